@@ -1,0 +1,169 @@
+//! The one place where JSON becomes a game's own types, and back.
+
+use std::{sync::Arc, time::Duration};
+
+use serde::de::DeserializeOwned;
+use turnpike_protocol::replay::Submission;
+
+use super::{Error, Fault};
+use crate::{
+    Action, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat, Standing,
+    Status, Viewer,
+};
+
+/// A scene and a state of some game.
+pub(super) trait Board: Send + Sync {
+    fn status(&self) -> Status;
+    fn turn_time(&self) -> Duration;
+    fn standings(&self) -> Option<Vec<Standing>>;
+    fn shares(&self, seat: Seat, ally: Seat) -> bool;
+    fn view(&self, viewer: Viewer) -> Json;
+    fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error>;
+    fn preview(
+        &self,
+        seat: Seat,
+        orders: &Json,
+        pending: &[Submission],
+        dice: &mut Dice,
+    ) -> Result<Json, Error>;
+    fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal>;
+    fn bot(
+        &self,
+        seat: Seat,
+        pending: &[Submission],
+        dice: &mut Dice,
+    ) -> Result<Option<Json>, Fault>;
+    fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault>;
+}
+
+pub(super) struct Resolved {
+    pub(super) board: Arc<dyn Board>,
+    pub(super) state: Json,
+    pub(super) report: Report,
+}
+
+pub(super) fn read_options<G: Game>(options: &Json) -> Result<Json, Refusal> {
+    Ok(Json::of(&options.read::<G::Options>()?))
+}
+
+/// The scene and the first state.
+pub(super) fn setup<G: Game>(
+    options: &Json,
+    entrants: &[Entrant],
+    dice: &mut Dice,
+) -> Result<(Json, Json), Refusal> {
+    let (scene, state) = G::setup(&options.read()?, entrants, dice)?;
+    Ok((Json::of(&scene), Json::of(&state)))
+}
+
+pub(super) fn load<G: Game>(scene: &Json, state: &Json) -> Result<Arc<dyn Board>, Fault> {
+    let scene = Arc::new(read_back("scene", scene)?);
+    Ok(Arc::new(Typed::<G> { scene, state: read_back("state", state)? }))
+}
+
+fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Result<T, Fault> {
+    stored.read().map_err(|cause| Fault(format!("the {what} cannot be read: {cause}")))
+}
+
+struct Typed<G: Game> {
+    scene: Arc<G::Scene>,
+    state: G::State,
+}
+
+impl<G: Game> Typed<G> {
+    fn drafts(&self, ally: Seat, pending: &[Submission]) -> Result<Vec<Draft<G::Orders>>, Fault> {
+        let shared =
+            pending.iter().filter(|each| each.seat != ally && self.shares(each.seat, ally));
+        shared
+            .filter_map(|each| Some((each.seat, each.orders.as_ref()?)))
+            .map(|(seat, orders)| Ok(Draft { seat, orders: read_back("orders", orders)? }))
+            .collect()
+    }
+
+    fn checked(
+        &self,
+        seat: Seat,
+        orders: &Json,
+        pending: &[Submission],
+    ) -> Result<Proposal<G::Orders>, Error> {
+        let orders = orders.read().map_err(Refusal::from)?;
+        let proposal = Proposal { seat, orders, drafts: self.drafts(seat, pending)? };
+        G::check(&self.scene, &self.state, &proposal)?;
+        Ok(proposal)
+    }
+}
+
+impl<G: Game> Board for Typed<G> {
+    fn status(&self) -> Status {
+        G::status(&self.scene, &self.state)
+    }
+
+    fn turn_time(&self) -> Duration {
+        G::turn_time(&self.scene, &self.state)
+    }
+
+    fn standings(&self) -> Option<Vec<Standing>> {
+        G::standings(&self.scene, &self.state)
+    }
+
+    fn shares(&self, seat: Seat, ally: Seat) -> bool {
+        G::shares(&self.scene, &self.state, seat, ally)
+    }
+
+    fn view(&self, viewer: Viewer) -> Json {
+        Json::of(&G::view(&self.scene, &self.state, viewer))
+    }
+
+    fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error> {
+        let stored = Json::of(&self.checked(seat, orders, pending)?.orders);
+        // 1e39 is read as an infinite f32 and written as null, which would fail the whole turn.
+        stored.read::<G::Orders>().map_err(Refusal::from)?;
+        Ok(stored)
+    }
+
+    fn preview(
+        &self,
+        seat: Seat,
+        orders: &Json,
+        pending: &[Submission],
+        dice: &mut Dice,
+    ) -> Result<Json, Error> {
+        Ok(G::preview(&self.scene, &self.state, &self.checked(seat, orders, pending)?, dice)?)
+    }
+
+    fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal> {
+        G::answer(&self.scene, &self.state, seat, question)
+    }
+
+    fn bot(
+        &self,
+        seat: Seat,
+        pending: &[Submission],
+        dice: &mut Dice,
+    ) -> Result<Option<Json>, Fault> {
+        let view = G::view(&self.scene, &self.state, Viewer::Seat(seat));
+        let drafts = self.drafts(seat, pending)?;
+        let Some(orders) = G::bot(&self.scene, &view, seat, &drafts, dice) else { return Ok(None) };
+        let proposal = Proposal { seat, orders, drafts };
+        G::check(&self.scene, &self.state, &proposal)
+            .map_err(|why| Fault(format!("the bot in seat {seat} gave illegal orders: {why}")))?;
+        Ok(Some(Json::of(&proposal.orders)))
+    }
+
+    fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault> {
+        let as_move = |each: &Submission| {
+            let action = match &each.orders {
+                Some(orders) => Action::Orders(read_back("orders", orders)?),
+                None => Action::Resign,
+            };
+            Ok(Move::new(each.seat, action))
+        };
+        let moves = orders.iter().map(as_move).collect::<Result<Vec<_>, Fault>>()?;
+        let mut next = self.state.clone();
+        let report = G::resolve(&self.scene, &mut next, &moves, dice);
+        // Play goes on from the stored form, so a restart cannot change a result.
+        let state = Json::of(&next);
+        let board = Self { scene: self.scene.clone(), state: read_back("state", &state)? };
+        Ok(Resolved { board: Arc::new(board), state, report })
+    }
+}

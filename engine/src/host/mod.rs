@@ -1,0 +1,37 @@
+//! Runs any [`Game`](crate::Game) behind one interface, in JSON. The server and the verifier share
+//! this code, so they cannot disagree about what a turn is. A game's author does not need it.
+
+mod erased;
+mod position;
+mod record;
+mod rules;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use position::{Position, Step};
+pub use record::Record;
+pub use rules::{Rules, Versioned};
+
+use crate::Refusal;
+
+/// A bug in a game: it panicked, or made something that cannot be read back.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(String);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+/// Runs a game's code. Positions are immutable, so a panic leaves nothing half changed.
+fn guarded<T, E: From<Fault>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let text = owned.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Err(Fault(format!("the game panicked: {text}")).into())
+    })
+}

@@ -1,0 +1,204 @@
+use std::{sync::Arc, time::Duration};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use turnpike_protocol::replay::Submission;
+
+use super::{Error, Fault, Record, Rules, erased::Board, guarded};
+use crate::{By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status, Viewer};
+
+/// A match between two turns. It never changes and is cheap to clone, so previews and the turn
+/// itself can run on other threads.
+#[derive(Clone)]
+pub struct Position(Arc<Inner>);
+
+struct Inner {
+    constants: Arc<Constants>,
+    board: Arc<dyn Board>,
+    turns_played: u32,
+    resigned: Vec<Seat>,
+    status: Status,
+    turn_time: Duration,
+}
+
+pub(super) struct Constants {
+    pub(super) rules: Rules,
+    pub(super) scene: Json,
+    pub(super) entrants: Vec<Entrant>,
+    pub(super) seed: String,
+}
+
+/// The form in which a position is stored and hashed.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Saved {
+    pub(super) turns_played: u32,
+    pub(super) resigned: Vec<Seat>,
+    pub(super) game: Json,
+}
+
+/// A new position, and what to store so that it is never lost.
+#[non_exhaustive]
+pub struct Step {
+    pub position: Position,
+    pub state: Json,
+    pub record: Record,
+}
+
+impl Position {
+    pub(super) fn new(constants: Arc<Constants>, board: Arc<dyn Board>, saved: &Saved) -> Self {
+        let resigned = saved.resigned.clone();
+        let status = match board.status() {
+            Status::Waiting(_) if constants.deserted_by(&resigned) => {
+                let standings = board.standings().unwrap_or_else(|| constants.rank_last(&resigned));
+                Status::Over(Outcome::new(Outcome::RESIGNED, standings))
+            }
+            status => status,
+        };
+        let (turns_played, turn_time) = (saved.turns_played, board.turn_time());
+        Self(Arc::new(Inner { constants, board, turns_played, resigned, status, turn_time }))
+    }
+
+    pub(super) fn into_step(self, saved: &Saved, orders: Vec<Submission>, report: Report) -> Step {
+        let state = Json::of(saved);
+        let view = self.0.board.view(Viewer::Spectator);
+        let revealed = self.rules().reveals_replay().then(|| self.0.board.view(Viewer::Revealed));
+        let record = Record {
+            turn: saved.turns_played,
+            orders,
+            report,
+            revealed: revealed.filter(|revealed| *revealed != view),
+            view,
+            hash: hex::encode(Sha256::digest(state.text())),
+        };
+        Step { position: self, state, record }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.0.constants.rules
+    }
+
+    pub fn scene(&self) -> &Json {
+        &self.0.constants.scene
+    }
+
+    pub fn entrants(&self) -> &[Entrant] {
+        &self.0.constants.entrants
+    }
+
+    /// The seats that humans took, whether or not they have resigned since.
+    pub fn humans(&self) -> impl Iterator<Item = Seat> {
+        self.0.constants.humans()
+    }
+
+    pub fn turns_played(&self) -> u32 {
+        self.0.turns_played
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match &self.0.status {
+            Status::Waiting(_) => None,
+            Status::Over(outcome) => Some(outcome),
+        }
+    }
+
+    /// The game's own deadline for the next turn.
+    pub fn turn_time(&self) -> Duration {
+        self.0.turn_time
+    }
+
+    pub fn has_resigned(&self, seat: Seat) -> bool {
+        self.0.resigned.contains(&seat)
+    }
+
+    /// The humans that the next turn waits for.
+    pub fn awaited(&self) -> impl Iterator<Item = Seat> {
+        self.called(By::Player)
+    }
+
+    fn called(&self, by: By) -> impl Iterator<Item = Seat> {
+        let seats = match &self.0.status {
+            Status::Waiting(seats) => seats.as_slice(),
+            Status::Over(_) => &[],
+        };
+        seats.iter().copied().filter(move |&seat| {
+            let entrant = self.entrants().get(seat.index());
+            entrant.is_some_and(|each| each.by == by) && !self.has_resigned(seat)
+        })
+    }
+
+    pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
+        guarded(|| Ok(self.0.board.view(viewer)))
+    }
+
+    /// Whether `ally` sees the pending orders of `seat`.
+    pub fn shares(&self, seat: Seat, ally: Seat) -> Result<bool, Fault> {
+        guarded(|| Ok(seat != ally && self.0.board.shares(seat, ally)))
+    }
+
+    /// Checks a seat's orders, and gives them in the form to store.
+    pub fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error> {
+        if self.has_resigned(seat) || pending.iter().any(|each| each.seat == seat && each.resign) {
+            return Err(Refusal::new("you have resigned").into());
+        }
+        guarded(|| self.0.board.check(seat, orders, pending))
+    }
+
+    pub fn preview(
+        &self,
+        seat: Seat,
+        orders: &Json,
+        pending: &[Submission],
+    ) -> Result<Json, Error> {
+        let mut dice = self.dice(&format!("preview {seat}"));
+        guarded(|| self.0.board.preview(seat, orders, pending, &mut dice))
+    }
+
+    pub fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Error> {
+        guarded(|| Ok(self.0.board.answer(seat, question)?))
+    }
+
+    /// Adds the bots' orders to the players', and plays the turn.
+    pub fn play(&self, mut orders: Vec<Submission>) -> Result<Step, Fault> {
+        for seat in self.called(By::Bot) {
+            let mut dice = self.dice(&format!("bot {seat}"));
+            if let Some(chosen) = guarded(|| self.0.board.bot(seat, &orders, &mut dice))? {
+                orders.push(Submission::orders(seat, By::Bot, chosen));
+            }
+        }
+        self.resolve(orders)
+    }
+
+    /// Plays the turn with exactly these orders.
+    pub fn resolve(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
+        guarded(|| {
+            let next = self.0.board.resolve(&orders, &mut self.dice("resolve"))?;
+            let mut resigned = self.0.resigned.clone();
+            resigned.extend(orders.iter().filter(|each| each.resign).map(|each| each.seat));
+            let saved = Saved { turns_played: self.0.turns_played + 1, resigned, game: next.state };
+            let position = Self::new(self.0.constants.clone(), next.board, &saved);
+            Ok(position.into_step(&saved, orders, next.report))
+        })
+    }
+
+    fn dice(&self, purpose: &str) -> Dice {
+        Dice::new(&self.0.constants.seed, self.0.turns_played + 1, purpose)
+    }
+}
+
+impl Constants {
+    fn humans(&self) -> impl Iterator<Item = Seat> {
+        self.entrants.iter().filter(|each| each.by == By::Player).map(|each| each.seat)
+    }
+
+    fn deserted_by(&self, resigned: &[Seat]) -> bool {
+        !resigned.is_empty() && self.humans().all(|seat| resigned.contains(&seat))
+    }
+
+    fn rank_last(&self, resigned: &[Seat]) -> Vec<Standing> {
+        let place = |seat| if resigned.contains(&seat) { 2 } else { 1 };
+        let ranked = |each: &Entrant| Standing::new(each.seat, place(each.seat), false);
+        let mut standings: Vec<_> = self.entrants.iter().map(ranked).collect();
+        standings.sort_by_key(|each| each.place);
+        standings
+    }
+}

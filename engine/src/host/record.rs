@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+use turnpike_protocol::{
+    replay::{self, Submission},
+    socket::Resolved,
+};
+
+use crate::{Json, Report, Seat, Viewer};
+
+/// All that is kept of a turn. It holds the frames and views as well as the orders, so a replay
+/// still plays after the rules change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub(super) turn: u32,
+    pub(super) orders: Vec<Submission>,
+    pub(super) report: Report,
+    /// What a spectator saw afterwards.
+    pub(super) view: Json,
+    /// What a finished replay shows instead, if that is more.
+    pub(super) revealed: Option<Json>,
+    pub(super) hash: String,
+}
+
+impl Record {
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    /// What a spectator sees after the turn.
+    pub fn spectator_view(&self) -> &Json {
+        &self.view
+    }
+
+    /// Whether a seat's `resolved` differs from a spectator's.
+    pub fn has_secret_for(&self, seat: Seat) -> bool {
+        self.report.has_secret_for(seat)
+    }
+
+    /// The turn as a seat, or a spectator, is told of it.
+    pub fn resolved(&self, seat: Option<Seat>) -> Resolved {
+        Resolved::builder()
+            .turn(self.turn)
+            .maybe_frames(self.report.frames.clone())
+            .events(self.report.events_for(seat.into()))
+            .build()
+    }
+
+    /// The turn as a spectator's replay has it.
+    pub fn public_line(self) -> replay::Turn {
+        replay::Turn::builder()
+            .turn(self.turn)
+            .events(self.report.events_for(Viewer::Spectator))
+            .maybe_frames(self.report.frames)
+            .view(self.view)
+            .build()
+    }
+
+    /// The turn with nothing withheld.
+    pub fn revealed_line(self) -> replay::Turn {
+        replay::Turn::builder()
+            .turn(self.turn)
+            .orders(self.orders)
+            .events(self.report.events_for(Viewer::Revealed))
+            .maybe_frames(self.report.frames)
+            .view(self.revealed.unwrap_or(self.view))
+            .hash(self.hash)
+            .build()
+    }
+}

@@ -1,0 +1,112 @@
+use std::sync::Arc;
+
+use super::{
+    Error, Fault, Position, Step,
+    erased::{self, Board},
+    guarded,
+    position::{Constants, Saved},
+};
+use crate::{Dice, Entrant, Game, Json, Part, Refusal, Report};
+
+type Setup = fn(&Json, &[Entrant], &mut Dice) -> Result<(Json, Json), Refusal>;
+type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
+
+/// A game, with its types erased.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    name: &'static str,
+    version: u32,
+    reveals_replay: bool,
+    read_options: fn(&Json) -> Result<Json, Refusal>,
+    setup: Setup,
+    load: Load,
+    rookie: fn(&mut Dice) -> Option<String>,
+    upgrade: fn(Part, u32, Json) -> Json,
+}
+
+/// Something stored, and the rules version that wrote it.
+#[derive(Clone, Debug)]
+pub struct Versioned {
+    pub json: Json,
+    pub rules_version: u32,
+}
+
+impl Rules {
+    pub fn of<G: Game>() -> Self {
+        Self {
+            name: G::NAME,
+            version: G::RULES_VERSION,
+            reveals_replay: G::REVEALS_REPLAY,
+            read_options: erased::read_options::<G>,
+            setup: erased::setup::<G>,
+            load: erased::load::<G>,
+            rookie: G::rookie,
+            upgrade: G::upgrade,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    pub fn reveals_replay(&self) -> bool {
+        self.reveals_replay
+    }
+
+    /// Checks the shape of some options, and gives them in the form to store.
+    pub fn read_options(&self, options: &Json) -> Result<Json, Error> {
+        guarded(|| Ok((self.read_options)(options)?))
+    }
+
+    pub fn rookie(&self, dice: &mut Dice) -> Result<Option<String>, Fault> {
+        guarded(|| Ok((self.rookie)(dice)))
+    }
+
+    /// Sets a match up. The step's record is turn 0, which holds only the first view.
+    pub fn start(&self, options: &Json, entrants: Vec<Entrant>, seed: &str) -> Result<Step, Error> {
+        guarded(|| {
+            let (scene, game) = (self.setup)(options, &entrants, &mut Dice::new(seed, 0, "setup"))?;
+            let board = (self.load)(&scene, &game)?;
+            let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
+            let saved = Saved { turns_played: 0, resigned: Vec::new(), game };
+            let position = Position::new(Arc::new(constants), board, &saved);
+            Ok(position.into_step(&saved, Vec::new(), Report::default()))
+        })
+    }
+
+    /// Takes a match up again from its scene and the `state` of its last [`Step`].
+    pub fn load(
+        &self,
+        scene: Versioned,
+        state: Versioned,
+        entrants: Vec<Entrant>,
+        seed: &str,
+    ) -> Result<Position, Fault> {
+        let mut saved: Saved =
+            state.json.read().map_err(|cause| Fault(format!("the state is damaged: {cause}")))?;
+        saved.game = self.upgrade(Part::State, Versioned { json: saved.game, ..state })?;
+        let scene = self.upgrade(Part::Scene, scene)?;
+        guarded(|| {
+            let board = (self.load)(&scene, &saved.game)?;
+            let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
+            Ok(Position::new(Arc::new(constants), board, &saved))
+        })
+    }
+
+    /// Brings something stored up to these rules.
+    pub fn upgrade(&self, part: Part, stored: Versioned) -> Result<Json, Fault> {
+        let Versioned { json, rules_version } = stored;
+        match rules_version.cmp(&self.version) {
+            std::cmp::Ordering::Less => guarded(|| Ok((self.upgrade)(part, rules_version, json))),
+            std::cmp::Ordering::Equal => Ok(json),
+            std::cmp::Ordering::Greater => Err(Fault(format!(
+                "the match has {} rules version {rules_version}, and this program has {}",
+                self.name, self.version
+            ))),
+        }
+    }
+}

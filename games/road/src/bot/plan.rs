@@ -1,0 +1,194 @@
+//! Scores an order by where it leads, in metres of progress, and searches for the best.
+
+use turnpike_engine::{Dice, TICKS};
+use turnpike_protocol::road::Controls;
+
+use super::{
+    Skill,
+    traffic::{SAMPLES_PER_SECOND, SECONDS_MAX, Traffic},
+};
+use crate::{
+    car::{self, BRAKE_FORCE, DRIVE_FORCE, GRAVITY, MASS, WHEELBASE},
+    course::Course,
+    ghost::Ghost,
+    line::Spot,
+};
+
+/// Below this speed along the track, a car may be stuck, and thinks of reversing.
+const CRAWL: f32 = 4.0;
+/// How far the middle of the car likes to stay from a wall.
+const WALL_MARGIN: f32 = 2.4;
+/// Nearer than this behind a standing car, there is no room to steer round it.
+const BOXED_IN: f32 = 10.0;
+/// What a mishap costs in each second from now. A later one may yet be avoided.
+const URGENCY: [f32; SECONDS_MAX] = [1.0, 0.6, 0.25, 0.15, 0.1, 0.1];
+
+pub(super) struct Planner<'a> {
+    pub(super) course: &'a Course,
+    pub(super) start: Ghost<'a>,
+    pub(super) traffic: Traffic,
+    pub(super) skill: Skill,
+}
+
+/// An order, held for some seconds. After that the car follows the lane that it has reached.
+#[derive(Clone, Copy)]
+struct Plan {
+    order: Controls,
+    held_s: usize,
+}
+
+impl Planner<'_> {
+    pub(super) fn best_order(&self, dice: &mut Dice) -> Controls {
+        let crawling = self.speed_along(&self.start) < CRAWL;
+        // Everything takes longer on ice, and so does getting going.
+        let slippery = self.start.grip() < 0.5;
+        let seconds = match (crawling, slippery) {
+            (true, true) => SECONDS_MAX,
+            (true, false) => 5,
+            (false, true) => 4,
+            (false, false) => 3,
+        };
+        let cruise = self.cruise(&self.start, self.start.spot.across);
+        // The steering that moves the car about a lane in a second.
+        let swerve = (8.0 / self.start.motion.velocity.length().max(1.0)).clamp(0.2, 0.5);
+
+        let mut plans = Vec::new();
+        for throttle in [cruise.throttle, cruise.throttle - 0.5] {
+            for swerves in [0.0, -0.5, 0.5, -1.0, 1.0, -2.0, 2.0] {
+                plans.push(self.plan(cruise.steer + swerves * swerve, throttle, 1));
+            }
+        }
+        if crawling {
+            for steer in [-1.0, 0.0, 1.0] {
+                let forward = cruise.throttle.max(0.4);
+                plans.push(self.plan(steer, forward, 2));
+                plans.extend([1, 2, 3].map(|held_s| self.plan(steer, -1.0, held_s)));
+            }
+        }
+        // Two bots in each other's way would otherwise make the same choices for ever.
+        let whim = if crawling { 1.5 } else { 0.0 };
+        let scored = |plan| (self.score(plan, seconds) + dice.between(0.0, whim), plan);
+        let better = |a: (f32, Plan), b: (f32, Plan)| if b.0 > a.0 { b } else { a };
+        let none = (f32::MIN, self.plan(0.0, 0.0, 1));
+        let mut best = plans.into_iter().map(scored).fold(none, better);
+
+        let (mut steer_step, mut throttle_step) = (swerve / 4.0, 0.3);
+        for _ in 0..self.skill.refinements {
+            let steps = [
+                (steer_step, 0.0),
+                (-steer_step, 0.0),
+                (0.0, throttle_step),
+                (0.0, -throttle_step),
+            ];
+            for (steer, throttle) in steps {
+                let Plan { order, held_s } = best.1;
+                let plan = self.plan(order.steer + steer, order.throttle + throttle, held_s);
+                best = better(best, (self.score(plan, seconds), plan));
+            }
+            (steer_step, throttle_step) = (steer_step / 2.0, throttle_step / 2.0);
+        }
+        best.1.order
+    }
+
+    fn plan(&self, steer: f32, throttle: f32, held_s: usize) -> Plan {
+        let throttle = throttle.clamp(-1.0, self.skill.throttle_max);
+        Plan { order: Controls::new(steer.clamp(-1.0, 1.0), throttle), held_s }
+    }
+
+    fn score(&self, plan: Plan, seconds: usize) -> f32 {
+        let line = &self.course.line;
+        let (mut ghost, mut order) = (self.start, plan.order);
+        let mut lane = ghost.spot.across;
+        let mut score = 0.0;
+        for sample in 0..seconds * SAMPLES_PER_SECOND {
+            let second = sample / SAMPLES_PER_SECOND;
+            if second < plan.held_s {
+                lane = ghost.spot.across;
+            } else if sample % (SAMPLES_PER_SECOND / 2) == 0 {
+                order = self.cruise(&ghost, lane);
+            }
+            let along = ghost.spot.along;
+            let impact = advance(&mut ghost, order, second == 0);
+            score += line.gap(along, ghost.spot.along);
+            score -= URGENCY[second]
+                * (self.unease(&ghost) + impact.map_or(0.0, |speed| 4.0 + 4.0 * speed));
+            let clash = self.traffic.clash(sample, &self.start.motion, &ghost.motion);
+            score -= URGENCY[second] * clash.cost;
+            if clash.blocked {
+                let speed = ghost.motion.velocity.length();
+                return score - 2.0 * BOXED_IN - speed - URGENCY[second] * (20.0 + 3.0 * speed);
+            }
+        }
+        // Without this, waiting behind a car would score better than backing up to get round it.
+        let obstacle = self.traffic.way_round(line, ghost.spot, BOXED_IN, self.course.width);
+        score -= obstacle.map_or(0.0, |(gap, _)| 2.0 * (BOXED_IN - gap.max(0.0)));
+        let tangent = line.tangent(ghost.spot.index);
+        let speed = self.speed_along(&ghost).min(self.target_speed(ghost.spot.along));
+        score + 0.5 * speed + 8.0 * (ghost.motion.heading.dot(tangent) - 1.0)
+    }
+
+    /// The cost of one sample spent too fast, too near a wall or sideways.
+    fn unease(&self, ghost: &Ghost) -> f32 {
+        let motion = &ghost.motion;
+        let too_fast = motion.velocity.length() - self.target_speed(ghost.spot.along);
+        let too_near = ghost.spot.across.abs() - (self.course.width / 2.0 - WALL_MARGIN);
+        let sideways = motion.heading.perp_dot(motion.velocity).abs()
+            - 0.2 * motion.forward_speed().abs()
+            - 1.0;
+        1.5 * too_fast.max(0.0) + too_near.clamp(0.0, WALL_MARGIN) + 0.5 * sideways.max(0.0)
+    }
+
+    /// Steers for a point further along a lane, at the speed that the road ahead allows.
+    fn cruise(&self, ghost: &Ghost, lane: f32) -> Controls {
+        let (motion, grip) = (&ghost.motion, ghost.grip());
+        let speed = motion.velocity.length();
+        let room = self.course.width / 2.0 - WALL_MARGIN - 0.5;
+        let (line, sight) = (&self.course.line, 6.0 + 0.8 * speed);
+        let from = Spot { across: lane.clamp(-room, room), ..ghost.spot };
+        let (sight, lane) = match self.traffic.way_round(line, from, 12.0 + 3.5 * speed, room + 1.0)
+        {
+            Some((gap, lane)) => (sight.min((gap - 2.0).max(0.5 * sight)), lane),
+            None => (sight, from.across),
+        };
+        let to_goal = line.place(from.along + sight, lane).0 - motion.at;
+        let travel = (motion.velocity + motion.heading * 3.0).normalize_or(motion.heading);
+        let facing = if motion.forward_speed() > 0.0 { travel } else { motion.heading };
+        let aside = facing.perp_dot(to_goal);
+        let curvature = 2.0 * aside / to_goal.length_squared().max(1.0);
+        // Tyres need some slip to turn the car, and more of it as their grip is used up.
+        let cornering = (curvature * speed * speed / (grip * GRAVITY)).clamp(-1.0, 1.0);
+        let wheel = WHEELBASE * curvature + 0.06 * cornering * cornering.abs();
+        let steer =
+            if facing.dot(to_goal) < 0.0 { -aside.signum() } else { -wheel / car::lock(speed) };
+
+        let target = self.target_speed(ghost.spot.along + 0.8 * speed);
+        let force = MASS * (target - motion.forward_speed());
+        // Power takes grip from the rear tyres, which they need in a corner.
+        let traction = 0.6 * grip * MASS * GRAVITY * (1.0 - 0.7 * cornering.abs());
+        let throttle = match force > 0.0 {
+            true => (force.min(traction) / DRIVE_FORCE).min(self.skill.throttle_max),
+            false => (force / BRAKE_FORCE).max(-1.0),
+        };
+        // Rolling backwards, the wheel turns the car the other way.
+        let steer = if motion.forward_speed() < -1.0 { -steer } else { steer };
+        Controls::new(steer.clamp(-1.0, 1.0), throttle)
+    }
+
+    fn target_speed(&self, along: f32) -> f32 {
+        const ON_A_FIELD: f32 = 25.0;
+        let limit = self.course.corners.speed_at(&self.course.line, along);
+        self.skill.pace * if self.course.is_circuit() { limit } else { limit.min(ON_A_FIELD) }
+    }
+
+    fn speed_along(&self, ghost: &Ghost) -> f32 {
+        ghost.motion.velocity.dot(self.course.line.tangent(ghost.spot.index))
+    }
+}
+
+/// Moves a ghost on by one sample, and gives its hardest blow against a wall. Only the second
+/// that will really be played needs every tick.
+fn advance(ghost: &mut Ghost, order: Controls, exact: bool) -> Option<f32> {
+    let steps = TICKS / SAMPLES_PER_SECOND / if exact { 1 } else { 2 };
+    let dt = 1.0 / (steps * SAMPLES_PER_SECOND) as f32;
+    (0..steps).filter_map(|_| ghost.step(order, dt).impact).max_by(f32::total_cmp)
+}

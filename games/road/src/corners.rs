@@ -1,0 +1,65 @@
+//! How fast a car can be going at each point of a circuit and still make the corners ahead.
+
+use crate::{
+    car::GRAVITY,
+    line::{Line, Spot},
+    units::angle_between,
+};
+
+/// The share of the grip left for braking while the car is also being steered.
+const BRAKING_GRIP: f32 = 0.8;
+/// The limit where no corner sets one. It is above any car's top speed.
+const UNLIMITED: f32 = 100.0;
+
+pub(crate) struct Corners(Vec<Limit>);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    pub(crate) speed: f32,
+    /// How far off the corner that sets the limit is.
+    pub(crate) corner_distance: f32,
+    pub(crate) corner_speed: f32,
+}
+
+impl Corners {
+    pub(crate) fn new(line: &Line, width: f32, grips: &[f32]) -> Self {
+        let count = line.count();
+        // A car straightens a bend by using the road's width, so curvature is taken over a stretch.
+        let reach = ((width / line.spacing()) as usize).clamp(1, count / 8);
+        let in_corner = |index: usize| {
+            let before = line.tangent((index + count - reach) % count);
+            let turn = angle_between(before, line.tangent((index + reach) % count)).abs();
+            let radius = 2.0 * reach as f32 * line.spacing() / turn.max(1e-4) + width / 2.0;
+            let speed = (grips[index] * GRAVITY * radius).sqrt().min(UNLIMITED);
+            Limit { speed, corner_distance: 0.0, corner_speed: speed }
+        };
+        let mut limits: Vec<_> = (0..count).map(in_corner).collect();
+        // Twice round, so that the first corner reaches back over the finish line.
+        for index in (0..count).rev().cycle().take(2 * count) {
+            let ahead = limits[line.next(index)];
+            let braking = 2.0 * BRAKING_GRIP * grips[index] * GRAVITY * line.spacing();
+            let speed = (ahead.speed * ahead.speed + braking).sqrt();
+            if speed < limits[index].speed {
+                let corner_distance = ahead.corner_distance + line.spacing();
+                limits[index] = Limit { speed, corner_distance, ..ahead };
+            }
+        }
+        Self(limits)
+    }
+
+    pub(crate) fn speed_at(&self, line: &Line, along: f32) -> f32 {
+        let (index, share) = line.split(along);
+        let (here, next) = (self.0[index].speed, self.0[line.next(index)].speed);
+        here + (next - here) * share
+    }
+
+    /// The first limit that a car would break by holding its speed for some time.
+    pub(crate) fn broken(&self, line: &Line, from: Spot, speed: f32, hold_s: f32) -> Option<Limit> {
+        let steps = (speed * hold_s / line.spacing()) as usize;
+        (0..=steps.min(line.count())).find_map(|step| {
+            let limit = self.0[(from.index + step) % line.count()];
+            let corner_distance = limit.corner_distance + step as f32 * line.spacing();
+            (speed > limit.speed).then_some(Limit { corner_distance, ..limit })
+        })
+    }
+}

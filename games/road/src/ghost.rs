@@ -1,0 +1,79 @@
+//! A car on its own, with the real tyres, the ground and the walls, and no physics world.
+
+use rapier2d::math::Vector;
+use turnpike_engine::TICKS;
+use turnpike_protocol::road::{self, Controls, Frames, Orders, Preview, VehiclePath};
+
+use crate::{
+    car::Motion,
+    course::Course,
+    line::Spot,
+    state::State,
+    turn::add_frame,
+    units::{TICK_S, milli},
+};
+
+/// Within this of the track's edge, a corner of the car may be touching the wall.
+const NEAR_WALL: f32 = 2.6;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ghost<'a> {
+    course: &'a Course,
+    pub(crate) motion: Motion,
+    pub(crate) spot: Spot,
+}
+
+pub(crate) struct Stepped {
+    pub(crate) slid: bool,
+    /// The speed at which it met a wall.
+    pub(crate) impact: Option<f32>,
+}
+
+impl<'a> Ghost<'a> {
+    pub(crate) fn new(course: &'a Course, motion: Motion) -> Self {
+        Self { course, motion, spot: course.line.locate(motion.at) }
+    }
+
+    pub(crate) fn grip(&self) -> f32 {
+        self.course.grips[self.spot.index]
+    }
+
+    pub(crate) fn step(&mut self, controls: Controls, dt: f32) -> Stepped {
+        let (course, grip, motion) = (self.course, self.grip(), &mut self.motion);
+        let slid = motion.drive(controls, grip, dt);
+        motion.at += motion.velocity * dt;
+        let turn = motion.spin * dt;
+        motion.heading =
+            motion.heading.rotate(Vector::new(1.0 - turn * turn / 3.0, turn)).normalize();
+        self.spot = course.line.follow(self.spot.index, motion.at);
+        let clear = course.is_circuit() && self.spot.across.abs() < course.width / 2.0 - NEAR_WALL;
+        let travel = motion.velocity.length() * dt;
+        Stepped { slid, impact: if clear { None } else { course.walls.bounce(motion, travel) } }
+    }
+}
+
+pub(crate) fn preview(course: &Course, state: &State, orders: &Orders) -> Preview {
+    let (mut paths, mut ghosts) = (Vec::new(), Vec::new());
+    for order in &orders.vehicles {
+        let Some(car) = state.car(order.id).filter(|car| car.is_driving()) else { continue };
+        let mut ghost = Ghost::new(course, car.motion);
+        let mut path = VehiclePath::new(order.id);
+        let mut hits_wall = false;
+        for tick in 0..TICKS {
+            let stepped = ghost.step(order.controls(), TICK_S);
+            hits_wall |= stepped.impact.is_some();
+            path.skid |= u32::from(stepped.slid) << tick;
+            add_frame(&mut path, &ghost.motion);
+        }
+        paths.push(path);
+        ghosts.push(
+            road::Ghost::builder()
+                .id(order.id)
+                .speed(milli(ghost.motion.forward_speed()))
+                .hits_wall(hits_wall)
+                .maybe_too_fast_for(course.too_fast_for(&ghost.motion, 0.0))
+                .build(),
+        );
+    }
+    Preview::builder().frames(Frames::builder().vehicles(paths).build()).ghosts(ghosts).build()
+}

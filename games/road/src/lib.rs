@@ -1,0 +1,119 @@
+//! `road`: cars as rigid bodies on their own tyres, with one order for each game-second.
+//!
+//! The rules work in metres, seconds and radians. The wire's whole millimetres are in
+//! [`turnpike_protocol::road`].
+
+mod bot;
+mod car;
+mod corners;
+mod course;
+mod ghost;
+mod laps;
+mod line;
+mod orders;
+mod setup;
+mod standings;
+mod state;
+#[cfg(test)]
+mod tests;
+mod track;
+mod turn;
+mod units;
+mod view;
+mod walls;
+mod world;
+
+use std::time::Duration;
+
+pub use course::Course;
+pub use state::State;
+use turnpike_engine::{
+    Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat, Standing, Status,
+    Viewer,
+};
+use turnpike_protocol::road::{Options, Orders, View};
+
+/// The game, to be listed in a server.
+pub struct Road;
+
+const FIRST_VEHICLE_TIME: Duration = Duration::from_secs(15);
+const FURTHER_VEHICLE_TIME: Duration = Duration::from_secs(5);
+
+impl Game for Road {
+    const NAME: &str = "road";
+    const RULES_VERSION: u32 = 1;
+    const REVEALS_REPLAY: bool = true;
+
+    type Options = Options;
+    type Scene = Course;
+    type State = State;
+    type Orders = Orders;
+    type View = View;
+
+    fn setup(
+        options: &Options,
+        entrants: &[Entrant],
+        dice: &mut Dice,
+    ) -> Result<(Course, State), Refusal> {
+        setup::setup(options, entrants.len(), dice)
+    }
+
+    fn status(course: &Course, state: &State) -> Status {
+        match standings::outcome(course, state) {
+            Some(outcome) => Status::Over(outcome),
+            None => Status::Waiting(state.driving_by_seat().into_keys().collect()),
+        }
+    }
+
+    fn check(_: &Course, state: &State, proposal: &Proposal<Orders>) -> Result<(), Refusal> {
+        orders::check(state, proposal.seat, &proposal.orders)
+    }
+
+    fn resolve(course: &Course, state: &mut State, moves: &[Move<Orders>], _: &mut Dice) -> Report {
+        turn::resolve(course, state, moves).into_report()
+    }
+
+    fn view(course: &Course, state: &State, viewer: Viewer) -> View {
+        view::view(course, state, viewer)
+    }
+
+    fn turn_time(_: &Course, state: &State) -> Duration {
+        let most = state.driving_by_seat().into_values().max().unwrap_or(1);
+        FIRST_VEHICLE_TIME + FURTHER_VEHICLE_TIME * (most - 1)
+    }
+
+    fn standings(course: &Course, state: &State) -> Option<Vec<Standing>> {
+        Some(standings::of_seats(course, state))
+    }
+
+    fn preview(
+        course: &Course,
+        state: &State,
+        proposal: &Proposal<Orders>,
+        _: &mut Dice,
+    ) -> Result<Json, Refusal> {
+        Ok(Json::of(&ghost::preview(course, state, &proposal.orders)))
+    }
+
+    fn bot(
+        course: &Course,
+        view: &View,
+        seat: Seat,
+        _: &[Draft<Orders>],
+        dice: &mut Dice,
+    ) -> Option<Orders> {
+        Some(bot::orders(course, view, seat, dice))
+    }
+
+    fn rookie(dice: &mut Dice) -> Option<String> {
+        const GIVEN: [&str; 16] = [
+            "Ada", "Boone", "Cass", "Dex", "Edie", "Flint", "Greta", "Hank", "Ines", "Juno",
+            "Kofi", "Lena", "Milo", "Noor", "Otis", "Pia",
+        ];
+        const FAMILY: [&str; 16] = [
+            "Ash", "Brandt", "Cole", "Diaz", "Ember", "Frost", "Gale", "Holt", "Ito", "Kane",
+            "Lund", "Marsh", "Novak", "Okoro", "Quill", "Rusk",
+        ];
+        Some(format!("{} {}", dice.pick(&GIVEN)?, dice.pick(&FAMILY)?))
+    }
+}

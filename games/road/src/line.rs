@@ -1,0 +1,116 @@
+//! A closed centre line of evenly spaced points, and positions measured along and across it.
+
+use rapier2d::math::Vector;
+
+pub(crate) struct Line {
+    points: Vec<Vector>,
+    /// The direction of travel at each point.
+    tangents: Vec<Vector>,
+    spacing: f32,
+}
+
+/// A position relative to a [`Line`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spot {
+    /// The last point passed.
+    pub(crate) index: usize,
+    /// From the first point.
+    pub(crate) along: f32,
+    /// To the left of the line.
+    pub(crate) across: f32,
+}
+
+impl Line {
+    pub(crate) fn new(points: Vec<Vector>) -> Self {
+        let count = points.len();
+        let point = |index: usize| points[index % count];
+        let tangent = |index| (point(index + 1) - point(index + count - 1)).normalize();
+        let length: f32 = (0..count).map(|index| point(index).distance(point(index + 1))).sum();
+        Self { tangents: (0..count).map(tangent).collect(), spacing: length / count as f32, points }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.points.len()
+    }
+
+    pub(crate) fn spacing(&self) -> f32 {
+        self.spacing
+    }
+
+    pub(crate) fn length(&self) -> f32 {
+        self.spacing * self.count() as f32
+    }
+
+    pub(crate) fn point(&self, index: usize) -> Vector {
+        self.points[index]
+    }
+
+    pub(crate) fn tangent(&self, index: usize) -> Vector {
+        self.tangents[index]
+    }
+
+    pub(crate) fn next(&self, index: usize) -> usize {
+        if index + 1 == self.count() { 0 } else { index + 1 }
+    }
+
+    /// How far a position is beyond the gate that stands across the line at a point.
+    pub(crate) fn beyond(&self, index: usize, at: Vector) -> f32 {
+        (at - self.points[index]).dot(self.tangents[index])
+    }
+
+    pub(crate) fn locate(&self, at: Vector) -> Spot {
+        let distance = |index: &usize| self.points[*index].distance_squared(at);
+        let nearest = (0..self.count()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        self.follow(nearest.unwrap_or(0), at)
+    }
+
+    /// Locates a position that was lately at point `index`, which is much quicker.
+    pub(crate) fn follow(&self, mut index: usize, at: Vector) -> Spot {
+        for _ in 0..self.count() {
+            if self.beyond(index, at) < 0.0 {
+                index = index.checked_sub(1).unwrap_or(self.count() - 1);
+            } else if self.beyond(self.next(index), at) >= 0.0 {
+                index = self.next(index);
+            } else {
+                break;
+            }
+        }
+        let (past, short) = (self.beyond(index, at), -self.beyond(self.next(index), at));
+        let share = (past / (past + short).max(1e-3)).clamp(0.0, 1.0);
+        let (centre, tangent) = self.between(index, share);
+        let along = (index as f32 + share) * self.spacing;
+        Spot { index, along, across: tangent.perp_dot(at - centre) }
+    }
+
+    /// The last point passed, and the share of the way to the next. `along` wraps.
+    pub(crate) fn split(&self, along: f32) -> (usize, f32) {
+        let steps = self.wrap(along) / self.spacing;
+        let index = (steps as usize).min(self.count() - 1);
+        (index, steps - index as f32)
+    }
+
+    /// A position, and the direction of travel there.
+    pub(crate) fn place(&self, along: f32, across: f32) -> (Vector, Vector) {
+        let (index, share) = self.split(along);
+        let (centre, tangent) = self.between(index, share);
+        let tangent = tangent.normalize();
+        (centre + tangent.perp() * across, tangent)
+    }
+
+    /// A distance along the line, brought within one lap.
+    pub(crate) fn wrap(&self, along: f32) -> f32 {
+        along.rem_euclid(self.length())
+    }
+
+    /// The shorter way round from one distance along the line to another, negative if backwards.
+    pub(crate) fn gap(&self, from: f32, to: f32) -> f32 {
+        let half = self.length() / 2.0;
+        self.wrap(to - from + half) - half
+    }
+
+    fn between(&self, index: usize, share: f32) -> (Vector, Vector) {
+        let next = self.next(index);
+        let mix = |values: &[Vector]| values[index] + (values[next] - values[index]) * share;
+        (mix(&self.points), mix(&self.tangents))
+    }
+}

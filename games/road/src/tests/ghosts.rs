@@ -1,0 +1,94 @@
+//! The ghost, and the warning of a corner.
+
+use turnpike_protocol::road::Preview;
+
+use super::*;
+use crate::ghost;
+
+fn preview(trial: &Trial, controls: Controls) -> Preview {
+    ghost::preview(&trial.course, &trial.state, &[(VehicleId(0), controls)].into_iter().collect())
+}
+
+/// Plays the turn, and gives how many metres the ghost's last pose was from the car's.
+fn miss(trial: &mut Trial, controls: Controls) -> f32 {
+    let path = preview(trial, controls).frames.vehicles.remove(0);
+    trial.drive(&[controls]);
+    crate::units::vector([path.x[31], path.y[31]]).distance(trial.motion(0).at)
+}
+
+#[test]
+fn in_the_open_the_ghost_is_where_the_car_will_be() {
+    let mut dice = Dice::new("ghost", 0, "");
+    for surface in ["asphalt", "dirt", "ice"] {
+        let mut trial = Trial::flats(1, surface);
+        for _ in 0..100 {
+            let controls = Controls::new(dice.between(-1.0, 1.0), dice.between(-0.5, 1.0));
+            let miss = miss(&mut trial, controls.with_handbrake(dice.below(6) == 0));
+            assert!(miss < 0.05, "{miss} m out on {surface}");
+        }
+    }
+}
+
+#[test]
+fn the_ghost_knows_the_walls() {
+    for (along, turned) in
+        [0.0, 60.0, 100.0].into_iter().flat_map(|at| [-90.0, -50.0, -25.0, 60.0].map(|by| (at, by)))
+    {
+        let mut trial = Trial::new(1, json!({}));
+        trial.state.props.clear();
+        trial.put_on_line(0, [along, 0.0], turned, 22.0);
+        assert!(preview(&trial, Controls::default()).ghosts[0].hits_wall);
+        let miss = miss(&mut trial, Controls::default());
+        assert!(miss < 2.5, "{miss} m out at {along} m and {turned}°");
+    }
+    let mut trial = Trial::flats(1, "asphalt");
+    trial.put(0, [1985.0, 0.0], 0.0, 30.0);
+    assert!(miss(&mut trial, Controls::default()) < 2.5);
+}
+
+#[test]
+fn the_ghost_shows_only_the_ordered_vehicles_and_knows_nothing_of_others() {
+    let mut trial = Trial::flats(2, "asphalt");
+    trial.put(0, [0.0, 0.0], 0.0, 20.0);
+    let alone = preview(&trial, Controls::default());
+    trial.put(1, [10.0, 0.0], 90.0, 0.0);
+    assert_eq!(preview(&trial, Controls::default()), alone);
+    assert_eq!(alone.frames.vehicles.len(), 1);
+}
+
+#[test]
+fn flat_out_the_warning_comes_before_the_wall() {
+    for track in CIRCUITS {
+        let mut trial = Trial::new(1, json!({"track": track}));
+        trial.state.props.clear();
+        trial.put_on_line(0, [-45.0, 0.0], 0.0, 18.0);
+        let warning = |trial: &Trial| trial.view(Viewer::Seat(Seat(0))).vehicles[0].too_fast_for;
+        assert_eq!(warning(&trial), None);
+        while warning(&trial).is_none() {
+            trial.drive(&[Controls::new(0.0, 1.0)]);
+        }
+        let corner = warning(&trial).unwrap();
+        assert!(corner.speed < trial.view(Viewer::Spectator).vehicles[0].speed);
+        assert!(preview(&trial, Controls::new(0.0, 1.0)).ghosts[0].too_fast_for.is_some());
+        assert_eq!(trial.crashes(), [], "on {track}");
+    }
+}
+
+#[test]
+fn the_limit_behind_the_warning_is_near_the_true_one() {
+    for track in CIRCUITS {
+        let crashes_at = |share_of_limit: f32| {
+            let crashes = (0..20u8).filter(|&place| {
+                let mut trial = Trial::new(1, json!({"track": track, "bot_level": "hard"}));
+                let along = trial.course.line.length() * f32::from(place) / 20.0;
+                let limit = trial.course.corners.speed_at(&trial.course.line, along);
+                trial.put_on_line(0, [along, 0.0], 0.0, limit * share_of_limit);
+                (0..6).for_each(|_| drop(trial.let_bots_drive(1)));
+                trial.crashes().contains(&Obstacle::Wall)
+            });
+            crashes.count()
+        };
+        assert_eq!(crashes_at(0.9), 0, "on {track}");
+        assert!(crashes_at(1.3) > 10, "on {track}");
+    }
+}

@@ -1,0 +1,121 @@
+//! Rapier's part of a turn: moving bodies and keeping them apart. The world is built afresh from
+//! the state for every turn, always in the same order, as the order of insertion changes results.
+
+use rapier2d::prelude::*;
+use turnpike_protocol::road::{Obstacle, PropId, VehicleId};
+
+use crate::{
+    car::{self, Motion},
+    course::Course,
+    state::{Prop, State},
+    units::TICK_S,
+    walls,
+};
+
+/// Rapier's own continuous collision detection does nothing for two fast bodies. Looking this far
+/// ahead keeps cars from passing through each other at up to 100 m/s each.
+const CONTACT_PREDICTION: f32 = 4.0;
+
+const WALLS: Group = Group::GROUP_1;
+const TRAFFIC: Group = Group::GROUP_2;
+const ONLY_WALLS: InteractionGroups =
+    InteractionGroups::new(TRAFFIC, WALLS, InteractionTestMode::And);
+
+pub(crate) struct World {
+    physics: PhysicsWorld,
+    cars: Vec<(RigidBodyHandle, ColliderHandle)>,
+    props: Vec<(RigidBodyHandle, ColliderHandle)>,
+}
+
+impl World {
+    pub(crate) fn new(course: &Course, state: &State) -> Self {
+        let mut physics = PhysicsWorld::new();
+        physics.gravity = Vector::ZERO;
+        let member_of = |group| InteractionGroups::new(group, Group::ALL, InteractionTestMode::And);
+        let solid = |collider: ColliderBuilder, group| {
+            let collider = collider.friction(walls::FRICTION).restitution(walls::RESTITUTION);
+            collider.collision_groups(member_of(group))
+        };
+        for shape in course.walls.shapes() {
+            physics.insert_collider(solid(ColliderBuilder::new(shape.clone()), WALLS), None);
+        }
+        let moving = || RigidBodyBuilder::dynamic().can_sleep(false);
+
+        let hull = ColliderBuilder::cuboid(car::LENGTH / 2.0, car::WIDTH / 2.0).mass(car::MASS);
+        let hull = solid(hull, TRAFFIC);
+        let cars = (state.cars.iter())
+            .map(|car| {
+                let Motion { at, heading, velocity, spin } = car.motion;
+                let rotation = Rotation::from_cos_sin_unchecked(heading.x, heading.y);
+                let body = moving().pose(Pose::from_parts(at, rotation));
+                let body = body.linvel(velocity).angvel(spin);
+                let groups = if car.is_driving() { member_of(TRAFFIC) } else { ONLY_WALLS };
+                let hull = hull.clone().collision_groups(groups);
+                physics.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
+            })
+            .collect();
+        let props = (state.props.iter())
+            .map(|prop| {
+                let body = moving().translation(prop.at).linvel(prop.velocity).lock_rotations();
+                let shape = ColliderBuilder::ball(prop.radius()).mass(prop.mass());
+                physics.insert(body, solid(shape, TRAFFIC).restitution(0.6))
+            })
+            .collect();
+
+        // A step of no time finds the contacts that the last turn ended with.
+        physics.integration_parameters.dt = 0.0;
+        physics.step();
+        physics.integration_parameters.dt = TICK_S;
+        Self { physics, cars, props }
+    }
+
+    /// Plays one tick, from the state's velocities to its new positions.
+    pub(crate) fn step(&mut self, state: &mut State) {
+        for (car, (body, _)) in state.cars.iter().zip(&self.cars) {
+            let body = &mut self.physics.bodies[*body];
+            body.set_linvel(car.motion.velocity, false);
+            body.set_angvel(car.motion.spin, false);
+        }
+        for (prop, (body, _)) in state.props.iter().zip(&self.props) {
+            self.physics.bodies[*body].set_linvel(prop.velocity, false);
+        }
+        self.physics.step();
+        for (car, (body, _)) in state.cars.iter_mut().zip(&self.cars) {
+            let body = &self.physics.bodies[*body];
+            let heading = Vector::new(body.rotation().cos(), body.rotation().sin());
+            car.motion = Motion {
+                at: body.translation(),
+                heading,
+                velocity: body.linvel(),
+                spin: body.angvel(),
+            };
+        }
+        for (prop, (body, _)) in state.props.iter_mut().zip(&self.props) {
+            let body = &self.physics.bodies[*body];
+            *prop = Prop { kind: prop.kind, at: body.translation(), velocity: body.linvel() };
+        }
+    }
+
+    /// From now on the car touches only walls, so that it blocks nobody who is still racing.
+    pub(crate) fn withdraw(&mut self, car: usize) {
+        self.physics.colliders[self.cars[car].1].set_collision_groups(ONLY_WALLS);
+    }
+
+    /// What pushed a car hardest in the last tick.
+    pub(crate) fn struck_by(&self, car: usize) -> Obstacle {
+        let own = self.cars[car].1;
+        let hardest = (self.physics.contact_pairs_with(own))
+            .max_by(|a, b| a.total_impulse_magnitude().total_cmp(&b.total_impulse_magnitude()))
+            .filter(|pair| pair.total_impulse_magnitude() > 0.0);
+        let other =
+            hardest.map(|pair| if pair.collider1 == own { pair.collider2 } else { pair.collider1 });
+        let among = |bodies: &[(RigidBodyHandle, ColliderHandle)]| {
+            bodies.iter().position(|(_, collider)| Some(*collider) == other).map(|at| at as u16)
+        };
+        match (among(&self.cars), among(&self.props)) {
+            (Some(index), _) => Obstacle::Vehicle(VehicleId(index)),
+            (_, Some(index)) => Obstacle::Prop(PropId(index)),
+            _ => Obstacle::Wall,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+/// Encoded JSON whose shape belongs to a game. It passes through the server without being parsed
+/// again, and is cheap to clone.
+#[derive(Clone)]
+pub struct Json(Arc<RawValue>);
+
+impl Json {
+    /// Encodes a value.
+    ///
+    /// # Panics
+    /// If JSON cannot express it, as with a map whose keys are tuples.
+    pub fn of(value: &(impl Serialize + ?Sized)) -> Self {
+        Self(serde_json::value::to_raw_value(value).expect("the value has a JSON form").into())
+    }
+
+    /// Decodes JSON text. The error names the field at fault.
+    pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Malformed> {
+        // Tracking the path is slow, so it is done only to explain a failure.
+        serde_json::from_str(text).map_err(|plain| {
+            let mut again = serde_json::Deserializer::from_str(text);
+            let path = serde_path_to_error::deserialize::<_, T>(&mut again)
+                .err()
+                .map(|error| error.path().to_string())
+                .filter(|path| path != "." && path != "?");
+            let cause = plain.to_string();
+            // A data error's line and column count within a fragment, and would mislead.
+            let cause = match cause.rsplit_once(" at line ") {
+                Some((bare, _)) if plain.is_data() => bare,
+                _ => &cause,
+            };
+            Malformed(path.map_or_else(|| cause.to_owned(), |path| format!("{path}: {cause}")))
+        })
+    }
+
+    /// Decodes this value. The error names the field at fault.
+    pub fn read<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Malformed> {
+        Self::parse(self.text())
+    }
+
+    /// The encoded form.
+    pub fn text(&self) -> &str {
+        self.0.get()
+    }
+}
+
+/// Compares the text, so that spacing and the order of fields count.
+impl PartialEq for Json {
+    fn eq(&self, other: &Self) -> bool {
+        self.text() == other.text()
+    }
+}
+
+impl fmt::Debug for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.text())
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::<RawValue>::deserialize(deserializer).map(|raw| Self(raw.into()))
+    }
+}
+
+/// Text that is not JSON, or not of the expected shape.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Malformed(pub(crate) String);
+
+/// The field that says how to read the rest. Serde's tagged enums cannot hold a [`Json`].
+#[derive(Deserialize)]
+pub(crate) struct Tag {
+    #[serde(rename = "type")]
+    pub(crate) kind: String,
+    pub(crate) id: Option<serde_json::Value>,
+}

@@ -1,0 +1,33 @@
+//! What Turnpike's server and its clients say to each other: HTTP bodies, socket messages,
+//! replay lines and the shapes of the shipped games. There is no IO here, and no rule.
+//!
+//! Any struct may gain fields, so each is made with its builder or constructor.
+//!
+//! ```
+//! use turnpike_protocol::socket::ServerMessage;
+//!
+//! let received = ServerMessage::parse(r#"{"type": "accepted", "turn": 3, "id": 7}"#)?;
+//! assert!(matches!(received.message, ServerMessage::Accepted(accepted) if accepted.turn == 3));
+//! assert_eq!(received.id, Some(7.into()));
+//! # Ok::<(), turnpike_protocol::Malformed>(())
+//! ```
+
+mod failure;
+pub mod http;
+mod ids;
+mod json;
+mod matches;
+pub mod replay;
+pub mod road;
+pub mod socket;
+
+pub use failure::{Code, Failure};
+pub use ids::{AccountId, CharacterId, MatchId, Seat};
+pub use json::{Json, Malformed};
+pub use matches::{By, Entrant, Match, MatchStatus, Occupant, Outcome, SeatInfo, Standing};
+
+/// The version that `welcome` announces.
+pub const PROTOCOL_VERSION: u32 = 1;
+
+/// A turn is one game-second, simulated and shown in this many steps.
+pub const TICKS: usize = 32;

@@ -1,0 +1,124 @@
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use crate::{AccountId, Json, MatchId, Seat};
+
+/// What anyone may know about a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Match {
+    pub id: MatchId,
+    /// Short enough to tell a friend, and accepted wherever the id is.
+    pub code: String,
+    /// The invitation.
+    pub link: String,
+    pub game: String,
+    pub status: MatchStatus,
+    /// 0 before the start, then the open turn, and at the end the last one played.
+    pub turn: u32,
+    pub seed_chosen: bool,
+    pub creator: AccountId,
+    pub seats: Vec<SeatInfo>,
+    pub options: Json,
+    /// The deadline that the creator chose, if any.
+    pub turn_ms: Option<u64>,
+    pub min_turn_ms: Option<u64>,
+    /// Milliseconds since 1970.
+    pub created_ms: u64,
+    pub outcome: Option<Outcome>,
+}
+
+impl Match {
+    /// The seat that an account holds.
+    pub fn seat_of(&self, account: AccountId) -> Option<Seat> {
+        self.seats.iter().find(|each| each.account == Some(account)).map(|each| each.seat)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MatchStatus {
+    Open,
+    Running,
+    Over,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct SeatInfo {
+    pub seat: Seat,
+    pub occupant: Occupant,
+    pub name: Option<String>,
+    pub account: Option<AccountId>,
+    /// The name of the character that the player brought.
+    pub character: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Occupant {
+    Empty,
+    Player,
+    Bot,
+}
+
+/// Who holds a seat, or gave an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum By {
+    Player,
+    Bot,
+}
+
+/// A seat as the game meets it at the start.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Entrant {
+    pub seat: Seat,
+    pub by: By,
+    #[builder(into)]
+    pub name: String,
+    /// The name of the player's own character. Without one, the game uses a stock character.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub character: Option<String>,
+}
+
+/// How a match ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// One of the game's reasons, or one of the constants below.
+    pub reason: String,
+    /// Best first.
+    pub standings: Vec<Standing>,
+}
+
+impl Outcome {
+    /// Every human resigned.
+    pub const RESIGNED: &str = "resigned";
+    /// The creator called the match off before it began.
+    pub const CANCELLED: &str = "cancelled";
+    /// The match did not begin in time.
+    pub const EXPIRED: &str = "expired";
+    /// The game's code failed.
+    pub const FAULT: &str = "fault";
+
+    pub fn new(reason: impl Into<String>, standings: Vec<Standing>) -> Self {
+        Self { reason: reason.into(), standings }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Standing {
+    pub seat: Seat,
+    /// From 1. Seats that tie share a place.
+    pub place: u16,
+    pub won: bool,
+}
+
+impl Standing {
+    pub fn new(seat: Seat, place: u16, won: bool) -> Self {
+        Self { seat, place, won }
+    }
+}

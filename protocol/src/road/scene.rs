@@ -1,0 +1,52 @@
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use super::{BotLevel, Mode, Point};
+
+/// The track, and the terms of the match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Scene {
+    pub track: String,
+    pub mode: Mode,
+    pub laps: u32,
+    pub max_turns: u32,
+    pub bot_level: BotLevel,
+    /// A circuit's closed centre line in driving order, from the finish line. Empty on open ground.
+    pub line: Vec<Point>,
+    /// From wall to wall.
+    pub width: i32,
+    /// Closed loops. The ground to drive on lies to the right of each.
+    pub walls: Vec<Vec<Point>>,
+    /// The ground wherever no stretch says otherwise.
+    pub surface: Surface,
+    pub stretches: Vec<Stretch>,
+    /// Indices into `line`, to be passed in order. The first is the finish line.
+    pub checkpoints: Vec<usize>,
+}
+
+impl Scene {
+    /// The ground from `line[index]` to the next point.
+    pub fn surface_at(&self, index: usize) -> Surface {
+        let stretch = self.stretches.iter().find(|each| (each.from..each.to).contains(&index));
+        stretch.map_or(self.surface, |each| each.surface)
+    }
+}
+
+/// The whole width of the track from `line[from]` up to `line[to]`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Stretch {
+    pub from: usize,
+    pub to: usize,
+    pub surface: Surface,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Surface {
+    Asphalt,
+    Dirt,
+    Ice,
+}

@@ -1,0 +1,133 @@
+use std::collections::BTreeMap;
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::Envelope;
+use crate::{Json, Malformed};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    Hello(Hello),
+    Orders(Orders),
+    Preview(TryOrders),
+    Ask(Ask),
+    Resign,
+    Chat(Say),
+}
+
+/// The first message. Without a token, or without a seat, the client is a spectator.
+#[derive(Clone, Default, Serialize, Builder)]
+#[non_exhaustive]
+pub struct Hello {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    /// The last turn seen. Every later one is sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<u32>,
+}
+
+impl std::fmt::Debug for Hello {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Hello").field("after", &self.after).finish_non_exhaustive()
+    }
+}
+
+/// Replaces the seat's earlier orders for the turn.
+#[derive(Clone, Debug, Serialize, Builder)]
+#[non_exhaustive]
+pub struct Orders {
+    pub turn: u32,
+    pub orders: Json,
+    /// Orders that are not ready still count at the deadline.
+    #[builder(default = true)]
+    pub ready: bool,
+}
+
+/// Asks what some orders would probably do.
+#[derive(Clone, Debug, Serialize, Builder)]
+#[non_exhaustive]
+pub struct TryOrders {
+    pub turn: u32,
+    pub orders: Json,
+}
+
+#[derive(Clone, Debug, Serialize, Builder)]
+#[non_exhaustive]
+pub struct Ask {
+    pub turn: u32,
+    pub question: Json,
+}
+
+#[derive(Clone, Debug, Serialize, Builder)]
+#[non_exhaustive]
+pub struct Say {
+    #[builder(into)]
+    pub text: String,
+}
+
+impl ClientMessage {
+    /// Reads a message. The `id` is kept even when the rest is wrong, for the error to repeat.
+    pub fn parse(text: &str) -> Envelope<Result<Self, Malformed>> {
+        let opened = Json::parse(text).map(Fields).and_then(|mut fields| {
+            let id = fields.optional("id")?;
+            Ok((fields, id))
+        });
+        match opened {
+            Ok((fields, id)) => Envelope::new(Self::from_fields(fields), id),
+            Err(malformed) => Envelope::new(Err(malformed), None),
+        }
+    }
+
+    fn from_fields(mut fields: Fields<'_>) -> Result<Self, Malformed> {
+        let kind: String = fields.required("type")?;
+        let message = match kind.as_str() {
+            // Unknown fields pass here, so that a newer client can greet an older server.
+            "hello" => {
+                let (token, after) = (fields.optional("token")?, fields.optional("after")?);
+                return Ok(Self::Hello(Hello { token, after }));
+            }
+            "orders" => Self::Orders(Orders {
+                turn: fields.required("turn")?,
+                orders: fields.required("orders")?,
+                ready: fields.optional("ready")?.unwrap_or(true),
+            }),
+            "preview" => Self::Preview(TryOrders {
+                turn: fields.required("turn")?,
+                orders: fields.required("orders")?,
+            }),
+            "ask" => Self::Ask(Ask {
+                turn: fields.required("turn")?,
+                question: fields.required("question")?,
+            }),
+            "resign" => Self::Resign,
+            "chat" => Self::Chat(Say { text: fields.required("text")? }),
+            _ => {
+                return Err(Malformed(format!(
+                    "unknown type {kind:?}, expected hello, orders, preview, ask, resign or chat"
+                )));
+            }
+        };
+        match fields.0.into_keys().next() {
+            Some(stray) => Err(Malformed(format!("unknown field {stray:?} in {kind}"))),
+            None => Ok(message),
+        }
+    }
+}
+
+/// The fields of a message that have not been read yet.
+struct Fields<'a>(BTreeMap<String, &'a RawValue>);
+
+impl<'a> Fields<'a> {
+    fn optional<T: Deserialize<'a>>(&mut self, name: &str) -> Result<Option<T>, Malformed> {
+        let Some(raw) = self.0.remove(name) else { return Ok(None) };
+        Json::parse(raw.get()).map_err(|cause| Malformed(format!("{name}: {cause}")))
+    }
+
+    fn required<T: Deserialize<'a>>(&mut self, name: &str) -> Result<T, Malformed> {
+        self.optional(name)?.ok_or_else(|| Malformed(format!("missing field `{name}`")))
+    }
+}
