@@ -1,1 +1,9 @@
+//! The server's schema, for each of its databases. The server applies it when it starts.
+//!
+//! A released migration is never edited: its checksum is in every database that ran it.
 
+/// Version, description and SQL.
+pub type Migration = (i64, &'static str, &'static str);
+
+pub const POSTGRES: &[Migration] = &[(1, "initial", include_str!("../postgres/0001_initial.sql"))];
+pub const SQLITE: &[Migration] = &[(1, "initial", include_str!("../sqlite/0001_initial.sql"))];

@@ -38,6 +38,7 @@ pub enum Code {
     MatchFull,
     AlreadyStarted,
     NotStarted,
+    NotOver,
     KeyReused,
     NotSeated,
     StaleTurn,

@@ -1,0 +1,94 @@
+-- Times are milliseconds since 1970.
+
+CREATE TABLE accounts (
+    id UUID PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL UNIQUE, -- normalised and case folded
+    password_hash TEXT, -- null for a guest
+    created_ms BIGINT NOT NULL
+);
+
+CREATE TABLE tokens (
+    hash BYTEA PRIMARY KEY,
+    account_id UUID NOT NULL REFERENCES accounts,
+    created_ms BIGINT NOT NULL
+);
+CREATE INDEX tokens_by_account ON tokens (account_id);
+
+-- What changes only at the start and the end.
+CREATE TABLE matches (
+    id UUID PRIMARY KEY,
+    code TEXT NOT NULL UNIQUE,
+    game TEXT NOT NULL,
+    creator_id UUID NOT NULL REFERENCES accounts,
+    created_ms BIGINT NOT NULL,
+    status TEXT NOT NULL CHECK (status IN ('open', 'running', 'over')),
+    seats BIGINT NOT NULL,
+    bots BIGINT NOT NULL,
+    options TEXT NOT NULL,
+    seed BYTEA NOT NULL,
+    seed_chosen BOOLEAN NOT NULL,
+    turn_ms BIGINT,
+    min_turn_ms BIGINT,
+    rules_version BIGINT, -- this and the next two are set at the start
+    entrants TEXT,
+    scene TEXT,
+    outcome TEXT,
+    rematch_id UUID REFERENCES matches
+);
+CREATE INDEX matches_by_status ON matches (status, id);
+
+-- What changes with every order. Each write is conditional on epoch and turns_played.
+CREATE TABLE progress (
+    match_id UUID PRIMARY KEY REFERENCES matches,
+    epoch BIGINT NOT NULL DEFAULT 0,
+    turns_played BIGINT NOT NULL DEFAULT 0,
+    format BIGINT NOT NULL,
+    rules_version BIGINT NOT NULL,
+    state TEXT,
+    open_turn TEXT, -- its orders so far, and its clock
+    wake_ms BIGINT -- when something is due without anyone asking
+);
+CREATE INDEX progress_by_wake ON progress (wake_ms) WHERE wake_ms IS NOT NULL;
+
+-- Humans only. In a match that has started, a seat with no row is a bot's.
+CREATE TABLE seats (
+    match_id UUID NOT NULL REFERENCES matches,
+    seat BIGINT NOT NULL,
+    account_id UUID NOT NULL REFERENCES accounts,
+    character_id UUID,
+    character_name TEXT,
+    PRIMARY KEY (match_id, seat),
+    UNIQUE (account_id, match_id)
+);
+
+CREATE TABLE characters (
+    id UUID PRIMARY KEY,
+    account_id UUID NOT NULL REFERENCES accounts,
+    game TEXT NOT NULL,
+    name TEXT NOT NULL,
+    matches_played BIGINT NOT NULL DEFAULT 0,
+    matches_won BIGINT NOT NULL DEFAULT 0,
+    match_id UUID REFERENCES matches -- null while free
+);
+CREATE INDEX characters_by_account ON characters (account_id, game);
+CREATE INDEX characters_by_match ON characters (match_id) WHERE match_id IS NOT NULL;
+
+-- Turn 0 holds the first view.
+CREATE TABLE turns (
+    match_id UUID NOT NULL REFERENCES matches,
+    turn BIGINT NOT NULL,
+    format BIGINT NOT NULL,
+    rules_version BIGINT NOT NULL,
+    record BYTEA NOT NULL, -- JSON, compressed with zstd
+    PRIMARY KEY (match_id, turn)
+);
+
+-- Requests that came with an Idempotency-Key, and what each one made.
+CREATE TABLE requests (
+    key_hash BYTEA PRIMARY KEY,
+    content_hash BYTEA NOT NULL,
+    subject UUID NOT NULL,
+    expires_ms BIGINT NOT NULL
+);
+CREATE INDEX requests_by_expiry ON requests (expires_ms);

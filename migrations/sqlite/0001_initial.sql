@@ -1,0 +1,94 @@
+-- Times are milliseconds since 1970.
+
+CREATE TABLE accounts (
+    id BLOB PRIMARY KEY,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL UNIQUE, -- normalised and case folded
+    password_hash TEXT, -- null for a guest
+    created_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE tokens (
+    hash BLOB PRIMARY KEY,
+    account_id BLOB NOT NULL REFERENCES accounts,
+    created_ms INTEGER NOT NULL
+) STRICT;
+CREATE INDEX tokens_by_account ON tokens (account_id);
+
+-- What changes only at the start and the end.
+CREATE TABLE matches (
+    id BLOB PRIMARY KEY,
+    code TEXT NOT NULL UNIQUE,
+    game TEXT NOT NULL,
+    creator_id BLOB NOT NULL REFERENCES accounts,
+    created_ms INTEGER NOT NULL,
+    status TEXT NOT NULL CHECK (status IN ('open', 'running', 'over')),
+    seats INTEGER NOT NULL,
+    bots INTEGER NOT NULL,
+    options TEXT NOT NULL,
+    seed BLOB NOT NULL,
+    seed_chosen INTEGER NOT NULL,
+    turn_ms INTEGER,
+    min_turn_ms INTEGER,
+    rules_version INTEGER, -- this and the next two are set at the start
+    entrants TEXT,
+    scene TEXT,
+    outcome TEXT,
+    rematch_id BLOB REFERENCES matches
+) STRICT;
+CREATE INDEX matches_by_status ON matches (status, id);
+
+-- What changes with every order. Each write is conditional on epoch and turns_played.
+CREATE TABLE progress (
+    match_id BLOB PRIMARY KEY REFERENCES matches,
+    epoch INTEGER NOT NULL DEFAULT 0,
+    turns_played INTEGER NOT NULL DEFAULT 0,
+    format INTEGER NOT NULL,
+    rules_version INTEGER NOT NULL,
+    state TEXT,
+    open_turn TEXT, -- its orders so far, and its clock
+    wake_ms INTEGER -- when something is due without anyone asking
+) STRICT;
+CREATE INDEX progress_by_wake ON progress (wake_ms) WHERE wake_ms IS NOT NULL;
+
+-- Humans only. In a match that has started, a seat with no row is a bot's.
+CREATE TABLE seats (
+    match_id BLOB NOT NULL REFERENCES matches,
+    seat INTEGER NOT NULL,
+    account_id BLOB NOT NULL REFERENCES accounts,
+    character_id BLOB,
+    character_name TEXT,
+    PRIMARY KEY (match_id, seat),
+    UNIQUE (account_id, match_id)
+) STRICT;
+
+CREATE TABLE characters (
+    id BLOB PRIMARY KEY,
+    account_id BLOB NOT NULL REFERENCES accounts,
+    game TEXT NOT NULL,
+    name TEXT NOT NULL,
+    matches_played INTEGER NOT NULL DEFAULT 0,
+    matches_won INTEGER NOT NULL DEFAULT 0,
+    match_id BLOB REFERENCES matches -- null while free
+) STRICT;
+CREATE INDEX characters_by_account ON characters (account_id, game);
+CREATE INDEX characters_by_match ON characters (match_id) WHERE match_id IS NOT NULL;
+
+-- Turn 0 holds the first view.
+CREATE TABLE turns (
+    match_id BLOB NOT NULL REFERENCES matches,
+    turn INTEGER NOT NULL,
+    format INTEGER NOT NULL,
+    rules_version INTEGER NOT NULL,
+    record BLOB NOT NULL, -- JSON, compressed with zstd
+    PRIMARY KEY (match_id, turn)
+) STRICT;
+
+-- Requests that came with an Idempotency-Key, and what each one made.
+CREATE TABLE requests (
+    key_hash BLOB PRIMARY KEY,
+    content_hash BLOB NOT NULL,
+    subject BLOB NOT NULL,
+    expires_ms INTEGER NOT NULL
+) STRICT;
+CREATE INDEX requests_by_expiry ON requests (expires_ms);

@@ -1,0 +1,103 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use turnpike_engine::host::Rules;
+use url::Url;
+
+use crate::{serve, verify};
+
+/// Serves turn-based matches until stopped.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(flatten)]
+    flags: Flags,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Args)]
+pub(crate) struct Flags {
+    /// The address to serve on. Use 0.0.0.0:7420 to let other machines in
+    #[arg(long, value_name = "ADDR", env = "TURNPIKE_LISTEN", default_value = "127.0.0.1:7420")]
+    pub(crate) listen: String,
+
+    /// sqlite://FILE, which is created if missing, or postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, value_name = "URL", env = "DATABASE_URL", hide_env_values = true)]
+    #[arg(default_value = "sqlite://turnpike.db")]
+    pub(crate) database_url: String,
+
+    /// The address to put in invitations [default: the one that a request came to]
+    #[arg(long, value_name = "URL", env = "TURNPIKE_PUBLIC_URL", value_parser = web_address)]
+    pub(crate) public_url: Option<String>,
+
+    /// `off` lifts the limits on rates and counts, but not on sizes. It is for benchmarks
+    #[arg(long, value_name = "on|off", env = "TURNPIKE_RATE_LIMITS", default_value = "on")]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    pub(crate) rate_limits: Switch,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Plays a finished replay again, and names the first turn that differs
+    Verify { file: PathBuf },
+}
+
+pub(crate) fn run(games: Vec<Rules>) -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(wrong) => {
+            let told = wrong.to_string();
+            let cause = told.lines().take_while(|line| !line.starts_with(['U', 'F']));
+            complain(&format!("{} (see --help)", cause.collect::<Vec<_>>().join(" ")));
+            return ExitCode::from(2);
+        }
+    };
+    let result = match cli.command {
+        Some(Command::Verify { file }) => verify::file(&games, &file),
+        None => serve::until_stopped(games, cli.flags),
+    };
+    result.map_or_else(
+        |error| {
+            complain(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn web_address(text: &str) -> Result<String, &'static str> {
+    match Url::parse(text) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            Ok(url.as_str().trim_end_matches('/').to_owned())
+        }
+        _ => Err("it must start with http:// or https://"),
+    }
+}
+
+/// Prints one line. A database's address may turn up in any message, as when a flag is mistyped.
+fn complain(message: &str) {
+    let printable = message.replace(char::is_control, " ");
+    eprintln!("{}", without_passwords(&printable).split_whitespace().collect::<Vec<_>>().join(" "));
+}
+
+fn without_passwords(message: &str) -> String {
+    let mut message = message.to_owned();
+    if let (Some(scheme), Some(host)) = (message.find("://"), message.rfind('@'))
+        && let Some(user) = message.get(scheme + 3..host).and_then(|login| login.find(':'))
+    {
+        message.replace_range(scheme + 4 + user..host, "***");
+    }
+    if let Some(start) = message.find("password=").map(|at| at + "password=".len()) {
+        let length = message[start..].find(['&', '\'', ' ']).unwrap_or(message.len() - start);
+        message.replace_range(start..start + length, "***");
+    }
+    message
+}

@@ -1,0 +1,131 @@
+//! What handlers take from a request.
+
+use std::{
+    convert::Infallible,
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+};
+
+use axum::{
+    extract::{
+        ConnectInfo, FromRequest, FromRequestParts, OptionalFromRequestParts, Path, Request,
+    },
+    http::{header, request::Parts, uri::Authority},
+    response::{IntoResponse, Response},
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use turnpike_protocol::{Code, Failure, Json, http::Account};
+
+use super::{Rejection, Result};
+use crate::{
+    app::App,
+    lobby::no_such_match,
+    random,
+    store::{matches::MatchRow, requests::RequestKey},
+};
+
+/// A JSON body, whatever its `Content-Type`. An empty one is `{}`.
+pub(super) struct Body<T>(pub(super) T);
+
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> std::result::Result<Self, Response> {
+        let text = String::from_request(request, app).await.map_err(IntoResponse::into_response)?;
+        let text = text.trim_start_matches('\u{feff}').trim();
+        Json::parse(if text.is_empty() { "{}" } else { text }).map(Self).map_err(|cause| {
+            Rejection(Failure::new(Code::BadRequest, cause.to_string())).into_response()
+        })
+    }
+}
+
+pub(crate) async fn authenticate(app: &App, token: &str) -> std::result::Result<Account, Failure> {
+    let why = "That token is not valid here. Log in, or become a guest.";
+    app.store.account_by_token(token).await?.ok_or_else(|| Failure::new(Code::Unauthorized, why))
+}
+
+/// The account whose token came with the request.
+pub(super) struct Caller(pub(super) Account);
+
+impl OptionalFromRequestParts<Arc<App>> for Caller {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Option<Self>> {
+        let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
+        match value.to_str().ok().and_then(|value| value.split_once(' ')) {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
+                Ok(Some(Self(authenticate(app, token.trim()).await?)))
+            }
+            _ => Err(token_needed()),
+        }
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let caller = <Self as OptionalFromRequestParts<_>>::from_request_parts(parts, app);
+        caller.await?.ok_or_else(token_needed)
+    }
+}
+
+pub(super) fn token_needed() -> Rejection {
+    let why = "Send `Authorization: Bearer TOKEN`. POST /api/v1/guests gives a token.";
+    Rejection(Failure::new(Code::Unauthorized, why))
+}
+
+/// The match that the path names, by its id or its code.
+pub(super) struct Named(pub(super) MatchRow);
+
+impl FromRequestParts<Arc<App>> for Named {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Params {
+            id: String,
+        }
+        let path = <Path<Params> as FromRequestParts<_>>::from_request_parts(parts, app).await;
+        let Path(Params { id }) = path.map_err(|_| no_such_match())?;
+        let row = match (id.parse(), random::parse_code(&id)) {
+            (Ok(id), _) => app.store.match_by_id(id).await?,
+            (_, Some(code)) => app.store.match_by_code(&code).await?,
+            _ => None,
+        };
+        Ok(Self(row.ok_or_else(no_such_match)?))
+    }
+}
+
+/// Where a request came from, and what it knows the server as.
+pub(super) struct Sender {
+    pub(super) address: IpAddr,
+    /// The start of an invitation.
+    pub(super) origin: Arc<str>,
+    pub(super) key: RequestKey,
+}
+
+impl FromRequestParts<Arc<App>> for Sender {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        app: &Arc<App>,
+    ) -> std::result::Result<Self, Infallible> {
+        let peer = parts.extensions.get::<ConnectInfo<SocketAddr>>();
+        let address = peer.map_or(IpAddr::from([0; 4]), |peer| peer.ip());
+        let header = |name: &str| parts.headers.get(name).map(header::HeaderValue::as_bytes);
+        let origin = match (&app.public_url, header("host").map(Authority::try_from)) {
+            (Some(public), _) => public.as_str().into(),
+            (None, Some(Ok(host))) => format!("http://{host}").into(),
+            (None, _) => "".into(),
+        };
+        let anonymous = address.to_string();
+        let sender = header("authorization").unwrap_or(anonymous.as_bytes());
+        Ok(Self {
+            address,
+            origin,
+            key: RequestKey::new(sender, parts.uri.path(), header("idempotency-key")),
+        })
+    }
+}

@@ -1,0 +1,135 @@
+use axum::{
+    Json,
+    extract::{Path, Query, State, WebSocketUpgrade},
+    http::StatusCode,
+    response::Response,
+};
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{
+    Match, Seat,
+    http::{GameInfo, Games, Join, MatchQuery, Matches, NewMatch, Seated, Start},
+};
+
+use super::{
+    Result, Shared,
+    extract::{Body, Caller, Named, Sender, token_needed},
+};
+use crate::{
+    limits::{MESSAGE_BYTES_MAX, PAGE, PAGE_DEFAULT, within},
+    lobby, socket,
+    store::matches::Filter,
+};
+
+/// Clients' messages are small, and axum's default is 128 KiB for every socket.
+const READ_BUFFER_BYTES: usize = 2048;
+
+pub(super) async fn games(State(app): Shared) -> Json<Games> {
+    let info = |rules: &Rules| {
+        GameInfo::builder().name(rules.name()).rules_version(rules.version()).build()
+    };
+    Json(Games::builder().games(app.games.iter().map(info).collect()).build())
+}
+
+pub(super) async fn list(
+    State(app): Shared,
+    sender: Sender,
+    caller: Option<Caller>,
+    Query(query): Query<MatchQuery>,
+) -> Result<Json<Matches>> {
+    let limit = within("limit", query.limit.unwrap_or(PAGE_DEFAULT), PAGE)?;
+    let game = query.game.map(|game| app.rules(&game)).transpose()?.map(|rules| rules.name());
+    let player = match query.mine {
+        Some(true) => Some(caller.ok_or_else(token_needed)?.0.id),
+        _ => None,
+    };
+    // One more than was asked for shows whether there is another page.
+    let filter =
+        Filter { status: query.status, game, player, before: query.before, limit: limit + 1 };
+    let mut rows = app.store.matches(filter).await?;
+    let more = rows.len() > limit as usize;
+    rows.truncate(limit as usize);
+    let matches = rows.iter().map(|row| row.describe(&sender.origin)).collect();
+    let next = rows.last().filter(|_| more).map(|last| last.id);
+    Ok(Json(Matches::builder().matches(matches).maybe_next(next).build()))
+}
+
+pub(super) async fn one(sender: Sender, Named(row): Named) -> Json<Match> {
+    Json(row.describe(&sender.origin))
+}
+
+pub(super) async fn create(
+    State(app): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Body(request): Body<NewMatch>,
+) -> Result<(StatusCode, Json<Match>)> {
+    app.rates.new_matches.admit(&account.id)?;
+    let row = lobby::create(&app, account.id, &request, &sender.key).await?;
+    Ok((StatusCode::CREATED, Json(row.describe(&sender.origin))))
+}
+
+pub(super) async fn rematch(
+    State(app): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Named(row): Named,
+) -> Result<(StatusCode, Json<Match>)> {
+    app.rates.new_matches.admit(&account.id)?;
+    let row = lobby::rematch(&app, account.id, row.id, &sender.key).await?;
+    Ok((StatusCode::CREATED, Json(row.describe(&sender.origin))))
+}
+
+pub(super) async fn join(
+    State(app): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Named(row): Named,
+    Body(request): Body<Join>,
+) -> Result<Json<Seated>> {
+    let seat = lobby::join(&app, account, row.id, &request, &sender.key).await?;
+    Ok(Json(Seated::builder().seat(seat).build()))
+}
+
+pub(super) async fn unseat(
+    State(app): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Named(row): Named,
+    Path((_, seat)): Path<(String, u16)>,
+) -> Result<Json<Match>> {
+    Ok(Json(lobby::unseat(&app, account.id, row.id, Seat(seat)).await?.describe(&sender.origin)))
+}
+
+pub(super) async fn start(
+    State(app): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Named(row): Named,
+    Body(request): Body<Start>,
+) -> Result<Json<Match>> {
+    let row = lobby::start_now(&app, account.id, row.id, &request, &sender.key).await?;
+    Ok(Json(row.describe(&sender.origin)))
+}
+
+pub(super) async fn cancel(
+    State(app): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Named(row): Named,
+) -> Result<Json<Match>> {
+    Ok(Json(lobby::cancel(&app, account.id, row.id).await?.describe(&sender.origin)))
+}
+
+pub(super) async fn follow(
+    State(app): Shared,
+    sender: Sender,
+    Named(row): Named,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let (id, tasks) = (row.id, app.tasks.clone());
+    upgrade
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .max_frame_size(MESSAGE_BYTES_MAX)
+        .max_message_size(MESSAGE_BYTES_MAX)
+        .on_upgrade(move |socket| tasks.track_future(socket::serve(app, id, sender.origin, socket)))
+}

@@ -1,0 +1,63 @@
+//! The routes.
+
+mod accounts;
+mod extract;
+mod failure;
+mod matches;
+mod pages;
+mod replay;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, Request, State},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::{delete, get, post},
+};
+pub(crate) use extract::authenticate;
+use turnpike_protocol::{Code, Failure};
+
+use self::failure::Rejection;
+use crate::{app::App, limits::BODY_BYTES_MAX};
+
+type Shared = State<Arc<App>>;
+type Result<T> = std::result::Result<T, Rejection>;
+
+pub(crate) fn router(app: Arc<App>) -> Router {
+    let api = Router::new()
+        .route("/guests", post(accounts::new_guest))
+        .route("/accounts", post(accounts::register))
+        .route("/sessions", post(accounts::log_in))
+        .route("/account", get(accounts::own))
+        .route("/characters", get(accounts::characters))
+        .route("/games", get(matches::games))
+        .route("/matches", get(matches::list).post(matches::create))
+        .route("/matches/{id}", get(matches::one).delete(matches::cancel))
+        .route("/matches/{id}/seats", post(matches::join))
+        .route("/matches/{id}/seats/{seat}", delete(matches::unseat))
+        .route("/matches/{id}/start", post(matches::start))
+        .route("/matches/{id}/rematch", post(matches::rematch))
+        .route("/matches/{id}/replay", get(replay::download))
+        .route("/matches/{id}/ws", get(matches::follow));
+    Router::new()
+        .nest("/api/v1", api)
+        .route("/", get(pages::home))
+        .route("/m/{id}", get(pages::invitation))
+        .route("/healthz", get(pages::alive))
+        .route("/readyz", get(pages::ready))
+        .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
+        .layer(middleware::map_response(failure::as_json))
+        .layer(middleware::from_fn_with_state(app.clone(), run_to_the_end))
+        .with_state(app)
+}
+
+/// Gives a request a task of its own. A client that hangs up then cannot cut a transaction short,
+/// or come between a commit and telling the match of it.
+async fn run_to_the_end(State(app): Shared, request: Request, next: Next) -> Response {
+    app.tasks.spawn(next.run(request)).await.unwrap_or_else(|_| {
+        Rejection(Failure::new(Code::Internal, "The server failed. Its log says why."))
+            .into_response()
+    })
+}

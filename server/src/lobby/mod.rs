@@ -1,0 +1,314 @@
+//! A match before it starts. Each change is one transaction on the locked match, after which its
+//! room is told, so any number of requests can arrive at once.
+
+mod settings;
+
+use std::sync::Arc;
+
+use turnpike_engine::host::{Rules, Step};
+use turnpike_protocol::{
+    AccountId, By, Code, Entrant, Failure, MatchId, MatchStatus, Occupant, Outcome, Seat, SeatInfo,
+    http::{Account, EmptySeats, Join, NewMatch, Start},
+};
+use uuid::Uuid;
+
+use crate::{
+    app::App,
+    clock::now_ms,
+    hub,
+    limits::WAITING_ROOM_MS,
+    random,
+    room::{refused, schedule},
+    store::{
+        Tx,
+        characters::Entered,
+        matches::{MatchRow, Player, Settings},
+        requests::RequestKey,
+    },
+};
+
+/// A clash is rare until there are hundreds of millions of matches.
+const CODE_TRIES: usize = 20;
+
+type Result<T> = std::result::Result<T, Failure>;
+
+pub(crate) fn no_such_match() -> Failure {
+    Failure::new(Code::NotFound, "There is no such match on this server. Check its id or code.")
+}
+
+pub(crate) async fn create(
+    app: &Arc<App>,
+    creator: AccountId,
+    request: &NewMatch,
+    key: &RequestKey,
+) -> Result<MatchRow> {
+    let rules = app.rules(&request.game)?;
+    let mut row = new_row(creator, settings::check(rules, request)?);
+    // Setting it up with bots in every seat refuses now what would be refused at the start.
+    let trial = MatchRow { started: true, ..row.clone() };
+    app.rules_pool.run(move || set_up(rules, &trial)).await?;
+
+    let mut tx = app.store.begin().await?;
+    if let Some(first) = tx.repeats(key, request, row.id.0).await? {
+        return tx.match_by_id(MatchId(first)).await?.ok_or_else(no_such_match);
+    }
+    open(app, &mut tx, &mut row).await?;
+    publish(app, tx, row.id).await
+}
+
+/// A new match with the settings of a finished one. Everyone who asks while it is open gets the
+/// same one.
+pub(crate) async fn rematch(
+    app: &Arc<App>,
+    account: AccountId,
+    id: MatchId,
+    key: &RequestKey,
+) -> Result<MatchRow> {
+    let (mut tx, old) = lock(app, id).await?;
+    if old.creator != account && old.seat_of(account).is_none() {
+        return Err(Failure::new(Code::Forbidden, "Only a match's players can ask for a rematch."));
+    }
+    if old.status != MatchStatus::Over {
+        return Err(Failure::new(Code::NotOver, "The match is not over yet."));
+    }
+    let earlier = match old.rematch {
+        Some(earlier) => tx.match_by_id(earlier).await?,
+        None => None,
+    };
+    let earlier = earlier.filter(|earlier| match earlier.status {
+        MatchStatus::Open => true,
+        MatchStatus::Running => earlier.seat_of(account).is_some(),
+        MatchStatus::Over => false,
+    });
+    let bots = old.seats().iter().filter(|seat| seat.occupant == Occupant::Bot).count() as u16;
+    let seed = if old.settings.seed_chosen { old.settings.seed.clone() } else { random::secret() };
+    let mut row = new_row(account, Settings { bots, seed, ..old.settings });
+    let subject = earlier.as_ref().map_or(row.id, |earlier| earlier.id);
+    if let Some(first) = tx.repeats(key, &(), subject.0).await? {
+        return tx.match_by_id(MatchId(first)).await?.ok_or_else(no_such_match);
+    }
+    if let Some(earlier) = earlier {
+        tx.commit().await?;
+        return Ok(earlier);
+    }
+    open(app, &mut tx, &mut row).await?;
+    tx.set_rematch(id, row.id).await?;
+    publish(app, tx, row.id).await
+}
+
+pub(crate) async fn join(
+    app: &Arc<App>,
+    account: Account,
+    id: MatchId,
+    request: &Join,
+    key: &RequestKey,
+) -> Result<Seat> {
+    let (mut tx, mut row) = lock(app, id).await?;
+    let repeated = tx.repeats(key, request, id.0).await?.is_some();
+    if let Some(seat) = row.seat_of(account.id) {
+        tx.commit().await?;
+        return Ok(seat);
+    }
+    if repeated {
+        let why =
+            "That request seated you, and you have left since. Join with a new Idempotency-Key.";
+        return Err(Failure::new(Code::KeyReused, why));
+    }
+    let seat = row.empty_seats().next().filter(|_| row.status == MatchStatus::Open);
+    let seat = seat.ok_or_else(|| match row.status {
+        MatchStatus::Over => {
+            Failure::new(Code::MatchFull, "The match is over, and takes no players.")
+        }
+        _ => Failure::new(Code::MatchFull, "Every seat is taken. You can still watch."),
+    })?;
+    let character = bring_character(app, &mut tx, &row, account.id, request).await?;
+    let player = Player { seat, account: account.id, name: account.name, character };
+    tx.add_player(id, &player).await?;
+    row.players.push(player);
+    if row.empty_seats().next().is_none() {
+        begin_play(app, &mut tx, &mut row).await?;
+    }
+    publish(app, tx, id).await.map(|_| seat)
+}
+
+/// A player leaves, or the creator removes one.
+pub(crate) async fn unseat(
+    app: &Arc<App>,
+    account: AccountId,
+    id: MatchId,
+    seat: Seat,
+) -> Result<MatchRow> {
+    let (mut tx, row) = lock(app, id).await?;
+    let player = row.player(seat);
+    if row.creator != account && player.is_none_or(|player| player.account != account) {
+        return Err(Failure::new(
+            Code::Forbidden,
+            "Only the match's creator can remove another player.",
+        ));
+    }
+    require_open(&row)?;
+    let player = player
+        .ok_or_else(|| Failure::new(Code::NotFound, format!("Seat {seat} has no player.")))?;
+    tx.remove_player(id, player).await?;
+    publish(app, tx, id).await
+}
+
+pub(crate) async fn start_now(
+    app: &Arc<App>,
+    account: AccountId,
+    id: MatchId,
+    request: &Start,
+    key: &RequestKey,
+) -> Result<MatchRow> {
+    let (mut tx, mut row) = lock(app, id).await?;
+    require_creator(&row, account, "start it early")?;
+    if tx.repeats(key, request, id.0).await?.is_some() {
+        return Ok(row);
+    }
+    require_open(&row)?;
+    if request.empty == EmptySeats::Drop {
+        row.settings.seats = row.players.len() as u16 + row.settings.bots;
+        for (player, seat) in row.players.iter_mut().zip((0..).map(Seat)) {
+            tx.move_player(id, std::mem::replace(&mut player.seat, seat), seat).await?;
+        }
+    }
+    if row.settings.seats == 0 {
+        return Err(Failure::new(Code::BadRequest, "Dropping the empty seats would leave none."));
+    }
+    begin_play(app, &mut tx, &mut row).await?;
+    publish(app, tx, id).await
+}
+
+pub(crate) async fn cancel(app: &Arc<App>, account: AccountId, id: MatchId) -> Result<MatchRow> {
+    let (tx, row) = lock(app, id).await?;
+    require_creator(&row, account, "cancel it")?;
+    call_off(app, tx, &row, Outcome::CANCELLED).await
+}
+
+pub(crate) async fn expire(app: &Arc<App>, id: MatchId) -> Result<MatchRow> {
+    let (tx, row) = lock(app, id).await?;
+    call_off(app, tx, &row, Outcome::EXPIRED).await
+}
+
+async fn call_off(app: &Arc<App>, mut tx: Tx, row: &MatchRow, reason: &str) -> Result<MatchRow> {
+    require_open(row)?;
+    tx.call_off(row.id, &Outcome::new(reason, Vec::new())).await?;
+    publish(app, tx, row.id).await
+}
+
+async fn lock(app: &App, id: MatchId) -> Result<(Tx, MatchRow)> {
+    let mut tx = app.store.begin().await?;
+    let row = tx.lock_match(id).await?.ok_or_else(no_such_match)?;
+    Ok((tx, row))
+}
+
+/// Commits a change, tells the match's room, and gives the match as it now is.
+async fn publish(app: &Arc<App>, mut tx: Tx, id: MatchId) -> Result<MatchRow> {
+    let row = tx.match_by_id(id).await?.ok_or_else(no_such_match)?;
+    let committed = tx.commit().await;
+    // Even after an error, as the commit may have happened.
+    app.hub.changed(id).await;
+    committed?;
+    if row.status == MatchStatus::Running {
+        hub::wake(app, id);
+    }
+    Ok(row)
+}
+
+fn require_open(row: &MatchRow) -> Result<()> {
+    match row.status {
+        MatchStatus::Open => Ok(()),
+        MatchStatus::Running => Err(Failure::new(
+            Code::AlreadyStarted,
+            "The match has started. A player can still resign.",
+        )),
+        MatchStatus::Over => Err(Failure::new(Code::AlreadyStarted, "The match is over.")),
+    }
+}
+
+fn require_creator(row: &MatchRow, account: AccountId, deed: &str) -> Result<()> {
+    match row.creator == account {
+        true => Ok(()),
+        false => {
+            Err(Failure::new(Code::Forbidden, format!("Only the match's creator can {deed}.")))
+        }
+    }
+}
+
+fn new_row(creator: AccountId, settings: Settings) -> MatchRow {
+    MatchRow {
+        id: MatchId(Uuid::now_v7()),
+        code: random::code(),
+        creator,
+        created_ms: now_ms(),
+        settings,
+        status: MatchStatus::Open,
+        started: false,
+        turns_played: 0,
+        players: Vec::new(),
+        outcome: None,
+        rematch: None,
+    }
+}
+
+/// Stores a new match, and starts it if it is for bots alone.
+async fn open(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
+    let expires_ms = row.created_ms + WAITING_ROOM_MS.max(row.settings.turn_ms.unwrap_or(0));
+    for _ in 0..CODE_TRIES {
+        if tx.add_match(row, expires_ms).await? {
+            let is_full = row.empty_seats().next().is_none();
+            return if is_full { begin_play(app, tx, row).await } else { Ok(()) };
+        }
+        row.code = random::code();
+    }
+    Err(Failure::new(Code::Unavailable, "No free match code was found. Try again."))
+}
+
+async fn begin_play(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
+    row.started = true;
+    let rules = app.rules(&row.settings.game)?;
+    // Not on the rules pool: a transaction must not wait in line behind other matches' turns.
+    let step = tokio::task::block_in_place(|| set_up(rules, row))?;
+    let next = schedule::next(&row.settings, &step.position, now_ms());
+    Ok(tx.start_match(row, &step, next).await?)
+}
+
+fn set_up(rules: Rules, row: &MatchRow) -> Result<Step> {
+    let entrant = |seat: SeatInfo| {
+        let by = if seat.occupant == Occupant::Player { By::Player } else { By::Bot };
+        let entrant = Entrant::builder().seat(seat.seat).by(by).name(seat.name.unwrap_or_default());
+        entrant.maybe_character(seat.character).build()
+    };
+    let entrants = row.seats().into_iter().map(entrant).collect();
+    let started = rules.start(&row.settings.options, entrants, &row.settings.seed);
+    started.map_err(|error| refused(Code::InvalidOptions, error))
+}
+
+async fn bring_character(
+    app: &App,
+    tx: &mut Tx,
+    row: &MatchRow,
+    account: AccountId,
+    request: &Join,
+) -> Result<Option<Entered>> {
+    let chosen = request.entry.as_ref().and_then(|entry| entry.character);
+    let game = row.settings.game.as_str();
+    let invalid = |why: &str| Err(Failure::new(Code::InvalidEntry, why));
+    if row.settings.seed_chosen {
+        let why = "A match with a chosen seed uses stock characters.";
+        return if chosen.is_some() { invalid(why) } else { Ok(None) };
+    }
+    if let Some(entered) = tx.enter_character(account, game, chosen, row.id).await? {
+        return Ok(Some(entered));
+    }
+    if chosen.is_some() {
+        return invalid(
+            "That character is in another match, or is not one of yours for this game.",
+        );
+    }
+    let rookie = app.rules(game)?.rookie(&mut random::dice());
+    match rookie.map_err(|fault| refused(Code::InvalidEntry, fault.into()))? {
+        Some(name) => Ok(Some(tx.enter_rookie(account, game, name, row.id).await?)),
+        None => Ok(None),
+    }
+}

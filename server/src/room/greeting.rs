@@ -1,0 +1,125 @@
+//! Telling sockets where the match stands: on connecting, and after each turn.
+
+use turnpike_engine::host::{Position, Record};
+use turnpike_protocol::{
+    Json, Seat,
+    socket::{Over, Roster, Scene, ServerMessage, Welcome},
+};
+
+use super::{
+    Phase, Room,
+    jobs::Views,
+    links::{LinkId, Stage},
+};
+use crate::{
+    outbox::{Outgoing, encode},
+    store::matches::MatchRow,
+};
+
+impl Phase {
+    fn known(&self) -> Option<(&MatchRow, Option<&Position>)> {
+        match self {
+            Self::Waiting(row) => Some((row, None)),
+            Self::Playing(play) => Some((&play.row, Some(&play.position))),
+            Self::Over(row, position) => Some((row, position.as_ref())),
+            Self::Unloaded { .. } | Self::Hopeless(_) => None,
+        }
+    }
+
+    /// The `prompt` or the `over` for a seat or a spectator.
+    fn standing(&self, seat: Option<Seat>, views: &mut Views, now_ms: u64) -> Option<Outgoing> {
+        let (row, position) = self.known()?;
+        let view = position.and_then(|position| view_of(position, seat, views));
+        let message = match self {
+            Self::Playing(play) => ServerMessage::Prompt(play.prompt(seat, view?, now_ms)),
+            _ => ServerMessage::Over(
+                Over::builder().maybe_view(view).outcome(row.outcome.clone()?).build(),
+            ),
+        };
+        Some(encode(message, None))
+    }
+}
+
+fn view_of(position: &Position, seat: Option<Seat>, views: &mut Views) -> Option<Json> {
+    if let Some(view) = views.get(&seat) {
+        return Some(view.clone());
+    }
+    // The spectator's view was made when the turn was stored, so only a seat's can fail here.
+    let view = position.view(seat.into()).or_else(|fault| {
+        tracing::error!("{fault}");
+        position.view(None.into())
+    });
+    Some(views.entry(seat).or_insert(view.ok()?).clone())
+}
+
+impl Room {
+    /// Sends what a socket lacks of the match, the scene, the turns and the open turn.
+    pub(super) fn catch_up(&mut self, id: LinkId, views: &mut Views, now_ms: u64) {
+        let (Some((row, position)), Some(link)) = (self.phase.known(), self.links.all.get(&id))
+        else {
+            return;
+        };
+        let seat = link.arrival.account.as_ref().and_then(|account| row.seat_of(account.id));
+        self.links.seat(id, seat);
+        let Some(link) = self.links.all.get_mut(&id) else { return };
+
+        let (stage, played) = (link.stage, row.turns_played);
+        link.stage =
+            if position.is_some() { Stage::Following { seen: played } } else { Stage::Welcomed };
+        let (info, hello_id) = (row.describe(&link.arrival.origin), link.arrival.hello_id.take());
+        // A socket that saw the waiting room is owed every turn, however fast they have come.
+        let seen = match stage {
+            Stage::New => link.arrival.after.unwrap_or(played),
+            Stage::Welcomed => 0,
+            Stage::Following { seen } => seen,
+        };
+        let greeting = match stage {
+            Stage::New => {
+                ServerMessage::Welcome(Welcome::builder().info(info).maybe_seat(seat).build())
+            }
+            _ => ServerMessage::Match(Roster::builder().info(info).maybe_seat(seat).build()),
+        };
+        self.links.send(id, greeting, hello_id);
+
+        if let Some(position) = position.filter(|_| !matches!(stage, Stage::Following { .. })) {
+            let scene = Scene::builder().scene(position.scene().clone()).build();
+            self.links.send(id, ServerMessage::Scene(scene), None);
+        }
+        if seen < played {
+            self.links.push(id, Outgoing::History { turns: seen + 1..=played, seat });
+        }
+        if let Some(standing) = self.phase.standing(seat, views, now_ms) {
+            self.links.push(id, standing);
+        }
+        if let (Phase::Playing(play), Some(seat)) = (&self.phase, seat) {
+            for draft in play.drafts_for(seat) {
+                self.links.send(id, ServerMessage::Draft(draft), None);
+            }
+        }
+    }
+
+    /// Sends everyone a turn that has just been stored, and what follows it. A match that a fault
+    /// ended has no turn to send.
+    pub(super) fn announce(&mut self, record: Option<&Record>, mut views: Views, now_ms: u64) {
+        let resolved =
+            |record: &Record, seat| encode(ServerMessage::Resolved(record.resolved(seat)), None);
+        let public = record.map(|record| (record, resolved(record, None)));
+        let for_spectators = self.phase.standing(None, &mut views, now_ms);
+        for id in self.links.ids() {
+            let Some(link) = self.links.all.get_mut(&id) else { continue };
+            let seat = link.seat;
+            if let Some((record, public)) = &public {
+                link.stage = Stage::Following { seen: record.turn() };
+                let secret = seat.is_some_and(|seat| record.has_secret_for(seat));
+                self.links.push(id, if secret { resolved(record, seat) } else { public.clone() });
+            }
+            let standing = match seat {
+                Some(_) => self.phase.standing(seat, &mut views, now_ms),
+                None => for_spectators.clone(),
+            };
+            if let Some(standing) = standing {
+                self.links.push(id, standing);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The heavy work that a room hands out. It is pure, and runs on the rules pool.
+
+use std::collections::BTreeMap;
+
+use turnpike_engine::{
+    Part, Viewer,
+    host::{self, Fault, Position, Rules, Step, Versioned},
+};
+use turnpike_protocol::{
+    Code, Failure, Json, Seat,
+    replay::Submission,
+    socket::{Answer, Preview, ServerMessage},
+};
+
+use crate::store::{
+    matches::MatchRow,
+    progress::{OpenTurn, Snapshot},
+    turns::PackedTurn,
+};
+
+/// A match, taken up from the store.
+pub(crate) struct Loaded {
+    pub(crate) row: MatchRow,
+    pub(crate) epoch: u64,
+    /// Absent before the start.
+    pub(crate) position: Option<Position>,
+    pub(crate) turn: OpenTurn,
+}
+
+impl Loaded {
+    pub(crate) fn restore(rules: Rules, snapshot: Snapshot) -> Result<Self, Fault> {
+        let Snapshot { row, epoch, play, open_turn: mut turn, orders_version } = snapshot;
+        let position = play.map(|(opening, state)| {
+            rules.load(opening.scene, state, opening.entrants, &row.settings.seed)
+        });
+        let position = position.transpose()?;
+        for orders in turn.pending.iter_mut().filter_map(|each| each.submission.orders.as_mut()) {
+            let stored = Versioned { json: orders.clone(), rules_version: orders_version };
+            *orders = rules.upgrade(Part::Orders, stored)?;
+        }
+        Ok(Self { row, epoch, position, turn })
+    }
+}
+
+/// Playing a turn that has closed.
+pub(crate) struct Resolve {
+    pub(super) position: Position,
+    pub(super) orders: Vec<Submission>,
+    /// The seats that are connected, and will want their views.
+    pub(super) seats: Vec<Seat>,
+}
+
+pub(crate) struct Resolution {
+    pub(super) step: Step,
+    pub(super) packed: PackedTurn,
+    pub(super) views: Views,
+}
+
+/// Views of one position that have been made already. `None` is a spectator.
+pub(super) type Views = BTreeMap<Option<Seat>, Json>;
+
+impl Resolve {
+    pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
+        let step = self.position.play(self.orders)?;
+        let mut views = Views::from([(None, step.record.spectator_view().clone())]);
+        for seat in self.seats {
+            views.insert(Some(seat), step.position.view(Viewer::Seat(seat))?);
+        }
+        Ok(Box::new(Resolution { packed: PackedTurn::new(&step.record), step, views }))
+    }
+}
+
+/// What a seat's preview or question is answered from.
+pub(crate) struct Query {
+    pub(super) position: Position,
+    pub(super) seat: Seat,
+    pub(super) pending: Vec<Submission>,
+}
+
+impl Query {
+    pub(crate) fn preview(&self, orders: &Json) -> Result<ServerMessage, Failure> {
+        let preview = self.position.preview(self.seat, orders, &self.pending);
+        let preview = preview.map_err(|error| refused(Code::InvalidOrders, error))?;
+        Ok(ServerMessage::Preview(Preview::builder().turn(self.turn()).preview(preview).build()))
+    }
+
+    pub(crate) fn answer(&self, question: &Json) -> Result<ServerMessage, Failure> {
+        let answer = self.position.answer(self.seat, question);
+        let answer = answer.map_err(|error| refused(Code::InvalidQuestion, error))?;
+        Ok(ServerMessage::Answer(Answer::builder().turn(self.turn()).answer(answer).build()))
+    }
+
+    fn turn(&self) -> u32 {
+        self.position.turns_played() + 1
+    }
+}
+
+/// Puts a game's refusal under a code. A fault here has changed nothing, so the match goes on:
+/// otherwise a player who found one could end it at will.
+pub(crate) fn refused(code: Code, error: host::Error) -> Failure {
+    match error {
+        host::Error::Refused(refusal) => Failure::new(code, refusal.to_string()),
+        host::Error::Fault(fault) => {
+            tracing::error!("{fault}");
+            Failure::new(Code::Internal, "The game failed on that. The server's log says why.")
+        }
+    }
+}

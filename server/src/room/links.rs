@@ -1,0 +1,91 @@
+//! The sockets that follow a match, and what each has been told.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use turnpike_protocol::{
+    Code, Failure, Seat,
+    http::Account,
+    socket::{RequestId, ServerMessage, close},
+};
+
+use super::Effect;
+use crate::outbox::{Outgoing, encode};
+
+/// Later sockets have higher ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct LinkId(pub(crate) u64);
+
+/// A socket's `hello`, with its token checked.
+pub(crate) struct Arrival {
+    pub(crate) account: Option<Account>,
+    pub(crate) after: Option<u32>,
+    pub(crate) hello_id: Option<RequestId>,
+    /// The server's address as this client knows it.
+    pub(crate) origin: Arc<str>,
+}
+
+pub(super) struct Link {
+    pub(super) arrival: Arrival,
+    pub(super) seat: Option<Seat>,
+    pub(super) stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    New,
+    Welcomed,
+    /// It has the scene, and every turn up to this one.
+    Following {
+        seen: u32,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Links {
+    pub(super) all: BTreeMap<LinkId, Link>,
+    pub(super) effects: Vec<Effect>,
+}
+
+impl Links {
+    pub(super) fn ids(&self) -> Vec<LinkId> {
+        self.all.keys().copied().collect()
+    }
+
+    pub(super) fn seats(&self) -> impl Iterator<Item = (LinkId, Seat)> {
+        self.all.iter().filter_map(|(&id, link)| Some((id, link.seat?)))
+    }
+
+    pub(super) fn push(&mut self, link: LinkId, outgoing: Outgoing) {
+        self.effects.push(Effect::Send(link, outgoing));
+    }
+
+    pub(super) fn send(&mut self, link: LinkId, message: ServerMessage, id: Option<RequestId>) {
+        self.push(link, encode(message, id));
+    }
+
+    /// Sends one encoding of a message to every socket that has been welcomed, but for one.
+    pub(super) fn broadcast(&mut self, message: ServerMessage, except: Option<LinkId>) {
+        let encoded = encode(message, None);
+        let welcomed =
+            self.all.iter().filter(|(id, link)| link.stage != Stage::New && Some(**id) != except);
+        self.effects.extend(welcomed.map(|(&id, _)| Effect::Send(id, encoded.clone())));
+    }
+
+    pub(super) fn dismiss(&mut self, link: LinkId, failure: Failure, close_code: u16) {
+        let unanswered = self.all.remove(&link).and_then(|link| link.arrival.hello_id);
+        self.send(link, ServerMessage::Error(failure), unanswered);
+        self.push(link, Outgoing::Close(close_code));
+    }
+
+    /// Gives a socket its seat. Of two sockets for one seat, the later stays.
+    pub(super) fn seat(&mut self, id: LinkId, seat: Option<Seat>) {
+        let Some(link) = self.all.get_mut(&id) else { return };
+        link.seat = seat;
+        let rival = self.seats().find(|&(other, held)| other != id && Some(held) == seat);
+        if let Some((rival, _)) = rival {
+            let why =
+                Failure::new(Code::Replaced, "Your seat has been taken up from somewhere else.");
+            self.dismiss(id.min(rival), why, close::REPLACED);
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! One match as a state machine. Events and the time go in and effects come out. It does no IO, so
+//! tests can run it through any order of crashes and deadlines.
+//!
+//! The room has one piece of work out at most (a load, a write or a resolution), and is told of its
+//! end by an event. Nothing is acknowledged or broadcast before the write that holds it has ended.
+
+mod greeting;
+mod jobs;
+mod links;
+mod orders;
+pub(crate) mod schedule;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use turnpike_engine::host::{Fault, Position};
+use turnpike_protocol::{
+    Code, Failure, MatchStatus,
+    socket::{Chat, Orders, RequestId, ServerMessage, close},
+};
+
+pub(crate) use self::{
+    jobs::{Loaded, Query, Resolution, Resolve, refused},
+    links::{Arrival, LinkId},
+};
+use self::{
+    links::{Link, Links, Stage},
+    turn::Play,
+};
+use crate::{
+    outbox::Outgoing,
+    store::{
+        matches::MatchRow,
+        progress::{Write, Written},
+        unavailable,
+    },
+};
+
+const RETRY_FIRST_MS: u64 = 100;
+const RETRY_MS_MAX: u64 = 2000;
+
+pub(crate) enum Event {
+    Arrived(LinkId, Arrival),
+    Left(LinkId),
+    Said(LinkId, Option<RequestId>, Said),
+    /// Someone has changed the waiting room in the store.
+    Changed,
+    Loaded(Result<Box<Loaded>, LoadFailure>),
+    Written(Written),
+    Resolved(Result<Box<Resolution>, Fault>),
+    /// The time that [`Room::wake_ms`] asked for has come.
+    Woken,
+}
+
+pub(crate) enum Said {
+    Orders(Orders),
+    Resign,
+    Chat(String),
+}
+
+pub(crate) enum LoadFailure {
+    /// Worth trying again.
+    Unavailable,
+    /// This server cannot run the match. It is left as it is, for one that can.
+    Hopeless(Failure),
+}
+
+pub(crate) enum Effect {
+    Send(LinkId, Outgoing),
+    Load,
+    Write(Write),
+    Resolve(Resolve),
+}
+
+pub(crate) struct Room {
+    links: Links,
+    phase: Phase,
+    /// Since when players have been able to reach the match.
+    up_since_ms: u64,
+    /// Loads and writes that have failed since a write last succeeded.
+    failures: u32,
+}
+
+enum Phase {
+    /// Not known. Without a time to try again, a load is under way.
+    Unloaded {
+        retry_ms: Option<u64>,
+    },
+    Waiting(Box<MatchRow>),
+    Playing(Box<Play>),
+    /// It has no position if it never began.
+    Over(Box<MatchRow>, Option<Position>),
+    Hopeless(Failure),
+}
+
+impl Room {
+    /// A room whose first effect is to load.
+    pub(crate) fn new(up_since_ms: u64) -> Self {
+        let links = Links { effects: vec![Effect::Load], ..Links::default() };
+        Self { links, phase: Phase::Unloaded { retry_ms: None }, up_since_ms, failures: 0 }
+    }
+
+    pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.links.effects)
+    }
+
+    pub(crate) fn wake_ms(&self) -> Option<u64> {
+        match &self.phase {
+            Phase::Unloaded { retry_ms } => *retry_ms,
+            Phase::Playing(play) => play.wake_ms(),
+            _ => None,
+        }
+    }
+
+    /// Whether the store holds all that matters, and nothing is due before `until_ms`.
+    pub(crate) fn is_idle(&self, until_ms: u64) -> bool {
+        self.links.all.is_empty()
+            && match &self.phase {
+                Phase::Unloaded { .. } => false,
+                Phase::Playing(play) => play.is_idle(until_ms),
+                _ => true,
+            }
+    }
+
+    pub(crate) fn handle(&mut self, event: Event, now_ms: u64) {
+        // First, so that orders never get into a turn whose deadline has passed.
+        self.keep_time(now_ms);
+        match event {
+            Event::Arrived(id, arrival) => {
+                self.links.all.insert(id, Link { arrival, seat: None, stage: Stage::New });
+                self.greet(&[id], now_ms);
+            }
+            Event::Left(id) => drop(self.links.all.remove(&id)),
+            Event::Said(link, id, said) => {
+                if let Err(failure) = self.hear(link, id.clone(), said) {
+                    self.links.send(link, ServerMessage::Error(failure), id);
+                }
+            }
+            Event::Changed if matches!(self.phase, Phase::Waiting(_)) => self.load(),
+            Event::Loaded(loaded) => self.take_up(loaded, now_ms),
+            Event::Written(Written::Stored) => self.written(now_ms),
+            Event::Written(Written::Fenced | Written::Unknown) => self.lose_track(now_ms),
+            Event::Resolved(resolved) => {
+                if let Phase::Playing(play) = &mut self.phase {
+                    play.commit(resolved, &mut self.links, now_ms);
+                }
+            }
+            Event::Changed | Event::Woken => {}
+        }
+        self.keep_time(now_ms);
+    }
+
+    /// What a socket's preview or question about a turn is to be answered from.
+    pub(crate) fn query(&mut self, link: LinkId, turn: u32) -> Result<Query, Failure> {
+        let (play, seat) = self.seated(link)?;
+        play.query(seat, turn)
+    }
+
+    fn keep_time(&mut self, now_ms: u64) {
+        match &mut self.phase {
+            Phase::Unloaded { retry_ms: Some(at) } if *at <= now_ms => self.load(),
+            Phase::Playing(play) => play.advance(&mut self.links, now_ms),
+            _ => {}
+        }
+    }
+
+    fn load(&mut self) {
+        self.phase = Phase::Unloaded { retry_ms: None };
+        self.links.effects.push(Effect::Load);
+    }
+
+    fn take_up(&mut self, loaded: Result<Box<Loaded>, LoadFailure>, now_ms: u64) {
+        if self.failures > 0 {
+            self.up_since_ms = now_ms;
+        }
+        match loaded.map(|loaded| *loaded) {
+            Ok(Loaded { row, epoch, position, turn }) => {
+                self.phase = match (row.status, position) {
+                    (MatchStatus::Running, Some(position)) => Phase::Playing(Box::new(
+                        Play::resume(row, epoch, position, turn, self.up_since_ms),
+                    )),
+                    (MatchStatus::Over, position) => Phase::Over(Box::new(row), position),
+                    _ => Phase::Waiting(Box::new(row)),
+                };
+            }
+            Err(LoadFailure::Unavailable) => self.lose_track(now_ms),
+            Err(LoadFailure::Hopeless(failure)) => self.phase = Phase::Hopeless(failure),
+        }
+        // Seats may have moved, so none is taken from another until all are dealt again.
+        if !matches!(self.phase, Phase::Unloaded { .. }) {
+            self.links.all.values_mut().for_each(|link| link.seat = None);
+        }
+        self.greet(&self.links.ids(), now_ms);
+    }
+
+    /// After a failure, only loading again can tell what the store holds.
+    fn lose_track(&mut self, now_ms: u64) {
+        let wait_ms = (RETRY_FIRST_MS << self.failures.min(8)).min(RETRY_MS_MAX);
+        self.failures += 1;
+        let lost = std::mem::replace(
+            &mut self.phase,
+            Phase::Unloaded { retry_ms: Some(now_ms + wait_ms) },
+        );
+        if let Phase::Playing(play) = lost {
+            for request in play.unanswered() {
+                self.links.send(request.link, ServerMessage::Error(unavailable()), request.id);
+            }
+        }
+    }
+
+    fn written(&mut self, now_ms: u64) {
+        self.failures = 0;
+        let Phase::Playing(play) = &mut self.phase else { return };
+        let Some(announcement) = play.written(&mut self.links) else { return };
+        if play.row.status == MatchStatus::Over {
+            self.phase = Phase::Over(Box::new(play.row.clone()), Some(play.position.clone()));
+        }
+        self.announce(announcement.record.as_ref(), announcement.views, now_ms);
+        for request in announcement.resignations {
+            if let Err(failure) = self.resign(request.clone()) {
+                self.links.send(request.link, ServerMessage::Error(failure), request.id);
+            }
+        }
+    }
+
+    fn hear(&mut self, link: LinkId, id: Option<RequestId>, said: Said) -> Result<(), Failure> {
+        match said {
+            Said::Chat(text) => self.chat(link, id, text),
+            Said::Orders(orders) => {
+                let (play, seat) = self.seated(link)?;
+                play.order(orders::Request { link, id, seat }, &orders)
+            }
+            Said::Resign => {
+                let (_, seat) = self.seated(link)?;
+                self.resign(orders::Request { link, id, seat })
+            }
+        }
+    }
+
+    fn resign(&mut self, request: orders::Request) -> Result<(), Failure> {
+        self.play()?.resign(request)
+    }
+
+    fn chat(&mut self, from: LinkId, id: Option<RequestId>, text: String) -> Result<(), Failure> {
+        let link = self.links.all.get(&from).filter(|link| link.stage != Stage::New);
+        let link = link.ok_or_else(unavailable)?;
+        let Some(account) = &link.arrival.account else {
+            return Err(Failure::new(Code::Unauthorized, "To chat, say hello with a token."));
+        };
+        let chat =
+            Chat::builder().name(account.name.clone()).text(text).maybe_seat(link.seat).build();
+        self.links.broadcast(ServerMessage::Chat(chat.clone()), Some(from));
+        self.links.send(from, ServerMessage::Chat(chat), id);
+        Ok(())
+    }
+
+    fn seated(&mut self, link: LinkId) -> Result<(&mut Play, turnpike_protocol::Seat), Failure> {
+        match self.links.all.get(&link).and_then(|link| link.seat) {
+            Some(seat) => Ok((self.play()?, seat)),
+            None if matches!(self.phase, Phase::Unloaded { .. }) => Err(unavailable()),
+            None => Err(Failure::new(Code::NotSeated, "You have no seat in this match.")),
+        }
+    }
+
+    fn play(&mut self) -> Result<&mut Play, Failure> {
+        match &mut self.phase {
+            Phase::Playing(play) => Ok(play),
+            Phase::Waiting(_) => Err(Failure::new(Code::StaleTurn, "The match has not started.")),
+            Phase::Over(..) => Err(Failure::new(Code::StaleTurn, "The match is over.")),
+            Phase::Unloaded { .. } => Err(unavailable()),
+            Phase::Hopeless(failure) => Err(failure.clone()),
+        }
+    }
+
+    /// Brings sockets up to date, or sends away those that the room cannot serve.
+    fn greet(&mut self, ids: &[LinkId], now_ms: u64) {
+        let mut views = jobs::Views::new();
+        for &id in ids {
+            let is_new = self.links.all.get(&id).is_some_and(|link| link.stage == Stage::New);
+            match &self.phase {
+                Phase::Unloaded { retry_ms: Some(_) } if is_new => {
+                    self.links.dismiss(id, unavailable(), close::TRY_AGAIN);
+                }
+                Phase::Unloaded { .. } => {}
+                Phase::Hopeless(failure) => self.links.dismiss(id, failure.clone(), close::REFUSED),
+                _ => self.catch_up(id, &mut views, now_ms),
+            }
+        }
+    }
+}

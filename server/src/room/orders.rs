@@ -1,0 +1,106 @@
+//! The orders of the open turn, on their way to the store.
+
+use turnpike_protocol::{Code, Failure, Seat, replay::Submission, socket::RequestId};
+
+use super::links::LinkId;
+use crate::{
+    limits::UNSTORED_ORDERS_MAX,
+    store::progress::{OpenTurn, Pending},
+};
+
+/// Orders or a resignation that have not been answered.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub(super) link: LinkId,
+    pub(super) id: Option<RequestId>,
+    pub(super) seat: Seat,
+}
+
+/// Each write holds the whole open turn, so whatever arrives during one goes into the next.
+pub(super) struct Ledger {
+    /// What players may be told.
+    pub(super) stored: OpenTurn,
+    writing: Option<Batch>,
+    queued: Option<Batch>,
+}
+
+struct Batch {
+    turn: OpenTurn,
+    requests: Vec<Request>,
+}
+
+impl Ledger {
+    pub(super) fn new(stored: OpenTurn) -> Self {
+        Self { stored, writing: None, queued: None }
+    }
+
+    /// The turn with everything that has arrived.
+    pub(super) fn latest(&self) -> &OpenTurn {
+        self.queued.as_ref().or(self.writing.as_ref()).map_or(&self.stored, |batch| &batch.turn)
+    }
+
+    pub(super) fn submissions(&self) -> Vec<Submission> {
+        self.latest().pending.iter().map(|each| each.submission.clone()).collect()
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.writing.is_none() && self.queued.is_none()
+    }
+
+    /// Replaces a seat's orders. With none, it only acknowledges, in its place in the queue.
+    pub(super) fn add(
+        &mut self,
+        request: Request,
+        pending: Option<Pending>,
+    ) -> Result<(), Failure> {
+        let batch = self.queue();
+        check_backlog(&batch.requests, request.seat)?;
+        if let Some(pending) = pending {
+            batch.turn.pending.retain(|earlier| earlier.submission.seat != request.seat);
+            batch.turn.pending.push(pending);
+        }
+        batch.requests.push(request);
+        Ok(())
+    }
+
+    /// The new deadline holds at once. Storing it only saves working it out again.
+    pub(super) fn put_back(&mut self, deadline_ms: u64) {
+        self.stored.deadline_ms = Some(deadline_ms);
+        self.queue().turn.deadline_ms = Some(deadline_ms);
+    }
+
+    /// What to write now, if anything.
+    pub(super) fn start_writing(&mut self) -> Option<&OpenTurn> {
+        if self.writing.is_some() {
+            return None;
+        }
+        self.writing = self.queued.take();
+        self.writing.as_ref().map(|batch| &batch.turn)
+    }
+
+    /// The requests that can now be acknowledged.
+    pub(super) fn finish_writing(&mut self) -> Vec<Request> {
+        let Some(batch) = self.writing.take() else { return Vec::new() };
+        self.stored = batch.turn;
+        batch.requests
+    }
+
+    pub(super) fn unanswered(self) -> impl Iterator<Item = Request> {
+        [self.writing, self.queued].into_iter().flatten().flat_map(|batch| batch.requests)
+    }
+
+    fn queue(&mut self) -> &mut Batch {
+        let base = self.writing.as_ref().map_or(&self.stored, |batch| &batch.turn);
+        self.queued.get_or_insert_with(|| Batch { turn: base.clone(), requests: Vec::new() })
+    }
+}
+
+pub(super) fn check_backlog(queue: &[Request], seat: Seat) -> Result<(), Failure> {
+    if queue.iter().filter(|request| request.seat == seat).count() < UNSTORED_ORDERS_MAX {
+        return Ok(());
+    }
+    Err(Failure::new(
+        Code::RateLimited,
+        "Too many of your orders await the store. Wait for `accepted`.",
+    ))
+}

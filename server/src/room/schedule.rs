@@ -1,0 +1,73 @@
+//! When a turn closes.
+
+use turnpike_engine::host::Position;
+use turnpike_protocol::{MatchId, Seat};
+
+use crate::store::{
+    matches::Settings,
+    progress::{Next, OpenTurn},
+};
+
+/// When only bots play, turns are held to real time so that people can watch.
+const BOTS_ONLY_TURN_MS: u64 = 1000;
+/// After downtime a turn has its own length left, or this if that is less.
+const GRACE_MS_MAX: u64 = 60_000;
+
+/// What follows a position that has just been reached.
+pub(crate) fn next(settings: &Settings, position: &Position, now_ms: u64) -> Next {
+    if let Some(outcome) = position.outcome() {
+        return Next::Over(outcome.clone());
+    }
+    let turn = OpenTurn {
+        pending: Vec::new(),
+        not_before_ms: now_ms + shortest_ms(settings, position),
+        deadline_ms: longest_ms(settings, position).map(|length| now_ms + length),
+    };
+    Next::Open { wake_ms: closes_ms(position, &turn), turn }
+}
+
+fn shortest_ms(settings: &Settings, position: &Position) -> u64 {
+    let bots_only = position.humans().next().is_none();
+    settings.min_turn_ms.unwrap_or(if bots_only { BOTS_ONLY_TURN_MS } else { 0 })
+}
+
+fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
+    let in_company = position.humans().nth(1).is_some();
+    let games_own = || in_company.then(|| position.turn_time().as_millis() as u64);
+    Some(settings.turn_ms.or_else(games_own)?.max(shortest_ms(settings, position)))
+}
+
+/// The humans who are still thinking.
+pub(super) fn waiting(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
+    let is_ready =
+        |seat| turn.pending.iter().any(|each| each.submission.seat == seat && each.ready);
+    position.awaited().filter(|&seat| !is_ready(seat)).collect()
+}
+
+/// When the turn closes if nothing more arrives.
+pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
+    let resigning = || turn.pending.iter().filter(|each| each.submission.resign);
+    let is_gone =
+        |seat| position.has_resigned(seat) || resigning().any(|each| each.submission.seat == seat);
+    if resigning().next().is_some() && position.humans().all(is_gone) {
+        Some(0)
+    } else if waiting(position, turn).is_empty() {
+        Some(turn.not_before_ms)
+    } else {
+        turn.deadline_ms
+    }
+}
+
+/// The deadline of a turn that nobody could play until `up_since_ms`, if it has to be put back.
+pub(super) fn deadline_after_downtime(
+    id: MatchId,
+    settings: &Settings,
+    position: &Position,
+    turn: &OpenTurn,
+    up_since_ms: u64,
+) -> Option<u64> {
+    let grace_ms = longest_ms(settings, position)?.min(GRACE_MS_MAX);
+    // Up to a tenth more, so that a server's matches do not all close together.
+    let jitter_ms = id.0.as_u64_pair().1 % (grace_ms / 10 + 1);
+    (turn.deadline_ms? < up_since_ms + grace_ms).then_some(up_since_ms + grace_ms + jitter_ms)
+}

@@ -1,0 +1,288 @@
+//! The life of a turn: it takes orders, closes, resolves, and is stored.
+
+use turnpike_engine::host::{Fault, Position, Record};
+use turnpike_protocol::{
+    By, Code, Failure, Json, MatchStatus, Outcome, Seat,
+    replay::Submission,
+    socket::{Accepted, Draft, Orders, Prompt, ServerMessage, Waiting},
+};
+
+use super::{
+    Effect,
+    jobs::{Query, Resolution, Resolve, Views, refused},
+    links::Links,
+    orders::{Ledger, Request, check_backlog},
+    schedule,
+};
+use crate::store::{
+    matches::MatchRow,
+    progress::{Next, OpenTurn, Pending, Write},
+};
+
+/// `waiting` goes out at most four times a second.
+const WAITING_GAP_MS: u64 = 250;
+
+/// A running match.
+pub(super) struct Play {
+    pub(super) row: MatchRow,
+    pub(super) position: Position,
+    epoch: u64,
+    ledger: Ledger,
+    stage: Stage,
+    /// Those that came while no turn was open, for the next one.
+    resignations: Vec<Request>,
+    waiting_told: Vec<Seat>,
+    waiting_quiet_until_ms: u64,
+}
+
+enum Stage {
+    Open,
+    /// It takes no more orders, and waits for those that are being stored.
+    Closed,
+    Resolving,
+    /// Without a resolution, a fault is ending the match.
+    Committing(Option<Box<Resolution>>, Next),
+}
+
+/// What has just become durable, and may be told.
+pub(super) struct Announcement {
+    pub(super) record: Option<Record>,
+    pub(super) views: Views,
+    pub(super) resignations: Vec<Request>,
+}
+
+impl Play {
+    pub(super) fn resume(
+        row: MatchRow,
+        epoch: u64,
+        position: Position,
+        turn: OpenTurn,
+        up_since_ms: u64,
+    ) -> Self {
+        let later =
+            schedule::deadline_after_downtime(row.id, &row.settings, &position, &turn, up_since_ms);
+        let waiting_told = schedule::waiting(&position, &turn);
+        let mut ledger = Ledger::new(turn);
+        if let Some(deadline_ms) = later {
+            ledger.put_back(deadline_ms);
+        }
+        let (stage, resignations) = (Stage::Open, Vec::new());
+        Self {
+            row,
+            position,
+            epoch,
+            ledger,
+            stage,
+            resignations,
+            waiting_told,
+            waiting_quiet_until_ms: 0,
+        }
+    }
+
+    fn number(&self) -> u32 {
+        self.position.turns_played() + 1
+    }
+
+    fn waiting(&self) -> Vec<Seat> {
+        match self.stage {
+            Stage::Open => schedule::waiting(&self.position, &self.ledger.stored),
+            _ => Vec::new(),
+        }
+    }
+
+    fn closes_ms(&self) -> Option<u64> {
+        schedule::closes_ms(&self.position, &self.ledger.stored)
+    }
+
+    pub(super) fn wake_ms(&self) -> Option<u64> {
+        let Stage::Open = self.stage else { return None };
+        let news = (self.waiting() != self.waiting_told).then_some(self.waiting_quiet_until_ms);
+        self.closes_ms().into_iter().chain(news).min()
+    }
+
+    pub(super) fn is_idle(&self, until_ms: u64) -> bool {
+        let quiet = matches!(self.stage, Stage::Open) && self.ledger.is_settled();
+        quiet && self.closes_ms().is_none_or(|closes_ms| closes_ms > until_ms)
+    }
+
+    pub(super) fn prompt(&self, seat: Option<Seat>, view: Json, now_ms: u64) -> Prompt {
+        let turn = &self.ledger.stored;
+        let own = turn.pending.iter().find(|each| Some(each.submission.seat) == seat);
+        Prompt::builder()
+            .turn(self.number())
+            .maybe_ms_left(turn.deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)))
+            .waiting(self.waiting())
+            .view(view)
+            .maybe_orders(own.and_then(|own| own.submission.orders.clone()))
+            .build()
+    }
+
+    pub(super) fn drafts_for(&self, ally: Seat) -> impl Iterator<Item = Draft> {
+        self.ledger.stored.pending.iter().filter_map(move |pending| self.draft(pending, ally))
+    }
+
+    fn draft(&self, Pending { submission, ready }: &Pending, ally: Seat) -> Option<Draft> {
+        let shared = self.position.shares(submission.seat, ally);
+        shared.inspect_err(|fault| tracing::error!("{fault}")).unwrap_or(false).then(|| {
+            let draft = Draft::builder().turn(self.number()).seat(submission.seat).ready(*ready);
+            draft.maybe_orders(submission.orders.clone()).build()
+        })
+    }
+
+    fn require_open(&self, turn: u32) -> Result<(), Failure> {
+        let open = self.number();
+        let why = match self.stage {
+            Stage::Open if turn == open => return Ok(()),
+            Stage::Open => format!("Turn {turn} is not open. Turn {open} is."),
+            _ => format!("Turn {turn} is not open. Wait for the next prompt."),
+        };
+        Err(Failure::new(Code::StaleTurn, why))
+    }
+
+    pub(super) fn query(&self, seat: Seat, turn: u32) -> Result<Query, Failure> {
+        self.require_open(turn)?;
+        Ok(Query { position: self.position.clone(), seat, pending: self.ledger.submissions() })
+    }
+
+    pub(super) fn order(&mut self, request: Request, sent: &Orders) -> Result<(), Failure> {
+        self.require_open(sent.turn)?;
+        let checked = self.position.check(request.seat, &sent.orders, &self.ledger.submissions());
+        let orders = checked.map_err(|error| refused(Code::InvalidOrders, error))?;
+        let submission = Submission::orders(request.seat, By::Player, orders);
+        self.ledger.add(request, Some(Pending { submission, ready: sent.ready }))
+    }
+
+    pub(super) fn resign(&mut self, request: Request) -> Result<(), Failure> {
+        if !matches!(self.stage, Stage::Open) {
+            check_backlog(&self.resignations, request.seat)?;
+            self.resignations.push(request);
+            return Ok(());
+        }
+        // A resignation that is sent again is acknowledged again.
+        let pending = Pending { submission: Submission::resignation(request.seat), ready: true };
+        let is_news = !self.position.has_resigned(request.seat);
+        self.ledger.add(request, is_news.then_some(pending))
+    }
+
+    pub(super) fn unanswered(self) -> impl Iterator<Item = Request> {
+        self.ledger.unanswered().chain(self.resignations)
+    }
+
+    /// Does whatever has become due.
+    pub(super) fn advance(&mut self, links: &mut Links, now_ms: u64) {
+        if matches!(self.stage, Stage::Open) && self.closes_ms().is_some_and(|at| at <= now_ms) {
+            self.stage = Stage::Closed;
+        }
+        if let Some(turn) = self.ledger.start_writing().cloned() {
+            let next = Next::Open { wake_ms: schedule::closes_ms(&self.position, &turn), turn };
+            links.effects.push(Effect::Write(self.write(next)));
+        }
+        match self.stage {
+            Stage::Open => self.tell_who_is_thinking(links, now_ms),
+            Stage::Closed if self.ledger.is_settled() => {
+                self.stage = Stage::Resolving;
+                let (position, orders) = (self.position.clone(), self.ledger.submissions());
+                let seats = links.seats().map(|(_, seat)| seat).collect();
+                links.effects.push(Effect::Resolve(Resolve { position, orders, seats }));
+            }
+            _ => {}
+        }
+    }
+
+    fn tell_who_is_thinking(&mut self, links: &mut Links, now_ms: u64) {
+        if now_ms < self.waiting_quiet_until_ms {
+            return;
+        }
+        let waiting = self.waiting();
+        if waiting != self.waiting_told {
+            self.waiting_told.clone_from(&waiting);
+            self.waiting_quiet_until_ms = now_ms + WAITING_GAP_MS;
+            let message = Waiting::builder().turn(self.number()).waiting(waiting).build();
+            links.broadcast(ServerMessage::Waiting(message), None);
+        }
+    }
+
+    fn write(&self, next: Next) -> Write {
+        let (id, epoch, turns_played) = (self.row.id, self.epoch, self.position.turns_played());
+        let rules_version = self.position.rules().version();
+        Write { id, epoch, turns_played, rules_version, played: None, next }
+    }
+
+    /// Stores a turn that has resolved, or ends the match if the game failed.
+    pub(super) fn commit(
+        &mut self,
+        resolved: Result<Box<Resolution>, Fault>,
+        links: &mut Links,
+        now_ms: u64,
+    ) {
+        let resolution = resolved
+            .inspect_err(|fault| {
+                let orders = Json::of(&self.ledger.submissions());
+                tracing::error!(
+                    turn = self.number(),
+                    orders = orders.text(),
+                    "ending the match: {fault}"
+                );
+            })
+            .ok();
+        let next = match &resolution {
+            Some(resolution) => {
+                schedule::next(&self.row.settings, &resolution.step.position, now_ms)
+            }
+            None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new())),
+        };
+        let played = resolution.as_ref().map(|each| (each.packed.clone(), each.step.state.clone()));
+        links.effects.push(Effect::Write(Write { played, ..self.write(next.clone()) }));
+        self.stage = Stage::Committing(resolution, next);
+    }
+
+    /// The write that was out is durable. If it was the turn's, the match moves on.
+    pub(super) fn written(&mut self, links: &mut Links) -> Option<Announcement> {
+        let (resolution, next) = match std::mem::replace(&mut self.stage, Stage::Open) {
+            Stage::Committing(resolution, next) => (resolution, next),
+            taking_orders => {
+                self.stage = taking_orders;
+                self.acknowledge(links);
+                return None;
+            }
+        };
+        let resignations = std::mem::take(&mut self.resignations);
+        let mut announcement = Announcement { record: None, views: Views::new(), resignations };
+        if let Some(resolution) = resolution {
+            self.position = resolution.step.position;
+            self.row.turns_played = self.position.turns_played();
+            (announcement.record, announcement.views) =
+                (Some(resolution.step.record), resolution.views);
+        }
+        match next {
+            Next::Open { turn, .. } => self.ledger = Ledger::new(turn),
+            Next::Over(outcome) => {
+                (self.row.status, self.row.outcome) = (MatchStatus::Over, Some(outcome))
+            }
+        }
+        self.waiting_told = self.waiting();
+        Some(announcement)
+    }
+
+    fn acknowledge(&mut self, links: &mut Links) {
+        let requests = self.ledger.finish_writing();
+        let changed =
+            |pending: &&Pending| requests.iter().any(|each| each.seat == pending.submission.seat);
+        let mut drafts = Vec::new();
+        for pending in self.ledger.stored.pending.iter().filter(changed) {
+            drafts.extend(
+                links.seats().filter_map(|(link, ally)| Some((link, self.draft(pending, ally)?))),
+            );
+        }
+        for Request { link, id, .. } in requests {
+            links.send(
+                link,
+                ServerMessage::Accepted(Accepted::builder().turn(self.number()).build()),
+                id,
+            );
+        }
+        for (link, draft) in drafts {
+            links.send(link, ServerMessage::Draft(draft), None);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Starting and stopping.
+
+use std::{io::IsTerminal, net::SocketAddr, sync::Arc, time::Duration};
+
+use anyhow::{Context, anyhow};
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tracing_subscriber::EnvFilter;
+use turnpike_engine::host::Rules;
+
+use crate::{
+    app::App,
+    cli::{Flags, Switch},
+    http, hub,
+    store::Store,
+};
+
+/// Nothing is lost by stopping sooner. The wait lets sockets say goodbye.
+const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
+
+#[tokio::main]
+pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Result<()> {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,sqlx=error".into());
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
+    // A program that has set up its own logging keeps it.
+    logs.with_ansi(std::io::stderr().is_terminal()).with_writer(std::io::stderr).try_init().ok();
+
+    let stop = stop_signal().context("cannot listen for signals")?;
+    let listener = TcpListener::bind(&flags.listen).await.map_err(|cause| {
+        anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
+    })?;
+    let store = Store::open(&flags.database_url).await?;
+    let app = Arc::new(App::new(games, store, flags.public_url, flags.rate_limits == Switch::On));
+    greet(&app, listener.local_addr()?);
+
+    tokio::spawn(hub::sweep(app.clone()));
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let service = http::router(app.clone()).into_make_service_with_connect_info::<SocketAddr>();
+    let serving = axum::serve(listener, service);
+    let serving = serving.with_graceful_shutdown(app.stopping.clone().cancelled_owned());
+    app.tasks.spawn(serving.into_future());
+
+    stop.await;
+    tracing::info!("stopping");
+    app.stopping.cancel();
+    app.tasks.close();
+    let wound_down = async {
+        app.tasks.wait().await;
+        app.store.close().await;
+    };
+    tokio::time::timeout(STOP_WAIT_MAX, wound_down).await.ok();
+    Ok(())
+}
+
+fn greet(app: &App, address: SocketAddr) {
+    const CLIENT_DEFAULT: &str = "127.0.0.1:7420";
+    println!("Turnpike is listening on http://{address}, and storing in {}.", app.store.place());
+    let Some(game) = app.games.first().map(Rules::name) else { return };
+    let local = match address.ip().is_unspecified() {
+        true => format!("127.0.0.1:{}", address.port()),
+        false => address.to_string(),
+    };
+    let server = if local == CLIENT_DEFAULT { String::new() } else { format!(" --server {local}") };
+    // Cargo sets this for what it runs, and then the client is probably not installed.
+    let client = match std::env::var_os("CARGO") {
+        Some(_) => "cargo run --release --bin turnpike --",
+        None => "turnpike",
+    };
+    println!("To play, open another terminal and type:\n\n    {client} play {game}{server}\n");
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,206 @@
+//! Runs one statement, with `$1` arguments, on either database. sqlx's own `Any` driver cannot
+//! decode a Postgres uuid.
+
+use std::time::Duration;
+
+use sqlx::{
+    Decode, PgPool, Postgres, Row as _, Sqlite, SqlitePool, Transaction, Type, postgres::PgRow,
+    sqlite::SqliteRow,
+};
+use turnpike_protocol::{AccountId, CharacterId, Json, MatchId, Seat};
+use uuid::Uuid;
+
+use super::{Error, Result};
+
+/// A stalled link gives no error of its own.
+pub(super) const ANSWER_WAIT_MAX: Duration = Duration::from_secs(10);
+
+macro_rules! sql {
+    ($text:expr $(, $argument:expr)* $(,)?) => {
+        $crate::store::db::Statement {
+            text: $text,
+            arguments: vec![$($crate::store::db::Bind::bind(Some($argument))),*],
+        }
+    };
+}
+pub(super) use sql;
+
+pub(super) struct Statement<'a> {
+    pub(super) text: &'static str,
+    pub(super) arguments: Vec<Argument<'a>>,
+}
+
+/// Postgres needs to know the type even of a null.
+pub(super) enum Argument<'a> {
+    Bool(Option<bool>),
+    Integer(Option<i64>),
+    Text(Option<&'a str>),
+    Bytes(Option<&'a [u8]>),
+    Id(Option<Uuid>),
+}
+
+pub(super) trait Bind<'a>: Sized {
+    fn bind(value: Option<Self>) -> Argument<'a>;
+}
+
+impl<'a, T: Bind<'a>> Bind<'a> for Option<T> {
+    fn bind(value: Option<Self>) -> Argument<'a> {
+        T::bind(value.flatten())
+    }
+}
+
+macro_rules! bind {
+    ($($type:ty => $variant:ident($convert:expr),)*) => {$(
+        impl<'a> Bind<'a> for $type {
+            fn bind(value: Option<Self>) -> Argument<'a> {
+                Argument::$variant(value.map($convert))
+            }
+        }
+    )*};
+}
+
+bind! {
+    bool => Bool(|flag| flag),
+    u16 => Integer(i64::from),
+    u32 => Integer(i64::from),
+    u64 => Integer(u64::cast_signed),
+    Seat => Integer(|seat| seat.0.into()),
+    &'a str => Text(|text| text),
+    &'a Json => Text(Json::text),
+    &'a [u8] => Bytes(|bytes| bytes),
+    Uuid => Id(|id| id),
+    AccountId => Id(|id| id.0),
+    CharacterId => Id(|id| id.0),
+    MatchId => Id(|id| id.0),
+}
+
+macro_rules! query {
+    ($statement:expr) => {
+        $statement.arguments.into_iter().fold(sqlx::query($statement.text), |query, argument| {
+            match argument {
+                Argument::Bool(value) => query.bind(value),
+                Argument::Integer(value) => query.bind(value),
+                Argument::Text(value) => query.bind(value),
+                Argument::Bytes(value) => query.bind(value),
+                Argument::Id(value) => query.bind(value),
+            }
+        })
+    };
+}
+
+macro_rules! rows {
+    ($kind:ident, $statement:expr, $executor:expr) => {
+        Ok(timed(query!($statement).fetch_all($executor))
+            .await?
+            .into_iter()
+            .map(Row::$kind)
+            .collect())
+    };
+}
+
+async fn timed<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    Ok(tokio::time::timeout(ANSWER_WAIT_MAX, work).await.map_err(|_| Error::TimedOut)??)
+}
+
+#[derive(Clone)]
+pub(super) enum Db {
+    Postgres(PgPool),
+    /// SQLite has one writer at a time. Queueing for a single connection is fair, and never meets
+    /// "database is locked".
+    Sqlite {
+        writer: SqlitePool,
+        readers: SqlitePool,
+    },
+}
+
+impl Db {
+    pub(super) async fn read(&self, statement: Statement<'_>) -> Result<Vec<Row>> {
+        match self {
+            Self::Postgres(pool) => rows!(Postgres, statement, pool),
+            Self::Sqlite { readers, .. } => rows!(Sqlite, statement, readers),
+        }
+    }
+
+    pub(super) async fn begin(&self) -> Result<Tx> {
+        Ok(match self {
+            Self::Postgres(pool) => Tx::Postgres(timed(pool.begin()).await?),
+            Self::Sqlite { writer, .. } => {
+                Tx::Sqlite(timed(writer.begin_with("BEGIN IMMEDIATE")).await?)
+            }
+        })
+    }
+
+    pub(super) async fn close(&self) {
+        match self {
+            Self::Postgres(pool) => pool.close().await,
+            Self::Sqlite { writer, readers } => {
+                readers.close().await;
+                writer.close().await;
+            }
+        }
+    }
+}
+
+/// Dropping it rolls it back. After any error it must be dropped: on Postgres, `commit` would
+/// report success and store nothing.
+pub(crate) enum Tx {
+    Postgres(Transaction<'static, Postgres>),
+    Sqlite(Transaction<'static, Sqlite>),
+}
+
+impl Tx {
+    pub(super) async fn read(&mut self, statement: Statement<'_>) -> Result<Vec<Row>> {
+        match self {
+            Self::Postgres(tx) => rows!(Postgres, statement, &mut **tx),
+            Self::Sqlite(tx) => rows!(Sqlite, statement, &mut **tx),
+        }
+    }
+
+    /// Whether any row was changed.
+    pub(super) async fn change(&mut self, statement: Statement<'_>) -> Result<bool> {
+        let rows = match self {
+            Self::Postgres(tx) => {
+                timed(query!(statement).execute(&mut **tx)).await?.rows_affected()
+            }
+            Self::Sqlite(tx) => timed(query!(statement).execute(&mut **tx)).await?.rows_affected(),
+        };
+        Ok(rows > 0)
+    }
+
+    pub(crate) async fn commit(self) -> Result<()> {
+        match self {
+            Self::Postgres(tx) => timed(tx.commit()).await,
+            Self::Sqlite(tx) => timed(tx.commit()).await,
+        }
+    }
+}
+
+pub(super) enum Row {
+    Postgres(PgRow),
+    Sqlite(SqliteRow),
+}
+
+impl Row {
+    pub(super) fn get<'r, T>(&'r self, column: &str) -> Result<T>
+    where
+        T: Decode<'r, Postgres> + Type<Postgres> + Decode<'r, Sqlite> + Type<Sqlite>,
+    {
+        Ok(match self {
+            Self::Postgres(row) => row.try_get(column)?,
+            Self::Sqlite(row) => row.try_get(column)?,
+        })
+    }
+
+    pub(super) fn maybe_number<T: TryFrom<i64>>(&self, column: &str) -> Result<Option<T>> {
+        let narrowed = self.get::<Option<i64>>(column)?.map(T::try_from).transpose();
+        narrowed.map_err(|_| Error::Unreadable(format!("{column} is out of range")))
+    }
+
+    pub(super) fn number<T: TryFrom<i64>>(&self, column: &str) -> Result<T> {
+        self.maybe_number(column)?.ok_or_else(|| Error::Unreadable(format!("{column} is null")))
+    }
+
+    pub(super) fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T> {
+        Ok(Json::parse(self.get::<Option<&str>>(column)?.unwrap_or("null"))?)
+    }
+}

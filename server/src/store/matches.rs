@@ -1,0 +1,313 @@
+//! A match's settings and seats.
+
+use turnpike_protocol::{
+    AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Occupant, Outcome, Seat, SeatInfo,
+};
+use uuid::Uuid;
+
+use super::{
+    Error, FORMAT, Result, Store, Tx,
+    characters::Entered,
+    db::{Row, Statement, sql},
+};
+
+/// What its creator chose.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Settings {
+    pub(crate) game: String,
+    pub(crate) seats: u16,
+    pub(crate) bots: u16,
+    pub(crate) options: Json,
+    pub(crate) seed: String,
+    pub(crate) seed_chosen: bool,
+    pub(crate) turn_ms: Option<u64>,
+    pub(crate) min_turn_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct MatchRow {
+    pub(crate) id: MatchId,
+    pub(crate) code: String,
+    pub(crate) creator: AccountId,
+    pub(crate) created_ms: u64,
+    pub(crate) settings: Settings,
+    pub(crate) status: MatchStatus,
+    pub(crate) started: bool,
+    pub(crate) turns_played: u32,
+    /// In seat order.
+    pub(crate) players: Vec<Player>,
+    pub(crate) outcome: Option<Outcome>,
+    pub(crate) rematch: Option<MatchId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Player {
+    pub(crate) seat: Seat,
+    pub(crate) account: AccountId,
+    pub(crate) name: String,
+    pub(crate) character: Option<Entered>,
+}
+
+impl MatchRow {
+    pub(crate) fn player(&self, seat: Seat) -> Option<&Player> {
+        self.players.iter().find(|player| player.seat == seat)
+    }
+
+    pub(crate) fn seat_of(&self, account: AccountId) -> Option<Seat> {
+        self.players.iter().find(|player| player.account == account).map(|player| player.seat)
+    }
+
+    /// The seats that are for humans and that nobody has taken.
+    pub(crate) fn empty_seats(&self) -> impl Iterator<Item = Seat> {
+        let for_humans = if self.started { 0 } else { self.settings.seats - self.settings.bots };
+        (0..for_humans).map(Seat).filter(|&seat| self.player(seat).is_none())
+    }
+
+    pub(crate) fn seats(&self) -> Vec<SeatInfo> {
+        let empty: Vec<_> = self.empty_seats().collect();
+        let mut bots = 0;
+        let describe = |seat| {
+            let info = SeatInfo::builder().seat(seat);
+            if let Some(player) = self.player(seat) {
+                let character = player.character.as_ref().map(|entered| entered.name.clone());
+                let info = info.occupant(Occupant::Player).name(player.name.clone());
+                info.account(player.account).maybe_character(character).build()
+            } else if empty.contains(&seat) {
+                info.occupant(Occupant::Empty).build()
+            } else {
+                bots += 1;
+                info.occupant(Occupant::Bot).name(format!("Bot {bots}")).build()
+            }
+        };
+        (0..self.settings.seats).map(Seat).map(describe).collect()
+    }
+
+    /// The match as clients see it, with an invitation to the server at `origin`.
+    pub(crate) fn describe(&self, origin: &str) -> Match {
+        Match::builder()
+            .id(self.id)
+            .code(self.code.clone())
+            .link(format!("{origin}/m/{}", self.code))
+            .game(self.settings.game.clone())
+            .status(self.status)
+            .turn(self.turns_played + u32::from(self.status == MatchStatus::Running))
+            .seed_chosen(self.settings.seed_chosen)
+            .creator(self.creator)
+            .seats(self.seats())
+            .options(self.settings.options.clone())
+            .maybe_turn_ms(self.settings.turn_ms)
+            .maybe_min_turn_ms(self.settings.min_turn_ms)
+            .created_ms(self.created_ms)
+            .maybe_outcome(self.outcome.clone())
+            .build()
+    }
+}
+
+/// Which matches to list.
+pub(crate) struct Filter<'a> {
+    pub(crate) status: Option<MatchStatus>,
+    pub(crate) game: Option<&'a str>,
+    pub(crate) player: Option<AccountId>,
+    pub(crate) before: Option<MatchId>,
+    pub(crate) limit: u32,
+}
+
+/// One statement reads matches and their players, so that they are of one moment.
+macro_rules! matches_among {
+    ($ids:literal) => {
+        concat!(
+            "SELECT m.id, code, game, creator_id, m.created_ms, status, seats, bots, options, seed,
+                    seed_chosen, turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id,
+                    turns_played, seat, account_id, a.name, character_id, character_name
+             FROM matches m JOIN progress p ON p.match_id = m.id
+             LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
+             WHERE m.id IN (",
+            $ids,
+            ") ORDER BY m.id DESC, seat"
+        )
+    };
+}
+
+fn by_id(id: MatchId) -> Statement<'static> {
+    sql!(matches_among!("$1"), id)
+}
+
+fn status_name(status: MatchStatus) -> &'static str {
+    match status {
+        MatchStatus::Open => "open",
+        MatchStatus::Running => "running",
+        MatchStatus::Over => "over",
+    }
+}
+
+fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
+    let mut matches: Vec<MatchRow> = Vec::new();
+    for row in rows {
+        let id = MatchId(row.get("id")?);
+        if matches.last().is_none_or(|last| last.id != id) {
+            matches.push(match_row(id, row)?);
+        }
+        if let (Some(seat), Some(last)) = (row.maybe_number("seat")?, matches.last_mut()) {
+            let character =
+                row.get::<Option<Uuid>>("character_id")?.zip(row.get("character_name")?);
+            last.players.push(Player {
+                seat: Seat(seat),
+                account: AccountId(row.get("account_id")?),
+                name: row.get("name")?,
+                character: character.map(|(id, name)| Entered { id: CharacterId(id), name }),
+            });
+        }
+    }
+    Ok(matches)
+}
+
+fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
+    let seed = String::from_utf8(row.get("seed")?);
+    Ok(MatchRow {
+        id,
+        code: row.get("code")?,
+        creator: AccountId(row.get("creator_id")?),
+        created_ms: row.number("created_ms")?,
+        settings: Settings {
+            game: row.get("game")?,
+            seats: row.number("seats")?,
+            bots: row.number("bots")?,
+            options: row.json("options")?,
+            seed: seed.map_err(|_| Error::Unreadable("the seed is not text".into()))?,
+            seed_chosen: row.get("seed_chosen")?,
+            turn_ms: row.maybe_number("turn_ms")?,
+            min_turn_ms: row.maybe_number("min_turn_ms")?,
+        },
+        status: Json::of(row.get::<&str>("status")?).read()?,
+        started: row.maybe_number::<u32>("rules_version")?.is_some(),
+        turns_played: row.number("turns_played")?,
+        players: Vec::new(),
+        outcome: row.json("outcome")?,
+        rematch: row.get::<Option<Uuid>>("rematch_id")?.map(MatchId),
+    })
+}
+
+impl Store {
+    pub(crate) async fn match_by_id(&self, id: MatchId) -> Result<Option<MatchRow>> {
+        Ok(gather(&self.db.read(by_id(id)).await?)?.pop())
+    }
+
+    pub(crate) async fn match_by_code(&self, code: &str) -> Result<Option<MatchRow>> {
+        let found = sql!(matches_among!("SELECT id FROM matches WHERE code = $1"), code);
+        Ok(gather(&self.db.read(found).await?)?.pop())
+    }
+
+    /// Newest first.
+    pub(crate) async fn matches(&self, filter: Filter<'_>) -> Result<Vec<MatchRow>> {
+        let Filter { status, game, player, before, limit } = filter;
+        let (status, before) = (status.map(status_name), before.map_or(Uuid::max(), |id| id.0));
+        // Three statements, so that each can walk an index.
+        let page = match (player, status) {
+            (Some(player), _) => sql!(
+                matches_among!(
+                    "SELECT id FROM seats JOIN matches ON id = match_id
+                     WHERE match_id < $1 AND game = COALESCE($2, game)
+                       AND status = COALESCE($4, status) AND account_id = $5
+                     ORDER BY match_id DESC LIMIT $3"
+                ),
+                before,
+                game,
+                limit,
+                status,
+                player,
+            ),
+            (None, Some(status)) => sql!(
+                matches_among!(
+                    "SELECT id FROM matches WHERE id < $1 AND game = COALESCE($2, game)
+                       AND status = $4 ORDER BY id DESC LIMIT $3"
+                ),
+                before,
+                game,
+                limit,
+                status,
+            ),
+            (None, None) => sql!(
+                matches_among!(
+                    "SELECT id FROM matches WHERE id < $1 AND game = COALESCE($2, game)
+                     ORDER BY id DESC LIMIT $3"
+                ),
+                before,
+                game,
+                limit,
+            ),
+        };
+        gather(&self.db.read(page).await?)
+    }
+}
+
+impl Tx {
+    pub(crate) async fn match_by_id(&mut self, id: MatchId) -> Result<Option<MatchRow>> {
+        Ok(gather(&self.read(by_id(id)).await?)?.pop())
+    }
+
+    /// Reads a match, and keeps other changes to its waiting room out until the transaction ends.
+    pub(crate) async fn lock_match(&mut self, id: MatchId) -> Result<Option<MatchRow>> {
+        self.change(sql!("UPDATE matches SET bots = bots WHERE id = $1", id)).await?;
+        self.match_by_id(id).await
+    }
+
+    /// False if the code is taken.
+    pub(crate) async fn add_match(&mut self, row: &MatchRow, expires_ms: u64) -> Result<bool> {
+        let settings = &row.settings;
+        let insert = sql!(
+            "INSERT INTO matches (id, code, game, creator_id, created_ms, status, seats, bots,
+                                  options, seed, seed_chosen, turn_ms, min_turn_ms)
+             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12)
+             ON CONFLICT (code) DO NOTHING",
+            row.id,
+            row.code.as_str(),
+            settings.game.as_str(),
+            row.creator,
+            row.created_ms,
+            settings.seats,
+            settings.bots,
+            &settings.options,
+            settings.seed.as_bytes(),
+            settings.seed_chosen,
+            settings.turn_ms,
+            settings.min_turn_ms,
+        );
+        let progress = "INSERT INTO progress (match_id, format, rules_version, wake_ms) VALUES ($1, $2, 0, $3)";
+        Ok(self.change(insert).await?
+            && self.change(sql!(progress, row.id, FORMAT, expires_ms)).await?)
+    }
+
+    pub(crate) async fn add_player(&mut self, id: MatchId, player: &Player) -> Result<()> {
+        let character = player.character.as_ref();
+        let insert = sql!(
+            "INSERT INTO seats (match_id, seat, account_id, character_id, character_name)
+             VALUES ($1, $2, $3, $4, $5)",
+            id,
+            player.seat,
+            player.account,
+            character.map(|entered| entered.id),
+            character.map(|entered| entered.name.as_str()),
+        );
+        self.change(insert).await.map(drop)
+    }
+
+    pub(crate) async fn remove_player(&mut self, id: MatchId, player: &Player) -> Result<()> {
+        self.change(sql!("DELETE FROM seats WHERE match_id = $1 AND seat = $2", id, player.seat))
+            .await?;
+        match &player.character {
+            Some(character) => self.free_character(character.id).await,
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) async fn move_player(&mut self, id: MatchId, from: Seat, to: Seat) -> Result<()> {
+        let shift = "UPDATE seats SET seat = $3 WHERE match_id = $1 AND seat = $2";
+        self.change(sql!(shift, id, from, to)).await.map(drop)
+    }
+
+    pub(crate) async fn set_rematch(&mut self, id: MatchId, rematch: MatchId) -> Result<()> {
+        self.change(sql!("UPDATE matches SET rematch_id = $2 WHERE id = $1", id, rematch))
+            .await
+            .map(drop)
+    }
+}

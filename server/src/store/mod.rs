@@ -1,0 +1,109 @@
+//! Postgres or SQLite, behind one set of statements.
+
+pub(crate) mod accounts;
+mod batch;
+pub(crate) mod characters;
+mod connect;
+mod db;
+pub(crate) mod matches;
+pub(crate) mod progress;
+pub(crate) mod requests;
+pub(crate) mod turns;
+
+use turnpike_protocol::{Code, Failure, Malformed};
+
+use self::{
+    batch::Batcher,
+    db::{Db, sql},
+    progress::{Write, Written},
+};
+pub(crate) use db::Tx;
+
+/// The version of the JSON in `progress` and `turns`.
+const FORMAT: u32 = 1;
+
+pub(crate) struct Store {
+    db: Db,
+    batcher: Batcher,
+    place: String,
+}
+
+impl Store {
+    /// Connects, and brings the schema up to date.
+    pub(crate) async fn open(url: &str) -> anyhow::Result<Self> {
+        let (db, place) = connect::open(url).await?;
+        Ok(Self { batcher: Batcher::start(db.clone()), db, place })
+    }
+
+    /// Where the data is, with no password.
+    pub(crate) fn place(&self) -> &str {
+        &self.place
+    }
+
+    /// Starts a transaction that may write. Its future must run to the end, in a task that nobody
+    /// cancels.
+    pub(crate) async fn begin(&self) -> Result<Tx> {
+        self.db.begin().await
+    }
+
+    /// Makes a match's write durable, sharing a transaction with those of other matches.
+    pub(crate) async fn write(&self, write: Write) -> Written {
+        self.batcher.write(write).await
+    }
+
+    pub(crate) async fn ping(&self) -> Result<()> {
+        self.db.read(sql!("SELECT 1 FROM accounts LIMIT 1")).await.map(drop)
+    }
+
+    pub(crate) async fn close(&self) {
+        self.db.close().await;
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+    #[error("the database did not answer in time")]
+    TimedOut,
+    #[error("a stored value cannot be read: {0}")]
+    Unreadable(String),
+}
+
+impl Error {
+    pub(crate) fn is_duplicate(&self) -> bool {
+        matches!(self, Self::Database(sqlx::Error::Database(cause)) if cause.is_unique_violation())
+    }
+}
+
+impl From<Malformed> for Error {
+    fn from(cause: Malformed) -> Self {
+        Self::Unreadable(cause.to_string())
+    }
+}
+
+/// The cause goes to the host's log, and the client learns only whether to try again.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        tracing::error!("the store failed: {error}");
+        match error {
+            Error::Unreadable(_) => {
+                Self::new(Code::Internal, "The server cannot read what it stored.")
+            }
+            _ => unavailable(),
+        }
+    }
+}
+
+pub(crate) fn unavailable() -> Failure {
+    Failure::new(Code::Unavailable, "The server's database is not answering. Send it again.")
+}
+
+fn check_format(format: u32) -> Result<()> {
+    match format {
+        FORMAT => Ok(()),
+        newer => Err(Error::Unreadable(format!("it has format {newer}, from a newer server"))),
+    }
+}

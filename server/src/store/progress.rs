@@ -1,0 +1,238 @@
+//! A match's state and open turn. Loading raises its epoch, and every write names the epoch and
+//! the turn that it expects, so a write that was given up on can never land afterwards.
+
+use serde::{Deserialize, Serialize};
+use turnpike_engine::host::{Step, Versioned};
+use turnpike_protocol::{Entrant, Json, MatchId, Outcome, replay::Submission};
+
+use super::{
+    Result, Store, Tx, check_format,
+    db::{Row, Statement, sql},
+    matches::MatchRow,
+    turns::PackedTurn,
+};
+
+/// A seat's orders for the open turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pending {
+    pub(crate) submission: Submission,
+    pub(crate) ready: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OpenTurn {
+    /// In order of arrival, one for each seat at most.
+    pub(crate) pending: Vec<Pending>,
+    pub(crate) not_before_ms: u64,
+    pub(crate) deadline_ms: Option<u64>,
+}
+
+/// What was fixed when a match began.
+#[derive(Clone, Debug)]
+pub(crate) struct Opening {
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) scene: Versioned,
+}
+
+/// All that is needed to run a match.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub(crate) row: MatchRow,
+    pub(crate) epoch: u64,
+    /// Absent before the start.
+    pub(crate) play: Option<(Opening, Versioned)>,
+    pub(crate) open_turn: OpenTurn,
+    /// The rules version that wrote the open turn's orders.
+    pub(crate) orders_version: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Write {
+    pub(crate) id: MatchId,
+    pub(crate) epoch: u64,
+    pub(crate) turns_played: u32,
+    pub(crate) rules_version: u32,
+    /// A turn that has been played, and the state after it.
+    pub(crate) played: Option<(PackedTurn, Json)>,
+    pub(crate) next: Next,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Next {
+    Open { turn: OpenTurn, wake_ms: Option<u64> },
+    Over(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Written {
+    Stored,
+    /// The match has been loaded again since. Nothing was stored.
+    Fenced,
+    /// It may have been stored, or may be yet. Only raising the epoch settles which.
+    Unknown,
+}
+
+/// The open turn as it is stored. Its orders may be newer than the state, after an upgrade.
+#[derive(Serialize, Deserialize)]
+struct StoredTurn<T> {
+    rules_version: u32,
+    turn: T,
+}
+
+impl Write {
+    pub(super) async fn apply(&self, tx: &mut Tx) -> Result<Written> {
+        let (open_turn, wake_ms) = match &self.next {
+            Next::Open { turn, wake_ms } => {
+                (Some(Json::of(&StoredTurn { rules_version: self.rules_version, turn })), *wake_ms)
+            }
+            Next::Over(_) => (None, None),
+        };
+        let update = sql!(
+            "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
+                 turns_played = COALESCE($7, turns_played), rules_version = COALESCE($8, rules_version)
+             WHERE match_id = $1 AND epoch = $2 AND turns_played = $3",
+            self.id,
+            self.epoch,
+            self.turns_played,
+            open_turn.as_ref(),
+            wake_ms,
+            self.played.as_ref().map(|(_, state)| state),
+            self.played.as_ref().map(|(record, _)| record.turn),
+            self.played.as_ref().map(|_| self.rules_version),
+        );
+        if !tx.change(update).await? {
+            return Ok(Written::Fenced);
+        }
+        if let Some((record, _)) = &self.played {
+            tx.add_turn(self.id, self.rules_version, record).await?;
+        }
+        if let Next::Over(outcome) = &self.next {
+            tx.end_match(self.id, outcome, self.played.is_some()).await?;
+        }
+        Ok(Written::Stored)
+    }
+}
+
+fn opening_of(id: MatchId) -> Statement<'static> {
+    sql!(
+        "SELECT rules_version, entrants, scene FROM matches WHERE id = $1 AND scene IS NOT NULL",
+        id
+    )
+}
+
+fn opening(row: &Row) -> Result<Opening> {
+    let scene = Versioned { json: row.json("scene")?, rules_version: row.number("rules_version")? };
+    Ok(Opening { entrants: row.json("entrants")?, scene })
+}
+
+impl Tx {
+    /// Turns a locked waiting room into a running match.
+    pub(crate) async fn start_match(
+        &mut self,
+        row: &MatchRow,
+        step: &Step,
+        next: Next,
+    ) -> Result<()> {
+        let (id, position) = (row.id, &step.position);
+        let (rules_version, entrants) = (position.rules().version(), Json::of(position.entrants()));
+        self.change(sql!(
+            "UPDATE matches SET status = 'running', seats = $2, rules_version = $3, entrants = $4,
+                 scene = $5 WHERE id = $1",
+            id,
+            row.settings.seats,
+            rules_version,
+            &entrants,
+            position.scene(),
+        ))
+        .await?;
+        let Some(progress) = self.raise_epoch(id).await? else { return Ok(()) };
+        let played = Some((PackedTurn::new(&step.record), step.state.clone()));
+        let epoch = progress.number("epoch")?;
+        Write { id, epoch, turns_played: 0, rules_version, played, next }
+            .apply(self)
+            .await
+            .map(drop)
+    }
+
+    /// Ends a locked waiting room.
+    pub(crate) async fn call_off(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
+        self.change(sql!("UPDATE progress SET wake_ms = NULL WHERE match_id = $1", id)).await?;
+        self.end_match(id, outcome, false).await
+    }
+
+    async fn end_match(&mut self, id: MatchId, outcome: &Outcome, played: bool) -> Result<()> {
+        let end = "UPDATE matches SET status = 'over', outcome = $2 WHERE id = $1";
+        self.change(sql!(end, id, &Json::of(outcome))).await?;
+        self.settle(id, outcome, played).await
+    }
+
+    async fn raise_epoch(&mut self, id: MatchId) -> Result<Option<Row>> {
+        let raise =
+            sql!("UPDATE progress SET epoch = epoch + 1 WHERE match_id = $1 RETURNING *", id);
+        Ok(self.read(raise).await?.pop())
+    }
+}
+
+/// A match that needs attention although nobody has asked.
+pub(crate) struct Due {
+    pub(crate) id: MatchId,
+    pub(crate) started: bool,
+    pub(crate) wake_ms: u64,
+}
+
+impl Store {
+    /// Takes a match over.
+    pub(crate) async fn claim(&self, id: MatchId) -> Result<Option<Snapshot>> {
+        let mut tx = self.begin().await?;
+        let Some(progress) = tx.raise_epoch(id).await? else { return Ok(None) };
+        let Some(row) = tx.match_by_id(id).await? else { return Ok(None) };
+        let opening = tx.read(opening_of(id)).await?.first().map(opening).transpose()?;
+        tx.commit().await?;
+
+        check_format(progress.number("format")?)?;
+        let rules_version = progress.number("rules_version")?;
+        let state =
+            progress.json::<Option<Json>>("state")?.map(|json| Versioned { json, rules_version });
+        let stored = progress.json::<Option<StoredTurn<OpenTurn>>>("open_turn")?;
+        let stored = stored.unwrap_or(StoredTurn { rules_version, turn: OpenTurn::default() });
+        let (epoch, play) = (progress.number("epoch")?, opening.zip(state));
+        Ok(Some(Snapshot {
+            row,
+            epoch,
+            play,
+            open_turn: stored.turn,
+            orders_version: stored.rules_version,
+        }))
+    }
+
+    pub(crate) async fn opening(&self, id: MatchId) -> Result<Option<Opening>> {
+        self.db.read(opening_of(id)).await?.first().map(opening).transpose()
+    }
+
+    /// The longest overdue first.
+    pub(crate) async fn due(&self, by_ms: u64, limit: u32) -> Result<Vec<Due>> {
+        let select = sql!(
+            "SELECT match_id, wake_ms, state IS NOT NULL AS started FROM progress
+             WHERE wake_ms <= $1 ORDER BY wake_ms LIMIT $2",
+            by_ms,
+            limit,
+        );
+        let due = |row: &Row| {
+            let id = MatchId(row.get("match_id")?);
+            Ok(Due { id, started: row.get("started")?, wake_ms: row.number("wake_ms")? })
+        };
+        self.db.read(select).await?.iter().map(due).collect()
+    }
+
+    /// Puts off a match that this server cannot run, so that it is not tried again at once.
+    pub(crate) async fn postpone(&self, id: MatchId, wake_ms: u64) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.change(sql!(
+            "UPDATE progress SET wake_ms = $2 WHERE match_id = $1 AND wake_ms < $2",
+            id,
+            wake_ms
+        ))
+        .await?;
+        tx.commit().await
+    }
+}

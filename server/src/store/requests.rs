@@ -1,0 +1,66 @@
+//! `Idempotency-Key`. A key is stored in the same transaction as its effect, so one never exists
+//! without the other.
+
+use sha2::{Digest, Sha256};
+use turnpike_protocol::{Code, Failure, Json};
+use uuid::Uuid;
+
+use super::{Result, Store, Tx, db::sql};
+use crate::{clock::now_ms, limits::REQUEST_MEMORY_MS};
+
+/// A request's key, if it has one, bound to its sender and its path.
+pub(crate) struct RequestKey(Option<[u8; 32]>);
+
+impl RequestKey {
+    pub(crate) fn new(sender: &[u8], path: &str, key: Option<&[u8]>) -> Self {
+        let scope =
+            Sha256::new().chain_update(Sha256::digest(sender)).chain_update(Sha256::digest(path));
+        Self(key.map(|key| scope.chain_update(key).finalize().into()))
+    }
+}
+
+impl Tx {
+    /// Notes that this request makes or changes `subject`. If it has been carried out before,
+    /// gives the subject that it had then.
+    pub(crate) async fn repeats(
+        &mut self,
+        key: &RequestKey,
+        content: &(impl serde::Serialize + Sync),
+        subject: Uuid,
+    ) -> std::result::Result<Option<Uuid>, Failure> {
+        let Some(key) = &key.0 else { return Ok(None) };
+        let content = Sha256::digest(Json::of(content).text());
+        // If the first is still under way, this waits for it to commit or fail.
+        let claim = sql!(
+            "INSERT INTO requests (key_hash, content_hash, subject, expires_ms) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (key_hash) DO NOTHING",
+            &key[..],
+            &content[..],
+            subject,
+            now_ms() + REQUEST_MEMORY_MS,
+        );
+        if self.change(claim).await? {
+            return Ok(None);
+        }
+        let first = sql!(
+            "SELECT subject FROM requests WHERE key_hash = $1 AND content_hash = $2",
+            &key[..],
+            &content[..],
+        );
+        match self.read(first).await?.first() {
+            Some(row) => Ok(Some(row.get("subject")?)),
+            None => Err(Failure::new(
+                Code::KeyReused,
+                "That Idempotency-Key was used for a different request. Make a new one.",
+            )),
+        }
+    }
+}
+
+impl Store {
+    pub(crate) async fn forget_old_requests(&self) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.change(sql!("DELETE FROM requests WHERE expires_ms < $1", now_ms())).await?;
+        tx.commit().await
+    }
+}

@@ -1,0 +1,19 @@
+use std::{
+    fs::File,
+    io::{BufRead, BufReader},
+    path::Path,
+};
+
+use anyhow::Context;
+use turnpike_engine::{host::Rules, verify::Verifier};
+
+pub(crate) fn file(games: &[Rules], path: &Path) -> anyhow::Result<()> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let mut verifier = Verifier::new(games);
+    for line in BufReader::new(File::open(path).with_context(unreadable)?).lines() {
+        verifier.feed(&line.with_context(unreadable)?)?;
+    }
+    let turns = verifier.finish()?;
+    println!("The replay is true: its {turns} turns and its outcome agree with the rules.");
+    Ok(())
+}
