@@ -25,7 +25,10 @@ fn a_port_in_use() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
     let told = complaint(&["--listen", &address]);
-    assert!(told.contains(&address) && told.contains("in use") && told.contains("--listen"), "{told}");
+    assert!(
+        told.contains(&address) && told.contains("in use") && told.contains("--listen"),
+        "{told}"
+    );
 }
 
 #[test]

@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::options::MatchFlags;
+
+/// Plays, watches and replays matches on a Turnpike server. With no command, opens the lobby.
+#[derive(Parser)]
+#[command(version)]
+pub(crate) struct Cli {
+    /// The server to use
+    #[arg(long, global = true, value_name = "URL", env = "TURNPIKE_SERVER")]
+    #[arg(default_value = "http://127.0.0.1:7420")]
+    pub(crate) server: String,
+
+    /// No screen: print JSON, and send each line of standard input to the match
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+
+    /// Your name, if this is the first time and you become a guest
+    #[arg(long = "name", id = "guest_name", global = true, value_name = "NAME")]
+    pub(crate) guest_name: Option<String>,
+
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Start a match against bots, at once
+    Play(MatchFlags),
+    /// Make a match for friends to join
+    New(MatchFlags),
+    /// Take a seat, or return to yours
+    Join {
+        /// An id, a short code or a link
+        #[arg(value_name = "MATCH")]
+        target: String,
+    },
+    /// Follow a match as a spectator
+    Watch {
+        /// An id, a short code or a link
+        #[arg(value_name = "MATCH")]
+        target: String,
+    },
+    /// Watch a replay, or save it
+    Replay {
+        /// A match or a saved file [default: your last match]
+        #[arg(value_name = "MATCH|FILE")]
+        target: Option<String>,
+        /// Write it to a file instead of showing it
+        #[arg(long, value_name = "FILE")]
+        save: Option<PathBuf>,
+    },
+    /// List the server's newest matches
+    Matches {
+        /// Only those in which you have a seat
+        #[arg(long)]
+        mine: bool,
+    },
+    /// List your characters and their records
+    Characters,
+    /// Give your account a name and a password. It keeps the characters that you had as a guest
+    Register { name: String },
+    /// Use your account on this machine
+    Login { name: String },
+    /// Check that the server and its database answer
+    Ping,
+}

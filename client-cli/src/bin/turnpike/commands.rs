@@ -1,0 +1,233 @@
+//! What each command does.
+
+use std::{
+    io::{IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, bail};
+use serde::Serialize;
+use turnpike::{
+    Client,
+    protocol::{
+        Json,
+        http::{Credentials, MatchQuery},
+    },
+};
+
+use crate::{
+    cli::{Cli, Command},
+    recording::Recording,
+    script,
+    session::{Session, Visit, locate},
+    text::{self, fit, printable},
+    tui::{self, Place},
+};
+
+pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
+    let runner = Runner { server: cli.server, json: cli.json, guest_name: cli.guest_name };
+    match cli.command {
+        None if runner.json => runner.matches(false).await,
+        None => {
+            runner.require_screen()?;
+            runner.show(Place::Lobby(runner.session(&runner.server).await?)).await
+        }
+        Some(Command::Play(flags)) => {
+            runner.require_screen()?;
+            runner
+                .visit(runner.session(&runner.server).await?.create(&flags.against_bots()).await?)
+                .await
+        }
+        Some(Command::New(flags)) => {
+            let (session, request) = (runner.session(&runner.server).await?, flags.with_friends());
+            if !runner.json && has_terminal() {
+                return runner.visit(session.create(&request).await?).await;
+            }
+            let info = session.client.create(&request).await?;
+            let told =
+                format!("Match {} is made. To take a seat: turnpike join {}", info.code, info.link);
+            runner.print(&info, [printable(&told)])
+        }
+        Some(Command::Join { target }) => {
+            runner.require_screen()?;
+            let (server, code) = locate(&target, &runner.server);
+            runner.visit(runner.session(server).await?.join(code).await?).await
+        }
+        Some(Command::Watch { target }) => {
+            runner.require_screen()?;
+            let (server, code) = locate(&target, &runner.server);
+            runner.visit(runner.session(server).await?.watch(code).await?).await
+        }
+        Some(Command::Replay { target, save }) => runner.replay(target.as_deref(), save).await,
+        Some(Command::Matches { mine }) => runner.matches(mine).await,
+        Some(Command::Characters) => runner.characters().await,
+        Some(Command::Register { name }) => runner.register(name).await,
+        Some(Command::Login { name }) => runner.log_in(name).await,
+        Some(Command::Ping) => {
+            let client = Client::new(&runner.server)?;
+            client.ready().await?;
+            runner.print(
+                &serde_json::json!({"ready": true}),
+                [format!("{} is ready.", client.server())],
+            )
+        }
+    }
+}
+
+struct Runner {
+    server: String,
+    json: bool,
+    guest_name: Option<String>,
+}
+
+fn has_terminal() -> bool {
+    std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
+}
+
+impl Runner {
+    async fn session(&self, server: &str) -> anyhow::Result<Session> {
+        Session::open(server, self.guest_name.clone()).await
+    }
+
+    /// Asked before any seat is taken, so that no match is left waiting for someone who never came.
+    fn require_screen(&self) -> anyhow::Result<()> {
+        if !self.json && !has_terminal() {
+            bail!("This needs a terminal. In a script, add --json");
+        }
+        Ok(())
+    }
+
+    async fn visit(&self, visit: Visit) -> anyhow::Result<()> {
+        if self.json {
+            script::relay(&visit).await
+        } else {
+            self.show(Place::Match(Box::new(visit))).await
+        }
+    }
+
+    async fn show(&self, place: Place) -> anyhow::Result<()> {
+        tui::run(place, &self.server).await
+    }
+
+    fn print(
+        &self,
+        json: &impl Serialize,
+        lines: impl IntoIterator<Item = String>,
+    ) -> anyhow::Result<()> {
+        let mut out = std::io::stdout().lock();
+        if self.json {
+            return Ok(writeln!(out, "{}", Json::of(json).text())?);
+        }
+        Ok(lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?)
+    }
+
+    async fn replay(&self, target: Option<&str>, save: Option<PathBuf>) -> anyhow::Result<()> {
+        let (text, server) = self.fetch_replay(target).await?;
+        let recording = Recording::parse(&text)?;
+        if let Some(path) = save {
+            std::fs::write(&path, text)
+                .with_context(|| format!("Cannot write {}", path.display()))?;
+            let (turns, so_far) =
+                (recording.turns.len(), recording.outcome.map_or(" so far", |_| ""));
+            let told = format!("Saved {turns} turns{so_far} to {}.", path.display());
+            return self.print(
+                &serde_json::json!({"saved": path.to_string_lossy(), "turns": turns}),
+                [told],
+            );
+        }
+        if self.json {
+            let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+            let mut out = std::io::stdout().lock();
+            return Ok(lines
+                .by_ref()
+                .filter(|line| !line.is_empty())
+                .try_for_each(|line| writeln!(out, "{line}"))?);
+        }
+        self.require_screen()?;
+        tui::run(Place::Replay(Box::new(recording)), server).await
+    }
+
+    /// The replay, and the server to go back to from it.
+    async fn fetch_replay<'a>(
+        &'a self,
+        target: Option<&'a str>,
+    ) -> anyhow::Result<(String, &'a str)> {
+        let Some(target) = target else {
+            let session = self.session(&self.server).await?;
+            return Ok((
+                session.client.replay(session.last_match().await?.id).await?,
+                &self.server,
+            ));
+        };
+        let (server, code) = locate(target, &self.server);
+        if Path::new(target).is_file() || code.contains(['.', '/', '\\']) {
+            let text =
+                std::fs::read_to_string(target).with_context(|| format!("Cannot read {target}"))?;
+            return Ok((text, &self.server));
+        }
+        let client = Client::new(server)?;
+        Ok((client.replay(client.find(code).await?.id).await?, server))
+    }
+
+    async fn matches(&self, mine: bool) -> anyhow::Result<()> {
+        let Session { client, account } = self.session(&self.server).await?;
+        let page = client.matches(&MatchQuery::builder().mine(mine).build()).await?;
+        if page.matches.is_empty() {
+            return self.print(&page, ["No matches yet. Try `turnpike play road`.".into()]);
+        }
+        let rows = page.matches.iter().map(|info| text::match_row(info, Some(&account)));
+        self.print(&page, [text::match_heading()].into_iter().chain(rows))
+    }
+
+    async fn characters(&self) -> anyhow::Result<()> {
+        let all = self.session(&self.server).await?.client.characters().await?;
+        if all.characters.is_empty() {
+            return self
+                .print(&all, ["No characters yet. Your first match brings a rookie.".into()]);
+        }
+        let rows = all.characters.iter().map(|each| {
+            let (name, game) = (fit(&each.name, 20), fit(&each.game, 8));
+            let busy = if each.in_match.is_some() { "in a match" } else { "" };
+            format!("{name}  {game}  {:>6}  {:>3}  {busy}", each.matches_played, each.matches_won)
+        });
+        let heading = format!("{:20}  {:8}  PLAYED  WON", "NAME", "GAME");
+        self.print(&all, [heading].into_iter().chain(rows))
+    }
+
+    async fn register(&self, name: String) -> anyhow::Result<()> {
+        let client = Client::new(&self.server)?;
+        client.ready().await?;
+        let client = Session::saved(&client).await?.map_or(client, |saved| saved.client);
+        let password = ask_password("Choose a password: ")?;
+        if std::io::stdin().is_terminal() && ask_password("The same again: ")? != password {
+            bail!("The two passwords differ");
+        }
+        let login =
+            client.register(&Credentials::builder().name(name).password(password).build()).await?;
+        self.welcome(&Session::keep(&client, login)?)
+    }
+
+    async fn log_in(&self, name: String) -> anyhow::Result<()> {
+        let client = Client::new(&self.server)?;
+        client.ready().await?;
+        let credentials =
+            Credentials::builder().name(name).password(ask_password("Password: ")?).build();
+        self.welcome(&Session::keep(&client, client.log_in(&credentials).await?)?)
+    }
+
+    fn welcome(&self, Session { client, account }: &Session) -> anyhow::Result<()> {
+        self.print(
+            account,
+            [format!("You are {} on {}.", printable(&account.name), client.server())],
+        )
+    }
+}
+
+/// From the keyboard, unseen, or else the first line of standard input.
+fn ask_password(prompt: &str) -> anyhow::Result<String> {
+    if std::io::stdin().is_terminal() {
+        return Ok(rpassword::prompt_password(prompt)?);
+    }
+    let line = std::io::stdin().lines().next();
+    Ok(line.context("Give the password on standard input")??)
+}

@@ -1,0 +1,35 @@
+//! The terminal client.
+
+mod cli;
+mod commands;
+mod logins;
+mod options;
+mod recording;
+mod script;
+mod session;
+mod text;
+mod tui;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let Err(error) = commands::run(cli::Cli::parse()).await else { return ExitCode::SUCCESS };
+    // Whoever was reading has stopped, as `head` does.
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {}", text::printable(&format!("{error:#}")));
+    if let Some(turnpike::Error::Unreachable { .. }) = error.downcast_ref() {
+        eprintln!(
+            "\nTo start one, run `turnpike-server` in another terminal, or `cargo run --release` \
+             in Turnpike's source folder.\nTo use one elsewhere, pass --server URL."
+        );
+    }
+    ExitCode::FAILURE
+}

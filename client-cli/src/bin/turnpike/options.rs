@@ -1,0 +1,110 @@
+//! From flags to a request for a match. The server, which knows the game, judges the values.
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::{Map, Value};
+use turnpike::protocol::{Json, http::NewMatch};
+
+const QUICK_BOTS: u32 = 3;
+
+#[derive(Args, Default)]
+pub(crate) struct MatchFlags {
+    /// The game, such as road
+    #[arg(value_parser = word)]
+    pub(crate) game: String,
+
+    /// How many seats, counting the bots
+    #[arg(long, value_name = "N")]
+    seats: Option<u32>,
+    /// How many of the seats go to bots [default: 3 for play, 0 for new]
+    #[arg(long, value_name = "N")]
+    bots: Option<u32>,
+    /// The deadline of each turn, such as 15s or 2days [default: the game's own]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    turn: Option<Duration>,
+    /// Hold each turn open at least this long
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    min_turn: Option<Duration>,
+    /// Any text. The same seed and orders give the same match, and nothing is at stake
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
+    /// Any of the game's options. VALUE is JSON, or else text
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = named_value)]
+    options: Vec<(String, Value)>,
+
+    #[command(flatten, next_help_heading = "Options of road")]
+    road: RoadFlags,
+}
+
+#[derive(Args, Default, serde::Serialize)]
+struct RoadFlags {
+    /// race or practice
+    #[arg(long, value_parser = word)]
+    mode: Option<String>,
+    /// oval, dirt or ice, or flats for practice
+    #[arg(long, value_parser = word)]
+    track: Option<String>,
+    /// [default: 2 on the oval, 1 on the longer tracks]
+    #[arg(long, value_name = "N")]
+    laps: Option<u32>,
+    /// easy, medium, hard or mixed [default: easy for play, medium for new]
+    #[arg(long, value_name = "LEVEL", value_parser = word)]
+    bot_level: Option<String>,
+    /// For each seat, up to 4
+    #[arg(long, value_name = "N")]
+    vehicles: Option<u32>,
+    /// Repave the track with asphalt, dirt or ice
+    #[arg(long, value_parser = word)]
+    surface: Option<String>,
+    /// End the match after this many turns
+    #[arg(long, value_name = "N")]
+    max_turns: Option<u32>,
+}
+
+impl MatchFlags {
+    pub(crate) fn of_game(game: &str) -> Self {
+        Self { game: game.into(), ..Self::default() }
+    }
+
+    /// One human against easy bots, unless the flags say otherwise.
+    pub(crate) fn against_bots(mut self) -> NewMatch {
+        if self.game == "road" {
+            self.road.bot_level.get_or_insert("easy".into());
+        }
+        let bots =
+            self.bots.or(self.seats.map(|seats| seats.saturating_sub(1))).unwrap_or(QUICK_BOTS);
+        self.request(bots, 1)
+    }
+
+    /// Two humans, unless the flags say otherwise.
+    pub(crate) fn with_friends(self) -> NewMatch {
+        let bots = self.bots.unwrap_or(0);
+        self.request(bots, 2)
+    }
+
+    fn request(self, bots: u32, humans: u32) -> NewMatch {
+        let mut options: Map<String, Value> = Json::of(&self.road).read().unwrap_or_default();
+        options.retain(|_, value| !value.is_null());
+        options.extend(self.options);
+        let ms = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
+        NewMatch::builder()
+            .game(self.game)
+            .seats(self.seats.unwrap_or(bots.saturating_add(humans)))
+            .bots(bots)
+            .maybe_turn_ms(self.turn.map(ms))
+            .maybe_min_turn_ms(self.min_turn.map(ms))
+            .maybe_seed(self.seed)
+            .options(Json::of(&options))
+            .build()
+    }
+}
+
+fn word(typed: &str) -> Result<String, std::convert::Infallible> {
+    Ok(typed.trim().to_lowercase())
+}
+
+fn named_value(typed: &str) -> Result<(String, Value), &'static str> {
+    let (name, value) = typed.split_once('=').ok_or("it should look like laps=3")?;
+    Ok((name.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
+}

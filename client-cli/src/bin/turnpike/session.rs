@@ -1,0 +1,127 @@
+//! Who the player is on a server, and the steps that lead into a match.
+
+use anyhow::{Context, bail};
+use turnpike::{
+    Client,
+    protocol::{
+        Code, Match, MatchId, MatchStatus,
+        http::{Account, Join, Login, MatchQuery, NewMatch},
+    },
+};
+
+use crate::logins::LoginFile;
+
+#[derive(Clone)]
+pub(crate) struct Session {
+    pub(crate) client: Client,
+    pub(crate) account: Account,
+}
+
+/// A match to connect to.
+pub(crate) struct Visit {
+    pub(crate) session: Session,
+    pub(crate) info: Match,
+    /// Without the token, so as not to take the seat from the player's other window.
+    pub(crate) anonymous: bool,
+}
+
+/// Splits an invitation into its server and its code. Anything else names a match on `server`.
+pub(crate) fn locate<'a>(target: &'a str, server: &'a str) -> (&'a str, &'a str) {
+    let target = target.trim();
+    let link = target.split(['?', '#']).next().unwrap_or(target).trim_end_matches('/');
+    link.rsplit_once("/m/").unwrap_or((server, target))
+}
+
+impl Session {
+    /// The saved login for a server, if it is still good.
+    pub(crate) async fn saved(client: &Client) -> anyhow::Result<Option<Self>> {
+        let Some(login) = LoginFile::for_server(client.server())?.read()? else { return Ok(None) };
+        let client = client.with_token(Some(login.token));
+        match client.account().await {
+            Ok(account) => Ok(Some(Self { client, account })),
+            Err(error) if error.code() != Some(Code::Unauthorized) => Err(error.into()),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// The saved login, or else a new guest.
+    pub(crate) async fn open(server: &str, guest_name: Option<String>) -> anyhow::Result<Self> {
+        let client = Client::new(server)?;
+        if let Some(session) = Self::saved(&client).await? {
+            return Ok(session);
+        }
+        // Someone with a password can get back in, so their login is not replaced unasked.
+        let lapsed = LoginFile::for_server(client.server())?.read()?;
+        if let Some(Login { account: Account { name, guest: false, .. }, .. }) = lapsed {
+            bail!(
+                "The server no longer knows your login. Run `turnpike login {name:?}`, or \
+                 `turnpike register {name:?}` if its database is new"
+            );
+        }
+        Self::keep(&client, client.guest(guest_name).await?)
+    }
+
+    pub(crate) fn keep(client: &Client, login: Login) -> anyhow::Result<Self> {
+        LoginFile::for_server(client.server())?.write(&login)?;
+        Ok(Self { client: client.with_token(Some(login.token)), account: login.account })
+    }
+
+    pub(crate) async fn create(self, request: &NewMatch) -> anyhow::Result<Visit> {
+        let info = self.client.create(request).await?;
+        self.enter(info).await
+    }
+
+    pub(crate) async fn rematch(self, id: MatchId) -> anyhow::Result<Visit> {
+        let info = self.client.rematch(id).await?;
+        self.enter(info).await
+    }
+
+    /// Takes a seat in a new match, unless it is for bots alone.
+    async fn enter(self, info: Match) -> anyhow::Result<Visit> {
+        if info.status == MatchStatus::Open {
+            self.client.join(info.id, &Join::default()).await?;
+        }
+        Ok(Visit { session: self, info, anonymous: false })
+    }
+
+    pub(crate) async fn join(self, id_or_code: &str) -> anyhow::Result<Visit> {
+        let info = self.client.find(id_or_code).await?;
+        self.client.join(info.id, &Join::default()).await?;
+        Ok(Visit { session: self, info, anonymous: false })
+    }
+
+    pub(crate) async fn watch(self, id_or_code: &str) -> anyhow::Result<Visit> {
+        let info = self.client.find(id_or_code).await?;
+        Ok(Visit { anonymous: info.seat_of(self.account.id).is_some(), session: self, info })
+    }
+
+    pub(crate) async fn last_match(&self) -> anyhow::Result<Match> {
+        let own = self.client.matches(&MatchQuery::builder().mine(true).build()).await?;
+        (own.matches.into_iter().find(|info| info.turn > 0))
+            .context("You have played no match on this server yet. Try `turnpike play road`")
+    }
+}
+
+impl Visit {
+    pub(crate) fn connect(&self) -> turnpike::Connection {
+        let client = &self.session.client;
+        let client = if self.anonymous { &client.with_token(None) } else { client };
+        // A match that has only just begun is shown from its first turn.
+        client.follow(self.info.id, (self.info.turn <= 1).then_some(0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_names_its_own_server() {
+        assert_eq!(locate(" abc234 ", "here"), ("here", "abc234"));
+        assert_eq!(locate("https://a.example/m/ABC234", "here"), ("https://a.example", "ABC234"));
+        assert_eq!(
+            locate("http://a:1/games/m/ABC234/?from=chat", "here"),
+            ("http://a:1/games", "ABC234")
+        );
+    }
+}

@@ -1,0 +1,124 @@
+//! Words and numbers as the client shows them.
+
+use turnpike::protocol::{Match, MatchStatus, Occupant, Outcome, http::Account, road};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Text from a server or a file must not be able to command the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// Pads or cuts text to a number of columns.
+pub(crate) fn fit(text: &str, columns: usize) -> String {
+    let mut text = printable(text);
+    if text.width() > columns {
+        let mut used = 1;
+        let fits = |each: &char| {
+            used += each.width().unwrap_or(0);
+            used <= columns
+        };
+        text = text.chars().take_while(fits).chain(['…']).collect();
+    }
+    let padding = " ".repeat(columns.saturating_sub(text.width()));
+    text + &padding
+}
+
+pub(crate) fn ordinal(place: u16) -> String {
+    let suffix = match (place % 10, place % 100) {
+        (_, 11..=13) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
+    };
+    format!("{place}{suffix}")
+}
+
+pub(crate) fn race_time(ms: u32) -> String {
+    format!("{}:{:02}.{:03}", ms / 60_000, ms / 1000 % 60, ms % 1000)
+}
+
+/// Rounded up, in its two largest units.
+pub(crate) fn time_left(ms: u64) -> String {
+    let whole = std::time::Duration::from_secs(ms.div_ceil(1000));
+    humantime::format_duration(whole).to_string().split(' ').take(2).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn ending(outcome: &Outcome) -> &str {
+    match outcome.reason.as_str() {
+        Outcome::CANCELLED => "Its creator cancelled the match.",
+        Outcome::EXPIRED => "The match expired before it could start.",
+        Outcome::RESIGNED => "Every player resigned.",
+        Outcome::FAULT => "The game failed, and the server stopped the match.",
+        "max_turns" => "The match reached its last turn.",
+        "finished" => "The race is over.",
+        other => other,
+    }
+}
+
+/// The game, and what sets this match of it apart.
+pub(crate) fn summary(info: &Match) -> String {
+    let mut parts = vec![info.game.clone()];
+    if let ("road", Ok(options)) = (info.game.as_str(), info.options.read::<road::Options>()) {
+        let practice = options.mode == Some(road::Mode::Practice);
+        parts.extend(practice.then(|| "practice".into()));
+        parts.push(options.track.unwrap_or(if practice { "flats" } else { "oval" }.into()));
+        parts.extend(
+            options.laps.map(|laps| format!("{laps} lap{}", if laps == 1 { "" } else { "s" })),
+        );
+    }
+    parts.join(", ")
+}
+
+pub(crate) fn match_heading() -> String {
+    match_columns("CODE", "GAME", "STATUS", "PLAYERS")
+}
+
+/// A match as a row of a list.
+pub(crate) fn match_row(info: &Match, reader: Option<&Account>) -> String {
+    let count = |kind| info.seats.iter().filter(|seat| seat.occupant == kind).count();
+    let status = match (info.status, &info.outcome) {
+        (MatchStatus::Open, _) => format!("open, {} free", count(Occupant::Empty)),
+        (MatchStatus::Running, _) => format!("turn {}", info.turn),
+        (_, Some(outcome)) if info.turn == 0 => outcome.reason.clone(),
+        (MatchStatus::Over, _) => "over".into(),
+    };
+    let mut players: Vec<_> = (info.seats.iter().filter(|seat| seat.occupant == Occupant::Player))
+        .map(|seat| match reader {
+            Some(reader) if seat.account == Some(reader.id) => "you".into(),
+            _ => seat.name.clone().unwrap_or_default(),
+        })
+        .collect();
+    match count(Occupant::Bot) {
+        0 => {}
+        1 => players.push("1 bot".into()),
+        bots => players.push(format!("{bots} bots")),
+    }
+    match_columns(&info.code, &summary(info), &status, &players.join(", "))
+}
+
+fn match_columns(code: &str, game: &str, status: &str, players: &str) -> String {
+    format!("{}  {}  {}  {}", fit(code, 6), fit(game, 21), fit(status, 13), printable(players))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_fitted_by_columns() {
+        assert_eq!(fit("李明", 6), "李明  ");
+        assert_eq!(fit("李明李明", 6), "李明… ");
+        assert_eq!(fit("a\u{1b}[2J", 5), "a\u{fffd}[2J");
+    }
+
+    #[test]
+    fn numbers_read_naturally() {
+        assert_eq!(
+            [1, 2, 3, 4, 11, 12, 21, 40].map(ordinal).join(" "),
+            "1st 2nd 3rd 4th 11th 12th 21st 40th"
+        );
+        assert_eq!(race_time(61_005), "1:01.005");
+        assert_eq!([1, 14_001, 90_061_000].map(time_left), ["1s", "15s", "1day 1h"]);
+    }
+}

@@ -1,0 +1,278 @@
+//! The event loop: one event, then update, then draw.
+
+use std::{pin::pin, time::Duration};
+
+use anyhow::Context;
+use crossterm::event::{
+    Event as Input, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyModifiers,
+};
+use futures_util::{StreamExt, future::OptionFuture};
+use tokio::{task::JoinSet, time::Instant};
+use turnpike::{
+    Connection, Update,
+    protocol::{Match, MatchStatus, http::MatchQuery},
+};
+
+use super::{
+    Action, Arrangement, Destination, Place,
+    lobby::Lobby,
+    table::Table,
+    terminal::{Terminal, stop_signal},
+    widgets,
+};
+use crate::{
+    recording::Recording,
+    session::{Session, locate},
+};
+
+/// One frame for each tick.
+const FRAME: Duration = Duration::from_micros(31_250);
+/// Often enough for a countdown.
+const STILL_FRAME: Duration = Duration::from_millis(200);
+const LIST_EVERY: Duration = Duration::from_secs(2);
+
+enum Screen {
+    Lobby(Box<Lobby>),
+    Table(Box<Table>),
+}
+
+/// The end of a request that ran in the background.
+enum Done {
+    Arrived(Place),
+    Listed(anyhow::Result<Vec<Match>>),
+    Arranged,
+}
+
+struct App {
+    screen: Screen,
+    server: String,
+    session: Option<Session>,
+    connection: Option<Connection>,
+    requests: JoinSet<anyhow::Result<Done>>,
+    /// A move to another screen is under way, so an impatient key cannot make a second match.
+    travelling: bool,
+    list_due: Option<Instant>,
+}
+
+pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
+    let mut app = App {
+        screen: Screen::Lobby(Box::default()),
+        server: server.into(),
+        session: None,
+        connection: None,
+        requests: JoinSet::new(),
+        travelling: false,
+        list_due: None,
+    };
+    app.arrive(place)?;
+    app.show().await?;
+    if let Screen::Table(table) = &app.screen
+        && let Some(advice) = table.parting_advice()
+    {
+        println!("{}", crate::text::printable(&advice));
+    }
+    Ok(())
+}
+
+impl App {
+    async fn show(&mut self) -> anyhow::Result<()> {
+        let mut stop = pin!(stop_signal()?);
+        let mut terminal = Terminal::take().context("Cannot use the terminal")?;
+        let mut inputs = EventStream::new();
+        let (mut ticked, mut drawn) = (Instant::now(), Instant::now() - STILL_FRAME);
+        let mut changed = true;
+        loop {
+            let moving = matches!(&self.screen, Screen::Table(table) if table.is_moving());
+            // A burst of messages is drawn once.
+            let draw_at = drawn + if changed || moving { FRAME } else { STILL_FRAME };
+            let list_at = self.list_due.map(tokio::time::sleep_until);
+            let event = tokio::select! {
+                biased;
+                () = &mut stop => return Ok(()),
+                () = tokio::time::sleep_until(draw_at) => Event::Draw,
+                input = inputs.next() => Event::Input(input.context("The terminal has closed")??),
+                Some(done) = self.requests.join_next() => Event::Done(done?),
+                Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
+                Some(()) = OptionFuture::from(list_at) => Event::ListDue,
+            };
+            let now = Instant::now();
+            if let Screen::Table(table) = &mut self.screen {
+                table.pass_time(now - ticked);
+            }
+            ticked = now;
+            changed = !matches!(event, Event::Draw);
+            if !changed {
+                drawn = now;
+                terminal.0.draw(|frame| match &self.screen {
+                    _ if widgets::too_small(frame) => {}
+                    Screen::Lobby(lobby) => lobby.draw(frame),
+                    Screen::Table(table) => table.draw(frame),
+                })?;
+            }
+            for action in self.update(event) {
+                match action {
+                    Action::Quit => return Ok(()),
+                    action => self.carry_out(action),
+                }
+            }
+        }
+    }
+
+    fn update(&mut self, event: Event) -> Vec<Action> {
+        match (event, &mut self.screen) {
+            (Event::Input(Input::Key(key)), _) if key.kind != KeyEventKind::Release => {
+                return self.press(key);
+            }
+            (Event::Socket(Ok(Update::Message(received))), Screen::Table(table)) => {
+                return table.receive(received.message, received.id.and_then(|id| id.as_u64()));
+            }
+            (Event::Socket(Ok(Update::Lost(cause))), Screen::Table(table)) => {
+                table.lose_link(cause)
+            }
+            (Event::Socket(Err(error)), Screen::Table(table)) => {
+                self.connection = None;
+                table.end_link(error.to_string());
+            }
+            (Event::Done(Ok(Done::Listed(matches))), Screen::Lobby(lobby)) => {
+                self.list_due = Some(Instant::now() + LIST_EVERY);
+                lobby.list(matches.map_err(|error| format!("{error:#}")));
+            }
+            (Event::Done(Ok(Done::Arrived(place))), _) => {
+                let arrived = self.arrive(place);
+                self.settle(arrived);
+            }
+            (Event::Done(Err(error)), _) => self.settle(Err(error)),
+            (Event::ListDue, _) => {
+                self.list_due = None;
+                if let Some(session) = self.session.clone() {
+                    self.requests.spawn(async move { Ok(Done::Listed(list(&session).await)) });
+                }
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        match (key.code, &mut self.screen) {
+            (KeyCode::Char('c'), _) if key.modifiers == KeyModifiers::CONTROL => vec![Action::Quit],
+            (_, Screen::Lobby(lobby)) => lobby.press(key).into_iter().collect(),
+            (_, Screen::Table(table)) => table.press(key),
+        }
+    }
+
+    fn settle(&mut self, result: anyhow::Result<()>) {
+        self.travelling = false;
+        match (result, &mut self.screen) {
+            (Ok(()), _) => {}
+            (Err(error), Screen::Lobby(lobby)) => lobby.complain(format!("{error:#}")),
+            (Err(error), Screen::Table(table)) => table.complain(format!("{error:#}")),
+        }
+    }
+
+    fn arrive(&mut self, place: Place) -> anyhow::Result<()> {
+        let (screen, connection, session) = match place {
+            Place::Lobby(session) => {
+                let lobby = Lobby::new(session.account.clone(), session.client.server());
+                (Screen::Lobby(Box::new(lobby)), None, Some(session))
+            }
+            Place::Match(visit) => {
+                let table = Table::live(visit.info.clone(), visit.session.account.id)?;
+                (Screen::Table(Box::new(table)), Some(visit.connect()), Some(visit.session))
+            }
+            Place::Replay(recording) => {
+                let reader = self.session.as_ref().map(|session| session.account.id);
+                (
+                    Screen::Table(Box::new(Table::replay(*recording, reader)?)),
+                    None,
+                    self.session.take(),
+                )
+            }
+        };
+        self.list_due = matches!(screen, Screen::Lobby(_)).then(Instant::now);
+        (self.screen, self.connection, self.session) = (screen, connection, session);
+        Ok(())
+    }
+
+    fn carry_out(&mut self, action: Action) {
+        let (session, server) = (self.session.clone(), self.server.clone());
+        let signed_in = async move {
+            match session {
+                Some(session) => Ok(session),
+                None => Session::open(&server, None).await,
+            }
+        };
+        match action {
+            Action::Send(message, id) => {
+                self.connection
+                    .as_ref()
+                    .map(|connection| connection.send(message, id.map(Into::into)));
+            }
+            Action::Go(destination) if !self.travelling => {
+                self.travelling = true;
+                self.requests.spawn(async {
+                    travel(signed_in.await?, destination).await.map(Done::Arrived)
+                });
+            }
+            Action::Arrange(id, arrangement) => {
+                self.requests.spawn(async move {
+                    let client = signed_in.await?.client;
+                    match arrangement {
+                        Arrangement::Start(empty) => client.start(id, empty).await?,
+                        Arrangement::Unseat(seat) => client.unseat(id, seat).await?,
+                        Arrangement::Cancel => client.cancel(id).await?,
+                    };
+                    Ok(Done::Arranged)
+                });
+            }
+            Action::Go(_) | Action::Quit => {}
+        }
+    }
+}
+
+enum Event {
+    Draw,
+    Input(Input),
+    Socket(Result<Update, turnpike::Error>),
+    Done(anyhow::Result<Done>),
+    ListDue,
+}
+
+async fn travel(session: Session, destination: Destination) -> anyhow::Result<Place> {
+    let visit = match destination {
+        Destination::Lobby => return Ok(Place::Lobby(session)),
+        Destination::Replay(id) => {
+            return Ok(Place::Replay(Box::new(Recording::parse(
+                &session.client.replay(id).await?,
+            )?)));
+        }
+        Destination::Create(request) => session.create(&request).await?,
+        Destination::Rematch(id) => session.rematch(id).await?,
+        Destination::Watch(id) => session.watch(&id.to_string()).await?,
+        Destination::Join(target) => {
+            let (server, code) = locate(&target, session.client.server());
+            Session::open(server, None).await?.join(code).await?
+        }
+    };
+    Ok(Place::Match(Box::new(visit)))
+}
+
+/// The player's unfinished matches, then open ones, then the rest, the newest first within each.
+async fn list(session: &Session) -> anyhow::Result<Vec<Match>> {
+    let mut matches: Vec<Match> = Vec::new();
+    let query = MatchQuery::builder;
+    for query in
+        [query().mine(true).build(), query().status(MatchStatus::Open).build(), query().build()]
+    {
+        matches.extend(session.client.matches(&query).await?.matches);
+    }
+    matches.retain(|info| info.status != MatchStatus::Over || info.turn > 0);
+    matches.sort_by_key(|info| std::cmp::Reverse(info.id));
+    matches.dedup_by_key(|info| info.id);
+    matches.sort_by_key(|info| {
+        let (over, own) =
+            (info.status == MatchStatus::Over, info.seat_of(session.account.id).is_some());
+        (over, !own, info.status != MatchStatus::Open)
+    });
+    Ok(matches)
+}

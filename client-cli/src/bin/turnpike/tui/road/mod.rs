@@ -1,0 +1,207 @@
+//! The race screen. It drives, spectates and replays, and simulates nothing.
+
+mod camera;
+mod cockpit;
+mod draw;
+mod dust;
+mod map;
+mod panels;
+mod timeline;
+
+use std::time::Duration;
+
+use crossterm::event::{KeyCode, KeyEvent};
+pub(super) use panels::Company;
+use turnpike::protocol::{
+    Json, Malformed, Seat, TICKS,
+    road::{Scene, VehicleId, View},
+    socket::{Preview, Prompt, Resolved},
+};
+
+use self::{camera::Camera, cockpit::Cockpit, timeline::Timeline};
+use super::{Action, keys::Key};
+use crate::recording::Recording;
+
+/// How far back a live match can be wound.
+const LIVE_TURNS_KEPT: usize = 600;
+
+pub(super) struct Race {
+    scene: Scene,
+    seat: Option<Seat>,
+    timeline: Timeline,
+    camera: Camera,
+    cockpit: Cockpit,
+    /// More turns may come.
+    is_live: bool,
+    /// The viewer has gone back on purpose, and is not to be hurried.
+    is_wound_back: bool,
+}
+
+impl Race {
+    /// Opens on the first view to arrive, which is of a match with `turns_played` behind it.
+    pub(super) fn live(scene: Scene, seat: Option<Seat>, turns_played: u32, view: View) -> Self {
+        let own = view.vehicles.iter().find(|vehicle| Some(vehicle.seat) == seat).map(|own| own.id);
+        Self {
+            camera: Camera::new(own.unwrap_or(VehicleId(0)), own.is_some(), own.is_none()),
+            timeline: Timeline::new(turns_played as usize, view),
+            cockpit: Cockpit::default(),
+            scene,
+            seat,
+            is_live: true,
+            is_wound_back: false,
+        }
+    }
+
+    /// The camera follows `star`, with north up.
+    pub(super) fn replay(recording: &Recording, star: Option<Seat>) -> Result<Self, Malformed> {
+        let mut race =
+            Self::live(recording.header.scene.read()?, star, 0, recording.header.view.read()?);
+        (race.is_live, race.camera) =
+            (false, Camera::new(race.camera.subject, false, star.is_none()));
+        for turn in &recording.turns {
+            race.timeline.add_turn(turn.frames.as_ref(), &turn.events)?;
+            race.timeline.add_view(turn.view.read()?);
+        }
+        Ok(race)
+    }
+
+    pub(super) fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
+        self.timeline.add_view(prompt.view.read()?);
+        let Some(seat) = self.seat else { return Ok(Vec::new()) };
+        let before = self.cockpit.selected().map(|(id, _)| id);
+        let actions = self.cockpit.prompt(prompt, self.timeline.latest_view(), seat)?;
+        if let Some((id, _)) = self.cockpit.selected().filter(|(id, _)| Some(*id) != before) {
+            self.camera.follow(id);
+        }
+        Ok(actions)
+    }
+
+    pub(super) fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
+        self.cockpit.turn_closed();
+        self.timeline.add_turn(resolved.frames.as_ref(), &resolved.events)?;
+        self.timeline.keep_last(LIVE_TURNS_KEPT);
+        Ok(())
+    }
+
+    pub(super) fn accepted(&mut self, id: Option<u64>) {
+        self.cockpit.accepted(id);
+    }
+
+    pub(super) fn preview(&mut self, preview: &Preview) -> Result<(), Malformed> {
+        self.cockpit.preview(preview)
+    }
+
+    pub(super) fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed> {
+        (self.is_live, self.cockpit) = (false, Cockpit::default());
+        view.map(|view| view.read().map(|view| self.timeline.add_view(view))).transpose().map(drop)
+    }
+
+    pub(super) fn is_driving(&self) -> bool {
+        self.cockpit.vehicles() > 0
+    }
+
+    pub(super) fn is_at_the_end(&self) -> bool {
+        self.timeline.is_at_the_end()
+    }
+
+    pub(super) fn is_moving(&self) -> bool {
+        !self.timeline.paused && !self.is_at_the_end()
+    }
+
+    /// A turn plays as one real second, unless more have piled up behind it while the match goes on.
+    pub(super) fn pass_time(&mut self, elapsed: Duration) {
+        let tolerated = if self.is_driving() { 1.0 } else { 3.0 };
+        let backlog = (self.timeline.seconds_behind() - tolerated).max(0.0);
+        let hurry = if self.is_live && !self.is_wound_back { 1.0 + 2.0 * backlog } else { 1.0 };
+        self.timeline.play(elapsed.mul_f64(hurry));
+        self.is_wound_back &= !self.is_at_the_end();
+    }
+
+    pub(super) fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        if self.camera.press(key.code, self.timeline.view().vehicles.len()) {
+            return Vec::new();
+        }
+        if !self.is_driving() {
+            self.wind(key.code);
+            return Vec::new();
+        }
+        match key.code {
+            // Nobody should commit to a position that they have not seen yet.
+            KeyCode::Enter if !self.is_at_the_end() => self.timeline.seek(usize::MAX),
+            KeyCode::Enter => return self.cockpit.commit(),
+            KeyCode::Tab => {
+                if self.cockpit.selected().is_some_and(|(id, _)| id == self.camera.subject) {
+                    self.cockpit.select_next();
+                }
+                self.cockpit.selected().inspect(|(id, _)| self.camera.follow(*id));
+            }
+            _ => return self.cockpit.press(key),
+        }
+        Vec::new()
+    }
+
+    fn wind(&mut self, key: KeyCode) {
+        let timeline = &mut self.timeline;
+        let (tick, first, last) = (timeline.tick(), timeline.first_tick(), timeline.last_tick());
+        match key {
+            KeyCode::Char(' ') if tick == last && !self.is_live => {
+                timeline.seek(first);
+                timeline.paused = false;
+            }
+            KeyCode::Char(' ') => timeline.paused = !timeline.paused,
+            KeyCode::Char(step @ (',' | '.')) => {
+                timeline.paused = true;
+                timeline.seek(tick.saturating_add_signed(if step == ',' { -1 } else { 1 }));
+            }
+            // While it plays, going back must get past the turn that has only just begun.
+            KeyCode::Left => {
+                let slack = if timeline.paused { 1 } else { TICKS / 2 };
+                timeline.seek(tick.saturating_sub(slack) / TICKS * TICKS);
+            }
+            KeyCode::Right => timeline.seek((tick / TICKS + 1) * TICKS),
+            KeyCode::Char(digit @ '0'..='9') => {
+                timeline.seek(first + (last - first) * (digit as usize - '0' as usize) / 10)
+            }
+            KeyCode::Home => timeline.seek(first),
+            KeyCode::End | KeyCode::Enter => timeline.seek(last),
+            KeyCode::Up => timeline.change_speed(1),
+            KeyCode::Down => timeline.change_speed(-1),
+            _ => return,
+        }
+        self.is_wound_back = true;
+    }
+
+    pub(super) fn keys(&self) -> Vec<Key> {
+        let mut keys = if self.is_driving() {
+            vec![("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go"), ("c", "centre")]
+        } else {
+            vec![
+                ("Space", "pause"),
+                ("←→", "seek"),
+                (", .", "step"),
+                ("↑↓", "speed"),
+                ("f", "follow next"),
+            ]
+        };
+        if self.is_driving() {
+            keys.extend((self.cockpit.vehicles() > 1).then_some(("Tab", "next car")));
+            keys.extend([
+                ("b", "brake"),
+                ("g", "full gas"),
+                ("Space", "handbrake"),
+                ("Shift ←→", "steer finely"),
+            ]);
+            keys.extend([("f", "follow next"), ("Tab", "back to your car")]);
+        }
+        keys.extend([
+            ("o", "overview"),
+            ("+ -", "zoom"),
+            ("h", "heading or north up"),
+            ("w a s d", "pan"),
+        ]);
+        if !self.is_driving() {
+            keys.extend([("0 to 9", "jump"), ("Home", "the start"), ("Enter", "the end")]);
+        }
+        keys
+    }
+}

@@ -1,0 +1,214 @@
+//! The words and gauges around the map.
+
+use ratatui::{
+    style::Stylize,
+    text::{Line, Span},
+};
+use turnpike::protocol::{
+    Match, Outcome, Seat,
+    road::{Controls, Corner, Event, Ghost, Obstacle, Vehicle, VehicleId, VehicleStatus, View},
+};
+
+use super::map;
+use crate::text::{self, fit, ordinal, race_time};
+
+pub(super) const STANDINGS_WIDTH: u16 = 25;
+/// A lighter blow to another car is not news, in mm/s.
+const NOTABLE_IMPACT: i32 = 6000;
+
+/// Who is in the match, as the screen around the race knows them.
+pub(in crate::tui) struct Company<'a> {
+    pub(in crate::tui) info: &'a Match,
+    pub(in crate::tui) seat: Option<Seat>,
+    pub(in crate::tui) thinking: &'a [Seat],
+}
+
+impl Company<'_> {
+    pub(super) fn name(&self, seat: Seat) -> &str {
+        self.info.seats.get(seat.index()).and_then(|each| each.name.as_deref()).unwrap_or("?")
+    }
+
+    /// Such as "Waiting for Ann, Bo and 3 more".
+    pub(super) fn awaited(&self) -> Option<String> {
+        let others = self.thinking.iter().filter(|&&seat| Some(seat) != self.seat);
+        let names: Vec<_> = others.map(|&seat| self.name(seat)).collect();
+        match names[..] {
+            [] => None,
+            [one] => Some(one.into()),
+            [one, two] => Some(format!("{one} and {two}")),
+            [one, two, ..] => Some(format!("{one}, {two} and {} more", names.len() - 2)),
+        }
+    }
+}
+
+pub(super) fn kmh(mm_per_s: i32) -> i32 {
+    (mm_per_s as f32 * 0.0036).round() as i32
+}
+
+/// The vehicles by place. If they do not all fit, the last row is given to the one in focus.
+fn ranked(view: &View, rows: usize, is_focus: impl Fn(&Vehicle) -> bool) -> Vec<&Vehicle> {
+    let mut vehicles: Vec<_> = view.vehicles.iter().collect();
+    vehicles.sort_by_key(|vehicle| vehicle.place);
+    if let Some(focus) =
+        vehicles.iter().position(|vehicle| is_focus(vehicle)).filter(|&at| at >= rows && rows > 0)
+    {
+        vehicles.swap(rows - 1, focus);
+    }
+    vehicles.truncate(rows);
+    vehicles
+}
+
+pub(super) fn standings(
+    view: &View,
+    company: &Company,
+    focus: VehicleId,
+    rows: usize,
+) -> Vec<Line<'static>> {
+    let row = |vehicle: &Vehicle| {
+        let note = match vehicle.status {
+            VehicleStatus::Finished => "fin",
+            VehicleStatus::Retired => "out",
+            _ if company.thinking.contains(&vehicle.seat) => "  …",
+            _ => "",
+        };
+        let number = format!("#{}", map::number(vehicle));
+        let name = fit(&format!("{number} {}", company.name(vehicle.seat)), 16);
+        let cursor = if vehicle.id == focus { '›' } else { ' ' };
+        let name = name.fg(map::colour(vehicle, company.seat));
+        Line::from(vec![
+            format!("{cursor}{:>2} ", vehicle.place).into(),
+            name,
+            format!(" {note}").into(),
+        ])
+    };
+    ranked(view, rows, |vehicle| vehicle.id == focus).into_iter().map(row).collect()
+}
+
+pub(super) fn results(
+    view: &View,
+    company: &Company,
+    outcome: &Outcome,
+    rows: usize,
+) -> Vec<Line<'static>> {
+    let own = outcome.standings.iter().find(|standing| Some(standing.seat) == company.seat);
+    let verdict = match own.filter(|_| outcome.reason == "finished") {
+        Some(standing) if standing.won => " You won!".into(),
+        Some(standing) => format!(" You came {}.", ordinal(standing.place)),
+        None => String::new(),
+    };
+    let columns = |place: &str, driver: &str, time: &str, best: &str| {
+        format!("{place:>4}  {}  {time:>10}  {best:>8}", fit(driver, 22))
+    };
+    let row = |vehicle: &Vehicle| {
+        let unfinished =
+            if vehicle.status == VehicleStatus::Retired { "resigned" } else { "unfinished" };
+        let time = vehicle.finish_ms.map_or(unfinished.into(), race_time);
+        let driver = format!("#{} {}", map::number(vehicle), company.name(vehicle.seat));
+        let best = vehicle.best_lap_ms.map_or("-".into(), race_time);
+        Line::from(
+            columns(&ordinal(vehicle.place), &driver, &time, &best)
+                .fg(map::colour(vehicle, company.seat)),
+        )
+    };
+    let mut lines = vec![
+        Line::from(format!("{}{verdict}", text::ending(outcome))).bold(),
+        Line::default(),
+        Line::from(columns("", "Driver", "Time", "Best lap")).dim(),
+    ];
+    let shown = ranked(view, rows.saturating_sub(lines.len()), |vehicle| {
+        Some(vehicle.seat) == company.seat
+    });
+    lines.extend(shown.into_iter().map(row));
+    lines
+}
+
+/// An event in words, if it is worth telling to someone who is following `focus`.
+pub(super) fn news(
+    event: &Event,
+    view: &View,
+    company: &Company,
+    focus: VehicleId,
+) -> Option<String> {
+    let name = |id| view.vehicle(id).map_or("?", |vehicle| company.name(vehicle.seat));
+    Some(match *event {
+        Event::Lap { vehicle, lap, lap_ms, .. } if vehicle == focus => {
+            format!("Lap {lap}: {}", race_time(lap_ms))
+        }
+        Event::Finished { vehicle, place, .. } => {
+            format!("{} finished {}", name(vehicle), ordinal(place))
+        }
+        Event::Retired { vehicle, .. } => format!("{} resigned", name(vehicle)),
+        Event::Crash { vehicle, into, impact, .. }
+            if vehicle == focus || impact > NOTABLE_IMPACT =>
+        {
+            match into {
+                Obstacle::Vehicle(other) => {
+                    format!(
+                        "{} and {} collided",
+                        name(vehicle.min(other)),
+                        name(vehicle.max(other))
+                    )
+                }
+                Obstacle::Prop(id) => {
+                    let kind = view.props.iter().find(|prop| prop.id == id)?.kind;
+                    format!("{} hit a {}", name(vehicle), format!("{kind:?}").to_lowercase())
+                }
+                _ => format!("{} hit the wall", name(vehicle)),
+            }
+        }
+        _ => return None,
+    })
+}
+
+/// A bar that grows from its middle.
+fn gauge(value: f32, cells_each_way: usize) -> String {
+    let filled = (value.abs().min(1.0) * cells_each_way as f32).ceil() as usize;
+    let (full, empty, idle) =
+        ("█".repeat(filled), "·".repeat(cells_each_way - filled), "·".repeat(cells_each_way));
+    if value < 0.0 { format!("{empty}{full}│{idle}") } else { format!("{idle}│{full}{empty}") }
+}
+
+/// The speed, where the ghost would take it, and the controls if they may be seen.
+pub(super) fn dashboard(
+    speed: i32,
+    ghost: Option<&Ghost>,
+    controls: Option<Controls>,
+) -> Vec<Span<'static>> {
+    let next = ghost.map_or(String::new(), |ghost| format!("→{}", kmh(ghost.speed)));
+    let mut spans = vec![format!(" {:>3}{next:<4}", kmh(speed)).bold(), " km/h ".into()];
+    if let Some(Controls { steer, throttle, handbrake, .. }) = controls {
+        let percent = |value: f32| (value.abs() * 100.0).round();
+        let side = if steer < 0.0 {
+            "left"
+        } else if steer > 0.0 {
+            "right"
+        } else {
+            "steer"
+        };
+        let pedal = if throttle >= 0.0 {
+            "gas"
+        } else if speed > 300 {
+            "brake"
+        } else {
+            "back"
+        };
+        spans.push(format!(" {side:>5} {} {:<3}", gauge(steer, 5), percent(steer)).into());
+        spans.push(format!(" {pedal:>5} {} {:<3} ", gauge(throttle, 4), percent(throttle)).into());
+        spans.extend(handbrake.then(|| "HANDBRAKE".reversed()));
+    }
+    spans
+}
+
+pub(super) fn corner_warning(lead: &str, corner: Corner) -> String {
+    let place = match corner.distance / 1000 {
+        0 => "this corner".into(),
+        metres => format!("the corner in {metres} m"),
+    };
+    format!(" {lead} {place} allows {} km/h ", kmh(corner.speed))
+}
+
+/// How far a playhead is through what there is.
+pub(super) fn progress(done: usize, total: usize, cells: usize) -> String {
+    let filled = (done * cells).checked_div(total).unwrap_or(0);
+    format!("{}●{}", "━".repeat(filled), "─".repeat(cells - filled))
+}

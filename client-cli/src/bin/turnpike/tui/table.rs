@@ -1,0 +1,423 @@
+//! One match, live or replayed, whatever its game: the link, the waiting room, chat, the turn's
+//! clock, and the ways out. The game's own screen sits in the middle.
+
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
+    text::Line,
+};
+use turnpike::protocol::{
+    AccountId, Code, Json, Malformed, Match, MatchStatus, Outcome, Seat,
+    socket::{ClientMessage, Roster, Say, ServerMessage, Welcome},
+};
+
+use super::{
+    Action, Arrangement, Destination,
+    chat::Chat,
+    keys::{self, Key},
+    road::{Company, Race},
+    waiting_room::WaitingRoom,
+    widgets::{self, Typed, Typing},
+};
+use crate::{recording::Recording, text};
+
+const CHAT_SHOWN_FOR: Duration = Duration::from_secs(15);
+const COMPLAINT_SHOWN_FOR: Duration = Duration::from_secs(5);
+const HURRY_FROM: Duration = Duration::from_secs(5);
+
+pub(super) struct Table {
+    info: Match,
+    reader: Option<AccountId>,
+    seat: Option<Seat>,
+    link: Link,
+    /// Since the screen opened.
+    now: Duration,
+    deadline: Option<Duration>,
+    thinking: Vec<Seat>,
+    outcome: Option<Outcome>,
+    waiting_room: WaitingRoom,
+    /// It waits here for the first view.
+    scene: Option<Json>,
+    race: Option<Race>,
+    chat: Chat,
+    dialog: Option<Dialog>,
+    complaint: Option<(Duration, String)>,
+    /// Until it is acknowledged, it is sent again with each prompt.
+    resigning: bool,
+}
+
+#[derive(PartialEq)]
+enum Link {
+    /// A replay needs none.
+    None,
+    Connecting,
+    Up,
+    Lost(String),
+    Ended(String),
+}
+
+enum Dialog {
+    Chat(Typing),
+    Confirm(Drastic),
+    Help,
+}
+
+#[derive(Clone, Copy)]
+enum Drastic {
+    Resign,
+    Cancel,
+}
+
+/// Orders count their ids from 1.
+const RESIGNATION_ID: u64 = 0;
+
+impl Table {
+    fn new(info: Match, reader: Option<AccountId>, link: Link) -> anyhow::Result<Self> {
+        if info.game != "road" {
+            bail!(
+                "This client has no screen for the game {}. It can play it with --json",
+                info.game
+            );
+        }
+        Ok(Self {
+            seat: reader.and_then(|reader| info.seat_of(reader)),
+            info,
+            reader,
+            link,
+            now: Duration::ZERO,
+            deadline: None,
+            thinking: Vec::new(),
+            outcome: None,
+            waiting_room: WaitingRoom::default(),
+            scene: None,
+            race: None,
+            chat: Chat::default(),
+            dialog: None,
+            complaint: None,
+            resigning: false,
+        })
+    }
+
+    pub(super) fn live(info: Match, reader: AccountId) -> anyhow::Result<Self> {
+        Self::new(info, Some(reader), Link::Connecting)
+    }
+
+    pub(super) fn replay(recording: Recording, reader: Option<AccountId>) -> anyhow::Result<Self> {
+        let mut table = Self::new(recording.header.info.clone(), reader, Link::None)?;
+        let first_human = table.info.seats.iter().find(|seat| seat.account.is_some());
+        let star = table.seat.or(first_human.map(|seat| seat.seat));
+        table.race = Some(Race::replay(&recording, star).context("The replay is damaged")?);
+        table.outcome = recording.outcome;
+        Ok(table)
+    }
+
+    pub(super) fn pass_time(&mut self, elapsed: Duration) {
+        self.now += elapsed;
+        self.complaint.take_if(|(at, _)| *at + COMPLAINT_SHOWN_FOR < self.now);
+        if let Some(race) = &mut self.race {
+            race.pass_time(elapsed);
+        }
+    }
+
+    pub(super) fn is_moving(&self) -> bool {
+        self.race.as_ref().is_some_and(Race::is_moving)
+    }
+
+    pub(super) fn complain(&mut self, complaint: String) {
+        self.complaint = Some((self.now, complaint));
+    }
+
+    pub(super) fn lose_link(&mut self, cause: String) {
+        // Later attempts fail for duller reasons than the first.
+        if !matches!(self.link, Link::Lost(_)) {
+            self.link = Link::Lost(cause);
+        }
+        self.deadline = None;
+    }
+
+    pub(super) fn end_link(&mut self, cause: String) {
+        (self.link, self.deadline) = (Link::Ended(cause), None);
+    }
+
+    /// What to print after the screen has gone.
+    pub(super) fn parting_advice(&self) -> Option<String> {
+        let link = &self.info.link;
+        match (&self.link, &self.outcome, self.seat) {
+            (Link::None, ..) => None,
+            (_, None, Some(_)) => {
+                Some(format!("Your seat is kept. To return: turnpike join {link}"))
+            }
+            (_, Some(_), _) if self.race.is_some() => {
+                Some(format!("To see it again: turnpike replay {link}"))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn receive(&mut self, message: ServerMessage, id: Option<u64>) -> Vec<Action> {
+        self.understand(message, id).unwrap_or_else(|cause| {
+            self.complain(format!("The server sent what this client cannot read: {cause}"));
+            Vec::new()
+        })
+    }
+
+    fn understand(
+        &mut self,
+        message: ServerMessage,
+        id: Option<u64>,
+    ) -> Result<Vec<Action>, Malformed> {
+        let first_view = match &message {
+            ServerMessage::Prompt(prompt) => Some((prompt.turn.saturating_sub(1), &prompt.view)),
+            ServerMessage::Over(over) => over.view.as_ref().map(|view| (self.info.turn, view)),
+            _ => None,
+        };
+        if let Some((turns_played, view)) = first_view
+            && let Some(scene) = self.scene.take()
+        {
+            self.race = Some(Race::live(scene.read()?, self.seat, turns_played, view.read()?));
+        }
+        match (message, &mut self.race) {
+            (
+                ServerMessage::Welcome(Welcome { info, seat, .. })
+                | ServerMessage::Match(Roster { info, seat, .. }),
+                _,
+            ) => {
+                (self.info, self.seat, self.link) = (info, seat, Link::Up);
+            }
+            (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
+            (ServerMessage::Prompt(prompt), Some(race)) => {
+                self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
+                self.thinking.clone_from(&prompt.waiting);
+                let mut actions = race.prompt(&prompt)?;
+                actions.extend(
+                    self.resigning
+                        .then_some(Action::Send(ClientMessage::Resign, Some(RESIGNATION_ID))),
+                );
+                return Ok(actions);
+            }
+            (ServerMessage::Resolved(resolved), Some(race)) => {
+                (self.deadline, self.thinking) = (None, Vec::new());
+                race.resolved(&resolved)?;
+            }
+            (ServerMessage::Waiting(waiting), _) => self.thinking = waiting.waiting,
+            (ServerMessage::Accepted(_), _) if id == Some(RESIGNATION_ID) => self.resigning = false,
+            (ServerMessage::Accepted(_), Some(race)) => race.accepted(id),
+            (ServerMessage::Preview(preview), Some(race)) => race.preview(&preview)?,
+            (ServerMessage::Chat(said), _) => self.chat.hear(said, self.now),
+            (ServerMessage::Over(over), race) => {
+                (self.deadline, self.outcome) = (None, Some(over.outcome));
+                race.as_mut().map(|race| race.over(over.view.as_ref())).transpose()?;
+            }
+            // A key pressed as the turn closed counts for the next one.
+            (ServerMessage::Error(failure), _) if failure.code == Code::StaleTurn => {}
+            (ServerMessage::Error(failure), _) => self.complain(failure.message),
+            _ => {}
+        }
+        Ok(Vec::new())
+    }
+
+    fn is_waiting_room(&self) -> bool {
+        self.info.status == MatchStatus::Open && self.outcome.is_none()
+    }
+
+    /// The outcome, once the screen has caught up with it.
+    fn result(&self) -> Option<&Outcome> {
+        self.outcome.as_ref().filter(|_| self.race.as_ref().is_none_or(Race::is_at_the_end))
+    }
+
+    fn drastic(&self) -> Option<Drastic> {
+        if self.is_waiting_room() {
+            return (self.reader == Some(self.info.creator)).then_some(Drastic::Cancel);
+        }
+        self.race.as_ref().filter(|race| race.is_driving()).map(|_| Drastic::Resign)
+    }
+
+    fn may_rematch(&self) -> bool {
+        let took_part = self.seat.is_some() || self.reader == Some(self.info.creator);
+        took_part && self.result().is_some()
+    }
+
+    pub(super) fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        let mut actions = match self.dialog.take() {
+            Some(dialog) => self.answer(dialog, key).into_iter().collect(),
+            None => self.command(key),
+        };
+        // What is set meanwhile goes out with the prompt that follows reconnecting.
+        actions.retain(|action| self.link == Link::Up || !matches!(action, Action::Send(..)));
+        actions
+    }
+
+    fn answer(&mut self, dialog: Dialog, key: KeyEvent) -> Option<Action> {
+        match (dialog, key.code) {
+            (Dialog::Chat(typing), KeyCode::Enter) if self.link != Link::Up => {
+                self.dialog = Some(Dialog::Chat(typing));
+            }
+            (Dialog::Chat(mut typing), _) => match typing.press(key) {
+                Typed::Entered(text) => {
+                    return Some(Action::Send(
+                        ClientMessage::Chat(Say::builder().text(text).build()),
+                        None,
+                    ));
+                }
+                Typed::More => self.dialog = Some(Dialog::Chat(typing)),
+                Typed::Cancelled => {}
+            },
+            (Dialog::Confirm(Drastic::Resign), KeyCode::Char('y' | 'Y')) => {
+                self.resigning = true;
+                return Some(Action::Send(ClientMessage::Resign, Some(RESIGNATION_ID)));
+            }
+            (Dialog::Confirm(Drastic::Cancel), KeyCode::Char('y' | 'Y')) => {
+                return Some(Action::Arrange(self.info.id, Arrangement::Cancel));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn command(&mut self, mut key: KeyEvent) -> Vec<Action> {
+        if let KeyCode::Char(letter) = &mut key.code {
+            letter.make_ascii_lowercase();
+        }
+        let go = |destination| vec![Action::Go(destination)];
+        match key.code {
+            KeyCode::Char('q') => return vec![Action::Quit],
+            KeyCode::Esc => return go(Destination::Lobby),
+            KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
+            KeyCode::Char('t') if self.link == Link::Up => {
+                self.dialog = Some(Dialog::Chat(Typing::default()))
+            }
+            KeyCode::Char('x') => self.dialog = self.drastic().map(Dialog::Confirm),
+            KeyCode::Char('m') if self.may_rematch() => {
+                return go(Destination::Rematch(self.info.id));
+            }
+            KeyCode::Char('r')
+                if self.link != Link::None && self.race.is_some() && self.result().is_some() =>
+            {
+                return go(Destination::Replay(self.info.id));
+            }
+            code => {
+                return match (self.is_waiting_room(), self.reader, &mut self.race) {
+                    (_, _, Some(race)) => race.press(key),
+                    (true, Some(reader), _) => {
+                        self.waiting_room.press(code, &self.info, reader).into_iter().collect()
+                    }
+                    _ => Vec::new(),
+                };
+            }
+        }
+        Vec::new()
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        match &self.dialog {
+            Some(Dialog::Chat(_)) => return Typing::KEYS.into(),
+            Some(Dialog::Confirm(_)) => return vec![("y", "yes"), ("n", "no")],
+            _ => {}
+        }
+        let ways_out = [("Esc", "lobby"), ("q", "quit")];
+        let mut keys = Vec::new();
+        if self.result().is_some() {
+            keys.extend(self.race.as_ref().map(|_| ("r", "replay")));
+            keys.extend(self.may_rematch().then_some(("m", "rematch")));
+            keys.extend(ways_out);
+        }
+        match (&self.race, self.reader) {
+            (Some(race), _) => keys.extend(race.keys()),
+            (None, Some(reader)) if self.is_waiting_room() => {
+                keys.extend(self.waiting_room.keys(&self.info, reader))
+            }
+            _ => {}
+        }
+        keys.extend((self.link == Link::Up).then_some(("t", "chat")));
+        keys.extend(matches!(self.drastic(), Some(Drastic::Resign)).then_some(("x", "resign")));
+        keys.extend(ways_out.into_iter().filter(|_| self.result().is_none()));
+        keys
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame) {
+        let line = Constraint::Length(1);
+        let [title, body, status, bar] =
+            Layout::vertical([line, Constraint::Fill(1), line, line]).areas(frame.area());
+        let company = Company { info: &self.info, seat: self.seat, thinking: &self.thinking };
+        let headline = self.race.as_ref().map_or_else(|| text::summary(&self.info), Race::headline);
+        widgets::title_bar(
+            frame,
+            title,
+            &format!("{} · {headline}", self.info.code),
+            &self.clock(),
+        );
+
+        let chat = match (&self.race, self.reader) {
+            (Some(race), _) => race.draw(frame, body, &company, self.result()),
+            (None, Some(reader)) if self.is_waiting_room() => {
+                self.waiting_room.draw(frame, body, &self.info, reader)
+            }
+            _ => body,
+        };
+        let lingers = self.race.is_none() || matches!(self.dialog, Some(Dialog::Chat(_)));
+        self.chat.draw(
+            frame,
+            chat,
+            if lingers { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
+        );
+        if let (None, Some(outcome)) = (&self.race, &self.outcome) {
+            widgets::popup(frame, body, "No race", vec![text::ending(outcome).into()]);
+        }
+        frame
+            .render_widget(self.status(&company), Rect { x: 1, width: status.width - 1, ..status });
+        keys::draw_bar(frame, bar, &self.keys());
+        match &self.dialog {
+            Some(Dialog::Chat(typing)) => typing.draw(frame, status, "Say"),
+            Some(Dialog::Confirm(Drastic::Resign)) => {
+                widgets::popup(
+                    frame,
+                    body,
+                    "Resign",
+                    vec!["Give up this match for good? (y/n)".into()],
+                );
+            }
+            Some(Dialog::Confirm(Drastic::Cancel)) => {
+                widgets::popup(
+                    frame,
+                    body,
+                    "Cancel",
+                    vec!["Call the match off for everyone? (y/n)".into()],
+                );
+            }
+            Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
+            None => {}
+        }
+    }
+
+    fn clock(&self) -> String {
+        match (&self.link, self.deadline.map(|deadline| deadline.saturating_sub(self.now))) {
+            (Link::None, _) => "REPLAY".into(),
+            (Link::Connecting | Link::Lost(_) | Link::Ended(_), _) => "OFFLINE".into(),
+            (Link::Up, Some(left)) => {
+                let alarm = if left < HURRY_FROM { "! " } else { "" };
+                format!("{alarm}{} left", text::time_left(left.as_millis() as u64))
+            }
+            (Link::Up, None) if self.seat.is_none() => "WATCHING".into(),
+            (Link::Up, None) => String::new(),
+        }
+    }
+
+    fn status(&self, company: &Company) -> Line<'static> {
+        match (&self.link, &self.complaint, &self.race) {
+            (Link::Ended(cause), ..) => Line::from(cause.clone()).red().bold(),
+            (Link::Lost(cause), ..) => {
+                Line::from(format!("Connection lost. Reconnecting… ({cause})")).red().bold()
+            }
+            (_, Some((_, complaint)), _) => Line::from(complaint.clone()).red().bold(),
+            (Link::Connecting, ..) => "Connecting…".into(),
+            (_, _, Some(race)) => race.status(company),
+            _ if self.is_waiting_room() => "The race starts when every seat is taken.".into(),
+            _ => Line::default(),
+        }
+    }
+}

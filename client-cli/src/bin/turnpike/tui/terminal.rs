@@ -1,0 +1,77 @@
+//! Takes the terminal over, and gives it back however the program ends.
+
+use ratatui::DefaultTerminal;
+
+pub(super) struct Terminal(pub(super) DefaultTerminal);
+
+impl Terminal {
+    pub(super) fn take() -> std::io::Result<Self> {
+        let terminal = ratatui::try_init()?;
+        let restore_and_report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            crossterm::execute!(std::io::stdout(), crossterm::cursor::Show).ok();
+            restore_and_report(panic);
+            // After a panic in a background task, the screen would draw on over the shell.
+            std::process::exit(101);
+        }));
+        Ok(Self(terminal))
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        // This fails only if the terminal has gone, and then there is nobody to tell.
+        ratatui::try_restore().ok();
+    }
+}
+
+/// Ends when the program is asked to stop. In raw mode Ctrl-C is a key, and sends no signal.
+#[cfg(unix)]
+pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move { terminate.recv().await.unwrap_or_default() })
+}
+
+#[cfg(not(unix))]
+pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(std::future::pending())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    /// It runs itself again in a terminal of its own, and that copy panics.
+    #[test]
+    fn a_panic_gives_the_terminal_back() {
+        const IS_THE_COPY: &str = "TURNPIKE_TEST_PANIC";
+        if std::env::var_os(IS_THE_COPY).is_some() {
+            let mut terminal = super::Terminal::take().unwrap();
+            terminal.0.draw(|frame| frame.render_widget("racing", frame.area())).unwrap();
+            std::thread::spawn(|| panic!("a wheel came off")).join().ok();
+            unreachable!("the program went on after a panic");
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes_before = pty.master.get_termios();
+        let mut copy = CommandBuilder::new(std::env::current_exe().unwrap());
+        copy.args(["a_panic_gives_the_terminal_back", "--nocapture"]);
+        copy.env(IS_THE_COPY, "1");
+        copy.env("RUST_BACKTRACE", "0");
+        let mut child = pty.slave.spawn_command(copy).unwrap();
+        drop(pty.slave);
+        let mut output = Vec::new();
+        pty.master.try_clone_reader().unwrap().read_to_end(&mut output).unwrap();
+        assert_eq!(child.wait().unwrap().exit_code(), 101);
+
+        let mut screen = vt100::Parser::default();
+        screen.process(&output);
+        let (screen, shown) = (screen.screen(), screen.screen().contents());
+        assert!(String::from_utf8_lossy(&output).contains("racing"));
+        assert!(shown.contains("a wheel came off") && !shown.contains("went on"), "{shown}");
+        assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert_eq!(pty.master.get_termios(), modes_before);
+    }
+}

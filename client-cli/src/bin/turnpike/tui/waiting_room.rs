@@ -1,0 +1,117 @@
+//! A match before it starts.
+
+use crossterm::event::KeyCode;
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::{Style, Stylize},
+    text::{Line, Text},
+    widgets::{List, ListState},
+};
+use turnpike::protocol::{AccountId, Match, Occupant, SeatInfo, http::EmptySeats};
+
+use super::{Action, Arrangement, Destination, keys::Key};
+use crate::text::fit;
+
+#[derive(Default)]
+pub(super) struct WaitingRoom {
+    selected: usize,
+}
+
+impl WaitingRoom {
+    /// The chosen player, if the reader may remove them.
+    fn removable<'a>(&self, info: &'a Match, reader: AccountId) -> Option<&'a SeatInfo> {
+        let other = |seat: &&SeatInfo| seat.account.is_some_and(|account| account != reader);
+        info.seats.get(self.selected).filter(other).filter(|_| info.creator == reader)
+    }
+
+    pub(super) fn keys(&self, info: &Match, reader: AccountId) -> Vec<Key> {
+        let mut keys = Vec::new();
+        if info.creator == reader {
+            keys.extend([("s", "start with bots"), ("d", "start without")]);
+            keys.push(if self.removable(info, reader).is_some() {
+                ("k", "remove")
+            } else {
+                ("↑↓", "choose")
+            });
+            keys.push(("x", "cancel"));
+        }
+        keys.push(if info.seat_of(reader).is_some() {
+            ("l", "leave seat")
+        } else {
+            ("j", "take a seat")
+        });
+        keys
+    }
+
+    pub(super) fn press(
+        &mut self,
+        key: KeyCode,
+        info: &Match,
+        reader: AccountId,
+    ) -> Option<Action> {
+        let arrangement = match (key, info.creator == reader) {
+            (KeyCode::Char('s'), true) => Arrangement::Start(EmptySeats::Bots),
+            (KeyCode::Char('d'), true) => Arrangement::Start(EmptySeats::Drop),
+            (KeyCode::Char('k'), true) => Arrangement::Unseat(self.removable(info, reader)?.seat),
+            (KeyCode::Char('l'), _) => Arrangement::Unseat(info.seat_of(reader)?),
+            (KeyCode::Char('j'), _) => {
+                return Some(Action::Go(Destination::Join(info.code.clone())));
+            }
+            (KeyCode::Up | KeyCode::Down, _) => {
+                let moved =
+                    self.selected.saturating_add_signed(if key == KeyCode::Up { -1 } else { 1 });
+                self.selected = moved.min(info.seats.len().saturating_sub(1));
+                return None;
+            }
+            _ => return None,
+        };
+        Some(Action::Arrange(info.id, arrangement))
+    }
+
+    /// Gives the room that is left for chat.
+    pub(super) fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        info: &Match,
+        reader: AccountId,
+    ) -> Rect {
+        let seats = Constraint::Max(info.seats.len() as u16 + 1);
+        let [invitation, list, chat] =
+            Layout::vertical([Constraint::Length(6), seats, Constraint::Min(3)]).areas(area);
+        let lines = vec![
+            Line::default(),
+            Line::from(vec![
+                "   Tell your friends the code ".into(),
+                info.code.as_str().bold(),
+                ", or this:".into(),
+            ]),
+            Line::default(),
+            Line::from(format!("       turnpike join {}", info.link)).bold(),
+        ];
+        frame.render_widget(Text::from(lines), invitation);
+
+        let row = |seat: &SeatInfo| {
+            let (name, number) = (seat.name.as_deref().unwrap_or("(free)"), seat.seat.0 + 1);
+            let notes = [
+                (seat.account == Some(reader)).then(|| "you".into()),
+                (seat.account == Some(info.creator)).then(|| "creator".into()),
+                seat.character.as_ref().map(|name| format!("driver {name}")),
+            ];
+            let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");
+            let line = Line::from(format!("{number:>2}  {}  {notes}", fit(name, 24)));
+            if seat.occupant == Occupant::Empty { line.dim() } else { line }
+        };
+        let cursor = if info.creator == reader { " › " } else { "   " };
+        let rows = List::new(info.seats.iter().map(row))
+            .highlight_symbol(cursor)
+            .highlight_style(Style::new());
+        frame.render_stateful_widget(
+            rows,
+            list,
+            &mut ListState::default().with_selected(Some(self.selected)),
+        );
+        chat
+    }
+}

@@ -1,0 +1,81 @@
+//! Pieces that several screens use.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Rect},
+    style::Stylize,
+    text::Line,
+    widgets::{Block, Clear, Padding, Paragraph, Wrap},
+};
+use unicode_width::UnicodeWidthStr;
+
+const COLUMNS_MIN: u16 = 60;
+const ROWS_MIN: u16 = 16;
+
+/// Says so instead of a screen that could not be read.
+pub(super) fn too_small(frame: &mut Frame) -> bool {
+    let area = frame.area();
+    let too_small = area.width < COLUMNS_MIN || area.height < ROWS_MIN;
+    if too_small {
+        let plea = format!("Make the window at least {COLUMNS_MIN} by {ROWS_MIN}.");
+        frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), area);
+    }
+    too_small
+}
+
+pub(super) fn title_bar(frame: &mut Frame, area: Rect, left: &str, right: &str) {
+    let room = usize::from(area.width).saturating_sub(right.width() + 3);
+    frame.render_widget(format!(" {} {right} ", crate::text::fit(left, room)).reversed(), area);
+}
+
+/// A box in the middle of an area, as large as its lines need.
+pub(super) fn popup(frame: &mut Frame, within: Rect, title: &str, lines: Vec<Line>) {
+    let width = lines.iter().map(Line::width).chain([title.width()]).max().unwrap_or(0) as u16;
+    let area =
+        within.centered(Constraint::Length(width + 4), Constraint::Length(lines.len() as u16 + 2));
+    let block =
+        Block::bordered().title(format!(" {title} ").bold()).padding(Padding::horizontal(1));
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(lines).block(block), area);
+}
+
+/// A line that is being typed.
+#[derive(Default)]
+pub(super) struct Typing(String);
+
+pub(super) enum Typed {
+    More,
+    Cancelled,
+    Entered(String),
+}
+
+impl Typing {
+    const CHARS_MAX: usize = 500;
+    pub(super) const KEYS: [super::keys::Key; 2] = [("Enter", "send"), ("Esc", "cancel")];
+
+    pub(super) fn press(&mut self, key: KeyEvent) -> Typed {
+        match key.code {
+            KeyCode::Enter if !self.0.trim().is_empty() => {
+                return Typed::Entered(std::mem::take(&mut self.0));
+            }
+            KeyCode::Enter | KeyCode::Esc => return Typed::Cancelled,
+            KeyCode::Backspace => drop(self.0.pop()),
+            KeyCode::Char('u') if key.modifiers == KeyModifiers::CONTROL => self.0.clear(),
+            KeyCode::Char(_) if key.modifiers == KeyModifiers::CONTROL => {}
+            KeyCode::Char(typed) if self.0.chars().count() < Self::CHARS_MAX => self.0.push(typed),
+            _ => {}
+        }
+        Typed::More
+    }
+
+    /// Shows the end of the line, with the cursor after it.
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, label: &str) {
+        let line = format!(" {label}: {}", self.0);
+        let width = line.width() as u16;
+        let hidden = width.saturating_sub(area.width - 1);
+        frame.render_widget(Clear, area);
+        frame.render_widget(Paragraph::new(line).scroll((0, hidden)), area);
+        frame.set_cursor_position((area.x + width - hidden, area.y));
+    }
+}

@@ -1,0 +1,204 @@
+use std::time::Duration;
+
+use reqwest::{Method, RequestBuilder};
+use serde::{Serialize, de::DeserializeOwned};
+use turnpike_protocol::{
+    Code, Failure, Json, Match, MatchId, Seat,
+    http::{
+        Account, Characters, Credentials, EmptySeats, Join, Login, MatchQuery, Matches, NewGuest,
+        NewMatch, Seated, Start,
+    },
+};
+use url::Url;
+use uuid::Uuid;
+
+use crate::{Connection, Error, error::root_cause, tls};
+
+const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
+const SILENCE_MAX: Duration = Duration::from_secs(20);
+const RETRIES: u32 = 2;
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+/// A server's HTTP API, as one account or as nobody. It is cheap to clone.
+#[derive(Clone)]
+pub struct Client {
+    server: Url,
+    token: Option<String>,
+    http: reqwest::Client,
+}
+
+impl Client {
+    /// `server` is a URL. Without a scheme it is taken as `http`.
+    pub fn new(server: &str) -> Result<Self, Error> {
+        let typed = server.trim();
+        let url = Url::parse(&if typed.contains("://") {
+            typed.into()
+        } else {
+            format!("http://{typed}")
+        });
+        let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or_else(|| Error::BadAddress(server.into()))?;
+        let http = reqwest::Client::builder()
+            .tls_backend_preconfigured((**tls::CONFIG).clone())
+            // Sockets go direct, so a proxy for the rest would only hide that they cannot.
+            .no_proxy()
+            .connect_timeout(CONNECT_WAIT_MAX)
+            .read_timeout(SILENCE_MAX)
+            .build()
+            .map_err(|error| Error::Unreachable {
+                server: typed.into(),
+                cause: root_cause(&error),
+            })?;
+        Ok(Self { server: url, token: None, http })
+    }
+
+    #[must_use]
+    pub fn with_token(&self, token: Option<String>) -> Self {
+        Self { token, ..self.clone() }
+    }
+
+    /// The server's URL, with no slash at the end.
+    pub fn server(&self) -> &str {
+        self.server.as_str().trim_end_matches('/')
+    }
+
+    /// Succeeds while the server and its database both answer.
+    pub async fn ready(&self) -> Result<(), Error> {
+        self.send_once(self.http.get(self.url(&["readyz"]))).await.map(drop)
+    }
+
+    /// Makes a guest account. Without a name, the server picks one.
+    pub async fn guest(&self, name: Option<String>) -> Result<Login, Error> {
+        self.post(&["guests"], &NewGuest::builder().maybe_name(name).build()).await
+    }
+
+    /// Makes an account. If this client is a guest, that guest becomes the account.
+    pub async fn register(&self, credentials: &Credentials) -> Result<Login, Error> {
+        self.post(&["accounts"], credentials).await
+    }
+
+    pub async fn log_in(&self, credentials: &Credentials) -> Result<Login, Error> {
+        self.post(&["sessions"], credentials).await
+    }
+
+    /// The token's owner.
+    pub async fn account(&self) -> Result<Account, Error> {
+        self.json(self.request(Method::GET, &["account"])).await
+    }
+
+    pub async fn characters(&self) -> Result<Characters, Error> {
+        self.json(self.request(Method::GET, &["characters"])).await
+    }
+
+    pub async fn matches(&self, query: &MatchQuery) -> Result<Matches, Error> {
+        self.json(self.request(Method::GET, &["matches"]).query(query)).await
+    }
+
+    pub async fn find(&self, id_or_code: &str) -> Result<Match, Error> {
+        self.json(self.request(Method::GET, &["matches", id_or_code])).await
+    }
+
+    /// Makes a match. It does not seat its creator.
+    pub async fn create(&self, request: &NewMatch) -> Result<Match, Error> {
+        self.post(&["matches"], request).await
+    }
+
+    /// Takes a seat, or gives the one already held.
+    pub async fn join(&self, id: MatchId, request: &Join) -> Result<Seat, Error> {
+        Ok(self.post::<Seated>(&["matches", &id.to_string(), "seats"], request).await?.seat)
+    }
+
+    /// Before the start: leaves one's own seat or, as the creator, empties another.
+    pub async fn unseat(&self, id: MatchId, seat: Seat) -> Result<Match, Error> {
+        self.json(
+            self.request(Method::DELETE, &["matches", &id.to_string(), "seats", &seat.to_string()]),
+        )
+        .await
+    }
+
+    pub async fn start(&self, id: MatchId, empty: EmptySeats) -> Result<Match, Error> {
+        self.post(&["matches", &id.to_string(), "start"], &Start::builder().empty(empty).build())
+            .await
+    }
+
+    pub async fn cancel(&self, id: MatchId) -> Result<Match, Error> {
+        self.json(self.request(Method::DELETE, &["matches", &id.to_string()])).await
+    }
+
+    /// The match that follows a finished one. All of its players get the same one.
+    pub async fn rematch(&self, id: MatchId) -> Result<Match, Error> {
+        self.post(&["matches", &id.to_string(), "rematch"], &serde_json::Map::new()).await
+    }
+
+    /// A replay, as JSON Lines.
+    pub async fn replay(&self, id: MatchId) -> Result<String, Error> {
+        self.send(self.request(Method::GET, &["matches", &id.to_string(), "replay"])).await
+    }
+
+    /// Connects to a match, as its player if the token has a seat. Every turn after `after` is
+    /// delivered first. It must be called within a tokio runtime.
+    pub fn follow(&self, id: MatchId, after: Option<u32>) -> Connection {
+        let url = self.url(&["api", "v1", "matches", &id.to_string(), "ws"]);
+        Connection::open(url.as_str().replacen("http", "ws", 1), self.token.clone(), after)
+    }
+
+    fn url(&self, segments: &[&str]) -> Url {
+        let mut url = self.server.clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(segments);
+        }
+        url
+    }
+
+    fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
+        let request = self.http.request(method, self.url(&[&["api", "v1"], route].concat()));
+        match &self.token {
+            Some(token) => request.bearer_auth(token),
+            None => request,
+        }
+    }
+
+    async fn post<T: DeserializeOwned>(
+        &self,
+        route: &[&str],
+        body: &impl Serialize,
+    ) -> Result<T, Error> {
+        let request = self.request(Method::POST, route).json(body);
+        self.json(request.header("Idempotency-Key", Uuid::new_v4().to_string())).await
+    }
+
+    async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Error> {
+        Json::parse(&self.send(request).await?).map_err(|cause| self.garbled(cause))
+    }
+
+    /// Sending again is safe, as every POST has its key.
+    async fn send(&self, request: RequestBuilder) -> Result<String, Error> {
+        for again in (0..RETRIES).filter_map(|_| request.try_clone()).collect::<Vec<_>>() {
+            match self.send_once(again).await {
+                Err(error) if error.code() == Some(Code::Unavailable) => {
+                    tokio::time::sleep(RETRY_AFTER).await
+                }
+                settled => return settled,
+            }
+        }
+        self.send_once(request).await
+    }
+
+    async fn send_once(&self, request: RequestBuilder) -> Result<String, Error> {
+        let unreachable = |error: reqwest::Error| Error::Unreachable {
+            server: self.server().into(),
+            cause: root_cause(&error),
+        };
+        let response = request.send().await.map_err(unreachable)?;
+        let status = response.status();
+        let text = response.text().await.map_err(unreachable)?;
+        if status.is_success() {
+            return Ok(text);
+        }
+        Err(Json::parse::<Failure>(&text).map_or_else(|_| self.garbled(status), Error::Refused))
+    }
+
+    fn garbled(&self, cause: impl ToString) -> Error {
+        Error::Garbled { server: self.server().into(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,210 @@
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use tokio::{
+    sync::mpsc,
+    task::JoinHandle,
+    time::{Instant, sleep, sleep_until, timeout},
+};
+use tokio_tungstenite::{
+    Connector, connect_async_tls_with_config,
+    tungstenite::{self, Message, http::StatusCode},
+};
+use turnpike_protocol::{
+    Code, Failure,
+    socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
+};
+
+use crate::{Error, error::root_cause, tls};
+
+const RETRY_FIRST: Duration = Duration::from_millis(100);
+const RETRY_MAX: Duration = Duration::from_secs(1);
+const CONNECT_WAIT_MAX: Duration = Duration::from_secs(10);
+/// Three of the server's pings.
+const SILENCE_MAX: Duration = Duration::from_secs(45);
+const QUEUE_MAX: usize = 256;
+
+/// A match's socket, which connects again by itself and misses no turn.
+///
+/// What was sent just before a loss may not have arrived. The `prompt` that follows each new
+/// connection shows which orders the server has, so answer every `prompt` that waits for you.
+pub struct Connection {
+    outgoing: mpsc::Sender<String>,
+    updates: mpsc::Receiver<Update>,
+    task: JoinHandle<Failure>,
+    ended: Option<Failure>,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Update {
+    Message(Box<Received>),
+    /// The connection is down, for the reason given, until the next `welcome`.
+    Lost(String),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Received {
+    pub message: ServerMessage,
+    pub id: Option<RequestId>,
+    /// The message as it came.
+    pub text: String,
+}
+
+impl Connection {
+    pub(crate) fn open(url: String, token: Option<String>, after: Option<u32>) -> Self {
+        let (outgoing, to_send) = mpsc::channel(QUEUE_MAX);
+        let (received, updates) = mpsc::channel(QUEUE_MAX);
+        let link = Link { url, token, after, to_send, received, welcomed: false };
+        Self { outgoing, updates, task: tokio::spawn(link.run()), ended: None }
+    }
+
+    /// The next thing to happen. It can be cancelled without losing anything.
+    ///
+    /// # Errors
+    /// When connecting again would not help: the token was refused, or another socket took the seat.
+    pub async fn next(&mut self) -> Result<Update, Error> {
+        if let Some(update) = self.updates.recv().await {
+            return Ok(update);
+        }
+        let failure = match self.ended.take() {
+            Some(failure) => failure,
+            None => (&mut self.task)
+                .await
+                .unwrap_or_else(|cause| Failure::new(Code::Internal, cause.to_string())),
+        };
+        Err(self.ended.insert(failure).clone().into())
+    }
+
+    /// Queues a message. False if it was dropped because too many are waiting already.
+    pub fn send(&self, message: ClientMessage, id: Option<RequestId>) -> bool {
+        self.send_text(Envelope::new(message, id).encode())
+    }
+
+    /// Like [`send`](Self::send), for a message that is JSON already.
+    pub fn send_text(&self, text: String) -> bool {
+        self.outgoing.try_send(text).is_ok()
+    }
+
+    /// Whether [`send`](Self::send) would take another message.
+    pub fn has_room(&self) -> bool {
+        self.outgoing.capacity() > 0
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+struct Link {
+    url: String,
+    token: Option<String>,
+    after: Option<u32>,
+    to_send: mpsc::Receiver<String>,
+    received: mpsc::Sender<Update>,
+    /// On the present socket.
+    welcomed: bool,
+}
+
+enum Ending {
+    Lost(String),
+    Final(Failure),
+}
+
+impl<E: std::error::Error + 'static> From<E> for Ending {
+    fn from(error: E) -> Self {
+        Self::Lost(root_cause(&error))
+    }
+}
+
+impl Link {
+    async fn run(mut self) -> Failure {
+        let mut wait = RETRY_FIRST;
+        loop {
+            let Err(ending) = self.follow().await;
+            match ending {
+                Ending::Final(failure) => return failure,
+                Ending::Lost(cause) => self.received.send(Update::Lost(cause)).await.ok(),
+            };
+            wait = if std::mem::take(&mut self.welcomed) {
+                RETRY_FIRST
+            } else {
+                (wait * 2).min(RETRY_MAX)
+            };
+            sleep(wait).await;
+        }
+    }
+
+    async fn follow(&mut self) -> Result<std::convert::Infallible, Ending> {
+        let tls = Some(Connector::Rustls(tls::CONFIG.clone()));
+        let connecting = connect_async_tls_with_config(&self.url, None, true, tls);
+        let (mut socket, _) = timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(refusal)?;
+        let hello =
+            Hello::builder().maybe_token(self.token.clone()).maybe_after(self.after).build();
+        socket
+            .send(Message::text(Envelope::new(ClientMessage::Hello(hello), None).encode()))
+            .await?;
+
+        let mut last_error = None;
+        let mut heard_at = Instant::now();
+        loop {
+            let frame = tokio::select! {
+                frame = socket.next() => frame.ok_or(tungstenite::Error::ConnectionClosed)??,
+                Some(text) = self.to_send.recv(), if self.welcomed => {
+                    timeout(SILENCE_MAX, socket.send(Message::text(text))).await??;
+                    continue;
+                }
+                () = sleep_until(heard_at + SILENCE_MAX) => return Err(Ending::Lost("the server fell silent".into())),
+            };
+            match frame {
+                Message::Text(text) => {
+                    let Envelope { message, id, .. } = ServerMessage::parse(&text)?;
+                    self.note(&message, &mut last_error);
+                    let received = Received { message, id, text: text.as_str().into() };
+                    self.received.send(Update::Message(Box::new(received))).await.ok();
+                }
+                Message::Close(frame) => {
+                    return Err(match (frame.map(|frame| frame.code.into()), last_error) {
+                        (Some(close::REFUSED | close::REPLACED), Some(failure)) => {
+                            Ending::Final(failure)
+                        }
+                        (Some(close::RESTARTING), _) => {
+                            Ending::Lost("the server is restarting".into())
+                        }
+                        _ => Ending::Lost("the server hung up".into()),
+                    });
+                }
+                _ => {}
+            }
+            heard_at = Instant::now();
+        }
+    }
+
+    fn note(&mut self, message: &ServerMessage, last_error: &mut Option<Failure>) {
+        match message {
+            ServerMessage::Welcome(welcome) => {
+                self.welcomed = true;
+                // Someone in the waiting room wants the match from its first turn.
+                self.after = self.after.or((welcome.info.turn == 0).then_some(0));
+            }
+            ServerMessage::Prompt(prompt) => self.after = Some(prompt.turn.saturating_sub(1)),
+            ServerMessage::Resolved(resolved) => self.after = Some(resolved.turn),
+            ServerMessage::Error(failure) => *last_error = Some(failure.clone()),
+            _ => {}
+        }
+    }
+}
+
+fn refusal(error: tungstenite::Error) -> Ending {
+    // A proxy may say 404 while the server is away, but not in the server's own words.
+    if let tungstenite::Error::Http(response) = &error
+        && response.status() == StatusCode::NOT_FOUND
+        && let Some(Ok(failure)) = response.body().as_deref().map(serde_json::from_slice)
+    {
+        return Ending::Final(failure);
+    }
+    error.into()
+}

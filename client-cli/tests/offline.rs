@@ -1,0 +1,44 @@
+//! What the client says when it has no server to talk to.
+
+use std::{net::TcpListener, process::Command};
+
+/// Runs the client, which must fail, against a port that hangs up on everyone.
+fn complaint(arguments: &[&str]) -> String {
+    let nobody = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = nobody.local_addr().unwrap().to_string();
+    std::thread::spawn(move || nobody.incoming().for_each(drop));
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("notes.jsonl"), "\nnot a replay\n").unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_turnpike"))
+        .args(arguments)
+        .env("TURNPIKE_SERVER", address)
+        .env("TURNPIKE_CONFIG_DIR", folder.path())
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    assert!(!output.status.success() && output.stdout.is_empty());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn with_no_server_it_says_how_to_start_one() {
+    for command in [&["--json", "play", "road"][..], &["matches"], &["ping"], &["login", "Ann"]] {
+        let told = complaint(command);
+        assert!(told.contains("No server answers at http://127.0.0.1:"), "{told}");
+        assert!(told.contains("run `turnpike-server`") && told.contains("--server URL"), "{told}");
+    }
+}
+
+#[test]
+fn other_mistakes_are_named() {
+    for (command, expected) in [
+        (&["play", "road"][..], "This needs a terminal. In a script, add --json"),
+        (&["matches", "--server", "ftp://x"], "\"ftp://x\" is not a server's address"),
+        (&["new", "road", "--turn", "15"], "time unit needed"),
+        (&["replay", "missing.jsonl"], "Cannot read missing.jsonl"),
+        (&["replay", "notes.jsonl"], "Line 2 is not part of a replay"),
+    ] {
+        let told = complaint(command);
+        assert!(told.contains(expected), "{command:?}: {told}");
+    }
+}
