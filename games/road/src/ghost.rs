@@ -57,6 +57,7 @@ pub(crate) fn preview(course: &Course, state: &State, orders: &Orders) -> Previe
     for order in &orders.vehicles {
         let Some(car) = state.car(order.id).filter(|car| car.is_driving()) else { continue };
         let mut ghost = Ghost::new(course, car.motion);
+        let start = ghost.spot;
         let mut path = VehiclePath::new(order.id);
         let mut hits_wall = false;
         for tick in 0..TICKS {
@@ -66,12 +67,16 @@ pub(crate) fn preview(course: &Course, state: &State, orders: &Orders) -> Previe
             add_frame(&mut path, &ghost.motion);
         }
         paths.push(path);
+        let mut too_fast_for = course.too_fast_for(&ghost.motion, 0.0);
+        if let Some(corner) = &mut too_fast_for {
+            corner.distance += milli(course.line.gap(start.along, ghost.spot.along).max(0.0));
+        }
         ghosts.push(
             road::Ghost::builder()
                 .id(order.id)
                 .speed(milli(ghost.motion.forward_speed()))
                 .hits_wall(hits_wall)
-                .maybe_too_fast_for(course.too_fast_for(&ghost.motion, 0.0))
+                .maybe_too_fast_for(too_fast_for)
                 .build(),
         );
     }

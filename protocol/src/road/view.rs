@@ -67,7 +67,7 @@ pub enum VehicleStatus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[non_exhaustive]
 pub struct Corner {
-    /// Along the track.
+    /// Along the track, from where the vehicle is now.
     pub distance: i32,
     /// The most that its grip allows.
     pub speed: i32,

@@ -65,8 +65,7 @@ impl MatchRow {
 
     pub(crate) fn seats(&self) -> Vec<SeatInfo> {
         let empty: Vec<_> = self.empty_seats().collect();
-        let mut bots = 0;
-        let describe = |seat| {
+        let describe = |seat: Seat| {
             let info = SeatInfo::builder().seat(seat);
             if let Some(player) = self.player(seat) {
                 let character = player.character.as_ref().map(|entered| entered.name.clone());
@@ -75,8 +74,7 @@ impl MatchRow {
             } else if empty.contains(&seat) {
                 info.occupant(Occupant::Empty).build()
             } else {
-                bots += 1;
-                info.occupant(Occupant::Bot).name(format!("Bot {bots}")).build()
+                info.occupant(Occupant::Bot).name(format!("Bot {}", seat.0 + 1)).build()
             }
         };
         (0..self.settings.seats).map(Seat).map(describe).collect()

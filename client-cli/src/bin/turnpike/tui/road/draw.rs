@@ -179,16 +179,17 @@ impl Race {
 
     fn warning(&self, ghost: Option<&Ghost>) -> Option<Line<'static>> {
         let (ahead, ghost) = (self.focused()?.too_fast_for, ghost?);
+        let alarm = |text: String| Line::from(format!(" {text} ").red().reversed());
         Some(match (ghost.hits_wall, ghost.too_fast_for, ahead) {
-            (_, Some(corner), _) => {
-                panels::corner_warning("TOO FAST, brake:", ahead.unwrap_or(corner))
-                    .red()
-                    .reversed()
-                    .into()
+            (true, Some(corner), _) => {
+                alarm(format!("WALL, and too fast: {}", panels::limit(corner)))
             }
-            (true, ..) => " These orders hit the wall. ".red().reversed().into(),
+            (true, None, _) => alarm("WALL: these orders hit it".into()),
+            (_, Some(corner), _) => {
+                alarm(format!("TOO FAST, slow down: {}", panels::limit(corner)))
+            }
             (_, _, Some(corner)) => {
-                panels::corner_warning("Slowing in time:", corner).yellow().into()
+                format!("Slowing in time: {}.", panels::limit(corner)).yellow().into()
             }
             _ => return None,
         })
@@ -214,7 +215,11 @@ impl Race {
         }
         let (first, tick, last) = (timeline.first_tick(), timeline.tick(), timeline.last_tick());
         let seconds = |tick| tick as f32 / TICKS as f32;
-        let state = if timeline.paused { "paused " } else { "playing" };
+        let state = match (timeline.paused, tick == last) {
+            (true, _) => "paused ",
+            (false, true) => "the end",
+            (false, false) => "playing",
+        };
         let bar = panels::progress(tick - first, last - first, 28);
         format!(
             "{state} {:>5}x  {bar}  {:.2} of {} s",

@@ -20,7 +20,7 @@ use super::{
 };
 
 const RIVALS: [Color; 4] =
-    [Color::LightBlue, Color::LightMagenta, Color::LightRed, Color::LightCyan];
+    [Color::LightBlue, Color::LightMagenta, Color::LightYellow, Color::LightCyan];
 const OWN: Color = Color::LightGreen;
 /// Below this, a car is a dot or two, and detail would only hide it.
 const DETAIL_FROM_DOTS_PER_METRE: f32 = 0.5;
@@ -173,6 +173,12 @@ impl Map<'_> {
                 let corner =
                     |shares| end.at + end.heading.rotate(Vec2::from(shares) * metres(car.size));
                 pen.outline(hull.into_iter().map(corner), colour);
+                // Its direction of travel, which is hard to judge from a shape of a few dots.
+                let last_tick =
+                    Pose::in_path(path, TICKS - 2).map_or(Vec2::ZERO, |before| end.at - before.at);
+                for ticks in [8.0, 12.0, 16.0, 20.0] {
+                    pen.dot(end.at + last_tick * ticks, colour);
+                }
             }
         }
     }
@@ -183,23 +189,21 @@ impl Map<'_> {
         }
     }
 
-    /// Each goes beside its car, on a side where it hides no other.
+    /// Each goes beside or behind its car, where it hides no other. The viewer's own chooses first.
     fn numbers(&self, pen: &mut Pen) {
         let visible = self.visible(0.0);
         let mut taken: Vec<_> =
             visible.iter().map(|(_, pose)| self.lens.project(pose.at)).collect();
-        let car_dots = 1.2 * self.lens.dots_per_metre;
-        for (vehicle, pose) in
-            visible.iter().filter(|(car, _)| Some(car.seat) != self.seat || self.ghost.is_none())
-        {
-            let (label, at) = (number(vehicle).to_string(), self.lens.project(pose.at));
+        for (vehicle, pose) in visible.iter().rev() {
+            let at = self.lens.project(pose.at);
             let heading = (self.lens.project(pose.at + pose.heading) - at).normalize_or_zero();
-            let aside = heading.perp() * (car_dots + 3.0 + heading.x.abs() * 1.5);
+            let half = metres(vehicle.size) / 2.0 * self.lens.dots_per_metre;
+            let (aside, behind) = (heading.perp() * (half.y + 4.0), heading * (half.x + 4.0));
             let is_clear =
-                |spot: &Vec2| taken.iter().all(|other| other.distance(*spot) > car_dots + 2.5);
-            if let Some(spot) = [at - aside, at + aside].into_iter().find(is_clear) {
+                |spot: &Vec2| taken.iter().all(|other| other.distance(*spot) > half.y + 3.5);
+            if let Some(spot) = [at - aside, at + aside, at - behind].into_iter().find(is_clear) {
                 taken.push(spot);
-                pen.label(spot, label, colour(vehicle, self.seat));
+                pen.label(spot, number(vehicle).to_string(), colour(vehicle, self.seat));
             }
         }
     }

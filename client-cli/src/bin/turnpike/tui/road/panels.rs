@@ -199,12 +199,12 @@ pub(super) fn dashboard(
     spans
 }
 
-pub(super) fn corner_warning(lead: &str, corner: Corner) -> String {
+pub(super) fn limit(corner: Corner) -> String {
     let place = match corner.distance / 1000 {
         0 => "this corner".into(),
         metres => format!("the corner in {metres} m"),
     };
-    format!(" {lead} {place} allows {} km/h ", kmh(corner.speed))
+    format!("{place} allows {} km/h", kmh(corner.speed))
 }
 
 /// How far a playhead is through what there is.
