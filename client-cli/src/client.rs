@@ -30,7 +30,7 @@ pub struct Client {
 impl Client {
     /// `server` is a URL. Without a scheme it is taken as `http`.
     pub fn new(server: &str) -> Result<Self, Error> {
-        let typed = server.trim();
+        let typed = server.trim().trim_end_matches('/').trim_end_matches("/api/v1");
         let url = Url::parse(&if typed.contains("://") {
             typed.into()
         } else {

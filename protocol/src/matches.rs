@@ -26,6 +26,8 @@ pub struct Match {
     /// Milliseconds since 1970.
     pub created_ms: u64,
     pub outcome: Option<Outcome>,
+    /// The match that follows this one, once a player has asked for it.
+    pub rematch: Option<MatchId>,
 }
 
 impl Match {

@@ -1,1 +1,30 @@
+//! The built programs, over real sockets, on both databases. Run these with `scripts/test`, which
+//! builds the programs and starts a Postgres.
+#![cfg(test)]
 
+/// Makes a test for each database from each of some `async fn(Database)`.
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[tokio::test]
+            async fn sqlite() {
+                super::$test($crate::harness::Database::sqlite()).await;
+            }
+
+            #[tokio::test]
+            async fn postgres() {
+                super::$test($crate::harness::Database::postgres().await).await;
+            }
+        }
+    )*};
+}
+
+mod accounts;
+mod harness;
+mod lobby;
+mod racing;
+mod recovery;
+mod requests;
+mod scripting;
+mod sockets;
+mod terminal;

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
-use turnpike_protocol::road::{self, Controls, Frames, Orders, Preview, VehiclePath};
+use turnpike_protocol::road::{self, Controls, Frames, Orders, Preview, Side, VehiclePath};
 
 use crate::{
     car::Motion,
@@ -15,6 +15,9 @@ use crate::{
 
 /// Within this of the track's edge, a corner of the car may be touching the wall.
 const NEAR_WALL: f32 = 2.6;
+
+/// Of two ticks each: a swerve that has not worked in two seconds can be corrected by later orders.
+const SWERVE_STEPS: usize = TICKS;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ghost<'a> {
@@ -50,6 +53,33 @@ impl<'a> Ghost<'a> {
         let travel = motion.velocity.length() * dt;
         Stepped { slid, impact: if clear { None } else { course.walls.bounce(motion, travel) } }
     }
+
+    /// The direction of the wall that it is drifting towards.
+    fn drift(&self) -> Vector {
+        let left = self.course.line.tangent(self.spot.index).perp();
+        left * left.dot(self.motion.velocity).signum()
+    }
+
+    fn side_of(&self, wall: Vector) -> Side {
+        if self.motion.heading.perp_dot(wall) > 0.0 { Side::Left } else { Side::Right }
+    }
+
+    /// The side of a wall that neither braking nor steering could keep it off.
+    fn unavoidable_wall(&self) -> Option<Side> {
+        let side = self.side_of(self.drift());
+        let steer = if side == Side::Left { 1.0 } else { -1.0 };
+        let hits = |throttle| {
+            let mut ghost = *self;
+            let still_closing = |ghost: &Self| {
+                ghost.drift().dot(self.drift()) > 0.0 && ghost.motion.forward_speed() > 1.0
+            };
+            let controls = Controls::new(steer, throttle);
+            let mut steps = (0..SWERVE_STEPS)
+                .map_while(|_| still_closing(&ghost).then(|| ghost.step(controls, 2.0 * TICK_S)));
+            steps.any(|stepped| stepped.impact.is_some())
+        };
+        [0.0, -1.0].into_iter().all(hits).then_some(side)
+    }
 }
 
 pub(crate) fn preview(course: &Course, state: &State, orders: &Orders) -> Preview {
@@ -59,10 +89,13 @@ pub(crate) fn preview(course: &Course, state: &State, orders: &Orders) -> Previe
         let mut ghost = Ghost::new(course, car.motion);
         let start = ghost.spot;
         let mut path = VehiclePath::new(order.id);
-        let mut hits_wall = false;
+        let mut struck = None;
         for tick in 0..TICKS {
             let stepped = ghost.step(order.controls(), TICK_S);
-            hits_wall |= stepped.impact.is_some();
+            if stepped.impact.is_some() {
+                let outward = course.line.tangent(ghost.spot.index).perp() * ghost.spot.across;
+                struck.get_or_insert(ghost.side_of(outward));
+            }
             path.skid |= u32::from(stepped.slid) << tick;
             add_frame(&mut path, &ghost.motion);
         }
@@ -75,7 +108,13 @@ pub(crate) fn preview(course: &Course, state: &State, orders: &Orders) -> Previe
             road::Ghost::builder()
                 .id(order.id)
                 .speed(milli(ghost.motion.forward_speed()))
-                .hits_wall(hits_wall)
+                .hits_wall(struck.is_some())
+                .maybe_wall_side(
+                    course
+                        .is_circuit()
+                        .then(|| struck.or_else(|| ghost.unavoidable_wall()))
+                        .flatten(),
+                )
                 .maybe_too_fast_for(too_fast_for)
                 .build(),
         );

@@ -13,7 +13,7 @@ use std::fmt;
 
 pub use options::{BotLevel, Mode, Options};
 pub use orders::{Controls, Orders, VehicleOrders};
-pub use report::{Event, Frames, Ghost, Obstacle, Preview, PropPath, VehiclePath};
+pub use report::{Event, Frames, Ghost, Obstacle, Preview, PropPath, Side, VehiclePath};
 pub use scene::{Scene, Stretch, Surface};
 use serde::{Deserialize, Serialize};
 pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};

@@ -63,9 +63,20 @@ pub struct Ghost {
     pub id: VehicleId,
     pub speed: i32,
     pub hits_wall: bool,
+    /// On a circuit, where the wall is that it hits, or could not keep off in the turn after.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall_side: Option<Side>,
     /// A corner that it could no longer make.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_fast_for: Option<Corner>,
+}
+
+/// As the driver sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Left,
+    Right,
 }
 
 /// Something that happened. `tick` is an index into the frames.

@@ -55,7 +55,7 @@ impl Hub {
         self.mailboxes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Tells a match that is in memory that its waiting room has changed.
+    /// Tells a match that is in memory that its row has changed.
     pub(crate) async fn changed(&self, id: MatchId) {
         let mailbox = self.mailboxes().get(&id).cloned();
         if let Some(mailbox) = mailbox {

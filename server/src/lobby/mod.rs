@@ -93,7 +93,9 @@ pub(crate) async fn rematch(
     }
     open(app, &mut tx, &mut row).await?;
     tx.set_rematch(id, row.id).await?;
-    publish(app, tx, row.id).await
+    let published = publish(app, tx, row.id).await;
+    app.hub.changed(id).await;
+    published
 }
 
 pub(crate) async fn join(

@@ -26,6 +26,14 @@ impl Phase {
         }
     }
 
+    fn stage_once_told(&self) -> Stage {
+        match self {
+            Self::Playing(play) => Stage::Following { seen: play.row.turns_played },
+            Self::Over(..) => Stage::Done,
+            _ => Stage::Welcomed,
+        }
+    }
+
     /// The `prompt` or the `over` for a seat or a spectator.
     fn standing(&self, seat: Option<Seat>, views: &mut Views, now_ms: u64) -> Option<Outgoing> {
         let (row, position) = self.known()?;
@@ -64,14 +72,14 @@ impl Room {
         let Some(link) = self.links.all.get_mut(&id) else { return };
 
         let (stage, played) = (link.stage, row.turns_played);
-        link.stage =
-            if position.is_some() { Stage::Following { seen: played } } else { Stage::Welcomed };
+        link.stage = self.phase.stage_once_told();
         let (info, hello_id) = (row.describe(&link.arrival.origin), link.arrival.hello_id.take());
         // A socket that saw the waiting room is owed every turn, however fast they have come.
         let seen = match stage {
             Stage::New => link.arrival.after.unwrap_or(played),
             Stage::Welcomed => 0,
             Stage::Following { seen } => seen,
+            Stage::Done => played,
         };
         let greeting = match stage {
             Stage::New => {
@@ -80,6 +88,9 @@ impl Room {
             _ => ServerMessage::Match(Roster::builder().info(info).maybe_seat(seat).build()),
         };
         self.links.send(id, greeting, hello_id);
+        if stage == Stage::Done {
+            return;
+        }
 
         if let Some(position) = position.filter(|_| !matches!(stage, Stage::Following { .. })) {
             let scene = Scene::builder().scene(position.scene().clone()).build();
@@ -108,8 +119,8 @@ impl Room {
         for id in self.links.ids() {
             let Some(link) = self.links.all.get_mut(&id) else { continue };
             let seat = link.seat;
+            link.stage = self.phase.stage_once_told();
             if let Some((record, public)) = &public {
-                link.stage = Stage::Following { seen: record.turn() };
                 let secret = seat.is_some_and(|seat| record.has_secret_for(seat));
                 self.links.push(id, if secret { resolved(record, seat) } else { public.clone() });
             }

@@ -38,6 +38,8 @@ pub(super) enum Stage {
     Following {
         seen: u32,
     },
+    /// It has been sent `over`.
+    Done,
 }
 
 #[derive(Default)]

@@ -43,7 +43,7 @@ pub(crate) enum Event {
     Arrived(LinkId, Arrival),
     Left(LinkId),
     Said(LinkId, Option<RequestId>, Said),
-    /// Someone has changed the waiting room in the store.
+    /// Someone has changed the waiting room in the store, or asked for a rematch.
     Changed,
     Loaded(Result<Box<Loaded>, LoadFailure>),
     Written(Written),
@@ -136,7 +136,9 @@ impl Room {
                     self.links.send(link, ServerMessage::Error(failure), id);
                 }
             }
-            Event::Changed if matches!(self.phase, Phase::Waiting(_)) => self.load(),
+            Event::Changed if matches!(self.phase, Phase::Waiting(_) | Phase::Over(..)) => {
+                self.load()
+            }
             Event::Loaded(loaded) => self.take_up(loaded, now_ms),
             Event::Written(Written::Stored) => self.written(now_ms),
             Event::Written(Written::Fenced | Written::Unknown) => self.lose_track(now_ms),

@@ -97,6 +97,7 @@ impl MatchRow {
             .maybe_min_turn_ms(self.settings.min_turn_ms)
             .created_ms(self.created_ms)
             .maybe_outcome(self.outcome.clone())
+            .maybe_rematch(self.rematch)
             .build()
     }
 }

@@ -60,10 +60,14 @@ pub(crate) enum Command {
     },
     /// List your characters and their records
     Characters,
-    /// Give your account a name and a password. It keeps the characters that you had as a guest
+    /// Make an account with a password. It keeps the characters that you had as a guest
     Register { name: String },
     /// Use your account on this machine
     Login { name: String },
+    /// Forget your account's login on this machine, and go back to being a guest
+    Logout,
+    /// Say who you are on the server
+    Whoami,
     /// Check that the server and its database answer
     Ping,
 }

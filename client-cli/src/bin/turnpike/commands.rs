@@ -17,6 +17,7 @@ use turnpike::{
 
 use crate::{
     cli::{Cli, Command},
+    logins::Logins,
     recording::Recording,
     script,
     session::{Session, Visit, locate},
@@ -63,6 +64,8 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Characters) => runner.characters().await,
         Some(Command::Register { name }) => runner.register(name).await,
         Some(Command::Login { name }) => runner.log_in(name).await,
+        Some(Command::Logout) => runner.log_out(),
+        Some(Command::Whoami) => runner.welcome(&runner.session(&runner.server).await?, None),
         Some(Command::Ping) => {
             let client = Client::new(&runner.server)?;
             client.ready().await?;
@@ -101,7 +104,7 @@ impl Runner {
         if self.json {
             script::relay(&visit).await
         } else {
-            self.show(Place::Match(Box::new(visit))).await
+            self.show(Place::of(visit).await?).await
         }
     }
 
@@ -125,6 +128,12 @@ impl Runner {
         let (text, server) = self.fetch_replay(target).await?;
         let recording = Recording::parse(&text)?;
         if let Some(path) = save {
+            let is_other = |old: Vec<u8>| {
+                !old.is_empty() && Recording::parse(&String::from_utf8_lossy(&old)).is_err()
+            };
+            if path.is_file() && std::fs::read(&path).is_ok_and(is_other) {
+                bail!("{} exists and is not a replay. Choose another name", path.display());
+            }
             std::fs::write(&path, text)
                 .with_context(|| format!("Cannot write {}", path.display()))?;
             let (turns, so_far) =
@@ -144,7 +153,9 @@ impl Runner {
                 .try_for_each(|line| writeln!(out, "{line}"))?);
         }
         self.require_screen()?;
-        tui::run(Place::Replay(Box::new(recording)), server).await
+        // A file plays with no server, and then nobody in it is known to be the viewer.
+        let session = Session::saved(&Client::new(server)?).await.ok().flatten();
+        tui::run(Place::Replay(Box::new(recording), session), server).await
     }
 
     /// The replay, and the server to go back to from it.
@@ -197,14 +208,19 @@ impl Runner {
     async fn register(&self, name: String) -> anyhow::Result<()> {
         let client = Client::new(&self.server)?;
         client.ready().await?;
-        let client = Session::saved(&client).await?.map_or(client, |saved| saved.client);
+        let saved = Session::saved(&client).await?;
+        let former = saved.as_ref().map(|saved| &saved.account).filter(|account| !account.guest);
+        let note = former.map(|former| {
+            format!("It is a new account. {} keeps its own characters.", former.name)
+        });
+        let client = saved.map_or(client, |saved| saved.client);
         let password = ask_password("Choose a password: ")?;
         if std::io::stdin().is_terminal() && ask_password("The same again: ")? != password {
             bail!("The two passwords differ");
         }
         let login =
             client.register(&Credentials::builder().name(name).password(password).build()).await?;
-        self.welcome(&Session::keep(&client, login)?)
+        self.welcome(&Session::keep(&client, login)?, note)
     }
 
     async fn log_in(&self, name: String) -> anyhow::Result<()> {
@@ -212,14 +228,25 @@ impl Runner {
         client.ready().await?;
         let credentials =
             Credentials::builder().name(name).password(ask_password("Password: ")?).build();
-        self.welcome(&Session::keep(&client, client.log_in(&credentials).await?)?)
+        let session = Session::keep(&client, client.log_in(&credentials).await?)?;
+        let guest = Logins::for_server(client.server())?.guest()?.map(|guest| guest.account.name);
+        self.welcome(&session, guest.map(|name| format!("`turnpike logout` goes back to {name}.")))
     }
 
-    fn welcome(&self, Session { client, account }: &Session) -> anyhow::Result<()> {
-        self.print(
-            account,
-            [format!("You are {} on {}.", printable(&account.name), client.server())],
-        )
+    fn log_out(&self) -> anyhow::Result<()> {
+        let was_in = Logins::for_server(Client::new(&self.server)?.server())?.log_out()?;
+        let told = if was_in { "You are logged out." } else { "You were not logged in." };
+        self.print(&serde_json::json!({"logged_out": was_in}), [told.into()])
+    }
+
+    fn welcome(
+        &self,
+        Session { client, account }: &Session,
+        note: Option<String>,
+    ) -> anyhow::Result<()> {
+        let guest = if account.guest { ", a guest," } else { "" };
+        let told = format!("You are {}{guest} on {}.", account.name, client.server());
+        self.print(account, [told].into_iter().chain(note).map(|line| printable(&line)))
     }
 }
 

@@ -1,46 +1,80 @@
-//! The token for each server, in a file of its own under the config folder.
+//! The tokens for each server, under the config folder. A guest's is kept apart from an account's,
+//! so that logging in loses no guest: a guest has no password to get back in with.
 
-use std::{io::ErrorKind, path::PathBuf};
+use std::{
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context;
 use turnpike::protocol::{Json, http::Login};
 
-pub(crate) struct LoginFile(PathBuf);
+pub(crate) struct Logins {
+    account: PathBuf,
+    guest: PathBuf,
+}
 
-impl LoginFile {
+impl Logins {
     pub(crate) fn for_server(server: &str) -> anyhow::Result<Self> {
         let chosen = std::env::var_os("TURNPIKE_CONFIG_DIR").filter(|folder| !folder.is_empty());
         let usual =
             || Some(directories::ProjectDirs::from("", "", "turnpike")?.config_dir().into());
-        let folder: PathBuf = (chosen.map(PathBuf::from).or_else(usual))
+        let config: PathBuf = (chosen.map(PathBuf::from).or_else(usual))
             .context("There is no home folder to keep a login in. Set TURNPIKE_CONFIG_DIR")?;
         // Escaped without loss, so that no server is ever sent another's token.
         let name: String = url::form_urlencoded::byte_serialize(server.as_bytes()).collect();
-        Ok(Self(folder.join("logins").join(name + ".json")))
+        let folder = config.join("logins").join(name);
+        Ok(Self { account: folder.join("account.json"), guest: folder.join("guest.json") })
     }
 
-    pub(crate) fn read(&self) -> anyhow::Result<Option<Login>> {
-        let unreadable =
-            || format!("Cannot read the login in {}. Delete it to start afresh", self.0.display());
-        match std::fs::read_to_string(&self.0) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            text => {
-                let text = text.with_context(unreadable)?;
-                Json::parse(text.trim_start_matches('\u{feff}')).with_context(unreadable)
-            }
+    /// The account's, or else the guest's.
+    pub(crate) fn current(&self) -> anyhow::Result<Option<Login>> {
+        read(&self.account)?.map_or_else(|| self.guest(), |login| Ok(Some(login)))
+    }
+
+    pub(crate) fn guest(&self) -> anyhow::Result<Option<Login>> {
+        read(&self.guest)
+    }
+
+    pub(crate) fn keep(&self, login: &Login) -> anyhow::Result<()> {
+        let path = if login.account.guest { &self.guest } else { &self.account };
+        write(path, login)
+            .with_context(|| format!("Cannot save the login in {}", path.display()))?;
+        if !login.account.guest
+            && self.guest()?.is_some_and(|was| was.account.id == login.account.id)
+        {
+            std::fs::remove_file(&self.guest)?;
+        }
+        Ok(())
+    }
+
+    /// Forgets the account's token. False if there was none.
+    pub(crate) fn log_out(&self) -> anyhow::Result<bool> {
+        match std::fs::remove_file(&self.account) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+            removed => Ok(removed.map(|()| true)?),
         }
     }
+}
 
-    /// The file is replaced whole, and only its owner can read it.
-    pub(crate) fn write(&self, login: &Login) -> anyhow::Result<()> {
-        let save = || {
-            let folder = self.0.parent().unwrap_or(&self.0);
-            std::fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            serde_json::to_writer_pretty(&mut file, login)?;
-            file.as_file().sync_all()?;
-            file.persist(&self.0).map(drop).map_err(std::io::Error::from)
-        };
-        save().with_context(|| format!("Cannot save the login in {}", self.0.display()))
+fn read(path: &Path) -> anyhow::Result<Option<Login>> {
+    let unreadable =
+        || format!("Cannot read the login in {}. Delete it to start afresh", path.display());
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        text => {
+            let text = text.with_context(unreadable)?;
+            Json::parse(text.trim_start_matches('\u{feff}')).with_context(unreadable)
+        }
     }
+}
+
+/// The file is replaced whole, and only its owner can read it.
+fn write(path: &Path, login: &Login) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    serde_json::to_writer_pretty(&mut file, login)?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
 }

@@ -10,8 +10,8 @@ const QUICK_BOTS: u32 = 3;
 
 #[derive(Args, Default)]
 pub(crate) struct MatchFlags {
-    /// The game, such as road
-    #[arg(value_parser = word)]
+    /// The game to play
+    #[arg(value_parser = word, default_value = "road")]
     pub(crate) game: String,
 
     /// How many seats, counting the bots
@@ -21,7 +21,7 @@ pub(crate) struct MatchFlags {
     #[arg(long, value_name = "N")]
     bots: Option<u32>,
     /// The deadline of each turn, such as 15s or 2days [default: the game's own]
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = deadline)]
     turn: Option<Duration>,
     /// Hold each turn open at least this long
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
@@ -102,6 +102,12 @@ impl MatchFlags {
 
 fn word(typed: &str) -> Result<String, std::convert::Infallible> {
     Ok(typed.trim().to_lowercase())
+}
+
+fn deadline(typed: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(typed).map_err(|cause| cause.to_string())?;
+    let allowed = Duration::from_millis(100)..=Duration::from_hours(14 * 24);
+    if allowed.contains(&time) { Ok(time) } else { Err("it must be from 100ms to 14days".into()) }
 }
 
 fn named_value(typed: &str) -> Result<(String, Value), &'static str> {

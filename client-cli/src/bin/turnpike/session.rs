@@ -9,7 +9,7 @@ use turnpike::{
     },
 };
 
-use crate::logins::LoginFile;
+use crate::logins::Logins;
 
 #[derive(Clone)]
 pub(crate) struct Session {
@@ -35,7 +35,7 @@ pub(crate) fn locate<'a>(target: &'a str, server: &'a str) -> (&'a str, &'a str)
 impl Session {
     /// The saved login for a server, if it is still good.
     pub(crate) async fn saved(client: &Client) -> anyhow::Result<Option<Self>> {
-        let Some(login) = LoginFile::for_server(client.server())?.read()? else { return Ok(None) };
+        let Some(login) = Logins::for_server(client.server())?.current()? else { return Ok(None) };
         let client = client.with_token(Some(login.token));
         match client.account().await {
             Ok(account) => Ok(Some(Self { client, account })),
@@ -51,7 +51,7 @@ impl Session {
             return Ok(session);
         }
         // Someone with a password can get back in, so their login is not replaced unasked.
-        let lapsed = LoginFile::for_server(client.server())?.read()?;
+        let lapsed = Logins::for_server(client.server())?.current()?;
         if let Some(Login { account: Account { name, guest: false, .. }, .. }) = lapsed {
             bail!(
                 "The server no longer knows your login. Run `turnpike login {name:?}`, or \
@@ -62,7 +62,7 @@ impl Session {
     }
 
     pub(crate) fn keep(client: &Client, login: Login) -> anyhow::Result<Self> {
-        LoginFile::for_server(client.server())?.write(&login)?;
+        Logins::for_server(client.server())?.keep(&login)?;
         Ok(Self { client: client.with_token(Some(login.token)), account: login.account })
     }
 

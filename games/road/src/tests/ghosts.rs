@@ -1,6 +1,6 @@
 //! The ghost, and the warning of a corner.
 
-use turnpike_protocol::road::Preview;
+use turnpike_protocol::road::{Preview, Side};
 
 use super::*;
 use crate::ghost;
@@ -91,4 +91,29 @@ fn the_limit_behind_the_warning_is_near_the_true_one() {
         assert_eq!(crashes_at(0.9), 0, "on {track}");
         assert!(crashes_at(1.3) > 10, "on {track}");
     }
+}
+
+#[test]
+fn the_ghost_says_when_it_would_be_too_late_to_keep_off_a_wall() {
+    let (mut doomed, mut safe) = (0, 0);
+    for (turned, speed) in
+        (-20..=20i8).flat_map(|turned| [10.0, 16.0, 22.0].map(|speed| (turned, speed)))
+    {
+        let mut trial = Trial::new(1, json!({"bot_level": "hard"}));
+        trial.state.props.clear();
+        trial.put_on_line(0, [-65.0, 0.0], f32::from(turned) * 1.5, speed);
+        let ghost = preview(&trial, Controls::default()).ghosts.remove(0);
+        trial.drive(&[]);
+        (0..2).for_each(|_| drop(trial.let_bots_drive(1)));
+        let (case, crashed) = (format!("{turned} at {speed} m/s"), !trial.crashes().is_empty());
+        match ghost.wall_side {
+            Some(side) => {
+                assert_eq!(side, if turned > 0 { Side::Left } else { Side::Right }, "{case}")
+            }
+            None => assert!(!crashed, "no warning for {case}"),
+        }
+        doomed += u32::from(ghost.wall_side.is_some() && !ghost.hits_wall);
+        safe += u32::from(ghost.wall_side.is_none());
+    }
+    assert!(doomed > 5 && safe > 60, "{doomed} warnings ahead of time, and {safe} all clear");
 }

@@ -20,10 +20,7 @@ use super::{
     terminal::{Terminal, stop_signal},
     widgets,
 };
-use crate::{
-    recording::Recording,
-    session::{Session, locate},
-};
+use crate::session::{Session, locate};
 
 /// One frame for each tick.
 const FRAME: Duration = Duration::from_micros(31_250);
@@ -52,6 +49,8 @@ struct App {
     /// A move to another screen is under way, so an impatient key cannot make a second match.
     travelling: bool,
     list_due: Option<Instant>,
+    /// The window is too small to show what a key would do, so keys do nothing.
+    is_cramped: bool,
 }
 
 pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
@@ -63,6 +62,7 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
         requests: JoinSet::new(),
         travelling: false,
         list_due: None,
+        is_cramped: false,
     };
     app.arrive(place)?;
     app.show().await?;
@@ -103,8 +103,9 @@ impl App {
             changed = !matches!(event, Event::Draw);
             if !changed {
                 drawn = now;
+                self.is_cramped = widgets::is_cramped(terminal.0.size()?);
                 terminal.0.draw(|frame| match &self.screen {
-                    _ if widgets::too_small(frame) => {}
+                    _ if self.is_cramped => widgets::ask_for_room(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),
                     Screen::Table(table) => table.draw(frame),
                 })?;
@@ -156,6 +157,8 @@ impl App {
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
         match (key.code, &mut self.screen) {
             (KeyCode::Char('c'), _) if key.modifiers == KeyModifiers::CONTROL => vec![Action::Quit],
+            (KeyCode::Char('q'), _) if self.is_cramped => vec![Action::Quit],
+            _ if self.is_cramped => Vec::new(),
             (_, Screen::Lobby(lobby)) => lobby.press(key).into_iter().collect(),
             (_, Screen::Table(table)) => table.press(key),
         }
@@ -180,13 +183,9 @@ impl App {
                 let table = Table::live(visit.info.clone(), visit.session.account.id)?;
                 (Screen::Table(Box::new(table)), Some(visit.connect()), Some(visit.session))
             }
-            Place::Replay(recording) => {
-                let reader = self.session.as_ref().map(|session| session.account.id);
-                (
-                    Screen::Table(Box::new(Table::replay(*recording, reader)?)),
-                    None,
-                    self.session.take(),
-                )
+            Place::Replay(recording, session) => {
+                let reader = session.as_ref().map(|session| session.account.id);
+                (Screen::Table(Box::new(Table::replay(*recording, reader)?)), None, session)
             }
         };
         self.list_due = matches!(screen, Screen::Lobby(_)).then(Instant::now);
@@ -241,11 +240,7 @@ enum Event {
 async fn travel(session: Session, destination: Destination) -> anyhow::Result<Place> {
     let visit = match destination {
         Destination::Lobby => return Ok(Place::Lobby(session)),
-        Destination::Replay(id) => {
-            return Ok(Place::Replay(Box::new(Recording::parse(
-                &session.client.replay(id).await?,
-            )?)));
-        }
+        Destination::Replay(id) => return Place::replay(session, id).await,
         Destination::Create(request) => session.create(&request).await?,
         Destination::Rematch(id) => session.rematch(id).await?,
         Destination::Watch(id) => session.watch(&id.to_string()).await?,
@@ -254,7 +249,7 @@ async fn travel(session: Session, destination: Destination) -> anyhow::Result<Pl
             Session::open(server, None).await?.join(code).await?
         }
     };
-    Ok(Place::Match(Box::new(visit)))
+    Place::of(visit).await
 }
 
 /// The player's unfinished matches, then open ones, then the rest, the newest first within each.

@@ -32,7 +32,7 @@ pub(super) fn draw_bar(frame: &mut Frame, area: Rect, keys: &[Key]) {
 }
 
 pub(super) fn draw_help(frame: &mut Frame, keys: &[Key]) {
-    let cell = |(key, deed): &Key| [format!("{key:>10}").bold(), format!("  {deed:<20}").into()];
+    let cell = |(key, deed): &Key| [format!("{key:>9}").bold(), format!("  {deed:<17}").into()];
     let (left, right) = keys.split_at(keys.len().div_ceil(2));
     let row = |(index, key)| {
         Line::from_iter([Some(key), right.get(index)].into_iter().flatten().flat_map(cell))

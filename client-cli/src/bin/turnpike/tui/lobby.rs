@@ -119,12 +119,12 @@ impl Lobby {
             Some(Dialog::Code(_)) => return vec![("Enter", "join"), ("Esc", "cancel")],
             _ => {}
         }
-        let mut keys = vec![("p", "race bots"), ("n", "new race"), ("j", "join by code")];
+        let mut keys = vec![("p", "race bots"), ("n", "new race"), ("j", "code")];
         keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
-        keys.push(("q", "quit"));
         keys.extend(
-            self.chosen().map(|_| [("↑↓", "choose"), ("w", "watch")]).into_iter().flatten(),
+            self.chosen().map(|_| [("w", "watch"), ("↑↓", "choose")]).into_iter().flatten(),
         );
+        keys.push(("q", "quit"));
         keys
     }
 

@@ -15,7 +15,7 @@ mod widgets;
 
 pub(crate) use app::run;
 use turnpike::protocol::{
-    MatchId, Seat,
+    MatchId, MatchStatus, Seat,
     http::{EmptySeats, NewMatch},
     socket::ClientMessage,
 };
@@ -29,7 +29,22 @@ use crate::{
 pub(crate) enum Place {
     Lobby(Session),
     Match(Box<Visit>),
-    Replay(Box<Recording>),
+    Replay(Box<Recording>, Option<Session>),
+}
+
+impl Place {
+    /// A match that has been played to its end opens as its replay.
+    pub(crate) async fn of(visit: Visit) -> anyhow::Result<Self> {
+        if visit.info.status == MatchStatus::Over && visit.info.turn > 0 {
+            return Self::replay(visit.session, visit.info.id).await;
+        }
+        Ok(Self::Match(Box::new(visit)))
+    }
+
+    async fn replay(session: Session, id: MatchId) -> anyhow::Result<Self> {
+        let recording = Recording::parse(&session.client.replay(id).await?)?;
+        Ok(Self::Replay(Box::new(recording), Some(session)))
+    }
 }
 
 /// What a screen asks for.

@@ -149,7 +149,7 @@ impl Table {
         let link = &self.info.link;
         match (&self.link, &self.outcome, self.seat) {
             (Link::None, ..) => None,
-            (_, None, Some(_)) => {
+            (_, None, Some(_)) if self.race.as_ref().is_none_or(Race::is_driving) => {
                 Some(format!("Your seat is kept. To return: turnpike join {link}"))
             }
             (_, Some(_), _) if self.race.is_some() => {
@@ -187,6 +187,9 @@ impl Table {
                 | ServerMessage::Match(Roster { info, seat, .. }),
                 _,
             ) => {
+                if self.seat.is_some() && seat.is_none() {
+                    self.complain("You no longer have a seat in this match.".into());
+                }
                 (self.info, self.seat, self.link) = (info, seat, Link::Up);
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
@@ -237,9 +240,13 @@ impl Table {
         self.race.as_ref().filter(|race| race.is_driving()).map(|_| Drastic::Resign)
     }
 
-    fn may_rematch(&self) -> bool {
-        let took_part = self.seat.is_some() || self.reader == Some(self.info.creator);
-        took_part && self.result().is_some()
+    /// Those who took part can call a rematch or join it. Others can watch one that has been called.
+    fn rematch(&self) -> Option<Destination> {
+        self.result()?;
+        match self.seat.is_some() || self.reader == Some(self.info.creator) {
+            true => Some(Destination::Rematch(self.info.id)),
+            false => self.info.rematch.map(Destination::Watch),
+        }
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Vec<Action> {
@@ -288,13 +295,11 @@ impl Table {
             KeyCode::Char('q') => return vec![Action::Quit],
             KeyCode::Esc => return go(Destination::Lobby),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
-            KeyCode::Char('t') if self.link == Link::Up => {
+            KeyCode::Char('t') if self.link != Link::None => {
                 self.dialog = Some(Dialog::Chat(Typing::default()))
             }
             KeyCode::Char('x') => self.dialog = self.drastic().map(Dialog::Confirm),
-            KeyCode::Char('m') if self.may_rematch() => {
-                return go(Destination::Rematch(self.info.id));
-            }
+            KeyCode::Char('m') => return self.rematch().map(Action::Go).into_iter().collect(),
             KeyCode::Char('r')
                 if self.link != Link::None && self.race.is_some() && self.result().is_some() =>
             {
@@ -323,7 +328,7 @@ impl Table {
         let mut keys = Vec::new();
         if self.result().is_some() {
             keys.extend(self.race.as_ref().map(|_| ("r", "replay")));
-            keys.extend(self.may_rematch().then_some(("m", "rematch")));
+            keys.extend(self.rematch().map(|_| ("m", "rematch")));
             keys.extend(ways_out);
         }
         match (&self.race, self.reader) {
@@ -333,7 +338,7 @@ impl Table {
             }
             _ => {}
         }
-        keys.extend((self.link == Link::Up).then_some(("t", "chat")));
+        keys.extend((self.link != Link::None).then_some(("t", "chat")));
         keys.extend(matches!(self.drastic(), Some(Drastic::Resign)).then_some(("x", "resign")));
         keys.extend(ways_out.into_iter().filter(|_| self.result().is_none()));
         keys
@@ -415,6 +420,9 @@ impl Table {
             }
             (_, Some((_, complaint)), _) => Line::from(complaint.clone()).red().bold(),
             (Link::Connecting, ..) => "Connecting…".into(),
+            (Link::Up, ..) if self.info.rematch.is_some() && self.result().is_some() => {
+                Line::from("A rematch has been called. Press m to go there.").bold()
+            }
             (_, _, Some(race)) => race.status(company),
             _ if self.is_waiting_room() => "The race starts when every seat is taken.".into(),
             _ => Line::default(),

@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::{
     Frame,
-    layout::{Constraint, Rect},
+    layout::{Constraint, Rect, Size},
     style::Stylize,
     text::Line,
     widgets::{Block, Clear, Padding, Paragraph, Wrap},
@@ -13,15 +13,13 @@ use unicode_width::UnicodeWidthStr;
 const COLUMNS_MIN: u16 = 60;
 const ROWS_MIN: u16 = 16;
 
-/// Says so instead of a screen that could not be read.
-pub(super) fn too_small(frame: &mut Frame) -> bool {
-    let area = frame.area();
-    let too_small = area.width < COLUMNS_MIN || area.height < ROWS_MIN;
-    if too_small {
-        let plea = format!("Make the window at least {COLUMNS_MIN} by {ROWS_MIN}.");
-        frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), area);
-    }
-    too_small
+pub(super) fn is_cramped(window: Size) -> bool {
+    window.width < COLUMNS_MIN || window.height < ROWS_MIN
+}
+
+pub(super) fn ask_for_room(frame: &mut Frame) {
+    let plea = format!("Make the window at least {COLUMNS_MIN} by {ROWS_MIN}, or press q to quit.");
+    frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), frame.area());
 }
 
 pub(super) fn title_bar(frame: &mut Frame, area: Rect, left: &str, right: &str) {

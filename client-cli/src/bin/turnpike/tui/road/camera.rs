@@ -95,7 +95,7 @@ impl Camera {
                 self.follow(self.subject)
             }
             KeyCode::Char('f') => {
-                self.follow(VehicleId((self.subject.0 + 1) % vehicles.max(1) as u16))
+                self.follow(VehicleId(self.subject.0.wrapping_add(1) % vehicles.max(1) as u16))
             }
             _ => return false,
         }

@@ -25,6 +25,8 @@ pub(super) struct Cockpit {
     turn: u32,
     is_open: bool,
     committed: bool,
+    /// The controls were changed after they had been committed.
+    reopened: bool,
     orders_sent: u64,
     orders_accepted: u64,
     pub(super) ghost: Option<Preview>,
@@ -33,6 +35,7 @@ pub(super) struct Cockpit {
 #[derive(PartialEq)]
 pub(super) enum Commitment {
     Thinking,
+    Rethinking,
     Sending,
     Stored,
 }
@@ -42,6 +45,11 @@ impl Cockpit {
         self.controls.iter().nth(self.selected).map(|(&id, &controls)| (id, controls))
     }
 
+    /// The vehicles that have been given no pedal.
+    pub(super) fn idle(&self) -> impl Iterator<Item = VehicleId> {
+        self.controls.iter().filter(|(_, controls)| controls.throttle == 0.0).map(|(&id, _)| id)
+    }
+
     pub(super) fn vehicles(&self) -> usize {
         self.controls.len()
     }
@@ -49,6 +57,7 @@ impl Cockpit {
     pub(super) fn commitment(&self) -> Commitment {
         match (self.committed, self.orders_accepted == self.orders_sent) {
             _ if !self.is_open => Commitment::Stored,
+            (false, _) if self.reopened => Commitment::Rethinking,
             (false, _) => Commitment::Thinking,
             (true, false) => Commitment::Sending,
             (true, true) => Commitment::Stored,
@@ -72,7 +81,7 @@ impl Cockpit {
         }
         let stored_ready = !prompt.waiting.contains(&seat);
         if prompt.turn != self.turn {
-            (self.committed, self.ghost) = (stored_ready, None);
+            (self.committed, self.reopened, self.ghost) = (stored_ready, false, None);
         }
         (self.turn, self.is_open, self.orders_accepted) = (prompt.turn, true, self.orders_sent);
         let shown = |(&id, &controls)| (id, self.controls.get(&id).copied().unwrap_or(controls));
@@ -132,7 +141,7 @@ impl Cockpit {
             return Vec::new();
         }
         self.controls.insert(id, after);
-        self.committed = false;
+        self.reopened |= std::mem::take(&mut self.committed);
         if self.is_open { vec![self.order(), self.ask_for_ghost()] } else { Vec::new() }
     }
 

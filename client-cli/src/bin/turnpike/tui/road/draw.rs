@@ -9,7 +9,7 @@ use ratatui::{
 };
 use turnpike::protocol::{
     Outcome, TICKS,
-    road::{Ghost, Mode, Preview, Vehicle, VehicleId, VehicleStatus},
+    road::{Ghost, Mode, Preview, Side, Vehicle, VehicleId, VehicleStatus},
 };
 
 use super::{
@@ -17,13 +17,17 @@ use super::{
     camera::Lens,
     cockpit::Commitment,
     dust,
-    map::Map,
+    map::{self, Map},
     panels::{self, STANDINGS_WIDTH},
 };
-use crate::{text::ordinal, tui::widgets};
+use crate::{
+    text::{self, ordinal},
+    tui::widgets,
+};
 
-const NEWS_TICKS: usize = 2 * TICKS;
+const NEWS_TICKS: usize = TICKS;
 const NEWS_LINES: usize = 3;
+const GAUGES_FROM_COLUMNS: u16 = 76;
 const SMALL_MAP_ROWS: u16 = 7;
 /// From here on, the headline counts the turns down.
 const LAST_TURNS: u32 = 20;
@@ -32,6 +36,10 @@ impl Race {
     /// The vehicle that the gauges are about.
     fn focus(&self) -> VehicleId {
         self.cockpit.selected().map_or(self.camera.subject, |(id, _)| id)
+    }
+
+    fn is_a_race(&self) -> bool {
+        self.scene.mode == Mode::Race
     }
 
     fn focused(&self) -> Option<&Vehicle> {
@@ -52,10 +60,13 @@ impl Race {
         let turn =
             if self.is_at_the_end() && !self.is_live { tick / TICKS } else { tick / TICKS + 1 };
         let mut parts = vec![self.scene.track.clone(), format!("turn {turn}")];
-        if let Some(vehicle) = self.focused().filter(|_| self.scene.mode == Mode::Race) {
+        if let Some(vehicle) = self.focused().filter(|_| self.is_a_race()) {
             let laps = self.scene.laps;
             parts.push(format!("lap {}/{laps}", vehicle.laps_done.saturating_add(1).min(laps)));
-            parts.push(format!("{} of {}", ordinal(vehicle.place), view.vehicles.len()));
+            parts.extend(
+                (tick >= TICKS)
+                    .then(|| format!("{} of {}", ordinal(vehicle.place), view.vehicles.len())),
+            );
         }
         if view.turns_left <= LAST_TURNS && (self.is_live || !self.is_at_the_end()) {
             parts.push(format!("ends in {}", view.turns_left));
@@ -79,14 +90,13 @@ impl Race {
         self.map(self.camera.lens(&self.scene, &self.timeline, ground)).draw(frame, ground);
         self.draw_news(frame, ground, company);
         self.draw_side(frame, side, company);
-        frame.render_widget(self.dashboard(), dashboard);
+        frame.render_widget(self.dashboard(dashboard.width), dashboard);
         if let Some(outcome) = result {
-            let lines = panels::results(
-                self.timeline.view(),
-                company,
-                outcome,
-                usize::from(above.height).saturating_sub(2),
-            );
+            let rows = usize::from(above.height).saturating_sub(2);
+            let lines = match self.is_a_race() {
+                true => panels::results(self.timeline.view(), company, outcome, rows),
+                false => vec![text::ending(outcome).to_owned().into()],
+            };
             widgets::popup(frame, above, "Result", lines);
         }
         ground
@@ -120,8 +130,15 @@ impl Race {
             Layout::vertical([Constraint::Fill(1), Constraint::Length(map_rows)])
                 .areas(border.inner(area));
         frame.render_widget(border, area);
-        let standings =
-            panels::standings(self.timeline.view(), company, self.focus(), list.height.into());
+        // On the grid, as in a practice, nobody is ahead.
+        let placed = self.is_a_race() && self.timeline.tick() >= TICKS;
+        let standings = panels::standings(
+            self.timeline.view(),
+            company,
+            self.focus(),
+            placed,
+            list.height.into(),
+        );
         frame.render_widget(Text::from(standings), list);
         if map_rows > 0 {
             self.map(Lens::overview(&self.scene, &self.timeline, small_map))
@@ -129,7 +146,7 @@ impl Race {
         }
     }
 
-    fn dashboard(&self) -> Line<'static> {
+    fn dashboard(&self, width: u16) -> Line<'static> {
         let (id, tick) = (self.focus(), self.timeline.tick());
         let (Some(vehicle), Some(pose)) = (self.focused(), self.timeline.pose(id, tick)) else {
             return Line::default();
@@ -140,7 +157,8 @@ impl Race {
         };
         let recorded = || self.timeline.view_ahead().vehicle(id)?.controls;
         let controls = self.cockpit.selected().map(|(_, controls)| controls).or_else(recorded);
-        let mut spans = panels::dashboard(speed, self.ghost(), controls);
+        let mut spans =
+            panels::dashboard(speed, self.ghost(), controls, width >= GAUGES_FROM_COLUMNS);
         spans.push(
             format!(" {:?}", dust::surface_under(&self.scene, pose.at)).to_lowercase().into(),
         );
@@ -151,43 +169,46 @@ impl Race {
         if !self.is_driving() {
             return self.playback_status(company);
         }
-        let awaited = company.awaited();
-        let told = match (self.cockpit.commitment(), self.ghost()) {
-            _ if !self.is_at_the_end() => String::new(),
-            (Commitment::Sending, _) => "Sending your orders…".into(),
-            (Commitment::Stored, _) => {
-                awaited.map_or("Ready.".into(), |names| format!("Ready. Waiting for {names}."))
-            }
-            (Commitment::Thinking, ghost) => match self.warning(ghost) {
-                Some(warning) => return warning,
-                None if self.is_parked(ghost) => {
-                    "Press ↑ for gas, and the ghost shows where you will be. Enter goes.".into()
-                }
-                None => awaited.map_or("Your move.".into(), |names| {
-                    format!("Your move. Also thinking: {names}.")
-                }),
-            },
+        let named = |plain: &str, lead: &str| {
+            Line::from(
+                company.awaited().map_or(plain.into(), |names| format!("{plain} {lead} {names}.")),
+            )
         };
-        told.into()
+        match self.cockpit.commitment() {
+            _ if !self.is_at_the_end() => Line::default(),
+            Commitment::Sending => "Sending your orders…".into(),
+            Commitment::Stored => named("Ready.", "Waiting for"),
+            Commitment::Rethinking => self
+                .warning()
+                .unwrap_or("You changed your orders. Press Enter again.".bold().into()),
+            Commitment::Thinking => (self.warning().or_else(|| self.hint()))
+                .unwrap_or_else(|| named("Your move.", "Also thinking:")),
+        }
     }
 
-    fn is_parked(&self, ghost: Option<&Ghost>) -> bool {
-        let idle = self.cockpit.selected().is_some_and(|(_, controls)| controls.throttle == 0.0);
-        idle && ghost.is_none_or(|ghost| ghost.speed == 0)
-            && self.focused().is_some_and(|car| car.speed == 0)
+    /// For a car that would only sit there.
+    fn hint(&self) -> Option<Line<'static>> {
+        let standing = self.cockpit.idle().filter_map(|id| self.timeline.view().vehicle(id));
+        let parked =
+            standing.filter(|car| car.speed == 0).max_by_key(|car| car.id == self.focus())?;
+        Some(match parked.id == self.focus() {
+            true => "Press ↑ for gas: the ghost shows where you will be.".into(),
+            false => {
+                format!("Your car #{} has no gas. Tab goes to it.", map::number(parked)).into()
+            }
+        })
     }
 
-    fn warning(&self, ghost: Option<&Ghost>) -> Option<Line<'static>> {
-        let (ahead, ghost) = (self.focused()?.too_fast_for, ghost?);
+    fn warning(&self) -> Option<Line<'static>> {
+        let (ahead, ghost) = (self.focused()?.too_fast_for, self.ghost()?);
         let alarm = |text: String| Line::from(format!(" {text} ").red().reversed());
-        Some(match (ghost.hits_wall, ghost.too_fast_for, ahead) {
-            (true, Some(corner), _) => {
-                alarm(format!("WALL, and too fast: {}", panels::limit(corner)))
-            }
-            (true, None, _) => alarm("WALL: these orders hit it".into()),
-            (_, Some(corner), _) => {
-                alarm(format!("TOO FAST, slow down: {}", panels::limit(corner)))
-            }
+        let wall = if ghost.hits_wall { "WALL" } else { "WALL NEXT TURN" };
+        let away = |side| if side == Side::Left { "right" } else { "left" };
+        Some(match (ghost.wall_side, ghost.too_fast_for, ahead) {
+            (Some(side), Some(_), _) => alarm(format!("{wall}: brake, and steer {}", away(side))),
+            (Some(side), None, _) => alarm(format!("{wall}: steer {}, or slow down", away(side))),
+            _ if ghost.hits_wall => alarm(format!("{wall}: these orders hit it")),
+            (_, Some(corner), _) => alarm(format!("TOO FAST: {}", panels::limit(corner))),
             (_, _, Some(corner)) => {
                 format!("Slowing in time: {}.", panels::limit(corner)).yellow().into()
             }
@@ -220,7 +241,7 @@ impl Race {
             (false, true) => "the end",
             (false, false) => "playing",
         };
-        let bar = panels::progress(tick - first, last - first, 28);
+        let bar = panels::progress(tick - first, last - first, 20);
         format!(
             "{state} {:>5}x  {bar}  {:.2} of {} s",
             timeline.speed(),

@@ -162,7 +162,11 @@ impl Map<'_> {
     fn ghost(&self, pen: &mut Pen) {
         let Some(preview) = self.ghost else { return };
         for (path, ghost) in preview.frames.vehicles.iter().zip(&preview.ghosts) {
-            let colour = if ghost.hits_wall { Color::LightRed } else { Color::Green };
+            let colour = if ghost.hits_wall || ghost.wall_side.is_some() {
+                Color::LightRed
+            } else {
+                Color::Green
+            };
             for pose in (0..TICKS).filter_map(|frame| Pose::in_path(path, frame)) {
                 pen.dot(pose.at, colour);
             }
@@ -198,12 +202,14 @@ impl Map<'_> {
             let at = self.lens.project(pose.at);
             let heading = (self.lens.project(pose.at + pose.heading) - at).normalize_or_zero();
             let half = metres(vehicle.size) / 2.0 * self.lens.dots_per_metre;
-            let (aside, behind) = (heading.perp() * (half.y + 4.0), heading * (half.x + 4.0));
+            let (aside, behind) = (heading.perp() * (half.y + 4.0), heading * (half.x + 5.5));
+            let label = number(vehicle).to_string();
+            let room = Vec2::new(half.y + 1.5 + 2.0 * label.len() as f32, half.y + 3.5);
             let is_clear =
-                |spot: &Vec2| taken.iter().all(|other| other.distance(*spot) > half.y + 3.5);
-            if let Some(spot) = [at - aside, at + aside, at - behind].into_iter().find(is_clear) {
+                |spot: &Vec2| taken.iter().all(|other| (other - spot).abs().cmpgt(room).any());
+            if let Some(spot) = [at - behind, at - aside, at + aside].into_iter().find(is_clear) {
                 taken.push(spot);
-                pen.label(spot, number(vehicle).to_string(), colour(vehicle, self.seat));
+                pen.label(spot, label, colour(vehicle, self.seat));
             }
         }
     }

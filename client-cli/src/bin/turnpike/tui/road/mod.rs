@@ -163,7 +163,10 @@ impl Race {
                 timeline.seek(first + (last - first) * (digit as usize - '0' as usize) / 10)
             }
             KeyCode::Home => timeline.seek(first),
-            KeyCode::End | KeyCode::Enter => timeline.seek(last),
+            KeyCode::End | KeyCode::Enter => {
+                timeline.seek(last);
+                timeline.paused = false;
+            }
             KeyCode::Up => timeline.change_speed(1),
             KeyCode::Down => timeline.change_speed(-1),
             _ => return,
@@ -191,16 +194,21 @@ impl Race {
                 ("Space", "handbrake"),
                 ("Shift ←→", "steer finely"),
             ]);
-            keys.extend([("f", "follow next"), ("Tab", "back to your car")]);
+            keys.push(("f", "follow next"));
+            keys.extend((self.cockpit.vehicles() == 1).then_some(("Tab", "back to your car")));
         }
         keys.extend([
             ("o", "overview"),
             ("+ -", "zoom"),
-            ("h", "heading or north up"),
+            ("h", "heading/north up"),
             ("w a s d", "pan"),
         ]);
         if !self.is_driving() {
-            keys.extend([("0 to 9", "jump"), ("Home", "the start"), ("Enter", "the end")]);
+            keys.extend([
+                ("0 to 9", "jump"),
+                ("Home", "the start"),
+                ("Enter", if self.is_live { "back to live" } else { "the end" }),
+            ]);
         }
         keys
     }

@@ -62,6 +62,7 @@ pub(super) fn standings(
     view: &View,
     company: &Company,
     focus: VehicleId,
+    placed: bool,
     rows: usize,
 ) -> Vec<Line<'static>> {
     let row = |vehicle: &Vehicle| {
@@ -73,13 +74,10 @@ pub(super) fn standings(
         };
         let number = format!("#{}", map::number(vehicle));
         let name = fit(&format!("{number} {}", company.name(vehicle.seat)), 16);
+        let place = if placed { vehicle.place.to_string() } else { String::new() };
         let cursor = if vehicle.id == focus { '›' } else { ' ' };
         let name = name.fg(map::colour(vehicle, company.seat));
-        Line::from(vec![
-            format!("{cursor}{:>2} ", vehicle.place).into(),
-            name,
-            format!(" {note}").into(),
-        ])
+        Line::from(vec![format!("{cursor}{place:>2} ").into(), name, format!(" {note}").into()])
     };
     ranked(view, rows, |vehicle| vehicle.id == focus).into_iter().map(row).collect()
 }
@@ -173,7 +171,9 @@ pub(super) fn dashboard(
     speed: i32,
     ghost: Option<&Ghost>,
     controls: Option<Controls>,
+    with_gauges: bool,
 ) -> Vec<Span<'static>> {
+    let gauge = |value, cells| if with_gauges { gauge(value, cells) + " " } else { String::new() };
     let next = ghost.map_or(String::new(), |ghost| format!("→{}", kmh(ghost.speed)));
     let mut spans = vec![format!(" {:>3}{next:<4}", kmh(speed)).bold(), " km/h ".into()];
     if let Some(Controls { steer, throttle, handbrake, .. }) = controls {
@@ -192,8 +192,8 @@ pub(super) fn dashboard(
         } else {
             "back"
         };
-        spans.push(format!(" {side:>5} {} {:<3}", gauge(steer, 5), percent(steer)).into());
-        spans.push(format!(" {pedal:>5} {} {:<3} ", gauge(throttle, 4), percent(throttle)).into());
+        spans.push(format!(" {side:>5} {}{:<3}", gauge(steer, 5), percent(steer)).into());
+        spans.push(format!(" {pedal:>5} {}{:<3} ", gauge(throttle, 4), percent(throttle)).into());
         spans.extend(handbrake.then(|| "HANDBRAKE".reversed()));
     }
     spans

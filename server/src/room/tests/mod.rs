@@ -1,0 +1,261 @@
+mod crashes;
+mod rig;
+
+use serde_json::json;
+
+use self::rig::*;
+use super::{Event, Said};
+use crate::{limits::UNSTORED_ORDERS_MAX, store::progress::Written};
+
+const DAY_MS: u64 = 86_400_000;
+
+#[test]
+fn nothing_is_told_before_it_is_stored() {
+    let (mut rig, [ann]) = Rig::seated();
+    rig.order(ann, 1, 5, true);
+    assert_eq!(rig.gist(ann), "");
+    rig.finish();
+    assert_eq!(rig.gist(ann), "accepted 1");
+    rig.finish();
+    assert_eq!((rig.gist(ann), rig.stored.turns.len()), ("".into(), 0));
+    rig.finish();
+    assert_eq!((rig.gist(ann), rig.stored.turns.len()), ("resolved 1, prompt 2".into(), 1));
+}
+
+#[test]
+fn later_orders_replace_earlier_ones_and_a_refusal_changes_nothing() {
+    let (mut rig, [ann, _, cy]) = Rig::seated();
+    for (link, order) in [(ann, 1), (cy, 2), (ann, 3), (ann, ORDER_THAT_IS_REFUSED)] {
+        rig.order(link, 1, order, false);
+    }
+    rig.settle();
+    assert_eq!(rig.gist(ann), "error invalid_orders, accepted 1, accepted 1");
+    rig.pass(TURN_MS);
+    rig.settle();
+    assert_eq!(rig.hear(ann)[0]["frames"], json!([[2, 2], [0, 3]]));
+}
+
+#[test]
+fn the_deadline_waits_for_orders_being_stored_and_refuses_later_ones() {
+    let (mut rig, [ann, _, cy]) = Rig::seated();
+    rig.pass(TURN_MS - 1);
+    rig.order(ann, 1, 5, true);
+    // The timer is late, but the clock is not.
+    rig.now_ms += 1;
+    rig.order(cy, 1, 6, true);
+    rig.order(cy, 2, 6, true);
+    rig.settle();
+    assert_eq!(rig.gist(ann), "accepted 1, resolved 1, prompt 2");
+    let heard = rig.hear(cy);
+    assert_eq!([&heard[0]["code"], &heard[1]["code"]], ["stale_turn"; 2]);
+    assert_eq!(heard[2]["frames"], json!([[0, 5]]));
+}
+
+#[test]
+fn a_lone_player_has_no_deadline_and_company_has_the_games_own() {
+    for (humans, ms_left) in [(1, json!(null)), (2, json!(30_000))] {
+        let mut rig = Rig::new(humans, |settings| (settings.turn_ms, settings.seats) = (None, 3));
+        let link = rig.connect(Some(0), None);
+        let prompt = rig.hear(link).pop().unwrap();
+        assert_eq!(
+            (&prompt["ms_left"], &prompt["waiting"]),
+            (&ms_left, &json!(Vec::from_iter(0..humans)))
+        );
+    }
+}
+
+#[test]
+fn a_turn_is_held_open_for_its_shortest_time() {
+    let mut rig = Rig::new(1, |settings| settings.min_turn_ms = Some(700));
+    let ann = rig.connect(Some(0), None);
+    rig.order(ann, 1, 5, true);
+    rig.settle();
+    assert_eq!((rig.room.wake_ms(), rig.stored.turns.len()), (Some(700), 0));
+
+    let bots_alone = Rig::new(0, |settings| settings.seats = 2);
+    assert_eq!(bots_alone.room.wake_ms(), Some(1000));
+}
+
+#[test]
+fn who_is_thinking_is_told_four_times_a_second_at_most() {
+    let (mut rig, links) = Rig::seated::<5>();
+    let watcher = rig.connect(None, None);
+    rig.hear(watcher);
+    for &link in &links[..3] {
+        rig.order(link, 1, 5, true);
+        rig.settle();
+    }
+    rig.pass(249);
+    assert_eq!(rig.hear(watcher), [json!({"type": "waiting", "turn": 1, "waiting": [1, 2, 3, 4]})]);
+    rig.pass(1);
+    assert_eq!(rig.hear(watcher), [json!({"type": "waiting", "turn": 1, "waiting": [3, 4]})]);
+}
+
+#[test]
+fn drafts_views_and_events_reach_only_those_who_may_see_them() {
+    let (mut rig, [ann, ally, rival]) = Rig::seated();
+    rig.order(ann, 1, 5, false);
+    rig.settle();
+    let draft = json!({"type": "draft", "turn": 1, "seat": 0, "orders": 5, "ready": false});
+    assert_eq!((rig.hear(ally), rig.hear(rival)), (vec![draft.clone()], vec![]));
+    let ally = rig.connect(Some(1), None);
+    assert_eq!(rig.hear(ally).pop(), Some(draft));
+
+    rig.hear(ann);
+    rig.pass(TURN_MS);
+    rig.settle();
+    let (returning, watcher) = (rig.connect(Some(0), Some(0)), rig.connect(None, Some(0)));
+    for (link, events, view) in [
+        (ann, json!([5]), "Seat(Seat(0)) after 1"),
+        (returning, json!([5]), "Seat(Seat(0)) after 1"),
+        (rival, json!([]), "Seat(Seat(2)) after 1"),
+        (watcher, json!([]), "Spectator after 1"),
+    ] {
+        let heard = rig.hear(link);
+        let first = |kind: &str| heard.iter().find(|message| message["type"] == kind).unwrap();
+        assert_eq!(
+            (&first("resolved")["events"], &first("prompt")["view"]),
+            (&events, &json!(view))
+        );
+    }
+}
+
+#[test]
+fn a_socket_gets_the_turns_after_the_one_it_names() {
+    let (mut rig, [_]) = Rig::seated();
+    for _ in 0..3 {
+        rig.pass(TURN_MS);
+        rig.settle();
+    }
+    for (after, expected) in [
+        (Some(1), "welcome, scene, resolved 2, resolved 3, prompt 4"),
+        (Some(3), "welcome, scene, prompt 4"),
+        (Some(u32::MAX), "welcome, scene, prompt 4"),
+        (None, "welcome, scene, prompt 4"),
+    ] {
+        let link = rig.connect(None, after);
+        assert_eq!(rig.gist(link), expected);
+    }
+}
+
+#[test]
+fn a_new_socket_takes_the_seat_and_keeps_it_when_the_old_one_leaves() {
+    let (mut rig, [old, _]) = Rig::seated();
+    let new = rig.connect(Some(0), None);
+    assert_eq!(rig.gist(old), "error replaced, close 4000");
+    rig.order(old, 1, 4, true);
+    rig.handle(Event::Left(old));
+    rig.order(new, 1, 5, false);
+    rig.settle();
+    assert_eq!(rig.gist(old), "error not_seated");
+    assert_eq!(rig.gist(new), "welcome, scene, prompt 1, accepted 1");
+}
+
+#[test]
+fn a_resignation_is_final_and_the_last_one_ends_the_match_at_once() {
+    let mut rig = Rig::new(2, |settings| settings.min_turn_ms = Some(5000));
+    let [ann, bo] = [0, 1].map(|seat| rig.connect(Some(seat), None));
+    rig.hear(ann);
+    rig.handle(Event::Said(ann, None, Said::Resign));
+    rig.order(ann, 1, 5, true);
+    rig.handle(Event::Said(ann, None, Said::Resign));
+    rig.settle();
+    assert_eq!(rig.gist(ann), "error invalid_orders, accepted 1, waiting 1, accepted 1");
+    rig.handle(Event::Said(bo, None, Said::Resign));
+    rig.settle();
+    assert_eq!(rig.hear(ann).pop().unwrap()["outcome"]["reason"], "resigned");
+    rig.order(bo, 2, 5, true);
+    assert!(rig.gist(bo).ends_with("accepted 1, resolved 1, over, error stale_turn"));
+}
+
+#[test]
+fn a_resignation_between_turns_goes_into_the_next() {
+    let (mut rig, [ann]) = Rig::seated();
+    rig.pass(TURN_MS);
+    rig.handle(Event::Said(ann, None, Said::Resign));
+    rig.settle();
+    assert_eq!(rig.gist(ann), "resolved 1, prompt 2, accepted 2, resolved 2, over");
+}
+
+#[test]
+fn a_stalled_store_cannot_make_orders_pile_up() {
+    let (mut rig, [ann, _, cy]) = Rig::seated();
+    (0..=UNSTORED_ORDERS_MAX + 1).for_each(|_| rig.order(ann, 1, 5, false));
+    rig.order(cy, 1, 5, false);
+    assert_eq!((rig.gist(ann), rig.gist(cy)), ("error rate_limited".into(), "".into()));
+}
+
+#[test]
+fn a_write_that_was_given_up_on_cannot_land_after_the_reload() {
+    let (mut rig, [ann, _]) = Rig::seated();
+    rig.order(ann, 1, 5, false);
+    let stray = rig.fail().unwrap();
+    rig.order(ann, 1, 6, false);
+    assert_eq!(rig.gist(ann), "error unavailable, error unavailable");
+    rig.pass(100);
+    rig.settle();
+    assert_eq!(rig.gist(ann), "match, prompt 1");
+    assert_eq!(rig.stored.apply(&stray), Written::Fenced);
+}
+
+#[test]
+fn a_turn_whose_commit_was_not_confirmed_is_told_once() {
+    for it_landed in [true, false] {
+        let (mut rig, [ann]) = Rig::seated();
+        rig.order(ann, 1, 5, true);
+        (0..2).for_each(|_| rig.finish());
+        let commit = rig.fail().unwrap();
+        if it_landed {
+            rig.stored.apply(&commit);
+        }
+        rig.pass(100);
+        rig.settle();
+        let gist = rig.gist(ann);
+        assert!(
+            gist.ends_with("resolved 1, prompt 2") && gist.matches("resolved").count() == 1,
+            "{gist}"
+        );
+    }
+}
+
+#[test]
+fn downtime_costs_nobody_a_turn() {
+    for (turn_ms, down_ms, left_ms) in [
+        (TURN_MS, 3 * TURN_MS, TURN_MS..=TURN_MS + 1000),
+        (3 * DAY_MS, 9 * DAY_MS, 60_000..=66_000),
+        (3 * DAY_MS, DAY_MS, 2 * DAY_MS..=2 * DAY_MS),
+    ] {
+        let mut rig = Rig::new(2, |settings| settings.turn_ms = Some(turn_ms));
+        rig.crash(down_ms);
+        rig.settle();
+        let link = rig.connect(Some(0), None);
+        let prompt = rig.hear(link).pop().unwrap();
+        let ms_left = prompt["ms_left"].as_u64().unwrap();
+        assert!(prompt["turn"] == 1 && left_ms.contains(&ms_left), "{prompt}");
+        assert_eq!(rig.open_turn().deadline_ms, Some(rig.now_ms + ms_left));
+    }
+}
+
+#[test]
+fn a_match_with_nobody_connected_may_leave_memory_until_its_deadline() {
+    let (mut rig, [ann]) = Rig::seated();
+    assert!(!rig.room.is_idle(0));
+    rig.order(ann, 1, 5, false);
+    rig.handle(Event::Left(ann));
+    assert!(!rig.room.is_idle(0), "an order is being stored");
+    rig.settle();
+    assert!(rig.room.is_idle(TURN_MS - 1) && !rig.room.is_idle(TURN_MS));
+}
+
+#[test]
+fn a_panic_in_the_game_ends_the_match_for_good() {
+    let (mut rig, [ann]) = Rig::seated();
+    rig.order(ann, 1, ORDER_THAT_PANICS, true);
+    rig.settle();
+    let heard = rig.hear(ann);
+    assert_eq!((heard.len(), &heard[1]["outcome"]["reason"]), (2, &json!("fault")));
+    rig.crash(0);
+    rig.settle();
+    let link = rig.connect(Some(0), Some(0));
+    assert_eq!(rig.gist(link), "welcome, scene, over");
+}

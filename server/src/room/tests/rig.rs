@@ -1,0 +1,298 @@
+//! A room, with a store in memory and a clock that the test moves.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use turnpike_engine::{
+    host::{Record, Rules, Versioned},
+    *,
+};
+use turnpike_protocol::{
+    AccountId, MatchId, MatchStatus,
+    http::Account,
+    socket::{Envelope, Orders, ServerMessage},
+};
+use uuid::Uuid;
+
+use crate::{
+    outbox::Outgoing,
+    room::{Arrival, Effect, Event, LinkId, LoadFailure, Loaded, Room, Said, schedule},
+    store::{
+        matches::{MatchRow, Player, Settings},
+        progress::{Next, OpenTurn, Opening, Snapshot, Write, Written},
+    },
+};
+
+pub(super) const TURN_MS: u64 = 10_000;
+pub(super) const LAST_TURN: u32 = 12;
+pub(super) const ORDER_THAT_IS_REFUSED: u32 = 0;
+pub(super) const ORDER_THAT_PANICS: u32 = u32::MAX;
+
+/// The frames are the orders that counted, and each seat is told its own in secret. Seats 0 and 1
+/// are allies.
+struct Echo;
+
+#[derive(Serialize, Deserialize)]
+struct NoOptions {}
+
+impl Game for Echo {
+    const NAME: &str = "echo";
+    const RULES_VERSION: u32 = 1;
+    type Options = NoOptions;
+    type Scene = u16;
+    type State = u32;
+    type Orders = u32;
+    type View = String;
+
+    fn setup(_: &NoOptions, entrants: &[Entrant], _: &mut Dice) -> Result<(u16, u32), Refusal> {
+        Ok((entrants.len() as u16, 0))
+    }
+
+    fn status(seats: &u16, played: &u32) -> Status {
+        match *played {
+            LAST_TURN => Status::Over(Outcome::new("done", vec![])),
+            _ => Status::Waiting((0..*seats).map(Seat).collect()),
+        }
+    }
+
+    fn check(_: &u16, _: &u32, proposal: &Proposal<u32>) -> Result<(), Refusal> {
+        if proposal.orders == ORDER_THAT_IS_REFUSED { Err(Refusal::new("no")) } else { Ok(()) }
+    }
+
+    fn resolve(_: &u16, played: &mut u32, moves: &[Move<u32>], _: &mut Dice) -> Report {
+        *played += 1;
+        let mut report = Report::default();
+        for each in moves {
+            assert_ne!(each.orders(), Some(&ORDER_THAT_PANICS));
+            report.tell(Audience::Seats(vec![each.seat]), &each.orders());
+        }
+        report.show(&moves.iter().map(|each| (each.seat, each.orders())).collect::<Vec<_>>());
+        report
+    }
+
+    fn view(_: &u16, played: &u32, viewer: Viewer) -> String {
+        format!("{viewer:?} after {played}")
+    }
+
+    fn shares(_: &u16, _: &u32, seat: Seat, ally: Seat) -> bool {
+        seat.0 < 2 && ally.0 < 2
+    }
+}
+
+/// What the database holds.
+pub(super) struct Stored {
+    pub(super) snapshot: Snapshot,
+    pub(super) turns: Vec<Record>,
+}
+
+impl Stored {
+    pub(super) fn apply(&mut self, write: &Write) -> Written {
+        let Snapshot { row, epoch, play, open_turn, .. } = &mut self.snapshot;
+        if (write.epoch, write.turns_played) != (*epoch, row.turns_played) {
+            return Written::Fenced;
+        }
+        if let Some((record, state)) = &write.played {
+            row.turns_played = record.turn;
+            play.as_mut().unwrap().1.json = state.clone();
+            self.turns.push(record.unpack().unwrap());
+        }
+        match &write.next {
+            Next::Open { turn, .. } => *open_turn = turn.clone(),
+            Next::Over(outcome) => {
+                (row.status, row.outcome) = (MatchStatus::Over, Some(outcome.clone()))
+            }
+        }
+        Written::Stored
+    }
+}
+
+pub(super) struct Rig {
+    pub(super) room: Room,
+    pub(super) stored: Stored,
+    pub(super) now_ms: u64,
+    /// The load, write or resolution that has not ended.
+    pub(super) work: Option<Effect>,
+    heard: BTreeMap<LinkId, Vec<Value>>,
+}
+
+fn account(seat: u16) -> AccountId {
+    AccountId(Uuid::from_u128(seat.into()))
+}
+
+impl Rig {
+    /// A match that has just begun, and been loaded.
+    pub(super) fn new(humans: u16, adjust: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = Settings {
+            game: Echo::NAME.into(),
+            seats: humans,
+            bots: 0,
+            options: Json::of(&NoOptions {}),
+            seed: "seed".into(),
+            seed_chosen: true,
+            turn_ms: Some(TURN_MS),
+            min_turn_ms: None,
+        };
+        adjust(&mut settings);
+        let by = |seat| if seat < humans { By::Player } else { By::Bot };
+        let entrant = |seat| Entrant::builder().seat(Seat(seat)).by(by(seat)).name("").build();
+        let entrants: Vec<_> = (0..settings.seats).map(entrant).collect();
+        let step = Rules::of::<Echo>().start(&settings.options, entrants.clone(), "seed").unwrap();
+        let Next::Open { turn: open_turn, .. } = schedule::next(&settings, &step.position, 0)
+        else {
+            unreachable!()
+        };
+        let player = |seat| Player {
+            seat: Seat(seat),
+            account: account(seat),
+            name: "".into(),
+            character: None,
+        };
+        let row = MatchRow {
+            id: MatchId(Uuid::from_u128(123_456_789)),
+            code: "CODE".into(),
+            creator: account(0),
+            created_ms: 0,
+            settings,
+            status: MatchStatus::Running,
+            started: true,
+            turns_played: 0,
+            players: (0..humans).map(player).collect(),
+            outcome: None,
+            rematch: None,
+        };
+        let current = |json| Versioned { json, rules_version: 1 };
+        let play = Some((
+            Opening { entrants, scene: current(step.position.scene().clone()) },
+            current(step.state),
+        ));
+        let snapshot = Snapshot { row, epoch: 0, play, open_turn, orders_version: 1 };
+        let stored = Stored { snapshot, turns: Vec::new() };
+        let mut rig =
+            Self { room: Room::new(0), stored, now_ms: 0, work: None, heard: BTreeMap::new() };
+        rig.carry_out();
+        rig.settle();
+        rig
+    }
+
+    /// The same, with a socket for each seat that has been heard out.
+    pub(super) fn seated<const N: usize>() -> (Self, [LinkId; N]) {
+        let mut rig = Self::new(N as u16, |_| {});
+        let links = std::array::from_fn(|seat| rig.connect(Some(seat as u16), None));
+        links.iter().for_each(|&link| drop(rig.hear(link)));
+        (rig, links)
+    }
+
+    pub(super) fn open_turn(&self) -> &OpenTurn {
+        &self.stored.snapshot.open_turn
+    }
+
+    pub(super) fn handle(&mut self, event: Event) {
+        self.room.handle(event, self.now_ms);
+        self.carry_out();
+    }
+
+    fn carry_out(&mut self) {
+        for effect in self.room.take_effects() {
+            let Effect::Send(link, outgoing) = effect else {
+                assert!(self.work.replace(effect).is_none(), "two pieces of work at once");
+                continue;
+            };
+            let heard = self.heard.entry(link).or_default();
+            match outgoing {
+                Outgoing::Text(text) => heard.push(serde_json::from_str(&text).unwrap()),
+                Outgoing::Close(code) => heard.push(json!({"type": "close", "code": code})),
+                Outgoing::History { turns, seat } => heard.extend(turns.map(|turn| {
+                    let resolved = self.stored.turns[turn as usize - 1].resolved(seat);
+                    json!(Envelope::new(ServerMessage::Resolved(resolved), None))
+                })),
+            }
+        }
+    }
+
+    /// Lets the work that is out succeed.
+    pub(super) fn finish(&mut self) {
+        let event = match self.work.take().expect("no work is out") {
+            Effect::Load => {
+                self.stored.snapshot.epoch += 1;
+                let loaded = Loaded::restore(Rules::of::<Echo>(), self.stored.snapshot.clone());
+                Event::Loaded(Ok(Box::new(loaded.unwrap())))
+            }
+            Effect::Write(write) => Event::Written(self.stored.apply(&write)),
+            Effect::Resolve(job) => Event::Resolved(job.run()),
+            Effect::Send(..) => unreachable!(),
+        };
+        self.handle(event);
+    }
+
+    /// Makes the store fail the work that is out. Gives back a write, which may yet land.
+    pub(super) fn fail(&mut self) -> Option<Write> {
+        match self.work.take() {
+            Some(Effect::Write(write)) => {
+                self.handle(Event::Written(Written::Unknown));
+                return Some(write);
+            }
+            Some(Effect::Load) => self.handle(Event::Loaded(Err(LoadFailure::Unavailable))),
+            other => self.work = other,
+        }
+        None
+    }
+
+    pub(super) fn settle(&mut self) {
+        while self.work.is_some() {
+            self.finish();
+        }
+    }
+
+    /// Moves the clock, waking the room whenever it asked to be.
+    pub(super) fn pass(&mut self, ms: u64) {
+        let until_ms = self.now_ms + ms;
+        while let Some(wake_ms) = self.room.wake_ms().filter(|&at| at <= until_ms) {
+            self.now_ms = self.now_ms.max(wake_ms);
+            self.handle(Event::Woken);
+        }
+        self.now_ms = until_ms;
+    }
+
+    /// Loses all that is in memory, and starts again later. Gives back a write that was under way.
+    pub(super) fn crash(&mut self, down_ms: u64) -> Option<Write> {
+        self.now_ms += down_ms;
+        self.room = Room::new(self.now_ms);
+        let lost = self.work.take();
+        self.carry_out();
+        if let Some(Effect::Write(write)) = lost { Some(write) } else { None }
+    }
+
+    pub(super) fn connect(&mut self, seat: Option<u16>, after: Option<u32>) -> LinkId {
+        let link = LinkId(self.heard.len() as u64);
+        self.heard.insert(link, Vec::new());
+        let account =
+            seat.map(|seat| Account::builder().id(account(seat)).name("Ann").guest(true).build());
+        self.handle(Event::Arrived(
+            link,
+            Arrival { account, after, hello_id: None, origin: "".into() },
+        ));
+        link
+    }
+
+    /// The request's id is the order itself.
+    pub(super) fn order(&mut self, link: LinkId, turn: u32, order: u32, ready: bool) {
+        let orders = Orders::builder().turn(turn).orders(Json::of(&order)).ready(ready).build();
+        self.handle(Event::Said(link, Some(order.into()), Said::Orders(orders)));
+    }
+
+    /// What a socket has been sent since it was last heard out.
+    pub(super) fn hear(&mut self, link: LinkId) -> Vec<Value> {
+        std::mem::take(self.heard.get_mut(&link).unwrap())
+    }
+
+    /// The same in short: each message's type, with its code or turn.
+    pub(super) fn gist(&mut self, link: LinkId) -> String {
+        let short = |message: &Value| {
+            let words = ["type", "code", "turn"].map(|field| &message[field]);
+            let words = words.iter().filter(|word| !word.is_null());
+            words.map(|word| word.to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
+        };
+        self.hear(link).iter().map(short).collect::<Vec<_>>().join(", ")
+    }
+}

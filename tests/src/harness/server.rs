@@ -1,0 +1,217 @@
+use std::{
+    process::{ExitStatus, Output, Stdio},
+    sync::atomic::{AtomicU32, Ordering},
+};
+
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{Child, Command},
+};
+
+use super::{Database, Socket, in_time, program};
+
+pub(crate) struct Server {
+    pub(crate) database: Database,
+    pub(crate) address: String,
+    flags: Vec<String>,
+    process: Child,
+    http: reqwest::Client,
+}
+
+#[derive(Clone)]
+pub(crate) struct User {
+    pub(crate) token: String,
+    pub(crate) account: Value,
+}
+
+#[derive(Debug)]
+pub(crate) struct Answer {
+    pub(crate) status: u16,
+    pub(crate) body: Value,
+}
+
+impl Answer {
+    pub(crate) async fn to(request: RequestBuilder) -> Self {
+        let response = in_time("an answer", request.send()).await.unwrap();
+        let (status, text) = (response.status().as_u16(), response.text().await.unwrap());
+        Self { status, body: serde_json::from_str(&text).unwrap_or(Value::String(text)) }
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(self) -> Value {
+        assert!(matches!(self.status, 200 | 201), "{self:?}");
+        self.body
+    }
+
+    /// Gives the message.
+    #[track_caller]
+    pub(crate) fn refused(self, status: u16, code: &str) -> String {
+        assert_eq!((self.status, &self.body["code"]), (status, &json!(code)), "{self:?}");
+        self.body["message"].as_str().unwrap().into()
+    }
+
+    #[track_caller]
+    pub(crate) fn user(self) -> User {
+        assert_eq!(self.status, 201, "{self:?}");
+        User {
+            token: self.body["token"].as_str().unwrap().into(),
+            account: self.body["account"].clone(),
+        }
+    }
+}
+
+/// Each server has a loopback address of its own where the system has many, so that no other test
+/// can take its port while it restarts.
+fn fresh_address() -> String {
+    static SERVERS: AtomicU32 = AtomicU32::new(0);
+    let nth = SERVERS.fetch_add(1, Ordering::Relaxed);
+    if cfg!(target_os = "linux") {
+        format!("127.1.{}.{}:0", nth / 250, nth % 250 + 1)
+    } else {
+        "127.0.0.1:0".into()
+    }
+}
+
+async fn launch(address: &str, flags: &[String]) -> (Child, String) {
+    let mut command = Command::new(program("turnpike-server"));
+    command.env_clear().env("RUST_LOG", "off").args(["--listen", address]).args(flags);
+    let mut process = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+    let mut greeting = BufReader::new(process.stdout.as_mut().unwrap()).lines();
+    let line =
+        in_time("the server", greeting.next_line()).await.unwrap().expect("the server failed");
+    let address = line.split_once("http://").unwrap().1.split_once(',').unwrap().0.to_owned();
+    (process, address)
+}
+
+impl Server {
+    pub(crate) async fn on(database: Database) -> Self {
+        let url = database.url();
+        Self::with(database, &["--database-url", &url, "--rate-limits", "off"]).await
+    }
+
+    pub(crate) async fn with(database: Database, flags: &[&str]) -> Self {
+        let flags: Vec<_> = flags.iter().map(|flag| flag.to_string()).collect();
+        let (process, address) = launch(&fresh_address(), &flags).await;
+        #[expect(deprecated, reason = "reqwest wants a TLS set-up, although these tests use none")]
+        let no_tls =
+            rustls::ClientConfig::builder().with_root_certificates(rustls::RootCertStore::empty());
+        let http =
+            reqwest::Client::builder().tls_backend_preconfigured(no_tls.with_no_client_auth());
+        let http = http.no_proxy().pool_max_idle_per_host(0).build().unwrap();
+        Self { database, address, flags, process, http }
+    }
+
+    pub(crate) async fn kill(&mut self) {
+        self.process.kill().await.unwrap();
+    }
+
+    pub(crate) async fn terminate(&mut self) -> ExitStatus {
+        let id = self.process.id().unwrap().to_string();
+        assert!(
+            Command::new("sh").args(["-c", "kill -TERM $0", &id]).status().await.unwrap().success()
+        );
+        in_time("the server to stop", self.process.wait()).await.unwrap()
+    }
+
+    pub(crate) async fn start_again(&mut self) {
+        self.process = launch(&self.address, &self.flags).await.0;
+    }
+
+    pub(crate) async fn crash_and_restart(&mut self) {
+        self.kill().await;
+        self.start_again().await;
+    }
+
+    /// `route` is a method and a path, which is under `/api/v1` unless it starts with a slash.
+    pub(crate) fn request(&self, route: &str, user: Option<&User>) -> RequestBuilder {
+        let (method, path) = route.split_once(' ').unwrap();
+        let prefix = if path.starts_with('/') { "" } else { "/api/v1/" };
+        let request = self
+            .http
+            .request(method.parse().unwrap(), format!("http://{}{prefix}{path}", self.address));
+        user.into_iter().fold(request, |request, user| request.bearer_auth(&user.token))
+    }
+
+    pub(crate) async fn call(&self, route: &str, user: Option<&User>) -> Answer {
+        Answer::to(self.request(route, user)).await
+    }
+
+    pub(crate) async fn post(&self, path: &str, user: Option<&User>, body: Value) -> Answer {
+        Answer::to(self.request(&format!("POST {path}"), user).json(&body)).await
+    }
+
+    pub(crate) async fn guest(&self) -> User {
+        self.call("POST guests", None).await.user()
+    }
+
+    pub(crate) async fn guests<const N: usize>(&self) -> [User; N] {
+        let guests = futures_util::future::join_all((0..N).map(|_| self.guest())).await;
+        guests.try_into().ok().unwrap()
+    }
+
+    /// A match of road, and its id.
+    pub(crate) async fn create(&self, creator: &User, mut settings: Value) -> String {
+        settings["game"] = json!("road");
+        self.post("matches", Some(creator), settings).await.ok()["id"].as_str().unwrap().into()
+    }
+
+    pub(crate) async fn join(&self, id: &str, user: &User) -> Answer {
+        self.call(&format!("POST matches/{id}/seats"), Some(user)).await
+    }
+
+    pub(crate) async fn info(&self, id: &str) -> Value {
+        self.call(&format!("GET matches/{id}"), None).await.ok()
+    }
+
+    pub(crate) async fn characters(&self, user: &User) -> Vec<Value> {
+        self.call("GET characters", Some(user)).await.ok()["characters"].as_array().unwrap().clone()
+    }
+
+    /// A running match with a deadline too far off to matter, and a socket for each human, which
+    /// has read its first prompt.
+    pub(crate) async fn race<const N: usize>(&self, mut settings: Value) -> (String, [Socket; N]) {
+        let users: [User; N] = self.guests().await;
+        settings["seats"] = json!(N as u64 + settings["bots"].as_u64().unwrap_or(0));
+        settings["turn_ms"] = json!(settings["turn_ms"].as_u64().unwrap_or(600_000));
+        let id = self.create(&users[0], settings).await;
+        for user in &users {
+            self.join(&id, user).await.ok();
+        }
+        let mut sockets = Vec::new();
+        for user in &users {
+            let mut socket = Socket::open(self, &id, Some(user), Some(0)).await;
+            socket.until("prompt").await;
+            sockets.push(socket);
+        }
+        (id, sockets.try_into().ok().unwrap())
+    }
+
+    pub(crate) async fn replay(&self, id: &str) -> Vec<Value> {
+        let response =
+            self.request(&format!("GET matches/{id}/replay"), None).send().await.unwrap();
+        let text = response.error_for_status().unwrap().text().await.unwrap();
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub(crate) async fn verify(replay: &[Value]) -> Output {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, replay.iter().map(|line| format!("{line}\n")).collect::<String>())
+            .unwrap();
+        Command::new(program("turnpike-server"))
+            .arg("verify")
+            .arg(file.path())
+            .output()
+            .await
+            .unwrap()
+    }
+
+    /// The replay of a finished match, which must verify.
+    pub(crate) async fn verified_replay(&self, id: &str) -> Vec<Value> {
+        let replay = self.replay(id).await;
+        let verdict = Self::verify(&replay).await;
+        assert!(verdict.status.success(), "{verdict:?}");
+        replay
+    }
+}

@@ -1,0 +1,116 @@
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
+
+use super::{Server, User, in_time};
+
+/// Orders for one vehicle.
+pub(crate) fn drive(vehicle: u64, steer: f64, throttle: f64) -> Value {
+    json!({"vehicles": [{"id": vehicle, "steer": steer, "throttle": throttle}]})
+}
+
+pub(crate) struct Socket {
+    stream: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    pub(crate) user: Option<User>,
+    /// Every message read so far. Closing is one too, of the type `close`.
+    pub(crate) log: Vec<Value>,
+}
+
+impl Socket {
+    /// Connects, and says nothing.
+    pub(crate) async fn connect(server: &Server, id: &str) -> Self {
+        let url = format!("ws://{}/api/v1/matches/{id}/ws", server.address);
+        let (stream, _) =
+            tokio_tungstenite::connect_async_with_config(url, None, true).await.unwrap();
+        Self { stream, user: None, log: Vec::new() }
+    }
+
+    /// Connects, says hello, and reads the welcome.
+    pub(crate) async fn open(
+        server: &Server,
+        id: &str,
+        user: Option<&User>,
+        after: Option<u64>,
+    ) -> Self {
+        let mut socket = Self { user: user.cloned(), ..Self::connect(server, id).await };
+        socket
+            .send(json!({"type": "hello", "token": user.map(|user| &user.token), "after": after}))
+            .await;
+        assert_eq!(socket.read().await["type"], "welcome");
+        socket
+    }
+
+    /// Another socket for the same user.
+    pub(crate) async fn again(&self, server: &Server, after: u64) -> Self {
+        Self::open(
+            server,
+            self.log[0]["match"]["id"].as_str().unwrap(),
+            self.user.as_ref(),
+            Some(after),
+        )
+        .await
+    }
+
+    pub(crate) fn seat(&self) -> u64 {
+        self.log[0]["seat"].as_u64().unwrap()
+    }
+
+    pub(crate) async fn send(&mut self, message: Value) {
+        self.send_frame(message.to_string()).await;
+    }
+
+    pub(crate) async fn send_frame(&mut self, frame: impl Into<Message>) {
+        self.stream.send(frame.into()).await.unwrap();
+    }
+
+    pub(crate) async fn read(&mut self) -> Value {
+        let message = loop {
+            match in_time("a message", self.stream.next()).await {
+                Some(Ok(Message::Text(text))) => break serde_json::from_str(&text).unwrap(),
+                Some(Ok(Message::Close(frame))) => {
+                    break json!({"type": "close", "code": frame.map(|frame| u16::from(frame.code))});
+                }
+                Some(Ok(_)) => {}
+                _ => break json!({"type": "close", "code": null}),
+            }
+        };
+        self.log.push(message.clone());
+        message
+    }
+
+    /// The next message of one of some types, as in `"prompt|over"`. An error or a close that is
+    /// not asked for fails the test.
+    pub(crate) async fn until(&mut self, kinds: &str) -> Value {
+        loop {
+            let message = self.read().await;
+            let kind = message["type"].as_str().unwrap();
+            if kinds.split('|').any(|wanted| wanted == kind) {
+                return message;
+            }
+            assert!(!matches!(kind, "error" | "close"), "wanted {kinds}, got {message}");
+        }
+    }
+
+    pub(crate) async fn order(&mut self, turn: u64, orders: Value) {
+        self.send(json!({"type": "orders", "turn": turn, "orders": orders})).await;
+        assert_eq!(self.until("accepted").await["turn"], turn);
+    }
+
+    pub(crate) async fn resign(&mut self) {
+        self.send(json!({"type": "resign"})).await;
+        self.until("accepted").await;
+    }
+
+    pub(crate) fn seen(&self, kind: &str) -> Vec<&Value> {
+        self.log.iter().filter(|message| message["type"] == kind).collect()
+    }
+
+    pub(crate) fn last(&self, kind: &str) -> Value {
+        self.seen(kind).pop().unwrap().clone()
+    }
+
+    pub(crate) fn turns_seen(&self) -> Vec<u64> {
+        self.seen("resolved").iter().map(|resolved| resolved["turn"].as_u64().unwrap()).collect()
+    }
+}

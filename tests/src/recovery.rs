@@ -1,0 +1,154 @@
+//! Crashes, restarts, and a database that goes away.
+
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+on_both_databases!(
+    a_kill_loses_no_order_turn_or_outcome,
+    a_pile_up_is_the_same_with_a_restart_after_every_turn,
+    downtime_leaves_the_same_turn_open_with_fresh_time,
+    a_stopping_server_says_so_and_the_match_resumes,
+    a_match_from_newer_rules_is_left_untouched,
+    one_bad_write_fails_no_other_match,
+);
+
+async fn a_kill_loses_no_order_turn_or_outcome(database: Database) {
+    let mut server = Server::on(database).await;
+    let (id, [mut ann, bo]) = server.race(json!({"options": {"max_turns": 2}})).await;
+    ann.order(1, drive(0, 0.25, 1.0)).await;
+    server.crash_and_restart().await;
+
+    let (mut ann, mut bo) = (ann.again(&server, 0).await, bo.again(&server, 0).await);
+    let prompt = ann.until("prompt").await;
+    assert_eq!(
+        json!([prompt["turn"], prompt["waiting"], prompt["orders"]]),
+        json!([1, [1], drive(0, 0.25, 1.0)])
+    );
+    bo.order(1, drive(1, 0.0, 1.0)).await;
+    let resolved = ann.until("resolved").await;
+    server.crash_and_restart().await;
+
+    let (mut ann, mut bo) = (ann.again(&server, 0).await, bo.again(&server, 1).await);
+    assert_eq!(ann.until("resolved").await, resolved);
+    ann.send(json!({"type": "orders", "turn": 1, "orders": drive(0, 0.25, 1.0)})).await;
+    assert_eq!(ann.until("error").await["code"], "stale_turn");
+    ann.order(2, drive(0, 0.0, 1.0)).await;
+    bo.resign().await;
+    let over = ann.until("over").await;
+    server.crash_and_restart().await;
+
+    assert_eq!(ann.again(&server, 2).await.until("resolved|over").await, over);
+    assert_eq!(server.characters(ann.user.as_ref().unwrap()).await[0]["matches_played"], 1);
+    assert_eq!(server.verified_replay(&id).await.len(), 4);
+}
+
+async fn a_pile_up_is_the_same_with_a_restart_after_every_turn(database: Database) {
+    const TURNS: u64 = 8;
+    let mut server = Server::on(database).await;
+    let mut replays = Vec::new();
+    for restarting in [false, true] {
+        let (id, [mut ann]) =
+            server.race(json!({"bots": 19, "seed": "pile", "options": {"max_turns": TURNS}})).await;
+        for turn in 1..=TURNS {
+            ann.order(turn, drive(0, if turn % 2 == 0 { 1.0 } else { -1.0 }, 1.0)).await;
+            ann.until("prompt|over").await;
+            if restarting {
+                server.crash_and_restart().await;
+                ann = ann.again(&server, turn).await;
+            }
+        }
+        replays.push(server.verified_replay(&id).await.split_off(1));
+    }
+    assert!(json!(replays[0]).to_string().contains(r#""kind":"vehicle""#), "no cars touched");
+    assert_eq!(replays[0], replays[1]);
+}
+
+async fn downtime_leaves_the_same_turn_open_with_fresh_time(database: Database) {
+    let mut server = Server::on(database).await;
+    let (_, [ann, _]) = server.race(json!({"turn_ms": 3_600_000})).await;
+    server.kill().await;
+    let long_overdue = r#"UPDATE progress SET wake_ms = 1,
+        open_turn = '{"rules_version": 1, "turn": {"pending": [], "not_before_ms": 0, "deadline_ms": 1}}'"#;
+    assert_eq!(server.database.execute(long_overdue).await, 1);
+    server.start_again().await;
+    let prompt = ann.again(&server, 0).await.until("prompt|resolved").await;
+    assert_eq!(json!([prompt["type"], prompt["turn"]]), json!(["prompt", 1]));
+    assert!(
+        (30_000..=66_000).contains(&prompt["ms_left"].as_u64().unwrap()),
+        "{}",
+        prompt["ms_left"]
+    );
+}
+
+async fn a_stopping_server_says_so_and_the_match_resumes(database: Database) {
+    let mut server = Server::on(database).await;
+    let (_, [mut ann, mut bo]) = server.race(json!({})).await;
+    ann.order(1, drive(0, 0.0, 1.0)).await;
+    let (status, close) = tokio::join!(server.terminate(), bo.until("close"));
+    assert_eq!((status.code(), &close["code"]), (Some(0), &json!(1012)));
+    server.start_again().await;
+    assert_eq!(bo.again(&server, 0).await.until("prompt").await["waiting"], json!([1]));
+}
+
+async fn a_match_from_newer_rules_is_left_untouched(database: Database) {
+    let mut server = Server::on(database).await;
+    let (id, [ann]) = server.race(json!({})).await;
+    server.kill().await;
+    server.database.execute("UPDATE progress SET rules_version = rules_version + 1").await;
+    server.start_again().await;
+    let mut socket = Socket::connect(&server, &id).await;
+    socket.send(json!({"type": "hello"})).await;
+    assert_eq!(socket.read().await["code"], "internal");
+
+    server.kill().await;
+    server.database.execute("UPDATE progress SET rules_version = rules_version - 1").await;
+    server.start_again().await;
+    ann.again(&server, 0).await.order(1, drive(0, 0.0, 1.0)).await;
+}
+
+async fn one_bad_write_fails_no_other_match(database: Database) {
+    let server = Server::on(database).await;
+    let (_, [mut cursed]) = server.race(json!({})).await;
+    // Its turn 1 can now never be stored, and it will try again and again.
+    server
+        .database
+        .execute("INSERT INTO turns SELECT match_id, 1, format, rules_version, record FROM turns")
+        .await;
+    let mut others =
+        join_all((0..20).map(|_| server.race::<1>(json!({"options": {"max_turns": 20}})))).await;
+    cursed.order(1, drive(0, 0.0, 1.0)).await;
+    join_all(others.iter_mut().map(async |(_, [player])| {
+        for turn in 1..=20 {
+            player.order(turn, drive(0, 0.0, 1.0)).await;
+            assert_eq!(player.until("resolved|prompt").await["type"], "resolved");
+            player.until("prompt|over").await;
+        }
+    }))
+    .await;
+    assert_eq!(cursed.until("resolved|prompt").await["turn"], 1);
+    assert_eq!(cursed.turns_seen(), [] as [u64; 0]);
+}
+
+#[tokio::test]
+async fn play_waits_out_a_database_that_is_away() {
+    let database = Database::postgres().await;
+    let relay = Relay::to(&database).await;
+    let server = Server::with(database, &["--database-url", &relay.url]).await;
+    let (id, [mut ann]) = server.race(json!({"options": {"max_turns": 1}})).await;
+    let orders = json!({"type": "orders", "turn": 1, "orders": drive(0, 0.0, 1.0)});
+
+    relay.cut(true);
+    server.call("GET /readyz", None).await.refused(503, "unavailable");
+    server.call("GET /healthz", None).await.ok();
+    ann.send(orders.clone()).await;
+    assert_eq!(ann.until("accepted|error").await["code"], "unavailable");
+
+    relay.cut(false);
+    assert_eq!(ann.until("prompt").await["orders"], Value::Null);
+    server.call("GET /readyz", None).await.ok();
+    ann.send(orders).await;
+    ann.until("over").await;
+    assert_eq!(server.verified_replay(&id).await.len(), 3);
+}

@@ -1,0 +1,240 @@
+use futures_util::future::join_all;
+use serde_json::json;
+
+use crate::harness::*;
+
+on_both_databases!(
+    spectators_who_come_late_see_every_turn_once,
+    an_order_near_the_deadline_counts_or_is_refused
+);
+
+#[tokio::test]
+async fn a_refused_message_gets_one_error_and_changes_nothing() {
+    let server = Server::on(Database::sqlite()).await;
+    let (id, [mut ann, mut bo]) = server.race(json!({"options": {"max_turns": 1}})).await;
+    let good = drive(0, 0.5, 0.5);
+    ann.order(1, good.clone()).await;
+    let steering = |steer| {
+        format!(
+            r#""type": "orders", "turn": 1, "orders": {{"vehicles": [{{"id": 0, "steer": {steer}, "throttle": 0}}]}}"#
+        )
+    };
+    let orders =
+        |turn: u32, orders| format!(r#""type": "orders", "turn": {turn}, "orders": {orders}"#);
+    let mut cases: Vec<_> = ["7", "1e39", "1e999", "null", "\"NaN\""]
+        .map(|steer| (steering(steer), "invalid_orders"))
+        .into();
+    cases.extend([
+        (orders(1, drive(1, 0.0, 0.0)), "invalid_orders"),
+        (orders(1, json!({"vehicles": [], "boost": true})), "invalid_orders"),
+        (orders(2, good.clone()), "stale_turn"),
+        (orders(0, good.clone()), "stale_turn"),
+        (orders(1, drive(1, 0.0, 0.0)).replace("\"orders\",", "\"preview\","), "invalid_orders"),
+        (
+            format!(
+                r#""type": "orders", "turn": 1, "orders": {}{}"#,
+                "[".repeat(9000),
+                "]".repeat(9000)
+            ),
+            "invalid_orders",
+        ),
+        (r#""type": "ask", "turn": 1, "question": "why""#.into(), "invalid_question"),
+        (r#""type": "resign", "why": "bored""#.into(), "bad_message"),
+        (r#""type": "hello""#.into(), "bad_message"),
+        (r#""type": "chat", "text": "\u001b[2J""#.into(), "bad_message"),
+        (r#""type": "chat", "text": "a\u0000""#.into(), "bad_message"),
+    ]);
+    for (number, (fields, code)) in cases.iter().enumerate() {
+        ann.send_frame(format!(r#"{{"id": {number}, {fields}}}"#)).await;
+        let error = ann.until("error|accepted").await;
+        assert_eq!((&error["code"], &error["id"]), (&json!(code), &json!(number)), "{error}");
+    }
+    ann.send_frame("{").await;
+    ann.send_frame(vec![1, 2, 3]).await;
+    for _ in 0..2 {
+        assert_eq!(ann.until("error").await["code"], "bad_message");
+    }
+
+    bo.order(1, drive(1, 0.0, 0.0)).await;
+    ann.until("over").await;
+    assert_eq!(server.verified_replay(&id).await[1]["orders"][0]["orders"], good);
+    ann.send(json!({"type": "orders", "turn": 2, "orders": good})).await;
+    assert_eq!(ann.read().await["code"], "stale_turn");
+}
+
+#[tokio::test]
+async fn only_the_right_token_gives_the_seat() {
+    let server = Server::on(Database::sqlite()).await;
+    let (id, [mut old]) = server.race(json!({})).await;
+    let ann = old.user.clone().unwrap();
+    for token in [&ann.account["id"], &json!(""), &json!("0".repeat(64))] {
+        let mut socket = Socket::connect(&server, &id).await;
+        socket.send(json!({"type": "resign"})).await;
+        assert_eq!(socket.read().await["code"], "bad_message");
+        socket.send(json!({"type": "hello", "token": token})).await;
+        assert_eq!(socket.read().await["code"], "unauthorized");
+        assert_eq!(socket.read().await, json!({"type": "close", "code": 1008}));
+    }
+    let mut stranger = Socket::open(&server, &id, Some(&server.guest().await), None).await;
+    stranger.send(json!({"type": "orders", "turn": 1, "orders": drive(0, 0.0, 1.0)})).await;
+    assert_eq!(stranger.until("error").await["code"], "not_seated");
+
+    let mut new = old.again(&server, 0).await;
+    assert_eq!(old.read().await["code"], "replaced");
+    assert_eq!(old.read().await, json!({"type": "close", "code": 4000}));
+    drop(old);
+    new.order(1, drive(0, 0.0, 1.0)).await;
+}
+
+#[tokio::test]
+async fn previews_are_answered_in_order_and_change_nothing() {
+    let server = Server::on(Database::sqlite()).await;
+    let (_, [mut ann]) = server.race(json!({})).await;
+    for number in 0..30 {
+        let orders = drive(0, f64::from(number) / 20.0, 1.0);
+        ann.send(json!({"type": "preview", "turn": 1, "orders": orders, "id": number})).await;
+    }
+    for number in 0..30 {
+        let answer = ann.read().await;
+        assert_eq!(
+            json!([answer["id"], answer["type"]]),
+            json!([number, if number > 20 { "error" } else { "preview" }])
+        );
+    }
+    let prompt = ann.again(&server, 0).await.until("prompt").await;
+    assert_eq!(json!([prompt["turn"], prompt["orders"]]), json!([1, null]));
+}
+
+#[tokio::test]
+async fn chat_reaches_everyone_and_needs_a_name() {
+    let server = Server::on(Database::sqlite()).await;
+    let (id, [mut ann]) = server.race(json!({})).await;
+    let fan = server.post("guests", None, json!({"name": "Fan"})).await.user();
+    let mut fan = Socket::open(&server, &id, Some(&fan), None).await;
+    let mut nobody = Socket::open(&server, &id, None, None).await;
+    fan.send(json!({"type": "chat", "text": "<b>go</b> 李明", "id": 1})).await;
+    for (socket, id) in [(&mut fan, json!(1)), (&mut ann, json!(null)), (&mut nobody, json!(null))]
+    {
+        let chat = socket.until("chat").await;
+        assert_eq!(
+            json!([chat["name"], chat["text"], chat["id"]]),
+            json!(["Fan", "<b>go</b> 李明", id])
+        );
+    }
+    nobody.send(json!({"type": "chat", "text": "hi"})).await;
+    assert_eq!(nobody.read().await["code"], "unauthorized");
+}
+
+#[tokio::test]
+async fn an_oversized_message_closes_its_own_socket_alone() {
+    let server = Server::on(Database::sqlite()).await;
+    let (_, [mut ann, mut bo]) = server.race(json!({})).await;
+    ann.send_frame(" ".repeat(64 * 1024 + 1)).await;
+    assert_eq!(ann.read().await["code"], "too_large");
+    assert_eq!(ann.read().await, json!({"type": "close", "code": 1009}));
+    bo.order(1, drive(1, 0.0, 1.0)).await;
+}
+
+#[tokio::test]
+async fn a_reader_that_stops_is_dropped_and_slows_nobody() {
+    // Some 25 MB in all, which is more than the outbox and the kernel's buffers hold.
+    const TURNS: u64 = 110;
+    let server = Server::on(Database::sqlite()).await;
+    let options = json!({"mode": "practice", "vehicles": 4, "max_turns": TURNS});
+    let (id, players) = server.race::<64>(json!({"options": options})).await;
+    let mut asleep = Socket::open(&server, &id, None, Some(0)).await;
+    let [mut ann, others @ ..] = players;
+    for mut other in others {
+        other.resign().await;
+    }
+    for turn in 1..=TURNS {
+        ann.order(turn, drive(0, 0.0, 0.0)).await;
+        ann.until("prompt|over").await;
+        ann.log.truncate(1);
+    }
+
+    asleep.until("close").await;
+    let seen = asleep.turns_seen().len() as u64;
+    assert!(seen < TURNS);
+    let mut awake = asleep.again(&server, seen).await;
+    awake.until("over").await;
+    assert_eq!([asleep.turns_seen(), awake.turns_seen()].concat(), Vec::from_iter(1..=TURNS));
+}
+
+async fn spectators_who_come_late_see_every_turn_once(database: Database) {
+    const TURNS: u64 = 150;
+    let server = Server::on(database).await;
+    let options = json!({"mode": "practice", "max_turns": TURNS});
+    let id = server
+        .create(
+            &server.guest().await,
+            json!({"seats": 1, "bots": 1, "min_turn_ms": 0, "options": options}),
+        )
+        .await;
+    // Each one comes when the one before has seen ten more turns.
+    let mut watchers: Vec<Socket> = Vec::new();
+    for number in 0..12 {
+        let mut watcher = Socket::open(&server, &id, None, (number % 2 == 0).then_some(0)).await;
+        let mut live_turns = 0;
+        while live_turns < 10 && watcher.until("prompt|over").await["type"] == "prompt" {
+            live_turns += 1;
+        }
+        watchers.push(watcher);
+    }
+    for (number, watcher) in watchers.iter_mut().enumerate() {
+        if watcher.seen("over").is_empty() {
+            watcher.until("over").await;
+        }
+        let first_prompt = watcher
+            .seen("prompt")
+            .first()
+            .map_or(TURNS + 1, |prompt| prompt["turn"].as_u64().unwrap());
+        let first = if number % 2 == 0 { 1 } else { first_prompt };
+        assert_eq!(watcher.turns_seen(), Vec::from_iter(first..=TURNS));
+        assert_eq!(
+            watcher.seen("prompt").len() as u64,
+            TURNS + 1 - first_prompt,
+            "every turn has a prompt"
+        );
+    }
+}
+
+async fn an_order_near_the_deadline_counts_or_is_refused(database: Database) {
+    const TURNS: u64 = 15;
+    let server = Server::on(database).await;
+    let (id, mut sockets) = server
+        .race::<2>(json!({"turn_ms": 100, "options": {"mode": "practice", "max_turns": TURNS}}))
+        .await;
+    // Never ready, each sends draft after draft right through the deadlines.
+    let accepted = join_all(sockets.iter_mut().map(async |socket| {
+        let mut accepted = std::collections::BTreeMap::new();
+        let mut turn = socket.last("prompt")["turn"].as_u64().unwrap();
+        for number in 0u32.. {
+            let orders = drive(socket.seat(), f64::from(number % 64) / 64.0, 0.0);
+            socket
+                .send(json!({"type": "orders", "turn": turn, "orders": orders, "ready": false}))
+                .await;
+            match socket.until("accepted|error").await {
+                answer if answer["type"] == "accepted" => drop(accepted.insert(turn, orders)),
+                error => assert_eq!(error["code"], "stale_turn"),
+            }
+            turn = socket.last("prompt")["turn"].as_u64().unwrap();
+            if !socket.seen("over").is_empty() {
+                break;
+            }
+            socket
+                .log
+                .retain(|message| matches!(message["type"].as_str(), Some("welcome" | "prompt")));
+        }
+        accepted
+    }))
+    .await;
+    for (turn, line) in (1..=TURNS).zip(&server.verified_replay(&id).await[1..]) {
+        for (seat, accepted) in accepted.iter().enumerate() {
+            let counted =
+                line["orders"].as_array().unwrap().iter().find(|each| each["seat"] == seat);
+            assert_eq!(counted.map(|each| &each["orders"]), accepted.get(&turn), "turn {turn}");
+        }
+    }
+    assert!(accepted.iter().all(|accepted| !accepted.is_empty()));
+}
