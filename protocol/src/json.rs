@@ -79,8 +79,9 @@ pub struct Malformed(pub(crate) String);
 
 /// The field that says how to read the rest. Serde's tagged enums cannot hold a [`Json`].
 #[derive(Deserialize)]
-pub(crate) struct Tag {
+pub(crate) struct Tag<'a> {
     #[serde(rename = "type")]
     pub(crate) kind: String,
-    pub(crate) id: Option<serde_json::Value>,
+    #[serde(borrow)]
+    pub(crate) id: Option<&'a RawValue>,
 }

@@ -32,9 +32,11 @@ fn the_id_survives_a_wrong_message() {
 }
 
 #[test]
-fn a_deeply_nested_id_is_refused() {
-    let nested = format!("{}{}", "[".repeat(10_000), "]".repeat(10_000));
-    assert!(complaint(&format!(r#"{{"type": "resign", "id": {nested}}}"#)).contains("recursion"));
+fn a_large_id_is_refused_unread() {
+    let with_id = |id: String| format!(r#"{{"type": "resign", "id": {id}}}"#);
+    let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
+    assert!(ClientMessage::parse(&with_id(nested(100))).message.is_ok());
+    assert_eq!(complaint(&with_id(nested(10_000))), "id: must be at most 256 bytes");
 }
 
 #[test]

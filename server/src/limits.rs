@@ -1,4 +1,4 @@
-//! Every limit that a client can meet. `docs/protocol.md` lists them for users.
+//! The limits that a client can meet. `docs/protocol.md` lists them for users.
 
 use std::{
     fmt::Display, hash::Hash, net::IpAddr, num::NonZeroU32, ops::RangeInclusive, time::Duration,

@@ -1,6 +1,11 @@
 //! Starting and stopping.
 
-use std::{io::IsTerminal, net::SocketAddr, sync::Arc, time::Duration};
+use std::{
+    io::{IsTerminal, Write},
+    net::SocketAddr,
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow};
 use axum::serve::ListenerExt;
@@ -31,7 +36,8 @@ pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Re
     })?;
     let store = Store::open(&flags.database_url).await?;
     let app = Arc::new(App::new(games, store, flags.public_url, flags.rate_limits == Switch::On));
-    greet(&app, listener.local_addr()?);
+    // Whether anyone is reading it makes no difference to serving.
+    std::io::stdout().write_all(greeting(&app, listener.local_addr()?).as_bytes()).ok();
 
     tokio::spawn(hub::sweep(app.clone()));
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -52,10 +58,13 @@ pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Re
     Ok(())
 }
 
-fn greet(app: &App, address: SocketAddr) {
+fn greeting(app: &App, address: SocketAddr) -> String {
     const CLIENT_DEFAULT: &str = "127.0.0.1:7420";
-    println!("Turnpike is listening on http://{address}, and storing in {}.", app.store.place());
-    let Some(game) = app.games.first().map(Rules::name) else { return };
+    let listening = format!(
+        "Turnpike is listening on http://{address}, and storing in {}.\n",
+        app.store.place()
+    );
+    let Some(game) = app.games.first().map(Rules::name) else { return listening };
     let local = match address.ip().is_unspecified() {
         true => format!("127.0.0.1:{}", address.port()),
         false => address.to_string(),
@@ -66,7 +75,9 @@ fn greet(app: &App, address: SocketAddr) {
         Some(_) => "cargo run --release --bin turnpike --",
         None => "turnpike",
     };
-    println!("To play, open another terminal and type:\n\n    {client} play {game}{server}\n");
+    format!(
+        "{listening}To play, open another terminal and type:\n\n    {client} play {game}{server}\n\n"
+    )
 }
 
 #[cfg(unix)]

@@ -146,6 +146,12 @@ async fn a_character_is_in_one_match_at_a_time(database: Database) {
     assert_eq!(answers.iter().filter(|answer| answer.status == 200).count(), 1, "{answers:?}");
     join_all(ids.iter().map(|id| server.join(id, &ann))).await;
     assert_eq!(server.characters(&ann).await.len(), ids.len());
+
+    for id in &ids {
+        server.call(&format!("DELETE matches/{id}/seats/0"), Some(&ann)).await.ok();
+    }
+    join_all(ids.iter().map(|id| server.join(id, &ann))).await;
+    assert_eq!(server.characters(&ann).await.len(), ids.len(), "a rookie while one was free");
 }
 
 async fn matches_are_listed_in_pages(database: Database) {

@@ -152,3 +152,24 @@ async fn play_waits_out_a_database_that_is_away() {
     ann.until("over").await;
     assert_eq!(server.verified_replay(&id).await.len(), 3);
 }
+
+#[tokio::test]
+async fn a_write_to_a_row_that_stays_locked_gives_its_connection_back() {
+    use sqlx::Connection;
+    let server = Server::on(Database::postgres().await).await;
+    let (_, [mut stuck]) = server.race(json!({})).await;
+    let mut orphan = sqlx::PgConnection::connect(&server.database.url()).await.unwrap();
+    sqlx::raw_sql("BEGIN; UPDATE progress SET epoch = epoch").execute(&mut orphan).await.unwrap();
+    let (_, [mut other]) = server.race(json!({})).await;
+
+    stuck.send(json!({"type": "orders", "turn": 1, "orders": drive(0, 0.0, 1.0)})).await;
+    assert_eq!(stuck.until("accepted|error").await["code"], "unavailable");
+    other.order(1, drive(0, 0.0, 1.0)).await;
+    let left_waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
+                        AND wait_event_type = 'Lock' AND query LIKE 'UPDATE progress SET open_turn%'";
+    assert_eq!(server.database.execute(left_waiting).await, 0);
+
+    orphan.close().await.unwrap();
+    stuck.until("prompt").await;
+    stuck.order(1, drive(0, 0.0, 1.0)).await;
+}

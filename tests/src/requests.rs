@@ -22,6 +22,11 @@ async fn a_request_repeated_with_its_key_takes_effect_once(database: Database) {
         (keyed("guests", None, &named).await.user(), keyed("guests", None, &named).await.user());
     assert_eq!(ann.account, again.account);
 
+    let posing = server.request("POST guests", None).header("Idempotency-Key", "k").json(&named);
+    Answer::to(posing.header("Authorization", "address 127.0.0.1"))
+        .await
+        .refused(409, "name_taken");
+
     let race = json!({"game": "road", "seats": 3});
     let made = join_all((0..8).map(|_| keyed("matches", Some(&ann), &race))).await;
     assert!(

@@ -1,5 +1,6 @@
 use futures_util::future::join_all;
 use serde_json::json;
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::harness::*;
 
@@ -133,6 +134,20 @@ async fn an_oversized_message_closes_its_own_socket_alone() {
     assert_eq!(ann.read().await["code"], "too_large");
     assert_eq!(ann.read().await, json!({"type": "close", "code": 1009}));
     bo.order(1, drive(1, 0.0, 1.0)).await;
+}
+
+#[tokio::test]
+async fn pongs_that_are_not_read_do_not_pile_up() {
+    // 25 MB, which is more than the server's buffer and the kernel's hold.
+    const PINGS: usize = 200_000;
+    let server = Server::on(Database::sqlite()).await;
+    let (_, [mut ann]) = server.race(json!({})).await;
+    for _ in 0..PINGS {
+        ann.send_frame(Message::Ping([0; 125][..].into())).await;
+    }
+    ann.send(json!({"type": "chat", "text": "still here"})).await;
+    ann.until("chat|close").await;
+    assert!((1..PINGS * 3 / 4).contains(&ann.pongs), "{} pongs", ann.pongs);
 }
 
 #[tokio::test]

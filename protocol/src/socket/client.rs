@@ -4,7 +4,7 @@ use bon::Builder;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Envelope;
+use super::{Envelope, read_id};
 use crate::{Json, Malformed};
 
 #[derive(Clone, Debug, Serialize)]
@@ -73,7 +73,7 @@ impl ClientMessage {
     /// Reads a message. The `id` is kept even when the rest is wrong, for the error to repeat.
     pub fn parse(text: &str) -> Envelope<Result<Self, Malformed>> {
         let opened = Json::parse(text).map(Fields).and_then(|mut fields| {
-            let id = fields.optional("id")?;
+            let id = read_id(fields.0.remove("id"))?;
             Ok((fields, id))
         });
         match opened {

@@ -5,15 +5,28 @@ mod server;
 
 pub use client::{Ask, ClientMessage, Hello, Orders, Say, TryOrders};
 use serde::Serialize;
+use serde_json::value::RawValue;
 pub use server::{
     Accepted, Answer, Chat, Draft, Over, Preview, Prompt, Resolved, Roster, Scene, ServerMessage,
     Waiting, Welcome,
 };
 
-use crate::Json;
+use crate::{Json, Malformed};
 
 /// Any JSON value that a client puts on a message, to find it again on the answer.
 pub type RequestId = serde_json::Value;
+
+/// An id is held until it is answered, and as a tree it can take a hundred times its size.
+const ID_BYTES_MAX: usize = 256;
+
+fn read_id(raw: Option<&RawValue>) -> Result<Option<RequestId>, Malformed> {
+    match raw.map(RawValue::get) {
+        Some(text) if text.len() > ID_BYTES_MAX => {
+            Err(Malformed(format!("id: must be at most {ID_BYTES_MAX} bytes")))
+        }
+        text => Json::parse(text.unwrap_or("null")),
+    }
+}
 
 /// A message and its `id`.
 #[derive(Clone, Debug, Serialize)]

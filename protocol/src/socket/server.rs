@@ -1,7 +1,7 @@
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use super::Envelope;
+use super::{Envelope, read_id};
 use crate::{Failure, Json, Malformed, Match, Outcome, PROTOCOL_VERSION, Seat, json::Tag};
 
 #[derive(Clone, Debug, Serialize)]
@@ -44,7 +44,7 @@ impl ServerMessage {
             "error" => Self::Error(Json::parse(text)?),
             _ => Self::Unknown,
         };
-        Ok(Envelope::new(message, id))
+        Ok(Envelope::new(message, read_id(id)?))
     }
 }
 

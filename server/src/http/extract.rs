@@ -120,12 +120,14 @@ impl FromRequestParts<Arc<App>> for Sender {
             (None, Some(Ok(host))) => format!("http://{host}").into(),
             (None, _) => "".into(),
         };
-        let anonymous = address.to_string();
-        let sender = header("authorization").unwrap_or(anonymous.as_bytes());
+        let sender = match header("authorization") {
+            Some(token) => [b"token ", token].concat(),
+            None => format!("address {address}").into_bytes(),
+        };
         Ok(Self {
             address,
             origin,
-            key: RequestKey::new(sender, parts.uri.path(), header("idempotency-key")),
+            key: RequestKey::new(&sender, parts.uri.path(), header("idempotency-key")),
         })
     }
 }

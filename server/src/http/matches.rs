@@ -15,7 +15,7 @@ use super::{
     extract::{Body, Caller, Named, Sender, token_needed},
 };
 use crate::{
-    limits::{MESSAGE_BYTES_MAX, PAGE, PAGE_DEFAULT, within},
+    limits::{MESSAGE_BYTES_MAX, OUTBOX_BYTES_MAX, PAGE, PAGE_DEFAULT, within},
     lobby, socket,
     store::matches::Filter,
 };
@@ -129,6 +129,8 @@ pub(super) async fn follow(
     let (id, tasks) = (row.id, app.tasks.clone());
     upgrade
         .read_buffer_size(READ_BUFFER_BYTES)
+        // Pongs go straight into this buffer, and not through the outbox.
+        .max_write_buffer_size(OUTBOX_BYTES_MAX)
         .max_frame_size(MESSAGE_BYTES_MAX)
         .max_message_size(MESSAGE_BYTES_MAX)
         .on_upgrade(move |socket| tasks.track_future(socket::serve(app, id, sender.origin, socket)))

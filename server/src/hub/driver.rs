@@ -1,10 +1,6 @@
 //! Feeds one room its events, and carries out its effects.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, atomic::Ordering},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use futures_util::{FutureExt, future::BoxFuture};
 use tokio::sync::mpsc;
@@ -25,7 +21,7 @@ const NAP_MS_MAX: u64 = 30_000;
 const HOPELESS_RETRY_MS: u64 = 60_000;
 
 pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<Input>) {
-    let mut room = Room::new(app.hub.up_since_ms.load(Ordering::Relaxed));
+    let mut room = Room::new(app.hub.up_since_ms());
     let mut outboxes: BTreeMap<_, crate::outbox::Outbox> = BTreeMap::new();
     let mut work: Option<BoxFuture<'_, Event>> = None;
     let mut loading = false;

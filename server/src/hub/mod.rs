@@ -38,7 +38,7 @@ pub(crate) type Mailbox = mpsc::Sender<Input>;
 pub(crate) struct Hub {
     mailboxes: Mutex<HashMap<MatchId, Mailbox>>,
     links_made: AtomicU64,
-    /// When the server started, or its database last came back.
+    /// When the server started, or its database last came back. The far future while that is away.
     up_since_ms: AtomicU64,
 }
 
@@ -60,6 +60,23 @@ impl Hub {
         let mailbox = self.mailboxes().get(&id).cloned();
         if let Some(mailbox) = mailbox {
             mailbox.send(Input::Event(Event::Changed)).await.ok();
+        }
+    }
+
+    fn up_since_ms(&self) -> u64 {
+        self.up_since_ms.load(Ordering::Relaxed).min(now_ms())
+    }
+
+    fn note_outage(&self) {
+        self.up_since_ms.store(u64::MAX, Ordering::Relaxed);
+    }
+
+    /// Even a match that wrote nothing meanwhile may have players who could not connect.
+    fn note_recovery(&self) {
+        self.up_since_ms.store(now_ms(), Ordering::Relaxed);
+        for mailbox in self.mailboxes().values() {
+            let mailbox = mailbox.clone();
+            tokio::spawn(async move { mailbox.send(Input::Event(Event::StoreIsBack)).await.ok() });
         }
     }
 

@@ -1,9 +1,6 @@
 //! Attends to what is due although nobody has asked: deadlines and waiting rooms that expire.
 
-use std::{
-    sync::{Arc, atomic::Ordering},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use crate::{app::App, clock::now_ms, lobby};
 
@@ -18,10 +15,13 @@ pub(crate) async fn sweep(app: Arc<App>) {
     for sweep in (0..SWEEPS_BETWEEN_TIDYING).cycle() {
         let due = app.store.due(now_ms() + LOOK_AHEAD_MS, DUE_MAX).await;
         match (&due, was_down) {
-            (Err(error), false) => tracing::error!("the database is away: {error}"),
+            (Err(error), false) => {
+                tracing::error!("the database is away: {error}");
+                app.hub.note_outage();
+            }
             (Ok(_), true) => {
                 tracing::info!("the database is back");
-                app.hub.up_since_ms.store(now_ms(), Ordering::Relaxed);
+                app.hub.note_recovery();
             }
             _ => {}
         }

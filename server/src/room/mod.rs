@@ -45,6 +45,7 @@ pub(crate) enum Event {
     Said(LinkId, Option<RequestId>, Said),
     /// Someone has changed the waiting room in the store, or asked for a rematch.
     Changed,
+    StoreIsBack,
     Loaded(Result<Box<Loaded>, LoadFailure>),
     Written(Written),
     Resolved(Result<Box<Resolution>, Fault>),
@@ -124,7 +125,9 @@ impl Room {
 
     pub(crate) fn handle(&mut self, event: Event, now_ms: u64) {
         // First, so that orders never get into a turn whose deadline has passed.
-        self.keep_time(now_ms);
+        if !matches!(event, Event::StoreIsBack) {
+            self.keep_time(now_ms);
+        }
         match event {
             Event::Arrived(id, arrival) => {
                 self.links.all.insert(id, Link { arrival, seat: None, stage: Stage::New });
@@ -138,6 +141,14 @@ impl Room {
             }
             Event::Changed if matches!(self.phase, Phase::Waiting(_) | Phase::Over(..)) => {
                 self.load()
+            }
+            Event::StoreIsBack => {
+                self.up_since_ms = now_ms;
+                if let Phase::Playing(play) = &mut self.phase
+                    && play.make_up_for_downtime(now_ms)
+                {
+                    self.greet(&self.links.ids(), now_ms);
+                }
             }
             Event::Loaded(loaded) => self.take_up(loaded, now_ms),
             Event::Written(Written::Stored) => self.written(now_ms),
@@ -178,9 +189,11 @@ impl Room {
         match loaded.map(|loaded| *loaded) {
             Ok(Loaded { row, epoch, position, turn }) => {
                 self.phase = match (row.status, position) {
-                    (MatchStatus::Running, Some(position)) => Phase::Playing(Box::new(
-                        Play::resume(row, epoch, position, turn, self.up_since_ms),
-                    )),
+                    (MatchStatus::Running, Some(position)) => {
+                        let mut play = Play::resume(row, epoch, position, turn);
+                        play.make_up_for_downtime(self.up_since_ms);
+                        Phase::Playing(Box::new(play))
+                    }
                     (MatchStatus::Over, position) => Phase::Over(Box::new(row), position),
                     _ => Phase::Waiting(Box::new(row)),
                 };

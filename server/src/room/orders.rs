@@ -66,6 +66,9 @@ impl Ledger {
     /// The new deadline holds at once. Storing it only saves working it out again.
     pub(super) fn put_back(&mut self, deadline_ms: u64) {
         self.stored.deadline_ms = Some(deadline_ms);
+        if let Some(writing) = &mut self.writing {
+            writing.turn.deadline_ms = Some(deadline_ms);
+        }
         self.queue().turn.deadline_ms = Some(deadline_ms);
     }
 

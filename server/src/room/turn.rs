@@ -52,21 +52,9 @@ pub(super) struct Announcement {
 }
 
 impl Play {
-    pub(super) fn resume(
-        row: MatchRow,
-        epoch: u64,
-        position: Position,
-        turn: OpenTurn,
-        up_since_ms: u64,
-    ) -> Self {
-        let later =
-            schedule::deadline_after_downtime(row.id, &row.settings, &position, &turn, up_since_ms);
+    pub(super) fn resume(row: MatchRow, epoch: u64, position: Position, turn: OpenTurn) -> Self {
         let waiting_told = schedule::waiting(&position, &turn);
-        let mut ledger = Ledger::new(turn);
-        if let Some(deadline_ms) = later {
-            ledger.put_back(deadline_ms);
-        }
-        let (stage, resignations) = (Stage::Open, Vec::new());
+        let (ledger, stage, resignations) = (Ledger::new(turn), Stage::Open, Vec::new());
         Self {
             row,
             position,
@@ -77,6 +65,20 @@ impl Play {
             waiting_told,
             waiting_quiet_until_ms: 0,
         }
+    }
+
+    /// Whether the deadline had to be put back.
+    pub(super) fn make_up_for_downtime(&mut self, up_since_ms: u64) -> bool {
+        let (row, turn) = (&self.row, self.ledger.latest());
+        let later = schedule::deadline_after_downtime(
+            row.id,
+            &row.settings,
+            &self.position,
+            turn,
+            up_since_ms,
+        );
+        let later = later.filter(|_| matches!(self.stage, Stage::Open));
+        later.inspect(|&deadline_ms| self.ledger.put_back(deadline_ms)).is_some()
     }
 
     fn number(&self) -> u32 {

@@ -41,7 +41,9 @@ impl Tx {
         chosen: Option<CharacterId>,
         entering: MatchId,
     ) -> Result<Option<Entered>> {
-        // The outer condition is checked again if another join took the character meanwhile.
+        // One account's joins take turns, or two of them would pick the same character.
+        self.change(sql!("UPDATE accounts SET created_ms = created_ms WHERE id = $1", account))
+            .await?;
         let enter = sql!(
             "UPDATE characters SET match_id = $4 WHERE match_id IS NULL AND id = (
                  SELECT id FROM characters

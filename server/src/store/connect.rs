@@ -11,6 +11,10 @@ use sqlx::{
 use super::db::Db;
 
 const POSTGRES_CONNECTIONS: u32 = 16;
+/// A server that vanishes in mid-transaction must not keep its locks, and a statement that has been
+/// given up on must not keep its connection.
+const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout = '9s';
+                                 SET idle_in_transaction_session_timeout = '15s'";
 const SQLITE_READERS: u32 = 4;
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 
@@ -48,6 +52,9 @@ async fn postgres(options: PgConnectOptions) -> anyhow::Result<Db> {
     migrator(turnpike_migrations::POSTGRES).run(&mut first).await.map_err(explain)?;
     first.close().await?;
     let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS);
+    let pool = pool.after_connect(|connection, _| {
+        Box::pin(async { sqlx::raw_sql(POSTGRES_TIMEOUTS).execute(connection).await.map(drop) })
+    });
     Ok(Db::Postgres(pool.acquire_timeout(CONNECT_WAIT_MAX).connect_lazy_with(options)))
 }
 

@@ -15,6 +15,7 @@ pub(crate) struct Socket {
     pub(crate) user: Option<User>,
     /// Every message read so far. Closing is one too, of the type `close`.
     pub(crate) log: Vec<Value>,
+    pub(crate) pongs: usize,
 }
 
 impl Socket {
@@ -23,7 +24,7 @@ impl Socket {
         let url = format!("ws://{}/api/v1/matches/{id}/ws", server.address);
         let (stream, _) =
             tokio_tungstenite::connect_async_with_config(url, None, true).await.unwrap();
-        Self { stream, user: None, log: Vec::new() }
+        Self { stream, user: None, log: Vec::new(), pongs: 0 }
     }
 
     /// Connects, says hello, and reads the welcome.
@@ -71,6 +72,7 @@ impl Socket {
                 Some(Ok(Message::Close(frame))) => {
                     break json!({"type": "close", "code": frame.map(|frame| u16::from(frame.code))});
                 }
+                Some(Ok(Message::Pong(_))) => self.pongs += 1,
                 Some(Ok(_)) => {}
                 _ => break json!({"type": "close", "code": null}),
             }

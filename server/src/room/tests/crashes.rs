@@ -67,6 +67,7 @@ fn run(seed: u32) {
                 strays.extend(rig.crash(dice.below(3 * TURN_MS as u32).into()));
                 players.iter_mut().for_each(|player| player.link = None);
             }
+            (93, _) => rig.handle(Event::StoreIsBack),
             _ => drop(strays.pop().map(|stray| rig.stored.apply(&stray))),
         }
         players.iter_mut().for_each(|player| player.listen(&mut rig, seed));

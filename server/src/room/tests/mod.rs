@@ -237,6 +237,18 @@ fn downtime_costs_nobody_a_turn() {
 }
 
 #[test]
+fn an_outage_that_the_match_never_met_costs_no_turn_either() {
+    let (mut rig, [ann, _]) = Rig::seated();
+    rig.pass(TURN_MS - 1);
+    rig.handle(Event::StoreIsBack);
+    rig.settle();
+    let prompt = rig.hear(ann).pop().unwrap();
+    assert!(prompt["turn"] == 1 && prompt["ms_left"].as_u64().unwrap() >= TURN_MS, "{prompt}");
+    rig.pass(TURN_MS - 1);
+    assert!(rig.work.is_none());
+}
+
+#[test]
 fn a_match_with_nobody_connected_may_leave_memory_until_its_deadline() {
     let (mut rig, [ann]) = Rig::seated();
     assert!(!rig.room.is_idle(0));
