@@ -215,7 +215,7 @@ async fn spectators_who_come_late_see_every_turn_once(database: Database) {
 }
 
 async fn an_order_near_the_deadline_counts_or_is_refused(database: Database) {
-    const TURNS: u64 = 15;
+    const TURNS: u64 = 30;
     let server = Server::on(database).await;
     let (id, mut sockets) = server
         .race::<2>(json!({"turn_ms": 100, "options": {"mode": "practice", "max_turns": TURNS}}))
