@@ -1,5 +1,5 @@
 use std::{
-    io::{Read, Write},
+    io::{BufReader, Read, Write},
     process::{Output, Stdio},
 };
 
@@ -13,6 +13,9 @@ use tokio::{
 };
 
 use super::{PATIENCE, Server, in_time, program};
+
+/// The client hides or shows the cursor after drawing each frame.
+const FRAME_ENDS: [&[u8]; 2] = [b"\x1b[?25l", b"\x1b[?25h"];
 
 /// One person's machine: a config folder, and a server to use.
 pub(crate) struct Home {
@@ -66,12 +69,17 @@ impl Home {
         let child = pty.slave.spawn_command(command).unwrap();
 
         let (sender, output) = mpsc::unbounded_channel();
-        let mut reader = pty.master.try_clone_reader().unwrap();
+        let reader = BufReader::new(pty.master.try_clone_reader().unwrap());
+        // Whole frames only: half of one mixed with the last could show what neither does.
         std::thread::spawn(move || {
-            let mut chunk = [0; 16_384];
-            while let Ok(length @ 1..) = reader.read(&mut chunk) {
-                sender.send(chunk[..length].to_vec()).ok();
+            let mut frame = Vec::new();
+            for byte in reader.bytes().map_while(Result::ok) {
+                frame.push(byte);
+                if FRAME_ENDS.iter().any(|end| frame.ends_with(end)) {
+                    sender.send(std::mem::take(&mut frame)).ok();
+                }
             }
+            sender.send(frame).ok();
         });
         let keyboard = pty.master.take_writer().unwrap();
         Window { child, pty: pty.master, keyboard, output, parser: vt100::Parser::default() }
