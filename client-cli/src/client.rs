@@ -6,7 +6,7 @@ use turnpike_protocol::{
     Code, Failure, Json, Match, MatchId, Seat,
     http::{
         Account, Characters, Credentials, EmptySeats, Join, Login, MatchQuery, Matches, NewGuest,
-        NewMatch, Seated, Start,
+        NewMatch, Seated, Stakes, Start,
     },
 };
 use url::Url;
@@ -90,6 +90,20 @@ impl Client {
         self.json(self.request(Method::GET, &["characters"])).await
     }
 
+    /// The account's home in a game, in that game's shape.
+    pub async fn home<T: DeserializeOwned>(&self, game: &str) -> Result<T, Error> {
+        self.json(self.request(Method::GET, &["games", game, "home"])).await
+    }
+
+    /// Does a deed, and gives the home as it then is.
+    pub async fn act_at_home<T: DeserializeOwned>(
+        &self,
+        game: &str,
+        deed: &impl Serialize,
+    ) -> Result<T, Error> {
+        self.post(&["games", game, "home"], deed).await
+    }
+
     pub async fn matches(&self, query: &MatchQuery) -> Result<Matches, Error> {
         self.json(self.request(Method::GET, &["matches"]).query(query)).await
     }
@@ -101,6 +115,11 @@ impl Client {
     /// Makes a match. It does not seat its creator.
     pub async fn create(&self, request: &NewMatch) -> Result<Match, Error> {
         self.post(&["matches"], request).await
+    }
+
+    /// What joining would bring and risk. It changes nothing.
+    pub async fn stakes(&self, id: MatchId, request: &Join) -> Result<Stakes, Error> {
+        self.post(&["matches", &id.to_string(), "stakes"], request).await
     }
 
     /// Takes a seat, or gives the one already held.

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Dice, Entrant, Json, Outcome, Report, Seat, Standing};
+use crate::{Dice, Entrant, HomeRules, Json, Outcome, Report, Seat, Standing};
 
 /// The rules of a game. The server supplies the lobby, deadlines, storage and replays.
 ///
@@ -79,6 +79,8 @@ pub trait Game: 'static {
     /// Whether a finished replay shows the seed, the orders and every secret. Only such a replay
     /// can be verified. Otherwise it shows what a spectator saw.
     const REVEALS_REPLAY: bool = false;
+    /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
+    const HOME: Option<HomeRules<Self>> = None;
 
     /// What the creator chooses. `{}` must give the defaults.
     type Options: Serialize + DeserializeOwned;
@@ -167,8 +169,14 @@ pub trait Game: 'static {
         None
     }
 
-    /// The name of a new character, in a game whose players bring one.
-    fn rookie(_dice: &mut Dice) -> Option<String> {
+    /// In a game with no home, checks what a player asks for on taking a seat, such as a role,
+    /// against what the `others` got. The answer becomes the `party` of the seat's [`Entrant`].
+    fn admit(_options: &Self::Options, _entry: &Json, _others: &[Json]) -> Result<Json, Refusal> {
+        Err(Refusal::new(format!("{} takes no entry", Self::NAME)))
+    }
+
+    /// What the waiting room shows of a seat's party.
+    fn announce(_party: &Json) -> Option<Json> {
         None
     }
 
@@ -256,6 +264,9 @@ pub enum Part {
     State,
     /// The orders of the turn that was open.
     Orders,
+    Home,
+    /// What a seat brought to a match that is not over.
+    Party,
 }
 
 /// Why not, in words that a player understands.

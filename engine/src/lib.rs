@@ -1,15 +1,23 @@
 //! What a Turnpike game is: the [`Game`] trait, and the [`Dice`] that are its only source of chance.
+//! A game in which something outlives a match also implements [`Home`].
 //!
 //! A turn is a pure function, so nothing here does IO or reads a clock. [`host`] runs any game
 //! behind one interface, and [`verify`] plays a replay again to check it.
 
 mod dice;
 mod game;
+mod home;
 pub mod host;
 mod report;
+mod text;
 pub mod verify;
 
 pub use dice::Dice;
 pub use game::{Action, Draft, Game, Move, Part, Proposal, Refusal, Status, Viewer};
+pub use home::{Away, Ending, Home, Resident, Visit};
+pub use host::homes::HomeRules;
 pub use report::{Audience, Report};
-pub use turnpike_protocol::{By, Entrant, Json, Outcome, Seat, Standing, TICKS};
+pub use text::check_name;
+pub use turnpike_protocol::{
+    By, CharacterId, Entrant, Json, MatchId, Outcome, Seat, Standing, TICKS,
+};

@@ -56,23 +56,25 @@ CREATE TABLE seats (
     match_id UUID NOT NULL REFERENCES matches,
     seat BIGINT NOT NULL,
     account_id UUID NOT NULL REFERENCES accounts,
-    character_id UUID,
-    character_name TEXT,
+    party TEXT, -- what the player brought
+    party_version BIGINT,
+    announced TEXT, -- what everyone may know of it
+    away_from TEXT, -- the game whose home it left, until the match ends
     PRIMARY KEY (match_id, seat),
     UNIQUE (account_id, match_id)
 );
+CREATE INDEX seats_away ON seats (account_id, away_from) WHERE away_from IS NOT NULL;
 
-CREATE TABLE characters (
-    id UUID PRIMARY KEY,
+CREATE TABLE homes (
     account_id UUID NOT NULL REFERENCES accounts,
     game TEXT NOT NULL,
-    name TEXT NOT NULL,
-    matches_played BIGINT NOT NULL DEFAULT 0,
-    matches_won BIGINT NOT NULL DEFAULT 0,
-    match_id UUID REFERENCES matches -- null while free
+    seed TEXT NOT NULL,
+    changes BIGINT NOT NULL DEFAULT 0,
+    format BIGINT NOT NULL,
+    rules_version BIGINT NOT NULL,
+    home TEXT, -- null only within the transaction that founds it
+    PRIMARY KEY (account_id, game)
 );
-CREATE INDEX characters_by_account ON characters (account_id, game);
-CREATE INDEX characters_by_match ON characters (match_id) WHERE match_id IS NOT NULL;
 
 -- Turn 0 holds the first view.
 CREATE TABLE turns (

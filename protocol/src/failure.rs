@@ -27,6 +27,7 @@ pub enum Code {
     InvalidPassword,
     InvalidOptions,
     InvalidEntry,
+    InvalidDeed,
     InvalidOrders,
     InvalidQuestion,
     UnknownGame,

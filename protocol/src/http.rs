@@ -101,28 +101,30 @@ pub struct Matches {
     pub next: Option<MatchId>,
 }
 
-/// `POST /matches/{id}/seats`
+/// `POST /matches/{id}/seats` and `POST /matches/{id}/stakes`
 #[derive(Clone, Debug, Default, Serialize, Deserialize, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Join {
+    /// Who and what to bring from home, in the game's own shape.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub entry: Option<Entry>,
-}
-
-/// Who to bring to a match.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, Builder)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Entry {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub character: Option<CharacterId>,
+    pub entry: Option<Json>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Builder)]
 #[non_exhaustive]
 pub struct Seated {
     pub seat: Seat,
+}
+
+/// What joining a match would bring to it, and put at risk.
+#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Stakes {
+    /// In the game's own shape. Absent if nothing comes from home.
+    pub party: Option<Json>,
+    /// Sentences to show the player.
+    pub stakes: Vec<String>,
 }
 
 /// `POST /matches/{id}/start`

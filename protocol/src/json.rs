@@ -17,6 +17,11 @@ impl Json {
         Self(serde_json::value::to_raw_value(value).expect("the value has a JSON form").into())
     }
 
+    /// `{}`
+    pub fn empty_object() -> Self {
+        Self::of(&serde_json::Map::new())
+    }
+
     /// Decodes JSON text. The error names the field at fault.
     pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Malformed> {
         // Tracking the path is slow, so it is done only to explain a failure.

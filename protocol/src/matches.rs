@@ -45,15 +45,15 @@ pub enum MatchStatus {
     Over,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
 #[non_exhaustive]
 pub struct SeatInfo {
     pub seat: Seat,
     pub occupant: Occupant,
     pub name: Option<String>,
     pub account: Option<AccountId>,
-    /// The name of the character that the player brought.
-    pub character: Option<String>,
+    /// What the game makes known of what the player brought.
+    pub party: Option<Json>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,16 +73,16 @@ pub enum By {
 }
 
 /// A seat as the game meets it at the start.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
 #[non_exhaustive]
 pub struct Entrant {
     pub seat: Seat,
     pub by: By,
     #[builder(into)]
     pub name: String,
-    /// The name of the player's own character. Without one, the game uses a stock character.
+    /// What the player brought from home. Without it, the game uses stock characters.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub character: Option<String>,
+    pub party: Option<Json>,
 }
 
 /// How a match ended.

@@ -12,6 +12,7 @@
 mod app;
 mod cli;
 mod clock;
+mod homes;
 mod http;
 mod hub;
 mod limits;

@@ -47,6 +47,7 @@ const CHAT: Rate = Rate { what: "chat lines", per_second: 1, burst: 10 };
 /// A class or a party behind one router signs up all at once.
 const SIGN_INS: Rate = Rate { what: "sign-ups and logins", per_second: 1, burst: 120 };
 const NEW_MATCHES: Rate = Rate { what: "new matches", per_second: 1, burst: 60 };
+const DEEDS: Rate = Rate { what: "changes at home", per_second: 20, burst: 200 };
 
 /// Refuses a request's field that is out of range.
 pub(crate) fn within<T: PartialOrd + Display>(
@@ -90,11 +91,17 @@ pub(crate) struct Rates {
     on: bool,
     pub(crate) sign_ins: Keyed<IpAddr>,
     pub(crate) new_matches: Keyed<AccountId>,
+    pub(crate) deeds: Keyed<AccountId>,
 }
 
 impl Rates {
     pub(crate) fn new(on: bool) -> Self {
-        Self { on, sign_ins: Keyed::new(SIGN_INS, on), new_matches: Keyed::new(NEW_MATCHES, on) }
+        Self {
+            on,
+            sign_ins: Keyed::new(SIGN_INS, on),
+            new_matches: Keyed::new(NEW_MATCHES, on),
+            deeds: Keyed::new(DEEDS, on),
+        }
     }
 
     pub(crate) fn socket_messages(&self) -> Single {
@@ -107,7 +114,7 @@ impl Rates {
 
     pub(crate) fn forget_the_quiet(&self) {
         self.sign_ins.1.iter().for_each(RateLimiter::retain_recent);
-        self.new_matches.1.iter().for_each(RateLimiter::retain_recent);
+        self.new_matches.1.iter().chain(&self.deeds.1).for_each(RateLimiter::retain_recent);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Checks on text that one player writes and others read.
 
+use turnpike_engine::check_name;
 use turnpike_protocol::{Code, Failure};
 use unicode_normalization::UnicodeNormalization;
 
@@ -26,20 +27,12 @@ pub(crate) fn chat(typed: &str) -> Result<String, Failure> {
 }
 
 fn checked(what: &str, typed: &str, chars_max: usize) -> Result<String, String> {
-    if let Some(control) = typed.chars().find(|&each| is_control(each)) {
-        return Err(format!("{what} cannot hold the control character U+{:04X}.", control as u32));
-    }
-    let text: String = typed.trim().nfc().collect();
-    let blank = text.chars().all(|each| each.is_whitespace() || is_invisible(each));
-    if blank || text.chars().count() > chars_max {
-        return Err(format!("{what} has 1 to {chars_max} characters."));
-    }
+    let is_space = |each: char| each.is_whitespace() && !each.is_control();
+    let text: String = typed.trim_matches(is_space).nfc().collect();
+    let is_blank = text.chars().all(|each| is_space(each) || is_invisible(each));
+    check_name(if is_blank { "" } else { &text }, chars_max)
+        .map_err(|why| format!("{what} {why}."))?;
     Ok(text)
-}
-
-/// Line separators and direction overrides count, as they rearrange the text around them.
-fn is_control(each: char) -> bool {
-    each.is_control() || matches!(each, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Some scripts and emoji need these, so they are allowed, but they make no name a new one.

@@ -21,6 +21,7 @@ macro_rules! on_both_databases {
 
 mod accounts;
 mod harness;
+mod homes;
 mod lobby;
 mod racing;
 mod recovery;

@@ -133,7 +133,8 @@ async fn a_character_is_in_one_match_at_a_time(database: Database) {
     let [ann, bo] = server.guests().await;
     let ids = join_all((0..8).map(|_| server.create(&ann, json!({"seats": 2})))).await;
     server.join(&ids[0], &ann).await.ok();
-    let entry = json!({"entry": {"character": server.characters(&ann).await[0]["id"]}});
+    let entry =
+        json!({"entry": {"vehicles": [{"crew": [server.characters(&ann).await[0]["id"]]}]}});
     let bring = |id: &str, user| {
         let request = server.request(&format!("POST matches/{id}/seats"), Some(user));
         Answer::to(request.json(&entry))

@@ -80,7 +80,7 @@ async fn the_lobby_leads_to_a_race_that_follows_resizes() {
 
     window.press("xy").shows("Every player resigned.").await;
     window.press("\x1b").shows("over           you, 3 bots").await;
-    window.press(&["n", Window::RIGHT, Window::DOWN, "\r"].concat()).shows("road, dirt").await;
+    window.press(&["n", Window::DOWN, Window::RIGHT, "\r"].concat()).shows("road, dirt").await;
     window.shows("s start with bots").await;
     window.press("s").shows("dirt · turn 1").await;
     window.press("\x03").closes().await;
@@ -100,4 +100,37 @@ async fn a_saved_replay_plays_with_no_server() {
     window.shows("playing").await;
     window.press("\r").shows("The race is over.").await;
     window.press("q").closes().await;
+}
+
+#[tokio::test]
+async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() {
+    let server = Server::on(Database::sqlite()).await;
+    let home = Home::new(&server);
+    let mut window = home.window("garage");
+    window.shows("$4000").await;
+    window.press(&[&Window::DOWN.repeat(4), "\r"].concat()).shows("Buy a buggy for $3100?").await;
+    window.press("y").shows("You paid $3100").await;
+    window.press(&[&Window::UP.repeat(2), "\r"].concat()).shows("Fit a gun").await;
+    window.press(&[Window::DOWN, "\r"].concat()).shows("You paid $200").await;
+    window.press("q").closes().await;
+
+    let track = home.folder.path().join("pit.toml");
+    std::fs::write(&track, "\u{feff}Name = 'Pit'\r\n[Field]\r\nsize = 9\r\n").unwrap();
+    let play = "play road --mode arena --track pit.toml";
+    assert!(
+        home.fails(&format!("{play} --json"), "")
+            .await
+            .contains("track.field.size: must be from 60 to 4000, not 9")
+    );
+    std::fs::write(&track, "\u{feff}Name = 'Pit'\r\n[Field]\r\nsize = 70\r\n").unwrap();
+    let mut window = home.window(play);
+    assert!(
+        window.shows("puts nothing at stake").await.contains("machine gun, rifle, oil dropper")
+    );
+    window.press("\r").shows("Pit · turn 1").await;
+    window.press("e\t").shows("at #2's front: ").await;
+    window.press("\r").shows("#1's machine gun").await;
+    window.press("xy").shows("g garage").await;
+    window.press("g").shows("Last arena: you came 2nd, and earned $0.").await;
+    assert!(home.succeeds("garage", "").await.contains("You have $700."));
 }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use serde::de::DeserializeOwned;
 use turnpike_protocol::replay::Submission;
 
-use super::{Error, Fault};
+use super::{Error, Fault, Stay, homes::Return};
 use crate::{
     Action, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat, Standing,
     Status, Viewer,
@@ -34,6 +34,7 @@ pub(super) trait Board: Send + Sync {
         dice: &mut Dice,
     ) -> Result<Option<Json>, Fault>;
     fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault>;
+    fn settle(&self, returning: Return, stay: &Stay) -> Result<Json, Fault>;
 }
 
 pub(super) struct Resolved {
@@ -44,6 +45,14 @@ pub(super) struct Resolved {
 
 pub(super) fn read_options<G: Game>(options: &Json) -> Result<Json, Refusal> {
     Ok(Json::of(&options.read::<G::Options>()?))
+}
+
+pub(super) fn admit<G: Game>(
+    options: &Json,
+    entry: &Json,
+    others: &[Json],
+) -> Result<Json, Refusal> {
+    G::admit(&options.read()?, entry, others)
 }
 
 /// The scene and the first state.
@@ -61,7 +70,7 @@ pub(super) fn load<G: Game>(scene: &Json, state: &Json) -> Result<Arc<dyn Board>
     Ok(Arc::new(Typed::<G> { scene, state: read_back("state", state)? }))
 }
 
-fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Result<T, Fault> {
+pub(super) fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Result<T, Fault> {
     stored.read().map_err(|cause| Fault(format!("the {what} cannot be read: {cause}")))
 }
 
@@ -165,5 +174,10 @@ impl<G: Game> Board for Typed<G> {
         let state = Json::of(&next);
         let board = Self { scene: self.scene.clone(), state: read_back("state", &state)? };
         Ok(Resolved { board: Arc::new(board), state, report })
+    }
+
+    fn settle(&self, returning: Return, stay: &Stay) -> Result<Json, Fault> {
+        let home = G::HOME.ok_or_else(|| Fault(format!("{} has no homes", G::NAME)))?;
+        (home.settle)(&self.scene, &self.state, returning, stay)
     }
 }

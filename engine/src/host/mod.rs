@@ -2,12 +2,14 @@
 //! this code, so they cannot disagree about what a turn is. A game's author does not need it.
 
 mod erased;
+pub(crate) mod homes;
 mod position;
 mod record;
 mod rules;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use homes::{Departure, Stay, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};

@@ -73,6 +73,10 @@ impl Position {
         Step { position: self, state, record }
     }
 
+    pub(super) fn board(&self) -> &dyn Board {
+        &*self.0.board
+    }
+
     pub fn rules(&self) -> Rules {
         self.0.constants.rules
     }

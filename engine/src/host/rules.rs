@@ -3,12 +3,13 @@ use std::sync::Arc;
 use super::{
     Error, Fault, Position, Step,
     erased::{self, Board},
-    guarded,
+    guarded, homes,
     position::{Constants, Saved},
 };
 use crate::{Dice, Entrant, Game, Json, Part, Refusal, Report};
 
 type Setup = fn(&Json, &[Entrant], &mut Dice) -> Result<(Json, Json), Refusal>;
+type Admit = fn(&Json, &Json, &[Json]) -> Result<Json, Refusal>;
 type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
 
 /// A game, with its types erased.
@@ -20,7 +21,9 @@ pub struct Rules {
     read_options: fn(&Json) -> Result<Json, Refusal>,
     setup: Setup,
     load: Load,
-    rookie: fn(&mut Dice) -> Option<String>,
+    admit: Admit,
+    announce: fn(&Json) -> Option<Json>,
+    pub(super) home: Option<homes::Calls>,
     upgrade: fn(Part, u32, Json) -> Json,
 }
 
@@ -40,7 +43,9 @@ impl Rules {
             read_options: erased::read_options::<G>,
             setup: erased::setup::<G>,
             load: erased::load::<G>,
-            rookie: G::rookie,
+            admit: erased::admit::<G>,
+            announce: G::announce,
+            home: G::HOME.map(|home| home.calls),
             upgrade: G::upgrade,
         }
     }
@@ -62,8 +67,14 @@ impl Rules {
         guarded(|| Ok((self.read_options)(options)?))
     }
 
-    pub fn rookie(&self, dice: &mut Dice) -> Result<Option<String>, Fault> {
-        guarded(|| Ok((self.rookie)(dice)))
+    /// The party of a player who asks for `entry`, in a game with no homes.
+    pub fn admit(&self, options: &Json, entry: &Json, others: &[Json]) -> Result<Json, Error> {
+        guarded(|| Ok((self.admit)(options, entry, others)?))
+    }
+
+    /// What everyone may know of a party.
+    pub fn announce(&self, party: &Json) -> Result<Option<Json>, Fault> {
+        guarded(|| Ok((self.announce)(party)))
     }
 
     /// Sets a match up. The step's record is turn 0, which holds only the first view.
@@ -104,7 +115,7 @@ impl Rules {
             std::cmp::Ordering::Less => guarded(|| Ok((self.upgrade)(part, rules_version, json))),
             std::cmp::Ordering::Equal => Ok(json),
             std::cmp::Ordering::Greater => Err(Fault(format!(
-                "the match has {} rules version {rules_version}, and this program has {}",
+                "it was stored under {} rules version {rules_version}, and this program has {}",
                 self.name, self.version
             ))),
         }

@@ -47,9 +47,11 @@ fn samples(cars: u16, options: &Value) -> (Course, Vec<Sample>) {
 fn turns(criterion: &mut Criterion) {
     let (race, practice) = (json!({}), json!({"mode": "practice"}));
     let circuit = [4, 8, 40].map(|cars| ("oval", cars, &race));
+    let (deathrace, arena) = (json!({"mode": "deathrace"}), json!({"mode": "arena"}));
+    let armed = [("deathrace", 8, &deathrace), ("arena", 8, &arena)];
     let field = [8, 20, 40, 80, 200].map(|cars| ("flats", cars, &practice));
     let mut dice = Dice::new("bench", 0, "");
-    for (track, cars, options) in circuit.into_iter().chain(field) {
+    for (track, cars, options) in circuit.into_iter().chain(armed).chain(field) {
         let (course, samples) = samples(cars, options);
         let mut time = |what: &str, work: &mut dyn FnMut(&Sample)| {
             let mut samples = samples.iter().cycle();
@@ -61,7 +63,7 @@ fn turns(criterion: &mut Criterion) {
         time("resolve", &mut |sample| {
             black_box(Road::resolve(&course, &mut sample.state.clone(), &sample.moves, &mut dice));
         });
-        if (track, cars) != ("oval", 8) {
+        if cars != 8 || track == "flats" {
             continue;
         }
         time("hosted", &mut |sample| {

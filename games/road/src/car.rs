@@ -4,30 +4,19 @@ use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
 use turnpike_protocol::road::{Controls, Surface};
 
-use crate::units::as_pair;
+use crate::{handling::Handling, units::as_pair};
 
 pub(crate) const GRAVITY: f32 = 9.81;
-pub(crate) const LENGTH: f32 = 4.4;
-pub(crate) const WIDTH: f32 = 1.8;
-pub(crate) const MASS: f32 = 1200.0;
-pub(crate) const INERTIA: f32 = MASS * (LENGTH * LENGTH + WIDTH * WIDTH) / 12.0;
-pub(crate) const WHEELBASE: f32 = 2.7;
-pub(crate) const DRIVE_FORCE: f32 = 6000.0;
-pub(crate) const BRAKE_FORCE: f32 = 12_000.0;
 
 const CENTRE_HEIGHT: f32 = 0.3;
-const POWER: f32 = 150_000.0;
-const REVERSE_FORCE: f32 = 4500.0;
+/// As a share of the force forwards.
+const REVERSE_FORCE: f32 = 0.75;
 const REVERSE_SPEED_MAX: f32 = 10.0;
 /// Below this forward speed the brake pedal selects reverse.
 const STANDSTILL: f32 = 0.3;
 const FRONT_BRAKE_SHARE: f32 = 0.7;
-const DRAG: f32 = 0.45;
-const ROLLING_RESISTANCE: f32 = 0.015;
 /// The sideways slip, as a tangent, at which a tyre gives 71% of its grip.
 const SLIP_SCALE: f32 = 0.07;
-/// More grip behind than in front makes a car that is left alone run straight.
-const REAR_GRIP: f32 = 1.15;
 /// A locked tyre grips less than a rolling one.
 const LOCKED_GRIP: f32 = 0.8;
 /// How far the engine can outdo the grip. Spinning tyres push forwards, and hold less sideways.
@@ -37,8 +26,6 @@ const WHEELSPIN_MAX: f32 = 1.5;
 const COUNTERSTEER_FROM: f32 = 0.15;
 const COUNTERSTEER: f32 = 1.7;
 const COUNTERSTEER_MAX: f32 = 1.4;
-/// Full lock at a standstill, as a tangent.
-const LOCK_MAX: f32 = 0.7;
 
 /// The coefficient of friction.
 pub(crate) fn grip(surface: Surface) -> f32 {
@@ -47,14 +34,6 @@ pub(crate) fn grip(surface: Surface) -> f32 {
         Surface::Ice => 0.3,
         _ => 1.0,
     }
-}
-
-/// The tangent of the wheels' angle at full `steer`. It shrinks with speed, so that the whole
-/// range of the order stays useful.
-pub(crate) fn lock(speed: f32) -> f32 {
-    const HALVED_AT: f32 = 12.0;
-    const LEAST: f32 = 0.06;
-    LEAST + (LOCK_MAX - LEAST) / (1.0 + speed * speed / (HALVED_AT * HALVED_AT))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,49 +57,71 @@ impl Motion {
         self.velocity.dot(self.heading)
     }
 
+    /// Where it would be if it neither turned nor changed speed.
+    pub(crate) fn after(&self, seconds: f32) -> Self {
+        Self { at: self.at + self.velocity * seconds, ..*self }
+    }
+
     /// The velocity of the point at `arm` from the centre.
     pub(crate) fn velocity_at(&self, arm: Vector) -> Vector {
         self.velocity + arm.perp() * self.spin
     }
 
-    pub(crate) fn push(&mut self, arm: Vector, impulse: Vector) {
-        self.velocity += impulse / MASS;
-        self.spin += arm.perp_dot(impulse) / INERTIA;
+    pub(crate) fn push(&mut self, handling: &Handling, arm: Vector, impulse: Vector) {
+        self.velocity += impulse / handling.mass;
+        self.spin += arm.perp_dot(impulse) / handling.inertia();
     }
 
     /// Changes the velocity as `dt` seconds of driving would, and says whether the tyres slid.
-    pub(crate) fn drive(&mut self, controls: Controls, grip: f32, dt: f32) -> bool {
+    pub(crate) fn drive(
+        &mut self,
+        handling: &Handling,
+        controls: Controls,
+        grip: f32,
+        dt: f32,
+    ) -> bool {
         let (speed, forward) = (self.velocity.length(), self.forward_speed());
-        let (drive, brake) = pedals(controls, forward);
-        let weight = MASS * GRAVITY;
+        let (drive, brake) = pedals(handling, controls, forward);
+        let chassis = handling.chassis;
+        let weight = handling.mass * GRAVITY;
         let shift = (drive - brake).clamp(-grip * weight, grip * weight * 0.6) * CENTRE_HEIGHT;
-        let load = |sign: f32| weight / 2.0 - sign * shift / WHEELBASE;
-        let arm = self.heading * (WHEELBASE / 2.0);
+        let load = |sign: f32| weight / 2.0 - sign * shift / chassis.wheelbase;
+        let arm = self.heading * (chassis.wheelbase / 2.0);
 
         let front = Axle {
-            facing: self.front_wheels(controls.steer, speed, self.velocity_at(-arm)),
+            facing: self.front_wheels(
+                (controls.steer + handling.pull) * handling.lock(speed),
+                self.velocity_at(-arm),
+            ),
             velocity: self.velocity_at(arm),
             load: load(1.0),
-            grip,
+            grip: grip * handling.front_grip,
+            handling,
             dt,
         };
         let rear = Axle {
             facing: self.heading,
             velocity: self.velocity_at(-arm),
             load: load(-1.0),
-            grip: grip * REAR_GRIP,
+            grip: grip * handling.rear_grip,
+            handling,
             dt,
         };
         // Harder braking than the ground allows would only lock the rear and spin the car.
-        let brake = brake.min(grip * weight);
-        let (front_force, front_slid) = front.rolling(0.0, brake * FRONT_BRAKE_SHARE);
+        let brake = brake.min(grip * handling.grip() * weight);
+        // Or the front wheels would drag the locked rear ones along.
+        let drive = if controls.handbrake { 0.0 } else { drive };
+        let (front_force, front_slid) =
+            front.rolling(drive * chassis.front_drive, brake * FRONT_BRAKE_SHARE);
         let (rear_force, rear_slid) = match controls.handbrake {
             true => (rear.locked(), true),
-            false => rear.rolling(drive, brake * (1.0 - FRONT_BRAKE_SHARE)),
+            false => {
+                rear.rolling(drive * (1.0 - chassis.front_drive), brake * (1.0 - FRONT_BRAKE_SHARE))
+            }
         };
-        self.push(Vector::ZERO, self.velocity * (-DRAG * speed * dt));
-        self.push(arm, front_force * dt);
-        self.push(-arm, rear_force * dt);
+        self.push(handling, Vector::ZERO, self.velocity * (-chassis.drag * speed * dt));
+        self.push(handling, arm, front_force * dt);
+        self.push(handling, -arm, rear_force * dt);
         // Left to decay, a parked car's velocity would end among the slow subnormal numbers.
         if self.velocity.length_squared() + self.spin * self.spin < 1e-10 {
             *self = Self::at_rest(self.at, self.heading);
@@ -128,28 +129,36 @@ impl Motion {
         (front_slid || rear_slid) && speed > 1.0
     }
 
-    fn front_wheels(&self, steer: f32, speed: f32, tail: Vector) -> Vector {
+    /// `steered` is the tangent of the angle that the driver means, to the right.
+    fn front_wheels(&self, steered: f32, tail: Vector) -> Vector {
         let forward = tail.dot(self.heading);
         let slip = if forward > 0.0 { self.heading.perp_dot(tail) / forward.max(3.0) } else { 0.0 };
         let swing = COUNTERSTEER * (slip - slip.clamp(-COUNTERSTEER_FROM, COUNTERSTEER_FROM));
-        let tangent = (swing - steer * lock(speed)).clamp(-COUNTERSTEER_MAX, COUNTERSTEER_MAX);
+        let tangent = (swing - steered).clamp(-COUNTERSTEER_MAX, COUNTERSTEER_MAX);
         (self.heading + self.heading.perp() * tangent).normalize()
     }
 }
 
 /// The engine's force and the brakes'.
-fn pedals(controls: Controls, forward: f32) -> (f32, f32) {
-    let throttle = controls.throttle;
+fn pedals(handling: &Handling, controls: Controls, forward: f32) -> (f32, f32) {
+    let (throttle, chassis) = (controls.throttle, handling.chassis);
     if throttle >= 0.0 {
-        (throttle * DRIVE_FORCE.min(POWER / forward.max(1.0)), 0.0)
+        (throttle * handling.power * chassis.drive_force.min(chassis.power / forward.max(1.0)), 0.0)
     } else if forward > STANDSTILL || controls.handbrake {
-        (0.0, -throttle * BRAKE_FORCE)
+        (0.0, -throttle * chassis.brake_force)
     } else {
-        (throttle * REVERSE_FORCE * (1.0 + forward / REVERSE_SPEED_MAX).max(0.0), 0.0)
+        (
+            throttle
+                * REVERSE_FORCE
+                * handling.drive_force()
+                * (1.0 + forward / REVERSE_SPEED_MAX).max(0.0),
+            0.0,
+        )
     }
 }
 
-struct Axle {
+struct Axle<'a> {
+    handling: &'a Handling,
     facing: Vector,
     velocity: Vector,
     load: f32,
@@ -157,11 +166,11 @@ struct Axle {
     dt: f32,
 }
 
-impl Axle {
+impl Axle<'_> {
     /// The force for each m/s of slip that would take half of it away in one step. Friction is
     /// capped by it, or it would overshoot and a parked car would creep.
     fn stiffness(&self) -> f32 {
-        0.5 * (MASS / 2.0) / self.dt
+        0.5 * (self.handling.mass / 2.0) / self.dt
     }
 
     /// The force on the car, and whether the tyres are sliding.
@@ -172,7 +181,7 @@ impl Axle {
         let side_most = self.stiffness() * across.abs();
         let side = (-most * slip / (1.0 + slip * slip).sqrt()).clamp(-side_most, side_most);
         let spinning = WHEELSPIN_MAX * most;
-        let hold = brake.min(0.95 * most) + ROLLING_RESISTANCE * self.load;
+        let hold = brake.min(0.95 * most) + self.handling.rolling_resistance * self.load;
         let ahead =
             drive.clamp(-spinning, spinning) + (-self.stiffness() * along).clamp(-hold, hold);
         let wanted = self.facing * ahead + self.facing.perp() * side;

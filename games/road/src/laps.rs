@@ -19,6 +19,10 @@ impl Progress {
         self.checkpoints_passed.checked_div(course.scene.checkpoints.len()).unwrap_or(0) as u32
     }
 
+    pub(crate) fn checkpoints_passed(&self) -> usize {
+        self.checkpoints_passed
+    }
+
     pub(crate) fn next_checkpoint(&self, course: &Course) -> usize {
         (self.checkpoints_passed + 1).checked_rem(course.scene.checkpoints.len()).unwrap_or(0)
     }
@@ -38,7 +42,8 @@ impl Progress {
             return None;
         }
         let share = before / (before - after);
-        if (from + (to - from) * share).distance(course.line.point(gate)) > course.width / 2.0 {
+        if (from + (to - from) * share).distance(course.line.point(gate)) > course.half_width(gate)
+        {
             return None;
         }
         self.checkpoints_passed += 1;

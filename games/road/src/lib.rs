@@ -1,18 +1,25 @@
-//! `road`: cars as rigid bodies on their own tyres, with one order for each game-second.
+//! `road`: cars as rigid bodies on their own tyres, crews and guns, with one order for each game-second.
 //!
 //! The rules work in metres, seconds and radians. The wire's whole millimetres are in
 //! [`turnpike_protocol::road`].
 
 mod bot;
 mod car;
+mod catalogue;
+mod combat;
 mod corners;
 mod course;
+mod gang;
 mod ghost;
+mod handling;
 mod laps;
 mod line;
 mod orders;
+mod outline;
+mod people;
 mod setup;
 mod standings;
+mod start;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -28,8 +35,8 @@ use std::time::Duration;
 pub use course::Course;
 pub use state::State;
 use turnpike_engine::{
-    Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat, Standing, Status,
-    Viewer,
+    Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Seat, Standing,
+    Status, Viewer,
 };
 use turnpike_protocol::road::{Options, Orders, View};
 
@@ -43,6 +50,7 @@ impl Game for Road {
     const NAME: &str = "road";
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
+    const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
     type Scene = Course;
@@ -55,7 +63,7 @@ impl Game for Road {
         entrants: &[Entrant],
         dice: &mut Dice,
     ) -> Result<(Course, State), Refusal> {
-        setup::setup(options, entrants.len(), dice)
+        setup::setup(options, entrants, dice)
     }
 
     fn status(course: &Course, state: &State) -> Status {
@@ -69,8 +77,13 @@ impl Game for Road {
         orders::check(state, proposal.seat, &proposal.orders)
     }
 
-    fn resolve(course: &Course, state: &mut State, moves: &[Move<Orders>], _: &mut Dice) -> Report {
-        turn::resolve(course, state, moves).into_report()
+    fn resolve(
+        course: &Course,
+        state: &mut State,
+        moves: &[Move<Orders>],
+        dice: &mut Dice,
+    ) -> Report {
+        turn::resolve(course, state, moves, dice).into_report(state)
     }
 
     fn view(course: &Course, state: &State, viewer: Viewer) -> View {
@@ -83,16 +96,20 @@ impl Game for Road {
     }
 
     fn standings(course: &Course, state: &State) -> Option<Vec<Standing>> {
-        Some(standings::of_seats(course, state))
+        Some(standings::of_seats(course, state, false))
+    }
+
+    fn shares(_: &Course, state: &State, seat: Seat, ally: Seat) -> bool {
+        state.team_of(seat) == state.team_of(ally)
     }
 
     fn preview(
         course: &Course,
         state: &State,
         proposal: &Proposal<Orders>,
-        _: &mut Dice,
+        dice: &mut Dice,
     ) -> Result<Json, Refusal> {
-        Ok(Json::of(&ghost::preview(course, state, &proposal.orders)))
+        Ok(Json::of(&ghost::preview(course, state, proposal.seat, &proposal.orders, dice)))
     }
 
     fn bot(
@@ -102,18 +119,10 @@ impl Game for Road {
         _: &[Draft<Orders>],
         dice: &mut Dice,
     ) -> Option<Orders> {
-        Some(bot::orders(course, view, seat, dice))
+        Some(bot::orders(course, view, seat, course.scene.bot_level, dice))
     }
 
-    fn rookie(dice: &mut Dice) -> Option<String> {
-        const GIVEN: [&str; 16] = [
-            "Ada", "Boone", "Cass", "Dex", "Edie", "Flint", "Greta", "Hank", "Ines", "Juno",
-            "Kofi", "Lena", "Milo", "Noor", "Otis", "Pia",
-        ];
-        const FAMILY: [&str; 16] = [
-            "Ash", "Brandt", "Cole", "Diaz", "Ember", "Frost", "Gale", "Holt", "Ito", "Kane",
-            "Lund", "Marsh", "Novak", "Okoro", "Quill", "Rusk",
-        ];
-        Some(format!("{} {}", dice.pick(&GIVEN)?, dice.pick(&FAMILY)?))
+    fn announce(party: &Json) -> Option<Json> {
+        gang::announce(party)
     }
 }

@@ -1,110 +1,150 @@
-//! From options to a course and a starting grid.
+//! From options and entrants to a course and the cars on it.
 
-use rapier2d::math::Vector;
-use turnpike_engine::{Dice, Refusal, Seat};
-use turnpike_protocol::road::{Controls, Mode, Options, Scene, Surface, VehicleStatus};
+use turnpike_engine::{By, Dice, Entrant, Refusal};
+use turnpike_protocol::road::{Entered, Mode, Options, Party, Scene, Teams, TrackChoice};
 
 use crate::{
-    car::Motion,
+    catalogue::{CATALOGUE, Chassis, DEFAULT_CHASSIS},
     course::Course,
-    laps::Progress,
+    people, start,
     state::{Car, State},
-    track::{Layout, Track},
+    track::{self, Layout},
 };
 
-const LAPS_MAX: u32 = 100;
+pub(crate) const LAPS_MAX: u32 = 100;
 const TURNS_DEFAULT: u32 = 300;
 /// Slow enough that the default number of turns never cuts a long race short.
 const TURNS_FOR_A_LAP: u32 = 100;
 const TURNS_MAX: u32 = 10_000;
 const VEHICLES_FOR_A_SEAT_MAX: u32 = 4;
-const VEHICLES_ON_A_CIRCUIT_MAX: usize = 40;
-const VEHICLES_ON_A_FIELD_MAX: usize = 256;
-
-const GRID_ROW_GAP: f32 = 8.0;
-const FIELD_GAP: f32 = 30.0;
+/// On the grid, the front row would be a sitting target.
+const DEATHRACE_GUNS_FROM_TURN: u32 = 5;
 
 pub(crate) fn setup(
     options: &Options,
-    seats: usize,
+    entrants: &[Entrant],
     dice: &mut Dice,
 ) -> Result<(Course, State), Refusal> {
-    let mode = options.mode.unwrap_or_default();
-    let name =
-        options.track.as_deref().unwrap_or(if mode == Mode::Race { "oval" } else { "flats" });
-    let track = Track::shipped(name)?;
-    let mut layout = track.layout()?;
+    let mut layout = track::layout(options)?;
     let props = std::mem::take(&mut layout.props);
-    let course = Course::new(scene(options, name, track.surface, layout)?);
-    if mode == Mode::Race && !course.is_circuit() {
-        return Err(Refusal::new(format!("track: {name} has no circuit, so it is for practice")));
+    let course = Course::new(scene(options, layout)?);
+    let (name, mode) = (&course.scene.track, course.scene.mode);
+    if mode.is_a_race() && !course.is_circuit() {
+        return Err(Refusal::new(format!(
+            "track: {name} has no circuit, so it is for arena or practice"
+        )));
+    }
+    if mode == Mode::Arena && course.is_circuit() {
+        return Err(Refusal::new(format!(
+            "track: {name} is a circuit, and an arena needs a field, such as yard or quarry"
+        )));
     }
 
     let each = within("vehicles", options.vehicles.unwrap_or(1), VEHICLES_FOR_A_SEAT_MAX)? as usize;
-    let count = seats * each;
-    let room =
-        if course.is_circuit() { VEHICLES_ON_A_CIRCUIT_MAX } else { VEHICLES_ON_A_FIELD_MAX };
-    if count > room {
-        return Err(Refusal::new(format!("{name} has room for {room} vehicles, not {count}")));
+    let teams = teams(options, entrants.len())?;
+    let car_teams: Vec<_> = teams.iter().flat_map(|&team| [team].repeat(each)).collect();
+    let mut starts = start::places(&course, &car_teams, dice)?.into_iter();
+    let mut cars = Vec::new();
+    for (entrant, team) in entrants.iter().zip(teams) {
+        let vehicles = vehicles(options, entrant, each, dice)?.into_iter().zip(&mut starts);
+        cars.extend(
+            vehicles.map(|(entered, motion)| Car::new(entrant.seat, team, entered, motion)),
+        );
     }
-    let mut starts: Vec<_> = (0..count).map(|slot| start(&course, slot, count)).collect();
-    dice.shuffle(&mut starts);
-    let car = |(index, motion): (usize, Motion)| Car {
-        seat: Seat((index / each) as u16),
-        status: VehicleStatus::Driving,
-        motion,
-        controls: Controls::default(),
-        progress: Progress::default(),
-    };
     let state = State {
         turns_played: 0,
         last_turn: course.scene.max_turns,
-        cars: starts.into_iter().enumerate().map(car).collect(),
+        last_stir: 0,
+        cars,
         props,
+        hazards: Vec::new(),
+        rockets: Vec::new(),
+        ordnance_made: 0,
     };
     Ok((course, state))
 }
 
-fn scene(
-    options: &Options,
-    name: &str,
-    surface: Surface,
-    layout: Layout,
-) -> Result<Scene, Refusal> {
+/// Nobody should lose a driver to a trap on a stranger's track, or earn on one made to be easy.
+pub(crate) fn is_for_keeps(options: &Options) -> bool {
+    options.mode != Some(Mode::Practice) && !matches!(options.track, Some(TrackChoice::Own(_)))
+}
+
+fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
     let laps = within("laps", options.laps.unwrap_or(layout.laps), LAPS_MAX)?;
-    let max_turns = options.max_turns.unwrap_or(TURNS_DEFAULT.max(laps * TURNS_FOR_A_LAP));
+    let max_turns = options.max_turns.unwrap_or(
+        TURNS_DEFAULT.max(laps * TURNS_FOR_A_LAP).max(layout.lap_turns * laps).min(TURNS_MAX),
+    );
+    let mode = options.mode.unwrap_or_default();
     Ok(Scene::builder()
-        .track(name.to_owned())
-        .mode(options.mode.unwrap_or_default())
+        .track(options.track_name().to_owned())
+        .mode(mode)
         .laps(laps)
         .max_turns(within("max_turns", max_turns, TURNS_MAX)?)
         .bot_level(options.bot_level.unwrap_or_default())
         .line(layout.line)
         .width(layout.width)
+        .widths(layout.widths)
         .walls(layout.walls)
-        .surface(options.surface.unwrap_or(surface))
+        .surface(options.surface.unwrap_or(layout.surface))
         .stretches(if options.surface.is_some() { Vec::new() } else { layout.stretches })
         .checkpoints(layout.checkpoints)
+        .guns_from_turn(if mode == Mode::Deathrace { DEATHRACE_GUNS_FROM_TURN } else { 1 })
+        .for_keeps(is_for_keeps(options))
         .build())
 }
 
-fn within(field: &str, value: u32, most: u32) -> Result<u32, Refusal> {
+pub(crate) fn within(field: &str, value: u32, most: u32) -> Result<u32, Refusal> {
     match (1..=most).contains(&value) {
         true => Ok(value),
         false => Err(Refusal::new(format!("{field}: must be from 1 to {most}, not {value}"))),
     }
 }
 
-/// On a circuit, rows behind the finish line. On a field, a square about its middle.
-fn start(course: &Course, slot: usize, count: usize) -> Motion {
-    let columns = if course.is_circuit() { count.min(4) } else { (count - 1).isqrt() + 1 };
-    let off_centre = |index: usize| index as f32 - (columns - 1) as f32 / 2.0;
-    let (row, column) = (slot / columns, off_centre(slot % columns));
-    if course.is_circuit() {
-        let along = -GRID_ROW_GAP * (row as f32 + 0.5);
-        let (at, heading) = course.line.place(along, column * course.width / 5.0);
-        Motion::at_rest(at, heading)
-    } else {
-        Motion::at_rest(Vector::new(-off_centre(row), column) * FIELD_GAP, Vector::X)
+/// Each seat's.
+fn teams(options: &Options, seats: usize) -> Result<Vec<u16>, Refusal> {
+    let numbers = (0..).take(seats);
+    match &options.teams {
+        // A longer list is allowed, as a match may start without its empty seats.
+        Some(Teams::BySeat(teams)) => teams.get(..seats).map(Vec::from).ok_or_else(|| {
+            Refusal::new(format!("teams: it lists {} seats, and there are {seats}", teams.len()))
+        }),
+        Some(Teams::Count(0 | 1)) => Err(Refusal::new("teams: there must be at least 2")),
+        Some(Teams::Count(count)) => Ok(numbers.map(|seat| seat % count).collect()),
+        _ => Ok(numbers.collect()),
     }
+}
+
+/// What a seat brought, or else stock cars. Hired hands take the seats that are empty.
+fn vehicles(
+    options: &Options,
+    entrant: &Entrant,
+    count: usize,
+    dice: &mut Dice,
+) -> Result<Vec<Entered>, Refusal> {
+    let mode = options.mode.unwrap_or_default();
+    let party = entrant.party.as_ref().map(|party| party.read::<Party>()).transpose()?;
+    let mut brought = party.into_iter().flat_map(|party| party.vehicles);
+    let usual = Chassis::find("chassis", options.chassis.as_deref().unwrap_or(DEFAULT_CHASSIS))?;
+    let is_mixed = matches!(mode, Mode::Deathrace | Mode::Arena) && options.chassis.is_none();
+    let vehicle = |_| {
+        let mut entered = brought.next().unwrap_or_else(|| {
+            let drawn = dice.pick(&CATALOGUE.chassis).filter(|_| is_mixed && entrant.by == By::Bot);
+            Entered::builder().rig(drawn.unwrap_or(usual).stock()).crew(Vec::new()).build()
+        });
+        if !mode.is_armed() {
+            entered.rig.guns.clear();
+        }
+        people::fill_with_hands(
+            &mut entered.crew,
+            crew_size(mode, Chassis::named(&entered.rig.chassis)),
+            dice,
+        );
+        entered
+    };
+    Ok((0..count).map(vehicle).collect())
+}
+
+/// A race has no use for gunners.
+pub(crate) fn crew_size(mode: Mode, chassis: &Chassis) -> usize {
+    if mode.is_armed() { chassis.seats.into() } else { 1 }
 }

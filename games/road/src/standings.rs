@@ -1,6 +1,8 @@
 //! Who is ahead, and when the match ends.
 
-use turnpike_engine::{Outcome, Seat, Standing};
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use turnpike_engine::{Outcome, Standing};
 use turnpike_protocol::road::{Mode, VehicleStatus};
 
 use crate::{
@@ -11,62 +13,133 @@ use crate::{
 
 /// How long the others have to finish once the winner has.
 pub(crate) const TURNS_AFTER_WINNER: u32 = 15;
+/// An arena ends after this long without a blow between rivals, and a deathrace after this long
+/// without a checkpoint, or the time that a crawl to the next one takes if that is more.
+pub(crate) const LULL_TURNS: u32 = 40;
+/// In m/s.
+const CRAWL: f32 = 4.0;
 
 /// Smaller is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Finished { at_ms: u32 },
-    Driving { behind_mm: i32 },
+    Finished {
+        at_ms: u32,
+    },
+    Racing {
+        ahead_mm: Reverse<i32>,
+    },
+    /// Of its whole team.
+    Fighting {
+        vehicles: Reverse<u32>,
+        points: Reverse<u32>,
+    },
+    Beaten {
+        at: Reverse<u32>,
+    },
     Retired,
 }
 
-fn rank(course: &Course, car: &Car) -> Rank {
-    match car.status {
-        VehicleStatus::Finished => Rank::Finished { at_ms: car.progress.lap_ended_ms },
-        VehicleStatus::Driving if course.scene.mode == Mode::Race => {
-            Rank::Driving { behind_mm: -milli(car.progress.distance(course, car.motion.at)) }
-        }
-        VehicleStatus::Driving => Rank::Driving { behind_mm: 0 },
-        _ => Rank::Retired,
+fn ranks(course: &Course, state: &State) -> Vec<Rank> {
+    let mode = course.scene.mode;
+    let mut strengths: BTreeMap<u16, (u32, u32)> = BTreeMap::new();
+    for car in state.cars.iter().filter(|_| mode == Mode::Arena) {
+        let (vehicles, points) = strengths.entry(car.team).or_default();
+        *vehicles += u32::from(car.is_driving());
+        *points += car.points;
     }
+    let rank = |car: &Car| match (car.status, car.beaten_at) {
+        (VehicleStatus::Finished, _) => Rank::Finished { at_ms: car.progress.lap_ended_ms },
+        (VehicleStatus::Driving, _) if mode.is_a_race() => {
+            Rank::Racing { ahead_mm: Reverse(milli(car.progress.distance(course, car.motion.at))) }
+        }
+        (VehicleStatus::Driving, _) => {
+            let (vehicles, points) = strengths.get(&car.team).copied().unwrap_or_default();
+            Rank::Fighting { vehicles: Reverse(vehicles), points: Reverse(points) }
+        }
+        (_, Some(at)) => Rank::Beaten { at: Reverse(at) },
+        _ => Rank::Retired,
+    };
+    state.cars.iter().map(rank).collect()
 }
 
 /// Equal ranks share a place, so neither seat nor id decides a tie.
-fn places(ranks: &[Rank]) -> Vec<u16> {
-    let mut sorted = ranks.to_vec();
-    sorted.sort_unstable();
-    ranks.iter().map(|rank| sorted.partition_point(|other| other < rank) as u16 + 1).collect()
+fn place(rank: Rank, sorted: &[Rank]) -> u16 {
+    sorted.partition_point(|other| *other < rank) as u16 + 1
+}
+
+fn sorted(ranks: impl IntoIterator<Item = Rank>) -> Vec<Rank> {
+    let mut ranks: Vec<_> = ranks.into_iter().collect();
+    ranks.sort_unstable();
+    ranks
 }
 
 /// Each vehicle's place, by id.
 pub(crate) fn of_vehicles(course: &Course, state: &State) -> Vec<u16> {
-    places(&state.cars.iter().map(|car| rank(course, car)).collect::<Vec<_>>())
+    let ranks = ranks(course, state);
+    let sorted = sorted(ranks.iter().copied());
+    ranks.into_iter().map(|rank| place(rank, &sorted)).collect()
 }
 
-/// A seat ranks by its best vehicle, and wins only by finishing first.
-pub(crate) fn of_seats(course: &Course, state: &State) -> Vec<Standing> {
-    let best: Vec<Rank> = (state.cars.chunk_by(|a, b| a.seat == b.seat))
-        .filter_map(|team| team.iter().map(|car| rank(course, car)).min())
-        .collect();
-    let mut standings: Vec<_> = (places(&best).into_iter().zip(best).zip((0..).map(Seat)))
-        .map(|((place, rank), seat)| {
-            Standing::new(seat, place, place == 1 && matches!(rank, Rank::Finished { .. }))
-        })
-        .collect();
+/// A team ranks by its best vehicle. A seat that resigned ranks last, whatever its team does.
+/// A team wins by finishing first, or, if `survival_wins`, by being alone in first place.
+pub(crate) fn of_seats(course: &Course, state: &State, survival_wins: bool) -> Vec<Standing> {
+    let mut teams: BTreeMap<u16, Rank> = BTreeMap::new();
+    for (car, rank) in state.cars.iter().zip(ranks(course, state)) {
+        teams.entry(car.team).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
+    }
+    let sorted = sorted(teams.values().copied());
+    let is_clear = survival_wins && sorted.get(1).is_some_and(|second| *second != sorted[0]);
+    let standing = |own: &[Car]| {
+        let has = |status| own.iter().any(|car| car.status == status);
+        let resigned = has(VehicleStatus::Retired) && !has(VehicleStatus::Finished);
+        let rank = if resigned { Rank::Retired } else { teams[&own[0].team] };
+        let place = place(rank, &sorted);
+        Standing::new(
+            own[0].seat,
+            place,
+            place == 1 && (is_clear || matches!(rank, Rank::Finished { .. })),
+        )
+    };
+    let mut standings: Vec<_> =
+        state.cars.chunk_by(|a, b| a.seat == b.seat).map(standing).collect();
     standings.sort_by_key(|standing| standing.place);
     standings
 }
 
-pub(crate) fn outcome(course: &Course, state: &State) -> Option<Outcome> {
-    if state.turns_played < state.last_turn && state.cars.iter().any(Car::is_driving) {
-        return None;
-    }
-    let reason = if state.cars.iter().any(|car| car.status == VehicleStatus::Finished) {
-        "finished"
-    } else if state.cars.iter().any(Car::is_driving) {
-        "max_turns"
-    } else {
-        Outcome::RESIGNED
+/// As things stand.
+pub(crate) fn last_turn(course: &Course, state: &State) -> u32 {
+    let between_checkpoints = course.line.length() / course.scene.checkpoints.len().max(1) as f32;
+    let lull = match course.scene.mode {
+        Mode::Arena => LULL_TURNS,
+        Mode::Deathrace => LULL_TURNS.max((between_checkpoints / CRAWL) as u32),
+        _ => return state.last_turn,
     };
-    Some(Outcome::new(reason, of_seats(course, state)))
+    state.last_turn.min(state.last_stir + lull)
+}
+
+fn are_allies<'a>(mut cars: impl Iterator<Item = &'a Car>) -> bool {
+    cars.next().is_none_or(|first| cars.all(|other| other.team == first.team))
+}
+
+pub(crate) fn outcome(course: &Course, state: &State) -> Option<Outcome> {
+    let mode = course.scene.mode;
+    let any = |status| state.cars.iter().any(|car| car.status == status);
+    let is_a_fight =
+        matches!(mode, Mode::Deathrace | Mode::Arena) && !are_allies(state.cars.iter());
+    let is_in_time = state.turns_played < last_turn(course, state);
+    let reason = match (any(VehicleStatus::Finished), any(VehicleStatus::Driving)) {
+        (false, false) if state.cars.iter().all(|car| car.beaten_at.is_none()) => Outcome::RESIGNED,
+        (false, _)
+            if is_a_fight && are_allies(state.cars.iter().filter(|car| car.is_driving())) =>
+        {
+            "last_standing"
+        }
+        (_, true) if is_in_time => return None,
+        (true, _) => "finished",
+        (false, false) => "all_out",
+        (false, true) if state.turns_played < state.last_turn => "stalemate",
+        (false, true) => "max_turns",
+    };
+    let survival_wins = reason == "last_standing" || mode == Mode::Arena;
+    Some(Outcome::new(reason, of_seats(course, state, survival_wins)))
 }

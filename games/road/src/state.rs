@@ -3,27 +3,72 @@ use std::collections::BTreeMap;
 use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
 use turnpike_engine::Seat;
-use turnpike_protocol::road::{Controls, PropId, PropKind, VehicleId, VehicleStatus};
+use turnpike_protocol::road::{
+    Controls, Entered, HazardKind, Person, PropId, PropKind, Rig, VehicleId, VehicleStatus,
+};
 
-use crate::{car::Motion, laps::Progress, units::as_pair};
+use crate::{
+    car::Motion,
+    catalogue::{Chassis, Weapon},
+    laps::Progress,
+    units::as_pair,
+};
 
-/// All that changes in a match. Ids are indices into its lists.
+/// All that changes in a match. The ids of vehicles and props are indices into its lists.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub(crate) turns_played: u32,
     /// `max_turns`, until the winner finishes.
     pub(crate) last_turn: u32,
+    /// The last turn in which the match got any nearer to a result.
+    pub(crate) last_stir: u32,
     pub(crate) cars: Vec<Car>,
     pub(crate) props: Vec<Prop>,
+    /// Oldest first.
+    pub(crate) hazards: Vec<Hazard>,
+    pub(crate) rockets: Vec<Rocket>,
+    /// The last id given to a hazard or a rocket.
+    pub(crate) ordnance_made: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Car {
+pub struct Car {
     pub(crate) seat: Seat,
+    pub(crate) team: u16,
     pub(crate) status: VehicleStatus,
     pub(crate) motion: Motion,
     pub(crate) controls: Controls,
     pub(crate) progress: Progress,
+    pub(crate) rig: Rig,
+    /// One for each of the rig's guns.
+    pub(crate) triggers: Vec<Trigger>,
+    pub(crate) crew: Vec<Rider>,
+    /// How many more times its fire will do harm.
+    pub(crate) burning: u8,
+    pub(crate) points: u32,
+    pub(crate) last_hurt_by: Option<VehicleId>,
+    /// The tick of the match at which it was beaten.
+    pub(crate) beaten_at: Option<u32>,
+}
+
+/// What a gun has in a match, and not at home.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Trigger {
+    pub(crate) target: Option<VehicleId>,
+    pub(crate) ammo: u16,
+    /// How many turns it must still sit out.
+    pub(crate) reload: u8,
+    /// Its shots in a row at this target.
+    pub(crate) sustained: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rider {
+    pub(crate) person: Person,
+    pub(crate) stress: u8,
+    /// What they will learn from.
+    pub(crate) turns_driven: u16,
+    pub(crate) shots_fired: u16,
 }
 
 /// Props are round and have no rotation that anyone could see, so none is kept.
@@ -36,17 +81,48 @@ pub(crate) struct Prop {
     pub(crate) velocity: Vector,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hazard {
+    pub(crate) id: u32,
+    pub(crate) kind: HazardKind,
+    #[serde(with = "as_pair")]
+    pub(crate) at: Vector,
+    pub(crate) weapon: String,
+    pub(crate) by: VehicleId,
+    /// The tick of the match.
+    pub(crate) dropped_at: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rocket {
+    pub(crate) id: u32,
+    #[serde(with = "as_pair")]
+    pub(crate) at: Vector,
+    #[serde(with = "as_pair")]
+    pub(crate) heading: Vector,
+    pub(crate) weapon: String,
+    pub(crate) by: VehicleId,
+    /// The vehicle that it follows, if it was aimed true.
+    pub(crate) locked_on: Option<VehicleId>,
+    /// It bursts when it has flown this much further.
+    pub(crate) metres_left: f32,
+}
+
 impl State {
     pub(crate) fn car(&self, id: VehicleId) -> Option<&Car> {
         self.cars.get(usize::from(id.0))
     }
 
-    pub(crate) fn cars(&self) -> impl Iterator<Item = (VehicleId, &Car)> {
+    pub(crate) fn cars(&self) -> impl Iterator<Item = (VehicleId, &Car)> + Clone {
         (0..).map(VehicleId).zip(&self.cars)
     }
 
     pub(crate) fn props(&self) -> impl Iterator<Item = (PropId, &Prop)> {
         (0..).map(PropId).zip(&self.props)
+    }
+
+    pub(crate) fn team_of(&self, seat: Seat) -> Option<u16> {
+        self.cars.iter().find(|car| car.seat == seat).map(|car| car.team)
     }
 
     /// The seats that still have vehicles to give orders to, and how many.
@@ -57,11 +133,78 @@ impl State {
         }
         counts
     }
+
+    /// Where the oil is.
+    pub(crate) fn slicks(&self) -> Vec<Vector> {
+        let oil = self.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Oil);
+        oil.map(|slick| slick.at).collect()
+    }
+}
+
+impl std::ops::Index<VehicleId> for State {
+    type Output = Car;
+
+    fn index(&self, id: VehicleId) -> &Car {
+        &self.cars[usize::from(id.0)]
+    }
+}
+
+impl std::ops::IndexMut<VehicleId> for State {
+    fn index_mut(&mut self, id: VehicleId) -> &mut Car {
+        &mut self.cars[usize::from(id.0)]
+    }
 }
 
 impl Car {
+    pub(crate) fn new(
+        seat: Seat,
+        team: u16,
+        Entered { rig, crew, .. }: Entered,
+        motion: Motion,
+    ) -> Self {
+        let loaded = rig.guns.iter().map(|gun| Trigger {
+            target: None,
+            ammo: Weapon::named(&gun.weapon).ammo,
+            reload: 0,
+            sustained: 0,
+        });
+        let rider = |person| Rider { person, stress: 0, turns_driven: 0, shots_fired: 0 };
+        Self {
+            seat,
+            team,
+            status: VehicleStatus::Driving,
+            motion,
+            controls: Controls::default(),
+            progress: Progress::default(),
+            triggers: loaded.collect(),
+            rig,
+            crew: crew.into_iter().map(rider).collect(),
+            burning: 0,
+            points: 0,
+            last_hurt_by: None,
+            beaten_at: None,
+        }
+    }
+
     pub(crate) fn is_driving(&self) -> bool {
         self.status == VehicleStatus::Driving
+    }
+
+    pub(crate) fn chassis(&self) -> &'static Chassis {
+        Chassis::named(&self.rig.chassis)
+    }
+
+    /// An index into the crew: the first who is able.
+    pub(crate) fn driver(&self) -> Option<usize> {
+        self.crew.iter().position(|rider| rider.person.is_able())
+    }
+}
+
+impl Hazard {
+    pub(crate) const SLICK_RADIUS: f32 = 3.5;
+
+    pub(crate) fn radius(&self) -> f32 {
+        if self.kind == HazardKind::Oil { Self::SLICK_RADIUS } else { 1.0 }
     }
 }
 

@@ -1,18 +1,21 @@
-//! One game-second: take the orders, then for each tick drive, collide and count laps.
+//! One game-second: take the orders, then for each tick drive, collide, count laps and fight.
 
 use rapier2d::math::Vector;
-use turnpike_engine::{Action, Audience, Move, Report, TICKS};
+use turnpike_engine::{Dice, Move, Report, TICKS};
 use turnpike_protocol::road::{
-    Controls, Event, Frames, Mode, Obstacle, Orders, PropPath, VehicleId, VehiclePath,
-    VehicleStatus,
+    Controls, Event, Frames, Obstacle, Orders, PropPath, VehicleId, VehiclePath, VehicleStatus,
 };
 
 use crate::{
     car::{GRAVITY, Motion},
+    combat::{Collision, Fight, Moment},
     course::Course,
+    handling::Handling,
+    orders,
     standings::{self, TURNS_AFTER_WINNER},
-    state::State,
+    state::{Car, State},
     units::{TICK_S, milli, point, yaw},
+    view,
     world::World,
 };
 
@@ -20,6 +23,8 @@ use crate::{
 const CRASH_IMPACT_MIN: f32 = 1.0;
 /// A crash lasts several ticks, and is told once.
 const CRASH_TICKS: usize = 8;
+/// Slower than this, in m/s, a driver learns nothing.
+const PRACTICE_FROM: f32 = 5.0;
 /// The share of the ground's grip that slows a sliding prop.
 const PROP_GRIP: f32 = 0.9;
 
@@ -29,24 +34,30 @@ pub(crate) struct Played {
 }
 
 impl Played {
-    pub(crate) fn into_report(self) -> Report {
+    pub(crate) fn into_report(self, state: &State) -> Report {
         let mut report = Report::default();
         report.show(&self.frames);
         for event in &self.events {
-            report.tell(Audience::Everyone, event);
+            report.tell(view::audience(state, event), event);
         }
         report
     }
 }
 
-pub(crate) fn resolve(course: &Course, state: &mut State, moves: &[Move<Orders>]) -> Played {
+pub(crate) fn resolve(
+    course: &Course,
+    state: &mut State,
+    moves: &[Move<Orders>],
+    dice: &mut Dice,
+) -> Played {
     let events = take_orders(state, moves);
     let mut turn = Turn::new(course, state, events);
     for tick in 0..TICKS {
         turn.drive(tick);
         turn.slow_props();
-        turn.collide(tick);
+        let collisions = turn.collide(tick);
         turn.count_laps(tick);
+        turn.fight(tick, &collisions, dice);
         turn.record();
     }
     turn.finish()
@@ -54,31 +65,51 @@ pub(crate) fn resolve(course: &Course, state: &mut State, moves: &[Move<Orders>]
 
 fn take_orders(state: &mut State, moves: &[Move<Orders>]) -> Vec<Event> {
     let mut events = Vec::new();
-    for each in moves {
-        let own = (0..).map(VehicleId).zip(&mut state.cars);
-        for (vehicle, car) in own.filter(|(_, car)| car.seat == each.seat && car.is_driving()) {
-            match &each.action {
-                Action::Orders(orders) => {
-                    if let Some(order) = orders.vehicles.iter().find(|order| order.id == vehicle) {
-                        // The server has checked them, but a forged replay has not.
-                        let limit = |value: f32| value.clamp(-1.0, 1.0);
-                        car.controls = Controls::new(limit(order.steer), limit(order.throttle))
-                            .with_handbrake(order.handbrake);
-                    }
+    for vehicle in (0..state.cars.len() as u16).map(VehicleId) {
+        let car = &state[vehicle];
+        let Some(own) = moves.iter().find(|each| each.seat == car.seat && car.is_driving()) else {
+            continue;
+        };
+        match own.orders() {
+            Some(orders) => {
+                if let Some(order) = orders.vehicles.iter().find(|order| order.id == vehicle) {
+                    state[vehicle] = orders::obeying(state, car, order);
                 }
-                _ => {
-                    car.status = VehicleStatus::Retired;
-                    events.push(Event::Retired { tick: 0, vehicle });
-                }
+            }
+            None => {
+                state[vehicle].status = VehicleStatus::Retired;
+                events.push(Event::Retired { tick: 0, vehicle });
             }
         }
     }
     events
 }
 
-/// A car that is out of the race pulls up in a straight line, and stays there.
-fn pulling_up(motion: &Motion) -> Controls {
-    Controls::new(0.0, -1.0).with_handbrake(motion.forward_speed() < 2.0)
+/// A car that is out pulls up in a straight line and stays there, unless nobody is left to stop it.
+fn controls_of(car: &Car) -> Controls {
+    match car.status {
+        VehicleStatus::Driving => car.controls,
+        VehicleStatus::Crewless => Controls::default(),
+        _ => Controls::new(0.0, -1.0).with_handbrake(car.motion.forward_speed() < 2.0),
+    }
+}
+
+fn note_practice(state: &mut State) {
+    let moving = state.cars.iter_mut().filter(|car| car.motion.velocity.length() > PRACTICE_FROM);
+    for car in moving.filter(|car| car.is_driving()) {
+        if let Some(driver) = car.driver() {
+            car.crew[driver].turns_driven += 1;
+        }
+    }
+}
+
+fn forget_beaten_targets(state: &mut State) {
+    let driving: Vec<_> = state.cars.iter().map(Car::is_driving).collect();
+    for (car, &can_shoot) in state.cars.iter_mut().zip(&driving) {
+        for trigger in &mut car.triggers {
+            trigger.target.take_if(|target| !can_shoot || !driving[usize::from(target.0)]);
+        }
+    }
 }
 
 pub(crate) fn add_frame(path: &mut VehiclePath, motion: &Motion) {
@@ -91,6 +122,8 @@ struct Turn<'a> {
     course: &'a Course,
     state: &'a mut State,
     world: World,
+    /// Absent in a race.
+    fight: Option<Fight>,
     cars: Vec<CarLog>,
     props: Vec<PropLog>,
     events: Vec<Event>,
@@ -120,14 +153,17 @@ impl<'a> Turn<'a> {
         let props =
             state.props().map(|(id, prop)| PropLog { path: PropPath::new(id), start: prop.at });
         let (cars, props) = (cars.collect(), props.collect());
-        Self { course, world: World::new(course, state), state, cars, props, events }
+        let fight = course.scene.mode.is_armed().then(|| Fight::new(course, state));
+        Self { course, fight, world: World::new(course, state), state, cars, props, events }
     }
 
     fn drive(&mut self, tick: usize) {
+        let slicks = self.state.slicks();
         for (car, log) in self.state.cars.iter_mut().zip(&mut self.cars) {
             log.line_index = self.course.line.follow(log.line_index, car.motion.at).index;
-            let controls = if car.is_driving() { car.controls } else { pulling_up(&car.motion) };
-            let slid = car.motion.drive(controls, self.course.grips[log.line_index], TICK_S);
+            let (controls, grip) =
+                (controls_of(car), self.course.grip(log.line_index, car.motion.at, &slicks));
+            let slid = car.motion.drive(&Handling::of(&car.rig), controls, grip, TICK_S);
             log.path.skid |= u32::from(slid) << tick;
             log.driven = car.motion;
         }
@@ -140,19 +176,28 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn collide(&mut self, tick: usize) {
+    fn collide(&mut self, tick: usize) -> Vec<Collision> {
+        let mut collisions = Vec::new();
         self.world.step(self.state);
         for (index, (car, log)) in self.state.cars.iter().zip(&mut self.cars).enumerate() {
-            let impact = car.motion.velocity.distance(log.driven.velocity);
+            let change_of_velocity = car.motion.velocity - log.driven.velocity;
+            let impact = change_of_velocity.length();
             if impact < CRASH_IMPACT_MIN {
                 continue;
             }
             let (vehicle, into) = (log.path.id, self.world.struck_by(index));
+            collisions.push(Collision { vehicle, into, change_of_velocity });
             if log.last_crash.is_none_or(|(at, last)| last != into || tick >= at + CRASH_TICKS) {
                 log.last_crash = Some((tick, into));
                 self.events.push(Event::Crash { tick, vehicle, into, impact: milli(impact) });
             }
         }
+        collisions
+    }
+
+    fn fight(&mut self, tick: usize, collisions: &[Collision], dice: &mut Dice) {
+        let Self { course, state, events, fight: Some(fight), .. } = self else { return };
+        Moment { course, state, dice, events, fight, tick }.play(collisions);
     }
 
     fn count_laps(&mut self, tick: usize) {
@@ -160,16 +205,20 @@ impl<'a> Turn<'a> {
         let clock_ms = |share| turns_played * 1000 + milli((tick as f32 + share) * TICK_S) as u32;
         let mut finishers = Vec::new();
         for (index, (car, log)) in self.state.cars.iter_mut().zip(&self.cars).enumerate() {
-            let moved = [log.driven.at, car.motion.at];
+            let (moved, passed) =
+                ([log.driven.at, car.motion.at], car.progress.checkpoints_passed());
             if car.is_driving()
                 && let Some(lap_ms) = car.progress.advance(course, moved, clock_ms)
             {
                 let lap = car.progress.laps_done(course);
                 self.events.push(Event::Lap { tick, vehicle: log.path.id, lap, lap_ms });
-                if course.scene.mode == Mode::Race && lap == course.scene.laps {
+                if course.scene.mode.is_a_race() && lap == course.scene.laps {
                     car.status = VehicleStatus::Finished;
                     finishers.push(index);
                 }
+            }
+            if car.progress.checkpoints_passed() > passed {
+                self.state.last_stir = turns_played + 1;
             }
         }
         if !finishers.is_empty() {
@@ -204,12 +253,15 @@ impl<'a> Turn<'a> {
 
     fn finish(self) -> Played {
         self.state.turns_played += 1;
+        note_practice(self.state);
+        forget_beaten_targets(self.state);
         let moved = |log: &PropLog| {
             log.path.x.iter().zip(&log.path.y).any(|(&x, &y)| [x, y] != point(log.start))
         };
         let frames = Frames::builder()
             .vehicles(self.cars.into_iter().map(|log| log.path).collect())
             .props(self.props.into_iter().filter(moved).map(|log| log.path).collect())
+            .rockets(self.fight.map(|fight| fight.rocket_paths).unwrap_or_default())
             .build();
         Played { frames, events: self.events }
     }

@@ -1,11 +1,18 @@
-use turnpike_engine::Viewer;
-use turnpike_protocol::road::{Prop, Vehicle, VehicleStatus, View};
+//! All that anyone is told of the state, and who is told of each event.
+
+use turnpike_engine::{Audience, Viewer};
+use turnpike_protocol::road::{
+    Armament, Crew, Damage, Event, Faces, Fitting, Gun, Part, Prop, Rocket, Vehicle, VehicleId,
+    VehicleStatus, View, Wear,
+};
 
 use crate::{
-    car::{LENGTH, WIDTH},
+    catalogue::Weapon,
+    combat::ordnance::ROCKET_SPEED,
     course::Course,
+    handling::Handling,
     standings,
-    state::State,
+    state::{Car, Hazard, Rider, State, Trigger},
     units::{milli, point, yaw},
 };
 
@@ -13,42 +20,125 @@ use crate::{
 const WARNING_S: f32 = 1.0;
 
 pub(crate) fn view(course: &Course, state: &State, viewer: Viewer) -> View {
+    let team = if let Viewer::Seat(seat) = viewer { state.team_of(seat) } else { None };
     let places = standings::of_vehicles(course, state);
     let vehicles = state.cars().zip(places).map(|((id, car), place)| {
-        let (motion, progress) = (&car.motion, &car.progress);
-        let own = viewer == Viewer::Seat(car.seat) || viewer == Viewer::Revealed;
-        let at_the_wheel = own && car.is_driving();
-        Vehicle::builder()
-            .id(id)
-            .seat(car.seat)
-            .x(milli(motion.at.x))
-            .y(milli(motion.at.y))
-            .yaw(yaw(motion.heading))
-            .speed(milli(motion.forward_speed()))
-            .velocity(point(motion.velocity))
-            .yaw_rate(milli(motion.spin))
-            .size([milli(LENGTH), milli(WIDTH)])
-            .status(car.status)
-            .laps_done(progress.laps_done(course))
-            .next_checkpoint(progress.next_checkpoint(course))
-            .place(place)
-            .maybe_best_lap_ms(progress.best_lap_ms)
-            .maybe_finish_ms(
-                (car.status == VehicleStatus::Finished).then_some(progress.lap_ended_ms),
-            )
-            .maybe_controls(at_the_wheel.then_some(car.controls))
-            .maybe_too_fast_for(
-                at_the_wheel.then(|| course.too_fast_for(motion, WARNING_S)).flatten(),
-            )
-            .build()
+        let mut vehicle = from_outside(course, id, car, place);
+        if Some(car.team) == team || viewer == Viewer::Revealed {
+            add_secrets(&mut vehicle, course, car);
+        }
+        vehicle
     });
     let props = state.props().map(|(id, prop)| {
         let [x, y] = point(prop.at);
         Prop::builder().id(id).kind(prop.kind).x(x).y(y).radius(milli(prop.radius())).build()
     });
+    let rockets = state.rockets.iter().map(|rocket| {
+        let [x, y] = point(rocket.at);
+        Rocket::builder()
+            .id(rocket.id)
+            .x(x)
+            .y(y)
+            .velocity(point(rocket.heading * ROCKET_SPEED))
+            .build()
+    });
     View::builder()
         .vehicles(vehicles.collect())
         .props(props.collect())
-        .turns_left(state.last_turn - state.turns_played)
+        .hazards(state.hazards.iter().map(Hazard::shown).collect())
+        .rockets(rockets.collect())
+        .turns_left(standings::last_turn(course, state).saturating_sub(state.turns_played))
         .build()
+}
+
+fn from_outside(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehicle {
+    let (motion, progress) = (&car.motion, &car.progress);
+    Vehicle::builder()
+        .id(id)
+        .seat(car.seat)
+        .team(car.team)
+        .chassis(car.rig.chassis.clone())
+        .x(milli(motion.at.x))
+        .y(milli(motion.at.y))
+        .yaw(yaw(motion.heading))
+        .speed(milli(motion.forward_speed()))
+        .velocity(point(motion.velocity))
+        .yaw_rate(milli(motion.spin))
+        .size(point(car.chassis().size))
+        .status(car.status)
+        .laps_done(progress.laps_done(course))
+        .next_checkpoint(progress.next_checkpoint(course))
+        .place(place)
+        .maybe_best_lap_ms(progress.best_lap_ms)
+        .maybe_finish_ms((car.status == VehicleStatus::Finished).then_some(progress.lap_ended_ms))
+        .weapons(car.rig.guns.iter().map(|fitting| armament(car, fitting)).collect())
+        .maybe_damage(Some(damage(car)).filter(|damage| *damage != Damage::default()))
+        .points(car.points)
+        .build()
+}
+
+fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
+    if car.is_driving() {
+        vehicle.controls = Some(car.controls);
+        vehicle.too_fast_for = course.too_fast_for(&car.motion, &Handling::of(&car.rig), WARNING_S);
+    }
+    let gun = |(fitting, trigger): (&Fitting, &Trigger)| {
+        let gun = Gun::builder().armament(armament(car, fitting)).broken(fitting.broken);
+        gun.ammo(trigger.ammo).reload(trigger.reload).maybe_target(trigger.target).build()
+    };
+    let crew = |rider: &Rider| {
+        // Ids are for the gang's own owner.
+        let mut person = rider.person.clone();
+        person.id = None;
+        Crew::builder().person(person).stress(rider.stress).build()
+    };
+    vehicle.guns = Some(car.rig.guns.iter().zip(&car.triggers).map(gun).collect());
+    vehicle.crew = Some(car.crew.iter().map(crew).collect());
+    vehicle.armour = Some(car.rig.armour);
+    vehicle.hull = Some(car.rig.hull);
+    vehicle.engine = Some(car.rig.engine);
+}
+
+fn armament(car: &Car, fitting: &Fitting) -> Armament {
+    let mount = &car.chassis().mounts[usize::from(fitting.id.0)];
+    Armament::builder()
+        .id(fitting.id)
+        .weapon(fitting.weapon.clone())
+        .facing(mount.facing_mrad())
+        .arc(mount.arc_mrad())
+        .range(milli(Weapon::named(&fitting.weapon).range))
+        .build()
+}
+
+fn damage(car: &Car) -> Damage {
+    let (rig, chassis) = (&car.rig, car.chassis());
+    let wear = |left: u16, full: u16| match 3 * u32::from(left) {
+        0 => Wear::Gone,
+        thirds if thirds <= full.into() => Wear::Battered,
+        thirds if thirds <= 2 * u32::from(full) => Wear::Dented,
+        _ => Wear::Sound,
+    };
+    Damage::builder()
+        .sides(Faces::from_fn(|face| wear(rig.armour[face], chassis.armour[face])))
+        .body(wear(rig.hull, chassis.hull))
+        .smoking(rig.engine < 100)
+        .burning(car.burning > 0)
+        .flats(rig.flats.clone())
+        .build()
+}
+
+/// What happens inside a car, and the exact worth of its damage, is for its own team.
+pub(crate) fn audience(state: &State, event: &Event) -> Audience {
+    match *event {
+        Event::Damaged { vehicle, .. }
+        | Event::Burned { vehicle, .. }
+        | Event::NewDriver { vehicle, .. }
+        | Event::Critical { vehicle, part: Part::Gun { .. } | Part::Crew { .. }, .. } => {
+            let mates = state.cars.iter().filter(|car| car.team == state[vehicle].team);
+            let mut seats: Vec<_> = mates.map(|car| car.seat).collect();
+            seats.dedup();
+            Audience::Seats(seats)
+        }
+        _ => Audience::Everyone,
+    }
 }

@@ -3,20 +3,20 @@
 use rapier2d::{
     geometry::{Aabb, SharedShape},
     math::Vector,
-    parry::shape::{Polyline, PolylineFlags, Segment},
+    parry::{
+        bounding_volume::BoundingVolume,
+        shape::{Polyline, PolylineFlags, Segment},
+    },
 };
 use turnpike_protocol::road::Point;
 
-use crate::{
-    car::{INERTIA, LENGTH, MASS, Motion, WIDTH},
-    units::vector,
-};
+use crate::{car::Motion, handling::Handling, outline::Outline, units::vector};
 
 /// Low, so that a car that grazes a wall slides along it.
 pub(crate) const FRICTION: f32 = 0.2;
 pub(crate) const RESTITUTION: f32 = 0.1;
-/// From a car's centre to just beyond its corners.
-const CAR_REACH: f32 = 2.4;
+/// How much deeper than the car has moved its swing can put a corner into a wall.
+const DEPTH_SLACK: f32 = 1.0;
 
 /// One one-sided polyline for each loop. A car would snag on the seams between separate pieces.
 pub(crate) struct Walls(Vec<SharedShape>);
@@ -36,51 +36,96 @@ impl Walls {
         &self.0
     }
 
+    /// The share of the way from one position to another at which a wall is first met.
+    pub(crate) fn met_between(&self, from: Vector, to: Vector) -> Option<f32> {
+        let around = Aabb::new(from.min(to), from.max(to));
+        let share = |wall: Segment| {
+            let (way, along, offset) = (to - from, wall.b - wall.a, wall.a - from);
+            let skew = way.perp_dot(along);
+            let (share, on_wall) = (offset.perp_dot(along) / skew, offset.perp_dot(way) / skew);
+            ((0.0..=1.0).contains(&share) && (0.0..=1.0).contains(&on_wall)).then_some(share)
+        };
+        self.segments(&around).filter_map(share).min_by(f32::total_cmp)
+    }
+
+    fn segments<'a>(&'a self, around: &'a Aabb) -> impl Iterator<Item = Segment> + 'a {
+        let near = self.0.iter().filter_map(|shape| shape.as_polyline());
+        near.filter(|wall| wall.local_aabb().intersects(around))
+            .flat_map(|wall| wall.bvh().intersect_aabb(around).map(|index| wall.segment(index)))
+    }
+
     /// Pushes a car back out of any wall that it has entered, having come `travel` metres since it
     /// was last clear. Gives the speed at which it struck.
-    pub(crate) fn bounce(&self, car: &mut Motion, travel: f32) -> Option<f32> {
-        let reach = CAR_REACH + travel;
-        let around = Aabb::from_half_extents(car.at, Vector::splat(reach));
-        let mut hardest: Option<f32> = None;
-        for wall in self.0.iter().filter_map(|shape| shape.as_polyline()) {
-            for index in wall.bvh().intersect_aabb(&around) {
-                if let Some(impact) = bounce_off(wall.segment(index), car, reach) {
-                    hardest = Some(hardest.map_or(impact, |other| other.max(impact)));
-                }
-            }
-        }
-        hardest
+    pub(crate) fn bounce(&self, car: &mut Motion, handling: &Handling, travel: f32) -> Option<f32> {
+        let reach = handling.size().length() / 2.0;
+        let around = Aabb::from_half_extents(car.at, Vector::splat(reach + travel));
+        let impacts = self.segments(&around).filter_map(|wall| {
+            let outline = Outline::of(car, handling.size());
+            let contact = corner_in_wall(&outline, wall, reach, travel)
+                .or_else(|| wall_in_side(&outline, wall.a));
+            contact.map(|contact| contact.resolve(car, handling))
+        });
+        impacts.max_by(f32::total_cmp)
     }
 }
 
-fn bounce_off(wall: Segment, car: &mut Motion, depth_max: f32) -> Option<f32> {
+struct Contact {
+    /// From the car's middle.
+    arm: Vector,
+    /// The way that the car has to go, and how far.
+    out: Vector,
+    depth: f32,
+}
+
+fn corner_in_wall(car: &Outline, wall: Segment, reach: f32, travel: f32) -> Option<Contact> {
     let (along, length) = (wall.b - wall.a).normalize_and_length();
-    let inward = -along.perp();
-    if (car.at - wall.a).dot(inward) > CAR_REACH {
+    let out = -along.perp();
+    // Further behind it than that, the car is on the far side of the wall or of its block.
+    if !(-travel..reach).contains(&(car.at - wall.a).dot(out)) {
         return None;
     }
-    let (ahead, aside) = (car.heading * (LENGTH / 2.0), car.heading.perp() * (WIDTH / 2.0));
     let (mut arms, mut weight, mut deepest) = (Vector::ZERO, 0.0, 0.0f32);
-    for arm in [ahead + aside, ahead - aside, -ahead + aside, -ahead - aside] {
-        let corner = car.at + arm - wall.a;
-        let depth = -corner.dot(inward);
-        if depth > 0.0 && depth < depth_max && (-0.3..length + 0.3).contains(&corner.dot(along)) {
+    for corner in car.corners() {
+        let depth = (wall.a - corner).dot(out);
+        if depth > 0.0
+            && depth < travel + DEPTH_SLACK
+            && (-0.3..length + 0.3).contains(&(corner - wall.a).dot(along))
+        {
             // Two corners that strike together act as one between them.
-            arms += arm * depth;
+            arms += (corner - car.at) * depth;
             weight += depth;
             deepest = deepest.max(depth);
         }
     }
-    if weight == 0.0 {
-        return None;
+    (weight > 0.0).then(|| Contact { arm: arms / weight, out, depth: deepest })
+}
+
+/// The corner of a block can strike between a car's own corners.
+fn wall_in_side(car: &Outline, corner: Vector) -> Option<Contact> {
+    let local = car.local(corner);
+    let depths = car.size / 2.0 - local.abs();
+    let (inward, depth) = match depths.x < depths.y {
+        true => (car.heading * local.x.signum(), depths.x),
+        false => (car.heading.perp() * local.y.signum(), depths.y),
+    };
+    (depth > 0.0).then_some(Contact { arm: corner - car.at, out: -inward, depth })
+}
+
+impl Contact {
+    fn resolve(self, car: &mut Motion, handling: &Handling) -> f32 {
+        let Self { arm, out, depth } = self;
+        let mass_along = |way: Vector| {
+            1.0 / (1.0 / handling.mass + arm.perp_dot(way) * arm.perp_dot(way) / handling.inertia())
+        };
+        let (along, impact) = (out.perp(), (-car.velocity_at(arm).dot(out)).max(0.0));
+        let push = (1.0 + RESTITUTION) * impact * mass_along(out);
+        let scrape = -car.velocity_at(arm).dot(along) * mass_along(along);
+        car.push(
+            handling,
+            arm,
+            out * push + along * scrape.clamp(-FRICTION * push, FRICTION * push),
+        );
+        car.at += out * depth;
+        impact
     }
-    let arm = arms / weight;
-    let mass_along =
-        |way: Vector| 1.0 / (1.0 / MASS + arm.perp_dot(way) * arm.perp_dot(way) / INERTIA);
-    let impact = (-car.velocity_at(arm).dot(inward)).max(0.0);
-    let push = (1.0 + RESTITUTION) * impact * mass_along(inward);
-    let scrape = -car.velocity_at(arm).dot(along) * mass_along(along);
-    car.push(arm, inward * push + along * scrape.clamp(-FRICTION * push, FRICTION * push));
-    car.at += inward * deepest;
-    Some(impact)
 }

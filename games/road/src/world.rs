@@ -5,7 +5,7 @@ use rapier2d::prelude::*;
 use turnpike_protocol::road::{Obstacle, PropId, VehicleId};
 
 use crate::{
-    car::{self, Motion},
+    car::Motion,
     course::Course,
     state::{Prop, State},
     units::TICK_S,
@@ -41,16 +41,16 @@ impl World {
         }
         let moving = || RigidBodyBuilder::dynamic().can_sleep(false);
 
-        let hull = ColliderBuilder::cuboid(car::LENGTH / 2.0, car::WIDTH / 2.0).mass(car::MASS);
-        let hull = solid(hull, TRAFFIC);
         let cars = (state.cars.iter())
             .map(|car| {
                 let Motion { at, heading, velocity, spin } = car.motion;
                 let rotation = Rotation::from_cos_sin_unchecked(heading.x, heading.y);
                 let body = moving().pose(Pose::from_parts(at, rotation));
                 let body = body.linvel(velocity).angvel(spin);
-                let groups = if car.is_driving() { member_of(TRAFFIC) } else { ONLY_WALLS };
-                let hull = hull.clone().collision_groups(groups);
+                let groups = if car.status.is_solid() { member_of(TRAFFIC) } else { ONLY_WALLS };
+                let (half, mass) = (car.chassis().size / 2.0, car.chassis().mass);
+                let hull = solid(ColliderBuilder::cuboid(half.x, half.y).mass(mass), TRAFFIC);
+                let hull = hull.collision_groups(groups);
                 physics.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
             })
             .collect();

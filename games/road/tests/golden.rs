@@ -10,7 +10,7 @@ fn results_have_not_changed_without_a_new_rules_version() {
     let folder =
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/{}", Road::RULES_VERSION));
     let mut all = String::new();
-    for track in ["oval", "dirt", "ice", "flats"] {
+    for track in ["oval", "dirt", "ice", "flats", "yard", "deathrace"] {
         let replay = std::fs::read_to_string(folder.join(format!("{track}.jsonl")));
         let replay = replay.expect("this rules version has no golden replays: run scripts/record");
         let games = [Rules::of::<Road>()];
@@ -23,7 +23,9 @@ fn results_have_not_changed_without_a_new_rules_version() {
         }
         all += &replay;
     }
-    for kind in ["lap", "finished", "retired", "wall", "vehicle", "prop"] {
+    for kind in "lap finished retired wall vehicle prop shot dropped explosion damaged critical out"
+        .split(' ')
+    {
         assert!(
             all.contains(&format!(r#""kind":"{kind}""#)),
             "no golden replay has a {kind} event"

@@ -3,19 +3,34 @@
 //! Lengths are whole millimetres, angles whole milliradians and speeds millimetres a second.
 //! x is east and y is north. Yaw 0 faces east, grows anticlockwise and wraps at ±π.
 
+mod combat;
+mod event;
+mod gang;
 mod options;
 mod orders;
 mod report;
+mod rig;
 mod scene;
+mod track;
 mod view;
 
 use std::fmt;
 
-pub use options::{BotLevel, Mode, Options};
-pub use orders::{Controls, Orders, VehicleOrders};
-pub use report::{Event, Frames, Ghost, Obstacle, Preview, PropPath, Side, VehiclePath};
+pub use combat::{
+    Armament, Cause, Crew, Damage, Gun, Hazard, HazardKind, Hold, Prospect, Reason, Rocket, Wear,
+};
+pub use event::{Blast, Event, Obstacle, Part};
+pub use gang::{
+    Announced, Announcement, CarId, ChassisOffer, Deed, Entered, Entry, Gang, MatchResult, Member,
+    Mount, OwnCar, Party, Recruit, VehicleEntry, WeaponOffer,
+};
+pub use options::{BotLevel, Mode, Options, Teams};
+pub use orders::{Controls, GunOrders, Orders, VehicleOrders};
+pub use report::{Frames, Ghost, Preview, PropPath, RocketPath, Side, VehiclePath};
+pub use rig::{Face, Faces, Fitting, GunId, Person, Rig, Wheel};
 pub use scene::{Scene, Stretch, Surface};
 use serde::{Deserialize, Serialize};
+pub use track::{Bend, Block, Circuit, CircuitProp, Field, FieldProp, Paving, Track, TrackChoice};
 pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};
 
 /// `[x, y]`

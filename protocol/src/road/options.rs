@@ -1,7 +1,8 @@
 use bon::Builder;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_untagged::UntaggedEnumVisitor;
 
-use super::Surface;
+use super::{Surface, TrackChoice};
 
 /// What a match's creator chooses. Whatever is left out has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Builder)]
@@ -12,7 +13,7 @@ pub struct Options {
     pub mode: Option<Mode>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[builder(into)]
-    pub track: Option<String>,
+    pub track: Option<TrackChoice>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub laps: Option<u32>,
     /// For each seat.
@@ -25,16 +26,68 @@ pub struct Options {
     pub max_turns: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot_level: Option<BotLevel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teams: Option<Teams>,
+    /// Puts everyone in stock cars of this chassis.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[builder(into)]
+    pub chassis: Option<String>,
+}
+
+impl Options {
+    /// The chosen track's name, or that of the mode's default.
+    pub fn track_name(&self) -> &str {
+        let default = match self.mode.unwrap_or_default() {
+            Mode::Race | Mode::Deathrace => "oval",
+            Mode::Arena => "yard",
+            Mode::Practice => "flats",
+        };
+        self.track.as_ref().map_or(default, TrackChoice::name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Teams {
+    /// The seats are dealt round this many.
+    Count(u16),
+    BySeat(Vec<u16>),
+}
+
+impl<'de> Deserialize<'de> for Teams {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        UntaggedEnumVisitor::new()
+            .expecting("a number of teams, or a list of each seat's team")
+            .u16(|count| Ok(Self::Count(count)))
+            .seq(|list| list.deserialize().map(Self::BySeat))
+            .deserialize(deserializer)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Mode {
+    /// No guns, and no damage.
     #[default]
     Race,
-    /// Nobody wins, and it ends at `max_turns`.
+    /// An armed race.
+    Deathrace,
+    /// The last team standing wins.
+    Arena,
+    /// Guns work, nobody wins, and it ends at `max_turns`.
     Practice,
+}
+
+impl Mode {
+    pub fn is_armed(self) -> bool {
+        self != Self::Race
+    }
+
+    pub fn is_a_race(self) -> bool {
+        matches!(self, Self::Race | Self::Deathrace)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

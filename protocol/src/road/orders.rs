@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::VehicleId;
+use super::{GunId, VehicleId};
 
 /// A vehicle that is left out keeps its last orders.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -10,19 +10,13 @@ pub struct Orders {
     pub vehicles: Vec<VehicleOrders>,
 }
 
-impl FromIterator<(VehicleId, Controls)> for Orders {
-    fn from_iter<I: IntoIterator<Item = (VehicleId, Controls)>>(vehicles: I) -> Self {
-        let order = |(id, Controls { steer, throttle, handbrake })| VehicleOrders {
-            id,
-            steer,
-            throttle,
-            handbrake,
-        };
-        Self { vehicles: vehicles.into_iter().map(order).collect() }
+impl FromIterator<VehicleOrders> for Orders {
+    fn from_iter<I: IntoIterator<Item = VehicleOrders>>(vehicles: I) -> Self {
+        Self { vehicles: vehicles.into_iter().collect() }
     }
 }
 
-/// A vehicle and its [`Controls`].
+/// A vehicle, its [`Controls`] and its guns' targets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -32,12 +26,37 @@ pub struct VehicleOrders {
     pub throttle: f32,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub handbrake: bool,
+    /// A gun that is left out keeps its target.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guns: Vec<GunOrders>,
 }
 
 impl VehicleOrders {
+    pub fn new(id: VehicleId, Controls { steer, throttle, handbrake }: Controls) -> Self {
+        Self { id, steer, throttle, handbrake, guns: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn with_guns(self, guns: impl IntoIterator<Item = (GunId, Option<VehicleId>)>) -> Self {
+        Self {
+            guns: guns.into_iter().map(|(id, target)| GunOrders { id, target }).collect(),
+            ..self
+        }
+    }
+
     pub fn controls(&self) -> Controls {
         Controls { steer: self.steer, throttle: self.throttle, handbrake: self.handbrake }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GunOrders {
+    pub id: GunId,
+    /// It fires whenever it can, until this is null. It may not be left out.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub target: Option<VehicleId>,
 }
 
 /// What a driver holds for a whole turn.

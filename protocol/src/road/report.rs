@@ -1,7 +1,7 @@
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use super::{Corner, PropId, VehicleId};
+use super::{Corner, PropId, Prospect, VehicleId};
 
 /// Where everything was at the end of each tick. The last pose is the one in the next view.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
@@ -14,6 +14,25 @@ pub struct Frames {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[builder(default)]
     pub props: Vec<PropPath>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub rockets: Vec<RocketPath>,
+}
+
+/// It has a position for each tick from `from` until it bursts or the turn ends.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RocketPath {
+    pub id: u32,
+    pub from: usize,
+    pub x: Vec<i32>,
+    pub y: Vec<i32>,
+}
+
+impl RocketPath {
+    pub fn new(id: u32, from: usize) -> Self {
+        Self { id, from, x: Vec::new(), y: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,12 +67,17 @@ impl PropPath {
     }
 }
 
-/// Where orders would put the ordered vehicles, if nothing but the ground and the walls met them.
+/// Where their drivers think that orders would put the vehicles, if nothing but the ground and the
+/// walls met them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
 #[non_exhaustive]
 pub struct Preview {
     pub frames: Frames,
     pub ghosts: Vec<Ghost>,
+    /// One for each of their guns that has a target.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub shots: Vec<Prospect>,
 }
 
 /// How a vehicle would end the turn.
@@ -77,46 +101,4 @@ pub struct Ghost {
 pub enum Side {
     Left,
     Right,
-}
-
-/// Something that happened. `tick` is an index into the frames.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Event {
-    Lap {
-        tick: usize,
-        vehicle: VehicleId,
-        lap: u32,
-        lap_ms: u32,
-    },
-    Finished {
-        tick: usize,
-        vehicle: VehicleId,
-        place: u16,
-        finish_ms: u32,
-    },
-    /// `impact` is how much the blow changed the vehicle's velocity.
-    Crash {
-        tick: usize,
-        vehicle: VehicleId,
-        into: Obstacle,
-        impact: i32,
-    },
-    Retired {
-        tick: usize,
-        vehicle: VehicleId,
-    },
-    /// A kind from a newer server.
-    #[serde(other)]
-    Unknown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "id", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Obstacle {
-    Wall,
-    Vehicle(VehicleId),
-    Prop(PropId),
 }

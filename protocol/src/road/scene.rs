@@ -14,18 +14,30 @@ pub struct Scene {
     pub bot_level: BotLevel,
     /// A circuit's closed centre line in driving order, from the finish line. Empty on open ground.
     pub line: Vec<Point>,
-    /// From wall to wall.
+    /// From wall to wall, at the narrowest.
     pub width: i32,
-    /// Closed loops. The ground to drive on lies to the right of each.
+    /// At each point of `line`. Empty if they are all `width`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub widths: Vec<i32>,
+    /// Closed loops, cover included. The ground to drive on lies to the right of each.
     pub walls: Vec<Vec<Point>>,
     /// The ground wherever no stretch says otherwise.
     pub surface: Surface,
     pub stretches: Vec<Stretch>,
     /// Indices into `line`, to be passed in order. The first is the finish line.
     pub checkpoints: Vec<usize>,
+    /// The first turn in which guns may fire.
+    pub guns_from_turn: u32,
+    /// Whether wounds, damage and prizes go home with those who brought their gang.
+    pub for_keeps: bool,
 }
 
 impl Scene {
+    /// From wall to wall at `line[index]`.
+    pub fn width_at(&self, index: usize) -> i32 {
+        self.widths.get(index).copied().unwrap_or(self.width)
+    }
+
     /// The ground from `line[index]` to the next point.
     pub fn surface_at(&self, index: usize) -> Surface {
         let stretch = self.stretches.iter().find(|each| (each.from..each.to).contains(&index));

@@ -1,7 +1,7 @@
 use bon::Builder;
 use serde::{Deserialize, Serialize};
 
-use super::{Controls, PropId, VehicleId};
+use super::{Armament, Controls, Crew, Damage, Faces, Gun, Hazard, PropId, Rocket, VehicleId};
 use crate::Seat;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
@@ -9,7 +9,12 @@ use crate::Seat;
 pub struct View {
     pub vehicles: Vec<Vehicle>,
     pub props: Vec<Prop>,
-    /// The most turns that may still be played. It drops when the winner finishes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hazards: Vec<Hazard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rockets: Vec<Rocket>,
+    /// The turns until the match ends, as things stand. It drops when the winner finishes, and
+    /// rises again when a lull is broken.
     pub turns_left: u32,
 }
 
@@ -24,6 +29,8 @@ impl View {
 pub struct Vehicle {
     pub id: VehicleId,
     pub seat: Seat,
+    pub team: u16,
+    pub chassis: String,
     pub x: i32,
     pub y: i32,
     pub yaw: i32,
@@ -45,15 +52,35 @@ pub struct Vehicle {
     pub best_lap_ms: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finish_ms: Option<u32>,
-    /// The last orders, which hold until new ones come. Shown to the vehicle's own seat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weapons: Vec<Armament>,
+    /// Absent while none shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage: Option<Damage>,
+    /// The worth of the blows that it has landed on rivals. They decide an arena that runs out.
+    pub points: u32,
+    /// The last orders, which hold until new ones come. This and all below are shown only to the
+    /// vehicle's own team.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub controls: Option<Controls>,
-    /// A corner that cannot be made unless the vehicle slows now. Shown to its own seat.
+    /// A corner that cannot be made unless the vehicle slows now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_fast_for: Option<Corner>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guns: Option<Vec<Gun>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub armour: Option<Faces<u16>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hull: Option<u16>,
+    /// In percent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<u8>,
+    /// The first who is able drives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crew: Option<Vec<Crew>>,
 }
 
-/// Only a vehicle that is driving takes orders and touches other things than walls.
+/// Only a vehicle that is driving takes orders, and can be shot at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -62,6 +89,20 @@ pub enum VehicleStatus {
     Finished,
     /// Its player resigned.
     Retired,
+    Wrecked,
+    Surrendered,
+    /// Nobody aboard is able to drive. It coasts.
+    Crewless,
+    /// A status from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+impl VehicleStatus {
+    /// Whether it stops cars and shots. Those that have left the match do not.
+    pub fn is_solid(self) -> bool {
+        !matches!(self, Self::Finished | Self::Retired)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]

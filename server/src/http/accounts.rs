@@ -2,7 +2,7 @@ use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::Passw
 use axum::{Json, extract::State, http::StatusCode};
 use turnpike_protocol::{
     AccountId, Code, Failure,
-    http::{Account, Characters, Credentials, Login, NewGuest},
+    http::{Account, Credentials, Login, NewGuest},
 };
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
@@ -87,13 +87,6 @@ pub(super) async fn log_in(
 
 pub(super) async fn own(Caller(account): Caller) -> Json<Account> {
     Json(account)
-}
-
-pub(super) async fn characters(
-    State(app): Shared,
-    Caller(account): Caller,
-) -> Result<Json<Characters>> {
-    Ok(Json(Characters::builder().characters(app.store.characters(account.id).await?).build()))
 }
 
 async fn check_and_admit(app: &App, request: &Credentials) -> Result<LoggedIn> {

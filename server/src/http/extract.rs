@@ -14,7 +14,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, de::DeserializeOwned};
-use turnpike_protocol::{Code, Failure, Json, http::Account};
+use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account};
 
 use super::{Rejection, Result};
 use crate::{
@@ -75,10 +75,10 @@ pub(super) fn token_needed() -> Rejection {
     Rejection(Failure::new(Code::Unauthorized, why))
 }
 
-/// The match that the path names, by its id or its code.
-pub(super) struct Named(pub(super) MatchRow);
+/// The id of the match that the path names by its id or its code. There may be no such match.
+pub(super) struct NamedId(pub(super) MatchId);
 
-impl FromRequestParts<Arc<App>> for Named {
+impl FromRequestParts<Arc<App>> for NamedId {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
@@ -88,12 +88,23 @@ impl FromRequestParts<Arc<App>> for Named {
         }
         let path = <Path<Params> as FromRequestParts<_>>::from_request_parts(parts, app).await;
         let Path(Params { id }) = path.map_err(|_| no_such_match())?;
-        let row = match (id.parse(), random::parse_code(&id)) {
-            (Ok(id), _) => app.store.match_by_id(id).await?,
-            (_, Some(code)) => app.store.match_by_code(&code).await?,
-            _ => None,
+        let id = match random::parse_code(&id) {
+            Some(code) => app.store.match_with_code(&code).await?,
+            None => id.parse().ok(),
         };
-        Ok(Self(row.ok_or_else(no_such_match)?))
+        Ok(Self(id.ok_or_else(no_such_match)?))
+    }
+}
+
+/// The match that the path names.
+pub(super) struct Named(pub(super) MatchRow);
+
+impl FromRequestParts<Arc<App>> for Named {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let NamedId(id) = NamedId::from_request_parts(parts, app).await?;
+        Ok(Self(app.store.match_by_id(id).await?.ok_or_else(no_such_match)?))
     }
 }
 

@@ -7,12 +7,12 @@ use axum::{
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     Match, Seat,
-    http::{GameInfo, Games, Join, MatchQuery, Matches, NewMatch, Seated, Start},
+    http::{GameInfo, Games, Join, MatchQuery, Matches, NewMatch, Seated, Stakes, Start},
 };
 
 use super::{
     Result, Shared,
-    extract::{Body, Caller, Named, Sender, token_needed},
+    extract::{Body, Caller, Named, NamedId, Sender, token_needed},
 };
 use crate::{
     limits::{MESSAGE_BYTES_MAX, OUTBOX_BYTES_MAX, PAGE, PAGE_DEFAULT, within},
@@ -72,10 +72,10 @@ pub(super) async fn rematch(
     State(app): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Named(row): Named,
+    NamedId(id): NamedId,
 ) -> Result<(StatusCode, Json<Match>)> {
     app.rates.new_matches.admit(&account.id)?;
-    let row = lobby::rematch(&app, account.id, row.id, &sender.key).await?;
+    let row = lobby::rematch(&app, account.id, id, &sender.key).await?;
     Ok((StatusCode::CREATED, Json(row.describe(&sender.origin))))
 }
 
@@ -83,31 +83,41 @@ pub(super) async fn join(
     State(app): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Named(row): Named,
+    NamedId(id): NamedId,
     Body(request): Body<Join>,
 ) -> Result<Json<Seated>> {
-    let seat = lobby::join(&app, account, row.id, &request, &sender.key).await?;
+    let seat = lobby::join(&app, account.id, id, &request, &sender.key).await?;
     Ok(Json(Seated::builder().seat(seat).build()))
+}
+
+pub(super) async fn stakes(
+    State(app): Shared,
+    Caller(account): Caller,
+    NamedId(id): NamedId,
+    Body(request): Body<Join>,
+) -> Result<Json<Stakes>> {
+    app.rates.deeds.admit(&account.id)?;
+    Ok(Json(lobby::stakes(&app, account.id, id, &request).await?))
 }
 
 pub(super) async fn unseat(
     State(app): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Named(row): Named,
+    NamedId(id): NamedId,
     Path((_, seat)): Path<(String, u16)>,
 ) -> Result<Json<Match>> {
-    Ok(Json(lobby::unseat(&app, account.id, row.id, Seat(seat)).await?.describe(&sender.origin)))
+    Ok(Json(lobby::unseat(&app, account.id, id, Seat(seat)).await?.describe(&sender.origin)))
 }
 
 pub(super) async fn start(
     State(app): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Named(row): Named,
+    NamedId(id): NamedId,
     Body(request): Body<Start>,
 ) -> Result<Json<Match>> {
-    let row = lobby::start_now(&app, account.id, row.id, &request, &sender.key).await?;
+    let row = lobby::start_now(&app, account.id, id, &request, &sender.key).await?;
     Ok(Json(row.describe(&sender.origin)))
 }
 
@@ -115,9 +125,9 @@ pub(super) async fn cancel(
     State(app): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Named(row): Named,
+    NamedId(id): NamedId,
 ) -> Result<Json<Match>> {
-    Ok(Json(lobby::cancel(&app, account.id, row.id).await?.describe(&sender.origin)))
+    Ok(Json(lobby::cancel(&app, account.id, id).await?.describe(&sender.origin)))
 }
 
 pub(super) async fn follow(

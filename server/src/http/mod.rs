@@ -3,6 +3,7 @@
 mod accounts;
 mod extract;
 mod failure;
+mod homes;
 mod matches;
 mod pages;
 mod replay;
@@ -31,12 +32,14 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/accounts", post(accounts::register))
         .route("/sessions", post(accounts::log_in))
         .route("/account", get(accounts::own))
-        .route("/characters", get(accounts::characters))
+        .route("/characters", get(homes::characters))
         .route("/games", get(matches::games))
+        .route("/games/{game}/home", get(homes::look).post(homes::act))
         .route("/matches", get(matches::list).post(matches::create))
         .route("/matches/{id}", get(matches::one).delete(matches::cancel))
         .route("/matches/{id}/seats", post(matches::join))
         .route("/matches/{id}/seats/{seat}", delete(matches::unseat))
+        .route("/matches/{id}/stakes", post(matches::stakes))
         .route("/matches/{id}/start", post(matches::start))
         .route("/matches/{id}/rematch", post(matches::rematch))
         .route("/matches/{id}/replay", get(replay::download))

@@ -20,10 +20,14 @@ pub(super) async fn download(
 ) -> Result<impl IntoResponse> {
     let not_started =
         || Failure::new(Code::NotStarted, "The match has not been played, so it has no replay.");
-    let opening =
+    let mut opening =
         app.store.opening(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
     let reveals = app.rules(&row.settings.game).is_ok_and(|rules| rules.reveals_replay());
     let revealed = reveals && row.status == MatchStatus::Over;
+
+    if !revealed {
+        opening.entrants.iter_mut().for_each(|entrant| entrant.party = None);
+    }
 
     let first: Vec<_> = app.store.history(row.id, 0..=0).try_concat().await?;
     let header = Header::builder()

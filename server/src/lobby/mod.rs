@@ -1,28 +1,29 @@
 //! A match before it starts. Each change is one transaction on the locked match, after which its
 //! room is told, so any number of requests can arrive at once.
 
+mod parties;
 mod settings;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use turnpike_engine::host::{Rules, Step};
 use turnpike_protocol::{
-    AccountId, By, Code, Entrant, Failure, MatchId, MatchStatus, Occupant, Outcome, Seat, SeatInfo,
-    http::{Account, EmptySeats, Join, NewMatch, Start},
+    AccountId, By, Code, Entrant, Failure, Json, MatchId, MatchStatus, Occupant, Outcome, Seat,
+    SeatInfo,
+    http::{EmptySeats, Join, NewMatch, Stakes, Start},
 };
 use uuid::Uuid;
 
 use crate::{
     app::App,
     clock::now_ms,
-    hub,
+    homes, hub,
     limits::WAITING_ROOM_MS,
     random,
     room::{refused, schedule},
     store::{
         Tx,
-        characters::Entered,
-        matches::{MatchRow, Player, Settings},
+        matches::{MatchRow, Settings},
         requests::RequestKey,
     },
 };
@@ -46,11 +47,11 @@ pub(crate) async fn create(
     let mut row = new_row(creator, settings::check(rules, request)?);
     // Setting it up with bots in every seat refuses now what would be refused at the start.
     let trial = MatchRow { started: true, ..row.clone() };
-    app.rules_pool.run(move || set_up(rules, &trial)).await?;
+    app.rules_pool.run(move || set_up(rules, &trial, BTreeMap::new())).await?;
 
     let mut tx = app.store.begin().await?;
     if let Some(first) = tx.repeats(key, request, row.id.0).await? {
-        return tx.match_by_id(MatchId(first)).await?.ok_or_else(no_such_match);
+        return existing(&mut tx, MatchId(first)).await;
     }
     open(app, &mut tx, &mut row).await?;
     publish(app, tx, row.id).await
@@ -85,7 +86,7 @@ pub(crate) async fn rematch(
     let mut row = new_row(account, Settings { bots, seed, ..old.settings });
     let subject = earlier.as_ref().map_or(row.id, |earlier| earlier.id);
     if let Some(first) = tx.repeats(key, &(), subject.0).await? {
-        return tx.match_by_id(MatchId(first)).await?.ok_or_else(no_such_match);
+        return existing(&mut tx, MatchId(first)).await;
     }
     if let Some(earlier) = earlier {
         tx.commit().await?;
@@ -98,39 +99,69 @@ pub(crate) async fn rematch(
     published
 }
 
+/// Until the start, a player who is seated may come again with another entry.
 pub(crate) async fn join(
     app: &Arc<App>,
-    account: Account,
+    account: AccountId,
     id: MatchId,
     request: &Join,
     key: &RequestKey,
 ) -> Result<Seat> {
-    let (mut tx, mut row) = lock(app, id).await?;
+    let (mut tx, row) = lock(app, id).await?;
     let repeated = tx.repeats(key, request, id.0).await?.is_some();
-    if let Some(seat) = row.seat_of(account.id) {
-        tx.commit().await?;
-        return Ok(seat);
-    }
-    if repeated {
-        let why =
-            "That request seated you, and you have left since. Join with a new Idempotency-Key.";
-        return Err(Failure::new(Code::KeyReused, why));
-    }
-    let seat = row.empty_seats().next().filter(|_| row.status == MatchStatus::Open);
-    let seat = seat.ok_or_else(|| match row.status {
-        MatchStatus::Over => {
-            Failure::new(Code::MatchFull, "The match is over, and takes no players.")
+    match row.seat_of(account) {
+        Some(seat) if repeated || request.entry.is_none() || row.status != MatchStatus::Open => {
+            tx.commit().await?;
+            return Ok(seat);
         }
-        _ => Failure::new(Code::MatchFull, "Every seat is taken. You can still watch."),
-    })?;
-    let character = bring_character(app, &mut tx, &row, account.id, request).await?;
-    let player = Player { seat, account: account.id, name: account.name, character };
-    tx.add_player(id, &player).await?;
-    row.players.push(player);
+        None if repeated => {
+            let why = "That request seated you, and you have left since. Join with a new Idempotency-Key.";
+            return Err(Failure::new(Code::KeyReused, why));
+        }
+        _ => {}
+    }
+    let seat = make_room(&mut tx, &row, account).await?;
+    let rules = app.rules(&row.settings.game)?;
+    let (party, _) = parties::bring(&mut tx, rules, &row, account, request).await?;
+    tx.add_player(id, seat, account, party.as_ref()).await?;
+    let mut row = existing(&mut tx, id).await?;
     if row.empty_seats().next().is_none() {
         begin_play(app, &mut tx, &mut row).await?;
     }
     publish(app, tx, id).await.map(|_| seat)
+}
+
+/// What joining would bring and risk. It goes through the same steps, and stores none of them.
+pub(crate) async fn stakes(
+    app: &App,
+    account: AccountId,
+    id: MatchId,
+    request: &Join,
+) -> Result<Stakes> {
+    let rules =
+        app.rules(&app.store.match_by_id(id).await?.ok_or_else(no_such_match)?.settings.game)?;
+    if rules.has_homes() {
+        // Founded only now, it would be founded again with other dice on joining.
+        homes::open(app, account, rules).await?;
+    }
+    let (mut tx, row) = lock(app, id).await?;
+    make_room(&mut tx, &row, account).await?;
+    let (party, stakes) = parties::bring(&mut tx, rules, &row, account, request).await?;
+    Ok(Stakes::builder().maybe_party(party.map(|party| party.json)).stakes(stakes).build())
+}
+
+/// An empty seat for a player: their own, if they had one.
+async fn make_room(tx: &mut Tx, row: &MatchRow, account: AccountId) -> Result<Seat> {
+    let full = |why| Failure::new(Code::MatchFull, why);
+    let taken = "Every seat is taken. You can still watch.";
+    match (row.status, row.seat_of(account)) {
+        (MatchStatus::Over, _) => Err(full("The match is over, and takes no players.")),
+        (MatchStatus::Running, _) => Err(full(taken)),
+        (MatchStatus::Open, Some(seat)) => {
+            Ok(tx.remove_player(row.id, seat).await.map(|()| seat)?)
+        }
+        (MatchStatus::Open, None) => row.empty_seats().next().ok_or_else(|| full(taken)),
+    }
 }
 
 /// A player leaves, or the creator removes one.
@@ -151,7 +182,7 @@ pub(crate) async fn unseat(
     require_open(&row)?;
     let player = player
         .ok_or_else(|| Failure::new(Code::NotFound, format!("Seat {seat} has no player.")))?;
-    tx.remove_player(id, player).await?;
+    tx.remove_player(id, player.seat).await?;
     publish(app, tx, id).await
 }
 
@@ -204,9 +235,13 @@ async fn lock(app: &App, id: MatchId) -> Result<(Tx, MatchRow)> {
     Ok((tx, row))
 }
 
+async fn existing(tx: &mut Tx, id: MatchId) -> Result<MatchRow> {
+    tx.match_by_id(id).await?.ok_or_else(no_such_match)
+}
+
 /// Commits a change, tells the match's room, and gives the match as it now is.
 async fn publish(app: &Arc<App>, mut tx: Tx, id: MatchId) -> Result<MatchRow> {
-    let row = tx.match_by_id(id).await?.ok_or_else(no_such_match)?;
+    let row = existing(&mut tx, id).await?;
     let committed = tx.commit().await;
     // Even after an error, as the commit may have happened.
     app.hub.changed(id).await;
@@ -269,48 +304,20 @@ async fn open(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
 async fn begin_play(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
     row.started = true;
     let rules = app.rules(&row.settings.game)?;
+    let parties = tx.parties(row.id, rules).await?;
     // Not on the rules pool: a transaction must not wait in line behind other matches' turns.
-    let step = tokio::task::block_in_place(|| set_up(rules, row))?;
+    let step = tokio::task::block_in_place(|| set_up(rules, row, parties))?;
     let next = schedule::next(&row.settings, &step.position, now_ms());
     Ok(tx.start_match(row, &step, next).await?)
 }
 
-fn set_up(rules: Rules, row: &MatchRow) -> Result<Step> {
+fn set_up(rules: Rules, row: &MatchRow, mut parties: BTreeMap<Seat, Json>) -> Result<Step> {
     let entrant = |seat: SeatInfo| {
         let by = if seat.occupant == Occupant::Player { By::Player } else { By::Bot };
         let entrant = Entrant::builder().seat(seat.seat).by(by).name(seat.name.unwrap_or_default());
-        entrant.maybe_character(seat.character).build()
+        entrant.maybe_party(parties.remove(&seat.seat)).build()
     };
     let entrants = row.seats().into_iter().map(entrant).collect();
     let started = rules.start(&row.settings.options, entrants, &row.settings.seed);
     started.map_err(|error| refused(Code::InvalidOptions, error))
-}
-
-async fn bring_character(
-    app: &App,
-    tx: &mut Tx,
-    row: &MatchRow,
-    account: AccountId,
-    request: &Join,
-) -> Result<Option<Entered>> {
-    let chosen = request.entry.as_ref().and_then(|entry| entry.character);
-    let game = row.settings.game.as_str();
-    let invalid = |why: &str| Err(Failure::new(Code::InvalidEntry, why));
-    if row.settings.seed_chosen {
-        let why = "A match with a chosen seed uses stock characters.";
-        return if chosen.is_some() { invalid(why) } else { Ok(None) };
-    }
-    if let Some(entered) = tx.enter_character(account, game, chosen, row.id).await? {
-        return Ok(Some(entered));
-    }
-    if chosen.is_some() {
-        return invalid(
-            "That character is in another match, or is not one of yours for this game.",
-        );
-    }
-    let rookie = app.rules(game)?.rookie(&mut random::dice());
-    match rookie.map_err(|fault| refused(Code::InvalidEntry, fault.into()))? {
-        Some(name) => Ok(Some(tx.enter_rookie(account, game, name, row.id).await?)),
-        None => Ok(None),
-    }
 }

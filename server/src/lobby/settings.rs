@@ -22,7 +22,7 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
             format!("seed: must be at most {SEED_BYTES_MAX} bytes"),
         ));
     }
-    let options = request.options.clone().unwrap_or_else(|| Json::of(&serde_json::Map::new()));
+    let options = request.options.clone().unwrap_or_else(Json::empty_object);
     Ok(Settings {
         game: rules.name().to_owned(),
         seats: seats as u16,

@@ -100,9 +100,11 @@ impl Query {
 pub(crate) fn refused(code: Code, error: host::Error) -> Failure {
     match error {
         host::Error::Refused(refusal) => Failure::new(code, refusal.to_string()),
-        host::Error::Fault(fault) => {
-            tracing::error!("{fault}");
-            Failure::new(Code::Internal, "The game failed on that. The server's log says why.")
-        }
+        host::Error::Fault(fault) => failed(fault),
     }
+}
+
+pub(crate) fn failed(fault: Fault) -> Failure {
+    tracing::error!("{fault}");
+    Failure::new(Code::Internal, "The game failed on that. The server's log says why.")
 }

@@ -20,7 +20,7 @@ use turnpike_protocol::{
 };
 
 pub(crate) use self::{
-    jobs::{Loaded, Query, Resolution, Resolve, refused},
+    jobs::{Loaded, Query, Resolution, Resolve, failed, refused},
     links::{Arrival, LinkId},
 };
 use self::{

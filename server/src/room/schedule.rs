@@ -16,7 +16,7 @@ const GRACE_MS_MAX: u64 = 60_000;
 /// What follows a position that has just been reached.
 pub(crate) fn next(settings: &Settings, position: &Position, now_ms: u64) -> Next {
     if let Some(outcome) = position.outcome() {
-        return Next::Over(outcome.clone());
+        return Next::Over(outcome.clone(), Some(position.clone()));
     }
     let turn = OpenTurn {
         pending: Vec::new(),

@@ -231,7 +231,7 @@ impl Play {
             Some(resolution) => {
                 schedule::next(&self.row.settings, &resolution.step.position, now_ms)
             }
-            None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new())),
+            None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new()), None),
         };
         let played = resolution.as_ref().map(|each| (each.packed.clone(), each.step.state.clone()));
         links.effects.push(Effect::Write(Write { played, ..self.write(next.clone()) }));
@@ -258,7 +258,7 @@ impl Play {
         }
         match next {
             Next::Open { turn, .. } => self.ledger = Ledger::new(turn),
-            Next::Over(outcome) => {
+            Next::Over(outcome, _) => {
                 (self.row.status, self.row.outcome) = (MatchStatus::Over, Some(outcome))
             }
         }

@@ -7,7 +7,7 @@ use sqlx::{
     Decode, PgPool, Postgres, Row as _, Sqlite, SqlitePool, Transaction, Type, postgres::PgRow,
     sqlite::SqliteRow,
 };
-use turnpike_protocol::{AccountId, CharacterId, Json, MatchId, Seat};
+use turnpike_protocol::{AccountId, Json, MatchId, Seat};
 use uuid::Uuid;
 
 use super::{Error, Result};
@@ -70,7 +70,6 @@ bind! {
     &'a [u8] => Bytes(|bytes| bytes),
     Uuid => Id(|id| id),
     AccountId => Id(|id| id.0),
-    CharacterId => Id(|id| id.0),
     MatchId => Id(|id| id.0),
 }
 

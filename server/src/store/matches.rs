@@ -1,13 +1,12 @@
 //! A match's settings and seats.
 
 use turnpike_protocol::{
-    AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Occupant, Outcome, Seat, SeatInfo,
+    AccountId, Json, Match, MatchId, MatchStatus, Occupant, Outcome, Seat, SeatInfo,
 };
 use uuid::Uuid;
 
 use super::{
     Error, FORMAT, Result, Store, Tx,
-    characters::Entered,
     db::{Row, Statement, sql},
 };
 
@@ -40,12 +39,12 @@ pub(crate) struct MatchRow {
     pub(crate) rematch: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Player {
     pub(crate) seat: Seat,
     pub(crate) account: AccountId,
     pub(crate) name: String,
-    pub(crate) character: Option<Entered>,
+    pub(crate) announced: Option<Json>,
 }
 
 impl MatchRow {
@@ -68,9 +67,8 @@ impl MatchRow {
         let describe = |seat: Seat| {
             let info = SeatInfo::builder().seat(seat);
             if let Some(player) = self.player(seat) {
-                let character = player.character.as_ref().map(|entered| entered.name.clone());
                 let info = info.occupant(Occupant::Player).name(player.name.clone());
-                info.account(player.account).maybe_character(character).build()
+                info.account(player.account).maybe_party(player.announced.clone()).build()
             } else if empty.contains(&seat) {
                 info.occupant(Occupant::Empty).build()
             } else {
@@ -117,7 +115,7 @@ macro_rules! matches_among {
         concat!(
             "SELECT m.id, code, game, creator_id, m.created_ms, status, seats, bots, options, seed,
                     seed_chosen, turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id,
-                    turns_played, seat, account_id, a.name, character_id, character_name
+                    turns_played, seat, account_id, a.name, announced
              FROM matches m JOIN progress p ON p.match_id = m.id
              LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
              WHERE m.id IN (",
@@ -147,13 +145,11 @@ fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
             matches.push(match_row(id, row)?);
         }
         if let (Some(seat), Some(last)) = (row.maybe_number("seat")?, matches.last_mut()) {
-            let character =
-                row.get::<Option<Uuid>>("character_id")?.zip(row.get("character_name")?);
             last.players.push(Player {
                 seat: Seat(seat),
                 account: AccountId(row.get("account_id")?),
                 name: row.get("name")?,
-                character: character.map(|(id, name)| Entered { id: CharacterId(id), name }),
+                announced: row.json("announced")?,
             });
         }
     }
@@ -191,9 +187,9 @@ impl Store {
         Ok(gather(&self.db.read(by_id(id)).await?)?.pop())
     }
 
-    pub(crate) async fn match_by_code(&self, code: &str) -> Result<Option<MatchRow>> {
-        let found = sql!(matches_among!("SELECT id FROM matches WHERE code = $1"), code);
-        Ok(gather(&self.db.read(found).await?)?.pop())
+    pub(crate) async fn match_with_code(&self, code: &str) -> Result<Option<MatchId>> {
+        let found = self.db.read(sql!("SELECT id FROM matches WHERE code = $1", code)).await?;
+        found.first().map(|row| row.get("id").map(MatchId)).transpose()
     }
 
     /// Newest first.
@@ -274,34 +270,6 @@ impl Tx {
         let progress = "INSERT INTO progress (match_id, format, rules_version, wake_ms) VALUES ($1, $2, 0, $3)";
         Ok(self.change(insert).await?
             && self.change(sql!(progress, row.id, FORMAT, expires_ms)).await?)
-    }
-
-    pub(crate) async fn add_player(&mut self, id: MatchId, player: &Player) -> Result<()> {
-        let character = player.character.as_ref();
-        let insert = sql!(
-            "INSERT INTO seats (match_id, seat, account_id, character_id, character_name)
-             VALUES ($1, $2, $3, $4, $5)",
-            id,
-            player.seat,
-            player.account,
-            character.map(|entered| entered.id),
-            character.map(|entered| entered.name.as_str()),
-        );
-        self.change(insert).await.map(drop)
-    }
-
-    pub(crate) async fn remove_player(&mut self, id: MatchId, player: &Player) -> Result<()> {
-        self.change(sql!("DELETE FROM seats WHERE match_id = $1 AND seat = $2", id, player.seat))
-            .await?;
-        match &player.character {
-            Some(character) => self.free_character(character.id).await,
-            None => Ok(()),
-        }
-    }
-
-    pub(crate) async fn move_player(&mut self, id: MatchId, from: Seat, to: Seat) -> Result<()> {
-        let shift = "UPDATE seats SET seat = $3 WHERE match_id = $1 AND seat = $2";
-        self.change(sql!(shift, id, from, to)).await.map(drop)
     }
 
     pub(crate) async fn set_rematch(&mut self, id: MatchId, rematch: MatchId) -> Result<()> {

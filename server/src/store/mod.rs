@@ -2,12 +2,13 @@
 
 pub(crate) mod accounts;
 mod batch;
-pub(crate) mod characters;
 mod connect;
 mod db;
+mod homes;
 pub(crate) mod matches;
 pub(crate) mod progress;
 pub(crate) mod requests;
+pub(crate) mod seats;
 pub(crate) mod turns;
 
 use turnpike_protocol::{Code, Failure, Malformed};
@@ -19,7 +20,7 @@ use self::{
 };
 pub(crate) use db::Tx;
 
-/// The version of the JSON in `progress` and `turns`.
+/// The version of the JSON in `progress`, `turns` and `homes`.
 const FORMAT: u32 = 1;
 
 pub(crate) struct Store {

@@ -2,7 +2,7 @@
 //! the turn that it expects, so a write that was given up on can never land afterwards.
 
 use serde::{Deserialize, Serialize};
-use turnpike_engine::host::{Step, Versioned};
+use turnpike_engine::host::{Position, Step, Versioned};
 use turnpike_protocol::{Entrant, Json, MatchId, Outcome, replay::Submission};
 
 use super::{
@@ -46,7 +46,7 @@ pub(crate) struct Snapshot {
     pub(crate) orders_version: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Write {
     pub(crate) id: MatchId,
     pub(crate) epoch: u64,
@@ -57,10 +57,14 @@ pub(crate) struct Write {
     pub(crate) next: Next,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Next {
-    Open { turn: OpenTurn, wake_ms: Option<u64> },
-    Over(Outcome),
+    Open {
+        turn: OpenTurn,
+        wake_ms: Option<u64>,
+    },
+    /// With its last position, if it was played to an end.
+    Over(Outcome, Option<Position>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +89,7 @@ impl Write {
             Next::Open { turn, wake_ms } => {
                 (Some(Json::of(&StoredTurn { rules_version: self.rules_version, turn })), *wake_ms)
             }
-            Next::Over(_) => (None, None),
+            Next::Over(..) => (None, None),
         };
         let update = sql!(
             "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
@@ -106,8 +110,8 @@ impl Write {
         if let Some((record, _)) = &self.played {
             tx.add_turn(self.id, self.rules_version, record).await?;
         }
-        if let Next::Over(outcome) = &self.next {
-            tx.end_match(self.id, outcome, self.played.is_some()).await?;
+        if let Next::Over(outcome, position) = &self.next {
+            tx.end_match(self.id, outcome, position.as_ref()).await?;
         }
         Ok(Written::Stored)
     }
@@ -157,13 +161,18 @@ impl Tx {
     /// Ends a locked waiting room.
     pub(crate) async fn call_off(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
         self.change(sql!("UPDATE progress SET wake_ms = NULL WHERE match_id = $1", id)).await?;
-        self.end_match(id, outcome, false).await
+        self.end_match(id, outcome, None).await
     }
 
-    async fn end_match(&mut self, id: MatchId, outcome: &Outcome, played: bool) -> Result<()> {
+    async fn end_match(
+        &mut self,
+        id: MatchId,
+        outcome: &Outcome,
+        last: Option<&Position>,
+    ) -> Result<()> {
         let end = "UPDATE matches SET status = 'over', outcome = $2 WHERE id = $1";
         self.change(sql!(end, id, &Json::of(outcome))).await?;
-        self.settle(id, outcome, played).await
+        self.send_home(id, last).await
     }
 
     async fn raise_epoch(&mut self, id: MatchId) -> Result<Option<Row>> {

@@ -60,6 +60,8 @@ pub(crate) enum Command {
     },
     /// List your characters and their records
     Characters,
+    /// Open your gang's garage: its crew, cars and money
+    Garage,
     /// Make an account with a password. It keeps the characters that you had as a guest
     Register { name: String },
     /// Use your account on this machine

@@ -17,10 +17,11 @@ use turnpike::{
 
 use crate::{
     cli::{Cli, Command},
+    content,
     logins::Logins,
     recording::Recording,
     script,
-    session::{Session, Visit, locate},
+    session::{Intent, Session, Visit, locate},
     text::{self, fit, printable},
     tui::{self, Place},
 };
@@ -35,12 +36,11 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         }
         Some(Command::Play(flags)) => {
             runner.require_screen()?;
-            runner
-                .visit(runner.session(&runner.server).await?.create(&flags.against_bots()).await?)
-                .await
+            let request = flags.against_bots()?;
+            runner.visit(runner.session(&runner.server).await?.create(&request).await?).await
         }
         Some(Command::New(flags)) => {
-            let (session, request) = (runner.session(&runner.server).await?, flags.with_friends());
+            let (request, session) = (flags.with_friends()?, runner.session(&runner.server).await?);
             if !runner.json && has_terminal() {
                 return runner.visit(session.create(&request).await?).await;
             }
@@ -52,16 +52,17 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Join { target }) => {
             runner.require_screen()?;
             let (server, code) = locate(&target, &runner.server);
-            runner.visit(runner.session(server).await?.join(code).await?).await
+            runner.visit(runner.session(server).await?.visit(code, Intent::Join).await?).await
         }
         Some(Command::Watch { target }) => {
             runner.require_screen()?;
             let (server, code) = locate(&target, &runner.server);
-            runner.visit(runner.session(server).await?.watch(code).await?).await
+            runner.visit(runner.session(server).await?.visit(code, Intent::Watch).await?).await
         }
         Some(Command::Replay { target, save }) => runner.replay(target.as_deref(), save).await,
         Some(Command::Matches { mine }) => runner.matches(mine).await,
         Some(Command::Characters) => runner.characters().await,
+        Some(Command::Garage) => runner.garage().await,
         Some(Command::Register { name }) => runner.register(name).await,
         Some(Command::Login { name }) => runner.log_in(name).await,
         Some(Command::Logout) => runner.log_out(),
@@ -102,6 +103,7 @@ impl Runner {
 
     async fn visit(&self, visit: Visit) -> anyhow::Result<()> {
         if self.json {
+            visit.take_seat().await?;
             script::relay(&visit).await
         } else {
             self.show(Place::of(visit).await?).await
@@ -154,30 +156,33 @@ impl Runner {
         }
         self.require_screen()?;
         // A file plays with no server, and then nobody in it is known to be the viewer.
-        let session = Session::saved(&Client::new(server)?).await.ok().flatten();
-        tui::run(Place::Replay(Box::new(recording), session), server).await
+        let session = match server {
+            Some(server) => Session::saved(&Client::new(server)?).await.ok().flatten(),
+            None => None,
+        };
+        tui::run(Place::Replay(Box::new(recording), session), server.unwrap_or(&self.server)).await
     }
 
-    /// The replay, and the server to go back to from it.
+    /// The replay, and the server that it came from.
     async fn fetch_replay<'a>(
         &'a self,
         target: Option<&'a str>,
-    ) -> anyhow::Result<(String, &'a str)> {
+    ) -> anyhow::Result<(String, Option<&'a str>)> {
         let Some(target) = target else {
             let session = self.session(&self.server).await?;
             return Ok((
                 session.client.replay(session.last_match().await?.id).await?,
-                &self.server,
+                Some(&self.server),
             ));
         };
         let (server, code) = locate(target, &self.server);
-        if Path::new(target).is_file() || code.contains(['.', '/', '\\']) {
+        if Path::new(target).is_file() || content::is_a_path(code) {
             let text =
                 std::fs::read_to_string(target).with_context(|| format!("Cannot read {target}"))?;
-            return Ok((text, &self.server));
+            return Ok((text, None));
         }
         let client = Client::new(server)?;
-        Ok((client.replay(client.find(code).await?.id).await?, server))
+        Ok((client.replay(client.find(code).await?.id).await?, Some(server)))
     }
 
     async fn matches(&self, mine: bool) -> anyhow::Result<()> {
@@ -203,6 +208,15 @@ impl Runner {
         });
         let heading = format!("{:20}  {:8}  PLAYED  WON", "NAME", "GAME");
         self.print(&all, [heading].into_iter().chain(rows))
+    }
+
+    async fn garage(&self) -> anyhow::Result<()> {
+        let session = self.session(&self.server).await?;
+        if !self.json && has_terminal() {
+            return self.show(Place::garage(session).await?).await;
+        }
+        let home: Json = session.client.home("road").await?;
+        self.print(&home, tui::garage::describe(&home.read()?))
     }
 
     async fn register(&self, name: String) -> anyhow::Result<()> {

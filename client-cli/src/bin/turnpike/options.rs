@@ -6,9 +6,12 @@ use clap::Args;
 use serde_json::{Map, Value};
 use turnpike::protocol::{Json, http::NewMatch};
 
-const QUICK_BOTS: u32 = 3;
+use crate::content;
 
-#[derive(Args, Default)]
+const QUICK_BOTS: u32 = 3;
+const QUICK_LEVEL: &str = "easy";
+
+#[derive(Args)]
 pub(crate) struct MatchFlags {
     /// The game to play
     #[arg(value_parser = word, default_value = "road")]
@@ -17,7 +20,7 @@ pub(crate) struct MatchFlags {
     /// How many seats, counting the bots
     #[arg(long, value_name = "N")]
     seats: Option<u32>,
-    /// How many of the seats go to bots [default: 3 for play, 0 for new]
+    /// How many of the seats go to bots [default: 3 for play (1 in an arena), 0 for new]
     #[arg(long, value_name = "N")]
     bots: Option<u32>,
     /// The deadline of each turn, such as 15s or 2days [default: the game's own]
@@ -37,13 +40,13 @@ pub(crate) struct MatchFlags {
     road: RoadFlags,
 }
 
-#[derive(Args, Default, serde::Serialize)]
+#[derive(Args, serde::Serialize)]
 struct RoadFlags {
-    /// race or practice
+    /// race, deathrace, arena or practice
     #[arg(long, value_parser = word)]
     mode: Option<String>,
-    /// oval, dirt or ice, or flats for practice
-    #[arg(long, value_parser = word)]
+    /// oval, dirt or ice; yard or quarry for an arena; flats for practice; or a TOML file
+    #[arg(long, value_name = "NAME|FILE")]
     track: Option<String>,
     /// [default: 2 on the oval, 1 on the longer tracks]
     #[arg(long, value_name = "N")]
@@ -54,6 +57,12 @@ struct RoadFlags {
     /// For each seat, up to 4
     #[arg(long, value_name = "N")]
     vehicles: Option<u32>,
+    /// How many teams, or each seat's team, as in 0,0,1,1
+    #[arg(long, value_name = "N|LIST", value_parser = teams)]
+    teams: Option<Value>,
+    /// Put everyone in a stock sedan, buggy, muscle, pickup or van
+    #[arg(long, value_parser = word)]
+    chassis: Option<String>,
     /// Repave the track with asphalt, dirt or ice
     #[arg(long, value_parser = word)]
     surface: Option<String>,
@@ -62,33 +71,45 @@ struct RoadFlags {
     max_turns: Option<u32>,
 }
 
-impl MatchFlags {
-    pub(crate) fn of_game(game: &str) -> Self {
-        Self { game: game.into(), ..Self::default() }
-    }
+/// What `turnpike play road` asks for.
+pub(crate) fn quick_race() -> NewMatch {
+    let options = Json::of(&serde_json::json!({"bot_level": QUICK_LEVEL}));
+    NewMatch::builder().game("road").seats(QUICK_BOTS + 1).bots(QUICK_BOTS).options(options).build()
+}
 
+impl MatchFlags {
     /// One human against easy bots, unless the flags say otherwise.
-    pub(crate) fn against_bots(mut self) -> NewMatch {
+    pub(crate) fn against_bots(mut self) -> anyhow::Result<NewMatch> {
         if self.game == "road" {
-            self.road.bot_level.get_or_insert("easy".into());
+            self.road.bot_level.get_or_insert(QUICK_LEVEL.into());
         }
-        let bots =
-            self.bots.or(self.seats.map(|seats| seats.saturating_sub(1))).unwrap_or(QUICK_BOTS);
+        // Three against one would be no duel for a newcomer.
+        let is_a_duel = self.road.mode.as_deref() == Some("arena") && self.road.teams.is_none();
+        let usual = if is_a_duel { 1 } else { QUICK_BOTS };
+        let bots = self.bots.or(self.seats.map(|seats| seats.saturating_sub(1))).unwrap_or(usual);
         self.request(bots, 1)
     }
 
     /// Two humans, unless the flags say otherwise.
-    pub(crate) fn with_friends(self) -> NewMatch {
+    pub(crate) fn with_friends(self) -> anyhow::Result<NewMatch> {
         let bots = self.bots.unwrap_or(0);
         self.request(bots, 2)
     }
 
-    fn request(self, bots: u32, humans: u32) -> NewMatch {
+    fn request(self, bots: u32, humans: u32) -> anyhow::Result<NewMatch> {
         let mut options: Map<String, Value> = Json::of(&self.road).read().unwrap_or_default();
         options.retain(|_, value| !value.is_null());
+        options.extend(
+            self.road
+                .track
+                .as_deref()
+                .map(name_or_file)
+                .transpose()?
+                .map(|track| ("track".into(), track)),
+        );
         options.extend(self.options);
         let ms = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
-        NewMatch::builder()
+        Ok(NewMatch::builder()
             .game(self.game)
             .seats(self.seats.unwrap_or(bots.saturating_add(humans)))
             .bots(bots)
@@ -96,12 +117,25 @@ impl MatchFlags {
             .maybe_min_turn_ms(self.min_turn.map(ms))
             .maybe_seed(self.seed)
             .options(Json::of(&options))
-            .build()
+            .build())
     }
 }
 
 fn word(typed: &str) -> Result<String, std::convert::Infallible> {
     Ok(typed.trim().to_lowercase())
+}
+
+fn name_or_file(typed: &str) -> anyhow::Result<Value> {
+    match content::is_a_path(typed) {
+        true => content::read(typed.as_ref()),
+        false => Ok(typed.trim().to_lowercase().into()),
+    }
+}
+
+fn teams(typed: &str) -> Result<Value, std::num::ParseIntError> {
+    let numbers =
+        typed.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<u16>, _>>()?;
+    Ok(if let [count] = numbers[..] { count.into() } else { numbers.into() })
 }
 
 fn deadline(typed: &str) -> Result<Duration, String> {

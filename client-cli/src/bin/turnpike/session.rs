@@ -21,8 +21,15 @@ pub(crate) struct Session {
 pub(crate) struct Visit {
     pub(crate) session: Session,
     pub(crate) info: Match,
-    /// Without the token, so as not to take the seat from the player's other window.
-    pub(crate) anonymous: bool,
+    pub(crate) intent: Intent,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Intent {
+    /// To play in a match that the player has just made.
+    Host,
+    Join,
+    Watch,
 }
 
 /// Splits an invitation into its server and its code. Anything else names a match on `server`.
@@ -68,31 +75,23 @@ impl Session {
 
     pub(crate) async fn create(self, request: &NewMatch) -> anyhow::Result<Visit> {
         let info = self.client.create(request).await?;
-        self.enter(info).await
+        Ok(self.arrive_at_new(info, Intent::Host))
     }
 
     pub(crate) async fn rematch(self, id: MatchId) -> anyhow::Result<Visit> {
         let info = self.client.rematch(id).await?;
-        self.enter(info).await
+        Ok(self.arrive_at_new(info, Intent::Join))
     }
 
-    /// Takes a seat in a new match, unless it is for bots alone.
-    async fn enter(self, info: Match) -> anyhow::Result<Visit> {
-        if info.status == MatchStatus::Open {
-            self.client.join(info.id, &Join::default()).await?;
-        }
-        Ok(Visit { session: self, info, anonymous: false })
+    /// A match for bots alone has begun already.
+    fn arrive_at_new(self, info: Match, intent: Intent) -> Visit {
+        let has_a_seat =
+            info.status == MatchStatus::Open || info.seat_of(self.account.id).is_some();
+        Visit { session: self, info, intent: if has_a_seat { intent } else { Intent::Watch } }
     }
 
-    pub(crate) async fn join(self, id_or_code: &str) -> anyhow::Result<Visit> {
-        let info = self.client.find(id_or_code).await?;
-        self.client.join(info.id, &Join::default()).await?;
-        Ok(Visit { session: self, info, anonymous: false })
-    }
-
-    pub(crate) async fn watch(self, id_or_code: &str) -> anyhow::Result<Visit> {
-        let info = self.client.find(id_or_code).await?;
-        Ok(Visit { anonymous: info.seat_of(self.account.id).is_some(), session: self, info })
+    pub(crate) async fn visit(self, id_or_code: &str, intent: Intent) -> anyhow::Result<Visit> {
+        Ok(Visit { info: self.client.find(id_or_code).await?, session: self, intent })
     }
 
     pub(crate) async fn last_match(&self) -> anyhow::Result<Match> {
@@ -103,9 +102,26 @@ impl Session {
 }
 
 impl Visit {
+    /// With the party that the server chooses, unless the player has a seat or wants none.
+    pub(crate) async fn take_seat(&self) -> anyhow::Result<()> {
+        if self.intent != Intent::Watch && !self.is_seated() {
+            self.session.client.join(self.info.id, &Join::default()).await?;
+        }
+        Ok(())
+    }
+
+    fn is_seated(&self) -> bool {
+        self.info.seat_of(self.session.account.id).is_some()
+    }
+
     pub(crate) fn connect(&self) -> turnpike::Connection {
         let client = &self.session.client;
-        let client = if self.anonymous { &client.with_token(None) } else { client };
+        // With its token, watching would take the seat from the player's other window.
+        let client = if self.intent == Intent::Watch && self.is_seated() {
+            &client.with_token(None)
+        } else {
+            client
+        };
         // A match that has only just begun is shown from its first turn.
         client.follow(self.info.id, (self.info.turn <= 1).then_some(0))
     }

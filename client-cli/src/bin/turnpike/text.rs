@@ -1,6 +1,6 @@
 //! Words and numbers as the client shows them.
 
-use turnpike::protocol::{Match, MatchStatus, Occupant, Outcome, http::Account, road};
+use turnpike::protocol::{Json, Match, MatchStatus, Occupant, Outcome, http::Account, road};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Text from a server or a file must not be able to command the terminal.
@@ -21,6 +21,21 @@ pub(crate) fn fit(text: &str, columns: usize) -> String {
     }
     let padding = " ".repeat(columns.saturating_sub(text.width()));
     text + &padding
+}
+
+/// A name from the wire as words, as in `machine gun`.
+pub(crate) fn spelled(name: &impl serde::Serialize) -> String {
+    Json::of(name).read::<String>().unwrap_or_default().replace('_', " ")
+}
+
+/// What a seat has brought.
+pub(crate) fn party(announced: &Json) -> Option<String> {
+    let vehicle = |road::Announced { chassis, driver, .. }| match driver {
+        Some(driver) => format!("{driver} in a {chassis}"),
+        None => format!("a {chassis}"),
+    };
+    let vehicles = announced.read::<road::Announcement>().ok()?.vehicles;
+    Some(vehicles.into_iter().map(vehicle).collect::<Vec<_>>().join(", "))
 }
 
 pub(crate) fn ordinal(place: u16) -> String {
@@ -52,6 +67,9 @@ pub(crate) fn ending(outcome: &Outcome) -> &str {
         Outcome::FAULT => "The game failed, and the server stopped the match.",
         "max_turns" => "The match reached its last turn.",
         "finished" => "The race is over.",
+        "last_standing" => "The fight is over.",
+        "stalemate" => "The match ended after a long lull.",
+        "all_out" => "Nobody is left.",
         other => other,
     }
 }
@@ -60,9 +78,10 @@ pub(crate) fn ending(outcome: &Outcome) -> &str {
 pub(crate) fn summary(info: &Match) -> String {
     let mut parts = vec![info.game.clone()];
     if let ("road", Ok(options)) = (info.game.as_str(), info.options.read::<road::Options>()) {
-        let practice = options.mode == Some(road::Mode::Practice);
-        parts.extend(practice.then(|| "practice".into()));
-        parts.push(options.track.unwrap_or(if practice { "flats" } else { "oval" }.into()));
+        parts.extend(
+            options.mode.filter(|mode| *mode != road::Mode::Race).map(|mode| spelled(&mode)),
+        );
+        parts.push(options.track_name().into());
         parts.extend(
             options.laps.map(|laps| format!("{laps} lap{}", if laps == 1 { "" } else { "s" })),
         );

@@ -1,18 +1,14 @@
 //! Scores an order by where it leads, in metres of progress, and searches for the best.
 
-use turnpike_engine::{Dice, TICKS};
+use turnpike_engine::Dice;
 use turnpike_protocol::road::Controls;
 
 use super::{
     Skill,
+    tactics::Tactics,
     traffic::{SAMPLES_PER_SECOND, SECONDS_MAX, Traffic},
 };
-use crate::{
-    car::{self, BRAKE_FORCE, DRIVE_FORCE, GRAVITY, MASS, WHEELBASE},
-    course::Course,
-    ghost::Ghost,
-    line::Spot,
-};
+use crate::{car::GRAVITY, course::Course, ghost::Ghost, line::Spot};
 
 /// Below this speed along the track, a car may be stuck, and thinks of reversing.
 const CRAWL: f32 = 4.0;
@@ -20,6 +16,8 @@ const CRAWL: f32 = 4.0;
 const WALL_MARGIN: f32 = 2.4;
 /// Nearer than this behind a standing car, there is no room to steer round it.
 const BOXED_IN: f32 = 10.0;
+const METRES_FOR_DAMAGE: f32 = 0.4;
+const MINE_COST: f32 = 12.0;
 /// What a mishap costs in each second from now. A later one may yet be avoided.
 const URGENCY: [f32; SECONDS_MAX] = [1.0, 0.6, 0.25, 0.15, 0.1, 0.1];
 
@@ -27,6 +25,7 @@ pub(super) struct Planner<'a> {
     pub(super) course: &'a Course,
     pub(super) start: Ghost<'a>,
     pub(super) traffic: Traffic,
+    pub(super) tactics: &'a Tactics<'a>,
     pub(super) skill: Skill,
 }
 
@@ -108,30 +107,47 @@ impl Planner<'_> {
                 order = self.cruise(&ghost, lane);
             }
             let along = ghost.spot.along;
-            let impact = advance(&mut ghost, order, second == 0);
+            let impact = ghost.advance(order, second == 0);
             score += line.gap(along, ghost.spot.along);
             score -= URGENCY[second]
                 * (self.unease(&ghost) + impact.map_or(0.0, |speed| 4.0 + 4.0 * speed));
-            let clash = self.traffic.clash(sample, &self.start.motion, &ghost.motion);
+            let clash = self.traffic.clash(sample, &self.start, &ghost.motion);
             score -= URGENCY[second] * clash.cost;
+            score += URGENCY[second] * self.fighting(sample, &ghost);
             if clash.blocked {
                 let speed = ghost.motion.velocity.length();
                 return score - 2.0 * BOXED_IN - speed - URGENCY[second] * (20.0 + 3.0 * speed);
             }
         }
         // Without this, waiting behind a car would score better than backing up to get round it.
-        let obstacle = self.traffic.way_round(line, ghost.spot, BOXED_IN, self.course.width);
+        let obstacle = self.traffic.way_round(
+            line,
+            ghost.spot,
+            BOXED_IN,
+            2.0 * self.course.half_width(ghost.spot.index),
+        );
         score -= obstacle.map_or(0.0, |(gap, _)| 2.0 * (BOXED_IN - gap.max(0.0)));
         let tangent = line.tangent(ghost.spot.index);
         let speed = self.speed_along(&ghost).min(self.target_speed(ghost.spot.along));
         score + 0.5 * speed + 8.0 * (ghost.motion.heading.dot(tangent) - 1.0)
     }
 
+    /// What one sample in a position is worth in a deathrace.
+    fn fighting(&self, sample: usize, ghost: &Ghost) -> f32 {
+        let (dealt, taken) = match sample % SAMPLES_PER_SECOND {
+            3 | 7 => self.tactics.exchange(sample, &ghost.motion),
+            _ => (0.0, 0.0),
+        };
+        let mine = if self.tactics.is_on_a_mine(&ghost.motion) { MINE_COST } else { 0.0 };
+        METRES_FOR_DAMAGE * (dealt - taken) / 2.0 - mine
+    }
+
     /// The cost of one sample spent too fast, too near a wall or sideways.
     fn unease(&self, ghost: &Ghost) -> f32 {
         let motion = &ghost.motion;
         let too_fast = motion.velocity.length() - self.target_speed(ghost.spot.along);
-        let too_near = ghost.spot.across.abs() - (self.course.width / 2.0 - WALL_MARGIN);
+        let too_near =
+            ghost.spot.across.abs() - (self.course.half_width(ghost.spot.index) - WALL_MARGIN);
         let sideways = motion.heading.perp_dot(motion.velocity).abs()
             - 0.2 * motion.forward_speed().abs()
             - 1.0;
@@ -142,8 +158,9 @@ impl Planner<'_> {
     fn cruise(&self, ghost: &Ghost, lane: f32) -> Controls {
         let (motion, grip) = (&ghost.motion, ghost.grip());
         let speed = motion.velocity.length();
-        let room = self.course.width / 2.0 - WALL_MARGIN - 0.5;
-        let (line, sight) = (&self.course.line, 6.0 + 0.8 * speed);
+        let (line, sight, handling) = (&self.course.line, 6.0 + 0.8 * speed, ghost.handling);
+        let ahead = self.course.half_width(line.split(ghost.spot.along + sight).0);
+        let room = ahead.min(self.course.half_width(ghost.spot.index)) - WALL_MARGIN - 0.5;
         let from = Spot { across: lane.clamp(-room, room), ..ghost.spot };
         let (sight, lane) = match self.traffic.way_round(line, from, 12.0 + 3.5 * speed, room + 1.0)
         {
@@ -157,17 +174,22 @@ impl Planner<'_> {
         let curvature = 2.0 * aside / to_goal.length_squared().max(1.0);
         // Tyres need some slip to turn the car, and more of it as their grip is used up.
         let cornering = (curvature * speed * speed / (grip * GRAVITY)).clamp(-1.0, 1.0);
-        let wheel = WHEELBASE * curvature + 0.06 * cornering * cornering.abs();
-        let steer =
-            if facing.dot(to_goal) < 0.0 { -aside.signum() } else { -wheel / car::lock(speed) };
+        let wheel = handling.chassis.wheelbase * curvature + 0.06 * cornering * cornering.abs();
+        let steer = if facing.dot(to_goal) < 0.0 {
+            -aside.signum()
+        } else {
+            -wheel / handling.lock(speed) - handling.pull
+        };
 
         let target = self.target_speed(ghost.spot.along + 0.8 * speed);
-        let force = MASS * (target - motion.forward_speed());
+        let force = handling.mass * (target - motion.forward_speed());
         // Power takes grip from the rear tyres, which they need in a corner.
-        let traction = 0.6 * grip * MASS * GRAVITY * (1.0 - 0.7 * cornering.abs());
+        let traction = 0.6 * grip * handling.mass * GRAVITY * (1.0 - 0.7 * cornering.abs());
         let throttle = match force > 0.0 {
-            true => (force.min(traction) / DRIVE_FORCE).min(self.skill.throttle_max),
-            false => (force / BRAKE_FORCE).max(-1.0),
+            true => {
+                (force.min(traction) / handling.drive_force().max(1.0)).min(self.skill.throttle_max)
+            }
+            false => (force / handling.chassis.brake_force).max(-1.0),
         };
         // Rolling backwards, the wheel turns the car the other way.
         let steer = if motion.forward_speed() < -1.0 { -steer } else { steer };
@@ -176,19 +198,12 @@ impl Planner<'_> {
 
     fn target_speed(&self, along: f32) -> f32 {
         const ON_A_FIELD: f32 = 25.0;
-        let limit = self.course.corners.speed_at(&self.course.line, along);
+        let limit = self.course.corners.speed_at(&self.course.line, along)
+            * self.start.handling.grip().sqrt();
         self.skill.pace * if self.course.is_circuit() { limit } else { limit.min(ON_A_FIELD) }
     }
 
     fn speed_along(&self, ghost: &Ghost) -> f32 {
         ghost.motion.velocity.dot(self.course.line.tangent(ghost.spot.index))
     }
-}
-
-/// Moves a ghost on by one sample, and gives its hardest blow against a wall. Only the second
-/// that will really be played needs every tick.
-fn advance(ghost: &mut Ghost, order: Controls, exact: bool) -> Option<f32> {
-    let steps = TICKS / SAMPLES_PER_SECOND / if exact { 1 } else { 2 };
-    let dt = 1.0 / (steps * SAMPLES_PER_SECOND) as f32;
-    (0..steps).filter_map(|_| ghost.step(order, dt).impact).max_by(f32::total_cmp)
 }

@@ -1,14 +1,16 @@
 //! Where a bot expects the cars near it to be over the next few seconds.
 
 use rapier2d::math::Vector;
-use turnpike_protocol::road::{VehicleId, VehicleStatus, View};
+use turnpike_engine::TICKS;
+use turnpike_protocol::road::{Controls, Vehicle, VehicleId, VehicleStatus, View};
 
 use super::motion_of;
 use crate::{
-    car::{LENGTH, Motion, WIDTH},
+    car::Motion,
     course::Course,
     ghost::Ghost,
     line::{Line, Spot},
+    units::{direction, vector},
 };
 
 pub(super) const SAMPLES_PER_SECOND: usize = 8;
@@ -16,10 +18,12 @@ pub(super) const SECONDS_MAX: usize = 6;
 const SAMPLES: usize = SAMPLES_PER_SECOND * SECONDS_MAX;
 /// Only the nearest are watched, so that a bot costs the same in any crowd.
 const WATCHED_MAX: usize = 8;
-/// A car is taken as two discs, this far fore and aft of its centre.
-const DISC_OFFSET: f32 = (LENGTH - WIDTH) / 2.0;
-/// Between the centres of discs that are as good as touching.
-const TOUCHING: f32 = WIDTH + 0.3;
+/// Of a usual car.
+const LENGTH: f32 = 4.4;
+/// A car is taken as two discs, fore and aft. This far apart, they are as good as touching.
+const TOUCHING: f32 = 0.3;
+/// How much of its turning a car in an arena is expected to keep from one sample to the next.
+const TURN_KEPT: f32 = 0.88;
 /// How much further apart they must be for the cars' corners to clear as well.
 const CORNERS: f32 = 0.5;
 /// The room to leave a car that is moving, as it may not do what is expected.
@@ -31,8 +35,11 @@ const STANDING: f32 = 2.0;
 /// Between centres, when passing a standing car that may be sideways.
 const BERTH: f32 = 4.6;
 
+pub(super) type Path = [Motion; SAMPLES];
+
 pub(super) struct Traffic {
-    paths: Vec<[Motion; SAMPLES]>,
+    /// With each car's size.
+    paths: Vec<(Path, Vector)>,
     standing: Vec<Spot>,
 }
 
@@ -50,8 +57,8 @@ impl Traffic {
         let ahead = here.at + here.velocity;
         let reach = 25.0 + 4.0 * here.velocity.length();
         let mut near: Vec<_> = (view.vehicles.iter())
-            .filter(|other| other.id != own && other.status == VehicleStatus::Driving)
-            .map(|other| (crate::units::vector([other.x, other.y]).distance(ahead), other))
+            .filter(|other| other.id != own && other.status.is_solid())
+            .map(|other| (vector([other.x, other.y]).distance(ahead), other))
             .filter(|(distance, _)| *distance < reach)
             .collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -61,10 +68,15 @@ impl Traffic {
         let matters = |other: &Motion| {
             other.velocity.length() < 3.0 || (other.at - here.at).dot(here.heading) > -LENGTH
         };
-        let others = near.into_iter().map(|(_, other)| motion_of(other)).filter(matters);
+        let others =
+            near.into_iter().map(|(_, other)| other).filter(|other| matters(&motion_of(other)));
+        let path = |other: &Vehicle| match other.status {
+            VehicleStatus::Driving => predict(course, motion_of(other), launching),
+            _ => stopping(motion_of(other)),
+        };
         let paths: Vec<_> =
-            others.take(WATCHED_MAX).map(|other| predict(course, other, launching)).collect();
-        let standing = paths.iter().map(|path| path[SAMPLES - 1]);
+            others.take(WATCHED_MAX).map(|other| (path(other), vector(other.size))).collect();
+        let standing = paths.iter().map(|(path, _)| path[SAMPLES - 1]);
         let standing = standing.filter(|other| other.velocity.length() < STANDING);
         Self { standing: standing.map(|other| course.line.locate(other.at)).collect(), paths }
     }
@@ -92,14 +104,16 @@ impl Traffic {
     }
 
     /// How a car that set out from `start` fares against the others, `sample + 1` samples from now.
-    pub(super) fn clash(&self, sample: usize, start: &Motion, car: &Motion) -> Clash {
+    pub(super) fn clash(&self, sample: usize, start: &Ghost, car: &Motion) -> Clash {
         let mut clash = Clash::default();
-        for other in self.paths.iter().map(|path| &path[sample]) {
-            if other.at.distance(car.at) > 2.0 * DISC_OFFSET + TOUCHING + ELBOW_ROOM {
+        for (path, size) in &self.paths {
+            let (other, sizes) = (&path[sample], [start.handling.size(), *size]);
+            let reach = (sizes[0] + sizes[1]) / 2.0 + TOUCHING;
+            if other.at.distance(car.at) > reach.x + ELBOW_ROOM {
                 continue;
             }
-            let gap = gap_between(car, other);
-            let room = gap.length() - TOUCHING;
+            let gap = gap_between(car, other, sizes);
+            let room = gap.length() - reach.y;
             let closing_speed = (car.velocity - other.velocity).dot(gap.normalize_or_zero());
             if room < 0.0 && closing_speed > 0.0 {
                 clash.cost += 2.0 + 1.5 * closing_speed;
@@ -107,7 +121,7 @@ impl Traffic {
             // A car that starts too near may stay as near while it backs away.
             clash.blocked |= other.velocity.length() < STANDING
                 && room < CORNERS
-                && gap.length() < gap_between(start, other).length() - 0.1;
+                && gap.length() < gap_between(&start.motion, other, sizes).length() - 0.1;
             let wariness = (car.velocity.length() / 10.0).min(1.0);
             clash.cost += wariness * (ELBOW_ROOM - room).max(0.0);
         }
@@ -116,16 +130,18 @@ impl Traffic {
 }
 
 /// From one car's disc to the other's, for the nearest two.
-fn gap_between(car: &Motion, other: &Motion) -> Vector {
-    let discs = |of: &Motion| [-DISC_OFFSET, DISC_OFFSET].map(|offset| of.at + of.heading * offset);
+fn gap_between(car: &Motion, other: &Motion, sizes: [Vector; 2]) -> Vector {
+    let discs = |of: &Motion, size: Vector| {
+        [-0.5, 0.5].map(|way| of.at + of.heading * (way * (size.x - size.y)))
+    };
     let shorter =
         |a: Vector, b: Vector| if b.length_squared() < a.length_squared() { b } else { a };
-    let gaps = discs(other).map(|theirs| discs(car).map(|ours| theirs - ours));
+    let gaps = discs(other, sizes[1]).map(|theirs| discs(car, sizes[0]).map(|ours| theirs - ours));
     gaps.into_iter().flatten().fold(Vector::splat(1e3), shorter)
 }
 
 /// A car that is racing keeps its lane and brakes for corners. Any other goes on as it is going.
-fn predict(course: &Course, mut car: Motion, launching: bool) -> [Motion; SAMPLES] {
+pub(super) fn predict(course: &Course, mut car: Motion, launching: bool) -> Path {
     let dt = 1.0 / SAMPLES_PER_SECOND as f32;
     let line = &course.line;
     let spot = line.locate(car.at);
@@ -141,8 +157,32 @@ fn predict(course: &Course, mut car: Motion, launching: bool) -> [Motion; SAMPLE
             (car.at, car.heading) = line.place(along, spot.across);
             car.velocity = car.heading * speed;
         } else {
+            let turn = direction(car.spin * dt);
+            (car.heading, car.velocity) = (car.heading.rotate(turn), car.velocity.rotate(turn));
+            car.spin *= TURN_KEPT;
             car.at += car.velocity * dt;
         }
         car
     })
+}
+
+/// A car that is out slides to a halt.
+fn stopping(mut car: Motion) -> Path {
+    const BRAKING: f32 = 6.0;
+    let dt = 1.0 / SAMPLES_PER_SECOND as f32;
+    std::array::from_fn(|_| {
+        car.velocity -= car.velocity.clamp_length_max(BRAKING * dt);
+        car.at += car.velocity * dt;
+        car
+    })
+}
+
+impl Ghost<'_> {
+    /// Moves on by one sample, and gives its hardest blow against a wall. Only the second that will
+    /// really be played needs every tick.
+    pub(super) fn advance(&mut self, order: Controls, exact: bool) -> Option<f32> {
+        let steps = TICKS / SAMPLES_PER_SECOND / if exact { 1 } else { 2 };
+        let dt = 1.0 / (steps * SAMPLES_PER_SECOND) as f32;
+        (0..steps).filter_map(|_| self.step(order, dt).impact).max_by(f32::total_cmp)
+    }
 }

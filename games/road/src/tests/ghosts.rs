@@ -5,8 +5,12 @@ use turnpike_protocol::road::{Preview, Side};
 use super::*;
 use crate::ghost;
 
-fn preview(trial: &Trial, controls: Controls) -> Preview {
-    ghost::preview(&trial.course, &trial.state, &[(VehicleId(0), controls)].into_iter().collect())
+/// As the best of drivers sees it.
+pub(super) fn preview(trial: &Trial, controls: Controls) -> Preview {
+    let mut state = trial.state.clone();
+    state.cars[0].crew[0].person.driving = 100;
+    let orders = [VehicleOrders::new(VehicleId(0), controls)].into_iter().collect();
+    ghost::preview(&trial.course, &state, Seat(0), &orders, &mut Dice::new("", 0, ""))
 }
 
 /// Plays the turn, and gives how many metres the ghost's last pose was from the car's.
@@ -17,14 +21,14 @@ fn miss(trial: &mut Trial, controls: Controls) -> f32 {
 }
 
 #[test]
-fn in_the_open_the_ghost_is_where_the_car_will_be() {
+fn in_the_open_the_best_drivers_ghost_is_near_where_the_car_will_be() {
     let mut dice = Dice::new("ghost", 0, "");
     for surface in ["asphalt", "dirt", "ice"] {
         let mut trial = Trial::flats(1, surface);
         for _ in 0..100 {
             let controls = Controls::new(dice.between(-1.0, 1.0), dice.between(-0.5, 1.0));
             let miss = miss(&mut trial, controls.with_handbrake(dice.below(6) == 0));
-            assert!(miss < 0.05, "{miss} m out on {surface}");
+            assert!(miss < 0.25, "{miss} m out on {surface}");
         }
     }
 }

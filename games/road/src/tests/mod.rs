@@ -1,14 +1,24 @@
 mod bots;
 mod contact;
+mod damage;
 mod driving;
+mod endings;
+mod erring;
+mod gang;
 mod ghosts;
+mod guns;
 mod properties;
 mod racing;
+mod range;
+mod secrets;
+mod tracks;
 
 use rapier2d::math::Vector;
 use serde_json::{Value, json};
-use turnpike_engine::{Action, Dice, Json, Move, Seat, Viewer};
-use turnpike_protocol::road::{Controls, Event, Obstacle, Orders, VehicleId, View};
+use turnpike_engine::{Action, By, Dice, Entrant, Json, Move, Seat, Viewer};
+use turnpike_protocol::road::{
+    BotLevel, Controls, Event, Obstacle, Orders, VehicleId, VehicleOrders, View,
+};
 
 use crate::{
     bot,
@@ -25,9 +35,17 @@ const CIRCUITS: [&str; 3] = ["oval", "dirt", "ice"];
 
 fn moves(controls: &[Controls]) -> Vec<Move<Orders>> {
     let order = |(car, controls): (u16, &Controls)| {
-        Move::new(Seat(car), Action::Orders([(VehicleId(car), *controls)].into_iter().collect()))
+        Move::new(
+            Seat(car),
+            Action::Orders([VehicleOrders::new(VehicleId(car), *controls)].into_iter().collect()),
+        )
     };
     (0..).zip(controls).map(order).collect()
+}
+
+fn entrants(seats: usize) -> Vec<Entrant> {
+    let entrant = |seat| Entrant::builder().seat(Seat(seat)).by(By::Player).name("").build();
+    (0..seats as u16).map(entrant).collect()
 }
 
 /// A match whose cars a test can put where it likes. Seat and vehicle numbers are the same.
@@ -46,7 +64,7 @@ impl Trial {
     fn seeded(seats: usize, options: &Value, seed: &str) -> Self {
         let options = Json::of(options).read().unwrap();
         let (course, state) =
-            setup::setup(&options, seats, &mut Dice::new(seed, 0, "setup")).unwrap();
+            setup::setup(&options, &entrants(seats), &mut Dice::new(seed, 0, "setup")).unwrap();
         Self { course, state, seed: seed.into(), events: Vec::new() }
     }
 
@@ -80,7 +98,8 @@ impl Trial {
     }
 
     fn resolve(&mut self, moves: &[Move<Orders>]) -> Played {
-        let played = turn::resolve(&self.course, &mut self.state, moves);
+        let mut dice = Dice::new(&self.seed, self.state.turns_played, "resolve");
+        let played = turn::resolve(&self.course, &mut self.state, moves, &mut dice);
         self.events.extend(played.events.iter().cloned());
         played
     }
@@ -92,12 +111,17 @@ impl Trial {
 
     /// Plays a turn with bots in the first seats. The others give no orders.
     fn let_bots_drive(&mut self, bots: u16) -> Played {
-        let order = |seat| {
+        self.let_bots_of(&vec![self.course.scene.bot_level; bots.into()])
+    }
+
+    fn let_bots_of(&mut self, levels: &[BotLevel]) -> Played {
+        let order = |(seat, &level)| {
             let mut dice = Dice::new(&self.seed, self.state.turns_played, &format!("bot {seat}"));
-            let orders = bot::orders(&self.course, &self.view(Viewer::Seat(seat)), seat, &mut dice);
+            let orders =
+                bot::orders(&self.course, &self.view(Viewer::Seat(seat)), seat, level, &mut dice);
             Move::new(seat, Action::Orders(orders))
         };
-        self.resolve(&(0..bots).map(Seat).map(order).collect::<Vec<_>>())
+        self.resolve(&(0..).map(Seat).zip(levels).map(order).collect::<Vec<_>>())
     }
 
     fn race_to_the_end(&mut self, bots: u16) {
@@ -113,8 +137,13 @@ impl Trial {
     fn all_on_the_track(&self) -> bool {
         let cars = self.state.cars.iter().map(|car| car.motion.at);
         let mut all = cars.chain(self.state.props.iter().map(|prop| prop.at));
-        let within = |at| self.course.line.locate(at).across.abs() < self.course.width / 2.0;
-        !self.course.is_circuit() || all.all(within)
+        let within = |at| {
+            let spot = self.course.line.locate(at);
+            spot.across.abs() < self.course.half_width(spot.index)
+        };
+        let within_field =
+            |at: Vector| at.abs().max_element() < self.course.scene.width as f32 / 2000.0;
+        if self.course.is_circuit() { all.all(within) } else { all.all(within_field) }
     }
 
     fn crashes(&self) -> Vec<Obstacle> {

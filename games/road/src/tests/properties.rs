@@ -17,8 +17,23 @@ fn turns() -> impl Strategy<Value = Vec<Vec<Controls>>> {
     prop::collection::vec(prop::collection::vec(controls(), CARS), 25)
 }
 
-fn circuit() -> impl Strategy<Value = Value> {
-    prop::sample::select(&CIRCUITS[..]).prop_map(|track| json!({"track": track}))
+fn options() -> impl Strategy<Value = Value> {
+    let modes = CIRCUITS.into_iter().flat_map(|track| [("race", track), ("deathrace", track)]);
+    let modes: Vec<_> = modes.chain([("arena", "yard"), ("arena", "quarry")]).collect();
+    let chassis = prop::sample::select(&["sedan", "buggy", "muscle", "pickup", "van"][..]);
+    (prop::sample::select(modes), chassis).prop_map(
+        |((mode, track), chassis)| json!({"mode": mode, "track": track, "chassis": chassis}),
+    )
+}
+
+/// Every gun is aimed at the next car.
+fn at_war(options: Value) -> Trial {
+    let mut trial = Trial::new(CARS, options);
+    for (index, car) in trial.state.cars.iter_mut().enumerate() {
+        let next = VehicleId(((index + 1) % CARS) as u16);
+        car.triggers.iter_mut().for_each(|trigger| trigger.target = Some(next));
+    }
+    trial
 }
 
 proptest! {
@@ -30,8 +45,8 @@ proptest! {
     })]
 
     #[test]
-    fn everything_stays_on_the_track_and_frame_32_is_the_view(options in circuit(), turns in turns()) {
-        let mut trial = Trial::new(CARS, options);
+    fn everything_stays_on_the_track_and_frame_32_is_the_view(options in options(), turns in turns()) {
+        let mut trial = at_war(options);
         for controls in &turns {
             let frames = trial.drive(controls).frames;
             prop_assert!(trial.all_on_the_track());
@@ -44,8 +59,8 @@ proptest! {
     }
 
     #[test]
-    fn a_restart_after_every_turn_changes_nothing(options in circuit(), turns in turns()) {
-        let (mut steady, mut restarted) = (Trial::new(CARS, options.clone()), Trial::new(CARS, options));
+    fn a_restart_after_every_turn_changes_nothing(options in options(), turns in turns()) {
+        let (mut steady, mut restarted) = (at_war(options.clone()), at_war(options));
         for controls in &turns {
             restarted.course = Json::of(&restarted.course).read().unwrap();
             restarted.state = Json::of(&restarted.state).read().unwrap();
@@ -55,8 +70,8 @@ proptest! {
     }
 
     #[test]
-    fn the_order_of_arrival_changes_nothing(options in circuit(), turns in turns()) {
-        let (mut forward, mut backward) = (Trial::new(CARS, options.clone()), Trial::new(CARS, options));
+    fn the_order_of_arrival_changes_nothing(options in options(), turns in turns()) {
+        let (mut forward, mut backward) = (at_war(options.clone()), at_war(options));
         for controls in &turns {
             let mut moves = moves(controls);
             forward.resolve(&moves);

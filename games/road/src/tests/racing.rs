@@ -36,22 +36,43 @@ fn wrong_options_are_refused_by_name() {
         (1, json!({"laps": 0}), "laps: must be from 1 to 100, not 0"),
         (1, json!({"max_turns": 10_001}), "max_turns: must be from 1 to 10000, not 10001"),
         (1, json!({"vehicles": 5}), "vehicles: must be from 1 to 4, not 5"),
-        (1, json!({"track": "moon"}), "track: there is no \"moon\", only oval, dirt, ice, flats"),
-        (1, json!({"track": "flats"}), "track: flats has no circuit, so it is for practice"),
+        (
+            1,
+            json!({"track": "moon"}),
+            "track: there is no \"moon\", only oval, dirt, ice, yard, quarry, flats",
+        ),
+        (
+            1,
+            json!({"track": "flats"}),
+            "track: flats has no circuit, so it is for arena or practice",
+        ),
+        (
+            1,
+            json!({"chassis": "tank"}),
+            "chassis: there is no \"tank\", only sedan, buggy, muscle, pickup, van",
+        ),
+        (3, json!({"teams": [0, 1]}), "teams: it lists 2 seats, and there are 3"),
+        (3, json!({"teams": 1}), "teams: there must be at least 2"),
+        (41, json!({"mode": "arena"}), "yard has room for 40 vehicles, not 41"),
         (41, json!({}), "oval has room for 40 vehicles, not 41"),
         (11, json!({"vehicles": 4}), "oval has room for 40 vehicles, not 44"),
         (257, json!({"mode": "practice"}), "flats has room for 256 vehicles, not 257"),
     ] {
         let options = Json::of(&options).read().unwrap();
-        let refusal = setup::setup(&options, seats, &mut Dice::new("", 0, "")).err().unwrap();
+        let refusal =
+            setup::setup(&options, &entrants(seats), &mut Dice::new("", 0, "")).err().unwrap();
         assert_eq!(refusal.to_string(), expected);
     }
 }
 
 #[test]
 fn every_track_has_room_for_a_full_grid_at_rest() {
-    let full = CIRCUITS.map(|track| (40, json!({"track": track})));
-    for (seats, options) in full.into_iter().chain([(256, json!({"mode": "practice"}))]) {
+    let full = CIRCUITS.map(|track| (40, json!({"track": track, "chassis": "van"})));
+    let arenas = ["yard", "quarry"]
+        .map(|track| (40, json!({"mode": "arena", "track": track, "chassis": "van"})));
+    for (seats, options) in
+        full.into_iter().chain(arenas).chain([(256, json!({"mode": "practice"}))])
+    {
         let mut trial = Trial::new(seats, options.clone());
         let before = trial.view(Viewer::Spectator);
         trial.drive(&[]);

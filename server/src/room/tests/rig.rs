@@ -99,7 +99,7 @@ impl Stored {
         }
         match &write.next {
             Next::Open { turn, .. } => *open_turn = turn.clone(),
-            Next::Over(outcome) => {
+            Next::Over(outcome, _) => {
                 (row.status, row.outcome) = (MatchStatus::Over, Some(outcome.clone()))
             }
         }
@@ -146,7 +146,7 @@ impl Rig {
             seat: Seat(seat),
             account: account(seat),
             name: "".into(),
-            character: None,
+            announced: None,
         };
         let row = MatchRow {
             id: MatchId(Uuid::from_u128(123_456_789)),

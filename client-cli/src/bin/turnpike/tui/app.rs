@@ -10,17 +10,22 @@ use futures_util::{StreamExt, future::OptionFuture};
 use tokio::{task::JoinSet, time::Instant};
 use turnpike::{
     Connection, Update,
-    protocol::{Match, MatchStatus, http::MatchQuery},
+    protocol::{
+        Json, Match, MatchStatus,
+        http::{MatchQuery, Stakes},
+    },
 };
 
 use super::{
     Action, Arrangement, Destination, Place,
+    garage::Garage,
     lobby::Lobby,
+    muster::Muster,
     table::Table,
     terminal::{Terminal, stop_signal},
     widgets,
 };
-use crate::session::{Session, locate};
+use crate::session::{Intent, Session, Visit, locate};
 
 /// One frame for each tick.
 const FRAME: Duration = Duration::from_micros(31_250);
@@ -30,6 +35,8 @@ const LIST_EVERY: Duration = Duration::from_secs(2);
 
 enum Screen {
     Lobby(Box<Lobby>),
+    Garage(Box<Garage>),
+    Muster(Box<Muster>),
     Table(Box<Table>),
 }
 
@@ -38,6 +45,8 @@ enum Done {
     Arrived(Place),
     Listed(anyhow::Result<Vec<Match>>),
     Arranged,
+    AtHome(Json),
+    Quoted(Stakes, u64),
 }
 
 struct App {
@@ -107,6 +116,8 @@ impl App {
                 terminal.0.draw(|frame| match &self.screen {
                     _ if self.is_cramped => widgets::ask_for_room(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),
+                    Screen::Garage(garage) => garage.draw(frame),
+                    Screen::Muster(muster) => muster.draw(frame),
                     Screen::Table(table) => table.draw(frame),
                 })?;
             }
@@ -142,6 +153,13 @@ impl App {
                 let arrived = self.arrive(place);
                 self.settle(arrived);
             }
+            (Event::Done(Ok(Done::AtHome(home))), Screen::Garage(garage)) => match home.read() {
+                Ok(gang) => garage.update(gang),
+                Err(cause) => garage.complain(cause.to_string()),
+            },
+            (Event::Done(Ok(Done::Quoted(stakes, asked))), Screen::Muster(muster)) => {
+                muster.quoted(stakes, asked)
+            }
             (Event::Done(Err(error)), _) => self.settle(Err(error)),
             (Event::ListDue, _) => {
                 self.list_due = None;
@@ -160,16 +178,20 @@ impl App {
             (KeyCode::Char('q'), _) if self.is_cramped => vec![Action::Quit],
             _ if self.is_cramped => Vec::new(),
             (_, Screen::Lobby(lobby)) => lobby.press(key).into_iter().collect(),
+            (_, Screen::Garage(garage)) => garage.press(key).into_iter().collect(),
+            (_, Screen::Muster(muster)) => muster.press(key).into_iter().collect(),
             (_, Screen::Table(table)) => table.press(key),
         }
     }
 
     fn settle(&mut self, result: anyhow::Result<()>) {
         self.travelling = false;
-        match (result, &mut self.screen) {
-            (Ok(()), _) => {}
-            (Err(error), Screen::Lobby(lobby)) => lobby.complain(format!("{error:#}")),
-            (Err(error), Screen::Table(table)) => table.complain(format!("{error:#}")),
+        let Err(complaint) = result.map_err(|error| format!("{error:#}")) else { return };
+        match &mut self.screen {
+            Screen::Lobby(lobby) => lobby.complain(complaint),
+            Screen::Garage(garage) => garage.complain(complaint),
+            Screen::Muster(muster) => muster.complain(complaint),
+            Screen::Table(table) => table.complain(complaint),
         }
     }
 
@@ -179,6 +201,10 @@ impl App {
                 let lobby = Lobby::new(session.account.clone(), session.client.server());
                 (Screen::Lobby(Box::new(lobby)), None, Some(session))
             }
+            Place::Garage(session, gang) => {
+                (Screen::Garage(Box::new(Garage::new(*gang))), None, Some(session))
+            }
+            Place::Muster(session, muster) => (Screen::Muster(muster), None, Some(session)),
             Place::Match(visit) => {
                 let table = Table::live(visit.info.clone(), visit.session.account.id)?;
                 (Screen::Table(Box::new(table)), Some(visit.connect()), Some(visit.session))
@@ -190,6 +216,10 @@ impl App {
         };
         self.list_due = matches!(screen, Screen::Lobby(_)).then(Instant::now);
         (self.screen, self.connection, self.session) = (screen, connection, session);
+        if let Screen::Muster(muster) = &mut self.screen {
+            let action = muster.ask_for_quote();
+            self.carry_out(action);
+        }
         Ok(())
     }
 
@@ -224,6 +254,16 @@ impl App {
                     Ok(Done::Arranged)
                 });
             }
+            Action::AtHome(game, deed) => {
+                self.requests.spawn(async move {
+                    Ok(Done::AtHome(signed_in.await?.client.act_at_home(game, &deed).await?))
+                });
+            }
+            Action::Quote(id, join, asked) => {
+                self.requests.spawn(async move {
+                    Ok(Done::Quoted(signed_in.await?.client.stakes(id, &join).await?, asked))
+                });
+            }
             Action::Go(_) | Action::Quit => {}
         }
     }
@@ -240,13 +280,27 @@ enum Event {
 async fn travel(session: Session, destination: Destination) -> anyhow::Result<Place> {
     let visit = match destination {
         Destination::Lobby => return Ok(Place::Lobby(session)),
+        Destination::Garage => return Place::garage(session).await,
+        Destination::CallOff(id) => {
+            // Others may have joined and started it meanwhile, which is no reason to stay.
+            session.client.cancel(id).await.ok();
+            return Ok(Place::Lobby(session));
+        }
+        Destination::Seat(id, join) => {
+            session.client.join(id, &join).await?;
+            Visit {
+                info: session.client.find(&id.to_string()).await?,
+                session,
+                intent: Intent::Join,
+            }
+        }
         Destination::Replay(id) => return Place::replay(session, id).await,
         Destination::Create(request) => session.create(&request).await?,
         Destination::Rematch(id) => session.rematch(id).await?,
-        Destination::Watch(id) => session.watch(&id.to_string()).await?,
+        Destination::Watch(id) => session.visit(&id.to_string(), Intent::Watch).await?,
         Destination::Join(target) => {
             let (server, code) = locate(&target, session.client.server());
-            Session::open(server, None).await?.join(code).await?
+            Session::open(server, None).await?.visit(code, Intent::Join).await?
         }
     };
     Place::of(visit).await

@@ -1,119 +1,127 @@
-//! The lobby's form for a new race.
+//! The lobby's form for a new match.
 
 use crossterm::event::KeyCode;
 use ratatui::{Frame, style::Stylize, text::Line};
-use turnpike::protocol::{
-    Json,
-    http::NewMatch,
-    road::{BotLevel, Mode, Options},
-};
+use serde_json::{Map, Value, json};
+use turnpike::protocol::{Json, http::NewMatch};
 
 use super::{keys::Key, widgets};
+use crate::text::time_left;
 
-const TRACKS: [&str; 4] = ["oval", "dirt", "ice", "flats"];
-const LEVELS: [(&str, BotLevel); 4] = [
-    ("easy", BotLevel::Easy),
-    ("medium", BotLevel::Medium),
-    ("hard", BotLevel::Hard),
-    ("mixed", BotLevel::Mixed),
-];
-const DEADLINES_S: [u64; 7] = [0, 5, 10, 30, 60, 3600, 86_400];
-const LAPS_MAX: usize = 10;
-const SEATS_MAX: usize = 40;
+const SEATS_MAX: u64 = 40;
 
-#[derive(Clone, Copy)]
-enum Field {
-    Track,
-    Laps,
-    Players,
-    Bots,
-    Level,
-    Deadline,
+/// A line of the form. Its `key` is one of the game's options, or else one of the three below.
+struct Field {
+    key: &'static str,
+    label: &'static str,
+    /// Null leaves it to the server.
+    choices: Vec<Value>,
+    first: usize,
 }
 
-const FIELDS: [Field; 6] =
-    [Field::Track, Field::Laps, Field::Players, Field::Bots, Field::Level, Field::Deadline];
+const PLAYERS: &str = "players";
+const BOTS: &str = "bots";
+const TURN_MS: &str = "turn_ms";
 
+#[derive(Default)]
 pub(super) struct Form {
     row: usize,
-    /// By field: a count, or an index into its choices. 0 laps and deadline 0 are the defaults.
-    values: [usize; FIELDS.len()],
+    /// What has been changed, by key.
+    chosen: Map<String, Value>,
 }
 
 impl Form {
     pub(super) const KEYS: [Key; 4] =
         [("↑↓", "choose"), ("←→", "change"), ("Enter", "create"), ("Esc", "cancel")];
 
-    pub(super) fn new() -> Self {
-        Self { row: 0, values: [0, 0, 2, 2, 1, 0] }
+    /// They depend on the mode.
+    fn fields(&self) -> Vec<Field> {
+        let field = |key, label, choices: Value, first| Field {
+            key,
+            label,
+            choices: choices.as_array().cloned().unwrap_or_default(),
+            first,
+        };
+        let numbers = |range: std::ops::RangeInclusive<u64>| range.collect::<Value>();
+        let mode = field("mode", "Mode", json!(["race", "deathrace", "arena", "practice"]), 0);
+        let (tracks, has_laps) = match self.value(&mode).as_str() {
+            Some("arena") => (json!(["yard", "quarry"]), false),
+            Some("practice") => (json!(["flats", "oval", "dirt", "ice", "yard", "quarry"]), false),
+            _ => (json!(["oval", "dirt", "ice"]), true),
+        };
+        let mut fields = vec![mode, field("track", "Track", tracks, 0)];
+        fields.extend(
+            has_laps.then(|| field("laps", "Laps", json!([null, 1, 2, 3, 4, 5, 6, 8, 10]), 0)),
+        );
+        fields.extend([
+            field("vehicles", "Cars each", numbers(1..=4), 0),
+            field("teams", "Teams", json!([null, 2, 3, 4]), 0),
+            field(PLAYERS, "Players", numbers(0..=SEATS_MAX), 2),
+            field(BOTS, "Bots", numbers(0..=SEATS_MAX), 2),
+            field("bot_level", "Bot level", json!(["easy", "medium", "hard", "mixed"]), 1),
+            field(
+                TURN_MS,
+                "Turn time",
+                json!([null, 5000, 10_000, 30_000, 60_000, 3_600_000, 86_400_000]),
+                0,
+            ),
+        ]);
+        fields
     }
 
-    fn value(&self, field: Field) -> usize {
-        self.values[field as usize]
+    fn index(&self, field: &Field) -> usize {
+        let chosen = self.chosen.get(field.key);
+        field.choices.iter().position(|choice| Some(choice) == chosen).unwrap_or(field.first)
     }
 
-    fn most(&self, field: Field) -> usize {
-        match field {
-            Field::Track => TRACKS.len() - 1,
-            Field::Laps => LAPS_MAX,
-            Field::Players => SEATS_MAX - self.value(Field::Bots),
-            Field::Bots => SEATS_MAX - self.value(Field::Players),
-            Field::Level => LEVELS.len() - 1,
-            Field::Deadline => DEADLINES_S.len() - 1,
-        }
+    fn value(&self, field: &Field) -> Value {
+        field.choices[self.index(field)].clone()
     }
 
     pub(super) fn press(&mut self, key: KeyCode) {
-        let choices = self.most(FIELDS[self.row]) + 1;
+        let fields = self.fields();
+        let field = &fields[self.row];
         match key {
-            KeyCode::Up | KeyCode::BackTab => {
-                self.row = (self.row + FIELDS.len() - 1) % FIELDS.len()
+            KeyCode::Up | KeyCode::BackTab | KeyCode::Down | KeyCode::Tab => {
+                self.row = widgets::step(self.row, key, fields.len())
             }
-            KeyCode::Down | KeyCode::Tab => self.row = (self.row + 1) % FIELDS.len(),
-            KeyCode::Left => {
-                self.values[self.row] = (self.values[self.row] + choices - 1) % choices
+            KeyCode::Left | KeyCode::Right => {
+                let next = widgets::step(self.index(field), key, field.choices.len());
+                self.chosen.insert(field.key.into(), field.choices[next].clone());
             }
-            KeyCode::Right => self.values[self.row] = (self.values[self.row] + 1) % choices,
             _ => {}
         }
     }
 
     pub(super) fn request(&self) -> NewMatch {
-        let track = TRACKS[self.value(Field::Track)];
-        let options = Options::builder()
-            .maybe_mode((track == "flats").then_some(Mode::Practice))
-            .track(track)
-            .maybe_laps(Some(self.value(Field::Laps) as u32).filter(|&laps| laps > 0))
-            .bot_level(LEVELS[self.value(Field::Level)].1);
-        let deadline_ms = DEADLINES_S[self.value(Field::Deadline)] * 1000;
+        let values =
+            self.fields().into_iter().map(|field| (field.key.to_owned(), self.value(&field)));
+        let mut options: Map<_, _> = values.filter(|(_, value)| !value.is_null()).collect();
+        let [players, bots, turn_ms] = [PLAYERS, BOTS, TURN_MS]
+            .map(|key| options.remove(key).and_then(|value| value.as_u64()));
+        let [players, bots] = [players, bots].map(|count| count.unwrap_or(0) as u32);
         NewMatch::builder()
             .game("road")
-            .seats((self.value(Field::Players) + self.value(Field::Bots)) as u32)
-            .bots(self.value(Field::Bots) as u32)
-            .maybe_turn_ms(Some(deadline_ms).filter(|&ms| ms > 0))
-            .options(Json::of(&options.build()))
+            .seats(players + bots)
+            .bots(bots)
+            .maybe_turn_ms(turn_ms)
+            .options(Json::of(&options))
             .build()
     }
 
-    fn describe(&self, field: Field) -> (&'static str, String) {
-        match (field, self.value(field)) {
-            (Field::Track, 3) => ("Track", "flats (practice)".into()),
-            (Field::Track, index) => ("Track", TRACKS[index].into()),
-            (Field::Laps, 0) => ("Laps", "the track's own".into()),
-            (Field::Laps, laps) => ("Laps", laps.to_string()),
-            (Field::Players, players) => ("Players", players.to_string()),
-            (Field::Bots, bots) => ("Bots", bots.to_string()),
-            (Field::Level, index) => ("Bot level", LEVELS[index].0.into()),
-            (Field::Deadline, 0) => ("Turn time", "the game's own".into()),
-            (Field::Deadline, index) => {
-                ("Turn time", crate::text::time_left(DEADLINES_S[index] * 1000))
-            }
+    fn describe(&self, field: &Field) -> String {
+        match (field.key, self.value(field)) {
+            ("teams", Value::Null) => "none".into(),
+            (_, Value::Null) => "the usual".into(),
+            (TURN_MS, ms) => time_left(ms.as_u64().unwrap_or(0)),
+            (_, Value::String(word)) => word,
+            (_, number) => number.to_string(),
         }
     }
 
     pub(super) fn draw(&self, frame: &mut Frame) {
-        let line = |(row, field)| {
-            let (label, value) = self.describe(field);
+        let line = |(row, field): (usize, Field)| {
+            let (label, value) = (field.label, self.describe(&field));
             match row == self.row {
                 true => Line::from(format!("{label:<10} ‹ {value:^16} ›")).bold(),
                 false => Line::from(format!("{label:<10}   {value:^16}")),
@@ -122,8 +130,8 @@ impl Form {
         widgets::popup(
             frame,
             frame.area(),
-            "New race",
-            FIELDS.into_iter().enumerate().map(line).collect(),
+            "New match",
+            self.fields().into_iter().enumerate().map(line).collect(),
         );
     }
 }

@@ -16,7 +16,7 @@ use super::{
     keys::{self, Key},
     widgets::{self, Typed, Typing},
 };
-use crate::{options::MatchFlags, text};
+use crate::{options, text};
 
 #[derive(Default)]
 pub(super) struct Lobby {
@@ -100,10 +100,9 @@ impl Lobby {
         match key {
             KeyCode::Enter => return self.way_in().map(|(_, destination)| destination),
             KeyCode::Char('w') => return self.chosen().map(|info| Destination::Watch(info.id)),
-            KeyCode::Char('p') => {
-                return Some(Destination::Create(MatchFlags::of_game("road").against_bots()));
-            }
-            KeyCode::Char('n') => self.dialog = Some(Dialog::New(Form::new())),
+            KeyCode::Char('p') => return Some(Destination::Create(options::quick_race())),
+            KeyCode::Char('g') => return Some(Destination::Garage),
+            KeyCode::Char('n') => self.dialog = Some(Dialog::New(Form::default())),
             KeyCode::Char('j') => self.dialog = Some(Dialog::Code(Typing::default())),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
             KeyCode::Up => self.selected = self.selected.saturating_sub(1),
@@ -119,7 +118,7 @@ impl Lobby {
             Some(Dialog::Code(_)) => return vec![("Enter", "join"), ("Esc", "cancel")],
             _ => {}
         }
-        let mut keys = vec![("p", "race bots"), ("n", "new race"), ("j", "code")];
+        let mut keys = vec![("p", "race bots"), ("n", "new"), ("g", "garage"), ("j", "code")];
         keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
         keys.extend(
             self.chosen().map(|_| [("w", "watch"), ("↑↓", "choose")]).into_iter().flatten(),

@@ -3,8 +3,10 @@
 mod app;
 mod chat;
 mod form;
+pub(crate) mod garage;
 mod keys;
 mod lobby;
+mod muster;
 mod road;
 mod table;
 mod terminal;
@@ -15,19 +17,23 @@ mod widgets;
 
 pub(crate) use app::run;
 use turnpike::protocol::{
-    MatchId, MatchStatus, Seat,
-    http::{EmptySeats, NewMatch},
+    Json, MatchId, MatchStatus, Seat,
+    http::{EmptySeats, Join, NewMatch},
+    road::Gang,
     socket::ClientMessage,
 };
 
+use self::muster::Muster;
 use crate::{
     recording::Recording,
-    session::{Session, Visit},
+    session::{Intent, Session, Visit},
 };
 
 /// Something to show, with all that it needs fetched.
 pub(crate) enum Place {
     Lobby(Session),
+    Garage(Session, Box<Gang>),
+    Muster(Session, Box<Muster>),
     Match(Box<Visit>),
     Replay(Box<Recording>, Option<Session>),
 }
@@ -38,7 +44,23 @@ impl Place {
         if visit.info.status == MatchStatus::Over && visit.info.turn > 0 {
             return Self::replay(visit.session, visit.info.id).await;
         }
+        let Visit { session, info, intent } = &visit;
+        let is_choosing = *intent != Intent::Watch
+            && info.status == MatchStatus::Open
+            && info.seat_of(session.account.id).is_none();
+        if is_choosing && info.game == "road" && !info.seed_chosen {
+            let gang = session.client.home("road").await?;
+            if let Some(muster) = Muster::new(info.clone(), gang, *intent == Intent::Host) {
+                return Ok(Self::Muster(visit.session, Box::new(muster)));
+            }
+        }
+        visit.take_seat().await?;
         Ok(Self::Match(Box::new(visit)))
+    }
+
+    pub(crate) async fn garage(session: Session) -> anyhow::Result<Self> {
+        let gang = session.client.home("road").await?;
+        Ok(Self::Garage(session, gang))
     }
 
     async fn replay(session: Session, id: MatchId) -> anyhow::Result<Self> {
@@ -54,6 +76,10 @@ enum Action {
     Send(ClientMessage, Option<u64>),
     Go(Destination),
     Arrange(MatchId, Arrangement),
+    /// A game, and a deed to do at home in it.
+    AtHome(&'static str, Json),
+    /// Asks what joining would put at stake. The answer comes with the same number.
+    Quote(MatchId, Join, u64),
     Quit,
 }
 
@@ -63,6 +89,11 @@ enum Destination {
     Create(NewMatch),
     /// An id, a code or a link.
     Join(String),
+    /// Takes a seat, with a party that has been chosen.
+    Seat(MatchId, Join),
+    /// Cancels a match, and goes to the lobby.
+    CallOff(MatchId),
+    Garage,
     Watch(MatchId),
     Replay(MatchId),
     Rematch(MatchId),

@@ -211,6 +211,7 @@ impl Table {
             (ServerMessage::Accepted(_), _) if id == Some(RESIGNATION_ID) => self.resigning = false,
             (ServerMessage::Accepted(_), Some(race)) => race.accepted(id),
             (ServerMessage::Preview(preview), Some(race)) => race.preview(&preview)?,
+            (ServerMessage::Draft(draft), Some(race)) => race.draft(&draft)?,
             (ServerMessage::Chat(said), _) => self.chat.hear(said, self.now),
             (ServerMessage::Over(over), race) => {
                 (self.deadline, self.outcome) = (None, Some(over.outcome));
@@ -238,6 +239,10 @@ impl Table {
             return (self.reader == Some(self.info.creator)).then_some(Drastic::Cancel);
         }
         self.race.as_ref().filter(|race| race.is_driving()).map(|_| Drastic::Resign)
+    }
+
+    fn can_go_home(&self) -> bool {
+        self.result().is_some() && self.seat.is_some()
     }
 
     /// Those who took part can call a rematch or join it. Others can watch one that has been called.
@@ -305,6 +310,7 @@ impl Table {
             {
                 return go(Destination::Replay(self.info.id));
             }
+            KeyCode::Char('g') if self.can_go_home() => return go(Destination::Garage),
             code => {
                 return match (self.is_waiting_room(), self.reader, &mut self.race) {
                     (_, _, Some(race)) => race.press(key),
@@ -329,6 +335,7 @@ impl Table {
         if self.result().is_some() {
             keys.extend(self.race.as_ref().map(|_| ("r", "replay")));
             keys.extend(self.rematch().map(|_| ("m", "rematch")));
+            keys.extend(self.can_go_home().then_some(("g", "garage")));
             keys.extend(ways_out);
         }
         match (&self.race, self.reader) {
@@ -371,7 +378,7 @@ impl Table {
             if lingers { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
         );
         if let (None, Some(outcome)) = (&self.race, &self.outcome) {
-            widgets::popup(frame, body, "No race", vec![text::ending(outcome).into()]);
+            widgets::popup(frame, body, "No match", vec![text::ending(outcome).into()]);
         }
         frame
             .render_widget(self.status(&company), Rect { x: 1, width: status.width - 1, ..status });
@@ -424,7 +431,7 @@ impl Table {
                 Line::from("A rematch has been called. Press m to go there.").bold()
             }
             (_, _, Some(race)) => race.status(company),
-            _ if self.is_waiting_room() => "The race starts when every seat is taken.".into(),
+            _ if self.is_waiting_room() => "The match starts when every seat is taken.".into(),
             _ => Line::default(),
         }
     }

@@ -11,7 +11,7 @@ use ratatui::{
 use turnpike::protocol::{AccountId, Match, Occupant, SeatInfo, http::EmptySeats};
 
 use super::{Action, Arrangement, Destination, keys::Key};
-use crate::text::fit;
+use crate::text::{self, fit};
 
 #[derive(Default)]
 pub(super) struct WaitingRoom {
@@ -97,7 +97,7 @@ impl WaitingRoom {
             let notes = [
                 (seat.account == Some(reader)).then(|| "you".into()),
                 (seat.account == Some(info.creator)).then(|| "creator".into()),
-                seat.character.as_ref().map(|name| format!("driver {name}")),
+                seat.party.as_ref().and_then(text::party),
             ];
             let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");
             let line = Line::from(format!("{number:>2}  {}  {notes}", fit(name, 24)));

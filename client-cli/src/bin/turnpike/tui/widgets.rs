@@ -32,10 +32,34 @@ pub(super) fn popup(frame: &mut Frame, within: Rect, title: &str, lines: Vec<Lin
     let width = lines.iter().map(Line::width).chain([title.width()]).max().unwrap_or(0) as u16;
     let area =
         within.centered(Constraint::Length(width + 4), Constraint::Length(lines.len() as u16 + 2));
+    panel(frame, area, title, lines);
+}
+
+/// A box that fills an area.
+pub(super) fn panel(frame: &mut Frame, area: Rect, title: &str, lines: Vec<Line>) {
     let block =
         Block::bordered().title(format!(" {title} ").bold()).padding(Padding::horizontal(1));
     frame.render_widget(Clear, area);
     frame.render_widget(Paragraph::new(lines).block(block), area);
+}
+
+/// The choice before or after another, as an arrow key says. It wraps at both ends.
+pub(super) fn step(chosen: usize, key: KeyCode, choices: usize) -> usize {
+    let by = if matches!(key, KeyCode::Up | KeyCode::Left | KeyCode::BackTab) {
+        choices.saturating_sub(1)
+    } else {
+        1
+    };
+    (chosen + by).checked_rem(choices).unwrap_or(0)
+}
+
+/// A line of a menu.
+pub(super) fn choice(label: &str, is_chosen: bool) -> Line<'static> {
+    if is_chosen {
+        Line::from(format!("› {label}")).bold()
+    } else {
+        Line::from(format!("  {label}"))
+    }
 }
 
 /// A line that is being typed.

@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 use glam::Vec2;
 use ratatui::layout::Rect;
-use turnpike::protocol::road::{Scene, VehicleId};
+use turnpike::protocol::road::{Mode, Scene, VehicleId, VehicleStatus};
 
 use super::timeline::{Timeline, metres};
 
@@ -46,9 +46,9 @@ impl Lens {
         self.size.length() / 2.0 / self.dots_per_metre
     }
 
-    /// The whole of a circuit, or every vehicle on open ground, with north up.
+    /// The whole track, or every vehicle on open ground, with north up.
     pub(super) fn overview(scene: &Scene, timeline: &Timeline, area: Rect) -> Self {
-        let points: Vec<Vec2> = if scene.line.is_empty() {
+        let points: Vec<Vec2> = if scene.line.is_empty() && scene.walls.len() < 2 {
             let poses = timeline
                 .view()
                 .vehicles
@@ -107,6 +107,20 @@ impl Camera {
         *self = Self { zoom, ..Self::new(subject, self.heading_up, false) };
     }
 
+    /// Enough to show it, as long as a car is still more than a dot.
+    fn span_to_nearest_rival(&self, timeline: &Timeline, from: Vec2) -> f32 {
+        const SPAN_MAX: f32 = 100.0;
+        let view = timeline.view();
+        let team = view.vehicle(self.subject).map(|own| own.team);
+        let rivals = view
+            .vehicles
+            .iter()
+            .filter(|other| Some(other.team) != team && other.status == VehicleStatus::Driving);
+        let distances = rivals
+            .filter_map(|other| Some(timeline.pose(other.id, timeline.tick())?.at.distance(from)));
+        distances.reduce(f32::min).map_or(0.0, |nearest| (2.6 * nearest).min(SPAN_MAX))
+    }
+
     pub(super) fn lens(&self, scene: &Scene, timeline: &Timeline, area: Rect) -> Lens {
         let pose = timeline.pose(self.subject, timeline.tick()).filter(|_| !self.overview);
         let mut lens = pose.map_or_else(
@@ -114,13 +128,19 @@ impl Camera {
             |pose| {
                 let (size, velocity) =
                     (dots(area), timeline.velocity(self.subject, timeline.tick()));
-                let span = (SPAN_AT_REST + SPAN_FOR_SPEED * velocity.length())
-                    * (size.y / USUAL_HEIGHT_DOTS).sqrt();
+                let is_arena = scene.mode == Mode::Arena;
+                let span = (SPAN_AT_REST + SPAN_FOR_SPEED * velocity.length()).max(if is_arena {
+                    self.span_to_nearest_rival(timeline, pose.at)
+                } else {
+                    0.0
+                }) * (size.y / USUAL_HEIGHT_DOTS).sqrt();
                 // In a slide it looks where the car is going, so that the road does not swing about.
                 let onward = velocity * (velocity.dot(pose.heading) / 4.0).clamp(0.0, 1.0);
                 let ahead = (onward + pose.heading * 3.0).normalize_or(pose.heading);
                 let (up, lead) =
                     if self.heading_up { (ahead, LOOK_AHEAD) } else { (Vec2::Y, LOOK_AHEAD * 0.7) };
+                // In an arena, what is behind matters as much.
+                let lead = if is_arena { lead / 4.0 } else { lead };
                 Lens {
                     centre: pose.at + ahead * span * lead / self.zoom,
                     up,

@@ -5,7 +5,7 @@ use ratatui::{
     layout::{Constraint, Layout, Rect},
     style::Stylize,
     text::{Line, Text},
-    widgets::{Block, Borders},
+    widgets::{Block, Borders, Clear},
 };
 use turnpike::protocol::{
     Outcome, TICKS,
@@ -26,7 +26,9 @@ use crate::{
 };
 
 const NEWS_TICKS: usize = TICKS;
-const NEWS_LINES: usize = 3;
+const ROWS_FOR_A_NEWS_LINE: usize = 5;
+/// In a fight, the standings are cut down to this before anything else is.
+const STANDINGS_ROWS_MIN: u16 = 2;
 const GAUGES_FROM_COLUMNS: u16 = 76;
 const SMALL_MAP_ROWS: u16 = 7;
 /// From here on, the headline counts the turns down.
@@ -34,20 +36,20 @@ const LAST_TURNS: u32 = 20;
 
 impl Race {
     /// The vehicle that the gauges are about.
-    fn focus(&self) -> VehicleId {
-        self.cockpit.selected().map_or(self.camera.subject, |(id, _)| id)
+    pub(super) fn focus(&self) -> VehicleId {
+        self.cockpit.selected().unwrap_or(self.camera.subject)
     }
 
     fn is_a_race(&self) -> bool {
-        self.scene.mode == Mode::Race
+        self.scene.mode.is_a_race()
     }
 
-    fn focused(&self) -> Option<&Vehicle> {
+    pub(super) fn focused(&self) -> Option<&Vehicle> {
         self.timeline.view().vehicle(self.focus())
     }
 
     /// It belongs to the frozen moment, so it is hidden while a turn plays.
-    fn ghosts(&self) -> Option<&Preview> {
+    pub(super) fn ghosts(&self) -> Option<&Preview> {
         self.cockpit.ghost.as_ref().filter(|_| self.is_at_the_end())
     }
 
@@ -67,6 +69,9 @@ impl Race {
                 (tick >= TICKS)
                     .then(|| format!("{} of {}", ordinal(vehicle.place), view.vehicles.len())),
             );
+        }
+        if self.is_armed() && turn < self.scene.guns_from_turn as usize {
+            parts.push(format!("guns live in turn {}", self.scene.guns_from_turn));
         }
         if view.turns_left <= LAST_TURNS && (self.is_live || !self.is_at_the_end()) {
             parts.push(format!("ends in {}", view.turns_left));
@@ -89,13 +94,16 @@ impl Race {
                 .areas(above);
         self.map(self.camera.lens(&self.scene, &self.timeline, ground)).draw(frame, ground);
         self.draw_news(frame, ground, company);
+        self.draw_explanation(frame, ground);
         self.draw_side(frame, side, company);
         frame.render_widget(self.dashboard(dashboard.width), dashboard);
-        if let Some(outcome) = result {
+        if let Some(skipped) = self.log {
+            self.draw_log(frame, ground, company, skipped);
+        } else if let Some(outcome) = result {
             let rows = usize::from(above.height).saturating_sub(2);
-            let lines = match self.is_a_race() {
-                true => panels::results(self.timeline.view(), company, outcome, rows),
-                false => vec![text::ending(outcome).to_owned().into()],
+            let lines = match self.scene.mode {
+                Mode::Practice => vec![text::ending(outcome).to_owned().into()],
+                mode => panels::results(self.timeline.view(), company, mode, outcome, rows),
             };
             widgets::popup(frame, above, "Result", lines);
         }
@@ -108,28 +116,43 @@ impl Race {
             timeline: &self.timeline,
             seat: self.seat,
             ghost: self.ghosts(),
+            arcs: self.arcs(),
+            targets: self.chosen_targets(),
+            flashes: &self.flashes,
             lens,
         }
     }
 
     fn draw_news(&self, frame: &mut Frame, area: Rect, company: &Company) {
-        let told = |event| panels::news(event, self.timeline.view(), company, self.focus());
+        let teller = self.teller(company);
+        let told = |(_, event)| teller.tell(event);
         let mut lines: Vec<_> = self.timeline.recent_events(NEWS_TICKS).filter_map(told).collect();
         lines.dedup();
-        let newest = lines.split_off(lines.len().saturating_sub(NEWS_LINES));
+        let newest = lines
+            .split_off(lines.len().saturating_sub(usize::from(area.height) / ROWS_FOR_A_NEWS_LINE));
         for (line, row) in newest.into_iter().zip(area.rows()) {
-            frame.render_widget(format!(" {line} ").reset().italic(), row);
+            let row = Rect { width: row.width.min(line.width() as u16 + 2), ..row };
+            frame.render_widget(Clear, row);
+            frame.render_widget(line.italic().centered(), row);
         }
     }
 
     fn draw_side(&self, frame: &mut Frame, area: Rect, company: &Company) {
         let border =
             Block::new().borders(Borders::LEFT).border_style(ratatui::style::Style::new().dim());
-        let map_rows = if area.height >= 2 * SMALL_MAP_ROWS { SMALL_MAP_ROWS } else { 0 };
-        let [list, small_map] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(map_rows)])
-                .areas(border.inner(area));
+        let vitals = self.vitals(area.height.saturating_sub(STANDINGS_ROWS_MIN + 1).into());
+        let vitals_rows = if vitals.is_empty() { 0 } else { vitals.len() as u16 + 1 };
+        let listed = self.timeline.view().vehicles.len().min(SMALL_MAP_ROWS.into()) as u16;
+        let has_room = area.height >= vitals_rows + listed + SMALL_MAP_ROWS;
+        let map_rows = if has_room { SMALL_MAP_ROWS } else { 0 };
+        let [top, list, small_map] = Layout::vertical([
+            Constraint::Length(vitals_rows),
+            Constraint::Fill(1),
+            Constraint::Length(map_rows),
+        ])
+        .areas(border.inner(area));
         frame.render_widget(border, area);
+        frame.render_widget(Text::from(vitals), top);
         // On the grid, as in a practice, nobody is ahead.
         let placed = self.is_a_race() && self.timeline.tick() >= TICKS;
         let standings = panels::standings(
@@ -147,8 +170,16 @@ impl Race {
     }
 
     fn dashboard(&self, width: u16) -> Line<'static> {
-        let (id, tick) = (self.focus(), self.timeline.tick());
-        let (Some(vehicle), Some(pose)) = (self.focused(), self.timeline.pose(id, tick)) else {
+        // Those of a team-mate can be looked at too.
+        let is_mate = |car: &&Vehicle| car.controls.is_some();
+        let id = self
+            .timeline
+            .view()
+            .vehicle(self.camera.subject)
+            .filter(is_mate)
+            .map_or(self.focus(), |car| car.id);
+        let (view, tick) = (self.timeline.view(), self.timeline.tick());
+        let (Some(vehicle), Some(pose)) = (view.vehicle(id), self.timeline.pose(id, tick)) else {
             return Line::default();
         };
         let speed = match tick % TICKS {
@@ -156,12 +187,15 @@ impl Race {
             _ => (self.timeline.velocity(id, tick).dot(pose.heading) * 1000.0) as i32,
         };
         let recorded = || self.timeline.view_ahead().vehicle(id)?.controls;
-        let controls = self.cockpit.selected().map(|(_, controls)| controls).or_else(recorded);
-        let mut spans =
-            panels::dashboard(speed, self.ghost(), controls, width >= GAUGES_FROM_COLUMNS);
-        spans.push(
-            format!(" {:?}", dust::surface_under(&self.scene, pose.at)).to_lowercase().into(),
+        let controls = self.cockpit.controls(id).or_else(recorded);
+        let mut spans = panels::dashboard(
+            speed,
+            self.ghost().filter(|ghost| ghost.id == id),
+            controls,
+            width >= GAUGES_FROM_COLUMNS,
         );
+        spans
+            .push(format!(" {}", text::spelled(&dust::surface_under(&self.scene, pose.at))).into());
         spans.into()
     }
 
@@ -181,8 +215,10 @@ impl Race {
             Commitment::Rethinking => self
                 .warning()
                 .unwrap_or("You changed your orders. Press Enter again.".bold().into()),
-            Commitment::Thinking => (self.warning().or_else(|| self.hint()))
-                .unwrap_or_else(|| named("Your move.", "Also thinking:")),
+            Commitment::Thinking => {
+                (self.warning().or_else(|| self.hint()).or_else(|| self.aiming_hint()))
+                    .unwrap_or_else(|| named("Your move.", "Also thinking:"))
+            }
         }
     }
 
@@ -194,7 +230,7 @@ impl Race {
         Some(match parked.id == self.focus() {
             true => "Press ↑ for gas: the ghost shows where you will be.".into(),
             false => {
-                format!("Your car #{} has no gas. Tab goes to it.", map::number(parked)).into()
+                format!("Your car #{} has no gas. n goes to it.", map::number(parked.id)).into()
             }
         })
     }
@@ -220,13 +256,15 @@ impl Race {
         let timeline = &self.timeline;
         if self.is_live && !self.is_wound_back && !timeline.paused {
             let own =
-                timeline.view().vehicles.iter().find(|vehicle| Some(vehicle.seat) == self.seat);
+                timeline.view().vehicles.iter().filter(|vehicle| Some(vehicle.seat) == self.seat);
+            let own = own.min_by_key(|vehicle| vehicle.place);
             let done = match own.map(|own| (own.status, own.place)) {
                 Some((VehicleStatus::Finished, place)) => {
                     format!("You finished {}. ", ordinal(place))
                 }
                 Some((VehicleStatus::Retired, _)) => "You resigned. ".into(),
-                _ => String::new(),
+                Some((VehicleStatus::Driving, _)) | None => String::new(),
+                Some(_) => "You are out, and can watch the rest. ".into(),
             };
             return (done
                 + &company

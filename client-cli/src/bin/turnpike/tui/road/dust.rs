@@ -54,7 +54,7 @@ pub(super) fn motes(scene: &Scene, timeline: &Timeline, vehicle: &Vehicle) -> Ve
 }
 
 /// A number from 0 to 1 that looks random, and is always the same for one key.
-fn scatter(key: [usize; 4]) -> f32 {
+pub(super) fn scatter(key: [usize; 4]) -> f32 {
     let mix = |hash: u32, part: &usize| {
         let stirred = (hash ^ *part as u32).wrapping_mul(0x9e37_79b1);
         stirred ^ stirred >> 15

@@ -1,21 +1,19 @@
 //! The track from above, in braille.
 
 use glam::Vec2;
-use ratatui::{
-    Frame,
-    layout::Rect,
-    style::{Color, Stylize},
-    symbols::Marker,
-    widgets::canvas::{self, Canvas, Context, Points},
-};
+use ratatui::{Frame, layout::Rect, style::Color, symbols::Marker, widgets::canvas::Canvas};
 use turnpike::protocol::{
     Seat, TICKS,
-    road::{Preview, PropKind, Scene, Surface, Vehicle, VehicleStatus},
+    road::{
+        Armament, Mode, Preview, PropKind, Scene, Surface, Vehicle, VehicleId, VehicleStatus, View,
+    },
 };
 
 use super::{
     camera::Lens,
     dust,
+    effects::{self, Flash},
+    pen::Pen,
     timeline::{Pose, Timeline, metres},
 };
 
@@ -25,17 +23,22 @@ const OWN: Color = Color::LightGreen;
 /// Below this, a car is a dot or two, and detail would only hide it.
 const DETAIL_FROM_DOTS_PER_METRE: f32 = 0.5;
 
-pub(super) fn colour(vehicle: &Vehicle, seat: Option<Seat>) -> Color {
+pub(super) fn colour(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> Color {
+    let is_ally =
+        || view.vehicles.iter().any(|own| Some(own.seat) == seat && own.team == vehicle.team);
     match vehicle.status {
+        status if !matches!(status, VehicleStatus::Driving | VehicleStatus::Finished) => {
+            Color::DarkGray
+        }
         _ if Some(vehicle.seat) == seat => OWN,
-        VehicleStatus::Retired => Color::DarkGray,
-        _ => RIVALS[vehicle.seat.index() % RIVALS.len()],
+        _ if is_ally() => Color::Green,
+        _ => RIVALS[usize::from(vehicle.team) % RIVALS.len()],
     }
 }
 
 /// The number on a vehicle's door.
-pub(super) fn number(vehicle: &Vehicle) -> u32 {
-    u32::from(vehicle.id.0) + 1
+pub(super) fn number(id: VehicleId) -> u32 {
+    u32::from(id.0) + 1
 }
 
 fn ground_colour(surface: Surface) -> Color {
@@ -51,6 +54,10 @@ pub(super) struct Map<'a> {
     pub(super) timeline: &'a Timeline,
     pub(super) seat: Option<Seat>,
     pub(super) ghost: Option<&'a Preview>,
+    /// A vehicle's guns whose reach is to be shown.
+    pub(super) arcs: Option<(VehicleId, Vec<&'a Armament>)>,
+    pub(super) targets: Vec<VehicleId>,
+    pub(super) flashes: &'a [Flash],
     pub(super) lens: Lens,
 }
 
@@ -59,18 +66,30 @@ impl Map<'_> {
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect) {
         self.paint(frame, area, |pen| {
             self.ground(pen);
+            let near = self.visible(60.0);
+            let near = || near.iter().map(|(vehicle, _)| *vehicle);
+            self.arcs(pen);
             self.dust(pen);
+            effects::smoke(pen, self.timeline, near());
+            effects::hazards(pen, self.timeline);
             self.walls(pen);
             self.props(pen);
+            effects::shots(pen, self.timeline);
             self.ghost(pen);
+            effects::flames(pen, self.timeline, near());
             self.vehicles(pen);
+            self.flashes.iter().for_each(|flash| flash.draw(pen));
             self.numbers(pen);
+            self.pointers(pen);
         });
     }
 
     pub(super) fn draw_small(&self, frame: &mut Frame, area: Rect) {
         self.paint(frame, area, |pen| {
             pen.outline(self.scene.line.iter().copied().map(metres), Color::DarkGray);
+            for wall in self.scene.walls.iter().filter(|_| self.scene.line.is_empty()) {
+                pen.outline(wall.iter().copied().map(metres), Color::DarkGray);
+            }
             self.vehicles(pen);
         });
     }
@@ -187,9 +206,73 @@ impl Map<'_> {
         }
     }
 
+    /// From where the vehicle stands. They turn with it.
+    fn arcs(&self, pen: &mut Pen) {
+        let Some((id, guns)) = &self.arcs else { return };
+        let Some(pose) = self.timeline.pose(*id, self.timeline.tick()) else { return };
+        for gun in guns {
+            let [facing, arc, range] =
+                [gun.facing, gun.arc, gun.range].map(|milli| milli as f32 / 1000.0);
+            let edge = |side: f32| {
+                Vec2::from_angle(facing + side * arc / 2.0).rotate(pose.heading) * range
+            };
+            pen.arc(pose.at, edge(-1.0), arc, 3.0, Color::Cyan);
+            for side in [-1.0, 1.0].into_iter().filter(|_| arc < 6.28) {
+                pen.dotted(pose.at, pose.at + edge(side), 3.0, Color::Cyan);
+            }
+        }
+    }
+
+    fn colour(&self, vehicle: &Vehicle) -> Color {
+        colour(vehicle, self.seat, self.timeline.view())
+    }
+
+    fn label(&self, vehicle: &Vehicle) -> String {
+        let number = number(vehicle.id);
+        if self.targets.contains(&vehicle.id) { format!("[{number}]") } else { number.to_string() }
+    }
+
+    /// At the edge of the map, the way to each target, or in an arena each vehicle, that is beyond it.
+    fn pointers(&self, pen: &mut Pen) {
+        let (half, tick) = (self.lens.size / 2.0, self.timeline.tick());
+        let matters = |car: &&Vehicle| {
+            car.status == VehicleStatus::Driving
+                && (self.scene.mode == Mode::Arena || self.targets.contains(&car.id))
+        };
+        let mut taken: Vec<Vec2> = Vec::new();
+        for vehicle in self.timeline.view().vehicles.iter().filter(matters) {
+            let Some(pose) = self.timeline.pose(vehicle.id, tick) else { continue };
+            let offset = self.lens.project(pose.at) - half;
+            let beyond = offset.abs() / half;
+            let arrow = match (beyond.x > beyond.y, offset.x > 0.0, offset.y > 0.0) {
+                _ if beyond.max_element() <= 1.0 => continue,
+                (true, true, _) => '→',
+                (true, false, _) => '←',
+                (false, _, true) => '↑',
+                (false, _, false) => '↓',
+            };
+            let inset = half - Vec2::new(6.0, 1.0);
+            let edge = half + offset / (offset.abs() / inset).max_element();
+            let along = if beyond.x > beyond.y {
+                Vec2::Y * -4.0 * offset.y.signum()
+            } else {
+                Vec2::X * -10.0 * offset.x.signum()
+            };
+            let is_clear = |spot: &Vec2| {
+                taken.iter().all(|other| (other - spot).abs().cmpge(Vec2::new(9.0, 4.0)).any())
+            };
+            let Some(spot) = (0..4u8).map(|step| edge + along * f32::from(step)).find(is_clear)
+            else {
+                continue;
+            };
+            taken.push(spot);
+            pen.label(spot, format!("{arrow}{}", self.label(vehicle)), self.colour(vehicle));
+        }
+    }
+
     fn vehicles(&self, pen: &mut Pen) {
         for (vehicle, pose) in self.visible(5.0) {
-            pen.fill(pose, metres(vehicle.size), colour(vehicle, self.seat));
+            pen.fill(pose, metres(vehicle.size), self.colour(vehicle));
         }
     }
 
@@ -203,61 +286,14 @@ impl Map<'_> {
             let heading = (self.lens.project(pose.at + pose.heading) - at).normalize_or_zero();
             let half = metres(vehicle.size) / 2.0 * self.lens.dots_per_metre;
             let (aside, behind) = (heading.perp() * (half.y + 4.0), heading * (half.x + 5.5));
-            let label = number(vehicle).to_string();
+            let label = self.label(vehicle);
             let room = Vec2::new(half.y + 1.5 + 2.0 * label.len() as f32, half.y + 3.5);
             let is_clear =
                 |spot: &Vec2| taken.iter().all(|other| (other - spot).abs().cmpgt(room).any());
             if let Some(spot) = [at - behind, at - aside, at + aside].into_iter().find(is_clear) {
                 taken.push(spot);
-                pen.label(spot, label, colour(vehicle, self.seat));
+                pen.label(spot, label, self.colour(vehicle));
             }
         }
-    }
-}
-
-/// Draws in metres.
-struct Pen<'a, 'b> {
-    context: &'a mut Context<'b>,
-    lens: Lens,
-}
-
-impl Pen<'_, '_> {
-    fn dot(&mut self, at: Vec2, color: Color) {
-        self.context.draw(&Points { coords: &[self.lens.project(at).as_dvec2().into()], color });
-    }
-
-    fn line(&mut self, from: Vec2, to: Vec2, colour: Color) {
-        let [from, to] = [from, to].map(|at| self.lens.project(at).as_dvec2());
-        self.context.draw(&canvas::Line::new(from.x, from.y, to.x, to.y, colour));
-    }
-
-    fn outline(&mut self, corners: impl Iterator<Item = Vec2> + Clone, colour: Color) {
-        for (from, to) in corners.clone().zip(corners.cycle().skip(1)) {
-            self.line(from, to, colour);
-        }
-    }
-
-    /// A solid rectangle, and at least one dot.
-    fn fill(&mut self, pose: Pose, size: Vec2, colour: Color) {
-        // Dots are rounded outwards by up to a half on each side, so it is drawn that much smaller.
-        let size = (size - 0.7 / self.lens.dots_per_metre).max(Vec2::ZERO);
-        let steps =
-            (size * self.lens.dots_per_metre * 1.5).ceil().clamp(Vec2::ONE, Vec2::splat(200.0));
-        for (along, across) in (0..=steps.x as u8)
-            .flat_map(|along| (0..=steps.y as u8).map(move |across| (along, across)))
-        {
-            let shares = Vec2::new(along.into(), across.into()) / steps - 0.5;
-            self.dot(pose.at + pose.heading.rotate(shares * size), colour);
-        }
-    }
-
-    /// Text in the cell that holds a dot.
-    fn label(&mut self, dot: Vec2, text: String, colour: Color) {
-        // The canvas places text by cells, and rounds down from the top left.
-        let cells = (self.lens.size + 1.0) / Vec2::new(2.0, 4.0);
-        let from_top_left = Vec2::new(dot.x - (text.len() - 1) as f32, self.lens.size.y - dot.y);
-        let cell = (from_top_left / Vec2::new(2.0, 4.0)).floor() + 0.01;
-        let spot = (cell / (cells - 1.0) * self.lens.size).as_dvec2();
-        self.context.print(spot.x, f64::from(self.lens.size.y) - spot.y, text.fg(colour));
     }
 }

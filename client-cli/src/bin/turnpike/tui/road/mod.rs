@@ -1,12 +1,17 @@
-//! The race screen. It drives, spectates and replays, and simulates nothing.
+//! The screen of `road`. It drives, spectates and replays, and simulates nothing.
 
 mod camera;
 mod cockpit;
 mod draw;
 mod dust;
+mod effects;
+mod fight;
 mod map;
+mod news;
 mod panels;
+mod pen;
 mod timeline;
+mod vitals;
 
 use std::time::Duration;
 
@@ -15,15 +20,16 @@ pub(super) use panels::Company;
 use turnpike::protocol::{
     Json, Malformed, Seat, TICKS,
     road::{Scene, VehicleId, View},
-    socket::{Preview, Prompt, Resolved},
+    socket::{Draft, Preview, Prompt, Resolved},
 };
 
-use self::{camera::Camera, cockpit::Cockpit, timeline::Timeline};
+use self::{camera::Camera, cockpit::Cockpit, effects::Flash, timeline::Timeline};
 use super::{Action, keys::Key};
 use crate::recording::Recording;
 
 /// How far back a live match can be wound.
 const LIVE_TURNS_KEPT: usize = 600;
+const LOG_SCROLL_LINES: usize = 5;
 
 pub(super) struct Race {
     scene: Scene,
@@ -31,6 +37,9 @@ pub(super) struct Race {
     timeline: Timeline,
     camera: Camera,
     cockpit: Cockpit,
+    flashes: Vec<Flash>,
+    /// While the log is open, how many of its newest lines have been scrolled past.
+    log: Option<usize>,
     /// More turns may come.
     is_live: bool,
     /// The viewer has gone back on purpose, and is not to be hurried.
@@ -45,6 +54,8 @@ impl Race {
             camera: Camera::new(own.unwrap_or(VehicleId(0)), own.is_some(), own.is_none()),
             timeline: Timeline::new(turns_played as usize, view),
             cockpit: Cockpit::default(),
+            flashes: Vec::new(),
+            log: None,
             scene,
             seat,
             is_live: true,
@@ -68,9 +79,9 @@ impl Race {
     pub(super) fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
         self.timeline.add_view(prompt.view.read()?);
         let Some(seat) = self.seat else { return Ok(Vec::new()) };
-        let before = self.cockpit.selected().map(|(id, _)| id);
+        let before = self.cockpit.selected();
         let actions = self.cockpit.prompt(prompt, self.timeline.latest_view(), seat)?;
-        if let Some((id, _)) = self.cockpit.selected().filter(|(id, _)| Some(*id) != before) {
+        if let Some(id) = self.cockpit.selected().filter(|id| Some(*id) != before) {
             self.camera.follow(id);
         }
         Ok(actions)
@@ -81,6 +92,10 @@ impl Race {
         self.timeline.add_turn(resolved.frames.as_ref(), &resolved.events)?;
         self.timeline.keep_last(LIVE_TURNS_KEPT);
         Ok(())
+    }
+
+    pub(super) fn draft(&mut self, draft: &Draft) -> Result<(), Malformed> {
+        self.cockpit.draft(draft, self.timeline.latest_view())
     }
 
     pub(super) fn accepted(&mut self, id: Option<u64>) {
@@ -97,7 +112,7 @@ impl Race {
     }
 
     pub(super) fn is_driving(&self) -> bool {
-        self.cockpit.vehicles() > 0
+        self.cockpit.selected().is_some()
     }
 
     pub(super) fn is_at_the_end(&self) -> bool {
@@ -105,7 +120,7 @@ impl Race {
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        !self.timeline.paused && !self.is_at_the_end()
+        !self.timeline.paused && !self.is_at_the_end() || !self.flashes.is_empty()
     }
 
     /// A turn plays as one real second, unless more have piled up behind it while the match goes on.
@@ -113,12 +128,23 @@ impl Race {
         let tolerated = if self.is_driving() { 1.0 } else { 3.0 };
         let backlog = (self.timeline.seconds_behind() - tolerated).max(0.0);
         let hurry = if self.is_live && !self.is_wound_back { 1.0 + 2.0 * backlog } else { 1.0 };
+        let before = self.timeline.tick();
         self.timeline.play(elapsed.mul_f64(hurry));
+        self.flashes.retain_mut(|flash| flash.age(elapsed));
+        let passed = self.timeline.recent_events(self.timeline.tick() - before);
+        self.flashes.extend(passed.filter_map(|(_, event)| Flash::of(event)));
         self.is_wound_back &= !self.is_at_the_end();
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Vec<Action> {
-        if self.camera.press(key.code, self.timeline.view().vehicles.len()) {
+        // Any other key closes the log, and then does what it always does.
+        self.log = match (self.log, key.code) {
+            (None, KeyCode::Char('l')) => Some(0),
+            (Some(skipped), KeyCode::Up) => Some(skipped + LOG_SCROLL_LINES),
+            (Some(skipped), KeyCode::Down) => Some(skipped.saturating_sub(LOG_SCROLL_LINES)),
+            _ => None,
+        };
+        if self.log.is_some() || self.camera.press(key.code, self.timeline.view().vehicles.len()) {
             return Vec::new();
         }
         if !self.is_driving() {
@@ -129,13 +155,23 @@ impl Race {
             // Nobody should commit to a position that they have not seen yet.
             KeyCode::Enter if !self.is_at_the_end() => self.timeline.seek(usize::MAX),
             KeyCode::Enter => return self.cockpit.commit(),
-            KeyCode::Tab => {
-                if self.cockpit.selected().is_some_and(|(id, _)| id == self.camera.subject) {
-                    self.cockpit.select_next();
+            KeyCode::Tab | KeyCode::BackTab | KeyCode::Char('n') => {
+                let before = self.camera.subject;
+                match key.code {
+                    _ if self.cockpit.selected() != Some(before) => {}
+                    KeyCode::Char('n') => self.cockpit.select_next_vehicle(),
+                    code => self.cockpit.select_next(code == KeyCode::BackTab),
                 }
-                self.cockpit.selected().inspect(|(id, _)| self.camera.follow(*id));
+                // Going through the guns leaves the camera as it is.
+                let moves = |id: &VehicleId| {
+                    *id != before || self.cockpit.gun().is_none() && !self.is_armed()
+                };
+                self.cockpit.selected().filter(moves).inspect(|id| self.camera.follow(*id));
             }
-            _ => return self.cockpit.press(key),
+            _ => {
+                let foes = self.cockpit.ids().map(|id| (id, self.foes_of(id))).collect();
+                return self.cockpit.press(key, &foes);
+            }
         }
         Vec::new()
     }
@@ -175,8 +211,11 @@ impl Race {
     }
 
     pub(super) fn keys(&self) -> Vec<Key> {
+        if self.log.is_some() {
+            return vec![("↑↓", "scroll"), ("l", "close the log")];
+        }
         let mut keys = if self.is_driving() {
-            vec![("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go"), ("c", "centre")]
+            vec![("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go")]
         } else {
             vec![
                 ("Space", "pause"),
@@ -187,17 +226,34 @@ impl Race {
             ]
         };
         if self.is_driving() {
-            keys.extend((self.cockpit.vehicles() > 1).then_some(("Tab", "next car")));
+            let has_several = self.cockpit.ids().len() > 1;
+            keys.extend(
+                self.is_armed()
+                    .then_some([("e", "aim"), ("Tab", "next gun")])
+                    .into_iter()
+                    .flatten(),
+            );
+            keys.extend(
+                has_several.then_some((if self.is_armed() { "n" } else { "Tab" }, "next car")),
+            );
+            keys.extend(
+                self.is_armed()
+                    .then_some([("z", "hold fire"), ("v", "aim all cars")])
+                    .into_iter()
+                    .flatten(),
+            );
             keys.extend([
+                ("c", "centre"),
                 ("b", "brake"),
                 ("g", "full gas"),
                 ("Space", "handbrake"),
                 ("Shift ←→", "steer finely"),
             ]);
             keys.push(("f", "follow next"));
-            keys.extend((self.cockpit.vehicles() == 1).then_some(("Tab", "back to your car")));
+            keys.extend((!has_several && !self.is_armed()).then_some(("Tab", "back to your car")));
         }
         keys.extend([
+            ("l", "log"),
             ("o", "overview"),
             ("+ -", "zoom"),
             ("h", "heading/north up"),

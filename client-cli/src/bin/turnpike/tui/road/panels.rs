@@ -6,15 +6,13 @@ use ratatui::{
 };
 use turnpike::protocol::{
     Match, Outcome, Seat,
-    road::{Controls, Corner, Event, Ghost, Obstacle, Vehicle, VehicleId, VehicleStatus, View},
+    road::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View},
 };
 
-use super::map;
+use super::{map, vitals};
 use crate::text::{self, fit, ordinal, race_time};
 
 pub(super) const STANDINGS_WIDTH: u16 = 25;
-/// A lighter blow to another car is not news, in mm/s.
-const NOTABLE_IMPACT: i32 = 6000;
 
 /// Who is in the match, as the screen around the race knows them.
 pub(in crate::tui) struct Company<'a> {
@@ -67,16 +65,19 @@ pub(super) fn standings(
 ) -> Vec<Line<'static>> {
     let row = |vehicle: &Vehicle| {
         let note = match vehicle.status {
-            VehicleStatus::Finished => "fin",
-            VehicleStatus::Retired => "out",
-            _ if company.thinking.contains(&vehicle.seat) => "  …",
-            _ => "",
+            VehicleStatus::Finished => "fin".into(),
+            status if status != VehicleStatus::Driving => "out".into(),
+            _ if company.thinking.contains(&vehicle.seat) && Some(vehicle.seat) != company.seat => {
+                "  …".into()
+            }
+            _ if !placed && vehicle.points > 0 => format!("{:>3}", vehicle.points),
+            _ => String::new(),
         };
-        let number = format!("#{}", map::number(vehicle));
+        let number = format!("#{}", map::number(vehicle.id));
         let name = fit(&format!("{number} {}", company.name(vehicle.seat)), 16);
         let place = if placed { vehicle.place.to_string() } else { String::new() };
         let cursor = if vehicle.id == focus { '›' } else { ' ' };
-        let name = name.fg(map::colour(vehicle, company.seat));
+        let name = name.fg(map::colour(vehicle, company.seat, view));
         Line::from(vec![format!("{cursor}{place:>2} ").into(), name, format!(" {note}").into()])
     };
     ranked(view, rows, |vehicle| vehicle.id == focus).into_iter().map(row).collect()
@@ -85,11 +86,12 @@ pub(super) fn standings(
 pub(super) fn results(
     view: &View,
     company: &Company,
+    mode: Mode,
     outcome: &Outcome,
     rows: usize,
 ) -> Vec<Line<'static>> {
     let own = outcome.standings.iter().find(|standing| Some(standing.seat) == company.seat);
-    let verdict = match own.filter(|_| outcome.reason == "finished") {
+    let verdict = match own.filter(|_| outcome.standings.iter().any(|each| each.won)) {
         Some(standing) if standing.won => " You won!".into(),
         Some(standing) => format!(" You came {}.", ordinal(standing.place)),
         None => String::new(),
@@ -98,64 +100,39 @@ pub(super) fn results(
         format!("{place:>4}  {}  {time:>10}  {best:>8}", fit(driver, 22))
     };
     let row = |vehicle: &Vehicle| {
-        let unfinished =
-            if vehicle.status == VehicleStatus::Retired { "resigned" } else { "unfinished" };
+        let unfinished = match vehicle.status {
+            VehicleStatus::Retired => "resigned",
+            VehicleStatus::Driving if mode == Mode::Arena => "standing",
+            VehicleStatus::Driving => "unfinished",
+            _ => vitals::trouble(vehicle).unwrap_or("out"),
+        };
         let time = vehicle.finish_ms.map_or(unfinished.into(), race_time);
-        let driver = format!("#{} {}", map::number(vehicle), company.name(vehicle.seat));
-        let best = vehicle.best_lap_ms.map_or("-".into(), race_time);
-        Line::from(
-            columns(&ordinal(vehicle.place), &driver, &time, &best)
-                .fg(map::colour(vehicle, company.seat)),
-        )
+        let driver = format!("#{} {}", map::number(vehicle.id), company.name(vehicle.seat));
+        let best = match mode.is_armed() {
+            true => vehicle.points.to_string(),
+            false => vehicle.best_lap_ms.map_or("-".into(), race_time),
+        };
+        Line::from(columns(&ordinal(vehicle.place), &driver, &time, &best).fg(map::colour(
+            vehicle,
+            company.seat,
+            view,
+        )))
     };
     let mut lines = vec![
         Line::from(format!("{}{verdict}", text::ending(outcome))).bold(),
         Line::default(),
-        Line::from(columns("", "Driver", "Time", "Best lap")).dim(),
+        Line::from(if mode.is_armed() {
+            columns("", "Player", "", "Points")
+        } else {
+            columns("", "Driver", "Time", "Best lap")
+        })
+        .dim(),
     ];
     let shown = ranked(view, rows.saturating_sub(lines.len()), |vehicle| {
         Some(vehicle.seat) == company.seat
     });
     lines.extend(shown.into_iter().map(row));
     lines
-}
-
-/// An event in words, if it is worth telling to someone who is following `focus`.
-pub(super) fn news(
-    event: &Event,
-    view: &View,
-    company: &Company,
-    focus: VehicleId,
-) -> Option<String> {
-    let name = |id| view.vehicle(id).map_or("?", |vehicle| company.name(vehicle.seat));
-    Some(match *event {
-        Event::Lap { vehicle, lap, lap_ms, .. } if vehicle == focus => {
-            format!("Lap {lap}: {}", race_time(lap_ms))
-        }
-        Event::Finished { vehicle, place, .. } => {
-            format!("{} finished {}", name(vehicle), ordinal(place))
-        }
-        Event::Retired { vehicle, .. } => format!("{} resigned", name(vehicle)),
-        Event::Crash { vehicle, into, impact, .. }
-            if vehicle == focus || impact > NOTABLE_IMPACT =>
-        {
-            match into {
-                Obstacle::Vehicle(other) => {
-                    format!(
-                        "{} and {} collided",
-                        name(vehicle.min(other)),
-                        name(vehicle.max(other))
-                    )
-                }
-                Obstacle::Prop(id) => {
-                    let kind = view.props.iter().find(|prop| prop.id == id)?.kind;
-                    format!("{} hit a {}", name(vehicle), format!("{kind:?}").to_lowercase())
-                }
-                _ => format!("{} hit the wall", name(vehicle)),
-            }
-        }
-        _ => return None,
-    })
 }
 
 /// A bar that grows from its middle.

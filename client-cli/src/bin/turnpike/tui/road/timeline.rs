@@ -135,7 +135,11 @@ impl Timeline {
 
     /// The last view that the playhead has reached.
     pub(super) fn view(&self) -> &View {
-        self.view_after((self.tick() - self.first_tick()) / TICKS)
+        self.view_at(self.tick())
+    }
+
+    pub(super) fn view_at(&self, tick: usize) -> &View {
+        self.view_after((tick - self.first_tick()) / TICKS)
     }
 
     /// The view at the end of the turn that is playing. Its controls are that turn's orders.
@@ -188,23 +192,30 @@ impl Timeline {
         metres(moving.unwrap_or([prop.x, prop.y]))
     }
 
-    /// What happened in the ticks just before the playhead, oldest first.
-    pub(super) fn recent_events(&self, ticks: usize) -> impl Iterator<Item = &Event> {
-        let recent = self.tick().saturating_sub(ticks)..self.tick();
-        let first = recent.start.saturating_sub(self.first_tick()) / TICKS;
-        let turns =
-            (self.turns_before + first..).zip(self.turns.range(first..)).take(ticks / TICKS + 2);
-        turns.flat_map(move |(before, turn)| {
-            let recent = recent.clone();
-            turn.events.iter().filter(move |event| match event {
-                Event::Lap { tick, .. }
-                | Event::Finished { tick, .. }
-                | Event::Crash { tick, .. }
-                | Event::Retired { tick, .. } => {
-                    recent.contains(&tick.saturating_add(before * TICKS))
-                }
-                _ => false,
+    pub(super) fn rockets_at(&self, tick: usize) -> impl Iterator<Item = Vec2> {
+        self.frame(tick).into_iter().flat_map(|(frames, frame)| {
+            frames.rockets.iter().filter_map(move |path| {
+                let index = frame.checked_sub(path.from)?;
+                Some(metres([*path.x.get(index)?, *path.y.get(index)?]))
             })
         })
+    }
+
+    /// What happened in the ticks up to the playhead, oldest first, each with the tick that shows it.
+    pub(super) fn recent_events(&self, ticks: usize) -> impl Iterator<Item = (usize, &Event)> {
+        let (after, now) = (self.tick().saturating_sub(ticks), self.tick());
+        let first = after.saturating_sub(self.first_tick()) / TICKS;
+        let turns =
+            (self.turns_before + first..).zip(self.turns.range(first..)).take(ticks / TICKS + 2);
+        let dated = turns.flat_map(|(before, turn)| {
+            turn.events.iter().filter_map(move |event| {
+                Some((event.tick()?.saturating_add(before * TICKS + 1), event))
+            })
+        });
+        dated.filter(move |(tick, _)| (after + 1..=now).contains(tick))
+    }
+
+    pub(super) fn events_since_the_view(&self) -> impl Iterator<Item = (usize, &Event)> {
+        self.recent_events(self.tick() % TICKS)
     }
 }

@@ -1,5 +1,7 @@
 //! Screens, fed messages that `scripts/record --screens` took from a real server.
 
+mod fight;
+
 use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -18,7 +20,11 @@ const ANN: &str = "00000000-0000-0000-0000-00000000000a";
 const BO: &str = "00000000-0000-0000-0000-00000000000b";
 
 fn messages() -> Vec<Value> {
-    MESSAGES.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines(MESSAGES)
+}
+
+fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn message(kind: &str, turn: u64) -> Value {
@@ -224,13 +230,13 @@ fn the_lobby() {
     );
     lobby.list(Ok(["running", "open", "over"].map(|status| typed::<Match>(&info(status))).into()));
     let list = render(80, 16, |frame| lobby.draw(frame));
-    "n→↓→→".chars().for_each(|each| drop(lobby.press(key(each))));
+    "n→↓→↓→→".chars().for_each(|each| drop(lobby.press(key(each))));
     assert_snapshot!(list + &render(80, 16, |frame| lobby.draw(frame)));
 
     let Some(Action::Go(Destination::Create(request))) = lobby.press(key('\n')) else { panic!() };
     assert_eq!(
         request.options.unwrap().text(),
-        r#"{"track":"dirt","laps":2,"bot_level":"medium"}"#
+        r#"{"bot_level":"medium","laps":2,"mode":"deathrace","track":"dirt","vehicles":1}"#
     );
 }
 
@@ -344,8 +350,7 @@ fn no_escape_from_a_server_or_a_file_reaches_the_terminal() {
 
 #[test]
 fn a_replay_with_absurd_numbers_is_still_drawn() {
-    let lines: Vec<Value> =
-        REPLAY.lines().take(3).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines = lines(REPLAY)[..3].to_vec();
     let [most, least] = [json!(i32::MAX), json!(i32::MIN)];
     for (line, pointer, value) in [
         (0, "/scene/line", json!([])),
@@ -359,13 +364,28 @@ fn a_replay_with_absurd_numbers_is_still_drawn() {
         (0, "/match/seats", json!([])),
         (1, "/frames/vehicles/0/x", json!([most])),
         (1, "/frames", json!(null)),
+        (
+            1,
+            "/events",
+            json!([{"kind": "explosion", "tick": 0, "of": "?", "x": most, "y": 0, "radius": most, "vehicle": 77}]),
+        ),
+        (
+            1,
+            "/events",
+            json!([{"kind": "critical", "tick": 0, "vehicle": 0, "part": "crew", "crew": 99, "health": 255}]),
+        ),
+        (
+            1,
+            "/events",
+            json!([{"kind": "shot", "tick": 0, "vehicle": 0, "gun": 9, "weapon": "?", "target": 0, "hit": true}]),
+        ),
         (1, "/events", json!([{"kind": "retired", "tick": u64::MAX, "vehicle": 77}])),
     ] {
         let mut lines = lines.clone();
         *lines[line].pointer_mut(pointer).unwrap() = value;
         let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
         let mut viewer = Viewer(Table::replay(Recording::parse(&text).unwrap(), None).unwrap());
-        for keys in ["", "o", "fff", "+++++++++++.", "→", "--------------------h", "\n"] {
+        for keys in ["", "o", "fff", "+++++++++++.", "→", "l↑", "--------------------h", "\n"] {
             viewer.press(keys);
             assert!(viewer.screen().contains("REPLAY"), "{pointer}");
         }

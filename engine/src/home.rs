@@ -1,0 +1,143 @@
+use serde::{Serialize, de::DeserializeOwned};
+use turnpike_protocol::{CharacterId, MatchId};
+use uuid::Builder;
+
+use crate::{Dice, Game, Outcome, Refusal, Seat, Standing};
+
+/// The rules of what outlives a match: each account's characters, vehicles and money. A game that
+/// has them names them in [`Game::HOME`].
+///
+/// The server stores a home without understanding it, and makes one change to it at a time. It also
+/// keeps the list of parties that are [away](Visit::away), so a home need not mark anything as busy,
+/// and every kind of ending frees what was entered.
+///
+/// As in [`Game`], every method must depend on its arguments alone.
+pub trait Home: Game {
+    /// What is stored.
+    type Home: Serialize + DeserializeOwned;
+    /// What its owner is shown.
+    type HomeView: Serialize;
+    /// Something to do at home: an object with a `do`.
+    type Deed: DeserializeOwned;
+    /// Who and what a player asks to bring to a match. `{}` must choose for them.
+    type Entry: DeserializeOwned;
+    /// Who and what then goes. [`Game::setup`] finds it in the seat's [`Entrant`](crate::Entrant).
+    type Party: Serialize + DeserializeOwned;
+
+    /// A newcomer's home.
+    fn found(visit: &mut Visit<Self::Party>) -> Self::Home;
+
+    fn look(home: &Self::Home, visit: &Visit<Self::Party>) -> Self::HomeView;
+
+    /// Its characters, for `GET /characters`.
+    fn roster(home: &Self::Home, visit: &Visit<Self::Party>) -> Vec<Resident>;
+
+    /// After a refusal, nothing that was changed is kept.
+    fn act(
+        home: &mut Self::Home,
+        deed: Self::Deed,
+        visit: &mut Visit<Self::Party>,
+    ) -> Result<(), Refusal>;
+
+    /// Makes up a party. It is not asked for a match with a chosen seed.
+    fn enter(
+        home: &mut Self::Home,
+        options: &Self::Options,
+        entry: Self::Entry,
+        visit: &mut Visit<Self::Party>,
+    ) -> Result<Self::Party, Refusal>;
+
+    /// What a party stands to win and lose, in sentences.
+    fn stakes(_options: &Self::Options, _party: &Self::Party) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Brings a party back, exactly once, from a match that was played to an end. One that was
+    /// called off or failed changes nothing.
+    fn settle(home: &mut Self::Home, ending: &Ending<Self>, visit: &mut Visit<Self::Party>);
+}
+
+/// The circumstances in which a home is looked at or changed.
+#[non_exhaustive]
+pub struct Visit<P> {
+    /// Milliseconds since 1970. A clock that is set back makes it less than last time.
+    pub now_ms: u64,
+    /// The parties that are in unfinished matches.
+    pub away: Vec<Away<P>>,
+    /// The same until the home has changed, so trying again gains nothing.
+    pub dice: Dice,
+}
+
+impl<P> Visit<P> {
+    pub fn new(now_ms: u64, away: Vec<Away<P>>, dice: Dice) -> Self {
+        Self { now_ms, away, dice }
+    }
+
+    /// The match of the party that passes a test.
+    pub fn match_of(&self, is_it: impl Fn(&P) -> bool) -> Option<MatchId> {
+        self.away.iter().find(|away| is_it(&away.party)).map(|away| away.match_id)
+    }
+
+    pub fn new_character_id(&mut self) -> CharacterId {
+        let bytes = std::array::from_fn(|_| self.dice.below(256) as u8);
+        CharacterId(Builder::from_random_bytes(bytes).into_uuid())
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Away<P> {
+    pub match_id: MatchId,
+    pub party: P,
+}
+
+impl<P> Away<P> {
+    pub fn new(match_id: MatchId, party: P) -> Self {
+        Self { match_id, party }
+    }
+}
+
+/// How a match ended, and who is coming home from it.
+#[non_exhaustive]
+pub struct Ending<'a, H: Home + ?Sized> {
+    pub scene: &'a H::Scene,
+    pub state: &'a H::State,
+    pub outcome: &'a Outcome,
+    pub seat: Seat,
+    pub match_id: MatchId,
+    /// As it set out.
+    pub party: H::Party,
+}
+
+impl<H: Home> Ending<'_, H> {
+    pub fn standing(&self) -> Option<Standing> {
+        self.outcome.standings.iter().copied().find(|standing| standing.seat == self.seat)
+    }
+}
+
+/// A character on a home's roster.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resident {
+    pub id: CharacterId,
+    pub name: String,
+    pub matches_played: u32,
+    pub matches_won: u32,
+    pub in_match: Option<MatchId>,
+}
+
+impl Resident {
+    pub fn new(id: CharacterId, name: impl Into<String>) -> Self {
+        Self { id, name: name.into(), matches_played: 0, matches_won: 0, in_match: None }
+    }
+
+    #[must_use]
+    pub fn with_record(self, matches_played: u32, matches_won: u32) -> Self {
+        Self { matches_played, matches_won, ..self }
+    }
+
+    #[must_use]
+    pub fn in_match(self, in_match: Option<MatchId>) -> Self {
+        Self { in_match, ..self }
+    }
+}

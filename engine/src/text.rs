@@ -1,0 +1,24 @@
+use crate::Refusal;
+
+/// Checks a name that a player wrote into some content, such as a track's, and that others will
+/// read. Control characters are refused, and so are those that rearrange the text around them.
+///
+/// ```
+/// assert!(turnpike_engine::check_name("The Quarry", 32).is_ok());
+/// assert!(turnpike_engine::check_name("\u{1b}[2J", 32).is_err());
+/// ```
+pub fn check_name(name: &str, chars_max: usize) -> Result<(), Refusal> {
+    let is_control = |each: &char| {
+        each.is_control() || matches!(each, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if let Some(control) = name.chars().find(is_control) {
+        return Err(Refusal::new(format!(
+            "cannot hold the control character U+{:04X}",
+            control as u32
+        )));
+    }
+    if name.trim().is_empty() || name.chars().count() > chars_max {
+        return Err(Refusal::new(format!("has 1 to {chars_max} characters")));
+    }
+    Ok(())
+}

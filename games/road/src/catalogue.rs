@@ -1,0 +1,155 @@
+//! The chassis and weapons of `data/`.
+
+use std::sync::LazyLock;
+
+use rapier2d::math::Vector;
+use serde::Deserialize;
+use turnpike_engine::Refusal;
+use turnpike_protocol::road::{Faces, Fitting, GunId, Rig};
+
+use crate::units::{as_pair, milli};
+
+pub(crate) const DEFAULT_CHASSIS: &str = "sedan";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Catalogue {
+    pub(crate) chassis: Vec<Chassis>,
+    #[serde(rename = "weapon")]
+    pub(crate) weapons: Vec<Weapon>,
+}
+
+pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+    let text = concat!(include_str!("../data/chassis.toml"), include_str!("../data/weapons.toml"));
+    toml::from_str(text).expect("the shipped catalogue is well formed")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Chassis {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    /// Without guns.
+    pub(crate) price: u32,
+    pub(crate) seats: u8,
+    #[serde(with = "as_pair")]
+    pub(crate) size: Vector,
+    pub(crate) mass: f32,
+    pub(crate) wheelbase: f32,
+    pub(crate) power: f32,
+    pub(crate) drive_force: f32,
+    /// The front axle's share of the drive.
+    pub(crate) front_drive: f32,
+    pub(crate) brake_force: f32,
+    pub(crate) drag: f32,
+    pub(crate) grip: f32,
+    pub(crate) rear_grip: f32,
+    pub(crate) lock: f32,
+    pub(crate) profile: i32,
+    pub(crate) hull: u16,
+    pub(crate) armour: Faces<u16>,
+    pub(crate) mounts: Vec<Mount>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Mount {
+    pub(crate) name: String,
+    pub(crate) facing: f32,
+    pub(crate) arc: f32,
+    pub(crate) weapon: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Weapon {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) price: u32,
+    pub(crate) delivery: Delivery,
+    pub(crate) damage: u16,
+    pub(crate) stress: u8,
+    pub(crate) range: f32,
+    pub(crate) ammo: u16,
+    pub(crate) reload: u8,
+    pub(crate) accuracy: i32,
+    pub(crate) falloff: f32,
+    pub(crate) shake: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Delivery {
+    Bullet,
+    Rocket,
+    Flame,
+    Mine,
+    Oil,
+}
+
+/// Looks up what a player has named in `field`.
+fn find<T>(
+    field: &str,
+    name: &str,
+    all: &'static [T],
+    name_of: fn(&T) -> &str,
+) -> Result<&'static T, Refusal> {
+    all.iter().find(|each| name_of(each) == name).ok_or_else(|| {
+        let known = all.iter().map(name_of).collect::<Vec<_>>().join(", ");
+        Refusal::new(format!("{field}: there is no {name:?}, only {known}"))
+    })
+}
+
+impl Chassis {
+    pub(crate) fn find(field: &str, name: &str) -> Result<&'static Self, Refusal> {
+        find(field, name, &CATALOGUE.chassis, |chassis| &chassis.name)
+    }
+
+    /// For a name that the rules wrote themselves.
+    pub(crate) fn named(name: &str) -> &'static Self {
+        Self::find("chassis", name).expect("no chassis is ever removed")
+    }
+
+    pub(crate) fn mounts(&self) -> impl Iterator<Item = (GunId, &Mount)> {
+        (0..).map(GunId).zip(&self.mounts)
+    }
+
+    /// As it leaves the dealer.
+    pub(crate) fn stock(&self) -> Rig {
+        let fitting = |(id, mount): (GunId, &Mount)| {
+            Fitting::builder().id(id).weapon(mount.weapon.clone()).build()
+        };
+        let rig = Rig::builder().chassis(self.name.clone()).armour(self.armour).hull(self.hull);
+        rig.engine(100).guns(self.mounts().map(fitting).collect()).build()
+    }
+}
+
+impl Mount {
+    pub(crate) fn facing_mrad(&self) -> i32 {
+        milli(self.facing.to_radians()).min(3141)
+    }
+
+    pub(crate) fn arc_mrad(&self) -> i32 {
+        milli(self.arc.to_radians())
+    }
+
+    /// A dropper has to leave its load behind the car.
+    pub(crate) fn takes(&self, weapon: &Weapon) -> bool {
+        !weapon.is_dropper() || self.facing == 180.0 && self.arc <= 180.0
+    }
+}
+
+impl Weapon {
+    pub(crate) fn find(field: &str, name: &str) -> Result<&'static Self, Refusal> {
+        find(field, name, &CATALOGUE.weapons, |weapon| &weapon.name)
+    }
+
+    /// For a name that the rules wrote themselves.
+    pub(crate) fn named(name: &str) -> &'static Self {
+        Self::find("weapon", name).expect("no weapon is ever removed")
+    }
+
+    pub(crate) fn is_dropper(&self) -> bool {
+        matches!(self.delivery, Delivery::Mine | Delivery::Oil)
+    }
+}

@@ -1,0 +1,142 @@
+//! Whether a gun bears, and its chance to hit. The turn, the preview and the bots all ask here.
+
+use rapier2d::math::Vector;
+use turnpike_protocol::road::{Cause, GunId, Hold};
+
+use super::manning::Duty;
+use crate::{
+    car::Motion,
+    catalogue::{Chassis, Weapon},
+    course::Course,
+    outline::Outline,
+    state::{Car, Rider},
+    units::direction,
+};
+
+const CHANCE_LEAST: i32 = 5;
+const CHANCE_MOST: i32 = 95;
+const SUSTAINED_MAX: u8 = 3;
+
+// In percentage points.
+const FOR_EACH_SUSTAINED_SHOT: f32 = 5.0;
+const FOR_DRIVING: f32 = -15.0;
+const FOR_A_RADIAN_A_SECOND: f32 = -8.0;
+const FOR_CROSSING_A_METRE_A_SECOND: f32 = -1.4;
+const FOR_CLOSING_A_METRE_A_SECOND: f32 = -0.4;
+const FOR_A_POINT_OF_SKILL: f32 = 0.4;
+const FOR_A_POINT_OF_HEALTH_LOST: f32 = -0.3;
+const FOR_A_POINT_OF_STRESS: f32 = -0.12;
+/// The gunnery at which a weapon has its own accuracy.
+const PAR_SKILL: f32 = 35.0;
+
+/// A weapon on a mount.
+#[derive(Clone, Copy)]
+pub(crate) struct Gun {
+    pub(crate) weapon: &'static Weapon,
+    /// The middle of its arc, on a car that faces east.
+    facing: Vector,
+    /// The cosine of half the arc.
+    spread: f32,
+}
+
+impl Gun {
+    /// `index` counts the guns that the car has, and not its mounts.
+    pub(crate) fn of(car: &Car, index: usize) -> Self {
+        let fitting = &car.rig.guns[index];
+        Self::new(car.chassis(), fitting.id, &fitting.weapon)
+    }
+
+    pub(crate) fn new(chassis: &Chassis, mount: GunId, weapon: &str) -> Self {
+        let mount = &chassis.mounts[usize::from(mount.0)];
+        Self {
+            weapon: Weapon::named(weapon),
+            facing: direction(mount.facing.to_radians()),
+            spread: if mount.arc >= 360.0 {
+                -2.0
+            } else {
+                direction(mount.arc.to_radians() / 2.0).x
+            },
+        }
+    }
+
+    /// How far inside its arc a direction is, as a difference of cosines. Negative outside.
+    pub(crate) fn margin(&self, heading: Vector, towards: Vector) -> f32 {
+        heading.rotate(self.facing).dot(towards) - self.spread
+    }
+
+    /// Whether a position is within its range and its arc. Both count between the cars' middles.
+    fn reaches(&self, from: &Motion, target: Vector) -> Result<(), Hold> {
+        let (towards, distance) = (target - from.at).normalize_and_length();
+        if distance > self.weapon.range {
+            return Err(Hold::OutOfRange);
+        }
+        if self.margin(from.heading, towards) < 0.0 { Err(Hold::OutOfArc) } else { Ok(()) }
+    }
+
+    /// As [`reaches`](Self::reaches), and nothing may be in the way: no wall, and none of `others`.
+    pub(crate) fn bears(
+        &self,
+        course: &Course,
+        from: &Motion,
+        target: Vector,
+        mut others: impl Iterator<Item = Outline>,
+    ) -> Result<(), Hold> {
+        self.reaches(from, target)?;
+        let is_blocked = !self.weapon.is_dropper()
+            && (others.any(|other| other.met_between(from.at, target).is_some())
+                || course.walls.met_between(from.at, target).is_some());
+        if is_blocked { Err(Hold::NoSight) } else { Ok(()) }
+    }
+
+    /// The part of the chance that anyone can work out.
+    pub(crate) fn odds(
+        &self,
+        from: &Motion,
+        target: &Motion,
+        chassis: &Chassis,
+    ) -> [(Cause, f32); 5] {
+        let weapon = self.weapon;
+        let (towards, distance) = (target.at - from.at).normalize_and_length();
+        // A car that is parked, or that keeps pace with the gun, gains nothing from its motion.
+        let passing = target.velocity - from.velocity;
+        let speed_along = |way: Vector| way.dot(passing).abs().min(way.dot(target.velocity).abs());
+        let target_motion = FOR_CROSSING_A_METRE_A_SECOND * speed_along(towards.perp())
+            + FOR_CLOSING_A_METRE_A_SECOND * speed_along(towards);
+        let own_motion =
+            -weapon.shake * from.velocity.length() + FOR_A_RADIAN_A_SECOND * from.spin.abs();
+        [
+            (Cause::Weapon, weapon.accuracy as f32),
+            (Cause::Range, -weapon.falloff * distance / weapon.range),
+            (Cause::OwnMotion, own_motion),
+            (Cause::TargetMotion, target_motion),
+            (Cause::TargetSize, chassis.profile as f32),
+        ]
+    }
+}
+
+/// Each reason for a shot's chance, in whole percentage points.
+pub(crate) fn reasons(
+    car: &Car,
+    duty: &Duty,
+    from: &Motion,
+    target: &Motion,
+    chassis: &Chassis,
+) -> impl Iterator<Item = (Cause, i32)> + Clone + use<> {
+    let Rider { person, stress, .. } = &car.crew[duty.gunner];
+    let sustained = car.triggers[duty.laid.index].sustained.min(SUSTAINED_MAX);
+    let gunner = [
+        (Cause::Skill, FOR_A_POINT_OF_SKILL * (f32::from(person.gunnery) - PAR_SKILL)),
+        (Cause::Wounds, FOR_A_POINT_OF_HEALTH_LOST * (100.0 - f32::from(person.health))),
+        (Cause::Stress, FOR_A_POINT_OF_STRESS * f32::from(*stress)),
+        (Cause::Driving, if car.driver() == Some(duty.gunner) { FOR_DRIVING } else { 0.0 }),
+        (Cause::SustainedFire, FOR_EACH_SUSTAINED_SHOT * f32::from(sustained)),
+    ];
+    let all = duty.laid.gun.odds(from, target, chassis).into_iter().chain(gunner);
+    all.map(|(cause, points)| (cause, libm::roundf(points) as i32))
+        .filter(|(_, points)| *points != 0)
+}
+
+/// In percent.
+pub(crate) fn chance(reasons: impl Iterator<Item = (Cause, i32)>) -> u8 {
+    reasons.map(|(_, points)| points).sum::<i32>().clamp(CHANCE_LEAST, CHANCE_MOST) as u8
+}

@@ -1,0 +1,239 @@
+//! What a blow does to a car: armour, then hull and critical hits, and fire.
+
+use turnpike_protocol::road::{Blast, Event, Face, Mode, Obstacle, Part, VehicleId, Wheel};
+
+use super::{Collision, Moment, ordnance::Burst};
+use crate::{catalogue::Weapon, outline::Outline};
+
+/// A blow does from this much less than its worth to this much more, so that rivals cannot count
+/// their way to a car's exact armour.
+const SPREAD: f32 = 0.3;
+
+/// A smaller change of velocity than this, in m/s, does no harm.
+const RAM_FROM: f32 = 2.0;
+const RAM_DAMAGE_PER_METRE_A_SECOND: f32 = 2.6;
+/// The front has a bumper, so ramming pays.
+const BUMPER: f32 = 0.5;
+/// Walls give a little.
+const WALL: f32 = 0.6;
+
+/// This much past the armour is sure to be a critical hit, and less is in proportion.
+const SURE_CRITICAL: u16 = 14;
+const ENGINE_HIT: u8 = 35;
+const STRESS_PAST_THE_ARMOUR: u8 = 4;
+
+const FIRE_TURNS: u8 = 4;
+/// A fire does its harm once in each turn.
+const FIRE_TICK: usize = 16;
+const FIRE_DAMAGE: u16 = 3;
+const FIRE_STRESS: u8 = 6;
+/// In percent, for each turn of a fire.
+const EXPLOSION_CHANCE: u32 = 6;
+const EXPLOSION_WORTH: f32 = 30.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Blow {
+    pub(super) victim: VehicleId,
+    pub(super) face: Face,
+    /// The mean of its damage.
+    pub(super) worth: f32,
+    pub(super) stress: u8,
+    pub(super) by: Option<VehicleId>,
+    pub(super) ignites: bool,
+}
+
+impl Blow {
+    pub(super) fn from_weapon(
+        weapon: &Weapon,
+        by: VehicleId,
+        victim: VehicleId,
+        face: Face,
+    ) -> Self {
+        Self {
+            victim,
+            face,
+            worth: weapon.damage.into(),
+            stress: weapon.stress,
+            by: Some(by),
+            ignites: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Vital {
+    Engine,
+    Tyre,
+    Fuel,
+    Gun,
+    Crew,
+}
+
+/// What lies behind each side, in percent.
+fn behind(face: Face) -> [(Vital, u32); 5] {
+    let [engine, tyre, fuel, gun, crew] = match face {
+        Face::Front => [40, 15, 0, 20, 25],
+        Face::Rear => [0, 25, 35, 15, 25],
+        Face::Left | Face::Right => [10, 30, 10, 15, 35],
+        Face::Top => [10, 0, 0, 40, 50],
+        Face::Bottom => [25, 50, 25, 0, 0],
+    };
+    [
+        (Vital::Engine, engine),
+        (Vital::Tyre, tyre),
+        (Vital::Fuel, fuel),
+        (Vital::Gun, gun),
+        (Vital::Crew, crew),
+    ]
+}
+
+fn wheels_behind(face: Face) -> &'static [Wheel] {
+    use Wheel::{FrontLeft, FrontRight, RearLeft, RearRight};
+    match face {
+        Face::Front => &[FrontLeft, FrontRight],
+        Face::Rear => &[RearLeft, RearRight],
+        Face::Left => &[FrontLeft, RearLeft],
+        Face::Right => &[FrontRight, RearRight],
+        Face::Top | Face::Bottom => &[FrontLeft, FrontRight, RearLeft, RearRight],
+    }
+}
+
+impl Moment<'_> {
+    /// The change of velocity already holds the closing speed and both masses.
+    pub(super) fn ram(&self, collision: &Collision) -> Option<Blow> {
+        let (victim, change) = (collision.vehicle, collision.change_of_velocity);
+        let car = &self.state[victim];
+        let face =
+            Outline::of(&car.motion, car.chassis().size).face_towards(car.motion.at - change);
+        let (by, give) = match collision.into {
+            Obstacle::Vehicle(other) => (Some(other), 1.0),
+            _ => (None, WALL),
+        };
+        let bumper = if face == Face::Front { BUMPER } else { 1.0 };
+        let worth = (change.length() - RAM_FROM) * RAM_DAMAGE_PER_METRE_A_SECOND * give * bumper;
+        (worth >= 1.0).then_some(Blow {
+            victim,
+            face,
+            worth,
+            stress: (worth / 4.0) as u8,
+            by,
+            ignites: false,
+        })
+    }
+
+    /// Those who are out of the match come to no more harm.
+    pub(super) fn land(&mut self, blow: &Blow) {
+        let &Blow { victim, face, worth, stress, by, ignites } = blow;
+        if !self.state[victim].is_driving() {
+            return;
+        }
+        if let Some(rival) = by.filter(|&by| self.state[by].team != self.state[victim].team) {
+            self.state[rival].points += libm::roundf(worth) as u32;
+            self.state[victim].last_hurt_by = Some(rival);
+            if self.course.scene.mode == Mode::Arena {
+                self.state.last_stir = self.state.turns_played + 1;
+            }
+        }
+        let amount = libm::roundf(worth * self.dice.between(1.0 - SPREAD, 1.0 + SPREAD)) as u16;
+        let rig = &mut self.state[victim].rig;
+        let armour = amount.min(rig.armour[face]);
+        let through = amount - armour;
+        let hull = through.min(rig.hull);
+        rig.armour[face] -= armour;
+        rig.hull -= hull;
+        if amount > 0 {
+            self.events.push(Event::Damaged {
+                tick: self.tick,
+                vehicle: victim,
+                side: face,
+                armour,
+                hull,
+                by,
+            });
+        }
+        self.shake(
+            victim,
+            stress.saturating_add(if through > 0 { STRESS_PAST_THE_ARMOUR } else { 0 }),
+        );
+        if through > 0 && self.dice.below(SURE_CRITICAL.into()) < through.into() {
+            let mut roll = self.dice.below(100);
+            let is_rolled = |&(_, share): &(Vital, u32)| {
+                roll.checked_sub(share).inspect(|rest| roll = *rest).is_none()
+            };
+            if let Some((vital, _)) = behind(face).into_iter().find(is_rolled) {
+                self.strike(victim, face, vital);
+            }
+        }
+        if ignites {
+            self.strike(victim, face, Vital::Fuel);
+        }
+    }
+
+    /// Nothing happens if the part is past harming.
+    fn strike(&mut self, vehicle: VehicleId, face: Face, vital: Vital) {
+        let (car, dice) = (&mut self.state[vehicle], &mut *self.dice);
+        let rig = &mut car.rig;
+        let part = match vital {
+            Vital::Crew => return self.wound_someone(vehicle),
+            Vital::Engine => (rig.engine > 0).then(|| {
+                rig.engine = rig.engine.saturating_sub(ENGINE_HIT);
+                Part::Engine
+            }),
+            Vital::Tyre => {
+                let wheel =
+                    dice.pick(wheels_behind(face)).filter(|wheel| !rig.flats.contains(wheel));
+                rig.flats.extend(wheel);
+                wheel.map(|&wheel| Part::Tyre { wheel })
+            }
+            Vital::Fuel => {
+                (std::mem::replace(&mut car.burning, FIRE_TURNS) == 0).then_some(Part::Fuel)
+            }
+            Vital::Gun => {
+                let index = dice.below(rig.guns.len() as u32) as usize;
+                rig.guns.get_mut(index).filter(|gun| !gun.broken).map(|gun| {
+                    gun.broken = true;
+                    Part::Gun { gun: gun.id }
+                })
+            }
+        };
+        self.events.extend(part.map(|part| Event::Critical { tick: self.tick, vehicle, part }));
+    }
+
+    pub(super) fn feed_fires(&mut self, blows: &mut Vec<Blow>) {
+        if self.tick != FIRE_TICK {
+            return;
+        }
+        let burning = self.state.cars().filter(|(_, car)| car.burning > 0).map(|(id, _)| id);
+        for vehicle in burning.collect::<Vec<_>>() {
+            let (tick, car) = (self.tick, &mut self.state[vehicle]);
+            car.burning -= 1;
+            if car.is_driving() {
+                let explodes = self.dice.below(100) < EXPLOSION_CHANCE;
+                let hull = if explodes { car.rig.hull } else { car.rig.hull.min(FIRE_DAMAGE) };
+                car.rig.hull -= hull;
+                let (at, by) = (car.motion.at, car.last_hurt_by);
+                self.events.push(Event::Burned { tick, vehicle, hull });
+                self.shake(vehicle, FIRE_STRESS);
+                if explodes {
+                    let (worth, stress) = (EXPLOSION_WORTH, FIRE_STRESS);
+                    self.burst(
+                        &Burst {
+                            of: Blast::Fuel,
+                            at,
+                            struck: Some(vehicle),
+                            hazard: None,
+                            worth,
+                            stress,
+                            by,
+                        },
+                        blows,
+                    );
+                    self.wound_everyone(vehicle);
+                }
+            }
+            if self.state[vehicle].burning == 0 {
+                self.events.push(Event::FireOut { tick, vehicle });
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! What outlasts its shot: rockets, mines and oil.
+
+use rapier2d::math::Vector;
+use turnpike_engine::TICKS;
+use turnpike_protocol::road::{self, Blast, Event, Face, HazardKind, RocketPath, VehicleId};
+
+use super::{Moment, damage::Blow, manning::Laid, solids};
+use crate::{
+    catalogue::{Delivery, Weapon},
+    handling::Handling,
+    outline::Outline,
+    state::{Hazard, Rocket},
+    units::{TICK_S, milli, point},
+};
+
+pub(crate) const ROCKET_SPEED: f32 = 70.0;
+/// How far a rocket follows a target that runs, as a share of the weapon's range.
+const PURSUIT: f32 = 2.0;
+/// How far to one side a rocket that misses is aimed.
+const MISS: [f32; 2] = [4.0, 9.0];
+
+const BLAST_RADIUS: f32 = 6.0;
+/// The share of a blast's damage that falls on a roof right beside it.
+const SPLASH: f32 = 0.5;
+/// In newton-seconds, for each point of damage.
+const SHOVE: f32 = 140.0;
+
+/// Past this many, the oldest goes.
+const HAZARDS_MAX: usize = 200;
+const MINE_TURNS: u32 = 60;
+const OIL_TURNS: u32 = 30;
+/// A mine is harmless at first, so that the car that laid it can get clear.
+const ARMING_TICKS: u32 = 12;
+
+impl Hazard {
+    pub(crate) fn shown(&self) -> road::Hazard {
+        let ([x, y], radius) = (point(self.at), milli(self.radius()));
+        road::Hazard::builder().id(self.id).kind(self.kind).x(x).y(y).radius(radius).build()
+    }
+}
+
+/// An explosion, and the car that it is in or against.
+pub(super) struct Burst {
+    pub(super) of: Blast,
+    pub(super) at: Vector,
+    pub(super) struck: Option<VehicleId>,
+    pub(super) hazard: Option<u32>,
+    pub(super) worth: f32,
+    pub(super) stress: u8,
+    pub(super) by: Option<VehicleId>,
+}
+
+impl Moment<'_> {
+    fn new_id(&mut self) -> u32 {
+        self.state.ordnance_made += 1;
+        self.state.ordnance_made
+    }
+
+    pub(super) fn launch(&mut self, by: VehicleId, laid: &Laid, is_true: bool) {
+        let (at, target) = (self.state[by].motion.at, self.state[laid.target].motion);
+        let lead = target.after(at.distance(target.at) / ROCKET_SPEED).at;
+        let aside =
+            self.dice.between(MISS[0], MISS[1]) * if self.dice.below(2) == 0 { 1.0 } else { -1.0 };
+        let (heading, distance) =
+            (lead + (lead - at).normalize_or_zero().perp() * aside - at).normalize_and_length();
+        let rocket = Rocket {
+            id: self.new_id(),
+            at,
+            heading,
+            weapon: laid.gun.weapon.name.clone(),
+            by,
+            locked_on: is_true.then_some(laid.target),
+            metres_left: if is_true { PURSUIT * laid.gun.weapon.range } else { distance },
+        };
+        self.state.rockets.push(rocket);
+    }
+
+    pub(super) fn fly_rockets(&mut self, blows: &mut Vec<Blow>) {
+        let mut rockets = std::mem::take(&mut self.state.rockets);
+        rockets.retain_mut(|rocket| {
+            let ended = self.fly(rocket);
+            self.record(rocket);
+            let Some(struck) = ended else { return true };
+            let weapon = Weapon::named(&rocket.weapon);
+            if let Some(victim) = struck {
+                let car = &self.state[victim];
+                let face = Outline::of(&car.motion, car.chassis().size)
+                    .face_towards(car.motion.at - rocket.heading);
+                blows.push(Blow::from_weapon(weapon, rocket.by, victim, face));
+            }
+            self.burst(
+                &Burst::from_weapon(Blast::Rocket, weapon, rocket.by, rocket.at, struck),
+                blows,
+            );
+            false
+        });
+        self.state.rockets = rockets;
+    }
+
+    /// Moves a rocket on by a tick. If it bursts, gives the car that it struck.
+    fn fly(&self, rocket: &mut Rocket) -> Option<Option<VehicleId>> {
+        if let Some(target) = rocket.locked_on {
+            rocket.heading =
+                (self.state[target].motion.at - rocket.at).normalize_or(rocket.heading);
+        }
+        let travel = rocket.metres_left.min(ROCKET_SPEED * TICK_S);
+        let (from, to) = (rocket.at, rocket.at + rocket.heading * travel);
+        let cars = solids(self.state).filter(|(id, _)| *id != rocket.by);
+        let cars = cars.filter_map(|(id, car)| Some((car.met_between(from, to)?, Some(id))));
+        let wall = self.course.walls.met_between(from, to).map(|share| (share * 0.9, None));
+        let first = cars.chain(wall).min_by(|a, b| a.0.total_cmp(&b.0));
+        rocket.at = from + (to - from) * first.map_or(1.0, |(share, _)| share);
+        rocket.metres_left -= travel;
+        first.map(|(_, struck)| struck).or((rocket.metres_left <= 0.0).then_some(None))
+    }
+
+    fn record(&mut self, rocket: &Rocket) {
+        let paths = &mut self.fight.rocket_paths;
+        let index = paths.iter().position(|path| path.id == rocket.id).unwrap_or_else(|| {
+            paths.push(RocketPath::new(rocket.id, self.tick));
+            paths.len() - 1
+        });
+        paths[index].x.push(milli(rocket.at.x));
+        paths[index].y.push(milli(rocket.at.y));
+    }
+
+    pub(super) fn drop_hazard(&mut self, by: VehicleId, weapon: &Weapon) -> road::Hazard {
+        let kind =
+            if weapon.delivery == Delivery::Mine { HazardKind::Mine } else { HazardKind::Oil };
+        let (id, dropped_at, car) = (self.new_id(), self.now(), &self.state[by]);
+        let mut hazard =
+            Hazard { id, kind, at: car.motion.at, weapon: weapon.name.clone(), by, dropped_at };
+        hazard.at -= car.motion.heading * (car.chassis().size.x / 2.0 + hazard.radius() + 0.3);
+        let shown = hazard.shown();
+        if self.state.hazards.len() == HAZARDS_MAX {
+            self.state.hazards.remove(0);
+        }
+        self.state.hazards.push(hazard);
+        shown
+    }
+
+    pub(super) fn trip_mines(&mut self, blows: &mut Vec<Blow>) {
+        let (now, mut hazards) = (self.now(), std::mem::take(&mut self.state.hazards));
+        hazards.retain(|mine| {
+            let is_armed = mine.kind == HazardKind::Mine && now >= mine.dropped_at + ARMING_TICKS;
+            let Some(victim) = is_armed.then(|| self.car_on(mine)).flatten() else { return true };
+            let weapon = Weapon::named(&mine.weapon);
+            blows.push(Blow::from_weapon(weapon, mine.by, victim, Face::Bottom));
+            let burst = Burst::from_weapon(Blast::Mine, weapon, mine.by, mine.at, Some(victim));
+            self.burst(&Burst { hazard: Some(mine.id), ..burst }, blows);
+            false
+        });
+        self.state.hazards = hazards;
+    }
+
+    /// The nearest, if there are two.
+    fn car_on(&self, mine: &Hazard) -> Option<VehicleId> {
+        const NEAR: f32 = 5.0;
+        let near = self.state.cars().filter(|(_, car)| {
+            car.motion.at.distance_squared(mine.at) < NEAR * NEAR && car.status.is_solid()
+        });
+        let gaps = near.map(|(id, car)| {
+            (id, Outline::of(&car.motion, car.chassis().size).distance_to(mine.at))
+        });
+        gaps.filter(|(_, gap)| *gap < mine.radius())
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(id, _)| id)
+    }
+
+    pub(super) fn clear_old_hazards(&mut self) {
+        let now = self.now();
+        self.state.hazards.retain(|hazard| {
+            let turns = if hazard.kind == HazardKind::Mine { MINE_TURNS } else { OIL_TURNS };
+            now < hazard.dropped_at + turns * TICKS as u32
+        });
+    }
+
+    /// Shoves every car near it, and splashes all but the one that it struck. Walls give shelter.
+    pub(super) fn burst(&mut self, burst: &Burst, blows: &mut Vec<Blow>) {
+        let &Burst { of, at, struck, hazard, worth, stress, by } = burst;
+        let ([x, y], radius) = (point(at), milli(BLAST_RADIUS));
+        self.events.push(Event::Explosion {
+            tick: self.tick,
+            of,
+            x,
+            y,
+            radius,
+            vehicle: struck,
+            hazard,
+        });
+        let strength =
+            |(id, car): (VehicleId, Outline)| (id, 1.0 - car.distance_to(at) / BLAST_RADIUS);
+        let reached: Vec<_> =
+            solids(self.state).map(strength).filter(|(_, strength)| *strength > 0.0).collect();
+        for (victim, strength) in reached {
+            let car = &mut self.state[victim];
+            if self.course.walls.met_between(at, car.motion.at).is_some() {
+                continue;
+            }
+            let away = (car.motion.at - at).normalize_or_zero();
+            // Off its middle, so that it slews.
+            let arm =
+                car.motion.heading * car.motion.heading.dot(at - car.motion.at).clamp(-0.8, 0.8);
+            car.motion.push(&Handling::of(&car.rig), arm, away * (SHOVE * worth * strength));
+            if Some(victim) != struck {
+                let worth = worth * SPLASH * strength;
+                blows.push(Blow {
+                    victim,
+                    face: Face::Top,
+                    worth,
+                    stress: stress / 2,
+                    by,
+                    ignites: false,
+                });
+            }
+        }
+    }
+}
+
+impl Burst {
+    fn from_weapon(
+        of: Blast,
+        weapon: &Weapon,
+        by: VehicleId,
+        at: Vector,
+        struck: Option<VehicleId>,
+    ) -> Self {
+        Self {
+            of,
+            at,
+            struck,
+            hazard: None,
+            worth: weapon.damage.into(),
+            stress: weapon.stress,
+            by: Some(by),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Hiring, buying, fitting and repairing.
+
+use turnpike_engine::{CharacterId, Refusal};
+use turnpike_protocol::road::{CarId, Deed, Fitting, GunId};
+
+use super::{CARS_MAX, Garaged, Hideout, MEMBERS_MAX, Visit, prices};
+use crate::catalogue::{Chassis, Weapon};
+
+pub(super) fn act(gang: &mut Hideout, deed: Deed, visit: &mut Visit) -> Result<(), Refusal> {
+    match deed {
+        Deed::Hire { recruit } => hire(gang, recruit, visit)?,
+        Deed::Dismiss { member } => drop(gang.members.remove(gang.free_member(member, visit)?)),
+        Deed::Buy { chassis } => buy(gang, Chassis::find("chassis", &chassis)?)?,
+        Deed::Sell { car } => {
+            let car = gang.cars.remove(gang.free_car(car, visit)?);
+            gang.earn(prices::for_car(&car.rig));
+        }
+        Deed::Repair { car } => repair(gang, gang.free_car(car, visit)?)?,
+        Deed::Fit { car, mount, weapon } => {
+            let weapon = weapon.map(|name| Weapon::find("weapon", &name)).transpose()?;
+            fit(gang, gang.free_car(car, visit)?, mount, weapon)?;
+        }
+        _ => return Err(Refusal::new("this server cannot do that")),
+    }
+    Ok(())
+}
+
+impl Hideout {
+    pub(super) fn earn(&mut self, amount: u32) {
+        self.money = self.money.saturating_add(amount);
+    }
+
+    fn pay(&mut self, price: u32) -> Result<(), Refusal> {
+        let short = || Refusal::new(format!("that costs ${price}, and you have ${}", self.money));
+        self.money = self.money.checked_sub(price).ok_or_else(short)?;
+        Ok(())
+    }
+}
+
+fn hire(gang: &mut Hideout, id: CharacterId, visit: &mut Visit) -> Result<(), Refusal> {
+    let index = gang.recruits.iter().position(|recruit| recruit.id == Some(id));
+    let recruit =
+        gang.recruits.remove(index.ok_or_else(|| Refusal::new("that recruit is not on offer"))?);
+    if gang.members.len() >= MEMBERS_MAX {
+        return Err(Refusal::new(format!("a gang has {MEMBERS_MAX} members at most")));
+    }
+    gang.pay(prices::of_recruit(&recruit))?;
+    gang.take_on(recruit);
+    gang.find_recruits(visit);
+    Ok(())
+}
+
+fn buy(gang: &mut Hideout, chassis: &Chassis) -> Result<(), Refusal> {
+    if gang.cars.len() >= CARS_MAX {
+        return Err(Refusal::new(format!("a garage holds {CARS_MAX} cars at most")));
+    }
+    gang.pay(prices::of_chassis(chassis))?;
+    gang.cars_bought += 1;
+    gang.cars.push(Garaged { id: CarId(gang.cars_bought), rig: chassis.stock() });
+    Ok(())
+}
+
+fn repair(gang: &mut Hideout, index: usize) -> Result<(), Refusal> {
+    match prices::of_repair(&gang.cars[index].rig) {
+        0 => return Err(Refusal::new("it needs no repair")),
+        price => gang.pay(price)?,
+    }
+    let rig = &mut gang.cars[index].rig;
+    let mut guns = std::mem::replace(rig, Chassis::named(&rig.chassis).stock()).guns;
+    guns.iter_mut().for_each(|gun| gun.broken = false);
+    rig.guns = guns;
+    Ok(())
+}
+
+fn fit(
+    gang: &mut Hideout,
+    index: usize,
+    id: GunId,
+    weapon: Option<&Weapon>,
+) -> Result<(), Refusal> {
+    let rig = &mut gang.cars[index].rig;
+    let chassis = Chassis::named(&rig.chassis);
+    let mount = chassis.mounts.get(usize::from(id.0)).ok_or_else(|| {
+        Refusal::new(format!(
+            "mount: a {} has 0 to {}, not {}",
+            chassis.name,
+            chassis.mounts.len() - 1,
+            id.0
+        ))
+    })?;
+    if weapon.is_some_and(|weapon| !mount.takes(weapon)) {
+        return Err(Refusal::new(format!(
+            "a dropper fits only the rear mount, not the {}",
+            mount.name
+        )));
+    }
+    let old = rig.guns.iter().position(|gun| gun.id == id).map(|at| rig.guns.remove(at));
+    if old.as_ref().is_none_or(|old| !old.broken)
+        && old.as_ref().map(|old| &old.weapon) == weapon.map(|new| &new.name)
+    {
+        return Err(Refusal::new(format!("the {} mount is like that already", mount.name)));
+    }
+    rig.guns
+        .extend(weapon.map(|weapon| Fitting::builder().id(id).weapon(weapon.name.clone()).build()));
+    rig.guns.sort_by_key(|gun| gun.id);
+    gang.earn(old.as_ref().map_or(0, prices::for_gun));
+    gang.pay(weapon.map_or(0, |weapon| weapon.price))
+}

@@ -1,0 +1,179 @@
+//! Who and what goes to a match, and what that puts at stake.
+
+use std::cmp::Reverse;
+
+use turnpike_engine::{CharacterId, Refusal};
+use turnpike_protocol::road::{Entered, Entry, Mode, Options, Party, Person, VehicleEntry};
+
+use super::{Hideout, MEMBERS_MAX, Visit, prices};
+use crate::{
+    catalogue::{Chassis, DEFAULT_CHASSIS},
+    setup::{crew_size, is_for_keeps},
+};
+
+/// Nobody with less health is sent unless the player names them.
+const FIT_FROM: u8 = 60;
+const ROOKIE_SKILLS: [u8; 2] = [25, 35];
+
+pub(super) fn enter(
+    gang: &mut Hideout,
+    options: &Options,
+    entry: Entry,
+    visit: &mut Visit,
+) -> Result<Party, Refusal> {
+    let (mode, count) = (options.mode.unwrap_or_default(), options.vehicles.unwrap_or(1) as usize);
+    let mut wishes = entry.vehicles;
+    if wishes.len() > count {
+        return Err(Refusal::new(format!(
+            "vehicles: the match has {count} for each seat, not {}",
+            wishes.len()
+        )));
+    }
+    wishes.resize_with(count, VehicleEntry::default);
+
+    let mut party = Party::builder().vehicles(Vec::new()).build();
+    for (index, wish) in wishes.iter().enumerate() {
+        let entered = grant(gang, options, wish, &party, visit);
+        party
+            .vehicles
+            .push(entered.map_err(|why| Refusal::new(format!("vehicles[{index}]: {why}")))?);
+    }
+    // Every car gets its driver before any gets a gunner.
+    let unnamed = || (0..count).filter(|&index| wishes[index].crew.is_none());
+    for index in unnamed() {
+        let driver =
+            best_free(gang, &party, visit, |person| person.driving).or_else(|| rookie(gang, visit));
+        party.vehicles[index].crew.extend(driver);
+    }
+    for index in unnamed() {
+        for _ in 1..crew_size(mode, Chassis::named(&party.vehicles[index].rig.chassis)) {
+            let gunner = best_free(gang, &party, visit, |person| person.gunnery);
+            party.vehicles[index].crew.extend(gunner);
+        }
+    }
+    Ok(party)
+}
+
+fn is_aboard(party: &Party, id: Option<CharacterId>) -> bool {
+    party.vehicles.iter().flat_map(|each| &each.crew).any(|person| person.id == id)
+}
+
+/// The vehicle and the crew that a player has named.
+fn grant(
+    gang: &Hideout,
+    options: &Options,
+    wish: &VehicleEntry,
+    party: &Party,
+    visit: &Visit,
+) -> Result<Entered, Refusal> {
+    let refuse = |why: String| Err(Refusal::new(why));
+    let rig = match (wish.car, &wish.stock, &options.chassis) {
+        (Some(_), Some(_), _) => return refuse("name either a car or a stock chassis".into()),
+        (car, stock, Some(only))
+            if car.is_some() || stock.as_ref().is_some_and(|stock| stock != only) =>
+        {
+            return refuse(format!("everyone in this match has a stock {only}"));
+        }
+        (Some(id), ..) if party.vehicles.iter().any(|earlier| earlier.car == Some(id)) => {
+            return refuse(format!("car {} is named twice", id.0));
+        }
+        (Some(id), ..) => gang.cars[gang.free_car(id, visit)?].rig.clone(),
+        (None, stock, only) => {
+            Chassis::find("stock", stock.as_deref().or(only.as_deref()).unwrap_or(DEFAULT_CHASSIS))?
+                .stock()
+        }
+    };
+    if rig.hull == 0 || rig.engine == 0 {
+        return refuse(format!("your {} cannot move until it is repaired", rig.chassis));
+    }
+    let seats = crew_size(options.mode.unwrap_or_default(), Chassis::named(&rig.chassis));
+    let named = wish.crew.as_deref().unwrap_or_default();
+    if named.len() > seats {
+        return refuse(format!(
+            "a {} takes a crew of {seats} in this match, not {}",
+            rig.chassis,
+            named.len()
+        ));
+    }
+    let mut crew: Vec<Person> = Vec::new();
+    for &id in named {
+        let person = gang.members[gang.free_member(id, visit)?].today(visit.now_ms);
+        if is_aboard(party, person.id) || crew.iter().any(|other| other.id == person.id) {
+            return refuse(format!("{} is named twice", person.name));
+        }
+        if !person.is_able() {
+            return refuse(format!("{} is too badly hurt to go", person.name));
+        }
+        crew.push(person);
+    }
+    Ok(Entered::builder().maybe_car(wish.car).rig(rig).crew(crew).build())
+}
+
+fn best_free(
+    gang: &Hideout,
+    party: &Party,
+    visit: &Visit,
+    skill: fn(&Person) -> u8,
+) -> Option<Person> {
+    let free = gang
+        .members
+        .iter()
+        .filter(|member| member.away_in(visit).is_none() && !is_aboard(party, member.person.id));
+    let fit =
+        free.map(|member| member.today(visit.now_ms)).filter(|person| person.health >= FIT_FROM);
+    fit.min_by_key(|person| Reverse(skill(person)))
+}
+
+/// A gang that is full sends a hired hand instead.
+fn rookie(gang: &mut Hideout, visit: &mut Visit) -> Option<Person> {
+    let rookie = (gang.members.len() < MEMBERS_MAX).then(|| gang.stranger(ROOKIE_SKILLS, visit))?;
+    gang.take_on(rookie.clone());
+    Some(rookie)
+}
+
+pub(super) fn stakes(options: &Options, party: &Party) -> Vec<String> {
+    let mode = options.mode.unwrap_or_default();
+    if !is_for_keeps(options) {
+        let what =
+            if mode == Mode::Practice { "Practice" } else { "A match on a player's own track" };
+        return vec![format!(
+            "{what} puts nothing at stake: no wounds, no damage and no prizes go home."
+        )];
+    }
+    let crew: Vec<_> = party
+        .vehicles
+        .iter()
+        .flat_map(|each| &each.crew)
+        .map(|person| person.name.clone())
+        .collect();
+    let own = party.vehicles.iter().filter(|each| each.car.is_some());
+    let cars: Vec<_> = own.map(|each| each.rig.chassis.clone()).collect();
+    let mut told = Vec::new();
+    if mode.is_armed() {
+        told.extend(
+            listed(&crew).map(|crew| format!("{crew} may be wounded, or killed for good.")),
+        );
+        told.extend(
+            listed(&cars)
+                .map(|cars| format!("Damage to your {cars} stays until you pay for repairs.")),
+        );
+    } else {
+        told.push("Nobody is hurt in a race, and nothing is damaged.".into());
+    }
+    if cars.len() < party.vehicles.len() {
+        told.push("A stock car costs you nothing, and its owner keeps half of its prize.".into());
+    }
+    told.push(format!(
+        "You get ${} for seeing it through, and ${} for each rival vehicle that you beat.",
+        prices::STARTING_MONEY,
+        prices::for_a_rival(mode, party)
+    ));
+    told
+}
+
+fn listed(names: &[String]) -> Option<String> {
+    match names.split_last()? {
+        (only, []) => Some(only.clone()),
+        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    }
+}

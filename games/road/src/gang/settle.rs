@@ -1,0 +1,119 @@
+//! What comes home from a match.
+
+use turnpike_engine::{Ending, Standing};
+use turnpike_protocol::road::{MatchResult, Person, VehicleStatus};
+
+use super::{Hideout, Veteran, Visit, prices};
+use crate::{
+    Road,
+    state::{Car, Rider},
+};
+
+const RESULTS_KEPT: usize = 10;
+/// A rival who resigns sooner pays nothing, or two accounts could mint money in a moment.
+const RESIGNATION_PAYS_FROM_TURN: u32 = 10;
+/// Hundredths of a point, for someone who has all of it still to learn.
+const FOR_A_TURN_DRIVEN: u32 = 7;
+const FOR_A_SHOT_FIRED: u32 = 20;
+const LEARNING_MAX: u32 = 600;
+
+pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visit) {
+    let scene = &ending.scene.scene;
+    let standing = ending.standing().unwrap_or(Standing::new(ending.seat, 1, false));
+    let mut result = MatchResult::builder()
+        .match_id(ending.match_id)
+        .mode(scene.mode)
+        .place(standing.place)
+        .won(standing.won)
+        .prize(if scene.for_keeps { prize(ending, standing) } else { 0 })
+        .wounded(Vec::new())
+        .killed(Vec::new())
+        .build();
+    let cars = ending.state.cars.iter().filter(|car| car.seat == ending.seat);
+    for (entered, car) in ending.party.vehicles.iter().zip(cars) {
+        let garaged = gang.cars.iter_mut().find(|own| Some(own.id) == entered.car);
+        if let Some(own) = garaged.filter(|_| scene.for_keeps && scene.mode.is_armed()) {
+            own.rig = car.rig.clone();
+        }
+        for (before, rider) in entered.crew.iter().zip(&car.crew) {
+            let Some(member) = gang.members.iter_mut().find(|each| each.person.id == before.id)
+            else {
+                continue;
+            };
+            member.matches_played += 1;
+            member.matches_won += u32::from(standing.won);
+            if scene.for_keeps {
+                member.learn(rider);
+                member.bear_wounds(before, &rider.person, visit.now_ms, &mut result);
+            }
+        }
+    }
+    gang.members.retain(|member| member.person.health > 0);
+    gang.earn(result.prize);
+    gang.results.insert(0, result);
+    gang.results.truncate(RESULTS_KEPT);
+    // One recruit has found other work meanwhile.
+    gang.recruits.rotate_left(1);
+    gang.recruits.pop();
+    gang.find_recruits(visit);
+}
+
+fn prize(ending: &Ending<Road>, standing: Standing) -> u32 {
+    let (state, outcome) = (ending.state, ending.outcome);
+    let has_resigned = |car: &Car| car.status == VehicleStatus::Retired;
+    // `max_turns` is the creator's to choose, and may be 1.
+    let has_result = outcome.reason != "max_turns" && outcome.standings.iter().any(|each| each.won);
+    let is_long_enough = state.turns_played >= RESIGNATION_PAYS_FROM_TURN;
+    let is_forfeit = !is_long_enough && state.cars.iter().any(has_resigned);
+    if !has_result
+        || is_forfeit
+        || state.cars.iter().any(|car| car.seat == ending.seat && has_resigned(car))
+    {
+        return 0;
+    }
+    let is_beaten = |car: &&Car| {
+        Some(car.team) != state.team_of(ending.seat)
+            && outcome
+                .standings
+                .iter()
+                .any(|theirs| theirs.seat == car.seat && theirs.place > standing.place)
+    };
+    let beaten =
+        (state.cars.iter().filter(is_beaten).count() as u32).min(prices::RIVALS_PAID_FOR_MAX);
+    prices::STARTING_MONEY + beaten * prices::for_a_rival(ending.scene.scene.mode, &ending.party)
+}
+
+impl Veteran {
+    /// The more that someone knows, the slower they learn.
+    fn learn(&mut self, rider: &Rider) {
+        let practice = [
+            FOR_A_TURN_DRIVEN * u32::from(rider.turns_driven),
+            FOR_A_SHOT_FIRED * u32::from(rider.shots_fired),
+        ];
+        let skills = [&mut self.person.driving, &mut self.person.gunnery];
+        for ((skill, learning), practice) in
+            skills.into_iter().zip(&mut self.learning).zip(practice)
+        {
+            *learning += practice.min(LEARNING_MAX) * (100 - u32::from(*skill)) / 100;
+            *skill = (*skill + (*learning / 100) as u8).min(100);
+            *learning %= 100;
+        }
+    }
+
+    /// Older wounds have gone on healing during the match.
+    fn bear_wounds(
+        &mut self,
+        before: &Person,
+        after: &Person,
+        now_ms: u64,
+        result: &mut MatchResult,
+    ) {
+        let (health, told) = match before.health - after.health {
+            0 => return,
+            _ if after.health == 0 => (0, &mut result.killed),
+            lost => (self.today(now_ms).health.max(before.health) - lost, &mut result.wounded),
+        };
+        told.push(after.name.clone());
+        (self.person.health, self.hurt_ms) = (health, now_ms);
+    }
+}

@@ -1,0 +1,63 @@
+//! A rectangle on the ground: a car, or a block of cover.
+
+use rapier2d::math::Vector;
+use turnpike_protocol::road::Face;
+
+use crate::car::Motion;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub(crate) at: Vector,
+    pub(crate) heading: Vector,
+    /// Length and width.
+    pub(crate) size: Vector,
+}
+
+impl Outline {
+    pub(crate) fn of(motion: &Motion, size: Vector) -> Self {
+        Self { at: motion.at, heading: motion.heading, size }
+    }
+
+    /// How far ahead of its middle a position is, and how far to the left.
+    pub(crate) fn local(&self, at: Vector) -> Vector {
+        Vector::new(self.heading.dot(at - self.at), self.heading.perp_dot(at - self.at))
+    }
+
+    /// Anticlockwise.
+    pub(crate) fn corners(&self) -> [Vector; 4] {
+        [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]]
+            .map(|shares| self.at + self.heading.rotate(Vector::from(shares) * self.size))
+    }
+
+    /// 0 inside it.
+    pub(crate) fn distance_to(&self, at: Vector) -> f32 {
+        (self.local(at).abs() - self.size / 2.0).max(Vector::ZERO).length()
+    }
+
+    /// The side that faces a position. Each has a quarter of the circle.
+    pub(crate) fn face_towards(&self, at: Vector) -> Face {
+        let local = self.local(at);
+        match (local.x.abs() >= local.y.abs(), local.x >= 0.0, local.y >= 0.0) {
+            (true, true, _) => Face::Front,
+            (true, false, _) => Face::Rear,
+            (false, _, true) => Face::Left,
+            (false, _, false) => Face::Right,
+        }
+    }
+
+    /// The share of the way from one position to another at which it is first met.
+    pub(crate) fn met_between(&self, from: Vector, to: Vector) -> Option<f32> {
+        let (from, half) = (self.local(from), self.size / 2.0);
+        let way = self.local(to) - from;
+        let (mut enters, mut leaves) = (0.0f32, 1.0f32);
+        for (from, way, half) in [(from.x, way.x, half.x), (from.y, way.y, half.y)] {
+            if way.abs() > 1e-6 {
+                let (one, other) = ((-half - from) / way, (half - from) / way);
+                (enters, leaves) = (enters.max(one.min(other)), leaves.min(one.max(other)));
+            } else if from.abs() > half {
+                return None;
+            }
+        }
+        (enters <= leaves).then_some(enters)
+    }
+}

@@ -1,0 +1,92 @@
+//! How the ghost errs.
+
+use turnpike_protocol::road::Preview;
+
+use super::*;
+use crate::{ghost, units::vector};
+
+const SKILLS: [u8; 5] = [0, 25, 50, 75, 100];
+const HEALTHS: [u8; 3] = [100, 65, 30];
+const SAMPLES: u32 = 300;
+
+fn ask(trial: &Trial, cars: &[u16], controls: Controls) -> Preview {
+    let orders = cars.iter().map(|&id| VehicleOrders::new(VehicleId(id), controls)).collect();
+    let mut dice = Dice::new(&trial.seed, trial.state.turns_played, "preview");
+    ghost::preview(&trial.course, &trial.state, Seat(0), &orders, &mut dice)
+}
+
+fn end(preview: &Preview, index: usize) -> Vector {
+    let path = &preview.frames.vehicles[index];
+    vector([path.x[31], path.y[31]])
+}
+
+/// Where the car ends each of the same turns, and the mean of how far off its ghost was.
+fn survey(driving: u8, health: u8) -> (Vec<Vector>, f32) {
+    let (mut trial, mut dice) = (Trial::flats(1, "asphalt"), Dice::new("survey", 0, ""));
+    let driver = &mut trial.state.cars[0].crew[0].person;
+    (driver.driving, driver.health) = (driving, health);
+    let turn = |_| {
+        trial.put(0, [0.0, 0.0], 0.0, dice.between(10.0, 30.0));
+        let controls = Controls::new(dice.between(-1.0, 1.0), dice.between(-1.0, 1.0));
+        let guess = end(&ask(&trial, &[0], controls), 0);
+        trial.drive(&[controls]);
+        (trial.motion(0).at, guess.distance(trial.motion(0).at))
+    };
+    let (ends, errors): (Vec<_>, Vec<_>) = (0..SAMPLES).map(turn).unzip();
+    (ends, errors.iter().sum::<f32>() / SAMPLES as f32)
+}
+
+#[test]
+fn errors_grow_as_skill_and_health_fall_as_the_docs_say_and_never_touch_the_car() {
+    let surveys = HEALTHS.map(|health| SKILLS.map(|skill| survey(skill, health)));
+    assert!(surveys.iter().flatten().all(|(ends, _)| *ends == surveys[0][0].0));
+    let errors = surveys.map(|row| row.map(|(_, error)| error));
+    assert!(errors.iter().all(|row| row.is_sorted_by(|a, b| a > b)), "{errors:?}");
+    assert!((0..SKILLS.len()).all(|skill| errors.is_sorted_by(|a, b| a[skill] < b[skill])));
+
+    let row = |(health, row): (u8, [f32; 5])| {
+        format!(
+            "| {health} | {} |\n",
+            row.map(|error| format!("{:.0} cm", error * 100.0)).join(" | ")
+        )
+    };
+    let table: String = HEALTHS.into_iter().zip(errors).map(row).collect();
+    let docs =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/combat.md"));
+    assert!(docs.unwrap().contains(&table), "docs/combat.md should have\n{table}");
+}
+
+#[test]
+fn a_drivers_error_is_fixed_for_a_turn_however_the_ghost_is_asked_for() {
+    let mut trial = Trial::new(1, json!({"mode": "practice", "vehicles": 2}));
+    let (controls, start) = (Controls::new(0.5, 0.5), trial.motion(1).at);
+    trial.put(1, start, 0.0, 20.0);
+    let alone = end(&ask(&trial, &[1], controls), 0);
+    assert_eq!(
+        [end(&ask(&trial, &[0, 1], controls), 1), end(&ask(&trial, &[1, 0], controls), 0)],
+        [alone; 2]
+    );
+    // Nearly the same order gives nearly the same ghost, so averaging many gains nothing.
+    for nudge in [-0.002, -0.001, 0.001, 0.002] {
+        assert!(end(&ask(&trial, &[1], Controls::new(0.5 + nudge, 0.5)), 0).distance(alone) < 0.02);
+    }
+    trial.state.turns_played += 1;
+    assert!(end(&ask(&trial, &[1], controls), 0).distance(alone) > 0.05);
+}
+
+#[test]
+fn the_ghost_knows_cover_from_every_side_and_on_its_corners() {
+    for step in 0..36u8 {
+        let (mut trial, angle) = (Trial::new(2, json!({"mode": "arena"})), f32::from(step) * 10.0);
+        trial.state.props.clear();
+        trial.put(0, direction(angle.to_radians()) * -16.0, angle, 15.0);
+        let preview = ghosts::preview(&trial, Controls::default());
+        trial.drive(&[Controls::default()]);
+        assert!(
+            preview.ghosts[0].hits_wall && trial.crashes().contains(&Obstacle::Wall),
+            "at {angle}°"
+        );
+        let miss = end(&preview, 0).distance(trial.motion(0).at);
+        assert!(miss < 2.5 && trial.motion(0).at.length() > 5.0, "{miss} m out at {angle}°");
+    }
+}

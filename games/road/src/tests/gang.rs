@@ -1,0 +1,338 @@
+//! The gang, through the same JSON as the server uses.
+
+use turnpike_engine::{
+    MatchId,
+    host::{Position, Rules, Stay, StoredHome, Versioned},
+};
+use turnpike_protocol::{replay::Submission, road::Gang};
+
+use super::*;
+use crate::{Road, gang::HEALING_MS_PER_POINT};
+
+fn versioned(json: &Json) -> Versioned {
+    Versioned { json: json.clone(), rules_version: Rules::of::<Road>().version() }
+}
+
+#[derive(Default)]
+struct Account {
+    home: Option<Json>,
+    away: Vec<(MatchId, Json)>,
+    changes: u32,
+    now_ms: u64,
+}
+
+impl Account {
+    fn stay(&self) -> Stay {
+        let away = self.away.iter().map(|(id, party)| (*id, versioned(party))).collect();
+        let stored = StoredHome {
+            home: self.home.as_ref().map(versioned),
+            away,
+            seed: "seed".into(),
+            changes: self.changes,
+        };
+        Rules::of::<Road>().visit(stored, self.now_ms).unwrap()
+    }
+
+    fn keep(&mut self, home: Json) {
+        (self.home, self.changes) = (Some(home), self.changes + 1);
+    }
+
+    fn gang(&self) -> Gang {
+        self.stay().look().unwrap().read().unwrap()
+    }
+
+    fn act(&mut self, deed: Value) -> Result<Gang, String> {
+        self.keep(
+            self.stay().act(&Json::of(&deed)).map_err(|why| why.to_string())?.stored().clone(),
+        );
+        Ok(self.gang())
+    }
+
+    fn enter(&mut self, options: &Value, entry: Value) -> Result<Vec<String>, String> {
+        let departure = self
+            .stay()
+            .enter(&Json::of(options), &Json::of(&entry))
+            .map_err(|why| why.to_string())?;
+        self.away.push((format!("{:032x}", self.changes).parse().unwrap(), departure.party));
+        self.keep(departure.home);
+        Ok(departure.stakes)
+    }
+
+    /// Plays the last match entered against one rival. `fate` changes its first state, and then
+    /// nobody gives orders.
+    fn play(&mut self, options: &Value, fate: impl Fn(&mut State), resigns: Option<u16>) -> Gang {
+        let (rules, (id, party)) = (Rules::of::<Road>(), self.away.last().unwrap().clone());
+        let mut entrants = entrants(2);
+        entrants[0].party = Some(party);
+        let first = rules.start(&Json::of(options), entrants.clone(), "seed").unwrap();
+        let mut saved: Value = first.state.read().unwrap();
+        let mut state = serde_json::from_value(saved["game"].take()).unwrap();
+        fate(&mut state);
+        saved["game"] = serde_json::to_value(state).unwrap();
+        let mut position: Position = rules
+            .load(versioned(first.position.scene()), versioned(&Json::of(&saved)), entrants, "seed")
+            .unwrap();
+        let mut orders = Vec::from_iter(resigns.map(|seat| Submission::resignation(Seat(seat))));
+        while position.outcome().is_none() {
+            position = position.resolve(std::mem::take(&mut orders)).unwrap().position;
+        }
+        self.keep(self.stay().settle(id, &position, Seat(0)).unwrap());
+        self.away.pop();
+        self.gang()
+    }
+}
+
+fn arena() -> Value {
+    json!({"mode": "arena"})
+}
+
+fn own_car() -> Value {
+    json!({"vehicles": [{"car": 1}]})
+}
+
+fn with_a_buggy() -> Account {
+    let mut account = Account::default();
+    account.act(json!({"do": "buy", "chassis": "buggy"})).unwrap();
+    account
+}
+
+fn a_costly_win(state: &mut State) {
+    let own = &mut state.cars[0];
+    (own.rig.armour.left, own.rig.engine, own.rig.guns[0].broken) = (6, 65, true);
+    (own.crew[0].person.health, own.crew[0].turns_driven, own.crew[0].shots_fired) = (40, 50, 10);
+    state.cars[1].rig.hull = 0;
+}
+
+#[test]
+fn a_win_brings_home_the_prize_the_damage_the_wounds_and_the_lessons() {
+    let mut account = with_a_buggy();
+    let stakes = account.enter(&arena(), own_car()).unwrap();
+    let before = account.gang();
+    let (rookie, name) = (&before.members[0].person, &before.members[0].person.name);
+    let expected = [
+        format!("{name} may be wounded, or killed for good."),
+        "Damage to your buggy stays until you pay for repairs.".into(),
+        "You get $150 for seeing it through, and $1200 for each rival vehicle that you beat."
+            .into(),
+    ];
+    assert_eq!(stakes, expected);
+
+    let gang = account.play(&arena(), a_costly_win, None);
+    let (member, car, result) = (&gang.members[0], &gang.cars[0], &gang.results[0]);
+    assert_eq!(
+        (gang.money - before.money, result.prize, &result.wounded[..]),
+        (1350, 1350, &[name.clone()][..])
+    );
+    assert_eq!(
+        (member.person.health, member.matches_played, member.matches_won, member.in_match),
+        (40, 1, 1, None)
+    );
+    assert_eq!(
+        (member.person.driving - rookie.driving, member.person.gunnery - rookie.gunnery),
+        (2, 1)
+    );
+    assert_eq!(
+        (car.rig.armour.left, car.rig.engine, car.repair_price),
+        (6, 65, 2 * 20 + 3 * 35 + 150)
+    );
+
+    let repaired = account.act(json!({"do": "repair", "car": 1})).unwrap();
+    assert_eq!(
+        (&repaired.cars[0].rig, repaired.money),
+        (&before.cars[0].rig, gang.money - car.repair_price)
+    );
+}
+
+#[test]
+fn wounds_heal_over_real_time_and_the_badly_hurt_stay_home_meanwhile() {
+    let mut account = Account { now_ms: 5 * HEALING_MS_PER_POINT, ..Account::default() };
+    account.enter(&arena(), json!({})).unwrap();
+    let id = account
+        .play(
+            &arena(),
+            |state| state.cars[0].crew.iter_mut().for_each(|rider| rider.person.health = 20),
+            None,
+        )
+        .members[0]
+        .person
+        .id;
+    let refusal = account.enter(&arena(), json!({"vehicles": [{"crew": [id]}]})).unwrap_err();
+    assert!(refusal.ends_with("is too badly hurt to go"), "{refusal}");
+    account.enter(&arena(), json!({})).unwrap();
+    assert_eq!(
+        account.gang().members.iter().map(|each| each.in_match.is_some()).collect::<Vec<_>>(),
+        [false, true]
+    );
+
+    let hurt_ms = account.now_ms;
+    for (now_ms, health) in [(0, 20), (hurt_ms + 30 * HEALING_MS_PER_POINT, 50), (u64::MAX, 100)] {
+        account.now_ms = now_ms;
+        assert_eq!(account.gang().members[0].person.health, health);
+    }
+}
+
+#[test]
+fn the_dead_are_gone_for_good_and_a_ruined_gang_can_still_play() {
+    let mut account = with_a_buggy();
+    account.enter(&arena(), own_car()).unwrap();
+    let gang = account.play(
+        &arena(),
+        |state| (state.cars[0].crew[0].person.health, state.cars[0].rig.hull) = (0, 0),
+        None,
+    );
+    assert_eq!(
+        (gang.members.len(), gang.results[0].killed.len(), gang.results[0].prize),
+        (0, 1, 150)
+    );
+    assert_eq!(
+        account.enter(&arena(), own_car()),
+        Err("vehicles[0]: your buggy cannot move until it is repaired".into())
+    );
+
+    account.enter(&arena(), json!({})).unwrap();
+    assert_eq!(account.play(&arena(), a_costly_win, None).results[0].prize, 150 + 600);
+}
+
+#[test]
+fn practice_and_own_tracks_bring_home_only_the_record() {
+    let own_track = json!({"mode": "arena", "track": {"field": {"size": 100}}});
+    for options in [json!({"mode": "practice", "max_turns": 1}), own_track] {
+        let mut account = with_a_buggy();
+        assert!(account.enter(&options, own_car()).unwrap()[0].contains("puts nothing at stake"));
+        let (before, after) = (account.gang(), account.play(&options, a_costly_win, None));
+        assert_eq!((after.money, &after.cars[0].rig), (before.money, &before.cars[0].rig));
+        assert_eq!(
+            (&after.members[0].person, after.members[0].matches_played),
+            (&before.members[0].person, 1)
+        );
+    }
+}
+
+#[test]
+fn no_prize_comes_of_resigning_an_early_forfeit_or_a_match_cut_short() {
+    let short = json!({"mode": "arena", "max_turns": 1});
+    for (options, turns_played, resigns, prize) in [
+        (arena(), 20, Some(0), 0),
+        (arena(), 0, Some(1), 0),
+        (arena(), 20, Some(1), 750),
+        (short, 0, None, 0),
+    ] {
+        let mut account = Account::default();
+        account.enter(&options, json!({})).unwrap();
+        let gang = account.play(
+            &options,
+            |state| (state.turns_played, state.cars[0].points) = (turns_played, 5),
+            resigns,
+        );
+        assert_eq!(gang.results[0].prize, prize, "{options} {resigns:?}");
+    }
+}
+
+#[test]
+fn a_race_leaves_a_cars_guns_at_home() {
+    let (mut account, race) = (with_a_buggy(), json!({"max_turns": 1}));
+    let rig = account.gang().cars[0].rig.clone();
+    account.enter(&race, own_car()).unwrap();
+    assert_eq!(
+        account.play(&race, |state| assert_eq!(state.cars[0].rig.guns, []), None).cars[0].rig,
+        rig
+    );
+}
+
+#[test]
+fn hiring_fitting_and_selling_cost_what_they_say() {
+    let mut account = with_a_buggy();
+    let (recruit, money) = (account.gang().recruits[0].clone(), account.gang().money);
+    let gang = account.act(json!({"do": "fit", "car": 1, "mount": 1, "weapon": null})).unwrap();
+    assert_eq!((gang.money, gang.cars[0].rig.guns.len()), (money + 300, 2));
+    let gang =
+        account.act(json!({"do": "fit", "car": 1, "mount": 2, "weapon": "mine_dropper"})).unwrap();
+    assert_eq!(
+        (gang.money, gang.cars[0].rig.guns[1].weapon.as_str()),
+        (money + 300 + 100 - 400, "mine_dropper")
+    );
+    let money = account.act(json!({"do": "sell", "car": 1})).unwrap().money;
+    assert_eq!(money, gang.money + gang.cars[0].sale_price);
+
+    let gang = account.act(json!({"do": "hire", "recruit": recruit.person.id})).unwrap();
+    assert_eq!(
+        (gang.money, &gang.members[0].person, gang.recruits.len()),
+        (money - recruit.price, &recruit.person, 3)
+    );
+    assert!(!gang.recruits.contains(&recruit));
+    assert_eq!(
+        account.act(json!({"do": "dismiss", "member": recruit.person.id})).unwrap().members,
+        []
+    );
+}
+
+#[test]
+fn wrong_deeds_and_entries_are_refused_with_the_reason() {
+    let mut account = with_a_buggy();
+    for (deed, expected) in [
+        (json!({"do": "buy", "chassis": "van"}), "that costs $5900, and you have $900"),
+        (
+            json!({"do": "buy", "chassis": "tank"}),
+            "chassis: there is no \"tank\", only sedan, buggy, muscle, pickup, van",
+        ),
+        (json!({"do": "repair", "car": 1}), "it needs no repair"),
+        (json!({"do": "sell", "car": 2}), "your garage has no car 2"),
+        (json!({"do": "sell", "car": 1, "price": 9}), "unknown field `price`, expected `car`"),
+        (
+            json!({"do": "fit", "car": 1, "mount": 3, "weapon": "rifle"}),
+            "mount: a buggy has 0 to 2, not 3",
+        ),
+        (
+            json!({"do": "fit", "car": 1, "mount": 0, "weapon": "machine_gun"}),
+            "the cage mount is like that already",
+        ),
+        (
+            json!({"do": "fit", "car": 1, "mount": 0, "weapon": "oil_dropper"}),
+            "a dropper fits only the rear mount, not the cage",
+        ),
+        (json!({"do": "fit", "car": 1, "mount": 0}), "missing field `weapon`"),
+    ] {
+        assert_eq!(account.act(deed), Err(expected.into()));
+    }
+
+    account.enter(&arena(), own_car()).unwrap();
+    let away = account.gang().members[0].person.clone();
+    let free = account.gang().recruits.iter().min_by_key(|each| each.price).unwrap().person.clone();
+    account.act(json!({"do": "hire", "recruit": free.id})).unwrap();
+    assert_eq!(account.act(json!({"do": "sell", "car": 1})), Err("car 1 is in a match".into()));
+    assert_eq!(
+        account.act(json!({"do": "dismiss", "member": away.id})),
+        Err(format!("{} is in another match", away.name))
+    );
+    for (vehicles, expected) in [
+        (json!([{"car": 1}]), "vehicles[0]: car 1 is in a match".into()),
+        (
+            json!([{}, {"crew": [away.id]}]),
+            format!("vehicles[1]: {} is in another match", away.name),
+        ),
+        (
+            json!([{"crew": [free.id]}, {"crew": [free.id]}]),
+            format!("vehicles[1]: {} is named twice", free.name),
+        ),
+        (
+            json!([{"crew": [free.id, free.id, free.id]}]),
+            "vehicles[0]: a sedan takes a crew of 2 in this match, not 3".into(),
+        ),
+        (json!([{}, {}, {}]), "vehicles: the match has 2 for each seat, not 3".into()),
+    ] {
+        assert_eq!(
+            account.enter(&json!({"mode": "arena", "vehicles": 2}), json!({"vehicles": vehicles})),
+            Err(expected)
+        );
+    }
+    let refusal =
+        account.enter(&json!({"chassis": "van"}), json!({"vehicles": [{"stock": "buggy"}]}));
+    assert_eq!(refusal, Err("vehicles[0]: everyone in this match has a stock van".into()));
+}
+
+#[test]
+fn a_full_gang_sends_hired_hands() {
+    let mut account = Account::default();
+    (0..20).for_each(|_| drop(account.enter(&json!({"vehicles": 4}), json!({})).unwrap()));
+    assert_eq!(account.gang().members.len(), 64);
+}

@@ -1,0 +1,111 @@
+//! How a track, shipped or a player's own, is checked and becomes a centre line and walls.
+
+mod circuit;
+mod field;
+
+use std::ops::RangeInclusive;
+
+use rapier2d::math::Vector;
+use turnpike_engine::Refusal;
+use turnpike_protocol::road::{Options, Point, PropKind, Stretch, Surface, Track, TrackChoice};
+
+use crate::state::Prop;
+
+pub(crate) const SHIPPED: [(&str, &str); 6] = [
+    ("oval", include_str!("../../tracks/oval.toml")),
+    ("dirt", include_str!("../../tracks/dirt.toml")),
+    ("ice", include_str!("../../tracks/ice.toml")),
+    ("yard", include_str!("../../tracks/yard.toml")),
+    ("quarry", include_str!("../../tracks/quarry.toml")),
+    ("flats", include_str!("../../tracks/flats.toml")),
+];
+
+const NAME_CHARS_MAX: usize = 32;
+/// Each is a body in every tick.
+const PROPS_MAX: usize = 100;
+/// Further out, an f32 no longer holds a millimetre with room to spare.
+const COORDINATES: RangeInclusive<f32> = -2000.0..=2000.0;
+
+/// A track in the scene's terms.
+pub(crate) struct Layout {
+    pub(crate) surface: Surface,
+    pub(crate) laps: u32,
+    /// More than a slow car needs for a lap.
+    pub(crate) lap_turns: u32,
+    pub(crate) line: Vec<Point>,
+    pub(crate) width: i32,
+    pub(crate) widths: Vec<i32>,
+    pub(crate) walls: Vec<Vec<Point>>,
+    pub(crate) stretches: Vec<Stretch>,
+    pub(crate) checkpoints: Vec<usize>,
+    pub(crate) props: Vec<Prop>,
+}
+
+/// A field of the track, and what is wrong with it.
+struct Flaw(String, String);
+
+type Checked<T> = Result<T, Flaw>;
+
+pub(crate) fn layout(options: &Options) -> Result<Layout, Refusal> {
+    let checked = match &options.track {
+        Some(TrackChoice::Own(track)) => lay_out(track),
+        _ => lay_out(&shipped(options.track_name())?),
+    };
+    checked.map_err(|Flaw(field, why)| Refusal::new(format!("track{field}: {why}")))
+}
+
+fn shipped(name: &str) -> Result<Track, Refusal> {
+    let Some((_, text)) = SHIPPED.iter().find(|(each, _)| *each == name) else {
+        let known = SHIPPED.map(|(name, _)| name).join(", ");
+        return Err(Refusal::new(format!("track: there is no {name:?}, only {known}")));
+    };
+    toml::from_str(text).map_err(|cause| Refusal::new(format!("track: {cause}")))
+}
+
+fn lay_out(track: &Track) -> Checked<Layout> {
+    if let Some(name) = &track.name {
+        turnpike_engine::check_name(name, NAME_CHARS_MAX)
+            .map_err(|why| Flaw(".name".into(), why.to_string()))?;
+    }
+    let surface = track.surface.unwrap_or(Surface::Asphalt);
+    let inside = |part: &'static str| move |Flaw(field, why)| Flaw(format!(".{part}{field}"), why);
+    match (&track.circuit, &track.field) {
+        (Some(circuit), None) => circuit::layout(circuit, surface).map_err(inside("circuit")),
+        (None, Some(field)) => field::layout(field, surface).map_err(inside("field")),
+        _ => flaw("", "it needs either a circuit or a field"),
+    }
+}
+
+fn flaw<T>(field: impl Into<String>, why: impl Into<String>) -> Checked<T> {
+    Err(Flaw(field.into(), why.into()))
+}
+
+fn within(field: impl Into<String>, value: f32, range: RangeInclusive<f32>) -> Checked<f32> {
+    let (least, most) = (range.start(), range.end());
+    match range.contains(&value) {
+        true => Ok(value),
+        false => flaw(field, format!("must be from {least} to {most}, not {value}")),
+    }
+}
+
+fn position(field: &str, [x, y]: [f32; 2]) -> Checked<Vector> {
+    Ok(Vector::new(within(field, x, COORDINATES)?, within(field, y, COORDINATES)?))
+}
+
+fn at_most<'a, T>(field: &str, items: &'a [T], most: usize) -> Checked<&'a [T]> {
+    match items.len() <= most {
+        true => Ok(items),
+        false => flaw(field, format!("there may be {most} at most, not {}", items.len())),
+    }
+}
+
+/// Adds a prop, which may not be inside an earlier one.
+fn add_prop(props: &mut Vec<Prop>, kind: PropKind, at: Vector) -> Checked<()> {
+    let prop = Prop { kind, at, velocity: Vector::ZERO };
+    let overlaps = |other: &Prop| other.at.distance(at) < other.radius() + prop.radius();
+    if let Some(other) = props.iter().position(overlaps) {
+        return flaw(format!(".props[{}]", props.len()), format!("it overlaps props[{other}]"));
+    }
+    props.push(prop);
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! What a view and a preview show of a fight.
+
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use super::{Face, Faces, GunId, Person, VehicleId, Wheel};
+
+/// A gun as anyone can see it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Armament {
+    pub id: GunId,
+    pub weapon: String,
+    /// The middle of its arc, anticlockwise from the vehicle's nose.
+    pub facing: i32,
+    /// The whole width of the arc.
+    pub arc: i32,
+    pub range: i32,
+}
+
+/// A gun as its own team knows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Gun {
+    #[serde(flatten)]
+    pub armament: Armament,
+    pub ammo: u16,
+    /// How many turns it must still sit out.
+    pub reload: u8,
+    pub broken: bool,
+    pub target: Option<VehicleId>,
+}
+
+/// Someone aboard.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Crew {
+    #[serde(flatten)]
+    pub person: Person,
+    /// Up to 100. When all who are able have that much, they surrender.
+    pub stress: u8,
+}
+
+/// The damage that anyone can see.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Damage {
+    pub sides: Faces<Wear>,
+    pub body: Wear,
+    pub smoking: bool,
+    pub burning: bool,
+    pub flats: Vec<Wheel>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wear {
+    /// More than two thirds are left.
+    #[default]
+    Sound,
+    /// More than a third is left.
+    Dented,
+    Battered,
+    /// Nothing is left.
+    Gone,
+}
+
+/// Something dropped on the ground.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Hazard {
+    pub id: u32,
+    pub kind: HazardKind,
+    pub x: i32,
+    pub y: i32,
+    pub radius: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HazardKind {
+    Mine,
+    Oil,
+    /// A kind from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+/// A rocket that is in the air between turns.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Rocket {
+    pub id: u32,
+    pub x: i32,
+    pub y: i32,
+    pub velocity: [i32; 2],
+}
+
+/// What a gun that has a target would do, if the others held their speed and course.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Prospect {
+    pub vehicle: VehicleId,
+    pub gun: GunId,
+    pub target: VehicleId,
+    /// In percent. 0 if it would not fire.
+    pub chance: u8,
+    /// They add up to the chance, before that is kept within 5 and 95.
+    #[builder(default)]
+    pub reasons: Vec<Reason>,
+    /// Why it would not fire.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held: Option<Hold>,
+    /// An index into the crew.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gunner: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<usize>,
+    /// The side of the target that it would strike.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Face>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Reason {
+    pub cause: Cause,
+    /// Percentage points.
+    pub points: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    Weapon,
+    Range,
+    OwnMotion,
+    TargetMotion,
+    TargetSize,
+    Skill,
+    Wounds,
+    Stress,
+    Driving,
+    SustainedFire,
+    /// A cause from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+/// What keeps a gun from firing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Hold {
+    /// A deathrace has only just begun.
+    Ceasefire,
+    Broken,
+    Empty,
+    Reloading,
+    /// Everyone aboard has another gun.
+    NoGunner,
+    OutOfRange,
+    OutOfArc,
+    NoSight,
+    /// A reason from a newer server.
+    #[serde(other)]
+    Unknown,
+}

@@ -1,0 +1,169 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Face, GunId, Hazard, PropId, VehicleId, VehicleStatus, Wheel};
+
+/// Something that happened. `tick` is an index into the frames.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    Lap {
+        tick: usize,
+        vehicle: VehicleId,
+        lap: u32,
+        lap_ms: u32,
+    },
+    Finished {
+        tick: usize,
+        vehicle: VehicleId,
+        place: u16,
+        finish_ms: u32,
+    },
+    /// `impact` is how much the blow changed the vehicle's velocity.
+    Crash {
+        tick: usize,
+        vehicle: VehicleId,
+        into: Obstacle,
+        impact: i32,
+    },
+    Retired {
+        tick: usize,
+        vehicle: VehicleId,
+    },
+    /// A rocket with `hit` flies true, and strikes later unless something comes between.
+    Shot {
+        tick: usize,
+        vehicle: VehicleId,
+        gun: GunId,
+        weapon: String,
+        target: VehicleId,
+        hit: bool,
+    },
+    Dropped {
+        tick: usize,
+        vehicle: VehicleId,
+        gun: GunId,
+        hazard: Hazard,
+    },
+    /// `hazard` is the mine that went off, and `vehicle` the one that took the worst of it.
+    Explosion {
+        tick: usize,
+        of: Blast,
+        x: i32,
+        y: i32,
+        radius: i32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        vehicle: Option<VehicleId>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hazard: Option<u32>,
+    },
+    /// What a blow took off the armour and the hull. Only the vehicle's team is told.
+    Damaged {
+        tick: usize,
+        vehicle: VehicleId,
+        side: Face,
+        armour: u16,
+        hull: u16,
+        by: Option<VehicleId>,
+    },
+    /// Only the vehicle's team is told of a gun or of the crew.
+    Critical {
+        tick: usize,
+        vehicle: VehicleId,
+        #[serde(flatten)]
+        part: Part,
+    },
+    /// Someone else has taken the wheel. Only the vehicle's team is told.
+    NewDriver {
+        tick: usize,
+        vehicle: VehicleId,
+        crew: usize,
+    },
+    /// What a fire took off the hull. Only the vehicle's team is told.
+    Burned {
+        tick: usize,
+        vehicle: VehicleId,
+        hull: u16,
+    },
+    FireOut {
+        tick: usize,
+        vehicle: VehicleId,
+    },
+    /// The vehicle is beaten. `by` is the last rival to have hurt it.
+    Out {
+        tick: usize,
+        vehicle: VehicleId,
+        status: VehicleStatus,
+        by: Option<VehicleId>,
+    },
+    /// A kind from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Event {
+    /// `None` for an unknown kind.
+    pub fn tick(&self) -> Option<usize> {
+        match *self {
+            Self::Lap { tick, .. }
+            | Self::Finished { tick, .. }
+            | Self::Crash { tick, .. }
+            | Self::Retired { tick, .. }
+            | Self::Shot { tick, .. }
+            | Self::Dropped { tick, .. }
+            | Self::Explosion { tick, .. }
+            | Self::Damaged { tick, .. }
+            | Self::Critical { tick, .. }
+            | Self::NewDriver { tick, .. }
+            | Self::Burned { tick, .. }
+            | Self::FireOut { tick, .. }
+            | Self::Out { tick, .. } => Some(tick),
+            Self::Unknown => None,
+        }
+    }
+}
+
+/// What a critical hit struck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "part", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Part {
+    Engine,
+    Tyre {
+        wheel: Wheel,
+    },
+    /// The vehicle is on fire.
+    Fuel,
+    Gun {
+        gun: GunId,
+    },
+    /// `crew` is an index into the vehicle's, and `health` what they have left.
+    Crew {
+        crew: usize,
+        health: u8,
+    },
+    /// A part from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Blast {
+    Rocket,
+    Mine,
+    Fuel,
+    /// A kind from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "id", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Obstacle {
+    Wall,
+    Vehicle(VehicleId),
+    Prop(PropId),
+}

@@ -1,0 +1,139 @@
+//! A track of a player's own. It is written by hand, so its lengths are metres and its angles
+//! degrees.
+
+use bon::Builder;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_untagged::UntaggedEnumVisitor;
+
+use super::{PropKind, Surface};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum TrackChoice {
+    Shipped(String),
+    Own(Box<Track>),
+}
+
+// A derived one would not say which field of a track is wrong.
+impl<'de> Deserialize<'de> for TrackChoice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        UntaggedEnumVisitor::new()
+            .expecting("a track's name, or a track")
+            .string(|name| Ok(name.into()))
+            .map(|track| track.deserialize().map(Self::Own))
+            .deserialize(deserializer)
+    }
+}
+
+impl From<&str> for TrackChoice {
+    fn from(name: &str) -> Self {
+        Self::Shipped(name.into())
+    }
+}
+
+impl TrackChoice {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Shipped(name) => name,
+            Self::Own(track) => track.name.as_deref().unwrap_or("own track"),
+        }
+    }
+}
+
+/// It has either a circuit or a field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Track {
+    pub name: Option<String>,
+    /// Asphalt, unless given.
+    pub surface: Option<Surface>,
+    pub circuit: Option<Circuit>,
+    pub field: Option<Field>,
+}
+
+/// The centre line runs from the finish through each corner and back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Circuit {
+    pub laps: Option<u32>,
+    pub width: f32,
+    /// On the straight from the last corner to the first. Halfway along it, unless given.
+    pub finish: Option<[f32; 2]>,
+    pub corners: Vec<Bend>,
+    #[serde(default)]
+    #[builder(default)]
+    pub stretches: Vec<Paving>,
+    #[serde(default)]
+    #[builder(default)]
+    pub props: Vec<CircuitProp>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Bend {
+    pub at: [f32; 2],
+    /// As large as fits, unless given.
+    pub radius: Option<f32>,
+    /// The circuit's own, unless given.
+    pub width: Option<f32>,
+}
+
+/// Other ground, between two distances along the centre line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Paving {
+    pub from: f32,
+    pub to: f32,
+    pub surface: Surface,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CircuitProp {
+    pub kind: PropKind,
+    /// From the finish.
+    pub along: f32,
+    /// To the left of the centre line.
+    #[serde(default)]
+    pub across: f32,
+}
+
+/// A walled square about `[0, 0]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Field {
+    pub size: f32,
+    #[serde(default)]
+    #[builder(default)]
+    pub cover: Vec<Block>,
+    #[serde(default)]
+    #[builder(default)]
+    pub props: Vec<FieldProp>,
+}
+
+/// It stops cars and shots.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Block {
+    pub at: [f32; 2],
+    pub size: [f32; 2],
+    /// Anticlockwise.
+    #[serde(default)]
+    pub angle: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FieldProp {
+    pub kind: PropKind,
+    pub at: [f32; 2],
+}
