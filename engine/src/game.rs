@@ -169,10 +169,15 @@ pub trait Game: 'static {
         None
     }
 
-    /// In a game with no home, checks what a player asks for on taking a seat, such as a role,
-    /// against what the `others` got. The answer becomes the `party` of the seat's [`Entrant`].
-    fn admit(_options: &Self::Options, _entry: &Json, _others: &[Json]) -> Result<Json, Refusal> {
-        Err(Refusal::new(format!("{} takes no entry", Self::NAME)))
+    /// Checks what a player asks for on taking a seat, such as a role, when nothing comes from home:
+    /// the game has none, or the seed was chosen. The answer is the `party` of their [`Entrant`].
+    fn choose(_options: &Self::Options, _entry: &Json) -> Result<Json, Refusal> {
+        Err(Refusal::new("this match takes no entry: everyone in it has stock characters"))
+    }
+
+    /// Refuses a party that clashes with those of the players who are seated already.
+    fn admit(_party: &Json, _others: &[Json]) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// What the waiting room shows of a seat's party.

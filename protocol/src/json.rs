@@ -37,7 +37,8 @@ impl Json {
                 Some((bare, _)) if plain.is_data() => bare,
                 _ => &cause,
             };
-            Malformed(path.map_or_else(|| cause.to_owned(), |path| format!("{path}: {cause}")))
+            let cause = in_plain_words(cause);
+            Malformed(path.map_or_else(|| cause.clone(), |path| format!("{path}: {cause}")))
         })
     }
 
@@ -49,6 +50,17 @@ impl Json {
     /// The encoded form.
     pub fn text(&self) -> &str {
         self.0.get()
+    }
+}
+
+/// People who write a track or a request do not know Rust's names for numbers.
+fn in_plain_words(cause: &str) -> String {
+    match cause.rsplit_once(", expected ") {
+        Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
+        Some((found, "u8" | "u16" | "u32" | "u64" | "usize" | "i32" | "i64")) => {
+            format!("{found}, expected a whole number in range")
+        }
+        _ => cause.to_owned(),
     }
 }
 

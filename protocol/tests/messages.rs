@@ -79,7 +79,7 @@ fn an_error_names_the_nested_field() {
     let orders = r#"{"vehicles": [{"id": 0, "steer": "left", "throttle": 0}]}"#;
     assert_eq!(
         Json::parse::<road::Orders>(orders).unwrap_err().to_string(),
-        r#"vehicles[0].steer: invalid type: string "left", expected f32"#
+        r#"vehicles[0].steer: invalid type: string "left", expected a number"#
     );
 }
 

@@ -107,7 +107,10 @@ async fn the_servers_reasons_are_passed_on() {
     let server = Server::on(Database::sqlite()).await;
     let home = Home::new(&server);
     for (line, expected) in [
-        ("new road --track moon", "there is no \"moon\", only oval, dirt, ice, yard, quarry, flats"),
+        (
+            "new road --track moon",
+            "there is no \"moon\", only oval, dirt, ice, yard, quarry, flats",
+        ),
         ("new road --option colour=red", "unknown field `colour`"),
         ("new chess", "only road"),
         ("join ZZZZZZ --json", "no such match"),

@@ -111,7 +111,7 @@ async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() 
     window.press(&[&Window::DOWN.repeat(4), "\r"].concat()).shows("Buy a buggy for $3100?").await;
     window.press("y").shows("You paid $3100").await;
     window.press(&[&Window::UP.repeat(2), "\r"].concat()).shows("Fit a gun").await;
-    window.press(&[Window::DOWN, "\r"].concat()).shows("You paid $200").await;
+    window.press(&[Window::UP, Window::UP, "\ry"].concat()).shows("You paid $200").await;
     window.press("q").closes().await;
 
     let track = home.folder.path().join("pit.toml");

@@ -47,12 +47,8 @@ pub(super) fn read_options<G: Game>(options: &Json) -> Result<Json, Refusal> {
     Ok(Json::of(&options.read::<G::Options>()?))
 }
 
-pub(super) fn admit<G: Game>(
-    options: &Json,
-    entry: &Json,
-    others: &[Json],
-) -> Result<Json, Refusal> {
-    G::admit(&options.read()?, entry, others)
+pub(super) fn choose<G: Game>(options: &Json, entry: &Json) -> Result<Json, Refusal> {
+    G::choose(&options.read()?, entry)
 }
 
 /// The scene and the first state.

@@ -25,7 +25,7 @@ pub(super) struct Calls {
 impl<H: Home> HomeRules<H> {
     pub const fn new() -> Self {
         let calls = Calls {
-            found: |stay| Ok(Json::of(&H::found(&mut stay.visit::<H>()?))),
+            found: found::<H>,
             look: |stay| Ok(Json::of(&H::look(&stay.home::<H>()?, &stay.visit::<H>()?))),
             roster: |stay| Ok(H::roster(&stay.home::<H>()?, &stay.visit::<H>()?)),
             act: act::<H>,
@@ -146,6 +146,12 @@ impl Stay {
 fn storable<H: Home>(home: &H::Home) -> Result<Json, Fault> {
     let stored = Json::of(home);
     read_back::<H::Home>("home", &stored).map(|_| stored)
+}
+
+/// With dice of its own, as the first change may follow before the count of them has risen.
+fn found<H: Home>(stay: &Stay) -> Result<Json, Fault> {
+    let mut visit = Visit::new(stay.now_ms, Vec::new(), Dice::new(&stay.seed, 0, "found"));
+    storable::<H>(&H::found(&mut visit))
 }
 
 fn act<H: Home>(stay: &Stay, deed: &Json) -> Result<Json, Error> {

@@ -9,7 +9,6 @@ use super::{
 use crate::{Dice, Entrant, Game, Json, Part, Refusal, Report};
 
 type Setup = fn(&Json, &[Entrant], &mut Dice) -> Result<(Json, Json), Refusal>;
-type Admit = fn(&Json, &Json, &[Json]) -> Result<Json, Refusal>;
 type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
 
 /// A game, with its types erased.
@@ -21,7 +20,8 @@ pub struct Rules {
     read_options: fn(&Json) -> Result<Json, Refusal>,
     setup: Setup,
     load: Load,
-    admit: Admit,
+    choose: fn(&Json, &Json) -> Result<Json, Refusal>,
+    admit: fn(&Json, &[Json]) -> Result<(), Refusal>,
     announce: fn(&Json) -> Option<Json>,
     pub(super) home: Option<homes::Calls>,
     upgrade: fn(Part, u32, Json) -> Json,
@@ -43,7 +43,8 @@ impl Rules {
             read_options: erased::read_options::<G>,
             setup: erased::setup::<G>,
             load: erased::load::<G>,
-            admit: erased::admit::<G>,
+            choose: erased::choose::<G>,
+            admit: G::admit,
             announce: G::announce,
             home: G::HOME.map(|home| home.calls),
             upgrade: G::upgrade,
@@ -67,9 +68,13 @@ impl Rules {
         guarded(|| Ok((self.read_options)(options)?))
     }
 
-    /// The party of a player who asks for `entry`, in a game with no homes.
-    pub fn admit(&self, options: &Json, entry: &Json, others: &[Json]) -> Result<Json, Error> {
-        guarded(|| Ok((self.admit)(options, entry, others)?))
+    /// The party of a player who asks for `entry`, and brings nothing from home.
+    pub fn choose(&self, options: &Json, entry: &Json) -> Result<Json, Error> {
+        guarded(|| Ok((self.choose)(options, entry)?))
+    }
+
+    pub fn admit(&self, party: &Json, others: &[Json]) -> Result<(), Error> {
+        guarded(|| Ok((self.admit)(party, others)?))
     }
 
     /// What everyone may know of a party.

@@ -1,7 +1,7 @@
 //! What a player brings to a seat.
 
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{AccountId, Code, Failure, Json, http::Join};
+use turnpike_protocol::{AccountId, Code, Json, http::Join};
 
 use super::Result;
 use crate::{
@@ -23,30 +23,19 @@ pub(super) async fn bring(
     Join { entry, .. }: &Join,
 ) -> Result<(Option<Party>, Vec<String>)> {
     let (options, invalid) = (&row.settings.options, |error| refused(Code::InvalidEntry, error));
-    let party = |json: Json, source| {
-        let announced = rules.announce(&json).map_err(failed)?;
-        Ok::<_, Failure>(Some(Party { json, rules_version: rules.version(), announced, source }))
+    let (json, source, stakes) = if rules.has_homes() && !row.settings.seed_chosen {
+        let entry = entry.clone().unwrap_or_else(Json::empty_object);
+        let departure =
+            homes::lock(tx, account, rules).await?.enter(options, &entry).map_err(invalid)?;
+        tx.save_home(account, rules, &departure.home).await?;
+        (departure.party, Source::Home(rules.name()), departure.stakes)
+    } else {
+        let stakes = vec!["Nothing is at stake.".into()];
+        let Some(entry) = entry else { return Ok((None, stakes)) };
+        (rules.choose(options, entry).map_err(invalid)?, Source::Chosen, stakes)
     };
-    match entry {
-        None if !rules.has_homes() => Ok((None, Vec::new())),
-        Some(entry) if !rules.has_homes() => {
-            let others = tx.parties(row.id, rules).await?.into_values().collect::<Vec<_>>();
-            let admitted = rules.admit(options, entry, &others).map_err(invalid)?;
-            Ok((party(admitted, Source::Chosen)?, Vec::new()))
-        }
-        _ if row.settings.seed_chosen => {
-            let why = "A match with a chosen seed uses stock characters, and nothing is at stake.";
-            match entry {
-                Some(_) => Err(Failure::new(Code::InvalidEntry, why)),
-                None => Ok((None, vec![why.into()])),
-            }
-        }
-        _ => {
-            let entry = entry.clone().unwrap_or_else(Json::empty_object);
-            let stay = homes::lock(tx, account, rules).await?;
-            let departure = stay.enter(options, &entry).map_err(invalid)?;
-            tx.save_home(account, rules, &departure.home).await?;
-            Ok((party(departure.party, Source::Home(rules.name()))?, departure.stakes))
-        }
-    }
+    let others: Vec<_> = tx.parties(row.id, rules).await?.into_values().collect();
+    rules.admit(&json, &others).map_err(invalid)?;
+    let announced = rules.announce(&json).map_err(failed)?;
+    Ok((Some(Party { json, rules_version: rules.version(), announced, source }), stakes))
 }

@@ -2,7 +2,7 @@
 
 use std::{io::Read, path::Path};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use serde_json::Value;
 
 /// Four times the largest track that is allowed, and half of what a request may be.
@@ -20,7 +20,11 @@ pub(crate) fn read(path: &Path) -> anyhow::Result<Value> {
         if text.len() as u64 > BYTES_MAX {
             bail!("it is larger than {} KiB", BYTES_MAX / 1024);
         }
-        convert(toml::Value::Table(toml::from_str(&text)?), "")
+        let table = toml::from_str(&text).map_err(|error: toml::de::Error| {
+            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
+            anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        })?;
+        convert(toml::Value::Table(table), "")
     };
     read().with_context(|| format!("Cannot read {}", path.display()))
 }
@@ -81,12 +85,12 @@ mod tests {
         for (bytes, expected) in [
             (&b"[field]\nsize = nan"[..], "field.size: must be a plain number"),
             (b"width = 1\nWidth = 2", "width: it is given twice"),
-            (b"\n\nsize = 1,5", "line 3"),
+            (b"\n\nsize = 1,5", "line 3: "),
             (b"name = 'Caf\xe9'", "UTF-8"),
             (&[b'#'; 200_000], "larger than 128 KiB"),
         ] {
             let refusal = of(bytes).unwrap_err();
-            assert!(refusal.contains(expected), "{refusal}");
+            assert!(refusal.contains(expected) && !refusal.contains('\n'), "{refusal}");
         }
     }
 }

@@ -106,7 +106,7 @@ impl Moment<'_> {
         let face =
             Outline::of(&car.motion, car.chassis().size).face_towards(car.motion.at - change);
         let (by, give) = match collision.into {
-            Obstacle::Vehicle(other) => (Some(other), 1.0),
+            Obstacle::Vehicle(other) => (self.state[other].is_driving().then_some(other), 1.0),
             _ => (None, WALL),
         };
         let bumper = if face == Face::Front { BUMPER } else { 1.0 };

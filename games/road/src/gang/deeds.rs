@@ -103,6 +103,8 @@ fn fit(
     rig.guns
         .extend(weapon.map(|weapon| Fitting::builder().id(id).weapon(weapon.name.clone()).build()));
     rig.guns.sort_by_key(|gun| gun.id);
-    gang.earn(old.as_ref().map_or(0, prices::for_gun));
-    gang.pay(weapon.map_or(0, |weapon| weapon.price))
+    let (trade_in, price) =
+        (old.as_ref().map_or(0, prices::for_gun), weapon.map_or(0, |weapon| weapon.price));
+    gang.earn(trade_in.saturating_sub(price));
+    gang.pay(price.saturating_sub(trade_in))
 }

@@ -13,7 +13,8 @@ use crate::{
 
 /// Nobody with less health is sent unless the player names them.
 const FIT_FROM: u8 = 60;
-const ROOKIE_SKILLS: [u8; 2] = [25, 35];
+/// No worse than a hired hand.
+const ROOKIE_SKILLS: [u8; 2] = [35, 40];
 
 pub(super) fn enter(
     gang: &mut Hideout,
@@ -163,11 +164,13 @@ pub(super) fn stakes(options: &Options, party: &Party) -> Vec<String> {
     if cars.len() < party.vehicles.len() {
         told.push("A stock car costs you nothing, and its owner keeps half of its prize.".into());
     }
-    told.push(format!(
-        "You get ${} for seeing it through, and ${} for each rival vehicle that you beat.",
-        prices::STARTING_MONEY,
-        prices::for_a_rival(mode, party)
-    ));
+    let (start, each, most) =
+        (prices::STARTING_MONEY, prices::for_a_rival(mode, party), prices::RIVALS_PAID_FOR_MAX);
+    let payee = if options.teams.is_some() { "your team shares " } else { "" };
+    told.push(match options.max_turns.filter(|&turns| turns < prices::TURNS_THAT_PAY) {
+        Some(turns) => format!("The match may end after {turns} turns, and then pays nothing."),
+        None => format!("If it has a winner, you get ${start}, and {payee}${each} for each rival vehicle beaten, up to {most}."),
+    });
     told
 }
 

@@ -128,7 +128,7 @@ impl Hideout {
     }
 
     fn find_recruits(&mut self, visit: &mut Visit) {
-        const SKILLS: [u8; 2] = [30, 70];
+        const SKILLS: [u8; 2] = [40, 70];
         for _ in self.recruits.len()..RECRUITS {
             let recruit = self.stranger(SKILLS, visit);
             self.recruits.push(recruit);

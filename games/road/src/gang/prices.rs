@@ -11,6 +11,8 @@ const TYRE: u32 = 40;
 
 /// For everyone who sees a match through to a result.
 pub(super) const STARTING_MONEY: u32 = 150;
+/// `max_turns` is the creator's to choose, and one lucky shot in turn 1 should earn nothing.
+pub(super) const TURNS_THAT_PAY: u32 = 20;
 pub(super) const RIVALS_PAID_FOR_MAX: u32 = 8;
 
 pub(super) fn of_recruit(person: &Person) -> u32 {

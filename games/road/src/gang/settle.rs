@@ -10,8 +10,6 @@ use crate::{
 };
 
 const RESULTS_KEPT: usize = 10;
-/// A rival who resigns sooner pays nothing, or two accounts could mint money in a moment.
-const RESIGNATION_PAYS_FROM_TURN: u32 = 10;
 /// Hundredths of a point, for someone who has all of it still to learn.
 const FOR_A_TURN_DRIVEN: u32 = 7;
 const FOR_A_SHOT_FIRED: u32 = 20;
@@ -60,27 +58,29 @@ pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visi
 
 fn prize(ending: &Ending<Road>, standing: Standing) -> u32 {
     let (state, outcome) = (ending.state, ending.outcome);
-    let has_resigned = |car: &Car| car.status == VehicleStatus::Retired;
-    // `max_turns` is the creator's to choose, and may be 1.
-    let has_result = outcome.reason != "max_turns" && outcome.standings.iter().any(|each| each.won);
-    let is_long_enough = state.turns_played >= RESIGNATION_PAYS_FROM_TURN;
-    let is_forfeit = !is_long_enough && state.cars.iter().any(has_resigned);
-    if !has_result
-        || is_forfeit
-        || state.cars.iter().any(|car| car.seat == ending.seat && has_resigned(car))
-    {
+    let (allies, rivals): (Vec<_>, Vec<_>) =
+        state.cars.iter().partition(|car| Some(car.team) == state.team_of(ending.seat));
+    // A rival who resigns without a scratch was never there, or two accounts could mint money.
+    let was_fought =
+        |car: &&&Car| car.status != VehicleStatus::Retired || car.last_hurt_by.is_some();
+    let is_real = outcome.reason == "finished"
+        || rivals.iter().any(|car| was_fought(&car))
+            && (outcome.reason != "max_turns" || state.turns_played >= prices::TURNS_THAT_PAY);
+    let has_left = !standing.won
+        && allies.iter().any(|car| car.seat == ending.seat && car.status == VehicleStatus::Retired);
+    if !is_real || has_left || outcome.standings.iter().all(|each| !each.won) {
         return 0;
     }
-    let is_beaten = |car: &&Car| {
-        Some(car.team) != state.team_of(ending.seat)
-            && outcome
-                .standings
-                .iter()
-                .any(|theirs| theirs.seat == car.seat && theirs.place > standing.place)
+    let is_beaten = |car: &&&Car| {
+        outcome
+            .standings
+            .iter()
+            .any(|theirs| theirs.seat == car.seat && theirs.place > standing.place)
     };
-    let beaten =
-        (state.cars.iter().filter(is_beaten).count() as u32).min(prices::RIVALS_PAID_FOR_MAX);
-    prices::STARTING_MONEY + beaten * prices::for_a_rival(ending.scene.scene.mode, &ending.party)
+    let beaten = rivals.iter().filter(was_fought).filter(is_beaten).count() as u32;
+    let purse = beaten.min(prices::RIVALS_PAID_FOR_MAX)
+        * prices::for_a_rival(ending.scene.scene.mode, &ending.party);
+    prices::STARTING_MONEY + purse * ending.party.vehicles.len() as u32 / allies.len() as u32
 }
 
 impl Veteran {

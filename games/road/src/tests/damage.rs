@@ -175,7 +175,8 @@ fn a_wreck_stays_as_an_obstacle() {
         trial.crashes().contains(&Obstacle::Vehicle(TARGET))
             && trial.motion(0).at.x < trial.motion(1).at.x
     );
-    assert_eq!(trial.view(Viewer::Spectator).vehicles[1].status, VehicleStatus::Wrecked);
+    let wreck = &trial.view(Viewer::Spectator).vehicles[1];
+    assert_eq!((wreck.status, wreck.points), (VehicleStatus::Wrecked, 0));
 }
 
 #[test]

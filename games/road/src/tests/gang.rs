@@ -58,11 +58,11 @@ impl Account {
         Ok(departure.stakes)
     }
 
-    /// Plays the last match entered against one rival. `fate` changes its first state, and then
+    /// Plays the last match entered against one rival, or those in `teams`. `fate` changes its first state, and then
     /// nobody gives orders.
     fn play(&mut self, options: &Value, fate: impl Fn(&mut State), resigns: Option<u16>) -> Gang {
         let (rules, (id, party)) = (Rules::of::<Road>(), self.away.last().unwrap().clone());
-        let mut entrants = entrants(2);
+        let mut entrants = entrants(options["teams"].as_array().map_or(2, Vec::len));
         entrants[0].party = Some(party);
         let first = rules.start(&Json::of(options), entrants.clone(), "seed").unwrap();
         let mut saved: Value = first.state.read().unwrap();
@@ -112,7 +112,7 @@ fn a_win_brings_home_the_prize_the_damage_the_wounds_and_the_lessons() {
     let expected = [
         format!("{name} may be wounded, or killed for good."),
         "Damage to your buggy stays until you pay for repairs.".into(),
-        "You get $150 for seeing it through, and $1200 for each rival vehicle that you beat."
+        "If it has a winner, you get $150, and $1200 for each rival vehicle beaten, up to 8."
             .into(),
     ];
     assert_eq!(stakes, expected);
@@ -209,23 +209,36 @@ fn practice_and_own_tracks_bring_home_only_the_record() {
 }
 
 #[test]
-fn no_prize_comes_of_resigning_an_early_forfeit_or_a_match_cut_short() {
-    let short = json!({"mode": "arena", "max_turns": 1});
-    for (options, turns_played, resigns, prize) in [
-        (arena(), 20, Some(0), 0),
-        (arena(), 0, Some(1), 0),
-        (arena(), 20, Some(1), 750),
-        (short, 0, None, 0),
+fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
+    type Fate = fn(&mut State);
+    let ahead: Fate =
+        |state| (state.cars[0].points, state.cars[1].last_hurt_by) = (5, Some(VehicleId(0)));
+    let limited = |turns| json!({"mode": "arena", "max_turns": turns});
+    for (options, fate, resigns, prize) in [
+        (arena(), ahead, Some(0), 0),
+        (arena(), ahead, Some(1), 750),
+        (arena(), |state| state.turns_played = 30, Some(1), 0),
+        (limited(19), ahead, None, 0),
+        (limited(20), ahead, None, 750),
+        (json!({"mode": "arena", "teams": [0, 1, 0, 0]}), a_costly_win, None, 350),
     ] {
         let mut account = Account::default();
-        account.enter(&options, json!({})).unwrap();
-        let gang = account.play(
-            &options,
-            |state| (state.turns_played, state.cars[0].points) = (turns_played, 5),
-            resigns,
+        let stakes = account.enter(&options, json!({})).unwrap().concat();
+        assert_eq!(stakes.contains("pays nothing"), options == limited(19));
+        assert_eq!(
+            account.play(&options, fate, resigns).results[0].prize,
+            prize,
+            "{options} {resigns:?}"
         );
-        assert_eq!(gang.results[0].prize, prize, "{options} {resigns:?}");
     }
+}
+
+#[test]
+fn a_first_rookie_is_nobody_who_is_on_offer() {
+    let mut account = Account::default();
+    account.enter(&arena(), json!({})).unwrap();
+    let gang = account.gang();
+    assert!(gang.recruits.iter().all(|recruit| recruit.person.id != gang.members[0].person.id));
 }
 
 #[test]

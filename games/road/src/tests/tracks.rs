@@ -41,7 +41,11 @@ fn a_wrong_track_is_refused_with_the_field_and_the_cause() {
         ),
         ("/field", json!({"size": 100}), "track: it needs either a circuit or a field"),
         ("/circuit/widht", json!(9), "track.circuit.widht: unknown field `widht`"),
-        ("/circuit/width", json!("wide"), "track.circuit.width: invalid type: string \"wide\""),
+        (
+            "/circuit/width",
+            json!("wide"),
+            "track.circuit.width: invalid type: string \"wide\", expected a number",
+        ),
         ("/circuit/width", json!(3), "track.circuit.width: must be from 8 to 60, not 3"),
         ("/circuit/width", json!(1e39), "track.circuit.width: number out of range"),
         ("/circuit/laps", json!(0), "track.circuit.laps: must be from 1 to 100, not 0"),

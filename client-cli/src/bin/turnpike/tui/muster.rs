@@ -262,10 +262,11 @@ impl Muster {
             .get(self.selected)
             .and_then(|(index, _)| chassis_of(&self.gang, &self.vehicles()[*index].rig.chassis))
         {
-            frame.render_widget(
-                format!("{}: {}.", chassis.name, chassis.about).dim(),
-                about.inner(margin),
-            );
+            let broken = self.gang.cars.iter().find(|car| car.in_match.is_none() && !can_go(car));
+            let broken = broken
+                .map(|car| format!("Your {} cannot go until it is repaired.", car.rig.chassis));
+            let lines = [format!("{}: {}.", chassis.name, chassis.about)].into_iter().chain(broken);
+            frame.render_widget(Text::from_iter(lines).dim(), about.inner(margin));
         }
         frame.render_widget(told, stakes.inner(margin));
         let back = if self.is_own { "cancel" } else { "lobby" };
@@ -276,7 +277,7 @@ impl Muster {
                 ("Enter", "go"),
                 ("↑↓", "choose"),
                 ("←→", "change"),
-                ("a", "usual crew"),
+                ("a", "reset the crew"),
                 ("Esc", back),
             ],
         );

@@ -298,6 +298,7 @@ impl Table {
         let go = |destination| vec![Action::Go(destination)];
         match key.code {
             KeyCode::Char('q') => return vec![Action::Quit],
+            KeyCode::Esc if self.race.as_mut().is_some_and(Race::close_log) => {}
             KeyCode::Esc => return go(Destination::Lobby),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
             KeyCode::Char('t') if self.link != Link::None => {
@@ -348,6 +349,8 @@ impl Table {
         keys.extend((self.link != Link::None).then_some(("t", "chat")));
         keys.extend(matches!(self.drastic(), Some(Drastic::Resign)).then_some(("x", "resign")));
         keys.extend(ways_out.into_iter().filter(|_| self.result().is_none()));
+        let mut taken = std::collections::BTreeSet::new();
+        keys.retain(|(key, _)| taken.insert(*key));
         keys
     }
 

@@ -76,11 +76,15 @@ impl Garage {
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
         self.status = Line::default();
-        let do_it = |deed: &Deed| Some(Action::AtHome("road", Json::of(deed)));
         match (self.dialog.take(), key.code) {
-            (Some(Dialog::Confirm(_, deed)), KeyCode::Char('y' | 'Y')) => return do_it(&deed),
+            (Some(Dialog::Confirm(_, deed)), KeyCode::Char('y' | 'Y')) => {
+                return Some(Action::AtHome("road", Json::of(&deed)));
+            }
             (Some(Dialog::Fit(choices, chosen)), KeyCode::Enter) => {
-                return do_it(&choices[chosen].1);
+                let (label, deed) = choices.into_iter().nth(chosen)?;
+                let name = label.split('$').next().unwrap_or_default().trim().to_owned();
+                self.dialog =
+                    Some(Dialog::Confirm(format!("Fit {name}, and sell what is there?"), deed));
             }
             (Some(Dialog::Fit(choices, chosen)), KeyCode::Up | KeyCode::Down) => {
                 let chosen = widgets::step(chosen, key.code, choices.len());
@@ -92,9 +96,26 @@ impl Garage {
             (None, KeyCode::Up | KeyCode::Down) => {
                 self.selected = widgets::step(self.selected, key.code, self.items().len())
             }
+            (None, KeyCode::Enter) if self.price() > self.gang.money => {
+                self.complain(format!(
+                    "That costs ${}, and you have ${}.",
+                    self.price(),
+                    self.gang.money
+                ));
+            }
             (None, code) => self.dialog = self.offer(code),
         }
         None
+    }
+
+    /// Of what Enter would do.
+    fn price(&self) -> u32 {
+        match self.chosen() {
+            Some(Item::Car(car)) => car.repair_price,
+            Some(Item::Recruit(recruit)) => recruit.price,
+            Some(Item::Chassis(offer)) => offer.price,
+            _ => 0,
+        }
     }
 
     /// Everything costs money or cannot be undone, so everything is asked about first.
@@ -137,7 +158,12 @@ impl Garage {
             );
             (label, fit_with(Some(weapon.name.clone())))
         });
-        Dialog::Fit(choices.chain([("nothing".into(), fit_with(None))]).collect(), 0)
+        let choices: Vec<_> = choices.chain([("nothing".into(), fit_with(None))]).collect();
+        let present = fit_with(
+            car.rig.guns.iter().find(|gun| gun.id == mount.id).map(|gun| gun.weapon.clone()),
+        );
+        let chosen = choices.iter().position(|(_, deed)| *deed == present).unwrap_or(0);
+        Dialog::Fit(choices, chosen)
     }
 
     fn keys(&self) -> Vec<Key> {

@@ -225,12 +225,16 @@ impl Race {
     /// For a car that would only sit there.
     fn hint(&self) -> Option<Line<'static>> {
         let standing = self.cockpit.idle().filter_map(|id| self.timeline.view().vehicle(id));
-        let parked =
-            standing.filter(|car| car.speed == 0).max_by_key(|car| car.id == self.focus())?;
-        Some(match parked.id == self.focus() {
+        let parked: Vec<_> = standing.filter(|car| car.speed == 0).map(|car| car.id).collect();
+        let numbers: Vec<_> = parked.iter().map(|&id| format!("#{}", map::number(id))).collect();
+        Some(match parked.contains(&self.focus()) {
+            _ if parked.is_empty() => return None,
+            true if self.aiming_hint().is_some() => {
+                "Press ↑ for gas, and e to aim: a gun fires only while it has a target.".into()
+            }
             true => "Press ↑ for gas: the ghost shows where you will be.".into(),
             false => {
-                format!("Your car #{} has no gas. n goes to it.", map::number(parked.id)).into()
+                format!("No gas yet for {}. Press n for your next car.", numbers.join(", ")).into()
             }
         })
     }
@@ -243,7 +247,7 @@ impl Race {
         Some(match (ghost.wall_side, ghost.too_fast_for, ahead) {
             (Some(side), Some(_), _) => alarm(format!("{wall}: brake, and steer {}", away(side))),
             (Some(side), None, _) => alarm(format!("{wall}: steer {}, or slow down", away(side))),
-            _ if ghost.hits_wall => alarm(format!("{wall}: these orders hit it")),
+            _ if ghost.hits_wall => alarm(format!("{wall}: steer round it, or back out with b")),
             (_, Some(corner), _) => alarm(format!("TOO FAST: {}", panels::limit(corner))),
             (_, _, Some(corner)) => {
                 format!("Slowing in time: {}.", panels::limit(corner)).yellow().into()

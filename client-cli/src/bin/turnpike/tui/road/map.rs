@@ -23,15 +23,19 @@ const OWN: Color = Color::LightGreen;
 /// Below this, a car is a dot or two, and detail would only hide it.
 const DETAIL_FROM_DOTS_PER_METRE: f32 = 0.5;
 
+/// Another player's, on the same team.
+pub(super) fn is_ally(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> bool {
+    Some(vehicle.seat) != seat
+        && view.vehicles.iter().any(|own| Some(own.seat) == seat && own.team == vehicle.team)
+}
+
 pub(super) fn colour(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> Color {
-    let is_ally =
-        || view.vehicles.iter().any(|own| Some(own.seat) == seat && own.team == vehicle.team);
     match vehicle.status {
         status if !matches!(status, VehicleStatus::Driving | VehicleStatus::Finished) => {
             Color::DarkGray
         }
         _ if Some(vehicle.seat) == seat => OWN,
-        _ if is_ally() => Color::Green,
+        _ if is_ally(vehicle, seat, view) => Color::Green,
         _ => RIVALS[usize::from(vehicle.team) % RIVALS.len()],
     }
 }
@@ -217,7 +221,7 @@ impl Map<'_> {
                 Vec2::from_angle(facing + side * arc / 2.0).rotate(pose.heading) * range
             };
             pen.arc(pose.at, edge(-1.0), arc, 3.0, Color::Cyan);
-            for side in [-1.0, 1.0].into_iter().filter(|_| arc < 6.28) {
+            for side in [-1.0, 1.0].into_iter().filter(|_| arc < std::f32::consts::TAU - 0.01) {
                 pen.dotted(pose.at, pose.at + edge(side), 3.0, Color::Cyan);
             }
         }

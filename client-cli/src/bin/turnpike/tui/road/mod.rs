@@ -115,6 +115,11 @@ impl Race {
         self.cockpit.selected().is_some()
     }
 
+    /// Whether it was open.
+    pub(super) fn close_log(&mut self) -> bool {
+        self.log.take().is_some()
+    }
+
     pub(super) fn is_at_the_end(&self) -> bool {
         self.timeline.is_at_the_end()
     }
@@ -170,7 +175,12 @@ impl Race {
             }
             _ => {
                 let foes = self.cockpit.ids().map(|id| (id, self.foes_of(id))).collect();
-                return self.cockpit.press(key, &foes);
+                let actions = self.cockpit.press(key, &foes);
+                // Nobody should steer a car that they cannot see.
+                let is_elsewhere =
+                    |id: &VehicleId| *id != self.camera.subject && !actions.is_empty();
+                self.cockpit.selected().filter(is_elsewhere).inspect(|id| self.camera.follow(*id));
+                return actions;
             }
         }
         Vec::new()
@@ -212,7 +222,7 @@ impl Race {
 
     pub(super) fn keys(&self) -> Vec<Key> {
         if self.log.is_some() {
-            return vec![("↑↓", "scroll"), ("l", "close the log")];
+            return vec![("↑↓", "scroll"), ("Esc", "close the log")];
         }
         let mut keys = if self.is_driving() {
             vec![("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go")]

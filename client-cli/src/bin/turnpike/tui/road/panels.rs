@@ -74,7 +74,8 @@ pub(super) fn standings(
             _ => String::new(),
         };
         let number = format!("#{}", map::number(vehicle.id));
-        let name = fit(&format!("{number} {}", company.name(vehicle.seat)), 16);
+        let ally = if map::is_ally(vehicle, company.seat, view) { "ally " } else { "" };
+        let name = fit(&format!("{number} {ally}{}", company.name(vehicle.seat)), 16);
         let place = if placed { vehicle.place.to_string() } else { String::new() };
         let cursor = if vehicle.id == focus { '›' } else { ' ' };
         let name = name.fg(map::colour(vehicle, company.seat, view));
@@ -137,7 +138,7 @@ pub(super) fn results(
 
 /// A bar that grows from its middle.
 fn gauge(value: f32, cells_each_way: usize) -> String {
-    let filled = (value.abs().min(1.0) * cells_each_way as f32).ceil() as usize;
+    let filled = ((value.abs().min(1.0) - 0.005) * cells_each_way as f32).ceil() as usize;
     let (full, empty, idle) =
         ("█".repeat(filled), "·".repeat(cells_each_way - filled), "·".repeat(cells_each_way));
     if value < 0.0 { format!("{empty}{full}│{idle}") } else { format!("{idle}│{full}{empty}") }

@@ -72,6 +72,10 @@ fn a_gun_and_its_reasons_then_the_log() {
     let aiming = viewer.screen() + &render(60, 16, |frame| viewer.0.draw(frame));
     viewer.press("l");
     assert_snapshot!(aiming + &viewer.screen());
+    assert!(viewer.0.press(KeyCode::Esc.into()).is_empty() && !viewer.screen().contains("Log"));
+    assert!(viewer.press("fff").is_empty() && !viewer.screen().contains("│#1 sedan"));
+    viewer.press("←");
+    assert!(viewer.screen().contains("│#1 sedan"), "steering brings the camera back");
 }
 
 #[test]
@@ -103,8 +107,10 @@ fn an_explosion_flashes_in_real_time_and_its_smoke_hangs_until_the_next_turn() {
 fn gang() -> Gang {
     let mut gang = lines(GANG).remove(0);
     let (name, car) = (gang["members"][0]["name"].clone(), &mut gang["cars"][0]);
-    (car["hull"], car["guns"][0]["broken"], car["repair_price"]) = (json!(12), json!(true), json!(330));
-    (gang["members"][0]["health"], gang["members"][0]["heals_in_ms"]) = (json!(35), json!(3_900_000));
+    (car["hull"], car["guns"][0]["broken"], car["repair_price"]) =
+        (json!(12), json!(true), json!(30));
+    (gang["members"][0]["health"], gang["members"][0]["heals_in_ms"]) =
+        (json!(35), json!(3_900_000));
     gang["results"] = json!([{"match": ANN, "mode": "arena", "place": 1, "won": true, "prize": 1350, "wounded": [name], "killed": ["Vik Ash"]}]);
     typed(&gang)
 }
