@@ -12,11 +12,13 @@
 //! # Ok::<(), turnpike_protocol::Malformed>(())
 //! ```
 
+mod content;
 mod failure;
 pub mod http;
 mod ids;
 mod json;
 mod matches;
+pub mod raid;
 pub mod replay;
 pub mod road;
 pub mod socket;

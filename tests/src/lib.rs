@@ -24,6 +24,7 @@ mod harness;
 mod homes;
 mod lobby;
 mod racing;
+mod raids;
 mod recovery;
 mod requests;
 mod scripting;

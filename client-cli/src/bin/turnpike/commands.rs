@@ -12,6 +12,7 @@ use turnpike::{
     protocol::{
         Json,
         http::{Credentials, MatchQuery},
+        raid::Progress,
     },
 };
 
@@ -63,6 +64,7 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Matches { mine }) => runner.matches(mine).await,
         Some(Command::Characters) => runner.characters().await,
         Some(Command::Garage) => runner.garage().await,
+        Some(Command::Levels) => runner.levels().await,
         Some(Command::Register { name }) => runner.register(name).await,
         Some(Command::Login { name }) => runner.log_in(name).await,
         Some(Command::Logout) => runner.log_out(),
@@ -217,6 +219,16 @@ impl Runner {
         }
         let home: Json = session.client.home("road").await?;
         self.print(&home, tui::garage::describe(&home.read()?))
+    }
+
+    async fn levels(&self) -> anyhow::Result<()> {
+        let progress: Progress = self.session(&self.server).await?.client.home("raid").await?;
+        let rows = progress.levels.iter().map(|each| {
+            let best =
+                each.best_rounds.map_or(String::new(), |round| format!("won in round {round}"));
+            format!("{}  {}  {best}", fit(&each.level, 10), fit(&each.name, 20))
+        });
+        self.print(&progress, rows)
     }
 
     async fn register(&self, name: String) -> anyhow::Result<()> {

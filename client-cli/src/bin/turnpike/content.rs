@@ -1,9 +1,10 @@
-//! A player's own file, such as a track, as the JSON that a match's options take. The server judges it.
+//! A player's own file, a track or a level, as the JSON that a match's options take. The server judges it.
 
 use std::{io::Read, path::Path};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use serde_json::Value;
+use turnpike::protocol::Json;
 
 /// Four times the largest track that is allowed, and half of what a request may be.
 const BYTES_MAX: u64 = 128 * 1024;
@@ -20,41 +21,9 @@ pub(crate) fn read(path: &Path) -> anyhow::Result<Value> {
         if text.len() as u64 > BYTES_MAX {
             bail!("it is larger than {} KiB", BYTES_MAX / 1024);
         }
-        let table = toml::from_str(&text).map_err(|error: toml::de::Error| {
-            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
-            anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
-        })?;
-        convert(toml::Value::Table(table), "")
+        Ok(Json::from_toml(&text)?.read()?)
     };
     read().with_context(|| format!("Cannot read {}", path.display()))
-}
-
-/// Keys and keywords may be in any case. Only a `name` is the author's own text.
-fn convert(value: toml::Value, field: &str) -> anyhow::Result<Value> {
-    Ok(match value {
-        toml::Value::String(name) if field.rsplit('.').next() == Some("name") => name.into(),
-        toml::Value::String(word) => word.trim().to_lowercase().into(),
-        toml::Value::Integer(number) => number.into(),
-        toml::Value::Float(number) if number.is_finite() => number.into(),
-        toml::Value::Boolean(flag) => flag.into(),
-        toml::Value::Float(_) | toml::Value::Datetime(_) => {
-            bail!("{field}: must be a plain number or text")
-        }
-        toml::Value::Array(items) => (items.into_iter().enumerate())
-            .map(|(index, item)| convert(item, &format!("{field}[{index}]")))
-            .collect::<anyhow::Result<_>>()?,
-        toml::Value::Table(table) => {
-            let mut object = serde_json::Map::new();
-            for (key, item) in table {
-                let key = key.to_lowercase();
-                let field = if field.is_empty() { key.clone() } else { format!("{field}.{key}") };
-                if object.insert(key, convert(item, &field)?).is_some() {
-                    bail!("{field}: it is given twice, in different case");
-                }
-            }
-            object.into()
-        }
-    })
 }
 
 #[cfg(test)]

@@ -13,14 +13,14 @@ const QUICK_LEVEL: &str = "easy";
 
 #[derive(Args)]
 pub(crate) struct MatchFlags {
-    /// The game to play
+    /// road or raid
     #[arg(value_parser = word, default_value = "road")]
     pub(crate) game: String,
 
     /// How many seats, counting the bots
     #[arg(long, value_name = "N")]
     seats: Option<u32>,
-    /// How many of the seats go to bots [default: 3 for play (1 in an arena), 0 for new]
+    /// How many of the seats go to bots [default: 3 for play road (1 in an arena), else 0]
     #[arg(long, value_name = "N")]
     bots: Option<u32>,
     /// The deadline of each turn, such as 15s or 2days [default: the game's own]
@@ -38,6 +38,10 @@ pub(crate) struct MatchFlags {
 
     #[command(flatten, next_help_heading = "Options of road")]
     road: RoadFlags,
+
+    /// tutorial, archmage, ogre, warden, tempest, weaver, stalker, or a TOML file
+    #[arg(long, value_name = "NAME|FILE", help_heading = "Options of raid")]
+    level: Option<String>,
 }
 
 #[derive(Args, serde::Serialize)]
@@ -85,7 +89,13 @@ impl MatchFlags {
         }
         // Three against one would be no duel for a newcomer.
         let is_a_duel = self.road.mode.as_deref() == Some("arena") && self.road.teams.is_none();
-        let usual = if is_a_duel { 1 } else { QUICK_BOTS };
+        let usual = if self.game != "road" {
+            0
+        } else if is_a_duel {
+            1
+        } else {
+            QUICK_BOTS
+        };
         let bots = self.bots.or(self.seats.map(|seats| seats.saturating_sub(1))).unwrap_or(usual);
         self.request(bots, 1)
     }
@@ -99,14 +109,11 @@ impl MatchFlags {
     fn request(self, bots: u32, humans: u32) -> anyhow::Result<NewMatch> {
         let mut options: Map<String, Value> = Json::of(&self.road).read().unwrap_or_default();
         options.retain(|_, value| !value.is_null());
-        options.extend(
-            self.road
-                .track
-                .as_deref()
-                .map(name_or_file)
-                .transpose()?
-                .map(|track| ("track".into(), track)),
-        );
+        for (option, typed) in [("track", &self.road.track), ("level", &self.level)] {
+            options.extend(
+                typed.as_deref().map(name_or_file).transpose()?.map(|value| (option.into(), value)),
+            );
+        }
         options.extend(self.options);
         let ms = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
         Ok(NewMatch::builder()

@@ -1,6 +1,6 @@
 //! Words and numbers as the client shows them.
 
-use turnpike::protocol::{Json, Match, MatchStatus, Occupant, Outcome, http::Account, road};
+use turnpike::protocol::{Json, Match, MatchStatus, Occupant, Outcome, http::Account, raid, road};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Text from a server or a file must not be able to command the terminal.
@@ -30,6 +30,10 @@ pub(crate) fn spelled(name: &impl serde::Serialize) -> String {
 
 /// What a seat has brought.
 pub(crate) fn party(announced: &Json) -> Option<String> {
+    if let Ok(raid::Entry { heroes, .. }) = announced.read() {
+        let heroes: Vec<_> = heroes.iter().map(raid::Class::to_string).collect();
+        return (!heroes.is_empty()).then(|| heroes.join(", "));
+    }
     let vehicle = |road::Announced { chassis, driver, .. }| match driver {
         Some(driver) => format!("{driver} in a {chassis}"),
         None => format!("a {chassis}"),
@@ -85,6 +89,9 @@ pub(crate) fn summary(info: &Match) -> String {
         parts.extend(
             options.laps.map(|laps| format!("{laps} lap{}", if laps == 1 { "" } else { "s" })),
         );
+    }
+    if let ("raid", Ok(options)) = (info.game.as_str(), info.options.read::<raid::Options>()) {
+        parts.push(options.level_name().into());
     }
     parts.join(", ")
 }

@@ -4,15 +4,17 @@ use std::{pin::pin, time::Duration};
 
 use anyhow::Context;
 use crossterm::event::{
-    Event as Input, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyModifiers,
+    Event as Input, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton,
+    MouseEventKind,
 };
 use futures_util::{StreamExt, future::OptionFuture};
+use ratatui::layout::{Position, Rect, Size};
 use tokio::{task::JoinSet, time::Instant};
 use turnpike::{
     Connection, Update,
     protocol::{
         Json, Match, MatchStatus,
-        http::{MatchQuery, Stakes},
+        http::{Join, MatchQuery, Stakes},
     },
 };
 
@@ -58,8 +60,7 @@ struct App {
     /// A move to another screen is under way, so an impatient key cannot make a second match.
     travelling: bool,
     list_due: Option<Instant>,
-    /// The window is too small to show what a key would do, so keys do nothing.
-    is_cramped: bool,
+    window: Size,
 }
 
 pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
@@ -71,7 +72,7 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
         requests: JoinSet::new(),
         travelling: false,
         list_due: None,
-        is_cramped: false,
+        window: Size::MAX,
     };
     app.arrive(place)?;
     app.show().await?;
@@ -112,9 +113,12 @@ impl App {
             changed = !matches!(event, Event::Draw);
             if !changed {
                 drawn = now;
-                self.is_cramped = widgets::is_cramped(terminal.0.size()?);
-                terminal.0.draw(|frame| match &self.screen {
-                    _ if self.is_cramped => widgets::ask_for_room(frame),
+                self.window = terminal.screen.size()?;
+                terminal.take_mouse(
+                    matches!(&self.screen, Screen::Table(table) if table.wants_mouse()),
+                )?;
+                terminal.screen.draw(|frame| match &self.screen {
+                    _ if widgets::is_cramped(self.window) => widgets::ask_for_room(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),
                     Screen::Garage(garage) => garage.draw(frame),
                     Screen::Muster(muster) => muster.draw(frame),
@@ -134,6 +138,15 @@ impl App {
         match (event, &mut self.screen) {
             (Event::Input(Input::Key(key)), _) if key.kind != KeyEventKind::Release => {
                 return self.press(key);
+            }
+            (Event::Input(Input::Mouse(mouse)), Screen::Table(table))
+                if mouse.kind == MouseEventKind::Down(MouseButton::Left)
+                    && !widgets::is_cramped(self.window) =>
+            {
+                return table.click(
+                    Position::new(mouse.column, mouse.row),
+                    Rect::from((Position::ORIGIN, self.window)),
+                );
             }
             (Event::Socket(Ok(Update::Message(received))), Screen::Table(table)) => {
                 return table.receive(received.message, received.id.and_then(|id| id.as_u64()));
@@ -175,8 +188,9 @@ impl App {
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
         match (key.code, &mut self.screen) {
             (KeyCode::Char('c'), _) if key.modifiers == KeyModifiers::CONTROL => vec![Action::Quit],
-            (KeyCode::Char('q'), _) if self.is_cramped => vec![Action::Quit],
-            _ if self.is_cramped => Vec::new(),
+            (KeyCode::Char('q'), _) if widgets::is_cramped(self.window) => vec![Action::Quit],
+            // The window is too small to show what a key would do.
+            _ if widgets::is_cramped(self.window) => Vec::new(),
             (_, Screen::Lobby(lobby)) => lobby.press(key).into_iter().collect(),
             (_, Screen::Garage(garage)) => garage.press(key).into_iter().collect(),
             (_, Screen::Muster(muster)) => muster.press(key).into_iter().collect(),
@@ -249,6 +263,12 @@ impl App {
                     match arrangement {
                         Arrangement::Start(empty) => client.start(id, empty).await?,
                         Arrangement::Unseat(seat) => client.unseat(id, seat).await?,
+                        Arrangement::Enter(entry) => {
+                            return Ok(client
+                                .join(id, &Join::builder().entry(entry).build())
+                                .await
+                                .map(|_| Done::Arranged)?);
+                        }
                         Arrangement::Cancel => client.cancel(id).await?,
                     };
                     Ok(Done::Arranged)

@@ -5,12 +5,12 @@ use ratatui::{Frame, style::Stylize, text::Line};
 use serde_json::{Map, Value, json};
 use turnpike::protocol::{Json, http::NewMatch};
 
-use super::{keys::Key, widgets};
+use super::{keys::Key, stage, widgets};
 use crate::text::time_left;
 
 const SEATS_MAX: u64 = 40;
 
-/// A line of the form. Its `key` is one of the game's options, or else one of the three below.
+/// A line of the form. Its `key` is one of the game's options, or else one of the four below.
 struct Field {
     key: &'static str,
     label: &'static str,
@@ -19,6 +19,7 @@ struct Field {
     first: usize,
 }
 
+const GAME: &str = "game";
 const PLAYERS: &str = "players";
 const BOTS: &str = "bots";
 const TURN_MS: &str = "turn_ms";
@@ -34,7 +35,7 @@ impl Form {
     pub(super) const KEYS: [Key; 4] =
         [("↑↓", "choose"), ("←→", "change"), ("Enter", "create"), ("Esc", "cancel")];
 
-    /// They depend on the mode.
+    /// They depend on the game and the mode.
     fn fields(&self) -> Vec<Field> {
         let field = |key, label, choices: Value, first| Field {
             key,
@@ -43,13 +44,23 @@ impl Form {
             first,
         };
         let numbers = |range: std::ops::RangeInclusive<u64>| range.collect::<Value>();
+        let game = field(GAME, "Game", json!(stage::GAMES), 0);
+        if self.value(&game) == "raid" {
+            let levels =
+                json!(["tutorial", "archmage", "ogre", "warden", "tempest", "weaver", "stalker"]);
+            let seats = [
+                field(PLAYERS, "Players", numbers(0..=4), 1),
+                field(BOTS, "Bots", numbers(0..=4), 0),
+            ];
+            return [game, field("level", "Level", levels, 0)].into_iter().chain(seats).collect();
+        }
         let mode = field("mode", "Mode", json!(["race", "deathrace", "arena", "practice"]), 0);
         let (tracks, has_laps) = match self.value(&mode).as_str() {
             Some("arena") => (json!(["yard", "quarry"]), false),
             Some("practice") => (json!(["flats", "oval", "dirt", "ice", "yard", "quarry"]), false),
             _ => (json!(["oval", "dirt", "ice"]), true),
         };
-        let mut fields = vec![mode, field("track", "Track", tracks, 0)];
+        let mut fields = vec![game, mode, field("track", "Track", tracks, 0)];
         fields.extend(
             has_laps.then(|| field("laps", "Laps", json!([null, 1, 2, 3, 4, 5, 6, 8, 10]), 0)),
         );
@@ -100,8 +111,9 @@ impl Form {
         let [players, bots, turn_ms] = [PLAYERS, BOTS, TURN_MS]
             .map(|key| options.remove(key).and_then(|value| value.as_u64()));
         let [players, bots] = [players, bots].map(|count| count.unwrap_or(0) as u32);
+        let game = options.remove(GAME).unwrap_or_default();
         NewMatch::builder()
-            .game("road")
+            .game(game.as_str().unwrap_or_default())
             .seats(players + bots)
             .bots(bots)
             .maybe_turn_ms(turn_ms)

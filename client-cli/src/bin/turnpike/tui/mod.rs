@@ -7,7 +7,9 @@ pub(crate) mod garage;
 mod keys;
 mod lobby;
 mod muster;
+mod raid;
 mod road;
+mod stage;
 mod table;
 mod terminal;
 #[cfg(test)]
@@ -104,5 +106,7 @@ enum Destination {
 enum Arrangement {
     Start(EmptySeats),
     Unseat(Seat),
+    /// Takes the same seat again, with another entry.
+    Enter(Json),
     Cancel,
 }

@@ -7,12 +7,13 @@ use anyhow::{Context, bail};
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Rect},
+    layout::{Constraint, Layout, Position, Rect},
     style::Stylize,
     text::Line,
 };
 use turnpike::protocol::{
     AccountId, Code, Json, Malformed, Match, MatchStatus, Outcome, Seat,
+    http::NewMatch,
     socket::{ClientMessage, Roster, Say, ServerMessage, Welcome},
 };
 
@@ -20,7 +21,7 @@ use super::{
     Action, Arrangement, Destination,
     chat::Chat,
     keys::{self, Key},
-    road::{Company, Race},
+    stage::{self, Company, Stage},
     waiting_room::WaitingRoom,
     widgets::{self, Typed, Typing},
 };
@@ -43,7 +44,7 @@ pub(super) struct Table {
     waiting_room: WaitingRoom,
     /// It waits here for the first view.
     scene: Option<Json>,
-    race: Option<Race>,
+    stage: Option<Box<dyn Stage>>,
     chat: Chat,
     dialog: Option<Dialog>,
     complaint: Option<(Duration, String)>,
@@ -76,9 +77,15 @@ enum Drastic {
 /// Orders count their ids from 1.
 const RESIGNATION_ID: u64 = 0;
 
+/// The title, the stage, the status line and the keys.
+fn rows(window: Rect) -> [Rect; 4] {
+    let line = Constraint::Length(1);
+    Layout::vertical([line, Constraint::Fill(1), line, line]).areas(window)
+}
+
 impl Table {
     fn new(info: Match, reader: Option<AccountId>, link: Link) -> anyhow::Result<Self> {
-        if info.game != "road" {
+        if !stage::GAMES.contains(&info.game.as_str()) {
             bail!(
                 "This client has no screen for the game {}. It can play it with --json",
                 info.game
@@ -95,7 +102,7 @@ impl Table {
             outcome: None,
             waiting_room: WaitingRoom::default(),
             scene: None,
-            race: None,
+            stage: None,
             chat: Chat::default(),
             dialog: None,
             complaint: None,
@@ -111,7 +118,7 @@ impl Table {
         let mut table = Self::new(recording.header.info.clone(), reader, Link::None)?;
         let first_human = table.info.seats.iter().find(|seat| seat.account.is_some());
         let star = table.seat.or(first_human.map(|seat| seat.seat));
-        table.race = Some(Race::replay(&recording, star).context("The replay is damaged")?);
+        table.stage = Some(stage::replay(&recording, star).context("The replay is damaged")?);
         table.outcome = recording.outcome;
         Ok(table)
     }
@@ -119,13 +126,13 @@ impl Table {
     pub(super) fn pass_time(&mut self, elapsed: Duration) {
         self.now += elapsed;
         self.complaint.take_if(|(at, _)| *at + COMPLAINT_SHOWN_FOR < self.now);
-        if let Some(race) = &mut self.race {
-            race.pass_time(elapsed);
+        if let Some(stage) = &mut self.stage {
+            stage.pass_time(elapsed);
         }
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.race.as_ref().is_some_and(Race::is_moving)
+        self.stage.as_ref().is_some_and(|stage| stage.is_moving())
     }
 
     pub(super) fn complain(&mut self, complaint: String) {
@@ -149,10 +156,10 @@ impl Table {
         let link = &self.info.link;
         match (&self.link, &self.outcome, self.seat) {
             (Link::None, ..) => None,
-            (_, None, Some(_)) if self.race.as_ref().is_none_or(Race::is_driving) => {
+            (_, None, Some(_)) if self.stage.as_ref().is_none_or(|stage| stage.is_playing()) => {
                 Some(format!("Your seat is kept. To return: turnpike join {link}"))
             }
-            (_, Some(_), _) if self.race.is_some() => {
+            (_, Some(_), _) if self.stage.is_some() => {
                 Some(format!("To see it again: turnpike replay {link}"))
             }
             _ => None,
@@ -179,9 +186,9 @@ impl Table {
         if let Some((turns_played, view)) = first_view
             && let Some(scene) = self.scene.take()
         {
-            self.race = Some(Race::live(scene.read()?, self.seat, turns_played, view.read()?));
+            self.stage = Some(stage::live(&self.info.game, &scene, self.seat, turns_played, view)?);
         }
-        match (message, &mut self.race) {
+        match (message, &mut self.stage) {
             (
                 ServerMessage::Welcome(Welcome { info, seat, .. })
                 | ServerMessage::Match(Roster { info, seat, .. }),
@@ -193,33 +200,38 @@ impl Table {
                 (self.info, self.seat, self.link) = (info, seat, Link::Up);
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
-            (ServerMessage::Prompt(prompt), Some(race)) => {
+            (ServerMessage::Prompt(prompt), Some(stage)) => {
                 self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.thinking.clone_from(&prompt.waiting);
-                let mut actions = race.prompt(&prompt)?;
+                let mut actions = stage.prompt(&prompt)?;
                 actions.extend(
                     self.resigning
                         .then_some(Action::Send(ClientMessage::Resign, Some(RESIGNATION_ID))),
                 );
                 return Ok(actions);
             }
-            (ServerMessage::Resolved(resolved), Some(race)) => {
+            (ServerMessage::Resolved(resolved), Some(stage)) => {
                 (self.deadline, self.thinking) = (None, Vec::new());
-                race.resolved(&resolved)?;
+                stage.resolved(&resolved)?;
             }
             (ServerMessage::Waiting(waiting), _) => self.thinking = waiting.waiting,
             (ServerMessage::Accepted(_), _) if id == Some(RESIGNATION_ID) => self.resigning = false,
-            (ServerMessage::Accepted(_), Some(race)) => race.accepted(id),
-            (ServerMessage::Preview(preview), Some(race)) => race.preview(&preview)?,
-            (ServerMessage::Draft(draft), Some(race)) => race.draft(&draft)?,
+            (ServerMessage::Accepted(_), Some(stage)) => stage.accepted(id),
+            (ServerMessage::Preview(preview), Some(stage)) => stage.preview(&preview)?,
+            (ServerMessage::Draft(draft), Some(stage)) => return stage.draft(&draft),
+            (ServerMessage::Answer(answer), Some(stage)) => return stage.answer(&answer),
             (ServerMessage::Chat(said), _) => self.chat.hear(said, self.now),
-            (ServerMessage::Over(over), race) => {
+            (ServerMessage::Over(over), stage) => {
                 (self.deadline, self.outcome) = (None, Some(over.outcome));
-                race.as_mut().map(|race| race.over(over.view.as_ref())).transpose()?;
+                stage.as_mut().map(|stage| stage.over(over.view.as_ref())).transpose()?;
             }
             // A key pressed as the turn closed counts for the next one.
             (ServerMessage::Error(failure), _) if failure.code == Code::StaleTurn => {}
-            (ServerMessage::Error(failure), _) => self.complain(failure.message),
+            (ServerMessage::Error(failure), stage) => {
+                let actions = stage.as_mut().zip(id).map(|(stage, id)| stage.refused(id));
+                self.complain(failure.message);
+                return Ok(actions.unwrap_or_default());
+            }
             _ => {}
         }
         Ok(Vec::new())
@@ -231,18 +243,37 @@ impl Table {
 
     /// The outcome, once the screen has caught up with it.
     fn result(&self) -> Option<&Outcome> {
-        self.outcome.as_ref().filter(|_| self.race.as_ref().is_none_or(Race::is_at_the_end))
+        self.outcome
+            .as_ref()
+            .filter(|_| self.stage.as_ref().is_none_or(|stage| stage.is_at_the_end()))
     }
 
     fn drastic(&self) -> Option<Drastic> {
         if self.is_waiting_room() {
             return (self.reader == Some(self.info.creator)).then_some(Drastic::Cancel);
         }
-        self.race.as_ref().filter(|race| race.is_driving()).map(|_| Drastic::Resign)
+        self.stage.as_ref().filter(|stage| stage.is_playing()).map(|_| Drastic::Resign)
     }
 
     fn can_go_home(&self) -> bool {
-        self.result().is_some() && self.seat.is_some()
+        self.result().is_some() && self.seat.is_some() && self.info.game == "road"
+    }
+
+    fn sequel(&self) -> Option<NewMatch> {
+        self.stage
+            .as_ref()
+            .filter(|_| self.result().is_some() && self.seat.is_some())?
+            .sequel(&self.info)
+    }
+
+    pub(super) fn wants_mouse(&self) -> bool {
+        self.stage.as_ref().is_some_and(|stage| stage.wants_mouse())
+    }
+
+    pub(super) fn click(&mut self, at: Position, window: Rect) -> Vec<Action> {
+        let stage = self.stage.as_mut().filter(|_| self.dialog.is_none() && self.link == Link::Up);
+        self.complaint = None;
+        stage.map(|stage| stage.click(at, rows(window)[1])).unwrap_or_default()
     }
 
     /// Those who took part can call a rematch or join it. Others can watch one that has been called.
@@ -298,7 +329,7 @@ impl Table {
         let go = |destination| vec![Action::Go(destination)];
         match key.code {
             KeyCode::Char('q') => return vec![Action::Quit],
-            KeyCode::Esc if self.race.as_mut().is_some_and(Race::close_log) => {}
+            KeyCode::Esc if self.stage.as_mut().is_some_and(|stage| stage.close_popup()) => {}
             KeyCode::Esc => return go(Destination::Lobby),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
             KeyCode::Char('t') if self.link != Link::None => {
@@ -307,14 +338,17 @@ impl Table {
             KeyCode::Char('x') => self.dialog = self.drastic().map(Dialog::Confirm),
             KeyCode::Char('m') => return self.rematch().map(Action::Go).into_iter().collect(),
             KeyCode::Char('r')
-                if self.link != Link::None && self.race.is_some() && self.result().is_some() =>
+                if self.link != Link::None && self.stage.is_some() && self.result().is_some() =>
             {
                 return go(Destination::Replay(self.info.id));
             }
+            KeyCode::Char('n') if self.sequel().is_some() => {
+                return self.sequel().map(Destination::Create).map(go).unwrap_or_default();
+            }
             KeyCode::Char('g') if self.can_go_home() => return go(Destination::Garage),
             code => {
-                return match (self.is_waiting_room(), self.reader, &mut self.race) {
-                    (_, _, Some(race)) => race.press(key),
+                return match (self.is_waiting_room(), self.reader, &mut self.stage) {
+                    (_, _, Some(stage)) => stage.press(key),
                     (true, Some(reader), _) => {
                         self.waiting_room.press(code, &self.info, reader).into_iter().collect()
                     }
@@ -334,13 +368,14 @@ impl Table {
         let ways_out = [("Esc", "lobby"), ("q", "quit")];
         let mut keys = Vec::new();
         if self.result().is_some() {
-            keys.extend(self.race.as_ref().map(|_| ("r", "replay")));
+            keys.extend(self.sequel().map(|_| ("n", "next level")));
+            keys.extend(self.stage.as_ref().map(|_| ("r", "replay")));
             keys.extend(self.rematch().map(|_| ("m", "rematch")));
             keys.extend(self.can_go_home().then_some(("g", "garage")));
             keys.extend(ways_out);
         }
-        match (&self.race, self.reader) {
-            (Some(race), _) => keys.extend(race.keys()),
+        match (&self.stage, self.reader) {
+            (Some(stage), _) => keys.extend(stage.keys()),
             (None, Some(reader)) if self.is_waiting_room() => {
                 keys.extend(self.waiting_room.keys(&self.info, reader))
             }
@@ -355,11 +390,10 @@ impl Table {
     }
 
     pub(super) fn draw(&self, frame: &mut Frame) {
-        let line = Constraint::Length(1);
-        let [title, body, status, bar] =
-            Layout::vertical([line, Constraint::Fill(1), line, line]).areas(frame.area());
+        let [title, body, status, bar] = rows(frame.area());
         let company = Company { info: &self.info, seat: self.seat, thinking: &self.thinking };
-        let headline = self.race.as_ref().map_or_else(|| text::summary(&self.info), Race::headline);
+        let headline =
+            self.stage.as_ref().map_or_else(|| text::summary(&self.info), |stage| stage.headline());
         widgets::title_bar(
             frame,
             title,
@@ -367,20 +401,20 @@ impl Table {
             &self.clock(),
         );
 
-        let chat = match (&self.race, self.reader) {
-            (Some(race), _) => race.draw(frame, body, &company, self.result()),
+        let chat = match (&self.stage, self.reader) {
+            (Some(stage), _) => stage.draw(frame, body, &company, self.result()),
             (None, Some(reader)) if self.is_waiting_room() => {
                 self.waiting_room.draw(frame, body, &self.info, reader)
             }
             _ => body,
         };
-        let lingers = self.race.is_none() || matches!(self.dialog, Some(Dialog::Chat(_)));
+        let lingers = self.stage.is_none() || matches!(self.dialog, Some(Dialog::Chat(_)));
         self.chat.draw(
             frame,
             chat,
             if lingers { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
         );
-        if let (None, Some(outcome)) = (&self.race, &self.outcome) {
+        if let (None, Some(outcome)) = (&self.stage, &self.outcome) {
             widgets::popup(frame, body, "No match", vec![text::ending(outcome).into()]);
         }
         frame
@@ -423,7 +457,7 @@ impl Table {
     }
 
     fn status(&self, company: &Company) -> Line<'static> {
-        match (&self.link, &self.complaint, &self.race) {
+        match (&self.link, &self.complaint, &self.stage) {
             (Link::Ended(cause), ..) => Line::from(cause.clone()).red().bold(),
             (Link::Lost(cause), ..) => {
                 Line::from(format!("Connection lost. Reconnecting… ({cause})")).red().bold()
@@ -433,7 +467,7 @@ impl Table {
             (Link::Up, ..) if self.info.rematch.is_some() && self.result().is_some() => {
                 Line::from("A rematch has been called. Press m to go there.").bold()
             }
-            (_, _, Some(race)) => race.status(company),
+            (_, _, Some(stage)) => stage.status(company),
             _ if self.is_waiting_room() => "The match starts when every seat is taken.".into(),
             _ => Line::default(),
         }

@@ -1,26 +1,45 @@
 //! Takes the terminal over, and gives it back however the program ends.
 
+use std::io::stdout;
+
+use crossterm::{
+    cursor::Show,
+    event::{DisableMouseCapture, EnableMouseCapture},
+    execute,
+};
 use ratatui::DefaultTerminal;
 
-pub(super) struct Terminal(pub(super) DefaultTerminal);
+pub(super) struct Terminal {
+    pub(super) screen: DefaultTerminal,
+    has_mouse: bool,
+}
 
 impl Terminal {
     pub(super) fn take() -> std::io::Result<Self> {
         let terminal = ratatui::try_init()?;
         let restore_and_report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            crossterm::execute!(std::io::stdout(), crossterm::cursor::Show).ok();
+            execute!(stdout(), Show, DisableMouseCapture).ok();
             restore_and_report(panic);
             // After a panic in a background task, the screen would draw on over the shell.
             std::process::exit(101);
         }));
-        Ok(Self(terminal))
+        Ok(Self { screen: terminal, has_mouse: false })
+    }
+
+    pub(super) fn take_mouse(&mut self, is_wanted: bool) -> std::io::Result<()> {
+        match (std::mem::replace(&mut self.has_mouse, is_wanted), is_wanted) {
+            (false, true) => execute!(stdout(), EnableMouseCapture),
+            (true, false) => execute!(stdout(), DisableMouseCapture),
+            _ => Ok(()),
+        }
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
         // This fails only if the terminal has gone, and then there is nobody to tell.
+        self.take_mouse(false).ok();
         ratatui::try_restore().ok();
     }
 }
@@ -50,7 +69,7 @@ mod tests {
         const IS_THE_COPY: &str = "TURNPIKE_TEST_PANIC";
         if std::env::var_os(IS_THE_COPY).is_some() {
             let mut terminal = super::Terminal::take().unwrap();
-            terminal.0.draw(|frame| frame.render_widget("racing", frame.area())).unwrap();
+            terminal.screen.draw(|frame| frame.render_widget("racing", frame.area())).unwrap();
             std::thread::spawn(|| panic!("a wheel came off")).join().ok();
             unreachable!("the program went on after a panic");
         }

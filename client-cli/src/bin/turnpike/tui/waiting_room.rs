@@ -8,7 +8,11 @@ use ratatui::{
     text::{Line, Text},
     widgets::{List, ListState},
 };
-use turnpike::protocol::{AccountId, Match, Occupant, SeatInfo, http::EmptySeats};
+use turnpike::protocol::{
+    AccountId, Json, Match, Occupant, SeatInfo,
+    http::EmptySeats,
+    raid::{Class, Entry},
+};
 
 use super::{Action, Arrangement, Destination, keys::Key};
 use crate::text::{self, fit};
@@ -16,6 +20,13 @@ use crate::text::{self, fit};
 #[derive(Default)]
 pub(super) struct WaitingRoom {
     selected: usize,
+}
+
+/// In a raid in which the reader has a seat, the heroes that they have picked.
+fn picks(info: &Match, reader: AccountId) -> Option<Entry> {
+    let seat =
+        info.seats.iter().find(|seat| seat.account == Some(reader) && info.game == "raid")?;
+    Some(seat.party.as_ref().and_then(|party| party.read().ok()).unwrap_or_default())
 }
 
 impl WaitingRoom {
@@ -26,7 +37,9 @@ impl WaitingRoom {
     }
 
     pub(super) fn keys(&self, info: &Match, reader: AccountId) -> Vec<Key> {
-        let mut keys = Vec::new();
+        let mut keys = Vec::from_iter(
+            picks(info, reader).map(|_| ("1 to 4", "pick Rogue, Paladin, Cleric, Mage")),
+        );
         if info.creator == reader {
             keys.extend([("s", "start with bots"), ("d", "start without")]);
             keys.push(if self.removable(info, reader).is_some() {
@@ -55,6 +68,16 @@ impl WaitingRoom {
             (KeyCode::Char('d'), true) => Arrangement::Start(EmptySeats::Drop),
             (KeyCode::Char('k'), true) => Arrangement::Unseat(self.removable(info, reader)?.seat),
             (KeyCode::Char('l'), _) => Arrangement::Unseat(info.seat_of(reader)?),
+            (KeyCode::Char(digit @ '1'..='4'), _) => {
+                let hero = [Class::Rogue, Class::Paladin, Class::Cleric, Class::Mage]
+                    [digit as usize - '1' as usize];
+                let mut entry = picks(info, reader)?;
+                match entry.heroes.iter().position(|picked| *picked == hero) {
+                    Some(index) => drop(entry.heroes.remove(index)),
+                    None => entry.heroes.push(hero),
+                }
+                Arrangement::Enter(Json::of(&entry))
+            }
             (KeyCode::Char('j'), _) => {
                 return Some(Action::Go(Destination::Join(info.code.clone())));
             }

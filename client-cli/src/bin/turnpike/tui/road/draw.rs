@@ -13,7 +13,7 @@ use turnpike::protocol::{
 };
 
 use super::{
-    Company, Race,
+    Company, Race, Stage,
     camera::Lens,
     cockpit::Commitment,
     dust,
@@ -57,7 +57,7 @@ impl Race {
         self.ghosts()?.ghosts.iter().find(|ghost| ghost.id == self.focus())
     }
 
-    pub(in crate::tui) fn headline(&self) -> String {
+    pub(super) fn title(&self) -> String {
         let (view, tick) = (self.timeline.view(), self.timeline.tick());
         let turn =
             if self.is_at_the_end() && !self.is_live { tick / TICKS } else { tick / TICKS + 1 };
@@ -80,7 +80,7 @@ impl Race {
     }
 
     /// Gives the map's area, for chat to go over.
-    pub(in crate::tui) fn draw(
+    pub(super) fn lay_out(
         &self,
         frame: &mut Frame,
         area: Rect,
@@ -199,8 +199,8 @@ impl Race {
         spans.into()
     }
 
-    pub(in crate::tui) fn status(&self, company: &Company) -> Line<'static> {
-        if !self.is_driving() {
+    pub(super) fn status_line(&self, company: &Company) -> Line<'static> {
+        if !self.is_playing() {
             return self.playback_status(company);
         }
         let named = |plain: &str, lead: &str| {

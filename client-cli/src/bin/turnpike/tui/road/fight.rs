@@ -13,7 +13,7 @@ use turnpike::protocol::{
 };
 
 use super::{
-    Company, Race, map,
+    Company, Race, Stage, map,
     news::Teller,
     timeline::metres,
     vitals::{self, Aim},
@@ -45,7 +45,7 @@ impl Race {
 
     /// The selected gun, or else all of the selected vehicle's.
     fn chosen_aims(&self) -> Vec<Aim<'_>> {
-        let own = self.focused().filter(|_| self.is_driving());
+        let own = self.focused().filter(|_| self.is_playing());
         let mut aims = own.map(|own| self.aims(own)).unwrap_or_default();
         aims.retain(|aim| self.cockpit.gun().is_none_or(|id| id == aim.gun.armament.id));
         aims

@@ -16,15 +16,19 @@ mod vitals;
 use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyEvent};
-pub(super) use panels::Company;
+use ratatui::{Frame, layout::Rect, text::Line};
 use turnpike::protocol::{
-    Json, Malformed, Seat, TICKS,
+    Json, Malformed, Outcome, Seat, TICKS,
     road::{Scene, VehicleId, View},
     socket::{Draft, Preview, Prompt, Resolved},
 };
 
 use self::{camera::Camera, cockpit::Cockpit, effects::Flash, timeline::Timeline};
-use super::{Action, keys::Key};
+use super::{
+    Action,
+    keys::Key,
+    stage::{Company, Stage},
+};
 use crate::recording::Recording;
 
 /// How far back a live match can be wound.
@@ -76,116 +80,6 @@ impl Race {
         Ok(race)
     }
 
-    pub(super) fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
-        self.timeline.add_view(prompt.view.read()?);
-        let Some(seat) = self.seat else { return Ok(Vec::new()) };
-        let before = self.cockpit.selected();
-        let actions = self.cockpit.prompt(prompt, self.timeline.latest_view(), seat)?;
-        if let Some(id) = self.cockpit.selected().filter(|id| Some(*id) != before) {
-            self.camera.follow(id);
-        }
-        Ok(actions)
-    }
-
-    pub(super) fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
-        self.cockpit.turn_closed();
-        self.timeline.add_turn(resolved.frames.as_ref(), &resolved.events)?;
-        self.timeline.keep_last(LIVE_TURNS_KEPT);
-        Ok(())
-    }
-
-    pub(super) fn draft(&mut self, draft: &Draft) -> Result<(), Malformed> {
-        self.cockpit.draft(draft, self.timeline.latest_view())
-    }
-
-    pub(super) fn accepted(&mut self, id: Option<u64>) {
-        self.cockpit.accepted(id);
-    }
-
-    pub(super) fn preview(&mut self, preview: &Preview) -> Result<(), Malformed> {
-        self.cockpit.preview(preview)
-    }
-
-    pub(super) fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed> {
-        (self.is_live, self.cockpit) = (false, Cockpit::default());
-        view.map(|view| view.read().map(|view| self.timeline.add_view(view))).transpose().map(drop)
-    }
-
-    pub(super) fn is_driving(&self) -> bool {
-        self.cockpit.selected().is_some()
-    }
-
-    /// Whether it was open.
-    pub(super) fn close_log(&mut self) -> bool {
-        self.log.take().is_some()
-    }
-
-    pub(super) fn is_at_the_end(&self) -> bool {
-        self.timeline.is_at_the_end()
-    }
-
-    pub(super) fn is_moving(&self) -> bool {
-        !self.timeline.paused && !self.is_at_the_end() || !self.flashes.is_empty()
-    }
-
-    /// A turn plays as one real second, unless more have piled up behind it while the match goes on.
-    pub(super) fn pass_time(&mut self, elapsed: Duration) {
-        let tolerated = if self.is_driving() { 1.0 } else { 3.0 };
-        let backlog = (self.timeline.seconds_behind() - tolerated).max(0.0);
-        let hurry = if self.is_live && !self.is_wound_back { 1.0 + 2.0 * backlog } else { 1.0 };
-        let before = self.timeline.tick();
-        self.timeline.play(elapsed.mul_f64(hurry));
-        self.flashes.retain_mut(|flash| flash.age(elapsed));
-        let passed = self.timeline.recent_events(self.timeline.tick() - before);
-        self.flashes.extend(passed.filter_map(|(_, event)| Flash::of(event)));
-        self.is_wound_back &= !self.is_at_the_end();
-    }
-
-    pub(super) fn press(&mut self, key: KeyEvent) -> Vec<Action> {
-        // Any other key closes the log, and then does what it always does.
-        self.log = match (self.log, key.code) {
-            (None, KeyCode::Char('l')) => Some(0),
-            (Some(skipped), KeyCode::Up) => Some(skipped + LOG_SCROLL_LINES),
-            (Some(skipped), KeyCode::Down) => Some(skipped.saturating_sub(LOG_SCROLL_LINES)),
-            _ => None,
-        };
-        if self.log.is_some() || self.camera.press(key.code, self.timeline.view().vehicles.len()) {
-            return Vec::new();
-        }
-        if !self.is_driving() {
-            self.wind(key.code);
-            return Vec::new();
-        }
-        match key.code {
-            // Nobody should commit to a position that they have not seen yet.
-            KeyCode::Enter if !self.is_at_the_end() => self.timeline.seek(usize::MAX),
-            KeyCode::Enter => return self.cockpit.commit(),
-            KeyCode::Tab | KeyCode::BackTab | KeyCode::Char('n') => {
-                let before = self.camera.subject;
-                match key.code {
-                    _ if self.cockpit.selected() != Some(before) => {}
-                    KeyCode::Char('n') => self.cockpit.select_next_vehicle(),
-                    code => self.cockpit.select_next(code == KeyCode::BackTab),
-                }
-                // Going through the guns leaves the camera as it is.
-                let moves = |id: &VehicleId| {
-                    *id != before || self.cockpit.gun().is_none() && !self.is_armed()
-                };
-                self.cockpit.selected().filter(moves).inspect(|id| self.camera.follow(*id));
-            }
-            _ => {
-                let foes = self.cockpit.ids().map(|id| (id, self.foes_of(id))).collect();
-                let actions = self.cockpit.press(key, &foes);
-                // Nobody should steer a car that they cannot see.
-                let is_elsewhere =
-                    |id: &VehicleId| *id != self.camera.subject && !actions.is_empty();
-                self.cockpit.selected().filter(is_elsewhere).inspect(|id| self.camera.follow(*id));
-                return actions;
-            }
-        }
-        Vec::new()
-    }
-
     fn wind(&mut self, key: KeyCode) {
         let timeline = &mut self.timeline;
         let (tick, first, last) = (timeline.tick(), timeline.first_tick(), timeline.last_tick());
@@ -219,12 +113,123 @@ impl Race {
         }
         self.is_wound_back = true;
     }
+}
 
-    pub(super) fn keys(&self) -> Vec<Key> {
+impl Stage for Race {
+    fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
+        self.timeline.add_view(prompt.view.read()?);
+        let Some(seat) = self.seat else { return Ok(Vec::new()) };
+        let before = self.cockpit.selected();
+        let actions = self.cockpit.prompt(prompt, self.timeline.latest_view(), seat)?;
+        if let Some(id) = self.cockpit.selected().filter(|id| Some(*id) != before) {
+            self.camera.follow(id);
+        }
+        Ok(actions)
+    }
+
+    fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
+        self.cockpit.turn_closed();
+        self.timeline.add_turn(resolved.frames.as_ref(), &resolved.events)?;
+        self.timeline.keep_last(LIVE_TURNS_KEPT);
+        Ok(())
+    }
+
+    fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
+        self.cockpit.draft(draft, self.timeline.latest_view()).map(|()| Vec::new())
+    }
+
+    fn accepted(&mut self, id: Option<u64>) {
+        self.cockpit.accepted(id);
+    }
+
+    fn preview(&mut self, preview: &Preview) -> Result<(), Malformed> {
+        self.cockpit.preview(preview)
+    }
+
+    fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed> {
+        (self.is_live, self.cockpit) = (false, Cockpit::default());
+        view.map(|view| view.read().map(|view| self.timeline.add_view(view))).transpose().map(drop)
+    }
+
+    fn is_playing(&self) -> bool {
+        self.cockpit.selected().is_some()
+    }
+
+    fn close_popup(&mut self) -> bool {
+        self.log.take().is_some()
+    }
+
+    fn is_at_the_end(&self) -> bool {
+        self.timeline.is_at_the_end()
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.timeline.paused && !self.is_at_the_end() || !self.flashes.is_empty()
+    }
+
+    /// A turn plays as one real second, unless more have piled up behind it while the match goes on.
+    fn pass_time(&mut self, elapsed: Duration) {
+        let tolerated = if self.is_playing() { 1.0 } else { 3.0 };
+        let backlog = (self.timeline.seconds_behind() - tolerated).max(0.0);
+        let hurry = if self.is_live && !self.is_wound_back { 1.0 + 2.0 * backlog } else { 1.0 };
+        let before = self.timeline.tick();
+        self.timeline.play(elapsed.mul_f64(hurry));
+        self.flashes.retain_mut(|flash| flash.age(elapsed));
+        let passed = self.timeline.recent_events(self.timeline.tick() - before);
+        self.flashes.extend(passed.filter_map(|(_, event)| Flash::of(event)));
+        self.is_wound_back &= !self.is_at_the_end();
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        // Any other key closes the log, and then does what it always does.
+        self.log = match (self.log, key.code) {
+            (None, KeyCode::Char('l')) => Some(0),
+            (Some(skipped), KeyCode::Up) => Some(skipped + LOG_SCROLL_LINES),
+            (Some(skipped), KeyCode::Down) => Some(skipped.saturating_sub(LOG_SCROLL_LINES)),
+            _ => None,
+        };
+        if self.log.is_some() || self.camera.press(key.code, self.timeline.view().vehicles.len()) {
+            return Vec::new();
+        }
+        if !self.is_playing() {
+            self.wind(key.code);
+            return Vec::new();
+        }
+        match key.code {
+            // Nobody should commit to a position that they have not seen yet.
+            KeyCode::Enter if !self.is_at_the_end() => self.timeline.seek(usize::MAX),
+            KeyCode::Enter => return self.cockpit.commit(),
+            KeyCode::Tab | KeyCode::BackTab | KeyCode::Char('n') => {
+                let before = self.camera.subject;
+                match key.code {
+                    _ if self.cockpit.selected() != Some(before) => {}
+                    KeyCode::Char('n') => self.cockpit.select_next_vehicle(),
+                    code => self.cockpit.select_next(code == KeyCode::BackTab),
+                }
+                // Going through the guns leaves the camera as it is.
+                let moves = |id: &VehicleId| {
+                    *id != before || self.cockpit.gun().is_none() && !self.is_armed()
+                };
+                self.cockpit.selected().filter(moves).inspect(|id| self.camera.follow(*id));
+            }
+            _ => {
+                let foes = self.cockpit.ids().map(|id| (id, self.foes_of(id))).collect();
+                let actions = self.cockpit.press(key, &foes);
+                // Nobody should steer a car that they cannot see.
+                let is_elsewhere =
+                    |id: &VehicleId| *id != self.camera.subject && !actions.is_empty();
+                self.cockpit.selected().filter(is_elsewhere).inspect(|id| self.camera.follow(*id));
+                return actions;
+            }
+        }
+        Vec::new()
+    }
+
+    fn keys(&self) -> Vec<Key> {
         if self.log.is_some() {
             return vec![("↑↓", "scroll"), ("Esc", "close the log")];
         }
-        let mut keys = if self.is_driving() {
+        let mut keys = if self.is_playing() {
             vec![("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go")]
         } else {
             vec![
@@ -235,7 +240,7 @@ impl Race {
                 ("f", "follow next"),
             ]
         };
-        if self.is_driving() {
+        if self.is_playing() {
             let has_several = self.cockpit.ids().len() > 1;
             keys.extend(
                 self.is_armed()
@@ -269,7 +274,7 @@ impl Race {
             ("h", "heading/north up"),
             ("w a s d", "pan"),
         ]);
-        if !self.is_driving() {
+        if !self.is_playing() {
             keys.extend([
                 ("0 to 9", "jump"),
                 ("Home", "the start"),
@@ -277,5 +282,23 @@ impl Race {
             ]);
         }
         keys
+    }
+
+    fn headline(&self) -> String {
+        self.title()
+    }
+
+    fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        company: &Company,
+        result: Option<&Outcome>,
+    ) -> Rect {
+        self.lay_out(frame, area, company, result)
+    }
+
+    fn status(&self, company: &Company) -> Line<'static> {
+        self.status_line(company)
     }
 }

@@ -5,39 +5,14 @@ use ratatui::{
     text::{Line, Span},
 };
 use turnpike::protocol::{
-    Match, Outcome, Seat,
+    Outcome,
     road::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View},
 };
 
-use super::{map, vitals};
+use super::{Company, map, vitals};
 use crate::text::{self, fit, ordinal, race_time};
 
 pub(super) const STANDINGS_WIDTH: u16 = 25;
-
-/// Who is in the match, as the screen around the race knows them.
-pub(in crate::tui) struct Company<'a> {
-    pub(in crate::tui) info: &'a Match,
-    pub(in crate::tui) seat: Option<Seat>,
-    pub(in crate::tui) thinking: &'a [Seat],
-}
-
-impl Company<'_> {
-    pub(super) fn name(&self, seat: Seat) -> &str {
-        self.info.seats.get(seat.index()).and_then(|each| each.name.as_deref()).unwrap_or("?")
-    }
-
-    /// Such as "Waiting for Ann, Bo and 3 more".
-    pub(super) fn awaited(&self) -> Option<String> {
-        let others = self.thinking.iter().filter(|&&seat| Some(seat) != self.seat);
-        let names: Vec<_> = others.map(|&seat| self.name(seat)).collect();
-        match names[..] {
-            [] => None,
-            [one] => Some(one.into()),
-            [one, two] => Some(format!("{one} and {two}")),
-            [one, two, ..] => Some(format!("{one}, {two} and {} more", names.len() - 2)),
-        }
-    }
-}
 
 pub(super) fn kmh(mm_per_s: i32) -> i32 {
     (mm_per_s as f32 * 0.0036).round() as i32

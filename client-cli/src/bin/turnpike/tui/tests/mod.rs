@@ -1,6 +1,7 @@
 //! Screens, fed messages that `scripts/record --screens` took from a real server.
 
 mod fight;
+mod raid;
 
 use std::time::Duration;
 
@@ -230,7 +231,7 @@ fn the_lobby() {
     );
     lobby.list(Ok(["running", "open", "over"].map(|status| typed::<Match>(&info(status))).into()));
     let list = render(80, 16, |frame| lobby.draw(frame));
-    "n→↓→↓→→".chars().for_each(|each| drop(lobby.press(key(each))));
+    "n↓→↓→↓→→".chars().for_each(|each| drop(lobby.press(key(each))));
     assert_snapshot!(list + &render(80, 16, |frame| lobby.draw(frame)));
 
     let Some(Action::Go(Destination::Create(request))) = lobby.press(key('\n')) else { panic!() };

@@ -1,0 +1,105 @@
+//! What an account keeps: its best result on each shipped level, and the symbols that it has met.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use turnpike_engine::{Ending, Home, Refusal, Resident};
+use turnpike_protocol::raid::{Class, Deed, Entry, LevelRecord, Options, Progress, Symbol};
+
+use crate::{Raid, levels, view};
+
+type Visit = turnpike_engine::Visit<Party>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Chronicle {
+    best_rounds: BTreeMap<String, u32>,
+    known: BTreeSet<Symbol>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Party {
+    pub(crate) heroes: Vec<Class>,
+    pub(crate) known: BTreeSet<Symbol>,
+}
+
+impl Party {
+    pub(crate) fn picking(
+        options: &Options,
+        Entry { heroes, .. }: Entry,
+        known: BTreeSet<Symbol>,
+    ) -> Result<Self, Refusal> {
+        let level = levels::chosen(options)?;
+        for (index, hero) in heroes.iter().enumerate() {
+            if level.heroes.iter().all(|each| each.class != *hero) {
+                return Err(Refusal::new(format!("heroes: the level has no {hero}")));
+            }
+            if heroes[..index].contains(hero) {
+                return Err(Refusal::new(format!("heroes: the {hero} is named twice")));
+            }
+        }
+        Ok(Self { heroes, known })
+    }
+}
+
+impl Home for Raid {
+    type Home = Chronicle;
+    type HomeView = Progress;
+    type Deed = Deed;
+    type Entry = Entry;
+    type Party = Party;
+
+    fn found(_: &mut Visit) -> Chronicle {
+        Chronicle::default()
+    }
+
+    fn look(chronicle: &Chronicle, _: &Visit) -> Progress {
+        let record = |(level, _): (&str, _)| {
+            let best_rounds = chronicle.best_rounds.get(level).copied();
+            let record =
+                LevelRecord::builder().level(level.into()).name(levels::shipped(level).ok()?.name);
+            Some(record.cleared(best_rounds.is_some()).maybe_best_rounds(best_rounds).build())
+        };
+        let levels = levels::SHIPPED.into_iter().filter_map(record).collect();
+        Progress::builder()
+            .levels(levels)
+            .meanings(chronicle.known.iter().map(view::meaning).collect())
+            .build()
+    }
+
+    /// The four heroes are the same for everyone.
+    fn roster(_: &Chronicle, _: &Visit) -> Vec<Resident> {
+        Vec::new()
+    }
+
+    fn act(chronicle: &mut Chronicle, _: Deed, _: &mut Visit) -> Result<(), Refusal> {
+        chronicle.known.clear();
+        Ok(())
+    }
+
+    fn enter(
+        chronicle: &mut Chronicle,
+        options: &Options,
+        entry: Entry,
+        _: &mut Visit,
+    ) -> Result<Party, Refusal> {
+        Party::picking(options, entry, chronicle.known.clone())
+    }
+
+    fn stakes(_: &Options, _: &Party) -> Vec<String> {
+        vec!["There is nothing to lose. A win on a shipped level goes on your record.".into()]
+    }
+
+    fn settle(chronicle: &mut Chronicle, ending: &Ending<Self>, _: &mut Visit) {
+        chronicle.known.extend(&ending.state.known);
+        if let Some(level) =
+            ending.scene.level.clone().filter(|_| ending.standing().is_some_and(|own| own.won))
+        {
+            let rounds = u32::from(ending.state.board.round);
+            chronicle
+                .best_rounds
+                .entry(level)
+                .and_modify(|best| *best = rounds.min(*best))
+                .or_insert(rounds);
+        }
+    }
+}

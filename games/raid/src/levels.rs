@@ -1,0 +1,242 @@
+//! The shipped levels, and how any level is checked and becomes a [`Script`].
+
+use std::ops::RangeInclusive;
+
+use turnpike_engine::{Refusal, check_name};
+use turnpike_protocol::raid::{self, AttackKind, Level, LevelChoice, Options, Tile};
+
+use crate::{
+    board::{Board, HP_MAX, Hero, RP_MAX, Size, Spot},
+    heroes,
+    script::{Attack, Script},
+};
+
+/// In the order in which to play them. Homes name them, so none may be removed.
+pub(crate) const SHIPPED: [(&str, &str); 7] = [
+    ("tutorial", include_str!("../levels/tutorial.toml")),
+    ("archmage", include_str!("../levels/archmage.toml")),
+    ("ogre", include_str!("../levels/ogre.toml")),
+    ("warden", include_str!("../levels/warden.toml")),
+    ("tempest", include_str!("../levels/tempest.toml")),
+    ("weaver", include_str!("../levels/weaver.toml")),
+    ("stalker", include_str!("../levels/stalker.toml")),
+];
+
+/// Larger would not fit a terminal of 80 by 24.
+const SIDE: RangeInclusive<i32> = 3..=12;
+const ROUNDS: RangeInclusive<i32> = 1..=30;
+const ROUNDS_USUAL: i32 = 10;
+const BOSS_HP: RangeInclusive<i32> = 1..=1000;
+const ATTACKS_MAX: usize = 200;
+/// It bounds the cost of a round, and so the solver's.
+const ATTACKS_IN_A_ROUND_MAX: usize = 12;
+const DAMAGE: RangeInclusive<i32> = 0..=20;
+const NAME_CHARS_MAX: usize = 32;
+const ABOUT_CHARS_MAX: usize = 160;
+
+/// A field of the level, and what is wrong with it.
+struct Flaw(String, String);
+
+type Checked<T> = Result<T, Flaw>;
+
+pub(crate) fn shipped(name: &str) -> Result<Level, Refusal> {
+    let Some((_, text)) = SHIPPED.iter().find(|(each, _)| *each == name) else {
+        let known = SHIPPED.map(|(name, _)| name).join(", ");
+        return Err(Refusal::new(format!("level: there is no {name:?}, only {known}")));
+    };
+    toml::from_str(text).map_err(|cause| Refusal::new(format!("level: {cause}")))
+}
+
+pub(crate) fn chosen(options: &Options) -> Result<Level, Refusal> {
+    match &options.level {
+        Some(LevelChoice::Own(level)) => Ok((**level).clone()),
+        _ => shipped(options.level_name()),
+    }
+}
+
+pub(crate) fn script(level: &Level) -> Result<Script, Refusal> {
+    check(level).map_err(|Flaw(field, why)| Refusal::new(format!("level.{field}: {why}")))
+}
+
+fn flaw<T>(field: &str, why: impl Into<String>) -> Checked<T> {
+    Err(Flaw(field.into(), why.into()))
+}
+
+fn inside(list: &'static str, index: usize) -> impl Fn(Flaw) -> Flaw {
+    move |Flaw(field, why)| Flaw(format!("{list}[{index}].{field}"), why)
+}
+
+fn within(field: &str, value: i32, range: RangeInclusive<i32>) -> Checked<i32> {
+    match range.contains(&value) {
+        true => Ok(value),
+        false => {
+            flaw(field, format!("must be from {} to {}, not {value}", range.start(), range.end()))
+        }
+    }
+}
+
+fn text(field: &str, text: &str, chars_max: usize) -> Checked<()> {
+    check_name(text, chars_max).or_else(|why| flaw(field, why.to_string()))
+}
+
+fn on_board(field: &str, size: Size, tile: Tile) -> Checked<Spot> {
+    let last = [size.0 - 1, size.1 - 1];
+    size.spot(tile).map_or_else(
+        || flaw(field, format!("{tile:?} is off the board, which runs from [0, 0] to {last:?}")),
+        Ok,
+    )
+}
+
+fn check(level: &Level) -> Checked<Script> {
+    text("name", &level.name, NAME_CHARS_MAX)?;
+    level.about.iter().try_for_each(|about| text("about", about, ABOUT_CHARS_MAX))?;
+    text("boss.name", &level.boss.name, NAME_CHARS_MAX)?;
+    let size = Size(
+        within("width", level.width, SIDE)? as i8,
+        within("height", level.height, SIDE)? as i8,
+    );
+    let rounds = within("rounds", level.rounds.unwrap_or(ROUNDS_USUAL), ROUNDS)?;
+    let mut start = Board {
+        round: 1,
+        boss_at: on_board("boss.at", size, level.boss.at)?,
+        boss_hp: within("boss.hp", level.boss.hp, BOSS_HP)? as u16,
+        heroes: Default::default(),
+        storm: 0,
+        vengeance: false,
+    };
+    for (index, hero) in level.heroes.iter().enumerate() {
+        add_hero(&mut start, size, hero).map_err(inside("heroes", index))?;
+    }
+    if level.heroes.is_empty() {
+        return flaw("heroes", "there must be at least one");
+    }
+    if level.attacks.len() > ATTACKS_MAX {
+        return flaw(
+            "attacks",
+            format!("there may be {ATTACKS_MAX} at most, not {}", level.attacks.len()),
+        );
+    }
+    let mut script = Script { size, start, rounds: vec![Vec::new(); rounds as usize] };
+    for (index, attack) in level.attacks.iter().enumerate() {
+        add_attack(&mut script, attack).map_err(inside("attacks", index))?;
+    }
+    script.rounds.iter_mut().for_each(|attacks| attacks.sort_by_key(|attack| attack.kind));
+    Ok(script)
+}
+
+fn add_hero(board: &mut Board, size: Size, hero: &raid::HeroSetup) -> Checked<()> {
+    let (class, at) = (hero.class, on_board("at", size, hero.at)?);
+    if board.is_alive(class) {
+        return flaw("class", format!("there is a {class} already"));
+    }
+    if let Some(other) = board
+        .hero_on(at)
+        .map(|other| other.to_string())
+        .or((at == board.boss_at).then(|| "boss".into()))
+    {
+        return flaw("at", format!("the {other} stands there"));
+    }
+    let hp = within("hp", hero.hp.unwrap_or(HP_MAX.into()), 1..=HP_MAX.into())? as u8;
+    let rp =
+        within("rp", hero.rp.unwrap_or(heroes::first_rp(class).into()), 0..=RP_MAX.into())? as u8;
+    board[class] = Hero { at, hp, rp };
+    Ok(())
+}
+
+/// The fields that a kind takes besides `damage`, and its usual damage and distance.
+fn shape(kind: AttackKind) -> (&'static [&'static str], i32, i32) {
+    match kind {
+        AttackKind::Area => (&["tiles", "rows", "columns"], 1, 1),
+        AttackKind::Tower => (&["tiles", "fuse"], 1, 1),
+        AttackKind::Fire => (&["on", "fuse"], 2, 1),
+        AttackKind::Share => (&["on", "fuse"], 4, 1),
+        AttackKind::Tether => (&["on", "distance", "fuse"], 2, 4),
+        AttackKind::Knockback => (&["at", "distance", "fuse"], 1, 2),
+        _ => (&["at", "fuse"], 2, 1),
+    }
+}
+
+fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
+    let raid::Attack { tiles, rows, columns, on, at, distance, fuse, .. } = attack;
+    let (takes, usual_damage, usual_distance) = shape(attack.kind);
+    let given = [
+        ("tiles", tiles.is_some()),
+        ("rows", rows.is_some()),
+        ("columns", columns.is_some()),
+        ("on", on.is_some()),
+        ("at", at.is_some()),
+        ("distance", distance.is_some()),
+        ("fuse", fuse.is_some()),
+    ];
+    if let Some((field, _)) =
+        given.iter().find(|(field, is_given)| *is_given && !takes.contains(field))
+    {
+        return flaw(field, format!("this kind takes only {} and damage", takes.join(", ")));
+    }
+    text("name", &attack.name, NAME_CHARS_MAX)?;
+    let round = within("round", attack.round, 1..=script.last_round().into())?;
+    // One that would go off after the last round does no harm, and is left out.
+    let goes_off = round + within("fuse", fuse.unwrap_or(0), 0..=*ROUNDS.end())?;
+    let checked = Attack {
+        name: attack.name.clone(),
+        kind: attack.kind,
+        cast_in: round as u8,
+        tiles: spots(script.size, attack)?,
+        on: bearers(&script.start, attack)?,
+        damage: within("damage", attack.damage.unwrap_or(usual_damage), DAMAGE)? as u8,
+        distance: within("distance", distance.unwrap_or(usual_distance), 1..=*SIDE.end())? as i8,
+    };
+    if checked.tiles.is_empty() && checked.on.is_empty() {
+        return flaw(takes[0], "this kind needs it");
+    }
+    match script.rounds.get_mut(goes_off as usize - 1) {
+        Some(others) if others.len() == ATTACKS_IN_A_ROUND_MAX => {
+            return flaw(
+                "round",
+                format!(
+                    "{ATTACKS_IN_A_ROUND_MAX} attacks go off in round {goes_off} already, which is the most"
+                ),
+            );
+        }
+        Some(others) => others.push(checked),
+        None => {}
+    }
+    Ok(())
+}
+
+fn spots(size: Size, attack: &raid::Attack) -> Checked<Vec<Spot>> {
+    let mut spots = Vec::from_iter(attack.at.map(|at| on_board("at", size, at)).transpose()?);
+    for (index, &tile) in attack.tiles.iter().flatten().enumerate() {
+        spots.push(on_board(&format!("tiles[{index}]"), size, tile)?);
+    }
+    for &row in attack.rows.iter().flatten() {
+        let y = within("rows", row, 0..=(size.1 - 1).into())? as i8;
+        spots.extend((0..size.0).map(|x| Spot(x, y)));
+    }
+    for &column in attack.columns.iter().flatten() {
+        let x = within("columns", column, 0..=(size.0 - 1).into())? as i8;
+        spots.extend((0..size.1).map(|y| Spot(x, y)));
+    }
+    spots.sort_unstable();
+    spots.dedup();
+    match attack.kind == AttackKind::Tower && spots.len() > 4 {
+        true => flaw("tiles", "four heroes can fill 4 towers at most"),
+        false => Ok(spots),
+    }
+}
+
+fn bearers(start: &Board, attack: &raid::Attack) -> Checked<Vec<raid::Class>> {
+    let on = attack.on.clone().unwrap_or_default();
+    for (index, class) in on.iter().enumerate() {
+        if !start.is_alive(*class) {
+            return flaw("on", format!("the level has no {class}"));
+        }
+        if on[..index].contains(class) {
+            return flaw("on", format!("the {class} is named twice"));
+        }
+    }
+    match attack.kind == AttackKind::Tether && on.len() != 2 {
+        true => flaw("on", format!("a tether joins 2 heroes, not {}", on.len())),
+        false => Ok(on),
+    }
+}

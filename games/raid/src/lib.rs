@@ -1,0 +1,168 @@
+//! `raid`: four heroes see what the boss is about to do, and find the tiles that survive it while
+//! dealing the most damage. There is no chance in it. Its wire types are in
+//! [`turnpike_protocol::raid`].
+
+mod advice;
+mod board;
+mod heroes;
+mod home;
+mod levels;
+mod round;
+mod script;
+mod solver;
+mod state;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::{collections::BTreeSet, time::Duration};
+
+pub use advice::{Solution, solve};
+use serde::Serialize;
+use turnpike_engine::{
+    Audience, By, Dice, Draft, Entrant, Game, HomeRules, Json, Move, Outcome, Proposal, Refusal,
+    Report, Seat, Status, Viewer,
+};
+use turnpike_protocol::raid::{Entry, Level, LevelChoice, Options, Orders, Question, Scene, View};
+
+use self::{home::Party, state::State};
+
+/// The game, to be listed in a server.
+pub struct Raid;
+
+/// Restarts could otherwise go on for ever.
+const TURNS_MAX: u32 = 1000;
+
+pub fn shipped_level(name: &str) -> Result<Level, Refusal> {
+    levels::shipped(name)
+}
+
+/// A view. A bot is an ally who knows the level by heart, so it also gets the script, which is
+/// never sent.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Sight {
+    view: View,
+    #[serde(skip)]
+    state: State,
+}
+
+impl Game for Raid {
+    const NAME: &str = "raid";
+    const RULES_VERSION: u32 = 1;
+    const REVEALS_REPLAY: bool = true;
+    const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
+
+    type Options = Options;
+    type Scene = Scene;
+    type State = State;
+    type Orders = Orders;
+    type View = Sight;
+
+    fn setup(
+        options: &Options,
+        entrants: &[Entrant],
+        _: &mut Dice,
+    ) -> Result<(Scene, State), Refusal> {
+        let level = levels::chosen(options)?;
+        let classes: Vec<_> = level.heroes.iter().map(|hero| hero.class).collect();
+        let state = State::new(levels::script(&level)?, &classes, entrants)?;
+        let shipped =
+            (!matches!(options.level, Some(LevelChoice::Own(_)))).then(|| options.level_name());
+        let next = levels::SHIPPED.iter().skip_while(|(name, _)| Some(*name) != shipped).nth(1);
+        let scene = Scene::builder()
+            .name(level.name)
+            .maybe_about(level.about)
+            .maybe_level(shipped.map(String::from))
+            .maybe_next_level(next.map(|(name, _)| name.to_string()))
+            .width(level.width)
+            .height(level.height)
+            .rounds(state.script.last_round().into())
+            .boss_name(level.boss.name)
+            .boss_hp(state.board.boss_hp.into())
+            .classes(classes.into_iter().map(heroes::describe).collect())
+            .bots(entrants.iter().filter(|each| each.by == By::Bot).map(|each| each.seat).collect())
+            .build();
+        Ok((scene, state))
+    }
+
+    fn status(_: &Scene, state: &State) -> Status {
+        let reason = match state.board.is_over() {
+            true if state.board.is_won() => "victory",
+            true => "defeat",
+            false if state.turns_played >= TURNS_MAX => "max_turns",
+            false => return Status::Waiting(state.seats_in_play().map(|(seat, _)| seat).collect()),
+        };
+        Status::Over(Outcome::new(reason, state.standings()))
+    }
+
+    fn check(_: &Scene, state: &State, proposal: &Proposal<Orders>) -> Result<(), Refusal> {
+        state.check(proposal.seat, &proposal.orders, &proposal.drafts)
+    }
+
+    fn resolve(_: &Scene, state: &mut State, moves: &[Move<Orders>], _: &mut Dice) -> Report {
+        let mut report = Report::default();
+        state.resolve(moves).iter().for_each(|event| report.tell(Audience::Everyone, event));
+        report
+    }
+
+    fn view(_: &Scene, state: &State, _: Viewer) -> Sight {
+        Sight { view: view::view(state), state: state.clone() }
+    }
+
+    /// A round is a puzzle, to be talked over.
+    fn turn_time(_: &Scene, _: &State) -> Duration {
+        Duration::from_secs(180)
+    }
+
+    fn shares(_: &Scene, _: &State, _: Seat, _: Seat) -> bool {
+        true
+    }
+
+    fn preview(
+        _: &Scene,
+        state: &State,
+        proposal: &Proposal<Orders>,
+        _: &mut Dice,
+    ) -> Result<Json, Refusal> {
+        let moves = state.moves_with(proposal.seat, &proposal.orders, &proposal.drafts);
+        Ok(Json::of(&view::preview(state, moves)))
+    }
+
+    fn answer(_: &Scene, state: &State, _: Seat, question: &Json) -> Result<Json, Refusal> {
+        match question.read() {
+            Ok(Question::Hint) => Ok(Json::of(&advice::hint(state))),
+            _ => Err(Refusal::new("the only question is \"hint\"")),
+        }
+    }
+
+    fn bot(
+        scene: &Scene,
+        sight: &Sight,
+        seat: Seat,
+        drafts: &[Draft<Orders>],
+        _: &mut Dice,
+    ) -> Option<Orders> {
+        Some(advice::bot(scene, &sight.state, seat, drafts))
+    }
+
+    fn choose(options: &Options, entry: &Json) -> Result<Json, Refusal> {
+        Ok(Json::of(&Party::picking(options, entry.read()?, BTreeSet::new())?))
+    }
+
+    fn admit(party: &Json, others: &[Json]) -> Result<(), Refusal> {
+        let wanted = party.read::<Party>()?.heroes;
+        for other in others {
+            if let Some(hero) =
+                other.read::<Party>()?.heroes.iter().find(|hero| wanted.contains(hero))
+            {
+                return Err(Refusal::new(format!("another player has picked the {hero}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn announce(party: &Json) -> Option<Json> {
+        Some(Json::of(&Entry::builder().heroes(party.read::<Party>().ok()?.heroes).build()))
+    }
+}

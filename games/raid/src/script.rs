@@ -1,0 +1,101 @@
+//! A level that has been checked: the first board, and all that the boss will do.
+
+use serde::{Deserialize, Serialize};
+use turnpike_protocol::raid::{AttackKind, Class, Symbol};
+
+use crate::board::{Board, Size, Spot};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Script {
+    pub(crate) size: Size,
+    pub(crate) start: Board,
+    /// For each round, the attacks that go off in it, in the order in which they do.
+    pub(crate) rounds: Vec<Vec<Attack>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Attack {
+    pub(crate) name: String,
+    pub(crate) kind: AttackKind,
+    /// The round from which it is shown.
+    pub(crate) cast_in: u8,
+    /// In order, each once.
+    pub(crate) tiles: Vec<Spot>,
+    pub(crate) on: Vec<Class>,
+    pub(crate) damage: u8,
+    pub(crate) distance: i8,
+}
+
+impl Script {
+    pub(crate) fn last_round(&self) -> u8 {
+        self.rounds.len() as u8
+    }
+
+    pub(crate) fn going_off_in(&self, round: u8) -> &[Attack] {
+        &self.rounds[usize::from(round) - 1]
+    }
+
+    /// The attacks that have been cast and have yet to go off, each with its fuse.
+    pub(crate) fn pending(&self, board: &Board) -> impl Iterator<Item = (u32, &Attack)> {
+        let ahead = (0..).zip(&self.rounds[usize::from(board.round) - 1..]);
+        let all =
+            ahead.flat_map(|(fuse, attacks)| attacks.iter().map(move |attack| (fuse, attack)));
+        all.filter(|(_, attack)| attack.cast_in <= board.round && attack.is_live(board))
+    }
+}
+
+impl Attack {
+    /// A mark goes out when its bearer falls, and a tether when either does.
+    pub(crate) fn is_live(&self, board: &Board) -> bool {
+        let mut bearers = self.on.iter().map(|&class| board.is_alive(class));
+        match self.kind {
+            AttackKind::Fire | AttackKind::Share => bearers.any(|alive| alive),
+            _ => bearers.all(|alive| alive),
+        }
+    }
+
+    /// An area needs none: its tiles are shown as dangerous.
+    pub(crate) fn symbol(&self) -> Option<Symbol> {
+        SYMBOLS.iter().find(|(kind, ..)| *kind == self.kind).map(|(_, symbol, _)| *symbol)
+    }
+
+    /// Its symbol's meaning, with its own figures.
+    pub(crate) fn effect(&self) -> String {
+        let Self { damage, distance, .. } = self;
+        match self.kind {
+            AttackKind::Fire => format!("{damage} to its bearer and all within 1"),
+            AttackKind::Share => format!("{damage}, split among all within 1"),
+            AttackKind::Tower => format!("{damage} to everyone for each left empty"),
+            AttackKind::Knockback => {
+                format!("pushes everyone {distance} away; the edge deals {damage}")
+            }
+            AttackKind::Tether => format!("{damage} to both unless {distance} apart"),
+            _ => format!("the boss lands there: {damage} to all within 1"),
+        }
+    }
+}
+
+const SYMBOLS: [(AttackKind, Symbol, &str); 6] = [
+    (AttackKind::Fire, Symbol::Triangle, "A fire explodes on its bearer and everyone within 1."),
+    (
+        AttackKind::Share,
+        Symbol::Diamond,
+        "The blow is split among all within 1 of its bearer, rounded down.",
+    ),
+    (AttackKind::Tower, Symbol::Square, "A tower with no hero in it hurts everyone."),
+    (
+        AttackKind::Knockback,
+        Symbol::Star,
+        "Everyone is pushed away from it, before the areas strike.",
+    ),
+    (
+        AttackKind::Tether,
+        Symbol::Ring,
+        "A tether hurts both of its bearers unless they are far apart.",
+    ),
+    (AttackKind::Leap, Symbol::Cross, "The boss leaps there, and hurts everyone within 1."),
+];
+
+pub(crate) fn meaning(symbol: Symbol) -> &'static str {
+    SYMBOLS.iter().find(|(_, each, _)| *each == symbol).map_or("", |(.., meaning)| meaning)
+}

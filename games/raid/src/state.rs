@@ -1,0 +1,205 @@
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use turnpike_engine::{By, Draft, Entrant, Move, Refusal, Seat, Standing};
+use turnpike_protocol::raid::{Class, Event, Orders, Symbol};
+
+use crate::{
+    board::{Board, Moves},
+    heroes,
+    home::Party,
+    round,
+    script::{self, Script},
+};
+
+/// All that changes in a match, and the script, which the scene may not hold as everyone is sent it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub(crate) script: Script,
+    pub(crate) board: Board,
+    /// In the level's order.
+    pub(crate) owners: Vec<(Class, Seat)>,
+    /// The seats that have not resigned.
+    seats: Vec<(Seat, By)>,
+    resigned: Vec<Seat>,
+    /// The symbols that have gone off.
+    pub(crate) known: BTreeSet<Symbol>,
+    pub(crate) attempt: u32,
+    pub(crate) turns_played: u32,
+}
+
+impl State {
+    pub(crate) fn new(
+        script: Script,
+        classes: &[Class],
+        entrants: &[Entrant],
+    ) -> Result<Self, Refusal> {
+        if entrants.len() > classes.len() {
+            return Err(Refusal::new(format!(
+                "seats: the level has heroes for {}, not {}",
+                classes.len(),
+                entrants.len()
+            )));
+        }
+        let mut state = Self {
+            board: script.start,
+            script,
+            owners: Vec::new(),
+            seats: entrants.iter().map(|entrant| (entrant.seat, entrant.by)).collect(),
+            resigned: Vec::new(),
+            known: BTreeSet::new(),
+            attempt: 1,
+            turns_played: 0,
+        };
+        for entrant in entrants {
+            let Some(party) =
+                entrant.party.as_ref().map(|party| party.read::<Party>()).transpose()?
+            else {
+                continue;
+            };
+            state.owners.extend(party.heroes.iter().map(|&hero| (hero, entrant.seat)));
+            state.known.extend(party.known);
+        }
+        state.deal(classes);
+        Ok(state)
+    }
+
+    fn count(&self, seat: Seat) -> usize {
+        self.owners.iter().filter(|(_, owner)| *owner == seat).count()
+    }
+
+    /// Each hero who is nobody's goes to the first seat with the fewest. If the others picked so
+    /// many that a seat has none, it gets the last pick of whoever has most.
+    fn deal(&mut self, classes: &[Class]) {
+        let seats: Vec<_> = self.seats.iter().map(|(seat, _)| *seat).collect();
+        for &hero in classes {
+            let poorest = seats
+                .iter()
+                .min_by_key(|&&seat| self.count(seat))
+                .filter(|_| self.owner(hero).is_none());
+            self.owners.extend(poorest.map(|&seat| (hero, seat)));
+        }
+        for &seat in &seats {
+            let spare =
+                (0..self.owners.len()).max_by_key(|&index| self.count(self.owners[index].1));
+            if let Some(index) = spare.filter(|_| self.count(seat) == 0) {
+                self.owners[index].1 = seat;
+            }
+        }
+        self.owners.sort_by_key(|(hero, _)| classes.iter().position(|each| each == hero));
+    }
+
+    pub(crate) fn owner(&self, hero: Class) -> Option<Seat> {
+        self.owners.iter().find(|(each, _)| *each == hero).map(|(_, seat)| *seat)
+    }
+
+    /// They win or lose together, except those who left.
+    pub(crate) fn standings(&self) -> Vec<Standing> {
+        let stayed =
+            self.seats.iter().map(|(seat, _)| Standing::new(*seat, 1, self.board.is_won()));
+        stayed.chain(self.resigned.iter().map(|seat| Standing::new(*seat, 2, false))).collect()
+    }
+
+    /// Those with a living hero.
+    pub(crate) fn seats_in_play(&self) -> impl Iterator<Item = (Seat, By)> {
+        self.seats
+            .iter()
+            .copied()
+            .filter(|(seat, _)| self.board.living().any(|hero| self.owner(hero) == Some(*seat)))
+    }
+
+    /// Where some seats' orders would put the heroes. What is not legal is left out: the server has
+    /// checked them, but a forged replay has not.
+    pub(crate) fn moves<'a>(&self, orders: impl Iterator<Item = (Seat, &'a Orders)>) -> Moves {
+        let mut moves = self.board.standing_still();
+        for (seat, orders) in orders {
+            for (&hero, &to) in
+                orders.moves.iter().filter(|(hero, _)| self.owner(**hero) == Some(seat))
+            {
+                let mut reach = heroes::reach(self.script.size, &self.board, hero);
+                moves[hero as usize] =
+                    reach.find(|spot| spot.tile() == to).unwrap_or(self.board[hero].at);
+            }
+        }
+        moves
+    }
+
+    pub(crate) fn moves_with(
+        &self,
+        seat: Seat,
+        orders: &Orders,
+        drafts: &[Draft<Orders>],
+    ) -> Moves {
+        self.moves(drafts.iter().map(|draft| (draft.seat, &draft.orders)).chain([(seat, orders)]))
+    }
+
+    pub(crate) fn check(
+        &self,
+        seat: Seat,
+        orders: &Orders,
+        drafts: &[Draft<Orders>],
+    ) -> Result<(), Refusal> {
+        let (board, moves) = (&self.board, self.moves_with(seat, orders, drafts));
+        for (&hero, &tile) in &orders.moves {
+            let (from, range) = (board[hero].at, heroes::move_range(hero));
+            let why = match (self.owner(hero), self.script.size.spot(tile)) {
+                (None, _) => "is not in this level".into(),
+                (Some(owner), _) if owner != seat => "is not yours".into(),
+                // Standing still is always allowed, even once an ally has counted on the tile.
+                (_, Some(to)) if to == from => continue,
+                _ if !board.is_alive(hero) => "has fallen".into(),
+                (_, None) => format!("cannot go to {tile:?}, which is off the board"),
+                (_, Some(to)) if to.distance(from) > range => {
+                    format!("moves {range} at most, and {tile:?} is {} away", to.distance(from))
+                }
+                (_, Some(to)) if to == board.boss_at => {
+                    format!("cannot go to {tile:?}: the boss is there")
+                }
+                _ => match board.in_the_way(&moves, hero) {
+                    Some(other) => format!("cannot go to {tile:?}: the {other} is in the way"),
+                    None => continue,
+                },
+            };
+            return Err(Refusal::new(format!("the {hero} {why}")));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn resolve(&mut self, turn: &[Move<Orders>]) -> Vec<Event> {
+        self.turns_played += 1;
+        let orders = || turn.iter().filter_map(|each| Some((each.seat, each.orders()?)));
+        let moves = self.moves(orders());
+        for each in turn.iter().filter(|each| each.orders().is_none()) {
+            self.resign(each.seat);
+        }
+        let asks = |seat| orders().any(|(each, orders)| each == seat && orders.restart);
+        // Whoever has no hero left is not waited for, so the others could never count on their word.
+        let is_agreed = self.seats_in_play().all(|(seat, by)| by == By::Bot || asks(seat));
+        if is_agreed && orders().any(|(_, orders)| orders.restart) {
+            (self.board, self.attempt) = (self.script.start, self.attempt + 1);
+            return vec![Event::Restarted];
+        }
+        let mut events = Vec::new();
+        self.board = round::play(&self.script, self.board, moves, &mut events);
+        let symbols = events.iter().filter_map(|event| {
+            if let Event::Attack { symbol, .. } = event { *symbol } else { None }
+        });
+        let new: Vec<_> = symbols.filter(|symbol| self.known.insert(*symbol)).collect();
+        events.extend(
+            new.into_iter()
+                .map(|symbol| Event::Learned { symbol, meaning: script::meaning(symbol).into() }),
+        );
+        events
+    }
+
+    /// The others take over the seat's heroes.
+    fn resign(&mut self, seat: Seat) {
+        self.seats.retain(|(each, _)| *each != seat);
+        self.resigned.push(seat);
+        if !self.seats.is_empty() {
+            let classes: Vec<_> = self.owners.iter().map(|(hero, _)| *hero).collect();
+            self.owners.retain(|(_, owner)| *owner != seat);
+            self.deal(&classes);
+        }
+    }
+}

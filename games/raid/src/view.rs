@@ -1,0 +1,126 @@
+//! What players are told: this round's attacks, and of a mark only its symbol until one has gone off.
+
+use std::collections::BTreeMap;
+
+use turnpike_protocol::raid::{
+    AttackKind, Boss, Class, Danger, Event, Forecast, Hero, Mark, Meaning, Preview, Symbol, View,
+};
+
+use crate::{
+    board::{Moves, Spot},
+    heroes, round,
+    script::{self, Attack},
+    state::State,
+};
+
+pub(crate) fn meaning(&symbol: &Symbol) -> Meaning {
+    Meaning::builder().symbol(symbol).meaning(script::meaning(symbol).into()).build()
+}
+
+pub(crate) fn view(state: &State) -> View {
+    let State { script, board, .. } = state;
+    let pending = || script.pending(board).filter(|_| !board.is_over());
+    let mut casting: Vec<String> = Vec::new();
+    for (_, attack) in pending().filter(|(_, attack)| attack.cast_in == board.round) {
+        casting.extend((!casting.contains(&attack.name)).then(|| attack.name.clone()));
+    }
+    casting.extend(
+        (board.round == script.last_round() && !board.is_over()).then(|| "Ultimate".into()),
+    );
+
+    let mut danger: BTreeMap<Spot, (u8, u8)> = BTreeMap::new();
+    for (_, area) in pending().filter(|(_, attack)| attack.kind == AttackKind::Area) {
+        for &tile in &area.tiles {
+            let (areas, damage) = danger.entry(tile).or_default();
+            (*areas, *damage) = (*areas + 1, *damage + area.damage);
+        }
+    }
+    let danger = danger.into_iter().map(|(at, (areas, damage))| {
+        Danger::builder().at(at.tile()).areas(areas).damage(damage).build()
+    });
+
+    let hero = |&(class, seat): &(Class, _)| {
+        let reach = heroes::reach(script.size, board, class)
+            .filter(|_| board.is_alive(class) && !board.is_over());
+        let hero = Hero::builder().class(class).seat(seat).at(board[class].at.tile());
+        hero.hp(board[class].hp).rp(board[class].rp).reach(reach.map(Spot::tile).collect()).build()
+    };
+    View::builder()
+        .round(board.round.into())
+        .attempt(state.attempt)
+        .boss(
+            Boss::builder()
+                .hp(board.boss_hp.into())
+                .at(board.boss_at.tile())
+                .casting(casting)
+                .storm(board.storm)
+                .build(),
+        )
+        .heroes(state.owners.iter().map(hero).collect())
+        .danger(danger.collect())
+        .marks(pending().filter_map(|(fuse, attack)| mark(state, attack, fuse)).collect())
+        .meanings(state.known.iter().map(meaning).collect())
+        .build()
+}
+
+fn mark(state: &State, attack: &Attack, fuse: u32) -> Option<Mark> {
+    let symbol = attack.symbol()?;
+    let mark = Mark::builder()
+        .name(attack.name.clone())
+        .symbol(symbol)
+        .on(attack.on.iter().copied().filter(|&hero| state.board.is_alive(hero)).collect())
+        .tiles(attack.tiles.iter().map(|tile| tile.tile()).collect())
+        .fuse(fuse);
+    Some(mark.maybe_effect(state.known.contains(&symbol).then(|| attack.effect())).build())
+}
+
+pub(crate) fn preview(state: &State, moves: Moves) -> Preview {
+    let (before, mut script) = (state.board, state.script.clone());
+    let unknown_symbol =
+        |attack: &Attack| attack.symbol().filter(|symbol| !state.known.contains(symbol));
+    let attacks = &mut script.rounds[usize::from(before.round) - 1];
+    let mut unknown: Vec<_> = attacks
+        .iter()
+        .filter(|attack| attack.is_live(&before))
+        .filter_map(unknown_symbol)
+        .collect();
+    // In the order of the symbols, as that in which they go off is part of the puzzle.
+    unknown.sort_unstable();
+    unknown.dedup();
+    attacks.retain(|attack| unknown_symbol(attack).is_none());
+    let mut events = Vec::new();
+    let after = round::play(&script, before, moves, &mut events);
+
+    let forecast = |class: Class| {
+        let mut forecast = Forecast::builder()
+            .class(class)
+            .at(before[class].at.tile())
+            .damage(0)
+            .with(Vec::new())
+            .ends_at(after[class].at.tile())
+            .hp(after[class].hp)
+            .rp(after[class].rp)
+            .rp_due(false)
+            .build();
+        for event in &events {
+            match event {
+                Event::Moved { hero, to } if *hero == class => forecast.at = *to,
+                Event::Ability { hero, ability, damage, with } if *hero == class => {
+                    (forecast.ability, forecast.damage, forecast.with) =
+                        (Some(*ability), *damage, with.clone());
+                }
+                _ => {}
+            }
+        }
+        forecast.rp_due =
+            after[class].rp > before[class].rp - forecast.ability.map_or(0, heroes::cost);
+        forecast
+    };
+    let living =
+        state.owners.iter().map(|(class, _)| *class).filter(|&class| before.is_alive(class));
+    Preview::builder()
+        .heroes(living.map(forecast).collect())
+        .boss_hp(after.boss_hp.into())
+        .unknown(unknown)
+        .build()
+}

@@ -1,0 +1,42 @@
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use super::{Class, Meaning};
+
+/// The answer to `GET /games/raid/home`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Every shipped level, in the order in which to play them.
+    pub levels: Vec<LevelRecord>,
+    /// The symbols that the account has seen go off.
+    pub meanings: Vec<Meaning>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct LevelRecord {
+    /// As the options name it.
+    pub level: String,
+    pub name: String,
+    pub cleared: bool,
+    pub best_rounds: Option<u32>,
+}
+
+/// The body of `POST /games/raid/home`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Deed {
+    /// Makes every symbol a puzzle again.
+    ForgetSymbols {},
+}
+
+/// The heroes that a player picks. It is also what the waiting room shows of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Entry {
+    #[serde(default)]
+    pub heroes: Vec<Class>,
+}

@@ -1,0 +1,148 @@
+//! The shapes of `raid`, the co-operative tile puzzle.
+
+mod event;
+mod home;
+mod level;
+mod view;
+
+use std::{collections::BTreeMap, fmt};
+
+use bon::Builder;
+pub use event::Event;
+pub use home::{Deed, Entry, LevelRecord, Progress};
+pub use level::{Attack, AttackKind, BossSetup, HeroSetup, Level, LevelChoice};
+use serde::{Deserialize, Deserializer, Serialize, de};
+pub use view::{
+    AbilityInfo, Boss, ClassInfo, Danger, Forecast, Hero, Mark, Meaning, Preview, Scene, View,
+};
+
+/// `[x, y]`, from `[0, 0]` at the top left.
+pub type Tile = [i32; 2];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    /// The tutorial, unless given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[builder(into)]
+    pub level: Option<LevelChoice>,
+}
+
+impl Options {
+    pub fn level_name(&self) -> &str {
+        match &self.level {
+            None => "tutorial",
+            Some(LevelChoice::Shipped(name)) => name,
+            Some(LevelChoice::Own(level)) => &level.name,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Class {
+    Rogue,
+    Paladin,
+    Cleric,
+    Mage,
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ability {
+    Flank,
+    QuickDaggers,
+    VengefulSmite,
+    HolyBlade,
+    Heal,
+    Banish,
+    SunRay,
+    Obliteration,
+    ArcaneRay,
+    CallLightning,
+    /// An ability from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+/// What a mark looks like. It says nothing of what the mark does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Symbol {
+    Triangle,
+    Diamond,
+    Square,
+    Star,
+    Ring,
+    Cross,
+    /// A symbol from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Orders {
+    /// A hero who is left out stands still.
+    #[serde(default, deserialize_with = "each_hero_once")]
+    #[builder(default)]
+    pub moves: BTreeMap<Class, Tile>,
+    /// The level begins again when every human asks for it in one turn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub restart: bool,
+}
+
+/// A map would silently keep the last of two.
+fn each_hero_once<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Class, Tile>, D::Error> {
+    struct Moves;
+
+    impl<'de> de::Visitor<'de> for Moves {
+        type Value = BTreeMap<Class, Tile>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a tile for each hero who moves")
+        }
+
+        fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut moves = BTreeMap::new();
+            while let Some((hero, to)) = map.next_entry()? {
+                if moves.insert(hero, to).is_some() {
+                    return Err(de::Error::custom(format!("the {hero} is named twice")));
+                }
+            }
+            Ok(moves)
+        }
+    }
+
+    from.deserialize_map(Moves)
+}
+
+/// What `ask` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Question {
+    Hint,
+}
+
+/// The first moves of the best line that was found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Hint {
+    /// For every living hero, the asker's or not.
+    pub moves: BTreeMap<Class, Tile>,
+    /// Absent if no win was found from here.
+    pub wins_in_round: Option<u32>,
+}
