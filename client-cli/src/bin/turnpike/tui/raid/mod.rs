@@ -5,7 +5,7 @@ mod panels;
 mod plan;
 mod story;
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
@@ -122,6 +122,27 @@ impl Raid {
         hero.map(|hero| self.plan.place([(hero, tile)])).unwrap_or_default()
     }
 
+    /// An ally may stay after all on a tile that the player had counted on. The server would then
+    /// refuse every later order, so the hero goes back, and so does any who had counted on that.
+    fn give_way(&mut self) -> Vec<Action> {
+        let heroes = &self.story.latest().heroes;
+        let mut back = BTreeMap::new();
+        for _ in heroes {
+            let target =
+                |hero: &Hero| back.get(&hero.class).copied().unwrap_or(self.plan.target(hero));
+            let clashes = |hero: &&Hero| {
+                let mut others =
+                    heroes.iter().filter(|other| other.hp > 0 && other.class != hero.class);
+                target(hero) != hero.at && others.any(|other| target(other) == target(hero))
+            };
+            let blocked = self.own().find(clashes).map(|hero| (hero.class, hero.at));
+            back.extend(blocked);
+        }
+        let Some(class) = back.keys().next() else { return Vec::new() };
+        self.advice = Some(format!("An ally is in the {class}'s way after all. Place them again."));
+        self.plan.place(back)
+    }
+
     fn move_cursor(&mut self, [east, south]: [i32; 2]) -> Vec<Action> {
         let Some(hero) = self.chosen().filter(|hero| self.is_own(hero)) else { return Vec::new() };
         let [x, y] = self.cursor.unwrap_or(self.plan.target(hero));
@@ -201,6 +222,7 @@ impl Stage for Raid {
 
     fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
         let mut actions = self.plan.draft(draft)?;
+        actions.extend(self.give_way());
         if self.plan.own.orders.restart && self.plan.all_ask_to_restart(&self.others()) {
             actions.extend(self.plan.commit());
         }

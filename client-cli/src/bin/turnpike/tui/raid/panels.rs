@@ -86,6 +86,12 @@ impl Raid {
             party,
         );
         let mut lines: Vec<_> = self.view().marks.iter().map(|mark| self.mark(mark)).collect();
+        lines.extend(self.story.recent().filter_map(|event| match event {
+            Event::Learned { symbol, meaning } => {
+                Some(format!("{} {meaning}", glyph(*symbol)).light_magenta().bold().into())
+            }
+            _ => None,
+        }));
         lines.extend((!lines.is_empty()).then(Line::default));
         lines.extend(self.abilities());
         frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), rest);

@@ -84,3 +84,23 @@ fn a_win_offers_the_next_level() {
     let [Action::Go(Destination::Create(next))] = &viewer.press("n")[..] else { panic!() };
     assert_eq!(next.options.as_ref().unwrap().text(), r#"{"level":"ogre"}"#);
 }
+
+#[test]
+fn a_symbol_is_explained_as_soon_as_it_has_gone_off() {
+    assert!(!raiding(4).screen().contains("A fire explodes"));
+    assert!(raiding(5).screen().contains("▲ A fire explodes on its bearer"));
+}
+
+#[test]
+fn a_hero_gives_way_when_an_ally_stays_after_all() {
+    let mut viewer = raiding(1);
+    let mut prompt = recorded("prompt", 1);
+    prompt["view"]["heroes"][1]["seat"] = json!(1);
+    viewer.hear(&prompt);
+    let draft = |moves| json!({"type": "draft", "turn": 1, "seat": 1, "ready": false, "orders": {"moves": moves}});
+    viewer.hear(&draft(json!({"paladin": [4, 4]})));
+    assert_eq!(moves(&mut viewer, "↑→"), json!({"rogue": [3, 4]}));
+    let last = viewer.hear(&draft(json!({}))).pop().unwrap();
+    assert_eq!(last["orders"]["moves"], json!({"rogue": [2, 5]}));
+    assert_eq!(viewer.status(), "An ally is in the Rogue's way after all. Place them again.");
+}
