@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{fmt::Display, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -121,9 +121,21 @@ pub trait Game: 'static {
     /// All that the viewer may know.
     fn view(scene: &Self::Scene, state: &Self::State, viewer: Viewer) -> Self::View;
 
-    /// The deadline when the creator chose none and there is more than one human.
+    /// The deadline when the creator chose none and there is more than one human, and the length of
+    /// a turn that is [on a clock](Status::OnClock).
     fn turn_time(_scene: &Self::Scene, _state: &Self::State) -> Duration {
         Duration::from_secs(30)
+    }
+
+    /// In a turn that is [on a clock](Status::OnClock), makes the orders that now stand for a seat
+    /// out of those that have just come. They then go to [`check`](Self::check). `None` says that
+    /// they came too late. By default late orders do, and others replace the earlier ones.
+    fn merge(
+        _scene: &Self::Scene,
+        _state: &Self::State,
+        arrival: Arrival<Self::Orders>,
+    ) -> Option<Self::Orders> {
+        (arrival.turns_late == 0).then_some(arrival.orders)
     }
 
     /// How the seats rank if the match stops now, because every human has resigned. By default
@@ -175,8 +187,9 @@ pub trait Game: 'static {
         Err(Refusal::new("this match takes no entry: everyone in it has stock characters"))
     }
 
-    /// Refuses a party that clashes with those of the players who are seated already.
-    fn admit(_party: &Json, _others: &[Json]) -> Result<(), Refusal> {
+    /// Refuses a party that clashes with those of the players who are seated already. It is given
+    /// what is [announced](Self::announce) of each, so a refusal gives no secret away.
+    fn admit(_announced: &Json, _others: &[Json]) -> Result<(), Refusal> {
         Ok(())
     }
 
@@ -196,6 +209,8 @@ pub trait Game: 'static {
 pub enum Status {
     /// The turn closes when these seats are ready. Bots and those who resigned always are.
     Waiting(Vec<Seat>),
+    /// The turn closes after [`Game::turn_time`], whoever is ready. These seats are asked for orders.
+    OnClock(Vec<Seat>),
     Over(Outcome),
 }
 
@@ -222,6 +237,18 @@ pub struct Proposal<O> {
     pub orders: O,
     /// What its allies have ordered so far.
     pub drafts: Vec<Draft<O>>,
+}
+
+/// Orders that have reached a turn on a clock.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Arrival<O> {
+    pub seat: Seat,
+    pub orders: O,
+    /// 0 if they named the open turn, 1 if the one before it, and so on.
+    pub turns_late: u32,
+    /// What the seat has ordered in the open turn so far.
+    pub earlier: Option<O>,
 }
 
 /// An ally's pending orders.
@@ -282,6 +309,17 @@ pub struct Refusal(String);
 impl Refusal {
     pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
+    }
+
+    /// Names the field at fault.
+    pub fn at(field: impl Display, reason: impl Display) -> Self {
+        Self(format!("{field}: {reason}"))
+    }
+
+    /// Puts the way to a field, such as `heroes[2].`, in front of its name.
+    #[must_use]
+    pub fn inside(self, path: impl Display) -> Self {
+        Self(format!("{path}{self}"))
     }
 }
 

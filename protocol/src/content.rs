@@ -1,13 +1,28 @@
 //! The files that players write, such as tracks and levels.
 
+use std::io::Read;
+
 use serde_json::Value;
 
 use crate::{Json, Malformed};
 
+/// Four times the largest track that is allowed, and half of what a request may be.
+const BYTES_MAX: u64 = 128 * 1024;
+
+/// Whether what a player typed is meant as a file, and not as the name of something shipped.
+pub fn is_a_path(typed: &str) -> bool {
+    typed.contains(['.', '/', '\\'])
+}
+
 impl Json {
     /// A player's TOML as the JSON that a match's options take. The error names the line or the field.
-    pub fn from_toml(text: &str) -> Result<Self, Malformed> {
-        let table = toml::from_str(text).map_err(|error: toml::de::Error| {
+    pub fn from_toml(source: impl Read) -> Result<Self, Malformed> {
+        let text = std::io::read_to_string(source.take(BYTES_MAX + 1))
+            .map_err(|cause| Malformed(cause.to_string()))?;
+        if text.len() as u64 > BYTES_MAX {
+            return Err(Malformed(format!("it is larger than {} KiB", BYTES_MAX / 1024)));
+        }
+        let table = toml::from_str(&text).map_err(|error: toml::de::Error| {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
             Malformed(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
         })?;

@@ -13,6 +13,7 @@
 //! ```
 
 mod content;
+pub mod dungeon;
 mod failure;
 pub mod http;
 mod ids;
@@ -23,6 +24,7 @@ pub mod replay;
 pub mod road;
 pub mod socket;
 
+pub use content::is_a_path;
 pub use failure::{Code, Failure};
 pub use ids::{AccountId, CharacterId, MatchId, Seat};
 pub use json::{Json, Malformed};

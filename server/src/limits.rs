@@ -55,14 +55,8 @@ pub(crate) fn within<T: PartialOrd + Display>(
     value: T,
     range: RangeInclusive<T>,
 ) -> Result<T, Failure> {
-    if range.contains(&value) {
-        return Ok(value);
-    }
-    let (least, most) = range.into_inner();
-    Err(Failure::new(
-        Code::BadRequest,
-        format!("{field}: must be from {least} to {most}, not {value}"),
-    ))
+    turnpike_engine::within(field, value, range)
+        .map_err(|refusal| Failure::new(Code::BadRequest, refusal.to_string()))
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,8 @@ use std::{io::Write, process::ExitCode};
 
 use anyhow::Context;
 use clap::Parser;
-use turnpike_protocol::Json;
+use turnpike_dungeon::Dungeon;
+use turnpike_protocol::{Json, is_a_path};
 use turnpike_raid::Raid;
 use turnpike_road::Road;
 use turnpike_server::Server;
@@ -18,7 +19,7 @@ struct Solve {
 fn main() -> ExitCode {
     // The library names no game, so a game's own command is taken here.
     if std::env::args_os().nth(1).is_none_or(|command| command != "solve") {
-        return Server::new().game::<Road>().game::<Raid>().run();
+        return Server::new().game::<Road>().game::<Raid>().game::<Dungeon>().run();
     }
     solve(&Solve::parse_from(std::env::args_os().skip(1)).level).unwrap_or_else(|error| {
         eprintln!("error: {}", format!("{error:#}").replace(char::is_control, " "));
@@ -27,8 +28,8 @@ fn main() -> ExitCode {
 }
 
 fn solve(named: &str) -> anyhow::Result<ExitCode> {
-    let read = || anyhow::Ok(Json::from_toml(&std::fs::read_to_string(named)?)?.read()?);
-    let level = match named.contains(['.', '/', '\\']) {
+    let read = || anyhow::Ok(Json::from_toml(std::fs::File::open(named)?)?.read()?);
+    let level = match is_a_path(named) {
         true => read().with_context(|| format!("Cannot read {named}"))?,
         false => turnpike_raid::shipped_level(&named.to_lowercase())?,
     };

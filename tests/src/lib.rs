@@ -20,6 +20,8 @@ macro_rules! on_both_databases {
 }
 
 mod accounts;
+mod dungeons;
+mod golden;
 mod harness;
 mod homes;
 mod lobby;

@@ -7,8 +7,8 @@ use turnpike_protocol::replay::Submission;
 
 use super::{Error, Fault, Stay, homes::Return};
 use crate::{
-    Action, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat, Standing,
-    Status, Viewer,
+    Action, Arrival, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat,
+    Standing, Status, Viewer,
 };
 
 /// A scene and a state of some game.
@@ -19,6 +19,7 @@ pub(super) trait Board: Send + Sync {
     fn shares(&self, seat: Seat, ally: Seat) -> bool;
     fn view(&self, viewer: Viewer) -> Json;
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error>;
+    fn merge(&self, arrival: Arrival<&Json>) -> Result<Option<Json>, Error>;
     fn preview(
         &self,
         seat: Seat,
@@ -124,6 +125,14 @@ impl<G: Game> Board for Typed<G> {
         // 1e39 is read as an infinite f32 and written as null, which would fail the whole turn.
         stored.read::<G::Orders>().map_err(Refusal::from)?;
         Ok(stored)
+    }
+
+    fn merge(&self, arrival: Arrival<&Json>) -> Result<Option<Json>, Error> {
+        let Arrival { seat, orders, turns_late, earlier } = arrival;
+        let orders = orders.read().map_err(Refusal::from)?;
+        let earlier = earlier.map(|earlier| read_back("orders", earlier)).transpose()?;
+        let arrival = Arrival { seat, orders, turns_late, earlier };
+        Ok(G::merge(&self.scene, &self.state, arrival).map(|merged| Json::of(&merged)))
     }
 
     fn preview(

@@ -5,7 +5,9 @@ use sha2::{Digest, Sha256};
 use turnpike_protocol::replay::Submission;
 
 use super::{Error, Fault, Record, Rules, erased::Board, guarded};
-use crate::{By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status, Viewer};
+use crate::{
+    Arrival, By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status, Viewer,
+};
 
 /// A match between two turns. It never changes and is cheap to clone, so previews and the turn
 /// itself can run on other threads.
@@ -48,7 +50,7 @@ impl Position {
     pub(super) fn new(constants: Arc<Constants>, board: Arc<dyn Board>, saved: &Saved) -> Self {
         let resigned = saved.resigned.clone();
         let status = match board.status() {
-            Status::Waiting(_) if constants.deserted_by(&resigned) => {
+            Status::Waiting(_) | Status::OnClock(_) if constants.deserted_by(&resigned) => {
                 let standings = board.standings().unwrap_or_else(|| constants.rank_last(&resigned));
                 Status::Over(Outcome::new(Outcome::RESIGNED, standings))
             }
@@ -100,7 +102,7 @@ impl Position {
 
     pub fn outcome(&self) -> Option<&Outcome> {
         match &self.0.status {
-            Status::Waiting(_) => None,
+            Status::Waiting(_) | Status::OnClock(_) => None,
             Status::Over(outcome) => Some(outcome),
         }
     }
@@ -110,18 +112,22 @@ impl Position {
         self.0.turn_time
     }
 
+    pub fn is_on_clock(&self) -> bool {
+        matches!(self.0.status, Status::OnClock(_))
+    }
+
     pub fn has_resigned(&self, seat: Seat) -> bool {
         self.0.resigned.contains(&seat)
     }
 
-    /// The humans that the next turn waits for.
+    /// The humans that the next turn waits for or, on a clock, asks for orders.
     pub fn awaited(&self) -> impl Iterator<Item = Seat> {
         self.called(By::Player)
     }
 
     fn called(&self, by: By) -> impl Iterator<Item = Seat> {
         let seats = match &self.0.status {
-            Status::Waiting(seats) => seats.as_slice(),
+            Status::Waiting(seats) | Status::OnClock(seats) => seats.as_slice(),
             Status::Over(_) => &[],
         };
         seats.iter().copied().filter(move |&seat| {
@@ -145,6 +151,24 @@ impl Position {
             return Err(Refusal::new("you have resigned").into());
         }
         guarded(|| self.0.board.check(seat, orders, pending))
+    }
+
+    /// What a seat's orders for `turn` come to in the next turn, or `None` if they are not for it.
+    pub fn merge(
+        &self,
+        seat: Seat,
+        turn: u32,
+        orders: &Json,
+        pending: &[Submission],
+    ) -> Result<Option<Json>, Error> {
+        match (self.0.turns_played + 1).checked_sub(turn) {
+            Some(turns_late) if self.is_on_clock() && turn > 0 => {
+                let own = pending.iter().find(|each| each.seat == seat);
+                let earlier = own.and_then(|own| own.orders.as_ref());
+                guarded(|| self.0.board.merge(Arrival { seat, orders, turns_late, earlier }))
+            }
+            turns_late => Ok((turns_late == Some(0)).then(|| orders.clone())),
+        }
     }
 
     pub fn preview(

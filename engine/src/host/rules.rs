@@ -73,8 +73,8 @@ impl Rules {
         guarded(|| Ok((self.choose)(options, entry)?))
     }
 
-    pub fn admit(&self, party: &Json, others: &[Json]) -> Result<(), Error> {
-        guarded(|| Ok((self.admit)(party, others)?))
+    pub fn admit(&self, announced: &Json, others: &[Json]) -> Result<(), Error> {
+        guarded(|| Ok((self.admit)(announced, others)?))
     }
 
     /// What everyone may know of a party.

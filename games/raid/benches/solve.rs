@@ -7,10 +7,9 @@ use std::{
 
 use serde_json::{Value, json};
 use turnpike_engine::{By, Entrant, Json, Seat, host::Rules};
+use turnpike_protocol::raid::LEVELS;
 use turnpike_raid::{Raid, shipped_level, solve};
 
-const SHIPPED: [&str; 7] =
-    ["tutorial", "archmage", "ogre", "warden", "tempest", "weaver", "stalker"];
 const LIMIT: Duration = Duration::from_secs(5);
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
@@ -39,7 +38,7 @@ fn main() -> ExitCode {
         "| Level | Boss | Won in round | None before | `solve` | A hint |\n|---|---|---|---|---|---|"
     );
     let mut all_met = true;
-    for name in SHIPPED {
+    for name in LEVELS {
         let level = shipped_level(name).unwrap();
         let (solution, took) = timed(|| solve(&level).unwrap());
         let (rounds, fewest) = (solution.rounds.len(), solution.fewest_conceivable.unwrap_or(0));

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use turnpike_engine::{Refusal, check_name};
+use turnpike_engine::{Refusal, check_name, within};
 use turnpike_protocol::raid::{self, AttackKind, Level, LevelChoice, Options, Tile};
 
 use crate::{
@@ -34,10 +34,7 @@ const DAMAGE: RangeInclusive<i32> = 0..=20;
 const NAME_CHARS_MAX: usize = 32;
 const ABOUT_CHARS_MAX: usize = 160;
 
-/// A field of the level, and what is wrong with it.
-struct Flaw(String, String);
-
-type Checked<T> = Result<T, Flaw>;
+type Checked<T> = Result<T, Refusal>;
 
 pub(crate) fn shipped(name: &str) -> Result<Level, Refusal> {
     let Some((_, text)) = SHIPPED.iter().find(|(each, _)| *each == name) else {
@@ -55,34 +52,26 @@ pub(crate) fn chosen(options: &Options) -> Result<Level, Refusal> {
 }
 
 pub(crate) fn script(level: &Level) -> Result<Script, Refusal> {
-    check(level).map_err(|Flaw(field, why)| Refusal::new(format!("level.{field}: {why}")))
+    check(level).map_err(|refusal| refusal.inside("level."))
 }
 
-fn flaw<T>(field: &str, why: impl Into<String>) -> Checked<T> {
-    Err(Flaw(field.into(), why.into()))
-}
-
-fn inside(list: &'static str, index: usize) -> impl Fn(Flaw) -> Flaw {
-    move |Flaw(field, why)| Flaw(format!("{list}[{index}].{field}"), why)
-}
-
-fn within(field: &str, value: i32, range: RangeInclusive<i32>) -> Checked<i32> {
-    match range.contains(&value) {
-        true => Ok(value),
-        false => {
-            flaw(field, format!("must be from {} to {}, not {value}", range.start(), range.end()))
-        }
-    }
+fn inside(list: &'static str, index: usize) -> impl Fn(Refusal) -> Refusal {
+    move |refusal| refusal.inside(format!("{list}[{index}]."))
 }
 
 fn text(field: &str, text: &str, chars_max: usize) -> Checked<()> {
-    check_name(text, chars_max).or_else(|why| flaw(field, why.to_string()))
+    check_name(text, chars_max).map_err(|why| Refusal::at(field, why))
 }
 
 fn on_board(field: &str, size: Size, tile: Tile) -> Checked<Spot> {
     let last = [size.0 - 1, size.1 - 1];
     size.spot(tile).map_or_else(
-        || flaw(field, format!("{tile:?} is off the board, which runs from [0, 0] to {last:?}")),
+        || {
+            Err(Refusal::at(
+                field,
+                format!("{tile:?} is off the board, which runs from [0, 0] to {last:?}"),
+            ))
+        },
         Ok,
     )
 }
@@ -108,13 +97,13 @@ fn check(level: &Level) -> Checked<Script> {
         add_hero(&mut start, size, hero).map_err(inside("heroes", index))?;
     }
     if level.heroes.is_empty() {
-        return flaw("heroes", "there must be at least one");
+        return Err(Refusal::at("heroes", "there must be at least one"));
     }
     if level.attacks.len() > ATTACKS_MAX {
-        return flaw(
+        return Err(Refusal::at(
             "attacks",
             format!("there may be {ATTACKS_MAX} at most, not {}", level.attacks.len()),
-        );
+        ));
     }
     let mut script = Script { size, start, rounds: vec![Vec::new(); rounds as usize] };
     for (index, attack) in level.attacks.iter().enumerate() {
@@ -127,14 +116,14 @@ fn check(level: &Level) -> Checked<Script> {
 fn add_hero(board: &mut Board, size: Size, hero: &raid::HeroSetup) -> Checked<()> {
     let (class, at) = (hero.class, on_board("at", size, hero.at)?);
     if board.is_alive(class) {
-        return flaw("class", format!("there is a {class} already"));
+        return Err(Refusal::at("class", format!("there is a {class} already")));
     }
     if let Some(other) = board
         .hero_on(at)
         .map(|other| other.to_string())
         .or((at == board.boss_at).then(|| "boss".into()))
     {
-        return flaw("at", format!("the {other} stands there"));
+        return Err(Refusal::at("at", format!("the {other} stands there")));
     }
     let hp = within("hp", hero.hp.unwrap_or(HP_MAX.into()), 1..=HP_MAX.into())? as u8;
     let rp =
@@ -171,7 +160,10 @@ fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
     if let Some((field, _)) =
         given.iter().find(|(field, is_given)| *is_given && !takes.contains(field))
     {
-        return flaw(field, format!("this kind takes only {} and damage", takes.join(", ")));
+        return Err(Refusal::at(
+            field,
+            format!("this kind takes only {} and damage", takes.join(", ")),
+        ));
     }
     text("name", &attack.name, NAME_CHARS_MAX)?;
     let round = within("round", attack.round, 1..=script.last_round().into())?;
@@ -187,16 +179,16 @@ fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
         distance: within("distance", distance.unwrap_or(usual_distance), 1..=*SIDE.end())? as i8,
     };
     if checked.tiles.is_empty() && checked.on.is_empty() {
-        return flaw(takes[0], "this kind needs it");
+        return Err(Refusal::at(takes[0], "this kind needs it"));
     }
     match script.rounds.get_mut(goes_off as usize - 1) {
         Some(others) if others.len() == ATTACKS_IN_A_ROUND_MAX => {
-            return flaw(
+            return Err(Refusal::at(
                 "round",
                 format!(
                     "{ATTACKS_IN_A_ROUND_MAX} attacks go off in round {goes_off} already, which is the most"
                 ),
-            );
+            ));
         }
         Some(others) => others.push(checked),
         None => {}
@@ -220,7 +212,7 @@ fn spots(size: Size, attack: &raid::Attack) -> Checked<Vec<Spot>> {
     spots.sort_unstable();
     spots.dedup();
     match attack.kind == AttackKind::Tower && spots.len() > 4 {
-        true => flaw("tiles", "four heroes can fill 4 towers at most"),
+        true => Err(Refusal::at("tiles", "four heroes can fill 4 towers at most")),
         false => Ok(spots),
     }
 }
@@ -229,14 +221,14 @@ fn bearers(start: &Board, attack: &raid::Attack) -> Checked<Vec<raid::Class>> {
     let on = attack.on.clone().unwrap_or_default();
     for (index, class) in on.iter().enumerate() {
         if !start.is_alive(*class) {
-            return flaw("on", format!("the level has no {class}"));
+            return Err(Refusal::at("on", format!("the level has no {class}")));
         }
         if on[..index].contains(class) {
-            return flaw("on", format!("the {class} is named twice"));
+            return Err(Refusal::at("on", format!("the {class} is named twice")));
         }
     }
     match attack.kind == AttackKind::Tether && on.len() != 2 {
-        true => flaw("on", format!("a tether joins 2 heroes, not {}", on.len())),
+        true => Err(Refusal::at("on", format!("a tether joins 2 heroes, not {}", on.len()))),
         false => Ok(on),
     }
 }

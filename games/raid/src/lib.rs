@@ -44,7 +44,7 @@ pub fn shipped_level(name: &str) -> Result<Level, Refusal> {
 pub struct Sight {
     view: View,
     #[serde(skip)]
-    state: State,
+    state: Option<State>,
 }
 
 impl Game for Raid {
@@ -106,8 +106,9 @@ impl Game for Raid {
         report
     }
 
-    fn view(_: &Scene, state: &State, _: Viewer) -> Sight {
-        Sight { view: view::view(state), state: state.clone() }
+    fn view(scene: &Scene, state: &State, viewer: Viewer) -> Sight {
+        let is_bot = matches!(viewer, Viewer::Seat(seat) if scene.bots.contains(&seat));
+        Sight { view: view::view(state), state: is_bot.then(|| state.clone()) }
     }
 
     /// A round is a puzzle, to be talked over.
@@ -143,18 +144,18 @@ impl Game for Raid {
         drafts: &[Draft<Orders>],
         _: &mut Dice,
     ) -> Option<Orders> {
-        Some(advice::bot(scene, &sight.state, seat, drafts))
+        Some(advice::bot(scene, sight.state.as_ref()?, seat, drafts))
     }
 
     fn choose(options: &Options, entry: &Json) -> Result<Json, Refusal> {
         Ok(Json::of(&Party::picking(options, entry.read()?, BTreeSet::new())?))
     }
 
-    fn admit(party: &Json, others: &[Json]) -> Result<(), Refusal> {
-        let wanted = party.read::<Party>()?.heroes;
+    fn admit(announced: &Json, others: &[Json]) -> Result<(), Refusal> {
+        let wanted = announced.read::<Entry>()?.heroes;
         for other in others {
             if let Some(hero) =
-                other.read::<Party>()?.heroes.iter().find(|hero| wanted.contains(hero))
+                other.read::<Entry>()?.heroes.iter().find(|hero| wanted.contains(hero))
             {
                 return Err(Refusal::new(format!("another player has picked the {hero}")));
             }

@@ -1,6 +1,6 @@
 //! From options and entrants to a course and the cars on it.
 
-use turnpike_engine::{By, Dice, Entrant, Refusal};
+use turnpike_engine::{By, Dice, Entrant, Refusal, within};
 use turnpike_protocol::road::{Entered, Mode, Options, Party, Scene, Teams, TrackChoice};
 
 use crate::{
@@ -40,7 +40,8 @@ pub(crate) fn setup(
         )));
     }
 
-    let each = within("vehicles", options.vehicles.unwrap_or(1), VEHICLES_FOR_A_SEAT_MAX)? as usize;
+    let each =
+        within("vehicles", options.vehicles.unwrap_or(1), 1..=VEHICLES_FOR_A_SEAT_MAX)? as usize;
     let teams = teams(options, entrants.len())?;
     let car_teams: Vec<_> = teams.iter().flat_map(|&team| [team].repeat(each)).collect();
     let mut starts = start::places(&course, &car_teams, dice)?.into_iter();
@@ -70,7 +71,7 @@ pub(crate) fn is_for_keeps(options: &Options) -> bool {
 }
 
 fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
-    let laps = within("laps", options.laps.unwrap_or(layout.laps), LAPS_MAX)?;
+    let laps = within("laps", options.laps.unwrap_or(layout.laps), 1..=LAPS_MAX)?;
     let max_turns = options.max_turns.unwrap_or(
         TURNS_DEFAULT.max(laps * TURNS_FOR_A_LAP).max(layout.lap_turns * laps).min(TURNS_MAX),
     );
@@ -79,7 +80,7 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
         .track(options.track_name().to_owned())
         .mode(mode)
         .laps(laps)
-        .max_turns(within("max_turns", max_turns, TURNS_MAX)?)
+        .max_turns(within("max_turns", max_turns, 1..=TURNS_MAX)?)
         .bot_level(options.bot_level.unwrap_or_default())
         .line(layout.line)
         .width(layout.width)
@@ -91,13 +92,6 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
         .guns_from_turn(if mode == Mode::Deathrace { DEATHRACE_GUNS_FROM_TURN } else { 1 })
         .for_keeps(is_for_keeps(options))
         .build())
-}
-
-pub(crate) fn within(field: &str, value: u32, most: u32) -> Result<u32, Refusal> {
-    match (1..=most).contains(&value) {
-        true => Ok(value),
-        false => Err(Refusal::new(format!("{field}: must be from 1 to {most}, not {value}"))),
-    }
 }
 
 /// Each seat's.

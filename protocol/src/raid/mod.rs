@@ -16,6 +16,10 @@ pub use view::{
     AbilityInfo, Boss, ClassInfo, Danger, Forecast, Hero, Mark, Meaning, Preview, Scene, View,
 };
 
+/// The shipped levels, in the order in which to play them.
+pub const LEVELS: &[&str] =
+    &["tutorial", "archmage", "ogre", "warden", "tempest", "weaver", "stalker"];
+
 /// `[x, y]`, from `[0, 0]` at the top left.
 pub type Tile = [i32; 2];
 

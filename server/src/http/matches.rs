@@ -93,11 +93,11 @@ pub(super) async fn join(
 pub(super) async fn stakes(
     State(app): Shared,
     Caller(account): Caller,
-    NamedId(id): NamedId,
+    Named(row): Named,
     Body(request): Body<Join>,
 ) -> Result<Json<Stakes>> {
     app.rates.deeds.admit(&account.id)?;
-    Ok(Json(lobby::stakes(&app, account.id, id, &request).await?))
+    Ok(Json(lobby::stakes(&app, account.id, &row, &request).await?))
 }
 
 pub(super) async fn unseat(

@@ -124,8 +124,8 @@ pub(crate) async fn join(
     let rules = app.rules(&row.settings.game)?;
     let (party, _) = parties::bring(&mut tx, rules, &row, account, request).await?;
     tx.add_player(id, seat, account, party.as_ref()).await?;
-    let mut row = existing(&mut tx, id).await?;
-    if row.empty_seats().next().is_none() {
+    if row.empty_seats().all(|empty| empty == seat) {
+        let mut row = existing(&mut tx, id).await?;
         begin_play(app, &mut tx, &mut row).await?;
     }
     publish(app, tx, id).await.map(|_| seat)
@@ -135,16 +135,15 @@ pub(crate) async fn join(
 pub(crate) async fn stakes(
     app: &App,
     account: AccountId,
-    id: MatchId,
+    named: &MatchRow,
     request: &Join,
 ) -> Result<Stakes> {
-    let rules =
-        app.rules(&app.store.match_by_id(id).await?.ok_or_else(no_such_match)?.settings.game)?;
+    let rules = app.rules(&named.settings.game)?;
     if rules.has_homes() {
         // Founded only now, it would be founded again with other dice on joining.
         homes::open(app, account, rules).await?;
     }
-    let (mut tx, row) = lock(app, id).await?;
+    let (mut tx, row) = lock(app, named.id).await?;
     make_room(&mut tx, &row, account).await?;
     let (party, stakes) = parties::bring(&mut tx, rules, &row, account, request).await?;
     Ok(Stakes::builder().maybe_party(party.map(|party| party.json)).stakes(stakes).build())

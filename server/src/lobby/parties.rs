@@ -34,8 +34,11 @@ pub(super) async fn bring(
         let Some(entry) = entry else { return Ok((None, stakes)) };
         (rules.choose(options, entry).map_err(invalid)?, Source::Chosen, stakes)
     };
-    let others: Vec<_> = tx.parties(row.id, rules).await?.into_values().collect();
-    rules.admit(&json, &others).map_err(invalid)?;
     let announced = rules.announce(&json).map_err(failed)?;
+    if let Some(announced) = &announced {
+        let others = row.players.iter().filter(|player| player.account != account);
+        let others: Vec<_> = others.filter_map(|player| player.announced.clone()).collect();
+        rules.admit(announced, &others).map_err(invalid)?;
+    }
     Ok((Some(Party { json, rules_version: rules.version(), announced, source }), stakes))
 }

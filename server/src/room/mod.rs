@@ -231,29 +231,21 @@ impl Room {
             self.phase = Phase::Over(Box::new(play.row.clone()), Some(play.position.clone()));
         }
         self.announce(announcement.record.as_ref(), announcement.views, now_ms);
-        for request in announcement.resignations {
-            if let Err(failure) = self.resign(request.clone()) {
+        for (request, sent) in announcement.held {
+            if let Err(failure) = self.play().and_then(|play| play.take(request.clone(), sent)) {
                 self.links.send(request.link, ServerMessage::Error(failure), request.id);
             }
         }
     }
 
     fn hear(&mut self, link: LinkId, id: Option<RequestId>, said: Said) -> Result<(), Failure> {
-        match said {
-            Said::Chat(text) => self.chat(link, id, text),
-            Said::Orders(orders) => {
-                let (play, seat) = self.seated(link)?;
-                play.order(orders::Request { link, id, seat }, &orders)
-            }
-            Said::Resign => {
-                let (_, seat) = self.seated(link)?;
-                self.resign(orders::Request { link, id, seat })
-            }
-        }
-    }
-
-    fn resign(&mut self, request: orders::Request) -> Result<(), Failure> {
-        self.play()?.resign(request)
+        let sent = match said {
+            Said::Chat(text) => return self.chat(link, id, text),
+            Said::Orders(orders) => Some(orders),
+            Said::Resign => None,
+        };
+        let (play, seat) = self.seated(link)?;
+        play.take(orders::Request { link, id, seat }, sent)
     }
 
     fn chat(&mut self, from: LinkId, id: Option<RequestId>, text: String) -> Result<(), Failure> {

@@ -1,6 +1,10 @@
 //! The orders of the open turn, on their way to the store.
 
-use turnpike_protocol::{Code, Failure, Seat, replay::Submission, socket::RequestId};
+use turnpike_protocol::{
+    Code, Failure, Seat,
+    replay::Submission,
+    socket::{Orders, RequestId},
+};
 
 use super::links::LinkId;
 use crate::{
@@ -15,6 +19,9 @@ pub(super) struct Request {
     pub(super) id: Option<RequestId>,
     pub(super) seat: Seat,
 }
+
+/// A request that came between two turns, and is heard in the second. Without orders, it resigns.
+pub(super) type Held = (Request, Option<Orders>);
 
 /// Each write holds the whole open turn, so whatever arrives during one goes into the next.
 pub(super) struct Ledger {
@@ -54,7 +61,7 @@ impl Ledger {
         pending: Option<Pending>,
     ) -> Result<(), Failure> {
         let batch = self.queue();
-        check_backlog(&batch.requests, request.seat)?;
+        check_backlog(batch.requests.iter(), request.seat)?;
         if let Some(pending) = pending {
             batch.turn.pending.retain(|earlier| earlier.submission.seat != request.seat);
             batch.turn.pending.push(pending);
@@ -98,8 +105,11 @@ impl Ledger {
     }
 }
 
-pub(super) fn check_backlog(queue: &[Request], seat: Seat) -> Result<(), Failure> {
-    if queue.iter().filter(|request| request.seat == seat).count() < UNSTORED_ORDERS_MAX {
+pub(super) fn check_backlog<'a>(
+    queue: impl Iterator<Item = &'a Request>,
+    seat: Seat,
+) -> Result<(), Failure> {
+    if queue.filter(|request| request.seat == seat).count() < UNSTORED_ORDERS_MAX {
         return Ok(());
     }
     Err(Failure::new(

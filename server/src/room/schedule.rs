@@ -31,10 +31,19 @@ fn shortest_ms(settings: &Settings, position: &Position) -> u64 {
     settings.min_turn_ms.unwrap_or(if bots_only { BOTS_ONLY_TURN_MS } else { 0 })
 }
 
+/// Bots alone need no clock: they are held to [`shortest_ms`] as in any turn.
+fn keeps_time(position: &Position) -> bool {
+    position.is_on_clock() && position.humans().next().is_some()
+}
+
 fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
     let in_company = position.humans().nth(1).is_some();
-    let games_own = || in_company.then(|| position.turn_time().as_millis() as u64);
-    Some(settings.turn_ms.or_else(games_own)?.max(shortest_ms(settings, position)))
+    let games_own = position.turn_time().as_millis() as u64;
+    let length = match settings.turn_ms {
+        chosen if keeps_time(position) => games_own.min(chosen.unwrap_or(games_own)),
+        chosen => chosen.or(in_company.then_some(games_own))?,
+    };
+    Some(length.max(shortest_ms(settings, position)))
 }
 
 /// The humans who are still thinking.
@@ -51,7 +60,7 @@ pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
         |seat| position.has_resigned(seat) || resigning().any(|each| each.submission.seat == seat);
     if resigning().next().is_some() && position.humans().all(is_gone) {
         Some(0)
-    } else if waiting(position, turn).is_empty() {
+    } else if !keeps_time(position) && waiting(position, turn).is_empty() {
         Some(turn.not_before_ms)
     } else {
         turn.deadline_ms

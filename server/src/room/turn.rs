@@ -11,7 +11,7 @@ use super::{
     Effect,
     jobs::{Query, Resolution, Resolve, Views, refused},
     links::Links,
-    orders::{Ledger, Request, check_backlog},
+    orders::{Held, Ledger, Request, check_backlog},
     schedule,
 };
 use crate::store::{
@@ -29,8 +29,7 @@ pub(super) struct Play {
     epoch: u64,
     ledger: Ledger,
     stage: Stage,
-    /// Those that came while no turn was open, for the next one.
-    resignations: Vec<Request>,
+    held: Vec<Held>,
     waiting_told: Vec<Seat>,
     waiting_quiet_until_ms: u64,
 }
@@ -48,23 +47,14 @@ enum Stage {
 pub(super) struct Announcement {
     pub(super) record: Option<Record>,
     pub(super) views: Views,
-    pub(super) resignations: Vec<Request>,
+    pub(super) held: Vec<Held>,
 }
 
 impl Play {
     pub(super) fn resume(row: MatchRow, epoch: u64, position: Position, turn: OpenTurn) -> Self {
         let waiting_told = schedule::waiting(&position, &turn);
-        let (ledger, stage, resignations) = (Ledger::new(turn), Stage::Open, Vec::new());
-        Self {
-            row,
-            position,
-            epoch,
-            ledger,
-            stage,
-            resignations,
-            waiting_told,
-            waiting_quiet_until_ms: 0,
-        }
+        let (ledger, stage, held) = (Ledger::new(turn), Stage::Open, Vec::new());
+        Self { row, position, epoch, ledger, stage, held, waiting_told, waiting_quiet_until_ms: 0 }
     }
 
     /// Whether the deadline had to be put back.
@@ -77,7 +67,7 @@ impl Play {
             turn,
             up_since_ms,
         );
-        let later = later.filter(|_| matches!(self.stage, Stage::Open));
+        let later = later.filter(|_| self.is_open());
         later.inspect(|&deadline_ms| self.ledger.put_back(deadline_ms)).is_some()
     }
 
@@ -103,7 +93,7 @@ impl Play {
     }
 
     pub(super) fn is_idle(&self, until_ms: u64) -> bool {
-        let quiet = matches!(self.stage, Stage::Open) && self.ledger.is_settled();
+        let quiet = self.is_open() && self.ledger.is_settled();
         quiet && self.closes_ms().is_none_or(|closes_ms| closes_ms > until_ms)
     }
 
@@ -131,35 +121,53 @@ impl Play {
         })
     }
 
-    fn require_open(&self, turn: u32) -> Result<(), Failure> {
-        let open = self.number();
-        let why = match self.stage {
-            Stage::Open if turn == open => return Ok(()),
-            Stage::Open => format!("Turn {turn} is not open. Turn {open} is."),
-            _ => format!("Turn {turn} is not open. Wait for the next prompt."),
+    fn is_open(&self) -> bool {
+        matches!(self.stage, Stage::Open)
+    }
+
+    fn stale(&self, turn: u32) -> Failure {
+        let why = match self.is_open() {
+            true => format!("Turn {turn} is not open. Turn {} is.", self.number()),
+            false => format!("Turn {turn} is not open. Wait for the next prompt."),
         };
-        Err(Failure::new(Code::StaleTurn, why))
+        Failure::new(Code::StaleTurn, why)
     }
 
     pub(super) fn query(&self, seat: Seat, turn: u32) -> Result<Query, Failure> {
-        self.require_open(turn)?;
+        if !self.is_open() || turn != self.number() {
+            return Err(self.stale(turn));
+        }
         Ok(Query { position: self.position.clone(), seat, pending: self.ledger.submissions() })
     }
 
-    pub(super) fn order(&mut self, request: Request, sent: &Orders) -> Result<(), Failure> {
-        self.require_open(sent.turn)?;
-        let checked = self.position.check(request.seat, &sent.orders, &self.ledger.submissions());
-        let orders = checked.map_err(|error| refused(Code::InvalidOrders, error))?;
-        let submission = Submission::orders(request.seat, By::Player, orders);
+    /// Takes a seat's orders or, without any, its resignation.
+    pub(super) fn take(&mut self, request: Request, sent: Option<Orders>) -> Result<(), Failure> {
+        match sent {
+            Some(sent) if self.is_open() => self.order(request, &sent),
+            None if self.is_open() => self.resign(request),
+            // On a clock nobody can know when a turn closes, so orders are kept for the next.
+            Some(sent) if !self.position.is_on_clock() || sent.turn > self.number() => {
+                Err(self.stale(sent.turn))
+            }
+            _ => {
+                check_backlog(self.held.iter().map(|(request, _)| request), request.seat)?;
+                self.held.push((request, sent));
+                Ok(())
+            }
+        }
+    }
+
+    fn order(&mut self, request: Request, sent: &Orders) -> Result<(), Failure> {
+        let (seat, pending) = (request.seat, self.ledger.submissions());
+        let invalid = |error| refused(Code::InvalidOrders, error);
+        let merged = self.position.merge(seat, sent.turn, &sent.orders, &pending);
+        let merged = merged.map_err(invalid)?.ok_or_else(|| self.stale(sent.turn))?;
+        let orders = self.position.check(seat, &merged, &pending).map_err(invalid)?;
+        let submission = Submission::orders(seat, By::Player, orders);
         self.ledger.add(request, Some(Pending { submission, ready: sent.ready }))
     }
 
-    pub(super) fn resign(&mut self, request: Request) -> Result<(), Failure> {
-        if !matches!(self.stage, Stage::Open) {
-            check_backlog(&self.resignations, request.seat)?;
-            self.resignations.push(request);
-            return Ok(());
-        }
+    fn resign(&mut self, request: Request) -> Result<(), Failure> {
         // A resignation that is sent again is acknowledged again.
         let pending = Pending { submission: Submission::resignation(request.seat), ready: true };
         let is_news = !self.position.has_resigned(request.seat);
@@ -167,12 +175,12 @@ impl Play {
     }
 
     pub(super) fn unanswered(self) -> impl Iterator<Item = Request> {
-        self.ledger.unanswered().chain(self.resignations)
+        self.ledger.unanswered().chain(self.held.into_iter().map(|(request, _)| request))
     }
 
     /// Does whatever has become due.
     pub(super) fn advance(&mut self, links: &mut Links, now_ms: u64) {
-        if matches!(self.stage, Stage::Open) && self.closes_ms().is_some_and(|at| at <= now_ms) {
+        if self.is_open() && self.closes_ms().is_some_and(|at| at <= now_ms) {
             self.stage = Stage::Closed;
         }
         if let Some(turn) = self.ledger.start_writing().cloned() {
@@ -248,8 +256,8 @@ impl Play {
                 return None;
             }
         };
-        let resignations = std::mem::take(&mut self.resignations);
-        let mut announcement = Announcement { record: None, views: Views::new(), resignations };
+        let held = std::mem::take(&mut self.held);
+        let mut announcement = Announcement { record: None, views: Views::new(), held };
         if let Some(resolution) = resolution {
             self.position = resolution.step.position;
             self.row.turns_played = self.position.turns_played();

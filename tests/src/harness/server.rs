@@ -151,9 +151,9 @@ impl Server {
         guests.try_into().ok().unwrap()
     }
 
-    /// A match of road, and its id.
+    /// A match, of road unless it names a game, and its id.
     pub(crate) async fn create(&self, creator: &User, mut settings: Value) -> String {
-        settings["game"] = json!("road");
+        settings["game"] = json!(settings["game"].as_str().unwrap_or("road"));
         self.post("matches", Some(creator), settings).await.ok()["id"].as_str().unwrap().into()
     }
 

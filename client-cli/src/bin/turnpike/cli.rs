@@ -62,6 +62,8 @@ pub(crate) enum Command {
     Characters,
     /// Open your gang's garage: its crew, cars and money
     Garage,
+    /// Open your town in dungeon: adventurers, workshop, farm and the way to each dungeon
+    Town,
     /// List raid's levels, and your best on each
     Levels,
     /// Make an account with a password. It keeps the characters that you had as a guest

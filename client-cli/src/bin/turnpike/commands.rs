@@ -12,13 +12,13 @@ use turnpike::{
     protocol::{
         Json,
         http::{Credentials, MatchQuery},
+        is_a_path,
         raid::Progress,
     },
 };
 
 use crate::{
     cli::{Cli, Command},
-    content,
     logins::Logins,
     recording::Recording,
     script,
@@ -63,7 +63,8 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Replay { target, save }) => runner.replay(target.as_deref(), save).await,
         Some(Command::Matches { mine }) => runner.matches(mine).await,
         Some(Command::Characters) => runner.characters().await,
-        Some(Command::Garage) => runner.garage().await,
+        Some(Command::Garage) => runner.home("road").await,
+        Some(Command::Town) => runner.home("dungeon").await,
         Some(Command::Levels) => runner.levels().await,
         Some(Command::Register { name }) => runner.register(name).await,
         Some(Command::Login { name }) => runner.log_in(name).await,
@@ -178,7 +179,7 @@ impl Runner {
             ));
         };
         let (server, code) = locate(target, &self.server);
-        if Path::new(target).is_file() || content::is_a_path(code) {
+        if Path::new(target).is_file() || is_a_path(code) {
             let text =
                 std::fs::read_to_string(target).with_context(|| format!("Cannot read {target}"))?;
             return Ok((text, None));
@@ -212,13 +213,16 @@ impl Runner {
         self.print(&all, [heading].into_iter().chain(rows))
     }
 
-    async fn garage(&self) -> anyhow::Result<()> {
+    async fn home(&self, game: &str) -> anyhow::Result<()> {
         let session = self.session(&self.server).await?;
         if !self.json && has_terminal() {
-            return self.show(Place::garage(session).await?).await;
+            return self.show(Place::home(session, game).await?).await;
         }
-        let home: Json = session.client.home("road").await?;
-        self.print(&home, tui::garage::describe(&home.read()?))
+        let home: Json = session.client.home(game).await?;
+        match game {
+            "road" => self.print(&home, tui::garage::describe(&home.read()?)),
+            _ => self.print(&home, tui::town::describe(&home.read()?)),
+        }
     }
 
     async fn levels(&self) -> anyhow::Result<()> {

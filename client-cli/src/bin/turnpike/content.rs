@@ -1,28 +1,13 @@
 //! A player's own file, a track or a level, as the JSON that a match's options take. The server judges it.
 
-use std::{io::Read, path::Path};
+use std::{fs::File, path::Path};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use serde_json::Value;
 use turnpike::protocol::Json;
 
-/// Four times the largest track that is allowed, and half of what a request may be.
-const BYTES_MAX: u64 = 128 * 1024;
-
-/// Whether an option's value is meant as a file, and not as the name of something shipped.
-pub(crate) fn is_a_path(typed: &str) -> bool {
-    typed.contains(['.', '/', '\\'])
-}
-
 pub(crate) fn read(path: &Path) -> anyhow::Result<Value> {
-    let read = || {
-        let file = std::fs::File::open(path)?;
-        let text = std::io::read_to_string(file.take(BYTES_MAX + 1))?;
-        if text.len() as u64 > BYTES_MAX {
-            bail!("it is larger than {} KiB", BYTES_MAX / 1024);
-        }
-        Ok(Json::from_toml(&text)?.read()?)
-    };
+    let read = || anyhow::Ok(Json::from_toml(File::open(path)?)?.read()?);
     read().with_context(|| format!("Cannot read {}", path.display()))
 }
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, builder::BoolishValueParser};
 use serde_json::{Map, Value};
-use turnpike::protocol::{Json, http::NewMatch};
+use turnpike::protocol::{Json, http::NewMatch, is_a_path, raid};
 
 use crate::content;
 
@@ -13,7 +13,7 @@ const QUICK_LEVEL: &str = "easy";
 
 #[derive(Args)]
 pub(crate) struct MatchFlags {
-    /// road or raid
+    /// road, raid or dungeon
     #[arg(value_parser = word, default_value = "road")]
     pub(crate) game: String,
 
@@ -39,9 +39,28 @@ pub(crate) struct MatchFlags {
     #[command(flatten, next_help_heading = "Options of road")]
     road: RoadFlags,
 
-    /// tutorial, archmage, ogre, warden, tempest, weaver, stalker, or a TOML file
+    #[arg(help = format!("{}, or a TOML file", raid::LEVELS.join(", ")))]
     #[arg(long, value_name = "NAME|FILE", help_heading = "Options of raid")]
     level: Option<String>,
+
+    #[command(flatten, next_help_heading = "Options of dungeon")]
+    dungeon: DungeonFlags,
+}
+
+#[derive(Args, serde::Serialize)]
+struct DungeonFlags {
+    /// From 0, the cave, to 4. Each opens when you have cleared the one before [default: 0]
+    #[arg(long, value_name = "N")]
+    dungeon: Option<u32>,
+    /// meter, turnpoints or atb [default: meter]
+    #[arg(long, value_name = "SYSTEM", value_parser = word)]
+    initiative: Option<String>,
+    /// In atb: wait stops time while a player chooses, and active does not [default: wait]
+    #[arg(long, value_parser = word)]
+    clock: Option<String>,
+    /// In atb: whether meters pause while an action plays [default: true]
+    #[arg(long, value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    pause_meters: Option<bool>,
 }
 
 #[derive(Args, serde::Serialize)]
@@ -107,7 +126,8 @@ impl MatchFlags {
     }
 
     fn request(self, bots: u32, humans: u32) -> anyhow::Result<NewMatch> {
-        let mut options: Map<String, Value> = Json::of(&self.road).read().unwrap_or_default();
+        let flags: [Map<String, Value>; 2] = Json::of(&(&self.road, &self.dungeon)).read()?;
+        let mut options: Map<_, _> = flags.into_iter().flatten().collect();
         options.retain(|_, value| !value.is_null());
         for (option, typed) in [("track", &self.road.track), ("level", &self.level)] {
             options.extend(
@@ -133,7 +153,7 @@ fn word(typed: &str) -> Result<String, std::convert::Infallible> {
 }
 
 fn name_or_file(typed: &str) -> anyhow::Result<Value> {
-    match content::is_a_path(typed) {
+    match is_a_path(typed) {
         true => content::read(typed.as_ref()),
         false => Ok(typed.trim().to_lowercase().into()),
     }

@@ -1,6 +1,8 @@
 //! Words and numbers as the client shows them.
 
-use turnpike::protocol::{Json, Match, MatchStatus, Occupant, Outcome, http::Account, raid, road};
+use turnpike::protocol::{
+    Json, Match, MatchStatus, Occupant, Outcome, dungeon, http::Account, raid, road,
+};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Text from a server or a file must not be able to command the terminal.
@@ -28,11 +30,23 @@ pub(crate) fn spelled(name: &impl serde::Serialize) -> String {
     Json::of(name).read::<String>().unwrap_or_default().replace('_', " ")
 }
 
+/// A name from the wire as a heading, as in `Machine Gun`.
+pub(crate) fn title(name: &impl serde::Serialize) -> String {
+    let capital = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    spelled(name).split(' ').map(capital).collect::<Vec<_>>().join(" ")
+}
+
 /// What a seat has brought.
 pub(crate) fn party(announced: &Json) -> Option<String> {
     if let Ok(raid::Entry { heroes, .. }) = announced.read() {
         let heroes: Vec<_> = heroes.iter().map(raid::Class::to_string).collect();
         return (!heroes.is_empty()).then(|| heroes.join(", "));
+    }
+    if let Ok(dungeon::Announcement { adventurers, .. }) = announced.read() {
+        return (!adventurers.is_empty()).then(|| adventurers.join(", "));
     }
     let vehicle = |road::Announced { chassis, driver, .. }| match driver {
         Some(driver) => format!("{driver} in a {chassis}"),
@@ -78,6 +92,15 @@ pub(crate) fn ending(outcome: &Outcome) -> &str {
     }
 }
 
+pub(crate) fn initiative(system: dungeon::Initiative, clock: Option<dungeon::Clock>) -> String {
+    spelled(&system) + if clock == Some(dungeon::Clock::Active) { " active" } else { "" }
+}
+
+pub(crate) fn goods(goods: dungeon::Goods) -> String {
+    let plural = if goods.materials == 1 { "" } else { "s" };
+    format!("{} gold and {} material{plural}", goods.gold, goods.materials)
+}
+
 /// The game, and what sets this match of it apart.
 pub(crate) fn summary(info: &Match) -> String {
     let mut parts = vec![info.game.clone()];
@@ -92,6 +115,14 @@ pub(crate) fn summary(info: &Match) -> String {
     }
     if let ("raid", Ok(options)) = (info.game.as_str(), info.options.read::<raid::Options>()) {
         parts.push(options.level_name().into());
+    }
+    if let ("dungeon", Ok(options)) = (info.game.as_str(), info.options.read::<dungeon::Options>())
+    {
+        match options.skirmish {
+            Some(_) => parts.push("skirmish".into()),
+            None => parts[0] += &format!(" {}", options.dungeon.unwrap_or(0)),
+        }
+        parts.push(initiative(options.initiative.unwrap_or_default(), options.clock));
     }
     parts.join(", ")
 }

@@ -23,6 +23,11 @@ fn every_shipped_level_has_a_winning_line_and_standing_still_wins_only_the_tutor
 }
 
 #[test]
+fn clients_are_told_of_every_shipped_level() {
+    assert_eq!(SHIPPED.map(|(name, _)| name), turnpike_protocol::raid::LEVELS);
+}
+
+#[test]
 fn following_hints_wins_every_shipped_level_and_so_do_bots() {
     for (name, _) in SHIPPED {
         let mut fight = Fight::on(json!(name));

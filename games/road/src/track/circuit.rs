@@ -1,9 +1,10 @@
 use std::{f32::consts::PI, ops::RangeInclusive};
 
 use rapier2d::math::Vector;
+use turnpike_engine::{Refusal, within};
 use turnpike_protocol::road::{Circuit, Stretch, Surface};
 
-use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, flaw, position, within};
+use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, position};
 use crate::{
     line::Line,
     setup::LAPS_MAX,
@@ -28,7 +29,7 @@ const SLOW_LAP_SPEED: f32 = 8.0;
 type Station = (Vector, f32);
 
 pub(super) fn layout(circuit: &Circuit, surface: Surface) -> Checked<Layout> {
-    let laps = within(".laps", circuit.laps.unwrap_or(1) as f32, 1.0..=LAPS_MAX as f32)? as u32;
+    let laps = within(".laps", circuit.laps.unwrap_or(1), 1..=LAPS_MAX)?;
     let (points, widths): (Vec<_>, Vec<_>) = evenly_spaced(&outline(circuit)?)?.into_iter().unzip();
     let line = Line::new(points);
     check_crossings(&line, &widths)?;
@@ -71,15 +72,18 @@ fn stations(circuit: &Circuit) -> Checked<(Vec<Station>, Station)> {
         corners.pop();
     }
     let [first, _, .., last] = corners[..] else {
-        return flaw(".corners", format!("a circuit needs at least 3, not {}", corners.len()));
+        return Err(Refusal::at(
+            ".corners",
+            format!("a circuit needs at least 3, not {}", corners.len()),
+        ));
     };
     for (index, corner) in corners.iter().enumerate() {
         let before = (index + corners.len() - 1) % corners.len();
         if corner.0.distance(corners[before].0) < 1.0 {
-            return flaw(
+            return Err(Refusal::at(
                 format!(".corners[{index}].at"),
                 format!("it is within 1 m of corners[{before}]"),
-            );
+            ));
         }
     }
     let straight = first.0 - last.0;
@@ -89,10 +93,10 @@ fn stations(circuit: &Circuit) -> Checked<(Vec<Station>, Station)> {
             let finish = position(".finish", finish)? - last.0;
             let share = finish.dot(straight) / straight.length_squared();
             if !(0.01..0.99).contains(&share) || finish.distance(straight * share) > 0.5 {
-                return flaw(
+                return Err(Refusal::at(
                     ".finish",
                     "it must lie on the straight from the last corner to the first",
-                );
+                ));
             }
             share
         }
@@ -125,16 +129,16 @@ fn outline(circuit: &Circuit) -> Checked<Vec<Station>> {
         let (least, most) = (width / 2.0 + INFIELD / 2.0, fits(1.0) + 0.01);
         if !(least..=most).contains(&radius) {
             return match bend.radius.filter(|_| least <= most) {
-                Some(_) => flaw(
+                Some(_) => Err(Refusal::at(
                     format!(".corners[{index}].radius"),
                     format!(
                         "must be from {least} to {most:.1} to fit its width and its neighbours, not {radius}"
                     ),
-                ),
-                None => flaw(
+                )),
+                None => Err(Refusal::at(
                     format!(".corners[{index}]"),
                     format!("it is too sharp, or too near its neighbours, for a width of {width}"),
-                ),
+                )),
             };
         }
         let spoke = entry.perp() * -radius.copysign(turn);
@@ -153,10 +157,10 @@ fn evenly_spaced(outline: &[Station]) -> Checked<Vec<Station>> {
     let length: f32 = outline.windows(2).map(|leg| leg[0].0.distance(leg[1].0)).sum();
     if !LENGTH.contains(&length) {
         let (least, most) = LENGTH.into_inner();
-        return flaw(
+        return Err(Refusal::at(
             ".corners",
             format!("a lap must be {least} to {most} m long, not {length:.0}"),
-        );
+        ));
     }
     let count = (length / POINT_SPACING).round() as usize;
     let mut stations = Vec::with_capacity(count);
@@ -193,12 +197,12 @@ fn check_crossings(line: &Line, widths: &[f32]) -> Checked<()> {
             && line.point(one).distance(line.point(other)) < apart_min - 0.2
         {
             let Vector { x, y } = line.point(one);
-            return flaw(
+            return Err(Refusal::at(
                 ".corners",
                 format!(
                     "the track crosses itself near [{x:.0}, {y:.0}], or comes within {INFIELD} m of itself"
                 ),
-            );
+            ));
         }
     }
     Ok(())
@@ -216,7 +220,7 @@ fn stretches(circuit: &Circuit, line: &Line) -> Checked<Vec<Stretch>> {
         let [from, to] =
             [from, to].map(|along| ((along / line.spacing()).round() as usize).min(line.count()));
         if let Some(other) = stretches.iter().position(|other| other.from < to && from < other.to) {
-            return flaw(name, format!("it overlaps stretches[{other}]"));
+            return Err(Refusal::at(name, format!("it overlaps stretches[{other}]")));
         }
         stretches.push(Stretch::builder().from(from).to(to).surface(paving.surface).build());
     }

@@ -1,9 +1,10 @@
 use std::ops::RangeInclusive;
 
 use rapier2d::math::Vector;
+use turnpike_engine::{Refusal, within};
 use turnpike_protocol::road::{Block, Field, Surface};
 
-use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, flaw, position, within};
+use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, position};
 use crate::{
     course::START_CLEARANCE,
     outline::Outline,
@@ -27,10 +28,10 @@ pub(super) fn layout(field: &Field, surface: Surface) -> Checked<Layout> {
         let name = format!(".props[{index}].at");
         let at = position(&name, prop.at)?;
         if at.abs().max_element() > half - PROP_MARGIN {
-            return flaw(name, "it is outside the field");
+            return Err(Refusal::at(name, "it is outside the field"));
         }
         if let Some(block) = cover.iter().position(|block| block.distance_to(at) < PROP_MARGIN) {
-            return flaw(name, format!("it is inside cover[{block}]"));
+            return Err(Refusal::at(name, format!("it is inside cover[{block}]")));
         }
         add_prop(&mut props, prop.kind, at)?;
     }
@@ -62,9 +63,9 @@ fn outline(name: &str, block: &Block, half_field: f32) -> Checked<Outline> {
     let reach_max = half_field - 2.0 * START_CLEARANCE;
     match outline.corners().iter().all(|corner| corner.length() <= reach_max) {
         true => Ok(outline),
-        false => flaw(
+        false => Err(Refusal::at(
             name,
             format!("it must lie within {reach_max} m of the middle, as the cars start round it"),
-        ),
+        )),
     }
 }

@@ -6,7 +6,7 @@ mod field;
 use std::ops::RangeInclusive;
 
 use rapier2d::math::Vector;
-use turnpike_engine::Refusal;
+use turnpike_engine::{Refusal, within};
 use turnpike_protocol::road::{Options, Point, PropKind, Stretch, Surface, Track, TrackChoice};
 
 use crate::state::Prop;
@@ -41,17 +41,15 @@ pub(crate) struct Layout {
     pub(crate) props: Vec<Prop>,
 }
 
-/// A field of the track, and what is wrong with it.
-struct Flaw(String, String);
-
-type Checked<T> = Result<T, Flaw>;
+/// A refusal names its field from here down, as in `.corners[2]`.
+type Checked<T> = Result<T, Refusal>;
 
 pub(crate) fn layout(options: &Options) -> Result<Layout, Refusal> {
     let checked = match &options.track {
         Some(TrackChoice::Own(track)) => lay_out(track),
         _ => lay_out(&shipped(options.track_name())?),
     };
-    checked.map_err(|Flaw(field, why)| Refusal::new(format!("track{field}: {why}")))
+    checked.map_err(|refusal| refusal.inside("track"))
 }
 
 fn shipped(name: &str) -> Result<Track, Refusal> {
@@ -65,26 +63,14 @@ fn shipped(name: &str) -> Result<Track, Refusal> {
 fn lay_out(track: &Track) -> Checked<Layout> {
     if let Some(name) = &track.name {
         turnpike_engine::check_name(name, NAME_CHARS_MAX)
-            .map_err(|why| Flaw(".name".into(), why.to_string()))?;
+            .map_err(|why| Refusal::at(".name", why))?;
     }
     let surface = track.surface.unwrap_or(Surface::Asphalt);
-    let inside = |part: &'static str| move |Flaw(field, why)| Flaw(format!(".{part}{field}"), why);
+    let inside = |part: &'static str| move |refusal: Refusal| refusal.inside(part);
     match (&track.circuit, &track.field) {
-        (Some(circuit), None) => circuit::layout(circuit, surface).map_err(inside("circuit")),
-        (None, Some(field)) => field::layout(field, surface).map_err(inside("field")),
-        _ => flaw("", "it needs either a circuit or a field"),
-    }
-}
-
-fn flaw<T>(field: impl Into<String>, why: impl Into<String>) -> Checked<T> {
-    Err(Flaw(field.into(), why.into()))
-}
-
-fn within(field: impl Into<String>, value: f32, range: RangeInclusive<f32>) -> Checked<f32> {
-    let (least, most) = (range.start(), range.end());
-    match range.contains(&value) {
-        true => Ok(value),
-        false => flaw(field, format!("must be from {least} to {most}, not {value}")),
+        (Some(circuit), None) => circuit::layout(circuit, surface).map_err(inside(".circuit")),
+        (None, Some(field)) => field::layout(field, surface).map_err(inside(".field")),
+        _ => Err(Refusal::at("", "it needs either a circuit or a field")),
     }
 }
 
@@ -95,7 +81,9 @@ fn position(field: &str, [x, y]: [f32; 2]) -> Checked<Vector> {
 fn at_most<'a, T>(field: &str, items: &'a [T], most: usize) -> Checked<&'a [T]> {
     match items.len() <= most {
         true => Ok(items),
-        false => flaw(field, format!("there may be {most} at most, not {}", items.len())),
+        false => {
+            Err(Refusal::at(field, format!("there may be {most} at most, not {}", items.len())))
+        }
     }
 }
 
@@ -104,7 +92,10 @@ fn add_prop(props: &mut Vec<Prop>, kind: PropKind, at: Vector) -> Checked<()> {
     let prop = Prop { kind, at, velocity: Vector::ZERO };
     let overlaps = |other: &Prop| other.at.distance(at) < other.radius() + prop.radius();
     if let Some(other) = props.iter().position(overlaps) {
-        return flaw(format!(".props[{}]", props.len()), format!("it overlaps props[{other}]"));
+        return Err(Refusal::at(
+            format!(".props[{}]", props.len()),
+            format!("it overlaps props[{other}]"),
+        ));
     }
     props.push(prop);
     Ok(())

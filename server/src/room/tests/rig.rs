@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use turnpike_engine::{
     host::{Record, Rules, Versioned},
@@ -33,34 +32,35 @@ pub(super) const ORDER_THAT_PANICS: u32 = u32::MAX;
 /// are allies.
 struct Echo;
 
-#[derive(Serialize, Deserialize)]
-struct NoOptions {}
+/// The scene: a number of seats, and whether turns run on a clock. The option is the latter.
+type Table = (u16, bool);
 
 impl Game for Echo {
     const NAME: &str = "echo";
     const RULES_VERSION: u32 = 1;
-    type Options = NoOptions;
-    type Scene = u16;
+    type Options = bool;
+    type Scene = Table;
     type State = u32;
     type Orders = u32;
     type View = String;
 
-    fn setup(_: &NoOptions, entrants: &[Entrant], _: &mut Dice) -> Result<(u16, u32), Refusal> {
-        Ok((entrants.len() as u16, 0))
+    fn setup(on_clock: &bool, entrants: &[Entrant], _: &mut Dice) -> Result<(Table, u32), Refusal> {
+        Ok(((entrants.len() as u16, *on_clock), 0))
     }
 
-    fn status(seats: &u16, played: &u32) -> Status {
+    fn status((seats, on_clock): &Table, played: &u32) -> Status {
         match *played {
             LAST_TURN => Status::Over(Outcome::new("done", vec![])),
+            _ if *on_clock => Status::OnClock((0..*seats).map(Seat).collect()),
             _ => Status::Waiting((0..*seats).map(Seat).collect()),
         }
     }
 
-    fn check(_: &u16, _: &u32, proposal: &Proposal<u32>) -> Result<(), Refusal> {
+    fn check(_: &Table, _: &u32, proposal: &Proposal<u32>) -> Result<(), Refusal> {
         if proposal.orders == ORDER_THAT_IS_REFUSED { Err(Refusal::new("no")) } else { Ok(()) }
     }
 
-    fn resolve(_: &u16, played: &mut u32, moves: &[Move<u32>], _: &mut Dice) -> Report {
+    fn resolve(_: &Table, played: &mut u32, moves: &[Move<u32>], _: &mut Dice) -> Report {
         *played += 1;
         let mut report = Report::default();
         for each in moves {
@@ -71,11 +71,16 @@ impl Game for Echo {
         report
     }
 
-    fn view(_: &u16, played: &u32, viewer: Viewer) -> String {
+    fn view(_: &Table, played: &u32, viewer: Viewer) -> String {
         format!("{viewer:?} after {played}")
     }
 
-    fn shares(_: &u16, _: &u32, seat: Seat, ally: Seat) -> bool {
+    /// Orders that are up to two turns late are added to the earlier ones.
+    fn merge(_: &Table, _: &u32, arrival: turnpike_engine::Arrival<u32>) -> Option<u32> {
+        (arrival.turns_late <= 2).then(|| arrival.orders + arrival.earlier.unwrap_or(0))
+    }
+
+    fn shares(_: &Table, _: &u32, seat: Seat, ally: Seat) -> bool {
         seat.0 < 2 && ally.0 < 2
     }
 }
@@ -127,7 +132,7 @@ impl Rig {
             game: Echo::NAME.into(),
             seats: humans,
             bots: 0,
-            options: Json::of(&NoOptions {}),
+            options: Json::of(&false),
             seed: "seed".into(),
             seed_chosen: true,
             turn_ms: Some(TURN_MS),

@@ -14,6 +14,7 @@ use turnpike::{
     Connection, Update,
     protocol::{
         Json, Match, MatchStatus,
+        dungeon::Town,
         http::{Join, MatchQuery, Stakes},
     },
 };
@@ -25,6 +26,7 @@ use super::{
     muster::Muster,
     table::Table,
     terminal::{Terminal, stop_signal},
+    town::TownScreen,
     widgets,
 };
 use crate::session::{Intent, Session, Visit, locate};
@@ -33,11 +35,12 @@ use crate::session::{Intent, Session, Visit, locate};
 const FRAME: Duration = Duration::from_micros(31_250);
 /// Often enough for a countdown.
 const STILL_FRAME: Duration = Duration::from_millis(200);
-const LIST_EVERY: Duration = Duration::from_secs(2);
+const POLL_EVERY: Duration = Duration::from_secs(2);
 
 enum Screen {
     Lobby(Box<Lobby>),
     Garage(Box<Garage>),
+    Town(Box<TownScreen>),
     Muster(Box<Muster>),
     Table(Box<Table>),
 }
@@ -48,6 +51,7 @@ enum Done {
     Listed(anyhow::Result<Vec<Match>>),
     Arranged,
     AtHome(Json),
+    Looked(Result<Box<Town>, turnpike::Error>),
     Quoted(Stakes, u64),
 }
 
@@ -59,7 +63,7 @@ struct App {
     requests: JoinSet<anyhow::Result<Done>>,
     /// A move to another screen is under way, so an impatient key cannot make a second match.
     travelling: bool,
-    list_due: Option<Instant>,
+    poll_due: Option<Instant>,
     window: Size,
 }
 
@@ -71,7 +75,7 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
         connection: None,
         requests: JoinSet::new(),
         travelling: false,
-        list_due: None,
+        poll_due: None,
         window: Size::MAX,
     };
     app.arrive(place)?;
@@ -95,7 +99,7 @@ impl App {
             let moving = matches!(&self.screen, Screen::Table(table) if table.is_moving());
             // A burst of messages is drawn once.
             let draw_at = drawn + if changed || moving { FRAME } else { STILL_FRAME };
-            let list_at = self.list_due.map(tokio::time::sleep_until);
+            let poll_at = self.poll_due.map(tokio::time::sleep_until);
             let event = tokio::select! {
                 biased;
                 () = &mut stop => return Ok(()),
@@ -103,7 +107,7 @@ impl App {
                 input = inputs.next() => Event::Input(input.context("The terminal has closed")??),
                 Some(done) = self.requests.join_next() => Event::Done(done?),
                 Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
-                Some(()) = OptionFuture::from(list_at) => Event::ListDue,
+                Some(()) = OptionFuture::from(poll_at) => Event::PollDue,
             };
             let now = Instant::now();
             if let Screen::Table(table) = &mut self.screen {
@@ -121,6 +125,7 @@ impl App {
                     _ if widgets::is_cramped(self.window) => widgets::ask_for_room(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),
                     Screen::Garage(garage) => garage.draw(frame),
+                    Screen::Town(town) => town.draw(frame),
                     Screen::Muster(muster) => muster.draw(frame),
                     Screen::Table(table) => table.draw(frame),
                 })?;
@@ -159,7 +164,7 @@ impl App {
                 table.end_link(error.to_string());
             }
             (Event::Done(Ok(Done::Listed(matches))), Screen::Lobby(lobby)) => {
-                self.list_due = Some(Instant::now() + LIST_EVERY);
+                self.poll_due = Some(Instant::now() + POLL_EVERY);
                 lobby.list(matches.map_err(|error| format!("{error:#}")));
             }
             (Event::Done(Ok(Done::Arrived(place))), _) => {
@@ -170,14 +175,32 @@ impl App {
                 Ok(gang) => garage.update(gang),
                 Err(cause) => garage.complain(cause.to_string()),
             },
+            (Event::Done(Ok(Done::AtHome(home))), Screen::Town(town)) => match home.read() {
+                Ok(after) => town.done(after),
+                Err(cause) => town.complain(cause.to_string()),
+            },
+            (Event::Done(Ok(Done::Looked(looked))), Screen::Town(town)) => {
+                self.poll_due = Some(Instant::now() + POLL_EVERY);
+                match looked {
+                    Ok(now) => town.refresh(*now),
+                    Err(error) => town.complain(error.to_string()),
+                }
+            }
             (Event::Done(Ok(Done::Quoted(stakes, asked))), Screen::Muster(muster)) => {
                 muster.quoted(stakes, asked)
             }
             (Event::Done(Err(error)), _) => self.settle(Err(error)),
-            (Event::ListDue, _) => {
-                self.list_due = None;
+            (Event::PollDue, screen) => {
+                self.poll_due = None;
+                // Wounds heal and crops ripen while the town is on show.
+                let in_town = matches!(screen, Screen::Town(_));
                 if let Some(session) = self.session.clone() {
-                    self.requests.spawn(async move { Ok(Done::Listed(list(&session).await)) });
+                    self.requests.spawn(async move {
+                        Ok(match in_town {
+                            true => Done::Looked(session.client.home("dungeon").await),
+                            false => Done::Listed(list(&session).await),
+                        })
+                    });
                 }
             }
             _ => {}
@@ -193,6 +216,7 @@ impl App {
             _ if widgets::is_cramped(self.window) => Vec::new(),
             (_, Screen::Lobby(lobby)) => lobby.press(key).into_iter().collect(),
             (_, Screen::Garage(garage)) => garage.press(key).into_iter().collect(),
+            (_, Screen::Town(town)) => town.press(key).into_iter().collect(),
             (_, Screen::Muster(muster)) => muster.press(key).into_iter().collect(),
             (_, Screen::Table(table)) => table.press(key),
         }
@@ -204,6 +228,7 @@ impl App {
         match &mut self.screen {
             Screen::Lobby(lobby) => lobby.complain(complaint),
             Screen::Garage(garage) => garage.complain(complaint),
+            Screen::Town(town) => town.complain(complaint),
             Screen::Muster(muster) => muster.complain(complaint),
             Screen::Table(table) => table.complain(complaint),
         }
@@ -218,6 +243,9 @@ impl App {
             Place::Garage(session, gang) => {
                 (Screen::Garage(Box::new(Garage::new(*gang))), None, Some(session))
             }
+            Place::Town(session, town) => {
+                (Screen::Town(Box::new(TownScreen::new(*town))), None, Some(session))
+            }
             Place::Muster(session, muster) => (Screen::Muster(muster), None, Some(session)),
             Place::Match(visit) => {
                 let table = Table::live(visit.info.clone(), visit.session.account.id)?;
@@ -228,7 +256,7 @@ impl App {
                 (Screen::Table(Box::new(Table::replay(*recording, reader)?)), None, session)
             }
         };
-        self.list_due = matches!(screen, Screen::Lobby(_)).then(Instant::now);
+        self.poll_due = matches!(screen, Screen::Lobby(_) | Screen::Town(_)).then(Instant::now);
         (self.screen, self.connection, self.session) = (screen, connection, session);
         if let Screen::Muster(muster) = &mut self.screen {
             let action = muster.ask_for_quote();
@@ -294,13 +322,13 @@ enum Event {
     Input(Input),
     Socket(Result<Update, turnpike::Error>),
     Done(anyhow::Result<Done>),
-    ListDue,
+    PollDue,
 }
 
 async fn travel(session: Session, destination: Destination) -> anyhow::Result<Place> {
     let visit = match destination {
         Destination::Lobby => return Ok(Place::Lobby(session)),
-        Destination::Garage => return Place::garage(session).await,
+        Destination::Home(game) => return Place::home(session, game).await,
         Destination::CallOff(id) => {
             // Others may have joined and started it meanwhile, which is no reason to stay.
             session.client.cancel(id).await.ok();

@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 use ratatui::{Frame, style::Stylize, text::Line};
 use serde_json::{Map, Value, json};
-use turnpike::protocol::{Json, http::NewMatch};
+use turnpike::protocol::{Json, http::NewMatch, raid};
 
 use super::{keys::Key, stage, widgets};
 use crate::text::time_left;
@@ -45,14 +45,20 @@ impl Form {
         };
         let numbers = |range: std::ops::RangeInclusive<u64>| range.collect::<Value>();
         let game = field(GAME, "Game", json!(stage::GAMES), 0);
+        let seats = || {
+            [field(PLAYERS, "Players", numbers(0..=4), 1), field(BOTS, "Bots", numbers(0..=4), 0)]
+        };
         if self.value(&game) == "raid" {
-            let levels =
-                json!(["tutorial", "archmage", "ogre", "warden", "tempest", "weaver", "stalker"]);
-            let seats = [
-                field(PLAYERS, "Players", numbers(0..=4), 1),
-                field(BOTS, "Bots", numbers(0..=4), 0),
-            ];
-            return [game, field("level", "Level", levels, 0)].into_iter().chain(seats).collect();
+            let level = field("level", "Level", json!(raid::LEVELS), 0);
+            return [game, level].into_iter().chain(seats()).collect();
+        }
+        if self.value(&game) == "dungeon" {
+            let system =
+                field("initiative", "Initiative", json!(["meter", "turnpoints", "atb"]), 0);
+            let clock = (self.value(&system) == "atb")
+                .then(|| field("clock", "Clock", json!(["wait", "active"]), 0));
+            let first = [game, field("dungeon", "Dungeon", numbers(0..=4), 0), system];
+            return first.into_iter().chain(clock).chain(seats()).collect();
         }
         let mode = field("mode", "Mode", json!(["race", "deathrace", "arena", "practice"]), 0);
         let (tracks, has_laps) = match self.value(&mode).as_str() {

@@ -101,7 +101,8 @@ impl Lobby {
             KeyCode::Enter => return self.way_in().map(|(_, destination)| destination),
             KeyCode::Char('w') => return self.chosen().map(|info| Destination::Watch(info.id)),
             KeyCode::Char('p') => return Some(Destination::Create(options::quick_race())),
-            KeyCode::Char('g') => return Some(Destination::Garage),
+            KeyCode::Char('g') => return Some(Destination::Home("road")),
+            KeyCode::Char('d') => return Some(Destination::Home("dungeon")),
             KeyCode::Char('n') => self.dialog = Some(Dialog::New(Form::default())),
             KeyCode::Char('j') => self.dialog = Some(Dialog::Code(Typing::default())),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
@@ -118,7 +119,8 @@ impl Lobby {
             Some(Dialog::Code(_)) => return vec![("Enter", "join"), ("Esc", "cancel")],
             _ => {}
         }
-        let mut keys = vec![("p", "race bots"), ("n", "new"), ("g", "garage"), ("j", "code")];
+        let mut keys =
+            vec![("p", "race bots"), ("n", "new"), ("g", "garage"), ("d", "town"), ("j", "code")];
         keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
         keys.extend(
             self.chosen().map(|_| [("w", "watch"), ("↑↓", "choose")]).into_iter().flatten(),

@@ -2,6 +2,7 @@
 
 mod app;
 mod chat;
+mod dungeon;
 mod form;
 pub(crate) mod garage;
 mod keys;
@@ -14,12 +15,14 @@ mod table;
 mod terminal;
 #[cfg(test)]
 mod tests;
+pub(crate) mod town;
 mod waiting_room;
 mod widgets;
 
 pub(crate) use app::run;
 use turnpike::protocol::{
     Json, MatchId, MatchStatus, Seat,
+    dungeon::Town,
     http::{EmptySeats, Join, NewMatch},
     road::Gang,
     socket::ClientMessage,
@@ -35,6 +38,7 @@ use crate::{
 pub(crate) enum Place {
     Lobby(Session),
     Garage(Session, Box<Gang>),
+    Town(Session, Box<Town>),
     Muster(Session, Box<Muster>),
     Match(Box<Visit>),
     Replay(Box<Recording>, Option<Session>),
@@ -60,9 +64,12 @@ impl Place {
         Ok(Self::Match(Box::new(visit)))
     }
 
-    pub(crate) async fn garage(session: Session) -> anyhow::Result<Self> {
-        let gang = session.client.home("road").await?;
-        Ok(Self::Garage(session, gang))
+    pub(crate) async fn home(session: Session, game: &str) -> anyhow::Result<Self> {
+        let home: Json = session.client.home(game).await?;
+        Ok(match game {
+            "road" => Self::Garage(session, home.read()?),
+            _ => Self::Town(session, home.read()?),
+        })
     }
 
     async fn replay(session: Session, id: MatchId) -> anyhow::Result<Self> {
@@ -95,7 +102,8 @@ enum Destination {
     Seat(MatchId, Join),
     /// Cancels a match, and goes to the lobby.
     CallOff(MatchId),
-    Garage,
+    /// The account's home in a game.
+    Home(&'static str),
     Watch(MatchId),
     Replay(MatchId),
     Rematch(MatchId),

@@ -14,19 +14,24 @@ use turnpike::protocol::{
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
 
-use super::{Action, keys::Key, raid::Raid, road::Race};
+use super::{Action, dungeon::Expedition, keys::Key, raid::Raid, road::Race};
 use crate::recording::Recording;
 
-pub(super) const GAMES: [&str; 2] = ["road", "raid"];
+pub(super) const GAMES: [&str; 3] = ["road", "raid", "dungeon"];
+/// The games whose homes have a screen, and its name.
+pub(super) const HOMES: [(&str, &str); 2] = [("road", "garage"), ("dungeon", "town")];
 
 /// It plays, spectates and replays, and holds no rules.
 pub(super) trait Stage {
     fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed>;
     fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed>;
     fn accepted(&mut self, id: Option<u64>);
-    fn preview(&mut self, preview: &Preview) -> Result<(), Malformed>;
     fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed>;
     fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed>;
+
+    fn preview(&mut self, _preview: &Preview) -> Result<(), Malformed> {
+        Ok(())
+    }
 
     fn answer(&mut self, _answer: &Answer) -> Result<Vec<Action>, Malformed> {
         Ok(Vec::new())
@@ -35,6 +40,14 @@ pub(super) trait Stage {
     /// The orders with this id were refused.
     fn refused(&mut self, _id: u64) -> Vec<Action> {
         Vec::new()
+    }
+
+    /// The orders with this id came too late.
+    fn stale(&mut self, _id: u64) {}
+
+    /// Its turns are closing by themselves, so their deadlines mean nothing to a player.
+    fn is_on_clock(&self) -> bool {
+        false
     }
 
     /// The viewer still has orders to give in this match.
@@ -89,6 +102,7 @@ pub(super) fn live(
 ) -> Result<Box<dyn Stage>, Malformed> {
     Ok(match game {
         "raid" => Box::new(Raid::live(scene.read()?, seat, view.read()?)),
+        "dungeon" => Box::new(Expedition::live(scene.read()?, seat, view.read()?)),
         _ => Box::new(Race::live(scene.read()?, seat, turns_played, view.read()?)),
     })
 }
@@ -100,6 +114,7 @@ pub(super) fn replay(
 ) -> Result<Box<dyn Stage>, Malformed> {
     Ok(match recording.header.info.game.as_str() {
         "raid" => Box::new(Raid::replay(recording)?),
+        "dungeon" => Box::new(Expedition::replay(recording)?),
         _ => Box::new(Race::replay(recording, star)?),
     })
 }

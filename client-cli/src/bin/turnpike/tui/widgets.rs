@@ -62,6 +62,13 @@ pub(super) fn choice(label: &str, is_chosen: bool) -> Line<'static> {
     }
 }
 
+/// A bar of some cells, in eighths. It is empty only at nothing, and full only at the whole.
+pub(super) fn bar(part: u64, whole: u64, cells: usize) -> String {
+    const EIGHTHS: [char; 9] = ['·', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];
+    let eighths = (part.min(whole) * cells as u64 * 8 / whole.max(1)).max(part.min(1)) as usize;
+    (0..cells).map(|cell| EIGHTHS[eighths.saturating_sub(cell * 8).min(8)]).collect()
+}
+
 /// A line that is being typed.
 #[derive(Default)]
 pub(super) struct Typing(String);

@@ -9,7 +9,7 @@ use ratatui::{
 };
 use turnpike::protocol::{
     Outcome,
-    raid::{Ability, Class, Event, Forecast, Hero, Mark},
+    raid::{Class, Event, Forecast, Hero, Mark},
 };
 
 use super::{
@@ -17,22 +17,11 @@ use super::{
     board::{BOSS_ROWS, Grid, colour, glyph},
 };
 use crate::{
-    text::{self, fit, spelled},
+    text::{self, fit, title},
     tui::stage::{Company, Stage},
 };
 
 const BAR_CELLS: u64 = 10;
-
-fn title(ability: Ability) -> String {
-    let capital = |word: &str| {
-        word.chars()
-            .take(1)
-            .flat_map(char::to_uppercase)
-            .chain(word.chars().skip(1))
-            .collect::<String>()
-    };
-    spelled(&ability).split(' ').map(capital).collect::<Vec<_>>().join(" ")
-}
 
 fn pips(filled: u8, [full, empty]: [&str; 2]) -> String {
     (0..3).map(|pip| if pip < filled { full } else { empty }).collect()
@@ -42,10 +31,10 @@ fn tell(event: &Event) -> Option<Line<'static>> {
     Some(match event {
         Event::Blocked { hero } => format!("The {hero}'s tile was taken.").into(),
         Event::Ability { hero, ability, damage: 0, .. } => {
-            format!("{hero}: {}", title(*ability)).into()
+            format!("{hero}: {}", title(ability)).into()
         }
         Event::Ability { hero, ability, damage, .. } => {
-            format!("{hero}: {}, {damage}", title(*ability)).into()
+            format!("{hero}: {}, {damage}", title(ability)).into()
         }
         Event::Storm { damage } => format!("The storm strikes, {damage}").into(),
         Event::Attack { name, symbol, .. } => {
@@ -141,8 +130,8 @@ impl Raid {
         let deed = match forecast.map(|forecast| (forecast.ability, forecast.damage)) {
             _ if hero.hp == 0 => "fallen".into(),
             Some(_) if self.scene.bots.contains(&hero.seat) => "moves after you".into(),
-            Some((Some(ability), 0)) => title(ability),
-            Some((Some(ability), damage)) => format!("{} {damage}", title(ability)),
+            Some((Some(ability), 0)) => title(&ability),
+            Some((Some(ability), damage)) => format!("{} {damage}", title(&ability)),
             Some((None, _)) => "nothing".into(),
             None => String::new(),
         };
@@ -198,8 +187,8 @@ impl Raid {
             format!(" moves {}; {}", info.moves, info.gains).into(),
         ]);
         let abilities = info.abilities.iter().map(|each| match Some(each.ability) == active {
-            true => Line::from(format!("▶ {}: {}", title(each.ability), each.about)).bold(),
-            false => Line::from(format!("  {}: {}", title(each.ability), each.about)).dim(),
+            true => Line::from(format!("▶ {}: {}", title(&each.ability), each.about)).bold(),
+            false => Line::from(format!("  {}: {}", title(&each.ability), each.about)).dim(),
         });
         [heading].into_iter().chain(abilities).collect()
     }

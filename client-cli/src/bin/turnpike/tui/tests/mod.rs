@@ -1,5 +1,6 @@
 //! Screens, fed messages that `scripts/record --screens` took from a real server.
 
+mod dungeon;
 mod fight;
 mod raid;
 

@@ -1,16 +1,13 @@
 //! One match, live or replayed, whatever its game: the link, the waiting room, chat, the turn's
 //! clock, and the ways out. The game's own screen sits in the middle.
 
+mod draw;
+
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 use crossterm::event::{KeyCode, KeyEvent};
-use ratatui::{
-    Frame,
-    layout::{Constraint, Layout, Position, Rect},
-    style::Stylize,
-    text::Line,
-};
+use ratatui::layout::{Position, Rect};
 use turnpike::protocol::{
     AccountId, Code, Json, Malformed, Match, MatchStatus, Outcome, Seat,
     http::NewMatch,
@@ -20,16 +17,14 @@ use turnpike::protocol::{
 use super::{
     Action, Arrangement, Destination,
     chat::Chat,
-    keys::{self, Key},
-    stage::{self, Company, Stage},
+    keys::Key,
+    stage::{self, Stage},
     waiting_room::WaitingRoom,
-    widgets::{self, Typed, Typing},
+    widgets::{Typed, Typing},
 };
-use crate::{recording::Recording, text};
+use crate::recording::Recording;
 
-const CHAT_SHOWN_FOR: Duration = Duration::from_secs(15);
 const COMPLAINT_SHOWN_FOR: Duration = Duration::from_secs(5);
-const HURRY_FROM: Duration = Duration::from_secs(5);
 
 pub(super) struct Table {
     info: Match,
@@ -76,12 +71,6 @@ enum Drastic {
 
 /// Orders count their ids from 1.
 const RESIGNATION_ID: u64 = 0;
-
-/// The title, the stage, the status line and the keys.
-fn rows(window: Rect) -> [Rect; 4] {
-    let line = Constraint::Length(1);
-    Layout::vertical([line, Constraint::Fill(1), line, line]).areas(window)
-}
 
 impl Table {
     fn new(info: Match, reader: Option<AccountId>, link: Link) -> anyhow::Result<Self> {
@@ -226,7 +215,9 @@ impl Table {
                 stage.as_mut().map(|stage| stage.over(over.view.as_ref())).transpose()?;
             }
             // A key pressed as the turn closed counts for the next one.
-            (ServerMessage::Error(failure), _) if failure.code == Code::StaleTurn => {}
+            (ServerMessage::Error(failure), stage) if failure.code == Code::StaleTurn => {
+                stage.iter_mut().zip(id).for_each(|(stage, id)| stage.stale(id));
+            }
             (ServerMessage::Error(failure), stage) => {
                 let actions = stage.as_mut().zip(id).map(|(stage, id)| stage.refused(id));
                 self.complain(failure.message);
@@ -255,8 +246,10 @@ impl Table {
         self.stage.as_ref().filter(|stage| stage.is_playing()).map(|_| Drastic::Resign)
     }
 
-    fn can_go_home(&self) -> bool {
-        self.result().is_some() && self.seat.is_some() && self.info.game == "road"
+    /// The game and the name of its home, once the player may go there.
+    fn home(&self) -> Option<(&'static str, &'static str)> {
+        let home = stage::HOMES.into_iter().find(|(game, _)| *game == self.info.game);
+        home.filter(|_| self.result().is_some() && self.seat.is_some())
     }
 
     fn sequel(&self) -> Option<NewMatch> {
@@ -273,7 +266,7 @@ impl Table {
     pub(super) fn click(&mut self, at: Position, window: Rect) -> Vec<Action> {
         let stage = self.stage.as_mut().filter(|_| self.dialog.is_none() && self.link == Link::Up);
         self.complaint = None;
-        stage.map(|stage| stage.click(at, rows(window)[1])).unwrap_or_default()
+        stage.map(|stage| stage.click(at, draw::rows(window)[1])).unwrap_or_default()
     }
 
     /// Those who took part can call a rematch or join it. Others can watch one that has been called.
@@ -345,7 +338,12 @@ impl Table {
             KeyCode::Char('n') if self.sequel().is_some() => {
                 return self.sequel().map(Destination::Create).map(go).unwrap_or_default();
             }
-            KeyCode::Char('g') if self.can_go_home() => return go(Destination::Garage),
+            KeyCode::Char('g') if self.home().is_some() => {
+                return self
+                    .home()
+                    .map(|(game, _)| go(Destination::Home(game)))
+                    .unwrap_or_default();
+            }
             code => {
                 return match (self.is_waiting_room(), self.reader, &mut self.stage) {
                     (_, _, Some(stage)) => stage.press(key),
@@ -371,7 +369,7 @@ impl Table {
             keys.extend(self.sequel().map(|_| ("n", "next level")));
             keys.extend(self.stage.as_ref().map(|_| ("r", "replay")));
             keys.extend(self.rematch().map(|_| ("m", "rematch")));
-            keys.extend(self.can_go_home().then_some(("g", "garage")));
+            keys.extend(self.home().map(|(_, name)| ("g", name)));
             keys.extend(ways_out);
         }
         match (&self.stage, self.reader) {
@@ -387,89 +385,5 @@ impl Table {
         let mut taken = std::collections::BTreeSet::new();
         keys.retain(|(key, _)| taken.insert(*key));
         keys
-    }
-
-    pub(super) fn draw(&self, frame: &mut Frame) {
-        let [title, body, status, bar] = rows(frame.area());
-        let company = Company { info: &self.info, seat: self.seat, thinking: &self.thinking };
-        let headline =
-            self.stage.as_ref().map_or_else(|| text::summary(&self.info), |stage| stage.headline());
-        widgets::title_bar(
-            frame,
-            title,
-            &format!("{} · {headline}", self.info.code),
-            &self.clock(),
-        );
-
-        let chat = match (&self.stage, self.reader) {
-            (Some(stage), _) => stage.draw(frame, body, &company, self.result()),
-            (None, Some(reader)) if self.is_waiting_room() => {
-                self.waiting_room.draw(frame, body, &self.info, reader)
-            }
-            _ => body,
-        };
-        let lingers = self.stage.is_none() || matches!(self.dialog, Some(Dialog::Chat(_)));
-        self.chat.draw(
-            frame,
-            chat,
-            if lingers { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
-        );
-        if let (None, Some(outcome)) = (&self.stage, &self.outcome) {
-            widgets::popup(frame, body, "No match", vec![text::ending(outcome).into()]);
-        }
-        frame
-            .render_widget(self.status(&company), Rect { x: 1, width: status.width - 1, ..status });
-        keys::draw_bar(frame, bar, &self.keys());
-        match &self.dialog {
-            Some(Dialog::Chat(typing)) => typing.draw(frame, status, "Say"),
-            Some(Dialog::Confirm(Drastic::Resign)) => {
-                widgets::popup(
-                    frame,
-                    body,
-                    "Resign",
-                    vec!["Give up this match for good? (y/n)".into()],
-                );
-            }
-            Some(Dialog::Confirm(Drastic::Cancel)) => {
-                widgets::popup(
-                    frame,
-                    body,
-                    "Cancel",
-                    vec!["Call the match off for everyone? (y/n)".into()],
-                );
-            }
-            Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
-            None => {}
-        }
-    }
-
-    fn clock(&self) -> String {
-        match (&self.link, self.deadline.map(|deadline| deadline.saturating_sub(self.now))) {
-            (Link::None, _) => "REPLAY".into(),
-            (Link::Connecting | Link::Lost(_) | Link::Ended(_), _) => "OFFLINE".into(),
-            (Link::Up, Some(left)) => {
-                let alarm = if left < HURRY_FROM { "! " } else { "" };
-                format!("{alarm}{} left", text::time_left(left.as_millis() as u64))
-            }
-            (Link::Up, None) if self.seat.is_none() => "WATCHING".into(),
-            (Link::Up, None) => String::new(),
-        }
-    }
-
-    fn status(&self, company: &Company) -> Line<'static> {
-        match (&self.link, &self.complaint, &self.stage) {
-            (Link::Ended(cause), ..) => Line::from(cause.clone()).red().bold(),
-            (Link::Lost(cause), ..) => {
-                Line::from(format!("Connection lost. Reconnecting… ({cause})")).red().bold()
-            }
-            (_, Some((_, complaint)), _) => Line::from(complaint.clone()).red().bold(),
-            (Link::Connecting, ..) => "Connecting…".into(),
-            (Link::Up, ..) if self.info.rematch.is_some() && self.result().is_some() => {
-                Line::from("A rematch has been called. Press m to go there.").bold()
-            }
-            (_, _, Some(stage)) => stage.status(company),
-            _ if self.is_waiting_room() => "The match starts when every seat is taken.".into(),
-            _ => Line::default(),
-        }
     }
 }

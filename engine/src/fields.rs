@@ -1,4 +1,26 @@
+//! Checks of what players write into options and content.
+
+use std::{fmt::Display, ops::RangeInclusive};
+
 use crate::Refusal;
+
+/// Refuses a field that is out of range.
+///
+/// ```
+/// let refusal = turnpike_engine::within("laps", 0, 1..=10).unwrap_err();
+/// assert_eq!(refusal.to_string(), "laps: must be from 1 to 10, not 0");
+/// ```
+pub fn within<T: PartialOrd + Display>(
+    field: impl Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<T, Refusal> {
+    let (least, most) = (range.start(), range.end());
+    match range.contains(&value) {
+        true => Ok(value),
+        false => Err(Refusal::at(field, format!("must be from {least} to {most}, not {value}"))),
+    }
+}
 
 /// Checks a name that a player wrote into some content, such as a track's, and that others will
 /// read. Control characters are refused, and so are those that rearrange the text around them.

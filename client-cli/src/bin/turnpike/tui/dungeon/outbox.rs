@@ -1,0 +1,75 @@
+//! The orders that a player has given and that have not played yet.
+
+use turnpike::protocol::{
+    Json, Malformed,
+    dungeon::{CombatantId, Orders, Vote},
+    socket::{self, ClientMessage, Prompt},
+};
+
+use crate::tui::Action;
+
+#[derive(Default)]
+pub(super) struct Outbox {
+    /// The last to be prompted.
+    turn: u32,
+    sent: Vec<Sent>,
+    ids_used: u64,
+}
+
+struct Sent {
+    id: u64,
+    /// The turn whose view it answered. On a clock, that is what keeps it from counting twice.
+    turn: u32,
+    orders: Orders,
+    is_stored: bool,
+}
+
+impl Sent {
+    fn message(&self) -> Action {
+        let orders = socket::Orders::builder().turn(self.turn).orders(Json::of(&self.orders));
+        Action::Send(ClientMessage::Orders(orders.ready(true).build()), Some(self.id))
+    }
+}
+
+impl Outbox {
+    pub(super) fn send(&mut self, orders: Orders) -> Action {
+        self.ids_used += 1;
+        // A vote replaces the last.
+        self.sent.retain(|sent| sent.orders.vote.is_none());
+        let sent = Sent { id: self.ids_used, turn: self.turn, orders, is_stored: false };
+        let message = sent.message();
+        self.sent.push(sent);
+        message
+    }
+
+    /// Gives what may never have arrived, to be sent again.
+    pub(super) fn prompt(
+        &mut self,
+        prompt: &Prompt,
+        on_clock: bool,
+    ) -> Result<Vec<Action>, Malformed> {
+        self.turn = prompt.turn;
+        self.sent.retain(|sent| !sent.is_stored && (on_clock || sent.turn == prompt.turn));
+        let again = self.sent.iter().map(Sent::message).collect();
+        if let Some(orders) = prompt.orders.as_ref().map(Json::read).transpose()? {
+            self.sent.insert(0, Sent { id: 0, turn: prompt.turn, orders, is_stored: true });
+        }
+        Ok(again)
+    }
+
+    pub(super) fn accepted(&mut self, id: u64) {
+        self.sent.iter_mut().filter(|sent| sent.id == id).for_each(|sent| sent.is_stored = true);
+    }
+
+    pub(super) fn withdraw(&mut self, id: u64) {
+        self.sent.retain(|sent| sent.id != id || sent.is_stored);
+    }
+
+    pub(super) fn has_action_for(&self, hero: CombatantId) -> bool {
+        self.sent.iter().flat_map(|sent| &sent.orders.actions).any(|action| action.actor == hero)
+    }
+
+    pub(super) fn vote(&self) -> Option<Vote> {
+        self.sent.iter().rev().find_map(|sent| sent.orders.vote)
+    }
+}

@@ -1,0 +1,114 @@
+//! What is drawn around a game's stage.
+
+use std::time::Duration;
+
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
+    text::Line,
+};
+
+use super::{Dialog, Drastic, Link, Table};
+use crate::{
+    text,
+    tui::{keys, stage::Company, widgets},
+};
+
+const CHAT_SHOWN_FOR: Duration = Duration::from_secs(15);
+const HURRY_FROM: Duration = Duration::from_secs(5);
+
+/// The title, the stage, the status line and the keys.
+pub(super) fn rows(window: Rect) -> [Rect; 4] {
+    let line = Constraint::Length(1);
+    Layout::vertical([line, Constraint::Fill(1), line, line]).areas(window)
+}
+
+impl Table {
+    pub(in crate::tui) fn draw(&self, frame: &mut Frame) {
+        let [title, body, status, bar] = rows(frame.area());
+        let company = Company { info: &self.info, seat: self.seat, thinking: &self.thinking };
+        let headline =
+            self.stage.as_ref().map_or_else(|| text::summary(&self.info), |stage| stage.headline());
+        widgets::title_bar(
+            frame,
+            title,
+            &format!("{} · {headline}", self.info.code),
+            &self.clock(),
+        );
+
+        let chat = match (&self.stage, self.reader) {
+            (Some(stage), _) => stage.draw(frame, body, &company, self.result()),
+            (None, Some(reader)) if self.is_waiting_room() => {
+                self.waiting_room.draw(frame, body, &self.info, reader)
+            }
+            _ => body,
+        };
+        let lingers = self.stage.is_none() || matches!(self.dialog, Some(Dialog::Chat(_)));
+        self.chat.draw(
+            frame,
+            chat,
+            if lingers { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
+        );
+        if let (None, Some(outcome)) = (&self.stage, &self.outcome) {
+            widgets::popup(frame, body, "No match", vec![text::ending(outcome).into()]);
+        }
+        frame
+            .render_widget(self.status(&company), Rect { x: 1, width: status.width - 1, ..status });
+        keys::draw_bar(frame, bar, &self.keys());
+        match &self.dialog {
+            Some(Dialog::Chat(typing)) => typing.draw(frame, status, "Say"),
+            Some(Dialog::Confirm(Drastic::Resign)) => {
+                widgets::popup(
+                    frame,
+                    body,
+                    "Resign",
+                    vec!["Give up this match for good? (y/n)".into()],
+                );
+            }
+            Some(Dialog::Confirm(Drastic::Cancel)) => {
+                widgets::popup(
+                    frame,
+                    body,
+                    "Cancel",
+                    vec!["Call the match off for everyone? (y/n)".into()],
+                );
+            }
+            Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
+            None => {}
+        }
+    }
+
+    fn clock(&self) -> String {
+        match (&self.link, self.deadline.map(|deadline| deadline.saturating_sub(self.now))) {
+            (Link::None, _) => "REPLAY".into(),
+            (Link::Connecting | Link::Lost(_) | Link::Ended(_), _) => "OFFLINE".into(),
+            (Link::Up, _) if self.stage.as_ref().is_some_and(|stage| stage.is_on_clock()) => {
+                "LIVE".into()
+            }
+            (Link::Up, Some(left)) => {
+                let alarm = if left < HURRY_FROM { "! " } else { "" };
+                format!("{alarm}{} left", text::time_left(left.as_millis() as u64))
+            }
+            (Link::Up, None) if self.seat.is_none() => "WATCHING".into(),
+            (Link::Up, None) => String::new(),
+        }
+    }
+
+    fn status(&self, company: &Company) -> Line<'static> {
+        match (&self.link, &self.complaint, &self.stage) {
+            (Link::Ended(cause), ..) => Line::from(cause.clone()).red().bold(),
+            (Link::Lost(cause), ..) => {
+                Line::from(format!("Connection lost. Reconnecting… ({cause})")).red().bold()
+            }
+            (_, Some((_, complaint)), _) => Line::from(complaint.clone()).red().bold(),
+            (Link::Connecting, ..) => "Connecting…".into(),
+            (Link::Up, ..) if self.info.rematch.is_some() && self.result().is_some() => {
+                Line::from("A rematch has been called. Press m to go there.").bold()
+            }
+            (_, _, Some(stage)) => stage.status(company),
+            _ if self.is_waiting_room() => "The match starts when every seat is taken.".into(),
+            _ => Line::default(),
+        }
+    }
+}

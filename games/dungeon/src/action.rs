@@ -1,0 +1,154 @@
+//! What one action does.
+
+use turnpike_protocol::dungeon::{Action, Condition, Event, Reach, Skill, Verb};
+
+use crate::{
+    fighter::OVERCLOCK_PRICE,
+    orders::skill_of,
+    state::{End, id},
+    turn::Turn,
+};
+
+/// A monster that has abilities uses one in this many actions.
+const ABILITY_ONE_IN: u32 = 3;
+
+impl Turn<'_> {
+    pub(crate) fn monsters_choice(&mut self, actor: usize) -> Action {
+        let abilities = &self.state.fighters[actor].abilities;
+        let ability =
+            self.dice.pick(abilities).cloned().filter(|_| self.dice.below(ABILITY_ONE_IN) == 0);
+        let verb = if ability.is_some() { Verb::Ability } else { Verb::Attack };
+        Action::builder().actor(id(actor)).verb(verb).maybe_ability(ability).build()
+    }
+
+    pub(crate) fn perform(&mut self, action: &Action) {
+        let (actor, skill) = (action.actor.index(), skill_of(action));
+        let force = self.state.fighters[actor].attack() * skill.power / 100 + skill.amount;
+        let mut targets = self.targets(actor, skill, action.target.map(|target| target.index()));
+        self.tell(Event::Acted {
+            actor: action.actor,
+            verb: action.verb,
+            skill: skill.name.clone(),
+            targets: targets.iter().copied().map(id).collect(),
+        });
+        // First, so that a condition which this action gives its own actor lasts in full.
+        self.pay(action, skill);
+        if action.verb == Verb::Flee {
+            return self.flee();
+        }
+        for hit in 0..skill.hits {
+            if hit > 0 {
+                targets = self.targets(actor, skill, targets.first().copied());
+            }
+            targets.iter().for_each(|&target| self.land(actor, skill, force, target));
+        }
+    }
+
+    fn pay(&mut self, action: &Action, skill: &Skill) {
+        let (actor, state) = (action.actor.index(), &mut *self.state);
+        state.pace.iter_mut().for_each(|pace| pace.spend(actor, skill));
+        let fighter = &mut state.fighters[actor];
+        if let Some((seat, item)) = fighter.seat.zip(action.item.as_ref()) {
+            let items = &mut state.members[seat.index()].items;
+            items.entry(item.clone()).and_modify(|count| *count -= 1);
+            items.retain(|_, count| *count > 0);
+        }
+        fighter.mana -= skill.mana;
+        fighter.aggro = if skill.hides { 0 } else { fighter.aggro.saturating_add(fighter.clamour) };
+        let strain = match fighter.has(Condition::Overclock) {
+            true => (fighter.max_hp * OVERCLOCK_PRICE).div_ceil(100).min(fighter.hp - 1),
+            false => 0,
+        };
+        fighter.wear_conditions();
+        if strain > 0 {
+            self.hurt(actor, strain);
+        }
+    }
+
+    fn targets(&mut self, actor: usize, skill: &Skill, wanted: Option<usize>) -> Vec<usize> {
+        let is_hero = self.state.fighters[actor].is_hero();
+        let side = self.state.side(is_hero != skill.reach.is_hostile());
+        let wanted = wanted.filter(|&wanted| self.state.fighters[wanted].is_up());
+        let one = match skill.reach {
+            Reach::Enemies | Reach::Allies => return side.map(|(index, _)| index).collect(),
+            Reach::Enemy | Reach::Ally if wanted.is_some() => wanted,
+            Reach::Enemy if is_hero => side.min_by_key(|(_, each)| each.hp).map(|(index, _)| index),
+            Reach::Ally => {
+                side.min_by_key(|(_, each)| each.hp * 1000 / each.max_hp).map(|(index, _)| index)
+            }
+            Reach::Enemy => {
+                drop(side);
+                self.victim()
+            }
+            _ => Some(actor),
+        };
+        one.into_iter().collect()
+    }
+
+    /// A hero drawn by aggro, from those who taunt if any do.
+    fn victim(&mut self) -> Option<usize> {
+        let is_taunted = self.state.side(true).any(|(_, hero)| hero.has(Condition::Taunt));
+        let weights: Vec<_> = (self.state.side(true))
+            .filter(|(_, hero)| !is_taunted || hero.has(Condition::Taunt))
+            .map(|(index, hero)| (index, hero.aggro.clamp(1, 1 << 24)))
+            .collect();
+        let mut lot = self.dice.below(weights.iter().map(|(_, weight)| weight).sum());
+        let is_drawn =
+            |&(_, weight): &(_, u32)| lot.checked_sub(weight).map(|rest| lot = rest).is_none();
+        weights.into_iter().find(is_drawn).map(|(index, _)| index)
+    }
+
+    fn land(&mut self, actor: usize, skill: &Skill, force: u32, target: usize) {
+        let effect = match skill.reach.is_hostile() {
+            _ if skill.power + skill.amount == 0 => 0,
+            true => self.hurt(target, self.state.fighters[target].damage_from(force, skill)),
+            false => self.heal(target, force),
+        };
+        let doer = &mut self.state.fighters[actor];
+        doer.aggro = doer.aggro.saturating_add(effect);
+        let fighter = &mut self.state.fighters[target];
+        if !fighter.is_up() {
+            return;
+        }
+        fighter.mana = (fighter.mana + skill.restores_mana).min(fighter.max_mana);
+        if let Some(condition) = skill.condition {
+            fighter.take_on(condition, skill.turns);
+            self.tell(Event::Affected { target: id(target), condition });
+        }
+        if let Some(jolt) = skill.jolt {
+            self.state.pace.iter_mut().for_each(|pace| pace.jolt(target, jolt));
+            self.tell(Event::Jolted { target: id(target), jolt });
+        }
+    }
+
+    /// Gives the health that was lost.
+    fn hurt(&mut self, target: usize, damage: u32) -> u32 {
+        let fighter = &mut self.state.fighters[target];
+        let lost = damage.min(fighter.hp);
+        fighter.hp -= lost;
+        let hp = fighter.hp;
+        if hp == 0 {
+            fighter.stand_down();
+        }
+        self.tell(Event::Hurt { target: id(target), damage, hp });
+        lost
+    }
+
+    /// Gives the health that was gained.
+    pub(crate) fn heal(&mut self, target: usize, most: u32) -> u32 {
+        let fighter = &mut self.state.fighters[target];
+        let amount = most.min(fighter.max_hp - fighter.hp);
+        fighter.hp += amount;
+        let hp = fighter.hp;
+        self.tell(Event::Healed { target: id(target), amount, hp });
+        amount
+    }
+
+    fn flee(&mut self) {
+        let escaped = self.dice.below(100) < self.state.flee_chance();
+        self.tell(Event::Ran { escaped });
+        if escaped {
+            self.leave_fight(End::Fled);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! A bot scores each thing that a hero could do in points of health, less what it uses up.
+
+use std::collections::BTreeMap;
+
+use turnpike_engine::Seat;
+use turnpike_protocol::dungeon::{
+    Action, Combatant, Condition, Initiative, Jolt, Orders, Phase, Reach, Room, Scene, Skill, Verb,
+    View, Vote,
+};
+
+/// What a point of mana is worth, in percent of the hero's attack, outside the last fight.
+const MANA_WORTH: i64 = 22;
+/// What using up an item must gain, in points of health.
+const ITEM_WORTH: i64 = 30;
+
+pub(crate) fn orders(scene: &Scene, view: &View, seat: Seat) -> Orders {
+    if view.phase == Phase::Map {
+        return Orders::builder().vote(vote(view)).build();
+    }
+    let mut items = view.companies[seat.index()].items.clone();
+    let ready = view.ready.iter().map(|hero| &view.combatants[hero.index()]);
+    let actions = ready.filter(|hero| hero.seat == Some(seat)).map(|hero| {
+        let action = Choice { scene, view, hero }.best(&items);
+        // One of a kind in a turn, so that two heroes never reach for the last.
+        items.retain(|item, _| Some(item) != action.item.as_ref());
+        action
+    });
+    Orders::builder().actions(actions.collect()).build()
+}
+
+/// The party's health, as a percentage.
+fn health(view: &View) -> u32 {
+    let heroes = || view.combatants.iter().filter(|each| each.seat.is_some());
+    100 * heroes().map(|each| each.hp).sum::<u32>() / heroes().map(|each| each.max_hp).sum::<u32>()
+}
+
+fn is_at_the_lair(view: &View) -> bool {
+    view.rooms.contains(&Room::Lair) && !view.rooms.contains(&Room::Unexplored)
+}
+
+fn vote(view: &View) -> Vote {
+    let is_fresh = view.rooms.iter().all(|room| !matches!(room, Room::Fight));
+    match (health(view), is_at_the_lair(view), view.rests > 0) {
+        (..55, _, true) | (..90, true, true) if !is_fresh => Vote::Rest,
+        (..45, _, false) | (..70, true, false) => Vote::Leave,
+        _ => Vote::Explore,
+    }
+}
+
+struct Choice<'a> {
+    scene: &'a Scene,
+    view: &'a View,
+    hero: &'a Combatant,
+}
+
+impl Choice<'_> {
+    fn side(&self, heroes: bool) -> impl Iterator<Item = &Combatant> {
+        self.view.combatants.iter().filter(move |each| each.hp > 0 && each.seat.is_some() == heroes)
+    }
+
+    fn best(&self, items: &BTreeMap<String, u32>) -> Action {
+        let action = |verb| Action::builder().actor(self.hero.id).verb(verb);
+        if self.is_hopeless() {
+            return action(Verb::Flee).build();
+        }
+        let choices = [(Verb::Attack, "attack")]
+            .into_iter()
+            .chain(self.hero.abilities.iter().map(|name| (Verb::Ability, name.as_str())))
+            .chain(items.keys().map(|name| (Verb::Item, name.as_str())));
+        let mut best = (i64::MIN, action(Verb::Defend).build());
+        for (verb, name) in choices {
+            let Some(skill) = self.scene.skill(name).filter(|each| each.mana <= self.hero.mana)
+            else {
+                continue;
+            };
+            let (worth, target) = self.worth(skill);
+            let score = worth - self.price(verb, skill);
+            if score > best.0 {
+                let named = |wanted| (verb == wanted).then(|| name.to_owned());
+                let action = action(verb).maybe_target(target.map(|target| target.id));
+                let action = action.maybe_ability(named(Verb::Ability));
+                best = (score, action.maybe_item(named(Verb::Item)).build());
+            }
+        }
+        best.1
+    }
+
+    /// In a dungeon, where there is loot to save.
+    fn is_hopeless(&self) -> bool {
+        let (left, full) = self
+            .side(false)
+            .fold((0, 0), |(left, full), each| (left + each.hp, full + each.max_hp));
+        self.scene.dungeon.is_some() && health(self.view) < 15 && left * 2 > full
+    }
+
+    fn price(&self, verb: Verb, skill: &Skill) -> i64 {
+        let (attack, mana) = (i64::from(self.hero.attack), i64::from(skill.mana));
+        let thrift = if is_at_the_lair(self.view) { 3 } else { 1 };
+        let time = match self.scene.initiative {
+            Initiative::Turnpoints => attack * (i64::from(skill.cost) - 100) / 100,
+            _ => 0,
+        };
+        time + (if verb == Verb::Item { ITEM_WORTH } else { mana * attack * MANA_WORTH / 100 })
+            / thrift
+    }
+
+    /// With the best target, if it takes one.
+    fn worth(&self, skill: &Skill) -> (i64, Option<&Combatant>) {
+        let on = |target| self.worth_on(skill, target);
+        let side = self.side(!skill.reach.is_hostile());
+        match skill.reach {
+            Reach::Enemies | Reach::Allies => (side.map(on).sum(), None),
+            Reach::Actor => (on(self.hero), None),
+            // Among equals, the one that is nearest to falling for the harm that it does.
+            _ => (side.max_by_key(|each| (on(each), each.attack * each.dex * 100 / each.hp)))
+                .map_or((0, None), |target| (on(target), Some(target))),
+        }
+    }
+
+    fn worth_on(&self, skill: &Skill, target: &Combatant) -> i64 {
+        let force = self.hero.attack * skill.power / 100 + skill.amount;
+        let direct = if force == 0 {
+            0
+        } else if skill.reach.is_hostile() {
+            let armour = if skill.pierces { 0 } else { target.armour };
+            let damage = force.saturating_sub(armour).max(1) * skill.hits;
+            if damage >= target.hp {
+                return (target.hp + target.attack).into();
+            }
+            damage
+        } else {
+            let urgency = match target.hp * 100 / target.max_hp {
+                ..35 => 200,
+                35..60 => 100,
+                _ => 30,
+            };
+            force.min(target.max_hp - target.hp) * urgency / 100
+        };
+        let mana = skill.restores_mana.min(target.max_mana - target.mana) * target.attack / 10;
+        let jolt =
+            skill.jolt.map_or(0, |jolt| target.attack / if jolt == Jolt::Stun { 2 } else { 4 });
+        let condition = skill.condition.map_or(0, |each| self.worth_of(each, skill.turns, target));
+        (direct + mana + jolt + condition).into()
+    }
+
+    /// Conditions pay only in a fight that will last.
+    fn worth_of(&self, condition: Condition, turns: u32, target: &Combatant) -> u32 {
+        let party_attack = self.side(true).map(|each| each.attack).sum::<u32>().max(1);
+        let turns = turns.min(self.side(false).map(|each| each.hp).sum::<u32>() / party_attack / 2);
+        let blow = self.side(false).map(|each| each.attack).max().unwrap_or(0);
+        let for_each_turn = match condition {
+            _ if target.conditions.iter().any(|each| each.condition == condition) => 0,
+            Condition::Haste | Condition::Might | Condition::Overclock => target.attack / 3,
+            Condition::Slow | Condition::Overdrive => target.attack * 2 / 3,
+            Condition::Ward => blow / 8,
+            Condition::Taunt if target.hp * 100 / target.max_hp > health(self.view) + 15 => {
+                blow / 2
+            }
+            _ => 0,
+        };
+        for_each_turn * turns
+    }
+}

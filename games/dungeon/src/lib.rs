@@ -1,0 +1,113 @@
+//! `dungeon`: a party explores, fights and goes home to its town. Who acts next is decided by one of
+//! [`turnpike_engine::initiative`]'s systems. Its wire types are in [`turnpike_protocol::dungeon`].
+
+mod action;
+mod bot;
+mod catalogue;
+mod encounter;
+mod fight;
+mod fighter;
+mod orders;
+mod pace;
+mod setup;
+mod state;
+#[cfg(test)]
+mod tests;
+mod town;
+mod trip;
+mod turn;
+mod view;
+mod words;
+
+use std::time::Duration;
+
+use turnpike_engine::{
+    Arrival, Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Seat,
+    Status, Viewer,
+};
+use turnpike_protocol::dungeon::{Clock, Options, Orders, Scene, View};
+
+use self::state::State;
+
+/// The game, to be listed in a server.
+pub struct Dungeon;
+
+/// For a choice, in company.
+const DEADLINE_S: u32 = 30;
+
+fn is_on_clock(scene: &Scene, state: &State) -> bool {
+    scene.clock == Clock::Active && state.pace.is_some()
+}
+
+impl Game for Dungeon {
+    const NAME: &str = "dungeon";
+    const RULES_VERSION: u32 = 1;
+    const REVEALS_REPLAY: bool = true;
+    const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
+
+    type Options = Options;
+    type Scene = Scene;
+    type State = State;
+    type Orders = Orders;
+    type View = View;
+
+    fn setup(
+        options: &Options,
+        entrants: &[Entrant],
+        dice: &mut Dice,
+    ) -> Result<(Scene, State), Refusal> {
+        setup::setup(options, entrants, dice)
+    }
+
+    fn status(scene: &Scene, state: &State) -> Status {
+        match state.outcome() {
+            Some(outcome) => Status::Over(outcome),
+            None if is_on_clock(scene, state) => Status::OnClock(state.awaited()),
+            None => Status::Waiting(state.awaited()),
+        }
+    }
+
+    fn check(_: &Scene, state: &State, proposal: &Proposal<Orders>) -> Result<(), Refusal> {
+        orders::check(state, proposal.seat, &proposal.orders)
+    }
+
+    fn merge(_: &Scene, state: &State, arrival: Arrival<Orders>) -> Option<Orders> {
+        orders::merge(state, arrival)
+    }
+
+    fn resolve(
+        scene: &Scene,
+        state: &mut State,
+        moves: &[Move<Orders>],
+        dice: &mut Dice,
+    ) -> Report {
+        turn::play(scene, state, moves, dice)
+    }
+
+    fn view(_: &Scene, state: &State, _: Viewer) -> View {
+        view::view(state)
+    }
+
+    fn turn_time(scene: &Scene, state: &State) -> Duration {
+        Duration::from_secs(if is_on_clock(scene, state) { 1 } else { DEADLINE_S.into() })
+    }
+
+    /// So that the party sees its votes.
+    fn shares(_: &Scene, _: &State, _: Seat, _: Seat) -> bool {
+        true
+    }
+
+    fn bot(
+        scene: &Scene,
+        view: &View,
+        seat: Seat,
+        _: &[Draft<Orders>],
+        _: &mut Dice,
+    ) -> Option<Orders> {
+        Some(bot::orders(scene, view, seat))
+    }
+
+    fn announce(party: &Json) -> Option<Json> {
+        Some(Json::of(&party.read::<town::Party>().ok()?.announcement()))
+    }
+}

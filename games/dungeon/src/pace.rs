@@ -1,0 +1,78 @@
+//! The match's initiative system, behind one interface.
+
+use serde::{Deserialize, Serialize};
+use turnpike_engine::{
+    Dice,
+    initiative::{Atb, Meter, TurnPoints},
+};
+use turnpike_protocol::dungeon::{Initiative, Jolt, Scene, Skill};
+
+use crate::{catalogue, fighter::Fighter};
+
+const UPCOMING: usize = 12;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Pace {
+    Meter(Meter),
+    Turnpoints(TurnPoints),
+    Atb(Atb),
+}
+
+pub(crate) fn speeds(fighters: &[Fighter]) -> Vec<u32> {
+    fighters.iter().map(|fighter| fighter.speed_after(0)).collect()
+}
+
+impl Pace {
+    pub(crate) fn new(scene: &Scene, actors: usize, dice: &mut Dice) -> Self {
+        match scene.initiative {
+            Initiative::Atb => Self::Atb(Atb::new(actors, scene.pause_meters, dice)),
+            Initiative::Turnpoints => Self::Turnpoints(TurnPoints::new(actors, dice)),
+            _ => Self::Meter(Meter::new(actors, dice)),
+        }
+    }
+
+    pub(crate) fn due(&mut self, fighters: &[Fighter]) -> Option<usize> {
+        let speeds = speeds(fighters);
+        match self {
+            Self::Meter(meter) => meter.due(&speeds),
+            Self::Turnpoints(points) => points.due(&speeds),
+            Self::Atb(atb) => atb.due(&speeds),
+        }
+    }
+
+    pub(crate) fn spend(&mut self, actor: usize, skill: &Skill) {
+        match self {
+            Self::Meter(meter) => meter.spend(actor),
+            Self::Turnpoints(points) => points.spend(actor, skill.cost),
+            Self::Atb(atb) => atb.spend(actor, skill.ticks),
+        }
+    }
+
+    pub(crate) fn jolt(&mut self, actor: usize, jolt: Jolt) {
+        let keeps = if jolt == Jolt::Stun { 0 } else { 50 };
+        match self {
+            Self::Meter(meter) => meter.set_back(actor, keeps),
+            Self::Turnpoints(points) => points.set_back(actor, keeps),
+            Self::Atb(atb) => atb.set_back(actor, keeps),
+        }
+    }
+
+    pub(crate) fn reading(&self, actor: usize) -> i64 {
+        match self {
+            Self::Meter(meter) => meter.fill(actor).into(),
+            Self::Turnpoints(points) => points.points(actor),
+            Self::Atb(atb) => atb.fill(actor).into(),
+        }
+    }
+
+    /// It allows for conditions that will run out.
+    pub(crate) fn upcoming(&self, fighters: &[Fighter]) -> Vec<usize> {
+        let speed_after = |actor: usize, actions| fighters[actor].speed_after(actions);
+        match self {
+            Self::Meter(meter) => meter.upcoming(UPCOMING, speed_after),
+            Self::Turnpoints(points) => points.upcoming(UPCOMING, speed_after),
+            Self::Atb(atb) => atb.upcoming(UPCOMING, catalogue::skill("attack").ticks, speed_after),
+        }
+    }
+}

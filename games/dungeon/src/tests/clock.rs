@@ -1,0 +1,115 @@
+//! `atb`: its frames, and orders on its running clock.
+
+use turnpike_engine::host::{Position, Rules};
+use turnpike_protocol::replay::Submission;
+
+use super::*;
+
+fn active(party: &[[u32; 3]], enemies: &[[u32; 3]]) -> Value {
+    let mut options = skirmish("atb", party, enemies);
+    (options["clock"], options["pause_meters"]) = (json!("active"), json!(false));
+    options
+}
+
+fn attack(actor: u16) -> Value {
+    json!({"actions": [{"actor": actor, "do": "attack"}]})
+}
+
+#[test]
+fn frames_carry_each_meter_for_each_tick_and_time_stops_at_a_choice() {
+    let mut trial = Trial::fight("atb", &[[99, 1, 20]], &[[99, 1, 5]]);
+    let fill = |trial: &Trial, id: usize| typed::<Vec<u32>>(&trial.frames["meters"][id]["fill"]);
+    assert_eq!(trial.frames["ticks"], 48);
+    assert_eq!(fill(&trial, 0), (1..=48).map(|tick| tick * 1000 / 48).collect::<Vec<_>>());
+    assert_eq!(Dungeon::status(&trial.scene, &trial.state), Status::Waiting(vec![Seat(0)]));
+    trial.act("attack", None);
+    assert_eq!(
+        (&fill(&trial, 0)[14..17], &fill(&trial, 1)[14..17]),
+        (&[1000, 0, 20][..], &[250, 250, 255][..])
+    );
+    assert_eq!(
+        (trial.told("acted", "tick"), &trial.frames["ticks"]),
+        (vec![json!(0)], &json!(16 + 48))
+    );
+}
+
+#[test]
+fn on_the_clock_monsters_keep_attacking_a_slow_player() {
+    let mut trial = Trial::new(active(&[[99, 1, 30]], &[[99, 1, 60]]), &players(1), 0);
+    for _ in 0..40 {
+        trial.play(&[]);
+        assert_eq!(trial.frames["ticks"], 32);
+    }
+    assert_eq!(trial.actors(), [1; 40]);
+    assert_eq!(Dungeon::status(&trial.scene, &trial.state), Status::OnClock(vec![Seat(0)]));
+}
+
+#[test]
+fn in_company_an_idle_hero_defends_after_thirty_seconds() {
+    let mut trial = Trial::new(active(&[[99, 1, 30]; 2], &[[99, 1, 1]]), &players(2), 0);
+    (0..30).for_each(|_| trial.play(&[]));
+    assert!(!trial.told("acted", "do").contains(&json!("defend")));
+    trial.play(&[]);
+    assert_eq!(trial.told("acted", "do").iter().filter(|verb| **verb == "defend").count(), 2);
+}
+
+#[test]
+fn actions_play_in_order_of_arrival() {
+    for seats in [[0, 1], [1, 0]] {
+        let mut trial =
+            Trial::new(active(&[[99, 1, 40], [99, 1, 30]], &[[99, 1, 1]]), &players(2), 0);
+        trial.play(&[]);
+        trial.play(&seats.map(|seat| (seat, attack(seat))));
+        assert_eq!(
+            (trial.actors(), trial.told("acted", "tick")),
+            (seats.map(u64::from).into(), vec![json!(0), json!(16)])
+        );
+    }
+}
+
+#[test]
+fn a_stunned_hero_keeps_their_order_and_an_item_is_promised_once() {
+    use turnpike_protocol::dungeon::Jolt::Stun;
+    let mut trial = Trial::new(active(&[[99, 1, 30], [99, 1, 30]], &[[99, 1, 1]]), &players(1), 0);
+    trial.state.members[0].items.insert("bomb".into(), 1);
+    trial.play(&[]);
+    trial.state.pace.as_mut().unwrap().jolt(0, Stun);
+    let bomb = |actor| json!({"actions": [{"actor": actor, "do": "item", "item": "bomb"}]});
+    trial.play(&[(0, bomb(0))]);
+    assert!(trial.actors().is_empty() && trial.view().companies[0].items.is_empty());
+    assert!(trial.refusal(0, bomb(1)).contains("no \"bomb\" left"));
+    trial.play(&[]);
+    assert_eq!(trial.hp()[2], 99 - 30);
+}
+
+#[test]
+fn late_orders_count_once_and_join_the_earlier_ones() {
+    let options = Json::of(&active(&[[99, 1, 900], [99, 1, 800]], &[[99, 1, 60]]));
+    let mut position = Rules::of::<Dungeon>().start(&options, players(1), "").unwrap().position;
+    let own = |orders: Value| vec![Submission::orders(Seat(0), By::Player, Json::of(&orders))];
+    let merged = |position: &Position, turn, orders: Value, pending: &[Submission]| {
+        json!(position.merge(Seat(0), turn, &Json::of(&orders), pending).unwrap())
+    };
+    for _ in 0..4 {
+        position = position.play(Vec::new()).unwrap().position;
+    }
+    // Both have been ready since turn 2, and turn 5 is open.
+    let both = json!({"actions": [attack(0)["actions"][0], attack(1)["actions"][0]]});
+    assert_eq!(
+        [0, 1, 6].map(|turn| merged(&position, turn, attack(0), &[])),
+        [const { Value::Null }; 3]
+    );
+    assert_eq!(merged(&position, 2, attack(0), &[]), attack(0));
+    assert_eq!(merged(&position, 2, attack(0), &own(attack(0))), attack(0));
+    assert_eq!(merged(&position, 5, attack(1), &own(attack(0))), both);
+
+    // The first acts, and is ready again within the same turn.
+    position = position.play(own(attack(0))).unwrap().position;
+    position = position.play(Vec::new()).unwrap().position;
+    assert_eq!(
+        [2, 5].map(|turn| merged(&position, turn, attack(0), &[])),
+        [const { Value::Null }; 2]
+    );
+    assert_eq!(merged(&position, 2, both, &[]), attack(1));
+    assert_eq!(merged(&position, 6, attack(0), &[]), attack(0));
+}

@@ -1,0 +1,132 @@
+//! Exploring, with stock parties.
+
+use std::collections::BTreeSet;
+
+use turnpike_protocol::dungeon::{Goods, Phase, Room};
+
+use super::*;
+use crate::{catalogue, encounter, state::Progress, trip::Trip};
+
+fn vote(seat: u16, vote: &str) -> (u16, Value) {
+    (seat, json!({"vote": vote}))
+}
+
+fn in_dungeon(dungeon: usize, rooms: u32, seats: u16, seed: u32) -> Trial {
+    let mut trial = Trial::new(json!({"dungeon": dungeon}), &players(seats), seed);
+    trial.state.trip = Some(Trip::new(dungeon, Progress { rooms, clues: 0 }));
+    trial
+}
+
+#[test]
+fn three_steps_in_four_are_fights_and_the_rest_bring_loot_or_clues() {
+    let mut counts = [0; 3];
+    for seed in 0..800 {
+        let mut trial = in_dungeon(1, 0, 1, seed);
+        trial.play(&[vote(0, "explore")]);
+        let view = trial.view();
+        let has_loot = view.companies[0].loot.gold > 0;
+        match (view.phase, view.rooms[0], view.explored, has_loot) {
+            (Phase::Battle, Room::Unexplored, 0, false) => counts[0] += 1,
+            (Phase::Map, Room::Treasure, 10, true) => counts[1] += 1,
+            (Phase::Map, Room::Clue, 10, false) => counts[2] += 1,
+            other => panic!("{other:?}"),
+        }
+    }
+    assert!((565..635).contains(&counts[0]) && counts[1] > 70 && counts[2] > 70, "{counts:?}");
+}
+
+#[test]
+fn fights_suit_the_danger_and_every_monster_lives_somewhere() {
+    let (mut met, mut dice) = (BTreeSet::new(), Dice::new("", 0, ""));
+    for place in &CATALOGUE.dungeons {
+        for (depth, heroes) in
+            (0..place.rooms).flat_map(|depth| [1, 4, 16].map(|heroes| (depth, heroes)))
+        {
+            let drawn = encounter::draw(place, depth, heroes, &mut dice);
+            let threat: u32 = drawn.iter().map(|each| catalogue::monster(&each.kind).threat).sum();
+            assert!(
+                (1..=8).contains(&drawn.len())
+                    && threat * 10 <= place.danger * 13 * heroes.max(4) / 4
+            );
+            assert_eq!(
+                drawn.iter().map(|each| &each.name).collect::<BTreeSet<_>>().len(),
+                drawn.len()
+            );
+            met.extend(drawn.into_iter().map(|each| each.kind));
+        }
+        met.extend(place.lair.clone());
+    }
+    assert_eq!(met.len(), 10);
+}
+
+#[test]
+fn the_last_room_is_the_lair_and_holds_the_clues_that_were_missed() {
+    for (dungeon, guardian, reason) in [(1, "Orc", "cleared"), (4, "Warlock", "victory")] {
+        let mut trial = in_dungeon(dungeon, 9, 1, 0);
+        trial.play(&[vote(0, "explore")]);
+        assert_eq!(trial.view().combatants[4].name, guardian);
+        while trial.reason().is_none() {
+            trial.let_bots_play();
+        }
+        assert_eq!((trial.reason().unwrap(), trial.view().explored), (reason.into(), 100));
+        assert_eq!(json!(trial.told("clue", "text")), json!(CATALOGUE.dungeons[dungeon].clues));
+        assert!(trial.state.outcome().unwrap().standings[0].won);
+    }
+}
+
+#[test]
+fn a_rest_heals_those_who_stand_twice_in_a_trip() {
+    let mut trial = in_dungeon(0, 0, 1, 0);
+    (trial.state.fighters[0].hp, trial.state.fighters[0].mana, trial.state.fighters[1].hp) =
+        (1, 0, 0);
+    trial.play(&[vote(0, "rest")]);
+    assert_eq!((&trial.hp()[..2], trial.state.fighters[0].mana), (&[1 + 25, 0][..], 8));
+    trial.play(&[vote(0, "rest")]);
+    assert_eq!(
+        trial.refusal(0, vote(0, "rest").1),
+        "vote: the party has no rest left on this trip"
+    );
+}
+
+#[test]
+fn the_most_votes_win_then_the_careful_and_silence_goes_home() {
+    let decided = |entrants: &[Entrant], votes: &[&str]| {
+        let mut trial = Trial::new(json!({}), entrants, 0);
+        trial.play(&(0..).zip(votes).map(|(seat, each)| vote(seat, each)).collect::<Vec<_>>());
+        trial.told("decided", "vote").remove(0)
+    };
+    let mut entrants = players(3);
+    assert_eq!(decided(&entrants, &["explore", "leave", "explore"]), "explore");
+    assert_eq!(decided(&entrants, &["explore", "rest"]), "rest");
+    assert_eq!(decided(&entrants, &[]), "leave");
+    (entrants[1].by, entrants[2].by) = (By::Bot, By::Bot);
+    assert_eq!(decided(&entrants, &["explore", "leave", "leave"]), "explore");
+}
+
+#[test]
+fn loot_is_lost_by_a_wipe_and_by_resigning_in_a_fight_only() {
+    let mut trial = in_dungeon(4, 9, 3, 0);
+    trial.state.members.iter_mut().for_each(|member| member.loot = Goods::new(9, 9));
+    let gold = |trial: &Trial| {
+        trial.view().companies.iter().map(|each| each.loot.gold).collect::<Vec<_>>()
+    };
+    trial.play(&[vote(0, "explore"), (1, json!("resign"))]);
+    trial.play(&[(2, json!("resign"))]);
+    assert_eq!((gold(&trial), &trial.hp()[1..3]), (vec![9, 9, 0], &[0, 0][..]));
+    while trial.reason().is_none() {
+        trial.play(&[]);
+    }
+    assert_eq!((gold(&trial), trial.reason().unwrap()), (vec![0, 9, 0], "defeat".into()));
+}
+
+#[test]
+fn fleeing_goes_back_to_the_map_with_nothing_gained() {
+    let mut trial = in_dungeon(1, 9, 1, 0);
+    trial.play(&[vote(0, "explore")]);
+    trial.go_on();
+    while trial.view().phase == Phase::Battle {
+        trial.act("flee", None);
+    }
+    let view = trial.view();
+    assert_eq!((view.explored, view.combatants.len(), view.companies[0].loot.gold), (90, 4, 0));
+}

@@ -1,0 +1,179 @@
+//! Between fights: the party's vote, and what the next room holds.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use turnpike_engine::{By, Move};
+use turnpike_protocol::dungeon::{Event, Goods, Orders, Room, Vote};
+
+use crate::{
+    catalogue::{self, CATALOGUE, Place},
+    encounter,
+    fighter::Fighter,
+    state::{End, Progress},
+    turn::Turn,
+    view,
+};
+
+const RESTS: u32 = 2;
+/// Percentages of full health and mana.
+const REST_HEALS: u32 = 60;
+const WIN_RESTORES_MANA: u32 = 15;
+const GOLD_FOR_THREAT: u32 = 4;
+const THREAT_FOR_A_MATERIAL: u32 = 2;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Trip {
+    pub(crate) dungeon: usize,
+    /// Those that are behind the party.
+    pub(crate) rooms: Vec<Room>,
+    pub(crate) rests: u32,
+    clues: u32,
+}
+
+impl Trip {
+    pub(crate) fn new(dungeon: usize, Progress { rooms, clues }: Progress) -> Self {
+        Self { dungeon, rooms: vec![Room::Known; rooms as usize], rests: RESTS, clues }
+    }
+
+    pub(crate) fn place(&self) -> &'static Place {
+        &CATALOGUE.dungeons[self.dungeon]
+    }
+
+    pub(crate) fn depth(&self) -> u32 {
+        self.rooms.len() as u32
+    }
+
+    pub(crate) fn is_lair(&self, room: u32) -> bool {
+        room + 1 == self.place().rooms && !self.place().lair.is_empty()
+    }
+}
+
+impl Turn<'_> {
+    fn trip(&mut self) -> &mut Trip {
+        self.state.trip.as_mut().expect("only a trip has a map")
+    }
+
+    pub(crate) fn travel(&mut self, moves: &[Move<Orders>]) {
+        let vote = self.poll(moves);
+        self.tell(Event::Decided { vote });
+        match vote {
+            Vote::Explore => self.explore(),
+            Vote::Rest => self.rest(),
+            _ => self.state.end = Some(End::Left),
+        }
+    }
+
+    /// The most votes win, and on a tie the more careful choice. Bots count only when no player has
+    /// a hero standing. A party that is silent at the deadline goes home with its loot.
+    fn poll(&self, moves: &[Move<Orders>]) -> Vote {
+        let by = |seat: turnpike_engine::Seat| self.state.members[seat.index()].by;
+        let awaited = self.state.awaited();
+        let players_decide = awaited.iter().any(|&seat| by(seat) == By::Player);
+        let voters = moves.iter().filter(|each| !players_decide || by(each.seat) == By::Player);
+        let mut counts = BTreeMap::new();
+        for vote in voters.filter_map(|each| each.orders()?.vote) {
+            *counts.entry(vote).or_insert(0) += 1;
+        }
+        let most = counts.into_iter().max_by_key(|&(vote, count)| (count, vote));
+        most.filter(|_| !awaited.is_empty()).map_or(Vote::Leave, |(vote, _)| vote)
+    }
+
+    fn rest(&mut self) {
+        self.trip().rests -= 1;
+        for hero in self.standing() {
+            let fighter = &mut self.state.fighters[hero];
+            fighter.mana = fighter.max_mana;
+            let amount = fighter.max_hp * REST_HEALS / 100;
+            self.heal(hero, amount);
+        }
+    }
+
+    fn standing(&self) -> Vec<usize> {
+        self.state.side(true).map(|(index, _)| index).collect()
+    }
+
+    /// The fallen count, so that a fight is no easier for them.
+    fn headcount(&self) -> u32 {
+        self.state.fighters.iter().filter(|each| each.is_hero() && !each.gone).count() as u32
+    }
+
+    fn explore(&mut self) {
+        let (heroes, trip) = (self.headcount(), self.trip().clone());
+        let place = trip.place();
+        if trip.is_lair(trip.depth()) {
+            return self.meet(encounter::lair(place, heroes));
+        }
+        if self.dice.below(4) < 3 {
+            let monsters = encounter::draw(place, trip.depth(), heroes, self.dice);
+            return self.meet(monsters);
+        }
+        if (trip.clues as usize) + 1 < place.clues.len() && self.dice.below(2) == 0 {
+            self.find_clue();
+            return self.pass(Room::Clue);
+        }
+        let worth = place.danger + self.dice.below(place.danger + 1);
+        let loot = self.share_out(encounter::for_party(worth, heroes));
+        self.tell(Event::Treasure { loot });
+        self.pass(Room::Treasure);
+    }
+
+    fn meet(&mut self, monsters: Vec<Fighter>) {
+        let first = self.state.fighters.len();
+        self.state.begin_fight(self.scene, monsters, self.dice);
+        let monsters = view::combatants(self.state).skip(first).collect();
+        self.tell(Event::Fight { monsters });
+    }
+
+    /// What winning a fight brings.
+    pub(crate) fn plunder(&mut self, beaten: &[Fighter]) {
+        let Some(trip) = &self.state.trip else { return };
+        let (heroes, outgrown_at) = (self.headcount(), trip.place().outgrown_at());
+        let mut threat = beaten.iter().map(|each| catalogue::monster(&each.kind).threat).sum();
+        if trip.is_lair(trip.depth()) {
+            threat = encounter::for_party(threat, heroes);
+        }
+        let experience = encounter::for_each_hero(threat, heroes);
+        for hero in self.state.fighters.iter_mut().filter(|each| each.is_up()) {
+            hero.experience += if hero.level < outgrown_at { experience } else { 0 };
+            let restored = (hero.max_mana * WIN_RESTORES_MANA).div_ceil(100);
+            hero.mana = (hero.mana + restored).min(hero.max_mana);
+        }
+        let loot = self.share_out(threat);
+        self.tell(Event::Won { loot, experience });
+        self.pass(Room::Fight);
+    }
+
+    /// Each seat gets a share for each hero that it brought.
+    fn share_out(&mut self, threat: u32) -> Goods {
+        let loot = Goods::new(threat * GOLD_FOR_THREAT, threat.div_ceil(THREAT_FOR_A_MATERIAL));
+        let (heroes, state) = (self.headcount(), &mut *self.state);
+        for member in state.members.iter_mut().filter(|member| !member.resigned) {
+            let own = state.fighters.iter().filter(|each| each.seat == Some(member.seat)).count();
+            member.loot.gold += (loot.gold * own as u32).div_ceil(heroes);
+            member.loot.materials += (loot.materials * own as u32).div_ceil(heroes);
+        }
+        loot
+    }
+
+    fn find_clue(&mut self) {
+        let trip = self.trip();
+        let text = trip.place().clues[trip.clues as usize].clone();
+        trip.clues += 1;
+        self.tell(Event::Clue { text });
+    }
+
+    /// Leaves a room behind. The last one holds every clue that was missed.
+    fn pass(&mut self, room: Room) {
+        let trip = self.trip();
+        trip.rooms.push(room);
+        let (place, rooms) = (trip.place(), trip.depth());
+        if rooms == place.rooms {
+            let is_last = trip.dungeon + 1 == CATALOGUE.dungeons.len();
+            (trip.clues as usize..place.clues.len()).for_each(|_| self.find_clue());
+            self.state.end = Some(if is_last { End::Victory } else { End::Cleared });
+        }
+        let progress = Progress { rooms, clues: self.trip().clues };
+        self.state.present().for_each(|member| member.progress = progress);
+    }
+}

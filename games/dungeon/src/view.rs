@@ -1,0 +1,58 @@
+//! What everyone is shown. Only the draws of ties are kept back.
+
+use turnpike_protocol::dungeon::{Combatant, Company, Phase, Room, View};
+
+use crate::{
+    state::{Member, State, id},
+    trip::Trip,
+};
+
+pub(crate) fn view(state: &State) -> View {
+    let (trip, going_on) = (state.trip.as_ref(), state.end.is_none());
+    let ready = state.side(true).filter(|(_, hero)| going_on && hero.is_ready());
+    let pace = state.pace.as_ref().filter(|_| going_on);
+    let upcoming = pace.map(|pace| pace.upcoming(&state.fighters)).unwrap_or_default();
+    let company = |member: &Member| {
+        let company = Company::builder().seat(member.seat).items(state.spare_items(member.seat));
+        company.loot(member.loot).resigned(member.resigned).build()
+    };
+    View::builder()
+        .phase(if state.pace.is_some() { Phase::Battle } else { Phase::Map })
+        .combatants(combatants(state).collect())
+        .ready(ready.map(|(index, _)| id(index)).collect())
+        .upcoming(upcoming.into_iter().map(id).collect())
+        .flee_chance(state.flee_chance())
+        .rooms(trip.map(rooms).unwrap_or_default())
+        .explored(trip.map_or(0, |trip| trip.place().percent(trip.depth())))
+        .rests(trip.map_or(0, |trip| trip.rests))
+        .companies(state.members.iter().map(company).collect())
+        .build()
+}
+
+pub(crate) fn combatants(state: &State) -> impl Iterator<Item = Combatant> {
+    state.fighters.iter().enumerate().map(|(index, fighter)| {
+        Combatant::builder()
+            .id(id(index))
+            .name(fighter.name.clone())
+            .maybe_seat(fighter.seat)
+            .kind(fighter.kind.clone())
+            .level(fighter.level)
+            .hp(if fighter.gone { 0 } else { fighter.hp })
+            .max_hp(fighter.max_hp)
+            .mana(fighter.mana)
+            .max_mana(fighter.max_mana)
+            .attack(fighter.attack())
+            .armour(fighter.armour)
+            .dex(fighter.dex_after(0))
+            .aggro(if fighter.is_hero() { fighter.aggro } else { 0 })
+            .abilities(fighter.abilities.clone())
+            .conditions(fighter.conditions.clone())
+            .initiative(state.pace.as_ref().map_or(0, |pace| pace.reading(index)))
+            .build()
+    })
+}
+
+fn rooms(trip: &Trip) -> Vec<Room> {
+    let ahead = |room| if trip.is_lair(room) { Room::Lair } else { Room::Unexplored };
+    trip.rooms.iter().copied().chain((trip.depth()..trip.place().rooms).map(ahead)).collect()
+}

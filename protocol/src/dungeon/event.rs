@@ -1,0 +1,104 @@
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use super::{Combatant, CombatantId, Condition, Goods, Jolt, Verb, Vote};
+use crate::Seat;
+
+/// One of a turn's events, which are in the order in which they happened.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Happening {
+    #[serde(flatten)]
+    pub event: Event,
+    /// An index into the frames, in a turn that has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tick: Option<u32>,
+}
+
+impl Happening {
+    pub fn new(event: Event, tick: Option<u32>) -> Self {
+        Self { event, tick }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// `skill` names one of the scene's. What it did follows.
+    Acted {
+        actor: CombatantId,
+        #[serde(rename = "do")]
+        verb: Verb,
+        skill: String,
+        targets: Vec<CombatantId>,
+    },
+    /// `hp` is what they have left. At 0 they have fallen.
+    Hurt {
+        target: CombatantId,
+        damage: u32,
+        hp: u32,
+    },
+    Healed {
+        target: CombatantId,
+        amount: u32,
+        hp: u32,
+    },
+    Affected {
+        target: CombatantId,
+        condition: Condition,
+    },
+    Jolted {
+        target: CombatantId,
+        jolt: Jolt,
+    },
+    /// The party tried to flee.
+    Ran {
+        escaped: bool,
+    },
+    Decided {
+        vote: Vote,
+    },
+    Fight {
+        monsters: Vec<Combatant>,
+    },
+    /// `experience` is what each standing hero gains, unless they have outgrown the dungeon.
+    Won {
+        loot: Goods,
+        experience: u32,
+    },
+    Treasure {
+        loot: Goods,
+    },
+    Clue {
+        text: String,
+    },
+    Resigned {
+        seat: Seat,
+    },
+    /// A kind from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+/// A turn of an `atb` fight.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[non_exhaustive]
+pub struct Frames {
+    pub ticks: u32,
+    pub meters: Vec<Meter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Meter {
+    pub id: CombatantId,
+    /// In thousandths, after each tick.
+    pub fill: Vec<u16>,
+}
+
+impl Meter {
+    pub fn new(id: CombatantId) -> Self {
+        Self { id, fill: Vec::new() }
+    }
+}

@@ -1,0 +1,29 @@
+//! The shapes of `dungeon`, the party RPG.
+
+mod event;
+mod options;
+mod orders;
+mod scene;
+mod town;
+mod view;
+
+pub use event::{Event, Frames, Happening, Meter};
+pub use options::{Clock, Initiative, Options, Skirmish, Stats};
+pub use orders::{Action, Orders, Verb, Vote};
+pub use scene::{Condition, Jolt, Reach, Scene, Skill};
+use serde::{Deserialize, Serialize};
+pub use town::{
+    Adventurer, Announcement, Deed, Entry, Farm, Gate, Homecoming, Recipe, Recruit, Slot, Town,
+};
+pub use view::{Affliction, Combatant, Company, Goods, Phase, Room, View};
+
+/// A hero keeps theirs for the whole match. The monsters of each fight are numbered after the heroes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CombatantId(pub u16);
+
+impl CombatantId {
+    /// Its place in the view's `combatants`.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}

@@ -1,0 +1,62 @@
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Options {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub initiative: Option<Initiative>,
+    /// For `atb` alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<Clock>,
+    /// For `atb` alone: whether meters pause while an action plays. They do unless this is false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pause_meters: Option<bool>,
+    /// From 0, the cave, which is the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dungeon: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skirmish: Option<Skirmish>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Initiative {
+    #[default]
+    Meter,
+    Turnpoints,
+    Atb,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Clock {
+    /// Time stops while a player chooses.
+    #[default]
+    Wait,
+    Active,
+}
+
+/// One battle of the given fighters, with nothing at stake.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Skirmish {
+    pub party: Vec<Stats>,
+    pub enemies: Vec<Stats>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stats {
+    #[builder(into)]
+    pub name: String,
+    pub hp: u32,
+    #[serde(rename = "str")]
+    pub strength: u32,
+    pub dex: u32,
+}

@@ -1,0 +1,54 @@
+use bon::Builder;
+use serde::{Deserialize, Serialize};
+
+use super::CombatantId;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Orders {
+    /// In a fight.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub actions: Vec<Action>,
+    /// Between fights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vote: Option<Vote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Action {
+    pub actor: CombatantId,
+    #[serde(rename = "do")]
+    pub verb: Verb,
+    /// If it is left out or has fallen, the action finds another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<CombatantId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ability: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verb {
+    Attack,
+    Defend,
+    Ability,
+    Item,
+    Flee,
+}
+
+/// In order of caution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Vote {
+    Explore,
+    Rest,
+    Leave,
+}
