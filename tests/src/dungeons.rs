@@ -108,12 +108,18 @@ async fn a_terminal_goes_from_the_town_to_the_cave_and_back() {
     let server = Server::on(Database::sqlite()).await;
     let home = Home::new(&server);
     assert!(home.succeeds("town", "").await.contains("You have 60 gold and 4 materials."));
+    let refusal = home.fails("--json play dungeon --dungeon 2", "").await;
+    assert!(refusal.contains("all of the Goblin Warren"), "{refusal}");
+    assert_eq!(home.json("matches").await["matches"][0]["outcome"]["reason"], "cancelled");
     let mut window = home.window("town");
     window.shows("Mossy Cave").await;
     window.press(&Window::RIGHT.repeat(3)).press("\ry").shows("Made: dagger.").await;
     window.press(&Window::LEFT.repeat(2)).press("w\r").shows("has the dagger.").await;
     window.press(Window::LEFT).press("\r").shows("Where to?").await;
-    window.press(Window::UP).press("\r").shows("The party has gone home.").await;
+    window.press("\x1b").shows("d town").await;
+    window.press("d").shows("Return to your trip").await;
+    window.press("\r").shows("Where to?").await;
+    window.press(Window::UP).press("\r\r").shows("The party has gone home.").await;
     window.press("g").shows("The last trip brought 0 gold").await;
     window.press("q").closes().await;
 }

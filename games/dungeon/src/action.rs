@@ -31,10 +31,11 @@ impl Turn<'_> {
             skill: skill.name.clone(),
             targets: targets.iter().copied().map(id).collect(),
         });
+        let flee_chance = self.state.flee_chance();
         // First, so that a condition which this action gives its own actor lasts in full.
         self.pay(action, skill);
         if action.verb == Verb::Flee {
-            return self.flee();
+            return self.flee(flee_chance);
         }
         for hit in 0..skill.hits {
             if hit > 0 {
@@ -144,8 +145,8 @@ impl Turn<'_> {
         amount
     }
 
-    fn flee(&mut self) {
-        let escaped = self.dice.below(100) < self.state.flee_chance();
+    fn flee(&mut self, chance: u32) {
+        let escaped = self.dice.below(100) < chance;
         self.tell(Event::Ran { escaped });
         if escaped {
             self.leave_fight(End::Fled);

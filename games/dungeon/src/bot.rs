@@ -30,7 +30,8 @@ pub(crate) fn orders(scene: &Scene, view: &View, seat: Seat) -> Orders {
 
 /// The party's health, as a percentage.
 fn health(view: &View) -> u32 {
-    let heroes = || view.combatants.iter().filter(|each| each.seat.is_some());
+    let is_present = |seat: Seat| !view.companies[seat.index()].resigned;
+    let heroes = || view.combatants.iter().filter(|each| each.seat.is_some_and(is_present));
     100 * heroes().map(|each| each.hp).sum::<u32>() / heroes().map(|each| each.max_hp).sum::<u32>()
 }
 
@@ -39,9 +40,8 @@ fn is_at_the_lair(view: &View) -> bool {
 }
 
 fn vote(view: &View) -> Vote {
-    let is_fresh = view.rooms.iter().all(|room| !matches!(room, Room::Fight));
     match (health(view), is_at_the_lair(view), view.rests > 0) {
-        (..55, _, true) | (..90, true, true) if !is_fresh => Vote::Rest,
+        (..55, _, true) | (..90, true, true) => Vote::Rest,
         (..45, _, false) | (..70, true, false) => Vote::Leave,
         _ => Vote::Explore,
     }

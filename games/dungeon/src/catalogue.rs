@@ -95,6 +95,9 @@ pub(crate) struct Monster {
     pub(crate) dex: u32,
     #[serde(default)]
     pub(crate) abilities: Vec<String>,
+    /// Its fall wins the fight.
+    #[serde(default)]
+    pub(crate) leads: bool,
 }
 
 /// One of the dungeons.

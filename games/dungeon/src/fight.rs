@@ -119,7 +119,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Ends the fight if one side is down.
+    /// Ends the fight if one side is down, or its leader.
     fn judge(&mut self) {
         if !self.is_fighting() {
             return;
@@ -127,7 +127,9 @@ impl Turn<'_> {
         if self.state.side(true).next().is_none() {
             self.state.present().for_each(|member| member.loot = Goods::default());
             self.state.end = Some(End::Defeat);
-        } else if self.state.side(false).next().is_none() {
+        } else if self.state.side(false).next().is_none()
+            || self.state.fighters.iter().any(|each| each.leads && each.hp == 0)
+        {
             let beaten = self.leave_fight(End::Victory);
             self.plunder(&beaten);
         }

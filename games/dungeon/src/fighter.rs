@@ -21,6 +21,8 @@ pub(crate) struct Fighter {
     pub(crate) seat: Option<Seat>,
     pub(crate) hp: u32,
     pub(crate) max_hp: u32,
+    /// What they set out with. Older wounds heal only with time, in town.
+    pub(crate) first_hp: u32,
     pub(crate) mana: u32,
     pub(crate) max_mana: u32,
     attack: u32,
@@ -33,6 +35,8 @@ pub(crate) struct Fighter {
     pub(crate) conditions: Vec<Affliction>,
     /// What they have gained on this trip.
     pub(crate) experience: u32,
+    /// A monster whose fall wins the fight.
+    pub(crate) leads: bool,
     /// Their player has resigned.
     pub(crate) gone: bool,
     /// The first turn in which they were ready, until they are given an action.
@@ -78,7 +82,7 @@ impl Fighter {
     pub(crate) fn monster(monster: &Monster) -> Self {
         let Monster { name, hp, attack, armour, dex, abilities, .. } = monster;
         let plain = Self::plain(&words::capitalised(name), name, [*hp, *attack, *dex]);
-        Self { armour: *armour, abilities: abilities.clone(), ..plain }
+        Self { armour: *armour, abilities: abilities.clone(), leads: monster.leads, ..plain }
     }
 
     pub(crate) fn skirmisher(stats: &Stats) -> Self {
@@ -91,7 +95,7 @@ impl Fighter {
     }
 
     pub(crate) fn seated(self, seat: Seat) -> Self {
-        Self { seat: Some(seat), ..self }
+        Self { seat: Some(seat), first_hp: self.hp, ..self }
     }
 
     pub(crate) fn is_hero(&self) -> bool {

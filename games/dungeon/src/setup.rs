@@ -87,15 +87,13 @@ fn side(list: &str, given: &[Stats]) -> Result<Vec<Fighter>, Refusal> {
     given.iter().enumerate().map(placed).collect()
 }
 
-fn deal(mut heroes: Vec<Fighter>, seats: usize) -> Result<Vec<Fighter>, Refusal> {
+fn deal(heroes: Vec<Fighter>, seats: usize) -> Result<Vec<Fighter>, Refusal> {
     if heroes.len() < seats {
         let why = format!("the party has fighters for {}, not {seats}", heroes.len());
         return Err(Refusal::at("seats", why));
     }
-    for (hero, seat) in heroes.iter_mut().zip((0..seats as u16).cycle()) {
-        hero.seat = Some(Seat(seat));
-    }
-    Ok(heroes)
+    let dealt = heroes.into_iter().zip((0..seats as u16).cycle());
+    Ok(dealt.map(|(hero, seat)| hero.seated(Seat(seat))).collect())
 }
 
 fn set_out(
@@ -109,8 +107,12 @@ fn set_out(
     for (entrant, member) in entrants.iter().zip(&mut state.members) {
         let Some(party) = &entrant.party else { continue };
         let Party { heroes, items, progress } = party.read()?;
-        let seated = |(_, hero)| Fighter::seated(hero, entrant.seat);
-        state.fighters.extend(heroes.into_iter().map(seated));
+        for (_, mut hero) in heroes {
+            if state.fighters.iter().any(|other| other.name == hero.name) {
+                hero.name += &format!(" {}", entrant.seat.0 + 1);
+            }
+            state.fighters.push(hero.seated(entrant.seat));
+        }
         member.items = items;
         known.push(progress);
     }

@@ -84,7 +84,8 @@ impl Turn<'_> {
         for hero in self.standing() {
             let fighter = &mut self.state.fighters[hero];
             fighter.mana = fighter.max_mana;
-            let amount = fighter.max_hp * REST_HEALS / 100;
+            let lost = fighter.first_hp.saturating_sub(fighter.hp);
+            let amount = lost.min(fighter.max_hp * REST_HEALS / 100);
             self.heal(hero, amount);
         }
     }
@@ -133,7 +134,7 @@ impl Turn<'_> {
         if trip.is_lair(trip.depth()) {
             threat = encounter::for_party(threat, heroes);
         }
-        let experience = encounter::for_each_hero(threat, heroes);
+        let experience = 1 + encounter::for_each_hero(threat, heroes);
         for hero in self.state.fighters.iter_mut().filter(|each| each.is_up()) {
             hero.experience += if hero.level < outgrown_at { experience } else { 0 };
             let restored = (hero.max_mana * WIN_RESTORES_MANA).div_ceil(100);
@@ -148,10 +149,16 @@ impl Turn<'_> {
     fn share_out(&mut self, threat: u32) -> Goods {
         let loot = Goods::new(threat * GOLD_FOR_THREAT, threat.div_ceil(THREAT_FOR_A_MATERIAL));
         let (heroes, state) = (self.headcount(), &mut *self.state);
+        let mut served = 0;
         for member in state.members.iter_mut().filter(|member| !member.resigned) {
             let own = state.fighters.iter().filter(|each| each.seat == Some(member.seat)).count();
-            member.loot.gold += (loot.gold * own as u32).div_ceil(heroes);
-            member.loot.materials += (loot.materials * own as u32).div_ceil(heroes);
+            let before = served;
+            served += own as u32;
+            // The running total is what is rounded, so that the shares add up.
+            let share =
+                |all: u32| (all * served).div_ceil(heroes) - (all * before).div_ceil(heroes);
+            member.loot.gold += share(loot.gold);
+            member.loot.materials += share(loot.materials);
         }
         loot
     }

@@ -58,7 +58,7 @@ fn about_condition(condition: Condition, turns: u32) -> String {
         changes.map(|(what, percent)| format!("{what} {:+}%", percent as i32 - 100)).collect();
     match condition {
         Condition::Taunt => parts.push("draws every aimed blow".into()),
-        Condition::Overclock => parts.push(format!("{OVERCLOCK_PRICE}% of health each action")),
+        Condition::Overclock => parts.push(format!("{OVERCLOCK_PRICE}% of health a turn")),
         _ => {}
     }
     match turns {
@@ -75,7 +75,7 @@ pub(crate) fn about_ware(ware: &Ware) -> String {
         ("attack", i64::from(ware.attack)),
         ("armour", ware.armour.into()),
         ("dex", ware.dex.into()),
-        ("aggro each action", ware.aggro.into()),
+        ("aggro a turn", ware.aggro.into()),
     ];
     let changes = changes.into_iter().filter(|&(_, change)| change != 0);
     changes.map(|(what, change)| format!("{change:+} {what}")).collect::<Vec<_>>().join(", ")

@@ -105,7 +105,12 @@ impl Visit {
     /// With the party that the server chooses, unless the player has a seat or wants none.
     pub(crate) async fn take_seat(&self) -> anyhow::Result<()> {
         if self.intent != Intent::Watch && !self.is_seated() {
-            self.session.client.join(self.info.id, &Join::default()).await?;
+            let joined = self.session.client.join(self.info.id, &Join::default()).await;
+            // A match that its own maker may not enter would stay in the lobby for an hour.
+            if joined.is_err() && self.intent == Intent::Host {
+                self.session.client.cancel(self.info.id).await.ok();
+            }
+            joined?;
         }
         Ok(())
     }

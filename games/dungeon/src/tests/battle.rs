@@ -180,6 +180,18 @@ fn a_faster_party_flees_more_often() {
 }
 
 #[test]
+fn the_chance_to_flee_is_the_one_shown_even_as_haste_runs_out() {
+    let escapes = (0..200).filter(|&seed| {
+        let mut trial =
+            Trial::new(skirmish("meter", &[[99, 1, 11]], &[[99, 1, 10]]), &players(1), seed);
+        trial.state.fighters[0].take_on(turnpike_protocol::dungeon::Condition::Overclock, 1);
+        assert_eq!(trial.view().flee_chance, 95);
+        trial.act("flee", None).reason().is_some()
+    });
+    assert!(escapes.count() > 180);
+}
+
+#[test]
 fn illegal_orders_are_refused_with_the_field_at_fault() {
     let options = skirmish("meter", &[[9, 1, 9], [9, 1, 2], [9, 1, 2]], &[SLOTH]);
     let mut trial = Trial::new(options, &players(2), 0);

@@ -159,6 +159,25 @@ fn a_wiped_out_party_comes_home_wounded_without_its_loot_and_heals_over_time() {
 }
 
 #[test]
+fn a_trip_cures_no_older_wound() {
+    let mut owner = Owner::established();
+    owner.travel(json!({"dungeon": 1}), up_to(100));
+    owner.now_ms += 5 * MINUTE_MS / 2;
+    let hp = owner.town().adventurers[0].hp;
+    owner.craft("potion").unwrap();
+    let view = owner.travel(json!({}), |now| match (now.1.rests, now.1.ready.first()) {
+        (1.., _) => json!({"vote": "rest"}),
+        _ if now.1.companies[0].items.is_empty() => Value::Null,
+        (_, Some(actor)) => {
+            assert!(now.1.combatants[0].hp <= hp);
+            json!({"actions": [{"actor": actor, "do": "item", "item": "potion"}]})
+        }
+        _ => up_to(100)(now),
+    });
+    assert!(view.companies[0].items.is_empty() && owner.town().adventurers[0].hp == hp);
+}
+
+#[test]
 fn experience_brings_levels_and_abilities_until_a_dungeon_is_outgrown() {
     let mut owner = Owner::new();
     owner.edit(|estate| estate.people[0].experience = 5);
@@ -245,7 +264,7 @@ fn wares_are_paid_for_worn_by_one_and_outlive_their_wearer() {
     let town = owner.act(json!({"do": "dismiss", "adventurer": before.id})).unwrap();
     assert_eq!(["dagger", "sword", "chain_mail"].map(|ware| owner.spare(ware)), [1; 3]);
     assert!(
-        town.adventurers[0].id != before.id && town.adventurers[0].active,
+        town.adventurers[0].id != before.id && town.adventurers[0].class == "knight",
         "a town is never empty"
     );
     let town = owner.act(json!({"do": "start_over"})).unwrap();
@@ -290,5 +309,6 @@ fn a_company_starts_where_its_slowest_member_stopped_and_bots_bring_hirelings() 
     let view = Trial::new(json!({}), &entrants, 0).view();
     let heroes: Vec<_> =
         view.combatants.iter().map(|each| (each.seat.unwrap().0, &*each.kind)).collect();
+    assert_eq!(view.combatants[2].name, view.combatants[0].name.clone() + " 3");
     assert_eq!((view.explored, &heroes[2..]), (40, &[(2, "knight"), (3, "cleric")][..]));
 }

@@ -75,6 +75,28 @@ fn the_last_room_is_the_lair_and_holds_the_clues_that_were_missed() {
 }
 
 #[test]
+fn the_warlocks_fall_wins_while_her_guards_stand() {
+    let mut trial = in_dungeon(4, 9, 1, 0);
+    trial.play(&[vote(0, "explore")]);
+    trial.go_on();
+    trial.state.fighters[4].hp = 1;
+    assert_eq!(trial.act("attack", Some(4)).reason().unwrap(), "victory");
+}
+
+#[test]
+fn a_bot_does_not_count_those_who_have_resigned_as_wounded() {
+    let mut trial = in_dungeon(1, 0, 4, 0);
+    trial.play(&[
+        vote(0, "rest"),
+        (1, json!("resign")),
+        (2, json!("resign")),
+        (3, json!("resign")),
+    ]);
+    trial.let_bots_play();
+    assert_eq!(trial.told("decided", "vote"), ["rest", "explore"]);
+}
+
+#[test]
 fn a_rest_heals_those_who_stand_twice_in_a_trip() {
     let mut trial = in_dungeon(0, 0, 1, 0);
     (trial.state.fighters[0].hp, trial.state.fighters[0].mana, trial.state.fighters[1].hp) =
@@ -117,6 +139,27 @@ fn loot_is_lost_by_a_wipe_and_by_resigning_in_a_fight_only() {
         trial.play(&[]);
     }
     assert_eq!((gold(&trial), trial.reason().unwrap()), (vec![0, 9, 0], "defeat".into()));
+}
+
+#[test]
+fn the_shares_of_the_loot_add_up() {
+    let mut trial = in_dungeon(1, 0, 3, 0);
+    while trial.reason().is_none() {
+        trial.let_bots_play();
+    }
+    let (found, companies) = (
+        [trial.told("won", "loot"), trial.told("treasure", "loot")].concat(),
+        trial.view().companies,
+    );
+    for kind in ["gold", "materials"] {
+        let shares: Vec<_> =
+            companies.iter().map(|each| json!(each.loot)[kind].as_u64().unwrap()).collect();
+        assert_eq!(
+            shares.iter().sum::<u64>(),
+            found.iter().map(|each| each[kind].as_u64().unwrap()).sum::<u64>()
+        );
+        assert!(shares[0] > shares[1] && shares[2] > 0, "the first seat has two heroes");
+    }
 }
 
 #[test]

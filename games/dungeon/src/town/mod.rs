@@ -17,7 +17,11 @@ pub(crate) use self::{
     people::{fresh_name, scarcest_class},
     trips::Party,
 };
-use crate::{Dungeon, catalogue::CATALOGUE, state::Progress};
+use crate::{
+    Dungeon,
+    catalogue::{CATALOGUE, Class},
+    state::Progress,
+};
 
 const FIRST_PURSE: Goods = Goods::new(60, 4);
 const ACTIVE_MAX: usize = 4;
@@ -127,17 +131,19 @@ impl Estate {
         self.purse.materials = self.purse.materials.saturating_add(goods.materials);
     }
 
-    fn stranger(&self, level: u32, visit: &mut Visit) -> Person {
-        let known = || self.people.iter().chain(&self.recruits);
-        let class = scarcest_class(known().map(|each| each.class.as_str()));
-        let name = fresh_name(known().map(|each| each.name.as_str()), &mut visit.dice);
+    fn known(&self) -> impl Iterator<Item = &Person> {
+        self.people.iter().chain(&self.recruits)
+    }
+
+    fn stranger(&self, class: &Class, level: u32, visit: &mut Visit) -> Person {
+        let name = fresh_name(self.known().map(|each| each.name.as_str()), &mut visit.dice);
         Person::new(visit.new_character_id(), name, class, level)
     }
 
     /// A town is never without one, so no player can be ruined.
     fn find_a_first_hero(&mut self, visit: &mut Visit) {
         if self.people.is_empty() {
-            let mut hero = self.stranger(1, visit);
+            let mut hero = self.stranger(&CATALOGUE.classes[0], 1, visit);
             hero.active = true;
             self.people.push(hero);
         }
@@ -148,7 +154,8 @@ impl Estate {
         let reputation = self.reputation();
         self.recruits.clear();
         for _ in 0..(reputation * 3).min(RECRUITS_MAX) {
-            self.recruits.push(self.stranger(1 + reputation / 2, visit));
+            let class = scarcest_class(self.known().map(|each| each.class.as_str()));
+            self.recruits.push(self.stranger(class, 1 + reputation / 2, visit));
         }
     }
 }

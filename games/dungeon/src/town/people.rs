@@ -106,7 +106,7 @@ impl Person {
 
     /// The fallen come home with one point of health, as `fighter` gives no less.
     pub(super) fn bear_wounds(&mut self, returned: &Fighter, now_ms: u64) {
-        let missing = u64::from(returned.max_hp - returned.hp);
+        let missing = u64::from(returned.max_hp - returned.hp.min(returned.first_hp));
         self.whole_at_ms = now_ms + missing * HEALING_MS / u64::from(returned.max_hp);
     }
 

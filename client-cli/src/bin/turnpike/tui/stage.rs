@@ -50,6 +50,11 @@ pub(super) trait Stage {
         false
     }
 
+    /// What resigning now would lose, besides the match.
+    fn price_of_resigning(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The viewer still has orders to give in this match.
     fn is_playing(&self) -> bool;
     /// It shows the last thing that has happened.

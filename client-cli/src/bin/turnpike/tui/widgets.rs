@@ -62,6 +62,16 @@ pub(super) fn choice(label: &str, is_chosen: bool) -> Line<'static> {
     }
 }
 
+/// Arrows at the right edge of a list that has rows out of sight. `top` is the first in sight.
+pub(super) fn mark_more(frame: &mut Frame, area: Rect, top: usize, rows: usize) {
+    let below = top + usize::from(area.height) < rows;
+    for (is_more, arrow, y) in [(top > 0, "↑", area.y), (below, "↓", area.bottom() - 1)] {
+        if is_more {
+            frame.render_widget(arrow.bold(), Rect::new(area.right() - 1, y, 1, 1));
+        }
+    }
+}
+
 /// A bar of some cells, in eighths. It is empty only at nothing, and full only at the whole.
 pub(super) fn bar(part: u64, whole: u64, cells: usize) -> String {
     const EIGHTHS: [char; 9] = ['·', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];

@@ -49,14 +49,12 @@ impl Expedition {
                 self.row(each, view, digits, pointed == Some(each.id))
             })
         });
-        let in_sight = pointed.or(self.playback.spotlight().map(|(actor, ..)| actor)).or(self.hero);
+        let in_sight = pointed.or(self.playback.spotlight().map(|(actor, ..)| actor));
         let in_sight =
             rows.iter().position(|row| row.is_some_and(|each| Some(each.id) == in_sight));
-        frame.render_stateful_widget(
-            List::new(lines),
-            area,
-            &mut ListState::default().with_selected(in_sight),
-        );
+        let mut list = ListState::default().with_selected(in_sight);
+        frame.render_stateful_widget(List::new(lines), area, &mut list);
+        widgets::mark_more(frame, area, list.offset(), rows.len());
     }
 
     fn row(
@@ -74,6 +72,9 @@ impl Expedition {
             false => " ",
         };
         let name = fit(&each.name, NAME_COLUMNS).fg(colour(each));
+        if view.companies.iter().any(|own| Some(own.seat) == each.seat && own.resigned) {
+            return Line::from(vec!["  ".into(), name, " has left".into()]).dim();
+        }
         let health = match u64::from(hp) * 4 / u64::from(max_hp.max(1)) {
             0 => Color::Red,
             1 => Color::Yellow,

@@ -6,10 +6,13 @@ use turnpike::protocol::dungeon::{
 
 use crate::text::{spelled, title};
 
+const LEAVING: &str = "Go home with the loot. How far you came is kept.";
+
 #[derive(Clone, PartialEq)]
 pub(super) enum Page {
     /// Between fights.
     Way,
+    Leaving,
     Verbs,
     Abilities,
     Items,
@@ -31,7 +34,7 @@ pub(super) struct Entry {
 pub(super) enum Choice {
     Open(Page),
     Send(Orders),
-    Nothing,
+    Back,
 }
 
 /// What the pages are made from.
@@ -45,6 +48,10 @@ pub(super) struct Situation<'a> {
 fn entry(label: &str, note: impl ToString, about: &str, choice: Choice) -> Entry {
     let (label, note, about) = (label.into(), note.to_string(), about.into());
     Entry { label, note, about, subject: None, choice: Ok(choice) }
+}
+
+fn vote(vote: Vote) -> Choice {
+    Choice::Send(Orders::builder().vote(vote).build())
 }
 
 fn send(action: Action) -> Choice {
@@ -61,6 +68,7 @@ impl Page {
     pub(super) fn heading(&self, hero: Option<&Combatant>) -> String {
         match self {
             Self::Way => "The party".into(),
+            Self::Leaving => "End the trip?".into(),
             Self::Verbs => hero.map(|hero| hero.name.clone()).unwrap_or_default(),
             Self::Abilities => format!("Abilities · {} mp", hero.map_or(0, |hero| hero.mana)),
             Self::Items => "Items".into(),
@@ -79,13 +87,17 @@ impl Situation<'_> {
         let all = self.view.combatants.iter();
         match (page, self.hero) {
             (Page::Way, _) => self.ways(),
+            (Page::Leaving, _) => vec![
+                entry("Go home", "", LEAVING, vote(Vote::Leave)),
+                entry("Stay", "", "", Choice::Back),
+            ],
             (Page::Look, _) => {
                 let (heroes, monsters): (Vec<_>, Vec<_>) =
                     all.partition(|each| each.seat.is_some());
                 monsters
                     .into_iter()
                     .chain(heroes)
-                    .map(|each| self.subject(each, Choice::Nothing))
+                    .map(|each| self.subject(each, Choice::Back))
                     .collect()
             }
             (Page::Targets(action), _) => {
@@ -109,22 +121,20 @@ impl Situation<'_> {
 
     fn ways(&self) -> Vec<Entry> {
         let View { rests, rooms, .. } = self.view;
-        let vote = |vote| Choice::Send(Orders::builder().vote(vote).build());
+        let mut standing = self.view.combatants.iter().filter(|each| each.hp > 0);
+        let is_fresh = standing.all(|each| each.hp == each.max_hp && each.mana == each.max_mana);
         let ahead = match rooms.iter().find(|room| matches!(room, Room::Unexplored | Room::Lair)) {
             Some(Room::Lair) => "The next room is the lair. Whatever rules here is waiting in it.",
             _ => "Go into the next room. Three in four hold a fight.",
         };
-        let rest = "Those who stand regain most of their health, and all their mana.";
+        let rest =
+            "Those who stand regain their mana, and much of the health that this trip has cost.";
         vec![
             entry("Explore", "", ahead, vote(Vote::Explore)),
             entry("Rest", format!("{rests} left"), rest, vote(Vote::Rest))
+                .unless(is_fresh, "Nobody needs a rest.")
                 .unless(*rests == 0, "The party has no rest left on this trip."),
-            entry(
-                "Leave",
-                "",
-                "Go home with the loot. How far you came is kept.",
-                vote(Vote::Leave),
-            ),
+            entry("Leave", "", LEAVING, Choice::Open(Page::Leaving)),
         ]
     }
 

@@ -161,7 +161,7 @@ impl Expedition {
                 match choice {
                     Ok(Choice::Open(page)) => self.open(page),
                     Ok(Choice::Send(orders)) => return Some(self.send(orders, subject)),
-                    Ok(Choice::Nothing) => drop(self.close_popup()),
+                    Ok(Choice::Back) => drop(self.close_popup()),
                     Err(why) => self.notice = Some(why),
                 }
             }
@@ -175,6 +175,7 @@ impl Expedition {
         let enemy = target.filter(|id| all.get(id.index()).is_some_and(|each| each.seat.is_none()));
         self.last_enemy = enemy.or(self.last_enemy);
         let action = self.outbox.send(orders);
+        self.pages.truncate(1);
         self.follow();
         action
     }
@@ -250,6 +251,12 @@ impl Stage for Expedition {
         self.is_live
             && self.scene.clock == Clock::Active
             && self.playback.latest.phase == Phase::Battle
+    }
+
+    fn price_of_resigning(&self) -> Option<&'static str> {
+        let is_at_stake =
+            self.scene.dungeon.is_some() && self.playback.latest.phase == Phase::Battle;
+        is_at_stake.then_some("Resigning in a fight loses your loot.")
     }
 
     fn is_playing(&self) -> bool {

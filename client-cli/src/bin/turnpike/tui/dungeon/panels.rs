@@ -68,7 +68,11 @@ impl Expedition {
         let heading = open.map(|(page, _)| page.heading(self.situation().hero));
         draw_menu(frame, menu, heading, &entries, cursor);
         let chosen = entries.get(cursor.chosen);
-        let told = chosen.map(|entry| entry.about.clone().into()).into_iter().collect();
+        let subject = chosen.and_then(|entry| view.combatants.get(entry.subject?.index()));
+        let player = subject.and_then(|hero| hero.seat).filter(|_| view.companies.len() > 1);
+        let player = player.map(|seat| format!(" Played by {}.", company.name(seat)));
+        let told = chosen.map(|entry| entry.about.clone() + &player.unwrap_or_default());
+        let told = told.into_iter().map(Line::from).collect();
         frame.render_widget(wrapped(told), about.inner(Margin::new(1, 0)));
 
         if view.phase == Phase::Map {
@@ -93,7 +97,7 @@ impl Expedition {
 
     fn draw_log(&self, frame: &mut Frame, area: Rect, view: &View, company: &Company) {
         let loot = self.loot(view, company).filter(|_| view.phase == Phase::Map);
-        let block = boxed(&loot.map_or("Log".into(), |loot| format!("Loot: {loot}")));
+        let block = boxed(&loot.map_or("Log".into(), |loot| format!("Your loot: {loot}")));
         let (inner, mut lines) = (block.inner(area), self.playback.log());
         lines.insert(0, self.scene.about.clone().into());
         let log = wrapped(lines);
@@ -123,6 +127,7 @@ impl Expedition {
         let votes: String = (self.votes.iter())
             .map(|(seat, vote)| format!(" {} votes to {}.", company.name(*seat), spelled(vote)))
             .collect();
+        let ties = if votes.is_empty() { "" } else { " A tie goes to caution." };
         let waiting = company.awaited().map(|names| format!("Waiting for {names}."));
         match (&self.notice, self.hero, self.outbox.vote()) {
             (Some(notice), ..) => notice.clone().yellow().into(),
@@ -136,7 +141,7 @@ impl Expedition {
                     .into()
             }
             _ if latest.phase == Phase::Map && self.is_playing() => {
-                format!("Where to?{votes}").bold().into()
+                format!("Where to?{votes}{ties}").bold().into()
             }
             _ if self.is_on_clock() => "The meters are filling.".into(),
             _ => waiting.unwrap_or_default().into(),
@@ -159,11 +164,5 @@ fn draw_menu(
     };
     let rows = entries.iter().enumerate().skip(cursor.top).take(ROWS);
     widgets::panel(frame, area, &heading, rows.map(row).collect());
-    let more = [
-        (cursor.top > 0, "▲", area.y + 1),
-        (cursor.top + ROWS < entries.len(), "▼", area.bottom() - 2),
-    ];
-    for (_, arrow, y) in more.into_iter().filter(|(is_more, ..)| *is_more) {
-        frame.render_widget(arrow, Rect::new(area.right() - 1, y, 1, 1));
-    }
+    widgets::mark_more(frame, area.inner(Margin::new(0, 1)), cursor.top, entries.len());
 }

@@ -46,6 +46,11 @@ fn apply(view: &mut View, event: &Event) {
         Event::Hurt { target, hp, .. } | Event::Healed { target, hp, .. } => {
             view.combatants.get_mut(target.index()).into_iter().for_each(|each| each.hp = *hp);
         }
+        Event::Resigned { seat } => {
+            let own = view.combatants.iter_mut().filter(|each| each.seat == Some(*seat));
+            own.for_each(|hero| hero.hp = 0);
+            view.companies.get_mut(seat.index()).into_iter().for_each(|own| own.resigned = true);
+        }
         Event::Fight { monsters } => {
             view.combatants.retain(|each| each.seat.is_some());
             view.combatants.extend(monsters.iter().cloned());

@@ -59,12 +59,9 @@ impl Table {
         match &self.dialog {
             Some(Dialog::Chat(typing)) => typing.draw(frame, status, "Say"),
             Some(Dialog::Confirm(Drastic::Resign)) => {
-                widgets::popup(
-                    frame,
-                    body,
-                    "Resign",
-                    vec!["Give up this match for good? (y/n)".into()],
-                );
+                let price = self.stage.as_ref().and_then(|stage| stage.price_of_resigning());
+                let lines = price.into_iter().chain(["Give up this match for good? (y/n)"]);
+                widgets::popup(frame, body, "Resign", lines.map(Line::from).collect());
             }
             Some(Dialog::Confirm(Drastic::Cancel)) => {
                 widgets::popup(

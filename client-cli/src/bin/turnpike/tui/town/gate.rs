@@ -1,5 +1,7 @@
 //! The way out of town: where to, under which initiative, and with whom.
 
+use std::collections::BTreeSet;
+
 use ratatui::style::Stylize;
 use turnpike::protocol::{
     Json,
@@ -89,10 +91,17 @@ impl Plan {
 
 /// Without a plan, the rows are only to be read.
 pub(super) fn rows(town: &Town, plan: Option<&Plan>) -> Vec<Row> {
-    let mut rows: Vec<_> = (0..)
-        .zip(&town.dungeons)
-        .map(|(index, gate)| way_in(town, gate, plan.map(|plan| plan.request(index))))
-        .collect();
+    let trips: BTreeSet<_> = town.adventurers.iter().filter_map(|each| each.in_match).collect();
+    let back = |id| {
+        let row = Row::new("Return to your trip", "A party of yours has not come home yet.");
+        row.on(("Enter", "return"), Offer::Return(id))
+    };
+    let mut rows: Vec<_> = trips.into_iter().map(back).collect();
+    rows.extend(
+        (0..)
+            .zip(&town.dungeons)
+            .map(|(index, gate)| way_in(town, gate, plan.map(|plan| plan.request(index)))),
+    );
     if let Some(plan) = plan {
         rows.extend([Row::text("")].into_iter().chain(plan.rows()));
     }
@@ -126,15 +135,15 @@ fn way_in(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
     );
     let row = Row::new(if gate.open { line.into() } else { line.dim() }, &about);
     let Some(set_out) = request.map(Offer::SetOut) else { return row };
-    let offer = match going.iter().find(|each| each.hp < each.max_hp / 2) {
+    let offer = match going.iter().any(|each| each.hp < each.max_hp / 2) {
         _ if !gate.open => {
             Offer::Refuse("It opens when you have explored all of the one before.".into())
         }
         _ if going.is_empty() => {
-            set_out.if_confirmed("No active adventurer is at home. Send a volunteer?".into())
+            set_out.if_confirmed("Nobody active is at home. Send a volunteer?".into())
         }
-        Some(hurt) => set_out.if_confirmed(format!("{} is badly hurt. Set out anyway?", hurt.name)),
-        None => set_out,
+        true => set_out.if_confirmed("Bad wounds heal only in town. Set out anyway?".into()),
+        false => set_out,
     };
     row.on(("Enter", "set out"), offer)
 }

@@ -7,12 +7,12 @@ use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin},
-    style::Stylize,
+    style::{Style, Styled, Stylize},
     text::Line,
     widgets::{List, ListState, Paragraph, Tabs, Wrap},
 };
 use turnpike::protocol::{
-    Json,
+    Json, MatchId,
     dungeon::{Deed, Town},
     http::NewMatch,
 };
@@ -26,7 +26,7 @@ use super::{
     keys::{self, Key},
     widgets,
 };
-use crate::text::{goods, printable};
+use crate::text::{fit, goods, printable};
 
 pub(super) struct TownScreen {
     town: Town,
@@ -46,6 +46,7 @@ enum Offer {
     /// With what to say afterwards.
     Do(Deed, String),
     SetOut(NewMatch),
+    Return(MatchId),
     Change(Setting),
     Confirm(String, Box<Offer>),
     /// A title, the choices, and the chosen one.
@@ -107,10 +108,12 @@ impl TownScreen {
         self.rows().into_iter().filter(Row::can_be_chosen).collect()
     }
 
-    /// The gate opens on the farthest dungeon.
+    /// The gate opens on a trip that is going on, which it lists first, or else on the farthest dungeon.
     fn turn_to(&mut self, page: usize) {
+        let is_away = self.town.adventurers.iter().any(|each| each.in_match.is_some());
         let farthest = self.town.dungeons.iter().rposition(|gate| gate.open);
-        (self.page, self.selected) = (page, farthest.filter(|_| page == 0).unwrap_or(0));
+        (self.page, self.selected) =
+            (page, farthest.filter(|_| page == 0 && !is_away).unwrap_or(0));
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
@@ -153,6 +156,7 @@ impl TownScreen {
                 return Some(Action::AtHome("dungeon", Json::of(&deed)));
             }
             Offer::SetOut(request) => return Some(Action::Go(Destination::Create(request))),
+            Offer::Return(id) => return Some(Action::Go(Destination::Join(id.to_string()))),
             Offer::Change(setting) => self.plan.change(setting),
             Offer::Refuse(why) => self.complain(why),
             Offer::Confirm(..) | Offer::Pick(..) => self.dialog = Some(offer),
@@ -185,13 +189,19 @@ impl TownScreen {
         let rows = self.rows();
         let chosen =
             rows.iter().enumerate().filter(|(_, row)| row.can_be_chosen()).nth(self.selected);
-        let lines = rows.iter().map(|row| row.line.clone());
+        let lines = rows.iter().map(|row| {
+            let style = row.line.spans.first().map(|span| span.style).unwrap_or_default();
+            fit(&row.line.to_string(), usize::from(list.width) - 3)
+                .set_style(row.line.style.patch(style))
+        });
         let lines = List::new(lines).highlight_symbol("› ").scroll_padding(2);
-        let lines = lines.highlight_style(ratatui::style::Style::new().bold());
+        let lines = lines.highlight_style(Style::new().bold());
         let mut state = ListState::default().with_selected(chosen.map(|(index, _)| index));
         frame.render_stateful_widget(lines, list, &mut state);
+        widgets::mark_more(frame, list, state.offset(), rows.len());
         let chosen = chosen.map(|(_, row)| row);
-        let told = Paragraph::new(chosen.map_or("", |row| &row.about)).wrap(Wrap { trim: true });
+        let told =
+            Paragraph::new(chosen.map_or("", |row| &row.about)).wrap(Wrap { trim: true }).italic();
         frame.render_widget(told, about.inner(Margin::new(2, 0)));
         frame.render_widget(&self.status, status.inner(Margin::new(2, 0)));
         keys::draw_bar(frame, bar, &self.keys(chosen));

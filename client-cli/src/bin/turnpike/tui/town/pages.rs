@@ -107,7 +107,7 @@ fn stats(each: &Adventurer, last: &str) -> Row {
 
 fn member(town: &Town, each: &Adventurer) -> Row {
     let (adventurer, name, active) = (each.id, &each.name, !each.active);
-    let duty = if each.active { "active" } else { "at rest" };
+    let duty = if each.active { "active" } else { "benched" };
     let state = match (each.in_match, each.heals_in_ms) {
         (Some(_), _) => format!("{duty}, on a trip"),
         (_, 0) => duty.into(),
@@ -117,7 +117,7 @@ fn member(town: &Town, each: &Adventurer) -> Row {
     let dismissal = Offer::Do(Deed::Dismiss { adventurer }, format!("{name} has gone."));
     stats(each, &state)
         .on(
-            ("Enter", if active { "activate" } else { "rest" }),
+            ("Enter", if active { "activate" } else { "bench" }),
             Offer::Do(Deed::Activate { adventurer, active }, told),
         )
         .on(("w", "weapon"), wardrobe(town, each, Slot::Weapon))
