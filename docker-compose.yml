@@ -32,6 +32,25 @@ services:
       retries: 30
     restart: unless-stopped
 
+  # Two ways to an https address. docs/hosting.md tells which to choose.
+  https:
+    profiles: [https]
+    image: caddy:2
+    command: [caddy, reverse-proxy, --from, "${TURNPIKE_PUBLIC_URL:-localhost}", --to, "server:7420"]
+    ports: ["80:80", "443:443"]
+    volumes:
+      - certificates:/data
+    depends_on: [server]
+    restart: unless-stopped
+
+  tunnel:
+    profiles: [tunnel]
+    image: cloudflare/cloudflared
+    command: [tunnel, --url, "http://server:7420"]
+    depends_on: [server]
+    restart: unless-stopped
+
 volumes:
+  certificates:
   database:
   home:

@@ -47,6 +47,7 @@ CREATE TABLE progress (
     rules_version BIGINT NOT NULL,
     state TEXT,
     open_turn TEXT, -- its orders so far, and its clock
+    waiting TEXT, -- the seats that it waits for, so that a list of matches can tell
     wake_ms BIGINT -- when something is due without anyone asking
 );
 CREATE INDEX progress_by_wake ON progress (wake_ms) WHERE wake_ms IS NOT NULL;

@@ -47,6 +47,7 @@ CREATE TABLE progress (
     rules_version INTEGER NOT NULL,
     state TEXT,
     open_turn TEXT, -- its orders so far, and its clock
+    waiting TEXT, -- the seats that it waits for, so that a list of matches can tell
     wake_ms INTEGER -- when something is due without anyone asking
 ) STRICT;
 CREATE INDEX progress_by_wake ON progress (wake_ms) WHERE wake_ms IS NOT NULL;

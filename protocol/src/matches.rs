@@ -16,6 +16,10 @@ pub struct Match {
     pub status: MatchStatus,
     /// 0 before the start, then the open turn, and at the end the last one played.
     pub turn: u32,
+    /// The players whom the open turn waits for.
+    #[serde(default)]
+    #[builder(default)]
+    pub waiting: Vec<Seat>,
     pub seed_chosen: bool,
     pub creator: AccountId,
     pub seats: Vec<SeatInfo>,

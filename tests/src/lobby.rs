@@ -11,6 +11,7 @@ on_both_databases!(
     a_character_is_in_one_match_at_a_time,
     matches_are_listed_in_pages,
     everyone_gets_the_same_rematch,
+    a_match_tells_whom_it_waits_for,
 );
 
 fn occupants(info: &Value) -> Vec<&str> {
@@ -201,4 +202,21 @@ async fn everyone_gets_the_same_rematch(database: Database) {
         (occupants(rematch), &rematch["options"]),
         (vec!["empty", "empty", "bot"], &json!({"track": "ice"}))
     );
+}
+
+async fn a_match_tells_whom_it_waits_for(database: Database) {
+    let server = Server::on(database).await;
+    let (id, [mut ann, mut bo]) = server.race(json!({"seats": 3, "bots": 1})).await;
+    let waiting = async || server.info(&id).await["waiting"].clone();
+    assert_eq!(waiting().await, json!([0, 1]));
+    ann.order(1, drive(0, 0.0, 1.0)).await;
+    assert_eq!(waiting().await, json!([1]));
+    bo.order(1, drive(1, 0.0, 1.0)).await;
+    bo.until("resolved").await;
+    assert_eq!(waiting().await, json!([0, 1]));
+    ann.resign().await;
+    assert_eq!(waiting().await, json!([1]));
+    bo.resign().await;
+    bo.until("over").await;
+    assert_eq!(waiting().await, json!([]));
 }

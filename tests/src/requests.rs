@@ -166,7 +166,27 @@ async fn invitations_use_the_public_url_or_else_the_address_asked() {
             server.info(&server.create(&server.guest().await, json!({"seats": 2})).await).await;
         let code = info["code"].as_str().unwrap();
         assert_eq!(info["link"], format!("{origin}/m/{code}"));
-        let page = server.call(&format!("GET /m/{code}"), None).await.ok();
-        assert!(page.as_str().unwrap().contains(&format!("turnpike join {origin}/m/{code}")));
+        let proxied = server.request(&format!("GET matches/{code}"), None);
+        let info = Answer::to(proxied.header("x-forwarded-proto", "https")).await.ok();
+        assert_eq!(info["link"], format!("{}/m/{code}", origin.replace("http:", "https:")));
+    }
+}
+
+#[tokio::test]
+async fn the_page_has_a_strict_policy_and_is_sent_again_only_if_it_changed() {
+    let server = Server::on(Database::sqlite()).await;
+    for route in ["GET /", "GET /m/K7M2QX", "GET /web/turnpike.js", "GET /web/road/road.css"] {
+        let first = server.request(route, None).send().await.unwrap();
+        assert_eq!(first.status(), 200, "{route}");
+        let policy = first.headers()["content-security-policy"].to_str().unwrap();
+        assert!(policy.starts_with("default-src 'none'; script-src 'self';"), "{policy}");
+        assert!(!policy.contains("unsafe"), "{policy}");
+        for (tag, status) in [(first.headers()["etag"].to_str().unwrap(), 304), ("\"old\"", 200)] {
+            let again = server.request(route, None).header("if-none-match", tag);
+            assert_eq!(Answer::to(again).await.status, status, "{route}");
+        }
+    }
+    for route in ["GET /web/missing.js", "GET /web/road", "GET /web/..%2Fweb%2Fmain.js"] {
+        assert_eq!(server.call(route, None).await.status, 404, "{route}");
     }
 }

@@ -126,9 +126,11 @@ impl FromRequestParts<Arc<App>> for Sender {
         let peer = parts.extensions.get::<ConnectInfo<SocketAddr>>();
         let address = peer.map_or(IpAddr::from([0; 4]), |peer| peer.ip());
         let header = |name: &str| parts.headers.get(name).map(header::HeaderValue::as_bytes);
+        // Only the sender is shown the links that it makes, so anyone may be believed.
+        let scheme = if header("x-forwarded-proto") == Some(b"https") { "https" } else { "http" };
         let origin = match (&app.public_url, header("host").map(Authority::try_from)) {
             (Some(public), _) => public.as_str().into(),
-            (None, Some(Ok(host))) => format!("http://{host}").into(),
+            (None, Some(Ok(host))) => format!("{scheme}://{host}").into(),
             (None, _) => "".into(),
         };
         let sender = match header("authorization") {

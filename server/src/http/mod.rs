@@ -3,10 +3,11 @@
 mod accounts;
 mod extract;
 mod failure;
+mod health;
 mod homes;
 mod matches;
-mod pages;
 mod replay;
+mod web;
 
 use std::sync::Arc;
 
@@ -46,10 +47,11 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/matches/{id}/ws", get(matches::follow));
     Router::new()
         .nest("/api/v1", api)
-        .route("/", get(pages::home))
-        .route("/m/{id}", get(pages::invitation))
-        .route("/healthz", get(pages::alive))
-        .route("/readyz", get(pages::ready))
+        .route("/", get(web::lobby))
+        .route("/m/{id}", get(web::invitation))
+        .route("/web/{*path}", get(web::file))
+        .route("/healthz", get(health::alive))
+        .route("/readyz", get(health::ready))
         .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
         .layer(middleware::map_response(failure::as_json))
         .layer(middleware::from_fn_with_state(app.clone(), run_to_the_end))

@@ -281,6 +281,7 @@ fn new_row(creator: AccountId, settings: Settings) -> MatchRow {
         status: MatchStatus::Open,
         started: false,
         turns_played: 0,
+        waiting: Vec::new(),
         players: Vec::new(),
         outcome: None,
         rematch: None,

@@ -23,7 +23,11 @@ pub(crate) fn next(settings: &Settings, position: &Position, now_ms: u64) -> Nex
         not_before_ms: now_ms + shortest_ms(settings, position),
         deadline_ms: longest_ms(settings, position).map(|length| now_ms + length),
     };
-    Next::Open { wake_ms: closes_ms(position, &turn), turn }
+    open(position, turn)
+}
+
+pub(super) fn open(position: &Position, turn: OpenTurn) -> Next {
+    Next::Open { wake_ms: closes_ms(position, &turn), waiting: waiting(position, &turn), turn }
 }
 
 fn shortest_ms(settings: &Settings, position: &Position) -> u64 {

@@ -184,7 +184,7 @@ impl Play {
             self.stage = Stage::Closed;
         }
         if let Some(turn) = self.ledger.start_writing().cloned() {
-            let next = Next::Open { wake_ms: schedule::closes_ms(&self.position, &turn), turn };
+            let next = schedule::open(&self.position, turn);
             links.effects.push(Effect::Write(self.write(next)));
         }
         match self.stage {
@@ -271,11 +271,13 @@ impl Play {
             }
         }
         self.waiting_told = self.waiting();
+        self.row.waiting.clone_from(&self.waiting_told);
         Some(announcement)
     }
 
     fn acknowledge(&mut self, links: &mut Links) {
         let requests = self.ledger.finish_writing();
+        self.row.waiting = self.waiting();
         let changed =
             |pending: &&Pending| requests.iter().any(|each| each.seat == pending.submission.seat);
         let mut drafts = Vec::new();

@@ -33,6 +33,7 @@ pub(crate) struct MatchRow {
     pub(crate) status: MatchStatus,
     pub(crate) started: bool,
     pub(crate) turns_played: u32,
+    pub(crate) waiting: Vec<Seat>,
     /// In seat order.
     pub(crate) players: Vec<Player>,
     pub(crate) outcome: Option<Outcome>,
@@ -87,6 +88,7 @@ impl MatchRow {
             .game(self.settings.game.clone())
             .status(self.status)
             .turn(self.turns_played + u32::from(self.status == MatchStatus::Running))
+            .waiting(self.waiting.clone())
             .seed_chosen(self.settings.seed_chosen)
             .creator(self.creator)
             .seats(self.seats())
@@ -115,7 +117,7 @@ macro_rules! matches_among {
         concat!(
             "SELECT m.id, code, game, creator_id, m.created_ms, status, seats, bots, options, seed,
                     seed_chosen, turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id,
-                    turns_played, seat, account_id, a.name, announced
+                    turns_played, waiting, seat, account_id, a.name, announced
              FROM matches m JOIN progress p ON p.match_id = m.id
              LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
              WHERE m.id IN (",
@@ -176,6 +178,7 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
         status: Json::of(row.get::<&str>("status")?).read()?,
         started: row.maybe_number::<u32>("rules_version")?.is_some(),
         turns_played: row.number("turns_played")?,
+        waiting: row.json::<Option<_>>("waiting")?.unwrap_or_default(),
         players: Vec::new(),
         outcome: row.json("outcome")?,
         rematch: row.get::<Option<Uuid>>("rematch_id")?.map(MatchId),

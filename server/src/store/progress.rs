@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 use turnpike_engine::host::{Position, Step, Versioned};
-use turnpike_protocol::{Entrant, Json, MatchId, Outcome, replay::Submission};
+use turnpike_protocol::{Entrant, Json, MatchId, Outcome, Seat, replay::Submission};
 
 use super::{
     Result, Store, Tx, check_format,
@@ -62,6 +62,7 @@ pub(crate) enum Next {
     Open {
         turn: OpenTurn,
         wake_ms: Option<u64>,
+        waiting: Vec<Seat>,
     },
     /// With its last position, if it was played to an end.
     Over(Outcome, Option<Position>),
@@ -85,15 +86,17 @@ struct StoredTurn<T> {
 
 impl Write {
     pub(super) async fn apply(&self, tx: &mut Tx) -> Result<Written> {
-        let (open_turn, wake_ms) = match &self.next {
-            Next::Open { turn, wake_ms } => {
-                (Some(Json::of(&StoredTurn { rules_version: self.rules_version, turn })), *wake_ms)
+        let (open_turn, wake_ms, waiting) = match &self.next {
+            Next::Open { turn, wake_ms, waiting } => {
+                let stored = StoredTurn { rules_version: self.rules_version, turn };
+                (Some(Json::of(&stored)), *wake_ms, Some(Json::of(waiting)))
             }
-            Next::Over(..) => (None, None),
+            Next::Over(..) => (None, None, None),
         };
         let update = sql!(
             "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
-                 turns_played = COALESCE($7, turns_played), rules_version = COALESCE($8, rules_version)
+                 turns_played = COALESCE($7, turns_played), rules_version = COALESCE($8, rules_version),
+                 waiting = $9
              WHERE match_id = $1 AND epoch = $2 AND turns_played = $3",
             self.id,
             self.epoch,
@@ -103,6 +106,7 @@ impl Write {
             self.played.as_ref().map(|(_, state)| state),
             self.played.as_ref().map(|(record, _)| record.turn),
             self.played.as_ref().map(|_| self.rules_version),
+            waiting.as_ref(),
         );
         if !tx.change(update).await? {
             return Ok(Written::Fenced);

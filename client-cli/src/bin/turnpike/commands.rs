@@ -46,9 +46,14 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
                 return runner.visit(session.create(&request).await?).await;
             }
             let info = session.client.create(&request).await?;
-            let told =
-                format!("Match {} is made. To take a seat: turnpike join {}", info.code, info.link);
-            runner.print(&info, [printable(&told)])
+            let told = [
+                format!(
+                    "Match {} is made. Whoever opens its link takes a seat, in a browser or with:",
+                    info.code
+                ),
+                format!("turnpike join {}", info.link),
+            ];
+            runner.print(&info, told.map(|line| printable(&line)))
         }
         Some(Command::Join { target }) => {
             runner.require_screen()?;

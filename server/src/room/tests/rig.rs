@@ -162,6 +162,7 @@ impl Rig {
             status: MatchStatus::Running,
             started: true,
             turns_played: 0,
+            waiting: Vec::new(),
             players: (0..humans).map(player).collect(),
             outcome: None,
             rematch: None,

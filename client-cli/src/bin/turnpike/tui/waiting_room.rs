@@ -105,13 +105,10 @@ impl WaitingRoom {
             Layout::vertical([Constraint::Length(6), seats, Constraint::Min(3)]).areas(area);
         let lines = vec![
             Line::default(),
-            Line::from(vec![
-                "   Tell your friends the code ".into(),
-                info.code.as_str().bold(),
-                ", or this:".into(),
-            ]),
+            Line::from(vec!["   The code is ".into(), info.code.as_str().bold(), ".".into()]),
+            Line::from("   Send friends this link, for a browser or for `turnpike join`:"),
             Line::default(),
-            Line::from(format!("       turnpike join {}", info.link)).bold(),
+            Line::from(format!("       {}", info.link)).bold(),
         ];
         frame.render_widget(Text::from(lines), invitation);
 

@@ -1,0 +1,12 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["target"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] },
+  },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+];

@@ -1,0 +1,226 @@
+// What every screen shares: the login, the screen on show, and the way to another.
+
+import { h, patch } from "./dom.js";
+import { Client, Failure } from "./turnpike.js";
+import { button } from "./widgets.js";
+/** @import { Child } from "./dom.js" */
+/** @import { Account } from "./turnpike.js" */
+
+/**
+ * @typedef {object} Screen
+ * @property {() => Child} render
+ * @property {() => string} title
+ * @property {(seconds: number) => void} [frame] Before each frame, with the time since the last.
+ * @property {(event: KeyboardEvent) => boolean} [key] Whether it took a key.
+ * @property {() => void} [close]
+ */
+/** @typedef {{ token: string, account: Account }} Login */
+
+const NOTICE_MS = 7000;
+const POLL_MS = 2000;
+const page = /** @type {HTMLElement} */ (document.getElementById("page"));
+
+/** The server's address, which may have a path. */
+export const root = new URL("..", import.meta.url);
+export const client = new Client(root);
+
+/** @type {Screen | undefined} */
+let screen;
+let notice = "";
+let noticeTimer = 0;
+let isStale = false;
+let isBusy = false;
+
+/** A guest's login is kept under an account's, to go back to. @param {"account" | "guest"} kind */
+const shelf = (kind) => `turnpike ${root.pathname} ${kind}`;
+
+/** @returns {Login | null} */
+function login() {
+  return JSON.parse(
+    localStorage.getItem(shelf("account")) ?? localStorage.getItem(shelf("guest")) ?? "null",
+  );
+}
+
+export const account = () => login()?.account;
+
+/** @param {Login} fresh */
+export function signIn(fresh) {
+  if (fresh.account.id === account()?.id) signOut();
+  localStorage.setItem(shelf(fresh.account.guest ? "guest" : "account"), JSON.stringify(fresh));
+  client.token = fresh.token;
+}
+
+export function signOut() {
+  localStorage.removeItem(shelf(account()?.guest ? "guest" : "account"));
+  client.token = login()?.token;
+}
+
+/** Forgets a login that the server no longer knows. */
+export async function checkLogin() {
+  client.token = login()?.token;
+  try {
+    if (client.token) await client.call("GET", "account");
+  } catch (error) {
+    if (!(error instanceof Failure && error.code === "unauthorized")) return;
+    signOut();
+    tell("The server no longer knows your login.");
+    await checkLogin();
+  }
+}
+
+/** Becomes a guest, unless logged in. @param {string} [name] */
+export async function ensureLogin(name) {
+  if (!client.token) signIn(await client.call("POST", "guests", name ? { name } : {}));
+}
+
+/** @param {string} words */
+export function tell(words) {
+  notice = words;
+  clearTimeout(noticeTimer);
+  if (words) noticeTimer = setTimeout(() => tell(""), NOTICE_MS);
+  update();
+}
+
+/**
+ * Does what the user asked for, and tells of a failure. One thing at a time, so that a double click
+ * buys or creates nothing twice.
+ * @param {() => Promise<unknown>} deed
+ */
+export async function attempt(deed) {
+  if (isBusy) return;
+  isBusy = true;
+  tell("");
+  try {
+    await deed();
+  } catch (error) {
+    tell(error instanceof Error ? error.message : String(error));
+  }
+  isBusy = false;
+  update();
+}
+
+/** Calls `look` now and every so often, until the function that it gives is called. @param {() => Promise<void>} look */
+export function poll(look) {
+  let isWanted = true;
+  void (async () => {
+    while (isWanted) {
+      await look().then(update, (error) => isWanted && tell(error.message));
+      await new Promise((wake) => setTimeout(wake, POLL_MS));
+    }
+  })();
+  return () => void (isWanted = false);
+}
+
+/** @param {string} path Relative to the server's address. */
+export function go(path) {
+  history.pushState(null, "", new URL(path, root));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** @param {string} path @param {Child} label @param {Record<string, any>} [props] */
+export function link(path, label, props) {
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(path);
+  };
+  return h("a", { href: new URL(path, root).href, onclick, ...props }, label);
+}
+
+/** @param {Child[]} children */
+export function header(...children) {
+  const mark = h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 });
+  return h(
+    "header.top",
+    {},
+    link("./", [mark, h("span", {}, "Turnpike")], { class: "brand", "aria-label": "Lobby" }),
+    children,
+  );
+}
+
+/** @param {Screen | undefined} next */
+export function show(next) {
+  screen?.close?.();
+  screen = next;
+  patch(page, []);
+  update();
+}
+
+/** The page follows at the next frame. The title does at once, as a hidden tab has no frames. */
+export function update() {
+  isStale = true;
+  const title = screen?.title() ?? "Turnpike";
+  if (document.title !== title) document.title = title;
+}
+
+let lastFrameMs = 0;
+
+/** @param {number} nowMs */
+function frame(nowMs) {
+  requestAnimationFrame(frame);
+  try {
+    screen?.frame?.((nowMs - lastFrameMs) / 1000);
+    if (isStale) {
+      isStale = false;
+      const toast =
+        notice &&
+        h(
+          "p.toast",
+          { role: "alert" },
+          h("span", {}, notice),
+          button("×", () => tell(""), { "aria-label": "Dismiss" }),
+        );
+      patch(page, [screen?.render(), toast]);
+    }
+  } catch (error) {
+    // A damaged replay fails here, and would again at every frame.
+    show(problem(`This cannot be shown: ${error}`));
+    reportError(error);
+  }
+  lastFrameMs = nowMs;
+}
+
+/** @param {string} words @returns {Screen} */
+export function problem(words) {
+  return {
+    title: () => "Turnpike",
+    render: () => [
+      header(),
+      h(
+        "main.narrow",
+        {},
+        h("p.panel", { role: "alert" }, words),
+        link("./", "To the lobby", { class: "button" }),
+      ),
+    ],
+  };
+}
+
+requestAnimationFrame(frame);
+
+addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.defaultPrevented ||
+    !(target instanceof Element)
+  )
+    return;
+  // A control that has the focus keeps the keys that it uses itself.
+  const isPress = (key === "Enter" || key === " ") && target.matches("a, button, summary");
+  if (isPress || target.matches("input:not([type=range]), select")) return;
+  if (screen?.key?.(event)) {
+    event.preventDefault();
+    update();
+  }
+});
+
+// After a click, Enter should still play the turn, and not press that button again.
+addEventListener("click", ({ detail, target }) => {
+  if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+  update();
+});
+addEventListener("change", update);

@@ -1,0 +1,81 @@
+// Screens describe themselves with `h`, and `patch` brings the page in line. Elements are kept where
+// they can be, so that focus, typing and a half-made click outlive an update. Text is only ever text.
+
+/** @typedef {{ tag: string, identity: string, props: Record<string, any>, children: Child[] }} Sketch */
+/** @typedef {Sketch | Node | string | number | false | null | undefined} Leaf */
+/** @typedef {Leaf | unknown[]} Child A leaf, or an array of children. JSDoc cannot spell the recursion. */
+
+const SVG_TAGS = ["svg", "path", "circle"];
+/** These hold what the user has changed, which an attribute does not. */
+const PROPERTIES = ["value", "checked"];
+
+/** @type {WeakMap<Node, Sketch>} */
+const drawn = new WeakMap();
+
+/**
+ * @param {string} tag With any classes, as in `button.primary`.
+ * @param {Record<string, any>} [props] Attributes, `on…` handlers, `--…` style variables and a `key`.
+ *   An element is reused only for the same tag, classes in it, and key.
+ * @param {Child[]} children
+ * @returns {Sketch}
+ */
+export function h(tag, { key = "", ...props } = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const all = [...classes, props.class].flat().filter(Boolean).join(" ");
+  return {
+    tag: name,
+    identity: `${tag} ${key}`,
+    props: { ...props, class: all || undefined },
+    children,
+  };
+}
+
+/** @param {Element} parent @param {Child[]} children */
+export function patch(parent, children) {
+  const leaves = /** @type {Leaf[]} */ (children.flat(9));
+  /** @type {Set<Node>} */
+  const spare = new Set(parent.childNodes);
+  const nodes = leaves.flatMap((leaf) => (leaf || leaf === 0 ? [realise(leaf, spare)] : []));
+  spare.forEach((node) => parent.removeChild(node));
+  nodes.forEach((node, index) => {
+    const there = parent.childNodes[index] ?? null;
+    if (there !== node) parent.insertBefore(node, there);
+  });
+}
+
+/** @param {Set<Node>} spare @param {(node: Node) => boolean} fits */
+function reuse(spare, fits) {
+  for (const node of spare) if (fits(node) && spare.delete(node)) return node;
+}
+
+/** @param {Sketch | Node | string | number} leaf @param {Set<Node>} spare @returns {Node} */
+function realise(leaf, spare) {
+  if (leaf instanceof Node) return reuse(spare, (node) => node === leaf) ?? leaf;
+  if (typeof leaf !== "object") {
+    const text = reuse(spare, (node) => node instanceof Text) ?? new Text();
+    if (text.nodeValue !== String(leaf)) text.nodeValue = String(leaf);
+    return text;
+  }
+  const space = `http://www.w3.org/${SVG_TAGS.includes(leaf.tag) ? "2000/svg" : "1999/xhtml"}`;
+  const found = reuse(spare, (node) => drawn.get(node)?.identity === leaf.identity);
+  const element = /** @type {HTMLElement} */ (found ?? document.createElementNS(space, leaf.tag));
+  // First, so that a list has its options before it is given a value.
+  patch(element, leaf.children);
+  const before = drawn.get(element)?.props ?? {};
+  for (const name in { ...before, ...leaf.props }) {
+    const value = leaf.props[name];
+    if (value !== before[name] || PROPERTIES.includes(name)) set(element, name, value);
+  }
+  drawn.set(element, leaf);
+  return element;
+}
+
+/** @param {HTMLElement} element @param {string} name @param {any} value */
+function set(element, name, value) {
+  if (name.startsWith("on") || PROPERTIES.includes(name)) {
+    if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? null);
+  } else if (name.startsWith("--")) element.style.setProperty(name, value);
+  else if (name.startsWith("aria-") && value !== undefined) element.setAttribute(name, value);
+  else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+  else element.removeAttribute(name);
+}

@@ -1,0 +1,119 @@
+// What there is to see: the fighters, who acts next, and the rooms.
+
+import { h } from "../dom.js";
+import { portrait } from "../portraits.js";
+import { bar, button } from "../widgets.js";
+import { title } from "../words.js";
+import { isHero } from "./shapes.js";
+/** @import { playback } from "./playback.js" */
+/** @import { Combatant, Scene, View } from "./shapes.js" */
+
+/** @typedef {ReturnType<ReturnType<typeof playback>>} Moment */
+
+const STRIP_LENGTH = 10;
+const FULL_METER = 1000;
+/** @type {Record<string, string | undefined>} */
+const ROOMS = { known: "·", fight: "⚔", treasure: "$", clue: "¶", unexplored: "?", lair: "☠" };
+
+/** Each place is keyed by the number of its action, so the strip slides as they are taken. @param {Moment} moment */
+export function strip({ view, actions }) {
+  const places = view.upcoming.slice(0, STRIP_LENGTH).flatMap((id, index) => {
+    const actor = view.combatants[id];
+    return actor
+      ? [
+          h(
+            "li",
+            {
+              key: actions + index,
+              class: isHero(actor) ? actor.kind : "monster",
+              "--place": index,
+            },
+            portrait(actor.kind),
+            h("bdi", {}, actor.name),
+          ),
+        ]
+      : [];
+  });
+  return h(
+    "div.upcoming",
+    {},
+    h("h2", {}, "Next"),
+    h("ol", { "aria-label": "Who acts next" }, places),
+  );
+}
+
+/** @param {View} view */
+export function rooms({ rooms: all }) {
+  const here = all.findLastIndex((room) => room !== "unexplored" && room !== "lair");
+  const cells = all.map((room, index) =>
+    h(
+      "li",
+      { class: [room, index === here && "here"], title: title(room), "aria-label": title(room) },
+      ROOMS[room] ?? "?",
+    ),
+  );
+  return h("ol.rooms", { "aria-label": "Rooms" }, cells);
+}
+
+/**
+ * @param {Scene} scene @param {Moment} moment @param {Combatant} each
+ * @param {{ isPointedAt: boolean, isChoosing: boolean, player: string | false, press: () => void }} part
+ */
+export function fighter(
+  scene,
+  { view, spotlight, actions },
+  each,
+  { isPointedAt, isChoosing, player, press },
+) {
+  const { id, name, kind, hp, max_hp, mana, max_mana, initiative, conditions } = each;
+  const change = spotlight.reduce(
+    (sum, event) => sum + (event.target === id ? (event.amount ?? 0) - (event.damage ?? 0) : 0),
+    0,
+  );
+  const hasLeft = view.companies.some((company) => company.seat === each.seat && company.resigned);
+  const state =
+    hp === 0
+      ? hasLeft
+        ? "has left"
+        : "down"
+      : conditions.map(({ condition, turns }) => `${condition} ${turns}`).join(", ");
+  const isPaced = view.phase === "battle" && hp > 0;
+  const pace =
+    scene.initiative === "turnpoints"
+      ? h("small", {}, `${initiative} points`)
+      : [bar(initiative / FULL_METER, initiative >= FULL_METER ? "warm" : "cool")];
+  const looks = [
+    isHero(each) ? kind : "monster",
+    hp === 0 && "down",
+    spotlight[0]?.actor === id && "acting",
+    change < 0 && "hit",
+    isPointedAt && "pointed",
+    isChoosing && "choosing",
+  ];
+  return button(
+    [
+      portrait(kind),
+      h("bdi.name", {}, name),
+      player && h("bdi.quiet", {}, player),
+      bar(hp / max_hp, hp * 4 < max_hp ? "bad" : undefined),
+      h("small", {}, `${hp}/${max_hp}`, max_mana > 0 && ` · ${mana} mp`),
+      isPaced &&
+        h(
+          "span.pace",
+          {},
+          scene.initiative !== "turnpoints" &&
+            h("small", {}, initiative >= FULL_METER ? "full" : "turn"),
+          pace,
+        ),
+      h("small.magic", {}, state),
+      change !== 0 &&
+        h(
+          "span.pop",
+          { key: actions, class: change > 0 && "good" },
+          `${change > 0 ? "+" : "−"}${Math.abs(change)}`,
+        ),
+    ],
+    press,
+    { key: id, class: ["fighter", ...looks] },
+  );
+}

@@ -1,0 +1,135 @@
+// The way out of town: where to, under which initiative, and with whom.
+
+import { link } from "../app.js";
+import { h } from "../dom.js";
+import { start } from "../lobby/start.js";
+import { bar, button, panel, select } from "../widgets.js";
+import { listed } from "../words.js";
+import { goods } from "./shapes.js";
+/** @import { Town } from "./shapes.js" */
+
+const SYSTEMS = [
+  {
+    name: "Meter",
+    about: "Everyone's bar fills by their dex, and all who are full act.",
+    initiative: "meter",
+  },
+  {
+    name: "Turn points",
+    about: "Whoever has the most points acts. A quick strike costs fewer.",
+    initiative: "turnpoints",
+  },
+  {
+    name: "Real time, waiting",
+    about: "Meters fill in real time, which stops while you choose.",
+    initiative: "atb",
+    clock: "wait",
+  },
+  {
+    name: "Real time, active",
+    about: "Meters fill in real time, and monsters do not wait for you.",
+    initiative: "atb",
+    clock: "active",
+  },
+];
+
+/** @param {NonNullable<Town["last_trip"]>} trip */
+const homecoming = ({ reason, loot, news }) =>
+  panel(
+    "The last trip",
+    h(
+      "p",
+      {},
+      reason === "defeat"
+        ? "It ended in defeat, and its loot was lost."
+        : `It brought ${goods(loot)}.`,
+    ),
+    news.map((line) => h("p.quiet", {}, line)),
+  );
+
+/** The settings start as they were on the last trip. @param {Town} first */
+export function gate(first) {
+  const last = first.last_trip?.options ?? {};
+  let system =
+    SYSTEMS.find(
+      ({ initiative, clock }) =>
+        initiative === last.initiative && clock === (last.clock ?? undefined),
+    ) ?? SYSTEMS[0];
+  let [pauses, seats] = [last.pause_meters ?? true, 1];
+
+  return (/** @type {Town} */ town) => {
+    const going = town.adventurers.filter((each) => each.active && !each.in_match);
+    const trips = new Set(town.adventurers.flatMap((each) => each.in_match ?? []));
+    const doubt =
+      going.length === 0
+        ? "Nobody active is at home. Send a volunteer?"
+        : going.some((each) => each.hp * 2 < each.max_hp) &&
+          "Bad wounds heal only in town. Set out anyway?";
+    /** @param {number} dungeon */
+    const setOut = (dungeon) => {
+      const { initiative, clock } = system;
+      if (!doubt || confirm(doubt))
+        void start({
+          game: "dungeon",
+          seats,
+          options: { dungeon, initiative, clock, pause_meters: clock && pauses },
+        });
+    };
+    const deepest = town.dungeons.findLastIndex((each) => each.open);
+    const ways = town.dungeons.map(({ name, about, danger, level, explored, open }, index) =>
+      h(
+        "li.tile",
+        { class: !open && "shut" },
+        h("h3", {}, name),
+        h("p", {}, about),
+        h("p.quiet", {}, `Danger ${danger} · for level ${level} · ${explored}% explored`),
+        bar(explored / 100),
+        open
+          ? button("Set out", () => setOut(index), { class: index === deepest && "primary" })
+          : h("p.quiet", {}, "Shut until the one before is cleared."),
+      ),
+    );
+    return [
+      [...trips].map((id) => link(`m/${id}`, "Return to your trip", { class: "button primary" })),
+      town.last_trip && homecoming(town.last_trip),
+      panel(
+        "Your party",
+        h(
+          "p",
+          {},
+          going.length > 0
+            ? `Going: ${listed(going.map(({ name, hp, max_hp }) => `${name} (${hp}/${max_hp})`))}.`
+            : "Nobody active is at home.",
+        ),
+        h(
+          "div.fields",
+          {},
+          select(
+            "Who acts next",
+            SYSTEMS.map((each) => [each, each.name]),
+            system,
+            (next) => (system = next),
+          ),
+          system.clock &&
+            select(
+              "During an action",
+              [
+                [true, "Meters pause"],
+                [false, "Meters fill"],
+              ],
+              pauses,
+              (next) => (pauses = next),
+            ),
+          select(
+            "Players",
+            [1, 2, 3, 4].map((count) => [count, String(count)]),
+            seats,
+            (next) => (seats = next),
+          ),
+        ),
+        h("p.quiet", {}, system.about),
+      ),
+      h("ul.tiles", {}, ways),
+    ];
+  };
+}

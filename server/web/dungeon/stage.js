@@ -1,0 +1,133 @@
+// Dungeon's screen, between fights and in them.
+
+import { h } from "../dom.js";
+import { awaited, nameOf } from "../match/parts.js";
+import { button, log } from "../widgets.js";
+import { Chooser } from "./chooser.js";
+import { fighter, rooms, strip } from "./field.js";
+import { describe } from "./menu.js";
+import { verdict } from "./narration.js";
+import { playback } from "./playback.js";
+import { goods, isHero } from "./shapes.js";
+/** @import { Stage, Table } from "../games.js" */
+/** @import { Combatant, Scene, View } from "./shapes.js" */
+
+/** @param {Table} table @returns {Stage} */
+export function dungeonStage(table) {
+  /** @type {Scene} */
+  const scene = table.scene;
+  const { story, seat } = table;
+  const [chooser, moment] = [new Chooser(table), playback(story)];
+  /** Whom the viewer has clicked to look at, and what the menu pointed at then. @type {{ id: number, label?: string } | undefined} */
+  let look;
+  const canSkip = () => chooser.isPlaying && !chooser.isOnClock && !story.isAtTheEnd;
+
+  /** The viewer's own, or else the first player's. @param {View} view */
+  const loot = (view) => scene.dungeon !== null && goods(view.companies[seat ?? 0].loot);
+
+  /** @param {Combatant} each */
+  function press({ id }) {
+    const aimed = chooser.entries.find((entry) => entry.subject === id);
+    if (aimed) chooser.pick(aimed);
+    else if (chooser.hero?.id !== id && chooser.ready.some((hero) => hero.id === id))
+      chooser.turnTo(id);
+    else look = look?.id === id ? undefined : { id, label: chooser.entry?.label };
+  }
+
+  function status() {
+    const votes = [...chooser.votes].map(
+      ([voter, vote]) => `${nameOf(table, voter)} votes to ${vote}.`,
+    );
+    const { vote } = chooser.outbox;
+    if (chooser.canChoose && chooser.hero) return `${chooser.hero.name} is ready.`;
+    if (chooser.isOnClock) return "The meters are filling.";
+    if (!story.isAtTheEnd) return "";
+    return [
+      vote && `You vote to ${vote}.`,
+      ...votes,
+      votes.length > 0 && "A tie goes to caution.",
+      (vote || !chooser.canChoose) && awaited(table),
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+
+  return {
+    render() {
+      const shown = moment();
+      const { view } = shown;
+      const { entry, hero } = chooser;
+      if (look && look.label !== entry?.label) look = undefined;
+      const subject = view.combatants[look?.id ?? -1];
+      /** @param {Combatant} each */
+      const card = (each) =>
+        fighter(scene, shown, each, {
+          isPointedAt: each.id === (subject?.id ?? entry?.subject),
+          isChoosing: chooser.canChoose && each.id === hero?.id,
+          player: each.seat !== null && view.companies.length > 1 && nameOf(table, each.seat),
+          press: () => press(each),
+        });
+      const isFighting = view.phase === "battle";
+      return h(
+        "div.dungeon-stage",
+        { "--depth": scene.dungeon ?? 0 },
+        isFighting ? strip(shown) : h("p.haul", {}, loot(view) && `Loot: ${loot(view)}`),
+        h(
+          "div.cavern",
+          {},
+          isFighting
+            ? h("div.side-of.foes", {}, view.combatants.filter((each) => !isHero(each)).map(card))
+            : rooms(view),
+          h("div.side-of", {}, view.combatants.filter(isHero).map(card)),
+        ),
+        h("p.about", {}, subject ? describe(subject, hero) : entry?.barred || entry?.about),
+        h(
+          "div.below",
+          {},
+          table.seat !== null &&
+            h(
+              "section.panel.menu",
+              {},
+              chooser.render() ?? (canSkip() && button("Skip", () => story.seek(Infinity))),
+            ),
+          h(
+            "section.panel",
+            {},
+            h("p.status", { role: "status" }, status()),
+            log([{ text: scene.about, tone: "quiet" }, ...shown.lines]),
+          ),
+        ),
+      );
+    },
+
+    headline() {
+      const system = scene.clock === "active" ? "active atb" : scene.initiative;
+      return [
+        scene.name,
+        scene.dungeon !== null && `${story.viewBefore(story.index).explored}%`,
+        system,
+      ]
+        .filter(Boolean)
+        .join(" · ");
+    },
+
+    key({ key }) {
+      if (key !== "Enter" || !canSkip()) return chooser.key(key);
+      story.seek(Infinity);
+      return true;
+    },
+
+    verdict({ reason }) {
+      const clues = story.turns.at(-1)?.events.filter((event) => event.kind === "clue");
+      const haul = loot(story.latest);
+      return [
+        h("h2", {}, verdict(reason, scene.name)),
+        haul && h("p", {}, reason === "defeat" ? "The trip's loot is lost." : `Loot: ${haul}.`),
+        clues?.map(({ text }) => h("p.magic", {}, text)),
+      ];
+    },
+
+    hear: (message) => chooser.hear(message),
+    isOnClock: () => chooser.isOnClock,
+  };
+}

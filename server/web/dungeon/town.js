@@ -1,0 +1,206 @@
+// The town, page by page.
+
+import { h } from "../dom.js";
+import { homeScreen } from "../lobby/home.js";
+import { portrait } from "../portraits.js";
+import { bar, button, panel, select } from "../widgets.js";
+import { spelled, timeLeft, title } from "../words.js";
+import { gate } from "./gate.js";
+import { goods } from "./shapes.js";
+/** @import { Child } from "../dom.js" */
+/** @import { Act } from "../lobby/home.js" */
+/** @import { Adventurer, Goods, Town } from "./shapes.js" */
+
+/** @param {Town} town @param {Goods} price */
+const unlessPoor = ({ purse }, price) => ({
+  disabled: purse.gold < price.gold || purse.materials < price.materials,
+});
+
+/** @param {Adventurer} each @param {Child[]} more */
+function adventurer(each, ...more) {
+  const { name, level, hp, max_hp, attack, armour, dex, mana, abilities } = each;
+  return h(
+    "li.tile.adventurer",
+    { key: each.id, class: each.class },
+    h("h3", {}, portrait(each.class), name, h("span.quiet", {}, `${each.class} ${level}`)),
+    bar(hp / max_hp),
+    h(
+      "p",
+      {},
+      `Health ${hp}/${max_hp} · attack\u00a0${attack} · armour\u00a0${armour} · dex\u00a0${dex} · mana\u00a0${mana}`,
+    ),
+    h("p.quiet", {}, abilities.map(title).join(", ")),
+    more,
+  );
+}
+
+/** @param {Town} town @param {Act} act */
+function party(town, act) {
+  /** @param {Adventurer} each */
+  function member(each) {
+    const { id, name, active, experience, next_level_at, heals_in_ms, in_match } = each;
+    /** @param {string} slot @param {string | null} worn */
+    const wardrobe = (slot, worn) => {
+      /** @type {[string | null, string][]} */
+      const choices = [[null, "None"]];
+      for (const ware of town.recipes)
+        if (ware.slot === slot && (ware.spare > 0 || ware.name === worn))
+          choices.push([ware.name, `${title(ware.name)}: ${ware.about}`]);
+      return select(title(slot), choices, worn, (item) =>
+        act(item ? { do: "equip", adventurer: id, item } : { do: "unequip", adventurer: id, slot }),
+      );
+    };
+    const state = in_match
+      ? "On a trip."
+      : heals_in_ms > 0
+        ? `Whole in ${timeLeft(heals_in_ms)}.`
+        : "";
+    return adventurer(
+      each,
+      h(
+        "p.quiet",
+        {},
+        `Experience ${experience}${next_level_at ? ` of ${next_level_at}` : ""}. ${state}`,
+      ),
+      !in_match && [wardrobe("weapon", each.weapon), wardrobe("armour", each.wears)],
+      h(
+        "div.row",
+        {},
+        button(
+          active ? "✓ Active" : "Benched",
+          () => act({ do: "activate", adventurer: id, active: !active }),
+          { "aria-pressed": active },
+        ),
+        !in_match &&
+          button("Dismiss", () =>
+            act({ do: "dismiss", adventurer: id }, `Dismiss ${name} for good?`),
+          ),
+      ),
+    );
+  }
+  return [
+    h("p.quiet", {}, "Only the active go on trips. The workshop makes weapons and armour."),
+    h("ul.tiles", {}, town.adventurers.map(member)),
+  ];
+}
+
+/** @param {Town} town @param {Act} act */
+function tavern(town, act) {
+  const empty =
+    town.reputation === 0
+      ? "Nobody has heard of you. Clear the cave, and recruits will come."
+      : "The tavern is empty. More will come after your next trip.";
+  const recruits = town.recruits.map((each) => {
+    const hire = () =>
+      act({ do: "hire", recruit: each.id }, `Hire ${each.name} for ${each.price} gold?`);
+    return adventurer(
+      each,
+      button(
+        `Hire, ${each.price} gold`,
+        hire,
+        unlessPoor(town, { gold: each.price, materials: 0 }),
+      ),
+    );
+  });
+  return recruits.length > 0 ? h("ul.tiles", {}, recruits) : h("p.panel", {}, empty);
+}
+
+/** @param {Town} town @param {Act} act */
+function workshop(town, act) {
+  /** @param {Town["recipes"][number]} ware */
+  const row = ({ name, about, slot, price, spare }) => {
+    const craft = () =>
+      act(
+        { do: "craft", item: name },
+        slot
+          ? `Spend ${goods(price)} on the ${spelled(name)}? You can give it to someone on the Party page.`
+          : undefined,
+      );
+    const words = [
+      h("strong", {}, title(name), spare > 0 && h("span.good", {}, ` · ${spare} spare`)),
+      about,
+      h("span.quiet", {}, goods(price)),
+    ];
+    return h(
+      "li",
+      {},
+      h("div", {}, words),
+      button("Craft", craft, {
+        "aria-label": `Craft ${spelled(name)}`,
+        ...unlessPoor(town, price),
+      }),
+    );
+  };
+  const shelves = Object.entries({ Weapons: "weapon", Armour: "armour", "Battle items": null });
+  return h(
+    "div.games",
+    {},
+    shelves.map(([heading, slot]) =>
+      panel(
+        heading,
+        h("ul.wares", {}, town.recipes.filter((each) => (each.slot ?? null) === slot).map(row)),
+      ),
+    ),
+  );
+}
+
+/** @param {Town} town @param {Act} act */
+function farm(town, act) {
+  const { level, hourly, ripe, next_in_ms, upgrade_price: price } = town.farm;
+  return panel(
+    `Level ${level}`,
+    h(
+      "p",
+      {},
+      `The farm yields ${goods(hourly)} an hour. ${next_in_ms ? `More is ripe in ${timeLeft(next_in_ms)}.` : "The barn is full."}`,
+    ),
+    h(
+      "div.row",
+      {},
+      button(`Harvest ${goods(ripe)}`, () => act({ do: "harvest" }), {
+        class: "primary",
+        disabled: ripe.gold + ripe.materials === 0,
+      }),
+      price &&
+        button(
+          `Upgrade for ${goods(price)}`,
+          () => act({ do: "upgrade_farm" }, `Spend ${goods(price)} on the farm?`),
+          unlessPoor(town, price),
+        ),
+    ),
+  );
+}
+
+/** @param {Town} town @param {Act} act */
+const journal = ({ clues }, act) => [
+  panel(
+    "Clues",
+    clues.length > 0
+      ? clues.map((clue) => h("p", {}, clue))
+      : h("p.quiet", {}, "You have found none yet."),
+  ),
+  h(
+    "div",
+    {},
+    button("Start over", () =>
+      act({ do: "start_over" }, "Give up every adventurer, ware and dungeon?"),
+    ),
+  ),
+];
+
+/** @param {Town} first */
+export function townScreen(first) {
+  const pages = Object.entries({ gate: gate(first), party, tavern, workshop, farm, journal });
+  return homeScreen("dungeon", "Town", first, (town, act) => {
+    const open = pages.find(([name]) => `#${name}` === location.hash) ?? pages[0];
+    const turnTo = (/** @type {string} */ name) =>
+      history.replaceState(null, "", `?home=dungeon#${name}`);
+    const tabs = pages.map(([name]) =>
+      button(title(name), () => turnTo(name), { "aria-pressed": name === open[0] }),
+    );
+    return {
+      purse: goods(town.purse),
+      body: [h("nav.row", {}, tabs), h("div.stack", { key: open[0] }, open[1](town, act))],
+    };
+  });
+}

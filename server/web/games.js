@@ -1,0 +1,64 @@
+// The games that have screens, and what the rest of the page asks of each.
+
+import { dungeon } from "./dungeon/game.js";
+import { raid } from "./raid/game.js";
+import { road } from "./road/game.js";
+/** @import { Screen } from "./app.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Story, Turn } from "./match/story.js" */
+/** @import { Match, Message, Outcome, Request } from "./turnpike.js" */
+
+/**
+ * A line of the form for a new match. A choice of `undefined` leaves it to the server.
+ * @typedef {{ key: string, label: string, choices: [value: any, text: string][] }} Field
+ */
+/**
+ * What a game's stage is given. In a replay it has no seat, and nobody is waited for.
+ * @typedef {object} Table
+ * @property {Match} match
+ * @property {any} scene
+ * @property {Story<any, any, any>} story
+ * @property {number | null} seat Null for a spectator, and after resigning or the end.
+ * @property {number[]} waiting
+ * @property {(request: Request) => number} send
+ */
+/**
+ * The game's part of a match's screen. It plays, spectates and replays, and holds no rules.
+ * @typedef {object} Stage
+ * @property {() => Child} render
+ * @property {() => string} headline
+ * @property {(message: Message) => void} hear After the story has taken it in.
+ * @property {(event: KeyboardEvent) => boolean} key
+ * @property {(outcome: Outcome) => Child} verdict
+ * @property {(seconds: number) => boolean} [frame] Draws. True if the rest must be rendered again.
+ * @property {() => boolean} [isOnClock]
+ * @property {() => void} [close]
+ */
+/**
+ * @typedef {object} Game
+ * @property {string} name
+ * @property {string} about
+ * @property {string} icon
+ * @property {{ label: string, request: object }} quick A match that one click starts.
+ * @property {number} seatsMax
+ * @property {(options: Record<string, any>) => Field[]} fields
+ * @property {(options: any) => string} summary
+ * @property {(announced: any) => string} party
+ * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [entry] What to bring.
+ * @property {{ name: string, open: (home: any) => Screen }} home
+ * @property {(turn: Turn<any, any, any>) => number} seconds How long a turn plays.
+ * @property {(event: any) => string | undefined} notable A mark for a replay's timeline.
+ * @property {(table: Table) => Stage} stage
+ * @property {[keys: string, deed: string][]} keys
+ * @property {string} resigning The question that is asked first.
+ */
+
+/** @type {Game[]} */
+export const GAMES = [road, raid, dungeon];
+
+/** @param {string} name */
+export function gameCalled(name) {
+  const game = GAMES.find((each) => each.name === name);
+  if (!game) throw new Error(`This page has no screen for the game ${name}.`);
+  return game;
+}

@@ -1,0 +1,150 @@
+// The front page: the games, your matches, and everyone else's.
+
+import { account, attempt, client, go, header, link, poll } from "../app.js";
+import { h } from "../dom.js";
+import { GAMES } from "../games.js";
+import { replayFile } from "../match/replay.js";
+import { button, form, icon, input, panel } from "../widgets.js";
+import { title } from "../words.js";
+import { accountPanel } from "./account.js";
+import { creator } from "./create.js";
+import { start } from "./start.js";
+/** @import { Screen } from "../app.js" */
+/** @import { Game } from "../games.js" */
+/** @import { Match } from "../turnpike.js" */
+
+const OTHERS_SHOWN = 12;
+
+/** @param {Match} match */
+const ownSeat = (match) =>
+  match.seats.find((each) => each.account && each.account === account()?.id);
+
+/** @param {Match} match */
+const awaitsYou = (match) => match.waiting.includes(ownSeat(match)?.seat ?? -1);
+
+/** @param {Match} match */
+const urgency = (match) => (awaitsYou(match) ? 0 : { open: 1, running: 2, over: 3 }[match.status]);
+
+/** Each once, the most urgent first and then the newest. @param {string[]} queries */
+async function list(queries) {
+  const pages = await Promise.all(queries.map((query) => client.call("GET", `matches?${query}`)));
+  /** @type {Match[]} */
+  const all = pages.flatMap((page) => page.matches);
+  return [...new Map(all.map((match) => [match.id, match])).values()]
+    .filter((match) => match.status !== "over" || match.turn > 0)
+    .sort((one, other) => urgency(one) - urgency(other) || other.id.localeCompare(one.id));
+}
+
+/** @returns {Promise<Screen>} */
+export async function lobby() {
+  /** @type {{ name: string }[]} */
+  const served = (await client.call("GET", "games")).games;
+  const games = GAMES.filter((game) => served.some(({ name }) => name === game.name));
+  const create =
+    games.length > 0 ? creator(games) : () => "This server's games have no screens here.";
+  /** @type {Match[][]} */
+  let [yours, others] = [[], []];
+  const close = poll(async () => {
+    const own = client.token ? ["mine=true&status=running&limit=200", "mine=true&limit=8"] : [];
+    [yours, others] = await Promise.all([
+      list(own),
+      list(["status=open", `limit=${OTHERS_SHOWN}`]),
+    ]);
+    others = others.filter((match) => !ownSeat(match)).slice(0, OTHERS_SHOWN);
+  });
+
+  /** @param {{ target: HTMLInputElement }} event */
+  const openFile = ({ target }) =>
+    attempt(async () => target.files?.[0] && replayFile(target.files[0]));
+  const render = () => [
+    header(h("bdi.quiet.end", {}, account()?.name)),
+    h(
+      "main.lobby",
+      {},
+      h("h1", {}, "Take your turn."),
+      h("div.games", {}, games.map(card)),
+      h(
+        "div.columns",
+        {},
+        h(
+          "div.stack",
+          {},
+          yours.length > 0 && panel("Your matches", h("ul.matches", {}, yours.map(row))),
+          panel(
+            "On this server",
+            others.length > 0
+              ? h("ul.matches", {}, others.map(row))
+              : h("p.quiet", {}, "Nobody else is playing yet."),
+          ),
+          panel(
+            "Have a code or a replay?",
+            form(
+              "form.fields",
+              ({ code }) =>
+                go(`m/${encodeURIComponent(code.trim().replace(/^.*\/m\/|[/?#].*$/g, ""))}`),
+              input("Code or link", { name: "code", required: true, autocomplete: "off" }),
+              h("button", {}, "Go there"),
+            ),
+            input("Open a saved replay, or drop one anywhere", {
+              type: "file",
+              onchange: openFile,
+            }),
+          ),
+        ),
+        h("div.stack", {}, panel("Play with friends", create()), panel("Account", accountPanel())),
+      ),
+    ),
+  ];
+  return {
+    render,
+    close,
+    title: () => (yours.some(awaitsYou) ? "● Your turn · Turnpike" : "Turnpike"),
+  };
+}
+
+/** @param {Game} game */
+function card({ name, about, quick, home, icon: drawing }) {
+  return h(
+    "section.card",
+    { class: name },
+    icon(drawing),
+    h("h2", {}, title(name)),
+    h("p", {}, about),
+    h(
+      "div.row",
+      {},
+      button(quick.label, () => start({ game: name, ...quick.request }), { class: "primary" }),
+      link(`?home=${name}`, home.name, { class: "button" }),
+    ),
+  );
+}
+
+/** @param {Match} match */
+function row(match) {
+  const game = GAMES.find((each) => each.name === match.game);
+  const free = match.seats.filter((each) => each.occupant === "empty").length;
+  const state = { open: `${free} free`, running: `turn ${match.turn}`, over: "over" }[match.status];
+  const deed =
+    match.status === "over"
+      ? "Replay"
+      : ownSeat(match)
+        ? "Return"
+        : match.status === "open"
+          ? "Join"
+          : "Watch";
+  const players = match.seats.filter((each) => each.occupant === "player").map((each) => each.name);
+  return h(
+    "li",
+    { key: match.id },
+    icon(game?.icon),
+    h(
+      "div",
+      {},
+      h("strong", {}, title(match.game), " ", h("span.quiet", {}, game?.summary(match.options))),
+      h("bdi.quiet", {}, [state, ...players].join(" · ")),
+    ),
+    link(`m/${match.code}`, awaitsYou(match) ? "Your turn" : deed, {
+      class: ["button", awaitsYou(match) && "primary"],
+    }),
+  );
+}

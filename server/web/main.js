@@ -1,0 +1,51 @@
+// From the page's address to a screen.
+
+import { attempt, checkLogin, client, ensureLogin, problem, root, show } from "./app.js";
+import { gameCalled } from "./games.js";
+import { lobby } from "./lobby/lobby.js";
+import { liveMatch } from "./match/live.js";
+import { readReplay } from "./match/recording.js";
+import { replay, replayFile } from "./match/replay.js";
+/** @import { Screen } from "./app.js" */
+/** @import { Match } from "./turnpike.js" */
+
+/** @returns {Promise<Screen>} */
+async function screenHere() {
+  const query = new URLSearchParams(location.search);
+  const [, code] = location.pathname.slice(root.pathname.length).match(/^m\/([^/]+)/) ?? [];
+  const home = query.get("home");
+  if (home) {
+    await ensureLogin();
+    return gameCalled(home).home.open(
+      await client.call("GET", `games/${encodeURIComponent(home)}/home`),
+    );
+  }
+  if (!code) return lobby();
+  /** @type {Match} */
+  const match = await client.call("GET", `matches/${code}`);
+  const isReplay = match.turn > 0 && (match.status === "over" || query.has("turn"));
+  if (!isReplay) return liveMatch(match, query.has("watch"));
+  const text = await (await client.request("GET", `matches/${code}/replay`)).text();
+  return replay(readReplay(text), { turn: Number(query.get("turn")), isLinked: true });
+}
+
+let visits = 0;
+
+async function route() {
+  const visit = ++visits;
+  const screen = await screenHere().catch((error) => problem(error.message));
+  if (visit === visits) show(screen);
+  else screen.close?.();
+}
+
+addEventListener("popstate", route);
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  const file = event.dataTransfer?.files[0];
+  if (!file) return;
+  event.preventDefault();
+  void attempt(() => replayFile(file));
+});
+
+await checkLogin();
+await route();

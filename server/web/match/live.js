@@ -1,0 +1,211 @@
+// A live match: the link, the waiting room, chat, the turn's clock and the ways out, around the
+// game's own stage.
+
+import { attempt, client, go, header, link, root, tell, update } from "../app.js";
+import { h } from "../dom.js";
+import { gameCalled } from "../games.js";
+import { Client } from "../turnpike.js";
+import { button } from "../widgets.js";
+import { ending, timeLeft, title } from "../words.js";
+import { chatBox } from "./chat.js";
+import { keysHelp } from "./parts.js";
+import { Story } from "./story.js";
+import { waitingRoom } from "./waiting.js";
+/** @import { Screen } from "../app.js" */
+/** @import { Stage, Table } from "../games.js" */
+/** @import { Match, Message, Outcome } from "../turnpike.js" */
+
+/** Enough for the last skid marks and the log to be there after a reload. */
+const TURNS_RECALLED = 8;
+/** A viewer who is further behind than this skips ahead. */
+const BACKLOG_MAX = 4;
+const HURRY_MS = 5000;
+
+/** @param {Match} opened @param {boolean} onlyWatches @returns {Screen} */
+export function liveMatch(opened, onlyWatches) {
+  const game = gameCalled(opened.game);
+  const chat = chatBox(opened.id);
+  const room = waitingRoom(game, opened);
+  const story = new Story(/** @type {unknown} */ (undefined), [], game.seconds);
+  /** @type {Table} */
+  const table = {
+    match: opened,
+    scene: null,
+    story,
+    seat: null,
+    waiting: [],
+    send: (request) => connection.send(request),
+  };
+  /** @type {Stage | undefined} */
+  let stage;
+  /** @type {Outcome | undefined} */
+  let outcome;
+  /** It outlasts `table.seat`. @type {number | null} */
+  let seat = null;
+  /** @type {number | null} */
+  let deadlineMs = null;
+  /** The id of a resignation that has not been acknowledged. @type {number | null} */
+  let resignation = null;
+  let [lastError, clockShown, isResultShown] = ["", "", true];
+  const resigned = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
+
+  const after = Math.max(0, opened.turn - 1 - TURNS_RECALLED);
+  const connection = (onlyWatches ? new Client(root) : client).follow(opened.id, {
+    hear,
+    linked: update,
+    after,
+  });
+
+  /** @param {unknown} view */
+  function see(view) {
+    story.see(view);
+    if (stage) return;
+    story.first ??= view;
+    story.seek(Infinity);
+    stage = game.stage(table);
+  }
+
+  /** @param {Message} message */
+  function hear(message) {
+    switch (message.type) {
+      case "welcome":
+      case "match":
+        [table.match, seat] = [message.match, message.seat];
+        break;
+      case "scene":
+        table.scene ??= message.scene;
+        break;
+      case "prompt":
+        table.waiting = message.waiting;
+        deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
+        if (resignation !== null) resign();
+        break;
+      case "waiting":
+        table.waiting = message.waiting;
+        break;
+      case "resolved":
+        [table.waiting, deadlineMs] = [[], null];
+        story.turns.push(message);
+        break;
+      case "over":
+        outcome = message.outcome;
+        break;
+      case "accepted":
+        if (message.id === resignation) sessionStorage.setItem(resigned, "yes");
+        if (message.id === resignation) resignation = null;
+        break;
+      case "chat":
+        chat.hear(message);
+        break;
+      case "error":
+        lastError = message.message;
+        // What is sent as a turn closes is no fault of the player's.
+        if (!["stale_turn", "unavailable", "replaced"].includes(message.code))
+          tell(message.message);
+    }
+    table.seat = outcome || sessionStorage.getItem(resigned) ? null : seat;
+    if ((message.type === "prompt" || message.type === "over") && message.view) see(message.view);
+    stage?.hear(message);
+    update();
+  }
+
+  function resign() {
+    resignation = connection.send({ type: "resign" });
+  }
+
+  const rematch = () =>
+    attempt(async () => {
+      const next = await client.call("POST", `matches/${opened.id}/rematch`);
+      if (next.status === "open") await client.call("POST", `matches/${next.id}/seats`);
+      go(`m/${next.code}`);
+    });
+
+  function clock() {
+    if (stage?.isOnClock?.()) return "Live";
+    if (deadlineMs === null || connection.link !== "up")
+      return seat === null && stage && !outcome ? "Watching" : "";
+    return `${timeLeft(deadlineMs - performance.now())} left`;
+  }
+
+  function trouble() {
+    if (connection.link === "lost")
+      return h("p.trouble", { role: "alert" }, "Connection lost. Reconnecting…");
+    if (connection.link !== "ended") return null;
+    return h(
+      "p.trouble",
+      { role: "alert" },
+      lastError,
+      " ",
+      link(`m/${opened.code}`, "Play here"),
+      " or ",
+      link(`m/${opened.code}?watch`, "watch"),
+    );
+  }
+
+  /** @param {Outcome} over */
+  function result(over) {
+    const called = table.match.rematch;
+    return h(
+      "section.panel.result",
+      { role: "status" },
+      stage ? stage.verdict(over) : h("h2", {}, ending(over.reason)),
+      h(
+        "div.row",
+        {},
+        seat !== null && button(called ? "Join the rematch" : "Rematch", rematch),
+        seat !== null && link(`?home=${game.name}`, game.home.name, { class: "button" }),
+        stage && link(`m/${opened.code}`, "Replay", { class: "button" }),
+        link("./", "Lobby", { class: "button" }),
+        stage && button("Close", () => (isResultShown = false)),
+      ),
+    );
+  }
+
+  function render() {
+    const isLate =
+      deadlineMs !== null && deadlineMs - performance.now() < HURRY_MS && !stage?.isOnClock?.();
+    const isWaitingRoom = table.match.status === "open" && !outcome;
+    return h(
+      "div.table",
+      {},
+      header(
+        h("h1", {}, stage?.headline() ?? `${title(game.name)} · ${game.summary(opened.options)}`),
+        h("span.badge.end", { class: isLate && "late" }, clockShown),
+        stage && keysHelp(game.keys),
+        chat.render(connection, Boolean(client.token) && !onlyWatches),
+        stage && table.seat !== null && button("Resign", () => confirm(game.resigning) && resign()),
+      ),
+      trouble(),
+      isWaitingRoom
+        ? room(table.match, seat)
+        : h(
+            "main.stage",
+            {},
+            stage?.render(),
+            outcome && story.isAtTheEnd && isResultShown && result(outcome),
+          ),
+      chat.news(),
+    );
+  }
+
+  return {
+    render,
+    title() {
+      const isAwaited = table.seat !== null && table.waiting.includes(table.seat);
+      return `${isAwaited ? "● Your turn · " : ""}${title(game.name)} ${opened.code} · Turnpike`;
+    },
+    frame(seconds) {
+      const backlog = story.turns.length - story.position;
+      if (backlog > BACKLOG_MAX) story.seek(story.turns.length - 1);
+      const hasMoved = story.play(seconds * Math.max(1, backlog));
+      const [shown, isRedrawn] = [clockShown, stage?.frame?.(seconds) ?? hasMoved];
+      clockShown = clock();
+      if (isRedrawn || shown !== clockShown || (hasMoved && story.isAtTheEnd)) update();
+    },
+    key: (event) => stage?.key(event) ?? false,
+    close() {
+      connection.close();
+      stage?.close?.();
+    },
+  };
+}

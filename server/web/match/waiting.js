@@ -1,0 +1,140 @@
+// Before the start: taking a seat, who has one, and the invitation.
+
+import { account, attempt, client, ensureLogin, go, update } from "../app.js";
+import { h } from "../dom.js";
+import { button, form, input, panel } from "../widgets.js";
+import { title } from "../words.js";
+import { copy } from "./parts.js";
+/** @import { Game } from "../games.js" */
+/** @import { Match } from "../turnpike.js" */
+
+/** @param {Game} game @param {Match} opened */
+export function waitingRoom(game, opened) {
+  const path = `matches/${opened.id}`;
+  /** @type {unknown} */
+  let entry;
+  /** @type {unknown} */
+  let home;
+  /** What joining would risk, or why it would be refused. @type {string[]} */
+  let stakes = [];
+
+  async function quote() {
+    const asked = entry;
+    const told = await client.call("POST", `${path}/stakes`, { entry }).then(
+      (answer) => answer.stakes,
+      (error) => [error.message],
+    );
+    if (asked === entry) stakes = told;
+    update();
+  }
+
+  if (client.token && opened.status === "open") {
+    void quote();
+    // Without it there is less to choose from, and the seat can still be taken.
+    void client
+      .call("GET", `games/${game.name}/home`)
+      .then(
+        (found) => (home = found),
+        () => {},
+      )
+      .then(update);
+  }
+
+  /** @param {Record<string, string>} fields */
+  const join = ({ name }) =>
+    attempt(async () => {
+      await ensureLogin(name?.trim());
+      await client.call("POST", `${path}/seats`, { entry });
+      history.replaceState(null, "", location.pathname);
+      // The socket has to come again, with the token.
+      dispatchEvent(new PopStateEvent("popstate"));
+    });
+
+  /** @param {Match} match @param {number | null} seat */
+  return (match, seat) => {
+    const isCreator = match.creator === account()?.id;
+    /** @param {"POST" | "DELETE"} method @param {string} route @param {object} [body] */
+    const arrange = (method, route, body) => attempt(() => client.call(method, path + route, body));
+    /** @param {unknown} next */
+    const change = (next) => {
+      entry = next;
+      if (seat !== null) void arrange("POST", "/seats", { entry });
+      else if (client.token) void quote();
+    };
+    const choices = game.entry?.(match, entry, change, home);
+    const seats = match.seats.map((each) =>
+      h(
+        "li",
+        {},
+        h(
+          "div",
+          {},
+          h("bdi", { class: each.name ? "name" : "quiet" }, each.name ?? "An empty seat"),
+          each.party && h("span.quiet", {}, game.party(each.party)),
+        ),
+        each.occupant === "player" &&
+          (each.seat === seat || isCreator) &&
+          button(each.seat === seat ? "Leave" : "Remove", () =>
+            arrange("DELETE", `/seats/${each.seat}`),
+          ),
+      ),
+    );
+    return h(
+      "main.narrow",
+      {},
+      seat === null &&
+        panel(
+          `Join this match of ${title(game.name)}`,
+          form(
+            "form.stack",
+            join,
+            h("p", {}, game.about),
+            !client.token &&
+              input("Your name", {
+                name: "name",
+                required: true,
+                autofocus: true,
+                autocomplete: "nickname",
+              }),
+            choices,
+            stakes.map((sentence) => h("p.quiet", {}, sentence)),
+            h("button.primary", {}, "Take a seat"),
+          ),
+        ),
+      panel(
+        "Seats",
+        h("ul.seats", {}, seats),
+        seat !== null && choices,
+        h("p.quiet", {}, "The match starts when every seat is taken."),
+      ),
+      panel(
+        "Invite friends",
+        h("p.invitation", {}, match.link),
+        h(
+          "p.quiet",
+          {},
+          "It opens in a browser. In a terminal, give it to ",
+          h("code", {}, "turnpike join"),
+          ".",
+        ),
+        h(
+          "div.row",
+          {},
+          button("Copy the link", () => attempt(() => copy(match.link)), {
+            class: seat !== null && "primary",
+          }),
+          isCreator && [
+            button("Start with bots", () => arrange("POST", "/start", { empty: "bots" })),
+            button("Start without them", () => arrange("POST", "/start", { empty: "drop" })),
+            button(
+              "Call it off",
+              () =>
+                confirm("Call the match off for everyone?") &&
+                attempt(() => client.call("DELETE", path).then(() => go("./"))),
+            ),
+          ],
+        ),
+      ),
+    );
+  };
+}

@@ -1,0 +1,118 @@
+// The tiles, and the pieces that slide over them.
+
+import { h } from "../dom.js";
+import { portrait } from "../portraits.js";
+import { button } from "../widgets.js";
+import { title } from "../words.js";
+import { glyph, has, isSame } from "./shapes.js";
+/** @import { Party } from "./party.js" */
+/** @import { moment } from "./round.js" */
+/** @import { Hero, Scene, Tile } from "./shapes.js" */
+
+/** @param {Tile} tile */
+const at = ([x, y]) => ({ "--x": x, "--y": y });
+
+/** @param {Scene} scene @param {ReturnType<typeof moment>} shown @param {Party} party @param {(tile: Tile) => void} press */
+export function board(scene, { view, step, beat }, party, press) {
+  const living = view.heroes.filter((hero) => hero.hp > 0);
+  const chosen = party.isPlanning
+    ? living.find((hero) => hero.class === party.selected)
+    : undefined;
+  const acting = step.find((event) => event.kind === "ability");
+  /** Whom the acting or chosen hero's ability reaches. */
+  const reached = acting ?? party.forecast(party.selected);
+  const marksOn = (/** @type {Hero} */ hero) =>
+    view.marks.filter((mark) => mark.on.includes(hero.class));
+
+  /** @param {Tile} tile */
+  function square(tile) {
+    const danger = view.danger.find((each) => isSame(each.at, tile));
+    const marks = view.marks.filter((mark) => has(mark.tiles, tile));
+    const [stander, starter] = [
+      living.find((hero) => isSame(party.target(hero), tile)),
+      living.find((hero) => isSame(hero.at, tile)),
+    ];
+    const isInReach = chosen && has(chosen.reach, tile) && !stander;
+    const isStruck = step.some((event) => event.kind === "attack" && has(event.tiles, tile));
+    const words = [
+      `Column ${tile[0] + 1}, row ${tile[1] + 1}`,
+      isSame(view.boss.at, tile) && scene.boss_name,
+      stander && title(stander.class),
+      isInReach && "in reach",
+      danger && `struck for ${danger.damage}`,
+      ...marks.map((mark) => mark.name),
+    ];
+    const label = words.filter(Boolean).join(", ");
+    const looks = [
+      (tile[0] + tile[1]) % 2 === 1 && "odd",
+      danger && "danger",
+      isInReach && "reach",
+      isStruck && "struck",
+    ];
+    return button(
+      [
+        danger && h("b", {}, danger.areas > 3 ? `!×${danger.areas}` : "!".repeat(danger.areas)),
+        marks.length > 0 &&
+          h(
+            "span.marks-here",
+            {},
+            marks.map((mark) => glyph(mark.symbol)),
+          ),
+        starter && !stander && h("span.start", { class: starter.class }, portrait(starter.class)),
+      ],
+      () => press(tile),
+      {
+        class: looks,
+        "aria-label": label,
+        title: label,
+        tabindex: -1,
+        "--areas": Math.min(danger?.areas ?? 0, 3),
+      },
+    );
+  }
+
+  /** @param {Hero} hero */
+  function piece(hero) {
+    const hurt = step
+      .filter((event) => event.kind === "hurt" && event.hero === hero.class)
+      .reduce((sum, event) => sum + event.damage, 0);
+    const looks = [
+      hero.class,
+      (acting?.hero ?? chosen?.class) === hero.class && "chosen",
+      reached?.with.includes(hero.class) && "reached",
+      hero.hp === 0 && "fallen",
+    ];
+    return h(
+      "div.piece",
+      { key: hero.class, class: looks, ...at(party.target(hero)) },
+      portrait(hero.class),
+      h("span.hearts", {}, "♥".repeat(hero.hp)),
+      h(
+        "span.marks-here",
+        {},
+        marksOn(hero).map((mark) => glyph(mark.symbol)),
+      ),
+      hurt > 0 && h("span.pop", { key: beat }, `−${hurt}`),
+    );
+  }
+
+  const blow = step.find((event) => event.kind === "ability" || event.kind === "storm")?.damage;
+  const squares = Array.from({ length: scene.width * scene.height }, (_, index) =>
+    square([index % scene.width, Math.floor(index / scene.width)]),
+  );
+  return h(
+    "div.board",
+    { role: "group", "aria-label": "Board", "--columns": scene.width, "--rows": scene.height },
+    squares,
+    h(
+      "div.piece.boss",
+      {
+        class: [reached?.damage > 0 && "reached", view.boss.hp === 0 && "fallen"],
+        ...at(view.boss.at),
+      },
+      portrait("boss"),
+      blow > 0 && h("span.pop", { key: beat }, `−${blow}`),
+    ),
+    view.heroes.map(piece),
+  );
+}

@@ -1,0 +1,100 @@
+import { h } from "../dom.js";
+import { homeScreen } from "../lobby/home.js";
+import { start } from "../lobby/start.js";
+import { button, panel } from "../widgets.js";
+import { listed, title } from "../words.js";
+import { STEP_SECONDS, notable, steps } from "./round.js";
+import { CLASSES, glyph } from "./shapes.js";
+import { raidStage } from "./stage.js";
+/** @import { Game } from "../games.js" */
+
+/**
+ * @typedef {{ levels: { level: string, name: string, cleared: boolean, best_rounds: number | null }[],
+ *   meanings: { symbol: string, meaning: string }[] }} Progress
+ */
+
+const LEVELS = ["tutorial", "archmage", "ogre", "warden", "tempest", "weaver", "stalker"];
+
+/** @param {Progress} first */
+const levelsScreen = (first) =>
+  homeScreen("raid", "Levels", first, ({ levels, meanings }, act) => {
+    const play = (/** @type {string} */ level, /** @type {number} */ bots) => () =>
+      start({ game: "raid", seats: 1 + bots, bots, options: { level } });
+    const next = levels.find((each) => !each.cleared);
+    const tiles = levels.map((each) =>
+      h(
+        "li.tile",
+        {},
+        h("h3", {}, each.name),
+        h(
+          "p",
+          { class: each.cleared ? "good" : "quiet" },
+          each.cleared ? `✓ Won in round ${each.best_rounds}` : "Not won yet",
+        ),
+        h(
+          "div.row",
+          {},
+          button("Play", play(each.level, 0), { class: each === next && "primary" }),
+          button("With a bot", play(each.level, 1)),
+        ),
+      ),
+    );
+    const forget = button("Forget them", () =>
+      act({ do: "forget_symbols" }, "Forget what the symbols mean, to puzzle them out again?"),
+    );
+    const known = meanings.map(({ symbol, meaning }) =>
+      h("p", {}, h("strong.magic", {}, glyph(symbol)), " ", meaning),
+    );
+    return {
+      body: [
+        h("ul.tiles", {}, tiles),
+        known.length > 0 && panel("Symbols that you have met", known, h("div", {}, forget)),
+      ],
+    };
+  });
+
+/** @type {Game} */
+export const raid = {
+  name: "raid",
+  about:
+    "A puzzle for one to four. See what the boss is about to do, and find the tiles that survive it and hit hardest.",
+  icon: "M2 2h6v6H2zm14 0h6v6h-6zM2 16h6v6H2zm14 0h6v6h-6zM12 7l5 5-5 5-5-5z",
+  quick: { label: "Play the tutorial", request: { seats: 1 } },
+  seatsMax: 4,
+  fields: () => [
+    { key: "level", label: "Level", choices: LEVELS.map((level) => [level, title(level)]) },
+  ],
+  summary: ({ level = LEVELS[0] }) =>
+    typeof level === "string" ? level : (level.name ?? "custom"),
+  party: ({ heroes = [] }) => listed(heroes.map(title)),
+  entry(match, entry, change) {
+    /** @type {string[]} */
+    const picked = entry?.heroes ?? [];
+    const toggle = (/** @type {string} */ name) =>
+      change({
+        heroes: picked.includes(name) ? picked.filter((each) => each !== name) : [...picked, name],
+      });
+    const buttons = CLASSES.map((name) =>
+      button(title(name), () => toggle(name), { "aria-pressed": picked.includes(name) }),
+    );
+    return (
+      match.seats.length > 1 && [
+        h("p.quiet", {}, "Pick heroes, or leave them to be dealt."),
+        h("div.row", {}, buttons),
+      ]
+    );
+  },
+  home: { name: "Levels", open: levelsScreen },
+  seconds: ({ events }) => Math.max(1, steps(events).length) * STEP_SECONDS,
+  notable,
+  stage: raidStage,
+  keys: [
+    ["1 to 4", "Choose a hero"],
+    ["Arrows", "Place them"],
+    ["Backspace", "Stand still after all"],
+    ["Enter", "End movement, or skip the round that is playing"],
+    ["H", "Place your heroes as the solver would"],
+    ["R", "Ask to begin the level again"],
+  ],
+  resigning: "Resign? Any others take over your heroes.",
+};

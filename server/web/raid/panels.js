@@ -1,0 +1,128 @@
+// The words beside the board.
+
+import { h } from "../dom.js";
+import { awaited, nameOf } from "../match/parts.js";
+import { portrait } from "../portraits.js";
+import { bar, button, panel } from "../widgets.js";
+import { listed, title } from "../words.js";
+import { glyph } from "./shapes.js";
+/** @import { Table } from "../games.js" */
+/** @import { Party } from "./party.js" */
+/** @import { Hero, Mark, Scene, View } from "./shapes.js" */
+
+const PIPS = 3;
+
+/** @param {number} count @param {string} full @param {string} empty */
+const pips = (count, full, empty) => full.repeat(Math.min(count, PIPS)).padEnd(PIPS, empty);
+
+/** @param {Mark} mark */
+function markLine({ symbol, name, on, fuse, effect }) {
+  const when = ["now", "next round"][fuse] ?? `in ${fuse} rounds`;
+  return h(
+    "p",
+    {},
+    h("strong.magic", {}, `${glyph(symbol)} ${name}`),
+    `${on.length > 0 ? ` on ${listed(on.map(title))}` : ""}, ${when}: ${effect ?? "what does it do?"}`,
+  );
+}
+
+/** @param {Scene} scene @param {View} view @param {Party} party */
+export function bossPanel(scene, { boss, marks }, { preview }) {
+  return h(
+    "section.panel.foe",
+    {},
+    h(
+      "div.row",
+      {},
+      h("h2", {}, scene.boss_name),
+      h("strong.end", {}, `${boss.hp} / ${scene.boss_hp}`, preview && ` → ${preview.boss_hp}`),
+    ),
+    bar(boss.hp / scene.boss_hp, "bad"),
+    h(
+      "p",
+      {},
+      `Casting ${listed(boss.casting) || "nothing"}.`,
+      boss.storm > 0 && ` In a storm for ${boss.storm} more.`,
+    ),
+    marks.map(markLine),
+  );
+}
+
+/** @param {Table} table @param {Party} party @param {Hero} hero */
+function heroRow(table, party, hero) {
+  const forecast = party.forecast(hero.class);
+  const change = (forecast?.hp ?? hero.hp) - hero.hp;
+  const planned = forecast?.ability
+    ? `${title(forecast.ability)} ${forecast.damage || ""}`
+    : "nothing";
+  const deed =
+    hero.hp === 0
+      ? "fallen"
+      : forecast && (table.scene.bots.includes(hero.seat) ? "moves after you" : planned);
+  const owner =
+    table.match.seats.length > 1 && hero.seat !== table.seat && nameOf(table, hero.seat);
+  const words = [
+    portrait(hero.class),
+    h("span.who", {}, title(hero.class), " ", h("bdi.quiet", {}, owner), h("small", {}, deed)),
+    h(
+      "span.bad",
+      { title: "Hearts" },
+      change !== 0 && `${change > 0 ? "+" : "−"}${Math.abs(change)} `,
+      pips(hero.hp, "♥", "♡"),
+    ),
+    h(
+      "span.rp",
+      { title: "Resource points. A plus means that more are due" },
+      pips(hero.rp, "●", "○"),
+      forecast?.rp_due && forecast.hp > 0 && "+",
+    ),
+  ];
+  return button(words, () => (party.selected = hero.class), {
+    class: ["hero", hero.class],
+    "aria-pressed": party.selected === hero.class,
+  });
+}
+
+/** @param {Table} table @param {View} view @param {Party} party */
+export const partyPanel = (table, view, party) =>
+  h(
+    "div.party",
+    {},
+    view.heroes.map((hero) => heroRow(table, party, hero)),
+  );
+
+/** @param {Scene} scene @param {Party} party */
+export function abilitiesPanel(scene, party) {
+  const info = scene.classes.find((each) => each.class === party.selected);
+  const active = party.forecast(party.selected)?.ability;
+  const rows = info?.abilities.map(({ ability, about }) =>
+    h(
+      "p",
+      { class: ability !== active && "quiet" },
+      ability === active && "▶ ",
+      h("b", {}, title(ability)),
+      `: ${about}`,
+    ),
+  );
+  return (
+    info && panel(title(info.class), h("p.quiet", {}, `Moves ${info.moves}; ${info.gains}`), rows)
+  );
+}
+
+/** @param {Table} table @param {View} view @param {Party} party */
+export function status(table, view, party) {
+  const { plan, preview, own } = party;
+  if (!table.story.isAtTheEnd) return "";
+  if (!plan.isOpen || own.length === 0) return awaited(table);
+  if (plan.ready) return plan.isStored ? `Ready. ${awaited(table)}` : "Sending your moves…";
+  if (party.advice) return party.advice;
+  if (plan.orders.restart) return "You have asked to restart. It needs everyone.";
+  const asker = [...plan.allies].find(([, orders]) => orders.restart);
+  if (asker) return `${nameOf(table, asker[0])} asks to restart. Press Restart to agree.`;
+  if (view.round === table.scene.rounds) return "The last round: the boss must fall now.";
+  const doomed = own.find((hero) => party.forecast(hero.class)?.hp === 0);
+  if (doomed) return `The ${title(doomed.class)} would fall there.`;
+  if (preview?.unknown.length)
+    return `The forecast leaves out ${preview.unknown.map(glyph).join(" ")}, which you have not seen go off.`;
+  return "Your move. Choose a hero, then a tile. Striped tiles will be struck.";
+}

@@ -1,0 +1,107 @@
+// The viewer's own camera. It circles a car, or the middle of the track.
+
+import { clamp } from "../widgets.js";
+import { turnBetween } from "./shapes.js";
+/** @import { Pose } from "./timeline.js" */
+
+/** @typedef {Pose & { tilt: number, distance: number }} Shot What is looked at, in which direction, and from how far. */
+
+const TILT = { least: 0.08, most: 1.5 };
+const DISTANCE = { least: 7, most: 900 };
+/** For each second. Turning is slower, so that a slide can be seen. */
+const EASING = { move: 9, turn: 3 };
+
+export class Camera {
+  /** The id of the car that it follows. */
+  subject = 0;
+  showsAll = false;
+  #orbit = 0;
+  #tilt = 0;
+  #zoom = 1;
+  /** What is left of a jump to another subject. */
+  #lag = { x: 0, y: 0 };
+  #heading = 0;
+  #aim = "";
+  /** @type {Shot | undefined} */
+  #shot;
+  #usual;
+  #whole;
+
+  /** @param {{ tilt: number, distance: number }} usual @param {Shot} whole */
+  constructor(usual, whole) {
+    this.#usual = usual;
+    this.#whole = whole;
+  }
+
+  /** @param {number} subject */
+  follow(subject) {
+    this.subject = subject;
+    if (this.showsAll) this.toggleWhole();
+  }
+
+  toggleWhole() {
+    this.showsAll = !this.showsAll;
+    this.reset();
+  }
+
+  reset() {
+    [this.#orbit, this.#tilt, this.#zoom] = [turnBetween(this.#orbit, 0) + this.#orbit, 0, 1];
+  }
+
+  /** In radians. @param {number} round @param {number} up */
+  turn(round, up) {
+    const { tilt } = this.showsAll ? this.#whole : this.#usual;
+    this.#orbit += round;
+    this.#tilt = clamp(this.#tilt + up, TILT.least - tilt, TILT.most - tilt);
+  }
+
+  /** @param {number} factor Over 1 moves away. */
+  zoom(factor) {
+    const { distance } = this.showsAll ? this.#whole : this.#usual;
+    this.#zoom = clamp(
+      this.#zoom * factor,
+      DISTANCE.least / distance,
+      Math.max(DISTANCE.most / distance, 1),
+    );
+  }
+
+  /** @param {Pose} pose The subject's. @param {number} seconds @returns {Shot} */
+  advance(pose, seconds) {
+    const wanted = this.showsAll ? this.#whole : { ...pose, ...this.#usual };
+    const [move, turn] = [EASING.move, EASING.turn].map((rate) =>
+      this.#shot ? 1 - Math.exp(-rate * seconds) : 1,
+    );
+    const last = this.#shot ?? wanted;
+    const aim = this.showsAll ? "all" : `car ${this.subject}`;
+    if (aim !== this.#aim) this.#lag = { x: last.x - wanted.x, y: last.y - wanted.y };
+    const orbit = last.yaw - this.#heading;
+    this.#aim = aim;
+    this.#lag = { x: this.#lag.x * (1 - move), y: this.#lag.y * (1 - move) };
+    this.#heading += turnBetween(this.#heading, wanted.yaw) * turn;
+    return (this.#shot = {
+      x: wanted.x + this.#lag.x,
+      y: wanted.y + this.#lag.y,
+      yaw: this.#heading + orbit + (this.#orbit - orbit) * move,
+      tilt: last.tilt + (wanted.tilt + this.#tilt - last.tilt) * move,
+      distance: last.distance + (wanted.distance * this.#zoom - last.distance) * move,
+    });
+  }
+
+  /** Gives whether it took the key. @param {string} key */
+  key(key) {
+    /** @type {Record<string, (() => void) | undefined>} */
+    const deeds = {
+      a: () => this.turn(-0.2, 0),
+      d: () => this.turn(0.2, 0),
+      w: () => this.turn(0, 0.1),
+      s: () => this.turn(0, -0.1),
+      "+": () => this.zoom(0.8),
+      "=": () => this.zoom(0.8),
+      "-": () => this.zoom(1.25),
+      h: () => this.reset(),
+      o: () => this.toggleWhole(),
+    };
+    deeds[key]?.();
+    return key in deeds;
+  }
+}

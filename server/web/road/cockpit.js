@@ -1,0 +1,158 @@
+// The player's controls and targets. They stay where they were left, from turn to turn.
+
+import { Plan } from "../match/plan.js";
+import { clamp } from "../widgets.js";
+import { Ghosts } from "./ghosts.js";
+import { isDriving } from "./shapes.js";
+/** @import { Table } from "../games.js" */
+/** @import { Message } from "../turnpike.js" */
+/** @import { Controls, Station, Vehicle, View } from "./shapes.js" */
+
+/** So that as many steps back as forth come to exactly where they began. @param {number} value */
+const rounded = (value) => Math.round(clamp(value, -1, 1) * 100) / 100 + 0;
+
+export class Cockpit {
+  /** The gun that aiming applies to, or else all of the car's. @type {number | null} */
+  gun = null;
+  #chosen = -1;
+  #table;
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+    /** @type {Plan<{ vehicles: Station[] }>} */
+    this.plan = new Plan(table, () => ({ vehicles: /** @type {Station[]} */ ([]) }));
+    this.ghosts = new Ghosts(table);
+  }
+
+  /** @returns {Vehicle[]} */
+  get #vehicles() {
+    return /** @type {View} */ (this.#table.story.latest).vehicles;
+  }
+
+  /** Those of the player's that take orders. */
+  get cars() {
+    return this.#vehicles.filter((each) => each.seat === this.#table.seat && isDriving(each));
+  }
+
+  /** @returns {Vehicle | undefined} */
+  get car() {
+    return this.cars.find((each) => each.id === this.#chosen) ?? this.cars[0];
+  }
+
+  get stations() {
+    return this.cars.map((car) => this.station(car));
+  }
+
+  /** A car's last orders, under this turn's or a team-mate's draft. @param {Vehicle} car @returns {Station} */
+  station({ id, controls, guns = [] }) {
+    const { plan } = this;
+    const fresh = [plan.orders, ...plan.allies.values()]
+      .flatMap((orders) => orders.vehicles)
+      .find((each) => each.id === id);
+    const { steer = 0, throttle = 0, handbrake = false } = fresh ?? controls ?? {};
+    const targets = guns.map((gun) => ({
+      id: gun.id,
+      target: (fresh?.guns?.find((each) => each.id === gun.id) ?? gun).target,
+    }));
+    return { id, steer, throttle, handbrake, guns: targets };
+  }
+
+  /** Nearest first. @param {Vehicle} car */
+  foesOf(car) {
+    const distance = (/** @type {Vehicle} */ other) => Math.hypot(other.x - car.x, other.y - car.y);
+    return this.#vehicles
+      .filter((each) => each.team !== car.team && isDriving(each))
+      .sort((one, other) => distance(one) - distance(other));
+  }
+
+  /** @param {Message} message */
+  hear(message) {
+    this.plan.hear(message);
+    this.ghosts.hear(message);
+  }
+
+  /** @param {Vehicle} car */
+  choose(car) {
+    [this.#chosen, this.gun] = [car.id, null];
+  }
+
+  /** @param {(station: Station, car: Vehicle) => Partial<Station> | false} change */
+  #change(change) {
+    const before = this.stations;
+    const vehicles = this.cars.map((car, index) => ({
+      ...before[index],
+      ...change(before[index], car),
+    }));
+    if (JSON.stringify(vehicles) !== JSON.stringify(before)) this.plan.change({ vehicles });
+  }
+
+  /** @param {Partial<Controls>} controls */
+  set(controls) {
+    this.#change((station, car) => {
+      const { steer, throttle, handbrake } = { ...station, ...controls };
+      return car === this.car && { steer: rounded(steer), throttle: rounded(throttle), handbrake };
+    });
+  }
+
+  /** @param {number | null} target */
+  aim(target) {
+    this.#change(
+      ({ guns = [] }, car) =>
+        car === this.car && {
+          guns: guns.map((gun) => ((this.gun ?? gun.id) === gun.id ? { ...gun, target } : gun)),
+        },
+    );
+  }
+
+  aimAtNext() {
+    if (!this.car) return;
+    const foes = this.foesOf(this.car).map((foe) => foe.id);
+    const present = this.station(this.car).guns?.find(
+      (gun) => (this.gun ?? gun.id) === gun.id && gun.target !== null,
+    )?.target;
+    this.aim(foes[(foes.indexOf(present ?? -1) + 1) % foes.length] ?? null);
+  }
+
+  aimAllAtNearest() {
+    this.#change(({ guns = [] }, car) => ({
+      guns: guns.map(({ id }) => ({ id, target: this.foesOf(car)[0]?.id ?? null })),
+    }));
+  }
+
+  /** While a turn plays this skips it instead, as nobody should give orders for what they have not seen. */
+  go() {
+    const { story } = this.#table;
+    if (!story.isAtTheEnd) return story.seek(Infinity);
+    if (!this.plan.ready) this.plan.commit();
+  }
+
+  /** Gives whether it took the key. @param {KeyboardEvent} event */
+  key({ key, shiftKey }) {
+    const { car, cars } = this;
+    if (!car) return false;
+    const { steer, throttle, handbrake } = this.station(car);
+    const step = shiftKey ? 0.02 : 0.1;
+    /** @type {Record<string, (() => void) | undefined>} */
+    const deeds = {
+      ArrowLeft: () => this.set({ steer: steer - step }),
+      ArrowRight: () => this.set({ steer: steer + step }),
+      ArrowUp: () => this.set({ throttle: throttle + 0.25 }),
+      ArrowDown: () => this.set({ throttle: throttle - 0.25 }),
+      c: () => this.set({ steer: 0 }),
+      g: () => this.set({ throttle: 1 }),
+      b: () => this.set({ throttle: -1 }),
+      " ": () => this.set({ handbrake: !handbrake }),
+      Enter: () => this.go(),
+      e: () => this.aimAtNext(),
+      z: () => this.aim(null),
+      v: () => this.aimAllAtNearest(),
+      n: () => this.choose(cars[(cars.indexOf(car) + 1) % cars.length]),
+    };
+    car.guns?.forEach(
+      ({ id }, index) => (deeds[index + 1] = () => (this.gun = this.gun === id ? null : id)),
+    );
+    deeds[key]?.();
+    return key in deeds;
+  }
+}

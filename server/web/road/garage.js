@@ -1,0 +1,166 @@
+// The gang: its people and cars, and what can be hired and bought.
+
+import { h } from "../dom.js";
+import { homeScreen } from "../lobby/home.js";
+import { bar, button, panel, select } from "../widgets.js";
+import { listed, ordinal, timeLeft, title } from "../words.js";
+/** @import { Act } from "../lobby/home.js" */
+/** @import { Gang, Person } from "./shapes.js" */
+
+/** @param {number} amount */
+const dollars = (amount) => `$${amount.toLocaleString("en")}`;
+
+/** @param {Person} person */
+const skills = ({ name, driving, gunnery, speed }) => [
+  h("h3", {}, name),
+  h("p.quiet", {}, `Driving ${driving} · gunnery ${gunnery} · speed ${speed}`),
+];
+
+/** @param {Record<string, number>} armour */
+const plating = (armour) =>
+  h(
+    "p.quiet",
+    {},
+    `Armour: ${Object.entries(armour)
+      .map((side) => side.join("\u00a0"))
+      .join(", ")}`,
+  );
+
+/** @param {Gang["results"][number]} result */
+function lastMatch({ mode, won, place, prize, killed, wounded }) {
+  return panel(
+    `Your last ${mode}`,
+    h("p", {}, `You ${won ? "won" : `came ${ordinal(place)}`}, and earned ${dollars(prize)}.`),
+    killed.length > 0 && h("p.bad", {}, `Killed: ${listed(killed)}.`),
+    wounded.length > 0 && h("p.bad", {}, `Wounded: ${listed(wounded)}.`),
+  );
+}
+
+/** @param {Gang["members"][number]} member @param {Act} act */
+function crewTile(member, act) {
+  const { id, name, health, heals_in_ms, matches_won, matches_played, in_match } = member;
+  return h(
+    "li.tile",
+    { key: id },
+    skills(member),
+    bar(health / 100),
+    h(
+      "p",
+      {},
+      `Health ${health}${heals_in_ms > 0 && !in_match ? `, whole in ${timeLeft(heals_in_ms)}` : ""}. Won ${matches_won} of ${matches_played}.`,
+    ),
+    button(
+      in_match ? "In a match" : "Dismiss",
+      () => act({ do: "dismiss", member: id }, `Dismiss ${name} for good?`),
+      { disabled: Boolean(in_match) },
+    ),
+  );
+}
+
+/** @param {Gang} gang @param {Gang["cars"][number]} car @param {Act} act */
+function carTile(
+  gang,
+  { id, chassis, hull, engine, flats = [], armour, guns, repair_price, sale_price, in_match },
+  act,
+) {
+  const mounts = gang.chassis
+    .find((each) => each.name === chassis)
+    ?.mounts.map((mount) => {
+      const fitted = guns.find((gun) => gun.id === mount.id);
+      /** @type {[string | null, string][]} */
+      const choices = [[null, "Nothing"]];
+      for (const { name, price } of gang.weapons.filter((each) =>
+        mount.takes.includes(each.name),
+      )) {
+        choices.push([
+          name,
+          title(name) +
+            (name !== fitted?.weapon ? `, ${dollars(price)}` : fitted.broken ? ", broken" : ""),
+        ]);
+      }
+      return select(title(mount.name), choices, fitted?.weapon ?? null, (weapon) => {
+        const about = gang.weapons.find((each) => each.name === weapon);
+        const question = [
+          about && `${title(weapon)}: ${about.about}. Buy it for ${dollars(about.price)}?`,
+          fitted && "The gun that is there will be sold.",
+        ];
+        act({ do: "fit", car: id, mount: mount.id, weapon }, question.filter(Boolean).join(" "));
+      });
+    });
+  const deeds = [
+    repair_price > 0 &&
+      button(`Repair, ${dollars(repair_price)}`, () => act({ do: "repair", car: id }), {
+        class: "primary",
+        disabled: repair_price > gang.money,
+      }),
+    button(`Sell, ${dollars(sale_price)}`, () =>
+      act({ do: "sell", car: id }, `Sell the ${chassis} for ${dollars(sale_price)}?`),
+    ),
+  ];
+  return h(
+    "li.tile",
+    { key: id },
+    h("h3", {}, `${title(chassis)} ${id}`),
+    h(
+      "p",
+      {},
+      `Hull ${hull} · engine ${engine}${flats.length > 0 ? ` · ${flats.length} flat` : ""}`,
+    ),
+    plating(armour),
+    in_match ? h("p", {}, "It is in a match.") : [mounts, h("div.row", {}, deeds)],
+  );
+}
+
+/** @param {Gang} first */
+export const garage = (first) =>
+  homeScreen("road", "Garage", first, (gang, act) => {
+    /** @param {string} verb @param {string} what @param {number} price @param {object} deed */
+    const offer = (verb, what, price, deed) =>
+      button(
+        `${verb}, ${dollars(price)}`,
+        () => act(deed, `${verb} ${what} for ${dollars(price)}?`),
+        { disabled: price > gang.money },
+      );
+    /** @param {string} heading @param {import("../dom.js").Child[]} tiles @param {string} none */
+    const shelf = (heading, tiles, none) =>
+      panel(heading, tiles.length > 0 ? h("ul.tiles", {}, tiles) : h("p.quiet", {}, none));
+    const recruits = gang.recruits.map((each) =>
+      h(
+        "li.tile",
+        { key: each.id },
+        skills(each),
+        offer("Hire", each.name, each.price, { do: "hire", recruit: each.id }),
+      ),
+    );
+    const showroom = gang.chassis.map(
+      ({ name, about, seats, mass_kg, power_kw, hull, armour, mounts, price }) =>
+        h(
+          "li.tile",
+          {},
+          h("h3", {}, title(name)),
+          h("p", {}, `${about}.`),
+          h("p.quiet", {}, `${seats} seats · ${mass_kg} kg · ${power_kw} kW · hull ${hull}`),
+          plating(armour),
+          h("p.quiet", {}, listed(mounts.flatMap(({ weapon }) => (weapon ? [title(weapon)] : [])))),
+          offer("Buy", `the ${name}`, price, { do: "buy", chassis: name }),
+        ),
+    );
+    return {
+      purse: dollars(gang.money),
+      body: [
+        gang.results.slice(0, 1).map(lastMatch),
+        shelf(
+          "Crew",
+          gang.members.map((each) => crewTile(each, act)),
+          "Nobody yet. Your first match brings a rookie.",
+        ),
+        shelf(
+          "Cars",
+          gang.cars.map((each) => carTile(gang, each, act)),
+          "None. You can always play in a stock car, for half of the prize.",
+        ),
+        shelf("For hire", recruits, "Nobody is looking for work."),
+        shelf("For sale", showroom, ""),
+      ],
+    };
+  });

@@ -1,0 +1,148 @@
+// Where the player's orders would put their cars. Only the server knows, and its answer takes a round
+// trip. So each turn it is asked about a grid of wheel and pedal positions, and until an exact answer
+// comes the ghost is blended from the nearest of those.
+
+import { turnBetween } from "./shapes.js";
+/** @import { Table } from "../games.js" */
+/** @import { Message } from "../turnpike.js" */
+/** @import { Controls, Preview, Station, Vehicle } from "./shapes.js" */
+/** @import { Pose } from "./timeline.js" */
+
+/** @typedef {{ stations: Station[], preview?: Preview }} Question */
+
+const STEERS = [-1, -0.6, -0.3, 0, 0.3, 0.6, 1];
+const THROTTLES = [-1, 0, 0.5, 1];
+const ASK_GAP_MS = 50;
+/** An exact answer corrects the blend up to this far away, in wheel and pedal. */
+const CORRECTION_REACH = 0.5;
+
+/** The two marks on either side of a value, each with its weight. @param {number[]} marks @param {number} value */
+function neighbours(marks, value) {
+  const above = Math.max(
+    1,
+    marks.findIndex((mark) => mark >= value),
+  );
+  const share = (value - marks[above - 1]) / (marks[above] - marks[above - 1]);
+  return [
+    { index: above - 1, weight: 1 - share },
+    { index: above, weight: share },
+  ];
+}
+
+export class Ghosts {
+  #turn = 0;
+  /** @type {Map<number | undefined, Question>} */
+  #asked = new Map();
+  /** For each setting of the handbrakes, by steer and then throttle. @type {Map<string, Question[][]>} */
+  #grids = new Map();
+  /** @type {Question[][]} */
+  #grid = [];
+  /** The last exact answer. @type {Question | undefined} */
+  #exact;
+  #lastAsked = { text: "", ms: 0 };
+  #table;
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+  }
+
+  /** The warnings and the guns' chances. They trail the controls by a round trip. */
+  get preview() {
+    return this.#exact?.preview;
+  }
+
+  /** @param {Message} message */
+  hear(message) {
+    if (message.type === "prompt" || message.type === "resolved") {
+      this.#turn = message.type === "prompt" ? message.turn : 0;
+      [this.#grid, this.#exact, this.#lastAsked.text] = [[], undefined, ""];
+      this.#asked.clear();
+      this.#grids.clear();
+    }
+    const question = this.#asked.get(message.id);
+    if (message.type !== "preview" || !question) return;
+    question.preview = message.preview;
+    this.#asked.delete(message.id);
+    if (![...this.#grids.values()].flat(2).includes(question)) this.#exact = question;
+  }
+
+  /** Asks what there is to ask. Call it for every frame. @param {Station[]} stations */
+  follow(stations) {
+    const [text, ms] = [JSON.stringify(stations), performance.now()];
+    if (
+      !this.#turn ||
+      stations.length === 0 ||
+      text === this.#lastAsked.text ||
+      ms < this.#lastAsked.ms + ASK_GAP_MS
+    )
+      return;
+    this.#lastAsked = { text, ms };
+    this.#ask(stations);
+    const brakes = stations.map((each) => Boolean(each.handbrake)).join();
+    const row = (/** @type {number} */ steer) =>
+      THROTTLES.map((throttle) =>
+        this.#ask(stations.map((each) => ({ ...each, steer, throttle }))),
+      );
+    this.#grid = this.#grids.get(brakes) ?? STEERS.map(row);
+    this.#grids.set(brakes, this.#grid);
+  }
+
+  /** @param {Station[]} stations */
+  #ask(stations) {
+    /** @type {Question} */
+    const question = { stations };
+    this.#asked.set(
+      this.#table.send({ type: "preview", turn: this.#turn, orders: { vehicles: stations } }),
+      question,
+    );
+    return question;
+  }
+
+  /** @param {Controls} controls */
+  #blend({ steer, throttle }, scale = 1) {
+    return neighbours(STEERS, steer).flatMap((across) =>
+      neighbours(THROTTLES, throttle).map((down) => ({
+        preview: this.#grid[across.index]?.[down.index].preview,
+        weight: across.weight * down.weight * scale,
+      })),
+    );
+  }
+
+  /**
+   * A pose for each tick, and the speed at the end in mm/s.
+   * @param {Vehicle} vehicle @param {Controls} controls
+   * @returns {{ poses: Pose[], speed: number } | undefined}
+   */
+  of(vehicle, controls) {
+    const known = this.#exact?.stations.find((each) => each.id === vehicle.id);
+    let parts = this.#blend(controls);
+    if (parts.some((part) => !part.preview)) parts = [{ preview: this.preview, weight: 1 }];
+    else if (known && Boolean(known.handbrake) === Boolean(controls.handbrake)) {
+      const trust =
+        1 -
+        Math.hypot(known.steer - controls.steer, known.throttle - controls.throttle) /
+          CORRECTION_REACH;
+      const correction = [{ preview: this.preview, weight: trust }, ...this.#blend(known, -trust)];
+      if (trust > 0 && correction.every((part) => part.preview)) parts.push(...correction);
+    }
+    /** @type {Pose[]} */
+    const poses = [];
+    let speed = 0;
+    for (const { preview, weight } of parts) {
+      const path = preview?.frames.vehicles.find((each) => each.id === vehicle.id);
+      if (!path) return;
+      speed += weight * (preview?.ghosts.find((each) => each.id === vehicle.id)?.speed ?? 0);
+      // Unwrapped, or a blend across ±π would point backwards.
+      let yaw = vehicle.yaw / 1000;
+      path.x.forEach((x, tick) => {
+        const pose = (poses[tick] ??= { x: 0, y: 0, yaw: 0 });
+        yaw += turnBetween(yaw, path.yaw[tick] / 1000);
+        pose.x += (weight * x) / 1000;
+        pose.y += (weight * path.y[tick]) / 1000;
+        pose.yaw += weight * yaw;
+      });
+    }
+    return { poses, speed };
+  }
+}

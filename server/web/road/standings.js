@@ -1,0 +1,92 @@
+// Who is where: during a match, and at its end.
+
+import { h } from "../dom.js";
+import { nameOf } from "../match/parts.js";
+import { button } from "../widgets.js";
+import { ending, ordinal } from "../words.js";
+import { hueOf, isDriving, numberOf, raceTime } from "./shapes.js";
+/** @import { Table } from "../games.js" */
+/** @import { Outcome } from "../turnpike.js" */
+/** @import { Vehicle, View } from "./shapes.js" */
+
+/** @type {Record<string, string | undefined>} */
+const ENDINGS = {
+  finished: "The race is over.",
+  last_standing: "One team is left standing.",
+  stalemate: "Nothing has happened for too long.",
+  all_out: "Every vehicle is out.",
+};
+
+/** @param {Vehicle[]} vehicles */
+const ranked = (vehicles) => vehicles.toSorted((one, other) => one.place - other.place);
+
+/** @param {Vehicle} vehicle */
+const plate = (vehicle) => h("span.plate", { "--hue": hueOf(vehicle) }, numberOf(vehicle.id));
+
+/** @param {Table} table @param {Vehicle[]} vehicles @param {number} subject @param {(vehicle: Vehicle) => void} follow */
+export function standings(table, vehicles, subject, follow) {
+  /** @param {Vehicle} vehicle */
+  const row = (vehicle) => {
+    const note = isDriving(vehicle)
+      ? vehicle.seat !== table.seat && table.waiting.includes(vehicle.seat) && "thinking"
+      : vehicle.status;
+    const words = [
+      h("b", {}, vehicle.place),
+      plate(vehicle),
+      h("bdi", {}, nameOf(table, vehicle.seat)),
+      h("small", {}, note),
+    ];
+    return h(
+      "li",
+      {},
+      button(words, () => follow(vehicle), { "aria-pressed": vehicle.id === subject }),
+    );
+  };
+  return h(
+    "ol.glass.standings",
+    { "aria-label": "Standings. Choose a car to follow it" },
+    ranked(vehicles).map(row),
+  );
+}
+
+/** @param {Table} table @param {Outcome} outcome @param {number | null} seat */
+export function results(table, outcome, seat) {
+  const isArmed = table.scene.mode !== "race";
+  const own = outcome.standings.find((each) => each.seat === seat);
+  const verdict =
+    own &&
+    outcome.standings.some((each) => each.won) &&
+    (own.won ? "You won!" : `You came ${ordinal(own.place)}.`);
+  const cells = (/** @type {string} */ tag, /** @type {import("../dom.js").Child[]} */ all) =>
+    h(
+      "tr",
+      {},
+      all.map((each) => h(tag, {}, each)),
+    );
+  /** @param {Vehicle} vehicle */
+  const row = (vehicle) =>
+    cells("td", [
+      ordinal(vehicle.place),
+      [plate(vehicle), " ", h("bdi", {}, nameOf(table, vehicle.seat))],
+      vehicle.finish_ms
+        ? raceTime(vehicle.finish_ms)
+        : isDriving(vehicle)
+          ? "still going"
+          : vehicle.status,
+      isArmed ? vehicle.points : vehicle.best_lap_ms && raceTime(vehicle.best_lap_ms),
+    ]);
+  const rows = ranked(/** @type {View} */ (table.story.latest).vehicles).map(row);
+  return [
+    h("h2", {}, verdict || (ENDINGS[outcome.reason] ?? ending(outcome.reason))),
+    h(
+      "div.results",
+      { tabindex: 0 },
+      h(
+        "table",
+        {},
+        cells("th", ["Place", "Driver", "Result", isArmed ? "Points" : "Best lap"]),
+        rows,
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,127 @@
+// Where everything is at any moment, read from the frames. Times are in ticks from the first turn that
+// is known, and may have a fraction. Lengths are metres.
+
+import { clamp } from "../widgets.js";
+import { TICKS, turnBetween } from "./shapes.js";
+/** @import { Story } from "../match/story.js" */
+/** @import { Event, Frames, Path, Thing, Trail, Vehicle, View } from "./shapes.js" */
+
+/** @typedef {{ x: number, y: number, yaw: number }} Pose */
+/** @typedef {{ at: number, event: Event }} Dated */
+
+/** Frames are rounded, so motion is taken over several. */
+const SPAN = 4;
+
+/** @param {Trail} trail @param {number} frame With a fraction. */
+export function along({ x, y }, frame) {
+  const at = clamp(frame, 0, x.length - 1);
+  const [before, after, share] = [Math.floor(at), Math.ceil(at), at % 1];
+  return {
+    x: (x[before] + (x[after] - x[before]) * share) / 1000,
+    y: (y[before] + (y[after] - y[before]) * share) / 1000,
+  };
+}
+
+export class Timeline {
+  /** @type {Map<number, Path>[]} */
+  #paths = [];
+
+  /** @param {Story<View, Event, Frames>} story */
+  constructor(story) {
+    this.story = story;
+  }
+
+  get now() {
+    return this.story.position * TICKS;
+  }
+
+  /** As the turn on show began. */
+  get view() {
+    return this.story.viewBefore(this.story.index);
+  }
+
+  /** Of the turn in which a tick is played. @param {number} id @param {number} tick */
+  #path(id, tick) {
+    const index = Math.floor(tick / TICKS);
+    const frames = this.story.turns[index]?.frames;
+    return (
+      frames &&
+      (this.#paths[index] ??= new Map(frames.vehicles.map((path) => [path.id, path]))).get(id)
+    );
+  }
+
+  /** @param {Vehicle} vehicle @param {number} time A whole number. @returns {Pose} */
+  #frame(vehicle, time) {
+    const tick = clamp(time - 1, 0, Math.max(0, this.story.turns.length * TICKS - 1));
+    const [path, frame] = [this.#path(vehicle.id, tick), tick % TICKS];
+    if (!path) return { x: vehicle.x / 1000, y: vehicle.y / 1000, yaw: vehicle.yaw / 1000 };
+    return { x: path.x[frame] / 1000, y: path.y[frame] / 1000, yaw: path.yaw[frame] / 1000 };
+  }
+
+  /** @param {Vehicle} vehicle @returns {Pose} */
+  pose(vehicle, time = this.now) {
+    const [from, share] = [this.#frame(vehicle, Math.floor(time)), time - Math.floor(time)];
+    if (share === 0) return from;
+    const to = this.#frame(vehicle, Math.ceil(time));
+    return {
+      x: from.x + (to.x - from.x) * share,
+      y: from.y + (to.y - from.y) * share,
+      yaw: from.yaw + turnBetween(from.yaw, to.yaw) * share,
+    };
+  }
+
+  /** Forward speed, the rate of turning, and acceleration ahead and to the left. @param {Vehicle} vehicle */
+  motion(vehicle) {
+    const [now, then, before] = [0, 1, 2].map((spans) =>
+      this.pose(vehicle, this.now - spans * SPAN),
+    );
+    const [cos, sin, rate] = [Math.cos(now.yaw), Math.sin(now.yaw), TICKS / SPAN];
+    const [x, y] = [
+      (now.x - 2 * then.x + before.x) * rate ** 2,
+      (now.y - 2 * then.y + before.y) * rate ** 2,
+    ];
+    return {
+      speed: ((now.x - then.x) * cos + (now.y - then.y) * sin) * rate,
+      turning: turnBetween(then.yaw, now.yaw) * rate,
+      ahead: x * cos + y * sin,
+      left: y * cos - x * sin,
+    };
+  }
+
+  /** Whether the tyres slid in a tick. @param {Vehicle} vehicle @param {number} tick */
+  skids(vehicle, tick) {
+    return ((this.#path(vehicle.id, tick)?.skid ?? 0) >>> (tick % TICKS)) % 2 === 1;
+  }
+
+  /** @param {Thing} prop */
+  whereIs(prop) {
+    const trail = this.story.playing?.frames?.props?.find((each) => each.id === prop.id);
+    return trail ? along(trail, (this.now % TICKS) - 1) : { x: prop.x / 1000, y: prop.y / 1000 };
+  }
+
+  /** The events of the last so many ticks, the oldest first. @param {number} ticks @returns {Dated[]} */
+  recent(ticks) {
+    const { now, story } = this;
+    const first = Math.max(0, Math.floor((now - ticks) / TICKS) - 1);
+    return story.turns
+      .slice(first, story.index + 1)
+      .flatMap(({ events }, index) =>
+        events.map((event) => ({ at: (first + index) * TICKS + event.tick + 1, event })),
+      )
+      .filter(({ at }) => at <= now && at > now - ticks);
+  }
+
+  /** The view, with what the turn on show has done to it so far. */
+  present() {
+    let { vehicles, hazards = [] } = this.view;
+    for (const { event } of this.recent(this.now % TICKS)) {
+      if (event.kind === "dropped") hazards = [...hazards, event.hazard];
+      if (event.kind === "explosion") hazards = hazards.filter((each) => each.id !== event.hazard);
+      if (event.kind === "out")
+        vehicles = vehicles.map((each) =>
+          each.id === event.vehicle ? { ...each, status: event.status } : each,
+        );
+    }
+    return { vehicles, hazards, props: this.view.props };
+  }
+}

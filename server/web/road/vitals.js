@@ -1,0 +1,145 @@
+// A vehicle in a fight: its armour by side, its guns and its crew by seat.
+
+import { h } from "../dom.js";
+import { bar, button, hint } from "../widgets.js";
+import { spelled, title } from "../words.js";
+import { DOWN_AT, isDriving, numberOf } from "./shapes.js";
+/** @import { Cockpit } from "./cockpit.js" */
+/** @import { Gun, Prospect, Vehicle } from "./shapes.js" */
+
+const SIDES = ["front", "left", "right", "rear", "top", "bottom"];
+/** @type {Record<string, string | undefined>} */
+const HOLDS = { out_of_arc: "out of arc", no_sight: "out of sight", ceasefire: "not yet" };
+
+/** A rival's shows only as wear. @param {Vehicle} vehicle */
+function armour({ armour: points, hull, damage }) {
+  const plate = (
+    /** @type {string} */ side,
+    /** @type {number | undefined} */ exact,
+    wear = "sound",
+  ) => h("div", { class: [side, wear] }, h("small", {}, side), String(exact ?? wear));
+  return h(
+    "div.armour",
+    {},
+    SIDES.map((side) => plate(side, points?.[side], damage?.sides[side])),
+    plate("hull", hull, damage?.body),
+  );
+}
+
+/** @param {Vehicle} vehicle */
+function troubles(vehicle) {
+  const { burning, smoking, flats = [] } = vehicle.damage ?? {};
+  const all = [
+    !isDriving(vehicle) && vehicle.status,
+    burning && "on fire",
+    smoking && `engine ${vehicle.engine ?? "hit"}`,
+    ...flats.map((wheel) => `${spelled(wheel)} flat`),
+  ];
+  return all.some(Boolean) && h("p.bad", {}, all.filter(Boolean).join(", "));
+}
+
+/** @param {Gun} gun @param {Prospect | undefined} prospect */
+export function outlook(gun, prospect) {
+  if (gun.broken || gun.ammo === 0) return gun.broken ? "broken" : "empty";
+  if (prospect?.held) return HOLDS[prospect.held] ?? spelled(prospect.held);
+  if (prospect) return prospect.side ? `${prospect.chance}%` : "drops";
+  return gun.reload > 0 ? "reloading" : "";
+}
+
+/** Each gun with its target as ordered, and what it would do. @param {Cockpit} cockpit @param {Vehicle} vehicle */
+export function aims(cockpit, vehicle) {
+  const { guns } = cockpit.station(vehicle);
+  return (vehicle.guns ?? []).map((gun, index) => {
+    const target = guns?.[index].target ?? null;
+    const prospect = cockpit.ghosts.preview?.shots?.find(
+      (each) => each.vehicle === vehicle.id && each.gun === gun.id && each.target === target,
+    );
+    return { gun, target, prospect };
+  });
+}
+
+/** @param {Cockpit} cockpit @param {Vehicle} vehicle */
+function guns(cockpit, vehicle) {
+  const isDriven = cockpit.car?.id === vehicle.id;
+  const rows = aims(cockpit, vehicle).map(({ gun, target, prospect }) => {
+    const isChosen = isDriven && cockpit.gun === gun.id;
+    const words = [
+      h("span", {}, title(gun.weapon), h("small", {}, ` ×${gun.ammo}`)),
+      h("b", {}, target !== null && `${numberOf(target)} `, outlook(gun, prospect)),
+    ];
+    const reasons = prospect?.reasons
+      .map(
+        ({ cause, points }) =>
+          `${points < 0 ? "−" : "+"}${Math.abs(points)}\u00a0${spelled(cause)}`,
+      )
+      .join(", ");
+    return [
+      button(words, () => (cockpit.gun = isChosen ? null : gun.id), {
+        class: "gun",
+        disabled: !isDriven,
+        "aria-pressed": isChosen,
+      }),
+      isChosen &&
+        h(
+          "p.quiet",
+          {},
+          prospect?.side && !prospect.held
+            ? `At its ${prospect.side}: ${reasons}.`
+            : `It reaches ${gun.range / 1000} m. Click a rival to aim this gun alone.`,
+        ),
+    ];
+  });
+  const orders = [
+    button(["Aim", hint("E")], () => cockpit.aimAtNext()),
+    button(["Hold fire", hint("Z")], () => cockpit.aim(null)),
+  ];
+  return [rows, isDriven && rows.length > 0 && h("div.row", {}, orders)];
+}
+
+/** @param {Vehicle} vehicle */
+function crew({ crew: aboard = [] }) {
+  const driver = aboard.findIndex((each) => each.health > DOWN_AT);
+  const seat = aboard.map(({ name, health, stress }, index) => {
+    const role =
+      health === 0 ? "dead" : health <= DOWN_AT ? "down" : index === driver ? "driver" : "gunner";
+    return h(
+      "li",
+      {},
+      h("bdi", {}, name),
+      h("small", {}, `${role} · ♥\u00a0${health} · stress\u00a0${stress}`),
+      bar(health / 100, health < 60 ? "bad" : undefined),
+    );
+  });
+  return h("ul.crew", { "aria-label": "Crew" }, seat);
+}
+
+/** @param {Cockpit} cockpit @param {Vehicle} vehicle @param {Vehicle[]} vehicles @param {boolean} startsOpen */
+export function vitals(cockpit, vehicle, vehicles, startsOpen) {
+  const aimed = aims(cockpit, vehicle).find(
+    ({ gun, target }) => target !== null && (cockpit.gun ?? gun.id) === gun.id,
+  );
+  const target = vehicles[aimed?.target ?? -1];
+  return h(
+    "details.glass.vitals",
+    { open: startsOpen },
+    h(
+      "summary",
+      {},
+      `${numberOf(vehicle.id)} ${title(vehicle.chassis)}`,
+      vehicle.hull !== undefined && h("small", {}, ` hull ${vehicle.hull}`),
+    ),
+    h(
+      "div.stack",
+      {},
+      armour(vehicle),
+      troubles(vehicle),
+      guns(cockpit, vehicle),
+      crew(vehicle),
+      target && [
+        h("h3", {}, `Target: ${numberOf(target.id)} ${title(target.chassis)}`),
+        armour(target),
+        troubles(target),
+      ],
+    ),
+  );
+}

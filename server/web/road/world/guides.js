@@ -1,0 +1,166 @@
+// What helps the player and is no part of the world: ghosts, arcs, targets, names and the small map.
+
+import { clamp } from "../../widgets.js";
+import { hueOf, isDriving, kmh, numberOf } from "../shapes.js";
+import { footprint } from "./cars.js";
+import { circle, offset, strip } from "./pen.js";
+/** @import { Armament, Vehicle } from "../shapes.js" */
+/** @import { Pose } from "../timeline.js" */
+/** @import { Land } from "./land.js" */
+/** @import { Pen } from "./pen.js" */
+
+/**
+ * @typedef {object} Guides
+ * @property {{ vehicle: Vehicle, poses: Pose[], speed: number, warning?: string }[]} ghosts
+ * @property {{ vehicle: Vehicle, gun: Armament, isChosen: boolean }[]} arcs
+ * @property {Map<number, string>} targets What to say of each.
+ * @property {number[]} pointedAt Those that get an arrow while they are out of sight.
+ * @property {number} subject
+ * @property {number | null} seat
+ * @property {(vehicle: Vehicle) => string} name
+ */
+/** @typedef {{ vehicle: Vehicle, pose: Pose }} Placed */
+/** @typedef {{ id: number, x: number, y: number, radius: number }} Handle Where a car can be clicked. */
+
+const NAMES_MAX = 8;
+
+/** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars */
+export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
+  for (const { vehicle, gun, isChosen } of arcs) {
+    const { x, y, yaw } = cars[vehicle.id].pose;
+    const rim = circle(x, y, 0, gun.range / 1000, {
+      from: yaw + (gun.facing - gun.arc / 2) / 1000,
+      sweep: gun.arc / 1000,
+      steps: 40,
+    });
+    const fan = gun.arc < 6200 ? [x, y, 0, ...rim] : rim;
+    if (isChosen || gun.arc < 6200) pen.fill(isChosen ? "#74c7ff30" : "#74c7ff14", [fan]);
+    pen.outline("#9ad6ffb0", isChosen ? 2 : 1, fan);
+  }
+  for (const id of targets.keys())
+    pen.outline("#ff5a4a", 3, circle(cars[id].pose.x, cars[id].pose.y, 0, 3.6, { steps: 24 }));
+  for (const { vehicle, poses, warning } of ghosts) {
+    const [colour, last, before] = [
+      warning ? "#ff6a5c" : "#6fffb0",
+      poses[poses.length - 1],
+      poses[poses.length - 2],
+    ];
+    pen.fill(
+      `${colour}70`,
+      poses.slice(1).map((pose, tick) => strip(poses[tick], pose, 0.5)),
+    );
+    const beyond = [6, 11, 16, 21].map((ticks) =>
+      circle(last.x + (last.x - before.x) * ticks, last.y + (last.y - before.y) * ticks, 0, 0.3),
+    );
+    pen.fill(`${colour}b0`, beyond);
+    pen.fill(`${colour}48`, [footprint(vehicle, last)]);
+    const nose = [offset(last, 0.2, -0.6), offset(last, 1.5, 0), offset(last, 0.2, 0.6)];
+    pen.fill(colour, [nose.flatMap(({ x, y }) => [x, y, 0])]);
+    for (const height of [0, 0.9])
+      pen.outline(
+        colour,
+        height ? 1 : 2,
+        footprint(vehicle, last).map((value, index) => (index % 3 === 2 ? height : value)),
+      );
+  }
+}
+
+/** @param {Pen} pen @param {string} text @param {{ x: number, y: number }} at @param {string} paper */
+function tag({ ink }, text, { x, y }, paper, colour = "#fff") {
+  const width = ink.measureText(text).width + 10;
+  ink.fillStyle = paper;
+  ink.beginPath();
+  ink.roundRect(x - width / 2, y - 18, width, 18, 5);
+  ink.fill();
+  ink.fillStyle = colour;
+  ink.fillText(text, x, y - 5);
+}
+
+/** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars @returns {Handle[]} */
+export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, name }, cars) {
+  Object.assign(pen.ink, { font: "bold 12px system-ui, sans-serif", textAlign: "center" });
+  const seen = cars.map((car) => ({ ...car, spot: pen.spot(car.pose.x, car.pose.y, 0.7) }));
+  seen.sort((one, other) => (one.spot?.scale ?? 0) - (other.spot?.scale ?? 0));
+  const handles = seen.flatMap(({ vehicle, pose, spot }) => {
+    const { id } = vehicle;
+    const [aim, isOwn] = [targets.get(id), vehicle.seat === seat];
+    const isNamed = id === subject || (cars.length <= NAMES_MAX && (spot?.scale ?? 0) > 9);
+    const words = [
+      aim !== undefined && "⌖",
+      numberOf(id),
+      isOwn ? "You" : isNamed && name(vehicle),
+      aim,
+      !isDriving(vehicle) && vehicle.status,
+    ];
+    const text = words.filter(Boolean).join(" ");
+    const [paper, colour] =
+      aim !== undefined
+        ? ["#c4271c", "#fff"]
+        : isOwn
+          ? ["#ffb53d", "#1d1303"]
+          : ["#101218b0", "#fff"];
+    if (!spot)
+      return pointedAt.includes(id) ? [{ id, ...pointAt(pen, pose, text, paper), radius: 34 }] : [];
+    tag(
+      pen,
+      text,
+      { x: spot.x, y: spot.y - 4 - spot.scale * (1.3 + 1.4 * pen.dip) },
+      paper,
+      colour,
+    );
+    return [{ id, x: spot.x, y: spot.y - 8, radius: Math.max(32, 3 * spot.scale) }];
+  });
+  for (const { poses, speed, warning } of ghosts) {
+    const { x, y } = poses[poses.length - 1];
+    const spot = pen.spot(x, y, 0);
+    const isApart = Math.hypot(x - poses[0].x, y - poses[0].y) > 2;
+    const text = `${warning ? `⚠ ${warning} ` : ""}${kmh(speed)} km/h`;
+    if (spot && isApart)
+      tag(
+        pen,
+        text,
+        { x: spot.x + 44 + spot.scale * 1.6 + (warning ? 30 : 0), y: spot.y },
+        warning ? "#c4271c" : "#0c3a24d0",
+      );
+  }
+  return handles;
+}
+
+/** An arrow near the edge, in the direction of a car. @param {Pen} pen @param {Pose} pose @param {string} text @param {string} paper */
+function pointAt(pen, pose, text, paper) {
+  const bearing = Math.atan2(pose.y - pen.shot.y, pose.x - pen.shot.x) - pen.shot.yaw;
+  const at = {
+    x: pen.width / 2 - Math.sin(bearing) * Math.min(pen.width * 0.36, 330),
+    y: pen.height * (0.47 - Math.cos(bearing) * 0.27),
+  };
+  const arrow = "↑↖←↙↓↘→↗"[((Math.round(bearing / (Math.PI / 4)) % 8) + 8) % 8];
+  tag(pen, `${arrow} ${text}`, { x: at.x, y: at.y + 9 }, paper);
+  return at;
+}
+
+/** North is up. @param {Pen} pen @param {Land} land @param {Placed[]} cars @param {number} subject */
+export function drawMap({ ink, width, height }, { bounds, loops }, cars, subject) {
+  const size = clamp(width / 7, 84, 170);
+  const scale = size / Math.max(bounds.width, bounds.height);
+  const [left, foot] = [14, height - (width < 760 ? 200 : 14)];
+  /** @type {(at: { x: number, y: number }) => [number, number]} */
+  const place = ({ x, y }) => [
+    left + (x - bounds.x + bounds.width / 2) * scale,
+    foot - (y - bounds.y + bounds.height / 2) * scale,
+  ];
+  ink.beginPath();
+  for (const loop of loops)
+    [...loop, loop[0]].forEach((point, index) =>
+      index ? ink.lineTo(...place(point)) : ink.moveTo(...place(point)),
+    );
+  Object.assign(ink, { fillStyle: "#101218a0", strokeStyle: "#ffffffb0", lineWidth: 1 });
+  ink.fill("evenodd");
+  ink.stroke();
+  for (const { vehicle, pose } of [...cars, cars[subject]]) {
+    ink.fillStyle = `hsl(${hueOf(vehicle)} 85% 62%)`;
+    ink.beginPath();
+    ink.arc(...place(pose), vehicle.id === subject ? 5 : 3, 0, 2 * Math.PI);
+    ink.fill();
+    if (vehicle.id === subject) ink.stroke();
+  }
+}

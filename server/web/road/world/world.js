@@ -1,0 +1,99 @@
+// The canvas, and the order in which a frame is drawn on it.
+
+import { drawCar, drawHazard, drawProp, footprint } from "./cars.js";
+import { Effects } from "./effects.js";
+import { drawLabels, drawMap, drawOnTheGround } from "./guides.js";
+import { Land } from "./land.js";
+import { Pen } from "./pen.js";
+import { scenery } from "./scenery.js";
+import { skidMarks } from "./skids.js";
+/** @import { Shot } from "../camera.js" */
+/** @import { Scene } from "../shapes.js" */
+/** @import { Timeline } from "../timeline.js" */
+/** @import { Guides, Handle } from "./guides.js" */
+
+/** Finer screens than this gain little, and cost much. */
+const DENSITY_MAX = 2;
+
+/** @param {Scene} scene @param {Timeline} timeline */
+export function world(scene, timeline) {
+  const canvas = Object.assign(document.createElement("canvas"), {
+    role: "img",
+    ariaLabel: "The track",
+  });
+  const ink = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  const land = new Land(scene);
+  const [drawScenery, drawSkids, effects] = [
+    scenery(land),
+    skidMarks(timeline),
+    new Effects(timeline, land),
+  ];
+  /** @type {Handle[]} */
+  let handles = [];
+  let [width, height, drawn] = [0, 0, ""];
+  new ResizeObserver(([{ contentRect }]) => ({ width, height } = contentRect)).observe(canvas);
+
+  /** @param {Pen} pen @param {Guides} guides */
+  function draw(pen, guides) {
+    const { vehicles, hazards, props } = timeline.present();
+    const cars = vehicles.map((vehicle) => ({ vehicle, pose: timeline.pose(vehicle) }));
+    land.draw(pen);
+    drawSkids(pen);
+    for (const hazard of hazards) drawHazard(pen, hazard);
+    drawOnTheGround(pen, guides, cars);
+    for (const { vehicle, pose } of cars) {
+      const spot = pen.spot(pose.x, pose.y, 0, 4);
+      if (!spot) continue;
+      pen.fill("#00000050", [
+        footprint(vehicle, { ...pose, x: pose.x + 0.2, y: pose.y - 0.2 }, 0.15),
+      ]);
+      pen.stand(pose.x, pose.y, () => drawCar(pen, timeline, vehicle, pose, spot.scale));
+    }
+    for (const prop of props) {
+      const at = timeline.whereIs(prop);
+      if (pen.spot(at.x, at.y, 0, 2)) pen.stand(at.x, at.y, () => drawProp(pen, prop, at));
+    }
+    drawScenery(pen);
+    effects.draw(pen, vehicles);
+    pen.drawStanding();
+    effects.drawFlashes(pen);
+    handles = drawLabels(pen, guides, cars);
+    drawMap(pen, land, cars, guides.subject);
+  }
+
+  return {
+    canvas,
+    bounds: land.bounds,
+
+    /**
+     * Draws, unless it would be the same picture: between turns a laptop's fan should rest.
+     * @param {number} seconds @param {Shot} shot @param {() => Guides} guides @param {number} edition It changes with the guides.
+     */
+    frame(seconds, shot, guides, edition) {
+      const density = Math.min(devicePixelRatio, DENSITY_MAX);
+      const picture = [
+        width,
+        height,
+        density,
+        edition,
+        timeline.now,
+        ...Object.values(shot).map((value) => value.toFixed(3)),
+      ].join();
+      if ((!effects.advance(seconds) && picture === drawn) || width * height === 0) return;
+      drawn = picture;
+      const pixels = { width: Math.round(width * density), height: Math.round(height * density) };
+      if (canvas.width !== pixels.width || canvas.height !== pixels.height)
+        Object.assign(canvas, pixels);
+      ink.setTransform(density, 0, 0, density, 0, 0);
+      draw(new Pen(ink, width, height, shot), guides());
+    },
+
+    /** The car at a point of the canvas. @param {number} x @param {number} y @returns {number | undefined} */
+    carAt(x, y) {
+      const gap = (/** @type {Handle} */ handle) => Math.hypot(handle.x - x, handle.y - y);
+      return handles
+        .filter((handle) => gap(handle) < handle.radius)
+        .sort((one, other) => gap(one) - gap(other))[0]?.id;
+    },
+  };
+}

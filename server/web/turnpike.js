@@ -1,0 +1,216 @@
+// A client for a Turnpike server: its HTTP routes, and a socket that resumes by itself. It imports
+// nothing and touches no page, so any page can use it:
+//
+//   const client = new Client("https://games.example/");
+//   client.token = (await client.call("POST", "guests")).token;
+//   const connection = client.follow(code, { hear(message) {} });
+
+/** @typedef {{ id: string, name: string, guest: boolean }} Account */
+/** @typedef {{ seat: number, occupant: "empty" | "player" | "bot", name: string | null, account: string | null, party: any }} SeatInfo */
+/** @typedef {{ reason: string, standings: { seat: number, place: number, won: boolean }[] }} Outcome */
+/**
+ * @typedef {object} Match
+ * @property {string} id
+ * @property {string} code
+ * @property {string} link
+ * @property {string} game
+ * @property {"open" | "running" | "over"} status
+ * @property {number} turn
+ * @property {number[]} waiting
+ * @property {boolean} seed_chosen
+ * @property {string} creator
+ * @property {SeatInfo[]} seats
+ * @property {any} options
+ * @property {Outcome | null} outcome
+ * @property {string | null} rematch
+ */
+/** @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], view: any, orders: any }} Prompt */
+/** @typedef {{ type: "resolved", turn: number, frames?: any, events: any[] }} Resolved */
+/** @typedef {{ type: "chat", name: string, text: string, seat: number | null }} Chat */
+/**
+ * What the server sends. The fields of type `any` belong to the game.
+ * @typedef {{ id?: number } & (Prompt | Resolved | Chat
+ *   | { type: "welcome" | "match", match: Match, seat: number | null }
+ *   | { type: "scene", scene: any }
+ *   | { type: "accepted", turn: number }
+ *   | { type: "preview", turn: number, preview: any }
+ *   | { type: "answer", turn: number, answer: any }
+ *   | { type: "draft", turn: number, seat: number, orders: any, ready: boolean }
+ *   | { type: "waiting", turn: number, waiting: number[] }
+ *   | { type: "over", view: any, outcome: Outcome }
+ *   | { type: "error", code: string, message: string })} Message
+ */
+/**
+ * @typedef {{ type: "orders", turn: number, orders: unknown, ready?: boolean }
+ *   | { type: "preview", turn: number, orders: unknown }
+ *   | { type: "ask", turn: number, question: unknown }
+ *   | { type: "chat", text: string } | { type: "resign" }} Request
+ */
+/** @typedef {"connecting" | "up" | "lost" | "ended"} Link */
+/**
+ * @typedef {object} Listener
+ * @property {(message: Message) => void} hear
+ * @property {(link: Link) => void} [linked]
+ * @property {number} [after] The last turn that is not wanted.
+ */
+
+const TRIES = 3;
+const RETRY_MS = { first: 200, most: 2000 };
+/** A bad token, and a seat that another socket has taken. */
+const FINAL_CLOSES = [1008, 4000];
+/** A page cannot see the server's pings, so after this much quiet it asks something itself. */
+const QUIET_MS = 10_000;
+const PROBE_ID = -1;
+
+/** A refusal by the server, or `unavailable` when it cannot be reached. */
+export class Failure extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export class Client {
+  /** @param {string | URL} server @param {string} [token] */
+  constructor(server, token) {
+    this.api = new URL("api/v1/", String(server).replace(/\/?$/, "/"));
+    this.token = token;
+  }
+
+  /**
+   * Calls a route and gives its JSON.
+   * @param {"GET" | "POST" | "DELETE"} method @param {string} path @param {unknown} [body]
+   * @returns {Promise<any>}
+   */
+  async call(method, path, body) {
+    return (await this.request(method, path, body)).json();
+  }
+
+  /**
+   * A request that may have been lost is repeated under one key, so that it takes effect once.
+   * @param {"GET" | "POST" | "DELETE"} method @param {string} path @param {unknown} [body]
+   */
+  async request(method, path, body) {
+    const headers = new Headers(this.token ? { Authorization: `Bearer ${this.token}` } : {});
+    // `randomUUID` is missing from pages that come over plain HTTP.
+    if (method === "POST")
+      headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+    for (let tries = 1; ; tries++) {
+      const options = {
+        method,
+        headers,
+        body: JSON.stringify(body),
+        signal: AbortSignal.timeout(30_000),
+      };
+      const response = await fetch(new URL(path, this.api), options).catch(() => null);
+      if (response?.ok) return response;
+      const failure = await response?.json().catch(() => null);
+      const { code = "unavailable", message = "The server cannot be reached." } = failure ?? {};
+      if (code !== "unavailable" || tries === TRIES) throw new Failure(code, message);
+      await new Promise((wake) => setTimeout(wake, RETRY_MS.first * 2 ** tries));
+    }
+  }
+
+  /** @param {string} match An id or a code. @param {Listener} listener */
+  follow(match, listener) {
+    const url = new URL(`matches/${encodeURIComponent(match)}/ws`, this.api);
+    url.protocol = url.protocol.replace("http", "ws");
+    return new Connection(url, this.token, listener);
+  }
+}
+
+/**
+ * Follows a match. After a break it misses no turn and repeats none, and the server prompts again.
+ * What was sent and not answered may be lost, so answer every prompt that waits for you.
+ */
+export class Connection {
+  /** @type {Link} */
+  link = "connecting";
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #lastId = 0;
+  #failures = 0;
+  #timer = 0;
+  #url;
+  #token;
+  #listener;
+  #after;
+
+  /** @param {URL} url @param {string | undefined} token @param {Listener} listener */
+  constructor(url, token, listener) {
+    this.#url = url;
+    this.#token = token;
+    this.#listener = listener;
+    this.#after = listener.after;
+    this.#open();
+  }
+
+  /**
+   * Gives the `id` that the answer will repeat. While the link is down, nothing is sent.
+   * @param {Request} request
+   */
+  send(request) {
+    const id = ++this.#lastId;
+    if (this.link === "up") this.#socket?.send(JSON.stringify({ ...request, id }));
+    return id;
+  }
+
+  close() {
+    this.#drop();
+    this.link = "ended";
+  }
+
+  #open() {
+    const socket = (this.#socket = new WebSocket(this.#url));
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ type: "hello", token: this.#token, after: this.#after }));
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = ({ code }) => this.#lose(FINAL_CLOSES.includes(code));
+    this.#later(QUIET_MS, () => this.#lose(false));
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    this.#later(QUIET_MS, () => {
+      // There is no turn 0, so this is refused, and that is an answer.
+      this.#socket?.send(JSON.stringify({ type: "ask", turn: 0, question: 0, id: PROBE_ID }));
+      this.#later(QUIET_MS / 2, () => this.#lose(false));
+    });
+    if (message.id === PROBE_ID) return;
+    if (message.type === "resolved") this.#after = message.turn;
+    if (message.type === "prompt") this.#after ??= message.turn - 1;
+    if (message.type === "welcome") {
+      if (message.match.status === "open") this.#after ??= 0;
+      this.#failures = 0;
+      this.#become("up");
+    }
+    this.#listener.hear(message);
+  }
+
+  /** @param {boolean} isFinal */
+  #lose(isFinal) {
+    this.#drop();
+    const wait = Math.min(RETRY_MS.first * 2 ** this.#failures++, RETRY_MS.most);
+    if (!isFinal) this.#later(wait * (0.5 + Math.random() / 2), () => this.#open());
+    this.#become(isFinal ? "ended" : "lost");
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    if (this.#socket)
+      Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+  }
+
+  /** @param {number} ms @param {() => void} deed */
+  #later(ms, deed) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(deed, ms);
+  }
+
+  /** @param {Link} link */
+  #become(link) {
+    this.link = link;
+    this.#listener.linked?.(link);
+  }
+}

@@ -1,0 +1,78 @@
+// Pieces that several screens use.
+
+import { h } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+
+/** @param {number} value @param {number} least @param {number} most */
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+/** @param {Child} label @param {() => unknown} onclick @param {Record<string, any>} [props] */
+export const button = (label, onclick, props) =>
+  h("button", { type: "button", onclick, ...props }, label);
+
+/** The key that does the same. @param {string} key */
+export const hint = (key) => h("kbd", { "aria-hidden": true }, key);
+
+/** A filled share, which numbers beside it must also tell. @param {number} share @param {string} [kind] */
+export const bar = (share, kind) => h("span.bar", { class: kind, "--share": clamp(share, 0, 1) });
+
+/** A drawing on a grid of 24. @param {string | undefined} d */
+export const icon = (d) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d }));
+
+/**
+ * @param {string} label @param {[value: any, text: string][]} choices @param {unknown} chosen
+ * @param {(value: any) => void} choose
+ */
+export function select(label, choices, chosen, choose) {
+  const value = String(
+    Math.max(
+      0,
+      choices.findIndex(([each]) => each === chosen),
+    ),
+  );
+  /** @param {{ target: HTMLSelectElement }} event */
+  const onchange = ({ target }) => choose(choices[target.selectedIndex][0]);
+  const options = choices.map(([, text], index) => h("option", { value: String(index) }, text));
+  return h(
+    "label.field",
+    { key: label },
+    h("span", {}, label),
+    h("select", { value, onchange }, options),
+  );
+}
+
+/**
+ * @param {string} tag
+ * @param {(fields: Record<string, string>, event: SubmitEvent) => unknown} submit
+ * @param {Child[]} children
+ */
+export function form(tag, submit, ...children) {
+  /** @param {SubmitEvent & { target: HTMLFormElement }} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const fields = [...new FormData(event.target, event.submitter)].map(([name, value]) => [
+      name,
+      String(value),
+    ]);
+    submit(Object.fromEntries(fields), event);
+  };
+  return h(tag, { onsubmit }, children);
+}
+
+/** @param {string} label @param {Record<string, any>} props */
+export const input = (label, props) =>
+  h("label.field", { key: label }, h("span", {}, label), h("input", props));
+
+/** @param {string} heading @param {Child[]} children */
+export const panel = (heading, ...children) =>
+  h("section.panel", { key: heading }, h("h2", {}, heading), children);
+
+/** The newest first, so that it needs no scrolling. @param {{ text: string, tone?: string }[]} lines */
+export function log(lines) {
+  return h(
+    "ol.log",
+    { "aria-label": "Log", tabindex: 0 },
+    lines.toReversed().map(({ text, tone }) => h("li", { class: tone }, text)),
+  );
+}

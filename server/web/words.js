@@ -1,0 +1,44 @@
+// Words and numbers as the page shows them.
+
+/** A name from the wire, as in `machine gun`. @param {string} name */
+export const spelled = (name) => name.replaceAll("_", " ");
+
+/** As in `Machine Gun`. @param {string} name */
+export const title = (name) => spelled(name).replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+
+/** @param {number} place */
+export function ordinal(place) {
+  const suffixes = new Map([
+    ["one", "st"],
+    ["two", "nd"],
+    ["few", "rd"],
+  ]);
+  return (
+    place + (suffixes.get(new Intl.PluralRules("en", { type: "ordinal" }).select(place)) ?? "th")
+  );
+}
+
+/** Rounded up, in its largest unit or two. @param {number} ms */
+export function timeLeft(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return seconds < 172_800
+    ? `${Math.floor(seconds / 3600)} h`
+    : `${Math.floor(seconds / 86_400)} days`;
+}
+
+/** @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/** Why a match ended, for the reasons that every game has. @param {string} reason */
+export function ending(reason) {
+  const endings = new Map([
+    ["cancelled", "Its creator called the match off."],
+    ["expired", "The match expired before it could start."],
+    ["resigned", "Every player resigned."],
+    ["fault", "The game failed, and the server stopped the match."],
+    ["max_turns", "The match reached its last turn."],
+  ]);
+  return endings.get(reason) ?? title(reason);
+}

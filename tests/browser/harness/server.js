@@ -1,0 +1,93 @@
+// The built programs: a server on a database of its own, and the terminal client.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import xterm from "@xterm/headless";
+import { Client } from "../../../server/web/turnpike.js";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+const PROGRAMS = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+
+export class Server {
+  #process;
+  #terminals = [];
+
+  static async start() {
+    const server = new Server();
+    server.folder = await mkdtemp(join(tmpdir(), "turnpike-browser-"));
+    await server.run();
+    return server;
+  }
+
+  /** After a crash it comes back at the same address. */
+  async run() {
+    const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
+    const flags = ["--listen", listen, "--database-url", `sqlite://${this.folder}/turnpike.db`];
+    this.#process = spawn(join(PROGRAMS, "turnpike-server"), flags, {
+      stdio: ["ignore", "pipe", "inherit"],
+      env: { RUST_LOG: "warn" },
+    });
+    const [greeting] = await once(createInterface(this.#process.stdout), "line");
+    this.url = greeting.match(/http:[^,]+/)[0];
+  }
+
+  async crash() {
+    if (this.#process.kill("SIGKILL")) await once(this.#process, "exit");
+  }
+
+  async stop() {
+    for (const terminal of this.#terminals) terminal.kill("SIGKILL");
+    await this.crash();
+    await rm(this.folder, { recursive: true });
+  }
+
+  /** Uses the page's own module, outside any page. */
+  async guest(name) {
+    const client = new Client(this.url);
+    client.token = (await client.call("POST", "guests", { name })).token;
+    return client;
+  }
+
+  /** The lines of a match's replay. */
+  async replay(code) {
+    const text = await (await new Client(this.url).request("GET", `matches/${code}/replay`)).text();
+    return text
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  }
+
+  /** Runs the client on a pseudo-terminal, which `script` provides. */
+  terminal(commandLine) {
+    const env = {
+      PATH: `${PROGRAMS}:${process.env.PATH}`,
+      TERM: "xterm",
+      TURNPIKE_SERVER: this.url,
+      TURNPIKE_CONFIG_DIR: this.folder,
+    };
+    const child = spawn(
+      "script",
+      ["-qfec", `stty rows 30 cols 120; exec turnpike ${commandLine}`, "/dev/null"],
+      { env },
+    );
+    this.#terminals.push(child);
+    const screen = new xterm.Terminal({ rows: 30, cols: 120, allowProposedApi: true });
+    child.stdout.on("data", (bytes) => screen.write(bytes));
+    const line = (_, row) => screen.buffer.active.getLine(row).translateToString();
+    return {
+      type: (keys) => child.stdin.write(keys),
+      async shows(pattern) {
+        for (;;) {
+          const found = Array.from({ length: screen.rows }, line).join("\n").match(pattern);
+          if (found) return found[0];
+          await new Promise((wake) => screen.onWriteParsed(wake));
+        }
+      },
+    };
+  }
+}

@@ -1,0 +1,66 @@
+// Chromium, and what a visitor does in it.
+
+import { chromium } from "playwright-core";
+
+export const LAPTOP = { viewport: { width: 1280, height: 720 } };
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+
+export const launch = () =>
+  chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+
+/** Opens a page in a profile of its own. */
+export async function visit(browser, address, device = LAPTOP, report = console.error) {
+  const page = await (await browser.newContext(device)).newPage();
+  page.on("pageerror", (error) => report(error.stack));
+  page.on(
+    "console",
+    (message) => /Content Security|Trusted/.test(message.text()) && report(message.text()),
+  );
+  page.on(
+    "request",
+    (request) => request.url().startsWith(new URL(address).origin) || report(request.url()),
+  );
+  page.on("dialog", (dialog) =>
+    dialog.type() === "confirm" ? dialog.accept() : report(dialog.message()),
+  );
+  const listeners = new Set();
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) =>
+      listeners.forEach((listen) => listen(JSON.parse(payload))),
+    ),
+  );
+  /** The next such message from the server. */
+  page.hears = (isWanted) =>
+    new Promise((heard) => listeners.add((message) => isWanted(message) && heard(message)));
+  await page.goto(address);
+  return page;
+}
+
+export const button = (page, name) =>
+  page.getByRole("button", { name, exact: typeof name === "string" });
+
+export const sees = (page, text) => page.getByText(text).first().waitFor();
+
+export const codeOf = (page) => page.url().match(/\/m\/(\w+)/)[1];
+
+export async function takeSeat(page, name) {
+  await page.getByLabel("Your name").fill(name);
+  await button(page, "Take a seat").click();
+}
+
+/** Makes a match, and gives the page of a guest who has followed its link. */
+export async function seatIn(server, open, request) {
+  const { link } = await (await server.guest()).call("POST", "matches", request);
+  const page = await open(link);
+  await takeSeat(page, "Ann");
+  return page;
+}
+
+/** Waits until a turn of road is open and on show. */
+export async function reachTurn(page, turn) {
+  await page
+    .getByRole("heading", { level: 1 })
+    .filter({ hasText: new RegExp(`turn ${turn}\\b`) })
+    .waitFor();
+  await button(page, "Go").waitFor();
+}

@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { scenario } from "./harness/scenario.js";
+import { button, codeOf, reachTurn, sees, takeSeat } from "./harness/visitor.js";
+
+const [NAME, REMARK] = ["<script>alert(1)</script>", '<img src=x onerror="alert(2)"> &amp;'];
+
+scenario("a name and a remark that look like scripts stay text", async (server, open) => {
+  const host = await open();
+  await button(host, "Create").click();
+  await button(host, "Take a seat").waitFor();
+  const guest = await open(host.url());
+  await takeSeat(guest, NAME);
+  await sees(host, NAME);
+  await button(host, "Take a seat").click();
+  await reachTurn(guest, 1);
+  await guest.getByText("Chat", { exact: true }).click();
+  await guest.getByLabel("Message").fill(REMARK);
+  await guest.keyboard.press("Enter");
+  await host.getByRole("status").getByText(REMARK).waitFor();
+  await host.getByRole("list", { name: "Standings" }).getByText(NAME).waitFor();
+  const onlooker = await open();
+  await sees(onlooker, NAME);
+  for (const page of [host, guest, onlooker])
+    assert.equal(await page.locator("body script, [onerror]").count(), 0);
+
+  await onlooker.getByRole("link", { name: "Watch" }).click();
+  await sees(onlooker, "Watching");
+  onlooker.removeAllListeners("console");
+  await assert.rejects(
+    onlooker.evaluate(() => (document.body.innerHTML = "<b>")),
+    /TrustedHTML/,
+  );
+});
+
+scenario(
+  "a guest registers, and elsewhere finds the match that awaits them first",
+  async (server, open) => {
+    const page = await open();
+    await button(page, "Race bots").click();
+    await reachTurn(page, 1);
+    const awaiting = codeOf(page);
+    await page.goto(server.url);
+    await page.getByLabel("Game").selectOption("Raid");
+    await button(page, "Create").click();
+    await sees(page, "Invite friends");
+    await page.goto(server.url);
+
+    async function enter(page, password, deed) {
+      await page.getByLabel("Name", { exact: true }).fill("Ann");
+      await page.getByLabel("Password").fill(password);
+      await button(page, deed).click();
+    }
+    await enter(page, "correct horse", "Register");
+    await button(page, "Log out").waitFor();
+    const elsewhere = await open();
+    await enter(elsewhere, "wrong horse", "Log in");
+    await elsewhere
+      .getByRole("alert")
+      .getByText(/password/)
+      .waitFor();
+    await enter(elsewhere, "correct horse", "Log in");
+    await sees(elsewhere, "Your matches");
+    const links = elsewhere.getByRole("listitem").getByRole("link");
+    assert.deepEqual(await links.allInnerTexts(), ["Your turn", "Return"]);
+    assert.match(await links.first().getAttribute("href"), new RegExp(`/m/${awaiting}$`));
+    assert.match(await elsewhere.title(), /Your turn/);
+
+    await elsewhere.getByRole("link", { name: "Garage" }).click();
+    await button(elsewhere, "In a match").waitFor();
+    await elsewhere.goto(`${server.url}/m/ZZZZZZ`);
+    await elsewhere.getByRole("link", { name: "To the lobby" }).waitFor();
+  },
+);

@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { scenario } from "./harness/scenario.js";
+import { PHONE, button, codeOf, reachTurn, seatIn, sees, takeSeat } from "./harness/visitor.js";
+
+const slider = (page, name) => page.getByRole("slider", { name });
+
+/** What a seat's first car was told in each turn. */
+async function ordersOf(server, code, seat) {
+  const turns = (await server.replay(code)).filter((line) => line.type === "turn");
+  return turns.map(({ orders }) => orders.find((each) => each.seat === seat).orders.vehicles[0]);
+}
+
+scenario("a browser races a terminal, from the link that it printed", async (server, open) => {
+  const terminal = server.terminal("--name Tess new road --max-turns 3");
+  const page = await open(await terminal.shows(/http:\S+\/m\/\w{6}/));
+  await takeSeat(page, "Bea");
+  await reachTurn(page, 1);
+  await terminal.shows(/Bea/);
+  terminal.type("\x1b[A");
+  await page.keyboard.press("g");
+  for (const turn of [1, 2, 3]) {
+    await reachTurn(page, turn);
+    assert.match(await page.title(), /^● Your turn/);
+    await page.keyboard.press("Enter");
+    await sees(page, "Ready. Waiting for Tess.");
+    await page.waitForFunction(() => !document.title.includes("Your turn"));
+    await terminal.shows(new RegExp(`turn ${turn}\\b[^]*Enter go`));
+    terminal.type("\r");
+  }
+  await sees(page, "You won!");
+  await terminal.shows(/You came 2nd/);
+  const throttles = async (seat) =>
+    (await ordersOf(server, codeOf(page), seat)).map((car) => car.throttle);
+  assert.deepEqual(
+    [await throttles(0), await throttles(1)],
+    [
+      [0.25, 0.25, 0.25],
+      [1, 1, 1],
+    ],
+  );
+});
+
+scenario("a crash in mid-turn and a reload lose no orders", async (server, open) => {
+  const page = await seatIn(server, open, {
+    game: "road",
+    seats: 2,
+    bots: 1,
+    options: { max_turns: 2 },
+  });
+  await reachTurn(page, 1);
+  await page.keyboard.press("g");
+  await server.crash();
+  await sees(page, "Connection lost");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Enter");
+  await sees(page, "Sending your orders");
+  await server.run();
+  await reachTurn(page, 2);
+  assert.equal(await page.getByText("Connection lost").count(), 0);
+
+  const accepted = page.hears((message) => message.type === "accepted");
+  await page.keyboard.press("b");
+  await accepted;
+  await page.reload();
+  await reachTurn(page, 2);
+  assert.equal(await slider(page, "Pedal").getAttribute("aria-valuetext"), "Brake 100");
+  await page.keyboard.press("Enter");
+  await button(page, "Rematch").waitFor();
+  const orders = await ordersOf(server, codeOf(page), 0);
+  assert.deepEqual(
+    orders.map(({ steer, throttle }) => [steer, throttle]),
+    [
+      [0.1, 1],
+      [0.1, -1],
+    ],
+  );
+});
+
+scenario("a phone drives by touch", async (server, open) => {
+  const page = await open(server.url, PHONE);
+  await button(page, "Race bots").tap();
+  await reachTurn(page, 1);
+  await slider(page, "Pedal").tap({ position: { x: 20, y: 2 } });
+  const { x, y } = await slider(page, "Wheel").boundingBox();
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, ...xs) =>
+    screen.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: xs.map((x) => ({ x, y: y + 40 })),
+    });
+  await touch("touchStart", x + 70);
+  await touch("touchMove", x + 5);
+  await touch("touchEnd");
+  await sees(page, "Left 50");
+  await button(page, "Go").tap();
+  await reachTurn(page, 2);
+  assert.equal(
+    await page.evaluate(() => document.documentElement.scrollWidth),
+    PHONE.viewport.width,
+  );
+  await button(page, "Resign").tap();
+  await button(page, "Rematch").waitFor();
+  const [{ steer, throttle }] = await ordersOf(server, codeOf(page), 0);
+  assert.deepEqual([steer, throttle], [-0.5, 1]);
+});
+
+scenario("a click on a rival aims the guns at it", async (server, open) => {
+  const page = await seatIn(server, open, {
+    game: "road",
+    seats: 2,
+    bots: 1,
+    seed: "duel",
+    options: { mode: "arena", max_turns: 1 },
+  });
+  await reachTurn(page, 1);
+  const place = await page.evaluate(
+    () =>
+      new Promise((found) => {
+        CanvasRenderingContext2D.prototype.fillText = (text, x, y) =>
+          text.includes("#2") && found({ x, y });
+        dispatchEvent(new Event("change"));
+      }),
+  );
+  await page.getByRole("img", { name: "The track" }).click({ position: place });
+  await button(page, /#2 (\d+%|out of|not yet)/)
+    .first()
+    .waitFor();
+  await sees(page, /driver · ♥/);
+  await page.keyboard.press("Enter");
+  await button(page, "Rematch").waitFor();
+  const [{ guns }] = await ordersOf(server, codeOf(page), 0);
+  assert.deepEqual(new Set(guns.map((gun) => gun.target)), new Set([1]));
+});

@@ -1,0 +1,131 @@
+// Measures the page: its script's time for a frame of 40 cars, and its ghost over a slow link.
+
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Server } from "../harness/server.js";
+import { button, launch, reachTurn, seatIn, sees, visit } from "../harness/visitor.js";
+
+const [ROUND_TRIP_MS, FRAME_MS_MAX] = [150, 8];
+const [server, browser] = await Promise.all([Server.start(), launch()]);
+
+/** Keeps a record of each frame: how long its script ran, and where it drew the ghost's label. */
+function watchFrames() {
+  const [request, { fillText }] = [requestAnimationFrame, CanvasRenderingContext2D.prototype];
+  let ghost;
+  window.recorded = [];
+  CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+    if (text.endsWith("km/h")) ghost = [x, y];
+    fillText.call(this, text, x, y);
+  };
+  window.requestAnimationFrame = (draw) =>
+    request((at) => {
+      const start = performance.now();
+      draw(at);
+      const wheel = document.querySelector(".wheel")?.ariaValueNow;
+      window.recorded.push({ at, ms: performance.now() - start, ghost: String(ghost), wheel });
+    });
+}
+
+async function record(page, deed) {
+  await page.evaluate(watchFrames);
+  await deed();
+  return page.evaluate(() => window.recorded);
+}
+
+async function frameTimes(mode, view) {
+  const request = {
+    game: "road",
+    seats: 40,
+    bots: 40,
+    min_turn_ms: 0,
+    seed: "bench",
+    options: { mode, max_turns: 16 },
+  };
+  const page = await visit(
+    browser,
+    (await (await server.guest()).call("POST", "matches", request)).link,
+  );
+  await page.getByRole("link", { name: "Replay" }).waitFor({ timeout: 120_000 });
+  await page.goto(`${page.url()}?turn=2`);
+  if (view === "whole track") await button(page, "Map").click();
+  else await page.getByRole("list", { name: "Standings" }).getByRole("button").last().click();
+  const frames = await record(page, async () => {
+    await button(page, "Play").click();
+    await sees(page, "The end");
+  });
+  await page.close();
+  const times = frames.map(({ ms }) => ms).sort((one, other) => one - other);
+  const [median, p95, p99] = [0.5, 0.95, 0.99].map((share) =>
+    Number(times[Math.floor(times.length * share)].toFixed(1)),
+  );
+  if (p95 >= FRAME_MS_MAX) process.exitCode = 1;
+  return {
+    mode,
+    view,
+    median,
+    p95,
+    p99,
+    "frames a second": Math.round((1000 * frames.length) / (frames.at(-1).at - frames[0].at)),
+  };
+}
+
+async function ghostOverASlowLink() {
+  const relay = createServer((near) => {
+    const far = connect(new URL(server.url).port, "127.0.0.1");
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      from.setNoDelay().on("data", (bytes) => setTimeout(() => to.write(bytes), ROUND_TRIP_MS / 2));
+      from.on("error", () => to.destroy()).on("close", () => to.destroy());
+    }
+  });
+  await once(relay.listen(0, "127.0.0.1").unref(), "listening");
+  const open = (link) =>
+    visit(browser, link.replace(server.url, `http://127.0.0.1:${relay.address().port}`));
+  const page = await seatIn(server, open, {
+    game: "road",
+    seats: 1,
+    options: { mode: "practice" },
+  });
+  for (const turn of [1, 2, 3]) {
+    await reachTurn(page, turn);
+    await page.keyboard.press("g");
+    await page.keyboard.press("Enter");
+  }
+  await reachTurn(page, 4);
+  // The camera comes to rest, so that only the wheel moves the ghost.
+  await sleep(3000);
+  let refusals = 0;
+  void page.hears(({ type }) => void (refusals += Number(type === "error")));
+  const { x, y, width } = await page.getByRole("slider", { name: "Wheel" }).boundingBox();
+  await page.mouse.move(x + width / 2, y + 40);
+  await page.mouse.down();
+  const frames = await record(page, async () => {
+    for (let step = 0; step < 600; step++)
+      await page.mouse.move(x + width / 2 + 110 * Math.sin(step / 20), y + 40);
+  });
+  const pairs = frames
+    .slice(1)
+    .map((now, index) => [frames[index], now])
+    .filter(([before, now]) => before.wheel !== now.wheel);
+  const followed = pairs.filter(([before, now]) => before.ghost !== now.ghost);
+  return {
+    "frames in which the wheel moved": pairs.length,
+    "and the ghost too": followed.length,
+    refusals,
+  };
+}
+
+try {
+  const rows = [];
+  for (const mode of ["race", "deathrace"]) {
+    for (const view of ["behind the last car", "whole track"])
+      rows.push(await frameTimes(mode, view));
+  }
+  console.table(rows);
+  console.table(await ghostOverASlowLink());
+} finally {
+  await Promise.all([browser.close(), server.stop()]);
+}
