@@ -76,7 +76,8 @@ fn greeting(app: &App, address: SocketAddr) -> String {
         None => "turnpike",
     };
     format!(
-        "{listening}To play, open another terminal and type:\n\n    {client} play {game}{server}\n\n"
+        "{listening}To play, open http://{local} in a browser, or type in another terminal:\n\n    \
+         {client} play {game}{server}\n\n"
     )
 }
 

@@ -11,9 +11,10 @@ import { button } from "./widgets.js";
  * @property {() => Child} render
  * @property {() => string} title
  * @property {(seconds: number) => void} [frame] Before each frame, with the time since the last.
- * @property {(event: KeyboardEvent) => boolean} [key] Whether it took a key.
+ * @property {(press: Press) => boolean} [key] Whether it took a key.
  * @property {() => void} [close]
  */
+/** @typedef {{ key: string, shiftKey: boolean }} Press Letters are in lower case. */
 /** @typedef {{ token: string, account: Account }} Login */
 
 const NOTICE_MS = 7000;
@@ -30,6 +31,10 @@ let notice = "";
 let noticeTimer = 0;
 let isStale = false;
 let isBusy = false;
+let isUsingPointer = false;
+
+/** What a visitor who has no login yet has typed as their name. */
+export const newcomer = { name: "" };
 
 /** A guest's login is kept under an account's, to go back to. @param {"account" | "guest"} kind */
 const shelf = (kind) => `turnpike ${root.pathname} ${kind}`;
@@ -68,8 +73,10 @@ export async function checkLogin() {
   }
 }
 
-/** Becomes a guest, unless logged in. @param {string} [name] */
-export async function ensureLogin(name) {
+/** Becomes a guest, unless logged in. */
+export async function ensureLogin() {
+  const name = newcomer.name.trim();
+  client.token = login()?.token;
   if (!client.token) signIn(await client.call("POST", "guests", name ? { name } : {}));
 }
 
@@ -114,8 +121,11 @@ export function poll(look) {
 /** @param {string} path Relative to the server's address. */
 export function go(path) {
   history.pushState(null, "", new URL(path, root));
-  dispatchEvent(new PopStateEvent("popstate"));
+  refresh();
 }
+
+/** Opens the present address again. */
+export const refresh = () => dispatchEvent(new PopStateEvent("popstate"));
 
 /** @param {string} path @param {Child} label @param {Record<string, any>} [props] */
 export function link(path, label, props) {
@@ -132,7 +142,7 @@ export function link(path, label, props) {
 export function header(...children) {
   const mark = h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 });
   return h(
-    "header.top",
+    "header.masthead",
     {},
     link("./", [mark, h("span", {}, "Turnpike")], { class: "brand", "aria-label": "Lobby" }),
     children,
@@ -209,10 +219,15 @@ addEventListener("keydown", (event) => {
     !(target instanceof Element)
   )
     return;
+  isUsingPointer = false;
+  const opened = document.querySelector(".drop[open]");
+  if (key === "Escape" && opened) return opened.removeAttribute("open");
   // A control that has the focus keeps the keys that it uses itself.
   const isPress = (key === "Enter" || key === " ") && target.matches("a, button, summary");
   if (isPress || target.matches("input:not([type=range]), select")) return;
-  if (screen?.key?.(event)) {
+  if (
+    screen?.key?.({ key: key.length === 1 ? key.toLowerCase() : key, shiftKey: event.shiftKey })
+  ) {
     event.preventDefault();
     update();
   }
@@ -220,7 +235,18 @@ addEventListener("keydown", (event) => {
 
 // After a click, Enter should still play the turn, and not press that button again.
 addEventListener("click", ({ detail, target }) => {
-  if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+  if (detail > 0 && target instanceof Element)
+    /** @type {HTMLElement | null} */ (target.closest("button, summary"))?.blur();
   update();
 });
-addEventListener("change", update);
+addEventListener("pointerdown", () => (isUsingPointer = true));
+addEventListener("change", ({ target }) => {
+  if (isUsingPointer && target instanceof HTMLSelectElement) target.blur();
+  update();
+});
+
+// Another tab has logged in or out.
+addEventListener("storage", () => {
+  client.token = login()?.token;
+  update();
+});

@@ -1,10 +1,12 @@
 // Screens describe themselves with `h`, and `patch` brings the page in line. Elements are kept where
 // they can be, so that focus, typing and a half-made click outlive an update. Text is only ever text.
 
-/** @typedef {{ tag: string, identity: string, props: Record<string, any>, children: Child[] }} Sketch */
+/** @typedef {{ [SKETCH]: true, tag: string, identity: string, props: Record<string, any>, children: Child[] }} Sketch */
 /** @typedef {Sketch | Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | unknown[]} Child A leaf, or an array of children. JSDoc cannot spell the recursion. */
 
+/** JSON cannot hold this, so nothing in a replay file can pass for a sketch. */
+const SKETCH = Symbol();
 const SVG_TAGS = ["svg", "path", "circle"];
 /** These hold what the user has changed, which an attribute does not. */
 const PROPERTIES = ["value", "checked"];
@@ -23,6 +25,7 @@ export function h(tag, { key = "", ...props } = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const all = [...classes, props.class].flat().filter(Boolean).join(" ");
   return {
+    [SKETCH]: true,
     tag: name,
     identity: `${tag} ${key}`,
     props: { ...props, class: all || undefined },
@@ -51,7 +54,7 @@ function reuse(spare, fits) {
 /** @param {Sketch | Node | string | number} leaf @param {Set<Node>} spare @returns {Node} */
 function realise(leaf, spare) {
   if (leaf instanceof Node) return reuse(spare, (node) => node === leaf) ?? leaf;
-  if (typeof leaf !== "object") {
+  if (typeof leaf !== "object" || !leaf[SKETCH]) {
     const text = reuse(spare, (node) => node instanceof Text) ?? new Text();
     if (text.nodeValue !== String(leaf)) text.nodeValue = String(leaf);
     return text;

@@ -3,7 +3,7 @@
 import { dungeon } from "./dungeon/game.js";
 import { raid } from "./raid/game.js";
 import { road } from "./road/game.js";
-/** @import { Screen } from "./app.js" */
+/** @import { Press, Screen } from "./app.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Story, Turn } from "./match/story.js" */
 /** @import { Match, Message, Outcome, Request } from "./turnpike.js" */
@@ -28,7 +28,7 @@ import { road } from "./road/game.js";
  * @property {() => Child} render
  * @property {() => string} headline
  * @property {(message: Message) => void} hear After the story has taken it in.
- * @property {(event: KeyboardEvent) => boolean} key
+ * @property {(press: Press) => boolean} key
  * @property {(outcome: Outcome) => Child} verdict
  * @property {(seconds: number) => boolean} [frame] Draws. True if the rest must be rendered again.
  * @property {() => boolean} [isOnClock]
@@ -45,6 +45,7 @@ import { road } from "./road/game.js";
  * @property {(options: any) => string} summary
  * @property {(announced: any) => string} party
  * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [entry] What to bring.
+ * @property {boolean} [hasStakes] A player sees what they would risk before they are seated.
  * @property {{ name: string, open: (home: any) => Screen }} home
  * @property {(turn: Turn<any, any, any>) => number} seconds How long a turn plays.
  * @property {(event: any) => string | undefined} notable A mark for a replay's timeline.

@@ -23,7 +23,8 @@ async function screenHere() {
   if (!code) return lobby();
   /** @type {Match} */
   const match = await client.call("GET", `matches/${code}`);
-  const isReplay = match.turn > 0 && (match.status === "over" || query.has("turn"));
+  const isReplay =
+    match.turn > 0 && (query.has("turn") || (match.status === "over" && !history.state?.isLive));
   if (!isReplay) return liveMatch(match, query.has("watch"));
   const text = await (await client.request("GET", `matches/${code}/replay`)).text();
   return replay(readReplay(text), { turn: Number(query.get("turn")), isLinked: true });

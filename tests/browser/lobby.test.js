@@ -6,6 +6,7 @@ const [NAME, REMARK] = ["<script>alert(1)</script>", '<img src=x onerror="alert(
 
 scenario("a name and a remark that look like scripts stay text", async (server, open) => {
   const host = await open();
+  await host.getByLabel("Your name").fill("Hal");
   await button(host, "Create").click();
   await button(host, "Take a seat").waitFor();
   const guest = await open(host.url());
@@ -13,6 +14,7 @@ scenario("a name and a remark that look like scripts stay text", async (server, 
   await sees(host, NAME);
   await button(host, "Take a seat").click();
   await reachTurn(guest, 1);
+  await guest.getByRole("list", { name: "Standings" }).getByText("Hal").waitFor();
   await guest.getByText("Chat", { exact: true }).click();
   await guest.getByLabel("Message").fill(REMARK);
   await guest.keyboard.press("Enter");
@@ -71,3 +73,19 @@ scenario(
     await elsewhere.getByRole("link", { name: "To the lobby" }).waitFor();
   },
 );
+
+scenario("two tabs are one guest, whose choice of car outlasts a reload", async (server, open) => {
+  const idle = await open();
+  await button(idle, "Race bots").waitFor();
+  const { link } = await (await server.guest()).call("POST", "matches", { game: "road", seats: 2 });
+  const page = await idle.context().newPage();
+  await page.goto(link);
+  await page.getByLabel("Car").selectOption("A stock van");
+  await takeSeat(page, "Ann");
+  await sees(page, /in a van/);
+  await idle.getByRole("link", { name: "Garage" }).click();
+  await button(idle, "In a match").waitFor();
+  await page.reload();
+  await button(page, "Leave").waitFor();
+  assert.equal(await page.getByLabel("Car").locator(":checked").innerText(), "A stock van");
+});

@@ -59,6 +59,10 @@ scenario("a replay is scrubbed, stepped, linked to and saved", async (server, op
   await sees(page, "This is not a replay: line 2 is not JSON.");
   await drop(page, `\ufeff${saved.replaceAll("\n", "\r\n\r\n")}`);
   await sees(page, /Turn \d+ of 20/);
+
+  const element = { tag: "a", identity: "a", props: { href: "/forged" }, children: ["Forged"] };
+  await drop(page, saved.replace('"Bot 1"', JSON.stringify(element)));
+  await page.getByRole("list", { name: "Standings" }).getByText("[object Object]").waitFor();
 });
 
 scenario("every golden replay can be shown from start to end", async (server, open) => {

@@ -4,10 +4,12 @@ import { PHONE, button, codeOf, reachTurn, seatIn, sees, takeSeat } from "./harn
 
 const slider = (page, name) => page.getByRole("slider", { name });
 
-/** What a seat's first car was told in each turn. */
+/** What a seat's first car was told, in each turn that changed anything. */
 async function ordersOf(server, code, seat) {
   const turns = (await server.replay(code)).filter((line) => line.type === "turn");
-  return turns.map(({ orders }) => orders.find((each) => each.seat === seat).orders.vehicles[0]);
+  return turns.flatMap(
+    ({ orders }) => orders.find((each) => each.seat === seat)?.orders?.vehicles?.[0] ?? [],
+  );
 }
 
 scenario("a browser races a terminal, from the link that it printed", async (server, open) => {
@@ -27,17 +29,10 @@ scenario("a browser races a terminal, from the link that it printed", async (ser
     await terminal.shows(new RegExp(`turn ${turn}\\b[^]*Enter go`));
     terminal.type("\r");
   }
-  await sees(page, "You won!");
-  await terminal.shows(/You came 2nd/);
-  const throttles = async (seat) =>
-    (await ordersOf(server, codeOf(page), seat)).map((car) => car.throttle);
-  assert.deepEqual(
-    [await throttles(0), await throttles(1)],
-    [
-      [0.25, 0.25, 0.25],
-      [1, 1, 1],
-    ],
-  );
+  await page.getByRole("row", { name: "1st #2 Bea" }).waitFor();
+  await terminal.shows(/1st +#2 Bea/);
+  const throttle = async (seat) => (await ordersOf(server, codeOf(page), seat)).at(-1).throttle;
+  assert.deepEqual([await throttle(0), await throttle(1)], [0.25, 1]);
 });
 
 scenario("a crash in mid-turn and a reload lose no orders", async (server, open) => {
@@ -65,6 +60,8 @@ scenario("a crash in mid-turn and a reload lose no orders", async (server, open)
   await reachTurn(page, 2);
   assert.equal(await slider(page, "Pedal").getAttribute("aria-valuetext"), "Brake 100");
   await page.keyboard.press("Enter");
+  await button(page, "Rematch").waitFor();
+  await page.reload();
   await button(page, "Rematch").waitFor();
   const orders = await ordersOf(server, codeOf(page), 0);
   assert.deepEqual(

@@ -137,6 +137,8 @@ export class Chooser {
     else if (key === "n" && this.hero)
       this.turnTo((this.ready.find(({ id }) => id > this.#heroId) ?? this.ready[0]).id);
     else return false;
+    // Or Enter would press the row that has the focus, and not the one under the cursor.
+    /** @type {HTMLElement | null} */ (document.querySelector(".choices :focus"))?.blur();
     return true;
   }
 
@@ -158,6 +160,7 @@ export class Chooser {
       };
       const words = [entry.label, h("small", {}, entry.note)];
       return button(words, () => (point(), this.pick(entry)), {
+        key: `${this.#heroId} ${this.#pages.length}`,
         "aria-disabled": Boolean(entry.barred),
         "aria-current": index === open.cursor,
         onpointermove: point,

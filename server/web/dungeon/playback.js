@@ -52,8 +52,8 @@ export function playback(story) {
 
   /** @param {number} index @param {Event[]} events */
   function narrate(index, events) {
-    // Turns from before a reload came without their views, so their monsters' names are not known.
-    if (index < firstSeen) return [];
+    // Missed turns came without their views, so their monsters' names are not known.
+    if (index < firstSeen || (index > 0 && !story.turns[index - 1].view)) return [];
     let view = story.viewBefore(index);
     /** @type {{ text: string, tone?: string }[]} */
     const lines = [];

@@ -1,15 +1,28 @@
-// Registering, logging in and logging out.
+// Naming a guest, registering, logging in and logging out.
 
-import { account, attempt, client, go, signIn, signOut } from "../app.js";
+import { account, attempt, client, newcomer, refresh, signIn, signOut, update } from "../app.js";
 import { h } from "../dom.js";
 import { button, form, input } from "../widgets.js";
+
+/** For those who have no login yet. @param {Record<string, any>} [props] */
+export const nameField = (props) =>
+  !client.token &&
+  input("Your name", {
+    autocomplete: "nickname",
+    value: newcomer.name,
+    oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+      newcomer.name = target.value;
+      update();
+    },
+    ...props,
+  });
 
 export function accountPanel() {
   const own = account();
   if (own && !own.guest) {
     const logOut = () => {
       signOut();
-      go("./");
+      refresh();
     };
     return [h("p", {}, "You are ", h("bdi", {}, own.name), "."), button("Log out", logOut)];
   }
@@ -17,7 +30,7 @@ export function accountPanel() {
   const submit = ({ route, name, password }) =>
     attempt(async () => {
       signIn(await client.call("POST", route, { name, password }));
-      go("./");
+      refresh();
     });
   return [
     h(

@@ -8,7 +8,7 @@ import { start } from "./start.js";
 
 /** @type {Field["choices"]} */
 const TURN_TIMES = [
-  [undefined, "The game's own"],
+  [undefined, "As usual"],
   [10_000, "10 seconds"],
   [30_000, "30 seconds"],
   [120_000, "2 minutes"],
@@ -45,8 +45,7 @@ export function creator(games) {
     const request = { game: game.name, seats: players + bots, bots, turn_ms, options };
     return form(
       "form.fields",
-      // In road a player first picks a car, and sees what is at stake.
-      () => start(request, game.name !== "road"),
+      () => start(request, !game.hasStakes),
       select(
         "Game",
         games.map((each) => [each, title(each.name)]),

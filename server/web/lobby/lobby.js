@@ -6,7 +6,7 @@ import { GAMES } from "../games.js";
 import { replayFile } from "../match/replay.js";
 import { button, form, icon, input, panel } from "../widgets.js";
 import { title } from "../words.js";
-import { accountPanel } from "./account.js";
+import { accountPanel, nameField } from "./account.js";
 import { creator } from "./create.js";
 import { start } from "./start.js";
 /** @import { Screen } from "../app.js" */
@@ -45,12 +45,20 @@ export async function lobby() {
   /** @type {Match[][]} */
   let [yours, others] = [[], []];
   const close = poll(async () => {
-    const own = client.token ? ["mine=true&status=running&limit=200", "mine=true&limit=8"] : [];
+    const own = client.token
+      ? ["status=running&limit=200", "status=open", "limit=8"].map((query) => `mine=true&${query}`)
+      : [];
     [yours, others] = await Promise.all([
       list(own),
       list(["status=open", `limit=${OTHERS_SHOWN}`]),
     ]);
-    others = others.filter((match) => !ownSeat(match)).slice(0, OTHERS_SHOWN);
+    const unseated = others.filter((match) => !ownSeat(match));
+    /** @param {Match} match */
+    const isHosted = (match) => match.status === "open" && match.creator === account()?.id;
+    yours = [...yours, ...unseated.filter(isHosted)].sort(
+      (one, other) => urgency(one) - urgency(other),
+    );
+    others = unseated.filter((match) => !isHosted(match)).slice(0, OTHERS_SHOWN);
   });
 
   /** @param {{ target: HTMLInputElement }} event */
@@ -61,7 +69,7 @@ export async function lobby() {
     h(
       "main.lobby",
       {},
-      h("h1", {}, "Take your turn."),
+      h("div.welcome", {}, h("h1", {}, "Take your turn."), nameField({ placeholder: "A guest" })),
       h("div.games", {}, games.map(card)),
       h(
         "div.columns",

@@ -1,13 +1,14 @@
 // A live match: the link, the waiting room, chat, the turn's clock and the ways out, around the
 // game's own stage.
 
-import { attempt, client, go, header, link, root, tell, update } from "../app.js";
+import { account, attempt, client, go, header, link, root, tell, update } from "../app.js";
 import { h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { Client } from "../turnpike.js";
 import { button } from "../widgets.js";
 import { ending, timeLeft, title } from "../words.js";
 import { chatBox } from "./chat.js";
+import { entryFor, keepEntry } from "./entry.js";
 import { keysHelp } from "./parts.js";
 import { Story } from "./story.js";
 import { waitingRoom } from "./waiting.js";
@@ -49,6 +50,9 @@ export function liveMatch(opened, onlyWatches) {
   let [lastError, clockShown, isResultShown] = ["", "", true];
   const resigned = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
 
+  // A reload after the end comes back to the result, and not to the replay.
+  history.replaceState({ isLive: true }, "");
+
   const after = Math.max(0, opened.turn - 1 - TURNS_RECALLED);
   const connection = (onlyWatches ? new Client(root) : client).follow(opened.id, {
     hear,
@@ -58,6 +62,8 @@ export function liveMatch(opened, onlyWatches) {
 
   /** @param {unknown} view */
   function see(view) {
+    // Missed turns came without their views, and would play against an old one.
+    if (story.turns.length > 1 && !story.turns.at(-2)?.view) story.seek(Infinity);
     story.see(view);
     if (stage) return;
     story.first ??= view;
@@ -88,7 +94,12 @@ export function liveMatch(opened, onlyWatches) {
         story.turns.push(message);
         break;
       case "over":
-        outcome = message.outcome;
+        [outcome, table.match.status, table.waiting, deadlineMs] = [
+          message.outcome,
+          "over",
+          [],
+          null,
+        ];
         break;
       case "accepted":
         if (message.id === resignation) sessionStorage.setItem(resigned, "yes");
@@ -116,15 +127,19 @@ export function liveMatch(opened, onlyWatches) {
   const rematch = () =>
     attempt(async () => {
       const next = await client.call("POST", `matches/${opened.id}/rematch`);
-      if (next.status === "open") await client.call("POST", `matches/${next.id}/seats`);
+      const entry = entryFor(opened.id);
+      keepEntry(next.id, entry);
+      if (next.status === "open" && seat !== null && !game.hasStakes)
+        await client.call("POST", `matches/${next.id}/seats`, { entry });
       go(`m/${next.code}`);
     });
 
   function clock() {
     if (stage?.isOnClock?.()) return "Live";
-    if (deadlineMs === null || connection.link !== "up")
-      return seat === null && stage && !outcome ? "Watching" : "";
-    return `${timeLeft(deadlineMs - performance.now())} left`;
+    const left =
+      deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
+    if (seat === null && stage && !outcome) return left ? `Watching · ${left}` : "Watching";
+    return left ? `${left} left` : "";
   }
 
   function trouble() {
@@ -152,7 +167,9 @@ export function liveMatch(opened, onlyWatches) {
       h(
         "div.row",
         {},
-        seat !== null && button(called ? "Join the rematch" : "Rematch", rematch),
+        seat !== null || table.match.creator === account()?.id
+          ? button(called ? "Join the rematch" : "Rematch", rematch)
+          : called && link(`m/${called}`, "To the rematch", { class: "button" }),
         seat !== null && link(`?home=${game.name}`, game.home.name, { class: "button" }),
         stage && link(`m/${opened.code}`, "Replay", { class: "button" }),
         link("./", "Lobby", { class: "button" }),
@@ -173,6 +190,11 @@ export function liveMatch(opened, onlyWatches) {
         h("span.badge.end", { class: isLate && "late" }, clockShown),
         stage && keysHelp(game.keys),
         chat.render(connection, Boolean(client.token) && !onlyWatches),
+        !isResultShown && button("Result", () => (isResultShown = true)),
+        seat === null &&
+          !outcome &&
+          story.turns.length > 0 &&
+          link(`m/${opened.code}?turn=${story.turns.at(-1)?.turn}`, "Rewind", { class: "button" }),
         stage && table.seat !== null && button("Resign", () => confirm(game.resigning) && resign()),
       ),
       trouble(),

@@ -122,7 +122,9 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked 
           (speed) => (story.speed = speed),
         ),
         isLinked && [
-          button("Link to this turn", () => attempt(() => copy(address()))),
+          button("Link", () => attempt(() => copy(address())), {
+            title: "Copy a link to this turn",
+          }),
           h(
             "a.button",
             { href: `api/v1/matches/${match.id}/replay`, download: `${match.code}.jsonl` },

@@ -1,9 +1,11 @@
 // Before the start: taking a seat, who has one, and the invitation.
 
-import { account, attempt, client, ensureLogin, go, update } from "../app.js";
+import { account, attempt, client, ensureLogin, go, refresh, update } from "../app.js";
 import { h } from "../dom.js";
-import { button, form, input, panel } from "../widgets.js";
+import { accountPanel, nameField } from "../lobby/account.js";
+import { button, form, panel } from "../widgets.js";
 import { title } from "../words.js";
+import { entryFor, keepEntry } from "./entry.js";
 import { copy } from "./parts.js";
 /** @import { Game } from "../games.js" */
 /** @import { Match } from "../turnpike.js" */
@@ -11,8 +13,7 @@ import { copy } from "./parts.js";
 /** @param {Game} game @param {Match} opened */
 export function waitingRoom(game, opened) {
   const path = `matches/${opened.id}`;
-  /** @type {unknown} */
-  let entry;
+  let entry = entryFor(opened.id);
   /** @type {unknown} */
   let home;
   /** What joining would risk, or why it would be refused. @type {string[]} */
@@ -40,14 +41,13 @@ export function waitingRoom(game, opened) {
       .then(update);
   }
 
-  /** @param {Record<string, string>} fields */
-  const join = ({ name }) =>
+  const join = () =>
     attempt(async () => {
-      await ensureLogin(name?.trim());
+      await ensureLogin();
       await client.call("POST", `${path}/seats`, { entry });
       history.replaceState(null, "", location.pathname);
       // The socket has to come again, with the token.
-      dispatchEvent(new PopStateEvent("popstate"));
+      refresh();
     });
 
   /** @param {Match} match @param {number | null} seat */
@@ -56,12 +56,16 @@ export function waitingRoom(game, opened) {
     /** @param {"POST" | "DELETE"} method @param {string} route @param {object} [body] */
     const arrange = (method, route, body) => attempt(() => client.call(method, path + route, body));
     /** @param {unknown} next */
-    const change = (next) => {
-      entry = next;
-      if (seat !== null) void arrange("POST", "/seats", { entry });
-      else if (client.token) void quote();
-    };
-    const choices = game.entry?.(match, entry, change, home);
+    const change = (next) =>
+      attempt(async () => {
+        if (seat !== null) await client.call("POST", `${path}/seats`, { entry: next });
+        keepEntry(opened.id, (entry = next));
+        if (client.token) void quote();
+      });
+    const choices = [
+      game.entry?.(match, entry, change, home),
+      stakes.map((sentence) => h("p.quiet", {}, sentence)),
+    ];
     const seats = match.seats.map((each) =>
       h(
         "li",
@@ -89,17 +93,17 @@ export function waitingRoom(game, opened) {
             "form.stack",
             join,
             h("p", {}, game.about),
-            !client.token &&
-              input("Your name", {
-                name: "name",
-                required: true,
-                autofocus: true,
-                autocomplete: "nickname",
-              }),
+            nameField({ required: true, autofocus: true }),
             choices,
-            stakes.map((sentence) => h("p.quiet", {}, sentence)),
             h("button.primary", {}, "Take a seat"),
           ),
+          (account()?.guest ?? true) &&
+            h(
+              "details.aside",
+              {},
+              h("summary", {}, "Log in or register"),
+              h("div.stack", {}, accountPanel()),
+            ),
         ),
       panel(
         "Seats",

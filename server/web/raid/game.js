@@ -21,11 +21,11 @@ const levelsScreen = (first) =>
     const play = (/** @type {string} */ level, /** @type {number} */ bots) => () =>
       start({ game: "raid", seats: 1 + bots, bots, options: { level } });
     const next = levels.find((each) => !each.cleared);
-    const tiles = levels.map((each) =>
+    const tiles = levels.map((each, index) =>
       h(
         "li.tile",
         {},
-        h("h3", {}, each.name),
+        h("h3", {}, h("span.magic", {}, `${index + 1}`), each.name),
         h(
           "p",
           { class: each.cleared ? "good" : "quiet" },

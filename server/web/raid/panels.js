@@ -114,11 +114,11 @@ export function status(table, view, party) {
   const { plan, preview, own } = party;
   if (!table.story.isAtTheEnd) return "";
   if (!plan.isOpen || own.length === 0) return awaited(table);
+  const asker = !plan.orders.restart && [...plan.allies].find(([, orders]) => orders.restart);
+  if (asker) return `${nameOf(table, asker[0])} asks to restart. Press Restart to agree.`;
   if (plan.ready) return plan.isStored ? `Ready. ${awaited(table)}` : "Sending your moves…";
   if (party.advice) return party.advice;
   if (plan.orders.restart) return "You have asked to restart. It needs everyone.";
-  const asker = [...plan.allies].find(([, orders]) => orders.restart);
-  if (asker) return `${nameOf(table, asker[0])} asks to restart. Press Restart to agree.`;
   if (view.round === table.scene.rounds) return "The last round: the boss must fall now.";
   const doomed = own.find((hero) => party.forecast(hero.class)?.hp === 0);
   if (doomed) return `The ${title(doomed.class)} would fall there.`;

@@ -7,6 +7,8 @@ import { has, isSame } from "./shapes.js";
 /** @import { Message } from "../turnpike.js" */
 /** @import { Hero, Orders, Preview, Tile, View } from "./shapes.js" */
 
+const LOOKING = "Looking for a win…";
+
 export class Party {
   /** A class. */
   selected = "";
@@ -60,6 +62,7 @@ export class Party {
     const before = this.plan.orders;
     this.plan.hear(message);
     if (message.type === "resolved") [this.#preview, this.advice] = [undefined, ""];
+    if (this.advice === LOOKING && ["prompt", "error"].includes(message.type)) this.advice = "";
     if (message.type === "preview" && message.turn === this.plan.turn)
       this.#preview = message.preview;
     if (message.type === "answer" && this.isPlanning) this.#takeHint(message.answer);
@@ -119,7 +122,7 @@ export class Party {
   }
 
   askForHint() {
-    this.advice = "Looking for a win…";
+    this.advice = LOOKING;
     this.#table.send({ type: "ask", turn: this.plan.turn, question: "hint" });
   }
 

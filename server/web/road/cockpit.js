@@ -4,6 +4,7 @@ import { Plan } from "../match/plan.js";
 import { clamp } from "../widgets.js";
 import { Ghosts } from "./ghosts.js";
 import { isDriving } from "./shapes.js";
+/** @import { Press } from "../app.js" */
 /** @import { Table } from "../games.js" */
 /** @import { Message } from "../turnpike.js" */
 /** @import { Controls, Station, Vehicle, View } from "./shapes.js" */
@@ -127,7 +128,7 @@ export class Cockpit {
     if (!this.plan.ready) this.plan.commit();
   }
 
-  /** Gives whether it took the key. @param {KeyboardEvent} event */
+  /** Gives whether it took the key. @param {Press} press */
   key({ key, shiftKey }) {
     const { car, cars } = this;
     if (!car) return false;

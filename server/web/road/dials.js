@@ -3,6 +3,7 @@
 import { update } from "../app.js";
 import { h } from "../dom.js";
 import { icon } from "../widgets.js";
+import { stopFling } from "./gestures.js";
 
 /** From the centre to full lock. */
 const WHEEL_PIXELS = 130;
@@ -50,6 +51,7 @@ function dial(name, value, words, read, set, face) {
         "--value": value,
         onpointerdown,
         ondblclick,
+        ontouchmove: stopFling,
       },
       face,
     ),

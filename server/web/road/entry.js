@@ -11,12 +11,14 @@ import { DOWN_AT } from "./shapes.js";
 const STOCK = ["sedan", "buggy", "muscle", "pickup", "van"];
 
 /** @param {Match} match @param {{ vehicles: Entered[] } | undefined} entry @param {(entry: unknown) => void} change @param {Gang | undefined} gang */
-export function muster({ options, seed_chosen }, entry, change, gang) {
+export function muster({ id: matchId, options, seed_chosen }, entry, change, gang) {
   if (options.chassis || seed_chosen) return null;
   /** @type {Entered[]} */
   const vehicles = entry?.vehicles ?? Array.from({ length: options.vehicles ?? 1 }, () => ({}));
-  const cars = gang?.cars.filter((car) => !car.in_match && car.hull > 0 && car.engine > 0) ?? [];
-  const members = gang?.members.filter((each) => !each.in_match && each.health > DOWN_AT) ?? [];
+  /** @param {{ in_match: string | null }} each */
+  const isFree = ({ in_match }) => (in_match ?? matchId) === matchId;
+  const cars = gang?.cars.filter((car) => isFree(car) && car.hull > 0 && car.engine > 0) ?? [];
+  const members = gang?.members.filter((each) => isFree(each) && each.health > DOWN_AT) ?? [];
 
   return vehicles.map((vehicle, index) => {
     const put = (/** @type {Entered} */ next) => change({ vehicles: vehicles.with(index, next) });

@@ -59,6 +59,7 @@ export const road = {
       ),
     ),
   entry: muster,
+  hasStakes: true,
   home: { name: "Garage", open: garage },
   seconds: () => 1,
   notable,

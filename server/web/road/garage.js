@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { homeScreen } from "../lobby/home.js";
 import { bar, button, panel, select } from "../widgets.js";
 import { listed, ordinal, timeLeft, title } from "../words.js";
+import { carPicture } from "./showroom.js";
 /** @import { Act } from "../lobby/home.js" */
 /** @import { Gang, Person } from "./shapes.js" */
 
@@ -100,6 +101,7 @@ function carTile(
   return h(
     "li.tile",
     { key: id },
+    carPicture(chassis, id, `car ${id}`),
     h("h3", {}, `${title(chassis)} ${id}`),
     h(
       "p",
@@ -133,10 +135,11 @@ export const garage = (first) =>
       ),
     );
     const showroom = gang.chassis.map(
-      ({ name, about, seats, mass_kg, power_kw, hull, armour, mounts, price }) =>
+      ({ name, about, seats, mass_kg, power_kw, hull, armour, mounts, price }, index) =>
         h(
           "li.tile",
           {},
+          carPicture(name, index, "for sale"),
           h("h3", {}, title(name)),
           h("p", {}, `${about}.`),
           h("p.quiet", {}, `${seats} seats · ${mass_kg} kg · ${power_kw} kW · hull ${hull}`),
@@ -159,8 +162,8 @@ export const garage = (first) =>
           gang.cars.map((each) => carTile(gang, each, act)),
           "None. You can always play in a stock car, for half of the prize.",
         ),
-        shelf("For hire", recruits, "Nobody is looking for work."),
         shelf("For sale", showroom, ""),
+        shelf("For hire", recruits, "Nobody is looking for work."),
       ],
     };
   });

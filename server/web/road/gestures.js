@@ -14,6 +14,7 @@ export function listenForGestures(surface, camera, tap) {
   const gap = (/** @type {PointerEvent} */ one, /** @type {PointerEvent} */ other) =>
     Math.hypot(one.x - other.x, one.y - other.y) || 1;
 
+  surface.addEventListener("touchmove", stopFling);
   surface.onpointerdown = (event) => {
     surface.setPointerCapture(event.pointerId);
     travel = pointers.size > 0 ? Infinity : 0;
@@ -37,3 +38,6 @@ export function listenForGestures(surface, camera, tap) {
     camera.zoom(Math.exp(event.deltaY * 0.0015));
   };
 }
+
+/** Chromium takes a quick drag for a fling, and would spend the next tap on stopping it. @param {Event} event */
+export const stopFling = (event) => event.preventDefault();

@@ -57,6 +57,15 @@ export const isDriving = (vehicle) => vehicle.status === "driving";
 /** What is painted on a car. @param {number} id */
 export const numberOf = (id) => `#${id + 1}`;
 
+/** Gives each car's number, with its team's letter where seats share teams. @param {Vehicle[]} vehicles */
+export function plates(vehicles) {
+  const count = (/** @type {"seat" | "team"} */ field) =>
+    new Set(vehicles.map((each) => each[field])).size;
+  const hasTeams = count("team") < count("seat");
+  return (/** @type {Vehicle} */ { id, team }) =>
+    numberOf(id) + (hasTeams ? `\u00a0${String.fromCharCode(65 + team)}` : "");
+}
+
 /** @param {number} millimetresASecond */
 export const kmh = (millimetresASecond) => Math.round(millimetresASecond * 0.0036);
 

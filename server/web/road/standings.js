@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { nameOf } from "../match/parts.js";
 import { button } from "../widgets.js";
 import { ending, ordinal } from "../words.js";
-import { hueOf, isDriving, numberOf, raceTime } from "./shapes.js";
+import { hueOf, isDriving, plates, raceTime } from "./shapes.js";
 /** @import { Table } from "../games.js" */
 /** @import { Outcome } from "../turnpike.js" */
 /** @import { Vehicle, View } from "./shapes.js" */
@@ -20,11 +20,16 @@ const ENDINGS = {
 /** @param {Vehicle[]} vehicles */
 const ranked = (vehicles) => vehicles.toSorted((one, other) => one.place - other.place);
 
-/** @param {Vehicle} vehicle */
-const plate = (vehicle) => h("span.plate", { "--hue": hueOf(vehicle) }, numberOf(vehicle.id));
+/** @param {Vehicle[]} vehicles */
+function painter(vehicles) {
+  const words = plates(vehicles);
+  return (/** @type {Vehicle} */ vehicle) =>
+    h("span.plate", { "--hue": hueOf(vehicle) }, words(vehicle));
+}
 
 /** @param {Table} table @param {Vehicle[]} vehicles @param {number} subject @param {(vehicle: Vehicle) => void} follow */
 export function standings(table, vehicles, subject, follow) {
+  const plate = painter(vehicles);
   /** @param {Vehicle} vehicle */
   const row = (vehicle) => {
     const note = isDriving(vehicle)
@@ -51,6 +56,8 @@ export function standings(table, vehicles, subject, follow) {
 
 /** @param {Table} table @param {Outcome} outcome @param {number | null} seat */
 export function results(table, outcome, seat) {
+  const { vehicles } = /** @type {View} */ (table.story.latest);
+  const plate = painter(vehicles);
   const isArmed = table.scene.mode !== "race";
   const own = outcome.standings.find((each) => each.seat === seat);
   const verdict =
@@ -75,7 +82,7 @@ export function results(table, outcome, seat) {
           : vehicle.status,
       isArmed ? vehicle.points : vehicle.best_lap_ms && raceTime(vehicle.best_lap_ms),
     ]);
-  const rows = ranked(/** @type {View} */ (table.story.latest).vehicles).map(row);
+  const rows = ranked(vehicles).map(row);
   return [
     h("h2", {}, verdict || (ENDINGS[outcome.reason] ?? ending(outcome.reason))),
     h(

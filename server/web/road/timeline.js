@@ -7,6 +7,7 @@ import { TICKS, turnBetween } from "./shapes.js";
 /** @import { Event, Frames, Path, Thing, Trail, Vehicle, View } from "./shapes.js" */
 
 /** @typedef {{ x: number, y: number, yaw: number }} Pose */
+/** @typedef {{ speed: number, turning: number, ahead: number, left: number }} Motion */
 /** @typedef {{ at: number, event: Event }} Dated */
 
 /** Frames are rounded, so motion is taken over several. */
@@ -70,7 +71,7 @@ export class Timeline {
     };
   }
 
-  /** Forward speed, the rate of turning, and acceleration ahead and to the left. @param {Vehicle} vehicle */
+  /** Forward speed, the rate of turning, and acceleration ahead and to the left. @param {Vehicle} vehicle @returns {Motion} */
   motion(vehicle) {
     const [now, then, before] = [0, 1, 2].map((spans) =>
       this.pose(vehicle, this.now - spans * SPAN),

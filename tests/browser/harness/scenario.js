@@ -11,7 +11,7 @@ after(() => browser.close());
  * another host.
  */
 export function scenario(name, body) {
-  test(name, { timeout: 240_000 }, async (context) => {
+  test(name, { timeout: 120_000 }, async (context) => {
     const server = await Server.start();
     const [pages, faults] = [[], []];
     context.after(async () => {

@@ -39,7 +39,8 @@ export async function visit(browser, address, device = LAPTOP, report = console.
 export const button = (page, name) =>
   page.getByRole("button", { name, exact: typeof name === "string" });
 
-export const sees = (page, text) => page.getByText(text).first().waitFor();
+export const sees = (page, text) =>
+  page.getByText(text).filter({ visible: true }).first().waitFor();
 
 export const codeOf = (page) => page.url().match(/\/m\/(\w+)/)[1];
 

@@ -4,7 +4,7 @@ import { clamp } from "../../widgets.js";
 import { hueOf } from "../shapes.js";
 import { circle, offset, strip } from "./pen.js";
 /** @import { Thing, Vehicle } from "../shapes.js" */
-/** @import { Pose, Timeline } from "../timeline.js" */
+/** @import { Motion, Pose } from "../timeline.js" */
 /** @import { Pen } from "./pen.js" */
 
 /**
@@ -53,10 +53,9 @@ export function footprint({ size }, pose, margin = 0) {
   return strip(offset(pose, -half, 0), offset(pose, half, 0), size[1] / 1000 + 2 * margin);
 }
 
-/** @param {Pen} pen @param {Timeline} timeline @param {Vehicle} vehicle @param {Pose} pose @param {number} scale */
-export function drawCar(pen, timeline, vehicle, pose, scale) {
+/** @param {Pen} pen @param {Vehicle} vehicle @param {Pose} pose @param {Motion} motion @param {number} scale */
+export function drawCar(pen, vehicle, pose, motion, scale) {
   const [length, width] = [vehicle.size[0] / 1000, vehicle.size[1] / 1000];
-  const motion = timeline.motion(vehicle);
   const [roll, pitch] = [
     clamp(motion.left, -12, 12) * LEAN.roll,
     clamp(motion.ahead, -12, 12) * LEAN.pitch,

@@ -20,10 +20,12 @@ const VAPOURS = {
   dirt: { rgb: "226 186 134", life: 48, radii: [0.8, 2.8], rise: 1.4, drift: 1.6, alpha: 0.5 },
   ice: { rgb: "255 255 255", life: 32, radii: [0.5, 1.8], rise: 0.8, drift: 1.4, alpha: 0.6 },
   smoke: { rgb: "30 29 32", life: 72, radii: [0.6, 2.2], rise: 6, drift: 1.2, alpha: 0.6 },
-  flame: { rgb: "255 150 30", life: 14, radii: [1.1, 0.5], rise: 1.8, drift: 0.5, alpha: 1 },
-  blast: { rgb: "42 38 38", life: 130, radii: [2, 4.2], rise: 6, drift: 5, alpha: 0.8 },
+  flame: { rgb: "255 112 16", life: 16, radii: [1, 0.5], rise: 1.8, drift: 0.5, alpha: 1 },
+  blast: { rgb: "42 38 38", life: 130, radii: [1.3, 2.8], rise: 8, drift: 4, alpha: 0.8 },
   spark: { rgb: "255 236 150", life: 10, radii: [0.35, 0.15], rise: 1.2, drift: 2.2, alpha: 1 },
 };
+/** The heart of a flame. */
+const EMBER = { ...VAPOURS.flame, rgb: "255 238 150", life: 9, radii: [0.6, 0.2] };
 const FLASH_SECONDS = 0.55;
 const SHOT_TICKS = 7;
 /** Faster than this, in m/s, even rolling wheels throw up dirt. */
@@ -39,7 +41,7 @@ function sprite(rgb) {
   const canvas = new OffscreenCanvas(64, 64);
   const ink = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const fade = (ink.fillStyle = ink.createRadialGradient(32, 32, 6, 32, 32, 32));
-  [1, 0.55, 0].forEach((alpha, stop) => fade.addColorStop(stop / 2, `rgb(${rgb} / ${alpha})`));
+  [1, 0.85, 0.5, 0].forEach((alpha, stop) => fade.addColorStop(stop / 3, `rgb(${rgb} / ${alpha})`));
   ink.fillRect(0, 0, 64, 64);
   sprites.set(rgb, canvas);
   return canvas;
@@ -60,10 +62,16 @@ function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, 
   const pixels = radius * spot.scale;
   pen.stand(x, y, () => {
     // What is right before the lens would blind the player.
-    pen.ink.globalAlpha = alpha * (1 - age) * Math.min(1, (pen.height / 6 / pixels) ** 2);
+    pen.ink.globalAlpha = alpha * (1 - age) * Math.min(1, (pen.height / 9 / pixels) ** 2);
     pen.ink.drawImage(sprite(rgb), spot.x - pixels, spot.y - pixels, 2 * pixels, 2 * pixels);
     pen.ink.globalAlpha = 1;
   });
+}
+
+/** @param {Pen} pen @param {{ x: number, y: number }} from @param {number} ticks @param {number} seed */
+function fire(pen, from, ticks, seed) {
+  puff(pen, VAPOURS.flame, from, ticks, seed, 1.3);
+  puff(pen, EMBER, offset({ ...from, yaw: pen.shot.yaw }, -0.5, 0), ticks, seed, 1.3);
 }
 
 export class Effects {
@@ -161,15 +169,7 @@ export class Effects {
       }
       if (smokes && scatter(seed, 5) < 0.6)
         puff(pen, VAPOURS.smoke, offset(pose, 1, 0), now - born, seed, 1.2);
-      if (burns)
-        puff(
-          pen,
-          VAPOURS.flame,
-          offset(pose, 2.4 * scatter(seed, 6) - 1.4, 0),
-          now - born,
-          seed,
-          1.2,
-        );
+      if (burns) fire(pen, offset(pose, 2.4 * scatter(seed, 6) - 1.4, 0), now - born, seed);
     }
     if (this.#surfaces.size > 50_000) this.#surfaces.clear();
   }
@@ -204,8 +204,7 @@ export class Effects {
       y: from.y + (to.y - from.y) * share,
     });
     if (event.weapon === "flamethrower") {
-      for (let each = 1; each <= 16; each++)
-        puff(pen, VAPOURS.flame, point(each / 16), age, at * 64 + each, 1);
+      for (let each = 1; each <= 16; each++) fire(pen, point(each / 16), age, at * 64 + each);
     } else if (age < SHOT_TICKS) {
       const tail = point(age / SHOT_TICKS);
       pen.stand(to.x, to.y, () =>

@@ -1,7 +1,7 @@
 // What helps the player and is no part of the world: ghosts, arcs, targets, names and the small map.
 
 import { clamp } from "../../widgets.js";
-import { hueOf, isDriving, kmh, numberOf } from "../shapes.js";
+import { hueOf, isDriving, kmh, plates } from "../shapes.js";
 import { footprint } from "./cars.js";
 import { circle, offset, strip } from "./pen.js";
 /** @import { Armament, Vehicle } from "../shapes.js" */
@@ -79,6 +79,7 @@ function tag({ ink }, text, { x, y }, paper, colour = "#fff") {
 /** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars @returns {Handle[]} */
 export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, name }, cars) {
   Object.assign(pen.ink, { font: "bold 12px system-ui, sans-serif", textAlign: "center" });
+  const plate = plates(cars.map((car) => car.vehicle));
   const seen = cars.map((car) => ({ ...car, spot: pen.spot(car.pose.x, car.pose.y, 0.7) }));
   seen.sort((one, other) => (one.spot?.scale ?? 0) - (other.spot?.scale ?? 0));
   const handles = seen.flatMap(({ vehicle, pose, spot }) => {
@@ -86,8 +87,8 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
     const [aim, isOwn] = [targets.get(id), vehicle.seat === seat];
     const isNamed = id === subject || (cars.length <= NAMES_MAX && (spot?.scale ?? 0) > 9);
     const words = [
-      aim !== undefined && "⌖",
-      numberOf(id),
+      aim !== undefined && "◎",
+      plate(vehicle),
       isOwn ? "You" : isNamed && name(vehicle),
       aim,
       !isDriving(vehicle) && vehicle.status,

@@ -47,7 +47,9 @@ export function world(scene, timeline) {
       pen.fill("#00000050", [
         footprint(vehicle, { ...pose, x: pose.x + 0.2, y: pose.y - 0.2 }, 0.15),
       ]);
-      pen.stand(pose.x, pose.y, () => drawCar(pen, timeline, vehicle, pose, spot.scale));
+      pen.stand(pose.x, pose.y, () =>
+        drawCar(pen, vehicle, pose, timeline.motion(vehicle), spot.scale),
+      );
     }
     for (const prop of props) {
       const at = timeline.whereIs(prop);
