@@ -33,6 +33,17 @@ export function h(tag, { key = "", ...props } = {}, ...children) {
   };
 }
 
+/** Describes a part again only when what it depends on has changed. `patch` then passes over it. */
+export function memo() {
+  /** @type {{ inputs: unknown[], sketch: Sketch } | undefined} */
+  let last;
+  return (/** @type {unknown[]} */ inputs, /** @type {() => Sketch} */ describe) => {
+    if (!last?.inputs.every((input, index) => input === inputs[index]))
+      last = { inputs, sketch: describe() };
+    return last.sketch;
+  };
+}
+
 /** @param {Element} parent @param {Child[]} children */
 export function patch(parent, children) {
   const leaves = /** @type {Leaf[]} */ (children.flat(9));
@@ -62,6 +73,7 @@ function realise(leaf, spare) {
   const space = `http://www.w3.org/${SVG_TAGS.includes(leaf.tag) ? "2000/svg" : "1999/xhtml"}`;
   const found = reuse(spare, (node) => drawn.get(node)?.identity === leaf.identity);
   const element = /** @type {HTMLElement} */ (found ?? document.createElementNS(space, leaf.tag));
+  if (drawn.get(element) === leaf) return element;
   // First, so that a list has its options before it is given a value.
   patch(element, leaf.children);
   const before = drawn.get(element)?.props ?? {};

@@ -6,17 +6,12 @@ export const spelled = (name) => name.replaceAll("_", " ");
 /** As in `Machine Gun`. @param {string} name */
 export const title = (name) => spelled(name).replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Record<string, string | undefined>} */
+const SUFFIXES = { one: "st", two: "nd", few: "rd" };
+
 /** @param {number} place */
-export function ordinal(place) {
-  const suffixes = new Map([
-    ["one", "st"],
-    ["two", "nd"],
-    ["few", "rd"],
-  ]);
-  return (
-    place + (suffixes.get(new Intl.PluralRules("en", { type: "ordinal" }).select(place)) ?? "th")
-  );
-}
+export const ordinal = (place) => place + (SUFFIXES[ORDINALS.select(place)] ?? "th");
 
 /** Rounded up, in its largest unit or two. @param {number} ms */
 export function timeLeft(ms) {

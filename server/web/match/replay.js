@@ -75,35 +75,34 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked 
     }
   });
 
-  function timeline() {
-    const mark = (/** @type {{ index: number, words: Set<string> }} */ { index, words }) => {
+  const marksRow = h(
+    "div.marks",
+    {},
+    [...marks.values()].map(({ index, words }) => {
       const label = `Turn ${index + 1}: ${[...words].slice(0, 4).join(", ")}`;
       return button("◆", () => hold(index), {
         title: label,
         "aria-label": label,
         "--at": index / turns.length,
       });
-    };
-    /** @param {{ target: HTMLInputElement }} event */
-    const oninput = ({ target }) => hold(target.valueAsNumber);
-    const range = {
-      type: "range",
-      min: 0,
-      max: turns.length,
-      step: FINE_STEP,
-      value: String(story.position),
-      oninput,
-    };
+    }),
+  );
+  /** It moves with every frame, which the rest of the page does not. */
+  const slider = Object.assign(document.createElement("input"), {
+    type: "range",
+    ariaLabel: "Timeline",
+    max: turns.length,
+    step: FINE_STEP,
+    oninput: () => hold(slider.valueAsNumber),
+  });
+
+  function timeline() {
+    slider.value = String(story.position);
     const isPlaying = !story.paused && !story.isAtTheEnd;
     return h(
       "footer.timeline",
       {},
-      h(
-        "div.track",
-        {},
-        h("div.marks", {}, [...marks.values()].map(mark)),
-        h("input", { "aria-label": "Timeline", ...range }),
-      ),
+      h("div.track", {}, marksRow, slider),
       h(
         "div.row",
         {},
@@ -148,8 +147,9 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked 
   return {
     title: () => `Replay ${match.code} · Turnpike`,
     frame(seconds) {
-      const hasMoved = story.play(seconds);
-      if (stage.frame?.(seconds) || hasMoved) update();
+      const [index, hasMoved] = [story.index, story.play(seconds)];
+      if (hasMoved) slider.value = String(story.position);
+      if ((stage.frame?.(seconds) ?? hasMoved) || story.index !== index) update();
     },
     key(event) {
       keys.get(event.key)?.();

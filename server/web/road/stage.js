@@ -1,7 +1,7 @@
 // Road's screen: the world, with the panels over it.
 
 import { update } from "../app.js";
-import { h } from "../dom.js";
+import { h, memo } from "../dom.js";
 import { nameOf } from "../match/parts.js";
 import { button } from "../widgets.js";
 import { ordinal, title } from "../words.js";
@@ -42,6 +42,7 @@ export function roadStage(table) {
     tilt: 1,
     distance: Math.max(width * (isWide ? 0.75 : 1.3), height * 1.4),
   });
+  const ranking = memo();
   let [edition, renderedAt, driven] = [0, 0, -1];
   const subject = () => timeline.view.vehicles[camera.subject];
 
@@ -144,7 +145,16 @@ export function roadStage(table) {
         "div.road-stage",
         {},
         view.canvas,
-        standings(table, vehicles, camera.subject, follow),
+        ranking(
+          [
+            timeline.view,
+            vehicles.map((each) => each.status).join(),
+            camera.subject,
+            table.waiting,
+            table.seat,
+          ],
+          () => standings(table, vehicles, camera.subject, follow),
+        ),
         news(),
         h("div.side", {}, isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
         dashboard(table, cockpit, speed),
@@ -174,8 +184,14 @@ export function roadStage(table) {
     frame(seconds) {
       const { car } = cockpit;
       if (car && car.id !== driven) camera.follow((driven = car.id));
-      cockpit.ghosts.follow(cockpit.stations);
-      view.frame(seconds, camera.advance(timeline.pose(subject()), seconds), guides, edition);
+      const { stations } = cockpit;
+      cockpit.ghosts.follow(stations);
+      view.frame(
+        seconds,
+        camera.advance(timeline.pose(subject()), seconds),
+        guides,
+        edition + JSON.stringify(stations),
+      );
       const [before, now] = [renderedAt, Math.floor(timeline.now / TICKS_A_RENDER)];
       renderedAt = now;
       return before !== now;

@@ -54,14 +54,16 @@ export class Timeline {
   /** @param {Vehicle} vehicle @param {number} time A whole number. @returns {Pose} */
   #frame(vehicle, time) {
     const tick = clamp(time - 1, 0, Math.max(0, this.story.turns.length * TICKS - 1));
-    const [path, frame] = [this.#path(vehicle.id, tick), tick % TICKS];
+    const path = this.#path(vehicle.id, tick);
+    const frame = tick % TICKS;
     if (!path) return { x: vehicle.x / 1000, y: vehicle.y / 1000, yaw: vehicle.yaw / 1000 };
     return { x: path.x[frame] / 1000, y: path.y[frame] / 1000, yaw: path.yaw[frame] / 1000 };
   }
 
   /** @param {Vehicle} vehicle @returns {Pose} */
   pose(vehicle, time = this.now) {
-    const [from, share] = [this.#frame(vehicle, Math.floor(time)), time - Math.floor(time)];
+    const from = this.#frame(vehicle, Math.floor(time));
+    const share = time - Math.floor(time);
     if (share === 0) return from;
     const to = this.#frame(vehicle, Math.ceil(time));
     return {
@@ -104,12 +106,14 @@ export class Timeline {
   recent(ticks) {
     const { now, story } = this;
     const first = Math.max(0, Math.floor((now - ticks) / TICKS) - 1);
-    return story.turns
-      .slice(first, story.index + 1)
-      .flatMap(({ events }, index) =>
-        events.map((event) => ({ at: (first + index) * TICKS + event.tick + 1, event })),
-      )
-      .filter(({ at }) => at <= now && at > now - ticks);
+    const found = [];
+    for (let index = first; index <= Math.min(story.index, story.turns.length - 1); index++) {
+      for (const event of story.turns[index].events) {
+        const at = index * TICKS + event.tick + 1;
+        if (at <= now && at > now - ticks) found.push({ at, event });
+      }
+    }
+    return found;
   }
 
   /** The view, with what the turn on show has done to it so far. */

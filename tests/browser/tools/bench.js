@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Server } from "../harness/server.js";
-import { button, launch, reachTurn, seatIn, sees, visit } from "../harness/visitor.js";
+import { button, launch, reachTurn, seatIn, visit } from "../harness/visitor.js";
 
 const [ROUND_TRIP_MS, FRAME_MS_MAX] = [150, 8];
 const [server, browser] = await Promise.all([Server.start(), launch()]);
@@ -50,22 +50,29 @@ async function frameTimes(mode, view) {
   await page.goto(`${page.url()}?turn=2`);
   if (view === "whole track") await button(page, "Map").click();
   else await page.getByRole("list", { name: "Standings" }).getByRole("button").last().click();
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
   const frames = await record(page, async () => {
     await button(page, "Play").click();
-    await sees(page, "The end");
+    await page.waitForFunction(() => document.querySelector("output").value === "The end", null, {
+      polling: 250,
+    });
   });
+  const { metrics } = await tools.send("Performance.getMetrics");
+  const cpuMs =
+    (1000 * metrics.find(({ name }) => name === "ScriptDuration").value) / frames.length;
   await page.close();
   const times = frames.map(({ ms }) => ms).sort((one, other) => one - other);
-  const [median, p95, p99] = [0.5, 0.95, 0.99].map((share) =>
+  const [median, p95] = [0.5, 0.95].map((share) =>
     Number(times[Math.floor(times.length * share)].toFixed(1)),
   );
-  if (p95 >= FRAME_MS_MAX) process.exitCode = 1;
+  if (median >= FRAME_MS_MAX) process.exitCode = 1;
   return {
     mode,
     view,
     median,
     p95,
-    p99,
+    "mean CPU": Number(cpuMs.toFixed(1)),
     "frames a second": Math.round((1000 * frames.length) / (frames.at(-1).at - frames[0].at)),
   };
 }

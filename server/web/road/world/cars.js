@@ -1,9 +1,9 @@
-// Cars, as a few tapered boxes on wheels, and the things that they run into.
+// Cars, as a few tapered boxes on wheels.
 
 import { clamp } from "../../widgets.js";
 import { hueOf } from "../shapes.js";
-import { circle, offset, strip } from "./pen.js";
-/** @import { Thing, Vehicle } from "../shapes.js" */
+import { offset, shade, strip } from "./pen.js";
+/** @import { Vehicle } from "../shapes.js" */
 /** @import { Motion, Pose } from "../timeline.js" */
 /** @import { Pen } from "./pen.js" */
 
@@ -44,8 +44,15 @@ const SEDAN = [
 const WHEEL_RADIUS = 0.37;
 /** Radians for each m/s². */
 const LEAN = { roll: 0.012, pitch: 0.005 };
-/** With fewer pixels to a metre, wheels, lamps and guns would not show. */
-const DETAIL_FROM = 7;
+/** In pixels to a metre. With fewer, these would hardly show. */
+const SHOWN_FROM = { sides: 9, wheels: 13, trim: 18, guns: 24 };
+const HEXAGON = Array.from({ length: 6 }, (_, corner) => (corner * Math.PI) / 3);
+const DODECAGON = Array.from({ length: 12 }, (_, corner) => (corner * Math.PI) / 6);
+
+/** @type {(a: number[], b: number[], c: number[], d: number[]) => number[]} */
+const quad = (a, b, c, d) =>
+  // prettier-ignore
+  [a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2], d[0], d[1], d[2]];
 
 /** The ground that a car covers. @param {Vehicle} vehicle @param {Pose} pose */
 export function footprint({ size }, pose, margin = 0) {
@@ -64,15 +71,14 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
   const isWreck = vehicle.status === "wrecked";
   /** A point of the body, which leans out of a corner. @type {(ahead: number, left: number, z: number) => number[]} */
   const point = (ahead, left, z) => {
-    const [x, y] = [ahead * length, left * width - roll * z];
+    const x = ahead * length;
+    const y = left * width - roll * z;
     return [pose.x + x * cos - y * sin, pose.y + x * sin + y * cos, z + roll * y + pitch * x];
   };
   /** @param {Box["paint"]} paint @param {number} light */
   const colour = (paint, light) => {
-    if (isWreck || paint === "dark") return `hsl(20 6% ${Math.round(16 + light / 2)}%)`;
-    return paint === "glass"
-      ? `hsl(212 32% ${Math.round(24 + light)}%)`
-      : `hsl(${hueOf(vehicle)} 74% ${Math.round(46 + light)}%)`;
+    if (isWreck || paint === "dark") return shade(20, 6, 16 + light / 2);
+    return paint === "glass" ? shade(212, 32, 24 + light) : shade(hueOf(vehicle), 74, 46 + light);
   };
 
   /** @param {Box} part */
@@ -84,14 +90,17 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
       point(tail, wide[level], z[level]),
     ];
     const [low, high] = [ring(foot, 0), ring(top, 1)];
-    for (let side = 0; side < 4; side++) {
-      const face = low[side].concat(low[(side + 1) % 4], high[(side + 1) % 4], high[side]);
-      if (pen.faces(face))
-        pen.fill(colour(paint, 8 * Math.sin(pose.yaw + (side * Math.PI) / 2 + 2.4) - 6), [face]);
+    const faces = [];
+    for (let side = 0; side < 4 && (scale > SHOWN_FROM.sides || paint === "body"); side++) {
+      const face = quad(low[side], low[(side + 1) % 4], high[(side + 1) % 4], high[side]);
+      if (!pen.faces(face)) continue;
+      if (scale < SHOWN_FROM.trim) faces.push(face);
+      else pen.fill(colour(paint, 8 * Math.sin(pose.yaw + (side * Math.PI) / 2 + 2.4) - 6), [face]);
     }
-    const roof = high[0].concat(high[1], high[2], high[3]);
-    if (pen.faces(roof))
-      pen.fill(colour(paint === "glass" ? "body" : paint, paint === "glass" ? 16 : 8), [roof]);
+    if (faces.length > 0) pen.fill(colour(paint, -6), faces);
+    const roof = quad(high[0], high[1], high[2], high[3]);
+    const hasRoof = paint === "glass" && scale > SHOWN_FROM.sides;
+    if (pen.faces(roof)) pen.fill(colour(hasRoof ? "body" : paint, hasRoof ? 16 : 8), [roof]);
   }
 
   /** @param {number} side 1 for the left. */
@@ -110,8 +119,9 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
       /** @param {number} radius @param {number} inset */
       const disc = (radius, inset) => {
         const corners = [];
-        for (let angle = 0; angle < 6.2; angle += Math.PI / 4) {
-          const [along, across] = [radius * Math.cos(angle), -side * inset];
+        for (const angle of scale > 2 * SHOWN_FROM.trim ? DODECAGON : HEXAGON) {
+          const along = radius * Math.cos(angle);
+          const across = -side * inset;
           corners.push(
             hub.x + along * east - across * north,
             hub.y + along * north + across * east,
@@ -120,12 +130,8 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
         }
         return corners;
       };
-      pen.fill("#15161a", [
-        disc(WHEEL_RADIUS, 0),
-        disc(WHEEL_RADIUS, 0.08),
-        disc(WHEEL_RADIUS, 0.16),
-      ]);
-      if (side === nearSide && !isWreck) pen.fill("#a9adb8", [disc(WHEEL_RADIUS / 2, 0)]);
+      pen.fill("#15161a", [disc(WHEEL_RADIUS, 0), disc(WHEEL_RADIUS, 0.12)]);
+      if (side === nearSide && hasTrim) pen.fill("#a9adb8", [disc(WHEEL_RADIUS / 2, 0)]);
     }
   }
 
@@ -138,28 +144,28 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
         z[0] + (z[1] - z[0]) * up,
       );
     const lamps = [-0.92, 0.45].map((from) =>
-      at(from, 0.55).concat(at(from + 0.47, 0.55), at(from + 0.47, 0.85), at(from, 0.85)),
+      quad(at(from, 0.55), at(from + 0.47, 0.55), at(from + 0.47, 0.85), at(from, 0.85)),
     );
     if (pen.faces(lamps[0])) pen.fill(light, lamps);
   }
 
   const [body, ...upper] = BODIES[vehicle.chassis] ?? SEDAN;
   const nearSide = Math.sign((pen.eye.y - pose.y) * cos - (pen.eye.x - pose.x) * sin) || 1;
-  const isDetailed = scale > DETAIL_FROM;
+  const [hasWheels, hasTrim] = [scale > SHOWN_FROM.wheels, scale > SHOWN_FROM.trim && !isWreck];
   const seesSide = Math.abs((pen.eye.y - pose.y) * cos - (pen.eye.x - pose.x) * sin) > width / 2;
   pen.ink.globalAlpha = ["finished", "retired"].includes(vehicle.status) ? 0.45 : 1;
-  if (isDetailed) (seesSide ? [-nearSide] : [-1, 1]).forEach(drawWheels);
+  if (hasWheels) (seesSide ? [-nearSide] : [-1, 1]).forEach(drawWheels);
   drawBox(body);
-  if (isDetailed && seesSide) drawWheels(nearSide);
-  if (isDetailed && !isWreck) {
+  if (hasWheels && seesSide) drawWheels(nearSide);
+  if (hasTrim) {
     drawLamps(body, 0, motion.ahead < -3 ? "#ff5a4a" : "#70100f");
     drawLamps(body, 1, "#fff6cf");
   }
   const isSeenFromAhead = (pen.eye.x - pose.x) * cos + (pen.eye.y - pose.y) * sin > 0;
-  upper
+  (hasWheels ? upper : upper.slice(-1))
     .toSorted((one, other) => (one.foot[0] - other.foot[0]) * (isSeenFromAhead ? 1 : -1))
     .forEach(drawBox);
-  if (isDetailed && vehicle.weapons?.length && !isWreck) {
+  if (hasTrim && scale > SHOWN_FROM.guns && vehicle.weapons?.length) {
     const { top, z } = upper[upper.length - 1];
     const middle = (top[0] + top[1]) / 2;
     drawBox(
@@ -182,25 +188,4 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
     );
   }
   pen.ink.globalAlpha = 1;
-}
-
-/** @param {Pen} pen @param {Thing} prop @param {{ x: number, y: number }} at */
-export function drawProp(pen, { kind, radius }, { x, y }) {
-  const [height, side, lid] =
-    kind === "barrel" ? [0.95, "#c8501e", "#f08a45"] : [0.45, "#17181c", "#34363e"];
-  const slices = [0, 0.2, 0.4, 0.6, 0.8].map((share) =>
-    circle(x, y, height * share, radius / 1000),
-  );
-  pen.fill(side, slices);
-  pen.fill(lid, [circle(x, y, height, radius / 1000)]);
-}
-
-/** @param {Pen} pen @param {Thing} hazard */
-export function drawHazard(pen, { kind, x, y, radius }) {
-  const disc = (/** @type {number} */ share) => [
-    circle(x / 1000, y / 1000, 0, (radius / 1000) * share),
-  ];
-  pen.fill(kind === "oil" ? "#0b0a18d0" : "#ff3b3038", disc(1));
-  pen.fill(kind === "oil" ? "#5a4fa855" : "#1b1c20", disc(0.45));
-  if (kind !== "oil") pen.fill("#ff4a3d", disc(0.15));
 }

@@ -28,10 +28,13 @@ const VAPOURS = {
 const EMBER = { ...VAPOURS.flame, rgb: "255 238 150", life: 9, radii: [0.6, 0.2] };
 const FLASH_SECONDS = 0.55;
 const SHOT_TICKS = 7;
+const FAINTEST = 0.05;
+/** With more cars than this each makes less, or nobody could see through it. */
+const CROWD = 12;
 /** Faster than this, in m/s, even rolling wheels throw up dirt. */
 const DUSTY_FROM = 5;
 
-/** @type {Map<string, OffscreenCanvas>} */
+/** @type {Map<string, ImageBitmap>} */
 const sprites = new Map();
 
 /** A soft disc. @param {string} rgb */
@@ -43,8 +46,9 @@ function sprite(rgb) {
   const fade = (ink.fillStyle = ink.createRadialGradient(32, 32, 6, 32, 32, 32));
   [1, 0.85, 0.5, 0].forEach((alpha, stop) => fade.addColorStop(stop / 3, `rgb(${rgb} / ${alpha})`));
   ink.fillRect(0, 0, 64, 64);
-  sprites.set(rgb, canvas);
-  return canvas;
+  const image = canvas.transferToImageBitmap();
+  sprites.set(rgb, image);
+  return image;
 }
 
 /** @param {Pen} pen @param {Vapour} vapour @param {{ x: number, y: number }} from @param {number} ticks Its age. @param {number} seed */
@@ -60,9 +64,11 @@ function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, 
   const spot = pen.spot(x, y, z + rise * age * (0.5 + scatter(seed, 3)), radius);
   if (!spot) return;
   const pixels = radius * spot.scale;
+  // What is right before the lens would blind the player.
+  const opacity = alpha * (1 - age) * Math.min(1, (pen.height / 9 / pixels) ** 2);
+  if (opacity < FAINTEST) return;
   pen.stand(x, y, () => {
-    // What is right before the lens would blind the player.
-    pen.ink.globalAlpha = alpha * (1 - age) * Math.min(1, (pen.height / 9 / pixels) ** 2);
+    pen.ink.globalAlpha = opacity;
     pen.ink.drawImage(sprite(rgb), spot.x - pixels, spot.y - pixels, 2 * pixels, 2 * pixels);
     pen.ink.globalAlpha = 1;
   });
@@ -109,10 +115,11 @@ export class Effects {
 
   /** @param {Pen} pen @param {Vehicle[]} vehicles */
   draw(pen, vehicles) {
-    for (const vehicle of vehicles) this.#drawWake(pen, vehicle, vehicles.length);
+    const thinning = Math.ceil(vehicles.length / CROWD);
+    for (const vehicle of vehicles) this.#drawWake(pen, vehicle, thinning);
     for (const dated of this.#timeline.recent(VAPOURS.blast.life))
-      this.#drawEvent(pen, dated, vehicles);
-    this.#drawRockets(pen);
+      this.#drawEvent(pen, dated, vehicles, thinning);
+    this.#drawRockets(pen, thinning);
   }
 
   /** Over everything else. @param {Pen} pen */
@@ -131,8 +138,8 @@ export class Effects {
     Object.assign(ink, { globalCompositeOperation: "source-over", globalAlpha: 1 });
   }
 
-  /** @param {Pen} pen @param {Vehicle} car @param {number} crowd */
-  #drawWake(pen, car, crowd) {
+  /** @param {Pen} pen @param {Vehicle} car @param {number} thinning */
+  #drawWake(pen, car, thinning) {
     const timeline = this.#timeline;
     const { now } = timeline;
     const here = timeline.pose(car);
@@ -142,7 +149,7 @@ export class Effects {
       isWreck || car.damage?.smoking || car.damage?.burning,
       isWreck || car.damage?.burning,
     ];
-    const stride = crowd > 12 ? 5 : 2;
+    const stride = 2 * thinning;
     const life = (smokes ? VAPOURS.smoke : VAPOURS.dirt).life;
     for (
       let born = Math.floor(now / stride) * stride;
@@ -174,12 +181,13 @@ export class Effects {
     if (this.#surfaces.size > 50_000) this.#surfaces.clear();
   }
 
-  /** @param {Pen} pen @param {Dated} dated @param {Vehicle[]} vehicles */
-  #drawEvent(pen, { at, event }, vehicles) {
+  /** @param {Pen} pen @param {Dated} dated @param {Vehicle[]} vehicles @param {number} thinning */
+  #drawEvent(pen, { at, event }, vehicles, thinning) {
     const age = this.#timeline.now - at;
     /** @type {(vapour: Vapour, place: { x: number, y: number }, count: number) => void} */
     const burst = (vapour, place, count) => {
-      for (let each = 0; each < count; each++) puff(pen, vapour, place, age, at * 64 + each, 0.9);
+      for (let each = 0; each < count; each += thinning)
+        puff(pen, vapour, place, age, at * 64 + each, 0.9);
     };
     if (event.kind === "explosion") {
       burst(VAPOURS.blast, { x: event.x / 1000, y: event.y / 1000 }, 12);
@@ -189,7 +197,7 @@ export class Effects {
         8,
       );
     }
-    if (age > VAPOURS.spark.life) return;
+    if (age > VAPOURS.spark.life || !["crash", "shot"].includes(event.kind)) return;
     const [from, target] = [event.vehicle, event.target].map(
       (id) => vehicles[id] && this.#timeline.pose(vehicles[id], at),
     );
@@ -204,7 +212,8 @@ export class Effects {
       y: from.y + (to.y - from.y) * share,
     });
     if (event.weapon === "flamethrower") {
-      for (let each = 1; each <= 16; each++) fire(pen, point(each / 16), age, at * 64 + each);
+      for (let each = 1; each <= 16; each += Math.sqrt(thinning))
+        fire(pen, point(each / 16), age, at * 64 + each);
     } else if (age < SHOT_TICKS) {
       const tail = point(age / SHOT_TICKS);
       pen.stand(to.x, to.y, () =>
@@ -213,13 +222,17 @@ export class Effects {
     }
   }
 
-  /** @param {Pen} pen */
-  #drawRockets(pen) {
+  /** @param {Pen} pen @param {number} thinning */
+  #drawRockets(pen, thinning) {
     const { now, story } = this.#timeline;
     for (let index = Math.max(0, story.index - 2); index <= story.index; index++) {
       for (const rocket of story.turns[index]?.frames?.rockets ?? []) {
         const launch = index * TICKS + rocket.from + 1;
-        for (let frame = 0; frame < rocket.x.length && launch + frame <= now; frame += 0.5) {
+        for (
+          let frame = 0;
+          frame < rocket.x.length && launch + frame <= now;
+          frame += thinning / 2
+        ) {
           const [place, age, seed] = [
             along(rocket, frame),
             now - launch - frame,

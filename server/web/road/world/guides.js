@@ -1,12 +1,10 @@
-// What helps the player and is no part of the world: ghosts, arcs, targets, names and the small map.
+// What helps the player and is no part of the world: ghosts, arcs, targets and names.
 
-import { clamp } from "../../widgets.js";
-import { hueOf, isDriving, kmh, plates } from "../shapes.js";
+import { isDriving, kmh, plates } from "../shapes.js";
 import { footprint } from "./cars.js";
 import { circle, offset, strip } from "./pen.js";
 /** @import { Armament, Vehicle } from "../shapes.js" */
 /** @import { Pose } from "../timeline.js" */
-/** @import { Land } from "./land.js" */
 /** @import { Pen } from "./pen.js" */
 
 /**
@@ -23,6 +21,10 @@ import { circle, offset, strip } from "./pen.js";
 /** @typedef {{ id: number, x: number, y: number, radius: number }} Handle Where a car can be clicked. */
 
 const NAMES_MAX = 8;
+const WIDTHS_KEPT = 1000;
+
+/** Of labels, in pixels. @type {Map<string, number>} */
+const widths = new Map();
 
 /** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars */
 export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
@@ -67,7 +69,8 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
 
 /** @param {Pen} pen @param {string} text @param {{ x: number, y: number }} at @param {string} paper */
 function tag({ ink }, text, { x, y }, paper, colour = "#fff") {
-  const width = ink.measureText(text).width + 10;
+  const width = widths.get(text) ?? ink.measureText(text).width + 10;
+  if (widths.size < WIDTHS_KEPT) widths.set(text, width);
   ink.fillStyle = paper;
   ink.beginPath();
   ink.roundRect(x - width / 2, y - 18, width, 18, 5);
@@ -82,7 +85,20 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
   const plate = plates(cars.map((car) => car.vehicle));
   const seen = cars.map((car) => ({ ...car, spot: pen.spot(car.pose.x, car.pose.y, 0.7) }));
   seen.sort((one, other) => (one.spot?.scale ?? 0) - (other.spot?.scale ?? 0));
-  const handles = seen.flatMap(({ vehicle, pose, spot }) => {
+  /** Of labels that would overlap, the nearer stays. */
+  const labelled = seen.filter(
+    ({ spot }, index) =>
+      spot &&
+      !seen.some(
+        ({ spot: other }, later) =>
+          later > index &&
+          other &&
+          Math.abs(other.x - spot.x) < 36 &&
+          Math.abs(other.y - spot.y) < 18,
+      ),
+  );
+  const handles = seen.flatMap((car) => {
+    const { vehicle, pose, spot } = car;
     const { id } = vehicle;
     const [aim, isOwn] = [targets.get(id), vehicle.seat === seat];
     const isNamed = id === subject || (cars.length <= NAMES_MAX && (spot?.scale ?? 0) > 9);
@@ -102,13 +118,14 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
           : ["#101218b0", "#fff"];
     if (!spot)
       return pointedAt.includes(id) ? [{ id, ...pointAt(pen, pose, text, paper), radius: 34 }] : [];
-    tag(
-      pen,
-      text,
-      { x: spot.x, y: spot.y - 4 - spot.scale * (1.3 + 1.4 * pen.dip) },
-      paper,
-      colour,
-    );
+    if (aim !== undefined || isOwn || id === subject || labelled.includes(car))
+      tag(
+        pen,
+        text,
+        { x: spot.x, y: spot.y - 4 - spot.scale * (1.3 + 1.4 * pen.dip) },
+        paper,
+        colour,
+      );
     return [{ id, x: spot.x, y: spot.y - 8, radius: Math.max(32, 3 * spot.scale) }];
   });
   for (const { poses, speed, warning } of ghosts) {
@@ -137,31 +154,4 @@ function pointAt(pen, pose, text, paper) {
   const arrow = "↑↖←↙↓↘→↗"[((Math.round(bearing / (Math.PI / 4)) % 8) + 8) % 8];
   tag(pen, `${arrow} ${text}`, { x: at.x, y: at.y + 9 }, paper);
   return at;
-}
-
-/** North is up. @param {Pen} pen @param {Land} land @param {Placed[]} cars @param {number} subject */
-export function drawMap({ ink, width, height }, { bounds, loops }, cars, subject) {
-  const size = clamp(width / 7, 84, 170);
-  const scale = size / Math.max(bounds.width, bounds.height);
-  const [left, foot] = [14, height - (width < 760 ? 200 : 14)];
-  /** @type {(at: { x: number, y: number }) => [number, number]} */
-  const place = ({ x, y }) => [
-    left + (x - bounds.x + bounds.width / 2) * scale,
-    foot - (y - bounds.y + bounds.height / 2) * scale,
-  ];
-  ink.beginPath();
-  for (const loop of loops)
-    [...loop, loop[0]].forEach((point, index) =>
-      index ? ink.lineTo(...place(point)) : ink.moveTo(...place(point)),
-    );
-  Object.assign(ink, { fillStyle: "#101218a0", strokeStyle: "#ffffffb0", lineWidth: 1 });
-  ink.fill("evenodd");
-  ink.stroke();
-  for (const { vehicle, pose } of [...cars, cars[subject]]) {
-    ink.fillStyle = `hsl(${hueOf(vehicle)} 85% 62%)`;
-    ink.beginPath();
-    ink.arc(...place(pose), vehicle.id === subject ? 5 : 3, 0, 2 * Math.PI);
-    ink.fill();
-    if (vehicle.id === subject) ink.stroke();
-  }
 }

@@ -27,8 +27,8 @@ export const CLIMATES = {
     trees: ["#27505a", "#477a7c"],
   },
 };
-const SPECK_METRES = 7;
-const SPECKS_AROUND = 10;
+const SPECK_METRES = 8;
+const SPECKS_AROUND = 6;
 
 export class Land {
   /** @param {Scene} scene */
@@ -154,7 +154,7 @@ export class Land {
 
 /** Stains that stay where they are, so that speed shows on bare ground. @param {Pen} pen */
 function drawSpecks(pen) {
-  const around = offset(pen.shot, SPECK_METRES * 5, 0);
+  const around = offset(pen.shot, SPECK_METRES * 3, 0);
   const [column, row] = [around.x, around.y].map((metres) => Math.round(metres / SPECK_METRES));
   for (let east = column - SPECKS_AROUND; east <= column + SPECKS_AROUND; east++) {
     for (let north = row - SPECKS_AROUND; north <= row + SPECKS_AROUND; north++) {
@@ -163,7 +163,7 @@ function drawSpecks(pen) {
         y: (north + scatter(east, north, 2)) * SPECK_METRES,
       };
       const spot = pen.spot(at.x, at.y, 0, 2);
-      if (!spot || spot.scale < 4) continue;
+      if (!spot || spot.scale < 6) continue;
       const radius = (0.3 + 1.3 * scatter(east, north, 3) ** 2) * spot.scale;
       pen.ink.fillStyle = (east + north) % 2 ? "#0000000f" : "#ffffff0b";
       pen.ink.beginPath();

@@ -12,6 +12,23 @@ export function scatter(a, b, c = 0) {
   return (Math.imul(hash ^ (hash >>> 13), 0x297a2d39) >>> 8) / 2 ** 24;
 }
 
+/** @type {Map<number, string>} */
+const shades = new Map();
+const mixer = /** @type {OffscreenCanvasRenderingContext2D} */ (
+  new OffscreenCanvas(1, 1).getContext("2d")
+);
+
+/** In hex, which a canvas reads several times as fast as `hsl()`. @param {number} hue @param {number} saturation @param {number} light */
+export function shade(hue, saturation, light) {
+  const key = (hue * 128 + saturation) * 128 + Math.round(light);
+  let hex = shades.get(key);
+  if (!hex) {
+    mixer.fillStyle = `hsl(${hue} ${saturation}% ${Math.round(light)}%)`;
+    shades.set(key, (hex = mixer.fillStyle));
+  }
+  return hex;
+}
+
 export class Pen {
   /** What stands up, to be drawn from the back to the front. @type {{ distance: number, draw: () => void }[]} */
   #standing = [];
@@ -19,6 +36,7 @@ export class Pen {
   #across = 0;
   #up = 0;
   #depth = 0;
+  #isBegun = false;
 
   /** @param {CanvasRenderingContext2D} ink @param {number} width @param {number} height @param {Shot} shot */
   constructor(ink, width, height, shot) {
@@ -78,17 +96,8 @@ export class Pen {
 
   /** Adds a polygon to the path. @param {number[]} corners x, y and z of each in turn. */
   trace(corners) {
-    const { ink, focal, middle } = this;
     const end = corners.length;
-    let isBegun = false;
-    /** @param {number} across @param {number} up @param {number} depth */
-    const visit = (across, up, depth) => {
-      const x = middle.x + (across * focal) / depth;
-      const y = middle.y - (up * focal) / depth;
-      if (isBegun) ink.lineTo(x, y);
-      else ink.moveTo(x, y);
-      isBegun = true;
-    };
+    this.#isBegun = false;
     this.#look(corners[end - 3], corners[end - 2], corners[end - 1]);
     for (let index = 0; index < end; index += 3) {
       const across = this.#across;
@@ -97,10 +106,19 @@ export class Pen {
       this.#look(corners[index], corners[index + 1], corners[index + 2]);
       if (depth < NEAR !== this.#depth < NEAR) {
         const share = (NEAR - depth) / (this.#depth - depth);
-        visit(across + (this.#across - across) * share, up + (this.#up - up) * share, NEAR);
+        this.#visit(across + (this.#across - across) * share, up + (this.#up - up) * share, NEAR);
       }
-      if (this.#depth >= NEAR) visit(this.#across, this.#up, this.#depth);
+      if (this.#depth >= NEAR) this.#visit(this.#across, this.#up, this.#depth);
     }
+  }
+
+  /** @param {number} across @param {number} up @param {number} depth */
+  #visit(across, up, depth) {
+    const x = this.middle.x + (across * this.focal) / depth;
+    const y = this.middle.y - (up * this.focal) / depth;
+    if (this.#isBegun) this.ink.lineTo(x, y);
+    else this.ink.moveTo(x, y);
+    this.#isBegun = true;
   }
 
   /** @param {string} colour @param {number[][]} polygons @param {CanvasFillRule} [rule] */
@@ -122,14 +140,12 @@ export class Pen {
 
   /** Whether a face shows, if its corners go anticlockwise when it does. @param {number[]} c */
   faces(c) {
-    const [ax, ay, az, bx, by, bz] = [
-      c[3] - c[0],
-      c[4] - c[1],
-      c[5] - c[2],
-      c[6] - c[0],
-      c[7] - c[1],
-      c[8] - c[2],
-    ];
+    const ax = c[3] - c[0],
+      ay = c[4] - c[1],
+      az = c[5] - c[2];
+    const bx = c[6] - c[0],
+      by = c[7] - c[1],
+      bz = c[8] - c[2];
     const { x, y, z } = this.eye;
     return (
       (ay * bz - az * by) * (x - c[0]) +
@@ -163,25 +179,15 @@ export function circle(x, y, z, radius, { from = 0, sweep = 2 * Math.PI, steps =
 /** A strip of ground between two points. @param {{ x: number, y: number }} from @param {{ x: number, y: number }} to @param {number} width */
 export function strip(from, to, width) {
   const scale = width / 2 / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
-  const [x, y] = [(from.y - to.y) * scale, (to.x - from.x) * scale];
-  return [
-    from.x - x,
-    from.y - y,
-    0,
-    to.x - x,
-    to.y - y,
-    0,
-    to.x + x,
-    to.y + y,
-    0,
-    from.x + x,
-    from.y + y,
-    0,
-  ];
+  const x = (from.y - to.y) * scale;
+  const y = (to.x - from.x) * scale;
+  // prettier-ignore
+  return [from.x - x, from.y - y, 0, to.x - x, to.y - y, 0, to.x + x, to.y + y, 0, from.x + x, from.y + y, 0];
 }
 
 /** A point that is so far ahead of a pose, and so far to its left. @param {import("../timeline.js").Pose} pose @param {number} ahead @param {number} left */
 export function offset({ x, y, yaw }, ahead, left) {
-  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  const cos = Math.cos(yaw);
+  const sin = Math.sin(yaw);
   return { x: x + ahead * cos - left * sin, y: y + ahead * sin + left * cos };
 }

@@ -1,11 +1,18 @@
 // What stands still: walls, cover, the gantry over the line, and trees.
 
-import { offset, scatter } from "./pen.js";
+import { offset, scatter, shade, strip } from "./pen.js";
 /** @import { Land } from "./land.js" */
 /** @import { Pen } from "./pen.js" */
 
 /** @typedef {{ x: number, y: number }} Place */
-/** @typedef {Place & { radius: number, draw: (pen: Pen, spot: Place & { scale: number }) => void }} Piece */
+/** @typedef {[colour: string, corners: number[]]} Face */
+/**
+ * @typedef {object} Piece
+ * @property {Place} at
+ * @property {number} radius
+ * @property {(pen: Pen, spot: Place & { scale: number }) => void} draw
+ * @property {(pen: Pen) => Face[]} [sketch] How it looks from afar, in a few shared colours.
+ */
 
 /** Short pieces can be put in order with the cars beside them. */
 const PIECE_METRES = 4;
@@ -13,6 +20,8 @@ const WALL_HEIGHT = 0.9;
 const COVER_HEIGHT = 2.6;
 const COVER_HUES = [14, 200, 42, 150];
 const TREES = 260;
+/** In pixels to a metre. What is further away is drawn a colour at a time, under the rest. */
+const NEAR_FROM = 9;
 
 /** @param {Place} from @param {Place} to @param {number} share */
 const between = (from, to, share) => ({
@@ -25,28 +34,17 @@ const piecesIn = (from, to) =>
   Math.max(1, Math.round(Math.hypot(to.x - from.x, to.y - from.y) / PIECE_METRES));
 
 /** It faces to the right of its direction. @param {Place} from @param {Place} to @param {number} top */
-const upright = (from, to, top, foot = 0) => [
-  from.x,
-  from.y,
-  foot,
-  to.x,
-  to.y,
-  foot,
-  to.x,
-  to.y,
-  top,
-  from.x,
-  from.y,
-  top,
-];
+const upright = (from, to, top, foot = 0) =>
+  // prettier-ignore
+  [from.x, from.y, foot, to.x, to.y, foot, to.x, to.y, top, from.x, from.y, top];
 
 /** From -1 in shade to 1 in the sun. @param {Place} from @param {Place} to */
 const sunOn = (from, to) => Math.sin(Math.atan2(to.y - from.y, to.x - from.x) + 2.4);
 
-/** @param {Place} at @param {number} radius @param {[colour: string, corners: number[]][]} faces @returns {Piece} */
+/** @param {Place} at @param {number} radius @param {Face[]} faces @returns {Piece} */
 function solid(at, radius, faces) {
   return {
-    ...at,
+    at,
     radius,
     draw: (pen) =>
       faces.forEach(([colour, corners]) => pen.faces(corners) && pen.fill(colour, [corners])),
@@ -72,12 +70,24 @@ function wall(loop) {
     const next = (index + 1) % feet.length;
     const to = feet[next];
     const paint = (/** @type {number} */ light) =>
-      index % 2 ? `hsl(4 68% ${46 + light}%)` : `hsl(30 14% ${78 + light}%)`;
-    return solid(between(from, to, 0.5), PIECE_METRES, [
+      index % 2 ? shade(4, 68, 46 + light) : shade(30, 14, 78 + light);
+    /** @type {Face[]} */
+    const faces = [
       [paint(7 * sunOn(from, to) - 5), upright(from, to, WALL_HEIGHT)],
       [paint(7 * sunOn(to, from) - 5), upright(backs[next], backs[index], WALL_HEIGHT)],
       [paint(12), [from, to, backs[next], backs[index]].flatMap(({ x, y }) => [x, y, WALL_HEIGHT])],
+    ];
+    /** @type {Face[]} */
+    const plain = [faces[0][1], faces[1][1], strip(from, to, 1.4)].map((corners) => [
+      paint(0),
+      corners,
     ]);
+    return {
+      ...solid(between(from, to, 0.5), PIECE_METRES, faces),
+      sketch: (/** @type {Pen} */ pen) => [
+        plain[pen.dip > 0.7 ? 2 : pen.faces(plain[0][1]) ? 0 : 1],
+      ],
+    };
   });
 }
 
@@ -94,12 +104,11 @@ function cover([a, b, c, d], hue) {
       at(column + 1, row + 1),
       at(column, row + 1),
     ];
-    /** @type {[string, number[]][]} */
+    /** @type {Face[]} */
     const faces = feet.flatMap((from, side) => {
       const to = feet[(side + 1) % 4];
-      const paint = (/** @type {number} */ light) =>
-        `hsl(${hue} 42% ${light + 8 * sunOn(from, to)}%)`;
-      /** @type {(share: number) => [string, number[]]} */
+      const paint = (/** @type {number} */ light) => shade(hue, 42, light + 8 * sunOn(from, to));
+      /** @type {(share: number) => Face} */
       const rib = (share) => [
         paint(28),
         upright(between(from, to, share), between(from, to, share + 0.1), COVER_HEIGHT - 0.2, 0.2),
@@ -109,7 +118,7 @@ function cover([a, b, c, d], hue) {
         ? [[paint(34), upright(from, to, COVER_HEIGHT)], ...[0.075, 0.325, 0.575, 0.825].map(rib)]
         : [];
     });
-    faces.push([`hsl(${hue} 40% 50%)`, feet.flatMap(({ x, y }) => [x, y, COVER_HEIGHT])]);
+    faces.push([shade(hue, 40, 50), feet.flatMap(({ x, y }) => [x, y, COVER_HEIGHT])]);
     return solid(between(feet[0], feet[2], 0.5), PIECE_METRES, faces);
   });
 }
@@ -132,7 +141,7 @@ function gantry(start) {
   ];
   const squares = Array.from({ length: 24 }, (_, index) => square(index));
   return {
-    ...start,
+    at: start,
     radius: start.half + 7,
     draw(pen) {
       // From just behind the line it would hide the player's car.
@@ -150,8 +159,16 @@ function gantry(start) {
 /** @param {Place} at @param {number} height @param {string[]} greens @returns {Piece} */
 function tree(at, height, greens) {
   return {
-    ...at,
+    at,
     radius: height,
+    sketch: ({ cos, sin, dip }) =>
+      greens.map((green, tier) => {
+        const [half, foot] = [height * 0.27 * (1 - 0.28 * tier), height * 0.36 * tier];
+        const [east, north, toe] = [half * sin, -half * cos, half * dip];
+        const { x, y } = at;
+        // prettier-ignore
+        return [green, [x - east, y - north, foot, x - toe * cos, y - toe * sin, foot, x + east, y + north, foot, x, y, height * (0.8 + 0.2 * tier)]];
+      }),
     draw({ ink, level, dip }, { x, y, scale }) {
       const [tall, wide] = [height * scale * level, height * scale * 0.27];
       ink.globalAlpha = Math.min(1, (16 / scale) ** 3 + 0.1);
@@ -205,9 +222,16 @@ export function scenery(land) {
     ...trees(land),
   ];
   return (/** @type {Pen} */ pen) => {
-    for (const piece of pieces) {
-      const spot = pen.spot(piece.x, piece.y, 0, piece.radius);
-      if (spot && spot.scale > 0.4) pen.stand(piece.x, piece.y, () => piece.draw(pen, spot));
+    /** @type {Map<string, number[][]>} */
+    const far = new Map();
+    for (const { at, radius, draw, sketch } of pieces) {
+      const spot = pen.spot(at.x, at.y, 0, radius);
+      if (!spot || spot.scale < 0.4) continue;
+      if (!sketch || spot.scale > NEAR_FROM) pen.stand(at.x, at.y, () => draw(pen, spot));
+      else
+        for (const [colour, corners] of sketch(pen))
+          if (!far.get(colour)?.push(corners)) far.set(colour, [corners]);
     }
+    far.forEach((polygons, colour) => pen.fill(colour, polygons));
   };
 }

@@ -1,12 +1,14 @@
 // The canvas, and the order in which a frame is drawn on it.
 
-import { drawCar, drawHazard, drawProp, footprint } from "./cars.js";
+import { drawCar, footprint } from "./cars.js";
 import { Effects } from "./effects.js";
-import { drawLabels, drawMap, drawOnTheGround } from "./guides.js";
+import { drawLabels, drawOnTheGround } from "./guides.js";
 import { Land } from "./land.js";
+import { minimap } from "./minimap.js";
 import { Pen } from "./pen.js";
 import { scenery } from "./scenery.js";
 import { skidMarks } from "./skids.js";
+import { drawHazards, drawProp } from "./things.js";
 /** @import { Shot } from "../camera.js" */
 /** @import { Scene } from "../shapes.js" */
 /** @import { Timeline } from "../timeline.js" */
@@ -28,6 +30,7 @@ export function world(scene, timeline) {
     skidMarks(timeline),
     new Effects(timeline, land),
   ];
+  const drawMap = minimap(land);
   /** @type {Handle[]} */
   let handles = [];
   let [width, height, drawn] = [0, 0, ""];
@@ -39,28 +42,29 @@ export function world(scene, timeline) {
     const cars = vehicles.map((vehicle) => ({ vehicle, pose: timeline.pose(vehicle) }));
     land.draw(pen);
     drawSkids(pen);
-    for (const hazard of hazards) drawHazard(pen, hazard);
+    drawHazards(pen, hazards);
     drawOnTheGround(pen, guides, cars);
+    const shadows = [];
     for (const { vehicle, pose } of cars) {
       const spot = pen.spot(pose.x, pose.y, 0, 4);
       if (!spot) continue;
-      pen.fill("#00000050", [
-        footprint(vehicle, { ...pose, x: pose.x + 0.2, y: pose.y - 0.2 }, 0.15),
-      ]);
+      shadows.push(footprint(vehicle, { ...pose, x: pose.x + 0.2, y: pose.y - 0.2 }, 0.15));
       pen.stand(pose.x, pose.y, () =>
         drawCar(pen, vehicle, pose, timeline.motion(vehicle), spot.scale),
       );
     }
+    pen.fill("#00000050", shadows);
     for (const prop of props) {
       const at = timeline.whereIs(prop);
-      if (pen.spot(at.x, at.y, 0, 2)) pen.stand(at.x, at.y, () => drawProp(pen, prop, at));
+      const spot = pen.spot(at.x, at.y, 0, 2);
+      if (spot) pen.stand(at.x, at.y, () => drawProp(pen, prop, at, spot.scale));
     }
     drawScenery(pen);
     effects.draw(pen, vehicles);
     pen.drawStanding();
     effects.drawFlashes(pen);
     handles = drawLabels(pen, guides, cars);
-    drawMap(pen, land, cars, guides.subject);
+    drawMap(pen, cars, guides.subject);
   }
 
   return {
@@ -69,7 +73,7 @@ export function world(scene, timeline) {
 
     /**
      * Draws, unless it would be the same picture: between turns a laptop's fan should rest.
-     * @param {number} seconds @param {Shot} shot @param {() => Guides} guides @param {number} edition It changes with the guides.
+     * @param {number} seconds @param {Shot} shot @param {() => Guides} guides @param {string} edition It changes with the guides.
      */
     frame(seconds, shot, guides, edition) {
       const density = Math.min(devicePixelRatio, DENSITY_MAX);

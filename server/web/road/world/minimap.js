@@ -1,0 +1,34 @@
+// The small map in the corner. North is up.
+
+import { clamp } from "../../widgets.js";
+import { hueOf } from "../shapes.js";
+import { shade } from "./pen.js";
+/** @import { Placed } from "./guides.js" */
+/** @import { Land } from "./land.js" */
+/** @import { Pen } from "./pen.js" */
+
+/** @param {Land} land */
+export function minimap({ bounds, loops }) {
+  const walls = new Path2D(
+    loops.map((loop) => `M${loop.map(({ x, y }) => `${x} ${y}`)}z`).join(""),
+  );
+  /** @param {Pen} pen @param {Placed[]} cars @param {number} subject */
+  return ({ ink, width, height }, cars, subject) => {
+    const scale = clamp(width / 7, 84, 170) / Math.max(bounds.width, bounds.height);
+    ink.save();
+    // On a phone the controls are along the bottom.
+    ink.translate(14, height - (width < 760 ? 200 : 14));
+    ink.scale(scale, -scale);
+    ink.translate(bounds.width / 2 - bounds.x, bounds.height / 2 - bounds.y);
+    Object.assign(ink, { fillStyle: "#101218a0", strokeStyle: "#ffffffb0", lineWidth: 1 / scale });
+    ink.fill(walls, "evenodd");
+    ink.stroke(walls);
+    for (const { vehicle, pose } of [...cars, cars[subject]]) {
+      const side = (vehicle.id === subject ? 9 : 5) / scale;
+      ink.fillStyle = shade(hueOf(vehicle), 85, 62);
+      ink.fillRect(pose.x - side / 2, pose.y - side / 2, side, side);
+      if (vehicle.id === subject) ink.strokeRect(pose.x - side / 2, pose.y - side / 2, side, side);
+    }
+    ink.restore();
+  };
+}
