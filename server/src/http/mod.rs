@@ -14,11 +14,13 @@ use std::sync::Arc;
 use axum::{
     Router,
     extract::{DefaultBodyLimit, Request, State},
+    http::{HeaderName, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::{delete, get, post},
 };
 pub(crate) use extract::authenticate;
+use tower_http::cors::{Any, CorsLayer};
 use turnpike_protocol::{Code, Failure};
 
 use self::failure::Rejection;
@@ -55,7 +57,18 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
         .layer(middleware::map_response(failure::as_json))
         .layer(middleware::from_fn_with_state(app.clone(), run_to_the_end))
+        .layer(open_to_other_pages())
         .with_state(app)
+}
+
+/// A token is sent by hand and never as a cookie, so another site gains nothing of a visitor's.
+fn open_to_other_pages() -> CorsLayer {
+    let key = HeaderName::from_static("idempotency-key");
+    CorsLayer::new()
+        .allow_origin(Any)
+        .allow_methods(Any)
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, key])
+        .expose_headers([header::RETRY_AFTER])
 }
 
 /// Gives a request a task of its own. A client that hangs up then cannot cut a transaction short,

@@ -26,7 +26,7 @@ const HURRY_MS = 5000;
 export function liveMatch(opened, onlyWatches) {
   const game = gameCalled(opened.game);
   const chat = chatBox(opened.id);
-  const room = waitingRoom(game, opened);
+  const room = waitingRoom(game, opened, () => connection.close());
   const story = new Story(/** @type {unknown} */ (undefined), [], game.seconds);
   /** @type {Table} */
   const table = {
@@ -145,7 +145,7 @@ export function liveMatch(opened, onlyWatches) {
   function trouble() {
     if (connection.link === "lost")
       return h("p.trouble", { role: "alert" }, "Connection lost. Reconnecting…");
-    if (connection.link !== "ended") return null;
+    if (connection.link !== "ended" || !lastError) return null;
     return h(
       "p.trouble",
       { role: "alert" },

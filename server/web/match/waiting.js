@@ -10,8 +10,8 @@ import { copy } from "./parts.js";
 /** @import { Game } from "../games.js" */
 /** @import { Match } from "../turnpike.js" */
 
-/** @param {Game} game @param {Match} opened */
-export function waitingRoom(game, opened) {
+/** @param {Game} game @param {Match} opened @param {() => void} stopListening */
+export function waitingRoom(game, opened, stopListening) {
   const path = `matches/${opened.id}`;
   let entry = entryFor(opened.id);
   /** @type {unknown} */
@@ -44,10 +44,10 @@ export function waitingRoom(game, opened) {
   const join = () =>
     attempt(async () => {
       await ensureLogin();
-      await client.call("POST", `${path}/seats`, { entry });
+      // The socket has to come again with the token. Until then it would show the start as a spectator's.
+      stopListening();
       history.replaceState(null, "", location.pathname);
-      // The socket has to come again, with the token.
-      refresh();
+      await client.call("POST", `${path}/seats`, { entry }).finally(refresh);
     });
 
   /** @param {Match} match @param {number | null} seat */

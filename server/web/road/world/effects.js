@@ -30,7 +30,7 @@ const FLASH_SECONDS = 0.55;
 const SHOT_TICKS = 7;
 const FAINTEST = 0.05;
 /** With more cars than this each makes less, or nobody could see through it. */
-const CROWD = 12;
+const CROWD = 8;
 /** Faster than this, in m/s, even rolling wheels throw up dirt. */
 const DUSTY_FROM = 5;
 

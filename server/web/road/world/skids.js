@@ -5,10 +5,10 @@ import { offset, strip } from "./pen.js";
 /** @import { Timeline } from "../timeline.js" */
 /** @import { Pen } from "./pen.js" */
 
-const TICKS_A_MARK = 4;
+const TICKS_A_MARK = 8;
 const TURNS_KEPT = 90;
 /** The oldest go first. A full grid on ice would pass this within a few turns. */
-const MARKS_MAX = 900;
+const MARKS_MAX = 480;
 
 /** @param {Timeline} timeline */
 export function skidMarks(timeline) {

@@ -1,0 +1,59 @@
+// Plays a few seeded turns of each game, and takes the README's pictures.
+
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ROOT, Server } from "../harness/server.js";
+import { button, launch, reachTurn, seatIn, sees, visit } from "../harness/visitor.js";
+
+const browser = await launch();
+
+async function picture(request, play) {
+  const server = await Server.start();
+  process.once("exit", () => server.crash());
+  const page = await seatIn(server, (link) => visit(browser, link), request);
+  await play(page, async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  });
+  await page.mouse.move(0, 0);
+  // The camera and the pieces come to rest.
+  await sleep(2000);
+  await page.screenshot({ path: join(ROOT, `docs/pictures/${request.game}.jpg`), quality: 85 });
+  await page.close();
+  await server.stop();
+}
+
+try {
+  const options = { mode: "deathrace", track: "dirt", bot_level: "hard" };
+  await picture({ game: "road", seats: 6, bots: 5, seed: "dust", options }, async (page, press) => {
+    await reachTurn(page, 1);
+    await press("g", "ArrowDown");
+    for (let turn = 2; turn <= 7; turn++) {
+      await press("Enter");
+      await reachTurn(page, turn);
+      await press("v");
+    }
+    await press("ArrowLeft", "ArrowLeft", "ArrowLeft", "d");
+  });
+
+  await picture({ game: "raid", seats: 1, options: { level: "archmage" } }, async (page, press) => {
+    for (const round of [1, 2]) {
+      await sees(page, `round ${round} of`);
+      await press("h");
+      await sees(page, "Hint:");
+      await press("Enter");
+    }
+    await sees(page, "round 3 of");
+  });
+
+  const trip = { dungeon: 2, initiative: "atb" };
+  await picture({ game: "dungeon", seats: 1, seed: "crypt", options: trip }, async (page) => {
+    await button(page, "Explore").click();
+    for (let actions = 0; actions < 2; actions++) {
+      await button(page, "Attack").click();
+      await page.keyboard.press("Enter");
+    }
+    await button(page, /^Ability/).click();
+  });
+} finally {
+  await browser.close();
+}
