@@ -12,6 +12,9 @@ import { goods, isHero } from "./shapes.js";
 /** @import { Stage, Table } from "../games.js" */
 /** @import { Combatant, Scene, View } from "./shapes.js" */
 
+/** @type {Record<string, string>} */
+const SYSTEMS = { meter: "meter", turnpoints: "turn points", atb: "real time" };
+
 /** @param {Table} table @returns {Stage} */
 export function dungeonStage(table) {
   /** @type {Scene} */
@@ -101,7 +104,7 @@ export function dungeonStage(table) {
     },
 
     headline() {
-      const system = scene.clock === "active" ? "active atb" : scene.initiative;
+      const system = scene.clock === "active" ? "real time, active" : SYSTEMS[scene.initiative];
       return [
         scene.name,
         scene.dungeon !== null && `${story.viewBefore(story.index).explored}%`,

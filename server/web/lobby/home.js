@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 
-/** @typedef {(deed: object, question?: string) => void} Act With a question, it is asked first. */
+/** @typedef {(deed: object, question?: string, done?: () => void) => void} Act With a question, it is asked first. */
 
 /**
  * @template Home
@@ -17,11 +17,12 @@ export function homeScreen(game, name, home, describe) {
   const path = `games/${game}/home`;
   let deeds = 0;
   /** @type {Act} */
-  const act = (deed, question) => {
+  const act = (deed, question, done) => {
     if (question && !confirm(question)) return;
     void attempt(async () => {
       home = await client.call("POST", path, deed);
       deeds++;
+      done?.();
     });
   };
   const close = poll(async () => {

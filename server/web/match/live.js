@@ -138,7 +138,8 @@ export function liveMatch(opened, onlyWatches) {
     if (stage?.isOnClock?.()) return "Live";
     const left =
       deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
-    if (seat === null && stage && !outcome) return left ? `Watching · ${left}` : "Watching";
+    if (table.seat === null && stage && !outcome)
+      return [seat === null ? "Watching" : "Resigned", left].filter(Boolean).join(" · ");
     return left ? `${left} left` : "";
   }
 
@@ -203,8 +204,8 @@ export function liveMatch(opened, onlyWatches) {
         : h(
             "main.stage",
             {},
-            stage?.render(),
             outcome && story.isAtTheEnd && isResultShown && result(outcome),
+            stage?.render(),
           ),
       chat.news(),
     );
@@ -224,7 +225,11 @@ export function liveMatch(opened, onlyWatches) {
       clockShown = clock();
       if (isRedrawn || shown !== clockShown || (hasMoved && story.isAtTheEnd)) update();
     },
-    key: (event) => stage?.key(event) ?? false,
+    key(press) {
+      if (press.key !== "Escape" || !outcome) return stage?.key(press) ?? false;
+      isResultShown = !isResultShown;
+      return true;
+    },
     close() {
       connection.close();
       stage?.close?.();

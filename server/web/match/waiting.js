@@ -55,6 +55,10 @@ export function waitingRoom(game, opened, stopListening) {
     const isCreator = match.creator === account()?.id;
     /** @param {"POST" | "DELETE"} method @param {string} route @param {object} [body] */
     const arrange = (method, route, body) => attempt(() => client.call(method, path + route, body));
+    /** @param {"bots" | "drop"} empty */
+    const begin = (empty) =>
+      (seat !== null || confirm("You have not taken a seat. Start, and only watch?")) &&
+      arrange("POST", "/start", { empty });
     /** @param {unknown} next */
     const change = (next) =>
       attempt(async () => {
@@ -128,8 +132,8 @@ export function waitingRoom(game, opened, stopListening) {
             class: seat !== null && "primary",
           }),
           isCreator && [
-            button("Start with bots", () => arrange("POST", "/start", { empty: "bots" })),
-            button("Start without them", () => arrange("POST", "/start", { empty: "drop" })),
+            button("Start with bots", () => begin("bots")),
+            button("Start as we are", () => begin("drop")),
             button(
               "Call it off",
               () =>

@@ -67,7 +67,8 @@ function heroRow(table, party, hero) {
     h(
       "span.bad",
       { title: "Hearts" },
-      change !== 0 && `${change > 0 ? "+" : "−"}${Math.abs(change)} `,
+      change !== 0 &&
+        h("span", { class: change > 0 && "good" }, `${change > 0 ? "+" : "−"}${Math.abs(change)} `),
       pips(hero.hp, "♥", "♡"),
     ),
     h(
@@ -89,6 +90,11 @@ export const partyPanel = (table, view, party) =>
     "div.party",
     {},
     view.heroes.map((hero) => heroRow(table, party, hero)),
+    h(
+      "small.quiet",
+      {},
+      "● is a resource point (RP), which abilities spend. A + means that more come after this round. » « marks whom the chosen hero reaches.",
+    ),
   );
 
 /** @param {Scene} scene @param {Party} party */

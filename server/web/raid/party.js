@@ -32,6 +32,12 @@ export class Party {
     return this.#living.filter((hero) => hero.seat === this.#table.seat);
   }
 
+  /** Other players' heroes. */
+  get #allies() {
+    const { seat, scene } = this.#table;
+    return this.#living.filter((hero) => hero.seat !== seat && !scene.bots.includes(hero.seat));
+  }
+
   /** The open round is on show. */
   get isPlanning() {
     return this.plan.isOpen && this.#table.story.isAtTheEnd;
@@ -136,7 +142,7 @@ export class Party {
       .find((hero) => hero && hero.seat !== this.#table.seat);
     if (ally) return void (this.advice = `Hint: the ${title(ally.class)} should move first.`);
     this.advice = wins_in_round
-      ? `Hint: these places lead to a win in round ${wins_in_round}.`
+      ? `Hint: these places lead to a win in round ${wins_in_round}${this.#allies.length > 0 ? ", if your allies take a hint too" : ""}.`
       : "Hint: no win was found from here. You can restart the level.";
     this.#move(Object.fromEntries(own));
   }
@@ -149,10 +155,6 @@ export class Party {
   }
 
   #commitIfAgreed() {
-    const { seat, scene } = this.#table;
-    const others = this.#living.filter(
-      (hero) => hero.seat !== seat && !scene.bots.includes(hero.seat),
-    );
-    if (others.every((hero) => this.plan.allies.get(hero.seat)?.restart)) this.plan.commit();
+    if (this.#allies.every((hero) => this.plan.allies.get(hero.seat)?.restart)) this.plan.commit();
   }
 }

@@ -78,6 +78,11 @@ export class Cockpit {
     [this.#chosen, this.gun] = [car.id, null];
   }
 
+  chooseNext() {
+    const { car, cars } = this;
+    if (car) this.choose(cars[(cars.indexOf(car) + 1) % cars.length]);
+  }
+
   /** @param {(station: Station, car: Vehicle) => Partial<Station> | false} change */
   #change(change) {
     const before = this.stations;
@@ -130,7 +135,7 @@ export class Cockpit {
 
   /** Gives whether it took the key. @param {Press} press */
   key({ key, shiftKey }) {
-    const { car, cars } = this;
+    const { car } = this;
     if (!car) return false;
     const { steer, throttle, handbrake } = this.station(car);
     const step = shiftKey ? 0.02 : 0.1;
@@ -148,7 +153,7 @@ export class Cockpit {
       e: () => this.aimAtNext(),
       z: () => this.aim(null),
       v: () => this.aimAllAtNearest(),
-      n: () => this.choose(cars[(cars.indexOf(car) + 1) % cars.length]),
+      n: () => this.chooseNext(),
     };
     car.guns?.forEach(
       ({ id }, index) => (deeds[index + 1] = () => (this.gun = this.gun === id ? null : id)),

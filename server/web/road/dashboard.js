@@ -92,6 +92,7 @@ export function dashboard(table, cockpit, speed) {
         button(["Handbrake", hint("Space")], () => cockpit.set({ handbrake: !handbrake }), {
           "aria-pressed": Boolean(handbrake),
         }),
+        cockpit.cars.length > 1 && button(["Next car", hint("N")], () => cockpit.chooseNext()),
       ),
       pedal(throttle, (value) => cockpit.set({ throttle: value })),
     ),

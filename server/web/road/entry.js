@@ -42,9 +42,13 @@ export function muster({ id: matchId, options, seed_chosen }, entry, change, gan
         ...crew.filter((id) => id !== crew[place]),
       ];
       /** @type {[string | undefined, string][]} */
-      const people = [[undefined, place === 0 ? "The best who are free" : "A hired hand"]];
+      const people = [[undefined, place === 0 ? "The best free" : "A hired hand"]];
       for (const { id, name, driving, gunnery } of members)
-        if (!taken.includes(id)) people.push([id, `${name} (${driving}, ${gunnery})`]);
+        if (!taken.includes(id))
+          people.push([
+            id,
+            `${name}: ${place === 0 ? `driving ${driving}` : `gunnery ${gunnery}`}`,
+          ]);
       return select(place === 0 ? "Driver" : `Gunner ${place}`, people, crew[place], (id) => {
         const chosen = id ? crew.toSpliced(place, 1, id) : crew.slice(0, place);
         put({ ...vehicle, crew: chosen.length > 0 ? chosen : undefined });

@@ -79,7 +79,8 @@ function carTile(
             (name !== fitted?.weapon ? `, ${dollars(price)}` : fitted.broken ? ", broken" : ""),
         ]);
       }
-      return select(title(mount.name), choices, fitted?.weapon ?? null, (weapon) => {
+      const fittedAbout = gang.weapons.find((each) => each.name === fitted?.weapon)?.about;
+      const list = select(title(mount.name), choices, fitted?.weapon ?? null, (weapon) => {
         const about = gang.weapons.find((each) => each.name === weapon);
         const question = [
           about && `${title(weapon)}: ${about.about}. Buy it for ${dollars(about.price)}?`,
@@ -87,6 +88,7 @@ function carTile(
         ];
         act({ do: "fit", car: id, mount: mount.id, weapon }, question.filter(Boolean).join(" "));
       });
+      return [list, fittedAbout && h("p.quiet", {}, `${fittedAbout}.`)];
     });
   const deeds = [
     repair_price > 0 &&
@@ -120,12 +122,20 @@ export const garage = (first) =>
     const offer = (verb, what, price, deed) =>
       button(
         `${verb}, ${dollars(price)}`,
-        () => act(deed, `${verb} ${what} for ${dollars(price)}?`),
+        () =>
+          act(deed, `${verb} ${what} for ${dollars(price)}?`, () =>
+            scrollTo({ top: 0, behavior: "smooth" }),
+          ),
         { disabled: price > gang.money },
       );
     /** @param {string} heading @param {import("../dom.js").Child[]} tiles @param {string} none */
     const shelf = (heading, tiles, none) =>
-      panel(heading, tiles.length > 0 ? h("ul.tiles", {}, tiles) : h("p.quiet", {}, none));
+      panel(
+        heading,
+        tiles.length > 0
+          ? h("ul.tiles", { class: tiles.length < 4 && "roomy" }, tiles)
+          : h("p.quiet", {}, none),
+      );
     const recruits = gang.recruits.map((each) =>
       h(
         "li.tile",

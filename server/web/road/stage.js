@@ -32,15 +32,16 @@ export function roadStage(table) {
   const { story, seat } = table;
   const [timeline, cockpit] = [new Timeline(story), new Cockpit(table)];
   const view = world(scene, timeline);
-  const [isArmed, isWide] = [scene.mode !== "race", innerWidth >= 760];
+  const [isArmed, isWide] = [scene.mode !== "race", innerWidth >= 760 && innerHeight >= 480];
   const { x, y, width, height } = view.bounds;
   const usual = scene.line.length > 0 ? { tilt: 0.42, distance: 21 } : { tilt: 0.5, distance: 30 };
   const camera = new Camera(usual, {
     x,
-    y,
+    // Higher on the screen, clear of the controls.
+    y: y - height * 0.3,
     yaw: Math.PI / 2,
     tilt: 1,
-    distance: Math.max(width * (isWide ? 0.75 : 1.3), height * 1.4),
+    distance: Math.max(width * (isWide ? 0.75 : 1.3), height * 1.6),
   });
   const ranking = memo();
   let [edition, renderedAt, driven] = [0, 0, -1];

@@ -93,7 +93,7 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
         ({ spot: other }, later) =>
           later > index &&
           other &&
-          Math.abs(other.x - spot.x) < 36 &&
+          Math.abs(other.x - spot.x) < 46 &&
           Math.abs(other.y - spot.y) < 18,
       ),
   );
@@ -149,7 +149,7 @@ function pointAt(pen, pose, text, paper) {
   const bearing = Math.atan2(pose.y - pen.shot.y, pose.x - pen.shot.x) - pen.shot.yaw;
   const at = {
     x: pen.width / 2 - Math.sin(bearing) * Math.min(pen.width * 0.36, 330),
-    y: pen.height * (0.47 - Math.cos(bearing) * 0.27),
+    y: pen.height * (0.44 - Math.cos(bearing) * 0.23),
   };
   const arrow = "↑↖←↙↓↘→↗"[((Math.round(bearing / (Math.PI / 4)) % 8) + 8) % 8];
   tag(pen, `${arrow} ${text}`, { x: at.x, y: at.y + 9 }, paper);

@@ -7,6 +7,9 @@ import { shade } from "./pen.js";
 /** @import { Land } from "./land.js" */
 /** @import { Pen } from "./pen.js" */
 
+/** A lower view has no room for it. */
+const HEIGHT_MIN = 380;
+
 /** @param {Land} land */
 export function minimap({ bounds, loops }) {
   const walls = new Path2D(
@@ -14,6 +17,7 @@ export function minimap({ bounds, loops }) {
   );
   /** @param {Pen} pen @param {Placed[]} cars @param {number} subject */
   return ({ ink, width, height }, cars, subject) => {
+    if (height < HEIGHT_MIN) return;
     const scale = clamp(width / 7, 84, 170) / Math.max(bounds.width, bounds.height);
     ink.save();
     // On a phone the controls are along the bottom.
