@@ -8,6 +8,9 @@ services:
       # Apart from the URL, where some characters would need escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:-turnpike}
       TURNPIKE_PUBLIC_URL:
+      TURNPIKE_TRUSTED_PROXIES:
+      TURNPIKE_KEEP_REPLAYS:
+      TURNPIKE_LOG_FORMAT:
     ports:
       - ${TURNPIKE_PUBLISH:-127.0.0.1:7420}:7420
     volumes:

@@ -5,8 +5,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{
     Code, Failure, Json, Match, MatchId, Seat,
     http::{
-        Account, Characters, Credentials, EmptySeats, Join, Login, MatchQuery, Matches, NewGuest,
-        NewMatch, Seated, Stakes, Start,
+        Account, Characters, Credentials, EmptySeats, Farewell, Join, Login, MatchQuery, Matches,
+        NewGuest, NewMatch, NewPassword, Seated, Stakes, Start,
     },
 };
 use url::Url;
@@ -79,6 +79,21 @@ impl Client {
 
     pub async fn log_in(&self, credentials: &Credentials) -> Result<Login, Error> {
         self.post(&["sessions"], credentials).await
+    }
+
+    /// Revokes the token, and closes its sockets.
+    pub async fn log_out(&self) -> Result<(), Error> {
+        self.send(self.request(Method::DELETE, &["sessions"])).await.map(drop)
+    }
+
+    /// Revokes all of the account's tokens, and gives a new one.
+    pub async fn change_password(&self, request: &NewPassword) -> Result<Login, Error> {
+        self.post(&["account", "password"], request).await
+    }
+
+    /// Deletes the account and its homes for good.
+    pub async fn delete_account(&self, request: &Farewell) -> Result<(), Error> {
+        self.send(self.request(Method::DELETE, &["account"]).json(request)).await.map(drop)
     }
 
     /// The token's owner.

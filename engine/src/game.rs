@@ -170,7 +170,8 @@ pub trait Game: 'static {
         Err(Refusal::new(format!("{} answers no questions", Self::NAME)))
     }
 
-    /// A bot's orders, from what its seat may see. By default a bot passes.
+    /// A bot's orders, from what its seat may see. It is also asked for a player's seat, while that
+    /// player stays away. By default a bot passes.
     fn bot(
         _scene: &Self::Scene,
         _view: &Self::View,

@@ -1,12 +1,14 @@
 //! Plays a finished replay again from its seed and orders, and compares everything else in it.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::Value;
 use turnpike_protocol::replay::{Header, Line, Submission, Turn};
 
 use crate::{
-    Json, Outcome,
-    host::{Position, Rules},
+    By, Json, Outcome, Seat,
+    host::{MISSES_FOR_A_STAND_IN, Position, Rules},
 };
 
 /// The first thing wrong with a replay.
@@ -23,12 +25,16 @@ pub struct Flaw {
 pub struct Verifier<'a> {
     games: &'a [Rules],
     position: Option<Position>,
+    /// The last turn in which each player gave orders.
+    last_heard: BTreeMap<Seat, u32>,
+    /// How the header says that the match was cut short, and after which turn.
+    cut_short: Option<(Outcome, u32)>,
     ended: bool,
 }
 
 impl<'a> Verifier<'a> {
     pub fn new(games: &'a [Rules]) -> Self {
-        Self { games, position: None, ended: false }
+        Self { games, position: None, last_heard: BTreeMap::new(), cut_short: None, ended: false }
     }
 
     pub fn feed(&mut self, text: &str) -> Result<(), Flaw> {
@@ -40,14 +46,22 @@ impl<'a> Verifier<'a> {
             (None, _) => {}
             (Some(_), _) if self.ended => return Err(flaw("a line follows the outcome".into())),
             (Some(Line::Header(header)), None) => {
+                self.cut_short = header
+                    .info
+                    .outcome
+                    .clone()
+                    .filter(is_no_result)
+                    .map(|outcome| (outcome, header.info.turn));
                 self.position = Some(self.start(*header).map_err(flaw)?);
             }
             (Some(_), None) => return Err(flaw("the header is missing".into())),
             (Some(Line::Turn(turn)), Some(position)) => {
-                self.position = Some(play(position, turn).map_err(flaw)?);
+                self.position = Some(play(position, turn, &mut self.last_heard).map_err(flaw)?);
             }
             (Some(Line::Over(over)), Some(position)) => {
-                compare_outcome(position, &over.outcome)?;
+                if self.cut_short != Some((over.outcome.clone(), position.turns_played())) {
+                    compare_outcome(position, &over.outcome)?;
+                }
                 self.ended = true;
             }
             (Some(_), Some(_)) => return Err(flaw("there is a second header".into())),
@@ -93,7 +107,17 @@ impl<'a> Verifier<'a> {
     }
 }
 
-fn play(position: &Position, told: Turn) -> Result<Position, String> {
+/// No rule leads to these endings. They rank nobody, so there is nothing to gain by forging one.
+fn is_no_result(outcome: &Outcome) -> bool {
+    [Outcome::STOPPED, Outcome::FAULT].contains(&outcome.reason.as_str())
+        && outcome.standings.is_empty()
+}
+
+fn play(
+    position: &Position,
+    told: Turn,
+    last_heard: &mut BTreeMap<Seat, u32>,
+) -> Result<Position, String> {
     if position.outcome().is_some() {
         return Err("it was played after the match had ended".into());
     }
@@ -101,7 +125,10 @@ fn play(position: &Position, told: Turn) -> Result<Position, String> {
         return Err(format!("it is missing, and turn {} stands in its place", told.turn));
     }
     let orders = told.orders.ok_or("its orders are missing")?;
-    check_senders(position, &orders)?;
+    check_senders(position, &orders, last_heard)?;
+    last_heard.extend(
+        orders.iter().filter(|each| each.by == By::Player).map(|each| (each.seat, told.turn)),
+    );
     let step = position.resolve(orders).map_err(|fault| fault.to_string())?;
     let truth = step.record.revealed_line();
     compare("frames", &told.frames, &truth.frames)?;
@@ -112,10 +139,23 @@ fn play(position: &Position, told: Turn) -> Result<Position, String> {
 }
 
 /// The game's `check` is not asked again: its answer hung on allies' drafts, which are not kept.
-fn check_senders(position: &Position, orders: &[Submission]) -> Result<(), String> {
+fn check_senders(
+    position: &Position,
+    orders: &[Submission],
+    last_heard: &BTreeMap<Seat, u32>,
+) -> Result<(), String> {
+    let is_abandoned = position.humans().all(|seat| {
+        position.has_resigned(seat) || orders.iter().any(|each| each.seat == seat && each.resign)
+    });
     for (index, each) in orders.iter().enumerate() {
         let entrant = position.entrants().get(each.seat.index());
-        let complaint = if entrant.is_none_or(|entrant| entrant.by != each.by) {
+        let silence = position.turns_played() - last_heard.get(&each.seat).unwrap_or(&0);
+        let may_give = |holder| match (holder, each.by, each.resign) {
+            (By::Player, By::Bot, false) => silence >= MISSES_FOR_A_STAND_IN,
+            (By::Player, By::Bot, true) => is_abandoned,
+            (holder, by, _) => holder == by,
+        };
+        let complaint = if entrant.is_none_or(|entrant| !may_give(entrant.by)) {
             "is not held by whoever gave its orders"
         } else if position.has_resigned(each.seat) {
             "had resigned"

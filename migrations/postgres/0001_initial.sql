@@ -5,14 +5,20 @@ CREATE TABLE accounts (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL UNIQUE, -- normalised and case folded
     password_hash TEXT, -- null for a guest
-    created_ms BIGINT NOT NULL
+    created_ms BIGINT NOT NULL,
+    seen_ms BIGINT NOT NULL, -- to within a day
+    -- A deleted account keeps an empty row for as long as a match refers to it.
+    standing TEXT NOT NULL DEFAULT 'good' CHECK (standing IN ('good', 'banned', 'deleted'))
 );
+CREATE INDEX guests_by_use ON accounts (seen_ms) WHERE password_hash IS NULL AND standing <> 'deleted';
+CREATE INDEX deleted_accounts ON accounts (id) WHERE standing = 'deleted';
 
 CREATE TABLE tokens (
     hash BYTEA PRIMARY KEY,
     account_id UUID NOT NULL REFERENCES accounts,
-    created_ms BIGINT NOT NULL
+    expires_ms BIGINT NOT NULL
 );
+CREATE INDEX tokens_by_expiry ON tokens (expires_ms);
 CREATE INDEX tokens_by_account ON tokens (account_id);
 
 -- What changes only at the start and the end.
@@ -21,7 +27,10 @@ CREATE TABLE matches (
     code TEXT NOT NULL UNIQUE,
     game TEXT NOT NULL,
     creator_id UUID NOT NULL REFERENCES accounts,
+    creator_address TEXT, -- limits count by it. It is forgotten at the end
     created_ms BIGINT NOT NULL,
+    ended_ms BIGINT,
+    private BOOLEAN NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('open', 'running', 'over')),
     seats BIGINT NOT NULL,
     bots BIGINT NOT NULL,
@@ -37,6 +46,10 @@ CREATE TABLE matches (
     rematch_id UUID REFERENCES matches
 );
 CREATE INDEX matches_by_status ON matches (status, id);
+CREATE INDEX matches_by_creator ON matches (creator_id, status);
+CREATE INDEX matches_by_address ON matches (creator_address) WHERE creator_address IS NOT NULL;
+CREATE INDEX matches_by_end ON matches (ended_ms) WHERE ended_ms IS NOT NULL;
+CREATE INDEX matches_by_rematch ON matches (rematch_id) WHERE rematch_id IS NOT NULL;
 
 -- What changes with every order. Each write is conditional on epoch and turns_played.
 CREATE TABLE progress (
@@ -95,3 +108,9 @@ CREATE TABLE requests (
     expires_ms BIGINT NOT NULL
 );
 CREATE INDEX requests_by_expiry ON requests (expires_ms);
+
+-- Changes that a running server has yet to act on. The host's commands reach it this way.
+CREATE TABLE notices (
+    id UUID PRIMARY KEY,
+    notice TEXT NOT NULL
+);

@@ -8,11 +8,14 @@ pub struct Failure {
     pub code: Code,
     /// A sentence to act on.
     pub message: String,
+    /// After `rate_limited`, how long it is until the same request could pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_after_ms: Option<u64>,
 }
 
 impl Failure {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), retry_after_ms: None }
     }
 }
 
@@ -45,6 +48,7 @@ pub enum Code {
     StaleTurn,
     Replaced,
     TooLarge,
+    TooSlow,
     RateLimited,
     /// The request may or may not have been stored: send it again.
     Unavailable,

@@ -24,6 +24,26 @@ pub struct Credentials {
     pub password: String,
 }
 
+/// `POST /account/password`
+#[derive(Clone, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[builder(on(String, into))]
+#[non_exhaustive]
+pub struct NewPassword {
+    pub password: String,
+    pub new_password: String,
+}
+
+/// `DELETE /account`
+#[derive(Clone, Default, Serialize, Deserialize, Builder)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Farewell {
+    /// A guest has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub password: Option<String>,
+}
+
 /// A token and its owner. It has no `Debug`, to keep the token out of logs.
 #[derive(Clone, Serialize, Deserialize, Builder)]
 #[non_exhaustive]
@@ -76,6 +96,9 @@ pub struct NewMatch {
     pub seed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Json>,
+    /// Only those who have its link can find it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub private: Option<bool>,
 }
 
 /// The query of `GET /matches`.

@@ -8,7 +8,7 @@ use crate::{AccountId, Json, MatchId, Seat};
 #[non_exhaustive]
 pub struct Match {
     pub id: MatchId,
-    /// Short enough to tell a friend, and accepted wherever the id is.
+    /// Accepted wherever the id is. Unless the match is private, it is short enough to tell a friend.
     pub code: String,
     /// The invitation.
     pub link: String,
@@ -21,6 +21,10 @@ pub struct Match {
     #[builder(default)]
     pub waiting: Vec<Seat>,
     pub seed_chosen: bool,
+    /// It is not listed, and its id and its code cannot be guessed.
+    #[serde(default)]
+    #[builder(default)]
+    pub private: bool,
     pub creator: AccountId,
     pub seats: Vec<SeatInfo>,
     pub options: Json,
@@ -102,6 +106,10 @@ pub struct Outcome {
 impl Outcome {
     /// Every human resigned.
     pub const RESIGNED: &str = "resigned";
+    /// Every player stayed away, and the server resigned for them.
+    pub const ABANDONED: &str = "abandoned";
+    /// The server's host ended the match.
+    pub const STOPPED: &str = "stopped";
     /// The creator called the match off before it began.
     pub const CANCELLED: &str = "cancelled";
     /// The match did not begin in time.

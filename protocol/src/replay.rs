@@ -102,6 +102,11 @@ impl Submission {
     pub fn resignation(seat: Seat) -> Self {
         Self { seat, by: By::Player, orders: None, resign: true }
     }
+
+    /// The server resigns for a player who stays away.
+    pub fn abandonment(seat: Seat) -> Self {
+        Self { by: By::Bot, ..Self::resignation(seat) }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, Builder)]

@@ -1,13 +1,23 @@
+use std::time::Duration;
+
+use tokio::sync::broadcast;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{Code, Failure};
+use turnpike_protocol::{AccountId, Code, Failure};
 
 use crate::{
+    address::Proxies,
+    cli::{Flags, Switch},
     hub::Hub,
-    limits::{self, Rates},
+    limits,
+    metrics::Metrics,
     pool::Pool,
+    quotas::Quotas,
     store::Store,
 };
+
+/// A socket that misses more than this many checks its token anyway.
+const REVOCATIONS_KEPT: usize = 1024;
 
 /// What every request, socket and match shares.
 pub(crate) struct App {
@@ -17,30 +27,33 @@ pub(crate) struct App {
     pub(crate) rules_pool: Pool,
     /// Apart from the rules, so that a rush of logins delays no turn.
     pub(crate) password_pool: Pool,
-    pub(crate) rates: Rates,
+    pub(crate) quotas: Quotas,
+    pub(crate) metrics: Metrics,
+    /// Accounts whose sockets have to check their tokens again.
+    pub(crate) revocations: broadcast::Sender<AccountId>,
     pub(crate) public_url: Option<String>,
+    pub(crate) proxies: Proxies,
+    pub(crate) keep_replays: Duration,
     pub(crate) stopping: CancellationToken,
     /// What a stopping server waits for.
     pub(crate) tasks: TaskTracker,
 }
 
 impl App {
-    pub(crate) fn new(
-        games: Vec<Rules>,
-        store: Store,
-        public_url: Option<String>,
-        limit_rates: bool,
-    ) -> Self {
-        // Never one, or a long turn would hold up every other match.
-        let cores = std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
+    pub(crate) fn new(games: Vec<Rules>, store: Store, flags: Flags) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
         Self {
             games,
             store,
             hub: Hub::new(),
-            rules_pool: Pool::new(cores),
+            rules_pool: Pool::new(cores + 1),
             password_pool: Pool::new(limits::PASSWORD_HASHES_MAX),
-            rates: Rates::new(limit_rates),
-            public_url,
+            quotas: Quotas::new(flags.rate_limits == Switch::On),
+            metrics: Metrics::new(),
+            revocations: broadcast::Sender::new(REVOCATIONS_KEPT),
+            public_url: flags.public_url,
+            proxies: Proxies(flags.trusted_proxies),
+            keep_replays: flags.keep_replays,
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
         }

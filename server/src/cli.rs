@@ -1,10 +1,11 @@
-use std::{path::PathBuf, process::ExitCode};
+use std::{net::IpAddr, path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use ipnet::IpNet;
 use turnpike_engine::host::Rules;
 use url::Url;
 
-use crate::{serve, verify};
+use crate::{admin, serve, verify};
 
 /// Serves turn-based matches until stopped.
 #[derive(Parser)]
@@ -24,7 +25,7 @@ pub(crate) struct Flags {
 
     /// sqlite://FILE, which is created if missing, or postgres://USER:PASSWORD@HOST/DATABASE
     #[arg(long, value_name = "URL", env = "DATABASE_URL", hide_env_values = true)]
-    #[arg(default_value = "sqlite://turnpike.db")]
+    #[arg(default_value = "sqlite://turnpike.db", global = true)]
     pub(crate) database_url: String,
 
     /// The address to put in invitations [default: the one that a request came to]
@@ -35,6 +36,27 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "on|off", env = "TURNPIKE_RATE_LIMITS", default_value = "on")]
     #[arg(ignore_case = true, hide_possible_values = true)]
     pub(crate) rate_limits: Switch,
+
+    /// Proxies whose X-Forwarded-For is believed, such as 127.0.0.1,10.0.0.0/8
+    #[arg(long, value_name = "LIST", env = "TURNPIKE_TRUSTED_PROXIES")]
+    #[arg(value_delimiter = ',', value_parser = network)]
+    pub(crate) trusted_proxies: Vec<IpNet>,
+
+    /// How long a finished match and its replay are kept, such as 30days
+    #[arg(long, value_name = "TIME", env = "TURNPIKE_KEEP_REPLAYS", default_value = "forever")]
+    #[arg(value_parser = time_or_forever)]
+    pub(crate) keep_replays: Duration,
+
+    /// `json` logs one object on each line
+    #[arg(long, value_name = "text|json", env = "TURNPIKE_LOG_FORMAT", default_value = "text")]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    pub(crate) log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -47,6 +69,8 @@ pub(crate) enum Switch {
 enum Command {
     /// Plays a finished replay again, and names the first turn that differs
     Verify { file: PathBuf },
+    #[command(flatten)]
+    Admin(admin::Command),
 }
 
 pub(crate) fn run(games: Vec<Rules>) -> ExitCode {
@@ -62,6 +86,7 @@ pub(crate) fn run(games: Vec<Rules>) -> ExitCode {
     };
     let result = match cli.command {
         Some(Command::Verify { file }) => verify::file(&games, &file),
+        Some(Command::Admin(command)) => admin::run(&cli.flags.database_url, command),
         None => serve::until_stopped(games, cli.flags),
     };
     result.map_or_else(
@@ -80,6 +105,22 @@ fn web_address(text: &str) -> Result<String, &'static str> {
         }
         _ => Err("it must start with http:// or https://"),
     }
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let parsed = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
+    parsed.map_err(|_| "it must be an address or a network, such as 10.0.0.0/8")
+}
+
+fn time_or_forever(text: &str) -> Result<Duration, &'static str> {
+    let time = match text.trim().to_lowercase().as_str() {
+        "forever" => Ok(Duration::MAX),
+        time => humantime::parse_duration(time),
+    };
+    // Less is more likely a slip, such as `6m` for six months, than a wish to delete everything.
+    time.ok()
+        .filter(|time| *time >= Duration::from_hours(1))
+        .ok_or("it must be forever, or an hour or more, such as 30days")
 }
 
 /// Prints one line. A database's address may turn up in any message, as when a flag is mistyped.

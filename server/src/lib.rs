@@ -9,6 +9,8 @@
 //! }
 //! ```
 
+mod address;
+mod admin;
 mod app;
 mod cli;
 mod clock;
@@ -16,9 +18,13 @@ mod homes;
 mod http;
 mod hub;
 mod limits;
+mod listen;
 mod lobby;
+mod metrics;
 mod outbox;
+mod passwords;
 mod pool;
+mod quotas;
 mod random;
 mod room;
 mod serve;

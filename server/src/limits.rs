@@ -1,13 +1,13 @@
-//! The limits that a client can meet. `docs/protocol.md` lists them for users.
+//! The limits that a client can meet. `docs/limits.md` lists them for users.
 
-use std::{
-    fmt::Display, hash::Hash, net::IpAddr, num::NonZeroU32, ops::RangeInclusive, time::Duration,
-};
+use std::{fmt::Display, ops::RangeInclusive, time::Duration};
 
-use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
-use turnpike_protocol::{AccountId, Code, Failure};
+use turnpike_protocol::{Code, Failure};
+
+use crate::quotas::{Count, Rate};
 
 const HOUR_MS: u64 = 60 * 60 * 1000;
+pub(crate) const DAY_MS: u64 = 24 * HOUR_MS;
 
 /// A larger body gets 413.
 pub(crate) const BODY_BYTES_MAX: usize = 256 * 1024;
@@ -27,7 +27,7 @@ pub(crate) const SEED_BYTES_MAX: usize = 1024;
 pub(crate) const PASSWORD_HASHES_MAX: usize = 2;
 
 pub(crate) const SEATS: RangeInclusive<u32> = 1..=256;
-pub(crate) const TURN_MS: RangeInclusive<u64> = 100..=14 * 24 * HOUR_MS;
+pub(crate) const TURN_MS: RangeInclusive<u64> = 100..=14 * DAY_MS;
 /// A match that has not started by then expires, unless its turns are longer still.
 pub(crate) const WAITING_ROOM_MS: u64 = HOUR_MS;
 /// How long an `Idempotency-Key` is remembered.
@@ -42,12 +42,48 @@ pub(crate) const PING_EVERY: Duration = Duration::from_secs(15);
 /// A peer that sends nothing for this long, not even a pong, is gone.
 pub(crate) const SILENCE_MAX: Duration = Duration::from_secs(45);
 
-const MESSAGES: Rate = Rate { what: "messages", per_second: 500, burst: 2000 };
-const CHAT: Rate = Rate { what: "chat lines", per_second: 1, burst: 10 };
-/// A class or a party behind one router signs up all at once.
-const SIGN_INS: Rate = Rate { what: "sign-ups and logins", per_second: 1, burst: 120 };
-const NEW_MATCHES: Rate = Rate { what: "new matches", per_second: 1, burst: 60 };
-const DEEDS: Rate = Rate { what: "changes at home", per_second: 20, burst: 200 };
+/// For a request's head, and again for its body. An idle connection is closed after it too.
+pub(crate) const REQUEST_WAIT: Duration = Duration::from_secs(20);
+/// Open files that connections may not take, so that the database always has some.
+pub(crate) const FILES_KEPT: u64 = 64;
+
+/// A match is abandoned when every player has missed this many deadlines in a row.
+pub(crate) const MISSES_TO_ABANDON: u32 = 5;
+/// And so is one whose turn has no deadline, and has been open this long.
+pub(crate) const IDLE_MS_MAX: u64 = 14 * DAY_MS;
+/// A token that has not been used for this long expires, and so does a guest.
+pub(crate) const UNUSED_MS_MAX: u64 = 90 * DAY_MS;
+
+// Guests are free, so what an account may do is limited by address too. An address gets more, as a
+// class or a party shares one router.
+
+pub(crate) const CONNECTIONS: Count = Count::of("connections from this address", 1000);
+pub(crate) const SOCKETS_OF_AN_ADDRESS: Count = Count::of("sockets from this address", 500);
+pub(crate) const SOCKETS_OF_AN_ACCOUNT: Count = Count::of("sockets of this account", 100);
+pub(crate) const MATCHES_OF_AN_ADDRESS: Count =
+    Count::of("unfinished matches from this address", 500);
+pub(crate) const MATCHES_OF_AN_ACCOUNT: Count =
+    Count::of("unfinished matches that you have made", 100);
+pub(crate) const PASSWORDS_WAITING: Count = Count::of("passwords from this address to check", 64);
+
+/// How many times an account's rate its address gets.
+pub(crate) const ACCOUNTS_AT_AN_ADDRESS: u32 = 10;
+pub(crate) const MESSAGES: Rate = Rate::a_second("messages", 500, 2000);
+/// The page asks for 28 as each turn opens, and 20 a second during a drag.
+pub(crate) const PREVIEWS: Rate = Rate::a_second("previews", 200, 1000);
+/// A hint can take a second of a core.
+pub(crate) const QUESTIONS: Rate = Rate::a_second("questions", 5, 50);
+pub(crate) const CHAT: Rate = Rate::a_second("chat lines", 1, 10);
+pub(crate) const NEW_MATCHES: Rate = Rate::a_second("new matches", 1, 60);
+pub(crate) const DEEDS: Rate = Rate::a_second("changes to homes and seats", 20, 200);
+
+// These count by address alone.
+pub(crate) const REQUESTS: Rate = Rate::a_second("requests", 200, 2000);
+pub(crate) const SIGN_INS: Rate = Rate::a_second("sign-ups and logins", 1, 120);
+
+/// From one address. One stranger cannot use up those that the owner needs.
+pub(crate) const GUESSES: Rate = Rate::a_minute("tries at this password", 6, 20);
+pub(crate) const GUESSES_FROM_ANYWHERE: Rate = Rate::a_minute("tries at this password", 30, 100);
 
 /// Refuses a request's field that is out of range.
 pub(crate) fn within<T: PartialOrd + Display>(
@@ -57,81 +93,4 @@ pub(crate) fn within<T: PartialOrd + Display>(
 ) -> Result<T, Failure> {
     turnpike_engine::within(field, value, range)
         .map_err(|refusal| Failure::new(Code::BadRequest, refusal.to_string()))
-}
-
-#[derive(Clone, Copy)]
-struct Rate {
-    what: &'static str,
-    per_second: u32,
-    burst: u32,
-}
-
-impl Rate {
-    fn quota(self) -> Quota {
-        let positive = |number| NonZeroU32::new(number).unwrap_or(NonZeroU32::MIN);
-        Quota::per_second(positive(self.per_second)).allow_burst(positive(self.burst))
-    }
-
-    fn judge(self, allowed: bool) -> Result<(), Failure> {
-        let Self { what, per_second, .. } = self;
-        let why =
-            || format!("Too many {what}: the limit is {per_second} a second. Wait and retry.");
-        if allowed { Ok(()) } else { Err(Failure::new(Code::RateLimited, why())) }
-    }
-}
-
-/// The rates that count across requests.
-pub(crate) struct Rates {
-    on: bool,
-    pub(crate) sign_ins: Keyed<IpAddr>,
-    pub(crate) new_matches: Keyed<AccountId>,
-    pub(crate) deeds: Keyed<AccountId>,
-}
-
-impl Rates {
-    pub(crate) fn new(on: bool) -> Self {
-        Self {
-            on,
-            sign_ins: Keyed::new(SIGN_INS, on),
-            new_matches: Keyed::new(NEW_MATCHES, on),
-            deeds: Keyed::new(DEEDS, on),
-        }
-    }
-
-    pub(crate) fn socket_messages(&self) -> Single {
-        Single::new(MESSAGES, self.on)
-    }
-
-    pub(crate) fn socket_chat(&self) -> Single {
-        Single::new(CHAT, self.on)
-    }
-
-    pub(crate) fn forget_the_quiet(&self) {
-        self.sign_ins.1.iter().for_each(RateLimiter::retain_recent);
-        self.new_matches.1.iter().chain(&self.deeds.1).for_each(RateLimiter::retain_recent);
-    }
-}
-
-pub(crate) struct Keyed<K: Clone + Eq + Hash>(Rate, Option<DefaultKeyedRateLimiter<K>>);
-
-impl<K: Clone + Eq + Hash> Keyed<K> {
-    fn new(rate: Rate, on: bool) -> Self {
-        Self(rate, on.then(|| RateLimiter::keyed(rate.quota())))
-    }
-
-    pub(crate) fn admit(&self, key: &K) -> Result<(), Failure> {
-        self.0.judge(self.1.as_ref().is_none_or(|limiter| limiter.check_key(key).is_ok()))
-    }
-}
-
-pub(crate) struct Single(Rate, Option<DefaultDirectRateLimiter>);
-
-impl Single {
-    fn new(rate: Rate, on: bool) -> Self {
-        Self(rate, on.then(|| RateLimiter::direct(rate.quota())))
-    }
-
-    pub(crate) fn admit(&self) -> Result<(), Failure> {
-        self.0.judge(self.1.as_ref().is_none_or(|limiter| limiter.check().is_ok()))
-    }
 }

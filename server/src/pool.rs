@@ -1,24 +1,163 @@
-use std::sync::Arc;
+//! Runs heavy work off the IO threads, and shares the time fairly.
+//!
+//! A job's place in the queue is its arrival, put back by the time that its payers have used of late.
+//! So the frugal go first and nobody waits for ever. Jobs cannot be interrupted, so one thread is
+//! kept for the frugal alone.
 
-use tokio::sync::Semaphore;
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
 
-/// Runs heavy work off the IO threads, a fixed number of jobs at a time, in order of arrival.
-pub(crate) struct Pool(Arc<Semaphore>);
+use tokio::sync::oneshot;
+use uuid::Uuid;
+
+use crate::address::Address;
+
+const USE_HALF_LIFE: Duration = Duration::from_secs(2);
+/// About a tenth of a core, kept up.
+const FRUGAL_SECONDS_MAX: f64 = 0.3;
+/// Between neighbours at one address, their own use decides.
+const ACTOR_WEIGHT: f64 = 4.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Urgency {
+    /// A turn that a player is waiting for.
+    Turn,
+    /// A preview, a catch-up or a request.
+    Answer,
+    /// A turn that no player is there for.
+    Background,
+}
+
+/// Whose time a job is.
+#[derive(Clone, Copy)]
+pub(crate) struct Bill {
+    pub(crate) urgency: Urgency,
+    pub(crate) address: Option<Address>,
+    /// A match or an account.
+    pub(crate) actor: Option<Uuid>,
+}
+
+impl Bill {
+    pub(crate) fn answer(address: Address, actor: Option<Uuid>) -> Self {
+        Self { urgency: Urgency::Answer, address: Some(address), actor }
+    }
+
+    /// Those with no account count as one at each address.
+    fn payers(self) -> [Payer; 2] {
+        let actor = self.actor.map_or(Payer::Strangers(self.address), Payer::Actor);
+        [actor, Payer::Address(self.address)]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Payer {
+    Actor(Uuid),
+    Strangers(Option<Address>),
+    Address(Option<Address>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Pool(Arc<Mutex<Queue>>);
+
+type Line = BTreeMap<(Instant, u64), oneshot::Sender<Place>>;
+
+#[derive(Default)]
+struct Queue {
+    free: usize,
+    frugal: Line,
+    others: Line,
+    arrivals: u64,
+    /// Seconds, as they stood at some time.
+    used: HashMap<Payer, (f64, Instant)>,
+}
+
+/// A thread, until it is dropped.
+struct Place(Pool);
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.0.queue().free += 1;
+        self.0.admit();
+    }
+}
+
+fn faded(&(seconds, at): &(f64, Instant), now: Instant) -> f64 {
+    seconds * 0.5f64.powf((now - at).div_duration_f64(USE_HALF_LIFE))
+}
+
+impl Queue {
+    fn used(&self, payer: Payer, now: Instant) -> f64 {
+        self.used.get(&payer).map_or(0.0, |used| faded(used, now))
+    }
+
+    fn charge(&mut self, bill: Bill, time: Duration, now: Instant) {
+        for payer in bill.payers() {
+            self.used.insert(payer, (self.used(payer, now) + time.as_secs_f64(), now));
+        }
+    }
+
+    fn join(&mut self, bill: Bill, now: Instant) -> oneshot::Receiver<Place> {
+        let [actor, address] = bill.payers().map(|payer| self.used(payer, now));
+        let (weight, is_frugal) = match bill.urgency {
+            // A player's turn does not pay for what the neighbours do.
+            Urgency::Turn => (0.1, actor < FRUGAL_SECONDS_MAX),
+            Urgency::Answer => (1.0, actor.max(address) < FRUGAL_SECONDS_MAX),
+            Urgency::Background => (4.0, false),
+        };
+        let delay = Duration::from_secs_f64(weight * (0.01 + ACTOR_WEIGHT * actor + address));
+        let (sender, receiver) = oneshot::channel();
+        self.arrivals += 1;
+        let line = if is_frugal { &mut self.frugal } else { &mut self.others };
+        line.insert((now + delay, self.arrivals), sender);
+        receiver
+    }
+
+    fn next(&mut self) -> Option<oneshot::Sender<Place>> {
+        loop {
+            let lines = [&mut self.frugal, &mut self.others].into_iter().take(self.free);
+            let first =
+                lines.filter_map(Line::first_entry).min_by_key(|first| *first.key())?.remove();
+            if !first.is_closed() {
+                self.free -= 1;
+                return Some(first);
+            }
+        }
+    }
+}
 
 impl Pool {
+    /// It needs two threads or more, as one is kept back.
     pub(crate) fn new(threads: usize) -> Self {
-        Self(Arc::new(Semaphore::new(threads)))
+        Self(Arc::new(Mutex::new(Queue { free: threads, ..Queue::default() })))
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn admit(&self) {
+        loop {
+            let Some(waiter) = self.queue().next() else { return };
+            waiter.send(Place(self.clone())).ok();
+        }
     }
 
     pub(crate) async fn run<T: Send + 'static>(
         &self,
+        bill: Bill,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> T {
-        let place = self.0.clone().acquire_owned().await;
-        let span = tracing::Span::current();
+        let turn = self.queue().join(bill, Instant::now());
+        self.admit();
+        let (place, pool, span) = (turn.await, self.clone(), tracing::Span::current());
         let running = tokio::task::spawn_blocking(move || {
-            let _held_even_if_the_caller_leaves = place;
-            span.in_scope(job)
+            let (_held_even_if_the_caller_leaves, start) = (place, Instant::now());
+            let result = span.in_scope(job);
+            pool.queue().charge(bill, start.elapsed(), Instant::now());
+            result
         });
         match running.await.map_err(tokio::task::JoinError::try_into_panic) {
             Ok(result) => result,
@@ -26,5 +165,64 @@ impl Pool {
             // The runtime is shutting down, and is about to drop the caller too.
             Err(Err(_)) => std::future::pending().await,
         }
+    }
+
+    pub(crate) fn forget_the_quiet(&self) {
+        let (used, now) = (&mut self.queue().used, Instant::now());
+        used.retain(|_, used| faded(used, now) > 1e-4);
+        used.shrink_to_fit();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::IpAddr;
+
+    use super::{Urgency::*, *};
+
+    fn bill(urgency: Urgency, address: u8, actor: u128) -> Bill {
+        let address = Some(IpAddr::from([192, 0, 2, address]).into());
+        Bill { urgency, address, actor: Some(Uuid::from_u128(actor)) }
+    }
+
+    /// The jobs that get some free threads, in order, after actor 1 at address 1 has used 2 s.
+    fn admitted(free: usize, jobs: &[(u64, Bill)]) -> Vec<usize> {
+        let (mut queue, start) = (Queue { free, ..Queue::default() }, Instant::now());
+        queue.charge(bill(Answer, 1, 1), Duration::from_secs(2), start);
+        let join = |&(seconds, bill)| queue.join(bill, start + Duration::from_secs(seconds));
+        let mut waiting: Vec<_> = jobs.iter().map(join).enumerate().collect();
+        std::iter::from_fn(|| {
+            drop(queue.next()?);
+            let is_called = |(_, turn): &mut (usize, oneshot::Receiver<Place>)| {
+                matches!(turn.try_recv(), Err(oneshot::error::TryRecvError::Closed))
+            };
+            Some(waiting.extract_if(.., is_called).next()?.0)
+        })
+        .collect()
+    }
+
+    #[test]
+    fn awaited_turns_go_first_and_the_greedy_and_their_new_guests_last() {
+        let jobs = [
+            bill(Answer, 1, 1),
+            bill(Answer, 1, 2),
+            bill(Background, 2, 3),
+            bill(Answer, 2, 4),
+            bill(Turn, 2, 5),
+        ];
+        assert_eq!(admitted(9, &jobs.map(|job| (0, job))), [4, 3, 2, 1, 0]);
+    }
+
+    #[test]
+    fn the_last_thread_is_for_the_frugal() {
+        let jobs =
+            [bill(Turn, 1, 1), bill(Answer, 1, 2), bill(Background, 2, 3)].map(|job| (0, job));
+        assert_eq!(admitted(1, &jobs), [] as [usize; 0]);
+        assert_eq!(admitted(1, &[jobs[0], (0, bill(Turn, 1, 2))]), [1]);
+    }
+
+    #[test]
+    fn nobody_waits_for_ever() {
+        assert_eq!(admitted(3, &[(0, bill(Background, 1, 1)), (60, bill(Turn, 2, 2))]), [0, 1]);
     }
 }

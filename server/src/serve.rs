@@ -8,16 +8,15 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
 
 use crate::{
     app::App,
-    cli::{Flags, Switch},
-    http, hub,
-    store::Store,
+    cli::{Flags, LogFormat},
+    http, hub, listen,
+    store::{Purpose, Store},
 };
 
 /// Nothing is lost by stopping sooner. The wait lets sockets say goodbye.
@@ -25,26 +24,26 @@ const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 
 #[tokio::main]
 pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Result<()> {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,sqlx=error".into());
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
-    // A program that has set up its own logging keeps it.
-    logs.with_ansi(std::io::stderr().is_terminal()).with_writer(std::io::stderr).try_init().ok();
-
+    start_logging(flags.log_format);
+    let connections_max =
+        listen::connections_max().context("cannot raise the limit on open files")?;
     let stop = stop_signal().context("cannot listen for signals")?;
     let listener = TcpListener::bind(&flags.listen).await.map_err(|cause| {
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
-    let store = Store::open(&flags.database_url).await?;
-    let app = Arc::new(App::new(games, store, flags.public_url, flags.rate_limits == Switch::On));
+    let store = Store::open(&flags.database_url, Purpose::Serving).await?;
+    let app = Arc::new(App::new(games, store, flags));
     // Whether anyone is reading it makes no difference to serving.
     std::io::stdout().write_all(greeting(&app, listener.local_addr()?).as_bytes()).ok();
 
     tokio::spawn(hub::sweep(app.clone()));
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let service = http::router(app.clone()).into_make_service_with_connect_info::<SocketAddr>();
-    let serving = axum::serve(listener, service);
-    let serving = serving.with_graceful_shutdown(app.stopping.clone().cancelled_owned());
-    app.tasks.spawn(serving.into_future());
+    tokio::spawn(hub::tidy(app.clone()));
+    app.tasks.spawn(listen::until_stopped(
+        app.clone(),
+        listener,
+        http::router(app.clone()),
+        connections_max,
+    ));
 
     stop.await;
     tracing::info!("stopping");
@@ -56,6 +55,26 @@ pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Re
     };
     tokio::time::timeout(STOP_WAIT_MAX, wound_down).await.ok();
     Ok(())
+}
+
+/// A program that has set up its own logging keeps it.
+fn start_logging(format: LogFormat) {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,sqlx=error".into());
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
+    let logs = logs.with_writer(std::io::stderr);
+    let started = match format {
+        LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).try_init(),
+        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).try_init(),
+    };
+    if started.is_ok() {
+        std::panic::set_hook(Box::new(|panic| {
+            tracing::error!(
+                cause = panic.payload_as_str(),
+                at = panic.location().map(display),
+                "a panic"
+            );
+        }));
+    }
 }
 
 fn greeting(app: &App, address: SocketAddr) -> String {

@@ -18,13 +18,14 @@
  * @property {number} turn
  * @property {number[]} waiting
  * @property {boolean} seed_chosen
+ * @property {boolean} private
  * @property {string} creator
  * @property {SeatInfo[]} seats
  * @property {any} options
  * @property {Outcome | null} outcome
  * @property {string | null} rematch
  */
-/** @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], view: any, orders: any }} Prompt */
+/** @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], away?: number[], view: any, orders: any }} Prompt */
 /** @typedef {{ type: "resolved", turn: number, frames?: any, events: any[] }} Resolved */
 /** @typedef {{ type: "chat", name: string, text: string, seat: number | null }} Chat */
 /**
@@ -44,7 +45,7 @@
  * @typedef {{ type: "orders", turn: number, orders: unknown, ready?: boolean }
  *   | { type: "preview", turn: number, orders: unknown }
  *   | { type: "ask", turn: number, question: unknown }
- *   | { type: "chat", text: string } | { type: "resign" }} Request
+ *   | { type: "chat", text: string } | { type: "resign" | "back" }} Request
  */
 /** @typedef {"connecting" | "up" | "lost" | "ended"} Link */
 /**

@@ -32,6 +32,8 @@ export function ending(reason) {
     ["cancelled", "Its creator called the match off."],
     ["expired", "The match expired before it could start."],
     ["resigned", "Every player resigned."],
+    ["abandoned", "Every player stayed away, so the match was abandoned."],
+    ["stopped", "The server's host ended the match."],
     ["fault", "The game failed, and the server stopped the match."],
     ["max_turns", "The match reached its last turn."],
   ]);

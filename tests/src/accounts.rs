@@ -6,6 +6,9 @@ on_both_databases!(
     a_guest_registers_and_keeps_their_characters,
     names_are_unique_whatever_their_case_or_encoding,
     neither_tokens_nor_passwords_are_stored,
+    logging_out_or_changing_the_password_revokes_tokens_and_closes_their_sockets,
+    a_deleted_account_is_gone_and_the_others_play_on,
+    what_is_not_used_expires_unless_it_holds_a_seat,
 );
 
 async fn a_guest_registers_and_keeps_their_characters(database: Database) {
@@ -63,4 +66,114 @@ async fn neither_tokens_nor_passwords_are_stored(database: Database) {
         server.database.execute("UPDATE tokens SET hash = hash WHERE length(hash) = 32").await,
         1
     );
+}
+
+async fn logging_out_or_changing_the_password_revokes_tokens_and_closes_their_sockets(
+    database: Database,
+) {
+    let server = Server::on(database).await;
+    let (desk, phone) =
+        (server.register("Ann").await, server.log_in("Ann", Server::PASSWORD).await.user());
+    let ((_, mut at_desk), (_, mut on_phone)) =
+        (server.solo(&desk, json!({})).await, server.solo(&phone, json!({})).await);
+
+    server.call("DELETE sessions", Some(&phone)).await.ok();
+    on_phone.offer(json!({"type": "resign"})).await;
+    on_phone.is_shut_out().await;
+    server.call("GET account", Some(&phone)).await.refused(401, "unauthorized");
+    at_desk.order(1, drive(0, 0.0, 1.0)).await;
+
+    let change = |old, new| {
+        server.post("account/password", Some(&desk), json!({"password": old, "new_password": new}))
+    };
+    change("wrong horse", "battery staple").await.refused(403, "forbidden");
+    change(Server::PASSWORD, "short").await.refused(400, "invalid_password");
+    let fresh = change(Server::PASSWORD, "battery staple").await.user();
+    at_desk.is_shut_out().await;
+    server.call("GET account", Some(&desk)).await.refused(401, "unauthorized");
+    server.call("GET account", Some(&fresh)).await.ok();
+    server.log_in("Ann", Server::PASSWORD).await.refused(401, "unauthorized");
+    server.log_in("Ann", "battery staple").await.user();
+    for secret in ["horse", "staple", &desk.token, &fresh.token] {
+        assert!(!server.log().contains(secret));
+    }
+}
+
+async fn a_deleted_account_is_gone_and_the_others_play_on(database: Database) {
+    let server = Server::on(database).await;
+    let (ann, bo) = (server.register("Ann").await, server.guest().await);
+    let settings = json!({"seats": 2, "turn_ms": 600_000, "options": {"max_turns": 1}});
+    let (running, open) =
+        (server.create(&ann, settings.clone()).await, server.create(&bo, settings).await);
+    for (id, user) in [(&running, &ann), (&running, &bo), (&open, &ann)] {
+        server.join(id, user).await.ok();
+    }
+    let mut socket = Socket::open(&server, &running, Some(&ann), None).await;
+    socket.order(1, drive(0, 0.0, 1.0)).await;
+
+    server.call("DELETE account", Some(&ann)).await.refused(403, "forbidden");
+    Answer::to(
+        server.request("DELETE account", Some(&ann)).json(&json!({"password": Server::PASSWORD})),
+    )
+    .await
+    .ok();
+    socket.is_shut_out().await;
+    server.log_in("Ann", Server::PASSWORD).await.refused(401, "unauthorized");
+    assert_eq!(server.info(&open).await["seats"][0]["occupant"], "empty");
+    assert_eq!(server.info(&running).await["seats"][0]["name"], "Deleted player");
+
+    let mut socket = Socket::open(&server, &running, Some(&bo), None).await;
+    socket.order(1, drive(1, 0.0, 1.0)).await;
+    socket.until("over").await;
+    server.verified_replay(&running).await;
+    assert_eq!(server.database.execute("UPDATE homes SET seed = seed").await, 1);
+    assert!(server.characters(&server.register("Ann").await).await.is_empty());
+}
+
+async fn what_is_not_used_expires_unless_it_holds_a_seat(database: Database) {
+    let mut server = Server::on(database).await;
+    let ([idle, seated, regular], ann) = (server.guests().await, server.register("Ann").await);
+    server.solo(&seated, json!({})).await;
+    let age = |days: u64| {
+        let ms = days * 24 * 3_600_000;
+        format!(
+            "UPDATE accounts SET seen_ms = seen_ms - {ms}; UPDATE tokens SET expires_ms = expires_ms - {ms}"
+        )
+    };
+    server.database.execute(&age(89)).await;
+    server.call("GET account", Some(&regular)).await.ok();
+    server.database.execute(&age(2)).await;
+    for user in [&idle, &ann] {
+        server.call("GET account", Some(user)).await.refused(401, "unauthorized");
+    }
+
+    server.crash_and_restart().await;
+    eventually("the guest to be cleared", async || {
+        server.database.execute("UPDATE accounts SET name = name").await == 3
+    })
+    .await;
+    server.call("GET account", Some(&regular)).await.ok();
+    server.log_in("Ann", Server::PASSWORD).await.user();
+    server.post("guests", None, json!({"name": idle.account["name"]})).await.user();
+    server
+        .post("guests", None, json!({"name": seated.account["name"]}))
+        .await
+        .refused(409, "name_taken");
+}
+
+#[tokio::test]
+async fn the_client_changes_a_password_and_deletes_an_account() {
+    let server = Server::on(Database::sqlite()).await;
+    let home = Home::new(&server);
+    home.succeeds("register Ann", "first horse\n").await;
+    home.succeeds("password", "first horse\r\nsecond horse\r\n").await;
+    home.succeeds("logout", "").await;
+    assert_eq!(server.database.execute("UPDATE tokens SET hash = hash").await, 0);
+    home.succeeds("login ann", "second horse\n").await;
+    assert!(
+        home.fails("delete-account Bo", "second horse\n").await.contains("Nothing was deleted")
+    );
+    home.succeeds("delete-account ann", "second horse\n").await;
+    assert_eq!(home.json("whoami").await["guest"], true);
+    server.register("Ann").await;
 }

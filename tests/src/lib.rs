@@ -19,12 +19,18 @@ macro_rules! on_both_databases {
     )*};
 }
 
+mod absence;
 mod accounts;
 mod dungeons;
 mod golden;
 mod harness;
 mod homes;
+mod limits;
 mod lobby;
+mod operating;
+mod ordeal;
+mod outages;
+mod privacy;
 mod racing;
 mod raids;
 mod recovery;
@@ -32,3 +38,4 @@ mod requests;
 mod scripting;
 mod sockets;
 mod terminal;
+mod upgrades;

@@ -85,11 +85,11 @@ async fn a_player_follows_the_ghost_to_the_finish(database: Database) {
 }
 
 async fn eight_players_order_at_the_same_instant(database: Database) {
-    const TURNS: u64 = 40;
+    const TURNS: u64 = 200;
     let server = Server::on(database).await;
     let (id, mut sockets) =
         server.race::<8>(json!({"options": {"mode": "practice", "max_turns": TURNS}})).await;
-    let steer = |seat: u64, turn: u64| (seat + turn) as f64 / 64.0;
+    let steer = |seat: u64, turn: u64| (seat + turn) as f64 / 256.0;
     join_all(sockets.iter_mut().map(async |socket| {
         for turn in 1..=TURNS {
             socket.order(turn, drive(socket.seat(), steer(socket.seat(), turn), 0.5)).await;
@@ -146,8 +146,15 @@ async fn a_live_replay_gives_nothing_away(database: Database) {
     assert_eq!((replay.len(), &replay[0]["seed"]), (2, &json!(null)));
     assert!(replay[1].get("orders").is_none() && replay[1].get("hash").is_none());
     assert!(json!(ann.log).to_string().contains("0.12325"));
-    let all_others_see =
-        json!([replay, rival.log, returning.log, watcher.log, server.info(&id).await]).to_string();
+    let all_others_see = json!([
+        replay,
+        rival.log,
+        returning.log,
+        watcher.log,
+        server.info(&id).await,
+        server.log()
+    ])
+    .to_string();
     for secret in ["0.123", "s3cret", &ann.user.unwrap().token] {
         assert!(!all_others_see.contains(secret), "{secret} leaked");
     }
@@ -167,12 +174,6 @@ async fn deadlines_pass_with_nobody_connected(database: Database) {
         .await;
     server.join(&id, &ann).await.ok();
     // A socket would keep it in memory, so there is nothing to do but ask.
-    let mut asking = tokio::time::interval(std::time::Duration::from_millis(100));
-    in_time("the deadline", async {
-        while server.info(&id).await["status"] != "over" {
-            asking.tick().await;
-        }
-    })
-    .await;
+    eventually("the deadline", async || server.info(&id).await["status"] == "over").await;
     assert_eq!(server.verified_replay(&id).await[1]["orders"], json!([]));
 }

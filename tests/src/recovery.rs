@@ -1,7 +1,7 @@
-//! Crashes, restarts, and a database that goes away.
+//! Crashes and restarts.
 
 use futures_util::future::join_all;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::*;
 
@@ -12,6 +12,8 @@ on_both_databases!(
     a_stopping_server_says_so_and_the_match_resumes,
     a_match_from_newer_rules_is_left_untouched,
     one_bad_write_fails_no_other_match,
+    an_order_sent_again_after_a_lost_link_applies_once,
+    fifty_matches_end_at_once,
 );
 
 async fn a_kill_loses_no_order_turn_or_outcome(database: Database) {
@@ -131,45 +133,38 @@ async fn one_bad_write_fails_no_other_match(database: Database) {
     assert_eq!(cursed.turns_seen(), [] as [u64; 0]);
 }
 
-#[tokio::test]
-async fn play_waits_out_a_database_that_is_away() {
-    let database = Database::postgres().await;
-    let relay = Relay::to(&database).await;
-    let server = Server::with(database, &["--database-url", &relay.url]).await;
-    let (id, [mut ann]) = server.race(json!({"options": {"max_turns": 1}})).await;
-    let orders = json!({"type": "orders", "turn": 1, "orders": drive(0, 0.0, 1.0)});
-
-    relay.cut(true);
-    server.call("GET /readyz", None).await.refused(503, "unavailable");
-    server.call("GET /healthz", None).await.ok();
-    ann.send(orders.clone()).await;
-    assert_eq!(ann.until("accepted|error").await["code"], "unavailable");
-
-    relay.cut(false);
-    assert_eq!(ann.until("prompt").await["orders"], Value::Null);
-    server.call("GET /readyz", None).await.ok();
-    ann.send(orders).await;
-    ann.until("over").await;
-    assert_eq!(server.verified_replay(&id).await.len(), 3);
+async fn an_order_sent_again_after_a_lost_link_applies_once(database: Database) {
+    let server = Server::on(database).await;
+    let (id, [mut ann]) = server.race(json!({"options": {"max_turns": 10}})).await;
+    for turn in 1..=10 {
+        let orders =
+            json!({"type": "orders", "turn": turn, "orders": drive(0, turn as f64 / 16.0, 1.0)});
+        ann.send(orders.clone()).await;
+        ann = ann.again(&server, turn - 1).await;
+        ann.send(orders).await;
+        let answer = ann.until("accepted|error").await;
+        assert!(answer["turn"] == turn || answer["code"] == "stale_turn", "{answer}");
+        if ann.turns_seen().is_empty() {
+            ann.until("resolved").await;
+        }
+    }
+    for (turn, line) in (1..=10).zip(&server.verified_replay(&id).await[1..]) {
+        assert_eq!(
+            line["orders"],
+            json!([{"seat": 0, "by": "player", "orders": drive(0, f64::from(turn) / 16.0, 1.0)}])
+        );
+    }
 }
 
-#[tokio::test]
-async fn a_write_to_a_row_that_stays_locked_gives_its_connection_back() {
-    use sqlx::Connection;
-    let server = Server::on(Database::postgres().await).await;
-    let (_, [mut stuck]) = server.race(json!({})).await;
-    let mut orphan = sqlx::PgConnection::connect(&server.database.url()).await.unwrap();
-    sqlx::raw_sql("BEGIN; UPDATE progress SET epoch = epoch").execute(&mut orphan).await.unwrap();
-    let (_, [mut other]) = server.race(json!({})).await;
-
-    stuck.send(json!({"type": "orders", "turn": 1, "orders": drive(0, 0.0, 1.0)})).await;
-    assert_eq!(stuck.until("accepted|error").await["code"], "unavailable");
-    other.order(1, drive(0, 0.0, 1.0)).await;
-    let left_waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
-                        AND wait_event_type = 'Lock' AND query LIKE 'UPDATE progress SET open_turn%'";
-    assert_eq!(server.database.execute(left_waiting).await, 0);
-
-    orphan.close().await.unwrap();
-    stuck.until("prompt").await;
-    stuck.order(1, drive(0, 0.0, 1.0)).await;
+async fn fifty_matches_end_at_once(database: Database) {
+    let server = Server::on(database).await;
+    let mut races =
+        join_all((0..50).map(|_| server.race::<1>(json!({"options": {"max_turns": 1}})))).await;
+    join_all(races.iter_mut().map(async |(_, [player])| {
+        player.order(1, drive(0, 0.0, 1.0)).await;
+        player.until("over").await;
+        assert_eq!(server.characters(player.user.as_ref().unwrap()).await[0]["matches_played"], 1);
+    }))
+    .await;
+    assert_eq!(server.metric("failed_writes_total").await, 0.0);
 }

@@ -1,6 +1,8 @@
 use futures_util::future::join_all;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
+
+use turnpike_engine::Dice;
 
 use crate::harness::*;
 
@@ -244,12 +246,118 @@ async fn an_order_near_the_deadline_counts_or_is_refused(database: Database) {
         accepted
     }))
     .await;
-    for (turn, line) in (1..=TURNS).zip(&server.verified_replay(&id).await[1..]) {
+    for (turn, line) in (1..=TURNS)
+        .zip(server.verified_replay(&id).await.iter().filter(|line| line["type"] == "turn"))
+    {
         for (seat, accepted) in accepted.iter().enumerate() {
-            let counted =
-                line["orders"].as_array().unwrap().iter().find(|each| each["seat"] == seat);
+            let counted = line["orders"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|each| each["seat"] == seat && each["by"] == "player");
             assert_eq!(counted.map(|each| &each["orders"]), accepted.get(&turn), "turn {turn}");
         }
     }
     assert!(accepted.iter().all(|accepted| !accepted.is_empty()));
+}
+
+#[tokio::test]
+async fn five_hundred_missed_turns_are_served() {
+    let server = Server::of_tally(Database::sqlite()).await;
+    let bots = json!({"game": "tally", "seats": 1, "bots": 1, "min_turn_ms": 0, "options": 500});
+    let id = server.create(&server.guest().await, bots).await;
+    Socket::open(&server, &id, None, None).await.until("over").await;
+    let mut late = Socket::open(&server, &id, None, Some(0)).await;
+    late.until("over").await;
+    assert_eq!(late.turns_seen(), Vec::from_iter(1..=500));
+}
+
+/// Any JSON, which leans towards the protocol's own words and towards awkward numbers.
+fn arbitrary(dice: &mut Dice, depth: u32) -> String {
+    const ATOMS: &str = r#"0 1 2 -1 0.5 -0 1e39 1e999 1e-999 4294967296 65535 null true "" "\u0000" "\ud800" "hint" "attack" "explore" [] {}"#;
+    const KEYS: &str = "vehicles id steer throttle guns target moves rogue restart actions actor do vote ready turn type";
+    let word = |dice: &mut Dice, words: &str| {
+        dice.pick(&words.split(' ').collect::<Vec<_>>()).unwrap().to_string()
+    };
+    let several = 0..dice.below(4);
+    match dice.below(3) {
+        0 if depth > 0 => format!(
+            "[{}]",
+            several.map(|_| arbitrary(dice, depth - 1)).collect::<Vec<_>>().join(",")
+        ),
+        1 if depth > 0 => format!(
+            "{{{}}}",
+            several
+                .map(|_| format!("{:?}:{}", word(dice, KEYS), arbitrary(dice, depth - 1)))
+                .collect::<Vec<_>>()
+                .join(",")
+        ),
+        _ => word(dice, ATOMS),
+    }
+}
+
+/// A good value, with some of its parts replaced.
+fn damaged(dice: &mut Dice, good: &Value) -> String {
+    match good {
+        _ if dice.below(12) == 0 => arbitrary(dice, 3),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(|item| damaged(dice, item)).collect::<Vec<_>>().join(",")
+        ),
+        Value::Object(fields) => format!(
+            "{{{}}}",
+            fields
+                .iter()
+                .map(|(key, value)| format!("{key:?}:{}", damaged(dice, value)))
+                .collect::<Vec<_>>()
+                .join(",")
+        ),
+        _ => good.to_string(),
+    }
+}
+
+#[tokio::test]
+async fn arbitrary_messages_are_each_answered_and_break_nothing() {
+    let server = Server::on(Database::sqlite()).await;
+    let skirmish = json!({"party": [{"name": "A", "hp": 9999, "str": 1, "dex": 9}], "enemies": [{"name": "B", "hp": 9999, "str": 1, "dex": 1}]});
+    for (game, options, orders) in [
+        (
+            "road",
+            json!({"mode": "arena"}),
+            json!({"vehicles": [{"id": 0, "steer": 0.5, "throttle": 1, "guns": [{"id": 0, "target": 1}]}]}),
+        ),
+        ("raid", json!({}), json!({"moves": {"rogue": [1, 3]}, "restart": false})),
+        (
+            "dungeon",
+            json!({"skirmish": skirmish}),
+            json!({"actions": [{"actor": 0, "do": "attack", "target": 1}]}),
+        ),
+    ] {
+        let bots = u8::from(game == "road");
+        let (id, [mut ann]) =
+            server.race(json!({"game": game, "bots": bots, "options": options})).await;
+        let mut dice = Dice::new(game, 0, "");
+        for _ in 0..1000 {
+            let turn = ann.last("prompt")["turn"].clone();
+            let good = match dice.below(10) {
+                0 => json!({"type": "chat", "text": "hello"}),
+                1 => json!({"type": "ask", "turn": turn, "question": "why"}),
+                2..6 => json!({"type": "preview", "turn": turn, "orders": orders}),
+                _ => {
+                    json!({"type": "orders", "turn": turn, "orders": orders, "ready": dice.below(30) == 0})
+                }
+            };
+            let sent = damaged(&mut dice, &good);
+            ann.send_frame(sent.clone()).await;
+            let answer = ann.until("chat|answer|preview|accepted|error").await;
+            assert_ne!(answer["code"], "internal", "{sent}");
+            // JSON has null for a number that is not finite.
+            assert!(!answer["preview"]["frames"].to_string().contains("null,"), "{sent}");
+        }
+        assert!(ann.seen("accepted").len() > 5 && ann.seen("error").len() > 100, "{game}");
+        ann.send(json!({"type": "resign"})).await;
+        eventually("the end", async || server.info(&id).await["status"] == "over").await;
+        server.verified_replay(&id).await;
+    }
+    assert!(!server.log().contains("ERROR"), "{}", server.log());
 }

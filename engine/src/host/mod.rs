@@ -16,6 +16,9 @@ pub use rules::{Rules, Versioned};
 
 use crate::Refusal;
 
+/// A bot stands in for a player who has missed this many deadlines in a row.
+pub const MISSES_FOR_A_STAND_IN: u32 = 2;
+
 /// A bug in a game: it panicked, or made something that cannot be read back.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

@@ -35,6 +35,8 @@ pub(super) struct Constants {
 pub(super) struct Saved {
     pub(super) turns_played: u32,
     pub(super) resigned: Vec<Seat>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) abandoned: bool,
     pub(super) game: Json,
 }
 
@@ -49,13 +51,16 @@ pub struct Step {
 impl Position {
     pub(super) fn new(constants: Arc<Constants>, board: Arc<dyn Board>, saved: &Saved) -> Self {
         let resigned = saved.resigned.clone();
-        let status = match board.status() {
+        let mut status = match board.status() {
             Status::Waiting(_) | Status::OnClock(_) if constants.deserted_by(&resigned) => {
                 let standings = board.standings().unwrap_or_else(|| constants.rank_last(&resigned));
                 Status::Over(Outcome::new(Outcome::RESIGNED, standings))
             }
             status => status,
         };
+        if let (Status::Over(outcome), true) = (&mut status, saved.abandoned) {
+            outcome.reason = Outcome::ABANDONED.into();
+        }
         let (turns_played, turn_time) = (saved.turns_played, board.turn_time());
         Self(Arc::new(Inner { constants, board, turns_played, resigned, status, turn_time }))
     }
@@ -122,18 +127,22 @@ impl Position {
 
     /// The humans that the next turn waits for or, on a clock, asks for orders.
     pub fn awaited(&self) -> impl Iterator<Item = Seat> {
-        self.called(By::Player)
+        self.called().filter(|&seat| !self.is_a_bots(seat))
     }
 
-    fn called(&self, by: By) -> impl Iterator<Item = Seat> {
+    fn is_a_bots(&self, seat: Seat) -> bool {
+        self.entrants()[seat.index()].by == By::Bot
+    }
+
+    fn called(&self) -> impl Iterator<Item = Seat> {
         let seats = match &self.0.status {
             Status::Waiting(seats) | Status::OnClock(seats) => seats.as_slice(),
             Status::Over(_) => &[],
         };
-        seats.iter().copied().filter(move |&seat| {
-            let entrant = self.entrants().get(seat.index());
-            entrant.is_some_and(|each| each.by == by) && !self.has_resigned(seat)
-        })
+        seats
+            .iter()
+            .copied()
+            .filter(|&seat| seat.index() < self.entrants().len() && !self.has_resigned(seat))
     }
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
@@ -186,8 +195,13 @@ impl Position {
     }
 
     /// Adds the bots' orders to the players', and plays the turn.
-    pub fn play(&self, mut orders: Vec<Submission>) -> Result<Step, Fault> {
-        for seat in self.called(By::Bot) {
+    pub fn play(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
+        self.play_without(&[], orders)
+    }
+
+    /// The same, with bots standing in for some players, who have given no orders.
+    pub fn play_without(&self, away: &[Seat], mut orders: Vec<Submission>) -> Result<Step, Fault> {
+        for seat in self.called().filter(|&seat| self.is_a_bots(seat) || away.contains(&seat)) {
             let mut dice = self.dice(&format!("bot {seat}"));
             if let Some(chosen) = guarded(|| self.0.board.bot(seat, &orders, &mut dice))? {
                 orders.push(Submission::orders(seat, By::Bot, chosen));
@@ -202,7 +216,13 @@ impl Position {
             let next = self.0.board.resolve(&orders, &mut self.dice("resolve"))?;
             let mut resigned = self.0.resigned.clone();
             resigned.extend(orders.iter().filter(|each| each.resign).map(|each| each.seat));
-            let saved = Saved { turns_played: self.0.turns_played + 1, resigned, game: next.state };
+            let abandoned = orders.iter().any(|each| each.resign && each.by == By::Bot);
+            let saved = Saved {
+                turns_played: self.0.turns_played + 1,
+                resigned,
+                abandoned,
+                game: next.state,
+            };
             let position = Self::new(self.0.constants.clone(), next.board, &saved);
             Ok(position.into_step(&saved, orders, next.report))
         })

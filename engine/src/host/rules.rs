@@ -88,7 +88,7 @@ impl Rules {
             let (scene, game) = (self.setup)(options, &entrants, &mut Dice::new(seed, 0, "setup"))?;
             let board = (self.load)(&scene, &game)?;
             let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
-            let saved = Saved { turns_played: 0, resigned: Vec::new(), game };
+            let saved = Saved { turns_played: 0, resigned: Vec::new(), abandoned: false, game };
             let position = Position::new(Arc::new(constants), board, &saved);
             Ok(position.into_step(&saved, Vec::new(), Report::default()))
         })

@@ -20,7 +20,8 @@ fn changes(board: &Board, moves: &Moves) -> BTreeMap<Class, Tile> {
 
 /// The humans have chosen, and so have the bots in earlier seats. It plans for itself and the rest.
 pub(crate) fn bot(scene: &Scene, state: &State, seat: Seat, drafts: &[Draft<Orders>]) -> Orders {
-    let still_to_move = |owner: &Seat| *owner >= seat && scene.bots.contains(owner);
+    let still_to_move =
+        |owner: &Seat| *owner == seat || (*owner > seat && scene.bots.contains(owner));
     let opening = Opening {
         moves: state.moves_with(seat, &Orders::default(), drafts),
         free: CLASSES.map(|hero| state.owner(hero).filter(still_to_move).map(|owner| owner.0)),
@@ -28,7 +29,9 @@ pub(crate) fn bot(scene: &Scene, state: &State, seat: Seat, drafts: &[Draft<Orde
     let line = solver::search(&state.script, state.board, opening, EFFORT_ON_A_SERVER);
     let mut moves = changes(&state.board, &line.moves[0]);
     moves.retain(|hero, _| state.owner(*hero) == Some(seat));
-    Orders::builder().moves(moves).build()
+    // A restart needs every player's word, and a stand-in must not withhold it.
+    let restart = !scene.bots.contains(&seat) && drafts.iter().any(|draft| draft.orders.restart);
+    Orders::builder().moves(moves).restart(restart).build()
 }
 
 pub(crate) fn hint(State { script, board, .. }: &State) -> Hint {

@@ -106,9 +106,9 @@ impl Game for Raid {
         report
     }
 
-    fn view(scene: &Scene, state: &State, viewer: Viewer) -> Sight {
-        let is_bot = matches!(viewer, Viewer::Seat(seat) if scene.bots.contains(&seat));
-        Sight { view: view::view(state), state: is_bot.then(|| state.clone()) }
+    fn view(_: &Scene, state: &State, viewer: Viewer) -> Sight {
+        let could_be_a_bot = matches!(viewer, Viewer::Seat(_));
+        Sight { view: view::view(state), state: could_be_a_bot.then(|| state.clone()) }
     }
 
     /// A round is a puzzle, to be talked over.

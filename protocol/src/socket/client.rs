@@ -16,6 +16,8 @@ pub enum ClientMessage {
     Preview(TryOrders),
     Ask(Ask),
     Resign,
+    /// Retakes a seat from the bot that stands in, as any orders do.
+    Back,
     Chat(Say),
 }
 
@@ -104,10 +106,11 @@ impl ClientMessage {
                 question: fields.required("question")?,
             }),
             "resign" => Self::Resign,
+            "back" => Self::Back,
             "chat" => Self::Chat(Say { text: fields.required("text")? }),
             _ => {
                 return Err(Malformed(format!(
-                    "unknown type {kind:?}, expected hello, orders, preview, ask, resign or chat"
+                    "unknown type {kind:?}, expected hello, orders, preview, ask, resign, back or chat"
                 )));
             }
         };

@@ -83,6 +83,10 @@ pub struct Prompt {
     /// `None` when the turn has no deadline.
     pub ms_left: Option<u64>,
     pub waiting: Vec<Seat>,
+    /// The players for whom a bot stands in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub away: Vec<Seat>,
     pub view: Json,
     /// This seat's own orders so far.
     pub orders: Option<Json>,

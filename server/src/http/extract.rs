@@ -1,16 +1,10 @@
 //! What handlers take from a request.
 
-use std::{
-    convert::Infallible,
-    net::{IpAddr, SocketAddr},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use axum::{
-    extract::{
-        ConnectInfo, FromRequest, FromRequestParts, OptionalFromRequestParts, Path, Request,
-    },
-    http::{header, request::Parts, uri::Authority},
+    extract::{FromRequest, FromRequestParts, OptionalFromRequestParts, Path, Request},
+    http::{HeaderMap, header, request::Parts, uri::Authority},
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -18,9 +12,11 @@ use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account};
 
 use super::{Rejection, Result};
 use crate::{
+    address::Address,
     app::App,
+    limits::REQUEST_WAIT,
+    listen::Connection,
     lobby::no_such_match,
-    random,
     store::{matches::MatchRow, requests::RequestKey},
 };
 
@@ -31,7 +27,12 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
     type Rejection = Response;
 
     async fn from_request(request: Request, app: &Arc<App>) -> std::result::Result<Self, Response> {
-        let text = String::from_request(request, app).await.map_err(IntoResponse::into_response)?;
+        let too_slow = |_| {
+            let why = format!("Send the body within {} seconds.", REQUEST_WAIT.as_secs());
+            Rejection(Failure::new(Code::TooSlow, why)).into_response()
+        };
+        let text = tokio::time::timeout(REQUEST_WAIT, String::from_request(request, app)).await;
+        let text = text.map_err(too_slow)?.map_err(IntoResponse::into_response)?;
         let text = text.trim_start_matches('\u{feff}').trim();
         Json::parse(if text.is_empty() { "{}" } else { text }).map(Self).map_err(|cause| {
             Rejection(Failure::new(Code::BadRequest, cause.to_string())).into_response()
@@ -41,7 +42,7 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
 
 pub(crate) async fn authenticate(app: &App, token: &str) -> std::result::Result<Account, Failure> {
     let why = "That token is not valid here. Log in, or become a guest.";
-    app.store.account_by_token(token).await?.ok_or_else(|| Failure::new(Code::Unauthorized, why))
+    app.store.use_token(token).await?.ok_or_else(|| Failure::new(Code::Unauthorized, why))
 }
 
 /// The account whose token came with the request.
@@ -51,13 +52,18 @@ impl OptionalFromRequestParts<Arc<App>> for Caller {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Option<Self>> {
-        let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
-        match value.to_str().ok().and_then(|value| value.split_once(' ')) {
-            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-                Ok(Some(Self(authenticate(app, token.trim()).await?)))
-            }
-            _ => Err(token_needed()),
+        if !parts.headers.contains_key(header::AUTHORIZATION) {
+            return Ok(None);
         }
+        Ok(Some(Self(authenticate(app, token(&parts.headers)?).await?)))
+    }
+}
+
+pub(super) fn token(headers: &HeaderMap) -> Result<&str> {
+    let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    match value.and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
+        _ => Err(token_needed()),
     }
 }
 
@@ -88,11 +94,7 @@ impl FromRequestParts<Arc<App>> for NamedId {
         }
         let path = <Path<Params> as FromRequestParts<_>>::from_request_parts(parts, app).await;
         let Path(Params { id }) = path.map_err(|_| no_such_match())?;
-        let id = match random::parse_code(&id) {
-            Some(code) => app.store.match_with_code(&code).await?,
-            None => id.parse().ok(),
-        };
-        Ok(Self(id.ok_or_else(no_such_match)?))
+        Ok(Self(app.store.match_called(&id).await?.ok_or_else(no_such_match)?))
     }
 }
 
@@ -110,21 +112,19 @@ impl FromRequestParts<Arc<App>> for Named {
 
 /// Where a request came from, and what it knows the server as.
 pub(super) struct Sender {
-    pub(super) address: IpAddr,
+    pub(super) address: Address,
+    pub(super) connection: Arc<Connection>,
     /// The start of an invitation.
     pub(super) origin: Arc<str>,
     pub(super) key: RequestKey,
 }
 
 impl FromRequestParts<Arc<App>> for Sender {
-    type Rejection = Infallible;
+    type Rejection = Rejection;
 
-    async fn from_request_parts(
-        parts: &mut Parts,
-        app: &Arc<App>,
-    ) -> std::result::Result<Self, Infallible> {
-        let peer = parts.extensions.get::<ConnectInfo<SocketAddr>>();
-        let address = peer.map_or(IpAddr::from([0; 4]), |peer| peer.ip());
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let connection: &Arc<Connection> = parts.extensions.get().expect("`listen` adds it");
+        let address = app.proxies.client(connection.peer, &parts.headers);
         let header = |name: &str| parts.headers.get(name).map(header::HeaderValue::as_bytes);
         // Only the sender is shown the links that it makes, so anyone may be believed.
         let scheme = if header("x-forwarded-proto") == Some(b"https") { "https" } else { "http" };
@@ -135,10 +135,11 @@ impl FromRequestParts<Arc<App>> for Sender {
         };
         let sender = match header("authorization") {
             Some(token) => [b"token ", token].concat(),
-            None => format!("address {address}").into_bytes(),
+            None => format!("{address:?}").into_bytes(),
         };
         Ok(Self {
             address,
+            connection: connection.clone(),
             origin,
             key: RequestKey::new(&sender, parts.uri.path(), header("idempotency-key")),
         })

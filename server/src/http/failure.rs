@@ -1,7 +1,7 @@
 //! Every failure leaves as `{"code", "message"}`, with a fitting status.
 
 use axum::{
-    Json,
+    Extension, Json,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -28,6 +28,7 @@ fn status(code: Code) -> StatusCode {
         | Code::NotStarted
         | Code::NotOver => StatusCode::CONFLICT,
         Code::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
+        Code::TooSlow => StatusCode::REQUEST_TIMEOUT,
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
@@ -37,12 +38,15 @@ fn status(code: Code) -> StatusCode {
 
 impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
+        let seconds = self.0.retry_after_ms.unwrap_or(1).div_ceil(1000);
         let advice = match self.0.code {
-            Code::RateLimited | Code::Unavailable => Some([(header::RETRY_AFTER, "1")]),
-            Code::Unauthorized => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
+            Code::RateLimited | Code::Unavailable => {
+                Some([(header::RETRY_AFTER, seconds.to_string())])
+            }
+            Code::Unauthorized => Some([(header::WWW_AUTHENTICATE, "Bearer".into())]),
             _ => None,
         };
-        (status(self.0.code), advice, Json(self.0)).into_response()
+        (status(self.0.code), advice, Extension(self.0.code), Json(self.0)).into_response()
     }
 }
 
@@ -72,5 +76,6 @@ pub(super) async fn as_json(response: Response) -> Response {
     };
     head.headers.remove(header::CONTENT_LENGTH);
     head.headers.insert(header::CONTENT_TYPE, json);
+    head.extensions.insert(failure.code);
     (head, Json(failure)).into_response()
 }

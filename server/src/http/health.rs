@@ -1,8 +1,8 @@
-//! Whether the server runs, and whether its database answers.
+//! Whether the server runs, whether its database answers, and how it fares.
 
 use std::time::Duration;
 
-use axum::extract::State;
+use axum::{extract::State, http::header, response::IntoResponse};
 
 use super::{Result, Shared};
 use crate::store::unavailable;
@@ -18,4 +18,9 @@ pub(super) async fn ready(State(app): Shared) -> Result<&'static str> {
         Ok(Ok(())) => Ok("ok\n"),
         _ => Err(unavailable().into()),
     }
+}
+
+pub(super) async fn metrics(State(app): Shared) -> impl IntoResponse {
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, kind)], app.metrics.text())
 }

@@ -43,7 +43,7 @@ pub(super) async fn act(
     Body(deed): Body<Json>,
 ) -> Result<axum::Json<Json>> {
     let rules = rules_with_homes(&app, &game)?;
-    app.rates.deeds.admit(&account.id)?;
+    app.quotas.deeds.admit(Some(account.id), sender.address)?;
     let mut tx = app.store.begin().await?;
     let mut stay = homes::lock(&mut tx, account.id, rules).await?;
     if tx.repeats(&sender.key, &deed, account.id.0).await?.is_none() {

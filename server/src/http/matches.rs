@@ -16,7 +16,8 @@ use super::{
 };
 use crate::{
     limits::{MESSAGE_BYTES_MAX, OUTBOX_BYTES_MAX, PAGE, PAGE_DEFAULT, within},
-    lobby, socket,
+    lobby,
+    socket::{self, Visitor},
     store::matches::Filter,
 };
 
@@ -43,8 +44,14 @@ pub(super) async fn list(
         _ => None,
     };
     // One more than was asked for shows whether there is another page.
-    let filter =
-        Filter { status: query.status, game, player, before: query.before, limit: limit + 1 };
+    let filter = Filter {
+        status: query.status,
+        game,
+        player,
+        shows_private: false,
+        before: query.before,
+        limit: limit + 1,
+    };
     let mut rows = app.store.matches(filter).await?;
     let more = rows.len() > limit as usize;
     rows.truncate(limit as usize);
@@ -63,8 +70,8 @@ pub(super) async fn create(
     Caller(account): Caller,
     Body(request): Body<NewMatch>,
 ) -> Result<(StatusCode, Json<Match>)> {
-    app.rates.new_matches.admit(&account.id)?;
-    let row = lobby::create(&app, account.id, &request, &sender.key).await?;
+    app.quotas.new_matches.admit(Some(account.id), sender.address)?;
+    let row = lobby::create(&app, account.id, sender.address, &request, &sender.key).await?;
     Ok((StatusCode::CREATED, Json(row.describe(&sender.origin))))
 }
 
@@ -74,8 +81,8 @@ pub(super) async fn rematch(
     Caller(account): Caller,
     NamedId(id): NamedId,
 ) -> Result<(StatusCode, Json<Match>)> {
-    app.rates.new_matches.admit(&account.id)?;
-    let row = lobby::rematch(&app, account.id, id, &sender.key).await?;
+    app.quotas.new_matches.admit(Some(account.id), sender.address)?;
+    let row = lobby::rematch(&app, account.id, sender.address, id, &sender.key).await?;
     Ok((StatusCode::CREATED, Json(row.describe(&sender.origin))))
 }
 
@@ -86,17 +93,19 @@ pub(super) async fn join(
     NamedId(id): NamedId,
     Body(request): Body<Join>,
 ) -> Result<Json<Seated>> {
+    app.quotas.deeds.admit(Some(account.id), sender.address)?;
     let seat = lobby::join(&app, account.id, id, &request, &sender.key).await?;
     Ok(Json(Seated::builder().seat(seat).build()))
 }
 
 pub(super) async fn stakes(
     State(app): Shared,
+    sender: Sender,
     Caller(account): Caller,
     Named(row): Named,
     Body(request): Body<Join>,
 ) -> Result<Json<Stakes>> {
-    app.rates.deeds.admit(&account.id)?;
+    app.quotas.deeds.admit(Some(account.id), sender.address)?;
     Ok(Json(lobby::stakes(&app, account.id, &row, &request).await?))
 }
 
@@ -135,13 +144,19 @@ pub(super) async fn follow(
     sender: Sender,
     Named(row): Named,
     upgrade: WebSocketUpgrade,
-) -> Response {
-    let (id, tasks) = (row.id, app.tasks.clone());
-    upgrade
+) -> Result<Response> {
+    let Sender { address, connection, origin, .. } = sender;
+    let held = (app.quotas.sockets_of_an_address.hold(address)?, connection);
+    let (visitor, tasks) = (Visitor { id: row.id, address, origin }, app.tasks.clone());
+    let serve = async move |socket| {
+        socket::serve(app, visitor, socket).await;
+        drop(held);
+    };
+    Ok(upgrade
         .read_buffer_size(READ_BUFFER_BYTES)
         // Pongs go straight into this buffer, and not through the outbox.
         .max_write_buffer_size(OUTBOX_BYTES_MAX)
         .max_frame_size(MESSAGE_BYTES_MAX)
         .max_message_size(MESSAGE_BYTES_MAX)
-        .on_upgrade(move |socket| tasks.track_future(socket::serve(app, id, sender.origin, socket)))
+        .on_upgrade(move |socket| tasks.track_future(serve(socket))))
 }

@@ -11,7 +11,10 @@ use super::{
     Result, Shared,
     extract::{Named, Sender},
 };
-use crate::store::{self, turns::PackedTurn};
+use crate::{
+    pool::Bill,
+    store::{self, turns::PackedTurn},
+};
 
 pub(super) async fn download(
     State(app): Shared,
@@ -39,11 +42,12 @@ pub(super) async fn download(
         .maybe_seed(revealed.then_some(row.settings.seed))
         .view(turn(first.first().ok_or_else(not_started)?, revealed)?.view)
         .build();
+    let bill = Bill::answer(sender.address, None);
     let turns = app.store.history(row.id, 1..=row.turns_played).and_then(move |page| {
         let lines =
             move || page.iter().map(|each| Ok(text(&Line::Turn(turn(each, revealed)?)))).collect();
         let app = app.clone();
-        async move { app.rules_pool.run::<store::Result<String>>(lines).await }
+        async move { app.rules_pool.run::<store::Result<String>>(bill, lines).await }
     });
     let over = row.outcome.map(|outcome| Line::Over(Over::builder().outcome(outcome).build()));
 

@@ -1,17 +1,28 @@
 //! Feeds one room its events, and carries out its effects.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use futures_util::{FutureExt, future::BoxFuture};
 use tokio::sync::mpsc;
+use tracing::Instrument;
 use turnpike_protocol::{Code, Failure, MatchId};
 
 use super::{Input, sweeper::LOOK_AHEAD_MS};
 use crate::{
+    address::Address,
     app::App,
     clock::now_ms,
-    room::{Effect, Event, LoadFailure, Loaded, Room},
-    store,
+    metrics::{Counted, LATE_AFTER},
+    pool::{Bill, Urgency},
+    room::{Effect, Event, LoadFailure, Loaded, Resolve, Room},
+    store::{
+        self,
+        progress::{Next, Write, Written},
+    },
 };
 
 /// How soon an idle match looks again at whether it may leave memory.
@@ -25,19 +36,25 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
     let mut outboxes: BTreeMap<_, crate::outbox::Outbox> = BTreeMap::new();
     let mut work: Option<BoxFuture<'_, Event>> = None;
     let mut loading = false;
+    let _counted = Counted::in_gauge(&app.metrics.matches);
+    let (mut turn, mut span) = (None, super::span(id, None));
+    let mut closed_at = Instant::now();
     loop {
+        if room.turn().is_some_and(|open| Some(open) != turn) {
+            (turn, span) = (room.turn(), super::span(id, room.turn()));
+        }
         for effect in room.take_effects() {
             loading |= matches!(effect, Effect::Load);
             match effect {
                 Effect::Send(link, outgoing) => {
                     outboxes.get(&link).inspect(|outbox| outbox.push(outgoing));
                 }
+                Effect::Refusal(code) => app.metrics.count_refusal(code),
                 Effect::Load => work = Some(load(&app, id).map(Event::Loaded).boxed()),
-                Effect::Write(write) => {
-                    work = Some(app.store.write(write).map(Event::Written).boxed())
-                }
+                Effect::Write(write) => work = Some(commit(&app, write, closed_at).boxed()),
                 Effect::Resolve(job) => {
-                    work = Some(app.rules_pool.run(|| job.run()).map(Event::Resolved).boxed());
+                    closed_at = Instant::now();
+                    work = Some(resolve(&app, id, job).boxed());
                 }
             }
         }
@@ -51,7 +68,7 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
         let nap_ms = nap_ms.min(if idle { RELEASE_RETRY_MS } else { NAP_MS_MAX });
 
         let event = tokio::select! {
-            Some(event) = futures_util::future::OptionFuture::from(work.as_mut()) => {
+            Some(event) = futures_util::future::OptionFuture::from(work.as_mut()).instrument(span.clone()) => {
                 (work, loading) = (None, false);
                 event
             }
@@ -74,17 +91,59 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
         if let Event::Left(link) = &event {
             outboxes.remove(link);
         }
-        room.handle(event, now_ms());
+        span.in_scope(|| room.handle(event, now_ms()));
     }
+}
+
+/// A match's time is its creator's.
+fn bill(urgency: Urgency, id: MatchId, address: Option<Address>) -> Bill {
+    Bill { urgency, address, actor: Some(id.0) }
+}
+
+async fn resolve(app: &App, id: MatchId, job: Resolve) -> Event {
+    let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
+    let (bill, times) = (bill(urgency, id, job.address), app.metrics.resolve_seconds.clone());
+    let timed = move || {
+        let start = Instant::now();
+        let resolved = job.run();
+        times.observe(start.elapsed().as_secs_f64());
+        resolved
+    };
+    Event::Resolved(app.rules_pool.run(bill, timed).await)
+}
+
+async fn commit(app: &App, write: Write, closed_at: Instant) -> Event {
+    let (start, is_a_turn, metrics) = (Instant::now(), write.played.is_some(), &app.metrics);
+    let ending =
+        if let Next::Over(outcome, _) = &write.next { Some(outcome.reason.clone()) } else { None };
+    let written = app.store.write(write).await;
+    metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
+    if written != Written::Stored {
+        tracing::warn!(?written, "a write was not confirmed, so the match is loaded again");
+        metrics.failed_writes.inc();
+        return Event::Written(written);
+    }
+    if is_a_turn {
+        tracing::debug!("the turn is stored");
+        metrics.turns.inc();
+        metrics.late_turns.inc_by((closed_at.elapsed() > LATE_AFTER).into());
+    }
+    if let Some(reason) = ending {
+        tracing::info!(reason, "the match is over");
+    }
+    Event::Written(written)
 }
 
 async fn load(app: &App, id: MatchId) -> Result<Box<Loaded>, LoadFailure> {
     let cause = match app.store.claim(id).await {
         Ok(Some(snapshot)) => match app.rules(&snapshot.row.settings.game) {
-            Ok(rules) => match app.rules_pool.run(move || Loaded::restore(rules, snapshot)).await {
-                Ok(loaded) => return Ok(Box::new(loaded)),
-                Err(fault) => fault.to_string(),
-            },
+            Ok(rules) => {
+                let bill = bill(Urgency::Turn, id, snapshot.row.address);
+                match app.rules_pool.run(bill, move || Loaded::restore(rules, snapshot)).await {
+                    Ok(loaded) => return Ok(Box::new(loaded)),
+                    Err(fault) => fault.to_string(),
+                }
+            }
             Err(unknown) => unknown.message,
         },
         Ok(None) => "it is not in the database".into(),

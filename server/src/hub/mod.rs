@@ -2,6 +2,7 @@
 
 mod driver;
 mod sweeper;
+mod tidier;
 
 use std::{
     collections::HashMap,
@@ -11,9 +12,9 @@ use std::{
     },
 };
 
-pub(crate) use sweeper::sweep;
+pub(crate) use sweeper::{heed_notices, sweep};
+pub(crate) use tidier::tidy;
 use tokio::sync::{mpsc, oneshot};
-use tracing::Instrument;
 use turnpike_protocol::{Failure, MatchId};
 
 use crate::{
@@ -57,9 +58,13 @@ impl Hub {
 
     /// Tells a match that is in memory that its row has changed.
     pub(crate) async fn changed(&self, id: MatchId) {
+        self.tell(id, Event::Changed).await;
+    }
+
+    async fn tell(&self, id: MatchId, event: Event) {
         let mailbox = self.mailboxes().get(&id).cloned();
         if let Some(mailbox) = mailbox {
-            mailbox.send(Input::Event(Event::Changed)).await.ok();
+            mailbox.send(Input::Event(event)).await.ok();
         }
     }
 
@@ -88,6 +93,11 @@ impl Hub {
     }
 }
 
+/// At the level of errors, so that no filter takes it from one.
+pub(crate) fn span(id: MatchId, turn: Option<u32>) -> tracing::Span {
+    tracing::error_span!(parent: None, "match", "match" = %id, turn)
+}
+
 /// Brings a match into memory, if it is not there.
 pub(crate) fn wake(app: &Arc<App>, id: MatchId) -> Mailbox {
     let mut mailboxes = app.hub.mailboxes();
@@ -97,7 +107,6 @@ pub(crate) fn wake(app: &Arc<App>, id: MatchId) -> Mailbox {
     }
     let (mailbox, inbox) = mpsc::channel(MAILBOX_MAX);
     mailboxes.insert(id, mailbox.clone());
-    let span = tracing::error_span!(parent: None, "match", %id);
-    tokio::spawn(driver::run(app.clone(), id, inbox).instrument(span));
+    tokio::spawn(driver::run(app.clone(), id, inbox));
     mailbox
 }

@@ -1,18 +1,24 @@
-//! Attends to what is due although nobody has asked: deadlines and waiting rooms that expire.
+//! Attends to what is due although nobody has asked: deadlines, notices, and waiting rooms
+//! that expire.
 
 use std::{sync::Arc, time::Duration};
 
-use crate::{app::App, clock::now_ms, lobby};
+use crate::{
+    app::App,
+    clock::now_ms,
+    lobby,
+    room::Event,
+    store::{self, notices::Notice},
+};
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 /// A match is woken this long before it is due, so that it is loaded in time.
 pub(super) const LOOK_AHEAD_MS: u64 = 2000;
 const DUE_MAX: u32 = 5000;
-const SWEEPS_BETWEEN_TIDYING: u32 = 60;
 
 pub(crate) async fn sweep(app: Arc<App>) {
     let mut was_down = false;
-    for sweep in (0..SWEEPS_BETWEEN_TIDYING).cycle() {
+    loop {
         let due = app.store.due(now_ms() + LOOK_AHEAD_MS, DUE_MAX).await;
         match (&due, was_down) {
             (Err(error), false) => {
@@ -34,12 +40,23 @@ pub(crate) async fn sweep(app: Arc<App>) {
                 lobby::expire(&app, due.id).await.ok();
             }
         }
-        if sweep == 0 {
-            app.rates.forget_the_quiet();
-            app.store.forget_old_requests().await.ok();
+        if !was_down && let Err(error) = heed_notices(&app).await {
+            tracing::warn!("cannot read the notices: {error}");
         }
         if app.stopping.run_until_cancelled(tokio::time::sleep(SWEEP_EVERY)).await.is_none() {
             return;
         }
     }
+}
+
+/// Each is removed only afterwards, and does no harm if it is heeded twice.
+pub(crate) async fn heed_notices(app: &App) -> store::Result<()> {
+    for (id, notice) in app.store.notices().await? {
+        match notice {
+            Notice::Overruled(id) => app.hub.tell(id, Event::Overruled).await,
+            Notice::Revoked(account) => drop(app.revocations.send(account)),
+        }
+        app.store.remove_notice(id).await?;
+    }
+    Ok(())
 }

@@ -15,15 +15,18 @@ use turnpike_protocol::{
 use uuid::Uuid;
 
 use crate::{
+    address::Address,
     app::App,
     clock::now_ms,
     homes, hub,
-    limits::WAITING_ROOM_MS,
+    limits::{MATCHES_OF_AN_ACCOUNT, MATCHES_OF_AN_ADDRESS, WAITING_ROOM_MS},
+    pool::Bill,
     random,
     room::{refused, schedule},
     store::{
         Tx,
         matches::{MatchRow, Settings},
+        progress::Misses,
         requests::RequestKey,
     },
 };
@@ -40,14 +43,17 @@ pub(crate) fn no_such_match() -> Failure {
 pub(crate) async fn create(
     app: &Arc<App>,
     creator: AccountId,
+    address: Address,
     request: &NewMatch,
     key: &RequestKey,
 ) -> Result<MatchRow> {
     let rules = app.rules(&request.game)?;
-    let mut row = new_row(creator, settings::check(rules, request)?);
+    let mut row = new_row(creator, address, settings::check(rules, request)?);
     // Setting it up with bots in every seat refuses now what would be refused at the start.
     let trial = MatchRow { started: true, ..row.clone() };
-    app.rules_pool.run(move || set_up(rules, &trial, BTreeMap::new())).await?;
+    app.rules_pool
+        .run(Bill::answer(address, Some(creator.0)), move || set_up(rules, &trial, BTreeMap::new()))
+        .await?;
 
     let mut tx = app.store.begin().await?;
     if let Some(first) = tx.repeats(key, request, row.id.0).await? {
@@ -62,6 +68,7 @@ pub(crate) async fn create(
 pub(crate) async fn rematch(
     app: &Arc<App>,
     account: AccountId,
+    address: Address,
     id: MatchId,
     key: &RequestKey,
 ) -> Result<MatchRow> {
@@ -83,7 +90,7 @@ pub(crate) async fn rematch(
     });
     let bots = old.seats().iter().filter(|seat| seat.occupant == Occupant::Bot).count() as u16;
     let seed = if old.settings.seed_chosen { old.settings.seed.clone() } else { random::secret() };
-    let mut row = new_row(account, Settings { bots, seed, ..old.settings });
+    let mut row = new_row(account, address, Settings { bots, seed, ..old.settings });
     let subject = earlier.as_ref().map_or(row.id, |earlier| earlier.id);
     if let Some(first) = tx.repeats(key, &(), subject.0).await? {
         return existing(&mut tx, MatchId(first)).await;
@@ -271,11 +278,17 @@ fn require_creator(row: &MatchRow, account: AccountId, deed: &str) -> Result<()>
     }
 }
 
-fn new_row(creator: AccountId, settings: Settings) -> MatchRow {
+/// Knowing either its id or its code is what lets anyone into a private match.
+fn new_code(settings: &Settings) -> String {
+    if settings.private { random::secret_code() } else { random::code() }
+}
+
+fn new_row(creator: AccountId, address: Address, settings: Settings) -> MatchRow {
     MatchRow {
-        id: MatchId(Uuid::now_v7()),
-        code: random::code(),
+        id: MatchId(if settings.private { random::secret_id(now_ms()) } else { Uuid::now_v7() }),
+        code: new_code(&settings),
         creator,
+        address: Some(address),
         created_ms: now_ms(),
         settings,
         status: MatchStatus::Open,
@@ -290,13 +303,18 @@ fn new_row(creator: AccountId, settings: Settings) -> MatchRow {
 
 /// Stores a new match, and starts it if it is for bots alone.
 async fn open(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
+    if app.quotas.are_on {
+        let (by_account, by_address) = tx.unfinished_beside(row).await?;
+        MATCHES_OF_AN_ACCOUNT.admit(by_account)?;
+        MATCHES_OF_AN_ADDRESS.admit(by_address)?;
+    }
     let expires_ms = row.created_ms + WAITING_ROOM_MS.max(row.settings.turn_ms.unwrap_or(0));
     for _ in 0..CODE_TRIES {
         if tx.add_match(row, expires_ms).await? {
             let is_full = row.empty_seats().next().is_none();
             return if is_full { begin_play(app, tx, row).await } else { Ok(()) };
         }
-        row.code = random::code();
+        row.code = new_code(&row.settings);
     }
     Err(Failure::new(Code::Unavailable, "No free match code was found. Try again."))
 }
@@ -307,7 +325,7 @@ async fn begin_play(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
     let parties = tx.parties(row.id, rules).await?;
     // Not on the rules pool: a transaction must not wait in line behind other matches' turns.
     let step = tokio::task::block_in_place(|| set_up(rules, row, parties))?;
-    let next = schedule::next(&row.settings, &step.position, now_ms());
+    let next = schedule::next(&row.settings, &step.position, Misses::new(), now_ms());
     Ok(tx.start_match(row, &step, next).await?)
 }
 

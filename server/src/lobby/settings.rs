@@ -32,6 +32,7 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
             .map_err(|error| refused(Code::InvalidOptions, error))?,
         seed: request.seed.clone().unwrap_or_else(random::secret),
         seed_chosen: request.seed.is_some(),
+        private: request.private.unwrap_or(false),
         turn_ms,
         min_turn_ms,
     })

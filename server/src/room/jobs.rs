@@ -12,10 +12,13 @@ use turnpike_protocol::{
     socket::{Answer, Preview, ServerMessage},
 };
 
-use crate::store::{
-    matches::MatchRow,
-    progress::{OpenTurn, Snapshot},
-    turns::PackedTurn,
+use crate::{
+    address::Address,
+    store::{
+        matches::MatchRow,
+        progress::{OpenTurn, Snapshot},
+        turns::PackedTurn,
+    },
 };
 
 /// A match, taken up from the store.
@@ -46,8 +49,12 @@ impl Loaded {
 pub(crate) struct Resolve {
     pub(super) position: Position,
     pub(super) orders: Vec<Submission>,
+    /// The players for whom bots stand in.
+    pub(super) away: Vec<Seat>,
     /// The seats that are connected, and will want their views.
     pub(super) seats: Vec<Seat>,
+    /// The match's creator's.
+    pub(crate) address: Option<Address>,
 }
 
 pub(crate) struct Resolution {
@@ -60,8 +67,13 @@ pub(crate) struct Resolution {
 pub(super) type Views = BTreeMap<Option<Seat>, Json>;
 
 impl Resolve {
+    /// Whether a player is there to wait for it.
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.seats.iter().any(|&seat| !self.position.has_resigned(seat))
+    }
+
     pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
-        let step = self.position.play(self.orders)?;
+        let step = self.position.play_without(&self.away, self.orders)?;
         let mut views = Views::from([(None, step.record.spectator_view().clone())]);
         for seat in self.seats {
             views.insert(Some(seat), step.position.view(Viewer::Seat(seat))?);

@@ -62,6 +62,9 @@ impl Links {
     }
 
     pub(super) fn send(&mut self, link: LinkId, message: ServerMessage, id: Option<RequestId>) {
+        if let ServerMessage::Error(failure) = &message {
+            self.effects.push(Effect::Refusal(failure.code));
+        }
         self.push(link, encode(message, id));
     }
 

@@ -4,6 +4,7 @@
 //! The room has one piece of work out at most (a load, a write or a resolution), and is told of its
 //! end by an event. Nothing is acknowledged or broadcast before the write that holds it has ended.
 
+mod absence;
 mod greeting;
 mod jobs;
 mod links;
@@ -16,12 +17,13 @@ mod turn;
 use turnpike_engine::host::{Fault, Position};
 use turnpike_protocol::{
     Code, Failure, MatchStatus,
-    socket::{Chat, Orders, RequestId, ServerMessage, close},
+    socket::{Chat, RequestId, ServerMessage, close},
 };
 
 pub(crate) use self::{
     jobs::{Loaded, Query, Resolution, Resolve, failed, refused},
     links::{Arrival, LinkId},
+    orders::Deed,
 };
 use self::{
     links::{Link, Links, Stage},
@@ -45,6 +47,8 @@ pub(crate) enum Event {
     Said(LinkId, Option<RequestId>, Said),
     /// Someone has changed the waiting room in the store, or asked for a rematch.
     Changed,
+    /// Someone else has ended the match in the store.
+    Overruled,
     StoreIsBack,
     Loaded(Result<Box<Loaded>, LoadFailure>),
     Written(Written),
@@ -54,8 +58,7 @@ pub(crate) enum Event {
 }
 
 pub(crate) enum Said {
-    Orders(Orders),
-    Resign,
+    Deed(Deed),
     Chat(String),
 }
 
@@ -68,6 +71,8 @@ pub(crate) enum LoadFailure {
 
 pub(crate) enum Effect {
     Send(LinkId, Outgoing),
+    /// To be counted.
+    Refusal(Code),
     Load,
     Write(Write),
     Resolve(Resolve),
@@ -80,6 +85,8 @@ pub(crate) struct Room {
     up_since_ms: u64,
     /// Loads and writes that have failed since a write last succeeded.
     failures: u32,
+    /// It is to be loaded again as soon as no work is out.
+    is_overruled: bool,
 }
 
 enum Phase {
@@ -98,11 +105,23 @@ impl Room {
     /// A room whose first effect is to load.
     pub(crate) fn new(up_since_ms: u64) -> Self {
         let links = Links { effects: vec![Effect::Load], ..Links::default() };
-        Self { links, phase: Phase::Unloaded { retry_ms: None }, up_since_ms, failures: 0 }
+        Self {
+            links,
+            phase: Phase::Unloaded { retry_ms: None },
+            up_since_ms,
+            failures: 0,
+            is_overruled: false,
+        }
     }
 
     pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.links.effects)
+    }
+
+    /// The turn that is open, or being played.
+    pub(crate) fn turn(&self) -> Option<u32> {
+        let Phase::Playing(play) = &self.phase else { return None };
+        Some(play.row.turns_played + 1)
     }
 
     pub(crate) fn wake_ms(&self) -> Option<u64> {
@@ -142,6 +161,7 @@ impl Room {
             Event::Changed if matches!(self.phase, Phase::Waiting(_) | Phase::Over(..)) => {
                 self.load()
             }
+            Event::Overruled => self.is_overruled = true,
             Event::StoreIsBack => {
                 self.up_since_ms = now_ms;
                 if let Phase::Playing(play) = &mut self.phase
@@ -172,12 +192,15 @@ impl Room {
     fn keep_time(&mut self, now_ms: u64) {
         match &mut self.phase {
             Phase::Unloaded { retry_ms: Some(at) } if *at <= now_ms => self.load(),
+            Phase::Playing(play) if self.is_overruled && play.is_quiet() => self.load(),
+            Phase::Waiting(_) | Phase::Hopeless(_) if self.is_overruled => self.load(),
             Phase::Playing(play) => play.advance(&mut self.links, now_ms),
             _ => {}
         }
     }
 
     fn load(&mut self) {
+        self.is_overruled = false;
         self.phase = Phase::Unloaded { retry_ms: None };
         self.links.effects.push(Effect::Load);
     }
@@ -231,21 +254,20 @@ impl Room {
             self.phase = Phase::Over(Box::new(play.row.clone()), Some(play.position.clone()));
         }
         self.announce(announcement.record.as_ref(), announcement.views, now_ms);
-        for (request, sent) in announcement.held {
-            if let Err(failure) = self.play().and_then(|play| play.take(request.clone(), sent)) {
+        for (request, deed) in announcement.held {
+            if let Err(failure) = self.play().and_then(|play| play.take(request.clone(), deed)) {
                 self.links.send(request.link, ServerMessage::Error(failure), request.id);
             }
         }
     }
 
     fn hear(&mut self, link: LinkId, id: Option<RequestId>, said: Said) -> Result<(), Failure> {
-        let sent = match said {
+        let deed = match said {
             Said::Chat(text) => return self.chat(link, id, text),
-            Said::Orders(orders) => Some(orders),
-            Said::Resign => None,
+            Said::Deed(deed) => deed,
         };
         let (play, seat) = self.seated(link)?;
-        play.take(orders::Request { link, id, seat }, sent)
+        play.take(orders::Request { link, id, seat }, deed)
     }
 
     fn chat(&mut self, from: LinkId, id: Option<RequestId>, text: String) -> Result<(), Failure> {

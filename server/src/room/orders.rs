@@ -12,7 +12,7 @@ use crate::{
     store::progress::{OpenTurn, Pending},
 };
 
-/// Orders or a resignation that have not been answered.
+/// A deed that has not been answered.
 #[derive(Clone)]
 pub(super) struct Request {
     pub(super) link: LinkId,
@@ -20,8 +20,15 @@ pub(super) struct Request {
     pub(super) seat: Seat,
 }
 
-/// A request that came between two turns, and is heard in the second. Without orders, it resigns.
-pub(super) type Held = (Request, Option<Orders>);
+/// What a player says that has to be stored.
+pub(crate) enum Deed {
+    Orders(Orders),
+    Resign,
+    Back,
+}
+
+/// A request that came between two turns, and is heard in the second.
+pub(super) type Held = (Request, Deed);
 
 /// Each write holds the whole open turn, so whatever arrives during one goes into the next.
 pub(super) struct Ledger {
@@ -54,7 +61,7 @@ impl Ledger {
         self.writing.is_none() && self.queued.is_none()
     }
 
-    /// Replaces a seat's orders. With none, it only acknowledges, in its place in the queue.
+    /// Replaces a seat's orders. With none, it only notes that the player is there.
     pub(super) fn add(
         &mut self,
         request: Request,
@@ -66,6 +73,7 @@ impl Ledger {
             batch.turn.pending.retain(|earlier| earlier.submission.seat != request.seat);
             batch.turn.pending.push(pending);
         }
+        batch.turn.misses.remove(&request.seat);
         batch.requests.push(request);
         Ok(())
     }

@@ -3,9 +3,13 @@
 use turnpike_engine::host::Position;
 use turnpike_protocol::{MatchId, Seat};
 
-use crate::store::{
-    matches::Settings,
-    progress::{Next, OpenTurn},
+use super::absence;
+use crate::{
+    limits::IDLE_MS_MAX,
+    store::{
+        matches::Settings,
+        progress::{Misses, Next, OpenTurn},
+    },
 };
 
 /// When only bots play, turns are held to real time so that people can watch.
@@ -14,7 +18,7 @@ const BOTS_ONLY_TURN_MS: u64 = 1000;
 const GRACE_MS_MAX: u64 = 60_000;
 
 /// What follows a position that has just been reached.
-pub(crate) fn next(settings: &Settings, position: &Position, now_ms: u64) -> Next {
+pub(crate) fn next(settings: &Settings, position: &Position, misses: Misses, now_ms: u64) -> Next {
     if let Some(outcome) = position.outcome() {
         return Next::Over(outcome.clone(), Some(position.clone()));
     }
@@ -22,6 +26,7 @@ pub(crate) fn next(settings: &Settings, position: &Position, now_ms: u64) -> Nex
         pending: Vec::new(),
         not_before_ms: now_ms + shortest_ms(settings, position),
         deadline_ms: longest_ms(settings, position).map(|length| now_ms + length),
+        misses,
     };
     open(position, turn)
 }
@@ -54,20 +59,21 @@ fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
 pub(super) fn waiting(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
     let is_ready =
         |seat| turn.pending.iter().any(|each| each.submission.seat == seat && each.ready);
-    position.awaited().filter(|&seat| !is_ready(seat)).collect()
+    let excused = absence::excused(position, turn);
+    position.awaited().filter(|&seat| !is_ready(seat) && !excused.contains(&seat)).collect()
 }
 
 /// When the turn closes if nothing more arrives.
-pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
+pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
     let resigning = || turn.pending.iter().filter(|each| each.submission.resign);
     let is_gone =
         |seat| position.has_resigned(seat) || resigning().any(|each| each.submission.seat == seat);
     if resigning().next().is_some() && position.humans().all(is_gone) {
-        Some(0)
+        0
     } else if !keeps_time(position) && waiting(position, turn).is_empty() {
-        Some(turn.not_before_ms)
+        turn.not_before_ms
     } else {
-        turn.deadline_ms
+        turn.deadline_ms.unwrap_or(turn.not_before_ms + IDLE_MS_MAX)
     }
 }
 

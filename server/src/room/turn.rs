@@ -8,10 +8,10 @@ use turnpike_protocol::{
 };
 
 use super::{
-    Effect,
+    Effect, absence,
     jobs::{Query, Resolution, Resolve, Views, refused},
     links::Links,
-    orders::{Held, Ledger, Request, check_backlog},
+    orders::{Deed, Held, Ledger, Request, check_backlog},
     schedule,
 };
 use crate::store::{
@@ -82,19 +82,23 @@ impl Play {
         }
     }
 
-    fn closes_ms(&self) -> Option<u64> {
+    fn closes_ms(&self) -> u64 {
         schedule::closes_ms(&self.position, &self.ledger.stored)
     }
 
     pub(super) fn wake_ms(&self) -> Option<u64> {
         let Stage::Open = self.stage else { return None };
         let news = (self.waiting() != self.waiting_told).then_some(self.waiting_quiet_until_ms);
-        self.closes_ms().into_iter().chain(news).min()
+        news.into_iter().chain([self.closes_ms()]).min()
+    }
+
+    /// Whether it has no work out.
+    pub(super) fn is_quiet(&self) -> bool {
+        self.is_open() && self.ledger.is_settled()
     }
 
     pub(super) fn is_idle(&self, until_ms: u64) -> bool {
-        let quiet = self.is_open() && self.ledger.is_settled();
-        quiet && self.closes_ms().is_none_or(|closes_ms| closes_ms > until_ms)
+        self.is_quiet() && self.closes_ms() > until_ms
     }
 
     pub(super) fn prompt(&self, seat: Option<Seat>, view: Json, now_ms: u64) -> Prompt {
@@ -104,6 +108,7 @@ impl Play {
             .turn(self.number())
             .maybe_ms_left(turn.deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)))
             .waiting(self.waiting())
+            .away(absence::away(&self.position, turn))
             .view(view)
             .maybe_orders(own.and_then(|own| own.submission.orders.clone()))
             .build()
@@ -140,18 +145,18 @@ impl Play {
         Ok(Query { position: self.position.clone(), seat, pending: self.ledger.submissions() })
     }
 
-    /// Takes a seat's orders or, without any, its resignation.
-    pub(super) fn take(&mut self, request: Request, sent: Option<Orders>) -> Result<(), Failure> {
-        match sent {
-            Some(sent) if self.is_open() => self.order(request, &sent),
-            None if self.is_open() => self.resign(request),
+    pub(super) fn take(&mut self, request: Request, deed: Deed) -> Result<(), Failure> {
+        match deed {
+            Deed::Orders(sent) if self.is_open() => self.order(request, &sent),
+            Deed::Resign if self.is_open() => self.resign(request),
+            Deed::Back if self.is_open() => self.ledger.add(request, None),
             // On a clock nobody can know when a turn closes, so orders are kept for the next.
-            Some(sent) if !self.position.is_on_clock() || sent.turn > self.number() => {
+            Deed::Orders(sent) if !self.position.is_on_clock() || sent.turn > self.number() => {
                 Err(self.stale(sent.turn))
             }
             _ => {
                 check_backlog(self.held.iter().map(|(request, _)| request), request.seat)?;
-                self.held.push((request, sent));
+                self.held.push((request, deed));
                 Ok(())
             }
         }
@@ -180,7 +185,7 @@ impl Play {
 
     /// Does whatever has become due.
     pub(super) fn advance(&mut self, links: &mut Links, now_ms: u64) {
-        if self.is_open() && self.closes_ms().is_some_and(|at| at <= now_ms) {
+        if self.is_open() && self.closes_ms() <= now_ms {
             self.stage = Stage::Closed;
         }
         if let Some(turn) = self.ledger.start_writing().cloned() {
@@ -191,9 +196,19 @@ impl Play {
             Stage::Open => self.tell_who_is_thinking(links, now_ms),
             Stage::Closed if self.ledger.is_settled() => {
                 self.stage = Stage::Resolving;
-                let (position, orders) = (self.position.clone(), self.ledger.submissions());
+                let (position, turn) = (self.position.clone(), &self.ledger.stored);
+                let (orders, away) = match absence::abandonment(&position, turn) {
+                    Some(resignations) => (resignations, Vec::new()),
+                    None => (self.ledger.submissions(), absence::away(&position, turn)),
+                };
                 let seats = links.seats().map(|(_, seat)| seat).collect();
-                links.effects.push(Effect::Resolve(Resolve { position, orders, seats }));
+                links.effects.push(Effect::Resolve(Resolve {
+                    position,
+                    orders,
+                    away,
+                    seats,
+                    address: self.row.address,
+                }));
             }
             _ => {}
         }
@@ -228,16 +243,13 @@ impl Play {
         let resolution = resolved
             .inspect_err(|fault| {
                 let orders = Json::of(&self.ledger.submissions());
-                tracing::error!(
-                    turn = self.number(),
-                    orders = orders.text(),
-                    "ending the match: {fault}"
-                );
+                tracing::error!(orders = orders.text(), "ending the match: {fault}");
             })
             .ok();
         let next = match &resolution {
             Some(resolution) => {
-                schedule::next(&self.row.settings, &resolution.step.position, now_ms)
+                let misses = absence::misses_after(&self.position, &self.ledger.stored);
+                schedule::next(&self.row.settings, &resolution.step.position, misses, now_ms)
             }
             None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new()), None),
         };

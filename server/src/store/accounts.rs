@@ -1,13 +1,13 @@
-use sha2::{Digest, Sha256};
-use turnpike_protocol::{AccountId, http::Account};
+use turnpike_protocol::{AccountId, MatchId, http::Account};
 
 use super::{
     Result, Store, Tx,
     db::{Row, sql},
+    notices::Notice,
 };
-use crate::{clock::now_ms, random, text::Name};
+use crate::{clock::now_ms, text::Name};
 
-fn account(row: &Row) -> Result<Account> {
+pub(super) fn account(row: &Row) -> Result<Account> {
     Ok(Account::builder()
         .id(AccountId(row.get("id")?))
         .name(row.get::<String>("name")?)
@@ -15,31 +15,25 @@ fn account(row: &Row) -> Result<Account> {
         .build())
 }
 
-/// A token is 256 random bits, so a fast hash is enough to make a stolen table useless.
-fn token_hash(token: &str) -> [u8; 32] {
-    Sha256::digest(token).into()
+/// An account, with what only the server may know of it.
+pub(crate) struct Holder {
+    pub(crate) account: Account,
+    pub(crate) password_hash: Option<String>,
+    pub(crate) is_banned: bool,
 }
 
 impl Store {
-    pub(crate) async fn account_by_token(&self, token: &str) -> Result<Option<Account>> {
-        let hash = token_hash(token);
-        let found = sql!(
-            "SELECT id, name, password_hash FROM accounts JOIN tokens ON account_id = id
-             WHERE hash = $1",
-            &hash[..],
-        );
-        self.db.read(found).await?.first().map(account).transpose()
-    }
-
-    /// A registered account, and the hash of its password.
-    pub(crate) async fn registered(&self, name: &Name) -> Result<Option<(Account, String)>> {
-        let found = sql!(
-            "SELECT id, name, password_hash FROM accounts
-             WHERE name_key = $1 AND password_hash IS NOT NULL",
-            name.key.as_str(),
-        );
-        let rows = self.db.read(found).await?;
-        rows.first().map(|row| Ok((account(row)?, row.get("password_hash")?))).transpose()
+    pub(crate) async fn holder_of(&self, name: &Name) -> Result<Option<Holder>> {
+        let select = "SELECT id, name, password_hash, standing FROM accounts WHERE name_key = $1";
+        let holder = |row: &Row| {
+            let is_banned = row.get::<&str>("standing")? == "banned";
+            Ok(Holder {
+                account: account(row)?,
+                password_hash: row.get("password_hash")?,
+                is_banned,
+            })
+        };
+        self.db.read(sql!(select, name.key.as_str())).await?.first().map(holder).transpose()
     }
 }
 
@@ -57,8 +51,8 @@ impl Tx {
         password_hash: Option<&str>,
     ) -> Result<bool> {
         self.change(sql!(
-            "INSERT INTO accounts (id, name, name_key, password_hash, created_ms)
-             VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name_key) DO NOTHING",
+            "INSERT INTO accounts (id, name, name_key, password_hash, created_ms, seen_ms)
+             VALUES ($1, $2, $3, $4, $5, $5) ON CONFLICT (name_key) DO NOTHING",
             id,
             name.shown.as_str(),
             name.key.as_str(),
@@ -77,7 +71,7 @@ impl Tx {
     ) -> Result<bool> {
         self.change(sql!(
             "UPDATE accounts SET name = $2, name_key = $3, password_hash = $4
-             WHERE id = $1 AND password_hash IS NULL",
+             WHERE id = $1 AND password_hash IS NULL AND standing = 'good'",
             id,
             name.shown.as_str(),
             name.key.as_str(),
@@ -86,11 +80,49 @@ impl Tx {
         .await
     }
 
-    pub(crate) async fn issue_token(&mut self, account: AccountId) -> Result<String> {
-        let token = random::secret();
-        let hash = token_hash(&token);
-        let insert = "INSERT INTO tokens (hash, account_id, created_ms) VALUES ($1, $2, $3)";
-        self.change(sql!(insert, &hash[..], account, now_ms())).await?;
-        Ok(token)
+    /// Logs it out everywhere. False if its password is no longer the one that was checked.
+    pub(crate) async fn change_password(
+        &mut self,
+        id: AccountId,
+        old_hash: &str,
+        new_hash: &str,
+    ) -> Result<bool> {
+        let change = "UPDATE accounts SET password_hash = $3 WHERE id = $1 AND password_hash = $2";
+        let is_changed = self.change(sql!(change, id, old_hash, new_hash)).await?;
+        if is_changed {
+            self.revoke_all_tokens(id).await?;
+        }
+        Ok(is_changed)
+    }
+
+    /// A ban leaves the tokens, which are refused until it is lifted. A guest has no other way back.
+    pub(crate) async fn set_banned(&mut self, id: AccountId, is_banned: bool) -> Result<()> {
+        let change = "UPDATE accounts SET standing = $2 WHERE id = $1 AND standing <> 'deleted'";
+        self.change(sql!(change, id, if is_banned { "banned" } else { "good" })).await?;
+        self.post(Notice::Revoked(id)).await
+    }
+
+    /// Frees its name, and deletes its password, tokens and homes. It leaves its waiting rooms, and
+    /// bots will stand in for it elsewhere.
+    pub(crate) async fn delete_account(&mut self, id: AccountId) -> Result<()> {
+        let unfinished = "SELECT id FROM seats JOIN matches ON id = match_id
+                          WHERE account_id = $1 AND status <> 'over' ORDER BY id";
+        for row in self.read(sql!(unfinished, id)).await? {
+            let match_id = MatchId(row.get("id")?);
+            let Some(locked) = self.lock_match(match_id).await? else { continue };
+            if let Some(seat) = locked.seat_of(id).filter(|_| !locked.started) {
+                self.remove_player(match_id, seat).await?;
+            }
+            self.post(Notice::Overruled(match_id)).await?;
+        }
+        // No name has a control character, so this key can clash with none.
+        let key = format!("\u{1}{id}");
+        let empty =
+            "UPDATE accounts SET name = 'Deleted player', name_key = $2, password_hash = NULL,
+                         standing = 'deleted' WHERE id = $1";
+        self.change(sql!(empty, id, key.as_str())).await?;
+        self.change(sql!("UPDATE seats SET away_from = NULL WHERE account_id = $1", id)).await?;
+        self.change(sql!("DELETE FROM homes WHERE account_id = $1", id)).await?;
+        self.revoke_all_tokens(id).await
     }
 }

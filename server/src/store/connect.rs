@@ -1,4 +1,8 @@
-use std::time::Duration;
+use std::{
+    fs::{File, TryLockError},
+    path::Path,
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow, bail};
 use sqlx::{
@@ -18,15 +22,27 @@ const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout 
 const SQLITE_READERS: u32 = 4;
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 
-/// The database, and a description of it.
-pub(super) async fn open(url: &str) -> anyhow::Result<(Db, String)> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Serving,
+    /// One of the host's commands, which may run beside the server.
+    Command,
+}
+
+pub(super) struct Opened {
+    pub(super) db: Db,
+    pub(super) place: String,
+    pub(super) lock: Option<File>,
+}
+
+pub(super) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Opened> {
     let unreadable = |cause| anyhow!("cannot read --database-url: {cause}");
     let (opened, place) = match url.split_once(':').map(|(scheme, _)| scheme) {
         Some("postgres" | "postgresql") => {
             let options: PgConnectOptions = url.parse().map_err(unreadable)?;
             let name = options.get_database().unwrap_or(options.get_username());
             let place = format!("Postgres at {}:{}/{name}", options.get_host(), options.get_port());
-            (postgres(options).await, place)
+            (postgres(options).await.map(|db| (db, None)), place)
         }
         Some("sqlite") if url.contains(":memory:") || url.contains("mode=memory") => {
             bail!("--database-url must name a file, as a database in memory would lose every turn")
@@ -35,13 +51,13 @@ pub(super) async fn open(url: &str) -> anyhow::Result<(Db, String)> {
             let options: SqliteConnectOptions = url.parse().map_err(unreadable)?;
             let file = std::path::absolute(options.get_filename())
                 .context("--database-url must name a file, as in sqlite://turnpike.db")?;
-            (sqlite(options).await, format!("SQLite at {}", file.display()))
+            (sqlite(options, purpose).await, format!("SQLite at {}", file.display()))
         }
         _ => bail!("--database-url must start with sqlite://, postgres:// or postgresql://"),
     };
     // sqlx's errors already quote their sources, so the chain would say everything twice.
-    let db = opened.map_err(|cause| anyhow!("cannot open {place}: {cause}"))?;
-    Ok((db, place))
+    let (db, lock) = opened.map_err(|cause| anyhow!("cannot open {place}: {cause}"))?;
+    Ok(Opened { db, place, lock })
 }
 
 async fn postgres(options: PgConnectOptions) -> anyhow::Result<Db> {
@@ -58,15 +74,29 @@ async fn postgres(options: PgConnectOptions) -> anyhow::Result<Db> {
     Ok(Db::Postgres(pool.acquire_timeout(CONNECT_WAIT_MAX).connect_lazy_with(options)))
 }
 
-async fn sqlite(options: SqliteConnectOptions) -> anyhow::Result<Db> {
-    let writing = options.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
+async fn sqlite(
+    options: SqliteConnectOptions,
+    purpose: Purpose,
+) -> anyhow::Result<(Db, Option<File>)> {
+    let is_serving = purpose == Purpose::Serving;
+    let writing =
+        options.clone().create_if_missing(is_serving).journal_mode(SqliteJournalMode::Wal);
     let pool = |connections| SqlitePoolOptions::new().max_connections(connections);
     let writer = pool(1).connect_with(writing.synchronous(SqliteSynchronous::Full)).await?;
+    let lock = is_serving.then(|| lock_beside(options.get_filename())).transpose()?;
     migrator(turnpike_migrations::SQLITE).run(&writer).await.map_err(explain)?;
-    Ok(Db::Sqlite {
-        writer,
-        readers: pool(SQLITE_READERS).connect_lazy_with(options.read_only(true)),
-    })
+    let readers = pool(SQLITE_READERS).connect_lazy_with(options.read_only(true));
+    Ok((Db::Sqlite { writer, readers }, lock))
+}
+
+/// Two servers would take each match from one another without end. The system frees the lock however
+/// its holder dies. It is not on the database itself, where it could clash with SQLite's own.
+fn lock_beside(database: &Path) -> anyhow::Result<File> {
+    let file = File::create(database.canonicalize()?.with_added_extension("lock"))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => bail!("another server is using it"),
+        locked => Ok(locked.map(|()| file)?),
+    }
 }
 
 fn migrator(migrations: &[turnpike_migrations::Migration]) -> Migrator {

@@ -9,6 +9,7 @@ use super::{
     Error, FORMAT, Result, Store, Tx,
     db::{Row, Statement, sql},
 };
+use crate::{address::Address, random};
 
 /// What its creator chose.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub(crate) struct Settings {
     pub(crate) options: Json,
     pub(crate) seed: String,
     pub(crate) seed_chosen: bool,
+    pub(crate) private: bool,
     pub(crate) turn_ms: Option<u64>,
     pub(crate) min_turn_ms: Option<u64>,
 }
@@ -28,6 +30,8 @@ pub(crate) struct MatchRow {
     pub(crate) id: MatchId,
     pub(crate) code: String,
     pub(crate) creator: AccountId,
+    /// Where it was asked for. It is forgotten at the end.
+    pub(crate) address: Option<Address>,
     pub(crate) created_ms: u64,
     pub(crate) settings: Settings,
     pub(crate) status: MatchStatus,
@@ -90,6 +94,7 @@ impl MatchRow {
             .turn(self.turns_played + u32::from(self.status == MatchStatus::Running))
             .waiting(self.waiting.clone())
             .seed_chosen(self.settings.seed_chosen)
+            .private(self.settings.private)
             .creator(self.creator)
             .seats(self.seats())
             .options(self.settings.options.clone())
@@ -106,7 +111,9 @@ impl MatchRow {
 pub(crate) struct Filter<'a> {
     pub(crate) status: Option<MatchStatus>,
     pub(crate) game: Option<&'a str>,
+    /// A player is shown their own private matches.
     pub(crate) player: Option<AccountId>,
+    pub(crate) shows_private: bool,
     pub(crate) before: Option<MatchId>,
     pub(crate) limit: u32,
 }
@@ -115,8 +122,9 @@ pub(crate) struct Filter<'a> {
 macro_rules! matches_among {
     ($ids:literal) => {
         concat!(
-            "SELECT m.id, code, game, creator_id, m.created_ms, status, seats, bots, options, seed,
-                    seed_chosen, turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id,
+            "SELECT m.id, code, game, creator_id, creator_address, m.created_ms, status, seats, bots,
+                    options, seed, seed_chosen, private,
+                    turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id,
                     turns_played, waiting, seat, account_id, a.name, announced
              FROM matches m JOIN progress p ON p.match_id = m.id
              LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
@@ -164,6 +172,7 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
         id,
         code: row.get("code")?,
         creator: AccountId(row.get("creator_id")?),
+        address: row.json("creator_address")?,
         created_ms: row.number("created_ms")?,
         settings: Settings {
             game: row.get("game")?,
@@ -172,6 +181,7 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
             options: row.json("options")?,
             seed: seed.map_err(|_| Error::Unreadable("the seed is not text".into()))?,
             seed_chosen: row.get("seed_chosen")?,
+            private: row.get("private")?,
             turn_ms: row.maybe_number("turn_ms")?,
             min_turn_ms: row.maybe_number("min_turn_ms")?,
         },
@@ -190,14 +200,17 @@ impl Store {
         Ok(gather(&self.db.read(by_id(id)).await?)?.pop())
     }
 
-    pub(crate) async fn match_with_code(&self, code: &str) -> Result<Option<MatchId>> {
-        let found = self.db.read(sql!("SELECT id FROM matches WHERE code = $1", code)).await?;
+    /// What an id or a code stands for, however it was typed. An id may still name no match.
+    pub(crate) async fn match_called(&self, typed: &str) -> Result<Option<MatchId>> {
+        let Some(code) = random::parse_code(typed) else { return Ok(typed.parse().ok()) };
+        let select = "SELECT id FROM matches WHERE code = $1";
+        let found = self.db.read(sql!(select, code.as_str())).await?;
         found.first().map(|row| row.get("id").map(MatchId)).transpose()
     }
 
     /// Newest first.
     pub(crate) async fn matches(&self, filter: Filter<'_>) -> Result<Vec<MatchRow>> {
-        let Filter { status, game, player, before, limit } = filter;
+        let Filter { status, game, player, shows_private, before, limit } = filter;
         let (status, before) = (status.map(status_name), before.map_or(Uuid::max(), |id| id.0));
         // Three statements, so that each can walk an index.
         let page = match (player, status) {
@@ -217,21 +230,23 @@ impl Store {
             (None, Some(status)) => sql!(
                 matches_among!(
                     "SELECT id FROM matches WHERE id < $1 AND game = COALESCE($2, game)
-                       AND status = $4 ORDER BY id DESC LIMIT $3"
+                       AND status = $4 AND ($5 OR NOT private) ORDER BY id DESC LIMIT $3"
                 ),
                 before,
                 game,
                 limit,
                 status,
+                shows_private,
             ),
             (None, None) => sql!(
                 matches_among!(
                     "SELECT id FROM matches WHERE id < $1 AND game = COALESCE($2, game)
-                     ORDER BY id DESC LIMIT $3"
+                       AND ($4 OR NOT private) ORDER BY id DESC LIMIT $3"
                 ),
                 before,
                 game,
                 limit,
+                shows_private,
             ),
         };
         gather(&self.db.read(page).await?)
@@ -249,13 +264,24 @@ impl Tx {
         self.match_by_id(id).await
     }
 
+    /// How many unfinished matches the same account has made, and how many the same address.
+    pub(crate) async fn unfinished_beside(&mut self, row: &MatchRow) -> Result<(usize, usize)> {
+        let count = "SELECT (SELECT count(*) FROM matches WHERE creator_id = $1
+                               AND status IN ('open', 'running')) AS by_account,
+                            (SELECT count(*) FROM matches WHERE creator_address = $2) AS by_address";
+        let counts = self.read(sql!(count, row.creator, &Json::of(&row.address))).await?;
+        let counts = counts.first().ok_or(sqlx::Error::RowNotFound)?;
+        Ok((counts.number("by_account")?, counts.number("by_address")?))
+    }
+
     /// False if the code is taken.
     pub(crate) async fn add_match(&mut self, row: &MatchRow, expires_ms: u64) -> Result<bool> {
-        let settings = &row.settings;
+        let (settings, address) = (&row.settings, Json::of(&row.address));
         let insert = sql!(
             "INSERT INTO matches (id, code, game, creator_id, created_ms, status, seats, bots,
-                                  options, seed, seed_chosen, turn_ms, min_turn_ms)
-             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12)
+                                  options, seed, seed_chosen, turn_ms, min_turn_ms, private,
+                                  creator_address)
+             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14)
              ON CONFLICT (code) DO NOTHING",
             row.id,
             row.code.as_str(),
@@ -269,6 +295,8 @@ impl Tx {
             settings.seed_chosen,
             settings.turn_ms,
             settings.min_turn_ms,
+            settings.private,
+            &address,
         );
         let progress = "INSERT INTO progress (match_id, format, rules_version, wake_ms) VALUES ($1, $2, 0, $3)";
         Ok(self.change(insert).await?

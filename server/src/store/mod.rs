@@ -6,19 +6,22 @@ mod connect;
 mod db;
 mod homes;
 pub(crate) mod matches;
+pub(crate) mod notices;
 pub(crate) mod progress;
 pub(crate) mod requests;
 pub(crate) mod seats;
+mod tidying;
+mod tokens;
 pub(crate) mod turns;
 
 use turnpike_protocol::{Code, Failure, Malformed};
 
 use self::{
     batch::Batcher,
-    db::{Db, sql},
+    db::{Db, Statement, sql},
     progress::{Write, Written},
 };
-pub(crate) use db::Tx;
+pub(crate) use self::{connect::Purpose, db::Tx};
 
 /// The version of the JSON in `progress`, `turns` and `homes`.
 const FORMAT: u32 = 1;
@@ -27,13 +30,14 @@ pub(crate) struct Store {
     db: Db,
     batcher: Batcher,
     place: String,
+    _lock: Option<std::fs::File>,
 }
 
 impl Store {
     /// Connects, and brings the schema up to date.
-    pub(crate) async fn open(url: &str) -> anyhow::Result<Self> {
-        let (db, place) = connect::open(url).await?;
-        Ok(Self { batcher: Batcher::start(db.clone()), db, place })
+    pub(crate) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Self> {
+        let connect::Opened { db, place, lock } = connect::open(url, purpose).await?;
+        Ok(Self { batcher: Batcher::start(db.clone()), db, place, _lock: lock })
     }
 
     /// Where the data is, with no password.
@@ -45,6 +49,24 @@ impl Store {
     /// cancels.
     pub(crate) async fn begin(&self) -> Result<Tx> {
         self.db.begin().await
+    }
+
+    /// One statement, in a transaction of its own.
+    async fn change(&self, statement: Statement<'_>) -> Result<()> {
+        let mut tx = self.begin().await?;
+        tx.change(statement).await?;
+        tx.commit().await
+    }
+
+    /// Copies a SQLite database as it is at one moment, without holding up its writer.
+    pub(crate) async fn back_up(&self, file: &str) -> anyhow::Result<()> {
+        let Db::Sqlite { readers, .. } = &self.db else {
+            anyhow::bail!("backup copies SQLite alone. For Postgres, use pg_dump");
+        };
+        let copied = sqlx::query("VACUUM INTO $1").bind(file).execute(readers).await;
+        copied.map_err(|cause| anyhow::anyhow!("cannot write {file}: {cause}"))?;
+        // SQLite leaves that to the system.
+        Ok(std::fs::File::open(file)?.sync_all()?)
     }
 
     /// Makes a match's write durable, sharing a transaction with those of other matches.

@@ -1,16 +1,20 @@
 //! A match's state and open turn. Loading raises its epoch, and every write names the epoch and
 //! the turn that it expects, so a write that was given up on can never land afterwards.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use turnpike_engine::host::{Position, Step, Versioned};
-use turnpike_protocol::{Entrant, Json, MatchId, Outcome, Seat, replay::Submission};
+use turnpike_protocol::{Entrant, Json, MatchId, MatchStatus, Outcome, Seat, replay::Submission};
 
 use super::{
     Result, Store, Tx, check_format,
     db::{Row, Statement, sql},
     matches::MatchRow,
+    notices::Notice,
     turns::PackedTurn,
 };
+use crate::clock::now_ms;
 
 /// A seat's orders for the open turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +29,12 @@ pub(crate) struct OpenTurn {
     pub(crate) pending: Vec<Pending>,
     pub(crate) not_before_ms: u64,
     pub(crate) deadline_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) misses: Misses,
 }
+
+/// How many turns in a row have called on each player in vain.
+pub(crate) type Misses = BTreeMap<Seat, u32>;
 
 /// What was fixed when a match began.
 #[derive(Clone, Debug)]
@@ -61,7 +70,7 @@ pub(crate) struct Write {
 pub(crate) enum Next {
     Open {
         turn: OpenTurn,
-        wake_ms: Option<u64>,
+        wake_ms: u64,
         waiting: Vec<Seat>,
     },
     /// With its last position, if it was played to an end.
@@ -89,7 +98,7 @@ impl Write {
         let (open_turn, wake_ms, waiting) = match &self.next {
             Next::Open { turn, wake_ms, waiting } => {
                 let stored = StoredTurn { rules_version: self.rules_version, turn };
-                (Some(Json::of(&stored)), *wake_ms, Some(Json::of(waiting)))
+                (Some(Json::of(&stored)), Some(*wake_ms), Some(Json::of(waiting)))
             }
             Next::Over(..) => (None, None, None),
         };
@@ -164,8 +173,20 @@ impl Tx {
 
     /// Ends a locked waiting room.
     pub(crate) async fn call_off(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
-        self.change(sql!("UPDATE progress SET wake_ms = NULL WHERE match_id = $1", id)).await?;
+        let clear = "UPDATE progress SET wake_ms = NULL, open_turn = NULL, waiting = NULL WHERE match_id = $1";
+        self.change(sql!(clear, id)).await?;
         self.end_match(id, outcome, None).await
+    }
+
+    /// Ends a match from outside its room, and settles nothing. False if it was over already.
+    pub(crate) async fn stop_match(&mut self, id: MatchId) -> Result<bool> {
+        // First, so that no turn of the room's can land after the match has been read.
+        self.raise_epoch(id).await?;
+        if self.lock_match(id).await?.is_none_or(|row| row.status == MatchStatus::Over) {
+            return Ok(false);
+        }
+        self.call_off(id, &Outcome::new(Outcome::STOPPED, Vec::new())).await?;
+        self.post(Notice::Overruled(id)).await.map(|()| true)
     }
 
     async fn end_match(
@@ -174,8 +195,9 @@ impl Tx {
         outcome: &Outcome,
         last: Option<&Position>,
     ) -> Result<()> {
-        let end = "UPDATE matches SET status = 'over', outcome = $2 WHERE id = $1";
-        self.change(sql!(end, id, &Json::of(outcome))).await?;
+        let end = "UPDATE matches SET status = 'over', outcome = $2, ended_ms = $3, creator_address = NULL
+                   WHERE id = $1";
+        self.change(sql!(end, id, &Json::of(outcome), now_ms())).await?;
         self.send_home(id, last).await
     }
 
@@ -239,13 +261,7 @@ impl Store {
 
     /// Puts off a match that this server cannot run, so that it is not tried again at once.
     pub(crate) async fn postpone(&self, id: MatchId, wake_ms: u64) -> Result<()> {
-        let mut tx = self.begin().await?;
-        tx.change(sql!(
-            "UPDATE progress SET wake_ms = $2 WHERE match_id = $1 AND wake_ms < $2",
-            id,
-            wake_ms
-        ))
-        .await?;
-        tx.commit().await
+        let later = "UPDATE progress SET wake_ms = $2 WHERE match_id = $1 AND wake_ms < $2";
+        self.change(sql!(later, id, wake_ms)).await
     }
 }

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use turnpike_protocol::{Code, Failure, Json};
 use uuid::Uuid;
 
-use super::{Result, Store, Tx, db::sql};
+use super::{Tx, db::sql};
 use crate::{clock::now_ms, limits::REQUEST_MEMORY_MS};
 
 /// A request's key, if it has one, bound to its sender and its path.
@@ -27,7 +27,7 @@ impl Tx {
         key: &RequestKey,
         content: &(impl serde::Serialize + Sync),
         subject: Uuid,
-    ) -> std::result::Result<Option<Uuid>, Failure> {
+    ) -> Result<Option<Uuid>, Failure> {
         let Some(key) = &key.0 else { return Ok(None) };
         let content = Sha256::digest(Json::of(content).text());
         // If the first is still under way, this waits for it to commit or fail.
@@ -54,13 +54,5 @@ impl Tx {
                 "That Idempotency-Key was used for a different request. Make a new one.",
             )),
         }
-    }
-}
-
-impl Store {
-    pub(crate) async fn forget_old_requests(&self) -> Result<()> {
-        let mut tx = self.begin().await?;
-        tx.change(sql!("DELETE FROM requests WHERE expires_ms < $1", now_ms())).await?;
-        tx.commit().await
     }
 }

@@ -1,8 +1,10 @@
-// Naming a guest, registering, logging in and logging out.
+// Naming a guest, and making, changing and ending a login.
 
-import { account, attempt, client, newcomer, refresh, signIn, signOut, update } from "../app.js";
+import { account, attempt, client, newcomer, refresh, signIn, signOut, tell, update } from "../app.js";
 import { h } from "../dom.js";
 import { button, form, input } from "../widgets.js";
+/** @import { Child } from "../dom.js" */
+/** @import { Account } from "../turnpike.js" */
 
 /** For those who have no login yet. @param {Record<string, any>} [props] */
 export const nameField = (props) =>
@@ -17,15 +19,55 @@ export const nameField = (props) =>
     ...props,
   });
 
-export function accountPanel() {
-  const own = account();
-  if (own && !own.guest) {
-    const logOut = () => {
+/** @param {string} label @param {string} name @param {string} autocomplete */
+const passwordField = (label, name, autocomplete = "current-password") =>
+  input(label, { name, type: "password", required: true, autocomplete });
+
+/** @param {string} summary @param {Parameters<typeof form>[1]} submit @param {Child[]} fields */
+const folded = (summary, submit, ...fields) =>
+  h("details.aside", { key: summary }, h("summary", {}, summary), form("form.fields", submit, fields, h("button", {}, summary)));
+
+/** @param {Account} own */
+function deletion({ name, guest }) {
+  /** @param {Record<string, string>} fields */
+  const submit = (fields) =>
+    confirm(`Delete ${name}, with every car and character, for good?`) &&
+    attempt(async () => {
+      await client.call("DELETE", "account", fields);
       signOut();
       refresh();
-    };
-    return [h("p", {}, "You are ", h("bdi", {}, own.name), "."), button("Log out", logOut)];
-  }
+    });
+  return folded("Delete the account", submit, !guest && passwordField("Its password", "password"));
+}
+
+/** @param {Account} own */
+function registered(own) {
+  const logOut = () =>
+    attempt(() =>
+      // On a shared machine the login has to go, whether or not the server answers.
+      client.call("DELETE", "sessions").finally(() => {
+        signOut();
+        refresh();
+      }),
+    );
+  /** @param {Record<string, string>} fields */
+  const change = (fields) =>
+    attempt(async () => {
+      signIn(await client.call("POST", "account/password", fields));
+      refresh();
+      tell("The password is changed, and you are logged out everywhere else.");
+    });
+  return [
+    h("p", {}, "You are ", h("bdi", {}, own.name), "."),
+    button("Log out", logOut),
+    folded("Change the password", change, passwordField("The present one", "password"), passwordField("The new one", "new_password", "new-password")),
+    deletion(own),
+  ];
+}
+
+export function accountPanel() {
+  const own = account();
+  if (own && !own.guest) return registered(own);
   /** @param {Record<string, string>} fields */
   const submit = ({ route, name, password }) =>
     attempt(async () => {
@@ -42,12 +84,7 @@ export function accountPanel() {
       "form.fields",
       submit,
       input("Name", { name: "name", required: true, autocomplete: "username" }),
-      input("Password", {
-        name: "password",
-        type: "password",
-        required: true,
-        autocomplete: "current-password",
-      }),
+      passwordField("Password", "password"),
       h(
         "div.row",
         {},
@@ -55,5 +92,6 @@ export function accountPanel() {
         h("button", { name: "route", value: "accounts" }, "Register"),
       ),
     ),
+    own && deletion(own),
   ];
 }

@@ -16,6 +16,9 @@ const TURN_TIMES = [
   [86_400_000, "A day"],
 ];
 
+/** @type {Field["choices"]} */
+const AUDIENCES = [[false, "Anyone"], [true, "By link only"]];
+
 /** @param {Game[]} games */
 export function creator(games) {
   let game = games[0];
@@ -39,10 +42,11 @@ export function creator(games) {
       { key: "players", label: "Players", choices: counts },
       { key: "bots", label: "Bots", choices: counts },
       { key: "turn_ms", label: "Time for a turn", choices: TURN_TIMES },
+      { key: "unlisted", label: "Who can find it", choices: AUDIENCES },
     ];
     const now = values(fields);
-    const { players, bots, turn_ms, ...options } = now;
-    const request = { game: game.name, seats: players + bots, bots, turn_ms, options };
+    const { players, bots, turn_ms, unlisted, ...options } = now;
+    const request = { game: game.name, seats: players + bots, bots, turn_ms, private: unlisted, options };
     return form(
       "form.fields",
       () => start(request, !game.hasStakes),

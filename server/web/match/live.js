@@ -48,6 +48,7 @@ export function liveMatch(opened, onlyWatches) {
   /** The id of a resignation that has not been acknowledged. @type {number | null} */
   let resignation = null;
   let [lastError, clockShown, isResultShown] = ["", "", true];
+  let isAway = false;
   const resigned = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
 
   // A reload after the end comes back to the result, and not to the replay.
@@ -84,6 +85,7 @@ export function liveMatch(opened, onlyWatches) {
       case "prompt":
         table.waiting = message.waiting;
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
+        isAway = message.away?.includes(seat ?? -1) ?? false;
         if (resignation !== null) resign();
         break;
       case "waiting":
@@ -102,6 +104,7 @@ export function liveMatch(opened, onlyWatches) {
         ];
         break;
       case "accepted":
+        isAway = false;
         if (message.id === resignation) sessionStorage.setItem(resigned, "yes");
         if (message.id === resignation) resignation = null;
         break;
@@ -146,6 +149,8 @@ export function liveMatch(opened, onlyWatches) {
   function trouble() {
     if (connection.link === "lost")
       return h("p.trouble", { role: "alert" }, "Connection lost. Reconnecting…");
+    if (isAway && !outcome && connection.link === "up")
+      return h("p.trouble", { role: "alert" }, "A bot is standing in for you. ", button("Take over", () => connection.send({ type: "back" })));
     if (connection.link !== "ended" || !lastError) return null;
     return h(
       "p.trouble",

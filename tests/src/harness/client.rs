@@ -82,7 +82,14 @@ impl Home {
             sender.send(frame).ok();
         });
         let keyboard = pty.master.take_writer().unwrap();
-        Window { child, pty: pty.master, keyboard, output, parser: vt100::Parser::default() }
+        Window {
+            child,
+            pty: pty.master,
+            keyboard,
+            output,
+            parser: vt100::Parser::default(),
+            past: Default::default(),
+        }
     }
 }
 
@@ -92,6 +99,8 @@ pub(crate) struct Window {
     keyboard: Box<dyn Write + Send>,
     output: mpsc::UnboundedReceiver<Vec<u8>>,
     parser: vt100::Parser,
+    /// Every screen that has been looked at.
+    past: std::collections::BTreeSet<String>,
 }
 
 impl Window {
@@ -116,6 +125,7 @@ impl Window {
         let deadline = tokio::time::Instant::now() + PATIENCE;
         loop {
             let screen = self.parser.screen().contents();
+            self.past.insert(screen.clone());
             if screen.contains(text) {
                 return screen;
             }
@@ -124,6 +134,10 @@ impl Window {
                 _ => panic!("{text:?} never showed on\n{screen}"),
             }
         }
+    }
+
+    pub(crate) fn has_shown(&self, text: &str) -> bool {
+        self.past.iter().any(|screen| screen.contains(text))
     }
 
     /// Waits for the client to end well and restore the terminal, and gives what it left there.

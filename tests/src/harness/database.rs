@@ -1,9 +1,10 @@
+use std::{
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    process::Command,
+};
+
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
-use tokio::{
-    net::{TcpListener, UnixStream},
-    sync::watch,
-};
 
 /// An empty database for one test.
 pub(crate) enum Database {
@@ -11,7 +12,7 @@ pub(crate) enum Database {
     Postgres { name: String },
 }
 
-fn postgres_folder() -> String {
+pub(super) fn postgres_folder() -> String {
     std::env::var("TURNPIKE_TEST_POSTGRES").expect("no Postgres was started: run scripts/test")
 }
 
@@ -55,36 +56,47 @@ impl Database {
     }
 }
 
-/// A link to Postgres that a test can cut.
-pub(crate) struct Relay {
-    pub(crate) url: String,
-    is_cut: watch::Sender<bool>,
-}
+/// A Postgres of one test's own, to crash.
+pub(crate) struct Cluster(TempDir);
 
-impl Relay {
-    pub(crate) async fn to(database: &Database) -> Self {
-        let Database::Postgres { name } = database else { panic!("SQLite has no link") };
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("postgresql://turnpike@{}/{name}", listener.local_addr().unwrap());
-        let (is_cut, watching) = watch::channel(false);
-        tokio::spawn(async move {
-            while let Ok((mut server, _)) = listener.accept().await {
-                let mut watching = watching.clone();
-                tokio::spawn(async move {
-                    let path = format!("{}/.s.PGSQL.5432", postgres_folder());
-                    let mut postgres = UnixStream::connect(path).await.unwrap();
-                    tokio::select! {
-                        biased;
-                        _ = watching.wait_for(|&is_cut| is_cut) => {}
-                        _ = tokio::io::copy_bidirectional(&mut server, &mut postgres) => {}
-                    }
-                });
-            }
-        });
-        Self { url, is_cut }
+impl Cluster {
+    pub(crate) fn start() -> Self {
+        let cluster = Self(tempfile::tempdir_in("/tmp").unwrap());
+        std::fs::set_permissions(&cluster.0, PermissionsExt::from_mode(0o777)).unwrap();
+        assert!(cluster.control(&[
+            "init",
+            "--options",
+            "--username turnpike --auth trust --encoding UTF8 --locale C --no-sync"
+        ]));
+        assert!(cluster.control(&[
+            "start",
+            "--options",
+            &format!("-h '' -k {}", cluster.0.path().display())
+        ]));
+        cluster
     }
 
-    pub(crate) fn cut(&self, is_cut: bool) {
-        self.is_cut.send_replace(is_cut);
+    pub(crate) fn url(&self) -> String {
+        format!("postgres://turnpike@localhost/postgres?host={}", self.0.path().display())
+    }
+
+    /// With no checkpoint, so that it has to recover from its log.
+    pub(crate) fn crash_and_restart(&self) {
+        assert!(self.control(&["restart", "--mode", "immediate"]));
+    }
+
+    fn control(&self, arguments: &[&str]) -> bool {
+        // Postgres refuses to run as root.
+        let is_root = self.0.path().metadata().unwrap().uid() == 0;
+        let mut command = Command::new(if is_root { "runuser" } else { "env" });
+        command.args(if is_root { &["-u", "nobody", "--"][..] } else { &[] });
+        command.args(["pg_ctl", "--silent", "--pgdata", "data", "--log", "log"]).args(arguments);
+        command.current_dir(&self.0).status().unwrap().success()
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        self.control(&["stop", "--mode", "immediate"]);
     }
 }

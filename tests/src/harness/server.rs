@@ -5,6 +5,7 @@ use std::{
 
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     process::{Child, Command},
@@ -15,7 +16,9 @@ use super::{Database, Socket, in_time, program};
 pub(crate) struct Server {
     pub(crate) database: Database,
     pub(crate) address: String,
-    flags: Vec<String>,
+    /// Its command line.
+    pub(crate) words: Vec<String>,
+    log: NamedTempFile,
     process: Child,
     http: reqwest::Client,
 }
@@ -74,33 +77,92 @@ fn fresh_address() -> String {
     }
 }
 
-async fn launch(address: &str, flags: &[String]) -> (Child, String) {
-    let mut command = Command::new(program("turnpike-server"));
-    command.env_clear().env("RUST_LOG", "off").args(["--listen", address]).args(flags);
+async fn launch(address: &str, words: &[String], log: &NamedTempFile) -> (Child, String) {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).env_clear().env("TURNPIKE_LISTEN", address);
+    command
+        .env("RUST_LOG", "info,sqlx=error,turnpike_server=debug")
+        .env("TURNPIKE_LOG_FORMAT", "json");
+    command.stderr(std::fs::File::options().append(true).open(log).unwrap());
     let mut process = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
     let mut greeting = BufReader::new(process.stdout.as_mut().unwrap()).lines();
+    let line = in_time("the server", greeting.next_line()).await.unwrap();
     let line =
-        in_time("the server", greeting.next_line()).await.unwrap().expect("the server failed");
+        line.unwrap_or_else(|| panic!("the server failed: {:?}", std::fs::read_to_string(log)));
     let address = line.split_once("http://").unwrap().1.split_once(',').unwrap().0.to_owned();
     (process, address)
 }
 
 impl Server {
+    pub(crate) const PASSWORD: &str = "correct horse";
+
     pub(crate) async fn on(database: Database) -> Self {
         let url = database.url();
         Self::with(database, &["--database-url", &url, "--rate-limits", "off"]).await
     }
 
+    /// With its limits on.
+    pub(crate) async fn guarded(database: Database, flags: &[&str]) -> Self {
+        let url = database.url();
+        Self::with(database, &[&["--database-url", &url], flags].concat()).await
+    }
+
+    /// The server of the game `tally`.
+    pub(crate) async fn of_tally(database: Database) -> Self {
+        let (path, url) = (program("examples/tally-server"), database.url());
+        Self::run(
+            database,
+            &[path.to_str().unwrap(), "--database-url", &url, "--rate-limits", "off"],
+        )
+        .await
+    }
+
     pub(crate) async fn with(database: Database, flags: &[&str]) -> Self {
-        let flags: Vec<_> = flags.iter().map(|flag| flag.to_string()).collect();
-        let (process, address) = launch(&fresh_address(), &flags).await;
+        Self::run(database, &[&[program("turnpike-server").to_str().unwrap()], flags].concat())
+            .await
+    }
+
+    pub(crate) async fn run(database: Database, words: &[&str]) -> Self {
+        let (words, log) = (
+            words.iter().map(|word| word.to_string()).collect::<Vec<_>>(),
+            NamedTempFile::new().unwrap(),
+        );
+        let (process, address) = launch(&fresh_address(), &words, &log).await;
         #[expect(deprecated, reason = "reqwest wants a TLS set-up, although these tests use none")]
         let no_tls =
             rustls::ClientConfig::builder().with_root_certificates(rustls::RootCertStore::empty());
         let http =
             reqwest::Client::builder().tls_backend_preconfigured(no_tls.with_no_client_auth());
         let http = http.no_proxy().pool_max_idle_per_host(0).build().unwrap();
-        Self { database, address, flags, process, http }
+        Self { database, address, words, log, process, http }
+    }
+
+    /// Runs one of the host's commands beside it, and gives what that printed.
+    pub(crate) async fn command(&self, words: &[&str]) -> Result<String, String> {
+        let mut command = Command::new(program("turnpike-server"));
+        command.args(words).env("DATABASE_URL", self.database.url()).kill_on_drop(true);
+        let Output { status, stdout, stderr } =
+            in_time("a command", command.output()).await.unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        if status.success() { Ok(stdout) } else { Err(stderr) }
+    }
+
+    pub(crate) fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub(crate) async fn metric(&self, name: &str) -> f64 {
+        let (text, start) =
+            (self.call("GET /metrics", None).await.ok(), format!("turnpike_{name} "));
+        let value = text.as_str().unwrap().lines().find_map(|line| line.strip_prefix(&start));
+        value.unwrap_or_else(|| panic!("no {name} in {text}")).parse().unwrap()
+    }
+
+    pub(crate) async fn memory_kib(&self) -> u64 {
+        let id = self.process.id().unwrap().to_string();
+        let told =
+            Command::new("ps").args(["-o", "rss=", "-p", &id]).output().await.unwrap().stdout;
+        String::from_utf8(told).unwrap().trim().parse().unwrap()
     }
 
     pub(crate) async fn kill(&mut self) {
@@ -116,7 +178,7 @@ impl Server {
     }
 
     pub(crate) async fn start_again(&mut self) {
-        self.process = launch(&self.address, &self.flags).await.0;
+        self.process = launch(&self.address, &self.words, &self.log).await.0;
     }
 
     pub(crate) async fn crash_and_restart(&mut self) {
@@ -144,6 +206,25 @@ impl Server {
 
     pub(crate) async fn guest(&self) -> User {
         self.call("POST guests", None).await.user()
+    }
+
+    /// Its password is [`Self::PASSWORD`].
+    pub(crate) async fn register(&self, name: &str) -> User {
+        self.post("accounts", None, json!({"name": name, "password": Self::PASSWORD})).await.user()
+    }
+
+    pub(crate) async fn log_in(&self, name: &str, password: &str) -> Answer {
+        self.post("sessions", None, json!({"name": name, "password": password})).await
+    }
+
+    /// A running match of one human, and their socket, which has read its first prompt.
+    pub(crate) async fn solo(&self, user: &User, mut settings: Value) -> (String, Socket) {
+        settings["seats"] = json!(1);
+        let id = self.create(user, settings).await;
+        self.join(&id, user).await.ok();
+        let mut socket = Socket::open(self, &id, Some(user), Some(0)).await;
+        socket.until("prompt").await;
+        (id, socket)
     }
 
     pub(crate) async fn guests<const N: usize>(&self) -> [User; N] {
@@ -196,7 +277,7 @@ impl Server {
     }
 
     pub(crate) async fn verify(replay: &[Value]) -> Output {
-        let file = tempfile::NamedTempFile::new().unwrap();
+        let file = NamedTempFile::new().unwrap();
         std::fs::write(&file, replay.iter().map(|line| format!("{line}\n")).collect::<String>())
             .unwrap();
         Command::new(program("turnpike-server"))

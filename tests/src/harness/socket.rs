@@ -1,7 +1,10 @@
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
+use tokio_tungstenite::{
+    MaybeTlsStream, WebSocketStream,
+    tungstenite::{Error, Message},
+};
 
 use super::{Server, User, in_time};
 
@@ -21,10 +24,18 @@ pub(crate) struct Socket {
 impl Socket {
     /// Connects, and says nothing.
     pub(crate) async fn connect(server: &Server, id: &str) -> Self {
-        let url = format!("ws://{}/api/v1/matches/{id}/ws", server.address);
-        let (stream, _) =
-            tokio_tungstenite::connect_async_with_config(url, None, true).await.unwrap();
-        Self { stream, user: None, log: Vec::new(), pongs: 0 }
+        Self::attempt(&server.address, id).await.unwrap()
+    }
+
+    pub(crate) async fn attempt(address: &str, id: &str) -> Result<Self, Error> {
+        let url = format!("ws://{address}/api/v1/matches/{id}/ws");
+        let (stream, _) = tokio_tungstenite::connect_async_with_config(url, None, true).await?;
+        Ok(Self { stream, user: None, log: Vec::new(), pongs: 0 })
+    }
+
+    /// To a server that may have gone.
+    pub(crate) async fn offer(&mut self, message: Value) {
+        self.stream.send(message.to_string().into()).await.ok();
     }
 
     /// Connects, says hello, and reads the welcome.
@@ -102,6 +113,11 @@ impl Socket {
     pub(crate) async fn resign(&mut self) {
         self.send(json!({"type": "resign"})).await;
         self.until("accepted").await;
+    }
+
+    pub(crate) async fn is_shut_out(&mut self) {
+        assert_eq!(self.until("error|accepted").await["code"], "unauthorized");
+        assert_eq!(self.until("close").await["code"], 1008);
     }
 
     pub(crate) fn seen(&self, kind: &str) -> Vec<&Value> {

@@ -70,8 +70,15 @@ pub(crate) enum Command {
     Register { name: String },
     /// Use your account on this machine
     Login { name: String },
-    /// Forget your account's login on this machine, and go back to being a guest
+    /// End your account's login on this machine, and go back to being a guest
     Logout,
+    /// Change your password, which logs you out everywhere else
+    Password,
+    /// Delete your account and all that it has, for good
+    DeleteAccount {
+        /// Its name, to show that you mean it
+        name: String,
+    },
     /// Say who you are on the server
     Whoami,
     /// Check that the server and its database answer

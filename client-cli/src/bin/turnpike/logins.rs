@@ -7,7 +7,10 @@ use std::{
 };
 
 use anyhow::Context;
-use turnpike::protocol::{Json, http::Login};
+use turnpike::protocol::{
+    Json,
+    http::{Account, Login},
+};
 
 pub(crate) struct Logins {
     account: PathBuf,
@@ -48,12 +51,8 @@ impl Logins {
         Ok(())
     }
 
-    /// Forgets the account's token. False if there was none.
-    pub(crate) fn log_out(&self) -> anyhow::Result<bool> {
-        match std::fs::remove_file(&self.account) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-            removed => Ok(removed.map(|()| true)?),
-        }
+    pub(crate) fn forget(&self, account: &Account) -> std::io::Result<()> {
+        std::fs::remove_file(if account.guest { &self.guest } else { &self.account })
     }
 }
 

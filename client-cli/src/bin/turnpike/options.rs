@@ -32,6 +32,9 @@ pub(crate) struct MatchFlags {
     /// Any text. The same seed and orders give the same match, and nothing is at stake
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
+    /// Keep it out of the lobby, so that only those with its link can join or watch
+    #[arg(long)]
+    private: bool,
     /// Any of the game's options. VALUE is JSON, or else text
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = named_value)]
     options: Vec<(String, Value)>,
@@ -143,6 +146,7 @@ impl MatchFlags {
             .maybe_turn_ms(self.turn.map(ms))
             .maybe_min_turn_ms(self.min_turn.map(ms))
             .maybe_seed(self.seed)
+            .maybe_private(self.private.then_some(true))
             .options(Json::of(&options))
             .build())
     }

@@ -82,6 +82,8 @@ pub(crate) fn ending(outcome: &Outcome) -> &str {
         Outcome::CANCELLED => "Its creator cancelled the match.",
         Outcome::EXPIRED => "The match expired before it could start.",
         Outcome::RESIGNED => "Every player resigned.",
+        Outcome::ABANDONED => "Every player stayed away, so the match was abandoned.",
+        Outcome::STOPPED => "The server's host ended the match.",
         Outcome::FAULT => "The game failed, and the server stopped the match.",
         "max_turns" => "The match reached its last turn.",
         "finished" => "The race is over.",

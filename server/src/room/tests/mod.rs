@@ -1,11 +1,12 @@
+mod absence;
 mod clock;
-mod crashes;
 mod rig;
+mod simulation;
 
 use serde_json::json;
 
 use self::rig::*;
-use super::{Event, Said};
+use super::{Deed, Event, Said};
 use crate::{limits::UNSTORED_ORDERS_MAX, store::progress::Written};
 
 const DAY_MS: u64 = 86_400_000;
@@ -157,12 +158,12 @@ fn a_resignation_is_final_and_the_last_one_ends_the_match_at_once() {
     let mut rig = Rig::new(2, |settings| settings.min_turn_ms = Some(5000));
     let [ann, bo] = [0, 1].map(|seat| rig.connect(Some(seat), None));
     rig.hear(ann);
-    rig.handle(Event::Said(ann, None, Said::Resign));
+    rig.handle(Event::Said(ann, None, Said::Deed(Deed::Resign)));
     rig.order(ann, 1, 5, true);
-    rig.handle(Event::Said(ann, None, Said::Resign));
+    rig.handle(Event::Said(ann, None, Said::Deed(Deed::Resign)));
     rig.settle();
     assert_eq!(rig.gist(ann), "error invalid_orders, accepted 1, waiting 1, accepted 1");
-    rig.handle(Event::Said(bo, None, Said::Resign));
+    rig.handle(Event::Said(bo, None, Said::Deed(Deed::Resign)));
     rig.settle();
     assert_eq!(rig.hear(ann).pop().unwrap()["outcome"]["reason"], "resigned");
     rig.order(bo, 2, 5, true);
@@ -173,7 +174,7 @@ fn a_resignation_is_final_and_the_last_one_ends_the_match_at_once() {
 fn a_resignation_between_turns_goes_into_the_next() {
     let (mut rig, [ann]) = Rig::seated();
     rig.pass(TURN_MS);
-    rig.handle(Event::Said(ann, None, Said::Resign));
+    rig.handle(Event::Said(ann, None, Said::Deed(Deed::Resign)));
     rig.settle();
     assert_eq!(rig.gist(ann), "resolved 1, prompt 2, accepted 2, resolved 2, over");
 }

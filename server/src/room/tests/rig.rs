@@ -16,7 +16,7 @@ use uuid::Uuid;
 
 use crate::{
     outbox::Outgoing,
-    room::{Arrival, Effect, Event, LinkId, LoadFailure, Loaded, Room, Said, schedule},
+    room::{Arrival, Deed, Effect, Event, LinkId, LoadFailure, Loaded, Room, Said, schedule},
     store::{
         matches::{MatchRow, Player, Settings},
         progress::{Next, OpenTurn, Opening, Snapshot, Write, Written},
@@ -26,6 +26,7 @@ use crate::{
 pub(super) const TURN_MS: u64 = 10_000;
 pub(super) const LAST_TURN: u32 = 12;
 pub(super) const ORDER_THAT_IS_REFUSED: u32 = 0;
+pub(super) const ORDER_OF_A_BOT: u32 = 1_000_000;
 pub(super) const ORDER_THAT_PANICS: u32 = u32::MAX;
 
 /// The frames are the orders that counted, and each seat is told its own in secret. Seats 0 and 1
@@ -80,6 +81,10 @@ impl Game for Echo {
         (arrival.turns_late <= 2).then(|| arrival.orders + arrival.earlier.unwrap_or(0))
     }
 
+    fn bot(_: &Table, _: &String, _: Seat, _: &[Draft<u32>], _: &mut Dice) -> Option<u32> {
+        Some(ORDER_OF_A_BOT)
+    }
+
     fn shares(_: &Table, _: &u32, seat: Seat, ally: Seat) -> bool {
         seat.0 < 2 && ally.0 < 2
     }
@@ -89,6 +94,8 @@ impl Game for Echo {
 pub(super) struct Stored {
     pub(super) snapshot: Snapshot,
     pub(super) turns: Vec<Record>,
+    /// How often the match has been ended, and so its homes settled.
+    pub(super) endings: u32,
 }
 
 impl Stored {
@@ -105,6 +112,7 @@ impl Stored {
         match &write.next {
             Next::Open { turn, .. } => *open_turn = turn.clone(),
             Next::Over(outcome, _) => {
+                self.endings += 1;
                 (row.status, row.outcome) = (MatchStatus::Over, Some(outcome.clone()))
             }
         }
@@ -135,6 +143,7 @@ impl Rig {
             options: Json::of(&false),
             seed: "seed".into(),
             seed_chosen: true,
+            private: false,
             turn_ms: Some(TURN_MS),
             min_turn_ms: None,
         };
@@ -143,7 +152,8 @@ impl Rig {
         let entrant = |seat| Entrant::builder().seat(Seat(seat)).by(by(seat)).name("").build();
         let entrants: Vec<_> = (0..settings.seats).map(entrant).collect();
         let step = Rules::of::<Echo>().start(&settings.options, entrants.clone(), "seed").unwrap();
-        let Next::Open { turn: open_turn, .. } = schedule::next(&settings, &step.position, 0)
+        let Next::Open { turn: open_turn, .. } =
+            schedule::next(&settings, &step.position, Default::default(), 0)
         else {
             unreachable!()
         };
@@ -157,6 +167,7 @@ impl Rig {
             id: MatchId(Uuid::from_u128(123_456_789)),
             code: "CODE".into(),
             creator: account(0),
+            address: None,
             created_ms: 0,
             settings,
             status: MatchStatus::Running,
@@ -173,7 +184,7 @@ impl Rig {
             current(step.state),
         ));
         let snapshot = Snapshot { row, epoch: 0, play, open_turn, orders_version: 1 };
-        let stored = Stored { snapshot, turns: Vec::new() };
+        let stored = Stored { snapshot, turns: Vec::new(), endings: 0 };
         let mut rig =
             Self { room: Room::new(0), stored, now_ms: 0, work: None, heard: BTreeMap::new() };
         rig.carry_out();
@@ -201,7 +212,11 @@ impl Rig {
     fn carry_out(&mut self) {
         for effect in self.room.take_effects() {
             let Effect::Send(link, outgoing) = effect else {
-                assert!(self.work.replace(effect).is_none(), "two pieces of work at once");
+                let is_work = !matches!(effect, Effect::Refusal(_));
+                assert!(
+                    !is_work || self.work.replace(effect).is_none(),
+                    "two pieces of work at once"
+                );
                 continue;
             };
             let heard = self.heard.entry(link).or_default();
@@ -226,7 +241,7 @@ impl Rig {
             }
             Effect::Write(write) => Event::Written(self.stored.apply(&write)),
             Effect::Resolve(job) => Event::Resolved(job.run()),
-            Effect::Send(..) => unreachable!(),
+            Effect::Send(..) | Effect::Refusal(_) => unreachable!(),
         };
         self.handle(event);
     }
@@ -284,7 +299,7 @@ impl Rig {
     /// The request's id is the order itself.
     pub(super) fn order(&mut self, link: LinkId, turn: u32, order: u32, ready: bool) {
         let orders = Orders::builder().turn(turn).orders(Json::of(&order)).ready(ready).build();
-        self.handle(Event::Said(link, Some(order.into()), Said::Orders(orders)));
+        self.handle(Event::Said(link, Some(order.into()), Said::Deed(Deed::Orders(orders))));
     }
 
     /// What a socket has been sent since it was last heard out.

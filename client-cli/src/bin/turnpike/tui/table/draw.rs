@@ -103,6 +103,9 @@ impl Table {
             (Link::Up, ..) if self.info.rematch.is_some() && self.result().is_some() => {
                 Line::from("A rematch has been called. Press m to go there.").bold()
             }
+            _ if self.is_away => {
+                Line::from("A bot is standing in for you. Press any key to take over.").bold()
+            }
             (_, _, Some(stage)) => stage.status(company),
             _ if self.is_waiting_room() => "The match starts when every seat is taken.".into(),
             _ => Line::default(),

@@ -45,6 +45,8 @@ pub(super) struct Table {
     complaint: Option<(Duration, String)>,
     /// Until it is acknowledged, it is sent again with each prompt.
     resigning: bool,
+    /// A bot stands in for the player.
+    is_away: bool,
 }
 
 #[derive(PartialEq)]
@@ -96,6 +98,7 @@ impl Table {
             dialog: None,
             complaint: None,
             resigning: false,
+            is_away: false,
         })
     }
 
@@ -192,6 +195,7 @@ impl Table {
             (ServerMessage::Prompt(prompt), Some(stage)) => {
                 self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.thinking.clone_from(&prompt.waiting);
+                self.is_away = self.seat.is_some_and(|seat| prompt.away.contains(&seat));
                 let mut actions = stage.prompt(&prompt)?;
                 actions.extend(
                     self.resigning
@@ -211,7 +215,7 @@ impl Table {
             (ServerMessage::Answer(answer), Some(stage)) => return stage.answer(&answer),
             (ServerMessage::Chat(said), _) => self.chat.hear(said, self.now),
             (ServerMessage::Over(over), stage) => {
-                (self.deadline, self.outcome) = (None, Some(over.outcome));
+                (self.deadline, self.outcome, self.is_away) = (None, Some(over.outcome), false);
                 stage.as_mut().map(|stage| stage.over(over.view.as_ref())).transpose()?;
             }
             // A key pressed as the turn closed counts for the next one.
@@ -283,6 +287,9 @@ impl Table {
             Some(dialog) => self.answer(dialog, key).into_iter().collect(),
             None => self.command(key),
         };
+        actions.extend(
+            std::mem::take(&mut self.is_away).then_some(Action::Send(ClientMessage::Back, None)),
+        );
         // What is set meanwhile goes out with the prompt that follows reconnecting.
         actions.retain(|action| self.link == Link::Up || !matches!(action, Action::Send(..)));
         actions

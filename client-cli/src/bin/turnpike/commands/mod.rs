@@ -1,5 +1,7 @@
 //! What each command does.
 
+mod accounts;
+
 use std::{
     io::{IsTerminal, Write},
     path::{Path, PathBuf},
@@ -9,17 +11,11 @@ use anyhow::{Context, bail};
 use serde::Serialize;
 use turnpike::{
     Client,
-    protocol::{
-        Json,
-        http::{Credentials, MatchQuery},
-        is_a_path,
-        raid::Progress,
-    },
+    protocol::{Json, http::MatchQuery, is_a_path, raid::Progress},
 };
 
 use crate::{
     cli::{Cli, Command},
-    logins::Logins,
     recording::Recording,
     script,
     session::{Intent, Session, Visit, locate},
@@ -73,7 +69,9 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Levels) => runner.levels().await,
         Some(Command::Register { name }) => runner.register(name).await,
         Some(Command::Login { name }) => runner.log_in(name).await,
-        Some(Command::Logout) => runner.log_out(),
+        Some(Command::Logout) => runner.log_out().await,
+        Some(Command::Password) => runner.change_password().await,
+        Some(Command::DeleteAccount { name }) => runner.delete_account(&name).await,
         Some(Command::Whoami) => runner.welcome(&runner.session(&runner.server).await?, None),
         Some(Command::Ping) => {
             let client = Client::new(&runner.server)?;
@@ -239,57 +237,4 @@ impl Runner {
         });
         self.print(&progress, rows)
     }
-
-    async fn register(&self, name: String) -> anyhow::Result<()> {
-        let client = Client::new(&self.server)?;
-        client.ready().await?;
-        let saved = Session::saved(&client).await?;
-        let former = saved.as_ref().map(|saved| &saved.account).filter(|account| !account.guest);
-        let note = former.map(|former| {
-            format!("It is a new account. {} keeps its own characters.", former.name)
-        });
-        let client = saved.map_or(client, |saved| saved.client);
-        let password = ask_password("Choose a password: ")?;
-        if std::io::stdin().is_terminal() && ask_password("The same again: ")? != password {
-            bail!("The two passwords differ");
-        }
-        let login =
-            client.register(&Credentials::builder().name(name).password(password).build()).await?;
-        self.welcome(&Session::keep(&client, login)?, note)
-    }
-
-    async fn log_in(&self, name: String) -> anyhow::Result<()> {
-        let client = Client::new(&self.server)?;
-        client.ready().await?;
-        let credentials =
-            Credentials::builder().name(name).password(ask_password("Password: ")?).build();
-        let session = Session::keep(&client, client.log_in(&credentials).await?)?;
-        let guest = Logins::for_server(client.server())?.guest()?.map(|guest| guest.account.name);
-        self.welcome(&session, guest.map(|name| format!("`turnpike logout` goes back to {name}.")))
-    }
-
-    fn log_out(&self) -> anyhow::Result<()> {
-        let was_in = Logins::for_server(Client::new(&self.server)?.server())?.log_out()?;
-        let told = if was_in { "You are logged out." } else { "You were not logged in." };
-        self.print(&serde_json::json!({"logged_out": was_in}), [told.into()])
-    }
-
-    fn welcome(
-        &self,
-        Session { client, account }: &Session,
-        note: Option<String>,
-    ) -> anyhow::Result<()> {
-        let guest = if account.guest { ", a guest," } else { "" };
-        let told = format!("You are {}{guest} on {}.", account.name, client.server());
-        self.print(account, [told].into_iter().chain(note).map(|line| printable(&line)))
-    }
-}
-
-/// From the keyboard, unseen, or else the first line of standard input.
-fn ask_password(prompt: &str) -> anyhow::Result<String> {
-    if std::io::stdin().is_terminal() {
-        return Ok(rpassword::prompt_password(prompt)?);
-    }
-    let line = std::io::stdin().lines().next();
-    Ok(line.context("Give the password on standard input")??)
 }

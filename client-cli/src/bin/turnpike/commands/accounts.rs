@@ -1,0 +1,116 @@
+//! The commands that make, change and end a login.
+
+use std::io::IsTerminal;
+
+use anyhow::{Context, bail};
+use turnpike::{
+    Client,
+    protocol::{
+        Code,
+        http::{Credentials, Farewell, NewPassword},
+    },
+};
+
+use super::Runner;
+use crate::{logins::Logins, session::Session, text::printable};
+
+impl Runner {
+    pub(super) async fn register(&self, name: String) -> anyhow::Result<()> {
+        let client = Client::new(&self.server)?;
+        client.ready().await?;
+        let saved = Session::saved(&client).await?;
+        let former = saved.as_ref().map(|saved| &saved.account).filter(|account| !account.guest);
+        let note = former.map(|former| {
+            format!("It is a new account. {} keeps its own characters.", former.name)
+        });
+        let client = saved.map_or(client, |saved| saved.client);
+        let password = choose_password()?;
+        let login =
+            client.register(&Credentials::builder().name(name).password(password).build()).await?;
+        self.welcome(&Session::keep(&client, login)?, note)
+    }
+
+    pub(super) async fn log_in(&self, name: String) -> anyhow::Result<()> {
+        let client = Client::new(&self.server)?;
+        client.ready().await?;
+        let credentials =
+            Credentials::builder().name(name).password(ask_password("Password: ")?).build();
+        let session = Session::keep(&client, client.log_in(&credentials).await?)?;
+        let guest = Logins::for_server(client.server())?.guest()?.map(|guest| guest.account.name);
+        self.welcome(&session, guest.map(|name| format!("`turnpike logout` goes back to {name}.")))
+    }
+
+    pub(super) async fn log_out(&self) -> anyhow::Result<()> {
+        let client = Client::new(&self.server)?;
+        let logins = Logins::for_server(client.server())?;
+        let Some(login) = logins.current()?.filter(|login| !login.account.guest) else {
+            let told = "You were not logged in.".into();
+            return self.print(&serde_json::json!({"logged_out": false}), [told]);
+        };
+        // On a shared machine it has to go, whether or not the server answers.
+        logins.forget(&login.account)?;
+        match client.with_token(Some(login.token)).log_out().await {
+            Err(error) if error.code() != Some(Code::Unauthorized) => {
+                Err(error).context("This machine has forgotten the login, but could not revoke it")
+            }
+            _ => {
+                self.print(&serde_json::json!({"logged_out": true}), ["You are logged out.".into()])
+            }
+        }
+    }
+
+    async fn saved_session(&self) -> anyhow::Result<Session> {
+        Session::saved(&Client::new(&self.server)?).await?.context("You are not logged in")
+    }
+
+    pub(super) async fn change_password(&self) -> anyhow::Result<()> {
+        let Session { client, account } = self.saved_session().await?;
+        if account.guest {
+            bail!("A guest has no password. `turnpike register NAME` gives you one");
+        }
+        let request = NewPassword::builder().password(ask_password("Present password: ")?);
+        let login =
+            client.change_password(&request.new_password(choose_password()?).build()).await?;
+        let note = "The password is changed, and you are logged out everywhere else.";
+        self.welcome(&Session::keep(&client, login)?, Some(note.into()))
+    }
+
+    pub(super) async fn delete_account(&self, name: &str) -> anyhow::Result<()> {
+        let Session { client, account } = self.saved_session().await?;
+        if name.trim().to_lowercase() != account.name.to_lowercase() {
+            bail!("You are {}, not {name}. Nothing was deleted", account.name);
+        }
+        let password = (!account.guest).then(|| ask_password("Password: ")).transpose()?;
+        client.delete_account(&Farewell::builder().maybe_password(password).build()).await?;
+        Logins::for_server(client.server())?.forget(&account)?;
+        let told = printable(&format!("{} is deleted.", account.name));
+        self.print(&serde_json::json!({"deleted": true}), [told])
+    }
+
+    pub(super) fn welcome(
+        &self,
+        Session { client, account }: &Session,
+        note: Option<String>,
+    ) -> anyhow::Result<()> {
+        let guest = if account.guest { ", a guest," } else { "" };
+        let told = format!("You are {}{guest} on {}.", account.name, client.server());
+        self.print(account, [told].into_iter().chain(note).map(|line| printable(&line)))
+    }
+}
+
+fn choose_password() -> anyhow::Result<String> {
+    let password = ask_password("Choose a password: ")?;
+    if std::io::stdin().is_terminal() && ask_password("The same again: ")? != password {
+        bail!("The two passwords differ");
+    }
+    Ok(password)
+}
+
+/// From the keyboard, unseen, or else the next line of standard input.
+fn ask_password(prompt: &str) -> anyhow::Result<String> {
+    if std::io::stdin().is_terminal() {
+        return Ok(rpassword::prompt_password(prompt)?);
+    }
+    let line = std::io::stdin().lines().next();
+    Ok(line.context("Give the password on standard input")??)
+}

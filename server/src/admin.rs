@@ -1,0 +1,119 @@
+//! The host's commands. They work on the database, whether or not its server is running.
+
+use std::io::Write;
+
+use anyhow::{Context, bail, ensure};
+use clap::Subcommand;
+use turnpike_protocol::MatchStatus;
+
+use crate::{
+    limits::PAGE,
+    passwords, random,
+    store::{Purpose, Store, accounts::Holder, matches::Filter},
+    text::Name,
+};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Lists the matches that are not over, private ones too
+    Matches,
+    /// Ends a match with no result, and frees its characters
+    End {
+        /// An id or a code
+        #[arg(value_name = "MATCH")]
+        target: String,
+    },
+    /// Shuts an account out, and closes its sockets
+    Ban { name: String },
+    /// Lets a banned account back in
+    Unban { name: String },
+    /// Gives an account a new password, prints it, and logs the account out everywhere
+    ResetPassword { name: String },
+    /// Copies a SQLite database to a new file. It is safe while the server runs
+    Backup { file: String },
+}
+
+#[tokio::main]
+pub(crate) async fn run(database_url: &str, command: Command) -> anyhow::Result<()> {
+    let store = Store::open(database_url, Purpose::Command).await?;
+    let told = match command {
+        Command::Matches => list(&store).await,
+        Command::End { target } => end(&store, &target).await,
+        Command::Ban { name } => set_banned(&store, &name, true).await,
+        Command::Unban { name } => set_banned(&store, &name, false).await,
+        Command::ResetPassword { name } => reset_password(&store, &name).await,
+        Command::Backup { file } => {
+            store.back_up(&file).await.map(|()| format!("Copied {}.", store.place()))
+        }
+    };
+    store.close().await;
+    // Whoever reads may stop early, as `head` does.
+    writeln!(std::io::stdout(), "{}", told?).ok();
+    Ok(())
+}
+
+async fn list(store: &Store) -> anyhow::Result<String> {
+    let mut lines = vec![format!("{:16}  {:8}  {:>6}  PLAYERS", "CODE", "GAME", "TURN")];
+    for status in [Some(MatchStatus::Open), Some(MatchStatus::Running)] {
+        let mut before = None;
+        loop {
+            let limit = *PAGE.end();
+            let filter =
+                Filter { status, game: None, player: None, shows_private: true, before, limit };
+            let page = store.matches(filter).await?;
+            let Some(last) = page.last() else { break };
+            before = Some(last.id);
+            lines.extend(page.iter().map(|row| {
+                let turn =
+                    if row.started { (row.turns_played + 1).to_string() } else { "open".into() };
+                let players: Vec<_> =
+                    row.players.iter().map(|player| player.name.as_str()).collect();
+                format!(
+                    "{:16}  {:8}  {turn:>6}  {}",
+                    row.code,
+                    row.settings.game,
+                    players.join(", ")
+                )
+            }));
+        }
+    }
+    Ok(lines.join("\n"))
+}
+
+async fn end(store: &Store, target: &str) -> anyhow::Result<String> {
+    let unknown = || format!("there is no match {target:?}");
+    let id = store.match_called(target).await?.with_context(unknown)?;
+    let code = store.match_by_id(id).await?.with_context(unknown)?.code;
+    let mut tx = store.begin().await?;
+    ensure!(tx.stop_match(id).await?, "{code} is over already");
+    tx.commit().await?;
+    Ok(format!("Ended {code}."))
+}
+
+async fn holder_of(store: &Store, name: &str) -> anyhow::Result<Holder> {
+    store.holder_of(&Name::new(name)?).await?.with_context(|| format!("nobody is called {name:?}"))
+}
+
+async fn set_banned(store: &Store, name: &str, is_banned: bool) -> anyhow::Result<String> {
+    let account = holder_of(store, name).await?.account;
+    let mut tx = store.begin().await?;
+    tx.set_banned(account.id, is_banned).await?;
+    tx.commit().await?;
+    Ok(format!("{} {}.", account.name, if is_banned { "is banned" } else { "may play again" }))
+}
+
+async fn reset_password(store: &Store, name: &str) -> anyhow::Result<String> {
+    let Holder { account, password_hash, .. } = holder_of(store, name).await?;
+    let Some(old_hash) = password_hash else {
+        bail!("{} is a guest, and has no password", account.name)
+    };
+    let password = random::secret_code();
+    let new_hash = passwords::hash(&password)?;
+    let mut tx = store.begin().await?;
+    ensure!(
+        tx.change_password(account.id, &old_hash, &new_hash).await?,
+        "it has just been changed"
+    );
+    tx.commit().await?;
+    Ok(format!("The password of {} is now {password}", account.name))
+}

@@ -1,0 +1,123 @@
+//! Takes connections. `axum::serve` would neither count them nor time a request's head.
+
+use std::{net::IpAddr, pin::pin, sync::Arc, time::Duration};
+
+use axum::{Router, http::Request};
+use hyper::{server::conn::http1, service::Service};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    sync::{OwnedSemaphorePermit, Semaphore},
+};
+use turnpike_protocol::{Code, Failure, Json};
+
+use crate::{
+    address::Address,
+    app::App,
+    limits::{FILES_KEPT, REQUEST_WAIT},
+    quotas::Held,
+};
+
+const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+/// How long a refused client has to send its request and read the answer.
+const REFUSAL_WAIT: Duration = Duration::from_secs(1);
+/// They take open files too, out of those that are kept back.
+const REFUSALS_MAX: usize = 16;
+
+/// Each request carries its own. A WebSocket keeps it, as it outlives the request.
+pub(crate) struct Connection {
+    pub(crate) peer: IpAddr,
+    _file: OwnedSemaphorePermit,
+    _counted: Option<Held<Address>>,
+}
+
+/// Raises the limit on open files as far as it goes.
+pub(crate) fn connections_max() -> std::io::Result<usize> {
+    let files = rlimit::increase_nofile_limit(u32::MAX.into())?;
+    Ok(files.saturating_sub(FILES_KEPT).max(1) as usize)
+}
+
+pub(crate) async fn until_stopped(
+    app: Arc<App>,
+    listener: TcpListener,
+    router: Router,
+    max: usize,
+) {
+    let [files, refusals] = [max, REFUSALS_MAX].map(|count| Arc::new(Semaphore::new(count)));
+    while let Some(accepted) = app.stopping.run_until_cancelled(listener.accept()).await {
+        let Ok((stream, peer)) =
+            accepted.inspect_err(|error| tracing::warn!("cannot accept: {error}"))
+        else {
+            tokio::time::sleep(ACCEPT_RETRY).await;
+            continue;
+        };
+        match admit(&app, &files, peer.ip()) {
+            Ok(connection) => {
+                drop(app.tasks.spawn(serve(app.clone(), stream, connection, router.clone())))
+            }
+            Err(failure) => {
+                app.metrics.count_refusal(failure.code);
+                if let Ok(place) = refusals.clone().try_acquire_owned() {
+                    tokio::spawn(tokio::time::timeout(
+                        REFUSAL_WAIT,
+                        refuse(stream, failure, place),
+                    ));
+                }
+            }
+        }
+    }
+}
+
+fn admit(app: &App, files: &Arc<Semaphore>, peer: IpAddr) -> Result<Connection, Failure> {
+    let full = |_| Failure::new(Code::Unavailable, "The server has no room for more connections.");
+    let counted = (!app.proxies.include(peer)).then(|| app.quotas.connections.hold(peer.into()));
+    Ok(Connection {
+        peer,
+        _counted: counted.transpose()?,
+        _file: files.clone().try_acquire_owned().map_err(full)?,
+    })
+}
+
+async fn refuse(
+    mut stream: TcpStream,
+    failure: Failure,
+    _place: OwnedSemaphorePermit,
+) -> std::io::Result<()> {
+    let status = if failure.code == Code::RateLimited {
+        "429 Too Many Requests"
+    } else {
+        "503 Service Unavailable"
+    };
+    let body = Json::of(&failure);
+    let answer = format!(
+        "HTTP/1.1 {status}\r\nconnection: close\r\nretry-after: 5\r\n\
+         content-type: application/json\r\ncontent-length: {}\r\n\r\n{}",
+        body.text().len(),
+        body.text()
+    );
+    // Some clients take an answer that comes before their request for a broken connection.
+    stream.read_u8().await?;
+    stream.write_all(answer.as_bytes()).await?;
+    // Hanging up on unread input would reset the connection, and could lose the answer.
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
+}
+
+async fn serve(app: Arc<App>, stream: TcpStream, connection: Connection, router: Router) {
+    stream.set_nodelay(true).ok();
+    let (connection, router) = (Arc::new(connection), TowerToHyperService::new(router));
+    let service = hyper::service::service_fn(move |mut request: Request<_>| {
+        request.extensions_mut().insert(connection.clone());
+        router.call(request)
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_WAIT);
+    let mut serving = pin!(http.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    if app.stopping.run_until_cancelled(serving.as_mut()).await.is_none() {
+        serving.as_mut().graceful_shutdown();
+        serving.await.ok();
+    }
+}

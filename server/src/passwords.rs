@@ -1,0 +1,29 @@
+//! Passwords, which are kept as Argon2id hashes. Each call takes a core for some 20 ms.
+
+use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
+use turnpike_protocol::{Code, Failure};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::limits::PASSWORD_CHARS;
+
+/// Keyboards differ in how they encode the same accented letter.
+fn normalised(typed: &str) -> String {
+    typed.nfc().collect()
+}
+
+pub(crate) fn hash(typed: &str) -> Result<String, Failure> {
+    let password = normalised(typed);
+    if !PASSWORD_CHARS.contains(&password.chars().count()) {
+        let (least, most) = PASSWORD_CHARS.into_inner();
+        let why = format!("A password has {least} to {most} characters.");
+        return Err(Failure::new(Code::InvalidPassword, why));
+    }
+    let hashed = Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string());
+    hashed.map_err(|cause| Failure::new(Code::Internal, format!("Hashing failed: {cause}.")))
+}
+
+pub(crate) fn is_right(typed: &str, hash: &str) -> bool {
+    let check =
+        |hash| Argon2::default().verify_password(normalised(typed).as_bytes(), &hash).is_ok();
+    PasswordHash::new(hash).is_ok_and(check)
+}

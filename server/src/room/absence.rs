@@ -1,0 +1,51 @@
+//! Players who stay away. It is silence that counts, not a lost connection.
+
+use turnpike_engine::host::{MISSES_FOR_A_STAND_IN, Position};
+use turnpike_protocol::{Seat, replay::Submission};
+
+use super::schedule;
+use crate::{
+    limits::MISSES_TO_ABANDON,
+    store::progress::{Misses, OpenTurn},
+};
+
+fn remaining(position: &Position) -> impl Iterator<Item = Seat> {
+    position.humans().filter(|&seat| !position.has_resigned(seat))
+}
+
+fn is_silent(turn: &OpenTurn, seat: Seat) -> bool {
+    turn.pending.iter().all(|each| each.submission.seat != seat)
+}
+
+/// The players for whom a bot will stand in, unless they are heard from.
+pub(super) fn away(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
+    let lapsed = turn.misses.iter().filter(|(_, misses)| **misses >= MISSES_FOR_A_STAND_IN);
+    let seats = lapsed.map(|(&seat, _)| seat);
+    seats.filter(|&seat| is_silent(turn, seat) && !position.has_resigned(seat)).collect()
+}
+
+/// Those who are not waited for. With nobody left to keep waiting, they still get their time.
+pub(super) fn excused(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
+    let away = away(position, turn);
+    if away.len() == remaining(position).count() { Vec::new() } else { away }
+}
+
+/// The counts that the next turn starts with. On a clock, silence is no miss.
+pub(super) fn misses_after(position: &Position, turn: &OpenTurn) -> Misses {
+    let mut misses = turn.misses.clone();
+    for seat in position.awaited().filter(|_| !position.is_on_clock()) {
+        *misses.entry(seat).or_default() += 1;
+    }
+    misses.retain(|&seat, _| is_silent(turn, seat));
+    misses
+}
+
+/// The resignations that end a turn which has closed, if its match has been abandoned.
+pub(super) fn abandonment(position: &Position, turn: &OpenTurn) -> Option<Vec<Submission>> {
+    let misses = misses_after(position, turn);
+    let all_have_left = remaining(position).next().is_some()
+        && remaining(position).all(|seat| misses.get(&seat) >= Some(&MISSES_TO_ABANDON));
+    // Nothing else closes a turn that has no deadline and still waits.
+    let lay_idle = turn.deadline_ms.is_none() && !schedule::waiting(position, turn).is_empty();
+    (all_have_left || lay_idle).then(|| remaining(position).map(Submission::abandonment).collect())
+}

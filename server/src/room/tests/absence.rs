@@ -1,0 +1,69 @@
+//! Stand-ins, and matches that everyone has left.
+
+use serde_json::{Value, json};
+
+use super::rig::*;
+use crate::{
+    limits::IDLE_MS_MAX,
+    room::{Deed, Event, LinkId, Said},
+};
+
+fn last(rig: &mut Rig, link: LinkId) -> Value {
+    rig.settle();
+    rig.hear(link).pop().unwrap()
+}
+
+fn miss_deadline(rig: &mut Rig) {
+    rig.settle();
+    rig.pass(TURN_MS);
+    rig.settle();
+}
+
+#[test]
+fn after_two_misses_a_bot_stands_in_until_the_player_is_heard_from() {
+    for says_so in [false, true] {
+        let (mut rig, [ann, bo]) = Rig::seated();
+        for (turn, waiting) in [(1, json!([[0, 1], null])), (2, json!([[0], [1]]))] {
+            rig.order(ann, turn, 5, true);
+            miss_deadline(&mut rig);
+            let prompt = last(&mut rig, ann);
+            assert_eq!(json!([prompt["waiting"], prompt["away"]]), waiting);
+        }
+        rig.order(ann, 3, 5, true);
+        rig.settle();
+        assert_eq!(rig.hear(ann)[1]["frames"], json!([[0, 5], [1, ORDER_OF_A_BOT]]));
+
+        match says_so {
+            true => rig.handle(Event::Said(bo, None, Said::Deed(Deed::Back))),
+            false => rig.order(bo, 4, 6, false),
+        }
+        rig.order(ann, 4, 5, true);
+        rig.settle();
+        assert_eq!(rig.stored.snapshot.row.turns_played, 3, "it did not wait");
+        miss_deadline(&mut rig);
+        assert_eq!(last(&mut rig, ann)["waiting"], json!([0, 1]));
+    }
+}
+
+#[test]
+fn the_count_outlasts_a_crash_and_the_last_to_leave_still_get_their_time() {
+    let (mut rig, [_, _]) = Rig::seated();
+    for turn in 1..=5 {
+        assert_eq!((rig.stored.turns.len(), rig.stored.endings), (turn - 1, 0));
+        miss_deadline(&mut rig);
+        rig.crash(0);
+        rig.settle();
+        rig.pass(TURN_MS / 10);
+    }
+    assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
+}
+
+#[test]
+fn a_turn_with_no_deadline_waits_two_weeks() {
+    let mut rig = Rig::new(1, |settings| settings.turn_ms = None);
+    rig.pass(IDLE_MS_MAX - 1);
+    assert!(rig.work.is_none());
+    rig.pass(1);
+    rig.settle();
+    assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
+}

@@ -1,0 +1,210 @@
+//! Reads a socket's messages, and passes them to its match.
+
+use std::{error::Error, sync::Arc};
+
+use axum::extract::ws::{Message, WebSocket};
+use futures_util::{StreamExt, future::OptionFuture, stream::SplitStream};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, timeout_at},
+};
+use tokio_tungstenite::tungstenite;
+use tracing::Instrument;
+use turnpike_protocol::{
+    AccountId, Code, Failure,
+    socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
+};
+
+use super::{Visitor, pass::Pass};
+use crate::{
+    app::App,
+    hub::{self, Input, Mailbox},
+    limits::{HELLO_WAIT, MESSAGE_BYTES_MAX, SILENCE_MAX},
+    outbox::{Outbox, encode},
+    pool::Bill,
+    quotas::Shared,
+    room::{Arrival, Deed, Event, LinkId, Query, Said},
+    text,
+};
+
+const CLOSE_NORMAL: u16 = 1000;
+
+pub(super) struct Reader<'a> {
+    app: &'a Arc<App>,
+    visitor: &'a Visitor,
+    pub(super) stream: SplitStream<WebSocket>,
+    outbox: &'a Outbox,
+    /// Set by `hello`.
+    pub(super) joined: Option<(LinkId, Mailbox)>,
+    pass: Option<Pass>,
+}
+
+/// A message that was not carried out, and the close code if that ends the socket.
+struct Refusal(Failure, Option<u16>);
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Self {
+        Self(failure, None)
+    }
+}
+
+fn bad_message(why: impl Into<String>) -> Failure {
+    Failure::new(Code::BadMessage, why)
+}
+
+/// A socket cannot go on without its token, but may do better another time.
+fn shut_out(failure: Failure) -> Refusal {
+    let for_good = failure.code == Code::Unauthorized;
+    Refusal(failure, Some(if for_good { close::REFUSED } else { close::TRY_AGAIN }))
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(
+        app: &'a Arc<App>,
+        visitor: &'a Visitor,
+        stream: SplitStream<WebSocket>,
+        outbox: &'a Outbox,
+    ) -> Self {
+        Self { app, visitor, stream, outbox, joined: None, pass: None }
+    }
+
+    /// Reads until the socket should close, and gives the close code.
+    pub(super) async fn run(&mut self) -> u16 {
+        let hello_by = Instant::now() + HELLO_WAIT;
+        loop {
+            let deadline =
+                if self.joined.is_some() { Instant::now() + SILENCE_MAX } else { hello_by };
+            let frame = tokio::select! {
+                // Nothing that is sent after a logout may count.
+                biased;
+                Some(()) = OptionFuture::from(self.pass.as_mut().map(Pass::doubted)) => None,
+                frame = timeout_at(deadline, self.stream.next()) => Some(frame),
+            };
+            let Some(frame) = frame else {
+                let checked =
+                    OptionFuture::from(self.pass.as_mut().map(|pass| pass.check(self.app)));
+                match checked
+                    .await
+                    .and_then(Result::err)
+                    .and_then(|failure| self.refuse(shut_out(failure), None))
+                {
+                    Some(code) => return code,
+                    None => continue,
+                }
+            };
+            let (id, result) = match frame {
+                Ok(Some(Ok(Message::Text(text)))) => {
+                    let Envelope { message, id, .. } = ClientMessage::parse(&text);
+                    let message = message.map_err(|cause| bad_message(cause.to_string()));
+                    (id.clone(), self.handle(message, id).await)
+                }
+                Ok(Some(Ok(Message::Binary(_)))) => {
+                    (None, Err(bad_message("Send JSON as text, not binary.").into()))
+                }
+                Ok(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => continue,
+                Ok(Some(Err(error))) if is_too_large(&error) => {
+                    let why = format!("A message has at most {MESSAGE_BYTES_MAX} bytes.");
+                    (None, Err(Refusal(Failure::new(Code::TooLarge, why), Some(close::TOO_LARGE))))
+                }
+                Ok(_) => return CLOSE_NORMAL,
+                Err(_) if self.joined.is_some() => return close::TRY_AGAIN,
+                Err(_) => {
+                    let why = format!("Say hello within {} seconds.", HELLO_WAIT.as_secs());
+                    (None, Err(Refusal(bad_message(why), Some(close::REFUSED))))
+                }
+            };
+            if let Some(code) = result.err().and_then(|refusal| self.refuse(refusal, id)) {
+                return code;
+            }
+        }
+    }
+
+    fn refuse(&self, Refusal(failure, close_code): Refusal, id: Option<RequestId>) -> Option<u16> {
+        self.app.metrics.count_refusal(failure.code);
+        self.outbox.push(encode(ServerMessage::Error(failure), id));
+        close_code
+    }
+
+    fn account(&self) -> Option<AccountId> {
+        self.pass.as_ref().map(|pass| pass.account.id)
+    }
+
+    fn admit(&self, rate: &Shared) -> Result<(), Failure> {
+        rate.admit(self.account(), self.visitor.address)
+    }
+
+    async fn handle(
+        &mut self,
+        message: Result<ClientMessage, Failure>,
+        id: Option<RequestId>,
+    ) -> Result<(), Refusal> {
+        let quotas = &self.app.quotas;
+        self.admit(&quotas.messages)?;
+        let said = match message? {
+            ClientMessage::Hello(hello) if self.joined.is_none() => {
+                return self.hello(hello, id).await;
+            }
+            _ if self.joined.is_none() => return Err(bad_message("Say hello first.").into()),
+            ClientMessage::Orders(orders) => Said::Deed(Deed::Orders(orders)),
+            ClientMessage::Resign => Said::Deed(Deed::Resign),
+            ClientMessage::Back => Said::Deed(Deed::Back),
+            ClientMessage::Chat(say) => {
+                self.admit(&quotas.chat)?;
+                Said::Chat(text::chat(&say.text)?)
+            }
+            ClientMessage::Preview(tried) => {
+                self.admit(&quotas.previews)?;
+                return self.query(tried.turn, id, move |query| query.preview(&tried.orders)).await;
+            }
+            ClientMessage::Ask(ask) => {
+                self.admit(&quotas.questions)?;
+                return self.query(ask.turn, id, move |query| query.answer(&ask.question)).await;
+            }
+            _ => return Err(bad_message("You have said hello already.").into()),
+        };
+        self.post(|link| Input::Event(Event::Said(link, id, said))).await
+    }
+
+    async fn hello(&mut self, hello: Hello, hello_id: Option<RequestId>) -> Result<(), Refusal> {
+        if let Some(token) = hello.token {
+            self.pass = Some(Pass::new(self.app, token).await.map_err(shut_out)?);
+        }
+        let (account, origin) =
+            (self.pass.as_ref().map(|pass| pass.account.clone()), self.visitor.origin.clone());
+        let arrival = Arrival { account, after: hello.after, hello_id, origin };
+        self.joined = Some((self.app.hub.new_link(), hub::wake(self.app, self.visitor.id)));
+        self.post(|link| Input::Arrived(link, arrival, self.outbox.clone())).await
+    }
+
+    /// Nothing more is read meanwhile, so answers keep their order and cannot pile up.
+    async fn query(
+        &self,
+        turn: u32,
+        id: Option<RequestId>,
+        answer: impl FnOnce(Query) -> Result<ServerMessage, Failure> + Send + 'static,
+    ) -> Result<(), Refusal> {
+        let (reply, replied) = oneshot::channel();
+        self.post(|link| Input::Query { link, turn, reply }).await?;
+        let query = replied.await.map_err(|_| match_is_gone())??;
+        let bill = Bill::answer(self.visitor.address, self.account().map(|account| account.0));
+        let answering = self.app.rules_pool.run(bill, || answer(query));
+        self.outbox
+            .push(encode(answering.instrument(hub::span(self.visitor.id, Some(turn))).await?, id));
+        Ok(())
+    }
+
+    async fn post(&self, input: impl FnOnce(LinkId) -> Input) -> Result<(), Refusal> {
+        let (link, mailbox) = self.joined.as_ref().ok_or_else(match_is_gone)?;
+        mailbox.send(input(*link)).await.map_err(|_| match_is_gone())
+    }
+}
+
+fn match_is_gone() -> Refusal {
+    let failure = Failure::new(Code::Unavailable, "The match has stopped here. Connect again.");
+    Refusal(failure, Some(close::TRY_AGAIN))
+}
+
+fn is_too_large(error: &axum::Error) -> bool {
+    let cause = error.source().and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(tungstenite::Error::Capacity(_)))
+}

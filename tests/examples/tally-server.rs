@@ -1,0 +1,76 @@
+//! A server of one cheap game, for what the shipped ones cannot show: a panic, and a change of rules.
+//! `TALLY_RULES=2` serves the later rules.
+
+use std::process::ExitCode;
+
+use turnpike_engine::*;
+use turnpike_server::Server;
+
+/// Seats add numbers for as many turns as the option says. The later rules keep the sum in tenths.
+struct Tally<const VERSION: u32>;
+
+const UNLUCKY: u32 = 13;
+
+impl<const VERSION: u32> Game for Tally<VERSION> {
+    const NAME: &str = "tally";
+    const RULES_VERSION: u32 = VERSION;
+    const REVEALS_REPLAY: bool = true;
+    type Options = u32;
+    /// The number of seats.
+    type Scene = u16;
+    /// The turns left, and the sum.
+    type State = (u32, u32);
+    type Orders = u32;
+    type View = u32;
+
+    fn setup(
+        turns: &u32,
+        entrants: &[Entrant],
+        _: &mut Dice,
+    ) -> Result<(u16, (u32, u32)), Refusal> {
+        Ok((entrants.len() as u16, (*turns, 0)))
+    }
+
+    fn status(seats: &u16, (turns_left, _): &(u32, u32)) -> Status {
+        match turns_left {
+            0 => Status::Over(Outcome::new("done", Vec::new())),
+            _ => Status::Waiting((0..*seats).map(Seat).collect()),
+        }
+    }
+
+    fn check(_: &u16, _: &(u32, u32), proposal: &Proposal<u32>) -> Result<(), Refusal> {
+        within("orders", proposal.orders, 0..=99).map(drop)
+    }
+
+    fn resolve(
+        _: &u16,
+        (turns_left, sum): &mut (u32, u32),
+        moves: &[Move<u32>],
+        _: &mut Dice,
+    ) -> Report {
+        *turns_left -= 1;
+        for &number in moves.iter().filter_map(Move::orders) {
+            assert_ne!(number, UNLUCKY, "bad luck");
+            *sum += number * if VERSION == 1 { 1 } else { 10 };
+        }
+        Report::default()
+    }
+
+    fn view(_: &u16, (_, sum): &(u32, u32), _: Viewer) -> u32 {
+        *sum
+    }
+
+    fn upgrade(part: Part, _: u32, stored: Json) -> Json {
+        match (part, stored.read::<(u32, u32)>()) {
+            (Part::State, Ok((turns_left, sum))) => Json::of(&(turns_left, sum * 10)),
+            _ => stored,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    match std::env::var("TALLY_RULES").as_deref() {
+        Ok("2") => Server::new().game::<Tally<2>>().run(),
+        _ => Server::new().game::<Tally<1>>().run(),
+    }
+}

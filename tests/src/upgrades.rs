@@ -1,0 +1,202 @@
+//! What an earlier server stored. Each file in `tests/stored` is a backup that every later version
+//! has to open and play on. `TURNPIKE_KEEP_STORED=NAME scripts/test a_backup` adds this version's.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+use crate::harness::*;
+
+on_both_databases!(
+    a_backup_of_a_running_server_is_restored_and_plays_on,
+    a_database_from_a_newer_server_is_refused,
+    after_a_change_of_rules_matches_go_on_and_replays_still_play,
+);
+
+const GAMES: [&str; 3] = ["road", "raid", "dungeon"];
+
+fn stored() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("stored")
+}
+
+fn idle_orders(game: &str, seat: u64, view: &Value) -> Value {
+    match (game, view["ready"].get(0)) {
+        ("road", _) => drive(seat, 0.0, 1.0),
+        ("raid", _) => json!({}),
+        (_, Some(hero)) => json!({"actions": [{"actor": hero, "do": "defend"}]}),
+        _ => json!({"vote": "explore"}),
+    }
+}
+
+/// For each game Ann and Bo have a home, a finished match, and a live one in which Ann has ordered.
+async fn populate(server: &Server) {
+    let users = [server.register("Ann").await, server.register("Bo").await];
+    for (game, is_live) in GAMES.into_iter().flat_map(|game| [(game, false), (game, true)]) {
+        let id = server
+            .create(&users[0], json!({"game": game, "seats": 2, "turn_ms": 86_400_000}))
+            .await;
+        let mut sockets = Vec::new();
+        for user in &users {
+            server.join(&id, user).await.ok();
+            sockets.push(Socket::open(server, &id, Some(user), Some(0)).await);
+        }
+        for socket in &mut sockets {
+            let view = socket.until("prompt").await["view"].clone();
+            if socket.seat() == 0 || !is_live {
+                socket.order(1, idle_orders(game, socket.seat(), &view)).await;
+            }
+        }
+        if !is_live {
+            sockets[0].until("resolved").await;
+            for socket in &mut sockets {
+                socket.resign().await;
+            }
+            sockets[1].until("over").await;
+        }
+    }
+}
+
+async fn play_on(database: Database) {
+    let server = Server::on(database).await;
+    let (ann, bo) = (
+        server.log_in("Ann", Server::PASSWORD).await.user(),
+        server.log_in("Bo", Server::PASSWORD).await.user(),
+    );
+    for game in GAMES {
+        let own = server.call(&format!("GET matches?mine=true&game={game}"), Some(&ann)).await.ok();
+        let [live, over] = [0, 1].map(|index| own["matches"][index]["id"].as_str().unwrap());
+        let replay = server.replay(over).await;
+        let verdict = Server::verify(&replay).await;
+        assert!(
+            replay.len() > 3
+                && (verdict.status.success()
+                    || String::from_utf8_lossy(&verdict.stderr).contains("rules version"))
+        );
+
+        let mut socket = Socket::open(&server, live, Some(&bo), Some(0)).await;
+        let prompt = socket.until("prompt").await;
+        assert_eq!(json!([prompt["turn"], prompt["waiting"]]), json!([1, [1]]), "{game}");
+        socket.order(1, idle_orders(game, 1, &prompt["view"])).await;
+        socket.until("resolved").await;
+        Socket::open(&server, live, Some(&ann), None).await.resign().await;
+        socket.resign().await;
+        socket.until("over").await;
+        assert_eq!(server.replay(live).await[1]["orders"].as_array().unwrap().len(), 2);
+        server.call(&format!("GET games/{game}/home"), Some(&ann)).await.ok();
+    }
+    let characters = server.characters(&ann).await;
+    assert!(
+        characters.len() == 2
+            && characters
+                .iter()
+                .all(|each| each["matches_played"] == 2 && each["in_match"].is_null()),
+        "{characters:?}"
+    );
+}
+
+/// This and `restore` are the steps that the manual gives.
+async fn back_up(server: &Server, folder: &Path, name: &str) -> PathBuf {
+    let is_sqlite = matches!(server.database, Database::Sqlite(_));
+    let file = folder.join(name).with_added_extension(if is_sqlite { "db" } else { "dump" });
+    if is_sqlite {
+        server.command(&["backup", file.to_str().unwrap()]).await.unwrap();
+    } else {
+        let mut dump = Command::new("pg_dump");
+        assert!(
+            dump.args(["--format=custom", &server.database.url(), "--file"])
+                .arg(&file)
+                .status()
+                .await
+                .unwrap()
+                .success()
+        );
+    }
+    file
+}
+
+async fn restore(file: &Path) -> Database {
+    if file.extension().unwrap() == "db" {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::copy(file, folder.path().join("turnpike.db")).unwrap();
+        return Database::Sqlite(folder);
+    }
+    let (database, mut restore) = (Database::postgres().await, Command::new("pg_restore"));
+    assert!(
+        restore
+            .args(["--no-owner", "--dbname", &database.url()])
+            .arg(file)
+            .status()
+            .await
+            .unwrap()
+            .success()
+    );
+    database
+}
+
+async fn a_backup_of_a_running_server_is_restored_and_plays_on(database: Database) {
+    let (server, folder) = (Server::on(database).await, tempfile::tempdir().unwrap());
+    populate(&server).await;
+    let file = match std::env::var("TURNPIKE_KEEP_STORED") {
+        Ok(name) => back_up(&server, &stored(), &name).await,
+        Err(_) => back_up(&server, folder.path(), "backup").await,
+    };
+    play_on(restore(&file).await).await;
+}
+
+#[tokio::test]
+async fn every_stored_database_opens_and_plays_on() {
+    let files: Vec<_> = stored().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(files.len() >= 2);
+    for file in files {
+        play_on(restore(&file).await).await;
+    }
+}
+
+async fn a_database_from_a_newer_server_is_refused(database: Database) {
+    let mut server = Server::on(database).await;
+    server.kill().await;
+    let newer = "INSERT INTO _sqlx_migrations SELECT 9999, description, installed_on, success, checksum, execution_time FROM _sqlx_migrations LIMIT 1";
+    server.database.execute(newer).await;
+    for words in [&["--listen", "127.0.0.1:0"][..], &["matches"]] {
+        assert!(
+            server
+                .command(words)
+                .await
+                .unwrap_err()
+                .contains("a newer version of the server has used it")
+        );
+    }
+}
+
+async fn after_a_change_of_rules_matches_go_on_and_replays_still_play(database: Database) {
+    let mut server = Server::of_tally(database).await;
+    let (id, [mut ann, mut bo]) = server.race(json!({"game": "tally", "options": 2})).await;
+    ann.order(1, json!(1)).await;
+    bo.order(1, json!(2)).await;
+    ann.until("prompt").await;
+    ann.order(2, json!(4)).await;
+    let before = server.replay(&id).await;
+
+    server.words.splice(..0, ["/usr/bin/env".into(), "TALLY_RULES=2".into()]);
+    server.crash_and_restart().await;
+    let mut bo = bo.again(&server, 1).await;
+    assert_eq!(bo.until("prompt").await["view"], 30);
+    bo.order(2, json!(1)).await;
+    assert_eq!(bo.until("over").await["view"], 80);
+
+    let (replay, file) = (server.replay(&id).await, tempfile::NamedTempFile::new().unwrap());
+    assert_eq!([&replay[1]["view"], &replay[2]["view"]], [&before[1]["view"], &json!(80)]);
+    std::fs::write(&file, replay.iter().map(|line| format!("{line}\n")).collect::<String>())
+        .unwrap();
+    let mut verify = Command::new(program("examples/tally-server"));
+    let told = verify
+        .env("TALLY_RULES", "2")
+        .arg("verify")
+        .arg(file.path())
+        .output()
+        .await
+        .unwrap()
+        .stderr;
+    assert!(String::from_utf8(told).unwrap().contains("it needs tally rules version 1"));
+}
