@@ -2,7 +2,7 @@ use std::{fmt::Display, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Dice, Entrant, HomeRules, Json, Outcome, Report, Seat, Standing};
+use crate::{By, Dice, Entrant, HomeRules, Json, Outcome, Report, Seat, Standing};
 
 /// The rules of a game. The server supplies the lobby, deadlines, storage and replays.
 ///
@@ -265,12 +265,14 @@ pub struct Draft<O> {
 #[non_exhaustive]
 pub struct Move<O> {
     pub seat: Seat,
+    /// A bot may be standing in for the seat's player.
+    pub by: By,
     pub action: Action<O>,
 }
 
 impl<O> Move<O> {
     pub fn new(seat: Seat, action: Action<O>) -> Self {
-        Self { seat, action }
+        Self { seat, by: By::Player, action }
     }
 
     pub fn orders(&self) -> Option<&O> {

@@ -61,9 +61,9 @@ pub(crate) const CONNECTIONS: Count = Count::of("connections from this address",
 pub(crate) const SOCKETS_OF_AN_ADDRESS: Count = Count::of("sockets from this address", 500);
 pub(crate) const SOCKETS_OF_AN_ACCOUNT: Count = Count::of("sockets of this account", 100);
 pub(crate) const MATCHES_OF_AN_ADDRESS: Count =
-    Count::of("unfinished matches from this address", 500);
+    Count::of("open or active matches from this address", 500);
 pub(crate) const MATCHES_OF_AN_ACCOUNT: Count =
-    Count::of("unfinished matches that you have made", 100);
+    Count::of("open or active matches that you have made", 100);
 pub(crate) const PASSWORDS_WAITING: Count = Count::of("passwords from this address to check", 64);
 
 /// How many times an account's rate its address gets.

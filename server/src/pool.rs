@@ -18,6 +18,8 @@ use crate::address::Address;
 const USE_HALF_LIFE: Duration = Duration::from_secs(2);
 /// About a tenth of a core, kept up.
 const FRUGAL_SECONDS_MAX: f64 = 0.3;
+/// What a job is taken to cost until it has ended, so that a burst cannot all pass for frugal.
+const UNFINISHED_SECONDS: f64 = FRUGAL_SECONDS_MAX;
 /// Between neighbours at one address, their own use decides.
 const ACTOR_WEIGHT: f64 = 4.0;
 
@@ -72,6 +74,7 @@ struct Queue {
     arrivals: u64,
     /// Seconds, as they stood at some time.
     used: HashMap<Payer, (f64, Instant)>,
+    unfinished: HashMap<Payer, u32>,
 }
 
 /// A thread, until it is dropped.
@@ -81,6 +84,21 @@ impl Drop for Place {
     fn drop(&mut self) {
         self.0.queue().free += 1;
         self.0.admit();
+    }
+}
+
+/// A job that has joined the queue, until it ends or its caller leaves.
+struct Unfinished(Pool, Bill);
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        let unfinished = &mut self.0.queue().unfinished;
+        for payer in self.1.payers() {
+            match unfinished.get_mut(&payer) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => _ = unfinished.remove(&payer),
+            }
+        }
     }
 }
 
@@ -100,7 +118,11 @@ impl Queue {
     }
 
     fn join(&mut self, bill: Bill, now: Instant) -> oneshot::Receiver<Place> {
-        let [actor, address] = bill.payers().map(|payer| self.used(payer, now));
+        let [actor, address] = bill.payers().map(|payer| {
+            let count = self.unfinished.entry(payer).or_default();
+            *count += 1;
+            f64::from(*count - 1) * UNFINISHED_SECONDS + self.used(payer, now)
+        });
         let (weight, is_frugal) = match bill.urgency {
             // A player's turn does not pay for what the neighbours do.
             Urgency::Turn => (0.1, actor < FRUGAL_SECONDS_MAX),
@@ -151,10 +173,11 @@ impl Pool {
         job: impl FnOnce() -> T + Send + 'static,
     ) -> T {
         let turn = self.queue().join(bill, Instant::now());
+        let unfinished = Unfinished(self.clone(), bill);
         self.admit();
         let (place, pool, span) = (turn.await, self.clone(), tracing::Span::current());
         let running = tokio::task::spawn_blocking(move || {
-            let (_held_even_if_the_caller_leaves, start) = (place, Instant::now());
+            let (_held_even_if_the_caller_leaves, start) = ((unfinished, place), Instant::now());
             let result = span.in_scope(job);
             pool.queue().charge(bill, start.elapsed(), Instant::now());
             result
@@ -207,8 +230,8 @@ mod tests {
             bill(Answer, 1, 1),
             bill(Answer, 1, 2),
             bill(Background, 2, 3),
-            bill(Answer, 2, 4),
-            bill(Turn, 2, 5),
+            bill(Answer, 3, 4),
+            bill(Turn, 4, 5),
         ];
         assert_eq!(admitted(9, &jobs.map(|job| (0, job))), [4, 3, 2, 1, 0]);
     }
@@ -219,6 +242,13 @@ mod tests {
             [bill(Turn, 1, 1), bill(Answer, 1, 2), bill(Background, 2, 3)].map(|job| (0, job));
         assert_eq!(admitted(1, &jobs), [] as [usize; 0]);
         assert_eq!(admitted(1, &[jobs[0], (0, bill(Turn, 1, 2))]), [1]);
+    }
+
+    #[test]
+    fn a_burst_does_not_pass_for_frugal_before_it_has_been_charged() {
+        let burst = (10..60).map(|guest| (0, bill(Answer, 2, guest)));
+        let jobs: Vec<_> = burst.chain([(5, bill(Turn, 3, 3))]).collect();
+        assert_eq!(admitted(2, &jobs), [0, 50]);
     }
 
     #[test]

@@ -49,7 +49,7 @@ scenario(
 
     async function enter(page, password, deed) {
       await page.getByLabel("Name", { exact: true }).fill("Ann");
-      await page.getByLabel("Password").fill(password);
+      await page.getByLabel("Password", { exact: true }).fill(password);
       await button(page, deed).click();
     }
     await enter(page, "correct horse", "Register");
@@ -70,7 +70,19 @@ scenario(
     await elsewhere.getByRole("link", { name: "Garage" }).click();
     await button(elsewhere, "In a match").waitFor();
     await elsewhere.goto(`${server.url}/m/ZZZZZZ`);
-    await elsewhere.getByRole("link", { name: "To the lobby" }).waitFor();
+    await elsewhere.getByRole("link", { name: "To the lobby" }).click();
+
+    await elsewhere.locator("summary", { hasText: "Change the password" }).click();
+    await elsewhere.getByLabel("The present one").fill("correct horse");
+    await elsewhere.getByLabel("The new one").fill("battery staple");
+    await button(elsewhere, "Change the password").click();
+    await sees(elsewhere, "The password is changed");
+    await page.reload();
+    await sees(page, "The server no longer knows your login.");
+    await elsewhere.locator("summary", { hasText: "Delete the account" }).click();
+    await elsewhere.getByLabel("Its password").fill("battery staple");
+    await button(elsewhere, "Delete the account").click();
+    await button(elsewhere, "Register").waitFor();
   },
 );
 

@@ -128,3 +128,13 @@ scenario("a click on a rival aims the guns at it", async (server, open) => {
   const [{ guns }] = await ordersOf(server, codeOf(page), 0);
   assert.deepEqual(new Set(guns.map((gun) => gun.target)), new Set([1]));
 });
+
+scenario("a player takes over from a stand-in, in a private match", async (server, open) => {
+  const request = { game: "road", seats: 2, turn_ms: 1500, private: true };
+  const page = await seatIn(server, open, request);
+  await button(page, "Leave").waitFor();
+  const rival = await open(page.url());
+  await takeSeat(rival, "Bo");
+  await button(page, "Take over").click();
+  await page.hears(({ type, away }) => type === "prompt" && String(away) === "1");
+});

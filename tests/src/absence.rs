@@ -8,9 +8,19 @@ on_both_databases!(a_bot_stands_in_and_a_match_that_all_have_left_is_abandoned);
 
 async fn a_bot_stands_in_and_a_match_that_all_have_left_is_abandoned(database: Database) {
     let server = Server::on(database).await;
-    for (game, least_turns) in [("road", 5), ("raid", 3), ("dungeon", 3)] {
+    // On the map a silent party would go home at once.
+    let fighter = |name, dex| json!({"name": name, "hp": 999, "str": 1, "dex": dex});
+    let fight = json!({"skirmish": {"party": [fighter("A", 9), fighter("B", 8)], "enemies": [fighter("C", 1)]}});
+    for (game, options, least_turns) in
+        [("road", json!({}), 5), ("raid", json!({}), 3), ("dungeon", fight, 10)]
+    {
         let users: [User; 2] = server.guests().await;
-        let id = server.create(&users[0], json!({"game": game, "seats": 2, "turn_ms": 100})).await;
+        let id = server
+            .create(
+                &users[0],
+                json!({"game": game, "seats": 2, "turn_ms": 100, "options": options}),
+            )
+            .await;
         for user in &users {
             server.join(&id, user).await.ok();
         }

@@ -170,7 +170,7 @@ impl<G: Game> Board for Typed<G> {
                 Some(orders) => Action::Orders(read_back("orders", orders)?),
                 None => Action::Resign,
             };
-            Ok(Move::new(each.seat, action))
+            Ok(Move { seat: each.seat, by: each.by, action })
         };
         let moves = orders.iter().map(as_move).collect::<Result<Vec<_>, Fault>>()?;
         let mut next = self.state.clone();

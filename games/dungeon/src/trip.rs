@@ -65,12 +65,12 @@ impl Turn<'_> {
     }
 
     /// The most votes win, and on a tie the more careful choice. Bots count only when no player has
-    /// a hero standing. A party that is silent at the deadline goes home with its loot.
+    /// a hero standing, and stand-ins are bots. A party that is silent at the deadline goes home with its loot.
     fn poll(&self, moves: &[Move<Orders>]) -> Vote {
         let by = |seat: turnpike_engine::Seat| self.state.members[seat.index()].by;
         let awaited = self.state.awaited();
         let players_decide = awaited.iter().any(|&seat| by(seat) == By::Player);
-        let voters = moves.iter().filter(|each| !players_decide || by(each.seat) == By::Player);
+        let voters = moves.iter().filter(|each| !players_decide || each.by == By::Player);
         let mut counts = BTreeMap::new();
         for vote in voters.filter_map(|each| each.orders()?.vote) {
             *counts.entry(vote).or_insert(0) += 1;

@@ -304,7 +304,7 @@ fn new_row(creator: AccountId, address: Address, settings: Settings) -> MatchRow
 /// Stores a new match, and starts it if it is for bots alone.
 async fn open(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
     if app.quotas.are_on {
-        let (by_account, by_address) = tx.unfinished_beside(row).await?;
+        let (by_account, by_address) = tx.active_beside(row).await?;
         MATCHES_OF_AN_ACCOUNT.admit(by_account)?;
         MATCHES_OF_AN_ADDRESS.admit(by_address)?;
     }

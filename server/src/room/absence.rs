@@ -9,6 +9,10 @@ use crate::{
     store::progress::{Misses, OpenTurn},
 };
 
+/// A player who is out of the game is no longer called, and so would never reach their count. Only
+/// while everyone is away does another's rise this far.
+const MISSES_WHEN_THE_REST_ARE_OUT: u32 = 3 * MISSES_TO_ABANDON;
+
 fn remaining(position: &Position) -> impl Iterator<Item = Seat> {
     position.humans().filter(|&seat| !position.has_resigned(seat))
 }
@@ -33,8 +37,10 @@ pub(super) fn excused(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
 /// The counts that the next turn starts with. On a clock, silence is no miss.
 pub(super) fn misses_after(position: &Position, turn: &OpenTurn) -> Misses {
     let mut misses = turn.misses.clone();
+    let most = if excused(position, turn).is_empty() { u32::MAX } else { MISSES_TO_ABANDON };
     for seat in position.awaited().filter(|_| !position.is_on_clock()) {
-        *misses.entry(seat).or_default() += 1;
+        let count = misses.entry(seat).or_default();
+        *count = most.min(*count + 1);
     }
     misses.retain(|&seat, _| is_silent(turn, seat));
     misses
@@ -45,7 +51,9 @@ pub(super) fn abandonment(position: &Position, turn: &OpenTurn) -> Option<Vec<Su
     let misses = misses_after(position, turn);
     let all_have_left = remaining(position).next().is_some()
         && remaining(position).all(|seat| misses.get(&seat) >= Some(&MISSES_TO_ABANDON));
+    let the_rest_are_out = misses.values().any(|&count| count >= MISSES_WHEN_THE_REST_ARE_OUT);
     // Nothing else closes a turn that has no deadline and still waits.
     let lay_idle = turn.deadline_ms.is_none() && !schedule::waiting(position, turn).is_empty();
-    (all_have_left || lay_idle).then(|| remaining(position).map(Submission::abandonment).collect())
+    (all_have_left || the_rest_are_out || lay_idle)
+        .then(|| remaining(position).map(Submission::abandonment).collect())
 }

@@ -78,6 +78,10 @@ impl Ledger {
         Ok(())
     }
 
+    pub(super) fn forgive(&mut self, seat: Seat) {
+        self.queue().turn.misses.remove(&seat);
+    }
+
     /// The new deadline holds at once. Storing it only saves working it out again.
     pub(super) fn put_back(&mut self, deadline_ms: u64) {
         self.stored.deadline_ms = Some(deadline_ms);

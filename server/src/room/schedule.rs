@@ -71,7 +71,9 @@ pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
     if resigning().next().is_some() && position.humans().all(is_gone) {
         0
     } else if !keeps_time(position) && waiting(position, turn).is_empty() {
-        turn.not_before_ms
+        let has_only_stand_ins = turn.pending.is_empty() && position.awaited().next().is_some();
+        let paced_ms = turn.not_before_ms + if has_only_stand_ins { BOTS_ONLY_TURN_MS } else { 0 };
+        paced_ms.min(turn.deadline_ms.unwrap_or(paced_ms))
     } else {
         turn.deadline_ms.unwrap_or(turn.not_before_ms + IDLE_MS_MAX)
     }

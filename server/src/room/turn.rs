@@ -1,5 +1,7 @@
 //! The life of a turn: it takes orders, closes, resolves, and is stored.
 
+use std::collections::BTreeSet;
+
 use turnpike_engine::host::{Fault, Position, Record};
 use turnpike_protocol::{
     By, Code, Failure, Json, MatchStatus, Outcome, Seat,
@@ -30,6 +32,8 @@ pub(super) struct Play {
     ledger: Ledger,
     stage: Stage,
     held: Vec<Held>,
+    /// Players who were away, and have sent orders too late to count.
+    returned: BTreeSet<Seat>,
     waiting_told: Vec<Seat>,
     waiting_quiet_until_ms: u64,
 }
@@ -54,7 +58,17 @@ impl Play {
     pub(super) fn resume(row: MatchRow, epoch: u64, position: Position, turn: OpenTurn) -> Self {
         let waiting_told = schedule::waiting(&position, &turn);
         let (ledger, stage, held) = (Ledger::new(turn), Stage::Open, Vec::new());
-        Self { row, position, epoch, ledger, stage, held, waiting_told, waiting_quiet_until_ms: 0 }
+        Self {
+            row,
+            position,
+            epoch,
+            ledger,
+            stage,
+            held,
+            returned: BTreeSet::new(),
+            waiting_told,
+            waiting_quiet_until_ms: 0,
+        }
     }
 
     /// Whether the deadline had to be put back.
@@ -146,6 +160,12 @@ impl Play {
     }
 
     pub(super) fn take(&mut self, request: Request, deed: Deed) -> Result<(), Failure> {
+        let is_late =
+            matches!(&deed, Deed::Orders(sent) if sent.turn < self.number() || !self.is_open());
+        // Nobody waits for them, so among quick players they might never be in time.
+        if is_late && absence::away(&self.position, self.ledger.latest()).contains(&request.seat) {
+            self.returned.insert(request.seat);
+        }
         match deed {
             Deed::Orders(sent) if self.is_open() => self.order(request, &sent),
             Deed::Resign if self.is_open() => self.resign(request),
@@ -185,6 +205,11 @@ impl Play {
 
     /// Does whatever has become due.
     pub(super) fn advance(&mut self, links: &mut Links, now_ms: u64) {
+        if self.is_open() {
+            std::mem::take(&mut self.returned)
+                .into_iter()
+                .for_each(|seat| self.ledger.forgive(seat));
+        }
         if self.is_open() && self.closes_ms() <= now_ms {
             self.stage = Stage::Closed;
         }

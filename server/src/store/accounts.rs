@@ -105,12 +105,15 @@ impl Tx {
     /// Frees its name, and deletes its password, tokens and homes. It leaves its waiting rooms, and
     /// bots will stand in for it elsewhere.
     pub(crate) async fn delete_account(&mut self, id: AccountId) -> Result<()> {
-        let unfinished = "SELECT id FROM seats JOIN matches ON id = match_id
+        let unfinished = "SELECT id, status FROM seats JOIN matches ON id = match_id
                           WHERE account_id = $1 AND status <> 'over' ORDER BY id";
         for row in self.read(sql!(unfinished, id)).await? {
             let match_id = MatchId(row.get("id")?);
-            let Some(locked) = self.lock_match(match_id).await? else { continue };
-            if let Some(seat) = locked.seat_of(id).filter(|_| !locked.started) {
+            // A running match is not locked, as that could deadlock with a batch that ends it.
+            if row.get::<&str>("status")? == "open"
+                && let Some(locked) = self.lock_match(match_id).await?
+                && let Some(seat) = locked.seat_of(id).filter(|_| !locked.started)
+            {
                 self.remove_player(match_id, seat).await?;
             }
             self.post(Notice::Overruled(match_id)).await?;

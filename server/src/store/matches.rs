@@ -9,7 +9,7 @@ use super::{
     Error, FORMAT, Result, Store, Tx,
     db::{Row, Statement, sql},
 };
-use crate::{address::Address, random};
+use crate::{address::Address, limits::DAY_MS, random};
 
 /// What its creator chose.
 #[derive(Clone, Debug, PartialEq)]
@@ -264,12 +264,16 @@ impl Tx {
         self.match_by_id(id).await
     }
 
-    /// How many unfinished matches the same account has made, and how many the same address.
-    pub(crate) async fn unfinished_beside(&mut self, row: &MatchRow) -> Result<(usize, usize)> {
-        let count = "SELECT (SELECT count(*) FROM matches WHERE creator_id = $1
-                               AND status IN ('open', 'running')) AS by_account,
-                            (SELECT count(*) FROM matches WHERE creator_address = $2) AS by_address";
-        let counts = self.read(sql!(count, row.creator, &Json::of(&row.address))).await?;
+    /// How many open or active matches the same account has made, and how many the same address. One
+    /// that has nothing due for a day costs nothing, and a player who closes tabs leaves many.
+    pub(crate) async fn active_beside(&mut self, row: &MatchRow) -> Result<(usize, usize)> {
+        let count = "SELECT count(*) FILTER (WHERE creator_id = $1) AS by_account,
+                            count(*) FILTER (WHERE creator_address = $2) AS by_address
+                     FROM matches JOIN progress ON match_id = id
+                     WHERE (creator_id = $1 AND status IN ('open', 'running') OR creator_address = $2)
+                       AND (status = 'open' OR wake_ms < $3)";
+        let (address, soon_ms) = (Json::of(&row.address), row.created_ms + DAY_MS);
+        let counts = self.read(sql!(count, row.creator, &address, soon_ms)).await?;
         let counts = counts.first().ok_or(sqlx::Error::RowNotFound)?;
         Ok((counts.number("by_account")?, counts.number("by_address")?))
     }

@@ -1,6 +1,16 @@
 // Naming a guest, and making, changing and ending a login.
 
-import { account, attempt, client, newcomer, refresh, signIn, signOut, tell, update } from "../app.js";
+import {
+  account,
+  attempt,
+  client,
+  newcomer,
+  refresh,
+  signIn,
+  signOut,
+  tell,
+  update,
+} from "../app.js";
 import { h } from "../dom.js";
 import { button, form, input } from "../widgets.js";
 /** @import { Child } from "../dom.js" */
@@ -25,7 +35,12 @@ const passwordField = (label, name, autocomplete = "current-password") =>
 
 /** @param {string} summary @param {Parameters<typeof form>[1]} submit @param {Child[]} fields */
 const folded = (summary, submit, ...fields) =>
-  h("details.aside", { key: summary }, h("summary", {}, summary), form("form.fields", submit, fields, h("button", {}, summary)));
+  h(
+    "details.aside",
+    { key: summary },
+    h("summary", {}, summary),
+    form("form.fields", submit, fields, h("button", {}, summary)),
+  );
 
 /** @param {Account} own */
 function deletion({ name, guest }) {
@@ -60,7 +75,12 @@ function registered(own) {
   return [
     h("p", {}, "You are ", h("bdi", {}, own.name), "."),
     button("Log out", logOut),
-    folded("Change the password", change, passwordField("The present one", "password"), passwordField("The new one", "new_password", "new-password")),
+    folded(
+      "Change the password",
+      change,
+      passwordField("The present one", "password"),
+      passwordField("The new one", "new_password", "new-password"),
+    ),
     deletion(own),
   ];
 }

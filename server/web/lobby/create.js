@@ -17,7 +17,10 @@ const TURN_TIMES = [
 ];
 
 /** @type {Field["choices"]} */
-const AUDIENCES = [[false, "Anyone"], [true, "By link only"]];
+const AUDIENCES = [
+  [false, "Anyone"],
+  [true, "By link only"],
+];
 
 /** @param {Game[]} games */
 export function creator(games) {
@@ -46,7 +49,14 @@ export function creator(games) {
     ];
     const now = values(fields);
     const { players, bots, turn_ms, unlisted, ...options } = now;
-    const request = { game: game.name, seats: players + bots, bots, turn_ms, private: unlisted, options };
+    const request = {
+      game: game.name,
+      seats: players + bots,
+      bots,
+      turn_ms,
+      private: unlisted,
+      options,
+    };
     return form(
       "form.fields",
       () => start(request, !game.hasStakes),

@@ -150,7 +150,12 @@ export function liveMatch(opened, onlyWatches) {
     if (connection.link === "lost")
       return h("p.trouble", { role: "alert" }, "Connection lost. Reconnecting…");
     if (isAway && !outcome && connection.link === "up")
-      return h("p.trouble", { role: "alert" }, "A bot is standing in for you. ", button("Take over", () => connection.send({ type: "back" })));
+      return h(
+        "p.trouble",
+        { role: "alert" },
+        "A bot is standing in for you. ",
+        button("Take over", () => connection.send({ type: "back" })),
+      );
     if (connection.link !== "ended" || !lastError) return null;
     return h(
       "p.trouble",

@@ -88,7 +88,9 @@ impl Trial {
             Some(_) => Move::new(Seat(*seat), Action::Resign),
             None => {
                 orders::check(&self.state, Seat(*seat), &typed(orders)).unwrap();
-                Move::new(Seat(*seat), Action::Orders(typed(orders)))
+                let mut given = Move::new(Seat(*seat), Action::Orders(typed(orders)));
+                given.by = self.state.members[usize::from(*seat)].by;
+                given
             }
         };
         self.resolve(&orders.iter().map(as_move).collect::<Vec<_>>());

@@ -123,6 +123,13 @@ fn the_most_votes_win_then_the_careful_and_silence_goes_home() {
     assert_eq!(decided(&entrants, &[]), "leave");
     (entrants[1].by, entrants[2].by) = (By::Bot, By::Bot);
     assert_eq!(decided(&entrants, &["explore", "leave", "leave"]), "explore");
+
+    let mut trial = Trial::new(json!({}), &players(2), 0);
+    let mut votes = [vote(0, "explore"), vote(1, "leave")]
+        .map(|(seat, orders)| Move::new(Seat(seat), Action::Orders(typed(&orders))));
+    votes[1].by = By::Bot;
+    trial.resolve(&votes);
+    assert_eq!(trial.told("decided", "vote"), ["explore"], "a stand-in has no vote");
 }
 
 #[test]

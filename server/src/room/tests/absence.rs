@@ -1,6 +1,7 @@
 //! Stand-ins, and matches that everyone has left.
 
 use serde_json::{Value, json};
+use turnpike_engine::Seat;
 
 use super::rig::*;
 use crate::{
@@ -21,7 +22,7 @@ fn miss_deadline(rig: &mut Rig) {
 
 #[test]
 fn after_two_misses_a_bot_stands_in_until_the_player_is_heard_from() {
-    for says_so in [false, true] {
+    for way in ["back", "orders", "late orders"] {
         let (mut rig, [ann, bo]) = Rig::seated();
         for (turn, waiting) in [(1, json!([[0, 1], null])), (2, json!([[0], [1]]))] {
             rig.order(ann, turn, 5, true);
@@ -33,9 +34,10 @@ fn after_two_misses_a_bot_stands_in_until_the_player_is_heard_from() {
         rig.settle();
         assert_eq!(rig.hear(ann)[1]["frames"], json!([[0, 5], [1, ORDER_OF_A_BOT]]));
 
-        match says_so {
-            true => rig.handle(Event::Said(bo, None, Said::Deed(Deed::Back))),
-            false => rig.order(bo, 4, 6, false),
+        match way {
+            "late orders" => rig.order(bo, 3, 6, true),
+            "back" => rig.handle(Event::Said(bo, None, Said::Deed(Deed::Back))),
+            _ => rig.order(bo, 4, 6, false),
         }
         rig.order(ann, 4, 5, true);
         rig.settle();
@@ -65,5 +67,18 @@ fn a_turn_with_no_deadline_waits_two_weeks() {
     assert!(rig.work.is_none());
     rig.pass(1);
     rig.settle();
+    assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
+}
+
+#[test]
+fn a_player_who_is_out_neither_hurries_a_stand_in_nor_keeps_a_deserted_match_alive() {
+    let (mut rig, [_, bo]) = Rig::seated();
+    rig.order(bo, 1, ORDER_THAT_BOWS_OUT, true);
+    (0..2).for_each(|_| miss_deadline(&mut rig));
+    assert_eq!((rig.stored.turns.len(), rig.room.wake_ms()), (2, Some(rig.now_ms + 1000)));
+
+    rig.stored.snapshot.open_turn.misses = [(Seat(0), 14), (Seat(1), 2)].into();
+    rig.handle(Event::Overruled);
+    miss_deadline(&mut rig);
     assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
 }

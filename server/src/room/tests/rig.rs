@@ -26,12 +26,17 @@ use crate::{
 pub(super) const TURN_MS: u64 = 10_000;
 pub(super) const LAST_TURN: u32 = 12;
 pub(super) const ORDER_THAT_IS_REFUSED: u32 = 0;
+/// After it, turns call on seat 0 alone.
+pub(super) const ORDER_THAT_BOWS_OUT: u32 = 999_999;
 pub(super) const ORDER_OF_A_BOT: u32 = 1_000_000;
 pub(super) const ORDER_THAT_PANICS: u32 = u32::MAX;
 
 /// The frames are the orders that counted, and each seat is told its own in secret. Seats 0 and 1
 /// are allies.
 struct Echo;
+
+/// The turns played, and whether seat 0 is the last one in.
+type Count = (u32, bool);
 
 /// The scene: a number of seats, and whether turns run on a clock. The option is the latter.
 type Table = (u16, bool);
@@ -41,43 +46,54 @@ impl Game for Echo {
     const RULES_VERSION: u32 = 1;
     type Options = bool;
     type Scene = Table;
-    type State = u32;
+    type State = Count;
     type Orders = u32;
     type View = String;
 
-    fn setup(on_clock: &bool, entrants: &[Entrant], _: &mut Dice) -> Result<(Table, u32), Refusal> {
-        Ok(((entrants.len() as u16, *on_clock), 0))
+    fn setup(
+        on_clock: &bool,
+        entrants: &[Entrant],
+        _: &mut Dice,
+    ) -> Result<(Table, Count), Refusal> {
+        Ok(((entrants.len() as u16, *on_clock), (0, false)))
     }
 
-    fn status((seats, on_clock): &Table, played: &u32) -> Status {
+    fn status((seats, on_clock): &Table, (played, is_alone): &Count) -> Status {
         match *played {
             LAST_TURN => Status::Over(Outcome::new("done", vec![])),
+            _ if *is_alone => Status::Waiting(vec![Seat(0)]),
             _ if *on_clock => Status::OnClock((0..*seats).map(Seat).collect()),
             _ => Status::Waiting((0..*seats).map(Seat).collect()),
         }
     }
 
-    fn check(_: &Table, _: &u32, proposal: &Proposal<u32>) -> Result<(), Refusal> {
+    fn check(_: &Table, _: &Count, proposal: &Proposal<u32>) -> Result<(), Refusal> {
         if proposal.orders == ORDER_THAT_IS_REFUSED { Err(Refusal::new("no")) } else { Ok(()) }
     }
 
-    fn resolve(_: &Table, played: &mut u32, moves: &[Move<u32>], _: &mut Dice) -> Report {
+    fn resolve(
+        _: &Table,
+        (played, is_alone): &mut Count,
+        moves: &[Move<u32>],
+        _: &mut Dice,
+    ) -> Report {
         *played += 1;
         let mut report = Report::default();
         for each in moves {
             assert_ne!(each.orders(), Some(&ORDER_THAT_PANICS));
+            *is_alone |= each.orders() == Some(&ORDER_THAT_BOWS_OUT);
             report.tell(Audience::Seats(vec![each.seat]), &each.orders());
         }
         report.show(&moves.iter().map(|each| (each.seat, each.orders())).collect::<Vec<_>>());
         report
     }
 
-    fn view(_: &Table, played: &u32, viewer: Viewer) -> String {
+    fn view(_: &Table, (played, _): &Count, viewer: Viewer) -> String {
         format!("{viewer:?} after {played}")
     }
 
     /// Orders that are up to two turns late are added to the earlier ones.
-    fn merge(_: &Table, _: &u32, arrival: turnpike_engine::Arrival<u32>) -> Option<u32> {
+    fn merge(_: &Table, _: &Count, arrival: turnpike_engine::Arrival<u32>) -> Option<u32> {
         (arrival.turns_late <= 2).then(|| arrival.orders + arrival.earlier.unwrap_or(0))
     }
 
@@ -85,7 +101,7 @@ impl Game for Echo {
         Some(ORDER_OF_A_BOT)
     }
 
-    fn shares(_: &Table, _: &u32, seat: Seat, ally: Seat) -> bool {
+    fn shares(_: &Table, _: &Count, seat: Seat, ally: Seat) -> bool {
         seat.0 < 2 && ally.0 < 2
     }
 }
