@@ -21,7 +21,8 @@ export function readReplay(text) {
     }
     if (line.type === "header") {
       if (recording) throw fault("starts a second one");
-      if (line.format !== 1) throw fault(`has the format ${line.format}, and this page reads 1`);
+      if (line.format !== 1)
+        throw fault(`has the format ${JSON.stringify(line.format)}, and this page reads 1`);
       if (!line.match?.seats || !line.scene || !line.view)
         throw fault("lacks its match, scene or view");
       recording = { match: line.match, scene: line.scene, view: line.view, turns: [] };
