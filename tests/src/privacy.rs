@@ -98,3 +98,15 @@ async fn a_private_match_is_found_by_its_link_alone(database: Database) {
         .refused(404, "not_found");
     server.join(rematch["code"].as_str().unwrap(), &stranger).await.ok();
 }
+
+#[tokio::test]
+async fn the_client_lists_a_private_match_with_its_whole_code() {
+    let server = Server::on(Database::sqlite()).await;
+    let home = Home::new(&server);
+    let made = home.json("new road --private").await;
+    let code = made["code"].as_str().unwrap();
+    let mut script = home.spawn(&format!("join {code} --json"));
+    eventually("a seat", async || home.succeeds("matches --mine", "").await.contains(code)).await;
+    script.kill().await.unwrap();
+    assert!(!home.succeeds("matches", "").await.contains(code));
+}

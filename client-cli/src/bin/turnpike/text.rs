@@ -157,7 +157,8 @@ pub(crate) fn match_row(info: &Match, reader: Option<&Account>) -> String {
 }
 
 fn match_columns(code: &str, game: &str, status: &str, players: &str) -> String {
-    format!("{}  {}  {}  {}", fit(code, 6), fit(game, 21), fit(status, 13), printable(players))
+    // A private match's code is longer, and is of no use unless it is whole.
+    format!("{:6}  {}  {}  {}", printable(code), fit(game, 21), fit(status, 13), printable(players))
 }
 
 #[cfg(test)]
