@@ -222,7 +222,7 @@ impl Play {
             Stage::Closed if self.ledger.is_settled() => {
                 self.stage = Stage::Resolving;
                 let (position, turn) = (self.position.clone(), &self.ledger.stored);
-                let (orders, away) = match absence::abandonment(&position, turn) {
+                let (orders, away) = match absence::abandonment(&position, turn, now_ms) {
                     Some(resignations) => (resignations, Vec::new()),
                     None => (self.ledger.submissions(), absence::away(&position, turn)),
                 };

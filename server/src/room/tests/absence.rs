@@ -82,3 +82,14 @@ fn a_player_who_is_out_neither_hurries_a_stand_in_nor_keeps_a_deserted_match_ali
     miss_deadline(&mut rig);
     assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
 }
+
+#[test]
+fn a_draft_that_follows_closely_on_final_orders_abandons_nothing() {
+    let mut rig = Rig::new(1, |settings| settings.turn_ms = None);
+    let ann = rig.connect(Some(0), None);
+    rig.order(ann, 1, 5, true);
+    rig.order(ann, 1, 6, false);
+    rig.settle();
+    assert_eq!(rig.stored.endings, 0);
+    assert_eq!(json!(rig.stored.turns[0].resolved(None).frames), json!([[0, 6]]));
+}
