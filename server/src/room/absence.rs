@@ -47,19 +47,15 @@ pub(super) fn misses_after(position: &Position, turn: &OpenTurn) -> Misses {
 }
 
 /// The resignations that end a turn which has closed, if its match has been abandoned.
-pub(super) fn abandonment(
-    position: &Position,
-    turn: &OpenTurn,
-    now_ms: u64,
-) -> Option<Vec<Submission>> {
+pub(super) fn abandonment(position: &Position, turn: &OpenTurn) -> Option<Vec<Submission>> {
     let misses = misses_after(position, turn);
     let all_have_left = remaining(position).next().is_some()
         && remaining(position).all(|seat| misses.get(&seat) >= Some(&MISSES_TO_ABANDON));
     let the_rest_are_out = misses.values().any(|&count| count >= MISSES_WHEN_THE_REST_ARE_OUT);
-    // It may also wait because a draft was stored just after the orders that closed it.
-    let still_waits = !schedule::waiting(position, turn).is_empty();
-    let lay_idle =
-        turn.deadline_ms.is_none() && still_waits && schedule::closes_ms(position, turn) <= now_ms;
+    // A draft was acknowledged, so it is played however long it has lain.
+    let lay_idle = turn.deadline_ms.is_none()
+        && turn.pending.is_empty()
+        && !schedule::waiting(position, turn).is_empty();
     (all_have_left || the_rest_are_out || lay_idle)
         .then(|| remaining(position).map(Submission::abandonment).collect())
 }

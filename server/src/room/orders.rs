@@ -82,13 +82,16 @@ impl Ledger {
         self.queue().turn.misses.remove(&seat);
     }
 
-    /// The new deadline holds at once. Storing it only saves working it out again.
-    pub(super) fn put_back(&mut self, deadline_ms: u64) {
-        self.stored.deadline_ms = Some(deadline_ms);
-        if let Some(writing) = &mut self.writing {
-            writing.turn.deadline_ms = Some(deadline_ms);
+    /// The new time holds at once. Storing it only saves working it out again.
+    pub(super) fn put_back(&mut self, end_ms: u64) {
+        self.queue();
+        let batches = [&mut self.writing, &mut self.queued].into_iter().flatten();
+        for turn in batches.map(|batch| &mut batch.turn).chain([&mut self.stored]) {
+            match &mut turn.deadline_ms {
+                Some(deadline_ms) => *deadline_ms = end_ms,
+                None => turn.reprieve_ms = Some(end_ms),
+            }
         }
-        self.queue().turn.deadline_ms = Some(deadline_ms);
     }
 
     /// What to write now, if anything.

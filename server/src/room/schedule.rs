@@ -5,7 +5,7 @@ use turnpike_protocol::{MatchId, Seat};
 
 use super::absence;
 use crate::{
-    limits::IDLE_MS_MAX,
+    limits::{DAY_MS, IDLE_MS_MAX},
     store::{
         matches::Settings,
         progress::{Misses, Next, OpenTurn},
@@ -14,7 +14,8 @@ use crate::{
 
 /// When only bots play, turns are held to real time so that people can watch.
 const BOTS_ONLY_TURN_MS: u64 = 1000;
-/// After downtime a turn has its own length left, or this if that is less.
+/// After downtime a turn has its own length left, or this if that is less. One with no deadline has
+/// a day.
 const GRACE_MS_MAX: u64 = 60_000;
 
 /// What follows a position that has just been reached.
@@ -26,6 +27,7 @@ pub(crate) fn next(settings: &Settings, position: &Position, misses: Misses, now
         pending: Vec::new(),
         not_before_ms: now_ms + shortest_ms(settings, position),
         deadline_ms: longest_ms(settings, position).map(|length| now_ms + length),
+        reprieve_ms: None,
         misses,
     };
     open(position, turn)
@@ -75,20 +77,25 @@ pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
         let paced_ms = turn.not_before_ms + if has_only_stand_ins { BOTS_ONLY_TURN_MS } else { 0 };
         paced_ms.min(turn.deadline_ms.unwrap_or(paced_ms))
     } else {
-        turn.deadline_ms.unwrap_or(turn.not_before_ms + IDLE_MS_MAX)
+        end_ms(turn)
     }
 }
 
-/// The deadline of a turn that nobody could play until `up_since_ms`, if it has to be put back.
-pub(super) fn deadline_after_downtime(
+/// When the turn stops waiting for players.
+fn end_ms(turn: &OpenTurn) -> u64 {
+    turn.deadline_ms.or(turn.reprieve_ms).unwrap_or(turn.not_before_ms + IDLE_MS_MAX)
+}
+
+/// The end of a turn that nobody could play until `up_since_ms`, if it has to be put back.
+pub(super) fn end_after_downtime(
     id: MatchId,
     settings: &Settings,
     position: &Position,
     turn: &OpenTurn,
     up_since_ms: u64,
 ) -> Option<u64> {
-    let grace_ms = longest_ms(settings, position)?.min(GRACE_MS_MAX);
+    let grace_ms = longest_ms(settings, position).map_or(DAY_MS, |length| length.min(GRACE_MS_MAX));
     // Up to a tenth more, so that a server's matches do not all close together.
     let jitter_ms = id.0.as_u64_pair().1 % (grace_ms / 10 + 1);
-    (turn.deadline_ms? < up_since_ms + grace_ms).then_some(up_since_ms + grace_ms + jitter_ms)
+    (end_ms(turn) < up_since_ms + grace_ms).then_some(up_since_ms + grace_ms + jitter_ms)
 }

@@ -74,15 +74,10 @@ impl Play {
     /// Whether the deadline had to be put back.
     pub(super) fn make_up_for_downtime(&mut self, up_since_ms: u64) -> bool {
         let (row, turn) = (&self.row, self.ledger.latest());
-        let later = schedule::deadline_after_downtime(
-            row.id,
-            &row.settings,
-            &self.position,
-            turn,
-            up_since_ms,
-        );
+        let later =
+            schedule::end_after_downtime(row.id, &row.settings, &self.position, turn, up_since_ms);
         let later = later.filter(|_| self.is_open());
-        later.inspect(|&deadline_ms| self.ledger.put_back(deadline_ms)).is_some()
+        later.inspect(|&end_ms| self.ledger.put_back(end_ms)).is_some()
     }
 
     fn number(&self) -> u32 {
@@ -222,7 +217,7 @@ impl Play {
             Stage::Closed if self.ledger.is_settled() => {
                 self.stage = Stage::Resolving;
                 let (position, turn) = (self.position.clone(), &self.ledger.stored);
-                let (orders, away) = match absence::abandonment(&position, turn, now_ms) {
+                let (orders, away) = match absence::abandonment(&position, turn) {
                     Some(resignations) => (resignations, Vec::new()),
                     None => (self.ledger.submissions(), absence::away(&position, turn)),
                 };

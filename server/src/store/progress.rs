@@ -29,6 +29,9 @@ pub(crate) struct OpenTurn {
     pub(crate) pending: Vec<Pending>,
     pub(crate) not_before_ms: u64,
     pub(crate) deadline_ms: Option<u64>,
+    /// When a turn with no deadline counts as idle, if downtime has put that back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reprieve_ms: Option<u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) misses: Misses,
 }
@@ -180,7 +183,11 @@ impl Tx {
 
     /// Ends a match from outside its room, and settles nothing. False if it was over already.
     pub(crate) async fn stop_match(&mut self, id: MatchId) -> Result<bool> {
-        // First, so that no turn of the room's can land after the match has been read.
+        // Each lock is taken in the order of whoever else may want it: the lobby has the match first.
+        if self.match_by_id(id).await?.is_some_and(|row| row.status == MatchStatus::Open) {
+            self.lock_match(id).await?;
+        }
+        // No turn of the room's can land after this, so what is read next stays true.
         self.raise_epoch(id).await?;
         if self.lock_match(id).await?.is_none_or(|row| row.status == MatchStatus::Over) {
             return Ok(false);

@@ -5,7 +5,7 @@ use turnpike_engine::Seat;
 
 use super::rig::*;
 use crate::{
-    limits::IDLE_MS_MAX,
+    limits::{DAY_MS, IDLE_MS_MAX},
     room::{Deed, Event, LinkId, Said},
 };
 
@@ -68,6 +68,22 @@ fn a_turn_with_no_deadline_waits_two_weeks() {
     rig.pass(1);
     rig.settle();
     assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
+}
+
+#[test]
+fn neither_downtime_nor_idleness_loses_a_lone_players_draft() {
+    let mut rig = Rig::new(1, |settings| settings.turn_ms = None);
+    let ann = rig.connect(Some(0), None);
+    rig.order(ann, 1, 5, false);
+    rig.settle();
+    rig.crash(2 * IDLE_MS_MAX);
+    rig.settle();
+    rig.pass(DAY_MS - 1);
+    assert!(rig.work.is_none() && rig.open_turn().deadline_ms.is_none());
+    rig.pass(DAY_MS);
+    rig.settle();
+    assert_eq!(json!(rig.stored.turns[0].resolved(None).frames), json!([[0, 5]]));
+    assert_eq!(rig.stored.endings, 0);
 }
 
 #[test]

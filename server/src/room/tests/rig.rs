@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use turnpike_engine::{
     host::{Record, Rules, Versioned},
@@ -142,7 +143,7 @@ pub(super) struct Rig {
     pub(super) now_ms: u64,
     /// The load, write or resolution that has not ended.
     pub(super) work: Option<Effect>,
-    heard: BTreeMap<LinkId, Vec<Value>>,
+    heard: BTreeMap<LinkId, Vec<String>>,
 }
 
 fn account(seat: u16) -> AccountId {
@@ -237,12 +238,18 @@ impl Rig {
             };
             let heard = self.heard.entry(link).or_default();
             match outgoing {
-                Outgoing::Text(text) => heard.push(serde_json::from_str(&text).unwrap()),
-                Outgoing::Close(code) => heard.push(json!({"type": "close", "code": code})),
-                Outgoing::History { turns, seat } => heard.extend(turns.map(|turn| {
-                    let resolved = self.stored.turns[turn as usize - 1].resolved(seat);
-                    json!(Envelope::new(ServerMessage::Resolved(resolved), None))
-                })),
+                Outgoing::Text(text) => heard.push(text.to_string()),
+                Outgoing::Close(code) => {
+                    heard.push(json!({"type": "close", "code": code}).to_string())
+                }
+                Outgoing::History { turns, seat } => {
+                    let records =
+                        self.stored.turns.iter().filter(|each| turns.contains(&each.turn()));
+                    heard.extend(records.map(|record| {
+                        let resolved = ServerMessage::Resolved(record.resolved(seat));
+                        Json::of(&Envelope::new(resolved, None)).text().to_owned()
+                    }))
+                }
             }
         }
     }
@@ -320,7 +327,12 @@ impl Rig {
 
     /// What a socket has been sent since it was last heard out.
     pub(super) fn hear(&mut self, link: LinkId) -> Vec<Value> {
-        std::mem::take(self.heard.get_mut(&link).unwrap())
+        self.hear_as(link)
+    }
+
+    pub(super) fn hear_as<T: DeserializeOwned>(&mut self, link: LinkId) -> Vec<T> {
+        let texts = self.heard.get_mut(&link).unwrap().drain(..);
+        texts.map(|text| serde_json::from_str(&text).unwrap()).collect()
     }
 
     /// The same in short: each message's type, with its code or turn.

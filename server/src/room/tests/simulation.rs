@@ -6,18 +6,19 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use anyhow::{Context, ensure};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use turnpike_engine::Dice;
 
 use super::rig::*;
 use crate::{
+    limits::IDLE_MS_MAX,
     room::{Effect, Event, LinkId},
     store::progress::{Write, Written},
 };
 
 const SEEDS: Range<u32> = 0..1000;
 const STEPS_MAX: u32 = 20_000;
-const SEATS: usize = 3;
 
 /// A mistake that a server could make, and that the simulation has to catch.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +27,17 @@ enum Mistake {
     BroadcastsBeforeTheCommit,
     AcknowledgesBeforeTheCommit,
     HasNoFence,
+}
+
+/// What a player reads of a message.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Heard {
+    r#type: String,
+    turn: u32,
+    id: u32,
+    frames: Value,
+    outcome: Value,
 }
 
 /// A client that remembers all that it sent and was promised. Its orders only ever grow.
@@ -43,20 +55,17 @@ struct Player {
 
 impl Player {
     fn listen(&mut self, rig: &mut Rig) -> anyhow::Result<()> {
-        for message in self.link.map(|link| rig.hear(link)).unwrap_or_default() {
-            let [turn, id] =
-                ["turn", "id"].map(|field| message[field].as_u64().unwrap_or(0) as u32);
-            match message["type"].as_str().unwrap() {
+        for message in self.link.map(|link| rig.hear_as(link)).unwrap_or_default() {
+            let Heard { r#type, turn, id, frames, outcome } = message;
+            match r#type.as_str() {
                 "prompt" => self.open_turn = turn,
                 "accepted" => drop(self.accepted.insert(turn, id)),
                 "resolved" => {
-                    self.frames.push(message["frames"].clone());
+                    self.frames.push(frames);
                     ensure!(turn as usize == self.frames.len(), "turn {turn} came out of order");
                 }
                 "over" => ensure!(
-                    self.outcome
-                        .replace(message["outcome"].clone())
-                        .is_none_or(|first| first == message["outcome"]),
+                    self.outcome.replace(outcome.clone()).is_none_or(|first| first == outcome),
                     "the outcome changed"
                 ),
                 "close" => self.link = None,
@@ -126,14 +135,17 @@ impl World {
 
 fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
     let mut dice = Dice::new("schedule", seed, "");
-    let mut world =
-        World { rig: Rig::new(SEATS as u16, |_| {}), mistake, strays: Vec::new(), unstored: None };
-    let mut players: [Player; SEATS] = Default::default();
+    // A lone player has no deadline, and is waited for until the match has lain idle.
+    let (seats, turn_ms) = if dice.below(4) == 0 { (1, None) } else { (3, Some(TURN_MS)) };
+    let patience_ms = turn_ms.unwrap_or(IDLE_MS_MAX / 4) as u32;
+    let rig = Rig::new(seats, |settings| settings.turn_ms = turn_ms);
+    let mut world = World { rig, mistake, strays: Vec::new(), unstored: None };
+    let mut players: Vec<_> = (0..seats).map(|_| Player::default()).collect();
     // In some schedules the players are so slow that bots stand in, or the match is abandoned.
     let eagerness = 47 + dice.below(22);
     for step in 1.. {
         ensure!(step < STEPS_MAX, "the match never ended");
-        let seat = dice.below(SEATS as u32) as u16;
+        let seat = dice.below(seats.into()) as u16;
         let (player, rig) = (&mut players[usize::from(seat)], &mut world.rig);
         match (dice.below(100), player.link) {
             (0..45, _) => world.finish_work(),
@@ -151,14 +163,14 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
                 player.link = Some(rig.connect(Some(seat), Some(player.frames.len() as u32)));
             }
             // Work that is out meanwhile has stalled.
-            (..86, _) => rig.pass(dice.below(TURN_MS as u32 / 2).into()),
+            (..86, _) => rig.pass(dice.below(patience_ms / 2).into()),
             (86..89, _) => world.strays.extend(rig.fail()),
             (89..91, _) => {
                 let committed_but_unanswered = rig.fail();
                 world.land(committed_but_unanswered);
             }
             (91..93, _) => {
-                world.strays.extend(rig.crash(dice.below(3 * TURN_MS as u32).into()));
+                world.strays.extend(rig.crash(dice.below(3 * patience_ms).into()));
                 world.unstored = None;
                 players.iter_mut().for_each(|player| player.link = None);
             }
