@@ -39,7 +39,7 @@ pub(crate) const PAGE: RangeInclusive<u32> = 1..=200;
 pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
 /// Well inside the idle limit of common proxies, which is 60 s.
 pub(crate) const PING_EVERY: Duration = Duration::from_secs(15);
-/// A peer that sends nothing for this long, not even a pong, is gone.
+/// A peer that sends nothing for this long, not even a pong, is gone. So is one that reads nothing.
 pub(crate) const SILENCE_MAX: Duration = Duration::from_secs(45);
 
 /// For a request's head, and again for its body. An idle connection is closed after it too.

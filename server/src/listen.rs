@@ -13,12 +13,13 @@ use tokio::{
     net::{TcpListener, TcpStream},
     sync::{OwnedSemaphorePermit, Semaphore},
 };
+use tokio_io_timeout::TimeoutWriter;
 use turnpike_protocol::{Code, Failure, Json};
 
 use crate::{
     address::Address,
     app::App,
-    limits::{FILES_KEPT, REQUEST_WAIT},
+    limits::{FILES_KEPT, REQUEST_WAIT, SILENCE_MAX},
     quotas::Held,
 };
 
@@ -108,6 +109,9 @@ async fn refuse(
 
 async fn serve(app: Arc<App>, stream: TcpStream, connection: Connection, router: Router) {
     stream.set_nodelay(true).ok();
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(SILENCE_MAX));
+    let stream = Box::pin(stream);
     let (connection, router) = (Arc::new(connection), TowerToHyperService::new(router));
     let service = hyper::service::service_fn(move |mut request: Request<_>| {
         request.extensions_mut().insert(connection.clone());

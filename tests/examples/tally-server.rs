@@ -15,6 +15,7 @@ impl<const VERSION: u32> Game for Tally<VERSION> {
     const NAME: &str = "tally";
     const RULES_VERSION: u32 = VERSION;
     const REVEALS_REPLAY: bool = true;
+    const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
     type Options = u32;
     /// The number of seats.
     type Scene = u16;
@@ -65,6 +66,42 @@ impl<const VERSION: u32> Game for Tally<VERSION> {
             (Part::State, Ok((turns_left, sum))) => Json::of(&(turns_left, sum * 10)),
             _ => stored,
         }
+    }
+}
+
+/// A home is one counter, and the matches that it has come back from.
+impl<const VERSION: u32> Home for Tally<VERSION> {
+    type Home = (CharacterId, u32);
+    type HomeView = ();
+    type Deed = ();
+    type Entry = Json;
+    type Party = CharacterId;
+
+    fn found(visit: &mut Visit<CharacterId>) -> Self::Home {
+        (visit.new_character_id(), 0)
+    }
+
+    fn look(_: &Self::Home, _: &Visit<CharacterId>) {}
+
+    fn roster(&(id, played): &Self::Home, visit: &Visit<CharacterId>) -> Vec<Resident> {
+        vec![Resident::new(id, "Counter").with_record(played, 0).in_match(visit.match_of(|_| true))]
+    }
+
+    fn act(_: &mut Self::Home, (): (), _: &mut Visit<CharacterId>) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn enter(
+        home: &mut Self::Home,
+        _: &u32,
+        _: Json,
+        _: &mut Visit<CharacterId>,
+    ) -> Result<CharacterId, Refusal> {
+        Ok(home.0)
+    }
+
+    fn settle((_, played): &mut Self::Home, _: &Ending<Self>, _: &mut Visit<CharacterId>) {
+        *played += 1;
     }
 }
 

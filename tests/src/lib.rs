@@ -22,6 +22,7 @@ macro_rules! on_both_databases {
 mod absence;
 mod accounts;
 mod dungeons;
+mod fairness;
 mod golden;
 mod harness;
 mod homes;

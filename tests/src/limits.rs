@@ -1,4 +1,4 @@
-//! The limits on counts, rates and time, and the sharing of the rules' time.
+//! The limits on counts, rates and time.
 
 use std::time::Duration;
 
@@ -173,6 +173,13 @@ async fn the_slow_and_the_silent_are_let_go_and_the_merely_quiet_are_not() {
         in_time("the server to hang up", stream.read_to_string(&mut answer)).await.unwrap();
         answer
     };
+    let never_reads = async {
+        let mut stream = TcpStream::connect(&server.address).await.unwrap();
+        let asking = async {
+            while stream.write_all(b"GET /web/base.css HTTP/1.1\r\n\r\n").await.is_ok() {}
+        };
+        in_time("the server to stop writing", asking).await;
+    };
     let no_hello = async { Socket::connect(&server, &id).await.until("error").await };
     let watch_through = async |trouble| {
         let relay = Relay::to(&server.address).await;
@@ -195,10 +202,11 @@ async fn the_slow_and_the_silent_are_let_go_and_the_merely_quiet_are_not() {
             unfinished("GET / HTTP/1.1\r\n"),
             unfinished("POST /api/v1/guests HTTP/1.1\r\ncontent-length: 9\r\n\r\n{"),
             no_hello,
-            both_ends_notice
+            both_ends_notice,
+            never_reads
         )
     };
-    let (_, body, hello, ()) = tokio::select! {
+    let (_, body, hello, (), ()) = tokio::select! {
         answers = waits => answers,
         closed = chatter.until("close") => panic!("{closed}"),
     };
@@ -207,23 +215,4 @@ async fn the_slow_and_the_silent_are_let_go_and_the_merely_quiet_are_not() {
     chatter.send(json!({"type": "chat", "text": "still there"})).await;
     quiet.shows("still there").await;
     assert!(!quiet.has_shown("Connection lost"));
-}
-
-/// It counts turns and not time: in order of arrival, each of Ann's would wait for all of the bots'.
-#[tokio::test]
-async fn a_players_turns_go_before_those_of_bots_who_play_alone() {
-    const TURNS: u64 = 20;
-    let server = Server::on(Database::sqlite()).await;
-    let (_, [mut ann]) = server.race(json!({})).await;
-    let (glutton, options) =
-        (server.guest().await, json!({"mode": "practice", "max_turns": 10_000}));
-    let crowd = json!({"seats": 64, "bots": 64, "min_turn_ms": 0, "options": options});
-    join_all((0..12).map(|_| server.create(&glutton, crowd.clone()))).await;
-    let before = server.metric("turns_total").await;
-    for turn in 1..=TURNS {
-        ann.order(turn, drive(0, 0.0, 1.0)).await;
-        ann.until("prompt").await;
-    }
-    let theirs = (server.metric("turns_total").await - before) as u64 - TURNS;
-    assert!(theirs < 4 * TURNS, "the bots played {theirs} turns meanwhile");
 }

@@ -74,11 +74,15 @@ async fn a_panic_ends_its_own_match_and_a_restart_does_not_repeat_it(database: D
     let settings = json!({"game": "tally", "options": 9});
     let ((id, [mut unlucky]), (_, [mut other])) =
         (server.race(settings.clone()).await, server.race(settings).await);
+    let owner = unlucky.user.clone().unwrap();
+    assert_eq!(server.characters(&owner).await[0]["in_match"], id);
     for (turn, number) in [(1, 1), (2, 2), (3, 13)] {
         unlucky.order(turn, json!(number)).await;
         unlucky.until("prompt|over").await;
     }
     assert_eq!(unlucky.last("over")["outcome"]["reason"], "fault");
+    let freed = &server.characters(&owner).await[0];
+    assert_eq!(json!([freed["in_match"], freed["matches_played"]]), json!([null, 0]));
     other.order(1, json!(1)).await;
     other.until("resolved").await;
     other.send(json!({"type": "orders", "turn": 9, "orders": 1})).await;

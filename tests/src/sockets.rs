@@ -7,13 +7,15 @@ use turnpike_engine::Dice;
 use crate::harness::*;
 
 on_both_databases!(
+    a_refused_message_gets_one_error_and_changes_nothing,
+    only_the_right_token_gives_the_seat,
+    five_hundred_missed_turns_are_served,
     spectators_who_come_late_see_every_turn_once,
     an_order_near_the_deadline_counts_or_is_refused
 );
 
-#[tokio::test]
-async fn a_refused_message_gets_one_error_and_changes_nothing() {
-    let server = Server::on(Database::sqlite()).await;
+async fn a_refused_message_gets_one_error_and_changes_nothing(database: Database) {
+    let server = Server::on(database).await;
     let (id, [mut ann, mut bo]) = server.race(json!({"options": {"max_turns": 1}})).await;
     let good = drive(0, 0.5, 0.5);
     ann.order(1, good.clone()).await;
@@ -65,9 +67,8 @@ async fn a_refused_message_gets_one_error_and_changes_nothing() {
     assert_eq!(ann.read().await["code"], "stale_turn");
 }
 
-#[tokio::test]
-async fn only_the_right_token_gives_the_seat() {
-    let server = Server::on(Database::sqlite()).await;
+async fn only_the_right_token_gives_the_seat(database: Database) {
+    let server = Server::on(database).await;
     let (id, [mut old]) = server.race(json!({})).await;
     let ann = old.user.clone().unwrap();
     for token in [&ann.account["id"], &json!(""), &json!("0".repeat(64))] {
@@ -261,9 +262,8 @@ async fn an_order_near_the_deadline_counts_or_is_refused(database: Database) {
     assert!(accepted.iter().all(|accepted| !accepted.is_empty()));
 }
 
-#[tokio::test]
-async fn five_hundred_missed_turns_are_served() {
-    let server = Server::of_tally(Database::sqlite()).await;
+async fn five_hundred_missed_turns_are_served(database: Database) {
+    let server = Server::of_tally(database).await;
     let bots = json!({"game": "tally", "seats": 1, "bots": 1, "min_turn_ms": 0, "options": 500});
     let id = server.create(&server.guest().await, bots).await;
     Socket::open(&server, &id, None, None).await.until("over").await;

@@ -105,6 +105,19 @@ impl Socket {
         }
     }
 
+    /// As [`Self::until`], but it parses and keeps nothing, so that it keeps up with a flood.
+    pub(crate) async fn skim(&mut self, kinds: &str) {
+        loop {
+            let message = in_time("a message", self.stream.next()).await.unwrap().unwrap();
+            let Message::Text(text) = message else { continue };
+            let kind = text.split('"').nth(3).unwrap();
+            assert_ne!(kind, "error", "{text}");
+            if kinds.split('|').any(|wanted| wanted == kind) {
+                return;
+            }
+        }
+    }
+
     pub(crate) async fn order(&mut self, turn: u64, orders: Value) {
         self.send(json!({"type": "orders", "turn": turn, "orders": orders})).await;
         assert_eq!(self.until("accepted").await["turn"], turn);
