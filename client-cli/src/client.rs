@@ -5,8 +5,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{
     Code, Failure, Json, Match, MatchId, Seat,
     http::{
-        Account, Characters, Credentials, EmptySeats, Farewell, Join, Login, MatchQuery, Matches,
-        NewGuest, NewMatch, NewPassword, Seated, Stakes, Start,
+        Account, Characters, Credentials, EmptySeats, Farewell, Games, Join, Login, MatchQuery,
+        Matches, NewGuest, NewMatch, NewPassword, Seated, Stakes, Start,
     },
 };
 use url::Url;
@@ -101,6 +101,12 @@ impl Client {
         self.json(self.request(Method::GET, &["account"])).await
     }
 
+    /// The games that the server has.
+    pub async fn games(&self) -> Result<Games, Error> {
+        self.json(self.request(Method::GET, &["games"])).await
+    }
+
+    /// The account's characters, in every game.
     pub async fn characters(&self) -> Result<Characters, Error> {
         self.json(self.request(Method::GET, &["characters"])).await
     }
@@ -164,7 +170,7 @@ impl Client {
         self.post(&["matches", &id.to_string(), "rematch"], &serde_json::Map::new()).await
     }
 
-    /// A replay, as JSON Lines.
+    /// A replay, as JSON Lines. If its game keeps secrets, a finished one has those of the token's seat.
     pub async fn replay(&self, id: MatchId) -> Result<String, Error> {
         self.send(self.request(Method::GET, &["matches", &id.to_string(), "replay"])).await
     }

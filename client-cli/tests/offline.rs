@@ -42,3 +42,13 @@ fn other_mistakes_are_named() {
         assert!(told.contains(expected), "{command:?}: {told}");
     }
 }
+
+#[test]
+fn completions_name_the_commands_and_their_flags() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_turnpike")).args(["completions", shell]).output();
+        let script = String::from_utf8(output.unwrap().stdout).unwrap();
+        assert!(script.contains("delete-account") && script.contains("bot-level"), "{shell}");
+    }
+}

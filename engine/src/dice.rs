@@ -18,6 +18,7 @@ use sha2::{Digest, Sha256};
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
+    /// The server makes the dice that a game is given. This is for tests.
     pub fn new(seed: &str, turn: u32, purpose: &str) -> Self {
         let key = Sha256::new()
             .chain_update(Sha256::digest(seed))

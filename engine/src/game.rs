@@ -1,26 +1,31 @@
-use std::{fmt::Display, time::Duration};
+use std::{fmt::Display, ops::RangeInclusive, time::Duration};
 
-use serde::{Serialize, de::DeserializeOwned};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{By, Dice, Entrant, HomeRules, Json, Outcome, Report, Seat, Standing};
+use crate::{By, Dice, Entrant, HomeRules, Json, Outcome, Report, Schemas, Seat, Secret, Standing};
+
+pub(crate) const USUAL_TURNS_MAX: u32 = 100_000;
 
 /// The rules of a game. The server supplies the lobby, deadlines, storage and replays.
 ///
+/// A **turn** is one round of waiting for some seats and then [resolving](Self::resolve) what they
+/// ordered. A player's go may take several turns.
+///
 /// Every method must depend on its arguments alone: no clock, no `HashMap` order, no platform
-/// trigonometry, and no loop without a bound.
+/// trigonometry, and no loop without a bound. [`testkit::check`](crate::testkit::check) looks for that.
 ///
 /// ```
+/// use std::ops::RangeInclusive;
+///
+/// use schemars::JsonSchema;
 /// use serde::{Deserialize, Serialize};
 /// use turnpike_engine::*;
 ///
 /// /// Players take turns removing one to three sticks. Whoever takes the last wins.
 /// struct Nim;
 ///
-/// #[derive(Serialize, Deserialize)]
-/// #[serde(deny_unknown_fields)]
-/// struct Options {}
-///
-/// #[derive(Clone, Serialize, Deserialize)]
+/// #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 /// struct Heap {
 ///     sticks: u32,
 ///     mover: Seat,
@@ -28,39 +33,33 @@ use crate::{By, Dice, Entrant, HomeRules, Json, Outcome, Report, Seat, Standing}
 ///
 /// impl Game for Nim {
 ///     const NAME: &str = "nim";
+///     const SEATS: RangeInclusive<u16> = 2..=2;
 ///     const RULES_VERSION: u32 = 1;
-///     type Options = Options;
+///     const REVEALS_REPLAY: bool = true;
+///     type Options = NoOptions;
 ///     type Scene = ();
 ///     type State = Heap;
 ///     type Orders = u32;
 ///     type View = Heap;
 ///
-///     fn setup(_: &Options, entrants: &[Entrant], _: &mut Dice) -> Result<((), Heap), Refusal> {
-///         match entrants.len() {
-///             2 => Ok(((), Heap { sticks: 10, mover: Seat(0) })),
-///             _ => Err(Refusal::new("nim has 2 seats")),
-///         }
+///     fn setup(_: &NoOptions, _: &[Entrant], _: &mut Dice) -> Result<((), Heap), Refusal> {
+///         Ok(((), Heap { sticks: 10, mover: Seat(0) }))
 ///     }
 ///
 ///     fn status(_: &(), heap: &Heap) -> Status {
-///         if heap.sticks > 0 {
-///             return Status::Waiting(vec![heap.mover]);
+///         match heap.sticks {
+///             0 => Status::Over(Outcome::by_score("empty", Seat::all(2).map(|seat| seat != heap.mover))),
+///             _ => Status::Waiting(vec![heap.mover]),
 ///         }
-///         let winner = Standing::new(Seat(1 - heap.mover.0), 1, true);
-///         Status::Over(Outcome::new("empty", vec![winner, Standing::new(heap.mover, 2, false)]))
 ///     }
 ///
 ///     fn check(_: &(), heap: &Heap, take: &Proposal<u32>) -> Result<(), Refusal> {
-///         match take.orders {
-///             _ if take.seat != heap.mover => Err(Refusal::new("it is not your go")),
-///             1..=3 => Ok(()),
-///             _ => Err(Refusal::new("take 1, 2 or 3 sticks")),
-///         }
+///         within("sticks", take.orders, 1..=heap.sticks.min(3)).map(drop)
 ///     }
 ///
 ///     fn resolve(_: &(), heap: &mut Heap, moves: &[Move<u32>], _: &mut Dice) -> Report {
-///         let taken = moves.iter().find_map(Move::orders).unwrap_or(&1);
-///         *heap = Heap { sticks: heap.sticks.saturating_sub(*taken), mover: Seat(1 - heap.mover.0) };
+///         heap.sticks -= orders_of(moves, heap.mover).unwrap_or(&1);
+///         heap.mover = Seat(1 - heap.mover.0);
 ///         Report::default()
 ///     }
 ///
@@ -69,30 +68,40 @@ use crate::{By, Dice, Entrant, HomeRules, Json, Outcome, Report, Seat, Standing}
 ///     }
 /// }
 ///
-/// assert_eq!(host::Rules::of::<Nim>().name(), "nim");
+/// testkit::check::<Nim>();
 /// ```
 pub trait Game: 'static {
-    /// What `POST /matches` calls the game.
+    /// What `POST /matches` calls the game: small letters, digits, `-` and `_`.
     const NAME: &str;
+    /// How many seats a match may have, counting the bots. A server allows 256 at most.
+    const SEATS: RangeInclusive<u16>;
     /// Raise it whenever the same seed and orders would give another result.
     const RULES_VERSION: u32;
-    /// Whether a finished replay shows the seed, the orders and every secret. Only such a replay
-    /// can be verified. Otherwise it shows what a spectator saw.
+    /// Whether a finished replay shows the seed, the orders and every secret. Anyone can
+    /// verify such a replay. Otherwise each person's shows what they saw, and only the host has it whole.
     const REVEALS_REPLAY: bool = false;
+    /// Whether a seat that the turn does not wait for may send orders all the same. They count if
+    /// they come before the turn closes.
+    const TAKES_ORDERS_OUT_OF_TURN: bool = false;
+    /// A match that is not over after this many turns, by default 100,000, ends as
+    /// [`Outcome::MAX_TURNS`] with the game's [`standings`](Self::standings).
+    const TURNS_MAX: u32 = USUAL_TURNS_MAX;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
 
-    /// What the creator chooses. `{}` must give the defaults.
-    type Options: Serialize + DeserializeOwned;
-    /// What never changes. It is stored once, and sent to everyone.
-    type Scene: Serialize + DeserializeOwned + Send + Sync;
+    /// What the creator chooses. `{}` must give the defaults. [`NoOptions`] is for a game with none.
+    type Options: Serialize + DeserializeOwned + JsonSchema;
+    /// What never changes, or `()`. It is stored once, and sent to everyone.
+    type Scene: Serialize + DeserializeOwned + JsonSchema + Send + Sync;
     /// What changes. It reaches a client only through [`view`](Self::view).
     type State: Clone + Serialize + DeserializeOwned + Send + Sync;
-    type Orders: Serialize + DeserializeOwned;
-    type View: Serialize;
+    /// What a seat sends in one turn. As JSON it may be anything but `null`.
+    type Orders: Serialize + DeserializeOwned + JsonSchema;
+    /// What a seat or a spectator is shown of the state.
+    type View: Serialize + JsonSchema;
 
     /// Makes the scene and the first state. It is also tried when a match is created, so that
-    /// wrong options and a wrong number of seats are refused then.
+    /// wrong options are refused then.
     fn setup(
         options: &Self::Options,
         entrants: &[Entrant],
@@ -102,15 +111,16 @@ pub trait Game: 'static {
     /// Which seats the turn waits for, or how the match ended.
     fn status(scene: &Self::Scene, state: &Self::State) -> Status;
 
-    /// Refuses illegal orders. Any seat may send some, whether or not the turn waits for it.
+    /// Refuses illegal orders. The player is shown the reason, and may try again.
     fn check(
         scene: &Self::Scene,
         state: &Self::State,
         proposal: &Proposal<Self::Orders>,
     ) -> Result<(), Refusal>;
 
-    /// Plays a turn. The moves are in the order of arrival, at most one for each seat, and a seat
-    /// that missed the deadline has none.
+    /// Plays a turn. The moves are in the order of arrival, at most one for each seat, and each
+    /// has passed [`check`](Self::check). A seat has none if it missed the deadline, resigned in an
+    /// earlier turn or has a bot that passed, and the game must still move on.
     fn resolve(
         scene: &Self::Scene,
         state: &mut Self::State,
@@ -120,6 +130,15 @@ pub trait Game: 'static {
 
     /// All that the viewer may know.
     fn view(scene: &Self::Scene, state: &Self::State, viewer: Viewer) -> Self::View;
+
+    /// What [the test kit](crate::testkit) must not find in what others are sent. The server never
+    /// asks for it.
+    fn secrets(_scene: &Self::Scene, _state: &Self::State) -> Vec<Secret> {
+        Vec::new()
+    }
+
+    /// Adds the schemas of what the types above do not cover, such as events and frames.
+    fn describe(_schemas: &mut Schemas) {}
 
     /// The deadline when the creator chose none and there is more than one human, and the length of
     /// a turn that is [on a clock](Status::OnClock).
@@ -138,8 +157,8 @@ pub trait Game: 'static {
         (arrival.turns_late == 0).then_some(arrival.orders)
     }
 
-    /// How the seats rank if the match stops now, because every human has resigned. By default
-    /// those who resigned come second, and nobody wins.
+    /// How the seats rank if the match stops now, because every human has resigned or its turns
+    /// have run out. By default those who resigned come second, and nobody wins.
     fn standings(_scene: &Self::Scene, _state: &Self::State) -> Option<Vec<Standing>> {
         None
     }
@@ -205,6 +224,12 @@ pub trait Game: 'static {
     }
 }
 
+/// The options of a game that has none. Any that are given are refused by name.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NoOptions {}
+
+/// What a match needs next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
@@ -212,16 +237,34 @@ pub enum Status {
     Waiting(Vec<Seat>),
     /// The turn closes after [`Game::turn_time`], whoever is ready. These seats are asked for orders.
     OnClock(Vec<Seat>),
+    /// The match has ended.
     Over(Outcome),
 }
 
+/// Whom a view is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Viewer {
+    /// A seat's player or bot.
     Seat(Seat),
+    /// Anyone at all.
     Spectator,
     /// Someone watching the finished replay of a game that [reveals](Game::REVEALS_REPLAY) it.
     Revealed,
+}
+
+impl Viewer {
+    /// Whether the viewer may know what a seat knows.
+    ///
+    /// ```
+    /// use turnpike_engine::{Seat, Viewer};
+    ///
+    /// assert!(Viewer::Seat(Seat(1)).sees(Seat(1)) && Viewer::Revealed.sees(Seat(1)));
+    /// assert!(!Viewer::Seat(Seat(0)).sees(Seat(1)) && !Viewer::Spectator.sees(Seat(1)));
+    /// ```
+    pub fn sees(self, seat: Seat) -> bool {
+        self == Self::Seat(seat) || self == Self::Revealed
+    }
 }
 
 impl From<Option<Seat>> for Viewer {
@@ -234,17 +277,28 @@ impl From<Option<Seat>> for Viewer {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Proposal<O> {
+    /// Whose they are.
     pub seat: Seat,
+    /// As they were sent.
     pub orders: O,
     /// What its allies have ordered so far.
     pub drafts: Vec<Draft<O>>,
+}
+
+impl<O> Proposal<O> {
+    /// With no allies' drafts. It is for a game's own tests.
+    pub fn new(seat: Seat, orders: O) -> Self {
+        Self { seat, orders, drafts: Vec::new() }
+    }
 }
 
 /// Orders that have reached a turn on a clock.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Arrival<O> {
+    /// Whose they are.
     pub seat: Seat,
+    /// As they were sent.
     pub orders: O,
     /// 0 if they named the open turn, 1 if the one before it, and so on.
     pub turns_late: u32,
@@ -256,7 +310,9 @@ pub struct Arrival<O> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Draft<O> {
+    /// The ally.
     pub seat: Seat,
+    /// They may yet change.
     pub orders: O,
 }
 
@@ -264,17 +320,21 @@ pub struct Draft<O> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Move<O> {
+    /// Who did it.
     pub seat: Seat,
     /// A bot may be standing in for the seat's player.
     pub by: By,
+    /// Orders, or a resignation.
     pub action: Action<O>,
 }
 
 impl<O> Move<O> {
+    /// A player's move. It is for a game's own tests.
     pub fn new(seat: Seat, action: Action<O>) -> Self {
         Self { seat, by: By::Player, action }
     }
 
+    /// `None` for a resignation.
     pub fn orders(&self) -> Option<&O> {
         match &self.action {
             Action::Orders(orders) => Some(orders),
@@ -283,11 +343,25 @@ impl<O> Move<O> {
     }
 }
 
+/// What a seat ordered in a turn, if anything.
+///
+/// ```
+/// use turnpike_engine::{Action, Move, Seat, orders_of};
+///
+/// let moves = [Move::new(Seat(1), Action::Orders("north")), Move::new(Seat(2), Action::Resign)];
+/// assert_eq!([0, 1, 2].map(|seat| orders_of(&moves, Seat(seat))), [None, Some(&"north"), None]);
+/// ```
+pub fn orders_of<O>(moves: &[Move<O>], seat: Seat) -> Option<&O> {
+    moves.iter().find(|each| each.seat == seat)?.orders()
+}
+
+/// The two things that a seat can do.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Action<O> {
+    /// They have passed [`Game::check`].
     Orders(O),
-    /// The seat is never heard from again.
+    /// It can come in any turn. The seat is never heard from or waited for again.
     Resign,
 }
 
@@ -295,21 +369,30 @@ pub enum Action<O> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
+    /// A [`Game::Scene`].
     Scene,
+    /// A [`Game::State`].
     State,
     /// The orders of the turn that was open.
     Orders,
+    /// A [`Home::Home`](crate::Home::Home).
     Home,
     /// What a seat brought to a match that is not over.
     Party,
 }
 
 /// Why not, in words that a player understands.
+///
+/// ```
+/// let refusal = turnpike_engine::Refusal::at("card", "you do not hold it").inside("plays[2].");
+/// assert_eq!(refusal.to_string(), "plays[2].card: you do not hold it");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(String);
 
 impl Refusal {
+    /// The reason is shown as it is.
     pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }

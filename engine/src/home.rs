@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{CharacterId, MatchId};
 use uuid::Builder;
@@ -16,17 +17,18 @@ pub trait Home: Game {
     /// What is stored.
     type Home: Serialize + DeserializeOwned;
     /// What its owner is shown.
-    type HomeView: Serialize;
+    type HomeView: Serialize + JsonSchema;
     /// Something to do at home: an object with a `do`.
-    type Deed: DeserializeOwned;
+    type Deed: DeserializeOwned + JsonSchema;
     /// Who and what a player asks to bring to a match. `{}` must choose for them.
-    type Entry: DeserializeOwned;
+    type Entry: DeserializeOwned + JsonSchema;
     /// Who and what then goes. [`Game::setup`] finds it in the seat's [`Entrant`](crate::Entrant).
     type Party: Serialize + DeserializeOwned;
 
     /// A newcomer's home.
     fn found(visit: &mut Visit<Self::Party>) -> Self::Home;
 
+    /// The answer to `GET /games/{game}/home`.
     fn look(home: &Self::Home, visit: &Visit<Self::Party>) -> Self::HomeView;
 
     /// Its characters, for `GET /characters`.
@@ -69,6 +71,7 @@ pub struct Visit<P> {
 }
 
 impl<P> Visit<P> {
+    /// It is for a game's own tests.
     pub fn new(now_ms: u64, away: Vec<Away<P>>, dice: Dice) -> Self {
         Self { now_ms, away, dice }
     }
@@ -78,20 +81,25 @@ impl<P> Visit<P> {
         self.away.iter().find(|away| is_it(&away.party)).map(|away| away.match_id)
     }
 
+    /// A new id, from the dice.
     pub fn new_character_id(&mut self) -> CharacterId {
         let bytes = std::array::from_fn(|_| self.dice.below(256) as u8);
         CharacterId(Builder::from_random_bytes(bytes).into_uuid())
     }
 }
 
+/// A party that is in an unfinished match.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Away<P> {
+    /// Where it is.
     pub match_id: MatchId,
+    /// As it set out.
     pub party: P,
 }
 
 impl<P> Away<P> {
+    /// It is for a game's own tests.
     pub fn new(match_id: MatchId, party: P) -> Self {
         Self { match_id, party }
     }
@@ -100,16 +108,22 @@ impl<P> Away<P> {
 /// How a match ended, and who is coming home from it.
 #[non_exhaustive]
 pub struct Ending<'a, H: Home + ?Sized> {
+    /// The match's scene.
     pub scene: &'a H::Scene,
+    /// Its last state.
     pub state: &'a H::State,
+    /// How it ended.
     pub outcome: &'a Outcome,
+    /// The seat that the party had.
     pub seat: Seat,
+    /// The match.
     pub match_id: MatchId,
     /// As it set out.
     pub party: H::Party,
 }
 
 impl<H: Home> Ending<'_, H> {
+    /// How the seat ranked.
     pub fn standing(&self) -> Option<Standing> {
         self.outcome.standings.iter().copied().find(|standing| standing.seat == self.seat)
     }
@@ -119,23 +133,31 @@ impl<H: Home> Ending<'_, H> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Resident {
+    /// From [`Visit::new_character_id`].
     pub id: CharacterId,
+    /// As players see it.
     pub name: String,
+    /// Matches that it has come back from.
     pub matches_played: u32,
+    /// Those of them that it won.
     pub matches_won: u32,
+    /// The unfinished match that it is in.
     pub in_match: Option<MatchId>,
 }
 
 impl Resident {
+    /// One who has played no match.
     pub fn new(id: CharacterId, name: impl Into<String>) -> Self {
         Self { id, name: name.into(), matches_played: 0, matches_won: 0, in_match: None }
     }
 
+    /// Sets the matches played and won.
     #[must_use]
     pub fn with_record(self, matches_played: u32, matches_won: u32) -> Self {
         Self { matches_played, matches_won, ..self }
     }
 
+    /// Sets the match that it is in.
     #[must_use]
     pub fn in_match(self, in_match: Option<MatchId>) -> Self {
         Self { in_match, ..self }

@@ -3,6 +3,17 @@ use serde::{Deserialize, Serialize};
 use crate::{Json, Seat, Viewer};
 
 /// What a turn looked like: frames that everyone sees, and events that each have an audience.
+///
+/// ```
+/// use serde_json::json;
+/// use turnpike_engine::{Audience, Report, Seat, Viewer};
+///
+/// let mut report = Report::default();
+/// report.tell(Audience::Everyone, &json!({"kind": "drew", "seat": 1}));
+/// report.tell(Seat(1), &json!({"kind": "got", "card": "ace"}));
+/// assert_eq!(report.events_for(Viewer::Seat(Seat(1))).len(), 2);
+/// assert_eq!(report.events_for(Viewer::Spectator).len(), 1);
+/// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub(crate) frames: Option<Json>,
@@ -10,17 +21,18 @@ pub struct Report {
 }
 
 impl Report {
-    /// Sets the frames.
+    /// Sets the frames: whatever a client needs to animate the turn.
     pub fn show(&mut self, frames: &impl Serialize) {
         self.frames = Some(Json::of(frames));
     }
 
     /// Adds an event: an object with a `kind`.
-    pub fn tell(&mut self, audience: Audience, event: &impl Serialize) {
-        self.events.push((audience, Json::of(event)));
+    pub fn tell(&mut self, audience: impl Into<Audience>, event: &impl Serialize) {
+        self.events.push((audience.into(), Json::of(event)));
     }
 
-    pub(crate) fn events_for(&self, viewer: Viewer) -> Vec<Json> {
+    /// The events that a viewer is sent, in order.
+    pub fn events_for(&self, viewer: Viewer) -> Vec<Json> {
         let heard = self.events.iter().filter(|(audience, _)| audience.includes(viewer));
         heard.map(|(_, event)| event.clone()).collect()
     }
@@ -32,13 +44,22 @@ impl Report {
     }
 }
 
-/// Who learns of an event: live, on catching up, and in the replay of an unfinished match.
+/// Who learns of an event: live, on catching up, and in replays, unless the game
+/// [reveals](crate::Game::REVEALS_REPLAY) a finished one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Audience {
+    /// Spectators too.
     Everyone,
+    /// These seats alone.
     Seats(Vec<Seat>),
+}
+
+impl From<Seat> for Audience {
+    fn from(seat: Seat) -> Self {
+        Self::Seats(vec![seat])
+    }
 }
 
 impl Audience {

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use turnpike_engine::{
-    host::{Error, Position, Rules, Step, Versioned},
-    verify::Verifier,
+    host::{Error, Position, Rules, Step, Verifier, Versioned},
     *,
 };
 use turnpike_protocol::replay::{Line, Submission};
@@ -14,13 +14,13 @@ use turnpike_protocol::replay::{Line, Submission};
 /// Three rounds of adding a stake and a secret roll to one's score. Seats 0 and 1 are allies.
 struct Stakes<const VERSION: u32 = 1>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Options {
     flaw: Option<Flaw>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Flaw {
     Panics,
@@ -36,6 +36,7 @@ struct Scores {
 
 impl<const VERSION: u32> Game for Stakes<VERSION> {
     const NAME: &str = "stakes";
+    const SEATS: std::ops::RangeInclusive<u16> = 1..=4;
     const RULES_VERSION: u32 = VERSION;
     const REVEALS_REPLAY: bool = true;
     type Options = Options;
@@ -250,7 +251,7 @@ fn an_event_reaches_its_audience_alone() {
     assert_eq!([heard(Some(0)), heard(Some(1)), heard(None)], [1, 0, 0]);
     assert!(record.has_secret_for(Seat(0)) && !record.has_secret_for(Seat(1)));
     assert_eq!(
-        json!(record.public_line()),
+        json!(record.line_for(None)),
         json!({"turn": 1, "frames": [1], "events": [], "view": [null, null, null, null]})
     );
 }

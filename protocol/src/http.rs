@@ -1,12 +1,13 @@
 //! The bodies of requests and answers under `/api/v1`. A request with an unknown field is refused.
 
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Seat};
 
 /// `POST /guests`
-#[derive(Clone, Debug, Default, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewGuest {
@@ -15,7 +16,7 @@ pub struct NewGuest {
 }
 
 /// `POST /accounts` and `POST /sessions`. It has no `Debug`, to keep the password out of logs.
-#[derive(Clone, Serialize, Deserialize, Builder)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[builder(on(String, into))]
 #[non_exhaustive]
@@ -25,7 +26,7 @@ pub struct Credentials {
 }
 
 /// `POST /account/password`
-#[derive(Clone, Serialize, Deserialize, Builder)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[builder(on(String, into))]
 #[non_exhaustive]
@@ -35,7 +36,7 @@ pub struct NewPassword {
 }
 
 /// `DELETE /account`
-#[derive(Clone, Default, Serialize, Deserialize, Builder)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Farewell {
@@ -45,14 +46,14 @@ pub struct Farewell {
 }
 
 /// A token and its owner. It has no `Debug`, to keep the token out of logs.
-#[derive(Clone, Serialize, Deserialize, Builder)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Login {
     pub token: String,
     pub account: Account,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Account {
     pub id: AccountId,
@@ -63,22 +64,34 @@ pub struct Account {
 }
 
 /// `GET /games`
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Games {
     pub games: Vec<GameInfo>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct GameInfo {
     #[builder(into)]
     pub name: String,
     pub rules_version: u32,
+    /// The fewest seats that a match of it can have, counting the bots.
+    pub min_seats: u16,
+    /// The most. Some options allow fewer.
+    pub max_seats: u16,
+}
+
+/// `GET /schemas`
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct SchemaList {
+    /// The path of each JSON Schema, under `/api/v1`.
+    pub schemas: Vec<String>,
 }
 
 /// `POST /matches`
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewMatch {
@@ -102,7 +115,7 @@ pub struct NewMatch {
 }
 
 /// The query of `GET /matches`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MatchQuery {
@@ -116,7 +129,7 @@ pub struct MatchQuery {
 }
 
 /// A page of `GET /matches`, newest first.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Matches {
     pub matches: Vec<Match>,
@@ -125,7 +138,7 @@ pub struct Matches {
 }
 
 /// `POST /matches/{id}/seats` and `POST /matches/{id}/stakes`
-#[derive(Clone, Debug, Default, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Join {
@@ -134,14 +147,14 @@ pub struct Join {
     pub entry: Option<Json>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Seated {
     pub seat: Seat,
 }
 
 /// What joining a match would bring to it, and put at risk.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Stakes {
     /// In the game's own shape. Absent if nothing comes from home.
@@ -151,7 +164,7 @@ pub struct Stakes {
 }
 
 /// `POST /matches/{id}/start`
-#[derive(Clone, Debug, Default, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Start {
@@ -160,7 +173,7 @@ pub struct Start {
 }
 
 /// What becomes of the seats that nobody took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EmptySeats {
@@ -171,13 +184,13 @@ pub enum EmptySeats {
 }
 
 /// `GET /characters`
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Characters {
     pub characters: Vec<Character>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Character {
     pub id: CharacterId,

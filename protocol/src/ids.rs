@@ -1,12 +1,13 @@
 use std::{fmt, str::FromStr};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 macro_rules! uuid_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
         pub struct $name(pub Uuid);
 
         impl fmt::Display for $name {
@@ -39,10 +40,17 @@ uuid_id!(
 );
 
 /// A place in a match, counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Seat(pub u16);
 
 impl Seat {
+    /// The seats of a match that has this many.
+    pub fn all(count: usize) -> impl Iterator<Item = Self> {
+        (0..=u16::MAX).take(count).map(Self)
+    }
+
     /// The seat's position in a list that has one item for each seat.
     pub fn index(self) -> usize {
         self.0.into()

@@ -1,10 +1,11 @@
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{AccountId, Json, MatchId, Seat};
 
 /// What anyone may know about a match.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Match {
     pub id: MatchId,
@@ -45,7 +46,7 @@ impl Match {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum MatchStatus {
     Open,
@@ -53,7 +54,7 @@ pub enum MatchStatus {
     Over,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct SeatInfo {
     pub seat: Seat,
@@ -64,7 +65,7 @@ pub struct SeatInfo {
     pub party: Option<Json>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Occupant {
     Empty,
@@ -73,7 +74,7 @@ pub enum Occupant {
 }
 
 /// Who holds a seat, or gave an order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum By {
     Player,
@@ -81,7 +82,7 @@ pub enum By {
 }
 
 /// A seat as the game meets it at the start.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Entrant {
     pub seat: Seat,
@@ -94,7 +95,7 @@ pub struct Entrant {
 }
 
 /// How a match ended.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Outcome {
     /// One of the game's reasons, or one of the constants below.
@@ -114,15 +115,38 @@ impl Outcome {
     pub const CANCELLED: &str = "cancelled";
     /// The match did not begin in time.
     pub const EXPIRED: &str = "expired";
+    /// The match reached its last turn.
+    pub const MAX_TURNS: &str = "max_turns";
     /// The game's code failed.
     pub const FAULT: &str = "fault";
 
     pub fn new(reason: impl Into<String>, standings: Vec<Standing>) -> Self {
         Self { reason: reason.into(), standings }
     }
+
+    /// Ranks the seats by a score for each, in seat order. The highest wins, and equals share a place.
+    ///
+    /// ```
+    /// let outcome = turnpike_protocol::Outcome::by_score("finished", [3, 8, 8]);
+    /// let ranked = outcome.standings.iter().map(|each| (each.seat.0, each.place, each.won));
+    /// assert!(ranked.eq([(1, 1, true), (2, 1, true), (0, 3, false)]));
+    /// ```
+    pub fn by_score(
+        reason: impl Into<String>,
+        scores: impl IntoIterator<Item: PartialOrd>,
+    ) -> Self {
+        let scores: Vec<_> = scores.into_iter().collect();
+        let standing = |(seat, score)| {
+            let place = 1 + scores.iter().filter(|other| *other > score).count() as u16;
+            Standing::new(seat, place, place == 1)
+        };
+        let mut standings: Vec<_> = Seat::all(scores.len()).zip(&scores).map(standing).collect();
+        standings.sort_by_key(|each| each.place);
+        Self::new(reason, standings)
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Standing {
     pub seat: Seat,

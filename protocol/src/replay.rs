@@ -1,6 +1,7 @@
 //! A replay is JSON Lines: a header, a line for each turn, and the outcome.
 
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{By, Entrant, Json, Malformed, Match, Outcome, Seat, json::Tag};
@@ -8,7 +9,7 @@ use crate::{By, Entrant, Json, Malformed, Match, Outcome, Seat, json::Tag};
 /// The newest format that this version reads and writes.
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Line {
@@ -33,7 +34,7 @@ impl Line {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Header {
     #[builder(skip = FORMAT)]
@@ -65,7 +66,7 @@ impl Header {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Turn {
     pub turn: u32,
@@ -83,7 +84,7 @@ pub struct Turn {
 }
 
 /// What one seat did in a turn: it gave orders, or resigned.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Submission {
     pub seat: Seat,
@@ -109,7 +110,7 @@ impl Submission {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Over {
     pub outcome: Outcome,

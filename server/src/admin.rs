@@ -1,15 +1,26 @@
 //! The host's commands. They work on the database, whether or not its server is running.
 
-use std::io::Write;
+use std::{
+    fs::File,
+    io::Write,
+    path::{Path, PathBuf},
+    pin::pin,
+};
 
 use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
+use futures_util::TryStreamExt;
 use turnpike_protocol::MatchStatus;
 
 use crate::{
     limits::PAGE,
     passwords, random,
-    store::{Purpose, Store, accounts::Holder, matches::Filter},
+    replay::{self, Extent},
+    store::{
+        Purpose, Store,
+        accounts::Holder,
+        matches::{Filter, MatchRow},
+    },
     text::Name,
 };
 
@@ -22,6 +33,13 @@ pub(crate) enum Command {
         /// An id or a code
         #[arg(value_name = "MATCH")]
         target: String,
+    },
+    /// Writes a match's whole replay to a new file, with the seed and the secrets that `verify` needs
+    Export {
+        /// An id or a code
+        #[arg(value_name = "MATCH")]
+        target: String,
+        file: PathBuf,
     },
     /// Shuts an account out, and closes its sockets
     Ban { name: String },
@@ -39,6 +57,7 @@ pub(crate) async fn run(database_url: &str, command: Command) -> anyhow::Result<
     let told = match command {
         Command::Matches => list(&store).await,
         Command::End { target } => end(&store, &target).await,
+        Command::Export { target, file } => export(&store, &target, &file).await,
         Command::Ban { name } => set_banned(&store, &name, true).await,
         Command::Unban { name } => set_banned(&store, &name, false).await,
         Command::ResetPassword { name } => reset_password(&store, &name).await,
@@ -80,10 +99,28 @@ async fn list(store: &Store) -> anyhow::Result<String> {
     Ok(lines.join("\n"))
 }
 
-async fn end(store: &Store, target: &str) -> anyhow::Result<String> {
+async fn match_called(store: &Store, target: &str) -> anyhow::Result<MatchRow> {
     let unknown = || format!("there is no match {target:?}");
     let id = store.match_called(target).await?.with_context(unknown)?;
-    let code = store.match_by_id(id).await?.with_context(unknown)?.code;
+    store.match_by_id(id).await?.with_context(unknown)
+}
+
+async fn export(store: &Store, target: &str, path: &Path) -> anyhow::Result<String> {
+    let row = match_called(store, target).await?;
+    let header = Extent::Whole.header(store, &row, "").await?;
+    let mut file =
+        File::create_new(path).with_context(|| format!("cannot create {}", path.display()))?;
+    file.write_all(header.as_bytes())?;
+    let mut pages = pin!(store.history(row.id, 1..=row.turns_played));
+    while let Some(page) = pages.try_next().await? {
+        file.write_all(Extent::Whole.turns(&page)?.as_bytes())?;
+    }
+    file.write_all(replay::ending(&row).unwrap_or_default().as_bytes())?;
+    Ok(format!("Wrote the {} turns of {}.", row.turns_played, row.code))
+}
+
+async fn end(store: &Store, target: &str) -> anyhow::Result<String> {
+    let MatchRow { id, code, .. } = match_called(store, target).await?;
     let mut tx = store.begin().await?;
     ensure!(tx.stop_match(id).await?, "{code} is over already");
     tx.commit().await?;

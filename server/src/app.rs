@@ -1,8 +1,8 @@
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use tokio::sync::broadcast;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-use turnpike_engine::host::Rules;
+use turnpike_engine::{Schemas, host::Rules};
 use turnpike_protocol::{AccountId, Code, Failure};
 
 use crate::{
@@ -22,6 +22,8 @@ const REVOCATIONS_KEPT: usize = 1024;
 /// What every request, socket and match shares.
 pub(crate) struct App {
     pub(crate) games: Vec<Rules>,
+    /// By game.
+    pub(crate) schemas: BTreeMap<&'static str, Schemas>,
     pub(crate) store: Store,
     pub(crate) hub: Hub,
     pub(crate) rules_pool: Pool,
@@ -43,6 +45,7 @@ impl App {
     pub(crate) fn new(games: Vec<Rules>, store: Store, flags: Flags) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
         Self {
+            schemas: games.iter().map(|rules| (rules.name(), rules.schemas())).collect(),
             games,
             store,
             hub: Hub::new(),

@@ -1,11 +1,12 @@
 use std::{net::IpAddr, path::PathBuf, process::ExitCode, time::Duration};
 
+use axum::http::HeaderValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ipnet::IpNet;
 use turnpike_engine::host::Rules;
 use url::Url;
 
-use crate::{admin, serve, verify};
+use crate::{admin, serve, simulate::Simulation, verify};
 
 /// Serves turn-based matches until stopped.
 #[derive(Parser)]
@@ -42,6 +43,15 @@ pub(crate) struct Flags {
     #[arg(value_delimiter = ',', value_parser = network)]
     pub(crate) trusted_proxies: Vec<IpNet>,
 
+    /// A folder with a page of your own, to serve in place of the built-in one
+    #[arg(long, value_name = "FOLDER", env = "TURNPIKE_WEB_DIR", value_parser = site)]
+    pub(crate) web_dir: Option<PathBuf>,
+
+    /// Other sites whose pages may use this server, such as https://example.com, or * for all
+    #[arg(long, value_name = "LIST", env = "TURNPIKE_ALLOW_ORIGIN")]
+    #[arg(value_delimiter = ',', value_parser = origin)]
+    pub(crate) allow_origin: Vec<HeaderValue>,
+
     /// How long a finished match and its replay are kept, such as 30days
     #[arg(long, value_name = "TIME", env = "TURNPIKE_KEEP_REPLAYS", default_value = "forever")]
     #[arg(value_parser = time_or_forever)]
@@ -69,6 +79,8 @@ pub(crate) enum Switch {
 enum Command {
     /// Plays a finished replay again, and names the first turn that differs
     Verify { file: PathBuf },
+    /// Plays many matches of bots, with no database, and prints the results by seat
+    Simulate(Simulation),
     #[command(flatten)]
     Admin(admin::Command),
 }
@@ -86,6 +98,7 @@ pub(crate) fn run(games: Vec<Rules>) -> ExitCode {
     };
     let result = match cli.command {
         Some(Command::Verify { file }) => verify::file(&games, &file),
+        Some(Command::Simulate(simulation)) => simulation.run(&games),
         Some(Command::Admin(command)) => admin::run(&cli.flags.database_url, command),
         None => serve::until_stopped(games, cli.flags),
     };
@@ -105,6 +118,28 @@ fn web_address(text: &str) -> Result<String, &'static str> {
         }
         _ => Err("it must start with http:// or https://"),
     }
+}
+
+/// As a browser sends it: in small letters, and with no usual port or final slash.
+fn origin(text: &str) -> Result<HeaderValue, &'static str> {
+    const WRONG: &str = "it must be * or a site with no path, such as http://localhost:8000";
+    let origin = match (text.trim(), Url::parse(text)) {
+        ("*", _) => "*".into(),
+        (_, Ok(url)) if url.origin().is_tuple() && url.path() == "/" => {
+            url.origin().ascii_serialization()
+        }
+        _ => return Err(WRONG),
+    };
+    origin.parse().map_err(|_| WRONG)
+}
+
+fn site(text: &str) -> Result<PathBuf, &'static str> {
+    let folder = PathBuf::from(text);
+    folder
+        .join("index.html")
+        .is_file()
+        .then_some(folder)
+        .ok_or("it must be a folder with an index.html")
 }
 
 fn network(text: &str) -> Result<IpNet, &'static str> {

@@ -8,6 +8,10 @@
 //!     turnpike_server::Server::new().game::<turnpike_road::Road>().run()
 //! }
 //! ```
+//!
+//! That program has the flags and the commands of `turnpike-server`. Depend on this crate with
+//! `default-features = false`, which leaves out the shipped games and their physics.
+#![warn(missing_docs)]
 
 mod address;
 mod admin;
@@ -26,8 +30,10 @@ mod passwords;
 mod pool;
 mod quotas;
 mod random;
+mod replay;
 mod room;
 mod serve;
+mod simulate;
 mod socket;
 mod store;
 mod text;
@@ -38,6 +44,12 @@ use std::process::ExitCode;
 use turnpike_engine::{Game, host::Rules};
 
 /// The games to serve.
+///
+/// ```
+/// use turnpike_server::Server;
+///
+/// let server = Server::new().game::<turnpike_raid::Raid>().game::<turnpike_dungeon::Dungeon>();
+/// ```
 #[derive(Default)]
 #[must_use]
 pub struct Server {
@@ -45,13 +57,30 @@ pub struct Server {
 }
 
 impl Server {
+    /// With no games yet.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// Adds a game. The first is the one that the server suggests.
+    ///
     /// # Panics
-    /// If another game has the same name.
+    /// If another game has the same name, or its [`NAME`](Game::NAME) or [`SEATS`](Game::SEATS) is not
+    /// allowed.
     pub fn game<G: Game>(mut self) -> Self {
+        let is_plain = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '_');
+        assert!(
+            !G::NAME.is_empty() && G::NAME.chars().all(is_plain),
+            "a game's NAME has small letters, digits, - and _, unlike {:?}",
+            G::NAME
+        );
+        let (fewest, most) = G::SEATS.into_inner();
+        assert!(
+            fewest <= most && [fewest, most].iter().all(|&end| limits::SEATS.contains(&end.into())),
+            "the SEATS of {} must be a range within {:?}",
+            G::NAME,
+            limits::SEATS
+        );
         let taken = self.games.iter().any(|game| game.name() == G::NAME);
         assert!(!taken, "two games are called {}", G::NAME);
         self.games.push(Rules::of::<G>());

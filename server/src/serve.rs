@@ -32,6 +32,7 @@ pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Re
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
     let store = Store::open(&flags.database_url, Purpose::Serving).await?;
+    let site = http::Site { folder: flags.web_dir.clone(), origins: flags.allow_origin.clone() };
     let app = Arc::new(App::new(games, store, flags));
     // Whether anyone is reading it makes no difference to serving.
     std::io::stdout().write_all(greeting(&app, listener.local_addr()?).as_bytes()).ok();
@@ -41,7 +42,7 @@ pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Re
     app.tasks.spawn(listen::until_stopped(
         app.clone(),
         listener,
-        http::router(app.clone()),
+        http::router(app.clone(), site),
         connections_max,
     ));
 
@@ -62,8 +63,10 @@ fn start_logging(format: LogFormat) {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,sqlx=error".into());
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
     let logs = logs.with_writer(std::io::stderr);
+    let has_colour = std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
     let started = match format {
-        LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).try_init(),
+        LogFormat::Text => logs.with_ansi(has_colour).try_init(),
         LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).try_init(),
     };
     if started.is_ok() {
@@ -89,10 +92,10 @@ fn greeting(app: &App, address: SocketAddr) -> String {
         false => address.to_string(),
     };
     let server = if local == CLIENT_DEFAULT { String::new() } else { format!(" --server {local}") };
-    // Cargo sets this for what it runs, and then the client is probably not installed.
-    let client = match std::env::var_os("CARGO") {
-        Some(_) => "cargo run --release --bin turnpike --",
-        None => "turnpike",
+    // Cargo sets this for what it runs. In our own checkout the client is probably not installed.
+    let client = match std::env::var("CARGO_PKG_NAME").as_deref() {
+        Ok(env!("CARGO_PKG_NAME")) => "cargo run --release --bin turnpike --",
+        _ => "turnpike",
     };
     format!(
         "{listening}To play, open http://{local} in a browser, or type in another terminal:\n\n    \

@@ -1,6 +1,7 @@
 // The games that have screens, and what the rest of the page asks of each.
 
 import { dungeon } from "./dungeon/game.js";
+import { plainGame } from "./plain/game.js";
 import { raid } from "./raid/game.js";
 import { road } from "./road/game.js";
 /** @import { Press, Screen } from "./app.js" */
@@ -8,6 +9,7 @@ import { road } from "./road/game.js";
 /** @import { Story, Turn } from "./match/story.js" */
 /** @import { Match, Message, Outcome, Request } from "./turnpike.js" */
 
+/** @typedef {{ min_seats: number, max_seats: number }} Seats */
 /**
  * A line of the form for a new match. A choice of `undefined` leaves it to the server.
  * @typedef {{ key: string, label: string, choices: [value: any, text: string][] }} Field
@@ -46,7 +48,7 @@ import { road } from "./road/game.js";
  * @property {(announced: any) => string} party
  * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [entry] What to bring.
  * @property {boolean} [hasStakes] A player sees what they would risk before they are seated.
- * @property {{ name: string, open: (home: any) => Screen }} home
+ * @property {{ name: string, open: (home: any) => Screen }} [home]
  * @property {(turn: Turn<any, any, any>) => number} seconds How long a turn plays.
  * @property {(event: any) => string | undefined} notable A mark for a replay's timeline.
  * @property {(table: Table) => Stage} stage
@@ -55,11 +57,8 @@ import { road } from "./road/game.js";
  */
 
 /** @type {Game[]} */
-export const GAMES = [road, raid, dungeon];
+const GAMES = [road, raid, dungeon];
 
-/** @param {string} name */
-export function gameCalled(name) {
-  const game = GAMES.find((each) => each.name === name);
-  if (!game) throw new Error(`This page has no screen for the game ${name}.`);
-  return game;
-}
+/** @param {string} name @param {Seats} [seats] @returns {Game} */
+export const gameCalled = (name, seats) =>
+  GAMES.find((each) => each.name === name) ?? plainGame(name, seats);

@@ -13,12 +13,12 @@ import { replay, replayFile } from "./match/replay.js";
 async function screenHere() {
   const query = new URLSearchParams(location.search);
   const [, code] = location.pathname.slice(root.pathname.length).match(/^m\/([^/]+)/) ?? [];
-  const home = query.get("home");
-  if (home) {
+  const game = query.get("home");
+  if (game) {
+    const { home } = gameCalled(game);
+    if (!home) throw new Error(`This page has no screen for a home in ${game}.`);
     await ensureLogin();
-    return gameCalled(home).home.open(
-      await client.call("GET", `games/${encodeURIComponent(home)}/home`),
-    );
+    return home.open(await client.call("GET", `games/${game}/home`));
   }
   if (!code) return lobby();
   /** @type {Match} */

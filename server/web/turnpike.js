@@ -1,7 +1,7 @@
 // A client for a Turnpike server: its HTTP routes, and a socket that resumes by itself. It imports
 // nothing and touches no page, so any page can use it:
 //
-//   const client = new Client("https://games.example/");
+//   const client = new Client();
 //   client.token = (await client.call("POST", "guests")).token;
 //   const connection = client.follow(code, { hear(message) {} });
 
@@ -25,12 +25,19 @@
  * @property {Outcome | null} outcome
  * @property {string | null} rematch
  */
-/** @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], away?: number[], view: any, orders: any }} Prompt */
-/** @typedef {{ type: "resolved", turn: number, frames?: any, events: any[] }} Resolved */
+/**
+ * @template [View=any]
+ * @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], away?: number[], view: View, orders: any }} Prompt
+ */
+/**
+ * @template [Event=any]
+ * @typedef {{ type: "resolved", turn: number, frames?: any, events: Event[] }} Resolved
+ */
 /** @typedef {{ type: "chat", name: string, text: string, seat: number | null }} Chat */
 /**
  * What the server sends. The fields of type `any` belong to the game.
- * @typedef {{ id?: number } & (Prompt | Resolved | Chat
+ * @template [View=any], [Event=any]
+ * @typedef {{ id?: number } & (Prompt<View> | Resolved<Event> | Chat
  *   | { type: "welcome" | "match", match: Match, seat: number | null }
  *   | { type: "scene", scene: any }
  *   | { type: "accepted", turn: number }
@@ -38,7 +45,7 @@
  *   | { type: "answer", turn: number, answer: any }
  *   | { type: "draft", turn: number, seat: number, orders: any, ready: boolean }
  *   | { type: "waiting", turn: number, waiting: number[] }
- *   | { type: "over", view: any, outcome: Outcome }
+ *   | { type: "over", view: View | null, outcome: Outcome }
  *   | { type: "error", code: string, message: string })} Message
  */
 /**
@@ -73,8 +80,11 @@ export class Failure extends Error {
 }
 
 export class Client {
-  /** @param {string | URL} server @param {string} [token] */
-  constructor(server, token) {
+  /**
+   * @param {string | URL} [server] By default, the one that this module was imported from.
+   * @param {string} [token]
+   */
+  constructor(server = new URL("..", import.meta.url), token) {
     this.api = new URL("api/v1/", String(server).replace(/\/?$/, "/"));
     this.token = token;
   }

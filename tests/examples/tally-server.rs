@@ -1,7 +1,7 @@
 //! A server of one cheap game, for what the shipped ones cannot show: a panic, and a change of rules.
 //! `TALLY_RULES=2` serves the later rules.
 
-use std::process::ExitCode;
+use std::{ops::RangeInclusive, process::ExitCode};
 
 use turnpike_engine::*;
 use turnpike_server::Server;
@@ -13,6 +13,7 @@ const UNLUCKY: u32 = 13;
 
 impl<const VERSION: u32> Game for Tally<VERSION> {
     const NAME: &str = "tally";
+    const SEATS: RangeInclusive<u16> = 1..=256;
     const RULES_VERSION: u32 = VERSION;
     const REVEALS_REPLAY: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());

@@ -26,6 +26,7 @@ mod fairness;
 mod golden;
 mod harness;
 mod homes;
+mod kit;
 mod limits;
 mod lobby;
 mod operating;

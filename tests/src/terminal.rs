@@ -137,3 +137,17 @@ async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() 
     window.press("g").shows("Last arena: you came 2nd, and earned $0.").await;
     assert!(home.succeeds("garage", "").await.contains("You have $700."));
 }
+
+#[tokio::test]
+async fn no_color_takes_away_the_colours_and_nothing_else() {
+    let server = Server::on(Database::sqlite()).await;
+    let mut counts = Vec::new();
+    for value in ["", "1"] {
+        let home = Home::new(&server);
+        let mut window = home.window_with_no_color("play raid --seed 1", value);
+        window.shows("round 1").await;
+        counts.push(window.styled_cells());
+    }
+    assert!(counts[0].iter().all(|&count| count > 0), "{counts:?}");
+    assert_eq!(counts[1], [0, counts[0][1]]);
+}

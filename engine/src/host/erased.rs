@@ -8,7 +8,7 @@ use turnpike_protocol::replay::Submission;
 use super::{Error, Fault, Stay, homes::Return};
 use crate::{
     Action, Arrival, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat,
-    Standing, Status, Viewer,
+    Secret, Standing, Status, Viewer,
 };
 
 /// A scene and a state of some game.
@@ -18,6 +18,7 @@ pub(super) trait Board: Send + Sync {
     fn standings(&self) -> Option<Vec<Standing>>;
     fn shares(&self, seat: Seat, ally: Seat) -> bool;
     fn view(&self, viewer: Viewer) -> Json;
+    fn secrets(&self) -> Vec<Secret>;
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error>;
     fn merge(&self, arrival: Arrival<&Json>) -> Result<Option<Json>, Error>;
     fn preview(
@@ -71,6 +72,17 @@ pub(super) fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Resul
     stored.read().map_err(|cause| Fault(format!("the {what} cannot be read: {cause}")))
 }
 
+pub(crate) fn moves<G: Game>(orders: &[Submission]) -> Result<Vec<Move<G::Orders>>, Fault> {
+    let as_move = |each: &Submission| {
+        let action = match &each.orders {
+            Some(orders) => Action::Orders(read_back("orders", orders)?),
+            None => Action::Resign,
+        };
+        Ok(Move { seat: each.seat, by: each.by, action })
+    };
+    orders.iter().map(as_move).collect()
+}
+
 struct Typed<G: Game> {
     scene: Arc<G::Scene>,
     state: G::State,
@@ -120,6 +132,10 @@ impl<G: Game> Board for Typed<G> {
         Json::of(&G::view(&self.scene, &self.state, viewer))
     }
 
+    fn secrets(&self) -> Vec<Secret> {
+        G::secrets(&self.scene, &self.state)
+    }
+
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error> {
         let stored = Json::of(&self.checked(seat, orders, pending)?.orders);
         // 1e39 is read as an infinite f32 and written as null, which would fail the whole turn.
@@ -165,14 +181,7 @@ impl<G: Game> Board for Typed<G> {
     }
 
     fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault> {
-        let as_move = |each: &Submission| {
-            let action = match &each.orders {
-                Some(orders) => Action::Orders(read_back("orders", orders)?),
-                None => Action::Resign,
-            };
-            Ok(Move { seat: each.seat, by: each.by, action })
-        };
-        let moves = orders.iter().map(as_move).collect::<Result<Vec<_>, Fault>>()?;
+        let moves = moves::<G>(orders)?;
         let mut next = self.state.clone();
         let report = G::resolve(&self.scene, &mut next, &moves, dice);
         // Play goes on from the stored form, so a restart cannot change a result.

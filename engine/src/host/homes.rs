@@ -3,12 +3,15 @@
 use turnpike_protocol::MatchId;
 
 use super::{Error, Fault, Position, Rules, Versioned, erased::read_back, guarded};
-use crate::{Away, Dice, Ending, Game, Home, Json, Outcome, Part, Refusal, Resident, Seat, Visit};
+use crate::{
+    Away, Dice, Ending, Game, Home, Json, Outcome, Part, Refusal, Resident, Schemas, Seat, Visit,
+};
 
 /// What [`Game::HOME`] holds.
 pub struct HomeRules<G: Game + ?Sized> {
     pub(super) calls: Calls,
     pub(super) settle: Settle<G>,
+    pub(crate) describe: fn(&mut Schemas),
 }
 
 type Settle<G> = fn(&<G as Game>::Scene, &<G as Game>::State, Return, &Stay) -> Result<Json, Fault>;
@@ -23,6 +26,7 @@ pub(super) struct Calls {
 }
 
 impl<H: Home> HomeRules<H> {
+    /// The rules that the game's [`Home`] implementation gives.
     pub const fn new() -> Self {
         let calls = Calls {
             found: found::<H>,
@@ -31,7 +35,13 @@ impl<H: Home> HomeRules<H> {
             act: act::<H>,
             enter: enter::<H>,
         };
-        Self { calls, settle: settle::<H> }
+        let describe = |schemas: &mut Schemas| {
+            schemas
+                .sends::<H::HomeView>("home")
+                .takes::<H::Deed>("deed")
+                .takes::<H::Entry>("entry");
+        };
+        Self { calls, settle: settle::<H>, describe }
     }
 }
 

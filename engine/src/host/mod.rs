@@ -1,11 +1,13 @@
 //! Runs any [`Game`](crate::Game) behind one interface, in JSON. The server and the verifier share
-//! this code, so they cannot disagree about what a turn is. A game's author does not need it.
+//! this code, so they cannot disagree about what a turn is. It is the server's own way in, and no part of the
+//! public interface.
 
-mod erased;
+pub(crate) mod erased;
 pub(crate) mod homes;
 mod position;
 mod record;
 mod rules;
+pub(crate) mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -13,6 +15,8 @@ pub use homes::{Departure, Stay, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};
+
+pub use verify::{Flaw, Verifier};
 
 use crate::Refusal;
 
@@ -33,7 +37,7 @@ pub enum Error {
 }
 
 /// Runs a game's code. Positions are immutable, so a panic leaves nothing half changed.
-fn guarded<T, E: From<Fault>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+pub(crate) fn guarded<T, E: From<Fault>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let owned = panic.downcast_ref::<String>().map(String::as_str);
         let text = owned.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message");

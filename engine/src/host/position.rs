@@ -6,7 +6,8 @@ use turnpike_protocol::replay::Submission;
 
 use super::{Error, Fault, Record, Rules, erased::Board, guarded};
 use crate::{
-    Arrival, By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status, Viewer,
+    Arrival, By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Secret, Standing, Status,
+    Viewer,
 };
 
 /// A match between two turns. It never changes and is cheap to clone, so previews and the turn
@@ -48,14 +49,24 @@ pub struct Step {
     pub record: Record,
 }
 
+impl Step {
+    /// The state without the host's own count of turns.
+    pub(crate) fn game_state(&self) -> Json {
+        self.state.read::<Saved>().expect("a step's state was made from this type").game
+    }
+}
+
 impl Position {
     pub(super) fn new(constants: Arc<Constants>, board: Arc<dyn Board>, saved: &Saved) -> Self {
         let resigned = saved.resigned.clone();
+        let cut_short = |reason| {
+            let standings = board.standings().unwrap_or_else(|| constants.rank_last(&resigned));
+            Status::Over(Outcome::new(reason, standings))
+        };
         let mut status = match board.status() {
-            Status::Waiting(_) | Status::OnClock(_) if constants.deserted_by(&resigned) => {
-                let standings = board.standings().unwrap_or_else(|| constants.rank_last(&resigned));
-                Status::Over(Outcome::new(Outcome::RESIGNED, standings))
-            }
+            over @ Status::Over(_) => over,
+            _ if constants.deserted_by(&resigned) => cut_short(Outcome::RESIGNED),
+            _ if saved.turns_played >= constants.rules.turns_max => cut_short(Outcome::MAX_TURNS),
             status => status,
         };
         if let (Status::Over(outcome), true) = (&mut status, saved.abandoned) {
@@ -149,6 +160,10 @@ impl Position {
         guarded(|| Ok(self.0.board.view(viewer)))
     }
 
+    pub(crate) fn secrets(&self) -> Result<Vec<Secret>, Fault> {
+        guarded(|| Ok(self.0.board.secrets()))
+    }
+
     /// Whether `ally` sees the pending orders of `seat`.
     pub fn shares(&self, seat: Seat, ally: Seat) -> Result<bool, Fault> {
         guarded(|| Ok(seat != ally && self.0.board.shares(seat, ally)))
@@ -159,7 +174,14 @@ impl Position {
         if self.has_resigned(seat) || pending.iter().any(|each| each.seat == seat && each.resign) {
             return Err(Refusal::new("you have resigned").into());
         }
+        self.check_turn_of(seat)?;
         guarded(|| self.0.board.check(seat, orders, pending))
+    }
+
+    fn check_turn_of(&self, seat: Seat) -> Result<(), Refusal> {
+        let may_order =
+            self.rules().takes_orders_out_of_turn || self.called().any(|each| each == seat);
+        if may_order { Ok(()) } else { Err(Refusal::new("it is not your turn")) }
     }
 
     /// What a seat's orders for `turn` come to in the next turn, or `None` if they are not for it.
@@ -186,6 +208,7 @@ impl Position {
         orders: &Json,
         pending: &[Submission],
     ) -> Result<Json, Error> {
+        self.check_turn_of(seat)?;
         let mut dice = self.dice(&format!("preview {seat}"));
         guarded(|| self.0.board.preview(seat, orders, pending, &mut dice))
     }
@@ -213,7 +236,7 @@ impl Position {
     /// Plays the turn with exactly these orders.
     pub fn resolve(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
         guarded(|| {
-            let next = self.0.board.resolve(&orders, &mut self.dice("resolve"))?;
+            let next = self.0.board.resolve(&orders, &mut self.turns_dice())?;
             let mut resigned = self.0.resigned.clone();
             resigned.extend(orders.iter().filter(|each| each.resign).map(|each| each.seat));
             let abandoned = orders.iter().any(|each| each.resign && each.by == By::Bot);
@@ -226,6 +249,10 @@ impl Position {
             let position = Self::new(self.0.constants.clone(), next.board, &saved);
             Ok(position.into_step(&saved, orders, next.report))
         })
+    }
+
+    pub(crate) fn turns_dice(&self) -> Dice {
+        self.dice("resolve")
     }
 
     fn dice(&self, purpose: &str) -> Dice {

@@ -11,8 +11,8 @@ use crate::{Json, Report, Seat, Viewer};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub(super) turn: u32,
-    pub(super) orders: Vec<Submission>,
-    pub(super) report: Report,
+    pub(crate) orders: Vec<Submission>,
+    pub(crate) report: Report,
     /// What a spectator saw afterwards.
     pub(super) view: Json,
     /// What a finished replay shows instead, if that is more.
@@ -44,11 +44,11 @@ impl Record {
             .build()
     }
 
-    /// The turn as a spectator's replay has it.
-    pub fn public_line(self) -> replay::Turn {
+    /// The turn with what a spectator saw of it, and the events that a seat was told.
+    pub fn line_for(self, seat: Option<Seat>) -> replay::Turn {
         replay::Turn::builder()
             .turn(self.turn)
-            .events(self.report.events_for(Viewer::Spectator))
+            .events(self.report.events_for(seat.into()))
             .maybe_frames(self.report.frames)
             .view(self.view)
             .build()

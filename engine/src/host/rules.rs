@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use super::{
     Error, Fault, Position, Step,
@@ -6,7 +6,7 @@ use super::{
     guarded, homes,
     position::{Constants, Saved},
 };
-use crate::{Dice, Entrant, Game, Json, Part, Refusal, Report};
+use crate::{By, Dice, Entrant, Game, Json, Part, Refusal, Report, Schemas, Seat, within};
 
 type Setup = fn(&Json, &[Entrant], &mut Dice) -> Result<(Json, Json), Refusal>;
 type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
@@ -16,7 +16,11 @@ type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
 pub struct Rules {
     name: &'static str,
     version: u32,
+    seats: (u16, u16),
     reveals_replay: bool,
+    pub(super) takes_orders_out_of_turn: bool,
+    pub(super) turns_max: u32,
+    schemas: fn() -> Schemas,
     read_options: fn(&Json) -> Result<Json, Refusal>,
     setup: Setup,
     load: Load,
@@ -39,7 +43,11 @@ impl Rules {
         Self {
             name: G::NAME,
             version: G::RULES_VERSION,
+            seats: G::SEATS.into_inner(),
             reveals_replay: G::REVEALS_REPLAY,
+            takes_orders_out_of_turn: G::TAKES_ORDERS_OUT_OF_TURN,
+            turns_max: G::TURNS_MAX,
+            schemas: Schemas::of::<G>,
             read_options: erased::read_options::<G>,
             setup: erased::setup::<G>,
             load: erased::load::<G>,
@@ -57,6 +65,14 @@ impl Rules {
 
     pub fn version(&self) -> u32 {
         self.version
+    }
+
+    pub fn seats(&self) -> RangeInclusive<u16> {
+        self.seats.0..=self.seats.1
+    }
+
+    pub fn schemas(&self) -> Schemas {
+        (self.schemas)()
     }
 
     pub fn reveals_replay(&self) -> bool {
@@ -84,14 +100,32 @@ impl Rules {
 
     /// Sets a match up. The step's record is turn 0, which holds only the first view.
     pub fn start(&self, options: &Json, entrants: Vec<Entrant>, seed: &str) -> Result<Step, Error> {
+        within("seats", entrants.len(), self.seats.0.into()..=self.seats.1.into())?;
         guarded(|| {
-            let (scene, game) = (self.setup)(options, &entrants, &mut Dice::new(seed, 0, "setup"))?;
+            let (scene, game) = (self.setup)(options, &entrants, &mut Self::setup_dice(seed))?;
             let board = (self.load)(&scene, &game)?;
             let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
             let saved = Saved { turns_played: 0, resigned: Vec::new(), abandoned: false, game };
             let position = Position::new(Arc::new(constants), board, &saved);
             Ok(position.into_step(&saved, Vec::new(), Report::default()))
         })
+    }
+
+    /// The same, for seats that are all alike and bring nothing.
+    pub fn start_alike(
+        &self,
+        options: &Json,
+        by: By,
+        seats: u16,
+        seed: &str,
+    ) -> Result<Step, Error> {
+        let entrant =
+            |seat| Entrant::builder().seat(seat).by(by).name(format!("Seat {seat}")).build();
+        self.start(options, Seat::all(seats.into()).map(entrant).collect(), seed)
+    }
+
+    pub(crate) fn setup_dice(seed: &str) -> Dice {
+        Dice::new(seed, 0, "setup")
     }
 
     /// Takes a match up again from its scene and the `state` of its last [`Step`].

@@ -34,6 +34,7 @@ impl Atb {
         }
     }
 
+    /// Lets one tick of time pass.
     pub fn tick(&mut self, speeds: &[u32]) {
         self.ticks += 1;
         self.choosing.retain(|&actor| speeds[actor] > 0);

@@ -17,6 +17,7 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// With every bar empty.
     pub fn new(actors: usize, dice: &mut Dice) -> Self {
         Self { bars: vec![0; actors], length: 1, cycle: 0, line: Vec::new(), ties: Ties::new(dice) }
     }

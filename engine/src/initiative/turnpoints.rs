@@ -15,6 +15,7 @@ pub struct TurnPoints {
 }
 
 impl TurnPoints {
+    /// With no points for anyone.
     pub fn new(actors: usize, dice: &mut Dice) -> Self {
         Self { points: vec![0; actors], round: 0, winner: None, ties: Ties::new(dice) }
     }
@@ -50,6 +51,7 @@ impl TurnPoints {
         }
     }
 
+    /// What an actor has saved up.
     pub fn points(&self, actor: usize) -> i64 {
         self.points[actor]
     }

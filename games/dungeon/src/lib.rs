@@ -19,13 +19,13 @@ mod turn;
 mod view;
 mod words;
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 use turnpike_engine::{
-    Arrival, Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Seat,
-    Status, Viewer,
+    Arrival, Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
+    Seat, Status, Viewer,
 };
-use turnpike_protocol::dungeon::{Clock, Options, Orders, Scene, View};
+use turnpike_protocol::dungeon::{Clock, Frames, Happening, Options, Orders, Scene, View};
 
 use self::state::State;
 
@@ -41,8 +41,10 @@ fn is_on_clock(scene: &Scene, state: &State) -> bool {
 
 impl Game for Dungeon {
     const NAME: &str = "dungeon";
+    const SEATS: RangeInclusive<u16> = 1..=4;
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
+    const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -95,6 +97,10 @@ impl Game for Dungeon {
     /// So that the party sees its votes.
     fn shares(_: &Scene, _: &State, _: Seat, _: Seat) -> bool {
         true
+    }
+
+    fn describe(schemas: &mut Schemas) {
+        schemas.sends::<Happening>("event").sends::<Frames>("frames");
     }
 
     fn bot(

@@ -11,7 +11,6 @@ use crate::{
     trip::Trip,
 };
 
-const SEATS_MAX: usize = 4;
 const SIDE_MAX: usize = 16;
 const HP_MAX: u32 = 10_000;
 const STRENGTH_MAX: u32 = 10_000;
@@ -24,7 +23,6 @@ pub(crate) fn setup(
     entrants: &[Entrant],
     dice: &mut Dice,
 ) -> Result<(Scene, State), Refusal> {
-    within("seats", entrants.len(), 1..=SEATS_MAX)?;
     let dungeon = Place::chosen(options)?;
     let scene = scene(options, dungeon, entrants)?;
     let member = |entrant: &Entrant| Member {

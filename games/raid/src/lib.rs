@@ -15,15 +15,18 @@ mod state;
 mod tests;
 mod view;
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, ops::RangeInclusive, time::Duration};
 
 pub use advice::{Solution, solve};
+use schemars::JsonSchema;
 use serde::Serialize;
 use turnpike_engine::{
     Audience, By, Dice, Draft, Entrant, Game, HomeRules, Json, Move, Outcome, Proposal, Refusal,
-    Report, Seat, Status, Viewer,
+    Report, Schemas, Seat, Status, Viewer,
 };
-use turnpike_protocol::raid::{Entry, Level, LevelChoice, Options, Orders, Question, Scene, View};
+use turnpike_protocol::raid::{
+    Entry, Event, Hint, Level, LevelChoice, Options, Orders, Preview, Question, Scene, View,
+};
 
 use self::{home::Party, state::State};
 
@@ -39,8 +42,9 @@ pub fn shipped_level(name: &str) -> Result<Level, Refusal> {
 
 /// A view. A bot is an ally who knows the level by heart, so it also gets the script, which is
 /// never sent.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(transparent)]
+#[schemars(with = "View")]
 pub struct Sight {
     view: View,
     #[serde(skip)]
@@ -49,8 +53,10 @@ pub struct Sight {
 
 impl Game for Raid {
     const NAME: &str = "raid";
+    const SEATS: RangeInclusive<u16> = 1..=4;
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
+    const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -135,6 +141,11 @@ impl Game for Raid {
             Ok(Question::Hint) => Ok(Json::of(&advice::hint(state))),
             _ => Err(Refusal::new("the only question is \"hint\"")),
         }
+    }
+
+    fn describe(schemas: &mut Schemas) {
+        schemas.sends::<Event>("event").sends::<Preview>("preview");
+        schemas.takes::<Question>("question").sends::<Hint>("answer");
     }
 
     fn bot(

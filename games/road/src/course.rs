@@ -1,6 +1,7 @@
 use std::f32::consts::TAU;
 
 use rapier2d::math::Vector;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use turnpike_protocol::road::{Corner, Scene};
 
@@ -28,6 +29,8 @@ const START_RADIUS: f32 = 60.0;
 const OIL_GRIP: f32 = 0.25;
 
 /// The scene, and the geometry worked out from it. Only the scene is stored and sent.
+#[derive(JsonSchema)]
+#[schemars(with = "Scene")]
 pub struct Course {
     pub(crate) scene: Scene,
     pub(crate) line: Line,

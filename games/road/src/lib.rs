@@ -30,15 +30,15 @@ mod view;
 mod walls;
 mod world;
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 pub use course::Course;
 pub use state::State;
 use turnpike_engine::{
-    Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Seat, Standing,
-    Status, Viewer,
+    Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas, Seat,
+    Secret, Standing, Status, Viewer,
 };
-use turnpike_protocol::road::{Options, Orders, View};
+use turnpike_protocol::road::{Event, Frames, Options, Orders, Preview, View};
 
 /// The game, to be listed in a server.
 pub struct Road;
@@ -48,8 +48,10 @@ const FURTHER_VEHICLE_TIME: Duration = Duration::from_secs(5);
 
 impl Game for Road {
     const NAME: &str = "road";
+    const SEATS: RangeInclusive<u16> = 1..=256;
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
+    const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -90,6 +92,10 @@ impl Game for Road {
         view::view(course, state, viewer)
     }
 
+    fn secrets(course: &Course, state: &State) -> Vec<Secret> {
+        view::secrets(course, state)
+    }
+
     fn turn_time(_: &Course, state: &State) -> Duration {
         let most = state.driving_by_seat().into_values().max().unwrap_or(1);
         FIRST_VEHICLE_TIME + FURTHER_VEHICLE_TIME * (most - 1)
@@ -110,6 +116,10 @@ impl Game for Road {
         dice: &mut Dice,
     ) -> Result<Json, Refusal> {
         Ok(Json::of(&ghost::preview(course, state, proposal.seat, &proposal.orders, dice)))
+    }
+
+    fn describe(schemas: &mut Schemas) {
+        schemas.sends::<Event>("event").sends::<Frames>("frames").sends::<Preview>("preview");
     }
 
     fn bot(

@@ -1,6 +1,8 @@
 //! All that anyone is told of the state, and who is told of each event.
 
-use turnpike_engine::{Audience, Viewer};
+use std::collections::BTreeMap;
+
+use turnpike_engine::{Audience, Json, Secret, Viewer};
 use turnpike_protocol::road::{
     Armament, Crew, Damage, Event, Faces, Fitting, Gun, Part, Prop, Rocket, Vehicle, VehicleId,
     VehicleStatus, View, Wear,
@@ -97,6 +99,25 @@ fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
     vehicle.armour = Some(car.rig.armour);
     vehicle.hull = Some(car.rig.hull);
     vehicle.engine = Some(car.rig.engine);
+}
+
+pub(crate) fn secrets(course: &Course, state: &State) -> Vec<Secret> {
+    let mut secrets = Vec::new();
+    for vehicle in view(course, state, Viewer::Revealed).vehicles {
+        for (name, value) in [
+            ("armour", Json::of(&vehicle.armour)),
+            ("controls", Json::of(&vehicle.controls)),
+            ("crew", Json::of(&vehicle.crew)),
+            ("engine", Json::of(&vehicle.engine)),
+            ("guns", Json::of(&vehicle.guns)),
+            ("hull", Json::of(&vehicle.hull)),
+        ] {
+            let fields = BTreeMap::from([("id", Json::of(&vehicle.id)), (name, value)]);
+            let mates = state.cars.iter().filter(|car| car.team == vehicle.team);
+            secrets.push(Secret::new(name, &fields).known_to(mates.map(|car| car.seat)));
+        }
+    }
+    secrets
 }
 
 fn armament(car: &Car, fitting: &Fitting) -> Armament {

@@ -1,11 +1,12 @@
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Combatant, CombatantId, Condition, Goods, Jolt, Verb, Vote};
 use crate::Seat;
 
 /// One of a turn's events, which are in the order in which they happened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Happening {
     #[serde(flatten)]
@@ -21,7 +22,7 @@ impl Happening {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
@@ -78,18 +79,19 @@ pub enum Event {
     },
     /// A kind from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// A turn of an `atb` fight.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Frames {
     pub ticks: u32,
     pub meters: Vec<Meter>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Meter {
     pub id: CombatantId,

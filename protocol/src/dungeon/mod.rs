@@ -11,6 +11,7 @@ pub use event::{Event, Frames, Happening, Meter};
 pub use options::{Clock, Initiative, Options, Skirmish, Stats};
 pub use orders::{Action, Orders, Verb, Vote};
 pub use scene::{Condition, Jolt, Reach, Scene, Skill};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use town::{
     Adventurer, Announcement, Deed, Entry, Farm, Gate, Homecoming, Recipe, Recruit, Slot, Town,
@@ -18,7 +19,9 @@ pub use town::{
 pub use view::{Affliction, Combatant, Company, Goods, Phase, Room, View};
 
 /// A hero keeps theirs for the whole match. The monsters of each fight are numbered after the heroes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct CombatantId(pub u16);
 
 impl CombatantId {

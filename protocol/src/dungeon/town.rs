@@ -1,13 +1,14 @@
 //! The town, which is an account's home in `dungeon`.
 
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Goods, Options};
 use crate::{CharacterId, MatchId};
 
 /// The answer to `GET` and `POST /games/dungeon/home`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Town {
     pub purse: Goods,
@@ -24,7 +25,7 @@ pub struct Town {
 }
 
 /// With their equipment counted in.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Adventurer {
     pub id: CharacterId,
@@ -49,7 +50,7 @@ pub struct Adventurer {
     pub in_match: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Recruit {
     #[serde(flatten)]
@@ -58,7 +59,7 @@ pub struct Recruit {
     pub price: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Recipe {
     pub name: String,
@@ -70,7 +71,7 @@ pub struct Recipe {
     pub spare: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Slot {
@@ -78,7 +79,7 @@ pub enum Slot {
     Armour,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Farm {
     pub level: u32,
@@ -92,7 +93,7 @@ pub struct Farm {
 }
 
 /// The way into a dungeon.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Gate {
     pub name: String,
@@ -106,7 +107,7 @@ pub struct Gate {
 }
 
 /// How a trip went.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Homecoming {
     #[serde(rename = "match")]
@@ -119,7 +120,7 @@ pub struct Homecoming {
 }
 
 /// The body of `POST /games/dungeon/home`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Deed {
@@ -151,13 +152,13 @@ pub enum Deed {
 }
 
 /// There is nothing to choose on joining: the active adventurers go.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Entry {}
 
 /// What the waiting room shows of a seat's party.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Announcement {
     /// Such as "Maud (knight 3)".

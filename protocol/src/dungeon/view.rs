@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CombatantId, Condition};
 use crate::Seat;
 
 /// Everyone is shown the same.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct View {
     pub phase: Phase,
@@ -27,7 +28,7 @@ pub struct View {
     pub companies: Vec<Company>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Phase {
@@ -35,7 +36,7 @@ pub enum Phase {
     Battle,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Combatant {
     pub id: CombatantId,
@@ -63,7 +64,7 @@ pub struct Combatant {
 }
 
 /// A condition, good or bad, and how many more of its bearer's actions it lasts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Affliction {
     pub condition: Condition,
@@ -76,7 +77,7 @@ impl Affliction {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Room {
@@ -90,11 +91,12 @@ pub enum Room {
     Clue,
     /// A kind from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// What one seat carries.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Company {
     pub seat: Seat,
@@ -104,7 +106,7 @@ pub struct Company {
     pub resigned: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Goods {
     pub gold: u32,

@@ -1,9 +1,10 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ability, Class, Symbol, Tile};
 
 /// A round's events are in the order in which they happened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
@@ -54,5 +55,6 @@ pub enum Event {
     Restarted,
     /// A kind from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }

@@ -1,10 +1,11 @@
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Class, Meaning};
 
 /// The answer to `GET /games/raid/home`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Progress {
     /// Every shipped level, in the order in which to play them.
@@ -13,7 +14,7 @@ pub struct Progress {
     pub meanings: Vec<Meaning>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct LevelRecord {
     /// As the options name it.
@@ -24,7 +25,7 @@ pub struct LevelRecord {
 }
 
 /// The body of `POST /games/raid/home`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Deed {
@@ -33,7 +34,7 @@ pub enum Deed {
 }
 
 /// The heroes that a player picks. It is also what the waiting room shows of them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Entry {

@@ -11,6 +11,7 @@ use bon::Builder;
 pub use event::Event;
 pub use home::{Deed, Entry, LevelRecord, Progress};
 pub use level::{Attack, AttackKind, BossSetup, HeroSetup, Level, LevelChoice};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 pub use view::{
     AbilityInfo, Boss, ClassInfo, Danger, Forecast, Hero, Mark, Meaning, Preview, Scene, View,
@@ -23,7 +24,7 @@ pub const LEVELS: &[&str] =
 /// `[x, y]`, from `[0, 0]` at the top left.
 pub type Tile = [i32; 2];
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
@@ -43,7 +44,9 @@ impl Options {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Class {
@@ -59,7 +62,7 @@ impl fmt::Display for Class {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ability {
@@ -75,11 +78,14 @@ pub enum Ability {
     CallLightning,
     /// An ability from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// What a mark looks like. It says nothing of what the mark does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Symbol {
@@ -91,10 +97,11 @@ pub enum Symbol {
     Cross,
     /// A symbol from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Orders {
@@ -134,7 +141,7 @@ fn each_hero_once<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Class, 
 }
 
 /// What `ask` takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Question {
@@ -142,7 +149,7 @@ pub enum Question {
 }
 
 /// The first moves of the best line that was found.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Hint {
     /// For every living hero, the asker's or not.

@@ -1,11 +1,12 @@
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ability, Class, Symbol, Tile};
 use crate::Seat;
 
 /// The board, and what a client needs to describe the heroes. It holds nothing of the boss's script.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Scene {
     pub name: String,
@@ -24,7 +25,7 @@ pub struct Scene {
     pub bots: Vec<Seat>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct ClassInfo {
     pub class: Class,
@@ -35,14 +36,14 @@ pub struct ClassInfo {
     pub abilities: Vec<AbilityInfo>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct AbilityInfo {
     pub ability: Ability,
     pub about: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct View {
     /// The one to be played, or at the end the last that was.
@@ -58,7 +59,7 @@ pub struct View {
     pub meanings: Vec<Meaning>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Boss {
     pub hp: u32,
@@ -69,7 +70,7 @@ pub struct Boss {
     pub storm: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Hero {
     pub class: Class,
@@ -82,7 +83,7 @@ pub struct Hero {
     pub reach: Vec<Tile>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Danger {
     pub at: Tile,
@@ -91,7 +92,7 @@ pub struct Danger {
     pub damage: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Mark {
     pub name: String,
@@ -105,7 +106,7 @@ pub struct Mark {
     pub effect: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Meaning {
     pub symbol: Symbol,
@@ -114,7 +115,7 @@ pub struct Meaning {
 
 /// The round as it would go with these orders and the allies' drafts, if marks that have never gone
 /// off did nothing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Preview {
     /// The living.
@@ -124,7 +125,7 @@ pub struct Preview {
     pub unknown: Vec<Symbol>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Forecast {
     pub class: Class,

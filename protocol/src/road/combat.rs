@@ -1,12 +1,13 @@
 //! What a view and a preview show of a fight.
 
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Face, Faces, GunId, Person, VehicleId, Wheel};
 
 /// A gun as anyone can see it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Armament {
     pub id: GunId,
@@ -19,7 +20,7 @@ pub struct Armament {
 }
 
 /// A gun as its own team knows it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Gun {
     #[serde(flatten)]
@@ -32,7 +33,7 @@ pub struct Gun {
 }
 
 /// Someone aboard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Crew {
     #[serde(flatten)]
@@ -42,7 +43,7 @@ pub struct Crew {
 }
 
 /// The damage that anyone can see.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Damage {
     pub sides: Faces<Wear>,
@@ -52,7 +53,9 @@ pub struct Damage {
     pub flats: Vec<Wheel>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Wear {
     /// More than two thirds are left.
@@ -66,7 +69,7 @@ pub enum Wear {
 }
 
 /// Something dropped on the ground.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Hazard {
     pub id: u32,
@@ -76,7 +79,7 @@ pub struct Hazard {
     pub radius: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum HazardKind {
@@ -84,11 +87,12 @@ pub enum HazardKind {
     Oil,
     /// A kind from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// A rocket that is in the air between turns.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Rocket {
     pub id: u32,
@@ -98,7 +102,7 @@ pub struct Rocket {
 }
 
 /// What a gun that has a target would do, if the others held their speed and course.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Prospect {
     pub vehicle: VehicleId,
@@ -122,7 +126,7 @@ pub struct Prospect {
     pub side: Option<Face>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Reason {
     pub cause: Cause,
@@ -130,7 +134,7 @@ pub struct Reason {
     pub points: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Cause {
@@ -146,11 +150,12 @@ pub enum Cause {
     SustainedFire,
     /// A cause from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// What keeps a gun from firing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Hold {
@@ -166,5 +171,6 @@ pub enum Hold {
     NoSight,
     /// A reason from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }

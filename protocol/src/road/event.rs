@@ -1,9 +1,10 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Face, GunId, Hazard, PropId, VehicleId, VehicleStatus, Wheel};
 
 /// Something that happened. `tick` is an index into the frames.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
@@ -98,6 +99,7 @@ pub enum Event {
     },
     /// A kind from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
@@ -124,7 +126,7 @@ impl Event {
 }
 
 /// What a critical hit struck.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "part", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Part {
@@ -144,10 +146,11 @@ pub enum Part {
     },
     /// A part from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Blast {
@@ -156,10 +159,11 @@ pub enum Blast {
     Fuel,
     /// A kind from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", content = "id", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Obstacle {

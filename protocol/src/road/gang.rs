@@ -1,17 +1,20 @@
 //! The gang, which is an account's home in `road`.
 
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Faces, GunId, Person, Rig};
+use super::{Faces, GunId, Nullable, Person, Rig};
 use crate::{CharacterId, MatchId};
 
 /// One of a gang's own cars.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct CarId(pub u32);
 
 /// The answer to `GET` and `POST /games/road/home`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Gang {
     pub money: u32,
@@ -24,7 +27,7 @@ pub struct Gang {
     pub weapons: Vec<WeaponOffer>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Member {
     #[serde(flatten)]
@@ -36,7 +39,7 @@ pub struct Member {
     pub in_match: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct OwnCar {
     pub id: CarId,
@@ -48,7 +51,7 @@ pub struct OwnCar {
     pub in_match: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Recruit {
     #[serde(flatten)]
@@ -56,7 +59,7 @@ pub struct Recruit {
     pub price: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct MatchResult {
     #[serde(rename = "match")]
@@ -70,7 +73,7 @@ pub struct MatchResult {
     pub killed: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct ChassisOffer {
     pub name: String,
@@ -85,7 +88,7 @@ pub struct ChassisOffer {
     pub mounts: Vec<Mount>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Mount {
     pub id: GunId,
@@ -98,7 +101,7 @@ pub struct Mount {
     pub takes: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct WeaponOffer {
     pub name: String,
@@ -112,7 +115,7 @@ pub struct WeaponOffer {
 }
 
 /// The body of `POST /games/road/home`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Deed {
@@ -136,12 +139,13 @@ pub enum Deed {
         car: CarId,
         mount: GunId,
         #[serde(deserialize_with = "Option::deserialize")]
+        #[schemars(with = "Nullable<String>")]
         weapon: Option<String>,
     },
 }
 
 /// Who and what to bring to a match. Whatever is left out is chosen for the player.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Entry {
@@ -149,7 +153,7 @@ pub struct Entry {
     pub vehicles: Vec<VehicleEntry>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VehicleEntry {
@@ -165,13 +169,13 @@ pub struct VehicleEntry {
 }
 
 /// Who and what a player has brought.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Party {
     pub vehicles: Vec<Entered>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Entered {
     /// Absent for a stock car.
@@ -182,13 +186,13 @@ pub struct Entered {
 }
 
 /// What the waiting room shows of a [`Party`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Announcement {
     pub vehicles: Vec<Announced>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Announced {
     pub chassis: String,

@@ -29,6 +29,7 @@ pub use orders::{Controls, GunOrders, Orders, VehicleOrders};
 pub use report::{Frames, Ghost, Preview, PropPath, RocketPath, Side, VehiclePath};
 pub use rig::{Face, Faces, Fitting, GunId, Person, Rig, Wheel};
 pub use scene::{Scene, Stretch, Surface};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use track::{Bend, Block, Circuit, CircuitProp, Field, FieldProp, Paving, Track, TrackChoice};
 pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};
@@ -36,14 +37,29 @@ pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};
 /// `[x, y]`
 pub type Point = [i32; 2];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct VehicleId(pub u16);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct PropId(pub u16);
 
 impl fmt::Display for VehicleId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(
+    dead_code,
+    reason = "it is the schema of a field that may be null, and may not be left out"
+)]
+enum Nullable<T> {
+    Some(T),
+    Null,
 }

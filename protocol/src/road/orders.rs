@@ -1,9 +1,10 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{GunId, VehicleId};
+use super::{GunId, Nullable, VehicleId};
 
 /// A vehicle that is left out keeps its last orders.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Orders {
@@ -17,7 +18,7 @@ impl FromIterator<VehicleOrders> for Orders {
 }
 
 /// A vehicle, its [`Controls`] and its guns' targets.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VehicleOrders {
@@ -49,18 +50,19 @@ impl VehicleOrders {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GunOrders {
     pub id: GunId,
     /// It fires whenever it can, until this is null. It may not be left out.
     #[serde(deserialize_with = "Option::deserialize")]
+    #[schemars(with = "Nullable<VehicleId>")]
     pub target: Option<VehicleId>,
 }
 
 /// What a driver holds for a whole turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Controls {
     /// From -1, full left, to 1, full right.

@@ -1,10 +1,11 @@
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Corner, PropId, Prospect, VehicleId};
 
 /// Where everything was at the end of each tick. The last pose is the one in the next view.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Frames {
     #[builder(skip = crate::TICKS)]
@@ -20,7 +21,7 @@ pub struct Frames {
 }
 
 /// It has a position for each tick from `from` until it bursts or the turn ends.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct RocketPath {
     pub id: u32,
@@ -35,7 +36,7 @@ impl RocketPath {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct VehiclePath {
     pub id: VehicleId,
@@ -53,7 +54,7 @@ impl VehiclePath {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct PropPath {
     pub id: PropId,
@@ -69,7 +70,7 @@ impl PropPath {
 
 /// Where their drivers think that orders would put the vehicles, if nothing but the ground and the
 /// walls met them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Preview {
     pub frames: Frames,
@@ -81,7 +82,7 @@ pub struct Preview {
 }
 
 /// How a vehicle would end the turn.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Ghost {
     pub id: VehicleId,
@@ -96,7 +97,7 @@ pub struct Ghost {
 }
 
 /// As the driver sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     Left,

@@ -1,10 +1,11 @@
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Armament, Controls, Crew, Damage, Faces, Gun, Hazard, PropId, Rocket, VehicleId};
 use crate::Seat;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct View {
     pub vehicles: Vec<Vehicle>,
@@ -24,7 +25,7 @@ impl View {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Vehicle {
     pub id: VehicleId,
@@ -81,7 +82,7 @@ pub struct Vehicle {
 }
 
 /// Only a vehicle that is driving takes orders, and can be shot at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum VehicleStatus {
@@ -95,6 +96,7 @@ pub enum VehicleStatus {
     Crewless,
     /// A status from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
@@ -105,7 +107,7 @@ impl VehicleStatus {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Corner {
     /// Along the track, from where the vehicle is now.
@@ -114,7 +116,7 @@ pub struct Corner {
     pub speed: i32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Prop {
     pub id: PropId,
@@ -124,7 +126,7 @@ pub struct Prop {
     pub radius: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PropKind {

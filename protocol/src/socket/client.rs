@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{Envelope, read_id};
 use crate::{Json, Malformed};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
@@ -22,7 +23,7 @@ pub enum ClientMessage {
 }
 
 /// The first message. Without a token, or without a seat, the client is a spectator.
-#[derive(Clone, Default, Serialize, Builder)]
+#[derive(Clone, Default, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Hello {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,32 +40,37 @@ impl std::fmt::Debug for Hello {
 }
 
 /// Replaces the seat's earlier orders for the turn.
-#[derive(Clone, Debug, Serialize, Builder)]
+#[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Orders {
     pub turn: u32,
     pub orders: Json,
     /// Orders that are not ready still count at the deadline.
     #[builder(default = true)]
+    #[schemars(default = "ready_unless_told")]
     pub ready: bool,
 }
 
+fn ready_unless_told() -> bool {
+    true
+}
+
 /// Asks what some orders would probably do.
-#[derive(Clone, Debug, Serialize, Builder)]
+#[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct TryOrders {
     pub turn: u32,
     pub orders: Json,
 }
 
-#[derive(Clone, Debug, Serialize, Builder)]
+#[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Ask {
     pub turn: u32,
     pub question: Json,
 }
 
-#[derive(Clone, Debug, Serialize, Builder)]
+#[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Say {
     #[builder(into)]
@@ -95,7 +101,7 @@ impl ClientMessage {
             "orders" => Self::Orders(Orders {
                 turn: fields.required("turn")?,
                 orders: fields.required("orders")?,
-                ready: fields.optional("ready")?.unwrap_or(true),
+                ready: fields.optional("ready")?.unwrap_or_else(ready_unless_told),
             }),
             "preview" => Self::Preview(TryOrders {
                 turn: fields.required("turn")?,

@@ -4,6 +4,7 @@ mod client;
 mod server;
 
 pub use client::{Ask, ClientMessage, Hello, Orders, Say, TryOrders};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
 pub use server::{
@@ -29,8 +30,9 @@ fn read_id(raw: Option<&RawValue>) -> Result<Option<RequestId>, Malformed> {
 }
 
 /// A message and its `id`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
+#[schemars(rename = "{M}")]
 pub struct Envelope<M> {
     #[serde(flatten)]
     pub message: M,

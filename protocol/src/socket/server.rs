@@ -1,10 +1,11 @@
 use bon::Builder;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Envelope, read_id};
 use crate::{Failure, Json, Malformed, Match, Outcome, PROTOCOL_VERSION, Seat, json::Tag};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ServerMessage {
@@ -22,6 +23,7 @@ pub enum ServerMessage {
     Over(Over),
     Error(Failure),
     /// A type from a newer server, to be ignored.
+    #[schemars(skip)]
     Unknown,
 }
 
@@ -48,7 +50,7 @@ impl ServerMessage {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Welcome {
     #[builder(skip = PROTOCOL_VERSION)]
@@ -60,7 +62,7 @@ pub struct Welcome {
 }
 
 /// Someone came or went, or the match began.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Roster {
     #[serde(rename = "match")]
@@ -69,14 +71,14 @@ pub struct Roster {
 }
 
 /// What never changes in the match.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Scene {
     pub scene: Json,
 }
 
 /// A turn is open.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Prompt {
     pub turn: u32,
@@ -93,20 +95,20 @@ pub struct Prompt {
 }
 
 /// The orders, or the resignation, are stored.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Accepted {
     pub turn: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Preview {
     pub turn: u32,
     pub preview: Json,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Answer {
     pub turn: u32,
@@ -114,7 +116,7 @@ pub struct Answer {
 }
 
 /// An ally's pending orders.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Draft {
     pub turn: u32,
@@ -125,7 +127,7 @@ pub struct Draft {
 }
 
 /// Who is still thinking.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Waiting {
     pub turn: u32,
@@ -133,7 +135,7 @@ pub struct Waiting {
 }
 
 /// A turn, stored.
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Resolved {
     pub turn: u32,
@@ -142,7 +144,7 @@ pub struct Resolved {
     pub events: Vec<Json>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Chat {
     pub name: String,
@@ -151,7 +153,7 @@ pub struct Chat {
     pub seat: Option<Seat>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Over {
     /// `None` when the match never began, or its game failed.

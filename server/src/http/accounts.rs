@@ -1,8 +1,4 @@
-use axum::{
-    Json,
-    extract::State,
-    http::{HeaderMap, StatusCode},
-};
+use axum::{Json, extract::State, http::HeaderMap};
 use serde_json::Map;
 use turnpike_protocol::{
     AccountId, Code, Failure,
@@ -11,7 +7,7 @@ use turnpike_protocol::{
 use uuid::Uuid;
 
 use super::{
-    Result, Shared,
+    Created, Result, Shared,
     extract::{Body, Caller, Sender, token},
 };
 use crate::{
@@ -26,7 +22,7 @@ use crate::{
 
 const GUEST_NAME_TRIES: usize = 20;
 
-type LoggedIn = (StatusCode, Json<Login>);
+type LoggedIn = Created<Login>;
 type Done = Json<Map<String, serde_json::Value>>;
 
 pub(super) async fn new_guest(
@@ -204,7 +200,7 @@ async fn admit(mut tx: Tx, id: AccountId, password_hash: Option<&str>) -> Result
     let token = tx.issue_token(id, password_hash).await?.ok_or_else(wrong_login)?;
     let account = tx.account(id).await?.ok_or_else(wrong_login)?;
     tx.commit().await?;
-    Ok((StatusCode::CREATED, Json(Login::builder().token(token).account(account).build())))
+    Ok(Created(Login::builder().token(token).account(account).build()))
 }
 
 async fn hashing<T: Send + 'static>(

@@ -1,8 +1,7 @@
 use axum::{
     Json,
     extract::{Path, Query, State, WebSocketUpgrade},
-    http::StatusCode,
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
@@ -11,7 +10,7 @@ use turnpike_protocol::{
 };
 
 use super::{
-    Result, Shared,
+    Created, Result, Shared,
     extract::{Body, Caller, Named, NamedId, Sender, token_needed},
 };
 use crate::{
@@ -26,7 +25,9 @@ const READ_BUFFER_BYTES: usize = 2048;
 
 pub(super) async fn games(State(app): Shared) -> Json<Games> {
     let info = |rules: &Rules| {
-        GameInfo::builder().name(rules.name()).rules_version(rules.version()).build()
+        let (fewest, most) = rules.seats().into_inner();
+        let info = GameInfo::builder().name(rules.name()).rules_version(rules.version());
+        info.min_seats(fewest).max_seats(most).build()
     };
     Json(Games::builder().games(app.games.iter().map(info).collect()).build())
 }
@@ -69,10 +70,10 @@ pub(super) async fn create(
     sender: Sender,
     Caller(account): Caller,
     Body(request): Body<NewMatch>,
-) -> Result<(StatusCode, Json<Match>)> {
+) -> Result<Created<Match>> {
     app.quotas.new_matches.admit(Some(account.id), sender.address)?;
     let row = lobby::create(&app, account.id, sender.address, &request, &sender.key).await?;
-    Ok((StatusCode::CREATED, Json(row.describe(&sender.origin))))
+    Ok(Created(row.describe(&sender.origin)))
 }
 
 pub(super) async fn rematch(
@@ -80,10 +81,10 @@ pub(super) async fn rematch(
     sender: Sender,
     Caller(account): Caller,
     NamedId(id): NamedId,
-) -> Result<(StatusCode, Json<Match>)> {
+) -> Result<Created<Match>> {
     app.quotas.new_matches.admit(Some(account.id), sender.address)?;
     let row = lobby::rematch(&app, account.id, sender.address, id, &sender.key).await?;
-    Ok((StatusCode::CREATED, Json(row.describe(&sender.origin))))
+    Ok(Created(row.describe(&sender.origin)))
 }
 
 pub(super) async fn join(
@@ -139,12 +140,20 @@ pub(super) async fn cancel(
     Ok(Json(lobby::cancel(&app, account.id, id).await?.describe(&sender.origin)))
 }
 
+pub(super) struct Upgraded(Response);
+
+impl IntoResponse for Upgraded {
+    fn into_response(self) -> Response {
+        self.0
+    }
+}
+
 pub(super) async fn follow(
     State(app): Shared,
     sender: Sender,
     Named(row): Named,
     upgrade: WebSocketUpgrade,
-) -> Result<Response> {
+) -> Result<Upgraded> {
     let Sender { address, connection, origin, .. } = sender;
     let held = (app.quotas.sockets_of_an_address.hold(address)?, connection);
     let (visitor, tasks) = (Visitor { id: row.id, address, origin }, app.tasks.clone());
@@ -152,11 +161,11 @@ pub(super) async fn follow(
         socket::serve(app, visitor, socket).await;
         drop(held);
     };
-    Ok(upgrade
+    let upgrade = upgrade
         .read_buffer_size(READ_BUFFER_BYTES)
         // Pongs go straight into this buffer, and not through the outbox.
         .max_write_buffer_size(OUTBOX_BYTES_MAX)
         .max_frame_size(MESSAGE_BYTES_MAX)
-        .max_message_size(MESSAGE_BYTES_MAX)
-        .on_upgrade(move |socket| tasks.track_future(serve(socket))))
+        .max_message_size(MESSAGE_BYTES_MAX);
+    Ok(Upgraded(upgrade.on_upgrade(move |socket| tasks.track_future(serve(socket)))))
 }

@@ -2,7 +2,7 @@
 
 import { account, attempt, client, go, header, link, poll } from "../app.js";
 import { h } from "../dom.js";
-import { GAMES } from "../games.js";
+import { gameCalled } from "../games.js";
 import { replayFile } from "../match/replay.js";
 import { button, form, icon, input, panel } from "../widgets.js";
 import { title } from "../words.js";
@@ -10,7 +10,7 @@ import { accountPanel, nameField } from "./account.js";
 import { creator } from "./create.js";
 import { start } from "./start.js";
 /** @import { Screen } from "../app.js" */
-/** @import { Game } from "../games.js" */
+/** @import { Game, Seats } from "../games.js" */
 /** @import { Match } from "../turnpike.js" */
 
 const OTHERS_SHOWN = 12;
@@ -37,11 +37,10 @@ async function list(queries) {
 
 /** @returns {Promise<Screen>} */
 export async function lobby() {
-  /** @type {{ name: string }[]} */
+  /** @type {({ name: string } & Seats)[]} */
   const served = (await client.call("GET", "games")).games;
-  const games = GAMES.filter((game) => served.some(({ name }) => name === game.name));
-  const create =
-    games.length > 0 ? creator(games) : () => "This server's games have no screens here.";
+  const games = served.map((game) => gameCalled(game.name, game));
+  const create = games.length > 0 ? creator(games) : () => "This server has no games.";
   /** @type {Match[][]} */
   let [yours, others] = [[], []];
   const close = poll(async () => {
@@ -122,14 +121,14 @@ function card({ name, about, quick, home, icon: drawing }) {
       "div.row",
       {},
       button(quick.label, () => start({ game: name, ...quick.request }), { class: "primary" }),
-      link(`?home=${name}`, home.name, { class: "button" }),
+      home && link(`?home=${name}`, home.name, { class: "button" }),
     ),
   );
 }
 
 /** @param {Match} match */
 function row(match) {
-  const game = GAMES.find((each) => each.name === match.game);
+  const game = gameCalled(match.game);
   const free = match.seats.filter((each) => each.occupant === "empty").length;
   const state = { open: `${free} free`, running: `turn ${match.turn}`, over: "over" }[match.status];
   const deed =
@@ -144,11 +143,11 @@ function row(match) {
   return h(
     "li",
     { key: match.id },
-    icon(game?.icon),
+    icon(game.icon),
     h(
       "div",
       {},
-      h("strong", {}, title(match.game), " ", h("span.quiet", {}, game?.summary(match.options))),
+      h("strong", {}, title(match.game), " ", h("span.quiet", {}, game.summary(match.options))),
       h("bdi.quiet", {}, [state, ...players].join(" · ")),
     ),
     link(`m/${match.code}`, awaitsYou(match) ? "Your turn" : deed, {

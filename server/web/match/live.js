@@ -64,7 +64,7 @@ export function liveMatch(opened, onlyWatches) {
   /** @param {unknown} view */
   function see(view) {
     // Missed turns came without their views, and would play against an old one.
-    if (story.turns.length > 1 && !story.turns.at(-2)?.view) story.seek(Infinity);
+    if (story.turns.length > 1 && story.turns.at(-2)?.view === undefined) story.seek(Infinity);
     story.see(view);
     if (stage) return;
     story.first ??= view;
@@ -118,7 +118,8 @@ export function liveMatch(opened, onlyWatches) {
           tell(message.message);
     }
     table.seat = outcome || sessionStorage.getItem(resigned) ? null : seat;
-    if ((message.type === "prompt" || message.type === "over") && message.view) see(message.view);
+    if (message.type === "prompt" || (message.type === "over" && message.view !== null))
+      see(message.view);
     stage?.hear(message);
     update();
   }
@@ -181,7 +182,9 @@ export function liveMatch(opened, onlyWatches) {
         seat !== null || table.match.creator === account()?.id
           ? button(called ? "Join the rematch" : "Rematch", rematch)
           : called && link(`m/${called}`, "To the rematch", { class: "button" }),
-        seat !== null && link(`?home=${game.name}`, game.home.name, { class: "button" }),
+        seat !== null &&
+          game.home &&
+          link(`?home=${game.name}`, game.home.name, { class: "button" }),
         stage && link(`m/${opened.code}`, "Replay", { class: "button" }),
         link("./", "Lobby", { class: "button" }),
         stage && button("Close", () => (isResultShown = false)),
@@ -192,12 +195,13 @@ export function liveMatch(opened, onlyWatches) {
   function render() {
     const isLate =
       deadlineMs !== null && deadlineMs - performance.now() < HURRY_MS && !stage?.isOnClock?.();
+    const summary = game.summary(opened.options);
     const isWaitingRoom = table.match.status === "open" && !outcome;
     return h(
       "div.table",
       {},
       header(
-        h("h1", {}, stage?.headline() ?? `${title(game.name)} · ${game.summary(opened.options)}`),
+        h("h1", {}, stage?.headline() ?? `${title(game.name)}${summary && ` · ${summary}`}`),
         h("span.badge.end", { class: isLate && "late" }, clockShown),
         stage && keysHelp(game.keys),
         chat.render(connection, Boolean(client.token) && !onlyWatches),

@@ -23,7 +23,7 @@ export function readReplay(text) {
       if (recording) throw fault("starts a second one");
       if (line.format !== 1)
         throw fault(`has the format ${JSON.stringify(line.format)}, and this page reads 1`);
-      if (!line.match?.seats || !line.scene || !line.view)
+      if (!line.match?.seats || line.scene === undefined || line.view === undefined)
         throw fault("lacks its match, scene or view");
       recording = { match: line.match, scene: line.scene, view: line.view, turns: [] };
     } else if (!recording) throw fault("should be a header");

@@ -53,7 +53,7 @@ export class Story {
   viewBefore(index) {
     for (let earlier = Math.min(index, this.turns.length) - 1; earlier >= 0; earlier--) {
       const { view } = this.turns[earlier];
-      if (view) return view;
+      if (view !== undefined) return view;
     }
     return this.first;
   }

@@ -10,9 +10,9 @@ after(() => browser.close());
  * A test with a server of its own. It also fails if a page throws, breaks its policy or calls on
  * another host.
  */
-export function scenario(name, body) {
+export function scenario(name, body, words) {
   test(name, { timeout: 120_000 }, async (context) => {
-    const server = await Server.start();
+    const server = await Server.start(words);
     const [pages, faults] = [[], []];
     context.after(async () => {
       await Promise.all(pages.map((page) => page.context().close()));

@@ -11,14 +11,16 @@ import xterm from "@xterm/headless";
 import { Client } from "../../../server/web/turnpike.js";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-const PROGRAMS = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+const PROGRAMS = join(TARGET, "debug");
 
 export class Server {
   #process;
   #terminals = [];
 
-  static async start() {
-    const server = new Server();
+  /** `words` are a program and its flags. */
+  static async start(words = ["turnpike-server"]) {
+    const server = Object.assign(new Server(), { words });
     server.folder = await mkdtemp(join(tmpdir(), "turnpike-browser-"));
     await server.run();
     return server;
@@ -28,7 +30,7 @@ export class Server {
   async run() {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const flags = ["--listen", listen, "--database-url", `sqlite://${this.folder}/turnpike.db`];
-    this.#process = spawn(join(PROGRAMS, "turnpike-server"), flags, {
+    this.#process = spawn(join(PROGRAMS, this.words[0]), [...this.words.slice(1), ...flags], {
       stdio: ["ignore", "pipe", "inherit"],
       env: { RUST_LOG: "warn" },
     });

@@ -60,9 +60,14 @@ impl Home {
 
     /// Starts the client in a terminal of 80 by 24.
     pub(crate) fn window(&self, line: &str) -> Window {
+        self.window_with_no_color(line, "")
+    }
+
+    pub(crate) fn window_with_no_color(&self, line: &str, value: &str) -> Window {
         let pty = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut command = CommandBuilder::new(program("turnpike"));
         command.args(line.split_whitespace());
+        command.env("NO_COLOR", value);
         command.cwd(self.folder.path());
         command.env("TURNPIKE_SERVER", &self.server);
         command.env("TURNPIKE_CONFIG_DIR", self.folder.path());
@@ -134,6 +139,19 @@ impl Window {
                 _ => panic!("{text:?} never showed on\n{screen}"),
             }
         }
+    }
+
+    /// How many cells are coloured, and how many are bold or reversed.
+    pub(crate) fn styled_cells(&self) -> [usize; 2] {
+        let screen = self.parser.screen();
+        let cells =
+            || (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)));
+        [
+            cells()
+                .filter(|cell| [cell.fgcolor(), cell.bgcolor()] != [vt100::Color::Default; 2])
+                .count(),
+            cells().filter(|cell| cell.bold() || cell.inverse()).count(),
+        ]
     }
 
     pub(crate) fn has_shown(&self, text: &str) -> bool {

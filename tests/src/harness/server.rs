@@ -109,12 +109,14 @@ impl Server {
 
     /// The server of the game `tally`.
     pub(crate) async fn of_tally(database: Database) -> Self {
-        let (path, url) = (program("examples/tally-server"), database.url());
-        Self::run(
-            database,
-            &[path.to_str().unwrap(), "--database-url", &url, "--rate-limits", "off"],
-        )
-        .await
+        Self::of("examples/tally-server", database, &[]).await
+    }
+
+    /// Another game's server.
+    pub(crate) async fn of(name: &str, database: Database, flags: &[&str]) -> Self {
+        let (path, url) = (program(name), database.url());
+        let words = [path.to_str().unwrap(), "--database-url", &url, "--rate-limits", "off"];
+        Self::run(database, &[&words, flags].concat()).await
     }
 
     pub(crate) async fn with(database: Database, flags: &[&str]) -> Self {
@@ -139,7 +141,7 @@ impl Server {
 
     /// Runs one of the host's commands beside it, and gives what that printed.
     pub(crate) async fn command(&self, words: &[&str]) -> Result<String, String> {
-        let mut command = Command::new(program("turnpike-server"));
+        let mut command = Command::new(&self.words[0]);
         command.args(words).env("DATABASE_URL", self.database.url()).kill_on_drop(true);
         let Output { status, stdout, stderr } =
             in_time("a command", command.output()).await.unwrap();
@@ -270,8 +272,12 @@ impl Server {
     }
 
     pub(crate) async fn replay(&self, id: &str) -> Vec<Value> {
+        self.replay_for(id, None).await
+    }
+
+    pub(crate) async fn replay_for(&self, id: &str, user: Option<&User>) -> Vec<Value> {
         let response =
-            self.request(&format!("GET matches/{id}/replay"), None).send().await.unwrap();
+            self.request(&format!("GET matches/{id}/replay"), user).send().await.unwrap();
         let text = response.error_for_status().unwrap().text().await.unwrap();
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

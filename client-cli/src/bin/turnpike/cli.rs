@@ -83,4 +83,6 @@ pub(crate) enum Command {
     Whoami,
     /// Check that the server and its database answer
     Ping,
+    /// Print a script that makes your shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }

@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use clap::{Args, builder::BoolishValueParser};
 use serde_json::{Map, Value};
-use turnpike::protocol::{Json, http::NewMatch, is_a_path, raid};
+use turnpike::protocol::{
+    Json,
+    http::{GameInfo, NewMatch},
+    is_a_path, raid,
+};
 
 use crate::content;
 
@@ -13,14 +17,15 @@ const QUICK_LEVEL: &str = "easy";
 
 #[derive(Args)]
 pub(crate) struct MatchFlags {
-    /// road, raid or dungeon
+    /// road, raid, dungeon, or another game that the server has
     #[arg(value_parser = word, default_value = "road")]
     pub(crate) game: String,
 
     /// How many seats, counting the bots
     #[arg(long, value_name = "N")]
     seats: Option<u32>,
-    /// How many of the seats go to bots [default: 3 for play road (1 in an arena), else 0]
+    /// How many of the seats go to bots [default: for play, 3 in road (1 in an arena), 0 in raid and
+    /// dungeon, and 1 or as many as another game needs; for new, 0]
     #[arg(long, value_name = "N")]
     bots: Option<u32>,
     /// The deadline of each turn, such as 15s or 2days [default: the game's own]
@@ -103,15 +108,22 @@ pub(crate) fn quick_race() -> NewMatch {
     NewMatch::builder().game("road").seats(QUICK_BOTS + 1).bots(QUICK_BOTS).options(options).build()
 }
 
+/// Two, or the nearest that a game takes.
+pub(crate) fn usual_seats(game: &GameInfo) -> u32 {
+    game.min_seats.max(game.max_seats.clamp(1, 2)).into()
+}
+
 impl MatchFlags {
-    /// One human against easy bots, unless the flags say otherwise.
-    pub(crate) fn against_bots(mut self) -> anyhow::Result<NewMatch> {
+    /// One human against easy bots, unless the flags say otherwise. `other` is a game with no screen.
+    pub(crate) fn against_bots(mut self, other: Option<&GameInfo>) -> anyhow::Result<NewMatch> {
         if self.game == "road" {
             self.road.bot_level.get_or_insert(QUICK_LEVEL.into());
         }
         // Three against one would be no duel for a newcomer.
         let is_a_duel = self.road.mode.as_deref() == Some("arena") && self.road.teams.is_none();
-        let usual = if self.game != "road" {
+        let usual = if let Some(other) = other {
+            usual_seats(other) - 1
+        } else if self.game != "road" {
             0
         } else if is_a_duel {
             1
@@ -123,9 +135,12 @@ impl MatchFlags {
     }
 
     /// Two humans, unless the flags say otherwise.
-    pub(crate) fn with_friends(self) -> anyhow::Result<NewMatch> {
+    pub(crate) fn with_friends(self, other: Option<&GameInfo>) -> anyhow::Result<NewMatch> {
         let bots = self.bots.unwrap_or(0);
-        self.request(bots, 2)
+        let humans = other.map_or(2, |other| {
+            u32::from(other.min_seats).saturating_sub(bots).max(usual_seats(other).min(2))
+        });
+        self.request(bots, humans)
     }
 
     fn request(self, bots: u32, humans: u32) -> anyhow::Result<NewMatch> {

@@ -105,3 +105,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn each_initiative_passes_the_test_kit() {
+    for initiative in ["meter", "turnpoints", "atb"] {
+        let trial = turnpike_engine::testkit::Trial::<crate::Dungeon>::new();
+        trial.options(&serde_json::json!({"initiative": initiative})).matches(1).run().unwrap();
+    }
+}

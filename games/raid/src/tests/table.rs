@@ -102,3 +102,8 @@ fn the_fallen_are_not_waited_for_and_a_resigned_seats_heroes_pass_on() {
         [(1, true), (0, false)]
     );
 }
+
+#[test]
+fn the_tutorial_passes_the_test_kit() {
+    turnpike_engine::testkit::Trial::<crate::Raid>::new().seats([1, 2]).matches(1).run().unwrap();
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use turnpike_engine::{Audience, Game};
+use turnpike_engine::{Audience, Game, testkit};
 use turnpike_protocol::road::Part;
 
 use super::{range::*, *};
@@ -91,4 +91,10 @@ fn events_that_tell_of_armour_guns_or_crew_go_to_the_team_alone() {
     );
     let harmless = "by gun hazard hit impact into kind of part radius status target tick vehicle weapon wheel x y";
     assert!(public.iter().all(|field| harmless.split(' ').any(|each| each == field)), "{public:?}");
+}
+
+#[test]
+fn a_fight_passes_the_test_kit() {
+    let options = json!({"mode": "arena", "teams": 2, "max_turns": 12});
+    testkit::Trial::<Road>::new().options(&options).seats([3]).matches(1).run().unwrap();
 }

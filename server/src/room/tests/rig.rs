@@ -1,6 +1,6 @@
 //! A room, with a store in memory and a clock that the test moves.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -44,6 +44,7 @@ type Table = (u16, bool);
 
 impl Game for Echo {
     const NAME: &str = "echo";
+    const SEATS: RangeInclusive<u16> = 1..=256;
     const RULES_VERSION: u32 = 1;
     type Options = bool;
     type Scene = Table;

@@ -8,14 +8,21 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use clap::CommandFactory;
 use serde::Serialize;
 use turnpike::{
     Client,
-    protocol::{Json, http::MatchQuery, is_a_path, raid::Progress},
+    protocol::{
+        Json,
+        http::{GameInfo, MatchQuery, NewMatch},
+        is_a_path,
+        raid::Progress,
+    },
 };
 
 use crate::{
     cli::{Cli, Command},
+    options::MatchFlags,
     recording::Recording,
     script,
     session::{Intent, Session, Visit, locate},
@@ -33,11 +40,11 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         }
         Some(Command::Play(flags)) => {
             runner.require_screen()?;
-            let request = flags.against_bots()?;
-            runner.visit(runner.session(&runner.server).await?.create(&request).await?).await
+            let (request, session) = runner.request(flags, MatchFlags::against_bots).await?;
+            runner.visit(session.create(&request).await?).await
         }
         Some(Command::New(flags)) => {
-            let (request, session) = (flags.with_friends()?, runner.session(&runner.server).await?);
+            let (request, session) = runner.request(flags, MatchFlags::with_friends).await?;
             if !runner.json && has_terminal() {
                 return runner.visit(session.create(&request).await?).await;
             }
@@ -73,6 +80,12 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Password) => runner.change_password().await,
         Some(Command::DeleteAccount { name }) => runner.delete_account(&name).await,
         Some(Command::Whoami) => runner.welcome(&runner.session(&runner.server).await?, None),
+        Some(Command::Completions { shell }) => {
+            // The library would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "turnpike", &mut script);
+            Ok(std::io::stdout().write_all(&script)?)
+        }
         Some(Command::Ping) => {
             let client = Client::new(&runner.server)?;
             client.ready().await?;
@@ -97,6 +110,20 @@ fn has_terminal() -> bool {
 impl Runner {
     async fn session(&self, server: &str) -> anyhow::Result<Session> {
         Session::open(server, self.guest_name.clone()).await
+    }
+
+    /// The server is asked how many seats a game takes only if the game is new to this client.
+    async fn request(
+        &self,
+        flags: MatchFlags,
+        make: fn(MatchFlags, Option<&GameInfo>) -> anyhow::Result<NewMatch>,
+    ) -> anyhow::Result<(NewMatch, Session)> {
+        let mut games = Vec::new();
+        if !tui::GAMES.contains(&flags.game.as_str()) {
+            games = Client::new(&self.server)?.games().await?.games;
+            games.retain(|game| game.name == flags.game);
+        }
+        Ok((make(flags, games.first())?, self.session(&self.server).await?))
     }
 
     /// Asked before any seat is taken, so that no match is left waiting for someone who never came.
@@ -188,6 +215,7 @@ impl Runner {
             return Ok((text, None));
         }
         let client = Client::new(server)?;
+        let client = Session::saved(&client).await?.map_or(client, |session| session.client);
         Ok((client.replay(client.find(code).await?.id).await?, Some(server)))
     }
 

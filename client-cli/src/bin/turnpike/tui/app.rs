@@ -15,7 +15,7 @@ use turnpike::{
     protocol::{
         Json, Match, MatchStatus,
         dungeon::Town,
-        http::{Join, MatchQuery, Stakes},
+        http::{GameInfo, Join, MatchQuery, Stakes},
     },
 };
 
@@ -49,6 +49,7 @@ enum Screen {
 enum Done {
     Arrived(Place),
     Listed(anyhow::Result<Vec<Match>>),
+    Offered(Vec<GameInfo>),
     Arranged,
     AtHome(Json),
     Looked(Result<Box<Town>, turnpike::Error>),
@@ -121,7 +122,7 @@ impl App {
                 terminal.take_mouse(
                     matches!(&self.screen, Screen::Table(table) if table.wants_mouse()),
                 )?;
-                terminal.screen.draw(|frame| match &self.screen {
+                terminal.draw(|frame| match &self.screen {
                     _ if widgets::is_cramped(self.window) => widgets::ask_for_room(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),
                     Screen::Garage(garage) => garage.draw(frame),
@@ -167,6 +168,7 @@ impl App {
                 self.poll_due = Some(Instant::now() + POLL_EVERY);
                 lobby.list(matches.map_err(|error| format!("{error:#}")));
             }
+            (Event::Done(Ok(Done::Offered(games))), Screen::Lobby(lobby)) => lobby.offer(games),
             (Event::Done(Ok(Done::Arrived(place))), _) => {
                 let arrived = self.arrive(place);
                 self.settle(arrived);
@@ -238,6 +240,8 @@ impl App {
         let (screen, connection, session) = match place {
             Place::Lobby(session) => {
                 let lobby = Lobby::new(session.account.clone(), session.client.server());
+                let client = session.client.clone();
+                self.requests.spawn(async move { Ok(Done::Offered(client.games().await?.games)) });
                 (Screen::Lobby(Box::new(lobby)), None, Some(session))
             }
             Place::Garage(session, gang) => {
@@ -248,7 +252,7 @@ impl App {
             }
             Place::Muster(session, muster) => (Screen::Muster(muster), None, Some(session)),
             Place::Match(visit) => {
-                let table = Table::live(visit.info.clone(), visit.session.account.id)?;
+                let table = Table::live(visit.info.clone(), visit.session.account.id);
                 (Screen::Table(Box::new(table)), Some(visit.connect()), Some(visit.session))
             }
             Place::Replay(recording, session) => {

@@ -3,10 +3,14 @@
 use crossterm::event::KeyCode;
 use ratatui::{Frame, style::Stylize, text::Line};
 use serde_json::{Map, Value, json};
-use turnpike::protocol::{Json, http::NewMatch, raid};
+use turnpike::protocol::{
+    Json,
+    http::{GameInfo, NewMatch},
+    raid,
+};
 
 use super::{keys::Key, stage, widgets};
-use crate::text::time_left;
+use crate::{options::usual_seats, text::time_left};
 
 const SEATS_MAX: u64 = 40;
 
@@ -24,8 +28,9 @@ const PLAYERS: &str = "players";
 const BOTS: &str = "bots";
 const TURN_MS: &str = "turn_ms";
 
-#[derive(Default)]
 pub(super) struct Form {
+    /// The server's, if they are known.
+    games: Option<Vec<GameInfo>>,
     row: usize,
     /// What has been changed, by key.
     chosen: Map<String, Value>,
@@ -34,6 +39,10 @@ pub(super) struct Form {
 impl Form {
     pub(super) const KEYS: [Key; 4] =
         [("↑↓", "choose"), ("←→", "change"), ("Enter", "create"), ("Esc", "cancel")];
+
+    pub(super) fn new(games: Option<Vec<GameInfo>>) -> Self {
+        Self { games, row: 0, chosen: Map::new() }
+    }
 
     /// They depend on the game and the mode.
     fn fields(&self) -> Vec<Field> {
@@ -44,7 +53,15 @@ impl Form {
             first,
         };
         let numbers = |range: std::ops::RangeInclusive<u64>| range.collect::<Value>();
-        let game = field(GAME, "Game", json!(stage::GAMES), 0);
+        let served = self.games.iter().flatten();
+        let names = self.games.as_ref().map(|_| served.clone().map(|game| &*game.name).collect());
+        let game = field(GAME, "Game", names.unwrap_or(json!(stage::GAMES)), 0);
+        let mut others = served.filter(|each| !stage::GAMES.contains(&&*each.name));
+        if let Some(other) = others.find(|other| self.value(&game) == *other.name) {
+            let counts = || numbers(0..=other.max_seats.max(other.min_seats).max(1).into());
+            let bots = field(BOTS, "Bots", counts(), usual_seats(other) as usize - 1);
+            return vec![game, field(PLAYERS, "Players", counts(), 1), bots];
+        }
         let seats = || {
             [field(PLAYERS, "Players", numbers(0..=4), 1), field(BOTS, "Bots", numbers(0..=4), 0)]
         };

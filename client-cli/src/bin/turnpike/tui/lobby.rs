@@ -8,7 +8,10 @@ use ratatui::{
     text::Line,
     widgets::{List, ListState},
 };
-use turnpike::protocol::{Match, MatchStatus, http::Account};
+use turnpike::protocol::{
+    Match, MatchStatus,
+    http::{Account, GameInfo},
+};
 
 use super::{
     Action, Destination,
@@ -24,6 +27,8 @@ pub(super) struct Lobby {
     server: String,
     /// Absent until the first list has come.
     matches: Option<Vec<Match>>,
+    /// Absent until the server has named them.
+    games: Option<Vec<GameInfo>>,
     selected: usize,
     dialog: Option<Dialog>,
     complaint: Option<String>,
@@ -48,6 +53,14 @@ impl Lobby {
         let chosen = self.chosen().map(|info| info.id);
         self.selected = matches.iter().position(|info| Some(info.id) == chosen).unwrap_or(0);
         self.matches = Some(matches);
+    }
+
+    pub(super) fn offer(&mut self, games: Vec<GameInfo>) {
+        self.games = Some(games).filter(|games| !games.is_empty());
+    }
+
+    fn has(&self, game: &str) -> bool {
+        self.games.as_ref().is_none_or(|games| games.iter().any(|each| each.name == game))
     }
 
     pub(super) fn complain(&mut self, complaint: String) {
@@ -103,7 +116,7 @@ impl Lobby {
             KeyCode::Char('p') => return Some(Destination::Create(options::quick_race())),
             KeyCode::Char('g') => return Some(Destination::Home("road")),
             KeyCode::Char('d') => return Some(Destination::Home("dungeon")),
-            KeyCode::Char('n') => self.dialog = Some(Dialog::New(Form::default())),
+            KeyCode::Char('n') => self.dialog = Some(Dialog::New(Form::new(self.games.clone()))),
             KeyCode::Char('j') => self.dialog = Some(Dialog::Code(Typing::default())),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
             KeyCode::Up => self.selected = self.selected.saturating_sub(1),
@@ -119,8 +132,11 @@ impl Lobby {
             Some(Dialog::Code(_)) => return vec![("Enter", "join"), ("Esc", "cancel")],
             _ => {}
         }
-        let mut keys =
-            vec![("p", "race bots"), ("n", "new"), ("g", "garage"), ("d", "town"), ("j", "code")];
+        let mut keys = Vec::from_iter(self.has("road").then_some(("p", "race bots")));
+        keys.push(("n", "new"));
+        keys.extend(self.has("road").then_some(("g", "garage")));
+        keys.extend(self.has("dungeon").then_some(("d", "town")));
+        keys.push(("j", "code"));
         keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
         keys.extend(
             self.chosen().map(|_| [("w", "watch"), ("↑↓", "choose")]).into_iter().flatten(),
@@ -138,6 +154,9 @@ impl Lobby {
 
         match self.matches.as_deref() {
             None => frame.render_widget("\n   Asking the server for its matches…", heading),
+            Some([]) if !self.has("road") => {
+                frame.render_widget("\n   No matches yet. Press n to make one.", heading)
+            }
             Some([]) => {
                 frame.render_widget("\n   No matches yet. Press p to race against bots.", heading)
             }

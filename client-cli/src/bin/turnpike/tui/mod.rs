@@ -8,6 +8,7 @@ pub(crate) mod garage;
 mod keys;
 mod lobby;
 mod muster;
+mod plain;
 mod raid;
 mod road;
 mod stage;
@@ -20,6 +21,7 @@ mod waiting_room;
 mod widgets;
 
 pub(crate) use app::run;
+pub(crate) use stage::GAMES;
 use turnpike::protocol::{
     Json, MatchId, MatchStatus, Seat,
     dungeon::Town,

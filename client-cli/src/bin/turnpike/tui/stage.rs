@@ -14,10 +14,11 @@ use turnpike::protocol::{
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
 
-use super::{Action, dungeon::Expedition, keys::Key, raid::Raid, road::Race};
+use super::{Action, dungeon::Expedition, keys::Key, plain::Plain, raid::Raid, road::Race};
 use crate::recording::Recording;
 
-pub(super) const GAMES: [&str; 3] = ["road", "raid", "dungeon"];
+/// The games that have screens of their own.
+pub(crate) const GAMES: [&str; 3] = ["road", "raid", "dungeon"];
 /// The games whose homes have a screen, and its name.
 pub(super) const HOMES: [(&str, &str); 2] = [("road", "garage"), ("dungeon", "town")];
 
@@ -65,6 +66,11 @@ pub(super) trait Stage {
     fn press(&mut self, key: KeyEvent) -> Vec<Action>;
     fn keys(&self) -> Vec<Key>;
 
+    /// It takes every key, as the player is writing.
+    fn is_typing(&self) -> bool {
+        false
+    }
+
     /// Whether anything was open.
     fn close_popup(&mut self) -> bool {
         false
@@ -108,7 +114,8 @@ pub(super) fn live(
     Ok(match game {
         "raid" => Box::new(Raid::live(scene.read()?, seat, view.read()?)),
         "dungeon" => Box::new(Expedition::live(scene.read()?, seat, view.read()?)),
-        _ => Box::new(Race::live(scene.read()?, seat, turns_played, view.read()?)),
+        "road" => Box::new(Race::live(scene.read()?, seat, turns_played, view.read()?)),
+        _ => Box::new(Plain::live(game, scene, seat, turns_played, view)?),
     })
 }
 
@@ -120,7 +127,8 @@ pub(super) fn replay(
     Ok(match recording.header.info.game.as_str() {
         "raid" => Box::new(Raid::replay(recording)?),
         "dungeon" => Box::new(Expedition::replay(recording)?),
-        _ => Box::new(Race::replay(recording, star)?),
+        "road" => Box::new(Race::replay(recording, star)?),
+        _ => Box::new(Plain::replay(recording)?),
     })
 }
 

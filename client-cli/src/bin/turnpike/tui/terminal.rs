@@ -7,11 +7,12 @@ use crossterm::{
     event::{DisableMouseCapture, EnableMouseCapture},
     execute,
 };
-use ratatui::DefaultTerminal;
+use ratatui::{DefaultTerminal, Frame, style::Color};
 
 pub(super) struct Terminal {
     pub(super) screen: DefaultTerminal,
     has_mouse: bool,
+    has_colour: bool,
 }
 
 impl Terminal {
@@ -24,7 +25,19 @@ impl Terminal {
             // After a panic in a background task, the screen would draw on over the shell.
             std::process::exit(101);
         }));
-        Ok(Self { screen: terminal, has_mouse: false })
+        let has_colour = std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        Ok(Self { screen: terminal, has_mouse: false, has_colour })
+    }
+
+    pub(super) fn draw(&mut self, screen: impl FnOnce(&mut Frame)) -> std::io::Result<()> {
+        let drawn = self.screen.draw(|frame| {
+            screen(frame);
+            // Left to crossterm, each colour becomes a reset that takes bold and reverse with it.
+            for cell in frame.buffer_mut().content.iter_mut().filter(|_| !self.has_colour) {
+                cell.set_fg(Color::Reset).set_bg(Color::Reset);
+            }
+        });
+        drawn.map(drop)
     }
 
     pub(super) fn take_mouse(&mut self, is_wanted: bool) -> std::io::Result<()> {
@@ -57,7 +70,7 @@ pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     Ok(std::future::pending())
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use std::io::Read;
 

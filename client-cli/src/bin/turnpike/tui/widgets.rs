@@ -93,6 +93,10 @@ impl Typing {
     const CHARS_MAX: usize = 500;
     pub(super) const KEYS: [super::keys::Key; 2] = [("Enter", "send"), ("Esc", "cancel")];
 
+    pub(super) fn starting_with(text: &str) -> Self {
+        Self(text.into())
+    }
+
     pub(super) fn press(&mut self, key: KeyEvent) -> Typed {
         match key.code {
             KeyCode::Enter if !self.0.trim().is_empty() => {

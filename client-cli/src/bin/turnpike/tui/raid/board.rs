@@ -115,16 +115,19 @@ impl Raid {
             let can_reach =
                 self.is_planning() && self.chosen().is_some_and(|hero| hero.reach.contains(&tile));
             let note = match areas {
-                0 => if can_reach { "·" } else { " " }.into(),
+                0 => if can_reach { "·" } else { "." }.into(),
                 _ if grid.cell == LARGE && areas <= 3 => "!".repeat(areas),
                 _ => areas.min(9).to_string(),
             };
+            // A bare tile's dot is for terminals with no colour, and hides in the ground on others.
+            let ground = self.ground(tile, can_reach);
+            let ink = if areas == 0 && !can_reach { ground } else { Color::Gray };
             let text = match grid.cell == LARGE {
                 true => {
                     let [before, after] = self.brackets(tile).map(|bracket| bracket.white());
                     let reach = if can_reach && areas > 0 && marks.is_empty() { "·" } else { "" };
                     let under =
-                        Line::from(vec![marks.light_magenta(), format!("{note}{reach}").gray()]);
+                        Line::from(vec![marks.light_magenta(), format!("{note}{reach}").fg(ink)]);
                     Text::from(vec![Line::from(vec![before, piece, after]), under]).centered()
                 }
                 false => {
@@ -132,11 +135,11 @@ impl Raid {
                         .chars()
                         .next()
                         .map_or(self.brackets(tile)[0].white(), |mark| mark.light_magenta());
-                    Line::from(vec![aside, piece, note.gray()]).into()
+                    Line::from(vec![aside, piece, note.fg(ink)]).into()
                 }
             };
             let area = Rect::from((at, grid.cell)).intersection(grid.board);
-            frame.render_widget(text.style(Style::new().bg(self.ground(tile, can_reach))), area);
+            frame.render_widget(text.style(Style::new().bg(ground)), area);
         }
         for (label, _, area) in grid.buttons().into_iter().filter(|_| self.is_playing()) {
             frame.render_widget(label.reversed(), area);

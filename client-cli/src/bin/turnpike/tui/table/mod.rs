@@ -5,7 +5,7 @@ mod draw;
 
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Position, Rect};
 use turnpike::protocol::{
@@ -75,14 +75,8 @@ enum Drastic {
 const RESIGNATION_ID: u64 = 0;
 
 impl Table {
-    fn new(info: Match, reader: Option<AccountId>, link: Link) -> anyhow::Result<Self> {
-        if !stage::GAMES.contains(&info.game.as_str()) {
-            bail!(
-                "This client has no screen for the game {}. It can play it with --json",
-                info.game
-            );
-        }
-        Ok(Self {
+    fn new(info: Match, reader: Option<AccountId>, link: Link) -> Self {
+        Self {
             seat: reader.and_then(|reader| info.seat_of(reader)),
             info,
             reader,
@@ -99,15 +93,15 @@ impl Table {
             complaint: None,
             resigning: false,
             is_away: false,
-        })
+        }
     }
 
-    pub(super) fn live(info: Match, reader: AccountId) -> anyhow::Result<Self> {
+    pub(super) fn live(info: Match, reader: AccountId) -> Self {
         Self::new(info, Some(reader), Link::Connecting)
     }
 
     pub(super) fn replay(recording: Recording, reader: Option<AccountId>) -> anyhow::Result<Self> {
-        let mut table = Self::new(recording.header.info.clone(), reader, Link::None)?;
+        let mut table = Self::new(recording.header.info.clone(), reader, Link::None);
         let first_human = table.info.seats.iter().find(|seat| seat.account.is_some());
         let star = table.seat.or(first_human.map(|seat| seat.seat));
         table.stage = Some(stage::replay(&recording, star).context("The replay is damaged")?);
@@ -285,7 +279,10 @@ impl Table {
     pub(super) fn press(&mut self, key: KeyEvent) -> Vec<Action> {
         let mut actions = match self.dialog.take() {
             Some(dialog) => self.answer(dialog, key).into_iter().collect(),
-            None => self.command(key),
+            None => match self.stage.as_mut().filter(|stage| stage.is_typing()) {
+                Some(stage) => stage.press(key),
+                None => self.command(key),
+            },
         };
         actions.extend(
             std::mem::take(&mut self.is_away).then_some(Action::Send(ClientMessage::Back, None)),
@@ -367,6 +364,9 @@ impl Table {
     fn keys(&self) -> Vec<Key> {
         match &self.dialog {
             Some(Dialog::Chat(_)) => return Typing::KEYS.into(),
+            None if self.stage.as_ref().is_some_and(|stage| stage.is_typing()) => {
+                return Typing::KEYS.into();
+            }
             Some(Dialog::Confirm(_)) => return vec![("y", "yes"), ("n", "no")],
             _ => {}
         }

@@ -61,7 +61,7 @@ struct Viewer(Table);
 
 impl Viewer {
     fn arriving(info: &Value, account: &str, seat: Option<u16>) -> Self {
-        let mut viewer = Self(Table::live(typed(info), account.parse().unwrap()).unwrap());
+        let mut viewer = Self(Table::live(typed(info), account.parse().unwrap()));
         viewer.hear(&json!({"type": "welcome", "protocol": 1, "match": info, "seat": seat}));
         viewer
     }

@@ -6,10 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 use turnpike_protocol::replay::{Header, Line, Submission, Turn};
 
-use crate::{
-    By, Json, Outcome, Seat,
-    host::{MISSES_FOR_A_STAND_IN, Position, Rules},
-};
+use super::{MISSES_FOR_A_STAND_IN, Position, Rules};
+use crate::{By, Json, Outcome, Seat};
 
 /// The first thing wrong with a replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,6 +67,11 @@ impl<'a> Verifier<'a> {
         Ok(())
     }
 
+    /// The reason that the replay gives for ending where the rules would play on.
+    pub fn cut_short_by(&self) -> Option<&str> {
+        self.cut_short.as_ref().map(|(outcome, _)| outcome.reason.as_str())
+    }
+
     /// Checks that nothing is missing at the end, and gives the number of turns.
     pub fn finish(self) -> Result<u32, Flaw> {
         let (turn, cause) = match &self.position {
@@ -94,8 +97,10 @@ impl<'a> Verifier<'a> {
             let (needed, known) = (header.rules_version, rules.version());
             return Err(format!("it needs {game} rules version {needed}, and these are {known}"));
         }
-        let seed = (header.seed)
-            .ok_or("the seed is withheld: the match was not over, or its game keeps its secrets")?;
+        let seed = (header.seed).ok_or(
+            "the seed is withheld: the match was not over, or its game keeps its secrets. \
+                    The server's `export` command gives its host the whole replay",
+        )?;
         if !header.entrants.iter().enumerate().all(|(index, each)| each.seat.index() == index) {
             return Err("the entrants are not in seat order".into());
         }
@@ -182,7 +187,11 @@ fn compare_outcome(position: &Position, told: &Outcome) -> Result<(), Flaw> {
     }
 }
 
-fn compare(name: &str, told: &impl Serialize, truth: &impl Serialize) -> Result<(), String> {
+pub(crate) fn compare(
+    name: &str,
+    told: &impl Serialize,
+    truth: &impl Serialize,
+) -> Result<(), String> {
     let (told, truth) = (Json::of(told), Json::of(truth));
     if told == truth {
         return Ok(());

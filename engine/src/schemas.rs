@@ -1,0 +1,55 @@
+use std::collections::BTreeMap;
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+
+use crate::{Game, Json};
+
+/// A game's JSON Schemas by name, which the server publishes. Those of its options, scene, orders,
+/// view and home are there already, and [`Game::describe`] adds others.
+///
+/// ```
+/// #[derive(schemars::JsonSchema)]
+/// #[serde(tag = "kind", rename_all = "snake_case")]
+/// enum Event {
+///     Rolled { pips: u8 },
+/// }
+///
+/// let mut schemas = turnpike_engine::Schemas::default();
+/// schemas.sends::<Event>("event");
+/// assert!(schemas.iter().any(|(name, schema)| name == "event" && schema.text().contains("pips")));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Schemas(BTreeMap<&'static str, Json>);
+
+impl Schemas {
+    pub(crate) fn of<G: Game>() -> Self {
+        let mut schemas = Self::default();
+        schemas.takes::<G::Options>("options").takes::<G::Orders>("orders");
+        schemas.sends::<G::Scene>("scene").sends::<G::View>("view");
+        if let Some(home) = G::HOME {
+            (home.describe)(&mut schemas);
+        }
+        G::describe(&mut schemas);
+        schemas
+    }
+
+    /// Adds the schema of something that the server sends.
+    pub fn sends<T: JsonSchema>(&mut self, name: &'static str) -> &mut Self {
+        self.add::<T>(name, SchemaSettings::draft2020_12().for_serialize())
+    }
+
+    /// Adds the schema of something that a client sends.
+    pub fn takes<T: JsonSchema>(&mut self, name: &'static str) -> &mut Self {
+        self.add::<T>(name, SchemaSettings::draft2020_12().for_deserialize())
+    }
+
+    /// In the order of their names.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Json)> {
+        self.0.iter().map(|(name, schema)| (*name, schema))
+    }
+
+    fn add<T: JsonSchema>(&mut self, name: &'static str, settings: SchemaSettings) -> &mut Self {
+        self.0.insert(name, Json::of(&settings.into_generator().into_root_schema_for::<T>()));
+        self
+    }
+}

@@ -1,0 +1,71 @@
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{Json, Seat};
+
+/// Something that only some seats may be sent, or none. [`Game::secrets`](crate::Game::secrets) lists
+/// them for the test kit, which looks for each at every depth of what the others get.
+///
+/// An object is found in any object that has all of its fields, and a text within any text. A bare
+/// number would be found by chance, so give it with its name: `json!({"answer": 3})`.
+///
+/// ```
+/// use serde_json::json;
+/// use turnpike_engine::{Json, Seat, Secret};
+///
+/// let secret = Secret::new("a role", &json!({"seat": 2, "role": "spy"})).known_to([Seat(2)]);
+/// assert!(secret.is_in(&Json::of(&json!({"players": [{"seat": 2, "name": "Bo", "role": "spy"}]}))));
+/// assert!(!secret.is_in(&Json::of(&json!({"players": [{"seat": 2, "name": "Bo"}]}))));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Secret {
+    pub(crate) name: &'static str,
+    pub(crate) pattern: Value,
+    pub(crate) holders: Vec<Seat>,
+}
+
+impl Secret {
+    /// One that nobody may be sent. `name` says what kind of thing it is.
+    pub fn new(name: &'static str, value: &impl Serialize) -> Self {
+        Self { name, pattern: tree(&Json::of(value)), holders: Vec::new() }
+    }
+
+    /// Lets these seats be sent it.
+    #[must_use]
+    pub fn known_to(mut self, seats: impl IntoIterator<Item = Seat>) -> Self {
+        self.holders.extend(seats);
+        self
+    }
+
+    /// Whether some JSON gives it away.
+    pub fn is_in(&self, json: &Json) -> bool {
+        self.is_in_tree(&tree(json))
+    }
+
+    pub(crate) fn is_in_tree(&self, tree: &Value) -> bool {
+        fits(&self.pattern, tree)
+            || match (tree, &self.pattern) {
+                (Value::Array(items), _) => items.iter().any(|item| self.is_in_tree(item)),
+                (Value::Object(fields), _) => fields.values().any(|field| self.is_in_tree(field)),
+                (Value::String(text), Value::String(secret)) => text.contains(secret),
+                _ => false,
+            }
+    }
+}
+
+/// By way of text, so that an `f32` has the digits that a client gets.
+pub(crate) fn tree(json: &Json) -> Value {
+    json.read().expect("JSON that is nested less than 128 deep")
+}
+
+fn fits(pattern: &Value, value: &Value) -> bool {
+    match (pattern, value) {
+        (Value::Object(wanted), Value::Object(fields)) => wanted
+            .iter()
+            .all(|(key, pattern)| fields.get(key).is_some_and(|field| fits(pattern, field))),
+        (Value::Array(wanted), Value::Array(items)) => {
+            wanted.len() == items.len() && wanted.iter().zip(items).all(|(a, b)| fits(a, b))
+        }
+        _ => pattern == value,
+    }
+}

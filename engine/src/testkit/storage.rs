@@ -1,0 +1,42 @@
+//! A server plays on from the stored form of each state. This plays the match again in memory alone.
+
+use super::Failure;
+use crate::{
+    Game, Json, Seat, Viewer,
+    host::{self, Error, Rules, Step, erased, guarded},
+};
+
+pub(super) fn compare<G: Game>(options: &Json, seed: &str, steps: &[Step]) -> Result<(), Failure> {
+    let mut turn = 0;
+    let entrants = steps[0].position.entrants();
+    let difference = guarded::<_, Error>(|| {
+        let options = options.read().map_err(crate::Refusal::from)?;
+        let (scene, mut state) = G::setup(&options, entrants, &mut Rules::setup_dice(seed))?;
+        for (index, step) in steps.iter().enumerate() {
+            turn = step.record.turn();
+            let mut pairs = Vec::new();
+            if let Some(before) = steps[..index].last() {
+                let moves = erased::moves::<G>(&step.record.orders)?;
+                let report =
+                    G::resolve(&scene, &mut state, &moves, &mut before.position.turns_dice());
+                pairs.push(("report", Json::of(&step.record.report), Json::of(&report)));
+            }
+            pairs.push(("state", step.game_state(), Json::of(&state)));
+            for viewer in Seat::all(entrants.len()).map(Viewer::Seat).chain([Viewer::Spectator]) {
+                let view = Json::of(&G::view(&scene, &state, viewer));
+                pairs.push(("view", step.position.view(viewer)?, view));
+            }
+            let differs = |(name, stored, kept): &(&str, Json, Json)| {
+                host::verify::compare(name, stored, kept).err()
+            };
+            if let Some(difference) = pairs.iter().find_map(differs) {
+                return Ok(Some(difference));
+            }
+        }
+        Ok(None)
+    });
+    match difference.unwrap_or_else(|error| Some(error.to_string())) {
+        Some(cause) => Err((turn, format!("the state does not survive storage: {cause}"))),
+        None => Ok(()),
+    }
+}

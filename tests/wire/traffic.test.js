@@ -1,0 +1,212 @@
+// Real requests and messages, against the schemas that the same server gives.
+
+import assert from "node:assert/strict";
+import { on, once } from "node:events";
+import { test } from "node:test";
+import Ajv from "ajv/dist/2020.js";
+import WebSocket from "ws";
+import { Server } from "../browser/harness/server.js";
+
+const GAMES = {
+  road: {
+    options: { mode: "deathrace", max_turns: 10 },
+    orders: { vehicles: [{ id: 0, steer: 0, throttle: 1, guns: [{ id: 0, target: null }] }] },
+    deed: { do: "buy", chassis: "limousine" },
+  },
+  raid: { options: { level: "tutorial" }, orders: { moves: {} }, deed: { do: "forget_symbols" } },
+  dungeon: {
+    options: { initiative: "atb" },
+    orders: { vote: "explore" },
+    deed: { do: "start_over" },
+  },
+};
+
+class Auditor {
+  #ajv = new Ajv({ strict: false, validateFormats: false });
+  /** The schemas, routes and types of message that have not been met yet. */
+  unmet = new Set();
+
+  async open(server) {
+    this.api = `${server.url}/api/v1/`;
+    const get = async (path) => (await fetch(this.api + path)).json();
+    this.openapi = await get("openapi.json");
+    this.#ajv.addSchema(this.openapi, "openapi");
+    for (const [path, methods] of Object.entries(this.openapi.paths))
+      for (const method in methods) this.unmet.add(`${method.toUpperCase()} ${path}`);
+    for (const path of (await get("schemas")).schemas) {
+      const schema = await get(path);
+      this.#ajv.addSchema(schema, path);
+      const types = path.startsWith("schemas/")
+        ? schema.oneOf.map((each) => ` ${each.properties.type.const}`)
+        : [""];
+      for (const type of types) this.unmet.add(path + type);
+    }
+    return this;
+  }
+
+  fits(schema, value) {
+    return this.#ajv.validate(schema, value);
+  }
+
+  check(schema, value) {
+    assert.ok(
+      this.fits(schema, value),
+      `${schema}: ${this.#ajv.errorsText()} in ${JSON.stringify(value)}`,
+    );
+    this.unmet.delete(schema.startsWith("schemas/") ? `${schema} ${value.type}` : schema);
+  }
+
+  /** Checks the parts of a message, or of a replay's line, that belong to its game. */
+  checkParts(game, message) {
+    const part = (name, value) =>
+      (value ?? null) !== null && this.check(`games/${game}/schemas/${name}`, value);
+    for (const name of ["scene", "view", "frames", "preview", "question", "answer", "options"])
+      part(name, message[name]);
+    for (const event of message.events ?? []) part("event", event);
+    for (const { orders } of message.type === "turn" ? message.orders : [message])
+      part("orders", orders);
+  }
+
+  /** `route` is as OpenAPI has it, and `fields` fill its gaps. */
+  async call(route, { token, body, query = "", ...fields } = {}) {
+    const [method, path] = route.split(" ");
+    const operation = this.openapi.paths[path][method.toLowerCase()];
+    const checkBody = ({ content }, value) => {
+      const { schema } = content["application/json"];
+      if (schema.$ref) this.check(`openapi${schema.$ref}`, value);
+      else assert.ok(this.fits(schema, value), route);
+    };
+    if (body) checkBody(operation.requestBody, body);
+    const url = this.api + path.slice(1).replace(/\{(\w+)\}/g, (_, name) => fields[name]) + query;
+    const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
+    const described = operation.responses[response.ok ? response.status : "default"];
+    if (response.ok) this.unmet.delete(route);
+    if (response.ok && !token) assert.notDeepEqual(operation.security, [{ token: [] }], route);
+    const text = await response.text();
+    if (described.content["application/jsonl"])
+      return text
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
+    checkBody(described, JSON.parse(text));
+    return JSON.parse(text);
+  }
+
+  async follow(game, id, token) {
+    const socket = new WebSocket(`${this.api.replace("http", "ws")}matches/${id}/ws`);
+    const messages = on(socket, "message");
+    await once(socket, "open");
+    this.unmet.delete("GET /matches/{id}/ws");
+    const send = (message) => {
+      this.check("schemas/client-message", message);
+      this.checkParts(game, message);
+      socket.send(JSON.stringify(message));
+    };
+    const until = async (type) => {
+      for (;;) {
+        const message = JSON.parse((await messages.next()).value[0]);
+        this.check("schemas/server-message", message);
+        this.checkParts(game, message);
+        if (message.type === type) return message;
+        assert.notEqual(message.type, "error", message.message);
+      }
+    };
+    send({ type: "hello", token, after: 0 });
+    await until("welcome");
+    return { until, ask: (message, type) => (send(message), until(type)) };
+  }
+}
+
+async function useAccounts(audit) {
+  const body = { name: "Ann", password: "correct horse" };
+  await audit.call("POST /accounts", { body });
+  assert.equal((await audit.call("POST /accounts", { body })).code, "name_taken");
+  await audit.call("DELETE /sessions", await audit.call("POST /sessions", { body }));
+  const { token } = await audit.call("POST /account/password", {
+    ...(await audit.call("POST /sessions", { body })),
+    body: { password: body.password, new_password: "battery staple" },
+  });
+  await audit.call("GET /account", { token });
+  await audit.call("DELETE /account", { token, body: { password: "battery staple" } });
+}
+
+async function play(audit, game, { options, orders, deed }) {
+  const [ann, bo] = [
+    await audit.call("POST /guests"),
+    await audit.call("POST /guests", { body: { name: game } }),
+  ];
+  const { token } = ann;
+  audit.check(`games/${game}/schemas/deed`, deed);
+  await audit.call("POST /games/{game}/home", { token, game, body: deed });
+  const { id } = await audit.call("POST /matches", { token, body: { game, seats: 2, options } });
+  const body = { entry: {} };
+  audit.check(`games/${game}/schemas/entry`, body.entry);
+  await audit.call("POST /matches/{id}/stakes", { token, id, body });
+  await audit.call("POST /matches/{id}/seats", { token, id, body });
+  const one = await audit.follow(game, id, token);
+  await audit.call("POST /matches/{id}/seats", { ...bo, id });
+  await one.until("prompt");
+  const other = await audit.follow(game, id, bo.token);
+  if (game !== "dungeon") await one.ask({ type: "preview", turn: 1, orders, id: "a" }, "preview");
+  if (game === "raid") await one.ask({ type: "ask", turn: 1, question: "hint" }, "answer");
+  await one.ask({ type: "orders", turn: 9, orders }, "error");
+  await one.ask({ type: "back" }, "accepted");
+  await one.ask({ type: "chat", text: "hello" }, "chat");
+  await one.ask({ type: "orders", turn: 1, orders, id: 1 }, "waiting");
+  await one.ask({ type: "resign" }, "accepted");
+  await other.ask({ type: "resign" }, "over");
+  audit.check(
+    `games/${game}/schemas/home`,
+    await audit.call("GET /games/{game}/home", { token, game }),
+  );
+  await audit.call("GET /characters", { token });
+  await audit.call("GET /matches/{id}", { id });
+
+  const next = { token, id: (await audit.call("POST /matches/{id}/rematch", { token, id })).id };
+  await audit.call("POST /matches/{id}/seats", next);
+  await audit.call("DELETE /matches/{id}/seats/{seat}", { ...next, seat: 0 });
+  await audit.call("DELETE /matches/{id}", next);
+
+  const bots = await audit.call("POST /matches", {
+    token,
+    body: { game, seats: 2, min_turn_ms: 0, options },
+  });
+  await audit.call("POST /matches/{id}/start", { token, id: bots.id, body: { empty: "bots" } });
+  await (await audit.follow(game, bots.id)).until("over");
+  for (const line of await audit.call("GET /matches/{id}/replay", { id: bots.id })) {
+    audit.check("schemas/replay-line", line);
+    audit.checkParts(game, line);
+  }
+}
+
+test(
+  "every route, message and shape is met, and fits its schema",
+  { timeout: 120_000 },
+  async (context) => {
+    const server = await Server.start();
+    context.after(() => server.stop());
+    const audit = await new Auditor().open(server);
+    await useAccounts(audit);
+    for (const { name } of (await audit.call("GET /games")).games)
+      await play(audit, name, GAMES[name]);
+    await audit.call("GET /matches", { query: "?limit=2" });
+    await audit.call("GET /schemas");
+    await audit.call("GET /schemas/{name}", { name: "replay-line" });
+    await audit.call("GET /games/{game}/schemas/{name}", { game: "road", name: "view" });
+    assert.deepEqual([...audit.unmet], []);
+
+    for (const [schema, wrong] of [
+      ["schemas/client-message", { type: "orders", orders: {} }],
+      ["schemas/server-message", { type: "accepted", turn: "1" }],
+      [
+        "games/road/schemas/orders",
+        { vehicles: [{ id: 0, steer: 0, throttle: 1, guns: [{ id: 0 }] }] },
+      ],
+      ["games/raid/schemas/options", { laps: 1 }],
+      ["games/dungeon/schemas/view", {}],
+      ["openapi#/components/schemas/NewMatch", { game: "road" }],
+    ])
+      assert.ok(!audit.fits(schema, wrong), schema);
+  },
+);
