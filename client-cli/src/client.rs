@@ -52,6 +52,7 @@ impl Client {
         Ok(Self { server: url, token: None, http })
     }
 
+    /// The same server, as the owner of a token or as nobody.
     #[must_use]
     pub fn with_token(&self, token: Option<String>) -> Self {
         Self { token, ..self.clone() }
@@ -77,6 +78,7 @@ impl Client {
         self.post(&["accounts"], credentials).await
     }
 
+    /// Gets a new token for an account that has a password.
     pub async fn log_in(&self, credentials: &Credentials) -> Result<Login, Error> {
         self.post(&["sessions"], credentials).await
     }
@@ -125,10 +127,12 @@ impl Client {
         self.post(&["games", game, "home"], deed).await
     }
 
+    /// A page of matches, newest first.
     pub async fn matches(&self, query: &MatchQuery) -> Result<Matches, Error> {
         self.json(self.request(Method::GET, &["matches"]).query(query)).await
     }
 
+    /// One match.
     pub async fn find(&self, id_or_code: &str) -> Result<Match, Error> {
         self.json(self.request(Method::GET, &["matches", id_or_code])).await
     }
@@ -156,11 +160,13 @@ impl Client {
         .await
     }
 
+    /// As its creator, starts a match that still has empty seats.
     pub async fn start(&self, id: MatchId, empty: EmptySeats) -> Result<Match, Error> {
         self.post(&["matches", &id.to_string(), "start"], &Start::builder().empty(empty).build())
             .await
     }
 
+    /// As its creator, calls a match off before the start.
     pub async fn cancel(&self, id: MatchId) -> Result<Match, Error> {
         self.json(self.request(Method::DELETE, &["matches", &id.to_string()])).await
     }

@@ -35,18 +35,23 @@ pub struct Connection {
     ended: Option<Failure>,
 }
 
+/// What a [`Connection`] has to tell.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Update {
+    /// The server sent something.
     Message(Box<Received>),
     /// The connection is down, for the reason given, until the next `welcome`.
     Lost(String),
 }
 
+/// A message from the server.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Received {
+    /// What it says.
     pub message: ServerMessage,
+    /// The id of the message that it answers.
     pub id: Option<RequestId>,
     /// The message as it came.
     pub text: String,

@@ -1,17 +1,33 @@
 use turnpike_protocol::{Code, Failure};
 
+/// Why a request or a connection failed.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// What was given as the server is not an HTTP address.
     #[error("{0:?} is not a server's address. It should look like http://127.0.0.1:7420")]
     BadAddress(String),
+    /// Nothing answered, or the answer broke off.
     #[error("No server answers at {server}: {cause}")]
-    Unreachable { server: String, cause: String },
+    #[non_exhaustive]
+    Unreachable {
+        /// Its address.
+        server: String,
+        /// As the system put it.
+        cause: String,
+    },
     /// The server understood, and said no.
     #[error(transparent)]
     Refused(#[from] Failure),
+    /// Something else answered, such as a proxy.
     #[error("{server} does not answer like a Turnpike server: {cause}")]
-    Garbled { server: String, cause: String },
+    #[non_exhaustive]
+    Garbled {
+        /// Its address.
+        server: String,
+        /// Its status, or what is wrong with the body.
+        cause: String,
+    },
 }
 
 impl Error {

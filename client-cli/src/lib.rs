@@ -19,6 +19,7 @@
 //! }
 //! # }
 //! ```
+#![warn(missing_docs)]
 
 mod client;
 mod connection;

@@ -78,18 +78,24 @@ pub trait Game: 'static {
     /// Raise it whenever the same seed and orders would give another result.
     const RULES_VERSION: u32;
     /// Whether a finished replay shows the seed, the orders and every secret. Anyone can
-    /// verify such a replay. Otherwise each person's shows what they saw, and only the host has it whole.
+    /// verify such a replay. Otherwise it shows what a spectator saw, with a player's own events, and
+    /// only the host has it whole. Changing this changes what old matches show too.
     const REVEALS_REPLAY: bool = false;
     /// Whether a seat that the turn does not wait for may send orders all the same. They count if
     /// they come before the turn closes.
     const TAKES_ORDERS_OUT_OF_TURN: bool = false;
+    /// Whether the server moves those who resigned to the end of every outcome, and takes their wins
+    /// away. A game that turns this off has to remember each [`Action::Resign`] itself.
+    const RANKS_RESIGNED_LAST: bool = true;
     /// A match that is not over after this many turns, by default 100,000, ends as
     /// [`Outcome::MAX_TURNS`] with the game's [`standings`](Self::standings).
     const TURNS_MAX: u32 = USUAL_TURNS_MAX;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
 
-    /// What the creator chooses. `{}` must give the defaults. [`NoOptions`] is for a game with none.
+    /// What the creator chooses, which is public. `{}` must give the defaults, so put
+    /// `#[serde(default, deny_unknown_fields)]` on it. What later turns need of it goes in the scene.
+    /// [`NoOptions`] is for a game with none.
     type Options: Serialize + DeserializeOwned + JsonSchema;
     /// What never changes, or `()`. It is stored once, and sent to everyone.
     type Scene: Serialize + DeserializeOwned + JsonSchema + Send + Sync;
@@ -108,7 +114,8 @@ pub trait Game: 'static {
         dice: &mut Dice,
     ) -> Result<(Self::Scene, Self::State), Refusal>;
 
-    /// Which seats the turn waits for, or how the match ended.
+    /// Which seats the turn waits for, or how the match ended. Everyone is told, so where it is a
+    /// secret who can act, wait for all who might.
     fn status(scene: &Self::Scene, state: &Self::State) -> Status;
 
     /// Refuses illegal orders. The player is shown the reason, and may try again.
@@ -137,11 +144,17 @@ pub trait Game: 'static {
         Vec::new()
     }
 
+    /// Changes at random all that a viewer may not know. [The test kit](crate::testkit) requires that
+    /// their view and the seats that are waited for stay the same, which finds a leak in any shape,
+    /// even of a bare number. The server never calls it.
+    fn scramble(_scene: &Self::Scene, _state: &mut Self::State, _viewer: Viewer, _dice: &mut Dice) {
+    }
+
     /// Adds the schemas of what the types above do not cover, such as events and frames.
     fn describe(_schemas: &mut Schemas) {}
 
     /// The deadline when the creator chose none and there is more than one human, and the length of
-    /// a turn that is [on a clock](Status::OnClock).
+    /// a turn that is [on a clock](Status::OnClock). A server holds it to between 100 ms and 14 days.
     fn turn_time(_scene: &Self::Scene, _state: &Self::State) -> Duration {
         Duration::from_secs(30)
     }
@@ -190,13 +203,13 @@ pub trait Game: 'static {
     }
 
     /// A bot's orders, from what its seat may see. It is also asked for a player's seat, while that
-    /// player stays away. By default a bot passes.
+    /// player stays away. By default a bot gives none.
+    ///
+    /// Illegal orders or a panic fail the test kit. A server logs them, and goes on with no orders.
     fn bot(
         _scene: &Self::Scene,
         _view: &Self::View,
-        _seat: Seat,
-        _drafts: &[Draft<Self::Orders>],
-        _dice: &mut Dice,
+        _bot: &mut Bot<Self::Orders>,
     ) -> Option<Self::Orders> {
         None
     }
@@ -306,6 +319,31 @@ pub struct Arrival<O> {
     pub earlier: Option<O>,
 }
 
+impl<O> Arrival<O> {
+    /// It is for a game's own tests.
+    pub fn new(seat: Seat, orders: O, turns_late: u32, earlier: Option<O>) -> Self {
+        Self { seat, orders, turns_late, earlier }
+    }
+}
+
+/// What a bot has, besides its view.
+#[non_exhaustive]
+pub struct Bot<O> {
+    /// The seat that it orders for.
+    pub seat: Seat,
+    /// What its allies have ordered so far.
+    pub drafts: Vec<Draft<O>>,
+    /// They tell nothing of the turn's own.
+    pub dice: Dice,
+}
+
+impl<O> Bot<O> {
+    /// With no allies' drafts. It is for a game's own tests.
+    pub fn new(seat: Seat, dice: Dice) -> Self {
+        Self { seat, drafts: Vec::new(), dice }
+    }
+}
+
 /// An ally's pending orders.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -314,6 +352,13 @@ pub struct Draft<O> {
     pub seat: Seat,
     /// They may yet change.
     pub orders: O,
+}
+
+impl<O> Draft<O> {
+    /// It is for a game's own tests.
+    pub fn new(seat: Seat, orders: O) -> Self {
+        Self { seat, orders }
+    }
 }
 
 /// What a seat did in a turn.
@@ -361,7 +406,7 @@ pub fn orders_of<O>(moves: &[Move<O>], seat: Seat) -> Option<&O> {
 pub enum Action<O> {
     /// They have passed [`Game::check`].
     Orders(O),
-    /// It can come in any turn. The seat is never heard from or waited for again.
+    /// It can come in any turn, and replaces the seat's orders in it. The seat is never heard from or waited for again.
     Resign,
 }
 

@@ -122,7 +122,18 @@ pub struct Ending<'a, H: Home + ?Sized> {
     pub party: H::Party,
 }
 
-impl<H: Home> Ending<'_, H> {
+impl<'a, H: Home> Ending<'a, H> {
+    /// It is for a game's own tests.
+    pub fn new(
+        scene: &'a H::Scene,
+        state: &'a H::State,
+        outcome: &'a Outcome,
+        seat: Seat,
+        Away { match_id, party }: Away<H::Party>,
+    ) -> Self {
+        Self { scene, state, outcome, seat, match_id, party }
+    }
+
     /// How the seat ranked.
     pub fn standing(&self) -> Option<Standing> {
         self.outcome.standings.iter().copied().find(|standing| standing.seat == self.seat)

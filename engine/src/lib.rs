@@ -20,7 +20,7 @@ pub mod testkit;
 pub use dice::Dice;
 pub use fields::{check_name, within};
 pub use game::{
-    Action, Arrival, Draft, Game, Move, NoOptions, Part, Proposal, Refusal, Status, Viewer,
+    Action, Arrival, Bot, Draft, Game, Move, NoOptions, Part, Proposal, Refusal, Status, Viewer,
     orders_of,
 };
 pub use home::{Away, Ending, Home, Resident, Visit};

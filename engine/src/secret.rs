@@ -6,8 +6,9 @@ use crate::{Json, Seat};
 /// Something that only some seats may be sent, or none. [`Game::secrets`](crate::Game::secrets) lists
 /// them for the test kit, which looks for each at every depth of what the others get.
 ///
-/// An object is found in any object that has all of its fields, and a text within any text. A bare
-/// number would be found by chance, so give it with its name: `json!({"answer": 3})`.
+/// An object is found in any object that has all of its fields, and a text within any text or key.
+/// What is null or empty is passed over. A bare number would be found by chance, so give it with what
+/// sets it apart, as in `{"round": 2, "answer": 3}`, or use [`Game::scramble`](crate::Game::scramble).
 ///
 /// ```
 /// use serde_json::json;
@@ -42,11 +43,17 @@ impl Secret {
         self.is_in_tree(&tree(json))
     }
 
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(self.pattern.to_string().as_str(), "null" | "\"\"" | "[]" | "{}")
+    }
+
     pub(crate) fn is_in_tree(&self, tree: &Value) -> bool {
         fits(&self.pattern, tree)
             || match (tree, &self.pattern) {
                 (Value::Array(items), _) => items.iter().any(|item| self.is_in_tree(item)),
-                (Value::Object(fields), _) => fields.values().any(|field| self.is_in_tree(field)),
+                (Value::Object(fields), _) => fields.iter().any(|(key, field)| {
+                    self.is_in_tree(field) || self.is_in_tree(&key.as_str().into())
+                }),
                 (Value::String(text), Value::String(secret)) => text.contains(secret),
                 _ => false,
             }

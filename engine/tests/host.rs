@@ -102,13 +102,7 @@ impl<const VERSION: u32> Game for Stakes<VERSION> {
         seat.0 < 2 && ally.0 < 2
     }
 
-    fn bot(
-        _: &Option<Flaw>,
-        _: &Self::View,
-        _: Seat,
-        _: &[Draft<f32>],
-        _: &mut Dice,
-    ) -> Option<f32> {
+    fn bot(_: &Option<Flaw>, _: &Self::View, _: &mut Bot<f32>) -> Option<f32> {
         Some(7.0)
     }
 

@@ -8,7 +8,8 @@ use std::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use turnpike_engine::{testkit::Trial, *};
+use turnpike_engine::{host::Rules, testkit::Trial, *};
+use turnpike_protocol::replay::Submission;
 
 /// Each seat has a password, and says it for three rounds. The option is what is wrong with it.
 struct Broken;
@@ -18,7 +19,10 @@ enum Flaw {
     None,
     Panics,
     BotCheats,
+    BotIsImpure,
     Stalls,
+    WaitsForTheResigned,
+    WaitsForNobodyThere,
     RanksNobody,
     EventHasNoKind,
     CountsOnOrders,
@@ -32,7 +36,15 @@ enum Flaw {
     LeaksInFrames,
     LeaksInADraft,
     LeaksInAPreview,
+    LeaksInAKey,
+    LeaksALength,
+    LeaksInTheWait,
+    PreviewPanics,
     ListsTheWrongSecret,
+    ListsTheWrongDeck,
+    /// Not a flaw, and nor is the next.
+    HasEqualSecrets,
+    HasBlankSecrets,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -50,6 +62,8 @@ struct State {
     rounds_remembered: u32,
 }
 
+static CALLS: AtomicU32 = AtomicU32::new(0);
+
 impl Game for Broken {
     const NAME: &str = "broken";
     const SEATS: RangeInclusive<u16> = 2..=3;
@@ -65,8 +79,12 @@ impl Game for Broken {
         entrants: &[Entrant],
         dice: &mut Dice,
     ) -> Result<(Scene, State), Refusal> {
-        let passwords: Vec<_> =
-            entrants.iter().map(|_| format!("#{}#", dice.below(1 << 30))).collect();
+        let passwords: Vec<_> = entrants
+            .iter()
+            .map(|_| {
+                format!("#{}#", dice.below(if flaw == Flaw::HasEqualSecrets { 1 } else { 1 << 30 }))
+            })
+            .collect();
         let motto = (flaw == Flaw::LeaksInTheScene).then(|| passwords[0].clone());
         Ok((Scene { flaw, motto }, State { round: 0, noise: 0.0, passwords, rounds_remembered: 0 }))
     }
@@ -74,6 +92,10 @@ impl Game for Broken {
     fn status(scene: &Scene, state: &State) -> Status {
         let seats = Seat::all(state.passwords.len());
         match (state.round, scene.flaw) {
+            (_, Flaw::WaitsForNobodyThere) => Status::Waiting(vec![Seat(9)]),
+            (..3, Flaw::LeaksInTheWait) => Status::Waiting(
+                seats.max_by_key(|seat| &state.passwords[seat.index()]).into_iter().collect(),
+            ),
             (..3, _) => Status::Waiting(seats.collect()),
             (_, Flaw::RanksNobody) => Status::Over(Outcome::new("done", Vec::new())),
             _ => Status::Over(Outcome::by_score("done", seats)),
@@ -86,21 +108,20 @@ impl Game for Broken {
     }
 
     fn resolve(scene: &Scene, state: &mut State, moves: &[Move<String>], _: &mut Dice) -> Report {
-        static TURNS_EVER: AtomicU32 = AtomicU32::new(0);
         let mut report = Report::default();
         let said = json!({"kind": "said", "text": format!("It is {}.", state.passwords[0])});
-        state.round += u32::from(scene.flaw != Flaw::Stalls);
+        let waits = scene.flaw == Flaw::WaitsForTheResigned && orders_of(moves, Seat(0)).is_none();
+        state.round += u32::from(scene.flaw != Flaw::Stalls && !waits);
         state.rounds_remembered += 1;
         match scene.flaw {
             Flaw::Panics => assert!(state.round < 2, "on purpose"),
             Flaw::EventHasNoKind => report.tell(Audience::Everyone, &"hello"),
             Flaw::CountsOnOrders => assert!(!moves.is_empty()),
-            Flaw::CountsOtherMatches => {
-                state.noise = TURNS_EVER.fetch_add(1, Ordering::Relaxed) as f32
-            }
+            Flaw::CountsOtherMatches => state.noise = CALLS.fetch_add(1, Ordering::Relaxed) as f32,
             Flaw::SkipsAField => state.noise = state.rounds_remembered as f32,
             Flaw::Overflows => state.noise = f32::INFINITY,
             Flaw::LeaksInAnEvent => report.tell(Seat(1), &said),
+            Flaw::LeaksInAKey => report.show(&json!({&state.passwords[0]: 1})),
             Flaw::LeaksInFrames => report.show(&[said]),
             _ => report.tell(Seat(0), &said),
         }
@@ -113,8 +134,15 @@ impl Game for Broken {
             | (Flaw::LeaksToRivals, Viewer::Seat(_)) => true,
             _ => viewer.sees(seat),
         };
+        let length = (scene.flaw == Flaw::LeaksALength).then(|| json!(state.passwords[0].len()));
         let seats = Seat::all(state.passwords.len()).zip(&state.passwords);
-        seats.map(|(seat, password)| json!(shown(seat).then_some(password))).collect()
+        seats.map(|(seat, password)| json!(shown(seat).then_some(password))).chain(length).collect()
+    }
+
+    fn scramble(_: &Scene, state: &mut State, viewer: Viewer, dice: &mut Dice) {
+        for seat in Seat::all(state.passwords.len()).filter(|&seat| !viewer.sees(seat)) {
+            state.passwords[seat.index()] = format!("#{}", dice.below(10));
+        }
     }
 
     fn shares(scene: &Scene, _: &State, _: Seat, _: Seat) -> bool {
@@ -127,17 +155,17 @@ impl Game for Broken {
         _: &Proposal<String>,
         _: &mut Dice,
     ) -> Result<Json, Refusal> {
+        assert_ne!(scene.flaw, Flaw::PreviewPanics);
         Ok(Json::of(&(scene.flaw == Flaw::LeaksInAPreview).then_some(&state.passwords)))
     }
 
-    fn bot(
-        scene: &Scene,
-        view: &Value,
-        seat: Seat,
-        _: &[Draft<String>],
-        _: &mut Dice,
-    ) -> Option<String> {
-        let password = view[seat.index()].as_str()?;
+    fn bot(scene: &Scene, view: &Value, bot: &mut Bot<String>) -> Option<String> {
+        let password = view[bot.seat.index()].as_str()?;
+        if scene.flaw == Flaw::BotIsImpure
+            && CALLS.fetch_add(1, Ordering::Relaxed).is_multiple_of(3)
+        {
+            return None;
+        }
         Some(if scene.flaw == Flaw::BotCheats { "sesame" } else { password }.into())
     }
 
@@ -146,6 +174,8 @@ impl Game for Broken {
             Flaw::ListsTheWrongSecret => {
                 Secret::new("a password", &json!({"password": password})).known_to([seat])
             }
+            Flaw::ListsTheWrongDeck => Secret::new("the deck", &json!({"password": password})),
+            Flaw::HasBlankSecrets => Secret::new("nothing", &()),
             _ => Secret::new("a password", password).known_to([seat]),
         };
         Seat::all(state.passwords.len()).zip(&state.passwords).map(secret).collect()
@@ -154,14 +184,19 @@ impl Game for Broken {
 
 #[test]
 fn the_kit_names_each_flaw() {
-    Trial::<Broken>::new().options(&Flaw::None).run().unwrap();
+    for harmless in [Flaw::None, Flaw::HasEqualSecrets, Flaw::HasBlankSecrets] {
+        Trial::<Broken>::new().options(&harmless).run().unwrap();
+    }
     for (flaw, finding) in [
         (Flaw::Panics, r#"broken, 2 seats, seed "0", turn 2: the game panicked: on purpose"#),
         (Flaw::BotCheats, "turn 1: the bot in seat 0 gave illegal orders: wrong password"),
         (Flaw::Stalls, "turn 100: the match does not end"),
         (Flaw::RanksNobody, "turn 3: the outcome does not rank each seat once"),
         (Flaw::EventHasNoKind, r#"turn 1: the event "hello" is not an object"#),
-        (Flaw::CountsOnOrders, "turn 1: when players miss turns and resign, the game panicked"),
+        (
+            Flaw::CountsOnOrders,
+            "turn 2: when seat 0 resigns and the rest miss turns, the game panicked",
+        ),
         (Flaw::CountsOtherMatches, "turn 1: the replay does not verify"),
         (Flaw::SkipsAField, "turn 2: the state does not survive storage: state.noise is 1.0"),
         (Flaw::Overflows, "turn 1: the state cannot be read: noise"),
@@ -172,7 +207,15 @@ fn the_kit_names_each_flaw() {
         (Flaw::LeaksInFrames, "turn 1: seat 1 is sent a secret in the frames"),
         (Flaw::LeaksInADraft, "turn 0: seat 0 is sent a secret in an ally's draft"),
         (Flaw::LeaksInAPreview, "turn 0: seat 0 is sent a secret in a preview"),
-        (Flaw::ListsTheWrongSecret, "is not found even in what its holders are sent"),
+        (Flaw::ListsTheWrongSecret, "is not found even where it belongs"),
+        (Flaw::ListsTheWrongDeck, "is not found even where it belongs"),
+        (Flaw::BotIsImpure, "turn 1: a bot gives other orders when it is asked again"),
+        (Flaw::WaitsForTheResigned, "the rest miss turns, the match does not end"),
+        (Flaw::WaitsForNobodyThere, "turn 1: it waits for seat 9, which does not exist"),
+        (Flaw::LeaksInAKey, "turn 1: seat 1 is sent a secret in the frames"),
+        (Flaw::LeaksALength, "turn 0: seat 1 can tell that the state was scrambled: view[2] is 2"),
+        (Flaw::LeaksInTheWait, "can tell that the state was scrambled: the status is Waiting"),
+        (Flaw::PreviewPanics, "turn 0: the game panicked"),
     ] {
         let found = Trial::<Broken>::new().options(&flaw).run().unwrap_err().to_string();
         assert!(found.contains(finding), "{flaw:?}: {found}");
@@ -190,4 +233,22 @@ fn a_trial_that_would_check_nothing_fails() {
 #[should_panic = "the match cannot be set up"]
 fn the_one_call_panics_with_its_finding() {
     testkit::check::<Broken>();
+}
+
+#[test]
+fn whoever_resigned_is_ranked_last_and_a_bots_slip_costs_only_its_orders() {
+    let start =
+        |flaw, by| Rules::of::<Broken>().start_alike(&Json::of(&flaw), by, 3, "").unwrap().position;
+    let mut position = start(Flaw::None, By::Player);
+    for orders in [vec![Submission::resignation(Seat(2))], vec![], vec![]] {
+        position = position.play(orders).unwrap().position;
+    }
+    let ranked = [(1, 1, true), (0, 2, false), (2, 3, false)];
+    assert_eq!(
+        position.outcome().unwrap().standings,
+        ranked.map(|(seat, place, won)| Standing::new(Seat(seat), place, won))
+    );
+
+    let (orders, slips) = start(Flaw::BotCheats, By::Bot).ask_bots(&[], Vec::new());
+    assert_eq!((orders.len(), slips.len()), (0, 3));
 }

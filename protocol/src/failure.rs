@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Failure {
+    /// What a program should go by.
     pub code: Code,
     /// A sentence to act on.
     pub message: String,
@@ -15,44 +16,72 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// With no time to wait.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), retry_after_ms: None }
     }
 }
 
-/// The stable name of a [`Failure`].
+/// The stable name of a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Code {
+    /// A request has the wrong shape, or a value that is out of range.
     BadRequest,
+    /// A socket's message has the wrong shape, or comes out of place.
     BadMessage,
+    /// A name is empty, too long or has a control character.
     InvalidName,
+    /// A new password is too short or too long.
     InvalidPassword,
+    /// The game refuses the options, or the number of seats.
     InvalidOptions,
+    /// The game refuses what a player wants to bring.
     InvalidEntry,
+    /// The game refuses something done at home.
     InvalidDeed,
+    /// The game refuses the orders.
     InvalidOrders,
+    /// The game refuses the question.
     InvalidQuestion,
+    /// This server does not have the game.
     UnknownGame,
+    /// The token or the password is missing or wrong.
     Unauthorized,
+    /// This account may not do that.
     Forbidden,
+    /// There is no such route or match.
     NotFound,
+    /// The route does not take that method.
     MethodNotAllowed,
+    /// Another account has the name.
     NameTaken,
+    /// The match has no seat to give.
     MatchFull,
+    /// That can be done only before the start.
     AlreadyStarted,
+    /// That can be done only after the start.
     NotStarted,
+    /// That can be done only after the end.
     NotOver,
+    /// The `Idempotency-Key` was used for another request.
     KeyReused,
+    /// The sender has no seat in the match.
     NotSeated,
+    /// The turn that was named is not open.
     StaleTurn,
+    /// Another socket has taken the seat.
     Replaced,
+    /// The body or the message is over the limit.
     TooLarge,
+    /// The body did not come in time.
     TooSlow,
+    /// A limit on a rate or a count has been reached.
     RateLimited,
     /// The request may or may not have been stored: send it again.
     Unavailable,
+    /// The server or the game failed. The server's log says why.
     Internal,
     /// A code from a newer server.
     #[serde(other)]

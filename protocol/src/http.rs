@@ -11,17 +11,21 @@ use crate::{AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Seat};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewGuest {
+    /// Without it, the server picks one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
 
-/// `POST /accounts` and `POST /sessions`. It has no `Debug`, to keep the password out of logs.
+/// `POST /accounts` and `POST /sessions`.
+// It has no `Debug`, to keep the password out of logs.
 #[derive(Clone, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[builder(on(String, into))]
 #[non_exhaustive]
 pub struct Credentials {
+    /// 1 to 32 characters.
     pub name: String,
+    /// 8 to 256 characters.
     pub password: String,
 }
 
@@ -31,7 +35,9 @@ pub struct Credentials {
 #[builder(on(String, into))]
 #[non_exhaustive]
 pub struct NewPassword {
+    /// The present one.
     pub password: String,
+    /// 8 to 256 characters.
     pub new_password: String,
 }
 
@@ -45,18 +51,24 @@ pub struct Farewell {
     pub password: Option<String>,
 }
 
-/// A token and its owner. It has no `Debug`, to keep the token out of logs.
+/// A token and its owner.
+// It has no `Debug`, to keep the token out of logs.
 #[derive(Clone, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Login {
+    /// For `Authorization: Bearer`, and for `hello`.
     pub token: String,
+    /// Its owner.
     pub account: Account,
 }
 
+/// `GET /account`
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Account {
+    /// It stays when a guest registers.
     pub id: AccountId,
+    /// As its owner wrote it.
     #[builder(into)]
     pub name: String,
     /// A guest has no password, so the token is the only way in.
@@ -67,14 +79,18 @@ pub struct Account {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Games {
+    /// In the server's own order.
     pub games: Vec<GameInfo>,
 }
 
+/// A game that the server has.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct GameInfo {
+    /// What `POST /matches` calls it.
     #[builder(into)]
     pub name: String,
+    /// A replay verifies only under the version that it was played with.
     pub rules_version: u32,
     /// The fewest seats that a match of it can have, counting the bots.
     pub min_seats: u16,
@@ -95,18 +111,24 @@ pub struct SchemaList {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NewMatch {
+    /// A name from `GET /games`.
     #[builder(into)]
     pub game: String,
     /// Counts the bots too.
     pub seats: u32,
+    /// They take the last seats. None, unless given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<u32>,
+    /// The deadline of each turn, from 100 ms to 14 days. The game's own, unless given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn_ms: Option<u64>,
+    /// Holds each turn open at least this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_turn_ms: Option<u64>,
+    /// Any text. Whoever knows it can work out every roll, so nothing is then at stake.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
+    /// In the game's own shape.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Json>,
     /// Only those who have its link can find it.
@@ -119,12 +141,15 @@ pub struct NewMatch {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MatchQuery {
+    /// Only those that have this status.
     pub status: Option<MatchStatus>,
+    /// Only those of this game.
     pub game: Option<String>,
     /// Only the matches in which the caller has a seat.
     pub mine: Option<bool>,
     /// The `next` of the page before.
     pub before: Option<MatchId>,
+    /// From 1 to 200. 50, unless given.
     pub limit: Option<u32>,
 }
 
@@ -132,6 +157,7 @@ pub struct MatchQuery {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Matches {
+    /// Those on this page.
     pub matches: Vec<Match>,
     /// The `before` of the next page, if there is one.
     pub next: Option<MatchId>,
@@ -147,9 +173,11 @@ pub struct Join {
     pub entry: Option<Json>,
 }
 
+/// The answer to `POST /matches/{id}/seats`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Seated {
+    /// The caller's.
     pub seat: Seat,
 }
 
@@ -157,7 +185,7 @@ pub struct Seated {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Stakes {
-    /// In the game's own shape. Absent if nothing comes from home.
+    /// In the game's own shape. Null if nothing comes from home.
     pub party: Option<Json>,
     /// Sentences to show the player.
     pub stakes: Vec<String>,
@@ -168,6 +196,7 @@ pub struct Stakes {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Start {
+    /// Bots, unless given.
     #[serde(default)]
     pub empty: EmptySeats,
 }
@@ -177,6 +206,7 @@ pub struct Start {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EmptySeats {
+    /// Bots take them.
     #[default]
     Bots,
     /// The seats after them move up.
@@ -187,16 +217,23 @@ pub enum EmptySeats {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Characters {
+    /// Those of every game.
     pub characters: Vec<Character>,
 }
 
+/// Someone in one of an account's homes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Character {
+    /// As the game's home has it.
     pub id: CharacterId,
+    /// As players see it.
     pub name: String,
+    /// The game that they belong to.
     pub game: String,
+    /// Matches that they have come back from.
     pub matches_played: u32,
+    /// Those of them that they won.
     pub matches_won: u32,
     /// The unfinished match that the character is in.
     pub in_match: Option<MatchId>,

@@ -11,17 +11,22 @@
 //! assert_eq!(received.id, Some(7.into()));
 //! # Ok::<(), turnpike_protocol::Malformed>(())
 //! ```
+#![warn(missing_docs)]
 
 mod content;
+#[expect(missing_docs, reason = "the manual explains each game's shapes")]
 pub mod dungeon;
 mod failure;
 pub mod http;
 mod ids;
 mod json;
 mod matches;
+#[expect(missing_docs, reason = "the manual explains each game's shapes")]
 pub mod raid;
 pub mod replay;
+#[expect(missing_docs, reason = "the manual explains each game's shapes")]
 pub mod road;
+mod schema;
 pub mod socket;
 
 pub use content::is_a_path;

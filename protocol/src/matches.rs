@@ -8,12 +8,15 @@ use crate::{AccountId, Json, MatchId, Seat};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Match {
+    /// It never changes.
     pub id: MatchId,
     /// Accepted wherever the id is. Unless the match is private, it is short enough to tell a friend.
     pub code: String,
     /// The invitation.
     pub link: String,
+    /// The game's name.
     pub game: String,
+    /// How far it has got.
     pub status: MatchStatus,
     /// 0 before the start, then the open turn, and at the end the last one played.
     pub turn: u32,
@@ -21,19 +24,25 @@ pub struct Match {
     #[serde(default)]
     #[builder(default)]
     pub waiting: Vec<Seat>,
+    /// Its creator chose the seed, and so can work out every roll.
     pub seed_chosen: bool,
     /// It is not listed, and its id and its code cannot be guessed.
     #[serde(default)]
     #[builder(default)]
     pub private: bool,
+    /// Who made it. They need not have a seat.
     pub creator: AccountId,
+    /// In seat order.
     pub seats: Vec<SeatInfo>,
+    /// In the game's own shape.
     pub options: Json,
     /// The deadline that the creator chose, if any.
     pub turn_ms: Option<u64>,
+    /// The shortest turn that the creator chose, if any.
     pub min_turn_ms: Option<u64>,
     /// Milliseconds since 1970.
     pub created_ms: u64,
+    /// How it ended, once it has.
     pub outcome: Option<Outcome>,
     /// The match that follows this one, once a player has asked for it.
     pub rematch: Option<MatchId>,
@@ -46,30 +55,43 @@ impl Match {
     }
 }
 
+/// How far a match has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum MatchStatus {
+    /// It has empty seats.
     Open,
+    /// It is being played.
     Running,
+    /// It has an outcome.
     Over,
 }
 
+/// A seat, as anyone may know it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct SeatInfo {
+    /// Its number.
     pub seat: Seat,
+    /// What holds it.
     pub occupant: Occupant,
+    /// Unless it is empty.
     pub name: Option<String>,
+    /// If a player holds it.
     pub account: Option<AccountId>,
     /// What the game makes known of what the player brought.
     pub party: Option<Json>,
 }
 
+/// What holds a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Occupant {
+    /// Nobody yet.
     Empty,
+    /// An account.
     Player,
+    /// The game's own bot.
     Bot,
 }
 
@@ -77,7 +99,9 @@ pub enum Occupant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum By {
+    /// An account.
     Player,
+    /// The game's own bot.
     Bot,
 }
 
@@ -85,8 +109,11 @@ pub enum By {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Entrant {
+    /// Its number.
     pub seat: Seat,
+    /// Who holds it.
     pub by: By,
+    /// The player's name, or the bot's.
     #[builder(into)]
     pub name: String,
     /// What the player brought from home. Without it, the game uses stock characters.
@@ -98,7 +125,8 @@ pub struct Entrant {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// One of the game's reasons, or one of the constants below.
+    /// One of the game's reasons, or `resigned`, `abandoned`, `max_turns`, `stopped`, `cancelled`,
+    /// `expired` or `fault`.
     pub reason: String,
     /// Best first.
     pub standings: Vec<Standing>,
@@ -120,6 +148,7 @@ impl Outcome {
     /// The game's code failed.
     pub const FAULT: &str = "fault";
 
+    /// From standings that are best first.
     pub fn new(reason: impl Into<String>, standings: Vec<Standing>) -> Self {
         Self { reason: reason.into(), standings }
     }
@@ -135,28 +164,37 @@ impl Outcome {
         reason: impl Into<String>,
         scores: impl IntoIterator<Item: PartialOrd>,
     ) -> Self {
-        let scores: Vec<_> = scores.into_iter().collect();
-        let standing = |(seat, score)| {
-            let place = 1 + scores.iter().filter(|other| *other > score).count() as u16;
-            Standing::new(seat, place, place == 1)
-        };
-        let mut standings: Vec<_> = Seat::all(scores.len()).zip(&scores).map(standing).collect();
-        standings.sort_by_key(|each| each.place);
-        Self::new(reason, standings)
+        Self::new(reason, Standing::by_score(scores))
     }
 }
 
+/// How a seat ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Standing {
+    /// Whose it is.
     pub seat: Seat,
     /// From 1. Seats that tie share a place.
     pub place: u16,
+    /// Several seats may win, or none.
     pub won: bool,
 }
 
 impl Standing {
+    /// For ranks that one score does not decide.
     pub fn new(seat: Seat, place: u16, won: bool) -> Self {
         Self { seat, place, won }
+    }
+
+    /// The standings of [`Outcome::by_score`].
+    pub fn by_score(scores: impl IntoIterator<Item: PartialOrd>) -> Vec<Self> {
+        let scores: Vec<_> = scores.into_iter().collect();
+        let standing = |(seat, score)| {
+            let place = 1 + scores.iter().filter(|other| *other > score).count() as u16;
+            Self::new(seat, place, place == 1)
+        };
+        let mut standings: Vec<_> = Seat::all(scores.len()).zip(&scores).map(standing).collect();
+        standings.sort_by_key(|each| each.place);
+        standings
     }
 }

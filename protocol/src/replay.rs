@@ -9,12 +9,16 @@ use crate::{By, Entrant, Json, Malformed, Match, Outcome, Seat, json::Tag};
 /// The newest format that this version reads and writes.
 pub const FORMAT: u32 = 1;
 
+/// A line of a replay.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Line {
+    /// The first.
     Header(Box<Header>),
+    /// One for each turn, in order.
     Turn(Turn),
+    /// The last, once the match has ended.
     Over(Over),
 }
 
@@ -34,16 +38,23 @@ impl Line {
     }
 }
 
+/// How the match began.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Header {
+    /// The version of the file's format.
     #[builder(skip = FORMAT)]
     pub format: u32,
+    /// The match, as it stood when the replay was written.
     #[serde(rename = "match")]
     pub info: Match,
+    /// The game's, when the match began.
     pub rules_version: u32,
+    /// In the game's own shape.
     pub options: Json,
+    /// In seat order.
     pub entrants: Vec<Entrant>,
+    /// What never changes.
     pub scene: Json,
     /// Withheld while the match runs.
     pub seed: Option<String>,
@@ -66,15 +77,19 @@ impl Header {
     }
 }
 
+/// What happened in a turn.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Turn {
+    /// From 1.
     pub turn: u32,
     /// In the order of arrival. Withheld while the match runs, like the hash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orders: Option<Vec<Submission>>,
+    /// In a game that has them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<Json>,
+    /// In order.
     pub events: Vec<Json>,
     /// The view after the turn.
     pub view: Json,
@@ -87,19 +102,25 @@ pub struct Turn {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Submission {
+    /// Whose it is.
     pub seat: Seat,
+    /// A bot may have stood in for the seat's player.
     pub by: By,
+    /// Unless it resigned.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orders: Option<Json>,
+    /// Whether it resigned.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub resign: bool,
 }
 
 impl Submission {
+    /// Orders that the game has checked.
     pub fn orders(seat: Seat, by: By, orders: Json) -> Self {
         Self { seat, by, orders: Some(orders), resign: false }
     }
 
+    /// A player's own.
     pub fn resignation(seat: Seat) -> Self {
         Self { seat, by: By::Player, orders: None, resign: true }
     }
@@ -110,8 +131,10 @@ impl Submission {
     }
 }
 
+/// The end of a replay.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Over {
+    /// How the match ended.
     pub outcome: Outcome,
 }

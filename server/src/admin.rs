@@ -62,7 +62,7 @@ pub(crate) async fn run(database_url: &str, command: Command) -> anyhow::Result<
         Command::Unban { name } => set_banned(&store, &name, false).await,
         Command::ResetPassword { name } => reset_password(&store, &name).await,
         Command::Backup { file } => {
-            store.back_up(&file).await.map(|()| format!("Copied {}.", store.place()))
+            store.back_up(&file).await.map(|()| format!("Copied {} to {file}.", store.place()))
         }
     };
     store.close().await;

@@ -4,7 +4,7 @@ use axum::http::HeaderValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ipnet::IpNet;
 use turnpike_engine::host::Rules;
-use url::Url;
+use url::{Position, Url};
 
 use crate::{admin, serve, simulate::Simulation, verify};
 
@@ -47,7 +47,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "FOLDER", env = "TURNPIKE_WEB_DIR", value_parser = site)]
     pub(crate) web_dir: Option<PathBuf>,
 
-    /// Other sites whose pages may use this server, such as https://example.com, or * for all
+    /// Other sites whose pages a browser may let call this server, such as https://example.com, or * for all
     #[arg(long, value_name = "LIST", env = "TURNPIKE_ALLOW_ORIGIN")]
     #[arg(value_delimiter = ',', value_parser = origin)]
     pub(crate) allow_origin: Vec<HeaderValue>,
@@ -78,7 +78,10 @@ pub(crate) enum Switch {
 #[derive(Subcommand)]
 enum Command {
     /// Plays a finished replay again, and names the first turn that differs
-    Verify { file: PathBuf },
+    Verify {
+        /// A saved replay
+        file: PathBuf,
+    },
     /// Plays many matches of bots, with no database, and prints the results by seat
     Simulate(Simulation),
     #[command(flatten)]
@@ -123,11 +126,10 @@ fn web_address(text: &str) -> Result<String, &'static str> {
 /// As a browser sends it: in small letters, and with no usual port or final slash.
 fn origin(text: &str) -> Result<HeaderValue, &'static str> {
     const WRONG: &str = "it must be * or a site with no path, such as http://localhost:8000";
-    let origin = match (text.trim(), Url::parse(text)) {
+    let url = Url::parse(text).ok().filter(|url| url.has_host() && url.path().len() <= 1);
+    let origin = match (text.trim(), url) {
         ("*", _) => "*".into(),
-        (_, Ok(url)) if url.origin().is_tuple() && url.path() == "/" => {
-            url.origin().ascii_serialization()
-        }
+        (_, Some(url)) if !text.contains('*') => url[..Position::BeforePath].to_owned(),
         _ => return Err(WRONG),
     };
     origin.parse().map_err(|_| WRONG)

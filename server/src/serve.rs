@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
@@ -32,6 +32,12 @@ pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Re
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
     let store = Store::open(&flags.database_url, Purpose::Serving).await?;
+    if let Some((folder, file)) = flags.web_dir.as_ref().zip(store.file()) {
+        ensure!(
+            !file.canonicalize()?.starts_with(folder.canonicalize()?),
+            "the database is inside --web-dir, where anyone could download it. Keep the page in a folder of its own"
+        );
+    }
     let site = http::Site { folder: flags.web_dir.clone(), origins: flags.allow_origin.clone() };
     let app = Arc::new(App::new(games, store, flags));
     // Whether anyone is reading it makes no difference to serving.

@@ -4,7 +4,7 @@ use std::{
     collections::BTreeMap,
     io::Write,
     sync::atomic::{AtomicU32, Ordering},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, anyhow, bail};
@@ -20,12 +20,12 @@ const USUAL_SEATS: u16 = 4;
 
 #[derive(Args)]
 pub(crate) struct Simulation {
-    /// [default: the first that this server has]
+    /// The game to play [default: the first that this server has]
     game: Option<String>,
     /// How many matches to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000_000))]
     matches: u32,
-    /// [default: 4, or the nearest that the game takes]
+    /// How many bots play in each [default: 4, or the nearest that the game takes]
     #[arg(long, value_name = "N")]
     seats: Option<u16>,
     /// The game's options, as in '{"laps": 1}'
@@ -78,8 +78,9 @@ impl Simulation {
     }
 
     fn play_all(&self, rules: Rules, seats: u16) -> anyhow::Result<Results> {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches, {eta} left")?;
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} matches in {elapsed}")?;
         let bar = ProgressBar::new(self.matches.into()).with_style(style);
+        bar.enable_steady_tick(Duration::from_secs(1));
         let mut results =
             Results { seats: vec![SeatResults::default(); seats.into()], ..Results::default() };
         let (next, (sender, finished)) = (&AtomicU32::new(1), std::sync::mpsc::channel());

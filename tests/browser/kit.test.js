@@ -73,7 +73,7 @@ scenario(
     await order('{"do": "block", "rank": 99}', "you do not hold that card");
     await order('{"do": "draw"}', '1 {"kind":"drew"');
     await sees(page, '"deck_size": 33');
-    await page.getByText("Their schema").click();
+    await page.getByText("The schema of orders").click();
     await sees(page, '"victim"');
     await button(page, "Resign").click();
     await sees(page, "Every player resigned.");

@@ -133,7 +133,9 @@ async fn the_terminal_plays_and_replays_a_game_that_it_has_no_screen_for() {
         .press("\x15{\"do\": \"block\", \"rank\": 99}\r")
         .shows("you do not hold that card")
         .await;
-    window.press("{\"do\": \"draw\"}\r").shows("deck_size: 33").await;
+    window.press("{\"do\": \"x\"}\r").shows("`pass`").await;
+    let keys = format!("\r{0}{0}\x7fdraw\r", Window::LEFT);
+    assert!(window.press(&keys).shows("deck_size: 33").await.contains("Your move"));
     assert!(window.press("\r\r").shows("deck_size: 32").await.contains(r#"2 {"kind":"drew""#));
     window.press("xy").shows("Over: Every player resigned.").await;
     window.press("r").shows("after turn 0 of 3").await;
@@ -177,21 +179,24 @@ async fn a_web_folder_is_served_without_what_is_hidden_or_outside_it() {
     let folder = tempfile::tempdir().unwrap();
     let site = folder.path().join("site");
     std::fs::create_dir(&site).unwrap();
-    for name in ["index.html", "page.js", ".env", "turnpike.db-wal", "../outside"] {
+    for name in ["index.html", "page.js", ".env", "../outside"] {
         std::fs::write(site.join(name), name).unwrap();
     }
     let server = Server::guarded(Database::sqlite(), &["--web-dir", site.to_str().unwrap()]).await;
     for (path, file) in [("/", "index.html"), ("/page.js", "page.js"), ("/m/ABC", "index.html")] {
         assert_eq!(server.call(&format!("GET {path}"), None).await.ok(), file);
     }
-    for path in ["/.env", "/%2eenv", "/turnpike.%64b-wal", "/..%2foutside", "/none", "/api/v1/none"]
-    {
+    for path in ["/.env", "/%2eenv", "//", "/..%2foutside", "/none", "/api/v1/none"] {
         server.call(&format!("GET {path}"), None).await.refused(404, "not_found");
     }
     server.call("GET /web/turnpike.d.ts", None).await.ok();
     let refusal =
         server.command(&["--web-dir", folder.path().to_str().unwrap()]).await.unwrap_err();
     assert!(refusal.contains("index.html"), "{refusal}");
+    let inside = format!("sqlite://{}/data", site.display());
+    let flags =
+        ["--web-dir", site.to_str().unwrap(), "--database-url", &inside, "--listen", "127.0.0.1:0"];
+    assert!(server.command(&flags).await.unwrap_err().contains("inside --web-dir"));
 }
 
 #[tokio::test]
@@ -199,7 +204,10 @@ async fn only_the_sites_that_the_host_names_are_allowed() {
     let (near, far) = ("https://near.example", "https://far.example");
     for (flags, allowed) in [
         (&[][..], [None, None]),
-        (&["--allow-origin", "http://a.example, HTTPS://Near.example:443/"], [Some(near), None]),
+        (
+            &["--allow-origin", "capacitor://localhost, HTTPS://Near.example:443/"],
+            [Some(near), None],
+        ),
         (&["--allow-origin", "*"], [Some("*"), Some("*")]),
     ] {
         let server = Server::guarded(Database::sqlite(), flags).await;

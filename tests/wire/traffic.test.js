@@ -198,6 +198,7 @@ test(
 
     for (const [schema, wrong] of [
       ["schemas/client-message", { type: "orders", orders: {} }],
+      ["schemas/client-message", { type: "chat", text: "hello", to: 1 }],
       ["schemas/server-message", { type: "accepted", turn: "1" }],
       [
         "games/road/schemas/orders",

@@ -7,18 +7,19 @@ use turnpike_protocol::replay::Submission;
 
 use super::{Error, Fault, Stay, homes::Return};
 use crate::{
-    Action, Arrival, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat,
+    Action, Arrival, Bot, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat,
     Secret, Standing, Status, Viewer,
 };
 
 /// A scene and a state of some game.
-pub(super) trait Board: Send + Sync {
+pub(crate) trait Board: Send + Sync {
     fn status(&self) -> Status;
     fn turn_time(&self) -> Duration;
     fn standings(&self) -> Option<Vec<Standing>>;
     fn shares(&self, seat: Seat, ally: Seat) -> bool;
     fn view(&self, viewer: Viewer) -> Json;
     fn secrets(&self) -> Vec<Secret>;
+    fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn Board>;
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error>;
     fn merge(&self, arrival: Arrival<&Json>) -> Result<Option<Json>, Error>;
     fn preview(
@@ -29,17 +30,12 @@ pub(super) trait Board: Send + Sync {
         dice: &mut Dice,
     ) -> Result<Json, Error>;
     fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal>;
-    fn bot(
-        &self,
-        seat: Seat,
-        pending: &[Submission],
-        dice: &mut Dice,
-    ) -> Result<Option<Json>, Fault>;
+    fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault>;
     fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault>;
     fn settle(&self, returning: Return, stay: &Stay) -> Result<Json, Fault>;
 }
 
-pub(super) struct Resolved {
+pub(crate) struct Resolved {
     pub(super) board: Arc<dyn Board>,
     pub(super) state: Json,
     pub(super) report: Report,
@@ -136,6 +132,12 @@ impl<G: Game> Board for Typed<G> {
         G::secrets(&self.scene, &self.state)
     }
 
+    fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn Board> {
+        let mut state = self.state.clone();
+        G::scramble(&self.scene, &mut state, viewer, dice);
+        Arc::new(Self { scene: self.scene.clone(), state })
+    }
+
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error> {
         let stored = Json::of(&self.checked(seat, orders, pending)?.orders);
         // 1e39 is read as an infinite f32 and written as null, which would fail the whole turn.
@@ -165,16 +167,11 @@ impl<G: Game> Board for Typed<G> {
         G::answer(&self.scene, &self.state, seat, question)
     }
 
-    fn bot(
-        &self,
-        seat: Seat,
-        pending: &[Submission],
-        dice: &mut Dice,
-    ) -> Result<Option<Json>, Fault> {
+    fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault> {
         let view = G::view(&self.scene, &self.state, Viewer::Seat(seat));
-        let drafts = self.drafts(seat, pending)?;
-        let Some(orders) = G::bot(&self.scene, &view, seat, &drafts, dice) else { return Ok(None) };
-        let proposal = Proposal { seat, orders, drafts };
+        let mut bot = Bot { seat, drafts: self.drafts(seat, pending)?, dice };
+        let Some(orders) = G::bot(&self.scene, &view, &mut bot) else { return Ok(None) };
+        let proposal = Proposal { seat, orders, drafts: self.drafts(seat, pending)? };
         G::check(&self.scene, &self.state, &proposal)
             .map_err(|why| Fault(format!("the bot in seat {seat} gave illegal orders: {why}")))?;
         Ok(Some(Json::of(&proposal.orders)))

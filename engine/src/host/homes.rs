@@ -81,7 +81,7 @@ pub struct Departure {
     pub stakes: Vec<String>,
 }
 
-pub(super) struct Return<'a> {
+pub(crate) struct Return<'a> {
     outcome: &'a Outcome,
     seat: Seat,
     party: Away<Json>,
@@ -186,7 +186,7 @@ fn settle<H: Home>(
 ) -> Result<Json, Fault> {
     let party = read_back("party", &party)?;
     let mut home = stay.home::<H>()?;
-    let ending = Ending { scene, state, outcome, seat, match_id, party };
+    let ending = Ending::new(scene, state, outcome, seat, Away::new(match_id, party));
     H::settle(&mut home, &ending, &mut stay.visit::<H>()?);
     storable::<H>(&home)
 }

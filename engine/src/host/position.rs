@@ -6,8 +6,7 @@ use turnpike_protocol::replay::Submission;
 
 use super::{Error, Fault, Record, Rules, erased::Board, guarded};
 use crate::{
-    Arrival, By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Secret, Standing, Status,
-    Viewer,
+    Arrival, By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status, Viewer,
 };
 
 /// A match between two turns. It never changes and is cheap to clone, so previews and the turn
@@ -69,8 +68,13 @@ impl Position {
             _ if saved.turns_played >= constants.rules.turns_max => cut_short(Outcome::MAX_TURNS),
             status => status,
         };
-        if let (Status::Over(outcome), true) = (&mut status, saved.abandoned) {
-            outcome.reason = Outcome::ABANDONED.into();
+        if let Status::Over(outcome) = &mut status {
+            if saved.abandoned {
+                outcome.reason = Outcome::ABANDONED.into();
+            }
+            if constants.rules.ranks_resigned_last && !resigned.is_empty() {
+                demote(&mut outcome.standings, &resigned);
+            }
         }
         let (turns_played, turn_time) = (saved.turns_played, board.turn_time());
         Self(Arc::new(Inner { constants, board, turns_played, resigned, status, turn_time }))
@@ -91,7 +95,7 @@ impl Position {
         Step { position: self, state, record }
     }
 
-    pub(super) fn board(&self) -> &dyn Board {
+    pub(crate) fn board(&self) -> &dyn Board {
         &*self.0.board
     }
 
@@ -160,10 +164,6 @@ impl Position {
         guarded(|| Ok(self.0.board.view(viewer)))
     }
 
-    pub(crate) fn secrets(&self) -> Result<Vec<Secret>, Fault> {
-        guarded(|| Ok(self.0.board.secrets()))
-    }
-
     /// Whether `ally` sees the pending orders of `seat`.
     pub fn shares(&self, seat: Seat, ally: Seat) -> Result<bool, Fault> {
         guarded(|| Ok(seat != ally && self.0.board.shares(seat, ally)))
@@ -217,20 +217,27 @@ impl Position {
         guarded(|| Ok(self.0.board.answer(seat, question)?))
     }
 
-    /// Adds the bots' orders to the players', and plays the turn.
+    /// Adds the bots' orders to the players', and plays the turn. A bot's slip is a fault.
     pub fn play(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
-        self.play_without(&[], orders)
+        let (orders, slips) = self.ask_bots(&[], orders);
+        slips.into_iter().next().map_or_else(|| self.resolve(orders), Err)
     }
 
-    /// The same, with bots standing in for some players, who have given no orders.
-    pub fn play_without(&self, away: &[Seat], mut orders: Vec<Submission>) -> Result<Step, Fault> {
+    /// Adds the orders of the bots, and of those that stand in for some players. A bot that panics or
+    /// breaks the rules gives none, and its slip is given too.
+    pub fn ask_bots(
+        &self,
+        away: &[Seat],
+        mut orders: Vec<Submission>,
+    ) -> (Vec<Submission>, Vec<Fault>) {
+        let mut slips = Vec::new();
         for seat in self.called().filter(|&seat| self.is_a_bots(seat) || away.contains(&seat)) {
-            let mut dice = self.dice(&format!("bot {seat}"));
-            if let Some(chosen) = guarded(|| self.0.board.bot(seat, &orders, &mut dice))? {
-                orders.push(Submission::orders(seat, By::Bot, chosen));
+            match guarded(|| self.0.board.bot(seat, &orders, self.dice(&format!("bot {seat}")))) {
+                Ok(chosen) => orders.extend(chosen.map(|it| Submission::orders(seat, By::Bot, it))),
+                Err(slip) => slips.push(slip),
             }
         }
-        self.resolve(orders)
+        (orders, slips)
     }
 
     /// Plays the turn with exactly these orders.
@@ -257,6 +264,18 @@ impl Position {
 
     fn dice(&self, purpose: &str) -> Dice {
         Dice::new(&self.0.constants.seed, self.0.turns_played + 1, purpose)
+    }
+}
+
+/// If only those who resigned had won, the best of the rest do.
+fn demote(standings: &mut [Standing], resigned: &[Seat]) {
+    let rank = |each: &Standing| (resigned.contains(&each.seat), each.place);
+    standings.sort_by_key(rank);
+    let ranks: Vec<_> = standings.iter().map(rank).collect();
+    let has_a_winner = standings.iter().any(|each| each.won);
+    for (standing, own @ (has_resigned, _)) in standings.iter_mut().zip(&ranks) {
+        standing.place = 1 + ranks.partition_point(|other| other < own) as u16;
+        standing.won = !has_resigned && (standing.won || has_a_winner && standing.place == 1);
     }
 }
 

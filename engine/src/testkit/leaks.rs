@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::Failure;
 use crate::{
-    Json, Seat, Secret,
-    host::{Fault, Step},
+    Dice, Json, Refusal, Seat, Secret, Status, Viewer,
+    host::{Error, Position, Step, guarded, verify::compare},
     secret::tree,
 };
 
-/// Whether each kind of secret that has holders has been seen to reach one.
+/// Whether each kind of secret has been found where it belongs, which shows that it can be.
 #[derive(Default)]
 pub(super) struct Leaks(BTreeMap<&'static str, bool>);
 
@@ -19,27 +19,43 @@ type Sent = Vec<(&'static str, Json)>;
 impl Leaks {
     pub(super) fn search(&mut self, steps: &[Step]) -> Result<(), Failure> {
         for (index, step) in steps.iter().enumerate() {
-            let (turn, position) = (step.record.turn(), &step.position);
-            let failed = |fault: Fault| (turn, fault.to_string());
-            let secrets = position.secrets().map_err(failed)?;
-            let audiences = Seat::all(position.entrants().len()).map(Some).chain([None]);
-            for seat in audiences.filter(|_| !secrets.is_empty()) {
-                let sent = sent_to(seat, step, steps.get(index + 1)).map_err(failed)?;
-                self.read(seat, &sent, &secrets).map_err(|cause| (turn, cause))?;
-            }
+            guarded(|| self.search_step(step, steps.get(index + 1)))
+                .map_err(|error: Error| (step.record.turn(), error.to_string()))?;
         }
         Ok(())
     }
 
-    fn read(&mut self, seat: Option<Seat>, sent: &Sent, secrets: &[Secret]) -> Result<(), String> {
-        let sent: Vec<_> = sent.iter().map(|(place, json)| (place, tree(json))).collect();
-        for secret @ Secret { name, pattern, holders } in secrets {
-            let found = sent.iter().find(|(_, tree)| secret.is_in_tree(tree));
-            if seat.is_some_and(|seat| holders.contains(&seat)) {
-                *self.0.entry(name).or_default() |= found.is_some();
-            } else if let Some((place, _)) = found {
-                let who = seat.map_or("a spectator".into(), |seat| format!("seat {seat}"));
-                return Err(format!("{who} is sent a secret in {place}: {name}, {pattern}"));
+    fn search_step(&mut self, step: &Step, next: Option<&Step>) -> Result<(), Error> {
+        let mut secrets = step.position.board().secrets();
+        secrets.retain(|secret| !secret.is_blank());
+        let state = tree(&step.game_state());
+        for secret in &secrets {
+            let was_found = self.0.entry(secret.name).or_default();
+            *was_found = *was_found || secret.holders.is_empty() && secret.is_in_tree(&state);
+        }
+        for seat in Seat::all(step.position.entrants().len()).map(Some).chain([None]) {
+            self.read(seat, &sent_to(seat, step, next)?, &secrets)?;
+            scramble(&step.position, seat)?;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, seat: Option<Seat>, sent: &Sent, secrets: &[Secret]) -> Result<(), Refusal> {
+        let sent = sent.iter().filter(|_| !secrets.is_empty());
+        let sent: Vec<_> = sent.map(|(place, json)| (place, tree(json))).collect();
+        let is_held = |secret: &Secret| seat.is_some_and(|seat| secret.holders.contains(&seat));
+        for secret @ Secret { name, pattern, .. } in secrets {
+            let Some((place, _)) = sent.iter().find(|(_, tree)| secret.is_in_tree(tree)) else {
+                continue;
+            };
+            if is_held(secret) {
+                self.0.insert(name, true);
+            // Two seats may hold equal cards.
+            } else if !secrets.iter().any(|twin| twin.pattern == *pattern && is_held(twin)) {
+                let who = name_of(seat);
+                return Err(Refusal::new(format!(
+                    "{who} is sent a secret in {place}: {name}, {pattern}"
+                )));
             }
         }
         Ok(())
@@ -48,16 +64,37 @@ impl Leaks {
     pub(super) fn finish(self) -> Result<(), String> {
         match self.0.into_iter().find(|(_, was_found)| !was_found) {
             Some((name, _)) => Err(format!(
-                "the secret {name:?} is not found even in what its holders are sent, so a leak would \
-                 not be found either. List it in the shape that they get"
+                "the secret {name:?} is not found even where it belongs, so a leak would not be found \
+                 either. List it as its holders are sent it or, if it has none, as the state has it"
             )),
             None => Ok(()),
         }
     }
 }
 
+fn name_of(seat: Option<Seat>) -> String {
+    seat.map_or("a spectator".into(), |seat| format!("seat {seat}"))
+}
+
+fn scramble(position: &Position, seat: Option<Seat>) -> Result<(), Refusal> {
+    let (real, viewer) = (position.board(), Viewer::from(seat));
+    let other = real.scrambled(viewer, &mut Dice::new("scramble", position.turns_played(), ""));
+    let waits = match (other.status(), real.status()) {
+        // An outcome may tell what was hidden.
+        (_, Status::Over(_)) => Ok(()),
+        (other, real) if other == real => Ok(()),
+        (other, real) => Err(format!("the status is {other:?}, and not {real:?}")),
+    };
+    compare("view", &other.view(viewer), &real.view(viewer)).and(waits).map_err(|difference| {
+        Refusal::new(format!(
+            "{} can tell that the state was scrambled: {difference}",
+            name_of(seat)
+        ))
+    })
+}
+
 /// The turn that led to a step, and the turn that is then open.
-fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent, Fault> {
+fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent, Error> {
     let (position, resolved) = (&step.position, step.record.resolved(seat));
     let mut sent =
         vec![("the scene", position.scene().clone()), ("its view", position.view(seat.into())?)];
@@ -66,9 +103,11 @@ fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent,
     for each in next.iter().flat_map(|next| &next.record.orders) {
         let Some((seat, orders)) = seat.zip(each.orders.as_ref()) else { continue };
         if each.seat == seat {
-            sent.extend(
-                position.preview(seat, orders, &[]).ok().map(|preview| ("a preview", preview)),
-            );
+            match position.preview(seat, orders, &[]) {
+                Ok(preview) => sent.push(("a preview", preview)),
+                Err(Error::Refused(_)) => {}
+                Err(fault) => return Err(fault),
+            }
         } else if position.shares(each.seat, seat)? {
             sent.push(("an ally's draft", orders.clone()));
         }

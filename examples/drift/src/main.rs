@@ -79,17 +79,15 @@ impl Game for Drift {
     }
 
     fn standings(_: &(), cars: &Vec<Car>) -> Option<Vec<Standing>> {
-        Some(Outcome::by_score("", cars.iter().map(|car| car.x)).standings)
+        Some(Standing::by_score(cars.iter().map(|car| car.x)))
     }
 
-    fn bot(
-        _: &(),
-        cars: &Vec<Car>,
-        seat: Seat,
-        _: &[Draft<Orders>],
-        dice: &mut Dice,
-    ) -> Option<Orders> {
-        let steer = f64::from(dice.between(-0.3, 0.3)) - cars[seat.index()].heading;
+    fn describe(schemas: &mut Schemas) {
+        schemas.sends::<Vec<Vec<[f64; 3]>>>("frames");
+    }
+
+    fn bot(_: &(), cars: &Vec<Car>, bot: &mut Bot<Orders>) -> Option<Orders> {
+        let steer = f64::from(bot.dice.between(-0.3, 0.3)) - cars[bot.seat.index()].heading;
         Some(Orders { steer: steer.clamp(-1.0, 1.0), throttle: 1.0 })
     }
 }

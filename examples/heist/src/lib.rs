@@ -40,11 +40,11 @@ pub struct State {
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Orders {
-    Draw,
+    Draw {},
     Bank { rank: u32 },
     Rob { rank: u32, victim: Seat },
     Block { rank: u32 },
-    Pass,
+    Pass {},
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -73,7 +73,7 @@ impl Orders {
             Self::Bank { rank } => Some(Card { suit: Suit::Coin, rank }),
             Self::Rob { rank, .. } => Some(Card { suit: Suit::Mask, rank }),
             Self::Block { rank } => Some(Card { suit: Suit::Lock, rank }),
-            Self::Draw | Self::Pass => None,
+            Self::Draw {} | Self::Pass {} => None,
         }
     }
 }
@@ -88,7 +88,7 @@ impl State {
         let hand = &mut self.hands[seat.index()];
         hand.retain(|&card| Some(card) != orders.card());
         match (orders, self.robbery.take()) {
-            (Orders::Draw, _) => {
+            (Orders::Draw {}, _) => {
                 let card = self.deck.pop().expect("the match ends with the deck");
                 hand.push(card);
                 report.tell(seat, &Event::Drew { card });
@@ -96,14 +96,14 @@ impl State {
             (Orders::Bank { rank }, _) => self.vaults[seat.index()].push(rank),
             (Orders::Rob { rank, victim }, _) => self.robbery = Some(Robbery { victim, rank }),
             (Orders::Block { .. }, _) => {}
-            (Orders::Pass, Some(_)) => {
+            (Orders::Pass {}, Some(_)) => {
                 let coin = self.vaults[seat.index()].pop().expect("`check` saw a coin");
                 self.vaults[self.mover.index()].push(coin);
                 let stole = Event::Stole { seat: self.mover, victim: seat, coin };
                 report.tell(Audience::Everyone, &stole);
             }
             // It burns a card, so that a match of passes still ends.
-            (Orders::Pass, None) => {
+            (Orders::Pass {}, None) => {
                 self.deck.pop();
                 self.moves_left = 1;
             }
@@ -161,7 +161,7 @@ impl Game for Heist {
             (Orders::Block { rank }, Some(robbery)) if rank < robbery.rank => {
                 "that lock is lower than the mask"
             }
-            (Orders::Block { .. }, Some(_)) | (Orders::Pass, _) => return Ok(()),
+            (Orders::Block { .. }, Some(_)) | (Orders::Pass {}, _) => return Ok(()),
             (_, Some(_)) => "you are being robbed: block or pass",
             (Orders::Block { .. }, None) => "nobody is robbing you",
             (Orders::Rob { victim, .. }, None) if victim == seat || !has_coins(victim) => {
@@ -174,17 +174,15 @@ impl Game for Heist {
 
     fn resolve(_: &(), state: &mut State, moves: &[Move<Orders>], _: &mut Dice) -> Report {
         let (seat, mut report) = (state.awaited(), Report::default());
-        state.play(seat, orders_of(moves, seat).copied().unwrap_or(Orders::Pass), &mut report);
+        state.play(seat, orders_of(moves, seat).copied().unwrap_or(Orders::Pass {}), &mut report);
         state.count_move();
         report
     }
 
     fn view(_: &(), state: &State, viewer: Viewer) -> View {
+        let own = Seat::all(state.hands.len()).filter(|&seat| viewer.sees(seat));
         View {
-            hand: match viewer {
-                Viewer::Seat(seat) => state.hands[seat.index()].clone(),
-                _ => Vec::new(),
-            },
+            hand: own.flat_map(|seat| state.hands[seat.index()].clone()).collect(),
             hand_sizes: state.hands.iter().map(Vec::len).collect(),
             deck_size: state.deck.len(),
             vaults: state.vaults.clone(),
@@ -194,20 +192,20 @@ impl Game for Heist {
         }
     }
 
-    fn bot(_: &(), view: &View, seat: Seat, _: &[Draft<Orders>], _: &mut Dice) -> Option<Orders> {
+    fn bot(_: &(), view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
         let ranks = |suit| view.hand.iter().filter(move |it| it.suit == suit).map(|it| it.rank);
         if let Some(robbery) = view.robbery {
             let lock = ranks(Suit::Lock).filter(|&rank| rank >= robbery.rank).min();
-            return Some(lock.map_or(Orders::Pass, |rank| Orders::Block { rank }));
+            return Some(lock.map_or(Orders::Pass {}, |rank| Orders::Block { rank }));
         }
         let top_coin = |rival: &Seat| view.vaults[rival.index()].last();
         let rivals =
-            Seat::all(view.vaults.len()).filter(|it| *it != seat && top_coin(it).is_some());
+            Seat::all(view.vaults.len()).filter(|it| *it != bot.seat && top_coin(it).is_some());
         Some(
             match (ranks(Suit::Mask).max(), rivals.max_by_key(top_coin), ranks(Suit::Coin).max()) {
                 (Some(rank), Some(victim), _) => Orders::Rob { rank, victim },
                 (_, _, Some(rank)) => Orders::Bank { rank },
-                _ => Orders::Draw,
+                _ => Orders::Draw {},
             },
         )
     }

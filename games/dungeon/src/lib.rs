@@ -22,7 +22,7 @@ mod words;
 use std::{ops::RangeInclusive, time::Duration};
 
 use turnpike_engine::{
-    Arrival, Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
+    Arrival, Bot, Dice, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
     Seat, Status, Viewer,
 };
 use turnpike_protocol::dungeon::{Clock, Frames, Happening, Options, Orders, Scene, View};
@@ -45,6 +45,7 @@ impl Game for Dungeon {
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
+    const RANKS_RESIGNED_LAST: bool = false;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -103,14 +104,8 @@ impl Game for Dungeon {
         schemas.sends::<Happening>("event").sends::<Frames>("frames");
     }
 
-    fn bot(
-        scene: &Scene,
-        view: &View,
-        seat: Seat,
-        _: &[Draft<Orders>],
-        _: &mut Dice,
-    ) -> Option<Orders> {
-        Some(bot::orders(scene, view, seat))
+    fn bot(scene: &Scene, view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
+        Some(bot::orders(scene, view, bot.seat))
     }
 
     fn announce(party: &Json) -> Option<Json> {

@@ -21,7 +21,7 @@ pub use advice::{Solution, solve};
 use schemars::JsonSchema;
 use serde::Serialize;
 use turnpike_engine::{
-    Audience, By, Dice, Draft, Entrant, Game, HomeRules, Json, Move, Outcome, Proposal, Refusal,
+    Audience, Bot, By, Dice, Entrant, Game, HomeRules, Json, Move, Outcome, Proposal, Refusal,
     Report, Schemas, Seat, Status, Viewer,
 };
 use turnpike_protocol::raid::{
@@ -57,6 +57,7 @@ impl Game for Raid {
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
+    const RANKS_RESIGNED_LAST: bool = false;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -148,14 +149,8 @@ impl Game for Raid {
         schemas.takes::<Question>("question").sends::<Hint>("answer");
     }
 
-    fn bot(
-        scene: &Scene,
-        sight: &Sight,
-        seat: Seat,
-        drafts: &[Draft<Orders>],
-        _: &mut Dice,
-    ) -> Option<Orders> {
-        Some(advice::bot(scene, sight.state.as_ref()?, seat, drafts))
+    fn bot(scene: &Scene, sight: &Sight, bot: &mut Bot<Orders>) -> Option<Orders> {
+        Some(advice::bot(scene, sight.state.as_ref()?, bot.seat, &bot.drafts))
     }
 
     fn choose(options: &Options, entry: &Json) -> Result<Json, Refusal> {

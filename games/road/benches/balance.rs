@@ -4,7 +4,7 @@ use std::{process::ExitCode, thread};
 
 use serde_json::json;
 use turnpike_engine::{
-    Action, By, Dice, Entrant, Game, Home, Json, Move, Seat, Status, Viewer, Visit,
+    Action, Bot, By, Dice, Entrant, Game, Home, Json, Move, Seat, Status, Viewer, Visit,
 };
 use turnpike_protocol::road::{ChassisOffer, Entered, Fitting, Gang, Party, Rig};
 use turnpike_road::Road;
@@ -46,12 +46,13 @@ fn duel(sides: [&Side; 2], track: &str, seed: &str) -> Duel {
                 outcome.standings.iter().find(|each| each.won).map(|each| each.seat.index());
             return Duel { winner, turns, reason: outcome.reason };
         }
-        let mut dice = Dice::new(seed, turns as u32 + 1, "");
+        let mut bot = Bot::new(Seat(0), Dice::new(seed, turns as u32 + 1, ""));
         let moves = [(Seat(0), &course), (Seat(1), &other_course)].map(|(seat, course)| {
             let view = Road::view(course, &state, Viewer::Seat(seat));
-            Move::new(seat, Action::Orders(Road::bot(course, &view, seat, &[], &mut dice).unwrap()))
+            bot.seat = seat;
+            Move::new(seat, Action::Orders(Road::bot(course, &view, &mut bot).unwrap()))
         });
-        Road::resolve(&course, &mut state, &moves, &mut dice);
+        Road::resolve(&course, &mut state, &moves, &mut bot.dice);
     }
     unreachable!()
 }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use serde_json::{Value, json};
 use turnpike_engine::{
-    Action, By, Dice, Entrant, Game, Json, Move, Seat, Viewer,
+    Action, Bot, By, Dice, Entrant, Game, Json, Move, Seat, Viewer,
     host::{Position, Rules},
 };
 use turnpike_protocol::{replay::Submission, road::Orders};
@@ -75,9 +75,10 @@ fn turns(criterion: &mut Criterion) {
                 sample.position.preview(own.seat, own.orders.as_ref().unwrap(), &[]).unwrap(),
             );
         });
+        let mut bot = Bot::new(Seat(0), Dice::new("bench", 0, "bot"));
         time("bot", &mut |sample| {
             let view = Road::view(&course, &sample.state, Viewer::Seat(Seat(0)));
-            black_box(Road::bot(&course, &view, Seat(0), &[], &mut dice));
+            black_box(Road::bot(&course, &view, &mut bot));
         });
     }
 }

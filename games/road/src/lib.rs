@@ -35,7 +35,7 @@ use std::{ops::RangeInclusive, time::Duration};
 pub use course::Course;
 pub use state::State;
 use turnpike_engine::{
-    Dice, Draft, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas, Seat,
+    Bot, Dice, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas, Seat,
     Secret, Standing, Status, Viewer,
 };
 use turnpike_protocol::road::{Event, Frames, Options, Orders, Preview, View};
@@ -52,6 +52,7 @@ impl Game for Road {
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
+    const RANKS_RESIGNED_LAST: bool = false;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -122,14 +123,8 @@ impl Game for Road {
         schemas.sends::<Event>("event").sends::<Frames>("frames").sends::<Preview>("preview");
     }
 
-    fn bot(
-        course: &Course,
-        view: &View,
-        seat: Seat,
-        _: &[Draft<Orders>],
-        dice: &mut Dice,
-    ) -> Option<Orders> {
-        Some(bot::orders(course, view, seat, course.scene.bot_level, dice))
+    fn bot(course: &Course, view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
+        Some(bot::orders(course, view, bot.seat, course.scene.bot_level, &mut bot.dice))
     }
 
     fn announce(party: &Json) -> Option<Json> {

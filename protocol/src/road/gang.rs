@@ -185,7 +185,7 @@ pub struct Entered {
     pub crew: Vec<Person>,
 }
 
-/// What the waiting room shows of a [`Party`].
+/// What the waiting room shows of a party.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Announcement {

@@ -17,13 +17,17 @@ impl FromIterator<VehicleOrders> for Orders {
     }
 }
 
-/// A vehicle, its [`Controls`] and its guns' targets.
+/// A vehicle, its controls and its guns' targets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VehicleOrders {
     pub id: VehicleId,
+    /// From -1, full left, to 1, full right.
+    #[schemars(range(min = -1, max = 1))]
     pub steer: f32,
+    /// From -1, brake and then reverse, to 1.
+    #[schemars(range(min = -1, max = 1))]
     pub throttle: f32,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub handbrake: bool,

@@ -25,7 +25,7 @@ impl Face {
         [Self::Front, Self::Rear, Self::Left, Self::Right, Self::Top, Self::Bottom];
 }
 
-/// Something for each [`Face`].
+/// Something for each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Faces<T> {
     pub front: T,
@@ -118,7 +118,7 @@ pub struct Person {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<CharacterId>,
     pub name: String,
-    /// Up to 100. At [`Person::DOWN_AT`] or less they can do nothing, and at 0 they are dead.
+    /// Up to 100. At 25 or less they can do nothing, and at 0 they are dead.
     pub health: u8,
     /// From 1 to 10. The faster fire earlier in a turn.
     pub speed: u8,

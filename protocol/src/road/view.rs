@@ -60,8 +60,8 @@ pub struct Vehicle {
     pub damage: Option<Damage>,
     /// The worth of the blows that it has landed on rivals. They decide an arena that runs out.
     pub points: u32,
-    /// The last orders, which hold until new ones come. This and all below are shown only to the
-    /// vehicle's own team.
+    /// The last orders, which hold until new ones come. Only its own team is shown these, `too_fast_for`,
+    /// `guns`, `armour`, `hull`, `engine` and `crew`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub controls: Option<Controls>,
     /// A corner that cannot be made unless the vehicle slows now.

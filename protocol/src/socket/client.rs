@@ -6,19 +6,30 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{Envelope, read_id};
-use crate::{Json, Malformed};
+use crate::{
+    Json, Malformed,
+    schema::{allow_an_id_alone, title_by_type},
+};
 
+/// What a client sends.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[schemars(transform = title_by_type, transform = allow_an_id_alone)]
 #[non_exhaustive]
 pub enum ClientMessage {
+    /// The first message.
     Hello(Hello),
+    /// Orders for a turn.
     Orders(Orders),
+    /// Asks what some orders would probably do.
     Preview(TryOrders),
+    /// A question of the game's own.
     Ask(Ask),
+    /// Gives the seat up for good. It is acknowledged like orders.
     Resign,
     /// Retakes a seat from the bot that stands in, as any orders do.
     Back,
+    /// Says something to everyone who follows the match.
     Chat(Say),
 }
 
@@ -26,6 +37,7 @@ pub enum ClientMessage {
 #[derive(Clone, Default, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Hello {
+    /// It goes here, and not in a header.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
     /// The last turn seen. Every later one is sent.
@@ -43,7 +55,9 @@ impl std::fmt::Debug for Hello {
 #[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Orders {
+    /// The one that the `prompt` named.
     pub turn: u32,
+    /// In the game's own shape.
     pub orders: Json,
     /// Orders that are not ready still count at the deadline.
     #[builder(default = true)]
@@ -59,20 +73,27 @@ fn ready_unless_told() -> bool {
 #[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct TryOrders {
+    /// The open turn.
     pub turn: u32,
+    /// In the game's own shape.
     pub orders: Json,
 }
 
+/// A question, such as a request for a hint.
 #[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Ask {
+    /// The open turn.
     pub turn: u32,
+    /// In the game's own shape.
     pub question: Json,
 }
 
+/// A line of chat.
 #[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Say {
+    /// Up to 500 characters.
     #[builder(into)]
     pub text: String,
 }

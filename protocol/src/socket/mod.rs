@@ -34,13 +34,16 @@ fn read_id(raw: Option<&RawValue>) -> Result<Option<RequestId>, Malformed> {
 #[non_exhaustive]
 #[schemars(rename = "{M}")]
 pub struct Envelope<M> {
+    /// Its fields stand beside the `id`.
     #[serde(flatten)]
     pub message: M,
+    /// Anything, which the answer repeats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<RequestId>,
 }
 
 impl<M> Envelope<M> {
+    /// Puts them together.
     pub fn new(message: M, id: Option<RequestId>) -> Self {
         Self { message, id }
     }

@@ -3,24 +3,42 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Envelope, read_id};
-use crate::{Failure, Json, Malformed, Match, Outcome, PROTOCOL_VERSION, Seat, json::Tag};
+use crate::{
+    Failure, Json, Malformed, Match, Outcome, PROTOCOL_VERSION, Seat, json::Tag,
+    schema::title_by_type,
+};
 
+/// What the server sends.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[schemars(transform = title_by_type)]
 #[non_exhaustive]
 pub enum ServerMessage {
+    /// The first message.
     Welcome(Welcome),
+    /// The match's seats or status have changed.
     Match(Roster),
+    /// Once on each socket, before any turn.
     Scene(Scene),
+    /// A turn is open.
     Prompt(Prompt),
+    /// The orders are stored.
     Accepted(Accepted),
+    /// The answer to a `preview`.
     Preview(Preview),
+    /// The answer to an `ask`.
     Answer(Answer),
+    /// An ally's pending orders.
     Draft(Draft),
+    /// Who is still thinking.
     Waiting(Waiting),
+    /// A turn has been played and stored.
     Resolved(Resolved),
+    /// Someone spoke.
     Chat(Chat),
+    /// The match has ended.
     Over(Over),
+    /// A message was refused, and changed nothing.
     Error(Failure),
     /// A type from a newer server, to be ignored.
     #[schemars(skip)]
@@ -28,6 +46,7 @@ pub enum ServerMessage {
 }
 
 impl ServerMessage {
+    /// Reads a message. A type from a newer server is [`Unknown`](Self::Unknown).
     pub fn parse(text: &str) -> Result<Envelope<Self>, Malformed> {
         let Tag { kind, id } = Json::parse(text)?;
         let message = match kind.as_str() {
@@ -50,14 +69,17 @@ impl ServerMessage {
     }
 }
 
+/// The answer to `hello`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Welcome {
+    /// The protocol's version.
     #[builder(skip = PROTOCOL_VERSION)]
     pub protocol: u32,
+    /// The match as it stands.
     #[serde(rename = "match")]
     pub info: Match,
-    /// `None` for a spectator.
+    /// Null for a spectator.
     pub seat: Option<Seat>,
 }
 
@@ -65,8 +87,10 @@ pub struct Welcome {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Roster {
+    /// The match as it now stands.
     #[serde(rename = "match")]
     pub info: Match,
+    /// Null for a spectator.
     pub seat: Option<Seat>,
 }
 
@@ -74,6 +98,7 @@ pub struct Roster {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Scene {
+    /// In the game's own shape.
     pub scene: Json,
 }
 
@@ -81,14 +106,17 @@ pub struct Scene {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Prompt {
+    /// From 1.
     pub turn: u32,
-    /// `None` when the turn has no deadline.
+    /// Null when the turn has no deadline.
     pub ms_left: Option<u64>,
+    /// The players whom it waits for.
     pub waiting: Vec<Seat>,
     /// The players for whom a bot stands in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[builder(default)]
     pub away: Vec<Seat>,
+    /// All that this seat or spectator may know.
     pub view: Json,
     /// This seat's own orders so far.
     pub orders: Option<Json>,
@@ -98,20 +126,27 @@ pub struct Prompt {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Accepted {
+    /// The turn that they count in.
     pub turn: u32,
 }
 
+/// What some orders would probably do.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Preview {
+    /// The open turn.
     pub turn: u32,
+    /// In the game's own shape.
     pub preview: Json,
 }
 
+/// The game's answer to a question.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Answer {
+    /// The open turn.
     pub turn: u32,
+    /// In the game's own shape.
     pub answer: Json,
 }
 
@@ -119,10 +154,13 @@ pub struct Answer {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Draft {
+    /// The open turn.
     pub turn: u32,
+    /// The ally.
     pub seat: Seat,
-    /// `None` when the ally has taken them back by resigning.
+    /// Null when the ally has taken them back by resigning.
     pub orders: Option<Json>,
+    /// Whether the ally has finished.
     pub ready: bool,
 }
 
@@ -130,7 +168,9 @@ pub struct Draft {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Waiting {
+    /// The open turn.
     pub turn: u32,
+    /// The players whom it still waits for.
     pub waiting: Vec<Seat>,
 }
 
@@ -138,25 +178,33 @@ pub struct Waiting {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Resolved {
+    /// From 1, with no gap.
     pub turn: u32,
+    /// What to animate, in a game that has that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<Json>,
+    /// Those that this seat or spectator may know of, in order.
     pub events: Vec<Json>,
 }
 
+/// A line of chat. It is not stored.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Chat {
+    /// The speaker's.
     pub name: String,
+    /// As it was written.
     pub text: String,
-    /// `None` when a spectator spoke.
+    /// Null when a spectator spoke.
     pub seat: Option<Seat>,
 }
 
+/// The end of the match.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Over {
-    /// `None` when the match never began, or its game failed.
+    /// Null when the match never began, or its game failed.
     pub view: Option<Json>,
+    /// How it ended.
     pub outcome: Outcome,
 }

@@ -15,7 +15,7 @@ use super::{Result, Shared};
 
 static PROTOCOL: LazyLock<Schemas> = LazyLock::new(|| {
     let mut schemas = Schemas::default();
-    schemas.takes::<Envelope<ClientMessage>>("client-message");
+    schemas.takes::<ClientMessage>("client-message");
     schemas.sends::<Envelope<ServerMessage>>("server-message").sends::<Line>("replay-line");
     schemas
 });

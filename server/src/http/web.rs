@@ -44,12 +44,10 @@ async fn own_invitation(Path(code): Path<String>) -> Redirect {
 }
 
 async fn own_file(mut folder: ServeDir, request: Request) -> Response {
-    // A project's folder often holds `.git`, `.env` or the database too.
+    // A project's folder often holds `.git` or `.env`. A redirect to `//name/` would leave the site.
     let path = percent_encoding::percent_decode_str(request.uri().path()).decode_utf8_lossy();
-    let is_private = path.to_lowercase().split(['/', '\\']).any(|name| {
-        name.starts_with('.') || [".db", ".sqlite"].iter().any(|kind| name.contains(kind))
-    });
-    if is_private || !request.method().is_safe() {
+    let is_hidden = path.split('/').any(|name| name.starts_with('.'));
+    if is_hidden || path.starts_with("//") || path.contains('\\') || !request.method().is_safe() {
         return StatusCode::NOT_FOUND.into_response();
     }
     let headers =

@@ -73,7 +73,9 @@ impl Resolve {
     }
 
     pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
-        let step = self.position.play_without(&self.away, self.orders)?;
+        let (orders, slips) = self.position.ask_bots(&self.away, self.orders);
+        slips.iter().for_each(|slip| tracing::error!("a bot gives no orders: {slip}"));
+        let step = self.position.resolve(orders)?;
         let mut views = Views::from([(None, step.record.spectator_view().clone())]);
         for seat in self.seats {
             views.insert(Some(seat), step.position.view(Viewer::Seat(seat))?);

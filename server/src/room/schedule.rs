@@ -5,7 +5,7 @@ use turnpike_protocol::{MatchId, Seat};
 
 use super::absence;
 use crate::{
-    limits::{DAY_MS, IDLE_MS_MAX},
+    limits::{DAY_MS, IDLE_MS_MAX, TURN_MS},
     store::{
         matches::Settings,
         progress::{Misses, Next, OpenTurn},
@@ -49,7 +49,9 @@ fn keeps_time(position: &Position) -> bool {
 
 fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
     let in_company = position.humans().nth(1).is_some();
-    let games_own = position.turn_time().as_millis() as u64;
+    let games_own =
+        position.turn_time().as_millis().clamp((*TURN_MS.start()).into(), (*TURN_MS.end()).into())
+            as u64;
     let length = match settings.turn_ms {
         chosen if keeps_time(position) => games_own.min(chosen.unwrap_or(games_own)),
         chosen => chosen.or(in_company.then_some(games_own))?,

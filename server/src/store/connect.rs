@@ -1,6 +1,6 @@
 use std::{
     fs::{File, TryLockError},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -32,11 +32,13 @@ pub(crate) enum Purpose {
 pub(super) struct Opened {
     pub(super) db: Db,
     pub(super) place: String,
+    pub(super) file: Option<PathBuf>,
     pub(super) lock: Option<File>,
 }
 
 pub(super) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Opened> {
     let unreadable = |cause| anyhow!("cannot read --database-url: {cause}");
+    let mut file = None;
     let (opened, place) = match url.split_once(':').map(|(scheme, _)| scheme) {
         Some("postgres" | "postgresql") => {
             let options: PgConnectOptions = url.parse().map_err(unreadable)?;
@@ -49,15 +51,20 @@ pub(super) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Opened> 
         }
         Some("sqlite") => {
             let options: SqliteConnectOptions = url.parse().map_err(unreadable)?;
-            let file = std::path::absolute(options.get_filename())
-                .context("--database-url must name a file, as in sqlite://turnpike.db")?;
+            let file = file.insert(
+                std::path::absolute(options.get_filename())
+                    .context("--database-url must name a file, as in sqlite://turnpike.db")?,
+            );
+            if matches!(purpose, Purpose::Command) && !file.exists() {
+                bail!("there is no database at {}. Name it with --database-url", file.display());
+            }
             (sqlite(options, purpose).await, format!("SQLite at {}", file.display()))
         }
         _ => bail!("--database-url must start with sqlite://, postgres:// or postgresql://"),
     };
     // sqlx's errors already quote their sources, so the chain would say everything twice.
     let (db, lock) = opened.map_err(|cause| anyhow!("cannot open {place}: {cause}"))?;
-    Ok(Opened { db, place, lock })
+    Ok(Opened { db, place, file, lock })
 }
 
 async fn postgres(options: PgConnectOptions) -> anyhow::Result<Db> {

@@ -14,6 +14,8 @@ mod tidying;
 mod tokens;
 pub(crate) mod turns;
 
+use std::path::{Path, PathBuf};
+
 use turnpike_protocol::{Code, Failure, Malformed};
 
 use self::{
@@ -30,19 +32,25 @@ pub(crate) struct Store {
     db: Db,
     batcher: Batcher,
     place: String,
+    file: Option<PathBuf>,
     _lock: Option<std::fs::File>,
 }
 
 impl Store {
     /// Connects, and brings the schema up to date.
     pub(crate) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Self> {
-        let connect::Opened { db, place, lock } = connect::open(url, purpose).await?;
-        Ok(Self { batcher: Batcher::start(db.clone()), db, place, _lock: lock })
+        let connect::Opened { db, place, file, lock } = connect::open(url, purpose).await?;
+        Ok(Self { batcher: Batcher::start(db.clone()), db, place, file, _lock: lock })
     }
 
     /// Where the data is, with no password.
     pub(crate) fn place(&self) -> &str {
         &self.place
+    }
+
+    /// SQLite's.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     /// Starts a transaction that may write. Its future must run to the end, in a task that nobody

@@ -68,6 +68,7 @@ export function waitingRoom(game, opened, stopListening) {
       });
     const choices = [
       game.entry?.(match, entry, change, home),
+      match.seed_chosen && h("p", {}, "Its creator chose the seed, and can know every roll."),
       stakes.map((sentence) => h("p.quiet", {}, sentence)),
     ];
     const seats = match.seats.map((each) =>

@@ -97,7 +97,7 @@ export function plainStage(table) {
         h("button.primary", { disabled: !plan.isOpen }, "Send"),
       ),
       h("p", { role: "status" }, status()),
-      shape !== undefined && shapeOnce([], () => folded("Their schema", shape)),
+      shape !== undefined && shapeOnce([], () => folded("The schema of orders", shape)),
     ];
     return h(
       "div.plain",

@@ -1,8 +1,11 @@
 //! From flags to a request for a match. The server, which knows the game, judges the values.
 
-use std::time::Duration;
+use std::{ffi::OsStr, time::Duration};
 
-use clap::{Args, builder::BoolishValueParser};
+use clap::{
+    Arg, Args, Command,
+    builder::{BoolishValueParser, PossibleValue, StringValueParser, TypedValueParser},
+};
 use serde_json::{Map, Value};
 use turnpike::protocol::{
     Json,
@@ -10,7 +13,7 @@ use turnpike::protocol::{
     is_a_path, raid,
 };
 
-use crate::content;
+use crate::{content, tui};
 
 const QUICK_BOTS: u32 = 3;
 const QUICK_LEVEL: &str = "easy";
@@ -18,10 +21,10 @@ const QUICK_LEVEL: &str = "easy";
 #[derive(Args)]
 pub(crate) struct MatchFlags {
     /// road, raid, dungeon, or another game that the server has
-    #[arg(value_parser = word, default_value = "road")]
+    #[arg(value_parser = Word(&tui::GAMES), hide_possible_values = true, default_value = "road")]
     pub(crate) game: String,
 
-    /// How many seats, counting the bots
+    /// How many seats, counting the bots [default: those, and 1 more for play or 2 for new]
     #[arg(long, value_name = "N")]
     seats: Option<u32>,
     /// How many of the seats go to bots [default: for play, 3 in road (1 in an arena), 0 in raid and
@@ -61,10 +64,10 @@ struct DungeonFlags {
     #[arg(long, value_name = "N")]
     dungeon: Option<u32>,
     /// meter, turnpoints or atb [default: meter]
-    #[arg(long, value_name = "SYSTEM", value_parser = word)]
+    #[arg(long, value_name = "SYSTEM", value_parser = Word(&["meter", "turnpoints", "atb"]), hide_possible_values = true)]
     initiative: Option<String>,
     /// In atb: wait stops time while a player chooses, and active does not [default: wait]
-    #[arg(long, value_parser = word)]
+    #[arg(long, value_parser = Word(&["wait", "active"]), hide_possible_values = true)]
     clock: Option<String>,
     /// In atb: whether meters pause while an action plays [default: true]
     #[arg(long, value_name = "BOOL", value_parser = BoolishValueParser::new())]
@@ -74,7 +77,7 @@ struct DungeonFlags {
 #[derive(Args, serde::Serialize)]
 struct RoadFlags {
     /// race, deathrace, arena or practice
-    #[arg(long, value_parser = word)]
+    #[arg(long, value_parser = Word(&["race", "deathrace", "arena", "practice"]), hide_possible_values = true)]
     mode: Option<String>,
     /// oval, dirt or ice; yard or quarry for an arena; flats for practice; or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
@@ -83,7 +86,7 @@ struct RoadFlags {
     #[arg(long, value_name = "N")]
     laps: Option<u32>,
     /// easy, medium, hard or mixed [default: easy for play, medium for new]
-    #[arg(long, value_name = "LEVEL", value_parser = word)]
+    #[arg(long, value_name = "LEVEL", value_parser = Word(&["easy", "medium", "hard", "mixed"]), hide_possible_values = true)]
     bot_level: Option<String>,
     /// For each seat, up to 4
     #[arg(long, value_name = "N")]
@@ -92,10 +95,10 @@ struct RoadFlags {
     #[arg(long, value_name = "N|LIST", value_parser = teams)]
     teams: Option<Value>,
     /// Put everyone in a stock sedan, buggy, muscle, pickup or van
-    #[arg(long, value_parser = word)]
+    #[arg(long, value_parser = Word(&["sedan", "buggy", "muscle", "pickup", "van"]), hide_possible_values = true)]
     chassis: Option<String>,
     /// Repave the track with asphalt, dirt or ice
-    #[arg(long, value_parser = word)]
+    #[arg(long, value_parser = Word(&["asphalt", "dirt", "ice"]), hide_possible_values = true)]
     surface: Option<String>,
     /// End the match after this many turns
     #[arg(long, value_name = "N")]
@@ -167,8 +170,25 @@ impl MatchFlags {
     }
 }
 
-fn word(typed: &str) -> Result<String, std::convert::Infallible> {
-    Ok(typed.trim().to_lowercase())
+/// Any word, in any case. The shell completes those that this client knows.
+#[derive(Clone)]
+struct Word(&'static [&'static str]);
+
+impl TypedValueParser for Word {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        flag: Option<&Arg>,
+        typed: &OsStr,
+    ) -> Result<String, clap::Error> {
+        Ok(StringValueParser::new().parse_ref(command, flag, typed)?.trim().to_lowercase())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(self.0.iter().map(PossibleValue::new)))
+    }
 }
 
 fn name_or_file(typed: &str) -> anyhow::Result<Value> {

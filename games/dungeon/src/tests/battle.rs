@@ -224,7 +224,6 @@ fn wrong_options_are_refused_with_the_field_at_fault() {
     both["dungeon"] = json!(0);
     for (options, seats, expected) in [
         (json!({"dungeon": 5}), 1, "dungeon: must be from 0 to 4"),
-        (json!({}), 5, "seats: must be from 1 to 4"),
         (json!({"clock": "active"}), 1, "clock: it is only for the initiative atb"),
         (both, 1, "dungeon: a skirmish is not in a dungeon"),
         (named, 1, "skirmish.party[0].name: cannot hold the control character"),

@@ -24,7 +24,13 @@ fn heroes_are_dealt_round_the_seats_unless_they_were_picked() {
     assert_eq!(dealt(&[&[], &[], &[]]), Ok(json!([0, 1, 2, 0])));
     assert_eq!(dealt(&[&["mage", "cleric"], &[]]), Ok(json!([1, 1, 0, 0])));
     assert_eq!(dealt(&[&["mage", "cleric", "rogue", "paladin"], &[]]), Ok(json!([0, 1, 0, 0])));
-    assert_eq!(dealt(&[&[][..]; 5]), Err("seats: the level has heroes for 4, not 5".into()));
+    assert_eq!(dealt(&[&[][..]; 5]), Err("seats: must be from 1 to 4, not 5".into()));
+
+    let (boss, hero) =
+        (json!({"name": "B", "hp": 9, "at": [3, 3]}), json!({"class": "mage", "at": [0, 0]}));
+    let solo = json!({"level": {"name": "L", "width": 7, "height": 7, "rounds": 3, "boss": boss, "heroes": [hero]}});
+    let refusal = Rules::of::<crate::Raid>().start_alike(&Json::of(&solo), By::Bot, 2, "").err();
+    assert_eq!(refusal.unwrap().to_string(), "seats: the level has heroes for 1, not 2");
 }
 
 #[test]

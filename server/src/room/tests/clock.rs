@@ -88,3 +88,13 @@ fn orders_that_come_between_two_turns_count_in_the_second_or_are_told_of_a_failu
         assert_eq!(json!(rig.stored.turns[1].resolved(None).frames), json!([[0, 87]]));
     }
 }
+
+#[test]
+fn a_games_own_turn_time_is_held_within_the_limits() {
+    for (on_clock, length_ms) in [(true, 100), (false, 14 * crate::limits::DAY_MS)] {
+        let rig = Rig::new(9, |settings| {
+            (settings.turn_ms, settings.options) = (None, turnpike_engine::Json::of(&on_clock))
+        });
+        assert_eq!(rig.open_turn().deadline_ms, Some(length_ms));
+    }
+}

@@ -1,6 +1,6 @@
 //! A room, with a store in memory and a clock that the test moves.
 
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -99,7 +99,16 @@ impl Game for Echo {
         (arrival.turns_late <= 2).then(|| arrival.orders + arrival.earlier.unwrap_or(0))
     }
 
-    fn bot(_: &Table, _: &String, _: Seat, _: &[Draft<u32>], _: &mut Dice) -> Option<u32> {
+    /// Too short on a clock, and too long otherwise, if the seats are nine.
+    fn turn_time((seats, on_clock): &Table, _: &Count) -> Duration {
+        match (seats, on_clock) {
+            (9, true) => Duration::ZERO,
+            (9, false) => Duration::MAX,
+            _ => Duration::from_secs(30),
+        }
+    }
+
+    fn bot(_: &Table, _: &String, _: &mut Bot<u32>) -> Option<u32> {
         Some(ORDER_OF_A_BOT)
     }
 

@@ -17,6 +17,8 @@ use turnpike::protocol::{
 use super::{Action, Arrangement, Destination, keys::Key};
 use crate::text::{self, fit};
 
+const SEED_WARNING: &str = "   Its creator chose the seed, and can know every roll.";
+
 #[derive(Default)]
 pub(super) struct WaitingRoom {
     selected: usize,
@@ -109,6 +111,7 @@ impl WaitingRoom {
             Line::from("   Send friends this link, for a browser or for `turnpike join`:"),
             Line::default(),
             Line::from(format!("       {}", info.link)).bold(),
+            Line::from(if info.seed_chosen { SEED_WARNING } else { "" }),
         ];
         frame.render_widget(Text::from(lines), invitation);
 

@@ -79,9 +79,9 @@ pub(super) fn bar(part: u64, whole: u64, cells: usize) -> String {
     (0..cells).map(|cell| EIGHTHS[eighths.saturating_sub(cell * 8).min(8)]).collect()
 }
 
-/// A line that is being typed.
+/// A line that is being typed: what is before the cursor, and what is after it.
 #[derive(Default)]
-pub(super) struct Typing(String);
+pub(super) struct Typing(String, String);
 
 pub(super) enum Typed {
     More,
@@ -94,31 +94,36 @@ impl Typing {
     pub(super) const KEYS: [super::keys::Key; 2] = [("Enter", "send"), ("Esc", "cancel")];
 
     pub(super) fn starting_with(text: &str) -> Self {
-        Self(text.into())
+        Self(text.into(), String::new())
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Typed {
+        let whole = format!("{}{}", self.0, self.1);
+        let Self(before, after) = self;
         match key.code {
-            KeyCode::Enter if !self.0.trim().is_empty() => {
-                return Typed::Entered(std::mem::take(&mut self.0));
-            }
+            KeyCode::Enter if !whole.trim().is_empty() => return Typed::Entered(whole),
             KeyCode::Enter | KeyCode::Esc => return Typed::Cancelled,
-            KeyCode::Backspace => drop(self.0.pop()),
-            KeyCode::Char('u') if key.modifiers == KeyModifiers::CONTROL => self.0.clear(),
+            KeyCode::Backspace => drop(before.pop()),
+            KeyCode::Delete if !after.is_empty() => drop(after.remove(0)),
+            KeyCode::Left => before.pop().into_iter().for_each(|letter| after.insert(0, letter)),
+            KeyCode::Right if !after.is_empty() => before.push(after.remove(0)),
+            KeyCode::Home => *self = Self(String::new(), whole),
+            KeyCode::End => *self = Self(whole, String::new()),
+            KeyCode::Char('u') if key.modifiers == KeyModifiers::CONTROL => before.clear(),
             KeyCode::Char(_) if key.modifiers == KeyModifiers::CONTROL => {}
-            KeyCode::Char(typed) if self.0.chars().count() < Self::CHARS_MAX => self.0.push(typed),
+            KeyCode::Char(typed) if whole.chars().count() < Self::CHARS_MAX => before.push(typed),
             _ => {}
         }
         Typed::More
     }
 
-    /// Shows the end of the line, with the cursor after it.
+    /// Scrolls to keep the cursor in sight.
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, label: &str) {
-        let line = format!(" {label}: {}", self.0);
-        let width = line.width() as u16;
+        let start = format!(" {label}: {}", self.0);
+        let width = start.width() as u16;
         let hidden = width.saturating_sub(area.width - 1);
         frame.render_widget(Clear, area);
-        frame.render_widget(Paragraph::new(line).scroll((0, hidden)), area);
+        frame.render_widget(Paragraph::new(start + &self.1).scroll((0, hidden)), area);
         frame.set_cursor_position((area.x + width - hidden, area.y));
     }
 }

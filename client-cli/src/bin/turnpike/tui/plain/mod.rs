@@ -254,7 +254,11 @@ impl Stage for Plain {
             .map(|(turn, event)| Line::from(printable(&format!("{turn:>4} {}", event.text()))))
             .collect();
         log.reverse();
-        let log_rows = if log.is_empty() { 0 } else { log.len() as u16 + 1 };
+        let log = Paragraph::new(log).wrap(Wrap { trim: false });
+        let log_length = log.line_count(area.width).min(ROWS_MAX) as u16;
+        let log_rows = log_length.min(area.height / 3);
+        let log = log.scroll((log_length - log_rows, 0));
+        let log_rows = log_rows + log_rows.min(1);
         let rows = [Constraint::Fill(1), Constraint::Length(log_rows), Constraint::Length(1)];
         let [facts_area, log_area, input] = Layout::vertical(rows).areas(area);
 
@@ -273,7 +277,7 @@ impl Stage for Plain {
         );
         widgets::mark_more(frame, facts_area, self.scroll.get().into(), length);
         frame.render_widget(
-            Paragraph::new(log).block(Block::new().borders(Borders::TOP).title("Events ")),
+            log.block(Block::new().borders(Borders::TOP).title("Events ")),
             log_area,
         );
         if let Some(typing) = &self.typing {
@@ -293,7 +297,7 @@ impl Stage for Plain {
                 printable(&format!("Ordered {}. {others}", orders.text())).into()
             }
             _ if is_awaited && self.is_playing() => {
-                Line::from("Your move. This game has no screen, so type its orders as JSON.").bold()
+                Line::from("Your move. Type your orders as JSON.").bold()
             }
             _ => others.into(),
         }

@@ -115,11 +115,11 @@ impl Raid {
             let can_reach =
                 self.is_planning() && self.chosen().is_some_and(|hero| hero.reach.contains(&tile));
             let note = match areas {
-                0 => if can_reach { "·" } else { "." }.into(),
+                0 => if can_reach { "·" } else { "_" }.into(),
                 _ if grid.cell == LARGE && areas <= 3 => "!".repeat(areas),
                 _ => areas.min(9).to_string(),
             };
-            // A bare tile's dot is for terminals with no colour, and hides in the ground on others.
+            // A bare tile's mark is for terminals with no colour, and hides in the ground on others.
             let ground = self.ground(tile, can_reach);
             let ink = if areas == 0 && !can_reach { ground } else { Color::Gray };
             let text = match grid.cell == LARGE {

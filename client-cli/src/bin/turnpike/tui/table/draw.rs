@@ -7,6 +7,7 @@ use ratatui::{
     layout::{Constraint, Layout, Rect},
     style::Stylize,
     text::Line,
+    widgets::{Clear, Paragraph, Wrap},
 };
 
 use super::{Dialog, Drastic, Link, Table};
@@ -16,6 +17,7 @@ use crate::{
 };
 
 const CHAT_SHOWN_FOR: Duration = Duration::from_secs(15);
+const COMPLAINT_ROWS_MAX: usize = 4;
 const HURRY_FROM: Duration = Duration::from_secs(5);
 
 /// The title, the stage, the status line and the keys.
@@ -53,8 +55,7 @@ impl Table {
         if let (None, Some(outcome)) = (&self.stage, &self.outcome) {
             widgets::popup(frame, body, "No match", vec![text::ending(outcome).into()]);
         }
-        frame
-            .render_widget(self.status(&company), Rect { x: 1, width: status.width - 1, ..status });
+        self.draw_status(frame, Rect { x: 1, width: status.width - 1, ..status }, &company);
         keys::draw_bar(frame, bar, &self.keys());
         match &self.dialog {
             Some(Dialog::Chat(typing)) => typing.draw(frame, status, "Say"),
@@ -74,6 +75,18 @@ impl Table {
             Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
             None => {}
         }
+    }
+
+    /// A complaint is read whole, so a long one grows upwards.
+    fn draw_status(&self, frame: &mut Frame, row: Rect, company: &Company) {
+        let mut status = Paragraph::new(self.status(company));
+        if self.complaint.is_some() {
+            status = status.wrap(Wrap { trim: false });
+        }
+        let height = status.line_count(row.width).clamp(1, COMPLAINT_ROWS_MAX) as u16;
+        let area = Rect { y: row.bottom() - height, height, ..row };
+        frame.render_widget(Clear, area);
+        frame.render_widget(status, area);
     }
 
     fn clock(&self) -> String {

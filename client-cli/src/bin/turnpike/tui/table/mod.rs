@@ -280,7 +280,10 @@ impl Table {
         let mut actions = match self.dialog.take() {
             Some(dialog) => self.answer(dialog, key).into_iter().collect(),
             None => match self.stage.as_mut().filter(|stage| stage.is_typing()) {
-                Some(stage) => stage.press(key),
+                Some(stage) => {
+                    self.complaint = None;
+                    stage.press(key)
+                }
                 None => self.command(key),
             },
         };
