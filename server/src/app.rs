@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
 
 use tokio::sync::broadcast;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -22,8 +22,7 @@ const REVOCATIONS_KEPT: usize = 1024;
 /// What every request, socket and match shares.
 pub(crate) struct App {
     pub(crate) games: Vec<Rules>,
-    /// By game.
-    pub(crate) schemas: BTreeMap<&'static str, Schemas>,
+    schemas: OnceLock<BTreeMap<&'static str, Schemas>>,
     pub(crate) store: Store,
     pub(crate) hub: Hub,
     pub(crate) rules_pool: Pool,
@@ -45,7 +44,7 @@ impl App {
     pub(crate) fn new(games: Vec<Rules>, store: Store, flags: Flags) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
         Self {
-            schemas: games.iter().map(|rules| (rules.name(), rules.schemas())).collect(),
+            schemas: OnceLock::new(),
             games,
             store,
             hub: Hub::new(),
@@ -60,6 +59,13 @@ impl App {
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
         }
+    }
+
+    /// By game. They are made when first asked for, so that a restart does not wait for them.
+    pub(crate) fn schemas(&self) -> &BTreeMap<&'static str, Schemas> {
+        self.schemas.get_or_init(|| {
+            self.games.iter().map(|rules| (rules.name(), rules.schemas())).collect()
+        })
     }
 
     pub(crate) fn rules(&self, game: &str) -> Result<Rules, Failure> {

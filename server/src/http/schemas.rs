@@ -22,7 +22,7 @@ static PROTOCOL: LazyLock<Schemas> = LazyLock::new(|| {
 
 pub(super) async fn list(State(app): Shared) -> axum::Json<SchemaList> {
     let mut paths: Vec<_> = PROTOCOL.iter().map(|(name, _)| format!("schemas/{name}")).collect();
-    for (game, schemas) in &app.schemas {
+    for (game, schemas) in app.schemas() {
         paths.extend(schemas.iter().map(|(name, _)| format!("games/{game}/schemas/{name}")));
     }
     axum::Json(SchemaList::builder().schemas(paths).build())
@@ -36,7 +36,7 @@ pub(super) async fn of_a_game(
     State(app): Shared,
     Path((game, name)): Path<(String, String)>,
 ) -> Result<axum::Json<Json>> {
-    find(app.schemas.get(game.as_str()), &name)
+    find(app.schemas().get(game.as_str()), &name)
 }
 
 fn find(schemas: Option<&Schemas>, wanted: &str) -> Result<axum::Json<Json>> {

@@ -85,7 +85,7 @@ pub(crate) fn ending(outcome: &Outcome) -> &str {
         Outcome::ABANDONED => "Every player stayed away, so the match was abandoned.",
         Outcome::STOPPED => "The server's host ended the match.",
         Outcome::FAULT => "The game failed, and the server stopped the match.",
-        "max_turns" => "The match reached its last turn.",
+        Outcome::MAX_TURNS => "The match reached its last turn.",
         "finished" => "The race is over.",
         "last_standing" => "The fight is over.",
         "stalemate" => "The match ended after a long lull.",
