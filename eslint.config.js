@@ -8,5 +8,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["peers/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

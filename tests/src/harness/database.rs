@@ -13,7 +13,7 @@ pub(crate) enum Database {
 }
 
 pub(super) fn postgres_folder() -> String {
-    std::env::var("TURNPIKE_TEST_POSTGRES").expect("no Postgres was started: run scripts/test")
+    std::env::var("POSTGRES_FOLDER").expect("no Postgres was started: run scripts/test")
 }
 
 fn postgres_url(name: &str) -> String {

@@ -1,0 +1,72 @@
+// Runs every server through the scenarios by turns, and prints the medians as a Markdown table.
+import { execFileSync } from "node:child_process";
+import { parseArgs } from "node:util";
+
+const { values: flags } = parseArgs({
+  options: {
+    rounds: { type: "string", default: "5" },
+    servers: { type: "string", default: "colyseus,turnpike,boardgame" },
+    scenarios: { type: "string", default: "throughput,idle,rested,crash" },
+  },
+});
+const { POSTGRES_URL, POSTGRES_PID } = process.env;
+if (!POSTGRES_URL || !POSTGRES_PID) {
+  console.error("usage: scripts/with-postgres node peers/compare.js [--rounds N]");
+  process.exit(2);
+}
+
+/** @typedef {Record<string, number>} Result */
+
+/** @type {[label: string, scenario: string, figure: (result: Result) => number][]} */
+const ROWS = [
+  ["Server CPU for a turn, µs", "throughput", (r) => r.serverCpuUsPerTurn],
+  ["With the database's, µs", "throughput", (r) => r.serverCpuUsPerTurn + (r.dbCpuUsPerTurn ?? 0)],
+  ["Turns a second", "throughput", (r) => r.turnsPerSecond],
+  ["Bytes to a player for a turn", "throughput", (r) => r.bytesPerPlayerTurn],
+  ["Memory for an idle player, KiB", "idle", (r) => r.rssKiBPerPlayer],
+  ["The same after play, KiB", "rested", (r) => r.rssKiBPerPlayer],
+  ["Acknowledged orders lost, %", "crash", (r) => (100 * r.ordersLost) / r.ordersAcked],
+];
+
+/** @param {string} statement */
+const sql = (statement) => execFileSync("psql", [POSTGRES_URL, "--quiet", "--command", statement]);
+
+/** @param {string} server @param {string} scenario @returns {Result} */
+function measure(server, scenario) {
+  // No run inherits another's rows, or pays for writing out its pages.
+  sql("SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+  sql("CHECKPOINT");
+  const db = server === "colyseus" ? [] : [`--db=${POSTGRES_URL}`, `--db-pid=${POSTGRES_PID}`];
+  const command = [`${import.meta.dirname}/bench.js`, server, scenario, ...db];
+  const line = execFileSync(process.execPath, command, { encoding: "utf8" });
+  process.stderr.write(line);
+  return JSON.parse(line);
+}
+
+/** @param {number[]} sorted */
+const median = (sorted) => (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+/** @param {number} value */
+const shown = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+const [servers, scenarios] = [flags.servers.split(","), flags.scenarios.split(",")];
+const runs = Array.from({ length: Number(flags.rounds) }).flatMap(() =>
+  scenarios.flatMap((scenario) =>
+    servers.map((server) => ({ server, scenario, result: measure(server, scenario) })),
+  ),
+);
+
+console.log(`| Median (range) | ${servers.join(" | ")} | ${servers[1]} / ${servers[0]} |`);
+console.log(`|${"---|".repeat(servers.length + 2)}`);
+for (const [label, scenario, figure] of ROWS.filter((row) => scenarios.includes(row[1]))) {
+  const columns = servers.map((server) =>
+    runs
+      .filter((run) => run.server === server && run.scenario === scenario)
+      .map((run) => figure(run.result))
+      .sort((a, b) => a - b),
+  );
+  const cells = columns.map(
+    (all) => `${shown(median(all))} (${shown(all[0])} to ${shown(all[all.length - 1])})`,
+  );
+  const ratio = median(columns[1]) / median(columns[0]);
+  console.log(`| ${label} | ${cells.join(" | ")} | ${ratio.toFixed(2)} |`);
+}
