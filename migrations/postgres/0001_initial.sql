@@ -90,15 +90,16 @@ CREATE TABLE homes (
     PRIMARY KEY (account_id, game)
 );
 
--- Turn 0 holds the first view.
+-- Turn 0 holds the first view. A turn is added only along with a change to its match's progress, which
+-- spares it the cost of a foreign key.
 CREATE TABLE turns (
-    match_id UUID NOT NULL REFERENCES matches,
+    match_id UUID NOT NULL,
     turn BIGINT NOT NULL,
     format BIGINT NOT NULL,
     rules_version BIGINT NOT NULL,
-    record BYTEA NOT NULL, -- JSON, compressed with zstd
+    record BYTEA NOT NULL, -- JSON, packed as the server's store/packing.rs says
     PRIMARY KEY (match_id, turn)
-);
+) WITH (toast_tuple_target = 8160); -- a record is compressed already, and stays in its row
 
 -- Requests that came with an Idempotency-Key, and what each one made.
 CREATE TABLE requests (

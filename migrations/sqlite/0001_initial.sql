@@ -90,13 +90,14 @@ CREATE TABLE homes (
     PRIMARY KEY (account_id, game)
 ) STRICT;
 
--- Turn 0 holds the first view.
+-- Turn 0 holds the first view. A turn is added only along with a change to its match's progress, which
+-- spares it the cost of a foreign key.
 CREATE TABLE turns (
-    match_id BLOB NOT NULL REFERENCES matches,
+    match_id BLOB NOT NULL,
     turn INTEGER NOT NULL,
     format INTEGER NOT NULL,
     rules_version INTEGER NOT NULL,
-    record BLOB NOT NULL, -- JSON, compressed with zstd
+    record BLOB NOT NULL, -- JSON, packed as the server's store/packing.rs says
     PRIMARY KEY (match_id, turn)
 ) STRICT;
 

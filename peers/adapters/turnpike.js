@@ -36,6 +36,9 @@ export default {
     db ?? `sqlite://${join(dir, "drift.db")}`,
     "--rate-limits",
     "off",
+    // A closed loop is overload on purpose.
+    "--wait-max",
+    "forever",
   ],
 
   async createMatch({ port }) {

@@ -10,7 +10,7 @@ pub struct Failure {
     pub code: Code,
     /// A sentence to act on.
     pub message: String,
-    /// After `rate_limited`, how long it is until the same request could pass.
+    /// After `rate_limited` or `busy`, how long it is until the same request could pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
 }
@@ -81,6 +81,8 @@ pub enum Code {
     RateLimited,
     /// The request may or may not have been stored: send it again.
     Unavailable,
+    /// The server has all the matches that it can keep on time, and makes no more for now.
+    Busy,
     /// The server or the game failed. The server's log says why.
     Internal,
     /// A code from a newer server.

@@ -14,6 +14,7 @@ use crate::{
     pool::Pool,
     quotas::Quotas,
     store::Store,
+    strain::Strain,
 };
 
 /// A socket that misses more than this many checks its token anyway.
@@ -29,6 +30,7 @@ pub(crate) struct App {
     /// Apart from the rules, so that a rush of logins delays no turn.
     pub(crate) password_pool: Pool,
     pub(crate) quotas: Quotas,
+    pub(crate) strain: Strain,
     pub(crate) metrics: Metrics,
     /// Accounts whose sockets have to check their tokens again.
     pub(crate) revocations: broadcast::Sender<AccountId>,
@@ -51,6 +53,7 @@ impl App {
             rules_pool: Pool::new(cores + 1),
             password_pool: Pool::new(limits::PASSWORD_HASHES_MAX),
             quotas: Quotas::new(flags.rate_limits == Switch::On),
+            strain: Strain::new(flags.wait_max),
             metrics: Metrics::new(),
             revocations: broadcast::Sender::new(REVOCATIONS_KEPT),
             public_url: flags.public_url,

@@ -38,6 +38,11 @@ pub(crate) struct Flags {
     #[arg(ignore_case = true, hide_possible_values = true)]
     pub(crate) rate_limits: Switch,
 
+    /// New matches are refused while turns and previews often wait longer. `forever` refuses none
+    #[arg(long, value_name = "TIME", env = "TURNPIKE_WAIT_MAX", default_value = "50ms")]
+    #[arg(value_parser = any_time)]
+    pub(crate) wait_max: Duration,
+
     /// Proxies whose X-Forwarded-For is believed, such as 127.0.0.1,10.0.0.0/8
     #[arg(long, value_name = "LIST", env = "TURNPIKE_TRUSTED_PROXIES")]
     #[arg(value_delimiter = ',', value_parser = network)]
@@ -54,7 +59,7 @@ pub(crate) struct Flags {
 
     /// How long a finished match and its replay are kept, such as 30days
     #[arg(long, value_name = "TIME", env = "TURNPIKE_KEEP_REPLAYS", default_value = "forever")]
-    #[arg(value_parser = time_or_forever)]
+    #[arg(value_parser = long_time)]
     pub(crate) keep_replays: Duration,
 
     /// `json` logs one object on each line
@@ -149,13 +154,19 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     parsed.map_err(|_| "it must be an address or a network, such as 10.0.0.0/8")
 }
 
-fn time_or_forever(text: &str) -> Result<Duration, &'static str> {
-    let time = match text.trim().to_lowercase().as_str() {
+fn any_time(text: &str) -> Result<Duration, &'static str> {
+    match text.trim().to_lowercase().as_str() {
         "forever" => Ok(Duration::MAX),
-        time => humantime::parse_duration(time),
-    };
+        time => {
+            humantime::parse_duration(time).or(Err("it must be forever, or a time, such as 50ms"))
+        }
+    }
+}
+
+fn long_time(text: &str) -> Result<Duration, &'static str> {
     // Less is more likely a slip, such as `6m` for six months, than a wish to delete everything.
-    time.ok()
+    any_time(text)
+        .ok()
         .filter(|time| *time >= Duration::from_hours(1))
         .ok_or("it must be forever, or an hour or more, such as 30days")
 }

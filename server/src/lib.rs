@@ -36,6 +36,7 @@ mod serve;
 mod simulate;
 mod socket;
 mod store;
+mod strain;
 mod text;
 mod verify;
 

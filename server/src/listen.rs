@@ -1,6 +1,11 @@
 //! Takes connections. `axum::serve` would neither count them nor time a request's head.
 
-use std::{net::IpAddr, pin::pin, sync::Arc, time::Duration};
+use std::{
+    net::IpAddr,
+    pin::Pin,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use axum::{Router, http::Request};
 use hyper::{server::conn::http1, service::Service};
@@ -21,6 +26,7 @@ use crate::{
     app::App,
     limits::{FILES_KEPT, REQUEST_WAIT, SILENCE_MAX},
     quotas::Held,
+    socket::{self, Visitor},
 };
 
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
@@ -29,9 +35,11 @@ const REFUSAL_WAIT: Duration = Duration::from_secs(1);
 /// They take open files too, out of those that are kept back.
 const REFUSALS_MAX: usize = 16;
 
-/// Each request carries its own. A WebSocket keeps it, as it outlives the request.
+/// Each request carries its own.
 pub(crate) struct Connection {
     pub(crate) peer: IpAddr,
+    /// Set by the request that makes a WebSocket of it.
+    pub(crate) upgraded: OnceLock<Visitor>,
     _file: OwnedSemaphorePermit,
     _counted: Option<Held<Address>>,
 }
@@ -78,6 +86,7 @@ fn admit(app: &App, files: &Arc<Semaphore>, peer: IpAddr) -> Result<Connection, 
     let counted = (!app.proxies.include(peer)).then(|| app.quotas.connections.hold(peer.into()));
     Ok(Connection {
         peer,
+        upgraded: OnceLock::new(),
         _counted: counted.transpose()?,
         _file: files.clone().try_acquire_owned().map_err(full)?,
     })
@@ -107,21 +116,39 @@ async fn refuse(
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
 }
 
-async fn serve(app: Arc<App>, stream: TcpStream, connection: Connection, router: Router) {
+async fn serve(app: Arc<App>, mut stream: TcpStream, connection: Connection, router: Router) {
     stream.set_nodelay(true).ok();
+    let connection = Arc::new(connection);
+    // Boxed, so that a socket keeps none of its room.
+    let unread = Box::pin(answer_requests(&app, &mut stream, &connection, router)).await;
+    if let Some((unread, visitor)) = unread.zip(connection.upgraded.get()) {
+        socket::serve(&app, visitor, stream, unread).await;
+    }
+}
+
+/// Ends with the connection or at its upgrade, and gives what came after the last request.
+async fn answer_requests(
+    app: &App,
+    stream: &mut TcpStream,
+    connection: &Arc<Connection>,
+    router: Router,
+) -> Option<Vec<u8>> {
     let mut stream = TimeoutWriter::new(stream);
     stream.set_timeout(Some(SILENCE_MAX));
-    let stream = Box::pin(stream);
-    let (connection, router) = (Arc::new(connection), TowerToHyperService::new(router));
+    let router = TowerToHyperService::new(router);
     let service = hyper::service::service_fn(move |mut request: Request<_>| {
         request.extensions_mut().insert(connection.clone());
         router.call(request)
     });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(REQUEST_WAIT);
-    let mut serving = pin!(http.serve_connection(TokioIo::new(stream), service).with_upgrades());
-    if app.stopping.run_until_cancelled(serving.as_mut()).await.is_none() {
-        serving.as_mut().graceful_shutdown();
-        serving.await.ok();
+    let mut serving = http.serve_connection(TokioIo::new(Box::pin(stream)), service);
+    match app.stopping.run_until_cancelled(&mut serving).await {
+        Some(served) => served.ok()?,
+        None => {
+            Pin::new(&mut serving).graceful_shutdown();
+            (&mut serving).await.ok()?;
+        }
     }
+    Some(serving.into_parts().read_buf.to_vec())
 }

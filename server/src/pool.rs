@@ -6,6 +6,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -54,6 +55,15 @@ impl Bill {
     }
 }
 
+/// How a job went.
+#[derive(Clone, Copy)]
+pub(crate) struct Receipt {
+    pub(crate) bill: Bill,
+    pub(crate) took: Duration,
+    /// If not, it may have been made to wait on purpose.
+    pub(crate) was_frugal: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Payer {
     Actor(Uuid),
@@ -64,7 +74,18 @@ enum Payer {
 #[derive(Clone)]
 pub(crate) struct Pool(Arc<Mutex<Queue>>);
 
-type Line = BTreeMap<(Instant, u64), oneshot::Sender<Place>>;
+/// Its place in the queue, and its arrival among those with the same.
+type Place = (Instant, u64);
+type Line = BTreeMap<Place, Job>;
+
+struct Job {
+    bill: Bill,
+    /// It gives back the telling of its result, which has to wait until the job has been charged.
+    work: Box<dyn FnOnce() -> Telling + Send>,
+}
+
+/// It takes the time that the job took.
+type Telling = Box<dyn FnOnce(Duration)>;
 
 #[derive(Default)]
 struct Queue {
@@ -77,27 +98,14 @@ struct Queue {
     unfinished: HashMap<Payer, u32>,
 }
 
-/// A thread, until it is dropped.
-struct Place(Pool);
+/// Takes a job out of the queue if its caller leaves.
+struct Ticket<'a>(&'a Pool, Place);
 
-impl Drop for Place {
+impl Drop for Ticket<'_> {
     fn drop(&mut self) {
-        self.0.queue().free += 1;
-        self.0.admit();
-    }
-}
-
-/// A job that has joined the queue, until it ends or its caller leaves.
-struct Unfinished(Pool, Bill);
-
-impl Drop for Unfinished {
-    fn drop(&mut self) {
-        let unfinished = &mut self.0.queue().unfinished;
-        for payer in self.1.payers() {
-            match unfinished.get_mut(&payer) {
-                Some(count) if *count > 1 => *count -= 1,
-                _ => _ = unfinished.remove(&payer),
-            }
+        let queue = &mut *self.0.queue();
+        if let Some(job) = queue.frugal.remove(&self.1).or_else(|| queue.others.remove(&self.1)) {
+            queue.charge(job.bill, Duration::ZERO, Instant::now());
         }
     }
 }
@@ -111,13 +119,19 @@ impl Queue {
         self.used.get(&payer).map_or(0.0, |used| faded(used, now))
     }
 
+    /// A job has ended.
     fn charge(&mut self, bill: Bill, time: Duration, now: Instant) {
         for payer in bill.payers() {
             self.used.insert(payer, (self.used(payer, now) + time.as_secs_f64(), now));
+            match self.unfinished.get_mut(&payer) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => _ = self.unfinished.remove(&payer),
+            }
         }
     }
 
-    fn join(&mut self, bill: Bill, now: Instant) -> oneshot::Receiver<Place> {
+    fn join(&mut self, job: Job, now: Instant) -> Place {
+        let bill = job.bill;
         let [actor, address] = bill.payers().map(|payer| {
             let count = self.unfinished.entry(payer).or_default();
             *count += 1;
@@ -130,23 +144,18 @@ impl Queue {
             Urgency::Background => (4.0, false),
         };
         let delay = Duration::from_secs_f64(weight * (0.01 + ACTOR_WEIGHT * actor + address));
-        let (sender, receiver) = oneshot::channel();
         self.arrivals += 1;
-        let line = if is_frugal { &mut self.frugal } else { &mut self.others };
-        line.insert((now + delay, self.arrivals), sender);
-        receiver
+        let place = (now + delay, self.arrivals);
+        if is_frugal { &mut self.frugal } else { &mut self.others }.insert(place, job);
+        place
     }
 
-    fn next(&mut self) -> Option<oneshot::Sender<Place>> {
-        loop {
-            let lines = [&mut self.frugal, &mut self.others].into_iter().take(self.free);
-            let first =
-                lines.filter_map(Line::first_entry).min_by_key(|first| *first.key())?.remove();
-            if !first.is_closed() {
-                self.free -= 1;
-                return Some(first);
-            }
-        }
+    /// A job that may start, which now holds a thread.
+    fn next(&mut self) -> Option<Job> {
+        let lines = [&mut self.frugal, &mut self.others].into_iter().take(self.free);
+        let first = lines.filter_map(Line::first_entry).min_by_key(|first| *first.key())?.remove();
+        self.free -= 1;
+        Some(first)
     }
 }
 
@@ -160,33 +169,53 @@ impl Pool {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn admit(&self) {
-        loop {
-            let Some(waiter) = self.queue().next() else { return };
-            waiter.send(Place(self.clone())).ok();
-        }
-    }
-
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         bill: Bill,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> T {
-        let turn = self.queue().join(bill, Instant::now());
-        let unfinished = Unfinished(self.clone(), bill);
-        self.admit();
-        let (place, pool, span) = (turn.await, self.clone(), tracing::Span::current());
-        let running = tokio::task::spawn_blocking(move || {
-            let (_held_even_if_the_caller_leaves, start) = ((unfinished, place), Instant::now());
-            let result = span.in_scope(job);
-            pool.queue().charge(bill, start.elapsed(), Instant::now());
-            result
+        self.run_noted(bill, job).await.0
+    }
+
+    pub(crate) async fn run_noted<T: Send + 'static>(
+        &self,
+        bill: Bill,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> (T, Receipt) {
+        let ((answer, answered), span) = (oneshot::channel(), tracing::Span::current());
+        let work = Box::new(move || -> Telling {
+            let result = catch_unwind(AssertUnwindSafe(|| span.in_scope(job)));
+            Box::new(move |took| drop(answer.send((result, took))))
         });
-        match running.await.map_err(tokio::task::JoinError::try_into_panic) {
-            Ok(result) => result,
-            Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        let (_ticket, was_frugal, first) = {
+            let mut queue = self.queue();
+            let place = queue.join(Job { bill, work }, Instant::now());
+            (Ticket(self, place), queue.frugal.contains_key(&place), queue.next())
+        };
+        if let Some(first) = first {
+            let pool = self.clone();
+            tokio::task::spawn_blocking(move || pool.work_from(first));
+        }
+        match answered.await {
+            Ok((Ok(result), took)) => (result, Receipt { bill, took, was_frugal }),
+            Ok((Err(panic), _)) => resume_unwind(panic),
             // The runtime is shutting down, and is about to drop the caller too.
-            Err(Err(_)) => std::future::pending().await,
+            Err(_) => std::future::pending().await,
+        }
+    }
+
+    /// Goes on while there are jobs, as waking a thread costs more than most of them do.
+    fn work_from(&self, first: Job) {
+        let mut next = Some(first);
+        while let Some(Job { bill, work }) = next {
+            let start = Instant::now();
+            let tell = work();
+            let (end, mut queue) = (Instant::now(), self.queue());
+            queue.charge(bill, end - start, end);
+            queue.free += 1;
+            next = queue.next();
+            drop(queue);
+            tell(end - start);
         }
     }
 
@@ -212,16 +241,22 @@ mod tests {
     fn admitted(free: usize, jobs: &[(u64, Bill)]) -> Vec<usize> {
         let (mut queue, start) = (Queue { free, ..Queue::default() }, Instant::now());
         queue.charge(bill(Answer, 1, 1), Duration::from_secs(2), start);
-        let join = |&(seconds, bill)| queue.join(bill, start + Duration::from_secs(seconds));
-        let mut waiting: Vec<_> = jobs.iter().map(join).enumerate().collect();
-        std::iter::from_fn(|| {
-            drop(queue.next()?);
-            let is_called = |(_, turn): &mut (usize, oneshot::Receiver<Place>)| {
-                matches!(turn.try_recv(), Err(oneshot::error::TryRecvError::Closed))
-            };
-            Some(waiting.extract_if(.., is_called).next()?.0)
-        })
-        .collect()
+        let (tell, told) = std::sync::mpsc::channel();
+        for (index, &(seconds, bill)) in jobs.iter().enumerate() {
+            let tell = tell.clone();
+            let work = Box::new(move || Box::new(move |_| tell.send(index).unwrap()) as Telling);
+            queue.join(Job { bill, work }, start + Duration::from_secs(seconds));
+        }
+        std::iter::from_fn(|| queue.next()).for_each(|job| (job.work)()(Duration::ZERO));
+        told.try_iter().collect()
+    }
+
+    #[test]
+    fn a_job_whose_caller_has_left_is_forgotten() {
+        let pool = Pool::new(0);
+        assert!(futures_util::FutureExt::now_or_never(pool.run(bill(Turn, 1, 1), || ())).is_none());
+        let queue = pool.queue();
+        assert_eq!((queue.frugal.len(), queue.unfinished.len()), (0, 0));
     }
 
     #[test]

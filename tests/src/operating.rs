@@ -76,11 +76,13 @@ async fn a_panic_ends_its_own_match_and_a_restart_does_not_repeat_it(database: D
         (server.race(settings.clone()).await, server.race(settings).await);
     let owner = unlucky.user.clone().unwrap();
     assert_eq!(server.characters(&owner).await[0]["in_match"], id);
-    for (turn, number) in [(1, 1), (2, 2), (3, 13)] {
-        unlucky.order(turn, json!(number)).await;
-        unlucky.until("prompt|over").await;
+    for turn in 1..=2 {
+        unlucky.order(turn, json!(turn)).await;
+        unlucky.until("prompt").await;
     }
-    assert_eq!(unlucky.last("over")["outcome"]["reason"], "fault");
+    unlucky.send(json!({"type": "orders", "turn": 3, "orders": 13})).await;
+    assert_eq!(unlucky.until("accepted|error").await["code"], "internal");
+    assert_eq!(unlucky.until("over").await["outcome"]["reason"], "fault");
     let freed = &server.characters(&owner).await[0];
     assert_eq!(json!([freed["in_match"], freed["matches_played"]]), json!([null, 0]));
     other.order(1, json!(1)).await;
@@ -91,7 +93,7 @@ async fn a_panic_ends_its_own_match_and_a_restart_does_not_repeat_it(database: D
     for (name, value) in [
         ("turns_total", 3.0),
         ("resolve_seconds_count", 4.0),
-        ("commit_seconds_count", 8.0),
+        ("commit_seconds_count", 4.0),
         ("sockets", 2.0),
         ("matches", 2.0),
         (r#"refusals_total{code="stale_turn"}"#, 1.0),

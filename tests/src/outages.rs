@@ -38,19 +38,31 @@ async fn play_waits_out_a_database_that_is_cut_off_or_stalls() {
 }
 
 #[tokio::test]
+async fn play_goes_on_when_the_open_connections_fall_silent() {
+    let (server, relay) = behind_a_relay().await;
+    let (_, [mut ann, _]) = server.race(json!({"turn_ms": 600_000})).await;
+    ann.order(1, drive(0, 0.0, 1.0)).await;
+    relay.make(Trouble::Forgets);
+    ann.send(json!({"type": "orders", "turn": 1, "orders": drive(0, 0.5, 1.0)})).await;
+    assert_eq!(ann.until("accepted|error").await["code"], "unavailable");
+    ann.until("prompt").await;
+    ann.order(1, drive(0, 0.5, 1.0)).await;
+}
+
+#[tokio::test]
 async fn a_commit_whose_answer_is_lost_counts_once() {
     let (server, relay) = behind_a_relay().await;
-    let (id, [mut ann]) = server.race(json!({"options": {"max_turns": 3}})).await;
+    let (id, [mut ann]) = server.race(json!({"options": {"max_turns": 2}})).await;
     // Of the orders, of a turn, and of the last turn with its settling.
-    for (turn, spared, answer) in [(1, 0, "error"), (2, 1, "accepted"), (3, 1, "accepted")] {
-        relay.make(Trouble::LosesACommit(spared));
-        ann.send(json!({"type": "orders", "turn": turn, "orders": drive(0, 0.0, 1.0)})).await;
-        assert_eq!(ann.until("accepted|error").await["type"], answer);
-        ann.until("resolved").await;
-        ann.until("prompt|over").await;
-        assert!(relay.is_calm());
+    for (turn, ready) in [(1, false), (1, true), (2, true)] {
+        relay.make(Trouble::LosesACommit);
+        let orders = drive(0, 0.0, 1.0);
+        ann.send(json!({"type": "orders", "turn": turn, "orders": orders, "ready": ready})).await;
+        assert_eq!(ann.until("accepted|error").await["code"], "unavailable");
+        let next = ann.until("prompt|over").await;
+        assert!(relay.is_calm() && (ready || !next["orders"].is_null()), "{next}");
     }
-    assert_eq!((ann.turns_seen(), server.verified_replay(&id).await.len()), (vec![1, 2, 3], 5));
+    assert_eq!((ann.turns_seen(), server.verified_replay(&id).await.len()), (vec![1, 2], 4));
     assert_eq!(server.characters(ann.user.as_ref().unwrap()).await[0]["matches_played"], 1);
 }
 
@@ -86,7 +98,7 @@ async fn a_write_to_a_row_that_stays_locked_gives_its_connection_back() {
     assert_eq!(stuck.until("accepted|error").await["code"], "unavailable");
     other.order(1, drive(0, 0.0, 1.0)).await;
     let left_waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
-                        AND wait_event_type = 'Lock' AND query LIKE 'UPDATE progress SET open_turn%'";
+                        AND wait_event_type = 'Lock' AND query LIKE '%SET open_turn%'";
     assert_eq!(server.database.execute(left_waiting).await, 0);
 
     orphan.close().await.unwrap();

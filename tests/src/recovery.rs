@@ -113,23 +113,28 @@ async fn a_match_from_newer_rules_is_left_untouched(database: Database) {
 async fn one_bad_write_fails_no_other_match(database: Database) {
     let server = Server::on(database).await;
     let (_, [mut cursed]) = server.race(json!({})).await;
-    // Its turn 1 can now never be stored, and it will try again and again.
+    // Its turn 1 can now never be stored.
     server
         .database
         .execute("INSERT INTO turns SELECT match_id, 1, format, rules_version, record FROM turns")
         .await;
     let mut others =
         join_all((0..20).map(|_| server.race::<1>(json!({"options": {"max_turns": 20}})))).await;
-    cursed.order(1, drive(0, 0.0, 1.0)).await;
-    join_all(others.iter_mut().map(async |(_, [player])| {
+    let failing = async {
+        for _ in 0..3 {
+            cursed.send(json!({"type": "orders", "turn": 1, "orders": drive(0, 0.0, 1.0)})).await;
+            assert_eq!(cursed.until("accepted|error").await["code"], "unavailable");
+            assert_eq!(cursed.until("resolved|prompt").await["turn"], 1);
+        }
+    };
+    let playing = join_all(others.iter_mut().map(async |(_, [player])| {
         for turn in 1..=20 {
             player.order(turn, drive(0, 0.0, 1.0)).await;
             assert_eq!(player.until("resolved|prompt").await["type"], "resolved");
             player.until("prompt|over").await;
         }
-    }))
-    .await;
-    assert_eq!(cursed.until("resolved|prompt").await["turn"], 1);
+    }));
+    tokio::join!(failing, playing);
     assert_eq!(cursed.turns_seen(), [] as [u64; 0]);
 }
 

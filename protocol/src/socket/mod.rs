@@ -12,7 +12,7 @@ pub use server::{
     Waiting, Welcome,
 };
 
-use crate::{Json, Malformed};
+use crate::{Json, Malformed, json::text_of};
 
 /// Any JSON value that a client puts on a message, to find it again on the answer.
 pub type RequestId = serde_json::Value;
@@ -52,7 +52,7 @@ impl<M> Envelope<M> {
 impl<M: Serialize> Envelope<M> {
     /// The text that goes over the socket.
     pub fn encode(&self) -> String {
-        Json::of(self).text().to_owned()
+        text_of(self)
     }
 }
 

@@ -30,7 +30,7 @@ fn status(code: Code) -> StatusCode {
         Code::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
         Code::TooSlow => StatusCode::REQUEST_TIMEOUT,
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
-        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::Unavailable | Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
         Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         _ => StatusCode::BAD_REQUEST,
     }
@@ -40,7 +40,7 @@ impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
         let seconds = self.0.retry_after_ms.unwrap_or(1).div_ceil(1000);
         let advice = match self.0.code {
-            Code::RateLimited | Code::Unavailable => {
+            Code::RateLimited | Code::Unavailable | Code::Busy => {
                 Some([(header::RETRY_AFTER, seconds.to_string())])
             }
             Code::Unauthorized => Some([(header::WWW_AUTHENTICATE, "Bearer".into())]),

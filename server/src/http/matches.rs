@@ -1,11 +1,12 @@
 use axum::{
     Json,
-    extract::{Path, Query, State, WebSocketUpgrade},
+    extract::{Path, Query, Request, State},
     response::{IntoResponse, Response},
 };
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
-    Match, Seat,
+    Code, Failure, Match, Seat,
     http::{GameInfo, Games, Join, MatchQuery, Matches, NewMatch, Seated, Stakes, Start},
 };
 
@@ -14,14 +15,11 @@ use super::{
     extract::{Body, Caller, Named, NamedId, Sender, token_needed},
 };
 use crate::{
-    limits::{MESSAGE_BYTES_MAX, OUTBOX_BYTES_MAX, PAGE, PAGE_DEFAULT, within},
+    limits::{PAGE, PAGE_DEFAULT, within},
     lobby,
-    socket::{self, Visitor},
+    socket::Visitor,
     store::matches::Filter,
 };
-
-/// Clients' messages are small, and axum's default is 128 KiB for every socket.
-const READ_BUFFER_BYTES: usize = 2048;
 
 pub(super) async fn games(State(app): Shared) -> Json<Games> {
     let info = |rules: &Rules| {
@@ -152,20 +150,14 @@ pub(super) async fn follow(
     State(app): Shared,
     sender: Sender,
     Named(row): Named,
-    upgrade: WebSocketUpgrade,
+    request: Request,
 ) -> Result<Upgraded> {
+    let response =
+        create_response_with_body(&request, axum::body::Body::empty).map_err(|cause| {
+            Failure::new(Code::BadRequest, format!("This route takes only a WebSocket. {cause}"))
+        })?;
     let Sender { address, connection, origin, .. } = sender;
-    let held = (app.quotas.sockets_of_an_address.hold(address)?, connection);
-    let (visitor, tasks) = (Visitor { id: row.id, address, origin }, app.tasks.clone());
-    let serve = async move |socket| {
-        socket::serve(app, visitor, socket).await;
-        drop(held);
-    };
-    let upgrade = upgrade
-        .read_buffer_size(READ_BUFFER_BYTES)
-        // Pongs go straight into this buffer, and not through the outbox.
-        .max_write_buffer_size(OUTBOX_BYTES_MAX)
-        .max_frame_size(MESSAGE_BYTES_MAX)
-        .max_message_size(MESSAGE_BYTES_MAX);
-    Ok(Upgraded(upgrade.on_upgrade(move |socket| tasks.track_future(serve(socket)))))
+    let _counted = app.quotas.sockets_of_an_address.hold(address)?;
+    connection.upgraded.set(Visitor { id: row.id, address, origin, _counted }).ok();
+    Ok(Upgraded(response))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::{Path, Query, WebSocketUpgrade},
+    extract::{Path, Query, Request},
     handler::Handler,
     http::{HeaderMap, Method},
     routing::{get, on},
@@ -111,7 +111,7 @@ impl Part for Sender {}
 impl Part for Named {}
 impl Part for NamedId {}
 impl Part for HeaderMap {}
-impl Part for WebSocketUpgrade {}
+impl Part for Request {}
 impl<T> Part for Path<T> {}
 
 impl Part for Caller {

@@ -2,11 +2,15 @@
 
 use std::{
     collections::BTreeMap,
+    pin::pin,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use futures_util::{FutureExt, future::BoxFuture};
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, OptionFuture},
+};
 use tokio::sync::mpsc;
 use tracing::Instrument;
 use turnpike_protocol::{Code, Failure, MatchId};
@@ -17,8 +21,9 @@ use crate::{
     app::App,
     clock::now_ms,
     metrics::{Counted, LATE_AFTER},
-    pool::{Bill, Urgency},
-    room::{Effect, Event, LoadFailure, Loaded, Resolve, Room},
+    outbox::Outbox,
+    pool::{Bill, Receipt, Urgency},
+    room::{Effect, Event, LinkId, LoadFailure, Loaded, Resolve, Room},
     store::{
         self,
         progress::{Next, Write, Written},
@@ -29,35 +34,52 @@ use crate::{
 const RELEASE_RETRY_MS: u64 = 500;
 /// The wall clock may jump, as when the machine sleeps, and timers do not follow it.
 const NAP_MS_MAX: u64 = 30_000;
+/// The wall clock is read in whole milliseconds.
+const ALARM_SLACK: Duration = Duration::from_millis(1);
+const THREAD_HELD_MAX: Duration = Duration::from_millis(1);
 const HOPELESS_RETRY_MS: u64 = 60_000;
+
+/// What is known of a turn between its resolution and its commit.
+struct Closing {
+    at: Instant,
+    resolving: Receipt,
+}
 
 pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<Input>) {
     let mut room = Room::new(app.hub.up_since_ms());
-    let mut outboxes: BTreeMap<_, crate::outbox::Outbox> = BTreeMap::new();
-    let mut work: Option<BoxFuture<'_, Event>> = None;
+    let mut outboxes: BTreeMap<_, Outbox> = BTreeMap::new();
+    let mut work: Option<BoxFuture<'_, (Event, Option<Closing>)>> = None;
     let mut loading = false;
     let _counted = Counted::in_gauge(&app.metrics.matches);
     let (mut turn, mut span) = (None, super::span(id, None));
-    let mut closed_at = Instant::now();
+    let mut closing = None;
+    let mut stopping = pin!(app.stopping.cancelled());
+    let (mut alarm, mut has_rung) = (pin!(tokio::time::sleep(Duration::MAX)), false);
     loop {
         if room.turn().is_some_and(|open| Some(open) != turn) {
             (turn, span) = (room.turn(), super::span(id, room.turn()));
         }
+        let mut told = Vec::new();
         for effect in room.take_effects() {
             loading |= matches!(effect, Effect::Load);
             match effect {
                 Effect::Send(link, outgoing) => {
                     outboxes.get(&link).inspect(|outbox| outbox.push(outgoing));
+                    told.push(link);
                 }
                 Effect::Refusal(code) => app.metrics.count_refusal(code),
-                Effect::Load => work = Some(load(&app, id).map(Event::Loaded).boxed()),
-                Effect::Write(write) => work = Some(commit(&app, write, closed_at).boxed()),
-                Effect::Resolve(job) => {
-                    closed_at = Instant::now();
-                    work = Some(resolve(&app, id, job).boxed());
+                Effect::Load => {
+                    work = Some(load(&app, id).map(|loaded| (Event::Loaded(loaded), None)).boxed())
                 }
+                Effect::Write(write) => {
+                    work =
+                        Some(commit(&app, write, closing.take()).map(|event| (event, None)).boxed())
+                }
+                Effect::Resolve(job) => work = Some(resolve(&app, id, job).boxed()),
             }
         }
+
+        flush(&outboxes, told).await;
 
         let now = now_ms();
         let idle = room.is_idle(now + LOOK_AHEAD_MS);
@@ -66,10 +88,15 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
         }
         let nap_ms = room.wake_ms().map_or(NAP_MS_MAX, |wake_ms| wake_ms.saturating_sub(now));
         let nap_ms = nap_ms.min(if idle { RELEASE_RETRY_MS } else { NAP_MS_MAX });
+        // Ringing early does no harm, and is cheaper than moving it after every event.
+        let wake_at = tokio::time::Instant::now() + Duration::from_millis(nap_ms);
+        if std::mem::take(&mut has_rung) || wake_at + ALARM_SLACK < alarm.deadline() {
+            alarm.as_mut().reset(wake_at);
+        }
 
         let event = tokio::select! {
-            Some(event) = futures_util::future::OptionFuture::from(work.as_mut()).instrument(span.clone()) => {
-                (work, loading) = (None, false);
+            Some((event, closed)) = OptionFuture::from(work.as_mut()).instrument(span.clone()) => {
+                (work, loading, closing) = (None, false, closed);
                 event
             }
             // During a load, input waits: what comes after a change must see that change.
@@ -84,9 +111,12 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
                 }
                 Input::Event(event) => event,
             },
-            () = tokio::time::sleep(Duration::from_millis(nap_ms)) => Event::Woken,
+            () = &mut alarm => {
+                has_rung = true;
+                Event::Woken
+            }
             // No turn may close once the sockets that could have sent orders are being shut.
-            () = app.stopping.cancelled() => return,
+            () = &mut stopping => return,
         };
         if let Event::Left(link) = &event {
             outboxes.remove(link);
@@ -95,24 +125,37 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
     }
 }
 
+/// With thousands of sockets, or very large turns, other matches get the thread in between.
+async fn flush(outboxes: &BTreeMap<LinkId, Outbox>, mut links: Vec<LinkId>) {
+    links.sort_unstable();
+    links.dedup();
+    let mut since = Instant::now();
+    for outbox in links.iter().filter_map(|link| outboxes.get(link)) {
+        outbox.flush();
+        if since.elapsed() > THREAD_HELD_MAX {
+            tokio::task::yield_now().await;
+            since = Instant::now();
+        }
+    }
+}
+
 /// A match's time is its creator's.
 fn bill(urgency: Urgency, id: MatchId, address: Option<Address>) -> Bill {
     Bill { urgency, address, actor: Some(id.0) }
 }
 
-async fn resolve(app: &App, id: MatchId, job: Resolve) -> Event {
+async fn resolve(app: &App, id: MatchId, job: Resolve) -> (Event, Option<Closing>) {
     let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
-    let (bill, times) = (bill(urgency, id, job.address), app.metrics.resolve_seconds.clone());
-    let timed = move || {
-        let start = Instant::now();
-        let resolved = job.run();
-        times.observe(start.elapsed().as_secs_f64());
-        resolved
-    };
-    Event::Resolved(app.rules_pool.run(bill, timed).await)
+    let (bill, now) = (bill(urgency, id, job.address), Instant::now());
+    let at = now
+        .checked_sub(Duration::from_millis(now_ms().saturating_sub(job.closed_ms)))
+        .unwrap_or(now);
+    let (resolved, resolving) = app.rules_pool.run_noted(bill, || job.run()).await;
+    app.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
+    (Event::Resolved(resolved), Some(Closing { at, resolving }))
 }
 
-async fn commit(app: &App, write: Write, closed_at: Instant) -> Event {
+async fn commit(app: &App, write: Write, closing: Option<Closing>) -> Event {
     let (start, is_a_turn, metrics) = (Instant::now(), write.played.is_some(), &app.metrics);
     let ending =
         if let Next::Over(outcome, _) = &write.next { Some(outcome.reason.clone()) } else { None };
@@ -123,10 +166,14 @@ async fn commit(app: &App, write: Write, closed_at: Instant) -> Event {
         metrics.failed_writes.inc();
         return Event::Written(written);
     }
-    if is_a_turn {
+    if let Some(Closing { at, resolving }) = closing.filter(|_| is_a_turn) {
+        let now = Instant::now();
         tracing::debug!("the turn is stored");
         metrics.turns.inc();
-        metrics.late_turns.inc_by((closed_at.elapsed() > LATE_AFTER).into());
+        metrics.late_turns.inc_by((now - at > LATE_AFTER).into());
+        if resolving.bill.urgency == Urgency::Turn {
+            app.strain.note(resolving, at, now);
+        }
     }
     if let Some(reason) = ending {
         tracing::info!(reason, "the match is over");

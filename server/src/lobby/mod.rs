@@ -4,7 +4,7 @@
 mod parties;
 mod settings;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 use turnpike_engine::host::{Rules, Step};
 use turnpike_protocol::{
@@ -303,6 +303,9 @@ fn new_row(creator: AccountId, address: Address, settings: Settings) -> MatchRow
 
 /// Stores a new match, and starts it if it is for bots alone.
 async fn open(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
+    if let Some(address) = row.address {
+        app.strain.admit_match(address, Instant::now())?;
+    }
     if app.quotas.are_on {
         let (by_account, by_address) = tx.active_beside(row).await?;
         MATCHES_OF_AN_ACCOUNT.admit(by_account)?;

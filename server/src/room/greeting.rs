@@ -12,7 +12,7 @@ use super::{
     links::{LinkId, Stage},
 };
 use crate::{
-    outbox::{Outgoing, encode},
+    outbox::{History, Outgoing, encode},
     store::matches::MatchRow,
 };
 
@@ -97,7 +97,7 @@ impl Room {
             self.links.send(id, ServerMessage::Scene(scene), None);
         }
         if seen < played {
-            self.links.push(id, Outgoing::History { turns: seen + 1..=played, seat });
+            self.links.push(id, Outgoing::History(History { turns: seen + 1..=played, seat }));
         }
         if let Some(standing) = self.phase.standing(seat, views, now_ms) {
             self.links.push(id, standing);

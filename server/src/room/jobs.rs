@@ -55,6 +55,7 @@ pub(crate) struct Resolve {
     pub(super) seats: Vec<Seat>,
     /// The match's creator's.
     pub(crate) address: Option<Address>,
+    pub(crate) closed_ms: u64,
 }
 
 pub(crate) struct Resolution {
@@ -120,5 +121,9 @@ pub(crate) fn refused(code: Code, error: host::Error) -> Failure {
 
 pub(crate) fn failed(fault: Fault) -> Failure {
     tracing::error!("{fault}");
+    game_failed()
+}
+
+pub(super) fn game_failed() -> Failure {
     Failure::new(Code::Internal, "The game failed on that. The server's log says why.")
 }

@@ -30,12 +30,18 @@ pub(crate) enum Deed {
 /// A request that came between two turns, and is heard in the second.
 pub(super) type Held = (Request, Deed);
 
+/// Bots order almost together. Waiting this long lets their orders share one write, or go with
+/// the turn's own.
+pub(super) const GATHERING_MS: u64 = 2;
+
 /// Each write holds the whole open turn, so whatever arrives during one goes into the next.
 pub(super) struct Ledger {
     /// What players may be told.
     pub(super) stored: OpenTurn,
     writing: Option<Batch>,
     queued: Option<Batch>,
+    /// When the queued batch is to be written.
+    gathered_ms: Option<u64>,
 }
 
 struct Batch {
@@ -45,7 +51,7 @@ struct Batch {
 
 impl Ledger {
     pub(super) fn new(stored: OpenTurn) -> Self {
-        Self { stored, writing: None, queued: None }
+        Self { stored, writing: None, queued: None, gathered_ms: None }
     }
 
     /// The turn with everything that has arrived.
@@ -94,18 +100,32 @@ impl Ledger {
         }
     }
 
+    pub(super) fn is_writing(&self) -> bool {
+        self.writing.is_some()
+    }
+
+    pub(super) fn wake_ms(&self) -> Option<u64> {
+        self.gathered_ms.filter(|_| !self.is_writing())
+    }
+
     /// What to write now, if anything.
-    pub(super) fn start_writing(&mut self) -> Option<&OpenTurn> {
-        if self.writing.is_some() {
+    pub(super) fn start_writing(&mut self, now_ms: u64) -> Option<&OpenTurn> {
+        self.queued.as_ref()?;
+        let gathered_ms = *self.gathered_ms.get_or_insert(now_ms + GATHERING_MS);
+        // The clock may have been put back.
+        if self.is_writing() || (now_ms + 1..=now_ms + GATHERING_MS).contains(&gathered_ms) {
             return None;
         }
-        self.writing = self.queued.take();
+        (self.writing, self.gathered_ms) = (self.queued.take(), None);
         self.writing.as_ref().map(|batch| &batch.turn)
     }
 
-    /// The requests that can now be acknowledged.
+    /// The requests that can now be acknowledged. With no write of their own out, they have gone
+    /// with the turn.
     pub(super) fn finish_writing(&mut self) -> Vec<Request> {
-        let Some(batch) = self.writing.take() else { return Vec::new() };
+        let Some(batch) = self.writing.take().or_else(|| self.queued.take()) else {
+            return Vec::new();
+        };
         self.stored = batch.turn;
         batch.requests
     }

@@ -5,7 +5,7 @@ use turnpike_protocol::{MatchId, Seat};
 
 use super::absence;
 use crate::{
-    limits::{DAY_MS, IDLE_MS_MAX, TURN_MS},
+    limits::{DAY_MS, IDLE_MS_MAX, SEATS, TURN_MS},
     store::{
         matches::Settings,
         progress::{Misses, Next, OpenTurn},
@@ -61,10 +61,14 @@ fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
 
 /// The humans who are still thinking.
 pub(super) fn waiting(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
-    let is_ready =
-        |seat| turn.pending.iter().any(|each| each.submission.seat == seat && each.ready);
-    let excused = absence::excused(position, turn);
-    position.awaited().filter(|&seat| !is_ready(seat) && !excused.contains(&seat)).collect()
+    thinking(position, turn).collect()
+}
+
+fn thinking(position: &Position, turn: &OpenTurn) -> impl Iterator<Item = Seat> {
+    let ready = turn.pending.iter().filter(|each| each.ready).map(|each| each.submission.seat);
+    let mut is_done = [false; *SEATS.end() as usize];
+    ready.chain(absence::excused(position, turn)).for_each(|seat| is_done[seat.index()] = true);
+    position.awaited().filter(move |seat| !is_done[seat.index()])
 }
 
 /// When the turn closes if nothing more arrives.
@@ -74,7 +78,7 @@ pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
         |seat| position.has_resigned(seat) || resigning().any(|each| each.submission.seat == seat);
     if resigning().next().is_some() && position.humans().all(is_gone) {
         0
-    } else if !keeps_time(position) && waiting(position, turn).is_empty() {
+    } else if !keeps_time(position) && thinking(position, turn).next().is_none() {
         let has_only_stand_ins = turn.pending.is_empty() && position.awaited().next().is_some();
         let paced_ms = turn.not_before_ms + if has_only_stand_ins { BOTS_ONLY_TURN_MS } else { 0 };
         paced_ms.min(turn.deadline_ms.unwrap_or(paced_ms))

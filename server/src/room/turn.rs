@@ -11,7 +11,7 @@ use turnpike_protocol::{
 
 use super::{
     Effect, absence,
-    jobs::{Query, Resolution, Resolve, Views, refused},
+    jobs::{Query, Resolution, Resolve, Views, game_failed, refused},
     links::Links,
     orders::{Deed, Held, Ledger, Request, check_backlog},
     schedule,
@@ -40,8 +40,11 @@ pub(super) struct Play {
 
 enum Stage {
     Open,
-    /// It takes no more orders, and waits for those that are being stored.
-    Closed,
+    /// It takes no more orders, and waits for a write that is out. Those that came after it are stored
+    /// with the turn.
+    Closed {
+        at_ms: u64,
+    },
     Resolving,
     /// Without a resolution, a fault is ending the match.
     Committing(Option<Box<Resolution>>, Next),
@@ -92,13 +95,13 @@ impl Play {
     }
 
     fn closes_ms(&self) -> u64 {
-        schedule::closes_ms(&self.position, &self.ledger.stored)
+        schedule::closes_ms(&self.position, self.ledger.latest())
     }
 
     pub(super) fn wake_ms(&self) -> Option<u64> {
         let Stage::Open = self.stage else { return None };
         let news = (self.waiting() != self.waiting_told).then_some(self.waiting_quiet_until_ms);
-        news.into_iter().chain([self.closes_ms()]).min()
+        news.into_iter().chain(self.ledger.wake_ms()).chain([self.closes_ms()]).min()
     }
 
     /// Whether it has no work out.
@@ -206,17 +209,19 @@ impl Play {
                 .for_each(|seat| self.ledger.forgive(seat));
         }
         if self.is_open() && self.closes_ms() <= now_ms {
-            self.stage = Stage::Closed;
+            self.stage = Stage::Closed { at_ms: now_ms };
         }
-        if let Some(turn) = self.ledger.start_writing().cloned() {
+        if self.is_open()
+            && let Some(turn) = self.ledger.start_writing(now_ms).cloned()
+        {
             let next = schedule::open(&self.position, turn);
             links.effects.push(Effect::Write(self.write(next)));
         }
         match self.stage {
             Stage::Open => self.tell_who_is_thinking(links, now_ms),
-            Stage::Closed if self.ledger.is_settled() => {
+            Stage::Closed { at_ms } if !self.ledger.is_writing() => {
                 self.stage = Stage::Resolving;
-                let (position, turn) = (self.position.clone(), &self.ledger.stored);
+                let (position, turn) = (self.position.clone(), self.ledger.latest());
                 let (orders, away) = match absence::abandonment(&position, turn) {
                     Some(resignations) => (resignations, Vec::new()),
                     None => (self.ledger.submissions(), absence::away(&position, turn)),
@@ -228,6 +233,7 @@ impl Play {
                     away,
                     seats,
                     address: self.row.address,
+                    closed_ms: at_ms,
                 }));
             }
             _ => {}
@@ -268,7 +274,7 @@ impl Play {
             .ok();
         let next = match &resolution {
             Some(resolution) => {
-                let misses = absence::misses_after(&self.position, &self.ledger.stored);
+                let misses = absence::misses_after(&self.position, self.ledger.latest());
                 schedule::next(&self.row.settings, &resolution.step.position, misses, now_ms)
             }
             None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new()), None),
@@ -291,10 +297,14 @@ impl Play {
         let held = std::mem::take(&mut self.held);
         let mut announcement = Announcement { record: None, views: Views::new(), held };
         if let Some(resolution) = resolution {
+            self.acknowledge(links);
             self.position = resolution.step.position;
             self.row.turns_played = self.position.turns_played();
             (announcement.record, announcement.views) =
                 (Some(resolution.step.record), resolution.views);
+        }
+        for Request { link, id, .. } in self.ledger.finish_writing() {
+            links.send(link, ServerMessage::Error(game_failed()), id);
         }
         match next {
             Next::Open { turn, .. } => self.ledger = Ledger::new(turn),

@@ -1,17 +1,24 @@
-//! One WebSocket: a reader that feeds its match, and a writer that drains its outbox.
+//! One WebSocket: a reader that feeds its match, and a writer for what its outbox cannot send at once.
 
 mod pass;
 mod reader;
 
 use std::{pin::pin, sync::Arc, time::Duration};
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket};
-use futures_util::{SinkExt, StreamExt, stream::SplitSink};
-use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
+use futures_util::StreamExt;
+use tokio::{
+    io::Join,
+    net::{TcpStream, tcp::OwnedReadHalf},
+    time::timeout,
+};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::protocol::{CloseFrame, Role, WebSocketConfig},
+};
 use tracing::Instrument;
 use turnpike_protocol::{
     MatchId,
-    socket::{Envelope, ServerMessage, close},
+    socket::{ServerMessage, close},
 };
 
 use self::reader::Reader;
@@ -19,93 +26,99 @@ use crate::{
     address::Address,
     app::App,
     hub::{self, Input},
-    limits::PING_EVERY,
+    limits::MESSAGE_BYTES_MAX,
     metrics::Counted,
-    outbox::{Outbox, Outgoing, Queue},
+    outbox::{Chore, History, Outbox, Outgoing, encode},
     pool::Bill,
+    quotas::Held,
     room::Event,
     store::{self, turns::PackedTurn},
 };
 
 /// How long a socket that is closing has to take its last messages.
 const GOODBYE_WAIT: Duration = Duration::from_secs(2);
+/// Clients' messages are small, and the default is 128 KiB for every socket.
+const READ_BUFFER_BYTES: usize = 1024;
 
-type Sink = SplitSink<WebSocket, Message>;
+type Socket = WebSocketStream<Join<OwnedReadHalf, Outbox>>;
 
 /// What is known of a socket before its `hello`.
 pub(crate) struct Visitor {
     pub(crate) id: MatchId,
     pub(crate) address: Address,
     pub(crate) origin: Arc<str>,
+    pub(crate) _counted: Held<Address>,
 }
 
-pub(crate) async fn serve(app: Arc<App>, visitor: Visitor, socket: WebSocket) {
+/// `early` is what came right behind the request.
+pub(crate) async fn serve(app: &Arc<App>, visitor: &Visitor, stream: TcpStream, early: Vec<u8>) {
     let _counted = Counted::in_gauge(&app.metrics.sockets);
-    let (mut sink, stream) = socket.split();
-    let (outbox, queue) = Outbox::new();
-    let mut reader = Reader::new(&app, &visitor, stream, &outbox);
+    let (incoming, outgoing) = stream.into_split();
+    let outbox = Outbox::new(outgoing);
+    let config = WebSocketConfig::default()
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .max_frame_size(Some(MESSAGE_BYTES_MAX))
+        .max_message_size(Some(MESSAGE_BYTES_MAX));
+    let halves = tokio::io::join(incoming, outbox.clone());
+    let socket = Socket::from_partially_read(halves, early, Role::Server, Some(config)).await;
+    let mut reader = Reader::new(app, visitor, socket, &outbox);
 
     let reading = async {
         let code = reader.run().await;
         // Through the queue, so that the error which explains it goes first.
-        outbox.push(Outgoing::Close(code));
+        outbox.send(Outgoing::Close(code));
         tokio::time::sleep(GOODBYE_WAIT).await;
         code
     };
     let code = tokio::select! {
         biased;
         () = app.stopping.cancelled() => close::RESTARTING,
-        () = outbox.overflowed() => close::TRY_AGAIN,
-        code = write(&app, &visitor, &mut sink, queue) => code.unwrap_or(close::TRY_AGAIN),
+        code = write(app, visitor, &outbox) => code,
         code = reading => code,
     };
     if let Some((link, mailbox)) = reader.joined.take() {
         mailbox.send(Input::Event(Event::Left(link))).await.ok();
     }
-    let goodbye = async {
-        sink.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await.ok();
-        // Hanging up on unread input would reset the connection, and could lose what was sent.
-        while let Some(Ok(_)) = reader.stream.next().await {}
-    };
-    timeout(GOODBYE_WAIT, goodbye).await.ok();
+    Box::pin(timeout(GOODBYE_WAIT, say_goodbye(&mut reader.socket, &outbox, code))).await.ok();
 }
 
-/// Gives the close code, unless the socket or the store failed.
-async fn write(app: &App, visitor: &Visitor, sink: &mut Sink, mut queue: Queue) -> Option<u16> {
-    let mut pings = interval_at(Instant::now() + PING_EVERY, PING_EVERY);
-    let bill = Bill::answer(visitor.address, None);
-    pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
+/// Gives the close code.
+async fn write(app: &App, visitor: &Visitor, outbox: &Outbox) -> u16 {
     loop {
-        tokio::select! {
-            _ = pings.tick() => sink.feed(Message::Ping(Default::default())).await.ok()?,
-            outgoing = queue.next() => match outgoing? {
-                Outgoing::Text(text) => sink.feed(Message::Text(text)).await.ok()?,
-                Outgoing::Close(code) => return Some(code),
-                Outgoing::History { turns, seat } => {
-                    let span = hub::span(visitor.id, Some(*turns.start()));
-                    let mut pages = pin!(app.store.history(visitor.id, turns));
-                    while let Some(page) = pages.next().await {
-                        let texts = app.rules_pool.run(bill, move || told(page, seat).inspect_err(|error| tracing::error!("{error}")));
-                        for text in texts.instrument(span.clone()).await.ok()? {
-                            sink.feed(Message::Text(text.into())).await.ok()?;
-                        }
-                    }
-                }
+        match outbox.drain().await {
+            Chore::Close(code) => return code,
+            // What is rare is boxed, here and in the reader, or every socket would keep room for it.
+            Chore::Fetch(history) => match Box::pin(first_page(app, visitor, history)).await {
+                Some(turns) => outbox.fetched(turns),
+                None => return close::TRY_AGAIN,
             },
-        }
-        // A turn's messages then leave in one write.
-        if queue.is_empty() {
-            sink.flush().await.ok()?;
         }
     }
 }
 
-fn told(
-    page: store::Result<Vec<PackedTurn>>,
-    seat: Option<turnpike_protocol::Seat>,
-) -> store::Result<Vec<String>> {
-    let text = |packed: &PackedTurn| {
-        Ok(Envelope::new(ServerMessage::Resolved(packed.unpack()?.resolved(seat)), None).encode())
+async fn first_page(
+    app: &App,
+    visitor: &Visitor,
+    History { turns, seat }: History,
+) -> Option<Vec<Outgoing>> {
+    let span = hub::span(visitor.id, Some(*turns.start()));
+    let page = pin!(app.store.history(visitor.id, turns)).next().await?;
+    let told = move |packed: &PackedTurn| {
+        Ok(encode(ServerMessage::Resolved(packed.unpack()?.resolved(seat)), None))
     };
-    page?.iter().map(text).collect()
+    let tell_all = move || {
+        let turns: store::Result<_> = page.and_then(|page| page.iter().map(told).collect());
+        turns.inspect_err(|error| tracing::error!("{error}")).ok()
+    };
+    app.rules_pool.run(Bill::answer(visitor.address, None), tell_all).instrument(span).await
+}
+
+async fn say_goodbye(socket: &mut Socket, outbox: &Outbox, code: u16) {
+    outbox.clear_for_closing();
+    socket.close(Some(CloseFrame { code: code.into(), reason: "".into() })).await.ok();
+    tokio::select! {
+        _ = outbox.drain() => {}
+        // Hanging up on unread input would reset the connection, and could lose what was sent.
+        () = async { while let Some(Ok(_)) = socket.next().await {} } => {}
+    }
 }

@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use tokio::{
-    sync::broadcast::{Receiver, error::RecvError},
-    time::{Instant, sleep_until},
-};
+use tokio::{sync::broadcast::Receiver, time::Instant};
 use turnpike_protocol::{AccountId, Failure, http::Account};
 
 use crate::{app::App, http::authenticate, limits::DAY_MS, quotas::Held};
@@ -30,17 +27,13 @@ impl Pass {
         Ok(Self { account, token, revocations, check_at: Instant::now() + CHECK_EVERY, _counted })
     }
 
-    /// Waits until the token should be checked. It can be cancelled without losing anything.
+    /// Waits until the token may have been revoked. It can be cancelled without losing anything.
     pub(super) async fn doubted(&mut self) {
-        loop {
-            tokio::select! {
-                revoked = self.revocations.recv() => match revoked {
-                    Ok(account) if account != self.account.id => {}
-                    Ok(_) | Err(RecvError::Lagged(_) | RecvError::Closed) => return,
-                },
-                () = sleep_until(self.check_at) => return,
-            }
-        }
+        while self.revocations.recv().await.is_ok_and(|account| account != self.account.id) {}
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.check_at <= Instant::now()
     }
 
     pub(super) async fn check(&mut self, app: &App) -> Result<(), Failure> {

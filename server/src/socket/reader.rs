@@ -1,25 +1,24 @@
 //! Reads a socket's messages, and passes them to its match.
 
-use std::{error::Error, sync::Arc};
+use std::{pin::pin, sync::Arc};
 
-use axum::extract::ws::{Message, WebSocket};
-use futures_util::{StreamExt, future::OptionFuture, stream::SplitStream};
+use futures_util::{SinkExt, StreamExt, future::OptionFuture};
 use tokio::{
     sync::oneshot,
-    time::{Instant, timeout_at},
+    time::{Instant, sleep},
 };
-use tokio_tungstenite::tungstenite;
+use tokio_tungstenite::tungstenite::{self, Message};
 use tracing::Instrument;
 use turnpike_protocol::{
     AccountId, Code, Failure,
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
-use super::{Visitor, pass::Pass};
+use super::{Socket, Visitor, pass::Pass};
 use crate::{
     app::App,
     hub::{self, Input, Mailbox},
-    limits::{HELLO_WAIT, MESSAGE_BYTES_MAX, SILENCE_MAX},
+    limits::{HELLO_WAIT, MESSAGE_BYTES_MAX, PING_EVERY, SILENCE_MAX},
     outbox::{Outbox, encode},
     pool::Bill,
     quotas::Shared,
@@ -32,7 +31,7 @@ const CLOSE_NORMAL: u16 = 1000;
 pub(super) struct Reader<'a> {
     app: &'a Arc<App>,
     visitor: &'a Visitor,
-    pub(super) stream: SplitStream<WebSocket>,
+    pub(super) socket: Socket,
     outbox: &'a Outbox,
     /// Set by `hello`.
     pub(super) joined: Option<(LinkId, Mailbox)>,
@@ -62,55 +61,47 @@ impl<'a> Reader<'a> {
     pub(super) fn new(
         app: &'a Arc<App>,
         visitor: &'a Visitor,
-        stream: SplitStream<WebSocket>,
+        socket: Socket,
         outbox: &'a Outbox,
     ) -> Self {
-        Self { app, visitor, stream, outbox, joined: None, pass: None }
+        Self { app, visitor, socket, outbox, joined: None, pass: None }
     }
 
     /// Reads until the socket should close, and gives the close code.
     pub(super) async fn run(&mut self) -> u16 {
-        let hello_by = Instant::now() + HELLO_WAIT;
+        // One timer serves for all, and no message has to move it.
+        let mut alarm = pin!(sleep(HELLO_WAIT));
+        let mut heard_at = Instant::now();
         loop {
-            let deadline =
-                if self.joined.is_some() { Instant::now() + SILENCE_MAX } else { hello_by };
-            let frame = tokio::select! {
+            let (id, result) = tokio::select! {
                 // Nothing that is sent after a logout may count.
                 biased;
-                Some(()) = OptionFuture::from(self.pass.as_mut().map(Pass::doubted)) => None,
-                frame = timeout_at(deadline, self.stream.next()) => Some(frame),
-            };
-            let Some(frame) = frame else {
-                let checked =
-                    OptionFuture::from(self.pass.as_mut().map(|pass| pass.check(self.app)));
-                match checked
-                    .await
-                    .and_then(Result::err)
-                    .and_then(|failure| self.refuse(shut_out(failure), None))
-                {
-                    Some(code) => return code,
-                    None => continue,
+                Some(()) = OptionFuture::from(self.pass.as_mut().map(Pass::doubted)) => {
+                    (None, self.check_pass().await)
                 }
-            };
-            let (id, result) = match frame {
-                Ok(Some(Ok(Message::Text(text)))) => {
-                    let Envelope { message, id, .. } = ClientMessage::parse(&text);
-                    let message = message.map_err(|cause| bad_message(cause.to_string()));
-                    (id.clone(), self.handle(message, id).await)
+                () = &mut alarm => {
+                    if self.joined.is_some() && heard_at.elapsed() >= SILENCE_MAX {
+                        return close::TRY_AGAIN;
+                    }
+                    alarm.as_mut().reset((Instant::now() + PING_EVERY).min(heard_at + SILENCE_MAX));
+                    (None, self.keep_alive().await)
                 }
-                Ok(Some(Ok(Message::Binary(_)))) => {
-                    (None, Err(bad_message("Send JSON as text, not binary.").into()))
-                }
-                Ok(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => continue,
-                Ok(Some(Err(error))) if is_too_large(&error) => {
-                    let why = format!("A message has at most {MESSAGE_BYTES_MAX} bytes.");
-                    (None, Err(Refusal(Failure::new(Code::TooLarge, why), Some(close::TOO_LARGE))))
-                }
-                Ok(_) => return CLOSE_NORMAL,
-                Err(_) if self.joined.is_some() => return close::TRY_AGAIN,
-                Err(_) => {
-                    let why = format!("Say hello within {} seconds.", HELLO_WAIT.as_secs());
-                    (None, Err(Refusal(bad_message(why), Some(close::REFUSED))))
+                frame = self.socket.next() => {
+                    let read = match frame {
+                        Some(Ok(Message::Text(text))) => {
+                            let Envelope { message, id, .. } = ClientMessage::parse(&text);
+                            let message = message.map_err(|cause| bad_message(cause.to_string()));
+                            (id.clone(), self.handle(message, id).await)
+                        }
+                        Some(Ok(Message::Binary(_))) => {
+                            (None, Err(bad_message("Send JSON as text, not binary.").into()))
+                        }
+                        Some(Ok(Message::Ping(_) | Message::Pong(_))) => (None, Ok(())),
+                        Some(Err(tungstenite::Error::Capacity(_))) => (None, Err(too_large())),
+                        _ => return CLOSE_NORMAL,
+                    };
+                    heard_at = Instant::now();
+                    read
                 }
             };
             if let Some(code) = result.err().and_then(|refusal| self.refuse(refusal, id)) {
@@ -119,9 +110,23 @@ impl<'a> Reader<'a> {
         }
     }
 
+    async fn keep_alive(&mut self) -> Result<(), Refusal> {
+        if self.joined.is_none() {
+            let why = format!("Say hello within {} seconds.", HELLO_WAIT.as_secs());
+            return Err(Refusal(bad_message(why), Some(close::REFUSED)));
+        }
+        self.socket.send(Message::Ping(Default::default())).await.ok();
+        if self.pass.as_ref().is_some_and(Pass::is_due) { self.check_pass().await } else { Ok(()) }
+    }
+
+    async fn check_pass(&mut self) -> Result<(), Refusal> {
+        let Some(pass) = &mut self.pass else { return Ok(()) };
+        Box::pin(pass.check(self.app)).await.map_err(shut_out)
+    }
+
     fn refuse(&self, Refusal(failure, close_code): Refusal, id: Option<RequestId>) -> Option<u16> {
         self.app.metrics.count_refusal(failure.code);
-        self.outbox.push(encode(ServerMessage::Error(failure), id));
+        self.outbox.send(encode(ServerMessage::Error(failure), id));
         close_code
     }
 
@@ -142,7 +147,7 @@ impl<'a> Reader<'a> {
         self.admit(&quotas.messages)?;
         let said = match message? {
             ClientMessage::Hello(hello) if self.joined.is_none() => {
-                return self.hello(hello, id).await;
+                return Box::pin(self.hello(hello, id)).await;
             }
             _ if self.joined.is_none() => return Err(bad_message("Say hello first.").into()),
             ClientMessage::Orders(orders) => Said::Deed(Deed::Orders(orders)),
@@ -154,11 +159,17 @@ impl<'a> Reader<'a> {
             }
             ClientMessage::Preview(tried) => {
                 self.admit(&quotas.previews)?;
-                return self.query(tried.turn, id, move |query| query.preview(&tried.orders)).await;
+                return Box::pin(
+                    self.query(tried.turn, id, move |query| query.preview(&tried.orders)),
+                )
+                .await;
             }
             ClientMessage::Ask(ask) => {
                 self.admit(&quotas.questions)?;
-                return self.query(ask.turn, id, move |query| query.answer(&ask.question)).await;
+                return Box::pin(
+                    self.query(ask.turn, id, move |query| query.answer(&ask.question)),
+                )
+                .await;
             }
             _ => return Err(bad_message("You have said hello already.").into()),
         };
@@ -183,13 +194,14 @@ impl<'a> Reader<'a> {
         id: Option<RequestId>,
         answer: impl FnOnce(Query) -> Result<ServerMessage, Failure> + Send + 'static,
     ) -> Result<(), Refusal> {
-        let (reply, replied) = oneshot::channel();
+        let ((reply, replied), asked_at) = (oneshot::channel(), Instant::now());
         self.post(|link| Input::Query { link, turn, reply }).await?;
         let query = replied.await.map_err(|_| match_is_gone())??;
         let bill = Bill::answer(self.visitor.address, self.account().map(|account| account.0));
-        let answering = self.app.rules_pool.run(bill, || answer(query));
-        self.outbox
-            .push(encode(answering.instrument(hub::span(self.visitor.id, Some(turn))).await?, id));
+        let answering = self.app.rules_pool.run_noted(bill, || answer(query));
+        let (answer, receipt) = answering.instrument(hub::span(self.visitor.id, Some(turn))).await;
+        self.app.strain.note(receipt, asked_at.into(), Instant::now().into());
+        self.outbox.send(encode(answer?, id));
         Ok(())
     }
 
@@ -204,7 +216,7 @@ fn match_is_gone() -> Refusal {
     Refusal(failure, Some(close::TRY_AGAIN))
 }
 
-fn is_too_large(error: &axum::Error) -> bool {
-    let cause = error.source().and_then(|cause| cause.downcast_ref());
-    matches!(cause, Some(tungstenite::Error::Capacity(_)))
+fn too_large() -> Refusal {
+    let why = format!("A message has at most {MESSAGE_BYTES_MAX} bytes.");
+    Refusal(Failure::new(Code::TooLarge, why), Some(close::TOO_LARGE))
 }

@@ -1,76 +1,113 @@
 //! Group commit: the writes that arrive during one commit all go into the next.
 
-use tokio::sync::{mpsc, oneshot};
+use std::time::Duration;
 
-use super::{
-    Result,
-    db::{Db, Tx},
-    progress::{Write, Written},
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, sleep_until},
 };
 
-const BATCH_MAX: usize = 64;
+use super::{
+    Error, Result,
+    bulk::Bulk,
+    db::Db,
+    progress::{Next, Write, Written},
+};
+
+const BATCH_MAX: usize = 256;
+/// A commit costs the database as much as several turns do. So while matches come together, commits
+/// are kept this far apart. A match that is alone never waits.
+const COMMIT_GAP: Duration = Duration::from_millis(8);
 
 type Queued = (Write, oneshot::Sender<Written>);
 
-/// The queue needs no bound of its own, as a match has one write in it at most.
-pub(super) struct Batcher(mpsc::UnboundedSender<Queued>);
+/// The queues need no bound of their own, as a match has one write out at most.
+pub(super) struct Batcher {
+    ordinary: mpsc::UnboundedSender<Queued>,
+    /// They settle homes, which takes many statements and may wait for locks.
+    endings: mpsc::UnboundedSender<Queued>,
+}
 
 impl Batcher {
-    pub(super) fn start(db: Db) -> Self {
-        let (sender, mut queue) = mpsc::unbounded_channel();
-        tokio::spawn(async move {
-            let mut batch = Vec::new();
-            while queue.recv_many(&mut batch, BATCH_MAX).await > 0 {
-                let (writes, writers): (Vec<_>, Vec<oneshot::Sender<_>>) = batch.drain(..).unzip();
-                for (writer, written) in writers.into_iter().zip(store_all(&db, &writes).await) {
-                    writer.send(written).ok();
-                }
-            }
+    pub(super) fn start(db: &Db) -> Self {
+        let [ordinary, endings] = [(); 2].map(|()| {
+            let (sender, queue) = mpsc::unbounded_channel();
+            tokio::spawn(Writer::new(db.clone()).keep_storing(queue));
+            sender
         });
-        Self(sender)
+        Self { ordinary, endings }
     }
 
     pub(super) async fn write(&self, write: Write) -> Written {
         let (answer, answered) = oneshot::channel();
-        self.0.send((write, answer)).ok();
+        let queue = if let Next::Over(..) = write.next { &self.endings } else { &self.ordinary };
+        queue.send((write, answer)).ok();
         answered.await.unwrap_or(Written::Unknown)
     }
 }
 
-async fn store_all(db: &Db, writes: &[Write]) -> Vec<Written> {
-    if let Some(results) = store_together(db, writes).await {
-        return results;
-    }
-    // One bad write must not fail its neighbours.
-    let mut results = Vec::new();
-    for write in writes.chunks(1) {
-        results.extend(store_together(db, write).await.unwrap_or_else(|| vec![Written::Unknown]));
-    }
-    results
+struct Writer {
+    db: Db,
+    bulk: Option<Bulk>,
 }
 
-/// `None` when one of several writes was refused, and none of them is stored.
-async fn store_together(db: &Db, writes: &[Write]) -> Option<Vec<Written>> {
-    let stored = async {
-        let mut tx = db.begin().await?;
-        let results = match apply_all(&mut tx, writes).await {
-            Err(super::Error::Database(sqlx::Error::Database(_))) if writes.len() > 1 => {
-                return Ok(None);
-            }
-            results => results?,
+impl Writer {
+    fn new(db: Db) -> Self {
+        let bulk = match &db {
+            Db::Postgres(pool) => Some(Bulk::new((*pool.connect_options()).clone())),
+            Db::Sqlite { .. } => None,
         };
-        tx.commit().await.map(|()| Some(results))
-    };
-    stored.await.unwrap_or_else(|error| {
-        tracing::error!(matches = writes.len(), "a write failed: {error}");
-        Some(vec![Written::Unknown; writes.len()])
-    })
-}
-
-async fn apply_all(tx: &mut Tx, writes: &[Write]) -> Result<Vec<Written>> {
-    let mut results = Vec::with_capacity(writes.len());
-    for write in writes {
-        results.push(write.apply(tx).await?);
+        Self { db, bulk }
     }
-    Ok(results)
+
+    async fn keep_storing(mut self, mut queue: mpsc::UnboundedReceiver<Queued>) {
+        let mut batch = Vec::new();
+        while queue.recv_many(&mut batch, BATCH_MAX).await > 0 {
+            let began = Instant::now();
+            let (writes, writers): (Vec<_>, Vec<oneshot::Sender<_>>) = batch.drain(..).unzip();
+            let results = self.store_all(&writes).await;
+            // Before the answers, which bring each match's own next write.
+            let is_crowded = writes.len() + queue.len() > 1;
+            for (writer, written) in writers.into_iter().zip(results) {
+                writer.send(written).ok();
+            }
+            if is_crowded && queue.len() < BATCH_MAX {
+                sleep_until(began + COMMIT_GAP).await;
+            }
+        }
+    }
+
+    async fn store_all(&mut self, writes: &[Write]) -> Vec<Written> {
+        let unknown = |error: Error, count| {
+            tracing::error!(matches = count, "a write failed: {error}");
+            vec![Written::Unknown; count]
+        };
+        match self.store_together(writes).await {
+            // One bad write must not fail its neighbours. If the batch was stored after all, a turn
+            // is now fenced, and orders are stored again as they were.
+            Err(Error::Database(sqlx::Error::Database(_))) if writes.len() > 1 => {
+                let mut results = Vec::new();
+                for write in writes.chunks(1) {
+                    results.extend(
+                        self.store_together(write).await.unwrap_or_else(|error| unknown(error, 1)),
+                    );
+                }
+                results
+            }
+            stored => stored.unwrap_or_else(|error| unknown(error, writes.len())),
+        }
+    }
+
+    async fn store_together(&mut self, writes: &[Write]) -> Result<Vec<Written>> {
+        if let Some(bulk) = &mut self.bulk
+            && writes.iter().all(|write| matches!(write.next, Next::Open { .. }))
+        {
+            return bulk.store(writes).await;
+        }
+        let (mut tx, mut results) = (self.db.begin().await?, Vec::new());
+        for write in writes {
+            results.push(write.apply(&mut tx).await?);
+        }
+        tx.commit().await.map(|()| results)
+    }
 }

@@ -14,11 +14,14 @@ use sqlx::{
 
 use super::db::Db;
 
-const POSTGRES_CONNECTIONS: u32 = 16;
+/// Beside the one for orders and turns.
+const POSTGRES_CONNECTIONS: u32 = 15;
 /// A server that vanishes in mid-transaction must not keep its locks, and a statement that has been
 /// given up on must not keep its connection.
-const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout = '9s';
+pub(super) const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout = '9s';
                                  SET idle_in_transaction_session_timeout = '15s'";
+/// A connection that worked this lately is used without being tested.
+pub(super) const TRUSTED_FOR: Duration = Duration::from_millis(50);
 const SQLITE_READERS: u32 = 4;
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 
@@ -76,7 +79,12 @@ async fn postgres(options: PgConnectOptions) -> anyhow::Result<Db> {
     first.close().await?;
     let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS);
     let pool = pool.after_connect(|connection, _| {
-        Box::pin(async { sqlx::raw_sql(POSTGRES_TIMEOUTS).execute(connection).await.map(drop) })
+        Box::pin(
+            async move { sqlx::raw_sql(POSTGRES_TIMEOUTS).execute(connection).await.map(drop) },
+        )
+    });
+    let pool = pool.test_before_acquire(false).before_acquire(|connection, about| {
+        Box::pin(async move { Ok(about.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
     });
     Ok(Db::Postgres(pool.acquire_timeout(CONNECT_WAIT_MAX).connect_lazy_with(options)))
 }

@@ -97,7 +97,7 @@ macro_rules! rows {
     };
 }
 
-async fn timed<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+pub(super) async fn timed<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
     Ok(tokio::time::timeout(ANSWER_WAIT_MAX, work).await.map_err(|_| Error::TimedOut)??)
 }
 

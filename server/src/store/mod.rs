@@ -2,11 +2,13 @@
 
 pub(crate) mod accounts;
 mod batch;
+mod bulk;
 mod connect;
 mod db;
 mod homes;
 pub(crate) mod matches;
 pub(crate) mod notices;
+mod packing;
 pub(crate) mod progress;
 pub(crate) mod requests;
 pub(crate) mod seats;
@@ -40,7 +42,7 @@ impl Store {
     /// Connects, and brings the schema up to date.
     pub(crate) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Self> {
         let connect::Opened { db, place, file, lock } = connect::open(url, purpose).await?;
-        Ok(Self { batcher: Batcher::start(db.clone()), db, place, file, _lock: lock })
+        Ok(Self { batcher: Batcher::start(&db), db, place, file, _lock: lock })
     }
 
     /// Where the data is, with no password.

@@ -96,15 +96,25 @@ struct StoredTurn<T> {
     turn: T,
 }
 
+/// The columns that tell of the open turn. They are null once the match is over.
+#[derive(Default)]
+pub(super) struct OpenColumns {
+    pub(super) turn: Option<Json>,
+    pub(super) wake_ms: Option<u64>,
+    pub(super) waiting: Option<Json>,
+}
+
 impl Write {
-    pub(super) async fn apply(&self, tx: &mut Tx) -> Result<Written> {
-        let (open_turn, wake_ms, waiting) = match &self.next {
-            Next::Open { turn, wake_ms, waiting } => {
-                let stored = StoredTurn { rules_version: self.rules_version, turn };
-                (Some(Json::of(&stored)), Some(*wake_ms), Some(Json::of(waiting)))
-            }
-            Next::Over(..) => (None, None, None),
+    pub(super) fn open_turn(&self) -> OpenColumns {
+        let Next::Open { turn, wake_ms, waiting } = &self.next else {
+            return OpenColumns::default();
         };
+        let turn = Json::of(&StoredTurn { rules_version: self.rules_version, turn });
+        OpenColumns { turn: Some(turn), wake_ms: Some(*wake_ms), waiting: Some(Json::of(waiting)) }
+    }
+
+    pub(super) async fn apply(&self, tx: &mut Tx) -> Result<Written> {
+        let OpenColumns { turn: open_turn, wake_ms, waiting } = self.open_turn();
         let update = sql!(
             "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
                  turns_played = COALESCE($7, turns_played), rules_version = COALESCE($8, rules_version),

@@ -6,26 +6,24 @@ use futures_util::Stream;
 use turnpike_engine::host::Record;
 use turnpike_protocol::{Json, MatchId};
 
-use super::{Error, FORMAT, Result, Store, Tx, check_format, db::sql};
+use super::{Error, FORMAT, Result, Store, Tx, check_format, db::sql, packing};
 
-const ZSTD_LEVEL: i32 = 3;
 /// History is read this many turns at a time, so that a long match takes no more memory.
 const PAGE_TURNS: u32 = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PackedTurn {
     pub(crate) turn: u32,
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
 }
 
 impl PackedTurn {
     pub(crate) fn new(record: &Record) -> Self {
-        let packed = zstd::bulk::compress(Json::of(record).text().as_bytes(), ZSTD_LEVEL);
-        Self { turn: record.turn(), bytes: packed.expect("compressing in memory cannot fail") }
+        Self { turn: record.turn(), bytes: packing::pack(Json::of(record).text()) }
     }
 
     pub(crate) fn unpack(&self) -> Result<Record> {
-        let text = zstd::Decoder::with_buffer(&self.bytes[..]).and_then(std::io::read_to_string);
+        let text = packing::unpack(&self.bytes);
         Ok(Json::parse(&text.map_err(|cause| Error::Unreadable(cause.to_string()))?)?)
     }
 }

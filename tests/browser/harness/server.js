@@ -32,7 +32,7 @@ export class Server {
     const flags = ["--listen", listen, "--database-url", `sqlite://${this.folder}/turnpike.db`];
     this.#process = spawn(join(PROGRAMS, this.words[0]), [...this.words.slice(1), ...flags], {
       stdio: ["ignore", "pipe", "inherit"],
-      env: { RUST_LOG: "warn" },
+      env: { RUST_LOG: "warn", TURNPIKE_WAIT_MAX: "forever" },
     });
     const [greeting] = await once(createInterface(this.#process.stdout), "line");
     this.url = greeting.match(/http:[^,]+/)[0];

@@ -16,11 +16,13 @@ pub(crate) enum Trouble {
     Cut,
     /// It stays open, and passes nothing until the trouble is over.
     Stalled,
+    /// The connections that are open pass nothing ever again. New ones work.
+    Forgets,
     Slow(Duration),
     /// It is cut after this long with no bytes either way.
     IdleLimit(Duration),
-    /// It lets so many of Postgres's answers to COMMIT pass, and is cut in place of the next.
-    LosesACommit(u32),
+    /// It is cut once, in place of Postgres's word that something is committed.
+    LosesACommit,
 }
 
 pub(crate) struct Relay {
@@ -75,26 +77,35 @@ async fn carry(
     shared: Arc<watch::Sender<Trouble>>,
 ) -> Option<()> {
     let mut watching = shared.subscribe();
+    let mut committed = "COMMIT\0";
     loop {
         let (mut up, mut down) = (Vec::with_capacity(1 << 16), Vec::with_capacity(1 << 16));
         let trouble = *watching.wait_for(|trouble| *trouble != Trouble::Stalled).await.ok()?;
         let idle_max = if let Trouble::IdleLimit(time) = trouble { time } else { Duration::MAX };
         let read = tokio::select! {
             biased;
-            _ = watching.changed() => continue,
+            _ = watching.changed() => {
+                if *watching.borrow() == Trouble::Forgets {
+                    std::future::pending::<()>().await;
+                }
+                continue;
+            }
             () = async {}, if trouble == Trouble::Cut => return None,
             read = near.read_buf(&mut up) => read,
             read = far.read_buf(&mut down) => read,
             () = tokio::time::sleep(idle_max) => return None,
         };
         read.ok().filter(|&count| count > 0)?;
+        let holds = |bytes: &[u8], text: &str| String::from_utf8_lossy(bytes).contains(text);
+        // The connection for orders and turns commits each statement by itself.
+        if holds(&up, "WITH fenced_in") {
+            committed = "SELECT 1\0";
+        }
         match trouble {
             Trouble::Slow(delay) => tokio::time::sleep(delay).await,
-            Trouble::LosesACommit(spared) if down.windows(7).any(|bytes| bytes == b"COMMIT\0") => {
-                shared.send_replace(
-                    spared.checked_sub(1).map_or(Trouble::None, Trouble::LosesACommit),
-                );
-                spared.checked_sub(1)?;
+            Trouble::LosesACommit if holds(&down, committed) => {
+                shared.send_replace(Trouble::None);
+                return None;
             }
             _ => {}
         }

@@ -83,6 +83,8 @@ async fn launch(address: &str, words: &[String], log: &NamedTempFile) -> (Child,
     command
         .env("RUST_LOG", "info,sqlx=error,turnpike_server=debug")
         .env("TURNPIKE_LOG_FORMAT", "json");
+    // Tests share their cores, and none may depend on how quickly it is served.
+    command.env("TURNPIKE_WAIT_MAX", "forever");
     command.stderr(std::fs::File::options().append(true).open(log).unwrap());
     let mut process = command.stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
     let mut greeting = BufReader::new(process.stdout.as_mut().unwrap()).lines();

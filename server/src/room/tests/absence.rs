@@ -107,5 +107,6 @@ fn a_draft_that_follows_closely_on_final_orders_abandons_nothing() {
     rig.order(ann, 1, 6, false);
     rig.settle();
     assert_eq!(rig.stored.endings, 0);
-    assert_eq!(json!(rig.stored.turns[0].resolved(None).frames), json!([[0, 6]]));
+    assert_eq!(json!(rig.stored.turns[0].resolved(None).frames), json!([[0, 5]]));
+    assert!(rig.gist(ann).ends_with("error stale_turn, accepted 1, resolved 1, prompt 2"));
 }

@@ -36,8 +36,8 @@ fn a_turn_closes_on_time_whoever_is_ready_and_the_creator_can_set_its_pace() {
             (settings.turn_ms, settings.min_turn_ms) = (turn_ms, min_turn_ms)
         });
         rig.order(ann, 1, 5, true);
-        for (ms, turns) in [(0, 0), (length_ms - 1, 0), (1, 1)] {
-            rig.pass(ms);
+        for (at_ms, turns) in [(0, 0), (length_ms - 1, 0), (length_ms, 1)] {
+            rig.pass(at_ms - rig.now_ms);
             rig.settle();
             assert_eq!(rig.stored.turns.len(), turns);
         }

@@ -6,7 +6,7 @@ mod simulation;
 use serde_json::json;
 
 use self::rig::*;
-use super::{Deed, Event, Said};
+use super::{Deed, Event, Said, orders::GATHERING_MS};
 use crate::{limits::UNSTORED_ORDERS_MAX, store::progress::Written};
 
 const DAY_MS: u64 = 86_400_000;
@@ -14,14 +14,32 @@ const DAY_MS: u64 = 86_400_000;
 #[test]
 fn nothing_is_told_before_it_is_stored() {
     let (mut rig, [ann]) = Rig::seated();
-    rig.order(ann, 1, 5, true);
+    rig.order(ann, 1, 4, false);
+    rig.gather();
     assert_eq!(rig.gist(ann), "");
     rig.finish();
     assert_eq!(rig.gist(ann), "accepted 1");
+    rig.order(ann, 1, 5, true);
     rig.finish();
     assert_eq!((rig.gist(ann), rig.stored.turns.len()), ("".into(), 0));
     rig.finish();
-    assert_eq!((rig.gist(ann), rig.stored.turns.len()), ("resolved 1, prompt 2".into(), 1));
+    assert_eq!(rig.gist(ann), "accepted 1, resolved 1, prompt 2");
+    assert_eq!(rig.stored.turns.len(), 1);
+}
+
+#[test]
+fn orders_that_come_together_share_a_write_and_none_waits_for_a_clock_that_is_put_back() {
+    for (moved_ms, written) in [(1, 2), (-5000, 1)] {
+        let (mut rig, [ann, bo, _]) = Rig::seated();
+        rig.pass(5000);
+        rig.order(ann, 1, 5, true);
+        assert!(rig.work.is_none());
+        rig.now_ms = rig.now_ms.saturating_add_signed(moved_ms);
+        rig.order(bo, 1, 6, true);
+        rig.gather();
+        rig.finish();
+        assert_eq!(rig.open_turn().pending.len(), written);
+    }
 }
 
 #[test]
@@ -87,7 +105,7 @@ fn who_is_thinking_is_told_four_times_a_second_at_most() {
         rig.order(link, 1, 5, true);
         rig.settle();
     }
-    rig.pass(249);
+    rig.pass(249 - 2 * GATHERING_MS);
     assert_eq!(rig.hear(watcher), [json!({"type": "waiting", "turn": 1, "waiting": [1, 2, 3, 4]})]);
     rig.pass(1);
     assert_eq!(rig.hear(watcher), [json!({"type": "waiting", "turn": 1, "waiting": [3, 4]})]);
@@ -162,7 +180,7 @@ fn a_resignation_is_final_and_the_last_one_ends_the_match_at_once() {
     rig.order(ann, 1, 5, true);
     rig.handle(Event::Said(ann, None, Said::Deed(Deed::Resign)));
     rig.settle();
-    assert_eq!(rig.gist(ann), "error invalid_orders, accepted 1, waiting 1, accepted 1");
+    assert_eq!(rig.gist(ann), "error invalid_orders, accepted 1, accepted 1, waiting 1");
     rig.handle(Event::Said(bo, None, Said::Deed(Deed::Resign)));
     rig.settle();
     assert_eq!(rig.hear(ann).pop().unwrap()["outcome"]["reason"], "resigned");
@@ -182,7 +200,7 @@ fn a_resignation_between_turns_goes_into_the_next() {
 #[test]
 fn a_stalled_store_cannot_make_orders_pile_up() {
     let (mut rig, [ann, _, cy]) = Rig::seated();
-    (0..=UNSTORED_ORDERS_MAX + 1).for_each(|_| rig.order(ann, 1, 5, false));
+    (0..=UNSTORED_ORDERS_MAX).for_each(|_| rig.order(ann, 1, 5, false));
     rig.order(cy, 1, 5, false);
     assert_eq!((rig.gist(ann), rig.gist(cy)), ("error rate_limited".into(), "".into()));
 }
@@ -191,6 +209,7 @@ fn a_stalled_store_cannot_make_orders_pile_up() {
 fn a_write_that_was_given_up_on_cannot_land_after_the_reload() {
     let (mut rig, [ann, _]) = Rig::seated();
     rig.order(ann, 1, 5, false);
+    rig.gather();
     let stray = rig.fail().unwrap();
     rig.order(ann, 1, 6, false);
     assert_eq!(rig.gist(ann), "error unavailable, error unavailable");
@@ -205,13 +224,18 @@ fn a_turn_whose_commit_was_not_confirmed_is_told_once() {
     for it_landed in [true, false] {
         let (mut rig, [ann]) = Rig::seated();
         rig.order(ann, 1, 5, true);
-        (0..2).for_each(|_| rig.finish());
+        rig.finish();
         let commit = rig.fail().unwrap();
+        assert_eq!(rig.gist(ann), "error unavailable");
         if it_landed {
             rig.stored.apply(&commit);
         }
         rig.pass(100);
         rig.settle();
+        if !it_landed {
+            rig.order(ann, 1, 5, true);
+            rig.settle();
+        }
         let gist = rig.gist(ann);
         assert!(
             gist.ends_with("resolved 1, prompt 2") && gist.matches("resolved").count() == 1,
@@ -267,7 +291,8 @@ fn a_panic_in_the_game_ends_the_match_for_good() {
     rig.order(ann, 1, ORDER_THAT_PANICS, true);
     rig.settle();
     let heard = rig.hear(ann);
-    assert_eq!((heard.len(), &heard[1]["outcome"]["reason"]), (2, &json!("fault")));
+    let told = json!([heard.len(), heard[0]["code"], heard[1]["outcome"]["reason"]]);
+    assert_eq!(told, json!([2, "internal", "fault"]));
     rig.crash(0);
     rig.settle();
     let link = rig.connect(Some(0), Some(0));

@@ -1,9 +1,10 @@
 //! A room, with a store in memory and a clock that the test moves.
 
-use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
+use std::{collections::BTreeMap, io::Cursor, ops::RangeInclusive, time::Duration};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use turnpike_engine::{
     host::{Record, Rules, Versioned},
     *,
@@ -16,8 +17,11 @@ use turnpike_protocol::{
 use uuid::Uuid;
 
 use crate::{
-    outbox::Outgoing,
-    room::{Arrival, Deed, Effect, Event, LinkId, LoadFailure, Loaded, Room, Said, schedule},
+    outbox::{History, Outgoing},
+    room::{
+        Arrival, Deed, Effect, Event, LinkId, LoadFailure, Loaded, Phase, Room, Said,
+        orders::GATHERING_MS, schedule,
+    },
     store::{
         matches::{MatchRow, Player, Settings},
         progress::{Next, OpenTurn, Opening, Snapshot, Write, Written},
@@ -248,11 +252,15 @@ impl Rig {
             };
             let heard = self.heard.entry(link).or_default();
             match outgoing {
-                Outgoing::Text(text) => heard.push(text.to_string()),
+                Outgoing::Frames(frame) => {
+                    let mut text = Cursor::new(frame);
+                    FrameHeader::parse(&mut text).unwrap();
+                    heard.push(std::io::read_to_string(text).unwrap());
+                }
                 Outgoing::Close(code) => {
                     heard.push(json!({"type": "close", "code": code}).to_string())
                 }
-                Outgoing::History { turns, seat } => {
+                Outgoing::History(History { turns, seat }) => {
                     let records =
                         self.stored.turns.iter().filter(|each| turns.contains(&each.turn()));
                     heard.extend(records.map(|record| {
@@ -293,9 +301,19 @@ impl Rig {
     }
 
     pub(super) fn settle(&mut self) {
-        while self.work.is_some() {
+        while self.gather() {
             self.finish();
         }
+    }
+
+    /// Waits until orders that have come are being written. Gives whether any work is out.
+    pub(super) fn gather(&mut self) -> bool {
+        if self.work.is_none()
+            && matches!(&self.room.phase, Phase::Playing(play) if !play.is_quiet())
+        {
+            self.pass(GATHERING_MS);
+        }
+        self.work.is_some()
     }
 
     /// Moves the clock, waking the room whenever it asked to be.

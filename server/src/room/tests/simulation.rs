@@ -109,6 +109,7 @@ struct World {
 impl World {
     fn finish_work(&mut self) {
         self.unstored.take().map(|write| self.rig.stored.apply(&write));
+        self.rig.gather();
         let is_early = |write: &Write| match write.played {
             Some(_) => self.mistake == Mistake::BroadcastsBeforeTheCommit,
             None => self.mistake == Mistake::AcknowledgesBeforeTheCommit,
