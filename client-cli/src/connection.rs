@@ -8,7 +8,7 @@ use tokio::{
 };
 use tokio_tungstenite::{
     Connector, connect_async_tls_with_config,
-    tungstenite::{self, Message, http::StatusCode},
+    tungstenite::{self, Message, http::StatusCode, protocol::WebSocketConfig},
 };
 use turnpike_protocol::{
     Code, Failure,
@@ -23,6 +23,8 @@ const CONNECT_WAIT_MAX: Duration = Duration::from_secs(10);
 /// Three of the server's pings.
 const SILENCE_MAX: Duration = Duration::from_secs(45);
 const QUEUE_MAX: usize = 256;
+/// The default is 128 KiB, which a program with thousands of sockets cannot spare.
+const READ_BUFFER_BYTES: usize = 16 * 1024;
 
 /// A match's socket, which connects again by itself and misses no turn.
 ///
@@ -145,7 +147,8 @@ impl Link {
 
     async fn follow(&mut self) -> Result<std::convert::Infallible, Ending> {
         let tls = Some(Connector::Rustls(tls::CONFIG.clone()));
-        let connecting = connect_async_tls_with_config(&self.url, None, true, tls);
+        let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
+        let connecting = connect_async_tls_with_config(&self.url, Some(config), true, tls);
         let (mut socket, _) = timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(refusal)?;
         let hello =
             Hello::builder().maybe_token(self.token.clone()).maybe_after(self.after).build();

@@ -28,6 +28,7 @@ mod harness;
 mod homes;
 mod kit;
 mod limits;
+mod load;
 mod lobby;
 mod operating;
 mod ordeal;

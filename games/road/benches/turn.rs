@@ -49,7 +49,7 @@ fn turns(criterion: &mut Criterion) {
     let circuit = [4, 8, 40].map(|cars| ("oval", cars, &race));
     let (deathrace, arena) = (json!({"mode": "deathrace"}), json!({"mode": "arena"}));
     let armed = [("deathrace", 8, &deathrace), ("arena", 8, &arena)];
-    let field = [8, 20, 40, 80, 200].map(|cars| ("flats", cars, &practice));
+    let field = [8, 25, 80, 256].map(|cars| ("flats", cars, &practice));
     let mut dice = Dice::new("bench", 0, "");
     for (track, cars, options) in circuit.into_iter().chain(armed).chain(field) {
         let (course, samples) = samples(cars, options);
@@ -63,12 +63,12 @@ fn turns(criterion: &mut Criterion) {
         time("resolve", &mut |sample| {
             black_box(Road::resolve(&course, &mut sample.state.clone(), &sample.moves, &mut dice));
         });
-        if cars != 8 || track == "flats" {
-            continue;
-        }
         time("hosted", &mut |sample| {
             drop(black_box(sample.position.resolve(sample.submissions.clone())))
         });
+        if cars != 8 || track == "flats" {
+            continue;
+        }
         time("ghost", &mut |sample| {
             let own = &sample.submissions[0];
             black_box(

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::options::MatchFlags;
+use crate::{load, options::MatchFlags};
 
 /// Plays, watches and replays matches on a Turnpike server. With no command, opens the lobby.
 #[derive(Parser)]
@@ -83,6 +83,10 @@ pub(crate) enum Command {
     Whoami,
     /// Check that the server and its database answer
     Ping,
+    /// Put load on a server of your own, and report how it kept up
+    ///
+    /// It makes guests, who play private matches of road. The server needs --rate-limits off.
+    Load(load::Plan),
     /// Print a script that makes your shell complete these commands
     Completions { shell: clap_complete::Shell },
 }

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod content;
+mod load;
 mod logins;
 mod options;
 mod recording;

@@ -22,6 +22,7 @@ use turnpike::{
 
 use crate::{
     cli::{Cli, Command},
+    load,
     options::MatchFlags,
     recording::Recording,
     script,
@@ -85,6 +86,12 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "turnpike", &mut script);
             Ok(std::io::stdout().write_all(&script)?)
+        }
+        Some(Command::Load(plan)) => {
+            let report = load::run(plan, Client::new(&runner.server)?).await?;
+            runner.print(&report, report.lines())?;
+            anyhow::ensure!(report.turns_missed == 0, "Turns were missed");
+            Ok(())
         }
         Some(Command::Ping) => {
             let client = Client::new(&runner.server)?;

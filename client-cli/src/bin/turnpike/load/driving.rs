@@ -1,0 +1,24 @@
+//! A driver that is cheap to run. It keeps its car moving among the others, so turns cost what real ones do.
+
+use glam::DVec2;
+use turnpike::protocol::road::{Controls, Point, Vehicle};
+
+/// In millimetres and seconds.
+const CRUISE: f64 = 16_000.0;
+const LOOK_AHEAD: f64 = 24_000.0;
+/// Without a line, it drives in a wide circle.
+const CIRCLING: f64 = 0.1;
+
+pub(super) fn controls(line: &[Point], car: &Vehicle) -> Controls {
+    let vector = |[x, y]: Point| DVec2::new(x.into(), y.into());
+    let (at, speed) = (vector([car.x, car.y]), f64::from(car.speed));
+    let distance = |index: &usize| vector(line[*index]).distance(at);
+    let nearest = (0..line.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let mut ahead = (0..line.len()).map(|step| (nearest.unwrap_or(0) + step) % line.len());
+    let steer = ahead.find(|index| distance(index) > LOOK_AHEAD).map_or(CIRCLING, |index| {
+        -DVec2::from_angle(f64::from(car.yaw) / 1e3).angle_to(vector(line[index]) - at)
+    });
+    // To hundredths, as people's controls are.
+    let lever = |value: f64| (value.clamp(-1.0, 1.0) * 100.0).round() as f32 / 100.0;
+    Controls::new(lever(steer), lever((CRUISE - speed) / 5000.0))
+}

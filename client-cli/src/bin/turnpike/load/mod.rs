@@ -1,0 +1,152 @@
+//! `turnpike load`: many matches of road, played as people play them, and how the server kept up.
+
+mod driving;
+mod report;
+mod table;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Context;
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use tokio::{
+    sync::{Semaphore, watch},
+    task::JoinSet,
+    time::{Instant, interval, sleep_until},
+};
+use turnpike::Client;
+
+pub(crate) use self::report::Report;
+use self::report::Tally;
+
+/// How long the default ramp allows for making each match and its players.
+const START_GAP: Duration = Duration::from_millis(20);
+const STARTING_MAX: usize = 16;
+/// A turn that has closed, and has not reached everyone this long after the end, is missed.
+const LAST_TURNS_WAIT: Duration = Duration::from_secs(10);
+/// Open files beside the sockets: requests, and what any program has.
+const FILES_SPARE: u64 = 64;
+
+#[derive(Args)]
+pub(crate) struct Plan {
+    /// How many matches to keep going
+    #[arg(long, default_value = "100", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    matches: u32,
+    /// The players in each, with a car and a socket each
+    #[arg(long, default_value = "8", value_parser = clap::value_parser!(u16).range(1..=256))]
+    seats: u16,
+    /// Further sockets that watch each match
+    #[arg(long, default_value = "0")]
+    spectators: u16,
+    /// How long a match's slowest player takes. With 0s, everyone answers at once
+    #[arg(long, value_name = "TIME", default_value = "15s", value_parser = up_to_a_day)]
+    turn: Duration,
+    /// How many each player asks for in each turn
+    #[arg(long, default_value = "5")]
+    ghosts: u8,
+    /// Practise on the flats, which hold 256 cars, instead of racing on the oval, which holds 40
+    #[arg(long)]
+    flats: bool,
+    /// The time over which the matches start [default: whole turns, at 50 matches a second or fewer]
+    #[arg(long, value_name = "TIME", value_parser = up_to_a_day)]
+    ramp: Option<Duration>,
+    /// How long to measure, once they all have
+    #[arg(long, value_name = "TIME", default_value = "1m", value_parser = up_to_a_day)]
+    duration: Duration,
+}
+
+fn up_to_a_day(typed: &str) -> Result<Duration, String> {
+    let time = humantime::parse_duration(typed).map_err(|cause| cause.to_string())?;
+    if time <= Duration::from_hours(24) { Ok(time) } else { Err("it must be a day or less".into()) }
+}
+
+impl Plan {
+    /// Over whole turns, the matches' turns close evenly spread.
+    fn ramp(&self) -> Duration {
+        let least = START_GAP * (self.matches - 1);
+        self.ramp.unwrap_or_else(|| match self.turn.is_zero() {
+            true => least,
+            false => self.turn.mul_f64(least.div_duration_f64(self.turn).ceil()),
+        })
+    }
+
+    fn sockets_of_a_match(&self) -> u32 {
+        u32::from(self.seats) + u32::from(self.spectators)
+    }
+}
+
+/// What every match of a run shares.
+struct Run {
+    plan: Plan,
+    client: Client,
+    tally: Tally,
+    starting: Semaphore,
+    /// Once it is true, everyone resigns.
+    is_over: watch::Sender<bool>,
+}
+
+pub(crate) async fn run(plan: Plan, client: Client) -> anyhow::Result<Report> {
+    let files = u64::from(plan.matches) * u64::from(plan.sockets_of_a_match()) + FILES_SPARE;
+    let allowed = rlimit::increase_nofile_limit(files)?;
+    anyhow::ensure!(
+        allowed >= files,
+        "That takes {files} open files, and `ulimit -n` allows {allowed}"
+    );
+    client.ready().await?;
+
+    let (starting, is_over) = (Semaphore::new(STARTING_MAX), watch::Sender::new(false));
+    let run = Arc::new(Run { plan, client, tally: Tally::default(), starting, is_over });
+    let (mut tables, began) = (JoinSet::new(), Instant::now());
+    for index in 0..run.plan.matches {
+        let (run, at) = (run.clone(), began + run.plan.ramp() * index / run.plan.matches);
+        tables.spawn(async move {
+            sleep_until(at).await;
+            table::keep_playing(&run, index).await
+        });
+    }
+
+    let bar = ProgressBar::new(0).with_style(ProgressStyle::with_template("{wide_bar} {msg}")?);
+    let measured = tokio::select! {
+        () = measure(&run, &bar) => Ok(()),
+        failed = first_failure(&mut tables) => Err(failed),
+        _ = tokio::signal::ctrl_c() => Ok(()),
+    };
+    let report = run.tally.report(&run.plan);
+    bar.set_message("resigning");
+    run.is_over.send_replace(true);
+    tokio::time::timeout(LAST_TURNS_WAIT, tables.join_all()).await.ok();
+    bar.finish_and_clear();
+    measured.map(|()| report)
+}
+
+async fn first_failure(tables: &mut JoinSet<anyhow::Result<()>>) -> anyhow::Error {
+    while let Some(ended) = tables.join_next().await {
+        if let Err(failure) = ended.context("A match's task failed").flatten() {
+            return failure;
+        }
+    }
+    std::future::pending().await
+}
+
+async fn measure(run: &Run, bar: &ProgressBar) {
+    let (Run { plan, tally, .. }, mut ticks) = (run, interval(Duration::from_millis(100)));
+    bar.set_length(plan.matches.into());
+    while tally.settled() < plan.matches {
+        bar.set_position(tally.settled().into());
+        bar.set_message(format!("starting match {} of {}", tally.settled() + 1, plan.matches));
+        ticks.tick().await;
+    }
+
+    let began = tally.begin();
+    bar.set_length(plan.duration.as_millis() as u64);
+    while began.elapsed() < plan.duration {
+        bar.set_position(began.elapsed().as_millis() as u64);
+        bar.set_message(tally.so_far());
+        ticks.tick().await;
+    }
+
+    let ended = tally.end();
+    while tally.is_owed_anything() && ended.elapsed() < LAST_TURNS_WAIT {
+        ticks.tick().await;
+    }
+}
