@@ -1,10 +1,10 @@
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::{
     sync::mpsc,
     task::JoinHandle,
-    time::{Instant, sleep, sleep_until, timeout},
+    time::{Instant, sleep, timeout},
 };
 use tokio_tungstenite::{
     Connector, connect_async_tls_with_config,
@@ -23,8 +23,8 @@ const CONNECT_WAIT_MAX: Duration = Duration::from_secs(10);
 /// Three of the server's pings.
 const SILENCE_MAX: Duration = Duration::from_secs(45);
 const QUEUE_MAX: usize = 256;
-/// The default is 128 KiB, which a program with thousands of sockets cannot spare.
-const READ_BUFFER_BYTES: usize = 16 * 1024;
+/// The default is 128 KiB, and it is cleared before every read.
+const READ_BUFFER_BYTES: usize = 4096;
 
 /// A match's socket, which connects again by itself and misses no turn.
 ///
@@ -157,7 +157,7 @@ impl Link {
             .await?;
 
         let mut last_error = None;
-        let mut heard_at = Instant::now();
+        let (mut heard_at, mut alarm) = (Instant::now(), pin!(sleep(SILENCE_MAX)));
         loop {
             let frame = tokio::select! {
                 frame = socket.next() => frame.ok_or(tungstenite::Error::ConnectionClosed)??,
@@ -165,7 +165,13 @@ impl Link {
                     timeout(SILENCE_MAX, socket.send(Message::text(text))).await??;
                     continue;
                 }
-                () = sleep_until(heard_at + SILENCE_MAX) => return Err(Ending::Lost("the server fell silent".into())),
+                () = &mut alarm => {
+                    if heard_at.elapsed() >= SILENCE_MAX {
+                        return Err(Ending::Lost("the server fell silent".into()));
+                    }
+                    alarm.as_mut().reset(heard_at + SILENCE_MAX);
+                    continue;
+                }
             };
             match frame {
                 Message::Text(text) => {

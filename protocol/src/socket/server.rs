@@ -48,6 +48,10 @@ pub enum ServerMessage {
 impl ServerMessage {
     /// Reads a message. A type from a newer server is [`Unknown`](Self::Unknown).
     pub fn parse(text: &str) -> Result<Envelope<Self>, Malformed> {
+        // The largest message answers nothing, so it need not be searched for an id.
+        if text.starts_with(r#"{"type":"resolved","#) {
+            return Ok(Envelope::new(Self::Resolved(Json::parse(text)?), None));
+        }
         let Tag { kind, id } = Json::parse(text)?;
         let message = match kind.as_str() {
             "welcome" => Self::Welcome(Json::parse(text)?),

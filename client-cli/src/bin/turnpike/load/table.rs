@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    sync::{Mutex, OnceLock, PoisonError},
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
     time::Duration,
 };
 
@@ -47,7 +47,12 @@ pub(super) async fn keep_playing(run: &Run, index: u32) -> anyhow::Result<()> {
             sockets => sockets?,
         };
         run.tally.counts().started += u32::from(std::mem::take(&mut is_first));
-        let table = Table { run, line: OnceLock::new(), turns: Mutex::default() };
+        let table = Table {
+            run,
+            line: OnceLock::new(),
+            turns: Mutex::default(),
+            last_closed_at: Mutex::default(),
+        };
         let following =
             sockets.into_iter().map(|(seat, socket)| Follower::new(&table, seat, socket).follow());
         following.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
@@ -96,6 +101,7 @@ struct Table<'a> {
     run: &'a Run,
     line: OnceLock<Vec<Point>>,
     turns: Mutex<BTreeMap<u32, Turn>>,
+    last_closed_at: Mutex<Option<Instant>>,
 }
 
 /// A turn that has not yet reached everyone.
@@ -107,16 +113,22 @@ struct Turn {
     receipts: u32,
 }
 
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Table<'_> {
     fn turn<T>(&self, number: u32, change: impl FnOnce(&mut Turn) -> T) -> T {
-        let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut turns = lock(&self.turns);
         let changed = change(turns.entry(number).or_default());
         turns.retain(|_, turn| turn.receipts < self.run.plan.sockets_of_a_match());
         changed
     }
 
     fn close(&self, turn: &mut Turn) -> Instant {
-        *turn.closed_at.get_or_insert_with(|| self.run.tally.note_closing())
+        *turn.closed_at.get_or_insert_with(|| {
+            *lock(&self.last_closed_at).insert(self.run.tally.note_closing())
+        })
     }
 
     /// Whether they were the turn's last.
@@ -240,6 +252,8 @@ impl<'a> Follower<'a> {
             let place = (u32::from(seat.0) + prompt.turn) % u32::from(plan.seats);
             let gone = (plan.turn + DEADLINE_SLACK)
                 .saturating_sub(Duration::from_millis(prompt.ms_left.unwrap_or(0)));
+            // Counted from the last closing, a slow server does not slow its own load.
+            let gone = lock(&self.table.last_closed_at).map_or(gone, |at| gone.max(now - at));
             let thinking = (plan.turn * (place + 1) / plan.seats.into()).saturating_sub(gone);
             let steps = u32::from(plan.ghosts) + 1;
             self.due.extend((1..=steps).map(|step| now + thinking * step / steps));
