@@ -7,7 +7,7 @@
 use std::{
     collections::{BTreeMap, HashMap},
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -72,7 +72,12 @@ enum Payer {
 }
 
 #[derive(Clone)]
-pub(crate) struct Pool(Arc<Mutex<Queue>>);
+pub(crate) struct Pool(Arc<Shared>);
+
+struct Shared {
+    queue: Mutex<Queue>,
+    has_grown: Condvar,
+}
 
 /// Its place in the queue, and its arrival among those with the same.
 type Place = (Instant, u64);
@@ -160,13 +165,19 @@ impl Queue {
 }
 
 impl Pool {
-    /// It needs two threads or more, as one is kept back.
+    /// It needs two threads or more, as one is kept back. They are its own, and not tokio's many,
+    /// because the allocator keeps for each thread the most that it has ever used.
     pub(crate) fn new(threads: usize) -> Self {
-        Self(Arc::new(Mutex::new(Queue { free: threads, ..Queue::default() })))
+        let queue = Mutex::new(Queue { free: threads, ..Queue::default() });
+        let pool = Self(Arc::new(Shared { queue, has_grown: Condvar::new() }));
+        for pool in std::iter::repeat_n(pool.clone(), threads) {
+            std::thread::spawn(move || pool.work());
+        }
+        pool
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) async fn run<T: Send + 'static>(
@@ -187,35 +198,40 @@ impl Pool {
             let result = catch_unwind(AssertUnwindSafe(|| span.in_scope(job)));
             Box::new(move |took| drop(answer.send((result, took))))
         });
-        let (_ticket, was_frugal, first) = {
+        let (_ticket, was_frugal, has_a_free_thread) = {
             let mut queue = self.queue();
             let place = queue.join(Job { bill, work }, Instant::now());
-            (Ticket(self, place), queue.frugal.contains_key(&place), queue.next())
+            (Ticket(self, place), queue.frugal.contains_key(&place), queue.free > 0)
         };
-        if let Some(first) = first {
-            let pool = self.clone();
-            tokio::task::spawn_blocking(move || pool.work_from(first));
+        if has_a_free_thread {
+            self.0.has_grown.notify_one();
         }
-        match answered.await {
-            Ok((Ok(result), took)) => (result, Receipt { bill, took, was_frugal }),
-            Ok((Err(panic), _)) => resume_unwind(panic),
-            // The runtime is shutting down, and is about to drop the caller too.
-            Err(_) => std::future::pending().await,
-        }
+        let (result, took) = answered.await.expect("only its ticket drops a job");
+        (result.unwrap_or_else(|panic| resume_unwind(panic)), Receipt { bill, took, was_frugal })
     }
 
-    /// Goes on while there are jobs, as waking a thread costs more than most of them do.
-    fn work_from(&self, first: Job) {
-        let mut next = Some(first);
-        while let Some(Job { bill, work }) = next {
+    fn work(&self) {
+        loop {
+            let Job { bill, work } = self.wait_for_a_job();
             let start = Instant::now();
             let tell = work();
             let (end, mut queue) = (Instant::now(), self.queue());
             queue.charge(bill, end - start, end);
             queue.free += 1;
-            next = queue.next();
             drop(queue);
             tell(end - start);
+        }
+    }
+
+    fn wait_for_a_job(&self) -> Job {
+        let mut queue = self.queue();
+        loop {
+            match queue.next() {
+                Some(job) => return job,
+                None => {
+                    queue = self.0.has_grown.wait(queue).unwrap_or_else(PoisonError::into_inner)
+                }
+            }
         }
     }
 

@@ -28,6 +28,7 @@ use crate::{
         matches::{MatchRow, Settings},
         progress::Misses,
         requests::RequestKey,
+        unavailable,
     },
 };
 
@@ -327,7 +328,9 @@ async fn begin_play(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
     let rules = app.rules(&row.settings.game)?;
     let parties = tx.parties(row.id, rules).await?;
     // Not on the rules pool: a transaction must not wait in line behind other matches' turns.
-    let step = tokio::task::block_in_place(|| set_up(rules, row, parties))?;
+    let started = row.clone();
+    let step = tokio::task::spawn_blocking(move || set_up(rules, &started, parties)).await;
+    let step = step.map_err(|_| unavailable())??;
     let next = schedule::next(&row.settings, &step.position, Misses::new(), now_ms());
     Ok(tx.start_match(row, &step, next).await?)
 }
