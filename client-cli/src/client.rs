@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use reqwest::{Method, RequestBuilder};
+use reqwest::{Method, RequestBuilder, Response};
 use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{
     Code, Failure, Json, Match, MatchId, Seat,
@@ -196,7 +196,7 @@ impl Client {
         url
     }
 
-    fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
+    pub(crate) fn request(&self, method: Method, route: &[&str]) -> RequestBuilder {
         let request = self.http.request(method, self.url(&[&["api", "v1"], route].concat()));
         match &self.token {
             Some(token) => request.bearer_auth(token),
@@ -204,7 +204,7 @@ impl Client {
         }
     }
 
-    async fn post<T: DeserializeOwned>(
+    pub(crate) async fn post<T: DeserializeOwned>(
         &self,
         route: &[&str],
         body: &impl Serialize,
@@ -213,7 +213,10 @@ impl Client {
         self.json(request.header("Idempotency-Key", Uuid::new_v4().to_string())).await
     }
 
-    async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Error> {
+    pub(crate) async fn json<T: DeserializeOwned>(
+        &self,
+        request: RequestBuilder,
+    ) -> Result<T, Error> {
         Json::parse(&self.send(request).await?).map_err(|cause| self.garbled(cause))
     }
 
@@ -231,20 +234,25 @@ impl Client {
     }
 
     async fn send_once(&self, request: RequestBuilder) -> Result<String, Error> {
-        let unreachable = |error: reqwest::Error| Error::Unreachable {
-            server: self.server().into(),
-            cause: root_cause(&error),
-        };
-        let response = request.send().await.map_err(unreachable)?;
+        self.open(request).await?.text().await.map_err(|error| self.unreachable(&error))
+    }
+
+    /// An answer that is a success, with its body still to be read.
+    pub(crate) async fn open(&self, request: RequestBuilder) -> Result<Response, Error> {
+        let response = request.send().await.map_err(|error| self.unreachable(&error))?;
         let status = response.status();
-        let text = response.text().await.map_err(unreachable)?;
         if status.is_success() {
-            return Ok(text);
+            return Ok(response);
         }
+        let text = response.text().await.map_err(|error| self.unreachable(&error))?;
         Err(Json::parse::<Failure>(&text).map_or_else(|_| self.garbled(status), Error::Refused))
     }
 
-    fn garbled(&self, cause: impl ToString) -> Error {
+    pub(crate) fn unreachable(&self, error: &(dyn std::error::Error + 'static)) -> Error {
+        Error::Unreachable { server: self.server().into(), cause: root_cause(error) }
+    }
+
+    pub(crate) fn garbled(&self, cause: impl ToString) -> Error {
         Error::Garbled { server: self.server().into(), cause: cause.to_string() }
     }
 }

@@ -25,8 +25,10 @@ mod client;
 mod connection;
 mod error;
 mod tls;
+mod world;
 
 pub use client::Client;
 pub use connection::{Connection, Received, Update};
 pub use error::Error;
 pub use turnpike_protocol as protocol;
+pub use world::Newsfeed;

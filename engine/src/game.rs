@@ -3,7 +3,9 @@ use std::{fmt::Display, ops::RangeInclusive, time::Duration};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{By, Dice, Entrant, HomeRules, Json, Outcome, Report, Schemas, Seat, Secret, Standing};
+use crate::{
+    By, Dice, Entrant, Feat, HomeRules, Json, Outcome, Report, Schemas, Seat, Secret, Standing,
+};
 
 pub(crate) const USUAL_TURNS_MAX: u32 = 100_000;
 
@@ -90,6 +92,8 @@ pub trait Game: 'static {
     /// A match that is not over after this many turns, by default 100,000, ends as
     /// [`Outcome::MAX_TURNS`] with the game's [`standings`](Self::standings).
     const TURNS_MAX: u32 = USUAL_TURNS_MAX;
+    /// Whether the seats always win or lose together. Nobody then has rivals, or a rating.
+    const IS_COOPERATIVE: bool = false;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
 
@@ -174,6 +178,22 @@ pub trait Game: 'static {
     /// have run out. By default those who resigned come second, and nobody wins.
     fn standings(_scene: &Self::Scene, _state: &Self::State) -> Option<Vec<Standing>> {
         None
+    }
+
+    /// Seats with the same number are rated as one side. By default each is on its own.
+    fn team(_scene: &Self::Scene, _state: &Self::State, seat: Seat) -> u16 {
+        seat.0
+    }
+
+    /// Whether a match can count for ratings and records. One on a player's own map should not. The
+    /// server itself leaves out those with a chosen seed.
+    fn is_ranked(_scene: &Self::Scene) -> bool {
+        true
+    }
+
+    /// What the seats have done that could be a record. It is asked when a ranked match ends.
+    fn feats(_scene: &Self::Scene, _state: &Self::State) -> Vec<Feat> {
+        Vec::new()
     }
 
     /// Whether `ally` sees the pending orders of `seat`.

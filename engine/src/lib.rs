@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod dice;
+mod feat;
 mod fields;
 mod game;
 mod home;
@@ -18,6 +19,7 @@ mod secret;
 pub mod testkit;
 
 pub use dice::Dice;
+pub use feat::Feat;
 pub use fields::{check_name, within};
 pub use game::{
     Action, Arrival, Bot, Draft, Game, Move, NoOptions, Part, Proposal, Refusal, Status, Viewer,

@@ -26,10 +26,14 @@ CREATE TABLE matches (
     id UUID PRIMARY KEY,
     code TEXT NOT NULL UNIQUE,
     game TEXT NOT NULL,
-    creator_id UUID NOT NULL REFERENCES accounts,
+    creator_id UUID REFERENCES accounts, -- null for a match of the queue or the schedule
     creator_address TEXT, -- limits count by it. It is forgotten at the end
     created_ms BIGINT NOT NULL,
+    started_ms BIGINT,
     ended_ms BIGINT,
+    event TEXT, -- this and the next two are for a scheduled event
+    event_ms BIGINT,
+    heat BIGINT,
     private BOOLEAN NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('open', 'running', 'over')),
     seats BIGINT NOT NULL,
@@ -45,7 +49,11 @@ CREATE TABLE matches (
     outcome TEXT,
     rematch_id UUID REFERENCES matches
 );
-CREATE INDEX matches_by_status ON matches (status, id);
+CREATE INDEX matches_listed ON matches (private, id);
+CREATE INDEX matches_by_status ON matches (private, status, id);
+CREATE INDEX matches_by_game ON matches (private, game, id);
+CREATE INDEX matches_by_game_and_status ON matches (private, game, status, id);
+CREATE UNIQUE INDEX matches_by_event ON matches (event, event_ms, heat) WHERE event IS NOT NULL;
 CREATE INDEX matches_by_creator ON matches (creator_id, status);
 CREATE INDEX matches_by_address ON matches (creator_address) WHERE creator_address IS NOT NULL;
 CREATE INDEX matches_by_end ON matches (ended_ms) WHERE ended_ms IS NOT NULL;
@@ -74,9 +82,12 @@ CREATE TABLE seats (
     party_version BIGINT,
     announced TEXT, -- what everyone may know of it
     away_from TEXT, -- the game whose home it left, until the match ends
+    until_ms BIGINT NOT NULL DEFAULT 9223372036854775807, -- the end of the match, once it has one
+    seen_turn BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (match_id, seat),
     UNIQUE (account_id, match_id)
 );
+CREATE INDEX seats_by_end ON seats (account_id, until_ms);
 CREATE INDEX seats_away ON seats (account_id, away_from) WHERE away_from IS NOT NULL;
 
 CREATE TABLE homes (
@@ -115,3 +126,82 @@ CREATE TABLE notices (
     id UUID PRIMARY KEY,
     notice TEXT NOT NULL
 );
+
+-- What is below has no foreign keys: it outlives matches, and is cleared along with its account.
+
+-- Those who are waiting for a match, or have just been given one.
+CREATE TABLE queue (
+    account_id UUID NOT NULL,
+    game TEXT NOT NULL,
+    entry TEXT,
+    address TEXT NOT NULL,
+    rating BIGINT NOT NULL,
+    joined_ms BIGINT NOT NULL,
+    seen_ms BIGINT NOT NULL, -- when they last asked
+    match_id UUID,
+    told BOOLEAN NOT NULL, -- of that match
+    PRIMARY KEY (account_id, game)
+);
+CREATE INDEX queue_waiting ON queue (game, seen_ms) WHERE match_id IS NULL;
+
+CREATE TABLE ratings (
+    account_id UUID NOT NULL,
+    game TEXT NOT NULL,
+    skill BIGINT NOT NULL, -- this and the next are Weng-Lin's mean and deviation, in millionths
+    doubt BIGINT NOT NULL,
+    score BIGINT NOT NULL, -- the rating that is shown
+    played BIGINT NOT NULL,
+    won BIGINT NOT NULL,
+    PRIMARY KEY (account_id, game)
+);
+CREATE INDEX ratings_by_score ON ratings (game, score, account_id);
+
+CREATE TABLE points (
+    account_id UUID NOT NULL,
+    game TEXT NOT NULL,
+    season TEXT NOT NULL,
+    score BIGINT NOT NULL,
+    played BIGINT NOT NULL,
+    won BIGINT NOT NULL,
+    PRIMARY KEY (account_id, game, season)
+);
+CREATE INDEX points_by_score ON points (game, season, score, account_id);
+
+CREATE TABLE results (
+    account_id UUID NOT NULL,
+    id UUID NOT NULL, -- sorts by time
+    match_id UUID NOT NULL,
+    format BIGINT NOT NULL,
+    result TEXT NOT NULL,
+    PRIMARY KEY (account_id, id)
+);
+
+-- The best few of each board.
+CREATE TABLE records (
+    game TEXT NOT NULL,
+    board TEXT NOT NULL,
+    account_id UUID NOT NULL,
+    demerit BIGINT NOT NULL, -- the score, negated where more is better
+    unit TEXT NOT NULL,
+    match_id UUID NOT NULL,
+    set_ms BIGINT NOT NULL,
+    PRIMARY KEY (game, board, account_id)
+);
+
+-- The latest lines of each match, and of the lobby, whose id is all zeros.
+CREATE TABLE chat (
+    match_id UUID NOT NULL,
+    id UUID NOT NULL, -- sorts by time
+    account_id UUID NOT NULL,
+    text TEXT NOT NULL,
+    sent_ms BIGINT NOT NULL,
+    PRIMARY KEY (match_id, id)
+);
+CREATE INDEX chat_by_account ON chat (account_id);
+
+CREATE TABLE mutes (
+    account_id UUID NOT NULL,
+    muted_id UUID NOT NULL,
+    PRIMARY KEY (account_id, muted_id)
+);
+CREATE INDEX mutes_by_muted ON mutes (muted_id);

@@ -26,10 +26,14 @@ CREATE TABLE matches (
     id BLOB PRIMARY KEY,
     code TEXT NOT NULL UNIQUE,
     game TEXT NOT NULL,
-    creator_id BLOB NOT NULL REFERENCES accounts,
+    creator_id BLOB REFERENCES accounts, -- null for a match of the queue or the schedule
     creator_address TEXT, -- limits count by it. It is forgotten at the end
     created_ms INTEGER NOT NULL,
+    started_ms INTEGER,
     ended_ms INTEGER,
+    event TEXT, -- this and the next two are for a scheduled event
+    event_ms INTEGER,
+    heat INTEGER,
     private INTEGER NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('open', 'running', 'over')),
     seats INTEGER NOT NULL,
@@ -45,7 +49,11 @@ CREATE TABLE matches (
     outcome TEXT,
     rematch_id BLOB REFERENCES matches
 ) STRICT;
-CREATE INDEX matches_by_status ON matches (status, id);
+CREATE INDEX matches_listed ON matches (private, id);
+CREATE INDEX matches_by_status ON matches (private, status, id);
+CREATE INDEX matches_by_game ON matches (private, game, id);
+CREATE INDEX matches_by_game_and_status ON matches (private, game, status, id);
+CREATE UNIQUE INDEX matches_by_event ON matches (event, event_ms, heat) WHERE event IS NOT NULL;
 CREATE INDEX matches_by_creator ON matches (creator_id, status);
 CREATE INDEX matches_by_address ON matches (creator_address) WHERE creator_address IS NOT NULL;
 CREATE INDEX matches_by_end ON matches (ended_ms) WHERE ended_ms IS NOT NULL;
@@ -74,9 +82,12 @@ CREATE TABLE seats (
     party_version INTEGER,
     announced TEXT, -- what everyone may know of it
     away_from TEXT, -- the game whose home it left, until the match ends
+    until_ms INTEGER NOT NULL DEFAULT 9223372036854775807, -- the end of the match, once it has one
+    seen_turn INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (match_id, seat),
     UNIQUE (account_id, match_id)
 ) STRICT;
+CREATE INDEX seats_by_end ON seats (account_id, until_ms);
 CREATE INDEX seats_away ON seats (account_id, away_from) WHERE away_from IS NOT NULL;
 
 CREATE TABLE homes (
@@ -115,3 +126,82 @@ CREATE TABLE notices (
     id BLOB PRIMARY KEY,
     notice TEXT NOT NULL
 ) STRICT;
+
+-- What is below has no foreign keys: it outlives matches, and is cleared along with its account.
+
+-- Those who are waiting for a match, or have just been given one.
+CREATE TABLE queue (
+    account_id BLOB NOT NULL,
+    game TEXT NOT NULL,
+    entry TEXT,
+    address TEXT NOT NULL,
+    rating INTEGER NOT NULL,
+    joined_ms INTEGER NOT NULL,
+    seen_ms INTEGER NOT NULL, -- when they last asked
+    match_id BLOB,
+    told INTEGER NOT NULL, -- of that match
+    PRIMARY KEY (account_id, game)
+) STRICT;
+CREATE INDEX queue_waiting ON queue (game, seen_ms) WHERE match_id IS NULL;
+
+CREATE TABLE ratings (
+    account_id BLOB NOT NULL,
+    game TEXT NOT NULL,
+    skill INTEGER NOT NULL, -- this and the next are Weng-Lin's mean and deviation, in millionths
+    doubt INTEGER NOT NULL,
+    score INTEGER NOT NULL, -- the rating that is shown
+    played INTEGER NOT NULL,
+    won INTEGER NOT NULL,
+    PRIMARY KEY (account_id, game)
+) STRICT;
+CREATE INDEX ratings_by_score ON ratings (game, score, account_id);
+
+CREATE TABLE points (
+    account_id BLOB NOT NULL,
+    game TEXT NOT NULL,
+    season TEXT NOT NULL,
+    score INTEGER NOT NULL,
+    played INTEGER NOT NULL,
+    won INTEGER NOT NULL,
+    PRIMARY KEY (account_id, game, season)
+) STRICT;
+CREATE INDEX points_by_score ON points (game, season, score, account_id);
+
+CREATE TABLE results (
+    account_id BLOB NOT NULL,
+    id BLOB NOT NULL, -- sorts by time
+    match_id BLOB NOT NULL,
+    format INTEGER NOT NULL,
+    result TEXT NOT NULL,
+    PRIMARY KEY (account_id, id)
+) STRICT;
+
+-- The best few of each board.
+CREATE TABLE records (
+    game TEXT NOT NULL,
+    board TEXT NOT NULL,
+    account_id BLOB NOT NULL,
+    demerit INTEGER NOT NULL, -- the score, negated where more is better
+    unit TEXT NOT NULL,
+    match_id BLOB NOT NULL,
+    set_ms INTEGER NOT NULL,
+    PRIMARY KEY (game, board, account_id)
+) STRICT;
+
+-- The latest lines of each match, and of the lobby, whose id is all zeros.
+CREATE TABLE chat (
+    match_id BLOB NOT NULL,
+    id BLOB NOT NULL, -- sorts by time
+    account_id BLOB NOT NULL,
+    text TEXT NOT NULL,
+    sent_ms INTEGER NOT NULL,
+    PRIMARY KEY (match_id, id)
+) STRICT;
+CREATE INDEX chat_by_account ON chat (account_id);
+
+CREATE TABLE mutes (
+    account_id BLOB NOT NULL,
+    muted_id BLOB NOT NULL,
+    PRIMARY KEY (account_id, muted_id)
+) STRICT;
+CREATE INDEX mutes_by_muted ON mutes (muted_id);

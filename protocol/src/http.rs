@@ -96,6 +96,10 @@ pub struct GameInfo {
     pub min_seats: u16,
     /// The most. Some options allow fewer.
     pub max_seats: u16,
+    /// Its players are never rivals, so it has no ratings.
+    #[serde(default)]
+    #[builder(default)]
+    pub cooperative: bool,
 }
 
 /// `GET /schemas`
@@ -145,10 +149,10 @@ pub struct MatchQuery {
     pub status: Option<MatchStatus>,
     /// Only those of this game.
     pub game: Option<String>,
-    /// Only the matches in which the caller has a seat.
+    /// Only the matches in which the caller has a seat. Those that wait for them come first.
     pub mine: Option<bool>,
     /// The `next` of the page before.
-    pub before: Option<MatchId>,
+    pub before: Option<String>,
     /// From 1 to 200. 50, unless given.
     pub limit: Option<u32>,
 }
@@ -160,7 +164,7 @@ pub struct Matches {
     /// Those on this page.
     pub matches: Vec<Match>,
     /// The `before` of the next page, if there is one.
-    pub next: Option<MatchId>,
+    pub next: Option<String>,
 }
 
 /// `POST /matches/{id}/seats` and `POST /matches/{id}/stakes`

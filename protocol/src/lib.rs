@@ -28,6 +28,7 @@ pub mod replay;
 pub mod road;
 mod schema;
 pub mod socket;
+pub mod world;
 
 pub use content::is_a_path;
 pub use failure::{Code, Failure};

@@ -2,7 +2,7 @@ use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{AccountId, Json, MatchId, Seat};
+use crate::{AccountId, Json, MatchId, Seat, world::Occasion};
 
 /// What anyone may know about a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
@@ -30,8 +30,10 @@ pub struct Match {
     #[serde(default)]
     #[builder(default)]
     pub private: bool,
-    /// Who made it. They need not have a seat.
-    pub creator: AccountId,
+    /// Who made it. They need not have a seat. Null for a match of the queue or the schedule.
+    pub creator: Option<AccountId>,
+    /// If it is a scheduled event, it starts at that time and no sooner.
+    pub event: Option<Occasion>,
     /// In seat order.
     pub seats: Vec<SeatInfo>,
     /// In the game's own shape.

@@ -19,7 +19,8 @@ use crate::{
     store::{
         Purpose, Store,
         accounts::Holder,
-        matches::{Filter, MatchRow},
+        listing::{Among, Filter},
+        matches::MatchRow,
     },
     text::Name,
 };
@@ -73,12 +74,14 @@ pub(crate) async fn run(database_url: &str, command: Command) -> anyhow::Result<
 
 async fn list(store: &Store) -> anyhow::Result<String> {
     let mut lines = vec![format!("{:16}  {:8}  {:>6}  PLAYERS", "CODE", "GAME", "TURN")];
-    for status in [Some(MatchStatus::Open), Some(MatchStatus::Running)] {
+    let statuses = [MatchStatus::Open, MatchStatus::Running].map(Some);
+    for (status, among) in
+        statuses.into_iter().flat_map(|each| [(each, Among::Public), (each, Among::Private)])
+    {
         let mut before = None;
         loop {
             let limit = *PAGE.end();
-            let filter =
-                Filter { status, game: None, player: None, shows_private: true, before, limit };
+            let filter = Filter { among, status, game: None, before, limit };
             let page = store.matches(filter).await?;
             let Some(last) = page.last() else { break };
             before = Some(last.id);

@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, sync::OnceLock, time::Duration};
 
-use tokio::sync::broadcast;
+use tokio::sync::{Notify, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use turnpike_engine::{Schemas, host::Rules};
 use turnpike_protocol::{AccountId, Code, Failure};
@@ -8,10 +8,13 @@ use turnpike_protocol::{AccountId, Code, Failure};
 use crate::{
     address::Proxies,
     cli::{Flags, Switch},
+    config::Config,
     hub::Hub,
     limits,
     metrics::Metrics,
+    news::Bells,
     pool::Pool,
+    presence::Presence,
     quotas::Quotas,
     store::Store,
     strain::Strain,
@@ -24,8 +27,13 @@ const REVOCATIONS_KEPT: usize = 1024;
 pub(crate) struct App {
     pub(crate) games: Vec<Rules>,
     schemas: OnceLock<BTreeMap<&'static str, Schemas>>,
+    pub(crate) config: Config,
     pub(crate) store: Store,
     pub(crate) hub: Hub,
+    pub(crate) bells: Bells,
+    pub(crate) presence: Presence,
+    /// Someone has begun to wait for a match.
+    pub(crate) queued: Notify,
     pub(crate) rules_pool: Pool,
     /// Apart from the rules, so that a rush of logins delays no turn.
     pub(crate) password_pool: Pool,
@@ -43,13 +51,17 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub(crate) fn new(games: Vec<Rules>, store: Store, flags: Flags) -> Self {
+    pub(crate) fn new(games: Vec<Rules>, config: Config, store: Store, flags: Flags) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
         Self {
             schemas: OnceLock::new(),
             games,
+            config,
             store,
             hub: Hub::new(),
+            bells: Bells::default(),
+            presence: Presence::default(),
+            queued: Notify::new(),
             rules_pool: Pool::new(cores + 1),
             password_pool: Pool::new(limits::PASSWORD_HASHES_MAX),
             quotas: Quotas::new(flags.rate_limits == Switch::On),

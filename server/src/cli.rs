@@ -6,7 +6,7 @@ use ipnet::IpNet;
 use turnpike_engine::host::Rules;
 use url::{Position, Url};
 
-use crate::{admin, serve, simulate::Simulation, verify};
+use crate::{admin, config::Config, serve, simulate::Simulation, verify};
 
 /// Serves turn-based matches until stopped.
 #[derive(Parser)]
@@ -32,6 +32,10 @@ pub(crate) struct Flags {
     /// The address to put in invitations [default: the one that a request came to]
     #[arg(long, value_name = "URL", env = "TURNPIKE_PUBLIC_URL", value_parser = web_address)]
     pub(crate) public_url: Option<String>,
+
+    /// A TOML file of scheduled events, and of each game's queue
+    #[arg(long, value_name = "FILE", env = "TURNPIKE_CONFIG")]
+    config: Option<PathBuf>,
 
     /// `off` lifts the limits on rates and counts, but not on sizes. It is for benchmarks
     #[arg(long, value_name = "on|off", env = "TURNPIKE_RATE_LIMITS", default_value = "on")]
@@ -93,7 +97,7 @@ enum Command {
     Admin(admin::Command),
 }
 
-pub(crate) fn run(games: Vec<Rules>) -> ExitCode {
+pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => help.exit(),
@@ -108,7 +112,8 @@ pub(crate) fn run(games: Vec<Rules>) -> ExitCode {
         Some(Command::Verify { file }) => verify::file(&games, &file),
         Some(Command::Simulate(simulation)) => simulation.run(&games),
         Some(Command::Admin(command)) => admin::run(&cli.flags.database_url, command),
-        None => serve::until_stopped(games, cli.flags),
+        None => Config::read(&games, default_config, cli.flags.config.as_deref())
+            .and_then(|config| serve::until_stopped(games, config, cli.flags)),
     };
     result.map_or_else(
         |error| {

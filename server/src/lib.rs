@@ -18,6 +18,7 @@ mod admin;
 mod app;
 mod cli;
 mod clock;
+mod config;
 mod homes;
 mod http;
 mod hub;
@@ -25,13 +26,18 @@ mod limits;
 mod listen;
 mod lobby;
 mod metrics;
+mod news;
 mod outbox;
+mod pass;
 mod passwords;
 mod pool;
+mod presence;
 mod quotas;
 mod random;
+mod ratings;
 mod replay;
 mod room;
+mod seasons;
 mod serve;
 mod simulate;
 mod socket;
@@ -55,6 +61,7 @@ use turnpike_engine::{Game, host::Rules};
 #[must_use]
 pub struct Server {
     games: Vec<Rules>,
+    default_config: &'static str,
 }
 
 impl Server {
@@ -88,8 +95,14 @@ impl Server {
         self
     }
 
+    /// The queues and events that hold where the host's `--config` file is silent, in the same TOML.
+    /// Without any, each game has a queue of four and an event every hour.
+    pub fn default_config(self, toml: &'static str) -> Self {
+        Self { default_config: toml, ..self }
+    }
+
     /// Reads the command line, and serves until stopped or runs the command given.
     pub fn run(self) -> ExitCode {
-        cli::run(self.games)
+        cli::run(self.games, self.default_config)
     }
 }

@@ -35,6 +35,16 @@ pub(crate) const REQUEST_MEMORY_MS: u64 = HOUR_MS;
 pub(crate) const PAGE_DEFAULT: u32 = 50;
 pub(crate) const PAGE: RangeInclusive<u32> = 1..=200;
 
+/// The lobby and each match keep this many.
+pub(crate) const CHAT_LINES_KEPT: u32 = 200;
+/// Each board keeps this many players.
+pub(crate) const RECORDS_KEPT: u32 = 10;
+pub(crate) const MUTES_MAX: usize = 1000;
+/// Whoever has not asked about their place in a queue for this long is passed over.
+pub(crate) const QUEUE_SILENCE_MS: u64 = 10_000;
+/// Then they are forgotten, with the match that they were given.
+pub(crate) const QUEUE_MEMORY_MS: u64 = HOUR_MS;
+
 /// A socket that has not said hello by then is closed.
 pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
 /// Well inside the idle limit of common proxies, which is 60 s.

@@ -15,7 +15,8 @@ use turnpike_engine::host::Rules;
 use crate::{
     app::App,
     cli::{Flags, LogFormat},
-    http, hub, listen,
+    config::Config,
+    http, hub, listen, lobby,
     store::{Purpose, Store},
 };
 
@@ -23,7 +24,11 @@ use crate::{
 const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 
 #[tokio::main]
-pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Result<()> {
+pub(crate) async fn until_stopped(
+    games: Vec<Rules>,
+    config: Config,
+    flags: Flags,
+) -> anyhow::Result<()> {
     start_logging(flags.log_format);
     let connections_max =
         listen::connections_max().context("cannot raise the limit on open files")?;
@@ -39,12 +44,13 @@ pub(crate) async fn until_stopped(games: Vec<Rules>, flags: Flags) -> anyhow::Re
         );
     }
     let site = http::Site { folder: flags.web_dir.clone(), origins: flags.allow_origin.clone() };
-    let app = Arc::new(App::new(games, store, flags));
+    let app = Arc::new(App::new(games, config, store, flags));
     // Whether anyone is reading it makes no difference to serving.
     std::io::stdout().write_all(greeting(&app, listener.local_addr()?).as_bytes()).ok();
 
     tokio::spawn(hub::sweep(app.clone()));
     tokio::spawn(hub::tidy(app.clone()));
+    tokio::spawn(lobby::queue::keep_matching(app.clone()));
     app.tasks.spawn(listen::until_stopped(
         app.clone(),
         listener,

@@ -107,12 +107,12 @@ export async function attempt(deed) {
 }
 
 /** Calls `look` now and every so often, until the function that it gives is called. @param {() => Promise<void>} look */
-export function poll(look) {
+export function poll(look, everyMs = POLL_MS) {
   let isWanted = true;
   void (async () => {
     while (isWanted) {
       await look().then(update, (error) => isWanted && tell(error.message));
-      await new Promise((wake) => setTimeout(wake, POLL_MS));
+      await new Promise((wake) => setTimeout(wake, everyMs));
     }
   })();
   return () => void (isWanted = false);

@@ -1,11 +1,14 @@
 // From the page's address to a screen.
 
-import { attempt, checkLogin, client, ensureLogin, problem, root, show } from "./app.js";
+import { attempt, checkLogin, client, ensureLogin, problem, refresh, root, show } from "./app.js";
 import { gameCalled } from "./games.js";
 import { lobby } from "./lobby/lobby.js";
+import { leftOffAt, markSeen } from "./match/bookmark.js";
 import { liveMatch } from "./match/live.js";
 import { readReplay } from "./match/recording.js";
 import { replay, replayFile } from "./match/replay.js";
+import { queue } from "./world/queue.js";
+import { player, ranks } from "./world/ranks.js";
 /** @import { Screen } from "./app.js" */
 /** @import { Match } from "./turnpike.js" */
 
@@ -20,14 +23,24 @@ async function screenHere() {
     await ensureLogin();
     return home.open(await client.call("GET", `games/${game}/home`));
   }
+  for (const [name, open] of Object.entries({ queue, ranks, player })) {
+    const subject = query.get(name);
+    if (subject) return open(subject);
+  }
   if (!code) return lobby();
   /** @type {Match} */
   const match = await client.call("GET", `matches/${code}`);
   const isReplay =
     match.turn > 0 && (query.has("turn") || (match.status === "over" && !history.state?.isLive));
-  if (!isReplay) return liveMatch(match, query.has("watch"));
-  const text = await (await client.request("GET", `matches/${code}/replay`)).text();
-  return replay(readReplay(text), { turn: Number(query.get("turn")), isLinked: true });
+  const seen = isReplay || query.has("watch") ? undefined : await leftOffAt(match);
+  if (!isReplay && seen === undefined) return liveMatch(match, query.has("watch"));
+  const recording = readReplay(
+    await (await client.request("GET", `matches/${code}/replay`)).text(),
+  );
+  if (seen === undefined)
+    return replay(recording, { turn: Number(query.get("turn")), isLinked: true });
+  const recapped = () => attempt(() => markSeen(match, recording.turns.length).then(refresh));
+  return replay(recording, { turn: seen + 1, isLinked: false, recapped });
 }
 
 let visits = 0;

@@ -74,7 +74,12 @@ export type Match = {
     waiting: number[];
     seed_chosen: boolean;
     private: boolean;
-    creator: string;
+    creator: string | null;
+    event: {
+        name: string;
+        starts_ms: number;
+    } | null;
+    turn_ms: number | null;
     seats: SeatInfo[];
     options: any;
     outcome: Outcome | null;
@@ -100,6 +105,9 @@ export type Chat = {
     name: string;
     text: string;
     seat: number | null;
+    account: string;
+    line: string;
+    sent_ms: number;
 };
 /**
  * What the server sends. The fields of type `any` belong to the game.

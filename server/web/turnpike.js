@@ -19,7 +19,9 @@
  * @property {number[]} waiting
  * @property {boolean} seed_chosen
  * @property {boolean} private
- * @property {string} creator
+ * @property {string | null} creator
+ * @property {{ name: string, starts_ms: number } | null} event
+ * @property {number | null} turn_ms
  * @property {SeatInfo[]} seats
  * @property {any} options
  * @property {Outcome | null} outcome
@@ -33,7 +35,7 @@
  * @template [Event=any]
  * @typedef {{ type: "resolved", turn: number, frames?: any, events: Event[] }} Resolved
  */
-/** @typedef {{ type: "chat", name: string, text: string, seat: number | null }} Chat */
+/** @typedef {{ type: "chat", name: string, text: string, seat: number | null, account: string, line: string, sent_ms: number }} Chat */
 /**
  * What the server sends. The fields of type `any` belong to the game.
  * @template [View=any], [Event=any]

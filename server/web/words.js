@@ -39,3 +39,14 @@ export function ending(reason) {
   ]);
   return endings.get(reason) ?? title(reason);
 }
+
+/** @param {number} ms */
+export const raceTime = (ms) =>
+  `${Math.floor(ms / 60_000)}:${((ms % 60_000) / 1000).toFixed(3).padStart(6, "0")}`;
+
+/** @param {number} ms Since 1970. */
+export const moment = (ms) =>
+  new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -76,7 +76,7 @@ async fn a_game_gets_its_seats_and_turns_checked_and_a_victim_answers_out_of_tur
     let (ann, listed) = (server.guest().await, server.call("GET games", None).await.ok());
     assert_eq!(
         listed["games"],
-        json!([{"name": "heist", "rules_version": 1, "min_seats": 2, "max_seats": 5}])
+        json!([{"name": "heist", "rules_version": 1, "min_seats": 2, "max_seats": 5, "cooperative": false}])
     );
     for seats in [1, 6] {
         let answer =
@@ -140,7 +140,7 @@ async fn the_terminal_plays_and_replays_a_game_that_it_has_no_screen_for() {
     window.press("xy").shows("Over: Every player resigned.").await;
     window.press("r").shows("after turn 0 of 3").await;
     assert!(window.press(Window::RIGHT).shows("after turn 1 of 3").await.contains("drew"));
-    window.press("\x1b").shows("n new  j code").await;
+    window.press("\x1b").shows("find rivals").await;
     window.press("n").shows("heist").await;
     window.press("\r").shows("deck_size: 34").await;
 }

@@ -21,7 +21,11 @@ macro_rules! on_both_databases {
 
 mod absence;
 mod accounts;
+mod company;
+mod correspondence;
 mod dungeons;
+mod evening;
+mod events;
 mod fairness;
 mod golden;
 mod harness;
@@ -34,8 +38,10 @@ mod operating;
 mod ordeal;
 mod outages;
 mod privacy;
+mod queue;
 mod racing;
 mod raids;
+mod ratings;
 mod recovery;
 mod requests;
 mod scripting;

@@ -176,7 +176,7 @@ async fn matches_are_listed_in_pages(database: Database) {
     assert_eq!(page("limit=3").await, (vec![0, 1, 2], json!(ids[2])));
     assert_eq!(page(&format!("limit=2&before={}", ids[2])).await, (vec![3, 4], json!(null)));
     assert_eq!(page("status=open&game=road").await.0, [0, 1, 2, 3]);
-    assert_eq!(page("mine=true").await.0, [1, 4]);
+    assert_eq!(page("mine=true").await.0, [4, 1]);
     assert_eq!(page("mine=true&status=running").await.0, [4]);
 }
 

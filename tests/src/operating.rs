@@ -59,14 +59,27 @@ async fn old_replays_are_deleted_if_the_host_says_so(database: Database) {
             .await;
     }
     let (running, _) = server.solo(&ann, json!({})).await;
+    let (record, mut socket) = server.solo(&ann, json!({})).await;
+    socket.resign().await;
+    let newest = "(SELECT id FROM matches ORDER BY id DESC LIMIT 1)";
+    let set_long_ago = format!(
+        "UPDATE matches SET ended_ms = 1 WHERE id = {newest};
+         INSERT INTO records SELECT game, 'oval', creator_id, 20000, 'ms', id, 1 FROM matches WHERE id = {newest}"
+    );
+    server.database.execute(&set_long_ago).await;
     server.crash_and_restart().await;
     eventually("the old match to go", async || {
         server.call(&format!("GET matches/{}", ids[0]), None).await.status == 404
     })
     .await;
     server.verified_replay(&ids[1]).await;
+    server.verified_replay(&record).await;
     assert_eq!(server.info(&running).await["status"], "running");
     assert_eq!(server.characters(&ann).await[0]["matches_played"], 2);
+    assert_eq!(
+        server.column("history", Some(&ann), "results", "match").await,
+        [json!(record), json!(ids[1]), json!(null)]
+    );
 }
 
 async fn a_panic_ends_its_own_match_and_a_restart_does_not_repeat_it(database: Database) {

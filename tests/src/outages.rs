@@ -82,7 +82,9 @@ async fn clients_who_hang_up_leave_no_transaction_open() {
     })
     .await;
     let open = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND state LIKE 'idle in%'";
-    assert_eq!(server.database.execute(open).await, 0);
+    // The server's own tidying may be in one. Postgres would end a forgotten one after 15 s.
+    let ended = eventually("none to be open", async || server.database.execute(open).await == 0);
+    tokio::time::timeout(Duration::from_secs(10), ended).await.unwrap();
 }
 
 #[tokio::test]

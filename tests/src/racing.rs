@@ -58,6 +58,12 @@ async fn a_player_follows_the_ghost_to_the_finish(database: Database) {
     let standings =
         json!([{"seat": 0, "place": 1, "won": true}, {"seat": 1, "place": 2, "won": false}]);
     assert_eq!(prompt["outcome"], json!({"reason": "finished", "standings": standings}));
+    let records = server.get("games/road/records", None).await["records"].take();
+    let [record] = &records.as_array().unwrap()[..] else { panic!("{records}") };
+    assert_eq!(
+        json!([record["board"], record["score"], record["unit"], record["match"]]),
+        json!(["oval", prompt["view"]["vehicles"][0]["best_lap_ms"], "ms", id])
+    );
 
     for other in [&mut watcher, &mut quitter] {
         other.until("over").await;

@@ -83,6 +83,14 @@ class Auditor {
     const described = operation.responses[response.ok ? response.status : "default"];
     if (response.ok) this.unmet.delete(route);
     if (response.ok && !token) assert.notDeepEqual(operation.security, [{ token: [] }], route);
+    if (described.content["text/event-stream"]) {
+      const reader = response.body.getReader();
+      const [, data] = Buffer.from((await reader.read()).value)
+        .toString()
+        .match(/^data: (.*)/m);
+      this.check(`openapi${described.content["text/event-stream"].schema.$ref}`, JSON.parse(data));
+      return reader.cancel();
+    }
     const text = await response.text();
     if (described.content["application/jsonl"])
       return text
@@ -131,6 +139,20 @@ async function useAccounts(audit) {
   await audit.call("DELETE /account", { token, body: { password: "battery staple" } });
 }
 
+async function meet(audit) {
+  const own = { ...(await audit.call("POST /guests")), game: "road" };
+  await audit.call("POST /chat", { ...own, body: { text: "hello" } });
+  const { players } = await audit.call("POST /account/mutes", { ...own, body: { name: "road" } });
+  const [{ name }] = (await audit.call("GET /schedule")).events;
+  await audit.call("POST /schedule/{event}/match", { ...own, event: name });
+  for (const method of ["POST", "GET", "DELETE"])
+    await audit.call(`${method} /games/{game}/queue`, own);
+  for (const table of ["leaderboard", "league", "records"])
+    await audit.call(`GET /games/{game}/${table}`, own);
+  for (const path of ["chat", "online", "account/mutes"]) await audit.call(`GET /${path}`, own);
+  await audit.call("DELETE /account/mutes/{account}", { ...own, ...players[0] });
+}
+
 async function play(audit, game, { options, orders, deed }) {
   const [ann, bo] = [
     await audit.call("POST /guests"),
@@ -153,6 +175,10 @@ async function play(audit, game, { options, orders, deed }) {
   await one.ask({ type: "orders", turn: 9, orders }, "error");
   await one.ask({ type: "back" }, "accepted");
   await one.ask({ type: "chat", text: "hello" }, "chat");
+  await audit.call("GET /matches/{id}/chat", { id });
+  await audit.call("GET /account/events", { token });
+  await audit.call("POST /matches/{id}/bookmark", { token, id, body: { seen: 0 } });
+  await audit.call("GET /matches/{id}/bookmark", { token, id });
   await one.ask({ type: "orders", turn: 1, orders, id: 1 }, "waiting");
   await one.ask({ type: "resign" }, "accepted");
   await other.ask({ type: "resign" }, "over");
@@ -161,6 +187,7 @@ async function play(audit, game, { options, orders, deed }) {
     await audit.call("GET /games/{game}/home", { token, game }),
   );
   await audit.call("GET /characters", { token });
+  await audit.call("GET /history", { token });
   await audit.call("GET /matches/{id}", { id });
 
   const next = { token, id: (await audit.call("POST /matches/{id}/rematch", { token, id })).id };
@@ -190,6 +217,7 @@ test(
     await useAccounts(audit);
     for (const { name } of (await audit.call("GET /games")).games)
       await play(audit, name, GAMES[name]);
+    await meet(audit);
     await audit.call("GET /matches", { query: "?limit=2" });
     await audit.call("GET /schemas");
     await audit.call("GET /schemas/{name}", { name: "replay-line" });

@@ -7,8 +7,8 @@ use turnpike_protocol::replay::Submission;
 
 use super::{Error, Fault, Stay, homes::Return};
 use crate::{
-    Action, Arrival, Bot, Dice, Draft, Entrant, Game, Json, Move, Proposal, Refusal, Report, Seat,
-    Secret, Standing, Status, Viewer,
+    Action, Arrival, Bot, Dice, Draft, Entrant, Feat, Game, Json, Move, Proposal, Refusal, Report,
+    Seat, Secret, Standing, Status, Viewer,
 };
 
 /// A scene and a state of some game.
@@ -16,6 +16,9 @@ pub(crate) trait Board: Send + Sync {
     fn status(&self) -> Status;
     fn turn_time(&self) -> Duration;
     fn standings(&self) -> Option<Vec<Standing>>;
+    fn team(&self, seat: Seat) -> u16;
+    fn is_ranked(&self) -> bool;
+    fn feats(&self) -> Vec<Feat>;
     fn shares(&self, seat: Seat, ally: Seat) -> bool;
     fn view(&self, viewer: Viewer) -> Json;
     fn secrets(&self) -> Vec<Secret>;
@@ -118,6 +121,18 @@ impl<G: Game> Board for Typed<G> {
 
     fn standings(&self) -> Option<Vec<Standing>> {
         G::standings(&self.scene, &self.state)
+    }
+
+    fn team(&self, seat: Seat) -> u16 {
+        if G::IS_COOPERATIVE { 0 } else { G::team(&self.scene, &self.state, seat) }
+    }
+
+    fn is_ranked(&self) -> bool {
+        G::is_ranked(&self.scene)
+    }
+
+    fn feats(&self) -> Vec<Feat> {
+        G::feats(&self.scene, &self.state)
     }
 
     fn shares(&self, seat: Seat, ally: Seat) -> bool {

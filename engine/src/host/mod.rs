@@ -7,6 +7,7 @@ pub(crate) mod homes;
 mod position;
 mod record;
 mod rules;
+mod verdict;
 pub(crate) mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -15,7 +16,7 @@ pub use homes::{Departure, Stay, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};
-
+pub use verdict::{Placing, Verdict};
 pub use verify::{Flaw, Verifier};
 
 use crate::Refusal;

@@ -18,6 +18,7 @@ pub struct Rules {
     version: u32,
     seats: (u16, u16),
     reveals_replay: bool,
+    is_cooperative: bool,
     pub(super) takes_orders_out_of_turn: bool,
     pub(super) ranks_resigned_last: bool,
     pub(super) turns_max: u32,
@@ -46,6 +47,7 @@ impl Rules {
             version: G::RULES_VERSION,
             seats: G::SEATS.into_inner(),
             reveals_replay: G::REVEALS_REPLAY,
+            is_cooperative: G::IS_COOPERATIVE,
             takes_orders_out_of_turn: G::TAKES_ORDERS_OUT_OF_TURN,
             ranks_resigned_last: G::RANKS_RESIGNED_LAST,
             turns_max: G::TURNS_MAX,
@@ -79,6 +81,10 @@ impl Rules {
 
     pub fn reveals_replay(&self) -> bool {
         self.reveals_replay
+    }
+
+    pub fn is_cooperative(&self) -> bool {
+        self.is_cooperative
     }
 
     /// Checks the shape of some options, and gives them in the form to store.

@@ -1,7 +1,7 @@
 //! Writes a match out as the server would, and verifies that.
 
 use turnpike_protocol::{
-    AccountId, Match, MatchId, MatchStatus,
+    Match, MatchId, MatchStatus,
     replay::{Header, Line, Over},
 };
 use uuid::Uuid;
@@ -23,7 +23,6 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
         .status(MatchStatus::Over)
         .turn(last.turns_played())
         .seed_chosen(true)
-        .creator(AccountId(Uuid::nil()))
         .seats(Vec::new())
         .options(options.clone())
         .created_ms(0);

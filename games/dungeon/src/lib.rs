@@ -22,8 +22,8 @@ mod words;
 use std::{ops::RangeInclusive, time::Duration};
 
 use turnpike_engine::{
-    Arrival, Bot, Dice, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
-    Seat, Status, Viewer,
+    Arrival, Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Proposal, Refusal, Report,
+    Schemas, Seat, Status, Viewer,
 };
 use turnpike_protocol::dungeon::{Clock, Frames, Happening, Options, Orders, Scene, View};
 
@@ -46,6 +46,7 @@ impl Game for Dungeon {
     const REVEALS_REPLAY: bool = true;
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const RANKS_RESIGNED_LAST: bool = false;
+    const IS_COOPERATIVE: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -93,6 +94,17 @@ impl Game for Dungeon {
 
     fn turn_time(scene: &Scene, state: &State) -> Duration {
         Duration::from_secs(if is_on_clock(scene, state) { 1 } else { DEADLINE_S.into() })
+    }
+
+    fn is_ranked(scene: &Scene) -> bool {
+        scene.dungeon.is_some()
+    }
+
+    /// The richest haul of a trip that cleared the dungeon.
+    fn feats(scene: &Scene, state: &State) -> Vec<Feat> {
+        let has_cleared = state.end == Some(state::End::Cleared);
+        let members = state.members.iter().filter(|member| has_cleared && !member.resigned);
+        members.map(|each| Feat::most(each.seat, &scene.name, each.loot.gold, "gold")).collect()
     }
 
     /// So that the party sees its votes.

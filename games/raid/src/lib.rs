@@ -21,8 +21,8 @@ pub use advice::{Solution, solve};
 use schemars::JsonSchema;
 use serde::Serialize;
 use turnpike_engine::{
-    Audience, Bot, By, Dice, Entrant, Game, HomeRules, Json, Move, Outcome, Proposal, Refusal,
-    Report, Schemas, Seat, Status, Viewer,
+    Audience, Bot, By, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Outcome, Proposal,
+    Refusal, Report, Schemas, Seat, Status, Viewer,
 };
 use turnpike_protocol::raid::{
     Entry, Event, Hint, Level, LevelChoice, Options, Orders, Preview, Question, Scene, View,
@@ -58,6 +58,7 @@ impl Game for Raid {
     const REVEALS_REPLAY: bool = true;
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const RANKS_RESIGNED_LAST: bool = false;
+    const IS_COOPERATIVE: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
 
     type Options = Options;
@@ -121,6 +122,18 @@ impl Game for Raid {
     /// A round is a puzzle, to be talked over.
     fn turn_time(_: &Scene, _: &State) -> Duration {
         Duration::from_secs(180)
+    }
+
+    fn is_ranked(scene: &Scene) -> bool {
+        scene.level.is_some()
+    }
+
+    fn feats(scene: &Scene, state: &State) -> Vec<Feat> {
+        let winners = state.standings().into_iter().filter(|each| each.won).map(|each| each.seat);
+        let rounds = state.board.round.into();
+        winners
+            .filter_map(|seat| Some(Feat::fewest(seat, scene.level.as_ref()?, rounds, "rounds")))
+            .collect()
     }
 
     fn shares(_: &Scene, _: &State, _: Seat, _: Seat) -> bool {

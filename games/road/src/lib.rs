@@ -17,6 +17,7 @@ mod line;
 mod orders;
 mod outline;
 mod people;
+mod records;
 mod setup;
 mod standings;
 mod start;
@@ -35,8 +36,8 @@ use std::{ops::RangeInclusive, time::Duration};
 pub use course::Course;
 pub use state::State;
 use turnpike_engine::{
-    Bot, Dice, Entrant, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas, Seat,
-    Secret, Standing, Status, Viewer,
+    Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
+    Seat, Secret, Standing, Status, Viewer,
 };
 use turnpike_protocol::road::{Event, Frames, Options, Orders, Preview, View};
 
@@ -104,6 +105,18 @@ impl Game for Road {
 
     fn standings(course: &Course, state: &State) -> Option<Vec<Standing>> {
         Some(standings::of_seats(course, state, false))
+    }
+
+    fn team(_: &Course, state: &State, seat: Seat) -> u16 {
+        state.team_of(seat).unwrap_or(seat.0)
+    }
+
+    fn is_ranked(course: &Course) -> bool {
+        course.scene.for_keeps
+    }
+
+    fn feats(course: &Course, state: &State) -> Vec<Feat> {
+        records::best_laps(course, state)
     }
 
     fn shares(_: &Course, state: &State, seat: Seat, ally: Seat) -> bool {

@@ -1,10 +1,11 @@
 use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use super::{Envelope, read_id};
 use crate::{
-    Failure, Json, Malformed, Match, Outcome, PROTOCOL_VERSION, Seat, json::Tag,
+    AccountId, Failure, Json, Malformed, Match, Outcome, PROTOCOL_VERSION, Seat, json::Tag,
     schema::title_by_type,
 };
 
@@ -191,7 +192,7 @@ pub struct Resolved {
     pub events: Vec<Json>,
 }
 
-/// A line of chat. It is not stored.
+/// A line of chat.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Chat {
@@ -199,8 +200,14 @@ pub struct Chat {
     pub name: String,
     /// As it was written.
     pub text: String,
-    /// Null when a spectator spoke.
+    /// Null when a spectator spoke, and in the lobby.
     pub seat: Option<Seat>,
+    /// The speaker's.
+    pub account: AccountId,
+    /// It tells a line that was heard from the same one in the log, and sorts by time.
+    pub line: Uuid,
+    /// Milliseconds since 1970.
+    pub sent_ms: u64,
 }
 
 /// The end of the match.

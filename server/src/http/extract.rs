@@ -8,6 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, de::DeserializeOwned};
+use turnpike_engine::host::Rules;
 use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account};
 
 use super::{Rejection, Result};
@@ -18,6 +19,7 @@ use crate::{
     listen::Connection,
     lobby::no_such_match,
     store::{matches::MatchRow, requests::RequestKey},
+    text::Name,
 };
 
 /// A JSON body, whatever its `Content-Type`. An empty one is `{}`.
@@ -43,6 +45,11 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
 pub(crate) async fn authenticate(app: &App, token: &str) -> std::result::Result<Account, Failure> {
     let why = "That token is not valid here. Log in, or become a guest.";
     app.store.use_token(token).await?.ok_or_else(|| Failure::new(Code::Unauthorized, why))
+}
+
+pub(super) async fn player_called(app: &App, name: &str) -> Result<Account> {
+    let unknown = || Failure::new(Code::NotFound, format!("Nobody here is called {name:?}."));
+    Ok(app.store.holder_of(&Name::new(name)?).await?.ok_or_else(unknown)?.account)
 }
 
 /// The account whose token came with the request.
@@ -107,6 +114,19 @@ impl FromRequestParts<Arc<App>> for Named {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let NamedId(id) = NamedId::from_request_parts(parts, app).await?;
         Ok(Self(app.store.match_by_id(id).await?.ok_or_else(no_such_match)?))
+    }
+}
+
+/// The game that the path names.
+pub(super) struct NamedGame(pub(super) Rules);
+
+impl FromRequestParts<Arc<App>> for NamedGame {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let path = <Path<String> as FromRequestParts<_>>::from_request_parts(parts, app).await;
+        let rules = app.rules(&path.map(|Path(game)| game).unwrap_or_default());
+        Ok(Self(rules.map_err(|unknown| Failure::new(Code::NotFound, unknown.message))?))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an account keeps between matches.
 
-use axum::extract::{Path, State};
+use axum::extract::State;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     Code, Failure, Json,
@@ -9,29 +9,29 @@ use turnpike_protocol::{
 
 use super::{
     Result, Shared,
-    extract::{Body, Caller, Sender},
+    extract::{Body, Caller, NamedGame, Sender},
 };
 use crate::{
-    app::App,
     clock::now_ms,
     homes,
     room::{failed, refused},
 };
 
-fn rules_with_homes(app: &App, game: &str) -> Result<Rules> {
-    let rules = app.rules(game).map_err(|unknown| Failure::new(Code::NotFound, unknown.message))?;
+fn with_homes(NamedGame(rules): NamedGame) -> Result<Rules> {
     match rules.has_homes() {
         true => Ok(rules),
-        false => Err(Failure::new(Code::NotFound, format!("{game} has no homes.")).into()),
+        false => {
+            Err(Failure::new(Code::NotFound, format!("{} has no homes.", rules.name())).into())
+        }
     }
 }
 
 pub(super) async fn look(
     State(app): Shared,
     Caller(account): Caller,
-    Path(game): Path<String>,
+    game: NamedGame,
 ) -> Result<axum::Json<Json>> {
-    let rules = rules_with_homes(&app, &game)?;
+    let rules = with_homes(game)?;
     Ok(axum::Json(homes::open(&app, account.id, rules).await?.look().map_err(failed)?))
 }
 
@@ -39,10 +39,10 @@ pub(super) async fn act(
     State(app): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Path(game): Path<String>,
+    game: NamedGame,
     Body(deed): Body<Json>,
 ) -> Result<axum::Json<Json>> {
-    let rules = rules_with_homes(&app, &game)?;
+    let rules = with_homes(game)?;
     app.quotas.deeds.admit(Some(account.id), sender.address)?;
     let mut tx = app.store.begin().await?;
     let mut stay = homes::lock(&mut tx, account.id, rules).await?;

@@ -13,19 +13,22 @@ use turnpike_protocol::{
 use super::{
     Created, Result, Shared,
     extract::{Body, Caller, Named, NamedId, Sender, token_needed},
+    paging::{bad_cursor, end_page, page_size},
 };
 use crate::{
-    limits::{PAGE, PAGE_DEFAULT, within},
     lobby,
     socket::Visitor,
-    store::matches::Filter,
+    store::listing::{Among, Filter},
 };
+
+/// It starts the `next` of a page that ends among the matches that wait for the caller.
+const AWAITING: &str = "w";
 
 pub(super) async fn games(State(app): Shared) -> Json<Games> {
     let info = |rules: &Rules| {
         let (fewest, most) = rules.seats().into_inner();
         let info = GameInfo::builder().name(rules.name()).rules_version(rules.version());
-        info.min_seats(fewest).max_seats(most).build()
+        info.min_seats(fewest).max_seats(most).cooperative(rules.is_cooperative()).build()
     };
     Json(Games::builder().games(app.games.iter().map(info).collect()).build())
 }
@@ -36,26 +39,30 @@ pub(super) async fn list(
     caller: Option<Caller>,
     Query(query): Query<MatchQuery>,
 ) -> Result<Json<Matches>> {
-    let limit = within("limit", query.limit.unwrap_or(PAGE_DEFAULT), PAGE)?;
+    let limit = page_size(query.limit)?;
     let game = query.game.map(|game| app.rules(&game)).transpose()?.map(|rules| rules.name());
-    let player = match query.mine {
-        Some(true) => Some(caller.ok_or_else(token_needed)?.0.id),
-        _ => None,
-    };
+    let cursor = query.before.as_deref();
+    let is_among_the_awaiting = cursor.is_none_or(|cursor| cursor.starts_with(AWAITING));
+    let before = cursor.map(|cursor| cursor.trim_start_matches(AWAITING).parse()).transpose();
+    let before = before.map_err(|_| bad_cursor("before"))?;
     // One more than was asked for shows whether there is another page.
-    let filter = Filter {
-        status: query.status,
-        game,
-        player,
-        shows_private: false,
-        before: query.before,
-        limit: limit + 1,
-    };
-    let mut rows = app.store.matches(filter).await?;
-    let more = rows.len() > limit as usize;
-    rows.truncate(limit as usize);
+    let mut filter =
+        Filter { among: Among::Public, status: query.status, game, before, limit: limit + 1 };
+    let mut rows = Vec::new();
+    if query.mine == Some(true) {
+        let player = caller.ok_or_else(token_needed)?.0.id;
+        if is_among_the_awaiting {
+            rows = app.store.matches(Filter { among: Among::Awaiting(player), ..filter }).await?;
+            (filter.before, filter.limit) = (None, filter.limit - rows.len() as u32);
+        }
+        filter.among = Among::NotAwaiting(player);
+    }
+    let mark = if rows.len() >= limit as usize { AWAITING } else { "" };
+    let mut rest = app.store.matches(filter).await?;
+    rest.retain(|other| rows.iter().all(|row| row.id != other.id));
+    rows.extend(rest);
+    let next = end_page(&mut rows, limit).map(|last| format!("{mark}{}", last.id));
     let matches = rows.iter().map(|row| row.describe(&sender.origin)).collect();
-    let next = rows.last().filter(|_| more).map(|last| last.id);
     Ok(Json(Matches::builder().matches(matches).maybe_next(next).build()))
 }
 

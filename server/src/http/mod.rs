@@ -1,12 +1,17 @@
 //! The routes.
 
 mod accounts;
+mod company;
 mod extract;
 mod failure;
 mod health;
 mod homes;
 mod matches;
+mod meeting;
+mod news;
 mod openapi;
+mod paging;
+mod ranks;
 mod replay;
 mod schemas;
 mod web;
@@ -59,10 +64,26 @@ fn api() -> Api {
         .add("GET /account", "get_account", accounts::own, "The token's owner")
         .add("DELETE /account", "delete_account", accounts::delete, "Delete the account for good")
         .add("POST /account/password", "change_password", accounts::change_password, "Change the password, and revoke every other token")
+        .add("GET /account/events", "follow_account", news::listen, "Server-sent events: a match has started, waits for the caller or is over")
+        .add("GET /account/mutes", "list_mutes", company::mutes, "The players whom the caller has muted")
+        .add("POST /account/mutes", "mute", company::mute, "Hear no more of a player's chat, anywhere")
+        .add("DELETE /account/mutes/{account}", "unmute", company::unmute, "Hear a player again")
+        .add("GET /chat", "get_lobby_chat", company::lobby_chat, "The lobby's latest lines")
+        .add("POST /chat", "say_in_lobby", company::say, "Add a line to the lobby's chat")
+        .add("GET /online", "list_online", company::online, "Who is online. The caller then is, for ten seconds")
+        .add("GET /history", "get_history", ranks::history, "A player's ratings, and a page of their results")
+        .add("GET /schedule", "get_schedule", meeting::schedule, "The next start of each event")
+        .add("POST /schedule/{event}/match", "open_event", meeting::open_event, "The waiting room for an event's next start. It does not seat the caller")
         .add("GET /characters", "list_characters", homes::characters, "The account's characters in every game")
         .add("GET /games", "list_games", matches::games, "The games that this server has")
         .add("GET /games/{game}/home", "get_home", homes::look, "The account's home, in the game's `home` schema")
         .add("POST /games/{game}/home", "act_at_home", homes::act, "Do something at home, in the game's `deed` schema")
+        .add("POST /games/{game}/queue", "join_queue", meeting::join_queue, "Look for a match")
+        .add("GET /games/{game}/queue", "poll_queue", meeting::poll_queue, "Whether one has been found. Asking keeps the caller's place")
+        .add("DELETE /games/{game}/queue", "leave_queue", meeting::leave_queue, "Stop looking. One may have been found just before")
+        .add("GET /games/{game}/leaderboard", "get_leaderboard", ranks::leaderboard, "A page of ratings, best first")
+        .add("GET /games/{game}/league", "get_league", ranks::league, "A page of a season's points, best first")
+        .add("GET /games/{game}/records", "get_records", ranks::records, "The best players on each board, such as a track's laps")
         .add("GET /games/{game}/schemas/{name}", "get_game_schema", schemas::of_a_game, "One of a game's JSON Schemas")
         .add("GET /matches", "list_matches", matches::list, "A page of matches, newest first")
         .add("POST /matches", "create_match", matches::create, "Make a match. It does not seat its creator")
@@ -73,6 +94,9 @@ fn api() -> Api {
         .add("POST /matches/{id}/stakes", "get_stakes", matches::stakes, "What joining would bring and risk")
         .add("POST /matches/{id}/start", "start_match", matches::start, "Start without waiting for the empty seats")
         .add("POST /matches/{id}/rematch", "call_rematch", matches::rematch, "The match that follows a finished one")
+        .add("GET /matches/{id}/chat", "get_match_chat", company::match_chat, "The match's latest lines")
+        .add("GET /matches/{id}/bookmark", "get_bookmark", news::bookmark, "The last turn that the caller has been shown")
+        .add("POST /matches/{id}/bookmark", "move_bookmark", news::move_bookmark, "Note that they have been shown a turn")
         .add("GET /matches/{id}/replay", "get_replay", replay::download, "The replay, whose lines are in the `replay-line` schema")
         .add("GET /matches/{id}/ws", "follow_match", matches::follow, "The WebSocket, in the `client-message` and `server-message` schemas")
         .add("GET /schemas", "list_schemas", schemas::list, "Where every JSON Schema is")
@@ -95,12 +119,12 @@ pub(crate) fn router(app: Arc<App>, site: Site) -> Router {
 
 /// A token is sent by hand and never as a cookie, so another site gains nothing of a visitor's.
 fn open_to(origins: Vec<HeaderValue>) -> CorsLayer {
-    let key = HeaderName::from_static("idempotency-key");
+    let [key, last_event] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
     let is_for_all = origins.iter().any(|origin| origin == "*");
     CorsLayer::new()
         .allow_origin(if is_for_all { AllowOrigin::any() } else { AllowOrigin::list(origins) })
         .allow_methods(Any)
-        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, key])
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, key, last_event])
         .expose_headers([header::RETRY_AFTER])
 }
 

@@ -11,12 +11,13 @@ use axum::{
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
-use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION};
+use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION, world::News};
 
 use super::{
     Created, Result, Shared,
-    extract::{Body, Caller, Named, NamedId, Sender},
+    extract::{Body, Caller, Named, NamedGame, NamedId, Sender},
     matches::Upgraded,
+    news::EventStream,
     replay::JsonLines,
 };
 use crate::app::App;
@@ -109,6 +110,7 @@ pub(super) trait Part {
 impl Part for Shared {}
 impl Part for Sender {}
 impl Part for Named {}
+impl Part for NamedGame {}
 impl Part for NamedId {}
 impl Part for HeaderMap {}
 impl Part for Request {}
@@ -166,6 +168,14 @@ impl Part for JsonLines {
         let content = json!({"application/jsonl": {"schema": {"type": "string"}}});
         api.operation["responses"]["200"] =
             json!({"description": "JSON Lines", "content": content});
+    }
+}
+
+impl Part for EventStream {
+    fn describe(api: &mut Api) {
+        let content = json!({"text/event-stream": {"schema": api.answers.subschema_for::<News>()}});
+        api.operation["responses"]["200"] =
+            json!({"description": "The data of each event", "content": content});
     }
 }
 

@@ -13,7 +13,7 @@ use futures_util::{
 };
 use tokio::sync::mpsc;
 use tracing::Instrument;
-use turnpike_protocol::{Code, Failure, MatchId};
+use turnpike_protocol::{Code, Failure, MatchId, socket::ServerMessage};
 
 use super::{Input, sweeper::LOOK_AHEAD_MS};
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
     app::App,
     clock::now_ms,
     metrics::{Counted, LATE_AFTER},
-    outbox::Outbox,
+    outbox::{Outbox, Outgoing, encode},
     pool::{Bill, Receipt, Urgency},
     room::{Effect, Event, LinkId, LoadFailure, Loaded, Resolve, Room},
     store::{
@@ -38,6 +38,11 @@ const NAP_MS_MAX: u64 = 30_000;
 const ALARM_SLACK: Duration = Duration::from_millis(1);
 const THREAD_HELD_MAX: Duration = Duration::from_millis(1);
 const HOPELESS_RETRY_MS: u64 = 60_000;
+
+enum Post {
+    Encoded(Outgoing),
+    Plain(Box<ServerMessage>),
+}
 
 /// What is known of a turn between its resolution and its commit.
 struct Closing {
@@ -63,11 +68,10 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
         for effect in room.take_effects() {
             loading |= matches!(effect, Effect::Load);
             match effect {
-                Effect::Send(link, outgoing) => {
-                    outboxes.get(&link).inspect(|outbox| outbox.push(outgoing));
-                    told.push(link);
-                }
+                Effect::Send(link, outgoing) => told.push((link, Post::Encoded(outgoing))),
+                Effect::Tell(link, message) => told.push((link, Post::Plain(message))),
                 Effect::Refusal(code) => app.metrics.count_refusal(code),
+                Effect::Ring(accounts) => app.bells.ring(accounts),
                 Effect::Load => {
                     work = Some(load(&app, id).map(|loaded| (Event::Loaded(loaded), None)).boxed())
                 }
@@ -79,7 +83,7 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
             }
         }
 
-        flush(&outboxes, told).await;
+        deliver(&outboxes, told).await;
 
         let now = now_ms();
         let idle = room.is_idle(now + LOOK_AHEAD_MS);
@@ -126,11 +130,18 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
 }
 
 /// With thousands of sockets, or very large turns, other matches get the thread in between.
-async fn flush(outboxes: &BTreeMap<LinkId, Outbox>, mut links: Vec<LinkId>) {
-    links.sort_unstable();
-    links.dedup();
-    let mut since = Instant::now();
-    for outbox in links.iter().filter_map(|link| outboxes.get(link)) {
+async fn deliver(outboxes: &BTreeMap<LinkId, Outbox>, mut posts: Vec<(LinkId, Post)>) {
+    posts.sort_by_key(|&(link, _)| link);
+    let (mut posts, mut since) = (posts.into_iter().peekable(), Instant::now());
+    while let Some((link, post)) = posts.next() {
+        let Some(outbox) = outboxes.get(&link) else { continue };
+        outbox.push(match post {
+            Post::Encoded(outgoing) => outgoing,
+            Post::Plain(message) => encode(*message, None),
+        });
+        if posts.peek().is_some_and(|&(next, _)| next == link) {
+            continue;
+        }
         outbox.flush();
         if since.elapsed() > THREAD_HELD_MAX {
             tokio::task::yield_now().await;

@@ -68,7 +68,7 @@ impl Hub {
         }
     }
 
-    fn up_since_ms(&self) -> u64 {
+    pub(crate) fn up_since_ms(&self) -> u64 {
         self.up_since_ms.load(Ordering::Relaxed).min(now_ms())
     }
 

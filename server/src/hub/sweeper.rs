@@ -1,5 +1,5 @@
 //! Attends to what is due although nobody has asked: deadlines, notices, and waiting rooms
-//! that expire.
+//! whose time has come.
 
 use std::{sync::Arc, time::Duration};
 
@@ -8,7 +8,7 @@ use crate::{
     clock::now_ms,
     lobby,
     room::Event,
-    store::{self, notices::Notice},
+    store::{self, matches::MatchRow, notices::Notice},
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
@@ -37,7 +37,7 @@ pub(crate) async fn sweep(app: Arc<App>) {
                 super::wake(&app, due.id);
             } else if due.wake_ms <= now_ms() {
                 // A failure is logged where it happens, and the next sweep tries again.
-                lobby::expire(&app, due.id).await.ok();
+                lobby::time_out(&app, due.id).await.ok();
             }
         }
         if !was_down && let Err(error) = heed_notices(&app).await {
@@ -53,7 +53,11 @@ pub(crate) async fn sweep(app: Arc<App>) {
 pub(crate) async fn heed_notices(app: &App) -> store::Result<()> {
     for (id, notice) in app.store.notices().await? {
         match notice {
-            Notice::Overruled(id) => app.hub.tell(id, Event::Overruled).await,
+            Notice::Overruled(id) => {
+                app.hub.tell(id, Event::Overruled).await;
+                app.bells
+                    .ring(app.store.match_by_id(id).await?.iter().flat_map(MatchRow::accounts));
+            }
             Notice::Revoked(account) => drop(app.revocations.send(account)),
         }
         app.store.remove_notice(id).await?;

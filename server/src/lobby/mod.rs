@@ -1,7 +1,10 @@
 //! A match before it starts. Each change is one transaction on the locked match, after which its
 //! room is told, so any number of requests can arrive at once.
 
+pub(crate) mod events;
+mod grouping;
 mod parties;
+pub(crate) mod queue;
 mod settings;
 
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
@@ -49,11 +52,10 @@ pub(crate) async fn create(
     key: &RequestKey,
 ) -> Result<MatchRow> {
     let rules = app.rules(&request.game)?;
-    let mut row = new_row(creator, address, settings::check(rules, request)?);
-    // Setting it up with bots in every seat refuses now what would be refused at the start.
-    let trial = MatchRow { started: true, ..row.clone() };
+    let mut row = new_row(Some(creator), Some(address), settings::check(rules, request)?);
+    let trial = request.clone();
     app.rules_pool
-        .run(Bill::answer(address, Some(creator.0)), move || set_up(rules, &trial, BTreeMap::new()))
+        .run(Bill::answer(address, Some(creator.0)), move || try_out(rules, &trial))
         .await?;
 
     let mut tx = app.store.begin().await?;
@@ -62,6 +64,12 @@ pub(crate) async fn create(
     }
     open(app, &mut tx, &mut row).await?;
     publish(app, tx, row.id).await
+}
+
+/// Setting a match up with bots in every seat refuses now what would be refused at the start.
+pub(crate) fn try_out(rules: Rules, request: &NewMatch) -> Result<()> {
+    let row = MatchRow { started: true, ..new_row(None, None, settings::check(rules, request)?) };
+    set_up(rules, &row, BTreeMap::new()).map(drop)
 }
 
 /// A new match with the settings of a finished one. Everyone who asks while it is open gets the
@@ -74,7 +82,7 @@ pub(crate) async fn rematch(
     key: &RequestKey,
 ) -> Result<MatchRow> {
     let (mut tx, old) = lock(app, id).await?;
-    if old.creator != account && old.seat_of(account).is_none() {
+    if old.creator != Some(account) && old.seat_of(account).is_none() {
         return Err(Failure::new(Code::Forbidden, "Only a match's players can ask for a rematch."));
     }
     if old.status != MatchStatus::Over {
@@ -91,7 +99,7 @@ pub(crate) async fn rematch(
     });
     let bots = old.seats().iter().filter(|seat| seat.occupant == Occupant::Bot).count() as u16;
     let seed = if old.settings.seed_chosen { old.settings.seed.clone() } else { random::secret() };
-    let mut row = new_row(account, address, Settings { bots, seed, ..old.settings });
+    let mut row = new_row(Some(account), Some(address), Settings { bots, seed, ..old.settings });
     let subject = earlier.as_ref().map_or(row.id, |earlier| earlier.id);
     if let Some(first) = tx.repeats(key, &(), subject.0).await? {
         return existing(&mut tx, MatchId(first)).await;
@@ -132,7 +140,7 @@ pub(crate) async fn join(
     let rules = app.rules(&row.settings.game)?;
     let (party, _) = parties::bring(&mut tx, rules, &row, account, request).await?;
     tx.add_player(id, seat, account, party.as_ref()).await?;
-    if row.empty_seats().all(|empty| empty == seat) {
+    if row.heat.is_none() && row.empty_seats().all(|empty| empty == seat) {
         let mut row = existing(&mut tx, id).await?;
         begin_play(app, &mut tx, &mut row).await?;
     }
@@ -167,7 +175,10 @@ async fn make_room(tx: &mut Tx, row: &MatchRow, account: AccountId) -> Result<Se
         (MatchStatus::Open, Some(seat)) => {
             Ok(tx.remove_player(row.id, seat).await.map(|()| seat)?)
         }
-        (MatchStatus::Open, None) => row.empty_seats().next().ok_or_else(|| full(taken)),
+        (MatchStatus::Open, None) => {
+            events::admit(tx, row, account).await?;
+            row.empty_seats().next().ok_or_else(|| full(taken))
+        }
     }
 }
 
@@ -180,7 +191,7 @@ pub(crate) async fn unseat(
 ) -> Result<MatchRow> {
     let (mut tx, row) = lock(app, id).await?;
     let player = row.player(seat);
-    if row.creator != account && player.is_none_or(|player| player.account != account) {
+    if row.creator != Some(account) && player.is_none_or(|player| player.account != account) {
         return Err(Failure::new(
             Code::Forbidden,
             "Only the match's creator can remove another player.",
@@ -208,9 +219,7 @@ pub(crate) async fn start_now(
     require_open(&row)?;
     if request.empty == EmptySeats::Drop {
         row.settings.seats = row.players.len() as u16 + row.settings.bots;
-        for (player, seat) in row.players.iter_mut().zip((0..).map(Seat)) {
-            tx.move_player(id, std::mem::replace(&mut player.seat, seat), seat).await?;
-        }
+        close_up(&mut tx, &mut row).await?;
     }
     if row.settings.seats == 0 {
         return Err(Failure::new(Code::BadRequest, "Dropping the empty seats would leave none."));
@@ -219,14 +228,27 @@ pub(crate) async fn start_now(
     publish(app, tx, id).await
 }
 
+/// Moves the players into the first seats.
+async fn close_up(tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
+    for (player, seat) in row.players.iter_mut().zip((0..).map(Seat)) {
+        tx.move_player(row.id, std::mem::replace(&mut player.seat, seat), seat).await?;
+    }
+    Ok(())
+}
+
 pub(crate) async fn cancel(app: &Arc<App>, account: AccountId, id: MatchId) -> Result<MatchRow> {
     let (tx, row) = lock(app, id).await?;
     require_creator(&row, account, "cancel it")?;
     call_off(app, tx, &row, Outcome::CANCELLED).await
 }
 
-pub(crate) async fn expire(app: &Arc<App>, id: MatchId) -> Result<MatchRow> {
-    let (tx, row) = lock(app, id).await?;
+/// A waiting room's time has come: an event starts if it can, and anything else expires.
+pub(crate) async fn time_out(app: &Arc<App>, id: MatchId) -> Result<MatchRow> {
+    let (mut tx, mut row) = lock(app, id).await?;
+    require_open(&row)?;
+    if events::start(app, &mut tx, &mut row).await? {
+        return publish(app, tx, id).await;
+    }
     call_off(app, tx, &row, Outcome::EXPIRED).await
 }
 
@@ -252,6 +274,7 @@ async fn publish(app: &Arc<App>, mut tx: Tx, id: MatchId) -> Result<MatchRow> {
     let committed = tx.commit().await;
     // Even after an error, as the commit may have happened.
     app.hub.changed(id).await;
+    app.bells.ring(row.accounts());
     committed?;
     if row.status == MatchStatus::Running {
         hub::wake(app, id);
@@ -271,7 +294,7 @@ fn require_open(row: &MatchRow) -> Result<()> {
 }
 
 fn require_creator(row: &MatchRow, account: AccountId, deed: &str) -> Result<()> {
-    match row.creator == account {
+    match row.creator == Some(account) {
         true => Ok(()),
         false => {
             Err(Failure::new(Code::Forbidden, format!("Only the match's creator can {deed}.")))
@@ -284,12 +307,13 @@ fn new_code(settings: &Settings) -> String {
     if settings.private { random::secret_code() } else { random::code() }
 }
 
-fn new_row(creator: AccountId, address: Address, settings: Settings) -> MatchRow {
+fn new_row(creator: Option<AccountId>, address: Option<Address>, settings: Settings) -> MatchRow {
     MatchRow {
         id: MatchId(if settings.private { random::secret_id(now_ms()) } else { Uuid::now_v7() }),
         code: new_code(&settings),
         creator,
-        address: Some(address),
+        heat: None,
+        address,
         created_ms: now_ms(),
         settings,
         status: MatchStatus::Open,
@@ -307,12 +331,15 @@ async fn open(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
     if let Some(address) = row.address {
         app.strain.admit_match(address, Instant::now())?;
     }
-    if app.quotas.are_on {
+    if app.quotas.are_on && row.address.is_some() {
         let (by_account, by_address) = tx.active_beside(row).await?;
         MATCHES_OF_AN_ACCOUNT.admit(by_account)?;
         MATCHES_OF_AN_ADDRESS.admit(by_address)?;
     }
-    let expires_ms = row.created_ms + WAITING_ROOM_MS.max(row.settings.turn_ms.unwrap_or(0));
+    let expires_ms = match &row.heat {
+        Some(heat) => heat.occasion.starts_ms,
+        None => row.created_ms + WAITING_ROOM_MS.max(row.settings.turn_ms.unwrap_or(0)),
+    };
     for _ in 0..CODE_TRIES {
         if tx.add_match(row, expires_ms).await? {
             let is_full = row.empty_seats().next().is_none();

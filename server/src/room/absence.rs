@@ -21,11 +21,15 @@ fn is_silent(turn: &OpenTurn, seat: Seat) -> bool {
     turn.pending.iter().all(|each| each.submission.seat != seat)
 }
 
+pub(super) fn lapsed(misses: &Misses) -> impl Iterator<Item = Seat> {
+    misses.iter().filter(|(_, count)| **count >= MISSES_FOR_A_STAND_IN).map(|(&seat, _)| seat)
+}
+
 /// The players for whom a bot will stand in, unless they are heard from.
 pub(super) fn away(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
-    let lapsed = turn.misses.iter().filter(|(_, misses)| **misses >= MISSES_FOR_A_STAND_IN);
-    let seats = lapsed.map(|(&seat, _)| seat);
-    seats.filter(|&seat| is_silent(turn, seat) && !position.has_resigned(seat)).collect()
+    lapsed(&turn.misses)
+        .filter(|&seat| is_silent(turn, seat) && !position.has_resigned(seat))
+        .collect()
 }
 
 /// Those who are not waited for. With nobody left to keep waiting, they still get their time.

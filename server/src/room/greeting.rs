@@ -17,7 +17,7 @@ use crate::{
 };
 
 impl Phase {
-    fn known(&self) -> Option<(&MatchRow, Option<&Position>)> {
+    pub(super) fn known(&self) -> Option<(&MatchRow, Option<&Position>)> {
         match self {
             Self::Waiting(row) => Some((row, None)),
             Self::Playing(play) => Some((&play.row, Some(&play.position))),
@@ -35,16 +35,20 @@ impl Phase {
     }
 
     /// The `prompt` or the `over` for a seat or a spectator.
-    fn standing(&self, seat: Option<Seat>, views: &mut Views, now_ms: u64) -> Option<Outgoing> {
+    fn standing(
+        &self,
+        seat: Option<Seat>,
+        views: &mut Views,
+        now_ms: u64,
+    ) -> Option<ServerMessage> {
         let (row, position) = self.known()?;
         let view = position.and_then(|position| view_of(position, seat, views));
-        let message = match self {
+        Some(match self {
             Self::Playing(play) => ServerMessage::Prompt(play.prompt(seat, view?, now_ms)),
             _ => ServerMessage::Over(
                 Over::builder().maybe_view(view).outcome(row.outcome.clone()?).build(),
             ),
-        };
-        Some(encode(message, None))
+        })
     }
 }
 
@@ -100,7 +104,7 @@ impl Room {
             self.links.push(id, Outgoing::History(History { turns: seen + 1..=played, seat }));
         }
         if let Some(standing) = self.phase.standing(seat, views, now_ms) {
-            self.links.push(id, standing);
+            self.links.tell(id, standing);
         }
         if let (Phase::Playing(play), Some(seat)) = (&self.phase, seat) {
             for draft in play.drafts_for(seat) {
@@ -115,7 +119,8 @@ impl Room {
         let resolved =
             |record: &Record, seat| encode(ServerMessage::Resolved(record.resolved(seat)), None);
         let public = record.map(|record| (record, resolved(record, None)));
-        let for_spectators = self.phase.standing(None, &mut views, now_ms);
+        let for_spectators =
+            self.phase.standing(None, &mut views, now_ms).map(|all| encode(all, None));
         for id in self.links.ids() {
             let Some(link) = self.links.all.get_mut(&id) else { continue };
             let seat = link.seat;
@@ -124,12 +129,10 @@ impl Room {
                 let secret = seat.is_some_and(|seat| record.has_secret_for(seat));
                 self.links.push(id, if secret { resolved(record, seat) } else { public.clone() });
             }
-            let standing = match seat {
-                Some(_) => self.phase.standing(seat, &mut views, now_ms),
-                None => for_spectators.clone(),
-            };
-            if let Some(standing) = standing {
-                self.links.push(id, standing);
+            if seat.is_none() {
+                for_spectators.iter().for_each(|standing| self.links.push(id, standing.clone()));
+            } else if let Some(standing) = self.phase.standing(seat, &mut views, now_ms) {
+                self.links.tell(id, standing);
             }
         }
     }

@@ -1,11 +1,14 @@
 //! The sockets that follow a match, and what each has been told.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use turnpike_protocol::{
-    Code, Failure, Seat,
+    AccountId, Code, Failure, Seat,
     http::Account,
-    socket::{RequestId, ServerMessage, close},
+    socket::{Chat, RequestId, ServerMessage, close},
 };
 
 use super::Effect;
@@ -61,6 +64,10 @@ impl Links {
         self.effects.push(Effect::Send(link, outgoing));
     }
 
+    pub(super) fn tell(&mut self, link: LinkId, message: ServerMessage) {
+        self.effects.push(Effect::Tell(link, Box::new(message)));
+    }
+
     pub(super) fn send(&mut self, link: LinkId, message: ServerMessage, id: Option<RequestId>) {
         if let ServerMessage::Error(failure) = &message {
             self.effects.push(Effect::Refusal(failure.code));
@@ -68,12 +75,31 @@ impl Links {
         self.push(link, encode(message, id));
     }
 
-    /// Sends one encoding of a message to every socket that has been welcomed, but for one.
-    pub(super) fn broadcast(&mut self, message: ServerMessage, except: Option<LinkId>) {
+    /// Sends one encoding of a message to those of the welcomed sockets that it is for.
+    pub(super) fn broadcast(
+        &mut self,
+        message: ServerMessage,
+        is_for: impl Fn(LinkId, &Link) -> bool,
+    ) {
         let encoded = encode(message, None);
-        let welcomed =
-            self.all.iter().filter(|(id, link)| link.stage != Stage::New && Some(**id) != except);
-        self.effects.extend(welcomed.map(|(&id, _)| Effect::Send(id, encoded.clone())));
+        let hearers =
+            self.all.iter().filter(|(id, link)| link.stage != Stage::New && is_for(**id, link));
+        self.effects.extend(hearers.map(|(&id, _)| Effect::Send(id, encoded.clone())));
+    }
+
+    pub(super) fn chat(
+        &mut self,
+        from: LinkId,
+        id: Option<RequestId>,
+        mut line: Chat,
+        deaf: &HashSet<AccountId>,
+    ) {
+        line.seat = self.all.get(&from).and_then(|link| link.seat);
+        self.broadcast(ServerMessage::Chat(line.clone()), |id, link| {
+            id != from
+                && link.arrival.account.as_ref().is_none_or(|hearer| !deaf.contains(&hearer.id))
+        });
+        self.send(from, ServerMessage::Chat(line), id);
     }
 
     pub(super) fn dismiss(&mut self, link: LinkId, failure: Failure, close_code: u16) {

@@ -14,9 +14,11 @@ pub(crate) mod schedule;
 mod tests;
 mod turn;
 
+use std::collections::HashSet;
+
 use turnpike_engine::host::{Fault, Position};
 use turnpike_protocol::{
-    Code, Failure, MatchStatus,
+    AccountId, Code, Failure, MatchStatus,
     socket::{Chat, RequestId, ServerMessage, close},
 };
 
@@ -59,7 +61,11 @@ pub(crate) enum Event {
 
 pub(crate) enum Said {
     Deed(Deed),
-    Chat(String),
+    /// It has been stored. The `deaf` have muted its speaker.
+    Chat {
+        line: Box<Chat>,
+        deaf: HashSet<AccountId>,
+    },
 }
 
 pub(crate) enum LoadFailure {
@@ -71,8 +77,12 @@ pub(crate) enum LoadFailure {
 
 pub(crate) enum Effect {
     Send(LinkId, Outgoing),
+    /// A large message for one socket. It is encoded only as it is sent, so that few exist at once.
+    Tell(LinkId, Box<ServerMessage>),
     /// To be counted.
     Refusal(Code),
+    /// There may be news for these.
+    Ring(Vec<AccountId>),
     Load,
     Write(Write),
     Resolve(Resolve),
@@ -229,6 +239,12 @@ impl Room {
             self.links.all.values_mut().for_each(|link| link.seat = None);
         }
         self.greet(&self.links.ids(), now_ms);
+        self.ring();
+    }
+
+    fn ring(&mut self) {
+        let row = self.phase.known().map(|(row, _)| row);
+        self.links.effects.extend(row.map(|row| Effect::Ring(row.accounts().collect())));
     }
 
     /// After a failure, only loading again can tell what the store holds.
@@ -254,6 +270,7 @@ impl Room {
             self.phase = Phase::Over(Box::new(play.row.clone()), Some(play.position.clone()));
         }
         self.announce(announcement.record.as_ref(), announcement.views, now_ms);
+        self.ring();
         for (request, deed) in announcement.held {
             if let Err(failure) = self.play().and_then(|play| play.take(request.clone(), deed)) {
                 self.links.send(request.link, ServerMessage::Error(failure), request.id);
@@ -263,24 +280,14 @@ impl Room {
 
     fn hear(&mut self, link: LinkId, id: Option<RequestId>, said: Said) -> Result<(), Failure> {
         let deed = match said {
-            Said::Chat(text) => return self.chat(link, id, text),
+            Said::Chat { line, deaf } => {
+                self.links.chat(link, id, *line, &deaf);
+                return Ok(());
+            }
             Said::Deed(deed) => deed,
         };
         let (play, seat) = self.seated(link)?;
         play.take(orders::Request { link, id, seat }, deed)
-    }
-
-    fn chat(&mut self, from: LinkId, id: Option<RequestId>, text: String) -> Result<(), Failure> {
-        let link = self.links.all.get(&from).filter(|link| link.stage != Stage::New);
-        let link = link.ok_or_else(unavailable)?;
-        let Some(account) = &link.arrival.account else {
-            return Err(Failure::new(Code::Unauthorized, "To chat, say hello with a token."));
-        };
-        let chat =
-            Chat::builder().name(account.name.clone()).text(text).maybe_seat(link.seat).build();
-        self.links.broadcast(ServerMessage::Chat(chat.clone()), Some(from));
-        self.links.send(from, ServerMessage::Chat(chat), id);
-        Ok(())
     }
 
     fn seated(&mut self, link: LinkId) -> Result<(&mut Play, turnpike_protocol::Seat), Failure> {

@@ -8,7 +8,7 @@ use crate::{
     limits::{DAY_MS, IDLE_MS_MAX, SEATS, TURN_MS},
     store::{
         matches::Settings,
-        progress::{Misses, Next, OpenTurn},
+        progress::{Finish, Misses, Next, OpenTurn},
     },
 };
 
@@ -21,7 +21,8 @@ const GRACE_MS_MAX: u64 = 60_000;
 /// What follows a position that has just been reached.
 pub(crate) fn next(settings: &Settings, position: &Position, misses: Misses, now_ms: u64) -> Next {
     if let Some(outcome) = position.outcome() {
-        return Next::Over(outcome.clone(), Some(position.clone()));
+        let away = absence::lapsed(&misses).collect();
+        return Next::Over(outcome.clone(), Some(Finish { position: position.clone(), away }));
     }
     let turn = OpenTurn {
         pending: Vec::new(),

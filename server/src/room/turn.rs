@@ -249,7 +249,7 @@ impl Play {
             self.waiting_told.clone_from(&waiting);
             self.waiting_quiet_until_ms = now_ms + WAITING_GAP_MS;
             let message = Waiting::builder().turn(self.number()).waiting(waiting).build();
-            links.broadcast(ServerMessage::Waiting(message), None);
+            links.broadcast(ServerMessage::Waiting(message), |_, _| true);
         }
     }
 

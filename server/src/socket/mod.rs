@@ -1,6 +1,5 @@
 //! One WebSocket: a reader that feeds its match, and a writer for what its outbox cannot send at once.
 
-mod pass;
 mod reader;
 
 use std::{pin::pin, sync::Arc, time::Duration};

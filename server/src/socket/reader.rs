@@ -13,16 +13,20 @@ use turnpike_protocol::{
     AccountId, Code, Failure,
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
+use uuid::Uuid;
 
-use super::{Socket, Visitor, pass::Pass};
+use super::{Socket, Visitor};
 use crate::{
     app::App,
     hub::{self, Input, Mailbox},
     limits::{HELLO_WAIT, MESSAGE_BYTES_MAX, PING_EVERY, SILENCE_MAX},
     outbox::{Outbox, encode},
+    pass::Pass,
     pool::Bill,
+    presence::Attendance,
     quotas::Shared,
     room::{Arrival, Deed, Event, LinkId, Query, Said},
+    store::unavailable,
     text,
 };
 
@@ -36,6 +40,7 @@ pub(super) struct Reader<'a> {
     /// Set by `hello`.
     pub(super) joined: Option<(LinkId, Mailbox)>,
     pass: Option<Pass>,
+    attendance: Option<Attendance<'a>>,
 }
 
 /// A message that was not carried out, and the close code if that ends the socket.
@@ -64,7 +69,7 @@ impl<'a> Reader<'a> {
         socket: Socket,
         outbox: &'a Outbox,
     ) -> Self {
-        Self { app, visitor, socket, outbox, joined: None, pass: None }
+        Self { app, visitor, socket, outbox, joined: None, pass: None, attendance: None }
     }
 
     /// Reads until the socket should close, and gives the close code.
@@ -155,7 +160,7 @@ impl<'a> Reader<'a> {
             ClientMessage::Back => Said::Deed(Deed::Back),
             ClientMessage::Chat(say) => {
                 self.admit(&quotas.chat)?;
-                Said::Chat(text::chat(&say.text)?)
+                Box::pin(self.store_chat(&say.text)).await?
             }
             ClientMessage::Preview(tried) => {
                 self.admit(&quotas.previews)?;
@@ -178,13 +183,29 @@ impl<'a> Reader<'a> {
 
     async fn hello(&mut self, hello: Hello, hello_id: Option<RequestId>) -> Result<(), Refusal> {
         if let Some(token) = hello.token {
-            self.pass = Some(Pass::new(self.app, token).await.map_err(shut_out)?);
+            let pass = self.pass.insert(Pass::new(self.app, token).await.map_err(shut_out)?);
+            self.attendance = Some(self.app.presence.attend(&pass.account));
         }
         let (account, origin) =
             (self.pass.as_ref().map(|pass| pass.account.clone()), self.visitor.origin.clone());
         let arrival = Arrival { account, after: hello.after, hello_id, origin };
         self.joined = Some((self.app.hub.new_link(), hub::wake(self.app, self.visitor.id)));
         self.post(|link| Input::Arrived(link, arrival, self.outbox.clone())).await
+    }
+
+    async fn store_chat(&self, typed: &str) -> Result<Said, Failure> {
+        let (text, store) = (text::chat(typed)?, &self.app.store);
+        let nameless = || Failure::new(Code::Unauthorized, "To chat, say hello with a token.");
+        let account = self.pass.as_ref().ok_or_else(nameless)?.account.clone();
+        let deaf = store.muters_of(account.id).await?;
+        let (app, id) = (self.app.clone(), self.visitor.id);
+        // In a task of its own, as a socket may close in the middle of the transaction.
+        let storing = self.app.tasks.spawn(async move {
+            let mut tx = app.store.begin().await?;
+            let line = tx.add_chat(Some(id), &account, Uuid::now_v7(), text).await?;
+            tx.commit().await.map(|()| line)
+        });
+        Ok(Said::Chat { line: Box::new(storing.await.map_err(|_| unavailable())??), deaf })
     }
 
     /// Nothing more is read meanwhile, so answers keep their order and cannot pile up.

@@ -43,6 +43,11 @@ impl Tx {
         self.read(found).await?.first().map(account).transpose()
     }
 
+    /// Until the transaction ends, others that do the same wait.
+    pub(crate) async fn lock_account(&mut self, id: AccountId) -> Result<()> {
+        self.change(sql!("UPDATE accounts SET seen_ms = seen_ms WHERE id = $1", id)).await.map(drop)
+    }
+
     /// False if the name is taken.
     pub(crate) async fn add_account(
         &mut self,
@@ -102,7 +107,7 @@ impl Tx {
         self.post(Notice::Revoked(id)).await
     }
 
-    /// Frees its name, and deletes its password, tokens and homes. It leaves its waiting rooms, and
+    /// Frees its name, and deletes all that it has. It leaves its waiting rooms, and
     /// bots will stand in for it elsewhere.
     pub(crate) async fn delete_account(&mut self, id: AccountId) -> Result<()> {
         let unfinished = "SELECT id, status FROM seats JOIN matches ON id = match_id
@@ -125,7 +130,23 @@ impl Tx {
                          standing = 'deleted' WHERE id = $1";
         self.change(sql!(empty, id, key.as_str())).await?;
         self.change(sql!("UPDATE seats SET away_from = NULL WHERE account_id = $1", id)).await?;
-        self.change(sql!("DELETE FROM homes WHERE account_id = $1", id)).await?;
+        self.delete_belongings(id).await?;
         self.revoke_all_tokens(id).await
+    }
+
+    pub(super) async fn delete_belongings(&mut self, id: AccountId) -> Result<()> {
+        for statement in [
+            "DELETE FROM queue WHERE account_id = $1",
+            "DELETE FROM homes WHERE account_id = $1",
+            "DELETE FROM ratings WHERE account_id = $1",
+            "DELETE FROM points WHERE account_id = $1",
+            "DELETE FROM results WHERE account_id = $1",
+            "DELETE FROM records WHERE account_id = $1",
+            "DELETE FROM chat WHERE account_id = $1",
+            "DELETE FROM mutes WHERE account_id = $1 OR muted_id = $1",
+        ] {
+            self.change(sql!(statement, id)).await?;
+        }
+        Ok(())
     }
 }

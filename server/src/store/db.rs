@@ -61,6 +61,8 @@ macro_rules! bind {
 
 bind! {
     bool => Bool(|flag| flag),
+    i32 => Integer(i64::from),
+    i64 => Integer(|number| number),
     u16 => Integer(i64::from),
     u32 => Integer(i64::from),
     u64 => Integer(u64::cast_signed),
@@ -166,6 +168,15 @@ impl Tx {
         Ok(rows > 0)
     }
 
+    /// What follows, up to [`undo_trial`](Self::undo_trial), is not stored.
+    pub(crate) async fn begin_trial(&mut self) -> Result<()> {
+        self.change(sql!("SAVEPOINT trial")).await.map(drop)
+    }
+
+    pub(crate) async fn undo_trial(&mut self) -> Result<()> {
+        self.change(sql!("ROLLBACK TO trial")).await.map(drop)
+    }
+
     pub(crate) async fn commit(self) -> Result<()> {
         match self {
             Self::Postgres(tx) => timed(tx.commit()).await,
@@ -197,6 +208,14 @@ impl Row {
 
     pub(super) fn number<T: TryFrom<i64>>(&self, column: &str) -> Result<T> {
         self.maybe_number(column)?.ok_or_else(|| Error::Unreadable(format!("{column} is null")))
+    }
+
+    pub(super) fn account(&self) -> Result<AccountId> {
+        self.get("account_id").map(AccountId)
+    }
+
+    pub(super) fn maybe_match(&self, column: &str) -> Result<Option<MatchId>> {
+        Ok(self.get::<Option<Uuid>>(column)?.map(MatchId))
     }
 
     pub(super) fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T> {

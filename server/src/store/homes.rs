@@ -77,24 +77,18 @@ impl Tx {
         self.change(save).await.map(drop)
     }
 
-    /// Frees a match's parties. If it was played to an end, they are first settled.
-    pub(super) async fn send_home(&mut self, id: MatchId, end: Option<&Position>) -> Result<()> {
-        if let Some(position) = end.filter(|position| position.rules().has_homes()) {
-            // In one order, so that two endings cannot each hold a home that the other waits for.
-            let away = sql!(
-                "SELECT account_id, seat FROM seats WHERE match_id = $1 AND away_from IS NOT NULL
-                 ORDER BY account_id",
-                id,
-            );
-            for row in self.read(away).await? {
-                let (account, seat) =
-                    (AccountId(row.get("account_id")?), Seat(row.number("seat")?));
-                self.settle(id, position, account, seat).await?;
-            }
+    pub(super) async fn settle_homes(&mut self, id: MatchId, position: &Position) -> Result<()> {
+        if !position.rules().has_homes() {
+            return Ok(());
         }
-        let free =
-            "UPDATE seats SET away_from = NULL WHERE match_id = $1 AND away_from IS NOT NULL";
-        self.change(sql!(free, id)).await.map(drop)
+        // In one order, so that two endings cannot each hold a home that the other waits for.
+        let away =
+            "SELECT account_id, seat FROM seats WHERE match_id = $1 AND away_from IS NOT NULL
+                    ORDER BY account_id";
+        for row in self.read(sql!(away, id)).await? {
+            self.settle(id, position, row.account()?, Seat(row.number("seat")?)).await?;
+        }
+        Ok(())
     }
 
     async fn settle(

@@ -2,8 +2,8 @@
 
 use turnpike_protocol::{
     AccountId, Json, Match, MatchId, MatchStatus, Occupant, Outcome, Seat, SeatInfo,
+    world::Occasion,
 };
-use uuid::Uuid;
 
 use super::{
     Error, FORMAT, Result, Store, Tx,
@@ -29,7 +29,9 @@ pub(crate) struct Settings {
 pub(crate) struct MatchRow {
     pub(crate) id: MatchId,
     pub(crate) code: String,
-    pub(crate) creator: AccountId,
+    /// The queue and the schedule make matches that have none.
+    pub(crate) creator: Option<AccountId>,
+    pub(crate) heat: Option<Heat>,
     /// Where it was asked for. It is forgotten at the end.
     pub(crate) address: Option<Address>,
     pub(crate) created_ms: u64,
@@ -44,6 +46,13 @@ pub(crate) struct MatchRow {
     pub(crate) rematch: Option<MatchId>,
 }
 
+/// One of the matches of a scheduled event. When it is full, there is another.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Heat {
+    pub(crate) occasion: Occasion,
+    pub(crate) number: u32,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Player {
     pub(crate) seat: Seat,
@@ -55,6 +64,10 @@ pub(crate) struct Player {
 impl MatchRow {
     pub(crate) fn player(&self, seat: Seat) -> Option<&Player> {
         self.players.iter().find(|player| player.seat == seat)
+    }
+
+    pub(crate) fn accounts(&self) -> impl Iterator<Item = AccountId> {
+        self.players.iter().map(|player| player.account)
     }
 
     pub(crate) fn seat_of(&self, account: AccountId) -> Option<Seat> {
@@ -88,14 +101,15 @@ impl MatchRow {
         Match::builder()
             .id(self.id)
             .code(self.code.clone())
-            .link(format!("{origin}/m/{}", self.code))
+            .link(link(origin, &self.code))
             .game(self.settings.game.clone())
             .status(self.status)
             .turn(self.turns_played + u32::from(self.status == MatchStatus::Running))
             .waiting(self.waiting.clone())
             .seed_chosen(self.settings.seed_chosen)
             .private(self.settings.private)
-            .creator(self.creator)
+            .maybe_creator(self.creator)
+            .maybe_event(self.heat.as_ref().map(|heat| heat.occasion.clone()))
             .seats(self.seats())
             .options(self.settings.options.clone())
             .maybe_turn_ms(self.settings.turn_ms)
@@ -107,47 +121,33 @@ impl MatchRow {
     }
 }
 
-/// Which matches to list.
-pub(crate) struct Filter<'a> {
-    pub(crate) status: Option<MatchStatus>,
-    pub(crate) game: Option<&'a str>,
-    /// A player is shown their own private matches.
-    pub(crate) player: Option<AccountId>,
-    pub(crate) shows_private: bool,
-    pub(crate) before: Option<MatchId>,
-    pub(crate) limit: u32,
+pub(super) fn link(origin: &str, code: &str) -> String {
+    format!("{origin}/m/{code}")
 }
 
 /// One statement reads matches and their players, so that they are of one moment.
 macro_rules! matches_among {
-    ($ids:literal) => {
+    ($($ids:expr),*) => {
         concat!(
             "SELECT m.id, code, game, creator_id, creator_address, m.created_ms, status, seats, bots,
                     options, seed, seed_chosen, private,
-                    turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id,
+                    turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id, event, event_ms, heat,
                     turns_played, waiting, seat, account_id, a.name, announced
              FROM matches m JOIN progress p ON p.match_id = m.id
              LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
              WHERE m.id IN (",
-            $ids,
+            $($ids,)*
             ") ORDER BY m.id DESC, seat"
         )
     };
 }
+pub(super) use matches_among;
 
 fn by_id(id: MatchId) -> Statement<'static> {
     sql!(matches_among!("$1"), id)
 }
 
-fn status_name(status: MatchStatus) -> &'static str {
-    match status {
-        MatchStatus::Open => "open",
-        MatchStatus::Running => "running",
-        MatchStatus::Over => "over",
-    }
-}
-
-fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
+pub(super) fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
     let mut matches: Vec<MatchRow> = Vec::new();
     for row in rows {
         let id = MatchId(row.get("id")?);
@@ -157,7 +157,7 @@ fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
         if let (Some(seat), Some(last)) = (row.maybe_number("seat")?, matches.last_mut()) {
             last.players.push(Player {
                 seat: Seat(seat),
-                account: AccountId(row.get("account_id")?),
+                account: row.account()?,
                 name: row.get("name")?,
                 announced: row.json("announced")?,
             });
@@ -168,10 +168,15 @@ fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
 
 fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
     let seed = String::from_utf8(row.get("seed")?);
+    let heat = |name| -> Result<_> {
+        let occasion = Occasion::builder().name(name).starts_ms(row.number("event_ms")?).build();
+        Ok(Heat { occasion, number: row.number("heat")? })
+    };
     Ok(MatchRow {
         id,
         code: row.get("code")?,
-        creator: AccountId(row.get("creator_id")?),
+        creator: row.get::<Option<_>>("creator_id")?.map(AccountId),
+        heat: row.get::<Option<String>>("event")?.map(heat).transpose()?,
         address: row.json("creator_address")?,
         created_ms: row.number("created_ms")?,
         settings: Settings {
@@ -191,11 +196,15 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
         waiting: row.json::<Option<_>>("waiting")?.unwrap_or_default(),
         players: Vec::new(),
         outcome: row.json("outcome")?,
-        rematch: row.get::<Option<Uuid>>("rematch_id")?.map(MatchId),
+        rematch: row.maybe_match("rematch_id")?,
     })
 }
 
 impl Store {
+    pub(crate) async fn heats(&self, occasion: &Occasion) -> Result<Vec<MatchRow>> {
+        gather(&self.db.read(heats_of(occasion)).await?)
+    }
+
     pub(crate) async fn match_by_id(&self, id: MatchId) -> Result<Option<MatchRow>> {
         Ok(gather(&self.db.read(by_id(id)).await?)?.pop())
     }
@@ -207,53 +216,22 @@ impl Store {
         let found = self.db.read(sql!(select, code.as_str())).await?;
         found.first().map(|row| row.get("id").map(MatchId)).transpose()
     }
+}
 
-    /// Newest first.
-    pub(crate) async fn matches(&self, filter: Filter<'_>) -> Result<Vec<MatchRow>> {
-        let Filter { status, game, player, shows_private, before, limit } = filter;
-        let (status, before) = (status.map(status_name), before.map_or(Uuid::max(), |id| id.0));
-        // Three statements, so that each can walk an index.
-        let page = match (player, status) {
-            (Some(player), _) => sql!(
-                matches_among!(
-                    "SELECT id FROM seats JOIN matches ON id = match_id
-                     WHERE match_id < $1 AND game = COALESCE($2, game)
-                       AND status = COALESCE($4, status) AND account_id = $5
-                     ORDER BY match_id DESC LIMIT $3"
-                ),
-                before,
-                game,
-                limit,
-                status,
-                player,
-            ),
-            (None, Some(status)) => sql!(
-                matches_among!(
-                    "SELECT id FROM matches WHERE id < $1 AND game = COALESCE($2, game)
-                       AND status = $4 AND ($5 OR NOT private) ORDER BY id DESC LIMIT $3"
-                ),
-                before,
-                game,
-                limit,
-                status,
-                shows_private,
-            ),
-            (None, None) => sql!(
-                matches_among!(
-                    "SELECT id FROM matches WHERE id < $1 AND game = COALESCE($2, game)
-                       AND ($4 OR NOT private) ORDER BY id DESC LIMIT $3"
-                ),
-                before,
-                game,
-                limit,
-                shows_private,
-            ),
-        };
-        gather(&self.db.read(page).await?)
-    }
+fn heats_of(occasion: &Occasion) -> Statement<'_> {
+    let (name, starts_ms) = (occasion.name.as_str(), occasion.starts_ms);
+    sql!(
+        matches_among!("SELECT id FROM matches WHERE event = $1 AND event_ms = $2"),
+        name,
+        starts_ms
+    )
 }
 
 impl Tx {
+    pub(crate) async fn heats(&mut self, occasion: &Occasion) -> Result<Vec<MatchRow>> {
+        gather(&self.read(heats_of(occasion)).await?)
+    }
+
     pub(crate) async fn match_by_id(&mut self, id: MatchId) -> Result<Option<MatchRow>> {
         Ok(gather(&self.read(by_id(id)).await?)?.pop())
     }
@@ -278,15 +256,15 @@ impl Tx {
         Ok((counts.number("by_account")?, counts.number("by_address")?))
     }
 
-    /// False if the code is taken.
+    /// False if the code is taken, or the heat.
     pub(crate) async fn add_match(&mut self, row: &MatchRow, expires_ms: u64) -> Result<bool> {
-        let (settings, address) = (&row.settings, Json::of(&row.address));
+        let (settings, address) = (&row.settings, row.address.as_ref().map(Json::of));
         let insert = sql!(
             "INSERT INTO matches (id, code, game, creator_id, created_ms, status, seats, bots,
                                   options, seed, seed_chosen, turn_ms, min_turn_ms, private,
-                                  creator_address)
-             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14)
-             ON CONFLICT (code) DO NOTHING",
+                                  creator_address, event, event_ms, heat)
+             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
+             ON CONFLICT DO NOTHING",
             row.id,
             row.code.as_str(),
             settings.game.as_str(),
@@ -300,7 +278,10 @@ impl Tx {
             settings.turn_ms,
             settings.min_turn_ms,
             settings.private,
-            &address,
+            address.as_ref(),
+            row.heat.as_ref().map(|heat| heat.occasion.name.as_str()),
+            row.heat.as_ref().map(|heat| heat.occasion.starts_ms),
+            row.heat.as_ref().map(|heat| heat.number),
         );
         let progress = "INSERT INTO progress (match_id, format, rules_version, wake_ms) VALUES ($1, $2, 0, $3)";
         Ok(self.change(insert).await?

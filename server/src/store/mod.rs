@@ -3,14 +3,20 @@
 pub(crate) mod accounts;
 mod batch;
 mod bulk;
+mod company;
 mod connect;
 mod db;
 mod homes;
+pub(crate) mod listing;
 pub(crate) mod matches;
+mod news;
 pub(crate) mod notices;
 mod packing;
 pub(crate) mod progress;
+pub(crate) mod queue;
+pub(crate) mod ranks;
 pub(crate) mod requests;
+mod results;
 pub(crate) mod seats;
 mod tidying;
 mod tokens;
@@ -27,7 +33,7 @@ use self::{
 };
 pub(crate) use self::{connect::Purpose, db::Tx};
 
-/// The version of the JSON in `progress`, `turns` and `homes`.
+/// The version of the JSON in `progress`, `turns`, `homes` and `results`.
 const FORMAT: u32 = 1;
 
 pub(crate) struct Store {

@@ -76,8 +76,15 @@ pub(crate) enum Next {
         wake_ms: u64,
         waiting: Vec<Seat>,
     },
-    /// With its last position, if it was played to an end.
-    Over(Outcome, Option<Position>),
+    /// With its finish, if it was played to one.
+    Over(Outcome, Option<Finish>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Finish {
+    pub(crate) position: Position,
+    /// The players for whom bots were standing in.
+    pub(crate) away: Vec<Seat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,8 +143,8 @@ impl Write {
         if let Some((record, _)) = &self.played {
             tx.add_turn(self.id, self.rules_version, record).await?;
         }
-        if let Next::Over(outcome, position) = &self.next {
-            tx.end_match(self.id, outcome, position.as_ref()).await?;
+        if let Next::Over(outcome, finish) = &self.next {
+            tx.end_match(self.id, outcome, finish.as_ref()).await?;
         }
         Ok(Written::Stored)
     }
@@ -167,12 +174,13 @@ impl Tx {
         let (rules_version, entrants) = (position.rules().version(), Json::of(position.entrants()));
         self.change(sql!(
             "UPDATE matches SET status = 'running', seats = $2, rules_version = $3, entrants = $4,
-                 scene = $5 WHERE id = $1",
+                 scene = $5, started_ms = $6 WHERE id = $1",
             id,
             row.settings.seats,
             rules_version,
             &entrants,
             position.scene(),
+            now_ms(),
         ))
         .await?;
         let Some(progress) = self.raise_epoch(id).await? else { return Ok(()) };
@@ -210,12 +218,17 @@ impl Tx {
         &mut self,
         id: MatchId,
         outcome: &Outcome,
-        last: Option<&Position>,
+        finish: Option<&Finish>,
     ) -> Result<()> {
         let end = "UPDATE matches SET status = 'over', outcome = $2, ended_ms = $3, creator_address = NULL
                    WHERE id = $1";
         self.change(sql!(end, id, &Json::of(outcome), now_ms())).await?;
-        self.send_home(id, last).await
+        if let Some(finish) = finish {
+            self.settle_homes(id, &finish.position).await?;
+            self.add_results(id, finish).await?;
+        }
+        let free = "UPDATE seats SET away_from = NULL, until_ms = $2 WHERE match_id = $1";
+        self.change(sql!(free, id, now_ms())).await.map(drop)
     }
 
     async fn raise_epoch(&mut self, id: MatchId) -> Result<Option<Row>> {

@@ -3,7 +3,10 @@
 use turnpike_protocol::{AccountId, MatchId};
 
 use super::{Result, Store, db::sql};
-use crate::{clock::now_ms, limits::UNUSED_MS_MAX};
+use crate::{
+    clock::now_ms,
+    limits::{QUEUE_MEMORY_MS, UNUSED_MS_MAX},
+};
 
 /// Each round does this many at most, so that it never holds up play for long.
 const BATCH: u32 = 200;
@@ -19,6 +22,8 @@ macro_rules! is_an_unused_guest {
 impl Store {
     pub(crate) async fn forget_what_has_expired(&self) -> Result<()> {
         self.change(sql!("DELETE FROM requests WHERE expires_ms < $1", now_ms())).await?;
+        self.change(sql!("DELETE FROM queue WHERE seen_ms < $1", now_ms() - QUEUE_MEMORY_MS))
+            .await?;
         self.change(sql!("DELETE FROM tokens WHERE expires_ms < $1", now_ms())).await
     }
 
@@ -49,24 +54,25 @@ impl Store {
         let accounts = self.db.read(sql!(unwanted, BATCH)).await?;
         for account in &accounts {
             let (id, mut tx) = (AccountId(account.get("id")?), self.begin().await?);
-            // A request that was under way at the deletion may have founded one.
-            tx.change(sql!("DELETE FROM homes WHERE account_id = $1", id)).await?;
+            // A request or a match that was under way at the deletion may have added some.
+            tx.delete_belongings(id).await?;
             tx.change(sql!("DELETE FROM accounts WHERE id = $1", id)).await?;
             tx.commit().await?;
         }
         Ok(accounts.len() == BATCH as usize)
     }
 
-    /// Gives whether there may be more.
+    /// It spares those that hold a record. Gives whether there may be more.
     pub(crate) async fn clear_matches_ended_before(&self, ms: u64) -> Result<bool> {
-        let old = sql!("SELECT id FROM matches WHERE ended_ms < $1 LIMIT $2", ms, BATCH);
-        let matches = self.db.read(old).await?;
+        let old = "SELECT id FROM matches WHERE ended_ms < $1 AND id NOT IN (SELECT match_id FROM records) LIMIT $2";
+        let matches = self.db.read(sql!(old, ms, BATCH)).await?;
         for each in &matches {
             let (id, mut tx) = (MatchId(each.get("id")?), self.begin().await?);
             for statement in [
                 "DELETE FROM progress WHERE match_id = $1",
                 "UPDATE matches SET rematch_id = NULL WHERE rematch_id = $1",
                 "DELETE FROM turns WHERE match_id = $1",
+                "DELETE FROM chat WHERE match_id = $1",
                 "DELETE FROM seats WHERE match_id = $1",
                 "DELETE FROM matches WHERE id = $1",
             ] {

@@ -14,6 +14,7 @@ const TURN_TIMES = [
   [120_000, "2 minutes"],
   [3_600_000, "An hour"],
   [86_400_000, "A day"],
+  [259_200_000, "Three days"],
 ];
 
 /** @type {Field["choices"]} */

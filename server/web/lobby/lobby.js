@@ -1,11 +1,15 @@
 // The front page: the games, your matches, and everyone else's.
 
-import { account, attempt, client, go, header, link, poll } from "../app.js";
+import { account, attempt, client, go, header, link, poll, update } from "../app.js";
 import { h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { replayFile } from "../match/replay.js";
 import { button, form, icon, input, panel } from "../widgets.js";
 import { title } from "../words.js";
+import { company } from "../world/company.js";
+import { followNews, notifyButton } from "../world/news.js";
+import { playerLink } from "../world/ranks.js";
+import { schedule } from "../world/schedule.js";
 import { accountPanel, nameField } from "./account.js";
 import { creator } from "./create.js";
 import { start } from "./start.js";
@@ -43,7 +47,7 @@ export async function lobby() {
   const create = games.length > 0 ? creator(games) : () => "This server has no games.";
   /** @type {Match[][]} */
   let [yours, others] = [[], []];
-  const close = poll(async () => {
+  async function look() {
     const own = client.token
       ? ["status=running&limit=200", "status=open", "limit=8"].map((query) => `mine=true&${query}`)
       : [];
@@ -58,13 +62,19 @@ export async function lobby() {
       (one, other) => urgency(one) - urgency(other),
     );
     others = unseated.filter((match) => !isHosted(match)).slice(0, OTHERS_SHOWN);
-  });
+  }
+
+  const [crowd, events] = [company(), schedule()];
+  const stops = [
+    ...[look, crowd.look, events.look].map((each) => poll(each)),
+    followNews(() => void look().then(update, () => {})),
+  ];
 
   /** @param {{ target: HTMLInputElement }} event */
   const openFile = ({ target }) =>
     attempt(async () => target.files?.[0] && replayFile(target.files[0]));
   const render = () => [
-    header(h("bdi.quiet.end", {}, account()?.name)),
+    header(h("span.quiet.end", {}, client.token && playerLink(account()?.name ?? ""))),
     h(
       "main.lobby",
       {},
@@ -76,7 +86,9 @@ export async function lobby() {
         h(
           "div.stack",
           {},
-          yours.length > 0 && panel("Your matches", h("ul.matches", {}, yours.map(row))),
+          yours.length > 0 &&
+            panel("Your matches", h("ul.matches", {}, yours.map(row)), notifyButton()),
+          events.render(),
           panel(
             "On this server",
             others.length > 0
@@ -98,13 +110,19 @@ export async function lobby() {
             }),
           ),
         ),
-        h("div.stack", {}, panel("Play with friends", create()), panel("Account", accountPanel())),
+        h(
+          "div.stack",
+          {},
+          panel("Play with friends", create()),
+          crowd.render(),
+          panel("Account", accountPanel()),
+        ),
       ),
     ),
   ];
   return {
     render,
-    close,
+    close: () => stops.forEach((stop) => stop()),
     title: () => (yours.some(awaitsYou) ? "● Your turn · Turnpike" : "Turnpike"),
   };
 }
@@ -121,6 +139,8 @@ function card({ name, about, quick, home, icon: drawing }) {
       "div.row",
       {},
       button(quick.label, () => start({ game: name, ...quick.request }), { class: "primary" }),
+      link(`?queue=${name}`, "Find players", { class: "button" }),
+      link(`?ranks=${name}`, "Ranks", { class: "button" }),
       home && link(`?home=${name}`, home.name, { class: "button" }),
     ),
   );
@@ -147,7 +167,13 @@ function row(match) {
     h(
       "div",
       {},
-      h("strong", {}, title(match.game), " ", h("span.quiet", {}, game.summary(match.options))),
+      h(
+        "strong",
+        {},
+        match.event?.name ?? title(match.game),
+        " ",
+        h("span.quiet", {}, game.summary(match.options)),
+      ),
       h("bdi.quiet", {}, [state, ...players].join(" · ")),
     ),
     link(`m/${match.code}`, awaitsYou(match) ? "Your turn" : deed, {

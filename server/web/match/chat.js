@@ -1,73 +1,73 @@
-// A match's chat. The server keeps none, so the tab does, through a reload.
+// A match's chat: the server's log, and what is said from then on.
 
-import { update } from "../app.js";
+import { client, update } from "../app.js";
 import { h } from "../dom.js";
-import { form } from "../widgets.js";
+import { speech, transcript, words } from "../world/talk.js";
 /** @import { Chat, Connection } from "../turnpike.js" */
 
-const LINES_KEPT = 100;
+const LINES_KEPT = 200;
 
 /** @param {string} matchId */
 export function chatBox(matchId) {
-  const shelf = `turnpike chat ${matchId}`;
+  const shelf = `turnpike chat read ${matchId}`;
   /** @type {Chat[]} */
-  let lines = JSON.parse(sessionStorage.getItem(shelf) ?? "[]");
-  let unread = 0;
+  let lines = [];
+  /** The last line that has been on show in this tab. */
+  let read = sessionStorage.getItem(shelf) ?? "";
   let isOpen = false;
+  const unread = () => lines.filter((said) => said.line > read).length;
+
+  /** @param {Chat[]} more */
+  function hear(more) {
+    const all = new Map([...lines, ...more].map((said) => [said.line, said]));
+    lines = [...all.values()]
+      .sort((one, other) => (one.line < other.line ? -1 : 1))
+      .slice(-LINES_KEPT);
+    if (isOpen) sessionStorage.setItem(shelf, (read = lines.at(-1)?.line ?? ""));
+    update();
+  }
+
   return {
-    /** @param {Chat} said */
-    hear(said) {
-      lines = [...lines, said].slice(-LINES_KEPT);
-      unread += Number(!isOpen);
-      sessionStorage.setItem(shelf, JSON.stringify(lines));
-    },
+    hear,
+
+    /** It is asked again with each connection, which makes up for a failure. */
+    recall: () =>
+      client.call("GET", `matches/${matchId}/chat?limit=${LINES_KEPT}`).then(
+        (log) => hear(log.lines),
+        () => {},
+      ),
 
     /** The last line, while it is unread. */
-    news: () =>
-      unread > 0 &&
-      h("p.said", { role: "status", key: lines.length }, line(lines[lines.length - 1])),
+    news() {
+      const last = lines.at(-1);
+      return (
+        last && last.line > read && h("p.said", { role: "status", key: last.line }, words(last))
+      );
+    },
 
     /** @param {Connection} connection @param {boolean} canSpeak */
     render(connection, canSpeak) {
       /** @param {{ target: HTMLDetailsElement }} event */
       const ontoggle = ({ target }) => {
-        [isOpen, unread] = [target.open, 0];
+        isOpen = target.open;
         if (isOpen) target.querySelector("input")?.focus();
-        update();
+        hear([]);
       };
-      const speak = form(
-        "form.row",
-        ({ text }, event) => {
-          connection.send({ type: "chat", text });
-          /** @type {HTMLFormElement} */ (event.target).reset();
-        },
-        h("input", {
-          name: "text",
-          required: true,
-          maxlength: 500,
-          autocomplete: "off",
-          "aria-label": "Message",
-        }),
-        h("button", { disabled: connection.link !== "up" }, "Say"),
-      );
+      const field = speech((text, clear) => {
+        connection.send({ type: "chat", text });
+        clear();
+      }, connection.link !== "up");
       return h(
         "details.drop.chat",
         { ontoggle },
-        h("summary", {}, "Chat", unread > 0 && ` (${unread})`),
+        h("summary", {}, "Chat", unread() > 0 && ` (${unread()})`),
         h(
           "div.panel",
           {},
-          h(
-            "ol",
-            {},
-            lines.toReversed().map((said) => h("li", {}, line(said))),
-          ),
-          canSpeak ? speak : h("p.quiet", {}, "To chat, play a match or log in first."),
+          transcript(lines, (muted) => (lines = lines.filter((said) => said.account !== muted))),
+          canSpeak ? field : h("p.quiet", {}, "To chat, play a match or log in first."),
         ),
       );
     },
   };
 }
-
-/** @param {Chat} said */
-const line = ({ name, text }) => [h("bdi.name", {}, name), " ", h("bdi", {}, text)];

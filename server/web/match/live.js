@@ -7,6 +7,8 @@ import { gameCalled } from "../games.js";
 import { Client } from "../turnpike.js";
 import { button } from "../widgets.js";
 import { ending, timeLeft, title } from "../words.js";
+import { reckoning } from "../world/ranks.js";
+import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
 import { entryFor, keepEntry } from "./entry.js";
 import { keysHelp } from "./parts.js";
@@ -15,6 +17,7 @@ import { waitingRoom } from "./waiting.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Stage, Table } from "../games.js" */
 /** @import { Match, Message, Outcome } from "../turnpike.js" */
+/** @import { Played } from "../world/ranks.js" */
 
 /** Enough for the last skid marks and the log to be there after a reload. */
 const TURNS_RECALLED = 8;
@@ -47,7 +50,7 @@ export function liveMatch(opened, onlyWatches) {
   let deadlineMs = null;
   /** The id of a resignation that has not been acknowledged. @type {number | null} */
   let resignation = null;
-  let [lastError, clockShown, isResultShown] = ["", "", true];
+  let [lastError, clockShown, gain, isResultShown] = ["", "", "", true];
   let isAway = false;
   const resigned = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
 
@@ -78,6 +81,7 @@ export function liveMatch(opened, onlyWatches) {
       case "welcome":
       case "match":
         [table.match, seat] = [message.match, message.seat];
+        if (message.type === "welcome") void chat.recall();
         break;
       case "scene":
         table.scene ??= message.scene;
@@ -87,6 +91,9 @@ export function liveMatch(opened, onlyWatches) {
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
         isAway = message.away?.includes(seat ?? -1) ?? false;
         if (resignation !== null) resign();
+        // If it fails, some turns are only shown again.
+        if (seat !== null && !document.hidden)
+          markSeen(table.match, message.turn - 1).catch(() => {});
         break;
       case "waiting":
         table.waiting = message.waiting;
@@ -102,6 +109,7 @@ export function liveMatch(opened, onlyWatches) {
           [],
           null,
         ];
+        if (seat !== null) reckon().then(update, (error) => tell(error.message));
         break;
       case "accepted":
         isAway = false;
@@ -109,7 +117,7 @@ export function liveMatch(opened, onlyWatches) {
         if (message.id === resignation) resignation = null;
         break;
       case "chat":
-        chat.hear(message);
+        chat.hear([message]);
         break;
       case "error":
         lastError = message.message;
@@ -122,6 +130,15 @@ export function liveMatch(opened, onlyWatches) {
       see(message.view);
     stage?.hear(message);
     update();
+  }
+
+  async function reckon() {
+    /** @type {{ results: Played[] }} */
+    const { results } = await client.call("GET", "history");
+    gain = results
+      .filter((each) => each.match === opened.id)
+      .map(reckoning)
+      .join("");
   }
 
   function resign() {
@@ -140,6 +157,8 @@ export function liveMatch(opened, onlyWatches) {
 
   function clock() {
     if (stage?.isOnClock?.()) return "Live";
+    if (opened.event && table.match.status === "open")
+      return `Starts in ${timeLeft(opened.event.starts_ms - Date.now())}`;
     const left =
       deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
     if (table.seat === null && stage && !outcome)
@@ -176,6 +195,7 @@ export function liveMatch(opened, onlyWatches) {
       "section.panel.result",
       { role: "status" },
       stage ? stage.verdict(over) : h("h2", {}, ending(over.reason)),
+      gain && h("p.name", {}, gain),
       h(
         "div.row",
         {},

@@ -31,18 +31,19 @@ export async function replayFile(file) {
 
 /**
  * @param {Recording} recording
- * @param {{ turn: number, isLinked: boolean }} opening A turn to wait at, and whether the server has the match.
+ * @param {{ turn: number, isLinked: boolean, recapped?: () => void }} opening A turn to wait at, and whether the
+ *   server has the match. With `recapped`, it plays from that turn and then calls that.
  * @returns {Screen}
  */
-export function replay({ match, scene, view, turns, outcome }, { turn, isLinked }) {
+export function replay({ match, scene, view, turns, outcome }, { turn, isLinked, recapped }) {
   const game = gameCalled(match.game);
   const story = new Story(view, turns, game.seconds);
   const stage = game.stage({ match, scene, story, seat: null, waiting: [], send: () => 0 });
   const address = () => new URL(`m/${match.code}?turn=${story.index + 1}`, root).href;
   let addressTimer = 0;
   let isResultShown = true;
-  story.paused = turn > 0;
-  story.seek(story.paused ? turn - 1 : 0);
+  story.paused = turn > 0 && !recapped;
+  story.seek(turn > 0 ? turn - 1 : 0);
 
   /** Pauses somewhere. The address follows once the viewer has settled, as browsers ration that. @param {number} position */
   function hold(position) {
@@ -148,6 +149,7 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked 
     title: () => `Replay ${match.code} · Turnpike`,
     frame(seconds) {
       const [index, hasMoved] = [story.index, story.play(seconds)];
+      if (hasMoved && story.isAtTheEnd) recapped?.();
       if (hasMoved) slider.value = String(story.position);
       if ((stage.frame?.(seconds) ?? hasMoved) || story.index !== index) update();
     },
@@ -161,7 +163,8 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked 
         {},
         header(
           h("h1", {}, stage.headline()),
-          h("span.badge.end", {}, "Replay"),
+          h("span.badge.end", {}, recapped ? "While you were away" : "Replay"),
+          recapped && button("Skip to now", recapped, { class: "primary" }),
           keysHelp([...KEYS, ...game.keys]),
         ),
         h(

@@ -4,7 +4,7 @@ import { account, attempt, client, ensureLogin, go, refresh, update } from "../a
 import { h } from "../dom.js";
 import { accountPanel, nameField } from "../lobby/account.js";
 import { button, form, panel } from "../widgets.js";
-import { title } from "../words.js";
+import { moment, title } from "../words.js";
 import { entryFor, keepEntry } from "./entry.js";
 import { copy } from "./parts.js";
 /** @import { Game } from "../games.js" */
@@ -93,7 +93,7 @@ export function waitingRoom(game, opened, stopListening) {
       {},
       seat === null &&
         panel(
-          `Join this match of ${title(game.name)}`,
+          match.event ? `Enter ${match.event.name}` : `Join this match of ${title(game.name)}`,
           form(
             "form.stack",
             join,
@@ -114,7 +114,13 @@ export function waitingRoom(game, opened, stopListening) {
         "Seats",
         h("ul.seats", {}, seats),
         seat !== null && choices,
-        h("p.quiet", {}, "The match starts when every seat is taken."),
+        h(
+          "p.quiet",
+          {},
+          match.event
+            ? `${match.event.name} starts on ${moment(match.event.starts_ms)}, and gives points for the season.`
+            : "The match starts when every seat is taken.",
+        ),
       ),
       panel(
         "Invite friends",

@@ -1,7 +1,7 @@
 // Events in words.
 
-import { ordinal, spelled } from "../words.js";
-import { DOWN_AT, numberOf, raceTime } from "./shapes.js";
+import { ordinal, spelled, raceTime } from "../words.js";
+import { DOWN_AT, numberOf } from "./shapes.js";
 /** @import { Event, Vehicle } from "./shapes.js" */
 
 /** A lighter blow to another car is not news, in mm/s. */

@@ -69,10 +69,6 @@ export function plates(vehicles) {
 /** @param {number} millimetresASecond */
 export const kmh = (millimetresASecond) => Math.round(millimetresASecond * 0.0036);
 
-/** @param {number} ms */
-export const raceTime = (ms) =>
-  `${Math.floor(ms / 60_000)}:${((ms % 60_000) / 1000).toFixed(3).padStart(6, "0")}`;
-
 /** The golden angle keeps neighbours' colours apart. @param {Vehicle} vehicle */
 export const hueOf = ({ team }) => Math.round(8 + team * 137.5) % 360;
 

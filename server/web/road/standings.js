@@ -3,8 +3,8 @@
 import { h } from "../dom.js";
 import { nameOf } from "../match/parts.js";
 import { button } from "../widgets.js";
-import { ending, ordinal } from "../words.js";
-import { hueOf, isDriving, plates, raceTime } from "./shapes.js";
+import { ending, ordinal, raceTime } from "../words.js";
+import { hueOf, isDriving, plates } from "./shapes.js";
 /** @import { Table } from "../games.js" */
 /** @import { Outcome } from "../turnpike.js" */
 /** @import { Vehicle, View } from "./shapes.js" */

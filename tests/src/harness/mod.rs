@@ -3,6 +3,7 @@ mod database;
 mod relay;
 mod server;
 mod socket;
+mod world;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -12,6 +13,7 @@ pub(crate) use self::{
     relay::{Relay, Trouble},
     server::{Answer, Server, User},
     socket::{Socket, drive},
+    world::Feed,
 };
 
 /// Only a failing test waits this long.

@@ -19,6 +19,7 @@ pub(crate) struct Server {
     /// Its command line.
     pub(crate) words: Vec<String>,
     log: NamedTempFile,
+    pub(super) config: Option<NamedTempFile>,
     process: Child,
     http: reqwest::Client,
 }
@@ -138,7 +139,7 @@ impl Server {
         let http =
             reqwest::Client::builder().tls_backend_preconfigured(no_tls.with_no_client_auth());
         let http = http.no_proxy().pool_max_idle_per_host(0).build().unwrap();
-        Self { database, address, words, log, process, http }
+        Self { database, address, words, log, config: None, process, http }
     }
 
     /// Runs one of the host's commands beside it, and gives what that printed.

@@ -2,7 +2,10 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use crate::{load, options::MatchFlags};
+use crate::{
+    load,
+    options::{GameName, MatchFlags},
+};
 
 /// Plays, watches and replays matches on a Turnpike server. With no command, opens the lobby.
 #[derive(Parser)]
@@ -31,6 +34,16 @@ pub(crate) enum Command {
     Play(MatchFlags),
     /// Make a match for friends to join
     New(MatchFlags),
+    /// Find rivals of your own strength. Bots fill the seats that are left after a short wait
+    Queue(GameName),
+    /// List the server's scheduled events
+    Events,
+    /// Take a seat for an event's next start
+    Enter {
+        /// Its name
+        #[arg(required = true)]
+        event: Vec<String>,
+    },
     /// Take a seat, or return to yours
     Join {
         /// An id, a short code or a link
@@ -52,12 +65,42 @@ pub(crate) enum Command {
         #[arg(long, value_name = "FILE")]
         save: Option<PathBuf>,
     },
-    /// List the server's newest matches
+    /// List the matches that wait for you, and then the newest
     Matches {
         /// Only those in which you have a seat
         #[arg(long)]
         mine: bool,
     },
+    /// Block until one of your matches starts, needs you or ends, and say which
+    ///
+    /// Each piece of news is told once, even if it came between two runs.
+    Wait {
+        /// Go on, with a line for each
+        #[arg(long)]
+        follow: bool,
+    },
+    /// List the best ratings
+    Leaderboard(GameName),
+    /// List the points that a season's events have given
+    League {
+        #[command(flatten)]
+        game: GameName,
+        /// A month, such as 2027-01 [default: this one]
+        #[arg(long, value_name = "MONTH")]
+        season: Option<String>,
+    },
+    /// List the records, such as each track's best laps
+    Records(GameName),
+    /// List your ratings and latest results, or another player's
+    History { name: Option<String> },
+    /// Read the lobby's chat, or say something in it
+    Chat { text: Vec<String> },
+    /// List who is online
+    Online,
+    /// Hide a player's chat everywhere, or list those whom you have muted
+    Mute { name: Option<String> },
+    /// Hear a player again
+    Unmute { name: String },
     /// List your characters and their records
     Characters,
     /// Open your gang's garage: its crew, cars and money

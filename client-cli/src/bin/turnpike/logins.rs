@@ -51,6 +51,11 @@ impl Logins {
         Ok(())
     }
 
+    /// The file in which `wait` notes what it has told an account.
+    pub(crate) fn news_of(&self, account: &Account) -> PathBuf {
+        self.account.with_file_name(format!("news-{}.json", account.id))
+    }
+
     pub(crate) fn forget(&self, account: &Account) -> std::io::Result<()> {
         std::fs::remove_file(if account.guest { &self.guest } else { &self.account })
     }
@@ -69,11 +74,11 @@ fn read(path: &Path) -> anyhow::Result<Option<Login>> {
 }
 
 /// The file is replaced whole, and only its owner can read it.
-fn write(path: &Path, login: &Login) -> std::io::Result<()> {
+pub(crate) fn write(path: &Path, content: &impl serde::Serialize) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    serde_json::to_writer_pretty(&mut file, login)?;
+    serde_json::to_writer_pretty(&mut file, content)?;
     file.as_file().sync_all()?;
     Ok(file.persist(path).map(drop)?)
 }

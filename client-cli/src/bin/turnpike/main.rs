@@ -9,6 +9,7 @@ mod options;
 mod recording;
 mod script;
 mod session;
+mod sheets;
 mod text;
 mod tui;
 

@@ -19,6 +19,13 @@ const QUICK_BOTS: u32 = 3;
 const QUICK_LEVEL: &str = "easy";
 
 #[derive(Args)]
+pub(crate) struct GameName {
+    /// road, raid, dungeon, or another game that the server has
+    #[arg(value_parser = Word(&tui::GAMES), hide_possible_values = true, default_value = "road")]
+    pub(crate) game: String,
+}
+
+#[derive(Args)]
 pub(crate) struct MatchFlags {
     /// road, raid, dungeon, or another game that the server has
     #[arg(value_parser = Word(&tui::GAMES), hide_possible_values = true, default_value = "road")]

@@ -1,6 +1,6 @@
 use anyhow::{Context, bail};
 use turnpike::protocol::{
-    Outcome,
+    Json, Outcome,
     replay::{Header, Line, Turn},
 };
 
@@ -10,9 +10,17 @@ pub(crate) struct Recording {
     pub(crate) turns: Vec<Turn>,
     /// Absent if the match was still running.
     pub(crate) outcome: Option<Outcome>,
+    /// It plays from after this many turns, which must be among its own.
+    pub(crate) seen: usize,
 }
 
 impl Recording {
+    /// The view to start from, and the turns after it.
+    pub(crate) fn unseen(&self) -> (&Json, &[Turn]) {
+        let (seen, unseen) = self.turns.split_at(self.seen);
+        (seen.last().map_or(&self.header.view, |turn| &turn.view), unseen)
+    }
+
     pub(crate) fn parse(text: &str) -> anyhow::Result<Self> {
         let mut recording: Option<Self> = None;
         for (number, line) in (1..).zip(text.lines()) {
@@ -21,7 +29,8 @@ impl Recording {
             match (line, &mut recording) {
                 (None, _) => {}
                 (Some(Line::Header(header)), None) => {
-                    recording = Some(Self { header: *header, turns: Vec::new(), outcome: None });
+                    recording =
+                        Some(Self { header: *header, turns: Vec::new(), outcome: None, seen: 0 });
                 }
                 (Some(Line::Turn(turn)), Some(so_far)) => {
                     let expected = so_far.turns.len() + 1;

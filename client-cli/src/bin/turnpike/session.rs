@@ -32,6 +32,11 @@ pub(crate) enum Intent {
     Watch,
 }
 
+/// Whether its turns are long enough for players to come and go.
+pub(crate) fn is_correspondence(info: &Match) -> bool {
+    info.turn_ms >= Some(10 * 60 * 1000)
+}
+
 /// Splits an invitation into its server and its code. Anything else names a match on `server`.
 pub(crate) fn locate<'a>(target: &'a str, server: &'a str) -> (&'a str, &'a str) {
     let target = target.trim();
@@ -94,9 +99,13 @@ impl Session {
         Ok(Visit { info: self.client.find(id_or_code).await?, session: self, intent })
     }
 
+    pub(crate) async fn enter(self, event: &str) -> anyhow::Result<Visit> {
+        Ok(Visit { info: self.client.event(event).await?, session: self, intent: Intent::Join })
+    }
+
     pub(crate) async fn last_match(&self) -> anyhow::Result<Match> {
         let own = self.client.matches(&MatchQuery::builder().mine(true).build()).await?;
-        (own.matches.into_iter().find(|info| info.turn > 0))
+        (own.matches.into_iter().filter(|info| info.turn > 0).max_by_key(|info| info.id))
             .context("You have played no match on this server yet. Try `turnpike play road`")
     }
 }
@@ -115,7 +124,7 @@ impl Visit {
         Ok(())
     }
 
-    fn is_seated(&self) -> bool {
+    pub(crate) fn is_seated(&self) -> bool {
         self.info.seat_of(self.session.account.id).is_some()
     }
 

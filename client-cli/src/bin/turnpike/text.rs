@@ -1,7 +1,7 @@
 //! Words and numbers as the client shows them.
 
 use turnpike::protocol::{
-    Json, Match, MatchStatus, Occupant, Outcome, dungeon, http::Account, raid, road,
+    AccountId, Json, Match, MatchStatus, Occupant, Outcome, dungeon, http::Account, raid, road,
 };
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -73,8 +73,26 @@ pub(crate) fn race_time(ms: u32) -> String {
 
 /// Rounded up, in its two largest units.
 pub(crate) fn time_left(ms: u64) -> String {
+    const DAY_MS: u64 = 86_400_000;
+    // Humantime would go on to months of 30.44 days.
+    if ms >= 10 * DAY_MS {
+        return format!("{}days", ms.div_ceil(DAY_MS));
+    }
     let whole = std::time::Duration::from_secs(ms.div_ceil(1000));
     humantime::format_duration(whole).to_string().split(' ').take(2).collect::<Vec<_>>().join(" ")
+}
+
+fn now_ms() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}
+
+pub(crate) fn time_until(ms: u64) -> String {
+    time_left(ms.saturating_sub(now_ms()))
+}
+
+/// In its largest unit.
+pub(crate) fn time_since(ms: u64) -> String {
+    format!("{} ago", time_left(now_ms().saturating_sub(ms)).split(' ').next().unwrap_or_default())
 }
 
 pub(crate) fn ending(outcome: &Outcome) -> &str {
@@ -103,10 +121,16 @@ pub(crate) fn goods(goods: dungeon::Goods) -> String {
     format!("{} gold and {} material{plural}", goods.gold, goods.materials)
 }
 
-/// The game, and what sets this match of it apart.
 pub(crate) fn summary(info: &Match) -> String {
-    let mut parts = vec![info.game.clone()];
-    if let ("road", Ok(options)) = (info.game.as_str(), info.options.read::<road::Options>()) {
+    info.event
+        .as_ref()
+        .map_or_else(|| game_summary(&info.game, &info.options), |event| event.name.clone())
+}
+
+/// The game, and what sets this match of it apart.
+pub(crate) fn game_summary(game: &str, options: &Json) -> String {
+    let mut parts = vec![game.to_owned()];
+    if let ("road", Ok(options)) = (game, options.read::<road::Options>()) {
         parts.extend(
             options.mode.filter(|mode| *mode != road::Mode::Race).map(|mode| spelled(&mode)),
         );
@@ -115,11 +139,10 @@ pub(crate) fn summary(info: &Match) -> String {
             options.laps.map(|laps| format!("{laps} lap{}", if laps == 1 { "" } else { "s" })),
         );
     }
-    if let ("raid", Ok(options)) = (info.game.as_str(), info.options.read::<raid::Options>()) {
+    if let ("raid", Ok(options)) = (game, options.read::<raid::Options>()) {
         parts.push(options.level_name().into());
     }
-    if let ("dungeon", Ok(options)) = (info.game.as_str(), info.options.read::<dungeon::Options>())
-    {
+    if let ("dungeon", Ok(options)) = (game, options.read::<dungeon::Options>()) {
         match options.skirmish {
             Some(_) => parts.push("skirmish".into()),
             None => parts[0] += &format!(" {}", options.dungeon.unwrap_or(0)),
@@ -133,11 +156,18 @@ pub(crate) fn match_heading() -> String {
     match_columns("CODE", "GAME", "STATUS", "PLAYERS")
 }
 
+pub(crate) fn awaits(info: &Match, player: AccountId) -> bool {
+    info.seat_of(player).is_some_and(|seat| info.waiting.contains(&seat))
+}
+
 /// A match as a row of a list.
 pub(crate) fn match_row(info: &Match, reader: Option<&Account>) -> String {
     let count = |kind| info.seats.iter().filter(|seat| seat.occupant == kind).count();
     let status = match (info.status, &info.outcome) {
         (MatchStatus::Open, _) => format!("open, {} free", count(Occupant::Empty)),
+        _ if reader.is_some_and(|reader| awaits(info, reader.id)) => {
+            format!("your turn ({})", info.turn)
+        }
         (MatchStatus::Running, _) => format!("turn {}", info.turn),
         (_, Some(outcome)) if info.turn == 0 => outcome.reason.clone(),
         (MatchStatus::Over, _) => "over".into(),

@@ -197,7 +197,8 @@ impl Rig {
         let row = MatchRow {
             id: MatchId(Uuid::from_u128(123_456_789)),
             code: "CODE".into(),
-            creator: account(0),
+            creator: None,
+            heat: None,
             address: None,
             created_ms: 0,
             settings,
@@ -242,8 +243,14 @@ impl Rig {
 
     fn carry_out(&mut self) {
         for effect in self.room.take_effects() {
+            let effect = match effect {
+                Effect::Tell(link, message) => {
+                    Effect::Send(link, crate::outbox::encode(*message, None))
+                }
+                other => other,
+            };
             let Effect::Send(link, outgoing) = effect else {
-                let is_work = !matches!(effect, Effect::Refusal(_));
+                let is_work = !matches!(effect, Effect::Refusal(_) | Effect::Ring(_));
                 assert!(
                     !is_work || self.work.replace(effect).is_none(),
                     "two pieces of work at once"
@@ -282,7 +289,7 @@ impl Rig {
             }
             Effect::Write(write) => Event::Written(self.stored.apply(&write)),
             Effect::Resolve(job) => Event::Resolved(job.run()),
-            Effect::Send(..) | Effect::Refusal(_) => unreachable!(),
+            _ => unreachable!(),
         };
         self.handle(event);
     }

@@ -1,6 +1,8 @@
 //! What each command does.
 
 mod accounts;
+mod wait;
+mod world;
 
 use std::{
     io::{IsTerminal, Write},
@@ -27,6 +29,7 @@ use crate::{
     recording::Recording,
     script,
     session::{Intent, Session, Visit, locate},
+    sheets::Topic,
     text::{self, fit, printable},
     tui::{self, Place},
 };
@@ -71,6 +74,20 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         }
         Some(Command::Replay { target, save }) => runner.replay(target.as_deref(), save).await,
         Some(Command::Matches { mine }) => runner.matches(mine).await,
+        Some(Command::Queue(named)) => runner.queue(named.game).await,
+        Some(Command::Events) => runner.sheet(Topic::Events).await,
+        Some(Command::Enter { event }) => runner.enter(&event.join(" ")).await,
+        Some(Command::Wait { follow }) => runner.wait(follow).await,
+        Some(Command::Leaderboard(named)) => runner.sheet(Topic::Leaderboard(named.game)).await,
+        Some(Command::League { game, season }) => {
+            runner.sheet(Topic::League(game.game, season)).await
+        }
+        Some(Command::Records(named)) => runner.sheet(Topic::Records(named.game)).await,
+        Some(Command::History { name }) => runner.sheet(Topic::History(name)).await,
+        Some(Command::Chat { text }) => runner.chat(&text.join(" ")).await,
+        Some(Command::Online) => runner.sheet(Topic::Online).await,
+        Some(Command::Mute { name }) => runner.mute(name).await,
+        Some(Command::Unmute { name }) => runner.unmute(&name).await,
         Some(Command::Characters) => runner.characters().await,
         Some(Command::Garage) => runner.home("road").await,
         Some(Command::Town) => runner.home("dungeon").await,
@@ -228,7 +245,14 @@ impl Runner {
 
     async fn matches(&self, mine: bool) -> anyhow::Result<()> {
         let Session { client, account } = self.session(&self.server).await?;
-        let page = client.matches(&MatchQuery::builder().mine(mine).build()).await?;
+        let mut page = client.matches(&MatchQuery::builder().mine(true).build()).await?;
+        if !mine {
+            let (mut awaiting, all) = (page.matches, client.matches(&MatchQuery::default()).await?);
+            awaiting.retain(|info| text::awaits(info, account.id));
+            page = all;
+            page.matches.retain(|info| awaiting.iter().all(|own| own.id != info.id));
+            page.matches.splice(..0, awaiting);
+        }
         if page.matches.is_empty() {
             return self.print(&page, ["No matches yet. Try `turnpike play road`.".into()]);
         }

@@ -24,10 +24,16 @@ use super::{Run, driving};
 /// The slowest player's orders close each turn, as the time at which they went is known exactly.
 /// The deadline comes this much later.
 const DEADLINE_SLACK: Duration = Duration::from_secs(1);
+/// Or this much for each seat, as one generator reads every seat's view.
+const SLACK_FOR_A_SEAT: Duration = Duration::from_millis(20);
 const CONNECT_TRIES: u32 = 4;
 /// Road's own limits.
 const LAPS_MAX: u32 = 100;
 const TURNS_MAX: u32 = 10_000;
+
+fn deadline(plan: &super::Plan) -> Duration {
+    plan.turn + DEADLINE_SLACK.max(SLACK_FOR_A_SEAT * plan.seats.into())
+}
 
 /// Plays one match after another, until the run is over or the server refuses one.
 pub(super) async fn keep_playing(run: &Run, index: u32) -> anyhow::Result<()> {
@@ -69,7 +75,7 @@ async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat
     let request = NewMatch::builder()
         .game("road")
         .seats(plan.seats.into())
-        .turn_ms((plan.turn + DEADLINE_SLACK).as_millis() as u64)
+        .turn_ms(deadline(plan).as_millis() as u64)
         .options(Json::of(&options.laps(LAPS_MAX).max_turns(TURNS_MAX).build()))
         .seed(format!("load {index}"))
         .private(true);
@@ -250,8 +256,8 @@ impl<'a> Follower<'a> {
         self.due.clear();
         if let Some(seat) = self.seat.filter(|seat| prompt.waiting.contains(seat)) {
             let place = (u32::from(seat.0) + prompt.turn) % u32::from(plan.seats);
-            let gone = (plan.turn + DEADLINE_SLACK)
-                .saturating_sub(Duration::from_millis(prompt.ms_left.unwrap_or(0)));
+            let gone =
+                deadline(plan).saturating_sub(Duration::from_millis(prompt.ms_left.unwrap_or(0)));
             // Counted from the last closing, a slow server does not slow its own load.
             let gone = lock(&self.table.last_closed_at).map_or(gone, |at| gone.max(now - at));
             let thinking = (plan.turn * (place + 1) / plan.seats.into()).saturating_sub(gone);

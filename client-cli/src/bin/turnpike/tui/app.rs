@@ -7,29 +7,28 @@ use crossterm::event::{
     Event as Input, EventStream, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton,
     MouseEventKind,
 };
-use futures_util::{StreamExt, future::OptionFuture};
+use futures_util::{
+    FutureExt, StreamExt,
+    future::{LocalBoxFuture, OptionFuture},
+};
 use ratatui::layout::{Position, Rect, Size};
 use tokio::{task::JoinSet, time::Instant};
-use turnpike::{
-    Connection, Update,
-    protocol::{
-        Json, Match, MatchStatus,
-        dungeon::Town,
-        http::{GameInfo, Join, MatchQuery, Stakes},
-    },
-};
+use turnpike::{Connection, Update, protocol::http::Join};
 
 use super::{
-    Action, Arrangement, Destination, Place,
+    Action, Arrangement, Place,
+    errands::{self, Done, Poll, Sight, travel},
     garage::Garage,
+    hall::Hall,
     lobby::Lobby,
     muster::Muster,
+    seeking::{self, Seeking},
     table::Table,
     terminal::{Terminal, stop_signal},
     town::TownScreen,
     widgets,
 };
-use crate::session::{Intent, Session, Visit, locate};
+use crate::{session::Session, text::printable};
 
 /// One frame for each tick.
 const FRAME: Duration = Duration::from_micros(31_250);
@@ -42,18 +41,9 @@ enum Screen {
     Garage(Box<Garage>),
     Town(Box<TownScreen>),
     Muster(Box<Muster>),
+    Hall(Box<Hall>),
+    Queue(Box<Seeking>),
     Table(Box<Table>),
-}
-
-/// The end of a request that ran in the background.
-enum Done {
-    Arrived(Place),
-    Listed(anyhow::Result<Vec<Match>>),
-    Offered(Vec<GameInfo>),
-    Arranged,
-    AtHome(Json),
-    Looked(Result<Box<Town>, turnpike::Error>),
-    Quoted(Stakes, u64),
 }
 
 struct App {
@@ -64,7 +54,7 @@ struct App {
     requests: JoinSet<anyhow::Result<Done>>,
     /// A move to another screen is under way, so an impatient key cannot make a second match.
     travelling: bool,
-    poll_due: Option<Instant>,
+    polling: Option<LocalBoxFuture<'static, anyhow::Result<Sight>>>,
     window: Size,
 }
 
@@ -76,16 +66,22 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
         connection: None,
         requests: JoinSet::new(),
         travelling: false,
-        poll_due: None,
+        polling: None,
         window: Size::MAX,
     };
     app.arrive(place)?;
     app.show().await?;
-    if let Screen::Table(table) = &app.screen
-        && let Some(advice) = table.parting_advice()
-    {
-        println!("{}", crate::text::printable(&advice));
-    }
+    let advice = match (&app.screen, &app.session) {
+        (Screen::Table(table), _) => table.parting_advice(),
+        (Screen::Queue(seeking), Some(session)) => {
+            let found = session.client.leave_queue(&seeking.game).await?.match_id;
+            found.map(|id| {
+                format!("A match had just been found, and waits for you: turnpike join {id}")
+            })
+        }
+        _ => None,
+    };
+    advice.inspect(|advice| println!("{}", printable(advice)));
     Ok(())
 }
 
@@ -100,7 +96,6 @@ impl App {
             let moving = matches!(&self.screen, Screen::Table(table) if table.is_moving());
             // A burst of messages is drawn once.
             let draw_at = drawn + if changed || moving { FRAME } else { STILL_FRAME };
-            let poll_at = self.poll_due.map(tokio::time::sleep_until);
             let event = tokio::select! {
                 biased;
                 () = &mut stop => return Ok(()),
@@ -108,8 +103,11 @@ impl App {
                 input = inputs.next() => Event::Input(input.context("The terminal has closed")??),
                 Some(done) = self.requests.join_next() => Event::Done(done?),
                 Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
-                Some(()) = OptionFuture::from(poll_at) => Event::PollDue,
+                Some(sight) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(sight),
             };
+            if let Event::Polled(_) = event {
+                self.poll(false);
+            }
             let now = Instant::now();
             if let Screen::Table(table) = &mut self.screen {
                 table.pass_time(now - ticked);
@@ -128,6 +126,8 @@ impl App {
                     Screen::Garage(garage) => garage.draw(frame),
                     Screen::Town(town) => town.draw(frame),
                     Screen::Muster(muster) => muster.draw(frame),
+                    Screen::Hall(hall) => hall.draw(frame),
+                    Screen::Queue(seeking) => seeking.draw(frame),
                     Screen::Table(table) => table.draw(frame),
                 })?;
             }
@@ -155,7 +155,10 @@ impl App {
                 );
             }
             (Event::Socket(Ok(Update::Message(received))), Screen::Table(table)) => {
-                return table.receive(received.message, received.id.and_then(|id| id.as_u64()));
+                let errand = table.errand(&received.message).map(Action::Run);
+                let actions =
+                    table.receive(received.message, received.id.and_then(|id| id.as_u64()));
+                return actions.into_iter().chain(errand).collect();
             }
             (Event::Socket(Ok(Update::Lost(cause))), Screen::Table(table)) => {
                 table.lose_link(cause)
@@ -164,10 +167,22 @@ impl App {
                 self.connection = None;
                 table.end_link(error.to_string());
             }
-            (Event::Done(Ok(Done::Listed(matches))), Screen::Lobby(lobby)) => {
-                self.poll_due = Some(Instant::now() + POLL_EVERY);
-                lobby.list(matches.map_err(|error| format!("{error:#}")));
+            (Event::Draw, Screen::Table(table)) => return Vec::from_iter(table.move_on()),
+            (Event::Polled(Ok(sight)), _) => return Vec::from_iter(self.see(sight)),
+            (Event::Polled(Err(error)), Screen::Lobby(lobby)) => {
+                lobby.list(Err(format!("{error:#}")))
             }
+            (Event::Polled(Err(error)), _) => self.complain(&error),
+            (Event::Done(Ok(Done::Recalled(None, lines))), Screen::Lobby(lobby)) => {
+                lobby.recall(lines)
+            }
+            (Event::Done(Ok(Done::Recalled(of, lines))), Screen::Table(table)) => {
+                table.recall(of, lines)
+            }
+            (Event::Done(Ok(Done::Reckoned(words))), Screen::Table(table)) => {
+                table.reckoning = words
+            }
+            (Event::Done(Ok(Done::Arranged)), Screen::Hall(_)) => return vec![Action::Refresh],
             (Event::Done(Ok(Done::Offered(games))), Screen::Lobby(lobby)) => lobby.offer(games),
             (Event::Done(Ok(Done::Arrived(place))), _) => {
                 let arrived = self.arrive(place);
@@ -181,33 +196,45 @@ impl App {
                 Ok(after) => town.done(after),
                 Err(cause) => town.complain(cause.to_string()),
             },
-            (Event::Done(Ok(Done::Looked(looked))), Screen::Town(town)) => {
-                self.poll_due = Some(Instant::now() + POLL_EVERY);
-                match looked {
-                    Ok(now) => town.refresh(*now),
-                    Err(error) => town.complain(error.to_string()),
-                }
-            }
             (Event::Done(Ok(Done::Quoted(stakes, asked))), Screen::Muster(muster)) => {
                 muster.quoted(stakes, asked)
             }
             (Event::Done(Err(error)), _) => self.settle(Err(error)),
-            (Event::PollDue, screen) => {
-                self.poll_due = None;
-                // Wounds heal and crops ripen while the town is on show.
-                let in_town = matches!(screen, Screen::Town(_));
-                if let Some(session) = self.session.clone() {
-                    self.requests.spawn(async move {
-                        Ok(match in_town {
-                            true => Done::Looked(session.client.home("dungeon").await),
-                            false => Done::Listed(list(&session).await),
-                        })
-                    });
-                }
-            }
             _ => {}
         }
         Vec::new()
+    }
+
+    /// Looks at what the screen shows after a delay, in place of any look that is under way.
+    fn poll(&mut self, is_urgent: bool) {
+        let (poll, delay) = match &self.screen {
+            Screen::Lobby(_) => (Some(Poll::Lobby), POLL_EVERY),
+            Screen::Town(_) => (Some(Poll::Town), POLL_EVERY),
+            Screen::Hall(hall) => (Some(Poll::Hall(hall.topic())), POLL_EVERY),
+            Screen::Queue(seeking) => {
+                (Some(Poll::Queue(seeking.game.clone())), seeking::POLL_EVERY)
+            }
+            _ => (None, Duration::ZERO),
+        };
+        self.polling = self.session.clone().zip(poll).map(|(session, poll)| {
+            let wait = tokio::time::sleep(if is_urgent { Duration::ZERO } else { delay });
+            wait.then(|()| errands::poll(session, poll)).boxed_local()
+        });
+    }
+
+    fn see(&mut self, sight: Sight) -> Option<Action> {
+        match (sight, &mut self.screen) {
+            (Sight::Lobby { matches, chat, online, next_event }, Screen::Lobby(lobby)) => {
+                lobby.list(Ok(matches));
+                lobby.recall(chat);
+                lobby.join_company(online, next_event);
+            }
+            (Sight::Town(now), Screen::Town(town)) => town.refresh(*now),
+            (Sight::Hall(sheet), Screen::Hall(hall)) => hall.show(sheet),
+            (Sight::Queue(queued), Screen::Queue(seeking)) => return seeking.hear(queued),
+            _ => {}
+        }
+        None
     }
 
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
@@ -220,18 +247,26 @@ impl App {
             (_, Screen::Garage(garage)) => garage.press(key).into_iter().collect(),
             (_, Screen::Town(town)) => town.press(key).into_iter().collect(),
             (_, Screen::Muster(muster)) => muster.press(key).into_iter().collect(),
+            (_, Screen::Hall(hall)) => hall.press(key).into_iter().collect(),
+            (_, Screen::Queue(seeking)) => seeking.press(key).into_iter().collect(),
             (_, Screen::Table(table)) => table.press(key),
         }
     }
 
     fn settle(&mut self, result: anyhow::Result<()>) {
         self.travelling = false;
-        let Err(complaint) = result.map_err(|error| format!("{error:#}")) else { return };
+        result.unwrap_or_else(|error| self.complain(&error));
+    }
+
+    fn complain(&mut self, error: &anyhow::Error) {
+        let complaint = format!("{error:#}");
         match &mut self.screen {
             Screen::Lobby(lobby) => lobby.complain(complaint),
             Screen::Garage(garage) => garage.complain(complaint),
             Screen::Town(town) => town.complain(complaint),
             Screen::Muster(muster) => muster.complain(complaint),
+            Screen::Hall(hall) => hall.complain(complaint),
+            Screen::Queue(seeking) => seeking.complain(complaint),
             Screen::Table(table) => table.complain(complaint),
         }
     }
@@ -251,6 +286,13 @@ impl App {
                 (Screen::Town(Box::new(TownScreen::new(*town))), None, Some(session))
             }
             Place::Muster(session, muster) => (Screen::Muster(muster), None, Some(session)),
+            Place::Hall(session, hall) => (Screen::Hall(hall), None, Some(session)),
+            Place::Queue(session, seeking) => (Screen::Queue(seeking), None, Some(session)),
+            Place::Recap(recording, session) => (
+                Screen::Table(Box::new(Table::recap(*recording, session.account.id)?)),
+                None,
+                Some(session),
+            ),
             Place::Match(visit) => {
                 let table = Table::live(visit.info.clone(), visit.session.account.id);
                 (Screen::Table(Box::new(table)), Some(visit.connect()), Some(visit.session))
@@ -260,8 +302,8 @@ impl App {
                 (Screen::Table(Box::new(Table::replay(*recording, reader)?)), None, session)
             }
         };
-        self.poll_due = matches!(screen, Screen::Lobby(_) | Screen::Town(_)).then(Instant::now);
         (self.screen, self.connection, self.session) = (screen, connection, session);
+        self.poll(true);
         if let Screen::Muster(muster) = &mut self.screen {
             let action = muster.ask_for_quote();
             self.carry_out(action);
@@ -316,6 +358,10 @@ impl App {
                     Ok(Done::Quoted(signed_in.await?.client.stakes(id, &join).await?, asked))
                 });
             }
+            Action::Run(errand) => {
+                self.requests.spawn(async { errands::run(signed_in.await?, errand).await });
+            }
+            Action::Refresh => self.poll(true),
             Action::Go(_) | Action::Quit => {}
         }
     }
@@ -326,54 +372,5 @@ enum Event {
     Input(Input),
     Socket(Result<Update, turnpike::Error>),
     Done(anyhow::Result<Done>),
-    PollDue,
-}
-
-async fn travel(session: Session, destination: Destination) -> anyhow::Result<Place> {
-    let visit = match destination {
-        Destination::Lobby => return Ok(Place::Lobby(session)),
-        Destination::Home(game) => return Place::home(session, game).await,
-        Destination::CallOff(id) => {
-            // Others may have joined and started it meanwhile, which is no reason to stay.
-            session.client.cancel(id).await.ok();
-            return Ok(Place::Lobby(session));
-        }
-        Destination::Seat(id, join) => {
-            session.client.join(id, &join).await?;
-            Visit {
-                info: session.client.find(&id.to_string()).await?,
-                session,
-                intent: Intent::Join,
-            }
-        }
-        Destination::Replay(id) => return Place::replay(session, id).await,
-        Destination::Create(request) => session.create(&request).await?,
-        Destination::Rematch(id) => session.rematch(id).await?,
-        Destination::Watch(id) => session.visit(&id.to_string(), Intent::Watch).await?,
-        Destination::Join(target) => {
-            let (server, code) = locate(&target, session.client.server());
-            Session::open(server, None).await?.visit(code, Intent::Join).await?
-        }
-    };
-    Place::of(visit).await
-}
-
-/// The player's unfinished matches, then open ones, then the rest, the newest first within each.
-async fn list(session: &Session) -> anyhow::Result<Vec<Match>> {
-    let mut matches: Vec<Match> = Vec::new();
-    let query = MatchQuery::builder;
-    for query in
-        [query().mine(true).build(), query().status(MatchStatus::Open).build(), query().build()]
-    {
-        matches.extend(session.client.matches(&query).await?.matches);
-    }
-    matches.retain(|info| info.status != MatchStatus::Over || info.turn > 0);
-    matches.sort_by_key(|info| std::cmp::Reverse(info.id));
-    matches.dedup_by_key(|info| info.id);
-    matches.sort_by_key(|info| {
-        let (over, own) =
-            (info.status == MatchStatus::Over, info.seat_of(session.account.id).is_some());
-        (over, !own, info.status != MatchStatus::Open)
-    });
-    Ok(matches)
+    Polled(anyhow::Result<Sight>),
 }

@@ -7,24 +7,37 @@ use ratatui::{
     text::Line,
     widgets::{Clear, Paragraph, Wrap},
 };
-use turnpike::protocol::socket;
+use turnpike::protocol::{MatchId, socket};
 
-const LINES_KEPT: usize = 50;
+use super::{Action, Errand};
 
-/// What has been said, and when.
+pub(super) const LINES_KEPT: usize = 50;
+
+/// What has been said, the latest first, and when it came.
 #[derive(Default)]
 pub(super) struct Chat(VecDeque<(Duration, socket::Chat)>);
 
 impl Chat {
+    /// It may have been heard already, from the socket or from the log.
     pub(super) fn hear(&mut self, said: socket::Chat, now: Duration) {
-        self.0.truncate(LINES_KEPT - 1);
-        self.0.push_front((now, said));
+        if let Err(place) = self.0.binary_search_by(|(_, other)| said.line.cmp(&other.line)) {
+            self.0.insert(place, (now, said));
+            self.0.truncate(LINES_KEPT);
+        }
+    }
+
+    /// Carries out a typed `/mute NAME`. The log is then read again, without that player.
+    pub(super) fn command(&mut self, typed: &str, place: Option<MatchId>) -> Option<Action> {
+        let name = typed.trim().strip_prefix("/mute ")?;
+        self.0.clear();
+        Some(Action::Run(Errand::Mute(name.into(), place)))
     }
 
     /// Fills an area from the bottom up with what was said since a time, over whatever is there.
-    pub(super) fn draw(&self, frame: &mut Frame, mut area: Rect, since: Duration) {
-        for (_, said) in self.0.iter().take_while(|(at, _)| *at >= since) {
-            let watching = if said.seat.is_none() { " (watching)" } else { "" };
+    /// `unseated` follows the name of a speaker with no seat.
+    pub(super) fn draw(&self, frame: &mut Frame, mut area: Rect, since: Duration, unseated: &str) {
+        for (_, said) in self.0.iter().filter(|(at, _)| *at >= since) {
+            let watching = if said.seat.is_none() { unseated } else { "" };
             let line = Line::from(vec![
                 format!(" {}{watching}: ", said.name).bold(),
                 said.text.as_str().into(),

@@ -53,6 +53,8 @@ impl Form {
             first,
         };
         let numbers = |range: std::ops::RangeInclusive<u64>| range.collect::<Value>();
+        let times = json!([null, 5000, 10_000, 30_000, 60_000, 3_600_000, 86_400_000, 259_200_000]);
+        let turn = || field(TURN_MS, "Turn time", times.clone(), 0);
         let served = self.games.iter().flatten();
         let names = self.games.as_ref().map(|_| served.clone().map(|game| &*game.name).collect());
         let game = field(GAME, "Game", names.unwrap_or(json!(stage::GAMES)), 0);
@@ -60,10 +62,14 @@ impl Form {
         if let Some(other) = others.find(|other| self.value(&game) == *other.name) {
             let counts = || numbers(0..=other.max_seats.max(other.min_seats).max(1).into());
             let bots = field(BOTS, "Bots", counts(), usual_seats(other) as usize - 1);
-            return vec![game, field(PLAYERS, "Players", counts(), 1), bots];
+            return vec![game, field(PLAYERS, "Players", counts(), 1), bots, turn()];
         }
         let seats = || {
-            [field(PLAYERS, "Players", numbers(0..=4), 1), field(BOTS, "Bots", numbers(0..=4), 0)]
+            [
+                field(PLAYERS, "Players", numbers(0..=4), 1),
+                field(BOTS, "Bots", numbers(0..=4), 0),
+                turn(),
+            ]
         };
         if self.value(&game) == "raid" {
             let level = field("level", "Level", json!(raid::LEVELS), 0);
@@ -93,12 +99,7 @@ impl Form {
             field(PLAYERS, "Players", numbers(0..=SEATS_MAX), 2),
             field(BOTS, "Bots", numbers(0..=SEATS_MAX), 2),
             field("bot_level", "Bot level", json!(["easy", "medium", "hard", "mixed"]), 1),
-            field(
-                TURN_MS,
-                "Turn time",
-                json!([null, 5000, 10_000, 30_000, 60_000, 3_600_000, 86_400_000]),
-                0,
-            ),
+            turn(),
         ]);
         fields
     }

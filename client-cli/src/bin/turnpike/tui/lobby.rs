@@ -1,21 +1,27 @@
 //! The server's matches, and the ways into one.
 
+use std::time::Duration;
+
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout},
-    style::{Style, Stylize},
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
     text::Line,
-    widgets::{List, ListState},
+    widgets::{Block, Borders, List},
 };
 use turnpike::protocol::{
     Match, MatchStatus,
     http::{Account, GameInfo},
+    socket,
+    world::Event,
 };
 
 use super::{
-    Action, Destination,
+    Action, Destination, Errand,
+    chat::Chat,
     form::Form,
+    hall,
     keys::{self, Key},
     widgets::{self, Typed, Typing},
 };
@@ -30,6 +36,9 @@ pub(super) struct Lobby {
     /// Absent until the server has named them.
     games: Option<Vec<GameInfo>>,
     selected: usize,
+    chat: Chat,
+    /// How many are online, and the next event.
+    company: Option<(u32, Option<Event>)>,
     dialog: Option<Dialog>,
     complaint: Option<String>,
     unreachable: Option<String>,
@@ -38,6 +47,9 @@ pub(super) struct Lobby {
 enum Dialog {
     New(Form),
     Code(Typing),
+    Say(Typing),
+    /// With the chosen game.
+    Queue(usize),
     Help,
 }
 
@@ -57,6 +69,19 @@ impl Lobby {
 
     pub(super) fn offer(&mut self, games: Vec<GameInfo>) {
         self.games = Some(games).filter(|games| !games.is_empty());
+    }
+
+    pub(super) fn join_company(&mut self, online: u32, next_event: Option<Event>) {
+        self.company = Some((online, next_event));
+    }
+
+    pub(super) fn recall(&mut self, lines: Vec<socket::Chat>) {
+        self.chat = Chat::default();
+        lines.into_iter().for_each(|said| self.chat.hear(said, Duration::ZERO));
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.games.iter().flatten().map(|game| game.name.clone()).collect()
     }
 
     fn has(&self, game: &str) -> bool {
@@ -89,7 +114,29 @@ impl Lobby {
         let destination = match (self.dialog.take(), key.code) {
             (None, KeyCode::Char('q')) => return Some(Action::Quit),
             (None, code) => self.browse(code),
-            (Some(Dialog::Help), _) | (Some(Dialog::New(_)), KeyCode::Esc) => None,
+            (Some(Dialog::Help), _) | (Some(Dialog::New(_) | Dialog::Queue(_)), KeyCode::Esc) => {
+                None
+            }
+            (Some(Dialog::Queue(chosen)), KeyCode::Enter) => {
+                self.names().into_iter().nth(chosen).map(Destination::Queue)
+            }
+            (Some(Dialog::Queue(chosen)), code) => {
+                self.dialog = Some(Dialog::Queue(widgets::step(chosen, code, self.names().len())));
+                None
+            }
+            (Some(Dialog::Say(mut typing)), _) => {
+                match typing.press(key) {
+                    Typed::Entered(text) => {
+                        return self
+                            .chat
+                            .command(&text, None)
+                            .or(Some(Action::Run(Errand::Say(text))));
+                    }
+                    Typed::More => self.dialog = Some(Dialog::Say(typing)),
+                    Typed::Cancelled => {}
+                }
+                None
+            }
             (Some(Dialog::New(form)), KeyCode::Enter) => Some(Destination::Create(form.request())),
             (Some(Dialog::New(mut form)), code) => {
                 form.press(code);
@@ -116,6 +163,11 @@ impl Lobby {
             KeyCode::Char('p') => return Some(Destination::Create(options::quick_race())),
             KeyCode::Char('g') => return Some(Destination::Home("road")),
             KeyCode::Char('d') => return Some(Destination::Home("dungeon")),
+            KeyCode::Char('e') => return Some(Destination::Hall(hall::EVENTS)),
+            KeyCode::Char('r') => return Some(Destination::Hall(hall::RATINGS)),
+            KeyCode::Char('o') => return Some(Destination::Hall(hall::ONLINE)),
+            KeyCode::Char('f') => self.dialog = Some(Dialog::Queue(0)),
+            KeyCode::Char('t') => self.dialog = Some(Dialog::Say(Typing::default())),
             KeyCode::Char('n') => self.dialog = Some(Dialog::New(Form::new(self.games.clone()))),
             KeyCode::Char('j') => self.dialog = Some(Dialog::Code(Typing::default())),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
@@ -130,14 +182,19 @@ impl Lobby {
         match &self.dialog {
             Some(Dialog::New(_)) => return Form::KEYS.into(),
             Some(Dialog::Code(_)) => return vec![("Enter", "join"), ("Esc", "cancel")],
+            Some(Dialog::Say(_)) => return Typing::KEYS.into(),
+            Some(Dialog::Queue(_)) => {
+                return vec![("↑↓", "choose"), ("Enter", "look"), ("Esc", "cancel")];
+            }
             _ => {}
         }
         let mut keys = Vec::from_iter(self.has("road").then_some(("p", "race bots")));
-        keys.push(("n", "new"));
+        keys.extend([("f", "find rivals"), ("n", "new")]);
+        keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
+        keys.push(("r", "ranks"));
         keys.extend(self.has("road").then_some(("g", "garage")));
         keys.extend(self.has("dungeon").then_some(("d", "town")));
-        keys.push(("j", "code"));
-        keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
+        keys.extend([("j", "code"), ("e", "events"), ("t", "chat"), ("o", "online")]);
         keys.extend(
             self.chosen().map(|_| [("w", "watch"), ("↑↓", "choose")]).into_iter().flatten(),
         );
@@ -146,9 +203,10 @@ impl Lobby {
     }
 
     pub(super) fn draw(&self, frame: &mut Frame) {
-        let rows = [1, 2, 0, 1, 1]
+        let rows = [1, 2, 0, frame.area().height / 4 + 1, 1, 1]
             .map(|rows| if rows == 0 { Constraint::Fill(1) } else { Constraint::Length(rows) });
-        let [title, heading, list, status, bar] = Layout::vertical(rows).areas(frame.area());
+        let [title, heading, list, company, status, bar] =
+            Layout::vertical(rows).areas(frame.area());
         let name = self.account.as_ref().map_or("", |account| &account.name);
         widgets::title_bar(frame, title, &format!("Turnpike · {}", self.server), name);
 
@@ -166,15 +224,10 @@ impl Lobby {
                     heading,
                 );
                 let rows = matches.iter().map(|info| text::match_row(info, self.account.as_ref()));
-                let rows =
-                    List::new(rows).highlight_symbol(" › ").highlight_style(Style::new().bold());
-                frame.render_stateful_widget(
-                    rows,
-                    list,
-                    &mut ListState::default().with_selected(Some(self.selected)),
-                );
+                widgets::list(frame, list, List::new(rows), self.selected);
             }
         }
+        self.draw_company(frame, company);
         if let Some(complaint) = self.complaint.as_ref().or(self.unreachable.as_ref()) {
             frame.render_widget(Line::from(format!(" {complaint}")).red().bold(), status);
         }
@@ -182,8 +235,30 @@ impl Lobby {
         match &self.dialog {
             Some(Dialog::New(form)) => form.draw(frame),
             Some(Dialog::Code(typing)) => typing.draw(frame, status, "Code or link"),
+            Some(Dialog::Say(typing)) => typing.draw(frame, status, "Say"),
+            Some(Dialog::Queue(chosen)) => {
+                let games = self.names().into_iter().enumerate();
+                let games = games.map(|(index, game)| widgets::choice(&game, index == *chosen));
+                widgets::popup(frame, frame.area(), "Find a match of", games.collect());
+            }
             Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
             None => {}
         }
+    }
+
+    fn draw_company(&self, frame: &mut Frame, area: Rect) {
+        let Some((online, next)) = &self.company else { return };
+        let mut block = Block::new().borders(Borders::TOP).title(Line::from(vec![
+            " t".bold(),
+            " chat ".into(),
+            " o".bold(),
+            format!(" {online} online ").into(),
+        ]));
+        if let Some(event) = next {
+            let start = format!(" {} in {} ", event.name, text::time_until(event.starts_ms));
+            block = block.title(Line::from(vec![" e".bold(), start.into()]).right_aligned());
+        }
+        frame.render_widget(&block, area);
+        self.chat.draw(frame, block.inner(area), Duration::ZERO, "");
     }
 }

@@ -35,14 +35,14 @@ impl WaitingRoom {
     /// The chosen player, if the reader may remove them.
     fn removable<'a>(&self, info: &'a Match, reader: AccountId) -> Option<&'a SeatInfo> {
         let other = |seat: &&SeatInfo| seat.account.is_some_and(|account| account != reader);
-        info.seats.get(self.selected).filter(other).filter(|_| info.creator == reader)
+        info.seats.get(self.selected).filter(other).filter(|_| info.creator == Some(reader))
     }
 
     pub(super) fn keys(&self, info: &Match, reader: AccountId) -> Vec<Key> {
         let mut keys = Vec::from_iter(
             picks(info, reader).map(|_| ("1 to 4", "pick Rogue, Paladin, Cleric, Mage")),
         );
-        if info.creator == reader {
+        if info.creator == Some(reader) {
             keys.extend([("s", "start with bots"), ("d", "start without")]);
             keys.push(if self.removable(info, reader).is_some() {
                 ("k", "remove")
@@ -65,7 +65,7 @@ impl WaitingRoom {
         info: &Match,
         reader: AccountId,
     ) -> Option<Action> {
-        let arrangement = match (key, info.creator == reader) {
+        let arrangement = match (key, info.creator == Some(reader)) {
             (KeyCode::Char('s'), true) => Arrangement::Start(EmptySeats::Bots),
             (KeyCode::Char('d'), true) => Arrangement::Start(EmptySeats::Drop),
             (KeyCode::Char('k'), true) => Arrangement::Unseat(self.removable(info, reader)?.seat),
@@ -119,14 +119,14 @@ impl WaitingRoom {
             let (name, number) = (seat.name.as_deref().unwrap_or("(free)"), seat.seat.0 + 1);
             let notes = [
                 (seat.account == Some(reader)).then(|| "you".into()),
-                (seat.account == Some(info.creator)).then(|| "creator".into()),
+                (seat.account.is_some() && seat.account == info.creator).then(|| "creator".into()),
                 seat.party.as_ref().and_then(text::party),
             ];
             let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");
             let line = Line::from(format!("{number:>2}  {}  {notes}", fit(name, 24)));
             if seat.occupant == Occupant::Empty { line.dim() } else { line }
         };
-        let cursor = if info.creator == reader { " › " } else { "   " };
+        let cursor = if info.creator == Some(reader) { " › " } else { "   " };
         let rows = List::new(info.seats.iter().map(row))
             .highlight_symbol(cursor)
             .highlight_style(Style::new());

@@ -3,10 +3,10 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::{
     Frame,
-    layout::{Constraint, Rect, Size},
-    style::Stylize,
+    layout::{Constraint, Layout, Rect, Size},
+    style::{Style, Stylize},
     text::Line,
-    widgets::{Block, Clear, Padding, Paragraph, Wrap},
+    widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap},
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -20,6 +20,12 @@ pub(super) fn is_cramped(window: Size) -> bool {
 pub(super) fn ask_for_room(frame: &mut Frame) {
     let plea = format!("Make the window at least {COLUMNS_MIN} by {ROWS_MIN}, or press q to quit.");
     frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), frame.area());
+}
+
+/// The title, the body, the status line and the keys.
+pub(super) fn rows(window: Rect) -> [Rect; 4] {
+    let line = Constraint::Length(1);
+    Layout::vertical([line, Constraint::Fill(1), line, line]).areas(window)
 }
 
 pub(super) fn title_bar(frame: &mut Frame, area: Rect, left: &str, right: &str) {
@@ -51,6 +57,16 @@ pub(super) fn step(chosen: usize, key: KeyCode, choices: usize) -> usize {
         1
     };
     (chosen + by).checked_rem(choices).unwrap_or(0)
+}
+
+/// Rows with a cursor, which it keeps in sight.
+pub(super) fn list(frame: &mut Frame, area: Rect, rows: List, selected: usize) {
+    let rows = rows.highlight_symbol(" › ").highlight_style(Style::new().bold());
+    frame.render_stateful_widget(
+        rows,
+        area,
+        &mut ListState::default().with_selected(Some(selected)),
+    );
 }
 
 /// A line of a menu.

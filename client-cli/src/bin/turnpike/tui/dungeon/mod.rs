@@ -68,10 +68,10 @@ impl Expedition {
     }
 
     pub(super) fn replay(recording: &Recording) -> Result<Self, Malformed> {
-        let header = &recording.header;
+        let (header, (view, turns)) = (&recording.header, recording.unseen());
         let mut replay =
-            Self { is_live: false, ..Self::live(header.scene.read()?, None, header.view.read()?) };
-        for turn in &recording.turns {
+            Self { is_live: false, ..Self::live(header.scene.read()?, None, view.read()?) };
+        for turn in turns {
             replay.playback.add(&turn.events, turn.frames.as_ref())?;
             replay.playback.latest = turn.view.read()?;
         }

@@ -70,13 +70,15 @@ impl Plain {
         Ok(Self { game: game.into(), scene, seat, views, played, ..Self::default() })
     }
 
-    pub(super) fn replay(Recording { header, turns, .. }: &Recording) -> Result<Self, Malformed> {
+    pub(super) fn replay(
+        Recording { header, turns, seen, .. }: &Recording,
+    ) -> Result<Self, Malformed> {
         let mut plain = Self::live(&header.info.game, &header.scene, None, 0, &header.view)?;
         for turn in turns {
             plain.views.push(turn.view.read()?);
             plain.events.extend(turn.events.iter().map(|event| (turn.turn, event.clone())));
         }
-        Ok(Self { is_a_replay: true, ..plain })
+        Ok(Self { is_a_replay: true, played: *seen as u32, ..plain })
     }
 
     fn send(&mut self, orders: Json) -> Vec<Action> {

@@ -58,9 +58,9 @@ impl Raid {
     }
 
     pub(super) fn replay(recording: &Recording) -> Result<Self, Malformed> {
-        let mut raid =
-            Self::live(recording.header.scene.read()?, None, recording.header.view.read()?);
-        for turn in &recording.turns {
+        let (view, turns) = recording.unseen();
+        let mut raid = Self::live(recording.header.scene.read()?, None, view.read()?);
+        for turn in turns {
             raid.story.add_round(turn.events.iter().map(Json::read).collect::<Result<_, _>>()?);
             raid.story.add_view(turn.view.read()?);
         }

@@ -77,6 +77,7 @@ impl Race {
             race.timeline.add_turn(turn.frames.as_ref(), &turn.events)?;
             race.timeline.add_view(turn.view.read()?);
         }
+        race.timeline.seek(recording.seen * TICKS);
         Ok(race)
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Rect},
+    layout::Rect,
     style::Stylize,
     text::Line,
     widgets::{Clear, Paragraph, Wrap},
@@ -20,15 +20,9 @@ const CHAT_SHOWN_FOR: Duration = Duration::from_secs(15);
 const COMPLAINT_ROWS_MAX: usize = 4;
 const HURRY_FROM: Duration = Duration::from_secs(5);
 
-/// The title, the stage, the status line and the keys.
-pub(super) fn rows(window: Rect) -> [Rect; 4] {
-    let line = Constraint::Length(1);
-    Layout::vertical([line, Constraint::Fill(1), line, line]).areas(window)
-}
-
 impl Table {
     pub(in crate::tui) fn draw(&self, frame: &mut Frame) {
-        let [title, body, status, bar] = rows(frame.area());
+        let [title, body, status, bar] = widgets::rows(frame.area());
         let company = Company { info: &self.info, seat: self.seat, thinking: &self.thinking };
         let headline =
             self.stage.as_ref().map_or_else(|| text::summary(&self.info), |stage| stage.headline());
@@ -51,6 +45,7 @@ impl Table {
             frame,
             chat,
             if lingers { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
+            " (watching)",
         );
         if let (None, Some(outcome)) = (&self.stage, &self.outcome) {
             widgets::popup(frame, body, "No match", vec![text::ending(outcome).into()]);
@@ -91,6 +86,7 @@ impl Table {
 
     fn clock(&self) -> String {
         match (&self.link, self.deadline.map(|deadline| deadline.saturating_sub(self.now))) {
+            (Link::None, _) if self.is_a_recap => "WHILE YOU WERE AWAY".into(),
             (Link::None, _) => "REPLAY".into(),
             (Link::Connecting | Link::Lost(_) | Link::Ended(_), _) => "OFFLINE".into(),
             (Link::Up, _) if self.stage.as_ref().is_some_and(|stage| stage.is_on_clock()) => {
@@ -101,7 +97,7 @@ impl Table {
                 format!("{alarm}{} left", text::time_left(left.as_millis() as u64))
             }
             (Link::Up, None) if self.seat.is_none() => "WATCHING".into(),
-            (Link::Up, None) => String::new(),
+            (Link::Up, None) => self.result().map_or(String::new(), |_| self.reckoning.clone()),
         }
     }
 
@@ -120,7 +116,12 @@ impl Table {
                 Line::from("A bot is standing in for you. Press any key to take over.").bold()
             }
             (_, _, Some(stage)) => stage.status(company),
-            _ if self.is_waiting_room() => "The match starts when every seat is taken.".into(),
+            _ if self.is_waiting_room() => match &self.info.event {
+                Some(event) => {
+                    format!("The event starts in {}.", text::time_until(event.starts_ms)).into()
+                }
+                None => "The match starts when every seat is taken.".into(),
+            },
             _ => Line::default(),
         }
     }

@@ -9,20 +9,20 @@ use anyhow::Context;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Position, Rect};
 use turnpike::protocol::{
-    AccountId, Code, Json, Malformed, Match, MatchStatus, Outcome, Seat,
+    AccountId, Code, Json, Malformed, Match, MatchId, MatchStatus, Outcome, Seat,
     http::NewMatch,
-    socket::{ClientMessage, Roster, Say, ServerMessage, Welcome},
+    socket::{self, ClientMessage, Roster, Say, ServerMessage, Welcome},
 };
 
 use super::{
-    Action, Arrangement, Destination,
+    Action, Arrangement, Destination, Errand,
     chat::Chat,
     keys::Key,
     stage::{self, Stage},
     waiting_room::WaitingRoom,
-    widgets::{Typed, Typing},
+    widgets::{self, Typed, Typing},
 };
-use crate::recording::Recording;
+use crate::{recording::Recording, session::is_correspondence};
 
 const COMPLAINT_SHOWN_FOR: Duration = Duration::from_secs(5);
 
@@ -47,6 +47,10 @@ pub(super) struct Table {
     resigning: bool,
     /// A bot stands in for the player.
     is_away: bool,
+    /// It replays what the player has missed, and then gives way to the match.
+    is_a_recap: bool,
+    /// What the match did to the player's rating and season.
+    pub(super) reckoning: String,
 }
 
 #[derive(PartialEq)]
@@ -93,6 +97,8 @@ impl Table {
             complaint: None,
             resigning: false,
             is_away: false,
+            is_a_recap: false,
+            reckoning: String::new(),
         }
     }
 
@@ -107,6 +113,43 @@ impl Table {
         table.stage = Some(stage::replay(&recording, star).context("The replay is damaged")?);
         table.outcome = recording.outcome;
         Ok(table)
+    }
+
+    pub(super) fn recap(recording: Recording, reader: AccountId) -> anyhow::Result<Self> {
+        let played = recording.turns.len() as u32;
+        let mut table = Self::replay(recording, Some(reader))?;
+        (table.is_a_recap, table.info.turn) = (true, played + 1);
+        Ok(table)
+    }
+
+    /// Leaves a recap that has played to its end.
+    pub(super) fn move_on(&mut self) -> Option<Action> {
+        self.stage.as_ref().filter(|stage| stage.is_at_the_end() && self.complaint.is_none())?;
+        self.way_back()
+    }
+
+    fn way_back(&self) -> Option<Action> {
+        self.is_a_recap.then(|| Action::Go(Destination::Resume(self.info.id, self.info.turn - 1)))
+    }
+
+    pub(super) fn recall(&mut self, of: Option<MatchId>, lines: Vec<socket::Chat>) {
+        lines
+            .into_iter()
+            .filter(|_| of == Some(self.info.id))
+            .for_each(|said| self.chat.hear(said, self.now));
+    }
+
+    /// What a message calls for beside the socket.
+    pub(super) fn errand(&self, message: &ServerMessage) -> Option<Errand> {
+        let id = self.info.id;
+        match (message, self.seat) {
+            (ServerMessage::Welcome(_), _) => Some(Errand::Recall(id)),
+            (ServerMessage::Prompt(prompt), Some(_)) if is_correspondence(&self.info) => {
+                Some(Errand::Bookmark(id, prompt.turn.saturating_sub(1)))
+            }
+            (ServerMessage::Over(_), Some(_)) => Some(Errand::Reckon(id)),
+            _ => None,
+        }
     }
 
     pub(super) fn pass_time(&mut self, elapsed: Duration) {
@@ -226,6 +269,10 @@ impl Table {
         Ok(Vec::new())
     }
 
+    fn is_the_creator(&self) -> bool {
+        self.reader.is_some() && self.reader == self.info.creator
+    }
+
     fn is_waiting_room(&self) -> bool {
         self.info.status == MatchStatus::Open && self.outcome.is_none()
     }
@@ -239,7 +286,7 @@ impl Table {
 
     fn drastic(&self) -> Option<Drastic> {
         if self.is_waiting_room() {
-            return (self.reader == Some(self.info.creator)).then_some(Drastic::Cancel);
+            return self.is_the_creator().then_some(Drastic::Cancel);
         }
         self.stage.as_ref().filter(|stage| stage.is_playing()).map(|_| Drastic::Resign)
     }
@@ -264,13 +311,13 @@ impl Table {
     pub(super) fn click(&mut self, at: Position, window: Rect) -> Vec<Action> {
         let stage = self.stage.as_mut().filter(|_| self.dialog.is_none() && self.link == Link::Up);
         self.complaint = None;
-        stage.map(|stage| stage.click(at, draw::rows(window)[1])).unwrap_or_default()
+        stage.map(|stage| stage.click(at, widgets::rows(window)[1])).unwrap_or_default()
     }
 
     /// Those who took part can call a rematch or join it. Others can watch one that has been called.
     fn rematch(&self) -> Option<Destination> {
         self.result()?;
-        match self.seat.is_some() || self.reader == Some(self.info.creator) {
+        match self.seat.is_some() || self.is_the_creator() {
             true => Some(Destination::Rematch(self.info.id)),
             false => self.info.rematch.map(Destination::Watch),
         }
@@ -302,10 +349,9 @@ impl Table {
             }
             (Dialog::Chat(mut typing), _) => match typing.press(key) {
                 Typed::Entered(text) => {
-                    return Some(Action::Send(
-                        ClientMessage::Chat(Say::builder().text(text).build()),
-                        None,
-                    ));
+                    let command = self.chat.command(&text, Some(self.info.id));
+                    let said = ClientMessage::Chat(Say::builder().text(text).build());
+                    return command.or(Some(Action::Send(said, None)));
                 }
                 Typed::More => self.dialog = Some(Dialog::Chat(typing)),
                 Typed::Cancelled => {}
@@ -331,6 +377,7 @@ impl Table {
             KeyCode::Char('q') => return vec![Action::Quit],
             KeyCode::Esc if self.stage.as_mut().is_some_and(|stage| stage.close_popup()) => {}
             KeyCode::Esc => return go(Destination::Lobby),
+            KeyCode::Enter if self.is_a_recap => return Vec::from_iter(self.way_back()),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
             KeyCode::Char('t') if self.link != Link::None => {
                 self.dialog = Some(Dialog::Chat(Typing::default()))
@@ -374,7 +421,7 @@ impl Table {
             _ => {}
         }
         let ways_out = [("Esc", "lobby"), ("q", "quit")];
-        let mut keys = Vec::new();
+        let mut keys = Vec::from_iter(self.is_a_recap.then_some(("Enter", "skip to now")));
         if self.result().is_some() {
             keys.extend(self.sequel().map(|_| ("n", "next level")));
             keys.extend(self.stage.as_ref().map(|_| ("r", "replay")));

@@ -170,7 +170,7 @@ fn the_smallest_window() {
 fn a_spectator_with_chat() {
     let mut viewer = Viewer::at_turn(7, None);
     viewer
-        .hear(&json!({"type": "chat", "name": "Bo", "seat": 1, "text": "brake, Ann! ".repeat(6)}));
+        .hear(&json!({"type": "chat", "name": "Bo", "seat": 1, "text": "brake, Ann! ".repeat(6), "account": BO, "line": BO, "sent_ms": 0}));
     assert_snapshot!(viewer.screen());
 }
 
@@ -342,7 +342,7 @@ fn no_escape_from_a_server_or_a_file_reaches_the_terminal() {
         (json!(nasty), json!(nasty), json!(nasty));
     let mut viewer = Viewer::driving(4);
     viewer.hear(&json!({"type": "match", "match": info, "seat": 0}));
-    viewer.hear(&json!({"type": "chat", "name": nasty, "text": nasty}));
+    viewer.hear(&json!({"type": "chat", "name": nasty, "text": nasty, "account": BO, "line": BO, "sent_ms": 0}));
     viewer.hear(&json!({"type": "error", "code": "internal", "message": nasty}));
     viewer.hear(&json!({"type": "over", "outcome": {"reason": nasty, "standings": []}}));
     let screen = viewer.screen();

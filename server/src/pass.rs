@@ -1,4 +1,4 @@
-//! A socket's token, for as long as it stays good.
+//! A socket's or a stream's token, for as long as it stays good.
 
 use std::time::Duration;
 
@@ -10,8 +10,8 @@ use crate::{app::App, http::authenticate, limits::DAY_MS, quotas::Held};
 /// So that a token which only a socket uses does not expire.
 const CHECK_EVERY: Duration = Duration::from_millis(DAY_MS);
 
-pub(super) struct Pass {
-    pub(super) account: Account,
+pub(crate) struct Pass {
+    pub(crate) account: Account,
     token: String,
     revocations: Receiver<AccountId>,
     check_at: Instant,
@@ -19,7 +19,7 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    pub(super) async fn new(app: &App, token: String) -> Result<Self, Failure> {
+    pub(crate) async fn new(app: &App, token: String) -> Result<Self, Failure> {
         // First, or a revocation could fall between the two.
         let revocations = app.revocations.subscribe();
         let account = authenticate(app, &token).await?;
@@ -28,15 +28,15 @@ impl Pass {
     }
 
     /// Waits until the token may have been revoked. It can be cancelled without losing anything.
-    pub(super) async fn doubted(&mut self) {
+    pub(crate) async fn doubted(&mut self) {
         while self.revocations.recv().await.is_ok_and(|account| account != self.account.id) {}
     }
 
-    pub(super) fn is_due(&self) -> bool {
+    pub(crate) fn is_due(&self) -> bool {
         self.check_at <= Instant::now()
     }
 
-    pub(super) async fn check(&mut self, app: &App) -> Result<(), Failure> {
+    pub(crate) async fn check(&mut self, app: &App) -> Result<(), Failure> {
         self.check_at = Instant::now() + CHECK_EVERY;
         authenticate(app, &self.token).await.map(drop)
     }

@@ -1,0 +1,158 @@
+//! The routes for what lies between matches.
+
+use std::io::ErrorKind;
+
+use eventsource_stream::{Event, Eventsource};
+use futures_util::{
+    StreamExt, TryStreamExt,
+    stream::{self, BoxStream},
+};
+use reqwest::{Method, Response};
+use turnpike_protocol::{
+    AccountId, Json, Match, MatchId,
+    http::Join,
+    world::{
+        Bookmark, ChatLog, ChatQuery, History, HistoryQuery, Leaderboard, League, LeagueQuery,
+        Mute, Mutes, News, Online, PageQuery, Queued, Records, Remark, Schedule,
+    },
+};
+
+use crate::{Client, Error};
+
+impl Client {
+    /// Looks for a match. The place is kept only while [`queued`](Self::queued) is asked every few seconds.
+    pub async fn join_queue(&self, game: &str, request: &Join) -> Result<Queued, Error> {
+        self.post(&["games", game, "queue"], request).await
+    }
+
+    /// Whether a match has been found.
+    pub async fn queued(&self, game: &str) -> Result<Queued, Error> {
+        self.json(self.request(Method::GET, &["games", game, "queue"])).await
+    }
+
+    /// Stops looking. The answer has a match if one was found first.
+    pub async fn leave_queue(&self, game: &str) -> Result<Queued, Error> {
+        self.json(self.request(Method::DELETE, &["games", game, "queue"])).await
+    }
+
+    /// The next start of each event.
+    pub async fn schedule(&self) -> Result<Schedule, Error> {
+        self.json(self.request(Method::GET, &["schedule"])).await
+    }
+
+    /// The waiting room for an event's next start, to [`join`](Self::join).
+    pub async fn event(&self, name: &str) -> Result<Match, Error> {
+        self.post(&["schedule", name, "match"], &Json::empty_object()).await
+    }
+
+    /// A page of ratings, best first.
+    pub async fn leaderboard(&self, game: &str, query: &PageQuery) -> Result<Leaderboard, Error> {
+        self.json(self.request(Method::GET, &["games", game, "leaderboard"]).query(query)).await
+    }
+
+    /// A page of a season's points, best first.
+    pub async fn league(&self, game: &str, query: &LeagueQuery) -> Result<League, Error> {
+        self.json(self.request(Method::GET, &["games", game, "league"]).query(query)).await
+    }
+
+    /// The best players on each of a game's boards.
+    pub async fn records(&self, game: &str) -> Result<Records, Error> {
+        self.json(self.request(Method::GET, &["games", game, "records"])).await
+    }
+
+    /// A player's ratings, and a page of their results.
+    pub async fn history(&self, query: &HistoryQuery) -> Result<History, Error> {
+        self.json(self.request(Method::GET, &["history"]).query(query)).await
+    }
+
+    /// The latest lines of a match's chat, or else of the lobby's.
+    pub async fn chat(&self, of: Option<MatchId>, query: &ChatQuery) -> Result<ChatLog, Error> {
+        let request = match of {
+            Some(id) => self.request(Method::GET, &["matches", &id.to_string(), "chat"]),
+            None => self.request(Method::GET, &["chat"]),
+        };
+        self.json(request.query(query)).await
+    }
+
+    /// Adds a line to the lobby's chat.
+    pub async fn say(&self, text: &str) -> Result<ChatLog, Error> {
+        self.post(&["chat"], &Remark::builder().text(text.into()).build()).await
+    }
+
+    /// Who is online. This account then is, for ten seconds.
+    pub async fn online(&self) -> Result<Online, Error> {
+        self.json(self.request(Method::GET, &["online"])).await
+    }
+
+    /// Those whom the account has muted.
+    pub async fn mutes(&self) -> Result<Mutes, Error> {
+        self.json(self.request(Method::GET, &["account", "mutes"])).await
+    }
+
+    /// Hides a player's chat, in the lobby and in matches.
+    pub async fn mute(&self, name: &str) -> Result<Mutes, Error> {
+        self.post(&["account", "mutes"], &Mute::builder().name(name.into()).build()).await
+    }
+
+    /// Shows it again.
+    pub async fn unmute(&self, account: AccountId) -> Result<Mutes, Error> {
+        self.json(self.request(Method::DELETE, &["account", "mutes", &account.to_string()])).await
+    }
+
+    /// The last turn of a match that its player has been shown, on any machine.
+    pub async fn bookmark(&self, id: MatchId) -> Result<Bookmark, Error> {
+        self.json(self.request(Method::GET, &["matches", &id.to_string(), "bookmark"])).await
+    }
+
+    /// Notes that they have been shown a turn.
+    pub async fn move_bookmark(&self, id: MatchId, seen: u32) -> Result<Bookmark, Error> {
+        self.post(
+            &["matches", &id.to_string(), "bookmark"],
+            &Bookmark::builder().seen(seen).build(),
+        )
+        .await
+    }
+
+    /// Listens for word of the account's matches. It opens with every turn that waits for the account
+    /// and, given an earlier feed's [`position`](Newsfeed::position), what has started or ended since.
+    pub async fn news(&self, position: Option<String>) -> Result<Newsfeed, Error> {
+        let request = self.request(Method::GET, &["account", "events"]);
+        let request =
+            position.iter().fold(request, |request, id| request.header("Last-Event-ID", id));
+        let chunks =
+            stream::try_unfold(self.open(request).await?, async |mut response: Response| {
+                reqwest::Result::Ok(response.chunk().await?.map(|chunk| (chunk, response)))
+            });
+        let client = self.clone();
+        let events = chunks.eventsource().map_err(move |error| client.unreachable(&error)).boxed();
+        Ok(Newsfeed { client: self.clone(), events, position })
+    }
+}
+
+/// Word of an account's matches. One that follows another may repeat some of it.
+pub struct Newsfeed {
+    client: Client,
+    events: BoxStream<'static, Result<Event, Error>>,
+    position: Option<String>,
+}
+
+impl Newsfeed {
+    /// The next piece. It can be cancelled without losing anything.
+    ///
+    /// # Errors
+    /// When the stream has ended, as in a restart. Open another from this one's position.
+    pub async fn next(&mut self) -> Result<News, Error> {
+        while let Some(event) = self.events.try_next().await? {
+            self.position = Some(event.id);
+            if event.event == "message" {
+                return Json::parse(&event.data).map_err(|cause| self.client.garbled(cause));
+            }
+        }
+        Err(self.client.unreachable(&std::io::Error::from(ErrorKind::UnexpectedEof)))
+    }
+
+    /// How far it has got.
+    pub fn position(&self) -> Option<String> {
+        self.position.clone()
+    }
+}

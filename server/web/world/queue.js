@@ -1,0 +1,76 @@
+// Waiting in a game's queue.
+
+import { attempt, client, ensureLogin, go, header, poll, refresh, root } from "../app.js";
+import { h } from "../dom.js";
+import { button, panel } from "../widgets.js";
+import { counted, timeLeft, title } from "../words.js";
+/** @import { Screen } from "../app.js" */
+
+const POLL_MS = 500;
+
+/** @param {string} game @returns {Promise<Screen>} */
+export async function queue(game) {
+  const path = `games/${encodeURIComponent(game)}/queue`;
+  await ensureLogin();
+  /** @type {{ match: string | null, queued: boolean, players: number, bots_in_ms: number | null }} */
+  let place = await client.call("POST", path);
+  let isWaiting = true;
+
+  /** In place of this address, so that going back does not join again. @param {string} next */
+  function moveOn(next) {
+    isWaiting = false;
+    history.replaceState(null, "", new URL(next, root));
+    refresh();
+  }
+
+  const stop = poll(async () => {
+    place = await client.call("GET", path);
+    if (!isWaiting) return;
+    if (place.match) moveOn(`m/${place.match}`);
+    // If they were refused a seat, joining again says why.
+    else if (!place.queued) moveOn(location.href);
+  }, POLL_MS);
+
+  async function leave() {
+    isWaiting = false;
+    return (await client.call("DELETE", path)).match;
+  }
+
+  const leaveForTheLobby = () =>
+    attempt(async () => {
+      const found = await leave();
+      moveOn(found ? `m/${found}` : "./");
+    });
+
+  return {
+    title: () => "Looking for a match · Turnpike",
+    render: () => [
+      header(),
+      h(
+        "main.narrow",
+        {},
+        panel(
+          `Looking for a match of ${title(game)}`,
+          h(
+            "p",
+            { role: "status" },
+            place.players > 1
+              ? `${counted(place.players - 1, "other player")} waiting.`
+              : "Nobody else is waiting yet.",
+          ),
+          h("p.quiet", {}, `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
+          button("Leave the queue", leaveForTheLobby),
+        ),
+      ),
+    ],
+    close() {
+      stop();
+      // The server passes over a player who has fallen silent, so a failure does no harm.
+      if (isWaiting)
+        leave().then(
+          (found) => found && go(`m/${found}`),
+          () => {},
+        );
+    },
+  };
+}

@@ -1,0 +1,200 @@
+// A game's ratings, season and records, and a player's history.
+
+import { attempt, client, header, link } from "../app.js";
+import { h } from "../dom.js";
+import { button, input, panel } from "../widgets.js";
+import { counted, moment, ordinal, raceTime, title } from "../words.js";
+/** @import { Screen } from "../app.js" */
+/** @import { Child } from "../dom.js" */
+
+/**
+ * @typedef {object} Played
+ * @property {string | null} match
+ * @property {string} game
+ * @property {string | null} event
+ * @property {number} ended_ms
+ * @property {number | null} place
+ * @property {number} seats
+ * @property {boolean} won
+ * @property {boolean} quit
+ * @property {number | null} rating
+ * @property {number | null} change
+ * @property {number | null} points
+ */
+
+/** @param {string} name */
+export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, h("bdi", {}, name));
+
+/** What a match did to a player's rating and their season. @param {Played} result */
+export function reckoning({ rating, change, points }) {
+  const rated =
+    change !== null && `Rating ${rating} (${change < 0 ? "−" : "+"}${Math.abs(change)})`;
+  return [rated, points !== null && counted(points, "point")].filter(Boolean).join(" · ");
+}
+
+/** @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty */
+function sheet(headings, rows, ifEmpty) {
+  if (rows.length === 0) return h("p.quiet", {}, ifEmpty);
+  /** @param {string} tag @param {Child[]} cells */
+  const row = (tag, cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h(tag, {}, cell)),
+    );
+  return h(
+    "table.sheet",
+    {},
+    h("thead", {}, row("th", headings)),
+    h(
+      "tbody",
+      {},
+      rows.map((cells) => row("td", cells)),
+    ),
+  );
+}
+
+/** A first page, with a button that adds the next to its `list`. @param {string} path With a `?`. @param {string} list */
+async function paged(path, list) {
+  const all = await client.call("GET", path);
+  const more = async () => {
+    const page = await client.call("GET", `${path}&after=${all.next}`);
+    [all[list], all.next] = [[...all[list], ...page[list]], page.next];
+  };
+  all.more = () => all.next && button("More", () => attempt(more));
+  return all;
+}
+
+/** @param {any} table @param {"rating" | "points"} score @param {string} ifEmpty */
+function standings(table, score, ifEmpty) {
+  const row = (/** @type {any} */ each) => [
+    each.rank,
+    playerLink(each.name),
+    each[score],
+    each.played,
+    each.won,
+  ];
+  return [
+    sheet(["#", "Player", title(score), "Played", "Won"], table.players.map(row), ifEmpty),
+    table.more(),
+  ];
+}
+
+/** @param {any} record */
+const recordRow = ({ board, rank, name, score, unit, match }) => [
+  rank === 1 && h("strong", {}, title(board)),
+  rank,
+  playerLink(name),
+  unit === "ms" ? raceTime(score) : `${score} ${unit}`,
+  link(`m/${match}`, "Replay"),
+];
+
+/** @param {string} game @returns {Promise<Screen>} */
+export async function ranks(game) {
+  const path = `games/${encodeURIComponent(game)}`;
+  const [ratings, { records }, { games }] = await Promise.all([
+    paged(`${path}/leaderboard?`, "players"),
+    client.call("GET", `${path}/records`),
+    client.call("GET", "games"),
+  ]);
+  let league = await paged(`${path}/league?`, "players");
+  const isRated = !games.some((/** @type {any} */ each) => each.name === game && each.cooperative);
+  /** @param {{ target: HTMLInputElement }} event */
+  const onchange = ({ target: { value } }) =>
+    value &&
+    attempt(
+      async () =>
+        (league = await paged(`${path}/league?season=${encodeURIComponent(value)}`, "players")),
+    );
+  return {
+    title: () => `${title(game)} ranks · Turnpike`,
+    render: () => [
+      header(h("h1", {}, `${title(game)} ranks`)),
+      h(
+        "main.lobby",
+        {},
+        h(
+          "div.columns",
+          {},
+          isRated &&
+            panel(
+              "Ratings",
+              standings(
+                ratings,
+                "rating",
+                "Nobody has one yet. It takes a match against another player.",
+              ),
+            ),
+          h(
+            "div.stack",
+            {},
+            panel(
+              "Season",
+              input("Month", { type: "month", value: league.season, onchange }),
+              standings(league, "points", "Nobody has played one of its events."),
+            ),
+            panel(
+              "Records",
+              sheet(
+                ["", "#", "Player", "Best", ""],
+                records.map(recordRow),
+                "None has been set yet.",
+              ),
+            ),
+          ),
+        ),
+      ),
+    ],
+  };
+}
+
+/** @param {Played} result */
+function verdict({ quit, won, place, seats }) {
+  if (quit || won) return quit ? "Quit" : "Won";
+  return place === null || place === 1 ? "No win" : `${ordinal(place)} of ${seats}`;
+}
+
+/** @param {string} name @returns {Promise<Screen>} */
+export async function player(name) {
+  const history = await paged(`history?name=${encodeURIComponent(name)}`, "results");
+  const ratingRow = (/** @type {any} */ each) => [
+    link(`?ranks=${each.game}`, title(each.game)),
+    each.rating,
+    each.played,
+    each.won,
+  ];
+  const resultRow = (/** @type {Played} */ result) => [
+    moment(result.ended_ms),
+    result.event ?? title(result.game),
+    verdict(result),
+    reckoning(result),
+    result.match && link(`m/${result.match}`, "Replay"),
+  ];
+  return {
+    title: () => `${history.name} · Turnpike`,
+    render: () => [
+      header(h("h1", {}, h("bdi", {}, history.name))),
+      h(
+        "main.lobby",
+        {},
+        panel(
+          "Ratings",
+          sheet(
+            ["Game", "Rating", "Played", "Won"],
+            history.ratings.map(ratingRow),
+            "No rated match yet.",
+          ),
+        ),
+        panel(
+          "History",
+          sheet(
+            ["Ended", "Game", "Result", "", ""],
+            history.results.map(resultRow),
+            "No match has been played to its end.",
+          ),
+          history.more(),
+        ),
+      ),
+    ],
+  };
+}
