@@ -68,6 +68,8 @@ CREATE TABLE progress (
     rules_version BIGINT NOT NULL,
     state TEXT,
     open_turn TEXT, -- its orders so far, and its clock
+    orders_version BIGINT NOT NULL DEFAULT 0, -- the rules that wrote those, which may be newer than the state's
+    owner UUID, -- in a cluster, the server that runs it for as long as that one's lease lasts
     waiting TEXT, -- the seats that it waits for, so that a list of matches can tell
     wake_ms BIGINT -- when something is due without anyone asking
 );
@@ -121,11 +123,21 @@ CREATE TABLE requests (
 );
 CREATE INDEX requests_by_expiry ON requests (expires_ms);
 
--- Changes that a running server has yet to act on. The host's commands reach it this way.
+-- Changes that every running server has to act on. The host's commands reach them this way.
 CREATE TABLE notices (
     id UUID PRIMARY KEY,
-    notice TEXT NOT NULL
+    notice TEXT NOT NULL,
+    posted_ms BIGINT NOT NULL
 );
+CREATE INDEX notices_by_time ON notices (posted_ms);
+
+-- The leases of a cluster's servers. A server that has lost one takes another, with a new id.
+CREATE TABLE servers (
+    id UUID PRIMARY KEY,
+    expires TIMESTAMPTZ NOT NULL,
+    about TEXT NOT NULL
+);
+CREATE VIEW live_servers AS SELECT * FROM servers WHERE expires > clock_timestamp();
 
 -- What is below has no foreign keys: it outlives matches, and is cleared along with its account.
 

@@ -68,6 +68,7 @@ CREATE TABLE progress (
     rules_version INTEGER NOT NULL,
     state TEXT,
     open_turn TEXT, -- its orders so far, and its clock
+    orders_version INTEGER NOT NULL DEFAULT 0, -- the rules that wrote those, which may be newer than the state's
     waiting TEXT, -- the seats that it waits for, so that a list of matches can tell
     wake_ms INTEGER -- when something is due without anyone asking
 ) STRICT;
@@ -121,11 +122,13 @@ CREATE TABLE requests (
 ) STRICT;
 CREATE INDEX requests_by_expiry ON requests (expires_ms);
 
--- Changes that a running server has yet to act on. The host's commands reach it this way.
+-- Changes that every running server has to act on. The host's commands reach them this way.
 CREATE TABLE notices (
     id BLOB PRIMARY KEY,
-    notice TEXT NOT NULL
+    notice TEXT NOT NULL,
+    posted_ms INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX notices_by_time ON notices (posted_ms);
 
 -- What is below has no foreign keys: it outlives matches, and is cleared along with its account.
 

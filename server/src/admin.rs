@@ -21,6 +21,8 @@ use crate::{
         accounts::Holder,
         listing::{Among, Filter},
         matches::MatchRow,
+        notices::Notice,
+        servers::About,
     },
     text::Name,
 };
@@ -48,6 +50,12 @@ pub(crate) enum Command {
     Unban { name: String },
     /// Gives an account a new password, prints it, and logs the account out everywhere
     ResetPassword { name: String },
+    /// Lists the servers of a cluster
+    Servers,
+    /// Stops a server taking new matches, until it restarts. With no name, it stops them all
+    Drain { server: Option<String> },
+    /// Lets it take them again
+    Undrain { server: Option<String> },
     /// Copies a SQLite database to a new file. It is safe while the server runs
     Backup { file: String },
 }
@@ -62,6 +70,9 @@ pub(crate) async fn run(database_url: &str, command: Command) -> anyhow::Result<
         Command::Ban { name } => set_banned(&store, &name, true).await,
         Command::Unban { name } => set_banned(&store, &name, false).await,
         Command::ResetPassword { name } => reset_password(&store, &name).await,
+        Command::Servers => servers(&store).await,
+        Command::Drain { server } => drain(&store, server, true).await,
+        Command::Undrain { server } => drain(&store, server, false).await,
         Command::Backup { file } => {
             store.back_up(&file).await.map(|()| format!("Copied {} to {file}.", store.place()))
         }
@@ -100,6 +111,36 @@ async fn list(store: &Store) -> anyhow::Result<String> {
         }
     }
     Ok(lines.join("\n"))
+}
+
+async fn servers(store: &Store) -> anyhow::Result<String> {
+    let mut all = Vec::from_iter(store.live_servers().await?.into_values());
+    ensure!(!all.is_empty(), "no server with --nats-url is running on {}", store.place());
+    all.sort_by(|one, other| one.name.cmp(&other.name));
+    let width = all.iter().map(|about| about.name.chars().count()).fold(4, usize::max);
+    let line = |About { name, version, matches, sockets, is_draining, has_nats, .. }| {
+        let troubles = [(is_draining, "draining"), (!has_nats, "no NATS")];
+        let state = Vec::from_iter(troubles.iter().filter(|each| each.0).map(|each| each.1));
+        let state = if state.is_empty() { "up".into() } else { state.join(", ") };
+        format!("\n{name:width$}  {version:8}  {matches:>7}  {sockets:>7}  {state}")
+    };
+    let head = format!("{:width$}  VERSION   MATCHES  SOCKETS  STATE", "NAME");
+    Ok(head + &String::from_iter(all.into_iter().map(line)))
+}
+
+async fn drain(store: &Store, server: Option<String>, is_on: bool) -> anyhow::Result<String> {
+    if let Some(name) = &server {
+        let is_live = store.live_servers().await?.values().any(|about| about.name == *name);
+        ensure!(is_live, "no server of a cluster is called {name:?}. A lone server needs no name");
+    }
+    let who = server.clone().unwrap_or("Every server that is running".into());
+    let mut tx = store.begin().await?;
+    tx.post(Notice::Drain { server, is_on }).await?;
+    tx.commit().await?;
+    Ok(format!(
+        "{who} {} new matches within two seconds.",
+        if is_on { "stops taking" } else { "takes" }
+    ))
 }
 
 async fn match_called(store: &Store, target: &str) -> anyhow::Result<MatchRow> {

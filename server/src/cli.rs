@@ -29,6 +29,14 @@ pub(crate) struct Flags {
     #[arg(default_value = "sqlite://turnpike.db", global = true)]
     pub(crate) database_url: String,
 
+    /// nats://HOST:4222, or several with commas. With it, many servers can share one Postgres
+    #[arg(long, value_name = "URL", env = "TURNPIKE_NATS_URL", hide_env_values = true)]
+    pub(crate) nats_url: Option<String>,
+
+    /// What `servers` and `drain` call this server [default: HOSTNAME:PORT]
+    #[arg(long, value_name = "NAME", env = "TURNPIKE_NAME")]
+    pub(crate) name: Option<String>,
+
     /// The address to put in invitations [default: the one that a request came to]
     #[arg(long, value_name = "URL", env = "TURNPIKE_PUBLIC_URL", value_parser = web_address)]
     pub(crate) public_url: Option<String>,

@@ -18,6 +18,8 @@ pub(crate) const MESSAGE_BYTES_MAX: usize = 64 * 1024;
 pub(crate) const OUTBOX_BYTES_MAX: usize = 4 * 1024 * 1024;
 /// A seat's orders beyond this many that still await the store are refused.
 pub(crate) const UNSTORED_ORDERS_MAX: usize = 256;
+/// A socket whose match runs on another server is not read while this many await their answers.
+pub(crate) const FORWARDED_MESSAGES_MAX: usize = 32;
 
 pub(crate) const NAME_CHARS_MAX: usize = 32;
 pub(crate) const CHAT_CHARS_MAX: usize = 500;

@@ -14,6 +14,8 @@ use prometheus_client::{
 };
 use turnpike_protocol::{Code, Json};
 
+use crate::store::servers::Takeover;
+
 /// A turn that takes longer than this from closing to being told is late.
 pub(crate) const LATE_AFTER: Duration = Duration::from_millis(250);
 
@@ -25,8 +27,56 @@ pub(crate) struct Metrics {
     pub(crate) failed_writes: Counter,
     pub(crate) resolve_seconds: Histogram,
     pub(crate) commit_seconds: Histogram,
+    pub(crate) draining: Gauge,
+    pub(crate) cluster: ClusterMetrics,
     refusals: Family<[(&'static str, String); 1], Counter>,
     registry: Registry,
+}
+
+pub(crate) struct ClusterMetrics {
+    pub(crate) lease_held: Gauge,
+    pub(crate) leases_lost: Counter,
+    pub(crate) renewal_seconds: Histogram,
+    pub(crate) servers: Gauge,
+    pub(crate) servers_unheard: Gauge,
+    pub(crate) nats_connected: Gauge,
+    pub(crate) nats_messages: Counter,
+    pub(crate) nats_bytes: Counter,
+    pub(crate) line_breaks: Counter,
+    pub(crate) sockets_adrift: Gauge,
+    hand_overs: Counter,
+    takeovers: Counter,
+}
+
+impl ClusterMetrics {
+    fn new(all: &mut Registry) -> Self {
+        let (gauge, counter) = (Gauge::default, Counter::default);
+        Self {
+            lease_held: listed(all, "lease_held", "Whether it holds a lease", gauge()),
+            leases_lost: listed(all, "leases_lost", "Leases that it has lost", counter()),
+            renewal_seconds: listed(all, "lease_renewal_seconds", "Time to renew it", seconds()),
+            servers: listed(all, "servers", "Servers with a lease", gauge()),
+            servers_unheard: listed(all, "servers_unheard", "Those that it cannot hear", gauge()),
+            nats_connected: listed(all, "nats_connected", "Whether NATS answers", gauge()),
+            nats_messages: listed(all, "nats_messages", "Messages to other servers", counter()),
+            nats_bytes: listed(all, "nats_bytes", "Their size", counter()),
+            line_breaks: listed(all, "line_breaks", "Gaps and silences from others", counter()),
+            sockets_adrift: listed(all, "sockets_adrift", "Sockets seeking their match", gauge()),
+            hand_overs: listed(all, "hand_overs", "Matches from servers that stopped", counter()),
+            takeovers: listed(all, "takeovers", "Matches from leases that lapsed", counter()),
+        }
+    }
+
+    pub(crate) fn count_takeover(&self, how: Takeover) {
+        match how {
+            Takeover::HandedOver => self.hand_overs.inc(),
+            Takeover::Lapsed => self.takeovers.inc(),
+        };
+    }
+}
+
+fn seconds() -> Histogram {
+    Histogram::new(exponential_buckets(0.000_25, 2.0, 16))
 }
 
 fn listed<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
@@ -35,10 +85,9 @@ fn listed<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, me
 }
 
 impl Metrics {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(is_in_a_cluster: bool) -> Self {
         let mut registry = Registry::with_prefix("turnpike");
-        let all = &mut registry;
-        let seconds = || Histogram::new(exponential_buckets(0.000_25, 2.0, 16));
+        let (all, mut unshown) = (&mut registry, Registry::default());
         Self {
             matches: listed(all, "matches", "Matches in memory", Gauge::default()),
             sockets: listed(all, "sockets", "Open sockets", Gauge::default()),
@@ -63,6 +112,9 @@ impl Metrics {
                 seconds(),
             ),
             refusals: listed(all, "refusals", "Failed requests and messages", Family::default()),
+            draining: listed(all, "draining", "Whether it takes no new matches", Gauge::default()),
+            // A lone server shows none of these, or alerts on them would fire.
+            cluster: ClusterMetrics::new(if is_in_a_cluster { all } else { &mut unshown }),
             registry,
         }
     }

@@ -3,7 +3,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -13,10 +13,10 @@ use turnpike_protocol::{
     world::{News, NewsKind},
 };
 
-use crate::{app::App, clock::now_ms, limits::IDLE_MS_MAX, pass::Pass};
+use crate::{
+    app::App, clock::now_ms, limits::IDLE_MS_MAX, locks::lock, pass::Pass, store::COMMIT_MS_MAX,
+};
 
-/// A start or an end is stored at most this long after the time that it bears.
-const COMMIT_MS_MAX: u64 = 30_000;
 const READING_GAP: Duration = Duration::from_millis(100);
 /// In case a bell was not rung, as when the answer to a commit was lost.
 const READ_EVERY: Duration = Duration::from_secs(60);
@@ -26,15 +26,19 @@ pub(crate) struct Bells(Mutex<HashMap<AccountId, watch::Sender<()>>>);
 
 impl Bells {
     fn all(&self) -> MutexGuard<'_, HashMap<AccountId, watch::Sender<()>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
-    pub(crate) fn ring(&self, accounts: impl IntoIterator<Item = AccountId>) {
+    pub(crate) fn ring(&self, accounts: &[AccountId]) {
         let all = self.all();
         accounts
-            .into_iter()
-            .filter_map(|account| all.get(&account))
+            .iter()
+            .filter_map(|account| all.get(account))
             .for_each(|bell| bell.send_replace(()));
+    }
+
+    pub(crate) fn ring_all(&self) {
+        self.all().values().for_each(|bell| bell.send_replace(()));
     }
 
     pub(crate) fn forget_the_quiet(&self) {

@@ -9,11 +9,12 @@ use std::{
     io::{self, ErrorKind, IoSlice},
     ops::RangeInclusive,
     pin::Pin,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     task::{Context, Poll},
 };
 
 use bytes::{Buf, Bytes};
+use serde::{Deserialize, Serialize};
 use tokio::{
     io::AsyncWrite,
     net::tcp::OwnedWriteHalf,
@@ -29,7 +30,10 @@ use turnpike_protocol::{
     socket::{Envelope, RequestId, ServerMessage, close},
 };
 
-use crate::limits::{OUTBOX_BYTES_MAX, SILENCE_MAX};
+use crate::{
+    limits::{OUTBOX_BYTES_MAX, SILENCE_MAX},
+    locks::lock,
+};
 
 const FRAMES_IN_A_WRITE_MAX: usize = 16;
 /// The room that an empty queue keeps.
@@ -44,7 +48,7 @@ pub(crate) enum Outgoing {
 }
 
 /// Turns to fetch from the store, when the socket has room for them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct History {
     pub(crate) turns: RangeInclusive<u32>,
     pub(crate) seat: Option<Seat>,
@@ -171,7 +175,7 @@ impl Outbox {
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.0.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.queue)
     }
 
     /// Nothing leaves before the next [`flush`](Self::flush), so that a turn takes one write.

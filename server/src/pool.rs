@@ -177,7 +177,7 @@ impl Pool {
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.0.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::locks::lock(&self.0.queue)
     }
 
     pub(crate) async fn run<T: Send + 'static>(

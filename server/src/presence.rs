@@ -1,19 +1,24 @@
 //! Who is online: connected to a match, or lately in the lobby. It ends with the server, as they do.
+//! The servers of a cluster report to each other.
 
 use std::{
     collections::BTreeMap,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
     time::{Duration, Instant},
 };
 
+use serde::{Deserialize, Serialize};
 use turnpike_protocol::{
     AccountId,
     http::Account,
     world::{Online, Present},
 };
 
+use crate::{locks::lock, store::servers::ServerId};
+
 /// A lobby looks every two seconds.
 const LOOK_LASTS: Duration = Duration::from_secs(10);
+const REPORT_LASTS: Duration = Duration::from_secs(3);
 const LISTED_MAX: usize = 100;
 
 #[derive(Default)]
@@ -24,6 +29,17 @@ struct Crowd {
     /// With their names, and how many sockets they have.
     in_matches: BTreeMap<AccountId, (String, u32)>,
     in_the_lobby: BTreeMap<AccountId, (String, Instant)>,
+    /// Those who have looked here since the last report. A lone server makes none.
+    unreported: Option<BTreeMap<AccountId, String>>,
+    elsewhere: BTreeMap<ServerId, (Report, Instant)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Report {
+    looked: BTreeMap<AccountId, String>,
+    playing: BTreeMap<AccountId, String>,
+    /// How many more are in matches there than are named.
+    unnamed: usize,
 }
 
 /// Its account is in a match until it is dropped.
@@ -31,26 +47,65 @@ pub(crate) struct Attendance<'a>(&'a Presence, AccountId);
 
 impl Presence {
     fn crowd(&self) -> MutexGuard<'_, Crowd> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub(crate) fn attend(&self, account: &Account) -> Attendance<'_> {
-        let Crowd { in_matches, in_the_lobby } = &mut *self.crowd();
+        let Crowd { in_matches, in_the_lobby, .. } = &mut *self.crowd();
         in_the_lobby.remove(&account.id);
         let (name, sockets) = in_matches.entry(account.id).or_default();
         (*name, *sockets) = (account.name.clone(), *sockets + 1);
         Attendance(self, account.id)
     }
 
+    pub(crate) fn forget_the_quiet(&self) {
+        self.crowd().in_the_lobby.retain(|_, (_, looked)| looked.elapsed() < LOOK_LASTS);
+    }
+
+    pub(crate) fn report(&self) -> Report {
+        let Crowd { in_matches, unreported, .. } = &mut *self.crowd();
+        Report {
+            looked: unreported.replace(BTreeMap::new()).unwrap_or_default(),
+            playing: in_matches
+                .iter()
+                .take(LISTED_MAX)
+                .map(|(id, (name, _))| (*id, name.clone()))
+                .collect(),
+            unnamed: in_matches.len().saturating_sub(LISTED_MAX),
+        }
+    }
+
+    pub(crate) fn hear(&self, from: ServerId, mut report: Report, now: Instant) {
+        let Crowd { in_the_lobby, elsewhere, .. } = &mut *self.crowd();
+        let looked = std::mem::take(&mut report.looked);
+        in_the_lobby.extend(looked.into_iter().map(|(id, name)| (id, (name, now))));
+        in_the_lobby
+            .retain(|id, (_, at)| now < *at + LOOK_LASTS && !report.playing.contains_key(id));
+        elsewhere.retain(|_, (_, heard)| now < *heard + REPORT_LASTS);
+        elsewhere.insert(from, (report, now));
+    }
+
+    pub(crate) fn see_in_the_lobby(&self, Account { id, name, .. }: &Account, now: Instant) {
+        let Crowd { in_the_lobby, unreported, .. } = &mut *self.crowd();
+        unreported.as_mut().map(|unreported| unreported.insert(*id, name.clone()));
+        in_the_lobby.insert(*id, (name.clone(), now));
+    }
+
     /// Whoever looks is in the lobby.
     pub(crate) fn look(&self, looker: Option<Account>, now: Instant) -> Online {
-        let Crowd { in_matches, in_the_lobby } = &mut *self.crowd();
-        in_the_lobby.extend(looker.map(|account| (account.id, (account.name, now))));
+        looker.inspect(|looker| self.see_in_the_lobby(looker, now));
+        let Crowd { in_matches, in_the_lobby, elsewhere, .. } = &mut *self.crowd();
         in_the_lobby.retain(|_, (_, looked)| now < *looked + LOOK_LASTS);
-        let idle = in_the_lobby.iter().filter(|(id, _)| !in_matches.contains_key(id));
+        let reports = elsewhere.values().filter(|(_, heard)| now < *heard + REPORT_LASTS);
+        let afar = reports.clone().flat_map(|(report, _)| &report.playing);
+        let afar = BTreeMap::from_iter(afar.filter(|(id, _)| !in_matches.contains_key(id)));
+        let is_idle = |id| !in_matches.contains_key(id) && !afar.contains_key(id);
+        let idle = in_the_lobby.iter().filter(|(id, _)| is_idle(id));
         let idle = idle.map(|(id, (name, _))| (false, name, id));
-        let count = idle.clone().count() + in_matches.len();
+        let unnamed: usize = reports.map(|(report, _)| report.unnamed).sum();
+        let count = idle.clone().count() + in_matches.len() + afar.len() + unnamed;
         let busy = in_matches.iter().map(|(id, (name, _))| (true, name, id));
+        let busy = busy.chain(afar.iter().map(|(&id, &name)| (true, name, id)));
         let mut listed: Vec<_> = idle.chain(busy).take(LISTED_MAX).collect();
         listed.sort_by_cached_key(|(in_match, name, _)| (*in_match, name.to_lowercase()));
         let present = |(in_match, name, id): (bool, &String, &AccountId)| {

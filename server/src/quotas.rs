@@ -4,14 +4,14 @@ use std::{
     collections::HashMap,
     hash::Hash,
     num::NonZeroU32,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 use turnpike_protocol::{AccountId, Code, Failure};
 
-use crate::{address::Address, limits::*};
+use crate::{address::Address, limits::*, locks::lock};
 
 /// What to tell someone who has to wait for something of their own to end.
 const COUNT_RETRY: Duration = Duration::from_secs(5);
@@ -181,7 +181,7 @@ impl<K: Copy + Eq + Hash> Tally<K> {
     }
 
     pub(crate) fn hold(&self, key: K) -> Result<Held<K>, Failure> {
-        let mut counts = self.1.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = lock(&self.1);
         let present = counts.entry(key).or_default();
         self.0.map_or(Ok(()), |count| count.admit(*present))?;
         *present += 1;
@@ -191,7 +191,7 @@ impl<K: Copy + Eq + Hash> Tally<K> {
 
 impl<K: Eq + Hash> Drop for Held<K> {
     fn drop(&mut self) {
-        let mut counts = self.1.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = lock(&self.1);
         match counts.get_mut(&self.0) {
             Some(present) if *present > 1 => *present -= 1,
             _ => drop(counts.remove(&self.0)),

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
+use gethostname::gethostname;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
@@ -15,6 +16,7 @@ use turnpike_engine::host::Rules;
 use crate::{
     app::App,
     cli::{Flags, LogFormat},
+    cluster,
     config::Config,
     http, hub, listen, lobby,
     store::{Purpose, Store},
@@ -36,7 +38,10 @@ pub(crate) async fn until_stopped(
     let listener = TcpListener::bind(&flags.listen).await.map_err(|cause| {
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
-    let store = Store::open(&flags.database_url, Purpose::Serving).await?;
+    let purpose =
+        if flags.nats_url.is_some() { Purpose::ServingInACluster } else { Purpose::Serving };
+    let mut store = Store::open(&flags.database_url, purpose).await?;
+    let mut tenancy = store.tenancy.take();
     if let Some((folder, file)) = flags.web_dir.as_ref().zip(store.file()) {
         ensure!(
             !file.canonicalize()?.starts_with(folder.canonicalize()?),
@@ -44,7 +49,13 @@ pub(crate) async fn until_stopped(
         );
     }
     let site = http::Site { folder: flags.web_dir.clone(), origins: flags.allow_origin.clone() };
-    let app = Arc::new(App::new(games, config, store, flags));
+    let port = listener.local_addr()?.port();
+    let name = flags.name.clone().unwrap_or(format!("{}:{port}", gethostname().display()));
+    let app = Arc::new(App::new(name, games, config, store, flags).await?);
+    let term = match app.cluster.as_ref().zip(tenancy.as_mut()) {
+        Some((cluster, tenancy)) => Some((cluster, cluster::join(&app, cluster, tenancy).await?)),
+        None => None,
+    };
     // Whether anyone is reading it makes no difference to serving.
     std::io::stdout().write_all(greeting(&app, listener.local_addr()?).as_bytes()).ok();
 
@@ -58,16 +69,31 @@ pub(crate) async fn until_stopped(
         connections_max,
     ));
 
-    stop.await;
+    let ousted = async {
+        match (&mut tenancy, term) {
+            (Some(tenancy), Some((cluster, term))) => {
+                cluster::keep(&app, cluster, tenancy, term).await
+            }
+            (Some(tenancy), None) => tenancy.keep().await.into(),
+            (None, _) => std::future::pending().await,
+        }
+    };
+    let ending = tokio::select! {
+        () = stop => Ok(()),
+        cause = ousted => Err(cause.context(format!("cannot go on with {}", app.store.place()))),
+    };
     tracing::info!("stopping");
     app.stopping.cancel();
     app.tasks.close();
     let wound_down = async {
+        if let Some(cluster) = &app.cluster {
+            cluster::hand_over(&app, cluster).await;
+        }
         app.tasks.wait().await;
         app.store.close().await;
     };
     tokio::time::timeout(STOP_WAIT_MAX, wound_down).await.ok();
-    Ok(())
+    ending
 }
 
 /// A program that has set up its own logging keeps it.

@@ -5,13 +5,13 @@
 
 use std::{
     collections::HashMap,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
     time::{Duration, Instant},
 };
 
 use turnpike_protocol::{Code, Failure};
 
-use crate::{address::Address, pool::Receipt};
+use crate::{address::Address, locks::lock, pool::Receipt};
 
 /// The current period and the one before it count.
 const PERIOD: Duration = Duration::from_secs(5);
@@ -69,7 +69,7 @@ impl Strain {
     }
 
     fn recent(&self, now: Instant) -> MutexGuard<'_, Recent> {
-        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut recent = lock(&self.recent);
         let age = now.saturating_duration_since(recent.since);
         if age >= PERIOD {
             recent.since = now;
@@ -101,11 +101,14 @@ impl Strain {
         if !own.is_strained() && !is_general {
             return Ok(());
         }
-        let why = "The server has all the matches that it can play on time. Try again shortly.";
-        let mut failure = Failure::new(Code::Busy, why);
-        failure.retry_after_ms = Some(PERIOD.as_millis() as u64);
-        Err(failure)
+        Err(busy("The server has all the matches that it can play on time. Try again shortly."))
     }
+}
+
+pub(crate) fn busy(why: &str) -> Failure {
+    let mut failure = Failure::new(Code::Busy, why);
+    failure.retry_after_ms = Some(PERIOD.as_millis() as u64);
+    failure
 }
 
 #[cfg(test)]

@@ -21,6 +21,7 @@ macro_rules! on_both_databases {
 
 mod absence;
 mod accounts;
+mod cluster;
 mod company;
 mod correspondence;
 mod dungeons;

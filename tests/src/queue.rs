@@ -30,6 +30,8 @@ async fn equals_meet_each_other_and_keep_their_places_through_a_crash(database: 
     server.queue("POST", "road", &strong).await;
     let place = server.queue("POST", "road", &weak).await;
     assert_eq!(json!([place["match"], place["queued"]]), json!([null, true]));
+    server.queue("GET", "road", &weak).await;
+    assert_eq!(server.get("online", None).await["count"], 1);
 
     server.crash_and_restart().await;
     for (waiting, arriving) in [(&weak, &newcomer), (&strong, &equal)] {

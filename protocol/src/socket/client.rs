@@ -52,7 +52,7 @@ impl std::fmt::Debug for Hello {
 }
 
 /// Replaces the seat's earlier orders for the turn.
-#[derive(Clone, Debug, Serialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Orders {
     /// The one that the `prompt` named.
@@ -61,7 +61,7 @@ pub struct Orders {
     pub orders: Json,
     /// Orders that are not ready still count at the deadline.
     #[builder(default = true)]
-    #[schemars(default = "ready_unless_told")]
+    #[serde(default = "ready_unless_told")]
     pub ready: bool,
 }
 

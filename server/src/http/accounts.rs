@@ -147,7 +147,7 @@ pub(super) async fn delete(
 
 /// If this fails, the next sweep does it.
 async fn close_sockets(app: &App) {
-    hub::heed_notices(app).await.ok();
+    hub::spread_notices(app).await;
 }
 
 fn wrong_login() -> Failure {

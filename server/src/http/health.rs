@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use axum::{extract::State, http::header, response::IntoResponse};
+use turnpike_protocol::{Code, Failure};
 
 use super::{Result, Shared};
 use crate::store::unavailable;
@@ -15,6 +16,10 @@ pub(super) async fn alive() -> &'static str {
 
 pub(super) async fn ready(State(app): Shared) -> Result<&'static str> {
     match tokio::time::timeout(READY_WAIT_MAX, app.store.ping()).await {
+        Ok(Ok(())) if app.cluster.is_some() && app.term().is_none() => {
+            Err(Failure::new(Code::Unavailable, "The server holds no lease. Its log says why.")
+                .into())
+        }
         Ok(Ok(())) => Ok("ok\n"),
         _ => Err(unavailable().into()),
     }

@@ -1,5 +1,7 @@
 //! The queue and the schedule.
 
+use std::time::Instant;
+
 use axum::{
     Json,
     extract::{Path, State},
@@ -32,6 +34,7 @@ pub(super) async fn poll_queue(
     Caller(account): Caller,
     NamedGame(rules): NamedGame,
 ) -> Result<Json<Queued>> {
+    app.presence.see_in_the_lobby(&account, Instant::now());
     Ok(Json(queue::ask(&app, rules, account.id).await?))
 }
 

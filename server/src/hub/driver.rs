@@ -13,20 +13,24 @@ use futures_util::{
 };
 use tokio::sync::mpsc;
 use tracing::Instrument;
-use turnpike_protocol::{Code, Failure, MatchId, socket::ServerMessage};
+use turnpike_protocol::{Code, Failure, MatchId};
 
-use super::{Input, sweeper::LOOK_AHEAD_MS};
+use super::{
+    Input,
+    delivery::{Post, deliver},
+    sweeper::{HOPELESS_RETRY_MS, LOOK_AHEAD_MS},
+};
 use crate::{
     address::Address,
     app::App,
     clock::now_ms,
+    cluster::Term,
     metrics::{Counted, LATE_AFTER},
-    outbox::{Outbox, Outgoing, encode},
     pool::{Bill, Receipt, Urgency},
-    room::{Effect, Event, LinkId, LoadFailure, Loaded, Resolve, Room},
+    room::{Effect, Event, LoadFailure, Loaded, Resolve, Room},
     store::{
         self,
-        progress::{Next, Write, Written},
+        progress::{Claim, Next, Write, Written},
     },
 };
 
@@ -36,13 +40,6 @@ const RELEASE_RETRY_MS: u64 = 500;
 const NAP_MS_MAX: u64 = 30_000;
 /// The wall clock is read in whole milliseconds.
 const ALARM_SLACK: Duration = Duration::from_millis(1);
-const THREAD_HELD_MAX: Duration = Duration::from_millis(1);
-const HOPELESS_RETRY_MS: u64 = 60_000;
-
-enum Post {
-    Encoded(Outgoing),
-    Plain(Box<ServerMessage>),
-}
 
 /// What is known of a turn between its resolution and its commit.
 struct Closing {
@@ -51,9 +48,24 @@ struct Closing {
 }
 
 pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<Input>) {
+    let term = app.term();
+    let may_run = app.cluster.is_none() || term.is_some();
+    if !may_run || drive(&app, id, term.as_deref(), &mut inbox).await.is_none() {
+        // Its sockets look for it again, as their tethers are dropped.
+        app.hub.evict(id);
+    }
+}
+
+/// `None` if the match is not this server's to run.
+async fn drive(
+    app: &App,
+    id: MatchId,
+    term: Option<&Term>,
+    inbox: &mut mpsc::Receiver<Input>,
+) -> Option<()> {
     let mut room = Room::new(app.hub.up_since_ms());
-    let mut outboxes: BTreeMap<_, Outbox> = BTreeMap::new();
-    let mut work: Option<BoxFuture<'_, (Event, Option<Closing>)>> = None;
+    let mut sinks = BTreeMap::new();
+    let mut work: Option<BoxFuture<'_, (Option<Event>, Option<Closing>)>> = None;
     let mut loading = false;
     let _counted = Counted::in_gauge(&app.metrics.matches);
     let (mut turn, mut span) = (None, super::span(id, None));
@@ -70,25 +82,29 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
             match effect {
                 Effect::Send(link, outgoing) => told.push((link, Post::Encoded(outgoing))),
                 Effect::Tell(link, message) => told.push((link, Post::Plain(message))),
+                Effect::Answered(link, id) => told.push((link, Post::Answered(id))),
                 Effect::Refusal(code) => app.metrics.count_refusal(code),
-                Effect::Ring(accounts) => app.bells.ring(accounts),
+                Effect::Ring(accounts) => app.ring(&accounts),
                 Effect::Load => {
-                    work = Some(load(&app, id).map(|loaded| (Event::Loaded(loaded), None)).boxed())
+                    work = Some(
+                        load(app, id, term).map(|loaded| (loaded.map(Event::Loaded), None)).boxed(),
+                    )
                 }
                 Effect::Write(write) => {
-                    work =
-                        Some(commit(&app, write, closing.take()).map(|event| (event, None)).boxed())
+                    work = Some(
+                        commit(app, write, closing.take()).map(|event| (Some(event), None)).boxed(),
+                    )
                 }
-                Effect::Resolve(job) => work = Some(resolve(&app, id, job).boxed()),
+                Effect::Resolve(job) => work = Some(resolve(app, id, job).boxed()),
             }
         }
 
-        deliver(&outboxes, told).await;
+        deliver(&mut room, &sinks, term, told).await;
 
         let now = now_ms();
         let idle = room.is_idle(now + LOOK_AHEAD_MS);
-        if idle && app.hub.release(id, &inbox) {
-            return;
+        if idle && app.hub.release(id, inbox) {
+            return Some(());
         }
         let nap_ms = room.wake_ms().map_or(NAP_MS_MAX, |wake_ms| wake_ms.saturating_sub(now));
         let nap_ms = nap_ms.min(if idle { RELEASE_RETRY_MS } else { NAP_MS_MAX });
@@ -101,13 +117,13 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
         let event = tokio::select! {
             Some((event, closed)) = OptionFuture::from(work.as_mut()).instrument(span.clone()) => {
                 (work, loading, closing) = (None, false, closed);
-                event
+                event?
             }
             // During a load, input waits: what comes after a change must see that change.
             Some(input) = inbox.recv(), if !loading => match input {
-                Input::Arrived(link, arrival, outbox) => {
-                    outboxes.insert(link, outbox);
-                    Event::Arrived(link, arrival)
+                Input::Arrived(link, arrival, sink) => {
+                    sinks.insert(link, sink);
+                    Event::Arrived(link, *arrival)
                 }
                 Input::Query { link, turn, reply } => {
                     reply.send(room.query(link, turn)).ok();
@@ -120,33 +136,18 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
                 Event::Woken
             }
             // No turn may close once the sockets that could have sent orders are being shut.
-            () = &mut stopping => return,
+            () = &mut stopping => return None,
         };
-        if let Event::Left(link) = &event {
-            outboxes.remove(link);
+        if term.is_some_and(|term| !term.is_held()) {
+            return None;
+        }
+        if let Event::Left(link) | Event::Stranded(link) = &event {
+            sinks.remove(link);
+        }
+        if room.is_paused() != app.hub.is_paused() {
+            room.handle(Event::Paused(!room.is_paused()), now_ms());
         }
         span.in_scope(|| room.handle(event, now_ms()));
-    }
-}
-
-/// With thousands of sockets, or very large turns, other matches get the thread in between.
-async fn deliver(outboxes: &BTreeMap<LinkId, Outbox>, mut posts: Vec<(LinkId, Post)>) {
-    posts.sort_by_key(|&(link, _)| link);
-    let (mut posts, mut since) = (posts.into_iter().peekable(), Instant::now());
-    while let Some((link, post)) = posts.next() {
-        let Some(outbox) = outboxes.get(&link) else { continue };
-        outbox.push(match post {
-            Post::Encoded(outgoing) => outgoing,
-            Post::Plain(message) => encode(*message, None),
-        });
-        if posts.peek().is_some_and(|&(next, _)| next == link) {
-            continue;
-        }
-        outbox.flush();
-        if since.elapsed() > THREAD_HELD_MAX {
-            tokio::task::yield_now().await;
-            since = Instant::now();
-        }
     }
 }
 
@@ -155,7 +156,7 @@ fn bill(urgency: Urgency, id: MatchId, address: Option<Address>) -> Bill {
     Bill { urgency, address, actor: Some(id.0) }
 }
 
-async fn resolve(app: &App, id: MatchId, job: Resolve) -> (Event, Option<Closing>) {
+async fn resolve(app: &App, id: MatchId, job: Resolve) -> (Option<Event>, Option<Closing>) {
     let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
     let (bill, now) = (bill(urgency, id, job.address), Instant::now());
     let at = now
@@ -163,7 +164,7 @@ async fn resolve(app: &App, id: MatchId, job: Resolve) -> (Event, Option<Closing
         .unwrap_or(now);
     let (resolved, resolving) = app.rules_pool.run_noted(bill, || job.run()).await;
     app.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
-    (Event::Resolved(resolved), Some(Closing { at, resolving }))
+    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving }))
 }
 
 async fn commit(app: &App, write: Write, closing: Option<Closing>) -> Event {
@@ -192,28 +193,35 @@ async fn commit(app: &App, write: Write, closing: Option<Closing>) -> Event {
     Event::Written(written)
 }
 
-async fn load(app: &App, id: MatchId) -> Result<Box<Loaded>, LoadFailure> {
-    let cause = match app.store.claim(id).await {
-        Ok(Some(snapshot)) => match app.rules(&snapshot.row.settings.game) {
+/// `None` if the match is another server's.
+async fn load(
+    app: &App,
+    id: MatchId,
+    term: Option<&Term>,
+) -> Option<Result<Box<Loaded>, LoadFailure>> {
+    let cause = match app.store.claim(id, term.map(|term| term.id), &app.abilities).await {
+        Ok(Claim::Refused) => return None,
+        Ok(Claim::Granted(snapshot)) => match app.rules(&snapshot.row.settings.game) {
             Ok(rules) => {
+                snapshot.takeover.inspect(|&how| app.metrics.cluster.count_takeover(how));
                 let bill = bill(Urgency::Turn, id, snapshot.row.address);
-                match app.rules_pool.run(bill, move || Loaded::restore(rules, snapshot)).await {
-                    Ok(loaded) => return Ok(Box::new(loaded)),
+                match app.rules_pool.run(bill, move || Loaded::restore(rules, *snapshot)).await {
+                    Ok(loaded) => return Some(Ok(Box::new(loaded))),
                     Err(fault) => fault.to_string(),
                 }
             }
             Err(unknown) => unknown.message,
         },
-        Ok(None) => "it is not in the database".into(),
+        Ok(Claim::NoSuchMatch) => "it is not in the database".into(),
         Err(store::Error::Unreadable(cause)) => cause,
         Err(error) => {
             tracing::warn!("cannot load the match yet: {error}");
-            return Err(LoadFailure::Unavailable);
+            return Some(Err(LoadFailure::Unavailable));
         }
     };
     tracing::error!("cannot run the match: {cause}");
     app.store.postpone(id, now_ms() + HOPELESS_RETRY_MS).await.ok();
     let failure =
         Failure::new(Code::Internal, "This server cannot run the match. Its log says why.");
-    Err(LoadFailure::Hopeless(failure))
+    Some(Err(LoadFailure::Hopeless(failure)))
 }

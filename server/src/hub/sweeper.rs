@@ -3,64 +3,82 @@
 
 use std::{sync::Arc, time::Duration};
 
+use super::notices::heed_notices;
 use crate::{
     app::App,
     clock::now_ms,
+    cluster::Term,
     lobby,
-    room::Event,
-    store::{self, matches::MatchRow, notices::Notice},
+    store::{self, progress::Due},
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
+/// However often a sweep is asked for.
+const SWEEP_GAP_MIN: Duration = Duration::from_millis(50);
 /// A match is woken this long before it is due, so that it is loaded in time.
 pub(super) const LOOK_AHEAD_MS: u64 = 2000;
+/// A match that cannot be run is put off for this long, or such matches would fill every sweep.
+pub(super) const HOPELESS_RETRY_MS: u64 = 60_000;
 const DUE_MAX: u32 = 5000;
 
 pub(crate) async fn sweep(app: Arc<App>) {
     let mut was_down = false;
     loop {
-        let due = app.store.due(now_ms() + LOOK_AHEAD_MS, DUE_MAX).await;
-        match (&due, was_down) {
-            (Err(error), false) => {
-                tracing::error!("the database is away: {error}");
-                app.hub.note_outage();
-            }
-            (Ok(_), true) => {
-                tracing::info!("the database is back");
-                app.hub.note_recovery();
-            }
-            _ => {}
+        let swept = sweep_once(&app, was_down).await;
+        if let Err(error) = &swept
+            && !was_down
+        {
+            tracing::error!("the database is away: {error}");
+            app.hub.note_outage();
         }
-        was_down = due.is_err();
-        for due in due.into_iter().flatten() {
-            if due.started {
-                super::wake(&app, due.id);
-            } else if due.wake_ms <= now_ms() {
-                // A failure is logged where it happens, and the next sweep tries again.
-                lobby::time_out(&app, due.id).await.ok();
-            }
-        }
+        was_down = swept.is_err();
         if !was_down && let Err(error) = heed_notices(&app).await {
             tracing::warn!("cannot read the notices: {error}");
         }
-        if app.stopping.run_until_cancelled(tokio::time::sleep(SWEEP_EVERY)).await.is_none() {
+        let rest = async {
+            tokio::time::sleep(SWEEP_GAP_MIN).await;
+            let asked_for = app.hub.sweep_is_due.notified();
+            tokio::time::timeout(SWEEP_EVERY - SWEEP_GAP_MIN, asked_for).await.ok();
+        };
+        if app.stopping.run_until_cancelled(rest).await.is_none() {
             return;
         }
     }
 }
 
-/// Each is removed only afterwards, and does no harm if it is heeded twice.
-pub(crate) async fn heed_notices(app: &App) -> store::Result<()> {
-    for (id, notice) in app.store.notices().await? {
-        match notice {
-            Notice::Overruled(id) => {
-                app.hub.tell(id, Event::Overruled).await;
-                app.bells
-                    .ring(app.store.match_by_id(id).await?.iter().flat_map(MatchRow::accounts));
-            }
-            Notice::Revoked(account) => drop(app.revocations.send(account)),
+async fn sweep_once(app: &Arc<App>, was_down: bool) -> store::Result<()> {
+    let term = app.term();
+    let asker = term.as_ref().map(|term| term.id);
+    let all_due = app.store.due(now_ms() + LOOK_AHEAD_MS, DUE_MAX, asker).await?;
+    if was_down {
+        tracing::info!("the database is back");
+        app.hub.note_recovery();
+    }
+    if app.cluster.is_some() && (term.is_none() || app.hub.is_paused()) {
+        return Ok(());
+    }
+    for due in all_due {
+        if !is_ours(app, term.as_deref(), &due).await {
+            continue;
         }
-        app.store.remove_notice(id).await?;
+        if due.started {
+            super::wake(app, due.id);
+        } else if due.wake_ms <= now_ms() {
+            // A failure is logged where it happens, and the next sweep tries again.
+            lobby::time_out(app, due.id).await.ok();
+        }
     }
     Ok(())
+}
+
+async fn is_ours(app: &App, term: Option<&Term>, due: &Due) -> bool {
+    let Some((term, needs)) = term.zip(due.needs.as_ref()) else { return true };
+    let chosen = term.choose(due.id, needs);
+    // Not at once, as one that is new enough may be restarting.
+    if chosen.is_none() && due.wake_ms + HOPELESS_RETRY_MS < now_ms() {
+        super::span(due.id, None)
+            .in_scope(|| tracing::error!("no server is new enough for the match"));
+        app.store.postpone(due.id, now_ms() + HOPELESS_RETRY_MS).await.ok();
+    }
+    chosen == Some(term.id)
 }

@@ -9,6 +9,7 @@ const TIDY_EVERY: Duration = Duration::from_secs(60);
 pub(crate) async fn tidy(app: Arc<App>) {
     loop {
         app.quotas.forget_the_quiet();
+        app.presence.forget_the_quiet();
         app.bells.forget_the_quiet();
         app.rules_pool.forget_the_quiet();
         app.password_pool.forget_the_quiet();

@@ -1,7 +1,7 @@
 //! Scheduled events. An event is only a line of the config until someone enters it. Then it is a
 //! waiting room that starts by the clock, so a restart has nothing to make up for or to repeat.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use turnpike_protocol::{
     AccountId, Code, Failure, Json, MatchStatus,
@@ -80,7 +80,7 @@ pub(crate) async fn waiting_room(
     if let Some(heat) = usable(&heats) {
         return Ok(heat);
     }
-    app.strain.admit_match(address, Instant::now())?;
+    app.admit_match(address)?;
     let mut row =
         new_row(None, None, settings::check(app.rules(&event.request.game)?, &event.request)?);
     row.heat = Some(Heat { occasion: occasion.clone(), number: heats.len() as u32 });

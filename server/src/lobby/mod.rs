@@ -7,7 +7,7 @@ mod parties;
 pub(crate) mod queue;
 mod settings;
 
-use std::{collections::BTreeMap, sync::Arc, time::Instant};
+use std::{collections::BTreeMap, sync::Arc};
 
 use turnpike_engine::host::{Rules, Step};
 use turnpike_protocol::{
@@ -31,6 +31,7 @@ use crate::{
         matches::{MatchRow, Settings},
         progress::Misses,
         requests::RequestKey,
+        servers::ServerId,
         unavailable,
     },
 };
@@ -110,8 +111,9 @@ pub(crate) async fn rematch(
     }
     open(app, &mut tx, &mut row).await?;
     tx.set_rematch(id, row.id).await?;
+    let owner = mark_changed(app, &mut tx, id).await?;
     let published = publish(app, tx, row.id).await;
-    app.hub.changed(id).await;
+    hub::changed(app, id, owner, false).await;
     published
 }
 
@@ -271,15 +273,17 @@ async fn existing(tx: &mut Tx, id: MatchId) -> Result<MatchRow> {
 /// Commits a change, tells the match's room, and gives the match as it now is.
 async fn publish(app: &Arc<App>, mut tx: Tx, id: MatchId) -> Result<MatchRow> {
     let row = existing(&mut tx, id).await?;
+    let owner = mark_changed(app, &mut tx, id).await?;
     let committed = tx.commit().await;
     // Even after an error, as the commit may have happened.
-    app.hub.changed(id).await;
-    app.bells.ring(row.accounts());
-    committed?;
-    if row.status == MatchStatus::Running {
-        hub::wake(app, id);
-    }
-    Ok(row)
+    hub::changed(app, id, owner, row.status == MatchStatus::Running && committed.is_ok()).await;
+    app.ring(&Vec::from_iter(row.accounts()));
+    Ok(committed.map(|()| row)?)
+}
+
+/// Gives the server of a cluster that has to be told.
+async fn mark_changed(app: &App, tx: &mut Tx, id: MatchId) -> Result<Option<ServerId>> {
+    Ok(if app.cluster.is_some() { tx.mark_changed(id).await? } else { None })
 }
 
 fn require_open(row: &MatchRow) -> Result<()> {
@@ -329,7 +333,7 @@ fn new_row(creator: Option<AccountId>, address: Option<Address>, settings: Setti
 /// Stores a new match, and starts it if it is for bots alone.
 async fn open(app: &App, tx: &mut Tx, row: &mut MatchRow) -> Result<()> {
     if let Some(address) = row.address {
-        app.strain.admit_match(address, Instant::now())?;
+        app.admit_match(address)?;
     }
     if app.quotas.are_on && row.address.is_some() {
         let (by_account, by_address) = tx.active_beside(row).await?;

@@ -89,7 +89,8 @@ pub(crate) async fn keep_matching(app: Arc<App>) {
     loop {
         let mut is_anyone_waiting = false;
         for &rules in &app.games {
-            // A failure is logged where it happens, and the next round tries again.
+            // A failure is logged where it happens, and the next round tries again. In a cluster
+            // every server does this, and of two that want one ticket, the first gets it.
             is_anyone_waiting |= match_up(&app, rules).await.unwrap_or(false);
         }
         tokio::select! {

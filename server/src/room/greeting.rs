@@ -2,8 +2,8 @@
 
 use turnpike_engine::host::{Position, Record};
 use turnpike_protocol::{
-    Json, Seat,
-    socket::{Over, Roster, Scene, ServerMessage, Welcome},
+    Code, Failure, Json, Seat,
+    socket::{Over, Roster, Scene, ServerMessage, Welcome, close},
 };
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     outbox::{History, Outgoing, encode},
-    store::matches::MatchRow,
+    store::{matches::MatchRow, unavailable},
 };
 
 impl Phase {
@@ -64,9 +64,31 @@ fn view_of(position: &Position, seat: Option<Seat>, views: &mut Views) -> Option
     Some(views.entry(seat).or_insert(view.ok()?).clone())
 }
 
+/// It answers no message, and holds until the next `welcome` or `match`.
+pub(crate) fn paused() -> Failure {
+    let why = "The match is held up between servers. It goes on by itself, with time to spare.";
+    Failure::new(Code::Unavailable, why)
+}
+
 impl Room {
+    /// Brings sockets up to date, or sends away those that the room cannot serve.
+    pub(super) fn greet(&mut self, ids: &[LinkId], now_ms: u64) {
+        let mut views = Views::new();
+        for &id in ids {
+            let is_new = self.links.all.get(&id).is_some_and(|link| link.stage == Stage::New);
+            match &self.phase {
+                Phase::Unloaded { retry_ms: Some(_) } if is_new => {
+                    self.links.dismiss(id, unavailable(), close::TRY_AGAIN);
+                }
+                Phase::Unloaded { .. } => {}
+                Phase::Hopeless(failure) => self.links.dismiss(id, failure.clone(), close::REFUSED),
+                _ => self.catch_up(id, &mut views, now_ms),
+            }
+        }
+    }
+
     /// Sends what a socket lacks of the match, the scene, the turns and the open turn.
-    pub(super) fn catch_up(&mut self, id: LinkId, views: &mut Views, now_ms: u64) {
+    fn catch_up(&mut self, id: LinkId, views: &mut Views, now_ms: u64) {
         let (Some((row, position)), Some(link)) = (self.phase.known(), self.links.all.get(&id))
         else {
             return;
@@ -110,6 +132,9 @@ impl Room {
             for draft in play.drafts_for(seat) {
                 self.links.send(id, ServerMessage::Draft(draft), None);
             }
+        }
+        if matches!(&self.phase, Phase::Playing(play) if play.is_paused) {
+            self.links.push(id, encode(ServerMessage::Error(paused()), None));
         }
     }
 

@@ -17,6 +17,7 @@ use crate::{
     store::{
         matches::MatchRow,
         progress::{OpenTurn, Snapshot},
+        servers::Takeover,
         turns::PackedTurn,
     },
 };
@@ -28,11 +29,12 @@ pub(crate) struct Loaded {
     /// Absent before the start.
     pub(crate) position: Option<Position>,
     pub(crate) turn: OpenTurn,
+    pub(crate) takeover: Option<Takeover>,
 }
 
 impl Loaded {
     pub(crate) fn restore(rules: Rules, snapshot: Snapshot) -> Result<Self, Fault> {
-        let Snapshot { row, epoch, play, open_turn: mut turn, orders_version } = snapshot;
+        let Snapshot { row, epoch, play, open_turn: mut turn, orders_version, takeover } = snapshot;
         let position = play.map(|(opening, state)| {
             rules.load(opening.scene, state, opening.entrants, &row.settings.seed)
         });
@@ -41,7 +43,7 @@ impl Loaded {
             let stored = Versioned { json: orders.clone(), rules_version: orders_version };
             *orders = rules.upgrade(Part::Orders, stored)?;
         }
-        Ok(Self { row, epoch, position, turn })
+        Ok(Self { row, epoch, position, turn, takeover })
     }
 }
 

@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use serde::{Deserialize, Serialize};
 use turnpike_protocol::{
     AccountId, Code, Failure, Seat,
     http::Account,
@@ -15,16 +16,23 @@ use super::Effect;
 use crate::outbox::{Outgoing, encode};
 
 /// Later sockets have higher ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct LinkId(pub(crate) u64);
 
 /// A socket's `hello`, with its token checked.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Arrival {
     pub(crate) account: Option<Account>,
     pub(crate) after: Option<u32>,
     pub(crate) hello_id: Option<RequestId>,
     /// The server's address as this client knows it.
     pub(crate) origin: Arc<str>,
+    /// How far it had come with the server that ran the match before.
+    pub(crate) stage: Stage,
+    /// In a cluster, when it said hello, by the database's clock.
+    pub(crate) hello_us: u64,
+    /// In a cluster, the match's epoch just now.
+    pub(crate) epoch: u64,
 }
 
 pub(super) struct Link {
@@ -33,8 +41,10 @@ pub(super) struct Link {
     pub(super) stage: Stage,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    #[default]
     New,
     Welcomed,
     /// It has the scene, and every turn up to this one.
@@ -75,6 +85,12 @@ impl Links {
         self.push(link, encode(message, id));
     }
 
+    /// Everything that a socket says is answered once.
+    pub(super) fn answer(&mut self, link: LinkId, message: ServerMessage, id: Option<RequestId>) {
+        self.effects.push(Effect::Answered(link, id.clone()));
+        self.send(link, message, id);
+    }
+
     /// Sends one encoding of a message to those of the welcomed sockets that it is for.
     pub(super) fn broadcast(
         &mut self,
@@ -99,7 +115,7 @@ impl Links {
             id != from
                 && link.arrival.account.as_ref().is_none_or(|hearer| !deaf.contains(&hearer.id))
         });
-        self.send(from, ServerMessage::Chat(line), id);
+        self.answer(from, ServerMessage::Chat(line), id);
     }
 
     pub(super) fn dismiss(&mut self, link: LinkId, failure: Failure, close_code: u16) {
@@ -116,7 +132,8 @@ impl Links {
         if let Some((rival, _)) = rival {
             let why =
                 Failure::new(Code::Replaced, "Your seat has been taken up from somewhere else.");
-            self.dismiss(id.min(rival), why, close::REPLACED);
+            let age = |id: &LinkId| (self.all[id].arrival.hello_us, *id);
+            self.dismiss(std::cmp::min_by_key(id, rival, age), why, close::REPLACED);
         }
     }
 }

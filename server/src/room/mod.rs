@@ -16,19 +16,21 @@ mod turn;
 
 use std::collections::HashSet;
 
+use serde::{Deserialize, Serialize};
 use turnpike_engine::host::{Fault, Position};
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchStatus,
-    socket::{Chat, RequestId, ServerMessage, close},
+    socket::{Chat, RequestId, ServerMessage},
 };
 
 pub(crate) use self::{
+    greeting::paused,
     jobs::{Loaded, Query, Resolution, Resolve, failed, refused},
-    links::{Arrival, LinkId},
+    links::{Arrival, LinkId, Stage},
     orders::Deed,
 };
 use self::{
-    links::{Link, Links, Stage},
+    links::{Link, Links},
     turn::Play,
 };
 use crate::{
@@ -36,6 +38,7 @@ use crate::{
     store::{
         matches::MatchRow,
         progress::{Write, Written},
+        servers::Takeover,
         unavailable,
     },
 };
@@ -46,12 +49,16 @@ const RETRY_MS_MAX: u64 = 2000;
 pub(crate) enum Event {
     Arrived(LinkId, Arrival),
     Left(LinkId),
+    /// The way to its server has failed.
+    Stranded(LinkId),
     Said(LinkId, Option<RequestId>, Said),
     /// Someone has changed the waiting room in the store, or asked for a rematch.
     Changed,
     /// Someone else has ended the match in the store.
     Overruled,
     StoreIsBack,
+    /// The players on other servers are out of reach, or back in reach.
+    Paused(bool),
     Loaded(Result<Box<Loaded>, LoadFailure>),
     Written(Written),
     Resolved(Result<Box<Resolution>, Fault>),
@@ -59,6 +66,8 @@ pub(crate) enum Event {
     Woken,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Said {
     Deed(Deed),
     /// It has been stored. The `deaf` have muted its speaker.
@@ -79,6 +88,8 @@ pub(crate) enum Effect {
     Send(LinkId, Outgoing),
     /// A large message for one socket. It is encoded only as it is sent, so that few exist at once.
     Tell(LinkId, Box<ServerMessage>),
+    /// What follows answers this message of the socket's.
+    Answered(LinkId, Option<RequestId>),
     /// To be counted.
     Refusal(Code),
     /// There may be news for these.
@@ -97,6 +108,9 @@ pub(crate) struct Room {
     failures: u32,
     /// It is to be loaded again as soon as no work is out.
     is_overruled: bool,
+    is_paused: bool,
+    /// That of the last load.
+    epoch: u64,
 }
 
 enum Phase {
@@ -121,6 +135,8 @@ impl Room {
             up_since_ms,
             failures: 0,
             is_overruled: false,
+            is_paused: false,
+            epoch: 0,
         }
     }
 
@@ -132,6 +148,14 @@ impl Room {
     pub(crate) fn turn(&self) -> Option<u32> {
         let Phase::Playing(play) = &self.phase else { return None };
         Some(play.row.turns_played + 1)
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    pub(crate) fn stage_of(&self, link: LinkId) -> Option<Stage> {
+        self.links.all.get(&link).map(|link| link.stage)
     }
 
     pub(crate) fn wake_ms(&self) -> Option<u64> {
@@ -154,32 +178,33 @@ impl Room {
 
     pub(crate) fn handle(&mut self, event: Event, now_ms: u64) {
         // First, so that orders never get into a turn whose deadline has passed.
-        if !matches!(event, Event::StoreIsBack) {
+        if !matches!(event, Event::StoreIsBack | Event::Paused(_)) {
             self.keep_time(now_ms);
         }
         match event {
             Event::Arrived(id, arrival) => {
-                self.links.all.insert(id, Link { arrival, seat: None, stage: Stage::New });
+                // It may have outrun the word of a change that another server made.
+                if arrival.epoch > self.epoch && self.is_changed_by_others() {
+                    self.load();
+                }
+                self.links.all.insert(id, Link { stage: arrival.stage, arrival, seat: None });
                 self.greet(&[id], now_ms);
             }
             Event::Left(id) => drop(self.links.all.remove(&id)),
+            Event::Stranded(id) => {
+                if self.links.all.remove(&id).is_some_and(|link| link.seat.is_some()) {
+                    self.make_up_for_downtime(now_ms);
+                }
+            }
             Event::Said(link, id, said) => {
                 if let Err(failure) = self.hear(link, id.clone(), said) {
-                    self.links.send(link, ServerMessage::Error(failure), id);
+                    self.links.answer(link, ServerMessage::Error(failure), id);
                 }
             }
-            Event::Changed if matches!(self.phase, Phase::Waiting(_) | Phase::Over(..)) => {
-                self.load()
-            }
+            Event::Changed if self.is_changed_by_others() => self.load(),
             Event::Overruled => self.is_overruled = true,
-            Event::StoreIsBack => {
-                self.up_since_ms = now_ms;
-                if let Phase::Playing(play) = &mut self.phase
-                    && play.make_up_for_downtime(now_ms)
-                {
-                    self.greet(&self.links.ids(), now_ms);
-                }
-            }
+            Event::StoreIsBack => self.make_up_for_downtime(now_ms),
+            Event::Paused(is_paused) => self.pause(is_paused, now_ms),
             Event::Loaded(loaded) => self.take_up(loaded, now_ms),
             Event::Written(Written::Stored) => self.written(now_ms),
             Event::Written(Written::Fenced | Written::Unknown) => self.lose_track(now_ms),
@@ -197,6 +222,30 @@ impl Room {
     pub(crate) fn query(&mut self, link: LinkId, turn: u32) -> Result<Query, Failure> {
         let (play, seat) = self.seated(link)?;
         play.query(seat, turn)
+    }
+
+    fn is_changed_by_others(&self) -> bool {
+        matches!(self.phase, Phase::Waiting(_) | Phase::Over(..))
+    }
+
+    fn make_up_for_downtime(&mut self, now_ms: u64) {
+        self.up_since_ms = now_ms;
+        if let Phase::Playing(play) = &mut self.phase
+            && play.make_up_for_downtime(now_ms)
+        {
+            self.greet(&self.links.ids(), now_ms);
+        }
+    }
+
+    fn pause(&mut self, is_paused: bool, now_ms: u64) {
+        self.is_paused = is_paused;
+        if !is_paused {
+            self.up_since_ms = now_ms;
+        }
+        let Phase::Playing(play) = &mut self.phase else { return };
+        play.is_paused = is_paused;
+        play.make_up_for_downtime(self.up_since_ms);
+        self.greet(&self.links.ids(), now_ms);
     }
 
     fn keep_time(&mut self, now_ms: u64) {
@@ -220,11 +269,19 @@ impl Room {
             self.up_since_ms = now_ms;
         }
         match loaded.map(|loaded| *loaded) {
-            Ok(Loaded { row, epoch, position, turn }) => {
+            Ok(Loaded { row, epoch, position, turn, takeover }) => {
+                self.epoch = epoch;
+                if takeover == Some(Takeover::Lapsed) {
+                    self.up_since_ms = now_ms;
+                }
                 self.phase = match (row.status, position) {
                     (MatchStatus::Running, Some(position)) => {
                         let mut play = Play::resume(row, epoch, position, turn);
+                        play.is_paused = self.is_paused;
                         play.make_up_for_downtime(self.up_since_ms);
+                        if takeover == Some(Takeover::HandedOver) {
+                            play.make_up_for_hand_over(now_ms);
+                        }
                         Phase::Playing(Box::new(play))
                     }
                     (MatchStatus::Over, position) => Phase::Over(Box::new(row), position),
@@ -257,7 +314,7 @@ impl Room {
         );
         if let Phase::Playing(play) = lost {
             for request in play.unanswered() {
-                self.links.send(request.link, ServerMessage::Error(unavailable()), request.id);
+                self.links.answer(request.link, ServerMessage::Error(unavailable()), request.id);
             }
         }
     }
@@ -273,7 +330,7 @@ impl Room {
         self.ring();
         for (request, deed) in announcement.held {
             if let Err(failure) = self.play().and_then(|play| play.take(request.clone(), deed)) {
-                self.links.send(request.link, ServerMessage::Error(failure), request.id);
+                self.links.answer(request.link, ServerMessage::Error(failure), request.id);
             }
         }
     }
@@ -305,22 +362,6 @@ impl Room {
             Phase::Over(..) => Err(Failure::new(Code::StaleTurn, "The match is over.")),
             Phase::Unloaded { .. } => Err(unavailable()),
             Phase::Hopeless(failure) => Err(failure.clone()),
-        }
-    }
-
-    /// Brings sockets up to date, or sends away those that the room cannot serve.
-    fn greet(&mut self, ids: &[LinkId], now_ms: u64) {
-        let mut views = jobs::Views::new();
-        for &id in ids {
-            let is_new = self.links.all.get(&id).is_some_and(|link| link.stage == Stage::New);
-            match &self.phase {
-                Phase::Unloaded { retry_ms: Some(_) } if is_new => {
-                    self.links.dismiss(id, unavailable(), close::TRY_AGAIN);
-                }
-                Phase::Unloaded { .. } => {}
-                Phase::Hopeless(failure) => self.links.dismiss(id, failure.clone(), close::REFUSED),
-                _ => self.catch_up(id, &mut views, now_ms),
-            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The orders of the open turn, on their way to the store.
 
+use serde::{Deserialize, Serialize};
 use turnpike_protocol::{
     Code, Failure, Seat,
     replay::Submission,
@@ -21,6 +22,8 @@ pub(super) struct Request {
 }
 
 /// What a player says that has to be stored.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Deed {
     Orders(Orders),
     Resign,

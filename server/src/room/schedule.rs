@@ -17,6 +17,8 @@ const BOTS_ONLY_TURN_MS: u64 = 1000;
 /// After downtime a turn has its own length left, or this if that is less. One with no deadline has
 /// a day.
 const GRACE_MS_MAX: u64 = 60_000;
+/// After a hand-over a turn has this left, in which to send again what was on its way.
+pub(super) const HAND_OVER_GRACE_MS: u64 = 500;
 
 /// What follows a position that has just been reached.
 pub(crate) fn next(settings: &Settings, position: &Position, misses: Misses, now_ms: u64) -> Next {
@@ -74,17 +76,22 @@ fn thinking(position: &Position, turn: &OpenTurn) -> impl Iterator<Item = Seat> 
 
 /// When the turn closes if nothing more arrives.
 pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
+    settled_ms(position, turn).unwrap_or(end_ms(turn))
+}
+
+/// When the turn closes, if it waits for nobody.
+pub(super) fn settled_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
     let resigning = || turn.pending.iter().filter(|each| each.submission.resign);
     let is_gone =
         |seat| position.has_resigned(seat) || resigning().any(|each| each.submission.seat == seat);
     if resigning().next().is_some() && position.humans().all(is_gone) {
-        0
+        Some(0)
     } else if !keeps_time(position) && thinking(position, turn).next().is_none() {
         let has_only_stand_ins = turn.pending.is_empty() && position.awaited().next().is_some();
         let paced_ms = turn.not_before_ms + if has_only_stand_ins { BOTS_ONLY_TURN_MS } else { 0 };
-        paced_ms.min(turn.deadline_ms.unwrap_or(paced_ms))
+        Some(paced_ms.min(turn.deadline_ms.unwrap_or(paced_ms)))
     } else {
-        end_ms(turn)
+        None
     }
 }
 

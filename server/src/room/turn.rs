@@ -28,6 +28,8 @@ const WAITING_GAP_MS: u64 = 250;
 pub(super) struct Play {
     pub(super) row: MatchRow,
     pub(super) position: Position,
+    /// No deadline passes meanwhile.
+    pub(super) is_paused: bool,
     epoch: u64,
     ledger: Ledger,
     stage: Stage,
@@ -64,6 +66,7 @@ impl Play {
         Self {
             row,
             position,
+            is_paused: false,
             epoch,
             ledger,
             stage,
@@ -83,6 +86,13 @@ impl Play {
         later.inspect(|&end_ms| self.ledger.put_back(end_ms)).is_some()
     }
 
+    pub(super) fn make_up_for_hand_over(&mut self, now_ms: u64) {
+        let end_ms = now_ms + schedule::HAND_OVER_GRACE_MS;
+        if self.ledger.latest().deadline_ms.is_some_and(|deadline_ms| deadline_ms < end_ms) {
+            self.ledger.put_back(end_ms);
+        }
+    }
+
     fn number(&self) -> u32 {
         self.position.turns_played() + 1
     }
@@ -95,7 +105,11 @@ impl Play {
     }
 
     fn closes_ms(&self) -> u64 {
-        schedule::closes_ms(&self.position, self.ledger.latest())
+        let (position, turn) = (&self.position, self.ledger.latest());
+        match self.is_paused {
+            true => schedule::settled_ms(position, turn).unwrap_or(u64::MAX),
+            false => schedule::closes_ms(position, turn),
+        }
     }
 
     pub(super) fn wake_ms(&self) -> Option<u64> {
@@ -116,9 +130,10 @@ impl Play {
     pub(super) fn prompt(&self, seat: Option<Seat>, view: Json, now_ms: u64) -> Prompt {
         let turn = &self.ledger.stored;
         let own = turn.pending.iter().find(|each| Some(each.submission.seat) == seat);
+        let deadline_ms = turn.deadline_ms.filter(|_| !self.is_paused);
         Prompt::builder()
             .turn(self.number())
-            .maybe_ms_left(turn.deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)))
+            .maybe_ms_left(deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)))
             .waiting(self.waiting())
             .away(absence::away(&self.position, turn))
             .view(view)
@@ -304,7 +319,7 @@ impl Play {
                 (Some(resolution.step.record), resolution.views);
         }
         for Request { link, id, .. } in self.ledger.finish_writing() {
-            links.send(link, ServerMessage::Error(game_failed()), id);
+            links.answer(link, ServerMessage::Error(game_failed()), id);
         }
         match next {
             Next::Open { turn, .. } => self.ledger = Ledger::new(turn),
@@ -329,7 +344,7 @@ impl Play {
             );
         }
         for Request { link, id, .. } in requests {
-            links.send(
+            links.answer(
                 link,
                 ServerMessage::Accepted(Accepted::builder().turn(self.number()).build()),
                 id,

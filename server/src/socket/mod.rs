@@ -1,5 +1,6 @@
 //! One WebSocket: a reader that feeds its match, and a writer for what its outbox cannot send at once.
 
+mod mooring;
 mod reader;
 
 use std::{pin::pin, sync::Arc, time::Duration};
@@ -24,13 +25,12 @@ use self::reader::Reader;
 use crate::{
     address::Address,
     app::App,
-    hub::{self, Input},
+    hub,
     limits::MESSAGE_BYTES_MAX,
     metrics::Counted,
     outbox::{Chore, History, Outbox, Outgoing, encode},
     pool::Bill,
     quotas::Held,
-    room::Event,
     store::{self, turns::PackedTurn},
 };
 
@@ -75,8 +75,8 @@ pub(crate) async fn serve(app: &Arc<App>, visitor: &Visitor, stream: TcpStream, 
         code = write(app, visitor, &outbox) => code,
         code = reading => code,
     };
-    if let Some((link, mailbox)) = reader.joined.take() {
-        mailbox.send(Input::Event(Event::Left(link))).await.ok();
+    if let Some(mut mooring) = reader.mooring.take() {
+        mooring.leave().await;
     }
     Box::pin(timeout(GOODBYE_WAIT, say_goodbye(&mut reader.socket, &outbox, code))).await.ok();
 }

@@ -3,29 +3,24 @@
 use std::{pin::pin, sync::Arc};
 
 use futures_util::{SinkExt, StreamExt, future::OptionFuture};
-use tokio::{
-    sync::oneshot,
-    time::{Instant, sleep},
-};
+use tokio::time::{Instant, sleep};
 use tokio_tungstenite::tungstenite::{self, Message};
-use tracing::Instrument;
 use turnpike_protocol::{
     AccountId, Code, Failure,
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 use uuid::Uuid;
 
-use super::{Socket, Visitor};
+use super::{Socket, Visitor, mooring::Mooring};
 use crate::{
     app::App,
-    hub::{self, Input, Mailbox},
+    hub::{Inquiry, Topic},
     limits::{HELLO_WAIT, MESSAGE_BYTES_MAX, PING_EVERY, SILENCE_MAX},
     outbox::{Outbox, encode},
     pass::Pass,
-    pool::Bill,
     presence::Attendance,
     quotas::Shared,
-    room::{Arrival, Deed, Event, LinkId, Query, Said},
+    room::{Arrival, Deed, Said},
     store::unavailable,
     text,
 };
@@ -38,7 +33,7 @@ pub(super) struct Reader<'a> {
     pub(super) socket: Socket,
     outbox: &'a Outbox,
     /// Set by `hello`.
-    pub(super) joined: Option<(LinkId, Mailbox)>,
+    pub(super) mooring: Option<Box<Mooring<'a>>>,
     pass: Option<Pass>,
     attendance: Option<Attendance<'a>>,
 }
@@ -56,7 +51,7 @@ fn bad_message(why: impl Into<String>) -> Failure {
     Failure::new(Code::BadMessage, why)
 }
 
-/// A socket cannot go on without its token, but may do better another time.
+/// A socket cannot go on without its token or its match, but may do better another time.
 fn shut_out(failure: Failure) -> Refusal {
     let for_good = failure.code == Code::Unauthorized;
     Refusal(failure, Some(if for_good { close::REFUSED } else { close::TRY_AGAIN }))
@@ -69,7 +64,7 @@ impl<'a> Reader<'a> {
         socket: Socket,
         outbox: &'a Outbox,
     ) -> Self {
-        Self { app, visitor, socket, outbox, joined: None, pass: None, attendance: None }
+        Self { app, visitor, socket, outbox, mooring: None, pass: None, attendance: None }
     }
 
     /// Reads until the socket should close, and gives the close code.
@@ -78,20 +73,23 @@ impl<'a> Reader<'a> {
         let mut alarm = pin!(sleep(HELLO_WAIT));
         let mut heard_at = Instant::now();
         loop {
+            let takes_more = self.mooring.as_ref().is_none_or(|mooring| mooring.takes_more());
+            let tending = self.mooring.as_deref_mut().map(Mooring::needs_tending);
             let (id, result) = tokio::select! {
                 // Nothing that is sent after a logout may count.
                 biased;
                 Some(()) = OptionFuture::from(self.pass.as_mut().map(Pass::doubted)) => {
                     (None, self.check_pass().await)
                 }
+                Some(()) = OptionFuture::from(tending) => (None, self.tend().await),
                 () = &mut alarm => {
-                    if self.joined.is_some() && heard_at.elapsed() >= SILENCE_MAX {
+                    if self.mooring.is_some() && heard_at.elapsed() >= SILENCE_MAX {
                         return close::TRY_AGAIN;
                     }
                     alarm.as_mut().reset((Instant::now() + PING_EVERY).min(heard_at + SILENCE_MAX));
                     (None, self.keep_alive().await)
                 }
-                frame = self.socket.next() => {
+                frame = self.socket.next(), if takes_more => {
                     let read = match frame {
                         Some(Ok(Message::Text(text))) => {
                             let Envelope { message, id, .. } = ClientMessage::parse(&text);
@@ -116,7 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     async fn keep_alive(&mut self) -> Result<(), Refusal> {
-        if self.joined.is_none() {
+        if self.mooring.is_none() {
             let why = format!("Say hello within {} seconds.", HELLO_WAIT.as_secs());
             return Err(Refusal(bad_message(why), Some(close::REFUSED)));
         }
@@ -151,34 +149,29 @@ impl<'a> Reader<'a> {
         let quotas = &self.app.quotas;
         self.admit(&quotas.messages)?;
         let said = match message? {
-            ClientMessage::Hello(hello) if self.joined.is_none() => {
+            ClientMessage::Hello(hello) if self.mooring.is_none() => {
                 return Box::pin(self.hello(hello, id)).await;
             }
-            _ if self.joined.is_none() => return Err(bad_message("Say hello first.").into()),
+            _ if self.mooring.is_none() => return Err(bad_message("Say hello first.").into()),
             ClientMessage::Orders(orders) => Said::Deed(Deed::Orders(orders)),
             ClientMessage::Resign => Said::Deed(Deed::Resign),
             ClientMessage::Back => Said::Deed(Deed::Back),
             ClientMessage::Chat(say) => {
                 self.admit(&quotas.chat)?;
+                self.moored()?.route_is_open()?;
                 Box::pin(self.store_chat(&say.text)).await?
             }
             ClientMessage::Preview(tried) => {
                 self.admit(&quotas.previews)?;
-                return Box::pin(
-                    self.query(tried.turn, id, move |query| query.preview(&tried.orders)),
-                )
-                .await;
+                return Box::pin(self.inquire(tried.turn, id, Topic::Orders(tried.orders))).await;
             }
             ClientMessage::Ask(ask) => {
                 self.admit(&quotas.questions)?;
-                return Box::pin(
-                    self.query(ask.turn, id, move |query| query.answer(&ask.question)),
-                )
-                .await;
+                return Box::pin(self.inquire(ask.turn, id, Topic::Question(ask.question))).await;
             }
             _ => return Err(bad_message("You have said hello already.").into()),
         };
-        self.post(|link| Input::Event(Event::Said(link, id, said))).await
+        Ok(self.moored()?.say(id, said).await?)
     }
 
     async fn hello(&mut self, hello: Hello, hello_id: Option<RequestId>) -> Result<(), Refusal> {
@@ -188,9 +181,10 @@ impl<'a> Reader<'a> {
         }
         let (account, origin) =
             (self.pass.as_ref().map(|pass| pass.account.clone()), self.visitor.origin.clone());
-        let arrival = Arrival { account, after: hello.after, hello_id, origin };
-        self.joined = Some((self.app.hub.new_link(), hub::wake(self.app, self.visitor.id)));
-        self.post(|link| Input::Arrived(link, arrival, self.outbox.clone())).await
+        let arrival =
+            Arrival { account, after: hello.after, hello_id, origin, ..Arrival::default() };
+        let mooring = Mooring::new(self.app, self.visitor.id, arrival, self.outbox.clone());
+        self.mooring.insert(Box::new(mooring)).cast().await.map_err(shut_out)
     }
 
     async fn store_chat(&self, typed: &str) -> Result<Said, Failure> {
@@ -209,32 +203,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Nothing more is read meanwhile, so answers keep their order and cannot pile up.
-    async fn query(
-        &self,
-        turn: u32,
-        id: Option<RequestId>,
-        answer: impl FnOnce(Query) -> Result<ServerMessage, Failure> + Send + 'static,
-    ) -> Result<(), Refusal> {
-        let ((reply, replied), asked_at) = (oneshot::channel(), Instant::now());
-        self.post(|link| Input::Query { link, turn, reply }).await?;
-        let query = replied.await.map_err(|_| match_is_gone())??;
-        let bill = Bill::answer(self.visitor.address, self.account().map(|account| account.0));
-        let answering = self.app.rules_pool.run_noted(bill, || answer(query));
-        let (answer, receipt) = answering.instrument(hub::span(self.visitor.id, Some(turn))).await;
-        self.app.strain.note(receipt, asked_at.into(), Instant::now().into());
-        self.outbox.send(encode(answer?, id));
+    async fn inquire(&self, turn: u32, id: Option<RequestId>, topic: Topic) -> Result<(), Refusal> {
+        let (address, account) = (self.visitor.address, self.account());
+        self.outbox.send(self.moored()?.ask(Inquiry { id, turn, topic, address, account }).await?);
         Ok(())
     }
 
-    async fn post(&self, input: impl FnOnce(LinkId) -> Input) -> Result<(), Refusal> {
-        let (link, mailbox) = self.joined.as_ref().ok_or_else(match_is_gone)?;
-        mailbox.send(input(*link)).await.map_err(|_| match_is_gone())
+    fn moored(&self) -> Result<&Mooring<'a>, Failure> {
+        self.mooring.as_deref().ok_or_else(|| bad_message("Say hello first."))
     }
-}
 
-fn match_is_gone() -> Refusal {
-    let failure = Failure::new(Code::Unavailable, "The match has stopped here. Connect again.");
-    Refusal(failure, Some(close::TRY_AGAIN))
+    async fn tend(&mut self) -> Result<(), Refusal> {
+        let Some(mooring) = &mut self.mooring else { return Ok(()) };
+        Box::pin(mooring.tend()).await.map_err(shut_out)
+    }
 }
 
 fn too_large() -> Refusal {

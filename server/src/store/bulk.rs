@@ -21,6 +21,7 @@ const PLANNING: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seq
 const STORE_ALL: &str = "
     WITH fenced_in AS (
         UPDATE progress p SET open_turn = w.open_turn, wake_ms = w.wake_ms, waiting = w.waiting,
+            orders_version = w.rules_version,
             state = COALESCE(w.state, p.state), turns_played = COALESCE(w.turn, p.turns_played),
             rules_version = CASE WHEN w.turn IS NULL THEN p.rules_version ELSE w.rules_version END
         FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)

@@ -6,15 +6,15 @@ use std::{
 
 use anyhow::{Context, anyhow, bail};
 use sqlx::{
-    Connection, PgConnection, SqlSafeStr,
+    AssertSqlSafe, Connection, PgConnection, SqlSafeStr,
     migrate::{MigrateError, Migration, MigrationType, Migrator},
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::db::Db;
+use super::{db::Db, servers::LEASE, tenancy::Tenancy};
 
-/// Beside the one for orders and turns.
+/// Beside the one for orders and turns, and the tenancy's.
 const POSTGRES_CONNECTIONS: u32 = 15;
 /// A server that vanishes in mid-transaction must not keep its locks, and a statement that has been
 /// given up on must not keep its connection.
@@ -28,6 +28,7 @@ const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Serving,
+    ServingInACluster,
     /// One of the host's commands, which may run beside the server.
     Command,
 }
@@ -37,17 +38,24 @@ pub(super) struct Opened {
     pub(super) place: String,
     pub(super) file: Option<PathBuf>,
     pub(super) lock: Option<File>,
+    pub(super) tenancy: Option<Tenancy>,
 }
 
 pub(super) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Opened> {
     let unreadable = |cause| anyhow!("cannot read --database-url: {cause}");
-    let mut file = None;
+    let (mut file, mut tenancy) = (None, None);
     let (opened, place) = match url.split_once(':').map(|(scheme, _)| scheme) {
         Some("postgres" | "postgresql") => {
             let options: PgConnectOptions = url.parse().map_err(unreadable)?;
             let name = options.get_database().unwrap_or(options.get_username());
             let place = format!("Postgres at {}:{}/{name}", options.get_host(), options.get_port());
-            (postgres(options).await.map(|db| (db, None)), place)
+            let is_shared = purpose == Purpose::ServingInACluster;
+            tenancy =
+                (purpose != Purpose::Command).then(|| Tenancy::new(options.clone(), is_shared));
+            (postgres(options, purpose, &mut tenancy).await.map(|db| (db, None)), place)
+        }
+        Some("sqlite") if purpose == Purpose::ServingInACluster => {
+            bail!("--nats-url needs a Postgres for --database-url, as servers cannot share SQLite")
         }
         Some("sqlite") if url.contains(":memory:") || url.contains("mode=memory") => {
             bail!("--database-url must name a file, as a database in memory would lose every turn")
@@ -67,21 +75,33 @@ pub(super) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Opened> 
     };
     // sqlx's errors already quote their sources, so the chain would say everything twice.
     let (db, lock) = opened.map_err(|cause| anyhow!("cannot open {place}: {cause}"))?;
-    Ok(Opened { db, place, file, lock })
+    Ok(Opened { db, place, file, lock, tenancy })
 }
 
-async fn postgres(options: PgConnectOptions) -> anyhow::Result<Db> {
+async fn postgres(
+    options: PgConnectOptions,
+    purpose: Purpose,
+    tenancy: &mut Option<Tenancy>,
+) -> anyhow::Result<Db> {
     // A pool would retry in silence, and then say only that it timed out.
     let mut first = tokio::time::timeout(CONNECT_WAIT_MAX, PgConnection::connect_with(&options))
         .await
         .context("it does not answer")??;
+    // First, as a server that is refused must not migrate the database under another.
+    if let Some(tenancy) = tenancy {
+        tenancy.touch().await?;
+    }
     migrator(turnpike_migrations::POSTGRES).run(&mut first).await.map_err(explain)?;
     first.close().await?;
     let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS);
-    let pool = pool.after_connect(|connection, _| {
-        Box::pin(
-            async move { sqlx::raw_sql(POSTGRES_TIMEOUTS).execute(connection).await.map(drop) },
-        )
+    let mut timeouts = POSTGRES_TIMEOUTS.to_owned();
+    if purpose == Purpose::ServingInACluster {
+        // A frozen server's locks must not outlast its lease.
+        timeouts += &format!("; SET idle_in_transaction_session_timeout = {}", LEASE.as_millis());
+    }
+    let pool = pool.after_connect(move |connection, _| {
+        let timeouts = sqlx::raw_sql(AssertSqlSafe(timeouts.clone()));
+        Box::pin(async move { timeouts.execute(connection).await.map(drop) })
     });
     let pool = pool.test_before_acquire(false).before_acquire(|connection, about| {
         Box::pin(async move { Ok(about.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })

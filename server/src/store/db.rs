@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use sqlx::{
-    Decode, PgPool, Postgres, Row as _, Sqlite, SqlitePool, Transaction, Type, postgres::PgRow,
-    sqlite::SqliteRow,
+    Decode, PgConnection, PgPool, Postgres, Row as _, Sqlite, SqlitePool, Transaction, Type,
+    postgres::PgRow, sqlite::SqliteRow,
 };
 use turnpike_protocol::{AccountId, Json, MatchId, Seat};
 use uuid::Uuid;
@@ -97,6 +97,13 @@ macro_rules! rows {
             .map(Row::$kind)
             .collect())
     };
+}
+
+pub(super) async fn read_on(
+    connection: &mut PgConnection,
+    statement: Statement<'_>,
+) -> Result<Vec<Row>> {
+    rows!(Postgres, statement, connection)
 }
 
 pub(super) async fn timed<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {

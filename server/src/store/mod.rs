@@ -18,6 +18,8 @@ pub(crate) mod ranks;
 pub(crate) mod requests;
 mod results;
 pub(crate) mod seats;
+pub(crate) mod servers;
+pub(crate) mod tenancy;
 mod tidying;
 mod tokens;
 pub(crate) mod turns;
@@ -30,9 +32,12 @@ use self::{
     batch::Batcher,
     db::{Db, Statement, sql},
     progress::{Write, Written},
+    tenancy::Tenancy,
 };
 pub(crate) use self::{connect::Purpose, db::Tx};
 
+/// What bears a time is committed at most this long after it.
+pub(crate) const COMMIT_MS_MAX: u64 = 30_000;
 /// The version of the JSON in `progress`, `turns`, `homes` and `results`.
 const FORMAT: u32 = 1;
 
@@ -42,13 +47,16 @@ pub(crate) struct Store {
     place: String,
     file: Option<PathBuf>,
     _lock: Option<std::fs::File>,
+    /// A server's, on Postgres. It has to be taken out and kept up.
+    pub(crate) tenancy: Option<Tenancy>,
 }
 
 impl Store {
     /// Connects, and brings the schema up to date.
     pub(crate) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Self> {
-        let connect::Opened { db, place, file, lock } = connect::open(url, purpose).await?;
-        Ok(Self { batcher: Batcher::start(&db), db, place, file, _lock: lock })
+        let connect::Opened { db, place, file, lock, tenancy } =
+            connect::open(url, purpose).await?;
+        Ok(Self { batcher: Batcher::start(&db), db, place, file, _lock: lock, tenancy })
     }
 
     /// Where the data is, with no password.
@@ -109,6 +117,8 @@ pub(crate) enum Error {
     TimedOut,
     #[error("a stored value cannot be read: {0}")]
     Unreadable(String),
+    #[error("{0}")]
+    Occupied(&'static str),
 }
 
 impl Error {

@@ -1,4 +1,4 @@
-//! Word for the running server, stored with the change that it tells of. So another process can
+//! Word for every running server, stored with the change that it tells of. So another process can
 //! send it, and a commit whose answer was lost still does.
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use super::{
     Result, Store, Tx,
     db::{Row, sql},
 };
+use crate::clock::now_ms;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,22 +18,23 @@ pub(crate) enum Notice {
     Overruled(MatchId),
     /// Some of the account's tokens are no longer good.
     Revoked(AccountId),
+    /// With no name, it is for every server.
+    Drain { server: Option<String>, is_on: bool },
 }
 
 impl Tx {
-    pub(super) async fn post(&mut self, notice: Notice) -> Result<()> {
-        let insert = "INSERT INTO notices (id, notice) VALUES ($1, $2)";
-        self.change(sql!(insert, Uuid::now_v7(), &Json::of(&notice))).await.map(drop)
+    pub(crate) async fn post(&mut self, notice: Notice) -> Result<()> {
+        let insert = "INSERT INTO notices (id, notice, posted_ms) VALUES ($1, $2, $3)";
+        self.change(sql!(insert, Uuid::now_v7(), &Json::of(&notice), now_ms())).await.map(drop)
     }
 }
 
 impl Store {
-    pub(crate) async fn notices(&self) -> Result<Vec<(Uuid, Notice)>> {
-        let notice = |row: &Row| Ok((row.get("id")?, row.json("notice")?));
-        self.db.read(sql!("SELECT id, notice FROM notices")).await?.iter().map(notice).collect()
-    }
-
-    pub(crate) async fn remove_notice(&self, id: Uuid) -> Result<()> {
-        self.change(sql!("DELETE FROM notices WHERE id = $1", id)).await
+    /// The oldest first. One of a kind that only a newer server knows is left out.
+    pub(crate) async fn notices_after(&self, ms: u64) -> Result<Vec<(Uuid, Notice)>> {
+        let select =
+            sql!("SELECT id, notice FROM notices WHERE posted_ms > $1 ORDER BY posted_ms, id", ms);
+        let notice = |row: &Row| Some((row.get("id").ok()?, row.json("notice").ok()?));
+        Ok(self.db.read(select).await?.iter().filter_map(notice).collect())
     }
 }

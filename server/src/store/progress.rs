@@ -8,10 +8,11 @@ use turnpike_engine::host::{Position, Step, Versioned};
 use turnpike_protocol::{Entrant, Json, MatchId, MatchStatus, Outcome, Seat, replay::Submission};
 
 use super::{
-    Result, Store, Tx, check_format,
+    Error, Result, Store, Tx,
     db::{Row, Statement, sql},
     matches::MatchRow,
     notices::Notice,
+    servers::{self, Abilities, Needs, ServerId, Takeover},
     turns::PackedTurn,
 };
 use crate::clock::now_ms;
@@ -56,6 +57,14 @@ pub(crate) struct Snapshot {
     pub(crate) open_turn: OpenTurn,
     /// The rules version that wrote the open turn's orders.
     pub(crate) orders_version: u32,
+    pub(crate) takeover: Option<Takeover>,
+}
+
+pub(crate) enum Claim {
+    Granted(Box<Snapshot>),
+    /// Another server runs the match, or the lease of this one has lapsed.
+    Refused,
+    NoSuchMatch,
 }
 
 #[derive(Clone)]
@@ -96,13 +105,6 @@ pub(crate) enum Written {
     Unknown,
 }
 
-/// The open turn as it is stored. Its orders may be newer than the state, after an upgrade.
-#[derive(Serialize, Deserialize)]
-struct StoredTurn<T> {
-    rules_version: u32,
-    turn: T,
-}
-
 /// The columns that tell of the open turn. They are null once the match is over.
 #[derive(Default)]
 pub(super) struct OpenColumns {
@@ -116,7 +118,7 @@ impl Write {
         let Next::Open { turn, wake_ms, waiting } = &self.next else {
             return OpenColumns::default();
         };
-        let turn = Json::of(&StoredTurn { rules_version: self.rules_version, turn });
+        let turn = Json::of(turn);
         OpenColumns { turn: Some(turn), wake_ms: Some(*wake_ms), waiting: Some(Json::of(waiting)) }
     }
 
@@ -125,7 +127,7 @@ impl Write {
         let update = sql!(
             "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
                  turns_played = COALESCE($7, turns_played), rules_version = COALESCE($8, rules_version),
-                 waiting = $9
+                 waiting = $9, orders_version = $10
              WHERE match_id = $1 AND epoch = $2 AND turns_played = $3",
             self.id,
             self.epoch,
@@ -136,6 +138,7 @@ impl Write {
             self.played.as_ref().map(|(record, _)| record.turn),
             self.played.as_ref().map(|_| self.rules_version),
             waiting.as_ref(),
+            self.rules_version,
         );
         if !tx.change(update).await? {
             return Ok(Written::Fenced);
@@ -231,6 +234,12 @@ impl Tx {
         self.change(sql!(free, id, now_ms())).await.map(drop)
     }
 
+    /// Marks a change to a match that is not running, so that a room which has not seen it can tell.
+    /// Gives the server that ran it last. It is for a cluster alone.
+    pub(crate) async fn mark_changed(&mut self, id: MatchId) -> Result<Option<ServerId>> {
+        self.raise_epoch(id).await?.map_or(Ok(None), |progress| servers::server(&progress, "owner"))
+    }
+
     async fn raise_epoch(&mut self, id: MatchId) -> Result<Option<Row>> {
         let raise =
             sql!("UPDATE progress SET epoch = epoch + 1 WHERE match_id = $1 RETURNING *", id);
@@ -243,48 +252,83 @@ pub(crate) struct Due {
     pub(crate) id: MatchId,
     pub(crate) started: bool,
     pub(crate) wake_ms: u64,
+    /// In a cluster, if no server runs it.
+    pub(crate) needs: Option<Needs>,
 }
 
 impl Store {
-    /// Takes a match over.
-    pub(crate) async fn claim(&self, id: MatchId) -> Result<Option<Snapshot>> {
+    /// Takes a match over. One that this server may not or cannot run is left untouched.
+    pub(crate) async fn claim(
+        &self,
+        id: MatchId,
+        taker: Option<ServerId>,
+        abilities: &Abilities,
+    ) -> Result<Claim> {
         let mut tx = self.begin().await?;
-        let Some(progress) = tx.raise_epoch(id).await? else { return Ok(None) };
-        let Some(row) = tx.match_by_id(id).await? else { return Ok(None) };
+        let Some(progress) = tx.raise_epoch(id).await? else { return Ok(Claim::NoSuchMatch) };
+        let owned = match taker {
+            Some(taker) => tx.own(id, taker, &progress).await?,
+            None => Some(None),
+        };
+        let Some(takeover) = owned else { return Ok(Claim::Refused) };
+        let Some(row) = tx.match_by_id(id).await? else { return Ok(Claim::NoSuchMatch) };
+        let needs = Needs::of(row.settings.game.clone(), &progress)?;
+        if !abilities.meet(&needs) {
+            let Needs { format, game, rules_version } = needs;
+            return Err(Error::Unreadable(format!(
+                "it needs a newer server: format {format}, and version {rules_version} of {game:?}"
+            )));
+        }
         let opening = tx.read(opening_of(id)).await?.first().map(opening).transpose()?;
         tx.commit().await?;
 
-        check_format(progress.number("format")?)?;
         let rules_version = progress.number("rules_version")?;
         let state =
             progress.json::<Option<Json>>("state")?.map(|json| Versioned { json, rules_version });
-        let stored = progress.json::<Option<StoredTurn<OpenTurn>>>("open_turn")?;
-        let stored = stored.unwrap_or(StoredTurn { rules_version, turn: OpenTurn::default() });
-        let (epoch, play) = (progress.number("epoch")?, opening.zip(state));
-        Ok(Some(Snapshot {
+        Ok(Claim::Granted(Box::new(Snapshot {
             row,
-            epoch,
-            play,
-            open_turn: stored.turn,
-            orders_version: stored.rules_version,
-        }))
+            epoch: progress.number("epoch")?,
+            play: opening.zip(state),
+            open_turn: progress.json::<Option<_>>("open_turn")?.unwrap_or_default(),
+            orders_version: needs.rules_version,
+            takeover,
+        })))
     }
 
     pub(crate) async fn opening(&self, id: MatchId) -> Result<Option<Opening>> {
         self.db.read(opening_of(id)).await?.first().map(opening).transpose()
     }
 
-    /// The longest overdue first.
-    pub(crate) async fn due(&self, by_ms: u64, limit: u32) -> Result<Vec<Due>> {
-        let select = sql!(
-            "SELECT match_id, wake_ms, state IS NOT NULL AS started FROM progress
-             WHERE wake_ms <= $1 ORDER BY wake_ms LIMIT $2",
-            by_ms,
-            limit,
-        );
+    /// The longest overdue first. In a cluster, it leaves out those that other servers run.
+    pub(crate) async fn due(
+        &self,
+        by_ms: u64,
+        limit: u32,
+        asker: Option<ServerId>,
+    ) -> Result<Vec<Due>> {
+        let alone =
+            "SELECT match_id, wake_ms, state IS NOT NULL AS started, NULL AS game FROM progress
+                     WHERE wake_ms <= $1 ORDER BY wake_ms LIMIT $2";
+        let shared = "SELECT match_id, wake_ms, state IS NOT NULL AS started, format, orders_version,
+                          CASE WHEN owner IS DISTINCT FROM $3
+                              THEN (SELECT game FROM matches WHERE id = match_id) END AS game
+                      FROM progress WHERE wake_ms <= $1
+                          AND (owner IS NULL OR owner NOT IN (SELECT id FROM live_servers WHERE id <> $3))
+                      ORDER BY wake_ms LIMIT $2";
+        let select = match asker {
+            Some(asker) => sql!(shared, by_ms, limit, asker.0),
+            None => sql!(alone, by_ms, limit),
+        };
         let due = |row: &Row| {
-            let id = MatchId(row.get("match_id")?);
-            Ok(Due { id, started: row.get("started")?, wake_ms: row.number("wake_ms")? })
+            Ok(Due {
+                id: MatchId(row.get("match_id")?),
+                started: row.get("started")?,
+                wake_ms: row.number("wake_ms")?,
+                needs: row
+                    .get::<Option<_>>("game")?
+                    .map(|game| Needs::of(game, row))
+                    .transpose()?,
+            })
         };
         self.db.read(select).await?.iter().map(due).collect()
     }

@@ -5,7 +5,7 @@ use turnpike_protocol::{AccountId, MatchId};
 use super::{Result, Store, db::sql};
 use crate::{
     clock::now_ms,
-    limits::{QUEUE_MEMORY_MS, UNUSED_MS_MAX},
+    limits::{DAY_MS, QUEUE_MEMORY_MS, UNUSED_MS_MAX},
 };
 
 /// Each round does this many at most, so that it never holds up play for long.
@@ -24,6 +24,7 @@ impl Store {
         self.change(sql!("DELETE FROM requests WHERE expires_ms < $1", now_ms())).await?;
         self.change(sql!("DELETE FROM queue WHERE seen_ms < $1", now_ms() - QUEUE_MEMORY_MS))
             .await?;
+        self.change(sql!("DELETE FROM notices WHERE posted_ms < $1", now_ms() - DAY_MS)).await?;
         self.change(sql!("DELETE FROM tokens WHERE expires_ms < $1", now_ms())).await
     }
 

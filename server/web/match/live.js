@@ -51,7 +51,7 @@ export function liveMatch(opened, onlyWatches) {
   /** The id of a resignation that has not been acknowledged. @type {number | null} */
   let resignation = null;
   let [lastError, clockShown, gain, isResultShown] = ["", "", "", true];
-  let isAway = false;
+  let [isAway, isHeldUp] = [false, false];
   const resigned = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
 
   // A reload after the end comes back to the result, and not to the replay.
@@ -77,6 +77,7 @@ export function liveMatch(opened, onlyWatches) {
 
   /** @param {Message} message */
   function hear(message) {
+    if (["welcome", "match", "prompt", "over"].includes(message.type)) isHeldUp = false;
     switch (message.type) {
       case "welcome":
       case "match":
@@ -121,6 +122,7 @@ export function liveMatch(opened, onlyWatches) {
         break;
       case "error":
         lastError = message.message;
+        if (message.code === "unavailable" && !message.id) [isHeldUp, deadlineMs] = [true, null];
         // What is sent as a turn closes is no fault of the player's.
         if (!["stale_turn", "unavailable", "replaced"].includes(message.code))
           tell(message.message);
@@ -169,6 +171,8 @@ export function liveMatch(opened, onlyWatches) {
   function trouble() {
     if (connection.link === "lost")
       return h("p.trouble", { role: "alert" }, "Connection lost. Reconnecting…");
+    if (isHeldUp && connection.link === "up")
+      return h("p.trouble", { role: "alert" }, "The server is held up. Play resumes by itself.");
     if (isAway && !outcome && connection.link === "up")
       return h(
         "p.trouble",

@@ -40,6 +40,12 @@ impl Database {
         }
     }
 
+    /// One column of text, from Postgres.
+    pub(crate) async fn texts(&self, sql: &str) -> Vec<String> {
+        let mut connection = PgConnection::connect(&self.url()).await.unwrap();
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&mut connection).await.unwrap()
+    }
+
     /// Goes behind the server's back, and gives the number of rows changed.
     pub(crate) async fn execute(&self, sql: &str) -> u64 {
         let (url, sql) = (self.url(), sqlx::raw_sql(AssertSqlSafe(sql)));

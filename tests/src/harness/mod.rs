@@ -1,5 +1,6 @@
 mod client;
 mod database;
+mod fleet;
 mod relay;
 mod server;
 mod socket;
@@ -10,6 +11,7 @@ use std::{path::PathBuf, time::Duration};
 pub(crate) use self::{
     client::{Home, Window},
     database::{Cluster, Database},
+    fleet::{Fleet, Nats},
     relay::{Relay, Trouble},
     server::{Answer, Server, User},
     socket::{Socket, drive},

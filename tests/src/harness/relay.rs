@@ -63,6 +63,11 @@ impl Relay {
         Self { address, trouble }
     }
 
+    pub(crate) fn with_address(self) -> (Self, String) {
+        let address = self.address.clone();
+        (self, address)
+    }
+
     pub(crate) fn make(&self, trouble: Trouble) {
         self.trouble.send_replace(trouble);
     }

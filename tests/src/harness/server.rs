@@ -68,7 +68,7 @@ impl Answer {
 
 /// Each server has a loopback address of its own where the system has many, so that no other test
 /// can take its port while it restarts.
-fn fresh_address() -> String {
+pub(super) fn fresh_address() -> String {
     static SERVERS: AtomicU32 = AtomicU32::new(0);
     let nth = SERVERS.fetch_add(1, Ordering::Relaxed);
     if cfg!(target_os = "linux") {
@@ -174,11 +174,18 @@ impl Server {
         self.process.kill().await.unwrap();
     }
 
-    pub(crate) async fn terminate(&mut self) -> ExitStatus {
+    pub(crate) async fn signal(&self, name: &str) {
         let id = self.process.id().unwrap().to_string();
-        assert!(
-            Command::new("sh").args(["-c", "kill -TERM $0", &id]).status().await.unwrap().success()
-        );
+        let sent = Command::new("sh").args(["-c", "kill -$0 $1", name, &id]).status().await;
+        assert!(sent.unwrap().success());
+    }
+
+    pub(crate) async fn terminate(&mut self) -> ExitStatus {
+        self.signal("TERM").await;
+        self.exit().await
+    }
+
+    pub(crate) async fn exit(&mut self) -> ExitStatus {
         in_time("the server to stop", self.process.wait()).await.unwrap()
     }
 

@@ -1,5 +1,6 @@
 mod absence;
 mod clock;
+mod moving;
 mod rig;
 mod simulation;
 

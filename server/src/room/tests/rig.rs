@@ -158,6 +158,12 @@ pub(super) struct Rig {
     /// The load, write or resolution that has not ended.
     pub(super) work: Option<Effect>,
     heard: BTreeMap<LinkId, Vec<String>>,
+    /// A second server that believes that it runs the match, and its work.
+    rival: Option<(Room, Option<Effect>)>,
+    /// Whether each link is to the rival.
+    is_with_the_rival: BTreeMap<LinkId, bool>,
+    /// The answers that each link waits for.
+    pub(super) owed: BTreeMap<LinkId, i32>,
 }
 
 fn account(seat: u16) -> AccountId {
@@ -215,10 +221,19 @@ impl Rig {
             Opening { entrants, scene: current(step.position.scene().clone()) },
             current(step.state),
         ));
-        let snapshot = Snapshot { row, epoch: 0, play, open_turn, orders_version: 1 };
+        let snapshot =
+            Snapshot { row, epoch: 0, play, open_turn, orders_version: 1, takeover: None };
         let stored = Stored { snapshot, turns: Vec::new(), endings: 0 };
-        let mut rig =
-            Self { room: Room::new(0), stored, now_ms: 0, work: None, heard: BTreeMap::new() };
+        let mut rig = Self {
+            room: Room::new(0),
+            stored,
+            now_ms: 0,
+            work: None,
+            heard: BTreeMap::new(),
+            rival: None,
+            is_with_the_rival: BTreeMap::new(),
+            owed: BTreeMap::new(),
+        };
         rig.carry_out();
         rig.settle();
         rig
@@ -236,7 +251,46 @@ impl Rig {
         &self.stored.snapshot.open_turn
     }
 
+    /// Another server takes the match, and this one does not notice. It becomes the rival.
+    pub(super) fn usurp(&mut self) {
+        self.is_with_the_rival.retain(|_, is_with| !std::mem::replace(is_with, true));
+        let room = std::mem::replace(&mut self.room, Room::new(self.now_ms));
+        self.rival = Some((room, self.work.take()));
+        self.carry_out();
+    }
+
+    /// Does something on the rival, if there is one. It is gone once it tries to load the match, as the
+    /// store then refuses it.
+    pub(super) fn on_the_rival(&mut self, act: impl FnOnce(&mut Self)) {
+        let Some((room, work)) = self.rival.take() else { return };
+        let own =
+            (std::mem::replace(&mut self.room, room), std::mem::replace(&mut self.work, work));
+        let is_loading = |work: &Option<Effect>| matches!(work, Some(Effect::Load));
+        if !is_loading(&self.work) {
+            act(self);
+        }
+        let rival =
+            (std::mem::replace(&mut self.room, own.0), std::mem::replace(&mut self.work, own.1));
+        self.rival = Some(rival).filter(|(_, work)| !is_loading(work));
+    }
+
+    /// Does something on the server that a link goes to.
+    pub(super) fn through(&mut self, link: LinkId, act: impl FnOnce(&mut Self)) {
+        match self.is_with_the_rival.get(&link) {
+            Some(true) => self.on_the_rival(act),
+            Some(false) => act(self),
+            None => {}
+        }
+    }
+
+    pub(super) fn is_with_the_owner(&self, link: LinkId) -> bool {
+        self.is_with_the_rival.get(&link) == Some(&false)
+    }
+
     pub(super) fn handle(&mut self, event: Event) {
+        if let Event::Said(link, ..) = &event {
+            *self.owed.entry(*link).or_default() += 1;
+        }
         self.room.handle(event, self.now_ms);
         self.carry_out();
     }
@@ -246,6 +300,10 @@ impl Rig {
             let effect = match effect {
                 Effect::Tell(link, message) => {
                     Effect::Send(link, crate::outbox::encode(*message, None))
+                }
+                Effect::Answered(link, _) => {
+                    *self.owed.entry(link).or_default() -= 1;
+                    continue;
                 }
                 other => other,
             };
@@ -337,20 +395,23 @@ impl Rig {
     pub(super) fn crash(&mut self, down_ms: u64) -> Option<Write> {
         self.now_ms += down_ms;
         self.room = Room::new(self.now_ms);
+        self.is_with_the_rival.retain(|_, is_with| *is_with);
         let lost = self.work.take();
         self.carry_out();
         if let Some(Effect::Write(write)) = lost { Some(write) } else { None }
     }
 
     pub(super) fn connect(&mut self, seat: Option<u16>, after: Option<u32>) -> LinkId {
+        self.arrive(seat, Arrival { after, ..Arrival::default() })
+    }
+
+    pub(super) fn arrive(&mut self, seat: Option<u16>, arrival: Arrival) -> LinkId {
         let link = LinkId(self.heard.len() as u64);
+        self.is_with_the_rival.insert(link, false);
         self.heard.insert(link, Vec::new());
         let account =
             seat.map(|seat| Account::builder().id(account(seat)).name("Ann").guest(true).build());
-        self.handle(Event::Arrived(
-            link,
-            Arrival { account, after, hello_id: None, origin: "".into() },
-        ));
+        self.handle(Event::Arrived(link, Arrival { account, ..arrival }));
         link
     }
 

@@ -1,5 +1,5 @@
 //! Whole matches through seeded schedules of crashes, a store that fails, stalls and loses answers,
-//! reconnections, repeated orders and deadlines.
+//! reconnections, repeated orders and deadlines, pauses, and two servers that both run the match.
 //!
 //! `TURNPIKE_SCHEDULES=7..8` runs the seeds in that range.
 
@@ -13,7 +13,7 @@ use turnpike_engine::Dice;
 use super::rig::*;
 use crate::{
     limits::IDLE_MS_MAX,
-    room::{Effect, Event, LinkId},
+    room::{Arrival, Effect, Event, LinkId, Stage},
     store::progress::{Write, Written},
 };
 
@@ -27,6 +27,7 @@ enum Mistake {
     BroadcastsBeforeTheCommit,
     AcknowledgesBeforeTheCommit,
     HasNoFence,
+    FencesNoFormerOwner,
 }
 
 /// What a player reads of a message.
@@ -125,6 +126,23 @@ impl World {
         }
     }
 
+    fn stir_the_rival(&mut self, dice: &mut Dice) {
+        let (is_unfenced, roll) = (self.mistake == Mistake::FencesNoFormerOwner, dice.below(4));
+        self.rig.on_the_rival(|rig| {
+            if roll == 0 || !rig.gather() {
+                return rig.handle(Event::Woken);
+            }
+            match &mut rig.work {
+                Some(Effect::Load) => return,
+                Some(Effect::Write(write)) if is_unfenced => {
+                    write.epoch = rig.stored.snapshot.epoch
+                }
+                _ => {}
+            }
+            rig.finish();
+        });
+    }
+
     fn land(&mut self, stray: Option<Write>) {
         let Some(mut stray) = stray else { return };
         if self.mistake == Mistake::HasNoFence {
@@ -148,19 +166,19 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
         ensure!(step < STEPS_MAX, "the match never ended");
         let seat = dice.below(seats.into()) as u16;
         let (player, rig) = (&mut players[usize::from(seat)], &mut world.rig);
-        match (dice.below(100), player.link) {
+        match (dice.below(115), player.link) {
             (0..45, _) => world.finish_work(),
             (roll, Some(link)) if roll < eagerness => {
                 player.sent.insert(step, player.open_turn);
-                rig.order(link, player.open_turn, step, dice.below(3) > 0);
+                rig.through(link, |rig| rig.order(link, player.open_turn, step, dice.below(3) > 0));
             }
             (68..71, Some(link)) => {
                 if let Some((&order, &turn)) = player.sent.last_key_value() {
-                    rig.order(link, turn, order, true);
+                    rig.through(link, |rig| rig.order(link, turn, order, true));
                 }
             }
             (71..74, link) | (..71, link @ None) => {
-                link.inspect(|&link| rig.handle(Event::Left(link)));
+                link.inspect(|&link| rig.through(link, |rig| rig.handle(Event::Left(link))));
                 player.link = Some(rig.connect(Some(seat), Some(player.frames.len() as u32)));
             }
             // Work that is out meanwhile has stalled.
@@ -177,6 +195,18 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
             }
             (93, _) => rig.handle(Event::StoreIsBack),
             (94, _) => rig.handle(Event::Overruled),
+            (100..102, _) => {
+                rig.usurp();
+                world.unstored = None;
+            }
+            (102..109, _) => world.stir_the_rival(&mut dice),
+            // The socket stays open, and its server finds the match again.
+            (109..113, Some(link)) if player.open_turn > 0 => {
+                rig.through(link, |rig| rig.handle(Event::Stranded(link)));
+                let stage = Stage::Following { seen: player.frames.len() as u32 };
+                player.link = Some(rig.arrive(Some(seat), Arrival { stage, ..Arrival::default() }));
+            }
+            (113.., _) => rig.handle(Event::Paused(dice.below(3) == 0)),
             _ => {
                 let stray = world.strays.pop();
                 world.land(stray);
@@ -190,6 +220,12 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
     world.finish_work();
     for stray in std::mem::take(&mut world.strays) {
         world.land(Some(stray));
+    }
+
+    world.rig.settle();
+    for (&link, &owed) in &world.rig.owed {
+        ensure!(owed >= 0, "a message was answered twice");
+        ensure!(owed == 0 || !world.rig.is_with_the_owner(link), "a message was never answered");
     }
 
     let Stored { snapshot, turns, endings } = &world.rig.stored;
@@ -239,6 +275,7 @@ fn the_simulation_catches_a_server_that_cuts_corners() {
         (Mistake::BroadcastsBeforeTheCommit, "a turn that was told is not the one stored"),
         (Mistake::AcknowledgesBeforeTheCommit, "an acknowledged order"),
         (Mistake::HasNoFence, "an acknowledged order"),
+        (Mistake::FencesNoFormerOwner, "an acknowledged order"),
     ] {
         let mut failures = SEEDS.filter_map(|seed| first_failure(seed..=seed, mistake));
         assert!(failures.any(|failure| failure.contains(symptom)), "never seen: {symptom}");

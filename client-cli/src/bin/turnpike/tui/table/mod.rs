@@ -59,6 +59,8 @@ enum Link {
     None,
     Connecting,
     Up,
+    /// The socket is open, and its server is waiting for another.
+    HeldUp,
     Lost(String),
     Ended(String),
 }
@@ -230,6 +232,7 @@ impl Table {
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
             (ServerMessage::Prompt(prompt), Some(stage)) => {
+                self.link = Link::Up;
                 self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.thinking.clone_from(&prompt.waiting);
                 self.is_away = self.seat.is_some_and(|seat| prompt.away.contains(&seat));
@@ -254,6 +257,11 @@ impl Table {
             (ServerMessage::Over(over), stage) => {
                 (self.deadline, self.outcome, self.is_away) = (None, Some(over.outcome), false);
                 stage.as_mut().map(|stage| stage.over(over.view.as_ref())).transpose()?;
+            }
+            (ServerMessage::Error(failure), _)
+                if failure.code == Code::Unavailable && id.is_none() =>
+            {
+                (self.link, self.deadline) = (Link::HeldUp, None);
             }
             // A key pressed as the turn closed counts for the next one.
             (ServerMessage::Error(failure), stage) if failure.code == Code::StaleTurn => {
