@@ -72,7 +72,7 @@ async fn downtime_leaves_the_same_turn_open_with_fresh_time(database: Database) 
     let (_, [ann, _]) = server.race(json!({"turn_ms": 3_600_000})).await;
     server.kill().await;
     let long_overdue = r#"UPDATE progress SET wake_ms = 1,
-        open_turn = '{"rules_version": 1, "turn": {"pending": [], "not_before_ms": 0, "deadline_ms": 1}}'"#;
+        open_turn = '{"pending": [], "not_before_ms": 0, "deadline_ms": 1}'"#;
     assert_eq!(server.database.execute(long_overdue).await, 1);
     server.start_again().await;
     let prompt = ann.again(&server, 0).await.until("prompt|resolved").await;

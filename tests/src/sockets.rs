@@ -145,10 +145,14 @@ async fn pongs_that_are_not_read_do_not_pile_up() {
     const PINGS: usize = 200_000;
     let server = Server::on(Database::sqlite()).await;
     let (_, [mut ann]) = server.race(json!({})).await;
+    let ping = || Message::Ping([0; 125][..].into());
+    ann.send_frame(ping()).await;
+    ann.order(1, drive(0, 0.0, 1.0)).await;
+    // The server may hang up before the last.
     for _ in 0..PINGS {
-        ann.send_frame(Message::Ping([0; 125][..].into())).await;
+        ann.offer_frame(ping()).await;
     }
-    ann.send(json!({"type": "chat", "text": "still here"})).await;
+    ann.offer(json!({"type": "chat", "text": "still here"})).await;
     ann.until("chat|close").await;
     assert!((1..PINGS * 3 / 4).contains(&ann.pongs), "{} pongs", ann.pongs);
 }

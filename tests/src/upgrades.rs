@@ -1,5 +1,6 @@
-//! What an earlier server stored. Each file in `tests/stored` is a backup that every later version
-//! has to open and play on. `TURNPIKE_KEEP_STORED=NAME scripts/test a_backup` adds this version's.
+//! What an earlier release stored. Each folder in `tests/stored` has its backups, a client's login
+//! for each, saved replays, tracks and a level, all of which every later version has to open.
+//! `TURNPIKE_KEEP_STORED=NAME scripts/test a_backup` writes this version's, but for the TOML.
 
 use std::path::{Path, PathBuf};
 
@@ -55,10 +56,53 @@ async fn populate(server: &Server) {
             sockets[1].until("over").await;
         }
     }
+    for (user, text) in users.iter().zip(["heard", "muted"]) {
+        server.post("chat", Some(user), json!({"text": text})).await.ok();
+    }
+    server.post("account/mutes", Some(&users[0]), json!({"name": "Bo"})).await.ok();
 }
 
-async fn play_on(database: Database) {
+fn login_file(home: &Home) -> PathBuf {
+    let server = format!("http://{}", home.server);
+    let name = String::from_iter(url::form_urlencoded::byte_serialize(server.as_bytes()));
+    home.folder.path().join("logins").join(name).join("account.json")
+}
+
+/// Saves Ann's login, and the replays of her finished matches.
+async fn keep_client_files(server: &Server, backup: &Path) {
+    let home = Home::new(server);
+    home.succeeds("login Ann", Server::PASSWORD).await;
+    std::fs::copy(login_file(&home), backup.with_added_extension("login")).unwrap();
+    for each in server.get("matches?status=over", None).await["matches"].as_array().unwrap() {
+        let [id, game] = ["id", "game"].map(|field| each[field].as_str().unwrap());
+        home.succeeds(&format!("replay {id} --save {game}"), "").await;
+        let kept = backup.with_added_extension(format!("{game}.jsonl"));
+        std::fs::copy(home.folder.path().join(game), kept).unwrap();
+    }
+}
+
+async fn open_client_files(server: &Server, backup: &Path) {
+    let home = Home::new(server);
+    std::fs::create_dir_all(login_file(&home).parent().unwrap()).unwrap();
+    std::fs::copy(backup.with_added_extension("login"), login_file(&home)).unwrap();
+    let history = home.json("history").await;
+    assert_eq!(json!([history["name"], history["ratings"][0]["played"]]), json!(["Ann", 1]));
+    assert_eq!(history["results"].as_array().unwrap().len(), GAMES.len());
+    let chat = home.succeeds("chat", "").await;
+    assert!(chat.contains("heard") && !chat.contains("muted"), "{chat}");
+    for game in GAMES {
+        let kept = backup.with_added_extension(format!("{game}.jsonl"));
+        std::fs::copy(kept, home.folder.path().join("saved.jsonl")).unwrap();
+        home.window("replay saved.jsonl").shows("REPLAY").await;
+    }
+}
+
+async fn play_on(backup: &Path) {
+    let database = restore(backup).await;
+    // The backup may be older than a token lasts.
+    database.execute("UPDATE tokens SET expires_ms = 9000000000000").await;
     let server = Server::on(database).await;
+    open_client_files(&server, backup).await;
     let (ann, bo) = (
         server.log_in("Ann", Server::PASSWORD).await.user(),
         server.log_in("Bo", Server::PASSWORD).await.user(),
@@ -96,9 +140,10 @@ async fn play_on(database: Database) {
 }
 
 /// This and `restore` are the steps that the manual gives.
-async fn back_up(server: &Server, folder: &Path, name: &str) -> PathBuf {
+async fn back_up(server: &Server, folder: &Path) -> PathBuf {
     let is_sqlite = matches!(server.database, Database::Sqlite(_));
-    let file = folder.join(name).with_added_extension(if is_sqlite { "db" } else { "dump" });
+    let file = folder.join(if is_sqlite { "sqlite.db" } else { "postgres.dump" });
+    keep_client_files(server, &file).await;
     if is_sqlite {
         server.command(&["backup", file.to_str().unwrap()]).await.unwrap();
     } else {
@@ -137,19 +182,30 @@ async fn restore(file: &Path) -> Database {
 async fn a_backup_of_a_running_server_is_restored_and_plays_on(database: Database) {
     let (server, folder) = (Server::on(database).await, tempfile::tempdir().unwrap());
     populate(&server).await;
-    let file = match std::env::var("TURNPIKE_KEEP_STORED") {
-        Ok(name) => back_up(&server, &stored(), &name).await,
-        Err(_) => back_up(&server, folder.path(), "backup").await,
-    };
-    play_on(restore(&file).await).await;
+    let kept = std::env::var("TURNPIKE_KEEP_STORED").map(|name| stored().join(name));
+    let folder = kept.as_deref().unwrap_or(folder.path());
+    std::fs::create_dir_all(folder).unwrap();
+    play_on(&back_up(&server, folder).await).await;
 }
 
 #[tokio::test]
-async fn every_stored_database_opens_and_plays_on() {
-    let files: Vec<_> = stored().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(files.len() >= 2);
-    for file in files {
-        play_on(restore(&file).await).await;
+async fn all_that_each_release_stored_opens_and_plays_on() {
+    let releases = Vec::from_iter(stored().read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    assert!(!releases.is_empty());
+    let server = Server::on(Database::sqlite()).await;
+    let home = Home::new(&server);
+    for release in releases {
+        for backup in ["sqlite.db", "postgres.dump"] {
+            play_on(&release.join(backup)).await;
+        }
+        for (file, words) in [
+            ("circuit.toml", "road --track"),
+            ("arena.toml", "road --mode arena --track"),
+            ("level.toml", "raid --level"),
+        ] {
+            std::fs::copy(release.join(file), home.folder.path().join(file)).unwrap();
+            home.json(&format!("new {words} {file} --seats 2")).await;
+        }
     }
 }
 

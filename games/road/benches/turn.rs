@@ -9,7 +9,10 @@ use turnpike_engine::{
     host::{Position, Rules},
 };
 use turnpike_protocol::{replay::Submission, road::Orders};
-use turnpike_road::{Course, Road, State};
+use turnpike_road::Road;
+
+type Course = <Road as Game>::Scene;
+type State = <Road as Game>::State;
 
 /// The grid is left out, as nothing has touched yet.
 const TURNS: std::ops::Range<usize> = 5..35;

@@ -33,13 +33,13 @@ mod world;
 
 use std::{ops::RangeInclusive, time::Duration};
 
-pub use course::Course;
-pub use state::State;
 use turnpike_engine::{
     Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
     Seat, Secret, Standing, Status, Viewer,
 };
 use turnpike_protocol::road::{Event, Frames, Options, Orders, Preview, View};
+
+use self::{course::Course, state::State};
 
 /// The game, to be listed in a server.
 pub struct Road;

@@ -34,11 +34,6 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// From wall to wall at `line[index]`.
-    pub fn width_at(&self, index: usize) -> i32 {
-        self.widths.get(index).copied().unwrap_or(self.width)
-    }
-
     /// The ground from `line[index]` to the next point.
     pub fn surface_at(&self, index: usize) -> Surface {
         let stretch = self.stretches.iter().find(|each| (each.from..each.to).contains(&index));

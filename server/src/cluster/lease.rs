@@ -47,6 +47,8 @@ pub(crate) async fn join(
     cluster: &Arc<Cluster>,
     tenancy: &mut Tenancy,
 ) -> anyhow::Result<Arc<Term>> {
+    // A slow start may have outlasted the connection, which this finds out.
+    tenancy.touch().await.ok();
     let others = tenancy.live_servers().await?;
     anyhow::ensure!(
         cluster.courier.is_working() || others.values().all(|other| !other.has_nats),
@@ -121,7 +123,9 @@ async fn keep_renewing(app: &App, tenancy: &mut Tenancy, term: &Term) -> &'stati
         } else if in_touch_at.elapsed() > CUT_OFF_MAX {
             return "the other servers reach NATS, and it does not";
         }
-        term.renewed(asked_at + LEASE - MARGIN, own, others);
+        if term.renewed(asked_at + LEASE - MARGIN, own, others) {
+            post::make_up_for_lost_word(app, term);
+        }
         sleep(RENEWAL_GAP_MIN).await;
         timeout(RENEW_EVERY, term.is_stale.notified()).await.ok();
     }
@@ -135,5 +139,8 @@ pub(crate) async fn hand_over(app: &App, cluster: &Cluster) {
         tracing::warn!("the lease has to lapse, as it cannot be given up: {error}");
     }
     term.send_to_all(&Letter::Farewell);
+    cluster.courier.flush().await;
+    // Requests that are under way may yet have changes to tell of.
+    app.tasks.wait().await;
     cluster.courier.flush().await;
 }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     app::App,
-    hub::{self, Delivery, Tether},
+    hub::{self, Delivery},
     locks::lock,
     outbox::Outgoing,
     room::LinkId,
@@ -78,8 +78,11 @@ fn receive(app: &Arc<App>, term: &Arc<Term>, message: &Bytes) -> anyhow::Result<
     let (stamp, part) = line::open(message)?;
     let mut roster = term.roster();
     let Some(peer) = roster.peers.get_mut(&stamp.from).filter(|_| term.is_held()) else {
+        drop(roster);
         term.is_stale.notify_one();
-        return Ok(());
+        // Word of a change needs no line, and may come from a server that has said farewell.
+        let is_a_change = matches!(letters::split(&part), Ok((Letter::Changed { .. }, _)));
+        return if is_a_change { read(app, term, stamp.from, &part) } else { Ok(()) };
     };
     let was_in_use = !(peer.guests.is_empty() && peer.tethers.is_empty());
     let Heard { is_after_a_break, letter } = peer.line.hear(&stamp, part, Instant::now());
@@ -90,12 +93,17 @@ fn receive(app: &Arc<App>, term: &Arc<Term>, message: &Bytes) -> anyhow::Result<
     drop(roster);
     if is_after_a_break {
         term.greet(stamp.from);
-        term.cluster.changes.send_replace(());
-        // Word of these may have been lost.
-        app.hub.change_all();
-        app.bells.ring_all();
+        make_up_for_lost_word(app, term);
     }
     letter.map_or(Ok(()), |letter| read(app, term, stamp.from, &letter))
+}
+
+/// Has all that another server should have told of read from the store.
+pub(super) fn make_up_for_lost_word(app: &App, term: &Term) {
+    term.cluster.changes.send_replace(());
+    app.hub.sweep_now();
+    app.hub.change_all();
+    app.bells.ring_all();
 }
 
 fn read(app: &Arc<App>, term: &Arc<Term>, from: ServerId, letter: &Bytes) -> anyhow::Result<()> {
@@ -106,9 +114,8 @@ fn read(app: &Arc<App>, term: &Arc<Term>, from: ServerId, letter: &Bytes) -> any
             online.into_iter().for_each(|report| app.presence.hear(from, report, Instant::now()));
         }
         Letter::Farewell => {
-            term.roster().peers.remove(&from).map(Peer::see_off);
-            term.cluster.changes.send_replace(());
-            app.hub.sweep_now();
+            term.roster().peers.remove(&from).into_iter().for_each(Peer::see_off);
+            make_up_for_lost_word(app, term);
         }
         Letter::Notices => app.hub.sweep_now(),
         Letter::Changed { id, wake } => {
@@ -148,13 +155,20 @@ fn with_peer<T>(term: &Term, id: ServerId, act: impl FnOnce(&mut Peer) -> Option
 }
 
 fn deliver(term: &Term, from: ServerId, deliveries: Vec<(LinkId, Delivery)>) {
-    let served = with_peer(term, from, |peer| {
-        let serve = |(link, delivery)| {
-            peer.tethers.get(&link).inspect(|tether| tether.deliver(link, delivery)).cloned()
-        };
-        Some(deliveries.into_iter().filter_map(serve).collect::<Vec<Arc<Tether>>>())
-    });
-    let served = served.unwrap_or_default();
+    let (mut served, mut unknown) = (Vec::new(), Vec::new());
+    if let Some(peer) = term.roster().peers.get(&from) {
+        for (link, delivery) in deliveries {
+            match peer.tethers.get(&link) {
+                Some(tether) => {
+                    tether.deliver(link, delivery);
+                    served.push(tether.clone());
+                }
+                None => unknown.push(link),
+            }
+        }
+    }
+    // Their arrival crossed the word of a break, so only this end has forgotten them.
+    unknown.into_iter().for_each(|link| term.send(from, &Letter::Errand(link, Errand::Left)));
     if served.len() <= SOCKETS_WRITTEN_HERE_MAX {
         return served.iter().for_each(|tether| tether.outbox.flush());
     }

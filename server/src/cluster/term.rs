@@ -90,8 +90,14 @@ impl Term {
         Instant::now() < self.until()
     }
 
-    /// Takes in a renewal's answer. One that comes too late renews nothing.
-    pub(super) fn renewed(&self, until: Instant, own: About, mut others: HashMap<ServerId, About>) {
+    /// Takes in a renewal's answer. One that comes too late renews nothing. Gives whether a
+    /// server has gone.
+    pub(super) fn renewed(
+        &self,
+        until: Instant,
+        own: About,
+        others: HashMap<ServerId, About>,
+    ) -> bool {
         if let mut held = lock(&self.until)
             && Instant::now() < *held
         {
@@ -99,21 +105,19 @@ impl Term {
         }
         let mut roster = self.roster();
         roster.own = own;
-        let gone: Vec<_> = roster.peers.extract_if(|id, _| !others.contains_key(id)).collect();
+        let mut gone: Vec<_> = roster.peers.extract_if(|id, _| !others.contains_key(id)).collect();
         let mut new = Vec::new();
-        for (id, about) in others.drain() {
+        for (id, about) in others {
             new.extend((!roster.peers.contains_key(&id)).then_some(id));
             roster.peers.entry(id).or_default().about = about;
         }
         drop(roster);
         new.into_iter().for_each(|id| self.greet(id));
-        if !gone.is_empty() {
-            for (_, peer) in gone {
-                tracing::info!(server = peer.about.name, "a server is gone");
-                peer.see_off();
-            }
-            self.cluster.changes.send_replace(());
+        for (_, peer) in &mut gone {
+            tracing::warn!(server = peer.about.name, "a server has lost its lease");
+            peer.forget_sockets();
         }
+        !gone.is_empty()
     }
 
     pub(super) fn end(&self) {

@@ -83,7 +83,8 @@ impl Hub {
     }
 
     fn tell_all(&self, event: fn() -> Event) {
-        for mailbox in lock(&self.mailboxes).values().cloned() {
+        for mailbox in lock(&self.mailboxes).values() {
+            let mailbox = mailbox.clone();
             tokio::spawn(async move { mailbox.send(Input::Event(event())).await.ok() });
         }
     }

@@ -3,12 +3,13 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::notices::heed_notices;
+use super::{Input, notices::heed_notices};
 use crate::{
     app::App,
     clock::now_ms,
     cluster::Term,
     lobby,
+    room::Event,
     store::{self, progress::Due},
 };
 
@@ -54,16 +55,17 @@ async fn sweep_once(app: &Arc<App>, was_down: bool) -> store::Result<()> {
         tracing::info!("the database is back");
         app.hub.note_recovery();
     }
-    if app.cluster.is_some() && (term.is_none() || app.hub.is_paused()) {
+    if app.cluster.is_some() && term.is_none() {
         return Ok(());
     }
     for due in all_due {
         if !is_ours(app, term.as_deref(), &due).await {
             continue;
         }
-        if due.started {
-            super::wake(app, due.id);
-        } else if due.wake_ms <= now_ms() {
+        if due.started && !app.hub.is_paused() {
+            // In case it is in memory as a waiting room, and has missed its start.
+            super::wake(app, due.id).try_send(Input::Event(Event::Changed)).ok();
+        } else if !due.started && due.wake_ms <= now_ms() {
             // A failure is logged where it happens, and the next sweep tries again.
             lobby::time_out(app, due.id).await.ok();
         }

@@ -283,7 +283,12 @@ async fn publish(app: &Arc<App>, mut tx: Tx, id: MatchId) -> Result<MatchRow> {
 
 /// Gives the server of a cluster that has to be told.
 async fn mark_changed(app: &App, tx: &mut Tx, id: MatchId) -> Result<Option<ServerId>> {
-    Ok(if app.cluster.is_some() { tx.mark_changed(id).await? } else { None })
+    match &app.cluster {
+        None => Ok(None),
+        // With no lease it could tell nobody.
+        Some(cluster) if cluster.term().is_none() => Err(hub::out_of_reach()),
+        Some(_) => Ok(tx.mark_changed(id).await?),
+    }
 }
 
 fn require_open(row: &MatchRow) -> Result<()> {

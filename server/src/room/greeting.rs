@@ -1,5 +1,7 @@
 //! Telling sockets where the match stands: on connecting, and after each turn.
 
+use std::{collections::HashMap, sync::Arc};
+
 use turnpike_engine::host::{Position, Record};
 use turnpike_protocol::{
     Code, Failure, Json, Seat,
@@ -15,6 +17,15 @@ use crate::{
     outbox::{History, Outgoing, encode},
     store::{matches::MatchRow, unavailable},
 };
+
+/// What is made once for all the spectators who are greeted together.
+#[derive(Default)]
+struct Shared {
+    views: Views,
+    /// By the address that they know the server under.
+    rosters: HashMap<Arc<str>, Outgoing>,
+    standing: Option<Option<Outgoing>>,
+}
 
 impl Phase {
     pub(super) fn known(&self) -> Option<(&MatchRow, Option<&Position>)> {
@@ -73,7 +84,7 @@ pub(crate) fn paused() -> Failure {
 impl Room {
     /// Brings sockets up to date, or sends away those that the room cannot serve.
     pub(super) fn greet(&mut self, ids: &[LinkId], now_ms: u64) {
-        let mut views = Views::new();
+        let mut shared = Shared::default();
         for &id in ids {
             let is_new = self.links.all.get(&id).is_some_and(|link| link.stage == Stage::New);
             match &self.phase {
@@ -82,24 +93,30 @@ impl Room {
                 }
                 Phase::Unloaded { .. } => {}
                 Phase::Hopeless(failure) => self.links.dismiss(id, failure.clone(), close::REFUSED),
-                _ => self.catch_up(id, &mut views, now_ms),
+                _ => self.catch_up(id, &mut shared, now_ms),
             }
         }
     }
 
     /// Sends what a socket lacks of the match, the scene, the turns and the open turn.
-    fn catch_up(&mut self, id: LinkId, views: &mut Views, now_ms: u64) {
+    fn catch_up(&mut self, id: LinkId, shared: &mut Shared, now_ms: u64) {
         let (Some((row, position)), Some(link)) = (self.phase.known(), self.links.all.get(&id))
         else {
             return;
         };
         let seat = link.arrival.account.as_ref().and_then(|account| row.seat_of(account.id));
+        if let (Phase::Playing(play), Some(seat), Some(hello_us)) =
+            (&self.phase, seat, link.arrival.hello_us)
+            && play.hello_behind(seat) > Some(hello_us)
+        {
+            return self.links.replace(id);
+        }
         self.links.seat(id, seat);
         let Some(link) = self.links.all.get_mut(&id) else { return };
 
         let (stage, played) = (link.stage, row.turns_played);
         link.stage = self.phase.stage_once_told();
-        let (info, hello_id) = (row.describe(&link.arrival.origin), link.arrival.hello_id.take());
+        let (origin, hello_id) = (link.arrival.origin.clone(), link.arrival.hello_id.take());
         // A socket that saw the waiting room is owed every turn, however fast they have come.
         let seen = match stage {
             Stage::New => link.arrival.after.unwrap_or(played),
@@ -107,13 +124,19 @@ impl Room {
             Stage::Following { seen } => seen,
             Stage::Done => played,
         };
-        let greeting = match stage {
-            Stage::New => {
-                ServerMessage::Welcome(Welcome::builder().info(info).maybe_seat(seat).build())
-            }
-            _ => ServerMessage::Match(Roster::builder().info(info).maybe_seat(seat).build()),
+        let roster = || {
+            let roster = Roster::builder().info(row.describe(&origin)).maybe_seat(seat).build();
+            encode(ServerMessage::Match(roster), None)
         };
-        self.links.send(id, greeting, hello_id);
+        let greeting = match (stage, seat) {
+            (Stage::New, _) => {
+                let welcome = Welcome::builder().info(row.describe(&origin)).maybe_seat(seat);
+                encode(ServerMessage::Welcome(welcome.build()), hello_id)
+            }
+            (_, Some(_)) => roster(),
+            (_, None) => shared.rosters.entry(origin.clone()).or_insert_with(roster).clone(),
+        };
+        self.links.push(id, greeting);
         if stage == Stage::Done {
             return;
         }
@@ -125,7 +148,12 @@ impl Room {
         if seen < played {
             self.links.push(id, Outgoing::History(History { turns: seen + 1..=played, seat }));
         }
-        if let Some(standing) = self.phase.standing(seat, views, now_ms) {
+        let mut standing = || self.phase.standing(seat, &mut shared.views, now_ms);
+        if seat.is_none() {
+            let encoded =
+                shared.standing.get_or_insert_with(|| standing().map(|all| encode(all, None)));
+            encoded.iter().for_each(|encoded| self.links.push(id, encoded.clone()));
+        } else if let Some(standing) = standing() {
             self.links.tell(id, standing);
         }
         if let (Phase::Playing(play), Some(seat)) = (&self.phase, seat) {

@@ -30,7 +30,7 @@ pub(crate) struct Arrival {
     /// How far it had come with the server that ran the match before.
     pub(crate) stage: Stage,
     /// In a cluster, when it said hello, by the database's clock.
-    pub(crate) hello_us: u64,
+    pub(crate) hello_us: Option<u64>,
     /// In a cluster, the match's epoch just now.
     pub(crate) epoch: u64,
 }
@@ -130,10 +130,13 @@ impl Links {
         link.seat = seat;
         let rival = self.seats().find(|&(other, held)| other != id && Some(held) == seat);
         if let Some((rival, _)) = rival {
-            let why =
-                Failure::new(Code::Replaced, "Your seat has been taken up from somewhere else.");
             let age = |id: &LinkId| (self.all[id].arrival.hello_us, *id);
-            self.dismiss(std::cmp::min_by_key(id, rival, age), why, close::REPLACED);
+            self.replace(std::cmp::min_by_key(id, rival, age));
         }
+    }
+
+    pub(super) fn replace(&mut self, link: LinkId) {
+        let why = Failure::new(Code::Replaced, "Your seat has been taken up from somewhere else.");
+        self.dismiss(link, why, close::REPLACED);
     }
 }

@@ -343,8 +343,9 @@ impl Room {
             }
             Said::Deed(deed) => deed,
         };
+        let hello_us = self.links.all.get(&link).and_then(|link| link.arrival.hello_us);
         let (play, seat) = self.seated(link)?;
-        play.take(orders::Request { link, id, seat }, deed)
+        play.take(orders::Request { link, id, seat, hello_us }, deed)
     }
 
     fn seated(&mut self, link: LinkId) -> Result<(&mut Play, turnpike_protocol::Seat), Failure> {

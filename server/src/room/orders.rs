@@ -19,6 +19,7 @@ pub(super) struct Request {
     pub(super) link: LinkId,
     pub(super) id: Option<RequestId>,
     pub(super) seat: Seat,
+    pub(super) hello_us: Option<u64>,
 }
 
 /// What a player says that has to be stored.

@@ -141,11 +141,16 @@ impl Play {
             .build()
     }
 
+    /// When the socket that gave a seat's orders said hello.
+    pub(super) fn hello_behind(&self, seat: Seat) -> Option<u64> {
+        self.ledger.latest().pending.iter().find(|each| each.submission.seat == seat)?.hello_us
+    }
+
     pub(super) fn drafts_for(&self, ally: Seat) -> impl Iterator<Item = Draft> {
         self.ledger.stored.pending.iter().filter_map(move |pending| self.draft(pending, ally))
     }
 
-    fn draft(&self, Pending { submission, ready }: &Pending, ally: Seat) -> Option<Draft> {
+    fn draft(&self, Pending { submission, ready, .. }: &Pending, ally: Seat) -> Option<Draft> {
         let shared = self.position.shares(submission.seat, ally);
         shared.inspect_err(|fault| tracing::error!("{fault}")).unwrap_or(false).then(|| {
             let draft = Draft::builder().turn(self.number()).seat(submission.seat).ready(*ready);
@@ -202,12 +207,17 @@ impl Play {
         let merged = merged.map_err(invalid)?.ok_or_else(|| self.stale(sent.turn))?;
         let orders = self.position.check(seat, &merged, &pending).map_err(invalid)?;
         let submission = Submission::orders(seat, By::Player, orders);
-        self.ledger.add(request, Some(Pending { submission, ready: sent.ready }))
+        let pending = Pending { submission, ready: sent.ready, hello_us: request.hello_us };
+        self.ledger.add(request, Some(pending))
     }
 
     fn resign(&mut self, request: Request) -> Result<(), Failure> {
         // A resignation that is sent again is acknowledged again.
-        let pending = Pending { submission: Submission::resignation(request.seat), ready: true };
+        let pending = Pending {
+            submission: Submission::resignation(request.seat),
+            ready: true,
+            hello_us: request.hello_us,
+        };
         let is_news = !self.position.has_resigned(request.seat);
         self.ledger.add(request, is_news.then_some(pending))
     }

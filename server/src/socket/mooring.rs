@@ -22,7 +22,7 @@ use crate::{
     hub::{Grip, Hold, Inquiry, Sink, Tether, Visit, out_of_reach},
     metrics::Counted,
     outbox::{Outbox, Outgoing, encode},
-    room::{Arrival, LinkId, Said, paused},
+    room::{Arrival, LinkId, Said, Stage, paused},
     store::servers::ServerId,
 };
 
@@ -148,9 +148,8 @@ impl<'a> Mooring<'a> {
     async fn seek(&mut self, cluster: &Cluster) -> Option<()> {
         let (term, stage) = (cluster.term()?, self.tether.stage()?);
         let found = self.app.store.locate(self.id).await.ok()?;
-        if self.arrival.hello_us == 0 {
-            self.arrival.hello_us = found.now_us;
-        }
+        self.arrival.hello_us.get_or_insert(found.now_us);
+        self.arrival.hello_id.take_if(|_| stage != Stage::New);
         let arrival = Arrival { stage, epoch: found.epoch, ..self.arrival.clone() };
         let owner = match found.needs {
             Some(needs) => found.owner.or_else(|| term.choose(self.id, &needs))?,

@@ -5,6 +5,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail};
+use futures_util::future::OptionFuture;
 use sqlx::{
     AssertSqlSafe, Connection, PgConnection, SqlSafeStr,
     migrate::{MigrateError, Migration, MigrationType, Migrator},
@@ -91,7 +92,11 @@ async fn postgres(
     if let Some(tenancy) = tenancy {
         tenancy.touch().await?;
     }
-    migrator(turnpike_migrations::POSTGRES).run(&mut first).await.map_err(explain)?;
+    let migrator = migrator(turnpike_migrations::POSTGRES);
+    tokio::select! {
+        migrated = migrator.run(&mut first) => migrated.map_err(explain)?,
+        Some(ousted) = OptionFuture::from(tenancy.as_mut().map(Tenancy::keep)) => bail!(ousted),
+    }
     first.close().await?;
     let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS);
     let mut timeouts = POSTGRES_TIMEOUTS.to_owned();

@@ -22,6 +22,9 @@ use crate::clock::now_ms;
 pub(crate) struct Pending {
     pub(crate) submission: Submission,
     pub(crate) ready: bool,
+    /// In a cluster, when their socket said hello. No earlier socket gets the seat after this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hello_us: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,7 +65,7 @@ pub(crate) struct Snapshot {
 
 pub(crate) enum Claim {
     Granted(Box<Snapshot>),
-    /// Another server runs the match, or the lease of this one has lapsed.
+    /// Another server runs the match, or has to.
     Refused,
     NoSuchMatch,
 }
@@ -273,7 +276,14 @@ impl Store {
         let Some(takeover) = owned else { return Ok(Claim::Refused) };
         let Some(row) = tx.match_by_id(id).await? else { return Ok(Claim::NoSuchMatch) };
         let needs = Needs::of(row.settings.game.clone(), &progress)?;
-        if !abilities.meet(&needs) {
+        if !abilities.meet(&needs) && taker.is_some() {
+            // It had the waiting room, and a newer server has started the match.
+            if servers::server(&progress, "owner")? == taker {
+                tx.change(sql!("UPDATE progress SET owner = NULL WHERE match_id = $1", id)).await?;
+                tx.commit().await?;
+            }
+            return Ok(Claim::Refused);
+        } else if !abilities.meet(&needs) {
             let Needs { format, game, rules_version } = needs;
             return Err(Error::Unreadable(format!(
                 "it needs a newer server: format {format}, and version {rules_version} of {game:?}"

@@ -43,7 +43,7 @@ impl Tenancy {
         Ok(rows)
     }
 
-    pub(super) async fn touch(&mut self) -> Result<()> {
+    pub(crate) async fn touch(&mut self) -> Result<()> {
         self.read(sql!("SELECT 1")).await.map(drop)
     }
 

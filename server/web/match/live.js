@@ -82,7 +82,8 @@ export function liveMatch(opened, onlyWatches) {
       case "welcome":
       case "match":
         [table.match, seat] = [message.match, message.seat];
-        if (message.type === "welcome") void chat.recall();
+        // In play, `match` follows a gap in which lines may have been missed.
+        if (message.type === "welcome" || stage) void chat.recall();
         break;
       case "scene":
         table.scene ??= message.scene;

@@ -194,3 +194,36 @@ async fn an_order_that_nats_brings_late_does_not_undo_a_newer_one() {
     let replay = fleet.servers[0].verified_replay(&id).await;
     assert_eq!(throttle(&replay[1]["orders"][0]["orders"]), 1.0);
 }
+
+#[tokio::test]
+async fn a_start_that_its_server_died_before_telling_of_is_found_in_the_store() {
+    let mut fleet = Fleet::of(1).await;
+    let [ann, bo] = fleet.servers[0].guests().await;
+    let id = fleet.servers[0].create(&ann, json!({"seats": 2, "turn_ms": 600_000})).await;
+    fleet.servers[0].join(&id, &ann).await.ok();
+    let mut waiting = Socket::open(&fleet.servers[0], &id, Some(&ann), None).await;
+    let (relay, url) = Relay::to(&fleet.nats.address).await.with_address();
+    fleet.add(&["--nats-url", &url]).await;
+    relay.make(Trouble::Stalled);
+    fleet.servers[1].join(&id, &bo).await.ok();
+    fleet.servers[1].kill().await;
+    next(&mut waiting, "prompt").await;
+}
+
+#[tokio::test]
+async fn an_event_starts_without_nats() {
+    let config = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&config, "[[events]]\nname = 'Cup'\ngame = 'road'\nevery = '365days'").unwrap();
+    let mut fleet = Fleet::of(0).await;
+    for _ in 0..2 {
+        fleet.add(&["--config", config.path().to_str().unwrap()]).await;
+    }
+    let (server, ann) = (&fleet.servers[0], fleet.servers[0].guest().await);
+    let heat = server.call("POST schedule/cup/match", Some(&ann)).await.ok();
+    let id = heat["id"].as_str().unwrap();
+    server.join(id, &ann).await.ok();
+    fleet.nats.kill().await;
+    eventually("the loss", async || fleet.total("nats_connected").await == 0.0).await;
+    fleet.database.execute("UPDATE progress SET wake_ms = 0").await;
+    eventually("the start", async || fleet.servers[0].info(id).await["status"] == "running").await;
+}

@@ -133,3 +133,14 @@ async fn renewing_a_lease_writes_to_no_match() {
     }
     assert_eq!(versions("progress").await, stored);
 }
+
+#[tokio::test]
+async fn a_waiting_room_moves_on_when_a_newer_server_starts_its_match() {
+    let (mut fleet, tally) = (Fleet::of(0).await, program("examples/tally-server"));
+    for rules in ["TALLY_RULES=1", "TALLY_RULES=2"] {
+        fleet.add_program(&["/usr/bin/env", rules, tally.to_str().unwrap()], &[]).await;
+    }
+    let (_, sockets) = fleet.race(0, [0, 1], json!({"game": "tally", "options": 2})).await;
+    assert!(sockets.iter().all(|socket| socket.seen("prompt").len() == 1));
+    assert_eq!(fleet.matches_of(1).await.len(), 1);
+}

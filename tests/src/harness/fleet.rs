@@ -9,7 +9,7 @@ use tokio::{
     process::{Child, Command},
 };
 
-use super::{Database, Server, Socket, eventually, in_time, server::fresh_address};
+use super::{Database, Server, Socket, eventually, in_time, program, server::fresh_address};
 
 pub(crate) struct Nats {
     pub(crate) address: String,
@@ -71,6 +71,10 @@ impl Fleet {
 
     /// These flags take the place of the usual ones.
     pub(crate) async fn add(&mut self, flags: &[&str]) {
+        self.add_program(&[program("turnpike-server").to_str().unwrap()], flags).await;
+    }
+
+    pub(crate) async fn add_program(&mut self, words: &[&str], flags: &[&str]) {
         let Database::Postgres { name } = &self.database else { unreachable!() };
         let (own_name, url) = (self.servers.len().to_string(), self.database.url());
         let usual = [
@@ -80,8 +84,8 @@ impl Fleet {
             ["--rate-limits", "off"],
         ];
         let kept = usual.into_iter().filter(|[flag, _]| !flags.contains(flag)).flatten();
-        let flags = Vec::from_iter(kept.chain(flags.iter().copied()));
-        self.servers.push(Server::with(Database::Postgres { name: name.clone() }, &flags).await);
+        let words = Vec::from_iter(words.iter().copied().chain(kept).chain(flags.iter().copied()));
+        self.servers.push(Server::run(Database::Postgres { name: name.clone() }, &words).await);
         self.settle().await;
     }
 

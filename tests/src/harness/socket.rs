@@ -35,7 +35,11 @@ impl Socket {
 
     /// To a server that may have gone.
     pub(crate) async fn offer(&mut self, message: Value) {
-        self.stream.send(message.to_string().into()).await.ok();
+        self.offer_frame(message.to_string()).await;
+    }
+
+    pub(crate) async fn offer_frame(&mut self, frame: impl Into<Message>) {
+        self.stream.send(frame.into()).await.ok();
     }
 
     /// Connects, says hello, and reads the welcome.

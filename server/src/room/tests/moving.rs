@@ -67,8 +67,27 @@ fn a_socket_that_moves_gets_only_what_it_lacks() {
 #[test]
 fn the_later_hello_keeps_the_seat_whichever_arrives_first() {
     let mut rig = Rig::new(1, |_| {});
-    let [later, earlier] =
-        [2, 1].map(|hello_us| rig.arrive(Some(0), Arrival { hello_us, ..Arrival::default() }));
+    let [later, earlier] = [Some(2), Some(1)]
+        .map(|hello_us| rig.arrive(Some(0), Arrival { hello_us, ..Arrival::default() }));
     assert_eq!(rig.gist(later), "welcome, scene, prompt 1");
     assert_eq!(rig.gist(earlier), "error replaced, close 4000");
+}
+
+#[test]
+fn an_earlier_socket_cannot_undo_the_orders_of_a_later_one_that_has_gone() {
+    let mut rig = Rig::new(2, |_| {});
+    let at = |hello_us| Arrival { hello_us, ..Arrival::default() };
+    let later = rig.arrive(Some(0), at(Some(2)));
+    rig.order(later, 1, 7, true);
+    rig.settle();
+    rig.crash(0);
+    rig.settle();
+    let earlier = rig.arrive(Some(0), at(Some(1)));
+    assert_eq!(rig.gist(earlier), "error replaced, close 4000");
+    // The same socket, and one on a server that now runs alone.
+    for hello_us in [Some(2), None] {
+        let link = rig.arrive(Some(0), at(hello_us));
+        assert_eq!(rig.hear(link)[2]["orders"], 7);
+        rig.handle(Event::Left(link));
+    }
 }

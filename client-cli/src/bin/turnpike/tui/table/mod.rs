@@ -146,6 +146,8 @@ impl Table {
         let id = self.info.id;
         match (message, self.seat) {
             (ServerMessage::Welcome(_), _) => Some(Errand::Recall(id)),
+            // In play, it follows a gap in which lines may have been missed.
+            (ServerMessage::Match(_), _) if self.stage.is_some() => Some(Errand::Recall(id)),
             (ServerMessage::Prompt(prompt), Some(_)) if is_correspondence(&self.info) => {
                 Some(Errand::Bookmark(id, prompt.turn.saturating_sub(1)))
             }
