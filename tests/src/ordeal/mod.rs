@@ -75,6 +75,12 @@ async fn play(
             };
             socket.log.clear();
             let turn = message["turn"].as_u64().unwrap_or(0);
+            // Its orders are refused only if the turn has closed already.
+            if message["id"] == "again" && message["code"] != "unavailable" {
+                progress.send_modify(|progress| {
+                    progress.found_again.insert(id.into(), Instant::now());
+                });
+            }
             match message["type"].as_str().unwrap() {
                 "match" => is_first_prompt = true,
                 "prompt" => {
@@ -90,9 +96,6 @@ async fn play(
                     told.accepted.insert(turn, orders(turn));
                     progress.send_modify(|progress| {
                         progress.acknowledged.insert(id.into(), Instant::now());
-                        if message["id"] == "again" {
-                            progress.found_again.insert(id.into(), Instant::now());
-                        }
                     });
                 }
                 "resolved" => told.resolved.push(message),
