@@ -29,6 +29,9 @@ use crate::{
     socket::{self, Visitor},
 };
 
+/// When a server stops, all of its players come at once, and each who finds the queue full waits a
+/// second. The usual is 128. The system may allow fewer than this.
+const BACKLOG: i32 = 65_535;
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How long a refused client has to send its request and read the answer.
 const REFUSAL_WAIT: Duration = Duration::from_secs(1);
@@ -42,6 +45,12 @@ pub(crate) struct Connection {
     pub(crate) upgraded: OnceLock<Visitor>,
     _file: OwnedSemaphorePermit,
     _counted: Option<Held<Address>>,
+}
+
+pub(crate) async fn bind(address: &str) -> std::io::Result<TcpListener> {
+    let listener = TcpListener::bind(address).await?;
+    socket2::SockRef::from(&listener).listen(BACKLOG)?;
+    Ok(listener)
 }
 
 /// Raises the limit on open files as far as it goes.

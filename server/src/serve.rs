@@ -9,7 +9,6 @@ use std::{
 
 use anyhow::{Context, anyhow, ensure};
 use gethostname::gethostname;
-use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
 
@@ -35,7 +34,7 @@ pub(crate) async fn until_stopped(
     let connections_max =
         listen::connections_max().context("cannot raise the limit on open files")?;
     let stop = stop_signal().context("cannot listen for signals")?;
-    let listener = TcpListener::bind(&flags.listen).await.map_err(|cause| {
+    let listener = listen::bind(&flags.listen).await.map_err(|cause| {
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
     let purpose =

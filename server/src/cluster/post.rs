@@ -32,6 +32,8 @@ pub(super) async fn keep_sorting(app: Arc<App>, term: Arc<Term>, mut inbox: Subs
     loop {
         tokio::select! {
             () = term.ended.cancelled() => return,
+            // A pulse after its farewell could have it chosen for a match.
+            () = app.stopping.cancelled() => return,
             Some(message) = inbox.next() => {
                 if let Err(cause) = receive(&app, &term, &message.payload) {
                     tracing::warn!("cannot read a message from another server: {cause}");

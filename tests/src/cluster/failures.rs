@@ -139,11 +139,15 @@ async fn a_server_that_is_cut_off_gives_up_its_matches_and_its_sockets_and_retur
 async fn without_nats_deadlines_wait_and_players_are_told_until_it_is_back() {
     let mut fleet = Fleet::of(2).await;
     let (id, mut sockets) = fleet.race(0, [0, 1], json!({"turn_ms": 4000})).await;
+    let home = Home::new(&fleet.servers[1]);
+    let mut window = home.window(&format!("watch {id}"));
+    window.shows("s left").await;
     fleet.nats.kill().await;
     for socket in &mut sockets {
         let told = socket.until("error").await;
         assert!(told["message"].as_str().unwrap().contains("held up"), "{told}");
     }
+    window.shows("Play resumes by itself").await;
     let overdue = "SELECT 1 FROM progress WHERE wake_ms < extract(epoch FROM now()) * 1000 - 1500";
     eventually("the deadline to pass", async || fleet.database.execute(overdue).await == 1).await;
     let turn = fleet.servers[1].info(&id).await["turn"].as_u64().unwrap();
@@ -161,6 +165,7 @@ async fn without_nats_deadlines_wait_and_players_are_told_until_it_is_back() {
         assert_eq!(next(socket, "accepted").await["turn"], turn);
         assert_eq!(next(socket, "resolved").await["turn"], turn);
     }
+    window.shows("s left").await;
 }
 
 #[tokio::test]
