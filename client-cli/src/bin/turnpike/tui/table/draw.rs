@@ -89,7 +89,7 @@ impl Table {
             (Link::None, _) if self.is_a_recap => "WHILE YOU WERE AWAY".into(),
             (Link::None, _) => "REPLAY".into(),
             (Link::Connecting | Link::Lost(_) | Link::Ended(_), _) => "OFFLINE".into(),
-            (Link::HeldUp, _) => "PAUSED".into(),
+            (Link::Up, _) if self.is_held_up => "PAUSED".into(),
             (Link::Up, _) if self.stage.as_ref().is_some_and(|stage| stage.is_on_clock()) => {
                 "LIVE".into()
             }
@@ -108,7 +108,7 @@ impl Table {
             (Link::Lost(cause), ..) => {
                 Line::from(format!("Connection lost. Reconnecting… ({cause})")).red().bold()
             }
-            (Link::HeldUp, ..) => {
+            (Link::Up, ..) if self.is_held_up => {
                 Line::from("The server is held up. Play resumes by itself.").red().bold()
             }
             (_, Some((_, complaint)), _) => Line::from(complaint.clone()).red().bold(),

@@ -45,6 +45,8 @@ pub(super) struct Table {
     complaint: Option<(Duration, String)>,
     /// Until it is acknowledged, it is sent again with each prompt.
     resigning: bool,
+    /// The socket is open, and its server is waiting for another. Orders may still get through.
+    is_held_up: bool,
     /// A bot stands in for the player.
     is_away: bool,
     /// It replays what the player has missed, and then gives way to the match.
@@ -59,8 +61,6 @@ enum Link {
     None,
     Connecting,
     Up,
-    /// The socket is open, and its server is waiting for another.
-    HeldUp,
     Lost(String),
     Ended(String),
 }
@@ -98,6 +98,7 @@ impl Table {
             dialog: None,
             complaint: None,
             resigning: false,
+            is_held_up: false,
             is_away: false,
             is_a_recap: false,
             reckoning: String::new(),
@@ -211,6 +212,13 @@ impl Table {
         message: ServerMessage,
         id: Option<u64>,
     ) -> Result<Vec<Action>, Malformed> {
+        self.is_held_up &= !matches!(
+            message,
+            ServerMessage::Welcome(_)
+                | ServerMessage::Match(_)
+                | ServerMessage::Prompt(_)
+                | ServerMessage::Over(_)
+        );
         let first_view = match &message {
             ServerMessage::Prompt(prompt) => Some((prompt.turn.saturating_sub(1), &prompt.view)),
             ServerMessage::Over(over) => over.view.as_ref().map(|view| (self.info.turn, view)),
@@ -234,7 +242,6 @@ impl Table {
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
             (ServerMessage::Prompt(prompt), Some(stage)) => {
-                self.link = Link::Up;
                 self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.thinking.clone_from(&prompt.waiting);
                 self.is_away = self.seat.is_some_and(|seat| prompt.away.contains(&seat));
@@ -263,7 +270,7 @@ impl Table {
             (ServerMessage::Error(failure), _)
                 if failure.code == Code::Unavailable && id.is_none() =>
             {
-                (self.link, self.deadline) = (Link::HeldUp, None);
+                (self.is_held_up, self.deadline) = (true, None);
             }
             // A key pressed as the turn closed counts for the next one.
             (ServerMessage::Error(failure), stage) if failure.code == Code::StaleTurn => {
