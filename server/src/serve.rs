@@ -97,7 +97,8 @@ pub(crate) async fn until_stopped(
 
 /// A program that has set up its own logging keeps it.
 fn start_logging(format: LogFormat) {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,sqlx=error".into());
+    let filter = EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| "info,sqlx=error,async_nats=warn".into());
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
     let logs = logs.with_writer(std::io::stderr);
     let has_colour = std::io::stderr().is_terminal()
