@@ -141,7 +141,8 @@ async fn the_terminal_plays_and_replays_a_game_that_it_has_no_screen_for() {
     window.press("r").shows("after turn 0 of 3").await;
     assert!(window.press(Window::RIGHT).shows("after turn 1 of 3").await.contains("drew"));
     window.press("\x1b").shows("find rivals").await;
-    window.press("n").shows("heist").await;
+    window.press("n").shows("New match").await;
+    window.shows(&format!("‹ {:^16} ›", "heist")).await;
     window.press("\r").shows("deck_size: 34").await;
 }
 

@@ -105,7 +105,8 @@ impl App {
                 Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
                 Some(sight) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(sight),
             };
-            if let Event::Polled(_) = event {
+            // A look that began before a deed would put the home back as it was.
+            if let Event::Polled(_) | Event::Done(Ok(Done::AtHome(_))) = event {
                 self.poll(false);
             }
             let now = Instant::now();

@@ -44,6 +44,12 @@ impl Form {
         Self { games, row: 0, chosen: Map::new() }
     }
 
+    /// The server's games, if the form was opened before they were known.
+    pub(super) fn offer(&mut self, games: Option<Vec<GameInfo>>) {
+        self.games = games;
+        self.row = self.row.min(self.fields().len() - 1);
+    }
+
     /// They depend on the game and the mode.
     fn fields(&self) -> Vec<Field> {
         let field = |key, label, choices: Value, first| Field {

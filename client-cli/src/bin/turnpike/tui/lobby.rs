@@ -69,6 +69,9 @@ impl Lobby {
 
     pub(super) fn offer(&mut self, games: Vec<GameInfo>) {
         self.games = Some(games).filter(|games| !games.is_empty());
+        if let Some(Dialog::New(form)) = &mut self.dialog {
+            form.offer(self.games.clone());
+        }
     }
 
     pub(super) fn join_company(&mut self, online: u32, next_event: Option<Event>) {
