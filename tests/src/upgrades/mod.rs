@@ -2,6 +2,8 @@
 //! for each, saved replays, tracks and a level, all of which every later version has to open.
 //! `TURNPIKE_KEEP_STORED=NAME scripts/test a_backup` writes this version's, but for the TOML.
 
+mod ranks;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -19,6 +21,11 @@ const GAMES: [&str; 3] = ["road", "raid", "dungeon"];
 
 fn stored() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("stored")
+}
+
+/// Where a test writes its backups.
+fn kept_or(scratch: &Path) -> PathBuf {
+    std::env::var("TURNPIKE_KEEP_STORED").map_or(scratch.into(), |name| stored().join(name))
 }
 
 fn idle_orders(game: &str, seat: u64, view: &Value) -> Value {
@@ -139,25 +146,27 @@ async fn play_on(backup: &Path) {
     );
 }
 
-/// This and `restore` are the steps that the manual gives.
-async fn back_up(server: &Server, folder: &Path) -> PathBuf {
+fn backup_file(server: &Server, folder: &Path) -> PathBuf {
+    std::fs::create_dir_all(folder).unwrap();
     let is_sqlite = matches!(server.database, Database::Sqlite(_));
-    let file = folder.join(if is_sqlite { "sqlite.db" } else { "postgres.dump" });
-    keep_client_files(server, &file).await;
-    if is_sqlite {
+    folder.join(if is_sqlite { "sqlite.db" } else { "postgres.dump" })
+}
+
+/// This and `restore` are the steps that the manual gives.
+async fn back_up(server: &Server, file: &Path) {
+    if matches!(server.database, Database::Sqlite(_)) {
         server.command(&["backup", file.to_str().unwrap()]).await.unwrap();
     } else {
         let mut dump = Command::new("pg_dump");
         assert!(
             dump.args(["--format=custom", &server.database.url(), "--file"])
-                .arg(&file)
+                .arg(file)
                 .status()
                 .await
                 .unwrap()
                 .success()
         );
     }
-    file
 }
 
 async fn restore(file: &Path) -> Database {
@@ -182,10 +191,10 @@ async fn restore(file: &Path) -> Database {
 async fn a_backup_of_a_running_server_is_restored_and_plays_on(database: Database) {
     let (server, folder) = (Server::on(database).await, tempfile::tempdir().unwrap());
     populate(&server).await;
-    let kept = std::env::var("TURNPIKE_KEEP_STORED").map(|name| stored().join(name));
-    let folder = kept.as_deref().unwrap_or(folder.path());
-    std::fs::create_dir_all(folder).unwrap();
-    play_on(&back_up(&server, folder).await).await;
+    let backup = backup_file(&server, &kept_or(folder.path()));
+    keep_client_files(&server, &backup).await;
+    back_up(&server, &backup).await;
+    play_on(&backup).await;
 }
 
 #[tokio::test]
