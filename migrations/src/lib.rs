@@ -5,5 +5,11 @@
 /// Version, description and SQL.
 pub type Migration = (i64, &'static str, &'static str);
 
-pub const POSTGRES: &[Migration] = &[(1, "initial", include_str!("../postgres/0001_initial.sql"))];
-pub const SQLITE: &[Migration] = &[(1, "initial", include_str!("../sqlite/0001_initial.sql"))];
+pub const POSTGRES: &[Migration] = &[
+    (1, "initial", include_str!("../postgres/0001_initial.sql")),
+    (2, "lap records", include_str!("../postgres/0002_lap_records.sql")),
+];
+pub const SQLITE: &[Migration] = &[
+    (1, "initial", include_str!("../sqlite/0001_initial.sql")),
+    (2, "lap records", include_str!("../sqlite/0002_lap_records.sql")),
+];

@@ -52,9 +52,11 @@ fn turns(criterion: &mut Criterion) {
     let circuit = [4, 8, 40].map(|cars| ("oval", cars, &race));
     let (deathrace, arena) = (json!({"mode": "deathrace"}), json!({"mode": "arena"}));
     let armed = [("deathrace", 8, &deathrace), ("arena", 8, &arena)];
+    let (dirt, ice) = (json!({"track": "dirt"}), json!({"track": "ice"}));
+    let loose = [("dirt", 8, &dirt), ("ice", 8, &ice)];
     let field = [8, 25, 80, 256].map(|cars| ("flats", cars, &practice));
     let mut dice = Dice::new("bench", 0, "");
-    for (track, cars, options) in circuit.into_iter().chain(armed).chain(field) {
+    for (track, cars, options) in circuit.into_iter().chain(loose).chain(armed).chain(field) {
         let (course, samples) = samples(cars, options);
         let mut time = |what: &str, work: &mut dyn FnMut(&Sample)| {
             let mut samples = samples.iter().cycle();
@@ -79,10 +81,15 @@ fn turns(criterion: &mut Criterion) {
             );
         });
         let mut bot = Bot::new(Seat(0), Dice::new("bench", 0, "bot"));
-        time("bot", &mut |sample| {
-            let view = Road::view(&course, &sample.state, Viewer::Seat(Seat(0)));
-            black_box(Road::bot(&course, &view, &mut bot));
-        });
+        for (what, level) in [("bot", "medium"), ("hard bot", "hard")] {
+            let mut scene: Value = Json::of(&course).read().unwrap();
+            scene["bot_level"] = json!(level);
+            let course: Course = Json::of(&scene).read().unwrap();
+            time(what, &mut |sample| {
+                let view = Road::view(&course, &sample.state, Viewer::Seat(Seat(0)));
+                black_box(Road::bot(&course, &view, &mut bot));
+            });
+        }
     }
 }
 

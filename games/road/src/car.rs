@@ -2,11 +2,17 @@
 
 use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
-use turnpike_protocol::road::{Controls, Surface};
+use turnpike_protocol::road::Controls;
 
-use crate::{handling::Handling, units::as_pair};
+use crate::{
+    ground::Ground,
+    handling::Handling,
+    units::{angle_between, as_pair},
+};
 
 pub(crate) const GRAVITY: f32 = 9.81;
+/// Slower than this, in m/s, a car that goes sideways is only turning round.
+pub(crate) const SLIDE_SPEED_MIN: f32 = 6.0;
 
 const CENTRE_HEIGHT: f32 = 0.3;
 /// As a share of the force forwards.
@@ -26,15 +32,18 @@ const WHEELSPIN_MAX: f32 = 1.5;
 const COUNTERSTEER_FROM: f32 = 0.15;
 const COUNTERSTEER: f32 = 1.7;
 const COUNTERSTEER_MAX: f32 = 1.4;
-
-/// The coefficient of friction.
-pub(crate) fn grip(surface: Surface) -> f32 {
-    match surface {
-        Surface::Dirt => 0.6,
-        Surface::Ice => 0.3,
-        _ => 1.0,
-    }
-}
+/// With less pedal than this, either way, a stalled engine takes longer to restart.
+pub(crate) const RESTART_PEDAL: f32 = 0.5;
+/// On loose ground the front tyres grip this much more as their slip grows over these tangents. So the
+/// wheel can swing any car into a slide, and sets its angle.
+const FRONT_DIG: f32 = 0.35;
+const DIG_SLIPS: [f32; 2] = [0.1, 0.3];
+/// The sines of the angles of slide over which loose ground's bite comes in, and of those over which
+/// it goes again as the slide becomes a spin.
+const BITE_RISES: [f32; 2] = [0.12, 0.42];
+const BITE_FADES: [f32; 2] = [0.62, 0.9];
+/// Slower than this, in m/s, the tyres dig in less.
+const BITE_SPEED: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Motion {
@@ -46,15 +55,27 @@ pub(crate) struct Motion {
     #[serde(with = "as_pair")]
     pub(crate) velocity: Vector,
     pub(crate) spin: f32,
+    /// How many seconds of gas it will take to restart an engine that a wall has stalled.
+    #[serde(default)]
+    pub(crate) stalled_s: f32,
 }
 
 impl Motion {
     pub(crate) fn at_rest(at: Vector, heading: Vector) -> Self {
-        Self { at, heading, velocity: Vector::ZERO, spin: 0.0 }
+        Self { at, heading, velocity: Vector::ZERO, spin: 0.0, stalled_s: 0.0 }
     }
 
     pub(crate) fn forward_speed(&self) -> f32 {
         self.velocity.dot(self.heading)
+    }
+
+    /// How far to the right of its path its nose points, in radians. It is 0 at a crawl.
+    pub(crate) fn slide(&self) -> f32 {
+        if self.velocity.length() < SLIDE_SPEED_MIN {
+            0.0
+        } else {
+            angle_between(self.heading, self.velocity)
+        }
     }
 
     /// Where it would be if it neither turned nor changed speed.
@@ -77,11 +98,16 @@ impl Motion {
         &mut self,
         handling: &Handling,
         controls: Controls,
-        grip: f32,
+        ground: Ground,
         dt: f32,
     ) -> bool {
+        let grip = ground.grip;
         let (speed, forward) = (self.velocity.length(), self.forward_speed());
-        let (drive, brake) = pedals(handling, controls, forward);
+        let (mut drive, brake) = pedals(handling, controls, forward);
+        if self.stalled_s > 0.0 && drive != 0.0 {
+            let effort = (controls.throttle.abs() / RESTART_PEDAL).min(1.0);
+            (self.stalled_s, drive) = ((self.stalled_s - effort * dt).max(0.0), 0.0);
+        }
         let chassis = handling.chassis;
         let weight = handling.mass * GRAVITY;
         let shift = (drive - brake).clamp(-grip * weight, grip * weight * 0.6) * CENTRE_HEIGHT;
@@ -93,6 +119,7 @@ impl Motion {
                 (controls.steer + handling.pull) * handling.lock(speed),
                 self.velocity_at(-arm),
             ),
+            dig: if ground.is_loose() { FRONT_DIG } else { 0.0 },
             velocity: self.velocity_at(arm),
             load: load(1.0),
             grip: grip * handling.front_grip,
@@ -101,6 +128,7 @@ impl Motion {
         };
         let rear = Axle {
             facing: self.heading,
+            dig: 0.0,
             velocity: self.velocity_at(-arm),
             load: load(-1.0),
             grip: grip * handling.rear_grip,
@@ -119,14 +147,26 @@ impl Motion {
                 rear.rolling(drive * (1.0 - chassis.front_drive), brake * (1.0 - FRONT_BRAKE_SHARE))
             }
         };
-        self.push(handling, Vector::ZERO, self.velocity * (-chassis.drag * speed * dt));
-        self.push(handling, arm, front_force * dt);
-        self.push(handling, -arm, rear_force * dt);
+        let bite = self.bite(ground, speed) * handling.grip() * weight;
+        let force = front_force + rear_force + bite - self.velocity * (chassis.drag * speed);
+        self.velocity += force * (dt / handling.mass);
+        self.spin += arm.perp_dot(front_force - rear_force) * (dt / handling.inertia());
         // Left to decay, a parked car's velocity would end among the slow subnormal numbers.
         if self.velocity.length_squared() + self.spin * self.spin < 1e-10 {
-            *self = Self::at_rest(self.at, self.heading);
+            (self.velocity, self.spin) = (Vector::ZERO, 0.0);
         }
         (front_slid || rear_slid) && speed > 1.0
+    }
+
+    /// The push of loose ground on a car that is sliding, as a share of its weight. It is square to
+    /// the car's path, so it turns the car towards where it points and adds no speed.
+    fn bite(&self, ground: Ground, speed: f32) -> Vector {
+        if !ground.is_loose() || self.forward_speed() <= STANDSTILL {
+            return Vector::ZERO;
+        }
+        let slide = self.velocity.perp_dot(self.heading) / speed;
+        let share = share_through(BITE_RISES, slide.abs()) - share_through(BITE_FADES, slide.abs());
+        self.velocity.perp() * (ground.bite * share.copysign(slide) / speed.max(BITE_SPEED))
     }
 
     /// `steered` is the tangent of the angle that the driver means, to the right.
@@ -137,6 +177,22 @@ impl Motion {
         let tangent = (swing - steered).clamp(-COUNTERSTEER_MAX, COUNTERSTEER_MAX);
         (self.heading + self.heading.perp() * tangent).normalize()
     }
+}
+
+/// From 0 at the start of a range to 1 at its end.
+fn share_through([from, to]: [f32; 2], value: f32) -> f32 {
+    ((value - from) * (1.0 / (to - from))).clamp(0.0, 1.0)
+}
+
+/// How far the pedal can go down and up before the ground can take no more.
+pub(crate) fn useful_pedal(handling: &Handling, grip: f32) -> [f32; 2] {
+    let most = grip * handling.grip() * handling.mass * GRAVITY;
+    let brake = most / handling.chassis.brake_force;
+    // The axle with the least of the drive is the last to spin. A driven rear takes some weight too.
+    let front = handling.chassis.front_drive;
+    let share = if front == 0.0 || front == 1.0 { 1.0 } else { front.min(1.0 - front) };
+    let gas = WHEELSPIN_MAX * 0.65 * most / (share * handling.drive_force().max(1.0));
+    [-brake.min(1.0), gas.min(1.0)]
 }
 
 /// The engine's force and the brakes'.
@@ -163,6 +219,8 @@ struct Axle<'a> {
     velocity: Vector,
     load: f32,
     grip: f32,
+    /// The share of its grip that it gains at a large slip.
+    dig: f32,
     dt: f32,
 }
 
@@ -174,18 +232,25 @@ impl Axle<'_> {
     }
 
     /// The force on the car, and whether the tyres are sliding.
+    // Inlined, the two axles' square roots overlap, which bots' forecasts gain a fifth from.
+    #[inline(always)]
     fn rolling(&self, drive: f32, brake: f32) -> (Vector, bool) {
-        let most = self.grip * self.load;
         let (along, across) = (self.facing.dot(self.velocity), self.facing.perp_dot(self.velocity));
-        let slip = across / along.abs().max(0.1) / SLIP_SCALE;
+        let rolling = along.abs().max(0.1);
+        let slip = across.abs() / rolling;
+        let most = self.grip * self.load * (1.0 + self.dig * share_through(DIG_SLIPS, slip));
+        let scale = SLIP_SCALE * rolling;
         let side_most = self.stiffness() * across.abs();
-        let side = (-most * slip / (1.0 + slip * slip).sqrt()).clamp(-side_most, side_most);
+        let side = (most * across.abs() / (across * across + scale * scale).sqrt())
+            .min(side_most)
+            .copysign(-across);
         let spinning = WHEELSPIN_MAX * most;
         let hold = brake.min(0.95 * most) + self.handling.rolling_resistance * self.load;
-        let ahead =
-            drive.clamp(-spinning, spinning) + (-self.stiffness() * along).clamp(-hold, hold);
+        let ahead = drive.max(-spinning).min(spinning)
+            + (self.stiffness() * along.abs()).min(hold).copysign(-along);
         let wanted = self.facing * ahead + self.facing.perp() * side;
-        let slid = drive.abs() > most || brake > most || across.abs() > 1.0 && slip.abs() > 2.5;
+        let slid =
+            drive.abs() > most || brake > most || across.abs() > 1.0 && slip > 2.5 * SLIP_SCALE;
         (wanted.clamp_length_max(most), slid)
     }
 

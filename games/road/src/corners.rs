@@ -2,8 +2,9 @@
 
 use crate::{
     car::GRAVITY,
+    ground::Ground,
     line::{Line, Spot},
-    units::angle_between,
+    racing_line::RacingLine,
 };
 
 /// The share of the grip left for braking while the car is also being steered.
@@ -22,24 +23,23 @@ pub(crate) struct Limit {
 }
 
 impl Corners {
-    pub(crate) fn new(line: &Line, width: f32, grips: &[f32]) -> Self {
+    pub(crate) fn new(line: &Line, racing_line: &RacingLine, grounds: &[Ground]) -> Self {
         let count = line.count();
-        // A car straightens a bend by using the road's width, so curvature is taken over a stretch.
-        let reach = ((width / line.spacing()) as usize).clamp(1, count / 8);
         let in_corner = |index: usize| {
-            let before = line.tangent((index + count - reach) % count);
-            let turn = angle_between(before, line.tangent((index + reach) % count)).abs();
-            let radius = 2.0 * reach as f32 * line.spacing() / turn.max(1e-4) + width / 2.0;
-            let speed = (grips[index] * GRAVITY * radius).sqrt().min(UNLIMITED);
+            let radius = 1.0 / racing_line.curvature(index).abs().max(1e-5);
+            let speed = (grounds[index].cornering() * GRAVITY * radius).sqrt().min(UNLIMITED);
             Limit { speed, corner_distance: 0.0, corner_speed: speed }
         };
         let mut limits: Vec<_> = (0..count).map(in_corner).collect();
         // Twice round, so that the first corner reaches back over the finish line.
         for index in (0..count).rev().cycle().take(2 * count) {
             let ahead = limits[line.next(index)];
-            let braking = 2.0 * BRAKING_GRIP * grips[index] * GRAVITY * line.spacing();
+            let braking =
+                2.0 * BRAKING_GRIP * grounds[index].grip * GRAVITY * racing_line.length_from(index);
             let speed = (ahead.speed * ahead.speed + braking).sqrt();
-            if speed < limits[index].speed {
+            let speed = speed.min(limits[index].speed);
+            // While the limit is still falling, the corner to tell of is further on.
+            if speed > ahead.speed {
                 let corner_distance = ahead.corner_distance + line.spacing();
                 limits[index] = Limit { speed, corner_distance, ..ahead };
             }

@@ -3,15 +3,15 @@ use std::f32::consts::TAU;
 use rapier2d::math::Vector;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use turnpike_protocol::road::{Corner, Scene};
+use turnpike_protocol::road::Scene;
 
 use crate::{
-    car::{self, Motion},
     corners::Corners,
-    handling::Handling,
+    ground::Ground,
     line::Line,
+    racing_line::RacingLine,
     state::Hazard,
-    units::{direction, from_milli, milli, vector},
+    units::{direction, from_milli, vector},
     walls::Walls,
 };
 
@@ -25,8 +25,6 @@ const RING_POINTS: u16 = 64;
 pub(crate) const START_CLEARANCE: f32 = 10.0;
 /// Opposite sides of an arena start out of the range of most guns, if there is room.
 const START_RADIUS: f32 = 60.0;
-/// What oil leaves of the ground's grip.
-const OIL_GRIP: f32 = 0.25;
 
 /// The scene, and the geometry worked out from it. Only the scene is stored and sent.
 #[derive(JsonSchema)]
@@ -37,9 +35,10 @@ pub struct Course {
     /// At the narrowest.
     pub(crate) width: f32,
     pub(crate) walls: Walls,
+    pub(crate) racing_line: RacingLine,
     pub(crate) corners: Corners,
     /// From each point of the line to the next.
-    pub(crate) grips: Vec<f32>,
+    pub(crate) grounds: Vec<Ground>,
 }
 
 fn is_plain(scene: &Scene) -> bool {
@@ -51,6 +50,10 @@ fn start_radius(scene: &Scene) -> f32 {
     let cover = scene.walls.iter().skip(1).flatten().map(|&corner| vector(corner).length());
     let outside_cover = cover.fold(0.0, f32::max) + START_CLEARANCE;
     outside_cover.max(START_RADIUS).min(from_milli(scene.width) / 2.0 - START_CLEARANCE)
+}
+
+fn half_width(scene: &Scene, narrowest: f32, index: usize) -> f32 {
+    scene.widths.get(index).map_or(narrowest, |&width| from_milli(width)) / 2.0
 }
 
 impl Course {
@@ -65,9 +68,15 @@ impl Course {
             true => (ring(start_radius(&scene)), 2.0 * START_CLEARANCE),
         };
         let line = Line::new(points);
-        let grips: Vec<_> = (0..line.count()).map(|at| car::grip(scene.surface_at(at))).collect();
-        let (walls, corners) = (Walls::new(&scene.walls), Corners::new(&line, width, &grips));
-        Self { scene, line, width, walls, corners, grips }
+        let grounds: Vec<_> =
+            (0..line.count()).map(|at| Ground::of(scene.surface_at(at))).collect();
+        // A field's ring has no road to use.
+        let room =
+            |index| if scene.line.is_empty() { 0.0 } else { half_width(&scene, width, index) };
+        let racing_line = RacingLine::new(&line, room);
+        let (walls, corners) =
+            (Walls::new(&scene.walls), Corners::new(&line, &racing_line, &grounds));
+        Self { scene, line, width, walls, racing_line, corners, grounds }
     }
 
     pub(crate) fn is_circuit(&self) -> bool {
@@ -85,31 +94,15 @@ impl Course {
 
     /// From the line to either edge, at one of its points.
     pub(crate) fn half_width(&self, index: usize) -> f32 {
-        self.scene.widths.get(index).map_or(self.width, |&width| from_milli(width)) / 2.0
+        half_width(&self.scene, self.width, index)
     }
 
-    /// Of the ground at a position, which is beside a point of the line.
-    pub(crate) fn grip(&self, index: usize, at: Vector, slicks: &[Vector]) -> f32 {
+    /// At a position, which is beside a point of the line.
+    pub(crate) fn ground(&self, index: usize, at: Vector, slicks: &[Vector]) -> Ground {
         let is_on = |slick: &Vector| {
             slick.distance_squared(at) < Hazard::SLICK_RADIUS * Hazard::SLICK_RADIUS
         };
-        self.grips[index] * if slicks.iter().any(is_on) { OIL_GRIP } else { 1.0 }
-    }
-
-    /// The corner that a car could not make after holding its speed for some time.
-    pub(crate) fn too_fast_for(
-        &self,
-        car: &Motion,
-        handling: &Handling,
-        hold_s: f32,
-    ) -> Option<Corner> {
-        let spot = self.is_circuit().then(|| self.line.locate(car.at))?;
-        // The limits are for tyres that grip as well as the ground does.
-        let scale = handling.grip().sqrt();
-        let speed = car.velocity.dot(self.line.tangent(spot.index)) / scale;
-        let limit = self.corners.broken(&self.line, spot, speed, hold_s * scale)?;
-        let (distance, speed) = (milli(limit.corner_distance), milli(limit.corner_speed * scale));
-        Some(Corner::builder().distance(distance).speed(speed).build())
+        if slicks.iter().any(is_on) { self.grounds[index].oiled() } else { self.grounds[index] }
     }
 }
 

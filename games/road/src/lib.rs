@@ -3,6 +3,7 @@
 //! The rules work in metres, seconds and radians. The wire's whole millimetres are in
 //! [`turnpike_protocol::road`].
 
+mod advice;
 mod bot;
 mod car;
 mod catalogue;
@@ -11,14 +12,18 @@ mod corners;
 mod course;
 mod gang;
 mod ghost;
+mod ground;
 mod handling;
 mod laps;
 mod line;
 mod orders;
 mod outline;
 mod people;
+mod preview;
+mod racing_line;
 mod records;
 mod setup;
+mod slides;
 mod standings;
 mod start;
 mod state;
@@ -29,6 +34,7 @@ mod turn;
 mod units;
 mod view;
 mod walls;
+mod warnings;
 mod world;
 
 use std::{ops::RangeInclusive, time::Duration};
@@ -50,7 +56,7 @@ const FURTHER_VEHICLE_TIME: Duration = Duration::from_secs(5);
 impl Game for Road {
     const NAME: &str = "road";
     const SEATS: RangeInclusive<u16> = 1..=256;
-    const RULES_VERSION: u32 = 1;
+    const RULES_VERSION: u32 = 2;
     const REVEALS_REPLAY: bool = true;
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const RANKS_RESIGNED_LAST: bool = false;
@@ -129,7 +135,7 @@ impl Game for Road {
         proposal: &Proposal<Orders>,
         dice: &mut Dice,
     ) -> Result<Json, Refusal> {
-        Ok(Json::of(&ghost::preview(course, state, proposal.seat, &proposal.orders, dice)))
+        Ok(Json::of(&preview::preview(course, state, proposal.seat, &proposal.orders, dice)))
     }
 
     fn describe(schemas: &mut Schemas) {

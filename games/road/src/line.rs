@@ -99,7 +99,8 @@ impl Line {
 
     /// A distance along the line, brought within one lap.
     pub(crate) fn wrap(&self, along: f32) -> f32 {
-        along.rem_euclid(self.length())
+        // Most are within it already, and a remainder is slow.
+        if (0.0..self.length()).contains(&along) { along } else { along.rem_euclid(self.length()) }
     }
 
     /// The shorter way round from one distance along the line to another, negative if backwards.

@@ -13,12 +13,17 @@ pub(crate) fn best_laps(course: &Course, state: &State) -> Vec<Feat> {
     if is_repaved(&course.scene) {
         return Vec::new();
     }
-    let best =
-        |car: &Car| Some(Feat::fastest(car.seat, &course.scene.track, car.progress.best_lap_ms?));
+    // Walls cost almost nothing under the first rules, so those laps have boards of their own.
+    let track = &course.scene.track;
+    let board = if state.began_under == 1 { format!("{track} (rules 1)") } else { track.clone() };
+    let best = |car: &Car| Some(Feat::fastest(car.seat, &board, car.progress.best_lap_ms?));
     state.cars.iter().filter_map(best).collect()
 }
 
+/// Repaving takes the stretches away. They are not compared, as a live match may be older than the track.
 fn is_repaved(scene: &Scene) -> bool {
     let usual = track::layout(&Options::builder().track(scene.track.as_str()).build());
-    !usual.is_ok_and(|usual| usual.surface == scene.surface && usual.stretches == scene.stretches)
+    !usual.is_ok_and(|usual| {
+        usual.surface == scene.surface && usual.stretches.is_empty() == scene.stretches.is_empty()
+    })
 }

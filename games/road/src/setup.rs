@@ -1,9 +1,10 @@
 //! From options and entrants to a course and the cars on it.
 
-use turnpike_engine::{By, Dice, Entrant, Refusal, within};
+use turnpike_engine::{By, Dice, Entrant, Game, Refusal, within};
 use turnpike_protocol::road::{Entered, Mode, Options, Party, Scene, Teams, TrackChoice};
 
 use crate::{
+    Road,
     catalogue::{CATALOGUE, Chassis, DEFAULT_CHASSIS},
     course::Course,
     people, start,
@@ -27,7 +28,10 @@ pub(crate) fn setup(
 ) -> Result<(Course, State), Refusal> {
     let mut layout = track::layout(options)?;
     let props = std::mem::take(&mut layout.props);
-    let course = Course::new(scene(options, layout)?);
+    let mut course = Course::new(scene(options, layout)?);
+    if course.is_circuit() {
+        course.scene.arrows = course.racing_line.arrows(&course.line);
+    }
     let (name, mode) = (&course.scene.track, course.scene.mode);
     if mode.is_a_race() && !course.is_circuit() {
         return Err(Refusal::new(format!(
@@ -46,8 +50,10 @@ pub(crate) fn setup(
     let car_teams: Vec<_> = teams.iter().flat_map(|&team| [team].repeat(each)).collect();
     let mut starts = start::places(&course, &car_teams, dice)?.into_iter();
     let mut cars = Vec::new();
+    let mut stock = stock_chassis(options, entrants, each)?;
     for (entrant, team) in entrants.iter().zip(teams) {
-        let vehicles = vehicles(options, entrant, each, dice)?.into_iter().zip(&mut starts);
+        let vehicles =
+            vehicles(options, entrant, each, &mut stock, dice)?.into_iter().zip(&mut starts);
         cars.extend(
             vehicles.map(|(entered, motion)| Car::new(entrant.seat, team, entered, motion)),
         );
@@ -61,6 +67,7 @@ pub(crate) fn setup(
         hazards: Vec::new(),
         rockets: Vec::new(),
         ordnance_made: 0,
+        began_under: Road::RULES_VERSION,
     };
     Ok((course, state))
 }
@@ -108,22 +115,47 @@ fn teams(options: &Options, seats: usize) -> Result<Vec<u16>, Refusal> {
     }
 }
 
+fn brought(entrant: &Entrant) -> Result<Vec<Entered>, Refusal> {
+    let party = entrant.party.as_ref().map(|party| party.read::<Party>()).transpose()?;
+    Ok(party.map_or_else(Vec::new, |party| party.vehicles))
+}
+
+/// Chooses the chassis of each vehicle that nobody brought. In a race, bots take the players' in turn,
+/// or the buggy's grip would win for whoever picked it. In a fight they draw theirs.
+fn stock_chassis(
+    options: &Options,
+    entrants: &[Entrant],
+    each: usize,
+) -> Result<impl FnMut(By, &mut Dice) -> &'static Chassis, Refusal> {
+    let usual = Chassis::find("chassis", options.chassis.as_deref().unwrap_or(DEFAULT_CHASSIS))?;
+    let mut players = Vec::new();
+    for entrant in entrants {
+        players
+            .extend(brought(entrant)?.iter().take(each).map(|it| Chassis::named(&it.rig.chassis)));
+    }
+    let (mut players, mode) = (players.into_iter().cycle(), options.mode.unwrap_or_default());
+    let is_chosen = options.chassis.is_some();
+    Ok(move |by, dice: &mut Dice| match mode {
+        _ if is_chosen || by != By::Bot => usual,
+        Mode::Race => players.next().unwrap_or(usual),
+        Mode::Deathrace | Mode::Arena => dice.pick(&CATALOGUE.chassis).unwrap_or(usual),
+        _ => usual,
+    })
+}
+
 /// What a seat brought, or else stock cars. Hired hands take the seats that are empty.
 fn vehicles(
     options: &Options,
     entrant: &Entrant,
     count: usize,
+    stock: &mut impl FnMut(By, &mut Dice) -> &'static Chassis,
     dice: &mut Dice,
 ) -> Result<Vec<Entered>, Refusal> {
     let mode = options.mode.unwrap_or_default();
-    let party = entrant.party.as_ref().map(|party| party.read::<Party>()).transpose()?;
-    let mut brought = party.into_iter().flat_map(|party| party.vehicles);
-    let usual = Chassis::find("chassis", options.chassis.as_deref().unwrap_or(DEFAULT_CHASSIS))?;
-    let is_mixed = matches!(mode, Mode::Deathrace | Mode::Arena) && options.chassis.is_none();
+    let mut brought = brought(entrant)?.into_iter();
     let vehicle = |_| {
         let mut entered = brought.next().unwrap_or_else(|| {
-            let drawn = dice.pick(&CATALOGUE.chassis).filter(|_| is_mixed && entrant.by == By::Bot);
-            Entered::builder().rig(drawn.unwrap_or(usual).stock()).crew(Vec::new()).build()
+            Entered::builder().rig(stock(entrant.by, dice).stock()).crew(Vec::new()).build()
         });
         if !mode.is_armed() {
             entered.rig.guns.clear();

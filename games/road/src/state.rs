@@ -11,6 +11,7 @@ use crate::{
     car::Motion,
     catalogue::{Chassis, Weapon},
     laps::Progress,
+    slides::Slide,
     units::as_pair,
 };
 
@@ -29,6 +30,14 @@ pub struct State {
     pub(crate) rockets: Vec<Rocket>,
     /// The last id given to a hazard or a rocket.
     pub(crate) ordnance_made: u32,
+    /// The rules version that the match began under, which decides the board for its laps.
+    #[serde(default = "first_rules")]
+    pub(crate) began_under: u32,
+}
+
+/// Those rules did not store their version in the state.
+fn first_rules() -> u32 {
+    1
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +48,8 @@ pub struct Car {
     pub(crate) motion: Motion,
     pub(crate) controls: Controls,
     pub(crate) progress: Progress,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) slide: Option<Slide>,
     pub(crate) rig: Rig,
     /// One for each of the rig's guns.
     pub(crate) triggers: Vec<Trigger>,
@@ -176,6 +187,7 @@ impl Car {
             motion,
             controls: Controls::default(),
             progress: Progress::default(),
+            slide: None,
             triggers: loaded.collect(),
             rig,
             crew: crew.into_iter().map(rider).collect(),

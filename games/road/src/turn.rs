@@ -1,4 +1,4 @@
-//! One game-second: take the orders, then for each tick drive, collide, count laps and fight.
+//! One game-second: take the orders, then for each tick drive, collide, count slides and laps, and fight.
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Move, Report, TICKS};
@@ -11,16 +11,20 @@ use crate::{
     combat::{Collision, Fight, Moment},
     course::Course,
     handling::Handling,
-    orders,
+    orders, slides,
     standings::{self, TURNS_AFTER_WINNER},
     state::{Car, State},
     units::{TICK_S, milli, point, yaw},
-    view,
+    view, walls,
     world::World,
 };
 
 /// A smaller change of velocity than this, in m/s, is a nudge and makes no event.
 const CRASH_IMPACT_MIN: f32 = 1.0;
+/// In m/s.
+const SCRAPE_TOLD_FROM: f32 = 6.0;
+/// In seconds. A shorter stall is only a stumble.
+const STALL_TOLD_FROM: f32 = 0.75;
 /// A crash lasts several ticks, and is told once.
 const CRASH_TICKS: usize = 8;
 /// Slower than this, in m/s, a driver learns nothing.
@@ -56,6 +60,7 @@ pub(crate) fn resolve(
         turn.drive(tick);
         turn.slow_props();
         let collisions = turn.collide(tick);
+        turn.count_slides(tick, &collisions);
         turn.count_laps(tick);
         turn.fight(tick, &collisions, dice);
         turn.record();
@@ -161,9 +166,9 @@ impl<'a> Turn<'a> {
         let slicks = self.state.slicks();
         for (car, log) in self.state.cars.iter_mut().zip(&mut self.cars) {
             log.line_index = self.course.line.follow(log.line_index, car.motion.at).index;
-            let (controls, grip) =
-                (controls_of(car), self.course.grip(log.line_index, car.motion.at, &slicks));
-            let slid = car.motion.drive(&Handling::of(&car.rig), controls, grip, TICK_S);
+            let (controls, ground) =
+                (controls_of(car), self.course.ground(log.line_index, car.motion.at, &slicks));
+            let slid = car.motion.drive(&Handling::of(&car.rig), controls, ground, TICK_S);
             log.path.skid |= u32::from(slid) << tick;
             log.driven = car.motion;
         }
@@ -171,7 +176,7 @@ impl<'a> Turn<'a> {
 
     fn slow_props(&mut self) {
         for prop in self.state.props.iter_mut().filter(|prop| prop.velocity != Vector::ZERO) {
-            let grip = self.course.grips[self.course.line.locate(prop.at).index];
+            let grip = self.course.grounds[self.course.line.locate(prop.at).index].grip;
             prop.velocity -= prop.velocity.clamp_length_max(PROP_GRIP * grip * GRAVITY * TICK_S);
         }
     }
@@ -179,18 +184,30 @@ impl<'a> Turn<'a> {
     fn collide(&mut self, tick: usize) -> Vec<Collision> {
         let mut collisions = Vec::new();
         self.world.step(self.state);
-        for (index, (car, log)) in self.state.cars.iter().zip(&mut self.cars).enumerate() {
+        for (index, (car, log)) in self.state.cars.iter_mut().zip(&mut self.cars).enumerate() {
             let change_of_velocity = car.motion.velocity - log.driven.velocity;
-            let impact = change_of_velocity.length();
-            if impact < CRASH_IMPACT_MIN {
+            if change_of_velocity == Vector::ZERO {
+                continue;
+            }
+            let pushed = self.world.wall_impulse(index) / car.chassis().mass;
+            if pushed > 0.0 {
+                walls::scrape(&mut car.motion, pushed, TICK_S);
+            }
+            let impact = car.motion.velocity.distance(log.driven.velocity);
+            // A scrape at speed is always told, as the player should know where the speed went.
+            let is_a_scrape = pushed > 0.0 && log.driven.velocity.length() > SCRAPE_TOLD_FROM;
+            if impact < CRASH_IMPACT_MIN && !is_a_scrape || !car.status.is_solid() {
                 continue;
             }
             let (vehicle, into) = (log.path.id, self.world.struck_by(index));
             collisions.push(Collision { vehicle, into, change_of_velocity });
+            let stalls =
+                log.driven.stalled_s < STALL_TOLD_FROM && car.motion.stalled_s >= STALL_TOLD_FROM;
             if log.last_crash.is_none_or(|(at, last)| last != into || tick >= at + CRASH_TICKS) {
                 log.last_crash = Some((tick, into));
                 self.events.push(Event::Crash { tick, vehicle, into, impact: milli(impact) });
             }
+            self.events.extend(stalls.then_some(Event::Stalled { tick, vehicle }));
         }
         collisions
     }
@@ -198,6 +215,23 @@ impl<'a> Turn<'a> {
     fn fight(&mut self, tick: usize, collisions: &[Collision], dice: &mut Dice) {
         let Self { course, state, events, fight: Some(fight), .. } = self else { return };
         Moment { course, state, dice, events, fight, tick }.play(collisions);
+    }
+
+    fn count_slides(&mut self, tick: usize, collisions: &[Collision]) {
+        let course = self.course;
+        let cars = self.state.cars.iter_mut().zip(&self.cars);
+        for (car, log) in cars.filter(|(car, _)| car.is_driving()) {
+            let (vehicle, index) = (log.path.id, log.line_index);
+            let upset = collisions.iter().any(|each| each.vehicle == vehicle)
+                || course.is_circuit() && car.motion.velocity.dot(course.line.tangent(index)) < 0.0;
+            let caught = slides::follow(&mut car.slide, &car.motion, course.grounds[index], upset);
+            self.events.extend(caught.map(|slide| Event::Slide {
+                tick,
+                vehicle,
+                slide_ms: slide.ticks * 1000 / TICKS as u32,
+                angle: slide.widest,
+            }));
+        }
     }
 
     fn count_laps(&mut self, tick: usize) {

@@ -12,6 +12,7 @@ use crate::{
     catalogue::Weapon,
     combat::ordnance::ROCKET_SPEED,
     course::Course,
+    ghost::Ghost,
     handling::Handling,
     standings,
     state::{Car, Hazard, Rider, State, Trigger},
@@ -66,6 +67,7 @@ fn from_outside(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehicl
         .speed(milli(motion.forward_speed()))
         .velocity(point(motion.velocity))
         .yaw_rate(milli(motion.spin))
+        .maybe_stalled_ms(Some(milli(motion.stalled_s) as u32).filter(|&ms| ms > 0))
         .size(point(car.chassis().size))
         .status(car.status)
         .laps_done(progress.laps_done(course))
@@ -82,7 +84,9 @@ fn from_outside(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehicl
 fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
     if car.is_driving() {
         vehicle.controls = Some(car.controls);
-        vehicle.too_fast_for = course.too_fast_for(&car.motion, &Handling::of(&car.rig), WARNING_S);
+        let handling = Handling::of(&car.rig);
+        let ghost = course.is_circuit().then(|| Ghost::new(course, &[], &handling, car.motion));
+        vehicle.too_fast_for = ghost.and_then(|ghost| ghost.too_fast_for(WARNING_S));
     }
     let gun = |(fitting, trigger): (&Fitting, &Trigger)| {
         let gun = Gun::builder().armament(armament(car, fitting)).broken(fitting.broken);

@@ -12,9 +12,20 @@ use turnpike_protocol::road::Point;
 
 use crate::{car::Motion, handling::Handling, outline::Outline, units::vector};
 
-/// Low, so that a car that grazes a wall slides along it.
+/// Low, so that a car that grazes a wall is not flung round. [`scrape`] takes its speed.
 pub(crate) const FRICTION: f32 = 0.2;
 pub(crate) const RESTITUTION: f32 = 0.1;
+/// The share of its speed that a car loses in each second against a wall.
+const SCRAPE: f32 = 1.0;
+/// The speed that a car loses for each m/s by which a wall turns it aside. Being over 1, it makes a
+/// wall a worse way round a bend than the brakes.
+const SNAG: f32 = 1.3;
+/// The seconds of gas that a car loses for each m/s that a wall takes. Otherwise a wall would be the
+/// best of brakes, as it slows a car in no distance.
+const STALL: f32 = 0.08;
+const STALL_MAX_S: f32 = 2.5;
+/// Below this speed, in m/s, a wall takes no more than its friction, so a car can drive off it.
+const SCRAPE_FROM: f32 = 3.0;
 /// How much deeper than the car has moved its swing can put a corner into a wall.
 const DEPTH_SLACK: f32 = 1.0;
 
@@ -54,9 +65,10 @@ impl Walls {
             .flat_map(|wall| wall.bvh().intersect_aabb(around).map(|index| wall.segment(index)))
     }
 
-    /// Pushes a car back out of any wall that it has entered, having come `travel` metres since it
-    /// was last clear. Gives the speed at which it struck.
-    pub(crate) fn bounce(&self, car: &mut Motion, handling: &Handling, travel: f32) -> Option<f32> {
+    /// Pushes a car back out of any wall that it has entered in the last `dt` seconds. Gives the
+    /// speed at which it struck.
+    pub(crate) fn bounce(&self, car: &mut Motion, handling: &Handling, dt: f32) -> Option<f32> {
+        let (before, travel) = (car.velocity, car.velocity.length() * dt);
         let reach = handling.size().length() / 2.0;
         let around = Aabb::from_half_extents(car.at, Vector::splat(reach + travel));
         let impacts = self.segments(&around).filter_map(|wall| {
@@ -65,7 +77,23 @@ impl Walls {
                 .or_else(|| wall_in_side(&outline, wall.a));
             contact.map(|contact| contact.resolve(car, handling))
         });
-        impacts.max_by(f32::total_cmp)
+        let impact = impacts.max_by(f32::total_cmp)?;
+        scrape(car, before.distance(car.velocity), dt);
+        Some(impact)
+    }
+}
+
+/// Slows a car that has touched a wall for `dt` seconds, and been `pushed` by so many m/s. The turn
+/// and the ghost both call it, after the bounce itself.
+pub(crate) fn scrape(car: &mut Motion, pushed: f32, dt: f32) {
+    let speed = car.velocity.length();
+    if speed > SCRAPE_FROM {
+        let left = (speed - SCRAPE * speed * dt - SNAG * pushed).max(SCRAPE_FROM);
+        car.velocity *= left / speed;
+    }
+    if speed + pushed > SCRAPE_FROM {
+        let lost = speed + pushed - car.velocity.length();
+        car.stalled_s = (car.stalled_s + STALL * lost).min(STALL_MAX_S);
     }
 }
 

@@ -15,6 +15,8 @@ use crate::{
 /// Rapier's own continuous collision detection does nothing for two fast bodies. Looking this far
 /// ahead keeps cars from passing through each other at up to 100 m/s each.
 const CONTACT_PREDICTION: f32 = 4.0;
+/// Rapier's own 4 is for stacks and joints, and the solver is most of what a turn costs.
+const SOLVER_ITERATIONS: usize = 2;
 
 const WALLS: Group = Group::GROUP_1;
 const TRAFFIC: Group = Group::GROUP_2;
@@ -31,6 +33,7 @@ impl World {
     pub(crate) fn new(course: &Course, state: &State) -> Self {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::ZERO;
+        physics.integration_parameters.num_solver_iterations = SOLVER_ITERATIONS;
         let member_of = |group| InteractionGroups::new(group, Group::ALL, InteractionTestMode::And);
         let solid = |collider: ColliderBuilder, group| {
             let collider = collider.friction(walls::FRICTION).restitution(walls::RESTITUTION);
@@ -43,7 +46,7 @@ impl World {
 
         let cars = (state.cars.iter())
             .map(|car| {
-                let Motion { at, heading, velocity, spin } = car.motion;
+                let Motion { at, heading, velocity, spin, .. } = car.motion;
                 let rotation = Rotation::from_cos_sin_unchecked(heading.x, heading.y);
                 let body = moving().pose(Pose::from_parts(at, rotation));
                 let body = body.linvel(velocity).angvel(spin);
@@ -88,6 +91,7 @@ impl World {
                 heading,
                 velocity: body.linvel(),
                 spin: body.angvel(),
+                ..car.motion
             };
         }
         for (prop, (body, _)) in state.props.iter_mut().zip(&self.props) {
@@ -99,6 +103,16 @@ impl World {
     /// From now on the car touches only walls, so that it blocks nobody who is still racing.
     pub(crate) fn withdraw(&mut self, car: usize) {
         self.physics.colliders[self.cars[car].1].set_collision_groups(ONLY_WALLS);
+    }
+
+    /// The impulse that walls gave a car in the last tick.
+    pub(crate) fn wall_impulse(&self, car: usize) -> f32 {
+        let is_wall =
+            |collider: ColliderHandle| self.physics.colliders[collider].parent().is_none();
+        (self.physics.contact_pairs_with(self.cars[car].1))
+            .filter(|pair| is_wall(pair.collider1) || is_wall(pair.collider2))
+            .map(|pair| pair.total_impulse_magnitude())
+            .sum()
     }
 
     /// What pushed a car hardest in the last tick.

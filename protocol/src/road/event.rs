@@ -27,6 +27,19 @@ pub enum Event {
         into: Obstacle,
         impact: i32,
     },
+    /// A hard hit against a wall has stalled its engine.
+    Stalled {
+        tick: usize,
+        vehicle: VehicleId,
+    },
+    /// It has caught a good slide: one held on loose ground, with no spin and no crash. `angle` is
+    /// the widest that it got.
+    Slide {
+        tick: usize,
+        vehicle: VehicleId,
+        slide_ms: u32,
+        angle: i32,
+    },
     Retired {
         tick: usize,
         vehicle: VehicleId,
@@ -110,6 +123,8 @@ impl Event {
             Self::Lap { tick, .. }
             | Self::Finished { tick, .. }
             | Self::Crash { tick, .. }
+            | Self::Stalled { tick, .. }
+            | Self::Slide { tick, .. }
             | Self::Retired { tick, .. }
             | Self::Shot { tick, .. }
             | Self::Dropped { tick, .. }

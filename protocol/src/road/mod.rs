@@ -26,13 +26,20 @@ pub use gang::{
 };
 pub use options::{BotLevel, Mode, Options, Teams};
 pub use orders::{Controls, GunOrders, Orders, VehicleOrders};
-pub use report::{Frames, Ghost, Preview, PropPath, RocketPath, Side, VehiclePath};
+pub use report::{
+    Advice, AdviceKind, Frames, Ghost, Pedal, Preview, PropPath, RocketPath, Side, VehiclePath,
+};
 pub use rig::{Face, Faces, Fitting, GunId, Person, Rig, Wheel};
 pub use scene::{Scene, Stretch, Surface};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use track::{Bend, Block, Circuit, CircuitProp, Field, FieldProp, Paving, Track, TrackChoice};
 pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};
+
+/// The angle between where a vehicle points and where it goes from which it is sliding: 15°.
+pub const SLIDE_FROM: i32 = 262;
+/// The angle from which a slide is becoming a spin: 50°.
+pub const SPIN_FROM: i32 = 873;
 
 /// `[x, y]`
 pub type Point = [i32; 2];

@@ -94,6 +94,68 @@ pub struct Ghost {
     /// A corner that it could no longer make.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_fast_for: Option<Corner>,
+    /// How far from the ghost the vehicle may end up, as its driver misjudges.
+    #[serde(default)]
+    #[builder(default)]
+    pub error: i32,
+    /// The angle of its slide: how far to the right of its path the nose points. 0 at a crawl.
+    #[serde(default)]
+    #[builder(default)]
+    pub slide: i32,
+    /// How to improve the orders. Absent if they will do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<Advice>,
+}
+
+/// What is wrong with some orders, and which way to move each control.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Advice {
+    pub kind: AdviceKind,
+    /// A word or two in capitals, if it is a warning. Without one it is only a tip.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+    /// A sentence for the player.
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steer: Option<Side>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pedal: Option<Pedal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AdviceKind {
+    /// Its engine will take the whole turn to restart.
+    Stalled,
+    /// Its nose is against a wall.
+    Stuck,
+    WrongWay,
+    /// It hits a wall in this turn.
+    Wall,
+    /// It could not keep off a wall afterwards.
+    WallAhead,
+    TooFast,
+    Spin,
+    /// It is leaving the quick way round.
+    Line,
+    /// It could go faster.
+    Pace,
+    /// A kind from a newer server.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// Which way to move the throttle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Pedal {
+    /// Towards full gas.
+    Up,
+    /// Towards the brake, and reverse.
+    Down,
 }
 
 /// As the driver sees it.

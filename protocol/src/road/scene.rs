@@ -27,6 +27,10 @@ pub struct Scene {
     pub stretches: Vec<Stretch>,
     /// Indices into `line`, to be passed in order. The first is the finish line.
     pub checkpoints: Vec<usize>,
+    /// Along the quick way round a circuit, each as `[x, y, yaw]`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub arrows: Vec<[i32; 3]>,
     /// The first turn in which guns may fire.
     pub guns_from_turn: u32,
     /// Whether wounds, damage and prizes go home with those who brought their gang.

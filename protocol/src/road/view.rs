@@ -41,6 +41,9 @@ pub struct Vehicle {
     pub velocity: [i32; 2],
     /// Milliradians a second, anticlockwise.
     pub yaw_rate: i32,
+    /// How long the pedal must be held, at half or more, to restart an engine that a wall has stalled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stalled_ms: Option<u32>,
     /// Length and width.
     pub size: [i32; 2],
     pub status: VehicleStatus,

@@ -6,34 +6,21 @@ import { button, hint } from "../widgets.js";
 import { ordinal } from "../words.js";
 import { pedal, wheel } from "./dials.js";
 import { kmh, numberOf } from "./shapes.js";
+import { slideGauge } from "./slide.js";
 /** @import { Table } from "../games.js" */
 /** @import { Cockpit } from "./cockpit.js" */
-/** @import { Corner, Ending, Vehicle, View } from "./shapes.js" */
+/** @import { Corner, Vehicle, View } from "./shapes.js" */
 
 /** @param {Corner} corner */
 const limit = ({ speed, distance }) => `${kmh(speed)} km/h in ${Math.round(distance / 1000)} m`;
-
-/** A word for the ghost, and a sentence. @param {Ending | undefined} ghost */
-export function warning(ghost) {
-  if (ghost?.wall_side) {
-    const away = ghost.wall_side === "left" ? "right" : "left";
-    const advice = ghost.too_fast_for ? `brake, and steer ${away}` : `steer ${away}, or slow down`;
-    return { word: "Wall", sentence: `${ghost.hits_wall ? "Wall" : "Wall next turn"}: ${advice}.` };
-  }
-  if (ghost?.hits_wall)
-    return { word: "Wall", sentence: "Wall: steer round it, or back out with the brake." };
-  if (ghost?.too_fast_for)
-    return { word: "Too fast", sentence: `Too fast for the corner: ${limit(ghost.too_fast_for)}.` };
-}
 
 /** @param {Table} table @param {Cockpit} cockpit @param {Vehicle} car */
 function status(table, cockpit, car) {
   const { plan, ghosts } = cockpit;
   if (!table.story.isAtTheEnd || !plan.isOpen) return "";
   if (plan.ready) return plan.isStored ? `Ready. ${awaited(table)}` : "Sending your orders…";
-  const danger = warning(ghosts.preview?.ghosts.find((each) => each.id === car.id));
-  if (danger) return h("span.alarm", {}, "⚠ ", danger.sentence);
-  if (car.too_fast_for) return `Slowing in time: ${limit(car.too_fast_for)}.`;
+  const advice = ghosts.ending(car)?.advice;
+  if (advice?.warning) return h("span.alarm", {}, `⚠ ${advice.warning}: ${advice.text}`);
   const parked = cockpit.cars.filter(
     (each) => each.speed === 0 && cockpit.station(each).throttle === 0,
   );
@@ -43,9 +30,10 @@ function status(table, cockpit, car) {
     return `No gas yet for ${parked.map((each) => numberOf(each.id)).join(", ")}.`;
   const isUnaimed =
     car.guns?.length && cockpit.station(car).guns?.every((gun) => gun.target === null);
-  return isUnaimed && cockpit.foesOf(car).length > 0
-    ? "Your guns have no target. Click a rival to aim."
-    : "Your move.";
+  if (isUnaimed && cockpit.foesOf(car).length > 0)
+    return "Your guns have no target. Click a rival to aim.";
+  if (advice) return `Your move. ${advice.text}`;
+  return car.too_fast_for ? `Slowing in time: ${limit(car.too_fast_for)}.` : "Your move.";
 }
 
 /** @param {Table} table */
@@ -62,16 +50,27 @@ function bystanding(table) {
   return `${fate} ${awaited(table)}`.trim();
 }
 
-/** @param {Table} table @param {Cockpit} cockpit @param {number} speed Of the car on show, in mm/s. */
-export function dashboard(table, cockpit, speed) {
+/**
+ * @param {Table} table @param {Cockpit} cockpit
+ * @param {{ id: number, speed: number, slide: number }} shown The car on show, in mm/s and radians.
+ */
+export function dashboard(table, cockpit, { id, speed, slide }) {
   const { car, plan } = cockpit;
+  const ghost = car?.id === id && table.story.isAtTheEnd ? cockpit.ghosts.ending(car) : undefined;
+  const gauge = slideGauge(slide, ghost && ghost.slide / 1000);
   const speedometer = h("p.speed", {}, h("strong", {}, String(kmh(speed))), " km/h");
   const line = h(
     "p.status",
     { role: "status" },
     car ? status(table, cockpit, car) : bystanding(table),
   );
-  if (!car) return h("div.dashboard", {}, line, h("div.console", {}, speedometer));
+  if (!car)
+    return h(
+      "div.dashboard",
+      {},
+      line,
+      h("div.console", {}, h("div.stack", {}, speedometer, gauge)),
+    );
   const { steer, throttle, handbrake } = cockpit.station(car);
   const label = !table.story.isAtTheEnd ? "Skip" : plan.ready ? "Ready ✓" : "Go";
   return h(
@@ -86,6 +85,7 @@ export function dashboard(table, cockpit, speed) {
         "div.stack",
         {},
         speedometer,
+        gauge,
         button([label, hint("Enter")], () => cockpit.go(), {
           class: ["go", label === "Go" && "primary"],
         }),

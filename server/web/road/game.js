@@ -66,6 +66,7 @@ export const road = {
   stage: roadStage,
   keys: [
     ["← →", "Steer. With Shift, finely"],
+    [", .", "Full lock, left or right"],
     ["↑ ↓", "More gas; less, then brake"],
     ["C, G, B", "Centre the wheel, full gas, full brake"],
     ["Space", "Handbrake"],

@@ -52,6 +52,11 @@ export class Ghosts {
     return this.#exact?.preview;
   }
 
+  /** How a car's ghost ends the turn. It trails likewise. @param {Vehicle} car */
+  ending(car) {
+    return this.preview?.ghosts.find((each) => each.id === car.id);
+  }
+
   /** @param {Message} message */
   hear(message) {
     if (message.type === "prompt" || message.type === "resolved") {

@@ -1,7 +1,7 @@
 // Events in words.
 
 import { ordinal, spelled, raceTime } from "../words.js";
-import { DOWN_AT, numberOf } from "./shapes.js";
+import { DOWN_AT, degrees, numberOf } from "./shapes.js";
 /** @import { Event, Vehicle } from "./shapes.js" */
 
 /** A lighter blow to another car is not news, in mm/s. */
@@ -77,6 +77,13 @@ export function tell(event, vehicles, followed) {
   switch (event.kind) {
     case "lap":
       return { text: `Lap ${event.lap}: ${raceTime(event.lap_ms)}` };
+    case "stalled":
+      return { text: `${car} stalls`, tone: "bad" };
+    case "slide":
+      return {
+        text: `Good slide! ${(event.slide_ms / 1000).toFixed(1)} s, out to ${degrees(event.angle / 1000)}°`,
+        tone: "good",
+      };
     case "crash":
       return { text: crash(event) };
     case "dropped":

@@ -4,7 +4,8 @@
 /** @typedef {"asphalt" | "dirt" | "ice"} Surface */
 /**
  * @typedef {{ track: string, mode: string, laps: number, line: Point[], width: number, widths?: number[],
- *   walls: Point[][], surface: Surface, stretches: { from: number, to: number, surface: Surface }[] }} Scene
+ *   walls: Point[][], surface: Surface, stretches: { from: number, to: number, surface: Surface }[],
+ *   arrows?: [x: number, y: number, yaw: number][] }} Scene
  */
 /** @typedef {{ steer: number, throttle: number, handbrake?: boolean }} Controls */
 /** @typedef {{ id: number, weapon: string, facing: number, arc: number, range: number }} Armament */
@@ -13,7 +14,7 @@
 /** @typedef {{ distance: number, speed: number }} Corner */
 /**
  * @typedef {{ id: number, seat: number, team: number, chassis: string, size: Point, status: string,
- *   x: number, y: number, yaw: number, speed: number, laps_done: number, place: number, points: number,
+ *   x: number, y: number, yaw: number, speed: number, velocity: Point, laps_done: number, place: number, points: number,
  *   best_lap_ms?: number, finish_ms?: number, weapons?: Armament[],
  *   damage?: { sides: Record<string, string>, body: string, smoking: boolean, burning: boolean, flats: string[] },
  *   controls?: Controls, too_fast_for?: Corner, armour?: Record<string, number>, hull?: number,
@@ -28,7 +29,7 @@
 /** @typedef {{ vehicles: Path[], props?: Trail[], rockets?: (Trail & { from: number })[] }} Frames */
 /** @typedef {{ kind: string, tick: number, vehicle: number, [field: string]: any }} Event */
 /** @typedef {Controls & { id: number, guns?: { id: number, target: number | null }[] }} Station One vehicle's orders. */
-/** @typedef {{ id: number, speed: number, hits_wall: boolean, wall_side?: string, too_fast_for?: Corner }} Ending */
+/** @typedef {{ id: number, speed: number, error: number, slide: number, advice?: { warning?: string, text: string } }} Ending */
 /**
  * @typedef {{ vehicle: number, gun: number, target: number, chance: number, held?: string,
  *   reasons: { cause: string, points: number }[], gunner?: number, side?: string }} Prospect
@@ -68,6 +69,9 @@ export function plates(vehicles) {
 
 /** @param {number} millimetresASecond */
 export const kmh = (millimetresASecond) => Math.round(millimetresASecond * 0.0036);
+
+/** Without its sign. @param {number} radians */
+export const degrees = (radians) => Math.round((Math.abs(radians) * 180) / Math.PI);
 
 /** The golden angle keeps neighbours' colours apart. @param {Vehicle} vehicle */
 export const hueOf = ({ team }) => Math.round(8 + team * 137.5) % 360;

@@ -7,10 +7,11 @@ import { button } from "../widgets.js";
 import { ordinal, title } from "../words.js";
 import { Camera } from "./camera.js";
 import { Cockpit } from "./cockpit.js";
-import { dashboard, warning } from "./dashboard.js";
+import { dashboard } from "./dashboard.js";
 import { listenForGestures } from "./gestures.js";
 import { tell } from "./news.js";
 import { TICKS } from "./shapes.js";
+import { slideOf } from "./slide.js";
 import { results, standings } from "./standings.js";
 import { Timeline } from "./timeline.js";
 import { aims, outlook, vitals } from "./vitals.js";
@@ -78,16 +79,8 @@ export function roadStage(table) {
     return {
       ghosts: (isPlanning ? cockpit.cars : []).flatMap((vehicle) => {
         const ghost = ghosts.of(vehicle, cockpit.station(vehicle));
-        return ghost
-          ? [
-              {
-                vehicle,
-                ...ghost,
-                warning: warning(ghosts.preview?.ghosts.find((each) => each.id === vehicle.id))
-                  ?.word,
-              },
-            ]
-          : [];
+        const { error = 0, advice } = ghosts.ending(vehicle) ?? {};
+        return ghost ? [{ vehicle, ...ghost, error: error / 1000, warning: advice?.warning }] : [];
       }),
       arcs: car
         ? aimed.map(({ gun }) => ({ vehicle: car, gun, isChosen: cockpit.gun !== null }))
@@ -142,6 +135,7 @@ export function roadStage(table) {
       const { vehicles } = timeline.present();
       const shown = vehicles[camera.subject];
       const speed = story.isAtTheEnd ? shown.speed : timeline.motion(shown).speed * 1000;
+      const slide = slideOf(timeline, shown);
       return h(
         "div.road-stage",
         {},
@@ -158,7 +152,7 @@ export function roadStage(table) {
         ),
         news(),
         h("div.side", {}, isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
-        dashboard(table, cockpit, speed),
+        dashboard(table, cockpit, { id: shown.id, speed, slide }),
       );
     },
 

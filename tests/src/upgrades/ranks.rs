@@ -117,8 +117,8 @@ async fn a_backup_keeps_ratings_and_records(database: Database) {
 }
 
 #[tokio::test]
-async fn the_first_releases_ratings_and_records_are_kept() {
+async fn the_first_releases_ratings_are_kept_and_its_laps_have_boards_of_their_own() {
     for backup in ["sqlite.db", "postgres.dump"] {
-        play_on(&stored().join("0.1.0/ranks").join(backup), "oval").await;
+        play_on(&stored().join("0.1.0/ranks").join(backup), "oval (rules 1)").await;
     }
 }

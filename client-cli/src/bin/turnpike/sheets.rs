@@ -149,7 +149,7 @@ async fn league(client: &Client, game: &str, season: Option<String>) -> Result<S
 async fn records(client: &Client, game: &str) -> Result<Sheet, Error> {
     let all = client.records(game).await?;
     let columns = |board: &str, rank: &str, name: &str, score: &str, replay: &str| {
-        format!("{}  {rank:>2}  {}  {}  {replay}", fit(board, 10), fit(name, 14), fit(score, 9))
+        format!("{}  {rank:>2}  {}  {}  {replay}", fit(board, 14), fit(name, 14), fit(score, 9))
     };
     let row = |record: &Record| {
         let score = match record.unit.as_str() {

@@ -1,23 +1,29 @@
 //! Driving in an arena. A manoeuvre is scored in points of damage: those dealt, less those taken.
+//! So a bot flanks to get out of a foe's arcs, puts cover between them while its own guns reload, and
+//! turns a stripped side away.
 
+use rapier2d::math::Vector;
 use turnpike_engine::Dice;
-use turnpike_protocol::road::Controls;
+use turnpike_protocol::road::{Controls, View};
 
 use super::{
     Skill,
-    tactics::Tactics,
+    tactics::{Exchange, Reloads, Tactics},
     traffic::{SAMPLES_PER_SECOND, Traffic},
 };
-use crate::{car::GRAVITY, ghost::Ghost};
+use crate::{car::GRAVITY, ghost::Ghost, standings::LULL_TURNS};
 
 const SECONDS: usize = 4;
 /// How much each second from now counts. A later one is more of a guess.
 const CERTAINTY: [f32; SECONDS] = [1.0, 0.8, 0.55, 0.35];
-/// Less than 1, or two bots would both rather hide.
-const CAUTION: f32 = 0.6;
-/// It likes to be within this distance of its foe, and at least this fast.
-const CLOSE: f32 = 30.0;
-const LIVELY: f32 = 8.0;
+/// The speeds that it tries for, in m/s.
+const STEADY: f32 = 10.0;
+const FAST: f32 = 24.0;
+/// The share of the grip that it speeds up with.
+const TRACTION: f32 = 0.75;
+/// It likes to be within this distance of its foe.
+const CLOSE: f32 = 35.0;
+const FLANKING_DISTANCE: f32 = 18.0;
 /// Below this speed, it thinks of reversing.
 const CRAWL: f32 = 4.0;
 const MINE_COST: f32 = 20.0;
@@ -27,6 +33,15 @@ pub(super) struct Brawler<'a> {
     pub(super) traffic: &'a Traffic,
     pub(super) tactics: &'a Tactics<'a>,
     pub(super) skill: Skill,
+    /// It falls from 1 to 0 while no blow lands, or two careful bots would hide from each other.
+    pub(super) patience: f32,
+}
+
+/// How many turns of a lull use up a bot's patience.
+const PATIENCE_TURNS: f32 = 16.0;
+
+pub(super) fn patience(view: &View) -> f32 {
+    (1.0 - LULL_TURNS.saturating_sub(view.turns_left) as f32 / PATIENCE_TURNS).max(0.0)
 }
 
 /// An order for the first second, and how to go on.
@@ -36,45 +51,72 @@ struct Manoeuvre {
     then: Sequel,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Sequel {
     SameOrder,
     Straighten,
     Chase,
+    /// It makes for a point beside its foe, to the left (1) or the right (-1).
+    Flank(i8),
 }
 
-impl Brawler<'_> {
+/// A manoeuvre that has been followed for some seconds.
+#[derive(Clone, Copy)]
+struct Attempt<'a> {
+    ghost: Ghost<'a>,
+    score: f32,
+    is_mined: bool,
+    is_blocked: bool,
+    /// Which of its guns have to reload, and for how long.
+    reloads: Reloads,
+}
+
+impl<'a> Brawler<'a> {
     pub(super) fn best_order(&self, dice: &mut Dice) -> Controls {
         let speed = self.start.motion.forward_speed();
-        let mut throttles =
-            vec![self.throttle_for(&self.start, 10.0), self.throttle_for(&self.start, 17.0)];
-        throttles.push(if speed < CRAWL { -1.0 } else { -0.5 });
-        let mut best = (f32::MIN, Manoeuvre { order: Controls::default(), then: Sequel::Chase });
-        for throttle in throttles {
-            for steer in [0.0, -0.4, 0.4, -1.0, 1.0] {
-                let is_gentle = steer == 0.0 || throttle < 0.0 && speed >= CRAWL;
-                let sequels = [Sequel::Straighten, Sequel::Chase, Sequel::SameOrder];
-                for then in sequels.into_iter().take(if is_gentle { 2 } else { 3 }) {
-                    let manoeuvre = Manoeuvre { order: Controls::new(steer, throttle), then };
-                    let score = self.score(manoeuvre) + dice.between(0.0, self.skill.muddle);
-                    if score > best.0 {
-                        best = (score, manoeuvre);
-                    }
-                }
+        let slower = if speed < CRAWL { -1.0 } else { -0.5 };
+        let [steady, fast] = [STEADY, FAST].map(|speed| self.throttle_for(&self.start, speed));
+        let mut orders = Vec::new();
+        for throttle in [steady, fast, slower] {
+            orders.extend([0.0, -0.4, 0.4, -1.0, 1.0].map(|steer| Controls::new(steer, throttle)));
+        }
+        let mut best = (f32::MIN, Controls::default());
+        let mut consider = |best: &mut (f32, Controls), order| {
+            let score = self.score(order) + dice.between(0.0, self.skill.muddle);
+            if score > best.0 {
+                *best = (score, order);
+            }
+        };
+        orders.into_iter().for_each(|order| consider(&mut best, order));
+        if self.skill.is_thorough {
+            for (steer, throttle) in
+                [(0.25, 0.0), (-0.25, 0.0), (0.0, 0.4), (0.0, -0.4), (0.12, 0.0), (-0.12, 0.0)]
+            {
+                let lever = |value: f32| value.clamp(-1.0, 1.0);
+                let order =
+                    Controls::new(lever(best.1.steer + steer), lever(best.1.throttle + throttle));
+                consider(&mut best, order);
             }
         }
-        best.1.order
+        best.1
     }
 
     /// No more than the tyres can take while they also steer.
     fn throttle_for(&self, ghost: &Ghost, speed: f32) -> f32 {
         let acceleration =
-            (speed - ghost.motion.forward_speed()).clamp(0.0, 0.45 * ghost.grip() * GRAVITY);
+            (speed - ghost.motion.forward_speed()).clamp(0.0, TRACTION * ghost.grip() * GRAVITY);
         (acceleration * ghost.handling.mass / ghost.handling.drive_force().max(1.0)).min(1.0)
     }
 
     fn sequel(&self, manoeuvre: Manoeuvre, ghost: &Ghost, sample: usize) -> Controls {
-        let (motion, throttle) = (&ghost.motion, self.throttle_for(ghost, 12.0));
+        let (motion, throttle) = (&ghost.motion, self.throttle_for(ghost, STEADY));
+        let make_for = |goal: Vector| {
+            let towards = (goal - motion.at).normalize_or_zero();
+            let aside = motion.heading.perp_dot(towards);
+            let steer =
+                if motion.heading.dot(towards) < 0.0 { -aside.signum() } else { -1.5 * aside };
+            Controls::new(steer.clamp(-1.0, 1.0), throttle)
+        };
         match (manoeuvre.then, self.tactics.quarry(sample)) {
             (Sequel::SameOrder, _)
                 if manoeuvre.order.throttle < 0.0 && sample < 2 * SAMPLES_PER_SECOND =>
@@ -84,28 +126,58 @@ impl Brawler<'_> {
             (Sequel::SameOrder, _) if manoeuvre.order.throttle >= 0.0 => {
                 Controls::new(manoeuvre.order.steer, throttle)
             }
-            (Sequel::Chase, Some(quarry)) => {
-                let towards = (quarry - motion.at).normalize_or_zero();
-                let aside = motion.heading.perp_dot(towards);
-                let steer =
-                    if motion.heading.dot(towards) < 0.0 { -aside.signum() } else { -1.5 * aside };
-                Controls::new(steer.clamp(-1.0, 1.0), throttle)
-            }
+            (Sequel::Chase, Some(quarry)) => make_for(quarry),
+            (Sequel::Flank(side), Some(quarry)) => make_for(
+                quarry
+                    + (quarry - motion.at).normalize_or_zero().perp()
+                        * FLANKING_DISTANCE
+                        * f32::from(side),
+            ),
             _ => Controls::new(0.0, throttle),
         }
     }
 
-    fn score(&self, manoeuvre: Manoeuvre) -> f32 {
-        let (mut ghost, mut order) = (self.start, manoeuvre.order);
-        let (mut score, mut mined) = (0.0, false);
-        for sample in 0..SECONDS * SAMPLES_PER_SECOND {
-            let second = sample / SAMPLES_PER_SECOND;
+    /// That of an order's best sequel.
+    fn score(&self, order: Controls) -> f32 {
+        let start = Attempt {
+            ghost: self.start,
+            score: 0.0,
+            is_mined: false,
+            is_blocked: false,
+            reloads: self.tactics.reloads(),
+        };
+        let first = self.play(start, Manoeuvre { order, then: Sequel::SameOrder }, 0);
+        let mut sequels = vec![Sequel::Straighten, Sequel::Chase];
+        let is_gentle = order.steer == 0.0
+            || order.throttle < 0.0 && self.start.motion.forward_speed() >= CRAWL;
+        sequels.extend((!is_gentle).then_some(Sequel::SameOrder));
+        sequels.extend(
+            [Sequel::Flank(1), Sequel::Flank(-1)].into_iter().filter(|_| self.skill.is_thorough),
+        );
+        let follow = |then| {
+            (1..SECONDS)
+                .fold(first, |attempt, second| {
+                    self.play(attempt, Manoeuvre { order, then }, second)
+                })
+                .score
+        };
+        sequels.into_iter().map(follow).fold(f32::MIN, f32::max)
+    }
+
+    /// Follows a manoeuvre through one of its seconds.
+    fn play(&self, mut attempt: Attempt<'a>, manoeuvre: Manoeuvre, second: usize) -> Attempt<'a> {
+        if attempt.is_blocked {
+            return attempt;
+        }
+        let (ghost, mut order, mut worth) = (&mut attempt.ghost, manoeuvre.order, 0.0);
+        let mut exchange = Exchange::default();
+        for sample in (second * SAMPLES_PER_SECOND..).take(SAMPLES_PER_SECOND) {
             if second > 0 && sample % (SAMPLES_PER_SECOND / 2) == 0 {
-                order = self.sequel(manoeuvre, &ghost, sample);
+                order = self.sequel(manoeuvre, ghost, sample);
             }
-            let mut worth = -ghost.advance(order, second == 0).map_or(0.0, |impact| 0.3 + impact);
-            if !mined && self.tactics.is_on_a_mine(&ghost.motion) {
-                mined = true;
+            worth -= ghost.advance(order, second == 0).map_or(0.0, |impact| 1.3 * (0.3 + impact));
+            if !attempt.is_mined && self.tactics.is_on_a_mine(&ghost.motion) {
+                attempt.is_mined = true;
                 worth -= MINE_COST;
             }
             let clash = self.traffic.clash(sample, &self.start, &ghost.motion);
@@ -115,24 +187,26 @@ impl Brawler<'_> {
                     .quarry(sample)
                     .is_some_and(|quarry| quarry.distance(ghost.motion.at) < 6.0);
             if clash.blocked && !is_ramming {
-                return score - CERTAINTY[second] * (15.0 + ghost.motion.velocity.length()) - 10.0;
+                attempt.score -=
+                    CERTAINTY[second] * (15.0 + ghost.motion.velocity.length() - worth) + 10.0;
+                return Attempt { is_blocked: true, ..attempt };
             }
             worth -= if is_ramming { -0.1 * clash.cost } else { 0.3 * clash.cost };
             if sample % 2 == 1 {
-                worth += self.standing(sample, &ghost) * 2.0 / SAMPLES_PER_SECOND as f32;
+                self.tactics.sight(&mut exchange, sample, &ghost.motion);
             }
-            score += CERTAINTY[second] * worth;
         }
-        score
-    }
-
-    /// What a second in a position is worth.
-    fn standing(&self, sample: usize, ghost: &Ghost) -> f32 {
-        let motion = &ghost.motion;
-        let (dealt, taken) = self.tactics.exchange(sample, motion);
-        let distance = self.tactics.quarry(sample).map_or(0.0, |quarry| quarry.distance(motion.at));
+        let (dealt, taken) = self.tactics.settle(&exchange, &mut attempt.reloads);
+        let end = (second + 1) * SAMPLES_PER_SECOND - 1;
+        let distance =
+            self.tactics.quarry(end).map_or(0.0, |quarry| quarry.distance(ghost.motion.at));
         let too_far = distance - if self.tactics.is_disarmed() { 0.0 } else { CLOSE };
-        let too_slow = LIVELY - motion.forward_speed().abs();
-        dealt - CAUTION * taken - 0.1 * too_far.max(0.0) - 0.3 * too_slow.max(0.0)
+        let too_slow = self.skill.lively - ghost.motion.forward_speed().abs();
+        worth += dealt
+            - self.skill.caution * self.patience * taken
+            - (0.3 - 0.2 * self.patience) * too_far.max(0.0)
+            - 0.3 * too_slow.max(0.0);
+        attempt.score += CERTAINTY[second] * worth;
+        attempt
     }
 }

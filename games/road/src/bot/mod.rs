@@ -2,7 +2,12 @@
 //! It keeps nothing between turns, and knows only its seat's view.
 
 mod brawl;
-mod plan;
+mod forecast;
+mod manoeuvre;
+mod pursuit;
+mod race;
+mod skill;
+mod solver;
 mod tactics;
 mod traffic;
 
@@ -11,7 +16,10 @@ use turnpike_protocol::road::{
     BotLevel, Controls, HazardKind, Mode, Orders, Rig, Vehicle, VehicleOrders, VehicleStatus, View,
 };
 
-use self::{brawl::Brawler, plan::Planner, tactics::Tactics, traffic::Traffic};
+use self::{
+    brawl::Brawler, forecast::Forecaster, manoeuvre::Planner, race::Racer, skill::Skill,
+    tactics::Tactics, traffic::Traffic,
+};
 use crate::{
     car::Motion,
     catalogue::Chassis,
@@ -20,58 +28,6 @@ use crate::{
     handling::Handling,
     units::{direction, from_milli, vector},
 };
-
-/// What sets the three strengths apart. They have the same cars and the same crews.
-#[derive(Clone, Copy)]
-struct Skill {
-    /// The share of a corner's limit at which it takes it.
-    pace: f32,
-    throttle_max: f32,
-    /// How many times it halves its search about the best order so far.
-    refinements: u32,
-    /// How far the wheel may end up from where it meant it.
-    wobble: f32,
-    /// How far off its judgement of a manoeuvre in an arena may be, in points of damage.
-    muddle: f32,
-    /// In percent: how often it thinks to aim each gun.
-    attention: u32,
-}
-
-impl Skill {
-    const EASY: Self = Self {
-        pace: 0.67,
-        throttle_max: 0.6,
-        refinements: 1,
-        wobble: 0.03,
-        muddle: 7.0,
-        attention: 55,
-    };
-    const MEDIUM: Self = Self {
-        pace: 0.75,
-        throttle_max: 0.8,
-        refinements: 2,
-        wobble: 0.01,
-        muddle: 3.0,
-        attention: 85,
-    };
-    const HARD: Self = Self {
-        pace: 0.88,
-        throttle_max: 1.0,
-        refinements: 3,
-        wobble: 0.0,
-        muddle: 0.3,
-        attention: 100,
-    };
-
-    fn of(level: BotLevel, seat: Seat) -> Self {
-        match level {
-            BotLevel::Easy => Self::EASY,
-            BotLevel::Hard => Self::HARD,
-            BotLevel::Mixed => [Self::EASY, Self::MEDIUM, Self::HARD][seat.index() % 3],
-            _ => Self::MEDIUM,
-        }
-    }
-}
 
 pub(crate) fn orders(
     course: &Course,
@@ -92,16 +48,66 @@ pub(crate) fn orders(
             let tactics = Tactics::around(course, view, vehicle);
             let best = match mode {
                 Mode::Arena => {
-                    Brawler { start, traffic: &traffic, tactics: &tactics, skill }.best_order(dice)
+                    let patience = brawl::patience(view);
+                    Brawler { start, traffic: &traffic, tactics: &tactics, skill, patience }
+                        .best_order(dice)
                 }
-                _ => Planner { course, start, traffic, tactics: &tactics, skill }.best_order(dice),
+                _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
+                    let cover =
+                        skill.defends.then(|| lane_to_cover(view, vehicle, &start)).flatten();
+                    let seconds = race::horizon(&start);
+                    let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover };
+                    let (best, _) = Racer { forecaster, tactics: &tactics }.best_order();
+                    skill.fumble(best, vehicle.controls.unwrap_or_default(), dice)
+                }
+                _ => Planner { course, start, traffic: &traffic, skill }.best_order(dice),
             };
-            let steer = best.steer + dice.between(-skill.wobble, skill.wobble);
-            let controls = Controls::new(tidy(steer), tidy(best.throttle));
+            let controls = Controls::new(tidy(best.steer), tidy(best.throttle));
             VehicleOrders::new(vehicle.id, controls)
                 .with_guns(tactics.targets(start, controls, skill, dice))
         })
         .collect()
+}
+
+/// For the search for the fastest lap: the order that a hard bot would give a car that is alone, if it
+/// left a wall no room to speak of, and how many metres it would expect to gain in five seconds.
+#[cfg(test)]
+pub(crate) fn appraise(course: &Course, view: &View, may_slide: bool) -> (Controls, f32) {
+    let (vehicle, mut skill) = (&view.vehicles[0], Skill::of(BotLevel::Hard, Seat(0)));
+    (skill.wall_margin, skill.rounds) = (0.15, &[2, 1, 1, 1]);
+    skill.slide_max = if may_slide { 1.0 } else { 0.07 };
+    let handling = handling_of(vehicle);
+    let start = Ghost::new(course, &[], &handling, motion_of(vehicle));
+    let traffic = Traffic::around(course, view, vehicle.id, &start);
+    let seconds = forecast::SECONDS_MAX;
+    let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover: None };
+    Racer { forecaster, tactics: &Tactics::around(course, view, vehicle) }.best_order()
+}
+
+/// Whether the car is facing the wrong way, or is crawling and cannot simply drive on.
+fn needs_a_manoeuvre(start: &Ghost, traffic: &Traffic) -> bool {
+    let (facing, speed) =
+        (start.motion.heading.dot(start.tangent()), start.motion.velocity.dot(start.tangent()));
+    facing < 0.0
+        || speed < 5.0 && (facing < 0.85 || start.clearance() < 0.5 || traffic.is_blocking(start))
+}
+
+/// The lane of the nearest rival who is close behind, and is not dropping back.
+fn lane_to_cover(view: &View, own: &Vehicle, start: &Ghost) -> Option<f32> {
+    const BEHIND: std::ops::Range<f32> = 5.0..20.0;
+    let (line, here) = (&start.course.line, start.motion);
+    let rivals = view
+        .vehicles
+        .iter()
+        .filter(|it| it.team != own.team && it.status == VehicleStatus::Driving);
+    let chasing = rivals.map(motion_of).filter(|rival| {
+        rival.at.distance(here.at) < BEHIND.end
+            && rival.velocity.length() > here.velocity.length().max(8.0) - 1.0
+    });
+    let spots = chasing.map(|rival| line.follow(start.spot.index, rival.at));
+    let behind = spots.map(|spot| (line.gap(spot.along, start.spot.along), spot.across));
+    let nearest = behind.filter(|(gap, _)| BEHIND.contains(gap)).min_by(|a, b| a.0.total_cmp(&b.0));
+    nearest.map(|(_, lane)| lane)
 }
 
 fn motion_of(vehicle: &Vehicle) -> Motion {
@@ -110,6 +116,7 @@ fn motion_of(vehicle: &Vehicle) -> Motion {
         heading: direction(from_milli(vehicle.yaw)),
         velocity: vector(vehicle.velocity),
         spin: from_milli(vehicle.yaw_rate),
+        stalled_s: vehicle.stalled_ms.unwrap_or(0) as f32 / 1000.0,
     }
 }
 

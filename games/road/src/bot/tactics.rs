@@ -3,7 +3,7 @@
 use rapier2d::math::Vector;
 use turnpike_engine::Dice;
 use turnpike_protocol::road::{
-    Controls, Faces, GunId, HazardKind, Mode, Vehicle, VehicleId, VehicleStatus, View, Wear,
+    self, Controls, Faces, GunId, HazardKind, Mode, Vehicle, VehicleId, VehicleStatus, View, Wear,
 };
 
 use super::{
@@ -11,17 +11,14 @@ use super::{
     traffic::{Path, SAMPLES_PER_SECOND, predict},
 };
 use crate::{
-    car::Motion,
-    catalogue::{Chassis, Delivery},
-    combat::aim::Gun,
-    course::Course,
-    ghost::Ghost,
-    outline::Outline,
-    units::vector,
+    car::Motion, catalogue::Chassis, combat::aim::Gun, course::Course, ghost::Ghost,
+    outline::Outline, units::vector,
 };
 
 /// Only the nearest are watched, so that a bot costs the same in any crowd.
 const FOES_MAX: usize = 3;
+/// No chassis has more mounts.
+const GUNS_MAX: usize = 4;
 const MINES_MAX: usize = 12;
 /// With this much armour left, a side is as good as whole.
 const ENOUGH_ARMOUR: f32 = 30.0;
@@ -29,8 +26,11 @@ const ENOUGH_ARMOUR: f32 = 30.0;
 const BARE: f32 = 3.0;
 /// Who drives over a mine is luck, so laying one is worth only this share of its damage.
 const MINE_HOPE: f32 = 0.1;
-/// A rocket is too scarce to fire at worse odds.
-const ROCKET_ODDS_MIN: f32 = 0.25;
+/// Ammunition is too scarce to fire at worse odds.
+const ODDS_MIN: f32 = 0.25;
+/// A foe that is moving can turn its guns on a bot. This widens their arcs, as a difference of cosines.
+const SWING_EACH_SECOND: f32 = 0.33;
+const SWING_MAX: f32 = 0.85;
 /// Sustained fire makes the present target this much better than another.
 const LOYALTY: f32 = 1.3;
 
@@ -46,6 +46,17 @@ struct Foe {
     fighter: Fighter,
     path: Path,
 }
+
+/// The best shot that each gun gets in a turn. A gun fires once, whenever it bears.
+#[derive(Default)]
+pub(super) struct Exchange {
+    dealt: [f32; GUNS_MAX],
+    taken: [[f32; GUNS_MAX]; FOES_MAX],
+}
+
+/// How many turns each of a bot's guns must still sit out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reloads([u8; GUNS_MAX]);
 
 pub(super) struct Tactics<'a> {
     course: &'a Course,
@@ -86,23 +97,23 @@ impl Fighter {
         }
     }
 
-    /// The harm that a gun would do to this fighter each second, with nothing in the way.
-    fn harm_from(&self, gun: &Gun, shooter: &Motion, own: &Motion) -> f32 {
+    /// The harm that one shot of a gun would do to this fighter, with nothing in the way. The shooter
+    /// may have turned to widen its arc by `swing`, a difference of cosines.
+    fn harm_from(&self, gun: &Gun, shooter: &Motion, own: &Motion, swing: f32) -> f32 {
         let weapon = gun.weapon;
         let (towards, distance) = (own.at - shooter.at).normalize_and_length();
         // Soft edges, as nobody will be quite where they are expected.
         let in_range = ((weapon.range - distance) / (0.2 * weapon.range) + 0.5).clamp(0.0, 1.0);
-        let in_arc = (gun.margin(shooter.heading, towards) / 0.3 + 0.5).clamp(0.0, 1.0);
+        let in_arc = ((gun.margin(shooter.heading, towards) + swing) / 0.3 + 0.5).clamp(0.0, 1.0);
         if in_range * in_arc == 0.0 {
             return 0.0;
         }
-        let each_turn =
-            in_range * in_arc * f32::from(weapon.damage.max(1)) / f32::from(weapon.reload + 1);
+        let shot = in_range * in_arc * f32::from(weapon.damage.max(1));
         if weapon.is_dropper() {
-            return each_turn * MINE_HOPE;
+            return shot * MINE_HOPE;
         }
         let face = Outline::of(own, self.chassis.size).face_towards(shooter.at);
-        each_turn * self.odds(gun, shooter, own) * self.frailty[face]
+        shot * self.odds(gun, shooter, own) * self.frailty[face]
     }
 
     fn odds(&self, gun: &Gun, shooter: &Motion, own: &Motion) -> f32 {
@@ -155,21 +166,59 @@ impl<'a> Tactics<'a> {
             .any(|&mine| Outline::of(own, self.own.chassis.size).distance_to(mine) < BERTH)
     }
 
-    /// What it would deal and what it would take, `sample + 1` samples from now.
-    pub(super) fn exchange(&self, sample: usize, own: &Motion) -> (f32, f32) {
-        let (mut dealt, mut taken) = (0.0f32, 0.0);
-        for Foe { fighter, path, .. } in &self.foes {
+    pub(super) fn reloads(&self) -> Reloads {
+        let mut reloads = Reloads::default();
+        for (wait, (id, _)) in reloads.0.iter_mut().zip(&self.own.guns) {
+            *wait = self.own_gun(*id).map_or(0, |gun| gun.reload);
+        }
+        reloads
+    }
+
+    fn own_gun(&self, id: GunId) -> Option<&road::Gun> {
+        self.vehicle.guns.iter().flatten().find(|gun| gun.armament.id == id)
+    }
+
+    /// Adds the shots that there would be `sample + 1` samples from now.
+    pub(super) fn sight(&self, exchange: &mut Exchange, sample: usize, own: &Motion) {
+        for (Foe { fighter, path, .. }, taken) in self.foes.iter().zip(&mut exchange.taken) {
             let theirs = &path[sample];
-            let deals: f32 =
-                self.own.guns.iter().map(|(_, gun)| fighter.harm_from(gun, own, theirs)).sum();
-            let takes: f32 =
-                fighter.guns.iter().map(|(_, gun)| self.own.harm_from(gun, theirs, own)).sum();
-            if deals + takes > 0.0 && self.course.walls.met_between(own.at, theirs.at).is_none() {
-                dealt = dealt.max(deals);
-                taken += takes;
+            let agility = (theirs.velocity.length() / 8.0).min(1.0);
+            let swing = (SWING_EACH_SECOND * agility * sample as f32 / SAMPLES_PER_SECOND as f32)
+                .min(SWING_MAX);
+            let (mut deals, mut takes) = ([0.0; GUNS_MAX], [0.0; GUNS_MAX]);
+            for (harm, (_, gun)) in deals.iter_mut().zip(&self.own.guns) {
+                *harm = fighter.harm_from(gun, own, theirs, 0.0);
+            }
+            for (harm, (_, gun)) in takes.iter_mut().zip(&fighter.guns) {
+                *harm =
+                    self.own.harm_from(gun, theirs, own, swing) / f32::from(gun.weapon.reload + 1);
+            }
+            let shots = || deals.iter().zip(&exchange.dealt).chain(takes.iter().zip(&*taken));
+            if shots().any(|(harm, best)| harm > best)
+                && self.course.walls.met_between(own.at, theirs.at).is_none()
+            {
+                for (harm, best) in
+                    deals.iter().zip(&mut exchange.dealt).chain(takes.iter().zip(taken))
+                {
+                    *best = best.max(*harm);
+                }
             }
         }
-        (dealt, taken)
+    }
+
+    /// What it would deal and what it would take in a turn. Its guns that fire then have to reload.
+    pub(super) fn settle(&self, exchange: &Exchange, reloads: &mut Reloads) -> (f32, f32) {
+        let mut dealt = 0.0;
+        for ((harm, wait), (_, gun)) in
+            exchange.dealt.iter().zip(&mut reloads.0).zip(&self.own.guns)
+        {
+            if *wait > 0 {
+                *wait -= 1;
+            } else if *harm > 0.0 {
+                (dealt, *wait) = (dealt + harm, gun.weapon.reload);
+            }
+        }
+        (dealt, exchange.taken.as_flattened().iter().sum())
     }
 
     /// Each gun's best target in the coming turn, where that is not the one that it has.
@@ -189,20 +238,13 @@ impl<'a> Tactics<'a> {
         });
         let mut changes = Vec::new();
         for (id, gun) in &self.own.guns {
-            let present = self
-                .vehicle
-                .guns
-                .iter()
-                .flatten()
-                .find(|own| own.armament.id == *id)
-                .and_then(|own| own.target);
+            let present = self.own_gun(*id).and_then(|own| own.target);
             let worth = |foe: &Foe| {
                 let moments = own_path.iter().zip(&foe.path).filter(|(own, theirs)| {
-                    gun.weapon.delivery != Delivery::Rocket
-                        || foe.fighter.odds(gun, own, theirs) >= ROCKET_ODDS_MIN
+                    gun.weapon.is_dropper() || foe.fighter.odds(gun, own, theirs) >= ODDS_MIN
                 });
                 let harm: f32 =
-                    moments.map(|(own, theirs)| foe.fighter.harm_from(gun, own, theirs)).sum();
+                    moments.map(|(own, theirs)| foe.fighter.harm_from(gun, own, theirs, 0.0)).sum();
                 (harm * if present == Some(foe.id) { LOYALTY } else { 1.0 }, foe.id)
             };
             let best = self

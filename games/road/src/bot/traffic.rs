@@ -2,11 +2,11 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
-use turnpike_protocol::road::{Controls, Vehicle, VehicleId, VehicleStatus, View};
+use turnpike_protocol::road::{Controls, PropKind, Vehicle, VehicleId, VehicleStatus, View};
 
 use super::motion_of;
 use crate::{
-    car::Motion,
+    car::{GRAVITY, Motion},
     course::Course,
     ghost::Ghost,
     line::{Line, Spot},
@@ -22,13 +22,25 @@ const WATCHED_MAX: usize = 8;
 const LENGTH: f32 = 4.4;
 /// A car is taken as two discs, fore and aft. This far apart, they are as good as touching.
 const TOUCHING: f32 = 0.3;
-/// How much of its turning a car in an arena is expected to keep from one sample to the next.
-const TURN_KEPT: f32 = 0.88;
+/// How much of its turning a car in an arena is expected to keep from one sample to the next:
+/// while its order holds, and afterwards.
+const TURN_KEPT: [f32; 2] = [0.97, 0.9];
 /// How much further apart they must be for the cars' corners to clear as well.
 const CORNERS: f32 = 0.5;
 /// The room to leave a car that is moving, as it may not do what is expected.
 const ELBOW_ROOM: f32 = 1.6;
-const LAUNCH_ACCELERATION: f32 = 3.0;
+/// The same in a race, where bots that are too polite hold each other up: beside a car that has the
+/// right of way, and beside one that must give way.
+const RACING_ROOM: [f32; 2] = [1.2, 0.4];
+/// After this many samples, a car that must give way is trusted to have done so.
+const RIGHT_OF_WAY_SAMPLES: usize = 6;
+/// How much each matters, beside a car.
+const BARREL_WEIGHT: f32 = 0.6;
+const HAZARD_WEIGHT: f32 = 2.0;
+/// The share of the grip that a racing car is expected to speed up with.
+const ACCELERATING_GRIP: f32 = 0.35;
+/// The share of its distance from the racing line that it is expected to close in a second.
+const CLOSING_ON_THE_LINE: f32 = 0.4;
 
 /// Slower than this, a car is something to drive round.
 const STANDING: f32 = 2.0;
@@ -37,10 +49,18 @@ const BERTH: f32 = 4.6;
 
 pub(super) type Path = [Motion; SAMPLES];
 
+struct Other {
+    path: Path,
+    size: Vector,
+    /// It is moving, and its middle is behind the bot's, so it is for it to give way.
+    must_give_way: bool,
+}
+
 pub(super) struct Traffic {
-    /// With each car's size.
-    paths: Vec<(Path, Vector)>,
+    others: Vec<Other>,
     standing: Vec<Spot>,
+    /// Barrels, mines and oil, each with how much it matters beside a car.
+    clutter: Vec<(Vector, f32)>,
 }
 
 /// Coming too near to other cars.
@@ -74,11 +94,27 @@ impl Traffic {
             VehicleStatus::Driving => predict(course, motion_of(other), launching),
             _ => stopping(motion_of(other)),
         };
-        let paths: Vec<_> =
-            others.take(WATCHED_MAX).map(|other| (path(other), vector(other.size))).collect();
-        let standing = paths.iter().map(|(path, _)| path[SAMPLES - 1]);
+        let other = |other: &Vehicle| {
+            let (path, now) = (path(other), motion_of(other));
+            // Of two that are level, the one on the left goes first.
+            let lead = (now.at - here.at).dot(start.tangent() + 0.05 * start.tangent().perp());
+            let must_give_way = lead < 0.0 && path[SAMPLES - 1].velocity.length() >= STANDING;
+            Other { path, size: vector(other.size), must_give_way }
+        };
+        let others: Vec<_> = others.take(WATCHED_MAX).map(other).collect();
+        let standing = others.iter().map(|other| other.path[SAMPLES - 1]);
         let standing = standing.filter(|other| other.velocity.length() < STANDING);
-        Self { standing: standing.map(|other| course.line.locate(other.at)).collect(), paths }
+        let barrels = view.props.iter().filter(|prop| prop.kind == PropKind::Barrel);
+        let barrels = barrels.map(|prop| (vector([prop.x, prop.y]), BARREL_WEIGHT));
+        let hazards =
+            view.hazards.iter().map(|hazard| (vector([hazard.x, hazard.y]), HAZARD_WEIGHT));
+        let is_ahead =
+            |at: Vector| at.distance(ahead) < reach && (at - here.at).dot(here.heading) > 0.0;
+        let mut clutter: Vec<_> = barrels.chain(hazards).filter(|(at, _)| is_ahead(*at)).collect();
+        clutter.sort_by(|a, b| a.0.distance_squared(ahead).total_cmp(&b.0.distance_squared(ahead)));
+        clutter.truncate(WATCHED_MAX);
+        let standing = standing.map(|other| course.line.locate(other.at)).collect();
+        Self { standing, others, clutter }
     }
 
     /// If a car stands in a lane within `reach` ahead: how far ahead, and the nearest lane past it
@@ -103,10 +139,55 @@ impl Traffic {
         Some((gap, open.min_by(|a, b| detour(a).total_cmp(&detour(b)))?))
     }
 
+    /// Whether a car that is standing is close in front.
+    pub(super) fn is_blocking(&self, start: &Ghost) -> bool {
+        let gap = |other: &Spot| start.course.line.gap(start.spot.along, other.along);
+        let in_the_way = |other: &Spot| (other.across - start.spot.across).abs() < BERTH;
+        self.standing
+            .iter()
+            .any(|other| (-LENGTH / 2.0..3.0 * LENGTH).contains(&gap(other)) && in_the_way(other))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.others.is_empty() && self.clutter.is_empty()
+    }
+
+    /// How many metres too near a car is to whatever is nearest, `sample + 1` samples from now.
+    pub(super) fn crowding(&self, sample: usize, car: &Motion, size: Vector) -> f32 {
+        const CLEAR: f32 = -3.0;
+        let is_near = |at: Vector| at.distance_squared(car.at) < 9.0 * 9.0;
+        let matters = |other: &&Other| {
+            is_near(other.path[sample].at)
+                && (!other.must_give_way || sample < RIGHT_OF_WAY_SAMPLES)
+        };
+        let cars = self.others.iter().filter(matters).map(
+            |Other { path, size: theirs, must_give_way }| {
+                let (other, room) =
+                    (&path[sample], if *must_give_way { RACING_ROOM[1] } else { RACING_ROOM[0] });
+                let crowding = (size.y + theirs.y) / 2.0 + room
+                    - gap_between(car, other, [size, *theirs]).length();
+                // A car that is standing will surely be there, and would stop this one dead.
+                if crowding > 0.0 && other.velocity.length_squared() < STANDING * STANDING {
+                    4.0 * crowding
+                } else {
+                    crowding
+                }
+            },
+        );
+        let clutter = self.clutter.iter().filter(|(at, _)| is_near(*at));
+        // It is drawn out along the car's path, so that it cannot fall between two samples.
+        let clutter = clutter.map(|&(at, weight)| {
+            let way = car.velocity.normalize_or(car.heading);
+            let ahead = (way.dot(at - car.at).abs() - size.x / 2.0).max(0.0);
+            weight * (size.y + 0.5 - Vector::new(ahead, way.perp_dot(at - car.at)).length())
+        });
+        cars.chain(clutter).fold(CLEAR, f32::max)
+    }
+
     /// How a car that set out from `start` fares against the others, `sample + 1` samples from now.
     pub(super) fn clash(&self, sample: usize, start: &Ghost, car: &Motion) -> Clash {
         let mut clash = Clash::default();
-        for (path, size) in &self.paths {
+        for Other { path, size, .. } in &self.others {
             let (other, sizes) = (&path[sample], [start.handling.size(), *size]);
             let reach = (sizes[0] + sizes[1]) / 2.0 + TOUCHING;
             if other.at.distance(car.at) > reach.x + ELBOW_ROOM {
@@ -140,26 +221,36 @@ fn gap_between(car: &Motion, other: &Motion, sizes: [Vector; 2]) -> Vector {
     gaps.into_iter().flatten().fold(Vector::splat(1e3), shorter)
 }
 
-/// A car that is racing keeps its lane and brakes for corners. Any other goes on as it is going.
+/// A car that is racing makes for the racing line, and brakes for corners. Any other goes on as it is going.
 pub(super) fn predict(course: &Course, mut car: Motion, launching: bool) -> Path {
     let dt = 1.0 / SAMPLES_PER_SECOND as f32;
-    let line = &course.line;
+    let (line, racing_line) = (&course.line, &course.racing_line);
     let spot = line.locate(car.at);
     let (mut along, mut speed) = (spot.along, car.velocity.dot(line.tangent(spot.index)));
     let racing = course.is_circuit() && (launching || speed > STANDING);
-    std::array::from_fn(|_| {
+    let (mut across, mut drift) = (spot.across, line.tangent(spot.index).perp_dot(car.velocity));
+    std::array::from_fn(|sample| {
         if racing {
-            speed += if launching { LAUNCH_ACCELERATION * dt } else { 0.0 };
-            speed = speed.min(course.corners.speed_at(line, along) * 0.9);
+            let index = line.split(along).0;
+            let grip = course.grounds[index].grip * GRAVITY;
+            speed = (speed + ACCELERATING_GRIP * grip * dt)
+                .min((course.corners.speed_at(line, along) * 0.95).max(speed - grip * dt));
+            let wanted = CLOSING_ON_THE_LINE
+                * (racing_line.offset(line, along + speed) - across)
+                * (speed / 15.0).min(1.0);
+            drift += (wanted - drift) * dt;
+            let room = course.half_width(index) - 1.0;
+            across = (across + drift * dt).clamp(-room, room);
             // An inside lane covers the centre line faster than the car moves.
-            let (further, _) = line.place(along + 1.0, spot.across);
-            along += speed * dt / further.distance(line.place(along, spot.across).0).max(0.3);
-            (car.at, car.heading) = line.place(along, spot.across);
+            let bend =
+                line.tangent(index).perp_dot(line.tangent(line.next(index))) / line.spacing();
+            along += speed * dt / (1.0 - bend * across).max(0.3);
+            (car.at, car.heading) = line.place(along, across);
             car.velocity = car.heading * speed;
         } else {
             let turn = direction(car.spin * dt);
             (car.heading, car.velocity) = (car.heading.rotate(turn), car.velocity.rotate(turn));
-            car.spin *= TURN_KEPT;
+            car.spin *= if sample < SAMPLES_PER_SECOND { TURN_KEPT[0] } else { TURN_KEPT[1] };
             car.at += car.velocity * dt;
         }
         car

@@ -21,13 +21,16 @@ const SUSTAINED_MAX: u8 = 3;
 const FOR_EACH_SUSTAINED_SHOT: f32 = 5.0;
 const FOR_DRIVING: f32 = -15.0;
 const FOR_A_RADIAN_A_SECOND: f32 = -8.0;
-const FOR_CROSSING_A_METRE_A_SECOND: f32 = -1.4;
+const FOR_STANDING_STILL: f32 = 20.0;
+const FOR_CROSSING_A_METRE_A_SECOND: f32 = -1.8;
 const FOR_CLOSING_A_METRE_A_SECOND: f32 = -0.4;
 const FOR_A_POINT_OF_SKILL: f32 = 0.4;
 const FOR_A_POINT_OF_HEALTH_LOST: f32 = -0.3;
 const FOR_A_POINT_OF_STRESS: f32 = -0.12;
 /// The gunnery at which a weapon has its own accuracy.
 const PAR_SKILL: f32 = 35.0;
+/// The speed, in m/s, by which a target has lost all that it gave away by standing still.
+const MOVING_FROM: f32 = 10.0;
 
 /// A weapon on a mount.
 #[derive(Clone, Copy)]
@@ -100,7 +103,9 @@ impl Gun {
         // A car that is parked, or that keeps pace with the gun, gains nothing from its motion.
         let passing = target.velocity - from.velocity;
         let speed_along = |way: Vector| way.dot(passing).abs().min(way.dot(target.velocity).abs());
-        let target_motion = FOR_CROSSING_A_METRE_A_SECOND * speed_along(towards.perp())
+        let stillness = (1.0 - target.velocity.length() / MOVING_FROM).max(0.0);
+        let target_motion = FOR_STANDING_STILL * stillness
+            + FOR_CROSSING_A_METRE_A_SECOND * speed_along(towards.perp())
             + FOR_CLOSING_A_METRE_A_SECOND * speed_along(towards);
         let own_motion =
             -weapon.shake * from.velocity.length() + FOR_A_RADIAN_A_SECOND * from.spin.abs();

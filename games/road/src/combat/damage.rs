@@ -9,6 +9,10 @@ use crate::{catalogue::Weapon, outline::Outline};
 /// their way to a car's exact armour.
 const SPREAD: f32 = 0.3;
 
+/// The share of its worth that a blow has in a deathrace. Cars in a pack can hardly miss, so at full
+/// worth the leaders would wreck each other, and whoever hung back would win.
+const IN_A_DEATHRACE: f32 = 0.35;
+
 /// A smaller change of velocity than this, in m/s, does no harm.
 const RAM_FROM: f32 = 2.0;
 const RAM_DAMAGE_PER_METRE_A_SECOND: f32 = 2.6;
@@ -123,7 +127,10 @@ impl Moment<'_> {
 
     /// Those who are out of the match come to no more harm.
     pub(super) fn land(&mut self, blow: &Blow) {
-        let &Blow { victim, face, worth, stress, by, ignites } = blow;
+        let &Blow { victim, face, mut worth, mut stress, by, ignites } = blow;
+        if self.course.scene.mode == Mode::Deathrace {
+            (worth, stress) = (worth * IN_A_DEATHRACE, stress / 2);
+        }
         if !self.state[victim].is_driving() {
             return;
         }

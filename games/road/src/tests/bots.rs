@@ -7,7 +7,7 @@ fn finish_times(trial: &Trial) -> Vec<Option<u32>> {
 }
 
 #[test]
-fn every_bot_laps_every_track_on_every_surface_without_touching_a_wall() {
+fn every_bot_laps_every_track_on_every_surface_and_only_an_easy_one_touches_a_wall() {
     for track in CIRCUITS {
         for surface in [json!(null), json!("asphalt"), json!("dirt"), json!("ice")] {
             let times = LEVELS.map(|level| {
@@ -15,7 +15,10 @@ fn every_bot_laps_every_track_on_every_surface_without_touching_a_wall() {
                     json!({"track": track, "surface": surface, "bot_level": level, "laps": 1});
                 let mut trial = Trial::new(1, options.clone());
                 while trial.state.cars[0].is_driving() && trial.state.turns_played < 100 {
-                    assert!(!trial.crashes().contains(&Obstacle::Wall), "{options}");
+                    assert!(
+                        level == "easy" || !trial.crashes().contains(&Obstacle::Wall),
+                        "{options}"
+                    );
                     trial.let_bots_drive(1);
                 }
                 finish_times(&trial)[0].unwrap_or_else(|| panic!("{options} did not finish"))
@@ -60,13 +63,7 @@ fn everywhere(seats: usize, mut check: impl FnMut(Trial, f32, String)) {
 
 /// Lets the first car's bot drive, and gives how far along the track it got.
 fn headway(trial: &mut Trial, turns: u32) -> f32 {
-    let along = |trial: &Trial| trial.course.line.locate(trial.motion(0).at).along;
-    let one_turn = |_| {
-        let before = along(trial);
-        trial.let_bots_drive(1);
-        trial.course.line.gap(before, along(trial))
-    };
-    (0..turns).map(one_turn).sum()
+    trial.headway(turns, |trial| drop(trial.let_bots_drive(1)))
 }
 
 #[test]
@@ -110,4 +107,93 @@ fn bots_keep_moving_on_open_ground() {
     trial.race_to_the_end(16);
     assert!(trial.state.cars.iter().all(|car| car.motion.forward_speed() > 5.0));
     assert!(!trial.crashes().contains(&Obstacle::Wall));
+}
+
+#[test]
+fn hard_bots_slide_on_loose_ground_and_not_on_asphalt() {
+    for (track, shares) in [("oval", 0..10), ("dirt", 25..100), ("ice", 35..100)] {
+        let mut trial = Trial::new(4, json!({"track": track, "bot_level": "hard"}));
+        let mut slides = 0;
+        for _ in 0..35 {
+            trial.let_bots_drive(4);
+            slides += (0..4).filter(|&car| trial.is_sliding(car)).count();
+        }
+        assert!(shares.contains(&(100 * slides / (4 * 35))), "{slides} slides on {track}");
+    }
+}
+
+#[test]
+fn a_hard_bot_overtakes_easy_ones() {
+    for track in CIRCUITS {
+        let mut trial = Trial::new(4, json!({"track": track}));
+        for (car, place) in
+            [[-45.0, 0.0], [-5.0, 0.0], [-18.0, -4.0], [-31.0, 4.0]].into_iter().enumerate()
+        {
+            trial.put_on_line(car, place, 0.0, 0.0);
+        }
+        while trial.state.cars.iter().all(|car| car.is_driving()) {
+            trial.let_bots_of(&[BotLevel::Hard, BotLevel::Easy, BotLevel::Easy, BotLevel::Easy]);
+        }
+        assert!(!trial.state.cars[0].is_driving(), "on {track}");
+    }
+}
+
+#[test]
+fn a_hard_bot_moves_across_to_cover_a_rival_and_a_medium_one_does_not() {
+    let lane_taken = |level, rivals_lane| {
+        let mut trial = Trial::new(2, json!({}));
+        trial.state.turns_played = 1;
+        trial.put_on_line(0, [-55.0, -2.0], 0.0, 18.0);
+        trial.put_on_line(1, [-67.0, rivals_lane], 0.0, 19.0);
+        (0..2).for_each(|_| drop(trial.let_bots_of(&[level])));
+        trial.course.line.locate(trial.motion(0).at).across
+    };
+    let moved = |level| lane_taken(level, 4.0) - lane_taken(level, -6.0);
+    assert!(moved(BotLevel::Hard) > 3.0, "{}", moved(BotLevel::Hard));
+    assert_eq!(moved(BotLevel::Medium), 0.0);
+}
+
+#[test]
+fn a_bot_recovers_from_a_spin() {
+    everywhere(1, |mut trial, along, case| {
+        trial.put_on_line(0, [along, 0.0], 0.0, 14.0);
+        let car = &mut trial.state.cars[0].motion;
+        (car.heading, car.spin) = (car.heading.rotate(direction(1.9)), 2.5);
+        let gained = headway(&mut trial, 18);
+        assert!(gained > 45.0, "{case} got {gained} m");
+    });
+}
+
+#[test]
+fn only_easy_bots_make_mistakes() {
+    let races = LEVELS.map(|level| {
+        let time = |seed: u32| {
+            let mut trial = Trial::seeded(1, &json!({"bot_level": level}), &seed.to_string());
+            trial.race_to_the_end(1);
+            finish_times(&trial)[0].unwrap()
+        };
+        (0..6).map(time).collect::<std::collections::BTreeSet<_>>().len()
+    });
+    assert_eq!(races, [6, 1, 1]);
+}
+
+#[test]
+fn in_a_race_bots_drive_what_the_players_brought() {
+    let entrant = |seat, chassis: Option<&str>| {
+        let rig = chassis.map(|name| crate::catalogue::Chassis::named(name).stock());
+        let party = rig.map(|rig| Json::of(&json!({"vehicles": [{"rig": rig, "crew": []}]})));
+        let by = if party.is_some() { By::Player } else { By::Bot };
+        Entrant::builder().seat(Seat(seat)).by(by).name("").maybe_party(party).build()
+    };
+    let entrants = [
+        entrant(0, Some("buggy")),
+        entrant(1, Some("van")),
+        entrant(2, None),
+        entrant(3, None),
+        entrant(4, None),
+    ];
+    let (_, state) =
+        setup::setup(&Default::default(), &entrants, &mut Dice::new("", 0, "")).unwrap();
+    let chassis: Vec<_> = state.cars.iter().map(|car| car.rig.chassis.as_str()).collect();
+    assert_eq!(chassis, ["buggy", "van", "buggy", "van", "buggy"]);
 }

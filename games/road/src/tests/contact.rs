@@ -58,9 +58,10 @@ fn a_car_that_grazes_a_wall_does_not_snag() {
         let mut trial = Trial::new(1, json!({}));
         trial.state.props.clear();
         trial.put_on_line(0, [-60.0, side * 7.4], side * f32::from(degrees), 40.0);
-        trial.drive(&[Controls::new(0.0, 1.0)]);
+        trial.drive(&[Controls::new(0.05 * side, 1.0)]);
         assert_eq!(trial.crashes().first(), Some(&Obstacle::Wall));
-        assert!(trial.motion(0).forward_speed() > 35.0, "snagged at {degrees}°");
+        let speed = trial.motion(0).forward_speed();
+        assert!(speed > 36.0 - 1.8 * f32::from(degrees), "{speed} m/s after {degrees}°");
     }
 }
 
@@ -105,5 +106,58 @@ fn a_prop_that_is_rammed_at_a_wall_stays_on_the_track() {
         trial.put_on_line(0, [-20.0, 5.0], -90.0, speed);
         (0..3).for_each(|_| drop(trial.drive(&[Controls::new(0.0, 1.0)])));
         assert!(trial.all_on_the_track(), "at {speed} m/s: {:?}", trial.state.props);
+    }
+}
+
+/// Meets the oval's outer wall on the back straight at 25 m/s, and coasts for a second.
+fn hitting_the_wall(degrees: f32) -> Trial {
+    let mut trial = Trial::new(1, json!({}));
+    trial.state.props.clear();
+    let reach = 2.2 * degrees.to_radians().sin() + 0.9;
+    trial.put_on_line(0, [-60.0, reach + 0.2 - 9.0], -degrees, 25.0);
+    trial.drive(&[Controls::new(-0.1, 0.0)]);
+    assert_eq!(trial.crashes().first(), Some(&Obstacle::Wall), "at {degrees}°");
+    trial
+}
+
+#[test]
+fn a_light_touch_takes_some_speed_and_a_hard_hit_stops_and_stalls_the_car() {
+    let hits = [3.0, 8.0, 15.0, 35.0, 60.0, 90.0].map(hitting_the_wall);
+    let speeds = hits.each_ref().map(|trial| trial.motion(0).velocity.length());
+    assert!(
+        (18.0..23.5).contains(&speeds[0]) && speeds[..4].is_sorted_by(|a, b| a > b),
+        "{speeds:?}"
+    );
+    assert!(speeds[3..].iter().all(|speed| *speed < 4.0), "{speeds:?}");
+    let stalls = |trial: &Trial| {
+        trial.events.iter().filter(|it| matches!(it, Event::Stalled { .. })).count()
+    };
+    assert_eq!([stalls(&hits[0]), stalls(&hits[3]), stalls(&hits[5])], [0, 1, 1]);
+}
+
+#[test]
+fn a_stalled_engine_restarts_only_while_the_pedal_is_held() {
+    let mut trial = hitting_the_wall(90.0);
+    let stalled_ms = |trial: &Trial| trial.view(Viewer::Spectator).vehicles[0].stalled_ms;
+    let at_first = stalled_ms(&trial).unwrap();
+    assert!((2001..=2500).contains(&at_first), "{at_first}");
+    trial.put_on_line(0, [0.0, 0.0], 0.0, 0.0);
+    trial.state.cars[0].motion.stalled_s = 1.5;
+    trial.drive(&[Controls::default()]);
+    assert_eq!(stalled_ms(&trial), Some(1500));
+    trial.drive(&[Controls::new(0.0, 1.0)]);
+    assert_eq!((stalled_ms(&trial), trial.motion(0).forward_speed()), (Some(500), 0.0));
+    trial.drive(&[]);
+    assert!(stalled_ms(&trial).is_none() && (2.0..3.0).contains(&trial.motion(0).forward_speed()));
+}
+
+#[test]
+fn a_car_that_rides_the_wall_round_a_bend_slows_to_a_crawl() {
+    for surface in ["asphalt", "dirt", "ice"] {
+        let mut trial = Trial::new(1, json!({"surface": surface}));
+        trial.state.props.clear();
+        trial.put_on_line(0, [45.0, -7.9], 0.0, 25.0);
+        (0..3).for_each(|_| drop(trial.drive(&[Controls::new(0.0, 1.0)])));
+        assert!(trial.motion(0).velocity.length() < 6.0, "on {surface}");
     }
 }

@@ -161,8 +161,9 @@ fn bots_keep_a_target_in_arc_and_turn_a_bare_side_away() {
             (0..8).map(|seed| stalk(level, weapons, armour, seed)[figure]).sum::<usize>()
         };
         let (shots, whole, bare) = (total(bonnet, 44, 0), total(roof, 44, 1), total(roof, 0, 1));
+        // A hard bot keeps its nose from a turret whatever its armour. `brawling` tests its sides.
         assert!(
-            shots > 30 && whole > 2 * bare,
+            shots > 30 && (whole > 2 * bare || whole + bare < 4),
             "{level}: {shots} shots, {whole} whole, {bare} bare"
         );
     }

@@ -1,19 +1,12 @@
 //! How the ghost errs.
 
-use turnpike_protocol::road::Preview;
-
 use super::*;
-use crate::{ghost, units::vector};
+use crate::units::vector;
 
-const SKILLS: [u8; 5] = [0, 25, 50, 75, 100];
-const HEALTHS: [u8; 3] = [100, 65, 30];
+/// A rookie has 35 to 40.
+const SKILLS: [u8; 5] = [0, 40, 60, 80, 100];
+const HEALTHS: [u8; 3] = [100, 75, 50];
 const SAMPLES: u32 = 300;
-
-fn ask(trial: &Trial, cars: &[u16], controls: Controls) -> Preview {
-    let orders = cars.iter().map(|&id| VehicleOrders::new(VehicleId(id), controls)).collect();
-    let mut dice = Dice::new(&trial.seed, trial.state.turns_played, "preview");
-    ghost::preview(&trial.course, &trial.state, Seat(0), &orders, &mut dice)
-}
 
 fn end(preview: &Preview, index: usize) -> Vector {
     let path = &preview.frames.vehicles[index];
@@ -28,9 +21,14 @@ fn survey(driving: u8, health: u8) -> (Vec<Vector>, f32) {
     let turn = |_| {
         trial.put(0, [0.0, 0.0], 0.0, dice.between(10.0, 30.0));
         let controls = Controls::new(dice.between(-1.0, 1.0), dice.between(-1.0, 1.0));
-        let guess = end(&ask(&trial, &[0], controls), 0);
+        let preview = trial.preview(&[0], controls);
         trial.drive(&[controls]);
-        (trial.motion(0).at, guess.distance(trial.motion(0).at))
+        let miss = end(&preview, 0).distance(trial.motion(0).at);
+        assert!(
+            miss < preview.ghosts[0].error as f32 / 1000.0 + 0.01,
+            "it is further off than it says"
+        );
+        (trial.motion(0).at, miss)
     };
     let (ends, errors): (Vec<_>, Vec<_>) = (0..SAMPLES).map(turn).unzip();
     (ends, errors.iter().sum::<f32>() / SAMPLES as f32)
@@ -42,13 +40,17 @@ fn errors_grow_as_skill_and_health_fall_as_the_docs_say_and_never_touch_the_car(
     assert!(surveys.iter().flatten().all(|(ends, _)| *ends == surveys[0][0].0));
     let errors = surveys.map(|row| row.map(|(_, error)| error));
     assert!(errors.iter().all(|row| row.is_sorted_by(|a, b| a > b)), "{errors:?}");
-    assert!((0..SKILLS.len()).all(|skill| errors.is_sorted_by(|a, b| a[skill] < b[skill])));
+    // With no skill at all, wounds have nothing left to take.
+    assert!((1..SKILLS.len()).all(|skill| errors.is_sorted_by(|a, b| a[skill] < b[skill])));
+
+    const CAR_WIDTH: f32 = 1.8;
+    assert!(
+        errors[0][1] >= CAR_WIDTH && errors[2][4] >= CAR_WIDTH && errors[0][4] < 0.05,
+        "{errors:?}"
+    );
 
     let row = |(health, row): (u8, [f32; 5])| {
-        format!(
-            "| {health} | {} |\n",
-            row.map(|error| format!("{:.0} cm", error * 100.0)).join(" | ")
-        )
+        format!("| {health} | {} |\n", row.map(|error| format!("{error:.2} m")).join(" | "))
     };
     let table: String = HEALTHS.into_iter().zip(errors).map(row).collect();
     let docs =
@@ -61,17 +63,19 @@ fn a_drivers_error_is_fixed_for_a_turn_however_the_ghost_is_asked_for() {
     let mut trial = Trial::new(1, json!({"mode": "practice", "vehicles": 2}));
     let (controls, start) = (Controls::new(0.5, 0.5), trial.motion(1).at);
     trial.put(1, start, 0.0, 20.0);
-    let alone = end(&ask(&trial, &[1], controls), 0);
+    let alone = end(&trial.preview(&[1], controls), 0);
     assert_eq!(
-        [end(&ask(&trial, &[0, 1], controls), 1), end(&ask(&trial, &[1, 0], controls), 0)],
+        [end(&trial.preview(&[0, 1], controls), 1), end(&trial.preview(&[1, 0], controls), 0)],
         [alone; 2]
     );
     // Nearly the same order gives nearly the same ghost, so averaging many gains nothing.
     for nudge in [-0.002, -0.001, 0.001, 0.002] {
-        assert!(end(&ask(&trial, &[1], Controls::new(0.5 + nudge, 0.5)), 0).distance(alone) < 0.02);
+        assert!(
+            end(&trial.preview(&[1], Controls::new(0.5 + nudge, 0.5)), 0).distance(alone) < 0.02
+        );
     }
     trial.state.turns_played += 1;
-    assert!(end(&ask(&trial, &[1], controls), 0).distance(alone) > 0.05);
+    assert!(end(&trial.preview(&[1], controls), 0).distance(alone) > 0.05);
 }
 
 #[test]

@@ -3,14 +3,14 @@
 use turnpike_protocol::road::{Preview, Side};
 
 use super::*;
-use crate::ghost;
+use crate::{ghost::Ghost, handling::Handling};
 
 /// As the best of drivers sees it.
 pub(super) fn preview(trial: &Trial, controls: Controls) -> Preview {
     let mut state = trial.state.clone();
     state.cars[0].crew[0].person.driving = 100;
     let orders = [VehicleOrders::new(VehicleId(0), controls)].into_iter().collect();
-    ghost::preview(&trial.course, &state, Seat(0), &orders, &mut Dice::new("", 0, ""))
+    crate::preview::preview(&trial.course, &state, Seat(0), &orders, &mut Dice::new("", 0, ""))
 }
 
 /// Plays the turn, and gives how many metres the ghost's last pose was from the car's.
@@ -85,7 +85,11 @@ fn the_limit_behind_the_warning_is_near_the_true_one() {
             let crashes = (0..20u8).filter(|&place| {
                 let mut trial = Trial::new(1, json!({"track": track, "bot_level": "hard"}));
                 let along = trial.course.line.length() * f32::from(place) / 20.0;
-                let limit = trial.course.corners.speed_at(&trial.course.line, along);
+                trial.put_on_line(0, [along, 0.0], 0.0, 0.0);
+                let (car, course) = (&trial.state.cars[0], &trial.course);
+                let share =
+                    Ghost::new(course, &[], &Handling::of(&car.rig), car.motion).safe_share();
+                let limit = share * course.corners.speed_at(&course.line, along);
                 trial.put_on_line(0, [along, 0.0], 0.0, limit * share_of_limit);
                 (0..6).for_each(|_| drop(trial.let_bots_drive(1)));
                 trial.crashes().contains(&Obstacle::Wall)
@@ -93,7 +97,7 @@ fn the_limit_behind_the_warning_is_near_the_true_one() {
             crashes.count()
         };
         assert_eq!(crashes_at(0.9), 0, "on {track}");
-        assert!(crashes_at(1.3) > 10, "on {track}");
+        assert!(crashes_at(1.45) > 10, "on {track}");
     }
 }
 

@@ -133,7 +133,7 @@ fn each_cause_moves_the_chance_and_the_reasons_add_up() {
     let cases: [(Cause, Change, bool); 9] = [
         (Cause::Range, |trial| trial.put(1, [70.0, 0.0], 0.0, 0.0), false),
         (Cause::OwnMotion, |trial| trial.put(0, [0.0, 0.0], 0.0, -15.0), false),
-        (Cause::TargetMotion, |trial| trial.put(1, [40.0, -4.0], 90.0, 12.0), false),
+        (Cause::TargetMotion, |trial| trial.put(1, [60.0, -4.0], 90.0, 12.0), false),
         (Cause::TargetSize, |trial| trial.refit(TARGET, "van"), true),
         (Cause::Skill, |trial| trial.state[SHOOTER].crew[1].person.gunnery = 80, true),
         (Cause::Wounds, |trial| trial.state[SHOOTER].crew[1].person.health = 50, false),
@@ -141,10 +141,10 @@ fn each_cause_moves_the_chance_and_the_reasons_add_up() {
         (Cause::Driving, |trial| trial.state[SHOOTER].crew[0].person.health = 0, false),
         (Cause::SustainedFire, |trial| drop(trial.wait(2)), true),
     ];
-    let plain = armed([MG, None, None], 40.0, 0).prospects().remove(0);
-    assert_eq!((plain.chance, plain.side), (58, Some(Face::Rear)));
+    let plain = armed([MG, None, None], 60.0, 0).prospects().remove(0);
+    assert_eq!((plain.chance, plain.side), (68, Some(Face::Rear)));
     for (cause, change, helps) in cases {
-        let mut trial = armed([MG, None, None], 40.0, 0);
+        let mut trial = armed([MG, None, None], 60.0, 0);
         change(&mut trial);
         let prospect = trial.prospects().remove(0);
         assert!(prospect.reasons.iter().any(|each| each.cause == cause), "{cause:?}");

@@ -1,9 +1,13 @@
+mod advice;
 mod bots;
+mod brawling;
+mod cheap_wins;
 mod contact;
 mod damage;
 mod driving;
 mod endings;
 mod erring;
+mod fastest_lap;
 mod gang;
 mod ghosts;
 mod guns;
@@ -11,20 +15,22 @@ mod properties;
 mod racing;
 mod range;
 mod secrets;
+mod sliding;
 mod tracks;
 
 use rapier2d::math::Vector;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use turnpike_engine::{Action, By, Dice, Entrant, Json, Move, Seat, Viewer};
 use turnpike_protocol::road::{
-    BotLevel, Controls, Event, Obstacle, Orders, VehicleId, VehicleOrders, View,
+    BotLevel, Controls, Event, Obstacle, Orders, Preview, VehicleId, VehicleOrders, View,
 };
 
 use crate::{
     bot,
     car::Motion,
     course::Course,
-    setup, standings,
+    preview, setup, standings,
     state::State,
     turn::{self, Played},
     units::{angle_between, direction},
@@ -32,6 +38,17 @@ use crate::{
 };
 
 const CIRCUITS: [&str; 3] = ["oval", "dirt", "ice"];
+const ARENAS: [&str; 2] = ["yard", "quarry"];
+
+/// `scripts/road-search` runs the searches at their full size.
+fn sized<T>(usual: T, full: T) -> T {
+    if std::env::var_os("TURNPIKE_FULL_SIZE").is_some() { full } else { usual }
+}
+
+/// Maps each item and its index, on every core.
+fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(usize, &T) -> U + Sync) -> Vec<U> {
+    items.par_iter().enumerate().map(|(index, item)| work(index, item)).collect()
+}
 
 fn moves(controls: &[Controls]) -> Vec<Move<Orders>> {
     let order = |(car, controls): (u16, &Controls)| {
@@ -75,7 +92,7 @@ impl Trial {
     fn put(&mut self, car: usize, at: impl Into<Vector>, yaw_degrees: f32, speed: f32) {
         let heading = direction(yaw_degrees.to_radians());
         self.state.cars[car].motion =
-            Motion { at: at.into(), heading, velocity: heading * speed, spin: 0.0 };
+            Motion { at: at.into(), heading, velocity: heading * speed, spin: 0.0, stalled_s: 0.0 };
     }
 
     /// Puts a car on the circuit, turned from the direction of travel by some degrees.
@@ -93,8 +110,19 @@ impl Trial {
         angle_between(self.motion(car).heading, self.motion(car).velocity).to_degrees()
     }
 
+    fn is_sliding(&self, car: usize) -> bool {
+        self.motion(car).velocity.length() > 6.0 && self.slip_degrees(car).abs() > 15.0
+    }
+
     fn view(&self, viewer: Viewer) -> View {
         view::view(&self.course, &self.state, viewer)
+    }
+
+    /// What the first seat is shown of some of its cars, this turn.
+    fn preview(&self, cars: &[u16], controls: Controls) -> Preview {
+        let orders = cars.iter().map(|&id| VehicleOrders::new(VehicleId(id), controls)).collect();
+        let mut dice = Dice::new(&self.seed, self.state.turns_played, "preview");
+        preview::preview(&self.course, &self.state, Seat(0), &orders, &mut dice)
     }
 
     fn resolve(&mut self, moves: &[Move<Orders>]) -> Played {
@@ -115,19 +143,39 @@ impl Trial {
     }
 
     fn let_bots_of(&mut self, levels: &[BotLevel]) -> Played {
-        let order = |(seat, &level)| {
-            let mut dice = Dice::new(&self.seed, self.state.turns_played, &format!("bot {seat}"));
-            let orders =
-                bot::orders(&self.course, &self.view(Viewer::Seat(seat)), seat, level, &mut dice);
-            Move::new(seat, Action::Orders(orders))
-        };
-        self.resolve(&(0..).map(Seat).zip(levels).map(order).collect::<Vec<_>>())
+        let moves = (0..).map(Seat).zip(levels).map(|(seat, &level)| self.bots_move(seat, level));
+        self.resolve(&moves.collect::<Vec<_>>())
+    }
+
+    /// Plays a turn with a player in the first seat, and bots in the others.
+    fn play_against_bots(&mut self, order: VehicleOrders) -> Played {
+        let own = Move::new(Seat(0), Action::Orders([order].into_iter().collect()));
+        let seats = (1..self.state.cars.len() as u16).map(Seat);
+        let bots = seats.map(|seat| self.bots_move(seat, self.course.scene.bot_level));
+        self.resolve(&bots.chain([own]).collect::<Vec<_>>())
+    }
+
+    fn bots_move(&self, seat: Seat, level: BotLevel) -> Move<Orders> {
+        let mut dice = Dice::new(&self.seed, self.state.turns_played, &format!("bot {seat}"));
+        let view = self.view(Viewer::Seat(seat));
+        Move::new(seat, Action::Orders(bot::orders(&self.course, &view, seat, level, &mut dice)))
     }
 
     fn race_to_the_end(&mut self, bots: u16) {
         while standings::outcome(&self.course, &self.state).is_none() {
             self.let_bots_drive(bots);
         }
+    }
+
+    /// Plays some turns, and gives how far along the track the first car got.
+    fn headway(&mut self, turns: u32, mut play_a_turn: impl FnMut(&mut Self)) -> f32 {
+        let along = |trial: &Self| trial.course.line.locate(trial.motion(0).at).along;
+        let one_turn = |_| {
+            let before = along(self);
+            play_a_turn(self);
+            self.course.line.gap(before, along(self))
+        };
+        (0..turns).map(one_turn).sum()
     }
 
     fn distance(&self, car: usize) -> f32 {

@@ -3,7 +3,7 @@
 use turnpike_protocol::road::{Fitting, GunId, Prospect};
 
 use super::*;
-use crate::{catalogue::Chassis, ghost, state::Trigger};
+use crate::{catalogue::Chassis, state::Trigger};
 
 pub(super) const SHOOTER: VehicleId = VehicleId(0);
 pub(super) const TARGET: VehicleId = VehicleId(1);
@@ -53,7 +53,14 @@ impl Trial {
     pub(super) fn prospects(&self) -> Vec<Prospect> {
         let orders =
             [VehicleOrders::new(SHOOTER, self.state[SHOOTER].controls)].into_iter().collect();
-        ghost::preview(&self.course, &self.state, Seat(0), &orders, &mut Dice::new("", 0, "")).shots
+        crate::preview::preview(
+            &self.course,
+            &self.state,
+            Seat(0),
+            &orders,
+            &mut Dice::new("", 0, ""),
+        )
+        .shots
     }
 }
 

@@ -9,7 +9,8 @@ import { circle, offset, strip } from "./pen.js";
 
 /**
  * @typedef {object} Guides
- * @property {{ vehicle: Vehicle, poses: Pose[], speed: number, warning?: string }[]} ghosts
+ * @property {{ vehicle: Vehicle, poses: Pose[], speed: number, error: number, warning?: string }[]} ghosts
+ *   `error` is how many metres each may be off by.
  * @property {{ vehicle: Vehicle, gun: Armament, isChosen: boolean }[]} arcs
  * @property {Map<number, string>} targets What to say of each.
  * @property {number[]} pointedAt Those that get an arrow while they are out of sight.
@@ -22,9 +23,20 @@ import { circle, offset, strip } from "./pen.js";
 
 const NAMES_MAX = 8;
 const WIDTHS_KEPT = 1000;
+/** In metres. */
+const ERROR_SHOWN_FROM = 0.05;
 
 /** Of labels, in pixels. @type {Map<string, number>} */
 const widths = new Map();
+
+/** All the ground within some metres of a car's body. @param {Vehicle} vehicle @param {Pose} pose @param {number} metres */
+function surroundings({ size: [length, width] }, pose, metres) {
+  return [1, -1, -1, 1].flatMap((ahead, quarter) => {
+    const { x, y } = offset(pose, (ahead * length) / 2000, ((quarter < 2 ? 1 : -1) * width) / 2000);
+    const from = pose.yaw + (quarter * Math.PI) / 2;
+    return circle(x, y, 0, metres, { from, sweep: Math.PI / 2, steps: 5 });
+  });
+}
 
 /** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars */
 export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
@@ -41,7 +53,7 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
   }
   for (const id of targets.keys())
     pen.outline("#ff5a4a", 3, circle(cars[id].pose.x, cars[id].pose.y, 0, 3.6, { steps: 24 }));
-  for (const { vehicle, poses, warning } of ghosts) {
+  for (const { vehicle, poses, error, warning } of ghosts) {
     const [colour, last, before] = [
       warning ? "#ff6a5c" : "#6fffb0",
       poses[poses.length - 1],
@@ -55,6 +67,11 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
       circle(last.x + (last.x - before.x) * ticks, last.y + (last.y - before.y) * ticks, 0, 0.3),
     );
     pen.fill(`${colour}b0`, beyond);
+    if (error >= ERROR_SHOWN_FROM) {
+      const reach = surroundings(vehicle, last, error);
+      pen.fill(`${colour}22`, [reach]);
+      pen.outline(`${colour}90`, 1, reach);
+    }
     pen.fill(`${colour}48`, [footprint(vehicle, last)]);
     const nose = [offset(last, 0.2, -0.6), offset(last, 1.5, 0), offset(last, 0.2, 0.6)];
     pen.fill(colour, [nose.flatMap(({ x, y }) => [x, y, 0])]);
@@ -128,16 +145,17 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
       );
     return [{ id, x: spot.x, y: spot.y - 8, radius: Math.max(32, 3 * spot.scale) }];
   });
-  for (const { poses, speed, warning } of ghosts) {
+  for (const { poses, speed, error, warning } of ghosts) {
     const { x, y } = poses[poses.length - 1];
     const spot = pen.spot(x, y, 0);
     const isApart = Math.hypot(x - poses[0].x, y - poses[0].y) > 2;
-    const text = `${warning ? `⚠ ${warning} ` : ""}${kmh(speed)} km/h`;
+    const doubt = error >= ERROR_SHOWN_FROM ? ` ±${error.toFixed(1)} m` : "";
+    const text = `${warning ? `⚠ ${warning} ` : ""}${kmh(speed)} km/h${doubt}`;
     if (spot && isApart)
       tag(
         pen,
         text,
-        { x: spot.x + 44 + spot.scale * 1.6 + (warning ? 30 : 0), y: spot.y },
+        { x: spot.x + 10 + spot.scale * (1.6 + error) + 3.5 * text.length, y: spot.y },
         warning ? "#c4271c" : "#0c3a24d0",
       );
   }

@@ -27,6 +27,9 @@ export const CLIMATES = {
     trees: ["#27505a", "#477a7c"],
   },
 };
+/** The corners of an arrow, in metres ahead and to the left. */
+// prettier-ignore
+const CHEVRON = [[1.4, 0], [-0.2, 1.1], [-1.4, 1.1], [0.2, 0], [-1.4, -1.1], [-0.2, -1.1]];
 const SPECK_METRES = 8;
 const SPECKS_AROUND = 6;
 
@@ -68,6 +71,12 @@ export class Land {
     this.edges = laps > 0 ? [this.#band(0, laps, 0.9, 0.93), this.#band(0, laps, -0.93, -0.9)] : [];
     this.dashes = this.line.flatMap((point, index) =>
       index % 2 ? [strip(point, offset(point, 2.5, 0), 0.22)] : [],
+    );
+    this.arrows = (scene.arrows ?? []).map(([x, y, yaw]) =>
+      CHEVRON.flatMap(([ahead, left]) => {
+        const corner = offset({ x: x / 1000, y: y / 1000, yaw: yaw / 1000 }, ahead, left);
+        return [corner.x, corner.y, 0];
+      }),
     );
     this.chequers = this.line.slice(0, 1).flatMap((start) =>
       Array.from({ length: 32 }, (_, square) => {
@@ -113,6 +122,7 @@ export class Land {
     drawSpecks(pen);
     pen.fill("#ffffff70", this.edges);
     pen.fill("#ffffff70", this.dashes);
+    pen.fill("#ffe066c0", this.arrows);
     pen.fill("#f4f4f4", this.chequers);
 
     const haze = ink.createLinearGradient(0, horizon, 0, horizon + pen.focal * 0.16);

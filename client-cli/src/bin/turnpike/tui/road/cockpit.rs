@@ -231,6 +231,8 @@ impl Cockpit {
             KeyCode::Right => nudge(&mut controls.steer, steer_step),
             KeyCode::Up => nudge(&mut controls.throttle, PEDAL_STEP),
             KeyCode::Down => nudge(&mut controls.throttle, -PEDAL_STEP),
+            KeyCode::Char(',' | '<') => controls.steer = -1.0,
+            KeyCode::Char('.' | '>') => controls.steer = 1.0,
             KeyCode::Char('c') => controls.steer = 0.0,
             KeyCode::Char('g') => controls.throttle = 1.0,
             KeyCode::Char('b') => controls.throttle = -1.0,

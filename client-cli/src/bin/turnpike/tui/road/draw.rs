@@ -9,7 +9,7 @@ use ratatui::{
 };
 use turnpike::protocol::{
     Outcome, TICKS,
-    road::{Ghost, Mode, Preview, Side, Vehicle, VehicleId, VehicleStatus},
+    road::{Ghost, Mode, Preview, Surface, Vehicle, VehicleId, VehicleStatus},
 };
 
 use super::{
@@ -19,6 +19,8 @@ use super::{
     dust,
     map::{self, Map},
     panels::{self, STANDINGS_WIDTH},
+    slide,
+    timeline::metres,
 };
 use crate::{
     text::{self, ordinal},
@@ -94,6 +96,7 @@ impl Race {
                 .areas(above);
         self.map(self.camera.lens(&self.scene, &self.timeline, ground)).draw(frame, ground);
         self.draw_news(frame, ground, company);
+        self.draw_readings(frame, ground);
         self.draw_explanation(frame, ground);
         self.draw_side(frame, side, company);
         frame.render_widget(self.dashboard(dashboard.width), dashboard);
@@ -135,6 +138,29 @@ impl Race {
             frame.render_widget(Clear, row);
             frame.render_widget(line.italic().centered(), row);
         }
+    }
+
+    /// The slide and the ghost's error, along the bottom of the map.
+    fn draw_readings(&self, frame: &mut Frame, area: Rect) {
+        let (id, tick) = (self.camera.subject, self.timeline.tick());
+        let (Some(pose), Some(row)) = (self.timeline.pose(id, tick), area.rows().next_back())
+        else {
+            return;
+        };
+        let velocity = match self.timeline.view().vehicle(id).filter(|_| tick % TICKS == 0) {
+            Some(vehicle) => metres(vehicle.velocity),
+            None => self.timeline.velocity(id, tick),
+        };
+        let (now, ghost) =
+            (slide::angle(pose.heading, velocity), self.ghost().filter(|it| it.id == id));
+        let is_loose = dust::surface_under(&self.scene, pose.at) != Surface::Asphalt;
+        let mut spans = slide::gauge(now, ghost.map(|ghost| ghost.slide), is_loose);
+        let error = ghost.map(|ghost| ghost.error as f32 / 1000.0).filter(|error| *error >= 0.05);
+        spans.extend(error.map(|error| format!(" ghost ±{error:.1} m ").into()));
+        let line = Line::from(spans);
+        let row = Rect { width: row.width.min(line.width() as u16), ..row };
+        frame.render_widget(Clear, row);
+        frame.render_widget(line, row);
     }
 
     fn draw_side(&self, frame: &mut Frame, area: Rect, company: &Company) {
@@ -217,6 +243,7 @@ impl Race {
                 .unwrap_or("You changed your orders. Press Enter again.".bold().into()),
             Commitment::Thinking => {
                 (self.warning().or_else(|| self.hint()).or_else(|| self.aiming_hint()))
+                    .or_else(|| self.tip())
                     .unwrap_or_else(|| named("Your move.", "Also thinking:"))
             }
         }
@@ -240,19 +267,18 @@ impl Race {
     }
 
     fn warning(&self) -> Option<Line<'static>> {
-        let (ahead, ghost) = (self.focused()?.too_fast_for, self.ghost()?);
-        let alarm = |text: String| Line::from(format!(" {text} ").red().reversed());
-        let wall = if ghost.hits_wall { "WALL" } else { "WALL NEXT TURN" };
-        let away = |side| if side == Side::Left { "right" } else { "left" };
-        Some(match (ghost.wall_side, ghost.too_fast_for, ahead) {
-            (Some(side), Some(_), _) => alarm(format!("{wall}: brake, and steer {}", away(side))),
-            (Some(side), None, _) => alarm(format!("{wall}: steer {}, or slow down", away(side))),
-            _ if ghost.hits_wall => alarm(format!("{wall}: steer round it, or back out with b")),
-            (_, Some(corner), _) => alarm(format!("TOO FAST: {}", panels::limit(corner))),
-            (_, _, Some(corner)) => {
-                format!("Slowing in time: {}.", panels::limit(corner)).yellow().into()
+        let advice = self.ghost()?.advice.as_ref()?;
+        let warning = format!(" {}: {} ", advice.warning.as_ref()?, advice.text);
+        Some(text::printable(&warning).red().reversed().into())
+    }
+
+    fn tip(&self) -> Option<Line<'static>> {
+        Some(match &self.ghost()?.advice {
+            Some(advice) => format!("Your move. {}", text::printable(&advice.text)).into(),
+            None => {
+                let corner = panels::limit(self.focused()?.too_fast_for?);
+                format!("Slowing in time: {corner}.").yellow().into()
             }
-            _ => return None,
         })
     }
 

@@ -22,6 +22,7 @@ const RIVALS: [Color; 4] =
 const OWN: Color = Color::LightGreen;
 /// Below this, a car is a dot or two, and detail would only hide it.
 const DETAIL_FROM_DOTS_PER_METRE: f32 = 0.5;
+const ARROW_DOTS: f32 = 2.0;
 
 /// Another player's, on the same team.
 pub(super) fn is_ally(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> bool {
@@ -127,9 +128,18 @@ impl Map<'_> {
 
     fn ground(&self, pen: &mut Pen) {
         let [first, second, .., last] = self.scene.line[..] else { return self.open_ground(pen) };
-        if self.is_detailed() {
+        // A replay from before the arrows needs something on the ground that shows the speed.
+        if self.is_detailed() && self.scene.arrows.is_empty() {
             for point in self.scene.line.iter().step_by(2) {
                 pen.dot(metres(*point), Color::DarkGray);
+            }
+        }
+        for &[x, y, yaw] in self.scene.arrows.iter().filter(|_| self.is_detailed()) {
+            let (tip, way) = (metres([x, y]), Vec2::from_angle(yaw as f32 / 1000.0));
+            for side in [-1.0, 1.0] {
+                let wing =
+                    way.rotate(Vec2::new(-1.0, side)) * ARROW_DOTS / self.lens.dots_per_metre;
+                pen.line(tip, tip + wing, Color::DarkGray);
             }
         }
         let along = (metres(second) - metres(last)).normalize_or_zero();
@@ -185,11 +195,8 @@ impl Map<'_> {
     fn ghost(&self, pen: &mut Pen) {
         let Some(preview) = self.ghost else { return };
         for (path, ghost) in preview.frames.vehicles.iter().zip(&preview.ghosts) {
-            let colour = if ghost.hits_wall || ghost.wall_side.is_some() {
-                Color::LightRed
-            } else {
-                Color::Green
-            };
+            let is_warned = ghost.advice.as_ref().is_some_and(|advice| advice.warning.is_some());
+            let colour = if is_warned { Color::LightRed } else { Color::Green };
             for pose in (0..TICKS).filter_map(|frame| Pose::in_path(path, frame)) {
                 pen.dot(pose.at, colour);
             }
@@ -200,6 +207,12 @@ impl Map<'_> {
                 let corner =
                     |shares| end.at + end.heading.rotate(Vec2::from(shares) * metres(car.size));
                 pen.outline(hull.into_iter().map(corner), colour);
+                // The car will be somewhere inside this. Round the ghost's body, as a smaller ring would be lost in it.
+                let error = ghost.error as f32 / 1000.0;
+                if error * self.lens.dots_per_metre >= 1.0 {
+                    let spoke = end.heading * (error + metres(car.size).x / 2.0);
+                    pen.arc(end.at, spoke, std::f32::consts::TAU, 2.5, colour);
+                }
                 // Its direction of travel, which is hard to judge from a shape of a few dots.
                 let last_tick =
                     Pose::in_path(path, TICKS - 2).map_or(Vec2::ZERO, |before| end.at - before.at);

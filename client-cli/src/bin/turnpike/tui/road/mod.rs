@@ -10,6 +10,7 @@ mod map;
 mod news;
 mod panels;
 mod pen;
+mod slide;
 mod timeline;
 mod vitals;
 
@@ -259,6 +260,7 @@ impl Stage for Race {
                     .flatten(),
             );
             keys.extend([
+                (", .", "full lock"),
                 ("c", "centre"),
                 ("b", "brake"),
                 ("g", "full gas"),

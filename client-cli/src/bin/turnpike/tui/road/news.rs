@@ -8,7 +8,7 @@ use turnpike::protocol::road::{
     Blast, Event, Obstacle, Part, Person, VehicleId, VehicleStatus, View,
 };
 
-use super::{Company, map};
+use super::{Company, map, slide};
 use crate::text::{ordinal, race_time, spelled};
 
 /// A lighter blow to another car is not news, in mm/s.
@@ -48,6 +48,13 @@ impl Teller<'_> {
             }
             Event::Finished { vehicle, place, .. } => {
                 format!("{} finished {}", self.player(vehicle), ordinal(place)).into()
+            }
+            Event::Stalled { vehicle, .. } if follows(vehicle) => {
+                alarm(vehicle, format!("{} stalled", name(vehicle)))
+            }
+            Event::Slide { vehicle, slide_ms, angle, .. } if follows(vehicle) => {
+                let (seconds, angle) = (slide_ms as f32 / 1000.0, slide::degrees(angle));
+                format!("Good slide! {seconds:.1} s, out to {angle}°").green()
             }
             Event::Retired { vehicle, .. } => format!("{} resigned", self.player(vehicle)).into(),
             Event::Crash { vehicle, into, impact, .. }

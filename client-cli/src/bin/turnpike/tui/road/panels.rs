@@ -112,7 +112,7 @@ pub(super) fn results(
 }
 
 /// A bar that grows from its middle.
-fn gauge(value: f32, cells_each_way: usize) -> String {
+pub(super) fn gauge(value: f32, cells_each_way: usize) -> String {
     let filled = ((value.abs().min(1.0) - 0.005) * cells_each_way as f32).ceil() as usize;
     let (full, empty, idle) =
         ("█".repeat(filled), "·".repeat(cells_each_way - filled), "·".repeat(cells_each_way));

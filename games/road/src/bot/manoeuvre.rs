@@ -1,14 +1,14 @@
-//! Scores an order by where it leads, in metres of progress, and searches for the best.
+//! Driving when there is no race to run: after a spin, against a wall, or round a practice field.
+//! It tries some orders, reversing among them, and scores each in metres of progress.
 
 use turnpike_engine::Dice;
 use turnpike_protocol::road::Controls;
 
 use super::{
-    Skill,
-    tactics::Tactics,
+    Skill, pursuit,
     traffic::{SAMPLES_PER_SECOND, SECONDS_MAX, Traffic},
 };
-use crate::{car::GRAVITY, course::Course, ghost::Ghost, line::Spot};
+use crate::{course::Course, ghost::Ghost, line::Spot};
 
 /// Below this speed along the track, a car may be stuck, and thinks of reversing.
 const CRAWL: f32 = 4.0;
@@ -16,16 +16,15 @@ const CRAWL: f32 = 4.0;
 const WALL_MARGIN: f32 = 2.4;
 /// Nearer than this behind a standing car, there is no room to steer round it.
 const BOXED_IN: f32 = 10.0;
-const METRES_FOR_DAMAGE: f32 = 0.4;
-const MINE_COST: f32 = 12.0;
+/// The share of a corner's limit that it drives at.
+const PACE: f32 = 0.75;
 /// What a mishap costs in each second from now. A later one may yet be avoided.
 const URGENCY: [f32; SECONDS_MAX] = [1.0, 0.6, 0.25, 0.15, 0.1, 0.1];
 
 pub(super) struct Planner<'a> {
     pub(super) course: &'a Course,
     pub(super) start: Ghost<'a>,
-    pub(super) traffic: Traffic,
-    pub(super) tactics: &'a Tactics<'a>,
+    pub(super) traffic: &'a Traffic,
     pub(super) skill: Skill,
 }
 
@@ -72,7 +71,7 @@ impl Planner<'_> {
         let mut best = plans.into_iter().map(scored).fold(none, better);
 
         let (mut steer_step, mut throttle_step) = (swerve / 4.0, 0.3);
-        for _ in 0..self.skill.refinements {
+        for _ in 0..2 {
             let steps = [
                 (steer_step, 0.0),
                 (-steer_step, 0.0),
@@ -113,7 +112,6 @@ impl Planner<'_> {
                 * (self.unease(&ghost) + impact.map_or(0.0, |speed| 4.0 + 4.0 * speed));
             let clash = self.traffic.clash(sample, &self.start, &ghost.motion);
             score -= URGENCY[second] * clash.cost;
-            score += URGENCY[second] * self.fighting(sample, &ghost);
             if clash.blocked {
                 let speed = ghost.motion.velocity.length();
                 return score - 2.0 * BOXED_IN - speed - URGENCY[second] * (20.0 + 3.0 * speed);
@@ -132,16 +130,6 @@ impl Planner<'_> {
         score + 0.5 * speed + 8.0 * (ghost.motion.heading.dot(tangent) - 1.0)
     }
 
-    /// What one sample in a position is worth in a deathrace.
-    fn fighting(&self, sample: usize, ghost: &Ghost) -> f32 {
-        let (dealt, taken) = match sample % SAMPLES_PER_SECOND {
-            3 | 7 => self.tactics.exchange(sample, &ghost.motion),
-            _ => (0.0, 0.0),
-        };
-        let mine = if self.tactics.is_on_a_mine(&ghost.motion) { MINE_COST } else { 0.0 };
-        METRES_FOR_DAMAGE * (dealt - taken) / 2.0 - mine
-    }
-
     /// The cost of one sample spent too fast, too near a wall or sideways.
     fn unease(&self, ghost: &Ghost) -> f32 {
         let motion = &ghost.motion;
@@ -156,9 +144,8 @@ impl Planner<'_> {
 
     /// Steers for a point further along a lane, at the speed that the road ahead allows.
     fn cruise(&self, ghost: &Ghost, lane: f32) -> Controls {
-        let (motion, grip) = (&ghost.motion, ghost.grip());
-        let speed = motion.velocity.length();
-        let (line, sight, handling) = (&self.course.line, 6.0 + 0.8 * speed, ghost.handling);
+        let speed = ghost.motion.velocity.length();
+        let (line, sight) = (&self.course.line, 6.0 + 0.8 * speed);
         let ahead = self.course.half_width(line.split(ghost.spot.along + sight).0);
         let room = ahead.min(self.course.half_width(ghost.spot.index)) - WALL_MARGIN - 0.5;
         let from = Spot { across: lane.clamp(-room, room), ..ghost.spot };
@@ -167,40 +154,14 @@ impl Planner<'_> {
             Some((gap, lane)) => (sight.min((gap - 2.0).max(0.5 * sight)), lane),
             None => (sight, from.across),
         };
-        let to_goal = line.place(from.along + sight, lane).0 - motion.at;
-        let travel = (motion.velocity + motion.heading * 3.0).normalize_or(motion.heading);
-        let facing = if motion.forward_speed() > 0.0 { travel } else { motion.heading };
-        let aside = facing.perp_dot(to_goal);
-        let curvature = 2.0 * aside / to_goal.length_squared().max(1.0);
-        // Tyres need some slip to turn the car, and more of it as their grip is used up.
-        let cornering = (curvature * speed * speed / (grip * GRAVITY)).clamp(-1.0, 1.0);
-        let wheel = handling.chassis.wheelbase * curvature + 0.06 * cornering * cornering.abs();
-        let steer = if facing.dot(to_goal) < 0.0 {
-            -aside.signum()
-        } else {
-            -wheel / handling.lock(speed) - handling.pull
-        };
-
-        let target = self.target_speed(ghost.spot.along + 0.8 * speed);
-        let force = handling.mass * (target - motion.forward_speed());
-        // Power takes grip from the rear tyres, which they need in a corner.
-        let traction = 0.6 * grip * handling.mass * GRAVITY * (1.0 - 0.7 * cornering.abs());
-        let throttle = match force > 0.0 {
-            true => {
-                (force.min(traction) / handling.drive_force().max(1.0)).min(self.skill.throttle_max)
-            }
-            false => (force / handling.chassis.brake_force).max(-1.0),
-        };
-        // Rolling backwards, the wheel turns the car the other way.
-        let steer = if motion.forward_speed() < -1.0 { -steer } else { steer };
-        Controls::new(steer.clamp(-1.0, 1.0), throttle)
+        let goal = line.place(from.along + sight, lane).0;
+        pursuit::towards(ghost, goal, self.target_speed(ghost.spot.along + 0.8 * speed))
     }
 
     fn target_speed(&self, along: f32) -> f32 {
         const ON_A_FIELD: f32 = 25.0;
-        let limit = self.course.corners.speed_at(&self.course.line, along)
-            * self.start.handling.grip().sqrt();
-        self.skill.pace * if self.course.is_circuit() { limit } else { limit.min(ON_A_FIELD) }
+        let limit = self.start.speed_limit(along);
+        PACE * if self.course.is_circuit() { limit } else { limit.min(ON_A_FIELD) }
     }
 
     fn speed_along(&self, ghost: &Ghost) -> f32 {

@@ -1,0 +1,173 @@
+//! What a player is told of their orders. Warnings come from their driver's ghost, errors and all, so
+//! that they agree with what is on the screen.
+
+mod recovery;
+mod trouble;
+
+use turnpike_protocol::road::{self, Advice, AdviceKind, Controls, Pedal, Side};
+
+use self::trouble::Trouble;
+use crate::{
+    car::{RESTART_PEDAL, useful_pedal},
+    ghost::Ghost,
+    preview::Imagined,
+};
+
+/// As far as one press of a key moves each control.
+const STEER_STEP: f32 = 0.1;
+const PEDAL_STEP: f32 = 0.25;
+/// A change that mends less of the trouble than this is not worth advising.
+const MENDS_MIN: f32 = 0.01;
+
+/// Beside a m/s of speed that is too much.
+const OFF_LINE_COST: f32 = 1.3;
+/// In m/s.
+const CRAWL: f32 = 5.0;
+
+/// Which way to move each control.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Remedy {
+    steer: Option<Side>,
+    pedal: Option<Pedal>,
+}
+
+/// `end` is where the order leaves the driver's ghost, and `ending` what is known of that so far.
+pub(crate) fn advise(
+    imagined: &Imagined,
+    order: Controls,
+    end: &Ghost,
+    ending: &road::Ghost,
+) -> Option<Advice> {
+    let start = &imagined.start.motion;
+    if start.stalled_s >= 1.0 && start.forward_speed() < CRAWL {
+        let text = format!("Hold the gas for {:.1} s to restart.", start.stalled_s);
+        let pedal = (order.throttle < RESTART_PEDAL).then_some(Pedal::Up);
+        return Some(advice(AdviceKind::Stalled, text, Remedy { steer: None, pedal }));
+    }
+    if let Some(advice) = recovery::advise(&imagined.start, order, end, ending.hits_wall) {
+        return Some(advice);
+    }
+    if !end.course.is_circuit() {
+        let text = "Steer round it, or brake.";
+        return ending.hits_wall.then(|| advice(AdviceKind::Wall, text.into(), Remedy::default()));
+    }
+    let trouble = Trouble::at(end, imagined);
+    let kind = match ending {
+        road::Ghost { hits_wall: true, .. } => AdviceKind::Wall,
+        road::Ghost { too_fast_for: Some(corner), .. } if trouble.too_fast > 0.0 => {
+            return Some(too_fast(imagined, order, corner));
+        }
+        road::Ghost { wall_side: Some(_), .. } => AdviceKind::WallAhead,
+        _ if trouble.spin > 0.0 => AdviceKind::Spin,
+        _ if trouble.off_line > 0.0 => AdviceKind::Line,
+        _ if trouble.too_slow > 0.0 => AdviceKind::Pace,
+        _ => return None,
+    };
+    let remedy = remedy(imagined, order, kind);
+    let kind =
+        if kind == AdviceKind::Line && remedy.steer.is_none() { AdviceKind::Pace } else { kind };
+    let actions = actions(remedy, order);
+    let text = match (kind, actions) {
+        (AdviceKind::Line, Some(actions)) => format!("To follow the arrows, {actions}."),
+        (AdviceKind::Pace, Some(actions)) => format!("There is speed to spare: {actions}."),
+        // A tip that cannot be followed is no use.
+        (AdviceKind::Line | AdviceKind::Pace, None) => return None,
+        (_, Some(actions)) => sentence(&actions),
+        (_, None) => "No small change does better.".into(),
+    };
+    Some(advice(kind, text, remedy))
+}
+
+fn advice(kind: AdviceKind, text: String, Remedy { steer, pedal }: Remedy) -> Advice {
+    let warning = match kind {
+        AdviceKind::Stalled => Some("STALLED"),
+        AdviceKind::Stuck => Some("STUCK"),
+        AdviceKind::WrongWay => Some("WRONG WAY"),
+        AdviceKind::Wall => Some("WALL"),
+        AdviceKind::WallAhead => Some("WALL NEXT TURN"),
+        AdviceKind::TooFast => Some("TOO FAST"),
+        AdviceKind::Spin => Some("SPIN"),
+        _ => None,
+    };
+    let advice = Advice::builder().kind(kind).maybe_warning(warning.map(String::from)).text(text);
+    advice.maybe_steer(steer).maybe_pedal(pedal).build()
+}
+
+fn too_fast(imagined: &Imagined, order: Controls, corner: &road::Corner) -> Advice {
+    let remedy = remedy(imagined, order, AdviceKind::TooFast);
+    let place = match corner.distance / 1000 {
+        0 => "This corner".into(),
+        metres => format!("The corner in {metres} m"),
+    };
+    let allows = format!("{place} allows {} km/h", (corner.speed * 36 + 5000) / 10_000);
+    let text = actions(remedy, order)
+        .map_or(format!("{allows}."), |actions| format!("{} {allows}.", sentence(&actions)));
+    advice(AdviceKind::TooFast, text, remedy)
+}
+
+/// Tries one press of each key, so that what it advises is sure to help.
+fn remedy(imagined: &Imagined, order: Controls, kind: AdviceKind) -> Remedy {
+    let Controls { steer, throttle, handbrake, .. } = order;
+    let after = |steer: f32, throttle: f32| {
+        let order = Controls::new(steer.clamp(-1.0, 1.0), throttle.clamp(-1.0, 1.0));
+        Trouble::after(imagined, order.with_handbrake(handbrake))
+    };
+    let now = after(steer, throttle);
+    let cost = |trouble: &Trouble| trouble.danger() + OFF_LINE_COST * trouble.off_line;
+    let mut tries = vec![(steer - STEER_STEP).max(-1.0), (steer + STEER_STEP).min(1.0)];
+    // When the front tyres have no more grip to give, one press says nothing of which way is better.
+    tries.extend([steer / 2.0, 0.0].into_iter().filter(|_| steer.abs() > 3.0 * STEER_STEP));
+    tries.retain(|tried| *tried != steer && kind != AdviceKind::Pace);
+    let way = |tried: f32| if tried < steer { Side::Left } else { Side::Right };
+    let side = best(
+        cost(&now),
+        tries.into_iter().map(|tried| (way(tried), cost(&after(tried, throttle)))),
+    );
+
+    // Near the ends of its travel, on loose ground, one press of the pedal changes nothing.
+    let [brake, gas] = useful_pedal(imagined.start.handling, imagined.start.ground().grip);
+    let danger = |by: f32| after(steer, throttle.clamp(brake, gas) + by).danger();
+    let pedal = if now.is_crawling {
+        // A scrape at a crawl costs nothing, and standing still would never mend it.
+        (throttle < gas).then_some(Pedal::Up)
+    } else if matches!(kind, AdviceKind::Line | AdviceKind::Pace) {
+        let may_speed_up =
+            now.too_slow > 0.0 && throttle < gas && danger(PEDAL_STEP) <= now.danger();
+        may_speed_up.then_some(Pedal::Up)
+    } else if kind == AdviceKind::TooFast {
+        (throttle > brake).then_some(Pedal::Down)
+    } else {
+        let down = (throttle > brake).then(|| (Pedal::Down, danger(-PEDAL_STEP)));
+        let up = (throttle < gas).then(|| (Pedal::Up, danger(PEDAL_STEP)));
+        best(now.danger(), down.into_iter().chain(up))
+    };
+    Remedy { steer: side, pedal }
+}
+
+/// The change with the lowest cost, if that is lower than the cost `now`.
+fn best<T>(now: f32, changes: impl Iterator<Item = (T, f32)>) -> Option<T> {
+    let better = changes.filter(|(_, cost)| *cost < now - MENDS_MIN);
+    better.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(change, _)| change)
+}
+
+fn sentence(words: &str) -> String {
+    format!("{}{}.", words[..1].to_uppercase(), &words[1..])
+}
+
+fn word(side: Side) -> &'static str {
+    if side == Side::Left { "left" } else { "right" }
+}
+
+fn actions(Remedy { steer, pedal }: Remedy, order: Controls) -> Option<String> {
+    let pedal = pedal.map(|pedal| match pedal {
+        Pedal::Up if order.throttle < 0.0 => "brake less",
+        Pedal::Up => "give it more gas",
+        Pedal::Down if order.throttle > 0.0 => "ease off",
+        Pedal::Down => "brake",
+    });
+    match (steer.map(word), pedal) {
+        (Some(side), Some(pedal)) => Some(format!("steer {side} and {pedal}")),
+        (Some(side), None) => Some(format!("steer {side}")),
+        (None, pedal) => pedal.map(String::from),
+    }
+}

@@ -1,0 +1,101 @@
+//! Advice for a car that has its nose in a wall, or is facing the wrong way.
+
+use turnpike_protocol::road::{Advice, AdviceKind, Controls, Pedal, Side};
+
+use super::{CRAWL, Remedy, actions, advice, word};
+use crate::{car::Motion, ghost::Ghost};
+
+/// Cosines of the angle to the track: straight, near enough to drive on, and so far off that either way
+/// round will do.
+const STRAIGHT: f32 = 0.98;
+const ALIGNED: f32 = 0.8;
+const OPPOSITE: f32 = -0.85;
+/// The speeds at which to turn round, in m/s.
+const TURNING_SPEEDS: [f32; 2] = [2.0, 6.0];
+const STEPS_PER_SECOND: usize = 8;
+const REVERSE: f32 = -0.75;
+
+pub(super) fn advise(
+    start: &Ghost,
+    order: Controls,
+    end: &Ghost,
+    hits_wall: bool,
+) -> Option<Advice> {
+    let is_slow = start.motion.forward_speed() < CRAWL;
+    if !start.course.is_circuit() {
+        let is_stuck =
+            is_slow && hits_wall && order.throttle >= 0.0 && end.motion.velocity.length() < CRAWL;
+        let remedy = Remedy { steer: None, pedal: Some(Pedal::Down) };
+        return is_stuck
+            .then(|| advice(AdviceKind::Stuck, "Hold the brake to reverse.".into(), remedy));
+    }
+    let facing = start.motion.heading.dot(start.tangent());
+    let is_askew = facing < ALIGNED || hits_wall;
+    if facing >= 0.0 && !(is_slow && is_askew) {
+        return None;
+    }
+    let is_left = match facing < OPPOSITE {
+        // Once it has begun to turn it keeps to that way.
+        true if start.motion.spin.abs() > 0.1 => start.motion.spin > 0.0,
+        true => start.spot.across > 0.0,
+        false => start.motion.heading.perp_dot(start.tangent()) > 0.0,
+    };
+    let (side, other, lock) =
+        if is_left { (Side::Left, Side::Right, -1.0) } else { (Side::Right, Side::Left, 1.0) };
+    if is_slow && must_reverse(start, lock) {
+        let remedy = Remedy {
+            steer: (order.steer * -lock < 1.0).then_some(other),
+            pedal: (order.throttle > REVERSE).then_some(Pedal::Down),
+        };
+        let text = format!("Hold the brake to reverse, with the wheel full {}.", word(other));
+        return Some(advice(AdviceKind::Stuck, text, remedy));
+    }
+    let pedal = match end.motion.forward_speed() {
+        speed if speed < TURNING_SPEEDS[0] && order.throttle < 0.5 => Some(Pedal::Up),
+        speed if speed > TURNING_SPEEDS[1] && order.throttle > -1.0 => Some(Pedal::Down),
+        _ => None,
+    };
+    // It stops steering once that would take it past the way of the track.
+    let has_turned_enough = end.motion.heading.dot(end.tangent()) > ALIGNED;
+    if facing >= 0.0 && has_turned_enough {
+        return None;
+    }
+    let remedy = Remedy { steer: (order.steer * lock < 1.0).then_some(side), pedal };
+    let (kind, aim) = if facing < 0.0 {
+        (AdviceKind::WrongWay, "turn round")
+    } else {
+        (AdviceKind::Line, "follow the arrows")
+    };
+    let actions = actions(remedy, order).unwrap_or(format!("keep steering {}", word(side)));
+    Some(advice(kind, format!("To {aim}, {actions}."), remedy))
+}
+
+/// Whether a car that has to turn with some `lock` should be backing, with the opposite one. Once it is
+/// backing it goes on until there is room for the whole turn, or it would shuffle for ever.
+fn must_reverse(start: &Ghost, lock: f32) -> bool {
+    let (forwards, mut at_rest) = (Controls::new(lock, 0.4), *start);
+    at_rest.motion = Motion::at_rest(start.motion.at, start.motion.heading);
+    let is_backing = start.motion.forward_speed() < -0.5;
+    let has_no_room = if is_backing {
+        is_blocked(&at_rest, forwards, 4.0)
+    } else {
+        is_blocked(start, forwards, 1.4)
+    };
+    has_no_room && !is_blocked(start, Controls::new(-lock, REVERSE), 0.8)
+}
+
+/// Whether an order would take a ghost into a wall within some seconds, before it has turned to face
+/// along the track.
+fn is_blocked(start: &Ghost, order: Controls, seconds: f32) -> bool {
+    let (mut ghost, dt) = (*start, 1.0 / STEPS_PER_SECOND as f32);
+    for _ in 0..(seconds * STEPS_PER_SECOND as f32) as usize {
+        let is_going_that_way = ghost.motion.forward_speed() * order.throttle > -0.1;
+        if ghost.step(order, dt).impact.is_some_and(|speed| speed > 0.0) && is_going_that_way {
+            return true;
+        }
+        if ghost.motion.heading.dot(ghost.tangent()) > STRAIGHT {
+            break;
+        }
+    }
+    false
+}

@@ -1,0 +1,163 @@
+//! Racing. A bot makes a few rough plans for the next seconds, improves the promising ones, and gives
+//! the first order of the best. It slides only because, on loose ground, that gains the most.
+
+use turnpike_protocol::road::{Controls, Surface};
+
+use super::{
+    forecast::{Forecast, Forecaster, Plan, SECONDS_MAX},
+    pursuit,
+    solver::{self, Fault, Unknowns},
+    tactics::{Exchange, Tactics},
+};
+use crate::{car::useful_pedal, ghost::Ghost};
+
+/// How far a control is moved to see what it does.
+const NUDGE: f32 = 0.016;
+/// Between the racing line and the lanes that it tries for passing.
+const PASSING_LANE: f32 = 4.5;
+/// The share of a corner's limit that a rough plan aims for. Slowing a plan is easier than hurrying one.
+const ROUGH_PACE: f32 = 1.07;
+/// The solver's damping, and what each step multiplies it by.
+const FIRST_DAMPING: f32 = 7.0;
+const DAMPING_AFTER_A_GAIN: f32 = 0.67;
+const DAMPING_AFTER_A_LOSS: f32 = 2.3;
+const METRES_FOR_DAMAGE: f32 = 0.4;
+
+pub(super) struct Racer<'a> {
+    pub(super) forecaster: Forecaster<'a>,
+    pub(super) tactics: &'a Tactics<'a>,
+}
+
+struct Candidate<'a> {
+    forecast: Forecast<'a>,
+    score: f32,
+    damping: f32,
+}
+
+/// How many seconds a plan needs. Everything takes longer on ice.
+pub(super) fn horizon(start: &Ghost) -> usize {
+    if start.course.scene.surface == Surface::Ice || start.grip() < 0.4 {
+        SECONDS_MAX
+    } else {
+        SECONDS_MAX - 1
+    }
+}
+
+impl<'a> Racer<'a> {
+    /// With the metres that its plan is worth.
+    pub(super) fn best_order(&self) -> (Controls, f32) {
+        let Forecaster { traffic, skill, start, .. } = &self.forecaster;
+        let lanes: &[f32] =
+            if traffic.is_empty() { &[0.0] } else { &[0.0, PASSING_LANE, -PASSING_LANE] };
+        let has_loose_ground = start.course.grounds.iter().any(|ground| ground.is_loose());
+        let mut candidates: Vec<_> =
+            lanes.iter().map(|&lane| self.rough_plan(lane, false)).collect();
+        let sliding =
+            lanes.iter().take(if skill.is_thorough { 3 } else { 1 }).filter(|_| has_loose_ground);
+        candidates.extend(sliding.map(|&lane| self.rough_plan(lane, true)));
+        for &kept in skill.rounds {
+            self.rank(&mut candidates);
+            candidates.truncate(kept);
+            candidates.iter_mut().for_each(|candidate| self.improve(candidate));
+        }
+        self.rank(&mut candidates);
+        (super::forecast::order(&candidates[0].forecast.plan, 0), candidates[0].score)
+    }
+
+    /// Best first. In a deathrace the shots that a plan gives and takes count too.
+    fn rank(&self, candidates: &mut [Candidate]) {
+        let worth = |candidate: &Candidate| {
+            let mut reloads = self.tactics.reloads();
+            let exchange = |(sample, motion)| {
+                let mut exchange = Exchange::default();
+                self.tactics.sight(&mut exchange, sample, motion);
+                let (dealt, taken) = self.tactics.settle(&exchange, &mut reloads);
+                dealt - taken
+            };
+            candidate.score
+                + METRES_FOR_DAMAGE
+                    * candidate.forecast.positions().take(2).map(exchange).sum::<f32>()
+        };
+        if candidates.len() > 1 {
+            candidates.sort_by_cached_key(|candidate| (-1000.0 * worth(candidate)) as i32);
+        }
+    }
+
+    /// Follows a lane beside the racing line, by grip or with the tail out.
+    fn rough_plan(&self, lane: f32, slides: bool) -> Candidate<'a> {
+        let skill = &self.forecaster.skill;
+        let forecast = self.forecaster.forecast(Plan::zeros(), &[], |ghost, _| {
+            let (course, speed) = (ghost.course, ghost.motion.velocity.length());
+            let along = ghost.spot.along + 6.0 + 1.2 * speed;
+            let room = course.half_width(course.line.split(along).0) - 2.0;
+            let across = (course.racing_line.offset(&course.line, along) + lane).clamp(-room, room);
+            let limit = skill.speed_limit(ghost, speed, ROUGH_PACE);
+            let mut controls = pursuit::towards(ghost, course.line.place(along, across).0, limit);
+            let [brake, gas] = useful_pedal(ghost.handling, ghost.ground().grip);
+            if slides && ghost.ground().is_loose() && speed < 1.3 * limit {
+                controls.throttle = gas;
+            }
+            Controls::new(
+                controls.steer,
+                controls.throttle.clamp(brake, gas.min(skill.throttle_max)),
+            )
+        });
+        Candidate { score: forecast.score(), forecast, damping: FIRST_DAMPING }
+    }
+
+    /// The least and the most of each of a plan's controls that make any difference.
+    fn travel(&self, forecast: &Forecast) -> [Unknowns; 2] {
+        let Forecaster { start, skill, .. } = &self.forecaster;
+        let (mut least, mut most) = (Unknowns::repeat(-1.0), Unknowns::repeat(1.0));
+        for (index, second) in forecast.seconds.iter().enumerate() {
+            let [brake, gas] = useful_pedal(start.handling, second.grip);
+            (least[2 * index + 1], most[2 * index + 1]) = (brake, gas.min(skill.throttle_max));
+        }
+        [least, most]
+    }
+
+    /// How each control changes a forecast's gain and its faults.
+    fn slopes(&self, base: &Forecast<'a>) -> (Unknowns, Vec<Fault>) {
+        let mut gain = Unknowns::zeros();
+        let mut faults: Vec<_> =
+            base.faults().map(|value| Fault { value, slope: Unknowns::zeros() }).collect();
+        for control in 0..2 * base.seconds.len() {
+            let mut plan = base.plan;
+            // Towards the middle, as there is nothing to learn beyond the end of its travel.
+            let nudge = -NUDGE.copysign(plan[control]);
+            plan[control] += nudge;
+            let nudged = self.forecaster.follow(plan, &base.seconds[..control / 2]);
+            gain[control] = (nudged.gain - base.gain) / nudge;
+            for (fault, value) in faults.iter_mut().zip(nudged.faults()) {
+                fault.slope[control] = (value - fault.value) / nudge;
+            }
+        }
+        (gain, faults)
+    }
+
+    /// Slopes cost most of the time, so each set serves for several steps.
+    fn improve(&self, candidate: &mut Candidate<'a>) {
+        let (gain, mut faults) = self.slopes(&candidate.forecast);
+        let (origin, travel) = (candidate.forecast.plan, self.travel(&candidate.forecast));
+        let room = travel.map(|end| end - origin);
+        let mut step = Unknowns::zeros();
+        for _ in 0..self.forecaster.skill.steps {
+            step = solver::step(&gain, &faults, &room, candidate.damping, step);
+            let forecast = self.forecaster.follow(origin + step, &[]);
+            // The next step makes up for what the slopes got wrong in this one.
+            for (fault, value) in faults.iter_mut().zip(forecast.faults()) {
+                fault.value = value - fault.slope.dot(&step);
+            }
+            let score = forecast.score();
+            if score > candidate.score {
+                *candidate = Candidate {
+                    forecast,
+                    score,
+                    damping: candidate.damping * DAMPING_AFTER_A_GAIN,
+                };
+            } else {
+                candidate.damping *= DAMPING_AFTER_A_LOSS;
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Notices a good slide: one that is held on loose ground, and caught without a spin or a crash.
+
+use serde::{Deserialize, Serialize};
+use turnpike_engine::TICKS;
+use turnpike_protocol::road::{SLIDE_FROM, SPIN_FROM};
+
+use crate::{
+    car::{Motion, SLIDE_SPEED_MIN},
+    ground::Ground,
+    units::{from_milli, milli},
+};
+
+/// A slide goes on until its angle is under this share of the one at which it began.
+const CAUGHT_SHARE: f32 = 0.6;
+const GOOD_TICKS_MIN: u32 = 3 * TICKS as u32 / 2;
+
+/// A slide that is under way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Slide {
+    pub(crate) ticks: u32,
+    /// In milliradians.
+    pub(crate) widest: i32,
+    is_spoilt: bool,
+}
+
+/// Notes a tick of a car's, in which it may have been `upset` by a crash or by going the wrong way.
+/// Gives the slide that it has just caught, if that was a good one.
+pub(crate) fn follow(
+    slide: &mut Option<Slide>,
+    car: &Motion,
+    ground: Ground,
+    upset: bool,
+) -> Option<Slide> {
+    let least = from_milli(SLIDE_FROM) * if slide.is_some() { CAUGHT_SHARE } else { 1.0 };
+    let (speed, sideways) = (car.velocity.length(), car.heading.perp_dot(car.velocity).abs());
+    // A small angle is near enough to its sine, and most ticks end here.
+    if sideways <= least * speed || speed < SLIDE_SPEED_MIN {
+        let was_caught = !upset && car.forward_speed() >= SLIDE_SPEED_MIN;
+        return slide.take().filter(|it| was_caught && !it.is_spoilt && it.ticks >= GOOD_TICKS_MIN);
+    }
+    let slide = slide.get_or_insert_default();
+    slide.ticks += u32::from(ground.is_loose());
+    slide.widest = slide.widest.max(milli(car.slide().abs()));
+    slide.is_spoilt |= upset || slide.widest >= SPIN_FROM;
+    None
+}

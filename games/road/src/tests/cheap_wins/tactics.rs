@@ -1,0 +1,203 @@
+//! Ways to play that take no thought. Each has a few numbers, which the search tunes.
+
+use std::ops::RangeInclusive;
+
+use turnpike_protocol::road::{Mode, VehicleStatus};
+
+use super::super::*;
+use crate::state::Car;
+
+pub(super) struct Tactic {
+    pub(super) name: &'static str,
+    pub(super) modes: &'static [Mode],
+    /// Whether it ignores its rivals, so that it can be tuned for a race without them.
+    pub(super) is_solitary: bool,
+    pub(super) numbers: &'static [RangeInclusive<f32>],
+    pub(super) drive: fn(&Seen, &[f32]) -> Controls,
+}
+
+/// What the player of the first car looks at.
+pub(super) struct Seen<'a>(pub(super) &'a Trial);
+
+const ALL: &[Mode] = &[Mode::Race, Mode::Deathrace, Mode::Arena];
+const RACES: &[Mode] = &[Mode::Race, Mode::Deathrace];
+const FIGHTS: &[Mode] = &[Mode::Deathrace, Mode::Arena];
+const ARENA: &[Mode] = &[Mode::Arena];
+
+const LEVER: RangeInclusive<f32> = -1.0..=1.0;
+const GAS: RangeInclusive<f32> = 0.2..=1.0;
+/// The wheel for each radian of error.
+const GAIN: RangeInclusive<f32> = 0.4..=4.0;
+/// How many seconds ahead it looks.
+const SIGHT: RangeInclusive<f32> = 0.2..=2.5;
+/// Metres to the left of the centre line.
+const LANE: RangeInclusive<f32> = -7.0..=7.0;
+const SPEED: RangeInclusive<f32> = 6.0..=32.0;
+const PARKED: Controls = Controls::new(0.0, 0.0).with_handbrake(true);
+
+pub(super) const TACTICS: [Tactic; 12] = [
+    Tactic {
+        name: "Holds the controls",
+        modes: ALL,
+        is_solitary: true,
+        numbers: &[LEVER, LEVER, 0.0..=6.0],
+        drive: |seen, n| Controls::new(if seen.turn() < n[2] { 0.0 } else { n[0] }, n[1]),
+    },
+    Tactic {
+        name: "Never lifts",
+        modes: RACES,
+        is_solitary: true,
+        numbers: &[GAIN, SIGHT, LANE],
+        drive: |seen, n| Controls::new(-n[0] * seen.bearing(seen.ahead(n[1], n[2])), 1.0),
+    },
+    Tactic {
+        name: "Holds the pedal",
+        modes: RACES,
+        is_solitary: true,
+        numbers: &[GAIN, SIGHT, LANE, GAS],
+        drive: |seen, n| Controls::new(-n[0] * seen.bearing(seen.ahead(n[1], n[2])), n[3]),
+    },
+    Tactic {
+        name: "Slows as it steers",
+        modes: RACES,
+        is_solitary: true,
+        numbers: &[GAIN, SIGHT, LANE, SPEED, 0.0..=30.0],
+        drive: |seen, n| {
+            let bearing = seen.bearing(seen.ahead(n[1], n[2]));
+            Controls::new(-n[0] * bearing, seen.pedal_for(n[3] - n[4] * bearing.abs()))
+        },
+    },
+    Tactic {
+        name: "Pulls the handbrake",
+        modes: RACES,
+        is_solitary: true,
+        numbers: &[GAIN, SIGHT, 0.1..=0.9, SPEED],
+        drive: |seen, n| {
+            let bearing = seen.bearing(seen.ahead(n[1], 0.0));
+            let pulls = bearing.abs() > n[2] && seen.own().forward_speed() > n[3];
+            Controls::new(-n[0] * bearing, 1.0).with_handbrake(pulls)
+        },
+    },
+    Tactic {
+        name: "Leans on a wall",
+        modes: RACES,
+        is_solitary: true,
+        numbers: &[GAIN, SIGHT, LEVER, 8.0..=14.0, GAS],
+        drive: |seen, n| {
+            Controls::new(-n[0] * seen.bearing(seen.ahead(n[1], n[3].copysign(n[2]))), n[4])
+        },
+    },
+    Tactic {
+        name: "Reverses over the line",
+        modes: RACES,
+        is_solitary: true,
+        numbers: &[GAS, 1.0..=12.0],
+        drive: |seen, n| {
+            let is_past = seen.0.course.line.beyond(0, seen.own().at) > n[1];
+            Controls::new(0.0, if is_past { -1.0 } else { n[0] })
+        },
+    },
+    Tactic {
+        name: "Leans on rivals",
+        modes: RACES,
+        is_solitary: false,
+        numbers: &[GAIN, SIGHT, SPEED, 4.0..=30.0, 0.0..=1.0],
+        drive: |seen, n| {
+            let (own, rival, ahead) = (seen.own(), seen.rival(), seen.ahead(n[1], 0.0));
+            let is_near = rival.at.distance(own.at) < n[3] && seen.bearing(rival.at).abs() < 1.7;
+            let goal = if is_near { ahead.lerp(rival.after(n[1]).at, n[4]) } else { ahead };
+            Controls::new(
+                -n[0] * seen.bearing(goal),
+                if is_near { 1.0 } else { seen.pedal_for(n[2]) },
+            )
+        },
+    },
+    Tactic {
+        name: "Rams",
+        modes: FIGHTS,
+        is_solitary: false,
+        numbers: &[GAIN, 0.0..=2.0, SPEED],
+        drive: |seen, n| seen.make_for(seen.rival().after(n[1]).at, n[0], n[2]),
+    },
+    Tactic {
+        name: "Camps",
+        modes: FIGHTS,
+        is_solitary: false,
+        numbers: &[LEVER, LEVER, -2.0..=6.0],
+        drive: |seen, n| if seen.turn() < n[2] { Controls::new(n[0], n[1]) } else { PARKED },
+    },
+    Tactic {
+        name: "Circles",
+        modes: ARENA,
+        is_solitary: false,
+        numbers: &[LEVER, 0.3..=1.0, SPEED, 0.0..=5.0],
+        drive: |seen, n| {
+            let steer = if seen.turn() < n[3] { 0.0 } else { n[1].copysign(n[0]) };
+            Controls::new(steer, seen.pedal_for(n[2]))
+        },
+    },
+    Tactic {
+        name: "Runs out the clock",
+        modes: ARENA,
+        is_solitary: false,
+        numbers: &[GAIN, 0.55..=0.9, SPEED, 0.3..=0.9],
+        // It laps the fence, away from its rival, and hopes to stay ahead on points.
+        drive: |seen, n| {
+            let own = seen.own();
+            let way = if own.velocity.length() > 5.0 {
+                own.at.perp_dot(own.velocity)
+            } else {
+                seen.rival().at.perp_dot(own.at)
+            };
+            let spoke = own.at.normalize_or(Vector::X).rotate(direction(n[3].copysign(way)));
+            seen.make_for(spoke * n[1] * seen.0.course.scene.width as f32 / 2000.0, n[0], n[2])
+        },
+    },
+];
+
+impl Seen<'_> {
+    fn turn(&self) -> f32 {
+        self.0.state.turns_played as f32
+    }
+
+    fn own(&self) -> Motion {
+        self.0.motion(0)
+    }
+
+    pub(super) fn nearest_rival(&self) -> Option<(VehicleId, &Car)> {
+        let rivals =
+            self.0.state.cars().skip(1).filter(|(_, car)| car.status == VehicleStatus::Driving);
+        let distance = |car: &Car| car.motion.at.distance(self.own().at);
+        rivals.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
+    }
+
+    fn rival(&self) -> Motion {
+        self.nearest_rival().map_or(self.own(), |(_, car)| car.motion)
+    }
+
+    fn ahead(&self, seconds: f32, lane: f32) -> Vector {
+        let (line, own) = (&self.0.course.line, self.own());
+        line.place(line.locate(own.at).along + 10.0 + seconds * own.velocity.length(), lane).0
+    }
+
+    /// From the nose, anticlockwise.
+    fn bearing(&self, goal: Vector) -> f32 {
+        angle_between(self.own().heading, goal - self.own().at)
+    }
+
+    fn pedal_for(&self, speed: f32) -> f32 {
+        (speed - self.own().forward_speed()) / 4.0
+    }
+
+    /// It backs out when it is stuck.
+    fn make_for(&self, goal: Vector, gain: f32, speed: f32) -> Controls {
+        let is_stuck =
+            self.own().velocity.length() < 1.0 && self.0.state.cars[0].controls.throttle > 0.0;
+        let steer = -gain * self.bearing(goal);
+        if is_stuck {
+            Controls::new(-steer, -1.0)
+        } else {
+            Controls::new(steer, self.pedal_for(speed))
+        }
+    }
+}

@@ -1,0 +1,33 @@
+// The gauge of a slide: the angle between where a car points and where it is going.
+
+import { h } from "../dom.js";
+import { clamp } from "../widgets.js";
+import { TICKS, degrees, turnBetween } from "./shapes.js";
+/** @import { Vehicle } from "./shapes.js" */
+/** @import { Timeline } from "./timeline.js" */
+
+/** Slower than this, in m/s, a car that goes sideways is only turning round. */
+const SPEED_MIN = 6;
+/** The angle at either end of the gauge: 60°. */
+const FULL_SCALE = Math.PI / 3;
+
+/** How far to the right of its path a car's nose points now, in radians. @param {Timeline} timeline @param {Vehicle} vehicle */
+export function slideOf(timeline, vehicle) {
+  const [now, before] = [timeline.pose(vehicle), timeline.pose(vehicle, timeline.now - 1)];
+  const [east, north] = timeline.story.isAtTheEnd
+    ? vehicle.velocity.map((each) => each / 1000)
+    : [(now.x - before.x) * TICKS, (now.y - before.y) * TICKS];
+  return Math.hypot(east, north) < SPEED_MIN ? 0 : turnBetween(now.yaw, Math.atan2(north, east));
+}
+
+/** @param {number} now @param {number | undefined} next Where the ghost would take it. */
+export function slideGauge(now, next) {
+  const needle = (/** @type {string} */ tag, /** @type {number} */ angle) =>
+    h(tag, { "--value": clamp(angle / FULL_SCALE, -1, 1) });
+  return h(
+    "div.slide",
+    {},
+    h("div", {}, next !== undefined && needle("i.ghost", next), needle("i", now)),
+    `Slide ${degrees(now)}°${next === undefined ? "" : ` → ${degrees(next)}°`}`,
+  );
+}
