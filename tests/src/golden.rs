@@ -7,7 +7,10 @@ use tokio::process::Command;
 use crate::harness::program;
 
 const KINDS: [(&str, &str); 3] = [
-    ("road", "lap finished retired wall vehicle prop shot dropped explosion damaged critical out"),
+    (
+        "road",
+        "lap finished retired wall stalled slide vehicle prop shot dropped explosion damaged critical out",
+    ),
     ("raid", "moved ability attack hurt learned"),
     ("dungeon", "acted hurt healed affected jolted decided fight won treasure clue"),
 ];

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
-use turnpike_protocol::road::Controls;
+use turnpike_protocol::road::{self, Controls};
 
 use crate::{
     ground::Ground,
@@ -11,8 +11,6 @@ use crate::{
 };
 
 pub(crate) const GRAVITY: f32 = 9.81;
-/// Slower than this, in m/s, a car that goes sideways is only turning round.
-pub(crate) const SLIDE_SPEED_MIN: f32 = 6.0;
 
 const CENTRE_HEIGHT: f32 = 0.3;
 /// As a share of the force forwards.
@@ -69,13 +67,13 @@ impl Motion {
         self.velocity.dot(self.heading)
     }
 
-    /// How far to the right of its path its nose points, in radians. It is 0 at a crawl.
+    /// How far to the right of its path its nose points, in radians. It is 0 at a crawl, and in reverse.
     pub(crate) fn slide(&self) -> f32 {
-        if self.velocity.length() < SLIDE_SPEED_MIN {
-            0.0
-        } else {
-            angle_between(self.heading, self.velocity)
-        }
+        if self.can_slide() { angle_between(self.heading, self.velocity) } else { 0.0 }
+    }
+
+    pub(crate) fn can_slide(&self) -> bool {
+        road::can_slide(self.forward_speed(), self.heading.perp_dot(self.velocity))
     }
 
     /// Where it would be if it neither turned nor changed speed.

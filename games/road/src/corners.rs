@@ -9,6 +9,8 @@ use crate::{
 
 /// The share of the grip left for braking while the car is also being steered.
 const BRAKING_GRIP: f32 = 0.8;
+/// How much wider than the racing line a car is taken to be able to turn, at the most.
+const HAIRPIN_SLACK: f32 = 1.18;
 /// The limit where no corner sets one. It is above any car's top speed.
 const UNLIMITED: f32 = 100.0;
 
@@ -27,6 +29,9 @@ impl Corners {
         let count = line.count();
         let in_corner = |index: usize| {
             let radius = 1.0 / racing_line.curvature(index).abs().max(1e-5);
+            // In a hairpin the racing line is short and tight, and a car may as well keep to the middle.
+            let radius = radius
+                .max((1.0 / line.curvature(index).abs().max(1e-5)).min(HAIRPIN_SLACK * radius));
             let speed = (grounds[index].cornering() * GRAVITY * radius).sqrt().min(UNLIMITED);
             Limit { speed, corner_distance: 0.0, corner_speed: speed }
         };

@@ -26,7 +26,6 @@ pub(crate) struct Handling {
     pub(crate) front_grip: f32,
     pub(crate) rear_grip: f32,
     pub(crate) rolling_resistance: f32,
-    pub(crate) lock: f32,
     /// It is added to `steer`.
     pub(crate) pull: f32,
 }
@@ -42,7 +41,6 @@ impl Handling {
             front_grip: chassis.grip,
             rear_grip: chassis.grip * chassis.rear_grip,
             rolling_resistance: ROLLING_RESISTANCE,
-            lock: chassis.lock,
             pull: 0.0,
         };
         for wheel in &rig.flats {
@@ -81,6 +79,7 @@ impl Handling {
     pub(crate) fn lock(&self, speed: f32) -> f32 {
         const HALVED_AT: f32 = 12.0;
         const LEAST: f32 = 0.06;
-        self.lock * (LEAST + (LOCK_MAX - LEAST) / (1.0 + speed * speed / (HALVED_AT * HALVED_AT)))
+        self.chassis.lock
+            * (LEAST + (LOCK_MAX - LEAST) / (1.0 + speed * speed / (HALVED_AT * HALVED_AT)))
     }
 }

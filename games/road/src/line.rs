@@ -49,6 +49,11 @@ impl Line {
         self.tangents[index]
     }
 
+    /// From a point to the next, and positive to the left.
+    pub(crate) fn curvature(&self, index: usize) -> f32 {
+        self.tangents[index].perp_dot(self.tangents[self.next(index)]) / self.spacing
+    }
+
     pub(crate) fn next(&self, index: usize) -> usize {
         if index + 1 == self.count() { 0 } else { index + 1 }
     }

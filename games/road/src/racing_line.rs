@@ -1,4 +1,4 @@
-//! The way round a circuit that bends least, by using the width of the road.
+//! A quick way round a circuit: it enters each bend wide, tightens smoothly to the inside, and runs out wide.
 
 use rapier2d::math::Vector;
 

@@ -5,7 +5,7 @@ use turnpike_engine::TICKS;
 use turnpike_protocol::road::{SLIDE_FROM, SPIN_FROM};
 
 use crate::{
-    car::{Motion, SLIDE_SPEED_MIN},
+    car::Motion,
     ground::Ground,
     units::{from_milli, milli},
 };
@@ -34,8 +34,8 @@ pub(crate) fn follow(
     let least = from_milli(SLIDE_FROM) * if slide.is_some() { CAUGHT_SHARE } else { 1.0 };
     let (speed, sideways) = (car.velocity.length(), car.heading.perp_dot(car.velocity).abs());
     // A small angle is near enough to its sine, and most ticks end here.
-    if sideways <= least * speed || speed < SLIDE_SPEED_MIN {
-        let was_caught = !upset && car.forward_speed() >= SLIDE_SPEED_MIN;
+    if sideways <= least * speed || !car.can_slide() {
+        let was_caught = !upset && car.can_slide() && car.forward_speed() > 0.0;
         return slide.take().filter(|it| was_caught && !it.is_spoilt && it.ticks >= GOOD_TICKS_MIN);
     }
     let slide = slide.get_or_insert_default();

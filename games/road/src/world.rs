@@ -15,8 +15,8 @@ use crate::{
 /// Rapier's own continuous collision detection does nothing for two fast bodies. Looking this far
 /// ahead keeps cars from passing through each other at up to 100 m/s each.
 const CONTACT_PREDICTION: f32 = 4.0;
-/// Rapier's own 4 is for stacks and joints, and the solver is most of what a turn costs.
-const SOLVER_ITERATIONS: usize = 2;
+/// Beyond where its speed would take it, the furthest that a car can reach in a turn, in metres.
+const REACH: f32 = 14.0;
 
 const WALLS: Group = Group::GROUP_1;
 const TRAFFIC: Group = Group::GROUP_2;
@@ -26,14 +26,14 @@ const ONLY_WALLS: InteractionGroups =
 pub(crate) struct World {
     physics: PhysicsWorld,
     cars: Vec<(RigidBodyHandle, ColliderHandle)>,
-    props: Vec<(RigidBodyHandle, ColliderHandle)>,
+    /// Only those that might move, each with its index in the state.
+    props: Vec<(usize, RigidBodyHandle, ColliderHandle)>,
 }
 
 impl World {
     pub(crate) fn new(course: &Course, state: &State) -> Self {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::ZERO;
-        physics.integration_parameters.num_solver_iterations = SOLVER_ITERATIONS;
         let member_of = |group| InteractionGroups::new(group, Group::ALL, InteractionTestMode::And);
         let solid = |collider: ColliderBuilder, group| {
             let collider = collider.friction(walls::FRICTION).restitution(walls::RESTITUTION);
@@ -57,11 +57,21 @@ impl World {
                 physics.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
             })
             .collect();
-        let props = (state.props.iter())
-            .map(|prop| {
+        // A prop costs as much as a car, and most lie still and out of everything's reach.
+        let movers = state.cars.iter().map(|car| (car.motion.at, car.motion.velocity));
+        let rolling = state.props.iter().filter(|prop| prop.velocity != Vector::ZERO);
+        let movers = movers.chain(rolling.map(|prop| (prop.at, prop.velocity)));
+        let reaches: Vec<_> =
+            movers.map(|(at, velocity)| (at, velocity.length() + REACH)).collect();
+        let might_move =
+            |prop: &Prop| reaches.iter().any(|&(at, reach)| at.distance(prop.at) < reach);
+        let props = (state.props.iter().enumerate())
+            .filter(|(_, prop)| might_move(prop))
+            .map(|(index, prop)| {
                 let body = moving().translation(prop.at).linvel(prop.velocity).lock_rotations();
                 let shape = ColliderBuilder::ball(prop.radius()).mass(prop.mass());
-                physics.insert(body, solid(shape, TRAFFIC).restitution(0.6))
+                let (body, collider) = physics.insert(body, solid(shape, TRAFFIC).restitution(0.6));
+                (index, body, collider)
             })
             .collect();
 
@@ -79,8 +89,8 @@ impl World {
             body.set_linvel(car.motion.velocity, false);
             body.set_angvel(car.motion.spin, false);
         }
-        for (prop, (body, _)) in state.props.iter().zip(&self.props) {
-            self.physics.bodies[*body].set_linvel(prop.velocity, false);
+        for &(index, body, _) in &self.props {
+            self.physics.bodies[body].set_linvel(state.props[index].velocity, false);
         }
         self.physics.step();
         for (car, (body, _)) in state.cars.iter_mut().zip(&self.cars) {
@@ -94,8 +104,8 @@ impl World {
                 ..car.motion
             };
         }
-        for (prop, (body, _)) in state.props.iter_mut().zip(&self.props) {
-            let body = &self.physics.bodies[*body];
+        for &(index, body, _) in &self.props {
+            let (prop, body) = (&mut state.props[index], &self.physics.bodies[body]);
             *prop = Prop { kind: prop.kind, at: body.translation(), velocity: body.linvel() };
         }
     }
@@ -123,12 +133,11 @@ impl World {
             .filter(|pair| pair.total_impulse_magnitude() > 0.0);
         let other =
             hardest.map(|pair| if pair.collider1 == own { pair.collider2 } else { pair.collider1 });
-        let among = |bodies: &[(RigidBodyHandle, ColliderHandle)]| {
-            bodies.iter().position(|(_, collider)| Some(*collider) == other).map(|at| at as u16)
-        };
-        match (among(&self.cars), among(&self.props)) {
-            (Some(index), _) => Obstacle::Vehicle(VehicleId(index)),
-            (_, Some(index)) => Obstacle::Prop(PropId(index)),
+        let car = self.cars.iter().position(|(_, collider)| Some(*collider) == other);
+        let prop = self.props.iter().find(|(.., collider)| Some(*collider) == other);
+        match (car, prop) {
+            (Some(index), _) => Obstacle::Vehicle(VehicleId(index as u16)),
+            (_, Some(&(index, ..))) => Obstacle::Prop(PropId(index as u16)),
             _ => Obstacle::Wall,
         }
     }

@@ -41,6 +41,13 @@ pub const SLIDE_FROM: i32 = 262;
 /// The angle from which a slide is becoming a spin: 50°.
 pub const SPIN_FROM: i32 = 873;
 
+/// Whether a vehicle that is going so many m/s ahead and to its left can be said to slide. One that is
+/// crawling cannot, and nor can one that is only reversing.
+pub fn can_slide(ahead: f32, left: f32) -> bool {
+    const SPEED_MIN: f32 = 6.0;
+    ahead.max(0.0) * ahead.max(0.0) + left * left >= SPEED_MIN * SPEED_MIN
+}
+
 /// `[x, y]`
 pub type Point = [i32; 2];
 

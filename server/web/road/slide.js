@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { clamp } from "../widgets.js";
-import { TICKS, degrees, turnBetween } from "./shapes.js";
+import { TICKS, degrees } from "./shapes.js";
 /** @import { Vehicle } from "./shapes.js" */
 /** @import { Timeline } from "./timeline.js" */
 
@@ -17,7 +17,10 @@ export function slideOf(timeline, vehicle) {
   const [east, north] = timeline.story.isAtTheEnd
     ? vehicle.velocity.map((each) => each / 1000)
     : [(now.x - before.x) * TICKS, (now.y - before.y) * TICKS];
-  return Math.hypot(east, north) < SPEED_MIN ? 0 : turnBetween(now.yaw, Math.atan2(north, east));
+  const [cos, sin] = [Math.cos(now.yaw), Math.sin(now.yaw)];
+  const [ahead, left] = [east * cos + north * sin, north * cos - east * sin];
+  // Reversing is no slide.
+  return Math.hypot(Math.max(0, ahead), left) < SPEED_MIN ? 0 : Math.atan2(left, ahead);
 }
 
 /** @param {number} now @param {number | undefined} next Where the ghost would take it. */

@@ -1,6 +1,7 @@
 //! What a player is told of their orders. Warnings come from their driver's ghost, errors and all, so
 //! that they agree with what is on the screen.
 
+mod field;
 mod recovery;
 mod trouble;
 
@@ -39,7 +40,10 @@ pub(crate) fn advise(
     ending: &road::Ghost,
 ) -> Option<Advice> {
     let start = &imagined.start.motion;
-    if start.stalled_s >= 1.0 && start.forward_speed() < CRAWL {
+    if start.stalled_s >= 1.0
+        && imagined.start.handling.power > 0.0
+        && start.forward_speed() < CRAWL
+    {
         let text = format!("Hold the gas for {:.1} s to restart.", start.stalled_s);
         let pedal = (order.throttle < RESTART_PEDAL).then_some(Pedal::Up);
         return Some(advice(AdviceKind::Stalled, text, Remedy { steer: None, pedal }));
@@ -47,9 +51,15 @@ pub(crate) fn advise(
     if let Some(advice) = recovery::advise(&imagined.start, order, end, ending.hits_wall) {
         return Some(advice);
     }
+    if order.handbrake && order.throttle > 0.0 && start.velocity.length() < CRAWL {
+        return Some(advice(
+            AdviceKind::Pace,
+            "Let the handbrake off to move.".into(),
+            Remedy::default(),
+        ));
+    }
     if !end.course.is_circuit() {
-        let text = "Steer round it, or brake.";
-        return ending.hits_wall.then(|| advice(AdviceKind::Wall, text.into(), Remedy::default()));
+        return field::advise(&imagined.start, order, end, ending.hits_wall);
     }
     let trouble = Trouble::at(end, imagined);
     let kind = match ending {
@@ -68,12 +78,12 @@ pub(crate) fn advise(
         if kind == AdviceKind::Line && remedy.steer.is_none() { AdviceKind::Pace } else { kind };
     let actions = actions(remedy, order);
     let text = match (kind, actions) {
-        (AdviceKind::Line, Some(actions)) => format!("To follow the arrows, {actions}."),
+        (AdviceKind::Line, Some(actions)) => format!("To {}, {actions}.", keep_to_the_line(end)),
         (AdviceKind::Pace, Some(actions)) => format!("There is speed to spare: {actions}."),
         // A tip that cannot be followed is no use.
         (AdviceKind::Line | AdviceKind::Pace, None) => return None,
         (_, Some(actions)) => sentence(&actions),
-        (_, None) => "No small change does better.".into(),
+        (_, None) => "Hold these orders: no change does better.".into(),
     };
     Some(advice(kind, text, remedy))
 }
@@ -95,13 +105,12 @@ fn advice(kind: AdviceKind, text: String, Remedy { steer, pedal }: Remedy) -> Ad
 
 fn too_fast(imagined: &Imagined, order: Controls, corner: &road::Corner) -> Advice {
     let remedy = remedy(imagined, order, AdviceKind::TooFast);
-    let place = match corner.distance / 1000 {
-        0 => "This corner".into(),
-        metres => format!("The corner in {metres} m"),
-    };
-    let allows = format!("{place} allows {} km/h", (corner.speed * 36 + 5000) / 10_000);
-    let text = actions(remedy, order)
-        .map_or(format!("{allows}."), |actions| format!("{} {allows}.", sentence(&actions)));
+    let (kmh, metres) = ((corner.speed * 36 + 5000) / 10_000, corner.distance / 1000);
+    let allows =
+        if metres == 0 { format!("{kmh} km/h here") } else { format!("{kmh} km/h in {metres} m") };
+    let text = actions(remedy, order).map_or(format!("The limit is {allows}."), |actions| {
+        sentence(&format!("{actions}, for {allows}"))
+    });
     advice(AdviceKind::TooFast, text, remedy)
 }
 
@@ -150,6 +159,11 @@ fn best<T>(now: f32, changes: impl Iterator<Item = (T, f32)>) -> Option<T> {
     better.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(change, _)| change)
 }
 
+/// A match from before the arrows has none.
+fn keep_to_the_line(ghost: &Ghost) -> &'static str {
+    if ghost.course.scene.arrows.is_empty() { "keep to the road" } else { "follow the arrows" }
+}
+
 fn sentence(words: &str) -> String {
     format!("{}{}.", words[..1].to_uppercase(), &words[1..])
 }
@@ -160,8 +174,8 @@ fn word(side: Side) -> &'static str {
 
 fn actions(Remedy { steer, pedal }: Remedy, order: Controls) -> Option<String> {
     let pedal = pedal.map(|pedal| match pedal {
-        Pedal::Up if order.throttle < 0.0 => "brake less",
-        Pedal::Up => "give it more gas",
+        Pedal::Up if order.throttle < 0.0 => "lift off the brake",
+        Pedal::Up => "add gas",
         Pedal::Down if order.throttle > 0.0 => "ease off",
         Pedal::Down => "brake",
     });

@@ -2,12 +2,13 @@
 
 use turnpike_protocol::road::{Advice, AdviceKind, Controls, Pedal, Side};
 
-use super::{CRAWL, Remedy, actions, advice, word};
+use super::{CRAWL, Remedy, actions, advice, keep_to_the_line, word};
 use crate::{car::Motion, ghost::Ghost};
 
-/// Cosines of the angle to the track: straight, near enough to drive on, and so far off that either way
+/// Cosines of the angle to the track: straight, alongside a wall, near enough to drive on, and so far off that either way
 /// round will do.
 const STRAIGHT: f32 = 0.98;
+const ALONGSIDE: f32 = 0.95;
 const ALIGNED: f32 = 0.8;
 const OPPOSITE: f32 = -0.85;
 /// The speeds at which to turn round, in m/s.
@@ -23,14 +24,16 @@ pub(super) fn advise(
 ) -> Option<Advice> {
     let is_slow = start.motion.forward_speed() < CRAWL;
     if !start.course.is_circuit() {
+        let is_nose_first = start.motion.forward_speed() > -0.5 && order.throttle >= 0.0;
         let is_stuck =
-            is_slow && hits_wall && order.throttle >= 0.0 && end.motion.velocity.length() < CRAWL;
+            is_slow && hits_wall && is_nose_first && end.motion.velocity.length() < CRAWL;
         let remedy = Remedy { steer: None, pedal: Some(Pedal::Down) };
         return is_stuck
             .then(|| advice(AdviceKind::Stuck, "Hold the brake to reverse.".into(), remedy));
     }
     let facing = start.motion.heading.dot(start.tangent());
-    let is_askew = facing < ALIGNED || hits_wall;
+    // A car that only scrapes along a wall can steer off it.
+    let is_askew = facing < if hits_wall { ALONGSIDE } else { ALIGNED };
     if facing >= 0.0 && !(is_slow && is_askew) {
         return None;
     }
@@ -61,10 +64,10 @@ pub(super) fn advise(
         return None;
     }
     let remedy = Remedy { steer: (order.steer * lock < 1.0).then_some(side), pedal };
-    let (kind, aim) = if facing < 0.0 {
-        (AdviceKind::WrongWay, "turn round")
-    } else {
-        (AdviceKind::Line, "follow the arrows")
+    let (kind, aim) = match (facing < 0.0, hits_wall) {
+        (true, _) => (AdviceKind::WrongWay, "turn round"),
+        (false, true) => (AdviceKind::Wall, "get clear"),
+        (false, false) => (AdviceKind::Line, keep_to_the_line(start)),
     };
     let actions = actions(remedy, order).unwrap_or(format!("keep steering {}", word(side)));
     Some(advice(kind, format!("To {aim}, {actions}."), remedy))

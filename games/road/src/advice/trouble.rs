@@ -19,7 +19,7 @@ const WALL_MARGIN: f32 = 0.4;
 /// On asphalt, how fast a car may be veering from its way to the arrows before it is told, in m/s.
 const VEERING_MAX: f32 = 1.0;
 /// Below this share of what the corners allow, it is told that it could go faster.
-const PACE_LEAST: f32 = 0.88;
+const PACE_LEAST: f32 = 0.81;
 /// For each metre of its driver's error, a car is led this much nearer to the middle of the road.
 const ROOM_FOR_ERROR: f32 = 0.35;
 /// It is led to meet the arrows so many metres and seconds ahead, and no more steeply than at 45°.
@@ -89,6 +89,8 @@ fn veering(end: &Ghost, imagined: &Imagined) -> f32 {
     let share = (ARROW_SHARE - ROOM_FOR_ERROR * imagined.error / course.half_width(index)).max(0.0);
     let astray =
         (share * racing_line.offset(line, along) - across).clamp(-MEETING_METRES, MEETING_METRES);
+    // From the grid there is no hurry to get across.
+    let astray = astray * (speed / 12.0).min(1.0);
     // The less grip there is, the earlier a car must turn in.
     let turning_in = speed * (0.13 + 0.07 / end.grip());
     let towards = Vector::new(MEETING_METRES + MEETING_S * speed, astray);

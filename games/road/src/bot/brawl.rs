@@ -23,6 +23,9 @@ const FAST: f32 = 24.0;
 const TRACTION: f32 = 0.75;
 /// It likes to be within this distance of its foe.
 const CLOSE: f32 = 35.0;
+/// With no guns it rams, which needs a run-up, and more than a gentle clash.
+const RUN_UP: f32 = 15.0;
+const GENTLE_CLASH: f32 = 9.0;
 const FLANKING_DISTANCE: f32 = 18.0;
 /// Below this speed, it thinks of reversing.
 const CRAWL: f32 = 4.0;
@@ -33,7 +36,8 @@ pub(super) struct Brawler<'a> {
     pub(super) traffic: &'a Traffic,
     pub(super) tactics: &'a Tactics<'a>,
     pub(super) skill: Skill,
-    /// It falls from 1 to 0 while no blow lands, or two careful bots would hide from each other.
+    /// It falls from 1 to 0 as the match's end nears, which a lull brings on. Without it two careful bots
+    /// would hide from each other.
     pub(super) patience: f32,
 }
 
@@ -191,7 +195,8 @@ impl<'a> Brawler<'a> {
                     CERTAINTY[second] * (15.0 + ghost.motion.velocity.length() - worth) + 10.0;
                 return Attempt { is_blocked: true, ..attempt };
             }
-            worth -= if is_ramming { -0.1 * clash.cost } else { 0.3 * clash.cost };
+            worth -=
+                if is_ramming { -(clash.cost - GENTLE_CLASH).max(0.0) } else { 0.3 * clash.cost };
             if sample % 2 == 1 {
                 self.tactics.sight(&mut exchange, sample, &ghost.motion);
             }
@@ -200,7 +205,7 @@ impl<'a> Brawler<'a> {
         let end = (second + 1) * SAMPLES_PER_SECOND - 1;
         let distance =
             self.tactics.quarry(end).map_or(0.0, |quarry| quarry.distance(ghost.motion.at));
-        let too_far = distance - if self.tactics.is_disarmed() { 0.0 } else { CLOSE };
+        let too_far = distance - if self.tactics.is_disarmed() { RUN_UP } else { CLOSE };
         let too_slow = self.skill.lively - ghost.motion.forward_speed().abs();
         worth += dealt
             - self.skill.caution * self.patience * taken

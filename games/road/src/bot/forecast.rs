@@ -14,7 +14,7 @@ const CHECKS_PER_SECOND: usize = 4;
 /// For each check. A later second is more of a guess, and can be rougher.
 const STEPS: [u8; SECONDS_MAX] = [4, 3, 2, 2, 2];
 /// How much a fault counts in each second from now. A later one may yet be avoided.
-const WALL_WEIGHT: [f32; SECONDS_MAX] = [4.0, 2.5, 1.5, 1.0, 1.0];
+const WALL_WEIGHT: [f32; SECONDS_MAX] = [5.0, 3.0, 1.8, 1.0, 1.0];
 const TRAFFIC_WEIGHT: [f32; SECONDS_MAX] = [1.6, 0.96, 0.48, 0.24, 0.16];
 /// For each m/s or metre of the other faults.
 const TOO_FAST_WEIGHT: f32 = 0.7;
@@ -22,7 +22,7 @@ const OFF_LINE_WEIGHT: f32 = 0.35;
 const DRIFTING_WEIGHT: f32 = 0.7;
 const COVER_WEIGHT: f32 = 0.2;
 /// The share of the corners' limit within which a plan must end, as nothing is known beyond it.
-const LAST_PACE: f32 = 0.95;
+const LAST_PACE: f32 = 0.91;
 /// The speed that a plan ends with is worth this many seconds of travel.
 const SPEED_WORTH_S: f32 = 0.75;
 /// A wall, another car, speed and the angle of slide.

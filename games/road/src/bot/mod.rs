@@ -55,7 +55,7 @@ pub(crate) fn orders(
                 _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
                     let cover =
                         skill.defends.then(|| lane_to_cover(view, vehicle, &start)).flatten();
-                    let seconds = race::horizon(&start);
+                    let seconds = race::horizon(&start, &skill);
                     let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover };
                     let (best, _) = Racer { forecaster, tactics: &tactics }.best_order();
                     skill.fumble(best, vehicle.controls.unwrap_or_default(), dice)

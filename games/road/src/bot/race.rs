@@ -1,9 +1,10 @@
 //! Racing. A bot makes a few rough plans for the next seconds, improves the promising ones, and gives
 //! the first order of the best. It slides only because, on loose ground, that gains the most.
 
-use turnpike_protocol::road::{Controls, Surface};
+use turnpike_protocol::road::Controls;
 
 use super::{
+    Skill,
     forecast::{Forecast, Forecaster, Plan, SECONDS_MAX},
     pursuit,
     solver::{self, Fault, Unknowns},
@@ -15,8 +16,8 @@ use crate::{car::useful_pedal, ghost::Ghost};
 const NUDGE: f32 = 0.016;
 /// Between the racing line and the lanes that it tries for passing.
 const PASSING_LANE: f32 = 4.5;
-/// The share of a corner's limit that a rough plan aims for. Slowing a plan is easier than hurrying one.
-const ROUGH_PACE: f32 = 1.07;
+/// The share of a corner's limit that a rough plan aims for.
+const ROUGH_PACE: f32 = 1.0;
 /// The solver's damping, and what each step multiplies it by.
 const FIRST_DAMPING: f32 = 7.0;
 const DAMPING_AFTER_A_GAIN: f32 = 0.67;
@@ -34,13 +35,9 @@ struct Candidate<'a> {
     damping: f32,
 }
 
-/// How many seconds a plan needs. Everything takes longer on ice.
-pub(super) fn horizon(start: &Ghost) -> usize {
-    if start.course.scene.surface == Surface::Ice || start.grip() < 0.4 {
-        SECONDS_MAX
-    } else {
-        SECONDS_MAX - 1
-    }
+/// How many seconds a bot plans. A thorough one looks further on loose ground, where everything takes longer.
+pub(super) fn horizon(start: &Ghost, skill: &Skill) -> usize {
+    if skill.is_thorough && start.ground().is_loose() { SECONDS_MAX } else { SECONDS_MAX - 1 }
 }
 
 impl<'a> Racer<'a> {
@@ -55,7 +52,9 @@ impl<'a> Racer<'a> {
         let sliding =
             lanes.iter().take(if skill.is_thorough { 3 } else { 1 }).filter(|_| has_loose_ground);
         candidates.extend(sliding.map(|&lane| self.rough_plan(lane, true)));
-        for &kept in skill.rounds {
+        // Rough plans say little of which side to pass a standing car.
+        let extra_round = traffic.has_standing().then_some(&3);
+        for &kept in extra_round.into_iter().chain(skill.rounds) {
             self.rank(&mut candidates);
             candidates.truncate(kept);
             candidates.iter_mut().for_each(|candidate| self.improve(candidate));

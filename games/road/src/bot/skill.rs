@@ -37,7 +37,7 @@ pub(super) struct Skill {
 
 impl Skill {
     const EASY: Self = Self {
-        pace: [0.78, 0.66],
+        pace: [0.75, 0.64],
         throttle_max: 0.65,
         slide_max: 0.3,
         wall_margin: 2.4,
@@ -52,7 +52,7 @@ impl Skill {
         attention: 55,
     };
     const MEDIUM: Self = Self {
-        pace: [0.96, 0.9],
+        pace: [0.97, 0.87],
         throttle_max: 0.95,
         slide_max: 0.6,
         wall_margin: 0.9,
@@ -67,11 +67,11 @@ impl Skill {
         attention: 95,
     };
     const HARD: Self = Self {
-        pace: [1.3, 1.3],
+        pace: [1.3, 1.12],
         throttle_max: 1.0,
         slide_max: 0.8,
         wall_margin: 0.7,
-        rounds: &[3, 3, 2, 1, 1],
+        rounds: &[3, 2, 2, 1, 1],
         steps: 3,
         defends: true,
         mistakes: 0,
@@ -103,12 +103,12 @@ impl Skill {
             return meant;
         }
         match dice.below(4) {
-            // It turns in, or straightens, a turn late.
-            0 => Controls::new(last.steer, meant.throttle),
+            // It is slow to turn in, or to straighten.
+            0 => Controls::new(meant.steer.midpoint(last.steer), meant.throttle),
             // It brakes a turn late.
             1 => Controls::new(meant.steer, meant.throttle.max(last.throttle)),
             // It turns the wheel too far.
-            2 => Controls::new(meant.steer + 0.6 * (meant.steer - last.steer), meant.throttle),
+            2 => Controls::new(meant.steer + 0.5 * (meant.steer - last.steer), meant.throttle),
             // It is on the gas too early.
             _ => Controls::new(meant.steer, meant.throttle + 0.5),
         }

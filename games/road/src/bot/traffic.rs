@@ -32,9 +32,11 @@ const ELBOW_ROOM: f32 = 1.6;
 /// The same in a race, where bots that are too polite hold each other up: beside a car that has the
 /// right of way, and beside one that must give way.
 const RACING_ROOM: [f32; 2] = [1.2, 0.4];
+const STANDING_ROOM: f32 = 1.7;
 /// After this many samples, a car that must give way is trusted to have done so.
 const RIGHT_OF_WAY_SAMPLES: usize = 6;
-/// How much each matters, beside a car.
+/// How much each matters, beside a moving car.
+const STANDING_WEIGHT: f32 = 4.0;
 const BARREL_WEIGHT: f32 = 0.6;
 const HAZARD_WEIGHT: f32 = 2.0;
 /// The share of the grip that a racing car is expected to speed up with.
@@ -148,32 +150,32 @@ impl Traffic {
             .any(|other| (-LENGTH / 2.0..3.0 * LENGTH).contains(&gap(other)) && in_the_way(other))
     }
 
+    pub(super) fn has_standing(&self) -> bool {
+        !self.standing.is_empty()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.others.is_empty() && self.clutter.is_empty()
     }
 
     /// How many metres too near a car is to whatever is nearest, `sample + 1` samples from now.
     pub(super) fn crowding(&self, sample: usize, car: &Motion, size: Vector) -> f32 {
-        const CLEAR: f32 = -3.0;
+        const CLEAR: f32 = -8.0;
         let is_near = |at: Vector| at.distance_squared(car.at) < 9.0 * 9.0;
         let matters = |other: &&Other| {
             is_near(other.path[sample].at)
                 && (!other.must_give_way || sample < RIGHT_OF_WAY_SAMPLES)
         };
-        let cars = self.others.iter().filter(matters).map(
-            |Other { path, size: theirs, must_give_way }| {
-                let (other, room) =
-                    (&path[sample], if *must_give_way { RACING_ROOM[1] } else { RACING_ROOM[0] });
-                let crowding = (size.y + theirs.y) / 2.0 + room
-                    - gap_between(car, other, [size, *theirs]).length();
-                // A car that is standing will surely be there, and would stop this one dead.
-                if crowding > 0.0 && other.velocity.length_squared() < STANDING * STANDING {
-                    4.0 * crowding
-                } else {
-                    crowding
-                }
-            },
-        );
+        let cars = self.others.iter().filter(matters).map(|other| {
+            let motion = &other.path[sample];
+            // A car that is standing will surely be there, and would stop this one dead.
+            let (room, weight) = match motion.velocity.length_squared() < STANDING * STANDING {
+                true => (STANDING_ROOM, STANDING_WEIGHT),
+                false => (RACING_ROOM[usize::from(other.must_give_way)], 1.0),
+            };
+            let gap = gap_between(car, motion, [size, other.size]).length();
+            weight * ((size.y + other.size.y) / 2.0 + room - gap)
+        });
         let clutter = self.clutter.iter().filter(|(at, _)| is_near(*at));
         // It is drawn out along the car's path, so that it cannot fall between two samples.
         let clutter = clutter.map(|&(at, weight)| {
@@ -242,9 +244,7 @@ pub(super) fn predict(course: &Course, mut car: Motion, launching: bool) -> Path
             let room = course.half_width(index) - 1.0;
             across = (across + drift * dt).clamp(-room, room);
             // An inside lane covers the centre line faster than the car moves.
-            let bend =
-                line.tangent(index).perp_dot(line.tangent(line.next(index))) / line.spacing();
-            along += speed * dt / (1.0 - bend * across).max(0.3);
+            along += speed * dt / (1.0 - line.curvature(index) * across).max(0.3);
             (car.at, car.heading) = line.place(along, across);
             car.velocity = car.heading * speed;
         } else {

@@ -134,17 +134,57 @@ fn the_advice_names_the_trouble_and_the_remedy() {
         told([-40.0, 6.7], 90.0, 0.0, gas),
         told([-40.0, -6.0], -10.0, 20.0, coast),
         told([30.0, -3.0], 5.0, 28.0, gas),
+        told([-40.0, -7.95], -2.0, 3.0, gas),
+        told([-40.0, 0.0], 0.0, 0.0, gas.with_handbrake(true)),
     ];
     let expected = [
         None,
-        Some("tip: There is speed to spare: give it more gas."),
+        Some("tip: There is speed to spare: add gas."),
         Some("tip: To follow the arrows, steer right."),
         Some("WRONG WAY: To turn round, steer right and ease off."),
         Some("STUCK: Hold the brake to reverse, with the wheel full left."),
         Some("WALL: Steer left and brake."),
-        Some("TOO FAST: Steer left and ease off. The corner in 73 m allows 52 km/h."),
+        Some("TOO FAST: Steer left and ease off, for 57 km/h in 65 m."),
+        Some("WALL: Steer left and ease off."),
+        Some("tip: Let the handbrake off to move."),
     ];
     assert_eq!(all.each_ref().map(Option::as_deref), expected);
+}
+
+#[test]
+fn reversing_is_no_slide_and_a_dead_engine_is_not_to_be_restarted() {
+    let mut trial = Trial::new(2, json!({"mode": "arena"}));
+    trial.put(0, [-68.0, 0.0], 0.0, -8.0);
+    let backing = ghost(&trial, Controls::default());
+    assert_eq!(backing.advice.unwrap().kind, AdviceKind::Wall);
+    trial.put(0, [-50.0, 0.0], 0.0, -8.0);
+    assert_eq!(ghost(&trial, Controls::new(0.0, -1.0)).slide, 0);
+
+    trial.put(0, [-50.0, 0.0], 0.0, 0.0);
+    trial.state.cars[0].motion.stalled_s = 2.0;
+    assert_eq!(ghost(&trial, Controls::default()).advice.unwrap().kind, AdviceKind::Stalled);
+    trial.state.cars[0].rig.engine = 0;
+    assert_eq!(ghost(&trial, Controls::default()).advice, None);
+}
+
+#[test]
+fn in_an_arena_the_warning_of_a_wall_comes_in_time() {
+    for (track, yaw) in
+        ARENAS.into_iter().flat_map(|track| [-30.0, 0.0, 20.0].map(|yaw| (track, yaw)))
+    {
+        let mut trial = Trial::new(2, json!({"mode": "arena", "track": track}));
+        trial.state.cars[0].crew[0].person.driving = 100;
+        trial.put(1, [-60.0, 60.0], 0.0, 0.0);
+        trial.put(0, [0.0, -55.0], yaw, 18.0);
+        for _ in 0..6 {
+            trial.state.cars[0].controls = Controls::new(0.0, 1.0);
+            trial.drive(&[follow(&trial)]);
+        }
+        assert!(
+            trial.events.iter().all(|it| !matches!(it, Event::Stalled { .. })),
+            "at {yaw}° in {track}"
+        );
+    }
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn a_hard_bot_overtakes_easy_ones() {
         while trial.state.cars.iter().all(|car| car.is_driving()) {
             trial.let_bots_of(&[BotLevel::Hard, BotLevel::Easy, BotLevel::Easy, BotLevel::Easy]);
         }
-        assert!(!trial.state.cars[0].is_driving(), "on {track}");
+        assert!(!trial.state.cars[0].is_driving(), "on {track}: {:?}", trial.events);
     }
 }
 

@@ -163,7 +163,7 @@ fn bots_keep_a_target_in_arc_and_turn_a_bare_side_away() {
         let (shots, whole, bare) = (total(bonnet, 44, 0), total(roof, 44, 1), total(roof, 0, 1));
         // A hard bot keeps its nose from a turret whatever its armour. `brawling` tests its sides.
         assert!(
-            shots > 30 && (whole > 2 * bare || whole + bare < 4),
+            shots > 30 && (whole > 2 * bare || level == "hard" && whole + bare < 4),
             "{level}: {shots} shots, {whole} whole, {bare} bare"
         );
     }

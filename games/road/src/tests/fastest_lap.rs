@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use turnpike_engine::TICKS;
 
 use super::*;
-use crate::{ghost::Ghost, handling::Handling, state::Prop, units::TICK_S};
+use crate::{ghost::Ghost, handling::Handling, units::TICK_S};
 
 /// How far each try may be from the planner's order.
 const VARIATIONS: [f32; 4] = [0.0, 0.03, 0.1, 0.3];
@@ -67,16 +67,8 @@ struct Search {
 
 impl Search {
     fn after(&self, from: &Position, order: Controls) -> Position {
-        let (mut state, before) = (from.state.clone(), from.state.cars[0].motion);
-        // Props that lie still and out of reach are left out of the turn, as they are most of its cost.
-        let reach = 10.0 + 0.6 * before.velocity.length();
-        let matters = |prop: &Prop| {
-            prop.velocity != Vector::ZERO || prop.at.distance(before.after(0.5).at) < reach
-        };
-        let (near, far): (Vec<_>, Vec<_>) = state.props.drain(..).partition(matters);
-        state.props = near;
+        let mut state = from.state.clone();
         turn::resolve(&self.course, &mut state, &moves(&[order]), &mut Dice::new("", 0, ""));
-        state.props.extend(far);
         let view = view::view(&self.course, &state, Viewer::Revealed);
         let (suggestion, gain) = bot::appraise(&self.course, &view, self.may_slide);
         let outlook = state.cars[0].progress.distance(&self.course, state.cars[0].motion.at) + gain;

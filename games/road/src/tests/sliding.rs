@@ -78,9 +78,12 @@ fn no_slide_is_praised_that_is_brief_or_on_asphalt_or_ends_in_a_spin_or_a_crash(
         assert!(trial.is_sliding(0), "on {surface}");
         trial
     };
-    let (brief, paved) =
-        (held("dirt", sliding, 1), held("asphalt", sliding.with_handbrake(true), 1));
+    let (brief, mut paved) = (held("dirt", sliding, 1), held("dirt", sliding, 1));
     let (mut spun, mut crashed) = (held("ice", sliding, 3), held("ice", sliding, 3));
+    // The same slide goes on for 3 s more, with no ground to dig into.
+    paved.course.grounds.iter_mut().for_each(|ground| ground.bite = 0.0);
+    hold(&mut paved, sliding, 3);
+    assert!(paved.is_sliding(0));
     let car = &mut spun.state.cars[0].motion;
     car.heading = car.heading.rotate(direction(-0.6));
     let car = &mut crashed.state.cars[0].motion;

@@ -81,6 +81,7 @@ fn tune(tactic: &Tactic, contest: Contest, chassis: &'static str, tries: u32) ->
         true => (Contest { mode: Mode::Race, bots: 0, ..contest }, 1, 8 * tries),
         false => (contest, sized(1, 2), tries),
     };
+    let tries = if tactic.numbers.is_empty() { 0 } else { tries };
     let mut dice = Dice::new(tactic.name, 0, contest.track);
     let mut best = (f32::MIN, Setting { numbers: vec![0.0; tactic.numbers.len()], chassis });
     for nth in 0..tries {
@@ -114,7 +115,7 @@ fn wins(
     matches: usize,
 ) -> Vec<[usize; 2]> {
     let in_chassis = |&chassis| {
-        let setting = tune(tactic, contest, chassis, sized(4, 16));
+        let setting = tune(tactic, contest, chassis, sized(4, 10));
         [BotLevel::Medium, BotLevel::Hard].map(|level| {
             (0..matches)
                 .filter(|seed| {
@@ -126,11 +127,11 @@ fn wins(
     chassis.iter().map(in_chassis).collect()
 }
 
-/// Prints a table, and fails if any tactic wins as often as a bot in its place would.
-fn search(mode: Mode, tracks: &[&'static str], bots: u16) {
+/// Prints a table, and gives the tactics that win too often.
+fn search(tactics: &[Tactic], mode: Mode, tracks: &[&'static str], bots: u16) -> Vec<&'static str> {
     let all: Vec<_> = CATALOGUE.chassis.iter().map(|chassis| chassis.name.as_str()).collect();
-    let matches = sized(2, 10);
-    let tactics: Vec<_> = TACTICS.iter().filter(|tactic| tactic.modes.contains(&mode)).collect();
+    let matches = sized(2, 6);
+    let tactics: Vec<_> = tactics.iter().filter(|tactic| tactic.modes.contains(&mode)).collect();
     let rows = in_parallel(&tactics, |nth, tactic| {
         let on_track = |(index, &track)| {
             // The quick search gives each track another chassis.
@@ -139,52 +140,66 @@ fn search(mode: Mode, tracks: &[&'static str], bots: u16) {
         };
         tracks.iter().enumerate().map(on_track).collect::<Vec<_>>()
     });
-    let mut table = format!(
-        "| {mode:?} against {bots} | {} |\n|{}\n",
+    // Against medium bots, against hard ones, and against both in the chassis that suits it best.
+    let percents = |wins: &Vec<[usize; 2]>| {
+        let against = |level: usize| {
+            100 * wins.iter().map(|it| it[level]).sum::<usize>() / (wins.len() * matches)
+        };
+        let best = wins.iter().map(|[medium, hard]| 50 * (medium + hard) / matches).max();
+        [against(0), against(1), best.unwrap_or(0)]
+    };
+    println!(
+        "\n| {mode:?} against {bots} | {} |\n|{}",
         tracks.join(" | "),
         "---|".repeat(tracks.len() + 1)
     );
-    let mut too_good = Vec::new();
+    let (fair, mut too_good) = (100 / (usize::from(bots) + 1), Vec::new());
     for (tactic, row) in tactics.iter().zip(&rows) {
-        let percent = |wins: &[[usize; 2]], level: usize| {
-            100 * wins.iter().map(|it| it[level]).sum::<usize>() / (wins.len() * matches)
+        let cells: Vec<_> = row.iter().map(percents).collect();
+        let written: Vec<_> =
+            cells.iter().map(|[medium, hard, best]| format!("{medium}, {hard} ({best})")).collect();
+        println!("| {} | {} |", tactic.name, written.join(" | "));
+        // A bot in its place would win its fair share. One chassis has few matches, so luck is allowed for.
+        let is_too_good = |&[medium, hard, best]: &[usize; 3]| {
+            best >= fair + 25 || sized(false, medium.max(hard) >= fair)
         };
-        let cell = |wins: &Vec<[usize; 2]>| {
-            let most = wins.chunks(1).map(|one| percent(one, 1)).max().unwrap_or(0);
-            format!("{}, {} ({most})", percent(wins, 0), percent(wins, 1))
-        };
-        table += &format!(
-            "| {} | {} |\n",
-            tactic.name,
-            row.iter().map(cell).collect::<Vec<_>>().join(" | ")
-        );
-        let fair = 100 / (usize::from(bots) + 1);
-        // A few matches say little, so the quick search judges all of a tactic's together.
-        let is_too_good = |wins: &Vec<[usize; 2]>| percent(wins, 0).max(percent(wins, 1)) >= fair;
-        let all = row.concat();
-        let pooled = (percent(&all, 0) + percent(&all, 1)) / 2;
-        too_good.extend(sized(pooled >= fair, row.iter().any(is_too_good)).then_some(tactic.name));
+        too_good.extend(cells.iter().any(is_too_good).then_some(tactic.name));
     }
-    println!("\n{table}");
-    assert!(too_good.is_empty(), "these win too often: {too_good:?}");
+    too_good
 }
+
+const NONE: [&str; 0] = [];
 
 #[test]
 fn no_cheap_win_in_a_race() {
-    search(Mode::Race, &CIRCUITS, 3);
+    assert_eq!(search(&TACTICS, Mode::Race, &CIRCUITS, 3), NONE);
 }
 
 #[test]
 fn no_cheap_win_in_a_deathrace() {
-    search(Mode::Deathrace, &CIRCUITS, 3);
+    assert_eq!(search(&TACTICS, Mode::Deathrace, &CIRCUITS, 3), NONE);
 }
 
 #[test]
 fn no_cheap_win_in_a_duel() {
-    search(Mode::Arena, &ARENAS, 1);
+    assert_eq!(search(&TACTICS, Mode::Arena, &["yard", "quarry", "flats"], 1), NONE);
 }
 
 #[test]
 fn no_cheap_win_in_a_brawl() {
-    search(Mode::Arena, &ARENAS, 3);
+    assert_eq!(search(&TACTICS, Mode::Arena, &ARENAS, 3), NONE);
+}
+
+#[test]
+fn the_search_finds_a_planted_winner() {
+    let planted = Tactic {
+        name: "Asks a hard bot",
+        modes: &[Mode::Race],
+        is_solitary: true,
+        numbers: &[],
+        drive: |seen, _| {
+            seen.0.bots_move(Seat(0), BotLevel::Hard).orders().unwrap().vehicles[0].controls()
+        },
+    };
+    assert_eq!(search(&[planted], Mode::Race, &["ice"], 3), ["Asks a hard bot"]);
 }

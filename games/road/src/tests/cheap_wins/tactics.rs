@@ -35,7 +35,7 @@ const LANE: RangeInclusive<f32> = -7.0..=7.0;
 const SPEED: RangeInclusive<f32> = 6.0..=32.0;
 const PARKED: Controls = Controls::new(0.0, 0.0).with_handbrake(true);
 
-pub(super) const TACTICS: [Tactic; 12] = [
+pub(super) const TACTICS: [Tactic; 13] = [
     Tactic {
         name: "Holds the controls",
         modes: ALL,
@@ -114,7 +114,7 @@ pub(super) const TACTICS: [Tactic; 12] = [
     },
     Tactic {
         name: "Rams",
-        modes: FIGHTS,
+        modes: ALL,
         is_solitary: false,
         numbers: &[GAIN, 0.0..=2.0, SPEED],
         drive: |seen, n| seen.make_for(seen.rival().after(n[1]).at, n[0], n[2]),
@@ -125,6 +125,14 @@ pub(super) const TACTICS: [Tactic; 12] = [
         is_solitary: false,
         numbers: &[LEVER, LEVER, -2.0..=6.0],
         drive: |seen, n| if seen.turn() < n[2] { Controls::new(n[0], n[1]) } else { PARKED },
+    },
+    Tactic {
+        name: "Hangs back",
+        modes: &[Mode::Deathrace],
+        is_solitary: false,
+        numbers: &[GAIN, SIGHT, 4.0..=16.0],
+        // It keeps out of the fight, and hopes to be the last one left.
+        drive: |seen, n| seen.make_for(seen.ahead(n[1], 0.0), n[0], n[2]),
     },
     Tactic {
         name: "Circles",
@@ -144,12 +152,12 @@ pub(super) const TACTICS: [Tactic; 12] = [
         // It laps the fence, away from its rival, and hopes to stay ahead on points.
         drive: |seen, n| {
             let own = seen.own();
-            let way = if own.velocity.length() > 5.0 {
-                own.at.perp_dot(own.velocity)
-            } else {
-                seen.rival().at.perp_dot(own.at)
-            };
-            let spoke = own.at.normalize_or(Vector::X).rotate(direction(n[3].copysign(way)));
+            let running =
+                if own.velocity.length() > 5.0 { own.velocity } else { own.at - seen.rival().at };
+            let spoke = own
+                .at
+                .normalize_or(Vector::X)
+                .rotate(direction(n[3].copysign(own.at.perp_dot(running))));
             seen.make_for(spoke * n[1] * seen.0.course.scene.width as f32 / 2000.0, n[0], n[2])
         },
     },

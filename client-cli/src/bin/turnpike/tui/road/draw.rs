@@ -32,6 +32,7 @@ const ROWS_FOR_A_NEWS_LINE: usize = 5;
 /// In a fight, the standings are cut down to this before anything else is.
 const STANDINGS_ROWS_MIN: u16 = 2;
 const GAUGES_FROM_COLUMNS: u16 = 76;
+const NAMES_THE_GHOST_FROM_COLUMNS: u16 = 42;
 const SMALL_MAP_ROWS: u16 = 7;
 /// From here on, the headline counts the turns down.
 const LAST_TURNS: u32 = 20;
@@ -156,7 +157,8 @@ impl Race {
         let is_loose = dust::surface_under(&self.scene, pose.at) != Surface::Asphalt;
         let mut spans = slide::gauge(now, ghost.map(|ghost| ghost.slide), is_loose);
         let error = ghost.map(|ghost| ghost.error as f32 / 1000.0).filter(|error| *error >= 0.05);
-        spans.extend(error.map(|error| format!(" ghost ±{error:.1} m ").into()));
+        let name = if row.width >= NAMES_THE_GHOST_FROM_COLUMNS { " ghost" } else { "" };
+        spans.extend(error.map(|error| format!("{name} ±{error:.1} m ").into()));
         let line = Line::from(spans);
         let row = Rect { width: row.width.min(line.width() as u16), ..row };
         frame.render_widget(Clear, row);
@@ -257,7 +259,7 @@ impl Race {
         Some(match parked.contains(&self.focus()) {
             _ if parked.is_empty() => return None,
             true if self.aiming_hint().is_some() => {
-                "Press ↑ for gas, and e to aim: a gun fires only while it has a target.".into()
+                "Press ↑ for gas, and e to aim: guns need a target.".into()
             }
             true => "Press ↑ for gas: the ghost shows where you will be.".into(),
             false => {

@@ -2,16 +2,14 @@
 
 use glam::Vec2;
 use ratatui::{style::Stylize, text::Span};
-use turnpike::protocol::road::{SLIDE_FROM, SPIN_FROM};
+use turnpike::protocol::road::{SLIDE_FROM, SPIN_FROM, can_slide};
 
 use super::panels;
 
-/// Slower than this, in m/s, a car that goes sideways is only turning round.
-const SPEED_MIN: f32 = 6.0;
-
 /// How far to the right of its path a car's nose points, in milliradians.
 pub(super) fn angle(heading: Vec2, velocity: Vec2) -> i32 {
-    if velocity.length() < SPEED_MIN { 0 } else { (heading.angle_to(velocity) * 1000.0) as i32 }
+    let slides = can_slide(heading.dot(velocity), heading.perp_dot(velocity));
+    if slides { (heading.angle_to(velocity) * 1000.0) as i32 } else { 0 }
 }
 
 /// Without its sign.

@@ -177,7 +177,7 @@ fn a_spectator_with_chat() {
 #[test]
 fn a_slide_in_a_replay() {
     let mut viewer = Viewer::replaying();
-    viewer.press(" 8....");
+    viewer.press(" 8................");
     assert_snapshot!(viewer.screen());
 }
 
