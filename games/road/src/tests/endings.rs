@@ -134,6 +134,21 @@ fn bots_of_every_strength_fight_to_a_finish_in_every_armed_mode() {
     }
 }
 
+#[test]
+fn a_car_that_has_fled_does_not_win_on_points() {
+    for (distances, winners) in
+        [([150.0, 0.0], vec![0]), ([170.0, 0.0], vec![1]), ([900.0, 800.0], vec![])]
+    {
+        let mut trial = Trial::new(2, json!({"mode": "arena", "track": "flats", "max_turns": 1}));
+        distances.into_iter().enumerate().for_each(|(car, x)| trial.put(car, [x, 0.0], 0.0, 0.0));
+        trial.state.cars[0].points = 7;
+        trial.drive(&[]);
+        let standings = standings::outcome(&trial.course, &trial.state).unwrap().standings;
+        let won: Vec<_> = standings.iter().filter(|it| it.won).map(|it| it.seat.0).collect();
+        assert_eq!(won, winners, "at {distances:?}");
+    }
+}
+
 /// In fifteen turns against a parked turret: the shots taken, and the turns ended facing it.
 fn stalk(level: &str, weapons: [Option<&str>; 3], front_armour: u16, seed: u32) -> [usize; 2] {
     let options = json!({"mode": "arena", "track": "flats", "bot_level": level});
