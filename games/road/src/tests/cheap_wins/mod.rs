@@ -201,5 +201,5 @@ fn the_search_finds_a_planted_winner() {
             seen.0.bots_move(Seat(0), BotLevel::Hard).orders().unwrap().vehicles[0].controls()
         },
     };
-    assert_eq!(search(&[planted], Mode::Race, &["ice"], 3), ["Asks a hard bot"]);
+    assert_eq!(search(&[planted], Mode::Race, &CIRCUITS, 3), ["Asks a hard bot"]);
 }
