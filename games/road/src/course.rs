@@ -25,6 +25,8 @@ const RING_POINTS: u16 = 64;
 pub(crate) const START_CLEARANCE: f32 = 10.0;
 /// Opposite sides of an arena start out of the range of most guns, if there is room.
 const START_RADIUS: f32 = 60.0;
+/// How far an arena reaches beyond the ring on which its cars start.
+const ARENA_MARGIN: f32 = 100.0;
 
 /// The scene, and the geometry worked out from it. Only the scene is stored and sent.
 #[derive(JsonSchema)]
@@ -39,6 +41,10 @@ pub struct Course {
     pub(crate) corners: Corners,
     /// From each point of the line to the next.
     pub(crate) grounds: Vec<Ground>,
+    pub(crate) has_loose_ground: bool,
+    /// A car that is further than this from an arena's middle has fled, and counts for nothing. On a
+    /// large field one hit and a long run would otherwise win on points.
+    pub(crate) arena_radius: f32,
 }
 
 fn is_plain(scene: &Scene) -> bool {
@@ -76,7 +82,19 @@ impl Course {
         let racing_line = RacingLine::new(&line, room);
         let (walls, corners) =
             (Walls::new(&scene.walls), Corners::new(&line, &racing_line, &grounds));
-        Self { scene, line, width, walls, racing_line, corners, grounds }
+        let has_loose_ground = grounds.iter().any(|ground| ground.is_loose());
+        let arena_radius = start_radius(&scene) + ARENA_MARGIN;
+        Self {
+            scene,
+            line,
+            width,
+            walls,
+            racing_line,
+            corners,
+            grounds,
+            has_loose_ground,
+            arena_radius,
+        }
     }
 
     pub(crate) fn is_circuit(&self) -> bool {

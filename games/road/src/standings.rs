@@ -16,9 +16,6 @@ pub(crate) const TURNS_AFTER_WINNER: u32 = 15;
 /// An arena ends after this long without a blow between rivals, and a deathrace after this long
 /// without a checkpoint, or the time that a crawl to the next one takes if that is more.
 pub(crate) const LULL_TURNS: u32 = 40;
-/// A car that is this many metres outside the ring on which an arena starts has fled, and counts for
-/// nothing. On a large field one hit and a long run would otherwise win on points.
-const FLED_FROM: f32 = 100.0;
 /// In m/s.
 const CRAWL: f32 = 4.0;
 
@@ -45,8 +42,7 @@ enum Rank {
 fn ranks(course: &Course, state: &State) -> Vec<Rank> {
     let mode = course.scene.mode;
     let mut strengths: BTreeMap<u16, (u32, u32)> = BTreeMap::new();
-    let is_present =
-        |car: &Car| !car.is_driving() || car.motion.at.length() < course.start_radius() + FLED_FROM;
+    let is_present = |car: &Car| !car.is_driving() || car.motion.at.length() < course.arena_radius;
     for car in state.cars.iter().filter(|car| mode == Mode::Arena && is_present(car)) {
         let (vehicles, points) = strengths.entry(car.team).or_default();
         *vehicles += u32::from(car.is_driving());

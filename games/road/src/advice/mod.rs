@@ -48,8 +48,12 @@ pub(crate) fn advise(
         let pedal = (order.throttle < RESTART_PEDAL).then_some(Pedal::Up);
         return Some(advice(AdviceKind::Stalled, text, Remedy { steer: None, pedal }));
     }
-    if let Some(advice) = recovery::advise(&imagined.start, order, end, ending.hits_wall) {
-        return Some(advice);
+    let recovery = match end.course.is_circuit() {
+        true => recovery::advise(&imagined.start, order, end, ending.hits_wall),
+        false => field::stuck(&imagined.start, order, end, ending.hits_wall),
+    };
+    if recovery.is_some() {
+        return recovery;
     }
     if order.handbrake && order.throttle > 0.0 && start.velocity.length() < CRAWL {
         return Some(advice(
@@ -114,7 +118,7 @@ fn too_fast(imagined: &Imagined, order: Controls, corner: &road::Corner) -> Advi
     advice(AdviceKind::TooFast, text, remedy)
 }
 
-/// Tries one press of each key, so that what it advises is sure to help.
+/// Tries one press of each key on a rough ghost, and advises those that help it.
 fn remedy(imagined: &Imagined, order: Controls, kind: AdviceKind) -> Remedy {
     let Controls { steer, throttle, handbrake, .. } = order;
     let after = |steer: f32, throttle: f32| {
@@ -162,6 +166,15 @@ fn best<T>(now: f32, changes: impl Iterator<Item = (T, f32)>) -> Option<T> {
 /// A match from before the arrows has none.
 fn keep_to_the_line(ghost: &Ghost) -> &'static str {
     if ghost.course.scene.arrows.is_empty() { "keep to the road" } else { "follow the arrows" }
+}
+
+fn full_lock(side: Side) -> f32 {
+    if side == Side::Left { -1.0 } else { 1.0 }
+}
+
+/// A side, if the wheel could still go further to it.
+fn short_of_full_lock(order: Controls, side: Side) -> Option<Side> {
+    (order.steer * full_lock(side) < 1.0).then_some(side)
 }
 
 fn sentence(words: &str) -> String {

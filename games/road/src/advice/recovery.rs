@@ -1,8 +1,10 @@
-//! Advice for a car that has its nose in a wall, or is facing the wrong way.
+//! Advice for a car on a circuit that has its nose in a wall, or is facing the wrong way.
 
 use turnpike_protocol::road::{Advice, AdviceKind, Controls, Pedal, Side};
 
-use super::{CRAWL, Remedy, actions, advice, keep_to_the_line, word};
+use super::{
+    CRAWL, Remedy, actions, advice, full_lock, keep_to_the_line, short_of_full_lock, word,
+};
 use crate::{car::Motion, ghost::Ghost};
 
 /// Cosines of the angle to the track: straight, alongside a wall, near enough to drive on, and so far off that either way
@@ -23,14 +25,6 @@ pub(super) fn advise(
     hits_wall: bool,
 ) -> Option<Advice> {
     let is_slow = start.motion.forward_speed() < CRAWL;
-    if !start.course.is_circuit() {
-        let is_nose_first = start.motion.forward_speed() > -0.5 && order.throttle >= 0.0;
-        let is_stuck =
-            is_slow && hits_wall && is_nose_first && end.motion.velocity.length() < CRAWL;
-        let remedy = Remedy { steer: None, pedal: Some(Pedal::Down) };
-        return is_stuck
-            .then(|| advice(AdviceKind::Stuck, "Hold the brake to reverse.".into(), remedy));
-    }
     let facing = start.motion.heading.dot(start.tangent());
     // A car that only scrapes along a wall can steer off it.
     let is_askew = facing < if hits_wall { ALONGSIDE } else { ALIGNED };
@@ -43,11 +37,10 @@ pub(super) fn advise(
         true => start.spot.across > 0.0,
         false => start.motion.heading.perp_dot(start.tangent()) > 0.0,
     };
-    let (side, other, lock) =
-        if is_left { (Side::Left, Side::Right, -1.0) } else { (Side::Right, Side::Left, 1.0) };
-    if is_slow && must_reverse(start, lock) {
+    let (side, other) = if is_left { (Side::Left, Side::Right) } else { (Side::Right, Side::Left) };
+    if is_slow && must_reverse(start, full_lock(side)) {
         let remedy = Remedy {
-            steer: (order.steer * -lock < 1.0).then_some(other),
+            steer: short_of_full_lock(order, other),
             pedal: (order.throttle > REVERSE).then_some(Pedal::Down),
         };
         let text = format!("Hold the brake to reverse, with the wheel full {}.", word(other));
@@ -63,7 +56,7 @@ pub(super) fn advise(
     if facing >= 0.0 && has_turned_enough {
         return None;
     }
-    let remedy = Remedy { steer: (order.steer * lock < 1.0).then_some(side), pedal };
+    let remedy = Remedy { steer: short_of_full_lock(order, side), pedal };
     let (kind, aim) = match (facing < 0.0, hits_wall) {
         (true, _) => (AdviceKind::WrongWay, "turn round"),
         (false, true) => (AdviceKind::Wall, "get clear"),

@@ -7,7 +7,7 @@ use turnpike_engine::Dice;
 use turnpike_protocol::road::{Controls, View};
 
 use super::{
-    Skill,
+    Skill, intercept,
     tactics::{Exchange, Reloads, Tactics},
     traffic::{SAMPLES_PER_SECOND, Traffic},
 };
@@ -30,22 +30,23 @@ const FLANKING_DISTANCE: f32 = 18.0;
 /// Below this speed, it thinks of reversing.
 const CRAWL: f32 = 4.0;
 const MINE_COST: f32 = 20.0;
-
-pub(super) struct Brawler<'a> {
-    pub(super) start: Ghost<'a>,
-    pub(super) traffic: &'a Traffic,
-    pub(super) tactics: &'a Tactics<'a>,
-    pub(super) skill: Skill,
-    /// It falls from 1 to 0 as the match's end nears, which a lull brings on. Without it two careful bots
-    /// would hide from each other.
-    pub(super) patience: f32,
-}
+/// It keeps this many metres inside the arena's edge, at this cost for each metre beyond that.
+const EDGE_MARGIN: f32 = 25.0;
+const EDGE_COST: f32 = 0.5;
 
 /// How many turns of a lull use up a bot's patience.
 const PATIENCE_TURNS: f32 = 16.0;
 
-pub(super) fn patience(view: &View) -> f32 {
-    (1.0 - LULL_TURNS.saturating_sub(view.turns_left) as f32 / PATIENCE_TURNS).max(0.0)
+pub(super) struct Brawler<'a> {
+    start: Ghost<'a>,
+    traffic: &'a Traffic,
+    tactics: &'a Tactics<'a>,
+    skill: Skill,
+    /// It falls from 1 to 0 as the match's end nears, which a lull brings on. Without it two careful bots
+    /// would hide from each other.
+    patience: f32,
+    /// Where to head off a foe that is too far away to reach within a manoeuvre.
+    interception: Option<Vector>,
 }
 
 /// An order for the first second, and how to go on.
@@ -76,6 +77,27 @@ struct Attempt<'a> {
 }
 
 impl<'a> Brawler<'a> {
+    pub(super) fn new(
+        start: Ghost<'a>,
+        traffic: &'a Traffic,
+        tactics: &'a Tactics<'a>,
+        skill: Skill,
+        view: &View,
+    ) -> Self {
+        let lull = LULL_TURNS.saturating_sub(view.turns_left) as f32;
+        let interception = (tactics.quarry_now())
+            .and_then(|quarry| intercept::earliest(&start, quarry, CLOSE))
+            .filter(|(seconds, _)| *seconds >= SECONDS)
+            .map(|(_, at)| at);
+        let patience = (1.0 - lull / PATIENCE_TURNS).max(0.0);
+        Self { start, traffic, tactics, skill, patience, interception }
+    }
+
+    /// What it drives towards, `sample + 1` samples from now.
+    fn goal(&self, sample: usize) -> Option<Vector> {
+        self.interception.or_else(|| self.tactics.quarry(sample))
+    }
+
     pub(super) fn best_order(&self, dice: &mut Dice) -> Controls {
         let speed = self.start.motion.forward_speed();
         let slower = if speed < CRAWL { -1.0 } else { -0.5 };
@@ -121,7 +143,7 @@ impl<'a> Brawler<'a> {
                 if motion.heading.dot(towards) < 0.0 { -aside.signum() } else { -1.5 * aside };
             Controls::new(steer.clamp(-1.0, 1.0), throttle)
         };
-        match (manoeuvre.then, self.tactics.quarry(sample)) {
+        match (manoeuvre.then, self.goal(sample)) {
             (Sequel::SameOrder, _)
                 if manoeuvre.order.throttle < 0.0 && sample < 2 * SAMPLES_PER_SECOND =>
             {
@@ -203,11 +225,12 @@ impl<'a> Brawler<'a> {
         }
         let (dealt, taken) = self.tactics.settle(&exchange, &mut attempt.reloads);
         let end = (second + 1) * SAMPLES_PER_SECOND - 1;
-        let distance =
-            self.tactics.quarry(end).map_or(0.0, |quarry| quarry.distance(ghost.motion.at));
+        let distance = self.goal(end).map_or(0.0, |goal| goal.distance(ghost.motion.at));
         let too_far = distance - if self.tactics.is_disarmed() { RUN_UP } else { CLOSE };
         let too_slow = self.skill.lively - ghost.motion.forward_speed().abs();
+        let outside = ghost.motion.at.length() - (ghost.course.arena_radius - EDGE_MARGIN);
         worth += dealt
+            - EDGE_COST * outside.max(0.0)
             - self.skill.caution * self.patience * taken
             - (0.3 - 0.2 * self.patience) * too_far.max(0.0)
             - 0.3 * too_slow.max(0.0);

@@ -3,6 +3,7 @@
 
 mod brawl;
 mod forecast;
+mod intercept;
 mod manoeuvre;
 mod pursuit;
 mod race;
@@ -48,9 +49,7 @@ pub(crate) fn orders(
             let tactics = Tactics::around(course, view, vehicle);
             let best = match mode {
                 Mode::Arena => {
-                    let patience = brawl::patience(view);
-                    Brawler { start, traffic: &traffic, tactics: &tactics, skill, patience }
-                        .best_order(dice)
+                    Brawler::new(start, &traffic, &tactics, skill, view).best_order(dice)
                 }
                 _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
                     let cover =

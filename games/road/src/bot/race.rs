@@ -16,8 +16,6 @@ use crate::{car::useful_pedal, ghost::Ghost};
 const NUDGE: f32 = 0.016;
 /// Between the racing line and the lanes that it tries for passing.
 const PASSING_LANE: f32 = 4.5;
-/// The share of a corner's limit that a rough plan aims for.
-const ROUGH_PACE: f32 = 1.0;
 /// The solver's damping, and what each step multiplies it by.
 const FIRST_DAMPING: f32 = 7.0;
 const DAMPING_AFTER_A_GAIN: f32 = 0.67;
@@ -46,11 +44,12 @@ impl<'a> Racer<'a> {
         let Forecaster { traffic, skill, start, .. } = &self.forecaster;
         let lanes: &[f32] =
             if traffic.is_empty() { &[0.0] } else { &[0.0, PASSING_LANE, -PASSING_LANE] };
-        let has_loose_ground = start.course.grounds.iter().any(|ground| ground.is_loose());
         let mut candidates: Vec<_> =
             lanes.iter().map(|&lane| self.rough_plan(lane, false)).collect();
-        let sliding =
-            lanes.iter().take(if skill.is_thorough { 3 } else { 1 }).filter(|_| has_loose_ground);
+        let sliding = lanes
+            .iter()
+            .take(if skill.is_thorough { 3 } else { 1 })
+            .filter(|_| start.course.has_loose_ground);
         candidates.extend(sliding.map(|&lane| self.rough_plan(lane, true)));
         // Rough plans say little of which side to pass a standing car.
         let extra_round = traffic.has_standing().then_some(&3);
@@ -90,7 +89,7 @@ impl<'a> Racer<'a> {
             let along = ghost.spot.along + 6.0 + 1.2 * speed;
             let room = course.half_width(course.line.split(along).0) - 2.0;
             let across = (course.racing_line.offset(&course.line, along) + lane).clamp(-room, room);
-            let limit = skill.speed_limit(ghost, speed, ROUGH_PACE);
+            let limit = skill.speed_limit(ghost, speed, 1.0);
             let mut controls = pursuit::towards(ghost, course.line.place(along, across).0, limit);
             let [brake, gas] = useful_pedal(ghost.handling, ghost.ground().grip);
             if slides && ghost.ground().is_loose() && speed < 1.3 * limit {

@@ -27,7 +27,7 @@ const BARE: f32 = 3.0;
 /// Who drives over a mine is luck, so laying one is worth only this share of its damage.
 const MINE_HOPE: f32 = 0.1;
 /// Ammunition is too scarce to fire at worse odds.
-const ODDS_MIN: f32 = 0.25;
+const ODDS_MIN: f32 = 0.17;
 /// A foe that is moving can turn its guns on a bot. This widens their arcs, as a difference of cosines.
 const SWING_EACH_SECOND: f32 = 0.33;
 const SWING_MAX: f32 = 0.85;
@@ -44,6 +44,7 @@ struct Fighter {
 struct Foe {
     id: VehicleId,
     fighter: Fighter,
+    now: Motion,
     path: Path,
 }
 
@@ -139,6 +140,7 @@ impl<'a> Tactics<'a> {
         let foe = |other: &Vehicle| Foe {
             id: other.id,
             fighter: Fighter::of(other),
+            now: motion_of(other),
             path: predict(course, motion_of(other), false),
         };
         let mines = view.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Mine);
@@ -152,6 +154,10 @@ impl<'a> Tactics<'a> {
     /// Where the nearest foe will be, `sample + 1` samples from now.
     pub(super) fn quarry(&self, sample: usize) -> Option<Vector> {
         self.foes.first().map(|foe| foe.path[sample].at)
+    }
+
+    pub(super) fn quarry_now(&self) -> Option<Motion> {
+        self.foes.first().map(|foe| foe.now)
     }
 
     /// With no gun that can be aimed, all that is left is to ram.

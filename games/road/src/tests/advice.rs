@@ -188,6 +188,21 @@ fn in_an_arena_the_warning_of_a_wall_comes_in_time() {
 }
 
 #[test]
+fn a_car_that_has_left_the_arena_is_told_so_and_led_back() {
+    let mut trial = Trial::seeded(2, &json!({"mode": "arena", "track": "flats"}), "0");
+    trial.put(0, [200.0, 0.0], 10.0, 15.0);
+    let advice = ghost(&trial, Controls::default()).advice.unwrap();
+    assert_eq!(advice.text, "You cannot win outside the arena: steer left.");
+    for _ in 0..20 {
+        if trial.motion(0).at.length() < trial.course.arena_radius {
+            return;
+        }
+        trial.play_against_bots(VehicleOrders::new(VehicleId(0), follow(&trial)));
+    }
+    panic!("it is still {} m out", trial.motion(0).at.length());
+}
+
+#[test]
 fn a_car_with_its_nose_in_cover_is_told_to_reverse() {
     let mut trial = Trial::new(2, json!({"mode": "arena"}));
     trial.put(0, [72.6, 0.0], 0.0, 0.0);

@@ -114,3 +114,31 @@ fn a_bot_takes_cover_while_its_guns_reload() {
     let [reloading, loaded] = [5, 0].map(hidden);
     assert!(2 * reloading > 3 * loaded, "it hid in {reloading} turns, against {loaded}");
 }
+
+/// The bot's positions, and its distances from a player who holds the controls and whom nothing harms.
+fn shadowing(chassis: &str, controls: Controls) -> Vec<(Vector, f32)> {
+    let mut trial = duel("flats", chassis, 0);
+    let whole = trial.state.cars.clone();
+    let turn = |_| {
+        for (car, whole) in trial.state.cars.iter_mut().zip(&whole) {
+            (car.rig, car.crew, car.burning) = (whole.rig.clone(), whole.crew.clone(), 0);
+        }
+        fight(&mut trial, controls);
+        (trial.motion(1).at, trial.motion(1).at.distance(trial.motion(0).at))
+    };
+    (0..40).map(turn).collect()
+}
+
+#[test]
+fn a_bot_cuts_across_the_circle_of_a_car_that_it_cannot_catch() {
+    let turns = shadowing("buggy", Controls::new(-0.4, 0.5));
+    let nearest = turns[20..].iter().map(|(_, distance)| *distance).fold(f32::MAX, f32::min);
+    assert!(nearest < 30.0, "it came no nearer than {nearest} m");
+}
+
+#[test]
+fn a_bot_does_not_follow_a_car_out_of_the_arena() {
+    let turns = shadowing("muscle", Controls::new(0.0, 1.0));
+    let furthest = turns.iter().map(|(at, _)| at.length()).fold(0.0, f32::max);
+    assert!(furthest < duel("flats", "muscle", 0).course.arena_radius, "it went {furthest} m out");
+}
