@@ -71,7 +71,7 @@ impl Skill {
         throttle_max: 1.0,
         slide_max: 0.8,
         wall_margin: 0.7,
-        rounds: &[3, 2, 2, 1, 1],
+        rounds: &[3, 2, 2, 1],
         steps: 3,
         defends: true,
         mistakes: 0,

@@ -131,8 +131,8 @@ fn shadowing(chassis: &str, controls: Controls) -> Vec<(Vector, f32)> {
 
 #[test]
 fn a_bot_cuts_across_the_circle_of_a_car_that_it_cannot_catch() {
-    let turns = shadowing("buggy", Controls::new(-0.4, 0.5));
-    let nearest = turns[20..].iter().map(|(_, distance)| *distance).fold(f32::MAX, f32::min);
+    let turns = shadowing("buggy", Controls::new(-0.5, 0.7));
+    let nearest = turns[14..32].iter().map(|(_, distance)| *distance).fold(f32::MAX, f32::min);
     assert!(nearest < 30.0, "it came no nearer than {nearest} m");
 }
 
