@@ -7,7 +7,7 @@ use turnpike_engine::Dice;
 use turnpike_protocol::road::{Controls, View};
 
 use super::{
-    Skill, intercept,
+    Skill, detour, intercept,
     tactics::{Exchange, Reloads, Tactics},
     traffic::{SAMPLES_PER_SECOND, Traffic},
 };
@@ -36,6 +36,8 @@ const EDGE_COST: f32 = 0.5;
 
 /// How many turns of a lull use up a bot's patience.
 const PATIENCE_TURNS: f32 = 16.0;
+/// After this many turns of a lull, it goes round the cover that hides its foe.
+const DETOUR_FROM_TURNS: f32 = 4.0;
 
 pub(super) struct Brawler<'a> {
     start: Ghost<'a>,
@@ -45,8 +47,8 @@ pub(super) struct Brawler<'a> {
     /// It falls from 1 to 0 as the match's end nears, which a lull brings on. Without it two careful bots
     /// would hide from each other.
     patience: f32,
-    /// Where to head off a foe that is too far away to reach within a manoeuvre.
-    interception: Option<Vector>,
+    /// Where to go when it cannot simply make for its foe, and how many metres remain from there.
+    waypoint: Option<(Vector, f32)>,
 }
 
 /// An order for the first second, and how to go on.
@@ -85,17 +87,21 @@ impl<'a> Brawler<'a> {
         view: &View,
     ) -> Self {
         let lull = LULL_TURNS.saturating_sub(view.turns_left) as f32;
-        let interception = (tactics.quarry_now())
-            .and_then(|quarry| intercept::earliest(&start, quarry, CLOSE))
-            .filter(|(seconds, _)| *seconds >= SECONDS)
-            .map(|(_, at)| at);
+        let waypoint = tactics.quarry_now().and_then(|quarry| {
+            let detour = (lull >= DETOUR_FROM_TURNS)
+                .then(|| detour::first_corner(start.course, start.motion.at, quarry.at));
+            detour.flatten().map(|(corner, beyond)| (corner, beyond.max(CLOSE))).or_else(|| {
+                let (seconds, at) = intercept::earliest(&start, quarry, CLOSE)?;
+                (seconds >= SECONDS).then_some((at, 0.0))
+            })
+        });
         let patience = (1.0 - lull / PATIENCE_TURNS).max(0.0);
-        Self { start, traffic, tactics, skill, patience, interception }
+        Self { start, traffic, tactics, skill, patience, waypoint }
     }
 
     /// What it drives towards, `sample + 1` samples from now.
     fn goal(&self, sample: usize) -> Option<Vector> {
-        self.interception.or_else(|| self.tactics.quarry(sample))
+        self.waypoint.map(|(at, _)| at).or_else(|| self.tactics.quarry(sample))
     }
 
     pub(super) fn best_order(&self, dice: &mut Dice) -> Controls {
@@ -225,7 +231,8 @@ impl<'a> Brawler<'a> {
         }
         let (dealt, taken) = self.tactics.settle(&exchange, &mut attempt.reloads);
         let end = (second + 1) * SAMPLES_PER_SECOND - 1;
-        let distance = self.goal(end).map_or(0.0, |goal| goal.distance(ghost.motion.at));
+        let distance = self.goal(end).map_or(0.0, |goal| goal.distance(ghost.motion.at))
+            + self.waypoint.map_or(0.0, |(_, beyond)| beyond);
         let too_far = distance - if self.tactics.is_disarmed() { RUN_UP } else { CLOSE };
         let too_slow = self.skill.lively - ghost.motion.forward_speed().abs();
         let outside = ghost.motion.at.length() - (ghost.course.arena_radius - EDGE_MARGIN);

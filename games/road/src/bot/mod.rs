@@ -2,6 +2,7 @@
 //! It keeps nothing between turns, and knows only its seat's view.
 
 mod brawl;
+mod detour;
 mod forecast;
 mod intercept;
 mod manoeuvre;

@@ -142,3 +142,20 @@ fn a_bot_does_not_follow_a_car_out_of_the_arena() {
     let furthest = turns.iter().map(|(at, _)| at.length()).fold(0.0, f32::max);
     assert!(furthest < duel("flats", "muscle", 0).course.arena_radius, "it went {furthest} m out");
 }
+
+#[test]
+fn a_bot_finds_a_car_that_hides_across_crossed_walls() {
+    let wall = |angle| json!({"at": [0, 0], "size": [100, 4], "angle": angle});
+    let track = json!({"field": {"size": 200, "cover": [wall(0), wall(90)]}});
+    let options = json!({"mode": "arena", "track": track, "chassis": "sedan", "bot_level": "hard"});
+    let mut trial = Trial::seeded(2, &options, "0");
+    trial.put(0, [40.0, -40.0], 0.0, 0.0);
+    trial.put(1, [-15.0, 15.0], -45.0, 0.0);
+    for _ in 0..30 {
+        fight(&mut trial, PARKED);
+        if trial.state[BOT].points > 0 {
+            return;
+        }
+    }
+    panic!("it is at {}, and has landed no blow", trial.motion(1).at);
+}
