@@ -25,6 +25,8 @@ const NAMES_MAX = 8;
 const WIDTHS_KEPT = 1000;
 /** In metres. */
 const ERROR_SHOWN_FROM = 0.05;
+/** The camera's buttons cover this many pixels at the right edge. */
+const BUTTONS_WIDTH = 66;
 
 /** Of labels, in pixels. @type {Map<string, number>} */
 const widths = new Map();
@@ -151,13 +153,12 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
     const isApart = Math.hypot(x - poses[0].x, y - poses[0].y) > 2;
     const doubt = error >= ERROR_SHOWN_FROM ? ` ±${error.toFixed(1)} m` : "";
     const text = `${warning ? `⚠ ${warning} ` : ""}${kmh(speed)} km/h${doubt}`;
-    if (spot && isApart)
-      tag(
-        pen,
-        text,
-        { x: spot.x + 10 + spot.scale * (1.6 + error) + 3.5 * text.length, y: spot.y },
-        warning ? "#c4271c" : "#0c3a24d0",
-      );
+    if (!spot || !isApart) continue;
+    const [reach, half] = [10 + spot.scale * (1.6 + error), 3.5 * text.length];
+    const rightmost = pen.width - BUTTONS_WIDTH - half;
+    const beside = { x: spot.x + reach + half, y: spot.y };
+    const above = { x: Math.max(half, Math.min(spot.x, rightmost)), y: spot.y - reach };
+    tag(pen, text, beside.x <= rightmost ? beside : above, warning ? "#c4271c" : "#0c3a24d0");
   }
   return handles;
 }
