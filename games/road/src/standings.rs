@@ -16,6 +16,8 @@ pub(crate) const TURNS_AFTER_WINNER: u32 = 15;
 /// An arena ends after this long without a blow between rivals, and a deathrace after this long
 /// without a checkpoint, or the time that a crawl to the next one takes if that is more.
 pub(crate) const LULL_TURNS: u32 = 40;
+/// Enough to turn round in, and too few to hide in with a lead.
+pub(crate) const TURNS_OUTSIDE_MAX: u32 = 10;
 /// In m/s.
 const CRAWL: f32 = 4.0;
 
@@ -39,10 +41,22 @@ enum Rank {
     Retired,
 }
 
+fn is_outside(course: &Course, car: &Car) -> bool {
+    course.scene.mode == Mode::Arena && car.motion.at.length() >= course.arena_radius
+}
+
+pub(crate) fn count_turns_outside(course: &Course, state: &mut State) {
+    for car in state.cars.iter_mut().filter(|car| car.is_driving() && is_outside(course, car)) {
+        *car.turns_outside.get_or_insert(0) += 1;
+    }
+}
+
 fn ranks(course: &Course, state: &State) -> Vec<Rank> {
     let mode = course.scene.mode;
     let mut strengths: BTreeMap<u16, (u32, u32)> = BTreeMap::new();
-    let is_present = |car: &Car| !car.is_driving() || car.motion.at.length() < course.arena_radius;
+    let has_fled =
+        |car: &Car| is_outside(course, car) || car.turns_outside > Some(TURNS_OUTSIDE_MAX);
+    let is_present = |car: &Car| !car.is_driving() || !has_fled(car);
     for car in state.cars.iter().filter(|car| mode == Mode::Arena && is_present(car)) {
         let (vehicles, points) = strengths.entry(car.team).or_default();
         *vehicles += u32::from(car.is_driving());

@@ -58,6 +58,9 @@ pub struct Car {
     pub(crate) burning: u8,
     pub(crate) points: u32,
     pub(crate) last_hurt_by: Option<VehicleId>,
+    /// How many turns it has ended outside an arena, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) turns_outside: Option<u32>,
     /// The tick of the match at which it was beaten.
     pub(crate) beaten_at: Option<u32>,
 }
@@ -194,6 +197,7 @@ impl Car {
             burning: 0,
             points: 0,
             last_hurt_by: None,
+            turns_outside: None,
             beaten_at: None,
         }
     }

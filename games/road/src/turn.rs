@@ -288,6 +288,7 @@ impl<'a> Turn<'a> {
     fn finish(self) -> Played {
         self.state.turns_played += 1;
         note_practice(self.state);
+        standings::count_turns_outside(self.course, self.state);
         forget_beaten_targets(self.state);
         let moved = |log: &PropLog| {
             log.path.x.iter().zip(&log.path.y).any(|(&x, &y)| [x, y] != point(log.start))

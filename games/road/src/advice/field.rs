@@ -58,7 +58,9 @@ pub(super) fn advise(
 /// No wall marks an arena's edge on a large field, so this is all that tells a player of it.
 fn leaving_the_arena(order: Controls, end: &Ghost) -> Option<Advice> {
     let (inwards, distance) = (-end.motion.at).normalize_and_length();
-    if end.course.scene.mode != Mode::Arena || distance < end.course.arena_radius {
+    let outwards = (-end.motion.velocity.dot(inwards)).max(0.0);
+    let stops_at = distance + outwards * outwards / (2.0 * end.grip() * GRAVITY);
+    if end.course.scene.mode != Mode::Arena || stops_at < end.course.arena_radius {
         return None;
     }
     let side = if end.motion.heading.perp_dot(inwards) > 0.0 { Side::Left } else { Side::Right };
@@ -67,7 +69,8 @@ fn leaving_the_arena(order: Controls, end: &Ghost) -> Option<Advice> {
         steer: short_of_full_lock(order, side).filter(|_| !is_homeward),
         pedal: (end.motion.forward_speed() < CRAWL && order.throttle < 1.0).then_some(Pedal::Up),
     };
-    let actions = actions(remedy, order).unwrap_or("keep going".into());
-    let text = format!("You cannot win outside the arena: {actions}.");
+    let actions =
+        actions(remedy, order).or_else(|| (!is_homeward).then(|| "keep turning".into()))?;
+    let text = format!("Leaving the arena can cost you the win: {actions}.");
     Some(advice(AdviceKind::WrongWay, text, remedy))
 }

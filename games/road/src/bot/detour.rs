@@ -11,7 +11,7 @@ use crate::{
 
 /// How far out from each side of a block's corner a car passes, in metres.
 const BERTH: f32 = 5.0;
-/// Only those nearest to the straight way are tried, so that a bot costs the same in any arena.
+/// Only those nearest to the straight way are tried, which bounds the search in a crowded arena.
 const CORNERS_MAX: usize = 24;
 
 /// The first corner on the shortest way between two positions, and the metres left from there.

@@ -192,7 +192,7 @@ fn a_car_that_has_left_the_arena_is_told_so_and_led_back() {
     let mut trial = Trial::seeded(2, &json!({"mode": "arena", "track": "flats"}), "0");
     trial.put(0, [200.0, 0.0], 10.0, 15.0);
     let advice = ghost(&trial, Controls::default()).advice.unwrap();
-    assert_eq!(advice.text, "You cannot win outside the arena: steer left.");
+    assert_eq!(advice.text, "Leaving the arena can cost you the win: steer left.");
     for _ in 0..20 {
         if trial.motion(0).at.length() < trial.course.arena_radius {
             return;

@@ -149,6 +149,23 @@ fn a_car_that_has_fled_does_not_win_on_points() {
     }
 }
 
+#[test]
+fn hiding_outside_with_a_lead_and_coming_back_for_the_last_turn_does_not_win() {
+    for (turns, winner) in
+        [(standings::TURNS_OUTSIDE_MAX, 0), (standings::TURNS_OUTSIDE_MAX + 1, 1)]
+    {
+        let mut trial =
+            Trial::new(2, json!({"mode": "arena", "track": "flats", "max_turns": turns + 1}));
+        trial.state.cars[0].points = 7;
+        trial.put(0, [400.0, 0.0], 0.0, 0.0);
+        (0..turns).for_each(|_| _ = trial.drive(&[]));
+        trial.put(0, [150.0, 0.0], 0.0, 0.0);
+        trial.drive(&[]);
+        let best = standings::outcome(&trial.course, &trial.state).unwrap().standings[0];
+        assert_eq!((best.seat.0, best.won), (winner, true));
+    }
+}
+
 /// In fifteen turns against a parked turret: the shots taken, and the turns ended facing it.
 fn stalk(level: &str, weapons: [Option<&str>; 3], front_armour: u16, seed: u32) -> [usize; 2] {
     let options = json!({"mode": "arena", "track": "flats", "bot_level": level});

@@ -149,7 +149,7 @@ pub(super) const TACTICS: [Tactic; 13] = [
         modes: ARENA,
         is_solitary: false,
         numbers: &[GAIN, 0.55..=0.9, SPEED, 0.3..=0.9],
-        // It laps the fence, away from its rival, and hopes to stay ahead on points.
+        // It laps the arena's edge, away from its rival, and hopes to stay ahead on points.
         drive: |seen, n| {
             let own = seen.own();
             let running =
@@ -158,7 +158,9 @@ pub(super) const TACTICS: [Tactic; 13] = [
                 .at
                 .normalize_or(Vector::X)
                 .rotate(direction(n[3].copysign(own.at.perp_dot(running))));
-            seen.make_for(spoke * n[1] * seen.0.course.scene.width as f32 / 2000.0, n[0], n[2])
+            let course = &seen.0.course;
+            let edge = course.arena_radius.min(course.scene.width as f32 / 2000.0);
+            seen.make_for(spoke * n[1] * edge, n[0], n[2])
         },
     },
 ];
