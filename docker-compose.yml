@@ -7,7 +7,14 @@ services:
       DATABASE_URL: postgres://turnpike@postgres/turnpike
       # Apart from the URL, where some characters would need escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:-turnpike}
+      # It is not published, so only the two proxies below can reach it.
+      TURNPIKE_PROXY_LISTEN: 0.0.0.0:7421
       TURNPIKE_PUBLIC_URL:
+      TURNPIKE_ALLOW_ORIGIN:
+      TURNPIKE_RATE_LIMITS:
+      TURNPIKE_STORAGE_PER_ADDRESS:
+      TURNPIKE_WAIT_MAX:
+      RUST_LOG:
       TURNPIKE_TRUSTED_PROXIES:
       TURNPIKE_KEEP_REPLAYS:
       TURNPIKE_LOG_FORMAT:
@@ -39,7 +46,10 @@ services:
   https:
     profiles: [https]
     image: caddy:2
-    command: [caddy, reverse-proxy, --from, "${TURNPIKE_PUBLIC_URL:-localhost}", --to, "server:7420"]
+    environment:
+      SITE: ${TURNPIKE_PUBLIC_URL:-localhost}
+    # Caddy refuses an address that ends in a slash.
+    command: [sh, -c, 'exec caddy reverse-proxy --from "$${SITE%/}" --to server:7421']
     ports: ["80:80", "443:443"]
     volumes:
       - certificates:/data
@@ -49,9 +59,10 @@ services:
   tunnel:
     profiles: [tunnel]
     image: cloudflare/cloudflared
-    command: [tunnel, --url, "http://server:7420"]
+    command: [tunnel, --url, "http://server:7421"]
     depends_on: [server]
-    restart: unless-stopped
+    # It is for one evening, so a reboot must not open the server to the world again.
+    restart: "no"
 
 volumes:
   certificates:

@@ -1,6 +1,12 @@
-use std::time::Duration;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+    time::{Duration, SystemTime, UNIX_EPOCH},
+};
 
-use reqwest::{Method, RequestBuilder, Response};
+use reqwest::{Method, RequestBuilder, Response, header};
 use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{
     Code, Failure, Json, Match, MatchId, Seat,
@@ -16,15 +22,23 @@ use crate::{Connection, Error, error::root_cause, tls};
 
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 const SILENCE_MAX: Duration = Duration::from_secs(20);
-const RETRIES: u32 = 2;
-const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// Together they outlast a server's restart.
+const RETRY_WAITS_MS: [u64; 4] = [400, 800, 1600, 3200];
+/// A `Date` header has whole seconds, so a smaller difference is not the clock's.
+const CLOCK_ERROR_MS_MIN: i64 = 3000;
+
+/// So that the clients of a server that has restarted do not all come back together.
+pub(crate) fn with_jitter(wait: Duration) -> Duration {
+    wait.mul_f64(0.5 + fastrand::f64() / 2.0)
+}
 
 /// A server's HTTP API, as one account or as nobody. It is cheap to clone.
 #[derive(Clone)]
 pub struct Client {
     server: Url,
-    token: Option<String>,
+    pub(crate) token: Option<String>,
     http: reqwest::Client,
+    clock_offset_ms: Arc<AtomicI64>,
 }
 
 impl Client {
@@ -49,7 +63,7 @@ impl Client {
                 server: typed.into(),
                 cause: root_cause(&error),
             })?;
-        Ok(Self { server: url, token: None, http })
+        Ok(Self { server: url, token: None, http, clock_offset_ms: Arc::default() })
     }
 
     /// The same server, as the owner of a token or as nobody.
@@ -63,7 +77,12 @@ impl Client {
         self.server.as_str().trim_end_matches('/')
     }
 
-    /// Succeeds while the server and its database both answer.
+    /// How far the server's clock was ahead of this machine's at the last answer.
+    pub fn clock_offset_ms(&self) -> i64 {
+        self.clock_offset_ms.load(Ordering::Relaxed)
+    }
+
+    /// Succeeds while the server answers, and its database takes writes.
     pub async fn ready(&self) -> Result<(), Error> {
         self.send_once(self.http.get(self.url(&["readyz"]))).await.map(drop)
     }
@@ -184,8 +203,15 @@ impl Client {
     /// Connects to a match, as its player if the token has a seat. Every turn after `after` is
     /// delivered first. It must be called within a tokio runtime.
     pub fn follow(&self, id: MatchId, after: Option<u32>) -> Connection {
-        let url = self.url(&["api", "v1", "matches", &id.to_string(), "ws"]);
-        Connection::open(url.as_str().replacen("http", "ws", 1), self.token.clone(), after)
+        Connection::open(
+            self.socket_url(&["matches", &id.to_string(), "ws"]),
+            self.token.clone(),
+            after,
+        )
+    }
+
+    pub(crate) fn socket_url(&self, route: &[&str]) -> String {
+        self.url(&[&["api", "v1"], route].concat()).as_str().replacen("http", "ws", 1)
     }
 
     fn url(&self, segments: &[&str]) -> Url {
@@ -222,10 +248,11 @@ impl Client {
 
     /// Sending again is safe, as every POST has its key.
     async fn send(&self, request: RequestBuilder) -> Result<String, Error> {
-        for again in (0..RETRIES).filter_map(|_| request.try_clone()).collect::<Vec<_>>() {
+        for (wait_ms, again) in RETRY_WAITS_MS.map(|ms| (ms, request.try_clone())) {
+            let Some(again) = again else { break };
             match self.send_once(again).await {
                 Err(error) if error.code() == Some(Code::Unavailable) => {
-                    tokio::time::sleep(RETRY_AFTER).await
+                    tokio::time::sleep(with_jitter(Duration::from_millis(wait_ms))).await
                 }
                 settled => return settled,
             }
@@ -238,14 +265,32 @@ impl Client {
     }
 
     /// An answer that is a success, with its body still to be read.
-    pub(crate) async fn open(&self, request: RequestBuilder) -> Result<Response, Error> {
+    async fn open(&self, request: RequestBuilder) -> Result<Response, Error> {
         let response = request.send().await.map_err(|error| self.unreachable(&error))?;
         let status = response.status();
+        self.note_the_time(&response);
         if status.is_success() {
             return Ok(response);
         }
         let text = response.text().await.map_err(|error| self.unreachable(&error))?;
-        Err(Json::parse::<Failure>(&text).map_or_else(|_| self.garbled(status), Error::Refused))
+        Err(match Json::parse::<Failure>(&text) {
+            Ok(failure) => failure.into(),
+            // A proxy says these while the server is away.
+            Err(_) if matches!(status.as_u16(), 502..=504) => {
+                Failure::new(Code::Unavailable, format!("{} answers {status}.", self.server()))
+                    .into()
+            }
+            Err(_) => self.garbled(status),
+        })
+    }
+
+    fn note_the_time(&self, response: &Response) {
+        let date = response.headers().get(header::DATE).and_then(|date| date.to_str().ok());
+        let Some(told) = date.and_then(|date| httpdate::parse_http_date(date).ok()) else { return };
+        let [told_ms, own_ms] = [told, SystemTime::now()]
+            .map(|time| time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64);
+        let offset_ms = Some(told_ms - own_ms).filter(|ms| ms.abs() >= CLOCK_ERROR_MS_MIN);
+        self.clock_offset_ms.store(offset_ms.unwrap_or(0), Ordering::Relaxed);
     }
 
     pub(crate) fn unreachable(&self, error: &(dyn std::error::Error + 'static)) -> Error {

@@ -2,12 +2,13 @@ use std::{pin::pin, time::Duration};
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::{
+    net::TcpStream,
     sync::mpsc,
     task::JoinHandle,
     time::{Instant, sleep, timeout},
 };
 use tokio_tungstenite::{
-    Connector, connect_async_tls_with_config,
+    Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config,
     tungstenite::{self, Message, http::StatusCode, protocol::WebSocketConfig},
 };
 use turnpike_protocol::{
@@ -15,13 +16,19 @@ use turnpike_protocol::{
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
-use crate::{Error, error::root_cause, tls};
+use crate::{Error, client::with_jitter, error::root_cause, tls};
 
 const RETRY_FIRST: Duration = Duration::from_millis(100);
 const RETRY_MAX: Duration = Duration::from_secs(1);
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(10);
-/// Three of the server's pings.
-const SILENCE_MAX: Duration = Duration::from_secs(45);
+const SEND_WAIT_MAX: Duration = Duration::from_secs(10);
+/// After this much quiet the connection is tested with a ping.
+const QUIET_MAX: Duration = Duration::from_secs(5);
+/// And after this much, when an answer or a turn is due.
+const OVERDUE_MAX: Duration = Duration::from_millis(1500);
+/// A connection that does not answer the ping is replaced.
+const PONG_WAIT_MAX: Duration = Duration::from_secs(3);
+const PING_ID: &str = "keep-alive";
 const QUEUE_MAX: usize = 256;
 /// The default is 128 KiB, and it is cleared before every read.
 const READ_BUFFER_BYTES: usize = 4096;
@@ -116,7 +123,9 @@ struct Link {
     welcomed: bool,
 }
 
-enum Ending {
+pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+pub(crate) enum Ending {
     Lost(String),
     Final(Failure),
 }
@@ -141,15 +150,12 @@ impl Link {
             } else {
                 (wait * 2).min(RETRY_MAX)
             };
-            sleep(wait).await;
+            sleep(with_jitter(wait)).await;
         }
     }
 
     async fn follow(&mut self) -> Result<std::convert::Infallible, Ending> {
-        let tls = Some(Connector::Rustls(tls::CONFIG.clone()));
-        let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
-        let connecting = connect_async_tls_with_config(&self.url, Some(config), true, tls);
-        let (mut socket, _) = timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(refusal)?;
+        let mut socket = connect(&self.url).await?;
         let hello =
             Hello::builder().maybe_token(self.token.clone()).maybe_after(self.after).build();
         socket
@@ -157,19 +163,25 @@ impl Link {
             .await?;
 
         let mut last_error = None;
-        let (mut heard_at, mut alarm) = (Instant::now(), pin!(sleep(SILENCE_MAX)));
+        let (mut watchdog, mut alarm) = (Watchdog::new(), pin!(sleep(CONNECT_WAIT_MAX)));
         loop {
+            // Ringing early does no harm, and is cheaper than moving it after every message.
+            if alarm.is_elapsed() || watchdog.acts_at < alarm.deadline() {
+                alarm.as_mut().reset(watchdog.acts_at);
+            }
             let frame = tokio::select! {
-                frame = socket.next() => frame.ok_or(tungstenite::Error::ConnectionClosed)??,
+                biased;
                 Some(text) = self.to_send.recv(), if self.welcomed => {
-                    timeout(SILENCE_MAX, socket.send(Message::text(text))).await??;
+                    timeout(SEND_WAIT_MAX, socket.send(Message::text(text))).await??;
+                    watchdog.expect_word_by(Instant::now());
                     continue;
                 }
+                frame = socket.next() => frame.ok_or(tungstenite::Error::ConnectionClosed)??,
                 () = &mut alarm => {
-                    if heard_at.elapsed() >= SILENCE_MAX {
-                        return Err(Ending::Lost("the server fell silent".into()));
+                    if watchdog.wants_a_ping()? {
+                        let ping = Envelope::new(ClientMessage::Ping, Some(PING_ID.into()));
+                        timeout(SEND_WAIT_MAX, socket.send(Message::text(ping.encode()))).await??;
                     }
-                    alarm.as_mut().reset(heard_at + SILENCE_MAX);
                     continue;
                 }
             };
@@ -177,8 +189,15 @@ impl Link {
                 Message::Text(text) => {
                     let Envelope { message, id, .. } = ServerMessage::parse(&text)?;
                     self.note(&message, &mut last_error);
-                    let received = Received { message, id, text: text.as_str().into() };
-                    self.received.send(Update::Message(Box::new(received))).await.ok();
+                    if let ServerMessage::Prompt(prompt) = &message {
+                        watchdog.deadline = prompt
+                            .ms_left
+                            .and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms)));
+                    }
+                    if id.as_ref().is_none_or(|id| id != PING_ID) {
+                        let received = Received { message, id, text: text.as_str().into() };
+                        self.received.send(Update::Message(Box::new(received))).await.ok();
+                    }
                 }
                 Message::Close(frame) => {
                     return Err(match (frame.map(|frame| frame.code.into()), last_error) {
@@ -193,7 +212,7 @@ impl Link {
                 }
                 _ => {}
             }
-            heard_at = Instant::now();
+            watchdog.hear();
         }
     }
 
@@ -210,6 +229,54 @@ impl Link {
             _ => {}
         }
     }
+}
+
+/// Notices a connection that has died without closing, as on a change of Wi-Fi.
+struct Watchdog {
+    acts_at: Instant,
+    /// If so, silence until then ends the connection. Otherwise it calls for a ping.
+    is_waiting: bool,
+    /// The open turn's.
+    deadline: Option<Instant>,
+}
+
+impl Watchdog {
+    fn new() -> Self {
+        Self { acts_at: Instant::now() + CONNECT_WAIT_MAX, is_waiting: true, deadline: None }
+    }
+
+    fn hear(&mut self) {
+        let now = Instant::now();
+        (self.acts_at, self.is_waiting) = (now + QUIET_MAX, false);
+        if let Some(deadline) = self.deadline.filter(|&deadline| deadline > now) {
+            self.expect_word_by(deadline);
+        }
+    }
+
+    fn expect_word_by(&mut self, due: Instant) {
+        if !self.is_waiting {
+            self.acts_at = self.acts_at.min(due + OVERDUE_MAX);
+        }
+    }
+
+    fn wants_a_ping(&mut self) -> Result<bool, Ending> {
+        let now = Instant::now();
+        if now < self.acts_at {
+            return Ok(false);
+        }
+        if self.is_waiting {
+            return Err(Ending::Lost("the server fell silent".into()));
+        }
+        (self.acts_at, self.is_waiting) = (now + PONG_WAIT_MAX, true);
+        Ok(true)
+    }
+}
+
+pub(crate) async fn connect(url: &str) -> Result<Socket, Ending> {
+    let tls = Some(Connector::Rustls(tls::CONFIG.clone()));
+    let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
+    let connecting = connect_async_tls_with_config(url, Some(config), true, tls);
+    Ok(timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(refusal)?.0)
 }
 
 fn refusal(error: tungstenite::Error) -> Ending {

@@ -24,11 +24,12 @@
 mod client;
 mod connection;
 mod error;
+mod news;
 mod tls;
 mod world;
 
 pub use client::Client;
 pub use connection::{Connection, Received, Update};
 pub use error::Error;
+pub use news::Newsfeed;
 pub use turnpike_protocol as protocol;
-pub use world::Newsfeed;

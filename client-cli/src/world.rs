@@ -1,19 +1,12 @@
 //! The routes for what lies between matches.
 
-use std::io::ErrorKind;
-
-use eventsource_stream::{Event, Eventsource};
-use futures_util::{
-    StreamExt, TryStreamExt,
-    stream::{self, BoxStream},
-};
-use reqwest::{Method, Response};
+use reqwest::Method;
 use turnpike_protocol::{
     AccountId, Json, Match, MatchId,
     http::Join,
     world::{
         Bookmark, ChatLog, ChatQuery, History, HistoryQuery, Leaderboard, League, LeagueQuery,
-        Mute, Mutes, News, Online, PageQuery, Queued, Records, Remark, Schedule,
+        Mute, Mutes, Online, PageQuery, Queued, Records, Remark, Schedule,
     },
 };
 
@@ -111,48 +104,5 @@ impl Client {
             &Bookmark::builder().seen(seen).build(),
         )
         .await
-    }
-
-    /// Listens for word of the account's matches. It opens with every turn that waits for the account
-    /// and, given an earlier feed's [`position`](Newsfeed::position), what has started or ended since.
-    pub async fn news(&self, position: Option<String>) -> Result<Newsfeed, Error> {
-        let request = self.request(Method::GET, &["account", "events"]);
-        let request =
-            position.iter().fold(request, |request, id| request.header("Last-Event-ID", id));
-        let chunks =
-            stream::try_unfold(self.open(request).await?, async |mut response: Response| {
-                reqwest::Result::Ok(response.chunk().await?.map(|chunk| (chunk, response)))
-            });
-        let client = self.clone();
-        let events = chunks.eventsource().map_err(move |error| client.unreachable(&error)).boxed();
-        Ok(Newsfeed { client: self.clone(), events, position })
-    }
-}
-
-/// Word of an account's matches. One that follows another may repeat some of it.
-pub struct Newsfeed {
-    client: Client,
-    events: BoxStream<'static, Result<Event, Error>>,
-    position: Option<String>,
-}
-
-impl Newsfeed {
-    /// The next piece. It can be cancelled without losing anything.
-    ///
-    /// # Errors
-    /// When the stream has ended, as in a restart. Open another from this one's position.
-    pub async fn next(&mut self) -> Result<News, Error> {
-        while let Some(event) = self.events.try_next().await? {
-            self.position = Some(event.id);
-            if event.event == "message" {
-                return Json::parse(&event.data).map_err(|cause| self.client.garbled(cause));
-            }
-        }
-        Err(self.client.unreachable(&std::io::Error::from(ErrorKind::UnexpectedEof)))
-    }
-
-    /// How far it has got.
-    pub fn position(&self) -> Option<String> {
-        self.position.clone()
     }
 }

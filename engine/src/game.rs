@@ -94,6 +94,8 @@ pub trait Game: 'static {
     const TURNS_MAX: u32 = USUAL_TURNS_MAX;
     /// Whether the seats always win or lose together. Nobody then has rivals, or a rating.
     const IS_COOPERATIVE: bool = false;
+    /// Whether an [`answer`](Self::answer) helps as a hint does. A side that gets one then sets no record.
+    const ANSWERS_ARE_HINTS: bool = true;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
 
@@ -117,6 +119,18 @@ pub trait Game: 'static {
         entrants: &[Entrant],
         dice: &mut Dice,
     ) -> Result<(Self::Scene, Self::State), Refusal>;
+
+    /// Refuses a clock that the match's creator chose. If it is allowed, and it changes the length of a
+    /// turn that is [on a clock](Status::OnClock), the match gives no rating and no record.
+    fn check_clock(_options: &Self::Options, _clock: Clock) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// The match is about to start with only the seats in `kept`, which are numbered from 0 again.
+    /// Options that go by seat, such as teams, have to follow them.
+    fn keep_seats(_options: &mut Self::Options, _kept: &[Seat]) -> Result<(), Refusal> {
+        Ok(())
+    }
 
     /// Which seats the turn waits for, or how the match ended. Everyone is told, so where it is a
     /// secret who can act, wait for all who might.
@@ -183,6 +197,28 @@ pub trait Game: 'static {
     /// Seats with the same number are rated as one side. By default each is on its own.
     fn team(_scene: &Self::Scene, _state: &Self::State, seat: Seat) -> u16 {
         seat.0
+    }
+
+    /// Whether the resignations of the open turn leave a winner. The turn then closes at once, and if
+    /// the game plays on, the server ends it. By default they do when all who stay are of one team,
+    /// and a rival of theirs is resigning.
+    fn is_decided(
+        scene: &Self::Scene,
+        state: &Self::State,
+        resigning: &[Seat],
+        staying: &[Seat],
+    ) -> bool {
+        let team = |seat: &Seat| Self::team(scene, state, *seat);
+        staying.first().map(team).is_some_and(|left| {
+            staying.iter().all(|seat| team(seat) == left)
+                && resigning.iter().any(|seat| team(seat) != left)
+        })
+    }
+
+    /// Whether a seat whose player sent orders really took part. Nobody gains rating or points from
+    /// one that did not.
+    fn has_played(_scene: &Self::Scene, _state: &Self::State, _seat: Seat) -> bool {
+        true
     }
 
     /// Whether a match can count for ratings and records. One on a player's own map should not. The
@@ -261,6 +297,16 @@ pub trait Game: 'static {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NoOptions {}
+
+/// The times that a match's creator chose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The deadline of each turn, in place of [`Game::turn_time`].
+    pub turn: Option<Duration>,
+    /// How long each turn is held open at least.
+    pub min_turn: Option<Duration>,
+}
 
 /// What a match needs next.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -120,6 +120,8 @@ pub struct Ending<'a, H: Home + ?Sized> {
     pub match_id: MatchId,
     /// As it set out.
     pub party: H::Party,
+    /// The other seats that were played from this one's address, and so may be second accounts.
+    pub same_address: Vec<Seat>,
 }
 
 impl<'a, H: Home> Ending<'a, H> {
@@ -131,7 +133,7 @@ impl<'a, H: Home> Ending<'a, H> {
         seat: Seat,
         Away { match_id, party }: Away<H::Party>,
     ) -> Self {
-        Self { scene, state, outcome, seat, match_id, party }
+        Self { scene, state, outcome, seat, match_id, party, same_address: Vec::new() }
     }
 
     /// How the seat ranked.

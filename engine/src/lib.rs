@@ -22,8 +22,8 @@ pub use dice::Dice;
 pub use feat::Feat;
 pub use fields::{check_name, within};
 pub use game::{
-    Action, Arrival, Bot, Draft, Game, Move, NoOptions, Part, Proposal, Refusal, Status, Viewer,
-    orders_of,
+    Action, Arrival, Bot, Clock, Draft, Game, Move, NoOptions, Part, Proposal, Refusal, Status,
+    Viewer, orders_of,
 };
 pub use home::{Away, Ending, Home, Resident, Visit};
 pub use host::homes::HomeRules;

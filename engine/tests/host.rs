@@ -156,7 +156,9 @@ fn verify_text(text: &str) -> Result<u32, String> {
     let games = [Rules::of::<Stakes>()];
     let mut verifier = Verifier::new(&games);
     let fed = text.lines().try_for_each(|line| verifier.feed(line));
-    fed.and_then(|()| verifier.finish()).map_err(|flaw| flaw.to_string())
+    fed.and_then(|()| verifier.finish())
+        .map(|checked| checked.turns)
+        .map_err(|flaw| flaw.to_string())
 }
 
 fn verify(lines: &[Value]) -> Result<u32, String> {

@@ -7,9 +7,9 @@ pub type Migration = (i64, &'static str, &'static str);
 
 pub const POSTGRES: &[Migration] = &[
     (1, "initial", include_str!("../postgres/0001_initial.sql")),
-    (2, "lap records", include_str!("../postgres/0002_lap_records.sql")),
+    (2, "fair play", include_str!("../postgres/0002_fair_play.sql")),
 ];
 pub const SQLITE: &[Migration] = &[
     (1, "initial", include_str!("../sqlite/0001_initial.sql")),
-    (2, "lap records", include_str!("../sqlite/0002_lap_records.sql")),
+    (2, "fair play", include_str!("../sqlite/0002_fair_play.sql")),
 ];

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use serde_json::Value;
 
-use crate::{Json, Malformed};
+use crate::{Json, Malformed, with_plain_integers};
 
 /// Four times the largest track that is allowed, and half of what a request may be.
 const BYTES_MAX: u64 = 128 * 1024;
@@ -14,10 +14,16 @@ pub fn is_a_path(typed: &str) -> bool {
     typed.contains(['.', '/', '\\'])
 }
 
+/// A file's text as UTF-8 with no byte order mark. Windows PowerShell saves UTF-16 with one.
+pub fn decode_text(file: impl Read) -> impl Read {
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoder.utf8_passthru(true).strip_bom(true).build(file)
+}
+
 impl Json {
     /// A player's TOML as the JSON that a match's options take. The error names the line or the field.
     pub fn from_toml(source: impl Read) -> Result<Self, Malformed> {
-        let text = std::io::read_to_string(source.take(BYTES_MAX + 1))
+        let text = std::io::read_to_string(decode_text(source).take(BYTES_MAX + 1))
             .map_err(|cause| Malformed(cause.to_string()))?;
         if text.len() as u64 > BYTES_MAX {
             return Err(Malformed(format!("it is larger than {} KiB", BYTES_MAX / 1024)));
@@ -26,7 +32,7 @@ impl Json {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
             Malformed(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
         })?;
-        Ok(Self::of(&convert(toml::Value::Table(table), "")?))
+        Self::parse(&with_plain_integers(&convert(toml::Value::Table(table), "")?.to_string()))
     }
 }
 

@@ -13,12 +13,26 @@ pub struct Failure {
     /// After `rate_limited` or `busy`, how long it is until the same request could pass.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
+    /// The token or the password is right, but the host has banned its account.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub banned: bool,
 }
 
+/// A message may quote what the client sent, which can be any length.
+const MESSAGE_CHARS_MAX: usize = 600;
+
 impl Failure {
-    /// With no time to wait.
+    /// With no time to wait. A very long message loses its middle.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), retry_after_ms: None }
+        let mut message: String = message.into();
+        let starts = || message.char_indices().map(|(at, _)| at);
+        let half = MESSAGE_CHARS_MAX / 2;
+        if let Some((head, tail)) = starts().nth(half).zip(starts().nth_back(half))
+            && head < tail
+        {
+            message.replace_range(head..tail, "…");
+        }
+        Self { code, message, retry_after_ms: None, banned: false }
     }
 }
 
@@ -31,7 +45,7 @@ pub enum Code {
     BadRequest,
     /// A socket's message has the wrong shape, or comes out of place.
     BadMessage,
-    /// A name is empty, too long or has a control character.
+    /// A name is blank, too long or reserved, or has a control character.
     InvalidName,
     /// A new password is too short or too long.
     InvalidPassword,
@@ -55,7 +69,7 @@ pub enum Code {
     NotFound,
     /// The route does not take that method.
     MethodNotAllowed,
-    /// Another account has the name.
+    /// Another account has the name, or one that looks the same.
     NameTaken,
     /// The match has no seat to give.
     MatchFull,

@@ -27,6 +27,9 @@ pub struct Credentials {
     pub name: String,
     /// 8 to 256 characters.
     pub password: String,
+    /// The `device` of an earlier login to this account. Strangers' wrong guesses then cannot lock this one out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
 }
 
 /// `POST /account/password`
@@ -60,6 +63,9 @@ pub struct Login {
     pub token: String,
     /// Its owner.
     pub account: Account,
+    /// Keep it after logging out, and send it with the next login. A guest has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
 }
 
 /// `GET /account`
@@ -161,7 +167,7 @@ pub struct MatchQuery {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Matches {
-    /// Those on this page.
+    /// Those on this page. It may hold fewer than `limit`, and their large options are left out.
     pub matches: Vec<Match>,
     /// The `before` of the next page, if there is one.
     pub next: Option<String>,

@@ -21,6 +21,7 @@ pub mod http;
 mod ids;
 mod json;
 mod matches;
+mod numbers;
 #[expect(missing_docs, reason = "the manual explains each game's shapes")]
 pub mod raid;
 pub mod replay;
@@ -30,11 +31,12 @@ mod schema;
 pub mod socket;
 pub mod world;
 
-pub use content::is_a_path;
+pub use content::{decode_text, is_a_path};
 pub use failure::{Code, Failure};
 pub use ids::{AccountId, CharacterId, MatchId, Seat};
 pub use json::{Json, Malformed};
 pub use matches::{By, Entrant, Match, MatchStatus, Occupant, Outcome, SeatInfo, Standing};
+pub use numbers::with_plain_integers;
 
 /// The version that `welcome` announces.
 pub const PROTOCOL_VERSION: u32 = 1;

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,7 +32,11 @@ pub struct Match {
     #[serde(default)]
     #[builder(default)]
     pub private: bool,
-    /// Who made it. They need not have a seat. Null for a match of the queue or the schedule.
+    /// It was made to count for ratings. Whether it does also depends on how it is played.
+    #[serde(default)]
+    #[builder(default)]
+    pub rated: bool,
+    /// Who made it, or took it over when they left. They need not have a seat. Null for a match of the queue or the schedule.
     pub creator: Option<AccountId>,
     /// If it is a scheduled event, it starts at that time and no sooner.
     pub event: Option<Occasion>,
@@ -48,6 +54,10 @@ pub struct Match {
     pub outcome: Option<Outcome>,
     /// The match that follows this one, once a player has asked for it.
     pub rematch: Option<MatchId>,
+    /// The entrants who were moved to another heat as the event began, and that heat.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[builder(default)]
+    pub moved: BTreeMap<AccountId, MatchId>,
 }
 
 impl Match {
@@ -81,6 +91,9 @@ pub struct SeatInfo {
     pub name: Option<String>,
     /// If a player holds it.
     pub account: Option<AccountId>,
+    /// In a rematch, the only account that may take this empty seat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reserved_for: Option<AccountId>,
     /// What the game makes known of what the player brought.
     pub party: Option<Json>,
 }
@@ -135,7 +148,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Every human resigned.
+    /// Every human resigned, or all the rivals of one side did.
     pub const RESIGNED: &str = "resigned";
     /// Every player stayed away, and the server resigned for them.
     pub const ABANDONED: &str = "abandoned";

@@ -1,13 +1,34 @@
 //! A replay is JSON Lines: a header, a line for each turn, and the outcome.
 
+use std::io::{self, BufRead, BufReader, Read};
+
 use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{By, Entrant, Json, Malformed, Match, Outcome, Seat, json::Tag};
+use crate::{By, Entrant, Json, Malformed, Match, Outcome, Seat, decode_text, json::Tag};
 
 /// The newest format that this version reads and writes.
 pub const FORMAT: u32 = 1;
+
+/// Over a hundred times the largest turn of the shipped games.
+const LINE_BYTES_MAX: u64 = 64 << 20;
+
+/// The lines of a saved replay. One that never ends is an error, and does not fill the memory.
+pub fn lines(file: impl Read) -> impl Iterator<Item = io::Result<String>> {
+    let mut text = BufReader::new(decode_text(file));
+    std::iter::from_fn(move || {
+        let mut line = String::new();
+        match text.by_ref().take(LINE_BYTES_MAX).read_line(&mut line) {
+            Ok(0) => None,
+            Ok(length) if length as u64 == LINE_BYTES_MAX => Some(Err(io::Error::other(format!(
+                "a line is over the limit of {} MiB",
+                LINE_BYTES_MAX >> 20
+            )))),
+            read => Some(read.map(|_| line)),
+        }
+    })
+}
 
 /// A line of a replay.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -60,6 +81,10 @@ pub struct Header {
     pub seed: Option<String>,
     /// The view before turn 1.
     pub view: Json,
+    /// A deleted player's name was taken out of the game's own data, so it cannot be verified.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[builder(default)]
+    pub redacted: bool,
 }
 
 impl Header {
@@ -96,6 +121,20 @@ pub struct Turn {
     /// SHA-256 of the state after the turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hash: Option<String>,
+    /// In the first turn that was played under a newer version of the rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules_change: Option<RulesChange>,
+}
+
+/// The server was upgraded during the match.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct RulesChange {
+    /// The game's, from this turn on.
+    pub rules_version: u32,
+    /// The state that the older rules left, as the text that was hashed. Withheld like the hash.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
 }
 
 /// What one seat did in a turn: it gave orders, or resigned.
@@ -112,17 +151,20 @@ pub struct Submission {
     /// Whether it resigned.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub resign: bool,
+    /// The resignation left one side with no rivals, and so ended the match.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub decisive: bool,
 }
 
 impl Submission {
     /// Orders that the game has checked.
     pub fn orders(seat: Seat, by: By, orders: Json) -> Self {
-        Self { seat, by, orders: Some(orders), resign: false }
+        Self { seat, by, orders: Some(orders), resign: false, decisive: false }
     }
 
     /// A player's own.
     pub fn resignation(seat: Seat) -> Self {
-        Self { seat, by: By::Player, orders: None, resign: true }
+        Self { seat, by: By::Player, orders: None, resign: true, decisive: false }
     }
 
     /// The server resigns for a player who stays away.

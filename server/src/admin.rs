@@ -1,7 +1,6 @@
 //! The host's commands. They work on the database, whether or not its server is running.
 
 use std::{
-    fs::File,
     io::Write,
     path::{Path, PathBuf},
     pin::pin,
@@ -10,10 +9,13 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
 use futures_util::TryStreamExt;
+use tempfile::NamedTempFile;
+use turnpike_engine::host::Rules;
 use turnpike_protocol::MatchStatus;
 
 use crate::{
     limits::PAGE,
+    names::Name,
     passwords, random,
     replay::{self, Extent},
     store::{
@@ -24,7 +26,6 @@ use crate::{
         notices::Notice,
         servers::About,
     },
-    text::Name,
 };
 
 #[derive(Subcommand)]
@@ -44,12 +45,14 @@ pub(crate) enum Command {
         target: String,
         file: PathBuf,
     },
-    /// Shuts an account out, and closes its sockets
+    /// Shuts an account out. It resigns its matches, and leaves its rooms and queues
     Ban { name: String },
     /// Lets a banned account back in
     Unban { name: String },
     /// Gives an account a new password, prints it, and logs the account out everywhere
     ResetPassword { name: String },
+    /// Puts a player back at a newcomer's rating, in one game or in all
+    ResetRating { name: String, game: Option<String> },
     /// Lists the servers of a cluster
     Servers,
     /// Stops a server taking new matches, until it restarts. With no name, it stops them all
@@ -57,25 +60,30 @@ pub(crate) enum Command {
     /// Lets it take them again
     Undrain { server: Option<String> },
     /// Copies a SQLite database to a new file. It is safe while the server runs
-    Backup { file: String },
+    Backup { file: PathBuf },
 }
 
 #[tokio::main]
-pub(crate) async fn run(database_url: &str, command: Command) -> anyhow::Result<()> {
-    let store = Store::open(database_url, Purpose::Command).await?;
+pub(crate) async fn run(
+    games: &[Rules],
+    database_url: &str,
+    command: Command,
+) -> anyhow::Result<()> {
+    let purpose =
+        if let Command::Backup { .. } = command { Purpose::Backup } else { Purpose::Command };
+    let store = Store::open(database_url, purpose).await?;
     let told = match command {
         Command::Matches => list(&store).await,
         Command::End { target } => end(&store, &target).await,
-        Command::Export { target, file } => export(&store, &target, &file).await,
+        Command::Export { target, file } => export(games, &store, &target, &file).await,
         Command::Ban { name } => set_banned(&store, &name, true).await,
         Command::Unban { name } => set_banned(&store, &name, false).await,
         Command::ResetPassword { name } => reset_password(&store, &name).await,
+        Command::ResetRating { name, game } => reset_rating(&store, &name, game).await,
         Command::Servers => servers(&store).await,
         Command::Drain { server } => drain(&store, server, true).await,
         Command::Undrain { server } => drain(&store, server, false).await,
-        Command::Backup { file } => {
-            store.back_up(&file).await.map(|()| format!("Copied {} to {file}.", store.place()))
-        }
+        Command::Backup { file } => back_up(&store, &file).await,
     };
     store.close().await;
     // Whoever reads may stop early, as `head` does.
@@ -149,18 +157,49 @@ async fn match_called(store: &Store, target: &str) -> anyhow::Result<MatchRow> {
     store.match_by_id(id).await?.with_context(unknown)
 }
 
-async fn export(store: &Store, target: &str, path: &Path) -> anyhow::Result<String> {
+/// A file that only its owner can read, to be given its name once it is whole.
+fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
+    let cannot = || format!("cannot create {}", path.display());
+    ensure!(!path.exists(), "{}: it exists already", cannot());
+    let path = std::path::absolute(path)?;
+    NamedTempFile::with_suffix_in(".part", path.parent().unwrap_or(&path)).with_context(cannot)
+}
+
+fn finish(draft: NamedTempFile, path: &Path) -> anyhow::Result<()> {
+    let finish = || {
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(path).map_err(|failed| failed.error)
+    };
+    finish().map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+async fn back_up(store: &Store, path: &Path) -> anyhow::Result<String> {
+    let draft = draft_of(path)?;
+    store
+        .back_up(draft.path())
+        .await
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    finish(draft, path).map(|()| format!("Copied {} to {}.", store.place(), path.display()))
+}
+
+async fn export(
+    games: &[Rules],
+    store: &Store,
+    target: &str,
+    path: &Path,
+) -> anyhow::Result<String> {
     let row = match_called(store, target).await?;
-    let header = Extent::Whole.header(store, &row, "").await?;
-    let mut file =
-        File::create_new(path).with_context(|| format!("cannot create {}", path.display()))?;
-    file.write_all(header.as_bytes())?;
+    let rules = games.iter().find(|rules| rules.name() == row.settings.game).copied();
+    let (header, redaction) =
+        Extent::Whole.first_line(rules, &row, Extent::Whole.header(store, &row, "").await?);
+    let mut draft = draft_of(path)?;
+    draft.write_all(header.as_bytes())?;
     let mut pages = pin!(store.history(row.id, 1..=row.turns_played));
     while let Some(page) = pages.try_next().await? {
-        file.write_all(Extent::Whole.turns(&page)?.as_bytes())?;
+        draft.write_all(Extent::Whole.turns(&page, &redaction)?.as_bytes())?;
     }
-    file.write_all(replay::ending(&row).unwrap_or_default().as_bytes())?;
-    Ok(format!("Wrote the {} turns of {}.", row.turns_played, row.code))
+    draft.write_all(replay::ending(&row).unwrap_or_default().as_bytes())?;
+    finish(draft, path).map(|()| format!("Wrote the {} turns of {}.", row.turns_played, row.code))
 }
 
 async fn end(store: &Store, target: &str) -> anyhow::Result<String> {
@@ -180,7 +219,24 @@ async fn set_banned(store: &Store, name: &str, is_banned: bool) -> anyhow::Resul
     let mut tx = store.begin().await?;
     tx.set_banned(account.id, is_banned).await?;
     tx.commit().await?;
+    if is_banned {
+        store.wake_matches_of(account.id).await?;
+    }
     Ok(format!("{} {}.", account.name, if is_banned { "is banned" } else { "may play again" }))
+}
+
+async fn reset_rating(store: &Store, name: &str, game: Option<String>) -> anyhow::Result<String> {
+    let (account, game) =
+        (holder_of(store, name).await?.account, game.map(|game| game.to_lowercase()));
+    let of_game = game.as_ref().map(|game| format!(" in {game}")).unwrap_or_default();
+    let mut tx = store.begin().await?;
+    ensure!(
+        tx.reset_rating(account.id, game.as_deref()).await?,
+        "{} has no rating{of_game}",
+        account.name
+    );
+    tx.commit().await?;
+    Ok(format!("{} starts afresh{of_game}.", account.name))
 }
 
 async fn reset_password(store: &Store, name: &str) -> anyhow::Result<String> {

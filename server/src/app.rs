@@ -4,24 +4,28 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tokio::sync::{Notify, broadcast};
+use tokio::sync::{Mutex, Notify, OwnedMutexGuard, broadcast};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use turnpike_engine::{Schemas, host::Rules};
-use turnpike_protocol::{AccountId, Code, Failure};
+use turnpike_protocol::{AccountId, Code, Failure, MatchId};
 
 use crate::{
     address::{Address, Proxies},
+    allowance::Allowance,
     cli::{Flags, Switch},
     cluster::{Cluster, Term},
     config::Config,
+    heartbeat::Heartbeat,
     hub::{Heeded, Hub},
     limits,
     metrics::Metrics,
     news::Bells,
+    per_key::PerKey,
     pool::Pool,
     presence::Presence,
     quotas::Quotas,
-    store::{Store, servers::Abilities},
+    store::share,
+    store::{Store, heartbeat::OUTAGE_MS_MIN, servers::Abilities},
     strain::{Strain, busy},
 };
 
@@ -47,6 +51,11 @@ pub(crate) struct App {
     /// Apart from the rules, so that a rush of logins delays no turn.
     pub(crate) password_pool: Pool,
     pub(crate) quotas: Quotas,
+    pub(crate) allowance: Allowance,
+    pub(crate) heartbeat: Heartbeat,
+    /// By match or account.
+    homes_in_edit: PerKey<AccountId, Mutex<()>>,
+    rooms_in_edit: PerKey<MatchId, Mutex<()>>,
     pub(crate) strain: Strain,
     pub(crate) metrics: Metrics,
     /// Accounts whose sockets have to check their tokens again.
@@ -73,6 +82,14 @@ impl App {
             Some(url) => Some(Arc::new(Cluster::connect(url, &name, &metrics).await?)),
             None => None,
         };
+        let has_limits = flags.rate_limits == Switch::On;
+        let allowance = Allowance::new(
+            flags.storage_per_address.or(has_limits.then_some(limits::STORAGE_BYTES_A_DAY)),
+        );
+        allowance.exchange(&store).await?;
+        store.fill_in_skeletons().await?;
+        // A lone server knows that nobody has served since the last heartbeat.
+        store.beat(if cluster.is_some() { OUTAGE_MS_MIN } else { 0 }).await?;
         Ok(Self {
             name,
             abilities: Abilities::of(&games),
@@ -86,14 +103,18 @@ impl App {
             bells: Bells::default(),
             presence: Presence::default(),
             queued: Notify::new(),
-            rules_pool: Pool::new(cores + 1),
-            password_pool: Pool::new(limits::PASSWORD_HASHES_MAX),
-            quotas: Quotas::new(flags.rate_limits == Switch::On),
+            rules_pool: Pool::new(cores + 1, has_limits),
+            password_pool: Pool::new(limits::PASSWORD_HASHES_MAX, has_limits),
+            quotas: Quotas::new(has_limits),
+            allowance,
+            heartbeat: Heartbeat::new(),
+            homes_in_edit: PerKey::default(),
+            rooms_in_edit: PerKey::default(),
             strain: Strain::new(flags.wait_max),
             metrics,
             revocations: broadcast::Sender::new(REVOCATIONS_KEPT),
             public_url: flags.public_url,
-            proxies: Proxies(flags.trusted_proxies),
+            proxies: Proxies::new(flags.trusted_proxies),
             keep_replays: flags.keep_replays,
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
@@ -111,6 +132,22 @@ impl App {
         self.cluster.iter().for_each(|cluster| cluster.ring(accounts));
     }
 
+    /// Waits for this server's other changes to an account's homes. It only spares them from being
+    /// worked out again, as the store refuses one that is out of date.
+    pub(crate) async fn wait_to_edit_home(&self, account: AccountId) -> OwnedMutexGuard<()> {
+        self.homes_in_edit.get_or(account, Mutex::default).lock_owned().await
+    }
+
+    /// The same for a waiting room. The caller's share of the database is waited for first, or a
+    /// greedy address could keep the room from others.
+    pub(crate) async fn edit_room<T>(&self, id: MatchId, edit: impl Future<Output = T>) -> T {
+        share::as_one_transaction(async {
+            let _editing = self.rooms_in_edit.get_or(id, Mutex::default).lock_owned().await;
+            edit.await
+        })
+        .await
+    }
+
     pub(crate) fn is_draining(&self) -> bool {
         self.metrics.draining.get() == 1
     }
@@ -124,6 +161,7 @@ impl App {
         if self.is_draining() && !self.term().is_some_and(|term| term.has_a_peer_with_room()) {
             return Err(busy("The host is letting matches finish, and takes no new ones for now."));
         }
+        self.allowance.admit_match(address)?;
         self.strain.admit_match(address, Instant::now())
     }
 

@@ -1,12 +1,14 @@
 use std::{net::IpAddr, path::PathBuf, process::ExitCode, time::Duration};
 
 use axum::http::HeaderValue;
+use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ipnet::IpNet;
 use turnpike_engine::host::Rules;
+use turnpike_protocol::{Code, Failure};
 use url::{Position, Url};
 
-use crate::{admin, config::Config, serve, simulate::Simulation, verify};
+use crate::{admin, config::Config, durations, serve, simulate::Simulation, verify};
 
 /// Serves turn-based matches until stopped.
 #[derive(Parser)]
@@ -59,6 +61,14 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "LIST", env = "TURNPIKE_TRUSTED_PROXIES")]
     #[arg(value_delimiter = ',', value_parser = network)]
     pub(crate) trusted_proxies: Vec<IpNet>,
+
+    /// A second address to serve on, which only a proxy may reach. Its X-Forwarded-For is believed
+    #[arg(long, value_name = "ADDR", env = "TURNPIKE_PROXY_LISTEN")]
+    pub(crate) proxy_listen: Option<String>,
+
+    /// What one address's matches may store in a day, such as 20MB [default: 500MB]
+    #[arg(long, value_name = "SIZE", env = "TURNPIKE_STORAGE_PER_ADDRESS", value_parser = size)]
+    pub(crate) storage_per_address: Option<u64>,
 
     /// A folder with a page of your own, to serve in place of the built-in one
     #[arg(long, value_name = "FOLDER", env = "TURNPIKE_WEB_DIR", value_parser = site)]
@@ -119,7 +129,7 @@ pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
     let result = match cli.command {
         Some(Command::Verify { file }) => verify::file(&games, &file),
         Some(Command::Simulate(simulation)) => simulation.run(&games),
-        Some(Command::Admin(command)) => admin::run(&cli.flags.database_url, command),
+        Some(Command::Admin(command)) => admin::run(&games, &cli.flags.database_url, command),
         None => Config::read(&games, default_config, cli.flags.config.as_deref())
             .and_then(|config| serve::until_stopped(games, config, cli.flags)),
     };
@@ -167,19 +177,22 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     parsed.map_err(|_| "it must be an address or a network, such as 10.0.0.0/8")
 }
 
+fn size(text: &str) -> Result<u64, &'static str> {
+    // A bare number is more likely meant as megabytes than as bytes.
+    let size = text.trim().parse::<ByteSize>().ok().filter(|_| text.contains(char::is_alphabetic));
+    size.map(|size| size.as_u64()).ok_or("it must be a size with its unit, such as 20MB")
+}
+
 fn any_time(text: &str) -> Result<Duration, &'static str> {
-    match text.trim().to_lowercase().as_str() {
-        "forever" => Ok(Duration::MAX),
-        time => {
-            humantime::parse_duration(time).or(Err("it must be forever, or a time, such as 50ms"))
-        }
+    match text.trim().eq_ignore_ascii_case("forever") {
+        true => Ok(Duration::MAX),
+        false => durations::parse(text),
     }
 }
 
 fn long_time(text: &str) -> Result<Duration, &'static str> {
     // Less is more likely a slip, such as `6m` for six months, than a wish to delete everything.
-    any_time(text)
-        .ok()
+    Some(any_time(text)?)
         .filter(|time| *time >= Duration::from_hours(1))
         .ok_or("it must be forever, or an hour or more, such as 30days")
 }
@@ -187,7 +200,9 @@ fn long_time(text: &str) -> Result<Duration, &'static str> {
 /// Prints one line. A database's address may turn up in any message, as when a flag is mistyped.
 fn complain(message: &str) {
     let printable = message.replace(char::is_control, " ");
-    eprintln!("{}", without_passwords(&printable).split_whitespace().collect::<Vec<_>>().join(" "));
+    let line = without_passwords(&printable).split_whitespace().collect::<Vec<_>>().join(" ");
+    // As a failure, it is cut short if it quotes much of a file.
+    eprintln!("{}", Failure::new(Code::Other, line));
 }
 
 fn without_passwords(message: &str) -> String {

@@ -1,4 +1,4 @@
-//! The host's file: each game's queue, and the scheduled events.
+//! The host's file: each game's queue, the scheduled events, and what is rated.
 
 use std::{
     collections::BTreeMap,
@@ -11,9 +11,9 @@ use serde::Deserialize;
 use toml::value::{Datetime, Offset};
 use toml::{Table, Value};
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{Json, http::NewMatch};
+use turnpike_protocol::{Json, decode_text, http::NewMatch, with_plain_integers};
 
-use crate::{limits::DAY_MS, lobby, text::Name};
+use crate::{durations, limits::DAY_MS, lobby, names::Name};
 
 const USUAL_SEATS: u16 = 4;
 const USUAL_WAIT_MS: u64 = 20_000;
@@ -23,6 +23,8 @@ pub(crate) struct Config {
     /// One for every game.
     pub(crate) queues: BTreeMap<&'static str, Queue>,
     pub(crate) events: Vec<Event>,
+    /// Whether players' own rooms are rated, as the queue and the events are.
+    pub(crate) rates_rooms: bool,
 }
 
 pub(crate) struct Queue {
@@ -55,6 +57,13 @@ impl Event {
 struct Written {
     queues: BTreeMap<String, WrittenQueue>,
     events: Option<Vec<WrittenEvent>>,
+    ratings: Option<WrittenRatings>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WrittenRatings {
+    rooms: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -87,11 +96,17 @@ impl Config {
     ) -> anyhow::Result<Self> {
         let queues =
             games.iter().map(|rules| Ok((rules.name(), queue(rules, WrittenQueue::default())?)));
-        let mut config =
-            Self { queues: queues.collect::<anyhow::Result<_>>()?, events: hourly(games) };
+        let mut config = Self {
+            queues: queues.collect::<anyhow::Result<_>>()?,
+            events: hourly(games),
+            rates_rooms: false,
+        };
         config.apply(games, defaults).context("in the default config")?;
         if let Some(file) = file {
-            let mut apply = || config.apply(games, &std::fs::read_to_string(file)?)?.try_out(games);
+            let mut apply = || {
+                let text = std::io::read_to_string(decode_text(std::fs::File::open(file)?))?;
+                config.apply(games, &text)?.try_out(games)
+            };
             apply().with_context(|| format!("in {}", file.display()))?;
         }
         Ok(config)
@@ -102,7 +117,9 @@ impl Config {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
             anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
         })?;
-        let written: Written = Json::of(&plain(table.into())?).read()?;
+        let written: Written =
+            Json::parse(&with_plain_integers(Json::of(&plain(table.into())?).text()))?;
+        self.rates_rooms = written.ratings.map_or(self.rates_rooms, |ratings| ratings.rooms);
         let mut trials = Vec::new();
         for (game, written) in written.queues {
             let place = format!("queues.{game}");
@@ -138,7 +155,7 @@ impl Trials {
     /// What a game refuses stops the start, and not some player hours later.
     fn try_out(self, games: &[Rules]) -> anyhow::Result<()> {
         self.0.into_iter().try_for_each(|(place, request)| {
-            lobby::try_out(*rules_of(games, &request.game)?, &request).context(place)
+            lobby::try_out(*rules_of(games, &request.game)?, &request).map(drop).context(place)
         })
     }
 }
@@ -177,11 +194,9 @@ fn rules_of<'a>(games: &'a [Rules], name: &str) -> anyhow::Result<&'a Rules> {
 }
 
 fn ms(field: &str, text: &str) -> anyhow::Result<u64> {
-    let time = humantime::parse_duration(&text.to_lowercase()).ok();
-    let time = time.filter(|time| *time <= Duration::from_millis(366 * DAY_MS));
-    Ok(time
-        .with_context(|| format!("{field}: must be a time of up to a year, such as 15m"))?
-        .as_millis() as u64)
+    let time = durations::parse(text).map_err(|why| anyhow!("{field}: {why}"))?;
+    ensure!(time <= Duration::from_millis(366 * DAY_MS), "{field}: must be a time of up to a year");
+    Ok(time.as_millis() as u64)
 }
 
 fn request(
@@ -208,6 +223,10 @@ fn event(games: &[Rules], written: WrittenEvent) -> anyhow::Result<Event> {
         request(rules_of(games, &written.game)?, written.seats, written.turn, written.options)?;
     let (name, every_ms) = (Name::new(&written.name)?, ms("every", &written.every)?);
     ensure!(name.shown.contains(char::is_alphanumeric), "name: must have a letter or a digit");
+    ensure!(
+        !durations::counts_months_or_years(&written.every),
+        "every: months and years differ in length, so use days or weeks, such as 4weeks"
+    );
     ensure!(every_ms >= 1000, "every: must be a second or more");
     let fill = written.fill.unwrap_or(request.seats as u16);
     ensure!(u32::from(fill) <= request.seats, "fill: must be at most its {} seats", request.seats);

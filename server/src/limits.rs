@@ -16,6 +16,12 @@ pub(crate) const MESSAGE_BYTES_MAX: usize = 64 * 1024;
 /// A reader that is this far behind is closed, to resume with `after`. It is some fifteen turns
 /// of the largest match.
 pub(crate) const OUTBOX_BYTES_MAX: usize = 4 * 1024 * 1024;
+/// When all of an address's sockets are this far behind together, those with a backlog are closed.
+pub(crate) const OUTBOX_BYTES_OF_AN_ADDRESS: usize = 32 * OUTBOX_BYTES_MAX;
+/// An address's other downloads wait for one of these to end, and after a while are refused.
+pub(crate) const DOWNLOADS: Count = Count::of("replays being sent to this address", 16);
+/// Some 250,000 turns of eight cars, which is a class of thirty playing all day.
+pub(crate) const STORAGE_BYTES_A_DAY: u64 = 500_000_000;
 /// A seat's orders beyond this many that still await the store are refused.
 pub(crate) const UNSTORED_ORDERS_MAX: usize = 256;
 /// A socket whose match runs on another server is not read while this many await their answers.
@@ -35,6 +41,8 @@ pub(crate) const WAITING_ROOM_MS: u64 = HOUR_MS;
 /// How long an `Idempotency-Key` is remembered.
 pub(crate) const REQUEST_MEMORY_MS: u64 = HOUR_MS;
 pub(crate) const PAGE_DEFAULT: u32 = 50;
+/// A page of matches ends with the one that takes it past this. Fifty usual ones take a third of it.
+pub(crate) const PAGE_BYTES_MAX: usize = 192 * 1024;
 pub(crate) const PAGE: RangeInclusive<u32> = 1..=200;
 
 /// The lobby and each match keep this many.
@@ -42,7 +50,15 @@ pub(crate) const CHAT_LINES_KEPT: u32 = 200;
 /// Each board keeps this many players.
 pub(crate) const RECORDS_KEPT: u32 = 10;
 pub(crate) const MUTES_MAX: usize = 1000;
-/// Whoever has not asked about their place in a queue for this long is passed over.
+/// Longer turns are for players who come and go, so such a match takes nobody out of a queue.
+pub(crate) const LIVE_TURN_MS_MAX: u64 = 10 * 60 * 1000 - 1;
+/// For this long, an account's sign-up address is kept, to tell second accounts from rivals.
+pub(crate) const NEW_ACCOUNT_MS: u64 = 7 * DAY_MS;
+/// Nobody gains from beating the new accounts of an address that has made more.
+pub(crate) const NEW_ACCOUNTS_OF_A_HOUSEHOLD: u32 = 3;
+/// Only those who have asked about their place in a queue this lately are given a match.
+pub(crate) const QUEUE_FRESH_MS: u64 = 3000;
+/// After a silence this long, their wait begins again.
 pub(crate) const QUEUE_SILENCE_MS: u64 = 10_000;
 /// Then they are forgotten, with the match that they were given.
 pub(crate) const QUEUE_MEMORY_MS: u64 = HOUR_MS;
@@ -76,6 +92,11 @@ pub(crate) const MATCHES_OF_AN_ADDRESS: Count =
     Count::of("open or active matches from this address", 500);
 pub(crate) const MATCHES_OF_AN_ACCOUNT: Count =
     Count::of("open or active matches that you have made", 100);
+/// Keen correspondence players have a hundred or two.
+pub(crate) const SEATS_OF_AN_ACCOUNT: Count =
+    Count::of("unfinished matches in which you have a seat", 300);
+pub(crate) const SEATS_OF_AN_ADDRESS: Count =
+    Count::of("seats in unfinished matches from this address", 3000);
 pub(crate) const PASSWORDS_WAITING: Count = Count::of("passwords from this address to check", 64);
 
 /// How many times an account's rate its address gets.
@@ -93,7 +114,7 @@ pub(crate) const DEEDS: Rate = Rate::a_second("changes to homes and seats", 20, 
 pub(crate) const REQUESTS: Rate = Rate::a_second("requests", 200, 2000);
 pub(crate) const SIGN_INS: Rate = Rate::a_second("sign-ups and logins", 1, 120);
 
-/// From one address. One stranger cannot use up those that the owner needs.
+/// From one address, and apart from that, from the devices that have logged in before.
 pub(crate) const GUESSES: Rate = Rate::a_minute("tries at this password", 6, 20);
 pub(crate) const GUESSES_FROM_ANYWHERE: Rate = Rate::a_minute("tries at this password", 30, 100);
 

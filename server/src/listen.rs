@@ -8,6 +8,7 @@ use std::{
 };
 
 use axum::{Router, http::Request};
+use futures_util::future::OptionFuture;
 use hyper::{server::conn::http1, service::Service};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -26,7 +27,8 @@ use crate::{
     app::App,
     limits::{FILES_KEPT, REQUEST_WAIT, SILENCE_MAX},
     quotas::Held,
-    socket::{self, Visitor},
+    socket::{self, Target, Visitor},
+    store::share,
 };
 
 /// When a server stops, all of its players come at once, and each who finds the queue full waits a
@@ -41,8 +43,10 @@ const REFUSALS_MAX: usize = 16;
 /// Each request carries its own.
 pub(crate) struct Connection {
     pub(crate) peer: IpAddr,
+    /// Its `X-Forwarded-For` is believed.
+    pub(crate) is_a_proxy: bool,
     /// Set by the request that makes a WebSocket of it.
-    pub(crate) upgraded: OnceLock<Visitor>,
+    pub(crate) upgraded: OnceLock<(Target, Visitor)>,
     _file: OwnedSemaphorePermit,
     _counted: Option<Held<Address>>,
 }
@@ -59,21 +63,27 @@ pub(crate) fn connections_max() -> std::io::Result<usize> {
     Ok(files.saturating_sub(FILES_KEPT).max(1) as usize)
 }
 
+/// Only proxies can reach the second listener.
 pub(crate) async fn until_stopped(
     app: Arc<App>,
-    listener: TcpListener,
+    (listener, for_proxies): (TcpListener, Option<TcpListener>),
     router: Router,
     max: usize,
 ) {
     let [files, refusals] = [max, REFUSALS_MAX].map(|count| Arc::new(Semaphore::new(count)));
-    while let Some(accepted) = app.stopping.run_until_cancelled(listener.accept()).await {
+    loop {
+        let (accepted, is_for_proxies) = tokio::select! {
+            () = app.stopping.cancelled() => return,
+            accepted = listener.accept() => (accepted, false),
+            Some(accepted) = OptionFuture::from(for_proxies.as_ref().map(TcpListener::accept)) => (accepted, true),
+        };
         let Ok((stream, peer)) =
             accepted.inspect_err(|error| tracing::warn!("cannot accept: {error}"))
         else {
             tokio::time::sleep(ACCEPT_RETRY).await;
             continue;
         };
-        match admit(&app, &files, peer.ip()) {
+        match admit(&app, &files, peer.ip(), is_for_proxies || app.proxies.include(peer.ip())) {
             Ok(connection) => {
                 drop(app.tasks.spawn(serve(app.clone(), stream, connection, router.clone())))
             }
@@ -90,11 +100,17 @@ pub(crate) async fn until_stopped(
     }
 }
 
-fn admit(app: &App, files: &Arc<Semaphore>, peer: IpAddr) -> Result<Connection, Failure> {
+fn admit(
+    app: &App,
+    files: &Arc<Semaphore>,
+    peer: IpAddr,
+    is_a_proxy: bool,
+) -> Result<Connection, Failure> {
     let full = |_| Failure::new(Code::Unavailable, "The server has no room for more connections.");
-    let counted = (!app.proxies.include(peer)).then(|| app.quotas.connections.hold(peer.into()));
+    let counted = (!is_a_proxy).then(|| app.quotas.connections.hold(peer.into()));
     Ok(Connection {
         peer,
+        is_a_proxy,
         upgraded: OnceLock::new(),
         _counted: counted.transpose()?,
         _file: files.clone().try_acquire_owned().map_err(full)?,
@@ -130,8 +146,15 @@ async fn serve(app: Arc<App>, mut stream: TcpStream, connection: Connection, rou
     let connection = Arc::new(connection);
     // Boxed, so that a socket keeps none of its room.
     let unread = Box::pin(answer_requests(&app, &mut stream, &connection, router)).await;
-    if let Some((unread, visitor)) = unread.zip(connection.upgraded.get()) {
-        socket::serve(&app, visitor, stream, unread).await;
+    let Some((unread, (target, visitor))) = unread.zip(connection.upgraded.get()) else { return };
+    let share = app.quotas.database_share(visitor.address);
+    match *target {
+        Target::Match(id) => {
+            share::within(share, socket::serve(&app, id, visitor, stream, unread)).await
+        }
+        Target::News => {
+            Box::pin(share::within(share, socket::news::serve(&app, visitor, stream, unread))).await
+        }
     }
 }
 

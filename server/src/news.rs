@@ -67,6 +67,10 @@ impl Listener {
     /// What it has not been told yet.
     pub(crate) async fn read(&mut self) -> Result<Vec<News>, Failure> {
         let began_ms = now_ms();
+        // The clock has been set back.
+        if began_ms < self.floor_ms {
+            self.floor_ms = began_ms - COMMIT_MS_MAX;
+        }
         let mut all =
             self.app.store.news(self.pass.account.id, self.floor_ms, &self.origin).await?;
         let key = |news: &News| (news.match_id, news.kind, news.turn);

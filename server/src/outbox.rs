@@ -9,7 +9,10 @@ use std::{
     io::{self, ErrorKind, IoSlice},
     ops::RangeInclusive,
     pin::Pin,
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     task::{Context, Poll},
 };
 
@@ -31,11 +34,13 @@ use turnpike_protocol::{
 };
 
 use crate::{
-    limits::{OUTBOX_BYTES_MAX, SILENCE_MAX},
+    limits::{OUTBOX_BYTES_MAX, OUTBOX_BYTES_OF_AN_ADDRESS, SILENCE_MAX},
     locks::lock,
 };
 
 const FRAMES_IN_A_WRITE_MAX: usize = 16;
+/// Less is a turn on its way, and no backlog.
+const BACKLOG_BYTES_MIN: usize = 64 * 1024;
 /// The room that an empty queue keeps.
 const SLOTS_KEPT: usize = 8;
 
@@ -78,6 +83,8 @@ struct Queue {
     /// Each with the bytes that it counts for.
     waiting: VecDeque<(Outgoing, usize)>,
     bytes: usize,
+    /// These, with those of the address's other sockets.
+    bytes_of_the_address: Arc<AtomicUsize>,
     /// Once one message has been dropped so is every later one, so the reader never sees a gap.
     intake: Intake,
     full_since: Option<Instant>,
@@ -104,20 +111,30 @@ pub(crate) enum Chore {
     Close(u16),
 }
 
+impl Drop for Queue {
+    fn drop(&mut self) {
+        self.bytes_of_the_address.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
 impl Queue {
     fn insert(&mut self, at: Option<usize>, outgoing: Outgoing) {
-        if self.bytes > OUTBOX_BYTES_MAX {
+        let is_crowded = self.bytes_of_the_address.load(Relaxed) > OUTBOX_BYTES_OF_AN_ADDRESS;
+        if self.bytes > if is_crowded { BACKLOG_BYTES_MIN } else { OUTBOX_BYTES_MAX } {
             self.intake = Intake::Overflowed;
             return;
         }
         let length = if let Outgoing::Frames(frames) = &outgoing { frames.len() } else { 0 };
         let bytes = size_of::<(Outgoing, usize)>() + length;
         self.bytes += bytes;
+        self.bytes_of_the_address.fetch_add(bytes, Relaxed);
         self.waiting.insert(at.unwrap_or(self.waiting.len()), (outgoing, bytes));
     }
 
     fn remove(&mut self, at: usize) {
-        self.bytes -= self.waiting.remove(at).map_or(0, |(_, bytes)| bytes);
+        let bytes = self.waiting.remove(at).map_or(0, |(_, bytes)| bytes);
+        self.bytes -= bytes;
+        self.bytes_of_the_address.fetch_sub(bytes, Relaxed);
     }
 
     fn first_history(&self) -> Option<usize> {
@@ -170,8 +187,10 @@ impl Queue {
 }
 
 impl Outbox {
-    pub(crate) fn new(socket: OwnedWriteHalf) -> Self {
-        Self(Arc::new(Shared { socket, queue: Mutex::default(), is_stuck: Notify::new() }))
+    pub(crate) fn new(socket: OwnedWriteHalf, bytes_of_the_address: Arc<AtomicUsize>) -> Self {
+        let mut queue = Queue::default();
+        queue.bytes_of_the_address = bytes_of_the_address;
+        Self(Arc::new(Shared { socket, queue: queue.into(), is_stuck: Notify::new() }))
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -238,7 +257,8 @@ impl Outbox {
     pub(crate) fn clear_for_closing(&self) {
         let mut queue = self.queue();
         let first = queue.waiting.pop_front();
-        *queue = Queue { intake: Intake::Closing, ..Queue::default() };
+        *queue = Queue::default();
+        queue.intake = Intake::Closing;
         if let Some((frames @ Outgoing::Frames(_), _)) = first {
             queue.waiting.push_back((frames, 0));
         }
@@ -279,7 +299,7 @@ mod tests {
     async fn connected() -> (Outbox, TcpStream) {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let reader = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
-        (Outbox::new(listener.accept().await.unwrap().0.into_split().1), reader)
+        (Outbox::new(listener.accept().await.unwrap().0.into_split().1, Arc::default()), reader)
     }
 
     fn run_of(byte: u8, length: usize) -> Outgoing {
@@ -316,6 +336,22 @@ mod tests {
         outbox.push(run_of(5, 1));
         tokio::io::AsyncWriteExt::write_all(&mut outbox, &[6]).await.unwrap();
         assert_eq!(read(&outbox, &mut reader, MEGABYTE + 1).await[MEGABYTE - 1..], [0, 6]);
+    }
+
+    #[tokio::test]
+    async fn sockets_of_one_address_share_a_limit_and_give_it_back() {
+        let (shared, frame, mut all) =
+            (Arc::new(AtomicUsize::new(0)), run_of(0, MEGABYTE), Vec::new());
+        for _ in 0..50 {
+            let (outbox, reader) = connected().await;
+            outbox.queue().bytes_of_the_address = shared.clone();
+            (0..3).for_each(|_| outbox.push(frame.clone()));
+            all.push((outbox, reader));
+        }
+        let has_overflowed = |nth: usize| all[nth].0.queue().intake == Intake::Overflowed;
+        assert_eq!([0, 49].map(has_overflowed), [false, true]);
+        drop(all);
+        assert_eq!(shared.load(Relaxed), 0);
     }
 
     #[tokio::test]

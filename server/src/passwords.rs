@@ -1,6 +1,7 @@
 //! Passwords, which are kept as Argon2id hashes. Each call takes a core for some 20 ms.
 
 use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
+use sha2::{Digest, Sha256};
 use turnpike_protocol::{Code, Failure};
 use unicode_normalization::UnicodeNormalization;
 
@@ -26,4 +27,15 @@ pub(crate) fn is_right(typed: &str, hash: &str) -> bool {
     let check =
         |hash| Argon2::default().verify_password(normalised(typed).as_bytes(), &hash).is_ok();
     PasswordHash::new(hash).is_ok_and(check)
+}
+
+/// What a device shows to prove that it has logged in before. The hash's salt makes it unguessable,
+/// and a new password makes another.
+pub(crate) fn device_secret(hash: &str) -> String {
+    hex::encode(Sha256::new().chain_update("device").chain_update(hash).finalize())
+}
+
+pub(crate) fn is_device_secret(shown: &str, hash: &str) -> bool {
+    // Comparing digests takes a time that tells nothing of the secret.
+    Sha256::digest(shown) == Sha256::digest(device_secret(hash))
 }

@@ -12,6 +12,7 @@ use std::{
 };
 
 use tokio::sync::oneshot;
+use turnpike_protocol::MatchId;
 use uuid::Uuid;
 
 use crate::address::Address;
@@ -21,6 +22,9 @@ const USE_HALF_LIFE: Duration = Duration::from_secs(2);
 const FRUGAL_SECONDS_MAX: f64 = 0.3;
 /// What a job is taken to cost until it has ended, so that a burst cannot all pass for frugal.
 const UNFINISHED_SECONDS: f64 = FRUGAL_SECONDS_MAX;
+/// An address may have this many turns under way and still pass for frugal, as a few of its matches
+/// may close together.
+const FRUGAL_TURNS_AT_ONCE: f64 = 4.0;
 /// Between neighbours at one address, their own use decides.
 const ACTOR_WEIGHT: f64 = 4.0;
 
@@ -95,6 +99,8 @@ type Telling = Box<dyn FnOnce(Duration)>;
 #[derive(Default)]
 struct Queue {
     free: usize,
+    /// Otherwise a turn is judged by its own match's use alone.
+    judges_turns_by_address: bool,
     frugal: Line,
     others: Line,
     arrivals: u64,
@@ -142,9 +148,12 @@ impl Queue {
             *count += 1;
             f64::from(*count - 1) * UNFINISHED_SECONDS + self.used(payer, now)
         });
+        let is_address_greedy = self.judges_turns_by_address
+            && bill.address.is_some()
+            && (self.used(Payer::Address(bill.address), now) >= FRUGAL_SECONDS_MAX
+                || address >= FRUGAL_TURNS_AT_ONCE * UNFINISHED_SECONDS);
         let (weight, is_frugal) = match bill.urgency {
-            // A player's turn does not pay for what the neighbours do.
-            Urgency::Turn => (0.1, actor < FRUGAL_SECONDS_MAX),
+            Urgency::Turn => (0.1, actor < FRUGAL_SECONDS_MAX && !is_address_greedy),
             Urgency::Answer => (1.0, actor.max(address) < FRUGAL_SECONDS_MAX),
             Urgency::Background => (4.0, false),
         };
@@ -167,8 +176,9 @@ impl Queue {
 impl Pool {
     /// It needs two threads or more, as one is kept back. They are its own, and not tokio's many,
     /// because the allocator keeps for each thread the most that it has ever used.
-    pub(crate) fn new(threads: usize) -> Self {
-        let queue = Mutex::new(Queue { free: threads, ..Queue::default() });
+    pub(crate) fn new(threads: usize, judges_turns_by_address: bool) -> Self {
+        let queue =
+            Mutex::new(Queue { free: threads, judges_turns_by_address, ..Queue::default() });
         let pool = Self(Arc::new(Shared { queue, has_grown: Condvar::new() }));
         for pool in std::iter::repeat_n(pool.clone(), threads) {
             std::thread::spawn(move || pool.work());
@@ -178,6 +188,19 @@ impl Pool {
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
         crate::locks::lock(&self.0.queue)
+    }
+
+    /// A match's time is charged to whichever of its `payers` has used least, so that one greedy
+    /// player does not slow the others.
+    pub(crate) fn bill_for_match(&self, urgency: Urgency, id: MatchId, payers: &[Address]) -> Bill {
+        let address = if payers.iter().all(|payer| *payer == payers[0]) {
+            payers.first()
+        } else {
+            let (queue, now) = (self.queue(), Instant::now());
+            let used = |address: &Address| queue.used(Payer::Address(Some(*address)), now);
+            payers.iter().min_by(|one, other| used(one).total_cmp(&used(other)))
+        };
+        Bill { urgency, address: address.copied(), actor: Some(id.0) }
     }
 
     pub(crate) async fn run<T: Send + 'static>(
@@ -255,7 +278,8 @@ mod tests {
 
     /// The jobs that get some free threads, in order, after actor 1 at address 1 has used 2 s.
     fn admitted(free: usize, jobs: &[(u64, Bill)]) -> Vec<usize> {
-        let (mut queue, start) = (Queue { free, ..Queue::default() }, Instant::now());
+        let (mut queue, start) =
+            (Queue { free, judges_turns_by_address: true, ..Queue::default() }, Instant::now());
         queue.charge(bill(Answer, 1, 1), Duration::from_secs(2), start);
         let (tell, told) = std::sync::mpsc::channel();
         for (index, &(seconds, bill)) in jobs.iter().enumerate() {
@@ -268,8 +292,19 @@ mod tests {
     }
 
     #[test]
+    fn a_match_is_billed_to_its_most_frugal_address() {
+        let (pool, [greedy, frugal]) = (Pool::new(0, true), [1, 2].map(|host| bill(Turn, host, 1)));
+        pool.queue().charge(greedy, Duration::from_secs(2), Instant::now());
+        let payers = [greedy, frugal].map(|bill| bill.address.unwrap());
+        assert_eq!(
+            pool.bill_for_match(Turn, MatchId(Uuid::nil()), &payers).address,
+            frugal.address
+        );
+    }
+
+    #[test]
     fn a_job_whose_caller_has_left_is_forgotten() {
-        let pool = Pool::new(0);
+        let pool = Pool::new(0, true);
         assert!(futures_util::FutureExt::now_or_never(pool.run(bill(Turn, 1, 1), || ())).is_none());
         let queue = pool.queue();
         assert_eq!((queue.frugal.len(), queue.unfinished.len()), (0, 0));
@@ -292,7 +327,15 @@ mod tests {
         let jobs =
             [bill(Turn, 1, 1), bill(Answer, 1, 2), bill(Background, 2, 3)].map(|job| (0, job));
         assert_eq!(admitted(1, &jobs), [] as [usize; 0]);
-        assert_eq!(admitted(1, &[jobs[0], (0, bill(Turn, 1, 2))]), [1]);
+        assert_eq!(admitted(1, &[jobs[0], (0, bill(Turn, 2, 2))]), [1]);
+    }
+
+    #[test]
+    fn many_matches_of_one_address_do_not_each_pass_for_frugal() {
+        assert_eq!(admitted(1, &[(0, bill(Turn, 1, 2))]), [] as [usize; 0]);
+        let crowd = (10..68).map(|id| (0, bill(Turn, 2, id)));
+        let jobs: Vec<_> = crowd.chain([(0, bill(Turn, 3, 3))]).collect();
+        assert!(admitted(3, &jobs).contains(&58));
     }
 
     #[test]

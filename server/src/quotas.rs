@@ -4,14 +4,15 @@ use std::{
     collections::HashMap,
     hash::Hash,
     num::NonZeroU32,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, atomic::AtomicUsize},
     time::Duration,
 };
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use turnpike_protocol::{AccountId, Code, Failure};
 
-use crate::{address::Address, limits::*, locks::lock};
+use crate::{address::Address, limits::*, locks::lock, per_key::PerKey, store::share::Share};
 
 /// What to tell someone who has to wait for something of their own to end.
 const COUNT_RETRY: Duration = Duration::from_secs(5);
@@ -56,7 +57,7 @@ impl Count {
     }
 }
 
-fn too_many(why: String, wait: Duration) -> Failure {
+pub(crate) fn too_many(why: String, wait: Duration) -> Failure {
     let mut failure = Failure::new(Code::RateLimited, why);
     failure.retry_after_ms = Some(wait.as_millis() as u64 + 1);
     failure
@@ -68,6 +69,7 @@ pub(crate) struct Quotas {
     pub(crate) sockets_of_an_address: Tally<Address>,
     pub(crate) sockets_of_an_account: Tally<AccountId>,
     pub(crate) passwords_waiting: Tally<Address>,
+    pub(crate) passwords_of_known_devices: Tally<Address>,
     pub(crate) messages: Shared,
     pub(crate) previews: Shared,
     pub(crate) questions: Shared,
@@ -78,6 +80,10 @@ pub(crate) struct Quotas {
     pub(crate) sign_ins: Keyed<Address>,
     pub(crate) guesses: Keyed<(AccountId, Address)>,
     pub(crate) guesses_from_anywhere: Keyed<AccountId>,
+    pub(crate) guesses_of_known_devices: Keyed<AccountId>,
+    database_shares: PerKey<Address, Share>,
+    downloads: PerKey<Address, Semaphore>,
+    unsent_bytes: PerKey<Address, AtomicUsize>,
 }
 
 impl Quotas {
@@ -88,6 +94,7 @@ impl Quotas {
             sockets_of_an_address: Tally::new(SOCKETS_OF_AN_ADDRESS, on),
             sockets_of_an_account: Tally::new(SOCKETS_OF_AN_ACCOUNT, on),
             passwords_waiting: Tally::new(PASSWORDS_WAITING, on),
+            passwords_of_known_devices: Tally::new(PASSWORDS_WAITING, on),
             messages: Shared::new(MESSAGES, on),
             previews: Shared::new(PREVIEWS, on),
             questions: Shared::new(QUESTIONS, on),
@@ -98,6 +105,38 @@ impl Quotas {
             sign_ins: Keyed::new(SIGN_INS, on),
             guesses: Keyed::new(GUESSES, on),
             guesses_from_anywhere: Keyed::new(GUESSES_FROM_ANYWHERE, on),
+            guesses_of_known_devices: Keyed::new(GUESSES, on),
+            database_shares: PerKey::default(),
+            downloads: PerKey::default(),
+            unsent_bytes: PerKey::default(),
+        }
+    }
+
+    /// The address to store with a seat or an account. With limits off, nothing counts by address.
+    pub(crate) fn tracked(&self, address: Address) -> Option<Address> {
+        self.are_on.then_some(address)
+    }
+
+    pub(crate) fn database_share(&self, address: Address) -> Option<Arc<Share>> {
+        Some(self.database_shares.get_or(self.tracked(address)?, Share::default))
+    }
+
+    /// The count of what an address's sockets have not read yet.
+    pub(crate) fn unsent_bytes(&self, address: Address) -> Arc<AtomicUsize> {
+        self.tracked(address)
+            .map(|address| self.unsent_bytes.get_or(address, AtomicUsize::default))
+            .unwrap_or_default()
+    }
+
+    pub(crate) async fn wait_to_download(
+        &self,
+        address: Address,
+    ) -> Result<Option<OwnedSemaphorePermit>, Failure> {
+        let Some(address) = self.tracked(address) else { return Ok(None) };
+        let downloads = self.downloads.get_or(address, || Semaphore::new(DOWNLOADS.max));
+        match tokio::time::timeout(COUNT_RETRY, downloads.acquire_owned()).await {
+            Ok(permit) => Ok(permit.ok()),
+            Err(_) => DOWNLOADS.admit(DOWNLOADS.max).map(|()| None),
         }
     }
 
@@ -111,6 +150,7 @@ impl Quotas {
         self.sign_ins.forget_the_quiet();
         self.guesses.forget_the_quiet();
         self.guesses_from_anywhere.forget_the_quiet();
+        self.guesses_of_known_devices.forget_the_quiet();
     }
 }
 

@@ -1,12 +1,14 @@
 //! Strength, by Weng and Lin's method. A rating is what a player is almost sure to be worth.
 
-use std::collections::BTreeMap;
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use skillratings::{
     MultiTeamOutcome,
     weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team},
 };
 use turnpike_engine::host::Placing;
+
+use crate::address::Address;
 
 pub(crate) type Strength = WengLinRating;
 
@@ -24,40 +26,90 @@ pub(crate) fn shown(strength: Strength) -> i32 {
         as i32
 }
 
-/// Whether the players were each other's rivals, and the game ranked them.
-pub(crate) fn is_a_contest(placings: &[Placing]) -> bool {
-    placings.iter().any(|each| each.team != placings[0].team)
-        && placings.iter().any(|each| each.place.is_some())
+/// A player of a finished match.
+#[derive(Clone)]
+pub(crate) struct Contestant {
+    pub(crate) placing: Placing,
+    /// Before the match.
+    pub(crate) strength: Strength,
+    /// Where they played from, and where a new account was made.
+    pub(crate) addresses: Vec<Address>,
+    /// Their account is one of many new ones from its address.
+    pub(crate) is_one_of_many: bool,
+}
+
+impl Contestant {
+    pub(crate) fn new(placing: Placing, address: Option<Address>) -> Self {
+        Self {
+            placing,
+            strength: Strength::new(),
+            addresses: Vec::from_iter(address),
+            is_one_of_many: false,
+        }
+    }
+
+    /// If so, they may be one person.
+    fn shares_an_address_with(&self, other: &Self) -> bool {
+        self.addresses.iter().any(|address| other.addresses.contains(address))
+    }
+
+    /// Whether beating this player says anything of `winner`.
+    pub(crate) fn is_a_test_for(&self, winner: &Self) -> bool {
+        self.placing.has_played && !self.is_one_of_many && !self.shares_an_address_with(winner)
+    }
 }
 
 fn rank(placing: &Placing) -> usize {
     if placing.quit { QUIT } else { placing.place.map_or(UNPLACED, usize::from) }
 }
 
-/// Each player's strength after a match. Whoever quit has lost even to the others who did.
-pub(crate) fn after(players: &[(Placing, Strength)]) -> Vec<Strength> {
-    let (mut teams, mut indices) = (BTreeMap::<u16, (Vec<Strength>, usize)>::new(), Vec::new());
-    for (placing, strength) in players {
-        let (members, best) = teams.entry(placing.team).or_insert((Vec::new(), QUIT));
-        indices.push(members.len());
-        members.push(Strength { uncertainty: strength.uncertainty.hypot(DRIFT), ..*strength });
-        *best = rank(placing).min(*best);
-    }
-    let rate = |((placing, _), index): (&(Placing, Strength), usize)| {
-        let (own, own_rank) = &teams[&placing.team];
-        let own = (&own[..], if placing.quit { QUIT + 1 } else { *own_rank });
-        let rivals = teams.iter().filter(|(team, _)| **team != placing.team);
-        let mut rivals: Vec<_> = rivals.map(|(_, (members, rank))| (&members[..], *rank)).collect();
-        rivals.sort_by_key(|&(_, rank)| rank);
-        let count = rivals.len().min(RIVALS_MAX);
-        let spread = (0..count).map(|nth| rivals[(2 * nth + 1) * rivals.len() / (2 * count)]);
-        let sides = [own]
-            .into_iter()
-            .chain(spread)
-            .map(|(members, rank)| (members, MultiTeamOutcome::new(rank)));
-        weng_lin_multi_team(&Vec::from_iter(sides), &WengLinConfig::new())[0][index]
+fn best_rank(team: &[&Contestant]) -> usize {
+    team.iter().map(|member| rank(&member.placing)).min().unwrap_or(QUIT)
+}
+
+/// A player's strength after a match, or `None` if no rival in it counts for them. Whoever quit has
+/// lost even to the others who did.
+pub(crate) fn after(own: &Contestant, all: &[Contestant]) -> Option<Strength> {
+    all.iter().find(|each| each.placing.place.is_some())?;
+    let mut teams = BTreeMap::<u16, Vec<&Contestant>>::new();
+    all.iter().for_each(|each| teams.entry(each.placing.team).or_default().push(each));
+    let mates = teams.remove(&own.placing.team)?;
+    let own_rank = if own.placing.quit { QUIT + 1 } else { best_rank(&mates) };
+    let counts = |team: &Vec<&Contestant>| match best_rank(team) < own_rank {
+        true => {
+            team.iter().all(|rival| !rival.is_one_of_many && !rival.shares_an_address_with(own))
+        }
+        false => team.iter().all(|rival| rival.is_a_test_for(own)),
     };
-    players.iter().zip(indices).map(rate).collect()
+    let mut rivals =
+        Vec::from_iter(teams.into_values().filter(counts).map(|team| (best_rank(&team), team)));
+    rivals.sort_by_key(|&(rank, _)| rank);
+    let worst_rank = rivals.last()?.0;
+
+    let count = rivals.len().min(RIVALS_MAX);
+    let spread = (0..count).map(|nth| &rivals[(2 * nth + 1) * rivals.len() / (2 * count)]);
+    let drifted = |each: &&Contestant| Strength {
+        uncertainty: each.strength.uncertainty.hypot(DRIFT),
+        ..each.strength
+    };
+    let index = mates.iter().position(|mate| mate.placing.seat == own.placing.seat)?;
+    let sides = [&(own_rank, mates)]
+        .into_iter()
+        .chain(spread)
+        .map(|(rank, team)| {
+            (Vec::from_iter(team.iter().map(drifted)), MultiTeamOutcome::new(*rank))
+        })
+        .collect::<Vec<_>>();
+    let sides = Vec::from_iter(sides.iter().map(|(team, outcome)| (&team[..], *outcome)));
+    let new = weng_lin_multi_team(&sides, &WengLinConfig::new())[0][index];
+
+    // Any match shrinks the doubt, which by itself would raise the rating of someone who beat nobody.
+    Some(match (own.placing.has_played, own_rank.cmp(&worst_rank)) {
+        _ if shown(new) <= shown(own.strength) => new,
+        (true, Ordering::Less) => new,
+        (true, Ordering::Equal) => Strength { uncertainty: own.strength.uncertainty, ..new },
+        _ => own.strength,
+    })
 }
 
 #[cfg(test)]
@@ -66,19 +118,58 @@ mod tests {
 
     use super::*;
 
-    /// Of newcomers, from each one's team and place. Place 0 quit.
-    fn ratings(results: impl IntoIterator<Item = (u16, u16)>) -> Vec<i32> {
-        let player = |(team, place)| {
+    /// From each one's team and place. Place 0 quit.
+    fn newcomers(results: impl IntoIterator<Item = (u16, u16)>) -> Vec<Contestant> {
+        let player = |((team, place), seat)| {
+            let (seat, won, quit) = (Seat(seat), place == 1, place == 0);
             let placing = Placing {
-                seat: Seat(0),
+                seat,
                 team,
                 place: Some(place),
-                won: place == 1,
-                quit: place == 0,
+                won,
+                quit,
+                has_played: true,
+                faced_a_bot: false,
             };
-            (placing, Strength::new())
+            Contestant::new(placing, None)
         };
-        after(&Vec::from_iter(results.into_iter().map(player))).into_iter().map(shown).collect()
+        results.into_iter().zip(0..).map(player).collect()
+    }
+
+    fn rate(all: &[Contestant]) -> Vec<Option<i32>> {
+        all.iter().map(|own| after(own, all).map(shown)).collect()
+    }
+
+    fn ratings(results: impl IntoIterator<Item = (u16, u16)>) -> Vec<i32> {
+        rate(&newcomers(results)).into_iter().map(Option::unwrap).collect()
+    }
+
+    #[test]
+    fn nobody_gains_from_a_draw_between_equals_or_from_a_loss() {
+        assert_eq!(ratings([(0, 1), (1, 1)]), [1000, 1000]);
+        let mut duel = newcomers([(0, 1), (1, 2)]);
+        duel[0].strength = Strength { rating: 60.0, uncertainty: 1.0 };
+        assert!(rate(&duel)[1] <= Some(1000));
+    }
+
+    #[test]
+    fn a_rival_who_did_not_play_or_may_be_a_second_account_gives_nothing() {
+        let address = Address::from(std::net::IpAddr::from([192, 0, 2, 1]));
+        let mut duels = [(); 4].map(|()| newcomers([(0, 1), (1, 2)]));
+        duels[0][1].placing.has_played = false;
+        duels[1][1].is_one_of_many = true;
+        duels[2].iter_mut().for_each(|each| each.addresses.push(address));
+        duels[3][0].placing.has_played = false;
+        let expected =
+            [[None, Some(963)], [None, Some(963)], [None, None], [Some(1000), Some(963)]];
+        assert_eq!(duels.map(|duel| rate(&duel)), expected);
+    }
+
+    #[test]
+    fn an_account_that_can_give_no_rating_takes_none() {
+        let mut duel = newcomers([(0, 1), (1, 2)]);
+        duel[0].is_one_of_many = true;
+        assert_eq!(rate(&duel), [Some(1069), None]);
     }
 
     #[test]

@@ -1,12 +1,16 @@
 //! A match's replay as lines of text, for those who download it and for the host.
 
 use futures_util::TryStreamExt;
+use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     Code, Failure, Json, Seat,
     replay::{Header, Line, Over, Turn},
 };
 
-use crate::store::{self, Store, matches::MatchRow, turns::PackedTurn};
+use crate::{
+    redaction::Redaction,
+    store::{self, Store, matches::MatchRow, turns::PackedTurn},
+};
 
 /// How much a replay shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,15 +26,12 @@ impl Extent {
         store: &Store,
         row: &MatchRow,
         origin: &str,
-    ) -> Result<String, Failure> {
+    ) -> Result<Header, Failure> {
         let not_started = || {
             Failure::new(Code::NotStarted, "The match has not been played, so it has no replay.")
         };
-        let mut opening =
+        let opening =
             store.opening(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
-        if self != Self::Whole {
-            opening.entrants.iter_mut().for_each(|entrant| entrant.party = None);
-        }
         let first: Vec<_> = store.history(row.id, 0..=0).try_concat().await?;
         let header = Header::builder()
             .info(row.describe(origin))
@@ -41,11 +42,30 @@ impl Extent {
             .maybe_seed((self == Self::Whole).then(|| row.settings.seed.clone()))
             .view(self.turn(first.first().ok_or_else(not_started)?)?.view)
             .build();
-        Ok(text(&Line::Header(Box::new(header))))
+        Ok(header)
     }
 
-    pub(crate) fn turns(self, page: &[PackedTurn]) -> store::Result<String> {
-        page.iter().map(|each| Ok(text(&Line::Turn(self.turn(each)?)))).collect()
+    /// The header's line, and what to take out of the turns. It may run the game's code.
+    pub(crate) fn first_line(
+        self,
+        rules: Option<Rules>,
+        row: &MatchRow,
+        mut header: Header,
+    ) -> (String, Redaction) {
+        let redaction = Redaction::of(rules, row, &mut header);
+        if self != Self::Whole {
+            header.entrants.iter_mut().for_each(|entrant| entrant.party = None);
+        }
+        (text(&Line::Header(Box::new(header))), redaction)
+    }
+
+    pub(crate) fn turns(self, page: &[PackedTurn], redaction: &Redaction) -> store::Result<String> {
+        let line = |packed| {
+            let mut turn = self.turn(packed)?;
+            redaction.apply_to_turn(&mut turn);
+            Ok(text(&Line::Turn(turn)))
+        };
+        page.iter().map(line).collect()
     }
 
     fn turn(self, packed: &PackedTurn) -> store::Result<Turn> {

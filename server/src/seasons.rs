@@ -2,7 +2,7 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use turnpike_engine::host::Placing;
+use crate::ratings::Contestant;
 
 /// By place, counting the bots. Any later place gets the last.
 const POINTS: [u32; 8] = [10, 8, 6, 5, 4, 3, 2, 1];
@@ -16,10 +16,14 @@ pub(crate) fn is_one(typed: &str) -> bool {
     humantime::parse_rfc3339(&format!("{typed}-01T00:00:00Z")).is_ok()
 }
 
-pub(crate) fn points(placing: &Placing, is_cooperative: bool) -> u32 {
-    let [first, .., last] = POINTS;
+pub(crate) fn points(own: &Contestant, all: &[Contestant], is_cooperative: bool) -> u32 {
+    let ([first, .., last], placing) = (POINTS, own.placing);
+    let rivals = || all.iter().filter(|other| other.placing.team != placing.team);
+    let is_a_walkover = !placing.faced_a_bot
+        && rivals().next().is_some()
+        && !rivals().any(|rival| rival.is_a_test_for(own));
     match placing.place.filter(|_| !is_cooperative) {
-        _ if placing.quit => 0,
+        _ if placing.quit || !placing.has_played || is_a_walkover => 0,
         _ if placing.won => first,
         Some(place) => *POINTS.get(usize::from(place.saturating_sub(1))).unwrap_or(&last),
         None => last,

@@ -17,7 +17,7 @@ use crate::{
     cli::{Flags, LogFormat},
     cluster,
     config::Config,
-    http, hub, listen, lobby,
+    heartbeat, http, hub, listen, lobby,
     store::{Purpose, Store},
 };
 
@@ -37,9 +37,20 @@ pub(crate) async fn until_stopped(
     let listener = listen::bind(&flags.listen).await.map_err(|cause| {
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
+    let for_proxies = match &flags.proxy_listen {
+        Some(address) => Some(
+            listen::bind(address)
+                .await
+                .with_context(|| format!("cannot listen for proxies on {address}"))?,
+        ),
+        None => None,
+    };
     let purpose =
         if flags.nats_url.is_some() { Purpose::ServingInACluster } else { Purpose::Serving };
     let mut store = Store::open(&flags.database_url, purpose).await?;
+    if store.is_new {
+        tracing::warn!("made a new, empty database in {}", store.place());
+    }
     let mut tenancy = store.tenancy.take();
     if let Some((folder, file)) = flags.web_dir.as_ref().zip(store.file()) {
         ensure!(
@@ -58,12 +69,14 @@ pub(crate) async fn until_stopped(
     // Whether anyone is reading it makes no difference to serving.
     std::io::stdout().write_all(greeting(&app, listener.local_addr()?).as_bytes()).ok();
 
+    tokio::spawn(heartbeat::keep_beating(app.clone()));
     tokio::spawn(hub::sweep(app.clone()));
+    tokio::spawn(hub::watch_for_freezes(app.clone()));
     tokio::spawn(hub::tidy(app.clone()));
     tokio::spawn(lobby::queue::keep_matching(app.clone()));
     app.tasks.spawn(listen::until_stopped(
         app.clone(),
-        listener,
+        (listener, for_proxies),
         http::router(app.clone(), site),
         connections_max,
     ));

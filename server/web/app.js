@@ -15,7 +15,7 @@ import { button } from "./widgets.js";
  * @property {() => void} [close]
  */
 /** @typedef {{ key: string, shiftKey: boolean }} Press Letters are in lower case. */
-/** @typedef {{ token: string, account: Account }} Login */
+/** @typedef {{ token: string, account: Account, device?: string }} Login */
 
 const NOTICE_MS = 7000;
 const POLL_MS = 2000;
@@ -48,10 +48,17 @@ function login() {
 
 export const account = () => login()?.account;
 
+/** @param {string} name */
+const deviceKey = (name) => `turnpike ${root.pathname} device ${name.trim().toLowerCase()}`;
+
+/** What shows that this browser has logged in to an account before. It outlasts logging out. @param {string} name */
+export const deviceFor = (name) => localStorage.getItem(deviceKey(name)) ?? undefined;
+
 /** @param {Login} fresh */
 export function signIn(fresh) {
   if (fresh.account.id === account()?.id) signOut();
   localStorage.setItem(shelf(fresh.account.guest ? "guest" : "account"), JSON.stringify(fresh));
+  if (fresh.device) localStorage.setItem(deviceKey(fresh.account.name), fresh.device);
   client.token = fresh.token;
 }
 
@@ -67,6 +74,8 @@ export async function checkLogin() {
     if (client.token) await client.call("GET", "account");
   } catch (error) {
     if (!(error instanceof Failure && error.code === "unauthorized")) return;
+    // A banned login is kept, or the next click would make a new guest.
+    if (error.banned) return tell(error.message);
     signOut();
     tell("The server no longer knows your login.");
     await checkLogin();

@@ -1,9 +1,10 @@
 // Generated from turnpike.js.
 /** A refusal by the server, or `unavailable` when it cannot be reached. */
 export class Failure extends Error {
-    /** @param {string} code @param {string} message */
-    constructor(code: string, message: string);
+    /** @param {string} code @param {string} message @param {boolean} [banned] */
+    constructor(code: string, message: string, banned?: boolean);
     code: string;
+    banned: boolean;
 }
 export class Client {
     /**
@@ -13,6 +14,8 @@ export class Client {
     constructor(server?: string | URL, token?: string);
     api: URL;
     token: string | undefined;
+    /** Milliseconds since 1970 by the server's clock, as this machine's may be wrong. */
+    now(): number;
     /**
      * Calls a route and gives its JSON.
      * @param {"GET" | "POST" | "DELETE"} method @param {string} path @param {unknown} [body]
@@ -26,6 +29,7 @@ export class Client {
     request(method: "GET" | "POST" | "DELETE", path: string, body?: unknown): Promise<Response>;
     /** @param {string} match An id or a code. @param {Listener} listener */
     follow(match: string, listener: Listener): Connection;
+    #private;
 }
 /**
  * Follows a match. After a break it misses no turn and repeats none, and the server prompts again.
@@ -54,6 +58,7 @@ export type SeatInfo = {
     occupant: "empty" | "player" | "bot";
     name: string | null;
     account: string | null;
+    reserved_for?: string;
     party: any;
 };
 export type Outcome = {
@@ -74,6 +79,7 @@ export type Match = {
     waiting: number[];
     seed_chosen: boolean;
     private: boolean;
+    rated: boolean;
     creator: string | null;
     event: {
         name: string;
@@ -84,6 +90,10 @@ export type Match = {
     options: any;
     outcome: Outcome | null;
     rematch: string | null;
+    /**
+     * By account, the heat that an entrant was moved to.
+     */
+    moved?: Record<string, string> | undefined;
 };
 export type Prompt<View = any> = {
     type: "prompt";
@@ -91,6 +101,7 @@ export type Prompt<View = any> = {
     ms_left: number | null;
     waiting: number[];
     away?: number[];
+    resigned?: number[];
     view: View;
     orders: any;
 };
@@ -143,6 +154,12 @@ export type Message<View = any, Event = any> = {
     turn: number;
     waiting: number[];
 } | {
+    type: "resigned";
+    turn: number;
+    seat: number;
+} | {
+    type: "pong";
+} | {
     type: "over";
     view: View | null;
     outcome: Outcome;
@@ -168,7 +185,7 @@ export type Request = {
     type: "chat";
     text: string;
 } | {
-    type: "resign" | "back";
+    type: "resign" | "back" | "ping";
 };
 export type Link = "connecting" | "up" | "lost" | "ended";
 export type Listener = {

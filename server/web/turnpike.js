@@ -6,7 +6,7 @@
 //   const connection = client.follow(code, { hear(message) {} });
 
 /** @typedef {{ id: string, name: string, guest: boolean }} Account */
-/** @typedef {{ seat: number, occupant: "empty" | "player" | "bot", name: string | null, account: string | null, party: any }} SeatInfo */
+/** @typedef {{ seat: number, occupant: "empty" | "player" | "bot", name: string | null, account: string | null, reserved_for?: string, party: any }} SeatInfo */
 /** @typedef {{ reason: string, standings: { seat: number, place: number, won: boolean }[] }} Outcome */
 /**
  * @typedef {object} Match
@@ -19,6 +19,7 @@
  * @property {number[]} waiting
  * @property {boolean} seed_chosen
  * @property {boolean} private
+ * @property {boolean} rated
  * @property {string | null} creator
  * @property {{ name: string, starts_ms: number } | null} event
  * @property {number | null} turn_ms
@@ -26,10 +27,11 @@
  * @property {any} options
  * @property {Outcome | null} outcome
  * @property {string | null} rematch
+ * @property {Record<string, string>} [moved] By account, the heat that an entrant was moved to.
  */
 /**
  * @template [View=any]
- * @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], away?: number[], view: View, orders: any }} Prompt
+ * @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], away?: number[], resigned?: number[], view: View, orders: any }} Prompt
  */
 /**
  * @template [Event=any]
@@ -47,6 +49,8 @@
  *   | { type: "answer", turn: number, answer: any }
  *   | { type: "draft", turn: number, seat: number, orders: any, ready: boolean }
  *   | { type: "waiting", turn: number, waiting: number[] }
+ *   | { type: "resigned", turn: number, seat: number }
+ *   | { type: "pong" }
  *   | { type: "over", view: View | null, outcome: Outcome }
  *   | { type: "error", code: string, message: string })} Message
  */
@@ -54,7 +58,7 @@
  * @typedef {{ type: "orders", turn: number, orders: unknown, ready?: boolean }
  *   | { type: "preview", turn: number, orders: unknown }
  *   | { type: "ask", turn: number, question: unknown }
- *   | { type: "chat", text: string } | { type: "resign" | "back" }} Request
+ *   | { type: "chat", text: string } | { type: "resign" | "back" | "ping" }} Request
  */
 /** @typedef {"connecting" | "up" | "lost" | "ended"} Link */
 /**
@@ -64,24 +68,34 @@
  * @property {number} [after] The last turn that is not wanted.
  */
 
-const TRIES = 3;
+const TRIES = 5;
 const RETRY_MS = { first: 200, most: 2000 };
 /** A bad token, and a seat that another socket has taken. */
 const FINAL_CLOSES = [1008, 4000];
-/** A page cannot see the server's pings, so after this much quiet it asks something itself. */
-const QUIET_MS = 10_000;
-const PROBE_ID = -1;
+/** A page cannot see the server's own pings, so it sends one after this much quiet, or sooner when an answer or a turn is due. */
+const PING_AFTER_MS = { quiet: 5000, overdue: 1500 };
+/** A socket that does not answer in this time is replaced. */
+const ANSWER_WAIT_MS = { hello: 10_000, ping: 3000 };
+/** A `Date` header has whole seconds, so a smaller difference is not the clock's. */
+const CLOCK_ERROR_MS_MIN = 3000;
+const PING_ID = -1;
+
+/** So that the clients of a server that has restarted do not all come back together. @param {number} ms */
+const withJitter = (ms) => ms * (0.5 + Math.random() / 2);
 
 /** A refusal by the server, or `unavailable` when it cannot be reached. */
 export class Failure extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
+  /** @param {string} code @param {string} message @param {boolean} [banned] */
+  constructor(code, message, banned = false) {
     super(message);
     this.code = code;
+    this.banned = banned;
   }
 }
 
 export class Client {
+  #clockOffsetMs = 0;
+
   /**
    * @param {string | URL} [server] By default, the one that this module was imported from.
    * @param {string} [token]
@@ -89,6 +103,11 @@ export class Client {
   constructor(server = new URL("..", import.meta.url), token) {
     this.api = new URL("api/v1/", String(server).replace(/\/?$/, "/"));
     this.token = token;
+  }
+
+  /** Milliseconds since 1970 by the server's clock, as this machine's may be wrong. */
+  now() {
+    return Date.now() + this.#clockOffsetMs;
   }
 
   /**
@@ -117,11 +136,15 @@ export class Client {
         signal: AbortSignal.timeout(30_000),
       };
       const response = await fetch(new URL(path, this.api), options).catch(() => null);
+      const offsetMs = Date.parse(response?.headers.get("Date") ?? "") - Date.now();
+      if (!Number.isNaN(offsetMs))
+        this.#clockOffsetMs = Math.abs(offsetMs) < CLOCK_ERROR_MS_MIN ? 0 : offsetMs;
       if (response?.ok) return response;
       const failure = await response?.json().catch(() => null);
       const { code = "unavailable", message = "The server cannot be reached." } = failure ?? {};
-      if (code !== "unavailable" || tries === TRIES) throw new Failure(code, message);
-      await new Promise((wake) => setTimeout(wake, RETRY_MS.first * 2 ** tries));
+      if (code !== "unavailable" || tries === TRIES)
+        throw new Failure(code, message, failure?.banned);
+      await new Promise((wake) => setTimeout(wake, withJitter(RETRY_MS.first * 2 ** tries)));
     }
   }
 
@@ -145,6 +168,9 @@ export class Connection {
   #lastId = 0;
   #failures = 0;
   #timer = 0;
+  /** When the next ping is due. It is in the past while one awaits its answer. */
+  #pingMs = 0;
+  #deadlineMs = 0;
   #url;
   #token;
   #listener;
@@ -165,7 +191,10 @@ export class Connection {
    */
   send(request) {
     const id = ++this.#lastId;
-    if (this.link === "up") this.#socket?.send(JSON.stringify({ ...request, id }));
+    if (this.link !== "up") return id;
+    this.#socket?.send(JSON.stringify({ ...request, id }));
+    const dueMs = performance.now() + PING_AFTER_MS.overdue;
+    if (dueMs < this.#pingMs) this.#pingAt(dueMs);
     return id;
   }
 
@@ -180,17 +209,25 @@ export class Connection {
       socket.send(JSON.stringify({ type: "hello", token: this.#token, after: this.#after }));
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code }) => this.#lose(FINAL_CLOSES.includes(code));
-    this.#later(QUIET_MS, () => this.#lose(false));
+    this.#later(ANSWER_WAIT_MS.hello, () => this.#lose(false));
+  }
+
+  /** @param {number} ms */
+  #pingAt(ms) {
+    this.#pingMs = ms;
+    this.#later(ms - performance.now(), () => {
+      this.#socket?.send(JSON.stringify({ type: "ping", id: PING_ID }));
+      this.#later(ANSWER_WAIT_MS.ping, () => this.#lose(false));
+    });
   }
 
   /** @param {Message} message */
   #receive(message) {
-    this.#later(QUIET_MS, () => {
-      // There is no turn 0, so this is refused, and that is an answer.
-      this.#socket?.send(JSON.stringify({ type: "ask", turn: 0, question: 0, id: PROBE_ID }));
-      this.#later(QUIET_MS / 2, () => this.#lose(false));
-    });
-    if (message.id === PROBE_ID) return;
+    const now = performance.now();
+    if (message.type === "prompt") this.#deadlineMs = now + (message.ms_left ?? Infinity);
+    const turnIsDueMs = this.#deadlineMs > now ? this.#deadlineMs : Infinity;
+    this.#pingAt(Math.min(now + PING_AFTER_MS.quiet, turnIsDueMs + PING_AFTER_MS.overdue));
+    if (message.id === PING_ID) return;
     if (message.type === "resolved") this.#after = message.turn;
     if (message.type === "prompt") this.#after ??= message.turn - 1;
     if (message.type === "welcome") {
@@ -205,7 +242,7 @@ export class Connection {
   #lose(isFinal) {
     this.#drop();
     const wait = Math.min(RETRY_MS.first * 2 ** this.#failures++, RETRY_MS.most);
-    if (!isFinal) this.#later(wait * (0.5 + Math.random() / 2), () => this.#open());
+    if (!isFinal) this.#later(withJitter(wait), () => this.#open());
     this.#become(isFinal ? "ended" : "lost");
   }
 

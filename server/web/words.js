@@ -31,7 +31,7 @@ export function ending(reason) {
   const endings = new Map([
     ["cancelled", "Its creator called the match off."],
     ["expired", "The match expired before it could start."],
-    ["resigned", "Every player resigned."],
+    ["resigned", "The match ended by resignation."],
     ["abandoned", "Every player stayed away, so the match was abandoned."],
     ["stopped", "The server's host ended the match."],
     ["fault", "The game failed, and the server stopped the match."],

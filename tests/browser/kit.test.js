@@ -76,7 +76,7 @@ scenario(
     await page.getByText("The schema of orders").click();
     await sees(page, '"victim"');
     await button(page, "Resign").click();
-    await sees(page, "Every player resigned.");
+    await sees(page, "The match ended by resignation.");
     await page.getByRole("link", { name: "Replay" }).click();
     await page.getByText("Replay", { exact: true }).and(page.locator(".badge")).waitFor();
     await page.keyboard.press("Home");

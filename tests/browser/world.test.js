@@ -5,6 +5,7 @@ import { button, codeOf, reachTurn, seatIn, sees } from "./harness/visitor.js";
 
 const CONFIGURED = [
   "turnpike-server",
+  "--rate-limits=off", // so that players at one address are rated
   "--config",
   fileURLToPath(new URL("world.toml", import.meta.url)),
 ];
@@ -24,10 +25,13 @@ scenario(
     await sees(ann, "Nobody else is waiting yet");
     await button(ann, "Leave the queue").click();
     for (const page of [ann, bo]) await link(page, "Find players").click();
-    await reachTurn(bo, 1);
+    for (const page of [ann, bo]) {
+      await reachTurn(page, 1);
+      await page.keyboard.press("g");
+      await button(page, "Go").click();
+    }
+    await reachTurn(bo, 2);
     await button(bo, "Resign").click();
-    await reachTurn(ann, 1);
-    await button(ann, "Go").click();
     await sees(ann, "Rating 1069 (+69)");
     await ann.goto(server.url);
     await link(ann, "Ranks").click();
@@ -81,7 +85,7 @@ scenario(
     const accepted = ann.hears((message) => message.type === "waiting");
     await button(ann, "Go").click();
     await accepted;
-    const listening = ann.waitForResponse(/account\/events/);
+    const listening = ann.hears((message) => message.type === "news");
     await ann.goto(server.url);
     await listening;
 

@@ -10,6 +10,8 @@ use turnpike_server::Server;
 struct Tally<const VERSION: u32>;
 
 const UNLUCKY: u32 = 13;
+/// At this sum, the view of seat 0 panics.
+const UNSEEN: u32 = 77;
 
 impl<const VERSION: u32> Game for Tally<VERSION> {
     const NAME: &str = "tally";
@@ -31,6 +33,13 @@ impl<const VERSION: u32> Game for Tally<VERSION> {
         _: &mut Dice,
     ) -> Result<(u16, (u32, u32)), Refusal> {
         Ok((entrants.len() as u16, (*turns, 0)))
+    }
+
+    fn check_clock(_: &u32, clock: Clock) -> Result<(), Refusal> {
+        match clock.min_turn.is_some_and(|length| length.as_secs() == u64::from(UNLUCKY)) {
+            true => Err(Refusal::new("an unlucky clock")),
+            false => Ok(()),
+        }
     }
 
     fn status(seats: &u16, (turns_left, _): &(u32, u32)) -> Status {
@@ -58,7 +67,8 @@ impl<const VERSION: u32> Game for Tally<VERSION> {
         Report::default()
     }
 
-    fn view(_: &u16, (_, sum): &(u32, u32), _: Viewer) -> u32 {
+    fn view(_: &u16, (_, sum): &(u32, u32), viewer: Viewer) -> u32 {
+        assert!(*sum != UNSEEN || viewer != Viewer::Seat(Seat(0)), "no view");
         *sum
     }
 

@@ -102,7 +102,7 @@ async fn logging_out_or_changing_the_password_revokes_tokens_and_closes_their_so
 async fn a_deleted_account_is_gone_and_the_others_play_on(database: Database) {
     let server = Server::on(database).await;
     let (ann, bo) = (server.register("Ann").await, server.guest().await);
-    let settings = json!({"seats": 2, "turn_ms": 600_000, "options": {"max_turns": 1}});
+    let settings = json!({"seats": 3, "bots": 1, "turn_ms": 600_000, "options": {"max_turns": 1}});
     let (running, open) =
         (server.create(&ann, settings.clone()).await, server.create(&bo, settings).await);
     for (id, user) in [(&running, &ann), (&running, &bo), (&open, &ann)] {

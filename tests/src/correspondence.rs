@@ -36,9 +36,7 @@ async fn a_stream_tells_of_starts_turns_and_ends_and_resumes_after_a_crash(datab
     assert_eq!([fresh.next().await, fresh.next().await], [json!(["turn", id, 2]), json!("ready")]);
 
     server.crash_and_restart().await;
-    for user in [&ann, &bo] {
-        Socket::open(&server, &id, Some(user), None).await.resign().await;
-    }
+    Socket::open(&server, &id, Some(&ann), None).await.resign().await;
     let mut feed = Feed::open(&server, &ann, fresh.last_id).await;
     assert_eq!([feed.next().await, feed.next().await], [json!(["over", id, 2]), json!("ready")]);
 

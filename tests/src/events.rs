@@ -39,17 +39,22 @@ async fn an_event_starts_once_on_time_in_as_many_heats_as_it_takes_and_gives_poi
     assert_eq!(json!([listed["entrants"], listed["match"]]), json!([4, second]));
 
     server.database.execute("UPDATE progress SET wake_ms = 0").await;
-    let mut socket = Socket::open(&server, &first, Some(&quitter), None).await;
-    socket.until("prompt").await;
-    socket.resign().await;
-    tokio::join!(
-        server.sprint(&first, &fast, 1.0),
-        server.sprint(&first, &slow, 0.0),
-        server.sprint(&second, &late, 0.0)
+    eventually("the start", async || server.info(&first).await["status"] == "running").await;
+    assert_eq!(
+        server.info(&first).await["moved"][quitter.account["id"].as_str().unwrap()],
+        json!(second)
     );
+    tokio::join!(server.sprint(&first, &fast, 1.0), server.sprint(&first, &slow, 0.3));
+    let mut sockets = Vec::new();
+    for user in [&late, &quitter] {
+        let mut socket = Socket::open(&server, &second, Some(user), None).await;
+        socket.order(1, drive(socket.seat(), 0.0, 1.0)).await;
+        sockets.push(socket);
+    }
+    sockets[1].resign().await;
     assert_eq!(
         server.column(&format!("matches/{second}"), None, "seats", "occupant").await,
-        ["player", "bot"]
+        ["player"; 2]
     );
 
     let year_ms = 365 * 86_400_000_u64;
@@ -58,7 +63,7 @@ async fn an_event_starts_once_on_time_in_as_many_heats_as_it_takes_and_gives_poi
         + std::time::Duration::from_millis(listed["starts_ms"].as_u64().unwrap());
     let season =
         format!("games/road/league?season={}", &humantime::format_rfc3339(start).to_string()[..7]);
-    assert_eq!(server.column(&season, None, "players", "points").await, [10, 8, 8, 0]);
+    assert_eq!(server.column(&season, None, "players", "points").await, [10, 10, 8, 0]);
     assert_eq!(server.get("games/road/league?season=2020-01", None).await["players"], json!([]));
     assert_eq!(server.last_result(&fast).await["event"], "Grand Prix");
 }

@@ -56,7 +56,7 @@ async fn wounds_and_winnings_come_home_once_through_a_crash(database: Database) 
     {
         running_replay = server.replay(&id).await;
         attacker.order(turn, attack(&prompt)).await;
-        victim.order(turn, drive(1, 0.0, 0.0)).await;
+        victim.order(turn, drive(1, 0.0, if turn == 1 { 0.01 } else { 0.0 })).await;
     }
     let over = victim.until("over").await;
     watcher.until("over").await;
@@ -67,7 +67,8 @@ async fn wounds_and_winnings_come_home_once_through_a_crash(database: Database) 
     let (winner, loser) = (home(&server, &ann).await, home(&server, &bo).await);
     assert_eq!(
         (&winner["money"], &loser["money"]),
-        (&json!(4000 + 150 + 600), &json!(4000 - 3100 + 150))
+        (&json!(4000), &json!(4000 - 3100 + 150)),
+        "a rival who never fights back is worth no prize"
     );
     assert_eq!(
         (&loser["cars"][0]["armour"], &loser["cars"][0]["in_match"]),

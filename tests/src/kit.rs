@@ -45,9 +45,7 @@ async fn cards_stay_private_live_on_resuming_and_in_replays(database: Database) 
         );
         assert_eq!(cards(&server.replay_for(&id, player.user.as_ref()).await), BTreeSet::new());
     }
-    for player in &mut players {
-        player.resign().await;
-    }
+    players[1].resign().await;
     players[0].until("over").await;
     spectator.until("close").await;
     let mut late = spectator.again(&server, 0).await;
@@ -66,7 +64,7 @@ async fn cards_stay_private_live_on_resuming_and_in_replays(database: Database) 
     let file = folder.path().join("whole.jsonl");
     let file = file.to_str().unwrap();
     server.command(&["export", &id, file]).await.unwrap();
-    assert!(server.command(&["verify", file]).await.unwrap().contains("true: its 8 turns"));
+    assert!(server.command(&["verify", file]).await.unwrap().contains("true: its 7 turns"));
     assert!(server.command(&["export", &id, file]).await.unwrap_err().contains("cannot create"));
 }
 
@@ -137,7 +135,7 @@ async fn the_terminal_plays_and_replays_a_game_that_it_has_no_screen_for() {
     let keys = format!("\r{0}{0}\x7fdraw\r", Window::LEFT);
     assert!(window.press(&keys).shows("deck_size: 33").await.contains("Your move"));
     assert!(window.press("\r\r").shows("deck_size: 32").await.contains(r#"2 {"kind":"drew""#));
-    window.press("xy").shows("Over: Every player resigned.").await;
+    window.press("xy").shows("Over: The match ended by resignation.").await;
     window.press("r").shows("after turn 0 of 3").await;
     assert!(window.press(Window::RIGHT).shows("after turn 1 of 3").await.contains("drew"));
     window.press("\x1b").shows("find rivals").await;

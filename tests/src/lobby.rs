@@ -42,12 +42,10 @@ async fn a_waiting_room_fills_and_the_match_begins(database: Database) {
     assert_eq!(socket.until("match").await["seat"], 0);
 
     server.call(&format!("DELETE matches/{id}/seats/0"), Some(&bo)).await.refused(403, "forbidden");
-    for remover in [&ann, &host] {
-        server.call(&format!("DELETE matches/{id}/seats/0"), Some(remover)).await.ok();
-        assert_eq!(socket.until("match").await["seat"], json!(null));
-        server.join(&id, &ann).await.ok();
-        assert_eq!(socket.until("match").await["seat"], 0);
-    }
+    server.call(&format!("DELETE matches/{id}/seats/0"), Some(&ann)).await.ok();
+    assert_eq!(socket.until("match").await["seat"], json!(null));
+    server.join(&id, &ann).await.ok();
+    assert_eq!(socket.until("match").await["seat"], 0);
     assert_eq!(server.characters(&ann).await.len(), 1, "leaving frees the rookie to come back");
 
     assert_eq!(server.join(&id, &bo).await.ok(), json!({"seat": 1}));
@@ -132,7 +130,7 @@ async fn a_cancelled_or_expired_match_frees_its_characters(database: Database) {
 async fn a_character_is_in_one_match_at_a_time(database: Database) {
     let server = Server::on(database).await;
     let [ann, bo] = server.guests().await;
-    let ids = join_all((0..8).map(|_| server.create(&ann, json!({"seats": 2})))).await;
+    let ids = join_all((0..8).map(|_| server.create(&bo, json!({"seats": 2})))).await;
     server.join(&ids[0], &ann).await.ok();
     let entry =
         json!({"entry": {"vehicles": [{"crew": [server.characters(&ann).await[0]["id"]]}]}});

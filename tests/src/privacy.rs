@@ -96,7 +96,11 @@ async fn a_private_match_is_found_by_its_link_alone(database: Database) {
         .call(&format!("GET matches/{}/replay", &code[..6]), None)
         .await
         .refused(404, "not_found");
-    server.join(rematch["code"].as_str().unwrap(), &stranger).await.ok();
+    let other = server
+        .post("matches", Some(&ann), json!({"game": "road", "seats": 2, "private": true}))
+        .await
+        .ok();
+    server.join(other["code"].as_str().unwrap(), &stranger).await.ok();
 }
 
 #[tokio::test]

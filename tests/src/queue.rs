@@ -118,13 +118,13 @@ async fn someone_elses_game_has_a_queue_an_event_and_ratings() {
     for user in &users {
         server.queue("POST", "drift", user).await;
     }
-    for user in &users {
-        let id = server.matched("drift", user).await;
+    let id = server.matched("drift", &users[0]).await;
+    for user in &users[1..] {
         Socket::open(&server, &id, Some(user), None).await.resign().await;
     }
     let ratings = server.column("games/drift/leaderboard", None, "players", "rating").await;
     assert!(
-        ratings.len() == 4 && ratings.iter().all(|rating| rating.as_i64() < Some(1000)),
+        ratings.len() == 3 && ratings.iter().all(|rating| rating.as_i64() < Some(1000)),
         "{ratings:?}"
     );
 }
@@ -148,4 +148,16 @@ async fn two_terminals_find_each_other() {
     ann.press("\x1b").shows("find rivals").await;
     assert!(ann.press("r").shows("Ratings in road").await.contains("Bo"));
     ann.press("\r").shows("ENDED  GAME").await;
+}
+
+#[tokio::test]
+async fn closing_the_terminal_leaves_the_queue() {
+    let server = Server::configured(Database::sqlite(), "queues.road.wait = '1day'").await;
+    let home = Home::new(&server);
+    let mut window = home.window("queue road");
+    window.shows("leave the queue").await;
+    // Its terminal is closed with SIGHUP.
+    drop(window);
+    let waiting = "UPDATE queue SET told = told";
+    eventually("the place to go", async || server.database.execute(waiting).await == 0).await;
 }

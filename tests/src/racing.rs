@@ -45,18 +45,27 @@ async fn follow_the_line(socket: &mut Socket, prompt: &Value) -> Value {
 
 async fn a_player_follows_the_ghost_to_the_finish(database: Database) {
     let server = Server::on(database).await;
-    let (id, [mut ann, mut quitter]) =
-        server.race(json!({"options": {"laps": 1, "max_turns": 80}})).await;
+    let (id, [mut ann, mut quitter, idler]) =
+        server.race(json!({"options": {"laps": 1, "max_turns": 120}})).await;
     let mut watcher = Socket::open(&server, &id, None, None).await;
     quitter.resign().await;
-    let mut prompt = ann.last("prompt");
-    while prompt["type"] == "prompt" {
-        let orders = follow_the_line(&mut ann, &prompt).await;
-        ann.order(prompt["turn"].as_u64().unwrap(), orders).await;
-        prompt = ann.until("prompt|over").await;
-    }
-    let standings =
-        json!([{"seat": 0, "place": 1, "won": true}, {"seat": 1, "place": 2, "won": false}]);
+    let driving = async {
+        let mut prompt = ann.last("prompt");
+        while prompt["type"] == "prompt" {
+            if prompt["waiting"].as_array().unwrap().contains(&json!(0)) {
+                let orders = follow_the_line(&mut ann, &prompt).await;
+                ann.order(prompt["turn"].as_u64().unwrap(), orders).await;
+            }
+            prompt = ann.until("prompt|over").await;
+        }
+        prompt
+    };
+    let (prompt, ()) = tokio::join!(driving, server.sprint(&id, idler.user.as_ref().unwrap(), 0.0));
+    let standings = json!([
+        {"seat": 0, "place": 1, "won": true},
+        {"seat": 2, "place": 2, "won": false},
+        {"seat": 1, "place": 3, "won": false},
+    ]);
     assert_eq!(prompt["outcome"], json!({"reason": "finished", "standings": standings}));
     let records = server.get("games/road/records", None).await["records"].take();
     let [record] = &records.as_array().unwrap()[..] else { panic!("{records}") };
@@ -84,7 +93,8 @@ async fn a_player_follows_the_ghost_to_the_finish(database: Database) {
         );
     }
 
-    replay[7]["orders"][0]["orders"]["vehicles"][0]["throttle"] = json!(-1);
+    let own = replay[7]["orders"].as_array_mut().unwrap().iter_mut().find(|each| each["seat"] == 0);
+    own.unwrap()["orders"]["vehicles"][0]["throttle"] = json!(-1);
     let verdict = Server::verify(&replay).await;
     assert_eq!(verdict.status.code(), Some(1));
     assert!(verdict.stderr.starts_with(b"error: turn 7: frames.vehicles[0]"), "{verdict:?}");

@@ -15,10 +15,10 @@ fn short() -> Value {
 }
 
 async fn a_rating_changes_once_and_outlives_a_crash(database: Database) {
-    let mut server = Server::on(database).await;
+    let mut server = Server::of_a_club(database).await;
     let (ann, bo) = (server.register("Ann").await, server.register("Bo").await);
     let id = server.among(&[&ann, &bo], short()).await;
-    tokio::join!(server.sprint(&id, &ann, 0.0), server.sprint(&id, &bo, 1.0));
+    tokio::join!(server.sprint(&id, &ann, 0.3), server.sprint(&id, &bo, 1.0));
     server.crash_and_restart().await;
     Socket::open(&server, &id, Some(&ann), None).await.until("over").await;
 
@@ -36,11 +36,10 @@ async fn a_rating_changes_once_and_outlives_a_crash(database: Database) {
 
 #[tokio::test]
 async fn an_ending_that_cannot_be_rated_is_not_stored_either() {
-    let server = Server::on(Database::postgres().await).await;
+    let server = Server::of_a_club(Database::postgres().await).await;
     let [ann, bo] = server.guests().await;
     server.database.execute("ALTER TABLE results ADD CONSTRAINT shut CHECK (false)").await;
     let id = server.among(&[&ann, &bo], json!({})).await;
-    Socket::open(&server, &id, Some(&ann), None).await.resign().await;
     let mut socket = Socket::open(&server, &id, Some(&bo), None).await;
     socket.send(json!({"type": "resign"})).await;
     assert_eq!(socket.until("error").await["code"], "unavailable");
@@ -49,15 +48,24 @@ async fn an_ending_that_cannot_be_rated_is_not_stored_either() {
     server.database.execute("ALTER TABLE results DROP CONSTRAINT shut").await;
     socket.until("prompt").await;
     socket.resign().await;
-    assert_eq!(server.column("games/road/leaderboard", None, "players", "played").await, [1, 1]);
+    assert_eq!(server.column("games/road/leaderboard", None, "players", "played").await, [1]);
 }
 
 async fn quitting_is_a_loss_however_the_match_ends(database: Database) {
-    let server = Server::on(database).await;
+    let server = Server::of_a_club(database).await;
     let [resigner, stayer, absent, idler, first, second] = server.guests().await;
     let id = server.among(&[&resigner, &stayer], short()).await;
-    Socket::open(&server, &id, Some(&resigner), None).await.resign().await;
-    server.sprint(&id, &stayer, 0.0).await;
+    let resigning = async {
+        let mut socket = Socket::open(&server, &id, Some(&resigner), None).await;
+        socket.order(1, drive(0, 0.0, 1.0)).await;
+        socket.until("resolved").await;
+        socket.resign().await;
+    };
+    let staying = async {
+        let mut socket = Socket::open(&server, &id, Some(&stayer), None).await;
+        socket.order(1, drive(1, 0.0, 1.0)).await;
+    };
+    tokio::join!(resigning, staying);
 
     // The stand-in drives off and leads, and that is no win.
     let id = server
@@ -92,7 +100,7 @@ async fn quitting_is_a_loss_however_the_match_ends(database: Database) {
 
 #[tokio::test]
 async fn only_a_fair_contest_between_players_is_rated() {
-    let server = Server::on(Database::sqlite()).await;
+    let server = Server::of_a_club(Database::sqlite()).await;
     let [ann, bo] = server.guests().await;
     let own_track = json!({"mode": "arena", "track": {"field": {"size": 200}}});
     for (users, settings) in [
@@ -105,7 +113,9 @@ async fn only_a_fair_contest_between_players_is_rated() {
     ] {
         let id = server.among(users, settings).await;
         for user in users {
-            Socket::open(&server, &id, Some(user), None).await.resign().await;
+            if server.info(&id).await["status"] != "over" {
+                Socket::open(&server, &id, Some(user), None).await.resign().await;
+            }
         }
         let result = server.last_result(&ann).await;
         assert_eq!(json!([result["match"], result["rating"]]), json!([id, null]));
@@ -118,11 +128,11 @@ async fn only_a_fair_contest_between_players_is_rated() {
 
 #[tokio::test]
 async fn team_mates_rise_together_and_a_private_match_stays_private() {
-    let server = Server::on(Database::sqlite()).await;
+    let server = Server::of_a_club(Database::sqlite()).await;
     let [fast, carried, one, other] = server.guests().await;
     let settings = json!({"private": true, "options": {"max_turns": 4, "teams": [0, 0, 1, 1]}});
     let id = server.among(&[&fast, &carried, &one, &other], settings).await;
-    let drivers = [(&fast, 1.0), (&carried, 0.0), (&one, 0.0), (&other, 0.0)];
+    let drivers = [(&fast, 1.0), (&carried, 0.1), (&one, 0.1), (&other, 0.1)];
     futures_util::future::join_all(
         drivers.map(|(user, throttle)| server.sprint(&id, user, throttle)),
     )
@@ -134,7 +144,7 @@ async fn team_mates_rise_together_and_a_private_match_stays_private() {
 }
 
 async fn a_leaderboard_comes_in_pages_without_the_banned_or_deleted(database: Database) {
-    let server = Server::on(database).await;
+    let server = Server::of_a_club(database).await;
     let [leaver, ..] = server.guests::<7>().await;
     server.register("Cheat").await;
     server

@@ -84,6 +84,47 @@ async fn downtime_leaves_the_same_turn_open_with_fresh_time(database: Database) 
     );
 }
 
+/// The rows are those that a server leaves when it runs for a while with its clock an hour fast.
+#[tokio::test]
+async fn a_clock_that_was_fast_lengthens_no_turn() {
+    let mut server = Server::on(Database::sqlite()).await;
+    let (_, [ann, _]) = server.race(json!({"turn_ms": 60_000})).await;
+    server.kill().await;
+    let fast = "INSERT INTO outages SELECT alive_ms, alive_ms + 3600000 FROM heartbeat;
+        UPDATE progress SET open_turn = json_set(open_turn, '$.deadline_ms', wake_ms + 3600000)";
+    server.database.execute(fast).await;
+    server.start_again().await;
+    let (_, [new, _]) = server.race(json!({"turn_ms": 60_000})).await;
+    for prompt in [ann.again(&server, 0).await.until("prompt").await, new.last("prompt")] {
+        assert!(prompt["ms_left"].as_u64().unwrap() <= 66_000, "{}", prompt["ms_left"]);
+    }
+}
+
+#[tokio::test]
+async fn a_turn_is_not_played_while_its_server_is_frozen() {
+    let server = Server::on(Database::sqlite()).await;
+    let (_, [mut ann, _bo]) = server.race(json!({"turn_ms": 2000})).await;
+    server.signal("STOP").await;
+    // The freeze has to outlast the deadline, and a frozen server gives no event to wait on.
+    tokio::time::sleep(std::time::Duration::from_millis(2500)).await;
+    server.signal("CONT").await;
+    assert_eq!(ann.until("prompt|resolved").await["type"], "prompt");
+}
+
+#[tokio::test]
+async fn a_view_that_panics_for_one_seat_ends_nothing_and_a_game_can_refuse_a_clock() {
+    let server = Server::of_tally(Database::sqlite()).await;
+    let (id, [mut ann, mut bo]) = server.race(json!({"game": "tally", "options": 2})).await;
+    ann.order(1, json!(70)).await;
+    bo.order(1, json!(7)).await;
+    assert_eq!(bo.until("prompt").await["view"], 77);
+    assert_eq!(server.info(&id).await["status"], "running");
+
+    let request = json!({"game": "tally", "seats": 1, "options": 2, "min_turn_ms": 13_000});
+    let refusal = server.post("matches", bo.user.as_ref(), request).await;
+    assert!(refusal.refused(400, "invalid_options").contains("an unlucky clock"));
+}
+
 async fn a_stopping_server_says_so_and_the_match_resumes(database: Database) {
     let mut server = Server::on(database).await;
     let (_, [mut ann, mut bo]) = server.race(json!({})).await;
@@ -103,6 +144,7 @@ async fn a_match_from_newer_rules_is_left_untouched(database: Database) {
     let mut socket = Socket::connect(&server, &id).await;
     socket.send(json!({"type": "hello"})).await;
     assert_eq!(socket.read().await["code"], "internal");
+    assert_eq!(socket.until("close").await["code"], 1013, "so that clients try again");
 
     server.kill().await;
     server.database.execute("UPDATE progress SET rules_version = rules_version - 1").await;

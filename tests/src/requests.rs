@@ -11,10 +11,11 @@ on_both_databases!(
 );
 
 async fn a_request_repeated_with_its_key_takes_effect_once(database: Database) {
+    const KEY: &str = "6f1c2d9e-84b7-4a35-9c60-e2d57b1a8f43";
     let server = Server::on(database).await;
     let keyed = |path: &str, user: Option<&User>, body: &Value| {
         Answer::to(
-            server.request(&format!("POST {path}"), user).header("Idempotency-Key", "k").json(body),
+            server.request(&format!("POST {path}"), user).header("Idempotency-Key", KEY).json(body),
         )
     };
     let named = json!({"name": "Ann"});
@@ -22,7 +23,7 @@ async fn a_request_repeated_with_its_key_takes_effect_once(database: Database) {
         (keyed("guests", None, &named).await.user(), keyed("guests", None, &named).await.user());
     assert_eq!(ann.account, again.account);
 
-    let posing = server.request("POST guests", None).header("Idempotency-Key", "k").json(&named);
+    let posing = server.request("POST guests", None).header("Idempotency-Key", KEY).json(&named);
     Answer::to(posing.header("Authorization", "address 127.0.0.1"))
         .await
         .refused(409, "name_taken");

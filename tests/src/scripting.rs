@@ -43,7 +43,7 @@ async fn a_script_plays_through_a_crash(database: Database) {
         "Saved 6 turns to last.jsonl.\n"
     );
     std::fs::write(home.folder.path().join("notes.txt"), "milk").unwrap();
-    assert!(home.fails("replay --save notes.txt", "").await.contains("is not a replay"));
+    assert!(home.fails("replay --save notes.txt", "").await.contains("exists already"));
     let saved = home.succeeds("replay last.jsonl --json", "").await;
     let saved: Vec<Value> = saved.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(saved, server.verified_replay(made["id"].as_str().unwrap()).await);

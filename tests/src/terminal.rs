@@ -78,7 +78,7 @@ async fn the_lobby_leads_to_a_race_that_follows_resizes() {
     let wide = window.resize(120, 40).shows("? keys").await;
     assert_eq!(wide.lines().count(), 40);
 
-    window.press("xy").shows("Every player resigned.").await;
+    window.press("xy").shows("ended by resignation.").await;
     window.press("\x1b").shows("over           you, 3 bots").await;
     window
         .press(&["n", Window::DOWN, Window::DOWN, Window::RIGHT, "\r"].concat())
@@ -150,4 +150,19 @@ async fn no_color_takes_away_the_colours_and_nothing_else() {
     }
     assert!(counts[0].iter().all(|&count| count > 0), "{counts:?}");
     assert_eq!(counts[1], [0, counts[0][1]]);
+}
+
+#[tokio::test]
+async fn long_chat_lines_leave_the_track_in_sight() {
+    let server = Server::on(Database::sqlite()).await;
+    let (id, [mut ann, _bo]) = server.race(json!({})).await;
+    let home = Home::new(&server);
+    let mut window = home.window(&format!("watch {id}"));
+    window.shows("turn 1").await;
+    for letter in ["x", "z"] {
+        ann.send(json!({"type": "chat", "text": letter.repeat(500)})).await;
+    }
+    let screen = window.shows("zzzz").await;
+    let rows = screen.lines().filter(|row| row.contains("xxxx") || row.contains("zzzz")).count();
+    assert!(rows <= 3 && screen.contains("↳zzzz"), "{screen}");
 }

@@ -139,6 +139,20 @@ async function useAccounts(audit) {
   await audit.call("DELETE /account", { token, body: { password: "battery staple" } });
 }
 
+async function followNews(audit) {
+  const { token } = await audit.call("POST /guests");
+  const socket = new WebSocket(`${audit.api.replace("http", "ws")}account/ws`);
+  const messages = on(socket, "message");
+  await once(socket, "open");
+  audit.unmet.delete("GET /account/ws");
+  const hello = { type: "hello", token };
+  for (const request of [hello, { type: "ping" }, hello]) {
+    audit.check("schemas/news-request", request);
+    socket.send(JSON.stringify(request));
+    audit.check("schemas/news-message", JSON.parse((await messages.next()).value[0]));
+  }
+}
+
 async function meet(audit) {
   const own = { ...(await audit.call("POST /guests")), game: "road" };
   await audit.call("POST /chat", { ...own, body: { text: "hello" } });
@@ -173,6 +187,7 @@ async function play(audit, game, { options, orders, deed }) {
   if (game !== "dungeon") await one.ask({ type: "preview", turn: 1, orders, id: "a" }, "preview");
   if (game === "raid") await one.ask({ type: "ask", turn: 1, question: "hint" }, "answer");
   await one.ask({ type: "orders", turn: 9, orders }, "error");
+  await one.ask({ type: "ping" }, "pong");
   await one.ask({ type: "back" }, "accepted");
   await one.ask({ type: "chat", text: "hello" }, "chat");
   await audit.call("GET /matches/{id}/chat", { id });
@@ -191,8 +206,8 @@ async function play(audit, game, { options, orders, deed }) {
   await audit.call("GET /matches/{id}", { id });
 
   const next = { token, id: (await audit.call("POST /matches/{id}/rematch", { token, id })).id };
-  await audit.call("POST /matches/{id}/seats", next);
-  await audit.call("DELETE /matches/{id}/seats/{seat}", { ...next, seat: 0 });
+  await audit.call("POST /matches/{id}/seats", { ...next, token: bo.token });
+  await audit.call("DELETE /matches/{id}/seats/{seat}", { ...next, seat: 1 });
   await audit.call("DELETE /matches/{id}", next);
 
   const bots = await audit.call("POST /matches", {
@@ -218,6 +233,7 @@ test(
     for (const { name } of (await audit.call("GET /games")).games)
       await play(audit, name, GAMES[name]);
     await meet(audit);
+    await followNews(audit);
     await audit.call("GET /matches", { query: "?limit=2" });
     await audit.call("GET /schemas");
     await audit.call("GET /schemas/{name}", { name: "replay-line" });

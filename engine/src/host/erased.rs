@@ -17,6 +17,8 @@ pub(crate) trait Board: Send + Sync {
     fn turn_time(&self) -> Duration;
     fn standings(&self) -> Option<Vec<Standing>>;
     fn team(&self, seat: Seat) -> u16;
+    fn is_decided(&self, resigning: &[Seat], staying: &[Seat]) -> bool;
+    fn has_played(&self, seat: Seat) -> bool;
     fn is_ranked(&self) -> bool;
     fn feats(&self) -> Vec<Feat>;
     fn shares(&self, seat: Seat, ally: Seat) -> bool;
@@ -46,6 +48,11 @@ pub(crate) struct Resolved {
 
 pub(super) fn read_options<G: Game>(options: &Json) -> Result<Json, Refusal> {
     Ok(Json::of(&options.read::<G::Options>()?))
+}
+
+pub(super) fn keep_seats<G: Game>(options: &Json, kept: &[Seat]) -> Result<Json, Refusal> {
+    let mut options = options.read()?;
+    G::keep_seats(&mut options, kept).map(|()| Json::of(&options))
 }
 
 pub(super) fn choose<G: Game>(options: &Json, entry: &Json) -> Result<Json, Refusal> {
@@ -125,6 +132,14 @@ impl<G: Game> Board for Typed<G> {
 
     fn team(&self, seat: Seat) -> u16 {
         if G::IS_COOPERATIVE { 0 } else { G::team(&self.scene, &self.state, seat) }
+    }
+
+    fn is_decided(&self, resigning: &[Seat], staying: &[Seat]) -> bool {
+        !G::IS_COOPERATIVE && G::is_decided(&self.scene, &self.state, resigning, staying)
+    }
+
+    fn has_played(&self, seat: Seat) -> bool {
+        G::has_played(&self.scene, &self.state, seat)
     }
 
     fn is_ranked(&self) -> bool {

@@ -85,6 +85,7 @@ pub(crate) struct Return<'a> {
     outcome: &'a Outcome,
     seat: Seat,
     party: Away<Json>,
+    same_address: Vec<Seat>,
 }
 
 impl Rules {
@@ -131,13 +132,19 @@ impl Stay {
     }
 
     /// Brings back the party that a seat took to a match, which has ended at `position`.
-    pub fn settle(mut self, id: MatchId, position: &Position, seat: Seat) -> Result<Json, Fault> {
+    pub fn settle(
+        mut self,
+        id: MatchId,
+        position: &Position,
+        seat: Seat,
+        same_address: Vec<Seat>,
+    ) -> Result<Json, Fault> {
         let outcome = position.outcome().filter(|_| position.rules().name() == self.rules.name());
         let index = self.away.iter().position(|away| away.match_id == id);
         let (outcome, index) =
             outcome.zip(index).ok_or_else(|| Fault("no party is due from that match".into()))?;
         let party = self.away.remove(index);
-        guarded(|| position.board().settle(Return { outcome, seat, party }, &self))
+        guarded(|| position.board().settle(Return { outcome, seat, party, same_address }, &self))
     }
 
     fn home<H: Home>(&self) -> Result<H::Home, Fault> {
@@ -181,12 +188,15 @@ fn enter<H: Home>(stay: &Stay, options: &Json, entry: &Json) -> Result<Departure
 fn settle<H: Home>(
     scene: &H::Scene,
     state: &H::State,
-    Return { outcome, seat, party: Away { match_id, party } }: Return,
+    Return { outcome, seat, party: Away { match_id, party }, same_address }: Return,
     stay: &Stay,
 ) -> Result<Json, Fault> {
     let party = read_back("party", &party)?;
     let mut home = stay.home::<H>()?;
-    let ending = Ending::new(scene, state, outcome, seat, Away::new(match_id, party));
+    let ending = Ending {
+        same_address,
+        ..Ending::new(scene, state, outcome, seat, Away::new(match_id, party))
+    };
     H::settle(&mut home, &ending, &mut stay.visit::<H>()?);
     storable::<H>(&home)
 }

@@ -2,13 +2,14 @@
 //! this code, so they cannot disagree about what a turn is. It is the server's own way in, and no part of the
 //! public interface.
 
+pub(crate) mod compare;
 pub(crate) mod erased;
 pub(crate) mod homes;
 mod position;
 mod record;
 mod rules;
 mod verdict;
-pub(crate) mod verify;
+mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -16,8 +17,8 @@ pub use homes::{Departure, Stay, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};
-pub use verdict::{Placing, Verdict};
-pub use verify::{Flaw, Verifier};
+pub use verdict::{Conduct, Placing, Verdict};
+pub use verify::{Checked, Flaw, Span, Verifier};
 
 use crate::Refusal;
 

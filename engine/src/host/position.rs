@@ -2,7 +2,7 @@ use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use turnpike_protocol::replay::Submission;
+use turnpike_protocol::replay::{RulesChange, Submission};
 
 use super::{Error, Fault, Record, Rules, erased::Board, guarded};
 use crate::{
@@ -21,6 +21,8 @@ struct Inner {
     resigned: Vec<Seat>,
     status: Status,
     turn_time: Duration,
+    /// What it was loaded from, if older rules stored that.
+    older_state: Option<Json>,
 }
 
 pub(super) struct Constants {
@@ -37,6 +39,9 @@ pub(super) struct Saved {
     pub(super) resigned: Vec<Seat>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) abandoned: bool,
+    /// The last turn had a decisive resignation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) conceded: bool,
     pub(super) game: Json,
 }
 
@@ -56,16 +61,33 @@ impl Step {
 }
 
 impl Position {
-    pub(super) fn new(constants: Arc<Constants>, board: Arc<dyn Board>, saved: &Saved) -> Self {
+    pub(super) fn new(
+        constants: Arc<Constants>,
+        board: Arc<dyn Board>,
+        saved: &Saved,
+        older_state: Option<Json>,
+    ) -> Self {
         let resigned = saved.resigned.clone();
         let cut_short = |reason| {
             let standings = board.standings().unwrap_or_else(|| constants.rank_last(&resigned));
-            Status::Over(Outcome::new(reason, standings))
+            Outcome::new(reason, standings)
         };
         let mut status = match board.status() {
             over @ Status::Over(_) => over,
-            _ if constants.deserted_by(&resigned) => cut_short(Outcome::RESIGNED),
-            _ if saved.turns_played >= constants.rules.turns_max => cut_short(Outcome::MAX_TURNS),
+            _ if constants.deserted_by(&resigned) => Status::Over(cut_short(Outcome::RESIGNED)),
+            _ if saved.conceded => {
+                let mut outcome = cut_short(Outcome::RESIGNED);
+                demote(&mut outcome.standings, &resigned);
+                let winners = outcome.standings.first().map(|best| board.team(best.seat));
+                for each in &mut outcome.standings {
+                    each.won =
+                        Some(board.team(each.seat)) == winners && !resigned.contains(&each.seat);
+                }
+                Status::Over(outcome)
+            }
+            _ if saved.turns_played >= constants.rules.turns_max => {
+                Status::Over(cut_short(Outcome::MAX_TURNS))
+            }
             status => status,
         };
         if let Status::Over(outcome) = &mut status {
@@ -77,7 +99,15 @@ impl Position {
             }
         }
         let (turns_played, turn_time) = (saved.turns_played, board.turn_time());
-        Self(Arc::new(Inner { constants, board, turns_played, resigned, status, turn_time }))
+        Self(Arc::new(Inner {
+            constants,
+            board,
+            turns_played,
+            resigned,
+            status,
+            turn_time,
+            older_state,
+        }))
     }
 
     pub(super) fn into_step(self, saved: &Saved, orders: Vec<Submission>, report: Report) -> Step {
@@ -90,7 +120,8 @@ impl Position {
             report,
             revealed: revealed.filter(|revealed| *revealed != view),
             view,
-            hash: hex::encode(Sha256::digest(state.text())),
+            hash: hash_of(&state),
+            rules_change: None,
         };
         Step { position: self, state, record }
     }
@@ -138,6 +169,13 @@ impl Position {
 
     pub fn has_resigned(&self, seat: Seat) -> bool {
         self.0.resigned.contains(&seat)
+    }
+
+    /// Whether these resignations leave one side with no rivals. A game that fails here plays on.
+    pub fn is_decided_by(&self, resigning: &[Seat]) -> bool {
+        let stays = |seat: &Seat| !self.has_resigned(*seat) && !resigning.contains(seat);
+        let staying = Vec::from_iter(Seat::all(self.entrants().len()).filter(stays));
+        guarded::<_, Fault>(|| Ok(self.0.board.is_decided(resigning, &staying))).unwrap_or(false)
     }
 
     /// The humans that the next turn waits for or, on a clock, asks for orders.
@@ -251,10 +289,16 @@ impl Position {
                 turns_played: self.0.turns_played + 1,
                 resigned,
                 abandoned,
+                conceded: orders.iter().any(|each| each.decisive),
                 game: next.state,
             };
-            let position = Self::new(self.0.constants.clone(), next.board, &saved);
-            Ok(position.into_step(&saved, orders, next.report))
+            let position = Self::new(self.0.constants.clone(), next.board, &saved, None);
+            let mut step = position.into_step(&saved, orders, next.report);
+            step.record.rules_change = self.0.older_state.as_ref().map(|state| {
+                let change = RulesChange::builder().rules_version(self.rules().version());
+                change.state(state.text().into()).build()
+            });
+            Ok(step)
         })
     }
 
@@ -265,6 +309,10 @@ impl Position {
     fn dice(&self, purpose: &str) -> Dice {
         Dice::new(&self.0.constants.seed, self.0.turns_played + 1, purpose)
     }
+}
+
+pub(super) fn hash_of(state: &Json) -> String {
+    hex::encode(Sha256::digest(state.text()))
 }
 
 /// If only those who resigned had won, the best of the rest do.

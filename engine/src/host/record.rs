@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use turnpike_protocol::{
-    replay::{self, Submission},
+    replay::{self, RulesChange, Submission},
     socket::Resolved,
 };
 
@@ -18,11 +18,18 @@ pub struct Record {
     /// What a finished replay shows instead, if that is more.
     pub(super) revealed: Option<Json>,
     pub(super) hash: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) rules_change: Option<RulesChange>,
 }
 
 impl Record {
     pub fn turn(&self) -> u32 {
         self.turn
+    }
+
+    /// Whether this is the state that the turn left.
+    pub fn led_to(&self, state: &Json) -> bool {
+        self.hash == super::position::hash_of(state)
     }
 
     /// What a spectator sees after the turn.
@@ -51,6 +58,11 @@ impl Record {
             .events(self.report.events_for(seat.into()))
             .maybe_frames(self.report.frames)
             .view(self.view)
+            .maybe_rules_change(
+                self.rules_change.map(|change| {
+                    RulesChange::builder().rules_version(change.rules_version).build()
+                }),
+            )
             .build()
     }
 
@@ -63,6 +75,7 @@ impl Record {
             .maybe_frames(self.report.frames)
             .view(self.revealed.unwrap_or(self.view))
             .hash(self.hash)
+            .maybe_rules_change(self.rules_change)
             .build()
     }
 }

@@ -6,7 +6,7 @@ use super::{
     guarded, homes,
     position::{Constants, Saved},
 };
-use crate::{By, Dice, Entrant, Game, Json, Part, Refusal, Report, Schemas, Seat, within};
+use crate::{By, Clock, Dice, Entrant, Game, Json, Part, Refusal, Report, Schemas, Seat, within};
 
 type Setup = fn(&Json, &[Entrant], &mut Dice) -> Result<(Json, Json), Refusal>;
 type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
@@ -19,11 +19,14 @@ pub struct Rules {
     seats: (u16, u16),
     reveals_replay: bool,
     is_cooperative: bool,
+    answers_are_hints: bool,
     pub(super) takes_orders_out_of_turn: bool,
     pub(super) ranks_resigned_last: bool,
     pub(super) turns_max: u32,
     schemas: fn() -> Schemas,
     read_options: fn(&Json) -> Result<Json, Refusal>,
+    check_clock: fn(&Json, Clock) -> Result<(), Refusal>,
+    keep_seats: fn(&Json, &[Seat]) -> Result<Json, Refusal>,
     setup: Setup,
     load: Load,
     choose: fn(&Json, &Json) -> Result<Json, Refusal>,
@@ -48,11 +51,14 @@ impl Rules {
             seats: G::SEATS.into_inner(),
             reveals_replay: G::REVEALS_REPLAY,
             is_cooperative: G::IS_COOPERATIVE,
+            answers_are_hints: G::ANSWERS_ARE_HINTS,
             takes_orders_out_of_turn: G::TAKES_ORDERS_OUT_OF_TURN,
             ranks_resigned_last: G::RANKS_RESIGNED_LAST,
             turns_max: G::TURNS_MAX,
             schemas: Schemas::of::<G>,
             read_options: erased::read_options::<G>,
+            check_clock: |options, clock| G::check_clock(&options.read()?, clock),
+            keep_seats: erased::keep_seats::<G>,
             setup: erased::setup::<G>,
             load: erased::load::<G>,
             choose: erased::choose::<G>,
@@ -87,6 +93,19 @@ impl Rules {
         self.is_cooperative
     }
 
+    pub fn answers_are_hints(&self) -> bool {
+        self.answers_are_hints
+    }
+
+    pub fn check_clock(&self, options: &Json, clock: Clock) -> Result<(), Error> {
+        guarded(|| Ok((self.check_clock)(options, clock)?))
+    }
+
+    /// The options of a match that starts with only some of its seats.
+    pub fn keep_seats(&self, options: &Json, kept: &[Seat]) -> Result<Json, Error> {
+        guarded(|| Ok((self.keep_seats)(options, kept)?))
+    }
+
     /// Checks the shape of some options, and gives them in the form to store.
     pub fn read_options(&self, options: &Json) -> Result<Json, Error> {
         guarded(|| Ok((self.read_options)(options)?))
@@ -113,8 +132,14 @@ impl Rules {
             let (scene, game) = (self.setup)(options, &entrants, &mut Self::setup_dice(seed))?;
             let board = (self.load)(&scene, &game)?;
             let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
-            let saved = Saved { turns_played: 0, resigned: Vec::new(), abandoned: false, game };
-            let position = Position::new(Arc::new(constants), board, &saved);
+            let saved = Saved {
+                turns_played: 0,
+                resigned: Vec::new(),
+                abandoned: false,
+                conceded: false,
+                game,
+            };
+            let position = Position::new(Arc::new(constants), board, &saved, None);
             Ok(position.into_step(&saved, Vec::new(), Report::default()))
         })
     }
@@ -146,12 +171,13 @@ impl Rules {
     ) -> Result<Position, Fault> {
         let mut saved: Saved =
             state.json.read().map_err(|cause| Fault(format!("the state is damaged: {cause}")))?;
+        let older_state = (state.rules_version < self.version).then(|| state.json.clone());
         saved.game = self.upgrade(Part::State, Versioned { json: saved.game, ..state })?;
         let scene = self.upgrade(Part::Scene, scene)?;
         guarded(|| {
             let board = (self.load)(&scene, &saved.game)?;
             let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
-            Ok(Position::new(Arc::new(constants), board, &saved))
+            Ok(Position::new(Arc::new(constants), board, &saved, older_state))
         })
     }
 

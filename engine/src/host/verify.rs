@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-use serde_json::Value;
 use turnpike_protocol::replay::{Header, Line, Submission, Turn};
 
-use super::{MISSES_FOR_A_STAND_IN, Position, Rules};
+use super::{
+    MISSES_FOR_A_STAND_IN, Position, Rules, Versioned, compare::compare, position::hash_of,
+};
 use crate::{By, Json, Outcome, Seat};
 
 /// The first thing wrong with a replay.
@@ -19,96 +19,191 @@ pub struct Flaw {
     pub cause: String,
 }
 
+/// A replay in which nothing was found wrong.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    pub turns: u32,
+    /// The turns that only another version of the rules can check.
+    pub unchecked: Vec<Span>,
+    /// The reason that the replay gives for ending where the rules would play on.
+    pub cut_short_by: Option<String>,
+}
+
+/// Turns that were played under one version of the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub rules_version: u32,
+    pub first: u32,
+    pub last: u32,
+}
+
 /// Takes a replay one line at a time, so that its length does not matter.
 pub struct Verifier<'a> {
     games: &'a [Rules],
+    replay: Option<Replay>,
+}
+
+struct Replay {
+    rules: Rules,
+    header: Header,
+    seed: String,
+    /// The last one is that of the latest turn.
+    spans: Vec<Span>,
+    /// Absent while the turns are those of another rules version.
     position: Option<Position>,
+    last_hash: Option<String>,
     /// The last turn in which each player gave orders.
     last_heard: BTreeMap<Seat, u32>,
-    /// How the header says that the match was cut short, and after which turn.
-    cut_short: Option<(Outcome, u32)>,
     ended: bool,
 }
 
 impl<'a> Verifier<'a> {
     pub fn new(games: &'a [Rules]) -> Self {
-        Self { games, position: None, last_heard: BTreeMap::new(), cut_short: None, ended: false }
+        Self { games, replay: None }
     }
 
     pub fn feed(&mut self, text: &str) -> Result<(), Flaw> {
-        let next_turn = self.next_turn();
-        let flaw = |cause| Flaw { turn: next_turn, cause };
+        let turn = self.replay.as_ref().map_or(0, |replay| replay.span().last + 1);
+        let flaw = |cause| Flaw { turn, cause };
         let line =
             Line::parse(text).map_err(|why| flaw(format!("its line is unreadable: {why}")))?;
-        match (line, &self.position) {
-            (None, _) => {}
-            (Some(_), _) if self.ended => return Err(flaw("a line follows the outcome".into())),
+        match (line, &mut self.replay) {
+            (None, _) => Ok(()),
             (Some(Line::Header(header)), None) => {
-                self.cut_short = header
-                    .info
-                    .outcome
-                    .clone()
-                    .filter(is_no_result)
-                    .map(|outcome| (outcome, header.info.turn));
-                self.position = Some(self.start(*header).map_err(flaw)?);
+                self.replay = Some(Replay::start(self.games, *header).map_err(flaw)?);
+                Ok(())
             }
-            (Some(_), None) => return Err(flaw("the header is missing".into())),
-            (Some(Line::Turn(turn)), Some(position)) => {
-                self.position = Some(play(position, turn, &mut self.last_heard).map_err(flaw)?);
-            }
-            (Some(Line::Over(over)), Some(position)) => {
-                if self.cut_short != Some((over.outcome.clone(), position.turns_played())) {
-                    compare_outcome(position, &over.outcome)?;
-                }
-                self.ended = true;
-            }
-            (Some(_), Some(_)) => return Err(flaw("there is a second header".into())),
+            (_, None) => Err(flaw("the header is missing".into())),
+            (_, Some(replay)) if replay.ended => Err(flaw("a line follows the outcome".into())),
+            (Some(Line::Turn(turn)), Some(replay)) => replay.take(turn).map_err(flaw),
+            (Some(Line::Over(over)), Some(replay)) => replay.end(&over.outcome),
+            _ => Err(flaw("there is a second header".into())),
         }
-        Ok(())
     }
 
-    /// The reason that the replay gives for ending where the rules would play on.
-    pub fn cut_short_by(&self) -> Option<&str> {
-        self.cut_short.as_ref().map(|(outcome, _)| outcome.reason.as_str())
-    }
-
-    /// Checks that nothing is missing at the end, and gives the number of turns.
-    pub fn finish(self) -> Result<u32, Flaw> {
-        let (turn, cause) = match &self.position {
-            Some(position) if self.ended => return Ok(position.turns_played()),
-            Some(position) if position.outcome().is_some() => {
-                (position.turns_played(), "the outcome should follow it, and is missing")
+    /// Checks that nothing is missing at the end.
+    pub fn finish(self) -> Result<Checked, Flaw> {
+        let flaw = |turn, cause: &str| Err(Flaw { turn, cause: cause.into() });
+        let Some(replay) = self.replay else { return flaw(0, "the header is missing") };
+        let (known, turns) = (replay.rules.version(), replay.span().last);
+        let (checked, unchecked): (Vec<Span>, _) =
+            replay.spans.iter().partition(|span| span.rules_version == known);
+        if !unchecked.is_empty() && checked.iter().all(|span| span.last < span.first) {
+            let needed =
+                Vec::from_iter(unchecked.iter().map(|span| span.rules_version.to_string()));
+            let (game, needed) = (replay.rules.name(), needed.join(" or "));
+            return flaw(
+                0,
+                &format!("it needs {game} rules version {needed}, and these are {known}"),
+            );
+        }
+        match replay.position.as_ref().and_then(Position::outcome) {
+            _ if replay.ended => {
+                let cut_short_by = replay.cut_short().map(|outcome| outcome.reason.clone());
+                Ok(Checked { turns, unchecked, cut_short_by })
             }
-            Some(_) => (self.next_turn(), "it is missing"),
-            None => (0, "the header is missing"),
-        };
-        Err(Flaw { turn, cause: cause.into() })
+            Some(_) => flaw(turns, "the outcome should follow it, and is missing"),
+            None => flaw(turns + 1, "it is missing"),
+        }
     }
+}
 
-    fn next_turn(&self) -> u32 {
-        self.position.as_ref().map_or(0, |position| position.turns_played() + 1)
-    }
-
-    fn start(&self, header: Header) -> Result<Position, String> {
+impl Replay {
+    fn start(games: &[Rules], header: Header) -> Result<Self, String> {
         let game = &header.info.game;
-        let rules = (self.games.iter().find(|rules| rules.name() == game))
+        let rules = *(games.iter().find(|rules| rules.name() == game))
             .ok_or_else(|| format!("this program has no game called {game:?}"))?;
-        if header.rules_version != rules.version() {
-            let (needed, known) = (header.rules_version, rules.version());
-            return Err(format!("it needs {game} rules version {needed}, and these are {known}"));
+        if header.redacted {
+            return Err("the replay was redacted: the game used the name of a player who has \
+                        since deleted their account"
+                .into());
         }
-        let seed = (header.seed).ok_or(
+        let seed = header.seed.clone().ok_or(
             "the seed is withheld: the match was not over, or its game keeps its secrets. \
                     The server's `export` command gives its host the whole replay",
         )?;
         if !header.entrants.iter().enumerate().all(|(index, each)| each.seat.index() == index) {
             return Err("the entrants are not in seat order".into());
         }
-        let step = (rules.start(&header.options, header.entrants, &seed))
-            .map_err(|why| format!("the match cannot be set up: {why}"))?;
-        compare("scene", &header.scene, step.position.scene())?;
-        compare("view", &header.view, &step.record.revealed_line().view)?;
-        Ok(step.position)
+        let mut position = None;
+        if header.rules_version == rules.version() {
+            let step = (rules.start(&header.options, header.entrants.clone(), &seed))
+                .map_err(|why| format!("the match cannot be set up: {why}"))?;
+            compare("scene", &header.scene, step.position.scene())?;
+            compare("view", &header.view, &step.record.revealed_line().view)?;
+            position = Some(step.position);
+        }
+        let spans = vec![Span { rules_version: header.rules_version, first: 1, last: 0 }];
+        let last_heard = BTreeMap::new();
+        Ok(Self { rules, header, seed, spans, position, last_hash: None, last_heard, ended: false })
+    }
+
+    fn span(&self) -> Span {
+        self.spans[self.spans.len() - 1]
+    }
+
+    fn cut_short(&self) -> Option<&Outcome> {
+        self.header.info.outcome.as_ref().filter(|outcome| is_no_result(outcome))
+    }
+
+    fn take(&mut self, told: Turn) -> Result<(), String> {
+        if self.position.as_ref().is_some_and(|position| position.outcome().is_some()) {
+            return Err("it was played after the match had ended".into());
+        }
+        if told.turn != self.span().last + 1 {
+            return Err(format!("it is missing, and turn {} stands in its place", told.turn));
+        }
+        if let Some(change) = &told.rules_change {
+            if change.rules_version <= self.span().rules_version {
+                return Err("its rules change is not to a newer version".into());
+            }
+            let is_ours = change.rules_version == self.rules.version();
+            self.position = is_ours.then(|| self.resume(change.state.as_deref())).transpose()?;
+            self.spans.push(Span {
+                rules_version: change.rules_version,
+                first: told.turn,
+                last: 0,
+            });
+        }
+        let orders = told.orders.as_ref().ok_or("its orders are missing")?;
+        if let Some(position) = &self.position {
+            check_senders(position, orders, &self.last_heard)?;
+            self.position = Some(play(position, orders.clone(), &told)?);
+        }
+        let players = orders.iter().filter(|each| each.by == By::Player);
+        self.last_heard.extend(players.map(|each| (each.seat, told.turn)));
+        self.spans.last_mut().into_iter().for_each(|span| span.last = told.turn);
+        self.last_hash = told.hash;
+        Ok(())
+    }
+
+    /// The position that older rules left.
+    fn resume(&self, state: Option<&str>) -> Result<Position, String> {
+        let json: Json = Json::parse(state.ok_or("the state before it is missing")?)
+            .map_err(|why| format!("the state before it is unreadable: {why}"))?;
+        if self.last_hash.as_ref().is_some_and(|hash| *hash != hash_of(&json)) {
+            return Err("the state before it does not fit the last turn's hash".into());
+        }
+        let Header { scene, rules_version, entrants, .. } = self.header.clone();
+        let state = Versioned { json, rules_version: self.span().rules_version };
+        let loaded =
+            self.rules.load(Versioned { json: scene, rules_version }, state, entrants, &self.seed);
+        let position = loaded.map_err(|fault| fault.to_string())?;
+        match position.turns_played() == self.span().last {
+            true => Ok(position),
+            false => Err("the state before it is that of another turn".into()),
+        }
+    }
+
+    fn end(&mut self, told: &Outcome) -> Result<(), Flaw> {
+        self.ended = true;
+        let is_cut_short =
+            self.cut_short() == Some(told) && self.header.info.turn == self.span().last;
+        match &self.position {
+            Some(position) if !is_cut_short => compare_outcome(position, told),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -118,22 +213,7 @@ fn is_no_result(outcome: &Outcome) -> bool {
         && outcome.standings.is_empty()
 }
 
-fn play(
-    position: &Position,
-    told: Turn,
-    last_heard: &mut BTreeMap<Seat, u32>,
-) -> Result<Position, String> {
-    if position.outcome().is_some() {
-        return Err("it was played after the match had ended".into());
-    }
-    if told.turn != position.turns_played() + 1 {
-        return Err(format!("it is missing, and turn {} stands in its place", told.turn));
-    }
-    let orders = told.orders.ok_or("its orders are missing")?;
-    check_senders(position, &orders, last_heard)?;
-    last_heard.extend(
-        orders.iter().filter(|each| each.by == By::Player).map(|each| (each.seat, told.turn)),
-    );
+fn play(position: &Position, orders: Vec<Submission>, told: &Turn) -> Result<Position, String> {
     let step = position.resolve(orders).map_err(|fault| fault.to_string())?;
     let truth = step.record.revealed_line();
     compare("frames", &told.frames, &truth.frames)?;
@@ -152,6 +232,7 @@ fn check_senders(
     let is_abandoned = position.humans().all(|seat| {
         position.has_resigned(seat) || orders.iter().any(|each| each.seat == seat && each.resign)
     });
+    let resigning = Vec::from_iter(orders.iter().filter(|each| each.resign).map(|each| each.seat));
     for (index, each) in orders.iter().enumerate() {
         let entrant = position.entrants().get(each.seat.index());
         let silence = position.turns_played() - last_heard.get(&each.seat).unwrap_or(&0);
@@ -168,6 +249,8 @@ fn check_senders(
             "must either give orders or resign"
         } else if orders[..index].iter().any(|earlier| earlier.seat == each.seat) {
             "has two sets of orders"
+        } else if each.decisive && !(each.resign && position.is_decided_by(&resigning)) {
+            "does not decide the match by resigning"
         } else {
             continue;
         };
@@ -184,54 +267,5 @@ fn compare_outcome(position: &Position, told: &Outcome) -> Result<(), Flaw> {
             turn: turn + 1,
             cause: format!("it is missing: the rules play on where it says {:?}", told.reason),
         }),
-    }
-}
-
-pub(crate) fn compare(
-    name: &str,
-    told: &impl Serialize,
-    truth: &impl Serialize,
-) -> Result<(), String> {
-    let (told, truth) = (Json::of(told), Json::of(truth));
-    if told == truth {
-        return Ok(());
-    }
-    // The file may have been through another program, which spaced it or wrote 1.0 as 1.
-    let tree = |json: &Json| json.read::<Value>().map_err(|why| format!("{name}: {why}"));
-    match first_difference(&tree(&told)?, &tree(&truth)?) {
-        None => Ok(()),
-        Some(difference) => Err(format!("{name}{difference}")),
-    }
-}
-
-fn first_difference(told: &Value, truth: &Value) -> Option<String> {
-    match (told, truth) {
-        (Value::Object(told), Value::Object(truth)) => {
-            truth.keys().chain(told.keys()).find_map(|key| {
-                let difference = match (told.get(key), truth.get(key)) {
-                    (Some(told), Some(truth)) => first_difference(told, truth)?,
-                    (None, _) => " is missing".into(),
-                    (_, None) => " should not be there".into(),
-                };
-                Some(format!(".{}{difference}", key.escape_debug()))
-            })
-        }
-        (Value::Array(told), Value::Array(truth)) if told.len() == truth.len() => {
-            told.iter().zip(truth).enumerate().find_map(|(index, (told, truth))| {
-                Some(format!("[{index}]{}", first_difference(told, truth)?))
-            })
-        }
-        (Value::Array(told), Value::Array(truth)) => {
-            Some(format!(" has {} items, but the rules give {}", told.len(), truth.len()))
-        }
-        (Value::Number(a), Value::Number(b))
-            if a.is_f64() != b.is_f64() && a.as_f64() == b.as_f64() =>
-        {
-            None
-        }
-        _ if told == truth => None,
-        (Value::Null, _) => Some(" is missing".into()),
-        (_, Value::Object(_) | Value::Array(_)) => Some(" has the wrong shape".into()),
-        _ => Some(format!(" is {told}, but the rules give {truth}")),
     }
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Ties, forecast};
-use crate::Dice;
+use crate::{Dice, TICKS};
 
 /// A speed of 10 fills it in three seconds.
 const FULL: u32 = 960;
@@ -101,11 +101,26 @@ impl Atb {
         ticks: u32,
         speed_after: impl Fn(usize, u32) -> u32,
     ) -> Vec<usize> {
+        self.upcoming_on_a_clock(count, ticks, speed_after, |_| false)
+    }
+
+    /// The same when time does not wait. Those who `need_orders` get them only as the next turn
+    /// begins, which is now and then every [`TICKS`] ticks.
+    pub fn upcoming_on_a_clock(
+        &self,
+        count: usize,
+        ticks: u32,
+        speed_after: impl Fn(usize, u32) -> u32,
+        need_orders: impl Fn(usize) -> bool,
+    ) -> Vec<usize> {
         let mut future = self.clone();
         forecast(self.meters.len(), count, speed_after, |speeds| {
             // Whoever has any speed fills within `FULL` ticks of the last action's end.
             while speeds.iter().any(|&speed| speed > 0) {
-                future.queue.append(&mut future.choosing);
+                future.queue.extend(future.choosing.extract_if(.., |actor| !need_orders(*actor)));
+                if (future.ticks - self.ticks).is_multiple_of(TICKS as u32) {
+                    future.queue.append(&mut future.choosing);
+                }
                 if let Some(actor) = future.due(speeds) {
                     future.spend(actor, ticks);
                     return Some(actor);

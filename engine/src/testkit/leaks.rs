@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Failure;
 use crate::{
     Dice, Json, Refusal, Seat, Secret, Status, Viewer,
-    host::{Error, Position, Step, guarded, verify::compare},
+    host::{Error, Position, Step, compare::compare, guarded},
     secret::tree,
 };
 

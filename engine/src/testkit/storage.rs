@@ -27,7 +27,7 @@ pub(super) fn compare<G: Game>(options: &Json, seed: &str, steps: &[Step]) -> Re
                 pairs.push(("view", step.position.view(viewer)?, view));
             }
             let differs = |(name, stored, kept): &(&str, Json, Json)| {
-                host::verify::compare(name, stored, kept).err()
+                host::compare::compare(name, stored, kept).err()
             };
             if let Some(difference) = pairs.iter().find_map(differs) {
                 return Ok(Some(difference));

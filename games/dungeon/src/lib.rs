@@ -42,7 +42,7 @@ fn is_on_clock(scene: &Scene, state: &State) -> bool {
 impl Game for Dungeon {
     const NAME: &str = "dungeon";
     const SEATS: RangeInclusive<u16> = 1..=4;
-    const RULES_VERSION: u32 = 1;
+    const RULES_VERSION: u32 = 2;
     const REVEALS_REPLAY: bool = true;
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const RANKS_RESIGNED_LAST: bool = false;
@@ -88,8 +88,8 @@ impl Game for Dungeon {
         turn::play(scene, state, moves, dice)
     }
 
-    fn view(_: &Scene, state: &State, _: Viewer) -> View {
-        view::view(state)
+    fn view(scene: &Scene, state: &State, _: Viewer) -> View {
+        view::view(scene, state)
     }
 
     fn turn_time(scene: &Scene, state: &State) -> Duration {

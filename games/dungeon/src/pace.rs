@@ -5,7 +5,7 @@ use turnpike_engine::{
     Dice,
     initiative::{Atb, Meter, TurnPoints},
 };
-use turnpike_protocol::dungeon::{Initiative, Jolt, Scene, Skill};
+use turnpike_protocol::dungeon::{Clock, Initiative, Jolt, Scene, Skill};
 
 use crate::{catalogue, fighter::Fighter};
 
@@ -66,13 +66,24 @@ impl Pace {
         }
     }
 
+    /// The key that sorts heroes who are ready into the order in which their meters filled.
+    pub(crate) fn readiness(&self, actor: usize) -> Option<usize> {
+        let Self::Atb(atb) = self else { return None };
+        atb.choosing().iter().position(|&each| each == actor)
+    }
+
     /// It allows for conditions that will run out.
-    pub(crate) fn upcoming(&self, fighters: &[Fighter]) -> Vec<usize> {
+    pub(crate) fn upcoming(&self, clock: Clock, fighters: &[Fighter]) -> Vec<usize> {
         let speed_after = |actor: usize, actions| fighters[actor].speed_after(actions);
         match self {
             Self::Meter(meter) => meter.upcoming(UPCOMING, speed_after),
             Self::Turnpoints(points) => points.upcoming(UPCOMING, speed_after),
-            Self::Atb(atb) => atb.upcoming(UPCOMING, catalogue::skill("attack").ticks, speed_after),
+            Self::Atb(atb) => {
+                let needs_orders =
+                    |actor: usize| clock == Clock::Active && fighters[actor].is_hero();
+                let ticks = catalogue::skill("attack").ticks;
+                atb.upcoming_on_a_clock(UPCOMING, ticks, speed_after, needs_orders)
+            }
         }
     }
 }

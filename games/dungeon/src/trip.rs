@@ -10,7 +10,7 @@ use crate::{
     catalogue::{self, CATALOGUE, Place},
     encounter,
     fighter::Fighter,
-    state::{End, Progress},
+    state::{End, Progress, State},
     turn::Turn,
     view,
 };
@@ -148,18 +148,16 @@ impl Turn<'_> {
     /// Each seat gets a share for each hero that it brought.
     fn share_out(&mut self, threat: u32) -> Goods {
         let loot = Goods::new(threat * GOLD_FOR_THREAT, threat.div_ceil(THREAT_FOR_A_MATERIAL));
-        let (heroes, state) = (self.headcount(), &mut *self.state);
-        let mut served = 0;
-        for member in state.members.iter_mut().filter(|member| !member.resigned) {
-            let own = state.fighters.iter().filter(|each| each.seat == Some(member.seat)).count();
-            let before = served;
-            served += own as u32;
-            // The running total is what is rounded, so that the shares add up.
-            let share =
-                |all: u32| (all * served).div_ceil(heroes) - (all * before).div_ceil(heroes);
-            member.loot.gold += share(loot.gold);
-            member.loot.materials += share(loot.materials);
-        }
+        let State { members, fighters, .. } = &mut *self.state;
+        let heroes = |seat| fighters.iter().filter(|each| each.seat == Some(seat)).count() as u32;
+        let present = members.iter_mut().filter(|member| !member.resigned);
+        let mut purses =
+            Vec::from_iter(present.map(|member| (heroes(member.seat), &mut member.loot)));
+        deal(loot.gold, purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.gold)));
+        deal(
+            loot.materials,
+            purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.materials)),
+        );
         loot
     }
 
@@ -182,5 +180,16 @@ impl Turn<'_> {
         }
         let progress = Progress { rooms, clues: self.trip().clues };
         self.state.present().for_each(|member| member.progress = progress);
+    }
+}
+
+/// Each unit goes to whoever has least for each hero so far, so rounding evens out over the trip.
+fn deal<'a>(units: u32, shares: impl Iterator<Item = (u32, &'a mut u32)>) {
+    let mut shares = Vec::from_iter(shares.filter(|(heroes, _)| *heroes > 0));
+    for _ in 0..units {
+        let poorest = shares.iter_mut().min_by(|(heroes, held), (other_heroes, other_held)| {
+            ((2 * **held + 1) * other_heroes).cmp(&((2 * **other_held + 1) * heroes))
+        });
+        poorest.into_iter().for_each(|(_, held)| **held += 1);
     }
 }

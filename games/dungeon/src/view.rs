@@ -1,17 +1,19 @@
 //! What everyone is shown. Only the draws of ties are kept back.
 
-use turnpike_protocol::dungeon::{Combatant, Company, Phase, Room, View};
+use turnpike_protocol::dungeon::{Combatant, Company, Phase, Room, Scene, View};
 
 use crate::{
     state::{Member, State, id},
     trip::Trip,
 };
 
-pub(crate) fn view(state: &State) -> View {
+pub(crate) fn view(scene: &Scene, state: &State) -> View {
     let (trip, going_on) = (state.trip.as_ref(), state.end.is_none());
     let ready = state.side(true).filter(|(_, hero)| going_on && hero.is_ready());
     let pace = state.pace.as_ref().filter(|_| going_on);
-    let upcoming = pace.map(|pace| pace.upcoming(&state.fighters)).unwrap_or_default();
+    let mut ready = Vec::from_iter(ready.map(|(index, _)| index));
+    ready.sort_by_key(|&hero| pace.and_then(|pace| pace.readiness(hero)));
+    let upcoming = pace.map(|pace| pace.upcoming(scene.clock, &state.fighters)).unwrap_or_default();
     let company = |member: &Member| {
         let company = Company::builder().seat(member.seat).items(state.spare_items(member.seat));
         company.loot(member.loot).resigned(member.resigned).build()
@@ -19,7 +21,7 @@ pub(crate) fn view(state: &State) -> View {
     View::builder()
         .phase(if state.pace.is_some() { Phase::Battle } else { Phase::Map })
         .combatants(combatants(state).collect())
-        .ready(ready.map(|(index, _)| id(index)).collect())
+        .ready(ready.into_iter().map(id).collect())
         .upcoming(upcoming.into_iter().map(id).collect())
         .flee_chance(state.flee_chance())
         .rooms(trip.map(rooms).unwrap_or_default())

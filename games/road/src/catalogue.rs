@@ -107,7 +107,8 @@ impl Chassis {
 
     /// For a name that the rules wrote themselves.
     pub(crate) fn named(name: &str) -> &'static Self {
-        Self::find("chassis", name).expect("no chassis is ever removed")
+        // Only a forged replay can name one that is unknown.
+        Self::find("chassis", name).unwrap_or_else(|unknown| panic!("{unknown}"))
     }
 
     pub(crate) fn mounts(&self) -> impl Iterator<Item = (GunId, &Mount)> {

@@ -27,6 +27,7 @@ mod slides;
 mod standings;
 mod start;
 mod state;
+mod teams;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -76,6 +77,10 @@ impl Game for Road {
         setup::setup(options, entrants, dice)
     }
 
+    fn keep_seats(options: &mut Options, kept: &[Seat]) -> Result<(), Refusal> {
+        teams::keep_seats(options, kept)
+    }
+
     fn status(course: &Course, state: &State) -> Status {
         match standings::outcome(course, state) {
             Some(outcome) => Status::Over(outcome),
@@ -115,6 +120,14 @@ impl Game for Road {
 
     fn team(_: &Course, state: &State, seat: Seat) -> u16 {
         state.team_of(seat).unwrap_or(seat.0)
+    }
+
+    fn is_decided(course: &Course, state: &State, resigning: &[Seat], _: &[Seat]) -> bool {
+        standings::is_decided(course, state, resigning)
+    }
+
+    fn has_played(_: &Course, state: &State, seat: Seat) -> bool {
+        state.cars.iter().any(|car| car.seat == seat && (car.has_driven() || car.has_fought()))
     }
 
     fn is_ranked(course: &Course) -> bool {

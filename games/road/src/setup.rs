@@ -1,7 +1,7 @@
 //! From options and entrants to a course and the cars on it.
 
 use turnpike_engine::{By, Dice, Entrant, Game, Refusal, within};
-use turnpike_protocol::road::{Entered, Mode, Options, Party, Scene, Teams, TrackChoice};
+use turnpike_protocol::road::{Entered, Mode, Options, Party, Scene, TrackChoice};
 
 use crate::{
     Road,
@@ -9,6 +9,7 @@ use crate::{
     course::Course,
     people, start,
     state::{Car, State},
+    teams,
     track::{self, Layout},
 };
 
@@ -46,7 +47,7 @@ pub(crate) fn setup(
 
     let each =
         within("vehicles", options.vehicles.unwrap_or(1), 1..=VEHICLES_FOR_A_SEAT_MAX)? as usize;
-    let teams = teams(options, entrants.len())?;
+    let teams = teams::of_seats(options, entrants.len())?;
     let car_teams: Vec<_> = teams.iter().flat_map(|&team| [team].repeat(each)).collect();
     let mut starts = start::places(&course, &car_teams, dice)?.into_iter();
     let mut cars = Vec::new();
@@ -99,20 +100,6 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
         .guns_from_turn(if mode == Mode::Deathrace { DEATHRACE_GUNS_FROM_TURN } else { 1 })
         .for_keeps(is_for_keeps(options))
         .build())
-}
-
-/// Each seat's.
-fn teams(options: &Options, seats: usize) -> Result<Vec<u16>, Refusal> {
-    let numbers = (0..).take(seats);
-    match &options.teams {
-        // A longer list is allowed, as a match may start without its empty seats.
-        Some(Teams::BySeat(teams)) => teams.get(..seats).map(Vec::from).ok_or_else(|| {
-            Refusal::new(format!("teams: it lists {} seats, and there are {seats}", teams.len()))
-        }),
-        Some(Teams::Count(0 | 1)) => Err(Refusal::new("teams: there must be at least 2")),
-        Some(Teams::Count(count)) => Ok(numbers.map(|seat| seat % count).collect()),
-        _ => Ok(numbers.collect()),
-    }
 }
 
 fn brought(entrant: &Entrant) -> Result<Vec<Entered>, Refusal> {

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use turnpike_engine::{Outcome, Standing};
+use turnpike_engine::{Outcome, Seat, Standing};
 use turnpike_protocol::road::{Mode, VehicleStatus};
 
 use crate::{
@@ -134,6 +134,17 @@ pub(crate) fn last_turn(course: &Course, state: &State) -> u32 {
 
 fn are_allies<'a>(mut cars: impl Iterator<Item = &'a Car>) -> bool {
     cars.next().is_none_or(|first| cars.all(|other| other.team == first.team))
+}
+
+/// Whether one side will be left driving. After a finish, those behind race on for their places.
+pub(crate) fn is_decided(course: &Course, state: &State, resigning: &[Seat]) -> bool {
+    let driving = || state.cars.iter().filter(|car| car.is_driving());
+    let staying = || driving().filter(|car| !resigning.contains(&car.seat));
+    course.scene.mode != Mode::Practice
+        && state.cars.iter().all(|car| car.status != VehicleStatus::Finished)
+        && staying().next().is_some()
+        && are_allies(staying())
+        && !are_allies(driving())
 }
 
 pub(crate) fn outcome(course: &Course, state: &State) -> Option<Outcome> {

@@ -63,6 +63,9 @@ pub struct Car {
     pub(crate) turns_outside: Option<u32>,
     /// The tick of the match at which it was beaten.
     pub(crate) beaten_at: Option<u32>,
+    /// It has never been told to press the gas, or to reverse.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_parked: bool,
 }
 
 /// What a gun has in a match, and not at home.
@@ -199,11 +202,20 @@ impl Car {
             last_hurt_by: None,
             turns_outside: None,
             beaten_at: None,
+            is_parked: true,
         }
     }
 
     pub(crate) fn is_driving(&self) -> bool {
         self.status == VehicleStatus::Driving
+    }
+
+    pub(crate) fn has_driven(&self) -> bool {
+        !self.is_parked
+    }
+
+    pub(crate) fn has_fought(&self) -> bool {
+        self.points > 0 || self.crew.iter().any(|rider| rider.shots_fired > 0)
     }
 
     pub(crate) fn chassis(&self) -> &'static Chassis {

@@ -79,6 +79,8 @@ fn take_orders(state: &mut State, moves: &[Move<Orders>]) -> Vec<Event> {
             Some(orders) => {
                 if let Some(order) = orders.vehicles.iter().find(|order| order.id == vehicle) {
                     state[vehicle] = orders::obeying(state, car, order);
+                    let car = &mut state[vehicle];
+                    car.is_parked &= car.controls.throttle == 0.0;
                 }
             }
             None => {

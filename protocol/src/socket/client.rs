@@ -9,6 +9,7 @@ use super::{Envelope, read_id};
 use crate::{
     Json, Malformed,
     schema::{allow_an_id_alone, title_by_type},
+    with_plain_integers,
 };
 
 /// What a client sends.
@@ -29,8 +30,10 @@ pub enum ClientMessage {
     Resign,
     /// Retakes a seat from the bot that stands in, as any orders do.
     Back,
-    /// Says something to everyone who follows the match.
+    /// Says something to those who follow the match.
     Chat(Say),
+    /// Asks for a `pong`, to test the connection.
+    Ping,
 }
 
 /// The first message. Without a token, or without a seat, the client is a spectator.
@@ -101,7 +104,8 @@ pub struct Say {
 impl ClientMessage {
     /// Reads a message. The `id` is kept even when the rest is wrong, for the error to repeat.
     pub fn parse(text: &str) -> Envelope<Result<Self, Malformed>> {
-        let opened = Json::parse(text).map(Fields).and_then(|mut fields| {
+        let text = with_plain_integers(text);
+        let opened = Json::parse(&text).map(Fields).and_then(|mut fields| {
             let id = read_id(fields.0.remove("id"))?;
             Ok((fields, id))
         });
@@ -134,10 +138,11 @@ impl ClientMessage {
             }),
             "resign" => Self::Resign,
             "back" => Self::Back,
+            "ping" => Self::Ping,
             "chat" => Self::Chat(Say { text: fields.required("text")? }),
             _ => {
                 return Err(Malformed(format!(
-                    "unknown type {kind:?}, expected hello, orders, preview, ask, resign, back or chat"
+                    "unknown type {kind:?}, expected hello, orders, preview, ask, resign, back, chat or ping"
                 )));
             }
         };

@@ -33,12 +33,16 @@ pub enum ServerMessage {
     Draft(Draft),
     /// Who is still thinking.
     Waiting(Waiting),
+    /// A player has resigned in the open turn.
+    Resigned(Resigned),
     /// A turn has been played and stored.
     Resolved(Resolved),
     /// Someone spoke.
     Chat(Chat),
     /// The match has ended.
     Over(Over),
+    /// The answer to a `ping`.
+    Pong,
     /// A message was refused, and changed nothing.
     Error(Failure),
     /// A type from a newer server, to be ignored.
@@ -64,7 +68,9 @@ impl ServerMessage {
             "answer" => Self::Answer(Json::parse(text)?),
             "draft" => Self::Draft(Json::parse(text)?),
             "waiting" => Self::Waiting(Json::parse(text)?),
+            "resigned" => Self::Resigned(Json::parse(text)?),
             "resolved" => Self::Resolved(Json::parse(text)?),
+            "pong" => Self::Pong,
             "chat" => Self::Chat(Json::parse(text)?),
             "over" => Self::Over(Json::parse(text)?),
             "error" => Self::Error(Json::parse(text)?),
@@ -121,6 +127,10 @@ pub struct Prompt {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[builder(default)]
     pub away: Vec<Seat>,
+    /// The players who have resigned, in this turn or before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[builder(default)]
+    pub resigned: Vec<Seat>,
     /// All that this seat or spectator may know.
     pub view: Json,
     /// This seat's own orders so far.
@@ -177,6 +187,16 @@ pub struct Waiting {
     pub turn: u32,
     /// The players whom it still waits for.
     pub waiting: Vec<Seat>,
+}
+
+/// A resignation is stored. The game meets it when the turn is played.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Resigned {
+    /// The open turn.
+    pub turn: u32,
+    /// Whose it is.
+    pub seat: Seat,
 }
 
 /// A turn, stored.

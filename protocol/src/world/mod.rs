@@ -8,7 +8,7 @@ mod ranks;
 
 pub use company::{ChatLog, ChatQuery, Mute, Mutes, Online, Player, Present, Remark};
 pub use meeting::{Event, Occasion, Queued, Schedule};
-pub use news::{Bookmark, News, NewsKind};
+pub use news::{Bookmark, News, NewsKind, NewsMessage, NewsRequest};
 pub use ranks::{
     History, HistoryQuery, Leaderboard, League, LeagueQuery, PageQuery, Placed, Played, Ranked,
     Rating, Record, Records,

@@ -2,9 +2,9 @@ use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::MatchId;
+use crate::{Failure, MatchId};
 
-/// The data of a server-sent event from `GET /account/events`.
+/// Something that has happened to a match, from `GET /account/ws` or `GET /account/events`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct News {
@@ -33,10 +33,51 @@ pub enum NewsKind {
     Turn,
     /// It has ended, or has been called off.
     Over,
+    /// It is a rematch in which a seat is reserved for the account.
+    Rematch,
     /// A kind from a newer server.
     #[serde(other)]
     #[schemars(skip)]
     Other,
+}
+
+/// What a client sends on `GET /account/ws`.
+// It has no `Debug`, to keep the token out of logs.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum NewsRequest {
+    /// The first message.
+    Hello {
+        /// The account's.
+        token: String,
+        /// That of the last `news` received, to hear what has started or ended since.
+        position: Option<String>,
+    },
+    /// Asks for a `pong`, to test the connection.
+    Ping,
+}
+
+/// What the server sends on `GET /account/ws`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum NewsMessage {
+    /// It answers `hello`, even with nothing to tell, and then comes as things happen.
+    News {
+        /// What has happened.
+        news: Vec<News>,
+        /// For the next `hello`.
+        position: String,
+    },
+    /// The answer to a `ping`.
+    Pong,
+    /// Why the socket is about to close.
+    Error(Failure),
+    /// A type from a newer server, to be ignored.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// `GET` and `POST /matches/{id}/bookmark`

@@ -8,16 +8,17 @@ use uuid::Uuid;
 
 use super::{
     Created, Result, Shared,
-    extract::{Body, Caller, Sender, token},
+    extract::{Body, Caller, Sender, banned, token},
 };
 use crate::{
     address::Address,
     app::App,
-    hub, passwords,
+    hub,
+    names::Name,
+    passwords,
     pool::Bill,
     random,
-    store::{Tx, accounts::Holder},
-    text::Name,
+    store::{Tx, accounts::Holder, requests::RequestKey},
 };
 
 const GUEST_NAME_TRIES: usize = 20;
@@ -31,10 +32,13 @@ pub(super) async fn new_guest(
     Body(request): Body<NewGuest>,
 ) -> Result<LoggedIn> {
     app.quotas.sign_ins.admit(&sender.address)?;
-    let chosen = request.name.as_deref().map(Name::new).transpose()?;
+    let chosen = request.name.as_deref().map(Name::chosen).transpose()?;
     let id = AccountId(Uuid::now_v7());
+    // A repeat is given the guest's token, so its key has to be as good as a password.
+    let key = if sender.is_key_guessable { &RequestKey::NONE } else { &sender.key };
+    let address = sign_up_address(&app, &sender);
     let mut tx = app.store.begin().await?;
-    if let Some(first) = tx.repeats(&sender.key, &request, id.0).await? {
+    if let Some(first) = tx.repeats(key, &request, id.0).await? {
         // Once it has a password, only that lets anyone in.
         return match tx.account(AccountId(first)).await? {
             Some(guest) if guest.guest => admit(tx, guest.id, None).await,
@@ -46,13 +50,20 @@ pub(super) async fn new_guest(
     }
     for _ in 0..GUEST_NAME_TRIES {
         let made_up = Name::new(&format!("Guest {}", random::code()))?;
-        match (tx.add_account(id, chosen.as_ref().unwrap_or(&made_up), None).await?, &chosen) {
+        match (
+            tx.add_account(id, chosen.as_ref().unwrap_or(&made_up), None, address).await?,
+            &chosen,
+        ) {
             (true, _) => return admit(tx, id, None).await,
             (false, Some(name)) => return Err(name_taken(name).into()),
             (false, None) => {}
         }
     }
     Err(Failure::new(Code::NameTaken, "No free guest name was found. Choose one.").into())
+}
+
+fn sign_up_address(app: &App, sender: &Sender) -> Option<Address> {
+    app.quotas.tracked(sender.address).inspect(|&address| app.proxies.note_sign_up(address))
 }
 
 pub(super) async fn register(
@@ -62,7 +73,7 @@ pub(super) async fn register(
     Body(request): Body<Credentials>,
 ) -> Result<LoggedIn> {
     app.quotas.sign_ins.admit(&sender.address)?;
-    let (name, password) = (Name::new(&request.name)?, request.password.clone());
+    let (name, password) = (Name::chosen(&request.name)?, request.password.clone());
     let hash = hashing(&app, sender.address, move || passwords::hash(&password)).await??;
     let guest = caller.map(|Caller(account)| account).filter(|account| account.guest);
     let id = guest.as_ref().map_or_else(|| AccountId(Uuid::now_v7()), |guest| guest.id);
@@ -71,11 +82,11 @@ pub(super) async fn register(
     // The password stays out of what is remembered, so a repeat has to prove it like any login.
     if tx.repeats(&sender.key, &name.key, id.0).await?.is_some() {
         drop(tx);
-        return check_and_admit(&app, sender.address, request).await;
+        return check_and_admit(&app, sender.address, request, None).await;
     }
     let added = match guest {
         Some(_) => tx.register_guest(id, &name, &hash).await,
-        None => tx.add_account(id, &name, Some(&hash)).await,
+        None => tx.add_account(id, &name, Some(&hash), sign_up_address(&app, &sender)).await,
     };
     match added {
         Ok(true) => admit(tx, id, Some(&hash)).await,
@@ -87,10 +98,14 @@ pub(super) async fn register(
 pub(super) async fn log_in(
     State(app): Shared,
     sender: Sender,
+    headers: HeaderMap,
     Body(request): Body<Credentials>,
 ) -> Result<LoggedIn> {
-    app.quotas.sign_ins.admit(&sender.address)?;
-    check_and_admit(&app, sender.address, request).await
+    let token_holder = match token(&headers) {
+        Ok(token) => app.store.use_token(token).await?.map(|holder| holder.account.id),
+        Err(_) => None,
+    };
+    check_and_admit(&app, sender.address, request, token_holder).await
 }
 
 pub(super) async fn log_out(
@@ -142,6 +157,9 @@ pub(super) async fn delete(
     tx.delete_account(account.id).await?;
     tx.commit().await?;
     close_sockets(&app).await;
+    // If this fails, each match resigns the seat when it is next loaded.
+    app.store.wake_matches_of(account.id).await.ok();
+    app.hub.sweep_now();
     Ok(Done::default())
 }
 
@@ -154,25 +172,34 @@ fn wrong_login() -> Failure {
     Failure::new(Code::Unauthorized, "The name or the password is wrong.")
 }
 
-/// The account and the hash that the password fits, if it does.
+/// The account and the hash that the password fits, if it does. A device that has logged in before,
+/// or still holds a token, has tries of its own, which no stranger can use up.
 async fn try_password(
     app: &App,
     address: Address,
-    name: &str,
-    password: String,
+    Credentials { name, password, device, .. }: Credentials,
+    token_holder: Option<AccountId>,
 ) -> Result<Option<(AccountId, String)>> {
-    let holder = app.store.holder_of(&Name::new(name)?).await?;
+    let holder = app.store.holder_of(&Name::new(&name)?).await?;
     let Some(Holder { account, password_hash: Some(hash), is_banned }) = holder else {
+        app.quotas.sign_ins.admit(&address)?;
         return Ok(None);
     };
-    app.quotas.guesses.admit(&(account.id, address))?;
-    app.quotas.guesses_from_anywhere.admit(&account.id)?;
-    match hashing(app, address, move || passwords::is_right(&password, &hash).then_some(hash))
-        .await?
-    {
-        Some(_) if is_banned => {
-            Err(Failure::new(Code::Forbidden, "The host has banned this account.").into())
-        }
+    let is_known = token_holder == Some(account.id)
+        || device.is_some_and(|shown| passwords::is_device_secret(&shown, &hash));
+    let check = move || passwords::is_right(&password, &hash).then_some(hash);
+    let fitting = if is_known {
+        let _waiting = app.quotas.passwords_of_known_devices.hold(address)?;
+        app.quotas.guesses_of_known_devices.admit(&account.id)?;
+        app.password_pool.run(Bill::answer(address, Some(account.id.0)), check).await
+    } else {
+        app.quotas.sign_ins.admit(&address)?;
+        app.quotas.guesses.admit(&(account.id, address))?;
+        app.quotas.guesses_from_anywhere.admit(&account.id)?;
+        hashing(app, address, check).await?
+    };
+    match fitting {
+        Some(_) if is_banned => Err(banned(Code::Forbidden).into()),
         fitting => Ok(fitting.map(|hash| (account.id, hash))),
     }
 }
@@ -184,14 +211,20 @@ async fn confirm(
     account: &Account,
     password: String,
 ) -> Result<String> {
-    let fitting = try_password(app, address, &account.name, password).await?;
+    let credentials = Credentials::builder().name(&account.name).password(password).build();
+    let fitting = try_password(app, address, credentials, Some(account.id)).await?;
     Ok(fitting
         .ok_or_else(|| Failure::new(Code::Forbidden, "That is not your present password."))?
         .1)
 }
 
-async fn check_and_admit(app: &App, address: Address, request: Credentials) -> Result<LoggedIn> {
-    let fitting = try_password(app, address, &request.name, request.password).await?;
+async fn check_and_admit(
+    app: &App,
+    address: Address,
+    request: Credentials,
+    token_holder: Option<AccountId>,
+) -> Result<LoggedIn> {
+    let fitting = try_password(app, address, request, token_holder).await?;
     let (id, hash) = fitting.ok_or_else(wrong_login)?;
     admit(app.store.begin().await?, id, Some(&hash)).await
 }
@@ -200,7 +233,13 @@ async fn admit(mut tx: Tx, id: AccountId, password_hash: Option<&str>) -> Result
     let token = tx.issue_token(id, password_hash).await?.ok_or_else(wrong_login)?;
     let account = tx.account(id).await?.ok_or_else(wrong_login)?;
     tx.commit().await?;
-    Ok(Created(Login::builder().token(token).account(account).build()))
+    Ok(Created(
+        Login::builder()
+            .token(token)
+            .account(account)
+            .maybe_device(password_hash.map(passwords::device_secret))
+            .build(),
+    ))
 }
 
 async fn hashing<T: Send + 'static>(
@@ -213,5 +252,8 @@ async fn hashing<T: Send + 'static>(
 }
 
 fn name_taken(name: &Name) -> Failure {
-    Failure::new(Code::NameTaken, format!("The name {} is taken. Choose another.", name.shown))
+    Failure::new(
+        Code::NameTaken,
+        format!("The name {} is taken, or looks like one that is. Choose another.", name.shown),
+    )
 }

@@ -23,11 +23,17 @@ async fn log(
     app: &App,
     place: Option<MatchId>,
     reader: Option<Caller>,
+    of_players_only: bool,
     query: ChatQuery,
 ) -> Result<Json<ChatLog>> {
     let lines = app
         .store
-        .chat(place, reader.map(|Caller(account)| account.id), page_size(query.limit)?)
+        .chat(
+            place,
+            reader.map(|Caller(account)| account.id),
+            of_players_only,
+            page_size(query.limit)?,
+        )
         .await?;
     Ok(Json(ChatLog::builder().lines(lines).build()))
 }
@@ -37,7 +43,7 @@ pub(super) async fn lobby_chat(
     caller: Option<Caller>,
     Query(query): Query<ChatQuery>,
 ) -> Result<Json<ChatLog>> {
-    log(&app, None, caller, query).await
+    log(&app, None, caller, false, query).await
 }
 
 pub(super) async fn match_chat(
@@ -46,7 +52,9 @@ pub(super) async fn match_chat(
     Named(row): Named,
     Query(query): Query<ChatQuery>,
 ) -> Result<Json<ChatLog>> {
-    log(&app, Some(row.id), caller, query).await
+    let is_a_player =
+        caller.as_ref().is_some_and(|Caller(account)| row.seat_of(account.id).is_some());
+    log(&app, Some(row.id), caller, is_a_player && row.keeps_spectators_apart(), query).await
 }
 
 pub(super) async fn say(
@@ -58,11 +66,12 @@ pub(super) async fn say(
     app.quotas.chat.admit(Some(caller.0.id), sender.address)?;
     let (text, line, mut tx) =
         (text::chat(&remark.text)?, Uuid::now_v7(), app.store.begin().await?);
+    tx.act_as(caller.0.id).await?;
     if tx.repeats(&sender.key, &remark, line).await?.is_none() {
         tx.add_chat(None, &caller.0, line, text).await?;
     }
     tx.commit().await?;
-    log(&app, None, Some(caller), ChatQuery::default()).await
+    log(&app, None, Some(caller), false, ChatQuery::default()).await
 }
 
 pub(super) async fn online(State(app): Shared, caller: Option<Caller>) -> Json<Online> {

@@ -9,7 +9,7 @@ use axum::{
 };
 use serde::{Deserialize, de::DeserializeOwned};
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account};
+use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account, with_plain_integers};
 
 use super::{Rejection, Result};
 use crate::{
@@ -18,8 +18,9 @@ use crate::{
     limits::REQUEST_WAIT,
     listen::Connection,
     lobby::no_such_match,
+    names::Name,
+    random,
     store::{matches::MatchRow, requests::RequestKey},
-    text::Name,
 };
 
 /// A JSON body, whatever its `Content-Type`. An empty one is `{}`.
@@ -36,15 +37,25 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
         let text = tokio::time::timeout(REQUEST_WAIT, String::from_request(request, app)).await;
         let text = text.map_err(too_slow)?.map_err(IntoResponse::into_response)?;
         let text = text.trim_start_matches('\u{feff}').trim();
-        Json::parse(if text.is_empty() { "{}" } else { text }).map(Self).map_err(|cause| {
-            Rejection(Failure::new(Code::BadRequest, cause.to_string())).into_response()
-        })
+        Json::parse(&with_plain_integers(if text.is_empty() { "{}" } else { text }))
+            .map(Self)
+            .map_err(|cause| {
+                Rejection(Failure::new(Code::BadRequest, cause.to_string())).into_response()
+            })
     }
 }
 
 pub(crate) async fn authenticate(app: &App, token: &str) -> std::result::Result<Account, Failure> {
     let why = "That token is not valid here. Log in, or become a guest.";
-    app.store.use_token(token).await?.ok_or_else(|| Failure::new(Code::Unauthorized, why))
+    let holder =
+        app.store.use_token(token).await?.ok_or_else(|| Failure::new(Code::Unauthorized, why))?;
+    if holder.is_banned { Err(banned(Code::Unauthorized)) } else { Ok(holder.account) }
+}
+
+pub(super) fn banned(code: Code) -> Failure {
+    let mut failure = Failure::new(code, "The host has banned this account.");
+    failure.banned = true;
+    failure
 }
 
 pub(super) async fn player_called(app: &App, name: &str) -> Result<Account> {
@@ -137,6 +148,8 @@ pub(super) struct Sender {
     /// The start of an invitation.
     pub(super) origin: Arc<str>,
     pub(super) key: RequestKey,
+    /// Someone else at the same address might send that key too.
+    pub(super) is_key_guessable: bool,
 }
 
 impl FromRequestParts<Arc<App>> for Sender {
@@ -144,7 +157,7 @@ impl FromRequestParts<Arc<App>> for Sender {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let connection: &Arc<Connection> = parts.extensions.get().expect("`listen` adds it");
-        let address = app.proxies.client(connection.peer, &parts.headers);
+        let address = app.proxies.client(connection.peer, connection.is_a_proxy, &parts.headers);
         let header = |name: &str| parts.headers.get(name).map(header::HeaderValue::as_bytes);
         // Only the sender is shown the links that it makes, so anyone may be believed.
         let scheme = if header("x-forwarded-proto") == Some(b"https") { "https" } else { "http" };
@@ -162,6 +175,8 @@ impl FromRequestParts<Arc<App>> for Sender {
             connection: connection.clone(),
             origin,
             key: RequestKey::new(&sender, parts.uri.path(), header("idempotency-key")),
+            is_key_guessable: header("idempotency-key")
+                .is_some_and(|key| !random::is_unguessable(key)),
         })
     }
 }

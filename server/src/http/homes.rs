@@ -12,9 +12,9 @@ use super::{
     extract::{Body, Caller, NamedGame, Sender},
 };
 use crate::{
-    clock::now_ms,
-    homes,
-    room::{failed, refused},
+    homes::{self, Home},
+    pool::Bill,
+    room::failed,
 };
 
 fn with_homes(NamedGame(rules): NamedGame) -> Result<Rules> {
@@ -28,11 +28,12 @@ fn with_homes(NamedGame(rules): NamedGame) -> Result<Rules> {
 
 pub(super) async fn look(
     State(app): Shared,
+    sender: Sender,
     Caller(account): Caller,
     game: NamedGame,
 ) -> Result<axum::Json<Json>> {
-    let rules = with_homes(game)?;
-    Ok(axum::Json(homes::open(&app, account.id, rules).await?.look().map_err(failed)?))
+    let bill = Bill::answer(sender.address, Some(account.id.0));
+    Ok(axum::Json(homes::look(&app, bill, account.id, with_homes(game)?).await?))
 }
 
 pub(super) async fn act(
@@ -44,24 +45,23 @@ pub(super) async fn act(
 ) -> Result<axum::Json<Json>> {
     let rules = with_homes(game)?;
     app.quotas.deeds.admit(Some(account.id), sender.address)?;
-    let mut tx = app.store.begin().await?;
-    let mut stay = homes::lock(&mut tx, account.id, rules).await?;
-    if tx.repeats(&sender.key, &deed, account.id.0).await?.is_none() {
-        stay = stay.act(&deed).map_err(|error| refused(Code::InvalidDeed, error))?;
-        tx.save_home(account.id, rules, stay.stored()).await?;
-        tx.commit().await?;
-    }
-    Ok(axum::Json(stay.look().map_err(failed)?))
+    let bill = Bill::answer(sender.address, Some(account.id.0));
+    Ok(axum::Json(homes::act(&app, bill, account.id, rules, deed, &sender.key).await?))
 }
 
 pub(super) async fn characters(
     State(app): Shared,
+    sender: Sender,
     Caller(account): Caller,
 ) -> Result<axum::Json<Characters>> {
     let mut characters = Vec::new();
     for rules in app.games.iter().filter(|rules| rules.has_homes()) {
-        let Some(stored) = app.store.home(account.id, rules.name()).await? else { continue };
-        let roster = rules.visit(stored, now_ms()).and_then(|stay| stay.roster());
+        let home = Home::read(&app.store, account.id, *rules).await?;
+        if !home.is_founded() {
+            continue;
+        }
+        let bill = Bill::answer(sender.address, Some(account.id.0));
+        let roster = app.rules_pool.run(bill, || home.visit()?.0.roster()).await;
         characters.extend(roster.map_err(failed)?.into_iter().map(|resident| {
             Character::builder()
                 .id(resident.id)

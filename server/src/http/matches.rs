@@ -1,12 +1,10 @@
 use axum::{
     Json,
     extract::{Path, Query, Request, State},
-    response::{IntoResponse, Response},
 };
-use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
-    Code, Failure, Match, Seat,
+    Match, Seat,
     http::{GameInfo, Games, Join, MatchQuery, Matches, NewMatch, Seated, Stakes, Start},
 };
 
@@ -14,10 +12,12 @@ use super::{
     Created, Result, Shared,
     extract::{Body, Caller, Named, NamedId, Sender, token_needed},
     paging::{bad_cursor, end_page, page_size},
+    upgrade::{Upgraded, upgrade},
 };
 use crate::{
-    lobby,
-    socket::Visitor,
+    limits::PAGE_BYTES_MAX,
+    lobby::{self, Requester},
+    socket::Target,
     store::listing::{Among, Filter},
 };
 
@@ -57,12 +57,21 @@ pub(super) async fn list(
         }
         filter.among = Among::NotAwaiting(player);
     }
-    let mark = if rows.len() >= limit as usize { AWAITING } else { "" };
+    let awaiting = rows.len();
     let mut rest = app.store.matches(filter).await?;
     rest.retain(|other| rows.iter().all(|row| row.id != other.id));
     rows.extend(rest);
-    let next = end_page(&mut rows, limit).map(|last| format!("{mark}{}", last.id));
-    let matches = rows.iter().map(|row| row.describe(&sender.origin)).collect();
+    let (mut matches, mut bytes) = (Vec::new(), 0);
+    for row in rows.iter().take(limit as usize) {
+        let info = row.describe(&sender.origin);
+        bytes += turnpike_protocol::Json::of(&info).text().len();
+        matches.push(info);
+        if bytes > PAGE_BYTES_MAX {
+            break;
+        }
+    }
+    let mark = if awaiting >= matches.len() { AWAITING } else { "" };
+    let next = end_page(&mut rows, matches.len() as u32).map(|last| format!("{mark}{}", last.id));
     Ok(Json(Matches::builder().matches(matches).maybe_next(next).build()))
 }
 
@@ -77,7 +86,8 @@ pub(super) async fn create(
     Body(request): Body<NewMatch>,
 ) -> Result<Created<Match>> {
     app.quotas.new_matches.admit(Some(account.id), sender.address)?;
-    let row = lobby::create(&app, account.id, sender.address, &request, &sender.key).await?;
+    let row = lobby::create(&app, &Requester::new(account, sender.address), &request, &sender.key)
+        .await?;
     Ok(Created(row.describe(&sender.origin)))
 }
 
@@ -88,7 +98,8 @@ pub(super) async fn rematch(
     NamedId(id): NamedId,
 ) -> Result<Created<Match>> {
     app.quotas.new_matches.admit(Some(account.id), sender.address)?;
-    let row = lobby::rematch(&app, account.id, sender.address, id, &sender.key).await?;
+    let row =
+        lobby::rematch(&app, &Requester::new(account, sender.address), id, &sender.key).await?;
     Ok(Created(row.describe(&sender.origin)))
 }
 
@@ -100,7 +111,9 @@ pub(super) async fn join(
     Body(request): Body<Join>,
 ) -> Result<Json<Seated>> {
     app.quotas.deeds.admit(Some(account.id), sender.address)?;
-    let seat = lobby::join(&app, account.id, id, &request, &sender.key).await?;
+    let seat =
+        lobby::join(&app, &Requester::new(account, sender.address), id, &request, &sender.key)
+            .await?;
     Ok(Json(Seated::builder().seat(seat).build()))
 }
 
@@ -112,7 +125,7 @@ pub(super) async fn stakes(
     Body(request): Body<Join>,
 ) -> Result<Json<Stakes>> {
     app.quotas.deeds.admit(Some(account.id), sender.address)?;
-    Ok(Json(lobby::stakes(&app, account.id, &row, &request).await?))
+    Ok(Json(lobby::stakes(&app, &Requester::new(account, sender.address), row, request).await?))
 }
 
 pub(super) async fn unseat(
@@ -122,6 +135,7 @@ pub(super) async fn unseat(
     NamedId(id): NamedId,
     Path((_, seat)): Path<(String, u16)>,
 ) -> Result<Json<Match>> {
+    app.quotas.deeds.admit(Some(account.id), sender.address)?;
     Ok(Json(lobby::unseat(&app, account.id, id, Seat(seat)).await?.describe(&sender.origin)))
 }
 
@@ -132,6 +146,7 @@ pub(super) async fn start(
     NamedId(id): NamedId,
     Body(request): Body<Start>,
 ) -> Result<Json<Match>> {
+    app.quotas.deeds.admit(Some(account.id), sender.address)?;
     let row = lobby::start_now(&app, account.id, id, &request, &sender.key).await?;
     Ok(Json(row.describe(&sender.origin)))
 }
@@ -142,15 +157,8 @@ pub(super) async fn cancel(
     Caller(account): Caller,
     NamedId(id): NamedId,
 ) -> Result<Json<Match>> {
+    app.quotas.deeds.admit(Some(account.id), sender.address)?;
     Ok(Json(lobby::cancel(&app, account.id, id).await?.describe(&sender.origin)))
-}
-
-pub(super) struct Upgraded(Response);
-
-impl IntoResponse for Upgraded {
-    fn into_response(self) -> Response {
-        self.0
-    }
 }
 
 pub(super) async fn follow(
@@ -159,12 +167,5 @@ pub(super) async fn follow(
     Named(row): Named,
     request: Request,
 ) -> Result<Upgraded> {
-    let response =
-        create_response_with_body(&request, axum::body::Body::empty).map_err(|cause| {
-            Failure::new(Code::BadRequest, format!("This route takes only a WebSocket. {cause}"))
-        })?;
-    let Sender { address, connection, origin, .. } = sender;
-    let _counted = app.quotas.sockets_of_an_address.hold(address)?;
-    connection.upgraded.set(Visitor { id: row.id, address, origin, _counted }).ok();
-    Ok(Upgraded(response))
+    upgrade(&app, sender, &request, Target::Match(row.id))
 }

@@ -16,7 +16,7 @@ use super::{
     Result, Shared,
     extract::{Body, Caller, NamedGame, Sender},
 };
-use crate::lobby::{events, queue};
+use crate::lobby::{Requester, events, queue};
 
 pub(super) async fn join_queue(
     State(app): Shared,
@@ -26,7 +26,8 @@ pub(super) async fn join_queue(
     Body(request): Body<Join>,
 ) -> Result<Json<Queued>> {
     app.quotas.new_matches.admit(Some(account.id), sender.address)?;
-    Ok(Json(queue::join(&app, rules, account.id, sender.address, request, &sender.key).await?))
+    let player = Requester::new(account, sender.address);
+    Ok(Json(queue::join(&app, rules, &player, request, &sender.key).await?))
 }
 
 pub(super) async fn poll_queue(

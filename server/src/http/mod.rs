@@ -14,6 +14,7 @@ mod paging;
 mod ranks;
 mod replay;
 mod schemas;
+mod upgrade;
 mod web;
 
 use std::{path::PathBuf, sync::Arc};
@@ -32,7 +33,7 @@ use tower_http::cors::{AllowOrigin, Any, CorsLayer};
 use turnpike_protocol::{Code, Failure};
 
 use self::{extract::Sender, failure::Rejection, openapi::Api};
-use crate::{app::App, limits::BODY_BYTES_MAX};
+use crate::{app::App, limits::BODY_BYTES_MAX, store::share};
 
 type Shared = State<Arc<App>>;
 type Result<T> = std::result::Result<T, Rejection>;
@@ -65,6 +66,7 @@ fn api() -> Api {
         .add("DELETE /account", "delete_account", accounts::delete, "Delete the account for good")
         .add("POST /account/password", "change_password", accounts::change_password, "Change the password, and revoke every other token")
         .add("GET /account/events", "follow_account", news::listen, "Server-sent events: a match has started, waits for the caller or is over")
+        .add("GET /account/ws", "follow_news", news::follow, "The same news on a WebSocket, in the `news-request` and `news-message` schemas")
         .add("GET /account/mutes", "list_mutes", company::mutes, "The players whom the caller has muted")
         .add("POST /account/mutes", "mute", company::mute, "Hear no more of a player's chat, anywhere")
         .add("DELETE /account/mutes/{account}", "unmute", company::unmute, "Hear a player again")
@@ -112,6 +114,7 @@ pub(crate) fn router(app: Arc<App>, site: Site) -> Router {
         .route("/metrics", get(health::metrics))
         .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
         .layer(middleware::map_response(failure::as_json))
+        .layer(middleware::from_fn(web::not_found_as_a_page))
         .layer(middleware::from_fn_with_state(app.clone(), run_to_the_end))
         .layer(open_to(site.origins))
         .with_state(app)
@@ -135,7 +138,7 @@ async fn limit_the_rate(
     next: Next,
 ) -> Result<Response> {
     app.quotas.requests.admit(&sender.address)?;
-    Ok(next.run(request).await)
+    Ok(share::within(app.quotas.database_share(sender.address), next.run(request)).await)
 }
 
 /// Gives a request a task of its own. A client that hangs up then cannot cut a transaction short,

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use axum::{
     Json,
-    extract::State,
+    extract::{Request, State},
     http::HeaderMap,
     response::{
         IntoResponse, Response, Sse,
@@ -20,11 +20,14 @@ use turnpike_protocol::{
 use super::{
     Result, Shared,
     extract::{Body, Caller, Named, NamedId, Sender, token},
+    upgrade::{Upgraded, upgrade},
 };
 use crate::{
     limits::{PING_EVERY, within},
     news::Listener,
     pass::Pass,
+    socket::Target,
+    store::share,
 };
 
 pub(super) struct EventStream(Response);
@@ -66,7 +69,19 @@ pub(super) async fn listen(
         Some((stream::iter(events), (listener, counted)))
     });
     let all = stream::iter(first.chain([ready])).chain(later.flatten()).map(Ok::<_, Infallible>);
-    Ok(EventStream(Sse::new(all).keep_alive(KeepAlive::new().interval(PING_EVERY)).into_response()))
+    Ok(EventStream(
+        Sse::new(share::carried_by(all))
+            .keep_alive(KeepAlive::new().interval(PING_EVERY))
+            .into_response(),
+    ))
+}
+
+pub(super) async fn follow(
+    State(app): Shared,
+    sender: Sender,
+    request: Request,
+) -> Result<Upgraded> {
+    upgrade(&app, sender, &request, Target::News)
 }
 
 pub(super) async fn bookmark(

@@ -16,9 +16,9 @@ use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION, world::News};
 use super::{
     Created, Result, Shared,
     extract::{Body, Caller, Named, NamedGame, NamedId, Sender},
-    matches::Upgraded,
     news::EventStream,
     replay::JsonLines,
+    upgrade::Upgraded,
 };
 use crate::app::App;
 

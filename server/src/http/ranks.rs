@@ -18,13 +18,36 @@ use super::{
 };
 use crate::{app::App, clock::now_ms, seasons, store::ranks::Line};
 
-/// The rank, the score and the account of a page's last line.
-fn read_cursor(cursor: &str) -> Option<(u32, (i32, AccountId))> {
-    let [rank, score, account] = Vec::from_iter(cursor.split('_'))[..] else { return None };
-    Some((
-        rank.parse().ok().filter(|&rank| rank < u32::MAX / 2)?,
-        (score.parse().ok()?, account.parse().ok()?),
-    ))
+/// A page's last line.
+#[derive(Clone, Copy)]
+struct Cursor {
+    /// How many lines there are down to it. Equal scores share a rank, so that may be less.
+    lines: u32,
+    rank: u32,
+    score: i32,
+    account: AccountId,
+}
+
+impl Cursor {
+    fn read(text: &str) -> Option<Self> {
+        let [lines, rank, score, account] = Vec::from_iter(text.split('_'))[..] else {
+            return None;
+        };
+        let lines = lines.parse().ok().filter(|&lines| lines < u32::MAX / 2)?;
+        Some(Self {
+            lines,
+            rank: rank.parse().ok()?,
+            score: score.parse().ok()?,
+            account: account.parse().ok()?,
+        })
+    }
+
+    fn at(line: &Line, above: Option<Self>) -> Self {
+        let lines = above.map_or(1, |above| above.lines + 1);
+        let rank =
+            above.filter(|above| above.score == line.score).map_or(lines, |above| above.rank);
+        Self { lines, rank, score: line.score, account: line.account }
+    }
 }
 
 /// Its lines with their ranks, and its `next`.
@@ -35,13 +58,19 @@ async fn page(
     limit: Option<u32>,
     after: Option<String>,
 ) -> Result<(impl Iterator<Item = (u32, Line)> + use<>, Option<String>)> {
-    let after =
-        after.map(|after| read_cursor(&after).ok_or_else(|| bad_cursor("after"))).transpose()?;
-    let (limit, above) = (page_size(limit)?, after.map_or(0, |(rank, _)| rank));
-    let mut lines = app.store.table(game, season, after.map(|(_, last)| last), limit + 1).await?;
-    let next = end_page(&mut lines, limit)
-        .map(|last| format!("{}_{}_{}", above + limit, last.score, last.account));
-    Ok(((above + 1..).zip(lines), next))
+    let mut last =
+        after.map(|after| Cursor::read(&after).ok_or_else(|| bad_cursor("after"))).transpose()?;
+    let (limit, below) = (page_size(limit)?, last.map(|last| (last.score, last.account)));
+    let mut lines = app.store.table(game, season, below, limit + 1).await?;
+    let has_more = end_page(&mut lines, limit).is_some();
+    let ranks = Vec::from_iter(lines.iter().map(|line| {
+        let cursor = Cursor::at(line, last);
+        last.insert(cursor).rank
+    }));
+    let next = last
+        .filter(|_| has_more)
+        .map(|Cursor { lines, rank, score, account }| format!("{lines}_{rank}_{score}_{account}"));
+    Ok((ranks.into_iter().zip(lines), next))
 }
 
 pub(super) async fn leaderboard(

@@ -11,11 +11,13 @@ use turnpike_protocol::MatchStatus;
 
 use super::{
     Result, Shared,
-    extract::{Caller, Named, Sender},
+    extract::{Caller, NamedId, Sender},
 };
 use crate::{
+    lobby::no_such_match,
     pool::Bill,
     replay::{self, Extent},
+    store::share,
 };
 
 pub(super) struct JsonLines(Body);
@@ -30,9 +32,12 @@ pub(super) async fn download(
     State(app): Shared,
     sender: Sender,
     caller: Option<Caller>,
-    Named(row): Named,
+    NamedId(id): NamedId,
 ) -> Result<JsonLines> {
-    let reveals = app.rules(&row.settings.game).is_ok_and(|rules| rules.reveals_replay());
+    let permit = app.quotas.wait_to_download(sender.address).await?;
+    let row = app.store.match_by_id(id).await?.ok_or_else(no_such_match)?;
+    let rules = app.rules(&row.settings.game).ok();
+    let reveals = rules.is_some_and(|rules| rules.reveals_replay());
     let extent = match row.status {
         MatchStatus::Over if reveals => Extent::Whole,
         MatchStatus::Over => Extent::SeenBy(caller.and_then(|caller| row.seat_of(caller.0.id))),
@@ -40,14 +45,19 @@ pub(super) async fn download(
     };
     let header = extent.header(&app.store, &row, &sender.origin).await?;
     let bill = Bill::answer(sender.address, None);
-    let turns = app.store.history(row.id, 1..=row.turns_played).and_then(move |page| {
-        let app = app.clone();
-        async move { app.rules_pool.run(bill, move || extent.turns(&page)).await }
+    let (history, ending) = (app.store.history(id, 1..=row.turns_played), replay::ending(&row));
+    let (header, redaction) =
+        app.rules_pool.run(bill, move || extent.first_line(rules, &row, header)).await;
+    let turns = history.and_then(move |page| {
+        // The download counts for as long as this closure lives.
+        let _counted = &permit;
+        let (app, redaction) = (app.clone(), redaction.clone());
+        async move { app.rules_pool.run(bill, move || extent.turns(&page, &redaction)).await }
     });
     // An error breaks the response off, so that a part cannot pass for the whole.
     let lines = stream::iter([Ok(header)])
         .chain(turns)
-        .chain(stream::iter(replay::ending(&row).map(Ok)))
+        .chain(stream::iter(ending.map(Ok)))
         .inspect_err(|error| tracing::error!("a replay broke off: {error}"));
-    Ok(JsonLines(Body::from_stream(lines)))
+    Ok(JsonLines(Body::from_stream(share::carried_by(lines))))
 }

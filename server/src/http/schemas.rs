@@ -9,12 +9,14 @@ use turnpike_protocol::{
     http::SchemaList,
     replay::Line,
     socket::{ClientMessage, Envelope, ServerMessage},
+    world::{NewsMessage, NewsRequest},
 };
 
 use super::{Result, Shared};
 
 static PROTOCOL: LazyLock<Schemas> = LazyLock::new(|| {
     let mut schemas = Schemas::default();
+    schemas.takes::<NewsRequest>("news-request").sends::<NewsMessage>("news-message");
     schemas.takes::<ClientMessage>("client-message");
     schemas.sends::<Envelope<ServerMessage>>("server-message").sends::<Line>("replay-line");
     schemas

@@ -6,10 +6,12 @@ use axum::{
     Router,
     extract::{Path, Request},
     http::{HeaderMap, StatusCode, header},
+    middleware::Next,
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
 use include_dir::{Dir, include_dir};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sha2::{Digest, Sha256};
 use tower_http::services::ServeDir;
 use url::form_urlencoded::byte_serialize;
@@ -18,6 +20,7 @@ use crate::app::App;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 const PAGE: &str = include_str!("../../web/index.html");
+const NOT_FOUND: &str = include_str!("../../web/not-found.html");
 const HTML: &str = "text/html; charset=utf-8";
 
 /// Nothing inline, nothing from another host, and no way to turn text into markup.
@@ -26,13 +29,31 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 pub(super) fn routes(folder: Option<PathBuf>) -> Router<Arc<App>> {
-    let files = Router::new().route("/web/{*path}", get(file));
+    let files =
+        Router::new().route("/web/{*path}", get(file)).route("/m/{id}/", get(without_the_slash));
     match folder.map(ServeDir::new) {
         None => files.route("/", get(lobby)).route("/m/{id}", get(invitation)),
         Some(folder) => files
             .route("/m/{id}", get(own_invitation))
             .fallback(|request| own_file(folder, request)),
     }
+}
+
+async fn without_the_slash(Path(code): Path<String>) -> Redirect {
+    Redirect::temporary(&format!("../{}", utf8_percent_encode(&code, NON_ALPHANUMERIC)))
+}
+
+/// Someone who has mistyped a link gets a way back to the lobby, and not JSON.
+pub(super) async fn not_found_as_a_page(request: Request, next: Next) -> Response {
+    let accepted = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    let is_a_browser = accepted.is_some_and(|kinds| kinds.contains("text/html"));
+    let depth = request.uri().path().matches('/').count().saturating_sub(1);
+    let response = next.run(request).await;
+    if !is_a_browser || response.status() != StatusCode::NOT_FOUND {
+        return response;
+    }
+    let page = NOT_FOUND.replacen("./", &format!("./{}", "../".repeat(depth)), 1);
+    (StatusCode::NOT_FOUND, serve(&HeaderMap::new(), HTML, page.into())).into_response()
 }
 
 /// The page stays at one address, so that its relative links need no care.

@@ -22,11 +22,12 @@ use super::{
 };
 use crate::{
     address::Address,
+    allowance::{self, ROW_BYTES},
     app::App,
-    clock::now_ms,
+    clock::{StepDetector, now_ms},
     cluster::Term,
     metrics::{Counted, LATE_AFTER},
-    pool::{Bill, Receipt, Urgency},
+    pool::{Receipt, Urgency},
     room::{Effect, Event, LoadFailure, Loaded, Resolve, Room},
     store::{
         self,
@@ -45,6 +46,8 @@ const ALARM_SLACK: Duration = Duration::from_millis(1);
 struct Closing {
     at: Instant,
     resolving: Receipt,
+    /// Of its storage.
+    payer: Option<Address>,
 }
 
 pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<Input>) {
@@ -56,20 +59,21 @@ pub(super) async fn run(app: Arc<App>, id: MatchId, mut inbox: mpsc::Receiver<In
     }
 }
 
-/// `None` if the match is not this server's to run.
+/// `None` if the match is not this server's to run, or has to wait for a new day's storage allowance.
 async fn drive(
     app: &App,
     id: MatchId,
     term: Option<&Term>,
     inbox: &mut mpsc::Receiver<Input>,
 ) -> Option<()> {
+    let mut freezes = app.hub.count_freezes();
     let mut room = Room::new(app.hub.up_since_ms());
     let mut sinks = BTreeMap::new();
     let mut work: Option<BoxFuture<'_, (Option<Event>, Option<Closing>)>> = None;
     let mut loading = false;
     let _counted = Counted::in_gauge(&app.metrics.matches);
     let (mut turn, mut span) = (None, super::span(id, None));
-    let mut closing = None;
+    let (mut closing, mut clock) = (None, StepDetector::new());
     let mut stopping = pin!(app.stopping.cancelled());
     let (mut alarm, mut has_rung) = (pin!(tokio::time::sleep(Duration::MAX)), false);
     loop {
@@ -94,6 +98,13 @@ async fn drive(
                     work = Some(
                         commit(app, write, closing.take()).map(|event| (Some(event), None)).boxed(),
                     )
+                }
+                // Each socket holds a sender.
+                Effect::Resolve(job)
+                    if inbox.sender_strong_count() == 1 && used_up(app, &job).is_some() =>
+                {
+                    app.store.postpone(id, allowance::renewal_ms()).await.ok();
+                    return None;
                 }
                 Effect::Resolve(job) => work = Some(resolve(app, id, job).boxed()),
             }
@@ -129,6 +140,10 @@ async fn drive(
                     reply.send(room.query(link, turn)).ok();
                     continue;
                 }
+                Input::AfterLoad(reply) => {
+                    reply.send(()).ok();
+                    continue;
+                }
                 Input::Event(event) => event,
             },
             () = &mut alarm => {
@@ -144,44 +159,57 @@ async fn drive(
         if let Event::Left(link) | Event::Stranded(link) = &event {
             sinks.remove(link);
         }
-        if room.is_paused() != app.hub.is_paused() {
-            room.handle(Event::Paused(!room.is_paused()), now_ms());
+        let (now, step_ms) = clock.read();
+        step_ms.into_iter().for_each(|step_ms| room.handle(Event::ClockStepped(step_ms), now));
+        if std::mem::replace(&mut freezes, app.hub.count_freezes()) != freezes {
+            room.handle(Event::OutageEnded, now);
         }
-        span.in_scope(|| room.handle(event, now_ms()));
+        if room.is_paused() != app.hub.is_paused() {
+            room.handle(Event::Paused(!room.is_paused()), now);
+        }
+        span.in_scope(|| room.handle(event, now));
     }
 }
 
-/// A match's time is its creator's.
-fn bill(urgency: Urgency, id: MatchId, address: Option<Address>) -> Bill {
-    Bill { urgency, address, actor: Some(id.0) }
+/// No storage allowance holds up a resignation.
+fn used_up(app: &App, job: &Resolve) -> Option<tokio::time::Instant> {
+    app.allowance
+        .used_up(app.allowance.payer_among(&job.payers).filter(|_| !job.has_a_resignation())?)
 }
 
-async fn resolve(app: &App, id: MatchId, job: Resolve) -> (Option<Event>, Option<Closing>) {
+async fn resolve(app: &App, id: MatchId, mut job: Resolve) -> (Option<Event>, Option<Closing>) {
+    if let Some(next_turn_at) = used_up(app, &job) {
+        tokio::time::sleep_until(next_turn_at).await;
+        job.closed_ms = now_ms();
+    }
     let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
-    let (bill, now) = (bill(urgency, id, job.address), Instant::now());
+    let bill = app.rules_pool.bill_for_match(urgency, id, &job.payers);
+    let (payer, now) = (app.allowance.payer_among(&job.payers), Instant::now());
     let at = now
         .checked_sub(Duration::from_millis(now_ms().saturating_sub(job.closed_ms)))
         .unwrap_or(now);
     let (resolved, resolving) = app.rules_pool.run_noted(bill, || job.run()).await;
     app.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
-    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving }))
+    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, payer }))
 }
 
 async fn commit(app: &App, write: Write, closing: Option<Closing>) -> Event {
     let (start, is_a_turn, metrics) = (Instant::now(), write.played.is_some(), &app.metrics);
     let ending =
         if let Next::Over(outcome, _) = &write.next { Some(outcome.reason.clone()) } else { None };
-    let written = app.store.write(write).await;
+    let bytes = write.played.as_ref().map_or(0, |(turn, _)| turn.size() + ROW_BYTES);
+    let written = super::settling::write(app, write).await;
     metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
     if written != Written::Stored {
         tracing::warn!(?written, "a write was not confirmed, so the match is loaded again");
         metrics.failed_writes.inc();
         return Event::Written(written);
     }
-    if let Some(Closing { at, resolving }) = closing.filter(|_| is_a_turn) {
+    if let Some(Closing { at, resolving, payer }) = closing.filter(|_| is_a_turn) {
         let now = Instant::now();
         tracing::debug!("the turn is stored");
         metrics.turns.inc();
+        app.allowance.charge(payer, bytes);
         metrics.late_turns.inc_by((now - at > LATE_AFTER).into());
         if resolving.bill.urgency == Urgency::Turn {
             app.strain.note(resolving, at, now);
@@ -204,7 +232,11 @@ async fn load(
         Ok(Claim::Granted(snapshot)) => match app.rules(&snapshot.row.settings.game) {
             Ok(rules) => {
                 snapshot.takeover.inspect(|&how| app.metrics.cluster.count_takeover(how));
-                let bill = bill(Urgency::Turn, id, snapshot.row.address);
+                let bill = app.rules_pool.bill_for_match(
+                    Urgency::Turn,
+                    id,
+                    &snapshot.row.payers(|_| true),
+                );
                 match app.rules_pool.run(bill, move || Loaded::restore(rules, *snapshot)).await {
                     Ok(loaded) => return Some(Ok(Box::new(loaded))),
                     Err(fault) => fault.to_string(),

@@ -2,7 +2,9 @@
 
 mod delivery;
 mod driver;
+mod freezes;
 mod notices;
+mod settling;
 mod sweeper;
 mod tether;
 mod tidier;
@@ -20,6 +22,7 @@ use tokio::sync::{Notify, mpsc, oneshot};
 use turnpike_protocol::{Code, Failure, MatchId};
 
 pub(crate) use self::{
+    freezes::watch_for_freezes,
     notices::{Heeded, spread_notices},
     sweeper::sweep,
     tether::{Delivery, Grip, Hold, Sink, Tether},
@@ -40,7 +43,13 @@ const MAILBOX_MAX: usize = 64;
 
 enum Input {
     Arrived(LinkId, Box<Arrival>, Sink),
-    Query { link: LinkId, turn: u32, reply: oneshot::Sender<Result<Query, Failure>> },
+    Query {
+        link: LinkId,
+        turn: u32,
+        reply: oneshot::Sender<Result<Query, Failure>>,
+    },
+    /// Answered once the match is loaded.
+    AfterLoad(oneshot::Sender<()>),
     Event(Event),
 }
 
@@ -58,6 +67,7 @@ pub(crate) struct Hub {
     up_since_ms: AtomicU64,
     is_paused: AtomicBool,
     sweep_is_due: Notify,
+    freezes: freezes::Freezes,
 }
 
 impl Hub {
@@ -68,6 +78,7 @@ impl Hub {
             up_since_ms: now_ms().into(),
             is_paused: false.into(),
             sweep_is_due: Notify::new(),
+            freezes: freezes::Freezes::new(),
         }
     }
 
@@ -89,8 +100,16 @@ impl Hub {
         }
     }
 
+    fn is_in_memory(&self, id: MatchId) -> bool {
+        lock(&self.mailboxes).contains_key(&id)
+    }
+
     pub(crate) fn change_all(&self) {
         self.tell_all(|| Event::Changed);
+    }
+
+    pub(crate) fn reload_all(&self) {
+        self.tell_all(|| Event::Overruled);
     }
 
     /// Has every match look at the lease and the pause, as it does before any event.
@@ -118,7 +137,7 @@ impl Hub {
     /// Even a match that wrote nothing meanwhile may have players who could not connect.
     fn note_recovery(&self) {
         self.note_up_since(None);
-        self.tell_all(|| Event::StoreIsBack);
+        self.tell_all(|| Event::OutageEnded);
     }
 
     pub(crate) fn is_paused(&self) -> bool {

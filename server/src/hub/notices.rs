@@ -45,7 +45,7 @@ pub(super) async fn heed_notices(app: &App) -> store::Result<()> {
         }
     }
     let ids = notices.into_iter().map(|(id, _)| id).collect();
-    *lock(&app.heeded.0) = (floor_ms.max(began_ms - COMMIT_MS_MAX), ids);
+    *lock(&app.heeded.0) = (began_ms - COMMIT_MS_MAX, ids);
     Ok(())
 }
 

@@ -14,6 +14,7 @@ use crate::{
     outbox::{Outgoing, encode},
     pool::Bill,
     room::{Arrival, Event, LinkId, Said},
+    store::share,
 };
 
 /// A preview or a question.
@@ -43,6 +44,20 @@ pub(crate) struct Visit {
 impl Visit {
     pub(crate) fn new(app: &Arc<App>, id: MatchId) -> Self {
         Self { link: app.hub.new_link(), id, mailbox: super::wake(app, id) }
+    }
+
+    /// A load is a write, so one that a socket causes counts against its address's share of the database.
+    pub(crate) async fn within_share(app: &Arc<App>, id: MatchId) -> Self {
+        if app.hub.is_in_memory(id) {
+            return Self::new(app, id);
+        }
+        share::as_one_transaction(async {
+            let (visit, (reply, loaded)) = (Self::new(app, id), oneshot::channel());
+            visit.mailbox.send(Input::AfterLoad(reply)).await.ok();
+            loaded.await.ok();
+            visit
+        })
+        .await
     }
 
     pub(crate) async fn arrive(&self, arrival: Arrival, sink: Sink) {
@@ -75,12 +90,16 @@ impl Visit {
         self.mailbox.send(Input::Query { link: self.link, turn, reply }).await.ok();
         let query = replied.await.map_err(|_| out_of_reach())??;
         let bill = Bill::answer(address, account.map(|account| account.0));
+        let is_a_question = matches!(topic, Topic::Question(_));
         let answering = app.rules_pool.run_noted(bill, move || match topic {
             Topic::Orders(orders) => query.preview(&orders),
             Topic::Question(question) => query.answer(&question),
         });
         let (answer, receipt) = answering.instrument(super::span(self.id, Some(turn))).await;
         app.strain.note(receipt, asked_at, Instant::now());
+        if is_a_question && answer.is_ok() {
+            self.tell(Event::Hinted(self.link)).await;
+        }
         Ok(encode(answer?, id))
     }
 }

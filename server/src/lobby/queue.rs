@@ -4,36 +4,43 @@
 use std::{sync::Arc, time::Duration};
 
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{AccountId, Code, Failure, http::Join, world::Queued};
+use turnpike_protocol::{AccountId, Code, Failure, Json, http::Join, world::Queued};
 
 use super::{
-    Result, begin_play, existing,
+    Requester, Result, commit,
     grouping::{Seeker, groups},
-    new_row, open, parties, publish, settings,
+    new_row, parties, settings, start,
 };
 use crate::{
-    address::Address,
     app::App,
     clock::now_ms,
-    limits::QUEUE_SILENCE_MS,
+    limits::{QUEUE_FRESH_MS, QUEUE_SILENCE_MS},
+    pool::Bill,
     ratings::{self, Strength},
-    store::{Tx, matches::MatchRow, queue::Ticket, requests::RequestKey},
+    store::{queue::Ticket, requests::RequestKey, rooms::Edit},
 };
 
 const ROUND_EVERY: Duration = Duration::from_millis(250);
 /// While nobody waits. Joining starts a round at once.
 const IDLE_ROUND_EVERY: Duration = Duration::from_secs(5);
 /// Asking is noted no more often, as that takes a write.
-const STAMP_EVERY_MS: u64 = QUEUE_SILENCE_MS / 4;
+const STAMP_EVERY_MS: u64 = QUEUE_FRESH_MS / 4;
 
 pub(crate) async fn join(
     app: &App,
     rules: Rules,
-    account: AccountId,
-    address: Address,
+    player: &Requester,
     request: Join,
     key: &RequestKey,
 ) -> Result<Queued> {
+    let Requester { id: account, address, .. } = *player;
+    if app.store.repeated(key, &request).await?.is_some() {
+        return ask(app, rules, account).await;
+    }
+    // Seating them alone, and storing nothing, refuses now what would be refused later.
+    let alone = [(player.clone(), request.entry.clone())];
+    let trial =
+        seat_all(app, rules, &alone, player, Some(player.bill())).await.map_err(|(_, why)| why)?;
     let own = app.store.ratings(account).await?.into_iter().find(|own| own.game == rules.name());
     let ticket = Ticket {
         account,
@@ -46,13 +53,10 @@ pub(crate) async fn join(
         is_told: false,
     };
     let mut tx = app.store.begin().await?;
+    tx.act_as(account).await?;
     if tx.repeats(key, &request, account.0).await?.is_none() {
-        // Seating them alone, and storing nothing, refuses now what would be refused later.
-        tx.begin_trial().await?;
-        seat_all(app, &mut tx, rules, &mut new_match(app, rules, &ticket)?, &[&ticket])
-            .await
-            .map_err(|(_, why)| why)?;
-        tx.undo_trial().await?;
+        commit::admit_match(app, &mut tx, &trial.row).await?;
+        commit::admit_seat(app, &mut tx, player).await?;
         tx.join_queue(rules.name(), &ticket).await?;
     }
     tx.commit().await?;
@@ -64,7 +68,7 @@ pub(crate) async fn ask(app: &App, rules: Rules, account: AccountId) -> Result<Q
     let (game, now) = (rules.name(), now_ms());
     let mut ticket = app.store.ticket(account, game).await?;
     if let Some(ticket) = &mut ticket {
-        let silent_ms = now.saturating_sub(ticket.seen_ms);
+        let silent_ms = now.abs_diff(ticket.seen_ms);
         let is_news =
             if ticket.found.is_some() { !ticket.is_told } else { silent_ms >= STAMP_EVERY_MS };
         if is_news {
@@ -105,70 +109,78 @@ pub(crate) async fn keep_matching(app: Arc<App>) {
 async fn match_up(app: &Arc<App>, rules: Rules) -> Result<bool> {
     let Ok(tickets) = app.store.waiting(rules.name()).await else { return Ok(false) };
     let (queue, now) = (&app.config.queues[rules.name()], now_ms());
-    let seeker = |ticket: &Ticket| Seeker {
+    let seeker = |(ticket, _): &(Ticket, String)| Seeker {
         rating: ticket.rating,
         waited_ms: now.saturating_sub(ticket.joined_ms),
     };
     let seekers: Vec<_> = tickets.iter().map(seeker).collect();
     for group in groups(&seekers, queue.request.seats as usize, queue.wait_ms) {
-        start(app, rules, group.into_iter().map(|index| &tickets[index]).collect()).await?;
+        let member = |index: usize| {
+            let (Ticket { account, address, entry, .. }, name) = tickets[index].clone();
+            (Requester { id: account, name, address }, entry)
+        };
+        match start_match(app, rules, group.into_iter().map(member).collect()).await {
+            Ok(()) => {}
+            Err((_, failure)) if failure.code == Code::Unavailable => return Err(failure),
+            // They hear why when they join again.
+            Err((refused, _)) => app.store.leave_queue(refused, rules.name()).await?,
+        }
     }
     Ok(!tickets.is_empty())
 }
 
+/// A player, and what they want to bring.
+type Member = (Requester, Option<Json>);
+/// A refusal comes with the account that it is for.
+type Blamed<T> = std::result::Result<T, (AccountId, Failure)>;
+
 /// If one of them has left or is refused, the others wait on for the next round.
-async fn start(app: &Arc<App>, rules: Rules, mut group: Vec<&Ticket>) -> Result<()> {
-    let mut row = new_match(app, rules, group[0])?;
-    // The order in which an ending locks their homes.
-    group.sort_by_key(|ticket| ticket.account);
-    let mut tx = app.store.begin().await?;
-    for ticket in &group {
-        if !tx.call_from_queue(ticket.account, rules.name(), row.id).await? {
+async fn start_match(app: &Arc<App>, rules: Rules, mut group: Vec<Member>) -> Blamed<()> {
+    // The match counts against the address of the one who has waited longest.
+    let payer = group[0].0.clone();
+    let of_payer = |failure: Failure| (payer.id, failure);
+    // The order in which accounts are locked.
+    group.sort_by_key(|(player, _)| player.id);
+    let edit = seat_all(app, rules, &group, &payer, None).await?;
+    let mut tx = app.store.begin().await.map_err(|error| of_payer(error.into()))?;
+    for (player, _) in &group {
+        let call = async {
+            tx.act_as(player.id).await?;
+            Ok(tx.call_from_queue(player.id, rules.name(), edit.row.id).await?)
+        };
+        if !call.await.map_err(|why| (player.id, why))? {
             return Ok(());
         }
     }
-    match seat_all(app, &mut tx, rules, &mut row, &group).await {
-        Ok(()) => publish(app, tx, row.id).await.map(drop),
-        Err((_, failure)) if failure.code == Code::Unavailable => Err(failure),
-        // They hear why when they join again.
-        Err((refused, _)) => {
-            drop(tx);
-            Ok(app.store.leave_queue(refused, rules.name()).await?)
-        }
-    }
+    commit::edit(app, tx, edit).await.map(drop).map_err(of_payer)
 }
 
-/// It counts against the address of the one who has waited longest.
-fn new_match(app: &App, rules: Rules, first: &Ticket) -> Result<MatchRow> {
-    let settings = settings::check(rules, &app.config.queues[rules.name()].request)?;
-    Ok(new_row(None, Some(first.address), settings))
-}
-
-/// A refusal comes with the account that it is for.
+/// With no bill of a player's, the work is the server's own, so that no greedy player holds up the round.
 async fn seat_all(
     app: &App,
-    tx: &mut Tx,
     rules: Rules,
-    row: &mut MatchRow,
-    group: &[&Ticket],
-) -> std::result::Result<(), (AccountId, Failure)> {
-    let payer = group
-        .iter()
-        .find(|ticket| Some(ticket.address) == row.address)
-        .unwrap_or(&group[0])
-        .account;
-    open(app, tx, row).await.map_err(|why| (payer, why))?;
-    let mut seats: Vec<_> = row.empty_seats().collect();
+    group: &[Member],
+    payer: &Requester,
+    bill: Option<Bill>,
+) -> Blamed<Edit> {
+    let settings = settings::check(rules, &app.config.queues[rules.name()].request)
+        .map_err(|why| (payer.id, why))?;
+    let mut edit = Edit::of_new(new_row(None, bill.and_then(|bill| bill.address), settings));
+    let mut seats: Vec<_> = edit.row.empty_seats().collect();
+    let all = seats.clone();
     // The group is in the order of its accounts, which must not decide who moves first.
     crate::random::dice().shuffle(&mut seats[..group.len()]);
-    for (ticket, seat) in group.iter().zip(seats) {
+    for ((player, entry), seat) in group.iter().zip(seats) {
         let take_seat = async {
-            let request = Join::builder().maybe_entry(ticket.entry.clone()).build();
-            let (party, _) = parties::bring(tx, rules, row, ticket.account, &request).await?;
-            tx.add_player(row.id, seat, ticket.account, party.as_ref()).await?;
-            existing(tx, row.id).await
+            let bill = bill.unwrap_or(start::bill(app, &edit.row));
+            parties::bring(app, bill, &edit.row, player, entry.clone())
+                .await?
+                .sit(app, edit, seat)
+                .await
         };
-        *row = take_seat.await.map_err(|why| (ticket.account, why))?;
+        edit = take_seat.await.map_err(|why| (player.id, why))?;
     }
-    begin_play(app, tx, row).await.map_err(|why| (payer, why))
+    let mut edit = start::with_seats(app, edit, all).await.map_err(|why| (payer.id, why))?;
+    edit.row.address = Some(payer.address);
+    Ok(edit)
 }

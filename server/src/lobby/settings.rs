@@ -1,4 +1,6 @@
-use turnpike_engine::host::Rules;
+use std::time::Duration;
+
+use turnpike_engine::{Clock, host::Rules};
 use turnpike_protocol::{Code, Failure, Json, http::NewMatch};
 
 use crate::{
@@ -23,16 +25,20 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
         ));
     }
     let options = request.options.clone().unwrap_or_else(Json::empty_object);
+    let invalid = |error| refused(Code::InvalidOptions, error);
+    let (options, mut clock) = (rules.read_options(&options).map_err(invalid)?, Clock::default());
+    (clock.turn, clock.min_turn) =
+        (turn_ms.map(Duration::from_millis), min_turn_ms.map(Duration::from_millis));
+    rules.check_clock(&options, clock).map_err(invalid)?;
     Ok(Settings {
         game: rules.name().to_owned(),
         seats: seats as u16,
         bots: bots as u16,
-        options: rules
-            .read_options(&options)
-            .map_err(|error| refused(Code::InvalidOptions, error))?,
+        options,
         seed: request.seed.clone().unwrap_or_else(random::secret),
         seed_chosen: request.seed.is_some(),
         private: request.private.unwrap_or(false),
+        rated: request.seed.is_none() && !rules.is_cooperative(),
         turn_ms,
         min_turn_ms,
     })

@@ -1,6 +1,6 @@
 //! Players who stay away. It is silence that counts, not a lost connection.
 
-use turnpike_engine::host::{MISSES_FOR_A_STAND_IN, Position};
+use turnpike_engine::host::{Conduct, MISSES_FOR_A_STAND_IN, Position};
 use turnpike_protocol::{Seat, replay::Submission};
 
 use super::schedule;
@@ -38,16 +38,29 @@ pub(super) fn excused(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
     if away.len() == remaining(position).count() { Vec::new() } else { away }
 }
 
-/// The counts that the next turn starts with. On a clock, silence is no miss.
+/// The counts that the next turn starts with. Silence is no miss on a clock, nor in a turn that a
+/// resignation has cut short.
 pub(super) fn misses_after(position: &Position, turn: &OpenTurn) -> Misses {
     let mut misses = turn.misses.clone();
     let most = if excused(position, turn).is_empty() { u32::MAX } else { MISSES_TO_ABANDON };
-    for seat in position.awaited().filter(|_| !position.is_on_clock()) {
+    let had_time = !position.is_on_clock() && !schedule::is_cut_short(position, turn);
+    for seat in position.awaited().filter(|_| had_time) {
         let count = misses.entry(seat).or_default();
         *count = most.min(*count + 1);
     }
     misses.retain(|&seat, _| is_silent(turn, seat));
     misses
+}
+
+/// How the players have taken part, once a turn that has closed is counted.
+pub(super) fn conduct_after(position: &Position, turn: &OpenTurn) -> Conduct {
+    let mut conduct = turn.conduct.clone();
+    for each in turn.pending.iter().filter(|each| !each.submission.resign) {
+        conduct.silent.remove(&each.submission.seat);
+    }
+    let away = away(position, turn);
+    conduct.stood_in.extend(position.awaited().filter(|seat| away.contains(seat)));
+    conduct
 }
 
 /// The resignations that end a turn which has closed, if its match has been abandoned.

@@ -92,7 +92,9 @@ impl Room {
                     self.links.dismiss(id, unavailable(), close::TRY_AGAIN);
                 }
                 Phase::Unloaded { .. } => {}
-                Phase::Hopeless(failure) => self.links.dismiss(id, failure.clone(), close::REFUSED),
+                Phase::Hopeless(failure) => {
+                    self.links.dismiss(id, failure.clone(), close::TRY_AGAIN)
+                }
                 _ => self.catch_up(id, &mut shared, now_ms),
             }
         }

@@ -15,6 +15,7 @@ use turnpike_protocol::{
 use crate::{
     address::Address,
     store::{
+        heartbeat::Outage,
         matches::MatchRow,
         progress::{OpenTurn, Snapshot},
         servers::Takeover,
@@ -30,11 +31,30 @@ pub(crate) struct Loaded {
     pub(crate) position: Option<Position>,
     pub(crate) turn: OpenTurn,
     pub(crate) takeover: Option<Takeover>,
+    pub(crate) outages: Vec<Outage>,
 }
 
 impl Loaded {
-    pub(crate) fn restore(rules: Rules, snapshot: Snapshot) -> Result<Self, Fault> {
-        let Snapshot { row, epoch, play, open_turn: mut turn, orders_version, takeover } = snapshot;
+    pub(crate) fn restore(rules: Rules, snapshot: Snapshot) -> anyhow::Result<Self> {
+        let Snapshot {
+            row,
+            epoch,
+            play,
+            open_turn: mut turn,
+            orders_version,
+            takeover,
+            last_turn,
+            outages,
+        } = snapshot;
+        // A damaged record spoils only the replay, so the match can go on without this check.
+        if let Some(((_, state), last_turn)) =
+            play.as_ref().zip(last_turn.and_then(|last| last.unpack().ok()))
+        {
+            anyhow::ensure!(
+                last_turn.led_to(&state.json),
+                "its state is damaged: it does not fit the last turn's hash"
+            );
+        }
         let position = play.map(|(opening, state)| {
             rules.load(opening.scene, state, opening.entrants, &row.settings.seed)
         });
@@ -43,7 +63,7 @@ impl Loaded {
             let stored = Versioned { json: orders.clone(), rules_version: orders_version };
             *orders = rules.upgrade(Part::Orders, stored)?;
         }
-        Ok(Self { row, epoch, position, turn, takeover })
+        Ok(Self { row, epoch, position, turn, takeover, outages })
     }
 }
 
@@ -55,8 +75,8 @@ pub(crate) struct Resolve {
     pub(super) away: Vec<Seat>,
     /// The seats that are connected, and will want their views.
     pub(super) seats: Vec<Seat>,
-    /// The match's creator's.
-    pub(crate) address: Option<Address>,
+    /// The addresses that may pay for its time and storage.
+    pub(crate) payers: Vec<Address>,
     pub(crate) closed_ms: u64,
 }
 
@@ -75,13 +95,18 @@ impl Resolve {
         self.seats.iter().any(|&seat| !self.position.has_resigned(seat))
     }
 
+    pub(crate) fn has_a_resignation(&self) -> bool {
+        self.orders.iter().any(|each| each.resign)
+    }
+
     pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
         let (orders, slips) = self.position.ask_bots(&self.away, self.orders);
         slips.iter().for_each(|slip| tracing::error!("a bot gives no orders: {slip}"));
         let step = self.position.resolve(orders)?;
         let mut views = Views::from([(None, step.record.spectator_view().clone())]);
+        // A view that fails is left to the greeting, or the result would depend on who is connected.
         for seat in self.seats {
-            views.insert(Some(seat), step.position.view(Viewer::Seat(seat))?);
+            views.extend(step.position.view(Viewer::Seat(seat)).map(|view| (Some(seat), view)));
         }
         Ok(Box::new(Resolution { packed: PackedTurn::new(&step.record), step, views }))
     }

@@ -109,10 +109,13 @@ impl Links {
         id: Option<RequestId>,
         mut line: Chat,
         deaf: &HashSet<AccountId>,
+        keeps_spectators_apart: bool,
     ) {
         line.seat = self.all.get(&from).and_then(|link| link.seat);
+        let is_for_all = line.seat.is_some() || !keeps_spectators_apart;
         self.broadcast(ServerMessage::Chat(line.clone()), |id, link| {
             id != from
+                && (is_for_all || link.seat.is_none())
                 && link.arrival.account.as_ref().is_none_or(|hearer| !deaf.contains(&hearer.id))
         });
         self.answer(from, ServerMessage::Chat(line), id);

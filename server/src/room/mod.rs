@@ -8,6 +8,7 @@ mod absence;
 mod greeting;
 mod jobs;
 mod links;
+mod lost_time;
 mod orders;
 pub(crate) mod schedule;
 #[cfg(test)]
@@ -52,11 +53,15 @@ pub(crate) enum Event {
     /// The way to its server has failed.
     Stranded(LinkId),
     Said(LinkId, Option<RequestId>, Said),
+    /// It has been given the answer to a question.
+    Hinted(LinkId),
+    /// The wall clock has jumped by this many milliseconds.
+    ClockStepped(i64),
     /// Someone has changed the waiting room in the store, or asked for a rematch.
     Changed,
-    /// Someone else has ended the match in the store.
+    /// The store has news of the match: it was ended, a player was banned, or there was an outage.
     Overruled,
-    StoreIsBack,
+    OutageEnded,
     /// The players on other servers are out of reach, or back in reach.
     Paused(bool),
     Loaded(Result<Box<Loaded>, LoadFailure>),
@@ -178,13 +183,15 @@ impl Room {
 
     pub(crate) fn handle(&mut self, event: Event, now_ms: u64) {
         // First, so that orders never get into a turn whose deadline has passed.
-        if !matches!(event, Event::StoreIsBack | Event::Paused(_)) {
+        if !matches!(event, Event::OutageEnded | Event::Paused(_) | Event::ClockStepped(_)) {
             self.keep_time(now_ms);
         }
         match event {
             Event::Arrived(id, arrival) => {
                 // It may have outrun the word of a change that another server made.
-                if arrival.epoch > self.epoch && self.is_changed_by_others() {
+                let is_stale = arrival.epoch > self.epoch && self.is_changed_by_others();
+                // The store may be back, and the socket is not sent away before that has been tried.
+                if is_stale || matches!(self.phase, Phase::Unloaded { retry_ms: Some(_) }) {
                     self.load();
                 }
                 self.links.all.insert(id, Link { stage: arrival.stage, arrival, seat: None });
@@ -201,13 +208,24 @@ impl Room {
                     self.links.answer(link, ServerMessage::Error(failure), id);
                 }
             }
+            Event::Hinted(link) => {
+                self.seated(link).into_iter().for_each(|(play, seat)| play.note_hint(seat))
+            }
+            Event::ClockStepped(step_ms) => {
+                self.up_since_ms = self.up_since_ms.saturating_add_signed(step_ms);
+                match &mut self.phase {
+                    Phase::Playing(play) => play.follow_the_clock(step_ms, now_ms),
+                    Phase::Unloaded { retry_ms: Some(at) } => *at = now_ms,
+                    _ => {}
+                }
+            }
             Event::Changed if self.is_changed_by_others() => self.load(),
             Event::Overruled => self.is_overruled = true,
-            Event::StoreIsBack => self.make_up_for_downtime(now_ms),
+            Event::OutageEnded => self.make_up_for_downtime(now_ms),
             Event::Paused(is_paused) => self.pause(is_paused, now_ms),
             Event::Loaded(loaded) => self.take_up(loaded, now_ms),
             Event::Written(Written::Stored) => self.written(now_ms),
-            Event::Written(Written::Fenced | Written::Unknown) => self.lose_track(now_ms),
+            Event::Written(_) => self.lose_track(now_ms),
             Event::Resolved(resolved) => {
                 if let Phase::Playing(play) = &mut self.phase {
                     play.commit(resolved, &mut self.links, now_ms);
@@ -269,7 +287,7 @@ impl Room {
             self.up_since_ms = now_ms;
         }
         match loaded.map(|loaded| *loaded) {
-            Ok(Loaded { row, epoch, position, turn, takeover }) => {
+            Ok(Loaded { row, epoch, position, turn, takeover, outages }) => {
                 self.epoch = epoch;
                 if takeover == Some(Takeover::Lapsed) {
                     self.up_since_ms = now_ms;
@@ -278,6 +296,7 @@ impl Room {
                     (MatchStatus::Running, Some(position)) => {
                         let mut play = Play::resume(row, epoch, position, turn);
                         play.is_paused = self.is_paused;
+                        play.make_up_for_outages(&outages, now_ms);
                         play.make_up_for_downtime(self.up_since_ms);
                         if takeover == Some(Takeover::HandedOver) {
                             play.make_up_for_hand_over(now_ms);
@@ -338,7 +357,8 @@ impl Room {
     fn hear(&mut self, link: LinkId, id: Option<RequestId>, said: Said) -> Result<(), Failure> {
         let deed = match said {
             Said::Chat { line, deaf } => {
-                self.links.chat(link, id, *line, &deaf);
+                let apart = self.phase.known().is_none_or(|(row, _)| row.keeps_spectators_apart());
+                self.links.chat(link, id, *line, &deaf, apart);
                 return Ok(());
             }
             Said::Deed(deed) => deed,

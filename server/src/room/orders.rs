@@ -92,16 +92,29 @@ impl Ledger {
         self.queue().turn.misses.remove(&seat);
     }
 
-    /// The new time holds at once. Storing it only saves working it out again.
-    pub(super) fn put_back(&mut self, end_ms: u64) {
+    /// Resigns for a player who cannot, as nobody has to be answered.
+    pub(super) fn resign_for(&mut self, seat: Seat) {
+        let pending = &mut self.queue().turn.pending;
+        pending.retain(|earlier| earlier.submission.seat != seat);
+        pending.push(Pending {
+            submission: Submission::resignation(seat),
+            ready: true,
+            hello_us: None,
+        });
+    }
+
+    /// A change that holds at once, and is then stored.
+    pub(super) fn amend(&mut self, change: impl Fn(&mut OpenTurn)) {
         self.queue();
         let batches = [&mut self.writing, &mut self.queued].into_iter().flatten();
-        for turn in batches.map(|batch| &mut batch.turn).chain([&mut self.stored]) {
-            match &mut turn.deadline_ms {
-                Some(deadline_ms) => *deadline_ms = end_ms,
-                None => turn.reprieve_ms = Some(end_ms),
-            }
-        }
+        batches.map(|batch| &mut batch.turn).chain([&mut self.stored]).for_each(change);
+    }
+
+    pub(super) fn put_back(&mut self, end_ms: u64) {
+        self.amend(|turn| match &mut turn.deadline_ms {
+            Some(deadline_ms) => *deadline_ms = end_ms,
+            None => turn.reprieve_ms = Some(end_ms),
+        });
     }
 
     pub(super) fn is_writing(&self) -> bool {

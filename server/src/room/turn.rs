@@ -6,7 +6,7 @@ use turnpike_engine::host::{Fault, Position, Record};
 use turnpike_protocol::{
     By, Code, Failure, Json, MatchStatus, Outcome, Seat,
     replay::Submission,
-    socket::{Accepted, Draft, Orders, Prompt, ServerMessage, Waiting},
+    socket::{Accepted, Draft, Orders, Prompt, Resigned, ServerMessage, Waiting},
 };
 
 use super::{
@@ -17,7 +17,7 @@ use super::{
     schedule,
 };
 use crate::store::{
-    matches::MatchRow,
+    matches::{MatchRow, Standing},
     progress::{Next, OpenTurn, Pending, Write},
 };
 
@@ -31,7 +31,7 @@ pub(super) struct Play {
     /// No deadline passes meanwhile.
     pub(super) is_paused: bool,
     epoch: u64,
-    ledger: Ledger,
+    pub(super) ledger: Ledger,
     stage: Stage,
     held: Vec<Held>,
     /// Players who were away, and have sent orders too late to count.
@@ -49,7 +49,7 @@ enum Stage {
     },
     Resolving,
     /// Without a resolution, a fault is ending the match.
-    Committing(Option<Box<Resolution>>, Next),
+    Committing(Option<Box<Resolution>>, Box<Next>),
 }
 
 /// What has just become durable, and may be told.
@@ -62,7 +62,16 @@ pub(super) struct Announcement {
 impl Play {
     pub(super) fn resume(row: MatchRow, epoch: u64, position: Position, turn: OpenTurn) -> Self {
         let waiting_told = schedule::waiting(&position, &turn);
-        let (ledger, stage, held) = (Ledger::new(turn), Stage::Open, Vec::new());
+        let resigning = schedule::resigning(&turn);
+        let (mut ledger, stage, held) = (Ledger::new(turn), Stage::Open, Vec::new());
+        let barred = row
+            .players
+            .iter()
+            .filter(|player| player.standing != Standing::Good)
+            .map(|player| player.seat);
+        barred
+            .filter(|seat| !position.has_resigned(*seat) && !resigning.contains(seat))
+            .for_each(|seat| ledger.resign_for(seat));
         Self {
             row,
             position,
@@ -77,19 +86,25 @@ impl Play {
         }
     }
 
-    /// Whether the deadline had to be put back.
-    pub(super) fn make_up_for_downtime(&mut self, up_since_ms: u64) -> bool {
-        let (row, turn) = (&self.row, self.ledger.latest());
-        let later =
-            schedule::end_after_downtime(row.id, &row.settings, &self.position, turn, up_since_ms);
-        let later = later.filter(|_| self.is_open());
-        later.inspect(|&end_ms| self.ledger.put_back(end_ms)).is_some()
+    /// The wall clock has stepped, and the turn keeps the time that it had.
+    pub(super) fn follow_the_clock(&mut self, step_ms: i64, now_ms: u64) {
+        self.waiting_quiet_until_ms = 0;
+        match &mut self.stage {
+            Stage::Open => self.ledger.amend(|turn| turn.shift(step_ms, now_ms)),
+            Stage::Committing(_, next) => {
+                if let Next::Open { turn, .. } = &mut **next {
+                    turn.shift(step_ms, now_ms);
+                }
+            }
+            _ => {}
+        }
     }
 
-    pub(super) fn make_up_for_hand_over(&mut self, now_ms: u64) {
-        let end_ms = now_ms + schedule::HAND_OVER_GRACE_MS;
-        if self.ledger.latest().deadline_ms.is_some_and(|deadline_ms| deadline_ms < end_ms) {
-            self.ledger.put_back(end_ms);
+    /// A hint for a turn that has closed was of no use.
+    pub(super) fn note_hint(&mut self, seat: Seat) {
+        let is_news = !self.ledger.latest().conduct.hinted.contains(&seat);
+        if is_news && self.is_open() && self.position.rules().answers_are_hints() {
+            self.ledger.amend(|turn| _ = turn.conduct.hinted.insert(seat));
         }
     }
 
@@ -131,11 +146,15 @@ impl Play {
         let turn = &self.ledger.stored;
         let own = turn.pending.iter().find(|each| Some(each.submission.seat) == seat);
         let deadline_ms = turn.deadline_ms.filter(|_| !self.is_paused);
+        let resigning = schedule::resigning(turn);
+        let has_resigned =
+            |seat: &Seat| self.position.has_resigned(*seat) || resigning.contains(seat);
         Prompt::builder()
             .turn(self.number())
             .maybe_ms_left(deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)))
             .waiting(self.waiting())
             .away(absence::away(&self.position, turn))
+            .resigned(self.position.humans().filter(has_resigned).collect())
             .view(view)
             .maybe_orders(own.and_then(|own| own.submission.orders.clone()))
             .build()
@@ -158,7 +177,7 @@ impl Play {
         })
     }
 
-    fn is_open(&self) -> bool {
+    pub(super) fn is_open(&self) -> bool {
         matches!(self.stage, Stage::Open)
     }
 
@@ -249,7 +268,7 @@ impl Play {
                 let (position, turn) = (self.position.clone(), self.ledger.latest());
                 let (orders, away) = match absence::abandonment(&position, turn) {
                     Some(resignations) => (resignations, Vec::new()),
-                    None => (self.ledger.submissions(), absence::away(&position, turn)),
+                    None => (self.final_orders(), absence::away(&position, turn)),
                 };
                 let seats = links.seats().map(|(_, seat)| seat).collect();
                 links.effects.push(Effect::Resolve(Resolve {
@@ -257,12 +276,20 @@ impl Play {
                     orders,
                     away,
                     seats,
-                    address: self.row.address,
+                    payers: self.row.payers(|seat| !self.position.has_resigned(seat)),
                     closed_ms: at_ms,
                 }));
             }
             _ => {}
         }
+    }
+
+    fn final_orders(&self) -> Vec<Submission> {
+        let (mut orders, resigning) =
+            (self.ledger.submissions(), schedule::resigning(self.ledger.latest()));
+        let is_decided = !resigning.is_empty() && self.position.is_decided_by(&resigning);
+        orders.iter_mut().for_each(|each| each.decisive = each.resign && is_decided);
+        orders
     }
 
     fn tell_who_is_thinking(&mut self, links: &mut Links, now_ms: u64) {
@@ -281,7 +308,7 @@ impl Play {
     fn write(&self, next: Next) -> Write {
         let (id, epoch, turns_played) = (self.row.id, self.epoch, self.position.turns_played());
         let rules_version = self.position.rules().version();
-        Write { id, epoch, turns_played, rules_version, played: None, next }
+        Write { id, epoch, turns_played, rules_version, played: None, next, settlement: None }
     }
 
     /// Stores a turn that has resolved, or ends the match if the game failed.
@@ -300,19 +327,26 @@ impl Play {
         let next = match &resolution {
             Some(resolution) => {
                 let misses = absence::misses_after(&self.position, self.ledger.latest());
-                schedule::next(&self.row.settings, &resolution.step.position, misses, now_ms)
+                let conduct = absence::conduct_after(&self.position, self.ledger.latest());
+                schedule::next(
+                    &self.row.settings,
+                    &resolution.step.position,
+                    misses,
+                    conduct,
+                    now_ms,
+                )
             }
             None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new()), None),
         };
         let played = resolution.as_ref().map(|each| (each.packed.clone(), each.step.state.clone()));
         links.effects.push(Effect::Write(Write { played, ..self.write(next.clone()) }));
-        self.stage = Stage::Committing(resolution, next);
+        self.stage = Stage::Committing(resolution, Box::new(next));
     }
 
     /// The write that was out is durable. If it was the turn's, the match moves on.
     pub(super) fn written(&mut self, links: &mut Links) -> Option<Announcement> {
         let (resolution, next) = match std::mem::replace(&mut self.stage, Stage::Open) {
-            Stage::Committing(resolution, next) => (resolution, next),
+            Stage::Committing(resolution, next) => (resolution, *next),
             taking_orders => {
                 self.stage = taking_orders;
                 self.acknowledge(links);
@@ -343,6 +377,7 @@ impl Play {
     }
 
     fn acknowledge(&mut self, links: &mut Links) {
+        let resigned_before = schedule::resigning(&self.ledger.stored);
         let requests = self.ledger.finish_writing();
         self.row.waiting = self.waiting();
         let changed =
@@ -362,6 +397,13 @@ impl Play {
         }
         for (link, draft) in drafts {
             links.send(link, ServerMessage::Draft(draft), None);
+        }
+        for seat in schedule::resigning(&self.ledger.stored)
+            .into_iter()
+            .filter(|seat| !resigned_before.contains(seat))
+        {
+            let resigned = Resigned::builder().turn(self.number()).seat(seat).build();
+            links.broadcast(ServerMessage::Resigned(resigned), |_, _| true);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One WebSocket: a reader that feeds its match, and a writer for what its outbox cannot send at once.
 
 mod mooring;
+pub(crate) mod news;
 mod reader;
 
 use std::{pin::pin, sync::Arc, time::Duration};
@@ -41,26 +42,40 @@ const READ_BUFFER_BYTES: usize = 1024;
 
 type Socket = WebSocketStream<Join<OwnedReadHalf, Outbox>>;
 
+/// What a socket follows.
+pub(crate) enum Target {
+    Match(MatchId),
+    News,
+}
+
 /// What is known of a socket before its `hello`.
 pub(crate) struct Visitor {
-    pub(crate) id: MatchId,
     pub(crate) address: Address,
     pub(crate) origin: Arc<str>,
     pub(crate) _counted: Held<Address>,
 }
 
-/// `early` is what came right behind the request.
-pub(crate) async fn serve(app: &Arc<App>, visitor: &Visitor, stream: TcpStream, early: Vec<u8>) {
-    let _counted = Counted::in_gauge(&app.metrics.sockets);
-    let (incoming, outgoing) = stream.into_split();
-    let outbox = Outbox::new(outgoing);
-    let config = WebSocketConfig::default()
+fn config() -> WebSocketConfig {
+    WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
         .max_frame_size(Some(MESSAGE_BYTES_MAX))
-        .max_message_size(Some(MESSAGE_BYTES_MAX));
+        .max_message_size(Some(MESSAGE_BYTES_MAX))
+}
+
+/// `early` is what came right behind the request.
+pub(crate) async fn serve(
+    app: &Arc<App>,
+    id: MatchId,
+    visitor: &Visitor,
+    stream: TcpStream,
+    early: Vec<u8>,
+) {
+    let _counted = Counted::in_gauge(&app.metrics.sockets);
+    let (incoming, outgoing) = stream.into_split();
+    let outbox = Outbox::new(outgoing, app.quotas.unsent_bytes(visitor.address));
     let halves = tokio::io::join(incoming, outbox.clone());
-    let socket = Socket::from_partially_read(halves, early, Role::Server, Some(config)).await;
-    let mut reader = Reader::new(app, visitor, socket, &outbox);
+    let socket = Socket::from_partially_read(halves, early, Role::Server, Some(config())).await;
+    let mut reader = Reader::new(app, id, visitor, socket, &outbox);
 
     let reading = async {
         let code = reader.run().await;
@@ -72,7 +87,7 @@ pub(crate) async fn serve(app: &Arc<App>, visitor: &Visitor, stream: TcpStream, 
     let code = tokio::select! {
         biased;
         () = app.stopping.cancelled() => close::RESTARTING,
-        code = write(app, visitor, &outbox) => code,
+        code = write(app, id, visitor, &outbox) => code,
         code = reading => code,
     };
     if let Some(mut mooring) = reader.mooring.take() {
@@ -82,12 +97,12 @@ pub(crate) async fn serve(app: &Arc<App>, visitor: &Visitor, stream: TcpStream, 
 }
 
 /// Gives the close code.
-async fn write(app: &App, visitor: &Visitor, outbox: &Outbox) -> u16 {
+async fn write(app: &App, id: MatchId, visitor: &Visitor, outbox: &Outbox) -> u16 {
     loop {
         match outbox.drain().await {
             Chore::Close(code) => return code,
             // What is rare is boxed, here and in the reader, or every socket would keep room for it.
-            Chore::Fetch(history) => match Box::pin(first_page(app, visitor, history)).await {
+            Chore::Fetch(history) => match Box::pin(first_page(app, id, visitor, history)).await {
                 Some(turns) => outbox.fetched(turns),
                 None => return close::TRY_AGAIN,
             },
@@ -97,11 +112,12 @@ async fn write(app: &App, visitor: &Visitor, outbox: &Outbox) -> u16 {
 
 async fn first_page(
     app: &App,
+    id: MatchId,
     visitor: &Visitor,
     History { turns, seat }: History,
 ) -> Option<Vec<Outgoing>> {
-    let span = hub::span(visitor.id, Some(*turns.start()));
-    let page = pin!(app.store.history(visitor.id, turns)).next().await?;
+    let span = hub::span(id, Some(*turns.start()));
+    let page = pin!(app.store.history(id, turns)).next().await?;
     let told = move |packed: &PackedTurn| {
         Ok(encode(ServerMessage::Resolved(packed.unpack()?.resolved(seat)), None))
     };

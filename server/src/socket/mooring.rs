@@ -167,10 +167,8 @@ impl<'a> Mooring<'a> {
     }
 
     async fn visit(&mut self, arrival: Arrival) {
-        let Route::Here(visit) = self.route.insert(Route::Here(Visit::new(self.app, self.id)))
-        else {
-            return;
-        };
+        let visit = Visit::within_share(self.app, self.id).await;
+        let Route::Here(visit) = self.route.insert(Route::Here(visit)) else { return };
         self.tether.fasten(visit.link);
         visit.arrive(arrival, Sink::Here(Grip(self.tether.clone(), visit.link))).await;
     }

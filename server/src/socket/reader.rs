@@ -1,12 +1,12 @@
 //! Reads a socket's messages, and passes them to its match.
 
-use std::{pin::pin, sync::Arc};
+use std::{collections::VecDeque, pin::pin, sync::Arc};
 
 use futures_util::{SinkExt, StreamExt, future::OptionFuture};
 use tokio::time::{Instant, sleep};
 use tokio_tungstenite::tungstenite::{self, Message};
 use turnpike_protocol::{
-    AccountId, Code, Failure,
+    AccountId, Code, Failure, MatchId,
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 use uuid::Uuid;
@@ -21,16 +21,23 @@ use crate::{
     presence::Attendance,
     quotas::Shared,
     room::{Arrival, Deed, Said},
-    store::unavailable,
+    store::{share, unavailable},
     text,
 };
 
 const CLOSE_NORMAL: u16 = 1000;
+/// The messages that are read ahead during a preview or a question.
+const READ_AHEAD_MAX: usize = 8;
+
+/// `None` is the end of the stream.
+type Frame = Option<tungstenite::Result<Message>>;
 
 pub(super) struct Reader<'a> {
     app: &'a Arc<App>,
+    id: MatchId,
     visitor: &'a Visitor,
     pub(super) socket: Socket,
+    read_ahead: VecDeque<Frame>,
     outbox: &'a Outbox,
     /// Set by `hello`.
     pub(super) mooring: Option<Box<Mooring<'a>>>,
@@ -60,11 +67,23 @@ fn shut_out(failure: Failure) -> Refusal {
 impl<'a> Reader<'a> {
     pub(super) fn new(
         app: &'a Arc<App>,
+        id: MatchId,
         visitor: &'a Visitor,
         socket: Socket,
         outbox: &'a Outbox,
     ) -> Self {
-        Self { app, visitor, socket, outbox, mooring: None, pass: None, attendance: None }
+        let read_ahead = VecDeque::new();
+        Self {
+            app,
+            id,
+            visitor,
+            socket,
+            read_ahead,
+            outbox,
+            mooring: None,
+            pass: None,
+            attendance: None,
+        }
     }
 
     /// Reads until the socket should close, and gives the close code.
@@ -89,7 +108,7 @@ impl<'a> Reader<'a> {
                     alarm.as_mut().reset((Instant::now() + PING_EVERY).min(heard_at + SILENCE_MAX));
                     (None, self.keep_alive().await)
                 }
-                frame = self.socket.next(), if takes_more => {
+                frame = next_frame(&mut self.read_ahead, &mut self.socket), if takes_more => {
                     let read = match frame {
                         Some(Ok(Message::Text(text))) => {
                             let Envelope { message, id, .. } = ClientMessage::parse(&text);
@@ -152,7 +171,11 @@ impl<'a> Reader<'a> {
             ClientMessage::Hello(hello) if self.mooring.is_none() => {
                 return Box::pin(self.hello(hello, id)).await;
             }
-            _ if self.mooring.is_none() => return Err(bad_message("Say hello first.").into()),
+            ClientMessage::Ping => {
+                self.outbox.send(encode(ServerMessage::Pong, id));
+                return Ok(());
+            }
+            _ if self.mooring.is_none() => return Err(say_hello_first().into()),
             ClientMessage::Orders(orders) => Said::Deed(Deed::Orders(orders)),
             ClientMessage::Resign => Said::Deed(Deed::Resign),
             ClientMessage::Back => Said::Deed(Deed::Back),
@@ -183,7 +206,7 @@ impl<'a> Reader<'a> {
             (self.pass.as_ref().map(|pass| pass.account.clone()), self.visitor.origin.clone());
         let arrival =
             Arrival { account, after: hello.after, hello_id, origin, ..Arrival::default() };
-        let mooring = Mooring::new(self.app, self.visitor.id, arrival, self.outbox.clone());
+        let mooring = Mooring::new(self.app, self.id, arrival, self.outbox.clone());
         self.mooring.insert(Box::new(mooring)).cast().await.map_err(shut_out)
     }
 
@@ -191,32 +214,69 @@ impl<'a> Reader<'a> {
         let (text, store) = (text::chat(typed)?, &self.app.store);
         let nameless = || Failure::new(Code::Unauthorized, "To chat, say hello with a token.");
         let account = self.pass.as_ref().ok_or_else(nameless)?.account.clone();
+        self.app.allowance.admit_chat(self.visitor.address, text.len())?;
         let deaf = store.muters_of(account.id).await?;
-        let (app, id) = (self.app.clone(), self.visitor.id);
+        let (app, id) = (self.app.clone(), self.id);
         // In a task of its own, as a socket may close in the middle of the transaction.
-        let storing = self.app.tasks.spawn(async move {
+        let storing = self.app.tasks.spawn(share::carried(async move {
             let mut tx = app.store.begin().await?;
+            tx.act_as(account.id).await?;
             let line = tx.add_chat(Some(id), &account, Uuid::now_v7(), text).await?;
-            tx.commit().await.map(|()| line)
-        });
+            Ok::<_, Failure>(tx.commit().await.map(|()| line)?)
+        }));
         Ok(Said::Chat { line: Box::new(storing.await.map_err(|_| unavailable())??), deaf })
     }
 
-    /// Nothing more is read meanwhile, so answers keep their order and cannot pile up.
-    async fn inquire(&self, turn: u32, id: Option<RequestId>, topic: Topic) -> Result<(), Refusal> {
+    /// Only a `ping` is answered meanwhile, so other answers keep their order and cannot pile up.
+    async fn inquire(
+        &mut self,
+        turn: u32,
+        id: Option<RequestId>,
+        topic: Topic,
+    ) -> Result<(), Refusal> {
         let (address, account) = (self.visitor.address, self.account());
-        self.outbox.send(self.moored()?.ask(Inquiry { id, turn, topic, address, account }).await?);
-        Ok(())
+        let mooring = self.mooring.as_deref().ok_or_else(say_hello_first)?;
+        let mut answer = pin!(mooring.ask(Inquiry { id, turn, topic, address, account }));
+        loop {
+            let frame = tokio::select! {
+                biased;
+                answer = &mut answer => {
+                    self.outbox.send(answer?);
+                    return Ok(());
+                }
+                frame = self.socket.next(), if self.read_ahead.len() < READ_AHEAD_MAX => frame,
+            };
+            if let Some(Ok(Message::Text(text))) = &frame
+                && let Envelope { message: Ok(ClientMessage::Ping), id, .. } =
+                    ClientMessage::parse(text)
+                && self.admit(&self.app.quotas.messages).is_ok()
+            {
+                self.outbox.send(encode(ServerMessage::Pong, id));
+            } else {
+                self.read_ahead.push_back(frame);
+            }
+        }
     }
 
     fn moored(&self) -> Result<&Mooring<'a>, Failure> {
-        self.mooring.as_deref().ok_or_else(|| bad_message("Say hello first."))
+        self.mooring.as_deref().ok_or_else(say_hello_first)
     }
 
     async fn tend(&mut self) -> Result<(), Refusal> {
         let Some(mooring) = &mut self.mooring else { return Ok(()) };
         Box::pin(mooring.tend()).await.map_err(shut_out)
     }
+}
+
+async fn next_frame(read_ahead: &mut VecDeque<Frame>, socket: &mut Socket) -> Frame {
+    match read_ahead.pop_front() {
+        Some(frame) => frame,
+        None => socket.next().await,
+    }
+}
+
+fn say_hello_first() -> Failure {
+    bad_message("Say hello first.")
 }
 
 fn too_large() -> Refusal {

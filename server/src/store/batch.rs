@@ -54,7 +54,7 @@ struct Writer {
 impl Writer {
     fn new(db: Db) -> Self {
         let bulk = match &db {
-            Db::Postgres(pool) => Some(Bulk::new((*pool.connect_options()).clone())),
+            Db::Postgres(pool) => Some(Bulk::new(pool.options().clone())),
             Db::Sqlite { .. } => None,
         };
         Self { db, bulk }

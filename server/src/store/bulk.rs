@@ -2,14 +2,14 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
+use sqlx::{PgConnection, postgres::PgConnectOptions};
 use turnpike_protocol::Json;
 use uuid::Uuid;
 
 use super::{
     FORMAT, Result,
-    connect::{POSTGRES_TIMEOUTS, TRUSTED_FOR},
     db::timed,
+    postgres,
     progress::{Write, Written},
 };
 
@@ -21,7 +21,7 @@ const PLANNING: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seq
 const STORE_ALL: &str = "
     WITH fenced_in AS (
         UPDATE progress p SET open_turn = w.open_turn, wake_ms = w.wake_ms, waiting = w.waiting,
-            orders_version = w.rules_version,
+            orders_version = w.rules_version, format = $11,
             state = COALESCE(w.state, p.state), turns_played = COALESCE(w.turn, p.turns_played),
             rules_version = CASE WHEN w.turn IS NULL THEN p.rules_version ELSE w.rules_version END
         FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
@@ -35,7 +35,7 @@ const STORE_ALL: &str = "
     SELECT id FROM fenced_in";
 
 /// A connection that is kept for orders and turns, so that no rush of requests can hold them up.
-/// It is dropped on any error: a pool would wait without end for one that has fallen silent.
+/// It is dropped on any error.
 pub(super) struct Bulk {
     options: PgConnectOptions,
     /// With the time at which it last worked.
@@ -48,23 +48,19 @@ impl Bulk {
     }
 
     pub(super) async fn store(&mut self, writes: &[Write]) -> Result<Vec<Written>> {
-        let mut connection = timed(self.connection()).await?;
+        let mut connection = self.connection().await?;
         let written = store(&mut connection, writes).await?;
         self.kept = Some((connection, Instant::now()));
         Ok(written)
     }
 
-    async fn connection(&mut self) -> sqlx::Result<PgConnection> {
+    async fn connection(&mut self) -> Result<PgConnection> {
         if let Some((mut connection, worked_at)) = self.kept.take()
-            && (worked_at.elapsed() < TRUSTED_FOR || connection.ping().await.is_ok())
+            && postgres::still_works(&mut connection, worked_at.elapsed()).await
         {
             return Ok(connection);
         }
-        let mut connection = PgConnection::connect_with(&self.options).await?;
-        for settings in [POSTGRES_TIMEOUTS, PLANNING] {
-            sqlx::raw_sql(settings).execute(&mut connection).await?;
-        }
-        Ok(connection)
+        postgres::connect(&self.options, PLANNING).await
     }
 }
 

@@ -40,12 +40,13 @@ impl Store {
         &self,
         place: Option<MatchId>,
         reader: Option<AccountId>,
+        of_players_only: bool,
         limit: u32,
     ) -> Result<Vec<Chat>> {
         let select = "SELECT c.id, c.account_id, name, text, sent_ms, seat
                       FROM chat c JOIN accounts a ON a.id = c.account_id
                       LEFT JOIN seats s ON s.match_id = c.match_id AND s.account_id = c.account_id
-                      WHERE c.match_id = $1 AND standing = 'good'
+                      WHERE c.match_id = $1 AND standing = 'good' AND (seat IS NOT NULL OR NOT $4)
                         AND NOT EXISTS (SELECT 1 FROM mutes m WHERE m.account_id = $2 AND muted_id = a.id)
                       ORDER BY c.id DESC LIMIT $3";
         let line = |row: &Row| {
@@ -55,7 +56,7 @@ impl Store {
             Ok(chat.maybe_seat(row.maybe_number("seat")?.map(Seat)).build())
         };
         self.db
-            .read(sql!(select, id_of(place), reader, limit))
+            .read(sql!(select, id_of(place), reader, limit, of_players_only))
             .await?
             .iter()
             .rev()
@@ -80,7 +81,11 @@ impl Store {
     pub(crate) async fn mute(&self, account: AccountId, muted: AccountId) -> Result<()> {
         let insert =
             "INSERT INTO mutes (account_id, muted_id) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-        self.change(sql!(insert, account, muted)).await
+        let mut tx = self.begin().await?;
+        if tx.lock_account(account).await? {
+            tx.change(sql!(insert, account, muted)).await?;
+        }
+        tx.commit().await
     }
 
     pub(crate) async fn unmute(&self, account: AccountId, muted: AccountId) -> Result<()> {

@@ -1,30 +1,28 @@
+//! Opening the database.
+
 use std::{
     fs::{File, TryLockError},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use anyhow::{Context, anyhow, bail};
-use futures_util::future::OptionFuture;
+use anyhow::{Context, anyhow, bail, ensure};
 use sqlx::{
-    AssertSqlSafe, Connection, PgConnection, SqlSafeStr,
-    migrate::{MigrateError, Migration, MigrationType, Migrator},
-    postgres::{PgConnectOptions, PgPoolOptions},
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+    Connection,
+    postgres::PgConnectOptions,
+    sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::{db::Db, servers::LEASE, tenancy::Tenancy};
+use super::{
+    db::Db,
+    postgres::{self, Pool},
+    schema,
+    servers::LEASE,
+    tenancy::Tenancy,
+};
 
-/// Beside the one for orders and turns, and the tenancy's.
-const POSTGRES_CONNECTIONS: u32 = 15;
-/// A server that vanishes in mid-transaction must not keep its locks, and a statement that has been
-/// given up on must not keep its connection.
-pub(super) const POSTGRES_TIMEOUTS: &str = "SET lock_timeout = '5s'; SET statement_timeout = '9s';
-                                 SET idle_in_transaction_session_timeout = '15s'";
-/// A connection that worked this lately is used without being tested.
-pub(super) const TRUSTED_FOR: Duration = Duration::from_millis(50);
 const SQLITE_READERS: u32 = 4;
-const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
+const IDLE_IN_TRANSACTION_MAX: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -32,28 +30,35 @@ pub(crate) enum Purpose {
     ServingInACluster,
     /// One of the host's commands, which may run beside the server.
     Command,
+    /// It takes a database of any version.
+    Backup,
+}
+
+impl Purpose {
+    /// Only serving makes a database, or migrates one.
+    fn is_serving(self) -> bool {
+        matches!(self, Self::Serving | Self::ServingInACluster)
+    }
 }
 
 pub(super) struct Opened {
     pub(super) db: Db,
-    pub(super) place: String,
-    pub(super) file: Option<PathBuf>,
+    pub(super) is_new: bool,
     pub(super) lock: Option<File>,
     pub(super) tenancy: Option<Tenancy>,
 }
 
-pub(super) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Opened> {
-    let unreadable = |cause| anyhow!("cannot read --database-url: {cause}");
-    let (mut file, mut tenancy) = (None, None);
-    let (opened, place) = match url.split_once(':').map(|(scheme, _)| scheme) {
+/// With where the data is, and its file if it is SQLite.
+pub(super) async fn open(
+    url: &str,
+    purpose: Purpose,
+) -> anyhow::Result<(Opened, String, Option<PathBuf>)> {
+    let (opened, place, file) = match url.split_once(':').map(|(scheme, _)| scheme) {
         Some("postgres" | "postgresql") => {
-            let options: PgConnectOptions = url.parse().map_err(unreadable)?;
+            let options = postgres::options(url)?;
             let name = options.get_database().unwrap_or(options.get_username());
             let place = format!("Postgres at {}:{}/{name}", options.get_host(), options.get_port());
-            let is_shared = purpose == Purpose::ServingInACluster;
-            tenancy =
-                (purpose != Purpose::Command).then(|| Tenancy::new(options.clone(), is_shared));
-            (postgres(options, purpose, &mut tenancy).await.map(|db| (db, None)), place)
+            (open_postgres(options, purpose).await, place, None)
         }
         Some("sqlite") if purpose == Purpose::ServingInACluster => {
             bail!("--nats-url needs a Postgres for --database-url, as servers cannot share SQLite")
@@ -62,71 +67,104 @@ pub(super) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Opened> 
             bail!("--database-url must name a file, as a database in memory would lose every turn")
         }
         Some("sqlite") => {
-            let options: SqliteConnectOptions = url.parse().map_err(unreadable)?;
-            let file = file.insert(
-                std::path::absolute(options.get_filename())
-                    .context("--database-url must name a file, as in sqlite://turnpike.db")?,
-            );
-            if matches!(purpose, Purpose::Command) && !file.exists() {
+            let options: SqliteConnectOptions =
+                url.parse().map_err(|cause| anyhow!("cannot read --database-url: {cause}"))?;
+            let file = std::path::absolute(options.get_filename())
+                .context("--database-url must name a file, as in sqlite://turnpike.db")?;
+            if !purpose.is_serving() && !file.exists() {
                 bail!("there is no database at {}. Name it with --database-url", file.display());
             }
-            (sqlite(options, purpose).await, format!("SQLite at {}", file.display()))
+            (
+                open_sqlite(options, purpose).await,
+                format!("SQLite at {}", file.display()),
+                Some(file),
+            )
         }
         _ => bail!("--database-url must start with sqlite://, postgres:// or postgresql://"),
     };
     // sqlx's errors already quote their sources, so the chain would say everything twice.
-    let (db, lock) = opened.map_err(|cause| anyhow!("cannot open {place}: {cause}"))?;
-    Ok(Opened { db, place, file, lock, tenancy })
+    let opened = opened.map_err(|cause| anyhow!("cannot open {place}: {cause}"))?;
+    Ok((opened, place, file))
 }
 
-async fn postgres(
-    options: PgConnectOptions,
-    purpose: Purpose,
-    tenancy: &mut Option<Tenancy>,
-) -> anyhow::Result<Db> {
-    // A pool would retry in silence, and then say only that it timed out.
-    let mut first = tokio::time::timeout(CONNECT_WAIT_MAX, PgConnection::connect_with(&options))
-        .await
-        .context("it does not answer")??;
-    // First, as a server that is refused must not migrate the database under another.
-    if let Some(tenancy) = tenancy {
-        tenancy.touch().await?;
+async fn open_postgres(options: PgConnectOptions, purpose: Purpose) -> anyhow::Result<Opened> {
+    let is_shared = purpose == Purpose::ServingInACluster;
+    // A migration may take long, or wait for another server's.
+    let mut first =
+        postgres::connect(&options, "SET lock_timeout = 0; SET statement_timeout = 0").await?;
+    let settings = "SELECT current_setting('server_encoding'), current_setting('fsync')::bool";
+    let (encoding, syncs): (String, bool) = sqlx::query_as(settings).fetch_one(&mut first).await?;
+    ensure!(
+        matches!(&*encoding, "UTF8" | "SQL_ASCII"),
+        "its encoding is {encoding}, which cannot hold every name. Use a database with ENCODING 'UTF8'"
+    );
+    if !syncs {
+        tracing::warn!("Postgres runs with fsync off, so a power cut can lose acknowledged turns");
     }
-    let migrator = migrator(turnpike_migrations::POSTGRES);
-    tokio::select! {
-        migrated = migrator.run(&mut first) => migrated.map_err(explain)?,
-        Some(ousted) = OptionFuture::from(tenancy.as_mut().map(Tenancy::keep)) => bail!(ousted),
+    // A frozen server's locks must not outlast its lease.
+    let db = Db::Postgres(Pool::new(
+        options.clone(),
+        if is_shared { LEASE } else { IDLE_IN_TRANSACTION_MAX },
+    ));
+    let is_new = schema::check(&db, purpose).await?;
+    let mut tenancy = purpose.is_serving().then(|| Tenancy::new(options, is_shared));
+    if let Some(tenancy) = &mut tenancy {
+        // First, as a server that is refused must not migrate the database under another.
+        tenancy.touch().await?;
+        let migrator = schema::migrator(&db);
+        tokio::select! {
+            migrated = migrator.run(&mut first) => migrated.map_err(schema::explain)?,
+            ousted = tenancy.keep() => bail!(ousted),
+        }
     }
     first.close().await?;
-    let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS);
-    let mut timeouts = POSTGRES_TIMEOUTS.to_owned();
-    if purpose == Purpose::ServingInACluster {
-        // A frozen server's locks must not outlast its lease.
-        timeouts += &format!("; SET idle_in_transaction_session_timeout = {}", LEASE.as_millis());
-    }
-    let pool = pool.after_connect(move |connection, _| {
-        let timeouts = sqlx::raw_sql(AssertSqlSafe(timeouts.clone()));
-        Box::pin(async move { timeouts.execute(connection).await.map(drop) })
-    });
-    let pool = pool.test_before_acquire(false).before_acquire(|connection, about| {
-        Box::pin(async move { Ok(about.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
-    });
-    Ok(Db::Postgres(pool.acquire_timeout(CONNECT_WAIT_MAX).connect_lazy_with(options)))
+    Ok(Opened { db, is_new, lock: None, tenancy })
 }
 
-async fn sqlite(
-    options: SqliteConnectOptions,
-    purpose: Purpose,
-) -> anyhow::Result<(Db, Option<File>)> {
-    let is_serving = purpose == Purpose::Serving;
-    let writing =
-        options.clone().create_if_missing(is_serving).journal_mode(SqliteJournalMode::Wal);
+async fn open_sqlite(options: SqliteConnectOptions, purpose: Purpose) -> anyhow::Result<Opened> {
+    let path = options.get_filename().to_owned();
+    if purpose.is_serving() && !path.exists() {
+        create_private(&path)?;
+    }
+    // Without the last, macOS leaves a commit in the drive's cache.
+    let writing = options.clone().synchronous(SqliteSynchronous::Full).pragma("fullfsync", "on");
     let pool = |connections| SqlitePoolOptions::new().max_connections(connections);
-    let writer = pool(1).connect_with(writing.synchronous(SqliteSynchronous::Full)).await?;
-    let lock = is_serving.then(|| lock_beside(options.get_filename())).transpose()?;
-    migrator(turnpike_migrations::SQLITE).run(&writer).await.map_err(explain)?;
+    let writer = pool(1).connect_with(writing).await?;
     let readers = pool(SQLITE_READERS).connect_lazy_with(options.read_only(true));
-    Ok((Db::Sqlite { writer, readers }, lock))
+    // The check reads through the writer, which alone can recover a log that a crash left.
+    let is_new =
+        schema::check(&Db::Sqlite { writer: writer.clone(), readers: writer.clone() }, purpose)
+            .await?;
+    let db = Db::Sqlite { writer: writer.clone(), readers };
+    let lock = purpose.is_serving().then(|| lock_beside(&path)).transpose()?;
+    if purpose.is_serving() {
+        make_private(&path);
+        sqlx::query("PRAGMA journal_mode = WAL").execute(&writer).await?;
+        schema::migrator(&db).run(&writer).await.map_err(schema::explain)?;
+    }
+    Ok(Opened { db, is_new, lock, tenancy: None })
+}
+
+fn create_private(path: &Path) -> std::io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true).open(path).map(drop)
+}
+
+/// The files hold password hashes and live seeds. SQLite gives its later files the mode of the first.
+fn make_private(database: &Path) {
+    #[cfg(unix)]
+    for ending in ["", "-wal", "-shm"] {
+        let mut path = database.canonicalize().unwrap_or(database.into()).into_os_string();
+        path.push(ending);
+        if let Err(cause) =
+            std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600))
+            && cause.kind() != std::io::ErrorKind::NotFound
+        {
+            tracing::warn!("other users may be able to read {}: {cause}", path.display());
+        }
+    }
 }
 
 /// Two servers would take each match from one another without end. The system frees the lock however
@@ -136,25 +174,5 @@ fn lock_beside(database: &Path) -> anyhow::Result<File> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => bail!("another server is using it"),
         locked => Ok(locked.map(|()| file)?),
-    }
-}
-
-fn migrator(migrations: &[turnpike_migrations::Migration]) -> Migrator {
-    let migration = |&(version, description, sql): &turnpike_migrations::Migration| {
-        Migration::new(
-            version,
-            description.into(),
-            MigrationType::Simple,
-            sql.into_sql_str(),
-            false,
-        )
-    };
-    Migrator::with_migrations(migrations.iter().map(migration).collect())
-}
-
-fn explain(error: MigrateError) -> anyhow::Error {
-    match error {
-        MigrateError::VersionMissing(_) => anyhow!("a newer version of the server has used it"),
-        other => other.into(),
     }
 }

@@ -4,13 +4,18 @@
 use std::time::Duration;
 
 use sqlx::{
-    Decode, PgConnection, PgPool, Postgres, Row as _, Sqlite, SqlitePool, Transaction, Type,
+    Decode, PgConnection, Postgres, Row as _, Sqlite, SqlitePool, Transaction, Type,
     postgres::PgRow, sqlite::SqliteRow,
 };
+use tokio::sync::OwnedSemaphorePermit;
 use turnpike_protocol::{AccountId, Json, MatchId, Seat};
 use uuid::Uuid;
 
-use super::{Error, Result};
+use super::{
+    Error, Result,
+    postgres::{Checkout, Pool},
+    share,
+};
 
 /// A stalled link gives no error of its own.
 pub(super) const ANSWER_WAIT_MAX: Duration = Duration::from_secs(10);
@@ -91,11 +96,9 @@ macro_rules! query {
 
 macro_rules! rows {
     ($kind:ident, $statement:expr, $executor:expr) => {
-        Ok(timed(query!($statement).fetch_all($executor))
-            .await?
-            .into_iter()
-            .map(Row::$kind)
-            .collect())
+        timed(query!($statement).fetch_all($executor))
+            .await
+            .map(|rows| rows.into_iter().map(Row::$kind).collect())
     };
 }
 
@@ -112,7 +115,7 @@ pub(super) async fn timed<T>(work: impl Future<Output = sqlx::Result<T>>) -> Res
 
 #[derive(Clone)]
 pub(super) enum Db {
-    Postgres(PgPool),
+    Postgres(Pool),
     /// SQLite has one writer at a time. Queueing for a single connection is fair, and never meets
     /// "database is locked".
     Sqlite {
@@ -121,26 +124,34 @@ pub(super) enum Db {
     },
 }
 
+async fn read_through(checkout: &mut Checkout, statement: Statement<'_>) -> Result<Vec<Row>> {
+    let rows = read_on(checkout.start()?, statement).await;
+    checkout.finish(rows)
+}
+
 impl Db {
     pub(super) async fn read(&self, statement: Statement<'_>) -> Result<Vec<Row>> {
+        let _permit = share::wait_to_read().await;
         match self {
-            Self::Postgres(pool) => rows!(Postgres, statement, pool),
+            Self::Postgres(pool) => read_through(&mut pool.get().await?, statement).await,
             Self::Sqlite { readers, .. } => rows!(Sqlite, statement, readers),
         }
     }
 
     pub(super) async fn begin(&self) -> Result<Tx> {
-        Ok(match self {
-            Self::Postgres(pool) => Tx::Postgres(timed(pool.begin()).await?),
+        let _permit = share::wait_to_write().await;
+        let open = match self {
+            Self::Postgres(pool) => Open::Postgres(Box::new(pool.get().await?.begin().await?)),
             Self::Sqlite { writer, .. } => {
-                Tx::Sqlite(timed(writer.begin_with("BEGIN IMMEDIATE")).await?)
+                Open::Sqlite(timed(writer.begin_with("BEGIN IMMEDIATE")).await?)
             }
-        })
+        };
+        Ok(Tx { open, _permit })
     }
 
     pub(super) async fn close(&self) {
         match self {
-            Self::Postgres(pool) => pool.close().await,
+            Self::Postgres(pool) => pool.close(),
             Self::Sqlite { writer, readers } => {
                 readers.close().await;
                 writer.close().await;
@@ -151,43 +162,47 @@ impl Db {
 
 /// Dropping it rolls it back. After any error it must be dropped: on Postgres, `commit` would
 /// report success and store nothing.
-pub(crate) enum Tx {
-    Postgres(Transaction<'static, Postgres>),
+///
+/// Others wait for it, so no game's code may run while it is open.
+pub(crate) struct Tx {
+    open: Open,
+    _permit: Option<OwnedSemaphorePermit>,
+}
+
+enum Open {
+    Postgres(Box<Checkout>),
     Sqlite(Transaction<'static, Sqlite>),
 }
 
 impl Tx {
     pub(super) async fn read(&mut self, statement: Statement<'_>) -> Result<Vec<Row>> {
-        match self {
-            Self::Postgres(tx) => rows!(Postgres, statement, &mut **tx),
-            Self::Sqlite(tx) => rows!(Sqlite, statement, &mut **tx),
+        match &mut self.open {
+            Open::Postgres(checkout) => read_through(checkout, statement).await,
+            Open::Sqlite(tx) => rows!(Sqlite, statement, &mut **tx),
         }
+    }
+
+    /// The one row of a count, or of the like.
+    pub(super) async fn read_one(&mut self, statement: Statement<'_>) -> Result<Row> {
+        self.read(statement).await?.pop().ok_or(sqlx::Error::RowNotFound.into())
     }
 
     /// Whether any row was changed.
     pub(super) async fn change(&mut self, statement: Statement<'_>) -> Result<bool> {
-        let rows = match self {
-            Self::Postgres(tx) => {
-                timed(query!(statement).execute(&mut **tx)).await?.rows_affected()
+        let rows = match &mut self.open {
+            Open::Postgres(checkout) => {
+                let done = timed(query!(statement).execute(checkout.start()?)).await;
+                checkout.finish(done)?.rows_affected()
             }
-            Self::Sqlite(tx) => timed(query!(statement).execute(&mut **tx)).await?.rows_affected(),
+            Open::Sqlite(tx) => timed(query!(statement).execute(&mut **tx)).await?.rows_affected(),
         };
         Ok(rows > 0)
     }
 
-    /// What follows, up to [`undo_trial`](Self::undo_trial), is not stored.
-    pub(crate) async fn begin_trial(&mut self) -> Result<()> {
-        self.change(sql!("SAVEPOINT trial")).await.map(drop)
-    }
-
-    pub(crate) async fn undo_trial(&mut self) -> Result<()> {
-        self.change(sql!("ROLLBACK TO trial")).await.map(drop)
-    }
-
     pub(crate) async fn commit(self) -> Result<()> {
-        match self {
-            Self::Postgres(tx) => timed(tx.commit()).await,
-            Self::Sqlite(tx) => timed(tx.commit()).await,
+        match self.open {
+            Open::Postgres(checkout) => checkout.commit().await,
+            Open::Sqlite(tx) => timed(tx.commit()).await,
         }
     }
 }

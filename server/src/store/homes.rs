@@ -1,13 +1,12 @@
 //! Each account's home in each game, and the parties that it has out in unfinished matches.
 
-use turnpike_engine::host::{Position, Rules, StoredHome, Versioned};
-use turnpike_protocol::{AccountId, Json, MatchId, Seat};
+use turnpike_engine::host::{Rules, StoredHome, Versioned};
+use turnpike_protocol::{AccountId, Json, MatchId};
 
 use super::{
     FORMAT, Result, Store, Tx, check_format,
     db::{Row, Statement, sql},
 };
-use crate::{clock::now_ms, random};
 
 /// One statement, so that the home and its parties are of one moment.
 fn home_of(account: AccountId, game: &str) -> Statement<'_> {
@@ -35,6 +34,17 @@ fn stored_home(rows: &[Row]) -> Result<Option<StoredHome>> {
     Ok(Some(StoredHome { home, away, seed: first.get("seed")?, changes: first.number("changes")? }))
 }
 
+/// A home as a game's code has left it, which ran outside any transaction.
+#[derive(Clone)]
+pub(crate) struct HomeChange {
+    pub(crate) account: AccountId,
+    pub(crate) rules: Rules,
+    pub(crate) seed: String,
+    /// The count of the home that it was made from. 0 if that had just been founded.
+    pub(crate) changes: u32,
+    pub(crate) home: Json,
+}
+
 impl Store {
     pub(crate) async fn home(&self, account: AccountId, game: &str) -> Result<Option<StoredHome>> {
         stored_home(&self.db.read(home_of(account, game)).await?)
@@ -42,71 +52,29 @@ impl Store {
 }
 
 impl Tx {
-    /// Reads a home, and keeps other changes to it out until the transaction ends. A new one has to
-    /// be founded and saved.
-    pub(crate) async fn lock_home(&mut self, account: AccountId, game: &str) -> Result<StoredHome> {
-        let seed = random::secret();
+    /// Whether the home is still the one that the change was made from. Its account must be locked.
+    pub(super) async fn is_current(&mut self, change: &HomeChange) -> Result<bool> {
+        let select = "SELECT 1 FROM homes WHERE account_id = $1 AND game = $2 AND changes = $3";
+        let found =
+            self.read(sql!(select, change.account, change.rules.name(), change.changes)).await?;
+        Ok(!found.is_empty())
+    }
+
+    /// False if the home has changed meanwhile. Its account must be locked.
+    pub(crate) async fn save_home(&mut self, change: &HomeChange) -> Result<bool> {
         self.change(sql!(
-            "INSERT INTO homes (account_id, game, seed, format, rules_version) VALUES ($1, $2, $3, $4, 0)
-             ON CONFLICT (account_id, game) DO UPDATE SET changes = homes.changes",
-            account,
-            game,
-            seed.as_str(),
+            "INSERT INTO homes (account_id, game, seed, changes, format, rules_version, home)
+             VALUES ($1, $2, $3, $4 + 1, $5, $6, $7)
+             ON CONFLICT (account_id, game) DO UPDATE SET changes = $4 + 1, format = $5, rules_version = $6, home = $7
+             WHERE homes.changes = $4",
+            change.account,
+            change.rules.name(),
+            change.seed.as_str(),
+            change.changes,
             FORMAT,
+            change.rules.version(),
+            &change.home,
         ))
-        .await?;
-        let home = stored_home(&self.read(home_of(account, game)).await?)?;
-        home.ok_or(sqlx::Error::RowNotFound.into())
-    }
-
-    /// Stores a home that has been locked.
-    pub(crate) async fn save_home(
-        &mut self,
-        account: AccountId,
-        rules: Rules,
-        home: &Json,
-    ) -> Result<()> {
-        let save = sql!(
-            "UPDATE homes SET home = $3, rules_version = $4, changes = changes + 1
-             WHERE account_id = $1 AND game = $2",
-            account,
-            rules.name(),
-            home,
-            rules.version(),
-        );
-        self.change(save).await.map(drop)
-    }
-
-    pub(super) async fn settle_homes(&mut self, id: MatchId, position: &Position) -> Result<()> {
-        if !position.rules().has_homes() {
-            return Ok(());
-        }
-        // In one order, so that two endings cannot each hold a home that the other waits for.
-        let away =
-            "SELECT account_id, seat FROM seats WHERE match_id = $1 AND away_from IS NOT NULL
-                    ORDER BY account_id";
-        for row in self.read(sql!(away, id)).await? {
-            self.settle(id, position, row.account()?, Seat(row.number("seat")?)).await?;
-        }
-        Ok(())
-    }
-
-    async fn settle(
-        &mut self,
-        id: MatchId,
-        position: &Position,
-        account: AccountId,
-        seat: Seat,
-    ) -> Result<()> {
-        let rules = position.rules();
-        let stay = rules.visit(self.lock_home(account, rules.name()).await?, now_ms());
-        match stay.and_then(|stay| stay.settle(id, position, seat)) {
-            Ok(home) => self.save_home(account, rules, &home).await,
-            // Failing the write would keep the match from ever ending.
-            Err(fault) => {
-                tracing::error!(%id, %seat, "a party goes home unsettled: {fault}");
-                Ok(())
-            }
-        }
+        .await
     }
 }

@@ -1,7 +1,8 @@
 //! Pages of matches, newest first. Each filter has a statement and an index, so that a page costs
 //! the same however many matches it passes over.
 
-use turnpike_protocol::{AccountId, MatchId, MatchStatus};
+use serde_json::{Map, Value, json};
+use turnpike_protocol::{AccountId, Json, MatchId, MatchStatus};
 use uuid::Uuid;
 
 use super::{
@@ -36,8 +37,29 @@ pub(crate) enum Among {
     Private,
     /// A player's own, whose open turn waits for them.
     Awaiting(AccountId),
-    /// The rest of their own.
+    /// The rest of their own, and the rematches that have a seat reserved for them.
     NotAwaiting(AccountId),
+}
+
+/// Larger options are cut down for lists. The migration that began this has the number too.
+const LISTED_OPTIONS_BYTES_MAX: usize = 1024;
+const LISTED_FIELD_BYTES_MAX: usize = 128;
+
+/// What lists show of large options: the small fields, and of a large one such as a track, its name.
+pub(super) fn brief_options(options: &Json) -> Option<Json> {
+    if options.text().len() <= LISTED_OPTIONS_BYTES_MAX {
+        return None;
+    }
+    let is_small =
+        |key: &str, value: &Value| key.len() + value.to_string().len() <= LISTED_FIELD_BYTES_MAX;
+    let brief = |(key, value): (String, Value)| {
+        let name = value.get("name").map(|name| json!({"name": name}));
+        let value =
+            [Some(value), name].into_iter().flatten().find(|value| is_small(&key, value))?;
+        Some((key, value))
+    };
+    let fields = options.read::<Map<_, _>>().unwrap_or_default().into_iter().filter_map(brief);
+    Some(Json::of(&Map::from_iter(fields.take(16))))
 }
 
 fn status_name(status: MatchStatus) -> &'static str {
@@ -56,7 +78,7 @@ impl Store {
         macro_rules! everyones {
             ($condition:literal $(, $argument:expr)*) => {
                 sql!(
-                    matches_among!("SELECT id FROM matches WHERE id < $1 AND private = $3", $condition, " ORDER BY id DESC LIMIT $2"),
+                    matches_among!(for a list: "SELECT id FROM matches WHERE id < $1 AND private = $3", $condition, " ORDER BY id DESC LIMIT $2"),
                     before, limit, among == Among::Private $(, $argument)*
                 )
             };
@@ -64,7 +86,7 @@ impl Store {
         macro_rules! own {
             ($account:expr, $condition:literal $(, $argument:expr)*) => {
                 sql!(
-                    matches_among!(
+                    matches_among!(for a list:
                         "SELECT id FROM seats s JOIN matches ON id = s.match_id JOIN progress p ON p.match_id = id
                          WHERE account_id = $3 AND s.match_id < $1 AND game = COALESCE($4, game)
                            AND status = COALESCE($5, status) AND $6 = ",
@@ -86,6 +108,21 @@ impl Store {
                 everyones!(" AND game = $4 AND status = $5", game, status)
             }
         };
-        gather(&self.db.read(page).await?)
+        let mut rows = gather(&self.db.read(page).await?)?;
+        if let (Among::NotAwaiting(account), None | Some("open")) = (among, status) {
+            let rematches = matches_among!(for a list:
+                "SELECT next.id FROM seats JOIN matches ended ON ended.id = match_id JOIN matches next ON next.id = ended.rematch_id
+                 WHERE account_id = $3 AND rematch_ms IS NOT NULL AND next.id < $1 AND next.status = 'open'
+                   AND next.game = COALESCE($4, next.game) ORDER BY next.id DESC LIMIT $2"
+            );
+            let rematches =
+                gather(&self.db.read(sql!(rematches, before, limit, account, game)).await?)?;
+            rows.extend(rematches.into_iter().filter(|row| {
+                row.empty_seats().any(|seat| row.reserved_for(seat) == Some(account))
+            }));
+            rows.sort_by_key(|row| std::cmp::Reverse(row.id));
+            rows.truncate(limit as usize);
+        }
+        Ok(rows)
     }
 }

@@ -1,15 +1,18 @@
 //! A match's settings and seats.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 use turnpike_protocol::{
     AccountId, Json, Match, MatchId, MatchStatus, Occupant, Outcome, Seat, SeatInfo,
     world::Occasion,
 };
 
 use super::{
-    Error, FORMAT, Result, Store, Tx,
+    Error, Result, Store, Tx,
     db::{Row, Statement, sql},
 };
-use crate::{address::Address, limits::DAY_MS, random};
+use crate::{address::Address, limits::DAY_MS, names, random};
 
 /// What its creator chose.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +24,7 @@ pub(crate) struct Settings {
     pub(crate) seed: String,
     pub(crate) seed_chosen: bool,
     pub(crate) private: bool,
+    pub(crate) rated: bool,
     pub(crate) turn_ms: Option<u64>,
     pub(crate) min_turn_ms: Option<u64>,
 }
@@ -44,6 +48,20 @@ pub(crate) struct MatchRow {
     pub(crate) players: Vec<Player>,
     pub(crate) outcome: Option<Outcome>,
     pub(crate) rematch: Option<MatchId>,
+    pub(crate) seating: Seating,
+    /// It counts the changes to the waiting room.
+    pub(crate) revision: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Seating {
+    /// In a rematch, who had each seat that is still empty. `None` is a bot.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) reserved: BTreeMap<Seat, Option<AccountId>>,
+    /// In a heat, where those went who were moved to another.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) moved: BTreeMap<AccountId, MatchId>,
 }
 
 /// One of the matches of a scheduled event. When it is full, there is another.
@@ -58,7 +76,19 @@ pub(crate) struct Player {
     pub(crate) seat: Seat,
     pub(crate) account: AccountId,
     pub(crate) name: String,
+    /// What everyone may know of their party.
     pub(crate) announced: Option<Json>,
+    /// Where they joined from, while the match lasts and limits are on.
+    pub(crate) address: Option<Address>,
+    pub(crate) standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Standing {
+    Good,
+    Banned,
+    Deleted,
 }
 
 impl MatchRow {
@@ -70,6 +100,19 @@ impl MatchRow {
         self.players.iter().map(|player| player.account)
     }
 
+    /// The addresses that may pay for the match's time and storage: its creator's, and then those of
+    /// the players who pass `plays_on`. If that leaves none, those of all its players.
+    pub(crate) fn payers(&self, plays_on: impl Fn(Seat) -> bool) -> Vec<Address> {
+        let playing = self.players.iter().filter(|player| plays_on(player.seat));
+        let mut payers = Vec::from_iter(
+            self.address.into_iter().chain(playing.filter_map(|player| player.address)),
+        );
+        if payers.is_empty() {
+            payers.extend(self.players.iter().filter_map(|player| player.address));
+        }
+        payers
+    }
+
     pub(crate) fn seat_of(&self, account: AccountId) -> Option<Seat> {
         self.players.iter().find(|player| player.account == account).map(|player| player.seat)
     }
@@ -77,7 +120,18 @@ impl MatchRow {
     /// The seats that are for humans and that nobody has taken.
     pub(crate) fn empty_seats(&self) -> impl Iterator<Item = Seat> {
         let for_humans = if self.started { 0 } else { self.settings.seats - self.settings.bots };
-        (0..for_humans).map(Seat).filter(|&seat| self.player(seat).is_none())
+        (0..for_humans).map(Seat).filter(|&seat| {
+            self.player(seat).is_none() && self.seating.reserved.get(&seat) != Some(&None)
+        })
+    }
+
+    pub(crate) fn reserved_for(&self, seat: Seat) -> Option<AccountId> {
+        *self.seating.reserved.get(&seat)?
+    }
+
+    /// Whether spectators' chat is kept from its players, whom it could help or harass.
+    pub(crate) fn keeps_spectators_apart(&self) -> bool {
+        self.settings.rated && self.status == MatchStatus::Running
     }
 
     pub(crate) fn seats(&self) -> Vec<SeatInfo> {
@@ -88,9 +142,9 @@ impl MatchRow {
                 let info = info.occupant(Occupant::Player).name(player.name.clone());
                 info.account(player.account).maybe_party(player.announced.clone()).build()
             } else if empty.contains(&seat) {
-                info.occupant(Occupant::Empty).build()
+                info.occupant(Occupant::Empty).maybe_reserved_for(self.reserved_for(seat)).build()
             } else {
-                info.occupant(Occupant::Bot).name(format!("Bot {}", seat.0 + 1)).build()
+                info.occupant(Occupant::Bot).name(names::of_a_bot(seat)).build()
             }
         };
         (0..self.settings.seats).map(Seat).map(describe).collect()
@@ -108,6 +162,8 @@ impl MatchRow {
             .waiting(self.waiting.clone())
             .seed_chosen(self.settings.seed_chosen)
             .private(self.settings.private)
+            .rated(self.settings.rated)
+            .moved(self.seating.moved.clone())
             .maybe_creator(self.creator)
             .maybe_event(self.heat.as_ref().map(|heat| heat.occasion.clone()))
             .seats(self.seats())
@@ -125,16 +181,27 @@ pub(super) fn link(origin: &str, code: &str) -> String {
     format!("{origin}/m/{code}")
 }
 
-/// One statement reads matches and their players, so that they are of one moment.
+/// One statement reads matches and their players, so that they are of one moment. What may be large
+/// comes only in a match's first row, through `once`. A list has less of it.
 macro_rules! matches_among {
-    ($($ids:expr),*) => {
+    (for a list: $($ids:expr),*) => {
+        $crate::store::matches::matches_among!(
+            with "COALESCE(once.brief_options, once.options) AS options,
+                  CASE WHEN octet_length(announced) <= 512 THEN announced END AS announced": $($ids),*
+        )
+    };
+    (whole: $($ids:expr),*) => { matches_among!(with "once.options, announced": $($ids),*) };
+    (with $columns:literal: $($ids:expr),*) => {
         concat!(
-            "SELECT m.id, code, game, creator_id, creator_address, m.created_ms, status, seats, bots,
-                    options, seed, seed_chosen, private,
-                    turn_ms, min_turn_ms, m.rules_version, outcome, rematch_id, event, event_ms, heat,
-                    turns_played, waiting, seat, account_id, a.name, announced
-             FROM matches m JOIN progress p ON p.match_id = m.id
+            "SELECT m.id, m.code, m.game, m.creator_id, m.creator_address, m.created_ms, m.status, m.seats, m.bots,
+                    m.seed_chosen, m.private, m.rated, m.revision, m.turn_ms, m.min_turn_ms, m.rules_version,
+                    m.rematch_id, m.event, m.event_ms, m.heat, once.seed, once.outcome, once.seating,
+                    turns_played, waiting, seat, account_id, a.name, standing, address, ",
+            $columns,
+            " FROM matches m JOIN progress p ON p.match_id = m.id
              LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
+             LEFT JOIN matches once ON once.id = m.id
+                 AND (s.seat IS NULL OR s.seat = (SELECT min(seat) FROM seats WHERE match_id = m.id))
              WHERE m.id IN (",
             $($ids,)*
             ") ORDER BY m.id DESC, seat"
@@ -144,7 +211,7 @@ macro_rules! matches_among {
 pub(super) use matches_among;
 
 fn by_id(id: MatchId) -> Statement<'static> {
-    sql!(matches_among!("$1"), id)
+    sql!(matches_among!(whole: "$1"), id)
 }
 
 pub(super) fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
@@ -160,6 +227,8 @@ pub(super) fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
                 account: row.account()?,
                 name: row.get("name")?,
                 announced: row.json("announced")?,
+                address: row.json("address")?,
+                standing: Json::of(row.get::<&str>("standing")?).read()?,
             });
         }
     }
@@ -187,6 +256,7 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
             seed: seed.map_err(|_| Error::Unreadable("the seed is not text".into()))?,
             seed_chosen: row.get("seed_chosen")?,
             private: row.get("private")?,
+            rated: row.get("rated")?,
             turn_ms: row.maybe_number("turn_ms")?,
             min_turn_ms: row.maybe_number("min_turn_ms")?,
         },
@@ -197,6 +267,8 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
         players: Vec::new(),
         outcome: row.json("outcome")?,
         rematch: row.maybe_match("rematch_id")?,
+        seating: row.json::<Option<_>>("seating")?.unwrap_or_default(),
+        revision: row.number("revision")?,
     })
 }
 
@@ -211,6 +283,8 @@ impl Store {
 
     /// What an id or a code stands for, however it was typed. An id may still name no match.
     pub(crate) async fn match_called(&self, typed: &str) -> Result<Option<MatchId>> {
+        // A link in a sentence often takes a full stop or a bracket with it.
+        let typed = typed.trim_matches(|each: char| !each.is_alphanumeric());
         let Some(code) = random::parse_code(typed) else { return Ok(typed.parse().ok()) };
         let select = "SELECT id FROM matches WHERE code = $1";
         let found = self.db.read(sql!(select, code.as_str())).await?;
@@ -221,15 +295,24 @@ impl Store {
 fn heats_of(occasion: &Occasion) -> Statement<'_> {
     let (name, starts_ms) = (occasion.name.as_str(), occasion.starts_ms);
     sql!(
-        matches_among!("SELECT id FROM matches WHERE event = $1 AND event_ms = $2"),
+        matches_among!(whole: "SELECT id FROM matches WHERE event = $1 AND event_ms = $2"),
         name,
         starts_ms
     )
 }
 
 impl Tx {
-    pub(crate) async fn heats(&mut self, occasion: &Occasion) -> Result<Vec<MatchRow>> {
-        gather(&self.read(heats_of(occasion)).await?)
+    /// The code of the unfinished heat in which an account has a seat.
+    pub(crate) async fn heat_entered(
+        &mut self,
+        occasion: &Occasion,
+        account: AccountId,
+    ) -> Result<Option<String>> {
+        let select = "SELECT code FROM seats JOIN matches ON id = match_id
+                      WHERE account_id = $1 AND event = $2 AND event_ms = $3 AND status <> 'over'";
+        let rows =
+            self.read(sql!(select, account, occasion.name.as_str(), occasion.starts_ms)).await?;
+        rows.first().map(|row| row.get("code")).transpose()
     }
 
     pub(crate) async fn match_by_id(&mut self, id: MatchId) -> Result<Option<MatchRow>> {
@@ -251,46 +334,7 @@ impl Tx {
                      WHERE (creator_id = $1 AND status IN ('open', 'running') OR creator_address = $2)
                        AND (status = 'open' OR wake_ms < $3)";
         let (address, soon_ms) = (Json::of(&row.address), row.created_ms + DAY_MS);
-        let counts = self.read(sql!(count, row.creator, &address, soon_ms)).await?;
-        let counts = counts.first().ok_or(sqlx::Error::RowNotFound)?;
+        let counts = self.read_one(sql!(count, row.creator, &address, soon_ms)).await?;
         Ok((counts.number("by_account")?, counts.number("by_address")?))
-    }
-
-    /// False if the code is taken, or the heat.
-    pub(crate) async fn add_match(&mut self, row: &MatchRow, expires_ms: u64) -> Result<bool> {
-        let (settings, address) = (&row.settings, row.address.as_ref().map(Json::of));
-        let insert = sql!(
-            "INSERT INTO matches (id, code, game, creator_id, created_ms, status, seats, bots,
-                                  options, seed, seed_chosen, turn_ms, min_turn_ms, private,
-                                  creator_address, event, event_ms, heat)
-             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
-             ON CONFLICT DO NOTHING",
-            row.id,
-            row.code.as_str(),
-            settings.game.as_str(),
-            row.creator,
-            row.created_ms,
-            settings.seats,
-            settings.bots,
-            &settings.options,
-            settings.seed.as_bytes(),
-            settings.seed_chosen,
-            settings.turn_ms,
-            settings.min_turn_ms,
-            settings.private,
-            address.as_ref(),
-            row.heat.as_ref().map(|heat| heat.occasion.name.as_str()),
-            row.heat.as_ref().map(|heat| heat.occasion.starts_ms),
-            row.heat.as_ref().map(|heat| heat.number),
-        );
-        let progress = "INSERT INTO progress (match_id, format, rules_version, wake_ms) VALUES ($1, $2, 0, $3)";
-        Ok(self.change(insert).await?
-            && self.change(sql!(progress, row.id, FORMAT, expires_ms)).await?)
-    }
-
-    pub(crate) async fn set_rematch(&mut self, id: MatchId, rematch: MatchId) -> Result<()> {
-        self.change(sql!("UPDATE matches SET rematch_id = $2 WHERE id = $1", id, rematch))
-            .await
-            .map(drop)
     }
 }

@@ -6,19 +6,26 @@ mod bulk;
 mod company;
 mod connect;
 mod db;
-mod homes;
+mod error;
+pub(crate) mod heartbeat;
+pub(crate) mod homes;
 pub(crate) mod listing;
 pub(crate) mod matches;
 mod news;
 pub(crate) mod notices;
 mod packing;
+mod postgres;
 pub(crate) mod progress;
 pub(crate) mod queue;
 pub(crate) mod ranks;
 pub(crate) mod requests;
 mod results;
+pub(crate) mod rooms;
+mod schema;
 pub(crate) mod seats;
 pub(crate) mod servers;
+pub(crate) mod share;
+mod storage;
 pub(crate) mod tenancy;
 mod tidying;
 mod tokens;
@@ -26,15 +33,17 @@ pub(crate) mod turns;
 
 use std::path::{Path, PathBuf};
 
-use turnpike_protocol::{Code, Failure, Malformed};
-
 use self::{
     batch::Batcher,
-    db::{Db, Statement, sql},
+    db::{Db, Statement},
     progress::{Write, Written},
     tenancy::Tenancy,
 };
-pub(crate) use self::{connect::Purpose, db::Tx};
+pub(crate) use self::{
+    connect::Purpose,
+    db::Tx,
+    error::{Error, Result, unavailable},
+};
 
 /// What bears a time is committed at most this long after it.
 pub(crate) const COMMIT_MS_MAX: u64 = 30_000;
@@ -45,6 +54,8 @@ pub(crate) struct Store {
     db: Db,
     batcher: Batcher,
     place: String,
+    /// It was empty, and this server has made its tables.
+    pub(crate) is_new: bool,
     file: Option<PathBuf>,
     _lock: Option<std::fs::File>,
     /// A server's, on Postgres. It has to be taken out and kept up.
@@ -52,11 +63,11 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Connects, and brings the schema up to date.
+    /// Connects. A server also brings the schema up to date.
     pub(crate) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Self> {
-        let connect::Opened { db, place, file, lock, tenancy } =
+        let (connect::Opened { db, is_new, lock, tenancy }, place, file) =
             connect::open(url, purpose).await?;
-        Ok(Self { batcher: Batcher::start(&db), db, place, file, _lock: lock, tenancy })
+        Ok(Self { batcher: Batcher::start(&db), db, place, is_new, file, _lock: lock, tenancy })
     }
 
     /// Where the data is, with no password.
@@ -83,14 +94,15 @@ impl Store {
     }
 
     /// Copies a SQLite database as it is at one moment, without holding up its writer.
-    pub(crate) async fn back_up(&self, file: &str) -> anyhow::Result<()> {
+    pub(crate) async fn back_up(&self, file: &Path) -> anyhow::Result<()> {
         let Db::Sqlite { readers, .. } = &self.db else {
             anyhow::bail!("backup copies SQLite alone. For Postgres, use pg_dump");
         };
+        let file = file.to_str().ok_or_else(|| anyhow::anyhow!("its name is not UTF-8"))?;
         let copied = sqlx::query("VACUUM INTO $1").bind(file).execute(readers).await;
-        copied.map_err(|cause| anyhow::anyhow!("cannot write {file}: {cause}"))?;
-        // SQLite leaves that to the system.
-        Ok(std::fs::File::open(file)?.sync_all()?)
+        // A copy that fails leaves this behind.
+        std::fs::remove_file(format!("{file}-journal")).ok();
+        copied.map(drop).map_err(|cause| anyhow::anyhow!("{cause}"))
     }
 
     /// Makes a match's write durable, sharing a transaction with those of other matches.
@@ -98,61 +110,19 @@ impl Store {
         self.batcher.write(write).await
     }
 
-    pub(crate) async fn ping(&self) -> Result<()> {
-        self.db.read(sql!("SELECT 1 FROM accounts LIMIT 1")).await.map(drop)
-    }
-
     pub(crate) async fn close(&self) {
         self.db.close().await;
     }
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    #[error(transparent)]
-    Database(#[from] sqlx::Error),
-    #[error("the database did not answer in time")]
-    TimedOut,
-    #[error("a stored value cannot be read: {0}")]
-    Unreadable(String),
-    #[error("{0}")]
-    Occupied(&'static str),
-}
-
-impl Error {
-    pub(crate) fn is_duplicate(&self) -> bool {
-        matches!(self, Self::Database(sqlx::Error::Database(cause)) if cause.is_unique_violation())
-    }
-}
-
-impl From<Malformed> for Error {
-    fn from(cause: Malformed) -> Self {
-        Self::Unreadable(cause.to_string())
-    }
-}
-
-/// The cause goes to the host's log, and the client learns only whether to try again.
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        tracing::error!("the store failed: {error}");
-        match error {
-            Error::Unreadable(_) => {
-                Self::new(Code::Internal, "The server cannot read what it stored.")
-            }
-            _ => unavailable(),
-        }
-    }
-}
-
-pub(crate) fn unavailable() -> Failure {
-    Failure::new(Code::Unavailable, "The server's database is not answering. Send it again.")
-}
-
 fn check_format(format: u32) -> Result<()> {
     match format {
         FORMAT => Ok(()),
-        newer => Err(Error::Unreadable(format!("it has format {newer}, from a newer server"))),
+        newer if newer > FORMAT => {
+            Err(Error::Unreadable(format!("it has format {newer}, from a newer server")))
+        }
+        unknown => {
+            Err(Error::Unreadable(format!("it has format {unknown}, which no server wrote")))
+        }
     }
 }

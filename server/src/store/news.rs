@@ -13,7 +13,7 @@ use super::{
 };
 
 impl Store {
-    /// The starts and ends after a time, and every turn that waits for the account.
+    /// The starts, ends and rematches after a time, and every turn that waits for the account.
     pub(crate) async fn news(
         &self,
         account: AccountId,
@@ -43,6 +43,14 @@ impl Store {
                     );
                 }
             }
+        }
+        let rematches = "SELECT next.id, next.code, next.game
+                         FROM seats JOIN matches ended ON ended.id = match_id JOIN matches next ON next.id = ended.rematch_id
+                         WHERE account_id = $1 AND rematch_ms > $2 AND next.status = 'open'";
+        for row in self.db.read(sql!(rematches, account, after_ms)).await? {
+            let news =
+                News::builder().kind(NewsKind::Rematch).turn(0).match_id(MatchId(row.get("id")?));
+            all.push(news.game(row.get("game")?).link(link(origin, row.get("code")?)).build());
         }
         Ok(all)
     }

@@ -8,9 +8,19 @@ const ZSTD_LEVEL: i32 = 1;
 /// A shorter array is more likely a point or a size than a path.
 const RUN_MIN: usize = 8;
 
+fn compressor() -> io::Result<Compressor<'static>> {
+    let mut compressor = Compressor::new(ZSTD_LEVEL)?;
+    compressor.include_checksum(true).map(|()| compressor)
+}
+
+/// Roughly, as differences have fewer digits than the numbers do.
+pub(super) fn unpacked_size(packed: &[u8]) -> u64 {
+    zstd::zstd_safe::get_frame_content_size(packed).ok().flatten().unwrap_or(0)
+}
+
 pub(super) fn pack(json: &str) -> Vec<u8> {
     thread_local! {
-        static ZSTD: RefCell<Compressor<'static>> = Compressor::new(ZSTD_LEVEL).expect("the level is valid").into();
+        static ZSTD: RefCell<Compressor<'static>> = compressor().expect("the settings are valid").into();
     }
     // Twice over, a path's positions become its accelerations, which have a digit or two.
     let text = change_runs(json, |run| (0..2).for_each(|_| take_differences(run)));
@@ -87,6 +97,18 @@ mod tests {
             zstd::decode_all(&packed[..]).unwrap(),
             br#"{"x":[100,-90,1,1,1,1,1,1],"at":[5,6]}"#
         );
+    }
+
+    #[test]
+    fn no_flipped_bit_gives_other_content() {
+        let json =
+            r#"{"x":[100,110,121,133,146,160,175,191],"events":[{"kind":"lap"},{"kind":"wall"}]}"#;
+        let packed = pack(json);
+        for bit in 0..8 * packed.len() {
+            let mut damaged = packed.clone();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            assert!(unpack(&damaged).ok().is_none_or(|text| text == json), "bit {bit}");
+        }
     }
 
     #[test]

@@ -1,15 +1,20 @@
 //! A match's state and open turn. Loading raises its epoch, and every write names the epoch and
 //! the turn that it expects, so a write that was given up on can never land afterwards.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use turnpike_engine::host::{Position, Step, Versioned};
-use turnpike_protocol::{Entrant, Json, MatchId, MatchStatus, Outcome, Seat, replay::Submission};
+use turnpike_engine::host::{Conduct, Position, Step, Verdict, Versioned};
+use turnpike_protocol::{
+    AccountId, Entrant, Json, MatchId, MatchStatus, Outcome, Seat, replay::Submission,
+};
 
 use super::{
-    Error, Result, Store, Tx,
+    Error, FORMAT, Result, Store, Tx,
     db::{Row, Statement, sql},
+    heartbeat::Outage,
+    homes::HomeChange,
+    listing::brief_options,
     matches::MatchRow,
     notices::Notice,
     servers::{self, Abilities, Needs, ServerId, Takeover},
@@ -38,6 +43,25 @@ pub(crate) struct OpenTurn {
     pub(crate) reprieve_ms: Option<u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) misses: Misses,
+    /// The deadline allows for every outage up to this time. Absent, it is when the turn opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) credited_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_blameless")]
+    pub(crate) conduct: Conduct,
+}
+
+fn is_blameless(conduct: &Conduct) -> bool {
+    *conduct == Conduct::default()
+}
+
+impl OpenTurn {
+    /// Moves its times along with a clock that has stepped to `now_ms`.
+    pub(crate) fn shift(&mut self, by_ms: i64, now_ms: u64) {
+        let times =
+            [Some(&mut self.not_before_ms), self.deadline_ms.as_mut(), self.reprieve_ms.as_mut()];
+        times.into_iter().flatten().for_each(|ms| *ms = ms.saturating_add_signed(by_ms));
+        self.credited_ms = Some(now_ms);
+    }
 }
 
 /// How many turns in a row have called on each player in vain.
@@ -61,6 +85,9 @@ pub(crate) struct Snapshot {
     /// The rules version that wrote the open turn's orders.
     pub(crate) orders_version: u32,
     pub(crate) takeover: Option<Takeover>,
+    /// It holds the state's hash.
+    pub(crate) last_turn: Option<PackedTurn>,
+    pub(crate) outages: Vec<Outage>,
 }
 
 pub(crate) enum Claim {
@@ -79,6 +106,17 @@ pub(crate) struct Write {
     /// A turn that has been played, and the state after it.
     pub(crate) played: Option<(PackedTurn, Json)>,
     pub(crate) next: Next,
+    /// What the game makes of a [`Finish`].
+    pub(crate) settlement: Option<Arc<Settlement>>,
+}
+
+pub(crate) struct Settlement {
+    /// The players', in order.
+    pub(crate) accounts: Vec<AccountId>,
+    pub(crate) homes: Vec<HomeChange>,
+    /// Absent if the game failed to give one.
+    pub(crate) verdict: Option<Verdict>,
+    pub(crate) is_cooperative: bool,
 }
 
 #[derive(Clone)]
@@ -97,6 +135,7 @@ pub(crate) struct Finish {
     pub(crate) position: Position,
     /// The players for whom bots were standing in.
     pub(crate) away: Vec<Seat>,
+    pub(crate) conduct: Conduct,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +143,8 @@ pub(crate) enum Written {
     Stored,
     /// The match has been loaded again since. Nothing was stored.
     Fenced,
+    /// A home has changed since the settlement was worked out. Nothing was stored.
+    Outdated,
     /// It may have been stored, or may be yet. Only raising the epoch settles which.
     Unknown,
 }
@@ -126,11 +167,24 @@ impl Write {
     }
 
     pub(super) async fn apply(&self, tx: &mut Tx) -> Result<Written> {
+        let mut homes = Vec::new();
+        if let Some(settlement) = &self.settlement {
+            for &account in &settlement.accounts {
+                if tx.lock_account(account).await? {
+                    homes.extend(settlement.homes.iter().find(|home| home.account == account));
+                }
+            }
+        }
+        for home in &homes {
+            if !tx.is_current(home).await? {
+                return Ok(Written::Outdated);
+            }
+        }
         let OpenColumns { turn: open_turn, wake_ms, waiting } = self.open_turn();
         let update = sql!(
             "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
                  turns_played = COALESCE($7, turns_played), rules_version = COALESCE($8, rules_version),
-                 waiting = $9, orders_version = $10
+                 waiting = $9, orders_version = $10, format = $11
              WHERE match_id = $1 AND epoch = $2 AND turns_played = $3",
             self.id,
             self.epoch,
@@ -142,6 +196,7 @@ impl Write {
             self.played.as_ref().map(|_| self.rules_version),
             waiting.as_ref(),
             self.rules_version,
+            FORMAT,
         );
         if !tx.change(update).await? {
             return Ok(Written::Fenced);
@@ -149,8 +204,16 @@ impl Write {
         if let Some((record, _)) = &self.played {
             tx.add_turn(self.id, self.rules_version, record).await?;
         }
-        if let Next::Over(outcome, finish) = &self.next {
-            tx.end_match(self.id, outcome, finish.as_ref()).await?;
+        for home in homes {
+            tx.save_home(home).await?;
+        }
+        if let Some(Settlement { verdict: Some(verdict), is_cooperative, .. }) =
+            self.settlement.as_deref()
+        {
+            tx.add_results(self.id, verdict, *is_cooperative).await?;
+        }
+        if let Next::Over(outcome, _) = &self.next {
+            tx.end_match(self.id, outcome).await?;
         }
         Ok(Written::Stored)
     }
@@ -170,7 +233,7 @@ fn opening(row: &Row) -> Result<Opening> {
 
 impl Tx {
     /// Turns a locked waiting room into a running match.
-    pub(crate) async fn start_match(
+    pub(super) async fn start_match(
         &mut self,
         row: &MatchRow,
         step: &Step,
@@ -178,21 +241,24 @@ impl Tx {
     ) -> Result<()> {
         let (id, position) = (row.id, &step.position);
         let (rules_version, entrants) = (position.rules().version(), Json::of(position.entrants()));
+        let brief = brief_options(&row.settings.options);
         self.change(sql!(
             "UPDATE matches SET status = 'running', seats = $2, rules_version = $3, entrants = $4,
-                 scene = $5, started_ms = $6 WHERE id = $1",
+                 scene = $5, started_ms = $6, options = $7, brief_options = $8 WHERE id = $1",
             id,
             row.settings.seats,
             rules_version,
             &entrants,
             position.scene(),
             now_ms(),
+            &row.settings.options,
+            brief.as_ref(),
         ))
         .await?;
         let Some(progress) = self.raise_epoch(id).await? else { return Ok(()) };
         let played = Some((PackedTurn::new(&step.record), step.state.clone()));
         let epoch = progress.number("epoch")?;
-        Write { id, epoch, turns_played: 0, rules_version, played, next }
+        Write { id, epoch, turns_played: 0, rules_version, played, next, settlement: None }
             .apply(self)
             .await
             .map(drop)
@@ -202,7 +268,7 @@ impl Tx {
     pub(crate) async fn call_off(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
         let clear = "UPDATE progress SET wake_ms = NULL, open_turn = NULL, waiting = NULL WHERE match_id = $1";
         self.change(sql!(clear, id)).await?;
-        self.end_match(id, outcome, None).await
+        self.end_match(id, outcome).await
     }
 
     /// Ends a match from outside its room, and settles nothing. False if it was over already.
@@ -220,20 +286,13 @@ impl Tx {
         self.post(Notice::Overruled(id)).await.map(|()| true)
     }
 
-    async fn end_match(
-        &mut self,
-        id: MatchId,
-        outcome: &Outcome,
-        finish: Option<&Finish>,
-    ) -> Result<()> {
+    async fn end_match(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
         let end = "UPDATE matches SET status = 'over', outcome = $2, ended_ms = $3, creator_address = NULL
                    WHERE id = $1";
         self.change(sql!(end, id, &Json::of(outcome), now_ms())).await?;
-        if let Some(finish) = finish {
-            self.settle_homes(id, &finish.position).await?;
-            self.add_results(id, finish).await?;
-        }
-        let free = "UPDATE seats SET away_from = NULL, until_ms = $2 WHERE match_id = $1";
+        self.change(sql!("DELETE FROM removals WHERE match_id = $1", id)).await?;
+        let free =
+            "UPDATE seats SET away_from = NULL, address = NULL, until_ms = $2 WHERE match_id = $1";
         self.change(sql!(free, id, now_ms())).await.map(drop)
     }
 
@@ -290,6 +349,14 @@ impl Store {
             )));
         }
         let opening = tx.read(opening_of(id)).await?.first().map(opening).transpose()?;
+        let open_turn: OpenTurn = progress.json::<Option<_>>("open_turn")?.unwrap_or_default();
+        let (mut last_turn, mut outages) = (None, Vec::new());
+        if row.status == MatchStatus::Running {
+            last_turn = tx.turn(id, row.turns_played).await?;
+            let opened_ms =
+                open_turn.not_before_ms.saturating_sub(row.settings.min_turn_ms.unwrap_or(0));
+            outages = tx.outages_after(opened_ms).await?;
+        }
         tx.commit().await?;
 
         let rules_version = progress.number("rules_version")?;
@@ -299,7 +366,9 @@ impl Store {
             row,
             epoch: progress.number("epoch")?,
             play: opening.zip(state),
-            open_turn: progress.json::<Option<_>>("open_turn")?.unwrap_or_default(),
+            open_turn,
+            last_turn,
+            outages,
             orders_version: needs.rules_version,
             takeover,
         })))

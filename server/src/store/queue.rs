@@ -6,7 +6,11 @@ use super::{
     Result, Store, Tx,
     db::{Row, sql},
 };
-use crate::{address::Address, clock::now_ms, limits::QUEUE_SILENCE_MS};
+use crate::{
+    address::Address,
+    clock::now_ms,
+    limits::{QUEUE_FRESH_MS, QUEUE_SILENCE_MS},
+};
 
 /// The longest waiting are matched first, and the rest in a later round.
 const ROUND_MAX: u32 = 1000;
@@ -37,10 +41,11 @@ fn ticket(row: &Row) -> Result<Ticket> {
     })
 }
 
+// A time in the future is from before the clock was set back.
 macro_rules! present_in_the_queue {
     () => {
         " FROM queue JOIN accounts ON id = account_id
-         WHERE game = $1 AND match_id IS NULL AND queue.seen_ms > $2 AND standing = 'good'"
+         WHERE game = $1 AND match_id IS NULL AND abs(queue.seen_ms - $2) < $3 AND standing = 'good'"
     };
 }
 
@@ -50,21 +55,24 @@ impl Store {
         self.db.read(select).await?.first().map(ticket).transpose()
     }
 
-    /// Those who have asked lately, the longest waiting first.
-    pub(crate) async fn waiting(&self, game: &str) -> Result<Vec<Ticket>> {
-        let select =
-            concat!("SELECT queue.*", present_in_the_queue!(), " ORDER BY joined_ms LIMIT $3");
+    /// Those who have just asked, with their names, the longest waiting first.
+    pub(crate) async fn waiting(&self, game: &str) -> Result<Vec<(Ticket, String)>> {
+        let select = concat!(
+            "SELECT queue.*, name",
+            present_in_the_queue!(),
+            " ORDER BY joined_ms LIMIT $4"
+        );
         self.db
-            .read(sql!(select, game, now_ms() - QUEUE_SILENCE_MS, ROUND_MAX))
+            .read(sql!(select, game, now_ms(), QUEUE_FRESH_MS, ROUND_MAX))
             .await?
             .iter()
-            .map(ticket)
+            .map(|row| Ok((ticket(row)?, row.get("name")?)))
             .collect()
     }
 
     pub(crate) async fn count_waiting(&self, game: &str) -> Result<u32> {
         let count = concat!("SELECT count(*) AS waiting", present_in_the_queue!());
-        let rows = self.db.read(sql!(count, game, now_ms() - QUEUE_SILENCE_MS)).await?;
+        let rows = self.db.read(sql!(count, game, now_ms(), QUEUE_SILENCE_MS)).await?;
         rows.first().map_or(Ok(0), |row| row.number("waiting"))
     }
 
@@ -110,6 +118,12 @@ impl Tx {
             ticket.joined_ms,
         );
         self.change(join).await.map(drop)
+    }
+
+    /// They are in a live match now, and cannot play two.
+    pub(super) async fn leave_queues(&mut self, account: AccountId) -> Result<()> {
+        let leave = sql!("DELETE FROM queue WHERE account_id = $1 AND match_id IS NULL", account);
+        self.change(leave).await.map(drop)
     }
 
     /// False if they have left, or have a match.

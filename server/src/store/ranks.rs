@@ -10,6 +10,7 @@ use super::{
     Result, Store, check_format,
     db::{Row, sql},
 };
+use crate::limits::RECORDS_KEPT;
 
 /// A line of a leaderboard, or of a season's table.
 pub(crate) struct Line {
@@ -62,10 +63,12 @@ impl Store {
     }
 
     pub(crate) async fn records(&self, game: &str) -> Result<Vec<Record>> {
-        let select = "SELECT board, account_id, name, abs(demerit) AS score, unit, match_id, set_ms,
-                             row_number() OVER (PARTITION BY board ORDER BY demerit, set_ms, account_id) AS place
-                      FROM records JOIN accounts ON id = account_id
-                      WHERE game = $1 AND standing = 'good' ORDER BY board, place";
+        let select = "SELECT * FROM (
+                          SELECT board, account_id, name, abs(demerit) AS score, unit, match_id, set_ms,
+                              rank() OVER (PARTITION BY board ORDER BY demerit) AS place,
+                              row_number() OVER (PARTITION BY board ORDER BY demerit, set_ms, account_id) AS line
+                          FROM records JOIN accounts ON id = account_id WHERE game = $1 AND standing = 'good'
+                      ) lines WHERE line <= $2 ORDER BY board, line";
         let record = |row: &Row| {
             Ok(Record::builder()
                 .board(row.get("board")?)
@@ -78,7 +81,7 @@ impl Store {
                 .set_ms(row.number("set_ms")?)
                 .build())
         };
-        self.db.read(sql!(select, game)).await?.iter().map(record).collect()
+        self.db.read(sql!(select, game, RECORDS_KEPT)).await?.iter().map(record).collect()
     }
 
     pub(crate) async fn ratings(&self, account: AccountId) -> Result<Vec<Rating>> {

@@ -5,7 +5,10 @@ use sha2::{Digest, Sha256};
 use turnpike_protocol::{Code, Failure, Json};
 use uuid::Uuid;
 
-use super::{Tx, db::sql};
+use super::{
+    Store, Tx,
+    db::{Row, Statement, sql},
+};
 use crate::{clock::now_ms, limits::REQUEST_MEMORY_MS};
 
 /// A request's key, if it has one, bound to its sender and its path.
@@ -16,6 +19,37 @@ impl RequestKey {
         let scope =
             Sha256::new().chain_update(Sha256::digest(sender)).chain_update(Sha256::digest(path));
         Self(key.map(|key| scope.chain_update(key).finalize().into()))
+    }
+
+    pub(crate) const NONE: Self = Self(None);
+}
+
+fn earlier_request(key: &[u8]) -> Statement<'_> {
+    sql!("SELECT subject, content_hash FROM requests WHERE key_hash = $1", key)
+}
+
+fn subject_of(earlier: &[Row], content_hash: &[u8]) -> Result<Option<Uuid>, Failure> {
+    match earlier.first() {
+        Some(row) if row.get::<&[u8]>("content_hash")? != content_hash => Err(Failure::new(
+            Code::KeyReused,
+            "That Idempotency-Key was used for a different request. Make a new one.",
+        )),
+        row => Ok(row.map(|row| row.get("subject")).transpose()?),
+    }
+}
+
+impl Store {
+    /// What this request made or changed, if it has been carried out before.
+    pub(crate) async fn repeated(
+        &self,
+        key: &RequestKey,
+        content: &(impl serde::Serialize + Sync),
+    ) -> Result<Option<Uuid>, Failure> {
+        let Some(key) = &key.0 else { return Ok(None) };
+        subject_of(
+            &self.db.read(earlier_request(key)).await?,
+            &Sha256::digest(Json::of(content).text()),
+        )
     }
 }
 
@@ -42,17 +76,6 @@ impl Tx {
         if self.change(claim).await? {
             return Ok(None);
         }
-        let first = sql!(
-            "SELECT subject FROM requests WHERE key_hash = $1 AND content_hash = $2",
-            &key[..],
-            &content[..],
-        );
-        match self.read(first).await?.first() {
-            Some(row) => Ok(Some(row.get("subject")?)),
-            None => Err(Failure::new(
-                Code::KeyReused,
-                "That Idempotency-Key was used for a different request. Make a new one.",
-            )),
-        }
+        subject_of(&self.read(earlier_request(key)).await?, &content)
     }
 }

@@ -1,15 +1,20 @@
 //! What the end of a match adds to ratings, seasons, records and histories. It is all in the
 //! transaction that ends the match, which is fenced, so it happens once.
 
-use turnpike_engine::{Feat, host::Placing};
+use turnpike_engine::{Feat, host::Verdict};
 use turnpike_protocol::{AccountId, Json, MatchId, world::Played};
 use uuid::Uuid;
 
-use super::{FORMAT, Result, Tx, db::sql, matches::MatchRow, progress::Finish};
+use super::{
+    FORMAT, Result, Tx,
+    db::sql,
+    matches::{MatchRow, Standing},
+};
 use crate::{
+    address::Address,
     clock::now_ms,
-    limits::RECORDS_KEPT,
-    ratings::{self, Strength},
+    limits::{NEW_ACCOUNTS_OF_A_HOUSEHOLD, RECORDS_KEPT},
+    ratings::{self, Contestant, Strength},
     seasons,
 };
 
@@ -20,32 +25,35 @@ fn stored(Strength { rating, uncertainty }: Strength) -> [i64; 2] {
 }
 
 impl Tx {
+    /// Its players' accounts must be locked.
     pub(super) async fn add_results(
         &mut self,
         id: MatchId,
-        Finish { position, away }: &Finish,
+        verdict: &Verdict,
+        is_cooperative: bool,
     ) -> Result<()> {
-        // Failing the write would keep the match from ever ending.
-        let verdict = position
-            .verdict(away)
-            .inspect_err(|fault| tracing::error!(%id, "the match counts for nothing: {fault}"));
-        let (Ok(verdict), Some(row)) = (verdict, self.match_by_id(id).await?) else {
-            return Ok(());
-        };
-        let seated = |placing: &Placing| Some((row.player(placing.seat)?.account, *placing));
-        let mut players: Vec<_> = verdict.placings.iter().filter_map(seated).collect();
-        // In one order, so that two endings cannot each hold a row that the other waits for.
-        players.sort_by_key(|&(account, _)| account);
-
+        let Some(row) = self.match_by_id(id).await? else { return Ok(()) };
         let counts = verdict.is_ranked && !row.settings.seed_chosen;
-        let is_rated = counts && ratings::is_a_contest(&verdict.placings);
-        let ratings =
-            if is_rated { self.rate(&row.settings.game, &players).await? } else { Vec::new() };
-        for (index, &(account, placing)) in players.iter().enumerate() {
-            let (event, rating) =
-                (row.heat.as_ref().map(|heat| &heat.occasion), ratings.get(index));
-            let points =
-                event.map(|_| seasons::points(&placing, position.rules().is_cooperative()));
+        let is_rated = counts && row.settings.rated && verdict.are_sides_even;
+        let event = row.heat.as_ref().map(|heat| &heat.occasion);
+        let (mut players, mut contestants) = (Vec::new(), Vec::new());
+        for &placing in &verdict.placings {
+            let Some(player) = row.player(placing.seat) else { continue };
+            let mut contestant = Contestant::new(placing, player.address);
+            if is_rated || event.is_some() {
+                self.look_up(player.account, &row.settings.game, &mut contestant).await?;
+            }
+            players.push(player);
+            contestants.push(contestant);
+        }
+        for (player, own) in players
+            .iter()
+            .zip(&contestants)
+            .filter(|(player, _)| player.standing != Standing::Deleted)
+        {
+            let (account, placing) = (player.account, own.placing);
+            let strength = is_rated.then(|| ratings::after(own, &contestants)).flatten();
+            let rating = strength.map(ratings::shown);
             let result = Played::builder()
                 .game(row.settings.game.clone())
                 .maybe_event(event.map(|event| event.name.clone()))
@@ -54,10 +62,13 @@ impl Tx {
                 .seats(row.settings.seats)
                 .won(placing.won)
                 .quit(placing.quit)
-                .maybe_rating(rating.map(|[_, after]| *after))
-                .maybe_change(rating.map(|[before, after]| after - before))
-                .maybe_points(points)
+                .maybe_rating(rating)
+                .maybe_change(rating.map(|after| after - ratings::shown(own.strength)))
+                .maybe_points(event.map(|_| seasons::points(own, &contestants, is_cooperative)))
                 .build();
+            if let Some(strength) = strength {
+                self.save_rating(account, strength, &result).await?;
+            }
             if let Some(event) = event {
                 self.add_points(account, &seasons::at(event.starts_ms), &result).await?;
             }
@@ -72,37 +83,42 @@ impl Tx {
         Ok(())
     }
 
-    /// Gives each one's rating before and after.
-    async fn rate(
+    /// Fills in a player's strength, and where their account came from if it is new.
+    async fn look_up(
         &mut self,
+        account: AccountId,
         game: &str,
-        players: &[(AccountId, Placing)],
-    ) -> Result<Vec<[i32; 2]>> {
-        let ([skill, doubt], mut before) = (stored(Strength::new()), Vec::new());
-        for &(account, placing) in players {
-            let lock = "INSERT INTO ratings (account_id, game, skill, doubt, score, played, won)
-                        VALUES ($1, $2, $3, $4, 0, 0, 0)
-                        ON CONFLICT (account_id, game) DO UPDATE SET played = ratings.played RETURNING skill, doubt";
-            let rows = self.read(sql!(lock, account, game, skill, doubt)).await?;
-            let row = rows.first().ok_or(sqlx::Error::RowNotFound)?;
-            let number = |column| row.get::<i64>(column).map(|stored| stored as f64 / MILLIONTHS);
-            before.push((
-                placing,
-                Strength { rating: number("skill")?, uncertainty: number("doubt")? },
-            ));
-        }
-        let mut changes = Vec::new();
-        for ((&(account, _), &(placing, was)), now) in
-            players.iter().zip(&before).zip(ratings::after(&before))
+        contestant: &mut Contestant,
+    ) -> Result<()> {
+        let select = "SELECT skill, doubt, signup_address, EXISTS (
+                          SELECT 1 FROM accounts other WHERE other.signup_address = a.signup_address LIMIT 1 OFFSET $3
+                      ) AS is_one_of_many
+                      FROM accounts a LEFT JOIN ratings ON account_id = id AND game = $2 WHERE id = $1";
+        let row = self.read_one(sql!(select, account, game, NEW_ACCOUNTS_OF_A_HOUSEHOLD)).await?;
+        if let Some((skill, doubt)) =
+            row.get::<Option<i64>>("skill")?.zip(row.get::<Option<i64>>("doubt")?)
         {
-            let save = "UPDATE ratings SET skill = $3, doubt = $4, score = $5, played = played + 1, won = won + $6
-                        WHERE account_id = $1 AND game = $2";
-            let ([skill, doubt], shown) = (stored(now), [was, now].map(ratings::shown));
-            self.change(sql!(save, account, game, skill, doubt, shown[1], u32::from(placing.won)))
-                .await?;
-            changes.push(shown);
+            let [rating, uncertainty] = [skill, doubt].map(|stored| stored as f64 / MILLIONTHS);
+            contestant.strength = Strength { rating, uncertainty };
         }
-        Ok(changes)
+        contestant.addresses.extend(row.json::<Option<Address>>("signup_address")?);
+        contestant.is_one_of_many = row.get("is_one_of_many")?;
+        Ok(())
+    }
+
+    async fn save_rating(
+        &mut self,
+        account: AccountId,
+        strength: Strength,
+        result: &Played,
+    ) -> Result<()> {
+        let save = "INSERT INTO ratings (account_id, game, skill, doubt, score, played, won) VALUES ($1, $2, $3, $4, $5, 1, $6)
+                    ON CONFLICT (account_id, game) DO UPDATE
+                    SET skill = $3, doubt = $4, score = $5, played = ratings.played + 1, won = ratings.won + $6";
+        let ([skill, doubt], game) = (stored(strength), result.game.as_str());
+        self.change(sql!(save, account, game, skill, doubt, result.rating, u32::from(result.won)))
+            .await
+            .map(drop)
     }
 
     async fn add_points(
@@ -127,7 +143,10 @@ impl Tx {
     }
 
     async fn add_record(&mut self, row: &MatchRow, feat: &Feat) -> Result<()> {
-        let Some(player) = row.player(feat.seat) else { return Ok(()) };
+        let Some(player) = row.player(feat.seat).filter(|player| player.standing == Standing::Good)
+        else {
+            return Ok(());
+        };
         let (game, board) = (row.settings.game.as_str(), feat.board.replace(char::is_control, " "));
         let improve = sql!(
             "INSERT INTO records (game, board, account_id, demerit, unit, match_id, set_ms)
@@ -142,9 +161,11 @@ impl Tx {
             row.id,
             now_ms(),
         );
-        let trim = "DELETE FROM records WHERE game = $1 AND board = $2 AND account_id NOT IN (
-                        SELECT account_id FROM records WHERE game = $1 AND board = $2
-                        ORDER BY demerit, set_ms, account_id LIMIT $3)";
+        // The banned hold no place, and keep their rows in case the ban is lifted.
+        let trim = "DELETE FROM records WHERE game = $1 AND board = $2 AND account_id IN (
+                        SELECT account_id FROM records JOIN accounts ON id = account_id
+                        WHERE game = $1 AND board = $2 AND standing = 'good'
+                        ORDER BY demerit, set_ms, account_id LIMIT 1000000 OFFSET $3)";
         if self.change(improve).await? {
             self.change(sql!(trim, game, board.as_str(), RECORDS_KEPT)).await?;
         }

@@ -2,82 +2,75 @@
 
 use std::collections::BTreeMap;
 
-use turnpike_engine::{
-    Part,
-    host::{Rules, Versioned},
-};
-use turnpike_protocol::{AccountId, Json, MatchId, Seat};
+use turnpike_engine::host::Versioned;
+use turnpike_protocol::{AccountId, Json, MatchId};
 
 use super::{
-    Error, Result, Tx,
+    Result, Store, Tx,
     db::{Row, sql},
+    listing::UNFINISHED,
+    matches::{MatchRow, Player},
 };
+use crate::address::Address;
 
+#[derive(Clone)]
 pub(crate) struct Party {
-    pub(crate) json: Json,
-    pub(crate) rules_version: u32,
-    /// What everyone may know of it.
-    pub(crate) announced: Option<Json>,
-    pub(crate) source: Source,
+    pub(crate) stored: Versioned,
+    /// If so, it is away until the seat is left or the match ends.
+    pub(crate) is_from_home: bool,
 }
 
-pub(crate) enum Source {
-    Chosen,
-    /// It is away from the account's home in this game until the seat is left or the match ends.
-    Home(&'static str),
+impl Store {
+    pub(crate) async fn parties(&self, id: MatchId) -> Result<BTreeMap<AccountId, Party>> {
+        let party = |row: &Row| {
+            let stored =
+                Versioned { json: row.json("party")?, rules_version: row.number("party_version")? };
+            Ok((row.account()?, Party { stored, is_from_home: row.get("is_from_home")? }))
+        };
+        let select =
+            "SELECT account_id, party, party_version, away_from IS NOT NULL AS is_from_home
+                      FROM seats WHERE match_id = $1 AND party IS NOT NULL";
+        self.db.read(sql!(select, id)).await?.iter().map(party).collect()
+    }
 }
 
 impl Tx {
-    pub(crate) async fn add_player(
+    pub(super) async fn add_player(
         &mut self,
-        id: MatchId,
-        seat: Seat,
-        account: AccountId,
+        row: &MatchRow,
+        player: &Player,
         party: Option<&Party>,
     ) -> Result<()> {
+        let address = player.address.as_ref().map(Json::of);
         let insert = sql!(
-            "INSERT INTO seats (match_id, seat, account_id, party, party_version, announced, away_from)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
-            id,
-            seat,
-            account,
-            party.map(|party| &party.json),
-            party.map(|party| party.rules_version),
-            party.and_then(|party| party.announced.as_ref()),
-            party.and_then(|party| match party.source {
-                Source::Chosen => None,
-                Source::Home(game) => Some(game),
-            }),
+            "INSERT INTO seats (match_id, seat, account_id, party, party_version, announced, away_from, address)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            row.id,
+            player.seat,
+            player.account,
+            party.map(|party| &party.stored.json),
+            party.map(|party| party.stored.rules_version),
+            player.announced.as_ref(),
+            party.filter(|party| party.is_from_home).map(|_| row.settings.game.as_str()),
+            address.as_ref(),
         );
         self.change(insert).await.map(drop)
     }
 
-    pub(crate) async fn remove_player(&mut self, id: MatchId, seat: Seat) -> Result<()> {
-        let remove = "DELETE FROM seats WHERE match_id = $1 AND seat = $2";
-        self.change(sql!(remove, id, seat)).await.map(drop)
+    pub(super) async fn remove_player(&mut self, id: MatchId, account: AccountId) -> Result<()> {
+        let remove = "DELETE FROM seats WHERE match_id = $1 AND account_id = $2";
+        self.change(sql!(remove, id, account)).await.map(drop)
     }
 
-    pub(crate) async fn move_player(&mut self, id: MatchId, from: Seat, to: Seat) -> Result<()> {
-        let shift = "UPDATE seats SET seat = $3 WHERE match_id = $1 AND seat = $2";
-        self.change(sql!(shift, id, from, to)).await.map(drop)
-    }
-
-    /// In today's shape.
-    pub(crate) async fn parties(
+    /// How many seats in unfinished matches an account holds, and how many were taken from an address.
+    pub(crate) async fn unfinished_seats(
         &mut self,
-        id: MatchId,
-        rules: Rules,
-    ) -> Result<BTreeMap<Seat, Json>> {
-        let party = |row: &Row| {
-            let rules_version = row.number("party_version")?;
-            let party =
-                rules.upgrade(Part::Party, Versioned { json: row.json("party")?, rules_version });
-            Ok((
-                Seat(row.number("seat")?),
-                party.map_err(|fault| Error::Unreadable(fault.to_string()))?,
-            ))
-        };
-        let select = "SELECT seat, party, party_version FROM seats WHERE match_id = $1 AND party IS NOT NULL";
-        self.read(sql!(select, id)).await?.iter().map(party).collect()
+        account: AccountId,
+        address: Address,
+    ) -> Result<(usize, usize)> {
+        let count = "SELECT (SELECT count(*) FROM seats WHERE account_id = $1 AND until_ms = $3) AS by_account,
+                            (SELECT count(*) FROM seats WHERE address = $2) AS by_address";
+        let counts = self.read_one(sql!(count, account, &Json::of(&address), UNFINISHED)).await?;
+        Ok((counts.number("by_account")?, counts.number("by_address")?))
     }
 }

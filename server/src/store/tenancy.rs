@@ -3,12 +3,13 @@
 
 use std::time::{Duration, Instant};
 
-use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
+use sqlx::{PgConnection, postgres::PgConnectOptions};
 use tokio::time::sleep;
 
 use super::{
     Error, Result,
-    db::{Row, Statement, read_on, sql, timed},
+    db::{Row, Statement, read_on, sql},
+    postgres,
 };
 
 /// "Turnpike" in ASCII.
@@ -59,8 +60,7 @@ impl Tenancy {
 
     /// It waits for the lock only while the holder shows no sign of life.
     async fn connect(&self) -> Result<PgConnection> {
-        let mut connection = timed(PgConnection::connect_with(&self.options)).await?;
-        timed(sqlx::raw_sql(TIMEOUTS).execute(&mut connection)).await?;
+        let mut connection = postgres::connect(&self.options, TIMEOUTS).await?;
         let attempt = "SELECT CASE WHEN $2 THEN pg_try_advisory_lock_shared($1)
                                    ELSE pg_try_advisory_lock($1) END AS is_taken,
                            EXISTS (

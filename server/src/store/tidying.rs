@@ -5,7 +5,7 @@ use turnpike_protocol::{AccountId, MatchId};
 use super::{Result, Store, db::sql};
 use crate::{
     clock::now_ms,
-    limits::{DAY_MS, QUEUE_MEMORY_MS, UNUSED_MS_MAX},
+    limits::{DAY_MS, IDLE_MS_MAX, NEW_ACCOUNT_MS, QUEUE_MEMORY_MS, UNUSED_MS_MAX},
 };
 
 /// Each round does this many at most, so that it never holds up play for long.
@@ -25,6 +25,11 @@ impl Store {
         self.change(sql!("DELETE FROM queue WHERE seen_ms < $1", now_ms() - QUEUE_MEMORY_MS))
             .await?;
         self.change(sql!("DELETE FROM notices WHERE posted_ms < $1", now_ms() - DAY_MS)).await?;
+        self.change(sql!("DELETE FROM storage_use WHERE day < $1", now_ms() / DAY_MS)).await?;
+        self.change(sql!("DELETE FROM outages WHERE until_ms < $1", now_ms() - 4 * IDLE_MS_MAX))
+            .await?;
+        let forget = "UPDATE accounts SET signup_address = NULL WHERE signup_address IS NOT NULL AND created_ms < $1";
+        self.change(sql!(forget, now_ms() - NEW_ACCOUNT_MS)).await?;
         self.change(sql!("DELETE FROM tokens WHERE expires_ms < $1", now_ms())).await
     }
 
@@ -55,7 +60,7 @@ impl Store {
         let accounts = self.db.read(sql!(unwanted, BATCH)).await?;
         for account in &accounts {
             let (id, mut tx) = (AccountId(account.get("id")?), self.begin().await?);
-            // A request or a match that was under way at the deletion may have added some.
+            // Others may have muted it since, and older servers wrote results for it.
             tx.delete_belongings(id).await?;
             tx.change(sql!("DELETE FROM accounts WHERE id = $1", id)).await?;
             tx.commit().await?;

@@ -1,9 +1,14 @@
 //! Tokens, which are kept as hashes and last for as long as they are used.
 
 use sha2::{Digest, Sha256};
-use turnpike_protocol::{AccountId, http::Account};
+use turnpike_protocol::AccountId;
 
-use super::{Result, Store, Tx, accounts::account, db::sql, notices::Notice};
+use super::{
+    Result, Store, Tx,
+    accounts::{Holder, holder},
+    db::sql,
+    notices::Notice,
+};
 use crate::{
     clock::now_ms,
     limits::{DAY_MS, UNUSED_MS_MAX},
@@ -16,25 +21,29 @@ fn hash(token: &str) -> [u8; 32] {
 }
 
 impl Store {
-    /// The token's owner. Its use is noted once a day, as that takes a write.
-    pub(crate) async fn use_token(&self, token: &str) -> Result<Option<Account>> {
+    /// The token's owner, unless it has been deleted. Its use is noted once a day, as that takes a write.
+    pub(crate) async fn use_token(&self, token: &str) -> Result<Option<Holder>> {
         let (hash, now) = (hash(token), now_ms());
-        let select = "SELECT id, name, password_hash, expires_ms
+        let select = "SELECT id, name, password_hash, standing, expires_ms
                       FROM accounts JOIN tokens ON account_id = id
-                      WHERE hash = $1 AND expires_ms > $2 AND standing = 'good'";
+                      WHERE hash = $1 AND expires_ms > $2 AND standing <> 'deleted'";
         let Some(row) = self.db.read(sql!(select, &hash[..], now)).await?.pop() else {
             return Ok(None);
         };
-        let account = account(&row)?;
+        let holder = holder(&row)?;
         if row.number::<u64>("expires_ms")? < now + UNUSED_MS_MAX - DAY_MS {
             let mut tx = self.begin().await?;
-            tx.change(sql!("UPDATE accounts SET seen_ms = $2 WHERE id = $1", account.id, now))
-                .await?;
+            tx.change(sql!(
+                "UPDATE accounts SET seen_ms = $2 WHERE id = $1",
+                holder.account.id,
+                now
+            ))
+            .await?;
             let renew = "UPDATE tokens SET expires_ms = $2 WHERE hash = $1";
             tx.change(sql!(renew, &hash[..], now + UNUSED_MS_MAX)).await?;
             tx.commit().await?;
         }
-        Ok(Some(account))
+        Ok(Some(holder))
     }
 }
 

@@ -6,10 +6,17 @@ use futures_util::Stream;
 use turnpike_engine::host::Record;
 use turnpike_protocol::{Json, MatchId};
 
-use super::{Error, FORMAT, Result, Store, Tx, check_format, db::sql, packing};
+use super::{
+    Error, FORMAT, Result, Store, Tx, check_format,
+    db::{Db, Row, sql},
+    packing,
+};
 
-/// History is read this many turns at a time, so that a long match takes no more memory.
+/// History is read a page at a time, so that a long match takes no more memory. A page has one turn,
+/// and more only while it stays within all three of these.
 const PAGE_TURNS: u32 = 16;
+const PAGE_PACKED_BYTES: u32 = 64 * 1024;
+const PAGE_UNPACKED_BYTES: u64 = 128 * 1024;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PackedTurn {
@@ -23,12 +30,31 @@ impl PackedTurn {
     }
 
     pub(crate) fn unpack(&self) -> Result<Record> {
-        let text = packing::unpack(&self.bytes);
-        Ok(Json::parse(&text.map_err(|cause| Error::Unreadable(cause.to_string()))?)?)
+        let damaged = |cause| Error::Unreadable(format!("turn {} is damaged: {cause}", self.turn));
+        Ok(Json::parse(&packing::unpack(&self.bytes).map_err(damaged)?)?)
+    }
+
+    /// The bytes that it takes in the database.
+    pub(crate) fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    fn read(row: &Row) -> Result<Self> {
+        check_format(row.number("format")?)?;
+        Ok(Self { turn: row.number("turn")?, bytes: row.get("record")? })
     }
 }
 
 impl Tx {
+    pub(super) async fn turn(&mut self, id: MatchId, turn: u32) -> Result<Option<PackedTurn>> {
+        let select = sql!(
+            "SELECT turn, format, record FROM turns WHERE match_id = $1 AND turn = $2",
+            id,
+            turn
+        );
+        self.read(select).await?.first().map(PackedTurn::read).transpose()
+    }
+
     pub(super) async fn add_turn(
         &mut self,
         id: MatchId,
@@ -49,25 +75,40 @@ impl Store {
         id: MatchId,
         turns: RangeInclusive<u32>,
     ) -> impl Stream<Item = Result<Vec<PackedTurn>>> + use<> {
-        let (db, last) = (self.db.clone(), *turns.end());
-        let firsts = futures_util::stream::iter(turns.step_by(PAGE_TURNS as usize));
-        futures_util::StreamExt::then(firsts, move |first| {
-            let (db, last) = (db.clone(), last.min(first + PAGE_TURNS - 1));
-            async move {
-                let select = "SELECT turn, format, record FROM turns
-                              WHERE match_id = $1 AND turn BETWEEN $2 AND $3 ORDER BY turn";
-                let rows = db.read(sql!(select, id, first, last)).await?;
-                if rows.len() != (first..=last).count() {
-                    return Err(Error::Unreadable(format!(
-                        "a turn from {first} to {last} is missing"
-                    )));
-                }
-                let packed = rows.iter().map(|row| {
-                    check_format(row.number("format")?)?;
-                    Ok(PackedTurn { turn: row.number("turn")?, bytes: row.get("record")? })
-                });
-                packed.collect()
+        futures_util::stream::try_unfold((self.db.clone(), turns), move |(db, turns)| async move {
+            if turns.is_empty() {
+                return Ok(None);
             }
+            let page = page(&db, id, &turns).await?;
+            let rest = turns.start() + page.len() as u32..=*turns.end();
+            Ok(Some((page, (db, rest))))
         })
+    }
+}
+
+/// The first of some turns, and perhaps more.
+async fn page(db: &Db, id: MatchId, turns: &RangeInclusive<u32>) -> Result<Vec<PackedTurn>> {
+    let (first, last) = (*turns.start(), *turns.end().min(&(turns.start() + PAGE_TURNS - 1)));
+    let select =
+        "SELECT turn, format, record FROM turns WHERE match_id = $1 AND turn BETWEEN $2 AND (
+                      SELECT max(turn) FROM (
+                          SELECT turn, sum(octet_length(record)) OVER (ORDER BY turn) AS bytes
+                          FROM turns WHERE match_id = $1 AND turn BETWEEN $2 AND $3
+                      ) sized WHERE turn = $2 OR bytes <= $4
+                  ) ORDER BY turn";
+    let (mut page, mut bytes) = (Vec::new(), 0_u64);
+    for (row, turn) in
+        db.read(sql!(select, id, first, last, PAGE_PACKED_BYTES)).await?.iter().zip(first..)
+    {
+        let packed = PackedTurn::read(row)?;
+        bytes = bytes.saturating_add(packing::unpacked_size(&packed.bytes));
+        if packed.turn != turn || turn > first && bytes > PAGE_UNPACKED_BYTES {
+            break;
+        }
+        page.push(packed);
+    }
+    match page.is_empty() {
+        true => Err(Error::Unreadable(format!("turn {first} is missing"))),
+        false => Ok(page),
     }
 }

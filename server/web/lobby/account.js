@@ -4,6 +4,7 @@ import {
   account,
   attempt,
   client,
+  deviceFor,
   newcomer,
   refresh,
   signIn,
@@ -91,7 +92,7 @@ export function accountPanel() {
   /** @param {Record<string, string>} fields */
   const submit = ({ route, name, password }) =>
     attempt(async () => {
-      signIn(await client.call("POST", route, { name, password }));
+      signIn(await client.call("POST", route, { name, password, device: deviceFor(name) }));
       refresh();
     });
   return [

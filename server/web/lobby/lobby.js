@@ -24,6 +24,10 @@ const ownSeat = (match) =>
   match.seats.find((each) => each.account && each.account === account()?.id);
 
 /** @param {Match} match */
+const isReservedForYou = (match) =>
+  match.seats.some((each) => each.reserved_for && each.reserved_for === account()?.id);
+
+/** @param {Match} match */
 const awaitsYou = (match) => match.waiting.includes(ownSeat(match)?.seat ?? -1);
 
 /** @param {Match} match */
@@ -55,7 +59,7 @@ export async function lobby() {
       list(own),
       list(["status=open", `limit=${OTHERS_SHOWN}`]),
     ]);
-    const unseated = others.filter((match) => !ownSeat(match));
+    const unseated = others.filter((match) => !ownSeat(match) && !isReservedForYou(match));
     /** @param {Match} match */
     const isHosted = (match) => match.status === "open" && match.creator === account()?.id;
     yours = [...yours, ...unseated.filter(isHosted)].sort(
@@ -149,14 +153,15 @@ function card({ name, about, quick, home, icon: drawing }) {
 /** @param {Match} match */
 function row(match) {
   const game = gameCalled(match.game);
-  const free = match.seats.filter((each) => each.occupant === "empty").length;
-  const state = { open: `${free} free`, running: `turn ${match.turn}`, over: "over" }[match.status];
+  const free = match.seats.filter((each) => each.occupant === "empty" && !each.reserved_for).length;
+  const open = isReservedForYou(match) ? "a rematch, with a seat for you" : `${free} free`;
+  const state = { open, running: `turn ${match.turn}`, over: "over" }[match.status];
   const deed =
     match.status === "over"
       ? "Replay"
       : ownSeat(match)
         ? "Return"
-        : match.status === "open"
+        : match.status === "open" && (free > 0 || isReservedForYou(match))
           ? "Join"
           : "Watch";
   const players = match.seats.filter((each) => each.occupant === "player").map((each) => each.name);

@@ -1,7 +1,7 @@
 // A live match: the link, the waiting room, chat, the turn's clock and the ways out, around the
 // game's own stage.
 
-import { account, attempt, client, go, header, link, root, tell, update } from "../app.js";
+import { account, attempt, client, go, header, link, refresh, root, tell, update } from "../app.js";
 import { h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { Client } from "../turnpike.js";
@@ -82,6 +82,7 @@ export function liveMatch(opened, onlyWatches) {
       case "welcome":
       case "match":
         [table.match, seat] = [message.match, message.seat];
+        followMove();
         // In play, `match` follows a gap in which lines may have been missed.
         if (message.type === "welcome" || stage) void chat.recall();
         break;
@@ -99,6 +100,9 @@ export function liveMatch(opened, onlyWatches) {
         break;
       case "waiting":
         table.waiting = message.waiting;
+        break;
+      case "resigned":
+        if (message.seat !== seat) tell(`${table.match.seats[message.seat].name} has resigned.`);
         break;
       case "resolved":
         [table.waiting, deadlineMs] = [[], null];
@@ -135,6 +139,14 @@ export function liveMatch(opened, onlyWatches) {
     update();
   }
 
+  /** An event's heats are evened out as it starts. */
+  function followMove() {
+    const heat = table.match.moved?.[account()?.id ?? ""];
+    if (!heat || onlyWatches) return;
+    history.replaceState(null, "", new URL(`m/${heat}`, root));
+    refresh();
+  }
+
   async function reckon() {
     /** @type {{ results: Played[] }} */
     const { results } = await client.call("GET", "history");
@@ -161,7 +173,7 @@ export function liveMatch(opened, onlyWatches) {
   function clock() {
     if (stage?.isOnClock?.()) return "Live";
     if (opened.event && table.match.status === "open")
-      return `Starts in ${timeLeft(opened.event.starts_ms - Date.now())}`;
+      return `Starts in ${timeLeft(opened.event.starts_ms - client.now())}`;
     const left =
       deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
     if (table.seat === null && stage && !outcome)

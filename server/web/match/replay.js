@@ -24,7 +24,7 @@ const KEYS = [
 
 /** @param {File} file */
 export async function replayFile(file) {
-  const screen = replay(readReplay(await file.text()), { turn: 0, isLinked: false });
+  const screen = replay(readReplay(await textOf(file)), { turn: 0, isLinked: false });
   history.pushState(null, "", root);
   show(screen);
 }
@@ -188,4 +188,14 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
       stage.close?.();
     },
   };
+}
+
+/** Unlike `file.text()`, it follows a byte order mark, as on UTF-16. @param {File} file @returns {Promise<string>} */
+function textOf(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 }

@@ -71,6 +71,9 @@ export function waitingRoom(game, opened, stopListening) {
       match.seed_chosen && h("p", {}, "Its creator chose the seed, and can know every roll."),
       stakes.map((sentence) => h("p.quiet", {}, sentence)),
     ];
+    const hasASeatForYou = match.seats.some(
+      (each) => each.occupant === "empty" && [undefined, account()?.id].includes(each.reserved_for),
+    );
     const seats = match.seats.map((each) =>
       h(
         "li",
@@ -78,9 +81,18 @@ export function waitingRoom(game, opened, stopListening) {
         h(
           "div",
           {},
-          h("bdi", { class: each.name ? "name" : "quiet" }, each.name ?? "An empty seat"),
+          h(
+            "bdi",
+            { class: each.name ? "name" : "quiet" },
+            each.name ??
+              (each.reserved_for ? "Reserved for a player of the last match" : "An empty seat"),
+          ),
           each.party && h("span.quiet", {}, game.party(each.party)),
         ),
+        each.reserved_for &&
+          each.reserved_for !== account()?.id &&
+          isCreator &&
+          button("Open to anyone", () => arrange("DELETE", `/seats/${each.seat}`)),
         each.occupant === "player" &&
           (each.seat === seat || isCreator) &&
           button(each.seat === seat ? "Leave" : "Remove", () =>
@@ -92,6 +104,14 @@ export function waitingRoom(game, opened, stopListening) {
       "main.narrow",
       {},
       seat === null &&
+        !hasASeatForYou &&
+        panel(
+          "You can watch",
+          h("p", {}, "Every seat is taken or reserved."),
+          !account() && accountPanel(),
+        ),
+      seat === null &&
+        hasASeatForYou &&
         panel(
           match.event ? `Enter ${match.event.name}` : `Join this match of ${title(game.name)}`,
           form(

@@ -5,8 +5,14 @@ import { button } from "../widgets.js";
 import { title } from "../words.js";
 
 const RETRY_MS = 2000;
+const PING_EVERY_MS = 15_000;
 /** @type {Record<string, string | undefined>} */
-const WORDS = { started: "has started", turn: "is waiting for you", over: "is over" };
+const WORDS = {
+  started: "has started",
+  turn: "is waiting for you",
+  over: "is over",
+  rematch: "has a rematch, with a seat for you",
+};
 
 /** Browsers have notifications only on https and on localhost. */
 const permission = () => (isSecureContext ? window.Notification?.permission : undefined);
@@ -24,37 +30,60 @@ function announce({ type, match, game, link }) {
     new Notification(words, { tag: match }).onclick = () => location.assign(link);
 }
 
-/**
- * `EventSource` cannot send a token. What a stream opens with is on the page already.
- * @param {AbortSignal} signal @param {() => void} changed
- */
-async function listen(signal, changed) {
-  const headers = { Authorization: `Bearer ${client.token}` };
-  const { ok, body } = await fetch(new URL("account/events", client.api), { headers, signal });
-  if (!ok || !body) return;
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let [rest, isReady] = ["", false];
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const events = (rest + chunk.value).split("\n\n");
-    rest = events.pop() ?? "";
-    for (const event of events) {
-      const data = event.match(/^data: (.*)/m)?.[1];
-      if (data && isReady) announce(JSON.parse(data));
-      isReady ||= /^event: ready/m.test(event);
-    }
-    if (events.some((event) => !event.startsWith(":"))) changed();
-  }
-}
-
 /** Gives the function that stops it. @param {() => void} changed */
 export function followNews(changed) {
-  const stopping = new AbortController();
-  void (async () => {
-    while (!stopping.signal.aborted) {
-      // The lobby's own requests tell of a server that is away.
-      if (client.token) await listen(stopping.signal, changed).catch(() => {});
-      await new Promise((wake) => setTimeout(wake, RETRY_MS));
+  /** @type {WebSocket | undefined} */
+  let socket;
+  /** Without one, what the socket opens with is on the page already. @type {string | undefined} */
+  let position;
+  /** Each new socket tells again of every turn that is waiting. @type {Set<string>} */
+  const told = new Set();
+  let timer = 0;
+
+  /** @param {number} ms @param {() => void} deed */
+  function later(ms, deed) {
+    clearTimeout(timer);
+    timer = setTimeout(deed, ms);
+  }
+
+  function stop() {
+    clearTimeout(timer);
+    if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
+  }
+
+  // The lobby's own requests tell of a server that is away.
+  function retry() {
+    stop();
+    later(RETRY_MS, open);
+  }
+
+  /** @param {MessageEvent<string>} event */
+  function receive({ data }) {
+    later(PING_EVERY_MS, () => {
+      socket?.send(JSON.stringify({ type: "ping" }));
+      later(PING_EVERY_MS, retry);
+    });
+    const message = JSON.parse(data);
+    if (message.type !== "news") return;
+    for (const news of message.news) {
+      const key = [news.match, news.type, news.turn].join();
+      if (position && !told.has(key)) announce(news);
+      told.add(key);
     }
-  })();
-  return () => stopping.abort();
+    position = message.position;
+    changed();
+  }
+
+  function open() {
+    if (!client.token) return retry();
+    socket = new WebSocket(new URL("account/ws", client.api).href.replace("http", "ws"));
+    socket.onopen = () =>
+      socket?.send(JSON.stringify({ type: "hello", token: client.token, position }));
+    socket.onmessage = receive;
+    socket.onclose = retry;
+    later(PING_EVERY_MS, retry);
+  }
+
+  open();
+  return stop;
 }

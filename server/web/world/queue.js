@@ -25,11 +25,17 @@ export async function queue(game) {
 
   const stop = poll(async () => {
     place = await client.call("GET", path);
-    if (!isWaiting) return;
-    if (place.match) moveOn(`m/${place.match}`);
-    // If they were refused a seat, joining again says why.
-    else if (!place.queued) moveOn(location.href);
+    if (isWaiting && place.match) moveOn(`m/${place.match}`);
   }, POLL_MS);
+
+  // `keepalive` lets the request outlive the tab.
+  const leaveWithTheTab = () => {
+    const headers = { Authorization: `Bearer ${client.token}` };
+    fetch(new URL(path, client.api), { method: "DELETE", headers, keepalive: true }).catch(
+      () => {},
+    );
+  };
+  addEventListener("pagehide", leaveWithTheTab);
 
   async function leave() {
     isWaiting = false;
@@ -49,22 +55,29 @@ export async function queue(game) {
       h(
         "main.narrow",
         {},
-        panel(
-          `Looking for a match of ${title(game)}`,
-          h(
-            "p",
-            { role: "status" },
-            place.players > 1
-              ? `${counted(place.players - 1, "other player")} waiting.`
-              : "Nobody else is waiting yet.",
-          ),
-          h("p.quiet", {}, `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
-          button("Leave the queue", leaveForTheLobby),
-        ),
+        !place.queued && !place.match
+          ? panel(
+              "You are no longer in the queue",
+              // If they were refused a seat, joining again says why.
+              button("Join it again", () => moveOn(location.href)),
+            )
+          : panel(
+              `Looking for a match of ${title(game)}`,
+              h(
+                "p",
+                { role: "status" },
+                place.players > 1
+                  ? `${counted(place.players - 1, "other player")} waiting.`
+                  : "Nobody else is waiting yet.",
+              ),
+              h("p.quiet", {}, `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
+              button("Leave the queue", leaveForTheLobby),
+            ),
       ),
     ],
     close() {
       stop();
+      removeEventListener("pagehide", leaveWithTheTab);
       // The server passes over a player who has fallen silent, so a failure does no harm.
       if (isWaiting)
         leave().then(

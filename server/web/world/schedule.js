@@ -21,7 +21,7 @@ const enter = ({ name, game }) =>
 function row(event) {
   const game = gameCalled(event.game);
   const about = [
-    `in ${timeLeft(event.starts_ms - Date.now())}`,
+    `in ${timeLeft(event.starts_ms - client.now())}`,
     event.entrants > 0 && `${event.entrants} entered`,
   ];
   return h(

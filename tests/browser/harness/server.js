@@ -1,6 +1,6 @@
 // The built programs: a server on a database of its own, and the terminal client.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -46,6 +46,12 @@ export class Server {
     for (const terminal of this.#terminals) terminal.kill("SIGKILL");
     await this.crash();
     await rm(this.folder, { recursive: true });
+  }
+
+  /** Runs one of the host's commands. */
+  command(...words) {
+    const database = ["--database-url", `sqlite://${this.folder}/turnpike.db`];
+    execFileSync(join(PROGRAMS, this.words[0]), [...words, ...database], { env: {} });
   }
 
   /** Uses the page's own module, outside any page. */

@@ -194,7 +194,6 @@ async fn an_order_that_nats_brings_late_does_not_undo_a_newer_one() {
     bo.order(1, drive(1, 0.0, 1.0)).await;
     next(&mut new, "resolved").await;
     new.resign().await;
-    bo.resign().await;
     bo.until("over").await;
     let replay = fleet.servers[0].verified_replay(&id).await;
     assert_eq!(throttle(&replay[1]["orders"][0]["orders"]), 1.0);

@@ -1,4 +1,5 @@
 mod client;
+mod cruising;
 mod database;
 mod fleet;
 mod relay;
@@ -10,10 +11,11 @@ use std::{path::PathBuf, time::Duration};
 
 pub(crate) use self::{
     client::{Home, Window},
+    cruising::cruise_until,
     database::{Cluster, Database},
     fleet::{Fleet, Nats},
     relay::{Relay, Trouble},
-    server::{Answer, Server, User},
+    server::{Answer, Server, User, fresh_address},
     socket::{Socket, drive},
     world::Feed,
 };

@@ -28,6 +28,8 @@ pub(crate) struct Server {
 pub(crate) struct User {
     pub(crate) token: String,
     pub(crate) account: Value,
+    /// Where a proxy says that their requests come from.
+    pub(crate) address: Option<String>,
 }
 
 #[derive(Debug)]
@@ -62,13 +64,14 @@ impl Answer {
         User {
             token: self.body["token"].as_str().unwrap().into(),
             account: self.body["account"].clone(),
+            address: None,
         }
     }
 }
 
 /// Each server has a loopback address of its own where the system has many, so that no other test
 /// can take its port while it restarts.
-pub(super) fn fresh_address() -> String {
+pub(crate) fn fresh_address() -> String {
     static SERVERS: AtomicU32 = AtomicU32::new(0);
     let nth = SERVERS.fetch_add(1, Ordering::Relaxed);
     if cfg!(target_os = "linux") {
@@ -205,6 +208,10 @@ impl Server {
         let request = self
             .http
             .request(method.parse().unwrap(), format!("http://{}{prefix}{path}", self.address));
+        let address = user.and_then(|user| user.address.as_ref());
+        let request = address
+            .into_iter()
+            .fold(request, |request, address| request.header("X-Forwarded-For", address));
         user.into_iter().fold(request, |request, user| request.bearer_auth(&user.token))
     }
 
@@ -218,6 +225,14 @@ impl Server {
 
     pub(crate) async fn guest(&self) -> User {
         self.call("POST guests", None).await.user()
+    }
+
+    /// From 192.0.2.N, on a server that [trusts a proxy](Self::public).
+    pub(crate) async fn guest_from(&self, host: u8) -> User {
+        let address = format!("192.0.2.{host}");
+        let guest =
+            Answer::to(self.request("POST guests", None).header("X-Forwarded-For", &address)).await;
+        User { address: Some(address), ..guest.user() }
     }
 
     /// Its password is [`Self::PASSWORD`].

@@ -7,13 +7,49 @@ use super::{Database, Server, Socket, User, drive, eventually, in_time};
 
 impl Server {
     pub(crate) async fn configured(database: Database, toml: &str) -> Self {
+        Self::with_config(database, toml, ["--rate-limits", "off"]).await
+    }
+
+    /// It rates players' own rooms.
+    pub(crate) async fn of_a_club(database: Database) -> Self {
+        Self::configured(database, "ratings.rooms = true").await
+    }
+
+    /// With its limits on, and behind a proxy, so that users can come from many addresses.
+    pub(crate) async fn public(database: Database, toml: &str) -> Self {
+        Self::with_config(database, toml, ["--trusted-proxies", "127.0.0.0/8"]).await
+    }
+
+    async fn with_config(database: Database, toml: &str, flags: [&str; 2]) -> Self {
         let config = NamedTempFile::new().unwrap();
         std::fs::write(&config, toml).unwrap();
-        let mut server =
-            Self::of("turnpike-server", database, &["--config", config.path().to_str().unwrap()])
-                .await;
+        let flags = [flags, ["--config", config.path().to_str().unwrap()]].concat();
+        let mut server = Self::guarded(database, &flags).await;
         server.config = Some(config);
         server
+    }
+
+    /// Enters an event, and gives the heat.
+    pub(crate) async fn enter(&self, event: &str, user: &User) -> String {
+        let room = self.call(&format!("POST schedule/{event}/match"), Some(user)).await.ok();
+        let id = room["id"].as_str().unwrap();
+        self.join(id, user).await.ok();
+        id.into()
+    }
+
+    /// Brings the time of every waiting room forward to now.
+    pub(crate) async fn start_events(&self) {
+        self.database
+            .execute("UPDATE progress SET wake_ms = 0 WHERE state IS NULL AND wake_ms > 0")
+            .await;
+        eventually("the events", async || {
+            self.get("matches?status=open", None).await["matches"] == json!([])
+        })
+        .await;
+    }
+
+    pub(crate) async fn outcome(&self, id: &str) -> Value {
+        Socket::open(self, id, None, None).await.until("over").await["outcome"].take()
     }
 
     pub(crate) async fn get(&self, path: &str, user: Option<&User>) -> Value {
@@ -62,6 +98,17 @@ impl Server {
         while let Some(turn) = socket.until("prompt|over").await["turn"].as_u64() {
             socket.order(turn, drive(socket.seat(), 0.0, throttle)).await;
         }
+    }
+
+    /// One after another, until the match is over.
+    pub(crate) async fn resign_all(&self, id: &str, sockets: &mut [Socket]) {
+        for socket in sockets {
+            socket.resign().await;
+            if self.info(id).await["status"] == "over" {
+                return;
+            }
+        }
+        panic!("the match has not ended");
     }
 
     pub(crate) async fn last_result(&self, user: &User) -> Value {

@@ -50,7 +50,7 @@ async fn ordeal(cluster: Option<Cluster>) {
         sabotage(&mut server, cluster.as_ref(), &races, &progress)
     );
     check(&server, &races, &all_told).await;
-    window.shows("Every player resigned").await;
+    window.shows("ended by resignation").await;
     assert!(window.has_shown("Connection lost. Reconnecting"));
 }
 

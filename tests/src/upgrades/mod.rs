@@ -57,10 +57,7 @@ async fn populate(server: &Server) {
         }
         if !is_live {
             sockets[0].until("resolved").await;
-            for socket in &mut sockets {
-                socket.resign().await;
-            }
-            sockets[1].until("over").await;
+            server.resign_all(&id, &mut sockets).await;
         }
     }
     for (user, text) in users.iter().zip(["heard", "muted"]) {
@@ -130,9 +127,9 @@ async fn play_on(backup: &Path) {
         assert_eq!(json!([prompt["turn"], prompt["waiting"]]), json!([1, [1]]), "{game}");
         socket.order(1, idle_orders(game, 1, &prompt["view"])).await;
         socket.until("resolved").await;
-        Socket::open(&server, live, Some(&ann), None).await.resign().await;
-        socket.resign().await;
-        socket.until("over").await;
+        server
+            .resign_all(live, &mut [Socket::open(&server, live, Some(&ann), None).await, socket])
+            .await;
         assert_eq!(server.replay(live).await[1]["orders"].as_array().unwrap().len(), 2);
         server.call(&format!("GET games/{game}/home"), Some(&ann)).await.ok();
     }
@@ -189,7 +186,7 @@ async fn restore(file: &Path) -> Database {
 }
 
 async fn a_backup_of_a_running_server_is_restored_and_plays_on(database: Database) {
-    let (server, folder) = (Server::on(database).await, tempfile::tempdir().unwrap());
+    let (server, folder) = (Server::of_a_club(database).await, tempfile::tempdir().unwrap());
     populate(&server).await;
     let backup = backup_file(&server, &kept_or(folder.path()));
     keep_client_files(&server, &backup).await;
@@ -254,14 +251,27 @@ async fn after_a_change_of_rules_matches_go_on_and_replays_still_play(database: 
     assert_eq!([&replay[1]["view"], &replay[2]["view"]], [&before[1]["view"], &json!(80)]);
     std::fs::write(&file, replay.iter().map(|line| format!("{line}\n")).collect::<String>())
         .unwrap();
+    assert_eq!(
+        verified_under("2", file.path()).await.unwrap(),
+        "The rules changed during the match. The turns under these rules agree with them. Not checked: turns 1 to 1 need rules version 1.\n"
+    );
+    assert!(
+        verified_under("1", file.path())
+            .await
+            .unwrap()
+            .contains("turns 2 to 2 need rules version 2")
+    );
+
+    let mut forged = replay.clone();
+    forged[2]["view"] = json!(81);
+    std::fs::write(&file, forged.iter().map(|line| format!("{line}\n")).collect::<String>())
+        .unwrap();
+    assert!(verified_under("2", file.path()).await.unwrap_err().contains("turn 2"));
+}
+
+async fn verified_under(rules: &str, file: &Path) -> Result<String, String> {
     let mut verify = Command::new(program("examples/tally-server"));
-    let told = verify
-        .env("TALLY_RULES", "2")
-        .arg("verify")
-        .arg(file.path())
-        .output()
-        .await
-        .unwrap()
-        .stderr;
-    assert!(String::from_utf8(told).unwrap().contains("it needs tally rules version 1"));
+    let told = verify.env("TALLY_RULES", rules).arg("verify").arg(file).output().await.unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if told.status.success() { Ok(text(told.stdout)) } else { Err(text(told.stderr)) }
 }

@@ -2,13 +2,14 @@
 //! so that logging in loses no guest: a guest has no password to get back in with.
 
 use std::{
+    collections::BTreeMap,
     io::ErrorKind,
     path::{Path, PathBuf},
 };
 
 use anyhow::Context;
 use turnpike::protocol::{
-    Json,
+    Json, decode_text,
     http::{Account, Login},
 };
 
@@ -43,12 +44,32 @@ impl Logins {
         let path = if login.account.guest { &self.guest } else { &self.account };
         write(path, login)
             .with_context(|| format!("Cannot save the login in {}", path.display()))?;
+        if let Some(device) = &login.device {
+            let mut devices = self.devices();
+            devices.insert(login.account.name.to_lowercase(), device.clone());
+            write(&self.devices_file(), &devices)?;
+        }
         if !login.account.guest
             && self.guest()?.is_some_and(|was| was.account.id == login.account.id)
         {
             std::fs::remove_file(&self.guest)?;
         }
         Ok(())
+    }
+
+    fn devices_file(&self) -> PathBuf {
+        self.account.with_file_name("devices.json")
+    }
+
+    /// By name. Losing them only puts a login under the limits that strangers have.
+    fn devices(&self) -> BTreeMap<String, String> {
+        let text = std::fs::read_to_string(self.devices_file()).unwrap_or_default();
+        Json::parse(&text).unwrap_or_default()
+    }
+
+    /// What shows that this machine has logged in to an account before. It outlasts logging out.
+    pub(crate) fn device(&self, name: &str) -> Option<String> {
+        self.devices().remove(&name.trim().to_lowercase())
     }
 
     /// The file in which `wait` notes what it has told an account.
@@ -64,11 +85,11 @@ impl Logins {
 fn read(path: &Path) -> anyhow::Result<Option<Login>> {
     let unreadable =
         || format!("Cannot read the login in {}. Delete it to start afresh", path.display());
-    match std::fs::read_to_string(path) {
+    match std::fs::File::open(path).and_then(|file| std::io::read_to_string(decode_text(file))) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         text => {
             let text = text.with_context(unreadable)?;
-            Json::parse(text.trim_start_matches('\u{feff}')).with_context(unreadable)
+            Json::parse(&text).with_context(unreadable)
         }
     }
 }

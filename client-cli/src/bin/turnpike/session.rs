@@ -1,15 +1,17 @@
 //! Who the player is on a server, and the steps that lead into a match.
 
+use std::sync::atomic::Ordering;
+
 use anyhow::{Context, bail};
 use turnpike::{
-    Client,
+    Client, Error,
     protocol::{
         Code, Match, MatchId, MatchStatus,
         http::{Account, Join, Login, MatchQuery, NewMatch},
     },
 };
 
-use crate::logins::Logins;
+use crate::{logins::Logins, text::CLOCK_OFFSET_MS};
 
 #[derive(Clone)]
 pub(crate) struct Session {
@@ -40,17 +42,29 @@ pub(crate) fn is_correspondence(info: &Match) -> bool {
 /// Splits an invitation into its server and its code. Anything else names a match on `server`.
 pub(crate) fn locate<'a>(target: &'a str, server: &'a str) -> (&'a str, &'a str) {
     let target = target.trim();
-    let link = target.split(['?', '#']).next().unwrap_or(target).trim_end_matches('/');
+    let link = target
+        .split(['?', '#'])
+        .next()
+        .unwrap_or(target)
+        .trim_end_matches(|each: char| !each.is_alphanumeric());
+    // A link that is copied from a sentence often brings a bracket or a full stop.
+    let link = link.trim_start_matches(['<', '(', '[', '"', '\'']);
     link.rsplit_once("/m/").unwrap_or((server, target))
 }
 
 impl Session {
-    /// The saved login for a server, if it is still good.
+    fn new(client: Client, account: Account) -> Self {
+        CLOCK_OFFSET_MS.store(client.clock_offset_ms(), Ordering::Relaxed);
+        Self { client, account }
+    }
+
+    /// The saved login for a server, if it is still good. A banned one is an error, so that no guest takes its place.
     pub(crate) async fn saved(client: &Client) -> anyhow::Result<Option<Self>> {
         let Some(login) = Logins::for_server(client.server())?.current()? else { return Ok(None) };
         let client = client.with_token(Some(login.token));
         match client.account().await {
-            Ok(account) => Ok(Some(Self { client, account })),
+            Ok(account) => Ok(Some(Self::new(client, account))),
+            Err(Error::Refused(failure)) if failure.banned => Err(failure.into()),
             Err(error) if error.code() != Some(Code::Unauthorized) => Err(error.into()),
             Err(_) => Ok(None),
         }
@@ -75,7 +89,7 @@ impl Session {
 
     pub(crate) fn keep(client: &Client, login: Login) -> anyhow::Result<Self> {
         Logins::for_server(client.server())?.keep(&login)?;
-        Ok(Self { client: client.with_token(Some(login.token)), account: login.account })
+        Ok(Self::new(client.with_token(Some(login.token)), login.account))
     }
 
     pub(crate) async fn create(self, request: &NewMatch) -> anyhow::Result<Visit> {
@@ -147,6 +161,7 @@ mod tests {
 
     #[test]
     fn a_link_names_its_own_server() {
+        assert_eq!(locate("(http://a/m/ABC234).", "here"), ("http://a", "ABC234"));
         assert_eq!(locate(" abc234 ", "here"), ("here", "abc234"));
         assert_eq!(locate("https://a.example/m/ABC234", "here"), ("https://a.example", "ABC234"));
         assert_eq!(

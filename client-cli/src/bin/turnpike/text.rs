@@ -1,5 +1,7 @@
 //! Words and numbers as the client shows them.
 
+use std::sync::atomic::{AtomicI64, Ordering};
+
 use turnpike::protocol::{
     AccountId, Json, Match, MatchStatus, Occupant, Outcome, dungeon, http::Account, raid, road,
 };
@@ -82,8 +84,13 @@ pub(crate) fn time_left(ms: u64) -> String {
     humantime::format_duration(whole).to_string().split(' ').take(2).collect::<Vec<_>>().join(" ")
 }
 
+/// How far the server's clock is ahead of this machine's.
+pub(crate) static CLOCK_OFFSET_MS: AtomicI64 = AtomicI64::new(0);
+
+/// By the server's clock, which made the times that it is compared with.
 fn now_ms() -> u64 {
-    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+    let own_ms = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+    own_ms.saturating_add_signed(CLOCK_OFFSET_MS.load(Ordering::Relaxed))
 }
 
 pub(crate) fn time_until(ms: u64) -> String {
@@ -99,7 +106,7 @@ pub(crate) fn ending(outcome: &Outcome) -> &str {
     match outcome.reason.as_str() {
         Outcome::CANCELLED => "Its creator cancelled the match.",
         Outcome::EXPIRED => "The match expired before it could start.",
-        Outcome::RESIGNED => "Every player resigned.",
+        Outcome::RESIGNED => "The match ended by resignation.",
         Outcome::ABANDONED => "Every player stayed away, so the match was abandoned.",
         Outcome::STOPPED => "The server's host ended the match.",
         Outcome::FAULT => "The game failed, and the server stopped the match.",
@@ -163,8 +170,12 @@ pub(crate) fn awaits(info: &Match, player: AccountId) -> bool {
 /// A match as a row of a list.
 pub(crate) fn match_row(info: &Match, reader: Option<&Account>) -> String {
     let count = |kind| info.seats.iter().filter(|seat| seat.occupant == kind).count();
+    let reserved = Vec::from_iter(info.seats.iter().filter_map(|seat| seat.reserved_for));
     let status = match (info.status, &info.outcome) {
-        (MatchStatus::Open, _) => format!("open, {} free", count(Occupant::Empty)),
+        (MatchStatus::Open, _) if reader.is_some_and(|reader| reserved.contains(&reader.id)) => {
+            "rematch for you".into()
+        }
+        (MatchStatus::Open, _) => format!("open, {} free", count(Occupant::Empty) - reserved.len()),
         _ if reader.is_some_and(|reader| awaits(info, reader.id)) => {
             format!("your turn ({})", info.turn)
         }

@@ -54,6 +54,27 @@ fn in_company_an_idle_hero_defends_after_thirty_seconds() {
 }
 
 #[test]
+fn for_a_prompt_player_the_forecast_is_what_happens() {
+    for (seed, pauses) in (0..20).flat_map(|seed| [(seed, true), (seed, false)]) {
+        let mut dice = Dice::new("speeds", seed, "");
+        let mut side = || [(); 3].map(|()| [900, 1, 8 + dice.below(25)]);
+        let mut options = active(&side(), &side());
+        options["pause_meters"] = json!(pauses);
+        let mut trial = Trial::new(options, &players(1), seed);
+        let mut forecasts = Vec::new();
+        while trial.actors().len() < 40 {
+            let view = trial.view();
+            forecasts.push((trial.actors().len(), json!(view.upcoming)));
+            let attacks = view.ready.iter().map(|actor| json!({"actor": actor, "do": "attack"}));
+            trial.play(&[(0, json!({"actions": Vec::from_iter(attacks)}))]);
+        }
+        for (from, forecast) in forecasts.into_iter().filter(|(from, _)| from + 12 <= 40) {
+            assert_eq!(forecast, json!(trial.actors()[from..from + 12]), "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn actions_play_in_order_of_arrival() {
     for seats in [[0, 1], [1, 0]] {
         let mut trial =

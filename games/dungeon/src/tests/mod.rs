@@ -64,7 +64,7 @@ impl Trial {
     }
 
     fn view(&self) -> View {
-        view::view(&self.state)
+        view::view(&self.scene, &self.state)
     }
 
     fn hp(&self) -> Vec<u32> {

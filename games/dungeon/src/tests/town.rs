@@ -91,7 +91,7 @@ impl Owner {
             let view = position.view(turnpike_engine::Viewer::Spectator).unwrap().read().unwrap();
             if position.outcome().is_some() {
                 let (id, _) = self.away.last().unwrap();
-                self.home = Some(self.stay().settle(*id, &position, Seat(0)).unwrap());
+                self.home = Some(self.stay().settle(*id, &position, Seat(0), Vec::new()).unwrap());
                 self.away.pop();
                 return view;
             }

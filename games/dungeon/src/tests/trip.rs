@@ -180,3 +180,17 @@ fn fleeing_goes_back_to_the_map_with_nothing_gained() {
     let view = trial.view();
     assert_eq!((view.explored, view.combatants.len(), view.companies[0].loot.gold), (90, 4, 0));
 }
+
+#[test]
+fn equal_partners_come_out_even() {
+    for seed in 0..10 {
+        let mut trial = Trial::new(json!({"dungeon": 0}), &players(2), seed);
+        while trial.reason().is_none() {
+            trial.let_bots_play();
+            let [one, other] = [0, 1].map(|seat| trial.state.members[seat].loot);
+            assert!(
+                one.materials.abs_diff(other.materials) <= 1 && one.gold.abs_diff(other.gold) <= 1
+            );
+        }
+    }
+}

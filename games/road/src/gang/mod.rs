@@ -4,6 +4,7 @@ mod deeds;
 mod entry;
 mod look;
 mod prices;
+mod prizes;
 mod settle;
 
 use serde::{Deserialize, Serialize};

@@ -1,13 +1,10 @@
 //! What comes home from a match.
 
 use turnpike_engine::{Ending, Standing};
-use turnpike_protocol::road::{MatchResult, Person, VehicleStatus};
+use turnpike_protocol::road::{MatchResult, Person};
 
-use super::{Hideout, Veteran, Visit, prices};
-use crate::{
-    Road,
-    state::{Car, Rider},
-};
+use super::{Hideout, Veteran, Visit, prizes};
+use crate::{Road, state::Rider};
 
 const RESULTS_KEPT: usize = 10;
 /// Hundredths of a point, for someone who has all of it still to learn.
@@ -23,7 +20,7 @@ pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visi
         .mode(scene.mode)
         .place(standing.place)
         .won(standing.won)
-        .prize(if scene.for_keeps { prize(ending, standing) } else { 0 })
+        .prize(if scene.for_keeps { prizes::of(ending, standing) } else { 0 })
         .wounded(Vec::new())
         .killed(Vec::new())
         .build();
@@ -54,33 +51,6 @@ pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visi
     gang.recruits.rotate_left(1);
     gang.recruits.pop();
     gang.find_recruits(visit);
-}
-
-fn prize(ending: &Ending<Road>, standing: Standing) -> u32 {
-    let (state, outcome) = (ending.state, ending.outcome);
-    let (allies, rivals): (Vec<_>, Vec<_>) =
-        state.cars.iter().partition(|car| Some(car.team) == state.team_of(ending.seat));
-    // A rival who resigns without a scratch was never there, or two accounts could mint money.
-    let was_fought =
-        |car: &&&Car| car.status != VehicleStatus::Retired || car.last_hurt_by.is_some();
-    let is_real = outcome.reason == "finished"
-        || rivals.iter().any(|car| was_fought(&car))
-            && (outcome.reason != "max_turns" || state.turns_played >= prices::TURNS_THAT_PAY);
-    let has_left = !standing.won
-        && allies.iter().any(|car| car.seat == ending.seat && car.status == VehicleStatus::Retired);
-    if !is_real || has_left || outcome.standings.iter().all(|each| !each.won) {
-        return 0;
-    }
-    let is_beaten = |car: &&&Car| {
-        outcome
-            .standings
-            .iter()
-            .any(|theirs| theirs.seat == car.seat && theirs.place > standing.place)
-    };
-    let beaten = rivals.iter().filter(was_fought).filter(is_beaten).count() as u32;
-    let purse = beaten.min(prices::RIVALS_PAID_FOR_MAX)
-        * prices::for_a_rival(ending.scene.scene.mode, &ending.party);
-    prices::STARTING_MONEY + purse * ending.party.vehicles.len() as u32 / allies.len() as u32
 }
 
 impl Veteran {

@@ -73,10 +73,11 @@ impl Account {
             .load(versioned(first.position.scene()), versioned(&Json::of(&saved)), entrants, "seed")
             .unwrap();
         let mut orders = Vec::from_iter(resigns.map(|seat| Submission::resignation(Seat(seat))));
+        orders.iter_mut().for_each(|each| each.decisive = position.is_decided_by(&[each.seat]));
         while position.outcome().is_none() {
             position = position.resolve(std::mem::take(&mut orders)).unwrap().position;
         }
-        self.keep(self.stay().settle(id, &position, Seat(0)).unwrap());
+        self.keep(self.stay().settle(id, &position, Seat(0), Vec::new()).unwrap());
         self.away.pop();
         self.gang()
     }
@@ -100,7 +101,7 @@ fn a_costly_win(state: &mut State) {
     let own = &mut state.cars[0];
     (own.rig.armour.left, own.rig.engine, own.rig.guns[0].broken) = (6, 65, true);
     (own.crew[0].person.health, own.crew[0].turns_driven, own.crew[0].shots_fired) = (40, 50, 10);
-    state.cars[1].rig.hull = 0;
+    (state.cars[1].rig.hull, state.cars[1].points) = (0, 60);
 }
 
 #[test]
@@ -177,7 +178,11 @@ fn the_dead_are_gone_for_good_and_a_ruined_gang_can_still_play() {
     account.enter(&arena(), own_car()).unwrap();
     let gang = account.play(
         &arena(),
-        |state| (state.cars[0].crew[0].person.health, state.cars[0].rig.hull) = (0, 0),
+        |state| {
+            state.cars[0].is_parked = false;
+            (state.cars[0].crew[0].person.health, state.cars[0].rig.hull, state.cars[1].points) =
+                (0, 0, 50)
+        },
         None,
     );
     assert_eq!(
@@ -211,16 +216,31 @@ fn practice_and_own_tracks_bring_home_only_the_record() {
 #[test]
 fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
     type Fate = fn(&mut State);
-    let ahead: Fate =
-        |state| (state.cars[0].points, state.cars[1].last_hurt_by) = (5, Some(VehicleId(0)));
+    fn shot_once(state: &mut State) {
+        (state.cars[0].points, state.cars[1].last_hurt_by) = (5, Some(VehicleId(0)));
+    }
+    let ahead: Fate = |state| {
+        shot_once(state);
+        state.cars[1].points = 3;
+    };
+    fn a_team_mate_wins(state: &mut State, is_parked: bool) {
+        (state.cars[0].is_parked, state.cars[2].points) = (is_parked, 90);
+        (state.cars[1].rig.hull, state.cars[1].points) = (0, 60);
+    }
+    let team = json!({"mode": "arena", "teams": [0, 1, 0, 0]});
     let limited = |turns| json!({"mode": "arena", "max_turns": turns});
     for (options, fate, resigns, prize) in [
         (arena(), ahead, Some(0), 0),
         (arena(), ahead, Some(1), 750),
+        (arena(), shot_once, Some(1), 0),
+        (arena(), |state| state.cars[1].rig.hull = 0, None, 0),
         (arena(), |state| state.turns_played = 30, Some(1), 0),
         (limited(19), ahead, None, 0),
+        (limited(20), |state| state.cars[1].points = 3, None, 0),
+        (team.clone(), |state| a_team_mate_wins(state, true), None, 0),
+        (team.clone(), |state| a_team_mate_wins(state, false), None, 150),
         (limited(20), ahead, None, 750),
-        (json!({"mode": "arena", "teams": [0, 1, 0, 0]}), a_costly_win, None, 350),
+        (team, a_costly_win, None, 350),
     ] {
         let mut account = Account::default();
         let stakes = account.enter(&options, json!({})).unwrap().concat();
@@ -230,6 +250,22 @@ fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
             prize,
             "{options} {resigns:?}"
         );
+    }
+}
+
+#[test]
+fn a_rival_cannot_deny_a_racer_the_prize_by_resigning() {
+    type Fate = fn(&mut State);
+    let on_the_grid: Fate = |state| state.cars.iter_mut().for_each(|car| car.is_parked = false);
+    let far_ahead: Fate = |state| {
+        state.cars.iter_mut().for_each(|car| car.is_parked = false);
+        let progress = json!({"checkpoints_passed": 20, "lap_ended_ms": 0, "best_lap_ms": null});
+        state.cars[0].progress = serde_json::from_value(progress).unwrap();
+    };
+    for (fate, prize) in [(on_the_grid, 0), (far_ahead, 250)] {
+        let (mut account, race) = (Account::default(), json!({"laps": 9}));
+        account.enter(&race, json!({})).unwrap();
+        assert_eq!(account.play(&race, fate, Some(1)).results[0].prize, prize);
     }
 }
 

@@ -1,5 +1,7 @@
 mod absence;
 mod clock;
+mod conduct;
+mod lost_time;
 mod moving;
 mod rig;
 mod simulation;
@@ -173,20 +175,23 @@ fn a_new_socket_takes_the_seat_and_keeps_it_when_the_old_one_leaves() {
 }
 
 #[test]
-fn a_resignation_is_final_and_the_last_one_ends_the_match_at_once() {
-    let mut rig = Rig::new(2, |settings| settings.min_turn_ms = Some(5000));
+fn a_resignation_is_final_and_one_that_leaves_no_rival_ends_the_match_at_once() {
+    let mut rig = Rig::new(3, |settings| settings.min_turn_ms = Some(5000));
     let [ann, bo] = [0, 1].map(|seat| rig.connect(Some(seat), None));
     rig.hear(ann);
     rig.handle(Event::Said(ann, None, Said::Deed(Deed::Resign)));
     rig.order(ann, 1, 5, true);
     rig.handle(Event::Said(ann, None, Said::Deed(Deed::Resign)));
     rig.settle();
-    assert_eq!(rig.gist(ann), "error invalid_orders, accepted 1, accepted 1, waiting 1");
+    assert_eq!(
+        rig.gist(ann),
+        "error invalid_orders, accepted 1, accepted 1, resigned 1, waiting 1"
+    );
     rig.handle(Event::Said(bo, None, Said::Deed(Deed::Resign)));
     rig.settle();
     assert_eq!(rig.hear(ann).pop().unwrap()["outcome"]["reason"], "resigned");
     rig.order(bo, 2, 5, true);
-    assert!(rig.gist(bo).ends_with("accepted 1, resolved 1, over, error stale_turn"));
+    assert!(rig.gist(bo).ends_with("accepted 1, resigned 1, resolved 1, over, error stale_turn"));
 }
 
 #[test]
@@ -195,7 +200,7 @@ fn a_resignation_between_turns_goes_into_the_next() {
     rig.pass(TURN_MS);
     rig.handle(Event::Said(ann, None, Said::Deed(Deed::Resign)));
     rig.settle();
-    assert_eq!(rig.gist(ann), "resolved 1, prompt 2, accepted 2, resolved 2, over");
+    assert_eq!(rig.gist(ann), "resolved 1, prompt 2, accepted 2, resigned 2, resolved 2, over");
 }
 
 #[test]
@@ -249,7 +254,7 @@ fn a_turn_whose_commit_was_not_confirmed_is_told_once() {
 fn downtime_costs_nobody_a_turn() {
     for (turn_ms, down_ms, left_ms) in [
         (TURN_MS, 3 * TURN_MS, TURN_MS..=TURN_MS + 1000),
-        (3 * DAY_MS, 9 * DAY_MS, 60_000..=66_000),
+        (3 * DAY_MS, 9 * DAY_MS, 3 * DAY_MS..=33 * DAY_MS / 10),
         (3 * DAY_MS, DAY_MS, 2 * DAY_MS..=2 * DAY_MS),
     ] {
         let mut rig = Rig::new(2, |settings| settings.turn_ms = Some(turn_ms));
@@ -267,7 +272,7 @@ fn downtime_costs_nobody_a_turn() {
 fn an_outage_that_the_match_never_met_costs_no_turn_either() {
     let (mut rig, [ann, _]) = Rig::seated();
     rig.pass(TURN_MS - 1);
-    rig.handle(Event::StoreIsBack);
+    rig.handle(Event::OutageEnded);
     rig.settle();
     let prompt = rig.hear(ann).pop().unwrap();
     assert!(prompt["turn"] == 1 && prompt["ms_left"].as_u64().unwrap() >= TURN_MS, "{prompt}");

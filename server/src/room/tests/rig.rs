@@ -23,8 +23,8 @@ use crate::{
         orders::GATHERING_MS, schedule,
     },
     store::{
-        matches::{MatchRow, Player, Settings},
-        progress::{Next, OpenTurn, Opening, Snapshot, Write, Written},
+        matches::{MatchRow, Player, Settings, Standing},
+        progress::{Finish, Next, OpenTurn, Opening, Snapshot, Write, Written},
     },
 };
 
@@ -116,6 +116,10 @@ impl Game for Echo {
         Some(ORDER_OF_A_BOT)
     }
 
+    fn feats((seats, _): &Table, (played, _): &Count) -> Vec<Feat> {
+        (0..*seats).map(|seat| Feat::most(Seat(seat), "turns", *played, "turns")).collect()
+    }
+
     fn shares(_: &Table, _: &Count, seat: Seat, ally: Seat) -> bool {
         seat.0 < 2 && ally.0 < 2
     }
@@ -127,6 +131,7 @@ pub(super) struct Stored {
     pub(super) turns: Vec<Record>,
     /// How often the match has been ended, and so its homes settled.
     pub(super) endings: u32,
+    pub(super) finish: Option<Finish>,
 }
 
 impl Stored {
@@ -142,7 +147,8 @@ impl Stored {
         }
         match &write.next {
             Next::Open { turn, .. } => *open_turn = turn.clone(),
-            Next::Over(outcome, _) => {
+            Next::Over(outcome, finish) => {
+                self.finish.clone_from(finish);
                 self.endings += 1;
                 (row.status, row.outcome) = (MatchStatus::Over, Some(outcome.clone()))
             }
@@ -181,6 +187,7 @@ impl Rig {
             seed: "seed".into(),
             seed_chosen: true,
             private: false,
+            rated: false,
             turn_ms: Some(TURN_MS),
             min_turn_ms: None,
         };
@@ -189,8 +196,7 @@ impl Rig {
         let entrant = |seat| Entrant::builder().seat(Seat(seat)).by(by(seat)).name("").build();
         let entrants: Vec<_> = (0..settings.seats).map(entrant).collect();
         let step = Rules::of::<Echo>().start(&settings.options, entrants.clone(), "seed").unwrap();
-        let Next::Open { turn: open_turn, .. } =
-            schedule::next(&settings, &step.position, Default::default(), 0)
+        let Next::Open { turn: open_turn, .. } = schedule::first(&settings, &step.position, 0)
         else {
             unreachable!()
         };
@@ -199,6 +205,8 @@ impl Rig {
             account: account(seat),
             name: "".into(),
             announced: None,
+            address: None,
+            standing: Standing::Good,
         };
         let row = MatchRow {
             id: MatchId(Uuid::from_u128(123_456_789)),
@@ -215,15 +223,25 @@ impl Rig {
             players: (0..humans).map(player).collect(),
             outcome: None,
             rematch: None,
+            seating: Default::default(),
+            revision: 0,
         };
         let current = |json| Versioned { json, rules_version: 1 };
         let play = Some((
             Opening { entrants, scene: current(step.position.scene().clone()) },
             current(step.state),
         ));
-        let snapshot =
-            Snapshot { row, epoch: 0, play, open_turn, orders_version: 1, takeover: None };
-        let stored = Stored { snapshot, turns: Vec::new(), endings: 0 };
+        let snapshot = Snapshot {
+            row,
+            epoch: 0,
+            play,
+            open_turn,
+            orders_version: 1,
+            takeover: None,
+            last_turn: None,
+            outages: Vec::new(),
+        };
+        let stored = Stored { snapshot, turns: Vec::new(), endings: 0, finish: None };
         let mut rig = Self {
             room: Room::new(0),
             stored,

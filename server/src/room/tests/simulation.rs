@@ -193,7 +193,7 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
                 world.unstored = None;
                 players.iter_mut().for_each(|player| player.link = None);
             }
-            (93, _) => rig.handle(Event::StoreIsBack),
+            (93, _) => rig.handle(Event::OutageEnded),
             (94, _) => rig.handle(Event::Overruled),
             (100..102, _) => {
                 rig.usurp();
@@ -228,7 +228,7 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
         ensure!(owed == 0 || !world.rig.is_with_the_owner(link), "a message was never answered");
     }
 
-    let Stored { snapshot, turns, endings } = &world.rig.stored;
+    let Stored { snapshot, turns, endings, .. } = &world.rig.stored;
     ensure!(*endings == 1, "the match was settled {endings} times");
     ensure!(
         (1..).zip(turns).all(|(number, turn)| turn.turn() == number),

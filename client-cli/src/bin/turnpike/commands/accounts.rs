@@ -33,8 +33,9 @@ impl Runner {
     pub(super) async fn log_in(&self, name: String) -> anyhow::Result<()> {
         let client = Client::new(&self.server)?;
         client.ready().await?;
-        let credentials =
-            Credentials::builder().name(name).password(ask_password("Password: ")?).build();
+        let device = Logins::for_server(client.server())?.device(&name);
+        let credentials = Credentials::builder().name(name).maybe_device(device);
+        let credentials = credentials.password(ask_password("Password: ")?).build();
         let session = Session::keep(&client, client.log_in(&credentials).await?)?;
         let guest = Logins::for_server(client.server())?.guest()?.map(|guest| guest.account.name);
         self.welcome(&session, guest.map(|name| format!("`turnpike logout` goes back to {name}.")))

@@ -19,6 +19,7 @@ use turnpike::{
         http::{GameInfo, MatchQuery, NewMatch},
         is_a_path,
         raid::Progress,
+        replay,
     },
 };
 
@@ -131,6 +132,17 @@ fn has_terminal() -> bool {
     std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
 }
 
+/// The file gets its name only once it is whole.
+fn save_new(path: &Path, text: &str) -> std::io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let mut draft = tempfile::Builder::new()
+        .suffix(".part")
+        .make_in(path.parent().unwrap_or(&path), |draft| std::fs::File::create_new(draft))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    Ok(draft.persist_noclobber(path).map(drop)?)
+}
+
 impl Runner {
     async fn session(&self, server: &str) -> anyhow::Result<Session> {
         Session::open(server, self.guest_name.clone()).await
@@ -187,14 +199,10 @@ impl Runner {
         let (text, server) = self.fetch_replay(target).await?;
         let recording = Recording::parse(&text)?;
         if let Some(path) = save {
-            let is_other = |old: Vec<u8>| {
-                !old.is_empty() && Recording::parse(&String::from_utf8_lossy(&old)).is_err()
-            };
-            if path.is_file() && std::fs::read(&path).is_ok_and(is_other) {
-                bail!("{} exists and is not a replay. Choose another name", path.display());
+            if path.exists() {
+                bail!("{} exists already. Choose another name, or delete it", path.display());
             }
-            std::fs::write(&path, text)
-                .with_context(|| format!("Cannot write {}", path.display()))?;
+            save_new(&path, &text).with_context(|| format!("Cannot write {}", path.display()))?;
             let (turns, so_far) =
                 (recording.turns.len(), recording.outcome.map_or(" so far", |_| ""));
             let told = format!("Saved {turns} turns{so_far} to {}.", path.display());
@@ -204,7 +212,7 @@ impl Runner {
             );
         }
         if self.json {
-            let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+            let mut lines = text.lines().map(str::trim);
             let mut out = std::io::stdout().lock();
             return Ok(lines
                 .by_ref()
@@ -234,8 +242,9 @@ impl Runner {
         };
         let (server, code) = locate(target, &self.server);
         if Path::new(target).is_file() || is_a_path(code) {
-            let text =
-                std::fs::read_to_string(target).with_context(|| format!("Cannot read {target}"))?;
+            let read =
+                || replay::lines(std::fs::File::open(target)?).collect::<std::io::Result<String>>();
+            let text = read().with_context(|| format!("Cannot read {target}"))?;
             return Ok((text, None));
         }
         let client = Client::new(server)?;

@@ -21,7 +21,7 @@ use crate::{
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 const TOLD_MAX: usize = 5000;
 
-/// The server may repeat itself, and every new stream tells of each turn that is still waiting.
+/// The server may repeat itself, and every new feed tells of each turn that is still waiting.
 #[derive(Default, Serialize, Deserialize)]
 struct Memory {
     position: Option<String>,
@@ -51,6 +51,7 @@ fn sentence(News { kind, game, link, turn, .. }: &News) -> Option<String> {
         NewsKind::Started => format!("Your match of {game} has started: {link}"),
         NewsKind::Turn => format!("Turn {turn} of {game} is waiting for you: {link}"),
         NewsKind::Over => format!("Your match of {game} is over: {link}"),
+        NewsKind::Rematch => format!("A rematch of {game} has a seat for you: {link}"),
         _ => return None,
     }))
 }

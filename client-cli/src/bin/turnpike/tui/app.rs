@@ -70,7 +70,8 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
         window: Size::MAX,
     };
     app.arrive(place)?;
-    app.show().await?;
+    // The queue is left even if the terminal has gone.
+    let shown = app.show().await;
     let advice = match (&app.screen, &app.session) {
         (Screen::Table(table), _) => table.parting_advice(),
         (Screen::Queue(seeking), Some(session)) => {
@@ -81,6 +82,7 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
         }
         _ => None,
     };
+    shown?;
     advice.inspect(|advice| println!("{}", printable(advice)));
     Ok(())
 }

@@ -2,7 +2,10 @@ use std::{collections::VecDeque, time::Duration};
 
 use ratatui::{
     Frame,
-    layout::Rect,
+    layout::{
+        Constraint::{Fill, Length},
+        Layout, Rect,
+    },
     style::Stylize,
     text::Line,
     widgets::{Clear, Paragraph, Wrap},
@@ -39,16 +42,20 @@ impl Chat {
         for (_, said) in self.0.iter().filter(|(at, _)| *at >= since) {
             let watching = if said.seat.is_none() { unseated } else { "" };
             let line = Line::from(vec![
-                format!(" {}{watching}: ", said.name).bold(),
+                format!("{}{watching}: ", said.name).bold(),
                 said.text.as_str().into(),
             ]);
-            let width = (line.width() as u16 + 1).min(area.width);
+            let width = (line.width() as u16 + 2).min(area.width);
             let paragraph = Paragraph::new(line).wrap(Wrap { trim: false });
-            let height = (paragraph.line_count(width) as u16).min(area.height);
+            let height = (paragraph.line_count(width.saturating_sub(1)) as u16).min(area.height);
             area.height -= height;
             let spot = Rect { y: area.bottom(), width, height, ..area };
             frame.render_widget(Clear, spot);
-            frame.render_widget(paragraph, spot);
+            let [margin, words] = Layout::horizontal([Length(1), Fill(1)]).areas(spot);
+            // Or a row that is wrapped could pass for another speaker's.
+            let marks = (0..height).map(|row| Line::from(if row == 0 { " " } else { "↳" }).dim());
+            frame.render_widget(Paragraph::new(Vec::from_iter(marks)), margin);
+            frame.render_widget(paragraph, words);
         }
     }
 }

@@ -24,13 +24,7 @@ impl Seeking {
 
     pub(super) fn hear(&mut self, queued: Queued) -> Option<Action> {
         (self.queued, self.complaint) = (queued, None);
-        match self.queued.match_id {
-            Some(id) => Some(Action::Go(Destination::Join(id.to_string()))),
-            // If they were refused a seat, joining again says why.
-            None => {
-                (!self.queued.queued).then(|| Action::Go(Destination::Queue(self.game.clone())))
-            }
-        }
+        self.queued.match_id.map(|id| Action::Go(Destination::Join(id.to_string())))
     }
 
     pub(super) fn complain(&mut self, complaint: String) {
@@ -41,6 +35,10 @@ impl Seeking {
         match key.code {
             KeyCode::Char('q') => Some(Action::Quit),
             KeyCode::Esc => Some(Action::Go(Destination::LeaveQueue(self.game.clone()))),
+            // If they were refused a seat, joining again says why.
+            KeyCode::Enter if !self.queued.queued => {
+                Some(Action::Go(Destination::Queue(self.game.clone())))
+            }
             _ => None,
         }
     }
@@ -57,7 +55,14 @@ impl Seeking {
             "Bots take the empty seats in {}.",
             text::time_left(self.queued.bots_in_ms.unwrap_or(0))
         );
-        widgets::popup(frame, body, "Looking for a match", vec![company.into(), bots.into()]);
+        let lines = match self.queued.queued || self.queued.match_id.is_some() {
+            true => vec![company.into(), bots.into()],
+            false => vec![
+                "You are no longer in the queue.".into(),
+                "Press Enter to join it again.".into(),
+            ],
+        };
+        widgets::popup(frame, body, "Looking for a match", lines);
         frame.render_widget(Line::from_iter(self.complaint.as_deref()).red().bold(), status);
         keys::draw_bar(frame, bar, &[("Esc", "leave the queue"), ("q", "quit")]);
     }

@@ -57,12 +57,18 @@ impl Drop for Terminal {
     }
 }
 
-/// Ends when the program is asked to stop. In raw mode Ctrl-C is a key, and sends no signal.
+/// Ends when the program is asked to stop, or its window is closed. In raw mode Ctrl-C is a key, and sends no signal.
 #[cfg(unix)]
 pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move { terminate.recv().await.unwrap_or_default() })
+    let mut hang_up = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = hang_up.recv() => {}
+        }
+    })
 }
 
 #[cfg(not(unix))]

@@ -34,7 +34,9 @@ fn picks(info: &Match, reader: AccountId) -> Option<Entry> {
 impl WaitingRoom {
     /// The chosen player, if the reader may remove them.
     fn removable<'a>(&self, info: &'a Match, reader: AccountId) -> Option<&'a SeatInfo> {
-        let other = |seat: &&SeatInfo| seat.account.is_some_and(|account| account != reader);
+        let other = |seat: &&SeatInfo| {
+            seat.account.or(seat.reserved_for).is_some_and(|account| account != reader)
+        };
         info.seats.get(self.selected).filter(other).filter(|_| info.creator == Some(reader))
     }
 
@@ -116,7 +118,8 @@ impl WaitingRoom {
         frame.render_widget(Text::from(lines), invitation);
 
         let row = |seat: &SeatInfo| {
-            let (name, number) = (seat.name.as_deref().unwrap_or("(free)"), seat.seat.0 + 1);
+            let empty = if seat.reserved_for.is_some() { "(reserved)" } else { "(free)" };
+            let (name, number) = (seat.name.as_deref().unwrap_or(empty), seat.seat.0 + 1);
             let notes = [
                 (seat.account == Some(reader)).then(|| "you".into()),
                 (seat.account.is_some() && seat.account == info.creator).then(|| "creator".into()),

@@ -17,6 +17,8 @@ use crate::{
 };
 
 const CHAT_SHOWN_FOR: Duration = Duration::from_secs(15);
+/// More would let anyone hide the match. Opening the chat shows it all.
+const CHAT_ROWS_OVER_PLAY: u16 = 3;
 const COMPLAINT_ROWS_MAX: usize = 4;
 const HURRY_FROM: Duration = Duration::from_secs(5);
 
@@ -41,9 +43,10 @@ impl Table {
             _ => body,
         };
         let lingers = self.stage.is_none() || matches!(self.dialog, Some(Dialog::Chat(_)));
+        let height = if lingers { chat.height } else { chat.height.min(CHAT_ROWS_OVER_PLAY) };
         self.chat.draw(
             frame,
-            chat,
+            Rect { y: chat.bottom() - height, height, ..chat },
             if lingers { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
             " (watching)",
         );

@@ -235,6 +235,13 @@ impl Table {
                 | ServerMessage::Match(Roster { info, seat, .. }),
                 _,
             ) => {
+                if let Some(heat) = self
+                    .reader
+                    .and_then(|reader| info.moved.get(&reader))
+                    .filter(|_| self.seat.is_some())
+                {
+                    return Ok(vec![Action::Go(Destination::Join(heat.to_string()))]);
+                }
                 if self.seat.is_some() && seat.is_none() {
                     self.complain("You no longer have a seat in this match.".into());
                 }
@@ -257,6 +264,14 @@ impl Table {
                 stage.resolved(&resolved)?;
             }
             (ServerMessage::Waiting(waiting), _) => self.thinking = waiting.waiting,
+            (ServerMessage::Resigned(resigned), _) if Some(resigned.seat) != self.seat => {
+                let name = self
+                    .info
+                    .seats
+                    .get(resigned.seat.index())
+                    .and_then(|seat| seat.name.as_deref());
+                self.complain(format!("{} has resigned.", name.unwrap_or("A player")));
+            }
             (ServerMessage::Accepted(_), _) if id == Some(RESIGNATION_ID) => self.resigning = false,
             (ServerMessage::Accepted(_), Some(stage)) => stage.accepted(id),
             (ServerMessage::Preview(preview), Some(stage)) => stage.preview(&preview)?,

@@ -1,0 +1,109 @@
+//! Word of an account's matches, over a WebSocket.
+
+use std::{collections::VecDeque, io::ErrorKind, time::Duration};
+
+use futures_util::{SinkExt, StreamExt};
+use tokio::time::{Instant, timeout_at};
+use tokio_tungstenite::tungstenite::Message;
+use turnpike_protocol::{
+    Json,
+    world::{News, NewsMessage, NewsRequest},
+};
+
+use crate::{
+    Client, Error,
+    connection::{self, Ending, Socket},
+};
+
+/// The server pings every 15 s.
+const SILENCE_MAX: Duration = Duration::from_secs(20);
+
+impl Client {
+    /// Listens for word of the account's matches. It opens with every turn that waits for the account
+    /// and, given an earlier feed's [`position`](Newsfeed::position), what has started or ended since.
+    pub async fn news(&self, position: Option<String>) -> Result<Newsfeed, Error> {
+        let mut socket =
+            connection::connect(&self.socket_url(&["account", "ws"])).await.map_err(|ending| {
+                match ending {
+                    Ending::Lost(cause) => {
+                        Error::Unreachable { server: self.server().into(), cause }
+                    }
+                    Ending::Final(failure) => failure.into(),
+                }
+            })?;
+        let hello = NewsRequest::Hello {
+            token: self.token.clone().unwrap_or_default(),
+            position: position.clone(),
+        };
+        socket
+            .send(Message::text(Json::of(&hello).text()))
+            .await
+            .map_err(|error| self.unreachable(&error))?;
+        let (unread, heard_at) = (VecDeque::new(), Instant::now());
+        let mut feed = Newsfeed {
+            client: self.clone(),
+            socket,
+            heard_at,
+            unread,
+            position,
+            position_after: None,
+        };
+        feed.receive().await.map(|()| feed)
+    }
+}
+
+/// Word of an account's matches. One that follows another may repeat some of it.
+pub struct Newsfeed {
+    client: Client,
+    socket: Socket,
+    heard_at: Instant,
+    unread: VecDeque<News>,
+    position: Option<String>,
+    /// The position once all that is unread has been taken.
+    position_after: Option<String>,
+}
+
+impl Newsfeed {
+    /// The next piece. It can be cancelled without losing anything.
+    ///
+    /// # Errors
+    /// When the socket has closed, as in a restart. Open another feed from this one's position.
+    pub async fn next(&mut self) -> Result<News, Error> {
+        loop {
+            match self.unread.pop_front() {
+                Some(news) => return Ok(news),
+                None => self.receive().await?,
+            }
+        }
+    }
+
+    /// How far it has got.
+    pub fn position(&self) -> Option<String> {
+        if self.unread.is_empty() { &self.position_after } else { &self.position }.clone()
+    }
+
+    /// Waits for the next `news` message.
+    async fn receive(&mut self) -> Result<(), Error> {
+        loop {
+            let frame = timeout_at(self.heard_at + SILENCE_MAX, self.socket.next()).await;
+            let lost = |kind| self.client.unreachable(&std::io::Error::from(kind));
+            let frame = frame
+                .map_err(|_| lost(ErrorKind::TimedOut))?
+                .ok_or_else(|| lost(ErrorKind::UnexpectedEof))?;
+            self.heard_at = Instant::now();
+            let Message::Text(text) = frame.map_err(|error| self.client.unreachable(&error))?
+            else {
+                continue;
+            };
+            match Json::parse(&text).map_err(|cause| self.client.garbled(cause))? {
+                NewsMessage::News { news, position } => {
+                    self.position = self.position_after.replace(position).or(self.position.take());
+                    self.unread = news.into();
+                    return Ok(());
+                }
+                NewsMessage::Error(failure) => return Err(failure.into()),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Which seats are on one side.
+
+use turnpike_engine::{Game, Refusal, Seat};
+use turnpike_protocol::road::{Mode, Options, Teams};
+
+use crate::Road;
+
+/// Each seat's team.
+pub(crate) fn of_seats(options: &Options, seats: usize) -> Result<Vec<u16>, Refusal> {
+    let numbers = (0..).take(seats);
+    let teams: Vec<u16> = match &options.teams {
+        Some(Teams::BySeat(teams))
+            if teams.len() < seats || teams.len() > usize::from(*Road::SEATS.end()) =>
+        {
+            let why = format!("it lists {} seats, and there are {seats}", teams.len());
+            return Err(Refusal::at("teams", why));
+        }
+        Some(Teams::BySeat(teams)) => teams[..seats].into(),
+        Some(Teams::Count(0 | 1)) => return Err(Refusal::at("teams", "there must be at least 2")),
+        Some(Teams::Count(count)) => numbers.map(|seat| seat % count).collect(),
+        _ => return Ok(numbers.collect()),
+    };
+    match options.mode == Some(Mode::Arena) && is_one_side(&teams) {
+        true => Err(one_side()),
+        false => Ok(teams),
+    }
+}
+
+/// Everyone keeps their side when the seats between them are dropped.
+pub(crate) fn keep_seats(options: &mut Options, kept: &[Seat]) -> Result<(), Refusal> {
+    if options.mode == Some(Mode::Arena) && kept.len() < 2 {
+        return Err(one_side());
+    }
+    let team = |seat: &Seat| match &options.teams {
+        Some(Teams::BySeat(teams)) => teams.get(seat.index()).copied(),
+        Some(Teams::Count(count)) => seat.0.checked_rem(*count),
+        _ => None,
+    };
+    let Some(teams) = kept.iter().map(team).collect::<Option<Vec<_>>>() else { return Ok(()) };
+    let had_rivals = !matches!(&options.teams, Some(Teams::BySeat(all)) if is_one_side(all));
+    if had_rivals && is_one_side(&teams) && options.mode != Some(Mode::Practice) {
+        return Err(one_side());
+    }
+    options.teams = Some(Teams::BySeat(teams));
+    Ok(())
+}
+
+fn is_one_side(teams: &[u16]) -> bool {
+    teams.iter().all(|&team| team == teams[0])
+}
+
+fn one_side() -> Refusal {
+    Refusal::at("teams", "everyone would be on one side. Wait for a rival, or let bots take seats")
+}

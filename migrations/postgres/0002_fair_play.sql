@@ -1,0 +1,50 @@
+-- Under road's first rules a wall cost almost nothing, so their laps move to boards of their own.
+UPDATE records SET board = board || ' (rules 1)' WHERE game = 'road';
+
+ALTER TABLE accounts ADD COLUMN skeleton TEXT; -- the same for names that look alike. The server fills it in for older accounts
+ALTER TABLE accounts ADD COLUMN signup_address TEXT; -- it is forgotten after a week
+CREATE UNIQUE INDEX accounts_by_skeleton ON accounts (skeleton);
+CREATE INDEX accounts_by_name ON accounts (name);
+CREATE INDEX accounts_by_signup_address ON accounts (signup_address) WHERE signup_address IS NOT NULL;
+
+ALTER TABLE matches ADD COLUMN rated BOOLEAN NOT NULL DEFAULT false;
+ALTER TABLE matches ADD COLUMN revision BIGINT NOT NULL DEFAULT 0; -- it counts the changes to its waiting room
+ALTER TABLE matches ADD COLUMN seating TEXT; -- a rematch's reserved seats, or who moved to another heat
+ALTER TABLE matches ADD COLUMN brief_options TEXT; -- what lists show in place of large options
+UPDATE matches SET rated = true WHERE creator_id IS NULL;
+UPDATE matches SET brief_options = '{}' WHERE octet_length(options) > 1024;
+
+ALTER TABLE seats ADD COLUMN address TEXT; -- where it was taken from. It is forgotten at the end
+ALTER TABLE seats ADD COLUMN rematch_ms BIGINT; -- when another player called a rematch
+CREATE INDEX seats_by_address ON seats (address) WHERE address IS NOT NULL;
+CREATE INDEX seats_by_rematch ON seats (account_id, rematch_ms) WHERE rematch_ms IS NOT NULL;
+
+-- Those whom a creator has removed from a waiting room, until the match ends.
+CREATE TABLE removals (
+    match_id UUID NOT NULL,
+    account_id UUID NOT NULL,
+    address TEXT,
+    PRIMARY KEY (match_id, account_id)
+);
+
+-- One row, which a running server keeps writing.
+CREATE TABLE heartbeat (
+    alive_ms BIGINT NOT NULL,
+    padding BYTEA -- written to test whether a full disk has room again
+);
+INSERT INTO heartbeat (alive_ms) VALUES (0);
+
+-- The gaps in the heartbeat, which open turns get back.
+CREATE TABLE outages (
+    from_ms BIGINT NOT NULL,
+    until_ms BIGINT NOT NULL
+);
+CREATE INDEX outages_by_end ON outages (until_ms);
+
+-- What each address's matches have stored today.
+CREATE TABLE storage_use (
+    day BIGINT NOT NULL,
+    address TEXT NOT NULL,
+    bytes BIGINT NOT NULL,
+    PRIMARY KEY (day, address)
+);

@@ -1,0 +1,85 @@
+//! A new match with the settings of a finished one, in which its players have the same seats.
+
+use std::sync::Arc;
+
+use turnpike_protocol::{Code, Failure, MatchId, MatchStatus, Seat};
+
+use super::{Requester, Result, commit, new_row, read, start};
+use crate::{
+    app::App,
+    homes::{EDIT_TRIES, contended},
+    random,
+    store::{
+        matches::{MatchRow, Settings, Standing},
+        requests::RequestKey,
+        rooms::Edit,
+    },
+};
+
+/// Everyone who asks while it is open gets the same one.
+pub(crate) async fn rematch(
+    app: &Arc<App>,
+    caller: &Requester,
+    id: MatchId,
+    key: &RequestKey,
+) -> Result<MatchRow> {
+    for _ in 0..EDIT_TRIES {
+        let ended = read(app, id).await?;
+        if ended.creator != Some(caller.id) && ended.seat_of(caller.id).is_none() {
+            return Err(Failure::new(
+                Code::Forbidden,
+                "Only a match's players can ask for a rematch.",
+            ));
+        }
+        if ended.status != MatchStatus::Over {
+            return Err(Failure::new(Code::NotOver, "The match is not over yet."));
+        }
+        if let Some(first) = app.store.repeated(key, &()).await? {
+            return read(app, MatchId(first)).await;
+        }
+        let earlier = match ended.rematch {
+            Some(earlier) => app.store.match_by_id(earlier).await?,
+            None => None,
+        };
+        if let Some(earlier) = earlier.filter(|earlier| match earlier.status {
+            MatchStatus::Open => true,
+            MatchStatus::Running => earlier.seat_of(caller.id).is_some(),
+            MatchStatus::Over => false,
+        }) {
+            return Ok(earlier);
+        }
+        let edit = start::if_full(app, Edit::of_new(row_after(app, &ended, caller)?)).await?;
+        let mut tx = app.store.begin().await?;
+        tx.act_as(caller.id).await?;
+        if tx.repeats(key, &(), edit.row.id.0).await?.is_none()
+            && commit::apply(app, &mut tx, &edit).await?
+            && tx.set_rematch(&ended, &edit.row).await?
+        {
+            return commit::publish(app, tx, edit.row.id, &[id]).await;
+        }
+    }
+    Err(contended())
+}
+
+fn row_after(app: &App, ended: &MatchRow, caller: &Requester) -> Result<MatchRow> {
+    let old = ended.settings.clone();
+    let seats_for_humans = match ended.started {
+        true => ended.players.last().map_or(0, |last| last.seat.0 + 1),
+        false => old.seats - old.bots,
+    };
+    let settings = Settings {
+        bots: old.seats - seats_for_humans,
+        seed: if old.seed_chosen { old.seed.clone() } else { random::secret() },
+        rated: app.config.rates_rooms
+            && !old.seed_chosen
+            && !app.rules(&old.game)?.is_cooperative(),
+        ..old
+    };
+    let mut row = new_row(Some(caller.id), Some(caller.address), settings);
+    let reservation = |seat| match ended.player(seat) {
+        Some(player) => (player.standing == Standing::Good).then_some((seat, Some(player.account))),
+        None => ended.started.then_some((seat, None)),
+    };
+    row.seating.reserved = Seat::all(seats_for_humans.into()).filter_map(reservation).collect();
+    Ok(row)
+}

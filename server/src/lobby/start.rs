@@ -1,0 +1,76 @@
+//! Setting a game up with the players who are seated.
+
+use turnpike_engine::{Part, host::Rules};
+use turnpike_protocol::{By, Code, Entrant, Occupant, Seat, SeatInfo};
+
+use super::Result;
+use crate::{
+    app::App,
+    clock::now_ms,
+    pool::{Bill, Urgency},
+    room::{failed, refused, schedule},
+    store::{
+        matches::MatchRow,
+        rooms::{Edit, Fate},
+    },
+};
+
+/// Work on a whole room counts as its turns do.
+pub(super) fn bill(app: &App, row: &MatchRow) -> Bill {
+    app.rules_pool.bill_for_match(Urgency::Turn, row.id, &row.payers(|_| true))
+}
+
+pub(super) async fn if_full(app: &App, edit: Edit) -> Result<Edit> {
+    if edit.row.heat.is_some() || edit.row.empty_seats().next().is_some() {
+        return Ok(edit);
+    }
+    let all = Seat::all(edit.row.settings.seats.into()).collect();
+    with_seats(app, edit, all).await
+}
+
+/// Starts with only the `kept` seats, which must hold every player. Bots take those that are empty.
+pub(super) async fn with_seats(app: &App, mut edit: Edit, kept: Vec<Seat>) -> Result<Edit> {
+    let rules = app.rules(&edit.row.settings.game)?;
+    if !edit.is_new() {
+        let mut stored = app.store.parties(edit.row.id).await?;
+        stored.retain(|account, _| !edit.arrivals.contains(account));
+        edit.parties.append(&mut stored);
+    }
+    let starting = app.rules_pool.run(bill(app, &edit.row), move || {
+        keep_seats(rules, &mut edit.row, &kept)?;
+        set_up(rules, &mut edit).map(|()| edit)
+    });
+    starting.await
+}
+
+pub(super) fn keep_seats(rules: Rules, row: &mut MatchRow, kept: &[Seat]) -> Result<()> {
+    if kept.len() < row.settings.seats.into() {
+        let options = rules.keep_seats(&row.settings.options, kept);
+        row.settings.options = options.map_err(|error| refused(Code::InvalidOptions, error))?;
+        row.settings.seats = kept.len() as u16;
+        for player in &mut row.players {
+            player.seat = Seat(kept.partition_point(|&seat| seat < player.seat) as u16);
+        }
+    }
+    Ok(())
+}
+
+/// Runs the game's code. The edit must hold every party.
+pub(super) fn set_up(rules: Rules, edit: &mut Edit) -> Result<()> {
+    let Edit { row, parties, .. } = edit;
+    row.started = true;
+    row.seating.reserved.clear();
+    let entrant = |seat: SeatInfo| {
+        let by = if seat.occupant == Occupant::Player { By::Player } else { By::Bot };
+        let party = seat.account.and_then(|account| parties.get(&account));
+        let party = party.map(|party| rules.upgrade(Part::Party, party.stored.clone())).transpose();
+        let entrant = Entrant::builder().seat(seat.seat).by(by).name(seat.name.unwrap_or_default());
+        Ok(entrant.maybe_party(party.map_err(failed)?).build())
+    };
+    let entrants = row.seats().into_iter().map(entrant).collect::<Result<_>>()?;
+    let step = rules.start(&row.settings.options, entrants, &row.settings.seed);
+    let step = step.map_err(|error| refused(Code::InvalidOptions, error))?;
+    let next = schedule::first(&row.settings, &step.position, now_ms());
+    edit.fate = Fate::Starts(Box::new((step, next)));
+    Ok(())
+}
