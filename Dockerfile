@@ -10,8 +10,6 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 FROM debian:bookworm-slim
 # The home holds the client's login, and the database if it is SQLite.
 RUN useradd --uid 10001 --user-group --create-home turnpike
-# TLS to NATS trusts the system's roots.
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /programs/ /usr/local/bin/
 USER turnpike
 WORKDIR /home/turnpike

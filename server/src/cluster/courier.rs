@@ -10,6 +10,7 @@ use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber, connecti
 use bytes::Bytes;
 use futures_util::StreamExt;
 use percent_encoding::percent_decode_str;
+use rustls::{ClientConfig, RootCertStore, crypto::ring};
 use tokio::{
     sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
     time::{Instant, interval},
@@ -51,6 +52,22 @@ fn options(address: &ServerAddr) -> ConnectOptions {
     }
 }
 
+/// The public roots are built in, as a slim image has none of its own.
+fn tls() -> ClientConfig {
+    let mut roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    // The provider is named, since a program may link more than one.
+    #[expect(
+        deprecated,
+        reason = "it lacks post-quantum key exchange, but aws-lc is slow to build"
+    )]
+    let provider = Arc::new(ring::default_provider());
+    let config = ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .expect("ring supports the default versions of TLS");
+    config.with_root_certificates(roots).with_no_client_auth()
+}
+
 impl Courier {
     pub(super) async fn connect(urls: &str, name: &str, metrics: &Metrics) -> anyhow::Result<Self> {
         let addresses: Result<Vec<ServerAddr>, _> =
@@ -59,7 +76,12 @@ impl Courier {
         let place = format!("NATS at {}:{}", addresses[0].host(), addresses[0].port());
         let is_lost = Arc::new(Notify::new());
         let alarm = is_lost.clone();
-        let client = options(&addresses[0])
+        let mut options = options(&addresses[0]).tls_client_config(tls());
+        // Having a config would otherwise demand TLS.
+        if addresses.iter().all(|address| address.scheme() != "tls") {
+            options = options.tls_optional();
+        }
+        let client = options
             .name(name)
             .ping_interval(PING_EVERY)
             .reconnect_delay_callback(|tries| RECONNECT_EVERY * u32::from(tries > 1))

@@ -15,9 +15,11 @@ use crate::{
     },
 };
 
-/// Work on a whole room counts as its turns do.
+/// Work on a whole room counts as its turns do. For the queue and events it is the server's own, or a
+/// greedy entrant would hold up every other start.
 pub(super) fn bill(app: &App, row: &MatchRow) -> Bill {
-    app.rules_pool.bill_for_match(Urgency::Turn, row.id, &row.payers(|_| true))
+    let payers = row.address.map(|_| row.payers(|_| true)).unwrap_or_default();
+    app.rules_pool.bill_for_match(Urgency::Turn, row.id, &payers)
 }
 
 pub(super) async fn if_full(app: &App, edit: Edit) -> Result<Edit> {
