@@ -193,7 +193,7 @@ async fn a_second_server_on_one_file_is_refused() {
 #[tokio::test]
 async fn a_crowd_that_connects_at_once_waits_in_line() {
     let server = Server::on(Database::sqlite()).await;
-    server.signal("STOP").await;
+    server.freeze().await;
     let crowd = (0..300).map(|_| tokio::net::TcpStream::connect(&server.address));
     let connected = in_time("room in the queue", futures_util::future::try_join_all(crowd)).await;
     assert_eq!(connected.unwrap().len(), 300);

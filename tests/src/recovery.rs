@@ -104,7 +104,7 @@ async fn a_clock_that_was_fast_lengthens_no_turn() {
 async fn a_turn_is_not_played_while_its_server_is_frozen() {
     let server = Server::on(Database::sqlite()).await;
     let (_, [mut ann, _bo]) = server.race(json!({"turn_ms": 2000})).await;
-    server.signal("STOP").await;
+    server.freeze().await;
     // The freeze has to outlast the deadline, and a frozen server gives no event to wait on.
     tokio::time::sleep(std::time::Duration::from_millis(2500)).await;
     server.signal("CONT").await;

@@ -94,7 +94,7 @@ async fn a_frozen_server_wakes_to_acknowledge_nothing_and_tell_only_what_was_sto
     let (id, [mut stale, mut bo]) = fleet.race(0, [0, 1], json!({})).await;
     let mut watching = Socket::open(&fleet.servers[0], &id, None, None).await;
     bo.order(1, drive(1, 0.0, 1.0)).await;
-    fleet.servers[0].signal("STOP").await;
+    fleet.servers[0].freeze().await;
     // With this, the frozen server has all that it needs to close the turn.
     stale.send(json!({"type": "orders", "turn": 1, "orders": drive(0, 0.0, 0.25)})).await;
 

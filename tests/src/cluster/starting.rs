@@ -30,7 +30,7 @@ async fn servers_share_a_postgres_only_if_all_have_nats() {
 #[tokio::test]
 async fn a_lone_server_that_wakes_to_find_another_in_its_place_stops() {
     let mut frozen = Server::on(Database::postgres().await).await;
-    frozen.signal("STOP").await;
+    frozen.freeze().await;
     let successor =
         Server::with(Database::sqlite(), &["--database-url", &frozen.database.url()]).await;
     frozen.signal("CONT").await;

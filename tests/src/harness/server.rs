@@ -11,7 +11,7 @@ use tokio::{
     process::{Child, Command},
 };
 
-use super::{Database, Socket, in_time, program};
+use super::{Database, Socket, eventually, in_time, program};
 
 pub(crate) struct Server {
     pub(crate) database: Database,
@@ -175,6 +175,18 @@ impl Server {
 
     pub(crate) async fn kill(&mut self) {
         self.process.kill().await.unwrap();
+    }
+
+    /// Stops the process with SIGSTOP. `kill` returns before the process has taken the signal, and on a
+    /// busy machine its other threads can play a whole turn meanwhile, so this waits until it has.
+    pub(crate) async fn freeze(&self) {
+        self.signal("STOP").await;
+        let id = self.process.id().unwrap().to_string();
+        eventually("the server to freeze", async || {
+            let state = Command::new("ps").args(["-o", "state=", "-p", &id]).output().await;
+            state.unwrap().stdout.trim_ascii().starts_with(b"T")
+        })
+        .await;
     }
 
     pub(crate) async fn signal(&self, name: &str) {

@@ -37,7 +37,7 @@ async fn sabotage(fleet: &mut Fleet, races: &[Race], progress: &watch::Sender<Pr
             }
             Blow::Freeze => {
                 // Some are too short to cost it its lease.
-                server.signal("STOP").await;
+                server.freeze().await;
                 sleep(
                     Duration::from_millis(sized(4000, 1000)) + some_ms(&mut dice, sized(1, 5000)),
                 )
