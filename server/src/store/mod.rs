@@ -26,6 +26,8 @@ pub(crate) mod seats;
 pub(crate) mod servers;
 pub(crate) mod share;
 mod storage;
+#[cfg(test)]
+mod stored_json;
 pub(crate) mod tenancy;
 mod tidying;
 mod tokens;
