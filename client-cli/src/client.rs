@@ -89,7 +89,7 @@ impl Client {
 
     /// Makes a guest account. Without a name, the server picks one.
     pub async fn guest(&self, name: Option<String>) -> Result<Login, Error> {
-        self.post(&["guests"], &NewGuest::builder().maybe_name(name).build()).await
+        self.post(&["guests"], &NewGuest { name }).await
     }
 
     /// Makes an account. If this client is a guest, that guest becomes the account.
@@ -181,8 +181,7 @@ impl Client {
 
     /// As its creator, starts a match that still has empty seats.
     pub async fn start(&self, id: MatchId, empty: EmptySeats) -> Result<Match, Error> {
-        self.post(&["matches", &id.to_string(), "start"], &Start::builder().empty(empty).build())
-            .await
+        self.post(&["matches", &id.to_string(), "start"], &Start { empty }).await
     }
 
     /// As its creator, calls a match off before the start.

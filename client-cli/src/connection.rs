@@ -156,8 +156,7 @@ impl Link {
 
     async fn follow(&mut self) -> Result<std::convert::Infallible, Ending> {
         let mut socket = connect(&self.url).await?;
-        let hello =
-            Hello::builder().maybe_token(self.token.clone()).maybe_after(self.after).build();
+        let hello = Hello { token: self.token.clone(), after: self.after };
         socket
             .send(Message::text(Envelope::new(ClientMessage::Hello(hello), None).encode()))
             .await?;

@@ -69,7 +69,7 @@ impl Client {
 
     /// Adds a line to the lobby's chat.
     pub async fn say(&self, text: &str) -> Result<ChatLog, Error> {
-        self.post(&["chat"], &Remark::builder().text(text.into()).build()).await
+        self.post(&["chat"], &Remark { text: text.into() }).await
     }
 
     /// Who is online. This account then is, for ten seconds.
@@ -84,7 +84,7 @@ impl Client {
 
     /// Hides a player's chat, in the lobby and in matches.
     pub async fn mute(&self, name: &str) -> Result<Mutes, Error> {
-        self.post(&["account", "mutes"], &Mute::builder().name(name.into()).build()).await
+        self.post(&["account", "mutes"], &Mute { name: name.into() }).await
     }
 
     /// Shows it again.
@@ -99,10 +99,6 @@ impl Client {
 
     /// Notes that they have been shown a turn.
     pub async fn move_bookmark(&self, id: MatchId, seen: u32) -> Result<Bookmark, Error> {
-        self.post(
-            &["matches", &id.to_string(), "bookmark"],
-            &Bookmark::builder().seen(seen).build(),
-        )
-        .await
+        self.post(&["matches", &id.to_string(), "bookmark"], &Bookmark { seen }).await
     }
 }

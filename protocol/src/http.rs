@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::{AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Seat};
 
 /// `POST /guests`
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct NewGuest {
     /// Without it, the server picks one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,8 +55,7 @@ pub struct Farewell {
 
 /// A token and its owner.
 // It has no `Debug`, to keep the token out of logs.
-#[derive(Clone, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Login {
     /// For `Authorization: Bearer`, and for `hello`.
     pub token: String,
@@ -69,32 +67,27 @@ pub struct Login {
 }
 
 /// `GET /account`
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Account {
     /// It stays when a guest registers.
     pub id: AccountId,
     /// As its owner wrote it.
-    #[builder(into)]
     pub name: String,
     /// A guest has no password, so the token is the only way in.
     pub guest: bool,
 }
 
 /// `GET /games`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Games {
     /// In the server's own order.
     pub games: Vec<GameInfo>,
 }
 
 /// A game that the server has.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GameInfo {
     /// What `POST /matches` calls it.
-    #[builder(into)]
     pub name: String,
     /// A replay verifies only under the version that it was played with.
     pub rules_version: u32,
@@ -104,13 +97,11 @@ pub struct GameInfo {
     pub max_seats: u16,
     /// Its players are never rivals, so it has no ratings.
     #[serde(default)]
-    #[builder(default)]
     pub cooperative: bool,
 }
 
 /// `GET /schemas`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SchemaList {
     /// The path of each JSON Schema, under `/api/v1`.
     pub schemas: Vec<String>,
@@ -164,8 +155,7 @@ pub struct MatchQuery {
 }
 
 /// A page of `GET /matches`, newest first.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Matches {
     /// Those on this page. It may hold fewer than `limit`, and their large options are left out.
     pub matches: Vec<Match>,
@@ -184,16 +174,14 @@ pub struct Join {
 }
 
 /// The answer to `POST /matches/{id}/seats`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Seated {
     /// The caller's.
     pub seat: Seat,
 }
 
 /// What joining a match would bring to it, and put at risk.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Stakes {
     /// In the game's own shape. Null if nothing comes from home.
     pub party: Option<Json>,
@@ -202,9 +190,8 @@ pub struct Stakes {
 }
 
 /// `POST /matches/{id}/start`
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Start {
     /// Bots, unless given.
     #[serde(default)]
@@ -224,16 +211,14 @@ pub enum EmptySeats {
 }
 
 /// `GET /characters`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Characters {
     /// Those of every game.
     pub characters: Vec<Character>,
 }
 
 /// Someone in one of an account's homes.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Character {
     /// As the game's home has it.
     pub id: CharacterId,

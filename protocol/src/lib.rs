@@ -1,7 +1,7 @@
-//! What Turnpike's server and its clients say to each other: HTTP bodies, socket messages,
-//! replay lines and the shapes of the shipped games. There is no IO here, and no rule.
+//! What Turnpike's server and its clients say to each other: HTTP bodies, socket messages and
+//! replay lines. There is no IO here, and nothing of any game.
 //!
-//! Any struct may gain fields, so each is made with its builder or constructor.
+//! A request or a message that a client sends may gain fields, so it is made with its builder.
 //!
 //! ```
 //! use turnpike_protocol::socket::ServerMessage;
@@ -14,19 +14,13 @@
 #![warn(missing_docs)]
 
 mod content;
-#[expect(missing_docs, reason = "the manual explains each game's shapes")]
-pub mod dungeon;
 mod failure;
 pub mod http;
 mod ids;
 mod json;
 mod matches;
 mod numbers;
-#[expect(missing_docs, reason = "the manual explains each game's shapes")]
-pub mod raid;
 pub mod replay;
-#[expect(missing_docs, reason = "the manual explains each game's shapes")]
-pub mod road;
 mod schema;
 pub mod socket;
 pub mod world;

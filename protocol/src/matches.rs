@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{AccountId, Json, MatchId, Seat, world::Occasion};
 
 /// What anyone may know about a match.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Match {
     /// It never changes.
     pub id: MatchId,
@@ -24,17 +23,14 @@ pub struct Match {
     pub turn: u32,
     /// The players whom the open turn waits for.
     #[serde(default)]
-    #[builder(default)]
     pub waiting: Vec<Seat>,
     /// Its creator chose the seed, and so can work out every roll.
     pub seed_chosen: bool,
     /// It is not listed, and its id and its code cannot be guessed.
     #[serde(default)]
-    #[builder(default)]
     pub private: bool,
     /// It was made to count for ratings. Whether it does also depends on how it is played.
     #[serde(default)]
-    #[builder(default)]
     pub rated: bool,
     /// Who made it, or took it over when they left. They need not have a seat. Null for a match of the queue or the schedule.
     pub creator: Option<AccountId>,
@@ -56,7 +52,6 @@ pub struct Match {
     pub rematch: Option<MatchId>,
     /// The entrants who were moved to another heat as the event began, and that heat.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    #[builder(default)]
     pub moved: BTreeMap<AccountId, MatchId>,
 }
 
@@ -80,8 +75,7 @@ pub enum MatchStatus {
 }
 
 /// A seat, as anyone may know it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SeatInfo {
     /// Its number.
     pub seat: Seat,

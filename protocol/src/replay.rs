@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -60,11 +59,9 @@ impl Line {
 }
 
 /// How the match began.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Header {
     /// The version of the file's format.
-    #[builder(skip = FORMAT)]
     pub format: u32,
     /// The match, as it stood when the replay was written.
     #[serde(rename = "match")]
@@ -83,7 +80,6 @@ pub struct Header {
     pub view: Json,
     /// A deleted player's name was taken out of the game's own data, so it cannot be verified.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    #[builder(default)]
     pub redacted: bool,
 }
 
@@ -103,8 +99,7 @@ impl Header {
 }
 
 /// What happened in a turn.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Turn {
     /// From 1.
     pub turn: u32,
@@ -127,8 +122,7 @@ pub struct Turn {
 }
 
 /// The server was upgraded during the match.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RulesChange {
     /// The game's, from this turn on.
     pub rules_version: u32,
@@ -139,7 +133,6 @@ pub struct RulesChange {
 
 /// What one seat did in a turn: it gave orders, or resigned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Submission {
     /// Whose it is.
     pub seat: Seat,
@@ -174,8 +167,7 @@ impl Submission {
 }
 
 /// The end of a replay.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Over {
     /// How the match ended.
     pub outcome: Outcome,

@@ -1,7 +1,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 use turnpike_protocol::{
-    Code, Json, replay, road,
+    Code, Json, replay,
     socket::{ClientMessage, Envelope, Prompt, ServerMessage},
 };
 
@@ -54,8 +54,19 @@ fn orders_are_ready_unless_they_say_not() {
 
 #[test]
 fn a_server_message_carries_a_game_s_json_untouched() {
-    let prompt = Prompt::builder().turn(2).waiting(vec![]).view(Json::of(&json!({"a": [1]})));
-    let text = Envelope::new(ServerMessage::Prompt(prompt.build()), Some(json!(4))).encode();
+    let text = Envelope::new(
+        ServerMessage::Prompt(Prompt {
+            turn: 2,
+            waiting: vec![],
+            view: Json::of(&json!({"a": [1]})),
+            ms_left: None,
+            away: Vec::new(),
+            resigned: Vec::new(),
+            orders: None,
+        }),
+        Some(json!(4)),
+    )
+    .encode();
     assert_eq!(
         text,
         r#"{"type":"prompt","turn":2,"ms_left":null,"waiting":[],"view":{"a":[1]},"orders":null,"id":4}"#
@@ -71,15 +82,14 @@ fn what_a_newer_server_adds_is_ignored() {
         parse(r#"{"type": "error", "code": "sunspots", "message": "", "more": 1}"#),
         ServerMessage::Error(failure) if failure.code == Code::Other
     ));
-    assert_eq!(Json::parse(r#"{"kind": "hail", "tick": 3}"#), Ok(road::Event::Unknown));
 }
 
 #[test]
 fn an_error_names_the_nested_field() {
-    let orders = r#"{"vehicles": [{"id": 0, "steer": "left", "throttle": 0}]}"#;
+    type Nested = std::collections::BTreeMap<String, Vec<f32>>;
     assert_eq!(
-        Json::parse::<road::Orders>(orders).unwrap_err().to_string(),
-        r#"vehicles[0].steer: invalid type: string "left", expected a number"#
+        Json::parse::<Nested>(r#"{"steer": [0, "left"]}"#).unwrap_err().to_string(),
+        r#"steer[1]: invalid type: string "left", expected a number"#
     );
 }
 

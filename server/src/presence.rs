@@ -108,13 +108,12 @@ impl Presence {
         let busy = busy.chain(afar.iter().map(|(&id, &name)| (true, name, id)));
         let mut listed: Vec<_> = idle.chain(busy).take(LISTED_MAX).collect();
         listed.sort_by_cached_key(|(in_match, name, _)| (*in_match, name.to_lowercase()));
-        let present = |(in_match, name, id): (bool, &String, &AccountId)| {
-            Present::builder().account(*id).name(name.clone()).in_match(in_match).build()
+        let present = |(in_match, name, id): (bool, &String, &AccountId)| Present {
+            account: *id,
+            name: name.clone(),
+            in_match,
         };
-        Online::builder()
-            .count(count as u32)
-            .players(listed.into_iter().map(present).collect())
-            .build()
+        Online { count: count as u32, players: listed.into_iter().map(present).collect() }
     }
 }
 
@@ -135,8 +134,7 @@ mod tests {
     #[test]
     fn a_look_lasts_ten_seconds_and_a_socket_until_it_closes() {
         let (presence, start) = (Presence::default(), Instant::now());
-        let ann =
-            Account::builder().id(AccountId(uuid::Uuid::nil())).name("Ann").guest(true).build();
+        let ann = Account { id: AccountId(uuid::Uuid::nil()), name: "Ann".into(), guest: true };
         let count = |seconds| presence.look(None, start + Duration::from_secs(seconds)).count;
         presence.look(Some(ann.clone()), start);
         assert_eq!([count(9), count(10)], [1, 0]);

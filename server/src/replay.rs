@@ -4,7 +4,7 @@ use futures_util::TryStreamExt;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     Code, Failure, Json, Seat,
-    replay::{Header, Line, Over, Turn},
+    replay::{FORMAT, Header, Line, Over, Turn},
 };
 
 use crate::{
@@ -33,15 +33,17 @@ impl Extent {
         let opening =
             store.opening(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
         let first: Vec<_> = store.history(row.id, 0..=0).try_concat().await?;
-        let header = Header::builder()
-            .info(row.describe(origin))
-            .rules_version(opening.scene.rules_version)
-            .options(row.settings.options.clone())
-            .entrants(opening.entrants)
-            .scene(opening.scene.json)
-            .maybe_seed((self == Self::Whole).then(|| row.settings.seed.clone()))
-            .view(self.turn(first.first().ok_or_else(not_started)?)?.view)
-            .build();
+        let header = Header {
+            info: row.describe(origin),
+            rules_version: opening.scene.rules_version,
+            options: row.settings.options.clone(),
+            entrants: opening.entrants,
+            scene: opening.scene.json,
+            seed: (self == Self::Whole).then(|| row.settings.seed.clone()),
+            view: self.turn(first.first().ok_or_else(not_started)?)?.view,
+            format: FORMAT,
+            redacted: false,
+        };
         Ok(header)
     }
 
@@ -78,7 +80,7 @@ impl Extent {
 }
 
 pub(crate) fn ending(row: &MatchRow) -> Option<String> {
-    Some(text(&Line::Over(Over::builder().outcome(row.outcome.clone()?).build())))
+    Some(text(&Line::Over(Over { outcome: row.outcome.clone()? })))
 }
 
 fn text(line: &Line) -> String {

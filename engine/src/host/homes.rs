@@ -74,7 +74,6 @@ pub struct Stay {
 }
 
 /// A party that is leaving home.
-#[non_exhaustive]
 pub struct Departure {
     pub home: Json,
     pub party: Json,

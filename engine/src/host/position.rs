@@ -46,7 +46,6 @@ pub(super) struct Saved {
 }
 
 /// A new position, and what to store so that it is never lost.
-#[non_exhaustive]
 pub struct Step {
     pub position: Position,
     pub state: Json,
@@ -294,9 +293,9 @@ impl Position {
             };
             let position = Self::new(self.0.constants.clone(), next.board, &saved, None);
             let mut step = position.into_step(&saved, orders, next.report);
-            step.record.rules_change = self.0.older_state.as_ref().map(|state| {
-                let change = RulesChange::builder().rules_version(self.rules().version());
-                change.state(state.text().into()).build()
+            step.record.rules_change = self.0.older_state.as_ref().map(|state| RulesChange {
+                rules_version: self.rules().version(),
+                state: Some(state.text().into()),
             });
             Ok(step)
         })

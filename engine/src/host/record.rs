@@ -44,38 +44,38 @@ impl Record {
 
     /// The turn as a seat, or a spectator, is told of it.
     pub fn resolved(&self, seat: Option<Seat>) -> Resolved {
-        Resolved::builder()
-            .turn(self.turn)
-            .maybe_frames(self.report.frames.clone())
-            .events(self.report.events_for(seat.into()))
-            .build()
+        Resolved {
+            turn: self.turn,
+            frames: self.report.frames.clone(),
+            events: self.report.events_for(seat.into()),
+        }
     }
 
     /// The turn with what a spectator saw of it, and the events that a seat was told.
     pub fn line_for(self, seat: Option<Seat>) -> replay::Turn {
-        replay::Turn::builder()
-            .turn(self.turn)
-            .events(self.report.events_for(seat.into()))
-            .maybe_frames(self.report.frames)
-            .view(self.view)
-            .maybe_rules_change(
-                self.rules_change.map(|change| {
-                    RulesChange::builder().rules_version(change.rules_version).build()
-                }),
-            )
-            .build()
+        replay::Turn {
+            turn: self.turn,
+            events: self.report.events_for(seat.into()),
+            frames: self.report.frames,
+            view: self.view,
+            rules_change: self
+                .rules_change
+                .map(|change| RulesChange { rules_version: change.rules_version, state: None }),
+            orders: None,
+            hash: None,
+        }
     }
 
     /// The turn with nothing withheld.
     pub fn revealed_line(self) -> replay::Turn {
-        replay::Turn::builder()
-            .turn(self.turn)
-            .orders(self.orders)
-            .events(self.report.events_for(Viewer::Revealed))
-            .maybe_frames(self.report.frames)
-            .view(self.revealed.unwrap_or(self.view))
-            .hash(self.hash)
-            .maybe_rules_change(self.rules_change)
-            .build()
+        replay::Turn {
+            turn: self.turn,
+            orders: Some(self.orders),
+            events: self.report.events_for(Viewer::Revealed),
+            frames: self.report.frames,
+            view: self.revealed.unwrap_or(self.view),
+            hash: Some(self.hash),
+            rules_change: self.rules_change,
+        }
     }
 }

@@ -25,7 +25,6 @@ pub struct Conduct {
     pub clock_changed: bool,
 }
 
-#[non_exhaustive]
 pub struct Verdict {
     /// One for each human.
     pub placings: Vec<Placing>,

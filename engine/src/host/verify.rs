@@ -12,7 +12,6 @@ use crate::{By, Json, Outcome, Seat};
 /// The first thing wrong with a replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("turn {turn}: {cause}")]
-#[non_exhaustive]
 pub struct Flaw {
     /// 0 for the header.
     pub turn: u32,
@@ -21,7 +20,6 @@ pub struct Flaw {
 
 /// A replay in which nothing was found wrong.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Checked {
     pub turns: u32,
     /// The turns that only another version of the rules can check.

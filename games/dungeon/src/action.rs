@@ -1,6 +1,6 @@
 //! What one action does.
 
-use turnpike_protocol::dungeon::{Action, Condition, Event, Reach, Skill, Verb};
+use turnpike_dungeon_types::{Action, Condition, Event, Reach, Skill, Verb};
 
 use crate::{
     fighter::OVERCLOCK_PRICE,
@@ -18,7 +18,7 @@ impl Turn<'_> {
         let ability =
             self.dice.pick(abilities).cloned().filter(|_| self.dice.below(ABILITY_ONE_IN) == 0);
         let verb = if ability.is_some() { Verb::Ability } else { Verb::Attack };
-        Action::builder().actor(id(actor)).verb(verb).maybe_ability(ability).build()
+        Action { actor: id(actor), verb, ability, target: None, item: None }
     }
 
     pub(crate) fn perform(&mut self, action: &Action) {

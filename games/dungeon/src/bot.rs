@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use turnpike_engine::Seat;
-use turnpike_protocol::dungeon::{
+use turnpike_dungeon_types::{
     Action, Combatant, Condition, Initiative, Jolt, Orders, Phase, Reach, Room, Scene, Skill, Verb,
     View, Vote,
 };
+use turnpike_engine::Seat;
 
 /// What a point of mana is worth, in percent of the hero's attack, outside the last fight.
 const MANA_WORTH: i64 = 22;
@@ -15,7 +15,7 @@ const ITEM_WORTH: i64 = 30;
 
 pub(crate) fn orders(scene: &Scene, view: &View, seat: Seat) -> Orders {
     if view.phase == Phase::Map {
-        return Orders::builder().vote(vote(view)).build();
+        return Orders { vote: Some(vote(view)), actions: Vec::new() };
     }
     let mut items = view.companies[seat.index()].items.clone();
     let ready = view.ready.iter().map(|hero| &view.combatants[hero.index()]);
@@ -25,7 +25,7 @@ pub(crate) fn orders(scene: &Scene, view: &View, seat: Seat) -> Orders {
         items.retain(|item, _| Some(item) != action.item.as_ref());
         action
     });
-    Orders::builder().actions(actions.collect()).build()
+    Orders { actions: actions.collect(), vote: None }
 }
 
 /// The party's health, as a percentage.
@@ -59,15 +59,16 @@ impl Choice<'_> {
     }
 
     fn best(&self, items: &BTreeMap<String, u32>) -> Action {
-        let action = |verb| Action::builder().actor(self.hero.id).verb(verb);
+        let action =
+            |verb| Action { actor: self.hero.id, verb, target: None, ability: None, item: None };
         if self.is_hopeless() {
-            return action(Verb::Flee).build();
+            return action(Verb::Flee);
         }
         let choices = [(Verb::Attack, "attack")]
             .into_iter()
             .chain(self.hero.abilities.iter().map(|name| (Verb::Ability, name.as_str())))
             .chain(items.keys().map(|name| (Verb::Item, name.as_str())));
-        let mut best = (i64::MIN, action(Verb::Defend).build());
+        let mut best = (i64::MIN, action(Verb::Defend));
         for (verb, name) in choices {
             let Some(skill) = self.scene.skill(name).filter(|each| each.mana <= self.hero.mana)
             else {
@@ -77,9 +78,9 @@ impl Choice<'_> {
             let score = worth - self.price(verb, skill);
             if score > best.0 {
                 let named = |wanted| (verb == wanted).then(|| name.to_owned());
-                let action = action(verb).maybe_target(target.map(|target| target.id));
-                let action = action.maybe_ability(named(Verb::Ability));
-                best = (score, action.maybe_item(named(Verb::Item)).build());
+                let (ability, item) = (named(Verb::Ability), named(Verb::Item));
+                let target = target.map(|target| target.id);
+                best = (score, Action { target, ability, item, ..action(verb) });
             }
         }
         best.1

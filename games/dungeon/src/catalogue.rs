@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use turnpike_dungeon_types::{Goods, Options, Skill, Slot};
 use turnpike_engine::{Refusal, within};
-use turnpike_protocol::dungeon::{Goods, Options, Skill, Slot};
 
 use crate::words;
 

@@ -1,7 +1,7 @@
 //! A turn of a fight: who acts when, until a player has to choose.
 
+use turnpike_dungeon_types::{Action, Clock, Frames, Goods, Meter, Orders, Verb};
 use turnpike_engine::{Move, TICKS, initiative::Atb};
-use turnpike_protocol::dungeon::{Action, Clock, Frames, Goods, Meter, Orders, Verb};
 
 use crate::{
     DEADLINE_S,
@@ -22,7 +22,13 @@ impl Turn<'_> {
             self.intend(action.clone());
         }
         for hero in self.overdue() {
-            self.intend(Action::builder().actor(id(hero)).verb(Verb::Defend).build());
+            self.intend(Action {
+                actor: id(hero),
+                verb: Verb::Defend,
+                target: None,
+                ability: None,
+                item: None,
+            });
         }
         self.judge();
         if self.atb().is_some() {
@@ -101,7 +107,7 @@ impl Turn<'_> {
             }
             ticks += 1;
         }
-        self.report.show(&Frames::builder().ticks(ticks as u32).meters(meters).build());
+        self.report.show(&Frames { ticks: ticks as u32, meters });
     }
 
     /// When time waits, a hero's place in the queue is kept, and they choose on reaching its head.

@@ -1,8 +1,8 @@
 //! A hero or a monster, and what conditions do to one.
 
 use serde::{Deserialize, Serialize};
+use turnpike_dungeon_types::{Action, Affliction, Condition, Skill, Stats};
 use turnpike_engine::Seat;
-use turnpike_protocol::dungeon::{Action, Affliction, Condition, Skill, Stats};
 
 use crate::{
     catalogue::{Class, Monster, Ware},

@@ -1,5 +1,5 @@
 //! `dungeon`: a party explores, fights and goes home to its town. Who acts next is decided by one of
-//! [`turnpike_engine::initiative`]'s systems. Its wire types are in [`turnpike_protocol::dungeon`].
+//! [`turnpike_engine::initiative`]'s systems. Its wire types are in [`turnpike_dungeon_types`].
 
 mod action;
 mod bot;
@@ -21,11 +21,11 @@ mod words;
 
 use std::{ops::RangeInclusive, time::Duration};
 
+use turnpike_dungeon_types::{Clock, Frames, Happening, Options, Orders, Scene, View};
 use turnpike_engine::{
     Arrival, Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Proposal, Refusal, Report,
     Schemas, Seat, Status, Viewer,
 };
-use turnpike_protocol::dungeon::{Clock, Frames, Happening, Options, Orders, Scene, View};
 
 use self::state::State;
 

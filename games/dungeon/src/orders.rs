@@ -1,7 +1,7 @@
 //! Which orders are legal, and which late ones still count.
 
+use turnpike_dungeon_types::{Action, Orders, Skill, Verb, Vote};
 use turnpike_engine::{Arrival, Refusal, Seat};
-use turnpike_protocol::dungeon::{Action, Orders, Skill, Verb, Vote};
 
 use crate::{catalogue, fighter::Fighter, state::State, words::spelled};
 

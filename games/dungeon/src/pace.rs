@@ -1,11 +1,11 @@
 //! The match's initiative system, behind one interface.
 
 use serde::{Deserialize, Serialize};
+use turnpike_dungeon_types::{Clock, Initiative, Jolt, Scene, Skill};
 use turnpike_engine::{
     Dice,
     initiative::{Atb, Meter, TurnPoints},
 };
-use turnpike_protocol::dungeon::{Clock, Initiative, Jolt, Scene, Skill};
 
 use crate::{catalogue, fighter::Fighter};
 

@@ -1,7 +1,7 @@
 //! From options and parties to the first state.
 
+use turnpike_dungeon_types::{Clock, Goods, Initiative, Options, Scene, Stats};
 use turnpike_engine::{By, Dice, Entrant, Refusal, Seat, check_name, within};
-use turnpike_protocol::dungeon::{Clock, Goods, Initiative, Options, Scene, Stats};
 
 use crate::{
     catalogue::{self, CATALOGUE, Place},
@@ -56,16 +56,16 @@ fn scene(options: &Options, dungeon: Option<usize>, all: &[Entrant]) -> Result<S
         return Err(Refusal::at(field, "it is only for the initiative atb"));
     }
     let place = dungeon.map(|dungeon| &CATALOGUE.dungeons[dungeon]);
-    Ok(Scene::builder()
-        .name(place.map_or("Skirmish", |place| &place.name).into())
-        .about(place.map_or("One battle, with nothing at stake.", |place| &place.about).into())
-        .maybe_dungeon(dungeon.map(|dungeon| dungeon as u32))
-        .initiative(initiative)
-        .clock(options.clock.unwrap_or(Clock::Wait))
-        .pause_meters(options.pause_meters.unwrap_or(true))
-        .skills(CATALOGUE.skills.clone())
-        .bots(all.iter().filter(|each| each.by == By::Bot).map(|each| each.seat).collect())
-        .build())
+    Ok(Scene {
+        name: place.map_or("Skirmish", |place| &place.name).into(),
+        about: place.map_or("One battle, with nothing at stake.", |place| &place.about).into(),
+        dungeon: dungeon.map(|dungeon| dungeon as u32),
+        initiative,
+        clock: options.clock.unwrap_or(Clock::Wait),
+        pause_meters: options.pause_meters.unwrap_or(true),
+        skills: CATALOGUE.skills.clone(),
+        bots: all.iter().filter(|each| each.by == By::Bot).map(|each| each.seat).collect(),
+    })
 }
 
 fn side(list: &str, given: &[Stats]) -> Result<Vec<Fighter>, Refusal> {

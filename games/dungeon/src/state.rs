@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use turnpike_dungeon_types::{CombatantId, Goods, Scene};
 use turnpike_engine::{By, Dice, Outcome, Seat, Standing};
-use turnpike_protocol::dungeon::{CombatantId, Goods, Scene};
 
 use crate::{fighter::Fighter, pace::Pace, trip::Trip};
 

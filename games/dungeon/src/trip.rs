@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use turnpike_dungeon_types::{Event, Goods, Orders, Room, Vote};
 use turnpike_engine::{By, Move};
-use turnpike_protocol::dungeon::{Event, Goods, Orders, Room, Vote};
 
 use crate::{
     catalogue::{self, CATALOGUE, Place},

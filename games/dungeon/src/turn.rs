@@ -1,7 +1,7 @@
 //! Playing a turn, in a fight or between two.
 
+use turnpike_dungeon_types::{Event, Goods, Happening, Orders, Scene};
 use turnpike_engine::{Action, Audience, Dice, Move, Report, Seat};
-use turnpike_protocol::dungeon::{Event, Goods, Happening, Orders, Scene};
 
 use crate::state::{End, State};
 

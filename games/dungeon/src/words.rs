@@ -1,6 +1,6 @@
 //! Descriptions, made from the data so that they stay true.
 
-use turnpike_protocol::dungeon::{Condition, Jolt, Reach, Skill};
+use turnpike_dungeon_types::{Condition, Jolt, Reach, Skill};
 
 use crate::{
     catalogue::{self, Ware},

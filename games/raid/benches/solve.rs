@@ -7,8 +7,8 @@ use std::{
 
 use serde_json::{Value, json};
 use turnpike_engine::{By, Entrant, Json, Seat, host::Rules};
-use turnpike_protocol::raid::LEVELS;
 use turnpike_raid::{Raid, shipped_level, solve};
+use turnpike_raid_types::LEVELS;
 
 const LIMIT: Duration = Duration::from_secs(5);
 

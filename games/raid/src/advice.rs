@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use turnpike_engine::{Draft, Refusal, Seat};
-use turnpike_protocol::raid::{Class, Hint, Level, Orders, Scene, Tile};
+use turnpike_raid_types::{Class, Hint, Level, Orders, Scene, Tile};
 
 use crate::{
     board::{Board, CLASSES, Moves},
@@ -31,16 +31,13 @@ pub(crate) fn bot(scene: &Scene, state: &State, seat: Seat, drafts: &[Draft<Orde
     moves.retain(|hero, _| state.owner(*hero) == Some(seat));
     // A restart needs every player's word, and a stand-in must not withhold it.
     let restart = !scene.bots.contains(&seat) && drafts.iter().any(|draft| draft.orders.restart);
-    Orders::builder().moves(moves).restart(restart).build()
+    Orders { moves, restart }
 }
 
 pub(crate) fn hint(State { script, board, .. }: &State) -> Hint {
     let line = solver::search(script, *board, Opening::open(board), EFFORT_ON_A_SERVER);
     let moves = board.living().map(|hero| (hero, line.moves[0][hero as usize].tile())).collect();
-    Hint::builder()
-        .moves(moves)
-        .maybe_wins_in_round(line.end.is_won().then_some(line.end.round.into()))
-        .build()
+    Hint { moves, wins_in_round: line.end.is_won().then_some(line.end.round.into()) }
 }
 
 /// The best line that a long search found. It prints as a report for the level's author.

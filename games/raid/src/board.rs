@@ -1,7 +1,7 @@
 //! Where everyone stands, and how they are. It is small and `Copy`, as the solver makes millions.
 
 use serde::{Deserialize, Serialize};
-use turnpike_protocol::raid::{Class, Tile};
+use turnpike_raid_types::{Class, Tile};
 
 pub(crate) const CLASSES: [Class; 4] = [Class::Rogue, Class::Paladin, Class::Cleric, Class::Mage];
 pub(crate) const HP_MAX: u8 = 3;

@@ -1,6 +1,6 @@
 //! The four classes: how far they move, which ability they use, and what RP they gain.
 
-use turnpike_protocol::raid::{Ability, AbilityInfo, Class, ClassInfo};
+use turnpike_raid_types::{Ability, AbilityInfo, Class, ClassInfo};
 
 use crate::board::{Board, HP_MAX, RP_MAX, Size, Spot};
 
@@ -117,14 +117,7 @@ pub(crate) fn describe(class: Class) -> ClassInfo {
             ],
         ),
     };
-    let info = |&(ability, about): &(Ability, &str)| {
-        AbilityInfo::builder().ability(ability).about(about.into()).build()
-    };
+    let info = |&(ability, about): &(Ability, &str)| AbilityInfo { ability, about: about.into() };
     let abilities = abilities.iter().map(info).collect();
-    ClassInfo::builder()
-        .class(class)
-        .moves(move_range(class).into())
-        .gains(gains.into())
-        .abilities(abilities)
-        .build()
+    ClassInfo { class, moves: move_range(class).into(), gains: gains.into(), abilities }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use turnpike_engine::{Ending, Home, Refusal, Resident};
-use turnpike_protocol::raid::{Class, Deed, Entry, LevelRecord, Options, Progress, Symbol};
+use turnpike_raid_types::{Class, Deed, Entry, LevelRecord, Options, Progress, Symbol};
 
 use crate::{Raid, levels, view};
 
@@ -55,15 +55,15 @@ impl Home for Raid {
     fn look(chronicle: &Chronicle, _: &Visit) -> Progress {
         let record = |(level, _): (&str, _)| {
             let best_rounds = chronicle.best_rounds.get(level).copied();
-            let record =
-                LevelRecord::builder().level(level.into()).name(levels::shipped(level).ok()?.name);
-            Some(record.cleared(best_rounds.is_some()).maybe_best_rounds(best_rounds).build())
+            Some(LevelRecord {
+                level: level.into(),
+                name: levels::shipped(level).ok()?.name,
+                cleared: best_rounds.is_some(),
+                best_rounds,
+            })
         };
         let levels = levels::SHIPPED.into_iter().filter_map(record).collect();
-        Progress::builder()
-            .levels(levels)
-            .meanings(chronicle.known.iter().map(view::meaning).collect())
-            .build()
+        Progress { levels, meanings: chronicle.known.iter().map(view::meaning).collect() }
     }
 
     /// The four heroes are the same for everyone.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use turnpike_engine::{Refusal, check_name, within};
-use turnpike_protocol::raid::{self, AttackKind, Level, LevelChoice, Options, Tile};
+use turnpike_raid_types::{self as raid, AttackKind, Level, LevelChoice, Options, Tile};
 
 use crate::{
     board::{Board, HP_MAX, Hero, RP_MAX, Size, Spot},

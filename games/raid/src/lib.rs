@@ -1,6 +1,6 @@
 //! `raid`: four heroes see what the boss is about to do, and find the tiles that survive it while
 //! dealing the most damage. There is no chance in it. Its wire types are in
-//! [`turnpike_protocol::raid`].
+//! [`turnpike_raid_types`].
 
 mod advice;
 mod board;
@@ -24,7 +24,7 @@ use turnpike_engine::{
     Audience, Bot, By, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Outcome, Proposal,
     Refusal, Report, Schemas, Seat, Status, Viewer,
 };
-use turnpike_protocol::raid::{
+use turnpike_raid_types::{
     Entry, Event, Hint, Level, LevelChoice, Options, Orders, Preview, Question, Scene, View,
 };
 
@@ -78,19 +78,19 @@ impl Game for Raid {
         let shipped =
             (!matches!(options.level, Some(LevelChoice::Own(_)))).then(|| options.level_name());
         let next = levels::SHIPPED.iter().skip_while(|(name, _)| Some(*name) != shipped).nth(1);
-        let scene = Scene::builder()
-            .name(level.name)
-            .maybe_about(level.about)
-            .maybe_level(shipped.map(String::from))
-            .maybe_next_level(next.map(|(name, _)| name.to_string()))
-            .width(level.width)
-            .height(level.height)
-            .rounds(state.script.last_round().into())
-            .boss_name(level.boss.name)
-            .boss_hp(state.board.boss_hp.into())
-            .classes(classes.into_iter().map(heroes::describe).collect())
-            .bots(entrants.iter().filter(|each| each.by == By::Bot).map(|each| each.seat).collect())
-            .build();
+        let scene = Scene {
+            name: level.name,
+            about: level.about,
+            level: shipped.map(String::from),
+            next_level: next.map(|(name, _)| name.to_string()),
+            width: level.width,
+            height: level.height,
+            rounds: state.script.last_round().into(),
+            boss_name: level.boss.name,
+            boss_hp: state.board.boss_hp.into(),
+            classes: classes.into_iter().map(heroes::describe).collect(),
+            bots: entrants.iter().filter(|each| each.by == By::Bot).map(|each| each.seat).collect(),
+        };
         Ok((scene, state))
     }
 
@@ -183,6 +183,6 @@ impl Game for Raid {
     }
 
     fn announce(party: &Json) -> Option<Json> {
-        Some(Json::of(&Entry::builder().heroes(party.read::<Party>().ok()?.heroes).build()))
+        Some(Json::of(&Entry { heroes: party.read::<Party>().ok()?.heroes }))
     }
 }

@@ -1,6 +1,6 @@
 //! One round. The turn, the preview and the solver all play it here.
 
-use turnpike_protocol::raid::{Ability, AttackKind, Class, Event};
+use turnpike_raid_types::{Ability, AttackKind, Class, Event};
 
 use crate::{
     board::{Board, CLASSES, Moves, Spot},

@@ -1,7 +1,7 @@
 //! A level that has been checked: the first board, and all that the boss will do.
 
 use serde::{Deserialize, Serialize};
-use turnpike_protocol::raid::{AttackKind, Class, Symbol};
+use turnpike_raid_types::{AttackKind, Class, Symbol};
 
 use crate::board::{Board, Size, Spot};
 

@@ -7,7 +7,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use turnpike_protocol::raid::Class;
+use turnpike_raid_types::Class;
 
 use crate::{
     board::{Board, CLASSES, Moves, RP_MAX, Spot},

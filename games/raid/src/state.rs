@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use turnpike_engine::{By, Draft, Entrant, Move, Refusal, Seat, Standing};
-use turnpike_protocol::raid::{Class, Event, Orders, Symbol};
+use turnpike_raid_types::{Class, Event, Orders, Symbol};
 
 use crate::{
     board::{Board, Moves},

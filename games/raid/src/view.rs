@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use turnpike_protocol::raid::{
+use turnpike_raid_types::{
     AttackKind, Boss, Class, Danger, Event, Forecast, Hero, Mark, Meaning, Preview, Symbol, View,
 };
 
@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(crate) fn meaning(&symbol: &Symbol) -> Meaning {
-    Meaning::builder().symbol(symbol).meaning(script::meaning(symbol).into()).build()
+    Meaning { symbol, meaning: script::meaning(symbol).into() }
 }
 
 pub(crate) fn view(state: &State) -> View {
@@ -35,43 +35,47 @@ pub(crate) fn view(state: &State) -> View {
             (*areas, *damage) = (*areas + 1, *damage + area.damage);
         }
     }
-    let danger = danger.into_iter().map(|(at, (areas, damage))| {
-        Danger::builder().at(at.tile()).areas(areas).damage(damage).build()
-    });
+    let danger =
+        danger.into_iter().map(|(at, (areas, damage))| Danger { at: at.tile(), areas, damage });
 
     let hero = |&(class, seat): &(Class, _)| {
         let reach = heroes::reach(script.size, board, class)
             .filter(|_| board.is_alive(class) && !board.is_over());
-        let hero = Hero::builder().class(class).seat(seat).at(board[class].at.tile());
-        hero.hp(board[class].hp).rp(board[class].rp).reach(reach.map(Spot::tile).collect()).build()
+        Hero {
+            class,
+            seat,
+            at: board[class].at.tile(),
+            hp: board[class].hp,
+            rp: board[class].rp,
+            reach: reach.map(Spot::tile).collect(),
+        }
     };
-    View::builder()
-        .round(board.round.into())
-        .attempt(state.attempt)
-        .boss(
-            Boss::builder()
-                .hp(board.boss_hp.into())
-                .at(board.boss_at.tile())
-                .casting(casting)
-                .storm(board.storm)
-                .build(),
-        )
-        .heroes(state.owners.iter().map(hero).collect())
-        .danger(danger.collect())
-        .marks(pending().filter_map(|(fuse, attack)| mark(state, attack, fuse)).collect())
-        .meanings(state.known.iter().map(meaning).collect())
-        .build()
+    View {
+        round: board.round.into(),
+        attempt: state.attempt,
+        boss: Boss {
+            hp: board.boss_hp.into(),
+            at: board.boss_at.tile(),
+            casting,
+            storm: board.storm,
+        },
+        heroes: state.owners.iter().map(hero).collect(),
+        danger: danger.collect(),
+        marks: pending().filter_map(|(fuse, attack)| mark(state, attack, fuse)).collect(),
+        meanings: state.known.iter().map(meaning).collect(),
+    }
 }
 
 fn mark(state: &State, attack: &Attack, fuse: u32) -> Option<Mark> {
     let symbol = attack.symbol()?;
-    let mark = Mark::builder()
-        .name(attack.name.clone())
-        .symbol(symbol)
-        .on(attack.on.iter().copied().filter(|&hero| state.board.is_alive(hero)).collect())
-        .tiles(attack.tiles.iter().map(|tile| tile.tile()).collect())
-        .fuse(fuse);
-    Some(mark.maybe_effect(state.known.contains(&symbol).then(|| attack.effect())).build())
+    Some(Mark {
+        name: attack.name.clone(),
+        symbol,
+        on: attack.on.iter().copied().filter(|&hero| state.board.is_alive(hero)).collect(),
+        tiles: attack.tiles.iter().map(|tile| tile.tile()).collect(),
+        fuse,
+        effect: state.known.contains(&symbol).then(|| attack.effect()),
+    })
 }
 
 pub(crate) fn preview(state: &State, moves: Moves) -> Preview {
@@ -92,16 +96,17 @@ pub(crate) fn preview(state: &State, moves: Moves) -> Preview {
     let after = round::play(&script, before, moves, &mut events);
 
     let forecast = |class: Class| {
-        let mut forecast = Forecast::builder()
-            .class(class)
-            .at(before[class].at.tile())
-            .damage(0)
-            .with(Vec::new())
-            .ends_at(after[class].at.tile())
-            .hp(after[class].hp)
-            .rp(after[class].rp)
-            .rp_due(false)
-            .build();
+        let mut forecast = Forecast {
+            class,
+            at: before[class].at.tile(),
+            damage: 0,
+            with: Vec::new(),
+            ends_at: after[class].at.tile(),
+            hp: after[class].hp,
+            rp: after[class].rp,
+            rp_due: false,
+            ability: None,
+        };
         for event in &events {
             match event {
                 Event::Moved { hero, to } if *hero == class => forecast.at = *to,
@@ -118,9 +123,5 @@ pub(crate) fn preview(state: &State, moves: Moves) -> Preview {
     };
     let living =
         state.owners.iter().map(|(class, _)| *class).filter(|&class| before.is_alive(class));
-    Preview::builder()
-        .heroes(living.map(forecast).collect())
-        .boss_hp(after.boss_hp.into())
-        .unknown(unknown)
-        .build()
+    Preview { heroes: living.map(forecast).collect(), boss_hp: after.boss_hp.into(), unknown }
 }

@@ -6,8 +6,8 @@ use serde_json::json;
 use turnpike_engine::{
     Action, Bot, By, Dice, Entrant, Game, Home, Json, Move, Seat, Status, Viewer, Visit,
 };
-use turnpike_protocol::road::{ChassisOffer, Entered, Fitting, Gang, Party, Rig};
 use turnpike_road::Road;
+use turnpike_road_types::{ChassisOffer, Entered, Fitting, Gang, Party, Rig};
 
 const DUELS: usize = 200;
 const DUELS_FOR_A_PAIR: usize = 100;
@@ -30,9 +30,8 @@ struct Duel {
 fn duel(sides: [&Side; 2], track: &str, seed: &str) -> Duel {
     let entrants = [0, 1].map(|seat| {
         let entered =
-            sides[seat].rig.clone().map(|rig| Entered::builder().rig(rig).crew(Vec::new()).build());
-        let party =
-            entered.map(|entered| Json::of(&Party::builder().vehicles(vec![entered]).build()));
+            sides[seat].rig.clone().map(|rig| Entered { rig, crew: Vec::new(), car: None });
+        let party = entered.map(|entered| Json::of(&Party { vehicles: vec![entered] }));
         Entrant::builder().seat(Seat(seat as u16)).by(By::Bot).name("").maybe_party(party).build()
     });
     // The two differ only in the strength of bot that the scene names.
@@ -139,11 +138,16 @@ fn round_robin(entries: &[(&str, Rig)], rivals: usize, missed: &mut Vec<String>)
 
 fn rig(chassis: &ChassisOffer, weapons: &[Option<&str>]) -> Rig {
     let fitted = chassis.mounts.iter().zip(weapons).filter_map(|(mount, weapon)| {
-        Some(Fitting::builder().id(mount.id).weapon((*weapon)?.into()).build())
+        Some(Fitting { id: mount.id, weapon: (*weapon)?.into(), broken: false })
     });
-    let rig =
-        Rig::builder().chassis(chassis.name.clone()).armour(chassis.armour).hull(chassis.hull);
-    rig.engine(100).guns(fitted.collect()).build()
+    Rig {
+        chassis: chassis.name.clone(),
+        armour: chassis.armour,
+        hull: chassis.hull,
+        engine: 100,
+        guns: fitted.collect(),
+        flats: Vec::new(),
+    }
 }
 
 fn main() -> ExitCode {

@@ -8,8 +8,9 @@ use turnpike_engine::{
     Action, Bot, By, Dice, Entrant, Game, Json, Move, Seat, Viewer,
     host::{Position, Rules},
 };
-use turnpike_protocol::{replay::Submission, road::Orders};
+use turnpike_protocol::replay::Submission;
 use turnpike_road::Road;
+use turnpike_road_types::Orders;
 
 type Course = <Road as Game>::Scene;
 type State = <Road as Game>::State;

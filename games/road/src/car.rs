@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
-use turnpike_protocol::road::{self, Controls};
+use turnpike_road_types::{self as road, Controls};
 
 use crate::{
     ground::Ground,

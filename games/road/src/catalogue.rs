@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rapier2d::math::Vector;
 use serde::Deserialize;
 use turnpike_engine::Refusal;
-use turnpike_protocol::road::{Faces, Fitting, GunId, Rig};
+use turnpike_road_types::{Faces, Fitting, GunId, Rig};
 
 use crate::units::{as_pair, milli};
 
@@ -117,11 +117,19 @@ impl Chassis {
 
     /// As it leaves the dealer.
     pub(crate) fn stock(&self) -> Rig {
-        let fitting = |(id, mount): (GunId, &Mount)| {
-            Fitting::builder().id(id).weapon(mount.weapon.clone()).build()
+        let fitting = |(id, mount): (GunId, &Mount)| Fitting {
+            id,
+            weapon: mount.weapon.clone(),
+            broken: false,
         };
-        let rig = Rig::builder().chassis(self.name.clone()).armour(self.armour).hull(self.hull);
-        rig.engine(100).guns(self.mounts().map(fitting).collect()).build()
+        Rig {
+            chassis: self.name.clone(),
+            armour: self.armour,
+            hull: self.hull,
+            engine: 100,
+            guns: self.mounts().map(fitting).collect(),
+            flats: Vec::new(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@ use std::f32::consts::TAU;
 use rapier2d::math::Vector;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use turnpike_protocol::road::Scene;
+use turnpike_road_types::Scene;
 
 use crate::{
     corners::Corners,

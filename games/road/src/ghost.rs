@@ -2,7 +2,7 @@
 //! bots both drive ghosts.
 
 use rapier2d::math::Vector;
-use turnpike_protocol::road::{Controls, Mode, Side};
+use turnpike_road_types::{Controls, Mode, Side};
 
 use crate::{
     car::Motion, course::Course, ground::Ground, handling::Handling, line::Spot, units::TICK_S,

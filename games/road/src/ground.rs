@@ -1,6 +1,6 @@
 //! What each surface gives a car's tyres.
 
-use turnpike_protocol::road::Surface;
+use turnpike_road_types::Surface;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ground {

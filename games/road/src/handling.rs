@@ -1,7 +1,7 @@
 //! How one car drives today: its chassis, less its damage.
 
 use rapier2d::math::Vector;
-use turnpike_protocol::road::{Rig, Wheel};
+use turnpike_road_types::{Rig, Wheel};
 
 use crate::catalogue::Chassis;
 

@@ -1,7 +1,7 @@
 //! `road`: cars as rigid bodies on their own tyres, crews and guns, with one order for each game-second.
 //!
 //! The rules work in metres, seconds and radians. The wire's whole millimetres are in
-//! [`turnpike_protocol::road`].
+//! [`turnpike_road_types`].
 
 mod advice;
 mod bot;
@@ -44,7 +44,7 @@ use turnpike_engine::{
     Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
     Seat, Secret, Standing, Status, Viewer,
 };
-use turnpike_protocol::road::{Event, Frames, Options, Orders, Preview, View};
+use turnpike_road_types::{Event, Frames, Options, Orders, Preview, View};
 
 use self::{course::Course, state::State};
 

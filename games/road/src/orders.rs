@@ -1,5 +1,5 @@
 use turnpike_engine::{Refusal, Seat};
-use turnpike_protocol::road::{Controls, Orders, VehicleOrders};
+use turnpike_road_types::{Controls, Orders, VehicleOrders};
 
 use crate::state::{Car, State};
 

@@ -1,7 +1,7 @@
 //! A rectangle on the ground: a car, or a block of cover.
 
 use rapier2d::math::Vector;
-use turnpike_protocol::road::Face;
+use turnpike_road_types::Face;
 
 use crate::car::Motion;
 

@@ -1,7 +1,7 @@
 //! New characters.
 
 use turnpike_engine::Dice;
-use turnpike_protocol::road::Person;
+use turnpike_road_types::Person;
 
 const GIVEN: [&str; 24] = [
     "Ada", "Boone", "Cass", "Dex", "Edie", "Flint", "Greta", "Hank", "Ines", "Juno", "Kofi",
@@ -23,7 +23,7 @@ pub(crate) fn person(company: &[&str], [driving, gunnery]: [u8; 2], dice: &mut D
     let given = dice.pick(if free.is_empty() { &GIVEN } else { &free }).unwrap_or(&GIVEN[0]);
     let name = format!("{given} {}", dice.pick(&FAMILY).unwrap_or(&FAMILY[0]));
     let speed = 2 + dice.below(8) as u8;
-    Person::builder().name(name).health(100).speed(speed).driving(driving).gunnery(gunnery).build()
+    Person { name, health: 100, speed, driving, gunnery, id: None }
 }
 
 /// Adds hired hands until there are as many as `seats`.

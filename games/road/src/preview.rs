@@ -4,7 +4,9 @@ use std::f32::consts::TAU;
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Seat, TICKS};
-use turnpike_protocol::road::{self, Frames, Orders, Person, Preview, VehicleOrders, VehiclePath};
+use turnpike_road_types::{
+    self as road, Frames, Orders, Person, Preview, VehicleOrders, VehiclePath,
+};
 
 use crate::{
     advice,
@@ -80,15 +82,16 @@ impl<'a> Imagined<'a> {
                 milli(course.line.gap(self.start.spot.along, ghost.spot.along).max(0.0));
         }
         let wall_side = course.is_circuit().then(|| struck.or_else(|| Some(ghost.wall_ahead()?.0)));
-        let mut ending = road::Ghost::builder()
-            .id(order.id)
-            .speed(milli(ghost.motion.forward_speed()))
-            .hits_wall(struck.is_some())
-            .maybe_wall_side(wall_side.flatten())
-            .maybe_too_fast_for(too_fast_for)
-            .error(milli(self.error))
-            .slide(milli(ghost.motion.slide()))
-            .build();
+        let mut ending = road::Ghost {
+            id: order.id,
+            speed: milli(ghost.motion.forward_speed()),
+            hits_wall: struck.is_some(),
+            wall_side: wall_side.flatten(),
+            too_fast_for,
+            error: milli(self.error),
+            slide: milli(ghost.motion.slide()),
+            advice: None,
+        };
         ending.advice = advice::advise(self, order.controls(), &ghost, &ending);
         (motions, path, ending)
     }
@@ -106,10 +109,16 @@ pub(crate) fn preview(
     let mut luck = || direction(dice.between(0.0, TAU)) * dice.between(ERROR_SHARE_MIN, 1.0);
     let lucks: Vec<_> = own.map(|(id, _)| (id, luck())).collect();
     let slicks = state.slicks();
-    let mut preview = Preview::builder()
-        .frames(Frames::builder().vehicles(Vec::new()).build())
-        .ghosts(Vec::new())
-        .build();
+    let mut preview = Preview {
+        frames: Frames {
+            vehicles: Vec::new(),
+            ticks: TICKS,
+            props: Vec::new(),
+            rockets: Vec::new(),
+        },
+        ghosts: Vec::new(),
+        shots: Vec::new(),
+    };
     for order in &orders.vehicles {
         let Some(&(id, luck)) = lucks.iter().find(|(id, _)| *id == order.id) else { continue };
         let car = obeying(state, &state[id], order);

@@ -1,7 +1,7 @@
 //! Lap records.
 
 use turnpike_engine::Feat;
-use turnpike_protocol::road::{Options, Scene};
+use turnpike_road_types::{Options, Scene};
 
 use crate::{
     course::Course,
@@ -22,7 +22,8 @@ pub(crate) fn best_laps(course: &Course, state: &State) -> Vec<Feat> {
 
 /// Repaving takes the stretches away. They are not compared, as a live match may be older than the track.
 fn is_repaved(scene: &Scene) -> bool {
-    let usual = track::layout(&Options::builder().track(scene.track.as_str()).build());
+    let usual =
+        track::layout(&Options { track: Some(scene.track.as_str().into()), ..Default::default() });
     !usual.is_ok_and(|usual| {
         usual.surface == scene.surface && usual.stretches.is_empty() == scene.stretches.is_empty()
     })

@@ -1,7 +1,7 @@
 //! From options and entrants to a course and the cars on it.
 
 use turnpike_engine::{By, Dice, Entrant, Game, Refusal, within};
-use turnpike_protocol::road::{Entered, Mode, Options, Party, Scene, TrackChoice};
+use turnpike_road_types::{Entered, Mode, Options, Party, Scene, TrackChoice};
 
 use crate::{
     Road,
@@ -84,22 +84,23 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
         TURNS_DEFAULT.max(laps * TURNS_FOR_A_LAP).max(layout.lap_turns * laps).min(TURNS_MAX),
     );
     let mode = options.mode.unwrap_or_default();
-    Ok(Scene::builder()
-        .track(options.track_name().to_owned())
-        .mode(mode)
-        .laps(laps)
-        .max_turns(within("max_turns", max_turns, 1..=TURNS_MAX)?)
-        .bot_level(options.bot_level.unwrap_or_default())
-        .line(layout.line)
-        .width(layout.width)
-        .widths(layout.widths)
-        .walls(layout.walls)
-        .surface(options.surface.unwrap_or(layout.surface))
-        .stretches(if options.surface.is_some() { Vec::new() } else { layout.stretches })
-        .checkpoints(layout.checkpoints)
-        .guns_from_turn(if mode == Mode::Deathrace { DEATHRACE_GUNS_FROM_TURN } else { 1 })
-        .for_keeps(is_for_keeps(options))
-        .build())
+    Ok(Scene {
+        track: options.track_name().to_owned(),
+        mode,
+        laps,
+        max_turns: within("max_turns", max_turns, 1..=TURNS_MAX)?,
+        bot_level: options.bot_level.unwrap_or_default(),
+        line: layout.line,
+        width: layout.width,
+        widths: layout.widths,
+        walls: layout.walls,
+        surface: options.surface.unwrap_or(layout.surface),
+        stretches: if options.surface.is_some() { Vec::new() } else { layout.stretches },
+        checkpoints: layout.checkpoints,
+        guns_from_turn: if mode == Mode::Deathrace { DEATHRACE_GUNS_FROM_TURN } else { 1 },
+        for_keeps: is_for_keeps(options),
+        arrows: Vec::new(),
+    })
 }
 
 fn brought(entrant: &Entrant) -> Result<Vec<Entered>, Refusal> {
@@ -141,8 +142,10 @@ fn vehicles(
     let mode = options.mode.unwrap_or_default();
     let mut brought = brought(entrant)?.into_iter();
     let vehicle = |_| {
-        let mut entered = brought.next().unwrap_or_else(|| {
-            Entered::builder().rig(stock(entrant.by, dice).stock()).crew(Vec::new()).build()
+        let mut entered = brought.next().unwrap_or_else(|| Entered {
+            rig: stock(entrant.by, dice).stock(),
+            crew: Vec::new(),
+            car: None,
         });
         if !mode.is_armed() {
             entered.rig.guns.clear();

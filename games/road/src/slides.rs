@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use turnpike_engine::TICKS;
-use turnpike_protocol::road::{SLIDE_FROM, SPIN_FROM};
+use turnpike_road_types::{SLIDE_FROM, SPIN_FROM};
 
 use crate::{
     car::Motion,

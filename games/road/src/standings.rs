@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use turnpike_engine::{Outcome, Seat, Standing};
-use turnpike_protocol::road::{Mode, VehicleStatus};
+use turnpike_road_types::{Mode, VehicleStatus};
 
 use crate::{
     course::Course,

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Refusal};
-use turnpike_protocol::road::Mode;
+use turnpike_road_types::Mode;
 
 use crate::{car::Motion, course::Course, units::direction};
 

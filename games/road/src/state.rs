@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
 use turnpike_engine::Seat;
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     Controls, Entered, HazardKind, Person, PropId, PropKind, Rig, VehicleId, VehicleStatus,
 };
 

@@ -1,7 +1,7 @@
 //! Which seats are on one side.
 
 use turnpike_engine::{Game, Refusal, Seat};
-use turnpike_protocol::road::{Mode, Options, Teams};
+use turnpike_road_types::{Mode, Options, Teams};
 
 use crate::Road;
 

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Move, Report, TICKS};
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     Controls, Event, Frames, Obstacle, Orders, PropPath, VehicleId, VehiclePath, VehicleStatus,
 };
 
@@ -295,11 +295,12 @@ impl<'a> Turn<'a> {
         let moved = |log: &PropLog| {
             log.path.x.iter().zip(&log.path.y).any(|(&x, &y)| [x, y] != point(log.start))
         };
-        let frames = Frames::builder()
-            .vehicles(self.cars.into_iter().map(|log| log.path).collect())
-            .props(self.props.into_iter().filter(moved).map(|log| log.path).collect())
-            .rockets(self.fight.map(|fight| fight.rocket_paths).unwrap_or_default())
-            .build();
+        let frames = Frames {
+            vehicles: self.cars.into_iter().map(|log| log.path).collect(),
+            props: self.props.into_iter().filter(moved).map(|log| log.path).collect(),
+            rockets: self.fight.map(|fight| fight.rocket_paths).unwrap_or_default(),
+            ticks: TICKS,
+        };
         Played { frames, events: self.events }
     }
 }

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
-use turnpike_protocol::road::Point;
+use turnpike_road_types::Point;
 
 pub(crate) const TICK_S: f32 = 1.0 / TICKS as f32;
 

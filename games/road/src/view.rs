@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use turnpike_engine::{Audience, Json, Secret, Viewer};
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     Armament, Crew, Damage, Event, Faces, Fitting, Gun, Part, Prop, Rocket, Vehicle, VehicleId,
     VehicleStatus, View, Wear,
 };
@@ -34,51 +34,53 @@ pub(crate) fn view(course: &Course, state: &State, viewer: Viewer) -> View {
     });
     let props = state.props().map(|(id, prop)| {
         let [x, y] = point(prop.at);
-        Prop::builder().id(id).kind(prop.kind).x(x).y(y).radius(milli(prop.radius())).build()
+        Prop { id, kind: prop.kind, x, y, radius: milli(prop.radius()) }
     });
     let rockets = state.rockets.iter().map(|rocket| {
         let [x, y] = point(rocket.at);
-        Rocket::builder()
-            .id(rocket.id)
-            .x(x)
-            .y(y)
-            .velocity(point(rocket.heading * ROCKET_SPEED))
-            .build()
+        Rocket { id: rocket.id, x, y, velocity: point(rocket.heading * ROCKET_SPEED) }
     });
-    View::builder()
-        .vehicles(vehicles.collect())
-        .props(props.collect())
-        .hazards(state.hazards.iter().map(Hazard::shown).collect())
-        .rockets(rockets.collect())
-        .turns_left(standings::last_turn(course, state).saturating_sub(state.turns_played))
-        .build()
+    View {
+        vehicles: vehicles.collect(),
+        props: props.collect(),
+        hazards: state.hazards.iter().map(Hazard::shown).collect(),
+        rockets: rockets.collect(),
+        turns_left: standings::last_turn(course, state).saturating_sub(state.turns_played),
+    }
 }
 
 fn from_outside(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehicle {
     let (motion, progress) = (&car.motion, &car.progress);
-    Vehicle::builder()
-        .id(id)
-        .seat(car.seat)
-        .team(car.team)
-        .chassis(car.rig.chassis.clone())
-        .x(milli(motion.at.x))
-        .y(milli(motion.at.y))
-        .yaw(yaw(motion.heading))
-        .speed(milli(motion.forward_speed()))
-        .velocity(point(motion.velocity))
-        .yaw_rate(milli(motion.spin))
-        .maybe_stalled_ms(Some(milli(motion.stalled_s) as u32).filter(|&ms| ms > 0))
-        .size(point(car.chassis().size))
-        .status(car.status)
-        .laps_done(progress.laps_done(course))
-        .next_checkpoint(progress.next_checkpoint(course))
-        .place(place)
-        .maybe_best_lap_ms(progress.best_lap_ms)
-        .maybe_finish_ms((car.status == VehicleStatus::Finished).then_some(progress.lap_ended_ms))
-        .weapons(car.rig.guns.iter().map(|fitting| armament(car, fitting)).collect())
-        .maybe_damage(Some(damage(car)).filter(|damage| *damage != Damage::default()))
-        .points(car.points)
-        .build()
+    Vehicle {
+        id,
+        seat: car.seat,
+        team: car.team,
+        chassis: car.rig.chassis.clone(),
+        x: milli(motion.at.x),
+        y: milli(motion.at.y),
+        yaw: yaw(motion.heading),
+        speed: milli(motion.forward_speed()),
+        velocity: point(motion.velocity),
+        yaw_rate: milli(motion.spin),
+        stalled_ms: Some(milli(motion.stalled_s) as u32).filter(|&ms| ms > 0),
+        size: point(car.chassis().size),
+        status: car.status,
+        laps_done: progress.laps_done(course),
+        next_checkpoint: progress.next_checkpoint(course),
+        place,
+        best_lap_ms: progress.best_lap_ms,
+        finish_ms: (car.status == VehicleStatus::Finished).then_some(progress.lap_ended_ms),
+        weapons: car.rig.guns.iter().map(|fitting| armament(car, fitting)).collect(),
+        damage: Some(damage(car)).filter(|damage| *damage != Damage::default()),
+        points: car.points,
+        controls: None,
+        too_fast_for: None,
+        guns: None,
+        armour: None,
+        hull: None,
+        engine: None,
+        crew: None,
+    }
 }
 
 fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
@@ -88,15 +90,18 @@ fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
         let ghost = course.is_circuit().then(|| Ghost::new(course, &[], &handling, car.motion));
         vehicle.too_fast_for = ghost.and_then(|ghost| ghost.too_fast_for(WARNING_S));
     }
-    let gun = |(fitting, trigger): (&Fitting, &Trigger)| {
-        let gun = Gun::builder().armament(armament(car, fitting)).broken(fitting.broken);
-        gun.ammo(trigger.ammo).reload(trigger.reload).maybe_target(trigger.target).build()
+    let gun = |(fitting, trigger): (&Fitting, &Trigger)| Gun {
+        armament: armament(car, fitting),
+        broken: fitting.broken,
+        ammo: trigger.ammo,
+        reload: trigger.reload,
+        target: trigger.target,
     };
     let crew = |rider: &Rider| {
         // Ids are for the gang's own owner.
         let mut person = rider.person.clone();
         person.id = None;
-        Crew::builder().person(person).stress(rider.stress).build()
+        Crew { person, stress: rider.stress }
     };
     vehicle.guns = Some(car.rig.guns.iter().zip(&car.triggers).map(gun).collect());
     vehicle.crew = Some(car.crew.iter().map(crew).collect());
@@ -126,13 +131,13 @@ pub(crate) fn secrets(course: &Course, state: &State) -> Vec<Secret> {
 
 fn armament(car: &Car, fitting: &Fitting) -> Armament {
     let mount = &car.chassis().mounts[usize::from(fitting.id.0)];
-    Armament::builder()
-        .id(fitting.id)
-        .weapon(fitting.weapon.clone())
-        .facing(mount.facing_mrad())
-        .arc(mount.arc_mrad())
-        .range(milli(Weapon::named(&fitting.weapon).range))
-        .build()
+    Armament {
+        id: fitting.id,
+        weapon: fitting.weapon.clone(),
+        facing: mount.facing_mrad(),
+        arc: mount.arc_mrad(),
+        range: milli(Weapon::named(&fitting.weapon).range),
+    }
 }
 
 fn damage(car: &Car) -> Damage {
@@ -143,13 +148,13 @@ fn damage(car: &Car) -> Damage {
         thirds if thirds <= 2 * u32::from(full) => Wear::Dented,
         _ => Wear::Sound,
     };
-    Damage::builder()
-        .sides(Faces::from_fn(|face| wear(rig.armour[face], chassis.armour[face])))
-        .body(wear(rig.hull, chassis.hull))
-        .smoking(rig.engine < 100)
-        .burning(car.burning > 0)
-        .flats(rig.flats.clone())
-        .build()
+    Damage {
+        sides: Faces::from_fn(|face| wear(rig.armour[face], chassis.armour[face])),
+        body: wear(rig.hull, chassis.hull),
+        smoking: rig.engine < 100,
+        burning: car.burning > 0,
+        flats: rig.flats.clone(),
+    }
 }
 
 /// What happens inside a car, and the exact worth of its damage, is for its own team.

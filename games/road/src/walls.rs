@@ -8,7 +8,7 @@ use rapier2d::{
         shape::{Polyline, PolylineFlags, Segment},
     },
 };
-use turnpike_protocol::road::Point;
+use turnpike_road_types::Point;
 
 use crate::{car::Motion, handling::Handling, outline::Outline, units::vector};
 

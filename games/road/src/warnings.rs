@@ -1,6 +1,6 @@
 //! Whether a car on a circuit is going too fast for what lies ahead.
 
-use turnpike_protocol::road::{Corner, SLIDE_FROM, Side, Surface};
+use turnpike_road_types::{Corner, SLIDE_FROM, Side, Surface};
 
 use crate::{
     car::GRAVITY,
@@ -38,9 +38,7 @@ impl Ghost<'_> {
     /// The corner that it could not make from where it is, or after holding its speed for some time.
     pub(crate) fn too_fast_for(&self, hold_s: f32) -> Option<Corner> {
         let course = self.course.is_circuit().then_some(self.course)?;
-        let corner = |distance, speed| {
-            Corner::builder().distance(milli(distance)).speed(milli(speed)).build()
-        };
+        let corner = |distance, speed| Corner { distance: milli(distance), speed: milli(speed) };
         let (share, speed) = (self.safe_share(), self.motion.velocity.dot(self.tangent()));
         if let Some(limit) =
             course.corners.broken(&course.line, self.spot, speed / share, hold_s * share)

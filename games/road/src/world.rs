@@ -2,7 +2,7 @@
 //! the state for every turn, always in the same order, as the order of insertion changes results.
 
 use rapier2d::prelude::*;
-use turnpike_protocol::road::{Obstacle, PropId, VehicleId};
+use turnpike_road_types::{Obstacle, PropId, VehicleId};
 
 use crate::{
     car::Motion,

@@ -37,8 +37,7 @@ pub enum ClientMessage {
 }
 
 /// The first message. Without a token, or without a seat, the client is a spectator.
-#[derive(Clone, Default, Serialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct Hello {
     /// It goes here, and not in a header.
     #[serde(skip_serializing_if = "Option::is_none")]

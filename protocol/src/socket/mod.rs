@@ -31,7 +31,6 @@ fn read_id(raw: Option<&RawValue>) -> Result<Option<RequestId>, Malformed> {
 
 /// A message and its `id`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 #[schemars(rename = "{M}")]
 pub struct Envelope<M> {
     /// Its fields stand beside the `id`.

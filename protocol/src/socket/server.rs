@@ -1,12 +1,10 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{Envelope, read_id};
 use crate::{
-    AccountId, Failure, Json, Malformed, Match, Outcome, PROTOCOL_VERSION, Seat, json::Tag,
-    schema::title_by_type,
+    AccountId, Failure, Json, Malformed, Match, Outcome, Seat, json::Tag, schema::title_by_type,
 };
 
 /// What the server sends.
@@ -81,11 +79,9 @@ impl ServerMessage {
 }
 
 /// The answer to `hello`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Welcome {
     /// The protocol's version.
-    #[builder(skip = PROTOCOL_VERSION)]
     pub protocol: u32,
     /// The match as it stands.
     #[serde(rename = "match")]
@@ -95,8 +91,7 @@ pub struct Welcome {
 }
 
 /// Someone came or went, or the match began.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Roster {
     /// The match as it now stands.
     #[serde(rename = "match")]
@@ -106,16 +101,14 @@ pub struct Roster {
 }
 
 /// What never changes in the match.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Scene {
     /// In the game's own shape.
     pub scene: Json,
 }
 
 /// A turn is open.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Prompt {
     /// From 1.
     pub turn: u32,
@@ -125,11 +118,9 @@ pub struct Prompt {
     pub waiting: Vec<Seat>,
     /// The players for whom a bot stands in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub away: Vec<Seat>,
     /// The players who have resigned, in this turn or before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub resigned: Vec<Seat>,
     /// All that this seat or spectator may know.
     pub view: Json,
@@ -138,16 +129,14 @@ pub struct Prompt {
 }
 
 /// The orders, or the resignation, are stored.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Accepted {
     /// The turn that they count in.
     pub turn: u32,
 }
 
 /// What some orders would probably do.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
     /// The open turn.
     pub turn: u32,
@@ -156,8 +145,7 @@ pub struct Preview {
 }
 
 /// The game's answer to a question.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
     /// The open turn.
     pub turn: u32,
@@ -166,8 +154,7 @@ pub struct Answer {
 }
 
 /// An ally's pending orders.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Draft {
     /// The open turn.
     pub turn: u32,
@@ -180,8 +167,7 @@ pub struct Draft {
 }
 
 /// Who is still thinking.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Waiting {
     /// The open turn.
     pub turn: u32,
@@ -190,8 +176,7 @@ pub struct Waiting {
 }
 
 /// A resignation is stored. The game meets it when the turn is played.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Resigned {
     /// The open turn.
     pub turn: u32,
@@ -200,8 +185,7 @@ pub struct Resigned {
 }
 
 /// A turn, stored.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Resolved {
     /// From 1, with no gap.
     pub turn: u32,
@@ -213,8 +197,7 @@ pub struct Resolved {
 }
 
 /// A line of chat.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Chat {
     /// The speaker's.
     pub name: String,
@@ -231,8 +214,7 @@ pub struct Chat {
 }
 
 /// The end of the match.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Over {
     /// Null when the match never began, or its game failed.
     pub view: Option<Json>,

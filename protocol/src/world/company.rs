@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{AccountId, socket::Chat};
 
 /// `GET /chat` and `GET /matches/{id}/chat`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ChatLog {
     /// The latest, oldest first, without those of players whom the caller has muted.
     pub lines: Vec<Chat>,
@@ -22,17 +21,15 @@ pub struct ChatQuery {
 }
 
 /// `POST /chat`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Remark {
     /// Up to 500 characters.
     pub text: String,
 }
 
 /// `GET /online`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Online {
     /// How many accounts are in the lobby or connected to a match.
     pub count: u32,
@@ -41,8 +38,7 @@ pub struct Online {
 }
 
 /// Someone who is online.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Present {
     /// Whose it is.
     pub account: AccountId,
@@ -53,25 +49,22 @@ pub struct Present {
 }
 
 /// `POST /account/mutes`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Mute {
     /// A player's, in any case.
     pub name: String,
 }
 
 /// The answer to every route under `/account/mutes`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Mutes {
     /// By name.
     pub players: Vec<Player>,
 }
 
 /// An account, as others know it.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Player {
     /// It stays when the name changes.
     pub account: AccountId,

@@ -1,12 +1,10 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Json, MatchId};
 
 /// The answer to every method of `/games/{game}/queue`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Queued {
     /// The match that was found. It has started, and the caller has a seat.
     #[serde(rename = "match")]
@@ -20,16 +18,14 @@ pub struct Queued {
 }
 
 /// `GET /schedule`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Schedule {
     /// The soonest first.
     pub events: Vec<Event>,
 }
 
 /// A match that the server holds again and again.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Event {
     /// As the host wrote it.
     pub name: String,
@@ -49,8 +45,7 @@ pub struct Event {
 }
 
 /// The time that an event is held.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Occasion {
     /// The event's.
     pub name: String,

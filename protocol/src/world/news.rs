@@ -1,12 +1,10 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Failure, MatchId};
 
 /// Something that has happened to a match, from `GET /account/ws` or `GET /account/events`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct News {
     /// What has happened.
     #[serde(rename = "type")]
@@ -45,7 +43,6 @@ pub enum NewsKind {
 // It has no `Debug`, to keep the token out of logs.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum NewsRequest {
     /// The first message.
     Hello {
@@ -81,9 +78,8 @@ pub enum NewsMessage {
 }
 
 /// `GET` and `POST /matches/{id}/bookmark`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Bookmark {
     /// The last turn that the player has been shown. It never goes back.
     pub seen: u32,

@@ -16,8 +16,7 @@ pub struct PageQuery {
 }
 
 /// A page of `GET /games/{game}/leaderboard`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Leaderboard {
     /// Best first.
     pub players: Vec<Ranked>,
@@ -26,8 +25,7 @@ pub struct Leaderboard {
 }
 
 /// A line of a leaderboard.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Ranked {
     /// From 1.
     pub rank: u32,
@@ -57,8 +55,7 @@ pub struct LeagueQuery {
 }
 
 /// A page of `GET /games/{game}/league`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct League {
     /// A month, by UTC.
     pub season: String,
@@ -69,8 +66,7 @@ pub struct League {
 }
 
 /// A line of a season's table.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Placed {
     /// From 1.
     pub rank: u32,
@@ -87,16 +83,14 @@ pub struct Placed {
 }
 
 /// `GET /games/{game}/records`
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Records {
     /// By board, and best first on each.
     pub records: Vec<Record>,
 }
 
 /// A player's best on one board.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Record {
     /// What it is a record of, such as a track.
     pub board: String,
@@ -131,8 +125,7 @@ pub struct HistoryQuery {
 }
 
 /// A page of `GET /history`.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct History {
     /// Whose it is.
     pub account: AccountId,
@@ -147,8 +140,7 @@ pub struct History {
 }
 
 /// A player's strength in a game.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Rating {
     /// The game's name.
     pub game: String,
@@ -161,8 +153,7 @@ pub struct Rating {
 }
 
 /// How a match went for one player.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Played {
     /// Null if it is no longer kept, or is private and someone else's.
     #[serde(rename = "match")]

@@ -233,13 +233,7 @@ async fn admit(mut tx: Tx, id: AccountId, password_hash: Option<&str>) -> Result
     let token = tx.issue_token(id, password_hash).await?.ok_or_else(wrong_login)?;
     let account = tx.account(id).await?.ok_or_else(wrong_login)?;
     tx.commit().await?;
-    Ok(Created(
-        Login::builder()
-            .token(token)
-            .account(account)
-            .maybe_device(password_hash.map(passwords::device_secret))
-            .build(),
-    ))
+    Ok(Created(Login { token, account, device: password_hash.map(passwords::device_secret) }))
 }
 
 async fn hashing<T: Send + 'static>(

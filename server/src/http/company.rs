@@ -35,7 +35,7 @@ async fn log(
             page_size(query.limit)?,
         )
         .await?;
-    Ok(Json(ChatLog::builder().lines(lines).build()))
+    Ok(Json(ChatLog { lines }))
 }
 
 pub(super) async fn lobby_chat(
@@ -79,7 +79,7 @@ pub(super) async fn online(State(app): Shared, caller: Option<Caller>) -> Json<O
 }
 
 pub(super) async fn mutes(State(app): Shared, Caller(account): Caller) -> Result<Json<Mutes>> {
-    Ok(Json(Mutes::builder().players(app.store.muted_by(account.id).await?).build()))
+    Ok(Json(Mutes { players: app.store.muted_by(account.id).await? }))
 }
 
 pub(super) async fn mute(

@@ -62,16 +62,14 @@ pub(super) async fn characters(
         }
         let bill = Bill::answer(sender.address, Some(account.id.0));
         let roster = app.rules_pool.run(bill, || home.visit()?.0.roster()).await;
-        characters.extend(roster.map_err(failed)?.into_iter().map(|resident| {
-            Character::builder()
-                .id(resident.id)
-                .name(resident.name)
-                .game(rules.name().to_owned())
-                .matches_played(resident.matches_played)
-                .matches_won(resident.matches_won)
-                .maybe_in_match(resident.in_match)
-                .build()
+        characters.extend(roster.map_err(failed)?.into_iter().map(|resident| Character {
+            id: resident.id,
+            name: resident.name,
+            game: rules.name().to_owned(),
+            matches_played: resident.matches_played,
+            matches_won: resident.matches_won,
+            in_match: resident.in_match,
         }));
     }
-    Ok(axum::Json(Characters::builder().characters(characters).build()))
+    Ok(axum::Json(Characters { characters }))
 }

@@ -27,10 +27,15 @@ const AWAITING: &str = "w";
 pub(super) async fn games(State(app): Shared) -> Json<Games> {
     let info = |rules: &Rules| {
         let (fewest, most) = rules.seats().into_inner();
-        let info = GameInfo::builder().name(rules.name()).rules_version(rules.version());
-        info.min_seats(fewest).max_seats(most).cooperative(rules.is_cooperative()).build()
+        GameInfo {
+            name: rules.name().into(),
+            rules_version: rules.version(),
+            min_seats: fewest,
+            max_seats: most,
+            cooperative: rules.is_cooperative(),
+        }
     };
-    Json(Games::builder().games(app.games.iter().map(info).collect()).build())
+    Json(Games { games: app.games.iter().map(info).collect() })
 }
 
 pub(super) async fn list(
@@ -72,7 +77,7 @@ pub(super) async fn list(
     }
     let mark = if awaiting >= matches.len() { AWAITING } else { "" };
     let next = end_page(&mut rows, matches.len() as u32).map(|last| format!("{mark}{}", last.id));
-    Ok(Json(Matches::builder().matches(matches).maybe_next(next).build()))
+    Ok(Json(Matches { matches, next }))
 }
 
 pub(super) async fn one(sender: Sender, Named(row): Named) -> Json<Match> {
@@ -114,7 +119,7 @@ pub(super) async fn join(
     let seat =
         lobby::join(&app, &Requester::new(account, sender.address), id, &request, &sender.key)
             .await?;
-    Ok(Json(Seated::builder().seat(seat).build()))
+    Ok(Json(Seated { seat }))
 }
 
 pub(super) async fn stakes(

@@ -52,7 +52,7 @@ pub(super) async fn leave_queue(
 
 pub(super) async fn schedule(State(app): Shared, caller: Option<Caller>) -> Result<Json<Schedule>> {
     let events = events::list(&app, caller.map(|Caller(account)| account.id)).await?;
-    Ok(Json(Schedule::builder().events(events).build()))
+    Ok(Json(Schedule { events }))
 }
 
 pub(super) async fn open_event(

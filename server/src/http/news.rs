@@ -91,7 +91,7 @@ pub(super) async fn bookmark(
 ) -> Result<Json<Bookmark>> {
     let not_seated = || Failure::new(Code::Forbidden, "You have no seat in this match.");
     let seen = app.store.bookmark(id, account.id).await?.ok_or_else(not_seated)?;
-    Ok(Json(Bookmark::builder().seen(seen).build()))
+    Ok(Json(Bookmark { seen }))
 }
 
 pub(super) async fn move_bookmark(

@@ -79,17 +79,15 @@ pub(super) async fn leaderboard(
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Leaderboard>> {
     let (lines, next) = page(&app, rules.name(), None, query.limit, query.after).await?;
-    let players = lines.map(|(rank, Line { account, name, score, played, won })| {
-        Ranked::builder()
-            .rank(rank)
-            .account(account)
-            .name(name)
-            .rating(score)
-            .played(played)
-            .won(won)
-            .build()
+    let players = lines.map(|(rank, Line { account, name, score, played, won })| Ranked {
+        rank,
+        account,
+        name,
+        rating: score,
+        played,
+        won,
     });
-    Ok(Json(Leaderboard::builder().players(players.collect()).maybe_next(next).build()))
+    Ok(Json(Leaderboard { players: players.collect(), next }))
 }
 
 pub(super) async fn league(
@@ -104,24 +102,22 @@ pub(super) async fn league(
         );
     }
     let (lines, next) = page(&app, rules.name(), Some(&season), query.limit, query.after).await?;
-    let players = lines.map(|(rank, Line { account, name, score, played, won })| {
-        Placed::builder()
-            .rank(rank)
-            .account(account)
-            .name(name)
-            .points(score.unsigned_abs())
-            .played(played)
-            .won(won)
-            .build()
+    let players = lines.map(|(rank, Line { account, name, score, played, won })| Placed {
+        rank,
+        account,
+        name,
+        points: score.unsigned_abs(),
+        played,
+        won,
     });
-    Ok(Json(League::builder().season(season).players(players.collect()).maybe_next(next).build()))
+    Ok(Json(League { season, players: players.collect(), next }))
 }
 
 pub(super) async fn records(
     State(app): Shared,
     NamedGame(rules): NamedGame,
 ) -> Result<Json<Records>> {
-    Ok(Json(Records::builder().records(app.store.records(rules.name()).await?).build()))
+    Ok(Json(Records { records: app.store.records(rules.name()).await? }))
 }
 
 pub(super) async fn history(
@@ -139,14 +135,11 @@ pub(super) async fn history(
     let is_own = caller.is_some_and(|caller| caller.id == player.id);
     let mut results = app.store.results(player.id, is_own, after, limit + 1).await?;
     let next = end_page(&mut results, limit).map(|(id, _)| id.to_string());
-    let history = History::builder()
-        .account(player.id)
-        .name(player.name)
-        .ratings(app.store.ratings(player.id).await?);
-    Ok(Json(
-        history
-            .results(results.into_iter().map(|(_, result)| result).collect())
-            .maybe_next(next)
-            .build(),
-    ))
+    Ok(Json(History {
+        account: player.id,
+        name: player.name,
+        ratings: app.store.ratings(player.id).await?,
+        results: results.into_iter().map(|(_, result)| result).collect(),
+        next,
+    }))
 }

@@ -27,7 +27,7 @@ pub(super) async fn list(State(app): Shared) -> axum::Json<SchemaList> {
     for (game, schemas) in app.schemas() {
         paths.extend(schemas.iter().map(|(name, _)| format!("games/{game}/schemas/{name}")));
     }
-    axum::Json(SchemaList::builder().schemas(paths).build())
+    axum::Json(SchemaList { schemas: paths })
 }
 
 pub(super) async fn of_the_protocol(Path(name): Path<String>) -> Result<axum::Json<Json>> {

@@ -30,10 +30,7 @@ const LATE_MS_MAX: u64 = 3000;
 const OVERSLEPT_MS_MAX: u64 = 60_000;
 
 fn next(event: &Event) -> Occasion {
-    Occasion::builder()
-        .name(event.name.shown.clone())
-        .starts_ms(event.next_start_ms(now_ms()))
-        .build()
+    Occasion { name: event.name.shown.clone(), starts_ms: event.next_start_ms(now_ms()) }
 }
 
 fn own_heat(heats: &[MatchRow], account: AccountId) -> Option<&MatchRow> {
@@ -46,19 +43,15 @@ pub(crate) async fn list(app: &App, reader: Option<AccountId>) -> Result<Vec<wor
     for event in &app.config.events {
         let occasion = next(event);
         let heats = app.store.heats(&occasion).await?;
-        listed.push(
-            world::Event::builder()
-                .name(occasion.name)
-                .game(event.request.game.clone())
-                .options(event.request.options.clone().unwrap_or_else(Json::empty_object))
-                .every_ms(event.every_ms)
-                .starts_ms(occasion.starts_ms)
-                .entrants(heats.iter().map(|heat| heat.players.len() as u32).sum())
-                .maybe_match_id(
-                    reader.and_then(|reader| own_heat(&heats, reader)).map(|heat| heat.id),
-                )
-                .build(),
-        );
+        listed.push(world::Event {
+            name: occasion.name,
+            game: event.request.game.clone(),
+            options: event.request.options.clone().unwrap_or_else(Json::empty_object),
+            every_ms: event.every_ms,
+            starts_ms: occasion.starts_ms,
+            entrants: heats.iter().map(|heat| heat.players.len() as u32).sum(),
+            match_id: reader.and_then(|reader| own_heat(&heats, reader)).map(|heat| heat.id),
+        });
     }
     listed.sort_by_key(|event| event.starts_ms);
     Ok(listed)

@@ -81,12 +81,12 @@ pub(crate) async fn ask(app: &App, rules: Rules, account: AccountId) -> Result<Q
     }
     let waiting = ticket.as_ref().filter(|ticket| ticket.found.is_none());
     let bots_ms = waiting.map(|ticket| ticket.joined_ms + app.config.queues[game].wait_ms);
-    Ok(Queued::builder()
-        .maybe_match_id(ticket.as_ref().and_then(|ticket| ticket.found))
-        .queued(waiting.is_some())
-        .players(app.store.count_waiting(game).await?)
-        .maybe_bots_in_ms(bots_ms.map(|bots_ms| bots_ms.saturating_sub(now)))
-        .build())
+    Ok(Queued {
+        match_id: ticket.as_ref().and_then(|ticket| ticket.found),
+        queued: waiting.is_some(),
+        players: app.store.count_waiting(game).await?,
+        bots_in_ms: bots_ms.map(|bots_ms| bots_ms.saturating_sub(now)),
+    })
 }
 
 pub(crate) async fn keep_matching(app: Arc<App>) {

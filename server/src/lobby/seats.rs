@@ -91,10 +91,7 @@ pub(crate) async fn stakes(
     }
     let arrival = parties::bring(app, player.bill(), &row, player, request.entry).await?;
     arrival.clone().sit(app, Edit::of(row), seat).await?;
-    Ok(Stakes::builder()
-        .maybe_party(arrival.party.map(|party| party.stored.json))
-        .stakes(arrival.stakes)
-        .build())
+    Ok(Stakes { party: arrival.party.map(|party| party.stored.json), stakes: arrival.stakes })
 }
 
 /// The player's own seat, the one that is reserved for them, or else the first that is free.

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use turnpike_engine::host::{Position, Record};
 use turnpike_protocol::{
-    Code, Failure, Json, Seat,
+    Code, Failure, Json, PROTOCOL_VERSION, Seat,
     socket::{Over, Roster, Scene, ServerMessage, Welcome, close},
 };
 
@@ -56,9 +56,7 @@ impl Phase {
         let view = position.and_then(|position| view_of(position, seat, views));
         Some(match self {
             Self::Playing(play) => ServerMessage::Prompt(play.prompt(seat, view?, now_ms)),
-            _ => ServerMessage::Over(
-                Over::builder().maybe_view(view).outcome(row.outcome.clone()?).build(),
-            ),
+            _ => ServerMessage::Over(Over { view, outcome: row.outcome.clone()? }),
         })
     }
 }
@@ -127,14 +125,18 @@ impl Room {
             Stage::Done => played,
         };
         let roster = || {
-            let roster = Roster::builder().info(row.describe(&origin)).maybe_seat(seat).build();
+            let roster = Roster { info: row.describe(&origin), seat };
             encode(ServerMessage::Match(roster), None)
         };
         let greeting = match (stage, seat) {
-            (Stage::New, _) => {
-                let welcome = Welcome::builder().info(row.describe(&origin)).maybe_seat(seat);
-                encode(ServerMessage::Welcome(welcome.build()), hello_id)
-            }
+            (Stage::New, _) => encode(
+                ServerMessage::Welcome(Welcome {
+                    info: row.describe(&origin),
+                    seat,
+                    protocol: PROTOCOL_VERSION,
+                }),
+                hello_id,
+            ),
             (_, Some(_)) => roster(),
             (_, None) => shared.rosters.entry(origin.clone()).or_insert_with(roster).clone(),
         };
@@ -144,7 +146,7 @@ impl Room {
         }
 
         if let Some(position) = position.filter(|_| !matches!(stage, Stage::Following { .. })) {
-            let scene = Scene::builder().scene(position.scene().clone()).build();
+            let scene = Scene { scene: position.scene().clone() };
             self.links.send(id, ServerMessage::Scene(scene), None);
         }
         if seen < played {

@@ -123,13 +123,13 @@ impl Query {
     pub(crate) fn preview(&self, orders: &Json) -> Result<ServerMessage, Failure> {
         let preview = self.position.preview(self.seat, orders, &self.pending);
         let preview = preview.map_err(|error| refused(Code::InvalidOrders, error))?;
-        Ok(ServerMessage::Preview(Preview::builder().turn(self.turn()).preview(preview).build()))
+        Ok(ServerMessage::Preview(Preview { turn: self.turn(), preview }))
     }
 
     pub(crate) fn answer(&self, question: &Json) -> Result<ServerMessage, Failure> {
         let answer = self.position.answer(self.seat, question);
         let answer = answer.map_err(|error| refused(Code::InvalidQuestion, error))?;
-        Ok(ServerMessage::Answer(Answer::builder().turn(self.turn()).answer(answer).build()))
+        Ok(ServerMessage::Answer(Answer { turn: self.turn(), answer }))
     }
 
     fn turn(&self) -> u32 {

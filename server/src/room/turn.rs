@@ -149,15 +149,15 @@ impl Play {
         let resigning = schedule::resigning(turn);
         let has_resigned =
             |seat: &Seat| self.position.has_resigned(*seat) || resigning.contains(seat);
-        Prompt::builder()
-            .turn(self.number())
-            .maybe_ms_left(deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)))
-            .waiting(self.waiting())
-            .away(absence::away(&self.position, turn))
-            .resigned(self.position.humans().filter(has_resigned).collect())
-            .view(view)
-            .maybe_orders(own.and_then(|own| own.submission.orders.clone()))
-            .build()
+        Prompt {
+            turn: self.number(),
+            ms_left: deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)),
+            waiting: self.waiting(),
+            away: absence::away(&self.position, turn),
+            resigned: self.position.humans().filter(has_resigned).collect(),
+            view,
+            orders: own.and_then(|own| own.submission.orders.clone()),
+        }
     }
 
     /// When the socket that gave a seat's orders said hello.
@@ -171,9 +171,11 @@ impl Play {
 
     fn draft(&self, Pending { submission, ready, .. }: &Pending, ally: Seat) -> Option<Draft> {
         let shared = self.position.shares(submission.seat, ally);
-        shared.inspect_err(|fault| tracing::error!("{fault}")).unwrap_or(false).then(|| {
-            let draft = Draft::builder().turn(self.number()).seat(submission.seat).ready(*ready);
-            draft.maybe_orders(submission.orders.clone()).build()
+        shared.inspect_err(|fault| tracing::error!("{fault}")).unwrap_or(false).then(|| Draft {
+            turn: self.number(),
+            seat: submission.seat,
+            ready: *ready,
+            orders: submission.orders.clone(),
         })
     }
 
@@ -300,7 +302,7 @@ impl Play {
         if waiting != self.waiting_told {
             self.waiting_told.clone_from(&waiting);
             self.waiting_quiet_until_ms = now_ms + WAITING_GAP_MS;
-            let message = Waiting::builder().turn(self.number()).waiting(waiting).build();
+            let message = Waiting { turn: self.number(), waiting };
             links.broadcast(ServerMessage::Waiting(message), |_, _| true);
         }
     }
@@ -389,11 +391,7 @@ impl Play {
             );
         }
         for Request { link, id, .. } in requests {
-            links.answer(
-                link,
-                ServerMessage::Accepted(Accepted::builder().turn(self.number()).build()),
-                id,
-            );
+            links.answer(link, ServerMessage::Accepted(Accepted { turn: self.number() }), id);
         }
         for (link, draft) in drafts {
             links.send(link, ServerMessage::Draft(draft), None);
@@ -402,7 +400,7 @@ impl Play {
             .into_iter()
             .filter(|seat| !resigned_before.contains(seat))
         {
-            let resigned = Resigned::builder().turn(self.number()).seat(seat).build();
+            let resigned = Resigned { turn: self.number(), seat };
             links.broadcast(ServerMessage::Resigned(resigned), |_, _| true);
         }
     }

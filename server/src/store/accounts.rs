@@ -15,11 +15,11 @@ use crate::{
 const SKELETON_BATCH: u32 = 500;
 
 pub(super) fn account(row: &Row) -> Result<Account> {
-    Ok(Account::builder()
-        .id(AccountId(row.get("id")?))
-        .name(row.get::<String>("name")?)
-        .guest(row.get::<Option<&str>>("password_hash")?.is_none())
-        .build())
+    Ok(Account {
+        id: AccountId(row.get("id")?),
+        name: row.get("name")?,
+        guest: row.get::<Option<&str>>("password_hash")?.is_none(),
+    })
 }
 
 /// An account, with what only the server may know of it.

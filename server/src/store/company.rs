@@ -29,8 +29,14 @@ impl Tx {
         let trim = "DELETE FROM chat WHERE match_id = $1
                       AND id <= (SELECT id FROM chat WHERE match_id = $1 ORDER BY id DESC LIMIT 1 OFFSET $2)";
         self.change(sql!(trim, place, CHAT_LINES_KEPT)).await?;
-        let chat = Chat::builder().line(line).account(speaker.id).name(speaker.name.clone());
-        Ok(chat.text(text).sent_ms(sent_ms).build())
+        Ok(Chat {
+            line,
+            account: speaker.id,
+            name: speaker.name.clone(),
+            text,
+            sent_ms,
+            seat: None,
+        })
     }
 }
 
@@ -50,10 +56,14 @@ impl Store {
                         AND NOT EXISTS (SELECT 1 FROM mutes m WHERE m.account_id = $2 AND muted_id = a.id)
                       ORDER BY c.id DESC LIMIT $3";
         let line = |row: &Row| {
-            let chat =
-                Chat::builder().line(row.get("id")?).account(row.account()?).name(row.get("name")?);
-            let chat = chat.text(row.get("text")?).sent_ms(row.number("sent_ms")?);
-            Ok(chat.maybe_seat(row.maybe_number("seat")?.map(Seat)).build())
+            Ok(Chat {
+                line: row.get("id")?,
+                account: row.account()?,
+                name: row.get("name")?,
+                text: row.get("text")?,
+                sent_ms: row.number("sent_ms")?,
+                seat: row.maybe_number("seat")?.map(Seat),
+            })
         };
         self.db
             .read(sql!(select, id_of(place), reader, limit, of_players_only))
@@ -72,9 +82,7 @@ impl Store {
     pub(crate) async fn muted_by(&self, account: AccountId) -> Result<Vec<Player>> {
         let select = "SELECT id AS account_id, name FROM mutes m JOIN accounts ON id = muted_id
                       WHERE m.account_id = $1 ORDER BY name_key";
-        let player = |row: &Row| {
-            Ok(Player::builder().account(row.account()?).name(row.get("name")?).build())
-        };
+        let player = |row: &Row| Ok(Player { account: row.account()?, name: row.get("name")? });
         self.db.read(sql!(select, account)).await?.iter().map(player).collect()
     }
 

@@ -137,43 +137,43 @@ impl MatchRow {
     pub(crate) fn seats(&self) -> Vec<SeatInfo> {
         let empty: Vec<_> = self.empty_seats().collect();
         let describe = |seat: Seat| {
-            let info = SeatInfo::builder().seat(seat);
-            if let Some(player) = self.player(seat) {
-                let info = info.occupant(Occupant::Player).name(player.name.clone());
-                info.account(player.account).maybe_party(player.announced.clone()).build()
-            } else if empty.contains(&seat) {
-                info.occupant(Occupant::Empty).maybe_reserved_for(self.reserved_for(seat)).build()
-            } else {
-                info.occupant(Occupant::Bot).name(names::of_a_bot(seat)).build()
-            }
+            let player = self.player(seat);
+            let (occupant, name, reserved_for) = match player {
+                Some(player) => (Occupant::Player, Some(player.name.clone()), None),
+                None if empty.contains(&seat) => (Occupant::Empty, None, self.reserved_for(seat)),
+                None => (Occupant::Bot, Some(names::of_a_bot(seat)), None),
+            };
+            let account = player.map(|player| player.account);
+            let party = player.and_then(|player| player.announced.clone());
+            SeatInfo { seat, occupant, name, account, reserved_for, party }
         };
         (0..self.settings.seats).map(Seat).map(describe).collect()
     }
 
     /// The match as clients see it, with an invitation to the server at `origin`.
     pub(crate) fn describe(&self, origin: &str) -> Match {
-        Match::builder()
-            .id(self.id)
-            .code(self.code.clone())
-            .link(link(origin, &self.code))
-            .game(self.settings.game.clone())
-            .status(self.status)
-            .turn(self.turns_played + u32::from(self.status == MatchStatus::Running))
-            .waiting(self.waiting.clone())
-            .seed_chosen(self.settings.seed_chosen)
-            .private(self.settings.private)
-            .rated(self.settings.rated)
-            .moved(self.seating.moved.clone())
-            .maybe_creator(self.creator)
-            .maybe_event(self.heat.as_ref().map(|heat| heat.occasion.clone()))
-            .seats(self.seats())
-            .options(self.settings.options.clone())
-            .maybe_turn_ms(self.settings.turn_ms)
-            .maybe_min_turn_ms(self.settings.min_turn_ms)
-            .created_ms(self.created_ms)
-            .maybe_outcome(self.outcome.clone())
-            .maybe_rematch(self.rematch)
-            .build()
+        Match {
+            id: self.id,
+            code: self.code.clone(),
+            link: link(origin, &self.code),
+            game: self.settings.game.clone(),
+            status: self.status,
+            turn: self.turns_played + u32::from(self.status == MatchStatus::Running),
+            waiting: self.waiting.clone(),
+            seed_chosen: self.settings.seed_chosen,
+            private: self.settings.private,
+            rated: self.settings.rated,
+            moved: self.seating.moved.clone(),
+            creator: self.creator,
+            event: self.heat.as_ref().map(|heat| heat.occasion.clone()),
+            seats: self.seats(),
+            options: self.settings.options.clone(),
+            turn_ms: self.settings.turn_ms,
+            min_turn_ms: self.settings.min_turn_ms,
+            created_ms: self.created_ms,
+            outcome: self.outcome.clone(),
+            rematch: self.rematch,
+        }
     }
 }
 
@@ -238,7 +238,7 @@ pub(super) fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
 fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
     let seed = String::from_utf8(row.get("seed")?);
     let heat = |name| -> Result<_> {
-        let occasion = Occasion::builder().name(name).starts_ms(row.number("event_ms")?).build();
+        let occasion = Occasion { name, starts_ms: row.number("event_ms")? };
         Ok(Heat { occasion, number: row.number("heat")? })
     };
     Ok(MatchRow {

@@ -36,11 +36,13 @@ impl Store {
                 (row.number::<i64>("until_ms")? != UNFINISHED, NewsKind::Over, played),
             ] {
                 if has_happened {
-                    let news =
-                        News::builder().kind(kind).turn(turn).match_id(MatchId(row.get("id")?));
-                    all.push(
-                        news.game(row.get("game")?).link(link(origin, row.get("code")?)).build(),
-                    );
+                    all.push(News {
+                        kind,
+                        turn,
+                        match_id: MatchId(row.get("id")?),
+                        game: row.get("game")?,
+                        link: link(origin, row.get("code")?),
+                    });
                 }
             }
         }
@@ -48,9 +50,13 @@ impl Store {
                          FROM seats JOIN matches ended ON ended.id = match_id JOIN matches next ON next.id = ended.rematch_id
                          WHERE account_id = $1 AND rematch_ms > $2 AND next.status = 'open'";
         for row in self.db.read(sql!(rematches, account, after_ms)).await? {
-            let news =
-                News::builder().kind(NewsKind::Rematch).turn(0).match_id(MatchId(row.get("id")?));
-            all.push(news.game(row.get("game")?).link(link(origin, row.get("code")?)).build());
+            all.push(News {
+                kind: NewsKind::Rematch,
+                turn: 0,
+                match_id: MatchId(row.get("id")?),
+                game: row.get("game")?,
+                link: link(origin, row.get("code")?),
+            });
         }
         Ok(all)
     }

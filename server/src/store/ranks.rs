@@ -70,16 +70,16 @@ impl Store {
                           FROM records JOIN accounts ON id = account_id WHERE game = $1 AND standing = 'good'
                       ) lines WHERE line <= $2 ORDER BY board, line";
         let record = |row: &Row| {
-            Ok(Record::builder()
-                .board(row.get("board")?)
-                .rank(row.number("place")?)
-                .account(row.account()?)
-                .name(row.get("name")?)
-                .score(row.number("score")?)
-                .unit(row.get("unit")?)
-                .match_id(MatchId(row.get("match_id")?))
-                .set_ms(row.number("set_ms")?)
-                .build())
+            Ok(Record {
+                board: row.get("board")?,
+                rank: row.number("place")?,
+                account: row.account()?,
+                name: row.get("name")?,
+                score: row.number("score")?,
+                unit: row.get("unit")?,
+                match_id: MatchId(row.get("match_id")?),
+                set_ms: row.number("set_ms")?,
+            })
         };
         self.db.read(sql!(select, game, RECORDS_KEPT)).await?.iter().map(record).collect()
     }
@@ -88,8 +88,12 @@ impl Store {
         let select =
             "SELECT game, score, played, won FROM ratings WHERE account_id = $1 ORDER BY game";
         let rating = |row: &Row| {
-            let rating = Rating::builder().game(row.get("game")?).rating(row.number("score")?);
-            Ok(rating.played(row.number("played")?).won(row.number("won")?).build())
+            Ok(Rating {
+                game: row.get("game")?,
+                rating: row.number("score")?,
+                played: row.number("played")?,
+                won: row.number("won")?,
+            })
         };
         self.db.read(sql!(select, account)).await?.iter().map(rating).collect()
     }

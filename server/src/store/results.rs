@@ -54,18 +54,19 @@ impl Tx {
             let (account, placing) = (player.account, own.placing);
             let strength = is_rated.then(|| ratings::after(own, &contestants)).flatten();
             let rating = strength.map(ratings::shown);
-            let result = Played::builder()
-                .game(row.settings.game.clone())
-                .maybe_event(event.map(|event| event.name.clone()))
-                .ended_ms(now_ms())
-                .maybe_place(placing.place)
-                .seats(row.settings.seats)
-                .won(placing.won)
-                .quit(placing.quit)
-                .maybe_rating(rating)
-                .maybe_change(rating.map(|after| after - ratings::shown(own.strength)))
-                .maybe_points(event.map(|_| seasons::points(own, &contestants, is_cooperative)))
-                .build();
+            let result = Played {
+                game: row.settings.game.clone(),
+                event: event.map(|event| event.name.clone()),
+                ended_ms: now_ms(),
+                place: placing.place,
+                seats: row.settings.seats,
+                won: placing.won,
+                quit: placing.quit,
+                rating,
+                change: rating.map(|after| after - ratings::shown(own.strength)),
+                points: event.map(|_| seasons::points(own, &contestants, is_cooperative)),
+                match_id: None,
+            };
             if let Some(strength) = strength {
                 self.save_rating(account, strength, &result).await?;
             }

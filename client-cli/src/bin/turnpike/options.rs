@@ -10,8 +10,9 @@ use serde_json::{Map, Value};
 use turnpike::protocol::{
     Json,
     http::{GameInfo, NewMatch},
-    is_a_path, raid,
+    is_a_path,
 };
+use turnpike_raid_types as raid;
 
 use crate::{content, tui};
 

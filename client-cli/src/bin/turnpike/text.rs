@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use turnpike::protocol::{
-    AccountId, Json, Match, MatchStatus, Occupant, Outcome, dungeon, http::Account, raid, road,
-};
+use turnpike::protocol::{AccountId, Json, Match, MatchStatus, Occupant, Outcome, http::Account};
+use turnpike_dungeon_types as dungeon;
+use turnpike_raid_types as raid;
+use turnpike_road_types as road;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Text from a server or a file must not be able to command the terminal.

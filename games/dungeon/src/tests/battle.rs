@@ -143,7 +143,7 @@ fn attention(prepare: impl Fn(&mut State)) -> usize {
 
 #[test]
 fn monsters_choose_by_aggro_unless_taunted() {
-    use turnpike_protocol::dungeon::Condition::Taunt;
+    use turnpike_dungeon_types::Condition::Taunt;
     assert!((42..58).contains(&attention(|_| {})));
     assert!((68..82).contains(&attention(|state| state.fighters[0].aggro = 60)));
     let taunt = |state: &mut State| {
@@ -184,7 +184,7 @@ fn the_chance_to_flee_is_the_one_shown_even_as_haste_runs_out() {
     let escapes = (0..200).filter(|&seed| {
         let mut trial =
             Trial::new(skirmish("meter", &[[99, 1, 11]], &[[99, 1, 10]]), &players(1), seed);
-        trial.state.fighters[0].take_on(turnpike_protocol::dungeon::Condition::Overclock, 1);
+        trial.state.fighters[0].take_on(turnpike_dungeon_types::Condition::Overclock, 1);
         assert_eq!(trial.view().flee_chance, 95);
         trial.act("flee", None).reason().is_some()
     });

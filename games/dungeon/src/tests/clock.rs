@@ -90,7 +90,7 @@ fn actions_play_in_order_of_arrival() {
 
 #[test]
 fn a_stunned_hero_keeps_their_order_and_an_item_is_promised_once() {
-    use turnpike_protocol::dungeon::Jolt::Stun;
+    use turnpike_dungeon_types::Jolt::Stun;
     let mut trial = Trial::new(active(&[[99, 1, 30], [99, 1, 30]], &[[99, 1, 1]]), &players(1), 0);
     trial.state.members[0].items.insert("bomb".into(), 1);
     trial.play(&[]);

@@ -8,8 +8,8 @@ mod town;
 mod trip;
 
 use serde_json::{Value, json};
+use turnpike_dungeon_types::{Scene, View};
 use turnpike_engine::{Action, By, Dice, Entrant, Game, Json, Move, Seat, Status};
-use turnpike_protocol::dungeon::{Scene, View};
 
 use crate::{Dungeon, catalogue::CATALOGUE, orders, state::State, view};
 

@@ -1,11 +1,11 @@
 //! A bot that plays the whole campaign through the public rules: it runs the town, and sends its party
 //! out under the game's own bot. The tests and the balance table share it.
 
+use turnpike_dungeon_types::{Adventurer, Deed, Goods, Options, Recipe, Slot, Town, View};
 use turnpike_engine::{
     By, Entrant, Json, MatchId, Seat, Viewer,
     host::{Rules, Stay, StoredHome, Versioned},
 };
-use turnpike_protocol::dungeon::{Adventurer, Deed, Goods, Options, Recipe, Slot, Town, View};
 
 /// After each trip, which is enough to heal.
 const PAUSE_MS: u64 = 5 * 60 * 1000;

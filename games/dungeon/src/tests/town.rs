@@ -1,13 +1,11 @@
 //! The town, through the interface that the server uses.
 
+use turnpike_dungeon_types::{Goods, Town};
 use turnpike_engine::{
     MatchId,
     host::{Position, Rules, Stay, StoredHome, Versioned},
 };
-use turnpike_protocol::{
-    dungeon::{Goods, Town},
-    replay::Submission,
-};
+use turnpike_protocol::replay::Submission;
 
 use super::*;
 use crate::{state::Progress, town::Estate};

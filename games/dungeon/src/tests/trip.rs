@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use turnpike_protocol::dungeon::{Goods, Phase, Room};
+use turnpike_dungeon_types::{Goods, Phase, Room};
 
 use super::*;
 use crate::{catalogue, encounter, state::Progress, trip::Trip};

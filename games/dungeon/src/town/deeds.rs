@@ -1,7 +1,7 @@
 //! What can be done in town.
 
+use turnpike_dungeon_types::{Deed, Goods, Slot};
 use turnpike_engine::{CharacterId, Home, Refusal};
-use turnpike_protocol::dungeon::{Deed, Goods, Slot};
 
 use super::{ACTIVE_MAX, Estate, PEOPLE_MAX, Visit};
 use crate::{Dungeon, catalogue, words::spelled};
@@ -37,7 +37,6 @@ impl Estate {
                 *self = Dungeon::found(visit);
             }
             Deed::StartOver {} => return Err(Refusal::new("a party of yours is still on a trip")),
-            _ => return Err(Refusal::new("that cannot be done in this town")),
         }
         Ok(())
     }

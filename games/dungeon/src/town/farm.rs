@@ -1,7 +1,7 @@
 //! The farm, which yields gold and materials over real time.
 
 use serde::{Deserialize, Serialize};
-use turnpike_protocol::dungeon::{self, Goods};
+use turnpike_dungeon_types::{self as dungeon, Goods};
 
 const CROP_MS: u64 = 5 * 60 * 1000;
 const CROPS_AN_HOUR: u32 = 12;
@@ -46,12 +46,12 @@ impl Farm {
     pub(super) fn look(&self, now_ms: u64) -> dungeon::Farm {
         let crops = self.crops(now_ms);
         let next_in_ms = self.sown_ms + (crops + 1) * CROP_MS - now_ms;
-        dungeon::Farm::builder()
-            .level(self.level)
-            .hourly(self.yield_of(CROPS_AN_HOUR.into()))
-            .ripe(self.yield_of(crops))
-            .maybe_next_in_ms((crops < CROPS_MAX).then_some(next_in_ms))
-            .maybe_upgrade_price(self.upgrade_price())
-            .build()
+        dungeon::Farm {
+            level: self.level,
+            hourly: self.yield_of(CROPS_AN_HOUR.into()),
+            ripe: self.yield_of(crops),
+            next_in_ms: (crops < CROPS_MAX).then_some(next_in_ms),
+            upgrade_price: self.upgrade_price(),
+        }
     }
 }

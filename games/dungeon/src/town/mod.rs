@@ -9,8 +9,8 @@ mod trips;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use turnpike_dungeon_types::{Deed, Entry, Goods, Homecoming, Options, Town};
 use turnpike_engine::{Ending, Home, Refusal, Resident};
-use turnpike_protocol::dungeon::{Deed, Entry, Goods, Homecoming, Options, Town};
 
 use self::{farm::Farm, people::Person};
 pub(crate) use self::{

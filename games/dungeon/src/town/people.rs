@@ -1,8 +1,8 @@
 //! Adventurers at home: their levels, equipment and wounds.
 
 use serde::{Deserialize, Serialize};
+use turnpike_dungeon_types::Slot;
 use turnpike_engine::{CharacterId, Dice, MatchId};
-use turnpike_protocol::dungeon::Slot;
 
 use super::Visit;
 use crate::{

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use turnpike_dungeon_types::{Announcement, Homecoming, Initiative, Options, Scene};
 use turnpike_engine::{CharacterId, Ending, Refusal};
-use turnpike_protocol::dungeon::{Announcement, Homecoming, Initiative, Options, Scene};
 
 use super::{Estate, Person, Visit, fresh_name};
 use crate::{
@@ -31,7 +31,7 @@ impl Party {
     pub(crate) fn announcement(&self) -> Announcement {
         let told =
             |(_, hero): &(_, Fighter)| format!("{} ({} {})", hero.name, hero.kind, hero.level);
-        Announcement::builder().adventurers(self.heroes.iter().map(told).collect()).build()
+        Announcement { adventurers: self.heroes.iter().map(told).collect() }
     }
 
     pub(super) fn stakes(&self) -> Vec<String> {
@@ -93,9 +93,13 @@ impl Estate {
         self.note_progress(trip.dungeon, member.progress, &mut news);
         self.find_recruits(visit);
         let reason = if member.resigned { "resigned" } else { &ending.outcome.reason };
-        let homecoming = Homecoming::builder().match_id(ending.match_id).reason(reason.into());
-        let homecoming = homecoming.options(options_of(ending.scene)).loot(member.loot);
-        self.last_trip = Some(homecoming.news(news).build());
+        self.last_trip = Some(Homecoming {
+            match_id: ending.match_id,
+            reason: reason.into(),
+            options: options_of(ending.scene),
+            loot: member.loot,
+            news,
+        });
     }
 
     fn note_progress(&mut self, dungeon: usize, reached: Progress, news: &mut Vec<String>) {
@@ -132,10 +136,11 @@ impl Person {
 /// Those that would make another trip like it.
 fn options_of(scene: &Scene) -> Options {
     let is_atb = scene.initiative == Initiative::Atb;
-    Options::builder()
-        .maybe_dungeon(scene.dungeon)
-        .initiative(scene.initiative)
-        .maybe_clock(is_atb.then_some(scene.clock))
-        .maybe_pause_meters(is_atb.then_some(scene.pause_meters))
-        .build()
+    Options {
+        dungeon: scene.dungeon,
+        initiative: Some(scene.initiative),
+        clock: is_atb.then_some(scene.clock),
+        pause_meters: is_atb.then_some(scene.pause_meters),
+        skirmish: None,
+    }
 }

@@ -1,6 +1,6 @@
 //! Advice on open ground, where there is no line to follow but walls to keep off and an arena to stay in.
 
-use turnpike_protocol::road::{Advice, AdviceKind, Controls, Mode, Pedal, Side};
+use turnpike_road_types::{Advice, AdviceKind, Controls, Mode, Pedal, Side};
 
 use super::{CRAWL, Remedy, actions, advice, sentence, short_of_full_lock};
 use crate::{car::GRAVITY, ghost::Ghost, units::direction};

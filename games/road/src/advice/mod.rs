@@ -5,7 +5,7 @@ mod field;
 mod recovery;
 mod trouble;
 
-use turnpike_protocol::road::{self, Advice, AdviceKind, Controls, Pedal, Side};
+use turnpike_road_types::{self as road, Advice, AdviceKind, Controls, Pedal, Side};
 
 use self::trouble::Trouble;
 use crate::{
@@ -103,8 +103,7 @@ fn advice(kind: AdviceKind, text: String, Remedy { steer, pedal }: Remedy) -> Ad
         AdviceKind::Spin => Some("SPIN"),
         _ => None,
     };
-    let advice = Advice::builder().kind(kind).maybe_warning(warning.map(String::from)).text(text);
-    advice.maybe_steer(steer).maybe_pedal(pedal).build()
+    Advice { kind, warning: warning.map(String::from), text, steer, pedal }
 }
 
 fn too_fast(imagined: &Imagined, order: Controls, corner: &road::Corner) -> Advice {

@@ -1,6 +1,6 @@
 //! Advice for a car on a circuit that has its nose in a wall, or is facing the wrong way.
 
-use turnpike_protocol::road::{Advice, AdviceKind, Controls, Pedal, Side};
+use turnpike_road_types::{Advice, AdviceKind, Controls, Pedal, Side};
 
 use super::{
     CRAWL, Remedy, actions, advice, full_lock, keep_to_the_line, short_of_full_lock, word,

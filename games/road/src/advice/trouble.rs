@@ -1,7 +1,7 @@
 //! How badly a ghost is placed on a circuit at the end of a turn. Each measure is 0 when all is well.
 
 use rapier2d::math::Vector;
-use turnpike_protocol::road::{Controls, SPIN_FROM};
+use turnpike_road_types::{Controls, SPIN_FROM};
 
 use super::CRAWL;
 use crate::{

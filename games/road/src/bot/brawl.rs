@@ -4,7 +4,7 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::Dice;
-use turnpike_protocol::road::{Controls, View};
+use turnpike_road_types::{Controls, View};
 
 use super::{
     Skill, detour, intercept,

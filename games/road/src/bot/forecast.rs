@@ -1,6 +1,6 @@
 //! Where a plan of some seconds' orders leads on a circuit: the metres that it gains, and its faults.
 
-use turnpike_protocol::road::Controls;
+use turnpike_road_types::Controls;
 
 use super::{
     Skill,

@@ -2,7 +2,7 @@
 //! It tries some orders, reversing among them, and scores each in metres of progress.
 
 use turnpike_engine::Dice;
-use turnpike_protocol::road::Controls;
+use turnpike_road_types::Controls;
 
 use super::{
     Skill, pursuit,

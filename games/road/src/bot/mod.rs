@@ -14,7 +14,7 @@ mod tactics;
 mod traffic;
 
 use turnpike_engine::{Dice, Seat};
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     BotLevel, Controls, HazardKind, Mode, Orders, Rig, Vehicle, VehicleOrders, VehicleStatus, View,
 };
 

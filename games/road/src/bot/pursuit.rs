@@ -1,7 +1,7 @@
 //! The simplest way to drive: steer for a point, and press the pedal for a speed.
 
 use rapier2d::math::Vector;
-use turnpike_protocol::road::Controls;
+use turnpike_road_types::Controls;
 
 use crate::{car::GRAVITY, ghost::Ghost};
 

@@ -1,7 +1,7 @@
 //! Racing. A bot makes a few rough plans for the next seconds, improves the promising ones, and gives
 //! the first order of the best. It slides only because, on loose ground, that gains the most.
 
-use turnpike_protocol::road::Controls;
+use turnpike_road_types::Controls;
 
 use super::{
     Skill,

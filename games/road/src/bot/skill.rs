@@ -1,7 +1,7 @@
 //! What sets the three strengths of bot apart. They have the same cars and the same crews.
 
 use turnpike_engine::{Dice, Seat};
-use turnpike_protocol::road::{BotLevel, Controls, Surface};
+use turnpike_road_types::{BotLevel, Controls, Surface};
 
 use crate::ghost::Ghost;
 

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::Dice;
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     self, Controls, Faces, GunId, HazardKind, Mode, Vehicle, VehicleId, VehicleStatus, View, Wear,
 };
 
@@ -180,7 +180,7 @@ impl<'a> Tactics<'a> {
         reloads
     }
 
-    fn own_gun(&self, id: GunId) -> Option<&road::Gun> {
+    fn own_gun(&self, id: GunId) -> Option<&turnpike_road_types::Gun> {
         self.vehicle.guns.iter().flatten().find(|gun| gun.armament.id == id)
     }
 

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
-use turnpike_protocol::road::{Controls, PropKind, Vehicle, VehicleId, VehicleStatus, View};
+use turnpike_road_types::{Controls, PropKind, Vehicle, VehicleId, VehicleStatus, View};
 
 use super::motion_of;
 use crate::{

@@ -1,7 +1,7 @@
 //! Whether a gun bears, and its chance to hit. The turn, the preview and the bots all ask here.
 
 use rapier2d::math::Vector;
-use turnpike_protocol::road::{Cause, GunId, Hold};
+use turnpike_road_types::{Cause, GunId, Hold};
 
 use super::manning::Duty;
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use turnpike_protocol::road::{Event, Mode, Part, VehicleId, VehicleStatus};
+use turnpike_road_types::{Event, Mode, Part, VehicleId, VehicleStatus};
 
 use super::Moment;
 use crate::state::Car;

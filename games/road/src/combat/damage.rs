@@ -1,6 +1,6 @@
 //! What a blow does to a car: armour, then hull and critical hits, and fire.
 
-use turnpike_protocol::road::{Blast, Event, Face, Mode, Obstacle, Part, VehicleId, Wheel};
+use turnpike_road_types::{Blast, Event, Face, Mode, Obstacle, Part, VehicleId, Wheel};
 
 use super::{Collision, Moment, ordnance::Burst};
 use crate::{catalogue::Weapon, outline::Outline};

@@ -1,6 +1,6 @@
 //! Taking the shots that are due.
 
-use turnpike_protocol::road::{Event, Face, VehicleId};
+use turnpike_road_types::{Event, Face, VehicleId};
 
 use super::{
     Moment, aim,

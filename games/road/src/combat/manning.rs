@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use turnpike_engine::TICKS;
-use turnpike_protocol::road::{Hold, Person, VehicleId};
+use turnpike_road_types::{Hold, Person, VehicleId};
 
 use super::aim::Gun;
 use crate::{

@@ -11,7 +11,7 @@ pub(crate) mod prospects;
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, TICKS};
-use turnpike_protocol::road::{Event, Obstacle, RocketPath, VehicleId};
+use turnpike_road_types::{Event, Obstacle, RocketPath, VehicleId};
 
 use self::{damage::Blow, manning::Manning};
 use crate::{course::Course, outline::Outline, state::State};

@@ -2,7 +2,7 @@
 
 use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
-use turnpike_protocol::road::{self, Blast, Event, Face, HazardKind, RocketPath, VehicleId};
+use turnpike_road_types::{self as road, Blast, Event, Face, HazardKind, RocketPath, VehicleId};
 
 use super::{Moment, damage::Blow, manning::Laid, solids};
 use crate::{
@@ -35,7 +35,7 @@ const ARMING_TICKS: u32 = 12;
 impl Hazard {
     pub(crate) fn shown(&self) -> road::Hazard {
         let ([x, y], radius) = (point(self.at), milli(self.radius()));
-        road::Hazard::builder().id(self.id).kind(self.kind).x(x).y(y).radius(radius).build()
+        road::Hazard { id: self.id, kind: self.kind, x, y, radius }
     }
 }
 

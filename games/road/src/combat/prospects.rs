@@ -1,7 +1,7 @@
 //! What a ghost's guns would do. Everyone else is taken to hold their speed and course, so that
 //! nothing of their orders shows.
 
-use turnpike_protocol::road::{Hold, Prospect, Reason, VehicleId};
+use turnpike_road_types::{Hold, Prospect, Reason, VehicleId};
 
 use super::{
     aim,
@@ -62,27 +62,42 @@ impl Forecast<'_> {
     }
 
     fn held(&self, index: usize, target: VehicleId, hold: Hold) -> Prospect {
-        let prospect = Prospect::builder().vehicle(self.vehicle).gun(self.car.rig.guns[index].id);
-        prospect.target(target).chance(0).held(hold).build()
+        Prospect {
+            vehicle: self.vehicle,
+            gun: self.car.rig.guns[index].id,
+            target,
+            chance: 0,
+            held: Some(hold),
+            reasons: Vec::new(),
+            gunner: None,
+            tick: None,
+            side: None,
+        }
     }
 
     fn shot(&self, duty: &Duty, tick: usize) -> Prospect {
         let Laid { index, gun, target } = duty.laid;
-        let prospect = Prospect::builder().vehicle(self.vehicle).gun(self.car.rig.guns[index].id);
-        let prospect = prospect.target(target).gunner(duty.gunner).tick(tick);
+        let prospect = Prospect {
+            vehicle: self.vehicle,
+            gun: self.car.rig.guns[index].id,
+            target,
+            gunner: Some(duty.gunner),
+            tick: Some(tick),
+            chance: 100,
+            reasons: Vec::new(),
+            held: None,
+            side: None,
+        };
         if gun.weapon.is_dropper() {
-            return prospect.chance(100).build();
+            return prospect;
         }
         let (own, theirs, chassis) =
             (&self.path[tick], coasted(&self.state[target], tick), self.state[target].chassis());
         let reasons = aim::reasons(self.car, duty, own, &theirs, chassis);
-        let reason = |(cause, points)| Reason::builder().cause(cause).points(points).build();
+        let reason = |(cause, points)| Reason { cause, points };
         let side = Outline::of(&theirs, chassis.size).face_towards(own.at);
-        prospect
-            .chance(aim::chance(reasons.clone()))
-            .reasons(reasons.map(reason).collect())
-            .side(side)
-            .build()
+        let chance = aim::chance(reasons.clone());
+        Prospect { chance, reasons: reasons.map(reason).collect(), side: Some(side), ..prospect }
     }
 }
 

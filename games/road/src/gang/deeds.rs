@@ -1,7 +1,7 @@
 //! Hiring, buying, fitting and repairing.
 
 use turnpike_engine::{CharacterId, Refusal};
-use turnpike_protocol::road::{CarId, Deed, Fitting, GunId};
+use turnpike_road_types::{CarId, Deed, Fitting, GunId};
 
 use super::{CARS_MAX, Garaged, Hideout, MEMBERS_MAX, Visit, prices};
 use crate::catalogue::{Chassis, Weapon};
@@ -20,7 +20,6 @@ pub(super) fn act(gang: &mut Hideout, deed: Deed, visit: &mut Visit) -> Result<(
             let weapon = weapon.map(|name| Weapon::find("weapon", &name)).transpose()?;
             fit(gang, gang.free_car(car, visit)?, mount, weapon)?;
         }
-        _ => return Err(Refusal::new("this server cannot do that")),
     }
     Ok(())
 }
@@ -100,8 +99,11 @@ fn fit(
     {
         return Err(Refusal::new(format!("the {} mount is like that already", mount.name)));
     }
-    rig.guns
-        .extend(weapon.map(|weapon| Fitting::builder().id(id).weapon(weapon.name.clone()).build()));
+    rig.guns.extend(weapon.map(|weapon| Fitting {
+        id,
+        weapon: weapon.name.clone(),
+        broken: false,
+    }));
     rig.guns.sort_by_key(|gun| gun.id);
     let (trade_in, price) =
         (old.as_ref().map_or(0, prices::for_gun), weapon.map_or(0, |weapon| weapon.price));

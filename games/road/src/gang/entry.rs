@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use turnpike_engine::{CharacterId, Refusal};
-use turnpike_protocol::road::{Entered, Entry, Mode, Options, Party, Person, VehicleEntry};
+use turnpike_road_types::{Entered, Entry, Mode, Options, Party, Person, VehicleEntry};
 
 use super::{Hideout, MEMBERS_MAX, Visit, prices};
 use crate::{
@@ -32,7 +32,7 @@ pub(super) fn enter(
     }
     wishes.resize_with(count, VehicleEntry::default);
 
-    let mut party = Party::builder().vehicles(Vec::new()).build();
+    let mut party = Party { vehicles: Vec::new() };
     for (index, wish) in wishes.iter().enumerate() {
         let entered = grant(gang, options, wish, &party, visit);
         party
@@ -107,7 +107,7 @@ fn grant(
         }
         crew.push(person);
     }
-    Ok(Entered::builder().maybe_car(wish.car).rig(rig).crew(crew).build())
+    Ok(Entered { car: wish.car, rig, crew })
 }
 
 fn best_free(

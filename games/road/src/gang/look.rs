@@ -1,6 +1,6 @@
 //! The gang as its owner sees it, with what is for sale.
 
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     ChassisOffer, Gang, Member, Mount, OwnCar, Person, Recruit, WeaponOffer,
 };
 
@@ -11,71 +11,66 @@ use crate::{
 };
 
 pub(super) fn look(gang: &Hideout, visit: &Visit) -> Gang {
-    let member = |member: &Veteran| {
-        Member::builder()
-            .person(member.today(visit.now_ms))
-            .heals_in_ms(member.heals_in_ms(visit.now_ms))
-            .matches_played(member.matches_played)
-            .matches_won(member.matches_won)
-            .maybe_in_match(member.away_in(visit))
-            .build()
+    let member = |member: &Veteran| Member {
+        person: member.today(visit.now_ms),
+        heals_in_ms: member.heals_in_ms(visit.now_ms),
+        matches_played: member.matches_played,
+        matches_won: member.matches_won,
+        in_match: member.away_in(visit),
     };
-    let car = |car: &Garaged| {
-        OwnCar::builder()
-            .id(car.id)
-            .rig(car.rig.clone())
-            .repair_price(prices::of_repair(&car.rig))
-            .sale_price(prices::for_car(&car.rig))
-            .maybe_in_match(car.away_in(visit))
-            .build()
+    let car = |car: &Garaged| OwnCar {
+        id: car.id,
+        rig: car.rig.clone(),
+        repair_price: prices::of_repair(&car.rig),
+        sale_price: prices::for_car(&car.rig),
+        in_match: car.away_in(visit),
     };
-    let recruit = |person: &Person| {
-        Recruit::builder().person(person.clone()).price(prices::of_recruit(person)).build()
-    };
-    Gang::builder()
-        .money(gang.money)
-        .members(gang.members.iter().map(member).collect())
-        .cars(gang.cars.iter().map(car).collect())
-        .recruits(gang.recruits.iter().map(recruit).collect())
-        .results(gang.results.clone())
-        .chassis(CATALOGUE.chassis.iter().map(chassis_offer).collect())
-        .weapons(CATALOGUE.weapons.iter().map(weapon_offer).collect())
-        .build()
+    let recruit =
+        |person: &Person| Recruit { person: person.clone(), price: prices::of_recruit(person) };
+    Gang {
+        money: gang.money,
+        members: gang.members.iter().map(member).collect(),
+        cars: gang.cars.iter().map(car).collect(),
+        recruits: gang.recruits.iter().map(recruit).collect(),
+        results: gang.results.clone(),
+        chassis: CATALOGUE.chassis.iter().map(chassis_offer).collect(),
+        weapons: CATALOGUE.weapons.iter().map(weapon_offer).collect(),
+    }
 }
 
 fn chassis_offer(chassis: &Chassis) -> ChassisOffer {
     let mounts = chassis.mounts().map(|(id, mount)| {
         let takes = CATALOGUE.weapons.iter().filter(|weapon| mount.takes(weapon));
-        Mount::builder()
-            .id(id)
-            .name(mount.name.clone())
-            .facing(mount.facing_mrad())
-            .arc(mount.arc_mrad())
-            .weapon(mount.weapon.clone())
-            .takes(takes.map(|weapon| weapon.name.clone()).collect())
-            .build()
+        Mount {
+            id,
+            name: mount.name.clone(),
+            facing: mount.facing_mrad(),
+            arc: mount.arc_mrad(),
+            weapon: Some(mount.weapon.clone()),
+            takes: takes.map(|weapon| weapon.name.clone()).collect(),
+        }
     });
-    ChassisOffer::builder()
-        .name(chassis.name.clone())
-        .about(chassis.about.clone())
-        .price(prices::of_chassis(chassis))
-        .seats(chassis.seats)
-        .mass_kg(chassis.mass as u32)
-        .power_kw((chassis.power / 1000.0) as u32)
-        .armour(chassis.armour)
-        .hull(chassis.hull)
-        .mounts(mounts.collect())
-        .build()
+    ChassisOffer {
+        name: chassis.name.clone(),
+        about: chassis.about.clone(),
+        price: prices::of_chassis(chassis),
+        seats: chassis.seats,
+        mass_kg: chassis.mass as u32,
+        power_kw: (chassis.power / 1000.0) as u32,
+        armour: chassis.armour,
+        hull: chassis.hull,
+        mounts: mounts.collect(),
+    }
 }
 
 fn weapon_offer(weapon: &Weapon) -> WeaponOffer {
-    WeaponOffer::builder()
-        .name(weapon.name.clone())
-        .about(weapon.about.clone())
-        .price(weapon.price)
-        .damage(weapon.damage)
-        .range(milli(weapon.range))
-        .ammo(weapon.ammo)
-        .reload(weapon.reload)
-        .build()
+    WeaponOffer {
+        name: weapon.name.clone(),
+        about: weapon.about.clone(),
+        price: weapon.price,
+        damage: weapon.damage,
+        range: milli(weapon.range),
+        ammo: weapon.ammo,
+        reload: weapon.reload,
+    }
 }

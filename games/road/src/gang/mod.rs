@@ -9,7 +9,7 @@ mod settle;
 
 use serde::{Deserialize, Serialize};
 use turnpike_engine::{CharacterId, Ending, Home, Json, MatchId, Refusal, Resident};
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     Announcement, CarId, Deed, Entry, Gang, MatchResult, Options, Party, Person, Rig,
 };
 

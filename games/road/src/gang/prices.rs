@@ -1,6 +1,6 @@
 //! What things cost and what matches pay, in dollars.
 
-use turnpike_protocol::road::{Face, Fitting, Mode, Party, Person, Rig};
+use turnpike_road_types::{Face, Fitting, Mode, Party, Person, Rig};
 
 use crate::catalogue::{Chassis, Weapon};
 

@@ -1,7 +1,7 @@
 //! What a seat is paid for a match. Only real play against real rivals pays.
 
 use turnpike_engine::{Ending, Standing};
-use turnpike_protocol::road::{Mode, VehicleStatus};
+use turnpike_road_types::{Mode, VehicleStatus};
 
 use super::prices;
 use crate::{Road, state::Car};

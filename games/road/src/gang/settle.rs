@@ -1,7 +1,7 @@
 //! What comes home from a match.
 
 use turnpike_engine::{Ending, Standing};
-use turnpike_protocol::road::{MatchResult, Person};
+use turnpike_road_types::{MatchResult, Person};
 
 use super::{Hideout, Veteran, Visit, prizes};
 use crate::{Road, state::Rider};
@@ -15,15 +15,15 @@ const LEARNING_MAX: u32 = 600;
 pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visit) {
     let scene = &ending.scene.scene;
     let standing = ending.standing().unwrap_or(Standing::new(ending.seat, 1, false));
-    let mut result = MatchResult::builder()
-        .match_id(ending.match_id)
-        .mode(scene.mode)
-        .place(standing.place)
-        .won(standing.won)
-        .prize(if scene.for_keeps { prizes::of(ending, standing) } else { 0 })
-        .wounded(Vec::new())
-        .killed(Vec::new())
-        .build();
+    let mut result = MatchResult {
+        match_id: ending.match_id,
+        mode: scene.mode,
+        place: standing.place,
+        won: standing.won,
+        prize: if scene.for_keeps { prizes::of(ending, standing) } else { 0 },
+        wounded: Vec::new(),
+        killed: Vec::new(),
+    };
     let cars = ending.state.cars.iter().filter(|car| car.seat == ending.seat);
     for (entered, car) in ending.party.vehicles.iter().zip(cars) {
         let garaged = gang.cars.iter_mut().find(|own| Some(own.id) == entered.car);

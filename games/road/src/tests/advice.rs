@@ -1,6 +1,6 @@
 //! A driver who does what the screen says, and nothing else.
 
-use turnpike_protocol::road::{self, AdviceKind, Pedal, Side};
+use turnpike_road_types::{self as road, AdviceKind, Pedal, Side};
 
 use super::*;
 use crate::catalogue::CATALOGUE;

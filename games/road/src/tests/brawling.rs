@@ -1,6 +1,6 @@
 //! How a hard bot fights. It has the second seat.
 
-use turnpike_protocol::road::Face;
+use turnpike_road_types::Face;
 
 use super::{range::PARKED, *};
 use crate::{catalogue::CATALOGUE, outline::Outline};

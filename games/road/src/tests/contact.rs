@@ -1,6 +1,6 @@
 //! Cars against walls, each other and props.
 
-use turnpike_protocol::road::{PropId, PropKind};
+use turnpike_road_types::{PropId, PropKind};
 
 use super::*;
 use crate::state::Prop;

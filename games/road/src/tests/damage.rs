@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use turnpike_protocol::road::{Face, Faces, VehicleStatus, Wheel};
+use turnpike_road_types::{Face, Faces, VehicleStatus, Wheel};
 
 use super::{range::*, *};
 use crate::catalogue::CATALOGUE;

@@ -1,6 +1,6 @@
 //! Teams, and how armed matches end.
 
-use turnpike_protocol::road::{Face, Faces, VehicleStatus};
+use turnpike_road_types::{Face, Faces, VehicleStatus};
 
 use super::{range::*, *};
 use crate::{outline::Outline, standings::LULL_TURNS};
@@ -204,7 +204,7 @@ fn bots_keep_a_target_in_arc_and_turn_a_bare_side_away() {
 /// `benches/balance.rs` measures this properly. Here it is only kept from going badly wrong.
 #[test]
 fn hard_bots_beat_easy_ones() {
-    use turnpike_protocol::road::BotLevel::{Easy, Hard};
+    use turnpike_road_types::BotLevel::{Easy, Hard};
     let hard_wins = (0..20).filter(|seed: &usize| {
         let mut trial = Trial::seeded(2, &json!({"mode": "arena"}), &seed.to_string());
         while ending(&trial).is_none() {

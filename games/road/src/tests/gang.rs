@@ -4,7 +4,8 @@ use turnpike_engine::{
     MatchId,
     host::{Position, Rules, Stay, StoredHome, Versioned},
 };
-use turnpike_protocol::{replay::Submission, road::Gang};
+use turnpike_protocol::replay::Submission;
+use turnpike_road_types::Gang;
 
 use super::*;
 use crate::{Road, gang::HEALING_MS_PER_POINT};

@@ -1,6 +1,6 @@
 //! The ghost, and the warning of a corner.
 
-use turnpike_protocol::road::{Preview, Side};
+use turnpike_road_types::{Preview, Side};
 
 use super::*;
 use crate::{ghost::Ghost, handling::Handling};

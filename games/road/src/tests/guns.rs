@@ -1,6 +1,6 @@
 //! When guns fire, and how often they hit.
 
-use turnpike_protocol::road::{Cause, Face, GunId, Hold, VehicleStatus};
+use turnpike_road_types::{Cause, Face, GunId, Hold, VehicleStatus};
 
 use super::{range::*, *};
 use crate::{catalogue::Weapon, orders};

@@ -22,7 +22,7 @@ use rapier2d::math::Vector;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use turnpike_engine::{Action, By, Dice, Entrant, Json, Move, Seat, Viewer};
-use turnpike_protocol::road::{
+use turnpike_road_types::{
     BotLevel, Controls, Event, Obstacle, Orders, Preview, VehicleId, VehicleOrders, View,
 };
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use turnpike_engine::{Game, Standing, Status};
-use turnpike_protocol::road::VehicleStatus;
+use turnpike_road_types::VehicleStatus;
 
 use super::*;
 use crate::{Road, orders, standings::TURNS_AFTER_WINNER};

@@ -1,6 +1,6 @@
 //! A firing range: practice on the flats, with one car at the origin facing east.
 
-use turnpike_protocol::road::{Fitting, GunId, Prospect};
+use turnpike_road_types::{Fitting, GunId, Prospect};
 
 use super::*;
 use crate::{catalogue::Chassis, state::Trigger};
@@ -27,9 +27,10 @@ impl Trial {
 
     /// Leaves a car with just these weapons, on the mounts from 0 up, all aimed at `target`.
     pub(super) fn arm(&mut self, car: VehicleId, weapons: [Option<&str>; 3], target: VehicleId) {
-        let fitted = (0..).map(GunId).zip(weapons).filter_map(|(id, weapon)| {
-            Some(Fitting::builder().id(id).weapon(weapon?.into()).build())
-        });
+        let fitted = (0..)
+            .map(GunId)
+            .zip(weapons)
+            .filter_map(|(id, weapon)| Some(Fitting { id, weapon: weapon?.into(), broken: false }));
         let car = &mut self.state[car];
         car.rig.guns = fitted.collect();
         car.triggers = vec![

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use turnpike_engine::{Audience, Game, testkit};
-use turnpike_protocol::road::Part;
+use turnpike_road_types::Part;
 
 use super::{range::*, *};
 use crate::Road;

@@ -2,7 +2,7 @@ use std::{f32::consts::PI, ops::RangeInclusive};
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Refusal, within};
-use turnpike_protocol::road::{Circuit, Stretch, Surface};
+use turnpike_road_types::{Circuit, Stretch, Surface};
 
 use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, position};
 use crate::{
@@ -222,7 +222,7 @@ fn stretches(circuit: &Circuit, line: &Line) -> Checked<Vec<Stretch>> {
         if let Some(other) = stretches.iter().position(|other| other.from < to && from < other.to) {
             return Err(Refusal::at(name, format!("it overlaps stretches[{other}]")));
         }
-        stretches.push(Stretch::builder().from(from).to(to).surface(paving.surface).build());
+        stretches.push(Stretch { from, to, surface: paving.surface });
     }
     Ok(stretches)
 }

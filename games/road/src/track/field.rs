@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Refusal, within};
-use turnpike_protocol::road::{Block, Field, Surface};
+use turnpike_road_types::{Block, Field, Surface};
 
 use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, position};
 use crate::{

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Refusal, within};
-use turnpike_protocol::road::{Options, Point, PropKind, Stretch, Surface, Track, TrackChoice};
+use turnpike_road_types::{Options, Point, PropKind, Stretch, Surface, Track, TrackChoice};
 
 use crate::state::Prop;
 

@@ -428,7 +428,7 @@ impl Rig {
         self.is_with_the_rival.insert(link, false);
         self.heard.insert(link, Vec::new());
         let account =
-            seat.map(|seat| Account::builder().id(account(seat)).name("Ann").guest(true).build());
+            seat.map(|seat| Account { id: account(seat), name: "Ann".into(), guest: true });
         self.handle(Event::Arrived(link, Arrival { account, ..arrival }));
         link
     }

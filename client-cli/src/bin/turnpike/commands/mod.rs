@@ -17,11 +17,10 @@ use turnpike::{
     protocol::{
         Json,
         http::{GameInfo, MatchQuery, NewMatch},
-        is_a_path,
-        raid::Progress,
-        replay,
+        is_a_path, replay,
     },
 };
+use turnpike_raid_types::Progress;
 
 use crate::{
     cli::{Cli, Command},

@@ -1,7 +1,7 @@
 //! A driver that is cheap to run. It keeps its car moving among the others, so turns cost what real ones do.
 
 use glam::DVec2;
-use turnpike::protocol::road::{Controls, Point, Vehicle};
+use turnpike_road_types::{Controls, Point, Vehicle};
 
 /// In millimetres and seconds.
 const CRUISE: f64 = 16_000.0;

@@ -14,10 +14,10 @@ use turnpike::{
     protocol::{
         Code, Json, Seat,
         http::{Join, NewMatch},
-        road::{self, Mode, Point, VehicleOrders},
         socket::{ClientMessage, Orders, Prompt, ServerMessage, TryOrders},
     },
 };
+use turnpike_road_types::{self as road, Mode, Point, VehicleOrders};
 
 use super::{Run, driving};
 
@@ -70,13 +70,16 @@ async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat
     let (_place, Run { plan, client, .. }) = (run.starting.acquire().await, run);
     let guest =
         async || Ok::<_, turnpike::Error>(client.with_token(Some(client.guest(None).await?.token)));
-    let options =
-        road::Options::builder().mode(if plan.flats { Mode::Practice } else { Mode::Race });
     let request = NewMatch::builder()
         .game("road")
         .seats(plan.seats.into())
         .turn_ms(deadline(plan).as_millis() as u64)
-        .options(Json::of(&options.laps(LAPS_MAX).max_turns(TURNS_MAX).build()))
+        .options(Json::of(&road::Options {
+            mode: Some(if plan.flats { Mode::Practice } else { Mode::Race }),
+            laps: Some(LAPS_MAX),
+            max_turns: Some(TURNS_MAX),
+            ..Default::default()
+        }))
         .seed(format!("load {index}"))
         .private(true);
     let mut last = guest().await?;

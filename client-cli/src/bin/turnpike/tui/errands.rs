@@ -2,11 +2,11 @@
 
 use turnpike::protocol::{
     Json, Match, MatchId, MatchStatus,
-    dungeon::Town,
     http::{GameInfo, MatchQuery, Stakes},
     socket::Chat,
     world::{ChatQuery, Event, HistoryQuery, Queued},
 };
+use turnpike_dungeon_types::Town;
 
 use super::{Destination, Errand, Place, chat::LINES_KEPT, hall::Hall};
 use crate::{

@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 use turnpike::protocol::{
     Json,
     http::{GameInfo, NewMatch},
-    raid,
 };
+use turnpike_raid_types as raid;
 
 use super::{keys::Key, stage, widgets};
 use crate::{options::usual_seats, text::time_left};

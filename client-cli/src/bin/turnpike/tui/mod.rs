@@ -28,11 +28,11 @@ pub(crate) use seeking::POLL_EVERY as QUEUE_POLL_EVERY;
 pub(crate) use stage::GAMES;
 use turnpike::protocol::{
     AccountId, Json, MatchId, MatchStatus, Seat,
-    dungeon::Town,
     http::{EmptySeats, Join, NewMatch},
-    road::Gang,
     socket::ClientMessage,
 };
+use turnpike_dungeon_types::Town;
+use turnpike_road_types::Gang;
 
 use self::{hall::Hall, muster::Muster, seeking::Seeking};
 use crate::{

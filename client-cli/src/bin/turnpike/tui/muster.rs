@@ -11,8 +11,8 @@ use ratatui::{
 use turnpike::protocol::{
     CharacterId, Json, Match,
     http::{Join, Stakes},
-    road::{Entered, Entry, Gang, Options, OwnCar, Party, Person, VehicleEntry},
 };
+use turnpike_road_types::{Entered, Entry, Gang, Options, OwnCar, Party, Person, VehicleEntry};
 
 use super::{Action, Destination, garage::chassis_of, keys, widgets};
 use crate::text::{self, fit, spelled};
@@ -42,16 +42,16 @@ fn can_go(car: &&OwnCar) -> bool {
 impl Muster {
     /// `None` when there is nothing to choose and nothing to lose.
     pub(crate) fn new(info: Match, gang: Gang, is_own: bool) -> Option<Self> {
-        use turnpike::protocol::road::Mode::{Arena, Deathrace};
+        use turnpike_road_types::Mode::{Arena, Deathrace};
         let options: Options = info.options.read().ok()?;
         let cars = gang.cars.iter().filter(can_go).filter(|_| options.chassis.is_none());
         let mut vehicles: Vec<_> =
-            cars.map(|car| VehicleEntry::builder().car(car.id).build()).collect();
+            cars.map(|car| VehicleEntry { car: Some(car.id), ..Default::default() }).collect();
         if vehicles.is_empty() && !matches!(options.mode, Some(Arena | Deathrace)) {
             return None;
         }
         vehicles.resize_with(options.vehicles.unwrap_or(1) as usize, VehicleEntry::default);
-        let entry = Entry::builder().vehicles(vehicles).build();
+        let entry = Entry { vehicles };
         Some(Self {
             info,
             options,
@@ -152,12 +152,11 @@ impl Muster {
             .iter()
             .filter(can_go)
             .filter(is_spare)
-            .map(|car| VehicleEntry::builder().car(car.id).build());
-        let stock = self
-            .gang
-            .chassis
-            .iter()
-            .map(|chassis| VehicleEntry::builder().stock(chassis.name.clone()).build());
+            .map(|car| VehicleEntry { car: Some(car.id), ..Default::default() });
+        let stock = self.gang.chassis.iter().map(|chassis| VehicleEntry {
+            stock: Some(chassis.name.clone()),
+            ..Default::default()
+        });
         let choices: Vec<_> = stock.chain(own).filter(|_| self.options.chassis.is_none()).collect();
         let at = choices
             .iter()

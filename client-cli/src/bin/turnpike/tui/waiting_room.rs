@@ -8,11 +8,8 @@ use ratatui::{
     text::{Line, Text},
     widgets::{List, ListState},
 };
-use turnpike::protocol::{
-    AccountId, Json, Match, Occupant, SeatInfo,
-    http::EmptySeats,
-    raid::{Class, Entry},
-};
+use turnpike::protocol::{AccountId, Json, Match, Occupant, SeatInfo, http::EmptySeats};
+use turnpike_raid_types::{Class, Entry};
 
 use super::{Action, Arrangement, Destination, keys::Key};
 use crate::text::{self, fit};

@@ -3,7 +3,7 @@
 
 mod tactics;
 
-use turnpike_protocol::road::{Mode, VehicleStatus};
+use turnpike_road_types::{Mode, VehicleStatus};
 
 use self::tactics::{Seen, TACTICS, Tactic};
 use super::*;

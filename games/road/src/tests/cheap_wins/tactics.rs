@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use turnpike_protocol::road::{Mode, VehicleStatus};
+use turnpike_road_types::{Mode, VehicleStatus};
 
 use super::super::*;
 use crate::state::Car;

@@ -9,7 +9,7 @@ use ratatui::{
     text::{Line, Span},
     widgets::{List, ListState},
 };
-use turnpike::protocol::dungeon::{Combatant, CombatantId, Event, Initiative, Phase, View};
+use turnpike_dungeon_types::{Combatant, CombatantId, Event, Initiative, Phase, View};
 
 use super::Expedition;
 use crate::{

@@ -7,7 +7,7 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Block, BorderType, Paragraph},
 };
-use turnpike::protocol::dungeon::{Room, View};
+use turnpike_dungeon_types::{Room, View};
 
 pub(super) const ROWS: u16 = 7;
 const ACROSS: u16 = 6;

@@ -1,6 +1,6 @@
 //! What a player can choose, page by page.
 
-use turnpike::protocol::dungeon::{
+use turnpike_dungeon_types::{
     Action, Combatant, CombatantId, Initiative, Orders, Room, Scene, Skill, Verb, View, Vote,
 };
 
@@ -51,11 +51,11 @@ fn entry(label: &str, note: impl ToString, about: &str, choice: Choice) -> Entry
 }
 
 fn vote(vote: Vote) -> Choice {
-    Choice::Send(Orders::builder().vote(vote).build())
+    Choice::Send(Orders { vote: Some(vote), actions: Vec::new() })
 }
 
 fn send(action: Action) -> Choice {
-    Choice::Send(Orders::builder().actions(vec![action]).build())
+    Choice::Send(Orders { actions: vec![action], vote: None })
 }
 
 impl Entry {
@@ -139,7 +139,9 @@ impl Situation<'_> {
     }
 
     fn verbs(&self, hero: &Combatant) -> Vec<Entry> {
-        let plain = |verb| self.action(Action::builder().actor(hero.id).verb(verb).build());
+        let plain = |verb| {
+            self.action(Action { actor: hero.id, verb, target: None, ability: None, item: None })
+        };
         let name = &hero.name;
         vec![
             plain(Verb::Attack),
@@ -153,9 +155,18 @@ impl Situation<'_> {
     }
 
     fn ability(&self, hero: &Combatant, name: &str) -> Entry {
-        let action = Action::builder().actor(hero.id).verb(Verb::Ability).ability(name.into());
         let mana = self.scene.skill(name).map_or(0, |skill| skill.mana);
-        Entry { note: format!("{mana} mp"), ..self.action(action.build()) }.unless(
+        Entry {
+            note: format!("{mana} mp"),
+            ..self.action(Action {
+                actor: hero.id,
+                verb: Verb::Ability,
+                ability: Some(name.into()),
+                target: None,
+                item: None,
+            })
+        }
+        .unless(
             mana > hero.mana,
             format!("It takes {mana} mana, and {} has {}.", hero.name, hero.mana),
         )
@@ -163,9 +174,15 @@ impl Situation<'_> {
 
     fn items(&self, hero: &Combatant) -> Vec<Entry> {
         let own = self.view.companies.iter().filter(|each| Some(each.seat) == hero.seat);
-        let item = |(name, count): (&String, _)| {
-            let action = Action::builder().actor(hero.id).verb(Verb::Item).item(name.clone());
-            Entry { note: format!("×{count}"), ..self.action(action.build()) }
+        let item = |(name, count): (&String, _)| Entry {
+            note: format!("×{count}"),
+            ..self.action(Action {
+                actor: hero.id,
+                verb: Verb::Item,
+                item: Some(name.clone()),
+                target: None,
+                ability: None,
+            })
         };
         own.flat_map(|company| &company.items).map(item).collect()
     }

@@ -15,9 +15,9 @@ use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{Frame, layout::Rect, text::Line};
 use turnpike::protocol::{
     Json, Malformed, Outcome, Seat,
-    dungeon::{Clock, Combatant, CombatantId, Orders, Phase, Scene, View, Vote},
     socket::{Draft, Prompt, Resolved},
 };
+use turnpike_dungeon_types::{Clock, Combatant, CombatantId, Orders, Phase, Scene, View, Vote};
 
 use self::{
     cursor::Cursor,

@@ -6,10 +6,8 @@ use ratatui::{
     style::Stylize,
     text::{Line, Span},
 };
-use turnpike::protocol::{
-    Outcome,
-    dungeon::{CombatantId, Condition, Event, Jolt, Verb, View, Vote},
-};
+use turnpike::protocol::Outcome;
+use turnpike_dungeon_types::{CombatantId, Condition, Event, Jolt, Verb, View, Vote};
 
 use crate::text::{self, goods, spelled, title};
 

@@ -2,9 +2,9 @@
 
 use turnpike::protocol::{
     Json, Malformed,
-    dungeon::{CombatantId, Orders, Vote},
     socket::{self, ClientMessage, Prompt},
 };
+use turnpike_dungeon_types::{CombatantId, Orders, Vote};
 
 use crate::tui::Action;
 

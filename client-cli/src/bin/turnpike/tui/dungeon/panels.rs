@@ -7,10 +7,8 @@ use ratatui::{
     text::Line,
     widgets::{Block, Clear, Padding, Paragraph, Wrap},
 };
-use turnpike::protocol::{
-    Outcome,
-    dungeon::{Phase, View},
-};
+use turnpike::protocol::Outcome;
+use turnpike_dungeon_types::{Phase, View};
 use unicode_width::UnicodeWidthStr;
 
 use super::{

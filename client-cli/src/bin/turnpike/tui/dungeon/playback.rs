@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use ratatui::text::Line;
-use turnpike::protocol::{
-    Json, Malformed, TICKS,
-    dungeon::{CombatantId, Event, Frames, Happening, Phase, View},
-};
+use turnpike::protocol::{Json, Malformed, TICKS};
+use turnpike_dungeon_types::{CombatantId, Event, Frames, Happening, Phase, View};
 
 use super::narration;
 

@@ -11,10 +11,8 @@ use ratatui::{
     widgets::{List, ListState},
 };
 pub(super) use rows::chassis_of;
-use turnpike::protocol::{
-    Json,
-    road::{Deed, Gang, Mount, OwnCar},
-};
+use turnpike::protocol::Json;
+use turnpike_road_types::{Deed, Gang, Mount, OwnCar};
 
 use self::rows::Item;
 use super::{

@@ -4,7 +4,7 @@ use ratatui::{
     style::{Color, Stylize},
     text::Line,
 };
-use turnpike::protocol::road::{
+use turnpike_road_types::{
     ChassisOffer, Face, Faces, Gang, MatchResult, Member, Mount, OwnCar, Person, Recruit,
 };
 

@@ -7,7 +7,7 @@ use ratatui::{
     style::{Color, Style, Stylize},
     text::{Line, Span, Text},
 };
-use turnpike::protocol::raid::{Class, Event, Scene, Symbol, Tile};
+use turnpike_raid_types::{Class, Event, Scene, Symbol, Tile};
 
 use super::Raid;
 use crate::tui::stage::Stage;

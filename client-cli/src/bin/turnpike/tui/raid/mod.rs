@@ -16,9 +16,9 @@ use ratatui::{
 use turnpike::protocol::{
     Json, Malformed, Match, Outcome, Seat,
     http::NewMatch,
-    raid::{Class, Hero, Hint, Options, Scene, Tile, View},
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
+use turnpike_raid_types::{Class, Hero, Hint, Options, Scene, Tile, View};
 
 use self::{board::Grid, plan::Plan, story::Story};
 use super::{
@@ -342,7 +342,7 @@ impl Stage for Raid {
             .next_level
             .as_deref()
             .filter(|_| self.story.latest().boss.hp == 0 && seats == bots + 1)?;
-        let options = Json::of(&Options::builder().level(next).build());
+        let options = Json::of(&Options { level: Some(next.into()) });
         Some(NewMatch::builder().game("raid").seats(seats).bots(bots).options(options).build())
     }
 

@@ -7,10 +7,8 @@ use ratatui::{
     text::{Line, Text},
     widgets::{Paragraph, Wrap},
 };
-use turnpike::protocol::{
-    Outcome,
-    raid::{Class, Event, Forecast, Hero, Mark},
-};
+use turnpike::protocol::Outcome;
+use turnpike_raid_types::{Class, Event, Forecast, Hero, Mark};
 
 use super::{
     Raid,

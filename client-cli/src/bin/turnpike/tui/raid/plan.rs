@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use turnpike::protocol::{
     Json, Malformed, Seat,
-    raid::{Class, Hero, Orders, Preview, Question, Tile},
     socket::{self, Ask, ClientMessage, Prompt, TryOrders},
 };
+use turnpike_raid_types::{Class, Hero, Orders, Preview, Question, Tile};
 
 use crate::tui::Action;
 
@@ -133,11 +133,16 @@ impl Plan {
     fn send(&mut self) -> Vec<Action> {
         self.last_id += 1;
         self.sent.insert(self.last_id, self.own.clone());
-        let orders = socket::Orders::builder()
-            .turn(self.turn)
-            .orders(Json::of(&self.own.orders))
-            .ready(self.own.ready);
-        let order = Action::Send(ClientMessage::Orders(orders.build()), Some(self.last_id));
+        let order = Action::Send(
+            ClientMessage::Orders(
+                socket::Orders::builder()
+                    .turn(self.turn)
+                    .orders(Json::of(&self.own.orders))
+                    .ready(self.own.ready)
+                    .build(),
+            ),
+            Some(self.last_id),
+        );
         [order].into_iter().chain(self.ask_for_forecast()).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnpike::protocol::raid::{Ability, Class, Event, Hero, View};
+use turnpike_raid_types::{Ability, Class, Event, Hero, View};
 
 const STEP: Duration = Duration::from_millis(500);
 

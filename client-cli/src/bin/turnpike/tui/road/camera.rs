@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 use glam::Vec2;
 use ratatui::layout::Rect;
-use turnpike::protocol::road::{Mode, Scene, VehicleId, VehicleStatus};
+use turnpike_road_types::{Mode, Scene, VehicleId, VehicleStatus};
 
 use super::timeline::{Timeline, metres};
 

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use turnpike::protocol::{
     Json, Malformed, Seat,
-    road::{
-        Controls, GunId, Orders, Preview, Vehicle, VehicleId, VehicleOrders, VehicleStatus, View,
-    },
     socket::{self, ClientMessage, Prompt, TryOrders},
+};
+use turnpike_road_types::{
+    Controls, GunId, Orders, Preview, Vehicle, VehicleId, VehicleOrders, VehicleStatus, View,
 };
 
 use crate::tui::Action;

@@ -7,10 +7,8 @@ use ratatui::{
     text::{Line, Text},
     widgets::{Block, Borders, Clear},
 };
-use turnpike::protocol::{
-    Outcome, TICKS,
-    road::{Ghost, Mode, Preview, Surface, Vehicle, VehicleId, VehicleStatus},
-};
+use turnpike::protocol::{Outcome, TICKS};
+use turnpike_road_types::{Ghost, Mode, Preview, Surface, Vehicle, VehicleId, VehicleStatus};
 
 use super::{
     Company, Race, Stage,

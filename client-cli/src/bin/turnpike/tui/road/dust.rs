@@ -2,10 +2,8 @@
 //! game time: it hangs still between turns, and is right after any seek.
 
 use glam::Vec2;
-use turnpike::protocol::{
-    TICKS,
-    road::{Scene, Surface, Vehicle},
-};
+use turnpike::protocol::TICKS;
+use turnpike_road_types::{Scene, Surface, Vehicle};
 
 use super::timeline::{Timeline, metres};
 

@@ -5,7 +5,7 @@ use std::{f32::consts::TAU, time::Duration};
 
 use glam::Vec2;
 use ratatui::style::Color;
-use turnpike::protocol::road::{Event, Hazard, HazardKind, Vehicle, VehicleId, VehicleStatus};
+use turnpike_road_types::{Event, Hazard, HazardKind, Vehicle, VehicleId, VehicleStatus};
 
 use super::{
     dust::scatter,

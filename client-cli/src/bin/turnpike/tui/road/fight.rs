@@ -7,10 +7,8 @@ use ratatui::{
     text::Line,
     widgets::{Clear, Paragraph, Wrap},
 };
-use turnpike::protocol::{
-    TICKS,
-    road::{Armament, Gun, Vehicle, VehicleId, VehicleStatus},
-};
+use turnpike::protocol::TICKS;
+use turnpike_road_types::{Armament, Gun, Vehicle, VehicleId, VehicleStatus};
 
 use super::{
     Company, Race, Stage, map,

@@ -2,11 +2,9 @@
 
 use glam::Vec2;
 use ratatui::{Frame, layout::Rect, style::Color, symbols::Marker, widgets::canvas::Canvas};
-use turnpike::protocol::{
-    Seat, TICKS,
-    road::{
-        Armament, Mode, Preview, PropKind, Scene, Surface, Vehicle, VehicleId, VehicleStatus, View,
-    },
+use turnpike::protocol::{Seat, TICKS};
+use turnpike_road_types::{
+    Armament, Mode, Preview, PropKind, Scene, Surface, Vehicle, VehicleId, VehicleStatus, View,
 };
 
 use super::{

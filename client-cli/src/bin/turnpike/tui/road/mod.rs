@@ -20,9 +20,9 @@ use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{Frame, layout::Rect, text::Line};
 use turnpike::protocol::{
     Json, Malformed, Outcome, Seat, TICKS,
-    road::{Scene, VehicleId, View},
     socket::{Draft, Preview, Prompt, Resolved},
 };
+use turnpike_road_types::{Scene, VehicleId, View};
 
 use self::{camera::Camera, cockpit::Cockpit, effects::Flash, timeline::Timeline};
 use super::{

@@ -4,9 +4,7 @@ use ratatui::{
     style::{Color, Stylize},
     text::Line,
 };
-use turnpike::protocol::road::{
-    Blast, Event, Obstacle, Part, Person, VehicleId, VehicleStatus, View,
-};
+use turnpike_road_types::{Blast, Event, Obstacle, Part, Person, VehicleId, VehicleStatus, View};
 
 use super::{Company, map, slide};
 use crate::text::{ordinal, race_time, spelled};

@@ -4,10 +4,8 @@ use ratatui::{
     style::Stylize,
     text::{Line, Span},
 };
-use turnpike::protocol::{
-    Outcome,
-    road::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View},
-};
+use turnpike::protocol::Outcome;
+use turnpike_road_types::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View};
 
 use super::{Company, map, vitals};
 use crate::text::{self, fit, ordinal, race_time};

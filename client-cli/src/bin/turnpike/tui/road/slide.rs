@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use ratatui::{style::Stylize, text::Span};
-use turnpike::protocol::road::{SLIDE_FROM, SPIN_FROM, can_slide};
+use turnpike_road_types::{SLIDE_FROM, SPIN_FROM, can_slide};
 
 use super::panels;
 

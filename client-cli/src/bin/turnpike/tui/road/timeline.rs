@@ -4,10 +4,8 @@
 use std::{collections::VecDeque, time::Duration};
 
 use glam::Vec2;
-use turnpike::protocol::{
-    Json, Malformed, TICKS,
-    road::{Event, Frames, Prop, VehicleId, VehiclePath, View},
-};
+use turnpike::protocol::{Json, Malformed, TICKS};
+use turnpike_road_types::{Event, Frames, Prop, VehicleId, VehiclePath, View};
 
 const SPEEDS: [f64; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const REAL_TIME: usize = 3;

@@ -4,7 +4,7 @@ use ratatui::{
     style::{Color, Stylize},
     text::{Line, Span},
 };
-use turnpike::protocol::road::{
+use turnpike_road_types::{
     Cause, Crew, Face, Gun, GunId, Hold, Prospect, Vehicle, VehicleId, VehicleStatus, Wear,
 };
 

@@ -1,6 +1,6 @@
 //! A fight, the garage and the muster.
 
-use turnpike::protocol::road::Gang;
+use turnpike_road_types::Gang;
 
 use super::*;
 use crate::tui::{garage::Garage, muster::Muster};

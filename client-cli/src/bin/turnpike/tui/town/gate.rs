@@ -3,11 +3,8 @@
 use std::collections::BTreeSet;
 
 use ratatui::style::Stylize;
-use turnpike::protocol::{
-    Json,
-    dungeon::{Clock, Gate, Initiative, Options, Town},
-    http::NewMatch,
-};
+use turnpike::protocol::{Json, http::NewMatch};
+use turnpike_dungeon_types::{Clock, Gate, Initiative, Options, Town};
 
 use super::{Offer, pages::Row};
 use crate::{
@@ -59,8 +56,13 @@ impl Plan {
 
     fn request(&self, dungeon: u32) -> NewMatch {
         let (initiative, clock, _) = SYSTEMS[self.system];
-        let options = Options::builder().dungeon(dungeon).initiative(initiative).maybe_clock(clock);
-        let options = options.maybe_pause_meters(clock.map(|_| self.pause_meters)).build();
+        let options = Options {
+            dungeon: Some(dungeon),
+            initiative: Some(initiative),
+            clock,
+            pause_meters: clock.map(|_| self.pause_meters),
+            skirmish: None,
+        };
         NewMatch::builder().game("dungeon").seats(self.players).options(Json::of(&options)).build()
     }
 

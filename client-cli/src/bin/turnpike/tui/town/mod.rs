@@ -11,11 +11,8 @@ use ratatui::{
     text::Line,
     widgets::{List, ListState, Paragraph, Tabs, Wrap},
 };
-use turnpike::protocol::{
-    Json, MatchId,
-    dungeon::{Deed, Town},
-    http::NewMatch,
-};
+use turnpike::protocol::{Json, MatchId, http::NewMatch};
+use turnpike_dungeon_types::{Deed, Town};
 
 use self::{
     gate::{Plan, Setting},

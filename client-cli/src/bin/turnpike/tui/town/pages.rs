@@ -1,7 +1,7 @@
 //! What each page of the town lists, and what its keys do there.
 
 use ratatui::{style::Stylize, text::Line};
-use turnpike::protocol::dungeon::{Adventurer, Deed, Farm, Goods, Recipe, Recruit, Slot, Town};
+use turnpike_dungeon_types::{Adventurer, Deed, Farm, Goods, Recipe, Recruit, Slot, Town};
 
 use super::{Offer, gate};
 use crate::{

@@ -1,4 +1,3 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
@@ -6,14 +5,12 @@ use serde_untagged::UntaggedEnumVisitor;
 use super::{Surface, TrackChoice};
 
 /// What a match's creator chooses. Whatever is left out has a default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<Mode>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[builder(into)]
     pub track: Option<TrackChoice>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub laps: Option<u32>,
@@ -31,7 +28,6 @@ pub struct Options {
     pub teams: Option<Teams>,
     /// Puts everyone in stock cars of this chassis.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[builder(into)]
     pub chassis: Option<String>,
 }
 
@@ -49,7 +45,6 @@ impl Options {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(untagged)]
-#[non_exhaustive]
 pub enum Teams {
     /// The seats are dealt round this many.
     Count(u16),
@@ -68,7 +63,6 @@ impl<'de> Deserialize<'de> for Teams {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Mode {
     /// No guns, and no damage.
     #[default]
@@ -93,7 +87,6 @@ impl Mode {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum BotLevel {
     Easy,
     #[default]

@@ -1,14 +1,12 @@
 //! What a view and a preview show of a fight.
 
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Face, Faces, GunId, Person, VehicleId, Wheel};
 
 /// A gun as anyone can see it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Armament {
     pub id: GunId,
     pub weapon: String,
@@ -20,8 +18,7 @@ pub struct Armament {
 }
 
 /// A gun as its own team knows it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Gun {
     #[serde(flatten)]
     pub armament: Armament,
@@ -33,8 +30,7 @@ pub struct Gun {
 }
 
 /// Someone aboard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Crew {
     #[serde(flatten)]
     pub person: Person,
@@ -43,8 +39,7 @@ pub struct Crew {
 }
 
 /// The damage that anyone can see.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Damage {
     pub sides: Faces<Wear>,
     pub body: Wear,
@@ -69,8 +64,7 @@ pub enum Wear {
 }
 
 /// Something dropped on the ground.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hazard {
     pub id: u32,
     pub kind: HazardKind,
@@ -81,7 +75,6 @@ pub struct Hazard {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum HazardKind {
     Mine,
     Oil,
@@ -92,8 +85,7 @@ pub enum HazardKind {
 }
 
 /// A rocket that is in the air between turns.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Rocket {
     pub id: u32,
     pub x: i32,
@@ -102,8 +94,7 @@ pub struct Rocket {
 }
 
 /// What a gun that has a target would do, if the others held their speed and course.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Prospect {
     pub vehicle: VehicleId,
     pub gun: GunId,
@@ -111,7 +102,6 @@ pub struct Prospect {
     /// In percent. 0 if it would not fire.
     pub chance: u8,
     /// They add up to the chance, before that is kept within 5 and 95.
-    #[builder(default)]
     pub reasons: Vec<Reason>,
     /// Why it would not fire.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,8 +116,7 @@ pub struct Prospect {
     pub side: Option<Face>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Reason {
     pub cause: Cause,
     /// Percentage points.
@@ -136,7 +125,6 @@ pub struct Reason {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Cause {
     Weapon,
     Range,
@@ -157,7 +145,6 @@ pub enum Cause {
 /// What keeps a gun from firing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Hold {
     /// A deathrace has only just begun.
     Ceasefire,

@@ -1,10 +1,8 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initiative: Option<Initiative>,
@@ -23,7 +21,6 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Initiative {
     #[default]
     Meter,
@@ -33,7 +30,6 @@ pub enum Initiative {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Clock {
     /// Time stops while a player chooses.
     #[default]
@@ -42,19 +38,16 @@ pub enum Clock {
 }
 
 /// One battle of the given fighters, with nothing at stake.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Skirmish {
     pub party: Vec<Stats>,
     pub enemies: Vec<Stats>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Stats {
-    #[builder(into)]
     pub name: String,
     pub hp: u32,
     #[serde(rename = "str")]

@@ -6,7 +6,6 @@ use super::{Ability, Class, Symbol, Tile};
 /// A round's events are in the order in which they happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Event {
     Moved {
         hero: Class,

@@ -1,4 +1,3 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
@@ -7,7 +6,6 @@ use super::{Class, Tile};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
-#[non_exhaustive]
 pub enum LevelChoice {
     Shipped(String),
     Own(Box<Level>),
@@ -30,9 +28,8 @@ impl From<&str> for LevelChoice {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Level {
     pub name: String,
     /// A line for its players.
@@ -46,22 +43,19 @@ pub struct Level {
     pub boss: BossSetup,
     pub heroes: Vec<HeroSetup>,
     #[serde(default)]
-    #[builder(default)]
     pub attacks: Vec<Attack>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct BossSetup {
     pub name: String,
     pub hp: i32,
     pub at: Tile,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct HeroSetup {
     pub class: Class,
     pub at: Tile,
@@ -72,9 +66,8 @@ pub struct HeroSetup {
 }
 
 /// Which of the optional fields it needs depends on its kind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Attack {
     pub round: i32,
     pub name: String,
@@ -103,7 +96,6 @@ pub struct Attack {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum AttackKind {
     Knockback,
     Area,

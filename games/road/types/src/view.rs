@@ -1,12 +1,10 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Armament, Controls, Crew, Damage, Faces, Gun, Hazard, PropId, Rocket, VehicleId};
-use crate::Seat;
+use turnpike_protocol::Seat;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct View {
     pub vehicles: Vec<Vehicle>,
     pub props: Vec<Prop>,
@@ -25,8 +23,7 @@ impl View {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Vehicle {
     pub id: VehicleId,
     pub seat: Seat,
@@ -87,7 +84,6 @@ pub struct Vehicle {
 /// Only a vehicle that is driving takes orders, and can be shot at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum VehicleStatus {
     Driving,
     Finished,
@@ -110,8 +106,7 @@ impl VehicleStatus {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Corner {
     /// Along the track, from where the vehicle is now.
     pub distance: i32,
@@ -119,8 +114,7 @@ pub struct Corner {
     pub speed: i32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Prop {
     pub id: PropId,
     pub kind: PropKind,
@@ -131,7 +125,6 @@ pub struct Prop {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum PropKind {
     Barrel,
     Tyre,

@@ -1,11 +1,10 @@
 //! The gang, which is an account's home in `road`.
 
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Faces, GunId, Nullable, Person, Rig};
-use crate::{CharacterId, MatchId};
+use turnpike_protocol::{CharacterId, MatchId};
 
 /// One of a gang's own cars.
 #[derive(
@@ -14,8 +13,7 @@ use crate::{CharacterId, MatchId};
 pub struct CarId(pub u32);
 
 /// The answer to `GET` and `POST /games/road/home`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Gang {
     pub money: u32,
     pub members: Vec<Member>,
@@ -27,8 +25,7 @@ pub struct Gang {
     pub weapons: Vec<WeaponOffer>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Member {
     #[serde(flatten)]
     pub person: Person,
@@ -39,8 +36,7 @@ pub struct Member {
     pub in_match: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct OwnCar {
     pub id: CarId,
     #[serde(flatten)]
@@ -51,16 +47,14 @@ pub struct OwnCar {
     pub in_match: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Recruit {
     #[serde(flatten)]
     pub person: Person,
     pub price: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct MatchResult {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -73,8 +67,7 @@ pub struct MatchResult {
     pub killed: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ChassisOffer {
     pub name: String,
     pub about: String,
@@ -88,8 +81,7 @@ pub struct ChassisOffer {
     pub mounts: Vec<Mount>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Mount {
     pub id: GunId,
     pub name: String,
@@ -101,8 +93,7 @@ pub struct Mount {
     pub takes: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct WeaponOffer {
     pub name: String,
     pub about: String,
@@ -117,7 +108,6 @@ pub struct WeaponOffer {
 /// The body of `POST /games/road/home`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Deed {
     Hire {
         recruit: CharacterId,
@@ -145,17 +135,15 @@ pub enum Deed {
 }
 
 /// Who and what to bring to a match. Whatever is left out is chosen for the player.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Entry {
     #[serde(default)]
     pub vehicles: Vec<VehicleEntry>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct VehicleEntry {
     /// One of the gang's own.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -169,14 +157,12 @@ pub struct VehicleEntry {
 }
 
 /// Who and what a player has brought.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Party {
     pub vehicles: Vec<Entered>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Entered {
     /// Absent for a stock car.
     pub car: Option<CarId>,
@@ -187,13 +173,11 @@ pub struct Entered {
 
 /// What the waiting room shows of a party.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Announcement {
     pub vehicles: Vec<Announced>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Announced {
     pub chassis: String,
     /// Absent for a hired hand.

@@ -1,15 +1,13 @@
 use std::collections::BTreeMap;
 
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CombatantId, Condition};
-use crate::Seat;
+use turnpike_protocol::Seat;
 
 /// Everyone is shown the same.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct View {
     pub phase: Phase,
     /// In order of id: the heroes and then, in a fight, the monsters.
@@ -30,14 +28,12 @@ pub struct View {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     Map,
     Battle,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Combatant {
     pub id: CombatantId,
     pub name: String,
@@ -65,7 +61,6 @@ pub struct Combatant {
 
 /// A condition, good or bad, and how many more of its bearer's actions it lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Affliction {
     pub condition: Condition,
     pub turns: u32,
@@ -79,7 +74,6 @@ impl Affliction {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Room {
     Unexplored,
     /// Where the dungeon's guardian waits.
@@ -96,8 +90,7 @@ pub enum Room {
 }
 
 /// What one seat carries.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Company {
     pub seat: Seat,
     /// Less those that queued heroes are about to use.
@@ -107,7 +100,6 @@ pub struct Company {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Goods {
     pub gold: u32,
     pub materials: u32,

@@ -1,7 +1,6 @@
 //! A track of a player's own. It is written by hand, so its lengths are metres and its angles
 //! degrees.
 
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
@@ -10,7 +9,6 @@ use super::{PropKind, Surface};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
-#[non_exhaustive]
 pub enum TrackChoice {
     Shipped(String),
     Own(Box<Track>),
@@ -43,9 +41,8 @@ impl TrackChoice {
 }
 
 /// It has either a circuit or a field.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Track {
     pub name: Option<String>,
     /// Asphalt, unless given.
@@ -55,9 +52,8 @@ pub struct Track {
 }
 
 /// The centre line runs from the finish through each corner and back.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Circuit {
     pub laps: Option<u32>,
     pub width: f32,
@@ -65,16 +61,13 @@ pub struct Circuit {
     pub finish: Option<[f32; 2]>,
     pub corners: Vec<Bend>,
     #[serde(default)]
-    #[builder(default)]
     pub stretches: Vec<Paving>,
     #[serde(default)]
-    #[builder(default)]
     pub props: Vec<CircuitProp>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Bend {
     pub at: [f32; 2],
     /// As large as fits, unless given.
@@ -84,18 +77,16 @@ pub struct Bend {
 }
 
 /// Other ground, between two distances along the centre line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Paving {
     pub from: f32,
     pub to: f32,
     pub surface: Surface,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct CircuitProp {
     pub kind: PropKind,
     /// From the finish.
@@ -106,23 +97,19 @@ pub struct CircuitProp {
 }
 
 /// A walled square about `[0, 0]`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Field {
     pub size: f32,
     #[serde(default)]
-    #[builder(default)]
     pub cover: Vec<Block>,
     #[serde(default)]
-    #[builder(default)]
     pub props: Vec<FieldProp>,
 }
 
 /// It stops cars and shots.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Block {
     pub at: [f32; 2],
     pub size: [f32; 2],
@@ -131,9 +118,8 @@ pub struct Block {
     pub angle: f32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct FieldProp {
     pub kind: PropKind,
     pub at: [f32; 2],

@@ -6,7 +6,6 @@ use super::{Face, GunId, Hazard, PropId, VehicleId, VehicleStatus, Wheel};
 /// Something that happened. `tick` is an index into the frames.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Event {
     Lap {
         tick: usize,
@@ -143,7 +142,6 @@ impl Event {
 /// What a critical hit struck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "part", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Part {
     Engine,
     Tyre {
@@ -167,7 +165,6 @@ pub enum Part {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Blast {
     Rocket,
     Mine,
@@ -180,9 +177,18 @@ pub enum Blast {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", content = "id", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Obstacle {
     Wall,
     Vehicle(VehicleId),
     Prop(PropId),
+}
+
+#[cfg(test)]
+mod tests {
+    use turnpike_protocol::Json;
+
+    #[test]
+    fn a_kind_from_a_newer_server_is_read_as_unknown() {
+        assert_eq!(Json::parse(r#"{"kind": "hail", "tick": 3}"#), Ok(super::Event::Unknown));
+    }
 }

@@ -1,13 +1,11 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Ability, Class, Symbol, Tile};
-use crate::Seat;
+use turnpike_protocol::Seat;
 
 /// The board, and what a client needs to describe the heroes. It holds nothing of the boss's script.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scene {
     pub name: String,
     pub about: Option<String>,
@@ -25,8 +23,7 @@ pub struct Scene {
     pub bots: Vec<Seat>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ClassInfo {
     pub class: Class,
     pub moves: i32,
@@ -36,15 +33,13 @@ pub struct ClassInfo {
     pub abilities: Vec<AbilityInfo>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AbilityInfo {
     pub ability: Ability,
     pub about: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct View {
     /// The one to be played, or at the end the last that was.
     pub round: u32,
@@ -59,8 +54,7 @@ pub struct View {
     pub meanings: Vec<Meaning>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Boss {
     pub hp: u32,
     pub at: Tile,
@@ -70,8 +64,7 @@ pub struct Boss {
     pub storm: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hero {
     pub class: Class,
     pub seat: Seat,
@@ -83,8 +76,7 @@ pub struct Hero {
     pub reach: Vec<Tile>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Danger {
     pub at: Tile,
     /// How many overlap here, and their damage together.
@@ -92,8 +84,7 @@ pub struct Danger {
     pub damage: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mark {
     pub name: String,
     pub symbol: Symbol,
@@ -106,8 +97,7 @@ pub struct Mark {
     pub effect: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Meaning {
     pub symbol: Symbol,
     pub meaning: String,
@@ -115,8 +105,7 @@ pub struct Meaning {
 
 /// The round as it would go with these orders and the allies' drafts, if marks that have never gone
 /// off did nothing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
     /// The living.
     pub heroes: Vec<Forecast>,
@@ -125,8 +114,7 @@ pub struct Preview {
     pub unknown: Vec<Symbol>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forecast {
     pub class: Class,
     /// After moving.

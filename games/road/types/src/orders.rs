@@ -6,7 +6,6 @@ use super::{GunId, Nullable, VehicleId};
 /// A vehicle that is left out keeps its last orders.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Orders {
     pub vehicles: Vec<VehicleOrders>,
 }
@@ -20,7 +19,6 @@ impl FromIterator<VehicleOrders> for Orders {
 /// A vehicle, its controls and its guns' targets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct VehicleOrders {
     pub id: VehicleId,
     /// From -1, full left, to 1, full right.
@@ -56,7 +54,6 @@ impl VehicleOrders {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct GunOrders {
     pub id: GunId,
     /// It fires whenever it can, until this is null. It may not be left out.
@@ -67,7 +64,6 @@ pub struct GunOrders {
 
 /// What a driver holds for a whole turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Controls {
     /// From -1, full left, to 1, full right.
     pub steer: f32,

@@ -1,12 +1,10 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{BotLevel, Mode, Point};
 
 /// The track, and the terms of the match.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scene {
     pub track: String,
     pub mode: Mode,
@@ -29,7 +27,6 @@ pub struct Scene {
     pub checkpoints: Vec<usize>,
     /// Along the quick way round a circuit, each as `[x, y, yaw]`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub arrows: Vec<[i32; 3]>,
     /// The first turn in which guns may fire.
     pub guns_from_turn: u32,
@@ -46,8 +43,7 @@ impl Scene {
 }
 
 /// The whole width of the track from `line[from]` up to `line[to]`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Stretch {
     pub from: usize,
     pub to: usize,
@@ -56,7 +52,6 @@ pub struct Stretch {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Surface {
     Asphalt,
     Dirt,

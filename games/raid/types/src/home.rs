@@ -1,12 +1,10 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Class, Meaning};
 
 /// The answer to `GET /games/raid/home`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Progress {
     /// Every shipped level, in the order in which to play them.
     pub levels: Vec<LevelRecord>,
@@ -14,8 +12,7 @@ pub struct Progress {
     pub meanings: Vec<Meaning>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct LevelRecord {
     /// As the options name it.
     pub level: String,
@@ -27,16 +24,14 @@ pub struct LevelRecord {
 /// The body of `POST /games/raid/home`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Deed {
     /// Makes every symbol a puzzle again.
     ForgetSymbols {},
 }
 
 /// The heroes that a player picks. It is also what the waiting room shows of them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Entry {
     #[serde(default)]
     pub heroes: Vec<Class>,

@@ -2,11 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::CharacterId;
+use turnpike_protocol::CharacterId;
 
 /// One of a vehicle's six sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -66,7 +65,6 @@ impl<T> IndexMut<Face> for Faces<T> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Wheel {
     FrontLeft,
     FrontRight,
@@ -81,8 +79,7 @@ pub enum Wheel {
 pub struct GunId(pub u8);
 
 /// A chassis, its guns, and the state that they are in.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Rig {
     pub chassis: String,
     pub armour: Faces<u16>,
@@ -92,27 +89,22 @@ pub struct Rig {
     pub engine: u8,
     /// The blown tyres.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub flats: Vec<Wheel>,
     /// In order of id.
     #[serde(default)]
-    #[builder(default)]
     pub guns: Vec<Fitting>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Fitting {
     pub id: GunId,
     pub weapon: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    #[builder(default)]
     pub broken: bool,
 }
 
 /// Someone who can crew a vehicle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Person {
     /// Absent for a hired hand, who belongs to no gang.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -7,7 +7,6 @@ mod view;
 
 use std::{collections::BTreeMap, fmt};
 
-use bon::Builder;
 pub use event::Event;
 pub use home::{Deed, Entry, LevelRecord, Progress};
 pub use level::{Attack, AttackKind, BossSetup, HeroSetup, Level, LevelChoice};
@@ -24,13 +23,11 @@ pub const LEVELS: &[&str] =
 /// `[x, y]`, from `[0, 0]` at the top left.
 pub type Tile = [i32; 2];
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Options {
     /// The tutorial, unless given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[builder(into)]
     pub level: Option<LevelChoice>,
 }
 
@@ -48,7 +45,6 @@ impl Options {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Class {
     Rogue,
     Paladin,
@@ -64,7 +60,6 @@ impl fmt::Display for Class {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Ability {
     Flank,
     QuickDaggers,
@@ -87,7 +82,6 @@ pub enum Ability {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Symbol {
     Triangle,
     Diamond,
@@ -101,17 +95,14 @@ pub enum Symbol {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Orders {
     /// A hero who is left out stands still.
     #[serde(default, deserialize_with = "each_hero_once")]
-    #[builder(default)]
     pub moves: BTreeMap<Class, Tile>,
     /// The level begins again when every human asks for it in one turn.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    #[builder(default)]
     pub restart: bool,
 }
 
@@ -143,14 +134,12 @@ fn each_hero_once<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Class, 
 /// What `ask` takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Question {
     Hint,
 }
 
 /// The first moves of the best line that was found.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hint {
     /// For every living hero, the asker's or not.
     pub moves: BTreeMap<Class, Tile>,

@@ -1,15 +1,13 @@
 //! The town, which is an account's home in `dungeon`.
 
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Goods, Options};
-use crate::{CharacterId, MatchId};
+use turnpike_protocol::{CharacterId, MatchId};
 
 /// The answer to `GET` and `POST /games/dungeon/home`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Town {
     pub purse: Goods,
     pub reputation: u32,
@@ -25,8 +23,7 @@ pub struct Town {
 }
 
 /// With their equipment counted in.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Adventurer {
     pub id: CharacterId,
     pub name: String,
@@ -50,8 +47,7 @@ pub struct Adventurer {
     pub in_match: Option<MatchId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Recruit {
     #[serde(flatten)]
     pub adventurer: Adventurer,
@@ -59,8 +55,7 @@ pub struct Recruit {
     pub price: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Recipe {
     pub name: String,
     pub about: String,
@@ -73,14 +68,12 @@ pub struct Recipe {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Slot {
     Weapon,
     Armour,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Farm {
     pub level: u32,
     pub hourly: Goods,
@@ -93,8 +86,7 @@ pub struct Farm {
 }
 
 /// The way into a dungeon.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Gate {
     pub name: String,
     pub about: String,
@@ -107,8 +99,7 @@ pub struct Gate {
 }
 
 /// How a trip went.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Homecoming {
     #[serde(rename = "match")]
     pub match_id: MatchId,
@@ -122,7 +113,6 @@ pub struct Homecoming {
 /// The body of `POST /games/dungeon/home`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Deed {
     Hire {
         recruit: CharacterId,
@@ -154,12 +144,10 @@ pub enum Deed {
 /// There is nothing to choose on joining: the active adventurers go.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Entry {}
 
 /// What the waiting room shows of a seat's party.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Announcement {
     /// Such as "Maud (knight 3)".
     pub adventurers: Vec<String>,

@@ -1,12 +1,10 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Clock, Initiative};
-use crate::Seat;
+use turnpike_protocol::Seat;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Scene {
     pub name: String,
     pub about: String,
@@ -29,7 +27,6 @@ impl Scene {
 /// What an action does. Whatever is left out is as in a plain attack that deals no damage.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Skill {
     pub name: String,
     /// The rest of these fields in words.
@@ -80,7 +77,6 @@ impl Default for Skill {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reach {
     Enemy,
     Enemies,
@@ -103,7 +99,6 @@ impl Reach {
 /// A setback to a meter, or to turn points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Jolt {
     Interrupt,
     Stun,
@@ -111,7 +106,6 @@ pub enum Jolt {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Condition {
     Defending,
     Haste,

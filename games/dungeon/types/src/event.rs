@@ -1,13 +1,11 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Combatant, CombatantId, Condition, Goods, Jolt, Verb, Vote};
-use crate::Seat;
+use turnpike_protocol::Seat;
 
 /// One of a turn's events, which are in the order in which they happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Happening {
     #[serde(flatten)]
     pub event: Event,
@@ -24,7 +22,6 @@ impl Happening {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Event {
     /// `skill` names one of the scene's. What it did follows.
     Acted {
@@ -84,15 +81,13 @@ pub enum Event {
 }
 
 /// A turn of an `atb` fight.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Frames {
     pub ticks: u32,
     pub meters: Vec<Meter>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Meter {
     pub id: CombatantId,
     /// In thousandths, after each tick.

@@ -1,28 +1,22 @@
-use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Corner, PropId, Prospect, VehicleId};
 
 /// Where everything was at the end of each tick. The last pose is the one in the next view.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Frames {
-    #[builder(skip = crate::TICKS)]
     pub ticks: usize,
     pub vehicles: Vec<VehiclePath>,
     /// Only those that moved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub props: Vec<PropPath>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub rockets: Vec<RocketPath>,
 }
 
 /// It has a position for each tick from `from` until it bursts or the turn ends.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct RocketPath {
     pub id: u32,
     pub from: usize,
@@ -37,7 +31,6 @@ impl RocketPath {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct VehiclePath {
     pub id: VehicleId,
     pub x: Vec<i32>,
@@ -49,13 +42,12 @@ pub struct VehiclePath {
 
 impl VehiclePath {
     pub fn new(id: VehicleId) -> Self {
-        let channel = || Vec::with_capacity(crate::TICKS);
+        let channel = || Vec::with_capacity(turnpike_protocol::TICKS);
         Self { id, x: channel(), y: channel(), yaw: channel(), skid: 0 }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct PropPath {
     pub id: PropId,
     pub x: Vec<i32>,
@@ -70,20 +62,17 @@ impl PropPath {
 
 /// Where their drivers think that orders would put the vehicles, if nothing but the ground and the
 /// walls met them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
     pub frames: Frames,
     pub ghosts: Vec<Ghost>,
     /// One for each of their guns that has a target.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[builder(default)]
     pub shots: Vec<Prospect>,
 }
 
 /// How a vehicle would end the turn.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Ghost {
     pub id: VehicleId,
     pub speed: i32,
@@ -96,11 +85,9 @@ pub struct Ghost {
     pub too_fast_for: Option<Corner>,
     /// How far from the ghost the vehicle may end up, as its driver misjudges.
     #[serde(default)]
-    #[builder(default)]
     pub error: i32,
     /// The angle of its slide: how far to the right of its path the nose points. 0 at a crawl.
     #[serde(default)]
-    #[builder(default)]
     pub slide: i32,
     /// How to improve the orders. Absent if they will do.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,8 +95,7 @@ pub struct Ghost {
 }
 
 /// What is wrong with some orders, and which way to move each control.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Builder)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Advice {
     pub kind: AdviceKind,
     /// A word or two in capitals, if it is a warning. Without one it is only a tip.
@@ -125,7 +111,6 @@ pub struct Advice {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum AdviceKind {
     /// Its engine will take the whole turn to restart.
     Stalled,
