@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    By, Dice, Entrant, Feat, HomeRules, Json, Outcome, Report, Schemas, Seat, Secret, Standing,
+    By, Dice, Entrant, Feat, HomeRules, Json, Outcome, PartyRules, PreviewRules, QuestionRules,
+    Report, Schemas, Seat, Secret, Standing,
 };
 
 pub(crate) const USUAL_TURNS_MAX: u32 = 100_000;
@@ -94,10 +95,14 @@ pub trait Game: 'static {
     const TURNS_MAX: u32 = USUAL_TURNS_MAX;
     /// Whether the seats always win or lose together. Nobody then has rivals, or a rating.
     const IS_COOPERATIVE: bool = false;
-    /// Whether an [`answer`](Self::answer) helps as a hint does. A side that gets one then sets no record.
-    const ANSWERS_ARE_HINTS: bool = true;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
+    /// `Some(PreviewRules::new())` in a game that implements [`Previews`](crate::Previews).
+    const PREVIEWS: Option<PreviewRules<Self>> = None;
+    /// `Some(QuestionRules::new())` in a game that implements [`Questions`](crate::Questions).
+    const QUESTIONS: Option<QuestionRules<Self>> = None;
+    /// `Some(PartyRules::new())` in a game that implements [`Parties`](crate::Parties).
+    const PARTIES: Option<PartyRules<Self>> = None;
 
     /// What the creator chooses, which is public. `{}` must give the defaults, so put
     /// `#[serde(default, deny_unknown_fields)]` on it. What later turns need of it goes in the scene.
@@ -237,27 +242,6 @@ pub trait Game: 'static {
         false
     }
 
-    /// What orders that passed [`check`](Self::check) would probably do. The dice are the same
-    /// for each of a seat's previews in a turn, and tell nothing of the real rolls.
-    fn preview(
-        _scene: &Self::Scene,
-        _state: &Self::State,
-        _proposal: &Proposal<Self::Orders>,
-        _dice: &mut Dice,
-    ) -> Result<Json, Refusal> {
-        Err(Refusal::new(format!("{} has no previews", Self::NAME)))
-    }
-
-    /// Answers a question of the game's own, such as a request for a hint.
-    fn answer(
-        _scene: &Self::Scene,
-        _state: &Self::State,
-        _seat: Seat,
-        _question: &Json,
-    ) -> Result<Json, Refusal> {
-        Err(Refusal::new(format!("{} answers no questions", Self::NAME)))
-    }
-
     /// A bot's orders, from what its seat may see. It is also asked for a player's seat, while that
     /// player stays away. By default a bot gives none.
     ///
@@ -270,21 +254,14 @@ pub trait Game: 'static {
         None
     }
 
-    /// Checks what a player asks for on taking a seat, such as a role, when nothing comes from home:
-    /// the game has none, or the seed was chosen. The answer is the `party` of their [`Entrant`].
-    fn choose(_options: &Self::Options, _entry: &Json) -> Result<Json, Refusal> {
-        Err(Refusal::new("this match takes no entry: everyone in it has stock characters"))
-    }
-
-    /// Refuses a party that clashes with those of the players who are seated already. It is given
-    /// what is [announced](Self::announce) of each, so a refusal gives no secret away.
-    fn admit(_announced: &Json, _others: &[Json]) -> Result<(), Refusal> {
-        Ok(())
-    }
-
-    /// What the waiting room shows of a seat's party.
-    fn announce(_party: &Json) -> Option<Json> {
-        None
+    /// The orders of a bot that may know more than its seat, such as an ally who knows a puzzle's
+    /// solution. By default this makes the seat's view and calls [`bot`](Self::bot).
+    fn bot_with_state(
+        scene: &Self::Scene,
+        state: &Self::State,
+        bot: &mut Bot<Self::Orders>,
+    ) -> Option<Self::Orders> {
+        Self::bot(scene, &Self::view(scene, state, Viewer::Seat(bot.seat)), bot)
     }
 
     /// Rewrites something that was stored under an older rules version into today's shape.
@@ -399,7 +376,7 @@ pub struct Bot<O> {
     pub seat: Seat,
     /// What its allies have ordered so far.
     pub drafts: Vec<Draft<O>>,
-    /// They tell nothing of the turn's own.
+    /// These dice are independent of the dice that resolve the turn.
     pub dice: Dice,
 }
 

@@ -1,5 +1,5 @@
 //! What a Turnpike game is: the [`Game`] trait, and the [`Dice`] that are its only source of chance.
-//! A game in which something outlives a match also implements [`Home`].
+//! Optional traits add more: [`Previews`], [`Questions`], [`Parties`] and [`Home`].
 //!
 //! A turn is a pure function, so nothing here does IO or reads a clock. [`testkit`] checks any game,
 //! and [`initiative`] has ways to decide who acts next. `turnpike-server` serves one.
@@ -13,6 +13,9 @@ mod home;
 #[doc(hidden)]
 pub mod host;
 pub mod initiative;
+mod parties;
+mod previews;
+mod questions;
 mod report;
 mod schemas;
 mod secret;
@@ -27,6 +30,9 @@ pub use game::{
 };
 pub use home::{Away, Ending, Home, Resident, Visit};
 pub use host::homes::HomeRules;
+pub use parties::{Parties, PartyRules};
+pub use previews::{PreviewRules, Previews};
+pub use questions::{QuestionRules, Questions};
 pub use report::{Audience, Report};
 pub use schemas::Schemas;
 pub use secret::Secret;

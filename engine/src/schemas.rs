@@ -4,8 +4,8 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 
 use crate::{Game, Json};
 
-/// A game's JSON Schemas by name, which the server publishes. Those of its options, scene, orders,
-/// view and home are there already, and [`Game::describe`] adds others.
+/// A game's JSON Schemas by name, which the server publishes. Those of the types that its
+/// traits name are there already, and [`Game::describe`] adds others.
 ///
 /// ```
 /// #[derive(schemars::JsonSchema)]
@@ -26,9 +26,13 @@ impl Schemas {
         let mut schemas = Self::default();
         schemas.takes::<G::Options>("options").takes::<G::Orders>("orders");
         schemas.sends::<G::Scene>("scene").sends::<G::View>("view");
-        if let Some(home) = G::HOME {
-            (home.describe)(&mut schemas);
-        }
+        let of_optional_traits = [
+            G::PARTIES.map(|parties| parties.0.describe),
+            G::HOME.map(|home| home.describe),
+            G::PREVIEWS.map(|previews| previews.describe),
+            G::QUESTIONS.map(|questions| questions.describe),
+        ];
+        of_optional_traits.into_iter().flatten().for_each(|describe| describe(&mut schemas));
         G::describe(&mut schemas);
         schemas
     }

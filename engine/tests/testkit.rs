@@ -68,6 +68,7 @@ impl Game for Broken {
     const NAME: &str = "broken";
     const SEATS: RangeInclusive<u16> = 2..=3;
     const RULES_VERSION: u32 = 1;
+    const PREVIEWS: Option<PreviewRules<Self>> = Some(PreviewRules::new());
     type Options = Flaw;
     type Scene = Scene;
     type State = State;
@@ -149,16 +150,6 @@ impl Game for Broken {
         scene.flaw == Flaw::LeaksInADraft
     }
 
-    fn preview(
-        scene: &Scene,
-        state: &State,
-        _: &Proposal<String>,
-        _: &mut Dice,
-    ) -> Result<Json, Refusal> {
-        assert_ne!(scene.flaw, Flaw::PreviewPanics);
-        Ok(Json::of(&(scene.flaw == Flaw::LeaksInAPreview).then_some(&state.passwords)))
-    }
-
     fn bot(scene: &Scene, view: &Value, bot: &mut Bot<String>) -> Option<String> {
         let password = view[bot.seat.index()].as_str()?;
         if scene.flaw == Flaw::BotIsImpure
@@ -179,6 +170,20 @@ impl Game for Broken {
             _ => Secret::new("a password", password).known_to([seat]),
         };
         Seat::all(state.passwords.len()).zip(&state.passwords).map(secret).collect()
+    }
+}
+
+impl Previews for Broken {
+    type Preview = Option<Vec<String>>;
+
+    fn preview(
+        scene: &Scene,
+        state: &State,
+        _: &Proposal<String>,
+        _: &mut Dice,
+    ) -> Result<Option<Vec<String>>, Refusal> {
+        assert_ne!(scene.flaw, Flaw::PreviewPanics);
+        Ok((scene.flaw == Flaw::LeaksInAPreview).then(|| state.passwords.clone()))
     }
 }
 

@@ -55,10 +55,6 @@ pub(super) fn keep_seats<G: Game>(options: &Json, kept: &[Seat]) -> Result<Json,
     G::keep_seats(&mut options, kept).map(|()| Json::of(&options))
 }
 
-pub(super) fn choose<G: Game>(options: &Json, entry: &Json) -> Result<Json, Refusal> {
-    G::choose(&options.read()?, entry)
-}
-
 /// The scene and the first state.
 pub(super) fn setup<G: Game>(
     options: &Json,
@@ -190,17 +186,22 @@ impl<G: Game> Board for Typed<G> {
         pending: &[Submission],
         dice: &mut Dice,
     ) -> Result<Json, Error> {
-        Ok(G::preview(&self.scene, &self.state, &self.checked(seat, orders, pending)?, dice)?)
+        let proposal = self.checked(seat, orders, pending)?;
+        let rules =
+            G::PREVIEWS.ok_or_else(|| Refusal::new(format!("{} has no previews", G::NAME)))?;
+        Ok((rules.preview)(&self.scene, &self.state, &proposal, dice)?)
     }
 
     fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal> {
-        G::answer(&self.scene, &self.state, seat, question)
+        let none = || Refusal::new(format!("{} answers no questions", G::NAME));
+        (G::QUESTIONS.ok_or_else(none)?.answer)(&self.scene, &self.state, seat, question)
     }
 
     fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault> {
-        let view = G::view(&self.scene, &self.state, Viewer::Seat(seat));
         let mut bot = Bot { seat, drafts: self.drafts(seat, pending)?, dice };
-        let Some(orders) = G::bot(&self.scene, &view, &mut bot) else { return Ok(None) };
+        let Some(orders) = G::bot_with_state(&self.scene, &self.state, &mut bot) else {
+            return Ok(None);
+        };
         let proposal = Proposal { seat, orders, drafts: self.drafts(seat, pending)? };
         G::check(&self.scene, &self.state, &proposal)
             .map_err(|why| Fault(format!("the bot in seat {seat} gave illegal orders: {why}")))?;

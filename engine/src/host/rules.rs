@@ -6,7 +6,11 @@ use super::{
     guarded, homes,
     position::{Constants, Saved},
 };
-use crate::{By, Clock, Dice, Entrant, Game, Json, Part, Refusal, Report, Schemas, Seat, within};
+use crate::{
+    By, Clock, Dice, Entrant, Game, Json, Part, Refusal, Report, Schemas, Seat,
+    parties::{PartyCalls, takes_no_entry},
+    within,
+};
 
 type Setup = fn(&Json, &[Entrant], &mut Dice) -> Result<(Json, Json), Refusal>;
 type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
@@ -29,9 +33,7 @@ pub struct Rules {
     keep_seats: fn(&Json, &[Seat]) -> Result<Json, Refusal>,
     setup: Setup,
     load: Load,
-    choose: fn(&Json, &Json) -> Result<Json, Refusal>,
-    admit: fn(&Json, &[Json]) -> Result<(), Refusal>,
-    announce: fn(&Json) -> Option<Json>,
+    parties: Option<PartyCalls>,
     pub(super) home: Option<homes::Calls>,
     upgrade: fn(Part, u32, Json) -> Json,
 }
@@ -51,7 +53,7 @@ impl Rules {
             seats: G::SEATS.into_inner(),
             reveals_replay: G::REVEALS_REPLAY,
             is_cooperative: G::IS_COOPERATIVE,
-            answers_are_hints: G::ANSWERS_ARE_HINTS,
+            answers_are_hints: G::QUESTIONS.is_some_and(|questions| questions.are_hints),
             takes_orders_out_of_turn: G::TAKES_ORDERS_OUT_OF_TURN,
             ranks_resigned_last: G::RANKS_RESIGNED_LAST,
             turns_max: G::TURNS_MAX,
@@ -61,9 +63,7 @@ impl Rules {
             keep_seats: erased::keep_seats::<G>,
             setup: erased::setup::<G>,
             load: erased::load::<G>,
-            choose: erased::choose::<G>,
-            admit: G::admit,
-            announce: G::announce,
+            parties: G::PARTIES.map(|parties| parties.0),
             home: G::HOME.map(|home| home.calls),
             upgrade: G::upgrade,
         }
@@ -113,16 +113,17 @@ impl Rules {
 
     /// The party of a player who asks for `entry`, and brings nothing from home.
     pub fn choose(&self, options: &Json, entry: &Json) -> Result<Json, Error> {
-        guarded(|| Ok((self.choose)(options, entry)?))
+        guarded(|| Ok((self.parties.ok_or_else(takes_no_entry)?.choose)(options, entry)?))
     }
 
     pub fn admit(&self, announced: &Json, others: &[Json]) -> Result<(), Error> {
-        guarded(|| Ok((self.admit)(announced, others)?))
+        guarded(|| Ok(self.parties.map_or(Ok(()), |parties| (parties.admit)(announced, others))?))
     }
 
     /// What everyone may know of a party.
     pub fn announce(&self, party: &Json) -> Result<Option<Json>, Fault> {
-        guarded(|| Ok((self.announce)(party)))
+        let announced = guarded(|| Ok(self.parties.map(|parties| (parties.announce)(party))))?;
+        announced.transpose().map_err(|cause| Fault(format!("the party cannot be read: {cause}")))
     }
 
     /// Sets a match up. The step's record is turn 0, which holds only the first view.

@@ -21,10 +21,12 @@ mod words;
 
 use std::{ops::RangeInclusive, time::Duration};
 
-use turnpike_dungeon_types::{Clock, Frames, Happening, Options, Orders, Scene, View};
+use turnpike_dungeon_types::{
+    Announcement, Clock, Entry, Frames, Happening, Options, Orders, Scene, View,
+};
 use turnpike_engine::{
-    Arrival, Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Proposal, Refusal, Report,
-    Schemas, Seat, Status, Viewer,
+    Arrival, Bot, Dice, Entrant, Feat, Game, HomeRules, Move, Parties, PartyRules, Proposal,
+    Refusal, Report, Schemas, Seat, Status, Viewer,
 };
 
 use self::state::State;
@@ -48,6 +50,7 @@ impl Game for Dungeon {
     const RANKS_RESIGNED_LAST: bool = false;
     const IS_COOPERATIVE: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
+    const PARTIES: Option<PartyRules<Self>> = Some(PartyRules::new());
 
     type Options = Options;
     type Scene = Scene;
@@ -119,8 +122,14 @@ impl Game for Dungeon {
     fn bot(scene: &Scene, view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
         Some(bot::orders(scene, view, bot.seat))
     }
+}
 
-    fn announce(party: &Json) -> Option<Json> {
-        Some(Json::of(&party.read::<town::Party>().ok()?.announcement()))
+impl Parties for Dungeon {
+    type Entry = Entry;
+    type Party = town::Party;
+    type Announcement = Announcement;
+
+    fn announce(party: &town::Party) -> Announcement {
+        party.announcement()
     }
 }

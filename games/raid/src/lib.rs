@@ -18,11 +18,10 @@ mod view;
 use std::{collections::BTreeSet, ops::RangeInclusive, time::Duration};
 
 pub use advice::{Solution, solve};
-use schemars::JsonSchema;
-use serde::Serialize;
 use turnpike_engine::{
-    Audience, Bot, By, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Outcome, Proposal,
-    Refusal, Report, Schemas, Seat, Status, Viewer,
+    Audience, Bot, By, Dice, Entrant, Feat, Game, HomeRules, Move, Outcome, Parties, PartyRules,
+    PreviewRules, Previews, Proposal, QuestionRules, Questions, Refusal, Report, Schemas, Seat,
+    Status, Viewer,
 };
 use turnpike_raid_types::{
     Entry, Event, Hint, Level, LevelChoice, Options, Orders, Preview, Question, Scene, View,
@@ -40,17 +39,6 @@ pub fn shipped_level(name: &str) -> Result<Level, Refusal> {
     levels::shipped(name)
 }
 
-/// A view. A bot is an ally who knows the level by heart, so it also gets the script, which is
-/// never sent.
-#[derive(Serialize, JsonSchema)]
-#[serde(transparent)]
-#[schemars(with = "View")]
-pub struct Sight {
-    view: View,
-    #[serde(skip)]
-    state: Option<State>,
-}
-
 impl Game for Raid {
     const NAME: &str = "raid";
     const SEATS: RangeInclusive<u16> = 1..=4;
@@ -60,12 +48,15 @@ impl Game for Raid {
     const RANKS_RESIGNED_LAST: bool = false;
     const IS_COOPERATIVE: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
+    const PREVIEWS: Option<PreviewRules<Self>> = Some(PreviewRules::new());
+    const QUESTIONS: Option<QuestionRules<Self>> = Some(QuestionRules::new());
+    const PARTIES: Option<PartyRules<Self>> = Some(PartyRules::new());
 
     type Options = Options;
     type Scene = Scene;
     type State = State;
     type Orders = Orders;
-    type View = Sight;
+    type View = View;
 
     fn setup(
         options: &Options,
@@ -114,9 +105,8 @@ impl Game for Raid {
         report
     }
 
-    fn view(_: &Scene, state: &State, viewer: Viewer) -> Sight {
-        let could_be_a_bot = matches!(viewer, Viewer::Seat(_));
-        Sight { view: view::view(state), state: could_be_a_bot.then(|| state.clone()) }
+    fn view(_: &Scene, state: &State, _: Viewer) -> View {
+        view::view(state)
     }
 
     /// A round is a puzzle, to be talked over.
@@ -140,49 +130,61 @@ impl Game for Raid {
         true
     }
 
+    fn describe(schemas: &mut Schemas) {
+        schemas.sends::<Event>("event");
+    }
+
+    /// A bot is an ally who knows the boss's script, which no view holds.
+    fn bot_with_state(scene: &Scene, state: &State, bot: &mut Bot<Orders>) -> Option<Orders> {
+        Some(advice::bot(scene, state, bot.seat, &bot.drafts))
+    }
+}
+
+impl Previews for Raid {
+    type Preview = Preview;
+
     fn preview(
         _: &Scene,
         state: &State,
         proposal: &Proposal<Orders>,
         _: &mut Dice,
-    ) -> Result<Json, Refusal> {
+    ) -> Result<Preview, Refusal> {
         let moves = state.moves_with(proposal.seat, &proposal.orders, &proposal.drafts);
-        Ok(Json::of(&view::preview(state, moves)))
+        Ok(view::preview(state, moves))
+    }
+}
+
+impl Questions for Raid {
+    type Question = Question;
+    type Answer = Hint;
+
+    fn answer(
+        _: &Scene,
+        state: &State,
+        _: Seat,
+        Question::Hint: Question,
+    ) -> Result<Hint, Refusal> {
+        Ok(advice::hint(state))
+    }
+}
+
+impl Parties for Raid {
+    type Entry = Entry;
+    type Party = Party;
+    type Announcement = Entry;
+
+    fn choose(options: &Options, entry: Entry) -> Result<Party, Refusal> {
+        Party::picking(options, entry, BTreeSet::new())
     }
 
-    fn answer(_: &Scene, state: &State, _: Seat, question: &Json) -> Result<Json, Refusal> {
-        match question.read() {
-            Ok(Question::Hint) => Ok(Json::of(&advice::hint(state))),
-            _ => Err(Refusal::new("the only question is \"hint\"")),
+    fn announce(party: &Party) -> Entry {
+        Entry { heroes: party.heroes.clone() }
+    }
+
+    fn admit(new: &Entry, seated: &[Entry]) -> Result<(), Refusal> {
+        match seated.iter().flat_map(|other| &other.heroes).find(|hero| new.heroes.contains(hero)) {
+            Some(hero) => Err(Refusal::new(format!("another player has picked the {hero}"))),
+            None => Ok(()),
         }
-    }
-
-    fn describe(schemas: &mut Schemas) {
-        schemas.sends::<Event>("event").sends::<Preview>("preview");
-        schemas.takes::<Question>("question").sends::<Hint>("answer");
-    }
-
-    fn bot(scene: &Scene, sight: &Sight, bot: &mut Bot<Orders>) -> Option<Orders> {
-        Some(advice::bot(scene, sight.state.as_ref()?, bot.seat, &bot.drafts))
-    }
-
-    fn choose(options: &Options, entry: &Json) -> Result<Json, Refusal> {
-        Ok(Json::of(&Party::picking(options, entry.read()?, BTreeSet::new())?))
-    }
-
-    fn admit(announced: &Json, others: &[Json]) -> Result<(), Refusal> {
-        let wanted = announced.read::<Entry>()?.heroes;
-        for other in others {
-            if let Some(hero) =
-                other.read::<Entry>()?.heroes.iter().find(|hero| wanted.contains(hero))
-            {
-                return Err(Refusal::new(format!("another player has picked the {hero}")));
-            }
-        }
-        Ok(())
-    }
-
-    fn announce(party: &Json) -> Option<Json> {
-        Some(Json::of(&Entry { heroes: party.read::<Party>().ok()?.heroes }))
     }
 }

@@ -41,10 +41,12 @@ mod world;
 use std::{ops::RangeInclusive, time::Duration};
 
 use turnpike_engine::{
-    Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Proposal, Refusal, Report, Schemas,
-    Seat, Secret, Standing, Status, Viewer,
+    Bot, Dice, Entrant, Feat, Game, HomeRules, Move, Parties, PartyRules, PreviewRules, Previews,
+    Proposal, Refusal, Report, Schemas, Seat, Secret, Standing, Status, Viewer,
 };
-use turnpike_road_types::{Event, Frames, Options, Orders, Preview, View};
+use turnpike_road_types::{
+    Announcement, Entry, Event, Frames, Options, Orders, Party, Preview, View,
+};
 
 use self::{course::Course, state::State};
 
@@ -62,6 +64,8 @@ impl Game for Road {
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const RANKS_RESIGNED_LAST: bool = false;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
+    const PREVIEWS: Option<PreviewRules<Self>> = Some(PreviewRules::new());
+    const PARTIES: Option<PartyRules<Self>> = Some(PartyRules::new());
 
     type Options = Options;
     type Scene = Course;
@@ -142,24 +146,35 @@ impl Game for Road {
         state.team_of(seat) == state.team_of(ally)
     }
 
-    fn preview(
-        course: &Course,
-        state: &State,
-        proposal: &Proposal<Orders>,
-        dice: &mut Dice,
-    ) -> Result<Json, Refusal> {
-        Ok(Json::of(&preview::preview(course, state, proposal.seat, &proposal.orders, dice)))
-    }
-
     fn describe(schemas: &mut Schemas) {
-        schemas.sends::<Event>("event").sends::<Frames>("frames").sends::<Preview>("preview");
+        schemas.sends::<Event>("event").sends::<Frames>("frames");
     }
 
     fn bot(course: &Course, view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
         Some(bot::orders(course, view, bot.seat, course.scene.bot_level, &mut bot.dice))
     }
+}
 
-    fn announce(party: &Json) -> Option<Json> {
-        gang::announce(party)
+impl Previews for Road {
+    type Preview = Preview;
+
+    fn preview(
+        course: &Course,
+        state: &State,
+        proposal: &Proposal<Orders>,
+        dice: &mut Dice,
+    ) -> Result<Preview, Refusal> {
+        Ok(preview::preview(course, state, proposal.seat, &proposal.orders, dice))
+    }
+}
+
+impl Parties for Road {
+    type Entry = Entry;
+    type Party = Party;
+    type Announcement = Announcement;
+
+    /// Each vehicle's chassis and driver, and nothing of the state that they are in.
+    fn announce(party: &Party) -> Announcement {
+        Announcement::of(party)
     }
 }

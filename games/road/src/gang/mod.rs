@@ -8,10 +8,8 @@ mod prizes;
 mod settle;
 
 use serde::{Deserialize, Serialize};
-use turnpike_engine::{CharacterId, Ending, Home, Json, MatchId, Refusal, Resident};
-use turnpike_road_types::{
-    Announcement, CarId, Deed, Entry, Gang, MatchResult, Options, Party, Person, Rig,
-};
+use turnpike_engine::{CharacterId, Ending, Home, MatchId, Refusal, Resident};
+use turnpike_road_types::{CarId, Deed, Entry, Gang, MatchResult, Options, Party, Person, Rig};
 
 use crate::{Road, people};
 
@@ -109,12 +107,6 @@ impl Home for Road {
     fn settle(gang: &mut Hideout, ending: &Ending<Self>, visit: &mut Visit) {
         settle::settle(gang, ending, visit);
     }
-}
-
-/// Each vehicle's chassis and driver, and nothing of the state that they are in.
-pub(crate) fn announce(party: &Json) -> Option<Json> {
-    let party: Party = party.read().ok()?;
-    Some(Json::of(&Announcement::of(&party)))
 }
 
 impl Hideout {

@@ -1,0 +1,65 @@
+use std::marker::PhantomData;
+
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Game, Json, Refusal, Schemas};
+
+/// A **party** is what a player brings to a seat, such as a role or some characters. This trait lets
+/// players pick one in the waiting room, and see each other's. Name it in [`Game::PARTIES`].
+pub trait Parties: Game {
+    /// What a player asks for on taking a seat. With a [`Home`](crate::Home), use its `Entry`.
+    type Entry: DeserializeOwned + JsonSchema;
+    /// What [`Game::setup`] finds in the seat's [`Entrant`](crate::Entrant). With a home, use its `Party`.
+    type Party: Serialize + DeserializeOwned;
+    /// What everyone in the waiting room is shown of a party.
+    type Announcement: Serialize + DeserializeOwned + JsonSchema;
+
+    /// Makes a party when nothing comes from home: the game has no homes, or the seed was chosen.
+    fn choose(_options: &Self::Options, _entry: Self::Entry) -> Result<Self::Party, Refusal> {
+        Err(takes_no_entry())
+    }
+
+    /// The public part of a party.
+    fn announce(party: &Self::Party) -> Self::Announcement;
+
+    /// Refuses a party that clashes with those of the players who are seated already. It is given
+    /// only announcements, so a refusal gives no secret away.
+    fn admit(_new: &Self::Announcement, _seated: &[Self::Announcement]) -> Result<(), Refusal> {
+        Ok(())
+    }
+}
+
+pub(crate) fn takes_no_entry() -> Refusal {
+    Refusal::new("this match takes no entry: everyone in it has stock characters")
+}
+
+/// What [`Game::PARTIES`] holds.
+pub struct PartyRules<G: ?Sized>(pub(crate) PartyCalls, PhantomData<G>);
+
+#[derive(Clone, Copy)]
+pub(crate) struct PartyCalls {
+    pub(crate) choose: fn(&Json, &Json) -> Result<Json, Refusal>,
+    pub(crate) announce: fn(&Json) -> Result<Json, Refusal>,
+    pub(crate) admit: fn(&Json, &[Json]) -> Result<(), Refusal>,
+    pub(crate) describe: fn(&mut Schemas),
+}
+
+#[expect(clippy::new_without_default, reason = "it is only made for a constant")]
+impl<G: Parties> PartyRules<G> {
+    /// The rules that the game's [`Parties`] implementation gives.
+    pub const fn new() -> Self {
+        let calls = PartyCalls {
+            choose: |options, entry| Ok(Json::of(&G::choose(&options.read()?, entry.read()?)?)),
+            announce: |party| Ok(Json::of(&G::announce(&party.read()?))),
+            admit: |new, seated| {
+                let seated: Result<Vec<_>, _> = seated.iter().map(Json::read).collect();
+                G::admit(&new.read()?, &seated?)
+            },
+            describe: |schemas| {
+                schemas.takes::<G::Entry>("entry").sends::<G::Announcement>("announcement");
+            },
+        };
+        Self(calls, PhantomData)
+    }
+}
