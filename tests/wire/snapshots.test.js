@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import ts from "typescript";
-import { Client } from "../../server/web/turnpike.js";
+import { Client } from "../../server/core/web/turnpike.js";
 import { ROOT, Server } from "../browser/harness/server.js";
 
 async function compare(file, text) {
@@ -46,9 +46,9 @@ test("the module's declarations are those of its source", async () => {
     outDir: "unused",
   };
   let declarations;
-  ts.createProgram([join(ROOT, "server/web/turnpike.js")], options).emit(
+  ts.createProgram([join(ROOT, "server/core/web/turnpike.js")], options).emit(
     undefined,
     (_, text) => (declarations = text),
   );
-  await compare("server/web/turnpike.d.ts", `// Generated from turnpike.js.\n${declarations}`);
+  await compare("server/core/web/turnpike.d.ts", `// Generated from turnpike.js.\n${declarations}`);
 });

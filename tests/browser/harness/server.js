@@ -8,7 +8,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import xterm from "@xterm/headless";
-import { Client } from "../../../server/web/turnpike.js";
+import { Client } from "../../../server/core/web/turnpike.js";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");

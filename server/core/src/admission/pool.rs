@@ -1,0 +1,361 @@
+//! Runs heavy work off the IO threads, and shares the time fairly.
+//!
+//! A job's place in the queue is its arrival, put back by the time that its payers have used of late.
+//! So the frugal go first and nobody waits for ever. Jobs cannot be interrupted, so one thread is
+//! kept for the frugal alone.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use tokio::sync::oneshot;
+use turnpike_protocol::MatchId;
+use uuid::Uuid;
+
+use crate::{model::address::Address, support::locks::lock};
+
+const USE_HALF_LIFE: Duration = Duration::from_secs(2);
+/// About a tenth of a core, kept up.
+const LIGHT_SECONDS_MAX: f64 = 0.3;
+/// What a job is taken to cost until it has ended, so that a burst cannot all pass for frugal.
+const UNFINISHED_SECONDS: f64 = LIGHT_SECONDS_MAX;
+/// An address may have this many turns under way and still pass for frugal, as a few of its matches
+/// may close together.
+const LIGHT_TURNS_AT_ONCE: f64 = 4.0;
+/// Between neighbours at one address, their own use decides.
+const SUBJECT_WEIGHT: f64 = 4.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Urgency {
+    /// A turn that a player is waiting for.
+    Turn,
+    /// A preview, a catch-up or a request.
+    Answer,
+    /// A turn that no player is there for.
+    Background,
+}
+
+/// Whose time a job is.
+#[derive(Clone, Copy)]
+pub(crate) struct JobOwner {
+    pub(crate) urgency: Urgency,
+    pub(crate) address: Option<Address>,
+    /// A match or an account.
+    pub(crate) subject: Option<Uuid>,
+}
+
+impl JobOwner {
+    pub(crate) fn answer(address: Address, subject: Option<Uuid>) -> Self {
+        Self { urgency: Urgency::Answer, address: Some(address), subject }
+    }
+
+    /// Those with no account count as one at each address.
+    fn payers(self) -> [UsageKey; 2] {
+        let subject = self.subject.map_or(UsageKey::Anonymous(self.address), UsageKey::Subject);
+        [subject, UsageKey::Address(self.address)]
+    }
+}
+
+/// How a job went.
+#[derive(Clone, Copy)]
+pub(crate) struct JobStats {
+    pub(crate) owner: JobOwner,
+    pub(crate) took: Duration,
+    /// If not, it may have been made to wait on purpose.
+    pub(crate) was_light: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum UsageKey {
+    Subject(Uuid),
+    Anonymous(Option<Address>),
+    Address(Option<Address>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Pool(Arc<Inner>);
+
+struct Inner {
+    queue: Mutex<Queue>,
+    has_grown: Condvar,
+}
+
+/// Its place in the queue, and its arrival among those with the same.
+type Place = (Instant, u64);
+type SortedJobs = BTreeMap<Place, Job>;
+
+struct Job {
+    owner: JobOwner,
+    /// It gives back the telling of its result, which has to wait until the job has been charged.
+    work: Box<dyn FnOnce() -> Callback + Send>,
+}
+
+/// It takes the time that the job took.
+type Callback = Box<dyn FnOnce(Duration)>;
+
+#[derive(Default)]
+struct Queue {
+    free: usize,
+    /// Otherwise a turn is judged by its own match's use alone.
+    judges_turns_by_address: bool,
+    light: SortedJobs,
+    others: SortedJobs,
+    arrivals: u64,
+    /// Seconds, as they stood at some time.
+    used: HashMap<UsageKey, (f64, Instant)>,
+    unfinished: HashMap<UsageKey, u32>,
+}
+
+/// Takes a job out of the queue if its caller leaves.
+struct QueuedJob<'a>(&'a Pool, Place);
+
+impl Drop for QueuedJob<'_> {
+    fn drop(&mut self) {
+        let queue = &mut *self.0.queue();
+        if let Some(job) = queue.light.remove(&self.1).or_else(|| queue.others.remove(&self.1)) {
+            queue.charge(job.owner, Duration::ZERO, Instant::now());
+        }
+    }
+}
+
+fn decayed(&(seconds, at): &(f64, Instant), now: Instant) -> f64 {
+    seconds * 0.5f64.powf((now - at).div_duration_f64(USE_HALF_LIFE))
+}
+
+impl Queue {
+    fn used(&self, key: UsageKey, now: Instant) -> f64 {
+        self.used.get(&key).map_or(0.0, |used| decayed(used, now))
+    }
+
+    /// A job has ended.
+    fn charge(&mut self, owner: JobOwner, time: Duration, now: Instant) {
+        for key in owner.payers() {
+            self.used.insert(key, (self.used(key, now) + time.as_secs_f64(), now));
+            match self.unfinished.get_mut(&key) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => _ = self.unfinished.remove(&key),
+            }
+        }
+    }
+
+    fn join(&mut self, job: Job, now: Instant) -> Place {
+        let owner = job.owner;
+        let [subject, address] = owner.payers().map(|key| {
+            let count = self.unfinished.entry(key).or_default();
+            *count += 1;
+            f64::from(*count - 1) * UNFINISHED_SECONDS + self.used(key, now)
+        });
+        let is_address_greedy = self.judges_turns_by_address
+            && owner.address.is_some()
+            && (self.used(UsageKey::Address(owner.address), now) >= LIGHT_SECONDS_MAX
+                || address >= LIGHT_TURNS_AT_ONCE * UNFINISHED_SECONDS);
+        let (weight, is_light) = match owner.urgency {
+            Urgency::Turn => (0.1, subject < LIGHT_SECONDS_MAX && !is_address_greedy),
+            Urgency::Answer => (1.0, subject.max(address) < LIGHT_SECONDS_MAX),
+            Urgency::Background => (4.0, false),
+        };
+        let delay = Duration::from_secs_f64(weight * (0.01 + SUBJECT_WEIGHT * subject + address));
+        self.arrivals += 1;
+        let place = (now + delay, self.arrivals);
+        if is_light { &mut self.light } else { &mut self.others }.insert(place, job);
+        place
+    }
+
+    /// A job that may start, which now holds a thread.
+    fn next(&mut self) -> Option<Job> {
+        let lines = [&mut self.light, &mut self.others].into_iter().take(self.free);
+        let first =
+            lines.filter_map(SortedJobs::first_entry).min_by_key(|first| *first.key())?.remove();
+        self.free -= 1;
+        Some(first)
+    }
+}
+
+impl Pool {
+    /// It needs two threads or more, as one is kept back. They are its own, and not tokio's many,
+    /// because the allocator keeps for each thread the most that it has ever used.
+    pub(crate) fn new(threads: usize, judges_turns_by_address: bool) -> Self {
+        let queue =
+            Mutex::new(Queue { free: threads, judges_turns_by_address, ..Queue::default() });
+        let pool = Self(Arc::new(Inner { queue, has_grown: Condvar::new() }));
+        for pool in std::iter::repeat_n(pool.clone(), threads) {
+            std::thread::spawn(move || pool.work());
+        }
+        pool
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        lock(&self.0.queue)
+    }
+
+    /// A match's time is charged to whichever of its `payers` has used least, so that one greedy
+    /// player does not slow the others.
+    pub(crate) fn owner_for_match(
+        &self,
+        urgency: Urgency,
+        id: MatchId,
+        payers: &[Address],
+    ) -> JobOwner {
+        let address = if payers.iter().all(|key| *key == payers[0]) {
+            payers.first()
+        } else {
+            let (queue, now) = (self.queue(), Instant::now());
+            let used = |address: &Address| queue.used(UsageKey::Address(Some(*address)), now);
+            payers.iter().min_by(|one, other| used(one).total_cmp(&used(other)))
+        };
+        JobOwner { urgency, address: address.copied(), subject: Some(id.0) }
+    }
+
+    pub(crate) async fn run<T: Send + 'static>(
+        &self,
+        owner: JobOwner,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> T {
+        self.run_with_stats(owner, job).await.0
+    }
+
+    pub(crate) async fn run_with_stats<T: Send + 'static>(
+        &self,
+        owner: JobOwner,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> (T, JobStats) {
+        let ((answer, answered), span) = (oneshot::channel(), tracing::Span::current());
+        let work = Box::new(move || -> Callback {
+            let result = catch_unwind(AssertUnwindSafe(|| span.in_scope(job)));
+            Box::new(move |took| drop(answer.send((result, took))))
+        });
+        let (_queued, was_light, has_a_free_thread) = {
+            let mut queue = self.queue();
+            let place = queue.join(Job { owner, work }, Instant::now());
+            (QueuedJob(self, place), queue.light.contains_key(&place), queue.free > 0)
+        };
+        if has_a_free_thread {
+            self.0.has_grown.notify_one();
+        }
+        let (result, took) = answered.await.expect("only its ticket drops a job");
+        (result.unwrap_or_else(|panic| resume_unwind(panic)), JobStats { owner, took, was_light })
+    }
+
+    fn work(&self) {
+        loop {
+            let Job { owner, work } = self.wait_for_a_job();
+            let start = Instant::now();
+            let deliver = work();
+            let (end, mut queue) = (Instant::now(), self.queue());
+            queue.charge(owner, end - start, end);
+            queue.free += 1;
+            drop(queue);
+            deliver(end - start);
+        }
+    }
+
+    fn wait_for_a_job(&self) -> Job {
+        let mut queue = self.queue();
+        loop {
+            match queue.next() {
+                Some(job) => return job,
+                None => {
+                    queue = self.0.has_grown.wait(queue).unwrap_or_else(PoisonError::into_inner)
+                }
+            }
+        }
+    }
+
+    pub(crate) fn drop_idle_entries(&self) {
+        let (used, now) = (&mut self.queue().used, Instant::now());
+        used.retain(|_, used| decayed(used, now) > 1e-4);
+        used.shrink_to_fit();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::IpAddr;
+
+    use super::{Urgency::*, *};
+
+    fn owner(urgency: Urgency, address: u8, subject: u128) -> JobOwner {
+        let address = Some(IpAddr::from([192, 0, 2, address]).into());
+        JobOwner { urgency, address, subject: Some(Uuid::from_u128(subject)) }
+    }
+
+    /// The jobs that get some free threads, in order, after actor 1 at address 1 has used 2 s.
+    fn admitted(free: usize, jobs: &[(u64, JobOwner)]) -> Vec<usize> {
+        let (mut queue, start) =
+            (Queue { free, judges_turns_by_address: true, ..Queue::default() }, Instant::now());
+        queue.charge(owner(Answer, 1, 1), Duration::from_secs(2), start);
+        let (deliver, told) = std::sync::mpsc::channel();
+        for (index, &(seconds, owner)) in jobs.iter().enumerate() {
+            let deliver = deliver.clone();
+            let work =
+                Box::new(move || Box::new(move |_| deliver.send(index).unwrap()) as Callback);
+            queue.join(Job { owner, work }, start + Duration::from_secs(seconds));
+        }
+        std::iter::from_fn(|| queue.next()).for_each(|job| (job.work)()(Duration::ZERO));
+        told.try_iter().collect()
+    }
+
+    #[test]
+    fn a_match_is_billed_to_its_most_frugal_address() {
+        let (pool, [greedy, light]) = (Pool::new(0, true), [1, 2].map(|host| owner(Turn, host, 1)));
+        pool.queue().charge(greedy, Duration::from_secs(2), Instant::now());
+        let payers = [greedy, light].map(|owner| owner.address.unwrap());
+        assert_eq!(
+            pool.owner_for_match(Turn, MatchId(Uuid::nil()), &payers).address,
+            light.address
+        );
+    }
+
+    #[test]
+    fn a_job_whose_caller_has_left_is_forgotten() {
+        let pool = Pool::new(0, true);
+        assert!(
+            futures_util::FutureExt::now_or_never(pool.run(owner(Turn, 1, 1), || ())).is_none()
+        );
+        let queue = pool.queue();
+        assert_eq!((queue.light.len(), queue.unfinished.len()), (0, 0));
+    }
+
+    #[test]
+    fn awaited_turns_go_first_and_the_greedy_and_their_new_guests_last() {
+        let jobs = [
+            owner(Answer, 1, 1),
+            owner(Answer, 1, 2),
+            owner(Background, 2, 3),
+            owner(Answer, 3, 4),
+            owner(Turn, 4, 5),
+        ];
+        assert_eq!(admitted(9, &jobs.map(|job| (0, job))), [4, 3, 2, 1, 0]);
+    }
+
+    #[test]
+    fn the_last_thread_is_for_the_frugal() {
+        let jobs =
+            [owner(Turn, 1, 1), owner(Answer, 1, 2), owner(Background, 2, 3)].map(|job| (0, job));
+        assert_eq!(admitted(1, &jobs), [] as [usize; 0]);
+        assert_eq!(admitted(1, &[jobs[0], (0, owner(Turn, 2, 2))]), [1]);
+    }
+
+    #[test]
+    fn many_matches_of_one_address_do_not_each_pass_for_frugal() {
+        assert_eq!(admitted(1, &[(0, owner(Turn, 1, 2))]), [] as [usize; 0]);
+        let crowd = (10..68).map(|id| (0, owner(Turn, 2, id)));
+        let jobs: Vec<_> = crowd.chain([(0, owner(Turn, 3, 3))]).collect();
+        assert!(admitted(3, &jobs).contains(&58));
+    }
+
+    #[test]
+    fn a_burst_does_not_pass_for_frugal_before_it_has_been_charged() {
+        let burst = (10..60).map(|guest| (0, owner(Answer, 2, guest)));
+        let jobs: Vec<_> = burst.chain([(5, owner(Turn, 3, 3))]).collect();
+        assert_eq!(admitted(2, &jobs), [0, 50]);
+    }
+
+    #[test]
+    fn nobody_waits_for_ever() {
+        assert_eq!(admitted(3, &[(0, owner(Background, 1, 1)), (60, owner(Turn, 2, 2))]), [0, 1]);
+    }
+}

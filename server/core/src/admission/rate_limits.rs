@@ -1,0 +1,203 @@
+//! Keeps count against the rates and counts of `limits`.
+
+use std::{
+    collections::HashMap,
+    hash::Hash,
+    num::NonZeroU32,
+    sync::{Arc, Mutex, atomic::AtomicUsize},
+};
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use turnpike_protocol::{AccountId, Failure};
+
+use crate::{
+    model::address::Address,
+    store::fair_share::FairShare,
+    support::{
+        failures::too_many,
+        limits::{
+            ACCOUNTS_AT_AN_ADDRESS, CHAT, CONNECTIONS, COUNT_RETRY, Count, DEEDS, DOWNLOADS,
+            GUESSES, GUESSES_FROM_ANYWHERE, MESSAGES, NEW_MATCHES, PASSWORDS_WAITING, PREVIEWS,
+            QUESTIONS, REQUESTS, Rate, SIGN_INS, SOCKETS_OF_AN_ACCOUNT, SOCKETS_OF_AN_ADDRESS,
+        },
+        locks::lock,
+        per_key::PerKey,
+    },
+};
+
+pub(crate) struct RateLimits {
+    pub(crate) are_on: bool,
+    pub(crate) connections: ConcurrencyLimit<Address>,
+    pub(crate) sockets_of_an_address: ConcurrencyLimit<Address>,
+    pub(crate) sockets_of_an_account: ConcurrencyLimit<AccountId>,
+    pub(crate) passwords_waiting: ConcurrencyLimit<Address>,
+    pub(crate) passwords_of_known_devices: ConcurrencyLimit<Address>,
+    pub(crate) messages: AccountRate,
+    pub(crate) previews: AccountRate,
+    pub(crate) questions: AccountRate,
+    pub(crate) chat: AccountRate,
+    pub(crate) new_matches: AccountRate,
+    pub(crate) deeds: AccountRate,
+    pub(crate) requests: KeyedRate<Address>,
+    pub(crate) sign_ins: KeyedRate<Address>,
+    pub(crate) guesses: KeyedRate<(AccountId, Address)>,
+    pub(crate) guesses_from_anywhere: KeyedRate<AccountId>,
+    pub(crate) guesses_of_known_devices: KeyedRate<AccountId>,
+    database_shares: PerKey<Address, FairShare>,
+    downloads: PerKey<Address, Semaphore>,
+    unsent_bytes: PerKey<Address, AtomicUsize>,
+}
+
+impl RateLimits {
+    pub(crate) fn new(on: bool) -> Self {
+        Self {
+            are_on: on,
+            connections: ConcurrencyLimit::new(CONNECTIONS, on),
+            sockets_of_an_address: ConcurrencyLimit::new(SOCKETS_OF_AN_ADDRESS, on),
+            sockets_of_an_account: ConcurrencyLimit::new(SOCKETS_OF_AN_ACCOUNT, on),
+            passwords_waiting: ConcurrencyLimit::new(PASSWORDS_WAITING, on),
+            passwords_of_known_devices: ConcurrencyLimit::new(PASSWORDS_WAITING, on),
+            messages: AccountRate::new(MESSAGES, on),
+            previews: AccountRate::new(PREVIEWS, on),
+            questions: AccountRate::new(QUESTIONS, on),
+            chat: AccountRate::new(CHAT, on),
+            new_matches: AccountRate::new(NEW_MATCHES, on),
+            deeds: AccountRate::new(DEEDS, on),
+            requests: KeyedRate::new(REQUESTS, on),
+            sign_ins: KeyedRate::new(SIGN_INS, on),
+            guesses: KeyedRate::new(GUESSES, on),
+            guesses_from_anywhere: KeyedRate::new(GUESSES_FROM_ANYWHERE, on),
+            guesses_of_known_devices: KeyedRate::new(GUESSES, on),
+            database_shares: PerKey::default(),
+            downloads: PerKey::default(),
+            unsent_bytes: PerKey::default(),
+        }
+    }
+
+    /// The address to store with a seat or an account. With limits off, nothing counts by address.
+    pub(crate) fn tracked(&self, address: Address) -> Option<Address> {
+        self.are_on.then_some(address)
+    }
+
+    pub(crate) fn database_share(&self, address: Address) -> Option<Arc<FairShare>> {
+        Some(self.database_shares.get_or(self.tracked(address)?, FairShare::default))
+    }
+
+    /// The count of what an address's sockets have not read yet.
+    pub(crate) fn unsent_bytes(&self, address: Address) -> Arc<AtomicUsize> {
+        self.tracked(address)
+            .map(|address| self.unsent_bytes.get_or(address, AtomicUsize::default))
+            .unwrap_or_default()
+    }
+
+    pub(crate) async fn wait_to_download(
+        &self,
+        address: Address,
+    ) -> Result<Option<OwnedSemaphorePermit>, Failure> {
+        let Some(address) = self.tracked(address) else { return Ok(None) };
+        let downloads = self.downloads.get_or(address, || Semaphore::new(DOWNLOADS.max));
+        match tokio::time::timeout(COUNT_RETRY, downloads.acquire_owned()).await {
+            Ok(permit) => Ok(permit.ok()),
+            Err(_) => DOWNLOADS.check(DOWNLOADS.max).map(|()| None),
+        }
+    }
+
+    pub(crate) fn drop_idle_entries(&self) {
+        let Self { messages, previews, questions, chat, new_matches, deeds, .. } = self;
+        for shared in [messages, previews, questions, chat, new_matches, deeds] {
+            shared.by_account.drop_idle_entries();
+            shared.by_address.drop_idle_entries();
+        }
+        self.requests.drop_idle_entries();
+        self.sign_ins.drop_idle_entries();
+        self.guesses.drop_idle_entries();
+        self.guesses_from_anywhere.drop_idle_entries();
+        self.guesses_of_known_devices.drop_idle_entries();
+    }
+}
+
+/// A rate for each key.
+pub(crate) struct KeyedRate<K: Clone + Eq + Hash>(Rate, Option<DefaultKeyedRateLimiter<K>>);
+
+impl<K: Clone + Eq + Hash> KeyedRate<K> {
+    fn new(rate: Rate, on: bool) -> Self {
+        let positive = |number| NonZeroU32::new(number).unwrap_or(NonZeroU32::MIN);
+        let quota = Quota::per_minute(positive(rate.each_minute)).allow_burst(positive(rate.burst));
+        Self(rate, on.then(|| RateLimiter::keyed(quota)))
+    }
+
+    pub(crate) fn check(&self, key: &K) -> Result<(), Failure> {
+        let Self(Rate { what, each_minute, .. }, Some(limiter)) = self else { return Ok(()) };
+        limiter.check_key(key).map_err(|refusal| {
+            let rate = match each_minute % 60 {
+                0 => format!("{} a second", each_minute / 60),
+                _ => format!("{each_minute} a minute"),
+            };
+            let why = format!("Too many {what}: the limit is {rate}. Wait and retry.");
+            too_many(why, refusal.wait_time_from(limiter.clock().now()))
+        })
+    }
+
+    fn drop_idle_entries(&self) {
+        if let Some(limiter) = &self.1 {
+            limiter.retain_recent();
+            limiter.shrink_to_fit();
+        }
+    }
+}
+
+/// A rate for each account, and a higher one for each address.
+pub(crate) struct AccountRate {
+    by_account: KeyedRate<AccountId>,
+    by_address: KeyedRate<Address>,
+}
+
+impl AccountRate {
+    fn new(rate: Rate, on: bool) -> Self {
+        let by_address = KeyedRate::new(rate.times(ACCOUNTS_AT_AN_ADDRESS), on);
+        Self { by_account: KeyedRate::new(rate, on), by_address }
+    }
+
+    /// The account goes first, so that what it is refused costs its neighbours nothing.
+    pub(crate) fn check(
+        &self,
+        account: Option<AccountId>,
+        address: Address,
+    ) -> Result<(), Failure> {
+        account.map_or(Ok(()), |account| self.by_account.check(&account))?;
+        self.by_address.check(&address)
+    }
+}
+
+type Counts<K> = Arc<Mutex<HashMap<K, usize>>>;
+
+/// How many of something each key holds at once.
+pub(crate) struct ConcurrencyLimit<K>(Option<Count>, Counts<K>);
+
+/// It counts until it is dropped.
+pub(crate) struct Held<K: Eq + Hash>(K, Counts<K>);
+
+impl<K: Copy + Eq + Hash> ConcurrencyLimit<K> {
+    fn new(count: Count, on: bool) -> Self {
+        Self(on.then_some(count), Counts::default())
+    }
+
+    pub(crate) fn acquire(&self, key: K) -> Result<Held<K>, Failure> {
+        let mut counts = lock(&self.1);
+        let present = counts.entry(key).or_default();
+        self.0.map_or(Ok(()), |count| count.check(*present))?;
+        *present += 1;
+        Ok(Held(key, self.1.clone()))
+    }
+}
+
+impl<K: Eq + Hash> Drop for Held<K> {
+    fn drop(&mut self) {
+        let mut counts = lock(&self.1);
+        match counts.get_mut(&self.0) {
+            Some(present) if *present > 1 => *present -= 1,
+            _ => drop(counts.remove(&self.0)),
+        }
+    }
+}

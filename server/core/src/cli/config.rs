@@ -1,0 +1,236 @@
+//! The host's file: each game's queue, the scheduled events, and what is rated.
+
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    time::{Duration, UNIX_EPOCH},
+};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use serde::Deserialize;
+use toml::value::{Datetime, Offset};
+use toml::{Table, Value};
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{Json, decode_text, http::NewMatch, with_plain_integers};
+
+use super::durations;
+use crate::{
+    lobby::{
+        self,
+        config::{Config, EventConfig, QueueConfig},
+    },
+    model::names::Name,
+    support::limits::DAY_MS,
+};
+
+const USUAL_SEATS: u16 = 4;
+const USUAL_WAIT_MS: u64 = 20_000;
+const HOUR_MS: u64 = DAY_MS / 24;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    queues: BTreeMap<String, WrittenQueue>,
+    events: Option<Vec<WrittenEvent>>,
+    ratings: Option<WrittenRatings>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WrittenRatings {
+    rooms: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenQueue {
+    seats: Option<u16>,
+    wait: Option<String>,
+    turn: Option<String>,
+    options: Option<Json>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenEvent {
+    name: String,
+    game: String,
+    every: String,
+    from: Option<String>,
+    seats: Option<u16>,
+    fill: Option<u16>,
+    turn: Option<String>,
+    options: Option<Json>,
+}
+
+impl Config {
+    pub(crate) fn read(
+        games: &[Rules],
+        defaults: &str,
+        file: Option<&Path>,
+    ) -> anyhow::Result<Self> {
+        let queues =
+            games.iter().map(|rules| Ok((rules.name(), queue(rules, WrittenQueue::default())?)));
+        let mut config = Self {
+            queues: queues.collect::<anyhow::Result<_>>()?,
+            events: hourly(games),
+            rates_rooms: false,
+        };
+        config.apply(games, defaults).context("in the default config")?;
+        if let Some(file) = file {
+            let mut apply = || {
+                let text = std::io::read_to_string(decode_text(std::fs::File::open(file)?))?;
+                config.apply(games, &text)?.try_out(games)
+            };
+            apply().with_context(|| format!("in {}", file.display()))?;
+        }
+        Ok(config)
+    }
+
+    fn apply(&mut self, games: &[Rules], text: &str) -> anyhow::Result<Trials> {
+        let table: Table = toml::from_str(text).map_err(|error| {
+            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
+            anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        })?;
+        let written: Written =
+            Json::parse(&with_plain_integers(Json::of(&plain(table.into())?).text()))?;
+        self.rates_rooms = written.ratings.map_or(self.rates_rooms, |ratings| ratings.rooms);
+        let mut trials = Vec::new();
+        for (game, written) in written.queues {
+            let place = format!("queues.{game}");
+            let rules = rules_of(games, &game).context(place.clone())?;
+            let queue = queue(rules, written).context(place.clone())?;
+            trials.push((place, queue.request.clone()));
+            self.queues.insert(rules.name(), queue);
+        }
+        if let Some(events) = written.events {
+            self.events.clear();
+            for written in events {
+                let place = format!("the event {:?}", written.name);
+                let event = event(games, written).context(place.clone())?;
+                ensure!(self.event(&event.name).is_none(), "{place} is listed twice");
+                let mut smallest = event.request.clone();
+                smallest.seats = event.fill.into();
+                trials.extend([(place.clone(), event.request.clone()), (place, smallest)]);
+                self.events.push(event);
+            }
+        }
+        Ok(Trials(trials))
+    }
+}
+
+/// The matches that a file asks for, and where.
+struct Trials(Vec<(String, NewMatch)>);
+
+impl Trials {
+    /// What a game refuses stops the start, and not some player hours later.
+    fn try_out(self, games: &[Rules]) -> anyhow::Result<()> {
+        self.0.into_iter().try_for_each(|(place, request)| {
+            lobby::try_out(*rules_of(games, &request.game)?, &request).map(drop).context(place)
+        })
+    }
+}
+
+/// Keys may be in any case. Options belong to a game, to which case may matter.
+fn plain(value: Value) -> anyhow::Result<Value> {
+    Ok(match value {
+        Value::Datetime(time) => time.to_string().into(),
+        Value::Array(items) => {
+            Value::Array(items.into_iter().map(plain).collect::<Result<_, _>>()?)
+        }
+        Value::Table(table) => {
+            let mut lowered = Table::new();
+            for (key, item) in table {
+                let key = key.to_lowercase();
+                let item = if key == "options" { item } else { plain(item)? };
+                ensure!(
+                    lowered.insert(key.clone(), item).is_none(),
+                    "{key} is given twice, in different case"
+                );
+            }
+            lowered.into()
+        }
+        other => other,
+    })
+}
+
+fn rules_of<'a>(games: &'a [Rules], name: &str) -> anyhow::Result<&'a Rules> {
+    match games.iter().find(|rules| rules.name().eq_ignore_ascii_case(name.trim())) {
+        Some(rules) => Ok(rules),
+        None => bail!(
+            "there is no game {name:?}, only {}",
+            Vec::from_iter(games.iter().map(Rules::name)).join(", ")
+        ),
+    }
+}
+
+fn ms(field: &str, text: &str) -> anyhow::Result<u64> {
+    let time = durations::parse(text).map_err(|why| anyhow!("{field}: {why}"))?;
+    ensure!(time <= Duration::from_millis(366 * DAY_MS), "{field}: must be a time of up to a year");
+    Ok(time.as_millis() as u64)
+}
+
+fn request(
+    rules: &Rules,
+    seats: Option<u16>,
+    turn: Option<String>,
+    options: Option<Json>,
+) -> anyhow::Result<NewMatch> {
+    let usual = USUAL_SEATS.clamp(*rules.seats().start(), *rules.seats().end());
+    let turn_ms = turn.map(|turn| ms("turn", &turn)).transpose()?;
+    let request = NewMatch::builder().game(rules.name()).seats(seats.unwrap_or(usual).into());
+    Ok(request.maybe_turn_ms(turn_ms).maybe_options(options).build())
+}
+
+fn queue(rules: &Rules, written: WrittenQueue) -> anyhow::Result<QueueConfig> {
+    Ok(QueueConfig {
+        request: request(rules, written.seats, written.turn, written.options)?,
+        wait_ms: written.wait.map_or(Ok(USUAL_WAIT_MS), |wait| ms("wait", &wait))?,
+    })
+}
+
+fn event(games: &[Rules], written: WrittenEvent) -> anyhow::Result<EventConfig> {
+    let request =
+        request(rules_of(games, &written.game)?, written.seats, written.turn, written.options)?;
+    let (name, every_ms) = (Name::new(&written.name)?, ms("every", &written.every)?);
+    ensure!(name.shown.contains(char::is_alphanumeric), "name: must have a letter or a digit");
+    ensure!(
+        !durations::counts_months_or_years(&written.every),
+        "every: months and years differ in length, so use days or weeks, such as 4weeks"
+    );
+    ensure!(every_ms >= 1000, "every: must be a second or more");
+    let fill = written.fill.unwrap_or(request.seats as u16);
+    ensure!(u32::from(fill) <= request.seats, "fill: must be at most its {} seats", request.seats);
+    let from_ms = written.from.as_deref().map_or(Some(0), moment_ms);
+    let from_ms =
+        from_ms.context("from: must be a date and a time, such as 2027-01-02T19:00:00Z")?;
+    Ok(EventConfig { name, request, fill, every_ms, from_ms })
+}
+
+/// With no offset, it is in UTC.
+fn moment_ms(text: &str) -> Option<u64> {
+    let mut moment: Datetime = text.trim().parse().ok()?;
+    let ahead_ms = match moment.offset.take() {
+        Some(Offset::Custom { minutes }) => i64::from(minutes) * 60_000,
+        _ => 0,
+    };
+    let as_if_utc = humantime::parse_rfc3339_weak(&moment.to_string()).ok()?;
+    (as_if_utc.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64).checked_add_signed(-ahead_ms)
+}
+
+/// One for each game that can be played with no options.
+fn hourly(games: &[Rules]) -> Vec<EventConfig> {
+    let event = |rules: &Rules| {
+        rules.read_options(&Json::empty_object()).ok()?;
+        let (name, request) =
+            (Name::new(rules.name()).ok()?, request(rules, None, None, None).ok()?);
+        Some(EventConfig {
+            name,
+            fill: request.seats as u16,
+            request,
+            every_ms: HOUR_MS,
+            from_ms: 0,
+        })
+    };
+    games.iter().filter_map(event).collect()
+}

@@ -1,0 +1,230 @@
+//! The command line. It is the only layer that wires the others together.
+
+mod admin;
+mod config;
+mod durations;
+mod serve;
+mod simulate;
+mod verify;
+
+use std::{net::IpAddr, path::PathBuf, process::ExitCode, time::Duration};
+
+use axum::http::HeaderValue;
+use bytesize::ByteSize;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ipnet::IpNet;
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{Code, Failure};
+use url::{Position, Url};
+
+use self::simulate::Simulation;
+use crate::lobby::config::Config;
+
+/// Serves turn-based matches until stopped.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(flatten)]
+    flags: Flags,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Args)]
+pub(crate) struct Flags {
+    /// The address to serve on. Use 0.0.0.0:7420 to let other machines in
+    #[arg(long, value_name = "ADDR", env = "TURNPIKE_LISTEN", default_value = "127.0.0.1:7420")]
+    pub(crate) listen: String,
+
+    /// sqlite://FILE, which is created if missing, or postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, value_name = "URL", env = "DATABASE_URL", hide_env_values = true)]
+    #[arg(default_value = "sqlite://turnpike.db", global = true)]
+    pub(crate) database_url: String,
+
+    /// nats://HOST:4222, or several with commas. With it, many servers can share one Postgres
+    #[arg(long, value_name = "URL", env = "TURNPIKE_NATS_URL", hide_env_values = true)]
+    pub(crate) nats_url: Option<String>,
+
+    /// What `servers` and `drain` call this server [default: HOSTNAME:PORT]
+    #[arg(long, value_name = "NAME", env = "TURNPIKE_NAME")]
+    pub(crate) name: Option<String>,
+
+    /// The address to put in invitations [default: the one that a request came to]
+    #[arg(long, value_name = "URL", env = "TURNPIKE_PUBLIC_URL", value_parser = web_address)]
+    pub(crate) public_url: Option<String>,
+
+    /// A TOML file of scheduled events, and of each game's queue
+    #[arg(long, value_name = "FILE", env = "TURNPIKE_CONFIG")]
+    config: Option<PathBuf>,
+
+    /// `off` lifts the limits on rates and counts, but not on sizes. It is for benchmarks
+    #[arg(long, value_name = "on|off", env = "TURNPIKE_RATE_LIMITS", default_value = "on")]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    pub(crate) rate_limits: Switch,
+
+    /// New matches are refused while turns and previews often wait longer. `forever` refuses none
+    #[arg(long, value_name = "TIME", env = "TURNPIKE_WAIT_MAX", default_value = "50ms")]
+    #[arg(value_parser = any_time)]
+    pub(crate) wait_max: Duration,
+
+    /// Proxies whose X-Forwarded-For is believed, such as 127.0.0.1,10.0.0.0/8
+    #[arg(long, value_name = "LIST", env = "TURNPIKE_TRUSTED_PROXIES")]
+    #[arg(value_delimiter = ',', value_parser = network)]
+    pub(crate) trusted_proxies: Vec<IpNet>,
+
+    /// A second address to serve on, which only a proxy may reach. Its X-Forwarded-For is believed
+    #[arg(long, value_name = "ADDR", env = "TURNPIKE_PROXY_LISTEN")]
+    pub(crate) proxy_listen: Option<String>,
+
+    /// What one address's matches may store in a day, such as 20MB [default: 500MB]
+    #[arg(long, value_name = "SIZE", env = "TURNPIKE_STORAGE_PER_ADDRESS", value_parser = size)]
+    pub(crate) storage_per_address: Option<u64>,
+
+    /// A folder with a page of your own, to serve in place of the built-in one
+    #[arg(long, value_name = "FOLDER", env = "TURNPIKE_WEB_DIR", value_parser = site)]
+    pub(crate) web_dir: Option<PathBuf>,
+
+    /// Other sites whose pages a browser may let call this server, such as https://example.com, or * for all
+    #[arg(long, value_name = "LIST", env = "TURNPIKE_ALLOW_ORIGIN")]
+    #[arg(value_delimiter = ',', value_parser = origin)]
+    pub(crate) allow_origin: Vec<HeaderValue>,
+
+    /// How long a finished match and its replay are kept, such as 30days
+    #[arg(long, value_name = "TIME", env = "TURNPIKE_KEEP_REPLAYS", default_value = "forever")]
+    #[arg(value_parser = long_time)]
+    pub(crate) keep_replays: Duration,
+
+    /// `json` logs one object on each line
+    #[arg(long, value_name = "text|json", env = "TURNPIKE_LOG_FORMAT", default_value = "text")]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    pub(crate) log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Plays a finished replay again, and names the first turn that differs
+    Verify {
+        /// A saved replay
+        file: PathBuf,
+    },
+    /// Plays many matches of bots, with no database, and prints the results by seat
+    Simulate(Simulation),
+    #[command(flatten)]
+    Admin(admin::Command),
+}
+
+pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(wrong) => {
+            let told = wrong.to_string();
+            let cause = told.lines().take_while(|line| !line.starts_with(['U', 'F']));
+            complain(&format!("{} (see --help)", cause.collect::<Vec<_>>().join(" ")));
+            return ExitCode::from(2);
+        }
+    };
+    let result = match cli.command {
+        Some(Command::Verify { file }) => verify::file(&games, &file),
+        Some(Command::Simulate(simulation)) => simulation.run(&games),
+        Some(Command::Admin(command)) => admin::run(&games, &cli.flags.database_url, command),
+        None => Config::read(&games, default_config, cli.flags.config.as_deref())
+            .and_then(|config| serve::until_stopped(games, config, cli.flags)),
+    };
+    result.map_or_else(
+        |error| {
+            complain(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn web_address(text: &str) -> Result<String, &'static str> {
+    match Url::parse(text) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            Ok(url.as_str().trim_end_matches('/').to_owned())
+        }
+        _ => Err("it must start with http:// or https://"),
+    }
+}
+
+/// As a browser sends it: in small letters, and with no usual port or final slash.
+fn origin(text: &str) -> Result<HeaderValue, &'static str> {
+    const WRONG: &str = "it must be * or a site with no path, such as http://localhost:8000";
+    let url = Url::parse(text).ok().filter(|url| url.has_host() && url.path().len() <= 1);
+    let origin = match (text.trim(), url) {
+        ("*", _) => "*".into(),
+        (_, Some(url)) if !text.contains('*') => url[..Position::BeforePath].to_owned(),
+        _ => return Err(WRONG),
+    };
+    origin.parse().map_err(|_| WRONG)
+}
+
+fn site(text: &str) -> Result<PathBuf, &'static str> {
+    let folder = PathBuf::from(text);
+    folder
+        .join("index.html")
+        .is_file()
+        .then_some(folder)
+        .ok_or("it must be a folder with an index.html")
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let parsed = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
+    parsed.map_err(|_| "it must be an address or a network, such as 10.0.0.0/8")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    // A bare number is more likely meant as megabytes than as bytes.
+    let size = text.trim().parse::<ByteSize>().ok().filter(|_| text.contains(char::is_alphabetic));
+    size.map(|size| size.as_u64()).ok_or("it must be a size with its unit, such as 20MB")
+}
+
+fn any_time(text: &str) -> Result<Duration, &'static str> {
+    match text.trim().eq_ignore_ascii_case("forever") {
+        true => Ok(Duration::MAX),
+        false => durations::parse(text),
+    }
+}
+
+fn long_time(text: &str) -> Result<Duration, &'static str> {
+    // Less is more likely a slip, such as `6m` for six months, than a wish to delete everything.
+    Some(any_time(text)?)
+        .filter(|time| *time >= Duration::from_hours(1))
+        .ok_or("it must be forever, or an hour or more, such as 30days")
+}
+
+/// Prints one line. A database's address may turn up in any message, as when a flag is mistyped.
+fn complain(message: &str) {
+    let printable = message.replace(char::is_control, " ");
+    let line = without_passwords(&printable).split_whitespace().collect::<Vec<_>>().join(" ");
+    // As a failure, it is cut short if it quotes much of a file.
+    eprintln!("{}", Failure::new(Code::Other, line));
+}
+
+fn without_passwords(message: &str) -> String {
+    let mut message = message.to_owned();
+    if let (Some(scheme), Some(host)) = (message.find("://"), message.rfind('@'))
+        && let Some(user) = message.get(scheme + 3..host).and_then(|login| login.find(':'))
+    {
+        message.replace_range(scheme + 4 + user..host, "***");
+    }
+    if let Some(start) = message.find("password=").map(|at| at + "password=".len()) {
+        let length = message[start..].find(['&', '\'', ' ']).unwrap_or(message.len() - start);
+        message.replace_range(start..start + length, "***");
+    }
+    message
+}

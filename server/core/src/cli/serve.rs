@@ -1,0 +1,264 @@
+//! Starting and stopping.
+
+use std::{
+    io::{IsTerminal, Write},
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, anyhow, ensure};
+use gethostname::gethostname;
+use tokio::sync::{Notify, watch};
+use tracing_subscriber::EnvFilter;
+use turnpike_engine::host::Rules;
+
+use super::{Flags, LogFormat, Switch};
+use crate::{
+    admission::Admission,
+    cluster::{Cluster, lease, metrics::ClusterMetrics, nats::NatsClient, router::ClusterRouter},
+    lobby::{Lobby, config::Config, matchmaking},
+    maintenance::{Maintenance, heartbeat::Heartbeat, notices::AppliedNotices},
+    matches::{
+        router::{LocalRouter, MatchRouter},
+        runtime::{Runtime, freezes},
+    },
+    model::games::GameRegistry,
+    net::{
+        Services,
+        http::{self, Site},
+        listener,
+        proxies::Proxies,
+    },
+    players::Players,
+    store::{Purpose, Store, tables::heartbeat::OUTAGE_MS_MIN},
+    support::{metrics::Metrics, per_key::PerKey, shutdown::Shutdown},
+};
+
+/// Nothing is lost by stopping sooner. The wait lets sockets say goodbye.
+const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
+
+#[tokio::main]
+pub(crate) async fn until_stopped(
+    games: Vec<Rules>,
+    config: Config,
+    flags: Flags,
+) -> anyhow::Result<()> {
+    start_logging(flags.log_format);
+    let connections_max =
+        listener::connections_max().context("cannot raise the limit on open files")?;
+    let stop = stop_signal().context("cannot listen for signals")?;
+    let listener = listener::bind(&flags.listen).await.map_err(|cause| {
+        anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
+    })?;
+    let for_proxies = match &flags.proxy_listen {
+        Some(address) => Some(
+            listener::bind(address)
+                .await
+                .with_context(|| format!("cannot listen for proxies on {address}"))?,
+        ),
+        None => None,
+    };
+    let purpose =
+        if flags.nats_url.is_some() { Purpose::ServingInACluster } else { Purpose::Serving };
+    let mut store = Store::open(&flags.database_url, purpose).await?;
+    if store.is_new {
+        tracing::warn!("made a new, empty database in {}", store.place());
+    }
+    let mut database_lock = store.database_lock.take();
+    if let Some((folder, file)) = flags.web_dir.as_ref().zip(store.file()) {
+        ensure!(
+            !file.canonicalize()?.starts_with(folder.canonicalize()?),
+            "the database is inside --web-dir, where anyone could download it. Keep the page in a folder of its own"
+        );
+    }
+    let address = listener.local_addr()?;
+    let name = flags.name.unwrap_or(format!("{}:{}", gethostname().display(), address.port()));
+
+    // The layers, from the bottom up.
+    let (store, games) = (Arc::new(store), Arc::new(GameRegistry::new(games)));
+    let (mut metrics, shutdown) = (Metrics::new(), Shutdown::default());
+    let nats = flags.nats_url.map(|url| (url, ClusterMetrics::register(&mut metrics)));
+    let (metrics, has_limits) = (Arc::new(metrics), flags.rate_limits == Switch::On);
+    let admission = Arc::new(Admission::new(
+        has_limits,
+        flags.storage_per_address,
+        flags.wait_max,
+        metrics.clone(),
+    ));
+    let players = Arc::new(Players::new(store.clone(), admission.clone()));
+    admission.storage.sync_with_store(&store).await?;
+    store.fill_in_skeletons().await?;
+    // A lone server knows that nobody has served since the last heartbeat.
+    store.beat(if nats.is_some() { OUTAGE_MS_MIN } else { 0 }).await?;
+    let applied_notices = AppliedNotices::all_so_far(&store).await?;
+    let runtime = Arc::new(Runtime::new(
+        store.clone(),
+        games.clone(),
+        admission.clone(),
+        players.clone(),
+        metrics.clone(),
+        shutdown.clone(),
+    ));
+    let cluster = match nats.zip(database_lock.as_mut()) {
+        Some(((url, own_metrics), database_lock)) => {
+            let cluster = Arc::new(Cluster {
+                nats: Arc::new(NatsClient::connect(&url, &name, &own_metrics).await?),
+                runtime: runtime.clone(),
+                players: players.clone(),
+                admission: admission.clone(),
+                server_metrics: metrics.clone(),
+                metrics: own_metrics,
+                shutdown: shutdown.clone(),
+                name: name.clone(),
+                membership: Mutex::new(Err(Instant::now())),
+                changes: watch::Sender::default(),
+            });
+            Some((lease::join(&cluster, database_lock).await?, cluster))
+        }
+        None => None,
+    };
+    let router: Arc<dyn MatchRouter> = match &cluster {
+        Some((_, cluster)) => Arc::new(ClusterRouter(cluster.clone())),
+        None => {
+            runtime.set_lease(Arc::default());
+            Arc::new(LocalRouter(runtime.clone()))
+        }
+    };
+    let lobby = Arc::new(Lobby {
+        store: store.clone(),
+        games: games.clone(),
+        admission: admission.clone(),
+        players: players.clone(),
+        router: router.clone(),
+        config,
+        queue_joined: Notify::new(),
+        room_locks: PerKey::default(),
+    });
+    let maintenance = Arc::new(Maintenance {
+        store: store.clone(),
+        admission: admission.clone(),
+        players: players.clone(),
+        runtime: runtime.clone(),
+        router: router.clone(),
+        shutdown: shutdown.clone(),
+        server_name: name,
+        heartbeat: Heartbeat::new(),
+        applied_notices,
+    });
+    // Whether anyone is reading it makes no difference to serving.
+    std::io::stdout().write_all(greeting(&store, &games, address).as_bytes()).ok();
+
+    tokio::spawn(freezes::watch_for_freezes(runtime));
+    tokio::spawn(maintenance.clone().keep_beating());
+    tokio::spawn(maintenance.clone().keep_sweeping(lobby.clone()));
+    tokio::spawn(maintenance.clone().keep_cleaning(flags.keep_replays));
+    tokio::spawn(matchmaking::keep_matching(lobby.clone(), shutdown.clone()));
+    let services = Arc::new(Services {
+        store: store.clone(),
+        games,
+        admission,
+        players,
+        router,
+        lobby,
+        maintenance,
+        metrics,
+        shutdown: shutdown.clone(),
+        proxies: Proxies::new(flags.trusted_proxies),
+        public_url: flags.public_url,
+    });
+    let site = Site { folder: flags.web_dir, origins: flags.allow_origin };
+    let routes = http::router(services.clone(), site);
+    shutdown.tasks.spawn(listener::until_stopped(
+        services,
+        (listener, for_proxies),
+        routes,
+        connections_max,
+    ));
+
+    let displaced = async {
+        match (&mut database_lock, &cluster) {
+            (Some(held), Some((first, cluster))) => lease::keep(cluster, held, first.clone()).await,
+            (Some(held), None) => held.keep().await.into(),
+            (None, _) => std::future::pending().await,
+        }
+    };
+    let ending = tokio::select! {
+        () = stop => Ok(()),
+        cause = displaced => Err(cause.context(format!("cannot go on with {}", store.place()))),
+    };
+    tracing::info!("stopping");
+    shutdown.token.cancel();
+    shutdown.tasks.close();
+    let wound_down = async {
+        if let Some((_, cluster)) = &cluster {
+            lease::hand_over(cluster).await;
+        }
+        shutdown.tasks.wait().await;
+        store.close().await;
+    };
+    tokio::time::timeout(STOP_WAIT_MAX, wound_down).await.ok();
+    ending
+}
+
+/// A program that has set up its own logging keeps it.
+fn start_logging(format: LogFormat) {
+    let filter = EnvFilter::try_from_default_env()
+        .unwrap_or_else(|_| "info,sqlx=error,async_nats=warn".into());
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
+    let logs = logs.with_writer(std::io::stderr);
+    let has_colour = std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+    let started = match format {
+        LogFormat::Text => logs.with_ansi(has_colour).try_init(),
+        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).try_init(),
+    };
+    if started.is_ok() {
+        std::panic::set_hook(Box::new(|panic| {
+            tracing::error!(
+                cause = panic.payload_as_str(),
+                at = panic.location().map(display),
+                "a panic"
+            );
+        }));
+    }
+}
+
+fn greeting(store: &Store, games: &GameRegistry, address: SocketAddr) -> String {
+    const CLIENT_DEFAULT: &str = "127.0.0.1:7420";
+    let listening =
+        format!("Turnpike is listening on http://{address}, and storing in {}.\n", store.place());
+    let Some(game) = games.all.first().map(Rules::name) else { return listening };
+    let local = match address.ip().is_unspecified() {
+        true => format!("127.0.0.1:{}", address.port()),
+        false => address.to_string(),
+    };
+    let server = if local == CLIENT_DEFAULT { String::new() } else { format!(" --server {local}") };
+    // Cargo sets this for what it runs. In our own checkout the client is probably not installed.
+    let client = match std::env::var("CARGO_PKG_NAME").as_deref() {
+        Ok("turnpike-server") => "cargo run --release --bin turnpike --",
+        _ => "turnpike",
+    };
+    format!(
+        "{listening}To play, open http://{local} in a browser, or type in another terminal:\n\n    \
+         {client} play {game}{server}\n\n"
+    )
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

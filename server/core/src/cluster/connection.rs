@@ -1,0 +1,222 @@
+//! Keeps a socket subscribed to its match, on whichever server that runs. The socket stays open while
+//! the match moves.
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use futures_util::future::OptionFuture;
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until},
+};
+use turnpike_protocol::{
+    Failure, MatchId,
+    socket::{RequestId, ServerMessage},
+};
+
+use super::{
+    Cluster,
+    membership::Membership,
+    subscription::{Subscription, SubscriptionGuard, SubscriptionStatus},
+    wire::{PeerMessage, SocketId, SocketRequest},
+};
+use crate::{
+    matches::{
+        router::{MatchConnection, SocketWriter},
+        runtime::handle::{RoomHandle, TurnQuery},
+    },
+    model::{
+        outgoing::{Outgoing, encode},
+        servers::ServerId,
+    },
+    room::{
+        ClientInput,
+        subscribers::{ClientHello, SubscriberId, SyncState},
+        sync::paused,
+    },
+    support::{backoff::Backoff, failures::out_of_reach, metrics::GaugeGuard},
+};
+
+/// For this long a reconnecting socket is only left unread. A hand-over takes less.
+const SILENT_WAIT_MAX: Duration = Duration::from_secs(1);
+const RETRY_FIRST: Duration = Duration::from_millis(20);
+/// Then a server with no lease closes its sockets, as they may fare better on another.
+const WITHOUT_A_LEASE_MAX: Duration = Duration::from_secs(2);
+
+pub(super) struct ClusterConnection {
+    cluster: Arc<Cluster>,
+    id: MatchId,
+    hello: ClientHello,
+    subscription: Arc<Subscription>,
+    route: Option<Route>,
+    reconnecting: Option<Box<Reconnecting>>,
+}
+
+enum Route {
+    Local(RoomHandle),
+    Remote(Arc<Membership>, ServerId, SocketId),
+}
+
+/// Until the room has answered, nothing is forwarded to it. So an order can never travel with a
+/// `hello` that is late, and undo a later socket's.
+struct Reconnecting {
+    since: Instant,
+    is_client_told: bool,
+    retry_at: Instant,
+    delays: Backoff,
+    changes: watch::Receiver<()>,
+    _counted: GaugeGuard,
+}
+
+impl ClusterConnection {
+    pub(super) fn new(
+        cluster: Arc<Cluster>,
+        id: MatchId,
+        hello: ClientHello,
+        socket: Arc<dyn SocketWriter>,
+    ) -> Self {
+        let subscription = Arc::new(Subscription::new(socket));
+        Self { cluster, id, hello, subscription, route: None, reconnecting: None }
+    }
+
+    /// Finds the match's owner, and subscribes there.
+    async fn subscribe(&mut self) -> Option<()> {
+        let (membership, sync_state) =
+            (self.cluster.membership()?, self.subscription.sync_state()?);
+        let runtime = &self.cluster.runtime;
+        let found = runtime.store.locate(self.id).await.ok()?;
+        self.hello.hello_us.get_or_insert(found.now_us);
+        self.hello.hello_id.take_if(|_| sync_state != SyncState::New);
+        let hello = ClientHello { sync_state, epoch: found.epoch, ..self.hello.clone() };
+        let owner = match found.requirements {
+            Some(needed) => found.owner.or_else(|| membership.choose_owner(self.id, &needed))?,
+            // The match has been deleted, which any server can say.
+            None => membership.id,
+        };
+        if owner == membership.id {
+            let room = RoomHandle::within_fair_share(runtime, self.id).await;
+            let guard = SubscriptionGuard(self.subscription.clone(), room.subscriber.0);
+            self.subscription.attach(room.subscriber.0);
+            room.subscribe(hello, Box::new(guard)).await;
+            self.route = Some(Route::Local(room));
+        } else if let SubscriberId(socket) = runtime.new_subscriber()
+            && membership.subscribe((owner, self.id), socket, &self.subscription, hello)
+        {
+            self.route = Some(Route::Remote(membership, owner, socket));
+        }
+        Some(())
+    }
+
+    fn route(&self) -> Result<&Route, Failure> {
+        self.route.as_ref().filter(|_| self.reconnecting.is_none()).ok_or_else(out_of_reach)
+    }
+}
+
+#[async_trait]
+impl MatchConnection for ClusterConnection {
+    fn takes_more(&self) -> bool {
+        match (&self.reconnecting, &self.route) {
+            (Some(reconnecting), _) => reconnecting.is_client_told,
+            (None, Some(Route::Remote(..))) => {
+                self.subscription.status() == SubscriptionStatus::Active
+            }
+            // A local match's mailbox gives the back-pressure.
+            (None, _) => true,
+        }
+    }
+
+    fn check_reachable(&self) -> Result<(), Failure> {
+        self.route().map(drop)
+    }
+
+    async fn needs_maintenance(&mut self) {
+        let status_changed = self.subscription.status_changed.notified();
+        let Some(state) = &mut self.reconnecting else { return status_changed.await };
+        let tell_at = (!state.is_client_told).then_some(state.since + SILENT_WAIT_MAX);
+        let due = tell_at.into_iter().chain(self.route.is_none().then_some(state.retry_at)).min();
+        // Boxed, or every socket would keep room for it.
+        Box::pin(async {
+            tokio::select! {
+                () = status_changed => {}
+                Some(()) = OptionFuture::from(due.map(sleep_until)) => {}
+                _ = state.changes.changed() => {
+                    (state.retry_at, state.delays) = (Instant::now(), Backoff::from(RETRY_FIRST));
+                }
+            }
+        })
+        .await;
+    }
+
+    async fn maintain(&mut self) -> Result<(), Failure> {
+        let (status, now) = (self.subscription.status(), Instant::now());
+        if matches!(status, SubscriptionStatus::Active | SubscriptionStatus::Backlogged) {
+            self.reconnecting = None;
+            return Ok(());
+        }
+        let state = self.reconnecting.get_or_insert_with(|| {
+            Box::new(Reconnecting {
+                since: now,
+                is_client_told: false,
+                retry_at: now,
+                delays: Backoff::from(RETRY_FIRST),
+                changes: self.cluster.changes.subscribe(),
+                _counted: GaugeGuard::in_gauge(&self.cluster.metrics.sockets_reconnecting),
+            })
+        });
+        if !state.is_client_told && now >= state.since + SILENT_WAIT_MAX {
+            state.is_client_told = true;
+            self.subscription.socket.push(encode(ServerMessage::Error(paused()), None));
+            self.subscription.socket.flush();
+        }
+        if status == SubscriptionStatus::Unconfirmed {
+            return Ok(());
+        }
+        let is_due = now >= state.retry_at;
+        if is_due {
+            state.retry_at = now + state.delays.next_delay();
+        }
+        self.unsubscribe().await;
+        if self.cluster.time_without_a_lease() > WITHOUT_A_LEASE_MAX {
+            return Err(out_of_reach());
+        }
+        if is_due {
+            self.subscribe().await;
+        }
+        Ok(())
+    }
+
+    async fn send(&self, id: Option<RequestId>, input: ClientInput) -> Result<(), Failure> {
+        match self.route()? {
+            _ if !self.subscription.expect_answer(&id) => return Err(out_of_reach()),
+            Route::Local(room) => room.forward(id, input).await,
+            Route::Remote(membership, owner, socket) => {
+                let request = SocketRequest::Input(id, input);
+                membership.send(*owner, &PeerMessage::Request(*socket, request));
+            }
+        }
+        Ok(())
+    }
+
+    async fn query(&self, query: TurnQuery) -> Result<Outgoing, Failure> {
+        match self.route()? {
+            Route::Local(room) => room.answer(query).await,
+            Route::Remote(membership, owner, socket) => {
+                let reply = self.subscription.expect_reply();
+                membership
+                    .send(*owner, &PeerMessage::Request(*socket, SocketRequest::Query(query)));
+                reply.await.map_err(|_| out_of_reach())?
+            }
+        }
+    }
+
+    async fn unsubscribe(&mut self) {
+        match &self.route {
+            Some(Route::Local(room)) => room.leave().await,
+            Some(Route::Remote(membership, owner, socket)) => {
+                membership.unsubscribe(*owner, *socket)
+            }
+            None => {}
+        }
+        self.route = None;
+    }
+}

@@ -1,0 +1,186 @@
+//! The connection to NATS. It may lose any message, or bring it late.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use anyhow::{Context, anyhow};
+use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber, connection::State};
+use bytes::Bytes;
+use futures_util::StreamExt;
+use percent_encoding::percent_decode_str;
+use rustls::{ClientConfig, RootCertStore, crypto::ring};
+use tokio::{
+    sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
+    time::{Instant, interval},
+};
+
+use super::{
+    metrics::ClusterMetrics,
+    peer_link::{HEARTBEAT_EVERY, PEER_SILENCE_MAX},
+};
+use crate::{model::servers::ServerId, support::locks::lock};
+
+/// Past this, messages are dropped. It is the most that NATS keeps for a slow reader by default.
+const BACKLOG_BYTES_MAX: usize = 64 << 20;
+const RECONNECT_EVERY: Duration = Duration::from_millis(200);
+/// After two that are not answered, the client connects again.
+const PING_EVERY: Duration = Duration::from_secs(2);
+
+enum Job {
+    Send(ServerId, Bytes, OwnedSemaphorePermit),
+    Flush(oneshot::Sender<()>),
+}
+
+pub(crate) struct NatsClient {
+    client: Client,
+    jobs: mpsc::UnboundedSender<Job>,
+    backlog: Arc<Semaphore>,
+    /// When a message of this server's to itself last came back.
+    echoed_at: Arc<Mutex<Instant>>,
+    pub(super) is_lost: Arc<Notify>,
+}
+
+fn subject(server: ServerId) -> String {
+    format!("turnpike.{}", server.0.simple())
+}
+
+fn options(address: &ServerAddr) -> ConnectOptions {
+    let plain = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    match (address.username().map(plain), address.password().map(plain)) {
+        (Some(user), Some(password)) => ConnectOptions::with_user_and_password(user, password),
+        (Some(token), None) => ConnectOptions::with_token(token),
+        (None, _) => ConnectOptions::new(),
+    }
+}
+
+/// The public roots are built in, as a slim image has none of its own.
+fn tls() -> ClientConfig {
+    let mut roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    // The provider is named, since a program may link more than one.
+    #[expect(
+        deprecated,
+        reason = "it lacks post-quantum key exchange, but aws-lc is slow to build"
+    )]
+    let provider = Arc::new(ring::default_provider());
+    let config = ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .expect("ring supports the default versions of TLS");
+    config.with_root_certificates(roots).with_no_client_auth()
+}
+
+impl NatsClient {
+    pub(crate) async fn connect(
+        urls: &str,
+        name: &str,
+        metrics: &ClusterMetrics,
+    ) -> anyhow::Result<Self> {
+        let addresses: Result<Vec<ServerAddr>, _> =
+            urls.split(',').map(|url| url.trim().parse()).collect();
+        let addresses = addresses.map_err(|cause| anyhow!("cannot read --nats-url: {cause}"))?;
+        let place = format!("NATS at {}:{}", addresses[0].host(), addresses[0].port());
+        let is_lost = Arc::new(Notify::new());
+        let on_loss = is_lost.clone();
+        let mut options = options(&addresses[0]).tls_client_config(tls());
+        // Having a config would otherwise demand TLS.
+        if addresses.iter().all(|address| address.scheme() != "tls") {
+            options = options.tls_optional();
+        }
+        let client = options
+            .name(name)
+            .ping_interval(PING_EVERY)
+            .reconnect_delay_callback(|tries| RECONNECT_EVERY * u32::from(tries > 1))
+            .event_callback(move |event| {
+                if event == Event::Disconnected {
+                    on_loss.notify_one();
+                }
+                async {}
+            })
+            .connect(addresses)
+            .await
+            .map_err(|cause| anyhow!("cannot reach {place}: {cause}"))?;
+
+        let own = subject(ServerId::new());
+        let echoes = client.subscribe(own.clone()).await.context(place)?;
+        let (echoed_at, (jobs, queue)) =
+            (Arc::new(Mutex::new(Instant::now())), mpsc::unbounded_channel());
+        tokio::spawn(keep_echoing(client.clone(), own, echoes, echoed_at.clone()));
+        let (messages, bytes) = (&metrics.nats_messages, &metrics.nats_bytes);
+        let (messages, bytes) = (messages.clone(), bytes.clone());
+        tokio::spawn(keep_sending(client.clone(), queue, move |payload| {
+            messages.inc();
+            bytes.inc_by(payload.len() as u64);
+        }));
+        let backlog = Arc::new(Semaphore::new(BACKLOG_BYTES_MAX));
+        Ok(Self { client, jobs, backlog, echoed_at, is_lost })
+    }
+
+    pub(super) fn is_working(&self) -> bool {
+        is_connected(&self.client) && lock(&self.echoed_at).elapsed() < PEER_SILENCE_MAX
+    }
+
+    pub(super) fn payload_bytes_max(&self) -> usize {
+        self.client.max_payload()
+    }
+
+    pub(super) async fn listen_as(&self, server: ServerId) -> anyhow::Result<Subscriber> {
+        Ok(self.client.subscribe(subject(server)).await?)
+    }
+
+    pub(super) fn send(&self, to: ServerId, payload: Bytes) {
+        if let Ok(backlog) = self.backlog.clone().try_acquire_many_owned(payload.len() as u32) {
+            self.jobs.send(Job::Send(to, payload, backlog)).ok();
+        }
+    }
+
+    pub(super) async fn flush(&self) {
+        let (done, is_done) = oneshot::channel();
+        self.jobs.send(Job::Flush(done)).ok();
+        is_done.await.ok();
+    }
+}
+
+/// While it is not, the client would keep messages, and send them when they are of no use.
+fn is_connected(client: &Client) -> bool {
+    client.connection_state() == State::Connected
+}
+
+async fn keep_sending(
+    client: Client,
+    mut jobs: mpsc::UnboundedReceiver<Job>,
+    count: impl Fn(&Bytes),
+) {
+    while let Some(job) = jobs.recv().await {
+        match job {
+            _ if !is_connected(&client) => {}
+            Job::Send(to, payload, _backlog) => {
+                count(&payload);
+                client.publish(subject(to), payload).await.ok();
+            }
+            Job::Flush(done) => {
+                client.flush().await.ok();
+                done.send(()).ok();
+            }
+        }
+    }
+}
+
+async fn keep_echoing(
+    client: Client,
+    own: String,
+    mut echoes: Subscriber,
+    at: Arc<Mutex<Instant>>,
+) {
+    let mut ticks = interval(HEARTBEAT_EVERY);
+    ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    loop {
+        tokio::select! {
+            Some(_) = echoes.next() => *lock(&at) = Instant::now(),
+            _ = ticks.tick() => if is_connected(&client) {
+                client.publish(own.clone(), Bytes::new()).await.ok();
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The library of `turnpike-server`, which is the crate to depend on.
+//! It is a crate of its own so that a change to a game does not compile it again.
+#![warn(missing_docs)]
+
+// docs/architecture.md says which of these layers may import which.
+mod admission;
+mod cli;
+mod cluster;
+mod lobby;
+mod maintenance;
+mod matches;
+mod model;
+mod net;
+mod players;
+mod room;
+mod store;
+mod support;
+
+use std::process::ExitCode;
+
+use turnpike_engine::{Game, host::Rules};
+
+use self::support::limits;
+
+/// The games to serve.
+#[derive(Default)]
+#[must_use]
+pub struct Server {
+    games: Vec<Rules>,
+    default_config: &'static str,
+}
+
+impl Server {
+    /// With no games yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a game. The first is the one that the server suggests.
+    ///
+    /// # Panics
+    /// If another game has the same name, or its [`NAME`](Game::NAME) or [`SEATS`](Game::SEATS) is not
+    /// allowed.
+    pub fn game<G: Game>(mut self) -> Self {
+        let is_plain = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '_');
+        assert!(
+            !G::NAME.is_empty() && G::NAME.chars().all(is_plain),
+            "a game's NAME has small letters, digits, - and _, unlike {:?}",
+            G::NAME
+        );
+        let (fewest, most) = G::SEATS.into_inner();
+        assert!(
+            fewest <= most && [fewest, most].iter().all(|&end| limits::SEATS.contains(&end.into())),
+            "the SEATS of {} must be a range within {:?}",
+            G::NAME,
+            limits::SEATS
+        );
+        let taken = self.games.iter().any(|game| game.name() == G::NAME);
+        assert!(!taken, "two games are called {}", G::NAME);
+        self.games.push(Rules::of::<G>());
+        self
+    }
+
+    /// The queues and events that hold where the host's `--config` file is silent, in the same TOML.
+    /// Without any, each game has a queue of four and an event every hour.
+    pub fn default_config(self, toml: &'static str) -> Self {
+        Self { default_config: toml, ..self }
+    }
+
+    /// Reads the command line, and serves until stopped or runs the command given.
+    pub fn run(self) -> ExitCode {
+        cli::run(self.games, self.default_config)
+    }
+}

@@ -1,0 +1,106 @@
+//! Stores a change to a waiting room within the limits, and tells the room and its players.
+
+use turnpike_protocol::{MatchId, MatchStatus};
+
+use super::{Lobby, Requester, Result, existing};
+use crate::{
+    admission::storage::ROW_BYTES,
+    model::match_row::MatchRow,
+    store::{
+        Tx,
+        tables::rooms::{Edit, Transition},
+    },
+    support::limits::{
+        MATCHES_OF_AN_ACCOUNT, MATCHES_OF_AN_ADDRESS, SEATS_OF_AN_ACCOUNT, SEATS_OF_AN_ADDRESS,
+    },
+};
+
+/// A match's own row has many indexes.
+const MATCH_BYTES: usize = 10 * ROW_BYTES;
+
+/// Refuses a new match that its creator or their address may not make.
+pub(super) async fn check_match_limits(lobby: &Lobby, tx: &mut Tx, row: &MatchRow) -> Result<()> {
+    let Some(address) = row.address else { return Ok(()) };
+    lobby.check_capacity(address)?;
+    if lobby.admission.limits.are_on {
+        let (by_account, by_address) = tx.active_beside(row).await?;
+        MATCHES_OF_AN_ACCOUNT.check(by_account)?;
+        MATCHES_OF_AN_ADDRESS.check(by_address)?;
+    }
+    Ok(())
+}
+
+/// Refuses one more seat to a player who holds too many.
+pub(super) async fn check_seat_limits(
+    lobby: &Lobby,
+    tx: &mut Tx,
+    player: &Requester,
+) -> Result<()> {
+    if lobby.admission.limits.are_on {
+        let (by_account, by_address) = tx.unfinished_seats(player.id, player.address).await?;
+        SEATS_OF_AN_ACCOUNT.check(by_account)?;
+        SEATS_OF_AN_ADDRESS.check(by_address)?;
+    }
+    Ok(())
+}
+
+/// False if the edit is out of date. The transaction must then be dropped.
+pub(super) async fn apply(lobby: &Lobby, tx: &mut Tx, edit: &Edit) -> Result<bool> {
+    if edit.is_new() {
+        check_match_limits(lobby, tx, &edit.row).await?;
+    }
+    if !tx.apply(edit).await? {
+        return Ok(false);
+    }
+    if edit.is_new() {
+        lobby
+            .admission
+            .storage
+            .charge(edit.row.address, MATCH_BYTES + edit.row.settings.options.text().len());
+    }
+    if let Transition::Starts(start) = &edit.transition {
+        let parties = edit.parties.values().map(|party| party.stored.json.text().len());
+        let bytes = start.0.position.scene().text().len()
+            + start.0.state.text().len()
+            + parties.sum::<usize>();
+        lobby
+            .admission
+            .storage
+            .charge(lobby.admission.storage.payer_among(&edit.row.payers(|_| true)), bytes);
+    }
+    Ok(true)
+}
+
+/// Applies and publishes an edit. `None` if it is out of date.
+pub(super) async fn edit(lobby: &Lobby, mut tx: Tx, edit: Edit) -> Result<Option<MatchRow>> {
+    match apply(lobby, &mut tx, &edit).await? {
+        true => publish(lobby, tx, edit.row.id, &[]).await.map(Some),
+        false => Ok(None),
+    }
+}
+
+/// Commits, and gives a match as it now is. Its room and players are told, and so are those of the other matches.
+pub(super) async fn publish(
+    lobby: &Lobby,
+    mut tx: Tx,
+    id: MatchId,
+    other_matches: &[MatchId],
+) -> Result<MatchRow> {
+    let mut changed = Vec::new();
+    for &id in [id].iter().chain(other_matches) {
+        changed.push((existing(&mut tx, id).await?, lobby.router.mark_changed(&mut tx, id).await?));
+    }
+    let committed = tx.commit().await;
+    // Even after an error, as the commit may have happened.
+    for (row, owner) in &changed {
+        lobby
+            .router
+            .notify_change(row.id, *owner, row.status == MatchStatus::Running && committed.is_ok())
+            .await;
+    }
+    lobby
+        .players
+        .notifier
+        .notify(&Vec::from_iter(changed.iter().flat_map(|(row, _)| row.accounts())));
+    Ok(committed.map(|()| changed.swap_remove(0).0)?)
+}

@@ -1,0 +1,190 @@
+//! Matchmaking. A place in a queue is a stored ticket, which counts only while its holder keeps
+//! asking about it. One transaction takes a group's tickets and starts their match.
+
+use std::{sync::Arc, time::Duration};
+
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{AccountId, Code, Failure, Json, http::Join, world::Queued};
+
+use super::{
+    Lobby, Requester, Result, commit,
+    grouping::{Candidate, groups},
+    new_row, parties, settings, start,
+};
+use crate::{
+    admission::pool::JobOwner,
+    players::ratings::{self, Strength},
+    store::tables::{queue::Ticket, requests::RequestKey, rooms::Edit},
+    support::{
+        clock::now_ms,
+        limits::{QUEUE_FRESH_MS, QUEUE_SILENCE_MS},
+        random,
+        shutdown::Shutdown,
+    },
+};
+
+const ROUND_EVERY: Duration = Duration::from_millis(250);
+/// While nobody waits. Joining starts a round at once.
+const IDLE_ROUND_EVERY: Duration = Duration::from_secs(5);
+/// Asking is noted no more often, as that takes a write.
+const STAMP_EVERY_MS: u64 = QUEUE_FRESH_MS / 4;
+
+pub(crate) async fn join(
+    lobby: &Lobby,
+    rules: Rules,
+    player: &Requester,
+    request: Join,
+    key: &RequestKey,
+) -> Result<Queued> {
+    let Requester { id: account, address, .. } = *player;
+    if lobby.store.earlier_result(key, &request).await?.is_some() {
+        return ask(lobby, rules, account).await;
+    }
+    // Seating them alone, and storing nothing, refuses now what would be refused later.
+    let alone = [(player.clone(), request.entry.clone())];
+    let trial = seat_all(lobby, rules, &alone, player, Some(player.owner()))
+        .await
+        .map_err(|(_, why)| why)?;
+    let own = lobby.store.ratings(account).await?.into_iter().find(|own| own.game == rules.name());
+    let ticket = Ticket {
+        account,
+        entry: request.entry.clone(),
+        address,
+        rating: own.map_or(ratings::shown(Strength::new()), |own| own.rating),
+        joined_ms: now_ms(),
+        seen_ms: now_ms(),
+        found: None,
+        is_told: false,
+    };
+    let mut tx = lobby.store.begin().await?;
+    tx.lock_active_account(account).await?;
+    if tx.claim_key(key, &request, account.0).await?.is_none() {
+        commit::check_match_limits(lobby, &mut tx, &trial.row).await?;
+        commit::check_seat_limits(lobby, &mut tx, player).await?;
+        tx.join_queue(rules.name(), &ticket).await?;
+    }
+    tx.commit().await?;
+    lobby.queue_joined.notify_one();
+    ask(lobby, rules, account).await
+}
+
+pub(crate) async fn ask(lobby: &Lobby, rules: Rules, account: AccountId) -> Result<Queued> {
+    let (game, now) = (rules.name(), now_ms());
+    let mut ticket = lobby.store.ticket(account, game).await?;
+    if let Some(ticket) = &mut ticket {
+        let silent_ms = now.abs_diff(ticket.seen_ms);
+        let is_news =
+            if ticket.found.is_some() { !ticket.is_told } else { silent_ms >= STAMP_EVERY_MS };
+        if is_news {
+            // After a silence, as in a restart, the wait begins again so that the others can return too.
+            let joined_ms = if silent_ms >= QUEUE_SILENCE_MS { now } else { ticket.joined_ms };
+            (ticket.joined_ms, ticket.seen_ms, ticket.is_told) =
+                (joined_ms, now, ticket.found.is_some());
+            lobby.store.save_ticket_times(game, ticket).await?;
+        }
+    }
+    let waiting = ticket.as_ref().filter(|ticket| ticket.found.is_none());
+    let bots_ms = waiting.map(|ticket| ticket.joined_ms + lobby.config.queues[game].wait_ms);
+    Ok(Queued {
+        match_id: ticket.as_ref().and_then(|ticket| ticket.found),
+        queued: waiting.is_some(),
+        players: lobby.store.count_waiting(game).await?,
+        bots_in_ms: bots_ms.map(|bots_ms| bots_ms.saturating_sub(now)),
+    })
+}
+
+pub(crate) async fn keep_matching(lobby: Arc<Lobby>, shutdown: Shutdown) {
+    loop {
+        let mut is_anyone_waiting = false;
+        for &rules in &lobby.games.all {
+            // A failure is logged where it happens, and the next round tries again. In a cluster
+            // every server does this, and of two that want one ticket, the first gets it.
+            is_anyone_waiting |= match_up(&lobby, rules).await.unwrap_or(false);
+        }
+        tokio::select! {
+            () = shutdown.token.cancelled() => return,
+            () = lobby.queue_joined.notified(), if !is_anyone_waiting => {}
+            () = tokio::time::sleep(if is_anyone_waiting { ROUND_EVERY } else { IDLE_ROUND_EVERY }) => {}
+        }
+    }
+}
+
+/// Gives whether anyone was waiting.
+async fn match_up(lobby: &Lobby, rules: Rules) -> Result<bool> {
+    let Ok(tickets) = lobby.store.waiting(rules.name()).await else { return Ok(false) };
+    let (queue, now) = (&lobby.config.queues[rules.name()], now_ms());
+    let candidate = |(ticket, _): &(Ticket, String)| Candidate {
+        rating: ticket.rating,
+        waited_ms: now.saturating_sub(ticket.joined_ms),
+    };
+    let candidates: Vec<_> = tickets.iter().map(candidate).collect();
+    for group in groups(&candidates, queue.request.seats as usize, queue.wait_ms) {
+        let member = |index: usize| {
+            let (Ticket { account, address, entry, .. }, name) = tickets[index].clone();
+            (Requester { id: account, name, address }, entry)
+        };
+        match start_match(lobby, rules, group.into_iter().map(member).collect()).await {
+            Ok(()) => {}
+            Err((_, failure)) if failure.code == Code::Unavailable => return Err(failure),
+            // They hear why when they join again.
+            Err((refused, _)) => lobby.store.leave_queue(refused, rules.name()).await?,
+        }
+    }
+    Ok(!tickets.is_empty())
+}
+
+/// A player, and what they want to bring.
+type Member = (Requester, Option<Json>);
+/// A refusal comes with the account that it is for.
+type Blamed<T> = std::result::Result<T, (AccountId, Failure)>;
+
+/// If one of them has left or is refused, the others wait on for the next round.
+async fn start_match(lobby: &Lobby, rules: Rules, mut group: Vec<Member>) -> Blamed<()> {
+    // The match counts against the address of the one who has waited longest.
+    let payer = group[0].0.clone();
+    let of_payer = |failure: Failure| (payer.id, failure);
+    // The order in which accounts are locked.
+    group.sort_by_key(|(player, _)| player.id);
+    let edit = seat_all(lobby, rules, &group, &payer, None).await?;
+    let mut tx = lobby.store.begin().await.map_err(|error| of_payer(error.into()))?;
+    for (player, _) in &group {
+        let call = async {
+            tx.lock_active_account(player.id).await?;
+            Ok(tx.assign_ticket(player.id, rules.name(), edit.row.id).await?)
+        };
+        if !call.await.map_err(|why| (player.id, why))? {
+            return Ok(());
+        }
+    }
+    commit::edit(lobby, tx, edit).await.map(drop).map_err(of_payer)
+}
+
+/// With no bill of a player's, the work is the server's own, so that no greedy player holds up the round.
+async fn seat_all(
+    lobby: &Lobby,
+    rules: Rules,
+    group: &[Member],
+    payer: &Requester,
+    owner: Option<JobOwner>,
+) -> Blamed<Edit> {
+    let settings = settings::check(rules, &lobby.config.queues[rules.name()].request)
+        .map_err(|why| (payer.id, why))?;
+    let mut edit = Edit::of_new(new_row(None, owner.and_then(|owner| owner.address), settings));
+    let mut seats: Vec<_> = edit.row.empty_seats().collect();
+    let all = seats.clone();
+    // The group is in the order of its accounts, which must not decide who moves first.
+    random::dice().shuffle(&mut seats[..group.len()]);
+    for ((player, entry), seat) in group.iter().zip(seats) {
+        let take_seat = async {
+            let owner = owner.unwrap_or(start::owner(lobby, &edit.row));
+            parties::bring(lobby, owner, &edit.row, player, entry.clone())
+                .await?
+                .sit(lobby, edit, seat)
+                .await
+        };
+        edit = take_seat.await.map_err(|why| (player.id, why))?;
+    }
+    let mut edit = start::with_seats(lobby, edit, all).await.map_err(|why| (payer.id, why))?;
+    edit.row.address = Some(payer.address);
+    Ok(edit)
+}

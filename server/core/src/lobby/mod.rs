@@ -1,0 +1,257 @@
+//! A match before it starts. A change is worked out from the waiting room as it was read, with the
+//! game's code on the rules pool. One transaction then stores it, unless the room has changed, in
+//! which case it is worked out again. So any number of requests can arrive at once.
+
+mod commit;
+pub(crate) mod config;
+pub(crate) mod events;
+mod grouping;
+pub(crate) mod matchmaking;
+mod parties;
+pub(crate) mod rematch;
+pub(crate) mod seats;
+mod settings;
+mod start;
+
+use std::{sync::Arc, time::Instant};
+
+use tokio::sync::{Mutex, Notify};
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{
+    AccountId, Code, Failure, MatchId, MatchStatus, Occupant, Outcome,
+    http::{Account, EmptySeats, NewMatch, Start},
+};
+use uuid::Uuid;
+
+use self::config::Config;
+use crate::{
+    admission::{Admission, overload::busy, pool::JobOwner},
+    matches::router::MatchRouter,
+    model::{
+        address::Address,
+        games::GameRegistry,
+        match_row::{MatchRow, Seating, Settings},
+    },
+    players::Players,
+    store::{
+        Store, Tx, fair_share,
+        tables::{requests::RequestKey, rooms::Edit},
+    },
+    support::{
+        clock::now_ms,
+        failures::{EDIT_TRIES, contended},
+        per_key::PerKey,
+        random,
+    },
+};
+
+type Result<T> = std::result::Result<T, Failure>;
+
+pub(crate) struct Lobby {
+    pub(crate) store: Arc<Store>,
+    pub(crate) games: Arc<GameRegistry>,
+    pub(crate) admission: Arc<Admission>,
+    pub(crate) players: Arc<Players>,
+    pub(crate) router: Arc<dyn MatchRouter>,
+    pub(crate) config: Config,
+    /// Someone has begun to wait for a match.
+    pub(crate) queue_joined: Notify,
+    pub(crate) room_locks: PerKey<MatchId, Mutex<()>>,
+}
+
+impl Lobby {
+    /// Waits for this server's other changes to a waiting room, which only saves retries. The caller's
+    /// share of the database is waited for first, or a greedy address could keep the room from others.
+    async fn edit_room<T>(&self, id: MatchId, edit: impl Future<Output = T>) -> T {
+        fair_share::as_one_transaction(async {
+            let _editing = self.room_locks.get_or(id, Mutex::default).lock_owned().await;
+            edit.await
+        })
+        .await
+    }
+
+    /// Refuses a new match while the server drains or is overloaded, or the address has no storage left.
+    fn check_capacity(&self, address: Address) -> Result<()> {
+        if self.admission.is_draining() && !self.router.has_a_peer_with_room() {
+            return Err(busy("The host is letting matches finish, and takes no new ones for now."));
+        }
+        self.admission.storage.check_new_match(address)?;
+        self.admission.overload.check_new_match(address, Instant::now())
+    }
+}
+
+/// Who is making a request.
+#[derive(Clone)]
+pub(crate) struct Requester {
+    pub(crate) id: AccountId,
+    pub(crate) name: String,
+    pub(crate) address: Address,
+}
+
+impl Requester {
+    pub(crate) fn new(Account { id, name, .. }: Account, address: Address) -> Self {
+        Self { id, name, address }
+    }
+
+    fn owner(&self) -> JobOwner {
+        JobOwner::answer(self.address, Some(self.id.0))
+    }
+}
+
+pub(crate) fn no_such_match() -> Failure {
+    Failure::new(Code::NotFound, "There is no such match on this server. Check its id or code.")
+}
+
+pub(crate) async fn create(
+    lobby: &Lobby,
+    creator: &Requester,
+    request: &NewMatch,
+    key: &RequestKey,
+) -> Result<MatchRow> {
+    let (rules, trial) = (lobby.games.rules(&request.game)?, request.clone());
+    let mut settings =
+        lobby.admission.rules_pool.run(creator.owner(), move || try_out(rules, &trial)).await?;
+    settings.rated &= lobby.config.rates_rooms;
+    for _ in 0..EDIT_TRIES {
+        let row = new_row(Some(creator.id), Some(creator.address), settings.clone());
+        let edit = start::if_full(lobby, Edit::of_new(row)).await?;
+        let mut tx = lobby.store.begin().await?;
+        tx.lock_active_account(creator.id).await?;
+        if let Some(first) = tx.claim_key(key, request, edit.row.id.0).await? {
+            return existing(&mut tx, MatchId(first)).await;
+        }
+        if let Some(row) = commit::edit(lobby, tx, edit).await? {
+            return Ok(row);
+        }
+    }
+    Err(contended())
+}
+
+/// Setting a match up with bots in every seat refuses now what would be refused at the start.
+pub(crate) fn try_out(rules: Rules, request: &NewMatch) -> Result<Settings> {
+    let mut edit = Edit::of_new(new_row(None, None, settings::check(rules, request)?));
+    start::set_up(rules, &mut edit).map(|()| edit.row.settings)
+}
+
+pub(crate) async fn start_now(
+    lobby: &Lobby,
+    account: AccountId,
+    id: MatchId,
+    request: &Start,
+    key: &RequestKey,
+) -> Result<MatchRow> {
+    lobby.edit_room(id, start_early(lobby, account, id, request, key)).await
+}
+
+async fn start_early(
+    lobby: &Lobby,
+    account: AccountId,
+    id: MatchId,
+    request: &Start,
+    key: &RequestKey,
+) -> Result<MatchRow> {
+    for _ in 0..EDIT_TRIES {
+        let row = read(lobby, id).await?;
+        require_creator(&row, account, "start it early")?;
+        if lobby.store.earlier_result(key, request).await?.is_some() {
+            return read(lobby, id).await;
+        }
+        require_open(&row)?;
+        let stays = |occupant| occupant != Occupant::Empty || request.empty != EmptySeats::Drop;
+        let kept = Vec::from_iter(
+            row.seats().iter().filter(|each| stays(each.occupant)).map(|each| each.seat),
+        );
+        if kept.is_empty() {
+            return Err(Failure::new(
+                Code::BadRequest,
+                "Dropping the empty seats would leave none.",
+            ));
+        }
+        let edit = start::with_seats(lobby, Edit::of(row), kept).await?;
+        let mut tx = lobby.store.begin().await?;
+        if tx.claim_key(key, request, id.0).await?.is_none()
+            && let Some(row) = commit::edit(lobby, tx, edit).await?
+        {
+            return Ok(row);
+        }
+    }
+    Err(contended())
+}
+
+pub(crate) async fn cancel(lobby: &Lobby, account: AccountId, id: MatchId) -> Result<MatchRow> {
+    let (tx, row) = lock(lobby, id).await?;
+    require_creator(&row, account, "cancel it")?;
+    call_off(lobby, tx, &row, Outcome::CANCELLED).await
+}
+
+/// A waiting room's time has come: an event starts if it can, and anything else expires.
+pub(crate) async fn time_out(lobby: &Lobby, id: MatchId, up_since_ms: u64) -> Result<()> {
+    if let Some(heat) = read(lobby, id).await?.heat {
+        return events::start(lobby, &heat.occasion, up_since_ms).await;
+    }
+    let (tx, row) = lock(lobby, id).await?;
+    call_off(lobby, tx, &row, Outcome::EXPIRED).await.map(drop)
+}
+
+async fn call_off(lobby: &Lobby, mut tx: Tx, row: &MatchRow, reason: &str) -> Result<MatchRow> {
+    require_open(row)?;
+    tx.call_off(row.id, &Outcome::new(reason, Vec::new())).await?;
+    commit::publish(lobby, tx, row.id, &[]).await
+}
+
+async fn read(lobby: &Lobby, id: MatchId) -> Result<MatchRow> {
+    lobby.store.match_by_id(id).await?.ok_or_else(no_such_match)
+}
+
+/// For a change that needs none of the game's code.
+async fn lock(lobby: &Lobby, id: MatchId) -> Result<(Tx, MatchRow)> {
+    let mut tx = lobby.store.begin().await?;
+    let row = tx.lock_match(id).await?.ok_or_else(no_such_match)?;
+    Ok((tx, row))
+}
+
+async fn existing(tx: &mut Tx, id: MatchId) -> Result<MatchRow> {
+    tx.match_by_id(id).await?.ok_or_else(no_such_match)
+}
+
+fn require_open(row: &MatchRow) -> Result<()> {
+    match row.status {
+        MatchStatus::Open => Ok(()),
+        MatchStatus::Running => Err(Failure::new(
+            Code::AlreadyStarted,
+            "The match has started. A player can still resign.",
+        )),
+        MatchStatus::Over => Err(Failure::new(Code::AlreadyStarted, "The match is over.")),
+    }
+}
+
+fn require_creator(row: &MatchRow, account: AccountId, deed: &str) -> Result<()> {
+    match row.creator == Some(account) {
+        true => Ok(()),
+        false => {
+            Err(Failure::new(Code::Forbidden, format!("Only the match's creator can {deed}.")))
+        }
+    }
+}
+
+fn new_row(creator: Option<AccountId>, address: Option<Address>, settings: Settings) -> MatchRow {
+    MatchRow {
+        // Knowing either its id or its code is what lets anyone into a private match.
+        id: MatchId(if settings.private { random::secret_id(now_ms()) } else { Uuid::now_v7() }),
+        code: if settings.private { random::secret_code() } else { random::code() },
+        creator,
+        heat: None,
+        address,
+        created_ms: now_ms(),
+        settings,
+        status: MatchStatus::Open,
+        started: false,
+        turns_played: 0,
+        waiting: Vec::new(),
+        players: Vec::new(),
+        outcome: None,
+        rematch: None,
+        seating: Seating::default(),
+        revision: 0,
+    }
+}

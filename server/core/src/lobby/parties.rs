@@ -1,0 +1,102 @@
+//! What a player brings to a seat.
+
+use turnpike_engine::host::{Rules, Versioned};
+use turnpike_protocol::{Code, Json, Seat};
+
+use super::{Lobby, Requester, Result, start};
+use crate::{
+    admission::pool::JobOwner,
+    model::{
+        match_row::{AccountStatus, MatchRow, Player},
+        writes::HomeChange,
+    },
+    players::homes::Home,
+    store::tables::{rooms::Edit, seats::Party},
+    support::failures::{game_fault, game_refusal},
+};
+
+/// A player who is ready to sit down. Nothing of it has been stored.
+#[derive(Clone)]
+pub(super) struct Joiner {
+    player: Player,
+    pub(super) party: Option<Party>,
+    home: Option<HomeChange>,
+    pub(super) stakes: Vec<String>,
+}
+
+/// Makes up a player's party for a match, in place of any that they have in it.
+pub(super) async fn bring(
+    lobby: &Lobby,
+    owner: JobOwner,
+    row: &MatchRow,
+    who: &Requester,
+    entry: Option<Json>,
+) -> Result<Joiner> {
+    let (rules, options) = (lobby.games.rules(&row.settings.game)?, row.settings.options.clone());
+    let player = Player {
+        seat: Seat(0),
+        account: who.id,
+        name: who.name.clone(),
+        announced: None,
+        address: lobby.admission.limits.tracked(who.address),
+        account_status: AccountStatus::Good,
+    };
+    let mut joiner =
+        Joiner { player, party: None, home: None, stakes: vec!["Nothing is at stake.".into()] };
+    let home = match rules.has_homes() && !row.settings.seed_chosen {
+        true => Some(Home::read(&lobby.store, who.id, rules).await?.recall_from(row.id)),
+        false if entry.is_none() => return Ok(joiner),
+        false => None,
+    };
+    let entry = entry.unwrap_or_else(Json::empty_object);
+    let bringing = lobby.admission.rules_pool.run(owner, move || {
+        let invalid = |error| game_refusal(Code::InvalidEntry, error);
+        let json = match home {
+            Some(home) => {
+                let (stay, change) = home.visit().map_err(game_fault)?;
+                let departure = stay.enter(&options, &entry).map_err(invalid)?;
+                joiner.home = Some(HomeChange { home: departure.home, ..change });
+                joiner.stakes = departure.stakes;
+                departure.party
+            }
+            None => rules.choose(&options, &entry).map_err(invalid)?,
+        };
+        joiner.player.announced = rules.announce(&json).map_err(game_fault)?;
+        let stored = Versioned { json, rules_version: rules.version() };
+        joiner.party = Some(Party { stored, is_from_home: joiner.home.is_some() });
+        Ok(joiner)
+    });
+    bringing.await
+}
+
+/// Runs the game's code, which refuses a party that clashes with those of the other players.
+pub(super) fn check_party(rules: Rules, row: &MatchRow, player: &Player) -> Result<()> {
+    let Some(announced) = &player.announced else { return Ok(()) };
+    let others = row.players.iter().filter(|other| other.account != player.account);
+    let others = Vec::from_iter(others.filter_map(|other| other.announced.clone()));
+    rules.admit(announced, &others).map_err(|error| game_refusal(Code::InvalidEntry, error))
+}
+
+impl Joiner {
+    /// Adds the player to an edit, unless the game refuses their party.
+    pub(super) async fn sit(self, lobby: &Lobby, mut edit: Edit, seat: Seat) -> Result<Edit> {
+        let (rules, player) =
+            (lobby.games.rules(&edit.row.settings.game)?, Player { seat, ..self.player });
+        if player.announced.is_some() {
+            let (row, player) = (edit.row.clone(), player.clone());
+            lobby
+                .admission
+                .rules_pool
+                .run(start::owner(lobby, &row), move || check_party(rules, &row, &player))
+                .await?;
+        }
+        edit.arrivals.insert(player.account);
+        edit.parties.extend(self.party.map(|party| (player.account, party)));
+        edit.homes.extend(self.home);
+        edit.row.seating.reserved.remove(&seat);
+        edit.row.players.retain(|other| other.account != player.account);
+        edit.row.players.push(player);
+        edit.row.players.sort_by_key(|player| player.seat);
+        Ok(edit)
+    }
+}

@@ -1,0 +1,157 @@
+//! Taking a seat in a waiting room, and leaving one.
+
+use turnpike_protocol::{
+    AccountId, Code, Failure, MatchId, MatchStatus, Seat,
+    http::{Join, Stakes},
+};
+
+use super::{Lobby, Requester, Result, commit, events, lock, parties, read, require_open, start};
+use crate::{
+    model::match_row::MatchRow,
+    players::homes,
+    store::{
+        Tx,
+        tables::{requests::RequestKey, rooms::Edit},
+    },
+    support::failures::{EDIT_TRIES, contended},
+};
+
+/// Until the start, a player who is seated may come again with another entry.
+pub(crate) async fn join(
+    lobby: &Lobby,
+    player: &Requester,
+    id: MatchId,
+    request: &Join,
+    key: &RequestKey,
+) -> Result<Seat> {
+    let _own_home = homes::lock_for_editing(&lobby.players, player.id).await;
+    for _ in 0..EDIT_TRIES {
+        let earlier_result = lobby.store.earlier_result(key, request).await?.is_some();
+        let before = read(lobby, id).await?;
+        match before.seat_of(player.id) {
+            Some(seat)
+                if earlier_result
+                    || request.entry.is_none()
+                    || before.status != MatchStatus::Open =>
+            {
+                return Ok(seat);
+            }
+            None if earlier_result => {
+                let why = "That request seated you, and you have left since. Join with a new Idempotency-Key.";
+                return Err(Failure::new(Code::KeyReused, why));
+            }
+            _ => seat_for(&before, player.id)?,
+        };
+        // Before the room is waited for, as the pool may keep a greedy player waiting.
+        let joiner =
+            parties::bring(lobby, player.owner(), &before, player, request.entry.clone()).await?;
+
+        let sitting = async {
+            let row = read(lobby, id).await?;
+            let is_new = row.seat_of(player.id).is_none();
+            if !is_new && (before.seat_of(player.id).is_none() || row.status != MatchStatus::Open) {
+                return Ok(None);
+            }
+            let seat = seat_for(&row, player.id)?;
+            let edit = start::if_full(lobby, joiner.sit(lobby, Edit::of(row), seat).await?).await?;
+            let mut tx = lobby.store.begin().await?;
+            tx.lock_active_account(player.id).await?;
+            if is_new {
+                check_new_player(lobby, &mut tx, &edit.row, player).await?;
+            }
+            let is_stored = tx.claim_key(key, request, id.0).await?.is_none()
+                && commit::edit(lobby, tx, edit).await?.is_some();
+            Ok::<_, Failure>(is_stored.then_some(seat))
+        };
+        if let Some(seat) = lobby.edit_room(id, sitting).await? {
+            return Ok(seat);
+        }
+    }
+    Err(contended())
+}
+
+async fn check_new_player(
+    lobby: &Lobby,
+    tx: &mut Tx,
+    row: &MatchRow,
+    player: &Requester,
+) -> Result<()> {
+    if tx.was_removed(row.id, player.id, player.address).await? {
+        return Err(Failure::new(
+            Code::Forbidden,
+            "The match's creator has removed you, or someone at your address, from it.",
+        ));
+    }
+    events::check_not_entered(tx, row, player.id).await?;
+    commit::check_seat_limits(lobby, tx, player).await
+}
+
+/// What joining would bring and risk. It goes through the same steps, and stores none of them.
+pub(crate) async fn stakes(
+    lobby: &Lobby,
+    player: &Requester,
+    row: MatchRow,
+    request: Join,
+) -> Result<Stakes> {
+    let (rules, seat) = (lobby.games.rules(&row.settings.game)?, seat_for(&row, player.id)?);
+    if rules.has_homes() {
+        // Founded only now, it would be founded again with other dice on joining.
+        homes::found(&lobby.players, player.owner(), player.id, rules).await?;
+    }
+    let joiner = parties::bring(lobby, player.owner(), &row, player, request.entry).await?;
+    joiner.clone().sit(lobby, Edit::of(row), seat).await?;
+    Ok(Stakes { party: joiner.party.map(|party| party.stored.json), stakes: joiner.stakes })
+}
+
+/// The player's own seat, the one that is reserved for them, or else the first that is free.
+fn seat_for(row: &MatchRow, account: AccountId) -> Result<Seat> {
+    let full = |why| Failure::new(Code::MatchFull, why);
+    let held_for = |holder| row.empty_seats().find(|&seat| row.reserved_for(seat) == holder);
+    match row.status {
+        MatchStatus::Over => Err(full("The match is over, and takes no players.")),
+        MatchStatus::Running => Err(full("Every seat is taken. You can still watch.")),
+        MatchStatus::Open => {
+            events::require_in_time(row)?;
+            row.seat_of(account).or_else(|| held_for(Some(account))).or_else(|| held_for(None)).ok_or_else(|| {
+                full(match row.empty_seats().next() {
+                    Some(_) => "The seats of this rematch are reserved for the last match's players. You can still watch.",
+                    None => "Every seat is taken. You can still watch.",
+                })
+            })
+        }
+    }
+}
+
+/// A player leaves, or the creator removes one. Either may also give up a seat's reservation.
+pub(crate) async fn unseat(
+    lobby: &Lobby,
+    account: AccountId,
+    id: MatchId,
+    seat: Seat,
+) -> Result<MatchRow> {
+    let (mut tx, mut row) = lock(lobby, id).await?;
+    let holder = row.player(seat).map(|player| player.account).or(row.reserved_for(seat));
+    if row.creator != Some(account) && holder != Some(account) {
+        return Err(Failure::new(
+            Code::Forbidden,
+            "Only the match's creator can remove another player.",
+        ));
+    }
+    require_open(&row)?;
+    events::require_in_time(&row)?;
+    let holder = holder
+        .ok_or_else(|| Failure::new(Code::NotFound, format!("Seat {seat} has no player.")))?;
+    if let Some(removed) = row.player(seat).filter(|_| holder != account) {
+        // Their address too, as guests are free, unless it is the creator's own.
+        let creators = row
+            .players
+            .iter()
+            .find(|player| player.account == account)
+            .map_or(row.address, |own| own.address);
+        let is_shared = removed.address == creators;
+        tx.record_removal(id, holder, removed.address.filter(|_| !is_shared)).await?;
+    }
+    row.seating.reserved.remove(&seat);
+    tx.leave_room(&row, holder).await?;
+    commit::publish(lobby, tx, id, &[]).await
+}

@@ -1,0 +1,47 @@
+use std::time::Duration;
+
+use turnpike_engine::{Clock, host::Rules};
+use turnpike_protocol::{Code, Failure, Json, http::NewMatch};
+
+use crate::{
+    model::match_row::Settings,
+    support::{
+        failures::game_refusal,
+        limits::{SEATS, SEED_BYTES_MAX, TURN_MS, within},
+        random,
+    },
+};
+
+/// Checks a request for a match, all but what only setting the game up can tell.
+pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failure> {
+    let seats = within("seats", request.seats, SEATS)?;
+    let bots = within("bots", request.bots.unwrap_or(0), 0..=seats)?;
+    let turn_ms = request.turn_ms.map(|ms| within("turn_ms", ms, TURN_MS)).transpose()?;
+    let shortest = 0..=turn_ms.unwrap_or(*TURN_MS.end());
+    let min_turn_ms =
+        request.min_turn_ms.map(|ms| within("min_turn_ms", ms, shortest)).transpose()?;
+    if request.seed.as_ref().is_some_and(|seed| seed.len() > SEED_BYTES_MAX) {
+        return Err(Failure::new(
+            Code::BadRequest,
+            format!("seed: must be at most {SEED_BYTES_MAX} bytes"),
+        ));
+    }
+    let options = request.options.clone().unwrap_or_else(Json::empty_object);
+    let invalid = |error| game_refusal(Code::InvalidOptions, error);
+    let (options, mut clock) = (rules.read_options(&options).map_err(invalid)?, Clock::default());
+    (clock.turn, clock.min_turn) =
+        (turn_ms.map(Duration::from_millis), min_turn_ms.map(Duration::from_millis));
+    rules.check_clock(&options, clock).map_err(invalid)?;
+    Ok(Settings {
+        game: rules.name().to_owned(),
+        seats: seats as u16,
+        bots: bots as u16,
+        options,
+        seed: request.seed.clone().unwrap_or_else(random::secret),
+        seed_chosen: request.seed.is_some(),
+        private: request.private.unwrap_or(false),
+        rated: request.seed.is_none() && !rules.is_cooperative(),
+        turn_ms,
+        min_turn_ms,
+    })
+}

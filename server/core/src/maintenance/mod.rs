@@ -1,0 +1,29 @@
+//! The tasks that run by the clock, and not for any request.
+
+pub(crate) mod cleanup;
+pub(crate) mod heartbeat;
+pub(crate) mod notices;
+pub(crate) mod sweeper;
+
+use std::sync::Arc;
+
+use self::{heartbeat::Heartbeat, notices::AppliedNotices};
+use crate::{
+    admission::Admission,
+    matches::{router::MatchRouter, runtime::Runtime},
+    players::Players,
+    store::Store,
+    support::shutdown::Shutdown,
+};
+
+pub(crate) struct Maintenance {
+    pub(crate) store: Arc<Store>,
+    pub(crate) admission: Arc<Admission>,
+    pub(crate) players: Arc<Players>,
+    pub(crate) runtime: Arc<Runtime>,
+    pub(crate) router: Arc<dyn MatchRouter>,
+    pub(crate) shutdown: Shutdown,
+    pub(crate) server_name: String,
+    pub(crate) heartbeat: Heartbeat,
+    pub(crate) applied_notices: AppliedNotices,
+}

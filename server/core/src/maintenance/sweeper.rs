@@ -1,0 +1,62 @@
+//! Attends to what is due although nobody has asked: deadlines, notices, and waiting rooms
+//! whose time has come.
+
+use std::{sync::Arc, time::Duration};
+
+use super::Maintenance;
+use crate::{
+    lobby::{self, Lobby},
+    matches::runtime::LOOK_AHEAD_MS,
+    room::Event,
+    support::clock::now_ms,
+};
+
+const SWEEP_EVERY: Duration = Duration::from_secs(1);
+/// However often a sweep is asked for.
+const SWEEP_GAP_MIN: Duration = Duration::from_millis(50);
+
+impl Maintenance {
+    pub(crate) fn sweep_now(&self) {
+        self.runtime.sweep_is_due.notify_one();
+    }
+
+    pub(crate) async fn keep_sweeping(self: Arc<Self>, lobby: Arc<Lobby>) {
+        let mut was_down = false;
+        while self.sweep(&lobby, &mut was_down).await {}
+    }
+
+    /// Sweeps, and waits for the next sweep. False if the server is stopping.
+    async fn sweep(&self, lobby: &Lobby, was_down: &mut bool) -> bool {
+        let found = self.router.due_matches(now_ms() + LOOK_AHEAD_MS).await;
+        match (&found, std::mem::replace(was_down, found.is_err())) {
+            (Err(error), false) => {
+                tracing::error!("the database is away: {error}");
+                self.runtime.set_up_since(u64::MAX);
+            }
+            // Even a match that wrote nothing meanwhile may have players who could not connect.
+            (Ok(_), true) => {
+                tracing::info!("the database is back");
+                self.runtime.set_up_since(now_ms());
+                self.runtime.send_to_all(|| Event::OutageEnded);
+            }
+            _ => {}
+        }
+        for due in found.into_iter().flatten() {
+            if due.started && !self.runtime.is_paused() {
+                self.runtime.wake(due.id);
+            } else if !due.started && due.wake_ms <= now_ms() {
+                // A failure is logged where it happens, and the next sweep tries again.
+                lobby::time_out(lobby, due.id, self.runtime.up_since_ms()).await.ok();
+            }
+        }
+        if !*was_down && let Err(error) = self.apply_notices().await {
+            tracing::warn!("cannot read the notices: {error}");
+        }
+        let rest = async {
+            tokio::time::sleep(SWEEP_GAP_MIN).await;
+            let asked_for = self.runtime.sweep_is_due.notified();
+            tokio::time::timeout(SWEEP_EVERY - SWEEP_GAP_MIN, asked_for).await.ok();
+        };
+        self.shutdown.token.run_until_cancelled(rest).await.is_some()
+    }
+}

@@ -1,0 +1,84 @@
+//! Stores a match's ending. The game's code for homes and results runs first, outside the transaction.
+
+use std::sync::Arc;
+
+use turnpike_protocol::{MatchId, Seat};
+
+use super::Runtime;
+use crate::{
+    admission::pool::Urgency,
+    model::writes::{FinalState, HomeChange, Next, Settlement, Write, WriteResult},
+    players::homes::{self, Home},
+    store,
+};
+
+pub(super) async fn write(runtime: &Runtime, write: Write) -> WriteResult {
+    let Next::Over(_, Some(finish)) = &write.next else { return runtime.store.write(write).await };
+    let mut editing = Vec::new();
+    loop {
+        let settlement = match settle(runtime, write.id, finish.clone()).await {
+            Ok(settlement) => Arc::new(settlement),
+            Err(error) => {
+                tracing::error!("cannot settle the match yet: {error}");
+                return WriteResult::Unknown;
+            }
+        };
+        match runtime
+            .store
+            .write(Write { settlement: Some(settlement.clone()), ..write.clone() })
+            .await
+        {
+            // Or a loser could put the ending off by changing their home again and again.
+            WriteResult::Outdated if editing.is_empty() => {
+                for &account in &settlement.accounts {
+                    editing.push(homes::lock_for_editing(&runtime.players, account).await);
+                }
+            }
+            WriteResult::Outdated => {}
+            written => return written,
+        }
+    }
+}
+
+/// A game's fault is only logged, as failing the write would keep the match from ever ending.
+async fn settle(
+    runtime: &Runtime,
+    id: MatchId,
+    FinalState { position, away, conduct }: FinalState,
+) -> store::Result<Settlement> {
+    let (rules, row) = (position.rules(), runtime.store.match_by_id(id).await?);
+    let (payers, mut players) =
+        row.map(|row| (row.payers(|_| true), row.players)).unwrap_or_default();
+    players.sort_by_key(|player| player.account);
+    let mut homes = Vec::new();
+    for player in players.iter().filter(|_| rules.has_homes()) {
+        let home = Home::read(&runtime.store, player.account, rules).await?;
+        let neighbours = players.iter().filter(|other| {
+            other.seat != player.seat && other.address.is_some() && other.address == player.address
+        });
+        let same_address = Vec::from_iter(neighbours.map(|other| other.seat));
+        homes.extend(home.has_a_party_in(id).then_some((player.seat, home, same_address)));
+    }
+    let accounts = players.iter().map(|player| player.account).collect();
+    let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, &payers);
+    let settling = runtime.admission.rules_pool.run(owner, move || {
+        let bring_home = |(seat, home, same_address): (Seat, Home, _)| {
+            let settled = home.visit().and_then(|(stay, change)| {
+                Ok(HomeChange { home: stay.settle(id, &position, seat, same_address)?, ..change })
+            });
+            settled
+                .inspect_err(|fault| tracing::error!(%seat, "a party goes home unsettled: {fault}"))
+                .ok()
+        };
+        let verdict = position.verdict(&away, &conduct);
+        Settlement {
+            accounts,
+            homes: homes.into_iter().filter_map(bring_home).collect(),
+            verdict: verdict
+                .inspect_err(|fault| tracing::error!("the match counts for nothing: {fault}"))
+                .ok(),
+            is_cooperative: rules.is_cooperative(),
+        }
+    });
+    Ok(settling.await)
+}

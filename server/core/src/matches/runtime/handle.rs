@@ -1,0 +1,102 @@
+//! One subscriber's handle on a room that runs on this server.
+
+use std::{sync::Arc, time::Instant};
+
+use tokio::sync::oneshot;
+use tracing::Instrument;
+use turnpike_protocol::{AccountId, Failure, Json, MatchId, socket::RequestId};
+
+use super::{Command, Mailbox, Runtime, fan_out::Sink, match_span};
+use crate::{
+    admission::{Admission, pool::JobOwner},
+    model::{
+        address::Address,
+        outgoing::{Outgoing, encode},
+    },
+    room::{
+        ClientInput, Event,
+        subscribers::{ClientHello, SubscriberId},
+    },
+    store::fair_share,
+    support::{failures::out_of_reach, locks::lock},
+};
+
+/// A preview or a question about the open turn.
+pub(crate) struct TurnQuery {
+    pub(crate) id: Option<RequestId>,
+    pub(crate) turn: u32,
+    /// If not, `body` holds orders to preview.
+    pub(crate) is_a_question: bool,
+    pub(crate) body: Json,
+    pub(crate) address: Address,
+    pub(crate) account: Option<AccountId>,
+}
+
+/// Once the match's task has ended, sending does nothing, and [`ended`](Self::ended) returns.
+pub(crate) struct RoomHandle {
+    pub(crate) subscriber: SubscriberId,
+    runtime: Arc<Runtime>,
+    id: MatchId,
+    mailbox: Mailbox,
+}
+
+impl RoomHandle {
+    pub(crate) fn new(runtime: &Arc<Runtime>, id: MatchId) -> Self {
+        let (subscriber, mailbox) = (runtime.new_subscriber(), runtime.load(id));
+        Self { subscriber, runtime: runtime.clone(), id, mailbox }
+    }
+
+    /// A load is a write, so one that a socket causes counts against its address's share of the database.
+    pub(crate) async fn within_fair_share(runtime: &Arc<Runtime>, id: MatchId) -> Self {
+        if lock(&runtime.mailboxes).contains_key(&id) {
+            return Self::new(runtime, id);
+        }
+        fair_share::as_one_transaction(async {
+            let (handle, (reply, loaded)) = (Self::new(runtime, id), oneshot::channel());
+            handle.mailbox.send(Command::AfterLoad(reply)).await.ok();
+            loaded.await.ok();
+            handle
+        })
+        .await
+    }
+
+    pub(crate) async fn subscribe(&self, hello: ClientHello, sink: Box<dyn Sink>) {
+        self.mailbox.send(Command::Subscribe(self.subscriber, Box::new(hello), sink)).await.ok();
+    }
+
+    pub(crate) async fn forward(&self, id: Option<RequestId>, input: ClientInput) {
+        self.send_event(Event::Input(self.subscriber, id, input)).await;
+    }
+
+    pub(crate) async fn leave(&self) {
+        self.send_event(Event::Left(self.subscriber)).await;
+    }
+
+    pub(crate) async fn send_event(&self, event: Event) {
+        self.mailbox.send(Command::Event(event)).await.ok();
+    }
+
+    pub(crate) async fn ended(&self) {
+        self.mailbox.closed().await;
+    }
+
+    /// The room only hands out the open turn. The game's code runs on the rules pool.
+    pub(crate) async fn answer(&self, query: TurnQuery) -> Result<Outgoing, Failure> {
+        let TurnQuery { id, turn, is_a_question, body, address, account } = query;
+        let ((reply, replied), asked_at) = (oneshot::channel(), Instant::now());
+        self.mailbox.send(Command::Query { subscriber: self.subscriber, turn, reply }).await.ok();
+        let context = replied.await.map_err(|_| out_of_reach())??;
+        let owner = JobOwner::answer(address, account.map(|account| account.0));
+        let Admission { rules_pool, overload, .. } = &*self.runtime.admission;
+        let answering = rules_pool.run_with_stats(owner, move || match is_a_question {
+            true => context.answer(&body),
+            false => context.preview(&body),
+        });
+        let (answer, stats) = answering.instrument(match_span(self.id, Some(turn))).await;
+        overload.record(stats, asked_at, Instant::now());
+        if is_a_question && answer.is_ok() {
+            self.send_event(Event::Hinted(self.subscriber)).await;
+        }
+        Ok(encode(answer?, id))
+    }
+}

@@ -1,0 +1,294 @@
+//! Feeds one room its events, and carries out its effects.
+
+use std::{
+    collections::BTreeMap,
+    pin::pin,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, OptionFuture},
+};
+use tokio::sync::mpsc;
+use tracing::Instrument;
+use turnpike_protocol::{Code, Failure, MatchId};
+
+use super::{
+    Command, LOOK_AHEAD_MS, Runtime, UNRUNNABLE_RETRY_MS, ending,
+    fan_out::{Output, fan_out},
+    lease::Lease,
+    match_span,
+};
+use crate::{
+    admission::{
+        pool::{JobStats, Urgency},
+        storage::{self, ROW_BYTES},
+    },
+    model::{
+        address::Address,
+        servers::Takeover,
+        writes::{Claim, Next, Write, WriteResult},
+    },
+    room::{
+        Effect, Event, LoadFailure, Room,
+        jobs::{Loaded, Resolve},
+    },
+    store,
+    support::{
+        clock::{StepDetector, now_ms},
+        locks::lock,
+        metrics::{GaugeGuard, LATE_AFTER},
+    },
+};
+
+/// How soon an idle match looks again at whether it may leave memory.
+const RELEASE_RETRY_MS: u64 = 500;
+/// The wall clock may jump, as when the machine sleeps, and timers do not follow it.
+const SLEEP_MS_MAX: u64 = 30_000;
+/// The wall clock is read in whole milliseconds.
+const TIMER_SLACK: Duration = Duration::from_millis(1);
+
+/// What is known of a turn between its resolution and its commit.
+struct Closing {
+    at: Instant,
+    resolving: JobStats,
+    /// Of its storage.
+    payer: Option<Address>,
+}
+
+pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut inbox: mpsc::Receiver<Command>) {
+    let lease = lock(&runtime.lease).clone().filter(|lease| lease.is_held());
+    if OptionFuture::from(lease.as_ref().map(|lease| drive(&runtime, id, lease, &mut inbox)))
+        .await
+        .flatten()
+        .is_none()
+    {
+        // Dropping the inbox and the sinks tells its sockets that the match has gone.
+        lock(&runtime.mailboxes).remove(&id);
+    }
+}
+
+/// `None` if the match is not this server's to run, or has to wait for a new day's storage allowance.
+async fn drive(
+    runtime: &Runtime,
+    id: MatchId,
+    lease: &Lease,
+    inbox: &mut mpsc::Receiver<Command>,
+) -> Option<()> {
+    let mut freezes = runtime.count_freezes();
+    let mut room = Room::new(runtime.up_since_ms());
+    let mut sinks = BTreeMap::new();
+    let mut work: Option<BoxFuture<'_, (Option<Event>, Option<Closing>)>> = None;
+    let mut loading = false;
+    let _counted = GaugeGuard::in_gauge(&runtime.metrics.matches);
+    let (mut turn, mut span) = (None, match_span(id, None));
+    let (mut closing, mut clock) = (None, StepDetector::new());
+    let mut stopping = pin!(runtime.shutdown.token.cancelled());
+    let (mut timer, mut has_fired) = (pin!(tokio::time::sleep(Duration::MAX)), false);
+    loop {
+        if room.turn().is_some_and(|open| Some(open) != turn) {
+            (turn, span) = (room.turn(), match_span(id, room.turn()));
+        }
+        let mut outputs = Vec::new();
+        for effect in room.take_effects() {
+            loading |= matches!(effect, Effect::Load);
+            match effect {
+                Effect::Send(subscriber, outgoing) => {
+                    outputs.push((subscriber, Output::Encoded(outgoing)))
+                }
+                Effect::Tell(subscriber, message) => {
+                    outputs.push((subscriber, Output::Unencoded(message)))
+                }
+                Effect::Answered(subscriber, id) => {
+                    outputs.push((subscriber, Output::Answered(id)))
+                }
+                Effect::Refusal(code) => runtime.metrics.count_refusal(code),
+                Effect::Notify(accounts) => runtime.players.notifier.notify(&accounts),
+                Effect::Load => {
+                    work = Some(
+                        load(runtime, id, lease)
+                            .map(|loaded| (loaded.map(Event::Loaded), None))
+                            .boxed(),
+                    )
+                }
+                Effect::Write(write) => {
+                    work = Some(
+                        commit(runtime, write, closing.take())
+                            .map(|event| (Some(event), None))
+                            .boxed(),
+                    )
+                }
+                // Each socket holds a sender.
+                Effect::Resolve(job)
+                    if inbox.sender_strong_count() == 1 && used_up(runtime, &job).is_some() =>
+                {
+                    runtime.store.postpone(id, storage::renewal_ms()).await.ok();
+                    return None;
+                }
+                Effect::Resolve(job) => work = Some(resolve(runtime, id, job).boxed()),
+            }
+        }
+
+        fan_out(&mut room, &sinks, lease, outputs).await;
+
+        let now = now_ms();
+        let idle = room.is_idle(now + LOOK_AHEAD_MS);
+        if idle && runtime.release(id, inbox) {
+            return Some(());
+        }
+        let sleep_ms = room.wake_ms().map_or(SLEEP_MS_MAX, |wake_ms| wake_ms.saturating_sub(now));
+        let sleep_ms = sleep_ms.min(if idle { RELEASE_RETRY_MS } else { SLEEP_MS_MAX });
+        // Firing early does no harm, and is cheaper than moving it after every event.
+        let wake_at = tokio::time::Instant::now() + Duration::from_millis(sleep_ms);
+        if std::mem::take(&mut has_fired) || wake_at + TIMER_SLACK < timer.deadline() {
+            timer.as_mut().reset(wake_at);
+        }
+
+        let event = tokio::select! {
+            Some((event, closed)) = OptionFuture::from(work.as_mut()).instrument(span.clone()) => {
+                (work, loading, closing) = (None, false, closed);
+                event?
+            }
+            // During a load, input waits: what comes after a change must see that change.
+            Some(command) = inbox.recv(), if !loading => match command {
+                Command::Subscribe(subscriber, hello, sink) => {
+                    sinks.insert(subscriber, sink);
+                    Event::Subscribed(subscriber, *hello)
+                }
+                Command::Query { subscriber, turn, reply } => {
+                    reply.send(room.query(subscriber, turn)).ok();
+                    continue;
+                }
+                Command::AfterLoad(reply) => {
+                    reply.send(()).ok();
+                    continue;
+                }
+                Command::Event(event) => event,
+            },
+            () = &mut timer => {
+                has_fired = true;
+                Event::Woken
+            }
+            // No turn may close once the sockets that could have sent orders are being shut.
+            () = &mut stopping => return None,
+        };
+        if !lease.is_held() {
+            return None;
+        }
+        if let Event::Left(subscriber) | Event::ConnectionLost(subscriber) = &event {
+            sinks.remove(subscriber);
+        }
+        let (now, step_ms) = clock.read();
+        step_ms.into_iter().for_each(|step_ms| room.handle(Event::ClockStepped(step_ms), now));
+        if std::mem::replace(&mut freezes, runtime.count_freezes()) != freezes {
+            room.handle(Event::OutageEnded, now);
+        }
+        if room.is_paused() != runtime.is_paused() {
+            room.handle(Event::Paused(!room.is_paused()), now);
+        }
+        span.in_scope(|| room.handle(event, now));
+    }
+}
+
+/// No storage allowance holds up a resignation.
+fn used_up(runtime: &Runtime, job: &Resolve) -> Option<tokio::time::Instant> {
+    runtime.admission.storage.used_up(
+        runtime.admission.storage.payer_among(&job.payers).filter(|_| !job.has_a_resignation())?,
+    )
+}
+
+async fn resolve(
+    runtime: &Runtime,
+    id: MatchId,
+    mut job: Resolve,
+) -> (Option<Event>, Option<Closing>) {
+    if let Some(next_turn_at) = used_up(runtime, &job) {
+        tokio::time::sleep_until(next_turn_at).await;
+        job.closed_ms = now_ms();
+    }
+    let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
+    let owner = runtime.admission.rules_pool.owner_for_match(urgency, id, &job.payers);
+    let (payer, now) = (runtime.admission.storage.payer_among(&job.payers), Instant::now());
+    let at = now
+        .checked_sub(Duration::from_millis(now_ms().saturating_sub(job.closed_ms)))
+        .unwrap_or(now);
+    let (resolved, resolving) =
+        runtime.admission.rules_pool.run_with_stats(owner, || job.run()).await;
+    runtime.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
+    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, payer }))
+}
+
+async fn commit(runtime: &Runtime, write: Write, closing: Option<Closing>) -> Event {
+    let (start, is_a_turn, metrics) = (Instant::now(), write.played.is_some(), &runtime.metrics);
+    let ending =
+        if let Next::Over(outcome, _) = &write.next { Some(outcome.reason.clone()) } else { None };
+    let bytes = write.played.as_ref().map_or(0, |(turn, _)| turn.bytes.len() + ROW_BYTES);
+    let written = ending::write(runtime, write).await;
+    metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
+    if written != WriteResult::Stored {
+        tracing::warn!(?written, "a write was not confirmed, so the match is loaded again");
+        metrics.failed_writes.inc();
+        return Event::Written(written);
+    }
+    if let Some(Closing { at, resolving, payer }) = closing.filter(|_| is_a_turn) {
+        let now = Instant::now();
+        tracing::debug!("the turn is stored");
+        metrics.turns.inc();
+        runtime.admission.storage.charge(payer, bytes);
+        metrics.late_turns.inc_by((now - at > LATE_AFTER).into());
+        if resolving.owner.urgency == Urgency::Turn {
+            runtime.admission.overload.record(resolving, at, now);
+        }
+    }
+    if let Some(reason) = ending {
+        tracing::info!(reason, "the match is over");
+    }
+    Event::Written(written)
+}
+
+/// `None` if the match is another server's.
+async fn load(
+    runtime: &Runtime,
+    id: MatchId,
+    lease: &Lease,
+) -> Option<Result<Box<Loaded>, LoadFailure>> {
+    let cause = match runtime.store.claim(id, lease.server, &runtime.games.capabilities).await {
+        Ok(Claim::Refused) => return None,
+        Ok(Claim::Granted(snapshot)) => match runtime.games.rules(&snapshot.row.settings.game) {
+            Ok(rules) => {
+                snapshot.takeover.inspect(|how| match how {
+                    Takeover::HandedOver => _ = runtime.metrics.hand_overs.inc(),
+                    Takeover::Lapsed => _ = runtime.metrics.takeovers.inc(),
+                });
+                let owner = runtime.admission.rules_pool.owner_for_match(
+                    Urgency::Turn,
+                    id,
+                    &snapshot.row.payers(|_| true),
+                );
+                match runtime
+                    .admission
+                    .rules_pool
+                    .run(owner, move || Loaded::restore(rules, *snapshot))
+                    .await
+                {
+                    Ok(loaded) => return Some(Ok(Box::new(loaded))),
+                    Err(fault) => fault.to_string(),
+                }
+            }
+            Err(unknown) => unknown.message,
+        },
+        Ok(Claim::NoSuchMatch) => "it is not in the database".into(),
+        Err(store::Error::Unreadable(cause)) => cause,
+        Err(error) => {
+            tracing::warn!("cannot load the match yet: {error}");
+            return Some(Err(LoadFailure::Unavailable));
+        }
+    };
+    tracing::error!("cannot run the match: {cause}");
+    runtime.store.postpone(id, now_ms() + UNRUNNABLE_RETRY_MS).await.ok();
+    let failure =
+        Failure::new(Code::Internal, "This server cannot run the match. Its log says why.");
+    Some(Err(LoadFailure::Unrunnable(failure)))
+}

@@ -1,0 +1,65 @@
+//! What the store records of each server, and of what a match needs from the server that runs it.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+/// The version of the JSON in `progress`, `turns`, `homes` and `results`.
+pub(crate) const FORMAT: u32 = 1;
+
+/// A dead server's matches wait this long, and a live one may be held up for nearly as long.
+pub(crate) const LEASE: Duration = Duration::from_secs(3);
+
+/// A server, for as long as one lease lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct ServerId(pub(crate) Uuid);
+
+impl ServerId {
+    pub(crate) fn new() -> Self {
+        Self(Uuid::new_v4())
+    }
+}
+
+/// What a server says of itself with each renewal.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ServerInfo {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    #[serde(rename = "abilities")]
+    pub(crate) capabilities: Capabilities,
+    pub(crate) is_draining: bool,
+    pub(crate) has_nats: bool,
+    pub(crate) up_since_ms: u64,
+    pub(crate) matches: i64,
+    pub(crate) sockets: i64,
+}
+
+/// The newest format, and each game's newest rules, that a server can read.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Capabilities {
+    pub(crate) format: u32,
+    pub(crate) games: BTreeMap<String, u32>,
+}
+
+/// What a match was last written with.
+pub(crate) struct Requirements {
+    pub(crate) format: u32,
+    pub(crate) game: String,
+    pub(crate) rules_version: u32,
+}
+
+impl Capabilities {
+    pub(crate) fn meet(&self, requirements: &Requirements) -> bool {
+        self.format >= requirements.format
+            && self.games.get(&requirements.game) >= Some(&requirements.rules_version)
+    }
+}
+
+/// How a server came by a match that another ran.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Takeover {
+    HandedOver,
+    Lapsed,
+}

@@ -1,0 +1,106 @@
+//! What a room loads from the store, and what it writes there.
+
+use std::sync::Arc;
+
+use turnpike_engine::host::{Conduct, Position, Rules, Verdict, Versioned};
+use turnpike_protocol::{AccountId, Entrant, Json, MatchId, Outcome, Seat};
+
+use super::{
+    match_row::MatchRow,
+    open_turn::{OpenTurn, Outage},
+    packed_turn::PackedTurn,
+    servers::Takeover,
+};
+
+/// What was fixed when a match began.
+#[derive(Clone, Debug)]
+pub(crate) struct MatchSetup {
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) scene: Versioned,
+}
+
+/// All that is needed to run a match.
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    pub(crate) row: MatchRow,
+    pub(crate) epoch: u64,
+    /// Absent before the start.
+    pub(crate) play: Option<(MatchSetup, Versioned)>,
+    pub(crate) open_turn: OpenTurn,
+    /// The rules version that wrote the open turn's orders.
+    pub(crate) orders_version: u32,
+    pub(crate) takeover: Option<Takeover>,
+    /// It holds the state's hash.
+    pub(crate) last_turn: Option<PackedTurn>,
+    pub(crate) outages: Vec<Outage>,
+}
+
+pub(crate) enum Claim {
+    Granted(Box<Snapshot>),
+    /// Another server runs the match, or has to.
+    Refused,
+    NoSuchMatch,
+}
+
+#[derive(Clone)]
+pub(crate) struct Write {
+    pub(crate) id: MatchId,
+    pub(crate) epoch: u64,
+    pub(crate) turns_played: u32,
+    pub(crate) rules_version: u32,
+    /// A turn that has been played, and the state after it.
+    pub(crate) played: Option<(PackedTurn, Json)>,
+    pub(crate) next: Next,
+    /// What the game makes of a [`FinalState`].
+    pub(crate) settlement: Option<Arc<Settlement>>,
+}
+
+pub(crate) struct Settlement {
+    /// The players', in order.
+    pub(crate) accounts: Vec<AccountId>,
+    pub(crate) homes: Vec<HomeChange>,
+    /// Absent if the game failed to give one.
+    pub(crate) verdict: Option<Verdict>,
+    pub(crate) is_cooperative: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Next {
+    Open {
+        turn: OpenTurn,
+        wake_ms: u64,
+        waiting: Vec<Seat>,
+    },
+    /// With its finish, if it was played to one.
+    Over(Outcome, Option<FinalState>),
+}
+
+#[derive(Clone)]
+pub(crate) struct FinalState {
+    pub(crate) position: Position,
+    /// The players for whom bots were standing in.
+    pub(crate) away: Vec<Seat>,
+    pub(crate) conduct: Conduct,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WriteResult {
+    Stored,
+    /// The match has been loaded again since. Nothing was stored.
+    Fenced,
+    /// A home has changed since the settlement was worked out. Nothing was stored.
+    Outdated,
+    /// It may have been stored, or may be yet. Only raising the epoch settles which.
+    Unknown,
+}
+
+/// A home as a game's code has left it, which ran outside any transaction.
+#[derive(Clone)]
+pub(crate) struct HomeChange {
+    pub(crate) account: AccountId,
+    pub(crate) rules: Rules,
+    pub(crate) seed: String,
+    /// The count of the home that it was made from. 0 if that had just been founded.
+    pub(crate) changes: u32,
+    pub(crate) home: Json,
+}

@@ -1,0 +1,109 @@
+//! Chat, who is online, and muting.
+
+use std::time::Instant;
+
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+};
+use turnpike_protocol::{
+    AccountId, Code, Failure, MatchId,
+    world::{ChatLog, ChatQuery, Mute, Mutes, Online, Remark},
+};
+
+use super::{
+    Result, Shared,
+    extract::{Body, Caller, Named, Sender, player_called},
+    paging::page_size,
+};
+use crate::{net::Services, players::chat, support::limits::MUTES_MAX};
+
+async fn log(
+    services: &Services,
+    place: Option<MatchId>,
+    reader: Option<Caller>,
+    of_players_only: bool,
+    query: ChatQuery,
+) -> Result<Json<ChatLog>> {
+    let lines = services
+        .store
+        .chat(
+            place,
+            reader.map(|Caller(account)| account.id),
+            of_players_only,
+            page_size(query.limit)?,
+        )
+        .await?;
+    Ok(Json(ChatLog { lines }))
+}
+
+pub(super) async fn lobby_chat(
+    State(services): Shared,
+    caller: Option<Caller>,
+    Query(query): Query<ChatQuery>,
+) -> Result<Json<ChatLog>> {
+    log(&services, None, caller, false, query).await
+}
+
+pub(super) async fn match_chat(
+    State(services): Shared,
+    caller: Option<Caller>,
+    Named(row): Named,
+    Query(query): Query<ChatQuery>,
+) -> Result<Json<ChatLog>> {
+    let is_a_player =
+        caller.as_ref().is_some_and(|Caller(account)| row.seat_of(account.id).is_some());
+    log(&services, Some(row.id), caller, is_a_player && row.keeps_spectators_apart(), query).await
+}
+
+pub(super) async fn say(
+    State(services): Shared,
+    sender: Sender,
+    caller: Caller,
+    Body(remark): Body<Remark>,
+) -> Result<Json<ChatLog>> {
+    services.admission.limits.chat.check(Some(caller.0.id), sender.address)?;
+    chat::say_in_lobby(&services.players, &caller.0, &remark, &sender.key).await?;
+    log(&services, None, Some(caller), false, ChatQuery::default()).await
+}
+
+pub(super) async fn online(State(services): Shared, caller: Option<Caller>) -> Json<Online> {
+    Json(services.players.presence.look(caller.map(|Caller(account)| account), Instant::now()))
+}
+
+pub(super) async fn mutes(State(services): Shared, Caller(account): Caller) -> Result<Json<Mutes>> {
+    Ok(Json(Mutes { players: services.store.muted_by(account.id).await? }))
+}
+
+pub(super) async fn mute(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Body(request): Body<Mute>,
+) -> Result<Json<Mutes>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    let muted = player_called(&services, &request.name).await?;
+    if muted.id == account.id {
+        return Err(Failure::new(Code::BadRequest, "You cannot mute yourself.").into());
+    }
+    if services.store.muted_by(account.id).await?.len() >= MUTES_MAX {
+        return Err(Failure::new(
+            Code::BadRequest,
+            format!("You can mute at most {MUTES_MAX} players."),
+        )
+        .into());
+    }
+    services.store.mute(account.id, muted.id).await?;
+    mutes(State(services), Caller(account)).await
+}
+
+pub(super) async fn unmute(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Path(muted): Path<AccountId>,
+) -> Result<Json<Mutes>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    services.store.unmute(account.id, muted).await?;
+    mutes(State(services), Caller(account)).await
+}

@@ -1,0 +1,175 @@
+//! What handlers take from a request.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{FromRequest, FromRequestParts, OptionalFromRequestParts, Path, Request},
+    http::{HeaderMap, header, request::Parts, uri::Authority},
+    response::{IntoResponse, Response},
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account, with_plain_integers};
+
+use super::{Result, failure::Rejection};
+use crate::{
+    lobby::no_such_match,
+    model::{address::Address, match_row::MatchRow, names::Name},
+    net::{Services, listener::Connection},
+    players::sessions::authenticate,
+    store::tables::requests::RequestKey,
+    support::{limits::REQUEST_WAIT, random},
+};
+
+/// A JSON body, whatever its `Content-Type`. An empty one is `{}`.
+pub(super) struct Body<T>(pub(super) T);
+
+impl<T: DeserializeOwned> FromRequest<Arc<Services>> for Body<T> {
+    type Rejection = Response;
+
+    async fn from_request(
+        request: Request,
+        services: &Arc<Services>,
+    ) -> std::result::Result<Self, Response> {
+        let too_slow = |_| {
+            let why = format!("Send the body within {} seconds.", REQUEST_WAIT.as_secs());
+            Rejection(Failure::new(Code::TooSlow, why)).into_response()
+        };
+        let text =
+            tokio::time::timeout(REQUEST_WAIT, String::from_request(request, services)).await;
+        let text = text.map_err(too_slow)?.map_err(IntoResponse::into_response)?;
+        let text = text.trim_start_matches('\u{feff}').trim();
+        Json::parse(&with_plain_integers(if text.is_empty() { "{}" } else { text }))
+            .map(Self)
+            .map_err(|cause| {
+                Rejection(Failure::new(Code::BadRequest, cause.to_string())).into_response()
+            })
+    }
+}
+
+pub(super) async fn player_called(services: &Services, name: &str) -> Result<Account> {
+    let unknown = || Failure::new(Code::NotFound, format!("Nobody here is called {name:?}."));
+    Ok(services.store.account_by_name(&Name::new(name)?).await?.ok_or_else(unknown)?.account)
+}
+
+/// The account whose token came with the request.
+pub(super) struct Caller(pub(super) Account);
+
+impl OptionalFromRequestParts<Arc<Services>> for Caller {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(
+        parts: &mut Parts,
+        services: &Arc<Services>,
+    ) -> Result<Option<Self>> {
+        if !parts.headers.contains_key(header::AUTHORIZATION) {
+            return Ok(None);
+        }
+        Ok(Some(Self(authenticate(&services.players, token(&parts.headers)?).await?)))
+    }
+}
+
+pub(super) fn token(headers: &HeaderMap) -> Result<&str> {
+    let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    match value.and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
+        _ => Err(token_needed()),
+    }
+}
+
+impl FromRequestParts<Arc<Services>> for Caller {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
+        let caller = <Self as OptionalFromRequestParts<_>>::from_request_parts(parts, services);
+        caller.await?.ok_or_else(token_needed)
+    }
+}
+
+pub(super) fn token_needed() -> Rejection {
+    let why = "Send `Authorization: Bearer TOKEN`. POST /api/v1/guests gives a token.";
+    Rejection(Failure::new(Code::Unauthorized, why))
+}
+
+/// The id of the match that the path names by its id or its code. There may be no such match.
+pub(super) struct NamedId(pub(super) MatchId);
+
+impl FromRequestParts<Arc<Services>> for NamedId {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Params {
+            id: String,
+        }
+        let path = <Path<Params> as FromRequestParts<_>>::from_request_parts(parts, services).await;
+        let Path(Params { id }) = path.map_err(|_| no_such_match())?;
+        Ok(Self(services.store.match_called(&id).await?.ok_or_else(no_such_match)?))
+    }
+}
+
+/// The match that the path names.
+pub(super) struct Named(pub(super) MatchRow);
+
+impl FromRequestParts<Arc<Services>> for Named {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
+        let NamedId(id) = NamedId::from_request_parts(parts, services).await?;
+        Ok(Self(services.store.match_by_id(id).await?.ok_or_else(no_such_match)?))
+    }
+}
+
+/// The game that the path names.
+pub(super) struct NamedGame(pub(super) Rules);
+
+impl FromRequestParts<Arc<Services>> for NamedGame {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
+        let path = <Path<String> as FromRequestParts<_>>::from_request_parts(parts, services).await;
+        let rules = services.games.rules(&path.map(|Path(game)| game).unwrap_or_default());
+        Ok(Self(rules.map_err(|unknown| Failure::new(Code::NotFound, unknown.message))?))
+    }
+}
+
+/// Where a request came from, and what it knows the server as.
+pub(super) struct Sender {
+    pub(super) address: Address,
+    pub(super) connection: Arc<Connection>,
+    /// The start of an invitation.
+    pub(super) origin: Arc<str>,
+    pub(super) key: RequestKey,
+    /// Someone else at the same address might send that key too.
+    pub(super) is_key_guessable: bool,
+}
+
+impl FromRequestParts<Arc<Services>> for Sender {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
+        let connection: &Arc<Connection> = parts.extensions.get().expect("the listener adds it");
+        let address =
+            services.proxies.client(connection.peer, connection.is_a_proxy, &parts.headers);
+        let header = |name: &str| parts.headers.get(name).map(header::HeaderValue::as_bytes);
+        // Only the sender is shown the links that it makes, so anyone may be believed.
+        let scheme = if header("x-forwarded-proto") == Some(b"https") { "https" } else { "http" };
+        let origin = match (&services.public_url, header("host").map(Authority::try_from)) {
+            (Some(public), _) => public.as_str().into(),
+            (None, Some(Ok(host))) => format!("{scheme}://{host}").into(),
+            (None, _) => "".into(),
+        };
+        let sender = match header("authorization") {
+            Some(token) => [b"token ", token].concat(),
+            None => format!("{address:?}").into_bytes(),
+        };
+        Ok(Self {
+            address,
+            connection: connection.clone(),
+            origin,
+            key: RequestKey::new(&sender, parts.uri.path(), header("idempotency-key")),
+            is_key_guessable: header("idempotency-key")
+                .is_some_and(|key| !random::is_unguessable(key)),
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! What an account keeps between matches.
+
+use axum::extract::State;
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{
+    Code, Failure, Json,
+    http::{Character, Characters},
+};
+
+use super::{
+    Result, Shared,
+    extract::{Body, Caller, NamedGame, Sender},
+};
+use crate::{
+    admission::pool::JobOwner,
+    players::homes::{self, Home},
+    support::failures::game_fault,
+};
+
+fn with_homes(NamedGame(rules): NamedGame) -> Result<Rules> {
+    match rules.has_homes() {
+        true => Ok(rules),
+        false => {
+            Err(Failure::new(Code::NotFound, format!("{} has no homes.", rules.name())).into())
+        }
+    }
+}
+
+pub(super) async fn look(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    game: NamedGame,
+) -> Result<axum::Json<Json>> {
+    let owner = JobOwner::answer(sender.address, Some(account.id.0));
+    Ok(axum::Json(homes::look(&services.players, owner, account.id, with_homes(game)?).await?))
+}
+
+pub(super) async fn act(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    game: NamedGame,
+    Body(deed): Body<Json>,
+) -> Result<axum::Json<Json>> {
+    let rules = with_homes(game)?;
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    let owner = JobOwner::answer(sender.address, Some(account.id.0));
+    Ok(axum::Json(
+        homes::act(&services.players, owner, account.id, rules, deed, &sender.key).await?,
+    ))
+}
+
+pub(super) async fn characters(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+) -> Result<axum::Json<Characters>> {
+    let mut characters = Vec::new();
+    for rules in services.games.all.iter().filter(|rules| rules.has_homes()) {
+        let home = Home::read(&services.store, account.id, *rules).await?;
+        if !home.is_founded() {
+            continue;
+        }
+        let owner = JobOwner::answer(sender.address, Some(account.id.0));
+        let roster = services.admission.rules_pool.run(owner, || home.visit()?.0.roster()).await;
+        characters.extend(roster.map_err(game_fault)?.into_iter().map(|resident| Character {
+            id: resident.id,
+            name: resident.name,
+            game: rules.name().to_owned(),
+            matches_played: resident.matches_played,
+            matches_won: resident.matches_won,
+            in_match: resident.in_match,
+        }));
+    }
+    Ok(axum::Json(Characters { characters }))
+}

@@ -1,0 +1,198 @@
+use axum::{
+    Json,
+    extract::{Path, Query, Request, State},
+};
+use turnpike_engine::host::Rules;
+use turnpike_protocol::{
+    Match, Seat,
+    http::{GameInfo, Games, Join, MatchQuery, Matches, NewMatch, Seated, Stakes, Start},
+};
+
+use super::{
+    Created, Result, Shared,
+    extract::{Body, Caller, Named, NamedId, Sender, token_needed},
+    paging::{bad_cursor, end_page, page_size},
+    upgrade::{Upgraded, upgrade},
+};
+use crate::{
+    lobby::{self, Requester, rematch, seats},
+    net::ws::Target,
+    store::tables::listing::{Among, Filter},
+    support::limits::PAGE_BYTES_MAX,
+};
+
+/// It starts the `next` of a page that ends among the matches that wait for the caller.
+const AWAITING: &str = "w";
+
+pub(super) async fn games(State(services): Shared) -> Json<Games> {
+    let info = |rules: &Rules| {
+        let (fewest, most) = rules.seats().into_inner();
+        GameInfo {
+            name: rules.name().into(),
+            rules_version: rules.version(),
+            min_seats: fewest,
+            max_seats: most,
+            cooperative: rules.is_cooperative(),
+        }
+    };
+    Json(Games { games: services.games.all.iter().map(info).collect() })
+}
+
+pub(super) async fn list(
+    State(services): Shared,
+    sender: Sender,
+    caller: Option<Caller>,
+    Query(query): Query<MatchQuery>,
+) -> Result<Json<Matches>> {
+    let limit = page_size(query.limit)?;
+    let game =
+        query.game.map(|game| services.games.rules(&game)).transpose()?.map(|rules| rules.name());
+    let cursor = query.before.as_deref();
+    let is_among_the_awaiting = cursor.is_none_or(|cursor| cursor.starts_with(AWAITING));
+    let before = cursor.map(|cursor| cursor.trim_start_matches(AWAITING).parse()).transpose();
+    let before = before.map_err(|_| bad_cursor("before"))?;
+    // One more than was asked for shows whether there is another page.
+    let mut filter =
+        Filter { among: Among::Public, status: query.status, game, before, limit: limit + 1 };
+    let mut rows = Vec::new();
+    if query.mine == Some(true) {
+        let player = caller.ok_or_else(token_needed)?.0.id;
+        if is_among_the_awaiting {
+            rows =
+                services.store.matches(Filter { among: Among::Awaiting(player), ..filter }).await?;
+            (filter.before, filter.limit) = (None, filter.limit - rows.len() as u32);
+        }
+        filter.among = Among::NotAwaiting(player);
+    }
+    let awaiting = rows.len();
+    let mut rest = services.store.matches(filter).await?;
+    rest.retain(|other| rows.iter().all(|row| row.id != other.id));
+    rows.extend(rest);
+    let (mut matches, mut bytes) = (Vec::new(), 0);
+    for row in rows.iter().take(limit as usize) {
+        let info = row.describe(&sender.origin);
+        bytes += turnpike_protocol::Json::of(&info).text().len();
+        matches.push(info);
+        if bytes > PAGE_BYTES_MAX {
+            break;
+        }
+    }
+    let mark = if awaiting >= matches.len() { AWAITING } else { "" };
+    let next = end_page(&mut rows, matches.len() as u32).map(|last| format!("{mark}{}", last.id));
+    Ok(Json(Matches { matches, next }))
+}
+
+pub(super) async fn one(sender: Sender, Named(row): Named) -> Json<Match> {
+    Json(row.describe(&sender.origin))
+}
+
+pub(super) async fn create(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Body(request): Body<NewMatch>,
+) -> Result<Created<Match>> {
+    services.admission.limits.new_matches.check(Some(account.id), sender.address)?;
+    let row = lobby::create(
+        &services.lobby,
+        &Requester::new(account, sender.address),
+        &request,
+        &sender.key,
+    )
+    .await?;
+    Ok(Created(row.describe(&sender.origin)))
+}
+
+pub(super) async fn rematch(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    NamedId(id): NamedId,
+) -> Result<Created<Match>> {
+    services.admission.limits.new_matches.check(Some(account.id), sender.address)?;
+    let row = rematch::rematch(
+        &services.lobby,
+        &Requester::new(account, sender.address),
+        id,
+        &sender.key,
+    )
+    .await?;
+    Ok(Created(row.describe(&sender.origin)))
+}
+
+pub(super) async fn join(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    NamedId(id): NamedId,
+    Body(request): Body<Join>,
+) -> Result<Json<Seated>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    let seat = seats::join(
+        &services.lobby,
+        &Requester::new(account, sender.address),
+        id,
+        &request,
+        &sender.key,
+    )
+    .await?;
+    Ok(Json(Seated { seat }))
+}
+
+pub(super) async fn stakes(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Named(row): Named,
+    Body(request): Body<Join>,
+) -> Result<Json<Stakes>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    Ok(Json(
+        seats::stakes(&services.lobby, &Requester::new(account, sender.address), row, request)
+            .await?,
+    ))
+}
+
+pub(super) async fn unseat(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    NamedId(id): NamedId,
+    Path((_, seat)): Path<(String, u16)>,
+) -> Result<Json<Match>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    Ok(Json(
+        seats::unseat(&services.lobby, account.id, id, Seat(seat)).await?.describe(&sender.origin),
+    ))
+}
+
+pub(super) async fn start(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    NamedId(id): NamedId,
+    Body(request): Body<Start>,
+) -> Result<Json<Match>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    let row = lobby::start_now(&services.lobby, account.id, id, &request, &sender.key).await?;
+    Ok(Json(row.describe(&sender.origin)))
+}
+
+pub(super) async fn cancel(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    NamedId(id): NamedId,
+) -> Result<Json<Match>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    Ok(Json(lobby::cancel(&services.lobby, account.id, id).await?.describe(&sender.origin)))
+}
+
+pub(super) async fn follow(
+    State(services): Shared,
+    sender: Sender,
+    Named(row): Named,
+    request: Request,
+) -> Result<Upgraded> {
+    upgrade(&services, sender, &request, Target::Match(row.id))
+}

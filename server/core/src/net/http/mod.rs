@@ -1,0 +1,158 @@
+//! The routes.
+
+mod accounts;
+mod chat;
+mod extract;
+mod failure;
+mod health;
+mod homes;
+mod matches;
+mod matchmaking;
+mod news;
+mod openapi;
+mod paging;
+mod ranks;
+mod replay;
+mod schemas;
+mod upgrade;
+mod web;
+
+use std::{path::PathBuf, sync::Arc};
+
+use axum::{
+    Json, Router,
+    extract::{DefaultBodyLimit, Request, State},
+    http::{HeaderName, HeaderValue, StatusCode, header},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use serde::Serialize;
+use tower_http::cors::{AllowOrigin, Any, CorsLayer};
+use turnpike_protocol::{Code, Failure};
+
+use self::{extract::Sender, failure::Rejection, openapi::Api};
+use super::Services;
+use crate::{store::fair_share, support::limits::BODY_BYTES_MAX};
+
+type Shared = State<Arc<Services>>;
+type Result<T> = std::result::Result<T, Rejection>;
+
+struct Created<T>(T);
+
+impl<T: Serialize> IntoResponse for Created<T> {
+    fn into_response(self) -> Response {
+        (StatusCode::CREATED, Json(self.0)).into_response()
+    }
+}
+
+/// Whose pages the server is for.
+pub(crate) struct Site {
+    /// It takes the place of the built-in page.
+    pub(crate) folder: Option<PathBuf>,
+    /// Other sites that may use the server.
+    pub(crate) origins: Vec<HeaderValue>,
+}
+
+/// A route's name is its `operationId`, which generated clients use, so it never changes.
+#[rustfmt::skip]
+fn api() -> Api {
+    Api::new()
+        .add("POST /guests", "become_guest", accounts::new_guest, "Make a guest account")
+        .add("POST /accounts", "register", accounts::register, "Make an account, or make a guest into one")
+        .add("POST /sessions", "log_in", accounts::log_in, "Get a new token")
+        .add("DELETE /sessions", "log_out", accounts::log_out, "Revoke this token")
+        .add("GET /account", "get_account", accounts::own, "The token's owner")
+        .add("DELETE /account", "delete_account", accounts::delete, "Delete the account for good")
+        .add("POST /account/password", "change_password", accounts::change_password, "Change the password, and revoke every other token")
+        .add("GET /account/events", "follow_account", news::listen, "Server-sent events: a match has started, waits for the caller or is over")
+        .add("GET /account/ws", "follow_news", news::follow, "The same news on a WebSocket, in the `news-request` and `news-message` schemas")
+        .add("GET /account/mutes", "list_mutes", chat::mutes, "The players whom the caller has muted")
+        .add("POST /account/mutes", "mute", chat::mute, "Hear no more of a player's chat, anywhere")
+        .add("DELETE /account/mutes/{account}", "unmute", chat::unmute, "Hear a player again")
+        .add("GET /chat", "get_lobby_chat", chat::lobby_chat, "The lobby's latest lines")
+        .add("POST /chat", "say_in_lobby", chat::say, "Add a line to the lobby's chat")
+        .add("GET /online", "list_online", chat::online, "Who is online. The caller then is, for ten seconds")
+        .add("GET /history", "get_history", ranks::history, "A player's ratings, and a page of their results")
+        .add("GET /schedule", "get_schedule", matchmaking::schedule, "The next start of each event")
+        .add("POST /schedule/{event}/match", "open_event", matchmaking::open_event, "The waiting room for an event's next start. It does not seat the caller")
+        .add("GET /characters", "list_characters", homes::characters, "The account's characters in every game")
+        .add("GET /games", "list_games", matches::games, "The games that this server has")
+        .add("GET /games/{game}/home", "get_home", homes::look, "The account's home, in the game's `home` schema")
+        .add("POST /games/{game}/home", "act_at_home", homes::act, "Do something at home, in the game's `deed` schema")
+        .add("POST /games/{game}/queue", "join_queue", matchmaking::join_queue, "Look for a match")
+        .add("GET /games/{game}/queue", "poll_queue", matchmaking::poll_queue, "Whether one has been found. Asking keeps the caller's place")
+        .add("DELETE /games/{game}/queue", "leave_queue", matchmaking::leave_queue, "Stop looking. One may have been found just before")
+        .add("GET /games/{game}/leaderboard", "get_leaderboard", ranks::leaderboard, "A page of ratings, best first")
+        .add("GET /games/{game}/league", "get_league", ranks::league, "A page of a season's points, best first")
+        .add("GET /games/{game}/records", "get_records", ranks::records, "The best players on each board, such as a track's laps")
+        .add("GET /games/{game}/schemas/{name}", "get_game_schema", schemas::of_a_game, "One of a game's JSON Schemas")
+        .add("GET /matches", "list_matches", matches::list, "A page of matches, newest first")
+        .add("POST /matches", "create_match", matches::create, "Make a match. It does not seat its creator")
+        .add("GET /matches/{id}", "get_match", matches::one, "A match, by its id or its code")
+        .add("DELETE /matches/{id}", "cancel_match", matches::cancel, "Call a match off before the start")
+        .add("POST /matches/{id}/seats", "join_match", matches::join, "Take a seat")
+        .add("DELETE /matches/{id}/seats/{seat}", "empty_seat", matches::unseat, "Leave, or remove a player, before the start")
+        .add("POST /matches/{id}/stakes", "get_stakes", matches::stakes, "What joining would bring and risk")
+        .add("POST /matches/{id}/start", "start_match", matches::start, "Start without waiting for the empty seats")
+        .add("POST /matches/{id}/rematch", "call_rematch", matches::rematch, "The match that follows a finished one")
+        .add("GET /matches/{id}/chat", "get_match_chat", chat::match_chat, "The match's latest lines")
+        .add("GET /matches/{id}/bookmark", "get_bookmark", news::bookmark, "The last turn that the caller has been shown")
+        .add("POST /matches/{id}/bookmark", "move_bookmark", news::move_bookmark, "Note that they have been shown a turn")
+        .add("GET /matches/{id}/replay", "get_replay", replay::download, "The replay, whose lines are in the `replay-line` schema")
+        .add("GET /matches/{id}/ws", "follow_match", matches::follow, "The WebSocket, in the `client-message` and `server-message` schemas")
+        .add("GET /schemas", "list_schemas", schemas::list, "Where every JSON Schema is")
+        .add("GET /schemas/{name}", "get_schema", schemas::of_the_protocol, "The JSON Schema of messages or replay lines")
+}
+
+pub(crate) fn router(services: Arc<Services>, site: Site) -> Router {
+    let api =
+        api().finish().layer(middleware::from_fn_with_state(services.clone(), limit_the_rate));
+    web::routes(site.folder)
+        .nest("/api/v1", api)
+        .route("/healthz", get(health::alive))
+        .route("/readyz", get(health::ready))
+        .route("/metrics", get(health::metrics))
+        .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
+        .layer(middleware::map_response(failure::as_json))
+        .layer(middleware::from_fn(web::not_found_as_a_page))
+        .layer(middleware::from_fn_with_state(services.clone(), run_to_the_end))
+        .layer(open_to(site.origins))
+        .with_state(services)
+}
+
+/// A token is sent by hand and never as a cookie, so another site gains nothing of a visitor's.
+fn open_to(origins: Vec<HeaderValue>) -> CorsLayer {
+    let [key, last_event] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
+    let is_for_all = origins.iter().any(|origin| origin == "*");
+    CorsLayer::new()
+        .allow_origin(if is_for_all { AllowOrigin::any() } else { AllowOrigin::list(origins) })
+        .allow_methods(Any)
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, key, last_event])
+        .expose_headers([header::RETRY_AFTER])
+}
+
+async fn limit_the_rate(
+    State(services): Shared,
+    sender: Sender,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    services.admission.limits.requests.check(&sender.address)?;
+    Ok(fair_share::within(
+        services.admission.limits.database_share(sender.address),
+        next.run(request),
+    )
+    .await)
+}
+
+/// Gives a request a task of its own. A client that hangs up then cannot cut a transaction short,
+/// or come between a commit and telling the match of it.
+async fn run_to_the_end(State(services): Shared, request: Request, next: Next) -> Response {
+    let response = services.shutdown.tasks.spawn(next.run(request)).await.unwrap_or_else(|_| {
+        Rejection(Failure::new(Code::Internal, "The server failed. Its log says why."))
+            .into_response()
+    });
+    response.extensions().get().inspect(|&&code| services.metrics.count_refusal(code));
+    response
+}

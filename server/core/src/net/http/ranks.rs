@@ -1,0 +1,148 @@
+//! Leaderboards, seasons' tables, records and histories.
+
+use axum::{
+    Json,
+    extract::{Query, State},
+};
+use turnpike_protocol::{
+    AccountId, Code, Failure,
+    world::{
+        History, HistoryQuery, Leaderboard, League, LeagueQuery, PageQuery, Placed, Ranked, Records,
+    },
+};
+
+use super::{
+    Result, Shared,
+    extract::{Caller, NamedGame, player_called, token_needed},
+    paging::{bad_cursor, end_page, page_size},
+};
+use crate::{
+    net::Services, players::seasons, store::tables::ranks::RankRow, support::clock::now_ms,
+};
+
+/// A page's last line.
+#[derive(Clone, Copy)]
+struct Cursor {
+    /// How many lines there are down to it. Equal scores share a rank, so that may be less.
+    lines: u32,
+    rank: u32,
+    score: i32,
+    account: AccountId,
+}
+
+impl Cursor {
+    fn read(text: &str) -> Option<Self> {
+        let [lines, rank, score, account] = Vec::from_iter(text.split('_'))[..] else {
+            return None;
+        };
+        let lines = lines.parse().ok().filter(|&lines| lines < u32::MAX / 2)?;
+        Some(Self {
+            lines,
+            rank: rank.parse().ok()?,
+            score: score.parse().ok()?,
+            account: account.parse().ok()?,
+        })
+    }
+
+    fn at(line: &RankRow, above: Option<Self>) -> Self {
+        let lines = above.map_or(1, |above| above.lines + 1);
+        let rank =
+            above.filter(|above| above.score == line.score).map_or(lines, |above| above.rank);
+        Self { lines, rank, score: line.score, account: line.account }
+    }
+}
+
+/// Its lines with their ranks, and its `next`.
+async fn page(
+    services: &Services,
+    game: &str,
+    season: Option<&str>,
+    limit: Option<u32>,
+    after: Option<String>,
+) -> Result<(impl Iterator<Item = (u32, RankRow)> + use<>, Option<String>)> {
+    let mut last =
+        after.map(|after| Cursor::read(&after).ok_or_else(|| bad_cursor("after"))).transpose()?;
+    let (limit, below) = (page_size(limit)?, last.map(|last| (last.score, last.account)));
+    let mut lines = services.store.table(game, season, below, limit + 1).await?;
+    let has_more = end_page(&mut lines, limit).is_some();
+    let ranks = Vec::from_iter(lines.iter().map(|line| {
+        let cursor = Cursor::at(line, last);
+        last.insert(cursor).rank
+    }));
+    let next = last
+        .filter(|_| has_more)
+        .map(|Cursor { lines, rank, score, account }| format!("{lines}_{rank}_{score}_{account}"));
+    Ok((ranks.into_iter().zip(lines), next))
+}
+
+pub(super) async fn leaderboard(
+    State(services): Shared,
+    NamedGame(rules): NamedGame,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Leaderboard>> {
+    let (lines, next) = page(&services, rules.name(), None, query.limit, query.after).await?;
+    let players = lines.map(|(rank, RankRow { account, name, score, played, won })| Ranked {
+        rank,
+        account,
+        name,
+        rating: score,
+        played,
+        won,
+    });
+    Ok(Json(Leaderboard { players: players.collect(), next }))
+}
+
+pub(super) async fn league(
+    State(services): Shared,
+    NamedGame(rules): NamedGame,
+    Query(query): Query<LeagueQuery>,
+) -> Result<Json<League>> {
+    let season = query.season.unwrap_or_else(|| seasons::at(now_ms()));
+    if !seasons::is_one(&season) {
+        return Err(
+            Failure::new(Code::BadRequest, "season: must be a month, such as 2027-01").into()
+        );
+    }
+    let (lines, next) =
+        page(&services, rules.name(), Some(&season), query.limit, query.after).await?;
+    let players = lines.map(|(rank, RankRow { account, name, score, played, won })| Placed {
+        rank,
+        account,
+        name,
+        points: score.unsigned_abs(),
+        played,
+        won,
+    });
+    Ok(Json(League { season, players: players.collect(), next }))
+}
+
+pub(super) async fn records(
+    State(services): Shared,
+    NamedGame(rules): NamedGame,
+) -> Result<Json<Records>> {
+    Ok(Json(Records { records: services.store.records(rules.name()).await? }))
+}
+
+pub(super) async fn history(
+    State(services): Shared,
+    caller: Option<Caller>,
+    Query(query): Query<HistoryQuery>,
+) -> Result<Json<History>> {
+    let (caller, limit) = (caller.map(|Caller(account)| account), page_size(query.limit)?);
+    let after =
+        query.after.map(|after| after.parse()).transpose().map_err(|_| bad_cursor("after"))?;
+    let player = match &query.name {
+        Some(name) => player_called(&services, name).await?,
+        None => caller.clone().ok_or_else(token_needed)?,
+    };
+    let is_own = caller.is_some_and(|caller| caller.id == player.id);
+    let mut results = services.store.results(player.id, is_own, after, limit + 1).await?;
+    let next = end_page(&mut results, limit).map(|(id, _)| id.to_string());
+    Ok(Json(History {
+        account: player.id,
+        name: player.name,
+        ratings: services.store.ratings(player.id).await?,
+        results: results.into_iter().map(|(_, result)| result).collect(),
+        next,
+    }))
+}

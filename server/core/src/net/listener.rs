@@ -1,0 +1,202 @@
+//! Takes connections. `axum::serve` would neither count them nor time a request's head.
+
+use std::{
+    net::IpAddr,
+    pin::Pin,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use axum::{Router, http::Request};
+use futures_util::future::OptionFuture;
+use hyper::{server::conn::http1, service::Service};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    sync::{OwnedSemaphorePermit, Semaphore},
+};
+use tokio_io_timeout::TimeoutWriter;
+use turnpike_protocol::{Code, Failure, Json};
+
+use super::{
+    Services,
+    ws::{self, SocketClient, Target},
+};
+use crate::{
+    admission::rate_limits::Held,
+    model::address::Address,
+    store::fair_share,
+    support::limits::{FILES_KEPT, REQUEST_WAIT, SILENCE_MAX},
+};
+
+/// When a server stops, all of its players come at once, and each who finds the queue full waits a
+/// second. The usual is 128. The system may allow fewer than this.
+const BACKLOG: i32 = 65_535;
+const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+/// How long a refused client has to send its request and read the answer.
+const REFUSAL_WAIT: Duration = Duration::from_secs(1);
+/// They take open files too, out of those that are kept back.
+const REFUSALS_MAX: usize = 16;
+
+/// Each request carries its own.
+pub(crate) struct Connection {
+    pub(crate) peer: IpAddr,
+    /// Its `X-Forwarded-For` is believed.
+    pub(crate) is_a_proxy: bool,
+    /// Set by the request that makes a WebSocket of it.
+    pub(crate) upgraded: OnceLock<(Target, SocketClient)>,
+    _file: OwnedSemaphorePermit,
+    _counted: Option<Held<Address>>,
+}
+
+pub(crate) async fn bind(address: &str) -> std::io::Result<TcpListener> {
+    let listener = TcpListener::bind(address).await?;
+    socket2::SockRef::from(&listener).listen(BACKLOG)?;
+    Ok(listener)
+}
+
+/// Raises the limit on open files as far as it goes.
+pub(crate) fn connections_max() -> std::io::Result<usize> {
+    let files = rlimit::increase_nofile_limit(u32::MAX.into())?;
+    Ok(files.saturating_sub(FILES_KEPT).max(1) as usize)
+}
+
+/// Only proxies can reach the second listener.
+pub(crate) async fn until_stopped(
+    services: Arc<Services>,
+    (listener, for_proxies): (TcpListener, Option<TcpListener>),
+    router: Router,
+    max: usize,
+) {
+    let [files, refusals] = [max, REFUSALS_MAX].map(|count| Arc::new(Semaphore::new(count)));
+    loop {
+        let (accepted, is_for_proxies) = tokio::select! {
+            () = services.shutdown.token.cancelled() => return,
+            accepted = listener.accept() => (accepted, false),
+            Some(accepted) = OptionFuture::from(for_proxies.as_ref().map(TcpListener::accept)) => (accepted, true),
+        };
+        let Ok((stream, peer)) =
+            accepted.inspect_err(|error| tracing::warn!("cannot accept: {error}"))
+        else {
+            tokio::time::sleep(ACCEPT_RETRY).await;
+            continue;
+        };
+        match accept_connection(
+            &services,
+            &files,
+            peer.ip(),
+            is_for_proxies || services.proxies.include(peer.ip()),
+        ) {
+            Ok(connection) => drop(services.shutdown.tasks.spawn(serve(
+                services.clone(),
+                stream,
+                connection,
+                router.clone(),
+            ))),
+            Err(failure) => {
+                services.metrics.count_refusal(failure.code);
+                if let Ok(place) = refusals.clone().try_acquire_owned() {
+                    tokio::spawn(tokio::time::timeout(
+                        REFUSAL_WAIT,
+                        refuse(stream, failure, place),
+                    ));
+                }
+            }
+        }
+    }
+}
+
+fn accept_connection(
+    services: &Services,
+    files: &Arc<Semaphore>,
+    peer: IpAddr,
+    is_a_proxy: bool,
+) -> Result<Connection, Failure> {
+    let full = |_| Failure::new(Code::Unavailable, "The server has no room for more connections.");
+    let counted = (!is_a_proxy).then(|| services.admission.limits.connections.acquire(peer.into()));
+    Ok(Connection {
+        peer,
+        is_a_proxy,
+        upgraded: OnceLock::new(),
+        _counted: counted.transpose()?,
+        _file: files.clone().try_acquire_owned().map_err(full)?,
+    })
+}
+
+async fn refuse(
+    mut stream: TcpStream,
+    failure: Failure,
+    _place: OwnedSemaphorePermit,
+) -> std::io::Result<()> {
+    let status = if failure.code == Code::RateLimited {
+        "429 Too Many Requests"
+    } else {
+        "503 Service Unavailable"
+    };
+    let body = Json::of(&failure);
+    let answer = format!(
+        "HTTP/1.1 {status}\r\nconnection: close\r\nretry-after: 5\r\n\
+         content-type: application/json\r\ncontent-length: {}\r\n\r\n{}",
+        body.text().len(),
+        body.text()
+    );
+    // Some clients take an answer that comes before their request for a broken connection.
+    stream.read_u8().await?;
+    stream.write_all(answer.as_bytes()).await?;
+    // Hanging up on unread input would reset the connection, and could lose the answer.
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
+}
+
+async fn serve(
+    services: Arc<Services>,
+    mut stream: TcpStream,
+    connection: Connection,
+    router: Router,
+) {
+    stream.set_nodelay(true).ok();
+    let connection = Arc::new(connection);
+    // Boxed, so that a socket keeps none of its room.
+    let unread = Box::pin(answer_requests(&services, &mut stream, &connection, router)).await;
+    let Some((unread, (target, client))) = unread.zip(connection.upgraded.get()) else { return };
+    let share = services.admission.limits.database_share(client.address);
+    match *target {
+        Target::Match(id) => {
+            fair_share::within(share, ws::serve(&services, id, client, stream, unread)).await
+        }
+        Target::News => {
+            Box::pin(fair_share::within(share, ws::news::serve(&services, client, stream, unread)))
+                .await
+        }
+    }
+}
+
+/// Ends with the connection or at its upgrade, and gives what came after the last request.
+async fn answer_requests(
+    services: &Services,
+    stream: &mut TcpStream,
+    connection: &Arc<Connection>,
+    router: Router,
+) -> Option<Vec<u8>> {
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(SILENCE_MAX));
+    let router = TowerToHyperService::new(router);
+    let service = hyper::service::service_fn(move |mut request: Request<_>| {
+        request.extensions_mut().insert(connection.clone());
+        router.call(request)
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_WAIT);
+    let mut serving = http.serve_connection(TokioIo::new(Box::pin(stream)), service);
+    match services.shutdown.token.run_until_cancelled(&mut serving).await {
+        Some(served) => served.ok()?,
+        None => {
+            Pin::new(&mut serving).graceful_shutdown();
+            (&mut serving).await.ok()?;
+        }
+    }
+    Some(serving.into_parts().read_buf.to_vec())
+}

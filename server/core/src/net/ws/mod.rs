@@ -1,0 +1,159 @@
+//! One WebSocket: a reader that feeds its match, and a writer for what its send queue cannot send at once.
+
+pub(crate) mod news;
+mod reader;
+mod send_queue;
+
+use std::{pin::pin, sync::Arc, time::Duration};
+
+use futures_util::StreamExt;
+use tokio::{
+    io::Join,
+    net::{TcpStream, tcp::OwnedReadHalf},
+    time::timeout,
+};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::protocol::{CloseFrame, Role, WebSocketConfig},
+};
+use tracing::Instrument;
+use turnpike_protocol::{
+    MatchId,
+    socket::{ServerMessage, close},
+};
+
+use self::{
+    reader::Reader,
+    send_queue::{ControlFrames, Interruption, SendQueue},
+};
+use super::Services;
+use crate::{
+    admission::{pool::JobOwner, rate_limits::Held},
+    matches::runtime::match_span,
+    model::{
+        address::Address,
+        outgoing::{MissedTurns, Outgoing, encode},
+        packed_turn::PackedTurn,
+    },
+    store,
+    support::{limits::MESSAGE_BYTES_MAX, metrics::GaugeGuard},
+};
+
+/// How long a socket that is closing has to take its last messages.
+const CLOSE_WAIT: Duration = Duration::from_secs(2);
+/// Clients' messages are small, and the default is 128 KiB for every socket.
+const READ_BUFFER_BYTES: usize = 1024;
+
+type Socket = WebSocketStream<Join<OwnedReadHalf, ControlFrames>>;
+
+/// What a socket follows.
+pub(crate) enum Target {
+    Match(MatchId),
+    News,
+}
+
+/// What is known of a socket before its `hello`.
+pub(crate) struct SocketClient {
+    pub(crate) address: Address,
+    pub(crate) origin: Arc<str>,
+    pub(crate) _counted: Held<Address>,
+}
+
+fn config() -> WebSocketConfig {
+    WebSocketConfig::default()
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .max_frame_size(Some(MESSAGE_BYTES_MAX))
+        .max_message_size(Some(MESSAGE_BYTES_MAX))
+}
+
+/// `read_ahead` is what came right behind the request.
+pub(crate) async fn serve(
+    services: &Arc<Services>,
+    id: MatchId,
+    client: &SocketClient,
+    stream: TcpStream,
+    read_ahead: Vec<u8>,
+) {
+    let _counted = GaugeGuard::in_gauge(&services.metrics.sockets);
+    let (incoming, outgoing) = stream.into_split();
+    let send_queue =
+        SendQueue::new(outgoing, services.admission.limits.unsent_bytes(client.address));
+    let halves = tokio::io::join(incoming, ControlFrames(send_queue.clone()));
+    let socket =
+        Socket::from_partially_read(halves, read_ahead, Role::Server, Some(config())).await;
+    let mut reader = Reader::new(services, id, client, socket, &send_queue);
+
+    let reading = async {
+        let code = reader.run().await;
+        // Through the queue, so that the error which explains it goes first.
+        send_queue.send(Outgoing::Close(code));
+        tokio::time::sleep(CLOSE_WAIT).await;
+        code
+    };
+    let code = tokio::select! {
+        biased;
+        () = services.shutdown.token.cancelled() => close::RESTARTING,
+        code = write(services, id, client, &send_queue) => code,
+        code = reading => code,
+    };
+    if let Some(mut connection) = reader.connection.take() {
+        connection.unsubscribe().await;
+    }
+    Box::pin(timeout(CLOSE_WAIT, close_gracefully(&mut reader.socket, &send_queue, code)))
+        .await
+        .ok();
+}
+
+/// Gives the close code.
+async fn write(
+    services: &Services,
+    id: MatchId,
+    client: &SocketClient,
+    send_queue: &SendQueue,
+) -> u16 {
+    loop {
+        match send_queue.drain().await {
+            Interruption::Close(code) => return code,
+            // What is rare is boxed, here and in the reader, or every socket would keep room for it.
+            Interruption::Fetch(history) => {
+                match Box::pin(first_page(services, id, client, history)).await {
+                    Some(turns) => send_queue.fetched(turns),
+                    None => return close::TRY_AGAIN,
+                }
+            }
+        }
+    }
+}
+
+async fn first_page(
+    services: &Services,
+    id: MatchId,
+    client: &SocketClient,
+    MissedTurns { turns, seat }: MissedTurns,
+) -> Option<Vec<Outgoing>> {
+    let span = match_span(id, Some(*turns.start()));
+    let page = pin!(services.store.history(id, turns)).next().await?;
+    let encode_turn = move |packed: &PackedTurn| {
+        Ok(encode(ServerMessage::Resolved(packed.unpack()?.resolved(seat)), None))
+    };
+    let encode_page = move || {
+        let turns: store::Result<_> = page.and_then(|page| page.iter().map(encode_turn).collect());
+        turns.inspect_err(|error| tracing::error!("{error}")).ok()
+    };
+    services
+        .admission
+        .rules_pool
+        .run(JobOwner::answer(client.address, None), encode_page)
+        .instrument(span)
+        .await
+}
+
+async fn close_gracefully(socket: &mut Socket, send_queue: &SendQueue, code: u16) {
+    send_queue.clear_for_closing();
+    socket.close(Some(CloseFrame { code: code.into(), reason: "".into() })).await.ok();
+    tokio::select! {
+        _ = send_queue.drain() => {}
+        // Hanging up on unread input would reset the connection, and could lose what was sent.
+        () = async { while let Some(Ok(_)) = socket.next().await {} } => {}
+    }
+}

@@ -1,0 +1,291 @@
+//! Reads a socket's messages, and passes them to its match.
+
+use std::{collections::VecDeque, pin::pin, sync::Arc};
+
+use futures_util::{SinkExt, StreamExt, future::OptionFuture};
+use tokio::time::{Instant, sleep};
+use tokio_tungstenite::tungstenite::{self, Message};
+use turnpike_protocol::{
+    AccountId, Code, Failure, Json, MatchId,
+    socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
+};
+
+use super::{Socket, SocketClient, send_queue::SendQueue};
+use crate::{
+    admission::rate_limits::AccountRate,
+    matches::{router::MatchConnection, runtime::handle::TurnQuery},
+    model::outgoing::encode,
+    net::Services,
+    players::{chat, presence::PresenceGuard, sessions::Session},
+    room::{ClientInput, subscribers::ClientHello, write_buffer::PlayerAction},
+    store::fair_share,
+    support::{
+        failures::{bad_message, database_unavailable},
+        limits::{HELLO_WAIT, MESSAGE_BYTES_MAX, PING_EVERY, SILENCE_MAX},
+    },
+};
+
+const CLOSE_NORMAL: u16 = 1000;
+/// The messages that are read ahead during a preview or a question.
+const READ_AHEAD_MAX: usize = 8;
+
+/// `None` is the end of the stream.
+type Frame = Option<tungstenite::Result<Message>>;
+
+pub(super) struct Reader<'a> {
+    services: &'a Arc<Services>,
+    id: MatchId,
+    client: &'a SocketClient,
+    pub(super) socket: Socket,
+    read_ahead: VecDeque<Frame>,
+    send_queue: &'a Arc<SendQueue>,
+    /// Set by `hello`.
+    pub(super) connection: Option<Box<dyn MatchConnection>>,
+    session: Option<Session>,
+    presence: Option<PresenceGuard<'a>>,
+}
+
+/// A message that was not carried out, and the close code if that ends the socket.
+struct Refusal(Failure, Option<u16>);
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Self {
+        Self(failure, None)
+    }
+}
+
+/// A socket cannot go on without its token or its match, but may do better another time.
+fn fatal(failure: Failure) -> Refusal {
+    let for_good = failure.code == Code::Unauthorized;
+    Refusal(failure, Some(if for_good { close::REFUSED } else { close::TRY_AGAIN }))
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(
+        services: &'a Arc<Services>,
+        id: MatchId,
+        client: &'a SocketClient,
+        socket: Socket,
+        send_queue: &'a Arc<SendQueue>,
+    ) -> Self {
+        let read_ahead = VecDeque::new();
+        Self {
+            services,
+            id,
+            client,
+            socket,
+            read_ahead,
+            send_queue,
+            connection: None,
+            session: None,
+            presence: None,
+        }
+    }
+
+    /// Reads until the socket should close, and gives the close code.
+    pub(super) async fn run(&mut self) -> u16 {
+        // One timer serves for all, and no message has to move it.
+        let mut timer = pin!(sleep(HELLO_WAIT));
+        let mut heard_at = Instant::now();
+        loop {
+            let takes_more =
+                self.connection.as_ref().is_none_or(|connection| connection.takes_more());
+            let maintenance =
+                self.connection.as_mut().map(|connection| connection.needs_maintenance());
+            let (id, result) = tokio::select! {
+                // Nothing that is sent after a logout may count.
+                biased;
+                Some(()) = OptionFuture::from(self.session.as_mut().map(Session::maybe_revoked)) => {
+                    (None, self.check_session().await)
+                }
+                Some(()) = OptionFuture::from(maintenance) => (None, self.maintain().await),
+                () = &mut timer => {
+                    if self.connection.is_some() && heard_at.elapsed() >= SILENCE_MAX {
+                        return close::TRY_AGAIN;
+                    }
+                    timer.as_mut().reset((Instant::now() + PING_EVERY).min(heard_at + SILENCE_MAX));
+                    (None, self.keep_alive().await)
+                }
+                frame = next_frame(&mut self.read_ahead, &mut self.socket), if takes_more => {
+                    let read = match frame {
+                        Some(Ok(Message::Text(text))) => {
+                            let Envelope { message, id, .. } = ClientMessage::parse(&text);
+                            let message = message.map_err(|cause| bad_message(cause.to_string()));
+                            (id.clone(), self.handle(message, id).await)
+                        }
+                        Some(Ok(Message::Binary(_))) => {
+                            (None, Err(bad_message("Send JSON as text, not binary.").into()))
+                        }
+                        Some(Ok(Message::Ping(_) | Message::Pong(_))) => (None, Ok(())),
+                        Some(Err(tungstenite::Error::Capacity(_))) => (None, Err(too_large())),
+                        _ => return CLOSE_NORMAL,
+                    };
+                    heard_at = Instant::now();
+                    read
+                }
+            };
+            if let Some(code) = result.err().and_then(|refusal| self.refuse(refusal, id)) {
+                return code;
+            }
+        }
+    }
+
+    async fn keep_alive(&mut self) -> Result<(), Refusal> {
+        if self.connection.is_none() {
+            let why = format!("Say hello within {} seconds.", HELLO_WAIT.as_secs());
+            return Err(Refusal(bad_message(why), Some(close::REFUSED)));
+        }
+        self.socket.send(Message::Ping(Default::default())).await.ok();
+        if self.session.as_ref().is_some_and(Session::is_due) {
+            self.check_session().await
+        } else {
+            Ok(())
+        }
+    }
+
+    async fn check_session(&mut self) -> Result<(), Refusal> {
+        let Some(session) = &mut self.session else { return Ok(()) };
+        Box::pin(session.check(&self.services.players)).await.map_err(fatal)
+    }
+
+    fn refuse(&self, Refusal(failure, close_code): Refusal, id: Option<RequestId>) -> Option<u16> {
+        self.services.metrics.count_refusal(failure.code);
+        self.send_queue.send(encode(ServerMessage::Error(failure), id));
+        close_code
+    }
+
+    fn account(&self) -> Option<AccountId> {
+        self.session.as_ref().map(|session| session.account.id)
+    }
+
+    fn check_rate(&self, rate: &AccountRate) -> Result<(), Failure> {
+        rate.check(self.account(), self.client.address)
+    }
+
+    async fn handle(
+        &mut self,
+        message: Result<ClientMessage, Failure>,
+        id: Option<RequestId>,
+    ) -> Result<(), Refusal> {
+        let limits = &self.services.admission.limits;
+        self.check_rate(&limits.messages)?;
+        let input = match message? {
+            ClientMessage::Hello(hello) if self.connection.is_none() => {
+                return Box::pin(self.hello(hello, id)).await;
+            }
+            ClientMessage::Ping => {
+                self.send_queue.send(encode(ServerMessage::Pong, id));
+                return Ok(());
+            }
+            _ if self.connection.is_none() => return Err(say_hello_first().into()),
+            ClientMessage::Orders(orders) => ClientInput::Action(PlayerAction::Orders(orders)),
+            ClientMessage::Resign => ClientInput::Action(PlayerAction::Resign),
+            ClientMessage::Back => ClientInput::Action(PlayerAction::Back),
+            ClientMessage::Chat(say) => {
+                self.check_rate(&limits.chat)?;
+                self.connection()?.check_reachable()?;
+                Box::pin(self.store_chat(say.text)).await?
+            }
+            ClientMessage::Preview(tried) => {
+                self.check_rate(&limits.previews)?;
+                return Box::pin(self.query(tried.turn, id, false, tried.orders)).await;
+            }
+            ClientMessage::Ask(ask) => {
+                self.check_rate(&limits.questions)?;
+                return Box::pin(self.query(ask.turn, id, true, ask.question)).await;
+            }
+            _ => return Err(bad_message("You have said hello already.").into()),
+        };
+        Ok(self.connection()?.send(id, input).await?)
+    }
+
+    async fn hello(&mut self, hello: Hello, hello_id: Option<RequestId>) -> Result<(), Refusal> {
+        if let Some(token) = hello.token {
+            let session = self
+                .session
+                .insert(Session::new(&self.services.players, token).await.map_err(fatal)?);
+            self.presence = Some(self.services.players.presence.enter_match(&session.account));
+        }
+        let (account, origin) = (
+            self.session.as_ref().map(|session| session.account.clone()),
+            self.client.origin.clone(),
+        );
+        let client_hello =
+            ClientHello { account, after: hello.after, hello_id, origin, ..ClientHello::default() };
+        let connecting =
+            self.services.router.connect(self.id, client_hello, self.send_queue.clone());
+        self.connection = Some(connecting.await.map_err(fatal)?);
+        Ok(())
+    }
+
+    async fn store_chat(&self, text: String) -> Result<ClientInput, Failure> {
+        let nameless = || Failure::new(Code::Unauthorized, "To chat, say hello with a token.");
+        let account = self.session.as_ref().ok_or_else(nameless)?.account.clone();
+        let muted_by = self.services.store.muters_of(account.id).await?;
+        let (players, id, address) = (self.services.players.clone(), self.id, self.client.address);
+        // In a task of its own, as a socket may close in the middle of the transaction.
+        let storing = self.services.shutdown.tasks.spawn(fair_share::carried(async move {
+            chat::say_in_match(&players, id, &account, address, &text).await
+        }));
+        let line = Box::new(storing.await.map_err(|_| database_unavailable())??);
+        Ok(ClientInput::Chat { line, muted_by })
+    }
+
+    /// Only a `ping` is answered meanwhile, so other answers keep their order and cannot pile up.
+    async fn query(
+        &mut self,
+        turn: u32,
+        id: Option<RequestId>,
+        is_a_question: bool,
+        body: Json,
+    ) -> Result<(), Refusal> {
+        let (address, account) = (self.client.address, self.account());
+        let connection = self.connection.as_deref().ok_or_else(say_hello_first)?;
+        let mut answer =
+            connection.query(TurnQuery { id, turn, is_a_question, body, address, account });
+        loop {
+            let frame = tokio::select! {
+                biased;
+                answer = &mut answer => {
+                    self.send_queue.send(answer?);
+                    return Ok(());
+                }
+                frame = self.socket.next(), if self.read_ahead.len() < READ_AHEAD_MAX => frame,
+            };
+            if let Some(Ok(Message::Text(text))) = &frame
+                && let Envelope { message: Ok(ClientMessage::Ping), id, .. } =
+                    ClientMessage::parse(text)
+                && self.check_rate(&self.services.admission.limits.messages).is_ok()
+            {
+                self.send_queue.send(encode(ServerMessage::Pong, id));
+            } else {
+                self.read_ahead.push_back(frame);
+            }
+        }
+    }
+
+    fn connection(&self) -> Result<&dyn MatchConnection, Failure> {
+        self.connection.as_deref().ok_or_else(say_hello_first)
+    }
+
+    async fn maintain(&mut self) -> Result<(), Refusal> {
+        let Some(connection) = &mut self.connection else { return Ok(()) };
+        connection.maintain().await.map_err(fatal)
+    }
+}
+
+async fn next_frame(read_ahead: &mut VecDeque<Frame>, socket: &mut Socket) -> Frame {
+    match read_ahead.pop_front() {
+        Some(frame) => frame,
+        None => socket.next().await,
+    }
+}
+
+fn say_hello_first() -> Failure {
+    bad_message("Say hello first.")
+}
+
+fn too_large() -> Refusal {
+    let why = format!("A message has at most {MESSAGE_BYTES_MAX} bytes.");
+    Refusal(Failure::new(Code::TooLarge, why), Some(close::TOO_LARGE))
+}

@@ -1,0 +1,209 @@
+//! Signing up, logging in, and changing or deleting an account.
+
+use turnpike_protocol::{
+    AccountId, Code, Failure,
+    http::{Account, Credentials, Login, NewGuest, NewPassword},
+};
+use uuid::Uuid;
+
+use super::{Players, passwords, sessions::banned};
+use crate::{
+    admission::pool::JobOwner,
+    model::{address::Address, names::Name},
+    store::{
+        Tx,
+        tables::{accounts::StoredAccount, requests::RequestKey},
+    },
+    support::random,
+};
+
+const GUEST_NAME_TRIES: usize = 20;
+
+type Result<T> = std::result::Result<T, Failure>;
+
+/// A repeat with the same `key` is given the guest's token, so the key must be as good as a password.
+pub(crate) async fn new_guest(
+    players: &Players,
+    address: Address,
+    request: &NewGuest,
+    key: &RequestKey,
+) -> Result<Login> {
+    players.admission.limits.sign_ins.check(&address)?;
+    let chosen = request.name.as_deref().map(Name::chosen).transpose()?;
+    let (id, address) = (AccountId(Uuid::now_v7()), players.admission.limits.tracked(address));
+    let mut tx = players.store.begin().await?;
+    if let Some(first) = tx.claim_key(key, request, id.0).await? {
+        // Once the account has a password, only that lets anyone in.
+        return match tx.account(AccountId(first)).await? {
+            Some(guest) if guest.guest => commit_with_token(tx, guest.id, None).await,
+            _ => Err(Failure::new(Code::KeyReused, "That guest has registered since. Log in.")),
+        };
+    }
+    for _ in 0..GUEST_NAME_TRIES {
+        let made_up = Name::new(&format!("Guest {}", random::code()))?;
+        if tx.add_account(id, chosen.as_ref().unwrap_or(&made_up), None, address).await? {
+            return commit_with_token(tx, id, None).await;
+        } else if let Some(name) = &chosen {
+            return Err(name_taken(name));
+        }
+    }
+    Err(Failure::new(Code::NameTaken, "No free guest name was found. Choose one."))
+}
+
+/// Makes an account, or gives a guest's account a name and a password.
+pub(crate) async fn register(
+    players: &Players,
+    address: Address,
+    guest: Option<AccountId>,
+    request: Credentials,
+    key: &RequestKey,
+) -> Result<Login> {
+    players.admission.limits.sign_ins.check(&address)?;
+    let (name, password) = (Name::chosen(&request.name)?, request.password.clone());
+    let hash = hashing(players, address, move || passwords::hash(&password)).await??;
+    let id = guest.unwrap_or_else(|| AccountId(Uuid::now_v7()));
+
+    let mut tx = players.store.begin().await?;
+    // The password stays out of what is remembered, so a repeat has to prove it like any login.
+    if tx.claim_key(key, &name.key, id.0).await?.is_some() {
+        drop(tx);
+        return log_in(players, address, request, None).await;
+    }
+    let added = match guest {
+        Some(_) => tx.register_guest(id, &name, &hash).await,
+        None => {
+            tx.add_account(id, &name, Some(&hash), players.admission.limits.tracked(address)).await
+        }
+    };
+    match added {
+        Ok(true) => commit_with_token(tx, id, Some(&hash)).await,
+        Err(error) if !error.is_duplicate() => Err(error.into()),
+        _ => Err(name_taken(&name)),
+    }
+}
+
+/// Revokes every token of the account, and gives a new one.
+pub(crate) async fn change_password(
+    players: &Players,
+    address: Address,
+    account: &Account,
+    NewPassword { password, new_password, .. }: NewPassword,
+) -> Result<Login> {
+    if account.guest {
+        return Err(Failure::new(Code::Forbidden, "A guest has no password. Register instead."));
+    }
+    let old_hash = confirm_password(players, address, account, password).await?;
+    let new_hash = hashing(players, address, move || passwords::hash(&new_password)).await??;
+    let mut tx = players.store.begin().await?;
+    tx.change_password(account.id, &old_hash, &new_hash).await?;
+    commit_with_token(tx, account.id, Some(&new_hash)).await
+}
+
+pub(crate) async fn delete(
+    players: &Players,
+    address: Address,
+    account: &Account,
+    password: Option<String>,
+) -> Result<()> {
+    if !account.guest {
+        confirm_password(players, address, account, password.unwrap_or_default()).await?;
+    }
+    let mut tx = players.store.begin().await?;
+    tx.delete_account(account.id).await?;
+    tx.commit().await?;
+    // If this fails, each match resigns the seat when it is next loaded.
+    players.store.wake_matches_of(account.id).await.ok();
+    Ok(())
+}
+
+fn wrong_login() -> Failure {
+    Failure::new(Code::Unauthorized, "The name or the password is wrong.")
+}
+
+/// The account and the hash that the password fits, if it does. A device that has logged in before,
+/// or still holds a token, has tries of its own, which no stranger can use up.
+async fn try_password(
+    players: &Players,
+    address: Address,
+    Credentials { name, password, device, .. }: Credentials,
+    token_holder: Option<AccountId>,
+) -> Result<Option<(AccountId, String)>> {
+    let holder = players.store.account_by_name(&Name::new(&name)?).await?;
+    let Some(StoredAccount { account, password_hash: Some(hash), is_banned }) = holder else {
+        players.admission.limits.sign_ins.check(&address)?;
+        return Ok(None);
+    };
+    let is_known = token_holder == Some(account.id)
+        || device.is_some_and(|shown| passwords::is_device_secret(&shown, &hash));
+    let check = move || passwords::is_right(&password, &hash).then_some(hash);
+    let fitting = if is_known {
+        let _waiting = players.admission.limits.passwords_of_known_devices.acquire(address)?;
+        players.admission.limits.guesses_of_known_devices.check(&account.id)?;
+        players
+            .admission
+            .password_pool
+            .run(JobOwner::answer(address, Some(account.id.0)), check)
+            .await
+    } else {
+        players.admission.limits.sign_ins.check(&address)?;
+        players.admission.limits.guesses.check(&(account.id, address))?;
+        players.admission.limits.guesses_from_anywhere.check(&account.id)?;
+        hashing(players, address, check).await?
+    };
+    match fitting {
+        Some(_) if is_banned => Err(banned(Code::Forbidden)),
+        fitting => Ok(fitting.map(|hash| (account.id, hash))),
+    }
+}
+
+/// A stolen token alone cannot take an account, or destroy it. Gives the password's hash.
+async fn confirm_password(
+    players: &Players,
+    address: Address,
+    account: &Account,
+    password: String,
+) -> Result<String> {
+    let credentials = Credentials::builder().name(&account.name).password(password).build();
+    let fitting = try_password(players, address, credentials, Some(account.id)).await?;
+    Ok(fitting
+        .ok_or_else(|| Failure::new(Code::Forbidden, "That is not your present password."))?
+        .1)
+}
+
+pub(crate) async fn log_in(
+    players: &Players,
+    address: Address,
+    request: Credentials,
+    token_holder: Option<AccountId>,
+) -> Result<Login> {
+    let fitting = try_password(players, address, request, token_holder).await?;
+    let (id, hash) = fitting.ok_or_else(wrong_login)?;
+    commit_with_token(players.store.begin().await?, id, Some(&hash)).await
+}
+
+async fn commit_with_token(
+    mut tx: Tx,
+    id: AccountId,
+    password_hash: Option<&str>,
+) -> Result<Login> {
+    let token = tx.issue_token(id, password_hash).await?.ok_or_else(wrong_login)?;
+    let account = tx.account(id).await?.ok_or_else(wrong_login)?;
+    tx.commit().await?;
+    Ok(Login { token, account, device: password_hash.map(passwords::device_secret) })
+}
+
+async fn hashing<T: Send + 'static>(
+    players: &Players,
+    address: Address,
+    job: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    let _waiting = players.admission.limits.passwords_waiting.acquire(address)?;
+    Ok(players.admission.password_pool.run(JobOwner::answer(address, None), job).await)
+}
+
+fn name_taken(name: &Name) -> Failure {
+    Failure::new(
+        Code::NameTaken,
+        format!("The name {} is taken, or looks like one that is. Choose another.", name.shown),
+    )
+}

@@ -1,0 +1,41 @@
+//! Storing a line of chat, in the lobby or in a match.
+
+use turnpike_protocol::{Failure, MatchId, http::Account, socket::Chat, world::Remark};
+use uuid::Uuid;
+
+use super::Players;
+use crate::{
+    model::{address::Address, text},
+    store::tables::requests::RequestKey,
+};
+
+pub(crate) async fn say_in_lobby(
+    players: &Players,
+    speaker: &Account,
+    remark: &Remark,
+    key: &RequestKey,
+) -> Result<(), Failure> {
+    let (text, line) = (text::chat(&remark.text)?, Uuid::now_v7());
+    let mut tx = players.store.begin().await?;
+    tx.lock_active_account(speaker.id).await?;
+    if tx.claim_key(key, remark, line).await?.is_none() {
+        tx.add_chat(None, speaker, line, text).await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+/// Stores the line. The match's room then sends it out.
+pub(crate) async fn say_in_match(
+    players: &Players,
+    id: MatchId,
+    speaker: &Account,
+    address: Address,
+    typed: &str,
+) -> Result<Chat, Failure> {
+    let text = text::chat(typed)?;
+    players.admission.storage.charge_chat(address, text.len())?;
+    let mut tx = players.store.begin().await?;
+    tx.lock_active_account(speaker.id).await?;
+    let line = tx.add_chat(Some(id), speaker, Uuid::now_v7(), text).await?;
+    Ok(tx.commit().await.map(|()| line)?)
+}

@@ -1,0 +1,31 @@
+//! Players who stay away. It is silence that counts, not a lost connection.
+
+use turnpike_engine::host::{MISSES_FOR_A_STAND_IN, Position};
+use turnpike_protocol::Seat;
+
+use crate::model::open_turn::{Misses, OpenTurn};
+
+pub(super) fn remaining(position: &Position) -> impl Iterator<Item = Seat> {
+    position.humans().filter(|&seat| !position.has_resigned(seat))
+}
+
+pub(super) fn is_silent(turn: &OpenTurn, seat: Seat) -> bool {
+    turn.pending.iter().all(|each| each.submission.seat != seat)
+}
+
+pub(super) fn lapsed(misses: &Misses) -> impl Iterator<Item = Seat> {
+    misses.iter().filter(|(_, count)| **count >= MISSES_FOR_A_STAND_IN).map(|(&seat, _)| seat)
+}
+
+/// The players for whom a bot will stand in, unless they are heard from.
+pub(super) fn away(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
+    lapsed(&turn.misses)
+        .filter(|&seat| is_silent(turn, seat) && !position.has_resigned(seat))
+        .collect()
+}
+
+/// Those who are not waited for. With nobody left to keep waiting, they still get their time.
+pub(super) fn excused(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
+    let away = away(position, turn);
+    if away.len() == remaining(position).count() { Vec::new() } else { away }
+}

@@ -1,0 +1,139 @@
+//! The heavy work that a room hands out. It is pure, and runs on the rules pool.
+
+use std::collections::BTreeMap;
+
+use turnpike_engine::{
+    Part, Viewer,
+    host::{Fault, Position, Rules, Step, Versioned},
+};
+use turnpike_protocol::{
+    Code, Failure, Json, Seat,
+    replay::Submission,
+    socket::{Answer, Preview, ServerMessage},
+};
+
+use crate::{
+    model::{
+        address::Address,
+        match_row::MatchRow,
+        open_turn::{OpenTurn, Outage},
+        packed_turn::PackedTurn,
+        servers::Takeover,
+        writes::Snapshot,
+    },
+    support::failures::game_refusal,
+};
+
+/// A match, taken up from the store.
+pub(crate) struct Loaded {
+    pub(crate) row: MatchRow,
+    pub(crate) epoch: u64,
+    /// Absent before the start.
+    pub(crate) position: Option<Position>,
+    pub(crate) turn: OpenTurn,
+    pub(crate) takeover: Option<Takeover>,
+    pub(crate) outages: Vec<Outage>,
+}
+
+impl Loaded {
+    pub(crate) fn restore(rules: Rules, snapshot: Snapshot) -> anyhow::Result<Self> {
+        let Snapshot {
+            row,
+            epoch,
+            play,
+            open_turn: mut turn,
+            orders_version,
+            takeover,
+            last_turn,
+            outages,
+        } = snapshot;
+        // A damaged record spoils only the replay, so the match can go on without this check.
+        if let Some(((_, state), last_turn)) =
+            play.as_ref().zip(last_turn.and_then(|last| last.unpack().ok()))
+        {
+            anyhow::ensure!(
+                last_turn.led_to(&state.json),
+                "its state is damaged: it does not fit the last turn's hash"
+            );
+        }
+        let position = play.map(|(opening, state)| {
+            rules.load(opening.scene, state, opening.entrants, &row.settings.seed)
+        });
+        let position = position.transpose()?;
+        for orders in turn.pending.iter_mut().filter_map(|each| each.submission.orders.as_mut()) {
+            let stored = Versioned { json: orders.clone(), rules_version: orders_version };
+            *orders = rules.upgrade(Part::Orders, stored)?;
+        }
+        Ok(Self { row, epoch, position, turn, takeover, outages })
+    }
+}
+
+/// Playing a turn that has closed.
+pub(crate) struct Resolve {
+    pub(super) position: Position,
+    pub(super) orders: Vec<Submission>,
+    /// The players for whom bots stand in.
+    pub(super) away: Vec<Seat>,
+    /// The seats that are connected, and will want their views.
+    pub(super) seats: Vec<Seat>,
+    /// The addresses that may pay for its time and storage.
+    pub(crate) payers: Vec<Address>,
+    pub(crate) closed_ms: u64,
+}
+
+pub(crate) struct Resolution {
+    pub(super) step: Step,
+    pub(super) packed: PackedTurn,
+    pub(super) views: Views,
+}
+
+/// Views of one position that have been made already. `None` is a spectator.
+pub(super) type Views = BTreeMap<Option<Seat>, Json>;
+
+impl Resolve {
+    /// Whether a player is there to wait for it.
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.seats.iter().any(|&seat| !self.position.has_resigned(seat))
+    }
+
+    pub(crate) fn has_a_resignation(&self) -> bool {
+        self.orders.iter().any(|each| each.resign)
+    }
+
+    pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
+        let (orders, faults) = self.position.ask_bots(&self.away, self.orders);
+        faults.iter().for_each(|fault| tracing::error!("a bot gives no orders: {fault}"));
+        let step = self.position.resolve(orders)?;
+        let mut views = Views::from([(None, step.record.spectator_view().clone())]);
+        // A view that fails is left to the greeting, or the result would depend on who is connected.
+        for seat in self.seats {
+            views.extend(step.position.view(Viewer::Seat(seat)).map(|view| (Some(seat), view)));
+        }
+        Ok(Box::new(Resolution { packed: PackedTurn::new(&step.record), step, views }))
+    }
+}
+
+/// What a seat's preview or question is answered from.
+pub(crate) struct QueryContext {
+    pub(super) position: Position,
+    pub(super) seat: Seat,
+    pub(super) pending: Vec<Submission>,
+}
+
+impl QueryContext {
+    pub(crate) fn preview(&self, orders: &Json) -> Result<ServerMessage, Failure> {
+        let preview = self.position.preview(self.seat, orders, &self.pending);
+        let preview = preview.map_err(|error| game_refusal(Code::InvalidOrders, error))?;
+        Ok(ServerMessage::Preview(Preview { turn: self.turn(), preview }))
+    }
+
+    pub(crate) fn answer(&self, question: &Json) -> Result<ServerMessage, Failure> {
+        let answer = self.position.answer(self.seat, question);
+        let answer = answer.map_err(|error| game_refusal(Code::InvalidQuestion, error))?;
+        Ok(ServerMessage::Answer(Answer { turn: self.turn(), answer }))
+    }
+
+    fn turn(&self) -> u32 {
+        self.position.turns_played() + 1
+    }
+}

@@ -1,0 +1,413 @@
+//! One match as a state machine. Events and the time go in and effects come out. It does no IO, so
+//! tests can run it through any order of crashes and deadlines.
+//!
+//! The room has one piece of work out at most (a load, a write or a resolution), and is told of its
+//! end by an event. Nothing is acknowledged or broadcast before the write that holds it has ended.
+
+mod absence;
+pub(crate) mod jobs;
+mod lost_time;
+mod misses;
+mod running;
+pub(crate) mod schedule;
+pub(crate) mod subscribers;
+pub(crate) mod sync;
+#[cfg(test)]
+mod tests;
+pub(crate) mod write_buffer;
+
+use std::{collections::HashSet, time::Duration};
+
+use turnpike_engine::host::{Fault, Position};
+use turnpike_protocol::{
+    AccountId, Code, Failure, MatchStatus,
+    socket::{Chat, RequestId, ServerMessage},
+};
+
+use self::{
+    jobs::{Loaded, QueryContext, Resolution, Resolve},
+    running::RunningMatch,
+    subscribers::{ClientHello, Subscriber, SubscriberId, Subscribers, SyncState},
+    write_buffer::{ActionRequest, PlayerAction},
+};
+use crate::{
+    model::{
+        match_row::MatchRow,
+        outgoing::Outgoing,
+        servers::Takeover,
+        writes::{Write, WriteResult},
+    },
+    support::{backoff::Backoff, failures::database_unavailable},
+};
+
+const RETRY_FIRST: Duration = Duration::from_millis(100);
+
+pub(crate) enum Event {
+    Subscribed(SubscriberId, ClientHello),
+    Left(SubscriberId),
+    /// The way to its server has failed.
+    ConnectionLost(SubscriberId),
+    Input(SubscriberId, Option<RequestId>, ClientInput),
+    /// It has been given the answer to a question.
+    Hinted(SubscriberId),
+    /// The wall clock has jumped by this many milliseconds.
+    ClockStepped(i64),
+    /// Someone has changed the waiting room in the store, or asked for a rematch.
+    Changed,
+    /// The store has news of the match: it was ended, a player was banned, or there was an outage.
+    Reload,
+    OutageEnded,
+    /// The players on other servers are out of reach, or back in reach.
+    Paused(bool),
+    Loaded(Result<Box<Loaded>, LoadFailure>),
+    Written(WriteResult),
+    Resolved(Result<Box<Resolution>, Fault>),
+    /// The time that [`Room::wake_ms`] asked for has come.
+    Woken,
+}
+
+/// What a socket passes to its room.
+pub(crate) enum ClientInput {
+    Action(PlayerAction),
+    /// It has been stored. The `muted_by` have muted its speaker.
+    Chat {
+        line: Box<Chat>,
+        muted_by: HashSet<AccountId>,
+    },
+}
+
+pub(crate) enum LoadFailure {
+    /// Worth trying again.
+    Unavailable,
+    /// This server cannot run the match. It is left as it is, for one that can.
+    Unrunnable(Failure),
+}
+
+pub(crate) enum Effect {
+    Send(SubscriberId, Outgoing),
+    /// A large message for one socket. It is encoded only as it is sent, so that few exist at once.
+    Tell(SubscriberId, Box<ServerMessage>),
+    /// What follows answers this message of the socket's.
+    Answered(SubscriberId, Option<RequestId>),
+    /// To be counted.
+    Refusal(Code),
+    /// There may be news for these.
+    Notify(Vec<AccountId>),
+    Load,
+    Write(Write),
+    Resolve(Resolve),
+}
+
+pub(crate) struct Room {
+    subscribers: Subscribers,
+    phase: Phase,
+    /// Since when players have been able to reach the match.
+    up_since_ms: u64,
+    /// Present from a failed load or write until a write succeeds.
+    retries: Option<Backoff>,
+    /// It is to be loaded again as soon as no work is out.
+    needs_reload: bool,
+    is_paused: bool,
+    /// That of the last load.
+    epoch: u64,
+}
+
+enum Phase {
+    /// Not known. Without a time to try again, a load is under way.
+    Unloaded {
+        retry_ms: Option<u64>,
+    },
+    Waiting(Box<MatchRow>),
+    Playing(Box<RunningMatch>),
+    /// It has no position if it never began.
+    Over(Box<MatchRow>, Option<Position>),
+    Unrunnable(Failure),
+}
+
+impl Room {
+    /// A room whose first effect is to load.
+    pub(crate) fn new(up_since_ms: u64) -> Self {
+        let subscribers = Subscribers { effects: vec![Effect::Load], ..Subscribers::default() };
+        Self {
+            subscribers,
+            phase: Phase::Unloaded { retry_ms: None },
+            up_since_ms,
+            retries: None,
+            needs_reload: false,
+            is_paused: false,
+            epoch: 0,
+        }
+    }
+
+    pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.subscribers.effects)
+    }
+
+    /// The turn that is open, or being played.
+    pub(crate) fn turn(&self) -> Option<u32> {
+        let Phase::Playing(running) = &self.phase else { return None };
+        Some(running.row.turns_played + 1)
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    pub(crate) fn sync_state_of(&self, subscriber: SubscriberId) -> Option<SyncState> {
+        self.subscribers.all.get(&subscriber).map(|subscriber| subscriber.sync_state)
+    }
+
+    pub(crate) fn wake_ms(&self) -> Option<u64> {
+        match &self.phase {
+            Phase::Unloaded { retry_ms } => *retry_ms,
+            Phase::Playing(running) => running.wake_ms(),
+            _ => None,
+        }
+    }
+
+    /// Whether the store holds all that matters, and nothing is due before `until_ms`.
+    pub(crate) fn is_idle(&self, until_ms: u64) -> bool {
+        self.subscribers.all.is_empty()
+            && match &self.phase {
+                Phase::Unloaded { .. } => false,
+                Phase::Playing(running) => running.is_idle(until_ms),
+                _ => true,
+            }
+    }
+
+    pub(crate) fn handle(&mut self, event: Event, now_ms: u64) {
+        // First, so that orders never get into a turn whose deadline has passed.
+        if !matches!(event, Event::OutageEnded | Event::Paused(_) | Event::ClockStepped(_)) {
+            self.run_timers(now_ms);
+        }
+        match event {
+            Event::Subscribed(id, hello) => {
+                // It may have outrun the word of a change that another server made.
+                let is_stale = hello.epoch > self.epoch && self.is_changed_by_others();
+                // The store may be back, and the socket is not sent away before that has been tried.
+                if is_stale || matches!(self.phase, Phase::Unloaded { retry_ms: Some(_) }) {
+                    self.load();
+                }
+                self.subscribers
+                    .all
+                    .insert(id, Subscriber { sync_state: hello.sync_state, hello, seat: None });
+                self.synchronise(&[id], now_ms);
+            }
+            Event::Left(id) => drop(self.subscribers.all.remove(&id)),
+            Event::ConnectionLost(id) => {
+                if self
+                    .subscribers
+                    .all
+                    .remove(&id)
+                    .is_some_and(|subscriber| subscriber.seat.is_some())
+                {
+                    self.make_up_for_downtime(now_ms);
+                }
+            }
+            Event::Input(subscriber, id, input) => {
+                if let Err(failure) = self.handle_input(subscriber, id.clone(), input) {
+                    self.subscribers.answer(subscriber, ServerMessage::Error(failure), id);
+                }
+            }
+            Event::Hinted(subscriber) => self
+                .seated(subscriber)
+                .into_iter()
+                .for_each(|(running, seat)| running.note_hint(seat)),
+            Event::ClockStepped(step_ms) => {
+                self.up_since_ms = self.up_since_ms.saturating_add_signed(step_ms);
+                match &mut self.phase {
+                    Phase::Playing(running) => running.follow_the_clock(step_ms, now_ms),
+                    Phase::Unloaded { retry_ms: Some(at) } => *at = now_ms,
+                    _ => {}
+                }
+            }
+            Event::Changed if self.is_changed_by_others() => self.load(),
+            Event::Reload => self.needs_reload = true,
+            Event::OutageEnded => self.make_up_for_downtime(now_ms),
+            Event::Paused(is_paused) => self.pause(is_paused, now_ms),
+            Event::Loaded(loaded) => self.finish_loading(loaded, now_ms),
+            Event::Written(WriteResult::Stored) => self.written(now_ms),
+            Event::Written(_) => self.reload_later(now_ms),
+            Event::Resolved(resolved) => {
+                if let Phase::Playing(running) = &mut self.phase {
+                    running.commit(resolved, &mut self.subscribers, now_ms);
+                }
+            }
+            Event::Changed | Event::Woken => {}
+        }
+        self.run_timers(now_ms);
+    }
+
+    /// What a socket's preview or question about a turn is to be answered from.
+    pub(crate) fn query(
+        &mut self,
+        subscriber: SubscriberId,
+        turn: u32,
+    ) -> Result<QueryContext, Failure> {
+        let (running, seat) = self.seated(subscriber)?;
+        running.query(seat, turn)
+    }
+
+    fn is_changed_by_others(&self) -> bool {
+        matches!(self.phase, Phase::Waiting(_) | Phase::Over(..))
+    }
+
+    fn make_up_for_downtime(&mut self, now_ms: u64) {
+        self.up_since_ms = now_ms;
+        if let Phase::Playing(running) = &mut self.phase
+            && running.make_up_for_downtime(now_ms)
+        {
+            self.synchronise(&self.subscribers.ids(), now_ms);
+        }
+    }
+
+    fn pause(&mut self, is_paused: bool, now_ms: u64) {
+        self.is_paused = is_paused;
+        if !is_paused {
+            self.up_since_ms = now_ms;
+        }
+        let Phase::Playing(running) = &mut self.phase else { return };
+        running.is_paused = is_paused;
+        running.make_up_for_downtime(self.up_since_ms);
+        self.synchronise(&self.subscribers.ids(), now_ms);
+    }
+
+    fn run_timers(&mut self, now_ms: u64) {
+        match &mut self.phase {
+            Phase::Unloaded { retry_ms: Some(at) } if *at <= now_ms => self.load(),
+            Phase::Playing(running) if self.needs_reload && running.is_quiet() => self.load(),
+            Phase::Waiting(_) | Phase::Unrunnable(_) if self.needs_reload => self.load(),
+            Phase::Playing(running) => running.advance(&mut self.subscribers, now_ms),
+            _ => {}
+        }
+    }
+
+    fn load(&mut self) {
+        self.needs_reload = false;
+        self.phase = Phase::Unloaded { retry_ms: None };
+        self.subscribers.effects.push(Effect::Load);
+    }
+
+    fn finish_loading(&mut self, loaded: Result<Box<Loaded>, LoadFailure>, now_ms: u64) {
+        if self.retries.is_some() {
+            self.up_since_ms = now_ms;
+        }
+        match loaded.map(|loaded| *loaded) {
+            Ok(Loaded { row, epoch, position, turn, takeover, outages }) => {
+                self.epoch = epoch;
+                if takeover == Some(Takeover::Lapsed) {
+                    self.up_since_ms = now_ms;
+                }
+                self.phase = match (row.status, position) {
+                    (MatchStatus::Running, Some(position)) => {
+                        let mut running = RunningMatch::resume(row, epoch, position, turn);
+                        running.is_paused = self.is_paused;
+                        running.make_up_for_outages(&outages, now_ms);
+                        running.make_up_for_downtime(self.up_since_ms);
+                        if takeover == Some(Takeover::HandedOver) {
+                            running.make_up_for_hand_over(now_ms);
+                        }
+                        Phase::Playing(Box::new(running))
+                    }
+                    (MatchStatus::Over, position) => Phase::Over(Box::new(row), position),
+                    _ => Phase::Waiting(Box::new(row)),
+                };
+            }
+            Err(LoadFailure::Unavailable) => self.reload_later(now_ms),
+            Err(LoadFailure::Unrunnable(failure)) => self.phase = Phase::Unrunnable(failure),
+        }
+        // Seats may have moved, so none is taken from another until all are dealt again.
+        if !matches!(self.phase, Phase::Unloaded { .. }) {
+            self.subscribers.all.values_mut().for_each(|subscriber| subscriber.seat = None);
+        }
+        self.synchronise(&self.subscribers.ids(), now_ms);
+        self.notify_players();
+    }
+
+    fn notify_players(&mut self) {
+        let row = self.phase.known().map(|(row, _)| row);
+        self.subscribers.effects.extend(row.map(|row| Effect::Notify(row.accounts().collect())));
+    }
+
+    /// After a failure, only loading again can tell what the store holds.
+    fn reload_later(&mut self, now_ms: u64) {
+        let retries = self.retries.get_or_insert_with(|| RETRY_FIRST.into());
+        let wait_ms = retries.next_delay().as_millis() as u64;
+        let lost = std::mem::replace(
+            &mut self.phase,
+            Phase::Unloaded { retry_ms: Some(now_ms + wait_ms) },
+        );
+        if let Phase::Playing(running) = lost {
+            for request in running.unanswered() {
+                self.subscribers.answer(
+                    request.subscriber,
+                    ServerMessage::Error(database_unavailable()),
+                    request.id,
+                );
+            }
+        }
+    }
+
+    fn written(&mut self, now_ms: u64) {
+        self.retries = None;
+        let Phase::Playing(running) = &mut self.phase else { return };
+        let Some(stored_turn) = running.written(&mut self.subscribers) else { return };
+        if running.row.status == MatchStatus::Over {
+            self.phase = Phase::Over(Box::new(running.row.clone()), Some(running.position.clone()));
+        }
+        self.broadcast_turn(stored_turn.record.as_ref(), stored_turn.views, now_ms);
+        self.notify_players();
+        for (request, action) in stored_turn.deferred {
+            if let Err(failure) =
+                self.running().and_then(|running| running.take(request.clone(), action))
+            {
+                self.subscribers.answer(
+                    request.subscriber,
+                    ServerMessage::Error(failure),
+                    request.id,
+                );
+            }
+        }
+    }
+
+    fn handle_input(
+        &mut self,
+        subscriber: SubscriberId,
+        id: Option<RequestId>,
+        input: ClientInput,
+    ) -> Result<(), Failure> {
+        let action = match input {
+            ClientInput::Chat { line, muted_by } => {
+                let apart = self.phase.known().is_none_or(|(row, _)| row.keeps_spectators_apart());
+                self.subscribers.chat(subscriber, id, *line, &muted_by, apart);
+                return Ok(());
+            }
+            ClientInput::Action(action) => action,
+        };
+        let hello_us =
+            self.subscribers.all.get(&subscriber).and_then(|subscriber| subscriber.hello.hello_us);
+        let (running, seat) = self.seated(subscriber)?;
+        running.take(ActionRequest { subscriber, id, seat, hello_us }, action)
+    }
+
+    fn seated(
+        &mut self,
+        subscriber: SubscriberId,
+    ) -> Result<(&mut RunningMatch, turnpike_protocol::Seat), Failure> {
+        match self.subscribers.all.get(&subscriber).and_then(|subscriber| subscriber.seat) {
+            Some(seat) => Ok((self.running()?, seat)),
+            None if matches!(self.phase, Phase::Unloaded { .. }) => Err(database_unavailable()),
+            None => Err(Failure::new(Code::NotSeated, "You have no seat in this match.")),
+        }
+    }
+
+    fn running(&mut self) -> Result<&mut RunningMatch, Failure> {
+        match &mut self.phase {
+            Phase::Playing(running) => Ok(running),
+            Phase::Waiting(_) => Err(Failure::new(Code::StaleTurn, "The match has not started.")),
+            Phase::Over(..) => Err(Failure::new(Code::StaleTurn, "The match is over.")),
+            Phase::Unloaded { .. } => Err(database_unavailable()),
+            Phase::Unrunnable(failure) => Err(failure.clone()),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Telling sockets where the match stands: on connecting, and after each turn.
+
+use std::{collections::HashMap, sync::Arc};
+
+use turnpike_engine::host::{Position, Record};
+use turnpike_protocol::{
+    Code, Failure, Json, PROTOCOL_VERSION, Seat,
+    socket::{Over, Roster, Scene, ServerMessage, Welcome, close},
+};
+
+use super::{
+    Phase, Room,
+    jobs::Views,
+    subscribers::{SubscriberId, SyncState},
+};
+use crate::{
+    model::{
+        match_row::MatchRow,
+        outgoing::{MissedTurns, Outgoing, encode},
+    },
+    support::failures::database_unavailable,
+};
+
+/// What is made once for all the spectators who are greeted together.
+#[derive(Default)]
+struct Shared {
+    views: Views,
+    /// By the address that they know the server under.
+    rosters: HashMap<Arc<str>, Outgoing>,
+    standing: Option<Option<Outgoing>>,
+}
+
+impl Phase {
+    pub(super) fn known(&self) -> Option<(&MatchRow, Option<&Position>)> {
+        match self {
+            Self::Waiting(row) => Some((row, None)),
+            Self::Playing(running) => Some((&running.row, Some(&running.position))),
+            Self::Over(row, position) => Some((row, position.as_ref())),
+            Self::Unloaded { .. } | Self::Unrunnable(_) => None,
+        }
+    }
+
+    fn sync_state_when_current(&self) -> SyncState {
+        match self {
+            Self::Playing(running) => SyncState::Following { seen: running.row.turns_played },
+            Self::Over(..) => SyncState::Done,
+            _ => SyncState::Welcomed,
+        }
+    }
+
+    /// The `prompt` or the `over` for a seat or a spectator.
+    fn standing(
+        &self,
+        seat: Option<Seat>,
+        views: &mut Views,
+        now_ms: u64,
+    ) -> Option<ServerMessage> {
+        let (row, position) = self.known()?;
+        let view = position.and_then(|position| view_of(position, seat, views));
+        Some(match self {
+            Self::Playing(running) => ServerMessage::Prompt(running.prompt(seat, view?, now_ms)),
+            _ => ServerMessage::Over(Over { view, outcome: row.outcome.clone()? }),
+        })
+    }
+}
+
+fn view_of(position: &Position, seat: Option<Seat>, views: &mut Views) -> Option<Json> {
+    if let Some(view) = views.get(&seat) {
+        return Some(view.clone());
+    }
+    // The spectator's view was made when the turn was stored, so only a seat's can fail here.
+    let view = position.view(seat.into()).or_else(|fault| {
+        tracing::error!("{fault}");
+        position.view(None.into())
+    });
+    Some(views.entry(seat).or_insert(view.ok()?).clone())
+}
+
+/// It answers no message, and holds until the next `welcome` or `match`.
+pub(crate) fn paused() -> Failure {
+    let why = "The match is held up between servers. It goes on by itself, with time to spare.";
+    Failure::new(Code::Unavailable, why)
+}
+
+impl Room {
+    /// Brings sockets up to date, or sends away those that the room cannot serve.
+    pub(super) fn synchronise(&mut self, ids: &[SubscriberId], now_ms: u64) {
+        let mut shared = Shared::default();
+        for &id in ids {
+            let is_new = self
+                .subscribers
+                .all
+                .get(&id)
+                .is_some_and(|subscriber| subscriber.sync_state == SyncState::New);
+            match &self.phase {
+                Phase::Unloaded { retry_ms: Some(_) } if is_new => {
+                    self.subscribers.dismiss(id, database_unavailable(), close::TRY_AGAIN);
+                }
+                Phase::Unloaded { .. } => {}
+                Phase::Unrunnable(failure) => {
+                    self.subscribers.dismiss(id, failure.clone(), close::TRY_AGAIN)
+                }
+                _ => self.catch_up(id, &mut shared, now_ms),
+            }
+        }
+    }
+
+    /// Sends what a socket lacks of the match, the scene, the turns and the open turn.
+    fn catch_up(&mut self, id: SubscriberId, shared: &mut Shared, now_ms: u64) {
+        let (Some((row, position)), Some(subscriber)) =
+            (self.phase.known(), self.subscribers.all.get(&id))
+        else {
+            return;
+        };
+        let seat = subscriber.hello.account.as_ref().and_then(|account| row.seat_of(account.id));
+        if let (Phase::Playing(running), Some(seat), Some(hello_us)) =
+            (&self.phase, seat, subscriber.hello.hello_us)
+            && running.hello_behind(seat) > Some(hello_us)
+        {
+            return self.subscribers.replace(id);
+        }
+        self.subscribers.seat(id, seat);
+        let Some(subscriber) = self.subscribers.all.get_mut(&id) else { return };
+
+        let (sync_state, played) = (subscriber.sync_state, row.turns_played);
+        subscriber.sync_state = self.phase.sync_state_when_current();
+        let (origin, hello_id) =
+            (subscriber.hello.origin.clone(), subscriber.hello.hello_id.take());
+        // A socket that saw the waiting room is owed every turn, however fast they have come.
+        let seen = match sync_state {
+            SyncState::New => subscriber.hello.after.unwrap_or(played),
+            SyncState::Welcomed => 0,
+            SyncState::Following { seen } => seen,
+            SyncState::Done => played,
+        };
+        let roster = || {
+            let roster = Roster { info: row.describe(&origin), seat };
+            encode(ServerMessage::Match(roster), None)
+        };
+        let opening = match (sync_state, seat) {
+            (SyncState::New, _) => encode(
+                ServerMessage::Welcome(Welcome {
+                    info: row.describe(&origin),
+                    seat,
+                    protocol: PROTOCOL_VERSION,
+                }),
+                hello_id,
+            ),
+            (_, Some(_)) => roster(),
+            (_, None) => shared.rosters.entry(origin.clone()).or_insert_with(roster).clone(),
+        };
+        self.subscribers.push(id, opening);
+        if sync_state == SyncState::Done {
+            return;
+        }
+
+        if let Some(position) =
+            position.filter(|_| !matches!(sync_state, SyncState::Following { .. }))
+        {
+            let scene = Scene { scene: position.scene().clone() };
+            self.subscribers.send(id, ServerMessage::Scene(scene), None);
+        }
+        if seen < played {
+            self.subscribers
+                .push(id, Outgoing::Missed(MissedTurns { turns: seen + 1..=played, seat }));
+        }
+        let mut standing = || self.phase.standing(seat, &mut shared.views, now_ms);
+        if seat.is_none() {
+            let encoded =
+                shared.standing.get_or_insert_with(|| standing().map(|all| encode(all, None)));
+            encoded.iter().for_each(|encoded| self.subscribers.push(id, encoded.clone()));
+        } else if let Some(standing) = standing() {
+            self.subscribers.tell(id, standing);
+        }
+        if let (Phase::Playing(running), Some(seat)) = (&self.phase, seat) {
+            for draft in running.drafts_for(seat) {
+                self.subscribers.send(id, ServerMessage::Draft(draft), None);
+            }
+        }
+        if matches!(&self.phase, Phase::Playing(running) if running.is_paused) {
+            self.subscribers.push(id, encode(ServerMessage::Error(paused()), None));
+        }
+    }
+
+    /// Sends everyone a turn that has just been stored, and what follows it. A match that a fault
+    /// ended has no turn to send.
+    pub(super) fn broadcast_turn(
+        &mut self,
+        record: Option<&Record>,
+        mut views: Views,
+        now_ms: u64,
+    ) {
+        let resolved =
+            |record: &Record, seat| encode(ServerMessage::Resolved(record.resolved(seat)), None);
+        let public = record.map(|record| (record, resolved(record, None)));
+        let for_spectators =
+            self.phase.standing(None, &mut views, now_ms).map(|all| encode(all, None));
+        for id in self.subscribers.ids() {
+            let Some(subscriber) = self.subscribers.all.get_mut(&id) else { continue };
+            let seat = subscriber.seat;
+            subscriber.sync_state = self.phase.sync_state_when_current();
+            if let Some((record, public)) = &public {
+                let secret = seat.is_some_and(|seat| record.has_secret_for(seat));
+                self.subscribers
+                    .push(id, if secret { resolved(record, seat) } else { public.clone() });
+            }
+            if seat.is_none() {
+                for_spectators
+                    .iter()
+                    .for_each(|standing| self.subscribers.push(id, standing.clone()));
+            } else if let Some(standing) = self.phase.standing(seat, &mut views, now_ms) {
+                self.subscribers.tell(id, standing);
+            }
+        }
+    }
+}

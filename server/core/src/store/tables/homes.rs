@@ -1,0 +1,72 @@
+//! Each account's home in each game, and the parties that it has out in unfinished matches.
+
+use turnpike_engine::host::{StoredHome, Versioned};
+use turnpike_protocol::{AccountId, Json, MatchId};
+
+use crate::{
+    model::{servers::FORMAT, writes::HomeChange},
+    store::{
+        Result, Store, Tx, check_format,
+        db::{Row, Statement, sql},
+    },
+};
+
+/// One statement, so that the home and its parties are of one moment.
+fn home_of(account: AccountId, game: &str) -> Statement<'_> {
+    sql!(
+        "SELECT seed, changes, format, rules_version, home, match_id, party, party_version
+         FROM homes h LEFT JOIN seats s ON s.account_id = h.account_id AND s.away_from = h.game
+         WHERE h.account_id = $1 AND h.game = $2 ORDER BY match_id",
+        account,
+        game,
+    )
+}
+
+fn stored_home(rows: &[Row]) -> Result<Option<StoredHome>> {
+    let Some(first) = rows.first() else { return Ok(None) };
+    check_format(first.number("format")?)?;
+    let mut away = Vec::new();
+    for row in rows {
+        if let Some(id) = row.get::<Option<_>>("match_id")? {
+            let rules_version = row.number("party_version")?;
+            away.push((MatchId(id), Versioned { json: row.json("party")?, rules_version }));
+        }
+    }
+    let rules_version = first.number("rules_version")?;
+    let home = first.json::<Option<Json>>("home")?.map(|json| Versioned { json, rules_version });
+    Ok(Some(StoredHome { home, away, seed: first.get("seed")?, changes: first.number("changes")? }))
+}
+
+impl Store {
+    pub(crate) async fn home(&self, account: AccountId, game: &str) -> Result<Option<StoredHome>> {
+        stored_home(&self.db.read(home_of(account, game)).await?)
+    }
+}
+
+impl Tx {
+    /// Whether the home is still the one that the change was made from. Its account must be locked.
+    pub(crate) async fn is_current(&mut self, change: &HomeChange) -> Result<bool> {
+        let select = "SELECT 1 FROM homes WHERE account_id = $1 AND game = $2 AND changes = $3";
+        let found =
+            self.read(sql!(select, change.account, change.rules.name(), change.changes)).await?;
+        Ok(!found.is_empty())
+    }
+
+    /// False if the home has changed meanwhile. Its account must be locked.
+    pub(crate) async fn save_home(&mut self, change: &HomeChange) -> Result<bool> {
+        self.change(sql!(
+            "INSERT INTO homes (account_id, game, seed, changes, format, rules_version, home)
+             VALUES ($1, $2, $3, $4 + 1, $5, $6, $7)
+             ON CONFLICT (account_id, game) DO UPDATE SET changes = $4 + 1, format = $5, rules_version = $6, home = $7
+             WHERE homes.changes = $4",
+            change.account,
+            change.rules.name(),
+            change.seed.as_str(),
+            change.changes,
+            FORMAT,
+            change.rules.version(),
+            &change.home,
+        ))
+        .await
+    }
+}

@@ -1,0 +1,43 @@
+//! Word for every running server, stored with the change that it tells of. So another process can
+//! send it, and a commit whose answer was lost still does.
+
+use serde::{Deserialize, Serialize};
+use turnpike_protocol::{AccountId, Json, MatchId};
+use uuid::Uuid;
+
+use crate::{
+    store::{
+        Result, Store, Tx,
+        db::{Row, sql},
+    },
+    support::clock::now_ms,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Notice {
+    /// The match has changed behind its room's back.
+    #[serde(rename = "overruled")]
+    MatchChanged(MatchId),
+    /// Some of the account's tokens are no longer good.
+    Revoked(AccountId),
+    /// With no name, it is for every server.
+    Drain { server: Option<String>, is_on: bool },
+}
+
+impl Tx {
+    pub(crate) async fn add_notice(&mut self, notice: Notice) -> Result<()> {
+        let insert = "INSERT INTO notices (id, notice, posted_ms) VALUES ($1, $2, $3)";
+        self.change(sql!(insert, Uuid::now_v7(), &Json::of(&notice), now_ms())).await.map(drop)
+    }
+}
+
+impl Store {
+    /// The oldest first. One of a kind that only a newer server knows is left out.
+    pub(crate) async fn notices_after(&self, ms: u64) -> Result<Vec<(Uuid, Notice)>> {
+        let select =
+            sql!("SELECT id, notice FROM notices WHERE posted_ms > $1 ORDER BY posted_ms, id", ms);
+        let notice = |row: &Row| Some((row.get("id").ok()?, row.json("notice").ok()?));
+        Ok(self.db.read(select).await?.iter().filter_map(notice).collect())
+    }
+}

@@ -1,0 +1,289 @@
+//! A match's state and open turn. Loading raises its epoch, and every write names the epoch and
+//! the turn that it expects, so a write that was given up on can never land afterwards.
+
+use turnpike_engine::host::{Step, Versioned};
+use turnpike_protocol::{Json, MatchId, MatchStatus, Outcome};
+
+use super::{listing::brief_options, notices::Notice, servers};
+use crate::{
+    model::{
+        match_row::MatchRow,
+        open_turn::OpenTurn,
+        packed_turn::PackedTurn,
+        servers::{Capabilities, FORMAT, Requirements, ServerId},
+        writes::{Claim, MatchSetup, Next, Settlement, Snapshot, Write, WriteResult},
+    },
+    store::{
+        Error, Result, Store, Tx,
+        db::{Row, Statement, sql},
+    },
+    support::clock::now_ms,
+};
+
+/// The columns that tell of the open turn. They are null once the match is over.
+#[derive(Default)]
+pub(crate) struct OpenColumns {
+    pub(crate) turn: Option<Json>,
+    pub(crate) wake_ms: Option<u64>,
+    pub(crate) waiting: Option<Json>,
+}
+
+impl Write {
+    pub(crate) fn open_columns(&self) -> OpenColumns {
+        let Next::Open { turn, wake_ms, waiting } = &self.next else {
+            return OpenColumns::default();
+        };
+        let turn = Json::of(turn);
+        OpenColumns { turn: Some(turn), wake_ms: Some(*wake_ms), waiting: Some(Json::of(waiting)) }
+    }
+
+    pub(crate) async fn apply(&self, tx: &mut Tx) -> Result<WriteResult> {
+        let mut homes = Vec::new();
+        if let Some(settlement) = &self.settlement {
+            for &account in &settlement.accounts {
+                if tx.lock_account(account).await? {
+                    homes.extend(settlement.homes.iter().find(|home| home.account == account));
+                }
+            }
+        }
+        for home in &homes {
+            if !tx.is_current(home).await? {
+                return Ok(WriteResult::Outdated);
+            }
+        }
+        let OpenColumns { turn: open_turn, wake_ms, waiting } = self.open_columns();
+        let update = sql!(
+            "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
+                 turns_played = COALESCE($7, turns_played), rules_version = COALESCE($8, rules_version),
+                 waiting = $9, orders_version = $10, format = $11
+             WHERE match_id = $1 AND epoch = $2 AND turns_played = $3",
+            self.id,
+            self.epoch,
+            self.turns_played,
+            open_turn.as_ref(),
+            wake_ms,
+            self.played.as_ref().map(|(_, state)| state),
+            self.played.as_ref().map(|(record, _)| record.turn),
+            self.played.as_ref().map(|_| self.rules_version),
+            waiting.as_ref(),
+            self.rules_version,
+            FORMAT,
+        );
+        if !tx.change(update).await? {
+            return Ok(WriteResult::Fenced);
+        }
+        if let Some((record, _)) = &self.played {
+            tx.add_turn(self.id, self.rules_version, record).await?;
+        }
+        for home in homes {
+            tx.save_home(home).await?;
+        }
+        if let Some(Settlement { verdict: Some(verdict), is_cooperative, .. }) =
+            self.settlement.as_deref()
+        {
+            tx.add_results(self.id, verdict, *is_cooperative).await?;
+        }
+        if let Next::Over(outcome, _) = &self.next {
+            tx.end_match(self.id, outcome).await?;
+        }
+        Ok(WriteResult::Stored)
+    }
+}
+
+fn opening_of(id: MatchId) -> Statement<'static> {
+    sql!(
+        "SELECT rules_version, entrants, scene FROM matches WHERE id = $1 AND scene IS NOT NULL",
+        id
+    )
+}
+
+fn opening(row: &Row) -> Result<MatchSetup> {
+    let scene = Versioned { json: row.json("scene")?, rules_version: row.number("rules_version")? };
+    Ok(MatchSetup { entrants: row.json("entrants")?, scene })
+}
+
+impl Tx {
+    /// Turns a locked waiting room into a running match.
+    pub(crate) async fn start_match(
+        &mut self,
+        row: &MatchRow,
+        step: &Step,
+        next: Next,
+    ) -> Result<()> {
+        let (id, position) = (row.id, &step.position);
+        let (rules_version, entrants) = (position.rules().version(), Json::of(position.entrants()));
+        let brief = brief_options(&row.settings.options);
+        self.change(sql!(
+            "UPDATE matches SET status = 'running', seats = $2, rules_version = $3, entrants = $4,
+                 scene = $5, started_ms = $6, options = $7, brief_options = $8 WHERE id = $1",
+            id,
+            row.settings.seats,
+            rules_version,
+            &entrants,
+            position.scene(),
+            now_ms(),
+            &row.settings.options,
+            brief.as_ref(),
+        ))
+        .await?;
+        let Some(progress) = self.raise_epoch(id).await? else { return Ok(()) };
+        let played = Some((PackedTurn::new(&step.record), step.state.clone()));
+        let epoch = progress.number("epoch")?;
+        Write { id, epoch, turns_played: 0, rules_version, played, next, settlement: None }
+            .apply(self)
+            .await
+            .map(drop)
+    }
+
+    /// Ends a locked waiting room.
+    pub(crate) async fn call_off(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
+        let clear = "UPDATE progress SET wake_ms = NULL, open_turn = NULL, waiting = NULL WHERE match_id = $1";
+        self.change(sql!(clear, id)).await?;
+        self.end_match(id, outcome).await
+    }
+
+    /// Ends a match from outside its room, and settles nothing. False if it was over already.
+    pub(crate) async fn stop_match(&mut self, id: MatchId) -> Result<bool> {
+        // Each lock is taken in the order of whoever else may want it: the lobby has the match first.
+        if self.match_by_id(id).await?.is_some_and(|row| row.status == MatchStatus::Open) {
+            self.lock_match(id).await?;
+        }
+        // No turn of the room's can land after this, so what is read next stays true.
+        self.raise_epoch(id).await?;
+        if self.lock_match(id).await?.is_none_or(|row| row.status == MatchStatus::Over) {
+            return Ok(false);
+        }
+        self.call_off(id, &Outcome::new(Outcome::STOPPED, Vec::new())).await?;
+        self.add_notice(Notice::MatchChanged(id)).await.map(|()| true)
+    }
+
+    async fn end_match(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
+        let end = "UPDATE matches SET status = 'over', outcome = $2, ended_ms = $3, creator_address = NULL
+                   WHERE id = $1";
+        self.change(sql!(end, id, &Json::of(outcome), now_ms())).await?;
+        self.change(sql!("DELETE FROM removals WHERE match_id = $1", id)).await?;
+        let free =
+            "UPDATE seats SET away_from = NULL, address = NULL, until_ms = $2 WHERE match_id = $1";
+        self.change(sql!(free, id, now_ms())).await.map(drop)
+    }
+
+    /// Marks a change to a match that is not running, so that a room which has not seen it can tell.
+    /// Gives the server that ran it last. It is for a cluster alone.
+    pub(crate) async fn mark_changed(&mut self, id: MatchId) -> Result<Option<ServerId>> {
+        self.raise_epoch(id).await?.map_or(Ok(None), |progress| servers::server(&progress, "owner"))
+    }
+
+    async fn raise_epoch(&mut self, id: MatchId) -> Result<Option<Row>> {
+        let raise =
+            sql!("UPDATE progress SET epoch = epoch + 1 WHERE match_id = $1 RETURNING *", id);
+        Ok(self.read(raise).await?.pop())
+    }
+}
+
+/// The rest wait for the next sweep.
+const DUE_MAX: u32 = 5000;
+
+/// A match that needs attention although nobody has asked.
+pub(crate) struct Due {
+    pub(crate) id: MatchId,
+    pub(crate) started: bool,
+    pub(crate) wake_ms: u64,
+    /// In a cluster, if no server runs it.
+    pub(crate) requirements: Option<Requirements>,
+}
+
+impl Store {
+    /// Takes a match over. One that this server may not or cannot run is left untouched.
+    pub(crate) async fn claim(
+        &self,
+        id: MatchId,
+        taker: Option<ServerId>,
+        capabilities: &Capabilities,
+    ) -> Result<Claim> {
+        let mut tx = self.begin().await?;
+        let Some(progress) = tx.raise_epoch(id).await? else { return Ok(Claim::NoSuchMatch) };
+        let owned = match taker {
+            Some(taker) => tx.own(id, taker, &progress).await?,
+            None => Some(None),
+        };
+        let Some(takeover) = owned else { return Ok(Claim::Refused) };
+        let Some(row) = tx.match_by_id(id).await? else { return Ok(Claim::NoSuchMatch) };
+        let requirements = Requirements::of(row.settings.game.clone(), &progress)?;
+        if !capabilities.meet(&requirements) && taker.is_some() {
+            // It had the waiting room, and a newer server has started the match.
+            if servers::server(&progress, "owner")? == taker {
+                tx.change(sql!("UPDATE progress SET owner = NULL WHERE match_id = $1", id)).await?;
+                tx.commit().await?;
+            }
+            return Ok(Claim::Refused);
+        } else if !capabilities.meet(&requirements) {
+            let Requirements { format, game, rules_version } = requirements;
+            return Err(Error::Unreadable(format!(
+                "it needs a newer server: format {format}, and version {rules_version} of {game:?}"
+            )));
+        }
+        let opening = tx.read(opening_of(id)).await?.first().map(opening).transpose()?;
+        let open_turn: OpenTurn = progress.json::<Option<_>>("open_turn")?.unwrap_or_default();
+        let (mut last_turn, mut outages) = (None, Vec::new());
+        if row.status == MatchStatus::Running {
+            last_turn = tx.turn(id, row.turns_played).await?;
+            let opened_ms =
+                open_turn.not_before_ms.saturating_sub(row.settings.min_turn_ms.unwrap_or(0));
+            outages = tx.outages_after(opened_ms).await?;
+        }
+        tx.commit().await?;
+
+        let rules_version = progress.number("rules_version")?;
+        let state =
+            progress.json::<Option<Json>>("state")?.map(|json| Versioned { json, rules_version });
+        Ok(Claim::Granted(Box::new(Snapshot {
+            row,
+            epoch: progress.number("epoch")?,
+            play: opening.zip(state),
+            open_turn,
+            last_turn,
+            outages,
+            orders_version: requirements.rules_version,
+            takeover,
+        })))
+    }
+
+    pub(crate) async fn opening(&self, id: MatchId) -> Result<Option<MatchSetup>> {
+        self.db.read(opening_of(id)).await?.first().map(opening).transpose()
+    }
+
+    /// The longest overdue first. In a cluster, it leaves out those that other servers run.
+    pub(crate) async fn due(&self, by_ms: u64, asker: Option<ServerId>) -> Result<Vec<Due>> {
+        let alone =
+            "SELECT match_id, wake_ms, state IS NOT NULL AS started, NULL AS game FROM progress
+                     WHERE wake_ms <= $1 ORDER BY wake_ms LIMIT $2";
+        let shared = "SELECT match_id, wake_ms, state IS NOT NULL AS started, format, orders_version,
+                          CASE WHEN owner IS DISTINCT FROM $3
+                              THEN (SELECT game FROM matches WHERE id = match_id) END AS game
+                      FROM progress WHERE wake_ms <= $1
+                          AND (owner IS NULL OR owner NOT IN (SELECT id FROM live_servers WHERE id <> $3))
+                      ORDER BY wake_ms LIMIT $2";
+        let select = match asker {
+            Some(asker) => sql!(shared, by_ms, DUE_MAX, asker.0),
+            None => sql!(alone, by_ms, DUE_MAX),
+        };
+        let due = |row: &Row| {
+            Ok(Due {
+                id: MatchId(row.get("match_id")?),
+                started: row.get("started")?,
+                wake_ms: row.number("wake_ms")?,
+                requirements: row
+                    .get::<Option<_>>("game")?
+                    .map(|game| Requirements::of(game, row))
+                    .transpose()?,
+            })
+        };
+        self.db.read(select).await?.iter().map(due).collect()
+    }
+
+    /// Puts off a match that this server cannot run, so that it is not tried again at once.
+    pub(crate) async fn postpone(&self, id: MatchId, wake_ms: u64) -> Result<()> {
+        let later = "UPDATE progress SET wake_ms = $2 WHERE match_id = $1 AND wake_ms < $2";
+        self.change(sql!(later, id, wake_ms)).await
+    }
+}

@@ -1,0 +1,141 @@
+//! Those who are waiting for a match.
+
+use turnpike_protocol::{AccountId, Json, MatchId};
+
+use crate::{
+    model::address::Address,
+    store::{
+        Result, Store, Tx,
+        db::{Row, sql},
+    },
+    support::{
+        clock::now_ms,
+        limits::{QUEUE_FRESH_MS, QUEUE_SILENCE_MS},
+    },
+};
+
+/// The longest waiting are matched first, and the rest in a later round.
+const ROUND_MAX: u32 = 1000;
+
+#[derive(Clone)]
+pub(crate) struct Ticket {
+    pub(crate) account: AccountId,
+    pub(crate) entry: Option<Json>,
+    pub(crate) address: Address,
+    pub(crate) rating: i32,
+    pub(crate) joined_ms: u64,
+    pub(crate) seen_ms: u64,
+    pub(crate) found: Option<MatchId>,
+    /// Its holder has heard of that match.
+    pub(crate) is_told: bool,
+}
+
+fn ticket(row: &Row) -> Result<Ticket> {
+    Ok(Ticket {
+        account: row.account()?,
+        entry: row.json("entry")?,
+        address: row.json("address")?,
+        rating: row.number("rating")?,
+        joined_ms: row.number("joined_ms")?,
+        seen_ms: row.number("seen_ms")?,
+        found: row.maybe_match("match_id")?,
+        is_told: row.get("told")?,
+    })
+}
+
+// A time in the future is from before the clock was set back.
+macro_rules! present_in_the_queue {
+    () => {
+        " FROM queue JOIN accounts ON id = account_id
+         WHERE game = $1 AND match_id IS NULL AND abs(queue.seen_ms - $2) < $3 AND standing = 'good'"
+    };
+}
+
+impl Store {
+    pub(crate) async fn ticket(&self, account: AccountId, game: &str) -> Result<Option<Ticket>> {
+        let select = sql!("SELECT * FROM queue WHERE account_id = $1 AND game = $2", account, game);
+        self.db.read(select).await?.first().map(ticket).transpose()
+    }
+
+    /// Those who have just asked, with their names, the longest waiting first.
+    pub(crate) async fn waiting(&self, game: &str) -> Result<Vec<(Ticket, String)>> {
+        let select = concat!(
+            "SELECT queue.*, name",
+            present_in_the_queue!(),
+            " ORDER BY joined_ms LIMIT $4"
+        );
+        self.db
+            .read(sql!(select, game, now_ms(), QUEUE_FRESH_MS, ROUND_MAX))
+            .await?
+            .iter()
+            .map(|row| Ok((ticket(row)?, row.get("name")?)))
+            .collect()
+    }
+
+    pub(crate) async fn count_waiting(&self, game: &str) -> Result<u32> {
+        let count = concat!("SELECT count(*) AS waiting", present_in_the_queue!());
+        let rows = self.db.read(sql!(count, game, now_ms(), QUEUE_SILENCE_MS)).await?;
+        rows.first().map_or(Ok(0), |row| row.number("waiting"))
+    }
+
+    /// Stores its times, and whether it has been told.
+    pub(crate) async fn save_ticket_times(&self, game: &str, ticket: &Ticket) -> Result<()> {
+        let update =
+            "UPDATE queue SET joined_ms = $3, seen_ms = $4, told = ($5 AND match_id IS NOT NULL)
+                     WHERE account_id = $1 AND game = $2";
+        self.change(sql!(
+            update,
+            ticket.account,
+            game,
+            ticket.joined_ms,
+            ticket.seen_ms,
+            ticket.is_told
+        ))
+        .await
+    }
+
+    /// A ticket that has a match stays, so that its holder can still hear of that.
+    pub(crate) async fn leave_queue(&self, account: AccountId, game: &str) -> Result<()> {
+        let leave = "DELETE FROM queue WHERE account_id = $1 AND game = $2 AND match_id IS NULL";
+        self.change(sql!(leave, account, game)).await
+    }
+}
+
+impl Tx {
+    /// Whoever is waiting already keeps their place, and a match that they have not heard of.
+    pub(crate) async fn join_queue(&mut self, game: &str, ticket: &Ticket) -> Result<()> {
+        let address = Json::of(&ticket.address);
+        let join = sql!(
+            "INSERT INTO queue (account_id, game, entry, address, rating, joined_ms, seen_ms, told)
+             VALUES ($1, $2, $3, $4, $5, $6, $6, false)
+             ON CONFLICT (account_id, game) DO UPDATE SET entry = $3, address = $4, rating = $5,
+                 joined_ms = CASE WHEN queue.told THEN $6 ELSE queue.joined_ms END,
+                 seen_ms = CASE WHEN queue.told THEN $6 ELSE queue.seen_ms END, match_id = NULL, told = false
+             WHERE queue.match_id IS NULL OR queue.told",
+            ticket.account,
+            game,
+            ticket.entry.as_ref(),
+            &address,
+            ticket.rating,
+            ticket.joined_ms,
+        );
+        self.change(join).await.map(drop)
+    }
+
+    /// They are in a live match now, and cannot play two.
+    pub(crate) async fn leave_queues(&mut self, account: AccountId) -> Result<()> {
+        let leave = sql!("DELETE FROM queue WHERE account_id = $1 AND match_id IS NULL", account);
+        self.change(leave).await.map(drop)
+    }
+
+    /// False if they have left, or have a match.
+    pub(crate) async fn assign_ticket(
+        &mut self,
+        account: AccountId,
+        game: &str,
+        id: MatchId,
+    ) -> Result<bool> {
+        let call = "UPDATE queue SET match_id = $3 WHERE account_id = $1 AND game = $2 AND match_id IS NULL";
+        self.change(sql!(call, account, game, id)).await
+    }
+}

@@ -1,0 +1,83 @@
+//! `Idempotency-Key`. A key is stored in the same transaction as its effect, so one never exists
+//! without the other.
+
+use sha2::{Digest, Sha256};
+use turnpike_protocol::{Code, Failure, Json};
+use uuid::Uuid;
+
+use crate::{
+    store::{
+        Store, Tx,
+        db::{Row, Statement, sql},
+    },
+    support::{clock::now_ms, limits::REQUEST_MEMORY_MS},
+};
+
+/// A request's key, if it has one, bound to its sender and its path.
+pub(crate) struct RequestKey(Option<[u8; 32]>);
+
+impl RequestKey {
+    pub(crate) fn new(sender: &[u8], path: &str, key: Option<&[u8]>) -> Self {
+        let scope =
+            Sha256::new().chain_update(Sha256::digest(sender)).chain_update(Sha256::digest(path));
+        Self(key.map(|key| scope.chain_update(key).finalize().into()))
+    }
+
+    pub(crate) const NONE: Self = Self(None);
+}
+
+fn earlier_request(key: &[u8]) -> Statement<'_> {
+    sql!("SELECT subject, content_hash FROM requests WHERE key_hash = $1", key)
+}
+
+fn subject_of(earlier: &[Row], content_hash: &[u8]) -> Result<Option<Uuid>, Failure> {
+    match earlier.first() {
+        Some(row) if row.get::<&[u8]>("content_hash")? != content_hash => Err(Failure::new(
+            Code::KeyReused,
+            "That Idempotency-Key was used for a different request. Make a new one.",
+        )),
+        row => Ok(row.map(|row| row.get("subject")).transpose()?),
+    }
+}
+
+impl Store {
+    /// What this request made or changed, if it has been carried out before.
+    pub(crate) async fn earlier_result(
+        &self,
+        key: &RequestKey,
+        content: &(impl serde::Serialize + Sync),
+    ) -> Result<Option<Uuid>, Failure> {
+        let Some(key) = &key.0 else { return Ok(None) };
+        subject_of(
+            &self.db.read(earlier_request(key)).await?,
+            &Sha256::digest(Json::of(content).text()),
+        )
+    }
+}
+
+impl Tx {
+    /// Notes that this request makes or changes `subject`. If it has been carried out before,
+    /// gives the subject that it had then.
+    pub(crate) async fn claim_key(
+        &mut self,
+        key: &RequestKey,
+        content: &(impl serde::Serialize + Sync),
+        subject: Uuid,
+    ) -> Result<Option<Uuid>, Failure> {
+        let Some(key) = &key.0 else { return Ok(None) };
+        let content = Sha256::digest(Json::of(content).text());
+        // If the first is still under way, this waits for it to commit or fail.
+        let claim = sql!(
+            "INSERT INTO requests (key_hash, content_hash, subject, expires_ms) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (key_hash) DO NOTHING",
+            &key[..],
+            &content[..],
+            subject,
+            now_ms() + REQUEST_MEMORY_MS,
+        );
+        if self.change(claim).await? {
+            return Ok(None);
+        }
+        subject_of(&self.read(earlier_request(key)).await?, &content)
+    }
+}

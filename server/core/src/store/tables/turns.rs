@@ -1,0 +1,95 @@
+//! The record of each turn, which never changes once stored.
+
+use std::ops::RangeInclusive;
+
+use futures_util::Stream;
+use turnpike_protocol::MatchId;
+
+use crate::{
+    model::{packed_turn::PackedTurn, packing, servers::FORMAT},
+    store::{
+        Error, Result, Store, Tx, check_format,
+        db::{Db, Row, sql},
+    },
+};
+
+/// History is read a page at a time, so that a long match takes no more memory. A page has one turn,
+/// and more only while it stays within all three of these.
+const PAGE_TURNS: u32 = 16;
+const PAGE_PACKED_BYTES: u32 = 64 * 1024;
+const PAGE_UNPACKED_BYTES: u64 = 128 * 1024;
+
+impl PackedTurn {
+    fn read(row: &Row) -> Result<Self> {
+        check_format(row.number("format")?)?;
+        Ok(Self { turn: row.number("turn")?, bytes: row.get("record")? })
+    }
+}
+
+impl Tx {
+    pub(crate) async fn turn(&mut self, id: MatchId, turn: u32) -> Result<Option<PackedTurn>> {
+        let select = sql!(
+            "SELECT turn, format, record FROM turns WHERE match_id = $1 AND turn = $2",
+            id,
+            turn
+        );
+        self.read(select).await?.first().map(PackedTurn::read).transpose()
+    }
+
+    pub(crate) async fn add_turn(
+        &mut self,
+        id: MatchId,
+        rules_version: u32,
+        record: &PackedTurn,
+    ) -> Result<()> {
+        let insert = "INSERT INTO turns (match_id, turn, format, rules_version, record) VALUES ($1, $2, $3, $4, $5)";
+        self.change(sql!(insert, id, record.turn, FORMAT, rules_version, &record.bytes[..]))
+            .await
+            .map(drop)
+    }
+}
+
+impl Store {
+    /// Every one of some turns that have been played, a page at a time.
+    pub(crate) fn history(
+        &self,
+        id: MatchId,
+        turns: RangeInclusive<u32>,
+    ) -> impl Stream<Item = Result<Vec<PackedTurn>>> + use<> {
+        futures_util::stream::try_unfold((self.db.clone(), turns), move |(db, turns)| async move {
+            if turns.is_empty() {
+                return Ok(None);
+            }
+            let page = page(&db, id, &turns).await?;
+            let rest = turns.start() + page.len() as u32..=*turns.end();
+            Ok(Some((page, (db, rest))))
+        })
+    }
+}
+
+/// The first of some turns, and perhaps more.
+async fn page(db: &Db, id: MatchId, turns: &RangeInclusive<u32>) -> Result<Vec<PackedTurn>> {
+    let (first, last) = (*turns.start(), *turns.end().min(&(turns.start() + PAGE_TURNS - 1)));
+    let select =
+        "SELECT turn, format, record FROM turns WHERE match_id = $1 AND turn BETWEEN $2 AND (
+                      SELECT max(turn) FROM (
+                          SELECT turn, sum(octet_length(record)) OVER (ORDER BY turn) AS bytes
+                          FROM turns WHERE match_id = $1 AND turn BETWEEN $2 AND $3
+                      ) sized WHERE turn = $2 OR bytes <= $4
+                  ) ORDER BY turn";
+    let (mut page, mut bytes) = (Vec::new(), 0_u64);
+    for (row, turn) in
+        db.read(sql!(select, id, first, last, PAGE_PACKED_BYTES)).await?.iter().zip(first..)
+    {
+        let packed = PackedTurn::read(row)?;
+        bytes = bytes.saturating_add(packing::unpacked_size(&packed.bytes));
+        if packed.turn != turn || turn > first && bytes > PAGE_UNPACKED_BYTES {
+            break;
+        }
+        page.push(packed);
+    }
+    match page.is_empty() {
+        true => Err(Error::Unreadable(format!("turn {first} is missing"))),
+        false => Ok(page),
+    }
+}
