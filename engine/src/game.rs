@@ -467,6 +467,8 @@ pub enum Part {
     Home,
     /// What a seat brought to a match that is not over.
     Party,
+    /// The name of a [record board](crate::Feat), as a JSON string. Another name moves its records.
+    Board,
 }
 
 /// Why not, in words that a player understands.

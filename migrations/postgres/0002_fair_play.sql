@@ -1,10 +1,9 @@
--- Under road's first rules a wall cost almost nothing, so their laps move to boards of their own.
-UPDATE records SET board = board || ' (rules 1)' WHERE game = 'road';
+ALTER TABLE records ADD COLUMN rules_version BIGINT NOT NULL DEFAULT 0; -- of the rules that named its board
+UPDATE records SET rules_version = COALESCE((SELECT rules_version FROM matches WHERE id = match_id), 0);
 
 ALTER TABLE accounts ADD COLUMN skeleton TEXT; -- the same for names that look alike. The server fills it in for older accounts
 ALTER TABLE accounts ADD COLUMN signup_address TEXT; -- it is forgotten after a week
 CREATE UNIQUE INDEX accounts_by_skeleton ON accounts (skeleton);
-CREATE INDEX accounts_by_name ON accounts (name);
 CREATE INDEX accounts_by_signup_address ON accounts (signup_address) WHERE signup_address IS NOT NULL;
 
 ALTER TABLE matches ADD COLUMN rated BOOLEAN NOT NULL DEFAULT false;

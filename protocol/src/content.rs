@@ -20,9 +20,31 @@ pub fn decode_text(file: impl Read) -> impl Read {
     decoder.utf8_passthru(true).strip_bom(true).build(file)
 }
 
+/// A piece of a TOML file that has letters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TomlPart {
+    /// A field's name.
+    Key,
+    /// A field's value.
+    Text,
+}
+
+type KeepsCase = fn(&str, TomlPart) -> bool;
+
 impl Json {
     /// A player's TOML as the JSON that a match's options take. The error names the line or the field.
+    /// Keys and keywords may be in any case. Only a `name` and an `about` are the author's own text.
     pub fn from_toml(source: impl Read) -> Result<Self, Malformed> {
+        Self::from_toml_keeping_case(source, |field, part| {
+            part == TomlPart::Text && matches!(field.rsplit('.').next(), Some("name" | "about"))
+        })
+    }
+
+    /// TOML as JSON in small letters, but for what `keeps_case` picks. It is given paths such as `a[0].b`.
+    pub fn from_toml_keeping_case(
+        source: impl Read,
+        keeps_case: KeepsCase,
+    ) -> Result<Self, Malformed> {
         let text = std::io::read_to_string(decode_text(source).take(BYTES_MAX + 1))
             .map_err(|cause| Malformed(cause.to_string()))?;
         if text.len() as u64 > BYTES_MAX {
@@ -32,32 +54,35 @@ impl Json {
             let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
             Malformed(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
         })?;
-        Self::parse(&with_plain_integers(&convert(toml::Value::Table(table), "")?.to_string()))
+        let value = convert(toml::Value::Table(table), "", keeps_case)?;
+        Self::parse(&with_plain_integers(&value.to_string()))
     }
 }
 
-/// Keys and keywords may be in any case. Only a `name` and an `about` are the author's own text.
-fn convert(value: toml::Value, field: &str) -> Result<Value, Malformed> {
+fn convert(value: toml::Value, field: &str, keeps_case: KeepsCase) -> Result<Value, Malformed> {
     Ok(match value {
-        toml::Value::String(name) if matches!(field.rsplit('.').next(), Some("name" | "about")) => {
-            name.into()
-        }
+        toml::Value::String(text) if keeps_case(field, TomlPart::Text) => text.into(),
+        toml::Value::Datetime(time) => time.to_string().into(),
         toml::Value::String(word) => word.trim().to_lowercase().into(),
         toml::Value::Integer(number) => number.into(),
         toml::Value::Float(number) if number.is_finite() => number.into(),
         toml::Value::Boolean(flag) => flag.into(),
-        toml::Value::Float(_) | toml::Value::Datetime(_) => {
+        toml::Value::Float(_) => {
             return Err(Malformed(format!("{field}: must be a plain number or text")));
         }
         toml::Value::Array(items) => (items.into_iter().enumerate())
-            .map(|(index, item)| convert(item, &format!("{field}[{index}]")))
+            .map(|(index, item)| convert(item, &format!("{field}[{index}]"), keeps_case))
             .collect::<Result<_, _>>()?,
         toml::Value::Table(table) => {
             let mut object = serde_json::Map::new();
             for (key, item) in table {
-                let key = key.to_lowercase();
-                let field = if field.is_empty() { key.clone() } else { format!("{field}.{key}") };
-                if object.insert(key, convert(item, &field)?).is_some() {
+                let path = |key: &str| {
+                    if field.is_empty() { key.into() } else { format!("{field}.{key}") }
+                };
+                let key =
+                    if keeps_case(&path(&key), TomlPart::Key) { key } else { key.to_lowercase() };
+                let field = path(&key);
+                if object.insert(key, convert(item, &field, keeps_case)?).is_some() {
                     return Err(Malformed(format!(
                         "{field}: it is given twice, in different case"
                     )));

@@ -1,21 +1,13 @@
 use std::{borrow::Cow, fmt, sync::Arc};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::SerializeStruct};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 /// Encoded JSON whose shape belongs to a game. It passes through the server without being parsed
 /// again, and is cheap to clone.
 #[derive(Clone)]
-pub struct Json(Arc<str>);
-
-/// The name under which serde_json takes text as it is. Its own `RawValue` can be made only by
-/// parsing the text again, which costs as much as writing it did.
-const VERBATIM: &str = "$serde_json::private::RawValue";
-
-pub(crate) fn text_of(value: &(impl Serialize + ?Sized)) -> String {
-    serde_json::to_string(value).expect("the value has a JSON form")
-}
+pub struct Json(Arc<RawValue>);
 
 impl Json {
     /// Encodes a value.
@@ -23,7 +15,7 @@ impl Json {
     /// # Panics
     /// If JSON cannot express it, as with a map whose keys are tuples.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Self {
-        Self(text_of(value).into())
+        Self(serde_json::value::to_raw_value(value).expect("the value has a JSON form").into())
     }
 
     /// `{}`
@@ -58,7 +50,7 @@ impl Json {
 
     /// The encoded form.
     pub fn text(&self) -> &str {
-        &self.0
+        self.0.get()
     }
 }
 
@@ -88,15 +80,13 @@ impl fmt::Debug for Json {
 
 impl Serialize for Json {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut verbatim = serializer.serialize_struct(VERBATIM, 1)?;
-        verbatim.serialize_field(VERBATIM, self.text())?;
-        verbatim.end()
+        self.0.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Json {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Box::<RawValue>::deserialize(deserializer).map(|raw| Self(raw.get().into()))
+        Box::<RawValue>::deserialize(deserializer).map(|raw| Self(raw.into()))
     }
 }
 

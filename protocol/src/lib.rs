@@ -23,14 +23,16 @@ mod numbers;
 pub mod replay;
 mod schema;
 pub mod socket;
+mod timeouts;
 pub mod world;
 
-pub use content::{decode_text, is_a_path};
+pub use content::{TomlPart, decode_text, is_a_path};
 pub use failure::{Code, Failure};
 pub use ids::{AccountId, CharacterId, MatchId, Seat};
 pub use json::{Json, Malformed};
 pub use matches::{By, Entrant, Match, MatchStatus, Occupant, Outcome, SeatInfo, Standing};
 pub use numbers::with_plain_integers;
+pub use timeouts::Timeout;
 
 /// The version that `welcome` announces.
 pub const PROTOCOL_VERSION: u32 = 1;

@@ -41,8 +41,8 @@ mod world;
 use std::{ops::RangeInclusive, time::Duration};
 
 use turnpike_engine::{
-    Bot, Dice, Entrant, Feat, Game, HomeRules, Move, Parties, PartyRules, PreviewRules, Previews,
-    Proposal, Refusal, Report, Schemas, Seat, Secret, Standing, Status, Viewer,
+    Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Part, Parties, PartyRules, PreviewRules,
+    Previews, Proposal, Refusal, Report, Schemas, Seat, Secret, Standing, Status, Viewer,
 };
 use turnpike_road_types::{
     Announcement, Entry, Event, Frames, Options, Orders, Party, Preview, View,
@@ -152,6 +152,13 @@ impl Game for Road {
 
     fn bot(course: &Course, view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
         Some(bot::orders(course, view, bot.seat, course.scene.bot_level, &mut bot.dice))
+    }
+
+    fn upgrade(part: Part, rules_version: u32, stored: Json) -> Json {
+        match (part == Part::Board).then(|| stored.read::<String>()) {
+            Some(Ok(track)) => Json::of(&records::board(&track, rules_version)),
+            _ => stored,
+        }
     }
 }
 

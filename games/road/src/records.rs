@@ -13,11 +13,14 @@ pub(crate) fn best_laps(course: &Course, state: &State) -> Vec<Feat> {
     if is_repaved(&course.scene) {
         return Vec::new();
     }
-    // Walls cost almost nothing under the first rules, so those laps have boards of their own.
-    let track = &course.scene.track;
-    let board = if state.began_under == 1 { format!("{track} (rules 1)") } else { track.clone() };
+    let board = board(&course.scene.track, state.began_under);
     let best = |car: &Car| Some(Feat::fastest(car.seat, &board, car.progress.best_lap_ms?));
     state.cars.iter().filter_map(best).collect()
+}
+
+/// Walls cost almost nothing under the first rules, so those laps have boards of their own.
+pub(crate) fn board(track: &str, rules_version: u32) -> String {
+    if rules_version == 1 { format!("{track} (rules 1)") } else { track.into() }
 }
 
 /// Repaving takes the stretches away. They are not compared, as a live match may be older than the track.

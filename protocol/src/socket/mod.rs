@@ -12,7 +12,7 @@ pub use server::{
     ServerMessage, Waiting, Welcome,
 };
 
-use crate::{Json, Malformed, json::text_of};
+use crate::{Json, Malformed};
 
 /// Any JSON value that a client puts on a message, to find it again on the answer.
 pub type RequestId = serde_json::Value;
@@ -51,7 +51,7 @@ impl<M> Envelope<M> {
 impl<M: Serialize> Envelope<M> {
     /// The text that goes over the socket.
     pub fn encode(&self) -> String {
-        text_of(self)
+        serde_json::to_string(self).expect("a message has a JSON form")
     }
 }
 

@@ -144,3 +144,21 @@ async fn a_waiting_room_moves_on_when_a_newer_server_starts_its_match() {
     assert!(sockets.iter().all(|socket| socket.seen("prompt").len() == 1));
     assert_eq!(fleet.matches_of(1).await.len(), 1);
 }
+
+#[tokio::test]
+async fn a_server_does_not_join_or_migrate_under_servers_of_the_first_release() {
+    let (nats, database) =
+        (Nats::start("").await, crate::upgrades::restored("0.1.0/postgres.dump").await);
+    let old = r#"INSERT INTO servers VALUES (gen_random_uuid(), now() + interval '1 hour', '{"name":"old1","version":"0.1.0"}')"#;
+    database.execute(old).await;
+    let flags = ["--database-url", &database.url(), "--nats-url", &nats.address];
+    let told = refusal(&Server::on(Database::sqlite()).await, &flags).await;
+    assert!(
+        told.contains("version 0.1.0 are using it (old1)") && told.contains("Stop them all"),
+        "{told}"
+    );
+    assert_eq!(database.execute("SELECT 1 FROM _sqlx_migrations").await, 1);
+
+    database.execute("DELETE FROM servers").await;
+    Server::with(Database::sqlite(), &flags).await.guest().await;
+}

@@ -166,6 +166,10 @@ async fn back_up(server: &Server, file: &Path) {
     }
 }
 
+pub(crate) async fn restored(backup: &str) -> Database {
+    restore(&stored().join(backup)).await
+}
+
 async fn restore(file: &Path) -> Database {
     if file.extension().unwrap() == "db" {
         let folder = tempfile::tempdir().unwrap();

@@ -1,17 +1,12 @@
 //! The host's file: each game's queue, the scheduled events, and what is rated.
 
-use std::{
-    collections::BTreeMap,
-    path::Path,
-    time::{Duration, UNIX_EPOCH},
-};
+use std::{collections::BTreeMap, path::Path, time::Duration};
 
 use anyhow::{Context, anyhow, bail, ensure};
+use jiff::{Timestamp, tz::Offset};
 use serde::Deserialize;
-use toml::value::{Datetime, Offset};
-use toml::{Table, Value};
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{Json, decode_text, http::NewMatch, with_plain_integers};
+use turnpike_protocol::{Json, TomlPart, http::NewMatch};
 
 use super::durations;
 use crate::{
@@ -76,24 +71,18 @@ impl Config {
             events: hourly(games),
             rates_rooms: false,
         };
-        config.apply(games, defaults).context("in the default config")?;
+        config.apply(games, defaults.as_bytes()).context("in the default config")?;
         if let Some(file) = file {
-            let mut apply = || {
-                let text = std::io::read_to_string(decode_text(std::fs::File::open(file)?))?;
-                config.apply(games, &text)?.try_out(games)
-            };
+            let mut apply = || config.apply(games, std::fs::File::open(file)?)?.try_out(games);
             apply().with_context(|| format!("in {}", file.display()))?;
         }
         Ok(config)
     }
 
-    fn apply(&mut self, games: &[Rules], text: &str) -> anyhow::Result<Trials> {
-        let table: Table = toml::from_str(text).map_err(|error| {
-            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or("");
-            anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
-        })?;
-        let written: Written =
-            Json::parse(&with_plain_integers(Json::of(&plain(table.into())?).text()))?;
+    fn apply(&mut self, games: &[Rules], text: impl std::io::Read) -> anyhow::Result<Trials> {
+        // Options belong to a game, to which letter case may matter.
+        let keeps_case = |field: &str, part| part == TomlPart::Text || field.contains("options.");
+        let written: Written = Json::from_toml_keeping_case(text, keeps_case)?.read()?;
         self.rates_rooms = written.ratings.map_or(self.rates_rooms, |ratings| ratings.rooms);
         let mut trials = Vec::new();
         for (game, written) in written.queues {
@@ -129,29 +118,6 @@ impl Trials {
             lobby::try_out(*rules_of(games, &request.game)?, &request).map(drop).context(place)
         })
     }
-}
-
-/// Keys may be in any case. Options belong to a game, to which case may matter.
-fn plain(value: Value) -> anyhow::Result<Value> {
-    Ok(match value {
-        Value::Datetime(time) => time.to_string().into(),
-        Value::Array(items) => {
-            Value::Array(items.into_iter().map(plain).collect::<Result<_, _>>()?)
-        }
-        Value::Table(table) => {
-            let mut lowered = Table::new();
-            for (key, item) in table {
-                let key = key.to_lowercase();
-                let item = if key == "options" { item } else { plain(item)? };
-                ensure!(
-                    lowered.insert(key.clone(), item).is_none(),
-                    "{key} is given twice, in different case"
-                );
-            }
-            lowered.into()
-        }
-        other => other,
-    })
 }
 
 fn rules_of<'a>(games: &'a [Rules], name: &str) -> anyhow::Result<&'a Rules> {
@@ -209,13 +175,11 @@ fn event(games: &[Rules], written: WrittenEvent) -> anyhow::Result<EventConfig> 
 
 /// With no offset, it is in UTC.
 fn moment_ms(text: &str) -> Option<u64> {
-    let mut moment: Datetime = text.trim().parse().ok()?;
-    let ahead_ms = match moment.offset.take() {
-        Some(Offset::Custom { minutes }) => i64::from(minutes) * 60_000,
-        _ => 0,
-    };
-    let as_if_utc = humantime::parse_rfc3339_weak(&moment.to_string()).ok()?;
-    (as_if_utc.duration_since(UNIX_EPOCH).ok()?.as_millis() as u64).checked_add_signed(-ahead_ms)
+    let text = text.trim();
+    // A bare date would be read as midnight, which is more likely a slip.
+    let in_utc =
+        || text.contains(':').then(|| Offset::UTC.to_timestamp(text.parse().ok()?).ok())?;
+    text.parse::<Timestamp>().ok().or_else(in_utc)?.as_millisecond().try_into().ok()
 }
 
 /// One for each game that can be played with no options.

@@ -11,7 +11,7 @@ use std::{net::IpAddr, path::PathBuf, process::ExitCode, time::Duration};
 
 use axum::http::HeaderValue;
 use bytesize::ByteSize;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum, error::ContextKind};
 use ipnet::IpNet;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{Code, Failure};
@@ -129,10 +129,9 @@ pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => help.exit(),
-        Err(wrong) => {
-            let told = wrong.to_string();
-            let cause = told.lines().take_while(|line| !line.starts_with(['U', 'F']));
-            complain(&format!("{} (see --help)", cause.collect::<Vec<_>>().join(" ")));
+        Err(mut wrong) => {
+            wrong.remove(ContextKind::Usage);
+            complain(&wrong.to_string());
             return ExitCode::from(2);
         }
     };

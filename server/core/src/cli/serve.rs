@@ -30,7 +30,7 @@ use crate::{
         listener,
         proxies::Proxies,
     },
-    players::Players,
+    players::{Players, results},
     store::{Purpose, Store, tables::heartbeat::OUTAGE_MS_MIN},
     support::{metrics::Metrics, per_key::PerKey, shutdown::Shutdown},
 };
@@ -89,6 +89,9 @@ pub(crate) async fn until_stopped(
     let players = Arc::new(Players::new(store.clone(), admission.clone()));
     admission.storage.sync_with_store(&store).await?;
     store.fill_in_skeletons().await?;
+    for &rules in &games.all {
+        results::upgrade_boards(&store, rules).await?;
+    }
     // A lone server knows that nobody has served since the last heartbeat.
     store.beat(if nats.is_some() { OUTAGE_MS_MIN } else { 0 }).await?;
     let applied_notices = AppliedNotices::all_so_far(&store).await?;

@@ -28,7 +28,7 @@ pub(crate) struct Simulation {
     /// How many bots play in each [default: 4, or the nearest that the game takes]
     #[arg(long, value_name = "N")]
     seats: Option<u16>,
-    /// The game's options, as in '{"laps": 1}'
+    /// The game's options, as a JSON object
     #[arg(long, value_name = "JSON", default_value = "{}", value_parser = |text: &str| Json::parse::<Json>(text))]
     options: Json,
     /// The matches get the seeds TEXT-1, TEXT-2 and so on

@@ -29,6 +29,7 @@ fn own_info(cluster: &Cluster) -> ServerInfo {
     ServerInfo {
         name: cluster.name.clone(),
         version: env!("CARGO_PKG_VERSION").into(),
+        has_pinned_wire: true,
         capabilities: cluster.runtime.games.capabilities.clone(),
         is_draining: cluster.admission.is_draining(),
         has_nats: cluster.nats.is_working(),

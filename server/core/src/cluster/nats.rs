@@ -43,7 +43,7 @@ pub(crate) struct NatsClient {
 }
 
 fn subject(server: ServerId) -> String {
-    format!("turnpike.{}", server.0.simple())
+    format!("turnpike.peer.{}", server.0.simple())
 }
 
 fn options(address: &ServerAddr) -> ConnectOptions {

@@ -60,9 +60,8 @@ pub(super) async fn apply(lobby: &Lobby, tx: &mut Tx, edit: &Edit) -> Result<boo
     }
     if let Transition::Starts(start) = &edit.transition {
         let parties = edit.parties.values().map(|party| party.stored.json.text().len());
-        let bytes = start.0.position.scene().text().len()
-            + start.0.state.text().len()
-            + parties.sum::<usize>();
+        let bytes =
+            start.setup.scene.json.text().len() + start.state.text().len() + parties.sum::<usize>();
         lobby
             .admission
             .storage

@@ -1,12 +1,19 @@
 //! Setting a game up with the players who are seated.
 
-use turnpike_engine::{Part, host::Rules};
+use turnpike_engine::{
+    Part,
+    host::{Rules, Versioned},
+};
 use turnpike_protocol::{By, Code, Entrant, Occupant, Seat, SeatInfo};
 
 use super::{Lobby, Result};
 use crate::{
     admission::pool::{JobOwner, Urgency},
-    model::match_row::MatchRow,
+    model::{
+        match_row::MatchRow,
+        packed_turn::PackedTurn,
+        writes::{MatchSetup, MatchStart},
+    },
     room::schedule,
     store::tables::rooms::{Edit, Transition},
     support::{
@@ -74,6 +81,10 @@ pub(super) fn set_up(rules: Rules, edit: &mut Edit) -> Result<()> {
     let step = rules.start(&row.settings.options, entrants, &row.settings.seed);
     let step = step.map_err(|error| game_refusal(Code::InvalidOptions, error))?;
     let next = schedule::first(&row.settings, &step.position, now_ms());
-    edit.transition = Transition::Starts(Box::new((step, next)));
+    let scene = Versioned { json: step.position.scene().clone(), rules_version: rules.version() };
+    let setup = MatchSetup { entrants: step.position.entrants().into(), scene };
+    let start =
+        MatchStart { setup, first_turn: PackedTurn::new(&step.record), state: step.state, next };
+    edit.transition = Transition::Starts(Box::new(start));
     Ok(())
 }

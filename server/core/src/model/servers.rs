@@ -27,6 +27,8 @@ impl ServerId {
 pub(crate) struct ServerInfo {
     pub(crate) name: String,
     pub(crate) version: String,
+    /// False for 0.1.0, whose messages to other servers no later release can read.
+    pub(crate) has_pinned_wire: bool,
     #[serde(rename = "abilities")]
     pub(crate) capabilities: Capabilities,
     pub(crate) is_draining: bool,

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use turnpike_engine::host::{Conduct, Position, Rules, Verdict, Versioned};
-use turnpike_protocol::{AccountId, Entrant, Json, MatchId, Outcome, Seat};
+use turnpike_engine::{
+    Feat,
+    host::{Conduct, Position, Versioned},
+};
+use turnpike_protocol::{AccountId, Entrant, Json, MatchId, Outcome, Seat, world::Played};
 
 use super::{
     match_row::MatchRow,
@@ -55,13 +58,34 @@ pub(crate) struct Write {
     pub(crate) settlement: Option<Arc<Settlement>>,
 }
 
+/// All that the end of a match changes beyond the match. It is worked out before the transaction.
+#[derive(Default)]
 pub(crate) struct Settlement {
-    /// The players', in order.
+    /// The players' accounts, in the order in which to lock them.
     pub(crate) accounts: Vec<AccountId>,
     pub(crate) homes: Vec<HomeChange>,
-    /// Absent if the game failed to give one.
-    pub(crate) verdict: Option<Verdict>,
-    pub(crate) is_cooperative: bool,
+    pub(crate) results: Vec<PlayerResult>,
+    pub(crate) records: Vec<(AccountId, Feat)>,
+}
+
+pub(crate) struct PlayerResult {
+    pub(crate) account: AccountId,
+    pub(crate) summary: Played,
+    /// The stored skill that it was worked out from, if any, and the new one.
+    pub(crate) skill_change: Option<(Option<Skill>, Skill)>,
+    /// The season that its points count for.
+    pub(crate) season: Option<String>,
+}
+
+/// A rating's mean and its uncertainty, in millionths.
+pub(crate) type Skill = [i64; 2];
+
+/// A match that has been set up, and has yet to be stored.
+pub(crate) struct MatchStart {
+    pub(crate) setup: MatchSetup,
+    pub(crate) first_turn: PackedTurn,
+    pub(crate) state: Json,
+    pub(crate) next: Next,
 }
 
 #[derive(Clone)]
@@ -88,7 +112,7 @@ pub(crate) enum WriteResult {
     Stored,
     /// The match has been loaded again since. Nothing was stored.
     Fenced,
-    /// A home has changed since the settlement was worked out. Nothing was stored.
+    /// A home or a rating has changed since the settlement was worked out. Nothing was stored.
     Outdated,
     /// It may have been stored, or may be yet. Only raising the epoch settles which.
     Unknown,
@@ -98,7 +122,8 @@ pub(crate) enum WriteResult {
 #[derive(Clone)]
 pub(crate) struct HomeChange {
     pub(crate) account: AccountId,
-    pub(crate) rules: Rules,
+    pub(crate) game: &'static str,
+    pub(crate) rules_version: u32,
     pub(crate) seed: String,
     /// The count of the home that it was made from. 0 if that had just been founded.
     pub(crate) changes: u32,

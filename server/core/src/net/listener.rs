@@ -182,14 +182,14 @@ async fn answer_requests(
     router: Router,
 ) -> Option<Vec<u8>> {
     let mut stream = TimeoutWriter::new(stream);
-    stream.set_timeout(Some(SILENCE_MAX));
+    stream.set_timeout(Some(SILENCE_MAX.get()));
     let router = TowerToHyperService::new(router);
     let service = hyper::service::service_fn(move |mut request: Request<_>| {
         request.extensions_mut().insert(connection.clone());
         router.call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_WAIT);
+    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_WAIT.get());
     let mut serving = http.serve_connection(TokioIo::new(Box::pin(stream)), service);
     match services.shutdown.token.run_until_cancelled(&mut serving).await {
         Some(served) => served.ok()?,

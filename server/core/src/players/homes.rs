@@ -58,7 +58,8 @@ impl Home {
         let Self { account, rules, stored } = self;
         let (seed, changes) = (stored.seed.clone(), stored.changes);
         let stay = rules.visit(stored, now_ms())?;
-        let change = HomeChange { account, rules, seed, changes, home: stay.stored().clone() };
+        let (game, rules_version, home) = (rules.name(), rules.version(), stay.stored().clone());
+        let change = HomeChange { account, game, rules_version, seed, changes, home };
         Ok((stay, change))
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod notifier;
 pub(crate) mod passwords;
 pub(crate) mod presence;
 pub(crate) mod ratings;
+pub(crate) mod results;
 pub(crate) mod seasons;
 pub(crate) mod sessions;
 

@@ -1,6 +1,6 @@
 //! The points that scheduled events give. Each game has a table for each month.
 
-use std::time::{Duration, UNIX_EPOCH};
+use jiff::{Timestamp, civil::Date};
 
 use super::ratings::Contestant;
 
@@ -9,11 +9,14 @@ const POINTS: [u32; 8] = [10, 8, 6, 5, 4, 3, 2, 1];
 
 /// Such as `2027-01`.
 pub(crate) fn at(ms: u64) -> String {
-    humantime::format_rfc3339(UNIX_EPOCH + Duration::from_millis(ms)).to_string()[..7].into()
+    let time = Timestamp::from_millisecond(ms.cast_signed()).unwrap_or(Timestamp::MAX);
+    time.strftime("%Y-%m").to_string()
 }
 
 pub(crate) fn is_one(typed: &str) -> bool {
-    humantime::parse_rfc3339(&format!("{typed}-01T00:00:00Z")).is_ok()
+    format!("{typed}-01")
+        .parse::<Date>()
+        .is_ok_and(|day| day.strftime("%Y-%m").to_string() == typed)
 }
 
 pub(crate) fn points(own: &Contestant, all: &[Contestant], is_cooperative: bool) -> u32 {

@@ -17,7 +17,7 @@ fn an_open_turn_keeps_every_field() {
     is_kept_whole::<OpenTurn>(concat!(
         r#"{"pending":[{"submission":{"seat":0,"by":"player","orders":{"a":1}},"ready":false,"hello_us":5},"#,
         r#"{"submission":{"seat":1,"by":"player","resign":true},"ready":true}],"#,
-        r#""not_before_ms":1,"deadline_ms":null,"idle_deadline_ms":2,"misses":{"2":3}}"#
+        r#""not_before_ms":1,"deadline_ms":null,"reprieve_ms":2,"misses":{"2":3}}"#
     ));
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, ops::RangeInclusive, time::Duration};
 
-use turnpike_protocol::{Code, Failure};
+use turnpike_protocol::{Code, Failure, Timeout};
 
 use super::failures::too_many;
 
@@ -64,14 +64,14 @@ pub(crate) const QUEUE_SILENCE_MS: u64 = 10_000;
 pub(crate) const QUEUE_MEMORY_MS: u64 = HOUR_MS;
 
 /// A socket that has not said hello by then is closed.
-pub(crate) const HELLO_WAIT: Duration = Duration::from_secs(10);
+pub(crate) const HELLO_WAIT: Timeout = Timeout::from_secs(10);
 /// Well inside the idle limit of common proxies, which is 60 s.
-pub(crate) const PING_EVERY: Duration = Duration::from_secs(15);
+pub(crate) const PING_EVERY: Timeout = Timeout::from_secs(15);
 /// A peer that sends nothing for this long, not even a pong, is gone. So is one that reads nothing.
-pub(crate) const SILENCE_MAX: Duration = Duration::from_secs(45);
+pub(crate) const SILENCE_MAX: Timeout = Timeout::from_secs(45);
 
 /// For a request's head, and again for its body. An idle connection is closed after it too.
-pub(crate) const REQUEST_WAIT: Duration = Duration::from_secs(20);
+pub(crate) const REQUEST_WAIT: Timeout = Timeout::from_secs(20);
 /// Open files that connections may not take, so that the database always has some.
 pub(crate) const FILES_KEPT: u64 = 64;
 

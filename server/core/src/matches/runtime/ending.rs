@@ -8,7 +8,10 @@ use super::Runtime;
 use crate::{
     admission::pool::Urgency,
     model::writes::{FinalState, HomeChange, Next, Settlement, Write, WriteResult},
-    players::homes::{self, Home},
+    players::{
+        homes::{self, Home},
+        results,
+    },
     store,
 };
 
@@ -46,9 +49,9 @@ async fn settle(
     id: MatchId,
     FinalState { position, away, conduct }: FinalState,
 ) -> store::Result<Settlement> {
-    let (rules, row) = (position.rules(), runtime.store.match_by_id(id).await?);
-    let (payers, mut players) =
-        row.map(|row| (row.payers(|_| true), row.players)).unwrap_or_default();
+    let rules = position.rules();
+    let Some(row) = runtime.store.match_by_id(id).await? else { return Ok(Settlement::default()) };
+    let (payers, mut players) = (row.payers(|_| true), row.players.clone());
     players.sort_by_key(|player| player.account);
     let mut homes = Vec::new();
     for player in players.iter().filter(|_| rules.has_homes()) {
@@ -70,15 +73,18 @@ async fn settle(
                 .inspect_err(|fault| tracing::error!(%seat, "a party goes home unsettled: {fault}"))
                 .ok()
         };
-        let verdict = position.verdict(&away, &conduct);
-        Settlement {
-            accounts,
-            homes: homes.into_iter().filter_map(bring_home).collect(),
-            verdict: verdict
-                .inspect_err(|fault| tracing::error!("the match counts for nothing: {fault}"))
-                .ok(),
-            is_cooperative: rules.is_cooperative(),
-        }
+        (homes.into_iter().filter_map(bring_home).collect(), position.verdict(&away, &conduct))
     });
-    Ok(settling.await)
+    let (homes, verdict) = settling.await;
+    let mut settlement = Settlement { accounts, homes, ..Settlement::default() };
+    match verdict {
+        Ok(verdict) => {
+            let results =
+                results::of_players(&runtime.store, &row, &verdict, rules.is_cooperative());
+            (settlement.results, settlement.records) =
+                (results.await?, results::records(&row, &verdict));
+        }
+        Err(fault) => tracing::error!("the match counts for nothing: {fault}"),
+    }
+    Ok(settlement)
 }

@@ -32,11 +32,11 @@ impl<T: DeserializeOwned> FromRequest<Arc<Services>> for Body<T> {
         services: &Arc<Services>,
     ) -> std::result::Result<Self, Response> {
         let too_slow = |_| {
-            let why = format!("Send the body within {} seconds.", REQUEST_WAIT.as_secs());
+            let why = format!("Send the body within {} seconds.", REQUEST_WAIT.get().as_secs());
             Rejection(Failure::new(Code::TooSlow, why)).into_response()
         };
         let text =
-            tokio::time::timeout(REQUEST_WAIT, String::from_request(request, services)).await;
+            tokio::time::timeout(REQUEST_WAIT.get(), String::from_request(request, services)).await;
         let text = text.map_err(too_slow)?.map_err(IntoResponse::into_response)?;
         let text = text.trim_start_matches('\u{feff}').trim();
         Json::parse(&with_plain_integers(if text.is_empty() { "{}" } else { text }))

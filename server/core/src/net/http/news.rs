@@ -76,7 +76,7 @@ pub(super) async fn listen(
     let all = stream::iter(first.chain([ready])).chain(later.flatten()).map(Ok::<_, Infallible>);
     Ok(EventStream(
         Sse::new(fair_share::carried_by(all))
-            .keep_alive(KeepAlive::new().interval(PING_EVERY))
+            .keep_alive(KeepAlive::new().interval(PING_EVERY.get()))
             .into_response(),
     ))
 }

@@ -70,7 +70,7 @@ async fn follow(
     socket: &mut Socket,
 ) -> Result<Infallible> {
     let hello =
-        timeout(HELLO_WAIT, socket.next()).await.ok().flatten().and_then(|frame| frame.ok());
+        timeout(HELLO_WAIT.get(), socket.next()).await.ok().flatten().and_then(|frame| frame.ok());
     let Some(NewsRequest::Hello { token, position }) = hello.map(request).transpose()?.flatten()
     else {
         return Err(bad_message("Say hello first.").into());
@@ -94,14 +94,15 @@ async fn follow(
     let mut later = pin!(stream::unfold(feed, |mut feed| async {
         Some(((feed.next().await?, feed.floor_ms), feed))
     }));
-    let (mut pings, mut heard_at) = (tokio::time::interval(PING_EVERY), std::time::Instant::now());
+    let (mut pings, mut heard_at) =
+        (tokio::time::interval(PING_EVERY.get()), std::time::Instant::now());
     loop {
         tokio::select! {
             next = later.next() => match next.ok_or(None)? {
                 (news, _) if news.is_empty() => {}
                 (news, floor_ms) => send(socket, &NewsMessage::News { news, position: floor_ms.to_string() }).await?,
             },
-            _ = pings.tick() => match heard_at.elapsed() < SILENCE_MAX {
+            _ = pings.tick() => match heard_at.elapsed() < SILENCE_MAX.get() {
                 true => send_frame(socket, Message::Ping(Default::default())).await?,
                 false => return Err(None),
             },
@@ -133,5 +134,5 @@ async fn send(socket: &mut Socket, message: &NewsMessage) -> Result<()> {
 }
 
 async fn send_frame(socket: &mut Socket, frame: Message) -> Result<()> {
-    timeout(SILENCE_MAX, socket.send(frame)).await.ok().and_then(|sent| sent.ok()).ok_or(None)
+    timeout(SILENCE_MAX.get(), socket.send(frame)).await.ok().and_then(|sent| sent.ok()).ok_or(None)
 }

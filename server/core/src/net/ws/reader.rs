@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
     /// Reads until the socket should close, and gives the close code.
     pub(super) async fn run(&mut self) -> u16 {
         // One timer serves for all, and no message has to move it.
-        let mut timer = pin!(sleep(HELLO_WAIT));
+        let mut timer = pin!(sleep(HELLO_WAIT.get()));
         let mut heard_at = Instant::now();
         loop {
             let takes_more =
@@ -100,10 +100,10 @@ impl<'a> Reader<'a> {
                 }
                 Some(()) = OptionFuture::from(maintenance) => (None, self.maintain().await),
                 () = &mut timer => {
-                    if self.connection.is_some() && heard_at.elapsed() >= SILENCE_MAX {
+                    if self.connection.is_some() && heard_at.elapsed() >= SILENCE_MAX.get() {
                         return close::TRY_AGAIN;
                     }
-                    timer.as_mut().reset((Instant::now() + PING_EVERY).min(heard_at + SILENCE_MAX));
+                    timer.as_mut().reset((Instant::now() + PING_EVERY.get()).min(heard_at + SILENCE_MAX.get()));
                     (None, self.keep_alive().await)
                 }
                 frame = next_frame(&mut self.read_ahead, &mut self.socket), if takes_more => {
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
 
     async fn keep_alive(&mut self) -> Result<(), Refusal> {
         if self.connection.is_none() {
-            let why = format!("Say hello within {} seconds.", HELLO_WAIT.as_secs());
+            let why = format!("Say hello within {} seconds.", HELLO_WAIT.get().as_secs());
             return Err(Refusal(bad_message(why), Some(close::REFUSED)));
         }
         self.socket.send(Message::Ping(Default::default())).await.ok();

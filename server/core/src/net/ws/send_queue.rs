@@ -226,7 +226,7 @@ impl SendQueue {
             let halt = self.queue().write(&self.socket);
             match halt {
                 Halt::Empty => self.is_stuck.notified().await,
-                Halt::Full { since } if since.elapsed() < SILENCE_MAX => {
+                Halt::Full { since } if since.elapsed() < SILENCE_MAX.get() => {
                     Box::pin(self.wait_for_room(since)).await
                 }
                 Halt::Full { .. } => return Interruption::Close(close::TRY_AGAIN),
@@ -239,7 +239,7 @@ impl SendQueue {
         tokio::select! {
             _ = self.socket.writable() => {}
             () = self.is_stuck.notified() => {}
-            () = sleep_until(since + SILENCE_MAX) => {}
+            () = sleep_until(since + SILENCE_MAX.get()) => {}
         }
     }
 

@@ -93,6 +93,9 @@ async fn open_postgres(options: PgConnectOptions, purpose: Purpose) -> anyhow::R
     if let Some(database_lock) = &mut database_lock {
         // First, as a server that is refused must not migrate the database under another.
         database_lock.touch().await?;
+        if !is_new {
+            schema::refuse_older_peers(&db).await?;
+        }
         let migrator = schema::migrator(&db);
         tokio::select! {
             migrated = migrator.run(&mut first) => migrated.map_err(schema::explain)?,

@@ -69,3 +69,17 @@ pub(crate) async fn check(db: &Db, purpose: Purpose) -> anyhow::Result<bool> {
     }
     Ok(is_empty)
 }
+
+/// Servers of 0.1.0 cannot talk to later ones. This comes before any migration, so that they run on.
+pub(crate) async fn refuse_older_peers(db: &Db) -> anyhow::Result<()> {
+    let select = "SELECT about::json ->> 'name' AS name FROM live_servers
+                  WHERE about::json ->> 'has_pinned_wire' IS NULL ORDER BY name";
+    let older = db.read(sql!(select)).await?;
+    let names = older.iter().map(|row| row.get::<&str>("name")).collect::<Result<Vec<_>, _>>()?;
+    ensure!(
+        names.is_empty(),
+        "servers of version 0.1.0 are using it ({}), and this version cannot join them. Stop them all, and then start the new ones",
+        names.join(", ")
+    );
+    Ok(())
+}

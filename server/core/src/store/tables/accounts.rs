@@ -46,11 +46,9 @@ fn no_name(id: AccountId) -> String {
 }
 
 impl Store {
-    /// The exact name goes first, as an older account's key may have been made another way.
     pub(crate) async fn account_by_name(&self, name: &Name) -> Result<Option<StoredAccount>> {
-        let select = "SELECT id, name, password_hash, standing FROM accounts
-                      WHERE name_key = $1 OR name = $2 AND standing <> 'deleted' ORDER BY name = $2 DESC";
-        let found = self.db.read(sql!(select, name.key.as_str(), name.shown.as_str())).await?;
+        let select = "SELECT id, name, password_hash, standing FROM accounts WHERE name_key = $1";
+        let found = self.db.read(sql!(select, name.key.as_str())).await?;
         found.first().map(holder).transpose()
     }
 

@@ -47,8 +47,7 @@ impl Tx {
     /// Whether the home is still the one that the change was made from. Its account must be locked.
     pub(crate) async fn is_current(&mut self, change: &HomeChange) -> Result<bool> {
         let select = "SELECT 1 FROM homes WHERE account_id = $1 AND game = $2 AND changes = $3";
-        let found =
-            self.read(sql!(select, change.account, change.rules.name(), change.changes)).await?;
+        let found = self.read(sql!(select, change.account, change.game, change.changes)).await?;
         Ok(!found.is_empty())
     }
 
@@ -60,11 +59,11 @@ impl Tx {
              ON CONFLICT (account_id, game) DO UPDATE SET changes = $4 + 1, format = $5, rules_version = $6, home = $7
              WHERE homes.changes = $4",
             change.account,
-            change.rules.name(),
+            change.game,
             change.seed.as_str(),
             change.changes,
             FORMAT,
-            change.rules.version(),
+            change.rules_version,
             &change.home,
         ))
         .await

@@ -1,17 +1,16 @@
 //! A match's state and open turn. Loading raises its epoch, and every write names the epoch and
 //! the turn that it expects, so a write that was given up on can never land afterwards.
 
-use turnpike_engine::host::{Step, Versioned};
-use turnpike_protocol::{Json, MatchId, MatchStatus, Outcome};
+use turnpike_engine::host::Versioned;
+use turnpike_protocol::{AccountId, Json, MatchId, MatchStatus, Outcome};
 
 use super::{listing::brief_options, notices::Notice, servers};
 use crate::{
     model::{
         match_row::MatchRow,
         open_turn::OpenTurn,
-        packed_turn::PackedTurn,
         servers::{Capabilities, FORMAT, Requirements, ServerId},
-        writes::{Claim, MatchSetup, Next, Settlement, Snapshot, Write, WriteResult},
+        writes::{Claim, MatchSetup, MatchStart, Next, Snapshot, Write, WriteResult},
     },
     store::{
         Error, Result, Store, Tx,
@@ -38,19 +37,9 @@ impl Write {
     }
 
     pub(crate) async fn apply(&self, tx: &mut Tx) -> Result<WriteResult> {
-        let mut homes = Vec::new();
-        if let Some(settlement) = &self.settlement {
-            for &account in &settlement.accounts {
-                if tx.lock_account(account).await? {
-                    homes.extend(settlement.homes.iter().find(|home| home.account == account));
-                }
-            }
-        }
-        for home in &homes {
-            if !tx.is_current(home).await? {
-                return Ok(WriteResult::Outdated);
-            }
-        }
+        let Some(settled) = self.lock_and_check_settlement(tx).await? else {
+            return Ok(WriteResult::Outdated);
+        };
         let OpenColumns { turn: open_turn, wake_ms, waiting } = self.open_columns();
         let update = sql!(
             "UPDATE progress SET open_turn = $4, wake_ms = $5, state = COALESCE($6, state),
@@ -75,18 +64,41 @@ impl Write {
         if let Some((record, _)) = &self.played {
             tx.add_turn(self.id, self.rules_version, record).await?;
         }
-        for home in homes {
-            tx.save_home(home).await?;
-        }
-        if let Some(Settlement { verdict: Some(verdict), is_cooperative, .. }) =
-            self.settlement.as_deref()
-        {
-            tx.add_results(self.id, verdict, *is_cooperative).await?;
+        if let Some(settlement) = &self.settlement {
+            for home in settlement.homes.iter().filter(|home| settled.contains(&home.account)) {
+                tx.save_home(home).await?;
+            }
+            for result in settlement.results.iter().filter(|each| settled.contains(&each.account)) {
+                tx.add_result(self.id, result).await?;
+            }
+            for (account, feat) in &settlement.records {
+                tx.add_record(self.id, self.rules_version, *account, feat).await?;
+            }
         }
         if let Next::Over(outcome, _) = &self.next {
             tx.end_match(self.id, outcome).await?;
         }
         Ok(WriteResult::Stored)
+    }
+
+    /// Returns the accounts that have not been deleted, or `None` if the settlement is out of date.
+    async fn lock_and_check_settlement(&self, tx: &mut Tx) -> Result<Option<Vec<AccountId>>> {
+        let mut locked = Vec::new();
+        let Some(settlement) = &self.settlement else { return Ok(Some(locked)) };
+        for &account in &settlement.accounts {
+            locked.extend(tx.lock_account(account).await?.then_some(account));
+        }
+        for home in settlement.homes.iter().filter(|home| locked.contains(&home.account)) {
+            if !tx.is_current(home).await? {
+                return Ok(None);
+            }
+        }
+        for result in settlement.results.iter().filter(|each| locked.contains(&each.account)) {
+            if !tx.is_skill_current(result).await? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(locked))
     }
 }
 
@@ -104,14 +116,9 @@ fn opening(row: &Row) -> Result<MatchSetup> {
 
 impl Tx {
     /// Turns a locked waiting room into a running match.
-    pub(crate) async fn start_match(
-        &mut self,
-        row: &MatchRow,
-        step: &Step,
-        next: Next,
-    ) -> Result<()> {
-        let (id, position) = (row.id, &step.position);
-        let (rules_version, entrants) = (position.rules().version(), Json::of(position.entrants()));
+    pub(crate) async fn start_match(&mut self, row: &MatchRow, start: &MatchStart) -> Result<()> {
+        let MatchSetup { entrants, scene: Versioned { json: scene, rules_version } } = &start.setup;
+        let (id, rules_version, entrants) = (row.id, *rules_version, Json::of(entrants));
         let brief = brief_options(&row.settings.options);
         self.change(sql!(
             "UPDATE matches SET status = 'running', seats = $2, rules_version = $3, entrants = $4,
@@ -120,15 +127,15 @@ impl Tx {
             row.settings.seats,
             rules_version,
             &entrants,
-            position.scene(),
+            scene,
             now_ms(),
             &row.settings.options,
             brief.as_ref(),
         ))
         .await?;
         let Some(progress) = self.raise_epoch(id).await? else { return Ok(()) };
-        let played = Some((PackedTurn::new(&step.record), step.state.clone()));
-        let epoch = progress.number("epoch")?;
+        let played = Some((start.first_turn.clone(), start.state.clone()));
+        let (epoch, next) = (progress.number("epoch")?, start.next.clone());
         Write { id, epoch, turns_played: 0, rules_version, played, next, settlement: None }
             .apply(self)
             .await

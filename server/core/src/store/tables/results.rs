@@ -1,179 +1,137 @@
 //! What the end of a match adds to ratings, seasons, records and histories. It is all in the
 //! transaction that ends the match, which is fenced, so it happens once.
 
-use turnpike_engine::{Feat, host::Verdict};
-use turnpike_protocol::{AccountId, Json, MatchId, world::Played};
+use turnpike_engine::Feat;
+use turnpike_protocol::{AccountId, Json, MatchId};
 use uuid::Uuid;
 
 use crate::{
     model::{
         address::Address,
-        match_row::{AccountStatus, MatchRow},
         servers::FORMAT,
+        writes::{PlayerResult, Skill},
     },
-    players::{
-        ratings::{self, Contestant, Strength},
-        seasons,
+    store::{
+        Result, Store, Tx,
+        db::{Row, sql},
     },
-    store::{Result, Tx, db::sql},
     support::{
         clock::now_ms,
         limits::{NEW_ACCOUNTS_OF_A_HOUSEHOLD, RECORDS_KEPT},
     },
 };
 
-const MILLIONTHS: f64 = 1e6;
-
-fn stored(Strength { rating, uncertainty }: Strength) -> [i64; 2] {
-    [rating, uncertainty].map(|number| (number * MILLIONTHS).round() as i64)
+/// What a result depends on, besides the match.
+pub(crate) struct RatingInputs {
+    pub(crate) skill: Option<Skill>,
+    /// Where the account was made, if it is new.
+    pub(crate) signup_address: Option<Address>,
+    /// More accounts have come from there than a household has.
+    pub(crate) is_one_of_many: bool,
 }
 
-impl Tx {
-    /// Its players' accounts must be locked.
-    pub(crate) async fn add_results(
-        &mut self,
-        id: MatchId,
-        verdict: &Verdict,
-        is_cooperative: bool,
-    ) -> Result<()> {
-        let Some(row) = self.match_by_id(id).await? else { return Ok(()) };
-        let counts = verdict.is_ranked && !row.settings.seed_chosen;
-        let is_rated = counts && row.settings.rated && verdict.are_sides_even;
-        let event = row.heat.as_ref().map(|heat| &heat.occasion);
-        let (mut players, mut contestants) = (Vec::new(), Vec::new());
-        for &placing in &verdict.placings {
-            let Some(player) = row.player(placing.seat) else { continue };
-            let mut contestant = Contestant::new(placing, player.address);
-            if is_rated || event.is_some() {
-                self.look_up(player.account, &row.settings.game, &mut contestant).await?;
-            }
-            players.push(player);
-            contestants.push(contestant);
-        }
-        for (player, own) in players
-            .iter()
-            .zip(&contestants)
-            .filter(|(player, _)| player.account_status != AccountStatus::Deleted)
-        {
-            let (account, placing) = (player.account, own.placing);
-            let strength = is_rated.then(|| ratings::after(own, &contestants)).flatten();
-            let rating = strength.map(ratings::shown);
-            let result = Played {
-                game: row.settings.game.clone(),
-                event: event.map(|event| event.name.clone()),
-                ended_ms: now_ms(),
-                place: placing.place,
-                seats: row.settings.seats,
-                won: placing.won,
-                quit: placing.quit,
-                rating,
-                change: rating.map(|after| after - ratings::shown(own.strength)),
-                points: event.map(|_| seasons::points(own, &contestants, is_cooperative)),
-                match_id: None,
-            };
-            if let Some(strength) = strength {
-                self.save_rating(account, strength, &result).await?;
-            }
-            if let Some(event) = event {
-                self.add_points(account, &seasons::at(event.starts_ms), &result).await?;
-            }
-            let insert = "INSERT INTO results (account_id, id, match_id, format, result) VALUES ($1, $2, $3, $4, $5)";
-            self.change(sql!(insert, account, Uuid::now_v7(), id, FORMAT, &Json::of(&result)))
-                .await?;
-        }
-        // A record shows its match's id, which is the key to a private one.
-        for feat in verdict.feats.iter().filter(|_| counts && !row.settings.private) {
-            self.add_record(&row, feat).await?;
-        }
-        Ok(())
-    }
+fn skill(row: &Row) -> Result<Option<Skill>> {
+    Ok(row.get::<Option<i64>>("skill")?.zip(row.get("doubt")?).map(Skill::from))
+}
 
-    /// Fills in a player's strength, and where their account came from if it is new.
-    async fn look_up(
-        &mut self,
+impl Store {
+    pub(crate) async fn rating_inputs(
+        &self,
         account: AccountId,
         game: &str,
-        contestant: &mut Contestant,
-    ) -> Result<()> {
+    ) -> Result<RatingInputs> {
         let select = "SELECT skill, doubt, signup_address, EXISTS (
                           SELECT 1 FROM accounts other WHERE other.signup_address = a.signup_address LIMIT 1 OFFSET $3
                       ) AS is_one_of_many
                       FROM accounts a LEFT JOIN ratings ON account_id = id AND game = $2 WHERE id = $1";
-        let row = self.read_one(sql!(select, account, game, NEW_ACCOUNTS_OF_A_HOUSEHOLD)).await?;
-        if let Some((skill, doubt)) =
-            row.get::<Option<i64>>("skill")?.zip(row.get::<Option<i64>>("doubt")?)
-        {
-            let [rating, uncertainty] = [skill, doubt].map(|stored| stored as f64 / MILLIONTHS);
-            contestant.strength = Strength { rating, uncertainty };
-        }
-        contestant.addresses.extend(row.json::<Option<Address>>("signup_address")?);
-        contestant.is_one_of_many = row.get("is_one_of_many")?;
-        Ok(())
+        let found = self.db.read(sql!(select, account, game, NEW_ACCOUNTS_OF_A_HOUSEHOLD)).await?;
+        let row = found.first().ok_or(sqlx::Error::RowNotFound)?;
+        let (signup_address, is_one_of_many) =
+            (row.json("signup_address")?, row.get("is_one_of_many")?);
+        Ok(RatingInputs { skill: skill(row)?, signup_address, is_one_of_many })
     }
 
-    async fn save_rating(
-        &mut self,
-        account: AccountId,
-        strength: Strength,
-        result: &Played,
+    /// The boards that hold records from older rules, each with that version.
+    pub(crate) async fn older_boards(
+        &self,
+        game: &str,
+        rules_version: u32,
+    ) -> Result<Vec<(String, u32)>> {
+        let select = "SELECT DISTINCT board, rules_version FROM records WHERE game = $1 AND rules_version < $2";
+        let board = |row: &Row| Ok((row.get("board")?, row.number("rules_version")?));
+        self.db.read(sql!(select, game, rules_version)).await?.iter().map(board).collect()
+    }
+
+    /// Moves the records of one board and version. A player's record that is at the new place stays.
+    pub(crate) async fn move_records(
+        &self,
+        game: &str,
+        from: (&str, u32),
+        to: (&str, u32),
     ) -> Result<()> {
-        let save = "INSERT INTO ratings (account_id, game, skill, doubt, score, played, won) VALUES ($1, $2, $3, $4, $5, 1, $6)
-                    ON CONFLICT (account_id, game) DO UPDATE
-                    SET skill = $3, doubt = $4, score = $5, played = ratings.played + 1, won = ratings.won + $6";
-        let ([skill, doubt], game) = (stored(strength), result.game.as_str());
-        self.change(sql!(save, account, game, skill, doubt, result.rating, u32::from(result.won)))
+        let update = "UPDATE records SET board = $4, rules_version = $5 WHERE game = $1 AND board = $2 AND rules_version = $3
+                      AND ($2 = $4 OR account_id NOT IN (SELECT account_id FROM records WHERE game = $1 AND board = $4))";
+        self.change(sql!(update, game, from.0, from.1, to.0, to.1)).await
+    }
+}
+
+impl Tx {
+    /// Whether the player's skill is still the one that the result was worked out from.
+    pub(super) async fn is_skill_current(&mut self, result: &PlayerResult) -> Result<bool> {
+        let Some((before, _)) = result.skill_change else { return Ok(true) };
+        let select = "SELECT skill, doubt FROM ratings WHERE account_id = $1 AND game = $2";
+        let found = self.read(sql!(select, result.account, result.summary.game.as_str())).await?;
+        Ok(found.first().map(skill).transpose()?.flatten() == before)
+    }
+
+    /// The account must be locked.
+    pub(super) async fn add_result(&mut self, id: MatchId, result: &PlayerResult) -> Result<()> {
+        let &PlayerResult { account, ref summary, skill_change, ref season } = result;
+        let (game, won) = (summary.game.as_str(), u32::from(summary.won));
+        if let Some((_, [skill, doubt])) = skill_change {
+            let save = "INSERT INTO ratings (account_id, game, skill, doubt, score, played, won) VALUES ($1, $2, $3, $4, $5, 1, $6)
+                        ON CONFLICT (account_id, game) DO UPDATE
+                        SET skill = $3, doubt = $4, score = $5, played = ratings.played + 1, won = ratings.won + $6";
+            self.change(sql!(save, account, game, skill, doubt, summary.rating, won)).await?;
+        }
+        if let Some(season) = season {
+            let add = "INSERT INTO points (account_id, game, season, score, played, won) VALUES ($1, $2, $3, $4, 1, $5)
+                       ON CONFLICT (account_id, game, season) DO UPDATE
+                       SET score = points.score + $4, played = points.played + 1, won = points.won + $5";
+            self.change(sql!(add, account, game, season.as_str(), summary.points, won)).await?;
+        }
+        let insert = "INSERT INTO results (account_id, id, match_id, format, result) VALUES ($1, $2, $3, $4, $5)";
+        self.change(sql!(insert, account, Uuid::now_v7(), id, FORMAT, &Json::of(summary)))
             .await
             .map(drop)
     }
 
-    async fn add_points(
+    /// Keeps a feat if it is the player's best, and among the board's. The account must be locked.
+    pub(super) async fn add_record(
         &mut self,
+        id: MatchId,
+        rules_version: u32,
         account: AccountId,
-        season: &str,
-        result: &Played,
+        feat: &Feat,
     ) -> Result<()> {
-        let add = "INSERT INTO points (account_id, game, season, score, played, won) VALUES ($1, $2, $3, $4, 1, $5)
-                   ON CONFLICT (account_id, game, season) DO UPDATE
-                   SET score = points.score + $4, played = points.played + 1, won = points.won + $5";
-        self.change(sql!(
-            add,
-            account,
-            result.game.as_str(),
-            season,
-            result.points,
-            u32::from(result.won)
-        ))
-        .await
-        .map(drop)
-    }
-
-    async fn add_record(&mut self, row: &MatchRow, feat: &Feat) -> Result<()> {
-        let Some(player) =
-            row.player(feat.seat).filter(|player| player.account_status == AccountStatus::Good)
-        else {
-            return Ok(());
-        };
-        let (game, board) = (row.settings.game.as_str(), feat.board.replace(char::is_control, " "));
-        let improve = sql!(
-            "INSERT INTO records (game, board, account_id, demerit, unit, match_id, set_ms)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)
-             ON CONFLICT (game, board, account_id) DO UPDATE SET demerit = $4, unit = $5, match_id = $6, set_ms = $7
-             WHERE records.demerit > $4",
-            game,
-            board.as_str(),
-            player.account,
-            i64::from(feat.score) * if feat.higher_is_better { -1 } else { 1 },
-            feat.unit,
-            row.id,
-            now_ms(),
-        );
+        let improve = "INSERT INTO records (game, board, account_id, demerit, unit, match_id, set_ms, rules_version)
+                       SELECT game, $2, a.id, $4, $5, m.id, $6, $7 FROM matches m, accounts a
+                       WHERE m.id = $1 AND a.id = $3 AND standing = 'good'
+                       ON CONFLICT (game, board, account_id) DO UPDATE
+                       SET demerit = $4, unit = $5, match_id = $1, set_ms = $6, rules_version = $7
+                       WHERE records.demerit > $4 RETURNING game";
         // The banned hold no place, and keep their rows in case the ban is lifted.
         let trim = "DELETE FROM records WHERE game = $1 AND board = $2 AND account_id IN (
                         SELECT account_id FROM records JOIN accounts ON id = account_id
                         WHERE game = $1 AND board = $2 AND standing = 'good'
                         ORDER BY demerit, set_ms, account_id LIMIT 1000000 OFFSET $3)";
-        if self.change(improve).await? {
-            self.change(sql!(trim, game, board.as_str(), RECORDS_KEPT)).await?;
+        let board = feat.board.replace(char::is_control, " ");
+        let demerit = i64::from(feat.score) * if feat.higher_is_better { -1 } else { 1 };
+        let improve =
+            sql!(improve, id, board.as_str(), account, demerit, feat.unit, now_ms(), rules_version);
+        for improved in self.read(improve).await? {
+            self.change(sql!(trim, improved.get::<&str>("game")?, board.as_str(), RECORDS_KEPT))
+                .await?;
         }
         Ok(())
     }

@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use turnpike_engine::host::Step;
 use turnpike_protocol::{AccountId, Json, MatchId, Outcome};
 
 use super::{listing::brief_options, seats::Party};
@@ -12,7 +11,7 @@ use crate::{
         address::Address,
         match_row::{MatchRow, Player},
         servers::FORMAT,
-        writes::{HomeChange, Next},
+        writes::{HomeChange, MatchStart},
     },
     store::{Result, Tx, db::sql},
     support::{
@@ -36,7 +35,7 @@ pub(crate) struct Edit {
 
 pub(crate) enum Transition {
     Waits,
-    Starts(Box<(Step, Next)>),
+    Starts(Box<MatchStart>),
     Expires,
 }
 
@@ -85,7 +84,7 @@ impl Tx {
                 self.call_off(row.id, &Outcome::new(Outcome::EXPIRED, Vec::new())).await?
             }
             Transition::Starts(start) => {
-                self.start_match(row, &start.0, start.1.clone()).await?;
+                self.start_match(row, start).await?;
                 let is_live = row.settings.turn_ms.is_none_or(|ms| ms <= LIVE_TURN_MS_MAX);
                 for account in BTreeSet::from_iter(row.accounts().filter(|_| is_live)) {
                     self.leave_queues(account).await?;
