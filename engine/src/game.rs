@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    By, Dice, Entrant, Feat, HomeRules, Json, Outcome, PartyRules, PreviewRules, QuestionRules,
-    Report, Schemas, Seat, Secret, Standing,
+    By, ChoiceRules, Dice, Entrant, Feat, HomeRules, Json, NarrationRules, Outcome, PartyRules,
+    PresentationRules, PreviewRules, QuestionRules, Report, Schemas, Seat, Secret, Standing,
 };
 
 pub(crate) const USUAL_TURNS_MAX: u32 = 100_000;
@@ -103,6 +103,12 @@ pub trait Game: 'static {
     const QUESTIONS: Option<QuestionRules<Self>> = None;
     /// `Some(PartyRules::new())` in a game that implements [`Parties`](crate::Parties).
     const PARTIES: Option<PartyRules<Self>> = None;
+    /// `Some(NarrationRules::new())` in a game that implements [`Narration`](crate::Narration).
+    const NARRATION: Option<NarrationRules<Self>> = None;
+    /// `Some(ChoiceRules::new())` in a game that implements [`Choices`](crate::Choices).
+    const CHOICES: Option<ChoiceRules<Self>> = None;
+    /// `Some(PresentationRules::new())` in a game that implements [`Presentation`](crate::Presentation).
+    const PRESENTATION: Option<PresentationRules<Self>> = None;
 
     /// What the creator chooses, which is public. `{}` must give the defaults, so put
     /// `#[serde(default, deny_unknown_fields)]` on it. What later turns need of it goes in the scene.

@@ -1,10 +1,12 @@
 //! What a Turnpike game is: the [`Game`] trait, and the [`Dice`] that are its only source of chance.
-//! Optional traits add more: [`Previews`], [`Questions`], [`Parties`] and [`Home`].
+//! Optional traits add more: [`Previews`], [`Questions`], [`Parties`], [`Home`], [`Narration`],
+//! [`Choices`] and [`Presentation`].
 //!
 //! A turn is a pure function, so nothing here does IO or reads a clock. [`testkit`] checks any game,
 //! and [`initiative`] has ways to decide who acts next. `turnpike-server` serves one.
 #![warn(missing_docs)]
 
+mod choices;
 mod dice;
 mod feat;
 mod fields;
@@ -13,7 +15,9 @@ mod home;
 #[doc(hidden)]
 pub mod host;
 pub mod initiative;
+mod narration;
 mod parties;
+mod presentation;
 mod previews;
 mod questions;
 mod report;
@@ -21,6 +25,7 @@ mod schemas;
 mod secret;
 pub mod testkit;
 
+pub use choices::{ChoiceRules, Choices};
 pub use dice::Dice;
 pub use feat::Feat;
 pub use fields::{check_name, within};
@@ -30,7 +35,9 @@ pub use game::{
 };
 pub use home::{Away, Ending, Home, Resident, Visit};
 pub use host::homes::HomeRules;
+pub use narration::{Narration, NarrationRules};
 pub use parties::{Parties, PartyRules};
+pub use presentation::{Presentation, PresentationRules};
 pub use previews::{PreviewRules, Previews};
 pub use questions::{QuestionRules, Questions};
 pub use report::{Audience, Report};
@@ -38,4 +45,6 @@ pub use schemas::Schemas;
 pub use secret::Secret;
 pub use turnpike_protocol::{
     By, CharacterId, Entrant, Json, Malformed, MatchId, Outcome, Seat, Standing, TICKS,
+    form::{Choice, Field, QuickMatch},
+    log::{Lazy, Sentence, Tone},
 };

@@ -23,6 +23,11 @@ pub trait Parties: Game {
     /// The public part of a party.
     fn announce(party: &Self::Party) -> Self::Announcement;
 
+    /// An announcement in a few words, which clients show beside the player's name.
+    fn party_text(_announcement: &Self::Announcement) -> String {
+        String::new()
+    }
+
     /// Refuses a party that clashes with those of the players who are seated already. It is given
     /// only announcements, so a refusal gives no secret away.
     fn admit(_new: &Self::Announcement, _seated: &[Self::Announcement]) -> Result<(), Refusal> {
@@ -41,6 +46,7 @@ pub struct PartyRules<G: ?Sized>(pub(crate) PartyCalls, PhantomData<G>);
 pub(crate) struct PartyCalls {
     pub(crate) choose: fn(&Json, &Json) -> Result<Json, Refusal>,
     pub(crate) announce: fn(&Json) -> Result<Json, Refusal>,
+    pub(crate) text: fn(&Json) -> Option<String>,
     pub(crate) admit: fn(&Json, &[Json]) -> Result<(), Refusal>,
     pub(crate) describe: fn(&mut Schemas),
 }
@@ -52,6 +58,7 @@ impl<G: Parties> PartyRules<G> {
         let calls = PartyCalls {
             choose: |options, entry| Ok(Json::of(&G::choose(&options.read()?, entry.read()?)?)),
             announce: |party| Ok(Json::of(&G::announce(&party.read()?))),
+            text: |announced| Some(G::party_text(&announced.read().ok()?)),
             admit: |new, seated| {
                 let seated: Result<Vec<_>, _> = seated.iter().map(Json::read).collect();
                 G::admit(&new.read()?, &seated?)

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Json, Seat, Viewer};
+use crate::{Json, Seat, Sentence, Viewer};
 
 /// What a turn looked like: frames that everyone sees, and events that each have an audience.
 ///
@@ -35,6 +35,25 @@ impl Report {
     pub fn events_for(&self, viewer: Viewer) -> Vec<Json> {
         let heard = self.events.iter().filter(|(audience, _)| audience.includes(viewer));
         heard.map(|(_, event)| event.clone()).collect()
+    }
+
+    /// The private events, or else the public ones, with their indices.
+    pub(crate) fn events_by_audience(&self, is_private: bool) -> Vec<(usize, &Json)> {
+        let all = self.events.iter().enumerate();
+        let picked =
+            all.filter(|(_, (audience, _))| is_private == (*audience != Audience::Everyone));
+        picked.map(|(index, (_, event))| (index, event)).collect()
+    }
+
+    /// The sentences of the events that a viewer is sent, numbered as those events are.
+    pub(crate) fn log_for(&self, viewer: Viewer, sentences: &[Sentence]) -> Vec<Sentence> {
+        let sent = (0..self.events.len()).filter(|&index| self.events[index].0.includes(viewer));
+        let renumbered = |(number, index)| {
+            let mut sentence = sentences.iter().find(|each| each.event == index)?.clone();
+            sentence.event = number;
+            Some(sentence)
+        };
+        sent.enumerate().filter_map(renumbered).collect()
     }
 
     pub(crate) fn has_secret_for(&self, seat: Seat) -> bool {

@@ -28,6 +28,7 @@ impl Schemas {
         schemas.sends::<G::Scene>("scene").sends::<G::View>("view");
         let of_optional_traits = [
             G::PARTIES.map(|parties| parties.0.describe),
+            G::NARRATION.map(|narration| narration.0.describe),
             G::HOME.map(|home| home.describe),
             G::PREVIEWS.map(|previews| previews.describe),
             G::QUESTIONS.map(|questions| questions.describe),

@@ -4,7 +4,7 @@ use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Seat};
+use crate::{AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Seat, form::Form};
 
 /// `POST /guests`
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -98,6 +98,12 @@ pub struct GameInfo {
     /// Its players are never rivals, so it has no ratings.
     #[serde(default)]
     pub cooperative: bool,
+    /// How to offer a new match of it.
+    #[serde(default)]
+    pub form: Form,
+    /// The folder that its screens are served from, if it has any, from the server's root.
+    #[serde(default)]
+    pub page: Option<String>,
 }
 
 /// `GET /schemas`

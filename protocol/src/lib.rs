@@ -15,15 +15,18 @@
 
 mod content;
 mod failure;
+pub mod form;
 pub mod http;
 mod ids;
 mod json;
+pub mod log;
 mod matches;
 mod numbers;
 pub mod replay;
 mod schema;
 pub mod socket;
 mod timeouts;
+pub mod words;
 pub mod world;
 
 pub use content::{TomlPart, decode_text, is_a_path};

@@ -40,6 +40,9 @@ pub struct Match {
     pub seats: Vec<SeatInfo>,
     /// In the game's own shape.
     pub options: Json,
+    /// What sets its options apart, in a few words.
+    #[serde(default)]
+    pub summary: String,
     /// The deadline that the creator chose, if any.
     pub turn_ms: Option<u64>,
     /// The shortest turn that the creator chose, if any.
@@ -90,6 +93,9 @@ pub struct SeatInfo {
     pub reserved_for: Option<AccountId>,
     /// What the game makes known of what the player brought.
     pub party: Option<Json>,
+    /// That party in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub party_text: Option<String>,
 }
 
 /// What holds a seat.
@@ -156,6 +162,20 @@ impl Outcome {
     pub const MAX_TURNS: &str = "max_turns";
     /// The game's code failed.
     pub const FAULT: &str = "fault";
+
+    /// A reason in words, unless the game has its own for it.
+    pub fn in_words(reason: &str) -> String {
+        match reason {
+            Self::CANCELLED => "Its creator called the match off.".into(),
+            Self::EXPIRED => "The match expired before it could start.".into(),
+            Self::RESIGNED => "The match ended by resignation.".into(),
+            Self::ABANDONED => "Every player stayed away, so the match was abandoned.".into(),
+            Self::STOPPED => "The server's host ended the match.".into(),
+            Self::FAULT => "The game failed, and the server stopped the match.".into(),
+            Self::MAX_TURNS => "The match reached its last turn.".into(),
+            other => crate::words::title(other),
+        }
+    }
 
     /// From standings that are best first.
     pub fn new(reason: impl Into<String>, standings: Vec<Standing>) -> Self {

@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{By, Entrant, Json, Malformed, Match, Outcome, Seat, decode_text, json::Tag};
+use crate::{
+    By, Entrant, Json, Malformed, Match, Outcome, Seat, decode_text, json::Tag, log::Sentence,
+};
 
 /// The newest format that this version reads and writes.
 pub const FORMAT: u32 = 1;
@@ -81,6 +83,9 @@ pub struct Header {
     /// A deleted player's name was taken out of the game's own data, so it cannot be verified.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,
+    /// Its turns have their `log`. One that 0.1.0 saved has none.
+    #[serde(default)]
+    pub narrated: bool,
 }
 
 impl Header {
@@ -111,6 +116,9 @@ pub struct Turn {
     pub frames: Option<Json>,
     /// In order.
     pub events: Vec<Json>,
+    /// The events in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub log: Vec<Sentence>,
     /// The view after the turn.
     pub view: Json,
     /// SHA-256 of the state after the turn.
@@ -171,4 +179,7 @@ impl Submission {
 pub struct Over {
     /// How the match ended.
     pub outcome: Outcome,
+    /// The outcome's reason in words.
+    #[serde(default)]
+    pub ending: String,
 }

@@ -56,6 +56,7 @@ fn orders_are_ready_unless_they_say_not() {
 fn a_server_message_carries_a_game_s_json_untouched() {
     let text = Envelope::new(
         ServerMessage::Prompt(Prompt {
+            choices: Vec::new(),
             turn: 2,
             waiting: vec![],
             view: Json::of(&json!({"a": [1]})),

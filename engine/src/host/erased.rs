@@ -7,8 +7,8 @@ use turnpike_protocol::replay::Submission;
 
 use super::{Error, Fault, Stay, homes::Return};
 use crate::{
-    Action, Arrival, Bot, Dice, Draft, Entrant, Feat, Game, Json, Move, Proposal, Refusal, Report,
-    Seat, Secret, Standing, Status, Viewer,
+    Action, Arrival, Bot, Choice, Dice, Draft, Entrant, Feat, Game, Json, Move, Proposal, Refusal,
+    Report, Seat, Secret, Standing, Status, Viewer,
 };
 
 /// A scene and a state of some game.
@@ -23,6 +23,7 @@ pub(crate) trait Board: Send + Sync {
     fn feats(&self) -> Vec<Feat>;
     fn shares(&self, seat: Seat, ally: Seat) -> bool;
     fn view(&self, viewer: Viewer) -> Json;
+    fn choices(&self, seat: Seat) -> Vec<Choice>;
     fn secrets(&self) -> Vec<Secret>;
     fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn Board>;
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error>;
@@ -152,6 +153,10 @@ impl<G: Game> Board for Typed<G> {
 
     fn view(&self, viewer: Viewer) -> Json {
         Json::of(&G::view(&self.scene, &self.state, viewer))
+    }
+
+    fn choices(&self, seat: Seat) -> Vec<Choice> {
+        G::CHOICES.map(|rules| rules.0(&self.scene, &self.state, seat)).unwrap_or_default()
     }
 
     fn secrets(&self) -> Vec<Secret> {

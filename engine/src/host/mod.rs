@@ -10,6 +10,7 @@ mod record;
 mod rules;
 mod verdict;
 mod verify;
+mod wording;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

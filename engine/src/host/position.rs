@@ -6,7 +6,8 @@ use turnpike_protocol::replay::{RulesChange, Submission};
 
 use super::{Error, Fault, Record, Rules, erased::Board, guarded};
 use crate::{
-    Arrival, By, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status, Viewer,
+    Arrival, By, Choice, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status,
+    Viewer,
 };
 
 /// A match between two turns. It never changes and is cheap to clone, so previews and the turn
@@ -121,6 +122,7 @@ impl Position {
             view,
             hash: hash_of(&state),
             rules_change: None,
+            sentences: Vec::new(),
         };
         Step { position: self, state, record }
     }
@@ -199,6 +201,13 @@ impl Position {
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
         guarded(|| Ok(self.0.board.view(viewer)))
+    }
+
+    /// What a seat can do in the next turn.
+    pub fn choices(&self, seat: Seat) -> Result<Vec<Choice>, Fault> {
+        guarded(|| {
+            Ok(if self.has_resigned(seat) { Vec::new() } else { self.0.board.choices(seat) })
+        })
     }
 
     /// Whether `ally` sees the pending orders of `seat`.

@@ -4,7 +4,7 @@ use turnpike_protocol::{
     socket::Resolved,
 };
 
-use crate::{Json, Report, Seat, Viewer};
+use crate::{Json, Report, Seat, Sentence, Viewer};
 
 /// All that is kept of a turn. It holds the frames and views as well as the orders, so a replay
 /// still plays after the rules change.
@@ -20,6 +20,9 @@ pub struct Record {
     pub(super) hash: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) rules_change: Option<RulesChange>,
+    /// Empty until [`Rules::narrate`](super::Rules::narrate) has run.
+    #[serde(skip)]
+    pub(super) sentences: Vec<Sentence>,
 }
 
 impl Record {
@@ -37,6 +40,11 @@ impl Record {
         &self.view
     }
 
+    /// The view after the turn: the revealed one if asked and if there is one, and otherwise a spectator's.
+    pub fn stored_view(&self, is_revealed: bool) -> &Json {
+        self.revealed.as_ref().filter(|_| is_revealed).unwrap_or(&self.view)
+    }
+
     /// Whether a seat's `resolved` differs from a spectator's.
     pub fn has_secret_for(&self, seat: Seat) -> bool {
         self.report.has_secret_for(seat)
@@ -48,6 +56,7 @@ impl Record {
             turn: self.turn,
             frames: self.report.frames.clone(),
             events: self.report.events_for(seat.into()),
+            log: self.report.log_for(seat.into(), &self.sentences),
         }
     }
 
@@ -56,6 +65,7 @@ impl Record {
         replay::Turn {
             turn: self.turn,
             events: self.report.events_for(seat.into()),
+            log: self.report.log_for(seat.into(), &self.sentences),
             frames: self.report.frames,
             view: self.view,
             rules_change: self
@@ -72,6 +82,7 @@ impl Record {
             turn: self.turn,
             orders: Some(self.orders),
             events: self.report.events_for(Viewer::Revealed),
+            log: self.report.log_for(Viewer::Revealed, &self.sentences),
             frames: self.report.frames,
             view: self.revealed.unwrap_or(self.view),
             hash: Some(self.hash),

@@ -8,7 +8,9 @@ use super::{
 };
 use crate::{
     By, Clock, Dice, Entrant, Game, Json, Part, Refusal, Report, Schemas, Seat,
+    narration::NarrationCalls,
     parties::{PartyCalls, takes_no_entry},
+    presentation::PresentationCalls,
     within,
 };
 
@@ -33,7 +35,9 @@ pub struct Rules {
     keep_seats: fn(&Json, &[Seat]) -> Result<Json, Refusal>,
     setup: Setup,
     load: Load,
-    parties: Option<PartyCalls>,
+    pub(super) parties: Option<PartyCalls>,
+    pub(super) narration: Option<NarrationCalls>,
+    pub(super) presentation: Option<PresentationCalls>,
     pub(super) home: Option<homes::Calls>,
     upgrade: fn(Part, u32, Json) -> Json,
 }
@@ -64,6 +68,8 @@ impl Rules {
             setup: erased::setup::<G>,
             load: erased::load::<G>,
             parties: G::PARTIES.map(|parties| parties.0),
+            narration: G::NARRATION.map(|narration| narration.0),
+            presentation: G::PRESENTATION.map(|presentation| presentation.0),
             home: G::HOME.map(|home| home.calls),
             upgrade: G::upgrade,
         }

@@ -98,6 +98,11 @@ fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent,
     let (position, resolved) = (&step.position, step.record.resolved(seat));
     let mut sent =
         vec![("the scene", position.scene().clone()), ("its view", position.view(seat.into())?)];
+    sent.extend(
+        seat.map(|seat| position.choices(seat))
+            .transpose()?
+            .map(|all| ("its choices", Json::of(&all))),
+    );
     sent.extend(resolved.frames.map(|frames| ("the frames", frames)));
     sent.extend(resolved.events.into_iter().map(|event| ("an event", event)));
     for each in next.iter().flat_map(|next| &next.record.orders) {

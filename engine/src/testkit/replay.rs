@@ -16,7 +16,8 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
     let (first, last) = (&steps[0], &steps[steps.len() - 1].position);
     let rules = [last.rules()];
     let turns = steps[1..].iter().map(|step| Line::Turn(step.record.clone().revealed_line()));
-    let over = last.outcome().map(|outcome| Over { outcome: outcome.clone() });
+    let over =
+        last.outcome().map(|outcome| Over { outcome: outcome.clone(), ending: String::new() });
 
     let mut verifier = Verifier::new(&rules);
     let mut lines = [Line::Header(Box::new(Header {
@@ -32,6 +33,7 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
             options: options.clone(),
             created_ms: 0,
             waiting: Vec::new(),
+            summary: String::new(),
             private: false,
             rated: false,
             creator: None,
@@ -50,6 +52,7 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
         view: first.record.clone().revealed_line().view,
         format: turnpike_protocol::replay::FORMAT,
         redacted: false,
+        narrated: false,
     }))]
     .into_iter()
     .chain(turns)

@@ -7,8 +7,10 @@ mod catalogue;
 mod encounter;
 mod fight;
 mod fighter;
+mod menus;
 mod orders;
 mod pace;
+mod presentation;
 mod setup;
 mod state;
 #[cfg(test)]
@@ -21,12 +23,10 @@ mod words;
 
 use std::{ops::RangeInclusive, time::Duration};
 
-use turnpike_dungeon_types::{
-    Announcement, Clock, Entry, Frames, Happening, Options, Orders, Scene, View,
-};
+use turnpike_dungeon_types::{Announcement, Clock, Entry, Frames, Options, Orders, Scene, View};
 use turnpike_engine::{
-    Arrival, Bot, Dice, Entrant, Feat, Game, HomeRules, Move, Parties, PartyRules, Proposal,
-    Refusal, Report, Schemas, Seat, Status, Viewer,
+    Arrival, Bot, ChoiceRules, Dice, Entrant, Feat, Game, HomeRules, Move, NarrationRules, Parties,
+    PartyRules, PresentationRules, Proposal, Refusal, Report, Schemas, Seat, Status, Viewer,
 };
 
 use self::state::State;
@@ -50,6 +50,9 @@ impl Game for Dungeon {
     const RANKS_RESIGNED_LAST: bool = false;
     const IS_COOPERATIVE: bool = true;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
+    const NARRATION: Option<NarrationRules<Self>> = Some(NarrationRules::new());
+    const PRESENTATION: Option<PresentationRules<Self>> = Some(PresentationRules::new());
+    const CHOICES: Option<ChoiceRules<Self>> = Some(ChoiceRules::new());
     const PARTIES: Option<PartyRules<Self>> = Some(PartyRules::new());
 
     type Options = Options;
@@ -116,7 +119,7 @@ impl Game for Dungeon {
     }
 
     fn describe(schemas: &mut Schemas) {
-        schemas.sends::<Happening>("event").sends::<Frames>("frames");
+        schemas.sends::<Frames>("frames");
     }
 
     fn bot(scene: &Scene, view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
@@ -131,5 +134,9 @@ impl Parties for Dungeon {
 
     fn announce(party: &town::Party) -> Announcement {
         party.announcement()
+    }
+
+    fn party_text(announcement: &Announcement) -> String {
+        announcement.adventurers.join(", ")
     }
 }

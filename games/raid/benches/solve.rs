@@ -8,7 +8,6 @@ use std::{
 use serde_json::{Value, json};
 use turnpike_engine::{By, Entrant, Json, Seat, host::Rules};
 use turnpike_raid::{Raid, shipped_level, solve};
-use turnpike_raid_types::LEVELS;
 
 const LIMIT: Duration = Duration::from_secs(5);
 
@@ -38,7 +37,7 @@ fn main() -> ExitCode {
         "| Level | Boss | Won in round | None before | `solve` | A hint |\n|---|---|---|---|---|---|"
     );
     let mut all_met = true;
-    for name in LEVELS {
+    for name in turnpike_raid::shipped_levels() {
         let level = shipped_level(name).unwrap();
         let (solution, took) = timed(|| solve(&level).unwrap());
         let (rounds, fewest) = (solution.rounds.len(), solution.fewest_conceivable.unwrap_or(0));

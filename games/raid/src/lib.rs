@@ -7,6 +7,7 @@ mod board;
 mod heroes;
 mod home;
 mod levels;
+mod presentation;
 mod round;
 mod script;
 mod solver;
@@ -19,12 +20,12 @@ use std::{collections::BTreeSet, ops::RangeInclusive, time::Duration};
 
 pub use advice::{Solution, solve};
 use turnpike_engine::{
-    Audience, Bot, By, Dice, Entrant, Feat, Game, HomeRules, Move, Outcome, Parties, PartyRules,
-    PreviewRules, Previews, Proposal, QuestionRules, Questions, Refusal, Report, Schemas, Seat,
-    Status, Viewer,
+    Audience, Bot, By, Dice, Entrant, Feat, Game, HomeRules, Move, NarrationRules, Outcome,
+    Parties, PartyRules, PresentationRules, PreviewRules, Previews, Proposal, QuestionRules,
+    Questions, Refusal, Report, Seat, Status, Viewer,
 };
 use turnpike_raid_types::{
-    Entry, Event, Hint, Level, LevelChoice, Options, Orders, Preview, Question, Scene, View,
+    Entry, Hint, Level, LevelChoice, Options, Orders, Preview, Question, Scene, View,
 };
 
 use self::{home::Party, state::State};
@@ -34,6 +35,11 @@ pub struct Raid;
 
 /// Restarts could otherwise go on for ever.
 const TURNS_MAX: u32 = 1000;
+
+/// The names of the shipped levels, in the order in which to play them.
+pub fn shipped_levels() -> impl Iterator<Item = &'static str> {
+    levels::SHIPPED.into_iter().map(|(name, _)| name)
+}
 
 pub fn shipped_level(name: &str) -> Result<Level, Refusal> {
     levels::shipped(name)
@@ -50,6 +56,8 @@ impl Game for Raid {
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
     const PREVIEWS: Option<PreviewRules<Self>> = Some(PreviewRules::new());
     const QUESTIONS: Option<QuestionRules<Self>> = Some(QuestionRules::new());
+    const NARRATION: Option<NarrationRules<Self>> = Some(NarrationRules::new());
+    const PRESENTATION: Option<PresentationRules<Self>> = Some(PresentationRules::new());
     const PARTIES: Option<PartyRules<Self>> = Some(PartyRules::new());
 
     type Options = Options;
@@ -130,10 +138,6 @@ impl Game for Raid {
         true
     }
 
-    fn describe(schemas: &mut Schemas) {
-        schemas.sends::<Event>("event");
-    }
-
     /// A bot is an ally who knows the boss's script, which no view holds.
     fn bot_with_state(scene: &Scene, state: &State, bot: &mut Bot<Orders>) -> Option<Orders> {
         Some(advice::bot(scene, state, bot.seat, &bot.drafts))
@@ -179,6 +183,10 @@ impl Parties for Raid {
 
     fn announce(party: &Party) -> Entry {
         Entry { heroes: party.heroes.clone() }
+    }
+
+    fn party_text(entry: &Entry) -> String {
+        Vec::from_iter(entry.heroes.iter().map(ToString::to_string)).join(", ")
     }
 
     fn admit(new: &Entry, seated: &[Entry]) -> Result<(), Refusal> {

@@ -19,6 +19,7 @@ mod line;
 mod orders;
 mod outline;
 mod people;
+mod presentation;
 mod preview;
 mod racing_line;
 mod records;
@@ -41,11 +42,12 @@ mod world;
 use std::{ops::RangeInclusive, time::Duration};
 
 use turnpike_engine::{
-    Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, Part, Parties, PartyRules, PreviewRules,
-    Previews, Proposal, Refusal, Report, Schemas, Seat, Secret, Standing, Status, Viewer,
+    Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, NarrationRules, Part, Parties,
+    PartyRules, PresentationRules, PreviewRules, Previews, Proposal, Refusal, Report, Schemas,
+    Seat, Secret, Standing, Status, Viewer,
 };
 use turnpike_road_types::{
-    Announcement, Entry, Event, Frames, Options, Orders, Party, Preview, View,
+    Announced, Announcement, Entry, Frames, Options, Orders, Party, Preview, View,
 };
 
 use self::{course::Course, state::State};
@@ -65,6 +67,8 @@ impl Game for Road {
     const RANKS_RESIGNED_LAST: bool = false;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
     const PREVIEWS: Option<PreviewRules<Self>> = Some(PreviewRules::new());
+    const NARRATION: Option<NarrationRules<Self>> = Some(NarrationRules::new());
+    const PRESENTATION: Option<PresentationRules<Self>> = Some(PresentationRules::new());
     const PARTIES: Option<PartyRules<Self>> = Some(PartyRules::new());
 
     type Options = Options;
@@ -147,7 +151,7 @@ impl Game for Road {
     }
 
     fn describe(schemas: &mut Schemas) {
-        schemas.sends::<Event>("event").sends::<Frames>("frames");
+        schemas.sends::<Frames>("frames");
     }
 
     fn bot(course: &Course, view: &View, bot: &mut Bot<Orders>) -> Option<Orders> {
@@ -183,5 +187,12 @@ impl Parties for Road {
     /// Each vehicle's chassis and driver, and nothing of the state that they are in.
     fn announce(party: &Party) -> Announcement {
         Announcement::of(party)
+    }
+
+    fn party_text(announcement: &Announcement) -> String {
+        let vehicle = |Announced { chassis, driver, .. }: &Announced| {
+            format!("{} in a {chassis}", driver.as_deref().unwrap_or("a hired hand"))
+        };
+        Vec::from_iter(announcement.vehicles.iter().map(vehicle)).join(", ")
     }
 }

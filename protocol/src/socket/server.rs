@@ -4,7 +4,8 @@ use uuid::Uuid;
 
 use super::{Envelope, read_id};
 use crate::{
-    AccountId, Failure, Json, Malformed, Match, Outcome, Seat, json::Tag, schema::title_by_type,
+    AccountId, Failure, Json, Malformed, Match, Outcome, Seat, form::Choice, json::Tag,
+    log::Sentence, schema::title_by_type,
 };
 
 /// What the server sends.
@@ -126,6 +127,9 @@ pub struct Prompt {
     pub view: Json,
     /// This seat's own orders so far.
     pub orders: Option<Json>,
+    /// What this seat can do, in a game that lists it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
 }
 
 /// The orders, or the resignation, are stored.
@@ -194,6 +198,9 @@ pub struct Resolved {
     pub frames: Option<Json>,
     /// Those that this seat or spectator may know of, in order.
     pub events: Vec<Json>,
+    /// The events in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub log: Vec<Sentence>,
 }
 
 /// A line of chat.
@@ -220,4 +227,7 @@ pub struct Over {
     pub view: Option<Json>,
     /// How it ended.
     pub outcome: Outcome,
+    /// The outcome's reason in words.
+    #[serde(default)]
+    pub ending: String,
 }

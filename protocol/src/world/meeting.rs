@@ -33,6 +33,9 @@ pub struct Event {
     pub game: String,
     /// In the game's own shape.
     pub options: Json,
+    /// What sets its options apart, in a few words.
+    #[serde(default)]
+    pub summary: String,
     /// From one start to the next.
     pub every_ms: u64,
     /// The next start, in milliseconds since 1970.

@@ -78,7 +78,8 @@ async fn a_turn_goes_once_to_each_server_with_listeners_and_a_view_only_to_its_s
     tokio::join!(ann.order(1, drive(0, 0.0, 1.0)), bo.order(1, drive(1, 0.0, 1.0)));
     join_all(crowd.iter_mut().chain([&mut ann, &mut bo]).map(|each| each.until("prompt"))).await;
     wire.publish("turnpike.end", "".into()).await.unwrap();
-    let names = "SELECT 'turnpike.peer.' || replace(id::text, '-', '') FROM live_servers ORDER BY about";
+    let names =
+        "SELECT 'turnpike.peer.' || replace(id::text, '-', '') FROM live_servers ORDER BY about";
     let (subjects, mut counts) = (fleet.database.texts(names).await, [[0; 2]; 4]);
     while let Some(message) = overheard.next().await.filter(|each| &*each.subject != "turnpike.end")
     {

@@ -12,7 +12,6 @@ use turnpike::protocol::{
     http::{GameInfo, NewMatch},
     is_a_path,
 };
-use turnpike_raid_types as raid;
 
 use crate::{content, tui};
 
@@ -58,7 +57,7 @@ pub(crate) struct MatchFlags {
     #[command(flatten, next_help_heading = "Options of road")]
     road: RoadFlags,
 
-    #[arg(help = format!("{}, or a TOML file", raid::LEVELS.join(", ")))]
+    /// A level by its name, such as tutorial, or a TOML file
     #[arg(long, value_name = "NAME|FILE", help_heading = "Options of raid")]
     level: Option<String>,
 

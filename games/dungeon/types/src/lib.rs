@@ -6,6 +6,7 @@ mod orders;
 mod scene;
 mod town;
 mod view;
+pub mod words;
 
 pub use event::{Event, Frames, Happening, Meter};
 pub use options::{Clock, Initiative, Options, Skirmish, Stats};

@@ -4,6 +4,7 @@ mod event;
 mod home;
 mod level;
 mod view;
+pub mod words;
 
 use std::{collections::BTreeMap, fmt};
 
@@ -15,10 +16,6 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 pub use view::{
     AbilityInfo, Boss, ClassInfo, Danger, Forecast, Hero, Mark, Meaning, Preview, Scene, View,
 };
-
-/// The shipped levels, in the order in which to play them.
-pub const LEVELS: &[&str] =
-    &["tutorial", "archmage", "ogre", "warden", "tempest", "weaver", "stalker"];
 
 /// `[x, y]`, from `[0, 0]` at the top left.
 pub type Tile = [i32; 2];

@@ -100,3 +100,7 @@ fn add_prop(props: &mut Vec<Prop>, kind: PropKind, at: Vector) -> Checked<()> {
     props.push(prop);
     Ok(())
 }
+
+pub(crate) fn is_a_circuit(shipped_name: &str) -> bool {
+    shipped(shipped_name).is_ok_and(|track| track.circuit.is_some())
+}

@@ -13,6 +13,7 @@ mod rig;
 mod scene;
 mod track;
 mod view;
+pub mod words;
 
 use std::fmt;
 

@@ -14,8 +14,8 @@ use turnpike_engine::host::Rules;
 use turnpike_protocol::MatchStatus;
 
 use crate::{
-    matches::replay::{self, ReplayScope},
-    model::{match_row::MatchRow, names::Name, servers::ServerInfo},
+    matches::replay::{ReplayScope, ReplayWriter},
+    model::{games::GameRegistry, match_row::MatchRow, names::Name, servers::ServerInfo},
     players::passwords,
     store::{
         Purpose, Store,
@@ -189,19 +189,15 @@ async fn export(
     path: &Path,
 ) -> anyhow::Result<String> {
     let row = match_called(store, target).await?;
-    let rules = games.iter().find(|rules| rules.name() == row.settings.game).copied();
-    let (header, redaction) = ReplayScope::Whole.first_line(
-        rules,
-        &row,
-        ReplayScope::Whole.header(store, &row, "").await?,
-    );
+    let games = GameRegistry::new(games.into());
+    let mut writer = ReplayWriter::new(store, &games, row.clone(), ReplayScope::Whole, "").await?;
     let mut draft = draft_of(path)?;
-    draft.write_all(header.as_bytes())?;
+    draft.write_all(writer.header().as_bytes())?;
     let mut pages = pin!(store.history(row.id, 1..=row.turns_played));
     while let Some(page) = pages.try_next().await? {
-        draft.write_all(ReplayScope::Whole.turns(&page, &redaction)?.as_bytes())?;
+        draft.write_all(writer.turns(&page)?.as_bytes())?;
     }
-    draft.write_all(replay::ending(&row).unwrap_or_default().as_bytes())?;
+    draft.write_all(writer.ending().as_bytes())?;
     finish(draft, path).map(|()| format!("Wrote the {} turns of {}.", row.turns_played, row.code))
 }
 

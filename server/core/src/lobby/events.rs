@@ -45,10 +45,12 @@ pub(crate) async fn list(lobby: &Lobby, reader: Option<AccountId>) -> Result<Vec
     for event in &lobby.config.events {
         let occasion = next(event);
         let heats = lobby.store.heats(&occasion).await?;
+        let options = event.request.options.clone().unwrap_or_else(Json::empty_object);
         listed.push(world::Event {
             name: occasion.name,
             game: event.request.game.clone(),
-            options: event.request.options.clone().unwrap_or_else(Json::empty_object),
+            summary: lobby.games.summary(&event.request.game, &options),
+            options,
             every_ms: event.every_ms,
             starts_ms: occasion.starts_ms,
             entrants: heats.iter().map(|heat| heat.players.len() as u32).sum(),

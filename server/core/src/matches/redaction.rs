@@ -52,6 +52,7 @@ impl Redaction {
         if self.0.is_empty() {
             return;
         }
+        turn.log.iter_mut().for_each(|sentence| self.apply_to_text(&mut sentence.text));
         turn.rules_change.iter_mut().for_each(|change| change.state = None);
         let orders = turn.orders.iter_mut().flatten().filter_map(|each| each.orders.as_mut());
         orders
@@ -59,6 +60,10 @@ impl Redaction {
             .chain(&mut turn.events)
             .chain([&mut turn.view])
             .for_each(|json| self.apply(json));
+    }
+
+    pub(crate) fn apply_to_text(&self, text: &mut String) {
+        self.0.iter().for_each(|name| *text = without(name, text));
     }
 
     fn apply(&self, json: &mut Json) {
@@ -70,7 +75,7 @@ impl Redaction {
 
     fn apply_to_value(&self, value: &mut Value) {
         match value {
-            Value::String(text) => self.0.iter().for_each(|name| *text = without(name, text)),
+            Value::String(text) => self.apply_to_text(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.apply_to_value(item)),
             Value::Object(fields) => {
                 fields.values_mut().for_each(|field| self.apply_to_value(field));

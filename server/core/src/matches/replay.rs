@@ -1,15 +1,15 @@
 //! A match's replay as lines of text, for those who download it and for the host.
 
 use futures_util::TryStreamExt;
-use turnpike_engine::host::Rules;
+use turnpike_engine::host::{Record, Rules};
 use turnpike_protocol::{
     Code, Failure, Json, Seat,
-    replay::{FORMAT, Header, Line, Over, Turn},
+    replay::{self as lines, Header, Line, Over, Turn},
 };
 
-use super::redaction::Redaction;
+use super::{narrator::Narrator, redaction::Redaction};
 use crate::{
-    model::{match_row::MatchRow, packed_turn::PackedTurn},
+    model::{games::GameRegistry, match_row::MatchRow, packed_turn::PackedTurn},
     store::{self, Store},
 };
 
@@ -21,67 +21,81 @@ pub(crate) enum ReplayScope {
     SeenBy(Option<Seat>),
 }
 
+/// Its methods may run the game's code. Call them in the order in which they stand.
+pub(crate) struct ReplayWriter {
+    scope: ReplayScope,
+    row: MatchRow,
+    rules: Option<Rules>,
+    header: Header,
+    narrator: Narrator,
+    redaction: Redaction,
+}
+
 impl ReplayScope {
-    pub(crate) async fn header(
-        self,
+    fn line(self, record: Record) -> Turn {
+        match self {
+            Self::Whole => record.revealed_line(),
+            Self::SeenBy(seat) => record.line_for(seat),
+        }
+    }
+}
+
+impl ReplayWriter {
+    pub(crate) async fn new(
         store: &Store,
-        row: &MatchRow,
+        games: &GameRegistry,
+        row: MatchRow,
+        scope: ReplayScope,
         origin: &str,
-    ) -> Result<Header, Failure> {
+    ) -> Result<Self, Failure> {
         let not_started = || {
             Failure::new(Code::NotStarted, "The match has not been played, so it has no replay.")
         };
-        let opening =
-            store.opening(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
+        let setup = store.opening(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
         let first: Vec<_> = store.history(row.id, 0..=0).try_concat().await?;
+        let first = first.first().ok_or_else(not_started)?.unpack().map_err(store::Error::from)?;
+        let rules = games.rules(&row.settings.game).ok();
         let header = Header {
-            info: row.describe(origin),
-            rules_version: opening.scene.rules_version,
+            format: lines::FORMAT,
+            info: row.describe(origin, games),
+            rules_version: setup.scene.rules_version,
             options: row.settings.options.clone(),
-            entrants: opening.entrants,
-            scene: opening.scene.json,
-            seed: (self == Self::Whole).then(|| row.settings.seed.clone()),
-            view: self.turn(first.first().ok_or_else(not_started)?)?.view,
-            format: FORMAT,
+            entrants: setup.entrants,
+            scene: setup.scene.json,
+            seed: (scope == ReplayScope::Whole).then(|| row.settings.seed.clone()),
+            view: scope.line(first).view,
             redacted: false,
+            narrated: true,
         };
-        Ok(header)
+        let narrator = Narrator::after(store, rules, row.id, 0).await?;
+        Ok(Self { scope, row, rules, header, narrator, redaction: Redaction::default() })
     }
 
-    /// The header's line, and what to take out of the turns. It may run the game's code.
-    pub(crate) fn first_line(
-        self,
-        rules: Option<Rules>,
-        row: &MatchRow,
-        mut header: Header,
-    ) -> (String, Redaction) {
-        let redaction = Redaction::of(rules, row, &mut header);
-        if self != Self::Whole {
+    pub(crate) fn header(&mut self) -> String {
+        let mut header = self.header.clone();
+        self.redaction = Redaction::of(self.rules, &self.row, &mut header);
+        if self.scope != ReplayScope::Whole {
             header.entrants.iter_mut().for_each(|entrant| entrant.party = None);
         }
-        (text(&Line::Header(Box::new(header))), redaction)
+        text(&Line::Header(Box::new(header)))
     }
 
-    pub(crate) fn turns(self, page: &[PackedTurn], redaction: &Redaction) -> store::Result<String> {
+    pub(crate) fn turns(&mut self, page: &[PackedTurn]) -> store::Result<String> {
         let line = |packed| {
-            let mut turn = self.turn(packed)?;
-            redaction.apply_to_turn(&mut turn);
+            let mut turn = self.scope.line(self.narrator.unpack(packed)?);
+            self.redaction.apply_to_turn(&mut turn);
             Ok(text(&Line::Turn(turn)))
         };
         page.iter().map(line).collect()
     }
 
-    fn turn(self, packed: &PackedTurn) -> store::Result<Turn> {
-        let record = packed.unpack()?;
-        Ok(match self {
-            Self::Whole => record.revealed_line(),
-            Self::SeenBy(seat) => record.line_for(seat),
-        })
+    /// Empty while the match runs.
+    pub(crate) fn ending(&self) -> String {
+        let Some(outcome) = self.row.outcome.clone() else { return String::new() };
+        let mut ending = self.narrator.ending(&outcome.reason, &self.header.scene);
+        self.redaction.apply_to_text(&mut ending);
+        text(&Line::Over(Over { outcome, ending }))
     }
-}
-
-pub(crate) fn ending(row: &MatchRow) -> Option<String> {
-    Some(text(&Line::Over(Over { outcome: row.outcome.clone()? })))
 }
 
 fn text(line: &Line) -> String {

@@ -8,7 +8,7 @@ use turnpike_protocol::{
     world::Occasion,
 };
 
-use super::{address::Address, names};
+use super::{address::Address, games::GameRegistry, names};
 
 /// What its creator chose.
 #[derive(Clone, Debug, PartialEq)]
@@ -141,13 +141,18 @@ impl MatchRow {
             };
             let account = player.map(|player| player.account);
             let party = player.and_then(|player| player.announced.clone());
-            SeatInfo { seat, occupant, name, account, reserved_for, party }
+            SeatInfo { seat, occupant, name, account, reserved_for, party, party_text: None }
         };
         (0..self.settings.seats).map(Seat).map(describe).collect()
     }
 
     /// The match as clients see it, with an invitation to the server at `origin`.
-    pub(crate) fn describe(&self, origin: &str) -> Match {
+    pub(crate) fn describe(&self, origin: &str, games: &GameRegistry) -> Match {
+        let (mut seats, rules) = (self.seats(), games.rules(&self.settings.game).ok());
+        for seat in &mut seats {
+            seat.party_text =
+                rules.zip(seat.party.as_ref()).and_then(|(rules, party)| rules.party_text(party));
+        }
         Match {
             id: self.id,
             code: self.code.clone(),
@@ -162,7 +167,8 @@ impl MatchRow {
             moved: self.seating.moved.clone(),
             creator: self.creator,
             event: self.heat.as_ref().map(|heat| heat.occasion.clone()),
-            seats: self.seats(),
+            seats,
+            summary: games.summary(&self.settings.game, &self.settings.options),
             options: self.settings.options.clone(),
             turn_ms: self.settings.turn_ms,
             min_turn_ms: self.settings.min_turn_ms,

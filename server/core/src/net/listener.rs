@@ -164,8 +164,9 @@ async fn serve(
     let Some((unread, (target, client))) = unread.zip(connection.upgraded.get()) else { return };
     let share = services.admission.limits.database_share(client.address);
     match *target {
-        Target::Match(id) => {
-            fair_share::within(share, ws::serve(&services, id, client, stream, unread)).await
+        Target::Match(id, rules) => {
+            fair_share::within(share, ws::serve(&services, (id, rules), client, stream, unread))
+                .await
         }
         Target::News => {
             Box::pin(fair_share::within(share, ws::news::serve(&services, client, stream, unread)))

@@ -103,7 +103,11 @@ impl Resolve {
     pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
         let (orders, faults) = self.position.ask_bots(&self.away, self.orders);
         faults.iter().for_each(|fault| tracing::error!("a bot gives no orders: {fault}"));
-        let step = self.position.resolve(orders)?;
+        let (mut step, rules) = (self.position.resolve(orders)?, self.position.rules());
+        rules.narrate(&mut step.record, |is_private| {
+            let is_revealed = is_private && rules.reveals_replay();
+            self.position.view(if is_revealed { Viewer::Revealed } else { Viewer::Spectator }).ok()
+        });
         let mut views = Views::from([(None, step.record.spectator_view().clone())]);
         // A view that fails is left to the greeting, or the result would depend on who is connected.
         for seat in self.seats {

@@ -16,7 +16,7 @@ pub(crate) mod sync;
 mod tests;
 pub(crate) mod write_buffer;
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use turnpike_engine::host::{Fault, Position};
 use turnpike_protocol::{
@@ -32,6 +32,7 @@ use self::{
 };
 use crate::{
     model::{
+        games::GameRegistry,
         match_row::MatchRow,
         outgoing::Outgoing,
         servers::Takeover,
@@ -99,6 +100,7 @@ pub(crate) enum Effect {
 }
 
 pub(crate) struct Room {
+    games: Arc<GameRegistry>,
     subscribers: Subscribers,
     phase: Phase,
     /// Since when players have been able to reach the match.
@@ -126,9 +128,10 @@ enum Phase {
 
 impl Room {
     /// A room whose first effect is to load.
-    pub(crate) fn new(up_since_ms: u64) -> Self {
+    pub(crate) fn new(games: Arc<GameRegistry>, up_since_ms: u64) -> Self {
         let subscribers = Subscribers { effects: vec![Effect::Load], ..Subscribers::default() };
         Self {
+            games,
             subscribers,
             phase: Phase::Unloaded { retry_ms: None },
             up_since_ms,

@@ -153,7 +153,10 @@ impl RunningMatch {
         let resigning = schedule::resigning(turn);
         let has_resigned =
             |seat: &Seat| self.position.has_resigned(*seat) || resigning.contains(seat);
+        let choices = seat.map(|seat| self.position.choices(seat)).transpose();
+        let choices = choices.inspect_err(|fault| tracing::error!("{fault}")).ok().flatten();
         Prompt {
+            choices: choices.unwrap_or_default(),
             turn: self.number(),
             ms_left: deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)),
             waiting: self.waiting(),

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use turnpike_engine::host::{Position, Record};
 use turnpike_protocol::{
-    Code, Failure, Json, PROTOCOL_VERSION, Seat,
+    Code, Failure, Json, Outcome, PROTOCOL_VERSION, Seat,
     socket::{Over, Roster, Scene, ServerMessage, Welcome, close},
 };
 
@@ -59,7 +59,20 @@ impl Phase {
         let view = position.and_then(|position| view_of(position, seat, views));
         Some(match self {
             Self::Playing(running) => ServerMessage::Prompt(running.prompt(seat, view?, now_ms)),
-            _ => ServerMessage::Over(Over { view, outcome: row.outcome.clone()? }),
+            _ => {
+                let outcome = row.outcome.clone()?;
+                // From a spectator's view, so that everyone reads the same words.
+                let own = position.and_then(|position| {
+                    let last_view = view_of(position, None, views)?;
+                    Some(
+                        position
+                            .rules()
+                            .ending(&outcome.reason, Some((position.scene(), &last_view))),
+                    )
+                });
+                let ending = own.unwrap_or_else(|| Outcome::in_words(&outcome.reason));
+                ServerMessage::Over(Over { view, outcome, ending })
+            }
         })
     }
 }
@@ -134,13 +147,13 @@ impl Room {
             SyncState::Done => played,
         };
         let roster = || {
-            let roster = Roster { info: row.describe(&origin), seat };
+            let roster = Roster { info: row.describe(&origin, &self.games), seat };
             encode(ServerMessage::Match(roster), None)
         };
         let opening = match (sync_state, seat) {
             (SyncState::New, _) => encode(
                 ServerMessage::Welcome(Welcome {
-                    info: row.describe(&origin),
+                    info: row.describe(&origin, &self.games),
                     seat,
                     protocol: PROTOCOL_VERSION,
                 }),

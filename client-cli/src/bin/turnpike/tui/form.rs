@@ -7,7 +7,6 @@ use turnpike::protocol::{
     Json,
     http::{GameInfo, NewMatch},
 };
-use turnpike_raid_types as raid;
 
 use super::{keys::Key, stage, widgets};
 use crate::{options::usual_seats, text::time_left};
@@ -78,7 +77,7 @@ impl Form {
             ]
         };
         if self.value(&game) == "raid" {
-            let level = field("level", "Level", json!(raid::LEVELS), 0);
+            let level = field("level", "Level", json!(["tutorial"]), 0);
             return [game, level].into_iter().chain(seats()).collect();
         }
         if self.value(&game) == "dungeon" {

@@ -78,7 +78,7 @@ async fn drive(
     inbox: &mut mpsc::Receiver<Command>,
 ) -> Option<()> {
     let mut freezes = runtime.count_freezes();
-    let mut room = Room::new(runtime.up_since_ms());
+    let mut room = Room::new(runtime.games.clone(), runtime.up_since_ms());
     let mut sinks = BTreeMap::new();
     let mut work: Option<BoxFuture<'_, (Option<Event>, Option<Closing>)>> = None;
     let mut loading = false;

@@ -33,6 +33,8 @@ pub(super) async fn games(State(services): Shared) -> Json<Games> {
             min_seats: fewest,
             max_seats: most,
             cooperative: rules.is_cooperative(),
+            form: services.games.form(rules.name()).cloned().unwrap_or_default(),
+            page: rules.page().map(|_| format!("web/games/{}/", rules.name())),
         }
     };
     Json(Games { games: services.games.all.iter().map(info).collect() })
@@ -70,7 +72,7 @@ pub(super) async fn list(
     rows.extend(rest);
     let (mut matches, mut bytes) = (Vec::new(), 0);
     for row in rows.iter().take(limit as usize) {
-        let info = row.describe(&sender.origin);
+        let info = row.describe(&sender.origin, &services.games);
         bytes += turnpike_protocol::Json::of(&info).text().len();
         matches.push(info);
         if bytes > PAGE_BYTES_MAX {
@@ -82,8 +84,8 @@ pub(super) async fn list(
     Ok(Json(Matches { matches, next }))
 }
 
-pub(super) async fn one(sender: Sender, Named(row): Named) -> Json<Match> {
-    Json(row.describe(&sender.origin))
+pub(super) async fn one(State(services): Shared, sender: Sender, Named(row): Named) -> Json<Match> {
+    Json(row.describe(&sender.origin, &services.games))
 }
 
 pub(super) async fn create(
@@ -100,7 +102,7 @@ pub(super) async fn create(
         &sender.key,
     )
     .await?;
-    Ok(Created(row.describe(&sender.origin)))
+    Ok(Created(row.describe(&sender.origin, &services.games)))
 }
 
 pub(super) async fn rematch(
@@ -117,7 +119,7 @@ pub(super) async fn rematch(
         &sender.key,
     )
     .await?;
-    Ok(Created(row.describe(&sender.origin)))
+    Ok(Created(row.describe(&sender.origin, &services.games)))
 }
 
 pub(super) async fn join(
@@ -162,7 +164,9 @@ pub(super) async fn unseat(
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     Ok(Json(
-        seats::unseat(&services.lobby, account.id, id, Seat(seat)).await?.describe(&sender.origin),
+        seats::unseat(&services.lobby, account.id, id, Seat(seat))
+            .await?
+            .describe(&sender.origin, &services.games),
     ))
 }
 
@@ -175,7 +179,7 @@ pub(super) async fn start(
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     let row = lobby::start_now(&services.lobby, account.id, id, &request, &sender.key).await?;
-    Ok(Json(row.describe(&sender.origin)))
+    Ok(Json(row.describe(&sender.origin, &services.games)))
 }
 
 pub(super) async fn cancel(
@@ -185,7 +189,11 @@ pub(super) async fn cancel(
     NamedId(id): NamedId,
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
-    Ok(Json(lobby::cancel(&services.lobby, account.id, id).await?.describe(&sender.origin)))
+    Ok(Json(
+        lobby::cancel(&services.lobby, account.id, id)
+            .await?
+            .describe(&sender.origin, &services.games),
+    ))
 }
 
 pub(super) async fn follow(
@@ -194,5 +202,10 @@ pub(super) async fn follow(
     Named(row): Named,
     request: Request,
 ) -> Result<Upgraded> {
-    upgrade(&services, sender, &request, Target::Match(row.id))
+    upgrade(
+        &services,
+        sender,
+        &request,
+        Target::Match(row.id, services.games.rules(&row.settings.game).ok()),
+    )
 }

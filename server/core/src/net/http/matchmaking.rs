@@ -68,6 +68,6 @@ pub(super) async fn open_event(
     Ok(Json(
         events::waiting_room(&services.lobby, account.id, sender.address, &event)
             .await?
-            .describe(&sender.origin),
+            .describe(&sender.origin, &services.games),
     ))
 }

@@ -86,6 +86,7 @@ fn api() -> Api {
         .add("GET /games/{game}/leaderboard", "get_leaderboard", ranks::leaderboard, "A page of ratings, best first")
         .add("GET /games/{game}/league", "get_league", ranks::league, "A page of a season's points, best first")
         .add("GET /games/{game}/records", "get_records", ranks::records, "The best players on each board, such as a track's laps")
+        .add("POST /games/{game}/log", "narrate_turns", replay::log, "The sentences for turns of a saved replay that has none")
         .add("GET /games/{game}/schemas/{name}", "get_game_schema", schemas::of_a_game, "One of a game's JSON Schemas")
         .add("GET /matches", "list_matches", matches::list, "A page of matches, newest first")
         .add("POST /matches", "create_match", matches::create, "Make a match. It does not seat its creator")
@@ -108,7 +109,7 @@ fn api() -> Api {
 pub(crate) fn router(services: Arc<Services>, site: Site) -> Router {
     let api =
         api().finish().layer(middleware::from_fn_with_state(services.clone(), limit_the_rate));
-    web::routes(site.folder)
+    web::routes(&services.games, site.folder)
         .nest("/api/v1", api)
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))

@@ -7,16 +7,19 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
-use turnpike_protocol::MatchStatus;
+use turnpike_protocol::{
+    MatchStatus,
+    log::{LogRequest, LogRequestTurn, Logs},
+};
 
 use super::{
     Result, Shared,
-    extract::{Caller, NamedId, Sender},
+    extract::{self, Caller, NamedGame, NamedId, Sender},
 };
 use crate::{
     admission::pool::JobOwner,
     lobby::no_such_match,
-    matches::replay::{self, ReplayScope},
+    matches::replay::{ReplayScope, ReplayWriter},
     store::fair_share,
 };
 
@@ -45,27 +48,51 @@ pub(super) async fn download(
         }
         _ => ReplayScope::SeenBy(None),
     };
-    let header = scope.header(&services.store, &row, &sender.origin).await?;
-    let owner = JobOwner::answer(sender.address, None);
-    let (history, ending) =
-        (services.store.history(id, 1..=row.turns_played), replay::ending(&row));
-    let (header, redaction) = services
-        .admission
-        .rules_pool
-        .run(owner, move || scope.first_line(rules, &row, header))
-        .await;
-    let turns = history.and_then(move |page| {
-        // The download counts for as long as this closure lives.
-        let _counted = &permit;
-        let (services, redaction) = (services.clone(), redaction.clone());
-        async move {
-            services.admission.rules_pool.run(owner, move || scope.turns(&page, &redaction)).await
-        }
-    });
+    let pages = Box::pin(services.store.history(id, 1..=row.turns_played));
+    let mut writer =
+        ReplayWriter::new(&services.store, &services.games, row, scope, &sender.origin).await?;
+    let (pool, owner) =
+        (services.admission.rules_pool.clone(), JobOwner::answer(sender.address, None));
+    let (header, writer) = pool.run(owner, move || (writer.header(), writer)).await;
+    // The download counts against its address for as long as the stream holds the permit.
+    let rest = stream::try_unfold(
+        (Some(writer), pages, pool, permit),
+        move |(writer, mut pages, pool, permit)| async move {
+            let Some(mut writer) = writer else { return Ok(None) };
+            let page = pages.try_next().await?;
+            let writing = pool.run(owner, move || match page {
+                Some(page) => writer.turns(&page).map(|lines| (lines, Some(writer))),
+                None => Ok((writer.ending(), None)),
+            });
+            writing.await.map(|(lines, writer)| Some((lines, (writer, pages, pool, permit))))
+        },
+    );
     // An error breaks the response off, so that a part cannot pass for the whole.
     let lines = stream::iter([Ok(header)])
-        .chain(turns)
-        .chain(stream::iter(ending.map(Ok)))
+        .chain(rest)
         .inspect_err(|error| tracing::error!("a replay broke off: {error}"));
     Ok(JsonLines(Body::from_stream(fair_share::carried_by(lines))))
+}
+
+/// Puts turns in words for a page that has opened a replay which 0.1.0 saved.
+pub(super) async fn log(
+    State(services): Shared,
+    sender: Sender,
+    NamedGame(rules): NamedGame,
+    extract::Body(request): extract::Body<LogRequest>,
+) -> axum::Json<Logs> {
+    let LogRequest { mut view, turns, reason, scene } = request;
+    let narrating =
+        services.admission.rules_pool.run(JobOwner::answer(sender.address, None), move || {
+            let log = |turn: LogRequestTurn| {
+                let before = std::mem::replace(&mut view, turn.view);
+                let events = Vec::from_iter(turn.events.iter().enumerate());
+                rules.log(&events, [&|| Some(before.clone()), &|| Some(view.clone())])
+            };
+            let logs = turns.into_iter().map(log).collect();
+            let ending =
+                reason.map(|reason| rules.ending(&reason, scene.as_ref().zip(Some(&view))));
+            Logs { logs, ending }
+        });
+    axum::Json(narrating.await)
 }

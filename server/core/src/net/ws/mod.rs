@@ -17,6 +17,7 @@ use tokio_tungstenite::{
     tungstenite::protocol::{CloseFrame, Role, WebSocketConfig},
 };
 use tracing::Instrument;
+use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     MatchId,
     socket::{ServerMessage, close},
@@ -29,7 +30,7 @@ use self::{
 use super::Services;
 use crate::{
     admission::{pool::JobOwner, rate_limits::Held},
-    matches::runtime::match_span,
+    matches::{narrator::Narrator, runtime::match_span},
     model::{
         address::Address,
         outgoing::{MissedTurns, Outgoing, encode},
@@ -48,7 +49,7 @@ type Socket = WebSocketStream<Join<OwnedReadHalf, ControlFrames>>;
 
 /// What a socket follows.
 pub(crate) enum Target {
-    Match(MatchId),
+    Match(MatchId, Option<Rules>),
     News,
 }
 
@@ -69,7 +70,7 @@ fn config() -> WebSocketConfig {
 /// `read_ahead` is what came right behind the request.
 pub(crate) async fn serve(
     services: &Arc<Services>,
-    id: MatchId,
+    (id, rules): (MatchId, Option<Rules>),
     client: &SocketClient,
     stream: TcpStream,
     read_ahead: Vec<u8>,
@@ -93,7 +94,7 @@ pub(crate) async fn serve(
     let code = tokio::select! {
         biased;
         () = services.shutdown.token.cancelled() => close::RESTARTING,
-        code = write(services, id, client, &send_queue) => code,
+        code = write(services, (id, rules), client, &send_queue) => code,
         code = reading => code,
     };
     if let Some(mut connection) = reader.connection.take() {
@@ -107,7 +108,7 @@ pub(crate) async fn serve(
 /// Gives the close code.
 async fn write(
     services: &Services,
-    id: MatchId,
+    of: (MatchId, Option<Rules>),
     client: &SocketClient,
     send_queue: &SendQueue,
 ) -> u16 {
@@ -116,7 +117,7 @@ async fn write(
             Interruption::Close(code) => return code,
             // What is rare is boxed, here and in the reader, or every socket would keep room for it.
             Interruption::Fetch(history) => {
-                match Box::pin(first_page(services, id, client, history)).await {
+                match Box::pin(first_page(services, of, client, history)).await {
                     Some(turns) => send_queue.fetched(turns),
                     None => return close::TRY_AGAIN,
                 }
@@ -127,14 +128,15 @@ async fn write(
 
 async fn first_page(
     services: &Services,
-    id: MatchId,
+    (id, rules): (MatchId, Option<Rules>),
     client: &SocketClient,
     MissedTurns { turns, seat }: MissedTurns,
 ) -> Option<Vec<Outgoing>> {
     let span = match_span(id, Some(*turns.start()));
+    let mut narrator = Narrator::after(&services.store, rules, id, turns.start() - 1).await.ok()?;
     let page = pin!(services.store.history(id, turns)).next().await?;
     let encode_turn = move |packed: &PackedTurn| {
-        Ok(encode(ServerMessage::Resolved(packed.unpack()?.resolved(seat)), None))
+        Ok(encode(ServerMessage::Resolved(narrator.unpack(packed)?.resolved(seat)), None))
     };
     let encode_page = move || {
         let turns: store::Result<_> = page.and_then(|page| page.iter().map(encode_turn).collect());

@@ -173,6 +173,10 @@ pub(super) struct Rig {
     pub(super) owed: BTreeMap<SubscriberId, i32>,
 }
 
+fn games() -> std::sync::Arc<crate::model::games::GameRegistry> {
+    crate::model::games::GameRegistry::new(vec![Rules::of::<Echo>()]).into()
+}
+
 fn account(seat: u16) -> AccountId {
     AccountId(Uuid::from_u128(seat.into()))
 }
@@ -244,7 +248,7 @@ impl Rig {
         };
         let stored = Stored { snapshot, turns: Vec::new(), endings: 0, finish: None };
         let mut rig = Self {
-            room: Room::new(0),
+            room: Room::new(games(), 0),
             stored,
             now_ms: 0,
             work: None,
@@ -273,7 +277,7 @@ impl Rig {
     /// Another server takes the match, and this one does not notice. It becomes the rival.
     pub(super) fn usurp(&mut self) {
         self.is_with_the_rival.retain(|_, is_with| !std::mem::replace(is_with, true));
-        let room = std::mem::replace(&mut self.room, Room::new(self.now_ms));
+        let room = std::mem::replace(&mut self.room, Room::new(games(), self.now_ms));
         self.rival = Some((room, self.work.take()));
         self.carry_out();
     }
@@ -409,7 +413,7 @@ impl Rig {
     /// Loses all that is in memory, and starts again later. Gives back a write that was under way.
     pub(super) fn crash(&mut self, down_ms: u64) -> Option<Write> {
         self.now_ms += down_ms;
-        self.room = Room::new(self.now_ms);
+        self.room = Room::new(games(), self.now_ms);
         self.is_with_the_rival.retain(|_, is_with| *is_with);
         let lost = self.work.take();
         self.carry_out();

@@ -1,0 +1,153 @@
+//! Events and endings in words.
+
+use turnpike_protocol::{
+    log::{Lazy, Sentence, Tone},
+    words::{ordinal, spelled, stopwatch},
+};
+
+use crate::{Blast, Event, Obstacle, Part, Person, VehicleId, VehicleStatus, View};
+
+/// A lighter blow matters only to the cars in it, in mm/s.
+const NOTABLE_IMPACT: i32 = 6000;
+
+/// What is painted on a car.
+pub fn plate(id: VehicleId) -> String {
+    format!("#{}", u32::from(id.0) + 1)
+}
+
+/// An angle in milliradians, without its sign.
+pub fn degrees(angle: i32) -> u32 {
+    (angle.unsigned_abs() as f32 / 1000.0).to_degrees().round() as u32
+}
+
+pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sentence> {
+    let of = |id: VehicleId, rest: &str| Sentence::new(plate(id) + rest).about([id.0]);
+    let bad = |id, rest: &str| of(id, rest).with_tone(Tone::Bad);
+    Some(match *event {
+        Event::Lap { vehicle, lap, lap_ms, .. } => {
+            Sentence::new(format!("Lap {lap}: {}", stopwatch(lap_ms)))
+                .about([vehicle.0])
+                .as_detail()
+        }
+        Event::Finished { vehicle, place, .. } => {
+            of(vehicle, &format!(" finishes {}", ordinal(place))).as_highlight()
+        }
+        Event::Retired { vehicle, .. } => of(vehicle, " resigns").as_highlight(),
+        Event::Stalled { vehicle, .. } => bad(vehicle, " stalls").as_detail(),
+        Event::Slide { vehicle, slide_ms, angle, .. } => {
+            let text = format!(
+                "Good slide! {:.1} s, out to {}°",
+                slide_ms as f32 / 1000.0,
+                degrees(angle)
+            );
+            Sentence::new(text).about([vehicle.0]).with_tone(Tone::Good).as_detail()
+        }
+        Event::Crash { vehicle, into, impact, .. } => {
+            let crash = match into {
+                Obstacle::Vehicle(other) => {
+                    let text = format!(" and {} collide", plate(vehicle.max(other)));
+                    of(vehicle.min(other), &text).about([vehicle.0, other.0])
+                }
+                Obstacle::Prop(id) => {
+                    let prop =
+                        after.get().and_then(|view| view.props.iter().find(|prop| prop.id == id));
+                    of(
+                        vehicle,
+                        &prop.map_or(" hits an obstacle".into(), |prop| {
+                            format!(" hits a {}", spelled(&prop.kind))
+                        }),
+                    )
+                }
+                _ => of(vehicle, " hits the wall"),
+            };
+            if impact > NOTABLE_IMPACT { crash.as_highlight() } else { crash.as_detail() }
+        }
+        Event::Shot { vehicle, ref weapon, target, hit, .. } => {
+            let verb = match (weapon.as_str(), hit) {
+                ("rocket", true) => "flies at",
+                (_, true) => "hits",
+                (_, false) => "misses",
+            };
+            let text = format!("'s {} {verb} {}", spelled(weapon), plate(target));
+            let shot = of(vehicle, &text).about([vehicle.0, target.0]).as_detail();
+            if hit { shot.with_tone(Tone::Good) } else { shot }
+        }
+        Event::Dropped { vehicle, ref hazard, .. } => {
+            of(vehicle, &format!(" drops its {}", spelled(&hazard.kind))).as_detail()
+        }
+        Event::Explosion { of, vehicle, .. } => {
+            let text = match of {
+                Blast::Mine => " hits a mine",
+                Blast::Fuel => " explodes",
+                Blast::Rocket => " takes a rocket",
+                Blast::Unknown => return None,
+            };
+            bad(vehicle?, text).as_highlight()
+        }
+        Event::Damaged { vehicle, side, armour, hull, .. } => {
+            let lost =
+                [(armour, "armour"), (hull, "hull")].into_iter().filter(|(amount, _)| *amount > 0);
+            let lost = Vec::from_iter(lost.map(|(amount, what)| format!("-{amount} {what}")));
+            bad(vehicle, &format!(" {}: {}", spelled(&side), lost.join(", "))).as_detail()
+        }
+        Event::Burned { vehicle, hull, .. } => {
+            bad(vehicle, &format!(" burns: -{hull} hull")).as_detail()
+        }
+        Event::FireOut { vehicle, .. } => of(vehicle, "'s fire is out").as_detail(),
+        Event::Critical { vehicle, part, .. } => {
+            bad(vehicle, &format!(": {}", critical(after, vehicle, part)))
+        }
+        Event::NewDriver { vehicle, crew, .. } => {
+            bad(vehicle, &format!(": {} takes the wheel", crew_name(after, vehicle, crew)))
+        }
+        Event::Out { vehicle, status, by, .. } => {
+            let fate = match status {
+                VehicleStatus::Wrecked => "is wrecked",
+                VehicleStatus::Surrendered => "surrenders",
+                _ => "has nobody left to drive",
+            };
+            let by = by.map_or(String::new(), |by| format!(", beaten by {}", plate(by)));
+            bad(vehicle, &format!(" {fate}{by}")).as_highlight()
+        }
+        Event::Unknown => return None,
+    })
+}
+
+fn crew_name<'a>(view: &'a Lazy<View>, id: VehicleId, index: usize) -> &'a str {
+    let crew = view.get().and_then(|view| view.vehicle(id)?.crew.as_ref()?.get(index));
+    crew.map_or("someone", |crew| &crew.person.name)
+}
+
+fn critical(view: &Lazy<View>, vehicle: VehicleId, part: Part) -> String {
+    match part {
+        Part::Engine => "the engine is hit".into(),
+        Part::Tyre { wheel } => format!("the {} tyre blows", spelled(&wheel)),
+        Part::Fuel => "on fire!".into(),
+        Part::Gun { gun } => {
+            let fitted = view
+                .get()
+                .and_then(|view| view.vehicle(vehicle)?.weapons.iter().find(|each| each.id == gun));
+            format!(
+                "the {} is smashed",
+                fitted.map_or("gun".into(), |fitted| spelled(&fitted.weapon))
+            )
+        }
+        Part::Crew { crew, health } => match (crew_name(view, vehicle, crew), health) {
+            (name, 0) => format!("{name} is killed"),
+            (name, ..=Person::DOWN_AT) => format!("{name} is down"),
+            (name, _) => format!("{name} is wounded"),
+        },
+        Part::Unknown => "a critical hit".into(),
+    }
+}
+
+pub fn ending(reason: &str) -> Option<String> {
+    let text = match reason {
+        "finished" => "The race is over.",
+        "last_standing" => "The fight is over.",
+        "stalemate" => "The match ended after a long lull.",
+        "all_out" => "Nobody is left.",
+        _ => return None,
+    };
+    Some(text.into())
+}

@@ -1,0 +1,144 @@
+//! A turn's events in words. The server adds them as it sends a turn, so they are not stored or verified.
+
+use std::cell::LazyCell;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::Json;
+
+/// One event in words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Sentence {
+    /// Its event's index among the turn's `events`.
+    pub event: usize,
+    /// Plain text.
+    pub text: String,
+    /// What it means for the first of its subjects, or with none, for the reader.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tone: Option<Tone>,
+    /// The game's ids of the pieces that it is about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subjects: Vec<u16>,
+    /// Only a reader who follows one of its subjects needs it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub detail: bool,
+    /// It deserves a mark on a replay's timeline.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub highlight: bool,
+    /// It goes on the line of the sentence before it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub continues: bool,
+}
+
+/// How to colour a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Tone {
+    /// A gain.
+    Good,
+    /// A loss or a danger.
+    Bad,
+    /// Something learned.
+    Discovery,
+    /// A tone from a newer server.
+    #[serde(other)]
+    #[schemars(skip)]
+    Other,
+}
+
+impl Sentence {
+    /// A plain one, for every reader.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// Sets its tone.
+    pub fn with_tone(self, tone: Tone) -> Self {
+        Self { tone: Some(tone), ..self }
+    }
+
+    /// Sets its subjects.
+    pub fn about(self, subjects: impl IntoIterator<Item = u16>) -> Self {
+        Self { subjects: subjects.into_iter().collect(), ..self }
+    }
+
+    /// Makes it a detail.
+    pub fn as_detail(self) -> Self {
+        Self { detail: true, ..self }
+    }
+
+    /// Makes it a highlight.
+    pub fn as_highlight(self) -> Self {
+        Self { highlight: true, ..self }
+    }
+
+    /// Puts it on the line before.
+    pub fn continuing(self) -> Self {
+        Self { continues: true, ..self }
+    }
+}
+
+/// A stored view or scene, which is parsed only if it is asked for.
+pub struct Lazy<'a, T>(LazyCell<Option<T>, Box<dyn FnOnce() -> Option<T> + 'a>>);
+
+impl<'a, T: DeserializeOwned> Lazy<'a, T> {
+    /// From what gives its JSON.
+    pub fn new(json: impl FnOnce() -> Option<Json> + 'a) -> Self {
+        Self(LazyCell::new(Box::new(|| json()?.read().ok())))
+    }
+
+    /// `None` if older rules stored it in a shape that cannot be read now.
+    pub fn get(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+}
+
+/// Puts one event in words, given the views before and after its turn.
+pub type Narrate<E, V> = fn(&E, &Lazy<V>, &Lazy<V>) -> Option<Sentence>;
+
+/// The sentences of some events, each of which comes with its index. One that cannot be read has none.
+pub fn narrate_all<'a, E: DeserializeOwned, V>(
+    events: impl IntoIterator<Item = (usize, &'a Json)>,
+    [before, after]: &[Lazy<V>; 2],
+    narrate: Narrate<E, V>,
+) -> Vec<Sentence> {
+    let sentence = |(event, json): (_, &Json)| {
+        Some(Sentence { event, ..narrate(&json.read().ok()?, before, after)? })
+    };
+    events.into_iter().filter_map(sentence).collect()
+}
+
+/// `POST /games/{game}/log`: some turns of a saved replay that has no `log`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LogRequest {
+    /// The view before the first of them.
+    pub view: Json,
+    /// In order.
+    pub turns: Vec<LogRequestTurn>,
+    /// The outcome's `reason`, if the match ends with these turns.
+    pub reason: Option<String>,
+    /// The match's scene, which the words for the reason may need.
+    pub scene: Option<Json>,
+}
+
+/// The part of a replay's turn that its log is made from.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct LogRequestTurn {
+    /// In order.
+    pub events: Vec<Json>,
+    /// The view after the turn.
+    pub view: Json,
+}
+
+/// The answer to `POST /games/{game}/log`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Logs {
+    /// One for each turn.
+    pub logs: Vec<Vec<Sentence>>,
+    /// The reason in words, if one was given.
+    pub ending: Option<String>,
+}
