@@ -8,5 +8,8 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] },
   },
-  { files: ["peers/**", "tests/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["peers/**", "tests/**", "games/*/tests/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -47,10 +47,10 @@ scenario(
     await sees(page, "Invite friends");
     await page.goto(server.url);
 
-    async function enter(page, password, deed) {
+    async function enter(page, password, action) {
       await page.getByLabel("Name", { exact: true }).fill("Ann");
       await page.getByLabel("Password", { exact: true }).fill(password);
-      await button(page, deed).click();
+      await button(page, action).click();
     }
     await enter(page, "correct horse", "Register");
     await button(page, "Log out").waitFor();

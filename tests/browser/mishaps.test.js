@@ -11,7 +11,7 @@ const CONFIGURED = [
   fileURLToPath(new URL("world.toml", import.meta.url)),
 ];
 
-scenario("with eight tabs on the lobby, each loads and hears the news", async (server, open) => {
+scenario("with eight tabs on the lobby, each loads and receives the news", async (server, open) => {
   const ann = await seatIn(server, open, { game: "road", seats: 2, turn_ms: 86_400_000 });
   await sees(ann, "Leave");
   let last;

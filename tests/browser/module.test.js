@@ -19,7 +19,7 @@ scenario(
     await once(site.listen(0, "127.0.0.1").unref(), "listening");
     const page = await open(`http://127.0.0.1:${site.address().port}`);
     page.removeAllListeners("request");
-    const third = page.hears(({ type, turn }) => type === "resolved" && turn === 3);
+    const third = page.receives(({ type, turn }) => type === "resolved" && turn === 3);
     await page.addScriptTag({ type: "module", content: example });
     const { x } = (await third).frames.vehicles[0];
     assert.ok(Math.abs(x.at(-1) - x[0]) > 5000, String(x));

@@ -82,10 +82,10 @@ scenario(
     const [code, bo] = [codeOf(ann), await server.guest()];
     await bo.call("POST", `matches/${code}/seats`);
     await reachTurn(ann, 1);
-    const accepted = ann.hears((message) => message.type === "waiting");
+    const accepted = ann.receives((message) => message.type === "waiting");
     await button(ann, "Go").click();
     await accepted;
-    const listening = ann.hears((message) => message.type === "news");
+    const listening = ann.receives((message) => message.type === "news");
     await ann.goto(server.url);
     await listening;
 

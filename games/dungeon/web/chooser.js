@@ -1,15 +1,15 @@
 // Which hero the player is choosing for, and where they are in the menu.
 
-import { update } from "../app.js";
-import { h } from "../dom.js";
-import { button, hint } from "../widgets.js";
-import { title } from "../words.js";
+import { update } from "../../app.js";
+import { h } from "../../dom.js";
+import { button, hint } from "../../widgets.js";
+import { title } from "../../words.js";
 import { entries, skillName } from "./menu.js";
 import { Outbox } from "./outbox.js";
-/** @import { Table } from "../games.js" */
-/** @import { Message } from "../turnpike.js" */
+/** @import { MatchContext } from "../../games.js" */
+/** @import { Message } from "../../turnpike.js" */
 /** @import { Entry, Page } from "./menu.js" */
-/** @import { View } from "./shapes.js" */
+/** @import { View } from "./common.js" */
 
 export class Chooser {
   /** Allies' votes, by seat. @type {Map<number, string>} */
@@ -18,29 +18,29 @@ export class Chooser {
   #pages = [];
   #heroId = -1;
   #isOpen = false;
-  #table;
+  #context;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.#table = table;
-    this.outbox = new Outbox(table);
+  /** @param {MatchContext} context */
+  constructor(context) {
+    this.#context = context;
+    this.outbox = new Outbox(context);
   }
 
   /** @returns {View} */
   get #view() {
-    return this.#table.story.latest;
+    return this.#context.playback.latest;
   }
 
   get isOnClock() {
     return (
-      this.#table.scene.clock === "active" &&
+      this.#context.scene.clock === "active" &&
       this.#view.phase === "battle" &&
-      this.#table.match.status === "running"
+      this.#context.match.status === "running"
     );
   }
 
   get #standing() {
-    const { seat } = this.#table;
+    const { seat } = this.#context;
     return this.#view.combatants.filter(
       (each) => seat !== null && each.seat === seat && each.hp > 0,
     );
@@ -66,14 +66,14 @@ export class Chooser {
     return (
       this.#pages.length > 0 &&
       this.isPlaying &&
-      (this.isOnClock || (this.#isOpen && this.#table.story.isAtTheEnd))
+      (this.isOnClock || (this.#isOpen && this.#context.playback.isAtTheEnd))
     );
   }
 
   get entries() {
     const open = this.#pages.at(-1);
     return open && this.canChoose
-      ? entries(open.page, this.#table.scene, this.#view, this.hero)
+      ? entries(open.page, this.#context.scene, this.#view, this.hero)
       : [];
   }
 
@@ -83,8 +83,8 @@ export class Chooser {
   }
 
   /** @param {Message} message */
-  hear(message) {
-    this.outbox.hear(message, this.isOnClock);
+  onMessage(message) {
+    this.outbox.onMessage(message, this.isOnClock);
     if (message.type === "resolved") this.votes.clear();
     if (message.type === "draft" && message.orders?.vote)
       this.votes.set(message.seat, message.orders.vote);
@@ -112,7 +112,7 @@ export class Chooser {
   pick(entry) {
     if (!entry || entry.barred || (entry.question && !confirm(entry.question))) return;
     if (entry.opens) {
-      const cursor = entries(entry.opens, this.#table.scene, this.#view, this.hero).findIndex(
+      const cursor = entries(entry.opens, this.#context.scene, this.#view, this.hero).findIndex(
         (each) => !each.barred,
       );
       this.#pages.push({ page: entry.opens, cursor: Math.max(0, cursor) });
@@ -126,7 +126,7 @@ export class Chooser {
     if (this.#pages.length > 1) this.#pages.pop();
   }
 
-  /** Gives whether it took the key. @param {string} key */
+  /** Returns whether it took the key. @param {string} key */
   key(key) {
     const [open, { length }] = [this.#pages.at(-1), this.entries];
     if (!open || length === 0) return false;

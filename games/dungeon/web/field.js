@@ -1,14 +1,14 @@
 // What there is to see: the fighters, who acts next, and the rooms.
 
-import { h } from "../dom.js";
-import { portrait } from "../portraits.js";
-import { bar, button } from "../widgets.js";
-import { title } from "../words.js";
-import { isHero } from "./shapes.js";
-/** @import { playback } from "./playback.js" */
-/** @import { Combatant, Scene, View } from "./shapes.js" */
+import { h } from "../../dom.js";
+import { portrait } from "./portraits.js";
+import { bar, button } from "../../widgets.js";
+import { title } from "../../words.js";
+import { isHero } from "./common.js";
+/** @import { momentReader } from "./moment.js" */
+/** @import { Combatant, Scene, View } from "./common.js" */
 
-/** @typedef {ReturnType<ReturnType<typeof playback>>} Moment */
+/** @typedef {ReturnType<ReturnType<typeof momentReader>>} Moment */
 
 const STRIP_LENGTH = 10;
 const FULL_METER = 1000;
@@ -105,7 +105,7 @@ export function fighter(
             h("small", {}, initiative >= FULL_METER ? "full" : "turn"),
           pace,
         ),
-      h("small.magic", {}, state),
+      h("small.special", {}, state),
       change !== 0 &&
         h(
           "span.pop",

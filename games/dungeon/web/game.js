@@ -1,9 +1,9 @@
-import { listed } from "../words.js";
+import { listed } from "../../words.js";
 import { notable } from "./narration.js";
-import { schedule } from "./playback.js";
-import { dungeonStage } from "./stage.js";
+import { schedule } from "./moment.js";
+import { dungeonScreen } from "./screen.js";
 import { townScreen } from "./town.js";
-/** @import { Field, Game } from "../games.js" */
+/** @import { Field, Game } from "../../games.js" */
 
 const PLACES = ["Mossy Cave", "Goblin Warren", "Sunken Crypt", "Deep Mines", "Warlock's Vault"];
 
@@ -44,7 +44,7 @@ export const dungeon = {
   home: { name: "Town", open: townScreen },
   seconds: (turn) => schedule(turn).seconds,
   notable,
-  stage: dungeonStage,
+  screen: dungeonScreen,
   keys: [
     ["↑ ↓", "Choose"],
     ["Enter", "Pick, or skip what is playing"],
@@ -52,5 +52,5 @@ export const dungeon = {
     ["N", "The next hero who is ready, in real time"],
     ["Tab", "To anyone's card. Enter then looks at them"],
   ],
-  resigning: "Resign? In a fight, the trip's loot is lost.",
+  resignQuestion: "Resign? In a fight, the trip's loot is lost.",
 };

@@ -1,12 +1,12 @@
 // The way out of town: where to, under which initiative, and with whom.
 
-import { link } from "../app.js";
-import { h } from "../dom.js";
-import { start } from "../lobby/start.js";
-import { bar, button, panel, select } from "../widgets.js";
-import { listed } from "../words.js";
-import { goods } from "./shapes.js";
-/** @import { Town } from "./shapes.js" */
+import { link } from "../../app.js";
+import { h } from "../../dom.js";
+import { start } from "../../lobby/start.js";
+import { bar, button, panel, select } from "../../widgets.js";
+import { listed } from "../../words.js";
+import { goods } from "./common.js";
+/** @import { Town } from "./common.js" */
 
 const SYSTEMS = [
   {

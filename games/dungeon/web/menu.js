@@ -1,8 +1,8 @@
 // What a player can choose, page by page.
 
-import { title } from "../words.js";
-import { TICKS, isHero } from "./shapes.js";
-/** @import { Action, Combatant, Orders, Scene, View } from "./shapes.js" */
+import { title } from "../../words.js";
+import { TICKS, isHero } from "./common.js";
+/** @import { Action, Combatant, Orders, Scene, View } from "./common.js" */
 
 /** An action is one that needs a target. @typedef {"way" | "verbs" | "abilities" | "items" | Action} Page */
 /**

@@ -1,8 +1,8 @@
 // Events in words.
 
-import { ending, listed, spelled, title } from "../words.js";
-import { goods, isHero } from "./shapes.js";
-/** @import { Event, View } from "./shapes.js" */
+import { ending, listed, spelled, title } from "../../words.js";
+import { goods, isHero } from "./common.js";
+/** @import { Event, View } from "./common.js" */
 
 /** @type {Record<string, string | undefined>} */
 const PHRASES = {
@@ -19,7 +19,7 @@ const monsters = (event) =>
   listed(event.monsters.map((/** @type {{ name: string }} */ each) => each.name));
 
 /** Adds to the log. What an action does goes on that action's line. @param {{ text: string, tone?: string }[]} lines @param {Event} event @param {View} view */
-export function tell(lines, event, { combatants }) {
+export function narrateEvent(lines, event, { combatants }) {
   const target = combatants[event.target]?.name;
   const begin = (/** @type {string} */ text, /** @type {string} */ tone = "") =>
     void lines.push({ text, tone });

@@ -1,8 +1,8 @@
 // The orders that a player has given and that have not played yet.
 
-/** @import { Table } from "../games.js" */
-/** @import { Message } from "../turnpike.js" */
-/** @import { Orders } from "./shapes.js" */
+/** @import { MatchContext } from "../../games.js" */
+/** @import { Message } from "../../turnpike.js" */
+/** @import { Orders } from "./common.js" */
 
 export class Outbox {
   #turn = 0;
@@ -11,11 +11,11 @@ export class Outbox {
    * @type {{ id?: number, turn: number, orders: Orders, isStored: boolean }[]}
    */
   #sent = [];
-  #table;
+  #context;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.#table = table;
+  /** @param {MatchContext} context */
+  constructor(context) {
+    this.#context = context;
   }
 
   get vote() {
@@ -29,7 +29,7 @@ export class Outbox {
 
   /** @param {Orders} orders */
   send(orders, turn = this.#turn) {
-    const id = this.#table.send({ type: "orders", turn, orders, ready: true });
+    const id = this.#context.send({ type: "orders", turn, orders, ready: true });
     // A vote replaces the last.
     this.#sent = [
       ...this.#sent.filter((each) => !each.orders.vote),
@@ -38,7 +38,7 @@ export class Outbox {
   }
 
   /** @param {Message} message @param {boolean} isOnClock */
-  hear(message, isOnClock) {
+  onMessage(message, isOnClock) {
     if (message.type === "prompt") {
       const unanswered = this.#sent.filter(
         ({ isStored, turn }) => !isStored && (isOnClock || turn === message.turn),

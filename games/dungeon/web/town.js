@@ -1,18 +1,18 @@
 // The town, page by page.
 
-import { h } from "../dom.js";
-import { homeScreen } from "../lobby/home.js";
-import { portrait } from "../portraits.js";
-import { bar, button, panel, select } from "../widgets.js";
-import { spelled, timeLeft, title } from "../words.js";
+import { h } from "../../dom.js";
+import { homeScreen } from "../../lobby/home.js";
+import { portrait } from "./portraits.js";
+import { bar, button, panel, select } from "../../widgets.js";
+import { spelled, timeLeft, title } from "../../words.js";
 import { gate } from "./gate.js";
-import { goods } from "./shapes.js";
-/** @import { Child } from "../dom.js" */
-/** @import { Act } from "../lobby/home.js" */
-/** @import { Adventurer, Goods, Town } from "./shapes.js" */
+import { goods } from "./common.js";
+/** @import { Child } from "../../dom.js" */
+/** @import { Act } from "../../lobby/home.js" */
+/** @import { Adventurer, Goods, Town } from "./common.js" */
 
 /** @param {Town} town @param {Goods} price */
-const unlessPoor = ({ purse }, price) => ({
+const ifAffordable = ({ purse }, price) => ({
   disabled: purse.gold < price.gold || purse.materials < price.materials,
 });
 
@@ -98,7 +98,7 @@ function tavern(town, act) {
       button(
         `Hire, ${each.price} gold`,
         hire,
-        unlessPoor(town, { gold: each.price, materials: 0 }),
+        ifAffordable(town, { gold: each.price, materials: 0 }),
       ),
     );
   });
@@ -127,15 +127,15 @@ function workshop(town, act) {
       h("div", {}, words),
       button("Craft", craft, {
         "aria-label": `Craft ${spelled(name)}`,
-        ...unlessPoor(town, price),
+        ...ifAffordable(town, price),
       }),
     );
   };
-  const shelves = Object.entries({ Weapons: "weapon", Armour: "armour", "Battle items": null });
+  const sections = Object.entries({ Weapons: "weapon", Armour: "armour", "Battle items": null });
   return h(
     "div.games",
     {},
-    shelves.map(([heading, slot]) =>
+    sections.map(([heading, slot]) =>
       panel(
         heading,
         h("ul.wares", {}, town.recipes.filter((each) => (each.slot ?? null) === slot).map(row)),
@@ -165,7 +165,7 @@ function farm(town, act) {
         button(
           `Upgrade for ${goods(price)}`,
           () => act({ do: "upgrade_farm" }, `Spend ${goods(price)} on the farm?`),
-          unlessPoor(town, price),
+          ifAffordable(town, price),
         ),
     ),
   );

@@ -1,26 +1,26 @@
 // The tiles, and the pieces that slide over them.
 
-import { h } from "../dom.js";
-import { portrait } from "../portraits.js";
-import { button } from "../widgets.js";
-import { title } from "../words.js";
-import { glyph, has, isSame } from "./shapes.js";
-/** @import { Party } from "./party.js" */
+import { h } from "../../dom.js";
+import { portrait } from "./portraits.js";
+import { button } from "../../widgets.js";
+import { title } from "../../words.js";
+import { glyph, has, isSame } from "./common.js";
+/** @import { Planner } from "./planner.js" */
 /** @import { moment } from "./round.js" */
-/** @import { Hero, Scene, Tile } from "./shapes.js" */
+/** @import { Hero, Scene, Tile } from "./common.js" */
 
 /** @param {Tile} tile */
 const at = ([x, y]) => ({ "--x": x, "--y": y });
 
-/** @param {Scene} scene @param {ReturnType<typeof moment>} shown @param {Party} party @param {(tile: Tile) => void} press */
-export function board(scene, { view, step, beat }, party, press) {
+/** @param {Scene} scene @param {ReturnType<typeof moment>} shown @param {Planner} planner @param {(tile: Tile) => void} press */
+export function board(scene, { view, step, stepKey }, planner, press) {
   const living = view.heroes.filter((hero) => hero.hp > 0);
-  const chosen = party.isPlanning
-    ? living.find((hero) => hero.class === party.selected)
+  const chosen = planner.isPlanning
+    ? living.find((hero) => hero.class === planner.selected)
     : undefined;
   const acting = step.find((event) => event.kind === "ability");
   /** Whom the acting or chosen hero's ability reaches. */
-  const reached = acting ?? party.forecast(party.selected);
+  const reached = acting ?? planner.forecast(planner.selected);
   const marksOn = (/** @type {Hero} */ hero) =>
     view.marks.filter((mark) => mark.on.includes(hero.class));
 
@@ -29,7 +29,7 @@ export function board(scene, { view, step, beat }, party, press) {
     const danger = view.danger.find((each) => isSame(each.at, tile));
     const marks = view.marks.filter((mark) => has(mark.tiles, tile));
     const [stander, starter] = [
-      living.find((hero) => isSame(party.target(hero), tile)),
+      living.find((hero) => isSame(planner.target(hero), tile)),
       living.find((hero) => isSame(hero.at, tile)),
     ];
     const isInReach = chosen && has(chosen.reach, tile) && !stander;
@@ -84,7 +84,7 @@ export function board(scene, { view, step, beat }, party, press) {
     ];
     return h(
       "div.piece",
-      { key: hero.class, class: looks, ...at(party.target(hero)) },
+      { key: hero.class, class: looks, ...at(planner.target(hero)) },
       portrait(hero.class),
       h("span.hearts", {}, "♥".repeat(hero.hp)),
       h(
@@ -92,7 +92,7 @@ export function board(scene, { view, step, beat }, party, press) {
         {},
         marksOn(hero).map((mark) => glyph(mark.symbol)),
       ),
-      hurt > 0 && h("span.pop", { key: beat }, `−${hurt}`),
+      hurt > 0 && h("span.pop", { key: stepKey }, `−${hurt}`),
     );
   }
 
@@ -111,7 +111,7 @@ export function board(scene, { view, step, beat }, party, press) {
         ...at(view.boss.at),
       },
       portrait("boss"),
-      blow > 0 && h("span.pop", { key: beat }, `−${blow}`),
+      blow > 0 && h("span.pop", { key: stepKey }, `−${blow}`),
     ),
     view.heroes.map(piece),
   );

@@ -1,12 +1,12 @@
-import { h } from "../dom.js";
-import { homeScreen } from "../lobby/home.js";
-import { start } from "../lobby/start.js";
-import { button, panel } from "../widgets.js";
-import { listed, title } from "../words.js";
+import { h } from "../../dom.js";
+import { homeScreen } from "../../lobby/home.js";
+import { start } from "../../lobby/start.js";
+import { button, panel } from "../../widgets.js";
+import { listed, title } from "../../words.js";
 import { STEP_SECONDS, notable, steps } from "./round.js";
-import { CLASSES, glyph } from "./shapes.js";
-import { raidStage } from "./stage.js";
-/** @import { Game } from "../games.js" */
+import { CLASSES, glyph } from "./common.js";
+import { raidScreen } from "./screen.js";
+/** @import { Game } from "../../games.js" */
 
 /**
  * @typedef {{ levels: { level: string, name: string, cleared: boolean, best_rounds: number | null }[],
@@ -25,7 +25,7 @@ const levelsScreen = (first) =>
       h(
         "li.tile",
         {},
-        h("h3", {}, h("span.magic", {}, `${index + 1}`), each.name),
+        h("h3", {}, h("span.special", {}, `${index + 1}`), each.name),
         h(
           "p",
           { class: each.cleared ? "good" : "quiet" },
@@ -43,7 +43,7 @@ const levelsScreen = (first) =>
       act({ do: "forget_symbols" }, "Forget what the symbols mean, to puzzle them out again?"),
     );
     const known = meanings.map(({ symbol, meaning }) =>
-      h("p", {}, h("strong.magic", {}, glyph(symbol)), " ", meaning),
+      h("p", {}, h("strong.special", {}, glyph(symbol)), " ", meaning),
     );
     return {
       body: [
@@ -87,7 +87,7 @@ export const raid = {
   home: { name: "Levels", open: levelsScreen },
   seconds: ({ events }) => Math.max(1, steps(events).length) * STEP_SECONDS,
   notable,
-  stage: raidStage,
+  screen: raidScreen,
   keys: [
     ["1 to 4", "Choose a hero"],
     ["Arrows", "Place them"],
@@ -96,5 +96,5 @@ export const raid = {
     ["H", "Place your heroes as the solver would"],
     ["R", "Ask to begin the level again"],
   ],
-  resigning: "Resign? Any others take over your heroes.",
+  resignQuestion: "Resign? Any others take over your heroes.",
 };

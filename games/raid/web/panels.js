@@ -1,14 +1,14 @@
 // The words beside the board.
 
-import { h } from "../dom.js";
-import { awaited, nameOf } from "../match/parts.js";
-import { portrait } from "../portraits.js";
-import { bar, button, panel } from "../widgets.js";
-import { listed, title } from "../words.js";
-import { glyph } from "./shapes.js";
-/** @import { Table } from "../games.js" */
-/** @import { Party } from "./party.js" */
-/** @import { Hero, Mark, Scene, View } from "./shapes.js" */
+import { h } from "../../dom.js";
+import { waitingText, nameOf } from "../../match/parts.js";
+import { portrait } from "./portraits.js";
+import { bar, button, panel } from "../../widgets.js";
+import { listed, title } from "../../words.js";
+import { glyph } from "./common.js";
+/** @import { MatchContext } from "../../games.js" */
+/** @import { Planner } from "./planner.js" */
+/** @import { Hero, Mark, Scene, View } from "./common.js" */
 
 const PIPS = 3;
 
@@ -21,12 +21,12 @@ function markLine({ symbol, name, on, fuse, effect }) {
   return h(
     "p",
     {},
-    h("strong.magic", {}, `${glyph(symbol)} ${name}`),
+    h("strong.special", {}, `${glyph(symbol)} ${name}`),
     `${on.length > 0 ? ` on ${listed(on.map(title))}` : ""}, ${when}: ${effect ?? "what does it do?"}`,
   );
 }
 
-/** @param {Scene} scene @param {View} view @param {Party} party */
+/** @param {Scene} scene @param {View} view @param {Planner} planner */
 export function bossPanel(scene, { boss, marks }, { preview }) {
   return h(
     "section.panel.foe",
@@ -48,22 +48,22 @@ export function bossPanel(scene, { boss, marks }, { preview }) {
   );
 }
 
-/** @param {Table} table @param {Party} party @param {Hero} hero */
-function heroRow(table, party, hero) {
-  const forecast = party.forecast(hero.class);
+/** @param {MatchContext} context @param {Planner} planner @param {Hero} hero */
+function heroRow(context, planner, hero) {
+  const forecast = planner.forecast(hero.class);
   const change = (forecast?.hp ?? hero.hp) - hero.hp;
   const planned = forecast?.ability
     ? `${title(forecast.ability)} ${forecast.damage || ""}`
     : "nothing";
-  const deed =
+  const action =
     hero.hp === 0
       ? "fallen"
-      : forecast && (table.scene.bots.includes(hero.seat) ? "moves after you" : planned);
+      : forecast && (context.scene.bots.includes(hero.seat) ? "moves after you" : planned);
   const owner =
-    table.match.seats.length > 1 && hero.seat !== table.seat && nameOf(table, hero.seat);
+    context.match.seats.length > 1 && hero.seat !== context.seat && nameOf(context, hero.seat);
   const words = [
     portrait(hero.class),
-    h("span.who", {}, title(hero.class), " ", h("bdi.quiet", {}, owner), h("small", {}, deed)),
+    h("span.who", {}, title(hero.class), " ", h("bdi.quiet", {}, owner), h("small", {}, action)),
     h(
       "span.bad",
       { title: "Hearts" },
@@ -78,18 +78,18 @@ function heroRow(table, party, hero) {
       forecast?.rp_due && forecast.hp > 0 && "+",
     ),
   ];
-  return button(words, () => (party.selected = hero.class), {
+  return button(words, () => (planner.selected = hero.class), {
     class: ["hero", hero.class],
-    "aria-pressed": party.selected === hero.class,
+    "aria-pressed": planner.selected === hero.class,
   });
 }
 
-/** @param {Table} table @param {View} view @param {Party} party */
-export const partyPanel = (table, view, party) =>
+/** @param {MatchContext} context @param {View} view @param {Planner} planner */
+export const partyPanel = (context, view, planner) =>
   h(
     "div.party",
     {},
-    view.heroes.map((hero) => heroRow(table, party, hero)),
+    view.heroes.map((hero) => heroRow(context, planner, hero)),
     h(
       "small.quiet",
       {},
@@ -97,10 +97,10 @@ export const partyPanel = (table, view, party) =>
     ),
   );
 
-/** @param {Scene} scene @param {Party} party */
-export function abilitiesPanel(scene, party) {
-  const info = scene.classes.find((each) => each.class === party.selected);
-  const active = party.forecast(party.selected)?.ability;
+/** @param {Scene} scene @param {Planner} planner */
+export function abilitiesPanel(scene, planner) {
+  const info = scene.classes.find((each) => each.class === planner.selected);
+  const active = planner.forecast(planner.selected)?.ability;
   const rows = info?.abilities.map(({ ability, about }) =>
     h(
       "p",
@@ -115,18 +115,18 @@ export function abilitiesPanel(scene, party) {
   );
 }
 
-/** @param {Table} table @param {View} view @param {Party} party */
-export function status(table, view, party) {
-  const { plan, preview, own } = party;
-  if (!table.story.isAtTheEnd) return "";
-  if (!plan.isOpen || own.length === 0) return awaited(table);
+/** @param {MatchContext} context @param {View} view @param {Planner} planner */
+export function status(context, view, planner) {
+  const { plan, preview, own } = planner;
+  if (!context.playback.isAtTheEnd) return "";
+  if (!plan.isOpen || own.length === 0) return waitingText(context);
   const asker = !plan.orders.restart && [...plan.allies].find(([, orders]) => orders.restart);
-  if (asker) return `${nameOf(table, asker[0])} asks to restart. Press Restart to agree.`;
-  if (plan.ready) return plan.isStored ? `Ready. ${awaited(table)}` : "Sending your moves…";
-  if (party.advice) return party.advice;
+  if (asker) return `${nameOf(context, asker[0])} asks to restart. Press Restart to agree.`;
+  if (plan.ready) return plan.isStored ? `Ready. ${waitingText(context)}` : "Sending your moves…";
+  if (planner.advice) return planner.advice;
   if (plan.orders.restart) return "You have asked to restart. It needs everyone.";
-  if (view.round === table.scene.rounds) return "The last round: the boss must fall now.";
-  const doomed = own.find((hero) => party.forecast(hero.class)?.hp === 0);
+  if (view.round === context.scene.rounds) return "The last round: the boss must fall now.";
+  const doomed = own.find((hero) => planner.forecast(hero.class)?.hp === 0);
   if (doomed) return `The ${title(doomed.class)} would fall there.`;
   if (preview?.unknown.length)
     return `The forecast leaves out ${preview.unknown.map(glyph).join(" ")}, which you have not seen go off.`;

@@ -1,9 +1,9 @@
 // A round that has been played, told step by step.
 
-import { title } from "../words.js";
-import { glyph } from "./shapes.js";
-/** @import { Story } from "../match/story.js" */
-/** @import { Event, View } from "./shapes.js" */
+import { title } from "../../words.js";
+import { glyph } from "./common.js";
+/** @import { Playback } from "../../match/playback.js" */
+/** @import { Event, View } from "./common.js" */
 
 export const STEP_SECONDS = 0.5;
 const FOLLOWERS = ["moved", "blocked", "hurt", "pushed", "boss_moved"];
@@ -37,21 +37,22 @@ function apply({ boss, heroes }, event) {
 
 /**
  * The board on show, the step that is playing, and what has happened in this round or else the last.
- * @param {Story<View, Event, unknown>} story
+ * @param {Playback<View, Event, unknown>} playback
  */
-export function moment(story) {
-  const view = structuredClone(story.viewBefore(story.index));
-  const played = steps(story.playing?.events ?? []).slice(
+export function moment(playback) {
+  const view = structuredClone(playback.viewBefore(playback.index));
+  const played = steps(playback.playing?.events ?? []).slice(
     0,
-    Math.ceil(story.elapsed / STEP_SECONDS),
+    Math.ceil(playback.elapsed / STEP_SECONDS),
   );
   played.flat().forEach((event) => apply(view, event));
-  const recent = played.length > 0 ? played.flat() : (story.turns[story.index - 1]?.events ?? []);
-  return { view, step: played.at(-1) ?? [], recent, beat: `${story.index} ${played.length}` };
+  const recent =
+    played.length > 0 ? played.flat() : (playback.turns[playback.index - 1]?.events ?? []);
+  return { view, step: played.at(-1) ?? [], recent, stepKey: `${playback.index} ${played.length}` };
 }
 
 /** @param {Event} event @returns {{ text: string, tone?: string }[]} */
-export function tell(event) {
+export function narrateEvent(event) {
   const hero = title(event.hero ?? "");
   switch (event.kind) {
     case "blocked":
@@ -82,5 +83,5 @@ export function tell(event) {
 /** @param {Event} event */
 export function notable(event) {
   const isNotable = ["learned", "ultimate", "restarted", "hurt"].includes(event.kind);
-  return isNotable ? tell(event)[0].text : undefined;
+  return isNotable ? narrateEvent(event)[0].text : undefined;
 }

@@ -1,10 +1,10 @@
 // The viewer's own camera. It circles a car, or the middle of the track.
 
-import { clamp } from "../widgets.js";
-import { turnBetween } from "./shapes.js";
+import { clamp } from "../../widgets.js";
+import { turnBetween } from "./common.js";
 /** @import { Pose } from "./timeline.js" */
 
-/** @typedef {Pose & { tilt: number, distance: number }} Shot What is looked at, in which direction, and from how far. */
+/** @typedef {Pose & { tilt: number, distance: number }} Viewpoint What is looked at, in which direction, and from how far. */
 
 const TILT = { least: 0.08, most: 1.5 };
 const DISTANCE = { least: 7, most: 900 };
@@ -22,12 +22,12 @@ export class Camera {
   #lag = { x: 0, y: 0 };
   #heading = 0;
   #aim = "";
-  /** @type {Shot | undefined} */
-  #shot;
+  /** @type {Viewpoint | undefined} */
+  #viewpoint;
   #usual;
   #whole;
 
-  /** @param {{ tilt: number, distance: number }} usual @param {Shot} whole */
+  /** @param {{ tilt: number, distance: number }} usual @param {Viewpoint} whole */
   constructor(usual, whole) {
     this.#usual = usual;
     this.#whole = whole;
@@ -65,20 +65,20 @@ export class Camera {
     );
   }
 
-  /** @param {Pose} pose The subject's. @param {number} seconds @returns {Shot} */
+  /** @param {Pose} pose The subject's. @param {number} seconds @returns {Viewpoint} */
   advance(pose, seconds) {
     const wanted = this.showsAll ? this.#whole : { ...pose, ...this.#usual };
     const [move, turn] = [EASING.move, EASING.turn].map((rate) =>
-      this.#shot ? 1 - Math.exp(-rate * seconds) : 1,
+      this.#viewpoint ? 1 - Math.exp(-rate * seconds) : 1,
     );
-    const last = this.#shot ?? wanted;
+    const last = this.#viewpoint ?? wanted;
     const aim = this.showsAll ? "all" : `car ${this.subject}`;
     if (aim !== this.#aim) this.#lag = { x: last.x - wanted.x, y: last.y - wanted.y };
     const orbit = last.yaw - this.#heading;
     this.#aim = aim;
     this.#lag = { x: this.#lag.x * (1 - move), y: this.#lag.y * (1 - move) };
     this.#heading += turnBetween(this.#heading, wanted.yaw) * turn;
-    return (this.#shot = {
+    return (this.#viewpoint = {
       x: wanted.x + this.#lag.x,
       y: wanted.y + this.#lag.y,
       yaw: this.#heading + orbit + (this.#orbit - orbit) * move,
@@ -87,7 +87,7 @@ export class Camera {
     });
   }
 
-  /** Gives whether it took the key. @param {string} key */
+  /** Returns whether it took the key. @param {string} key */
   key(key) {
     /** @type {Record<string, (() => void) | undefined>} */
     const deeds = {

@@ -1,13 +1,13 @@
 // The player's controls and targets. They stay where they were left, from turn to turn.
 
-import { Plan } from "../match/plan.js";
-import { clamp } from "../widgets.js";
+import { Plan } from "../../match/plan.js";
+import { clamp } from "../../widgets.js";
 import { Ghosts } from "./ghosts.js";
-import { isDriving } from "./shapes.js";
-/** @import { Press } from "../app.js" */
-/** @import { Table } from "../games.js" */
-/** @import { Message } from "../turnpike.js" */
-/** @import { Controls, Station, Vehicle, View } from "./shapes.js" */
+import { isDriving } from "./common.js";
+/** @import { KeyPress } from "../../app.js" */
+/** @import { MatchContext } from "../../games.js" */
+/** @import { Message } from "../../turnpike.js" */
+/** @import { Controls, VehicleOrders, Vehicle, View } from "./common.js" */
 
 /** So that as many steps back as forth come to exactly where they began. @param {number} value */
 const rounded = (value) => Math.round(clamp(value, -1, 1) * 100) / 100 + 0;
@@ -16,24 +16,24 @@ export class Cockpit {
   /** The gun that aiming applies to, or else all of the car's. @type {number | null} */
   gun = null;
   #chosen = -1;
-  #table;
+  #context;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.#table = table;
-    /** @type {Plan<{ vehicles: Station[] }>} */
-    this.plan = new Plan(table, () => ({ vehicles: /** @type {Station[]} */ ([]) }));
-    this.ghosts = new Ghosts(table);
+  /** @param {MatchContext} context */
+  constructor(context) {
+    this.#context = context;
+    /** @type {Plan<{ vehicles: VehicleOrders[] }>} */
+    this.plan = new Plan(context, () => ({ vehicles: /** @type {VehicleOrders[]} */ ([]) }));
+    this.ghosts = new Ghosts(context);
   }
 
   /** @returns {Vehicle[]} */
   get #vehicles() {
-    return /** @type {View} */ (this.#table.story.latest).vehicles;
+    return /** @type {View} */ (this.#context.playback.latest).vehicles;
   }
 
   /** Those of the player's that take orders. */
   get cars() {
-    return this.#vehicles.filter((each) => each.seat === this.#table.seat && isDriving(each));
+    return this.#vehicles.filter((each) => each.seat === this.#context.seat && isDriving(each));
   }
 
   /** @returns {Vehicle | undefined} */
@@ -41,12 +41,12 @@ export class Cockpit {
     return this.cars.find((each) => each.id === this.#chosen) ?? this.cars[0];
   }
 
-  get stations() {
-    return this.cars.map((car) => this.station(car));
+  get vehicleOrders() {
+    return this.cars.map((car) => this.ordersFor(car));
   }
 
-  /** A car's last orders, under this turn's or a team-mate's draft. @param {Vehicle} car @returns {Station} */
-  station({ id, controls, guns = [] }) {
+  /** A car's last orders, under this turn's or a team-mate's draft. @param {Vehicle} car @returns {VehicleOrders} */
+  ordersFor({ id, controls, guns = [] }) {
     const { plan } = this;
     const fresh = [plan.orders, ...plan.allies.values()]
       .flatMap((orders) => orders.vehicles)
@@ -68,9 +68,9 @@ export class Cockpit {
   }
 
   /** @param {Message} message */
-  hear(message) {
-    this.plan.hear(message);
-    this.ghosts.hear(message);
+  onMessage(message) {
+    this.plan.onMessage(message);
+    this.ghosts.onMessage(message);
   }
 
   /** @param {Vehicle} car */
@@ -83,9 +83,9 @@ export class Cockpit {
     if (car) this.choose(cars[(cars.indexOf(car) + 1) % cars.length]);
   }
 
-  /** @param {(station: Station, car: Vehicle) => Partial<Station> | false} change */
+  /** @param {(orders: VehicleOrders, car: Vehicle) => Partial<VehicleOrders> | false} change */
   #change(change) {
-    const before = this.stations;
+    const before = this.vehicleOrders;
     const vehicles = this.cars.map((car, index) => ({
       ...before[index],
       ...change(before[index], car),
@@ -95,8 +95,8 @@ export class Cockpit {
 
   /** @param {Partial<Controls>} controls */
   set(controls) {
-    this.#change((station, car) => {
-      const { steer, throttle, handbrake } = { ...station, ...controls };
+    this.#change((orders, car) => {
+      const { steer, throttle, handbrake } = { ...orders, ...controls };
       return car === this.car && { steer: rounded(steer), throttle: rounded(throttle), handbrake };
     });
   }
@@ -114,7 +114,7 @@ export class Cockpit {
   aimAtNext() {
     if (!this.car) return;
     const foes = this.foesOf(this.car).map((foe) => foe.id);
-    const present = this.station(this.car).guns?.find(
+    const present = this.ordersFor(this.car).guns?.find(
       (gun) => (this.gun ?? gun.id) === gun.id && gun.target !== null,
     )?.target;
     this.aim(foes[(foes.indexOf(present ?? -1) + 1) % foes.length] ?? null);
@@ -128,19 +128,19 @@ export class Cockpit {
 
   /** While a turn plays this skips it instead, as nobody should give orders for what they have not seen. */
   go() {
-    const { story } = this.#table;
-    if (!story.isAtTheEnd) return story.seek(Infinity);
+    const { playback } = this.#context;
+    if (!playback.isAtTheEnd) return playback.seek(Infinity);
     if (!this.plan.ready) this.plan.commit();
   }
 
-  /** Gives whether it took the key. @param {Press} press */
+  /** Returns whether it took the key. @param {KeyPress} press */
   key({ key, shiftKey }) {
     const { car } = this;
     if (!car) return false;
-    const { steer, throttle, handbrake } = this.station(car);
+    const { steer, throttle, handbrake } = this.ordersFor(car);
     const step = shiftKey ? 0.02 : 0.1;
     /** @type {Record<string, (() => void) | undefined>} */
-    const deeds = {
+    const actions = {
       ArrowLeft: () => this.set({ steer: steer - step }),
       ArrowRight: () => this.set({ steer: steer + step }),
       ArrowUp: () => this.set({ throttle: throttle + 0.25 }),
@@ -160,9 +160,9 @@ export class Cockpit {
       n: () => this.chooseNext(),
     };
     car.guns?.forEach(
-      ({ id }, index) => (deeds[index + 1] = () => (this.gun = this.gun === id ? null : id)),
+      ({ id }, index) => (actions[index + 1] = () => (this.gun = this.gun === id ? null : id)),
     );
-    deeds[key]?.();
-    return key in deeds;
+    actions[key]?.();
+    return key in actions;
   }
 }

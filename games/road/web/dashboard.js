@@ -1,45 +1,45 @@
 // The strip along the bottom: what the player should know, and their controls.
 
-import { h } from "../dom.js";
-import { awaited } from "../match/parts.js";
-import { button, hint } from "../widgets.js";
-import { ordinal } from "../words.js";
+import { h } from "../../dom.js";
+import { waitingText } from "../../match/parts.js";
+import { button, hint } from "../../widgets.js";
+import { ordinal } from "../../words.js";
 import { pedal, wheel } from "./dials.js";
-import { kmh, numberOf } from "./shapes.js";
+import { kmh, numberOf } from "./common.js";
 import { slideGauge } from "./slide.js";
-/** @import { Table } from "../games.js" */
+/** @import { MatchContext } from "../../games.js" */
 /** @import { Cockpit } from "./cockpit.js" */
-/** @import { Corner, Vehicle, View } from "./shapes.js" */
+/** @import { Corner, Vehicle, View } from "./common.js" */
 
 /** @param {Corner} corner */
 const limit = ({ speed, distance }) => `${kmh(speed)} km/h in ${Math.round(distance / 1000)} m`;
 
-/** @param {Table} table @param {Cockpit} cockpit @param {Vehicle} car */
-function status(table, cockpit, car) {
+/** @param {MatchContext} context @param {Cockpit} cockpit @param {Vehicle} car */
+function status(context, cockpit, car) {
   const { plan, ghosts } = cockpit;
-  if (!table.story.isAtTheEnd || !plan.isOpen) return "";
-  if (plan.ready) return plan.isStored ? `Ready. ${awaited(table)}` : "Sending your orders…";
-  const advice = ghosts.ending(car)?.advice;
+  if (!context.playback.isAtTheEnd || !plan.isOpen) return "";
+  if (plan.ready) return plan.isStored ? `Ready. ${waitingText(context)}` : "Sending your orders…";
+  const advice = ghosts.endOf(car)?.advice;
   if (advice?.warning) return h("span.alarm", {}, `⚠ ${advice.warning}: ${advice.text}`);
   const parked = cockpit.cars.filter(
-    (each) => each.speed === 0 && cockpit.station(each).throttle === 0,
+    (each) => each.speed === 0 && cockpit.ordersFor(each).throttle === 0,
   );
   if (parked.includes(car))
     return "Push the pedal up. The ghost shows where you will be in a second.";
   if (parked.length > 0)
     return `No gas yet for ${parked.map((each) => numberOf(each.id)).join(", ")}.`;
   const isUnaimed =
-    car.guns?.length && cockpit.station(car).guns?.every((gun) => gun.target === null);
+    car.guns?.length && cockpit.ordersFor(car).guns?.every((gun) => gun.target === null);
   if (isUnaimed && cockpit.foesOf(car).length > 0)
     return "Your guns have no target. Click a rival to aim.";
   if (advice) return `Your move. ${advice.text}`;
   return car.too_fast_for ? `Slowing in time: ${limit(car.too_fast_for)}.` : "Your move.";
 }
 
-/** @param {Table} table */
-function bystanding(table) {
-  const own = /** @type {View} */ (table.story.latest).vehicles.filter(
-    (each) => each.seat === table.seat,
+/** @param {MatchContext} context */
+function spectatorStatus(context) {
+  const own = /** @type {View} */ (context.playback.latest).vehicles.filter(
+    (each) => each.seat === context.seat,
   );
   const finished = own.find((each) => each.status === "finished");
   const fate = finished
@@ -47,22 +47,23 @@ function bystanding(table) {
     : own.length > 0
       ? "You are out, and can watch the rest."
       : "";
-  return `${fate} ${awaited(table)}`.trim();
+  return `${fate} ${waitingText(context)}`.trim();
 }
 
 /**
- * @param {Table} table @param {Cockpit} cockpit
+ * @param {MatchContext} context @param {Cockpit} cockpit
  * @param {{ id: number, speed: number, slide: number }} shown The car on show, in mm/s and radians.
  */
-export function dashboard(table, cockpit, { id, speed, slide }) {
+export function dashboard(context, cockpit, { id, speed, slide }) {
   const { car, plan } = cockpit;
-  const ghost = car?.id === id && table.story.isAtTheEnd ? cockpit.ghosts.ending(car) : undefined;
+  const ghost =
+    car?.id === id && context.playback.isAtTheEnd ? cockpit.ghosts.endOf(car) : undefined;
   const gauge = slideGauge(slide, ghost && ghost.slide / 1000);
   const speedometer = h("p.speed", {}, h("strong", {}, String(kmh(speed))), " km/h");
   const line = h(
     "p.status",
     { role: "status" },
-    car ? status(table, cockpit, car) : bystanding(table),
+    car ? status(context, cockpit, car) : spectatorStatus(context),
   );
   if (!car)
     return h(
@@ -71,8 +72,8 @@ export function dashboard(table, cockpit, { id, speed, slide }) {
       line,
       h("div.console", {}, h("div.stack", {}, speedometer, gauge)),
     );
-  const { steer, throttle, handbrake } = cockpit.station(car);
-  const label = !table.story.isAtTheEnd ? "Skip" : plan.ready ? "Ready ✓" : "Go";
+  const { steer, throttle, handbrake } = cockpit.ordersFor(car);
+  const label = !context.playback.isAtTheEnd ? "Skip" : plan.ready ? "Ready ✓" : "Go";
   return h(
     "div.dashboard",
     {},

@@ -1,8 +1,8 @@
 // The wheel and the pedal, which are dragged.
 
-import { update } from "../app.js";
-import { h } from "../dom.js";
-import { icon } from "../widgets.js";
+import { update } from "../../app.js";
+import { h } from "../../dom.js";
+import { icon } from "../../widgets.js";
 import { stopFling } from "./gestures.js";
 
 /** From the centre to full lock. */
@@ -16,7 +16,7 @@ const WHEEL =
  * @param {string} name @param {number} value @param {string} words
  * @param {(now: PointerEvent, press: PointerEvent, box: DOMRect) => number} read
  * @param {(value: number) => void} set
- * @param {import("../dom.js").Child} face
+ * @param {import("../../dom.js").Child} face
  */
 function dial(name, value, words, read, set, face) {
   /** @param {PointerEvent & { currentTarget: HTMLElement }} press */

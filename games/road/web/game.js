@@ -1,9 +1,9 @@
-import { listed, title } from "../words.js";
-import { muster } from "./entry.js";
+import { listed, title } from "../../words.js";
+import { partyPicker } from "./party-picker.js";
 import { garage } from "./garage.js";
 import { notable } from "./news.js";
-import { roadStage } from "./stage.js";
-/** @import { Field, Game } from "../games.js" */
+import { roadScreen } from "./screen.js";
+/** @import { Field, Game } from "../../games.js" */
 
 const CIRCUITS = ["oval", "dirt", "ice"];
 /** The first of each is the server's default. @type {Record<string, string[]>} */
@@ -58,12 +58,12 @@ export const road = {
           `${driver ?? "A hired hand"} in a ${chassis}`,
       ),
     ),
-  entry: muster,
+  entry: partyPicker,
   hasStakes: true,
   home: { name: "Garage", open: garage },
   seconds: () => 1,
   notable,
-  stage: roadStage,
+  screen: roadScreen,
   keys: [
     ["← →", "Steer. With Shift, finely"],
     [", .", "Full lock, left or right"],
@@ -78,5 +78,5 @@ export const road = {
     ["+ −", "Zoom, as scrolling does"],
     ["O, H", "The whole track; back behind the car"],
   ],
-  resigning: "Resign? Your cars pull up, and you win no prize.",
+  resignQuestion: "Resign? Your cars pull up, and you win no prize.",
 };

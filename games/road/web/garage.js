@@ -1,12 +1,12 @@
 // The gang: its people and cars, and what can be hired and bought.
 
-import { h } from "../dom.js";
-import { homeScreen } from "../lobby/home.js";
-import { bar, button, panel, select } from "../widgets.js";
-import { listed, ordinal, timeLeft, title } from "../words.js";
+import { h } from "../../dom.js";
+import { homeScreen } from "../../lobby/home.js";
+import { bar, button, panel, select } from "../../widgets.js";
+import { listed, ordinal, timeLeft, title } from "../../words.js";
 import { carPicture } from "./showroom.js";
-/** @import { Act } from "../lobby/home.js" */
-/** @import { Gang, Person } from "./shapes.js" */
+/** @import { Act } from "../../lobby/home.js" */
+/** @import { Gang, Person } from "./common.js" */
 
 /** @param {number} amount */
 const dollars = (amount) => `$${amount.toLocaleString("en")}`;
@@ -90,7 +90,7 @@ function carTile(
       });
       return [list, fittedAbout && h("p.quiet", {}, `${fittedAbout}.`)];
     });
-  const deeds = [
+  const buttons = [
     repair_price > 0 &&
       button(`Repair, ${dollars(repair_price)}`, () => act({ do: "repair", car: id }), {
         class: "primary",
@@ -111,7 +111,7 @@ function carTile(
       `Hull ${hull} · engine ${engine}${flats.length > 0 ? ` · ${flats.length} flat` : ""}`,
     ),
     plating(armour),
-    in_match ? h("p", {}, "It is in a match.") : [mounts, h("div.row", {}, deeds)],
+    in_match ? h("p", {}, "It is in a match.") : [mounts, h("div.row", {}, buttons)],
   );
 }
 
@@ -128,8 +128,8 @@ export const garage = (first) =>
           ),
         { disabled: price > gang.money },
       );
-    /** @param {string} heading @param {import("../dom.js").Child[]} tiles @param {string} none */
-    const shelf = (heading, tiles, none) =>
+    /** @param {string} heading @param {import("../../dom.js").Child[]} tiles @param {string} none */
+    const section = (heading, tiles, none) =>
       panel(
         heading,
         tiles.length > 0
@@ -162,18 +162,18 @@ export const garage = (first) =>
       purse: dollars(gang.money),
       body: [
         gang.results.slice(0, 1).map(lastMatch),
-        shelf(
+        section(
           "Crew",
           gang.members.map((each) => crewTile(each, act)),
           "Nobody yet. Your first match brings a rookie.",
         ),
-        shelf(
+        section(
           "Cars",
           gang.cars.map((each) => carTile(gang, each, act)),
           "None. You can always play in a stock car, for half of the prize.",
         ),
-        shelf("For sale", showroom, ""),
-        shelf("For hire", recruits, "Nobody is looking for work."),
+        section("For sale", showroom, ""),
+        section("For hire", recruits, "Nobody is looking for work."),
       ],
     };
   });

@@ -2,13 +2,13 @@
 // trip. So each turn it is asked about a grid of wheel and pedal positions, and until an exact answer
 // comes the ghost is blended from the nearest of those.
 
-import { turnBetween } from "./shapes.js";
-/** @import { Table } from "../games.js" */
-/** @import { Message } from "../turnpike.js" */
-/** @import { Controls, Preview, Station, Vehicle } from "./shapes.js" */
+import { turnBetween } from "./common.js";
+/** @import { MatchContext } from "../../games.js" */
+/** @import { Message } from "../../turnpike.js" */
+/** @import { Controls, Preview, VehicleOrders, Vehicle } from "./common.js" */
 /** @import { Pose } from "./timeline.js" */
 
-/** @typedef {{ stations: Station[], preview?: Preview }} Question */
+/** @typedef {{ vehicleOrders: VehicleOrders[], preview?: Preview }} PreviewRequest */
 
 const STEERS = [-1, -0.6, -0.3, 0, 0.3, 0.6, 1];
 const THROTTLES = [-1, 0, 0.5, 1];
@@ -31,20 +31,20 @@ function neighbours(marks, value) {
 
 export class Ghosts {
   #turn = 0;
-  /** @type {Map<number | undefined, Question>} */
+  /** @type {Map<number | undefined, PreviewRequest>} */
   #asked = new Map();
-  /** For each setting of the handbrakes, by steer and then throttle. @type {Map<string, Question[][]>} */
+  /** For each setting of the handbrakes, by steer and then throttle. @type {Map<string, PreviewRequest[][]>} */
   #grids = new Map();
-  /** @type {Question[][]} */
+  /** @type {PreviewRequest[][]} */
   #grid = [];
-  /** The last exact answer. @type {Question | undefined} */
+  /** The last exact answer. @type {PreviewRequest | undefined} */
   #exact;
   #lastAsked = { text: "", ms: 0 };
-  #table;
+  #context;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.#table = table;
+  /** @param {MatchContext} context */
+  constructor(context) {
+    this.#context = context;
   }
 
   /** The warnings and the guns' chances. They trail the controls by a round trip. */
@@ -53,55 +53,59 @@ export class Ghosts {
   }
 
   /** How a car's ghost ends the turn. It trails likewise. @param {Vehicle} car */
-  ending(car) {
+  endOf(car) {
     return this.preview?.ghosts.find((each) => each.id === car.id);
   }
 
   /** @param {Message} message */
-  hear(message) {
+  onMessage(message) {
     if (message.type === "prompt" || message.type === "resolved") {
       this.#turn = message.type === "prompt" ? message.turn : 0;
       [this.#grid, this.#exact, this.#lastAsked.text] = [[], undefined, ""];
       this.#asked.clear();
       this.#grids.clear();
     }
-    const question = this.#asked.get(message.id);
-    if (message.type !== "preview" || !question) return;
-    question.preview = message.preview;
+    const request = this.#asked.get(message.id);
+    if (message.type !== "preview" || !request) return;
+    request.preview = message.preview;
     this.#asked.delete(message.id);
-    if (![...this.#grids.values()].flat(2).includes(question)) this.#exact = question;
+    if (![...this.#grids.values()].flat(2).includes(request)) this.#exact = request;
   }
 
-  /** Asks what there is to ask. Call it for every frame. @param {Station[]} stations */
-  follow(stations) {
-    const [text, ms] = [JSON.stringify(stations), performance.now()];
+  /** Asks what there is to ask. Call it for every frame. @param {VehicleOrders[]} vehicleOrders */
+  follow(vehicleOrders) {
+    const [text, ms] = [JSON.stringify(vehicleOrders), performance.now()];
     if (
       !this.#turn ||
-      stations.length === 0 ||
+      vehicleOrders.length === 0 ||
       text === this.#lastAsked.text ||
       ms < this.#lastAsked.ms + ASK_GAP_MS
     )
       return;
     this.#lastAsked = { text, ms };
-    this.#ask(stations);
-    const brakes = stations.map((each) => Boolean(each.handbrake)).join();
+    this.#ask(vehicleOrders);
+    const brakes = vehicleOrders.map((each) => Boolean(each.handbrake)).join();
     const row = (/** @type {number} */ steer) =>
       THROTTLES.map((throttle) =>
-        this.#ask(stations.map((each) => ({ ...each, steer, throttle }))),
+        this.#ask(vehicleOrders.map((each) => ({ ...each, steer, throttle }))),
       );
     this.#grid = this.#grids.get(brakes) ?? STEERS.map(row);
     this.#grids.set(brakes, this.#grid);
   }
 
-  /** @param {Station[]} stations */
-  #ask(stations) {
-    /** @type {Question} */
-    const question = { stations };
+  /** @param {VehicleOrders[]} vehicleOrders */
+  #ask(vehicleOrders) {
+    /** @type {PreviewRequest} */
+    const request = { vehicleOrders };
     this.#asked.set(
-      this.#table.send({ type: "preview", turn: this.#turn, orders: { vehicles: stations } }),
-      question,
+      this.#context.send({
+        type: "preview",
+        turn: this.#turn,
+        orders: { vehicles: vehicleOrders },
+      }),
+      request,
     );
-    return question;
+    return request;
   }
 
   /** @param {Controls} controls */
@@ -120,7 +124,7 @@ export class Ghosts {
    * @returns {{ poses: Pose[], speed: number } | undefined}
    */
   of(vehicle, controls) {
-    const known = this.#exact?.stations.find((each) => each.id === vehicle.id);
+    const known = this.#exact?.vehicleOrders.find((each) => each.id === vehicle.id);
     let parts = this.#blend(controls);
     if (parts.some((part) => !part.preview)) parts = [{ preview: this.preview, weight: 1 }];
     else if (known && Boolean(known.handbrake) === Boolean(controls.handbrake)) {

@@ -1,8 +1,8 @@
 // Events in words.
 
-import { ordinal, spelled, raceTime } from "../words.js";
-import { DOWN_AT, degrees, numberOf } from "./shapes.js";
-/** @import { Event, Vehicle } from "./shapes.js" */
+import { ordinal, spelled, stopwatch } from "../../words.js";
+import { DOWN_AT, degrees, numberOf } from "./common.js";
+/** @import { Event, Vehicle } from "./common.js" */
 
 /** A lighter blow to another car is not news, in mm/s. */
 const NOTABLE_IMPACT = 6000;
@@ -54,7 +54,7 @@ function critical({ part, wheel, gun, crew, health }, vehicle) {
 }
 
 /** @param {Event} event @param {Vehicle[]} vehicles @param {number[]} followed @returns {{ text: string, tone?: string } | undefined} */
-export function tell(event, vehicles, followed) {
+export function narrateEvent(event, vehicles, followed) {
   const [car, isFollowed, text] = [
     numberOf(event.vehicle),
     followed.includes(event.vehicle),
@@ -76,7 +76,7 @@ export function tell(event, vehicles, followed) {
   if (!isFollowed) return;
   switch (event.kind) {
     case "lap":
-      return { text: `Lap ${event.lap}: ${raceTime(event.lap_ms)}` };
+      return { text: `Lap ${event.lap}: ${stopwatch(event.lap_ms)}` };
     case "stalled":
       return { text: `${car} stalls`, tone: "bad" };
     case "slide":

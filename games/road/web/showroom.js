@@ -1,8 +1,8 @@
 // Pictures of cars at rest, for the garage.
 
-import { drawCar, footprint } from "./world/cars.js";
-import { Pen } from "./world/pen.js";
-/** @import { Vehicle } from "./shapes.js" */
+import { drawCar, footprint } from "./render/cars.js";
+import { Pen } from "./render/pen.js";
+/** @import { Vehicle } from "./common.js" */
 
 const [WIDTH, HEIGHT] = [440, 200];
 const PARKED = { x: 0, y: 0, yaw: 0 };
@@ -16,8 +16,8 @@ export function carPicture(chassis, paint, place) {
   const known = pictures.get(`${chassis} ${place}`);
   if (known) return known;
   const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT });
-  const ink = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const pen = new Pen(ink, WIDTH, HEIGHT, { x: 0, y: 0, yaw: 2.2, tilt: 0.28, distance: 12 });
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const pen = new Pen(ctx, WIDTH, HEIGHT, { x: 0, y: 0, yaw: 2.2, tilt: 0.28, distance: 12 });
   pen.focal = 1.7 * WIDTH;
   const size = [chassis === "buggy" ? 3400 : 4700, 1900];
   const car = /** @type {Vehicle} */ ({ chassis, team: paint, size, status: "driving" });

@@ -1,9 +1,9 @@
 // The gauge of a slide: the angle between where a car points and where it is going.
 
-import { h } from "../dom.js";
-import { clamp } from "../widgets.js";
-import { TICKS, degrees } from "./shapes.js";
-/** @import { Vehicle } from "./shapes.js" */
+import { h } from "../../dom.js";
+import { clamp } from "../../widgets.js";
+import { TICKS, degrees } from "./common.js";
+/** @import { Vehicle } from "./common.js" */
 /** @import { Timeline } from "./timeline.js" */
 
 /** Slower than this, in m/s, a car that goes sideways is only turning round. */
@@ -14,7 +14,7 @@ const FULL_SCALE = Math.PI / 3;
 /** How far to the right of its path a car's nose points now, in radians. @param {Timeline} timeline @param {Vehicle} vehicle */
 export function slideOf(timeline, vehicle) {
   const [now, before] = [timeline.pose(vehicle), timeline.pose(vehicle, timeline.now - 1)];
-  const [east, north] = timeline.story.isAtTheEnd
+  const [east, north] = timeline.playback.isAtTheEnd
     ? vehicle.velocity.map((each) => each / 1000)
     : [(now.x - before.x) * TICKS, (now.y - before.y) * TICKS];
   const [cos, sin] = [Math.cos(now.yaw), Math.sin(now.yaw)];

@@ -1,13 +1,13 @@
 // Who is where: during a match, and at its end.
 
-import { h } from "../dom.js";
-import { nameOf } from "../match/parts.js";
-import { button } from "../widgets.js";
-import { ending, ordinal, raceTime } from "../words.js";
-import { hueOf, isDriving, plates } from "./shapes.js";
-/** @import { Table } from "../games.js" */
-/** @import { Outcome } from "../turnpike.js" */
-/** @import { Vehicle, View } from "./shapes.js" */
+import { h } from "../../dom.js";
+import { nameOf } from "../../match/parts.js";
+import { button } from "../../widgets.js";
+import { ending, ordinal, stopwatch } from "../../words.js";
+import { hueOf, isDriving, plates } from "./common.js";
+/** @import { MatchContext } from "../../games.js" */
+/** @import { Outcome } from "../../turnpike.js" */
+/** @import { Vehicle, View } from "./common.js" */
 
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = {
@@ -27,18 +27,18 @@ function painter(vehicles) {
     h("span.plate", { "--hue": hueOf(vehicle) }, words(vehicle));
 }
 
-/** @param {Table} table @param {Vehicle[]} vehicles @param {number} subject @param {(vehicle: Vehicle) => void} follow */
-export function standings(table, vehicles, subject, follow) {
+/** @param {MatchContext} context @param {Vehicle[]} vehicles @param {number} subject @param {(vehicle: Vehicle) => void} follow */
+export function standings(context, vehicles, subject, follow) {
   const plate = painter(vehicles);
   /** @param {Vehicle} vehicle */
   const row = (vehicle) => {
     const note = isDriving(vehicle)
-      ? vehicle.seat !== table.seat && table.waiting.includes(vehicle.seat) && "thinking"
+      ? vehicle.seat !== context.seat && context.waiting.includes(vehicle.seat) && "thinking"
       : vehicle.status;
     const words = [
       h("b", {}, vehicle.place),
       plate(vehicle),
-      h("bdi", {}, nameOf(table, vehicle.seat)),
+      h("bdi", {}, nameOf(context, vehicle.seat)),
       h("small", {}, note),
     ];
     return h(
@@ -54,17 +54,17 @@ export function standings(table, vehicles, subject, follow) {
   );
 }
 
-/** @param {Table} table @param {Outcome} outcome @param {number | null} seat */
-export function results(table, outcome, seat) {
-  const { vehicles } = /** @type {View} */ (table.story.latest);
+/** @param {MatchContext} context @param {Outcome} outcome @param {number | null} seat */
+export function results(context, outcome, seat) {
+  const { vehicles } = /** @type {View} */ (context.playback.latest);
   const plate = painter(vehicles);
-  const isArmed = table.scene.mode !== "race";
+  const isArmed = context.scene.mode !== "race";
   const own = outcome.standings.find((each) => each.seat === seat);
   const verdict =
     own &&
     outcome.standings.some((each) => each.won) &&
     (own.won ? "You won!" : `You came ${ordinal(own.place)}.`);
-  const cells = (/** @type {string} */ tag, /** @type {import("../dom.js").Child[]} */ all) =>
+  const cells = (/** @type {string} */ tag, /** @type {import("../../dom.js").Child[]} */ all) =>
     h(
       "tr",
       {},
@@ -74,13 +74,13 @@ export function results(table, outcome, seat) {
   const row = (vehicle) =>
     cells("td", [
       ordinal(vehicle.place),
-      [plate(vehicle), " ", h("bdi", {}, nameOf(table, vehicle.seat))],
+      [plate(vehicle), " ", h("bdi", {}, nameOf(context, vehicle.seat))],
       vehicle.finish_ms
-        ? raceTime(vehicle.finish_ms)
+        ? stopwatch(vehicle.finish_ms)
         : isDriving(vehicle)
           ? "still going"
           : vehicle.status,
-      isArmed ? vehicle.points : vehicle.best_lap_ms && raceTime(vehicle.best_lap_ms),
+      isArmed ? vehicle.points : vehicle.best_lap_ms && stopwatch(vehicle.best_lap_ms),
     ]);
   const rows = ranked(vehicles).map(row);
   return [

@@ -1,14 +1,14 @@
 // Where everything is at any moment, read from the frames. Times are in ticks from the first turn that
 // is known, and may have a fraction. Lengths are metres.
 
-import { clamp } from "../widgets.js";
-import { TICKS, turnBetween } from "./shapes.js";
-/** @import { Story } from "../match/story.js" */
-/** @import { Event, Frames, Path, Thing, Trail, Vehicle, View } from "./shapes.js" */
+import { clamp } from "../../widgets.js";
+import { TICKS, turnBetween } from "./common.js";
+/** @import { Playback } from "../../match/playback.js" */
+/** @import { Event, Frames, Path, Thing, Trail, Vehicle, View } from "./common.js" */
 
 /** @typedef {{ x: number, y: number, yaw: number }} Pose */
 /** @typedef {{ speed: number, turning: number, ahead: number, left: number }} Motion */
-/** @typedef {{ at: number, event: Event }} Dated */
+/** @typedef {{ at: number, event: Event }} TimedEvent */
 
 /** Frames are rounded, so motion is taken over several. */
 const SPAN = 4;
@@ -27,24 +27,24 @@ export class Timeline {
   /** @type {Map<number, Path>[]} */
   #paths = [];
 
-  /** @param {Story<View, Event, Frames>} story */
-  constructor(story) {
-    this.story = story;
+  /** @param {Playback<View, Event, Frames>} playback */
+  constructor(playback) {
+    this.playback = playback;
   }
 
   get now() {
-    return this.story.position * TICKS;
+    return this.playback.position * TICKS;
   }
 
   /** As the turn on show began. */
   get view() {
-    return this.story.viewBefore(this.story.index);
+    return this.playback.viewBefore(this.playback.index);
   }
 
   /** Of the turn in which a tick is played. @param {number} id @param {number} tick */
   #path(id, tick) {
     const index = Math.floor(tick / TICKS);
-    const frames = this.story.turns[index]?.frames;
+    const frames = this.playback.turns[index]?.frames;
     return (
       frames &&
       (this.#paths[index] ??= new Map(frames.vehicles.map((path) => [path.id, path]))).get(id)
@@ -53,7 +53,7 @@ export class Timeline {
 
   /** @param {Vehicle} vehicle @param {number} time A whole number. @returns {Pose} */
   #frame(vehicle, time) {
-    const tick = clamp(time - 1, 0, Math.max(0, this.story.turns.length * TICKS - 1));
+    const tick = clamp(time - 1, 0, Math.max(0, this.playback.turns.length * TICKS - 1));
     const path = this.#path(vehicle.id, tick);
     const frame = tick % TICKS;
     if (!path) return { x: vehicle.x / 1000, y: vehicle.y / 1000, yaw: vehicle.yaw / 1000 };
@@ -98,17 +98,17 @@ export class Timeline {
 
   /** @param {Thing} prop */
   whereIs(prop) {
-    const trail = this.story.playing?.frames?.props?.find((each) => each.id === prop.id);
+    const trail = this.playback.playing?.frames?.props?.find((each) => each.id === prop.id);
     return trail ? along(trail, (this.now % TICKS) - 1) : { x: prop.x / 1000, y: prop.y / 1000 };
   }
 
-  /** The events of the last so many ticks, the oldest first. @param {number} ticks @returns {Dated[]} */
+  /** The events of the last so many ticks, the oldest first. @param {number} ticks @returns {TimedEvent[]} */
   recent(ticks) {
-    const { now, story } = this;
+    const { now, playback } = this;
     const first = Math.max(0, Math.floor((now - ticks) / TICKS) - 1);
     const found = [];
-    for (let index = first; index <= Math.min(story.index, story.turns.length - 1); index++) {
-      for (const event of story.turns[index].events) {
+    for (let index = first; index <= Math.min(playback.index, playback.turns.length - 1); index++) {
+      for (const event of playback.turns[index].events) {
         const at = index * TICKS + event.tick + 1;
         if (at <= now && at > now - ticks) found.push({ at, event });
       }

@@ -1,11 +1,11 @@
 // A vehicle in a fight: its armour by side, its guns and its crew by seat.
 
-import { h } from "../dom.js";
-import { bar, button, hint } from "../widgets.js";
-import { spelled, title } from "../words.js";
-import { DOWN_AT, isDriving, numberOf } from "./shapes.js";
+import { h } from "../../dom.js";
+import { bar, button, hint } from "../../widgets.js";
+import { spelled, title } from "../../words.js";
+import { DOWN_AT, isDriving, numberOf } from "./common.js";
 /** @import { Cockpit } from "./cockpit.js" */
-/** @import { Gun, Prospect, Vehicle } from "./shapes.js" */
+/** @import { Gun, Prospect, Vehicle } from "./common.js" */
 
 const SIDES = ["front", "left", "right", "rear", "top", "bottom"];
 /** @type {Record<string, string | undefined>} */
@@ -48,7 +48,7 @@ export function outlook(gun, prospect) {
 
 /** Each gun with its target as ordered, and what it would do. @param {Cockpit} cockpit @param {Vehicle} vehicle */
 export function aims(cockpit, vehicle) {
-  const { guns } = cockpit.station(vehicle);
+  const { guns } = cockpit.ordersFor(vehicle);
   return (vehicle.guns ?? []).map((gun, index) => {
     const target = guns?.[index].target ?? null;
     const prospect = cockpit.ghosts.preview?.shots?.find(

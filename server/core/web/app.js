@@ -11,10 +11,10 @@ import { button } from "./widgets.js";
  * @property {() => Child} render
  * @property {() => string} title
  * @property {(seconds: number) => void} [frame] Before each frame, with the time since the last.
- * @property {(press: Press) => boolean} [key] Whether it took a key.
+ * @property {(press: KeyPress) => boolean} [key] Whether it took a key.
  * @property {() => void} [close]
  */
-/** @typedef {{ key: string, shiftKey: boolean }} Press Letters are in lower case. */
+/** @typedef {{ key: string, shiftKey: boolean }} KeyPress Letters are in lower case. */
 /** @typedef {{ token: string, account: Account, device?: string }} Login */
 
 const NOTICE_MS = 7000;
@@ -37,12 +37,14 @@ let isUsingPointer = false;
 export const newcomer = { name: "" };
 
 /** A guest's login is kept under an account's, to go back to. @param {"account" | "guest"} kind */
-const shelf = (kind) => `turnpike ${root.pathname} ${kind}`;
+const storageKey = (kind) => `turnpike ${root.pathname} ${kind}`;
 
 /** @returns {Login | null} */
 function login() {
   return JSON.parse(
-    localStorage.getItem(shelf("account")) ?? localStorage.getItem(shelf("guest")) ?? "null",
+    localStorage.getItem(storageKey("account")) ??
+      localStorage.getItem(storageKey("guest")) ??
+      "null",
   );
 }
 
@@ -57,13 +59,16 @@ export const deviceFor = (name) => localStorage.getItem(deviceKey(name)) ?? unde
 /** @param {Login} fresh */
 export function signIn(fresh) {
   if (fresh.account.id === account()?.id) signOut();
-  localStorage.setItem(shelf(fresh.account.guest ? "guest" : "account"), JSON.stringify(fresh));
+  localStorage.setItem(
+    storageKey(fresh.account.guest ? "guest" : "account"),
+    JSON.stringify(fresh),
+  );
   if (fresh.device) localStorage.setItem(deviceKey(fresh.account.name), fresh.device);
   client.token = fresh.token;
 }
 
 export function signOut() {
-  localStorage.removeItem(shelf(account()?.guest ? "guest" : "account"));
+  localStorage.removeItem(storageKey(account()?.guest ? "guest" : "account"));
   client.token = login()?.token;
 }
 
@@ -75,9 +80,9 @@ export async function checkLogin() {
   } catch (error) {
     if (!(error instanceof Failure && error.code === "unauthorized")) return;
     // A banned login is kept, or the next click would make a new guest.
-    if (error.banned) return tell(error.message);
+    if (error.banned) return notify(error.message);
     signOut();
-    tell("The server no longer knows your login.");
+    notify("The server no longer knows your login.");
     await checkLogin();
   }
 }
@@ -90,37 +95,37 @@ export async function ensureLogin() {
 }
 
 /** @param {string} words */
-export function tell(words) {
+export function notify(words) {
   notice = words;
   clearTimeout(noticeTimer);
-  if (words) noticeTimer = setTimeout(() => tell(""), NOTICE_MS);
+  if (words) noticeTimer = setTimeout(() => notify(""), NOTICE_MS);
   update();
 }
 
 /**
  * Does what the user asked for, and tells of a failure. One thing at a time, so that a double click
  * buys or creates nothing twice.
- * @param {() => Promise<unknown>} deed
+ * @param {() => Promise<unknown>} action
  */
-export async function attempt(deed) {
+export async function runAction(action) {
   if (isBusy) return;
   isBusy = true;
-  tell("");
+  notify("");
   try {
-    await deed();
+    await action();
   } catch (error) {
-    tell(error instanceof Error ? error.message : String(error));
+    notify(error instanceof Error ? error.message : String(error));
   }
   isBusy = false;
   update();
 }
 
-/** Calls `look` now and every so often, until the function that it gives is called. @param {() => Promise<void>} look */
-export function poll(look, everyMs = POLL_MS) {
+/** Calls `load` now and every so often, until the function that it gives is called. @param {() => Promise<void>} load */
+export function poll(load, everyMs = POLL_MS) {
   let isWanted = true;
   void (async () => {
     while (isWanted) {
-      await look().then(update, (error) => isWanted && tell(error.message));
+      await load().then(update, (error) => isWanted && notify(error.message));
       await new Promise((wake) => setTimeout(wake, everyMs));
     }
   })();
@@ -188,20 +193,20 @@ function frame(nowMs) {
           "p.toast",
           { role: "alert" },
           h("span", {}, notice),
-          button("×", () => tell(""), { "aria-label": "Dismiss" }),
+          button("×", () => notify(""), { "aria-label": "Dismiss" }),
         );
       patch(page, [screen?.render(), toast]);
     }
   } catch (error) {
     // A damaged replay fails here, and would again at every frame.
-    show(problem(`This cannot be shown: ${error}`));
+    show(errorScreen(`This cannot be shown: ${error}`));
     reportError(error);
   }
   lastFrameMs = nowMs;
 }
 
 /** @param {string} words @returns {Screen} */
-export function problem(words) {
+export function errorScreen(words) {
   return {
     title: () => "Turnpike",
     render: () => [

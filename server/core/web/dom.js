@@ -1,31 +1,31 @@
 // Screens describe themselves with `h`, and `patch` brings the page in line. Elements are kept where
 // they can be, so that focus, typing and a half-made click outlive an update. Text is only ever text.
 
-/** @typedef {{ [SKETCH]: true, tag: string, identity: string, props: Record<string, any>, children: Child[] }} Sketch */
-/** @typedef {Sketch | Node | string | number | false | null | undefined} Leaf */
+/** @typedef {{ [VNODE]: true, tag: string, identity: string, props: Record<string, any>, children: Child[] }} VNode */
+/** @typedef {VNode | Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | unknown[]} Child A leaf, or an array of children. JSDoc cannot spell the recursion. */
 
-/** JSON cannot hold this, so nothing in a replay file can pass for a sketch. */
-const SKETCH = Symbol();
+/** JSON cannot hold this, so nothing in a replay file can pass for a virtual node. */
+const VNODE = Symbol();
 const SVG_TAGS = ["svg", "path", "circle"];
 /** These hold what the user has changed, which an attribute does not. */
 const PROPERTIES = ["value", "checked"];
 
-/** @type {WeakMap<Node, Sketch>} */
-const drawn = new WeakMap();
+/** @type {WeakMap<Node, VNode>} */
+const rendered = new WeakMap();
 
 /**
  * @param {string} tag With any classes, as in `button.primary`.
  * @param {Record<string, any>} [props] Attributes, `on…` handlers, `--…` style variables and a `key`.
  *   An element is reused only for the same tag, classes in it, and key.
  * @param {Child[]} children
- * @returns {Sketch}
+ * @returns {VNode}
  */
 export function h(tag, { key = "", ...props } = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const all = [...classes, props.class].flat().filter(Boolean).join(" ");
   return {
-    [SKETCH]: true,
+    [VNODE]: true,
     tag: name,
     identity: `${tag} ${key}`,
     props: { ...props, class: all || undefined },
@@ -35,12 +35,12 @@ export function h(tag, { key = "", ...props } = {}, ...children) {
 
 /** Describes a part again only when what it depends on has changed. `patch` then passes over it. */
 export function memo() {
-  /** @type {{ inputs: unknown[], sketch: Sketch } | undefined} */
+  /** @type {{ inputs: unknown[], vnode: VNode } | undefined} */
   let last;
-  return (/** @type {unknown[]} */ inputs, /** @type {() => Sketch} */ describe) => {
+  return (/** @type {unknown[]} */ inputs, /** @type {() => VNode} */ describe) => {
     if (!last?.inputs.every((input, index) => input === inputs[index]))
-      last = { inputs, sketch: describe() };
-    return last.sketch;
+      last = { inputs, vnode: describe() };
+    return last.vnode;
   };
 }
 
@@ -49,7 +49,7 @@ export function patch(parent, children) {
   const leaves = /** @type {Leaf[]} */ (children.flat(9));
   /** @type {Set<Node>} */
   const spare = new Set(parent.childNodes);
-  const nodes = leaves.flatMap((leaf) => (leaf || leaf === 0 ? [realise(leaf, spare)] : []));
+  const nodes = leaves.flatMap((leaf) => (leaf || leaf === 0 ? [toNode(leaf, spare)] : []));
   spare.forEach((node) => parent.removeChild(node));
   nodes.forEach((node, index) => {
     const there = parent.childNodes[index] ?? null;
@@ -62,26 +62,26 @@ function reuse(spare, fits) {
   for (const node of spare) if (fits(node) && spare.delete(node)) return node;
 }
 
-/** @param {Sketch | Node | string | number} leaf @param {Set<Node>} spare @returns {Node} */
-function realise(leaf, spare) {
+/** @param {VNode | Node | string | number} leaf @param {Set<Node>} spare @returns {Node} */
+function toNode(leaf, spare) {
   if (leaf instanceof Node) return reuse(spare, (node) => node === leaf) ?? leaf;
-  if (typeof leaf !== "object" || !leaf[SKETCH]) {
+  if (typeof leaf !== "object" || !leaf[VNODE]) {
     const text = reuse(spare, (node) => node instanceof Text) ?? new Text();
     if (text.nodeValue !== String(leaf)) text.nodeValue = String(leaf);
     return text;
   }
   const space = `http://www.w3.org/${SVG_TAGS.includes(leaf.tag) ? "2000/svg" : "1999/xhtml"}`;
-  const found = reuse(spare, (node) => drawn.get(node)?.identity === leaf.identity);
+  const found = reuse(spare, (node) => rendered.get(node)?.identity === leaf.identity);
   const element = /** @type {HTMLElement} */ (found ?? document.createElementNS(space, leaf.tag));
-  if (drawn.get(element) === leaf) return element;
+  if (rendered.get(element) === leaf) return element;
   // First, so that a list has its options before it is given a value.
   patch(element, leaf.children);
-  const before = drawn.get(element)?.props ?? {};
+  const before = rendered.get(element)?.props ?? {};
   for (const name in { ...before, ...leaf.props }) {
     const value = leaf.props[name];
     if (value !== before[name] || PROPERTIES.includes(name)) set(element, name, value);
   }
-  drawn.set(element, leaf);
+  rendered.set(element, leaf);
   return element;
 }
 

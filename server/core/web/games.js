@@ -4,9 +4,9 @@ import { dungeon } from "./dungeon/game.js";
 import { plainGame } from "./plain/game.js";
 import { raid } from "./raid/game.js";
 import { road } from "./road/game.js";
-/** @import { Press, Screen } from "./app.js" */
+/** @import { KeyPress, Screen } from "./app.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { Story, Turn } from "./match/story.js" */
+/** @import { Playback, Turn } from "./match/playback.js" */
 /** @import { Match, Message, Outcome, Request } from "./turnpike.js" */
 
 /** @typedef {{ min_seats: number, max_seats: number }} Seats */
@@ -15,23 +15,23 @@ import { road } from "./road/game.js";
  * @typedef {{ key: string, label: string, choices: [value: any, text: string][] }} Field
  */
 /**
- * What a game's stage is given. In a replay it has no seat, and nobody is waited for.
- * @typedef {object} Table
+ * What a game's screen is given. In a replay it has no seat, and nobody is waited for.
+ * @typedef {object} MatchContext
  * @property {Match} match
  * @property {any} scene
- * @property {Story<any, any, any>} story
+ * @property {Playback<any, any, any>} playback
  * @property {number | null} seat Null for a spectator, and after resigning or the end.
  * @property {number[]} waiting
  * @property {(request: Request) => number} send
  */
 /**
  * The game's part of a match's screen. It plays, spectates and replays, and holds no rules.
- * @typedef {object} Stage
+ * @typedef {object} GameScreen
  * @property {() => Child} render
  * @property {() => string} headline
- * @property {(message: Message) => void} hear After the story has taken it in.
- * @property {(press: Press) => boolean} key
- * @property {(outcome: Outcome) => Child} verdict
+ * @property {(message: Message) => void} onMessage After the playback has taken it in.
+ * @property {(press: KeyPress) => boolean} key
+ * @property {(outcome: Outcome) => Child} result
  * @property {(seconds: number) => boolean} [frame] Draws. True if the rest must be rendered again.
  * @property {() => boolean} [isOnClock]
  * @property {() => void} [close]
@@ -51,9 +51,9 @@ import { road } from "./road/game.js";
  * @property {{ name: string, open: (home: any) => Screen }} [home]
  * @property {(turn: Turn<any, any, any>) => number} seconds How long a turn plays.
  * @property {(event: any) => string | undefined} notable A mark for a replay's timeline.
- * @property {(table: Table) => Stage} stage
- * @property {[keys: string, deed: string][]} keys
- * @property {string} resigning The question that is asked first.
+ * @property {(context: MatchContext) => GameScreen} screen
+ * @property {[keys: string, action: string][]} keys
+ * @property {string} resignQuestion The question that is asked first.
  */
 
 /** @type {Game[]} */

@@ -1,6 +1,15 @@
 // From the page's address to a screen.
 
-import { attempt, checkLogin, client, ensureLogin, problem, refresh, root, show } from "./app.js";
+import {
+  runAction,
+  checkLogin,
+  client,
+  ensureLogin,
+  errorScreen,
+  refresh,
+  root,
+  show,
+} from "./app.js";
 import { gameCalled } from "./games.js";
 import { lobby } from "./lobby/lobby.js";
 import { leftOffAt, markSeen } from "./match/bookmark.js";
@@ -39,15 +48,15 @@ async function screenHere() {
   );
   if (seen === undefined)
     return replay(recording, { turn: Number(query.get("turn")), isLinked: true });
-  const recapped = () => attempt(() => markSeen(match, recording.turns.length).then(refresh));
-  return replay(recording, { turn: seen + 1, isLinked: false, recapped });
+  const onCaughtUp = () => runAction(() => markSeen(match, recording.turns.length).then(refresh));
+  return replay(recording, { turn: seen + 1, isLinked: false, onCaughtUp });
 }
 
 let visits = 0;
 
 async function route() {
   const visit = ++visits;
-  const screen = await screenHere().catch((error) => problem(error.message));
+  const screen = await screenHere().catch((error) => errorScreen(error.message));
   if (visit === visits) show(screen);
   else screen.close?.();
 }
@@ -58,7 +67,7 @@ addEventListener("drop", (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;
   event.preventDefault();
-  void attempt(() => replayFile(file));
+  void runAction(() => replayFile(file));
 });
 
 await checkLogin();

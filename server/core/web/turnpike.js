@@ -252,10 +252,10 @@ export class Connection {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
   }
 
-  /** @param {number} ms @param {() => void} deed */
-  #later(ms, deed) {
+  /** @param {number} ms @param {() => void} action */
+  #later(ms, action) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(deed, ms);
+    this.#timer = setTimeout(action, ms);
   }
 
   /** @param {Link} link */

@@ -41,11 +41,11 @@ export function ending(reason) {
 }
 
 /** @param {number} ms */
-export const raceTime = (ms) =>
+export const stopwatch = (ms) =>
   `${Math.floor(ms / 60_000)}:${((ms % 60_000) / 1000).toFixed(3).padStart(6, "0")}`;
 
 /** @param {number} ms Since 1970. */
-export const moment = (ms) =>
+export const dateTime = (ms) =>
   new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {number} count @param {string} noun */

@@ -30,7 +30,7 @@ export async function visit(browser, address, device = LAPTOP, report = console.
     ),
   );
   /** The next such message from the server. */
-  page.hears = (isWanted) =>
+  page.receives = (isWanted) =>
     new Promise((heard) => listeners.add((message) => isWanted(message) && heard(message)));
   await page.goto(address);
   return page;

@@ -27,9 +27,9 @@ function watchFrames() {
     });
 }
 
-async function record(page, deed) {
+async function record(page, action) {
   await page.evaluate(watchFrames);
-  await deed();
+  await action();
   return page.evaluate(() => window.recorded);
 }
 
@@ -105,7 +105,7 @@ async function ghostOverASlowLink() {
   // The camera comes to rest, so that only the wheel moves the ghost.
   await sleep(3000);
   let refusals = 0;
-  void page.hears(({ type }) => void (refusals += Number(type === "error")));
+  void page.receives(({ type }) => void (refusals += Number(type === "error")));
   const { x, y, width } = await page.getByRole("slider", { name: "Wheel" }).boundingBox();
   await page.mouse.move(x + width / 2, y + 40);
   await page.mouse.down();

@@ -2,14 +2,14 @@
 
 import {
   account,
-  attempt,
+  runAction,
   client,
   deviceFor,
   newcomer,
   refresh,
   signIn,
   signOut,
-  tell,
+  notify,
   update,
 } from "../app.js";
 import { h } from "../dom.js";
@@ -35,7 +35,7 @@ const passwordField = (label, name, autocomplete = "current-password") =>
   input(label, { name, type: "password", required: true, autocomplete });
 
 /** @param {string} summary @param {Parameters<typeof form>[1]} submit @param {Child[]} fields */
-const folded = (summary, submit, ...fields) =>
+const collapsible = (summary, submit, ...fields) =>
   h(
     "details.aside",
     { key: summary },
@@ -48,18 +48,22 @@ function deletion({ name, guest }) {
   /** @param {Record<string, string>} fields */
   const submit = (fields) =>
     confirm(`Delete ${name}, with every car and character, for good?`) &&
-    attempt(async () => {
+    runAction(async () => {
       await client.call("DELETE", "account", fields);
       signOut();
       refresh();
     });
-  return folded("Delete the account", submit, !guest && passwordField("Its password", "password"));
+  return collapsible(
+    "Delete the account",
+    submit,
+    !guest && passwordField("Its password", "password"),
+  );
 }
 
 /** @param {Account} own */
 function registered(own) {
   const logOut = () =>
-    attempt(() =>
+    runAction(() =>
       // On a shared machine the login has to go, whether or not the server answers.
       client.call("DELETE", "sessions").finally(() => {
         signOut();
@@ -68,15 +72,15 @@ function registered(own) {
     );
   /** @param {Record<string, string>} fields */
   const change = (fields) =>
-    attempt(async () => {
+    runAction(async () => {
       signIn(await client.call("POST", "account/password", fields));
       refresh();
-      tell("The password is changed, and you are logged out everywhere else.");
+      notify("The password is changed, and you are logged out everywhere else.");
     });
   return [
     h("p", {}, "You are ", h("bdi", {}, own.name), "."),
     button("Log out", logOut),
-    folded(
+    collapsible(
       "Change the password",
       change,
       passwordField("The present one", "password"),
@@ -91,7 +95,7 @@ export function accountPanel() {
   if (own && !own.guest) return registered(own);
   /** @param {Record<string, string>} fields */
   const submit = ({ route, name, password }) =>
-    attempt(async () => {
+    runAction(async () => {
       signIn(await client.call("POST", route, { name, password, device: deviceFor(name) }));
       refresh();
     });

@@ -1,6 +1,6 @@
 // The frame of a game's home: it keeps the home fresh, and does deeds in it.
 
-import { attempt, client, header, poll } from "../app.js";
+import { runAction, client, header, poll } from "../app.js";
 import { h } from "../dom.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
@@ -19,7 +19,7 @@ export function homeScreen(game, name, home, describe) {
   /** @type {Act} */
   const act = (deed, question, done) => {
     if (question && !confirm(question)) return;
-    void attempt(async () => {
+    void runAction(async () => {
       home = await client.call("POST", path, deed);
       deeds++;
       done?.();
@@ -28,7 +28,7 @@ export function homeScreen(game, name, home, describe) {
   const close = poll(async () => {
     const before = deeds;
     const seen = await client.call("GET", path);
-    // A look that a deed has overtaken is out of date.
+    // A load that a deed has overtaken is out of date.
     if (deeds === before) home = seen;
   });
   const render = () => {

@@ -1,13 +1,13 @@
 // The front page: the games, your matches, and everyone else's.
 
-import { account, attempt, client, go, header, link, poll, update } from "../app.js";
+import { account, runAction, client, go, header, link, poll, update } from "../app.js";
 import { h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { replayFile } from "../match/replay.js";
 import { button, form, icon, input, panel } from "../widgets.js";
 import { title } from "../words.js";
-import { company } from "../world/company.js";
-import { followNews, notifyButton } from "../world/news.js";
+import { lobbyChat } from "../world/lobby-chat.js";
+import { followNews, notifyButton } from "../world/notifications.js";
 import { playerLink } from "../world/ranks.js";
 import { schedule } from "../world/schedule.js";
 import { accountPanel, nameField } from "./account.js";
@@ -51,7 +51,7 @@ export async function lobby() {
   const create = games.length > 0 ? creator(games) : () => "This server has no games.";
   /** @type {Match[][]} */
   let [yours, others] = [[], []];
-  async function look() {
+  async function load() {
     const own = client.token
       ? ["status=running&limit=200", "status=open", "limit=8"].map((query) => `mine=true&${query}`)
       : [];
@@ -68,15 +68,15 @@ export async function lobby() {
     others = unseated.filter((match) => !isHosted(match)).slice(0, OTHERS_SHOWN);
   }
 
-  const [crowd, events] = [company(), schedule()];
+  const [chat, events] = [lobbyChat(), schedule()];
   const stops = [
-    ...[look, crowd.look, events.look].map((each) => poll(each)),
-    followNews(() => void look().then(update, () => {})),
+    ...[load, chat.load, events.load].map((each) => poll(each)),
+    followNews(() => void load().then(update, () => {})),
   ];
 
   /** @param {{ target: HTMLInputElement }} event */
   const openFile = ({ target }) =>
-    attempt(async () => target.files?.[0] && replayFile(target.files[0]));
+    runAction(async () => target.files?.[0] && replayFile(target.files[0]));
   const render = () => [
     header(h("span.quiet.end", {}, client.token && playerLink(account()?.name ?? ""))),
     h(
@@ -118,7 +118,7 @@ export async function lobby() {
           "div.stack",
           {},
           panel("Play with friends", create()),
-          crowd.render(),
+          chat.render(),
           panel("Account", accountPanel()),
         ),
       ),
@@ -156,7 +156,7 @@ function row(match) {
   const free = match.seats.filter((each) => each.occupant === "empty" && !each.reserved_for).length;
   const open = isReservedForYou(match) ? "a rematch, with a seat for you" : `${free} free`;
   const state = { open, running: `turn ${match.turn}`, over: "over" }[match.status];
-  const deed =
+  const action =
     match.status === "over"
       ? "Replay"
       : ownSeat(match)
@@ -181,7 +181,7 @@ function row(match) {
       ),
       h("bdi.quiet", {}, [state, ...players].join(" · ")),
     ),
-    link(`m/${match.code}`, awaitsYou(match) ? "Your turn" : deed, {
+    link(`m/${match.code}`, awaitsYou(match) ? "Your turn" : action, {
       class: ["button", awaitsYou(match) && "primary"],
     }),
   );

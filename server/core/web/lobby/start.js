@@ -1,13 +1,13 @@
 // Making a match.
 
-import { attempt, client, ensureLogin, go } from "../app.js";
+import { runAction, client, ensureLogin, go } from "../app.js";
 
 /**
  * Makes a match and goes to it, seated unless the player has more to choose there.
  * @param {object} request @param {boolean} [takesSeat]
  */
 export function start(request, takesSeat = true) {
-  return attempt(async () => {
+  return runAction(async () => {
     await ensureLogin();
     const { id, code, status } = await client.call("POST", "matches", request);
     try {

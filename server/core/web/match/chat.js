@@ -2,46 +2,48 @@
 
 import { client, update } from "../app.js";
 import { h } from "../dom.js";
-import { speech, transcript, words } from "../world/talk.js";
+import { chatInput, transcript, chatText } from "../world/chat-widgets.js";
 /** @import { Chat, Connection } from "../turnpike.js" */
 
 const LINES_KEPT = 200;
 
 /** @param {string} matchId */
 export function chatBox(matchId) {
-  const shelf = `turnpike chat read ${matchId}`;
+  const storageKey = `turnpike chat read ${matchId}`;
   /** @type {Chat[]} */
   let lines = [];
   /** The last line that has been on show in this tab. */
-  let read = sessionStorage.getItem(shelf) ?? "";
+  let read = sessionStorage.getItem(storageKey) ?? "";
   let isOpen = false;
-  const unread = () => lines.filter((said) => said.line > read).length;
+  const unread = () => lines.filter((chat) => chat.line > read).length;
 
   /** @param {Chat[]} more */
-  function hear(more) {
-    const all = new Map([...lines, ...more].map((said) => [said.line, said]));
+  function add(more) {
+    const all = new Map([...lines, ...more].map((chat) => [chat.line, chat]));
     lines = [...all.values()]
       .sort((one, other) => (one.line < other.line ? -1 : 1))
       .slice(-LINES_KEPT);
-    if (isOpen) sessionStorage.setItem(shelf, (read = lines.at(-1)?.line ?? ""));
+    if (isOpen) sessionStorage.setItem(storageKey, (read = lines.at(-1)?.line ?? ""));
     update();
   }
 
   return {
-    hear,
+    add,
 
     /** It is asked again with each connection, which makes up for a failure. */
-    recall: () =>
+    loadLog: () =>
       client.call("GET", `matches/${matchId}/chat?limit=${LINES_KEPT}`).then(
-        (log) => hear(log.lines),
+        (log) => add(log.lines),
         () => {},
       ),
 
     /** The last line, while it is unread. */
-    news() {
+    popup() {
       const last = lines.at(-1);
       return (
-        last && last.line > read && h("p.said", { role: "status", key: last.line }, words(last))
+        last &&
+        last.line > read &&
+        h("p.chat-popup", { role: "status", key: last.line }, chatText(last))
       );
     },
 
@@ -51,9 +53,9 @@ export function chatBox(matchId) {
       const ontoggle = ({ target }) => {
         isOpen = target.open;
         if (isOpen) target.querySelector("input")?.focus();
-        hear([]);
+        add([]);
       };
-      const field = speech((text, clear) => {
+      const field = chatInput((text, clear) => {
         connection.send({ type: "chat", text });
         clear();
       }, connection.link !== "up");
@@ -64,7 +66,7 @@ export function chatBox(matchId) {
         h(
           "div.panel",
           {},
-          transcript(lines, (muted) => (lines = lines.filter((said) => said.account !== muted))),
+          transcript(lines, (muted) => (lines = lines.filter((chat) => chat.account !== muted))),
           canSpeak ? field : h("p.quiet", {}, "To chat, play a match or log in first."),
         ),
       );

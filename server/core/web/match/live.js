@@ -1,26 +1,37 @@
 // A live match: the link, the waiting room, chat, the turn's clock and the ways out, around the
-// game's own stage.
+// game's own screen.
 
-import { account, attempt, client, go, header, link, refresh, root, tell, update } from "../app.js";
+import {
+  account,
+  runAction,
+  client,
+  go,
+  header,
+  link,
+  refresh,
+  root,
+  notify,
+  update,
+} from "../app.js";
 import { h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { Client } from "../turnpike.js";
 import { button } from "../widgets.js";
 import { ending, timeLeft, title } from "../words.js";
-import { reckoning } from "../world/ranks.js";
+import { ratingText } from "../world/ranks.js";
 import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
 import { entryFor, keepEntry } from "./entry.js";
 import { keysHelp } from "./parts.js";
-import { Story } from "./story.js";
+import { Playback } from "./playback.js";
 import { waitingRoom } from "./waiting.js";
 /** @import { Screen } from "../app.js" */
-/** @import { Stage, Table } from "../games.js" */
+/** @import { GameScreen, MatchContext } from "../games.js" */
 /** @import { Match, Message, Outcome } from "../turnpike.js" */
 /** @import { Played } from "../world/ranks.js" */
 
 /** Enough for the last skid marks and the log to be there after a reload. */
-const TURNS_RECALLED = 8;
+const PAST_TURNS = 8;
 /** A viewer who is further behind than this skips ahead. */
 const BACKLOG_MAX = 4;
 const HURRY_MS = 5000;
@@ -30,92 +41,94 @@ export function liveMatch(opened, onlyWatches) {
   const game = gameCalled(opened.game);
   const chat = chatBox(opened.id);
   const room = waitingRoom(game, opened, () => connection.close());
-  const story = new Story(/** @type {unknown} */ (undefined), [], game.seconds);
-  /** @type {Table} */
-  const table = {
+  const playback = new Playback(/** @type {unknown} */ (undefined), [], game.seconds);
+  /** @type {MatchContext} */
+  const context = {
     match: opened,
     scene: null,
-    story,
+    playback,
     seat: null,
     waiting: [],
     send: (request) => connection.send(request),
   };
-  /** @type {Stage | undefined} */
-  let stage;
+  /** @type {GameScreen | undefined} */
+  let screen;
   /** @type {Outcome | undefined} */
   let outcome;
-  /** It outlasts `table.seat`. @type {number | null} */
+  /** It outlasts `context.seat`. @type {number | null} */
   let seat = null;
   /** @type {number | null} */
   let deadlineMs = null;
   /** The id of a resignation that has not been acknowledged. @type {number | null} */
   let resignation = null;
-  let [lastError, clockShown, gain, isResultShown] = ["", "", "", true];
+  let [lastError, clockShown, ratingChange, isResultShown] = ["", "", "", true];
   let [isAway, isHeldUp] = [false, false];
   const resigned = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
 
   // A reload after the end comes back to the result, and not to the replay.
   history.replaceState({ isLive: true }, "");
 
-  const after = Math.max(0, opened.turn - 1 - TURNS_RECALLED);
+  const after = Math.max(0, opened.turn - 1 - PAST_TURNS);
   const connection = (onlyWatches ? new Client(root) : client).follow(opened.id, {
-    hear,
+    hear: onMessage,
     linked: update,
     after,
   });
 
   /** @param {unknown} view */
-  function see(view) {
+  function showView(view) {
     // Missed turns came without their views, and would play against an old one.
-    if (story.turns.length > 1 && story.turns.at(-2)?.view === undefined) story.seek(Infinity);
-    story.see(view);
-    if (stage) return;
-    story.first ??= view;
-    story.seek(Infinity);
-    stage = game.stage(table);
+    if (playback.turns.length > 1 && playback.turns.at(-2)?.view === undefined)
+      playback.seek(Infinity);
+    playback.setLatestView(view);
+    if (screen) return;
+    playback.first ??= view;
+    playback.seek(Infinity);
+    screen = game.screen(context);
   }
 
   /** @param {Message} message */
-  function hear(message) {
+  function onMessage(message) {
     if (["welcome", "match", "prompt", "over"].includes(message.type)) isHeldUp = false;
     switch (message.type) {
       case "welcome":
       case "match":
-        [table.match, seat] = [message.match, message.seat];
+        [context.match, seat] = [message.match, message.seat];
         followMove();
         // In play, `match` follows a gap in which lines may have been missed.
-        if (message.type === "welcome" || stage) void chat.recall();
+        if (message.type === "welcome" || screen) void chat.loadLog();
         break;
       case "scene":
-        table.scene ??= message.scene;
+        context.scene ??= message.scene;
         break;
       case "prompt":
-        table.waiting = message.waiting;
+        context.waiting = message.waiting;
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
         isAway = message.away?.includes(seat ?? -1) ?? false;
         if (resignation !== null) resign();
         // If it fails, some turns are only shown again.
         if (seat !== null && !document.hidden)
-          markSeen(table.match, message.turn - 1).catch(() => {});
+          markSeen(context.match, message.turn - 1).catch(() => {});
         break;
       case "waiting":
-        table.waiting = message.waiting;
+        context.waiting = message.waiting;
         break;
       case "resigned":
-        if (message.seat !== seat) tell(`${table.match.seats[message.seat].name} has resigned.`);
+        if (message.seat !== seat)
+          notify(`${context.match.seats[message.seat].name} has resigned.`);
         break;
       case "resolved":
-        [table.waiting, deadlineMs] = [[], null];
-        story.turns.push(message);
+        [context.waiting, deadlineMs] = [[], null];
+        playback.turns.push(message);
         break;
       case "over":
-        [outcome, table.match.status, table.waiting, deadlineMs] = [
+        [outcome, context.match.status, context.waiting, deadlineMs] = [
           message.outcome,
           "over",
           [],
           null,
         ];
-        if (seat !== null) reckon().then(update, (error) => tell(error.message));
+        if (seat !== null) loadRatingChange().then(update, (error) => notify(error.message));
         break;
       case "accepted":
         isAway = false;
@@ -123,36 +136,36 @@ export function liveMatch(opened, onlyWatches) {
         if (message.id === resignation) resignation = null;
         break;
       case "chat":
-        chat.hear([message]);
+        chat.add([message]);
         break;
       case "error":
         lastError = message.message;
         if (message.code === "unavailable" && !message.id) [isHeldUp, deadlineMs] = [true, null];
         // What is sent as a turn closes is no fault of the player's.
         if (!["stale_turn", "unavailable", "replaced"].includes(message.code))
-          tell(message.message);
+          notify(message.message);
     }
-    table.seat = outcome || sessionStorage.getItem(resigned) ? null : seat;
+    context.seat = outcome || sessionStorage.getItem(resigned) ? null : seat;
     if (message.type === "prompt" || (message.type === "over" && message.view !== null))
-      see(message.view);
-    stage?.hear(message);
+      showView(message.view);
+    screen?.onMessage(message);
     update();
   }
 
   /** An event's heats are evened out as it starts. */
   function followMove() {
-    const heat = table.match.moved?.[account()?.id ?? ""];
+    const heat = context.match.moved?.[account()?.id ?? ""];
     if (!heat || onlyWatches) return;
     history.replaceState(null, "", new URL(`m/${heat}`, root));
     refresh();
   }
 
-  async function reckon() {
+  async function loadRatingChange() {
     /** @type {{ results: Played[] }} */
     const { results } = await client.call("GET", "history");
-    gain = results
+    ratingChange = results
       .filter((each) => each.match === opened.id)
-      .map(reckoning)
+      .map(ratingText)
       .join("");
   }
 
@@ -161,7 +174,7 @@ export function liveMatch(opened, onlyWatches) {
   }
 
   const rematch = () =>
-    attempt(async () => {
+    runAction(async () => {
       const next = await client.call("POST", `matches/${opened.id}/rematch`);
       const entry = entryFor(opened.id);
       keepEntry(next.id, entry);
@@ -171,31 +184,31 @@ export function liveMatch(opened, onlyWatches) {
     });
 
   function clock() {
-    if (stage?.isOnClock?.()) return "Live";
-    if (opened.event && table.match.status === "open")
+    if (screen?.isOnClock?.()) return "Live";
+    if (opened.event && context.match.status === "open")
       return `Starts in ${timeLeft(opened.event.starts_ms - client.now())}`;
     const left =
       deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
-    if (table.seat === null && stage && !outcome)
+    if (context.seat === null && screen && !outcome)
       return [seat === null ? "Watching" : "Resigned", left].filter(Boolean).join(" · ");
     return left ? `${left} left` : "";
   }
 
-  function trouble() {
+  function banner() {
     if (connection.link === "lost")
-      return h("p.trouble", { role: "alert" }, "Connection lost. Reconnecting…");
+      return h("p.banner", { role: "alert" }, "Connection lost. Reconnecting…");
     if (isHeldUp && connection.link === "up")
-      return h("p.trouble", { role: "alert" }, "The server is held up. Play resumes by itself.");
+      return h("p.banner", { role: "alert" }, "The server is held up. Play resumes by itself.");
     if (isAway && !outcome && connection.link === "up")
       return h(
-        "p.trouble",
+        "p.banner",
         { role: "alert" },
         "A bot is standing in for you. ",
         button("Take over", () => connection.send({ type: "back" })),
       );
     if (connection.link !== "ended" || !lastError) return null;
     return h(
-      "p.trouble",
+      "p.banner",
       { role: "alert" },
       lastError,
       " ",
@@ -207,83 +220,87 @@ export function liveMatch(opened, onlyWatches) {
 
   /** @param {Outcome} over */
   function result(over) {
-    const called = table.match.rematch;
+    const called = context.match.rematch;
     return h(
       "section.panel.result",
       { role: "status" },
-      stage ? stage.verdict(over) : h("h2", {}, ending(over.reason)),
-      gain && h("p.name", {}, gain),
+      screen ? screen.result(over) : h("h2", {}, ending(over.reason)),
+      ratingChange && h("p.name", {}, ratingChange),
       h(
         "div.row",
         {},
-        seat !== null || table.match.creator === account()?.id
+        seat !== null || context.match.creator === account()?.id
           ? button(called ? "Join the rematch" : "Rematch", rematch)
           : called && link(`m/${called}`, "To the rematch", { class: "button" }),
         seat !== null &&
           game.home &&
           link(`?home=${game.name}`, game.home.name, { class: "button" }),
-        stage && link(`m/${opened.code}`, "Replay", { class: "button" }),
+        screen && link(`m/${opened.code}`, "Replay", { class: "button" }),
         link("./", "Lobby", { class: "button" }),
-        stage && button("Close", () => (isResultShown = false)),
+        screen && button("Close", () => (isResultShown = false)),
       ),
     );
   }
 
   function render() {
     const isLate =
-      deadlineMs !== null && deadlineMs - performance.now() < HURRY_MS && !stage?.isOnClock?.();
+      deadlineMs !== null && deadlineMs - performance.now() < HURRY_MS && !screen?.isOnClock?.();
     const summary = game.summary(opened.options);
-    const isWaitingRoom = table.match.status === "open" && !outcome;
+    const isWaitingRoom = context.match.status === "open" && !outcome;
     return h(
-      "div.table",
+      "div.match",
       {},
       header(
-        h("h1", {}, stage?.headline() ?? `${title(game.name)}${summary && ` · ${summary}`}`),
+        h("h1", {}, screen?.headline() ?? `${title(game.name)}${summary && ` · ${summary}`}`),
         h("span.badge.end", { class: isLate && "late" }, clockShown),
-        stage && keysHelp(game.keys),
+        screen && keysHelp(game.keys),
         chat.render(connection, Boolean(client.token) && !onlyWatches),
         !isResultShown && button("Result", () => (isResultShown = true)),
         seat === null &&
           !outcome &&
-          story.turns.length > 0 &&
-          link(`m/${opened.code}?turn=${story.turns.at(-1)?.turn}`, "Rewind", { class: "button" }),
-        stage && table.seat !== null && button("Resign", () => confirm(game.resigning) && resign()),
+          playback.turns.length > 0 &&
+          link(`m/${opened.code}?turn=${playback.turns.at(-1)?.turn}`, "Rewind", {
+            class: "button",
+          }),
+        screen &&
+          context.seat !== null &&
+          button("Resign", () => confirm(game.resignQuestion) && resign()),
       ),
-      trouble(),
+      banner(),
       isWaitingRoom
-        ? room(table.match, seat)
+        ? room(context.match, seat)
         : h(
-            "main.stage",
+            "main.game-screen",
             {},
-            outcome && story.isAtTheEnd && isResultShown && result(outcome),
-            stage?.render(),
+            outcome && playback.isAtTheEnd && isResultShown && result(outcome),
+            screen?.render(),
           ),
-      chat.news(),
+      chat.popup(),
     );
   }
 
   return {
     render,
     title() {
-      const isAwaited = table.seat !== null && table.waiting.includes(table.seat);
+      const isAwaited = context.seat !== null && context.waiting.includes(context.seat);
       return `${isAwaited ? "● Your turn · " : ""}${title(game.name)} ${opened.code} · Turnpike`;
     },
     frame(seconds) {
-      const backlog = story.turns.length - story.position;
-      if (backlog > BACKLOG_MAX) story.seek(story.turns.length - 1);
-      const hasMoved = story.play(seconds * Math.max(1, backlog));
-      const [shown, isRedrawn] = [clockShown, stage?.frame?.(seconds) ?? hasMoved];
+      const backlog = playback.turns.length - playback.position;
+      if (backlog > BACKLOG_MAX) playback.seek(playback.turns.length - 1);
+      const hasMoved = playback.play(seconds * Math.max(1, backlog));
+      const [shown, isRedrawn] = [clockShown, screen?.frame?.(seconds) ?? hasMoved];
       clockShown = clock();
-      if (isRedrawn || shown !== clockShown || (hasMoved && story.isAtTheEnd)) update();
+      if (isRedrawn || shown !== clockShown || (hasMoved && playback.isAtTheEnd)) update();
     },
     key(press) {
-      if (press.key !== "Escape" || !outcome) return stage?.key(press) ?? false;
+      if (press.key !== "Escape" || !outcome) return screen?.key(press) ?? false;
       isResultShown = !isResultShown;
       return true;
     },
     close() {
       connection.close();
-      stage?.close?.();
+      screen?.close?.();
     },
   };
 }

@@ -1,7 +1,7 @@
 // A player's orders for a turn that waits. Changes go to the server as drafts, which allies see, which
 // count at the deadline, and which a reload gets back.
 
-/** @import { Table } from "../games.js" */
+/** @import { MatchContext } from "../games.js" */
 /** @import { Message } from "../turnpike.js" */
 
 /** A drag makes many changes, and each draft is a write to the database. */
@@ -20,12 +20,12 @@ export class Plan {
   #sent = new Map();
   #isUnsent = false;
   #timer = 0;
-  #table;
+  #context;
   #blank;
 
-  /** @param {Table} table @param {() => Orders} blank The orders that a turn starts with. */
-  constructor(table, blank) {
-    this.#table = table;
+  /** @param {MatchContext} context @param {() => Orders} blank The orders that a turn starts with. */
+  constructor(context, blank) {
+    this.#context = context;
     this.#blank = blank;
     this.orders = this.#stored = blank();
   }
@@ -35,8 +35,8 @@ export class Plan {
   }
 
   /** @param {Message} message */
-  hear(message) {
-    const { seat } = this.#table;
+  onMessage(message) {
+    const { seat } = this.#context;
     if (message.type === "prompt") {
       const isLacking = message.turn === this.turn && !this.isStored;
       this.#stored = message.orders ?? this.#blank();
@@ -90,7 +90,7 @@ export class Plan {
 
   #send() {
     const { turn, orders, ready } = this;
-    this.#sent.set(this.#table.send({ type: "orders", turn, orders, ready }), orders);
+    this.#sent.set(this.#context.send({ type: "orders", turn, orders, ready }), orders);
     this.#isUnsent = false;
   }
 }

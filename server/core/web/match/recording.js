@@ -1,7 +1,7 @@
 // Reading a replay.
 
 /** @import { Match, Outcome } from "../turnpike.js" */
-/** @import { Turn } from "./story.js" */
+/** @import { Turn } from "./playback.js" */
 
 /** @typedef {{ match: Match, scene: any, view: any, turns: Turn<any, any, any>[], outcome?: Outcome }} Recording */
 

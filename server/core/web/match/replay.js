@@ -1,12 +1,12 @@
-// A replay: the game's stage over a timeline.
+// A replay: the game's screen over a timeline.
 
-import { attempt, header, link, root, show, update } from "../app.js";
+import { runAction, header, link, root, show, update } from "../app.js";
 import { h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { button, select } from "../widgets.js";
 import { copy, keysHelp } from "./parts.js";
 import { readReplay } from "./recording.js";
-import { Story } from "./story.js";
+import { Playback } from "./playback.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Recording } from "./recording.js" */
 
@@ -31,37 +31,37 @@ export async function replayFile(file) {
 
 /**
  * @param {Recording} recording
- * @param {{ turn: number, isLinked: boolean, recapped?: () => void }} opening A turn to wait at, and whether the
- *   server has the match. With `recapped`, it plays from that turn and then calls that.
+ * @param {{ turn: number, isLinked: boolean, onCaughtUp?: () => void }} opening A turn to wait at, and whether the
+ *   server has the match. With `onCaughtUp`, it plays from that turn and then calls that.
  * @returns {Screen}
  */
-export function replay({ match, scene, view, turns, outcome }, { turn, isLinked, recapped }) {
+export function replay({ match, scene, view, turns, outcome }, { turn, isLinked, onCaughtUp }) {
   const game = gameCalled(match.game);
-  const story = new Story(view, turns, game.seconds);
-  const stage = game.stage({ match, scene, story, seat: null, waiting: [], send: () => 0 });
-  const address = () => new URL(`m/${match.code}?turn=${story.index + 1}`, root).href;
+  const playback = new Playback(view, turns, game.seconds);
+  const screen = game.screen({ match, scene, playback, seat: null, waiting: [], send: () => 0 });
+  const address = () => new URL(`m/${match.code}?turn=${playback.index + 1}`, root).href;
   let addressTimer = 0;
   let isResultShown = true;
-  story.paused = turn > 0 && !recapped;
-  story.seek(turn > 0 ? turn - 1 : 0);
+  playback.paused = turn > 0 && !onCaughtUp;
+  playback.seek(turn > 0 ? turn - 1 : 0);
 
   /** Pauses somewhere. The address follows once the viewer has settled, as browsers ration that. @param {number} position */
-  function hold(position) {
-    story.paused = true;
-    story.seek(position);
+  function pauseAt(position) {
+    playback.paused = true;
+    playback.seek(position);
     clearTimeout(addressTimer);
     if (isLinked) addressTimer = setTimeout(() => history.replaceState(null, "", address()), 150);
     update();
   }
 
   function toggle() {
-    if (!story.paused && !story.isAtTheEnd) return hold(story.position);
-    if (story.isAtTheEnd) story.seek(0);
-    story.paused = false;
+    if (!playback.paused && !playback.isAtTheEnd) return pauseAt(playback.position);
+    if (playback.isAtTheEnd) playback.seek(0);
+    playback.paused = false;
   }
 
-  const back = () => hold(Math.ceil(story.position) - 1);
-  const on = () => hold(story.index + 1);
+  const back = () => pauseAt(Math.ceil(playback.position) - 1);
+  const on = () => pauseAt(playback.index + 1);
 
   /** @type {Map<number, { index: number, words: Set<string> }>} */
   const marks = new Map();
@@ -81,7 +81,7 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
     {},
     [...marks.values()].map(({ index, words }) => {
       const label = `Turn ${index + 1}: ${[...words].slice(0, 4).join(", ")}`;
-      return button("◆", () => hold(index), {
+      return button("◆", () => pauseAt(index), {
         title: label,
         "aria-label": label,
         "--at": index / turns.length,
@@ -94,12 +94,12 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
     ariaLabel: "Timeline",
     max: turns.length,
     step: FINE_STEP,
-    oninput: () => hold(slider.valueAsNumber),
+    oninput: () => pauseAt(slider.valueAsNumber),
   });
 
   function timeline() {
-    slider.value = String(story.position);
-    const isPlaying = !story.paused && !story.isAtTheEnd;
+    slider.value = String(playback.position);
+    const isPlaying = !playback.paused && !playback.isAtTheEnd;
     return h(
       "footer.timeline",
       {},
@@ -113,16 +113,16 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
         h(
           "output",
           {},
-          story.isAtTheEnd ? "The end" : `Turn ${story.index + 1} of ${turns.length}`,
+          playback.isAtTheEnd ? "The end" : `Turn ${playback.index + 1} of ${turns.length}`,
         ),
         select(
           "Speed",
           SPEEDS.map((speed) => [speed, `${speed}×`]),
-          story.speed,
-          (speed) => (story.speed = speed),
+          playback.speed,
+          (speed) => (playback.speed = speed),
         ),
         isLinked && [
-          button("Link", () => attempt(() => copy(address())), {
+          button("Link", () => runAction(() => copy(address())), {
             title: "Copy a link to this turn",
           }),
           h(
@@ -140,44 +140,44 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
     [" ", toggle],
     ["ArrowLeft", back],
     ["ArrowRight", on],
-    [",", () => hold(story.position - FINE_STEP)],
-    [".", () => hold(story.position + FINE_STEP)],
-    ["Home", () => hold(0)],
-    ["End", () => hold(Infinity)],
+    [",", () => pauseAt(playback.position - FINE_STEP)],
+    [".", () => pauseAt(playback.position + FINE_STEP)],
+    ["Home", () => pauseAt(0)],
+    ["End", () => pauseAt(Infinity)],
   ]);
   return {
     title: () => `Replay ${match.code} · Turnpike`,
     frame(seconds) {
-      const [index, hasMoved] = [story.index, story.play(seconds)];
-      if (hasMoved && story.isAtTheEnd) recapped?.();
-      if (hasMoved) slider.value = String(story.position);
-      if ((stage.frame?.(seconds) ?? hasMoved) || story.index !== index) update();
+      const [index, hasMoved] = [playback.index, playback.play(seconds)];
+      if (hasMoved && playback.isAtTheEnd) onCaughtUp?.();
+      if (hasMoved) slider.value = String(playback.position);
+      if ((screen.frame?.(seconds) ?? hasMoved) || playback.index !== index) update();
     },
     key(event) {
       keys.get(event.key)?.();
-      return keys.has(event.key) || stage.key(event);
+      return keys.has(event.key) || screen.key(event);
     },
     render: () =>
       h(
-        "div.table",
+        "div.match",
         {},
         header(
-          h("h1", {}, stage.headline()),
-          h("span.badge.end", {}, recapped ? "While you were away" : "Replay"),
-          recapped && button("Skip to now", recapped, { class: "primary" }),
+          h("h1", {}, screen.headline()),
+          h("span.badge.end", {}, onCaughtUp ? "While you were away" : "Replay"),
+          onCaughtUp && button("Skip to now", onCaughtUp, { class: "primary" }),
           keysHelp([...KEYS, ...game.keys]),
         ),
         h(
-          "main.stage",
+          "main.game-screen",
           {},
-          stage.render(),
+          screen.render(),
           outcome &&
-            story.isAtTheEnd &&
+            playback.isAtTheEnd &&
             isResultShown &&
             h(
               "section.panel.result",
               {},
-              stage.verdict(outcome),
+              screen.result(outcome),
               button("Close", () => (isResultShown = false)),
             ),
         ),
@@ -185,7 +185,7 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
       ),
     close() {
       clearTimeout(addressTimer);
-      stage.close?.();
+      screen.close?.();
     },
   };
 }

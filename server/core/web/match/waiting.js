@@ -1,10 +1,10 @@
 // Before the start: taking a seat, who has one, and the invitation.
 
-import { account, attempt, client, ensureLogin, go, refresh, update } from "../app.js";
+import { account, runAction, client, ensureLogin, go, refresh, update } from "../app.js";
 import { h } from "../dom.js";
 import { accountPanel, nameField } from "../lobby/account.js";
 import { button, form, panel } from "../widgets.js";
-import { moment, title } from "../words.js";
+import { dateTime, title } from "../words.js";
 import { entryFor, keepEntry } from "./entry.js";
 import { copy } from "./parts.js";
 /** @import { Game } from "../games.js" */
@@ -42,7 +42,7 @@ export function waitingRoom(game, opened, stopListening) {
   }
 
   const join = () =>
-    attempt(async () => {
+    runAction(async () => {
       await ensureLogin();
       // The socket has to come again with the token. Until then it would show the start as a spectator's.
       stopListening();
@@ -54,14 +54,15 @@ export function waitingRoom(game, opened, stopListening) {
   return (match, seat) => {
     const isCreator = match.creator === account()?.id;
     /** @param {"POST" | "DELETE"} method @param {string} route @param {object} [body] */
-    const arrange = (method, route, body) => attempt(() => client.call(method, path + route, body));
+    const arrange = (method, route, body) =>
+      runAction(() => client.call(method, path + route, body));
     /** @param {"bots" | "drop"} empty */
     const begin = (empty) =>
       (seat !== null || confirm("You have not taken a seat. Start, and only watch?")) &&
       arrange("POST", "/start", { empty });
     /** @param {unknown} next */
     const change = (next) =>
-      attempt(async () => {
+      runAction(async () => {
         if (seat !== null) await client.call("POST", `${path}/seats`, { entry: next });
         keepEntry(opened.id, (entry = next));
         if (client.token) void quote();
@@ -138,7 +139,7 @@ export function waitingRoom(game, opened, stopListening) {
           "p.quiet",
           {},
           match.event
-            ? `${match.event.name} starts on ${moment(match.event.starts_ms)}, and gives points for the season.`
+            ? `${match.event.name} starts on ${dateTime(match.event.starts_ms)}, and gives points for the season.`
             : "The match starts when every seat is taken.",
         ),
       ),
@@ -155,7 +156,7 @@ export function waitingRoom(game, opened, stopListening) {
         h(
           "div.row",
           {},
-          button("Copy the link", () => attempt(() => copy(match.link)), {
+          button("Copy the link", () => runAction(() => copy(match.link)), {
             class: seat !== null && "primary",
           }),
           isCreator && [
@@ -165,7 +166,7 @@ export function waitingRoom(game, opened, stopListening) {
               "Call it off",
               () =>
                 confirm("Call the match off for everyone?") &&
-                attempt(() => client.call("DELETE", path).then(() => go("./"))),
+                runAction(() => client.call("DELETE", path).then(() => go("./"))),
             ),
           ],
         ),

@@ -1,6 +1,6 @@
 // A game that has no screen of its own.
 
-import { plainStage } from "./stage.js";
+import { plainScreen } from "./screen.js";
 /** @import { Game, Seats } from "../games.js" */
 
 /** @param {string} name @param {Seats} [seats] Only the lobby needs them. @returns {Game} */
@@ -17,8 +17,8 @@ export function plainGame(name, { min_seats, max_seats } = { min_seats: 1, max_s
     party: (announced) => JSON.stringify(announced),
     seconds: () => 0.4,
     notable: () => undefined,
-    stage: plainStage,
+    screen: plainScreen,
     keys: [["Enter", "Send the orders"]],
-    resigning: "Resign from this match for good?",
+    resignQuestion: "Resign from this match for good?",
   };
 }

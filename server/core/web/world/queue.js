@@ -1,6 +1,6 @@
 // Waiting in a game's queue.
 
-import { attempt, client, ensureLogin, go, header, poll, refresh, root } from "../app.js";
+import { runAction, client, ensureLogin, go, header, poll, refresh, root } from "../app.js";
 import { h } from "../dom.js";
 import { button, panel } from "../widgets.js";
 import { counted, timeLeft, title } from "../words.js";
@@ -43,7 +43,7 @@ export async function queue(game) {
   }
 
   const leaveForTheLobby = () =>
-    attempt(async () => {
+    runAction(async () => {
       const found = await leave();
       moveOn(found ? `m/${found}` : "./");
     });

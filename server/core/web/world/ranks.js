@@ -1,9 +1,9 @@
 // A game's ratings, season and records, and a player's history.
 
-import { attempt, client, header, link } from "../app.js";
+import { runAction, client, header, link } from "../app.js";
 import { h } from "../dom.js";
 import { button, input, panel } from "../widgets.js";
-import { counted, moment, ordinal, raceTime, title } from "../words.js";
+import { counted, dateTime, ordinal, stopwatch, title } from "../words.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 
@@ -26,14 +26,14 @@ import { counted, moment, ordinal, raceTime, title } from "../words.js";
 export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, h("bdi", {}, name));
 
 /** What a match did to a player's rating and their season. @param {Played} result */
-export function reckoning({ rating, change, points }) {
+export function ratingText({ rating, change, points }) {
   const rated =
     change !== null && `Rating ${rating} (${change < 0 ? "−" : "+"}${Math.abs(change)})`;
   return [rated, points !== null && counted(points, "point")].filter(Boolean).join(" · ");
 }
 
 /** @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty */
-function sheet(headings, rows, ifEmpty) {
+function dataTable(headings, rows, ifEmpty) {
   if (rows.length === 0) return h("p.quiet", {}, ifEmpty);
   /** @param {string} tag @param {Child[]} cells */
   const row = (tag, cells) =>
@@ -43,7 +43,7 @@ function sheet(headings, rows, ifEmpty) {
       cells.map((cell) => h(tag, {}, cell)),
     );
   return h(
-    "table.sheet",
+    "table.data-table",
     {},
     h("thead", {}, row("th", headings)),
     h(
@@ -61,12 +61,12 @@ async function paged(path, list) {
     const page = await client.call("GET", `${path}&after=${all.next}`);
     [all[list], all.next] = [[...all[list], ...page[list]], page.next];
   };
-  all.more = () => all.next && button("More", () => attempt(more));
+  all.more = () => all.next && button("More", () => runAction(more));
   return all;
 }
 
-/** @param {any} table @param {"rating" | "points"} score @param {string} ifEmpty */
-function standings(table, score, ifEmpty) {
+/** @param {any} ranking @param {"rating" | "points"} score @param {string} ifEmpty */
+function standings(ranking, score, ifEmpty) {
   const row = (/** @type {any} */ each) => [
     each.rank,
     playerLink(each.name),
@@ -75,8 +75,8 @@ function standings(table, score, ifEmpty) {
     each.won,
   ];
   return [
-    sheet(["#", "Player", title(score), "Played", "Won"], table.players.map(row), ifEmpty),
-    table.more(),
+    dataTable(["#", "Player", title(score), "Played", "Won"], ranking.players.map(row), ifEmpty),
+    ranking.more(),
   ];
 }
 
@@ -85,7 +85,7 @@ const recordRow = ({ board, rank, name, score, unit, match }) => [
   rank === 1 && h("strong", {}, title(board)),
   rank,
   playerLink(name),
-  unit === "ms" ? raceTime(score) : `${score} ${unit}`,
+  unit === "ms" ? stopwatch(score) : `${score} ${unit}`,
   link(`m/${match}`, "Replay"),
 ];
 
@@ -102,7 +102,7 @@ export async function ranks(game) {
   /** @param {{ target: HTMLInputElement }} event */
   const onchange = ({ target: { value } }) =>
     value &&
-    attempt(
+    runAction(
       async () =>
         (league = await paged(`${path}/league?season=${encodeURIComponent(value)}`, "players")),
     );
@@ -135,7 +135,7 @@ export async function ranks(game) {
             ),
             panel(
               "Records",
-              sheet(
+              dataTable(
                 ["", "#", "Player", "Best", ""],
                 records.map(recordRow),
                 "None has been set yet.",
@@ -149,7 +149,7 @@ export async function ranks(game) {
 }
 
 /** @param {Played} result */
-function verdict({ quit, won, place, seats }) {
+function resultText({ quit, won, place, seats }) {
   if (quit || won) return quit ? "Quit" : "Won";
   return place === null || place === 1 ? "No win" : `${ordinal(place)} of ${seats}`;
 }
@@ -164,10 +164,10 @@ export async function player(name) {
     each.won,
   ];
   const resultRow = (/** @type {Played} */ result) => [
-    moment(result.ended_ms),
+    dateTime(result.ended_ms),
     result.event ?? title(result.game),
-    verdict(result),
-    reckoning(result),
+    resultText(result),
+    ratingText(result),
     result.match && link(`m/${result.match}`, "Replay"),
   ];
   return {
@@ -179,7 +179,7 @@ export async function player(name) {
         {},
         panel(
           "Ratings",
-          sheet(
+          dataTable(
             ["Game", "Rating", "Played", "Won"],
             history.ratings.map(ratingRow),
             "No rated match yet.",
@@ -187,7 +187,7 @@ export async function player(name) {
         ),
         panel(
           "History",
-          sheet(
+          dataTable(
             ["Ended", "Game", "Result", "", ""],
             history.results.map(resultRow),
             "No match has been played to its end.",

@@ -1,6 +1,6 @@
 // The next start of each event.
 
-import { attempt, client, ensureLogin, go } from "../app.js";
+import { runAction, client, ensureLogin, go } from "../app.js";
 import { h } from "../dom.js";
 import { gameCalled } from "../games.js";
 import { button, icon, panel } from "../widgets.js";
@@ -10,7 +10,7 @@ import { timeLeft } from "../words.js";
 
 /** Where there are stakes, the player sees them before they are seated. @param {Event} event */
 const enter = ({ name, game }) =>
-  attempt(async () => {
+  runAction(async () => {
     await ensureLogin();
     const { id, code } = await client.call("POST", `schedule/${encodeURIComponent(name)}/match`);
     if (!gameCalled(game).hasStakes) await client.call("POST", `matches/${id}/seats`);
@@ -44,7 +44,7 @@ export function schedule() {
   /** @type {Event[]} */
   let events = [];
   return {
-    look: async () => void ({ events } = await client.call("GET", "schedule")),
+    load: async () => void ({ events } = await client.call("GET", "schedule")),
     render: () => events.length > 0 && panel("Events", h("ul.matches", {}, events.map(row))),
   };
 }

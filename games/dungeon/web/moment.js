@@ -1,0 +1,112 @@
+// The moment of a turn that is on show.
+
+import { narrateEvent } from "./narration.js";
+import { TICKS, isHero } from "./common.js";
+/** @import { Playback, Turn } from "../../match/playback.js" */
+/** @import { Event, Frames, View } from "./common.js" */
+
+/** Between two actions that have no ticks, and after the last, in seconds. */
+const BEAT = 0.5;
+const TURNS_LOGGED = 14;
+
+/** When each event is shown, and how long the turn takes. @param {Turn<View, Event, Frames>} turn */
+export function schedule({ events, frames }) {
+  let [now, seconds] = [0, Math.max(frames?.ticks ?? 0, 1) / TICKS];
+  const timed = events.map((event, index) => {
+    const hasTick = typeof event.tick === "number";
+    now = hasTick
+      ? Number(event.tick) / TICKS
+      : now + (event.kind === "acted" && index > 0 ? BEAT : 0);
+    const isAnEnding = event.kind === "won" || event.escaped;
+    seconds = Math.max(seconds, now + BEAT * (isAnEnding ? 2 : Number(!hasTick)));
+    return { at: now, event };
+  });
+  return { timed, seconds };
+}
+
+/** Only what the events narrateEvent. The next view brings the rest. @param {View} view @param {Event} event @returns {View} */
+function after(view, event) {
+  const { combatants } = view;
+  if (event.kind === "fight")
+    return {
+      ...view,
+      phase: "battle",
+      combatants: [...combatants.filter(isHero), ...event.monsters],
+    };
+  if (event.kind !== "hurt" && event.kind !== "healed") return view;
+  return {
+    ...view,
+    combatants: combatants.map((each) =>
+      each.id === event.target ? { ...each, hp: event.hp } : each,
+    ),
+  };
+}
+
+/** @param {Playback<View, Event, Frames>} playback */
+export function momentReader(playback) {
+  /** The actions before each turn, which number the places in the strip. */
+  const actionsBefore = [0];
+  const firstSeen = playback.position;
+  const actors = (/** @type {Event[]} */ events) =>
+    events.flatMap((event) => (event.kind === "acted" ? [Number(event.actor)] : []));
+
+  /** @param {number} index @param {Event[]} events */
+  function narrate(index, events) {
+    // Missed turns came without their views, so their monsters' names are not known.
+    if (index < firstSeen || (index > 0 && !playback.turns[index - 1].view)) return [];
+    let view = playback.viewBefore(index);
+    /** @type {{ text: string, tone?: string }[]} */
+    const lines = [];
+    for (const event of events) narrateEvent(lines, event, (view = after(view, event)));
+    return lines;
+  }
+
+  return () => {
+    const { index, playing, elapsed, turns } = playback;
+    while (actionsBefore.length <= index)
+      actionsBefore.push(
+        actionsBefore[actionsBefore.length - 1] +
+          actors(turns[actionsBefore.length - 1].events).length,
+      );
+    const timed = playing ? schedule(playing).timed : [];
+    const past = timed.filter(({ at }) => at < elapsed);
+    const events = past.map(({ event }) => event);
+    let view = events.reduce(after, playback.viewBefore(index));
+    if (playing && elapsed > 0) {
+      const upcoming = [
+        ...actors(playing.events.slice(past.length)),
+        ...playback.viewBefore(index + 1).upcoming,
+      ];
+      const fills = new Map(
+        playing.frames?.meters.map(({ id, fill }) => [
+          id,
+          fill[Math.floor(elapsed * TICKS)] ?? fill.at(-1),
+        ]),
+      );
+      view = {
+        ...view,
+        upcoming,
+        combatants: view.combatants.map((each) => ({
+          ...each,
+          initiative: fills.get(each.id) ?? each.initiative,
+        })),
+      };
+    }
+    const last = past.findLastIndex(
+      ({ at, event }) => event.kind === "acted" && elapsed - at < 2 * BEAT,
+    );
+    const first = Math.max(0, index - TURNS_LOGGED);
+    return {
+      view,
+      actions: actionsBefore[index] + actors(events).length,
+      /** The action that has just played, and what followed from it. */
+      spotlight: last < 0 ? [] : events.slice(last),
+      lines: [
+        ...turns
+          .slice(first, index)
+          .flatMap((turn, offset) => narrate(first + offset, turn.events)),
+        ...narrate(index, events),
+      ],
+    };
+  };
+}

@@ -1,0 +1,136 @@
+// Dungeon's screen, between fights and in them.
+
+import { h } from "../../dom.js";
+import { waitingText, nameOf } from "../../match/parts.js";
+import { button, log } from "../../widgets.js";
+import { Chooser } from "./chooser.js";
+import { fighter, rooms, strip } from "./field.js";
+import { describe } from "./menu.js";
+import { verdict } from "./narration.js";
+import { momentReader } from "./moment.js";
+import { goods, isHero } from "./common.js";
+/** @import { GameScreen, MatchContext } from "../../games.js" */
+/** @import { Combatant, Scene, View } from "./common.js" */
+
+/** @type {Record<string, string>} */
+const SYSTEMS = { meter: "meter", turnpoints: "turn points", atb: "real time" };
+
+/** @param {MatchContext} context @returns {GameScreen} */
+export function dungeonScreen(context) {
+  /** @type {Scene} */
+  const scene = context.scene;
+  const { playback, seat } = context;
+  const [chooser, moment] = [new Chooser(context), momentReader(playback)];
+  /** Whom the viewer has clicked to look at, and what the menu pointed at then. @type {{ id: number, label?: string } | undefined} */
+  let look;
+  const canSkip = () => chooser.isPlaying && !chooser.isOnClock && !playback.isAtTheEnd;
+
+  /** The viewer's own, or else the first player's. @param {View} view */
+  const loot = (view) => scene.dungeon !== null && goods(view.companies[seat ?? 0].loot);
+
+  /** @param {Combatant} each */
+  function press({ id }) {
+    const aimed = chooser.entries.find((entry) => entry.subject === id);
+    if (aimed) chooser.pick(aimed);
+    else if (chooser.hero?.id !== id && chooser.ready.some((hero) => hero.id === id))
+      chooser.turnTo(id);
+    else look = look?.id === id ? undefined : { id, label: chooser.entry?.label };
+  }
+
+  function status() {
+    const votes = [...chooser.votes].map(
+      ([voter, vote]) => `${nameOf(context, voter)} votes to ${vote}.`,
+    );
+    const { vote } = chooser.outbox;
+    if (chooser.canChoose && chooser.hero) return `${chooser.hero.name} is ready.`;
+    if (chooser.isOnClock) return "The meters are filling.";
+    if (!playback.isAtTheEnd) return "";
+    return [
+      vote && `You vote to ${vote}.`,
+      ...votes,
+      votes.length > 0 && "A tie goes to caution.",
+      (vote || !chooser.canChoose) && waitingText(context),
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+
+  return {
+    render() {
+      const shown = moment();
+      const { view } = shown;
+      const { entry, hero } = chooser;
+      if (look && look.label !== entry?.label) look = undefined;
+      const subject = view.combatants[look?.id ?? -1];
+      /** @param {Combatant} each */
+      const card = (each) =>
+        fighter(scene, shown, each, {
+          isPointedAt: each.id === (subject?.id ?? entry?.subject),
+          isChoosing: chooser.canChoose && each.id === hero?.id,
+          player: each.seat !== null && view.companies.length > 1 && nameOf(context, each.seat),
+          press: () => press(each),
+        });
+      const isFighting = view.phase === "battle";
+      return h(
+        "div.dungeon-screen",
+        { "--depth": scene.dungeon ?? 0 },
+        isFighting ? strip(shown) : h("p.haul", {}, loot(view) && `Loot: ${loot(view)}`),
+        h(
+          "div.cavern",
+          {},
+          isFighting
+            ? h("div.side-of.foes", {}, view.combatants.filter((each) => !isHero(each)).map(card))
+            : rooms(view),
+          h("div.side-of", {}, view.combatants.filter(isHero).map(card)),
+        ),
+        h("p.about", {}, subject ? describe(subject, hero) : entry?.barred || entry?.about),
+        h(
+          "div.below",
+          {},
+          context.seat !== null &&
+            h(
+              "section.panel.menu",
+              {},
+              chooser.render() ?? (canSkip() && button("Skip", () => playback.seek(Infinity))),
+            ),
+          h(
+            "section.panel",
+            {},
+            h("p.status", { role: "status" }, status()),
+            log([{ text: scene.about, tone: "quiet" }, ...shown.lines]),
+          ),
+        ),
+      );
+    },
+
+    headline() {
+      const system = scene.clock === "active" ? "real time, active" : SYSTEMS[scene.initiative];
+      return [
+        scene.name,
+        scene.dungeon !== null && `${playback.viewBefore(playback.index).explored}%`,
+        system,
+      ]
+        .filter(Boolean)
+        .join(" · ");
+    },
+
+    key({ key }) {
+      if (key !== "Enter" || !canSkip()) return chooser.key(key);
+      playback.seek(Infinity);
+      return true;
+    },
+
+    result({ reason }) {
+      const clues = playback.turns.at(-1)?.events.filter((event) => event.kind === "clue");
+      const haul = loot(playback.latest);
+      return [
+        h("h2", {}, verdict(reason, scene.name)),
+        haul && h("p", {}, reason === "defeat" ? "The trip's loot is lost." : `Loot: ${haul}.`),
+        clues?.map(({ text }) => h("p.special", {}, text)),
+      ];
+    },
+
+    onMessage: (message) => chooser.onMessage(message),
+    isOnClock: () => chooser.isOnClock,
+  };
+}

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { scenario } from "../../../../tests/browser/harness/scenario.js";
+import { button, codeOf, sees } from "../../../../tests/browser/harness/visitor.js";
+
+scenario("the tutorial is won by clicking heroes and tiles", async (server, open) => {
+  const page = await open();
+  let view;
+  void page.receives((message) => void (view = message.view ?? view));
+  await button(page, "Play the tutorial").click();
+  const tile = ([x, y]) => button(page, new RegExp(`^Column ${x + 1}, row ${y + 1}\\b`));
+  const ends = page.getByText("Victory!");
+  let [round, walked] = [0, 0];
+  while (!(await ends.isVisible())) {
+    await sees(page, `round ${++round} of`);
+    // The solver finds the places. Then heroes are taken back, and walked there by hand.
+    const hinted = page.receives((message) => message.type === "answer");
+    await button(page, "Hint").click();
+    const { moves } = (await hinted).answer;
+    await sees(page, "these places lead to a win");
+    for (const [hero, place] of Object.entries(moves)) {
+      const { at } = view.heroes.find((each) => each.class === hero);
+      if (Object.values(moves).some((taken) => String(taken) === String(at))) continue;
+      await tile(place).click();
+      await page
+        .getByRole("button", { name: new RegExp(`^${hero}`, "i"), pressed: true })
+        .waitFor();
+      await page.keyboard.press("Backspace");
+      await tile(at)
+        .and(button(page, new RegExp(hero, "i")))
+        .waitFor();
+      await tile(place).click();
+      walked++;
+    }
+    await button(page, "End movement").click();
+    await ends
+      .or(page.getByText(`round ${round + 1} of`))
+      .first()
+      .waitFor();
+    if (!(await ends.isVisible())) await ends.or(button(page, "End movement")).first().waitFor();
+  }
+  assert.ok(walked >= round);
+  assert.equal((await server.replay(codeOf(page))).at(-1).outcome.reason, "victory");
+  await page.getByRole("link", { name: "Levels" }).click();
+  await sees(page, `Won in round ${round}`);
+});

@@ -1,0 +1,160 @@
+// The player's moves for the open round, and what the server makes of them.
+
+import { Plan } from "../../match/plan.js";
+import { title } from "../../words.js";
+import { has, isSame } from "./common.js";
+/** @import { MatchContext } from "../../games.js" */
+/** @import { Message } from "../../turnpike.js" */
+/** @import { Hero, Orders, Preview, Tile, View } from "./common.js" */
+
+const LOOKING = "Looking for a win…";
+
+export class Planner {
+  /** A class. */
+  selected = "";
+  /** The last hint or mishap, in words. */
+  advice = "";
+  /** @type {Preview | undefined} */
+  #preview;
+  #context;
+
+  /** @param {MatchContext} context */
+  constructor(context) {
+    this.#context = context;
+    this.plan = new Plan(context, () => /** @type {Orders} */ ({}));
+  }
+
+  get #living() {
+    return /** @type {View} */ (this.#context.playback.latest).heroes.filter((hero) => hero.hp > 0);
+  }
+
+  get own() {
+    return this.#living.filter((hero) => hero.seat === this.#context.seat);
+  }
+
+  /** Other players' heroes. */
+  get #allies() {
+    const { seat, scene } = this.#context;
+    return this.#living.filter((hero) => hero.seat !== seat && !scene.bots.includes(hero.seat));
+  }
+
+  /** The open round is on show. */
+  get isPlanning() {
+    return this.plan.isOpen && this.#context.playback.isAtTheEnd;
+  }
+
+  get preview() {
+    return this.isPlanning ? this.#preview : undefined;
+  }
+
+  /** @param {string} name A class. */
+  forecast(name) {
+    return this.preview?.heroes.find((each) => each.class === name);
+  }
+
+  /** Where a hero means to stand, by the player's orders or an ally's. @param {Hero} hero */
+  target(hero) {
+    const drafts = this.isPlanning ? [this.plan.orders, ...this.plan.allies.values()] : [];
+    return drafts.find((orders) => orders.moves?.[hero.class])?.moves?.[hero.class] ?? hero.at;
+  }
+
+  /** @param {Tile} tile */
+  occupant(tile) {
+    return this.#living.find((hero) => isSame(this.target(hero), tile));
+  }
+
+  /** @param {Message} message */
+  onMessage(message) {
+    const before = this.plan.orders;
+    this.plan.onMessage(message);
+    if (message.type === "resolved") [this.#preview, this.advice] = [undefined, ""];
+    if (this.advice === LOOKING && ["prompt", "error"].includes(message.type)) this.advice = "";
+    if (message.type === "preview" && message.turn === this.plan.turn)
+      this.#preview = message.preview;
+    if (message.type === "answer" && this.isPlanning) this.#takeHint(message.answer);
+    if (message.type === "prompt" && !this.own.some((hero) => hero.class === this.selected))
+      this.selected = this.own[0]?.class ?? this.selected;
+    if (message.type === "draft") this.#giveWay();
+    if (message.type === "draft" && this.plan.orders.restart && !this.plan.ready)
+      this.#commitIfAgreed();
+    if (message.type === "prompt" || message.type === "draft" || before !== this.plan.orders)
+      this.#askForForecast();
+  }
+
+  #askForForecast() {
+    const { isOpen, turn, orders } = this.plan;
+    if (isOpen && this.own.length > 0) this.#context.send({ type: "preview", turn, orders });
+  }
+
+  /** @param {Record<string, Tile>} moves */
+  #move(moves) {
+    this.plan.change({ moves: { ...this.plan.orders.moves, ...moves } });
+    this.#askForForecast();
+  }
+
+  /** Returns whether the chosen hero could go there. @param {Tile} tile */
+  place(tile) {
+    const hero = this.own.find((each) => each.class === this.selected);
+    const isFree = (this.occupant(tile) ?? hero) === hero;
+    if (!hero || !(isSame(hero.at, tile) || (isFree && has(hero.reach, tile)))) return false;
+    this.advice = "";
+    this.#move({ [hero.class]: tile });
+    this.#giveWay();
+    return true;
+  }
+
+  /** To the next tile that way that is free, past any that are not. @param {Tile} direction */
+  step([east, south]) {
+    const hero = this.own.find((each) => each.class === this.selected);
+    if (!hero) return;
+    const [x, y] = this.target(hero);
+    [1, 2, 3, 4, 5, 6].some((tiles) => {
+      /** @type {Tile} */
+      const tile = [x + east * tiles, y + south * tiles];
+      return !this.occupant(tile) && this.place(tile);
+    });
+  }
+
+  /** Someone may stay after all on a tile that a hero had counted on. The server would refuse every later order. */
+  #giveWay() {
+    const clashes = (/** @type {Hero} */ hero) =>
+      this.#living.some((other) => other !== hero && isSame(this.target(other), this.target(hero)));
+    const blocked = () =>
+      this.own.find((hero) => !isSame(this.target(hero), hero.at) && clashes(hero));
+    for (let hero = blocked(); hero; hero = blocked()) {
+      this.advice = `The ${title(hero.class)}'s tile is taken after all. Place them again.`;
+      this.#move({ [hero.class]: hero.at });
+    }
+  }
+
+  askForHint() {
+    this.advice = LOOKING;
+    this.#context.send({ type: "ask", turn: this.plan.turn, question: "hint" });
+  }
+
+  /** @param {{ moves: Record<string, Tile>, wins_in_round: number | null }} hint */
+  #takeHint({ moves, wins_in_round }) {
+    const own = Object.entries(moves).filter(([name]) =>
+      this.own.some((hero) => hero.class === name),
+    );
+    const ally = own
+      .map(([, tile]) => this.occupant(tile))
+      .find((hero) => hero && hero.seat !== this.#context.seat);
+    if (ally) return void (this.advice = `Hint: the ${title(ally.class)} should move first.`);
+    this.advice = wins_in_round
+      ? `Hint: these places lead to a win in round ${wins_in_round}${this.#allies.length > 0 ? ", if your allies take a hint too" : ""}.`
+      : "Hint: no win was found from here. You can restart the level.";
+    this.#move(Object.fromEntries(own));
+  }
+
+  /** Until the others agree it is only a draft, so that it cannot waste a round. */
+  toggleRestart() {
+    this.advice = "";
+    this.plan.change({ ...this.plan.orders, restart: !this.plan.orders.restart });
+    if (this.plan.orders.restart) this.#commitIfAgreed();
+  }
+
+  #commitIfAgreed() {
+    if (this.#allies.every((hero) => this.plan.allies.get(hero.seat)?.restart)) this.plan.commit();
+  }
+}

@@ -1,0 +1,140 @@
+// Raid's screen.
+
+import { h } from "../../dom.js";
+import { start } from "../../lobby/start.js";
+import { button, hint, log } from "../../widgets.js";
+import { ending, title } from "../../words.js";
+import { board } from "./board.js";
+import { abilitiesPanel, bossPanel, partyPanel, status } from "./panels.js";
+import { Planner } from "./planner.js";
+import { moment, narrateEvent } from "./round.js";
+import { isSame } from "./common.js";
+/** @import { GameScreen, MatchContext } from "../../games.js" */
+/** @import { Scene, Tile, View } from "./common.js" */
+
+/** @type {Record<string, Tile | undefined>} */
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {MatchContext} context @returns {GameScreen} */
+export function raidScreen(context) {
+  /** @type {Scene} */
+  const scene = context.scene;
+  const { playback, seat } = context;
+  const planner = new Planner(context);
+  const isPlaying = () => planner.own.length > 0;
+  let shownStepKey = "";
+
+  /** While a round plays it is skipped instead, as nobody should plan on a board that they have not seen. @param {() => unknown} action */
+  const command = (action) => () =>
+    playback.isAtTheEnd ? planner.plan.isOpen && action() : playback.seek(Infinity);
+  const commit = command(() => planner.plan.ready || planner.plan.commit());
+  const askForHint = command(() => planner.askForHint());
+  const restart = command(() => planner.toggleRestart());
+
+  /** @param {Tile} tile */
+  function press(tile) {
+    const hero = moment(playback).view.heroes.find(
+      (each) => each.hp > 0 && isSame(planner.target(each), tile),
+    );
+    if (isPlaying() && !playback.isAtTheEnd) playback.seek(Infinity);
+    else if (hero) planner.selected = hero.class;
+    else if (isPlaying() && !planner.place(tile))
+      planner.advice = `You cannot put the ${title(planner.selected)} there.`;
+  }
+
+  const controls = () =>
+    h(
+      "div.row",
+      {},
+      button([playback.isAtTheEnd ? "End movement" : "Skip", hint("Enter")], commit, {
+        class: planner.isPlanning && !planner.plan.ready && "primary",
+      }),
+      button(["Hint", hint("H")], askForHint),
+      button(["Restart", hint("R")], restart, {
+        "aria-pressed": Boolean(planner.plan.orders.restart),
+      }),
+    );
+
+  return {
+    render() {
+      const shown = moment(playback);
+      const told = shown.recent
+        .flatMap(narrateEvent)
+        .filter(({ text }, index, all) => text !== all[index - 1]?.text);
+      return h(
+        "div.raid-screen",
+        {},
+        h(
+          "div.arena",
+          {},
+          h("div.floor", {}, board(scene, shown, planner, press)),
+          h("p.status", { role: "status" }, status(context, shown.view, planner)),
+          isPlaying() && controls(),
+        ),
+        h(
+          "div.stack",
+          {},
+          bossPanel(scene, shown.view, planner),
+          partyPanel(context, shown.view, planner),
+          abilitiesPanel(scene, planner),
+          told.length > 0 ? log(told) : h("p.quiet", {}, scene.about),
+        ),
+      );
+    },
+
+    headline() {
+      /** @type {View} */
+      const { round, attempt } = playback.viewBefore(playback.index);
+      return `${scene.name} · round ${round} of ${scene.rounds}${attempt > 1 ? ` · attempt ${attempt}` : ""}`;
+    },
+
+    frame() {
+      const before = shownStepKey;
+      shownStepKey = moment(playback).stepKey;
+      return before !== shownStepKey;
+    },
+
+    key({ key }) {
+      /** @type {View} */
+      const { heroes } = playback.latest;
+      const [direction, numbered] = [DIRECTIONS[key], heroes[Number(key) - 1]];
+      if (numbered) planner.selected = numbered.class;
+      if (numbered || !isPlaying()) return Boolean(numbered);
+      const stand = command(() =>
+        heroes.some((hero) => hero.class === planner.selected && planner.place(hero.at)),
+      );
+      const action = direction
+        ? command(() => planner.step(direction))
+        : { Enter: commit, h: askForHint, r: restart, Backspace: stand }[key];
+      action?.();
+      return Boolean(action);
+    },
+
+    result({ reason }) {
+      /** @type {View} */
+      const { round, boss } = playback.latest;
+      /** @type {Record<string, string | undefined>} */
+      const words = {
+        victory: `Victory! ${scene.boss_name} fell in round ${round}.`,
+        defeat: `Defeat. ${scene.boss_name} had ${boss.hp} health left.`,
+      };
+      const [seats, bots, level] = [
+        context.match.seats.length,
+        scene.bots.length,
+        scene.next_level,
+      ];
+      // Company has to be gathered again.
+      const goesOn = reason === "victory" && level && seat !== null && seats === bots + 1;
+      return [
+        h("h2", {}, words[reason] ?? ending(reason)),
+        goesOn &&
+          button("Next level", () => start({ game: "raid", seats, bots, options: { level } }), {
+            class: "primary",
+          }),
+      ];
+    },
+
+    onMessage: (message) => planner.onMessage(message),
+    close: () => planner.plan.close(),
+  };
+}

@@ -1,0 +1,71 @@
+// Which cars and crew a player brings.
+
+import { h } from "../../dom.js";
+import { select } from "../../widgets.js";
+import { DOWN_AT } from "./common.js";
+/** @import { Match } from "../../turnpike.js" */
+/** @import { Gang } from "./common.js" */
+
+/** @typedef {{ car?: number, stock?: string, crew?: string[] }} Entered */
+
+const STOCK = ["sedan", "buggy", "muscle", "pickup", "van"];
+
+/** @param {Match} match @param {{ vehicles: Entered[] } | undefined} entry @param {(entry: unknown) => void} change @param {Gang | undefined} gang */
+export function partyPicker({ id: matchId, options, seed_chosen }, entry, change, gang) {
+  if (options.chassis || seed_chosen) return null;
+  /** @type {Entered[]} */
+  const vehicles = entry?.vehicles ?? Array.from({ length: options.vehicles ?? 1 }, () => ({}));
+  /** @param {{ in_match: string | null }} each */
+  const isFree = ({ in_match }) => (in_match ?? matchId) === matchId;
+  const cars = gang?.cars.filter((car) => isFree(car) && car.hull > 0 && car.engine > 0) ?? [];
+  const members = gang?.members.filter((each) => isFree(each) && each.health > DOWN_AT) ?? [];
+
+  return vehicles.map((vehicle, index) => {
+    const put = (/** @type {Entered} */ next) => change({ vehicles: vehicles.with(index, next) });
+    const others = vehicles.filter((other) => other !== vehicle);
+    const spare = cars.filter((car) => others.every((other) => other.car !== car.id));
+    /** @type {[string | number, string][]} */
+    const rides = STOCK.map((name) => [name, `A stock ${name}`]);
+    for (const { id, chassis } of spare) rides.push([id, `Your ${chassis} ${id}`]);
+    const chassis =
+      cars.find((car) => car.id === vehicle.car)?.chassis ?? vehicle.stock ?? STOCK[0];
+    const seats =
+      (options.mode ?? "race") === "race"
+        ? 1
+        : (gang?.chassis.find((each) => each.name === chassis)?.seats ?? 1);
+    const crew = vehicle.crew ?? [];
+
+    /** @param {number} place */
+    function seat(place) {
+      const taken = [
+        ...others.flatMap((other) => other.crew ?? []),
+        ...crew.filter((id) => id !== crew[place]),
+      ];
+      /** @type {[string | undefined, string][]} */
+      const people = [[undefined, place === 0 ? "The best free" : "A hired hand"]];
+      for (const { id, name, driving, gunnery } of members)
+        if (!taken.includes(id))
+          people.push([
+            id,
+            `${name}: ${place === 0 ? `driving ${driving}` : `gunnery ${gunnery}`}`,
+          ]);
+      return select(place === 0 ? "Driver" : `Gunner ${place}`, people, crew[place], (id) => {
+        const chosen = id ? crew.toSpliced(place, 1, id) : crew.slice(0, place);
+        put({ ...vehicle, crew: chosen.length > 0 ? chosen : undefined });
+      });
+    }
+
+    return h(
+      "div.fields",
+      {},
+      select(
+        vehicles.length > 1 ? `Car ${index + 1}` : "Car",
+        rides,
+        vehicle.car ?? vehicle.stock,
+        (ride) => put(typeof ride === "number" ? { car: ride } : { stock: ride }),
+      ),
+      members.length > 0 &&
+        Array.from({ length: Math.min(seats, crew.length + 1) }, (_, place) => seat(place)),
+    );
+  });
+}

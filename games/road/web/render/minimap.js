@@ -1,0 +1,38 @@
+// The small map in the corner. North is up.
+
+import { clamp } from "../../../widgets.js";
+import { hueOf } from "../common.js";
+import { shade } from "./pen.js";
+/** @import { Placed } from "./guides.js" */
+/** @import { Land } from "./land.js" */
+/** @import { Pen } from "./pen.js" */
+
+/** A lower view has no room for it. */
+const HEIGHT_MIN = 380;
+
+/** @param {Land} land */
+export function minimap({ bounds, loops }) {
+  const walls = new Path2D(
+    loops.map((loop) => `M${loop.map(({ x, y }) => `${x} ${y}`)}z`).join(""),
+  );
+  /** @param {Pen} pen @param {Placed[]} cars @param {number} subject */
+  return ({ ctx, width, height }, cars, subject) => {
+    if (height < HEIGHT_MIN) return;
+    const scale = clamp(width / 7, 84, 170) / Math.max(bounds.width, bounds.height);
+    ctx.save();
+    // On a phone the controls are along the bottom.
+    ctx.translate(14, height - (width < 760 ? 200 : 14));
+    ctx.scale(scale, -scale);
+    ctx.translate(bounds.width / 2 - bounds.x, bounds.height / 2 - bounds.y);
+    Object.assign(ctx, { fillStyle: "#101218a0", strokeStyle: "#ffffffb0", lineWidth: 1 / scale });
+    ctx.fill(walls, "evenodd");
+    ctx.stroke(walls);
+    for (const { vehicle, pose } of [...cars, cars[subject]]) {
+      const side = (vehicle.id === subject ? 9 : 5) / scale;
+      ctx.fillStyle = shade(hueOf(vehicle), 85, 62);
+      ctx.fillRect(pose.x - side / 2, pose.y - side / 2, side, side);
+      if (vehicle.id === subject) ctx.strokeRect(pose.x - side / 2, pose.y - side / 2, side, side);
+    }
+    ctx.restore();
+  };
+}

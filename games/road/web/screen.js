@@ -1,0 +1,203 @@
+// Road's screen: the world, with the panels over it.
+
+import { update } from "../../app.js";
+import { h, memo } from "../../dom.js";
+import { nameOf } from "../../match/parts.js";
+import { button } from "../../widgets.js";
+import { ordinal, title } from "../../words.js";
+import { Camera } from "./camera.js";
+import { Cockpit } from "./cockpit.js";
+import { dashboard } from "./dashboard.js";
+import { listenForGestures } from "./gestures.js";
+import { narrateEvent } from "./news.js";
+import { TICKS } from "./common.js";
+import { slideOf } from "./slide.js";
+import { results, standings } from "./standings.js";
+import { Timeline } from "./timeline.js";
+import { aims, outlook, vitals } from "./vitals.js";
+import { trackCanvas } from "./render/canvas.js";
+/** @import { GameScreen, MatchContext } from "../../games.js" */
+/** @import { Scene, Vehicle } from "./common.js" */
+/** @import { Guides } from "./render/guides.js" */
+
+const NEWS = { ticks: 2 * TICKS, lines: 4 };
+/** The panels need not keep up with every frame. */
+const TICKS_A_RENDER = 4;
+const ARROWS_MAX = 4;
+const LAST_TURNS = 15;
+
+/** @param {MatchContext} context @returns {GameScreen} */
+export function roadScreen(context) {
+  /** @type {Scene} */
+  const scene = context.scene;
+  const { playback, seat } = context;
+  const [timeline, cockpit] = [new Timeline(playback), new Cockpit(context)];
+  const view = trackCanvas(scene, timeline);
+  const [isArmed, isWide] = [scene.mode !== "race", innerWidth >= 760 && innerHeight >= 480];
+  const { x, y, width, height } = view.bounds;
+  const usual = scene.line.length > 0 ? { tilt: 0.42, distance: 21 } : { tilt: 0.5, distance: 30 };
+  const camera = new Camera(usual, {
+    x,
+    // Higher on the screen, clear of the controls.
+    y: y - height * 0.3,
+    yaw: Math.PI / 2,
+    tilt: 1,
+    distance: Math.max(width * (isWide ? 0.75 : 1.3), height * 1.6),
+  });
+  const ranking = memo();
+  let [version, renderedAt, driven] = [0, 0, -1];
+  const subject = () => timeline.view.vehicles[camera.subject];
+
+  /** @param {Vehicle} vehicle */
+  function follow(vehicle) {
+    if (cockpit.cars.some((each) => each.id === vehicle.id)) cockpit.choose(vehicle);
+    camera.follow(vehicle.id);
+  }
+
+  listenForGestures(view.canvas, camera, (across, down) => {
+    const [{ car }, id] = [cockpit, view.carAt(across, down)];
+    if (id === undefined) return;
+    if (car?.guns?.length && cockpit.foesOf(car).some((foe) => foe.id === id)) cockpit.aim(id);
+    else follow(timeline.view.vehicles[id]);
+    update();
+  });
+
+  /** @returns {Guides} */
+  function guides() {
+    const { car, ghosts } = cockpit;
+    const isPlanning = playback.isAtTheEnd && cockpit.plan.isOpen;
+    const aimed =
+      car && isPlanning
+        ? aims(cockpit, car).filter(({ gun }) => (cockpit.gun ?? gun.id) === gun.id)
+        : [];
+    /** @type {Guides["targets"]} */
+    const targets = new Map();
+    for (const { gun, target, prospect } of aimed) {
+      const chance = prospect && !prospect.held ? outlook(gun, prospect) : "";
+      if (target !== null) targets.set(target, `${targets.get(target) ?? ""} ${chance}`.trim());
+    }
+    return {
+      ghosts: (isPlanning ? cockpit.cars : []).flatMap((vehicle) => {
+        const ghost = ghosts.of(vehicle, cockpit.ordersFor(vehicle));
+        const { error = 0, advice } = ghosts.endOf(vehicle) ?? {};
+        return ghost ? [{ vehicle, ...ghost, error: error / 1000, warning: advice?.warning }] : [];
+      }),
+      arcs: car
+        ? aimed.map(({ gun }) => ({ vehicle: car, gun, isChosen: cockpit.gun !== null }))
+        : [],
+      targets,
+      pointedAt: [
+        ...targets.keys(),
+        ...(isArmed ? cockpit.foesOf(subject()) : []).slice(0, ARROWS_MAX).map((foe) => foe.id),
+      ],
+      subject: camera.subject,
+      seat,
+      name: (vehicle) => nameOf(context, vehicle.seat),
+    };
+  }
+
+  function news() {
+    const { vehicles } = timeline.view;
+    const followed = [camera.subject, ...cockpit.cars.map((car) => car.id)];
+    const told = timeline
+      .recent(NEWS.ticks)
+      .flatMap(({ event }) => narrateEvent(event, vehicles, followed) ?? []);
+    const lines = [...new Map(told.map((line) => [line.text, line])).values()].slice(-NEWS.lines);
+    return h(
+      "ol.news",
+      {},
+      lines.map(({ text, tone }) => h("li", { class: tone }, text)),
+    );
+  }
+
+  const followNext = () =>
+    follow(timeline.view.vehicles[(camera.subject + 1) % timeline.view.vehicles.length]);
+
+  function cameraButtons() {
+    const named = (/** @type {string} */ label) => ({ "aria-label": label, title: label });
+    return h(
+      "div.camera-buttons",
+      {},
+      button("+", () => camera.zoom(0.7), named("Zoom in")),
+      button("−", () => camera.zoom(1 / 0.7), named("Zoom out")),
+      button("Map", () => camera.toggleWhole(), { "aria-pressed": camera.showsAll }),
+      button(
+        "⟲",
+        () => (camera.follow(cockpit.car?.id ?? camera.subject), camera.reset()),
+        named("Back behind the car"),
+      ),
+    );
+  }
+
+  return {
+    render() {
+      version++;
+      const { vehicles } = timeline.present();
+      const shown = vehicles[camera.subject];
+      const speed = playback.isAtTheEnd ? shown.speed : timeline.motion(shown).speed * 1000;
+      const slide = slideOf(timeline, shown);
+      return h(
+        "div.road-screen",
+        {},
+        view.canvas,
+        ranking(
+          [
+            timeline.view,
+            vehicles.map((each) => each.status).join(),
+            camera.subject,
+            context.waiting,
+            context.seat,
+          ],
+          () => standings(context, vehicles, camera.subject, follow),
+        ),
+        news(),
+        h("div.side", {}, isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
+        dashboard(context, cockpit, { id: shown.id, speed, slide }),
+      );
+    },
+
+    headline() {
+      const { laps_done, place } = subject();
+      const { vehicles, turns_left } = timeline.view;
+      const isOver = turns_left === 0 || (playback.isAtTheEnd && context.match.status === "over");
+      const turn =
+        playback.playing?.turn ?? (cockpit.plan.turn || (playback.turns.at(-1)?.turn ?? 0) + 1);
+      const race =
+        scene.line.length > 0 &&
+        `lap ${Math.min(laps_done + 1, scene.laps)}/${scene.laps} · ${ordinal(place)} of ${vehicles.length}`;
+      const parts = [
+        isWide && title(scene.track),
+        race,
+        !isOver && `turn ${turn}`,
+        !isOver && turns_left <= LAST_TURNS && `ends in ${turns_left}`,
+      ];
+      return parts.filter(Boolean).join(" · ");
+    },
+
+    onMessage: (message) => cockpit.onMessage(message),
+
+    frame(seconds) {
+      const { car } = cockpit;
+      if (car && car.id !== driven) camera.follow((driven = car.id));
+      const { vehicleOrders } = cockpit;
+      cockpit.ghosts.follow(vehicleOrders);
+      view.frame(
+        seconds,
+        camera.advance(timeline.pose(subject()), seconds),
+        guides,
+        version + JSON.stringify(vehicleOrders),
+      );
+      const [before, now] = [renderedAt, Math.floor(timeline.now / TICKS_A_RENDER)];
+      renderedAt = now;
+      return before !== now;
+    },
+
+    key(event) {
+      if (event.key === "f") followNext();
+      return event.key === "f" || cockpit.key(event) || camera.key(event.key);
+    },
+
+    result: (outcome) => results(context, outcome, seat),
+    close: () => cockpit.plan.close(),
+  };
+}

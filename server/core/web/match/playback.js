@@ -1,0 +1,85 @@
+// The turns that a screen knows of, and the moment of them that is on show.
+
+import { clamp } from "../widgets.js";
+
+/**
+ * A turn that was missed while away has no view.
+ * @template View, Event, Frames
+ * @typedef {{ turn: number, events: Event[], frames?: Frames, view?: View }} Turn
+ */
+
+/** @template View, Event, Frames */
+export class Playback {
+  /** In turns from the first one known, with a fraction. */
+  position = 0;
+  speed = 1;
+  paused = false;
+
+  /**
+   * @param {View} first The view before the first turn.
+   * @param {Turn<View, Event, Frames>[]} turns
+   * @param {(turn: Turn<View, Event, Frames>) => number} seconds
+   */
+  constructor(first, turns, seconds) {
+    this.first = first;
+    this.turns = turns;
+    this.seconds = seconds;
+  }
+
+  /** Of the turn on show, or at the end the number of turns. */
+  get index() {
+    return Math.floor(this.position);
+  }
+
+  get isAtTheEnd() {
+    return this.position >= this.turns.length;
+  }
+
+  /** @returns {Turn<View, Event, Frames> | undefined} */
+  get playing() {
+    return this.turns[this.index];
+  }
+
+  /** Into the turn that is playing, in seconds. */
+  get elapsed() {
+    return this.playing ? (this.position - this.index) * this.seconds(this.playing) : 0;
+  }
+
+  get latest() {
+    return this.viewBefore(this.turns.length);
+  }
+
+  /** Or the nearest earlier one that is known. @param {number} index */
+  viewBefore(index) {
+    for (let earlier = Math.min(index, this.turns.length) - 1; earlier >= 0; earlier--) {
+      const { view } = this.turns[earlier];
+      if (view !== undefined) return view;
+    }
+    return this.first;
+  }
+
+  /** Takes the view after the last turn. @param {View} view */
+  setLatestView(view) {
+    const last = this.turns.at(-1);
+    if (last) last.view = view;
+    else this.first = view;
+  }
+
+  /** @param {number} position */
+  seek(position) {
+    this.position = clamp(position, 0, this.turns.length);
+  }
+
+  /** Returns whether it moved. @param {number} seconds */
+  play(seconds) {
+    const before = this.position;
+    let left = this.paused ? 0 : seconds * this.speed;
+    while (left > 0 && this.playing) {
+      const [length, next] = [this.seconds(this.playing), this.index + 1];
+      const rest = length - this.elapsed;
+      this.position = left >= rest ? next : this.position + left / length;
+      left -= rest;
+    }
+    return this.position !== before;
+  }
+}

@@ -1,0 +1,47 @@
+// Lines of chat and the field for another, in the lobby and in a match.
+
+import { account, runAction, client, notify } from "../app.js";
+import { h } from "../dom.js";
+import { button, form } from "../widgets.js";
+import { dateTime } from "../words.js";
+/** @import { Chat } from "../turnpike.js" */
+
+/** @param {Chat} chat */
+export const chatText = ({ name, text }) => [h("bdi.name", {}, name), " ", h("bdi", {}, text)];
+
+/** @param {Chat[]} lines @param {(account: string) => unknown} muted */
+export function transcript(lines, muted) {
+  /** @param {Chat} chat */
+  const mute = (chat) =>
+    runAction(async () => {
+      await client.call("POST", "account/mutes", { name: chat.name });
+      await muted(chat.account);
+      notify(`${chat.name} is muted. The lobby has the list.`);
+    });
+  /** @param {Chat} chat */
+  const line = (chat) =>
+    h(
+      "li",
+      { key: chat.line, title: dateTime(chat.sent_ms) },
+      h("span", {}, chatText(chat)),
+      client.token &&
+        chat.account !== account()?.id &&
+        button("Mute", () => mute(chat), { class: "slight", "aria-label": `Mute ${chat.name}` }),
+    );
+  return h("ol.transcript", { "aria-label": "Chat", tabindex: 0 }, lines.toReversed().map(line));
+}
+
+/** @param {(text: string, clear: () => void) => unknown} say @param {boolean} [disabled] */
+export const chatInput = (say, disabled) =>
+  form(
+    "form.row.chat-input",
+    ({ text }, event) => say(text, () => /** @type {HTMLFormElement} */ (event.target).reset()),
+    h("input", {
+      name: "text",
+      required: true,
+      maxlength: 500,
+      autocomplete: "off",
+      "aria-label": "Message",
+    }),
+    h("button", { disabled }, "Say"),
+  );
