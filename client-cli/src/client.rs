@@ -3,9 +3,10 @@ use std::{
         Arc,
         atomic::{AtomicI64, Ordering},
     },
-    time::{Duration, SystemTime, UNIX_EPOCH},
+    time::Duration,
 };
 
+use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
 use reqwest::{Method, RequestBuilder, Response, header};
 use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{
@@ -18,19 +19,14 @@ use turnpike_protocol::{
 use url::Url;
 use uuid::Uuid;
 
-use crate::{Connection, Error, error::root_cause, tls};
+use crate::{Connection, Error, error::root_cause, retry, tls};
 
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 const SILENCE_MAX: Duration = Duration::from_secs(20);
-/// Together they outlast a server's restart.
-const RETRY_WAITS_MS: [u64; 4] = [400, 800, 1600, 3200];
+/// Their waits together outlast a server's restart.
+const RETRIES: usize = 4;
 /// A `Date` header has whole seconds, so a smaller difference is not the clock's.
 const CLOCK_ERROR_MS_MIN: i64 = 3000;
-
-/// So that the clients of a server that has restarted do not all come back together.
-pub(crate) fn with_jitter(wait: Duration) -> Duration {
-    wait.mul_f64(0.5 + fastrand::f64() / 2.0)
-}
 
 /// A server's HTTP API, as one account or as nobody. It is cheap to clone.
 #[derive(Clone)]
@@ -247,11 +243,11 @@ impl Client {
 
     /// Sending again is safe, as every POST has its key.
     async fn send(&self, request: RequestBuilder) -> Result<String, Error> {
-        for (wait_ms, again) in RETRY_WAITS_MS.map(|ms| (ms, request.try_clone())) {
-            let Some(again) = again else { break };
+        for wait in retry::delays(200, 1600).take(RETRIES) {
+            let Some(again) = request.try_clone() else { break };
             match self.send_once(again).await {
                 Err(error) if error.code() == Some(Code::Unavailable) => {
-                    tokio::time::sleep(with_jitter(Duration::from_millis(wait_ms))).await
+                    tokio::time::sleep(wait).await
                 }
                 settled => return settled,
             }
@@ -285,10 +281,10 @@ impl Client {
 
     fn note_the_time(&self, response: &Response) {
         let date = response.headers().get(header::DATE).and_then(|date| date.to_str().ok());
-        let Some(told) = date.and_then(|date| httpdate::parse_http_date(date).ok()) else { return };
-        let [told_ms, own_ms] = [told, SystemTime::now()]
-            .map(|time| time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64);
-        let offset_ms = Some(told_ms - own_ms).filter(|ms| ms.abs() >= CLOCK_ERROR_MS_MIN);
+        let parse = |date| DateTimeParser::new().parse_timestamp(date).ok();
+        let Some(server_time) = date.and_then(parse) else { return };
+        let offset_ms = server_time.as_millisecond() - Timestamp::now().as_millisecond();
+        let offset_ms = Some(offset_ms).filter(|ms| ms.abs() >= CLOCK_ERROR_MS_MIN);
         self.clock_offset_ms.store(offset_ms.unwrap_or(0), Ordering::Relaxed);
     }
 

@@ -16,10 +16,8 @@ use turnpike_protocol::{
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
-use crate::{Error, client::with_jitter, error::root_cause, tls};
+use crate::{Error, error::root_cause, outbox::Outbox, retry, tls};
 
-const RETRY_FIRST: Duration = Duration::from_millis(100);
-const RETRY_MAX: Duration = Duration::from_secs(1);
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(10);
 const SEND_WAIT_MAX: Duration = Duration::from_secs(10);
 /// After this much quiet the connection is tested with a ping.
@@ -35,13 +33,14 @@ const READ_BUFFER_BYTES: usize = 4096;
 
 /// A match's socket, which connects again by itself and misses no turn.
 ///
-/// What was sent just before a loss may not have arrived. The `prompt` that follows each new
-/// connection shows which orders the server has, so answer every `prompt` that waits for you.
+/// What was [sent](Self::send) just before a loss may not have arrived. So either answer every `prompt`
+/// that waits for you, or use [`submit`](Self::submit), which sends again by itself.
 pub struct Connection {
     outgoing: mpsc::Sender<String>,
     updates: mpsc::Receiver<Update>,
     task: JoinHandle<Failure>,
     ended: Option<Failure>,
+    outbox: Outbox,
 }
 
 /// What a [`Connection`] has to tell.
@@ -70,8 +69,14 @@ impl Connection {
     pub(crate) fn open(url: String, token: Option<String>, after: Option<u32>) -> Self {
         let (outgoing, to_send) = mpsc::channel(QUEUE_MAX);
         let (received, updates) = mpsc::channel(QUEUE_MAX);
-        let link = Link { url, token, after, to_send, received, welcomed: false };
-        Self { outgoing, updates, task: tokio::spawn(link.run()), ended: None }
+        let task_state = SocketTask { url, token, after, to_send, received, welcomed: false };
+        Self {
+            outgoing,
+            updates,
+            task: tokio::spawn(task_state.run()),
+            ended: None,
+            outbox: Outbox::default(),
+        }
     }
 
     /// The next thing to happen. It can be cancelled without losing anything.
@@ -80,6 +85,13 @@ impl Connection {
     /// When connecting again would not help: the token was refused, or another socket took the seat.
     pub async fn next(&mut self) -> Result<Update, Error> {
         if let Some(update) = self.updates.recv().await {
+            match &update {
+                Update::Lost(_) => self.outbox.socket_lost(),
+                Update::Message(received) => {
+                    let again = self.outbox.receive(&received.message, received.id.as_ref());
+                    again.into_iter().for_each(|text| _ = self.send_text(text));
+                }
+            }
             return Ok(update);
         }
         let failure = match self.ended.take() {
@@ -94,6 +106,15 @@ impl Connection {
     /// Queues a message. False if it was dropped because too many are waiting already.
     pub fn send(&self, message: ClientMessage, id: Option<RequestId>) -> bool {
         self.send_text(Envelope::new(message, id).encode())
+    }
+
+    /// Sends orders or a resignation until the server accepts or refuses them. After a lost socket, or
+    /// the error `unavailable`, they go again with the next `prompt`.
+    ///
+    /// New orders take the place of unanswered ones, which may then never be answered. Set `adds` in a
+    /// turn on a clock, where the game merges a seat's orders.
+    pub fn submit(&mut self, message: ClientMessage, id: RequestId, adds: bool) {
+        self.outbox.add(message, id, adds).map(|text| self.send_text(text));
     }
 
     /// Like [`send`](Self::send), for a message that is JSON already.
@@ -113,7 +134,7 @@ impl Drop for Connection {
     }
 }
 
-struct Link {
+struct SocketTask {
     url: String,
     token: Option<String>,
     after: Option<u32>,
@@ -125,36 +146,35 @@ struct Link {
 
 pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-pub(crate) enum Ending {
+pub(crate) enum Disconnect {
     Lost(String),
     Final(Failure),
 }
 
-impl<E: std::error::Error + 'static> From<E> for Ending {
+impl<E: std::error::Error + 'static> From<E> for Disconnect {
     fn from(error: E) -> Self {
         Self::Lost(root_cause(&error))
     }
 }
 
-impl Link {
+impl SocketTask {
     async fn run(mut self) -> Failure {
-        let mut wait = RETRY_FIRST;
+        let new_delays = || retry::delays(50, 500);
+        let mut delays = new_delays();
         loop {
-            let Err(ending) = self.follow().await;
-            match ending {
-                Ending::Final(failure) => return failure,
-                Ending::Lost(cause) => self.received.send(Update::Lost(cause)).await.ok(),
+            let Err(disconnect) = self.follow().await;
+            match disconnect {
+                Disconnect::Final(failure) => return failure,
+                Disconnect::Lost(cause) => self.received.send(Update::Lost(cause)).await.ok(),
             };
-            wait = if std::mem::take(&mut self.welcomed) {
-                RETRY_FIRST
-            } else {
-                (wait * 2).min(RETRY_MAX)
-            };
-            sleep(with_jitter(wait)).await;
+            if std::mem::take(&mut self.welcomed) {
+                delays = new_delays();
+            }
+            sleep(delays.next().unwrap_or_default()).await;
         }
     }
 
-    async fn follow(&mut self) -> Result<std::convert::Infallible, Ending> {
+    async fn follow(&mut self) -> Result<std::convert::Infallible, Disconnect> {
         let mut socket = connect(&self.url).await?;
         let hello = Hello { token: self.token.clone(), after: self.after };
         socket
@@ -162,21 +182,21 @@ impl Link {
             .await?;
 
         let mut last_error = None;
-        let (mut watchdog, mut alarm) = (Watchdog::new(), pin!(sleep(CONNECT_WAIT_MAX)));
+        let (mut watchdog, mut timer) = (Watchdog::new(), pin!(sleep(CONNECT_WAIT_MAX)));
         loop {
-            // Ringing early does no harm, and is cheaper than moving it after every message.
-            if alarm.is_elapsed() || watchdog.acts_at < alarm.deadline() {
-                alarm.as_mut().reset(watchdog.acts_at);
+            // Firing early does no harm, and is cheaper than moving it after every message.
+            if timer.is_elapsed() || watchdog.acts_at < timer.deadline() {
+                timer.as_mut().reset(watchdog.acts_at);
             }
             let frame = tokio::select! {
                 biased;
                 Some(text) = self.to_send.recv(), if self.welcomed => {
                     timeout(SEND_WAIT_MAX, socket.send(Message::text(text))).await??;
-                    watchdog.expect_word_by(Instant::now());
+                    watchdog.expect_message_by(Instant::now());
                     continue;
                 }
                 frame = socket.next() => frame.ok_or(tungstenite::Error::ConnectionClosed)??,
-                () = &mut alarm => {
+                () = &mut timer => {
                     if watchdog.wants_a_ping()? {
                         let ping = Envelope::new(ClientMessage::Ping, Some(PING_ID.into()));
                         timeout(SEND_WAIT_MAX, socket.send(Message::text(ping.encode()))).await??;
@@ -201,17 +221,17 @@ impl Link {
                 Message::Close(frame) => {
                     return Err(match (frame.map(|frame| frame.code.into()), last_error) {
                         (Some(close::REFUSED | close::REPLACED), Some(failure)) => {
-                            Ending::Final(failure)
+                            Disconnect::Final(failure)
                         }
                         (Some(close::RESTARTING), _) => {
-                            Ending::Lost("the server is restarting".into())
+                            Disconnect::Lost("the server is restarting".into())
                         }
-                        _ => Ending::Lost("the server hung up".into()),
+                        _ => Disconnect::Lost("the server hung up".into()),
                     });
                 }
                 _ => {}
             }
-            watchdog.hear();
+            watchdog.note_message();
         }
     }
 
@@ -244,47 +264,47 @@ impl Watchdog {
         Self { acts_at: Instant::now() + CONNECT_WAIT_MAX, is_waiting: true, deadline: None }
     }
 
-    fn hear(&mut self) {
+    fn note_message(&mut self) {
         let now = Instant::now();
         (self.acts_at, self.is_waiting) = (now + QUIET_MAX, false);
         if let Some(deadline) = self.deadline.filter(|&deadline| deadline > now) {
-            self.expect_word_by(deadline);
+            self.expect_message_by(deadline);
         }
     }
 
-    fn expect_word_by(&mut self, due: Instant) {
+    fn expect_message_by(&mut self, due: Instant) {
         if !self.is_waiting {
             self.acts_at = self.acts_at.min(due + OVERDUE_MAX);
         }
     }
 
-    fn wants_a_ping(&mut self) -> Result<bool, Ending> {
+    fn wants_a_ping(&mut self) -> Result<bool, Disconnect> {
         let now = Instant::now();
         if now < self.acts_at {
             return Ok(false);
         }
         if self.is_waiting {
-            return Err(Ending::Lost("the server fell silent".into()));
+            return Err(Disconnect::Lost("the server fell silent".into()));
         }
         (self.acts_at, self.is_waiting) = (now + PONG_WAIT_MAX, true);
         Ok(true)
     }
 }
 
-pub(crate) async fn connect(url: &str) -> Result<Socket, Ending> {
+pub(crate) async fn connect(url: &str) -> Result<Socket, Disconnect> {
     let tls = Some(Connector::Rustls(tls::CONFIG.clone()));
     let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
     let connecting = connect_async_tls_with_config(url, Some(config), true, tls);
     Ok(timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(refusal)?.0)
 }
 
-fn refusal(error: tungstenite::Error) -> Ending {
+fn refusal(error: tungstenite::Error) -> Disconnect {
     // A proxy may say 404 while the server is away, but not in the server's own words.
     if let tungstenite::Error::Http(response) = &error
         && response.status() == StatusCode::NOT_FOUND
         && let Some(Ok(failure)) = response.body().as_deref().map(serde_json::from_slice)
     {
-        return Ending::Final(failure);
+        return Disconnect::Final(failure);
     }
     error.into()
 }

@@ -25,6 +25,8 @@ mod client;
 mod connection;
 mod error;
 mod news;
+mod outbox;
+mod retry;
 mod tls;
 mod world;
 

@@ -12,7 +12,7 @@ use turnpike_protocol::{
 
 use crate::{
     Client, Error,
-    connection::{self, Ending, Socket},
+    connection::{self, Disconnect, Socket},
 };
 
 /// The server pings every 15 s.
@@ -22,15 +22,14 @@ impl Client {
     /// Listens for word of the account's matches. It opens with every turn that waits for the account
     /// and, given an earlier feed's [`position`](Newsfeed::position), what has started or ended since.
     pub async fn news(&self, position: Option<String>) -> Result<Newsfeed, Error> {
-        let mut socket =
-            connection::connect(&self.socket_url(&["account", "ws"])).await.map_err(|ending| {
-                match ending {
-                    Ending::Lost(cause) => {
-                        Error::Unreachable { server: self.server().into(), cause }
-                    }
-                    Ending::Final(failure) => failure.into(),
+        let mut socket = connection::connect(&self.socket_url(&["account", "ws"])).await.map_err(
+            |disconnect| match disconnect {
+                Disconnect::Lost(cause) => {
+                    Error::Unreachable { server: self.server().into(), cause }
                 }
-            })?;
+                Disconnect::Final(failure) => failure.into(),
+            },
+        )?;
         let hello = NewsRequest::Hello {
             token: self.token.clone().unwrap_or_default(),
             position: position.clone(),

@@ -4,9 +4,17 @@ use std::{fs::File, path::Path};
 
 use anyhow::Context;
 use serde_json::Value;
-use turnpike::protocol::Json;
+use turnpike::protocol::{Json, is_a_path};
 
-pub(crate) fn read(path: &Path) -> anyhow::Result<Value> {
+/// What a player typed for a track or a level: a shipped one's name, or a file's content.
+pub(crate) fn name_or_file(typed: &str) -> anyhow::Result<Value> {
+    match is_a_path(typed) {
+        true => read(typed.as_ref()),
+        false => Ok(typed.trim().to_lowercase().into()),
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Value> {
     let read = || anyhow::Ok(Json::from_toml(File::open(path)?)?.read()?);
     read().with_context(|| format!("Cannot read {}", path.display()))
 }

@@ -9,9 +9,10 @@ mod options;
 mod recording;
 mod script;
 mod session;
-mod sheets;
+mod tables;
 mod text;
 mod tui;
+mod word_parser;
 
 use std::process::ExitCode;
 

@@ -1,34 +1,31 @@
 //! From flags to a request for a match. The server, which knows the game, judges the values.
 
-use std::{ffi::OsStr, time::Duration};
+use std::time::Duration;
 
-use clap::{
-    Arg, Args, Command,
-    builder::{BoolishValueParser, PossibleValue, StringValueParser, TypedValueParser},
-};
+use clap::Args;
 use serde_json::{Map, Value};
 use turnpike::protocol::{
     Json,
     http::{GameInfo, NewMatch},
-    is_a_path,
 };
 
-use crate::{content, tui};
-
-const QUICK_BOTS: u32 = 3;
-const QUICK_LEVEL: &str = "easy";
+use crate::{
+    content,
+    tui::games::{self, GameFlags},
+    word_parser::Word,
+};
 
 #[derive(Args)]
 pub(crate) struct GameName {
     /// road, raid, dungeon, or another game that the server has
-    #[arg(value_parser = Word(&tui::GAMES), hide_possible_values = true, default_value = "road")]
+    #[arg(value_parser = Word(&games::NAMES), hide_possible_values = true, default_value = "road")]
     pub(crate) game: String,
 }
 
 #[derive(Args)]
 pub(crate) struct MatchFlags {
     /// road, raid, dungeon, or another game that the server has
-    #[arg(value_parser = Word(&tui::GAMES), hide_possible_values = true, default_value = "road")]
+    #[arg(value_parser = Word(&games::NAMES), hide_possible_values = true, default_value = "road")]
     pub(crate) game: String,
 
     /// How many seats, counting the bots [default: those, and 1 more for play or 2 for new]
@@ -54,117 +51,62 @@ pub(crate) struct MatchFlags {
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = named_value)]
     options: Vec<(String, Value)>,
 
-    #[command(flatten, next_help_heading = "Options of road")]
-    road: RoadFlags,
-
-    /// A level by its name, such as tutorial, or a TOML file
-    #[arg(long, value_name = "NAME|FILE", help_heading = "Options of raid")]
-    level: Option<String>,
-
-    #[command(flatten, next_help_heading = "Options of dungeon")]
-    dungeon: DungeonFlags,
+    #[command(flatten)]
+    of_games: GameFlags,
 }
 
-#[derive(Args, serde::Serialize)]
-struct DungeonFlags {
-    /// From 0, the cave, to 4. Each opens when you have cleared the one before [default: 0]
-    #[arg(long, value_name = "N")]
-    dungeon: Option<u32>,
-    /// meter, turnpoints or atb [default: meter]
-    #[arg(long, value_name = "SYSTEM", value_parser = Word(&["meter", "turnpoints", "atb"]), hide_possible_values = true)]
-    initiative: Option<String>,
-    /// In atb: wait stops time while a player chooses, and active does not [default: wait]
-    #[arg(long, value_parser = Word(&["wait", "active"]), hide_possible_values = true)]
-    clock: Option<String>,
-    /// In atb: whether meters pause while an action plays [default: true]
-    #[arg(long, value_name = "BOOL", value_parser = BoolishValueParser::new())]
-    pause_meters: Option<bool>,
-}
-
-#[derive(Args, serde::Serialize)]
-struct RoadFlags {
-    /// race, deathrace, arena or practice
-    #[arg(long, value_parser = Word(&["race", "deathrace", "arena", "practice"]), hide_possible_values = true)]
-    mode: Option<String>,
-    /// oval, dirt or ice; yard or quarry for an arena; flats for practice; or a TOML file
-    #[arg(long, value_name = "NAME|FILE")]
-    track: Option<String>,
-    /// [default: 2 on the oval, 1 on the longer tracks]
-    #[arg(long, value_name = "N")]
-    laps: Option<u32>,
-    /// easy, medium, hard or mixed [default: easy for play, medium for new]
-    #[arg(long, value_name = "LEVEL", value_parser = Word(&["easy", "medium", "hard", "mixed"]), hide_possible_values = true)]
-    bot_level: Option<String>,
-    /// For each seat, up to 4
-    #[arg(long, value_name = "N")]
-    vehicles: Option<u32>,
-    /// How many teams, or each seat's team, as in 0,0,1,1
-    #[arg(long, value_name = "N|LIST", value_parser = teams)]
-    teams: Option<Value>,
-    /// Put everyone in a stock sedan, buggy, muscle, pickup or van
-    #[arg(long, value_parser = Word(&["sedan", "buggy", "muscle", "pickup", "van"]), hide_possible_values = true)]
-    chassis: Option<String>,
-    /// Repave the track with asphalt, dirt or ice
-    #[arg(long, value_parser = Word(&["asphalt", "dirt", "ice"]), hide_possible_values = true)]
-    surface: Option<String>,
-    /// End the match after this many turns
-    #[arg(long, value_name = "N")]
-    max_turns: Option<u32>,
-}
-
-/// What `turnpike play road` asks for.
-pub(crate) fn quick_race() -> NewMatch {
-    let options = Json::of(&serde_json::json!({"bot_level": QUICK_LEVEL}));
-    NewMatch::builder().game("road").seats(QUICK_BOTS + 1).bots(QUICK_BOTS).options(options).build()
-}
-
-/// Two, or the nearest that a game takes.
-pub(crate) fn usual_seats(game: &GameInfo) -> u32 {
-    game.min_seats.max(game.max_seats.clamp(1, 2)).into()
+/// The match that a game's one-click button starts.
+pub(crate) fn quick_match(GameInfo { name, form, .. }: &GameInfo) -> NewMatch {
+    let (bots, options) = (u32::from(form.quick.bots), Json::of(&form.quick.options));
+    NewMatch::builder().game(name).seats(bots + 1).bots(bots).options(options).build()
 }
 
 impl MatchFlags {
-    /// One human against easy bots, unless the flags say otherwise. `other` is a game with no screen.
-    pub(crate) fn against_bots(mut self, other: Option<&GameInfo>) -> anyhow::Result<NewMatch> {
-        if self.game == "road" {
-            self.road.bot_level.get_or_insert(QUICK_LEVEL.into());
-        }
-        // Three against one would be no duel for a newcomer.
-        let is_a_duel = self.road.mode.as_deref() == Some("arena") && self.road.teams.is_none();
-        let usual = if let Some(other) = other {
-            usual_seats(other) - 1
-        } else if self.game != "road" {
-            0
-        } else if is_a_duel {
-            1
-        } else {
-            QUICK_BOTS
-        };
-        let bots = self.bots.or(self.seats.map(|seats| seats.saturating_sub(1))).unwrap_or(usual);
-        self.request(bots, 1)
-    }
-
-    /// Two humans, unless the flags say otherwise.
-    pub(crate) fn with_friends(self, other: Option<&GameInfo>) -> anyhow::Result<NewMatch> {
-        let bots = self.bots.unwrap_or(0);
-        let humans = other.map_or(2, |other| {
-            u32::from(other.min_seats).saturating_sub(bots).max(usual_seats(other).min(2))
-        });
-        self.request(bots, humans)
-    }
-
-    fn request(self, bots: u32, humans: u32) -> anyhow::Result<NewMatch> {
-        let flags: [Map<String, Value>; 2] = Json::of(&(&self.road, &self.dungeon)).read()?;
-        let mut options: Map<_, _> = flags.into_iter().flatten().collect();
-        options.retain(|_, value| !value.is_null());
-        for (option, typed) in [("track", &self.road.track), ("level", &self.level)] {
-            options.extend(
-                typed.as_deref().map(name_or_file).transpose()?.map(|value| (option.into(), value)),
+    /// The game's options, with any files that they name read.
+    pub(crate) fn options(&self) -> anyhow::Result<Map<String, Value>> {
+        let by_game: Map<String, Value> = Json::of(&self.of_games).read()?;
+        let flags = by_game.values().filter_map(Value::as_object).flatten();
+        let mut options = Map::new();
+        for (name, value) in flags.filter(|(_, value)| !value.is_null()) {
+            let typed = value.as_str().filter(|_| games::FILE_OPTIONS.contains(&name.as_str()));
+            options.insert(
+                name.clone(),
+                typed.map_or_else(|| Ok(value.clone()), content::name_or_file)?,
             );
         }
-        options.extend(self.options);
+        options.extend(self.options.clone());
+        Ok(options)
+    }
+
+    /// The game's quick match, unless the flags say otherwise. The server refuses a game that it lacks.
+    pub(crate) fn against_bots(
+        self,
+        options: Map<String, Value>,
+        game: Option<&GameInfo>,
+    ) -> NewMatch {
+        let mut quick = game.map(|game| game.form.quick.clone()).unwrap_or_default();
+        quick.options.extend(options);
+        let usual = games::find(&self.game).usual_bots(&quick.options).unwrap_or(quick.bots.into());
+        let bots = self.bots.or(self.seats.map(|seats| seats.saturating_sub(1))).unwrap_or(usual);
+        self.request(&quick.options, bots, 1)
+    }
+
+    /// Two humans or the nearest that the game takes, unless the flags say otherwise.
+    pub(crate) fn with_friends(
+        self,
+        options: Map<String, Value>,
+        game: Option<&GameInfo>,
+    ) -> NewMatch {
+        let bots = self.bots.unwrap_or(0);
+        let humans = |game: &GameInfo| {
+            u32::from(game.min_seats).saturating_sub(bots).max(game.max_seats.min(2).into())
+        };
+        self.request(&options, bots, game.map_or(2, humans))
+    }
+
+    fn request(self, options: &Map<String, Value>, bots: u32, humans: u32) -> NewMatch {
         let ms = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
-        Ok(NewMatch::builder()
+        NewMatch::builder()
             .game(self.game)
             .seats(self.seats.unwrap_or(bots.saturating_add(humans)))
             .bots(bots)
@@ -172,43 +114,9 @@ impl MatchFlags {
             .maybe_min_turn_ms(self.min_turn.map(ms))
             .maybe_seed(self.seed)
             .maybe_private(self.private.then_some(true))
-            .options(Json::of(&options))
-            .build())
+            .options(Json::of(options))
+            .build()
     }
-}
-
-/// Any word, in any case. The shell completes those that this client knows.
-#[derive(Clone)]
-struct Word(&'static [&'static str]);
-
-impl TypedValueParser for Word {
-    type Value = String;
-
-    fn parse_ref(
-        &self,
-        command: &Command,
-        flag: Option<&Arg>,
-        typed: &OsStr,
-    ) -> Result<String, clap::Error> {
-        Ok(StringValueParser::new().parse_ref(command, flag, typed)?.trim().to_lowercase())
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0.iter().map(PossibleValue::new)))
-    }
-}
-
-fn name_or_file(typed: &str) -> anyhow::Result<Value> {
-    match is_a_path(typed) {
-        true => content::read(typed.as_ref()),
-        false => Ok(typed.trim().to_lowercase().into()),
-    }
-}
-
-fn teams(typed: &str) -> Result<Value, std::num::ParseIntError> {
-    let numbers =
-        typed.split(',').map(|number| number.trim().parse()).collect::<Result<Vec<u16>, _>>()?;
-    Ok(if let [count] = numbers[..] { count.into() } else { numbers.into() })
 }
 
 fn deadline(typed: &str) -> Result<Duration, String> {

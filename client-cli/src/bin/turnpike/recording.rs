@@ -1,6 +1,8 @@
 use anyhow::{Context, bail};
+use serde::de::DeserializeOwned;
 use turnpike::protocol::{
     Json, Outcome,
+    log::{Lazy, Narrate, narrate_all},
     replay::{Header, Line, Turn},
 };
 
@@ -10,6 +12,8 @@ pub(crate) struct Recording {
     pub(crate) turns: Vec<Turn>,
     /// Absent if the match was still running.
     pub(crate) outcome: Option<Outcome>,
+    /// The outcome in words.
+    pub(crate) ending: String,
     /// It plays from after this many turns, which must be among its own.
     pub(crate) seen: usize,
 }
@@ -21,6 +25,25 @@ impl Recording {
         (seen.last().map_or(&self.header.view, |turn| &turn.view), unseen)
     }
 
+    /// Gives each turn its log, and the outcome its words.
+    pub(crate) fn narrate<E: DeserializeOwned, V: DeserializeOwned>(
+        &mut self,
+        narrate: Narrate<E, V>,
+        ending: impl Fn(&str, &Json, &Json) -> Option<String>,
+    ) {
+        let mut before = &self.header.view;
+        for Turn { events, view, log, .. } in &mut self.turns {
+            let views = [before, view].map(|view| Lazy::new(move || Some(view.clone())));
+            *log = narrate_all(events.iter().enumerate(), &views, narrate);
+            before = view;
+        }
+        let own = self
+            .outcome
+            .as_ref()
+            .and_then(|outcome| ending(&outcome.reason, &self.header.scene, before));
+        self.ending = own.unwrap_or(std::mem::take(&mut self.ending));
+    }
+
     pub(crate) fn parse(text: &str) -> anyhow::Result<Self> {
         let mut recording: Option<Self> = None;
         for (number, line) in (1..).zip(text.lines()) {
@@ -29,8 +52,13 @@ impl Recording {
             match (line, &mut recording) {
                 (None, _) => {}
                 (Some(Line::Header(header)), None) => {
-                    recording =
-                        Some(Self { header: *header, turns: Vec::new(), outcome: None, seen: 0 });
+                    recording = Some(Self {
+                        header: *header,
+                        turns: Vec::new(),
+                        outcome: None,
+                        ending: String::new(),
+                        seen: 0,
+                    });
                 }
                 (Some(Line::Turn(turn)), Some(so_far)) => {
                     let expected = so_far.turns.len() + 1;
@@ -42,7 +70,9 @@ impl Recording {
                     }
                     so_far.turns.push(turn);
                 }
-                (Some(Line::Over(over)), Some(so_far)) => so_far.outcome = Some(over.outcome),
+                (Some(Line::Over(over)), Some(so_far)) => {
+                    (so_far.outcome, so_far.ending) = (Some(over.outcome), over.ending);
+                }
                 (_, None) => bail!("Line {number} should be the replay's header"),
                 (_, Some(_)) => bail!("Line {number} starts a second replay"),
             }

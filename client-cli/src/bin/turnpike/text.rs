@@ -2,10 +2,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use turnpike::protocol::{AccountId, Json, Match, MatchStatus, Occupant, Outcome, http::Account};
-use turnpike_dungeon_types as dungeon;
-use turnpike_raid_types as raid;
-use turnpike_road_types as road;
+use turnpike::protocol::{AccountId, Match, MatchStatus, Occupant, http::Account};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Text from a server or a file must not be able to command the terminal.
@@ -26,52 +23,6 @@ pub(crate) fn fit(text: &str, columns: usize) -> String {
     }
     let padding = " ".repeat(columns.saturating_sub(text.width()));
     text + &padding
-}
-
-/// A name from the wire as words, as in `machine gun`.
-pub(crate) fn spelled(name: &impl serde::Serialize) -> String {
-    Json::of(name).read::<String>().unwrap_or_default().replace('_', " ")
-}
-
-/// A name from the wire as a heading, as in `Machine Gun`.
-pub(crate) fn title(name: &impl serde::Serialize) -> String {
-    let capital = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
-    spelled(name).split(' ').map(capital).collect::<Vec<_>>().join(" ")
-}
-
-/// What a seat has brought.
-pub(crate) fn party(announced: &Json) -> Option<String> {
-    if let Ok(raid::Entry { heroes, .. }) = announced.read() {
-        let heroes: Vec<_> = heroes.iter().map(raid::Class::to_string).collect();
-        return (!heroes.is_empty()).then(|| heroes.join(", "));
-    }
-    if let Ok(dungeon::Announcement { adventurers, .. }) = announced.read() {
-        return (!adventurers.is_empty()).then(|| adventurers.join(", "));
-    }
-    let vehicle = |road::Announced { chassis, driver, .. }| match driver {
-        Some(driver) => format!("{driver} in a {chassis}"),
-        None => format!("a {chassis}"),
-    };
-    let vehicles = announced.read::<road::Announcement>().ok()?.vehicles;
-    Some(vehicles.into_iter().map(vehicle).collect::<Vec<_>>().join(", "))
-}
-
-pub(crate) fn ordinal(place: u16) -> String {
-    let suffix = match (place % 10, place % 100) {
-        (_, 11..=13) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        (3, _) => "rd",
-        _ => "th",
-    };
-    format!("{place}{suffix}")
-}
-
-pub(crate) fn race_time(ms: u32) -> String {
-    format!("{}:{:02}.{:03}", ms / 60_000, ms / 1000 % 60, ms % 1000)
 }
 
 /// Rounded up, in its two largest units.
@@ -103,61 +54,14 @@ pub(crate) fn time_since(ms: u64) -> String {
     format!("{} ago", time_left(now_ms().saturating_sub(ms)).split(' ').next().unwrap_or_default())
 }
 
-pub(crate) fn ending(outcome: &Outcome) -> &str {
-    match outcome.reason.as_str() {
-        Outcome::CANCELLED => "Its creator cancelled the match.",
-        Outcome::EXPIRED => "The match expired before it could start.",
-        Outcome::RESIGNED => "The match ended by resignation.",
-        Outcome::ABANDONED => "Every player stayed away, so the match was abandoned.",
-        Outcome::STOPPED => "The server's host ended the match.",
-        Outcome::FAULT => "The game failed, and the server stopped the match.",
-        Outcome::MAX_TURNS => "The match reached its last turn.",
-        "finished" => "The race is over.",
-        "last_standing" => "The fight is over.",
-        "stalemate" => "The match ended after a long lull.",
-        "all_out" => "Nobody is left.",
-        other => other,
-    }
-}
-
-pub(crate) fn initiative(system: dungeon::Initiative, clock: Option<dungeon::Clock>) -> String {
-    spelled(&system) + if clock == Some(dungeon::Clock::Active) { " active" } else { "" }
-}
-
-pub(crate) fn goods(goods: dungeon::Goods) -> String {
-    let plural = if goods.materials == 1 { "" } else { "s" };
-    format!("{} gold and {} material{plural}", goods.gold, goods.materials)
-}
-
 pub(crate) fn summary(info: &Match) -> String {
     info.event
         .as_ref()
-        .map_or_else(|| game_summary(&info.game, &info.options), |event| event.name.clone())
+        .map_or_else(|| game_summary(&info.game, &info.summary), |event| event.name.clone())
 }
 
-/// The game, and what sets this match of it apart.
-pub(crate) fn game_summary(game: &str, options: &Json) -> String {
-    let mut parts = vec![game.to_owned()];
-    if let ("road", Ok(options)) = (game, options.read::<road::Options>()) {
-        parts.extend(
-            options.mode.filter(|mode| *mode != road::Mode::Race).map(|mode| spelled(&mode)),
-        );
-        parts.push(options.track_name().into());
-        parts.extend(
-            options.laps.map(|laps| format!("{laps} lap{}", if laps == 1 { "" } else { "s" })),
-        );
-    }
-    if let ("raid", Ok(options)) = (game, options.read::<raid::Options>()) {
-        parts.push(options.level_name().into());
-    }
-    if let ("dungeon", Ok(options)) = (game, options.read::<dungeon::Options>()) {
-        match options.skirmish {
-            Some(_) => parts.push("skirmish".into()),
-            None => parts[0] += &format!(" {}", options.dungeon.unwrap_or(0)),
-        }
-        parts.push(initiative(options.initiative.unwrap_or_default(), options.clock));
-    }
-    parts.join(", ")
+pub(crate) fn game_summary(game: &str, summary: &str) -> String {
+    if summary.is_empty() { game.into() } else { format!("{game}, {summary}") }
 }
 
 pub(crate) fn match_heading() -> String {
@@ -205,6 +109,8 @@ fn match_columns(code: &str, game: &str, status: &str, players: &str) -> String 
 
 #[cfg(test)]
 mod tests {
+    use turnpike::protocol::words::{ordinal, stopwatch};
+
     use super::*;
 
     #[test]
@@ -220,7 +126,7 @@ mod tests {
             [1, 2, 3, 4, 11, 12, 21, 40].map(ordinal).join(" "),
             "1st 2nd 3rd 4th 11th 12th 21st 40th"
         );
-        assert_eq!(race_time(61_005), "1:01.005");
+        assert_eq!(stopwatch(61_005), "1:01.005");
         assert_eq!([1, 14_001, 90_061_000].map(time_left), ["1s", "15s", "1day 1h"]);
     }
 }

@@ -12,6 +12,7 @@ use std::{
 use anyhow::{Context, bail};
 use clap::CommandFactory;
 use serde::Serialize;
+use serde_json::{Map, Value};
 use turnpike::{
     Client,
     protocol::{
@@ -20,7 +21,6 @@ use turnpike::{
         is_a_path, replay,
     },
 };
-use turnpike_raid_types::Progress;
 
 use crate::{
     cli::{Cli, Command},
@@ -29,8 +29,9 @@ use crate::{
     recording::Recording,
     script,
     session::{Intent, Session, Visit, locate},
-    sheets::Topic,
+    tables::Topic,
     text::{self, fit, printable},
+    tui::games,
     tui::{self, Place},
 };
 
@@ -91,7 +92,7 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Characters) => runner.characters().await,
         Some(Command::Garage) => runner.home("road").await,
         Some(Command::Town) => runner.home("dungeon").await,
-        Some(Command::Levels) => runner.levels().await,
+        Some(Command::Levels) => runner.home("raid").await,
         Some(Command::Register { name }) => runner.register(name).await,
         Some(Command::Login { name }) => runner.log_in(name).await,
         Some(Command::Logout) => runner.log_out().await,
@@ -147,18 +148,15 @@ impl Runner {
         Session::open(server, self.guest_name.clone()).await
     }
 
-    /// The server is asked how many seats a game takes only if the game is new to this client.
     async fn request(
         &self,
         flags: MatchFlags,
-        make: fn(MatchFlags, Option<&GameInfo>) -> anyhow::Result<NewMatch>,
+        make: fn(MatchFlags, Map<String, Value>, Option<&GameInfo>) -> NewMatch,
     ) -> anyhow::Result<(NewMatch, Session)> {
-        let mut games = Vec::new();
-        if !tui::GAMES.contains(&flags.game.as_str()) {
-            games = Client::new(&self.server)?.games().await?.games;
-            games.retain(|game| game.name == flags.game);
-        }
-        Ok((make(flags, games.first())?, self.session(&self.server).await?))
+        let (options, session) = (flags.options()?, self.session(&self.server).await?);
+        let game =
+            session.client.games().await?.games.into_iter().find(|game| game.name == flags.game);
+        Ok((make(flags, options, game.as_ref()), session))
     }
 
     /// Asked before any seat is taken, so that no match is left waiting for someone who never came.
@@ -285,23 +283,11 @@ impl Runner {
 
     async fn home(&self, game: &str) -> anyhow::Result<()> {
         let session = self.session(&self.server).await?;
-        if !self.json && has_terminal() {
+        let client = games::find(game);
+        if !self.json && has_terminal() && client.home_key().is_some() {
             return self.show(Place::home(session, game).await?).await;
         }
         let home: Json = session.client.home(game).await?;
-        match game {
-            "road" => self.print(&home, tui::garage::describe(&home.read()?)),
-            _ => self.print(&home, tui::town::describe(&home.read()?)),
-        }
-    }
-
-    async fn levels(&self) -> anyhow::Result<()> {
-        let progress: Progress = self.session(&self.server).await?.client.home("raid").await?;
-        let rows = progress.levels.iter().map(|each| {
-            let best =
-                each.best_rounds.map_or(String::new(), |round| format!("won in round {round}"));
-            format!("{}  {}  {best}", fit(&each.level, 10), fit(&each.name, 20))
-        });
-        self.print(&progress, rows)
+        self.print(&home, client.describe_home(&home)?)
     }
 }

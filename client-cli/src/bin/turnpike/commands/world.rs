@@ -10,7 +10,7 @@ use turnpike::protocol::{
 use super::{Runner, has_terminal};
 use crate::{
     session::Intent,
-    sheets::Topic,
+    tables::Topic,
     text::{self, printable},
     tui::{self, Place},
 };

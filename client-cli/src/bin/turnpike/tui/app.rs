@@ -17,15 +17,13 @@ use turnpike::{Connection, Update, protocol::http::Join};
 
 use super::{
     Action, Arrangement, Place,
-    errands::{self, Done, Poll, Sight, travel},
-    garage::Garage,
-    hall::Hall,
+    games::GamePage,
     lobby::Lobby,
-    muster::Muster,
-    seeking::{self, Seeking},
-    table::Table,
+    match_screen::MatchScreen,
+    queue::{self, QueueScreen},
+    rankings::Rankings,
+    requests::{self, Poll, PollResult, Response, travel},
     terminal::{Terminal, stop_signal},
-    town::TownScreen,
     widgets,
 };
 use crate::{session::Session, text::printable};
@@ -38,12 +36,10 @@ const POLL_EVERY: Duration = Duration::from_secs(2);
 
 enum Screen {
     Lobby(Box<Lobby>),
-    Garage(Box<Garage>),
-    Town(Box<TownScreen>),
-    Muster(Box<Muster>),
-    Hall(Box<Hall>),
-    Queue(Box<Seeking>),
-    Table(Box<Table>),
+    Game(Box<dyn GamePage>),
+    Rankings(Box<Rankings>),
+    Queue(Box<QueueScreen>),
+    MatchScreen(Box<MatchScreen>),
 }
 
 struct App {
@@ -51,10 +47,10 @@ struct App {
     server: String,
     session: Option<Session>,
     connection: Option<Connection>,
-    requests: JoinSet<anyhow::Result<Done>>,
+    requests: JoinSet<anyhow::Result<Response>>,
     /// A move to another screen is under way, so an impatient key cannot make a second match.
     travelling: bool,
-    polling: Option<LocalBoxFuture<'static, anyhow::Result<Sight>>>,
+    polling: Option<LocalBoxFuture<'static, anyhow::Result<PollResult>>>,
     window: Size,
 }
 
@@ -73,9 +69,9 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
     // The queue is left even if the terminal has gone.
     let shown = app.show().await;
     let advice = match (&app.screen, &app.session) {
-        (Screen::Table(table), _) => table.parting_advice(),
-        (Screen::Queue(seeking), Some(session)) => {
-            let found = session.client.leave_queue(&seeking.game).await?.match_id;
+        (Screen::MatchScreen(match_screen), _) => match_screen.parting_advice(),
+        (Screen::Queue(queue_screen), Some(session)) => {
+            let found = session.client.leave_queue(&queue_screen.game).await?.match_id;
             found.map(|id| {
                 format!("A match had just been found, and waits for you: turnpike join {id}")
             })
@@ -95,7 +91,7 @@ impl App {
         let (mut ticked, mut drawn) = (Instant::now(), Instant::now() - STILL_FRAME);
         let mut changed = true;
         loop {
-            let moving = matches!(&self.screen, Screen::Table(table) if table.is_moving());
+            let moving = matches!(&self.screen, Screen::MatchScreen(match_screen) if match_screen.is_moving());
             // A burst of messages is drawn once.
             let draw_at = drawn + if changed || moving { FRAME } else { STILL_FRAME };
             let event = tokio::select! {
@@ -103,17 +99,17 @@ impl App {
                 () = &mut stop => return Ok(()),
                 () = tokio::time::sleep_until(draw_at) => Event::Draw,
                 input = inputs.next() => Event::Input(input.context("The terminal has closed")??),
-                Some(done) = self.requests.join_next() => Event::Done(done?),
+                Some(done) = self.requests.join_next() => Event::Responded(done?),
                 Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
-                Some(sight) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(sight),
+                Some(result) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(result),
             };
             // A look that began before a deed would put the home back as it was.
-            if let Event::Polled(_) | Event::Done(Ok(Done::AtHome(_))) = event {
+            if let Event::Polled(_) | Event::Responded(Ok(Response::AtHome(_))) = event {
                 self.poll(false);
             }
             let now = Instant::now();
-            if let Screen::Table(table) = &mut self.screen {
-                table.pass_time(now - ticked);
+            if let Screen::MatchScreen(match_screen) = &mut self.screen {
+                match_screen.pass_time(now - ticked);
             }
             ticked = now;
             changed = !matches!(event, Event::Draw);
@@ -121,17 +117,15 @@ impl App {
                 drawn = now;
                 self.window = terminal.screen.size()?;
                 terminal.take_mouse(
-                    matches!(&self.screen, Screen::Table(table) if table.wants_mouse()),
+                    matches!(&self.screen, Screen::MatchScreen(match_screen) if match_screen.wants_mouse()),
                 )?;
                 terminal.draw(|frame| match &self.screen {
                     _ if widgets::is_cramped(self.window) => widgets::ask_for_room(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),
-                    Screen::Garage(garage) => garage.draw(frame),
-                    Screen::Town(town) => town.draw(frame),
-                    Screen::Muster(muster) => muster.draw(frame),
-                    Screen::Hall(hall) => hall.draw(frame),
-                    Screen::Queue(seeking) => seeking.draw(frame),
-                    Screen::Table(table) => table.draw(frame),
+                    Screen::Game(page) => page.draw(frame),
+                    Screen::Rankings(rankings) => rankings.draw(frame),
+                    Screen::Queue(queue_screen) => queue_screen.draw(frame),
+                    Screen::MatchScreen(match_screen) => match_screen.draw(frame),
                 })?;
             }
             for action in self.update(event) {
@@ -148,61 +142,64 @@ impl App {
             (Event::Input(Input::Key(key)), _) if key.kind != KeyEventKind::Release => {
                 return self.press(key);
             }
-            (Event::Input(Input::Mouse(mouse)), Screen::Table(table))
+            (Event::Input(Input::Mouse(mouse)), Screen::MatchScreen(match_screen))
                 if mouse.kind == MouseEventKind::Down(MouseButton::Left)
                     && !widgets::is_cramped(self.window) =>
             {
-                return table.click(
+                return match_screen.click(
                     Position::new(mouse.column, mouse.row),
                     Rect::from((Position::ORIGIN, self.window)),
                 );
             }
-            (Event::Socket(Ok(Update::Message(received))), Screen::Table(table)) => {
-                let errand = table.errand(&received.message).map(Action::Run);
+            (Event::Socket(Ok(Update::Message(received))), Screen::MatchScreen(match_screen)) => {
+                let request = match_screen.request(&received.message).map(Action::Run);
                 let actions =
-                    table.receive(received.message, received.id.and_then(|id| id.as_u64()));
-                return actions.into_iter().chain(errand).collect();
+                    match_screen.receive(received.message, received.id.and_then(|id| id.as_u64()));
+                return actions.into_iter().chain(request).collect();
             }
-            (Event::Socket(Ok(Update::Lost(cause))), Screen::Table(table)) => {
-                table.lose_link(cause)
+            (Event::Socket(Ok(Update::Lost(cause))), Screen::MatchScreen(match_screen)) => {
+                match_screen.lose_link(cause)
             }
-            (Event::Socket(Err(error)), Screen::Table(table)) => {
+            (Event::Socket(Err(error)), Screen::MatchScreen(match_screen)) => {
                 self.connection = None;
-                table.end_link(error.to_string());
+                match_screen.end_link(error.to_string());
             }
-            (Event::Draw, Screen::Table(table)) => return Vec::from_iter(table.move_on()),
-            (Event::Polled(Ok(sight)), _) => return Vec::from_iter(self.see(sight)),
+            (Event::Draw, Screen::MatchScreen(match_screen)) => {
+                return Vec::from_iter(match_screen.move_on());
+            }
+            (Event::Polled(Ok(result)), _) => return Vec::from_iter(self.see(result)),
             (Event::Polled(Err(error)), Screen::Lobby(lobby)) => {
                 lobby.list(Err(format!("{error:#}")))
             }
             (Event::Polled(Err(error)), _) => self.complain(&error),
-            (Event::Done(Ok(Done::Recalled(None, lines))), Screen::Lobby(lobby)) => {
-                lobby.recall(lines)
+            (Event::Responded(Ok(Response::ChatRead(None, lines))), Screen::Lobby(lobby)) => {
+                lobby.merge_chat(lines)
             }
-            (Event::Done(Ok(Done::Recalled(of, lines))), Screen::Table(table)) => {
-                table.recall(of, lines)
+            (
+                Event::Responded(Ok(Response::ChatRead(of, lines))),
+                Screen::MatchScreen(match_screen),
+            ) => match_screen.merge_chat(of, lines),
+            (
+                Event::Responded(Ok(Response::ResultRead(words))),
+                Screen::MatchScreen(match_screen),
+            ) => match_screen.rating_change = words,
+            (Event::Responded(Ok(Response::Arranged)), Screen::Rankings(_)) => {
+                return vec![Action::Refresh];
             }
-            (Event::Done(Ok(Done::Reckoned(words))), Screen::Table(table)) => {
-                table.reckoning = words
+            (Event::Responded(Ok(Response::Offered(games))), Screen::Lobby(lobby)) => {
+                lobby.offer(games)
             }
-            (Event::Done(Ok(Done::Arranged)), Screen::Hall(_)) => return vec![Action::Refresh],
-            (Event::Done(Ok(Done::Offered(games))), Screen::Lobby(lobby)) => lobby.offer(games),
-            (Event::Done(Ok(Done::Arrived(place))), _) => {
+            (Event::Responded(Ok(Response::Arrived(place))), _) => {
                 let arrived = self.arrive(place);
                 self.settle(arrived);
             }
-            (Event::Done(Ok(Done::AtHome(home))), Screen::Garage(garage)) => match home.read() {
-                Ok(gang) => garage.update(gang),
-                Err(cause) => garage.complain(cause.to_string()),
-            },
-            (Event::Done(Ok(Done::AtHome(home))), Screen::Town(town)) => match home.read() {
-                Ok(after) => town.done(after),
-                Err(cause) => town.complain(cause.to_string()),
-            },
-            (Event::Done(Ok(Done::Quoted(stakes, asked))), Screen::Muster(muster)) => {
-                muster.quoted(stakes, asked)
+            (Event::Responded(Ok(Response::AtHome(home))), Screen::Game(page)) => page
+                .home_changed(&home, true)
+                .unwrap_or_else(|cause| page.complain(cause.to_string())),
+            (Event::Responded(Ok(Response::Quoted(stakes, asked))), Screen::Game(page)) => {
+                page.quoted(stakes, asked)
             }
-            (Event::Done(Err(error)), _) => self.settle(Err(error)),
+            (Event::Responded(Err(error)), _) => self.settle(Err(error)),
             _ => {}
         }
         Vec::new()
@@ -212,29 +209,33 @@ impl App {
     fn poll(&mut self, is_urgent: bool) {
         let (poll, delay) = match &self.screen {
             Screen::Lobby(_) => (Some(Poll::Lobby), POLL_EVERY),
-            Screen::Town(_) => (Some(Poll::Town), POLL_EVERY),
-            Screen::Hall(hall) => (Some(Poll::Hall(hall.topic())), POLL_EVERY),
-            Screen::Queue(seeking) => {
-                (Some(Poll::Queue(seeking.game.clone())), seeking::POLL_EVERY)
+            Screen::Game(page) => (page.polled_home().map(Poll::Home), POLL_EVERY),
+            Screen::Rankings(rankings) => (Some(Poll::Rankings(rankings.topic())), POLL_EVERY),
+            Screen::Queue(queue_screen) => {
+                (Some(Poll::Queue(queue_screen.game.clone())), queue::POLL_EVERY)
             }
             _ => (None, Duration::ZERO),
         };
         self.polling = self.session.clone().zip(poll).map(|(session, poll)| {
             let wait = tokio::time::sleep(if is_urgent { Duration::ZERO } else { delay });
-            wait.then(|()| errands::poll(session, poll)).boxed_local()
+            wait.then(|()| requests::poll(session, poll)).boxed_local()
         });
     }
 
-    fn see(&mut self, sight: Sight) -> Option<Action> {
-        match (sight, &mut self.screen) {
-            (Sight::Lobby { matches, chat, online, next_event }, Screen::Lobby(lobby)) => {
+    fn see(&mut self, result: PollResult) -> Option<Action> {
+        match (result, &mut self.screen) {
+            (PollResult::Lobby { matches, chat, online, next_event }, Screen::Lobby(lobby)) => {
                 lobby.list(Ok(matches));
-                lobby.recall(chat);
+                lobby.merge_chat(chat);
                 lobby.join_company(online, next_event);
             }
-            (Sight::Town(now), Screen::Town(town)) => town.refresh(*now),
-            (Sight::Hall(sheet), Screen::Hall(hall)) => hall.show(sheet),
-            (Sight::Queue(queued), Screen::Queue(seeking)) => return seeking.hear(queued),
+            (PollResult::Home(home), Screen::Game(page)) => page
+                .home_changed(&home, false)
+                .unwrap_or_else(|cause| page.complain(cause.to_string())),
+            (PollResult::Rankings(sheet), Screen::Rankings(rankings)) => rankings.show(sheet),
+            (PollResult::Queue(queued), Screen::Queue(queue_screen)) => {
+                return queue_screen.hear(queued);
+            }
             _ => {}
         }
         None
@@ -247,12 +248,10 @@ impl App {
             // The window is too small to show what a key would do.
             _ if widgets::is_cramped(self.window) => Vec::new(),
             (_, Screen::Lobby(lobby)) => lobby.press(key).into_iter().collect(),
-            (_, Screen::Garage(garage)) => garage.press(key).into_iter().collect(),
-            (_, Screen::Town(town)) => town.press(key).into_iter().collect(),
-            (_, Screen::Muster(muster)) => muster.press(key).into_iter().collect(),
-            (_, Screen::Hall(hall)) => hall.press(key).into_iter().collect(),
-            (_, Screen::Queue(seeking)) => seeking.press(key).into_iter().collect(),
-            (_, Screen::Table(table)) => table.press(key),
+            (_, Screen::Game(page)) => page.press(key).into_iter().collect(),
+            (_, Screen::Rankings(rankings)) => rankings.press(key).into_iter().collect(),
+            (_, Screen::Queue(queue_screen)) => queue_screen.press(key).into_iter().collect(),
+            (_, Screen::MatchScreen(match_screen)) => match_screen.press(key),
         }
     }
 
@@ -265,12 +264,10 @@ impl App {
         let complaint = format!("{error:#}");
         match &mut self.screen {
             Screen::Lobby(lobby) => lobby.complain(complaint),
-            Screen::Garage(garage) => garage.complain(complaint),
-            Screen::Town(town) => town.complain(complaint),
-            Screen::Muster(muster) => muster.complain(complaint),
-            Screen::Hall(hall) => hall.complain(complaint),
-            Screen::Queue(seeking) => seeking.complain(complaint),
-            Screen::Table(table) => table.complain(complaint),
+            Screen::Game(page) => page.complain(complaint),
+            Screen::Rankings(rankings) => rankings.complain(complaint),
+            Screen::Queue(queue_screen) => queue_screen.complain(complaint),
+            Screen::MatchScreen(match_screen) => match_screen.complain(complaint),
         }
     }
 
@@ -279,36 +276,42 @@ impl App {
             Place::Lobby(session) => {
                 let lobby = Lobby::new(session.account.clone(), session.client.server());
                 let client = session.client.clone();
-                self.requests.spawn(async move { Ok(Done::Offered(client.games().await?.games)) });
+                self.requests
+                    .spawn(async move { Ok(Response::Offered(client.games().await?.games)) });
                 (Screen::Lobby(Box::new(lobby)), None, Some(session))
             }
-            Place::Garage(session, gang) => {
-                (Screen::Garage(Box::new(Garage::new(*gang))), None, Some(session))
+            Place::Game(session, page) => (Screen::Game(page), None, Some(session)),
+            Place::Rankings(session, rankings) => (Screen::Rankings(rankings), None, Some(session)),
+            Place::Queue(session, queue_screen) => {
+                (Screen::Queue(queue_screen), None, Some(session))
             }
-            Place::Town(session, town) => {
-                (Screen::Town(Box::new(TownScreen::new(*town))), None, Some(session))
-            }
-            Place::Muster(session, muster) => (Screen::Muster(muster), None, Some(session)),
-            Place::Hall(session, hall) => (Screen::Hall(hall), None, Some(session)),
-            Place::Queue(session, seeking) => (Screen::Queue(seeking), None, Some(session)),
             Place::Recap(recording, session) => (
-                Screen::Table(Box::new(Table::recap(*recording, session.account.id)?)),
+                Screen::MatchScreen(Box::new(MatchScreen::recap(*recording, session.account.id)?)),
                 None,
                 Some(session),
             ),
             Place::Match(visit) => {
-                let table = Table::live(visit.info.clone(), visit.session.account.id);
-                (Screen::Table(Box::new(table)), Some(visit.connect()), Some(visit.session))
+                let match_screen = MatchScreen::live(visit.info.clone(), visit.session.account.id);
+                (
+                    Screen::MatchScreen(Box::new(match_screen)),
+                    Some(visit.connect()),
+                    Some(visit.session),
+                )
             }
             Place::Replay(recording, session) => {
                 let reader = session.as_ref().map(|session| session.account.id);
-                (Screen::Table(Box::new(Table::replay(*recording, reader)?)), None, session)
+                (
+                    Screen::MatchScreen(Box::new(MatchScreen::replay(*recording, reader)?)),
+                    None,
+                    session,
+                )
             }
         };
         (self.screen, self.connection, self.session) = (screen, connection, session);
         self.poll(true);
-        if let Screen::Muster(muster) = &mut self.screen {
-            let action = muster.ask_for_quote();
+        if let Screen::Game(page) = &mut self.screen
+            && let Some(action) = page.start()
+        {
             self.carry_out(action);
         }
         Ok(())
@@ -328,10 +331,15 @@ impl App {
                     .as_ref()
                     .map(|connection| connection.send(message, id.map(Into::into)));
             }
+            Action::Submit(message, id, adds) => {
+                self.connection
+                    .as_mut()
+                    .map(|connection| connection.submit(message, id.into(), adds));
+            }
             Action::Go(destination) if !self.travelling => {
                 self.travelling = true;
                 self.requests.spawn(async {
-                    travel(signed_in.await?, destination).await.map(Done::Arrived)
+                    travel(signed_in.await?, destination).await.map(Response::Arrived)
                 });
             }
             Action::Arrange(id, arrangement) => {
@@ -344,25 +352,25 @@ impl App {
                             return Ok(client
                                 .join(id, &Join::builder().entry(entry).build())
                                 .await
-                                .map(|_| Done::Arranged)?);
+                                .map(|_| Response::Arranged)?);
                         }
                         Arrangement::Cancel => client.cancel(id).await?,
                     };
-                    Ok(Done::Arranged)
+                    Ok(Response::Arranged)
                 });
             }
             Action::AtHome(game, deed) => {
                 self.requests.spawn(async move {
-                    Ok(Done::AtHome(signed_in.await?.client.act_at_home(game, &deed).await?))
+                    Ok(Response::AtHome(signed_in.await?.client.act_at_home(game, &deed).await?))
                 });
             }
             Action::Quote(id, join, asked) => {
                 self.requests.spawn(async move {
-                    Ok(Done::Quoted(signed_in.await?.client.stakes(id, &join).await?, asked))
+                    Ok(Response::Quoted(signed_in.await?.client.stakes(id, &join).await?, asked))
                 });
             }
-            Action::Run(errand) => {
-                self.requests.spawn(async { errands::run(signed_in.await?, errand).await });
+            Action::Run(request) => {
+                self.requests.spawn(async { requests::run(signed_in.await?, request).await });
             }
             Action::Refresh => self.poll(true),
             Action::Go(_) | Action::Quit => {}
@@ -374,6 +382,6 @@ enum Event {
     Draw,
     Input(Input),
     Socket(Result<Update, turnpike::Error>),
-    Done(anyhow::Result<Done>),
-    Polled(anyhow::Result<Sight>),
+    Responded(anyhow::Result<Response>),
+    Polled(anyhow::Result<PollResult>),
 }

@@ -12,7 +12,7 @@ use ratatui::{
 };
 use turnpike::protocol::{MatchId, socket};
 
-use super::{Action, Errand};
+use super::{Action, Request};
 
 pub(super) const LINES_KEPT: usize = 50;
 
@@ -33,7 +33,7 @@ impl Chat {
     pub(super) fn command(&mut self, typed: &str, place: Option<MatchId>) -> Option<Action> {
         let name = typed.trim().strip_prefix("/mute ")?;
         self.0.clear();
-        Some(Action::Run(Errand::Mute(name.into(), place)))
+        Some(Action::Run(Request::Mute(name.into(), place)))
     }
 
     /// Fills an area from the bottom up with what was said since a time, over whatever is there.

@@ -18,14 +18,15 @@ use turnpike::protocol::{
 };
 
 use super::{
-    Action, Destination, Errand,
+    Action, Destination, Request,
     chat::Chat,
     form::Form,
-    hall,
+    games,
     keys::{self, Key},
+    rankings,
     widgets::{self, Typed, Typing},
 };
-use crate::{options, text};
+use crate::text;
 
 #[derive(Default)]
 pub(super) struct Lobby {
@@ -70,7 +71,7 @@ impl Lobby {
     pub(super) fn offer(&mut self, games: Vec<GameInfo>) {
         self.games = Some(games).filter(|games| !games.is_empty());
         if let Some(Dialog::New(form)) = &mut self.dialog {
-            form.offer(self.games.clone());
+            *form = Form::new(self.games.clone().unwrap_or_default());
         }
     }
 
@@ -78,7 +79,7 @@ impl Lobby {
         self.company = Some((online, next_event));
     }
 
-    pub(super) fn recall(&mut self, lines: Vec<socket::Chat>) {
+    pub(super) fn merge_chat(&mut self, lines: Vec<socket::Chat>) {
         self.chat = Chat::default();
         lines.into_iter().for_each(|said| self.chat.hear(said, Duration::ZERO));
     }
@@ -133,14 +134,19 @@ impl Lobby {
                         return self
                             .chat
                             .command(&text, None)
-                            .or(Some(Action::Run(Errand::Say(text))));
+                            .or(Some(Action::Run(Request::Say(text))));
                     }
                     Typed::More => self.dialog = Some(Dialog::Say(typing)),
                     Typed::Cancelled => {}
                 }
                 None
             }
-            (Some(Dialog::New(form)), KeyCode::Enter) => Some(Destination::Create(form.request())),
+            (Some(Dialog::New(form)), KeyCode::Enter) => {
+                let request = form.request();
+                // It stays open until the server has named its games.
+                self.dialog = request.is_none().then_some(Dialog::New(form));
+                request.map(Destination::Create)
+            }
             (Some(Dialog::New(mut form)), code) => {
                 form.press(code);
                 self.dialog = Some(Dialog::New(form));
@@ -163,22 +169,32 @@ impl Lobby {
         match key {
             KeyCode::Enter => return self.way_in().map(|(_, destination)| destination),
             KeyCode::Char('w') => return self.chosen().map(|info| Destination::Watch(info.id)),
-            KeyCode::Char('p') => return Some(Destination::Create(options::quick_race())),
-            KeyCode::Char('g') => return Some(Destination::Home("road")),
-            KeyCode::Char('d') => return Some(Destination::Home("dungeon")),
-            KeyCode::Char('e') => return Some(Destination::Hall(hall::EVENTS)),
-            KeyCode::Char('r') => return Some(Destination::Hall(hall::RATINGS)),
-            KeyCode::Char('o') => return Some(Destination::Hall(hall::ONLINE)),
+            KeyCode::Char('p') => return Some(Destination::QuickMatch),
+            KeyCode::Char('e') => return Some(Destination::Rankings(rankings::EVENTS)),
+            KeyCode::Char('r') => return Some(Destination::Rankings(rankings::RATINGS)),
+            KeyCode::Char('o') => return Some(Destination::Rankings(rankings::ONLINE)),
             KeyCode::Char('f') => self.dialog = Some(Dialog::Queue(0)),
             KeyCode::Char('t') => self.dialog = Some(Dialog::Say(Typing::default())),
-            KeyCode::Char('n') => self.dialog = Some(Dialog::New(Form::new(self.games.clone()))),
+            KeyCode::Char('n') => {
+                self.dialog = Some(Dialog::New(Form::new(self.games.clone().unwrap_or_default())))
+            }
             KeyCode::Char('j') => self.dialog = Some(Dialog::Code(Typing::default())),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
             KeyCode::Up => self.selected = self.selected.saturating_sub(1),
             KeyCode::Down => self.selected = (self.selected + 1).min(last),
+            KeyCode::Char(letter) => {
+                let home = self.homes().find(|(_, (key, _))| key.starts_with(letter));
+                return home.map(|(game, _)| Destination::Home(game.into()));
+            }
             _ => {}
         }
         None
+    }
+
+    /// The games whose homes have a screen, with their keys.
+    fn homes(&self) -> impl Iterator<Item = (&'static str, Key)> {
+        let served = games::NAMES.into_iter().filter(|game| self.has(game));
+        served.filter_map(|game| Some((game, games::find(game).home_key()?)))
     }
 
     fn keys(&self) -> Vec<Key> {
@@ -191,12 +207,10 @@ impl Lobby {
             }
             _ => {}
         }
-        let mut keys = Vec::from_iter(self.has("road").then_some(("p", "race bots")));
-        keys.extend([("f", "find rivals"), ("n", "new")]);
+        let mut keys = vec![("p", "quick play"), ("f", "find rivals"), ("n", "new")];
         keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
         keys.push(("r", "ranks"));
-        keys.extend(self.has("road").then_some(("g", "garage")));
-        keys.extend(self.has("dungeon").then_some(("d", "town")));
+        keys.extend(self.homes().map(|(_, key)| key));
         keys.extend([("j", "code"), ("e", "events"), ("t", "chat"), ("o", "online")]);
         keys.extend(
             self.chosen().map(|_| [("w", "watch"), ("↑↓", "choose")]).into_iter().flatten(),
@@ -215,12 +229,10 @@ impl Lobby {
 
         match self.matches.as_deref() {
             None => frame.render_widget("\n   Asking the server for its matches…", heading),
-            Some([]) if !self.has("road") => {
-                frame.render_widget("\n   No matches yet. Press n to make one.", heading)
-            }
-            Some([]) => {
-                frame.render_widget("\n   No matches yet. Press p to race against bots.", heading)
-            }
+            Some([]) => frame.render_widget(
+                "\n   No matches yet. Press p to play at once, or n to make one.",
+                heading,
+            ),
             Some(matches) => {
                 frame.render_widget(
                     ratatui::text::Text::from(format!("\n   {}", text::match_heading())).bold(),

@@ -1,40 +1,30 @@
-//! The screens. Each takes keys, messages and the time, and returns [`Action`]s; only [`app`] and [`errands`] do IO.
+//! The screens. Each takes keys, messages and the time, and returns [`Action`]s; only [`app`] and [`requests`] do IO.
 
 mod app;
 mod chat;
-mod dungeon;
-mod errands;
 mod form;
-pub(crate) mod garage;
-mod hall;
+pub(crate) mod games;
 mod keys;
 mod lobby;
-mod muster;
-mod plain;
-mod raid;
-mod road;
-mod seeking;
-mod stage;
-mod table;
+mod match_screen;
+mod queue;
+mod rankings;
+mod requests;
 mod terminal;
 #[cfg(test)]
 mod tests;
-pub(crate) mod town;
 mod waiting_room;
 mod widgets;
 
 pub(crate) use app::run;
-pub(crate) use seeking::POLL_EVERY as QUEUE_POLL_EVERY;
-pub(crate) use stage::GAMES;
+pub(crate) use queue::POLL_EVERY as QUEUE_POLL_EVERY;
 use turnpike::protocol::{
     AccountId, Json, MatchId, MatchStatus, Seat,
     http::{EmptySeats, Join, NewMatch},
     socket::ClientMessage,
 };
-use turnpike_dungeon_types::Town;
-use turnpike_road_types::Gang;
 
-use self::{hall::Hall, muster::Muster, seeking::Seeking};
+use self::{games::GamePage, queue::QueueScreen, rankings::Rankings};
 use crate::{
     recording::Recording,
     session::{Intent, Session, Visit, is_correspondence},
@@ -43,11 +33,9 @@ use crate::{
 /// Something to show, with all that it needs fetched.
 pub(crate) enum Place {
     Lobby(Session),
-    Garage(Session, Box<Gang>),
-    Town(Session, Box<Town>),
-    Muster(Session, Box<Muster>),
-    Hall(Session, Box<Hall>),
-    Queue(Session, Box<Seeking>),
+    Game(Session, Box<dyn GamePage>),
+    Rankings(Session, Box<Rankings>),
+    Queue(Session, Box<QueueScreen>),
     Match(Box<Visit>),
     /// The turns that the player has missed.
     Recap(Box<Recording>, Session),
@@ -73,10 +61,11 @@ impl Place {
         let is_choosing = *intent != Intent::Watch
             && info.status == MatchStatus::Open
             && info.seat_of(session.account.id).is_none();
-        if is_choosing && info.game == "road" && !info.seed_chosen {
-            let gang = session.client.home("road").await?;
-            if let Some(muster) = Muster::new(info.clone(), gang, *intent == Intent::Host) {
-                return Ok(Self::Muster(visit.session, Box::new(muster)));
+        let game = games::find(&info.game);
+        if is_choosing && game.has_party_picker() && !info.seed_chosen {
+            let home = session.client.home(&info.game).await?;
+            if let Some(picker) = game.open_party_picker(info, &home, *intent == Intent::Host) {
+                return Ok(Self::Game(visit.session, picker));
             }
         }
         visit.take_seat().await?;
@@ -85,15 +74,16 @@ impl Place {
 
     pub(crate) async fn queue(session: Session, game: String) -> anyhow::Result<Self> {
         let queued = session.client.join_queue(&game, &Join::default()).await?;
-        Ok(Self::Queue(session, Box::new(Seeking::new(game, queued))))
+        Ok(Self::Queue(session, Box::new(QueueScreen::new(game, queued))))
     }
 
     pub(crate) async fn home(session: Session, game: &str) -> anyhow::Result<Self> {
         let home: Json = session.client.home(game).await?;
-        Ok(match game {
-            "road" => Self::Garage(session, home.read()?),
-            _ => Self::Town(session, home.read()?),
-        })
+        let page = games::find(game).open_home(&home)?;
+        Ok(Self::Game(
+            session,
+            page.ok_or_else(|| anyhow::anyhow!("{game} has no screen for its home"))?,
+        ))
     }
 
     async fn replay(session: Session, id: MatchId) -> anyhow::Result<Self> {
@@ -104,16 +94,19 @@ impl Place {
 
 /// What a screen asks for.
 #[derive(Debug)]
-enum Action {
+pub(crate) enum Action {
     /// With the `id` that its answer will repeat.
     Send(ClientMessage, Option<u64>),
+    /// Orders or a resignation, with its id, which the connection sends until it is answered. The flag
+    /// says that orders add to earlier ones.
+    Submit(ClientMessage, u64, bool),
     Go(Destination),
     Arrange(MatchId, Arrangement),
     /// A game, and a deed to do at home in it.
     AtHome(&'static str, Json),
     /// Asks what joining would put at stake. The answer comes with the same number.
     Quote(MatchId, Join, u64),
-    Run(Errand),
+    Run(Request),
     /// Fetches what the screen shows, now.
     Refresh,
     Quit,
@@ -121,21 +114,21 @@ enum Action {
 
 /// A request that leaves the player on their screen.
 #[derive(Debug)]
-enum Errand {
+pub(crate) enum Request {
     /// In the lobby.
     Say(String),
     /// A player's name, and the match whose chat is on show.
     Mute(String, Option<MatchId>),
     Unmute(AccountId),
     /// Reads a match's chat.
-    Recall(MatchId),
+    ReadChat(MatchId),
     Bookmark(MatchId, u32),
     /// Asks what a match did to the player's rating.
-    Reckon(MatchId),
+    ReadResult(MatchId),
 }
 
 #[derive(Debug)]
-enum Destination {
+pub(crate) enum Destination {
     Lobby,
     Create(NewMatch),
     /// An id, a code or a link.
@@ -145,9 +138,11 @@ enum Destination {
     /// Cancels a match, and goes to the lobby.
     CallOff(MatchId),
     /// The account's home in a game.
-    Home(&'static str),
+    Home(String),
+    /// The quick match of the server's first game.
+    QuickMatch,
     /// At one of its tabs.
-    Hall(usize),
+    Rankings(usize),
     Queue(String),
     /// To the lobby, or to a match that was found just before.
     LeaveQueue(String),
@@ -161,7 +156,7 @@ enum Destination {
 
 /// A change to a waiting room.
 #[derive(Debug, PartialEq)]
-enum Arrangement {
+pub(crate) enum Arrangement {
     Start(EmptySeats),
     Unseat(Seat),
     /// Takes the same seat again, with another entry.

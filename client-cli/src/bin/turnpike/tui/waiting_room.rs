@@ -8,24 +8,16 @@ use ratatui::{
     text::{Line, Text},
     widgets::{List, ListState},
 };
-use turnpike::protocol::{AccountId, Json, Match, Occupant, SeatInfo, http::EmptySeats};
-use turnpike_raid_types::{Class, Entry};
+use turnpike::protocol::{AccountId, Match, Occupant, SeatInfo, http::EmptySeats};
 
-use super::{Action, Arrangement, Destination, keys::Key};
-use crate::text::{self, fit};
+use super::{Action, Arrangement, Destination, games, keys::Key};
+use crate::text::fit;
 
 const SEED_WARNING: &str = "   Its creator chose the seed, and can know every roll.";
 
 #[derive(Default)]
 pub(super) struct WaitingRoom {
     selected: usize,
-}
-
-/// In a raid in which the reader has a seat, the heroes that they have picked.
-fn picks(info: &Match, reader: AccountId) -> Option<Entry> {
-    let seat =
-        info.seats.iter().find(|seat| seat.account == Some(reader) && info.game == "raid")?;
-    Some(seat.party.as_ref().and_then(|party| party.read().ok()).unwrap_or_default())
 }
 
 impl WaitingRoom {
@@ -38,9 +30,8 @@ impl WaitingRoom {
     }
 
     pub(super) fn keys(&self, info: &Match, reader: AccountId) -> Vec<Key> {
-        let mut keys = Vec::from_iter(
-            picks(info, reader).map(|_| ("1 to 4", "pick Rogue, Paladin, Cleric, Mage")),
-        );
+        let mut keys =
+            Vec::from_iter(info.seat_of(reader).and(games::find(&info.game).entry_keys()));
         if info.creator == Some(reader) {
             keys.extend([("s", "start with bots"), ("d", "start without")]);
             keys.push(if self.removable(info, reader).is_some() {
@@ -69,16 +60,6 @@ impl WaitingRoom {
             (KeyCode::Char('d'), true) => Arrangement::Start(EmptySeats::Drop),
             (KeyCode::Char('k'), true) => Arrangement::Unseat(self.removable(info, reader)?.seat),
             (KeyCode::Char('l'), _) => Arrangement::Unseat(info.seat_of(reader)?),
-            (KeyCode::Char(digit @ '1'..='4'), _) => {
-                let hero = [Class::Rogue, Class::Paladin, Class::Cleric, Class::Mage]
-                    [digit as usize - '1' as usize];
-                let mut entry = picks(info, reader)?;
-                match entry.heroes.iter().position(|picked| *picked == hero) {
-                    Some(index) => drop(entry.heroes.remove(index)),
-                    None => entry.heroes.push(hero),
-                }
-                Arrangement::Enter(Json::of(&entry))
-            }
             (KeyCode::Char('j'), _) => {
                 return Some(Action::Go(Destination::Join(info.code.clone())));
             }
@@ -88,7 +69,10 @@ impl WaitingRoom {
                 self.selected = moved.min(info.seats.len().saturating_sub(1));
                 return None;
             }
-            _ => return None,
+            _ => {
+                let own = info.seats.get(info.seat_of(reader)?.index())?;
+                Arrangement::Enter(games::find(&info.game).change_entry(own.party.as_ref(), key)?)
+            }
         };
         Some(Action::Arrange(info.id, arrangement))
     }
@@ -120,7 +104,7 @@ impl WaitingRoom {
             let notes = [
                 (seat.account == Some(reader)).then(|| "you".into()),
                 (seat.account.is_some() && seat.account == info.creator).then(|| "creator".into()),
-                seat.party.as_ref().and_then(text::party),
+                seat.party_text.clone(),
             ];
             let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");
             let line = Line::from(format!("{number:>2}  {}  {notes}", fit(name, 24)));

@@ -5,9 +5,10 @@ use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect, Size},
     style::{Style, Stylize},
-    text::Line,
+    text::{Line, Span},
     widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap},
 };
+use turnpike::protocol::log::Tone;
 use unicode_width::UnicodeWidthStr;
 
 const COLUMNS_MIN: u16 = 60;
@@ -20,6 +21,17 @@ pub(super) fn is_cramped(window: Size) -> bool {
 pub(super) fn ask_for_room(frame: &mut Frame) {
     let plea = format!("Make the window at least {COLUMNS_MIN} by {ROWS_MIN}, or press q to quit.");
     frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), frame.area());
+}
+
+/// A sentence of the log, in the colour of its tone.
+pub(super) fn toned(text: &str, tone: Option<Tone>) -> Span<'static> {
+    let text = Span::from(crate::text::printable(text));
+    match tone {
+        Some(Tone::Good) => text.light_green(),
+        Some(Tone::Bad) => text.light_red(),
+        Some(Tone::Discovery) => text.light_magenta(),
+        _ => text,
+    }
 }
 
 /// The title, the body, the status line and the keys.

@@ -1,9 +1,5 @@
 //! Screens, fed messages that `scripts/record --screens` took from a real server.
 
-mod dungeon;
-mod fight;
-mod raid;
-
 use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -12,20 +8,20 @@ use ratatui::{Frame, Terminal, backend::TestBackend};
 use serde_json::{Value, json};
 use turnpike::protocol::{Json, Match, http::Account, socket::ServerMessage};
 
-use super::{Action, Arrangement, Destination, lobby::Lobby, table::Table};
+use super::{Action, Arrangement, Destination, lobby::Lobby, match_screen::MatchScreen};
 use crate::recording::Recording;
 
 const MESSAGES: &str = include_str!("messages.jsonl");
 const REPLAY: &str = include_str!("replay.jsonl");
-const SECOND: Duration = Duration::from_secs(1);
-const ANN: &str = "00000000-0000-0000-0000-00000000000a";
+pub(super) const SECOND: Duration = Duration::from_secs(1);
+pub(super) const ANN: &str = "00000000-0000-0000-0000-00000000000a";
 const BO: &str = "00000000-0000-0000-0000-00000000000b";
 
 fn messages() -> Vec<Value> {
     lines(MESSAGES)
 }
 
-fn lines(text: &str) -> Vec<Value> {
+pub(super) fn lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -34,7 +30,7 @@ fn message(kind: &str, turn: u64) -> Value {
 }
 
 /// The recorded match, with nothing left in it that differs between recordings, and Bo in seat 1.
-fn info(status: &str) -> Value {
+pub(super) fn info(status: &str) -> Value {
     let mut info = messages()[0]["match"].take();
     (info["code"], info["link"]) = (json!("K7M2QX"), json!("http://127.0.0.1:7420/m/K7M2QX"));
     (info["status"], info["creator"], info["seats"][0]["account"]) =
@@ -43,11 +39,11 @@ fn info(status: &str) -> Value {
     info
 }
 
-fn typed<T: serde::de::DeserializeOwned>(value: &Value) -> T {
+pub(super) fn typed<T: serde::de::DeserializeOwned>(value: &Value) -> T {
     Json::of(value).read().unwrap()
 }
 
-fn render(columns: u16, rows: u16, draw: impl FnOnce(&mut Frame)) -> String {
+pub(super) fn render(columns: u16, rows: u16, draw: impl FnOnce(&mut Frame)) -> String {
     let mut terminal = Terminal::new(TestBackend::new(columns, rows)).unwrap();
     terminal.draw(draw).unwrap();
     let cells = terminal.backend().buffer().content.chunks(columns.into());
@@ -57,11 +53,11 @@ fn render(columns: u16, rows: u16, draw: impl FnOnce(&mut Frame)) -> String {
     cells.map(|cells| row(cells).trim_end().to_owned() + "\n").collect()
 }
 
-struct Viewer(Table);
+pub(super) struct Viewer(pub(super) MatchScreen);
 
 impl Viewer {
-    fn arriving(info: &Value, account: &str, seat: Option<u16>) -> Self {
-        let mut viewer = Self(Table::live(typed(info), account.parse().unwrap()));
+    pub(super) fn arriving(info: &Value, account: &str, seat: Option<u16>) -> Self {
+        let mut viewer = Self(MatchScreen::live(typed(info), account.parse().unwrap()));
         viewer.hear(&json!({"type": "welcome", "protocol": 1, "match": info, "seat": seat}));
         viewer
     }
@@ -89,34 +85,34 @@ impl Viewer {
     fn replaying() -> Self {
         let mut recording = Recording::parse(REPLAY).unwrap();
         recording.header.info = typed(&info("over"));
-        Self(Table::replay(recording, None).unwrap())
+        Self(MatchScreen::replay(recording, None).unwrap())
     }
 
-    fn hear(&mut self, message: &Value) -> Vec<Value> {
+    pub(super) fn hear(&mut self, message: &Value) -> Vec<Value> {
         let envelope = ServerMessage::parse(&message.to_string()).unwrap();
         sent(self.0.receive(envelope.message, envelope.id.and_then(|id| id.as_u64())))
     }
 
-    fn press(&mut self, keys: &str) -> Vec<Action> {
+    pub(super) fn press(&mut self, keys: &str) -> Vec<Action> {
         keys.chars().flat_map(|each| self.0.press(key(each))).collect()
     }
 
-    fn screen(&self) -> String {
+    pub(super) fn screen(&self) -> String {
         render(80, 24, |frame| self.0.draw(frame))
     }
 
     /// The map alone.
-    fn map(&self) -> String {
+    pub(super) fn map(&self) -> String {
         self.screen().lines().skip(1).take(20).flat_map(|row| row.chars().take(55)).collect()
     }
 
-    fn status(&self) -> String {
+    pub(super) fn status(&self) -> String {
         self.screen().lines().nth(22).unwrap().trim().into()
     }
 }
 
 /// `«` and `»` are the arrows with Shift.
-fn key(name: char) -> KeyEvent {
+pub(super) fn key(name: char) -> KeyEvent {
     let code = match name {
         '←' | '«' => KeyCode::Left,
         '→' | '»' => KeyCode::Right,
@@ -129,9 +125,11 @@ fn key(name: char) -> KeyEvent {
     KeyEvent::new(code, if "«»".contains(name) { KeyModifiers::SHIFT } else { KeyModifiers::NONE })
 }
 
-fn sent(actions: Vec<Action>) -> Vec<Value> {
+pub(super) fn sent(actions: Vec<Action>) -> Vec<Value> {
     let message = |action| match action {
-        Action::Send(message, _) => serde_json::from_str(Json::of(&message).text()).unwrap(),
+        Action::Send(message, _) | Action::Submit(message, ..) => {
+            serde_json::from_str(Json::of(&message).text()).unwrap()
+        }
         other => panic!("{other:?} is not a message"),
     };
     actions.into_iter().map(message).collect()
@@ -386,7 +384,8 @@ fn a_replay_with_absurd_numbers_is_still_drawn() {
         let mut lines = lines.clone();
         *lines[line].pointer_mut(pointer).unwrap() = value;
         let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
-        let mut viewer = Viewer(Table::replay(Recording::parse(&text).unwrap(), None).unwrap());
+        let mut viewer =
+            Viewer(MatchScreen::replay(Recording::parse(&text).unwrap(), None).unwrap());
         for keys in ["", "o", "fff", "+++++++++++.", "→", "l↑", "--------------------h", "\n"] {
             viewer.press(keys);
             assert!(viewer.screen().contains("REPLAY"), "{pointer}");

@@ -1,0 +1,233 @@
+//! The server's tables as lines of text, for the commands and the hall alike.
+
+use turnpike::protocol::words::ordinal;
+use turnpike::protocol::words::stopwatch;
+use turnpike::{
+    Client, Error,
+    protocol::{
+        Json, MatchId,
+        world::{HistoryQuery, LeagueQuery, PageQuery, Played, Player, Present, Record},
+    },
+};
+
+use crate::text::{self, fit, printable};
+
+const ROWS_MAX: u32 = 100;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Topic {
+    Events,
+    Leaderboard(String),
+    /// A game, and a season other than this one.
+    League(String, Option<String>),
+    Records(String),
+    /// Another player's, by name.
+    History(Option<String>),
+    Online,
+    Muted,
+}
+
+pub(crate) struct Sheet {
+    /// As the server gave it.
+    pub(crate) json: Json,
+    pub(crate) title: String,
+    pub(crate) heading: String,
+    pub(crate) rows: Vec<(String, Subject)>,
+    /// What to say in place of no rows.
+    pub(crate) if_empty: &'static str,
+}
+
+/// What a row leads to.
+pub(crate) enum Subject {
+    None,
+    Event(String),
+    Match(MatchId),
+    Player(String),
+    Muted(Player),
+}
+
+impl Sheet {
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let heading = if self.rows.is_empty() { self.if_empty } else { &self.heading };
+        let rows = self.rows.iter().map(|(row, _)| row.clone());
+        [self.title.clone(), heading.into()].into_iter().chain(rows).collect()
+    }
+}
+
+impl Topic {
+    pub(crate) async fn fetch(&self, client: &Client) -> Result<Sheet, Error> {
+        match self {
+            Self::Events => events(client).await,
+            Self::Leaderboard(game) => leaderboard(client, game).await,
+            Self::League(game, season) => league(client, game, season.clone()).await,
+            Self::Records(game) => records(client, game).await,
+            Self::History(name) => history(client, name.clone()).await,
+            Self::Online => online(client).await,
+            Self::Muted => muted(client).await,
+        }
+    }
+}
+
+fn sheet(
+    json: &impl serde::Serialize,
+    title: &str,
+    heading: String,
+    rows: Vec<(String, Subject)>,
+    if_empty: &'static str,
+) -> Result<Sheet, Error> {
+    Ok(Sheet { json: Json::of(json), title: printable(title), heading, rows, if_empty })
+}
+
+async fn events(client: &Client) -> Result<Sheet, Error> {
+    let schedule = client.schedule().await?;
+    let columns = |name: &str, game: &str, start: &str, every: &str, entered: &str| {
+        format!("{}  {}  {start:10}  {every:7}  {entered}", fit(name, 16), fit(game, 22))
+    };
+    let rows = schedule.events.iter().map(|event| {
+        let (game, start) =
+            (text::game_summary(&event.game, &event.summary), text::time_until(event.starts_ms));
+        let entered = format!("{}{}", event.entrants, event.match_id.map_or("", |_| ", with you"));
+        let row = columns(&event.name, &game, &start, &text::time_left(event.every_ms), &entered);
+        (row, Subject::Event(event.name.clone()))
+    });
+    let heading = columns("EVENT", "GAME", "STARTS IN", "EVERY", "ENTERED");
+    sheet(
+        &schedule,
+        "Events give points for the season.",
+        heading,
+        rows.collect(),
+        "This server holds none.",
+    )
+}
+
+fn table_heading(score: &str) -> String {
+    format!("   #  {:32}  {score}  PLAYED    WON", "NAME")
+}
+
+fn table_row(rank: u32, name: &str, score: i64, played: u32, won: u32) -> (String, Subject) {
+    (
+        format!("{rank:>4}  {}  {score:>6}  {played:>6}  {won:>5}", fit(name, 32)),
+        Subject::Player(name.into()),
+    )
+}
+
+async fn leaderboard(client: &Client, game: &str) -> Result<Sheet, Error> {
+    let board = client.leaderboard(game, &PageQuery::builder().limit(ROWS_MAX).build()).await?;
+    let rows = board
+        .players
+        .iter()
+        .map(|each| table_row(each.rank, &each.name, each.rating.into(), each.played, each.won));
+    let if_empty = match client
+        .games()
+        .await?
+        .games
+        .iter()
+        .any(|each| each.name == game && each.cooperative)
+    {
+        true => "Its players are allies, so it has none. It has records and seasons.",
+        false => "Nobody has one yet. It takes a match against another player.",
+    };
+    sheet(&board, &format!("Ratings in {game}"), table_heading("RATING"), rows.collect(), if_empty)
+}
+
+async fn league(client: &Client, game: &str, season: Option<String>) -> Result<Sheet, Error> {
+    let league = client
+        .league(game, &LeagueQuery::builder().maybe_season(season).limit(ROWS_MAX).build())
+        .await?;
+    let rows = league
+        .players
+        .iter()
+        .map(|each| table_row(each.rank, &each.name, each.points.into(), each.played, each.won));
+    let title = format!("The season {} in {game}", league.season);
+    sheet(
+        &league,
+        &title,
+        table_heading("POINTS"),
+        rows.collect(),
+        "Nobody has played one of its events.",
+    )
+}
+
+async fn records(client: &Client, game: &str) -> Result<Sheet, Error> {
+    let all = client.records(game).await?;
+    let columns = |board: &str, rank: &str, name: &str, score: &str, replay: &str| {
+        format!("{}  {rank:>2}  {}  {}  {replay}", fit(board, 14), fit(name, 14), fit(score, 9))
+    };
+    let row = |record: &Record| {
+        let score = match record.unit.as_str() {
+            "ms" => stopwatch(record.score),
+            unit => format!("{} {unit}", record.score),
+        };
+        let row = columns(
+            &record.board,
+            &record.rank.to_string(),
+            &record.name,
+            &score,
+            &record.match_id.to_string(),
+        );
+        (row, Subject::Match(record.match_id))
+    };
+    let (heading, rows) =
+        (columns("BOARD", "#", "NAME", "BEST", "REPLAY"), all.records.iter().map(row).collect());
+    sheet(&all, &format!("Records in {game}"), heading, rows, "None has been set yet.")
+}
+
+/// What a match did to a player's rating and their season.
+pub(crate) fn reckoning(result: &Played) -> String {
+    let rating = result
+        .rating
+        .zip(result.change)
+        .map(|(rating, change)| format!("rating {rating} ({change:+})"));
+    let points =
+        result.points.map(|points| format!("{points} point{}", if points == 1 { "" } else { "s" }));
+    Vec::from_iter(rating.into_iter().chain(points)).join(", ")
+}
+
+async fn history(client: &Client, name: Option<String>) -> Result<Sheet, Error> {
+    let history =
+        client.history(&HistoryQuery::builder().maybe_name(name).limit(ROWS_MAX).build()).await?;
+    let columns = |when: &str, game: &str, result: &str, gain: &str| {
+        format!("{when:>12}  {}  {result:16}  {gain}", fit(game, 14))
+    };
+    let row = |result: &Played| {
+        let place = result
+            .place
+            .map_or("played".into(), |place| format!("{} of {}", ordinal(place), result.seats));
+        let verdict = match result {
+            Played { quit: true, .. } => "quit".into(),
+            Played { won: true, .. } => "won".into(),
+            Played { place: Some(1), .. } => "no win".into(),
+            _ => place,
+        };
+        let game = result.event.as_ref().unwrap_or(&result.game);
+        let row = columns(&text::time_since(result.ended_ms), game, &verdict, &reckoning(result));
+        (row, result.match_id.map_or(Subject::None, Subject::Match))
+    };
+    let ratings = history.ratings.iter().map(|each| format!(" · {} in {}", each.rating, each.game));
+    let title = history.name.clone() + &String::from_iter(ratings);
+    let rows = history.results.iter().map(row).collect();
+    sheet(
+        &history,
+        &title,
+        columns("ENDED", "GAME", "RESULT", ""),
+        rows,
+        "No match has been played to its end.",
+    )
+}
+
+async fn online(client: &Client) -> Result<Sheet, Error> {
+    let online = client.online().await?;
+    let row = |each: &Present| {
+        let place = if each.in_match { "in a match" } else { "in the lobby" };
+        (format!("{}  {place}", fit(&each.name, 32)), Subject::Player(each.name.clone()))
+    };
+    let rows = online.players.iter().map(row).collect();
+    sheet(&online, &format!("{} online", online.count), format!("{:32}  WHERE", "NAME"), rows, "")
+}
+
+async fn muted(client: &Client) -> Result<Sheet, Error> {
+    let mutes = client.mutes().await?;
+    let rows =
+        mutes.players.iter().map(|each| (printable(&each.name), Subject::Muted(each.clone())));
+    sheet(&mutes, "Those whom you have muted", "NAME".into(), rows.collect(), "Nobody.")
+}

@@ -1,0 +1,91 @@
+//! The pages of the menu. The server sends what can be chosen, and this adds looking at a combatant.
+
+use turnpike::protocol::{form::Choice, words::spelled};
+use turnpike_dungeon_types::{Combatant, CombatantId, View};
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Page {
+    /// The way to one of the server's choices from the top of the menu, by index.
+    Choices(Vec<usize>),
+    Look,
+}
+
+/// What the pages are made from.
+pub(super) struct Situation<'a> {
+    pub(super) view: &'a View,
+    /// The menu of the hero who is choosing, or of the party.
+    pub(super) menu: Option<&'a Choice>,
+    /// The one who is choosing or, failing that, the player's fastest.
+    pub(super) hero: Option<&'a Combatant>,
+}
+
+pub(super) fn subject_of(choice: &Choice) -> Option<CombatantId> {
+    choice.subject.map(CombatantId)
+}
+
+impl Situation<'_> {
+    fn find(&self, path: &[usize]) -> Option<&Choice> {
+        path.iter().try_fold(self.menu?, |menu, &index| menu.choices.get(index))
+    }
+
+    pub(super) fn heading(&self, page: &Page) -> String {
+        let Page::Choices(path) = page else { return "Look".into() };
+        self.find(path)
+            .map(|menu| menu.question.as_ref().unwrap_or(&menu.label).clone())
+            .unwrap_or_default()
+    }
+
+    /// An entry with neither orders nor choices goes back.
+    pub(super) fn entries(&self, page: &Page) -> Vec<Choice> {
+        let mut entries = match page {
+            Page::Choices(path) => match self.find(path) {
+                Some(asked) if asked.orders.is_some() => {
+                    let no = Choice { label: "Not yet".into(), ..Choice::default() };
+                    vec![Choice { question: None, ..asked.clone() }, no]
+                }
+                menu => menu.map(|menu| menu.choices.clone()).unwrap_or_default(),
+            },
+            Page::Look => {
+                let entry = |each: &Combatant| Choice {
+                    label: each.name.clone(),
+                    note: if each.hp == 0 { "down".into() } else { each.hp.to_string() },
+                    subject: Some(each.id.0),
+                    ..Choice::default()
+                };
+                let (heroes, monsters): (Vec<_>, Vec<_>) =
+                    self.view.combatants.iter().partition(|each| each.seat.is_some());
+                monsters.into_iter().chain(heroes).map(entry).collect()
+            }
+        };
+        for entry in &mut entries {
+            if let Some(subject) =
+                subject_of(entry).and_then(|id| self.view.combatants.get(id.index()))
+            {
+                entry.about = self.describe(subject);
+            }
+        }
+        entries
+    }
+
+    fn describe(&self, subject: &Combatant) -> String {
+        let Combatant { attack, armour, dex, aggro, .. } = subject;
+        let mut about = format!("Attack {attack}, armour {armour}, dex {dex}. ");
+        let needed = dex.saturating_add(1);
+        about += &match (subject.seat, self.hero) {
+            (Some(_), _) => format!("Level {} {}, aggro {aggro}.", subject.level, subject.kind),
+            (None, None) => format!("It takes {needed} dex to outspeed it."),
+            (None, Some(hero)) => {
+                let gap = match needed.saturating_sub(hero.dex) {
+                    0 => "does".into(),
+                    short => format!("is {short} short"),
+                };
+                format!("It takes {needed} dex to outspeed it: {} {gap}.", hero.name)
+            }
+        };
+        if subject.seat.is_none() && !subject.abilities.is_empty() {
+            let known: Vec<_> = subject.abilities.iter().map(spelled).collect();
+            about += &format!(" Knows {}.", known.join(", "));
+        }
+        about
+    }
+}

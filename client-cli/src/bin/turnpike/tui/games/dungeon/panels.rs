@@ -1,0 +1,177 @@
+//! How the screen is laid out, and the menu, the log, the result and the status line.
+
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Margin, Rect},
+    style::Stylize,
+    text::Line,
+    widgets::{Block, Clear, Padding, Paragraph, Wrap},
+};
+use turnpike::protocol::Outcome;
+use turnpike::protocol::form::Choice;
+use turnpike::protocol::words::spelled;
+use turnpike_dungeon_types::words::goods;
+use turnpike_dungeon_types::{Phase, View};
+use unicode_width::UnicodeWidthStr;
+
+use super::{
+    DungeonScreen,
+    cursor::{Cursor, ROWS},
+    field::STRIP_COLUMNS,
+    map,
+    menu::subject_of,
+};
+use crate::{
+    text::fit,
+    tui::{
+        games::{GameScreen, MatchContext},
+        widgets,
+    },
+};
+
+const MENU_COLUMNS: u16 = 23;
+const RESULT_COLUMNS: u16 = 58;
+/// In a window with fewer, the strip stands beside the menu and not beside the fighters.
+const WIDE_FROM: u16 = 78;
+
+fn wrapped(lines: Vec<Line<'static>>) -> Paragraph<'static> {
+    Paragraph::new(lines).wrap(Wrap { trim: true })
+}
+
+fn boxed(title: &str) -> Block<'static> {
+    Block::bordered().title(format!(" {title} ").bold()).padding(Padding::horizontal(1))
+}
+
+impl DungeonScreen {
+    pub(super) fn draw_screen(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        company: &MatchContext,
+        result: Option<&Outcome>,
+    ) -> Rect {
+        use Constraint::{Fill, Length};
+        let view = self.playback.shown();
+        let strip_columns = if view.phase == Phase::Battle { STRIP_COLUMNS } else { 0 };
+        let [main, mut strip] = Layout::horizontal([Fill(1), Length(strip_columns)]).areas(area);
+        let [mut field, about, below] =
+            Layout::vertical([Fill(1), Length(2), Length(ROWS as u16 + 2)]).areas(main);
+        if area.width < WIDE_FROM {
+            (field.width, strip.y, strip.height) =
+                (area.width, about.y, about.height + below.height);
+        }
+        let [menu, log] = Layout::horizontal([Length(MENU_COLUMNS), Fill(1)]).areas(below);
+
+        let open = self.pages.last().filter(|_| self.can_choose() || self.is_looking());
+        let entries = open.map(|(page, _)| self.situation().entries(page)).unwrap_or_default();
+        let cursor = open.map(|(_, cursor)| *cursor).unwrap_or_default();
+        let heading = open.map(|(page, _)| self.situation().heading(page));
+        draw_menu(frame, menu, heading, &entries, cursor);
+        let chosen = entries.get(cursor.chosen);
+        let subject = chosen.and_then(|entry| view.combatants.get(subject_of(entry)?.index()));
+        let player = subject.and_then(|hero| hero.seat).filter(|_| view.companies.len() > 1);
+        let player = player.map(|seat| format!(" Played by {}.", company.name(seat)));
+        let told = chosen.map(|entry| entry.about.clone() + &player.unwrap_or_default());
+        let told = told.into_iter().map(Line::from).collect();
+        frame.render_widget(wrapped(told), about.inner(Margin::new(1, 0)));
+
+        if view.phase == Phase::Map {
+            let rows = if field.height > map::ROWS + 3 { map::ROWS } else { 1 };
+            let [rooms, party] = Layout::vertical([Length(rows), Fill(1)]).areas(field);
+            map::draw(frame, rooms, &view);
+            field = party;
+        } else {
+            self.draw_strip(frame, strip, &view);
+        }
+        self.draw_sides(frame, field, &view, chosen.and_then(subject_of));
+        self.draw_log(frame, log, &view, company);
+        result.into_iter().for_each(|outcome| self.draw_result(frame, area, outcome, company));
+        log
+    }
+
+    /// The viewer's own, or else the first player's.
+    fn loot(&self, view: &View, company: &MatchContext) -> Option<String> {
+        let own = view.companies.get(company.seat.map_or(0, |seat| seat.index()));
+        own.filter(|_| self.scene.dungeon.is_some()).map(|own| goods(own.loot))
+    }
+
+    fn draw_log(&self, frame: &mut Frame, area: Rect, view: &View, company: &MatchContext) {
+        let loot = self.loot(view, company).filter(|_| view.phase == Phase::Map);
+        let block = boxed(&loot.map_or("Log".into(), |loot| format!("Your loot: {loot}")));
+        let (inner, mut lines) = (block.inner(area), self.playback.log());
+        lines.insert(0, self.scene.about.clone().into());
+        let log = wrapped(lines);
+        let hidden = log.line_count(inner.width).saturating_sub(inner.height.into());
+        frame.render_widget(log.scroll((hidden as u16, 0)).block(block), area);
+    }
+
+    fn draw_result(
+        &self,
+        frame: &mut Frame,
+        within: Rect,
+        outcome: &Outcome,
+        company: &MatchContext,
+    ) {
+        let mut lines = vec![Line::from(company.ending.to_owned()).bold()];
+        let loot = self.loot(&self.playback.latest, company);
+        lines.extend(loot.map(|loot| match outcome.reason.as_str() {
+            "defeat" => "The trip's loot is lost.".into(),
+            _ => format!("Loot: {loot}.").into(),
+        }));
+        for clue in self.playback.last_clues() {
+            lines.extend([Line::default(), clue.to_owned().light_magenta().into()]);
+        }
+        let words = wrapped(lines);
+        let rows = words.line_count(RESULT_COLUMNS - 4) as u16 + 2;
+        let area = within.centered(Constraint::Length(RESULT_COLUMNS), Constraint::Length(rows));
+        frame.render_widget(Clear, area);
+        frame.render_widget(words.block(boxed("Result")), area);
+    }
+
+    pub(super) fn status_line(&self, company: &MatchContext) -> Line<'static> {
+        let latest = &self.playback.latest;
+        let votes: String = (self.votes.iter())
+            .map(|(seat, vote)| format!(" {} votes to {}.", company.name(*seat), spelled(vote)))
+            .collect();
+        let ties = if votes.is_empty() { "" } else { " A tie goes to caution." };
+        let waiting = company.awaited().map(|names| format!("Waiting for {names}."));
+        match (&self.notice, self.hero, self.given.vote()) {
+            (Some(notice), ..) => notice.clone().yellow().into(),
+            _ if self.playback.paused => "Paused.".into(),
+            _ if !self.can_choose() => Line::default(),
+            (_, Some(hero), _) => format!(
+                "{} is ready.",
+                latest.combatants.get(hero.index()).map_or("?", |each| &each.name)
+            )
+            .bold()
+            .into(),
+            (_, _, Some(vote)) => {
+                format!("You vote to {}.{votes} {}", spelled(&vote), waiting.unwrap_or_default())
+                    .into()
+            }
+            _ if latest.phase == Phase::Map && self.is_playing() => {
+                format!("Where to?{votes}{ties}").bold().into()
+            }
+            _ if self.is_on_clock() => "The meters are filling.".into(),
+            _ => waiting.unwrap_or_default().into(),
+        }
+    }
+}
+
+fn draw_menu(
+    frame: &mut Frame,
+    area: Rect,
+    heading: Option<String>,
+    entries: &[Choice],
+    cursor: Cursor,
+) {
+    let Some(heading) = heading else { return frame.render_widget(Block::bordered().dim(), area) };
+    let row = |(index, Choice { label, note, barred, .. }): (usize, &Choice)| {
+        let label = fit(label, usize::from(MENU_COLUMNS - 6).saturating_sub(note.width()));
+        let line = widgets::choice(&(label + note), index == cursor.chosen);
+        if barred.is_none() { line } else { line.dim() }
+    };
+    let rows = entries.iter().enumerate().skip(cursor.top).take(ROWS);
+    widgets::panel(frame, area, &heading, rows.map(row).collect());
+    widgets::mark_more(frame, area.inner(Margin::new(0, 1)), cursor.top, entries.len());
+}

@@ -1,0 +1,185 @@
+//! The turns so far, and the moment of them that is on show.
+
+use std::time::Duration;
+
+use ratatui::text::Line;
+use turnpike::protocol::{Json, Malformed, TICKS, log::Sentence};
+use turnpike_dungeon_types::{CombatantId, Event, Frames, Happening, Phase, View};
+
+use crate::tui::widgets;
+
+/// Between two actions that have no ticks, and after the last.
+const BEAT: Duration = Duration::from_millis(450);
+/// More than any window shows.
+const LOG_LINES: usize = 40;
+
+pub(super) struct Playback {
+    chapters: Vec<Chapter>,
+    /// After the last chapter.
+    pub(super) latest: View,
+    /// The number of chapters, at the end.
+    at: usize,
+    elapsed: Duration,
+    pub(super) paused: bool,
+}
+
+/// An event, and when in its turn it is shown.
+type Timed = (Duration, Event);
+
+struct Chapter {
+    before: View,
+    events: Vec<Timed>,
+    lines: Vec<(Duration, Line<'static>)>,
+    frames: Option<Frames>,
+    length: Duration,
+}
+
+fn time_of(ticks: u32) -> Duration {
+    Duration::from_secs(ticks.into()) / TICKS as u32
+}
+
+/// Only what the events tell. The next view brings the rest.
+fn apply(view: &mut View, event: &Event) {
+    match event {
+        Event::Hurt { target, hp, .. } | Event::Healed { target, hp, .. } => {
+            view.combatants.get_mut(target.index()).into_iter().for_each(|each| each.hp = *hp);
+        }
+        Event::Resigned { seat } => {
+            let own = view.combatants.iter_mut().filter(|each| each.seat == Some(*seat));
+            own.for_each(|hero| hero.hp = 0);
+            view.companies.get_mut(seat.index()).into_iter().for_each(|own| own.resigned = true);
+        }
+        Event::Fight { monsters } => {
+            view.combatants.retain(|each| each.seat.is_some());
+            view.combatants.extend(monsters.iter().cloned());
+            view.phase = Phase::Battle;
+        }
+        _ => {}
+    }
+}
+
+impl Playback {
+    pub(super) fn new(view: View) -> Self {
+        Self { chapters: Vec::new(), latest: view, at: 0, elapsed: Duration::ZERO, paused: false }
+    }
+
+    pub(super) fn add(
+        &mut self,
+        events: &[Json],
+        log: &[Sentence],
+        frames: Option<&Json>,
+    ) -> Result<(), Malformed> {
+        let frames: Option<Frames> = frames.map(Json::read).transpose()?;
+        let (before, mut now) = (self.latest.clone(), Duration::ZERO);
+        let (mut timed, mut lines) = (Vec::new(), Vec::<(_, Line)>::new());
+        let mut length = time_of(frames.as_ref().map_or(0, |frames| frames.ticks));
+        for (index, happening) in events.iter().enumerate() {
+            let Happening { event, tick, .. } = happening.read()?;
+            let is_an_ending = matches!(event, Event::Won { .. } | Event::Ran { escaped: true });
+            now = match tick {
+                Some(tick) => time_of(tick),
+                None if matches!(event, Event::Acted { .. }) && !timed.is_empty() => now + BEAT,
+                None => now,
+            };
+            let lingers = if is_an_ending { 2 } else { u32::from(tick.is_none()) };
+            length = length.max(now + BEAT * lingers);
+            apply(&mut self.latest, &event);
+            if let Some(sentence) = log.iter().find(|each| each.event == index) {
+                let words = widgets::toned(&sentence.text, sentence.tone);
+                match lines.last_mut().filter(|_| sentence.continues) {
+                    Some((_, line)) => line.extend([" ".into(), words]),
+                    None => lines.push((now, words.into())),
+                }
+            }
+            timed.push((now, event));
+        }
+        self.latest.ready.clear();
+        self.chapters.push(Chapter { before, events: timed, lines, frames, length });
+        Ok(())
+    }
+
+    pub(super) fn is_at_the_end(&self) -> bool {
+        self.at == self.chapters.len()
+    }
+
+    /// The turns that have not been shown in full.
+    pub(super) fn backlog(&self) -> usize {
+        self.chapters.len() - self.at
+    }
+
+    pub(super) fn seek(&mut self, chapter: usize) {
+        (self.at, self.elapsed) = (chapter.min(self.chapters.len()), Duration::ZERO);
+    }
+
+    pub(super) fn skip(&mut self, turns: isize) {
+        self.seek(self.at.saturating_add_signed(turns));
+    }
+
+    pub(super) fn play(&mut self, elapsed: Duration) {
+        self.elapsed += if self.paused { Duration::ZERO } else { elapsed };
+        while let Some(chapter) = self.chapters.get(self.at)
+            && let Some(beyond) = self.elapsed.checked_sub(chapter.length)
+        {
+            (self.at, self.elapsed) = (self.at + 1, beyond);
+        }
+        if self.is_at_the_end() {
+            self.elapsed = Duration::ZERO;
+        }
+    }
+
+    /// The events of the turn on show that have happened, and those that have not.
+    fn split(&self) -> [&[Timed]; 2] {
+        let events = self.chapters.get(self.at).map_or(&[][..], |chapter| &chapter.events);
+        events.split_at(events.partition_point(|(at, _)| *at <= self.elapsed)).into()
+    }
+
+    pub(super) fn shown(&self) -> View {
+        let Some(chapter) = self.chapters.get(self.at) else { return self.latest.clone() };
+        let after = self.chapters.get(self.at + 1).map_or(&self.latest, |next| &next.before);
+        let ([past, future], mut view) = (self.split(), chapter.before.clone());
+        past.iter().for_each(|(_, event)| apply(&mut view, event));
+        let actor = |(_, event): &(_, Event)| match event {
+            Event::Acted { actor, .. } => Some(*actor),
+            _ => None,
+        };
+        let later = after.upcoming.iter().copied();
+        view.upcoming = future.iter().filter_map(actor).chain(later).collect();
+        let tick = (self.elapsed * TICKS as u32).as_secs() as usize;
+        for meter in chapter.frames.iter().flat_map(|frames| &frames.meters) {
+            let fill = meter.fill.get(tick).or(meter.fill.last());
+            if let Some((each, fill)) = view.combatants.get_mut(meter.id.index()).zip(fill) {
+                each.initiative = (*fill).into();
+            }
+        }
+        view
+    }
+
+    /// The action that has just played: who took it, how long ago, and what followed from it.
+    pub(super) fn spotlight(&self) -> Option<(CombatantId, Duration, &[Timed])> {
+        let [past, _] = self.split();
+        let last = past.iter().enumerate().rev().find_map(|(index, (at, event))| match event {
+            Event::Acted { actor, .. } => Some((*actor, self.elapsed - *at, &past[index..])),
+            _ => None,
+        });
+        last.filter(|(_, ago, _)| *ago < 2 * BEAT)
+    }
+
+    /// The last things that have happened, the oldest first.
+    pub(super) fn log(&self) -> Vec<Line<'static>> {
+        let now = self.chapters.get(self.at).into_iter().flat_map(|chapter| &chapter.lines);
+        let earlier = self.chapters[..self.at].iter().flat_map(|chapter| &chapter.lines);
+        let told = earlier.chain(now.filter(|(at, _)| *at <= self.elapsed));
+        let mut lines: Vec<_> = told.rev().take(LOG_LINES).map(|(_, line)| line.clone()).collect();
+        lines.reverse();
+        lines
+    }
+
+    /// Those that the last turn turned up.
+    pub(super) fn last_clues(&self) -> impl Iterator<Item = &str> {
+        let events = self.chapters.last().into_iter().flat_map(|chapter| &chapter.events);
+        events.filter_map(|(_, event)| match event {
+            Event::Clue { text } => Some(text.as_str()),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! The way out of town: where to, under which initiative, and with whom.
+
+use std::collections::BTreeSet;
+
+use ratatui::style::Stylize;
+use turnpike::protocol::{Json, http::NewMatch};
+use turnpike_dungeon_types::words::goods;
+use turnpike_dungeon_types::{Clock, Gate, Initiative, Options, Town};
+
+use super::{Offer, pages::Row};
+use crate::{text::fit, tui::widgets};
+
+const SYSTEMS: [(Initiative, Option<Clock>, &str); 4] = [
+    (Initiative::Meter, None, "Everyone's bar fills by their dex, and all who are full act."),
+    (Initiative::Turnpoints, None, "Whoever has the most points acts. A quick strike costs fewer."),
+    (Initiative::Atb, Some(Clock::Wait), "Meters fill in real time, which stops while you choose."),
+    (
+        Initiative::Atb,
+        Some(Clock::Active),
+        "Meters fill in real time, and monsters do not wait for you.",
+    ),
+];
+const SEATS_MAX: u32 = 4;
+
+pub(super) struct Plan {
+    system: usize,
+    pause_meters: bool,
+    players: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Setting {
+    System,
+    PauseMeters,
+    Players,
+}
+
+impl Plan {
+    pub(super) fn as_last_time(town: &Town) -> Self {
+        let last = town.last_trip.as_ref().map(|trip| trip.options.clone()).unwrap_or_default();
+        let is_it =
+            |&(system, clock, _): &_| (Some(system), clock) == (last.initiative, last.clock);
+        let system = SYSTEMS.iter().position(is_it).unwrap_or(0);
+        Self { system, pause_meters: last.pause_meters.unwrap_or(true), players: 1 }
+    }
+
+    pub(super) fn change(&mut self, setting: Setting) {
+        match setting {
+            Setting::System => self.system = (self.system + 1) % SYSTEMS.len(),
+            Setting::PauseMeters => self.pause_meters = !self.pause_meters,
+            Setting::Players => self.players = self.players % SEATS_MAX + 1,
+        }
+    }
+
+    fn request(&self, dungeon: u32) -> NewMatch {
+        let (initiative, clock, _) = SYSTEMS[self.system];
+        let options = Options {
+            dungeon: Some(dungeon),
+            initiative: Some(initiative),
+            clock,
+            pause_meters: clock.map(|_| self.pause_meters),
+            skirmish: None,
+        };
+        NewMatch::builder().game("dungeon").seats(self.players).options(Json::of(&options)).build()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Row> {
+        let row = |label, value: &str, about: &str, setting| {
+            let row = Row::new(format!("{label:<17} {value}"), about);
+            row.on(("Enter", "change"), Offer::Change(setting))
+        };
+        let (initiative, clock, about) = SYSTEMS[self.system];
+        let pauses = if self.pause_meters { "pause during actions" } else { "never pause" };
+        let company = "With more than one you get a code, and each friend brings their own party.";
+        [
+            Some(row(
+                "Initiative",
+                &crate::tui::games::dungeon::initiative_text(initiative, clock),
+                about,
+                Setting::System,
+            )),
+            Some(row("Players", &self.players.to_string(), company, Setting::Players)),
+            clock.map(|_| {
+                row(
+                    "Meters",
+                    pauses,
+                    "Meters that never pause make a faster fight.",
+                    Setting::PauseMeters,
+                )
+            }),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+/// Without a plan, the rows are only to be read.
+pub(super) fn rows(town: &Town, plan: Option<&Plan>) -> Vec<Row> {
+    let trips: BTreeSet<_> = town.adventurers.iter().filter_map(|each| each.in_match).collect();
+    let back = |id| {
+        let row = Row::new("Return to your trip", "A party of yours has not come home yet.");
+        row.on(("Enter", "return"), Offer::Return(id))
+    };
+    let mut rows: Vec<_> = trips.into_iter().map(back).collect();
+    rows.extend(
+        (0..)
+            .zip(&town.dungeons)
+            .map(|(index, gate)| way_in(town, gate, plan.map(|plan| plan.request(index)))),
+    );
+    if let Some(plan) = plan {
+        rows.extend([Row::text("")].into_iter().chain(plan.rows()));
+    }
+    if let Some(trip) = &town.last_trip {
+        let told = match trip.reason.as_str() {
+            "defeat" => "The last trip ended in defeat, and its loot was lost.".into(),
+            _ => format!("The last trip brought {}.", goods(trip.loot)),
+        };
+        rows.extend([Row::text(""), Row::text(told.bold())]);
+        rows.extend(trip.news.iter().map(|news| Row::text(news.clone())));
+    }
+    rows
+}
+
+fn way_in(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
+    let Gate { explored, level, danger, .. } = *gate;
+    let state = match gate.open {
+        true => format!("{} {explored:>3}%", widgets::bar(explored.into(), 100, 10)),
+        false => "shut".into(),
+    };
+    let line =
+        format!("{} {state:<15}   danger {danger:<3}  for level {level}", fit(&gate.name, 17));
+    let going: Vec<_> =
+        town.adventurers.iter().filter(|each| each.active && each.in_match.is_none()).collect();
+    let names: Vec<_> =
+        going.iter().map(|each| format!("{} ({}/{})", each.name, each.hp, each.max_hp)).collect();
+    let about = format!(
+        "{}\nGoing: {}",
+        gate.about,
+        if names.is_empty() { "nobody".into() } else { names.join(", ") }
+    );
+    let row = Row::new(if gate.open { line.into() } else { line.dim() }, &about);
+    let Some(set_out) = request.map(Offer::SetOut) else { return row };
+    let offer = match going.iter().any(|each| each.hp < each.max_hp / 2) {
+        _ if !gate.open => {
+            Offer::Refuse("It opens when you have explored all of the one before.".into())
+        }
+        _ if going.is_empty() => {
+            set_out.if_confirmed("Nobody active is at home. Send a volunteer?".into())
+        }
+        true => set_out.if_confirmed("Bad wounds heal only in town. Set out anyway?".into()),
+        false => set_out,
+    };
+    row.on(("Enter", "set out"), offer)
+}

@@ -1,0 +1,245 @@
+//! Each game's screens, in a folder of its own, and the traits through which the rest of the client uses them.
+
+mod dungeon;
+mod plain;
+mod raid;
+mod road;
+
+use std::time::Duration;
+
+use clap::Args;
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{
+    Frame,
+    layout::{Position, Rect},
+    text::Line,
+};
+use serde_json::{Map, Value};
+use turnpike::protocol::{
+    Json, Malformed, Match, Outcome, Seat,
+    http::{NewMatch, Stakes},
+    socket::{Answer, Draft, Preview, Prompt, Resolved},
+};
+
+use super::{Action, keys::Key};
+use crate::recording::Recording;
+
+/// The games that have screens. To add one, list it here and in the two items below.
+pub(super) const CLIENTS: [&dyn GameClient; 3] =
+    [&road::client::RoadClient, &raid::client::RaidClient, &dungeon::client::DungeonClient];
+/// For the shell's completions, in the same order.
+pub(crate) const NAMES: [&str; 3] = ["road", "raid", "dungeon"];
+
+#[derive(Args, serde::Serialize)]
+pub(crate) struct GameFlags {
+    #[command(flatten, next_help_heading = "Options of road")]
+    road: road::flags::RoadFlags,
+    #[command(flatten, next_help_heading = "Options of raid")]
+    raid: raid::flags::RaidFlags,
+    #[command(flatten, next_help_heading = "Options of dungeon")]
+    dungeon: dungeon::flags::DungeonFlags,
+}
+
+/// The flags whose value may be a TOML file.
+pub(crate) const FILE_OPTIONS: [&str; 2] = ["track", "level"];
+
+/// Any other game is shown as JSON.
+pub(crate) fn find(name: &str) -> &'static dyn GameClient {
+    NAMES.iter().position(|own| *own == name).map_or(&plain::PlainClient, |index| CLIENTS[index])
+}
+
+pub(crate) type Opened = Result<Box<dyn GameScreen>, Malformed>;
+
+/// All that the client has for one game.
+pub(crate) trait GameClient: Sync {
+    /// Opens on the first view to arrive, which is of a match with `turns_played` behind it.
+    fn live(
+        &self,
+        game: &str,
+        scene: &Json,
+        seat: Option<Seat>,
+        turns_played: u32,
+        view: &Json,
+    ) -> Opened;
+    /// `followed` is the seat to show.
+    fn replay(&self, recording: &Recording, followed: Option<Seat>) -> Opened;
+
+    /// Adds the words that a replay saved by 0.1.0 lacks, as there may be no server to ask for them.
+    fn narrate(&self, _recording: &mut Recording) {}
+
+    /// How many bots `play` adds, where these options call for another number than the game's quick match.
+    fn usual_bots(&self, _options: &Map<String, Value>) -> Option<u32> {
+        None
+    }
+
+    /// The lobby's key for the screen of its home, and that screen's name.
+    fn home_key(&self) -> Option<Key> {
+        None
+    }
+
+    fn open_home(&self, _home: &Json) -> Result<Option<Box<dyn GamePage>>, Malformed> {
+        Ok(None)
+    }
+
+    /// The home as lines of text.
+    fn describe_home(&self, home: &Json) -> Result<Vec<String>, Malformed> {
+        Ok(vec![home.text().into()])
+    }
+
+    /// Whether [`open_party_picker`](Self::open_party_picker) is worth fetching the home for.
+    fn has_party_picker(&self) -> bool {
+        false
+    }
+
+    /// A screen on which to choose what to bring, before taking a seat.
+    fn open_party_picker(
+        &self,
+        _info: &Match,
+        _home: &Json,
+        _is_creator: bool,
+    ) -> Option<Box<dyn GamePage>> {
+        None
+    }
+
+    /// The keys with which a seated player changes their entry in the waiting room.
+    fn entry_keys(&self) -> Option<Key> {
+        None
+    }
+
+    /// The entry after one of those keys.
+    fn change_entry(&self, _announced: Option<&Json>, _key: KeyCode) -> Option<Json> {
+        None
+    }
+}
+
+/// One of a game's screens outside a match: its home, or its party picker.
+pub(crate) trait GamePage: Send {
+    fn press(&mut self, key: KeyEvent) -> Option<Action>;
+    fn draw(&self, frame: &mut Frame);
+    fn complain(&mut self, complaint: String);
+
+    /// What it asks for as it opens.
+    fn start(&mut self) -> Option<Action> {
+        None
+    }
+
+    /// The game whose home it shows, if that changes by itself and has to be fetched again and again.
+    fn polled_home(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn home_changed(&mut self, _home: &Json, _is_by_own_deed: bool) -> Result<(), Malformed> {
+        Ok(())
+    }
+
+    /// The answer to an [`Action::Quote`].
+    fn quoted(&mut self, _stakes: Stakes, _asked: u64) {}
+}
+
+/// It plays, spectates and replays, and holds no rules.
+pub(crate) trait GameScreen {
+    fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed>;
+    fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed>;
+    fn accepted(&mut self, id: Option<u64>);
+    fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed>;
+    fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed>;
+
+    fn preview(&mut self, _preview: &Preview) -> Result<(), Malformed> {
+        Ok(())
+    }
+
+    fn answer(&mut self, _answer: &Answer) -> Result<Vec<Action>, Malformed> {
+        Ok(Vec::new())
+    }
+
+    /// The orders with this id were refused.
+    fn refused(&mut self, _id: u64) -> Vec<Action> {
+        Vec::new()
+    }
+
+    /// The orders with this id came too late.
+    fn stale(&mut self, _id: u64) {}
+
+    /// Its turns are closing by themselves, so their deadlines mean nothing to a player.
+    fn is_on_clock(&self) -> bool {
+        false
+    }
+
+    /// What resigning now would lose, besides the match.
+    fn price_of_resigning(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The viewer still has orders to give in this match.
+    fn is_playing(&self) -> bool;
+    /// It shows the last thing that has happened.
+    fn is_at_the_end(&self) -> bool;
+    fn is_moving(&self) -> bool;
+    fn pass_time(&mut self, elapsed: Duration);
+
+    fn press(&mut self, key: KeyEvent) -> Vec<Action>;
+    fn keys(&self) -> Vec<Key>;
+
+    /// It takes every key, as the player is writing.
+    fn is_typing(&self) -> bool {
+        false
+    }
+
+    /// Whether anything was open.
+    fn close_popup(&mut self) -> bool {
+        false
+    }
+
+    /// A terminal whose mouse is taken cannot select text, so it is taken only when needed.
+    fn wants_mouse(&self) -> bool {
+        false
+    }
+
+    /// `area` is where it was last drawn.
+    fn click(&mut self, _at: Position, _area: Rect) -> Vec<Action> {
+        Vec::new()
+    }
+
+    /// The match to offer after this one, besides a rematch.
+    fn sequel(&self, _info: &Match) -> Option<NewMatch> {
+        None
+    }
+
+    fn headline(&self) -> String;
+    /// Gives the area that chat may go over.
+    fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        company: &MatchContext,
+        result: Option<&Outcome>,
+    ) -> Rect;
+    fn status(&self, company: &MatchContext) -> Line<'static>;
+}
+
+/// Who is in the match, for a game's screen to show.
+pub(crate) struct MatchContext<'a> {
+    pub(super) info: &'a Match,
+    pub(super) seat: Option<Seat>,
+    /// Why the match ended, in words.
+    pub(super) ending: &'a str,
+    pub(super) thinking: &'a [Seat],
+}
+
+impl MatchContext<'_> {
+    pub(super) fn name(&self, seat: Seat) -> &str {
+        self.info.seats.get(seat.index()).and_then(|each| each.name.as_deref()).unwrap_or("?")
+    }
+
+    /// Such as "Waiting for Ann, Bo and 3 more".
+    pub(super) fn awaited(&self) -> Option<String> {
+        let others = self.thinking.iter().filter(|&&seat| Some(seat) != self.seat);
+        let names: Vec<_> = others.map(|&seat| self.name(seat)).collect();
+        match names[..] {
+            [] => None,
+            [one] => Some(one.into()),
+            [one, two] => Some(format!("{one} and {two}")),
+            [one, two, ..] => Some(format!("{one}, {two} and {} more", names.len() - 2)),
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! The screen of any other game: it shows the view and the events, and takes orders, as JSON.
+
+mod layout;
+
+use std::{cell::Cell, collections::BTreeMap, time::Duration};
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
+    text::Line,
+    widgets::{Block, Borders, Paragraph, Wrap},
+};
+use serde_json::Value;
+use turnpike::protocol::words::ordinal;
+use turnpike::protocol::{
+    Json, Malformed, Outcome, Seat,
+    log::Sentence,
+    socket::{ClientMessage, Draft, Orders, Prompt, Resolved},
+};
+
+use crate::tui::{
+    Action,
+    games::{GameClient, GameScreen, MatchContext, Opened},
+    keys::Key,
+    widgets::{self, Typed, Typing},
+};
+use crate::{recording::Recording, text::printable};
+
+const EVENTS_KEPT: usize = 100;
+/// Scrolling counts in 16 bits.
+const ROWS_MAX: usize = 30_000;
+
+#[derive(Default)]
+pub(super) struct Plain {
+    game: String,
+    scene: Value,
+    seat: Option<Seat>,
+    /// A replay's, from before its first turn. A live match keeps its latest alone.
+    views: Vec<Value>,
+    is_a_replay: bool,
+    is_over: bool,
+    /// The turns that have been played, as far as the screen has got.
+    played: u32,
+    /// With the turn of each.
+    events: Vec<(u32, Json)>,
+    drafts: BTreeMap<Seat, Json>,
+    typing: Option<Typing>,
+    last_typed: String,
+    /// Why what was typed is not JSON.
+    mistake: Option<Malformed>,
+    /// The open turn's orders, and their id until they are answered.
+    orders: Option<(Json, Option<u64>)>,
+    last_id: u64,
+    /// Drawing learns how far it can go.
+    scroll: Cell<u16>,
+}
+
+impl Plain {
+    pub(super) fn live(
+        game: &str,
+        scene: &Json,
+        seat: Option<Seat>,
+        played: u32,
+        view: &Json,
+    ) -> Result<Self, Malformed> {
+        let (scene, views) = (scene.read()?, vec![view.read()?]);
+        Ok(Self { game: game.into(), scene, seat, views, played, ..Self::default() })
+    }
+
+    /// An event that has a sentence is shown as that.
+    fn add_events(&mut self, turn: u32, events: &[Json], log: &[Sentence]) {
+        self.events.extend(events.iter().enumerate().map(|(index, event)| {
+            let sentence = log.iter().find(|each| each.event == index);
+            (turn, sentence.map_or_else(|| event.clone(), |each| Json::of(&each.text)))
+        }));
+    }
+
+    pub(super) fn replay(
+        Recording { header, turns, seen, .. }: &Recording,
+    ) -> Result<Self, Malformed> {
+        let mut plain = Self::live(&header.info.game, &header.scene, None, 0, &header.view)?;
+        for turn in turns {
+            plain.views.push(turn.view.read()?);
+            plain.add_events(turn.turn, &turn.events, &turn.log);
+        }
+        Ok(Self { is_a_replay: true, played: *seen as u32, ..plain })
+    }
+
+    fn send(&mut self, orders: Json) -> Vec<Action> {
+        self.last_id += 1;
+        self.orders = Some((orders.clone(), Some(self.last_id)));
+        let orders = Orders::builder().turn(self.played + 1).orders(orders).build();
+        vec![Action::Submit(ClientMessage::Orders(orders), self.last_id, false)]
+    }
+
+    fn write(&mut self, mut typing: Typing, key: KeyEvent) -> Vec<Action> {
+        self.mistake = None;
+        match typing.press(key) {
+            Typed::More => self.typing = Some(typing),
+            Typed::Cancelled => {}
+            Typed::Entered(text) => match Json::parse(&text) {
+                Ok(orders) => {
+                    self.last_typed = text;
+                    return self.send(orders);
+                }
+                Err(cause) => {
+                    (self.typing, self.mistake) = (Some(Typing::starting_with(&text)), Some(cause))
+                }
+            },
+        }
+        Vec::new()
+    }
+
+    fn facts(&self, company: &MatchContext, columns: usize) -> Vec<String> {
+        let seats = company.info.seats.iter().map(|each| {
+            let own = if Some(each.seat) == company.seat { " (you)" } else { "" };
+            format!("{} {}{own}", each.seat, company.name(each.seat))
+        });
+        let mut facts = vec![printable(&format!("seats: {}", Vec::from_iter(seats).join(", ")))];
+        facts.extend(
+            self.drafts
+                .iter()
+                .map(|(seat, orders)| printable(&format!("seat {seat} orders: {}", orders.text()))),
+        );
+        let view = &self.views[if self.is_a_replay { self.played as usize } else { 0 }];
+        facts.extend(layout::lines("view", view, columns));
+        if !self.scene.is_null() {
+            facts.extend(layout::lines("scene", &self.scene, columns));
+        }
+        facts
+    }
+}
+
+fn result_lines(outcome: &Outcome, company: &MatchContext) -> Vec<String> {
+    let standings = outcome.standings.iter().map(|each| {
+        let won = if each.won { " wins" } else { "" };
+        format!("{} {}{won}", ordinal(each.place), company.name(each.seat))
+    });
+    let ending = format!("Over: {}", company.ending.replace('_', " "));
+    [ending, Vec::from_iter(standings).join(", "), String::new()]
+        .map(|line| printable(&line))
+        .into()
+}
+
+impl GameScreen for Plain {
+    fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
+        let unanswered =
+            self.orders.take().filter(|(_, id)| id.is_some() && self.played + 1 == prompt.turn);
+        (self.views, self.played) = (vec![prompt.view.read()?], prompt.turn.saturating_sub(1));
+        self.orders = unanswered.or(prompt.orders.clone().map(|orders| (orders, None)));
+        Ok(Vec::new())
+    }
+
+    fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
+        (self.played, self.orders) = (resolved.turn, None);
+        self.drafts.clear();
+        self.add_events(resolved.turn, &resolved.events, &resolved.log);
+        self.events.drain(..self.events.len().saturating_sub(EVENTS_KEPT));
+        Ok(())
+    }
+
+    fn accepted(&mut self, id: Option<u64>) {
+        if let Some((_, awaited)) = &mut self.orders {
+            awaited.take_if(|awaited| Some(*awaited) == id);
+        }
+    }
+
+    fn refused(&mut self, id: u64) -> Vec<Action> {
+        self.stale(id);
+        Vec::new()
+    }
+
+    fn stale(&mut self, id: u64) {
+        self.orders.take_if(|(_, awaited)| *awaited == Some(id));
+    }
+
+    fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
+        self.drafts.remove(&draft.seat);
+        self.drafts.extend(draft.orders.clone().map(|orders| (draft.seat, orders)));
+        Ok(Vec::new())
+    }
+
+    fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed> {
+        (self.is_over, self.typing) = (true, None);
+        if let Some(view) = view {
+            self.views = vec![view.read()?];
+        }
+        Ok(())
+    }
+
+    fn is_playing(&self) -> bool {
+        self.seat.is_some() && !self.is_over
+    }
+
+    fn is_at_the_end(&self) -> bool {
+        !self.is_a_replay || self.played as usize + 1 == self.views.len()
+    }
+
+    fn is_moving(&self) -> bool {
+        false
+    }
+
+    fn pass_time(&mut self, _: Duration) {}
+
+    fn is_typing(&self) -> bool {
+        self.typing.is_some()
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        if let Some(typing) = self.typing.take() {
+            return self.write(typing, key);
+        }
+        let last = self.views.len() as u32 - 1;
+        match key.code {
+            KeyCode::Up => self.scroll.update(|row| row.saturating_sub(1)),
+            KeyCode::Down => self.scroll.update(|row| row + 1),
+            KeyCode::Left if self.is_a_replay => self.played = self.played.saturating_sub(1),
+            KeyCode::Right if self.is_a_replay => self.played = last.min(self.played + 1),
+            KeyCode::Home if self.is_a_replay => self.played = 0,
+            KeyCode::End if self.is_a_replay => self.played = last,
+            _ if !self.is_playing() => {}
+            KeyCode::Enter => self.typing = Some(Typing::starting_with(&self.last_typed)),
+            // So that the letters of pasted JSON are not taken for commands.
+            KeyCode::Char('{' | '[' | '"' | '-' | '0'..='9') => {
+                return self.write(Typing::default(), key);
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        let mut keys = Vec::new();
+        if self.is_playing() {
+            keys.extend([("{", "type orders"), ("Enter", "edit the last")]);
+        }
+        if self.is_a_replay {
+            keys.extend([("←→", "turn"), ("Home", "start"), ("End", "end")]);
+        }
+        keys.push(("↑↓", "scroll"));
+        keys
+    }
+
+    fn headline(&self) -> String {
+        match self.is_a_replay {
+            true => {
+                format!("{} · after turn {} of {}", self.game, self.played, self.views.len() - 1)
+            }
+            false => format!("{} · turn {}", self.game, self.played + u32::from(!self.is_over)),
+        }
+    }
+
+    fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        company: &MatchContext,
+        result: Option<&Outcome>,
+    ) -> Rect {
+        let known = self.events.iter().filter(|(turn, _)| *turn <= self.played);
+        let mut log: Vec<_> = (known.rev().take(usize::from(area.height) / 3))
+            .map(|(turn, event)| Line::from(printable(&format!("{turn:>4} {}", event.text()))))
+            .collect();
+        log.reverse();
+        let log = Paragraph::new(log).wrap(Wrap { trim: false });
+        let log_length = log.line_count(area.width).min(ROWS_MAX) as u16;
+        let log_rows = log_length.min(area.height / 3);
+        let log = log.scroll((log_length - log_rows, 0));
+        let log_rows = log_rows + log_rows.min(1);
+        let rows = [Constraint::Fill(1), Constraint::Length(log_rows), Constraint::Length(1)];
+        let [facts_area, log_area, input] = Layout::vertical(rows).areas(area);
+
+        let columns = facts_area.width - 1;
+        let result = result.map(|outcome| result_lines(outcome, company)).unwrap_or_default();
+        let facts = self.facts(company, columns.into()).into_iter().map(Line::from);
+        let lines: Vec<_> =
+            result.into_iter().map(|line| Line::from(line).bold()).chain(facts).collect();
+        let facts = Paragraph::new(lines).wrap(Wrap { trim: false });
+        let length = facts.line_count(columns);
+        let hidden = length.saturating_sub(facts_area.height.into());
+        self.scroll.update(|row| row.min(hidden.min(ROWS_MAX) as u16));
+        frame.render_widget(
+            facts.scroll((self.scroll.get(), 0)),
+            Rect { width: columns, ..facts_area },
+        );
+        widgets::mark_more(frame, facts_area, self.scroll.get().into(), length);
+        frame.render_widget(
+            log.block(Block::new().borders(Borders::TOP).title("Events ")),
+            log_area,
+        );
+        if let Some(typing) = &self.typing {
+            typing.draw(frame, input, "Orders");
+        }
+        facts_area
+    }
+
+    fn status(&self, company: &MatchContext) -> Line<'static> {
+        let is_awaited = self.seat.is_some_and(|seat| company.thinking.contains(&seat));
+        let others =
+            company.awaited().map(|names| format!("Waiting for {names}.")).unwrap_or_default();
+        match (&self.mistake, &self.orders) {
+            (Some(cause), _) => Line::from(format!("That is not JSON: {cause}")).red().bold(),
+            (_, Some((_, Some(_)))) => "Sending…".into(),
+            (_, Some((orders, None))) => {
+                printable(&format!("Ordered {}. {others}", orders.text())).into()
+            }
+            _ if is_awaited && self.is_playing() => {
+                Line::from("Your move. Type your orders as JSON.").bold()
+            }
+            _ => others.into(),
+        }
+    }
+}
+
+pub(crate) struct PlainClient;
+
+impl GameClient for PlainClient {
+    fn live(
+        &self,
+        game: &str,
+        scene: &Json,
+        seat: Option<Seat>,
+        played: u32,
+        view: &Json,
+    ) -> Opened {
+        Ok(Box::new(Plain::live(game, scene, seat, played, view)?))
+    }
+
+    fn replay(&self, recording: &Recording, _: Option<Seat>) -> Opened {
+        Ok(Box::new(Plain::replay(recording)?))
+    }
+}

@@ -1,0 +1,385 @@
+//! The screen of `raid`. It plays, spectates and replays, and all that it forecasts is the server's.
+
+mod board;
+pub(super) mod client;
+pub(super) mod flags;
+mod panels;
+mod plan;
+mod playback;
+#[cfg(test)]
+mod tests;
+
+use std::{collections::BTreeMap, time::Duration};
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{
+    Frame,
+    layout::{Position, Rect},
+    text::Line,
+};
+use turnpike::protocol::{
+    Json, Malformed, Match, Outcome, Seat,
+    http::NewMatch,
+    socket::{Answer, Draft, Preview, Prompt, Resolved},
+};
+use turnpike_raid_types::{Class, Hero, Hint, Options, Scene, Tile, View};
+
+use self::{board::Grid, plan::Plan, playback::Playback};
+use crate::recording::Recording;
+use crate::tui::{
+    Action,
+    games::{GameScreen, MatchContext},
+    keys::Key,
+    widgets,
+};
+
+pub(super) struct Raid {
+    scene: Scene,
+    seat: Option<Seat>,
+    playback: Playback,
+    plan: Plan,
+    selected: Option<Class>,
+    /// It may rest on an ally or the boss on its way past them. Absent, it is on the hero.
+    cursor: Option<Tile>,
+    /// The last hint, in words.
+    advice: Option<String>,
+    is_live: bool,
+}
+
+impl Raid {
+    pub(super) fn live(scene: Scene, seat: Option<Seat>, view: View) -> Self {
+        let (selected, playback) =
+            (view.heroes.first().map(|hero| hero.class), Playback::new(view));
+        Self {
+            scene,
+            seat,
+            playback,
+            plan: Plan::default(),
+            selected,
+            cursor: None,
+            advice: None,
+            is_live: true,
+        }
+    }
+
+    pub(super) fn replay(recording: &Recording) -> Result<Self, Malformed> {
+        let (view, turns) = recording.unseen();
+        let mut raid = Self::live(recording.header.scene.read()?, None, view.read()?);
+        for turn in turns {
+            raid.playback.add_round(
+                turn.events.iter().map(Json::read).collect::<Result<_, _>>()?,
+                &turn.log,
+            );
+            raid.playback.add_view(turn.view.read()?);
+        }
+        raid.is_live = false;
+        raid.playback.seek(0);
+        Ok(raid)
+    }
+
+    fn view(&self) -> &View {
+        &self.playback.step().view
+    }
+
+    fn is_own(&self, hero: &Hero) -> bool {
+        Some(hero.seat) == self.seat && hero.hp > 0
+    }
+
+    fn own(&self) -> impl Iterator<Item = &Hero> {
+        self.playback.latest().heroes.iter().filter(|hero| self.is_own(hero))
+    }
+
+    fn chosen(&self) -> Option<&Hero> {
+        self.view().heroes.iter().find(|hero| Some(hero.class) == self.selected)
+    }
+
+    /// The open round is on show.
+    fn is_planning(&self) -> bool {
+        self.plan.is_open && self.playback.is_at_the_end()
+    }
+
+    /// The other humans whose word a restart needs.
+    fn others(&self) -> Vec<Seat> {
+        let seats =
+            self.playback.latest().heroes.iter().filter(|hero| hero.hp > 0).map(|hero| hero.seat);
+        seats.filter(|seat| Some(*seat) != self.seat && !self.scene.bots.contains(seat)).collect()
+    }
+
+    fn occupant(&self, tile: Tile) -> Option<&Hero> {
+        self.view().heroes.iter().find(|hero| hero.hp > 0 && self.plan.target(hero) == tile)
+    }
+
+    fn select(&mut self, class: Option<Class>) {
+        (self.selected, self.cursor) = (class.or(self.selected), None);
+    }
+
+    fn select_next(&mut self, key: KeyCode) {
+        let heroes =
+            self.view().heroes.iter().filter(|hero| !self.is_playing() || self.is_own(hero));
+        let classes: Vec<_> = heroes.map(|hero| hero.class).collect();
+        let next = classes
+            .iter()
+            .position(|class| Some(*class) == self.selected)
+            .map_or(0, |at| widgets::step(at, key, classes.len()));
+        self.select(classes.get(next).copied());
+    }
+
+    fn place(&mut self, tile: Tile) -> Vec<Action> {
+        let hero = self.chosen().filter(|hero| self.is_own(hero)).map(|hero| hero.class);
+        self.cursor = None;
+        hero.map(|hero| self.plan.place([(hero, tile)])).unwrap_or_default()
+    }
+
+    /// An ally may stay after all on a tile that the player had counted on. The server would then
+    /// refuse every later order, so the hero goes back, and so does any who had counted on that.
+    fn give_way(&mut self) -> Vec<Action> {
+        let heroes = &self.playback.latest().heroes;
+        let mut back = BTreeMap::new();
+        for _ in heroes {
+            let target =
+                |hero: &Hero| back.get(&hero.class).copied().unwrap_or(self.plan.target(hero));
+            let clashes = |hero: &&Hero| {
+                let mut others =
+                    heroes.iter().filter(|other| other.hp > 0 && other.class != hero.class);
+                target(hero) != hero.at && others.any(|other| target(other) == target(hero))
+            };
+            let blocked = self.own().find(clashes).map(|hero| (hero.class, hero.at));
+            back.extend(blocked);
+        }
+        let Some(class) = back.keys().next() else { return Vec::new() };
+        self.advice = Some(format!("An ally is in the {class}'s way after all. Place them again."));
+        self.plan.place(back)
+    }
+
+    fn move_cursor(&mut self, [east, south]: [i32; 2]) -> Vec<Action> {
+        let Some(hero) = self.chosen().filter(|hero| self.is_own(hero)) else { return Vec::new() };
+        let [x, y] = self.cursor.unwrap_or(self.plan.target(hero));
+        let (tile, class) = ([x.saturating_add(east), y.saturating_add(south)], hero.class);
+        // The boss's tile is never in reach, and may be passed over if it lies among those that are.
+        let is_among = |axis: usize| hero.reach.iter().any(|reached| reached[axis] == tile[axis]);
+        let is_boss = tile == self.view().boss.at && is_among(0) && is_among(1);
+        match self.occupant(tile).filter(|other| other.class != class) {
+            _ if !hero.reach.contains(&tile) && !is_boss => {}
+            None if !is_boss => return self.place(tile),
+            _ => self.cursor = Some(tile),
+        }
+        Vec::new()
+    }
+
+    fn command(&mut self, key: KeyCode) -> Vec<Action> {
+        match key {
+            KeyCode::Left => self.move_cursor([-1, 0]),
+            KeyCode::Right => self.move_cursor([1, 0]),
+            KeyCode::Up => self.move_cursor([0, -1]),
+            KeyCode::Down => self.move_cursor([0, 1]),
+            KeyCode::Backspace => {
+                self.chosen().map(|hero| hero.at).map(|at| self.place(at)).unwrap_or_default()
+            }
+            KeyCode::Enter => self.plan.commit(),
+            KeyCode::Char('r') => self.plan.toggle_restart(&self.others()),
+            KeyCode::Char('h') => vec![self.plan.ask_for_hint()],
+            _ => Vec::new(),
+        }
+    }
+
+    fn wind(&mut self, key: KeyCode) {
+        let playback = &mut self.playback;
+        match key {
+            KeyCode::Char(' ') if playback.is_at_the_end() && !self.is_live => playback.seek(0),
+            KeyCode::Char(',') => playback.step_by(-1),
+            KeyCode::Char('.') => playback.step_by(1),
+            KeyCode::Left => playback.back_a_round(),
+            KeyCode::Right => playback.on_a_round(),
+            KeyCode::Home => playback.seek(0),
+            KeyCode::End | KeyCode::Enter => playback.seek(usize::MAX),
+            KeyCode::Char(' ') => return playback.paused = !playback.paused,
+            _ => return,
+        }
+        playback.paused = !matches!(key, KeyCode::Char(' ') | KeyCode::End | KeyCode::Enter);
+    }
+}
+
+impl GameScreen for Raid {
+    fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
+        self.playback.add_view(prompt.view.read()?);
+        if self.own().all(|hero| Some(hero.class) != self.selected) {
+            let first = self.own().next().map(|hero| hero.class);
+            self.select(first);
+        }
+        self.seat.map_or(Ok(Vec::new()), |seat| self.plan.prompt(prompt, seat))
+    }
+
+    fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
+        self.plan.turn_closed();
+        (self.cursor, self.advice) = (None, None);
+        self.playback.add_round(
+            resolved.events.iter().map(Json::read).collect::<Result<_, _>>()?,
+            &resolved.log,
+        );
+        Ok(())
+    }
+
+    fn accepted(&mut self, id: Option<u64>) {
+        self.plan.accepted(id.unwrap_or(0));
+    }
+
+    fn refused(&mut self, id: u64) -> Vec<Action> {
+        self.plan.refused(id)
+    }
+
+    fn preview(&mut self, preview: &Preview) -> Result<(), Malformed> {
+        self.plan.preview(preview)
+    }
+
+    fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
+        let mut actions = self.plan.draft(draft)?;
+        actions.extend(self.give_way());
+        if self.plan.own.orders.restart && self.plan.all_ask_to_restart(&self.others()) {
+            actions.extend(self.plan.commit());
+        }
+        Ok(actions)
+    }
+
+    /// It places the player's own heroes, as far as the allies have left them room.
+    fn answer(&mut self, answer: &Answer) -> Result<Vec<Action>, Malformed> {
+        let hint: Hint = answer.answer.read()?;
+        let is_free = |tile: &Tile| self.occupant(*tile).is_none_or(|other| self.is_own(other));
+        let moves: Vec<_> = self
+            .own()
+            .filter_map(|hero| Some((hero.class, *hint.moves.get(&hero.class)?)))
+            .collect();
+        let waits_for = moves
+            .iter()
+            .filter(|(_, tile)| !is_free(tile))
+            .find_map(|(_, tile)| self.occupant(*tile));
+        let (advice, moves) = match (waits_for, hint.wins_in_round) {
+            (Some(ally), _) => (format!("Hint: the {} should move first.", ally.class), Vec::new()),
+            (_, Some(round)) => {
+                (format!("Hint: these places lead to a win in round {round}."), moves)
+            }
+            (_, None) => ("Hint: no win was found from here. r restarts the level.".into(), moves),
+        };
+        (self.advice, self.cursor) = (Some(advice), None);
+        Ok(self.plan.place(moves))
+    }
+
+    fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed> {
+        self.is_live = false;
+        self.plan.turn_closed();
+        view.map(|view| view.read().map(|view| self.playback.add_view(view))).transpose().map(drop)
+    }
+
+    fn is_playing(&self) -> bool {
+        self.is_live && self.own().next().is_some()
+    }
+
+    fn is_at_the_end(&self) -> bool {
+        self.playback.is_at_the_end()
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.playback.paused && !self.playback.is_at_the_end()
+    }
+
+    fn pass_time(&mut self, elapsed: Duration) {
+        self.playback.play(elapsed);
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        self.advice = None;
+        match key.code {
+            KeyCode::Tab | KeyCode::BackTab => self.select_next(key.code),
+            KeyCode::Char(digit @ '1'..='4') => {
+                self.select(
+                    self.view().heroes.get(digit as usize - '1' as usize).map(|hero| hero.class),
+                );
+            }
+            code if !self.is_playing() => self.wind(code),
+            // Nobody should plan on a board that they have not seen yet.
+            _ if !self.playback.is_at_the_end() => self.playback.seek(usize::MAX),
+            code => return self.command(code),
+        }
+        Vec::new()
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        match self.is_playing() {
+            true => vec![
+                ("Arrows", "move"),
+                ("Tab", "next hero"),
+                ("Enter", "end movement"),
+                ("h", "hint"),
+                ("r", "restart"),
+                ("Backspace", "stand still"),
+                ("1 to 4", "any hero"),
+            ],
+            false => vec![
+                ("Space", "pause"),
+                ("←→", "round"),
+                (", .", "step"),
+                ("Tab", "next hero"),
+                ("Enter", "the end"),
+            ],
+        }
+    }
+
+    fn wants_mouse(&self) -> bool {
+        self.is_playing()
+    }
+
+    fn click(&mut self, at: Position, area: Rect) -> Vec<Action> {
+        let grid = Grid::within(area, &self.scene);
+        if let Some((_, key, _)) =
+            grid.buttons().into_iter().find(|(.., button)| button.contains(at))
+        {
+            return self.press(key.into());
+        }
+        let tile = grid.tile_at(at);
+        let listed = grid.party_row_at(at).and_then(|row| self.view().heroes.get(row));
+        match (listed.or(tile.and_then(|tile| self.occupant(tile))), tile) {
+            _ if !self.playback.is_at_the_end() => self.playback.seek(usize::MAX),
+            (Some(hero), _) => self.select(Some(hero.class)),
+            (None, Some(tile)) => return self.place(tile),
+            (None, None) => {}
+        }
+        Vec::new()
+    }
+
+    /// For a lone player who has won. Company has to be gathered again.
+    fn sequel(&self, info: &Match) -> Option<NewMatch> {
+        let (seats, bots) = (info.seats.len() as u32, self.scene.bots.len() as u32);
+        let next = self
+            .scene
+            .next_level
+            .as_deref()
+            .filter(|_| self.playback.latest().boss.hp == 0 && seats == bots + 1)?;
+        let options = Json::of(&Options { level: Some(next.into()) });
+        Some(NewMatch::builder().game("raid").seats(seats).bots(bots).options(options).build())
+    }
+
+    fn headline(&self) -> String {
+        let View { round, attempt, .. } = self.view();
+        let again = if *attempt > 1 { format!(" · attempt {attempt}") } else { String::new() };
+        format!("{} · round {round} of {}{again}", self.scene.name, self.scene.rounds)
+    }
+
+    fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        company: &MatchContext,
+        result: Option<&Outcome>,
+    ) -> Rect {
+        let grid = Grid::within(area, &self.scene);
+        self.draw_board(frame, &grid);
+        self.draw_panels(frame, &grid, company);
+        if result.is_some() {
+            widgets::popup(frame, area, "Result", vec![company.ending.to_owned().into()]);
+        }
+        grid.below
+    }
+
+    fn status(&self, company: &MatchContext) -> Line<'static> {
+        self.status_line(company)
+    }
+}

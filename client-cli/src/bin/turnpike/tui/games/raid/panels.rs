@@ -1,0 +1,218 @@
+//! The words beside and under the board.
+
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout},
+    style::Stylize,
+    text::{Line, Text},
+    widgets::{Paragraph, Wrap},
+};
+use turnpike::protocol::words::title;
+use turnpike_raid_types::{Class, Event, Forecast, Hero, Mark, words::glyph};
+
+use super::{
+    Raid,
+    board::{BOSS_ROWS, Grid, colour},
+};
+use crate::{
+    text::fit,
+    tui::games::{GameScreen, MatchContext},
+};
+
+const BAR_CELLS: u64 = 10;
+
+fn pips(filled: u8, [full, empty]: [&str; 2]) -> String {
+    (0..3).map(|pip| if pip < filled { full } else { empty }).collect()
+}
+
+impl Raid {
+    pub(super) fn forecast(&self, class: Class) -> Option<&Forecast> {
+        self.plan
+            .forecast
+            .as_ref()
+            .filter(|_| self.is_planning())?
+            .heroes
+            .iter()
+            .find(|each| each.class == class)
+    }
+
+    pub(super) fn draw_panels(&self, frame: &mut Frame, grid: &Grid, company: &MatchContext) {
+        let heroes = &self.view().heroes;
+        let rows = [BOSS_ROWS, heroes.len().min(4) as u16 + 1].map(Constraint::Length);
+        let [boss, party, rest] =
+            Layout::vertical([rows[0], rows[1], Constraint::Fill(1)]).areas(grid.panel);
+        frame.render_widget(Text::from(self.boss()), boss);
+        frame.render_widget(
+            Text::from_iter(heroes.iter().map(|hero| self.hero(hero, company))),
+            party,
+        );
+        let mut lines: Vec<_> = self.view().marks.iter().map(|mark| self.mark(mark)).collect();
+        lines.extend(self.playback.recent().flat_map(|step| &step.events).filter_map(|event| {
+            match event {
+                Event::Learned { symbol, meaning } => {
+                    Some(format!("{} {meaning}", glyph(*symbol)).light_magenta().bold().into())
+                }
+                _ => None,
+            }
+        }));
+        lines.extend((!lines.is_empty()).then(Line::default));
+        lines.extend(self.abilities());
+        frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), rest);
+
+        let mut told: Vec<_> = self
+            .playback
+            .recent()
+            .flat_map(|step| &step.log)
+            .map(|each| Line::from(crate::tui::widgets::toned(&each.text, each.tone)))
+            .collect();
+        told.dedup();
+        let mut told = told.split_off(told.len().saturating_sub(grid.below.height.into()));
+        told.extend(
+            self.scene
+                .about
+                .clone()
+                .filter(|_| told.is_empty())
+                .map(|about| Line::from(about).italic()),
+        );
+        frame.render_widget(Paragraph::new(told).wrap(Wrap { trim: true }), grid.below);
+    }
+
+    fn boss(&self) -> Vec<Line<'static>> {
+        let (boss, full) = (&self.view().boss, self.scene.boss_hp.max(1));
+        let filled = (u64::from(boss.hp) * BAR_CELLS).div_ceil(full.into()).min(BAR_CELLS) as usize;
+        let bar = format!(" {}{} ", "█".repeat(filled), "·".repeat(BAR_CELLS as usize - filled));
+        let after = self
+            .plan
+            .forecast
+            .as_ref()
+            .filter(|_| self.is_planning())
+            .map_or(String::new(), |forecast| format!(" → {}", forecast.boss_hp));
+        let casting =
+            if boss.casting.is_empty() { "nothing".into() } else { boss.casting.join(", ") };
+        vec![
+            Line::from(vec![
+                fit(&self.scene.boss_name, 12).light_red().bold(),
+                bar.red(),
+                format!("{}/{full}{after}", boss.hp).into(),
+            ]),
+            format!("Casting {casting}").into(),
+            if boss.storm > 0 {
+                format!("In a storm for {} more", boss.storm).light_cyan().into()
+            } else {
+                Line::default()
+            },
+        ]
+    }
+
+    fn hero(&self, hero: &Hero, company: &MatchContext) -> Line<'static> {
+        let forecast = self.forecast(hero.class);
+        let deed = match forecast.map(|forecast| (forecast.ability, forecast.damage)) {
+            _ if hero.hp == 0 => "fallen".into(),
+            Some(_) if self.scene.bots.contains(&hero.seat) => "moves after you".into(),
+            Some((Some(ability), 0)) => title(&ability),
+            Some((Some(ability), damage)) => format!("{} {damage}", title(&ability)),
+            Some((None, _)) => "nothing".into(),
+            None => String::new(),
+        };
+        let change = forecast
+            .map(|forecast| i32::from(forecast.hp) - i32::from(hero.hp))
+            .filter(|&change| change != 0);
+        let owner = if company.info.seats.len() > 1 && Some(hero.seat) != company.seat {
+            company.name(hero.seat)
+        } else {
+            ""
+        };
+        Line::from(vec![
+            if self.selected == Some(hero.class) { "›" } else { " " }.into(),
+            fit(&hero.class.to_string(), 8).fg(colour(hero.class)).bold(),
+            pips(hero.hp, ["♥", "♡"]).light_red(),
+            change.map_or("   ".into(), |change| format!("{change:<+3}")).bold(),
+            pips(hero.rp, ["●", "·"]).light_blue(),
+            if forecast.is_some_and(|forecast| forecast.rp_due && forecast.hp > 0) {
+                "+ "
+            } else {
+                "  "
+            }
+            .light_blue(),
+            fit(&deed, 17).into(),
+            owner.to_owned().dim(),
+        ])
+    }
+
+    fn mark(&self, mark: &Mark) -> Line<'static> {
+        let bearers: Vec<_> = mark.on.iter().map(Class::to_string).collect();
+        let on =
+            if bearers.is_empty() { String::new() } else { format!(" on {}", bearers.join(", ")) };
+        let when = match mark.fuse {
+            0 => "now".into(),
+            1 => "next round".into(),
+            rounds => format!("in {rounds} rounds"),
+        };
+        let effect = mark.effect.as_deref().unwrap_or("what does it do?");
+        Line::from(vec![
+            format!("{} {}", glyph(mark.symbol), mark.name).light_magenta(),
+            format!("{on}, {when}: {effect}").into(),
+        ])
+    }
+
+    fn abilities(&self) -> Vec<Line<'static>> {
+        let Some(info) = self.scene.classes.iter().find(|info| Some(info.class) == self.selected)
+        else {
+            return Vec::new();
+        };
+        let active = self.forecast(info.class).and_then(|forecast| forecast.ability);
+        let heading = Line::from(vec![
+            info.class.to_string().fg(colour(info.class)).bold(),
+            format!(" moves {}; {}", info.moves, info.gains).into(),
+        ]);
+        let abilities = info.abilities.iter().map(|each| match Some(each.ability) == active {
+            true => Line::from(format!("▶ {}: {}", title(&each.ability), each.about)).bold(),
+            false => Line::from(format!("  {}: {}", title(&each.ability), each.about)).dim(),
+        });
+        [heading].into_iter().chain(abilities).collect()
+    }
+
+    pub(super) fn status_line(&self, company: &MatchContext) -> Line<'static> {
+        let waiting =
+            company.awaited().map_or(String::new(), |names| format!(" Waiting for {names}."));
+        let asker = self.plan.allies.iter().find(|(_, ally)| ally.orders.restart);
+        let unknown: String = self
+            .plan
+            .forecast
+            .iter()
+            .flat_map(|forecast| &forecast.unknown)
+            .map(|symbol| glyph(*symbol))
+            .collect();
+        let doomed = self
+            .own()
+            .find(|hero| self.forecast(hero.class).is_some_and(|forecast| forecast.hp == 0));
+        match (&self.advice, asker) {
+            _ if self.playback.paused => "Paused.".into(),
+            _ if !self.playback.is_at_the_end() => Line::default(),
+            _ if !self.is_playing() => waiting.trim().to_owned().into(),
+            (Some(advice), _) => advice.clone().into(),
+            _ if self.plan.own.orders.restart => {
+                "You have asked to restart. It needs everyone.".into()
+            }
+            (_, Some((seat, _))) => {
+                format!("{} asks to restart. Press r to agree.", company.name(*seat)).bold().into()
+            }
+            _ if self.plan.own.ready && !self.plan.is_stored() => "Sending your moves…".into(),
+            _ if self.plan.own.ready => format!("Ready.{waiting}").into(),
+            _ if self.view().round == self.scene.rounds => {
+                "The last round: the boss must fall now. r restarts the level.".light_red().into()
+            }
+            _ if doomed.is_some() => format!(
+                "The {} would fall there.",
+                doomed.map_or(String::new(), |hero| hero.class.to_string())
+            )
+            .light_red()
+            .into(),
+            _ if !unknown.is_empty() => format!(
+                "Your move. The forecast leaves out {unknown}, which you have not seen go off."
+            )
+            .into(),
+            _ => "Your move. Place your heroes, then press Enter.".into(),
+        }
+    }
+}

@@ -1,0 +1,320 @@
+//! Lays the race screen out.
+
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
+    text::{Line, Text},
+    widgets::{Block, Borders, Clear},
+};
+use turnpike::protocol::words::ordinal;
+use turnpike::protocol::words::spelled;
+use turnpike::protocol::{Outcome, TICKS};
+use turnpike_road_types::{Ghost, Mode, Preview, Surface, Vehicle, VehicleId, VehicleStatus};
+
+use super::{
+    GameScreen, MatchContext, RoadScreen,
+    camera::Lens,
+    cockpit::Commitment,
+    dust,
+    map::{self, Map},
+    panels::{self, STANDINGS_WIDTH},
+    slide,
+    timeline::metres,
+};
+use crate::{
+    text::{self},
+    tui::widgets,
+};
+
+const NEWS_TICKS: usize = TICKS;
+const ROWS_FOR_A_NEWS_LINE: usize = 5;
+/// In a fight, the standings are cut down to this before anything else is.
+const STANDINGS_ROWS_MIN: u16 = 2;
+const GAUGES_FROM_COLUMNS: u16 = 76;
+const NAMES_THE_GHOST_FROM_COLUMNS: u16 = 42;
+const SMALL_MAP_ROWS: u16 = 7;
+/// From here on, the headline counts the turns down.
+const LAST_TURNS: u32 = 20;
+
+impl RoadScreen {
+    /// The vehicle that the gauges are about.
+    pub(super) fn focus(&self) -> VehicleId {
+        self.cockpit.selected().unwrap_or(self.camera.subject)
+    }
+
+    fn is_a_race(&self) -> bool {
+        self.scene.mode.is_a_race()
+    }
+
+    pub(super) fn focused(&self) -> Option<&Vehicle> {
+        self.timeline.view().vehicle(self.focus())
+    }
+
+    /// It belongs to the frozen moment, so it is hidden while a turn plays.
+    pub(super) fn ghosts(&self) -> Option<&Preview> {
+        self.cockpit.ghost.as_ref().filter(|_| self.is_at_the_end())
+    }
+
+    fn ghost(&self) -> Option<&Ghost> {
+        self.ghosts()?.ghosts.iter().find(|ghost| ghost.id == self.focus())
+    }
+
+    pub(super) fn title(&self) -> String {
+        let (view, tick) = (self.timeline.view(), self.timeline.tick());
+        let turn =
+            if self.is_at_the_end() && !self.is_live { tick / TICKS } else { tick / TICKS + 1 };
+        let mut parts = vec![self.scene.track.clone(), format!("turn {turn}")];
+        if let Some(vehicle) = self.focused().filter(|_| self.is_a_race()) {
+            let laps = self.scene.laps;
+            parts.push(format!("lap {}/{laps}", vehicle.laps_done.saturating_add(1).min(laps)));
+            parts.extend(
+                (tick >= TICKS)
+                    .then(|| format!("{} of {}", ordinal(vehicle.place), view.vehicles.len())),
+            );
+        }
+        if self.is_armed() && turn < self.scene.guns_from_turn as usize {
+            parts.push(format!("guns live in turn {}", self.scene.guns_from_turn));
+        }
+        if view.turns_left <= LAST_TURNS && (self.is_live || !self.is_at_the_end()) {
+            parts.push(format!("ends in {}", view.turns_left));
+        }
+        parts.join(" · ")
+    }
+
+    /// Gives the map's area, for chat to go over.
+    pub(super) fn lay_out(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        company: &MatchContext,
+        result: Option<&Outcome>,
+    ) -> Rect {
+        let [above, dashboard] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+        let [ground, side] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(STANDINGS_WIDTH)])
+                .areas(above);
+        self.map(self.camera.lens(&self.scene, &self.timeline, ground)).draw(frame, ground);
+        self.draw_news(frame, ground);
+        self.draw_readings(frame, ground);
+        self.draw_explanation(frame, ground);
+        self.draw_side(frame, side, company);
+        frame.render_widget(self.dashboard(dashboard.width), dashboard);
+        if let Some(skipped) = self.log {
+            self.draw_log(frame, ground, skipped);
+        } else if let Some(outcome) = result {
+            let rows = usize::from(above.height).saturating_sub(2);
+            let lines = match self.scene.mode {
+                Mode::Practice => vec![company.ending.to_owned().into()],
+                mode => panels::results(self.timeline.view(), company, mode, outcome, rows),
+            };
+            widgets::popup(frame, above, "Result", lines);
+        }
+        ground
+    }
+
+    fn map(&self, lens: Lens) -> Map<'_> {
+        Map {
+            scene: &self.scene,
+            timeline: &self.timeline,
+            seat: self.seat,
+            ghost: self.ghosts(),
+            arcs: self.arcs(),
+            targets: self.chosen_targets(),
+            flashes: &self.flashes,
+            lens,
+        }
+    }
+
+    fn draw_news(&self, frame: &mut Frame, area: Rect) {
+        let mut lines: Vec<_> = self.log(NEWS_TICKS).map(|(_, line)| line).collect();
+        lines.dedup();
+        let newest = lines
+            .split_off(lines.len().saturating_sub(usize::from(area.height) / ROWS_FOR_A_NEWS_LINE));
+        for (line, row) in newest.into_iter().zip(area.rows()) {
+            let row = Rect { width: row.width.min(line.width() as u16 + 2), ..row };
+            frame.render_widget(Clear, row);
+            frame.render_widget(line.italic().centered(), row);
+        }
+    }
+
+    /// The slide and the ghost's error, along the bottom of the map.
+    fn draw_readings(&self, frame: &mut Frame, area: Rect) {
+        let (id, tick) = (self.camera.subject, self.timeline.tick());
+        let (Some(pose), Some(row)) = (self.timeline.pose(id, tick), area.rows().next_back())
+        else {
+            return;
+        };
+        let velocity = match self.timeline.view().vehicle(id).filter(|_| tick % TICKS == 0) {
+            Some(vehicle) => metres(vehicle.velocity),
+            None => self.timeline.velocity(id, tick),
+        };
+        let (now, ghost) =
+            (slide::angle(pose.heading, velocity), self.ghost().filter(|it| it.id == id));
+        let is_loose = dust::surface_under(&self.scene, pose.at) != Surface::Asphalt;
+        let mut spans = slide::gauge(now, ghost.map(|ghost| ghost.slide), is_loose);
+        let error = ghost.map(|ghost| ghost.error as f32 / 1000.0).filter(|error| *error >= 0.05);
+        let name = if row.width >= NAMES_THE_GHOST_FROM_COLUMNS { " ghost" } else { "" };
+        spans.extend(error.map(|error| format!("{name} ±{error:.1} m ").into()));
+        let line = Line::from(spans);
+        let row = Rect { width: row.width.min(line.width() as u16), ..row };
+        frame.render_widget(Clear, row);
+        frame.render_widget(line, row);
+    }
+
+    fn draw_side(&self, frame: &mut Frame, area: Rect, company: &MatchContext) {
+        let border =
+            Block::new().borders(Borders::LEFT).border_style(ratatui::style::Style::new().dim());
+        let vitals = self.vitals(area.height.saturating_sub(STANDINGS_ROWS_MIN + 1).into());
+        let vitals_rows = if vitals.is_empty() { 0 } else { vitals.len() as u16 + 1 };
+        let listed = self.timeline.view().vehicles.len().min(SMALL_MAP_ROWS.into()) as u16;
+        let has_room = area.height >= vitals_rows + listed + SMALL_MAP_ROWS;
+        let map_rows = if has_room { SMALL_MAP_ROWS } else { 0 };
+        let [top, list, small_map] = Layout::vertical([
+            Constraint::Length(vitals_rows),
+            Constraint::Fill(1),
+            Constraint::Length(map_rows),
+        ])
+        .areas(border.inner(area));
+        frame.render_widget(border, area);
+        frame.render_widget(Text::from(vitals), top);
+        // On the grid, as in a practice, nobody is ahead.
+        let placed = self.is_a_race() && self.timeline.tick() >= TICKS;
+        let standings = panels::standings(
+            self.timeline.view(),
+            company,
+            self.focus(),
+            placed,
+            list.height.into(),
+        );
+        frame.render_widget(Text::from(standings), list);
+        if map_rows > 0 {
+            self.map(Lens::overview(&self.scene, &self.timeline, small_map))
+                .draw_small(frame, small_map);
+        }
+    }
+
+    fn dashboard(&self, width: u16) -> Line<'static> {
+        // Those of a team-mate can be looked at too.
+        let is_mate = |car: &&Vehicle| car.controls.is_some();
+        let id = self
+            .timeline
+            .view()
+            .vehicle(self.camera.subject)
+            .filter(is_mate)
+            .map_or(self.focus(), |car| car.id);
+        let (view, tick) = (self.timeline.view(), self.timeline.tick());
+        let (Some(vehicle), Some(pose)) = (view.vehicle(id), self.timeline.pose(id, tick)) else {
+            return Line::default();
+        };
+        let speed = match tick % TICKS {
+            0 => vehicle.speed,
+            _ => (self.timeline.velocity(id, tick).dot(pose.heading) * 1000.0) as i32,
+        };
+        let recorded = || self.timeline.view_ahead().vehicle(id)?.controls;
+        let controls = self.cockpit.controls(id).or_else(recorded);
+        let mut spans = panels::dashboard(
+            speed,
+            self.ghost().filter(|ghost| ghost.id == id),
+            controls,
+            width >= GAUGES_FROM_COLUMNS,
+        );
+        spans.push(format!(" {}", spelled(&dust::surface_under(&self.scene, pose.at))).into());
+        spans.into()
+    }
+
+    pub(super) fn status_line(&self, company: &MatchContext) -> Line<'static> {
+        if !self.is_playing() {
+            return self.playback_status(company);
+        }
+        let named = |plain: &str, lead: &str| {
+            Line::from(
+                company.awaited().map_or(plain.into(), |names| format!("{plain} {lead} {names}.")),
+            )
+        };
+        match self.cockpit.commitment() {
+            _ if !self.is_at_the_end() => Line::default(),
+            Commitment::Sending => "Sending your orders…".into(),
+            Commitment::Stored => named("Ready.", "Waiting for"),
+            Commitment::Rethinking => self
+                .warning()
+                .unwrap_or("You changed your orders. Press Enter again.".bold().into()),
+            Commitment::Thinking => {
+                (self.warning().or_else(|| self.hint()).or_else(|| self.aiming_hint()))
+                    .or_else(|| self.tip())
+                    .unwrap_or_else(|| named("Your move.", "Also thinking:"))
+            }
+        }
+    }
+
+    /// For a car that would only sit there.
+    fn hint(&self) -> Option<Line<'static>> {
+        let standing = self.cockpit.idle().filter_map(|id| self.timeline.view().vehicle(id));
+        let parked: Vec<_> = standing.filter(|car| car.speed == 0).map(|car| car.id).collect();
+        let numbers: Vec<_> = parked.iter().map(|&id| format!("#{}", map::number(id))).collect();
+        Some(match parked.contains(&self.focus()) {
+            _ if parked.is_empty() => return None,
+            true if self.aiming_hint().is_some() => {
+                "Press ↑ for gas, and e to aim: guns need a target.".into()
+            }
+            true => "Press ↑ for gas: the ghost shows where you will be.".into(),
+            false => {
+                format!("No gas yet for {}. Press n for your next car.", numbers.join(", ")).into()
+            }
+        })
+    }
+
+    fn warning(&self) -> Option<Line<'static>> {
+        let advice = self.ghost()?.advice.as_ref()?;
+        let warning = format!(" {}: {} ", advice.warning.as_ref()?, advice.text);
+        Some(text::printable(&warning).red().reversed().into())
+    }
+
+    fn tip(&self) -> Option<Line<'static>> {
+        Some(match &self.ghost()?.advice {
+            Some(advice) => format!("Your move. {}", text::printable(&advice.text)).into(),
+            None => {
+                let corner = panels::limit(self.focused()?.too_fast_for?);
+                format!("Slowing in time: {corner}.").yellow().into()
+            }
+        })
+    }
+
+    fn playback_status(&self, company: &MatchContext) -> Line<'static> {
+        let timeline = &self.timeline;
+        if self.is_live && !self.is_wound_back && !timeline.paused {
+            let own =
+                timeline.view().vehicles.iter().filter(|vehicle| Some(vehicle.seat) == self.seat);
+            let own = own.min_by_key(|vehicle| vehicle.place);
+            let done = match own.map(|own| (own.status, own.place)) {
+                Some((VehicleStatus::Finished, place)) => {
+                    format!("You finished {}. ", ordinal(place))
+                }
+                Some((VehicleStatus::Retired, _)) => "You resigned. ".into(),
+                Some((VehicleStatus::Driving, _)) | None => String::new(),
+                Some(_) => "You are out, and can watch the rest. ".into(),
+            };
+            return (done
+                + &company
+                    .awaited()
+                    .map_or(String::new(), |names| format!("Waiting for {names}.")))
+                .into();
+        }
+        let (first, tick, last) = (timeline.first_tick(), timeline.tick(), timeline.last_tick());
+        let seconds = |tick| tick as f32 / TICKS as f32;
+        let state = match (timeline.paused, tick == last) {
+            (true, _) => "paused ",
+            (false, true) => "the end",
+            (false, false) => "playing",
+        };
+        let bar = panels::progress(tick - first, last - first, 20);
+        format!(
+            "{state} {:>5}x  {bar}  {:.2} of {} s",
+            timeline.speed(),
+            seconds(tick),
+            seconds(last)
+        )
+        .into()
+    }
+}

@@ -1,0 +1,164 @@
+//! What the screen adds in a fight.
+
+use ratatui::{
+    Frame,
+    layout::Rect,
+    style::Stylize,
+    text::Line,
+    widgets::{Clear, Paragraph, Wrap},
+};
+use turnpike::protocol::TICKS;
+use turnpike_road_types::{Armament, Gun, Vehicle, VehicleId, VehicleStatus};
+
+use super::{
+    GameScreen, RoadScreen, map,
+    timeline::metres,
+    vitals::{self, Aim},
+};
+use crate::tui::widgets;
+
+impl RoadScreen {
+    pub(super) fn is_armed(&self) -> bool {
+        self.scene.mode.is_armed()
+    }
+
+    /// The vehicle in the side panel: the one that the camera is on.
+    fn inspected(&self) -> Option<&Vehicle> {
+        self.timeline.view().vehicle(self.camera.subject)
+    }
+
+    /// Its guns, if the viewer may know of them, aimed as its player has them now.
+    fn aims<'a>(&'a self, vehicle: &'a Vehicle) -> Vec<Aim<'a>> {
+        let aim = |gun: &'a Gun| {
+            let target = self.cockpit.target(vehicle.id, gun.armament.id).unwrap_or(gun.target);
+            let mut prospects = self.ghosts().into_iter().flat_map(|preview| &preview.shots);
+            let prospect = prospects.find(|each| {
+                (each.vehicle, each.gun, Some(each.target)) == (vehicle.id, gun.armament.id, target)
+            });
+            Aim { gun, target, prospect }
+        };
+        vehicle.guns.iter().flatten().map(aim).collect()
+    }
+
+    /// The selected gun, or else all of the selected vehicle's.
+    fn chosen_aims(&self) -> Vec<Aim<'_>> {
+        let own = self.focused().filter(|_| self.is_playing());
+        let mut aims = own.map(|own| self.aims(own)).unwrap_or_default();
+        aims.retain(|aim| self.cockpit.gun().is_none_or(|id| id == aim.gun.armament.id));
+        aims
+    }
+
+    pub(super) fn chosen_targets(&self) -> Vec<VehicleId> {
+        self.chosen_aims().iter().filter_map(|aim| aim.target).collect()
+    }
+
+    /// The arcs to draw, and whose they are. With no gun selected, those of the guns that are aimed.
+    pub(super) fn arcs(&self) -> Option<(VehicleId, Vec<&Armament>)> {
+        let shown = self
+            .chosen_aims()
+            .into_iter()
+            .filter(|aim| self.cockpit.gun().is_some() || aim.target.is_some());
+        self.is_at_the_end().then(|| (self.focus(), shown.map(|aim| &aim.gun.armament).collect()))
+    }
+
+    /// The driving rivals of a vehicle, nearest first.
+    pub(super) fn foes_of(&self, id: VehicleId) -> Vec<VehicleId> {
+        let view = self.timeline.latest_view();
+        let Some(own) = view.vehicle(id) else { return Vec::new() };
+        let mut foes: Vec<_> = view
+            .vehicles
+            .iter()
+            .filter(|other| other.team != own.team && other.status == VehicleStatus::Driving)
+            .collect();
+        foes.sort_by_key(|other| {
+            metres([other.x, other.y]).distance(metres([own.x, own.y])) as u32
+        });
+        foes.iter().map(|other| other.id).collect()
+    }
+
+    /// As much as fits in `rows`, the most needed first.
+    pub(super) fn vitals(&self, rows: usize) -> Vec<Line<'static>> {
+        let Some(vehicle) = self.inspected().filter(|_| self.is_armed()) else { return Vec::new() };
+        let view = self.timeline.view();
+        let aims = self.aims(vehicle);
+        let selected = self.cockpit.gun().filter(|_| vehicle.id == self.focus());
+        let mut lines = vitals::armour(vehicle, "", map::colour(vehicle, self.seat, view));
+        lines.extend(aims.iter().map(|aim| vitals::gun(aim, selected)));
+        lines.extend(vitals::crew(vehicle.crew.as_deref().unwrap_or_default()));
+        let chosen = aims.iter().filter(|aim| selected.is_none_or(|id| id == aim.gun.armament.id));
+        let target = chosen.filter_map(|aim| view.vehicle(aim.target?)).next();
+        let target = target
+            .map(|target| vitals::armour(target, "at ", map::colour(target, self.seat, view)));
+        lines.extend(
+            target.filter(|target| lines.len() + target.len() <= rows).into_iter().flatten(),
+        );
+        lines
+    }
+
+    /// Under the map, the reasons for the selected gun's chance.
+    pub(super) fn draw_explanation(&self, frame: &mut Frame, ground: Rect) {
+        let aims = self.chosen_aims();
+        let (Some(_), Some(aim), true) = (self.cockpit.gun(), aims.first(), self.is_at_the_end())
+        else {
+            return;
+        };
+        let crew = self.focused().and_then(|own| own.crew.as_deref()).unwrap_or_default();
+        let text = Paragraph::new(vitals::explanation(aim, crew)).wrap(Wrap { trim: true });
+        let height = (text.line_count(ground.width) as u16).min(ground.height);
+        let area = Rect { y: ground.bottom() - height, height, ..ground };
+        frame.render_widget(Clear, area);
+        frame.render_widget(text, area);
+    }
+
+    /// For a car that could shoot, and has nothing to shoot at.
+    pub(super) fn aiming_hint(&self) -> Option<Line<'static>> {
+        let is_idle = |car: &&Vehicle| {
+            let working: Vec<_> = self
+                .aims(car)
+                .into_iter()
+                .filter(|aim| !aim.gun.broken && aim.gun.ammo > 0)
+                .collect();
+            !working.is_empty()
+                && working.iter().all(|aim| aim.target.is_none())
+                && !self.foes_of(car.id).is_empty()
+        };
+        let own = self.cockpit.ids().filter_map(|id| self.timeline.view().vehicle(id));
+        let idle = own.filter(is_idle).max_by_key(|car| car.id == self.focus())?;
+        Some(match idle.id == self.focus() {
+            true => "Your guns have no target. Press e to aim them at the nearest rival.".into(),
+            false => format!(
+                "Your car #{} has no target. Press v to aim all your cars.",
+                map::number(idle.id)
+            )
+            .into(),
+        })
+    }
+
+    /// The sentences of some ticks up to the playhead, without the details of cars that are not followed.
+    pub(super) fn log(&self, ticks: usize) -> impl Iterator<Item = (usize, Line<'static>)> {
+        let all = self.timeline.view().vehicles.iter();
+        let own = all.filter(|vehicle| Some(vehicle.seat) == self.seat && self.is_armed());
+        let followed = Vec::from_iter(own.map(|vehicle| vehicle.id.0).chain([self.focus().0]));
+        self.timeline.recent_log(ticks).filter_map(move |(tick, sentence)| {
+            let is_followed = |subject| followed.contains(subject);
+            let tone = sentence.tone.filter(|_| sentence.subjects.first().is_none_or(is_followed));
+            let is_shown = !sentence.detail || sentence.subjects.iter().any(is_followed);
+            is_shown.then(|| (tick, widgets::toned(&sentence.text, tone).into()))
+        })
+    }
+
+    /// All that has happened up to the playhead, less the newest `skipped` lines.
+    pub(super) fn draw_log(&self, frame: &mut Frame, area: Rect, skipped: usize) {
+        let rows = usize::from(area.height).saturating_sub(2);
+        let dated = |(tick, mut line): (usize, Line<'static>)| {
+            line.spans.insert(0, format!("{:>6.2}  ", tick as f32 / TICKS as f32).dim());
+            line
+        };
+        let mut lines: Vec<_> = self.log(self.timeline.tick()).map(dated).collect();
+        lines.dedup();
+        lines.truncate(lines.len().saturating_sub(skipped).max(rows));
+        let mut shown = lines.split_off(lines.len().saturating_sub(rows));
+        shown.extend(shown.is_empty().then(|| "Nothing has happened yet.".into()));
+        widgets::panel(frame, area, "Log, by game-second", shown);
+    }
+}

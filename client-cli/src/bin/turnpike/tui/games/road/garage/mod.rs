@@ -1,0 +1,242 @@
+//! The gang at home: its crew and cars, and what is for hire and for sale.
+
+mod rows;
+
+use crate::tui::games::GamePage;
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout},
+    style::{Style, Stylize},
+    text::{Line, Text},
+    widgets::{List, ListState},
+};
+pub(super) use rows::chassis_of;
+use turnpike::protocol::words::spelled;
+use turnpike::protocol::{Json, Malformed};
+use turnpike_road_types::{Deed, Gang, Mount, OwnCar};
+
+use self::rows::Item;
+use crate::text::{fit, printable};
+use crate::tui::{
+    Action, Destination,
+    keys::{self, Key},
+    widgets,
+};
+
+pub(super) struct Garage {
+    gang: Gang,
+    /// Among the rows that can be chosen.
+    selected: usize,
+    dialog: Option<Dialog>,
+    /// The last deed's fate.
+    status: Line<'static>,
+}
+
+enum Dialog {
+    Confirm(String, Deed),
+    /// With the chosen line.
+    Fit(Vec<(String, Deed)>, usize),
+}
+
+/// The garage as plain text.
+pub(crate) fn describe(gang: &Gang) -> impl Iterator<Item = String> {
+    let lines: Vec<_> =
+        rows::rows(gang).iter().map(|(line, _)| printable(&line.to_string())).collect();
+    [format!("You have ${}.", gang.money)].into_iter().chain(lines)
+}
+
+impl Garage {
+    pub(super) fn new(gang: Gang) -> Self {
+        Self { gang, selected: 0, dialog: None, status: Line::default() }
+    }
+
+    /// Takes the gang as a deed has left it.
+    pub(super) fn update(&mut self, gang: Gang) {
+        self.status = match i64::from(gang.money) - i64::from(self.gang.money) {
+            0 => "Done.".into(),
+            change @ ..0 => format!("Done. You paid ${}.", -change).into(),
+            change => format!("Done. You got ${change}.").into(),
+        };
+        self.gang = gang;
+        self.selected = self.selected.min(self.items().len().saturating_sub(1));
+    }
+
+    fn items(&self) -> Vec<Item<'_>> {
+        rows::rows(&self.gang).into_iter().filter_map(|(_, item)| item).collect()
+    }
+
+    fn chosen(&self) -> Option<Item<'_>> {
+        self.items().get(self.selected).copied()
+    }
+
+    /// Of what Enter would do.
+    fn price(&self) -> u32 {
+        match self.chosen() {
+            Some(Item::Car(car)) => car.repair_price,
+            Some(Item::Recruit(recruit)) => recruit.price,
+            Some(Item::Chassis(offer)) => offer.price,
+            _ => 0,
+        }
+    }
+
+    /// Everything costs money or cannot be undone, so everything is asked about first.
+    fn offer(&self, key: KeyCode) -> Option<Dialog> {
+        let (question, deed) = match (self.chosen()?, key) {
+            (Item::Mount(car, mount), KeyCode::Enter) => return Some(self.fitting(car, mount)),
+            (Item::Car(car), KeyCode::Enter) if car.repair_price > 0 => (
+                format!("Repair the {} for ${}?", car.rig.chassis, car.repair_price),
+                Deed::Repair { car: car.id },
+            ),
+            (Item::Car(car), KeyCode::Char('x')) => (
+                format!("Sell the {} for ${}?", car.rig.chassis, car.sale_price),
+                Deed::Sell { car: car.id },
+            ),
+            (Item::Member(member), KeyCode::Char('x')) => (
+                format!("Dismiss {} for good?", member.person.name),
+                Deed::Dismiss { member: member.person.id? },
+            ),
+            (Item::Recruit(recruit), KeyCode::Enter) => (
+                format!("Hire {} for ${}?", recruit.person.name, recruit.price),
+                Deed::Hire { recruit: recruit.person.id? },
+            ),
+            (Item::Chassis(offer), KeyCode::Enter) => (
+                format!("Buy a {} for ${}?", offer.name, offer.price),
+                Deed::Buy { chassis: offer.name.clone() },
+            ),
+            _ => return None,
+        };
+        Some(Dialog::Confirm(question, deed))
+    }
+
+    fn fitting(&self, car: &OwnCar, mount: &Mount) -> Dialog {
+        let fit_with = |weapon| Deed::Fit { car: car.id, mount: mount.id, weapon };
+        let weapons = self.gang.weapons.iter().filter(|weapon| mount.takes.contains(&weapon.name));
+        let choices = weapons.map(|weapon| {
+            let (name, metres) = (fit(&spelled(&weapon.name), 12), weapon.range / 1000);
+            let label = format!(
+                "{name} ${:<4} {:>2} dmg {metres:>3} m  {}",
+                weapon.price, weapon.damage, weapon.about
+            );
+            (label, fit_with(Some(weapon.name.clone())))
+        });
+        let choices: Vec<_> = choices.chain([("nothing".into(), fit_with(None))]).collect();
+        let present = fit_with(
+            car.rig.guns.iter().find(|gun| gun.id == mount.id).map(|gun| gun.weapon.clone()),
+        );
+        let chosen = choices.iter().position(|(_, deed)| *deed == present).unwrap_or(0);
+        Dialog::Fit(choices, chosen)
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        let deeds: &[Key] = match (&self.dialog, self.chosen()) {
+            (Some(Dialog::Confirm(..)), _) => return vec![("y", "yes"), ("n", "no")],
+            (Some(Dialog::Fit(..)), _) => {
+                return vec![("↑↓", "choose"), ("Enter", "fit"), ("Esc", "cancel")];
+            }
+            (_, Some(Item::Member(_))) => &[("x", "dismiss")],
+            (_, Some(Item::Car(car))) if car.repair_price > 0 => {
+                &[("Enter", "repair"), ("x", "sell")]
+            }
+            (_, Some(Item::Car(_))) => &[("x", "sell")],
+            (_, Some(Item::Mount(..))) => &[("Enter", "fit a gun")],
+            (_, Some(Item::Recruit(_))) => &[("Enter", "hire")],
+            (_, Some(Item::Chassis(_))) => &[("Enter", "buy")],
+            (_, None) => &[],
+        };
+        [&[("↑↓", "choose")], deeds, &[("Esc", "lobby"), ("q", "quit")]].concat()
+    }
+}
+
+impl GamePage for Garage {
+    fn complain(&mut self, complaint: String) {
+        self.status = Line::from(complaint).red().bold();
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Option<Action> {
+        self.status = Line::default();
+        match (self.dialog.take(), key.code) {
+            (Some(Dialog::Confirm(_, deed)), KeyCode::Char('y' | 'Y')) => {
+                return Some(Action::AtHome("road", Json::of(&deed)));
+            }
+            (Some(Dialog::Fit(choices, chosen)), KeyCode::Enter) => {
+                let (label, deed) = choices.into_iter().nth(chosen)?;
+                let name = label.split('$').next().unwrap_or_default().trim().to_owned();
+                self.dialog =
+                    Some(Dialog::Confirm(format!("Fit {name}, and sell what is there?"), deed));
+            }
+            (Some(Dialog::Fit(choices, chosen)), KeyCode::Up | KeyCode::Down) => {
+                let chosen = widgets::step(chosen, key.code, choices.len());
+                self.dialog = Some(Dialog::Fit(choices, chosen));
+            }
+            (Some(_), _) => {}
+            (None, KeyCode::Char('q')) => return Some(Action::Quit),
+            (None, KeyCode::Esc) => return Some(Action::Go(Destination::Lobby)),
+            (None, KeyCode::Up | KeyCode::Down) => {
+                self.selected = widgets::step(self.selected, key.code, self.items().len())
+            }
+            (None, KeyCode::Enter) if self.price() > self.gang.money => {
+                self.complain(format!(
+                    "That costs ${}, and you have ${}.",
+                    self.price(),
+                    self.gang.money
+                ));
+            }
+            (None, code) => self.dialog = self.offer(code),
+        }
+        None
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        let [one, three] = [1, 3].map(Constraint::Length);
+        let [title, list, details, bar] =
+            Layout::vertical([one, Constraint::Fill(1), three, one]).areas(frame.area());
+        widgets::title_bar(frame, title, "Garage", &format!("${}", self.gang.money));
+        let rows = rows::rows(&self.gang);
+        let chosen = rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| row.1.is_some())
+            .nth(self.selected)
+            .map(|(index, _)| index);
+        let lines = List::new(rows.into_iter().map(|(line, _)| line))
+            .highlight_symbol("› ")
+            .highlight_style(Style::new().bold())
+            .scroll_padding(2);
+        frame.render_stateful_widget(lines, list, &mut ListState::default().with_selected(chosen));
+        let about = self
+            .chosen()
+            .map(rows::details)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|line| Line::from(line).dim());
+        let told = if self.status.width() > 0 {
+            vec![Line::default(), self.status.clone()]
+        } else {
+            about.collect()
+        };
+        frame.render_widget(Text::from(told), details.inner(ratatui::layout::Margin::new(2, 0)));
+        keys::draw_bar(frame, bar, &self.keys());
+        match &self.dialog {
+            Some(Dialog::Confirm(question, _)) => {
+                widgets::popup(frame, list, "Garage", vec![format!("{question} (y/n)").into()])
+            }
+            Some(Dialog::Fit(choices, chosen)) => {
+                let line = |(index, (label, _)): (usize, &(String, Deed))| {
+                    widgets::choice(label, index == *chosen)
+                };
+                widgets::popup(
+                    frame,
+                    list,
+                    "Fit a gun. The old one sells for half",
+                    choices.iter().enumerate().map(line).collect(),
+                );
+            }
+            None => {}
+        }
+    }
+
+    fn home_changed(&mut self, home: &Json, _: bool) -> Result<(), Malformed> {
+        home.read().map(|gang| self.update(gang))
+    }
+}

@@ -1,0 +1,312 @@
+//! The screen of `road`. It drives, spectates and replays, and simulates nothing.
+
+mod camera;
+pub(super) mod client;
+mod cockpit;
+mod draw;
+mod dust;
+mod effects;
+mod fight;
+pub(super) mod flags;
+mod garage;
+mod map;
+mod panels;
+mod party_picker;
+mod pen;
+mod slide;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod vitals;
+
+use std::time::Duration;
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{Frame, layout::Rect, text::Line};
+use turnpike::protocol::{
+    Json, Malformed, Outcome, Seat, TICKS,
+    socket::{Draft, Preview, Prompt, Resolved},
+};
+use turnpike_road_types::{Scene, VehicleId, View};
+
+use self::{camera::Camera, cockpit::Cockpit, effects::Flash, timeline::Timeline};
+use crate::recording::Recording;
+use crate::tui::{
+    Action,
+    games::{GameScreen, MatchContext},
+    keys::Key,
+};
+
+/// How far back a live match can be wound.
+const LIVE_TURNS_KEPT: usize = 600;
+const LOG_SCROLL_LINES: usize = 5;
+
+pub(super) struct RoadScreen {
+    scene: Scene,
+    seat: Option<Seat>,
+    timeline: Timeline,
+    camera: Camera,
+    cockpit: Cockpit,
+    flashes: Vec<Flash>,
+    /// While the log is open, how many of its newest lines have been scrolled past.
+    log: Option<usize>,
+    /// More turns may come.
+    is_live: bool,
+    /// The viewer has gone back on purpose, and is not to be hurried.
+    is_wound_back: bool,
+}
+
+impl RoadScreen {
+    /// Opens on the first view to arrive, which is of a match with `turns_played` behind it.
+    pub(super) fn live(scene: Scene, seat: Option<Seat>, turns_played: u32, view: View) -> Self {
+        let own = view.vehicles.iter().find(|vehicle| Some(vehicle.seat) == seat).map(|own| own.id);
+        Self {
+            camera: Camera::new(own.unwrap_or(VehicleId(0)), own.is_some(), own.is_none()),
+            timeline: Timeline::new(turns_played as usize, view),
+            cockpit: Cockpit::default(),
+            flashes: Vec::new(),
+            log: None,
+            scene,
+            seat,
+            is_live: true,
+            is_wound_back: false,
+        }
+    }
+
+    /// The camera follows `followed`, with north up.
+    pub(super) fn replay(recording: &Recording, followed: Option<Seat>) -> Result<Self, Malformed> {
+        let mut race =
+            Self::live(recording.header.scene.read()?, followed, 0, recording.header.view.read()?);
+        (race.is_live, race.camera) =
+            (false, Camera::new(race.camera.subject, false, followed.is_none()));
+        for turn in &recording.turns {
+            race.timeline.add_turn(turn.frames.as_ref(), &turn.events, &turn.log)?;
+            race.timeline.add_view(turn.view.read()?);
+        }
+        race.timeline.seek(recording.seen * TICKS);
+        Ok(race)
+    }
+
+    fn wind(&mut self, key: KeyCode) {
+        let timeline = &mut self.timeline;
+        let (tick, first, last) = (timeline.tick(), timeline.first_tick(), timeline.last_tick());
+        match key {
+            KeyCode::Char(' ') if tick == last && !self.is_live => {
+                timeline.seek(first);
+                timeline.paused = false;
+            }
+            KeyCode::Char(' ') => timeline.paused = !timeline.paused,
+            KeyCode::Char(step @ (',' | '.')) => {
+                timeline.paused = true;
+                timeline.seek(tick.saturating_add_signed(if step == ',' { -1 } else { 1 }));
+            }
+            // While it plays, going back must get past the turn that has only just begun.
+            KeyCode::Left => {
+                let slack = if timeline.paused { 1 } else { TICKS / 2 };
+                timeline.seek(tick.saturating_sub(slack) / TICKS * TICKS);
+            }
+            KeyCode::Right => timeline.seek((tick / TICKS + 1) * TICKS),
+            KeyCode::Char(digit @ '0'..='9') => {
+                timeline.seek(first + (last - first) * (digit as usize - '0' as usize) / 10)
+            }
+            KeyCode::Home => timeline.seek(first),
+            KeyCode::End | KeyCode::Enter => {
+                timeline.seek(last);
+                timeline.paused = false;
+            }
+            KeyCode::Up => timeline.change_speed(1),
+            KeyCode::Down => timeline.change_speed(-1),
+            _ => return,
+        }
+        self.is_wound_back = true;
+    }
+}
+
+impl GameScreen for RoadScreen {
+    fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
+        self.timeline.add_view(prompt.view.read()?);
+        let Some(seat) = self.seat else { return Ok(Vec::new()) };
+        let before = self.cockpit.selected();
+        let actions = self.cockpit.prompt(prompt, self.timeline.latest_view(), seat)?;
+        if let Some(id) = self.cockpit.selected().filter(|id| Some(*id) != before) {
+            self.camera.follow(id);
+        }
+        Ok(actions)
+    }
+
+    fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
+        self.cockpit.turn_closed();
+        self.timeline.add_turn(resolved.frames.as_ref(), &resolved.events, &resolved.log)?;
+        self.timeline.keep_last(LIVE_TURNS_KEPT);
+        Ok(())
+    }
+
+    fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
+        self.cockpit.draft(draft, self.timeline.latest_view()).map(|()| Vec::new())
+    }
+
+    fn accepted(&mut self, id: Option<u64>) {
+        self.cockpit.accepted(id);
+    }
+
+    fn preview(&mut self, preview: &Preview) -> Result<(), Malformed> {
+        self.cockpit.preview(preview)
+    }
+
+    fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed> {
+        (self.is_live, self.cockpit) = (false, Cockpit::default());
+        view.map(|view| view.read().map(|view| self.timeline.add_view(view))).transpose().map(drop)
+    }
+
+    fn is_playing(&self) -> bool {
+        self.cockpit.selected().is_some()
+    }
+
+    fn close_popup(&mut self) -> bool {
+        self.log.take().is_some()
+    }
+
+    fn is_at_the_end(&self) -> bool {
+        self.timeline.is_at_the_end()
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.timeline.paused && !self.is_at_the_end() || !self.flashes.is_empty()
+    }
+
+    /// A turn plays as one real second, unless more have piled up behind it while the match goes on.
+    fn pass_time(&mut self, elapsed: Duration) {
+        let tolerated = if self.is_playing() { 1.0 } else { 3.0 };
+        let backlog = (self.timeline.seconds_behind() - tolerated).max(0.0);
+        let hurry = if self.is_live && !self.is_wound_back { 1.0 + 2.0 * backlog } else { 1.0 };
+        let before = self.timeline.tick();
+        self.timeline.play(elapsed.mul_f64(hurry));
+        self.flashes.retain_mut(|flash| flash.age(elapsed));
+        let passed = self.timeline.recent_events(self.timeline.tick() - before);
+        self.flashes.extend(passed.filter_map(|(_, event)| Flash::of(event)));
+        self.is_wound_back &= !self.is_at_the_end();
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        // Any other key closes the log, and then does what it always does.
+        self.log = match (self.log, key.code) {
+            (None, KeyCode::Char('l')) => Some(0),
+            (Some(skipped), KeyCode::Up) => Some(skipped + LOG_SCROLL_LINES),
+            (Some(skipped), KeyCode::Down) => Some(skipped.saturating_sub(LOG_SCROLL_LINES)),
+            _ => None,
+        };
+        if self.log.is_some() || self.camera.press(key.code, self.timeline.view().vehicles.len()) {
+            return Vec::new();
+        }
+        if !self.is_playing() {
+            self.wind(key.code);
+            return Vec::new();
+        }
+        match key.code {
+            // Nobody should commit to a position that they have not seen yet.
+            KeyCode::Enter if !self.is_at_the_end() => self.timeline.seek(usize::MAX),
+            KeyCode::Enter => return self.cockpit.commit(),
+            KeyCode::Tab | KeyCode::BackTab | KeyCode::Char('n') => {
+                let before = self.camera.subject;
+                match key.code {
+                    _ if self.cockpit.selected() != Some(before) => {}
+                    KeyCode::Char('n') => self.cockpit.select_next_vehicle(),
+                    code => self.cockpit.select_next(code == KeyCode::BackTab),
+                }
+                // Going through the guns leaves the camera as it is.
+                let moves = |id: &VehicleId| {
+                    *id != before || self.cockpit.gun().is_none() && !self.is_armed()
+                };
+                self.cockpit.selected().filter(moves).inspect(|id| self.camera.follow(*id));
+            }
+            _ => {
+                let foes = self.cockpit.ids().map(|id| (id, self.foes_of(id))).collect();
+                let actions = self.cockpit.press(key, &foes);
+                // Nobody should steer a car that they cannot see.
+                let is_elsewhere =
+                    |id: &VehicleId| *id != self.camera.subject && !actions.is_empty();
+                self.cockpit.selected().filter(is_elsewhere).inspect(|id| self.camera.follow(*id));
+                return actions;
+            }
+        }
+        Vec::new()
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        if self.log.is_some() {
+            return vec![("↑↓", "scroll"), ("Esc", "close the log")];
+        }
+        let mut keys = if self.is_playing() {
+            vec![("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go")]
+        } else {
+            vec![
+                ("Space", "pause"),
+                ("←→", "seek"),
+                (", .", "step"),
+                ("↑↓", "speed"),
+                ("f", "follow next"),
+            ]
+        };
+        if self.is_playing() {
+            let has_several = self.cockpit.ids().len() > 1;
+            keys.extend(
+                self.is_armed()
+                    .then_some([("e", "aim"), ("Tab", "next gun")])
+                    .into_iter()
+                    .flatten(),
+            );
+            keys.extend(
+                has_several.then_some((if self.is_armed() { "n" } else { "Tab" }, "next car")),
+            );
+            keys.extend(
+                self.is_armed()
+                    .then_some([("z", "hold fire"), ("v", "aim all cars")])
+                    .into_iter()
+                    .flatten(),
+            );
+            keys.extend([
+                (", .", "full lock"),
+                ("c", "centre"),
+                ("b", "brake"),
+                ("g", "full gas"),
+                ("Space", "handbrake"),
+                ("Shift ←→", "steer finely"),
+            ]);
+            keys.push(("f", "follow next"));
+            keys.extend((!has_several && !self.is_armed()).then_some(("Tab", "back to your car")));
+        }
+        keys.extend([
+            ("l", "log"),
+            ("o", "overview"),
+            ("+ -", "zoom"),
+            ("h", "heading/north up"),
+            ("w a s d", "pan"),
+        ]);
+        if !self.is_playing() {
+            keys.extend([
+                ("0 to 9", "jump"),
+                ("Home", "the start"),
+                ("Enter", if self.is_live { "back to live" } else { "the end" }),
+            ]);
+        }
+        keys
+    }
+
+    fn headline(&self) -> String {
+        self.title()
+    }
+
+    fn draw(
+        &self,
+        frame: &mut Frame,
+        area: Rect,
+        company: &MatchContext,
+        result: Option<&Outcome>,
+    ) -> Rect {
+        self.lay_out(frame, area, company, result)
+    }
+
+    fn status(&self, company: &MatchContext) -> Line<'static> {
+        self.status_line(company)
+    }
+}

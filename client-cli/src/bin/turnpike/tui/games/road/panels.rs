@@ -1,0 +1,167 @@
+//! The words and gauges around the map.
+
+use ratatui::{
+    style::Stylize,
+    text::{Line, Span},
+};
+use turnpike::protocol::Outcome;
+use turnpike::protocol::words::ordinal;
+use turnpike::protocol::words::stopwatch;
+use turnpike_road_types::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View};
+
+use super::{MatchContext, map, vitals};
+use crate::text::fit;
+
+pub(super) const STANDINGS_WIDTH: u16 = 25;
+
+pub(super) fn kmh(mm_per_s: i32) -> i32 {
+    (mm_per_s as f32 * 0.0036).round() as i32
+}
+
+/// The vehicles by place. If they do not all fit, the last row is given to the one in focus.
+fn ranked(view: &View, rows: usize, is_focus: impl Fn(&Vehicle) -> bool) -> Vec<&Vehicle> {
+    let mut vehicles: Vec<_> = view.vehicles.iter().collect();
+    vehicles.sort_by_key(|vehicle| vehicle.place);
+    if let Some(focus) =
+        vehicles.iter().position(|vehicle| is_focus(vehicle)).filter(|&at| at >= rows && rows > 0)
+    {
+        vehicles.swap(rows - 1, focus);
+    }
+    vehicles.truncate(rows);
+    vehicles
+}
+
+pub(super) fn standings(
+    view: &View,
+    company: &MatchContext,
+    focus: VehicleId,
+    placed: bool,
+    rows: usize,
+) -> Vec<Line<'static>> {
+    let row = |vehicle: &Vehicle| {
+        let note = match vehicle.status {
+            VehicleStatus::Finished => "fin".into(),
+            status if status != VehicleStatus::Driving => "out".into(),
+            _ if company.thinking.contains(&vehicle.seat) && Some(vehicle.seat) != company.seat => {
+                "  …".into()
+            }
+            _ if !placed && vehicle.points > 0 => format!("{:>3}", vehicle.points),
+            _ => String::new(),
+        };
+        let number = format!("#{}", map::number(vehicle.id));
+        let ally = if map::is_ally(vehicle, company.seat, view) { "ally " } else { "" };
+        let name = fit(&format!("{number} {ally}{}", company.name(vehicle.seat)), 16);
+        let place = if placed { vehicle.place.to_string() } else { String::new() };
+        let cursor = if vehicle.id == focus { '›' } else { ' ' };
+        let name = name.fg(map::colour(vehicle, company.seat, view));
+        Line::from(vec![format!("{cursor}{place:>2} ").into(), name, format!(" {note}").into()])
+    };
+    ranked(view, rows, |vehicle| vehicle.id == focus).into_iter().map(row).collect()
+}
+
+pub(super) fn results(
+    view: &View,
+    company: &MatchContext,
+    mode: Mode,
+    outcome: &Outcome,
+    rows: usize,
+) -> Vec<Line<'static>> {
+    let own = outcome.standings.iter().find(|standing| Some(standing.seat) == company.seat);
+    let verdict = match own.filter(|_| outcome.standings.iter().any(|each| each.won)) {
+        Some(standing) if standing.won => " You won!".into(),
+        Some(standing) => format!(" You came {}.", ordinal(standing.place)),
+        None => String::new(),
+    };
+    let columns = |place: &str, driver: &str, time: &str, best: &str| {
+        format!("{place:>4}  {}  {time:>10}  {best:>8}", fit(driver, 22))
+    };
+    let row = |vehicle: &Vehicle| {
+        let unfinished = match vehicle.status {
+            VehicleStatus::Retired => "resigned",
+            VehicleStatus::Driving if mode == Mode::Arena => "standing",
+            VehicleStatus::Driving => "unfinished",
+            _ => vitals::trouble(vehicle).unwrap_or("out"),
+        };
+        let time = vehicle.finish_ms.map_or(unfinished.into(), stopwatch);
+        let driver = format!("#{} {}", map::number(vehicle.id), company.name(vehicle.seat));
+        let best = match mode.is_armed() {
+            true => vehicle.points.to_string(),
+            false => vehicle.best_lap_ms.map_or("-".into(), stopwatch),
+        };
+        Line::from(columns(&ordinal(vehicle.place), &driver, &time, &best).fg(map::colour(
+            vehicle,
+            company.seat,
+            view,
+        )))
+    };
+    let mut lines = vec![
+        Line::from(format!("{}{verdict}", company.ending)).bold(),
+        Line::default(),
+        Line::from(if mode.is_armed() {
+            columns("", "Player", "", "Points")
+        } else {
+            columns("", "Driver", "Time", "Best lap")
+        })
+        .dim(),
+    ];
+    let shown = ranked(view, rows.saturating_sub(lines.len()), |vehicle| {
+        Some(vehicle.seat) == company.seat
+    });
+    lines.extend(shown.into_iter().map(row));
+    lines
+}
+
+/// A bar that grows from its middle.
+pub(super) fn gauge(value: f32, cells_each_way: usize) -> String {
+    let filled = ((value.abs().min(1.0) - 0.005) * cells_each_way as f32).ceil() as usize;
+    let (full, empty, idle) =
+        ("█".repeat(filled), "·".repeat(cells_each_way - filled), "·".repeat(cells_each_way));
+    if value < 0.0 { format!("{empty}{full}│{idle}") } else { format!("{idle}│{full}{empty}") }
+}
+
+/// The speed, where the ghost would take it, and the controls if they may be seen.
+pub(super) fn dashboard(
+    speed: i32,
+    ghost: Option<&Ghost>,
+    controls: Option<Controls>,
+    with_gauges: bool,
+) -> Vec<Span<'static>> {
+    let gauge = |value, cells| if with_gauges { gauge(value, cells) + " " } else { String::new() };
+    let next = ghost.map_or(String::new(), |ghost| format!("→{}", kmh(ghost.speed)));
+    let mut spans = vec![format!(" {:>3}{next:<4}", kmh(speed)).bold(), " km/h ".into()];
+    if let Some(Controls { steer, throttle, handbrake, .. }) = controls {
+        let percent = |value: f32| (value.abs() * 100.0).round();
+        let side = if steer < 0.0 {
+            "left"
+        } else if steer > 0.0 {
+            "right"
+        } else {
+            "steer"
+        };
+        let pedal = if throttle >= 0.0 {
+            "gas"
+        } else if speed > 300 {
+            "brake"
+        } else {
+            "back"
+        };
+        spans.push(format!(" {side:>5} {}{:<3}", gauge(steer, 5), percent(steer)).into());
+        spans.push(format!(" {pedal:>5} {}{:<3} ", gauge(throttle, 4), percent(throttle)).into());
+        spans.extend(handbrake.then(|| "HANDBRAKE".reversed()));
+    }
+    spans
+}
+
+pub(super) fn limit(corner: Corner) -> String {
+    let place = match corner.distance / 1000 {
+        0 => "this corner".into(),
+        metres => format!("the corner in {metres} m"),
+    };
+    format!("{place} allows {} km/h", kmh(corner.speed))
+}
+
+/// How far a playhead is through what there is.
+pub(super) fn progress(done: usize, total: usize, cells: usize) -> String {
+    let filled = (done * cells).checked_div(total).unwrap_or(0);
+    format!("{}●{}", "━".repeat(filled), "─".repeat(cells - filled))
+}

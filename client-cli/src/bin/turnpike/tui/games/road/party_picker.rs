@@ -1,0 +1,292 @@
+//! Before taking a seat: which cars and crew go, and what that puts at stake.
+
+use crate::tui::games::GamePage;
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Margin},
+    style::{Style, Stylize},
+    text::{Line, Text},
+    widgets::{List, ListState, Paragraph, Wrap},
+};
+use turnpike::protocol::words::spelled;
+use turnpike::protocol::{
+    CharacterId, Json, Match,
+    http::{Join, Stakes},
+};
+use turnpike_road_types::{Entered, Entry, Gang, Options, OwnCar, Party, Person, VehicleEntry};
+
+use crate::text::{self, fit};
+use crate::tui::{Action, Destination, games::road::garage::chassis_of, keys, widgets};
+
+pub(crate) struct PartyPicker {
+    info: Match,
+    options: Options,
+    /// The player made the match just now, so backing out calls it off.
+    is_own: bool,
+    gang: Gang,
+    entry: Entry,
+    /// What the server makes of the entry. Nobody joins before seeing it.
+    quote: Option<(Party, Vec<String>)>,
+    quotes_asked: u64,
+    is_quote_stale: bool,
+    selected: usize,
+    complaint: Option<String>,
+}
+
+/// A vehicle, and a seat in it or else the car itself.
+type Slot = (usize, Option<usize>);
+
+fn can_go(car: &&OwnCar) -> bool {
+    car.in_match.is_none() && car.rig.hull > 0 && car.rig.engine > 0
+}
+
+impl PartyPicker {
+    /// `None` when there is nothing to choose and nothing to lose.
+    pub(crate) fn new(info: Match, gang: Gang, is_own: bool) -> Option<Self> {
+        use turnpike_road_types::Mode::{Arena, Deathrace};
+        let options: Options = info.options.read().ok()?;
+        let cars = gang.cars.iter().filter(can_go).filter(|_| options.chassis.is_none());
+        let mut vehicles: Vec<_> =
+            cars.map(|car| VehicleEntry { car: Some(car.id), ..Default::default() }).collect();
+        if vehicles.is_empty() && !matches!(options.mode, Some(Arena | Deathrace)) {
+            return None;
+        }
+        vehicles.resize_with(options.vehicles.unwrap_or(1) as usize, VehicleEntry::default);
+        let entry = Entry { vehicles };
+        Some(Self {
+            info,
+            options,
+            is_own,
+            gang,
+            entry,
+            quote: None,
+            quotes_asked: 0,
+            is_quote_stale: true,
+            selected: 0,
+            complaint: None,
+        })
+    }
+
+    fn join(&self) -> Join {
+        Join::builder().entry(Json::of(&self.entry)).build()
+    }
+
+    pub(super) fn ask_for_quote(&mut self) -> Action {
+        (self.quotes_asked, self.is_quote_stale) = (self.quotes_asked + 1, true);
+        Action::Quote(self.info.id, self.join(), self.quotes_asked)
+    }
+
+    fn vehicles(&self) -> &[Entered] {
+        self.quote.as_ref().map_or(&[], |(party, _)| &party.vehicles)
+    }
+
+    fn seats(&self, vehicle: &Entered) -> usize {
+        let chassis = chassis_of(&self.gang, &vehicle.rig.chassis);
+        chassis
+            .filter(|_| self.options.mode.unwrap_or_default().is_armed())
+            .map_or(1, |chassis| chassis.seats.into())
+    }
+
+    fn slots(&self) -> Vec<Slot> {
+        let of = |(index, vehicle)| {
+            [None]
+                .into_iter()
+                .chain((0..self.seats(vehicle)).map(Some))
+                .map(move |seat| (index, seat))
+        };
+        self.vehicles().iter().enumerate().flat_map(of).collect()
+    }
+
+    fn change_car(&mut self, index: usize, key: KeyCode) {
+        let present = &self.entry.vehicles[index];
+        let is_spare = |car: &&OwnCar| {
+            present.car == Some(car.id)
+                || self.entry.vehicles.iter().all(|other| other.car != Some(car.id))
+        };
+        let own = self
+            .gang
+            .cars
+            .iter()
+            .filter(can_go)
+            .filter(is_spare)
+            .map(|car| VehicleEntry { car: Some(car.id), ..Default::default() });
+        let stock = self.gang.chassis.iter().map(|chassis| VehicleEntry {
+            stock: Some(chassis.name.clone()),
+            ..Default::default()
+        });
+        let choices: Vec<_> = stock.chain(own).filter(|_| self.options.chassis.is_none()).collect();
+        let at = choices
+            .iter()
+            .position(|each| (each.car, &each.stock) == (present.car, &present.stock));
+        if let Some(next) = choices.get(widgets::step(at.unwrap_or(0), key, choices.len())) {
+            self.entry.vehicles[index] = next.clone();
+        }
+    }
+
+    fn change_crew(&mut self, index: usize, seat: usize, key: KeyCode) {
+        // A rookie who was found for this match is not in the gang yet, and cannot be named.
+        let is_member =
+            |id: &CharacterId| self.gang.members.iter().any(|member| member.person.id == Some(*id));
+        let quoted = self.vehicles()[index]
+            .crew
+            .iter()
+            .filter_map(|person| person.id)
+            .filter(is_member)
+            .collect();
+        let mut crew: Vec<_> = self.entry.vehicles[index].crew.clone().unwrap_or(quoted);
+        let present = (seat < crew.len()).then(|| crew.remove(seat));
+        let elsewhere = self.entry.vehicles.iter().enumerate().filter(|(other, _)| *other != index);
+        let taken: Vec<_> =
+            elsewhere.flat_map(|(_, other)| other.crew.iter().flatten()).chain(&crew).collect();
+        let free = self
+            .gang
+            .members
+            .iter()
+            .filter(|member| member.in_match.is_none() && member.person.is_able());
+        let free = free
+            .map(|member| member.person.id)
+            .filter(|id| id.is_some_and(|id| !taken.contains(&&id)));
+        let choices: Vec<_> = free.chain([None]).collect();
+        let at = choices.iter().position(|id| *id == present).unwrap_or(0);
+        if let Some(next) = choices[widgets::step(at, key, choices.len())] {
+            crew.insert(seat.min(crew.len()), next);
+        }
+        self.entry.vehicles[index].crew = Some(crew);
+    }
+
+    fn row(&self, (index, seat): Slot) -> Line<'static> {
+        let Entered { car, rig, crew, .. } = &self.vehicles()[index];
+        let Some(seat) = seat else {
+            let name = car.map_or(format!("stock {}", rig.chassis), |car| {
+                format!("your {} {}", rig.chassis, car.0)
+            });
+            let guns = rig
+                .guns
+                .iter()
+                .filter(|gun| !gun.broken && self.options.mode.unwrap_or_default().is_armed());
+            let guns: Vec<_> = guns.map(|gun| spelled(&gun.weapon)).collect();
+            return format!("Car {}     ‹ {} ›  {}", index + 1, fit(&name, 14), guns.join(", "))
+                .into();
+        };
+        let role = if seat == 0 { "driver" } else { "gunner" };
+        match crew.get(seat) {
+            Some(Person { name, health, driving, gunnery, .. }) => format!(
+                "  {role}  ‹ {} ›  health {health}, driving {driving}, gunnery {gunnery}",
+                fit(name, 14)
+            )
+            .into(),
+            None => format!("  {role}  ‹ {} ›", fit("a hired hand", 14)).into(),
+        }
+    }
+}
+
+impl GamePage for PartyPicker {
+    fn complain(&mut self, complaint: String) {
+        self.complaint = Some(complaint);
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Option<Action> {
+        self.complaint = None;
+        let slot = self.slots().get(self.selected).copied();
+        match key.code {
+            KeyCode::Char('q') => return Some(Action::Quit),
+            KeyCode::Esc if self.is_own => {
+                return Some(Action::Go(Destination::CallOff(self.info.id)));
+            }
+            KeyCode::Esc => return Some(Action::Go(Destination::Lobby)),
+            KeyCode::Enter if !self.is_quote_stale => {
+                return Some(Action::Go(Destination::Seat(self.info.id, self.join())));
+            }
+            KeyCode::Up | KeyCode::Down => {
+                self.selected = widgets::step(self.selected, key.code, self.slots().len())
+            }
+            KeyCode::Left | KeyCode::Right => {
+                match slot? {
+                    (vehicle, None) => self.change_car(vehicle, key.code),
+                    (vehicle, Some(seat)) => self.change_crew(vehicle, seat, key.code),
+                }
+                return Some(self.ask_for_quote());
+            }
+            KeyCode::Char('a') => {
+                self.entry.vehicles.iter_mut().for_each(|vehicle| vehicle.crew = None);
+                return Some(self.ask_for_quote());
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn draw(&self, frame: &mut Frame) {
+        let stakes =
+            self.quote.iter().flat_map(|(_, stakes)| stakes).map(|line| Line::from(line.as_str()));
+        let complaint = self.complaint.iter().map(|line| Line::from(line.as_str()).red().bold());
+        let told = Text::from_iter(
+            [Line::from("At stake").bold()].into_iter().chain(stakes).chain(complaint),
+        );
+        let told = Paragraph::new(told).wrap(Wrap { trim: true });
+        let (one, margin) = (Constraint::Length(1), Margin::new(2, 0));
+        let told_rows =
+            Constraint::Length(told.line_count(frame.area().inner(margin).width) as u16 + 1);
+        let [title, _, list, about, stakes, bar] = Layout::vertical([
+            one,
+            one,
+            Constraint::Fill(1),
+            Constraint::Length(2),
+            told_rows,
+            one,
+        ])
+        .areas(frame.area());
+        widgets::title_bar(
+            frame,
+            title,
+            &format!("{} · {}", self.info.code, text::summary(&self.info)),
+            "WHO GOES?",
+        );
+        let slots = self.slots();
+        let rows = List::new(slots.iter().map(|&slot| self.row(slot)))
+            .highlight_symbol("› ")
+            .highlight_style(Style::new().bold());
+        frame.render_stateful_widget(
+            rows,
+            list,
+            &mut ListState::default().with_selected(Some(self.selected)),
+        );
+        if let Some(chassis) = slots
+            .get(self.selected)
+            .and_then(|(index, _)| chassis_of(&self.gang, &self.vehicles()[*index].rig.chassis))
+        {
+            let broken = self.gang.cars.iter().find(|car| car.in_match.is_none() && !can_go(car));
+            let broken = broken
+                .map(|car| format!("Your {} cannot go until it is repaired.", car.rig.chassis));
+            let lines = [format!("{}: {}.", chassis.name, chassis.about)].into_iter().chain(broken);
+            frame.render_widget(Text::from_iter(lines).dim(), about.inner(margin));
+        }
+        frame.render_widget(told, stakes.inner(margin));
+        let back = if self.is_own { "cancel" } else { "lobby" };
+        keys::draw_bar(
+            frame,
+            bar,
+            &[
+                ("Enter", "go"),
+                ("↑↓", "choose"),
+                ("←→", "change"),
+                ("a", "reset the crew"),
+                ("Esc", back),
+            ],
+        );
+    }
+
+    fn quoted(&mut self, stakes: Stakes, asked: u64) {
+        if let Some(party) =
+            stakes.party.and_then(|party| party.read().ok()).filter(|_| asked == self.quotes_asked)
+        {
+            (self.quote, self.is_quote_stale) = (Some((party, stakes.stakes)), false);
+            self.selected = self.selected.min(self.slots().len().saturating_sub(1));
+        }
+    }
+
+    fn start(&mut self) -> Option<Action> {
+        Some(self.ask_for_quote())
+    }
+}

@@ -1,0 +1,157 @@
+//! A fight, the garage and the party picker.
+
+use turnpike_road_types::Gang;
+
+use crossterm::event::KeyCode;
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use super::{garage::Garage, party_picker::PartyPicker};
+use crate::tui::{Action, Destination, games::GamePage, tests::*};
+
+const FIGHT: &str = include_str!("fight.jsonl");
+const GANG: &str = include_str!("gang.jsonl");
+
+fn recorded(kind: &str, turn: u64) -> Value {
+    lines(FIGHT).into_iter().find(|each| each["type"] == kind && each["turn"] == turn).unwrap()
+}
+
+/// At the prompt of a turn in an arena, with two cars a side.
+fn fighting(turn: u64) -> Viewer {
+    let mut info = info("running");
+    info["seats"].as_array_mut().unwrap().truncate(2);
+    let mut viewer = Viewer::arriving(&info, ANN, Some(0));
+    viewer.hear(&lines(FIGHT)[1]);
+    for earlier in 1..turn {
+        viewer.hear(&recorded("prompt", earlier));
+        viewer.hear(&recorded("resolved", earlier));
+        viewer.0.pass_time(SECOND);
+    }
+    viewer.hear(&recorded("prompt", turn));
+    viewer.0.pass_time(SECOND);
+    viewer
+}
+
+fn targets(viewer: &mut Viewer, keys: &str) -> Value {
+    let last = sent(viewer.press(keys)).pop().unwrap();
+    let of = |car: &Value| {
+        car["guns"].as_array().unwrap().iter().map(|gun| gun["target"].clone()).collect::<Value>()
+    };
+    last["orders"]["vehicles"].as_array().unwrap().iter().map(of).collect()
+}
+
+#[test]
+fn tab_goes_through_cars_and_guns_and_each_can_be_aimed() {
+    let mut viewer = fighting(1);
+    let near = targets(&mut viewer, "e")[0][0].as_u64().unwrap();
+    let far = 5 - near;
+    assert_eq!(targets(&mut viewer, "\t\te"), json!([[near, far, near], [null, null, null]]));
+    assert_eq!(targets(&mut viewer, "\tz"), json!([[near, far, null], [null, null, null]]));
+    assert!(targets(&mut viewer, "\t\te")[1][0].is_u64());
+    assert_eq!(targets(&mut viewer, "nz")[0], json!([null, null, null]));
+    assert!(!targets(&mut viewer, "v").to_string().contains("null"));
+}
+
+#[test]
+fn unchanged_orders_cost_no_keys_and_a_beaten_target_is_dropped() {
+    let mut viewer = fighting(1);
+    let aimed = targets(&mut viewer, "gngv\n");
+    viewer.hear(&recorded("resolved", 1));
+    let mut prompt = recorded("prompt", 2);
+    viewer.hear(&prompt);
+    viewer.0.pass_time(SECOND);
+    assert_eq!(targets(&mut viewer, "\n"), aimed);
+
+    prompt["turn"] = json!(3);
+    prompt["view"]["vehicles"][aimed[0][0].as_u64().unwrap() as usize]["status"] = json!("wrecked");
+    viewer.hear(&prompt);
+    assert_eq!(targets(&mut viewer, "\n")[0], json!([null, null, null]));
+}
+
+#[test]
+fn a_gun_and_its_reasons_then_the_log() {
+    let mut viewer = fighting(7);
+    viewer.press("e\t");
+    viewer.hear(&recorded("preview", 7));
+    let aiming = viewer.screen() + &render(60, 16, |frame| viewer.0.draw(frame));
+    viewer.press("l");
+    assert_snapshot!(aiming + &viewer.screen());
+    assert!(viewer.0.press(KeyCode::Esc.into()).is_empty() && !viewer.screen().contains("Log"));
+    assert!(viewer.press("fff").is_empty() && !viewer.screen().contains("│#1 sedan"));
+    viewer.press("←");
+    assert!(viewer.screen().contains("│#1 sedan"), "steering brings the camera back");
+}
+
+#[test]
+fn an_explosion_flashes_in_real_time_and_its_smoke_hangs_until_the_next_turn() {
+    let after = |explodes: bool| {
+        let mut viewer = fighting(1);
+        let (mut resolved, next) = (recorded("resolved", 1), recorded("prompt", 2));
+        let car = &next["view"]["vehicles"][0];
+        let explosion = json!({"kind": "explosion", "tick": 31, "of": "rocket", "x": car["x"], "y": car["y"], "radius": 12_000});
+        resolved["events"] = json!(Vec::from_iter(explodes.then_some(explosion)));
+        viewer.hear(&resolved);
+        viewer.hear(&next);
+        viewer.0.pass_time(SECOND);
+        viewer
+    };
+    let mut viewer = after(true);
+    let mut maps = vec![viewer.map()];
+    while viewer.0.is_moving() {
+        viewer.0.pass_time(SECOND / 5);
+        maps.push(viewer.map());
+    }
+    maps.dedup();
+    assert_eq!(maps.len(), 4, "time stands still, and the flash burns on");
+    viewer.0.pass_time(10 * SECOND);
+    assert!(viewer.map() == maps[3] && maps[3] != after(false).map(), "the smoke should hang");
+}
+
+/// Back from a fight.
+fn gang() -> Gang {
+    let mut gang = lines(GANG).remove(0);
+    let (name, car) = (gang["members"][0]["name"].clone(), &mut gang["cars"][0]);
+    (car["hull"], car["guns"][0]["broken"], car["repair_price"]) =
+        (json!(12), json!(true), json!(30));
+    (gang["members"][0]["health"], gang["members"][0]["heals_in_ms"]) =
+        (json!(35), json!(3_900_000));
+    gang["results"] = json!([{"match": ANN, "mode": "arena", "place": 1, "won": true, "prize": 1350, "wounded": [name], "killed": ["Vik Ash"]}]);
+    typed(&gang)
+}
+
+#[test]
+fn the_garage() {
+    let mut garage = Garage::new(gang());
+    let mut press = |keys: &str| keys.chars().filter_map(|each| garage.press(key(each))).last();
+    let Some(Action::AtHome("road", deed)) = press("↓\nnxx\ny") else { panic!() };
+    assert_eq!(deed.text(), r#"{"do":"repair","car":1}"#);
+    assert!(press("↓").is_none());
+    let list = render(80, 24, |frame| garage.draw(frame));
+    garage.press(key('\n'));
+    assert_snapshot!(list + &render(80, 16, |frame| garage.draw(frame)));
+}
+
+#[test]
+fn nobody_joins_a_fight_before_seeing_the_stakes() {
+    let mut info = info("open");
+    let mut stock_only = gang();
+    stock_only.cars.clear();
+    assert!(
+        PartyPicker::new(typed(&info), stock_only, true).is_none(),
+        "a race has nothing to choose"
+    );
+
+    info["options"] = json!({"mode": "arena"});
+    let mut picker = PartyPicker::new(typed(&info), gang(), true).unwrap();
+    picker.ask_for_quote();
+    assert!(picker.press(key('\n')).is_none());
+    picker.quoted(typed(&lines(GANG)[1]), 1);
+    assert_snapshot!(render(80, 16, |frame| picker.draw(frame)));
+
+    let Some(Action::Quote(_, join, 2)) = picker.press(key('←')) else { panic!() };
+    assert_eq!(join.entry.unwrap().text(), r#"{"vehicles":[{"stock":"van"}]}"#);
+    picker.quoted(typed(&lines(GANG)[1]), 1);
+    assert!(picker.press(key('\n')).is_none(), "that was the answer for the other car");
+    picker.quoted(typed(&lines(GANG)[1]), 2);
+    assert!(matches!(picker.press(key('\n')), Some(Action::Go(Destination::Seat(..)))));
+}

@@ -1,0 +1,175 @@
+//! The side panel in a fight: a vehicle's armour, guns and crew, and how its target looks.
+
+use ratatui::{
+    style::{Color, Stylize},
+    text::{Line, Span},
+};
+use turnpike::protocol::words::spelled;
+use turnpike_road_types::{
+    Cause, Crew, Face, Gun, GunId, Hold, Prospect, Vehicle, VehicleId, VehicleStatus, Wear,
+};
+
+use super::map;
+use crate::text::fit;
+
+/// A gun, with the target that it has been given and what would come of that.
+pub(super) struct Aim<'a> {
+    pub(super) gun: &'a Gun,
+    pub(super) target: Option<VehicleId>,
+    pub(super) prospect: Option<&'a Prospect>,
+}
+
+fn colour(wear: Wear) -> Color {
+    match wear {
+        Wear::Sound => Color::Green,
+        Wear::Dented => Color::Yellow,
+        Wear::Battered | Wear::Gone => Color::LightRed,
+    }
+}
+
+/// The number if it is known, and else a bar.
+fn amount(exact: Option<u16>, wear: Wear) -> Span<'static> {
+    let bar = ["███", "▓▓ ", "░  ", " ✗ "][wear as usize];
+    exact.map_or(bar.into(), |exact| format!("{exact:^3}")).fg(colour(wear))
+}
+
+/// The worst of what ails it, in a word or two.
+pub(super) fn trouble(vehicle: &Vehicle) -> Option<&'static str> {
+    let damage = vehicle.damage.clone().unwrap_or_default();
+    Some(match vehicle.status {
+        VehicleStatus::Wrecked => "wreck",
+        VehicleStatus::Surrendered => "gave up",
+        VehicleStatus::Crewless => "no crew",
+        _ if damage.burning => "on fire",
+        _ if !damage.flats.is_empty() => "flat",
+        _ if damage.smoking => "smoking",
+        _ => return None,
+    })
+}
+
+/// From above, with its nose up.
+pub(super) fn armour(vehicle: &Vehicle, lead: &str, tint: Color) -> Vec<Line<'static>> {
+    let damage = vehicle.damage.clone().unwrap_or_default();
+    let side = |face| amount(vehicle.armour.map(|armour| armour[face]), damage.sides[face]);
+    let title = fit(&format!("{lead}#{} {}", map::number(vehicle.id), vehicle.chassis), 16);
+    let engine = vehicle.engine.filter(|&engine| {
+        engine < 100 && !damage.burning && vehicle.status == VehicleStatus::Driving
+    });
+    let trouble =
+        engine.map_or(trouble(vehicle).unwrap_or("").into(), |engine| format!("eng {engine}%"));
+    vec![
+        Line::from(vec![title.fg(tint).bold(), format!("{trouble:>8}").light_red()]),
+        Line::from(vec![
+            "    ".into(),
+            side(Face::Front),
+            "      hull ".into(),
+            amount(vehicle.hull, damage.body),
+        ]),
+        Line::from(vec![
+            side(Face::Left),
+            "  ▲  ".into(),
+            side(Face::Right),
+            "   top ".into(),
+            side(Face::Top),
+        ]),
+        Line::from(vec!["    ".into(), side(Face::Rear), "     under ".into(), side(Face::Bottom)]),
+    ]
+}
+
+fn short_name(weapon: &str) -> String {
+    match weapon {
+        "machine_gun" => "MG".into(),
+        "flamethrower" => "flamer".into(),
+        "mine_dropper" => "mines".into(),
+        other => other.split('_').next().unwrap_or(other).into(),
+    }
+}
+
+/// In a word for the panel, and in full.
+fn hold(hold: Hold) -> [&'static str; 2] {
+    match hold {
+        Hold::Ceasefire => ["wait", "the guns are not live yet"],
+        Hold::Broken => ["broken", "it is broken"],
+        Hold::Empty => ["empty", "it has no ammunition"],
+        Hold::Reloading => ["reload", "it is reloading"],
+        Hold::NoGunner => ["no crew", "everyone aboard has another gun"],
+        Hold::OutOfRange => ["too far", "the target is out of range"],
+        Hold::OutOfArc => ["off arc", "the target is outside its arc"],
+        Hold::NoSight => ["blocked", "something is in the way"],
+        _ => ["held", "it would not fire"],
+    }
+}
+
+pub(super) fn gun(Aim { gun, target, prospect }: &Aim, selected: Option<GunId>) -> Line<'static> {
+    let cursor = if selected == Some(gun.armament.id) { "›" } else { " " };
+    let outlook = match prospect.map(|prospect| (prospect.held, prospect.chance)) {
+        _ if gun.broken => "broken".light_red(),
+        _ if gun.ammo == 0 => "empty".light_red(),
+        Some((Some(why), _)) => hold(why)[0].dim(),
+        Some((None, 100)) => "drops".green(),
+        Some((None, chance)) => format!("{chance}%").green().bold(),
+        None if gun.reload > 0 => "reload".dim(),
+        None => "".into(),
+    };
+    let target = target.map_or("-".into(), |target| format!("#{}", map::number(target)));
+    let name = fit(&short_name(&gun.armament.weapon), 6);
+    Line::from(vec![format!("{cursor}{name} {:>2}  {target:<4} ", gun.ammo).into(), outlook])
+}
+
+pub(super) fn crew(crew: &[Crew]) -> impl Iterator<Item = Line<'static>> {
+    let driver = crew.iter().position(|each| each.person.is_able());
+    crew.iter().enumerate().map(move |(index, Crew { person, stress, .. })| {
+        let name = fit(person.name.split(' ').next().unwrap_or(""), 6);
+        let role = if driver == Some(index) { "◎" } else { " " };
+        let health = format!(" ♥{:<3}", person.health).fg(if person.health < 60 {
+            Color::LightRed
+        } else {
+            Color::Reset
+        });
+        let state = match (person.health, person.is_able()) {
+            (0, _) => " dead".light_red(),
+            (_, false) => " down".light_red(),
+            _ => format!(" stress {stress}").fg(if *stress >= 70 {
+                Color::LightRed
+            } else {
+                Color::Reset
+            }),
+        };
+        Line::from(vec![format!("{role}{name}").into(), health, state])
+    })
+}
+
+/// What a gun would do, and why.
+pub(super) fn explanation(Aim { gun, target, prospect }: &Aim, crew: &[Crew]) -> String {
+    let name = spelled(&gun.armament.weapon);
+    let Some((target, prospect)) = target.zip(*prospect) else {
+        return format!("The {name} reaches {} m. Press e to aim it.", gun.armament.range / 1000);
+    };
+    let target = map::number(target);
+    let gunner = prospect
+        .gunner
+        .and_then(|index| crew.get(index))
+        .map_or("Someone", |each| &each.person.name);
+    let reason = |cause| match cause {
+        Cause::Weapon => "gun".into(),
+        Cause::OwnMotion => "our motion".into(),
+        Cause::TargetMotion => "their motion".into(),
+        Cause::TargetSize => "size".into(),
+        other => spelled(&other),
+    };
+    let reasons: Vec<_> = prospect
+        .reasons
+        .iter()
+        .map(|each| format!("{:+}\u{a0}{}", each.points, reason(each.cause)))
+        .collect();
+    match (prospect.held, prospect.side) {
+        (Some(why), _) => format!("The {name} would not fire at #{target}: {}.", hold(why)[1]),
+        (_, None) => format!("{gunner} would use the {name}, as #{target} is behind."),
+        (_, Some(side)) => format!(
+            "{gunner} at #{target}'s {}: {}% = {}",
+            spelled(&side),
+            prospect.chance,
+            reasons.join(" ")
+        ),
+    }
+}

@@ -1,0 +1,69 @@
+//! Waiting in a game's queue.
+
+use std::time::Duration;
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{Frame, style::Stylize, text::Line};
+use turnpike::protocol::world::Queued;
+
+use super::{Action, Destination, keys, widgets};
+use crate::text;
+
+pub(crate) const POLL_EVERY: Duration = Duration::from_millis(500);
+
+pub(crate) struct QueueScreen {
+    pub(super) game: String,
+    queued: Queued,
+    complaint: Option<String>,
+}
+
+impl QueueScreen {
+    pub(super) fn new(game: String, queued: Queued) -> Self {
+        Self { game, queued, complaint: None }
+    }
+
+    pub(super) fn hear(&mut self, queued: Queued) -> Option<Action> {
+        (self.queued, self.complaint) = (queued, None);
+        self.queued.match_id.map(|id| Action::Go(Destination::Join(id.to_string())))
+    }
+
+    pub(super) fn complain(&mut self, complaint: String) {
+        self.complaint = Some(complaint);
+    }
+
+    pub(super) fn press(&self, key: KeyEvent) -> Option<Action> {
+        match key.code {
+            KeyCode::Char('q') => Some(Action::Quit),
+            KeyCode::Esc => Some(Action::Go(Destination::LeaveQueue(self.game.clone()))),
+            // If they were refused a seat, joining again says why.
+            KeyCode::Enter if !self.queued.queued => {
+                Some(Action::Go(Destination::Queue(self.game.clone())))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame) {
+        let [title, body, status, bar] = widgets::rows(frame.area());
+        widgets::title_bar(frame, title, &format!("Turnpike · {}", self.game), "");
+        let company = match self.queued.players.saturating_sub(1) {
+            0 => "Nobody else is waiting yet.".into(),
+            1 => "One other player is waiting.".into(),
+            others => format!("{others} other players are waiting."),
+        };
+        let bots = format!(
+            "Bots take the empty seats in {}.",
+            text::time_left(self.queued.bots_in_ms.unwrap_or(0))
+        );
+        let lines = match self.queued.queued || self.queued.match_id.is_some() {
+            true => vec![company.into(), bots.into()],
+            false => vec![
+                "You are no longer in the queue.".into(),
+                "Press Enter to join it again.".into(),
+            ],
+        };
+        widgets::popup(frame, body, "Looking for a match", lines);
+        frame.render_widget(Line::from_iter(self.complaint.as_deref()).red().bold(), status);
+        keys::draw_bar(frame, bar, &[("Esc", "leave the queue"), ("q", "quit")]);
+    }
+}
