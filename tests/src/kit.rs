@@ -220,3 +220,18 @@ async fn only_the_sites_that_the_host_names_are_allowed() {
         }
     }
 }
+
+/// `turnpike-drift` is a server with no default features. The shipped server shows that each mark can be found.
+#[test]
+fn a_server_of_other_games_holds_nothing_of_the_shipped_ones() {
+    let marks = "turnpike_road turnpike_raid turnpike_dungeon games/road games/raid games/dungeon \
+                 deathrace chassis handbrake archmage paladin rapier2d";
+    let [own, shipped] = ["turnpike-drift", "turnpike-server"].map(program);
+    for mark in marks.split(' ') {
+        let holds = |program| {
+            let mut grep = std::process::Command::new("grep");
+            grep.args(["-aqiF", mark]).arg(program).status().unwrap().success()
+        };
+        assert_eq!((holds(&own), holds(&shipped)), (false, true), "{mark}");
+    }
+}

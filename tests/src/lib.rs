@@ -45,6 +45,7 @@ mod lobby;
 mod operating;
 mod ordeal;
 mod outages;
+mod presentation;
 mod privacy;
 mod queue;
 mod racing;

@@ -164,7 +164,11 @@ async fn the_server_raises_its_file_limit_and_plays_on_when_that_is_reached() {
 /// All in one test, as each is a long wait.
 #[tokio::test]
 async fn the_slow_and_the_silent_are_let_go_and_the_merely_quiet_are_not() {
-    let server = Server::on(Database::sqlite()).await;
+    let (database, program) = (Database::sqlite(), program("turnpike-server"));
+    let shortened = ["/usr/bin/env", "TURNPIKE_TIMEOUT_DIVISOR=3", program.to_str().unwrap()];
+    let url = database.url();
+    let flags = ["--database-url", &url, "--rate-limits", "off"];
+    let server = Server::run(database, &[&shortened[..], &flags].concat()).await;
     let (id, _) = server.race::<1>(json!({})).await;
     let unfinished = async |request: &str| {
         let (mut stream, mut answer) =
@@ -190,7 +194,7 @@ async fn the_slow_and_the_silent_are_let_go_and_the_merely_quiet_are_not() {
         (relay, home, window)
     };
     let (_proxy, _home, mut quiet) =
-        watch_through(Trouble::IdleLimit(Duration::from_secs(25))).await;
+        watch_through(Trouble::IdleLimit(Duration::from_secs(12))).await;
     let mut chatter = Socket::open(&server, &id, Some(&server.guest().await), None).await;
     let (_black_hole, _home, mut swallowed) = watch_through(Trouble::Stalled).await;
     let both_ends_notice = async {
@@ -211,7 +215,7 @@ async fn the_slow_and_the_silent_are_let_go_and_the_merely_quiet_are_not() {
         closed = chatter.until("close") => panic!("{closed}"),
     };
     assert!(body.starts_with("HTTP/1.1 408") && body.contains("too_slow"), "{body}");
-    assert!(hello["message"].as_str().unwrap().contains("10 seconds"));
+    assert!(hello["message"].as_str().unwrap().contains("3 seconds"));
     chatter.send(json!({"type": "chat", "text": "still there"})).await;
     quiet.shows("still there").await;
     assert!(!quiet.has_shown("Connection lost"));

@@ -7,6 +7,7 @@ use crate::harness::*;
 on_both_databases!(
     a_rating_changes_once_and_outlives_a_crash,
     quitting_is_a_loss_however_the_match_ends,
+    matches_that_end_at_once_each_change_the_rating,
     a_leaderboard_comes_in_pages_without_the_banned_or_deleted,
 );
 
@@ -49,6 +50,28 @@ async fn an_ending_that_cannot_be_rated_is_not_stored_either() {
     socket.until("prompt").await;
     socket.resign().await;
     assert_eq!(server.column("games/road/leaderboard", None, "players", "played").await, [1]);
+}
+
+/// A rating is worked out before the transaction that stores it, so two endings can start from one old value.
+async fn matches_that_end_at_once_each_change_the_rating(database: Database) {
+    let server = Server::of_a_club(database).await;
+    let (loser, rivals) = (server.guest().await, server.guests::<6>().await);
+    let mut sockets = Vec::new();
+    for rival in &rivals {
+        let id = server.among(&[&loser, rival], json!({})).await;
+        let mut socket = Socket::open(&server, &id, Some(&loser), None).await;
+        socket.until("prompt").await;
+        sockets.push(socket);
+    }
+    futures_util::future::join_all(sockets.iter_mut().map(Socket::resign)).await;
+
+    let history = server.get("history", Some(&loser)).await;
+    let number = |value: &Value| value.as_i64().unwrap();
+    let step = |result: &Value| (number(&result["rating"]), number(&result["change"]));
+    let mut steps = Vec::from_iter(history["results"].as_array().unwrap().iter().map(step));
+    steps.sort();
+    assert_eq!((steps.len(), steps[0].0), (6, number(&history["ratings"][0]["rating"])));
+    assert!(steps.windows(2).all(|pair| pair[0].0 - pair[0].1 == pair[1].0), "{steps:?}");
 }
 
 async fn quitting_is_a_loss_however_the_match_ends(database: Database) {

@@ -176,7 +176,8 @@ async fn invitations_use_the_public_url_or_else_the_address_asked() {
 #[tokio::test]
 async fn the_page_has_a_strict_policy_and_is_sent_again_only_if_it_changed() {
     let server = Server::on(Database::sqlite()).await;
-    for route in ["GET /", "GET /m/K7M2QX", "GET /web/turnpike.js", "GET /web/road/road.css"] {
+    for route in ["GET /", "GET /m/K7M2QX", "GET /web/turnpike.js", "GET /web/games/road/game.css"]
+    {
         let first = server.request(route, None).send().await.unwrap();
         assert_eq!(first.status(), 200, "{route}");
         let policy = first.headers()["content-security-policy"].to_str().unwrap();
@@ -186,8 +187,10 @@ async fn the_page_has_a_strict_policy_and_is_sent_again_only_if_it_changed() {
             let again = server.request(route, None).header("if-none-match", tag);
             assert_eq!(Answer::to(again).await.status, status, "{route}");
         }
+        let packed = server.request(route, None).header("accept-encoding", "gzip");
+        assert_eq!(packed.send().await.unwrap().headers()["content-encoding"], "gzip", "{route}");
     }
-    for route in ["GET /web/missing.js", "GET /web/road", "GET /web/..%2Fweb%2Fmain.js"] {
+    for route in ["GET /web/missing.js", "GET /web/games/road", "GET /web/..%2Fweb%2Fmain.js"] {
         assert_eq!(server.call(route, None).await.status, 404, "{route}");
     }
 }

@@ -85,7 +85,7 @@ fn api() -> Api {
         .add("DELETE /games/{game}/queue", "leave_queue", matchmaking::leave_queue, "Stop looking. One may have been found just before")
         .add("GET /games/{game}/leaderboard", "get_leaderboard", ranks::leaderboard, "A page of ratings, best first")
         .add("GET /games/{game}/league", "get_league", ranks::league, "A page of a season's points, best first")
-        .add("GET /games/{game}/records", "get_records", ranks::records, "The best players on each board, such as a track's laps")
+        .add("GET /games/{game}/records", "get_records", ranks::records, "The best players on each of a game's record boards")
         .add("POST /games/{game}/log", "narrate_turns", replay::log, "The sentences for turns of a saved replay that has none")
         .add("GET /games/{game}/schemas/{name}", "get_game_schema", schemas::of_a_game, "One of a game's JSON Schemas")
         .add("GET /matches", "list_matches", matches::list, "A page of matches, newest first")

@@ -183,6 +183,7 @@ fn a_slide_in_a_replay() {
 fn the_result() {
     let mut viewer = Viewer::at_turn(8, Some(0));
     let mut over = messages().pop().unwrap();
+    over["ending"] = json!("The race is over.");
     over["outcome"] =
         json!({"reason": "finished", "standings": [{"seat": 0, "place": 1, "won": true}]});
     for (vehicle, place) in over["view"]["vehicles"].as_array_mut().unwrap().iter_mut().zip(1..) {
@@ -229,6 +230,7 @@ fn the_lobby() {
         "http://here",
     );
     lobby.list(Ok(["running", "open", "over"].map(|status| typed::<Match>(&info(status))).into()));
+    lobby.offer(typed(&lines(include_str!("games.json"))[0]["games"]));
     let list = render(80, 16, |frame| lobby.draw(frame));
     "n↓→↓→↓→→".chars().for_each(|each| drop(lobby.press(key(each))));
     assert_snapshot!(list + &render(80, 16, |frame| lobby.draw(frame)));
@@ -236,7 +238,7 @@ fn the_lobby() {
     let Some(Action::Go(Destination::Create(request))) = lobby.press(key('\n')) else { panic!() };
     assert_eq!(
         request.options.unwrap().text(),
-        r#"{"bot_level":"medium","laps":2,"mode":"deathrace","track":"dirt","vehicles":1}"#
+        r#"{"bot_level":"easy","laps":2,"mode":"deathrace","track":"dirt","vehicles":1}"#
     );
 }
 
@@ -282,12 +284,13 @@ fn enter_skips_a_turn_that_is_playing_and_commits_nothing_unseen() {
 }
 
 #[test]
-fn what_was_set_while_offline_is_sent_on_reconnecting() {
+fn orders_given_while_offline_are_submitted_and_chat_waits() {
     let mut viewer = Viewer::driving(2);
     viewer.0.lose_link("the server is restarting".into());
-    assert!(viewer.press("→\ntis it down? quit\n").is_empty());
+    let submitted = sent(viewer.press("→\ntis it down? quit\n"));
+    assert_eq!(submitted, [orders(2, 0.1, 1.0, false), orders(2, 0.1, 1.0, true)]);
     viewer.hear(&json!({"type": "welcome", "protocol": 1, "match": info("running"), "seat": 0}));
-    assert_eq!(viewer.hear(&message("prompt", 2))[0], orders(2, 0.1, 1.0, true));
+    viewer.hear(&message("prompt", 2));
     assert_eq!(sent(viewer.press("\n")), [json!({"type": "chat", "text": "is it down? quit"})]);
 }
 

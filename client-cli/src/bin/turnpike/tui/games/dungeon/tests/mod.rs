@@ -10,23 +10,21 @@ use crate::tui::{Action, Destination, games::GamePage, tests::*};
 
 const TRIP: &str = include_str!("dungeon.jsonl");
 
-/// A trip's prompt, made from its replay.
-fn prompt(turn: usize) -> Value {
-    json!({"type": "prompt", "turn": turn, "ms_left": null, "waiting": [0], "orders": null, "view": lines(TRIP)[turn - 1]["view"]})
+fn recorded(kind: &str, turn: usize) -> Value {
+    lines(TRIP).into_iter().find(|each| each["type"] == kind && each["turn"] == turn).unwrap()
 }
 
-fn resolved(turn: usize) -> Value {
-    let line = &lines(TRIP)[turn];
-    json!({"type": "resolved", "turn": turn, "frames": line["frames"], "events": line["events"]})
+fn prompt(turn: usize) -> Value {
+    let mut prompt = recorded("prompt", turn);
+    prompt["ms_left"] = Value::Null;
+    prompt
 }
 
 fn arriving(turn: usize) -> Viewer {
-    let header = &lines(TRIP)[0];
-    let mut info = header["match"].clone();
-    (info["code"], info["status"], info["outcome"]) =
-        (json!("K7M2QX"), json!("running"), Value::Null);
+    let mut info = lines(TRIP)[0]["match"].take();
+    info["code"] = json!("K7M2QX");
     let mut viewer = Viewer::arriving(&info, ANN, Some(0));
-    viewer.hear(&json!({"type": "scene", "scene": header["scene"]}));
+    viewer.hear(&lines(TRIP)[1]);
     viewer.hear(&prompt(turn));
     viewer
 }
@@ -84,7 +82,7 @@ fn every_menu_can_be_backed_out_of_and_the_last_escape_stays_in_a_running_fight(
 }
 
 #[test]
-fn an_open_menu_outlasts_a_turn_and_an_unanswered_order_is_sent_again_as_it_was() {
+fn an_open_menu_outlasts_a_turn_and_an_order_stands_until_it_is_refused() {
     let turn = first_choice();
     let mut viewer = arriving(turn);
     let later = |turn_later: usize| {
@@ -95,14 +93,15 @@ fn an_open_menu_outlasts_a_turn_and_an_unanswered_order_is_sent_again_as_it_was(
     viewer.press("\n");
     viewer.hear(&json!({"type": "resolved", "turn": turn, "events": []}));
     viewer.hear(&later(turn + 1));
+    let ready = viewer.status();
     let order = sent(viewer.press("\n"));
     assert_eq!(
         (&order[0]["turn"], &order[0]["orders"]["actions"][0]["do"]),
         (&json!(turn + 1), &json!("attack"))
     );
-    assert_eq!(viewer.hear(&later(turn + 5)), order);
+    assert!(viewer.hear(&later(turn + 5)).is_empty() && viewer.status() != ready);
     viewer.hear(&json!({"type": "error", "code": "stale_turn", "message": "", "id": 1}));
-    assert!(viewer.hear(&later(turn + 6)).is_empty() && viewer.status().ends_with("is ready."));
+    assert!(viewer.hear(&later(turn + 6)).is_empty() && viewer.status() == ready);
 }
 
 #[test]
@@ -111,7 +110,7 @@ fn meters_move_with_each_tick_and_the_strip_scrolls_as_actors_act() {
     let mut viewer = arriving(turn - 1);
     let mut screens = Vec::new();
     for turn in turn - 1..turn + 2 {
-        viewer.hear(&resolved(turn));
+        viewer.hear(&recorded("resolved", turn));
         viewer.hear(&prompt(turn + 1));
         for _ in 0..8 {
             screens.push(viewer.screen());

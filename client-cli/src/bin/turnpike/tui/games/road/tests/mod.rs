@@ -141,7 +141,7 @@ fn nobody_joins_a_fight_before_seeing_the_stakes() {
         "a race has nothing to choose"
     );
 
-    info["options"] = json!({"mode": "arena"});
+    (info["options"], info["summary"]) = (json!({"mode": "arena"}), json!("arena, yard"));
     let mut picker = PartyPicker::new(typed(&info), gang(), true).unwrap();
     picker.ask_for_quote();
     assert!(picker.press(key('\n')).is_none());
