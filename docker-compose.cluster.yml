@@ -1,4 +1,4 @@
-# Three servers behind one address. docs/cluster.md tells how to run it.
+# Three servers behind one address. docs/hosts/cluster.md tells how to run it.
 name: turnpike-cluster
 
 x-server: &server

@@ -42,7 +42,7 @@ services:
       retries: 30
     restart: unless-stopped
 
-  # Two ways to an https address. docs/hosting.md tells which to choose.
+  # Two ways to an https address. docs/hosts/hosting.md tells which to choose.
   https:
     profiles: [https]
     image: caddy:2

@@ -1,4 +1,4 @@
-//! Whole campaigns under each initiative, as the table in `docs/balance.md`. It fails if a target is
+//! Whole campaigns under each initiative, as the table in `docs/contributors/balance.md`. It fails if a target is
 //! missed. An argument sets the number of campaigns.
 
 #[path = "../src/tests/steward.rs"]

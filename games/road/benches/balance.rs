@@ -1,4 +1,4 @@
-//! Duels between bots, as the tables of `docs/balance.md`. It fails if a target is missed.
+//! Duels between bots, as the tables of `docs/contributors/balance.md`. It fails if a target is missed.
 
 use std::{process::ExitCode, thread};
 

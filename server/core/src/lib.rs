@@ -2,7 +2,7 @@
 //! It is a crate of its own so that a change to a game does not compile it again.
 #![warn(missing_docs)]
 
-// docs/architecture.md says which of these layers may import which.
+// docs/contributors/architecture.md says which of these layers may import which.
 mod admission;
 mod cli;
 mod cluster;

@@ -1,4 +1,4 @@
-//! Holds the modules to the layers that docs/architecture.md draws.
+//! Holds the modules to the layers that docs/contributors/architecture.md draws.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

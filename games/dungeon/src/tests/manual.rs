@@ -3,7 +3,7 @@
 use super::*;
 use crate::{catalogue, words};
 
-const MANUAL: &str = include_str!("../../../../docs/dungeon-tables.md");
+const MANUAL: &str = include_str!("../../../../docs/players/dungeon-tables.md");
 
 /// A skill is read as clients read it, which passes over a misspelt field.
 #[test]
@@ -72,5 +72,5 @@ fn rows() -> Vec<String> {
 #[test]
 fn the_manual_has_every_row() {
     let missing: Vec<_> = rows().into_iter().filter(|row| !MANUAL.contains(row)).collect();
-    assert!(missing.is_empty(), "docs/dungeon-tables.md lacks:\n{}", missing.join("\n"));
+    assert!(missing.is_empty(), "docs/players/dungeon-tables.md lacks:\n{}", missing.join("\n"));
 }

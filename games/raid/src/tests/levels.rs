@@ -160,7 +160,7 @@ fn a_wrong_level_is_refused_with_the_field_and_the_cause() {
 #[test]
 fn the_level_in_the_docs_can_be_won() {
     let docs =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/raid-levels.md"))
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/players/raid-levels.md"))
             .unwrap();
     let level =
         toml::from_str(docs.split("```toml").nth(1).unwrap().split("```").next().unwrap()).unwrap();

@@ -54,8 +54,8 @@ fn errors_grow_as_skill_and_health_fall_as_the_docs_say_and_never_touch_the_car(
     };
     let table: String = HEALTHS.into_iter().zip(errors).map(row).collect();
     let docs =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/combat.md"));
-    assert!(docs.unwrap().contains(&table), "docs/combat.md should have\n{table}");
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/players/combat.md"));
+    assert!(docs.unwrap().contains(&table), "docs/players/combat.md should have\n{table}");
 }
 
 #[test]

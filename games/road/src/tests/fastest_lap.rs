@@ -1,5 +1,5 @@
 //! A deep search for the fastest way round each circuit, which shows what the rules reward.
-//! `scripts/road-search` runs it at full size, for the table in `docs/balance.md`.
+//! `scripts/road-search` runs it at full size, for the table in `docs/contributors/balance.md`.
 //!
 //! It is a beam search over real turns. Most of the beam tries orders near those that a bot's planner
 //! suggests. That planner keeps off walls, so the rest of the beam tries orders at random, handbrake

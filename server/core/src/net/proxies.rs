@@ -46,7 +46,7 @@ impl Proxies {
         self.warning.call_once(|| {
             tracing::warn!(
                 "players seem to come through a proxy or a gateway at {peer}, so they share one address's limits \
-                 and are not rated against each other. Name a proxy with --trusted-proxies, or see docs/hosting.md"
+                 and are not rated against each other. Name a proxy with --trusted-proxies, or see docs/hosts/hosting.md"
             );
         });
     }

@@ -1,4 +1,4 @@
-//! The limits that a client can meet. `docs/limits.md` lists them for users.
+//! The limits that a client can meet. `docs/hosts/limits.md` lists them for users.
 
 use std::{fmt::Display, ops::RangeInclusive, time::Duration};
 

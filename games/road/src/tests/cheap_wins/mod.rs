@@ -1,5 +1,5 @@
 //! A search for cheap wins: it tunes each thoughtless tactic for a track, and then plays it against bots
-//! on fresh seeds. `scripts/road-search` runs it at full size, for the table in `docs/balance.md`.
+//! on fresh seeds. `scripts/road-search` runs it at full size, for the table in `docs/contributors/balance.md`.
 
 mod tactics;
 
