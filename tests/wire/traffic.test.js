@@ -203,7 +203,8 @@ async function play(audit, game, { options, orders, deed }) {
   );
   await audit.call("GET /characters", { token });
   await audit.call("GET /history", { token });
-  await audit.call("GET /matches/{id}", { id });
+  for (const { party } of (await audit.call("GET /matches/{id}", { id })).seats)
+    audit.check(`games/${game}/schemas/announcement`, party);
 
   const next = { token, id: (await audit.call("POST /matches/{id}/rematch", { token, id })).id };
   await audit.call("POST /matches/{id}/seats", { ...next, token: bo.token });
@@ -216,10 +217,22 @@ async function play(audit, game, { options, orders, deed }) {
   });
   await audit.call("POST /matches/{id}/start", { token, id: bots.id, body: { empty: "bots" } });
   await (await audit.follow(game, bots.id)).until("over");
-  for (const line of await audit.call("GET /matches/{id}/replay", { id: bots.id })) {
+  const lines = await audit.call("GET /matches/{id}/replay", { id: bots.id });
+  for (const line of lines) {
     audit.check("schemas/replay-line", line);
     audit.checkParts(game, line);
   }
+
+  const [{ view, scene }, turns, over] = [lines[0], lines.slice(1, -1).slice(0, 5), lines.at(-1)];
+  const parts = turns.map(({ events, view }) => ({ events, view }));
+  const { logs } = await audit.call("POST /games/{game}/log", {
+    game,
+    body: { view, turns: parts, scene, reason: over.outcome.reason },
+  });
+  assert.deepEqual(
+    logs,
+    turns.map(({ log }) => log ?? []),
+  );
 }
 
 test(

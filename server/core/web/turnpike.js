@@ -1,65 +1,27 @@
 // A client for a Turnpike server: its HTTP routes, and a socket that resumes by itself. It imports
-// nothing and touches no page, so any page can use it:
+// only types and touches no page, so any page can use it:
 //
 //   const client = new Client();
 //   client.token = (await client.call("POST", "guests")).token;
 //   const connection = client.follow(code, { hear(message) {} });
 
-/** @typedef {{ id: string, name: string, guest: boolean }} Account */
-/** @typedef {{ seat: number, occupant: "empty" | "player" | "bot", name: string | null, account: string | null, reserved_for?: string, party: any }} SeatInfo */
-/** @typedef {{ reason: string, standings: { seat: number, place: number, won: boolean }[] }} Outcome */
-/**
- * @typedef {object} Match
- * @property {string} id
- * @property {string} code
- * @property {string} link
- * @property {string} game
- * @property {"open" | "running" | "over"} status
- * @property {number} turn
- * @property {number[]} waiting
- * @property {boolean} seed_chosen
- * @property {boolean} private
- * @property {boolean} rated
- * @property {string | null} creator
- * @property {{ name: string, starts_ms: number } | null} event
- * @property {number | null} turn_ms
- * @property {SeatInfo[]} seats
- * @property {any} options
- * @property {Outcome | null} outcome
- * @property {string | null} rematch
- * @property {Record<string, string>} [moved] By account, the heat that an entrant was moved to.
- */
-/**
- * @template [View=any]
- * @typedef {{ type: "prompt", turn: number, ms_left: number | null, waiting: number[], away?: number[], resigned?: number[], view: View, orders: any }} Prompt
- */
-/**
- * @template [Event=any]
- * @typedef {{ type: "resolved", turn: number, frames?: any, events: Event[] }} Resolved
- */
-/** @typedef {{ type: "chat", name: string, text: string, seat: number | null, account: string, line: string, sent_ms: number }} Chat */
+/** @import * as wire from "./protocol.js" */
+/** @typedef {wire.Account} Account */
+/** @typedef {wire.SeatInfo} SeatInfo */
+/** @typedef {wire.Outcome} Outcome */
+/** @typedef {wire.Match} Match */
+/** @typedef {{ type: "chat" } & wire.Chat} Chat */
+/** @template [View=any] @typedef {{ type: "prompt", view: View } & Omit<wire.Prompt, "view">} Prompt */
+/** @template [Event=any] @typedef {{ type: "resolved", events: Event[] } & Omit<wire.Resolved, "events">} Resolved */
+/** @template [View=any] @typedef {{ type: "over", view: View | null } & Omit<wire.Over, "view">} Over */
 /**
  * What the server sends. The fields of type `any` belong to the game.
  * @template [View=any], [Event=any]
- * @typedef {{ id?: number } & (Prompt<View> | Resolved<Event> | Chat
- *   | { type: "welcome" | "match", match: Match, seat: number | null }
- *   | { type: "scene", scene: any }
- *   | { type: "accepted", turn: number }
- *   | { type: "preview", turn: number, preview: any }
- *   | { type: "answer", turn: number, answer: any }
- *   | { type: "draft", turn: number, seat: number, orders: any, ready: boolean }
- *   | { type: "waiting", turn: number, waiting: number[] }
- *   | { type: "resigned", turn: number, seat: number }
- *   | { type: "pong" }
- *   | { type: "over", view: View | null, outcome: Outcome }
- *   | { type: "error", code: string, message: string })} Message
+ * @typedef {{ id?: number } & (Prompt<View> | Resolved<Event> | Over<View>
+ *   | Exclude<wire.ServerMessage, { type: "prompt" | "resolved" | "over" }>)} Message
  */
-/**
- * @typedef {{ type: "orders", turn: number, orders: unknown, ready?: boolean }
- *   | { type: "preview", turn: number, orders: unknown }
- *   | { type: "ask", turn: number, question: unknown }
- *   | { type: "chat", text: string } | { type: "resign" | "back" | "ping" }} Request
- */
+/** @typedef {Exclude<wire.ClientMessage, { type: "hello" }>} Request */
+/** @typedef {Extract<Request, { type: "orders" | "resign" }>} Submission */
 /** @typedef {"connecting" | "up" | "lost" | "ended"} Link */
 /**
  * @typedef {object} Listener
@@ -111,7 +73,7 @@ export class Client {
   }
 
   /**
-   * Calls a route and gives its JSON.
+   * Calls a route and returns its JSON.
    * @param {"GET" | "POST" | "DELETE"} method @param {string} path @param {unknown} [body]
    * @returns {Promise<any>}
    */
@@ -144,7 +106,7 @@ export class Client {
       const { code = "unavailable", message = "The server cannot be reached." } = failure ?? {};
       if (code !== "unavailable" || tries === TRIES)
         throw new Failure(code, message, failure?.banned);
-      await new Promise((wake) => setTimeout(wake, withJitter(RETRY_MS.first * 2 ** tries)));
+      await new Promise((resolve) => setTimeout(resolve, withJitter(RETRY_MS.first * 2 ** tries)));
     }
   }
 
@@ -158,7 +120,7 @@ export class Client {
 
 /**
  * Follows a match. After a break it misses no turn and repeats none, and the server prompts again.
- * What was sent and not answered may be lost, so answer every prompt that waits for you.
+ * What `send` sends may be lost in a break. What `submit` sends is repeated until it is answered.
  */
 export class Connection {
   /** @type {Link} */
@@ -171,6 +133,9 @@ export class Connection {
   /** When the next ping is due. It is in the past while one awaits its answer. */
   #pingMs = 0;
   #deadlineMs = 0;
+  #promptedTurn = 0;
+  /** Submissions that await their answer, by id. @type {Map<number | undefined, { request: Submission, mayBeLost: boolean }>} */
+  #pending = new Map();
   #url;
   #token;
   #listener;
@@ -186,21 +151,46 @@ export class Connection {
   }
 
   /**
-   * Gives the `id` that the answer will repeat. While the link is down, nothing is sent.
+   * Returns the `id` that the answer will repeat. While the link is down, nothing is sent.
    * @param {Request} request
    */
   send(request) {
     const id = ++this.#lastId;
-    if (this.link !== "up") return id;
-    this.#socket?.send(JSON.stringify({ ...request, id }));
-    const dueMs = performance.now() + PING_AFTER_MS.overdue;
-    if (dueMs < this.#pingMs) this.#pingAt(dueMs);
+    this.#write(request, id);
     return id;
   }
 
+  /**
+   * Sends orders or a resignation, and returns the `id` that the answer will repeat. After a lost
+   * socket or an `unavailable` it is sent again, with the same id and turn, after the next prompt.
+   * @param {Submission} request
+   * @param {{ adds?: boolean }} [options] Orders replace earlier unanswered ones, unless `adds` is
+   *   set. Set it where the game merges orders, as on a clock.
+   */
+  submit(request, { adds = false } = {}) {
+    for (const [id, earlier] of this.#pending)
+      if (!adds && earlier.request.type === request.type) this.#pending.delete(id);
+    const id = this.send(request);
+    this.#pending.set(id, { request: structuredClone(request), mayBeLost: false });
+    return id;
+  }
+
+  /** Whether a submission has yet to be accepted, refused or replaced. @param {number | undefined} id */
+  isPending(id) {
+    return this.#pending.has(id);
+  }
+
   close() {
-    this.#drop();
+    this.#closeSocket();
     this.link = "ended";
+  }
+
+  /** @param {Request} request @param {number | undefined} id */
+  #write(request, id) {
+    if (this.link !== "up") return;
+    this.#socket?.send(JSON.stringify({ ...request, id }));
+    const dueMs = performance.now() + PING_AFTER_MS.overdue;
+    if (dueMs < this.#pingMs) this.#pingAt(dueMs);
   }
 
   #open() {
@@ -208,16 +198,16 @@ export class Connection {
     socket.onopen = () =>
       socket.send(JSON.stringify({ type: "hello", token: this.#token, after: this.#after }));
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    socket.onclose = ({ code }) => this.#lose(FINAL_CLOSES.includes(code));
-    this.#later(ANSWER_WAIT_MS.hello, () => this.#lose(false));
+    socket.onclose = ({ code }) => this.#onLost(FINAL_CLOSES.includes(code));
+    this.#setTimer(ANSWER_WAIT_MS.hello, () => this.#onLost(false));
   }
 
   /** @param {number} ms */
   #pingAt(ms) {
     this.#pingMs = ms;
-    this.#later(ms - performance.now(), () => {
+    this.#setTimer(ms - performance.now(), () => {
       this.#socket?.send(JSON.stringify({ type: "ping", id: PING_ID }));
-      this.#later(ANSWER_WAIT_MS.ping, () => this.#lose(false));
+      this.#setTimer(ANSWER_WAIT_MS.ping, () => this.#onLost(false));
     });
   }
 
@@ -233,33 +223,59 @@ export class Connection {
     if (message.type === "welcome") {
       if (message.match.status === "open") this.#after ??= 0;
       this.#failures = 0;
-      this.#become("up");
+      this.#setLink("up");
     }
+    this.#updatePending(message);
     this.#listener.hear(message);
+    // After the listener, which may have answered the prompt with orders that replace these.
+    if (message.type === "prompt") this.#resend();
+  }
+
+  /** @param {Message} message */
+  #updatePending(message) {
+    const { type, id } = message;
+    // A new socket, a match that has moved to another server, or a turn that was opened again.
+    const hasResumed =
+      type === "welcome" ||
+      type === "match" ||
+      (type === "prompt" && message.turn === this.#promptedTurn);
+    const isUnavailable = type === "error" && message.code === "unavailable";
+    if (type === "prompt") this.#promptedTurn = message.turn;
+    for (const [own, entry] of this.#pending)
+      if (hasResumed || (isUnavailable && (id ?? own) === own)) entry.mayBeLost = true;
+    if (type === "accepted" || (type === "error" && !isUnavailable)) this.#pending.delete(id);
+    if (type === "over") this.#pending.clear();
+  }
+
+  #resend() {
+    for (const [id, entry] of this.#pending) {
+      if (entry.mayBeLost) this.#write(entry.request, id);
+      entry.mayBeLost = false;
+    }
   }
 
   /** @param {boolean} isFinal */
-  #lose(isFinal) {
-    this.#drop();
+  #onLost(isFinal) {
+    this.#closeSocket();
     const wait = Math.min(RETRY_MS.first * 2 ** this.#failures++, RETRY_MS.most);
-    if (!isFinal) this.#later(withJitter(wait), () => this.#open());
-    this.#become(isFinal ? "ended" : "lost");
+    if (!isFinal) this.#setTimer(withJitter(wait), () => this.#open());
+    this.#setLink(isFinal ? "ended" : "lost");
   }
 
-  #drop() {
+  #closeSocket() {
     clearTimeout(this.#timer);
     if (this.#socket)
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
   }
 
   /** @param {number} ms @param {() => void} action */
-  #later(ms, action) {
+  #setTimer(ms, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, ms);
   }
 
   /** @param {Link} link */
-  #become(link) {
+  #setLink(link) {
     this.link = link;
     this.#listener.linked?.(link);
   }

@@ -1,0 +1,1028 @@
+// @generated from the game's schemas by tests/wire/snapshots.test.js.
+/**
+ * What is wrong with some orders, and which way to move each control.
+ */
+export interface Advice {
+  kind: AdviceKind;
+  pedal?: Pedal | null;
+  steer?: Side | null;
+  /**
+   * A sentence for the player.
+   */
+  text: string;
+  /**
+   * A word or two in capitals, if it is a warning. Without one it is only a tip.
+   */
+  warning?: string | null;
+}
+export type AdviceKind =
+  | ("wrong_way" | "too_fast" | "spin")
+  | "stalled"
+  | "stuck"
+  | "wall"
+  | "wall_ahead"
+  | "line"
+  | "pace";
+export interface Announced {
+  chassis: string;
+  /**
+   * Absent for a hired hand.
+   */
+  driver: string | null;
+}
+/**
+ * What the waiting room shows of a party.
+ */
+export interface Announcement {
+  vehicles: Announced[];
+}
+/**
+ * A gun as anyone can see it.
+ */
+export interface Armament {
+  /**
+   * The whole width of the arc.
+   */
+  arc: number;
+  /**
+   * The middle of its arc, anticlockwise from the vehicle's nose.
+   */
+  facing: number;
+  id: GunId;
+  range: number;
+  weapon: string;
+}
+export interface Bend {
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  /**
+   * As large as fits, unless given.
+   */
+  radius?: number | null;
+  /**
+   * The circuit's own, unless given.
+   */
+  width?: number | null;
+}
+export type Blast = "rocket" | "mine" | "fuel";
+/**
+ * It stops cars and shots.
+ */
+export interface Block {
+  /**
+   * Anticlockwise.
+   */
+  angle?: number;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
+}
+export type BotLevel = ("easy" | "medium" | "hard") | "mixed";
+/**
+ * One of a gang's own cars.
+ */
+export type CarId = number;
+export type Cause =
+  | "weapon"
+  | "range"
+  | "own_motion"
+  | "target_motion"
+  | "target_size"
+  | "skill"
+  | "wounds"
+  | "stress"
+  | "driving"
+  | "sustained_fire";
+/**
+ * Names one of an account's characters.
+ */
+export type CharacterId = string;
+export interface ChassisOffer {
+  about: string;
+  armour: HomeFaces;
+  hull: number;
+  mass_kg: number;
+  mounts: Mount[];
+  name: string;
+  power_kw: number;
+  /**
+   * With its usual guns.
+   */
+  price: number;
+  seats: number;
+}
+/**
+ * The centre line runs from the finish through each corner and back.
+ */
+export interface Circuit {
+  corners: Bend[];
+  /**
+   * On the straight from the last corner to the first. Halfway along it, unless given.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  finish?: [number, number] | null;
+  laps?: number | null;
+  props?: CircuitProp[];
+  stretches?: Paving[];
+  width: number;
+}
+export interface CircuitProp {
+  /**
+   * To the left of the centre line.
+   */
+  across?: number;
+  /**
+   * From the finish.
+   */
+  along: number;
+  kind: PropKind;
+}
+/**
+ * What a driver holds for a whole turn.
+ */
+export interface Controls {
+  handbrake: boolean;
+  /**
+   * From -1, full left, to 1, full right.
+   */
+  steer: number;
+  /**
+   * From -1, brake and then reverse, to 1.
+   */
+  throttle: number;
+}
+export interface Corner {
+  /**
+   * Along the track, from where the vehicle is now.
+   */
+  distance: number;
+  /**
+   * The most that its grip allows.
+   */
+  speed: number;
+}
+/**
+ * The scene, and the geometry worked out from it. Only the scene is stored and sent.
+ */
+export interface Course {
+  /**
+   * Along the quick way round a circuit, each as `[x, y, yaw]`.
+   */
+  arrows?: [number, number, number][];
+  bot_level: BotLevel;
+  /**
+   * Indices into `line`, to be passed in order. The first is the finish line.
+   */
+  checkpoints: number[];
+  /**
+   * Whether wounds, damage and prizes go home with those who brought their gang.
+   */
+  for_keeps: boolean;
+  /**
+   * The first turn in which guns may fire.
+   */
+  guns_from_turn: number;
+  laps: number;
+  /**
+   * A circuit's closed centre line in driving order, from the finish line. Empty on open ground.
+   */
+  line: [number, number][];
+  max_turns: number;
+  mode: Mode;
+  stretches: Stretch[];
+  /**
+   * The ground wherever no stretch says otherwise.
+   */
+  surface: Surface;
+  track: string;
+  /**
+   * Closed loops, cover included. The ground to drive on lies to the right of each.
+   */
+  walls: [number, number][][];
+  /**
+   * From wall to wall, at the narrowest.
+   */
+  width: number;
+  /**
+   * At each point of `line`. Empty if they are all `width`.
+   */
+  widths?: number[];
+}
+/**
+ * Someone aboard.
+ */
+export interface Crew {
+  /**
+   * Up to 100. The better the driver, the truer the ghost.
+   */
+  driving: number;
+  /**
+   * Up to 100.
+   */
+  gunnery: number;
+  /**
+   * Up to 100. At 25 or less they can do nothing, and at 0 they are dead.
+   */
+  health: number;
+  /**
+   * Absent for a hired hand, who belongs to no gang.
+   */
+  id?: CharacterId | null;
+  name: string;
+  /**
+   * From 1 to 10. The faster fire earlier in a turn.
+   */
+  speed: number;
+  /**
+   * Up to 100. When all who are able have that much, they surrender.
+   */
+  stress: number;
+}
+/**
+ * The damage that anyone can see.
+ */
+export interface Damage {
+  body: Wear;
+  burning: boolean;
+  flats: Wheel[];
+  sides: Faces;
+  smoking: boolean;
+}
+/**
+ * The body of `POST /games/road/home`.
+ */
+export type Deed =
+  | {
+      do: "hire";
+      recruit: CharacterId;
+    }
+  | {
+      do: "dismiss";
+      member: CharacterId;
+    }
+  | {
+      chassis: string;
+      do: "buy";
+    }
+  | {
+      car: CarId;
+      do: "sell";
+    }
+  | {
+      car: CarId;
+      do: "repair";
+    }
+  | {
+      car: CarId;
+      do: "fit";
+      mount: GunId;
+      weapon: string | null;
+    };
+/**
+ * Who and what to bring to a match. Whatever is left out is chosen for the player.
+ */
+export interface Entry {
+  vehicles?: VehicleEntry[];
+}
+/**
+ * Something that happened. `tick` is an index into the frames.
+ */
+export type Event =
+  | {
+      kind: "lap";
+      lap: number;
+      lap_ms: number;
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      finish_ms: number;
+      kind: "finished";
+      place: number;
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      impact: number;
+      into: Obstacle;
+      kind: "crash";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      kind: "stalled";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      angle: number;
+      kind: "slide";
+      slide_ms: number;
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      kind: "retired";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      gun: GunId;
+      hit: boolean;
+      kind: "shot";
+      target: VehicleId;
+      tick: number;
+      vehicle: VehicleId;
+      weapon: string;
+    }
+  | {
+      gun: GunId;
+      hazard: Hazard;
+      kind: "dropped";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      hazard?: number | null;
+      kind: "explosion";
+      of: Blast;
+      radius: number;
+      tick: number;
+      vehicle?: VehicleId | null;
+      x: number;
+      y: number;
+    }
+  | {
+      armour: number;
+      by: VehicleId | null;
+      hull: number;
+      kind: "damaged";
+      side: Face;
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | ({
+      kind: "critical";
+      tick: number;
+      vehicle: VehicleId;
+    } & (
+      | {
+          part: "engine";
+        }
+      | {
+          part: "tyre";
+          wheel: Wheel;
+        }
+      | {
+          part: "fuel";
+        }
+      | {
+          gun: GunId;
+          part: "gun";
+        }
+      | {
+          crew: number;
+          health: number;
+          part: "crew";
+        }
+    ))
+  | {
+      crew: number;
+      kind: "new_driver";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      hull: number;
+      kind: "burned";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      kind: "fire_out";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      by: VehicleId | null;
+      kind: "out";
+      status: VehicleStatus;
+      tick: number;
+      vehicle: VehicleId;
+    };
+/**
+ * One of a vehicle's six sides.
+ */
+export type Face = "front" | "rear" | "left" | "right" | "top" | "bottom";
+/**
+ * Something for each side.
+ */
+export interface Faces {
+  bottom: Wear;
+  front: Wear;
+  left: Wear;
+  rear: Wear;
+  right: Wear;
+  top: Wear;
+}
+/**
+ * Something for each side.
+ */
+export interface Faces2 {
+  bottom: number;
+  front: number;
+  left: number;
+  rear: number;
+  right: number;
+  top: number;
+}
+/**
+ * A walled square about `[0, 0]`.
+ */
+export interface Field {
+  cover?: Block[];
+  props?: FieldProp[];
+  size: number;
+}
+export interface FieldProp {
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  kind: PropKind;
+}
+export interface Fitting {
+  broken?: boolean;
+  id: GunId;
+  weapon: string;
+}
+/**
+ * Where everything was at the end of each tick. The last pose is the one in the next view.
+ */
+export interface Frames {
+  /**
+   * Only those that moved.
+   */
+  props?: PropPath[];
+  rockets?: RocketPath[];
+  ticks: number;
+  vehicles: VehiclePath[];
+}
+/**
+ * The answer to `GET` and `POST /games/road/home`.
+ */
+export interface Gang {
+  cars: OwnCar[];
+  chassis: ChassisOffer[];
+  members: Member[];
+  money: number;
+  recruits: Recruit[];
+  /**
+   * What its last matches brought, newest first.
+   */
+  results: MatchResult[];
+  weapons: WeaponOffer[];
+}
+/**
+ * How a vehicle would end the turn.
+ */
+export interface Ghost {
+  /**
+   * How to improve the orders. Absent if they will do.
+   */
+  advice?: Advice | null;
+  /**
+   * How far from the ghost the vehicle may end up, as its driver misjudges.
+   */
+  error: number;
+  hits_wall: boolean;
+  id: VehicleId;
+  /**
+   * The angle of its slide: how far to the right of its path the nose points. 0 at a crawl.
+   */
+  slide: number;
+  speed: number;
+  /**
+   * A corner that it could no longer make.
+   */
+  too_fast_for?: Corner | null;
+  /**
+   * On a circuit, where the wall is that it hits, or could not keep off in the turn after.
+   */
+  wall_side?: Side | null;
+}
+/**
+ * A gun as its own team knows it.
+ */
+export interface Gun {
+  ammo: number;
+  /**
+   * The whole width of the arc.
+   */
+  arc: number;
+  broken: boolean;
+  /**
+   * The middle of its arc, anticlockwise from the vehicle's nose.
+   */
+  facing: number;
+  id: GunId;
+  range: number;
+  /**
+   * How many turns it must still sit out.
+   */
+  reload: number;
+  target: VehicleId | null;
+  weapon: string;
+}
+/**
+ * A mount on a chassis, and the gun in it.
+ */
+export type GunId = number;
+export interface GunOrders {
+  id: GunId;
+  /**
+   * It fires whenever it can, until this is null. It may not be left out.
+   */
+  target: VehicleId | null;
+}
+/**
+ * Something dropped on the ground.
+ */
+export interface Hazard {
+  id: number;
+  kind: HazardKind;
+  radius: number;
+  x: number;
+  y: number;
+}
+export type HazardKind = "mine" | "oil";
+/**
+ * What keeps a gun from firing.
+ */
+export type Hold =
+  | ("broken" | "empty" | "reloading" | "out_of_range" | "out_of_arc" | "no_sight")
+  | "ceasefire"
+  | "no_gunner";
+/**
+ * Something for each side.
+ */
+export interface HomeFaces {
+  bottom: number;
+  front: number;
+  left: number;
+  rear: number;
+  right: number;
+  top: number;
+}
+/**
+ * Names a match for good.
+ */
+export type MatchId = string;
+export interface MatchResult {
+  killed: string[];
+  match: MatchId;
+  mode: Mode;
+  place: number;
+  prize: number;
+  won: boolean;
+  /**
+   * Names.
+   */
+  wounded: string[];
+}
+/**
+ * Someone who can crew a vehicle.
+ */
+export interface Member {
+  /**
+   * Up to 100. The better the driver, the truer the ghost.
+   */
+  driving: number;
+  /**
+   * Up to 100.
+   */
+  gunnery: number;
+  /**
+   * Until they are whole again.
+   */
+  heals_in_ms: number;
+  /**
+   * Up to 100. At 25 or less they can do nothing, and at 0 they are dead.
+   */
+  health: number;
+  /**
+   * Absent for a hired hand, who belongs to no gang.
+   */
+  id?: CharacterId | null;
+  in_match: MatchId | null;
+  matches_played: number;
+  matches_won: number;
+  name: string;
+  /**
+   * From 1 to 10. The faster fire earlier in a turn.
+   */
+  speed: number;
+}
+export type Mode = "race" | "deathrace" | "arena" | "practice";
+export interface Mount {
+  arc: number;
+  facing: number;
+  id: GunId;
+  name: string;
+  /**
+   * The weapons that fit it.
+   */
+  takes: string[];
+  /**
+   * The gun that it comes with.
+   */
+  weapon: string | null;
+}
+export type Obstacle =
+  | {
+      kind: "wall";
+    }
+  | {
+      id: VehicleId;
+      kind: "vehicle";
+    }
+  | {
+      id: PropId;
+      kind: "prop";
+    };
+/**
+ * What a match's creator chooses. Whatever is left out has a default.
+ */
+export interface Options {
+  bot_level?: BotLevel | null;
+  /**
+   * Puts everyone in stock cars of this chassis.
+   */
+  chassis?: string | null;
+  laps?: number | null;
+  max_turns?: number | null;
+  mode?: Mode | null;
+  /**
+   * Repaves the whole track.
+   */
+  surface?: Surface | null;
+  teams?: Teams | null;
+  track?: TrackChoice | null;
+  /**
+   * For each seat.
+   */
+  vehicles?: number | null;
+}
+/**
+ * A vehicle that is left out keeps its last orders.
+ */
+export interface Orders {
+  vehicles: VehicleOrders[];
+}
+/**
+ * A chassis, its guns, and the state that they are in.
+ */
+export interface OwnCar {
+  armour: HomeFaces;
+  chassis: string;
+  /**
+   * In percent.
+   */
+  engine: number;
+  /**
+   * The blown tyres.
+   */
+  flats?: Wheel[];
+  /**
+   * In order of id.
+   */
+  guns: Fitting[];
+  /**
+   * What is left under the armour. At 0 the vehicle is a wreck.
+   */
+  hull: number;
+  id: CarId;
+  in_match: MatchId | null;
+  repair_price: number;
+  /**
+   * With its guns.
+   */
+  sale_price: number;
+}
+/**
+ * Other ground, between two distances along the centre line.
+ */
+export interface Paving {
+  from: number;
+  surface: Surface;
+  to: number;
+}
+/**
+ * Which way to move the throttle.
+ */
+export type Pedal = "up" | "down";
+/**
+ * Where their drivers think that orders would put the vehicles, if nothing but the ground and the
+ * walls met them.
+ */
+export interface Preview {
+  frames: Frames;
+  ghosts: Ghost[];
+  /**
+   * One for each of their guns that has a target.
+   */
+  shots?: Prospect[];
+}
+export interface Prop {
+  id: PropId;
+  kind: PropKind;
+  radius: number;
+  x: number;
+  y: number;
+}
+export type PropId = number;
+export type PropKind = "barrel" | "tyre";
+export interface PropPath {
+  id: PropId;
+  x: number[];
+  y: number[];
+}
+/**
+ * What a gun that has a target would do, if the others held their speed and course.
+ */
+export interface Prospect {
+  /**
+   * In percent. 0 if it would not fire.
+   */
+  chance: number;
+  gun: GunId;
+  /**
+   * An index into the crew.
+   */
+  gunner?: number | null;
+  /**
+   * Why it would not fire.
+   */
+  held?: Hold | null;
+  /**
+   * They add up to the chance, before that is kept within 5 and 95.
+   */
+  reasons: Reason[];
+  /**
+   * The side of the target that it would strike.
+   */
+  side?: Face | null;
+  target: VehicleId;
+  tick?: number | null;
+  vehicle: VehicleId;
+}
+export interface Reason {
+  cause: Cause;
+  /**
+   * Percentage points.
+   */
+  points: number;
+}
+/**
+ * Someone who can crew a vehicle.
+ */
+export interface Recruit {
+  /**
+   * Up to 100. The better the driver, the truer the ghost.
+   */
+  driving: number;
+  /**
+   * Up to 100.
+   */
+  gunnery: number;
+  /**
+   * Up to 100. At 25 or less they can do nothing, and at 0 they are dead.
+   */
+  health: number;
+  /**
+   * Absent for a hired hand, who belongs to no gang.
+   */
+  id?: CharacterId | null;
+  name: string;
+  price: number;
+  /**
+   * From 1 to 10. The faster fire earlier in a turn.
+   */
+  speed: number;
+}
+/**
+ * A rocket that is in the air between turns.
+ */
+export interface Rocket {
+  id: number;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  velocity: [number, number];
+  x: number;
+  y: number;
+}
+/**
+ * It has a position for each tick from `from` until it bursts or the turn ends.
+ */
+export interface RocketPath {
+  from: number;
+  id: number;
+  x: number[];
+  y: number[];
+}
+/**
+ * A place in a match, counted from 0.
+ */
+export type Seat = number;
+/**
+ * As the driver sees it.
+ */
+export type Side = "left" | "right";
+/**
+ * The whole width of the track from `line[from]` up to `line[to]`.
+ */
+export interface Stretch {
+  from: number;
+  surface: Surface;
+  to: number;
+}
+export type Surface = "asphalt" | "dirt" | "ice";
+export type Teams = number | number[];
+/**
+ * It has either a circuit or a field.
+ */
+export interface Track {
+  circuit?: Circuit | null;
+  field?: Field | null;
+  name?: string | null;
+  /**
+   * Asphalt, unless given.
+   */
+  surface?: Surface | null;
+}
+export type TrackChoice = string | Track;
+export interface Vehicle {
+  armour?: Faces2 | null;
+  best_lap_ms?: number | null;
+  chassis: string;
+  /**
+   * The last orders, which hold until new ones come. Only its own team is shown these, `too_fast_for`,
+   * `guns`, `armour`, `hull`, `engine` and `crew`.
+   */
+  controls?: Controls | null;
+  /**
+   * The first who is able drives.
+   */
+  crew?: Crew[] | null;
+  /**
+   * Absent while none shows.
+   */
+  damage?: Damage | null;
+  /**
+   * In percent.
+   */
+  engine?: number | null;
+  finish_ms?: number | null;
+  guns?: Gun[] | null;
+  hull?: number | null;
+  id: VehicleId;
+  laps_done: number;
+  /**
+   * An index into the scene's checkpoints.
+   */
+  next_checkpoint: number;
+  /**
+   * From 1.
+   */
+  place: number;
+  /**
+   * The worth of the blows that it has landed on rivals. They decide an arena that runs out.
+   */
+  points: number;
+  seat: Seat;
+  /**
+   * Length and width.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
+  /**
+   * Forward speed, negative in reverse.
+   */
+  speed: number;
+  /**
+   * How long the pedal must be held, at half or more, to restart an engine that a wall has stalled.
+   */
+  stalled_ms?: number | null;
+  status: VehicleStatus;
+  team: number;
+  /**
+   * A corner that cannot be made unless the vehicle slows now.
+   */
+  too_fast_for?: Corner | null;
+  /**
+   * Eastward and northward. In a slide it differs from where the vehicle points.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  velocity: [number, number];
+  weapons?: Armament[];
+  x: number;
+  y: number;
+  yaw: number;
+  /**
+   * Milliradians a second, anticlockwise.
+   */
+  yaw_rate: number;
+}
+export interface VehicleEntry {
+  /**
+   * One of the gang's own.
+   */
+  car?: CarId | null;
+  /**
+   * The driver first. Hired hands take the seats that are left.
+   */
+  crew?: CharacterId[] | null;
+  /**
+   * Or else the chassis of a stock car.
+   */
+  stock?: string | null;
+}
+export type VehicleId = number;
+/**
+ * A vehicle, its controls and its guns' targets.
+ */
+export interface VehicleOrders {
+  /**
+   * A gun that is left out keeps its target.
+   */
+  guns?: GunOrders[];
+  handbrake?: boolean;
+  id: VehicleId;
+  /**
+   * From -1, full left, to 1, full right.
+   */
+  steer: number;
+  /**
+   * From -1, brake and then reverse, to 1.
+   */
+  throttle: number;
+}
+export interface VehiclePath {
+  id: VehicleId;
+  /**
+   * Bit `n` is set when the tyres slid in tick `n`.
+   */
+  skid: number;
+  x: number[];
+  y: number[];
+  yaw: number[];
+}
+/**
+ * Only a vehicle that is driving takes orders, and can be shot at.
+ */
+export type VehicleStatus =
+  ("driving" | "finished" | "wrecked" | "surrendered") | "retired" | "crewless";
+export interface View {
+  hazards?: Hazard[];
+  props: Prop[];
+  rockets?: Rocket[];
+  /**
+   * The turns until the match ends, as things stand. It drops when the winner finishes, and
+   * rises again when a lull is broken.
+   */
+  turns_left: number;
+  vehicles: Vehicle[];
+}
+export interface WeaponOffer {
+  about: string;
+  ammo: number;
+  damage: number;
+  name: string;
+  price: number;
+  range: number;
+  /**
+   * The turns that it sits out after firing.
+   */
+  reload: number;
+}
+export type Wear = "battered" | "sound" | "dented" | "gone";
+export type Wheel = "front_left" | "front_right" | "rear_left" | "rear_right";
