@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { scenario } from "./harness/scenario.js";
 import { ROOT } from "./harness/server.js";
-import { button, sees } from "./harness/visitor.js";
+import { button, codeOf, sees } from "./harness/visitor.js";
 
 const FOLDER = join(ROOT, "examples/heist/web");
 
@@ -83,4 +83,26 @@ scenario(
     await sees(page, '"deck_size": 34');
   },
   ["heist"],
+);
+
+scenario(
+  "a game whose module does not load is played by its form, choices and log",
+  async (server, open) => {
+    const page = await open();
+    await page.route("**/games/dungeon/game.js", (route) => route.abort());
+    await page.reload();
+    await page.getByLabel("Game").selectOption("Dungeon");
+    assert.equal(await page.getByLabel("While you choose").count(), 0);
+    await page.getByLabel("Who acts next").selectOption("Real time");
+    await page.getByLabel("While you choose").selectOption("Time waits");
+    await page.getByLabel("Players").selectOption("1");
+    await button(page, "Create").click();
+    await sees(page, "Nobody needs a rest.");
+    assert.ok(await button(page, /^Rest/).isDisabled());
+    const { options } = (await server.replay(codeOf(page)))[0].match;
+    assert.deepEqual(options, { dungeon: 0, initiative: "atb", clock: "wait" });
+    await button(page, "Leave").click();
+    await sees(page, "The party goes home.");
+    await sees(page, "The party has gone home.");
+  },
 );

@@ -11,7 +11,7 @@ const CONFIGURED = [
   fileURLToPath(new URL("world.toml", import.meta.url)),
 ];
 
-scenario("with eight tabs on the lobby, each loads and receives the news", async (server, open) => {
+scenario("with eight tabs on the lobby, each loads and is notified", async (server, open) => {
   const ann = await seatIn(server, open, { game: "road", seats: 2, turn_ms: 86_400_000 });
   await sees(ann, "Leave");
   let last;
@@ -63,10 +63,12 @@ scenario("a banned guest is told so, and is not made a new guest", async (server
   const page = await seatIn(server, open, { game: "road", seats: 2 });
   await sees(page, "Leave");
   server.command("ban", "Ann");
+  await (await server.guest()).call("POST", "matches", { game: "raid", seats: 2 });
   const signUps = [];
   page.on("request", (request) => request.url().endsWith("/guests") && signUps.push(request));
   await page.goto(server.url);
   await sees(page, /banned/);
+  await page.getByRole("listitem").filter({ hasText: "Raid" }).waitFor();
   const refusal = page.waitForResponse((response) => response.request().method() === "POST");
   await button(page, "Race bots").click();
   assert.equal((await refusal).status(), 401);

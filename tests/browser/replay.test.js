@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { scenario } from "./harness/scenario.js";
 import { ROOT } from "./harness/server.js";
 import { button, sees } from "./harness/visitor.js";
@@ -89,3 +90,73 @@ scenario("every golden replay can be shown from start to end", async (server, op
     await page.getByRole("link", { name: "Lobby" }).click();
   }
 });
+
+const OLD = join(ROOT, "tests/stored/0.1.0");
+
+scenario("a replay that 0.1.0 saved opens with its log and its ending", async (server, open) => {
+  const page = await open();
+  for (const file of (await readdir(OLD)).filter((name) => name.endsWith(".jsonl"))) {
+    const answers = [];
+    const record = (answer) => answer.url().endsWith("/log") && answers.push(answer.json());
+    page.on("response", record);
+    await page.getByLabel("Open a saved replay").setInputFiles(join(OLD, file));
+    const turns = Number(await page.getByLabel("Timeline").getAttribute("max"));
+    page.off("response", record);
+    const logs = (await Promise.all(answers)).flatMap((answer) => answer.logs);
+    assert.equal(logs.length, turns, file);
+    await page.keyboard.press("End");
+    await page.getByRole("heading", { name: (await answers.at(-1)).ending }).waitFor();
+    // Road shows only the last two seconds, and the test below looks at its marks.
+    if (!file.includes("road")) await sees(page, logs.flat().at(-1).text);
+    await page.getByRole("link", { name: "Lobby" }).click();
+  }
+});
+
+scenario(
+  "a long replay without sentences gets them all, in several requests",
+  async (server, open) => {
+    const options = { mode: "deathrace", max_turns: 40 };
+    const request = { game: "road", seats: 8, bots: 8, min_turn_ms: 0, seed: "long", options };
+    const client = await server.guest();
+    const { id } = await client.call("POST", "matches", request);
+    while ((await client.call("GET", `matches/${id}`)).status !== "over") await sleep(200);
+    const lines = await server.replay(id);
+    const marksOf = async (text) => {
+      const page = await open();
+      let requests = 0;
+      page.on("request", (sent) => (requests += sent.url().endsWith("/log")));
+      await button(page, "Race bots").waitFor();
+      await drop(page, text);
+      await page.getByLabel("Timeline").waitFor();
+      const marks = await button(page, /^Turn \d+: /).evaluateAll((all) =>
+        all.map((mark) => mark.title),
+      );
+      return { marks, requests };
+    };
+    const without = (keys) =>
+      lines
+        .map((line) => JSON.stringify(line, (key, part) => (keys.includes(key) ? undefined : part)))
+        .join("\n");
+    const [fresh, old] = [
+      await marksOf(without([])),
+      await marksOf(without(["narrated", "log", "ending"])),
+    ];
+    assert.ok(
+      fresh.marks.length > 0 && fresh.requests === 0 && old.requests > 2,
+      JSON.stringify(old),
+    );
+    assert.deepEqual(old.marks, fresh.marks);
+  },
+);
+
+scenario(
+  "a replay of a game that the server lacks opens as JSON",
+  async (server, open) => {
+    const page = await open();
+    await page.getByLabel("Open a saved replay").setInputFiles(join(OLD, "sqlite.db.raid.jsonl"));
+    await sees(page, '"heroes"');
+    await page.keyboard.press("End");
+    await button(page, "Close").waitFor();
+  },
+  ["heist"],
+);

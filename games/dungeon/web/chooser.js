@@ -1,29 +1,36 @@
-// Which hero the player is choosing for, and where they are in the menu.
+// Which hero the player is choosing for, and where they are in the menus that the server sends.
 
 import { update } from "../../app.js";
 import { h } from "../../dom.js";
 import { button, hint } from "../../widgets.js";
-import { title } from "../../words.js";
-import { entries, skillName } from "./menu.js";
-import { Outbox } from "./outbox.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
-/** @import { Entry, Page } from "./menu.js" */
-/** @import { View } from "./common.js" */
+/** @import { Choice } from "../../protocol.js" */
+/** @import { Orders, View } from "./types.js" */
+
+/** The party's menu, between fights, is about no hero. */
+const NO_HERO = -1;
 
 export class Chooser {
   /** Allies' votes, by seat. @type {Map<number, string>} */
   votes = new Map();
-  /** The open pages, the innermost last. @type {{ page: Page, cursor: number }[]} */
-  #pages = [];
-  #heroId = -1;
+  /** The last prompt's menus: one for each ready hero, or the party's. @type {Choice[]} */
+  #menus = [];
+  /**
+   * The open menus, the innermost last. They are kept by label, as on a clock each prompt brings new ones.
+   * @type {{ label: string, cursor: number }[]}
+   */
+  #path = [];
+  /** The player's orders that have not been played yet. @type {{ id?: number, orders: Orders }[]} */
+  #given = [];
+  #turn = 0;
+  #heroId = NO_HERO;
   #isOpen = false;
   #context;
 
   /** @param {MatchContext} context */
   constructor(context) {
     this.#context = context;
-    this.outbox = new Outbox(context);
   }
 
   /** @returns {View} */
@@ -52,116 +59,138 @@ export class Chooser {
 
   /** The player's heroes who await an action. */
   get ready() {
+    const ordered = this.#given
+      .flatMap(({ orders }) => orders.actions ?? [])
+      .map(({ actor }) => actor);
     return this.#standing.filter(
-      ({ id }) => this.#view.ready.includes(id) && !this.outbox.hasActionFor(id),
+      ({ id }) => this.#view.ready.includes(id) && !ordered.includes(id),
     );
+  }
+
+  get vote() {
+    return this.#given.findLast(({ orders }) => orders.vote)?.orders.vote;
   }
 
   get hero() {
     return this.ready.find(({ id }) => id === this.#heroId);
   }
 
-  /** On a clock the fight never stops to be watched. */
+  /** Without a clock, the menu waits for the last turn's animation to end. */
   get canChoose() {
     return (
-      this.#pages.length > 0 &&
+      this.#path.length > 0 &&
       this.isPlaying &&
       (this.isOnClock || (this.#isOpen && this.#context.playback.isAtTheEnd))
     );
   }
 
-  get entries() {
-    const open = this.#pages.at(-1);
-    return open && this.canChoose
-      ? entries(open.page, this.#context.scene, this.#view, this.hero)
-      : [];
+  /** The innermost open menu. */
+  get #menu() {
+    let menu = this.#menus.find(({ subject }) => (subject ?? NO_HERO) === this.#heroId);
+    for (const { label } of this.#path.slice(1))
+      menu = menu?.choices?.find((each) => each.label === label && !each.barred);
+    return menu;
   }
 
-  /** @returns {Entry | undefined} */
-  get entry() {
-    return this.entries[this.#pages.at(-1)?.cursor ?? 0];
+  get choices() {
+    return (this.canChoose && this.#menu?.choices) || [];
+  }
+
+  /** The choice under the cursor. @returns {Choice | undefined} */
+  get choice() {
+    return this.choices[this.#path.at(-1)?.cursor ?? 0];
   }
 
   /** @param {Message} message */
   onMessage(message) {
-    this.outbox.onMessage(message, this.isOnClock);
+    const { connection } = this.#context;
     if (message.type === "resolved") this.votes.clear();
     if (message.type === "draft" && message.orders?.vote)
       this.votes.set(message.seat, message.orders.vote);
     if (message.type === "resolved" && !this.isOnClock)
-      [this.#isOpen, this.#pages, this.#heroId] = [false, [], -1];
-    if (message.type === "prompt") this.#isOpen = true;
-    if (message.type === "prompt" || message.type === "error") this.#settle();
-  }
-
-  /** Keeps an open menu if its hero is still ready. */
-  #settle() {
-    if (this.#view.phase === "battle")
-      return void (this.hero ?? this.turnTo(this.ready[0]?.id ?? -1));
-    if (this.#pages[0]?.page !== "way")
-      [this.#pages, this.#heroId] = [[{ page: "way", cursor: 0 }], -1];
-  }
-
-  /** @param {number} id */
-  turnTo(id) {
-    this.#heroId = id;
-    this.#pages = this.hero ? [{ page: "verbs", cursor: 0 }] : [];
-  }
-
-  /** @param {Entry | undefined} entry */
-  pick(entry) {
-    if (!entry || entry.barred || (entry.question && !confirm(entry.question))) return;
-    if (entry.opens) {
-      const cursor = entries(entry.opens, this.#context.scene, this.#view, this.hero).findIndex(
-        (each) => !each.barred,
+      [this.#isOpen, this.#path, this.#heroId] = [false, [], NO_HERO];
+    if (message.type === "error")
+      this.#given = this.#given.filter(
+        ({ id }) => !id || id !== message.id || connection.isPending(id),
       );
-      this.#pages.push({ page: entry.opens, cursor: Math.max(0, cursor) });
-    } else if (entry.sends) {
-      this.outbox.send(entry.sends);
-      this.#settle();
+    if (message.type === "prompt") {
+      [this.#isOpen, this.#turn, this.#menus] = [true, message.turn, message.choices ?? []];
+      this.#given = this.#given.filter(({ id }) => connection.isPending(id));
+      if (message.orders) this.#given.unshift({ orders: message.orders });
+    }
+    if (message.type === "prompt" || message.type === "error") this.#updatePath();
+  }
+
+  /** Keeps the open menus that still exist. If their hero is no longer ready, opens the next hero's. */
+  #updatePath() {
+    const isFighting = this.#view.phase === "battle";
+    if (this.#path.length === 0 || (isFighting ? !this.hero : this.#heroId !== NO_HERO))
+      this.selectHero(isFighting ? (this.ready[0]?.id ?? NO_HERO) : NO_HERO);
+    while (this.#path.length > 0 && !this.#menu) this.#path.pop();
+  }
+
+  /** @param {number} id  */
+  selectHero(id) {
+    [this.#heroId, this.#path] = [id, []];
+    if (this.#menu) this.#path.push({ label: this.#menu.label, cursor: 0 });
+  }
+
+  /** @param {Choice | undefined} choice */
+  pick(choice) {
+    if (!choice || choice.barred) return;
+    const { label, question, orders, choices } = choice;
+    if (choices) {
+      this.#path.push({
+        label,
+        cursor: Math.max(
+          0,
+          choices.findIndex((each) => !each.barred),
+        ),
+      });
+    } else if (!question || confirm(question)) {
+      // On a clock the game merges each hero's action into the open turn.
+      const id = this.#context.connection.submit(
+        { type: "orders", turn: this.#turn, orders },
+        { adds: this.isOnClock },
+      );
+      this.#given.push({ id, orders });
+      this.#updatePath();
     }
   }
 
   #back() {
-    if (this.#pages.length > 1) this.#pages.pop();
+    if (this.#path.length > 1) this.#path.pop();
   }
 
-  /** Returns whether it took the key. @param {string} key */
+  /** Returns whether it handled the key. @param {string} key */
   key(key) {
-    const [open, { length }] = [this.#pages.at(-1), this.entries];
+    const [open, { length }] = [this.#path.at(-1), this.choices];
     if (!open || length === 0) return false;
     if (key === "ArrowUp" || key === "ArrowDown")
       open.cursor = (open.cursor + (key === "ArrowUp" ? length - 1 : 1)) % length;
-    else if (key === "Enter") this.pick(this.entry);
+    else if (key === "Enter") this.pick(this.choice);
     else if (["Escape", "Backspace", "ArrowLeft"].includes(key)) this.#back();
     else if (key === "n" && this.hero)
-      this.turnTo((this.ready.find(({ id }) => id > this.#heroId) ?? this.ready[0]).id);
+      this.selectHero((this.ready.find(({ id }) => id > this.#heroId) ?? this.ready[0]).id);
     else return false;
-    // Or Enter would press the row that has the focus, and not the one under the cursor.
+    // Otherwise Enter would press the row that has the focus, and not the one under the cursor.
     /** @type {HTMLElement | null} */ (document.querySelector(".choices :focus"))?.blur();
     return true;
   }
 
   render() {
-    const [open, { hero }] = [this.#pages.at(-1), this];
-    if (!open || !this.canChoose) return null;
-    const { page } = open;
-    const headings = {
-      way: "Where to?",
-      verbs: hero?.name,
-      abilities: `Abilities · ${hero?.mana} mp`,
-      items: "Items",
-    };
-    /** @param {Entry} entry @param {number} index */
-    const row = (entry, index) => {
+    const [open, menu] = [this.#path.at(-1), this.#menu];
+    if (!open || !menu || !this.canChoose) return null;
+    /** @param {Choice} choice @param {number} index */
+    const row = (choice, index) => {
       const point = () => {
         open.cursor = index;
         update();
       };
-      const words = [entry.label, h("small", {}, entry.note)];
-      return button(words, () => (point(), this.pick(entry)), {
-        key: `${this.#heroId} ${this.#pages.length}`,
-        "aria-disabled": Boolean(entry.barred),
+      const words = [choice.label, h("small", {}, choice.note)];
+      return button(words, () => (point(), this.pick(choice)), {
+        key: `${this.#heroId} ${this.#path.length}`,
+        "aria-disabled": Boolean(choice.barred),
         "aria-current": index === open.cursor,
         onpointermove: point,
         onfocus: point,
@@ -171,11 +200,11 @@ export class Chooser {
       h(
         "div.row",
         {},
-        h("h2", {}, typeof page === "string" ? headings[page] : `${title(skillName(page))}: whom?`),
-        this.#pages.length > 1 &&
+        h("h2", {}, menu.question ?? menu.label),
+        this.#path.length > 1 &&
           button(["Back", hint("Esc")], () => this.#back(), { class: "end back" }),
       ),
-      h("div.choices", { role: "group", "aria-label": "Menu" }, this.entries.map(row)),
+      h("div.choices", { role: "group", "aria-label": "Menu" }, this.choices.map(row)),
     ];
   }
 }

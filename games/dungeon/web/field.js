@@ -6,7 +6,7 @@ import { bar, button } from "../../widgets.js";
 import { title } from "../../words.js";
 import { isHero } from "./common.js";
 /** @import { momentReader } from "./moment.js" */
-/** @import { Combatant, Scene, View } from "./common.js" */
+/** @import { Combatant, Happening, Scene, View } from "./types.js" */
 
 /** @typedef {ReturnType<ReturnType<typeof momentReader>>} Moment */
 
@@ -55,6 +55,23 @@ export function rooms({ rooms: all }) {
   return h("ol.rooms", { "aria-label": "Rooms" }, cells);
 }
 
+/** @param {Combatant} subject @param {Combatant | undefined} hero To compare with. */
+export function describe(subject, hero) {
+  const { name, attack, armour, dex, level, kind, aggro, abilities } = subject;
+  const stats = `${name}: attack ${attack}, armour ${armour}, dex ${dex}.`;
+  if (isHero(subject)) return `${stats} Level ${level} ${kind}, aggro ${aggro}.`;
+  const gap = hero
+    ? `: ${hero.name} ${hero.dex > dex ? "does" : `is ${dex + 1 - hero.dex} short`}`
+    : "";
+  return `${stats} It takes ${dex + 1} dex to outspeed it${gap}.${abilities.length > 0 ? ` Knows ${abilities.map(title).join(", ")}.` : ""}`;
+}
+
+/** @param {Happening} event @param {number} id */
+function healthChange(event, id) {
+  if (event.kind === "hurt" && event.target === id) return -event.damage;
+  return event.kind === "healed" && event.target === id ? event.amount : 0;
+}
+
 /**
  * @param {Scene} scene @param {Moment} moment @param {Combatant} each
  * @param {{ isPointedAt: boolean, isChoosing: boolean, player: string | false, press: () => void }} part
@@ -66,10 +83,7 @@ export function fighter(
   { isPointedAt, isChoosing, player, press },
 ) {
   const { id, name, kind, hp, max_hp, mana, max_mana, initiative, conditions } = each;
-  const change = spotlight.reduce(
-    (sum, event) => sum + (event.target === id ? (event.amount ?? 0) - (event.damage ?? 0) : 0),
-    0,
-  );
+  const change = spotlight.reduce((sum, event) => sum + healthChange(event, id), 0);
   const hasLeft = view.companies.some((company) => company.seat === each.seat && company.resigned);
   const state =
     hp === 0
@@ -85,7 +99,7 @@ export function fighter(
   const looks = [
     isHero(each) ? kind : "monster",
     hp === 0 && "down",
-    spotlight[0]?.actor === id && "acting",
+    spotlight[0]?.kind === "acted" && spotlight[0].actor === id && "acting",
     change < 0 && "hit",
     isPointedAt && "pointed",
     isChoosing && "choosing",

@@ -6,7 +6,7 @@ import { start } from "../../lobby/start.js";
 import { bar, button, panel, select } from "../../widgets.js";
 import { listed } from "../../words.js";
 import { goods } from "./common.js";
-/** @import { Town } from "./common.js" */
+/** @import { Town } from "./types.js" */
 
 const SYSTEMS = [
   {

@@ -1,15 +1,14 @@
-// The moment of a turn that is on show.
+// The moment of a turn that is being shown.
 
-import { narrateEvent } from "./narration.js";
 import { TICKS, isHero } from "./common.js";
 /** @import { Playback, Turn } from "../../match/playback.js" */
-/** @import { Event, Frames, View } from "./common.js" */
+/** @import { Happening, Frames, View } from "./types.js" */
 
-/** Between two actions that have no ticks, and after the last, in seconds. */
+/** The pause between two actions that have no ticks, and after the last, in seconds. */
 const BEAT = 0.5;
 const TURNS_LOGGED = 14;
 
-/** When each event is shown, and how long the turn takes. @param {Turn<View, Event, Frames>} turn */
+/** When each event is shown, and how long the turn takes. @param {Turn<View, Happening, Frames>} turn */
 export function schedule({ events, frames }) {
   let [now, seconds] = [0, Math.max(frames?.ticks ?? 0, 1) / TICKS];
   const timed = events.map((event, index) => {
@@ -17,14 +16,14 @@ export function schedule({ events, frames }) {
     now = hasTick
       ? Number(event.tick) / TICKS
       : now + (event.kind === "acted" && index > 0 ? BEAT : 0);
-    const isAnEnding = event.kind === "won" || event.escaped;
+    const isAnEnding = event.kind === "won" || (event.kind === "ran" && event.escaped);
     seconds = Math.max(seconds, now + BEAT * (isAnEnding ? 2 : Number(!hasTick)));
     return { at: now, event };
   });
   return { timed, seconds };
 }
 
-/** Only what the events narrateEvent. The next view brings the rest. @param {View} view @param {Event} event @returns {View} */
+/** Applies what an event says outright to a view. The next view brings the rest. @param {View} view @param {Happening} event @returns {View} */
 function after(view, event) {
   const { combatants } = view;
   if (event.kind === "fight")
@@ -42,24 +41,12 @@ function after(view, event) {
   };
 }
 
-/** @param {Playback<View, Event, Frames>} playback */
+/** @param {Playback<View, Happening, Frames>} playback */
 export function momentReader(playback) {
-  /** The actions before each turn, which number the places in the strip. */
+  /** The count of actions before each turn, which number the places in the strip. */
   const actionsBefore = [0];
-  const firstSeen = playback.position;
-  const actors = (/** @type {Event[]} */ events) =>
+  const actors = (/** @type {Happening[]} */ events) =>
     events.flatMap((event) => (event.kind === "acted" ? [Number(event.actor)] : []));
-
-  /** @param {number} index @param {Event[]} events */
-  function narrate(index, events) {
-    // Missed turns came without their views, so their monsters' names are not known.
-    if (index < firstSeen || (index > 0 && !playback.turns[index - 1].view)) return [];
-    let view = playback.viewBefore(index);
-    /** @type {{ text: string, tone?: string }[]} */
-    const lines = [];
-    for (const event of events) narrateEvent(lines, event, (view = after(view, event)));
-    return lines;
-  }
 
   return () => {
     const { index, playing, elapsed, turns } = playback;
@@ -101,11 +88,9 @@ export function momentReader(playback) {
       actions: actionsBefore[index] + actors(events).length,
       /** The action that has just played, and what followed from it. */
       spotlight: last < 0 ? [] : events.slice(last),
-      lines: [
-        ...turns
-          .slice(first, index)
-          .flatMap((turn, offset) => narrate(first + offset, turn.events)),
-        ...narrate(index, events),
+      logs: [
+        ...turns.slice(first, index).map((turn) => turn.log ?? []),
+        playing?.log?.filter(({ event }) => event < past.length) ?? [],
       ],
     };
   };

@@ -4,13 +4,11 @@ import { h } from "../../dom.js";
 import { waitingText, nameOf } from "../../match/parts.js";
 import { button, log } from "../../widgets.js";
 import { Chooser } from "./chooser.js";
-import { fighter, rooms, strip } from "./field.js";
-import { describe } from "./menu.js";
-import { verdict } from "./narration.js";
+import { describe, fighter, rooms, strip } from "./field.js";
 import { momentReader } from "./moment.js";
 import { goods, isHero } from "./common.js";
 /** @import { GameScreen, MatchContext } from "../../games.js" */
-/** @import { Combatant, Scene, View } from "./common.js" */
+/** @import { Combatant, Scene, View } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const SYSTEMS = { meter: "meter", turnpoints: "turn points", atb: "real time" };
@@ -22,26 +20,26 @@ export function dungeonScreen(context) {
   const { playback, seat } = context;
   const [chooser, moment] = [new Chooser(context), momentReader(playback)];
   /** Whom the viewer has clicked to look at, and what the menu pointed at then. @type {{ id: number, label?: string } | undefined} */
-  let look;
+  let inspected;
   const canSkip = () => chooser.isPlaying && !chooser.isOnClock && !playback.isAtTheEnd;
 
-  /** The viewer's own, or else the first player's. @param {View} view */
+  /** The viewer's loot, or else the first player's. @param {View} view */
   const loot = (view) => scene.dungeon !== null && goods(view.companies[seat ?? 0].loot);
 
   /** @param {Combatant} each */
   function press({ id }) {
-    const aimed = chooser.entries.find((entry) => entry.subject === id);
+    const aimed = chooser.choices.find((choice) => choice.subject === id);
     if (aimed) chooser.pick(aimed);
     else if (chooser.hero?.id !== id && chooser.ready.some((hero) => hero.id === id))
-      chooser.turnTo(id);
-    else look = look?.id === id ? undefined : { id, label: chooser.entry?.label };
+      chooser.selectHero(id);
+    else inspected = inspected?.id === id ? undefined : { id, label: chooser.choice?.label };
   }
 
   function status() {
     const votes = [...chooser.votes].map(
       ([voter, vote]) => `${nameOf(context, voter)} votes to ${vote}.`,
     );
-    const { vote } = chooser.outbox;
+    const { vote } = chooser;
     if (chooser.canChoose && chooser.hero) return `${chooser.hero.name} is ready.`;
     if (chooser.isOnClock) return "The meters are filling.";
     if (!playback.isAtTheEnd) return "";
@@ -59,13 +57,13 @@ export function dungeonScreen(context) {
     render() {
       const shown = moment();
       const { view } = shown;
-      const { entry, hero } = chooser;
-      if (look && look.label !== entry?.label) look = undefined;
-      const subject = view.combatants[look?.id ?? -1];
+      const { choice, hero } = chooser;
+      if (inspected && inspected.label !== choice?.label) inspected = undefined;
+      const subject = view.combatants[inspected?.id ?? choice?.subject ?? -1];
       /** @param {Combatant} each */
       const card = (each) =>
         fighter(scene, shown, each, {
-          isPointedAt: each.id === (subject?.id ?? entry?.subject),
+          isPointedAt: each.id === subject?.id,
           isChoosing: chooser.canChoose && each.id === hero?.id,
           player: each.seat !== null && view.companies.length > 1 && nameOf(context, each.seat),
           press: () => press(each),
@@ -83,7 +81,11 @@ export function dungeonScreen(context) {
             : rooms(view),
           h("div.side-of", {}, view.combatants.filter(isHero).map(card)),
         ),
-        h("p.about", {}, subject ? describe(subject, hero) : entry?.barred || entry?.about),
+        h(
+          "p.about",
+          {},
+          (!inspected && choice?.barred) || (subject ? describe(subject, hero) : choice?.about),
+        ),
         h(
           "div.below",
           {},
@@ -97,7 +99,7 @@ export function dungeonScreen(context) {
             "section.panel",
             {},
             h("p.status", { role: "status" }, status()),
-            log([{ text: scene.about, tone: "quiet" }, ...shown.lines]),
+            log([[{ text: scene.about, tone: "quiet" }], ...shown.logs]),
           ),
         ),
       );
@@ -120,11 +122,11 @@ export function dungeonScreen(context) {
       return true;
     },
 
-    result({ reason }) {
+    result({ outcome: { reason }, ending }) {
       const clues = playback.turns.at(-1)?.events.filter((event) => event.kind === "clue");
       const haul = loot(playback.latest);
       return [
-        h("h2", {}, verdict(reason, scene.name)),
+        h("h2", {}, ending),
         haul && h("p", {}, reason === "defeat" ? "The trip's loot is lost." : `Loot: ${haul}.`),
         clues?.map(({ text }) => h("p.special", {}, text)),
       ];

@@ -9,7 +9,7 @@ import { gate } from "./gate.js";
 import { goods } from "./common.js";
 /** @import { Child } from "../../dom.js" */
 /** @import { Act } from "../../lobby/home.js" */
-/** @import { Adventurer, Goods, Town } from "./common.js" */
+/** @import { Adventurer, Goods, Town } from "./types.js" */
 
 /** @param {Town} town @param {Goods} price */
 const ifAffordable = ({ purse }, price) => ({
@@ -138,7 +138,7 @@ function workshop(town, act) {
     sections.map(([heading, slot]) =>
       panel(
         heading,
-        h("ul.wares", {}, town.recipes.filter((each) => (each.slot ?? null) === slot).map(row)),
+        h("ul.rows", {}, town.recipes.filter((each) => (each.slot ?? null) === slot).map(row)),
       ),
     ),
   );
@@ -199,7 +199,7 @@ export function townScreen(first) {
       button(title(name), () => turnTo(name), { "aria-pressed": name === open[0] }),
     );
     return {
-      purse: goods(town.purse),
+      balance: goods(town.purse),
       body: [h("nav.row", {}, tabs), h("div.stack", { key: open[0] }, open[1](town, act))],
     };
   });

@@ -7,7 +7,8 @@ import { title } from "../../words.js";
 import { glyph, has, isSame } from "./common.js";
 /** @import { Planner } from "./planner.js" */
 /** @import { moment } from "./round.js" */
-/** @import { Hero, Scene, Tile } from "./common.js" */
+/** @import { Hero, Scene } from "./types.js" */
+/** @import { Tile } from "./common.js" */
 
 /** @param {Tile} tile */
 const at = ([x, y]) => ({ "--x": x, "--y": y });
@@ -74,7 +75,8 @@ export function board(scene, { view, step, stepKey }, planner, press) {
   /** @param {Hero} hero */
   function piece(hero) {
     const hurt = step
-      .filter((event) => event.kind === "hurt" && event.hero === hero.class)
+      .filter((event) => event.kind === "hurt")
+      .filter((event) => event.hero === hero.class)
       .reduce((sum, event) => sum + event.damage, 0);
     const looks = [
       hero.class,
@@ -96,7 +98,8 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     );
   }
 
-  const blow = step.find((event) => event.kind === "ability" || event.kind === "storm")?.damage;
+  const blow =
+    step.find((event) => event.kind === "ability" || event.kind === "storm")?.damage ?? 0;
   const squares = Array.from({ length: scene.width * scene.height }, (_, index) =>
     square([index % scene.width, Math.floor(index / scene.width)]),
   );
@@ -107,7 +110,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     h(
       "div.piece.boss",
       {
-        class: [reached?.damage > 0 && "reached", view.boss.hp === 0 && "fallen"],
+        class: [Boolean(reached?.damage) && "reached", view.boss.hp === 0 && "fallen"],
         ...at(view.boss.at),
       },
       portrait("boss"),

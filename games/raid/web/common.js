@@ -1,22 +1,9 @@
-// What the server says of raid.
+// What several of raid's modules use.
 
-/** @typedef {[x: number, y: number]} Tile */
-/**
- * @typedef {{ name: string, about: string | null, next_level: string | null, width: number, height: number,
- *   rounds: number, boss_name: string, boss_hp: number, bots: number[],
- *   classes: { class: string, moves: number, gains: string, abilities: { ability: string, about: string }[] }[] }} Scene
- */
-/** @typedef {{ class: string, seat: number, at: Tile, hp: number, rp: number, reach: Tile[] }} Hero */
-/** @typedef {{ name: string, symbol: string, on: string[], tiles: Tile[], fuse: number, effect?: string }} Mark */
-/**
- * @typedef {{ round: number, attempt: number, boss: { hp: number, at: Tile, casting: string[], storm: number },
- *   heroes: Hero[], danger: { at: Tile, areas: number, damage: number }[], marks: Mark[] }} View
- */
-/** @typedef {{ moves?: Record<string, Tile>, restart?: boolean }} Orders */
-/** @typedef {{ class: string, ability: string | null, damage: number, with: string[], hp: number, rp_due: boolean }} Forecast */
-/** @typedef {{ boss_hp: number, unknown: string[], heroes: Forecast[] }} Preview */
-/** @typedef {{ kind: string, [field: string]: any }} Event */
+/** @import { Class, Hero } from "./types.js" */
+/** @typedef {Hero["at"]} Tile */
 
+/** @type {Class[]} */
 export const CLASSES = ["rogue", "paladin", "cleric", "mage"];
 
 /** @type {Record<string, string | undefined>} */

@@ -2,18 +2,11 @@ import { h } from "../../dom.js";
 import { homeScreen } from "../../lobby/home.js";
 import { start } from "../../lobby/start.js";
 import { button, panel } from "../../widgets.js";
-import { listed, title } from "../../words.js";
-import { STEP_SECONDS, notable, steps } from "./round.js";
+import { title } from "../../words.js";
+import { STEP_SECONDS, steps } from "./round.js";
 import { CLASSES, glyph } from "./common.js";
 import { raidScreen } from "./screen.js";
-/** @import { Game } from "../../games.js" */
-
-/**
- * @typedef {{ levels: { level: string, name: string, cleared: boolean, best_rounds: number | null }[],
- *   meanings: { symbol: string, meaning: string }[] }} Progress
- */
-
-const LEVELS = ["tutorial", "archmage", "ogre", "warden", "tempest", "weaver", "stalker"];
+/** @import { Progress } from "./types.js" */
 
 /** @param {Progress} first */
 const levelsScreen = (first) =>
@@ -53,21 +46,10 @@ const levelsScreen = (first) =>
     };
   });
 
-/** @type {Game} */
-export const raid = {
-  name: "raid",
-  about:
-    "A puzzle for one to four. See what the boss is about to do, and find the tiles that survive it and hit hardest.",
+/** @type {import("../../games.js").GameModule} */
+export default {
   icon: "M2 2h6v6H2zm14 0h6v6h-6zM2 16h6v6H2zm14 0h6v6h-6zM12 7l5 5-5 5-5-5z",
-  quick: { label: "Play the tutorial", request: { seats: 1 } },
-  seatsMax: 4,
-  fields: () => [
-    { key: "level", label: "Level", choices: LEVELS.map((level) => [level, title(level)]) },
-  ],
-  summary: ({ level = LEVELS[0] }) =>
-    typeof level === "string" ? level : (level.name ?? "custom"),
-  party: ({ heroes = [] }) => listed(heroes.map(title)),
-  entry(match, entry, change) {
+  partyPicker(match, entry, change) {
     /** @type {string[]} */
     const picked = entry?.heroes ?? [];
     const toggle = (/** @type {string} */ name) =>
@@ -85,8 +67,7 @@ export const raid = {
     );
   },
   home: { name: "Levels", open: levelsScreen },
-  seconds: ({ events }) => Math.max(1, steps(events).length) * STEP_SECONDS,
-  notable,
+  turnSeconds: ({ events }) => Math.max(1, steps(events).length) * STEP_SECONDS,
   screen: raidScreen,
   keys: [
     ["1 to 4", "Choose a hero"],

@@ -8,7 +8,7 @@ import { listed, title } from "../../words.js";
 import { glyph } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Planner } from "./planner.js" */
-/** @import { Hero, Mark, Scene, View } from "./common.js" */
+/** @import { Hero, Mark, Scene, View } from "./types.js" */
 
 const PIPS = 3;
 

@@ -5,14 +5,15 @@ import { title } from "../../words.js";
 import { has, isSame } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
-/** @import { Hero, Orders, Preview, Tile, View } from "./common.js" */
+/** @import { Hero, Orders, Preview, View } from "./types.js" */
+/** @import { Tile } from "./common.js" */
 
 const LOOKING = "Looking for a win…";
 
 export class Planner {
-  /** A class. */
+  /** The selected hero's class. */
   selected = "";
-  /** The last hint or mishap, in words. */
+  /** The last hint, or why a move was refused. */
   advice = "";
   /** @type {Preview | undefined} */
   #preview;
@@ -38,7 +39,7 @@ export class Planner {
     return this.#living.filter((hero) => hero.seat !== seat && !scene.bots.includes(hero.seat));
   }
 
-  /** The open round is on show. */
+  /** The open round is being shown. */
   get isPlanning() {
     return this.plan.isOpen && this.#context.playback.isAtTheEnd;
   }
@@ -83,7 +84,8 @@ export class Planner {
 
   #askForForecast() {
     const { isOpen, turn, orders } = this.plan;
-    if (isOpen && this.own.length > 0) this.#context.send({ type: "preview", turn, orders });
+    if (isOpen && this.own.length > 0)
+      this.#context.connection.send({ type: "preview", turn, orders });
   }
 
   /** @param {Record<string, Tile>} moves */
@@ -103,7 +105,7 @@ export class Planner {
     return true;
   }
 
-  /** To the next tile that way that is free, past any that are not. @param {Tile} direction */
+  /** Moves the selected hero to the next free tile in a direction. @param {Tile} direction */
   step([east, south]) {
     const hero = this.own.find((each) => each.class === this.selected);
     if (!hero) return;
@@ -115,7 +117,7 @@ export class Planner {
     });
   }
 
-  /** Someone may stay after all on a tile that a hero had counted on. The server would refuse every later order. */
+  /** Takes back moves to a tile that someone now stays on, or the server would refuse every later order. */
   #giveWay() {
     const clashes = (/** @type {Hero} */ hero) =>
       this.#living.some((other) => other !== hero && isSame(this.target(other), this.target(hero)));
@@ -129,7 +131,7 @@ export class Planner {
 
   askForHint() {
     this.advice = LOOKING;
-    this.#context.send({ type: "ask", turn: this.plan.turn, question: "hint" });
+    this.#context.connection.send({ type: "ask", turn: this.plan.turn, question: "hint" });
   }
 
   /** @param {{ moves: Record<string, Tile>, wins_in_round: number | null }} hint */
@@ -147,7 +149,7 @@ export class Planner {
     this.#move(Object.fromEntries(own));
   }
 
-  /** Until the others agree it is only a draft, so that it cannot waste a round. */
+  /** Until the others agree, a restart is only a draft, so that it cannot waste a round. */
   toggleRestart() {
     this.advice = "";
     this.plan.change({ ...this.plan.orders, restart: !this.plan.orders.restart });

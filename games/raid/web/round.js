@@ -1,9 +1,7 @@
-// A round that has been played, told step by step.
+// A round that has been played, shown step by step.
 
-import { title } from "../../words.js";
-import { glyph } from "./common.js";
 /** @import { Playback } from "../../match/playback.js" */
-/** @import { Event, View } from "./common.js" */
+/** @import { Event, View } from "./types.js" */
 
 export const STEP_SECONDS = 0.5;
 const FOLLOWERS = ["moved", "blocked", "hurt", "pushed", "boss_moved"];
@@ -23,12 +21,12 @@ export function steps(events) {
   return groups;
 }
 
-/** Only what an event says outright. The rest comes with the next view. @param {View} view @param {Event} event */
+/** Applies what an event says outright to a view. The rest comes with the next view. @param {View} view @param {Event} event */
 function apply({ boss, heroes }, event) {
-  const hero = heroes.find((each) => each.class === event.hero);
+  const hero = heroes.find((each) => "hero" in event && each.class === event.hero);
   if (hero && (event.kind === "moved" || event.kind === "pushed")) hero.at = event.to;
   if (hero && event.kind === "hurt") hero.hp = event.hp;
-  if (event.ability === "heal")
+  if (event.kind === "ability" && event.ability === "heal")
     heroes.forEach((each) => (each.hp += Number(event.with.includes(each.class))));
   if (event.kind === "ability" || event.kind === "storm")
     boss.hp = Math.max(0, boss.hp - event.damage);
@@ -36,7 +34,7 @@ function apply({ boss, heroes }, event) {
 }
 
 /**
- * The board on show, the step that is playing, and what has happened in this round or else the last.
+ * The board to show, the step that is playing, and the log of this round so far, or else of the last.
  * @param {Playback<View, Event, unknown>} playback
  */
 export function moment(playback) {
@@ -46,42 +44,15 @@ export function moment(playback) {
     Math.ceil(playback.elapsed / STEP_SECONDS),
   );
   played.flat().forEach((event) => apply(view, event));
-  const recent =
-    played.length > 0 ? played.flat() : (playback.turns[playback.index - 1]?.events ?? []);
-  return { view, step: played.at(-1) ?? [], recent, stepKey: `${playback.index} ${played.length}` };
-}
-
-/** @param {Event} event @returns {{ text: string, tone?: string }[]} */
-export function narrateEvent(event) {
-  const hero = title(event.hero ?? "");
-  switch (event.kind) {
-    case "blocked":
-      return [{ text: `The ${hero}'s tile was taken.` }];
-    case "ability":
-      return [
-        { text: `${hero}: ${title(event.ability)}${event.damage ? `, ${event.damage}` : ""}` },
-      ];
-    case "storm":
-      return [{ text: `The storm strikes, ${event.damage}` }];
-    case "attack":
-      return [{ text: `${event.name} ${event.symbol ? glyph(event.symbol) : ""}`, tone: "bad" }];
-    case "hurt":
-      return [
-        { text: `The ${hero} ${event.hp ? `takes ${event.damage}` : "falls"}.`, tone: "bad" },
-      ];
-    case "learned":
-      return [{ text: `Now you know ${glyph(event.symbol)}: ${event.meaning}`, tone: "magic" }];
-    case "ultimate":
-      return [{ text: "The Ultimate!", tone: "bad" }];
-    case "restarted":
-      return [{ text: "The level begins again." }];
-    default:
-      return [];
-  }
-}
-
-/** @param {Event} event */
-export function notable(event) {
-  const isNotable = ["learned", "ultimate", "restarted", "hurt"].includes(event.kind);
-  return isNotable ? narrateEvent(event)[0].text : undefined;
+  const count = played.flat().length;
+  const log =
+    count > 0
+      ? playback.playing?.log?.filter(({ event }) => event < count)
+      : playback.turns[playback.index - 1]?.log;
+  return {
+    view,
+    step: played.at(-1) ?? [],
+    log: log ?? [],
+    stepKey: `${playback.index} ${played.length}`,
+  };
 }

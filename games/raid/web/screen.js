@@ -3,14 +3,15 @@
 import { h } from "../../dom.js";
 import { start } from "../../lobby/start.js";
 import { button, hint, log } from "../../widgets.js";
-import { ending, title } from "../../words.js";
+import { title } from "../../words.js";
 import { board } from "./board.js";
 import { abilitiesPanel, bossPanel, partyPanel, status } from "./panels.js";
 import { Planner } from "./planner.js";
-import { moment, narrateEvent } from "./round.js";
+import { moment } from "./round.js";
 import { isSame } from "./common.js";
 /** @import { GameScreen, MatchContext } from "../../games.js" */
-/** @import { Scene, Tile, View } from "./common.js" */
+/** @import { Scene, View } from "./types.js" */
+/** @import { Tile } from "./common.js" */
 
 /** @type {Record<string, Tile | undefined>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -58,9 +59,7 @@ export function raidScreen(context) {
   return {
     render() {
       const shown = moment(playback);
-      const told = shown.recent
-        .flatMap(narrateEvent)
-        .filter(({ text }, index, all) => text !== all[index - 1]?.text);
+      const sentences = shown.log.filter(({ text }, index, all) => text !== all[index - 1]?.text);
       return h(
         "div.raid-screen",
         {},
@@ -77,7 +76,7 @@ export function raidScreen(context) {
           bossPanel(scene, shown.view, planner),
           partyPanel(context, shown.view, planner),
           abilitiesPanel(scene, planner),
-          told.length > 0 ? log(told) : h("p.quiet", {}, scene.about),
+          sentences.length > 0 ? log([sentences]) : h("p.quiet", {}, scene.about),
         ),
       );
     },
@@ -110,23 +109,16 @@ export function raidScreen(context) {
       return Boolean(action);
     },
 
-    result({ reason }) {
-      /** @type {View} */
-      const { round, boss } = playback.latest;
-      /** @type {Record<string, string | undefined>} */
-      const words = {
-        victory: `Victory! ${scene.boss_name} fell in round ${round}.`,
-        defeat: `Defeat. ${scene.boss_name} had ${boss.hp} health left.`,
-      };
+    result({ outcome, ending }) {
       const [seats, bots, level] = [
         context.match.seats.length,
         scene.bots.length,
         scene.next_level,
       ];
-      // Company has to be gathered again.
-      const goesOn = reason === "victory" && level && seat !== null && seats === bots + 1;
+      // Other players would have to be invited again, so only a lone player goes straight on.
+      const goesOn = outcome.reason === "victory" && level && seat !== null && seats === bots + 1;
       return [
-        h("h2", {}, words[reason] ?? ending(reason)),
+        h("h2", {}, ending),
         goesOn &&
           button("Next level", () => start({ game: "raid", seats, bots, options: { level } }), {
             class: "primary",

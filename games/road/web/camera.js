@@ -8,7 +8,7 @@ import { turnBetween } from "./common.js";
 
 const TILT = { least: 0.08, most: 1.5 };
 const DISTANCE = { least: 7, most: 900 };
-/** For each second. Turning is slower, so that a slide can be seen. */
+/** How fast the camera catches up, for each second. Turning is slower, so that a slide can be seen. */
 const EASING = { move: 9, turn: 3 };
 
 export class Camera {
@@ -87,7 +87,7 @@ export class Camera {
     });
   }
 
-  /** Returns whether it took the key. @param {string} key */
+  /** Returns whether it handled the key. @param {string} key */
   key(key) {
     /** @type {Record<string, (() => void) | undefined>} */
     const deeds = {

@@ -7,9 +7,9 @@ import { isDriving } from "./common.js";
 /** @import { KeyPress } from "../../app.js" */
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
-/** @import { Controls, VehicleOrders, Vehicle, View } from "./common.js" */
+/** @import { Controls, VehicleOrders, Vehicle, View } from "./types.js" */
 
-/** So that as many steps back as forth come to exactly where they began. @param {number} value */
+/** Rounds a control, so that equal steps back and forth return to exactly the same value. @param {number} value */
 const rounded = (value) => Math.round(clamp(value, -1, 1) * 100) / 100 + 0;
 
 export class Cockpit {
@@ -31,7 +31,7 @@ export class Cockpit {
     return /** @type {View} */ (this.#context.playback.latest).vehicles;
   }
 
-  /** Those of the player's that take orders. */
+  /** The player's cars that still take orders. */
   get cars() {
     return this.#vehicles.filter((each) => each.seat === this.#context.seat && isDriving(each));
   }
@@ -45,14 +45,14 @@ export class Cockpit {
     return this.cars.map((car) => this.ordersFor(car));
   }
 
-  /** A car's last orders, under this turn's or a team-mate's draft. @param {Vehicle} car @returns {VehicleOrders} */
-  ordersFor({ id, controls, guns = [] }) {
+  /** A car's orders: this turn's or a team-mate's draft, or else the last turn's. @param {Vehicle} car @returns {VehicleOrders} */
+  ordersFor({ id, controls, guns }) {
     const { plan } = this;
     const fresh = [plan.orders, ...plan.allies.values()]
       .flatMap((orders) => orders.vehicles)
       .find((each) => each.id === id);
     const { steer = 0, throttle = 0, handbrake = false } = fresh ?? controls ?? {};
-    const targets = guns.map((gun) => ({
+    const targets = (guns ?? []).map((gun) => ({
       id: gun.id,
       target: (fresh?.guns?.find((each) => each.id === gun.id) ?? gun).target,
     }));
@@ -133,7 +133,7 @@ export class Cockpit {
     if (!this.plan.ready) this.plan.commit();
   }
 
-  /** Returns whether it took the key. @param {KeyPress} press */
+  /** Returns whether it handled the key. @param {KeyPress} press */
   key({ key, shiftKey }) {
     const { car } = this;
     if (!car) return false;

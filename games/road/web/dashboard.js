@@ -9,7 +9,7 @@ import { kmh, numberOf } from "./common.js";
 import { slideGauge } from "./slide.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Cockpit } from "./cockpit.js" */
-/** @import { Corner, Vehicle, View } from "./common.js" */
+/** @import { Corner, Vehicle, View } from "./types.js" */
 
 /** @param {Corner} corner */
 const limit = ({ speed, distance }) => `${kmh(speed)} km/h in ${Math.round(distance / 1000)} m`;
@@ -52,7 +52,7 @@ function spectatorStatus(context) {
 
 /**
  * @param {MatchContext} context @param {Cockpit} cockpit
- * @param {{ id: number, speed: number, slide: number }} shown The car on show, in mm/s and radians.
+ * @param {{ id: number, speed: number, slide: number }} shown The car being shown, in mm/s and radians.
  */
 export function dashboard(context, cockpit, { id, speed, slide }) {
   const { car, plan } = cockpit;

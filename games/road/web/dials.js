@@ -5,9 +5,9 @@ import { h } from "../../dom.js";
 import { icon } from "../../widgets.js";
 import { stopFling } from "./gestures.js";
 
-/** From the centre to full lock. */
+/** The drag from the centre to full lock. */
 const WHEEL_PIXELS = 130;
-/** So near the middle, a dial settles on it. */
+/** A dial this near to its middle snaps to it. */
 const NOTCH = 0.04;
 const WHEEL =
   "M12 1a11 11 0 100 22 11 11 0 000-22zm0 2.6a8.4 8.4 0 018.2 6.6h-5L14 9h-4l-1.2 1.2h-5A8.4 8.4 0 0112 3.6zM3.7 13h5l2 2.5v4.8A8.4 8.4 0 013.7 13zm16.6 0a8.4 8.4 0 01-7 7.3v-4.8l2-2.5z";

@@ -6,18 +6,18 @@ import { bar, button, panel, select } from "../../widgets.js";
 import { listed, ordinal, timeLeft, title } from "../../words.js";
 import { carPicture } from "./showroom.js";
 /** @import { Act } from "../../lobby/home.js" */
-/** @import { Gang, Person } from "./common.js" */
+/** @import { Gang, HomeFaces, Member, Recruit } from "./types.js" */
 
 /** @param {number} amount */
 const dollars = (amount) => `$${amount.toLocaleString("en")}`;
 
-/** @param {Person} person */
+/** @param {Member | Recruit} person */
 const skills = ({ name, driving, gunnery, speed }) => [
   h("h3", {}, name),
   h("p.quiet", {}, `Driving ${driving} · gunnery ${gunnery} · speed ${speed}`),
 ];
 
-/** @param {Record<string, number>} armour */
+/** @param {HomeFaces} armour */
 const plating = (armour) =>
   h(
     "p.quiet",
@@ -159,7 +159,7 @@ export const garage = (first) =>
         ),
     );
     return {
-      purse: dollars(gang.money),
+      balance: dollars(gang.money),
       body: [
         gang.results.slice(0, 1).map(lastMatch),
         section(

@@ -5,7 +5,7 @@
 import { turnBetween } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
-/** @import { Controls, Preview, VehicleOrders, Vehicle } from "./common.js" */
+/** @import {  Preview, VehicleOrders, Vehicle } from "./types.js" */
 /** @import { Pose } from "./timeline.js" */
 
 /** @typedef {{ vehicleOrders: VehicleOrders[], preview?: Preview }} PreviewRequest */
@@ -47,12 +47,12 @@ export class Ghosts {
     this.#context = context;
   }
 
-  /** The warnings and the guns' chances. They trail the controls by a round trip. */
+  /** The warnings and the guns' chances. They lag behind the controls by a round trip. */
   get preview() {
     return this.#exact?.preview;
   }
 
-  /** How a car's ghost ends the turn. It trails likewise. @param {Vehicle} car */
+  /** How a car's ghost ends the turn. It too lags by a round trip. @param {Vehicle} car */
   endOf(car) {
     return this.preview?.ghosts.find((each) => each.id === car.id);
   }
@@ -72,7 +72,7 @@ export class Ghosts {
     if (![...this.#grids.values()].flat(2).includes(request)) this.#exact = request;
   }
 
-  /** Asks what there is to ask. Call it for every frame. @param {VehicleOrders[]} vehicleOrders */
+  /** Requests the previews that the orders need. Call it for every frame. @param {VehicleOrders[]} vehicleOrders */
   follow(vehicleOrders) {
     const [text, ms] = [JSON.stringify(vehicleOrders), performance.now()];
     if (
@@ -98,7 +98,7 @@ export class Ghosts {
     /** @type {PreviewRequest} */
     const request = { vehicleOrders };
     this.#asked.set(
-      this.#context.send({
+      this.#context.connection.send({
         type: "preview",
         turn: this.#turn,
         orders: { vehicles: vehicleOrders },
@@ -108,7 +108,7 @@ export class Ghosts {
     return request;
   }
 
-  /** @param {Controls} controls */
+  /** @param {VehicleOrders} controls */
   #blend({ steer, throttle }, scale = 1) {
     return neighbours(STEERS, steer).flatMap((across) =>
       neighbours(THROTTLES, throttle).map((down) => ({
@@ -120,7 +120,7 @@ export class Ghosts {
 
   /**
    * A pose for each tick, and the speed at the end in mm/s.
-   * @param {Vehicle} vehicle @param {Controls} controls
+   * @param {Vehicle} vehicle @param {VehicleOrders} controls
    * @returns {{ poses: Pose[], speed: number } | undefined}
    */
   of(vehicle, controls) {

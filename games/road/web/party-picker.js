@@ -4,16 +4,14 @@ import { h } from "../../dom.js";
 import { select } from "../../widgets.js";
 import { DOWN_AT } from "./common.js";
 /** @import { Match } from "../../turnpike.js" */
-/** @import { Gang } from "./common.js" */
-
-/** @typedef {{ car?: number, stock?: string, crew?: string[] }} Entered */
+/** @import { Gang, VehicleEntry } from "./types.js" */
 
 const STOCK = ["sedan", "buggy", "muscle", "pickup", "van"];
 
-/** @param {Match} match @param {{ vehicles: Entered[] } | undefined} entry @param {(entry: unknown) => void} change @param {Gang | undefined} gang */
+/** @param {Match} match @param {{ vehicles: VehicleEntry[] } | undefined} entry @param {(entry: unknown) => void} change @param {Gang | undefined} gang */
 export function partyPicker({ id: matchId, options, seed_chosen }, entry, change, gang) {
   if (options.chassis || seed_chosen) return null;
-  /** @type {Entered[]} */
+  /** @type {VehicleEntry[]} */
   const vehicles = entry?.vehicles ?? Array.from({ length: options.vehicles ?? 1 }, () => ({}));
   /** @param {{ in_match: string | null }} each */
   const isFree = ({ in_match }) => (in_match ?? matchId) === matchId;
@@ -21,7 +19,8 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
   const members = gang?.members.filter((each) => isFree(each) && each.health > DOWN_AT) ?? [];
 
   return vehicles.map((vehicle, index) => {
-    const put = (/** @type {Entered} */ next) => change({ vehicles: vehicles.with(index, next) });
+    const put = (/** @type {VehicleEntry} */ next) =>
+      change({ vehicles: vehicles.with(index, next) });
     const others = vehicles.filter((other) => other !== vehicle);
     const spare = cars.filter((car) => others.every((other) => other.car !== car.id));
     /** @type {[string | number, string][]} */
@@ -44,7 +43,7 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
       /** @type {[string | undefined, string][]} */
       const people = [[undefined, place === 0 ? "The best free" : "A hired hand"]];
       for (const { id, name, driving, gunnery } of members)
-        if (!taken.includes(id))
+        if (id && !taken.includes(id))
           people.push([
             id,
             `${name}: ${place === 0 ? `driving ${driving}` : `gunnery ${gunnery}`}`,

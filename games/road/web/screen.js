@@ -9,7 +9,6 @@ import { Camera } from "./camera.js";
 import { Cockpit } from "./cockpit.js";
 import { dashboard } from "./dashboard.js";
 import { listenForGestures } from "./gestures.js";
-import { narrateEvent } from "./news.js";
 import { TICKS } from "./common.js";
 import { slideOf } from "./slide.js";
 import { results, standings } from "./standings.js";
@@ -17,10 +16,11 @@ import { Timeline } from "./timeline.js";
 import { aims, outlook, vitals } from "./vitals.js";
 import { trackCanvas } from "./render/canvas.js";
 /** @import { GameScreen, MatchContext } from "../../games.js" */
-/** @import { Scene, Vehicle } from "./common.js" */
+/** @import { Course, Vehicle } from "./types.js" */
 /** @import { Guides } from "./render/guides.js" */
 
-const NEWS = { ticks: 2 * TICKS, lines: 4 };
+const LOG = { ticks: 2 * TICKS, lines: 4 };
+const OPPOSITE_TONES = { good: "bad", bad: "good", discovery: "discovery" };
 /** The panels need not keep up with every frame. */
 const TICKS_A_RENDER = 4;
 const ARROWS_MAX = 4;
@@ -28,7 +28,7 @@ const LAST_TURNS = 15;
 
 /** @param {MatchContext} context @returns {GameScreen} */
 export function roadScreen(context) {
-  /** @type {Scene} */
+  /** @type {Course} */
   const scene = context.scene;
   const { playback, seat } = context;
   const [timeline, cockpit] = [new Timeline(playback), new Cockpit(context)];
@@ -96,18 +96,19 @@ export function roadScreen(context) {
     };
   }
 
-  function news() {
-    const { vehicles } = timeline.view;
+  function recentLog() {
     const followed = [camera.subject, ...cockpit.cars.map((car) => car.id)];
-    const told = timeline
-      .recent(NEWS.ticks)
-      .flatMap(({ event }) => narrateEvent(event, vehicles, followed) ?? []);
-    const lines = [...new Map(told.map((line) => [line.text, line])).values()].slice(-NEWS.lines);
-    return h(
-      "ol.news",
-      {},
-      lines.map(({ text, tone }) => h("li", { class: tone }, text)),
-    );
+    /** Keyed by text, so that a repeated sentence is shown once. */
+    const lines = new Map();
+    for (const { sentence } of timeline.recent(LOG.ticks)) {
+      if (!sentence) continue;
+      const { text, tone, detail, subjects = [] } = sentence;
+      if (detail && !subjects.some((id) => followed.includes(id))) continue;
+      // The tone is from the first subject's side, and what is bad for a rival is good for the viewer.
+      const isRival = subjects.length > 0 && !followed.includes(subjects[0]);
+      lines.set(text, h("li", { class: isRival && tone ? OPPOSITE_TONES[tone] : tone }, text));
+    }
+    return h("ol.recent-log", {}, [...lines.values()].slice(-LOG.lines));
   }
 
   const followNext = () =>
@@ -150,7 +151,7 @@ export function roadScreen(context) {
           ],
           () => standings(context, vehicles, camera.subject, follow),
         ),
-        news(),
+        recentLog(),
         h("div.side", {}, isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
         dashboard(context, cockpit, { id: shown.id, speed, slide }),
       );
@@ -197,7 +198,7 @@ export function roadScreen(context) {
       return event.key === "f" || cockpit.key(event) || camera.key(event.key);
     },
 
-    result: (outcome) => results(context, outcome, seat),
+    result: (over) => results(context, over, seat),
     close: () => cockpit.plan.close(),
   };
 }

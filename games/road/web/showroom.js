@@ -2,7 +2,7 @@
 
 import { drawCar, footprint } from "./render/cars.js";
 import { Pen } from "./render/pen.js";
-/** @import { Vehicle } from "./common.js" */
+/** @import { Vehicle } from "./types.js" */
 
 const [WIDTH, HEIGHT] = [440, 200];
 const PARKED = { x: 0, y: 0, yaw: 0 };

@@ -3,7 +3,7 @@
 import { h } from "../../dom.js";
 import { clamp } from "../../widgets.js";
 import { TICKS, degrees } from "./common.js";
-/** @import { Vehicle } from "./common.js" */
+/** @import { Vehicle } from "./types.js" */
 /** @import { Timeline } from "./timeline.js" */
 
 /** Slower than this, in m/s, a car that goes sideways is only turning round. */

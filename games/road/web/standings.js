@@ -3,19 +3,11 @@
 import { h } from "../../dom.js";
 import { nameOf } from "../../match/parts.js";
 import { button } from "../../widgets.js";
-import { ending, ordinal, stopwatch } from "../../words.js";
+import { ordinal, stopwatch } from "../../words.js";
 import { hueOf, isDriving, plates } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
-/** @import { Outcome } from "../../turnpike.js" */
-/** @import { Vehicle, View } from "./common.js" */
-
-/** @type {Record<string, string | undefined>} */
-const ENDINGS = {
-  finished: "The race is over.",
-  last_standing: "One team is left standing.",
-  stalemate: "Nothing has happened for too long.",
-  all_out: "Every vehicle is out.",
-};
+/** @import { LineOver } from "../../protocol.js" */
+/** @import { Vehicle, View } from "./types.js" */
 
 /** @param {Vehicle[]} vehicles */
 const ranked = (vehicles) => vehicles.toSorted((one, other) => one.place - other.place);
@@ -54,8 +46,8 @@ export function standings(context, vehicles, subject, follow) {
   );
 }
 
-/** @param {MatchContext} context @param {Outcome} outcome @param {number | null} seat */
-export function results(context, outcome, seat) {
+/** @param {MatchContext} context @param {LineOver} over @param {number | null} seat */
+export function results(context, { outcome, ending }, seat) {
   const { vehicles } = /** @type {View} */ (context.playback.latest);
   const plate = painter(vehicles);
   const isArmed = context.scene.mode !== "race";
@@ -71,6 +63,8 @@ export function results(context, outcome, seat) {
       all.map((each) => h(tag, {}, each)),
     );
   /** @param {Vehicle} vehicle */
+  const hasWon = ({ seat }) => outcome.standings.some((each) => each.seat === seat && each.won);
+  /** @param {Vehicle} vehicle */
   const row = (vehicle) =>
     cells("td", [
       ordinal(vehicle.place),
@@ -78,13 +72,15 @@ export function results(context, outcome, seat) {
       vehicle.finish_ms
         ? stopwatch(vehicle.finish_ms)
         : isDriving(vehicle)
-          ? "still going"
+          ? hasWon(vehicle)
+            ? "won"
+            : "still going"
           : vehicle.status,
       isArmed ? vehicle.points : vehicle.best_lap_ms && stopwatch(vehicle.best_lap_ms),
     ]);
   const rows = ranked(vehicles).map(row);
   return [
-    h("h2", {}, verdict || (ENDINGS[outcome.reason] ?? ending(outcome.reason))),
+    h("h2", {}, verdict || ending),
     h(
       "div.results",
       { tabindex: 0 },

@@ -4,16 +4,17 @@
 import { clamp } from "../../widgets.js";
 import { TICKS, turnBetween } from "./common.js";
 /** @import { Playback } from "../../match/playback.js" */
-/** @import { Event, Frames, Path, Thing, Trail, Vehicle, View } from "./common.js" */
+/** @import { Sentence } from "../../protocol.js" */
+/** @import { Event, Frames, VehiclePath, Prop, PropPath, Vehicle, View } from "./types.js" */
 
 /** @typedef {{ x: number, y: number, yaw: number }} Pose */
 /** @typedef {{ speed: number, turning: number, ahead: number, left: number }} Motion */
-/** @typedef {{ at: number, event: Event }} TimedEvent */
+/** @typedef {{ at: number, event: Event, sentence?: Sentence }} TimedEvent */
 
 /** Frames are rounded, so motion is taken over several. */
 const SPAN = 4;
 
-/** @param {Trail} trail @param {number} frame With a fraction. */
+/** @param {PropPath} trail @param {number} frame With a fraction. */
 export function along({ x, y }, frame) {
   const at = clamp(frame, 0, x.length - 1);
   const [before, after, share] = [Math.floor(at), Math.ceil(at), at % 1];
@@ -24,7 +25,7 @@ export function along({ x, y }, frame) {
 }
 
 export class Timeline {
-  /** @type {Map<number, Path>[]} */
+  /** @type {Map<number, VehiclePath>[]} */
   #paths = [];
 
   /** @param {Playback<View, Event, Frames>} playback */
@@ -36,12 +37,12 @@ export class Timeline {
     return this.playback.position * TICKS;
   }
 
-  /** As the turn on show began. */
+  /** The view at the start of the turn being shown. */
   get view() {
     return this.playback.viewBefore(this.playback.index);
   }
 
-  /** Of the turn in which a tick is played. @param {number} id @param {number} tick */
+  /** A vehicle's path in the turn in which a tick is played. @param {number} id @param {number} tick */
   #path(id, tick) {
     const index = Math.floor(tick / TICKS);
     const frames = this.playback.turns[index]?.frames;
@@ -96,7 +97,7 @@ export class Timeline {
     return ((this.#path(vehicle.id, tick)?.skid ?? 0) >>> (tick % TICKS)) % 2 === 1;
   }
 
-  /** @param {Thing} prop */
+  /** @param {Prop} prop */
   whereIs(prop) {
     const trail = this.playback.playing?.frames?.props?.find((each) => each.id === prop.id);
     return trail ? along(trail, (this.now % TICKS) - 1) : { x: prop.x / 1000, y: prop.y / 1000 };
@@ -108,15 +109,17 @@ export class Timeline {
     const first = Math.max(0, Math.floor((now - ticks) / TICKS) - 1);
     const found = [];
     for (let index = first; index <= Math.min(playback.index, playback.turns.length - 1); index++) {
-      for (const event of playback.turns[index].events) {
+      const { events, log } = playback.turns[index];
+      for (const [number, event] of events.entries()) {
         const at = index * TICKS + event.tick + 1;
-        if (at <= now && at > now - ticks) found.push({ at, event });
+        if (at <= now && at > now - ticks)
+          found.push({ at, event, sentence: log?.find((each) => each.event === number) });
       }
     }
     return found;
   }
 
-  /** The view, with what the turn on show has done to it so far. */
+  /** The view, with what the turn being shown has done to it so far. */
   present() {
     let { vehicles, hazards = [] } = this.view;
     for (const { event } of this.recent(this.now % TICKS)) {

@@ -5,17 +5,18 @@ import { bar, button, hint } from "../../widgets.js";
 import { spelled, title } from "../../words.js";
 import { DOWN_AT, isDriving, numberOf } from "./common.js";
 /** @import { Cockpit } from "./cockpit.js" */
-/** @import { Gun, Prospect, Vehicle } from "./common.js" */
+/** @import { Face, Gun, Prospect, Vehicle } from "./types.js" */
 
+/** @type {Face[]} */
 const SIDES = ["front", "left", "right", "rear", "top", "bottom"];
 /** @type {Record<string, string | undefined>} */
 const HOLDS = { out_of_arc: "out of arc", no_sight: "out of sight", ceasefire: "not yet" };
 
-/** A rival's shows only as wear. @param {Vehicle} vehicle */
+/** A rival's armour is known only by its wear. @param {Vehicle} vehicle */
 function armour({ armour: points, hull, damage }) {
   const plate = (
     /** @type {string} */ side,
-    /** @type {number | undefined} */ exact,
+    /** @type {number | null | undefined} */ exact,
     wear = "sound",
   ) => h("div", { class: [side, wear] }, h("small", {}, side), String(exact ?? wear));
   return h(
@@ -97,7 +98,8 @@ function guns(cockpit, vehicle) {
 }
 
 /** @param {Vehicle} vehicle */
-function crew({ crew: aboard = [] }) {
+function crew(vehicle) {
+  const aboard = vehicle.crew ?? [];
   const driver = aboard.findIndex((each) => each.health > DOWN_AT);
   const seat = aboard.map(({ name, health, stress }, index) => {
     const role =

@@ -1,4 +1,4 @@
-// What every screen shares: the login, the screen on show, and the way to another.
+// What every screen shares: the login, notices, navigation and the render loop.
 
 import { h, patch } from "./dom.js";
 import { Client, Failure } from "./turnpike.js";
@@ -11,7 +11,7 @@ import { button } from "./widgets.js";
  * @property {() => Child} render
  * @property {() => string} title
  * @property {(seconds: number) => void} [frame] Before each frame, with the time since the last.
- * @property {(press: KeyPress) => boolean} [key] Whether it took a key.
+ * @property {(press: KeyPress) => boolean} [key] Returns whether it handled the key.
  * @property {() => void} [close]
  */
 /** @typedef {{ key: string, shiftKey: boolean }} KeyPress Letters are in lower case. */
@@ -36,7 +36,7 @@ let isUsingPointer = false;
 /** What a visitor who has no login yet has typed as their name. */
 export const newcomer = { name: "" };
 
-/** A guest's login is kept under an account's, to go back to. @param {"account" | "guest"} kind */
+/** A guest's login has its own key, so that it is still there after logging out of an account. @param {"account" | "guest"} kind */
 const storageKey = (kind) => `turnpike ${root.pathname} ${kind}`;
 
 /** @returns {Login | null} */
@@ -53,7 +53,7 @@ export const account = () => login()?.account;
 /** @param {string} name */
 const deviceKey = (name) => `turnpike ${root.pathname} device ${name.trim().toLowerCase()}`;
 
-/** What shows that this browser has logged in to an account before. It outlasts logging out. @param {string} name */
+/** The token that shows that this browser has logged in to an account before. Logging out keeps it. @param {string} name */
 export const deviceFor = (name) => localStorage.getItem(deviceKey(name)) ?? undefined;
 
 /** @param {Login} fresh */
@@ -94,16 +94,16 @@ export async function ensureLogin() {
   if (!client.token) signIn(await client.call("POST", "guests", name ? { name } : {}));
 }
 
-/** @param {string} words */
-export function notify(words) {
-  notice = words;
+/** @param {string} text */
+export function notify(text) {
+  notice = text;
   clearTimeout(noticeTimer);
-  if (words) noticeTimer = setTimeout(() => notify(""), NOTICE_MS);
+  if (text) noticeTimer = setTimeout(() => notify(""), NOTICE_MS);
   update();
 }
 
 /**
- * Does what the user asked for, and tells of a failure. One thing at a time, so that a double click
+ * Runs what the user asked for, and shows a failure. Only one runs at a time, so that a double click
  * buys or creates nothing twice.
  * @param {() => Promise<unknown>} action
  */
@@ -120,13 +120,13 @@ export async function runAction(action) {
   update();
 }
 
-/** Calls `load` now and every so often, until the function that it gives is called. @param {() => Promise<void>} load */
+/** Calls `load` now and every so often, until the function that it returns is called. @param {() => Promise<void>} load */
 export function poll(load, everyMs = POLL_MS) {
   let isWanted = true;
   void (async () => {
     while (isWanted) {
       await load().then(update, (error) => isWanted && notify(error.message));
-      await new Promise((wake) => setTimeout(wake, everyMs));
+      await new Promise((resolve) => setTimeout(resolve, everyMs));
     }
   })();
   return () => void (isWanted = false);
@@ -171,7 +171,7 @@ export function show(next) {
   update();
 }
 
-/** The page follows at the next frame. The title does at once, as a hidden tab has no frames. */
+/** Renders again at the next frame. The title is set at once, as a hidden tab has no frames. */
 export function update() {
   isStale = true;
   const title = screen?.title() ?? "Turnpike";
@@ -205,8 +205,8 @@ function frame(nowMs) {
   lastFrameMs = nowMs;
 }
 
-/** @param {string} words @returns {Screen} */
-export function errorScreen(words) {
+/** @param {string} text @returns {Screen} */
+export function errorScreen(text) {
   return {
     title: () => "Turnpike",
     render: () => [
@@ -214,7 +214,7 @@ export function errorScreen(words) {
       h(
         "main.narrow",
         {},
-        h("p.panel", { role: "alert" }, words),
+        h("p.panel", { role: "alert" }, text),
         link("./", "To the lobby", { class: "button" }),
       ),
     ],

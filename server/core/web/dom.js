@@ -1,4 +1,4 @@
-// Screens describe themselves with `h`, and `patch` brings the page in line. Elements are kept where
+// Screens describe themselves with `h`, and `patch` updates the page to match. Elements are kept where
 // they can be, so that focus, typing and a half-made click outlive an update. Text is only ever text.
 
 /** @typedef {{ [VNODE]: true, tag: string, identity: string, props: Record<string, any>, children: Child[] }} VNode */
@@ -8,7 +8,7 @@
 /** JSON cannot hold this, so nothing in a replay file can pass for a virtual node. */
 const VNODE = Symbol();
 const SVG_TAGS = ["svg", "path", "circle"];
-/** These hold what the user has changed, which an attribute does not. */
+/** Set as properties, as an attribute does not override what the user has changed. */
 const PROPERTIES = ["value", "checked"];
 
 /** @type {WeakMap<Node, VNode>} */
@@ -33,7 +33,7 @@ export function h(tag, { key = "", ...props } = {}, ...children) {
   };
 }
 
-/** Describes a part again only when what it depends on has changed. `patch` then passes over it. */
+/** Describes a part again only when what it depends on has changed. `patch` then skips it. */
 export function memo() {
   /** @type {{ inputs: unknown[], vnode: VNode } | undefined} */
   let last;
@@ -74,7 +74,7 @@ function toNode(leaf, spare) {
   const found = reuse(spare, (node) => rendered.get(node)?.identity === leaf.identity);
   const element = /** @type {HTMLElement} */ (found ?? document.createElementNS(space, leaf.tag));
   if (rendered.get(element) === leaf) return element;
-  // First, so that a list has its options before it is given a value.
+  // Children come first, so that a list has its options before it is given a value.
   patch(element, leaf.children);
   const before = rendered.get(element)?.props ?? {};
   for (const name in { ...before, ...leaf.props }) {

@@ -1,64 +1,88 @@
-// The games that have screens, and what the rest of the page asks of each.
+// Loads the games that the server has, each with its own page if it has one, and says what such a
+// page must provide.
 
-import { dungeon } from "./dungeon/game.js";
+import { client, root } from "./app.js";
 import { plainGame } from "./plain/game.js";
-import { raid } from "./raid/game.js";
-import { road } from "./road/game.js";
 /** @import { KeyPress, Screen } from "./app.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Playback, Turn } from "./match/playback.js" */
-/** @import { Match, Message, Outcome, Request } from "./turnpike.js" */
+/** @import { GameInfo, LineOver, Match } from "./protocol.js" */
+/** @import { Connection, Message } from "./turnpike.js" */
 
-/** @typedef {{ min_seats: number, max_seats: number }} Seats */
 /**
- * A line of the form for a new match. A choice of `undefined` leaves it to the server.
- * @typedef {{ key: string, label: string, choices: [value: any, text: string][] }} Field
- */
-/**
- * What a game's screen is given. In a replay it has no seat, and nobody is waited for.
+ * What a game's screen is given. In a replay it has no seat, nobody is waited for, and nothing is sent.
  * @typedef {object} MatchContext
  * @property {Match} match
  * @property {any} scene
  * @property {Playback<any, any, any>} playback
  * @property {number | null} seat Null for a spectator, and after resigning or the end.
  * @property {number[]} waiting
- * @property {(request: Request) => number} send
+ * @property {Pick<Connection, "send" | "submit" | "isPending">} connection
  */
 /**
  * The game's part of a match's screen. It plays, spectates and replays, and holds no rules.
  * @typedef {object} GameScreen
  * @property {() => Child} render
  * @property {() => string} headline
- * @property {(message: Message) => void} onMessage After the playback has taken it in.
- * @property {(press: KeyPress) => boolean} key
- * @property {(outcome: Outcome) => Child} result
- * @property {(seconds: number) => boolean} [frame] Draws. True if the rest must be rendered again.
+ * @property {(message: Message) => void} onMessage Called after the context has been updated.
+ * @property {(press: KeyPress) => boolean} key Returns whether it handled the key.
+ * @property {(over: LineOver) => Child} result
+ * @property {(seconds: number) => boolean} [frame] Draws. Returns whether `render` must be called again.
  * @property {() => boolean} [isOnClock]
  * @property {() => void} [close]
  */
 /**
- * @typedef {object} Game
- * @property {string} name
- * @property {string} about
- * @property {string} icon
- * @property {{ label: string, request: object }} quick A match that one click starts.
- * @property {number} seatsMax
- * @property {(options: Record<string, any>) => Field[]} fields
- * @property {(options: any) => string} summary
- * @property {(announced: any) => string} party
- * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [entry] What to bring.
+ * The default export of a game's `game.js`. What it leaves out is taken from the plain game.
+ * @typedef {object} GameModule
+ * @property {string} icon An SVG path on a grid of 24.
+ * @property {(context: MatchContext) => GameScreen} screen
+ * @property {(turn: Turn<any, any, any>) => number} turnSeconds How long a turn's animation lasts.
+ * @property {[keys: string, action: string][]} keys
+ * @property {string} resignQuestion
+ * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [partyPicker]
  * @property {boolean} [hasStakes] A player sees what they would risk before they are seated.
  * @property {{ name: string, open: (home: any) => Screen }} [home]
- * @property {(turn: Turn<any, any, any>) => number} seconds How long a turn plays.
- * @property {(event: any) => string | undefined} notable A mark for a replay's timeline.
- * @property {(context: MatchContext) => GameScreen} screen
- * @property {[keys: string, action: string][]} keys
- * @property {string} resignQuestion The question that is asked first.
  */
+/** @typedef {GameModule & { name: string, info?: GameInfo }} Game It has no `info` if the server lacks it. */
+/** @typedef {Game & { info: GameInfo }} ServedGame */
 
-/** @type {Game[]} */
-const GAMES = [road, raid, dungeon];
+/** @type {GameInfo[] | undefined} */
+let served;
+/** @type {Map<string, Promise<Partial<GameModule>>>} */
+const pages = new Map();
 
-/** @param {string} name @param {Seats} [seats] @returns {Game} */
-export const gameCalled = (name, seats) =>
-  GAMES.find((each) => each.name === name) ?? plainGame(name, seats);
+/** @returns {Promise<GameInfo[]>} */
+const servedGames = async () => (served ??= (await client.call("GET", "games")).games);
+
+/** @param {URL} folder @returns {Promise<Partial<GameModule>>} */
+async function loadPage(folder) {
+  const styles = new Promise((settle) => {
+    const href = new URL("game.css", folder);
+    const props = { rel: "stylesheet", href, onload: settle, onerror: settle };
+    document.head.append(Object.assign(document.createElement("link"), props));
+  });
+  try {
+    return (await Promise.all([import(new URL("game.js", folder).href), styles]))[0].default;
+  } catch (error) {
+    console.error(`${folder}game.js did not load, so the plain screen is used.`, error);
+    return {};
+  }
+}
+
+/** @param {GameInfo} info @returns {Promise<ServedGame>} */
+async function withPage(info) {
+  const { name, page } = info;
+  if (page && !pages.has(name)) pages.set(name, loadPage(new URL(page, root)));
+  return { ...plainGame, ...(await pages.get(name)), name, info };
+}
+
+export const loadGames = async () => Promise.all((await servedGames()).map(withPage));
+
+/** @param {string} name @returns {Promise<Game>} */
+export async function loadGame(name) {
+  const info = (await servedGames()).find((each) => each.name === name);
+  return info ? withPage(info) : { ...plainGame, name };
+}
+
+/** @param {Game[]} games @param {string} name */
+export const iconOf = (games, name) => (games.find((each) => each.name === name) ?? plainGame).icon;

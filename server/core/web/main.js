@@ -1,4 +1,4 @@
-// From the page's address to a screen.
+// The router: it opens the screen that the page's address names.
 
 import {
   runAction,
@@ -10,7 +10,7 @@ import {
   root,
   show,
 } from "./app.js";
-import { gameCalled } from "./games.js";
+import { loadGame } from "./games.js";
 import { lobby } from "./lobby/lobby.js";
 import { leftOffAt, markSeen } from "./match/bookmark.js";
 import { liveMatch } from "./match/live.js";
@@ -25,12 +25,12 @@ import { player, ranks } from "./world/ranks.js";
 async function screenHere() {
   const query = new URLSearchParams(location.search);
   const [, code] = location.pathname.slice(root.pathname.length).match(/^m\/([^/]+)/) ?? [];
-  const game = query.get("home");
-  if (game) {
-    const { home } = gameCalled(game);
-    if (!home) throw new Error(`This page has no screen for a home in ${game}.`);
+  const homeGame = query.get("home");
+  if (homeGame) {
+    const { home } = await loadGame(homeGame);
+    if (!home) throw new Error(`This page has no screen for a home in ${homeGame}.`);
     await ensureLogin();
-    return home.open(await client.call("GET", `games/${game}/home`));
+    return home.open(await client.call("GET", `games/${homeGame}/home`));
   }
   for (const [name, open] of Object.entries({ queue, ranks, player })) {
     const subject = query.get(name);
@@ -39,17 +39,18 @@ async function screenHere() {
   if (!code) return lobby();
   /** @type {Match} */
   const match = await client.call("GET", `matches/${code}`);
+  const game = await loadGame(match.game);
   const isReplay =
     match.turn > 0 && (query.has("turn") || (match.status === "over" && !history.state?.isLive));
   const seen = isReplay || query.has("watch") ? undefined : await leftOffAt(match);
-  if (!isReplay && seen === undefined) return liveMatch(match, query.has("watch"));
+  if (!isReplay && seen === undefined) return liveMatch(game, match, query.has("watch"));
   const recording = readReplay(
     await (await client.request("GET", `matches/${code}/replay`)).text(),
   );
   if (seen === undefined)
-    return replay(recording, { turn: Number(query.get("turn")), isLinked: true });
+    return replay(game, recording, { turn: Number(query.get("turn")), isLinked: true });
   const onCaughtUp = () => runAction(() => markSeen(match, recording.turns.length).then(refresh));
-  return replay(recording, { turn: seen + 1, isLinked: false, onCaughtUp });
+  return replay(game, recording, { turn: seen + 1, isLinked: false, onCaughtUp });
 }
 
 let visits = 0;

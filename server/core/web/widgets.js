@@ -10,10 +10,10 @@ export const clamp = (value, least, most) => Math.min(Math.max(value, least), mo
 export const button = (label, onclick, props) =>
   h("button", { type: "button", onclick, ...props }, label);
 
-/** The key that does the same. @param {string} key */
+/** Shows a button's keyboard shortcut. @param {string} key */
 export const hint = (key) => h("kbd", { "aria-hidden": true }, key);
 
-/** A filled share, which numbers beside it must also tell. @param {number} share @param {string} [kind] */
+/** A progress bar. Screen readers skip it, so put its numbers beside it. @param {number} share @param {string} [kind] */
 export const bar = (share, kind) => h("span.bar", { class: kind, "--share": clamp(share, 0, 1) });
 
 /** A drawing on a grid of 24. @param {string | undefined} d */
@@ -68,11 +68,21 @@ export const input = (label, props) =>
 export const panel = (heading, ...children) =>
   h("section.panel", { key: heading }, h("h2", {}, heading), children);
 
-/** The newest first, so that it needs no scrolling. @param {{ text: string, tone?: string }[]} lines */
-export function log(lines) {
+/**
+ * The newest line comes first, so that the list needs no scrolling.
+ * @param {{ text: string, tone?: string | null, continues?: boolean }[][]} turns Each turn's sentences.
+ */
+export function log(turns) {
+  /** @type {Child[][]} */
+  const lines = [];
+  for (const sentences of turns)
+    sentences.forEach(({ text, tone, continues }, index) => {
+      if (!continues || index === 0) lines.unshift([]);
+      lines[0].push(lines[0].length > 0 && " ", h("span", { class: tone }, text));
+    });
   return h(
     "ol.log",
     { "aria-label": "Log", tabindex: 0 },
-    lines.toReversed().map(({ text, tone }) => h("li", { class: tone }, text)),
+    lines.map((line) => h("li", {}, line)),
   );
 }

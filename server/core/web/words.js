@@ -1,9 +1,9 @@
 // Words and numbers as the page shows them.
 
-/** A name from the wire, as in `machine gun`. @param {string} name */
+/** A name from the wire, as in `max turns`. @param {string} name */
 export const spelled = (name) => name.replaceAll("_", " ");
 
-/** As in `Machine Gun`. @param {string} name */
+/** As in `Max Turns`. @param {string} name */
 export const title = (name) => spelled(name).replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
@@ -25,20 +25,6 @@ export function timeLeft(ms) {
 
 /** @param {string[]} names */
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
-
-/** Why a match ended, for the reasons that every game has. @param {string} reason */
-export function ending(reason) {
-  const endings = new Map([
-    ["cancelled", "Its creator called the match off."],
-    ["expired", "The match expired before it could start."],
-    ["resigned", "The match ended by resignation."],
-    ["abandoned", "Every player stayed away, so the match was abandoned."],
-    ["stopped", "The server's host ended the match."],
-    ["fault", "The game failed, and the server stopped the match."],
-    ["max_turns", "The match reached its last turn."],
-  ]);
-  return endings.get(reason) ?? title(reason);
-}
 
 /** @param {number} ms */
 export const stopwatch = (ms) =>

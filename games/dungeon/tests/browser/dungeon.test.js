@@ -69,3 +69,20 @@ scenario("the town crafts a weapon, equips it and sets out", async (server, open
   await page.getByRole("link", { name: "Town" }).click();
   await sees(page, "The last trip");
 });
+
+scenario(
+  "on a clock, an action given while the server is down is played once",
+  async (server, open) => {
+    const options = { initiative: "atb", clock: "active", skirmish };
+    const page = await seatIn(server, open, { game: "dungeon", seats: 1, options });
+    await button(page, "Attack").click();
+    await server.crash();
+    await sees(page, "Connection lost");
+    await page.getByRole("group", { name: "Menu" }).getByRole("button", { name: /^Bat/ }).click();
+    await server.run();
+    await sees(page, /Bat -\d+, falls/);
+    await button(page, "Attack").waitFor();
+    const events = (await server.replay(codeOf(page))).flatMap((line) => line.events ?? []);
+    assert.equal(events.filter((event) => event.actor === 0).length, 1);
+  },
+);

@@ -146,3 +146,12 @@ scenario("a player takes over from a stand-in, in a private match", async (serve
   await button(page, "Take over").click();
   await page.receives(({ type, away }) => type === "prompt" && String(away) === "1");
 });
+
+scenario("a racer whose rival resigns is listed as the winner", async (server, open) => {
+  const page = await seatIn(server, open, { game: "road", seats: 2 });
+  await button(page, "Leave").waitFor();
+  const rival = await open(page.url());
+  await takeSeat(rival, "Bo");
+  await button(rival, "Resign").click();
+  await page.getByRole("row", { name: "1st #1 Ann won" }).waitFor();
+});

@@ -10,14 +10,14 @@ import { scenery } from "./scenery.js";
 import { skidMarks } from "./skids.js";
 import { drawHazards, drawProp } from "./things.js";
 /** @import { Viewpoint } from "../camera.js" */
-/** @import { Scene } from "../common.js" */
+/** @import { Course } from "../types.js" */
 /** @import { Timeline } from "../timeline.js" */
 /** @import { Guides, Handle } from "./guides.js" */
 
 /** Finer screens than this gain little, and cost much. */
 const DENSITY_MAX = 2;
 
-/** @param {Scene} scene @param {Timeline} timeline */
+/** @param {Course} scene @param {Timeline} timeline */
 export function trackCanvas(scene, timeline) {
   const canvas = Object.assign(document.createElement("canvas"), {
     role: "img",

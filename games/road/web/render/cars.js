@@ -3,7 +3,7 @@
 import { clamp } from "../../../widgets.js";
 import { hueOf } from "../common.js";
 import { offset, shade, strip } from "./pen.js";
-/** @import { Vehicle } from "../common.js" */
+/** @import { Vehicle } from "../types.js" */
 /** @import { Motion, Pose } from "../timeline.js" */
 /** @import { Pen } from "./pen.js" */
 

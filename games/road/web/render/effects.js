@@ -5,7 +5,7 @@
 import { TICKS } from "../common.js";
 import { along } from "../timeline.js";
 import { offset, scatter } from "./pen.js";
-/** @import { Surface, Vehicle } from "../common.js" */
+/** @import { Surface, Vehicle } from "../types.js" */
 /** @import { TimedEvent, Timeline } from "../timeline.js" */
 /** @import { Land } from "./land.js" */
 /** @import { Pen } from "./pen.js" */
@@ -64,7 +64,7 @@ function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, 
   const spot = pen.spot(x, y, z + rise * age * (0.5 + scatter(seed, 3)), radius);
   if (!spot) return;
   const pixels = radius * spot.scale;
-  // What is right before the lens would blind the player.
+  // A puff right in front of the camera would blind the player.
   const opacity = alpha * (1 - age) * Math.min(1, (pen.height / 9 / pixels) ** 2);
   if (opacity < FAINTEST) return;
   pen.stand(x, y, () => {
@@ -197,12 +197,12 @@ export class Effects {
         8,
       );
     }
-    if (age > VAPOURS.spark.life || !["crash", "shot"].includes(event.kind)) return;
-    const [from, target] = [event.vehicle, event.target].map(
-      (id) => vehicles[id] && this.#timeline.pose(vehicles[id], at),
-    );
-    if (event.kind === "crash" && event.impact > 2000) burst(VAPOURS.spark, from, 8);
+    if (age > VAPOURS.spark.life) return;
+    const poseOf = (/** @type {number} */ id) => this.#timeline.pose(vehicles[id], at);
+    if (event.kind === "crash" && event.impact > 2000)
+      burst(VAPOURS.spark, poseOf(event.vehicle), 8);
     if (event.kind !== "shot" || event.weapon === "rocket") return;
+    const [from, target] = [event.vehicle, event.target].map(poseOf);
     const to = event.hit
       ? target
       : offset(target, 8 * scatter(at, 1) - 4, scatter(at, 2) < 0.5 ? 3 : -3);

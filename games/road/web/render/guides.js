@@ -3,13 +3,13 @@
 import { isDriving, kmh, plates } from "../common.js";
 import { footprint } from "./cars.js";
 import { circle, offset, strip } from "./pen.js";
-/** @import { Armament, Vehicle } from "../common.js" */
+/** @import { Armament, Vehicle } from "../types.js" */
 /** @import { Pose } from "../timeline.js" */
 /** @import { Pen } from "./pen.js" */
 
 /**
  * @typedef {object} Guides
- * @property {{ vehicle: Vehicle, poses: Pose[], speed: number, error: number, warning?: string }[]} ghosts
+ * @property {{ vehicle: Vehicle, poses: Pose[], speed: number, error: number, warning?: string | null }[]} ghosts
  *   `error` is how many metres each may be off by.
  * @property {{ vehicle: Vehicle, gun: Armament, isChosen: boolean }[]} arcs
  * @property {Map<number, string>} targets What to say of each.

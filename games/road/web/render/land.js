@@ -1,7 +1,7 @@
 // The sky and all that lies flat: the country, the track and its paint.
 
 import { offset, scatter, strip } from "./pen.js";
-/** @import { Scene, Surface } from "../common.js" */
+/** @import { Course, Surface } from "../types.js" */
 /** @import { Pen } from "./pen.js" */
 
 export const CLIMATES = {
@@ -34,7 +34,7 @@ const SPECK_METRES = 8;
 const SPECKS_AROUND = 6;
 
 export class Land {
-  /** @param {Scene} scene */
+  /** @param {Course} scene */
   constructor(scene) {
     this.scene = scene;
     this.climate = CLIMATES[scene.surface];

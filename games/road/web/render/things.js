@@ -1,13 +1,13 @@
 // What cars run into and over: props, oil and mines.
 
 import { circle } from "./pen.js";
-/** @import { Thing } from "../common.js" */
+/** @import { Hazard, Prop } from "../types.js" */
 /** @import { Pen } from "./pen.js" */
 
 /** In pixels to a metre. */
 const ROUND_FROM = 18;
 
-/** @param {Pen} pen @param {Thing} prop @param {{ x: number, y: number }} at @param {number} scale */
+/** @param {Pen} pen @param {Prop} prop @param {{ x: number, y: number }} at @param {number} scale */
 export function drawProp(pen, { kind, radius }, { x, y }, scale) {
   const [height, side, lid] =
     kind === "barrel" ? [0.95, "#c8501e", "#f08a45"] : [0.45, "#17181c", "#34363e"];
@@ -31,7 +31,7 @@ const HAZARDS = {
   ],
 };
 
-/** @param {Pen} pen @param {Thing[]} hazards */
+/** @param {Pen} pen @param {Hazard[]} hazards */
 export function drawHazards(pen, hazards) {
   const seen = hazards.flatMap(({ kind, x, y, radius }) => {
     const spot = pen.spot(x / 1000, y / 1000, 0, radius / 1000);

@@ -17,7 +17,7 @@ import { button, form, input } from "../widgets.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Account } from "../turnpike.js" */
 
-/** For those who have no login yet. @param {Record<string, any>} [props] */
+/** The name field of a visitor who has no login yet. @param {Record<string, any>} [props] */
 export const nameField = (props) =>
   !client.token &&
   input("Your name", {
@@ -47,7 +47,7 @@ const collapsible = (summary, submit, ...fields) =>
 function deletion({ name, guest }) {
   /** @param {Record<string, string>} fields */
   const submit = (fields) =>
-    confirm(`Delete ${name}, with every car and character, for good?`) &&
+    confirm(`Delete ${name}, with all its progress, for good?`) &&
     runAction(async () => {
       await client.call("DELETE", "account", fields);
       signOut();

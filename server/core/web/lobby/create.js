@@ -1,62 +1,53 @@
-// The form for a new match.
+// The form for a new match, whose fields the server gives.
 
 import { h } from "../dom.js";
 import { form, select } from "../widgets.js";
 import { title } from "../words.js";
 import { start } from "./start.js";
-/** @import { Field, Game } from "../games.js" */
+/** @import { ServedGame } from "../games.js" */
+/** @import { Field } from "../protocol.js" */
 
-/** @type {Field["choices"]} */
-const TURN_TIMES = [
-  [undefined, "As usual"],
-  [10_000, "10 seconds"],
-  [30_000, "30 seconds"],
-  [120_000, "2 minutes"],
-  [3_600_000, "An hour"],
-  [86_400_000, "A day"],
-  [259_200_000, "Three days"],
-];
+/** @param {unknown} one @param {unknown} other */
+const isSame = (one, other) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
 
-/** @type {Field["choices"]} */
-const AUDIENCES = [
-  [false, "Anyone"],
-  [true, "By link only"],
-];
-
-/** @param {Game[]} games */
-export function creator(games) {
-  let game = games[0];
+/**
+ * Renders the fields that apply, and returns their values too. A null value is left out.
+ * @param {Field[]} fields @param {Map<string, unknown>} chosen By key. It outlives a change of fields.
+ */
+function fieldset(fields, chosen) {
   /** @type {Record<string, any>} */
-  let chosen = { players: 2 };
-
-  /** What has been chosen and can still be, or else each field's first. @param {Field[]} fields */
-  const values = (fields) =>
-    Object.fromEntries(
-      fields.map(({ key, choices }) => [
-        key,
-        (choices.find(([each]) => each === chosen[key]) ?? choices[0])[0],
-      ]),
+  const values = {};
+  const controls = fields.map(({ key, label, values: offered, default: first, when = {} }) => {
+    const applies = Object.entries(when).every(([other, wanted]) =>
+      wanted.some((each) => isSame(each, values[other])),
     );
+    if (!applies) return null;
+    const { value } =
+      offered.find((each) => chosen.has(key) && isSame(each.value, chosen.get(key))) ??
+      offered[first];
+    if (value !== null) values[key] = value;
+    return select(
+      label,
+      offered.map((each) => [each.value, each.label]),
+      value,
+      (next) => chosen.set(key, next),
+    );
+  });
+  return { values, controls };
+}
 
+/** @param {ServedGame[]} games */
+export function newMatchForm(games) {
+  let [game, chosenOptions, chosenSettings] = [games[0], new Map(), new Map()];
   return () => {
-    /** @type {Field["choices"]} */
-    const counts = Array.from({ length: game.seatsMax + 1 }, (_, count) => [count, String(count)]);
-    const fields = [
-      ...game.fields(chosen),
-      { key: "players", label: "Players", choices: counts },
-      { key: "bots", label: "Bots", choices: counts },
-      { key: "turn_ms", label: "Time for a turn", choices: TURN_TIMES },
-      { key: "unlisted", label: "Who can find it", choices: AUDIENCES },
-    ];
-    const now = values(fields);
-    const { players, bots, turn_ms, unlisted, ...options } = now;
+    const options = fieldset(game.info.form.options, chosenOptions);
+    const settings = fieldset(game.info.form.settings, chosenSettings);
+    const { players, ...rest } = settings.values;
     const request = {
+      ...rest,
       game: game.name,
-      seats: players + bots,
-      bots,
-      turn_ms,
-      private: unlisted,
-      options,
+      seats: players + rest.bots,
+      options: options.values,
     };
     return form(
       "form.fields",
@@ -65,13 +56,10 @@ export function creator(games) {
         "Game",
         games.map((each) => [each, title(each.name)]),
         game,
-        (next) => {
-          [game, chosen] = [next, { players: 2 }];
-        },
+        (next) => ([game, chosenOptions, chosenSettings] = [next, new Map(), new Map()]),
       ),
-      fields.map(({ key, label, choices }) =>
-        select(label, choices, now[key], (value) => (chosen[key] = value)),
-      ),
+      options.controls,
+      settings.controls,
       h("button.primary", {}, "Create"),
     );
   };

@@ -1,16 +1,16 @@
-// The frame of a game's home: it keeps the home fresh, and does deeds in it.
+// The frame of a game's home. It polls the home, and sends the player's deeds.
 
 import { runAction, client, header, poll } from "../app.js";
 import { h } from "../dom.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 
-/** @typedef {(deed: object, question?: string, done?: () => void) => void} Act With a question, it is asked first. */
+/** @typedef {(deed: object, question?: string, done?: () => void) => void} Act Sends a deed, once its question, if any, is confirmed. */
 
 /**
  * @template Home
  * @param {string} game @param {string} name @param {Home} home
- * @param {(home: Home, act: Act) => { purse?: string, body: Child }} describe
+ * @param {(home: Home, act: Act) => { balance?: string, body: Child }} describe
  * @returns {Screen}
  */
 export function homeScreen(game, name, home, describe) {
@@ -28,12 +28,15 @@ export function homeScreen(game, name, home, describe) {
   const close = poll(async () => {
     const before = deeds;
     const seen = await client.call("GET", path);
-    // A load that a deed has overtaken is out of date.
+    // A deed's answer is newer than that of a poll which began before it.
     if (deeds === before) home = seen;
   });
   const render = () => {
-    const { purse, body } = describe(home, act);
-    return [header(h("h1", {}, name), h("strong.end.purse", {}, purse)), h("main.home", {}, body)];
+    const { balance, body } = describe(home, act);
+    return [
+      header(h("h1", {}, name), h("strong.end.balance", {}, balance)),
+      h("main.home", {}, body),
+    ];
   };
   return { render, close, title: () => `${name} · Turnpike` };
 }

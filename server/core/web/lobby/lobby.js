@@ -1,9 +1,10 @@
 // The front page: the games, your matches, and everyone else's.
 
-import { account, runAction, client, go, header, link, poll, update } from "../app.js";
+import { account, runAction, client, go, header, link, poll, root, update } from "../app.js";
 import { h } from "../dom.js";
-import { gameCalled } from "../games.js";
+import { iconOf, loadGames } from "../games.js";
 import { replayFile } from "../match/replay.js";
+import { Client } from "../turnpike.js";
 import { button, form, icon, input, panel } from "../widgets.js";
 import { title } from "../words.js";
 import { lobbyChat } from "../world/lobby-chat.js";
@@ -11,10 +12,10 @@ import { followNews, notifyButton } from "../world/notifications.js";
 import { playerLink } from "../world/ranks.js";
 import { schedule } from "../world/schedule.js";
 import { accountPanel, nameField } from "./account.js";
-import { creator } from "./create.js";
+import { newMatchForm } from "./create.js";
 import { start } from "./start.js";
 /** @import { Screen } from "../app.js" */
-/** @import { Game, Seats } from "../games.js" */
+/** @import { Game, ServedGame } from "../games.js" */
 /** @import { Match } from "../turnpike.js" */
 
 const OTHERS_SHOWN = 12;
@@ -33,9 +34,9 @@ const awaitsYou = (match) => match.waiting.includes(ownSeat(match)?.seat ?? -1);
 /** @param {Match} match */
 const urgency = (match) => (awaitsYou(match) ? 0 : { open: 1, running: 2, over: 3 }[match.status]);
 
-/** Each once, the most urgent first and then the newest. @param {string[]} queries */
-async function list(queries) {
-  const pages = await Promise.all(queries.map((query) => client.call("GET", `matches?${query}`)));
+/** The matches of several queries, the most urgent first and then the newest. @param {string[]} queries */
+async function list(queries, caller = client) {
+  const pages = await Promise.all(queries.map((query) => caller.call("GET", `matches?${query}`)));
   /** @type {Match[]} */
   const all = pages.flatMap((page) => page.matches);
   return [...new Map(all.map((match) => [match.id, match])).values()]
@@ -45,20 +46,20 @@ async function list(queries) {
 
 /** @returns {Promise<Screen>} */
 export async function lobby() {
-  /** @type {({ name: string } & Seats)[]} */
-  const served = (await client.call("GET", "games")).games;
-  const games = served.map((game) => gameCalled(game.name, game));
-  const create = games.length > 0 ? creator(games) : () => "This server has no games.";
+  const games = await loadGames();
+  const create = games.length > 0 ? newMatchForm(games) : () => "This server has no games.";
   /** @type {Match[][]} */
   let [yours, others] = [[], []];
   async function load() {
     const own = client.token
       ? ["status=running&limit=200", "status=open", "limit=8"].map((query) => `mine=true&${query}`)
       : [];
-    [yours, others] = await Promise.all([
-      list(own),
-      list(["status=open", `limit=${OTHERS_SHOWN}`]),
-    ]);
+    const listed = ["status=open", `limit=${OTHERS_SHOWN}`];
+    [yours, others] = await Promise.all([list(own), list(listed)]).catch(async (error) => {
+      // A banned player's token is refused, but they may see what any visitor sees.
+      if (error.banned) others = (await list(listed, new Client(root))).slice(0, OTHERS_SHOWN);
+      throw error;
+    });
     const unseated = others.filter((match) => !ownSeat(match) && !isReservedForYou(match));
     /** @param {Match} match */
     const isHosted = (match) => match.status === "open" && match.creator === account()?.id;
@@ -68,7 +69,7 @@ export async function lobby() {
     others = unseated.filter((match) => !isHosted(match)).slice(0, OTHERS_SHOWN);
   }
 
-  const [chat, events] = [lobbyChat(), schedule()];
+  const [chat, events] = [lobbyChat(), schedule(games)];
   const stops = [
     ...[load, chat.load, events.load].map((each) => poll(each)),
     followNews(() => void load().then(update, () => {})),
@@ -91,12 +92,24 @@ export async function lobby() {
           "div.stack",
           {},
           yours.length > 0 &&
-            panel("Your matches", h("ul.matches", {}, yours.map(row)), notifyButton()),
+            panel(
+              "Your matches",
+              h(
+                "ul.rows",
+                {},
+                yours.map((match) => row(games, match)),
+              ),
+              notifyButton(),
+            ),
           events.render(),
           panel(
             "On this server",
             others.length > 0
-              ? h("ul.matches", {}, others.map(row))
+              ? h(
+                  "ul.rows",
+                  {},
+                  others.map((match) => row(games, match)),
+                )
               : h("p.quiet", {}, "Nobody else is playing yet."),
           ),
           panel(
@@ -131,18 +144,21 @@ export async function lobby() {
   };
 }
 
-/** @param {Game} game */
-function card({ name, about, quick, home, icon: drawing }) {
+/** @param {ServedGame} game */
+function card({ name, info, home, icon: drawing }) {
+  const { label, bots, options } = info.form.quick;
   return h(
     "section.card",
-    { class: name },
+    { "data-game": name },
     icon(drawing),
     h("h2", {}, title(name)),
-    h("p", {}, about),
+    h("p", {}, info.form.about),
     h(
       "div.row",
       {},
-      button(quick.label, () => start({ game: name, ...quick.request }), { class: "primary" }),
+      button(label, () => start({ game: name, seats: 1 + bots, bots, options }), {
+        class: "primary",
+      }),
       link(`?queue=${name}`, "Find players", { class: "button" }),
       link(`?ranks=${name}`, "Ranks", { class: "button" }),
       home && link(`?home=${name}`, home.name, { class: "button" }),
@@ -150,9 +166,8 @@ function card({ name, about, quick, home, icon: drawing }) {
   );
 }
 
-/** @param {Match} match */
-function row(match) {
-  const game = gameCalled(match.game);
+/** @param {Game[]} games @param {Match} match */
+function row(games, match) {
   const free = match.seats.filter((each) => each.occupant === "empty" && !each.reserved_for).length;
   const open = isReservedForYou(match) ? "a rematch, with a seat for you" : `${free} free`;
   const state = { open, running: `turn ${match.turn}`, over: "over" }[match.status];
@@ -168,7 +183,7 @@ function row(match) {
   return h(
     "li",
     { key: match.id },
-    icon(game.icon),
+    icon(iconOf(games, match.game)),
     h(
       "div",
       {},
@@ -177,7 +192,7 @@ function row(match) {
         {},
         match.event?.name ?? title(match.game),
         " ",
-        h("span.quiet", {}, game.summary(match.options)),
+        h("span.quiet", {}, match.summary),
       ),
       h("bdi.quiet", {}, [state, ...players].join(" · ")),
     ),

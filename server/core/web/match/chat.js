@@ -3,7 +3,8 @@
 import { client, update } from "../app.js";
 import { h } from "../dom.js";
 import { chatInput, transcript, chatText } from "../world/chat-widgets.js";
-/** @import { Chat, Connection } from "../turnpike.js" */
+/** @import { Chat } from "../protocol.js" */
+/** @import { Connection } from "../turnpike.js" */
 
 const LINES_KEPT = 200;
 
@@ -12,7 +13,7 @@ export function chatBox(matchId) {
   const storageKey = `turnpike chat read ${matchId}`;
   /** @type {Chat[]} */
   let lines = [];
-  /** The last line that has been on show in this tab. */
+  /** The last line that has been shown in this tab. */
   let read = sessionStorage.getItem(storageKey) ?? "";
   let isOpen = false;
   const unread = () => lines.filter((chat) => chat.line > read).length;
@@ -30,7 +31,7 @@ export function chatBox(matchId) {
   return {
     add,
 
-    /** It is asked again with each connection, which makes up for a failure. */
+    /** A failure is ignored, as each new socket loads the log again. */
     loadLog: () =>
       client.call("GET", `matches/${matchId}/chat?limit=${LINES_KEPT}`).then(
         (log) => add(log.lines),

@@ -1,4 +1,4 @@
-// A live match: the link, the waiting room, chat, the turn's clock and the ways out, around the
+// A live match: the connection, the waiting room, chat, the turn's clock and the result, around the
 // game's own screen.
 
 import {
@@ -14,10 +14,9 @@ import {
   update,
 } from "../app.js";
 import { h } from "../dom.js";
-import { gameCalled } from "../games.js";
 import { Client } from "../turnpike.js";
 import { button } from "../widgets.js";
-import { ending, timeLeft, title } from "../words.js";
+import { timeLeft, title } from "../words.js";
 import { ratingText } from "../world/ranks.js";
 import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
@@ -26,54 +25,45 @@ import { keysHelp } from "./parts.js";
 import { Playback } from "./playback.js";
 import { waitingRoom } from "./waiting.js";
 /** @import { Screen } from "../app.js" */
-/** @import { GameScreen, MatchContext } from "../games.js" */
-/** @import { Match, Message, Outcome } from "../turnpike.js" */
-/** @import { Played } from "../world/ranks.js" */
+/** @import { Game, GameScreen, MatchContext } from "../games.js" */
+/** @import { Match, Message } from "../turnpike.js" */
+/** @import { History, LineOver } from "../protocol.js" */
 
-/** Enough for the last skid marks and the log to be there after a reload. */
+/** Enough for a screen to show its log and recent past after a reload. */
 const PAST_TURNS = 8;
 /** A viewer who is further behind than this skips ahead. */
 const BACKLOG_MAX = 4;
 const HURRY_MS = 5000;
 
-/** @param {Match} opened @param {boolean} onlyWatches @returns {Screen} */
-export function liveMatch(opened, onlyWatches) {
-  const game = gameCalled(opened.game);
+/** @param {Game} game @param {Match} opened @param {boolean} onlyWatches @returns {Screen} */
+export function liveMatch(game, opened, onlyWatches) {
   const chat = chatBox(opened.id);
   const room = waitingRoom(game, opened, () => connection.close());
-  const playback = new Playback(/** @type {unknown} */ (undefined), [], game.seconds);
-  /** @type {MatchContext} */
-  const context = {
-    match: opened,
-    scene: null,
-    playback,
-    seat: null,
-    waiting: [],
-    send: (request) => connection.send(request),
-  };
-  /** @type {GameScreen | undefined} */
-  let screen;
-  /** @type {Outcome | undefined} */
-  let outcome;
-  /** It outlasts `context.seat`. @type {number | null} */
-  let seat = null;
-  /** @type {number | null} */
-  let deadlineMs = null;
-  /** The id of a resignation that has not been acknowledged. @type {number | null} */
-  let resignation = null;
-  let [lastError, clockShown, ratingChange, isResultShown] = ["", "", "", true];
-  let [isAway, isHeldUp] = [false, false];
-  const resigned = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
-
-  // A reload after the end comes back to the result, and not to the replay.
-  history.replaceState({ isLive: true }, "");
-
+  const playback = new Playback(/** @type {unknown} */ (undefined), [], game.turnSeconds);
   const after = Math.max(0, opened.turn - 1 - PAST_TURNS);
   const connection = (onlyWatches ? new Client(root) : client).follow(opened.id, {
     hear: onMessage,
     linked: update,
     after,
   });
+  /** @type {MatchContext} */
+  const context = { match: opened, scene: null, playback, seat: null, waiting: [], connection };
+  /** @type {GameScreen | undefined} */
+  let screen;
+  /** @type {LineOver | undefined} */
+  let over;
+  /** Unlike `context.seat`, this is kept after resigning and after the end. @type {number | null} */
+  let seat = null;
+  /** @type {number | null} */
+  let deadlineMs = null;
+  /** @type {number | null} */
+  let resignationId = null;
+  let [lastError, clockShown, ratingChange, isResultShown] = ["", "", "", true];
+  let [isAway, isHeldUp] = [false, false];
+  const resignedKey = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
+
+  // A reload after the end comes back to the result, and not to the replay.
+  history.replaceState({ isLive: true }, "");
 
   /** @param {unknown} view */
   function showView(view) {
@@ -105,8 +95,7 @@ export function liveMatch(opened, onlyWatches) {
         context.waiting = message.waiting;
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
         isAway = message.away?.includes(seat ?? -1) ?? false;
-        if (resignation !== null) resign();
-        // If it fails, some turns are only shown again.
+        // A failure is harmless: the player would be shown some turns again.
         if (seat !== null && !document.hidden)
           markSeen(context.match, message.turn - 1).catch(() => {});
         break;
@@ -122,18 +111,12 @@ export function liveMatch(opened, onlyWatches) {
         playback.turns.push(message);
         break;
       case "over":
-        [outcome, context.match.status, context.waiting, deadlineMs] = [
-          message.outcome,
-          "over",
-          [],
-          null,
-        ];
+        [over, context.match.status, context.waiting, deadlineMs] = [message, "over", [], null];
         if (seat !== null) loadRatingChange().then(update, (error) => notify(error.message));
         break;
       case "accepted":
         isAway = false;
-        if (message.id === resignation) sessionStorage.setItem(resigned, "yes");
-        if (message.id === resignation) resignation = null;
+        if (message.id === resignationId) sessionStorage.setItem(resignedKey, "yes");
         break;
       case "chat":
         chat.add([message]);
@@ -145,14 +128,14 @@ export function liveMatch(opened, onlyWatches) {
         if (!["stale_turn", "unavailable", "replaced"].includes(message.code))
           notify(message.message);
     }
-    context.seat = outcome || sessionStorage.getItem(resigned) ? null : seat;
+    context.seat = over || sessionStorage.getItem(resignedKey) ? null : seat;
     if (message.type === "prompt" || (message.type === "over" && message.view !== null))
       showView(message.view);
     screen?.onMessage(message);
     update();
   }
 
-  /** An event's heats are evened out as it starts. */
+  /** An event's heats are evened out as it starts, which may move the player to another match. */
   function followMove() {
     const heat = context.match.moved?.[account()?.id ?? ""];
     if (!heat || onlyWatches) return;
@@ -161,7 +144,7 @@ export function liveMatch(opened, onlyWatches) {
   }
 
   async function loadRatingChange() {
-    /** @type {{ results: Played[] }} */
+    /** @type {History} */
     const { results } = await client.call("GET", "history");
     ratingChange = results
       .filter((each) => each.match === opened.id)
@@ -169,9 +152,7 @@ export function liveMatch(opened, onlyWatches) {
       .join("");
   }
 
-  function resign() {
-    resignation = connection.send({ type: "resign" });
-  }
+  const resign = () => (resignationId = connection.submit({ type: "resign" }));
 
   const rematch = () =>
     runAction(async () => {
@@ -189,7 +170,7 @@ export function liveMatch(opened, onlyWatches) {
       return `Starts in ${timeLeft(opened.event.starts_ms - client.now())}`;
     const left =
       deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
-    if (context.seat === null && screen && !outcome)
+    if (context.seat === null && screen && !over)
       return [seat === null ? "Watching" : "Resigned", left].filter(Boolean).join(" · ");
     return left ? `${left} left` : "";
   }
@@ -199,7 +180,7 @@ export function liveMatch(opened, onlyWatches) {
       return h("p.banner", { role: "alert" }, "Connection lost. Reconnecting…");
     if (isHeldUp && connection.link === "up")
       return h("p.banner", { role: "alert" }, "The server is held up. Play resumes by itself.");
-    if (isAway && !outcome && connection.link === "up")
+    if (isAway && !over && connection.link === "up")
       return h(
         "p.banner",
         { role: "alert" },
@@ -218,20 +199,20 @@ export function liveMatch(opened, onlyWatches) {
     );
   }
 
-  /** @param {Outcome} over */
+  /** @param {LineOver} over */
   function result(over) {
-    const called = context.match.rematch;
+    const rematchId = context.match.rematch;
     return h(
       "section.panel.result",
       { role: "status" },
-      screen ? screen.result(over) : h("h2", {}, ending(over.reason)),
+      screen ? screen.result(over) : h("h2", {}, over.ending),
       ratingChange && h("p.name", {}, ratingChange),
       h(
         "div.row",
         {},
         seat !== null || context.match.creator === account()?.id
-          ? button(called ? "Join the rematch" : "Rematch", rematch)
-          : called && link(`m/${called}`, "To the rematch", { class: "button" }),
+          ? button(rematchId ? "Join the rematch" : "Rematch", rematch)
+          : rematchId && link(`m/${rematchId}`, "To the rematch", { class: "button" }),
         seat !== null &&
           game.home &&
           link(`?home=${game.name}`, game.home.name, { class: "button" }),
@@ -245,8 +226,8 @@ export function liveMatch(opened, onlyWatches) {
   function render() {
     const isLate =
       deadlineMs !== null && deadlineMs - performance.now() < HURRY_MS && !screen?.isOnClock?.();
-    const summary = game.summary(opened.options);
-    const isWaitingRoom = context.match.status === "open" && !outcome;
+    const { summary } = opened;
+    const isWaitingRoom = context.match.status === "open" && !over;
     return h(
       "div.match",
       {},
@@ -257,7 +238,7 @@ export function liveMatch(opened, onlyWatches) {
         chat.render(connection, Boolean(client.token) && !onlyWatches),
         !isResultShown && button("Result", () => (isResultShown = true)),
         seat === null &&
-          !outcome &&
+          !over &&
           playback.turns.length > 0 &&
           link(`m/${opened.code}?turn=${playback.turns.at(-1)?.turn}`, "Rewind", {
             class: "button",
@@ -272,7 +253,7 @@ export function liveMatch(opened, onlyWatches) {
         : h(
             "main.game-screen",
             {},
-            outcome && playback.isAtTheEnd && isResultShown && result(outcome),
+            over && playback.isAtTheEnd && isResultShown && result(over),
             screen?.render(),
           ),
       chat.popup(),
@@ -294,7 +275,7 @@ export function liveMatch(opened, onlyWatches) {
       if (isRedrawn || shown !== clockShown || (hasMoved && playback.isAtTheEnd)) update();
     },
     key(press) {
-      if (press.key !== "Escape" || !outcome) return screen?.key(press) ?? false;
+      if (press.key !== "Escape" || !over) return screen?.key(press) ?? false;
       isResultShown = !isResultShown;
       return true;
     },

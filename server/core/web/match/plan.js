@@ -14,10 +14,12 @@ export class Plan {
   ready = false;
   /** Allies' drafts, by seat. @type {Map<number, Orders>} */
   allies = new Map();
-  /** @type {Orders} */
+  /** What the server has accepted, to go back to after a refusal. @type {Orders} */
   #stored;
-  /** What awaits an answer, by id. @type {Map<number | undefined, Orders>} */
+  /** The orders that this turn has submitted, by id. @type {Map<number | undefined, Orders>} */
   #sent = new Map();
+  /** Ids start at 1. */
+  #lastId = 0;
   #isUnsent = false;
   #timer = 0;
   #context;
@@ -31,18 +33,17 @@ export class Plan {
   }
 
   get isStored() {
-    return this.#sent.size === 0 && !this.#isUnsent;
+    return !this.#isUnsent && !this.#context.connection.isPending(this.#lastId);
   }
 
   /** @param {Message} message */
   onMessage(message) {
     const { seat } = this.#context;
     if (message.type === "prompt") {
-      const isLacking = message.turn === this.turn && !this.isStored;
+      const hasChanges = message.turn === this.turn && !this.isStored;
       this.#stored = message.orders ?? this.#blank();
-      this.#sent.clear();
       [this.turn, this.isOpen] = [message.turn, seat !== null];
-      if (isLacking) return this.#send();
+      if (hasChanges) return;
       this.orders = this.#stored;
       this.ready = Boolean(message.orders) && !message.waiting.includes(seat ?? -1);
     } else if (message.type === "resolved" || message.type === "over") {
@@ -52,14 +53,8 @@ export class Plan {
       else this.allies.delete(message.seat);
     } else if (message.type === "accepted") {
       this.#stored = this.#sent.get(message.id) ?? this.#stored;
-      this.#sent.delete(message.id);
-    } else if (
-      message.type === "error" &&
-      this.#sent.has(message.id) &&
-      message.code !== "unavailable"
-    ) {
-      this.#sent.delete(message.id);
-      if (this.isStored) [this.orders, this.ready] = [this.#stored, false];
+    } else if (message.type === "error" && message.id === this.#lastId && this.isStored) {
+      [this.orders, this.ready] = [this.#stored, false];
     }
   }
 
@@ -67,30 +62,33 @@ export class Plan {
   change(orders) {
     if (!this.isOpen) return;
     [this.orders, this.ready, this.#isUnsent] = [orders, false, true];
-    if (!this.#timer) this.#pace();
+    if (!this.#timer) this.#throttle();
   }
 
-  commit() {
+  /** Sends the orders as final. */
+  commit(orders = this.orders) {
     if (!this.isOpen) return;
-    this.ready = true;
+    [this.orders, this.ready] = [orders, true];
     this.#send();
   }
 
   close() {
     clearTimeout(this.#timer);
     [this.isOpen, this.ready, this.#isUnsent, this.#timer] = [false, false, false, 0];
+    this.#lastId = 0;
     this.#sent.clear();
     this.allies.clear();
   }
 
-  #pace() {
-    this.#timer = this.#isUnsent ? setTimeout(() => this.#pace(), DRAFT_GAP_MS) : 0;
+  #throttle() {
+    this.#timer = this.#isUnsent ? setTimeout(() => this.#throttle(), DRAFT_GAP_MS) : 0;
     if (this.#isUnsent) this.#send();
   }
 
   #send() {
     const { turn, orders, ready } = this;
-    this.#sent.set(this.#context.send({ type: "orders", turn, orders, ready }), orders);
+    this.#lastId = this.#context.connection.submit({ type: "orders", turn, orders, ready });
+    this.#sent.set(this.#lastId, orders);
     this.#isUnsent = false;
   }
 }

@@ -1,16 +1,17 @@
-// The turns that a screen knows of, and the moment of them that is on show.
+// The turns that a screen knows of, and the position in them that it shows.
 
 import { clamp } from "../widgets.js";
+/** @import { Sentence } from "../protocol.js" */
 
 /**
  * A turn that was missed while away has no view.
  * @template View, Event, Frames
- * @typedef {{ turn: number, events: Event[], frames?: Frames, view?: View }} Turn
+ * @typedef {{ turn: number, events: Event[], log?: Sentence[], frames?: Frames, view?: View }} Turn
  */
 
 /** @template View, Event, Frames */
 export class Playback {
-  /** In turns from the first one known, with a fraction. */
+  /** Counted in turns from the first known one, with a fraction. */
   position = 0;
   speed = 1;
   paused = false;
@@ -26,7 +27,7 @@ export class Playback {
     this.seconds = seconds;
   }
 
-  /** Of the turn on show, or at the end the number of turns. */
+  /** The index of the turn being shown. At the end it is the number of turns. */
   get index() {
     return Math.floor(this.position);
   }
@@ -40,7 +41,7 @@ export class Playback {
     return this.turns[this.index];
   }
 
-  /** Into the turn that is playing, in seconds. */
+  /** The seconds that have passed in the turn that is playing. */
   get elapsed() {
     return this.playing ? (this.position - this.index) * this.seconds(this.playing) : 0;
   }
@@ -49,7 +50,7 @@ export class Playback {
     return this.viewBefore(this.turns.length);
   }
 
-  /** Or the nearest earlier one that is known. @param {number} index */
+  /** The view before a turn, or else the nearest earlier view that is known. @param {number} index */
   viewBefore(index) {
     for (let earlier = Math.min(index, this.turns.length) - 1; earlier >= 0; earlier--) {
       const { view } = this.turns[earlier];
@@ -58,7 +59,7 @@ export class Playback {
     return this.first;
   }
 
-  /** Takes the view after the last turn. @param {View} view */
+  /** @param {View} view */
   setLatestView(view) {
     const last = this.turns.at(-1);
     if (last) last.view = view;
@@ -70,7 +71,7 @@ export class Playback {
     this.position = clamp(position, 0, this.turns.length);
   }
 
-  /** Returns whether it moved. @param {number} seconds */
+  /** Advances the position, and returns whether it moved. @param {number} seconds */
   play(seconds) {
     const before = this.position;
     let left = this.paused ? 0 : seconds * this.speed;

@@ -1,13 +1,14 @@
 // A replay: the game's screen over a timeline.
 
-import { runAction, header, link, root, show, update } from "../app.js";
+import { header, link, notify, root, runAction, show, update } from "../app.js";
 import { h } from "../dom.js";
-import { gameCalled } from "../games.js";
+import { loadGame } from "../games.js";
 import { button, select } from "../widgets.js";
 import { copy, keysHelp } from "./parts.js";
-import { readReplay } from "./recording.js";
+import { addSentences, readReplay } from "./recording.js";
 import { Playback } from "./playback.js";
 /** @import { Screen } from "../app.js" */
+/** @import { Game } from "../games.js" */
 /** @import { Recording } from "./recording.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
@@ -24,28 +25,34 @@ const KEYS = [
 
 /** @param {File} file */
 export async function replayFile(file) {
-  const screen = replay(readReplay(await textOf(file)), { turn: 0, isLinked: false });
+  const recording = readReplay(await textOf(file));
+  const game = await loadGame(recording.match.game);
+  if (game.info && !recording.narrated)
+    await addSentences(recording).catch((error) =>
+      notify(`This replay's log is incomplete: ${error.message}`),
+    );
+  const screen = replay(game, recording, { turn: 0, isLinked: false });
   history.pushState(null, "", root);
   show(screen);
 }
 
 /**
- * @param {Recording} recording
+ * @param {Game} game @param {Recording} recording
  * @param {{ turn: number, isLinked: boolean, onCaughtUp?: () => void }} opening A turn to wait at, and whether the
  *   server has the match. With `onCaughtUp`, it plays from that turn and then calls that.
  * @returns {Screen}
  */
-export function replay({ match, scene, view, turns, outcome }, { turn, isLinked, onCaughtUp }) {
-  const game = gameCalled(match.game);
-  const playback = new Playback(view, turns, game.seconds);
-  const screen = game.screen({ match, scene, playback, seat: null, waiting: [], send: () => 0 });
+export function replay(game, { match, scene, view, turns, over }, { turn, isLinked, onCaughtUp }) {
+  const playback = new Playback(view, turns, game.turnSeconds);
+  const connection = { send: () => 0, submit: () => 0, isPending: () => false };
+  const screen = game.screen({ match, scene, playback, seat: null, waiting: [], connection });
   const address = () => new URL(`m/${match.code}?turn=${playback.index + 1}`, root).href;
   let addressTimer = 0;
   let isResultShown = true;
   playback.paused = turn > 0 && !onCaughtUp;
   playback.seek(turn > 0 ? turn - 1 : 0);
 
-  /** Pauses somewhere. The address follows once the viewer has settled, as browsers ration that. @param {number} position */
+  /** The address is updated after a delay, as browsers limit calls to `replaceState`. @param {number} position */
   function pauseAt(position) {
     playback.paused = true;
     playback.seek(position);
@@ -61,26 +68,22 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
   }
 
   const back = () => pauseAt(Math.ceil(playback.position) - 1);
-  const on = () => pauseAt(playback.index + 1);
+  const forward = () => pauseAt(playback.index + 1);
 
-  /** @type {Map<number, { index: number, words: Set<string> }>} */
+  /** @type {Map<number, { index: number, texts: Set<string> }>} */
   const marks = new Map();
-  turns.forEach(({ events }, index) => {
+  turns.forEach(({ log = [] }, index) => {
     const slot = Math.floor((index * MARK_SLOTS) / turns.length);
-    for (const words of events.map(game.notable)) {
-      if (words)
-        marks
-          .set(slot, marks.get(slot) ?? { index, words: new Set() })
-          .get(slot)
-          ?.words.add(words);
-    }
+    const mark = marks.get(slot) ?? { index, texts: new Set() };
+    for (const { text, highlight } of log) if (highlight) mark.texts.add(text);
+    if (mark.texts.size > 0) marks.set(slot, mark);
   });
 
   const marksRow = h(
     "div.marks",
     {},
-    [...marks.values()].map(({ index, words }) => {
-      const label = `Turn ${index + 1}: ${[...words].slice(0, 4).join(", ")}`;
+    [...marks.values()].map(({ index, texts }) => {
+      const label = `Turn ${index + 1}: ${[...texts].slice(0, 4).join(" · ")}`;
       return button("◆", () => pauseAt(index), {
         title: label,
         "aria-label": label,
@@ -88,7 +91,7 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
       });
     }),
   );
-  /** It moves with every frame, which the rest of the page does not. */
+  /** A real element, as it moves with every frame and the rest of the page does not. */
   const slider = Object.assign(document.createElement("input"), {
     type: "range",
     ariaLabel: "Timeline",
@@ -103,13 +106,13 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
     return h(
       "footer.timeline",
       {},
-      h("div.track", {}, marksRow, slider),
+      h("div", {}, marksRow, slider),
       h(
         "div.row",
         {},
         button("‹", back, { "aria-label": "Previous turn" }),
         button(isPlaying ? "Pause" : "Play", toggle, { class: "primary play" }),
-        button("›", on, { "aria-label": "Next turn" }),
+        button("›", forward, { "aria-label": "Next turn" }),
         h(
           "output",
           {},
@@ -130,7 +133,7 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
             { href: `api/v1/matches/${match.id}/replay`, download: `${match.code}.jsonl` },
             "Save",
           ),
-          !outcome && link(`m/${match.code}`, "Live", { class: "button" }),
+          !over && link(`m/${match.code}`, "Live", { class: "button" }),
         ],
       ),
     );
@@ -139,7 +142,7 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
   const keys = new Map([
     [" ", toggle],
     ["ArrowLeft", back],
-    ["ArrowRight", on],
+    ["ArrowRight", forward],
     [",", () => pauseAt(playback.position - FINE_STEP)],
     [".", () => pauseAt(playback.position + FINE_STEP)],
     ["Home", () => pauseAt(0)],
@@ -171,13 +174,13 @@ export function replay({ match, scene, view, turns, outcome }, { turn, isLinked,
           "main.game-screen",
           {},
           screen.render(),
-          outcome &&
+          over &&
             playback.isAtTheEnd &&
             isResultShown &&
             h(
               "section.panel.result",
               {},
-              screen.result(outcome),
+              screen.result(over),
               button("Close", () => (isResultShown = false)),
             ),
         ),

@@ -19,19 +19,19 @@ export function waitingRoom(game, opened, stopListening) {
   /** What joining would risk, or why it would be refused. @type {string[]} */
   let stakes = [];
 
-  async function quote() {
+  async function loadStakes() {
     const asked = entry;
-    const told = await client.call("POST", `${path}/stakes`, { entry }).then(
+    const sentences = await client.call("POST", `${path}/stakes`, { entry }).then(
       (answer) => answer.stakes,
       (error) => [error.message],
     );
-    if (asked === entry) stakes = told;
+    if (asked === entry) stakes = sentences;
     update();
   }
 
   if (client.token && opened.status === "open") {
-    void quote();
-    // Without it there is less to choose from, and the seat can still be taken.
+    void loadStakes();
+    // Without the home there is less to choose from, but the seat can still be taken.
     void client
       .call("GET", `games/${game.name}/home`)
       .then(
@@ -44,7 +44,7 @@ export function waitingRoom(game, opened, stopListening) {
   const join = () =>
     runAction(async () => {
       await ensureLogin();
-      // The socket has to come again with the token. Until then it would show the start as a spectator's.
+      // The socket must reconnect with the token, or it would show the start as a spectator sees it.
       stopListening();
       history.replaceState(null, "", location.pathname);
       await client.call("POST", `${path}/seats`, { entry }).finally(refresh);
@@ -54,26 +54,27 @@ export function waitingRoom(game, opened, stopListening) {
   return (match, seat) => {
     const isCreator = match.creator === account()?.id;
     /** @param {"POST" | "DELETE"} method @param {string} route @param {object} [body] */
-    const arrange = (method, route, body) =>
+    const callRoute = (method, route, body) =>
       runAction(() => client.call(method, path + route, body));
     /** @param {"bots" | "drop"} empty */
     const begin = (empty) =>
       (seat !== null || confirm("You have not taken a seat. Start, and only watch?")) &&
-      arrange("POST", "/start", { empty });
+      callRoute("POST", "/start", { empty });
     /** @param {unknown} next */
     const change = (next) =>
       runAction(async () => {
         if (seat !== null) await client.call("POST", `${path}/seats`, { entry: next });
         keepEntry(opened.id, (entry = next));
-        if (client.token) void quote();
+        if (client.token) void loadStakes();
       });
     const choices = [
-      game.entry?.(match, entry, change, home),
+      game.partyPicker?.(match, entry, change, home),
       match.seed_chosen && h("p", {}, "Its creator chose the seed, and can know every roll."),
       stakes.map((sentence) => h("p.quiet", {}, sentence)),
     ];
     const hasASeatForYou = match.seats.some(
-      (each) => each.occupant === "empty" && [undefined, account()?.id].includes(each.reserved_for),
+      (each) =>
+        each.occupant === "empty" && (!each.reserved_for || each.reserved_for === account()?.id),
     );
     const seats = match.seats.map((each) =>
       h(
@@ -88,16 +89,16 @@ export function waitingRoom(game, opened, stopListening) {
             each.name ??
               (each.reserved_for ? "Reserved for a player of the last match" : "An empty seat"),
           ),
-          each.party && h("span.quiet", {}, game.party(each.party)),
+          each.party && h("span.quiet", {}, each.party_text ?? JSON.stringify(each.party)),
         ),
         each.reserved_for &&
           each.reserved_for !== account()?.id &&
           isCreator &&
-          button("Open to anyone", () => arrange("DELETE", `/seats/${each.seat}`)),
+          button("Open to anyone", () => callRoute("DELETE", `/seats/${each.seat}`)),
         each.occupant === "player" &&
           (each.seat === seat || isCreator) &&
           button(each.seat === seat ? "Leave" : "Remove", () =>
-            arrange("DELETE", `/seats/${each.seat}`),
+            callRoute("DELETE", `/seats/${each.seat}`),
           ),
       ),
     );
@@ -118,7 +119,7 @@ export function waitingRoom(game, opened, stopListening) {
           form(
             "form.stack",
             join,
-            h("p", {}, game.about),
+            h("p", {}, game.info?.form.about),
             nameField({ required: true, autofocus: true }),
             choices,
             h("button.primary", {}, "Take a seat"),
@@ -133,7 +134,7 @@ export function waitingRoom(game, opened, stopListening) {
         ),
       panel(
         "Seats",
-        h("ul.seats", {}, seats),
+        h("ul.rows", {}, seats),
         seat !== null && choices,
         h(
           "p.quiet",

@@ -1,12 +1,13 @@
-// Shows any game's view and events, and takes its orders, as JSON.
+// Shows any game: its view and events as JSON, its log, and its choices as buttons.
 
 import { client, notify, update } from "../app.js";
 import { h, memo } from "../dom.js";
 import { waitingText, nameOf } from "../match/parts.js";
 import { Plan } from "../match/plan.js";
-import { form, input, log, panel } from "../widgets.js";
-import { ending, ordinal, title } from "../words.js";
+import { button, form, input, log, panel } from "../widgets.js";
+import { ordinal, title } from "../words.js";
 /** @import { GameScreen, MatchContext } from "../games.js" */
+/** @import { Choice } from "../protocol.js" */
 
 const COLUMNS = 64;
 const TURNS_LOGGED = 50;
@@ -15,49 +16,71 @@ const TURNS_LOGGED = 50;
  * A value stays on one line if it is short.
  * @param {unknown} value @param {string} [indent] @returns {string}
  */
-function laidOut(value, indent = "") {
+function formatJson(value, indent = "") {
   const line = JSON.stringify(value);
   if (indent.length + line.length <= COLUMNS || typeof value !== "object" || !value) return line;
   const [inner, isList] = [`${indent}  `, Array.isArray(value)];
   if (Array.isArray(value) && value.every((item) => typeof item !== "object")) return line;
   const parts = Object.entries(value).map(
-    ([key, part]) => `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${laidOut(part, inner)}`,
+    ([key, part]) =>
+      `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${formatJson(part, inner)}`,
   );
   return `${line.at(0)}\n${parts.join(",\n")}\n${indent}${line.at(-1)}`;
 }
 
 /** @param {unknown} value */
-const shown = (value) => h("pre", {}, laidOut(value));
+const jsonBlock = (value) => h("pre", {}, formatJson(value));
 
 /** @param {string} label @param {unknown} value */
 const collapsible = (label, value) =>
-  h("details.aside", { key: label }, h("summary", {}, label), shown(value));
+  h("details.aside", { key: label }, h("summary", {}, label), jsonBlock(value));
 
 /** @param {MatchContext} context @returns {GameScreen} */
 export function plainScreen(context) {
   const { playback, match } = context;
   const plan = new Plan(context, () => /** @type {unknown} */ (undefined));
-  const [sceneOnce, shapeOnce] = [memo(), memo()];
+  const [sceneOnce, schemaOnce] = [memo(), memo()];
   /** @type {unknown} */
-  let shape;
+  let schema;
+  /** @type {Choice[]} */
+  let choices = [];
   if (context.seat !== null)
     void client
       .call("GET", `games/${match.game}/schemas/orders`)
       .then(
-        (found) => (shape = found),
+        (found) => (schema = found),
         (error) => notify(error.message),
       )
       .then(update);
 
   /** @param {Record<string, string>} fields */
-  function send({ orders }) {
-    try {
-      plan.orders = JSON.parse(orders);
-    } catch (error) {
-      return notify(`That is not JSON: ${error instanceof Error ? error.message : error}`);
-    }
+  function sendJson({ orders }) {
     notify("");
-    plan.commit();
+    try {
+      plan.commit(JSON.parse(orders));
+    } catch (error) {
+      notify(`That is not JSON: ${error instanceof Error ? error.message : error}`);
+    }
+  }
+
+  /** @param {Choice} choice @returns {import("../dom.js").Child} */
+  function choiceControl({ label, note, about, barred, question, orders, choices: menu }) {
+    const text = [label, note && h("span.quiet", {}, ` ${note}`)];
+    if (menu && !barred)
+      return h(
+        "details.aside",
+        { key: label, open: choices.length === 1 && menu === choices[0].choices },
+        h("summary", {}, text),
+        question,
+        menu.map(choiceControl),
+      );
+    const pick = () => (!question || confirm(question)) && plan.commit(orders);
+    return h(
+      "div.row",
+      {},
+      button(text, pick, { disabled: Boolean(barred) || !plan.isOpen }),
+      h("span.quiet", {}, barred ?? about),
+    );
   }
 
   function status() {
@@ -68,7 +91,8 @@ export function plainScreen(context) {
 
   function render() {
     const played = playback.turns.slice(Math.max(0, playback.index - TURNS_LOGGED), playback.index);
-    const lines = played.flatMap(({ turn, events }) =>
+    const logs = played.flatMap((turn) => (turn.log ? [turn.log] : []));
+    const events = played.map(({ turn, events }) =>
       events.map((event) => ({ text: `${turn} ${JSON.stringify(event)}` })),
     );
     const seats = context.match.seats.map(({ seat, name }) => {
@@ -84,9 +108,10 @@ export function plainScreen(context) {
       );
     });
     const orders = context.seat !== null && [
+      choices.length > 0 && h("div.choice-tree", { key: plan.turn }, choices.map(choiceControl)),
       form(
         "form.fields",
-        send,
+        sendJson,
         input("As JSON", {
           name: "orders",
           required: true,
@@ -97,14 +122,14 @@ export function plainScreen(context) {
         h("button.primary", { disabled: !plan.isOpen }, "Send"),
       ),
       h("p", { role: "status" }, status()),
-      shape !== undefined && shapeOnce([], () => collapsible("The schema of orders", shape)),
+      schema !== undefined && schemaOnce([], () => collapsible("The schema of orders", schema)),
     ];
     return h(
       "div.plain",
       {},
       panel(
         "View",
-        shown(playback.viewBefore(playback.index)),
+        jsonBlock(playback.viewBefore(playback.index)),
         context.scene !== null && sceneOnce([], () => collapsible("The scene", context.scene)),
       ),
       h(
@@ -112,7 +137,8 @@ export function plainScreen(context) {
         {},
         orders && panel("Orders", orders),
         panel("Seats", h("ul", {}, seats)),
-        lines.length > 0 && panel("Events", log(lines)),
+        logs.length > 0 && panel("Log", log(logs)),
+        events.flat().length > 0 && panel("Events", log(events)),
       ),
     );
   }
@@ -121,11 +147,14 @@ export function plainScreen(context) {
     render,
     headline: () =>
       `${title(match.game)} · after turn ${playback.turns[playback.index - 1]?.turn ?? 0}`,
-    onMessage: (message) => plan.onMessage(message),
+    onMessage(message) {
+      plan.onMessage(message);
+      if (message.type === "prompt") choices = message.choices ?? [];
+    },
     key: () => false,
-    result: ({ reason, standings }) => [
-      h("h2", {}, ending(reason)),
-      standings.map(({ seat, place, won }) =>
+    result: ({ outcome, ending }) => [
+      h("h2", {}, ending),
+      outcome.standings.map(({ seat, place, won }) =>
         h("p", {}, `${ordinal(place)} `, h("bdi", {}, nameOf(context, seat)), won && " wins"),
       ),
     ],

@@ -1,10 +1,10 @@
-// Lines of chat and the field for another, in the lobby and in a match.
+// The chat log and its input field, in the lobby and in a match.
 
 import { account, runAction, client, notify } from "../app.js";
 import { h } from "../dom.js";
 import { button, form } from "../widgets.js";
 import { dateTime } from "../words.js";
-/** @import { Chat } from "../turnpike.js" */
+/** @import { Chat } from "../protocol.js" */
 
 /** @param {Chat} chat */
 export const chatText = ({ name, text }) => [h("bdi.name", {}, name), " ", h("bdi", {}, text)];

@@ -5,14 +5,14 @@ import { h } from "../dom.js";
 import { button, panel } from "../widgets.js";
 import { playerLink } from "./ranks.js";
 import { chatInput, transcript } from "./chat-widgets.js";
-/** @import { Chat } from "../turnpike.js" */
+/** @import { Chat, Online, Player } from "../protocol.js" */
 
 export function lobbyChat() {
   /** @type {Chat[]} */
   let lines = [];
-  /** @type {{ count: number, players: { name: string, in_match: boolean }[] }} */
+  /** @type {Online} */
   let online = { count: 0, players: [] };
-  /** @type {{ account: string, name: string }[] | undefined} */
+  /** @type {Player[] | undefined} */
   let muted;
 
   async function load() {
@@ -36,7 +36,7 @@ export function lobbyChat() {
       clear();
     });
 
-  /** @param {{ account: string, name: string }} player */
+  /** @param {Player} player */
   const unmute = ({ account, name }) =>
     button(["Unmute ", h("bdi", {}, name)], () =>
       runAction(() => client.call("DELETE", `account/mutes/${account}`).then(reload)),

@@ -1,4 +1,4 @@
-// Word of the player's matches while the lobby is open, even in a tab that is out of sight.
+// Notifies the player of their matches while the lobby is open, even in a hidden tab.
 
 import { client, notify, update } from "../app.js";
 import { button } from "../widgets.js";
@@ -21,7 +21,7 @@ export const notifyButton = () =>
   permission() === "default" &&
   button("Notify me of my turns", () => Notification.requestPermission().then(update));
 
-/** @param {{ type: string, match: string, game: string, link: string }} news */
+/** @param {import("../protocol.js").News} news */
 function announce({ type, match, game, link }) {
   const words = WORDS[type] && `Your match of ${title(game)} ${WORDS[type]}.`;
   if (!words) return;
@@ -34,14 +34,14 @@ function announce({ type, match, game, link }) {
 export function followNews(changed) {
   /** @type {WebSocket | undefined} */
   let socket;
-  /** Without one, what the socket opens with is on the page already. @type {string | undefined} */
+  /** Unset until the first batch, which the lobby already shows and so is not announced. @type {string | undefined} */
   let position;
-  /** Each new socket tells again of every turn that is waiting. @type {Set<string>} */
-  const told = new Set();
+  /** Each new socket repeats every turn that is waiting, so remember what was announced. @type {Set<string>} */
+  const seen = new Set();
   let timer = 0;
 
   /** @param {number} ms @param {() => void} action */
-  function later(ms, action) {
+  function setTimer(ms, action) {
     clearTimeout(timer);
     timer = setTimeout(action, ms);
   }
@@ -51,24 +51,24 @@ export function followNews(changed) {
     if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
   }
 
-  // The lobby's own requests tell of a server that is away.
+  // It retries in silence, as the lobby's own requests report a server that is down.
   function retry() {
     stop();
-    later(RETRY_MS, open);
+    setTimer(RETRY_MS, open);
   }
 
   /** @param {MessageEvent<string>} event */
   function receive({ data }) {
-    later(PING_EVERY_MS, () => {
+    setTimer(PING_EVERY_MS, () => {
       socket?.send(JSON.stringify({ type: "ping" }));
-      later(PING_EVERY_MS, retry);
+      setTimer(PING_EVERY_MS, retry);
     });
     const message = JSON.parse(data);
     if (message.type !== "news") return;
     for (const news of message.news) {
       const key = [news.match, news.type, news.turn].join();
-      if (position && !told.has(key)) announce(news);
-      told.add(key);
+      if (position && !seen.has(key)) announce(news);
+      seen.add(key);
     }
     position = message.position;
     changed();
@@ -81,7 +81,7 @@ export function followNews(changed) {
       socket?.send(JSON.stringify({ type: "hello", token: client.token, position }));
     socket.onmessage = receive;
     socket.onclose = retry;
-    later(PING_EVERY_MS, retry);
+    setTimer(PING_EVERY_MS, retry);
   }
 
   open();

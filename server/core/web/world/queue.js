@@ -12,11 +12,11 @@ const POLL_MS = 500;
 export async function queue(game) {
   const path = `games/${encodeURIComponent(game)}/queue`;
   await ensureLogin();
-  /** @type {{ match: string | null, queued: boolean, players: number, bots_in_ms: number | null }} */
+  /** @type {import("../protocol.js").Queued} */
   let place = await client.call("POST", path);
   let isWaiting = true;
 
-  /** In place of this address, so that going back does not join again. @param {string} next */
+  /** Replaces this address, so that going back does not join the queue again. @param {string} next */
   function moveOn(next) {
     isWaiting = false;
     history.replaceState(null, "", new URL(next, root));
@@ -78,7 +78,7 @@ export async function queue(game) {
     close() {
       stop();
       removeEventListener("pagehide", leaveWithTheTab);
-      // The server passes over a player who has fallen silent, so a failure does no harm.
+      // The server skips a player who has stopped polling, so a failure does no harm.
       if (isWaiting)
         leave().then(
           (found) => found && go(`m/${found}`),

@@ -2,25 +2,12 @@
 
 import { runAction, client, header, link } from "../app.js";
 import { h } from "../dom.js";
+import { loadGame } from "../games.js";
 import { button, input, panel } from "../widgets.js";
 import { counted, dateTime, ordinal, stopwatch, title } from "../words.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
-
-/**
- * @typedef {object} Played
- * @property {string | null} match
- * @property {string} game
- * @property {string | null} event
- * @property {number} ended_ms
- * @property {number | null} place
- * @property {number} seats
- * @property {boolean} won
- * @property {boolean} quit
- * @property {number | null} rating
- * @property {number | null} change
- * @property {number | null} points
- */
+/** @import { Played, Rating, Record } from "../protocol.js" */
 
 /** @param {string} name */
 export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, h("bdi", {}, name));
@@ -80,7 +67,7 @@ function standings(ranking, score, ifEmpty) {
   ];
 }
 
-/** @param {any} record */
+/** @param {Record} record */
 const recordRow = ({ board, rank, name, score, unit, match }) => [
   rank === 1 && h("strong", {}, title(board)),
   rank,
@@ -92,13 +79,13 @@ const recordRow = ({ board, rank, name, score, unit, match }) => [
 /** @param {string} game @returns {Promise<Screen>} */
 export async function ranks(game) {
   const path = `games/${encodeURIComponent(game)}`;
-  const [ratings, { records }, { games }] = await Promise.all([
+  const [ratings, { records }, { info }] = await Promise.all([
     paged(`${path}/leaderboard?`, "players"),
     client.call("GET", `${path}/records`),
-    client.call("GET", "games"),
+    loadGame(game),
   ]);
   let league = await paged(`${path}/league?`, "players");
-  const isRated = !games.some((/** @type {any} */ each) => each.name === game && each.cooperative);
+  const isRated = !info?.cooperative;
   /** @param {{ target: HTMLInputElement }} event */
   const onchange = ({ target: { value } }) =>
     value &&
@@ -157,7 +144,7 @@ function resultText({ quit, won, place, seats }) {
 /** @param {string} name @returns {Promise<Screen>} */
 export async function player(name) {
   const history = await paged(`history?name=${encodeURIComponent(name)}`, "results");
-  const ratingRow = (/** @type {any} */ each) => [
+  const ratingRow = (/** @type {Rating} */ each) => [
     link(`?ranks=${each.game}`, title(each.game)),
     each.rating,
     each.played,

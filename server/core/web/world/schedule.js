@@ -2,24 +2,23 @@
 
 import { runAction, client, ensureLogin, go } from "../app.js";
 import { h } from "../dom.js";
-import { gameCalled } from "../games.js";
+import { iconOf, loadGame } from "../games.js";
 import { button, icon, panel } from "../widgets.js";
 import { timeLeft } from "../words.js";
-
-/** @typedef {{ name: string, game: string, options: unknown, starts_ms: number, entrants: number, match: string | null }} Event */
+/** @import { Game } from "../games.js" */
+/** @import { Event } from "../protocol.js" */
 
 /** Where there are stakes, the player sees them before they are seated. @param {Event} event */
 const enter = ({ name, game }) =>
   runAction(async () => {
     await ensureLogin();
     const { id, code } = await client.call("POST", `schedule/${encodeURIComponent(name)}/match`);
-    if (!gameCalled(game).hasStakes) await client.call("POST", `matches/${id}/seats`);
+    if (!(await loadGame(game)).hasStakes) await client.call("POST", `matches/${id}/seats`);
     go(`m/${code}`);
   });
 
-/** @param {Event} event */
-function row(event) {
-  const game = gameCalled(event.game);
+/** @param {Game[]} games @param {Event} event */
+function row(games, event) {
   const about = [
     `in ${timeLeft(event.starts_ms - client.now())}`,
     event.entrants > 0 && `${event.entrants} entered`,
@@ -27,11 +26,11 @@ function row(event) {
   return h(
     "li",
     { key: event.name },
-    icon(game.icon),
+    icon(iconOf(games, event.game)),
     h(
       "div",
       {},
-      h("strong", {}, event.name, " ", h("span.quiet", {}, game.summary(event.options))),
+      h("strong", {}, event.name, " ", h("span.quiet", {}, event.summary)),
       h("span.quiet", {}, about.filter(Boolean).join(" · ")),
     ),
     button(event.match ? "Entered" : "Enter", () => enter(event), {
@@ -40,11 +39,21 @@ function row(event) {
   );
 }
 
-export function schedule() {
+/** @param {Game[]} games */
+export function schedule(games) {
   /** @type {Event[]} */
   let events = [];
   return {
     load: async () => void ({ events } = await client.call("GET", "schedule")),
-    render: () => events.length > 0 && panel("Events", h("ul.matches", {}, events.map(row))),
+    render: () =>
+      events.length > 0 &&
+      panel(
+        "Events",
+        h(
+          "ul.rows",
+          {},
+          events.map((event) => row(games, event)),
+        ),
+      ),
   };
 }
