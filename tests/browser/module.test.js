@@ -9,7 +9,7 @@ import { ROOT } from "./harness/server.js";
 scenario(
   "the manual's example plays from a page of another origin",
   async (server, open) => {
-    const manual = await readFile(join(ROOT, "docs/browser.md"), "utf8");
+    const manual = await readFile(join(ROOT, "docs/players/browser.md"), "utf8");
     const example = manual
       .match(/```js\n([^]*?)```/)[1]
       .replaceAll("https://games.example.com", server.url);
