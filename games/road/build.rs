@@ -1,4 +1,5 @@
+//! Rebuilds the crate when the embedded `web` folder gains a file, which the compiler cannot see.
+
 fn main() {
-    // The folder is embedded, and the compiler alone would not notice a new file in it.
     println!("cargo::rerun-if-changed=web");
 }

@@ -1,4 +1,4 @@
-//! Duels between bots, as the tables of `docs/contributors/balance.md`. It fails if a target is missed.
+//! Plays duels between bots for the tables of `docs/balance.md`. It fails if a target is missed.
 
 use std::{process::ExitCode, thread};
 
@@ -21,7 +21,7 @@ struct Side {
 }
 
 struct Duel {
-    /// Of the two sides.
+    /// An index into the two sides.
     winner: Option<usize>,
     turns: usize,
     reason: String,
@@ -56,7 +56,7 @@ fn duel(sides: [&Side; 2], track: &str, seed: &str) -> Duel {
     unreachable!()
 }
 
-/// Half of them in each arena.
+/// Plays `count` duels, half in each arena.
 fn series(sides: [&Side; 2], count: usize, name: &str) -> Vec<Duel> {
     thread::scope(|scope| {
         let halves = TRACKS.map(|track| {

@@ -1,4 +1,4 @@
-//! What road's rules cost, on positions taken from bots' matches.
+//! Measures the CPU time of road's rules, on positions taken from bots' matches.
 
 use std::hint::black_box;
 
@@ -15,7 +15,7 @@ use turnpike_road_types::Orders;
 type Course = <Road as Game>::Scene;
 type State = <Road as Game>::State;
 
-/// The grid is left out, as nothing has touched yet.
+/// The first turns are skipped, as no cars have collided yet.
 const TURNS: std::ops::Range<usize> = 5..35;
 
 /// One turn of a match, ready to be played again.

@@ -1,4 +1,4 @@
-//! What engine, brakes and tyres do to a car. The real turn, the ghost and the bots all use it.
+//! The driving model: engine, brakes and tyres. Real turns, ghosts and bots all use it.
 
 use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::{
 pub(crate) const GRAVITY: f32 = 9.81;
 
 const CENTRE_HEIGHT: f32 = 0.3;
-/// As a share of the force forwards.
+/// The engine's force in reverse, as a share of its force forwards.
 const REVERSE_FORCE: f32 = 0.75;
 const REVERSE_SPEED_MAX: f32 = 10.0;
 /// Below this forward speed the brake pedal selects reverse.
@@ -23,7 +23,7 @@ const FRONT_BRAKE_SHARE: f32 = 0.7;
 const SLIP_SCALE: f32 = 0.07;
 /// A locked tyre grips less than a rolling one.
 const LOCKED_GRIP: f32 = 0.8;
-/// How far the engine can outdo the grip. Spinning tyres push forwards, and hold less sideways.
+/// The most drive force, as a multiple of the grip. Spinning tyres have less grip sideways.
 const WHEELSPIN_MAX: f32 = 1.5;
 /// Beyond this much slip at the tail, the driver steers into the slide by reflex. With one order a
 /// second no slide could be held otherwise. The order still sets the angle at which it settles.
@@ -36,8 +36,8 @@ pub(crate) const RESTART_PEDAL: f32 = 0.5;
 /// wheel can swing any car into a slide, and sets its angle.
 const FRONT_DIG: f32 = 0.35;
 const DIG_SLIPS: [f32; 2] = [0.1, 0.3];
-/// The sines of the angles of slide over which loose ground's bite comes in, and of those over which
-/// it goes again as the slide becomes a spin.
+/// The ranges of the slide angle's sine over which the ground's `bite` fades in, and then fades out
+/// as the slide becomes a spin.
 const BITE_RISES: [f32; 2] = [0.12, 0.42];
 const BITE_FADES: [f32; 2] = [0.62, 0.9];
 /// Slower than this, in m/s, the tyres dig in less.
@@ -135,7 +135,7 @@ impl Motion {
         };
         // Harder braking than the ground allows would only lock the rear and spin the car.
         let brake = brake.min(grip * handling.grip() * weight);
-        // Or the front wheels would drag the locked rear ones along.
+        // The handbrake cuts the drive, or the front wheels would drag the locked rear ones along.
         let drive = if controls.handbrake { 0.0 } else { drive };
         let (front_force, front_slid) =
             front.rolling(drive * chassis.front_drive, brake * FRONT_BRAKE_SHARE);
@@ -156,8 +156,8 @@ impl Motion {
         (front_slid || rear_slid) && speed > 1.0
     }
 
-    /// The push of loose ground on a car that is sliding, as a share of its weight. It is square to
-    /// the car's path, so it turns the car towards where it points and adds no speed.
+    /// The force of loose ground on a sliding car, as a share of its weight. It is perpendicular to
+    /// the velocity, so it bends the path towards the heading and adds no speed.
     fn bite(&self, ground: Ground, speed: f32) -> Vector {
         if !ground.is_loose() || self.forward_speed() <= STANDSTILL {
             return Vector::ZERO;
@@ -167,7 +167,7 @@ impl Motion {
         self.velocity.perp() * (ground.bite * share.copysign(slide) / speed.max(BITE_SPEED))
     }
 
-    /// `steered` is the tangent of the angle that the driver means, to the right.
+    /// The front wheels' direction. `steered` is the tangent of the ordered angle, to the right.
     fn front_wheels(&self, steered: f32, tail: Vector) -> Vector {
         let forward = tail.dot(self.heading);
         let slip = if forward > 0.0 { self.heading.perp_dot(tail) / forward.max(3.0) } else { 0.0 };
@@ -182,7 +182,7 @@ fn share_through([from, to]: [f32; 2], value: f32) -> f32 {
     ((value - from) * (1.0 / (to - from))).clamp(0.0, 1.0)
 }
 
-/// How far the pedal can go down and up before the ground can take no more.
+/// The lowest and highest throttle that the ground's grip can still use.
 pub(crate) fn useful_pedal(handling: &Handling, grip: f32) -> [f32; 2] {
     let most = grip * handling.grip() * handling.mass * GRAVITY;
     let brake = most / handling.chassis.brake_force;
@@ -223,14 +223,14 @@ struct Axle<'a> {
 }
 
 impl Axle<'_> {
-    /// The force for each m/s of slip that would take half of it away in one step. Friction is
-    /// capped by it, or it would overshoot and a parked car would creep.
+    /// The force for each m/s of slip that would remove half of the slip in one step. It caps the
+    /// friction, which would otherwise overshoot and make a parked car creep.
     fn stiffness(&self) -> f32 {
         0.5 * (self.handling.mass / 2.0) / self.dt
     }
 
     /// The force on the car, and whether the tyres are sliding.
-    // Inlined, the two axles' square roots overlap, which bots' forecasts gain a fifth from.
+    // Inlining lets the two axles' square roots overlap, which speeds up bots by a fifth.
     #[inline(always)]
     fn rolling(&self, drive: f32, brake: f32) -> (Vector, bool) {
         let (along, across) = (self.facing.dot(self.velocity), self.facing.perp_dot(self.velocity));

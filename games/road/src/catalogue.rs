@@ -1,4 +1,4 @@
-//! The chassis and weapons of `data/`.
+//! Loads the chassis and weapons that are defined in `data/`.
 
 use std::sync::LazyLock;
 
@@ -29,7 +29,7 @@ pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 pub(crate) struct Chassis {
     pub(crate) name: String,
     pub(crate) about: String,
-    /// Without guns.
+    /// The price without guns.
     pub(crate) price: u32,
     pub(crate) seats: u8,
     #[serde(with = "as_pair")]
@@ -87,7 +87,7 @@ pub(crate) enum Delivery {
     Oil,
 }
 
-/// Looks up what a player has named in `field`.
+/// Looks up a name that a player gave. A refusal names `field`.
 fn find<T>(
     field: &str,
     name: &str,
@@ -105,7 +105,7 @@ impl Chassis {
         find(field, name, &CATALOGUE.chassis, |chassis| &chassis.name)
     }
 
-    /// For a name that the rules wrote themselves.
+    /// Looks up a name that has already been validated. Panics if it is unknown.
     pub(crate) fn named(name: &str) -> &'static Self {
         // Only a forged replay can name one that is unknown.
         Self::find("chassis", name).unwrap_or_else(|unknown| panic!("{unknown}"))
@@ -115,7 +115,7 @@ impl Chassis {
         (0..).map(GunId).zip(&self.mounts)
     }
 
-    /// As it leaves the dealer.
+    /// A new, undamaged car of this chassis with its default guns.
     pub(crate) fn stock(&self) -> Rig {
         let fitting = |(id, mount): (GunId, &Mount)| Fitting {
             id,
@@ -153,7 +153,7 @@ impl Weapon {
         find(field, name, &CATALOGUE.weapons, |weapon| &weapon.name)
     }
 
-    /// For a name that the rules wrote themselves.
+    /// Looks up a name that has already been validated. Panics if it is unknown.
     pub(crate) fn named(name: &str) -> &'static Self {
         Self::find("weapon", name).expect("no weapon is ever removed")
     }

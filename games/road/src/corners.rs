@@ -9,7 +9,7 @@ use crate::{
 
 /// The share of the grip left for braking while the car is also being steered.
 const BRAKING_GRIP: f32 = 0.8;
-/// How much wider than the racing line a car is taken to be able to turn, at the most.
+/// The most that a corner's radius may exceed the racing line's, as a factor.
 const HAIRPIN_SLACK: f32 = 1.18;
 /// The limit where no corner sets one. It is above any car's top speed.
 const UNLIMITED: f32 = 100.0;
@@ -36,14 +36,14 @@ impl Corners {
             Limit { speed, corner_distance: 0.0, corner_speed: speed }
         };
         let mut limits: Vec<_> = (0..count).map(in_corner).collect();
-        // Twice round, so that the first corner reaches back over the finish line.
+        // Go round twice, so that braking for the first corner carries back over the finish line.
         for index in (0..count).rev().cycle().take(2 * count) {
             let ahead = limits[line.next(index)];
             let braking =
                 2.0 * BRAKING_GRIP * grounds[index].grip * GRAVITY * racing_line.length_from(index);
             let speed = (ahead.speed * ahead.speed + braking).sqrt();
             let speed = speed.min(limits[index].speed);
-            // While the limit is still falling, the corner to tell of is further on.
+            // While the limit is still falling, the corner to report is further on.
             if speed > ahead.speed {
                 let corner_distance = ahead.corner_distance + line.spacing();
                 limits[index] = Limit { speed, corner_distance, ..ahead };
@@ -59,7 +59,7 @@ impl Corners {
     }
 
     /// The first limit that a car would break by holding its speed for some time.
-    pub(crate) fn broken(&self, line: &Line, from: Spot, speed: f32, hold_s: f32) -> Option<Limit> {
+    pub(crate) fn breach(&self, line: &Line, from: Spot, speed: f32, hold_s: f32) -> Option<Limit> {
         let steps = (speed * hold_s / line.spacing()) as usize;
         (0..=steps.min(line.count())).find_map(|step| {
             let limit = self.0[(from.index + step) % line.count()];

@@ -1,3 +1,5 @@
+//! A match's scene, and the track geometry derived from it.
+
 use std::f32::consts::TAU;
 
 use rapier2d::math::Vector;
@@ -15,13 +17,13 @@ use crate::{
     walls::Walls,
 };
 
-/// A field has no centre line, so practising bots drive round an imagined ring. This is the ring of
-/// a field that is large and empty.
+/// A field has no centre line, so practising bots drive round an invisible ring. These values are
+/// for a plain, which is a large, empty field.
 const PLAIN_RING_RADIUS: f32 = 400.0;
 const PLAIN_RING_WIDTH: f32 = 640.0;
 const PLAIN_FROM_SIZE: f32 = 1500.0;
 const RING_POINTS: u16 = 64;
-/// From the cars at the start to the cover in front of them, and to the wall behind.
+/// The gap from the starting cars to the cover in front and to the wall behind, in metres.
 pub(crate) const START_CLEARANCE: f32 = 10.0;
 /// Opposite sides of an arena start out of the range of most guns, if there is room.
 const START_RADIUS: f32 = 60.0;
@@ -34,12 +36,12 @@ const ARENA_MARGIN: f32 = 100.0;
 pub struct Course {
     pub(crate) scene: Scene,
     pub(crate) line: Line,
-    /// At the narrowest.
+    /// The track's width at its narrowest.
     pub(crate) width: f32,
     pub(crate) walls: Walls,
     pub(crate) racing_line: RacingLine,
     pub(crate) corners: Corners,
-    /// From each point of the line to the next.
+    /// The ground from each point of the line to the next.
     pub(crate) grounds: Vec<Ground>,
     pub(crate) has_loose_ground: bool,
     /// A car that is further than this from an arena's middle has fled, and counts for nothing. On a
@@ -51,7 +53,7 @@ fn is_plain(scene: &Scene) -> bool {
     scene.line.is_empty() && scene.walls.len() == 1 && from_milli(scene.width) >= PLAIN_FROM_SIZE
 }
 
-/// Of a circle about a field's middle that is clear of its cover and its walls.
+/// The radius of the starting circle on a field, clear of its cover and its walls.
 fn start_radius(scene: &Scene) -> f32 {
     let cover = scene.walls.iter().skip(1).flatten().map(|&corner| vector(corner).length());
     let outside_cover = cover.fold(0.0, f32::max) + START_CLEARANCE;
@@ -76,7 +78,7 @@ impl Course {
         let line = Line::new(points);
         let grounds: Vec<_> =
             (0..line.count()).map(|at| Ground::of(scene.surface_at(at))).collect();
-        // A field's ring has no road to use.
+        // A field's ring has no road, so its racing line is the ring itself.
         let room =
             |index| if scene.line.is_empty() { 0.0 } else { half_width(&scene, width, index) };
         let racing_line = RacingLine::new(&line, room);
@@ -101,7 +103,6 @@ impl Course {
         !self.scene.line.is_empty()
     }
 
-    /// A field that is large and empty.
     pub(crate) fn is_plain(&self) -> bool {
         is_plain(&self.scene)
     }
@@ -110,12 +111,12 @@ impl Course {
         start_radius(&self.scene)
     }
 
-    /// From the line to either edge, at one of its points.
+    /// The distance from a point of the centre line to either edge.
     pub(crate) fn half_width(&self, index: usize) -> f32 {
         half_width(&self.scene, self.width, index)
     }
 
-    /// At a position, which is beside a point of the line.
+    /// The ground at `at`, including any oil. `index` is the centre-line point beside it.
     pub(crate) fn ground(&self, index: usize, at: Vector, slicks: &[Vector]) -> Ground {
         let is_on = |slick: &Vector| {
             slick.distance_squared(at) < Hazard::SLICK_RADIUS * Hazard::SLICK_RADIUS

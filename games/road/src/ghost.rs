@@ -1,5 +1,5 @@
-//! A car on its own, with the real tyres, the ground and the walls, and no physics world. Previews and
-//! bots both drive ghosts.
+//! A ghost: one car simulated with the real tyres, ground and walls, but without the physics engine
+//! or other cars. Previews and bots both use ghosts.
 
 use rapier2d::math::Vector;
 use turnpike_road_types::{Controls, Mode, Side};
@@ -20,9 +20,9 @@ pub(crate) struct Ghost<'a> {
     pub(crate) spot: Spot,
 }
 
-pub(crate) struct Stepped {
+pub(crate) struct StepResult {
     pub(crate) slid: bool,
-    /// The speed at which it met a wall.
+    /// The speed at which the ghost hit a wall, if it did.
     pub(crate) impact: Option<f32>,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Ghost<'a> {
         Self { course, slicks, handling, motion, spot: course.line.locate(motion.at) }
     }
 
-    /// Of its tyres on the ground beneath it, oil aside.
+    /// The grip of its tyres on the ground beneath it, ignoring oil.
     pub(crate) fn grip(&self) -> f32 {
         self.course.grounds[self.spot.index].grip * self.handling.grip()
     }
@@ -45,7 +45,7 @@ impl<'a> Ghost<'a> {
         self.course.ground(self.spot.index, self.motion.at, self.slicks)
     }
 
-    /// Moves on as if there were no walls, and says whether the tyres slid. It leaves `spot` behind.
+    /// Advances `dt` seconds, ignoring walls, and says whether the tyres slid. `spot` is not updated.
     pub(crate) fn roll(&mut self, controls: Controls, ground: Ground, dt: f32) -> bool {
         let motion = &mut self.motion;
         let before = *motion;
@@ -66,7 +66,7 @@ impl<'a> Ghost<'a> {
         self.spot = self.course.line.follow(self.spot.index, self.motion.at);
     }
 
-    pub(crate) fn step(&mut self, controls: Controls, dt: f32) -> Stepped {
+    pub(crate) fn step(&mut self, controls: Controls, dt: f32) -> StepResult {
         let (course, slid) = (self.course, self.roll(controls, self.ground(), dt));
         if course.is_circuit() || course.scene.mode == Mode::Practice {
             self.update_spot();
@@ -75,10 +75,10 @@ impl<'a> Ghost<'a> {
             && self.spot.across.abs() < course.half_width(self.spot.index) - NEAR_WALL;
         let impact =
             if clear { None } else { course.walls.bounce(&mut self.motion, self.handling, dt) };
-        Stepped { slid, impact }
+        StepResult { slid, impact }
     }
 
-    /// On a circuit, from its body to the nearer wall. Negative inside the wall.
+    /// On a circuit, the gap from its body to the nearer wall. Negative inside the wall.
     pub(crate) fn clearance(&self) -> f32 {
         let facing = self.course.line.tangent(self.spot.index);
         let turned =

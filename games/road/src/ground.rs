@@ -1,4 +1,4 @@
-//! What each surface gives a car's tyres.
+//! The grip of each surface.
 
 use turnpike_road_types::Surface;
 
@@ -28,7 +28,7 @@ impl Ground {
         self.bite > 0.0
     }
 
-    /// What a well-driven car can corner with. In a slide the engine helps to turn it too.
+    /// The best cornering acceleration, in g. In a slide the engine helps to turn the car too.
     pub(crate) fn cornering(self) -> f32 {
         self.grip + 1.1 * self.bite
     }

@@ -1,4 +1,4 @@
-//! How one car drives today: its chassis, less its damage.
+//! A car's handling: its chassis's figures, reduced by its damage.
 
 use rapier2d::math::Vector;
 use turnpike_road_types::{Rig, Wheel};
@@ -21,12 +21,12 @@ const LOCK_MAX: f32 = 0.7;
 pub(crate) struct Handling {
     pub(crate) chassis: &'static Chassis,
     pub(crate) mass: f32,
-    /// The share of the chassis's own.
+    /// The share of the chassis's full power that the engine still gives.
     pub(crate) power: f32,
     pub(crate) front_grip: f32,
     pub(crate) rear_grip: f32,
     pub(crate) rolling_resistance: f32,
-    /// It is added to `steer`.
+    /// The steering bias from blown tyres, which is added to `steer`.
     pub(crate) pull: f32,
 }
 

@@ -1,4 +1,4 @@
-//! Checkpoints count only in order and only forwards, so cutting or reversing gains nothing.
+//! Counts laps. Checkpoints count only in order and forwards, so cutting or reversing gains nothing.
 
 use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
@@ -27,8 +27,8 @@ impl Progress {
         (self.checkpoints_passed + 1).checked_rem(course.scene.checkpoints.len()).unwrap_or(0)
     }
 
-    /// Notes a car's move. `clock_ms` gives the game time at a share of the way through it.
-    /// If the move ended a lap, gives that lap's time.
+    /// Records a car's move, and returns the lap time if it ended a lap. `clock_ms` gives the game
+    /// time at a share of the way through the move.
     pub(crate) fn advance(
         &mut self,
         course: &Course,
@@ -55,7 +55,7 @@ impl Progress {
         })
     }
 
-    /// How many metres of the race a car has behind it. Negative on the grid.
+    /// The metres of the race that a car has covered. Negative on the grid.
     pub(crate) fn distance(&self, course: &Course, at: Vector) -> f32 {
         let (line, checkpoints) = (&course.line, &course.scene.checkpoints);
         let Some(&gate) = checkpoints.get(self.next_checkpoint(course)) else { return 0.0 };

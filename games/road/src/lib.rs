@@ -184,7 +184,7 @@ impl Parties for Road {
     type Party = Party;
     type Announcement = Announcement;
 
-    /// Each vehicle's chassis and driver, and nothing of the state that they are in.
+    /// Shows each vehicle's chassis and driver, but not their damage or health.
     fn announce(party: &Party) -> Announcement {
         Announcement::of(party)
     }

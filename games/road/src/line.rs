@@ -14,9 +14,9 @@ pub(crate) struct Line {
 pub(crate) struct Spot {
     /// The last point passed.
     pub(crate) index: usize,
-    /// From the first point.
+    /// The distance along the line from its first point.
     pub(crate) along: f32,
-    /// To the left of the line.
+    /// The distance to the left of the line.
     pub(crate) across: f32,
 }
 
@@ -49,7 +49,7 @@ impl Line {
         self.tangents[index]
     }
 
-    /// From a point to the next, and positive to the left.
+    /// The curvature between a point and the next, positive to the left.
     pub(crate) fn curvature(&self, index: usize) -> f32 {
         self.tangents[index].perp_dot(self.tangents[self.next(index)]) / self.spacing
     }
@@ -69,7 +69,7 @@ impl Line {
         self.follow(nearest.unwrap_or(0), at)
     }
 
-    /// Locates a position that was lately at point `index`, which is much quicker.
+    /// A faster `locate`, for a position that is known to be near point `index`.
     pub(crate) fn follow(&self, mut index: usize, at: Vector) -> Spot {
         for _ in 0..self.count() {
             if self.beyond(index, at) < 0.0 {

@@ -1,10 +1,12 @@
+//! Validates a seat's orders and applies them to a car.
+
 use turnpike_engine::{Refusal, Seat};
 use turnpike_road_types::{Controls, Orders, VehicleOrders};
 
 use crate::state::{Car, State};
 
 pub(crate) fn check(state: &State, seat: Seat, orders: &Orders) -> Result<(), Refusal> {
-    // Stops at the first fault, so the search for twins never passes a seat's own few vehicles.
+    // Stops at the first fault, so the duplicate search only ever covers a seat's own few vehicles.
     for (index, order) in orders.vehicles.iter().enumerate() {
         let fault = match state.car(order.id) {
             None => Some("does not exist".into()),
@@ -48,8 +50,8 @@ fn fault_in_guns(state: &State, car: &Car, order: &VehicleOrders) -> Option<Stri
     })
 }
 
-/// A car with its orders taken. The server has checked them, but a forged replay has not.
-pub(crate) fn obeying(state: &State, car: &Car, order: &VehicleOrders) -> Car {
+/// A copy of `car` with `order` applied. It clamps again, as a forged replay skips `check`.
+pub(crate) fn with_orders(state: &State, car: &Car, order: &VehicleOrders) -> Car {
     let mut car = car.clone();
     let limit = |value: f32| value.clamp(-1.0, 1.0);
     car.controls =

@@ -23,13 +23,13 @@ impl Outline {
         Vector::new(self.heading.dot(at - self.at), self.heading.perp_dot(at - self.at))
     }
 
-    /// Anticlockwise.
+    /// The corners, in anticlockwise order.
     pub(crate) fn corners(&self) -> [Vector; 4] {
         [[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]]
             .map(|shares| self.at + self.heading.rotate(Vector::from(shares) * self.size))
     }
 
-    /// 0 inside it.
+    /// The distance from its edge, or 0 inside it.
     pub(crate) fn distance_to(&self, at: Vector) -> f32 {
         (self.local(at).abs() - self.size / 2.0).max(Vector::ZERO).length()
     }
@@ -45,7 +45,7 @@ impl Outline {
         }
     }
 
-    /// The share of the way from one position to another at which it is first met.
+    /// The share of the way from `from` to `to` at which that segment enters the rectangle.
     pub(crate) fn met_between(&self, from: Vector, to: Vector) -> Option<f32> {
         let (from, half) = (self.local(from), self.size / 2.0);
         let way = self.local(to) - from;

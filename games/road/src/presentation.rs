@@ -1,4 +1,4 @@
-//! What clients are told of the game besides its rules: its form, its page and its words.
+//! What clients need besides the rules: the match form, the web page and the narration.
 
 use include_dir::{Dir, include_dir};
 use turnpike_engine::{Field, Lazy, Narration, Presentation, QuickMatch, Sentence};

@@ -1,4 +1,4 @@
-//! What a player is shown of their orders: each car's ghost, as its driver imagines it.
+//! Previews a player's orders as a ghost of each car, with an error that depends on its driver.
 
 use std::f32::consts::TAU;
 
@@ -11,11 +11,11 @@ use turnpike_road_types::{
 use crate::{
     advice,
     car::Motion,
-    combat::prospects::Forecast,
+    combat::prospects::ShotForecast,
     course::Course,
     ghost::Ghost,
     handling::Handling,
-    orders::obeying,
+    orders::with_orders,
     state::State,
     turn::add_frame,
     units::{TICK_S, direction, milli},
@@ -27,32 +27,32 @@ const ERROR_LEAST: f32 = 0.04;
 const ERROR_MOST: f32 = 3.6;
 /// Below this speed, in m/s, the error is less in proportion.
 const AT_SPEED: f32 = 17.0;
-/// A ghost is off by at least this share of the most, or a poor driver would often be lucky.
+/// The actual error is at least this share of the maximum, or a poor driver would often be lucky.
 const ERROR_SHARE_MIN: f32 = 0.6;
 
 /// A car at the start of a turn, and how its driver misjudges where the turn will take it.
-pub(crate) struct Imagined<'a> {
+pub(crate) struct DriverEstimate<'a> {
     pub(crate) start: Ghost<'a>,
     /// In metres, the most that the ghost could be off by.
     pub(crate) error: f32,
-    /// From the true end of the turn to the imagined one.
+    /// The vector from the true end position to the one that the player is shown.
     pub(crate) offset: Vector,
 }
 
-impl<'a> Imagined<'a> {
-    /// `luck` is no longer than 1.
-    fn new(start: Ghost<'a>, driver: &Person, luck: Vector) -> Self {
+impl<'a> DriverEstimate<'a> {
+    /// `unit_error` is a random vector of length 1 at most.
+    fn new(start: Ghost<'a>, driver: &Person, unit_error: Vector) -> Self {
         let fitness = f32::from(driver.health.saturating_sub(Person::DOWN_AT))
             / f32::from(100 - Person::DOWN_AT);
         let competence = f32::from(driver.driving) / 100.0 * fitness * fitness.sqrt();
-        let doubt = (1.0 - competence * competence) * (1.0 - competence * competence);
+        let error_share = (1.0 - competence * competence) * (1.0 - competence * competence);
         let pace = (start.motion.velocity.length() / AT_SPEED).min(1.0);
-        let error = pace * (ERROR_LEAST + (ERROR_MOST - ERROR_LEAST) * doubt);
-        Self { start, error, offset: luck * error }
+        let error = pace * (ERROR_LEAST + (ERROR_MOST - ERROR_LEAST) * error_share);
+        Self { start, error, offset: unit_error * error }
     }
 
-    /// How far the ghost strays in one of a turn's steps. It strays least at the start and at the end,
-    /// so that it sets out from the car, and shows the true speed and direction when it arrives.
+    /// The part of `offset` to add in one step. It eases in and out, so that the ghost starts at
+    /// the car and ends with the true speed and direction.
     pub(crate) fn drift(&self, step: usize, steps: usize) -> Vector {
         let so_far = |step: usize| {
             let share = step as f32 / steps as f32;
@@ -82,7 +82,7 @@ impl<'a> Imagined<'a> {
                 milli(course.line.gap(self.start.spot.along, ghost.spot.along).max(0.0));
         }
         let wall_side = course.is_circuit().then(|| struck.or_else(|| Some(ghost.wall_ahead()?.0)));
-        let mut ending = road::Ghost {
+        let mut summary = road::Ghost {
             id: order.id,
             speed: milli(ghost.motion.forward_speed()),
             hits_wall: struck.is_some(),
@@ -92,8 +92,8 @@ impl<'a> Imagined<'a> {
             slide: milli(ghost.motion.slide()),
             advice: None,
         };
-        ending.advice = advice::advise(self, order.controls(), &ghost, &ending);
-        (motions, path, ending)
+        summary.advice = advice::advise(self, order.controls(), &ghost, &summary);
+        (motions, path, summary)
     }
 }
 
@@ -104,10 +104,10 @@ pub(crate) fn preview(
     orders: &Orders,
     dice: &mut Dice,
 ) -> Preview {
-    // Drawn for all of the seat's cars, so that which ones are asked about changes none of them.
+    // Draw for all of the seat's cars, so that no error depends on which cars are previewed.
     let own = state.cars().filter(|(_, car)| car.seat == seat);
-    let mut luck = || direction(dice.between(0.0, TAU)) * dice.between(ERROR_SHARE_MIN, 1.0);
-    let lucks: Vec<_> = own.map(|(id, _)| (id, luck())).collect();
+    let mut unit_error = || direction(dice.between(0.0, TAU)) * dice.between(ERROR_SHARE_MIN, 1.0);
+    let errors: Vec<_> = own.map(|(id, _)| (id, unit_error())).collect();
     let slicks = state.slicks();
     let mut preview = Preview {
         frames: Frames {
@@ -120,18 +120,20 @@ pub(crate) fn preview(
         shots: Vec::new(),
     };
     for order in &orders.vehicles {
-        let Some(&(id, luck)) = lucks.iter().find(|(id, _)| *id == order.id) else { continue };
-        let car = obeying(state, &state[id], order);
+        let Some(&(id, unit_error)) = errors.iter().find(|(id, _)| *id == order.id) else {
+            continue;
+        };
+        let car = with_orders(state, &state[id], order);
         let Some(driver) = car.driver().filter(|_| car.is_driving()) else { continue };
         let handling = Handling::of(&car.rig);
         let start = Ghost::new(course, &slicks, &handling, car.motion);
-        let (motions, path, ending) =
-            Imagined::new(start, &car.crew[driver].person, luck).drive(order);
-        preview
-            .shots
-            .extend(Forecast { course, state, vehicle: id, car: &car, path: &motions }.prospects());
+        let (motions, path, summary) =
+            DriverEstimate::new(start, &car.crew[driver].person, unit_error).drive(order);
+        preview.shots.extend(
+            ShotForecast { course, state, vehicle: id, car: &car, path: &motions }.prospects(),
+        );
         preview.frames.vehicles.push(path);
-        preview.ghosts.push(ending);
+        preview.ghosts.push(summary);
     }
     preview
 }

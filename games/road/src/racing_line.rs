@@ -1,4 +1,4 @@
-//! A quick way round a circuit: it enters each bend wide, tightens smoothly to the inside, and runs out wide.
+//! The racing line, which enters each bend wide, tightens to the apex, and exits wide.
 
 use rapier2d::math::Vector;
 
@@ -7,22 +7,22 @@ use crate::{
     units::{angle_between, point, yaw},
 };
 
-/// From the middle of a car on the line to the nearest wall.
+/// The least distance from the line to a wall, in metres.
 const WALL_MARGIN: f32 = 2.0;
 /// Each pass smooths between points that are this far apart. Long bends would take thousands of
 /// sweeps between neighbours alone.
 const STRIDES: [usize; 5] = [8, 5, 3, 2, 1];
 const SWEEPS: usize = 30;
-/// Each point bends this share as much as its neighbours do. Being under 1, it draws the line to the apexes.
+/// Each point's curvature as a share of its neighbours'. Under 1, it pulls the line to the apexes.
 const TAUTNESS: f32 = 0.995;
-/// In points of the centre line.
+/// The spacing of the arrows, in points of the centre line.
 const ARROW_GAP: usize = 4;
-/// The arrows go this share of the way out to it, which leaves a person room for error.
+/// The arrows lie this share of the way from the centre line to the racing line, for safety.
 pub(crate) const ARROW_SHARE: f32 = 0.7;
 
-/// A point beside each of the centre line's.
+/// Has one point beside each point of the centre line.
 pub(crate) struct RacingLine {
-    /// To the left of the centre line.
+    /// Each point's distance to the left of the centre line.
     offsets: Vec<f32>,
     points: Vec<Vector>,
 }
@@ -58,7 +58,7 @@ impl RacingLine {
         Self { offsets, points }
     }
 
-    /// How far to the left of the centre line it is, at a distance along that.
+    /// Its distance to the left of the centre line, `along` metres from the finish.
     pub(crate) fn offset(&self, line: &Line, along: f32) -> f32 {
         let (index, share) = line.split(along);
         self.offsets[index] + (self.offsets[line.next(index)] - self.offsets[index]) * share
@@ -71,7 +71,7 @@ impl RacingLine {
         chord(index).lerp(chord(line.next(index)), share).normalize()
     }
 
-    /// As the scene has them. None is on the finish line.
+    /// The arrows for `Scene::arrows`. None is placed on the finish line.
     pub(crate) fn arrows(&self, line: &Line) -> Vec<[i32; 3]> {
         let arrow = |index: usize| {
             let [x, y] = point(line.point(index).lerp(self.points[index], ARROW_SHARE));
@@ -80,7 +80,6 @@ impl RacingLine {
         (ARROW_GAP / 2..line.count() - 1).step_by(ARROW_GAP).map(arrow).collect()
     }
 
-    /// From one of its points to the next.
     pub(crate) fn length_from(&self, index: usize) -> f32 {
         self.points[index].distance(self.step(index, 1))
     }

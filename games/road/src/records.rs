@@ -1,4 +1,4 @@
-//! Lap records.
+//! Reports each car's best lap to the track's leaderboard.
 
 use turnpike_engine::Feat;
 use turnpike_road_types::{Options, Scene};
@@ -18,12 +18,13 @@ pub(crate) fn best_laps(course: &Course, state: &State) -> Vec<Feat> {
     state.cars.iter().filter_map(best).collect()
 }
 
-/// Walls cost almost nothing under the first rules, so those laps have boards of their own.
+/// Walls cost almost no time under rules version 1, so those laps have separate leaderboards.
 pub(crate) fn board(track: &str, rules_version: u32) -> String {
     if rules_version == 1 { format!("{track} (rules 1)") } else { track.into() }
 }
 
-/// Repaving takes the stretches away. They are not compared, as a live match may be older than the track.
+/// Whether the `surface` option changed the track. That option removes all stretches, so only their
+/// presence is compared: the track file may have changed since the match began.
 fn is_repaved(scene: &Scene) -> bool {
     let usual =
         track::layout(&Options { track: Some(scene.track.as_str().into()), ..Default::default() });

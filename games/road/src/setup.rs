@@ -1,4 +1,4 @@
-//! From options and entrants to a course and the cars on it.
+//! Builds the course and the starting state from a match's options and entrants.
 
 use turnpike_engine::{By, Dice, Entrant, Game, Refusal, within};
 use turnpike_road_types::{Entered, Mode, Options, Party, Scene, TrackChoice};
@@ -15,7 +15,7 @@ use crate::{
 
 pub(crate) const LAPS_MAX: u32 = 100;
 const TURNS_DEFAULT: u32 = 300;
-/// Slow enough that the default number of turns never cuts a long race short.
+/// Generous enough that the default turn limit never cuts a long race short.
 const TURNS_FOR_A_LAP: u32 = 100;
 const TURNS_MAX: u32 = 10_000;
 const VEHICLES_FOR_A_SEAT_MAX: u32 = 4;
@@ -73,7 +73,7 @@ pub(crate) fn setup(
     Ok((course, state))
 }
 
-/// Nobody should lose a driver to a trap on a stranger's track, or earn on one made to be easy.
+/// Whether results affect the gang. A player's own track could be a trap, or rigged to pay.
 pub(crate) fn is_for_keeps(options: &Options) -> bool {
     options.mode != Some(Mode::Practice) && !matches!(options.track, Some(TrackChoice::Own(_)))
 }
@@ -108,8 +108,8 @@ fn brought(entrant: &Entrant) -> Result<Vec<Entered>, Refusal> {
     Ok(party.map_or_else(Vec::new, |party| party.vehicles))
 }
 
-/// Chooses the chassis of each vehicle that nobody brought. In a race, bots take the players' in turn,
-/// or the buggy's grip would win for whoever picked it. In a fight they draw theirs.
+/// Chooses the chassis of each vehicle that nobody brought. In a race, bots copy the players' in
+/// turn, or whoever picked the buggy would win on grip. In a fight, bots get a random one.
 fn stock_chassis(
     options: &Options,
     entrants: &[Entrant],

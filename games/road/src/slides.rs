@@ -10,7 +10,7 @@ use crate::{
     units::{from_milli, milli},
 };
 
-/// A slide goes on until its angle is under this share of the one at which it began.
+/// A slide ends when its angle falls below this share of `SLIDE_FROM`.
 const CAUGHT_SHARE: f32 = 0.6;
 const GOOD_TICKS_MIN: u32 = 3 * TICKS as u32 / 2;
 
@@ -23,8 +23,8 @@ pub(crate) struct Slide {
     is_spoilt: bool,
 }
 
-/// Notes a tick of a car's, in which it may have been `upset` by a crash or by going the wrong way.
-/// Gives the slide that it has just caught, if that was a good one.
+/// Updates a car's slide for one tick. `upset` means that it crashed or is going the wrong way.
+/// Returns the slide that has just ended, if it was a good one.
 pub(crate) fn follow(
     slide: &mut Option<Slide>,
     car: &Motion,

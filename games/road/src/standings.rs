@@ -16,7 +16,7 @@ pub(crate) const TURNS_AFTER_WINNER: u32 = 15;
 /// An arena ends after this long without a blow between rivals, and a deathrace after this long
 /// without a checkpoint, or the time that a crawl to the next one takes if that is more.
 pub(crate) const LULL_TURNS: u32 = 40;
-/// Enough to turn round in, and too few to hide in with a lead.
+/// A car outside the arena for more turns than this has fled. It allows a U-turn, but not hiding.
 pub(crate) const TURNS_OUTSIDE_MAX: u32 = 10;
 /// In m/s.
 const CRAWL: f32 = 4.0;
@@ -30,7 +30,7 @@ enum Rank {
     Racing {
         ahead_mm: Reverse<i32>,
     },
-    /// Of its whole team.
+    /// Both figures are totals for the car's team.
     Fighting {
         vehicles: Reverse<u32>,
         points: Reverse<u32>,
@@ -121,7 +121,7 @@ pub(crate) fn of_seats(course: &Course, state: &State, survival_wins: bool) -> V
     standings
 }
 
-/// As things stand.
+/// The turn at which the match will end, unless a lull is broken or someone finishes first.
 pub(crate) fn last_turn(course: &Course, state: &State) -> u32 {
     let between_checkpoints = course.line.length() / course.scene.checkpoints.len().max(1) as f32;
     let lull = match course.scene.mode {
@@ -136,7 +136,7 @@ fn are_allies<'a>(mut cars: impl Iterator<Item = &'a Car>) -> bool {
     cars.next().is_none_or(|first| cars.all(|other| other.team == first.team))
 }
 
-/// Whether one side will be left driving. After a finish, those behind race on for their places.
+/// Whether these resignations leave one team driving. After a finish, the rest race on for places.
 pub(crate) fn is_decided(course: &Course, state: &State, resigning: &[Seat]) -> bool {
     let driving = || state.cars.iter().filter(|car| car.is_driving());
     let staying = || driving().filter(|car| !resigning.contains(&car.seat));

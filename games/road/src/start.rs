@@ -18,7 +18,7 @@ const GRID_COLUMN_WIDTH: f32 = 4.0;
 const RING_GAP: f32 = 8.0;
 const PLAIN_GAP: f32 = 30.0;
 
-/// One for each car, given each car's team.
+/// A starting position for each car, given each car's team.
 pub(crate) fn places(
     course: &Course,
     teams: &[u16],
@@ -72,7 +72,7 @@ fn grid(course: &Course, slot: usize, count: usize) -> Motion {
     Motion::at_rest(at, heading)
 }
 
-/// About the middle of the plain, all facing east.
+/// In a square at the centre of the plain, all facing east.
 fn square(slot: usize, count: usize) -> Motion {
     let columns = (count - 1).isqrt() + 1;
     let at = Vector::new(-off_centre(slot / columns, columns), off_centre(slot % columns, columns));

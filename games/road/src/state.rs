@@ -1,3 +1,5 @@
+//! The stored state of a match: cars, crews, props, hazards and rockets.
+
 use std::collections::BTreeMap;
 
 use rapier2d::math::Vector;
@@ -19,9 +21,9 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub(crate) turns_played: u32,
-    /// `max_turns`, until the winner finishes.
+    /// The turn limit: `max_turns`, lowered when the winner finishes.
     pub(crate) last_turn: u32,
-    /// The last turn in which the match got any nearer to a result.
+    /// The last turn with progress: a checkpoint passed, or a rival hit in an arena.
     pub(crate) last_stir: u32,
     pub(crate) cars: Vec<Car>,
     pub(crate) props: Vec<Prop>,
@@ -30,12 +32,12 @@ pub struct State {
     pub(crate) rockets: Vec<Rocket>,
     /// The last id given to a hazard or a rocket.
     pub(crate) ordnance_made: u32,
-    /// The rules version that the match began under, which decides the board for its laps.
+    /// The rules version that the match began under, which selects the leaderboard for its laps.
     #[serde(default = "first_rules")]
     pub(crate) began_under: u32,
 }
 
-/// Those rules did not store their version in the state.
+/// Rules version 1 did not store `began_under`.
 fn first_rules() -> u32 {
     1
 }
@@ -54,7 +56,7 @@ pub struct Car {
     /// One for each of the rig's guns.
     pub(crate) triggers: Vec<Trigger>,
     pub(crate) crew: Vec<Rider>,
-    /// How many more times its fire will do harm.
+    /// The turns for which it will keep burning.
     pub(crate) burning: u8,
     pub(crate) points: u32,
     pub(crate) last_hurt_by: Option<VehicleId>,
@@ -63,17 +65,17 @@ pub struct Car {
     pub(crate) turns_outside: Option<u32>,
     /// The tick of the match at which it was beaten.
     pub(crate) beaten_at: Option<u32>,
-    /// It has never been told to press the gas, or to reverse.
+    /// True until the car is first ordered to use the gas or the brake.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_parked: bool,
 }
 
-/// What a gun has in a match, and not at home.
+/// A gun's state during a match. None of it is kept in the garage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trigger {
     pub(crate) target: Option<VehicleId>,
     pub(crate) ammo: u16,
-    /// How many turns it must still sit out.
+    /// The turns until it has reloaded.
     pub(crate) reload: u8,
     /// Its shots in a row at this target.
     pub(crate) sustained: u8,
@@ -83,7 +85,7 @@ pub(crate) struct Trigger {
 pub(crate) struct Rider {
     pub(crate) person: Person,
     pub(crate) stress: u8,
-    /// What they will learn from.
+    /// With `shots_fired`, the experience that raises their skills after the match.
     pub(crate) turns_driven: u16,
     pub(crate) shots_fired: u16,
 }
@@ -106,7 +108,7 @@ pub(crate) struct Hazard {
     pub(crate) at: Vector,
     pub(crate) weapon: String,
     pub(crate) by: VehicleId,
-    /// The tick of the match.
+    /// In ticks since the match began.
     pub(crate) dropped_at: u32,
 }
 
@@ -119,7 +121,7 @@ pub(crate) struct Rocket {
     pub(crate) heading: Vector,
     pub(crate) weapon: String,
     pub(crate) by: VehicleId,
-    /// The vehicle that it follows, if it was aimed true.
+    /// The vehicle that it follows, if the shot was rolled as a hit.
     pub(crate) locked_on: Option<VehicleId>,
     /// It bursts when it has flown this much further.
     pub(crate) metres_left: f32,
@@ -151,7 +153,6 @@ impl State {
         counts
     }
 
-    /// Where the oil is.
     pub(crate) fn slicks(&self) -> Vec<Vector> {
         let oil = self.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Oil);
         oil.map(|slick| slick.at).collect()
@@ -222,7 +223,7 @@ impl Car {
         Chassis::named(&self.rig.chassis)
     }
 
-    /// An index into the crew: the first who is able.
+    /// The index of the driver, who is the first crew member still able to act.
     pub(crate) fn driver(&self) -> Option<usize> {
         self.crew.iter().position(|rider| rider.person.is_able())
     }

@@ -1,11 +1,10 @@
-//! Which seats are on one side.
+//! Assigns seats to teams.
 
 use turnpike_engine::{Game, Refusal, Seat};
 use turnpike_road_types::{Mode, Options, Teams};
 
 use crate::Road;
 
-/// Each seat's team.
 pub(crate) fn of_seats(options: &Options, seats: usize) -> Result<Vec<u16>, Refusal> {
     let numbers = (0..).take(seats);
     let teams: Vec<u16> = match &options.teams {
@@ -26,7 +25,7 @@ pub(crate) fn of_seats(options: &Options, seats: usize) -> Result<Vec<u16>, Refu
     }
 }
 
-/// Everyone keeps their side when the seats between them are dropped.
+/// Rewrites `teams` so that each kept seat stays on its team when other seats are dropped.
 pub(crate) fn keep_seats(options: &mut Options, kept: &[Seat]) -> Result<(), Refusal> {
     if options.mode == Some(Mode::Arena) && kept.len() < 2 {
         return Err(one_side());

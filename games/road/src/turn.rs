@@ -8,7 +8,7 @@ use turnpike_road_types::{
 
 use crate::{
     car::{GRAVITY, Motion},
-    combat::{Collision, Fight, Moment},
+    combat::{Collision, CombatTick, Fight},
     course::Course,
     handling::Handling,
     orders, slides,
@@ -21,23 +21,23 @@ use crate::{
 
 /// A smaller change of velocity than this, in m/s, is a nudge and makes no event.
 const CRASH_IMPACT_MIN: f32 = 1.0;
-/// In m/s.
-const SCRAPE_TOLD_FROM: f32 = 6.0;
-/// In seconds. A shorter stall is only a stumble.
-const STALL_TOLD_FROM: f32 = 0.75;
-/// A crash lasts several ticks, and is told once.
+/// Above this speed, in m/s, any touch of a wall counts as a crash.
+const SCRAPE_EVENT_MIN: f32 = 6.0;
+/// A stall shorter than this, in seconds, makes no event.
+const STALL_EVENT_MIN: f32 = 0.75;
+/// A crash lasts several ticks, so repeats within this many make no new event.
 const CRASH_TICKS: usize = 8;
 /// Slower than this, in m/s, a driver learns nothing.
 const PRACTICE_FROM: f32 = 5.0;
 /// The share of the ground's grip that slows a sliding prop.
 const PROP_GRIP: f32 = 0.9;
 
-pub(crate) struct Played {
+pub(crate) struct PlayedTurn {
     pub(crate) frames: Frames,
     pub(crate) events: Vec<Event>,
 }
 
-impl Played {
+impl PlayedTurn {
     pub(crate) fn into_report(self, state: &State) -> Report {
         let mut report = Report::default();
         report.show(&self.frames);
@@ -53,7 +53,7 @@ pub(crate) fn resolve(
     state: &mut State,
     moves: &[Move<Orders>],
     dice: &mut Dice,
-) -> Played {
+) -> PlayedTurn {
     let events = take_orders(state, moves);
     let mut turn = Turn::new(course, state, events);
     for tick in 0..TICKS {
@@ -78,7 +78,7 @@ fn take_orders(state: &mut State, moves: &[Move<Orders>]) -> Vec<Event> {
         match own.orders() {
             Some(orders) => {
                 if let Some(order) = orders.vehicles.iter().find(|order| order.id == vehicle) {
-                    state[vehicle] = orders::obeying(state, car, order);
+                    state[vehicle] = orders::with_orders(state, car, order);
                     let car = &mut state[vehicle];
                     car.is_parked &= car.controls.throttle == 0.0;
                 }
@@ -139,7 +139,7 @@ struct Turn<'a> {
 struct CarLog {
     path: VehiclePath,
     line_index: usize,
-    /// As the tyres left it, before any contact.
+    /// The motion after this tick's tyre forces, before any collision.
     driven: Motion,
     last_crash: Option<(usize, Obstacle)>,
 }
@@ -196,15 +196,15 @@ impl<'a> Turn<'a> {
                 walls::scrape(&mut car.motion, pushed, TICK_S);
             }
             let impact = car.motion.velocity.distance(log.driven.velocity);
-            // A scrape at speed is always told, as the player should know where the speed went.
-            let is_a_scrape = pushed > 0.0 && log.driven.velocity.length() > SCRAPE_TOLD_FROM;
+            // Always report a scrape at speed, so that the player knows why the car slowed.
+            let is_a_scrape = pushed > 0.0 && log.driven.velocity.length() > SCRAPE_EVENT_MIN;
             if impact < CRASH_IMPACT_MIN && !is_a_scrape || !car.status.is_solid() {
                 continue;
             }
             let (vehicle, into) = (log.path.id, self.world.struck_by(index));
             collisions.push(Collision { vehicle, into, change_of_velocity });
             let stalls =
-                log.driven.stalled_s < STALL_TOLD_FROM && car.motion.stalled_s >= STALL_TOLD_FROM;
+                log.driven.stalled_s < STALL_EVENT_MIN && car.motion.stalled_s >= STALL_EVENT_MIN;
             if log.last_crash.is_none_or(|(at, last)| last != into || tick >= at + CRASH_TICKS) {
                 log.last_crash = Some((tick, into));
                 self.events.push(Event::Crash { tick, vehicle, into, impact: milli(impact) });
@@ -216,7 +216,7 @@ impl<'a> Turn<'a> {
 
     fn fight(&mut self, tick: usize, collisions: &[Collision], dice: &mut Dice) {
         let Self { course, state, events, fight: Some(fight), .. } = self else { return };
-        Moment { course, state, dice, events, fight, tick }.play(collisions);
+        CombatTick { course, state, dice, events, fight, tick }.play(collisions);
     }
 
     fn count_slides(&mut self, tick: usize, collisions: &[Collision]) {
@@ -258,13 +258,13 @@ impl<'a> Turn<'a> {
             }
         }
         if !finishers.is_empty() {
-            self.flag(tick, finishers);
+            self.record_finishers(tick, finishers);
         }
     }
 
     /// Places are read after all of a tick's finishers are known, so the one that crossed first
     /// within the tick is ahead.
-    fn flag(&mut self, tick: usize, mut finishers: Vec<usize>) {
+    fn record_finishers(&mut self, tick: usize, mut finishers: Vec<usize>) {
         let places = standings::of_vehicles(self.course, self.state);
         finishers.sort_by_key(|&index| places[index]);
         for index in finishers {
@@ -287,7 +287,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn finish(self) -> Played {
+    fn finish(self) -> PlayedTurn {
         self.state.turns_played += 1;
         note_practice(self.state);
         standings::count_turns_outside(self.course, self.state);
@@ -301,6 +301,6 @@ impl<'a> Turn<'a> {
             rockets: self.fight.map(|fight| fight.rocket_paths).unwrap_or_default(),
             ticks: TICKS,
         };
-        Played { frames, events: self.events }
+        PlayedTurn { frames, events: self.events }
     }
 }

@@ -1,4 +1,4 @@
-//! Between the rules' metres and radians, and the wire's whole thousandths of them.
+//! Converts between the rules' metres and radians and the wire's whole thousandths of them.
 
 use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
@@ -22,7 +22,7 @@ pub(crate) fn vector([x, y]: Point) -> Vector {
     Vector::new(from_milli(x), from_milli(y))
 }
 
-/// The unit vector at an angle. The platform's own trigonometry would not replay elsewhere.
+/// The unit vector at an angle. Uses `libm`, as platform trigonometry would break replays.
 pub(crate) fn direction(angle: f32) -> Vector {
     let (sin, cos) = libm::sincosf(angle);
     Vector::new(cos, sin)

@@ -1,4 +1,4 @@
-//! All that anyone is told of the state, and who is told of each event.
+//! Decides what each viewer sees of the state, and who receives each event.
 
 use std::collections::BTreeMap;
 
@@ -19,14 +19,14 @@ use crate::{
     units::{milli, point, yaw},
 };
 
-/// An order holds for a second, so the warning comes when one more at this speed would be too many.
+/// An order holds for a second, so warn when another second at this speed would be too fast.
 const WARNING_S: f32 = 1.0;
 
 pub(crate) fn view(course: &Course, state: &State, viewer: Viewer) -> View {
     let team = if let Viewer::Seat(seat) = viewer { state.team_of(seat) } else { None };
     let places = standings::of_vehicles(course, state);
     let vehicles = state.cars().zip(places).map(|((id, car), place)| {
-        let mut vehicle = from_outside(course, id, car, place);
+        let mut vehicle = public_vehicle(course, id, car, place);
         if Some(car.team) == team || viewer == Viewer::Revealed {
             add_secrets(&mut vehicle, course, car);
         }
@@ -49,7 +49,7 @@ pub(crate) fn view(course: &Course, state: &State, viewer: Viewer) -> View {
     }
 }
 
-fn from_outside(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehicle {
+fn public_vehicle(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehicle {
     let (motion, progress) = (&car.motion, &car.progress);
     Vehicle {
         id,
@@ -98,7 +98,7 @@ fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
         target: trigger.target,
     };
     let crew = |rider: &Rider| {
-        // Ids are for the gang's own owner.
+        // Only the gang's owner may see character ids.
         let mut person = rider.person.clone();
         person.id = None;
         Crew { person, stress: rider.stress }
@@ -157,7 +157,7 @@ fn damage(car: &Car) -> Damage {
     }
 }
 
-/// What happens inside a car, and the exact worth of its damage, is for its own team.
+/// Only a car's own team receives events about its crew, its guns and its exact damage.
 pub(crate) fn audience(state: &State, event: &Event) -> Audience {
     match *event {
         Event::Damaged { vehicle, .. }

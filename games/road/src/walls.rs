@@ -1,4 +1,4 @@
-//! A track's walls: as shapes for rapier, and as something that a ghost can bounce off without it.
+//! A track's walls: collision shapes for rapier, and a cheaper bounce for ghosts.
 
 use rapier2d::{
     geometry::{Aabb, SharedShape},
@@ -12,21 +12,21 @@ use turnpike_road_types::Point;
 
 use crate::{car::Motion, handling::Handling, outline::Outline, units::vector};
 
-/// Low, so that a car that grazes a wall is not flung round. [`scrape`] takes its speed.
+/// Low, so that a car that grazes a wall does not spin. [`scrape`] slows it instead.
 pub(crate) const FRICTION: f32 = 0.2;
 pub(crate) const RESTITUTION: f32 = 0.1;
 /// The share of its speed that a car loses in each second against a wall.
 const SCRAPE: f32 = 1.0;
-/// The speed that a car loses for each m/s by which a wall turns it aside. Being over 1, it makes a
-/// wall a worse way round a bend than the brakes.
-const SNAG: f32 = 1.3;
-/// The seconds of gas that a car loses for each m/s that a wall takes. Otherwise a wall would be the
-/// best of brakes, as it slows a car in no distance.
+/// The speed that a car loses for each m/s by which a wall deflects it. It is over 1 so that riding
+/// a wall round a bend is slower than braking.
+const DEFLECTION_LOSS: f32 = 1.3;
+/// The seconds of stall for each m/s lost to a wall. Without a stall, a wall would be the best
+/// brake, as it stops a car at once.
 const STALL: f32 = 0.08;
 const STALL_MAX_S: f32 = 2.5;
-/// Below this speed, in m/s, a wall takes no more than its friction, so a car can drive off it.
+/// Below this speed, in m/s, only friction applies, so that a car can drive off a wall.
 const SCRAPE_FROM: f32 = 3.0;
-/// How much deeper than the car has moved its swing can put a corner into a wall.
+/// How much further than the car's own travel its rotation can push a corner into a wall.
 const DEPTH_SLACK: f32 = 1.0;
 
 /// One one-sided polyline for each loop. A car would snag on the seams between separate pieces.
@@ -88,7 +88,7 @@ impl Walls {
 pub(crate) fn scrape(car: &mut Motion, pushed: f32, dt: f32) {
     let speed = car.velocity.length();
     if speed > SCRAPE_FROM {
-        let left = (speed - SCRAPE * speed * dt - SNAG * pushed).max(SCRAPE_FROM);
+        let left = (speed - SCRAPE * speed * dt - DEFLECTION_LOSS * pushed).max(SCRAPE_FROM);
         car.velocity *= left / speed;
     }
     if speed + pushed > SCRAPE_FROM {
@@ -98,9 +98,9 @@ pub(crate) fn scrape(car: &mut Motion, pushed: f32, dt: f32) {
 }
 
 struct Contact {
-    /// From the car's middle.
+    /// The point of contact, relative to the car's centre.
     arm: Vector,
-    /// The way that the car has to go, and how far.
+    /// The direction out of the wall. `depth` is the distance to move.
     out: Vector,
     depth: f32,
 }

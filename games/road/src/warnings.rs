@@ -8,15 +8,15 @@ use crate::{
     units::{from_milli, milli},
 };
 
-/// The share of the corners' limits that a car is warned to keep within. Those limits are for a
-/// perfect line, and on loose ground for a slide, so the second is for a car that is not in one.
+/// The share of the corner speed limits above which a car is warned. The limits assume a perfect
+/// line, and a slide on loose ground, so a car that is not sliding there gets the second.
 const SAFE_SHARE: f32 = 0.95;
 const SAFE_SHARE_WITHOUT_A_SLIDE: f32 = 0.8;
-/// The share of its best cornering that a car is trusted with to steer away from a wall.
+/// The share of its best cornering that a car is assumed to have for avoiding a wall.
 const SWERVE_SHARE: f32 = 0.85;
-/// How many seconds of the road ahead it must be able to steer through. For more it can brake.
+/// A car must be able to steer through this many seconds of road. It can brake for the rest.
 const SIGHT_S: f32 = 2.2;
-/// How long a car takes to answer the wheel.
+/// The delay before a car responds to steering.
 const STEERING_LAG_S: f32 = 0.15;
 /// A curvature that is less than this is a straight.
 const BEND_FROM: f32 = 0.005;
@@ -41,7 +41,7 @@ impl Ghost<'_> {
         let corner = |distance, speed| Corner { distance: milli(distance), speed: milli(speed) };
         let (share, speed) = (self.safe_share(), self.motion.velocity.dot(self.tangent()));
         if let Some(limit) =
-            course.corners.broken(&course.line, self.spot, speed / share, hold_s * share)
+            course.corners.breach(&course.line, self.spot, speed / share, hold_s * share)
         {
             return Some(corner(limit.corner_distance, limit.corner_speed * share));
         }
@@ -70,7 +70,7 @@ impl Ghost<'_> {
                     course.line.point(index) + course.line.tangent(index).perp() * across - at;
                 2.0 * way.perp_dot(edge) / edge.length_squared().max(1.0)
             });
-            // No one turn goes this far, so what is beyond is for a later one.
+            // No single arc reaches this far, so later steering must handle the rest.
             if right > most || left < least {
                 break;
             }

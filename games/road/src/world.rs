@@ -1,5 +1,5 @@
-//! Rapier's part of a turn: moving bodies and keeping them apart. The world is built afresh from
-//! the state for every turn, always in the same order, as the order of insertion changes results.
+//! The rapier physics world, which moves bodies and resolves collisions. It is rebuilt from the
+//! state every turn, always in the same order, because the order of insertion changes results.
 
 use rapier2d::prelude::*;
 use turnpike_road_types::{Obstacle, PropId, VehicleId};
@@ -15,7 +15,7 @@ use crate::{
 /// Rapier's own continuous collision detection does nothing for two fast bodies. Looking this far
 /// ahead keeps cars from passing through each other at up to 100 m/s each.
 const CONTACT_PREDICTION: f32 = 4.0;
-/// Beyond where its speed would take it, the furthest that a car can reach in a turn, in metres.
+/// A margin on how far a car can reach in a turn at its present speed, in metres.
 const REACH: f32 = 14.0;
 
 const WALLS: Group = Group::GROUP_1;
@@ -26,7 +26,7 @@ const ONLY_WALLS: InteractionGroups =
 pub(crate) struct World {
     physics: PhysicsWorld,
     cars: Vec<(RigidBodyHandle, ColliderHandle)>,
-    /// Only those that might move, each with its index in the state.
+    /// Only the props that might move this turn, each with its index in the state.
     props: Vec<(usize, RigidBodyHandle, ColliderHandle)>,
 }
 
@@ -75,7 +75,7 @@ impl World {
             })
             .collect();
 
-        // A step of no time finds the contacts that the last turn ended with.
+        // A zero-length step restores the contacts that the last turn ended with.
         physics.integration_parameters.dt = 0.0;
         physics.step();
         physics.integration_parameters.dt = TICK_S;

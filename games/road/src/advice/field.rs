@@ -1,15 +1,15 @@
-//! Advice on open ground, where there is no line to follow but walls to keep off and an arena to stay in.
+//! Advice on a field, where there is no racing line: avoid the walls and stay inside the arena.
 
 use turnpike_road_types::{Advice, AdviceKind, Controls, Mode, Pedal, Side};
 
 use super::{CRAWL, Remedy, actions, advice, sentence, short_of_full_lock};
 use crate::{car::GRAVITY, ghost::Ghost, units::direction};
 
-/// How far to either side it looks for room, in radians.
-const GLANCE: f32 = 0.5;
-const SIGHT: f32 = 100.0;
-/// A car is on its way back to an arena if it faces the middle this nearly, as a cosine.
-const HOMEWARD: f32 = 0.7;
+/// The angle to each side at which to check for walls, in radians.
+const SIDE_ANGLE: f32 = 0.5;
+const LOOKAHEAD: f32 = 100.0;
+/// A car is heading back into an arena if the cosine of its angle to the centre is above this.
+const INWARD_COS: f32 = 0.7;
 
 pub(super) fn stuck(
     start: &Ghost,
@@ -33,11 +33,11 @@ pub(super) fn advise(
     let car = if hits_wall { &start.motion } else { &end.motion };
     let (way, speed) = car.velocity.normalize_and_length();
     let room = |turn: f32| {
-        let towards = car.at + way.rotate(direction(turn)) * SIGHT;
-        SIGHT * start.course.walls.met_between(car.at, towards).unwrap_or(1.0)
+        let towards = car.at + way.rotate(direction(turn)) * LOOKAHEAD;
+        LOOKAHEAD * start.course.walls.met_between(car.at, towards).unwrap_or(1.0)
     };
     let stopping = speed * speed / (2.0 * start.grip() * GRAVITY) + start.handling.size().x;
-    if !hits_wall && (speed < CRAWL || room(0.0) > stopping.min(SIGHT - 1.0)) {
+    if !hits_wall && (speed < CRAWL || room(0.0) > stopping.min(LOOKAHEAD - 1.0)) {
         return leaving_the_arena(order, end);
     }
     let kind = if hits_wall { AdviceKind::Wall } else { AdviceKind::WallAhead };
@@ -45,7 +45,7 @@ pub(super) fn advise(
         let remedy = Remedy { steer: None, pedal: (order.throttle < 1.0).then_some(Pedal::Up) };
         return Some(advice(kind, "It is behind you, so give it gas.".into(), remedy));
     }
-    let side = if room(GLANCE) > room(-GLANCE) { Side::Left } else { Side::Right };
+    let side = if room(SIDE_ANGLE) > room(-SIDE_ANGLE) { Side::Left } else { Side::Right };
     let remedy = Remedy {
         steer: short_of_full_lock(order, side),
         pedal: (order.throttle > -1.0).then_some(Pedal::Down),
@@ -55,7 +55,7 @@ pub(super) fn advise(
     Some(advice(kind, text, remedy))
 }
 
-/// No wall marks an arena's edge on a large field, so this is all that tells a player of it.
+/// No wall marks an arena's edge on a large field, so this advice is the player's only warning.
 fn leaving_the_arena(order: Controls, end: &Ghost) -> Option<Advice> {
     let (inwards, distance) = (-end.motion.at).normalize_and_length();
     let outwards = (-end.motion.velocity.dot(inwards)).max(0.0);
@@ -64,13 +64,13 @@ fn leaving_the_arena(order: Controls, end: &Ghost) -> Option<Advice> {
         return None;
     }
     let side = if end.motion.heading.perp_dot(inwards) > 0.0 { Side::Left } else { Side::Right };
-    let is_homeward = end.motion.heading.dot(inwards) > HOMEWARD;
+    let is_inbound = end.motion.heading.dot(inwards) > INWARD_COS;
     let remedy = Remedy {
-        steer: short_of_full_lock(order, side).filter(|_| !is_homeward),
+        steer: short_of_full_lock(order, side).filter(|_| !is_inbound),
         pedal: (end.motion.forward_speed() < CRAWL && order.throttle < 1.0).then_some(Pedal::Up),
     };
     let actions =
-        actions(remedy, order).or_else(|| (!is_homeward).then(|| "keep turning".into()))?;
+        actions(remedy, order).or_else(|| (!is_inbound).then(|| "keep turning".into()))?;
     let text = format!("Leaving the arena can cost you the win: {actions}.");
     Some(advice(AdviceKind::WrongWay, text, remedy))
 }

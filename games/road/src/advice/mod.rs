@@ -1,26 +1,26 @@
-//! What a player is told of their orders. Warnings come from their driver's ghost, errors and all, so
-//! that they agree with what is on the screen.
+//! Advice on a player's orders. It is based on the ghost, including the driver's error, so that it
+//! agrees with what is on the screen.
 
+mod assessment;
 mod field;
 mod recovery;
-mod trouble;
 
 use turnpike_road_types::{self as road, Advice, AdviceKind, Controls, Pedal, Side};
 
-use self::trouble::Trouble;
+use self::assessment::Assessment;
 use crate::{
     car::{RESTART_PEDAL, useful_pedal},
     ghost::Ghost,
-    preview::Imagined,
+    preview::DriverEstimate,
 };
 
-/// As far as one press of a key moves each control.
+/// How far one key press moves each control.
 const STEER_STEP: f32 = 0.1;
 const PEDAL_STEP: f32 = 0.25;
-/// A change that mends less of the trouble than this is not worth advising.
-const MENDS_MIN: f32 = 0.01;
+/// A change that lowers the cost by less than this is not worth advising.
+const IMPROVEMENT_MIN: f32 = 0.01;
 
-/// Beside a m/s of speed that is too much.
+/// The cost of 1 m/s of drift off the line, where 1 m/s of excess speed costs 1.
 const OFF_LINE_COST: f32 = 1.3;
 /// In m/s.
 const CRAWL: f32 = 5.0;
@@ -32,16 +32,16 @@ struct Remedy {
     pedal: Option<Pedal>,
 }
 
-/// `end` is where the order leaves the driver's ghost, and `ending` what is known of that so far.
+/// `end` is the ghost after the turn, and `summary` is its preview, which has no advice yet.
 pub(crate) fn advise(
-    imagined: &Imagined,
+    estimate: &DriverEstimate,
     order: Controls,
     end: &Ghost,
-    ending: &road::Ghost,
+    summary: &road::Ghost,
 ) -> Option<Advice> {
-    let start = &imagined.start.motion;
+    let start = &estimate.start.motion;
     if start.stalled_s >= 1.0
-        && imagined.start.handling.power > 0.0
+        && estimate.start.handling.power > 0.0
         && start.forward_speed() < CRAWL
     {
         let text = format!("Hold the gas for {:.1} s to restart.", start.stalled_s);
@@ -49,8 +49,8 @@ pub(crate) fn advise(
         return Some(advice(AdviceKind::Stalled, text, Remedy { steer: None, pedal }));
     }
     let recovery = match end.course.is_circuit() {
-        true => recovery::advise(&imagined.start, order, end, ending.hits_wall),
-        false => field::stuck(&imagined.start, order, end, ending.hits_wall),
+        true => recovery::advise(&estimate.start, order, end, summary.hits_wall),
+        false => field::stuck(&estimate.start, order, end, summary.hits_wall),
     };
     if recovery.is_some() {
         return recovery;
@@ -63,21 +63,21 @@ pub(crate) fn advise(
         ));
     }
     if !end.course.is_circuit() {
-        return field::advise(&imagined.start, order, end, ending.hits_wall);
+        return field::advise(&estimate.start, order, end, summary.hits_wall);
     }
-    let trouble = Trouble::at(end, imagined);
-    let kind = match ending {
+    let assessed = Assessment::at(end, estimate);
+    let kind = match summary {
         road::Ghost { hits_wall: true, .. } => AdviceKind::Wall,
-        road::Ghost { too_fast_for: Some(corner), .. } if trouble.too_fast > 0.0 => {
-            return Some(too_fast(imagined, order, corner));
+        road::Ghost { too_fast_for: Some(corner), .. } if assessed.too_fast > 0.0 => {
+            return Some(too_fast(estimate, order, corner));
         }
         road::Ghost { wall_side: Some(_), .. } => AdviceKind::WallAhead,
-        _ if trouble.spin > 0.0 => AdviceKind::Spin,
-        _ if trouble.off_line > 0.0 => AdviceKind::Line,
-        _ if trouble.too_slow > 0.0 => AdviceKind::Pace,
+        _ if assessed.spin > 0.0 => AdviceKind::Spin,
+        _ if assessed.off_line > 0.0 => AdviceKind::Line,
+        _ if assessed.too_slow > 0.0 => AdviceKind::Pace,
         _ => return None,
     };
-    let remedy = remedy(imagined, order, kind);
+    let remedy = remedy(estimate, order, kind);
     let kind =
         if kind == AdviceKind::Line && remedy.steer.is_none() { AdviceKind::Pace } else { kind };
     let actions = actions(remedy, order);
@@ -106,8 +106,8 @@ fn advice(kind: AdviceKind, text: String, Remedy { steer, pedal }: Remedy) -> Ad
     Advice { kind, warning: warning.map(String::from), text, steer, pedal }
 }
 
-fn too_fast(imagined: &Imagined, order: Controls, corner: &road::Corner) -> Advice {
-    let remedy = remedy(imagined, order, AdviceKind::TooFast);
+fn too_fast(estimate: &DriverEstimate, order: Controls, corner: &road::Corner) -> Advice {
+    let remedy = remedy(estimate, order, AdviceKind::TooFast);
     let (kmh, metres) = ((corner.speed * 36 + 5000) / 10_000, corner.distance / 1000);
     let allows =
         if metres == 0 { format!("{kmh} km/h here") } else { format!("{kmh} km/h in {metres} m") };
@@ -117,17 +117,17 @@ fn too_fast(imagined: &Imagined, order: Controls, corner: &road::Corner) -> Advi
     advice(AdviceKind::TooFast, text, remedy)
 }
 
-/// Tries one press of each key on a rough ghost, and advises those that help it.
-fn remedy(imagined: &Imagined, order: Controls, kind: AdviceKind) -> Remedy {
+/// Simulates one press of each key, and returns the presses that help.
+fn remedy(estimate: &DriverEstimate, order: Controls, kind: AdviceKind) -> Remedy {
     let Controls { steer, throttle, handbrake, .. } = order;
     let after = |steer: f32, throttle: f32| {
         let order = Controls::new(steer.clamp(-1.0, 1.0), throttle.clamp(-1.0, 1.0));
-        Trouble::after(imagined, order.with_handbrake(handbrake))
+        Assessment::after(estimate, order.with_handbrake(handbrake))
     };
     let now = after(steer, throttle);
-    let cost = |trouble: &Trouble| trouble.danger() + OFF_LINE_COST * trouble.off_line;
+    let cost = |assessed: &Assessment| assessed.danger() + OFF_LINE_COST * assessed.off_line;
     let mut tries = vec![(steer - STEER_STEP).max(-1.0), (steer + STEER_STEP).min(1.0)];
-    // When the front tyres have no more grip to give, one press says nothing of which way is better.
+    // With the front tyres at their limit one press changes nothing, so try larger changes too.
     tries.extend([steer / 2.0, 0.0].into_iter().filter(|_| steer.abs() > 3.0 * STEER_STEP));
     tries.retain(|tried| *tried != steer && kind != AdviceKind::Pace);
     let way = |tried: f32| if tried < steer { Side::Left } else { Side::Right };
@@ -137,10 +137,10 @@ fn remedy(imagined: &Imagined, order: Controls, kind: AdviceKind) -> Remedy {
     );
 
     // Near the ends of its travel, on loose ground, one press of the pedal changes nothing.
-    let [brake, gas] = useful_pedal(imagined.start.handling, imagined.start.ground().grip);
+    let [brake, gas] = useful_pedal(estimate.start.handling, estimate.start.ground().grip);
     let danger = |by: f32| after(steer, throttle.clamp(brake, gas) + by).danger();
     let pedal = if now.is_crawling {
-        // A scrape at a crawl costs nothing, and standing still would never mend it.
+        // A scrape at a crawl costs nothing, and the car must move to get off the wall.
         (throttle < gas).then_some(Pedal::Up)
     } else if matches!(kind, AdviceKind::Line | AdviceKind::Pace) {
         let may_speed_up =
@@ -158,11 +158,11 @@ fn remedy(imagined: &Imagined, order: Controls, kind: AdviceKind) -> Remedy {
 
 /// The change with the lowest cost, if that is lower than the cost `now`.
 fn best<T>(now: f32, changes: impl Iterator<Item = (T, f32)>) -> Option<T> {
-    let better = changes.filter(|(_, cost)| *cost < now - MENDS_MIN);
+    let better = changes.filter(|(_, cost)| *cost < now - IMPROVEMENT_MIN);
     better.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(change, _)| change)
 }
 
-/// A match from before the arrows has none.
+/// Matches created under older rules have no arrows.
 fn keep_to_the_line(ghost: &Ghost) -> &'static str {
     if ghost.course.scene.arrows.is_empty() { "keep to the road" } else { "follow the arrows" }
 }
@@ -171,7 +171,6 @@ fn full_lock(side: Side) -> f32 {
     if side == Side::Left { -1.0 } else { 1.0 }
 }
 
-/// A side, if the wheel could still go further to it.
 fn short_of_full_lock(order: Controls, side: Side) -> Option<Side> {
     (order.steer * full_lock(side) < 1.0).then_some(side)
 }

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{car::Motion, ghost::Ghost};
 
-/// Cosines of the angle to the track: straight, alongside a wall, near enough to drive on, and so far off that either way
-/// round will do.
+/// Cosines of the car's angle to the track: straight, parallel to a wall, close enough to drive on,
+/// and so far round that it may turn either way.
 const STRAIGHT: f32 = 0.98;
 const ALONGSIDE: f32 = 0.95;
 const ALIGNED: f32 = 0.8;
@@ -32,7 +32,7 @@ pub(super) fn advise(
         return None;
     }
     let is_left = match facing < OPPOSITE {
-        // Once it has begun to turn it keeps to that way.
+        // A car that has begun to turn continues in that direction.
         true if start.motion.spin.abs() > 0.1 => start.motion.spin > 0.0,
         true => start.spot.across > 0.0,
         false => start.motion.heading.perp_dot(start.tangent()) > 0.0,
@@ -51,7 +51,7 @@ pub(super) fn advise(
         speed if speed > TURNING_SPEEDS[1] && order.throttle > -1.0 => Some(Pedal::Down),
         _ => None,
     };
-    // It stops steering once that would take it past the way of the track.
+    // Stop advising once the order already lines the car up with the track.
     let has_turned_enough = end.motion.heading.dot(end.tangent()) > ALIGNED;
     if facing >= 0.0 && has_turned_enough {
         return None;
@@ -66,8 +66,8 @@ pub(super) fn advise(
     Some(advice(kind, format!("To {aim}, {actions}."), remedy))
 }
 
-/// Whether a car that has to turn with some `lock` should be backing, with the opposite one. Once it is
-/// backing it goes on until there is room for the whole turn, or it would shuffle for ever.
+/// Whether a car that must turn with `lock` should first reverse with the opposite lock. It keeps
+/// reversing until the whole turn fits, or it would shuffle back and forth for ever.
 fn must_reverse(start: &Ghost, lock: f32) -> bool {
     let (forwards, mut at_rest) = (Controls::new(lock, 0.4), *start);
     at_rest.motion = Motion::at_rest(start.motion.at, start.motion.heading);
@@ -80,8 +80,7 @@ fn must_reverse(start: &Ghost, lock: f32) -> bool {
     has_no_room && !is_blocked(start, Controls::new(-lock, REVERSE), 0.8)
 }
 
-/// Whether an order would take a ghost into a wall within some seconds, before it has turned to face
-/// along the track.
+/// Whether `order` hits a wall within `seconds`, before the ghost has lined up with the track.
 fn is_blocked(start: &Ghost, order: Controls, seconds: f32) -> bool {
     let (mut ghost, dt) = (*start, 1.0 / STEPS_PER_SECOND as f32);
     for _ in 0..(seconds * STEPS_PER_SECOND as f32) as usize {

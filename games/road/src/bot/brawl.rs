@@ -14,29 +14,29 @@ use super::{
 use crate::{car::GRAVITY, ghost::Ghost, standings::LULL_TURNS};
 
 const SECONDS: usize = 4;
-/// How much each second from now counts. A later one is more of a guess.
+/// The weight of each second of a manoeuvre. Later seconds are less certain.
 const CERTAINTY: [f32; SECONDS] = [1.0, 0.8, 0.55, 0.35];
-/// The speeds that it tries for, in m/s.
+/// The target speeds that the bot tries, in m/s.
 const STEADY: f32 = 10.0;
 const FAST: f32 = 24.0;
-/// The share of the grip that it speeds up with.
+/// The share of the grip used for accelerating.
 const TRACTION: f32 = 0.75;
-/// It likes to be within this distance of its foe.
+/// The bot tries to stay within this many metres of its foe.
 const CLOSE: f32 = 35.0;
-/// With no guns it rams, which needs a run-up, and more than a gentle clash.
+/// A bot with no guns rams. It needs this run-up in metres, and a clash that costs more than this.
 const RUN_UP: f32 = 15.0;
 const GENTLE_CLASH: f32 = 9.0;
 const FLANKING_DISTANCE: f32 = 18.0;
-/// Below this speed, it thinks of reversing.
+/// Below this speed, in m/s, the bot considers reversing.
 const CRAWL: f32 = 4.0;
 const MINE_COST: f32 = 20.0;
-/// It keeps this many metres inside the arena's edge, at this cost for each metre beyond that.
+/// The bot keeps this many metres inside the arena's edge, and pays this cost for each metre beyond.
 const EDGE_MARGIN: f32 = 25.0;
 const EDGE_COST: f32 = 0.5;
 
-/// How many turns of a lull use up a bot's patience.
+/// After this many turns without a hit between rivals (a lull), the bot ignores damage to itself.
 const PATIENCE_TURNS: f32 = 16.0;
-/// After this many turns of a lull, it goes round the cover that hides its foe.
+/// After this many turns of a lull, the bot drives round the cover that hides its foe.
 const DETOUR_FROM_TURNS: f32 = 4.0;
 
 pub(super) struct Brawler<'a> {
@@ -44,10 +44,10 @@ pub(super) struct Brawler<'a> {
     traffic: &'a Traffic,
     tactics: &'a Tactics<'a>,
     skill: Skill,
-    /// It falls from 1 to 0 as the match's end nears, which a lull brings on. Without it two careful bots
-    /// would hide from each other.
+    /// Scales the cost of damage taken. It falls from 1 to 0 as a lull or the turn limit brings the
+    /// end nearer. Without it, two careful bots would hide from each other.
     patience: f32,
-    /// Where to go when it cannot simply make for its foe, and how many metres remain from there.
+    /// A detour or interception point, and the metres that remain from there to the foe.
     waypoint: Option<(Vector, f32)>,
 }
 
@@ -55,15 +55,15 @@ pub(super) struct Brawler<'a> {
 #[derive(Clone, Copy)]
 struct Manoeuvre {
     order: Controls,
-    then: Sequel,
+    then: FollowUp,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sequel {
+enum FollowUp {
     SameOrder,
     Straighten,
     Chase,
-    /// It makes for a point beside its foe, to the left (1) or the right (-1).
+    /// Drive to a point beside the foe, to the left (1) or the right (-1).
     Flank(i8),
 }
 
@@ -74,7 +74,6 @@ struct Attempt<'a> {
     score: f32,
     is_mined: bool,
     is_blocked: bool,
-    /// Which of its guns have to reload, and for how long.
     reloads: Reloads,
 }
 
@@ -87,11 +86,11 @@ impl<'a> Brawler<'a> {
         view: &View,
     ) -> Self {
         let lull = LULL_TURNS.saturating_sub(view.turns_left) as f32;
-        let waypoint = tactics.quarry_now().and_then(|quarry| {
+        let waypoint = tactics.foe_now().and_then(|foe| {
             let detour = (lull >= DETOUR_FROM_TURNS)
-                .then(|| detour::first_corner(start.course, start.motion.at, quarry.at));
+                .then(|| detour::first_corner(start.course, start.motion.at, foe.at));
             detour.flatten().map(|(corner, beyond)| (corner, beyond.max(CLOSE))).or_else(|| {
-                let (seconds, at) = intercept::earliest(&start, quarry, CLOSE)?;
+                let (seconds, at) = intercept::earliest(&start, foe, CLOSE)?;
                 (seconds >= SECONDS).then_some((at, 0.0))
             })
         });
@@ -99,9 +98,9 @@ impl<'a> Brawler<'a> {
         Self { start, traffic, tactics, skill, patience, waypoint }
     }
 
-    /// What it drives towards, `sample + 1` samples from now.
+    /// The point to drive towards, `sample + 1` samples from now.
     fn goal(&self, sample: usize) -> Option<Vector> {
-        self.waypoint.map(|(at, _)| at).or_else(|| self.tactics.quarry(sample))
+        self.waypoint.map(|(at, _)| at).or_else(|| self.tactics.foe_at(sample))
     }
 
     pub(super) fn best_order(&self, dice: &mut Dice) -> Controls {
@@ -114,7 +113,7 @@ impl<'a> Brawler<'a> {
         }
         let mut best = (f32::MIN, Controls::default());
         let mut consider = |best: &mut (f32, Controls), order| {
-            let score = self.score(order) + dice.between(0.0, self.skill.muddle);
+            let score = self.score(order) + dice.between(0.0, self.skill.score_noise);
             if score > best.0 {
                 *best = (score, order);
             }
@@ -133,14 +132,14 @@ impl<'a> Brawler<'a> {
         best.1
     }
 
-    /// No more than the tyres can take while they also steer.
+    /// The throttle for reaching `speed`, limited so that the tyres keep some grip for steering.
     fn throttle_for(&self, ghost: &Ghost, speed: f32) -> f32 {
         let acceleration =
             (speed - ghost.motion.forward_speed()).clamp(0.0, TRACTION * ghost.grip() * GRAVITY);
         (acceleration * ghost.handling.mass / ghost.handling.drive_force().max(1.0)).min(1.0)
     }
 
-    fn sequel(&self, manoeuvre: Manoeuvre, ghost: &Ghost, sample: usize) -> Controls {
+    fn follow_up(&self, manoeuvre: Manoeuvre, ghost: &Ghost, sample: usize) -> Controls {
         let (motion, throttle) = (&ghost.motion, self.throttle_for(ghost, STEADY));
         let make_for = |goal: Vector| {
             let towards = (goal - motion.at).normalize_or_zero();
@@ -150,26 +149,24 @@ impl<'a> Brawler<'a> {
             Controls::new(steer.clamp(-1.0, 1.0), throttle)
         };
         match (manoeuvre.then, self.goal(sample)) {
-            (Sequel::SameOrder, _)
+            (FollowUp::SameOrder, _)
                 if manoeuvre.order.throttle < 0.0 && sample < 2 * SAMPLES_PER_SECOND =>
             {
                 manoeuvre.order
             }
-            (Sequel::SameOrder, _) if manoeuvre.order.throttle >= 0.0 => {
+            (FollowUp::SameOrder, _) if manoeuvre.order.throttle >= 0.0 => {
                 Controls::new(manoeuvre.order.steer, throttle)
             }
-            (Sequel::Chase, Some(quarry)) => make_for(quarry),
-            (Sequel::Flank(side), Some(quarry)) => make_for(
-                quarry
-                    + (quarry - motion.at).normalize_or_zero().perp()
-                        * FLANKING_DISTANCE
-                        * f32::from(side),
+            (FollowUp::Chase, Some(foe)) => make_for(foe),
+            (FollowUp::Flank(side), Some(foe)) => make_for(
+                foe + (foe - motion.at).normalize_or_zero().perp()
+                    * FLANKING_DISTANCE
+                    * f32::from(side),
             ),
             _ => Controls::new(0.0, throttle),
         }
     }
 
-    /// That of an order's best sequel.
     fn score(&self, order: Controls) -> f32 {
         let start = Attempt {
             ghost: self.start,
@@ -178,13 +175,15 @@ impl<'a> Brawler<'a> {
             is_blocked: false,
             reloads: self.tactics.reloads(),
         };
-        let first = self.play(start, Manoeuvre { order, then: Sequel::SameOrder }, 0);
-        let mut sequels = vec![Sequel::Straighten, Sequel::Chase];
+        let first = self.play(start, Manoeuvre { order, then: FollowUp::SameOrder }, 0);
+        let mut follow_ups = vec![FollowUp::Straighten, FollowUp::Chase];
         let is_gentle = order.steer == 0.0
             || order.throttle < 0.0 && self.start.motion.forward_speed() >= CRAWL;
-        sequels.extend((!is_gentle).then_some(Sequel::SameOrder));
-        sequels.extend(
-            [Sequel::Flank(1), Sequel::Flank(-1)].into_iter().filter(|_| self.skill.is_thorough),
+        follow_ups.extend((!is_gentle).then_some(FollowUp::SameOrder));
+        follow_ups.extend(
+            [FollowUp::Flank(1), FollowUp::Flank(-1)]
+                .into_iter()
+                .filter(|_| self.skill.is_thorough),
         );
         let follow = |then| {
             (1..SECONDS)
@@ -193,10 +192,9 @@ impl<'a> Brawler<'a> {
                 })
                 .score
         };
-        sequels.into_iter().map(follow).fold(f32::MIN, f32::max)
+        follow_ups.into_iter().map(follow).fold(f32::MIN, f32::max)
     }
 
-    /// Follows a manoeuvre through one of its seconds.
     fn play(&self, mut attempt: Attempt<'a>, manoeuvre: Manoeuvre, second: usize) -> Attempt<'a> {
         if attempt.is_blocked {
             return attempt;
@@ -205,7 +203,7 @@ impl<'a> Brawler<'a> {
         let mut exchange = Exchange::default();
         for sample in (second * SAMPLES_PER_SECOND..).take(SAMPLES_PER_SECOND) {
             if second > 0 && sample % (SAMPLES_PER_SECOND / 2) == 0 {
-                order = self.sequel(manoeuvre, ghost, sample);
+                order = self.follow_up(manoeuvre, ghost, sample);
             }
             worth -= ghost.advance(order, second == 0).map_or(0.0, |impact| 1.3 * (0.3 + impact));
             if !attempt.is_mined && self.tactics.is_on_a_mine(&ghost.motion) {
@@ -216,8 +214,8 @@ impl<'a> Brawler<'a> {
             let is_ramming = self.tactics.is_disarmed()
                 && self
                     .tactics
-                    .quarry(sample)
-                    .is_some_and(|quarry| quarry.distance(ghost.motion.at) < 6.0);
+                    .foe_at(sample)
+                    .is_some_and(|foe| foe.distance(ghost.motion.at) < 6.0);
             if clash.blocked && !is_ramming {
                 attempt.score -=
                     CERTAINTY[second] * (15.0 + ghost.motion.velocity.length() - worth) + 10.0;
@@ -226,15 +224,15 @@ impl<'a> Brawler<'a> {
             worth -=
                 if is_ramming { -(clash.cost - GENTLE_CLASH).max(0.0) } else { 0.3 * clash.cost };
             if sample % 2 == 1 {
-                self.tactics.sight(&mut exchange, sample, &ghost.motion);
+                self.tactics.add_shots(&mut exchange, sample, &ghost.motion);
             }
         }
-        let (dealt, taken) = self.tactics.settle(&exchange, &mut attempt.reloads);
+        let (dealt, taken) = self.tactics.total_damage(&exchange, &mut attempt.reloads);
         let end = (second + 1) * SAMPLES_PER_SECOND - 1;
         let distance = self.goal(end).map_or(0.0, |goal| goal.distance(ghost.motion.at))
             + self.waypoint.map_or(0.0, |(_, beyond)| beyond);
         let too_far = distance - if self.tactics.is_disarmed() { RUN_UP } else { CLOSE };
-        let too_slow = self.skill.lively - ghost.motion.forward_speed().abs();
+        let too_slow = self.skill.arena_speed - ghost.motion.forward_speed().abs();
         let outside = ghost.motion.at.length() - (ghost.course.arena_radius - EDGE_MARGIN);
         worth += dealt
             - EDGE_COST * outside.max(0.0)

@@ -1,5 +1,5 @@
-//! The way round an arena's cover. A bot that only made for its foe would wedge itself in a corner
-//! between two blocks.
+//! Finds a path round an arena's cover. A bot that drove straight at its foe would get stuck in a
+//! corner between two blocks.
 
 use pathfinding::prelude::astar;
 use rapier2d::math::Vector;
@@ -10,8 +10,8 @@ use crate::{
 };
 
 /// How far out from each side of a block's corner a car passes, in metres.
-const BERTH: f32 = 5.0;
-/// Only those nearest to the straight way are tried, which bounds the search in a crowded arena.
+const CLEARANCE: f32 = 5.0;
+/// Only the corners nearest to the direct path are tried, which bounds the search.
 const CORNERS_MAX: usize = 24;
 
 /// The first corner on the shortest way between two positions, and the metres left from there.
@@ -25,7 +25,7 @@ pub(super) fn first_corner(course: &Course, from: Vector, to: Vector) -> Option<
             let corner = |index: usize| vector(block[index % block.len()]);
             (0..block.len()).map(move |index| {
                 let outwards = |other| (corner(index + 1) - corner(other)).normalize_or_zero();
-                corner(index + 1) + BERTH * (outwards(index) + outwards(index + 2))
+                corner(index + 1) + CLEARANCE * (outwards(index) + outwards(index + 2))
             })
         })
         .collect();

@@ -1,4 +1,4 @@
-//! Where a plan of some seconds' orders leads on a circuit: the metres that it gains, and its faults.
+//! Simulates a few seconds of orders on a circuit, giving the metres gained and the penalties.
 
 use turnpike_road_types::Controls;
 
@@ -11,23 +11,23 @@ use crate::{car::Motion, ghost::Ghost};
 
 pub(super) const SECONDS_MAX: usize = UNKNOWNS / 2;
 const CHECKS_PER_SECOND: usize = 4;
-/// For each check. A later second is more of a guess, and can be rougher.
+/// Simulation steps between checks, for each second. Later seconds are less certain, so use fewer.
 const STEPS: [u8; SECONDS_MAX] = [4, 3, 2, 2, 2];
-/// How much a fault counts in each second from now. A later one may yet be avoided.
+/// The weight of a penalty in each second. A later problem may still be avoided.
 const WALL_WEIGHT: [f32; SECONDS_MAX] = [5.0, 3.0, 1.8, 1.0, 1.0];
 const TRAFFIC_WEIGHT: [f32; SECONDS_MAX] = [1.6, 0.96, 0.48, 0.24, 0.16];
-/// For each m/s or metre of the other faults.
+/// The weights of the other penalties, for each m/s or metre.
 const TOO_FAST_WEIGHT: f32 = 0.7;
 const OFF_LINE_WEIGHT: f32 = 0.35;
 const DRIFTING_WEIGHT: f32 = 0.7;
 const COVER_WEIGHT: f32 = 0.2;
-/// The share of the corners' limit within which a plan must end, as nothing is known beyond it.
+/// A plan must end below this share of the corner speed limit, as nothing after it is simulated.
 const LAST_PACE: f32 = 0.91;
 /// The speed that a plan ends with is worth this many seconds of travel.
 const SPEED_WORTH_S: f32 = 0.75;
 /// A wall, another car, speed and the angle of slide.
-const FAULTS_PER_CHECK: usize = 4;
-const FAULTS_AT_THE_END: usize = 7;
+const CHECK_PENALTIES: usize = 4;
+const END_PENALTIES: usize = 7;
 
 /// The wheel and the pedal for each second.
 pub(super) type Plan = Unknowns;
@@ -41,38 +41,37 @@ pub(super) struct Forecaster<'a> {
     pub(super) traffic: &'a Traffic,
     pub(super) skill: Skill,
     pub(super) seconds: usize,
-    /// The lane to be in soon, to keep a rival behind.
+    /// The lane to move into to block a rival who is close behind.
     pub(super) cover: Option<f32>,
 }
 
-/// One second of a forecast.
 #[derive(Clone, Copy)]
-pub(super) struct Second<'a> {
+pub(super) struct ForecastSecond<'a> {
     pub(super) end: Ghost<'a>,
-    /// The best grip that it meets.
+    /// The highest ground grip during this second.
     pub(super) grip: f32,
-    faults: [[f32; FAULTS_PER_CHECK]; CHECKS_PER_SECOND],
-    /// Along the line, since the plan began.
+    penalties: [[f32; CHECK_PENALTIES]; CHECKS_PER_SECOND],
+    /// The distance along the centre line since the plan began.
     metres: f32,
 }
 
 #[derive(Clone)]
 pub(super) struct Forecast<'a> {
     pub(super) plan: Plan,
-    pub(super) seconds: Vec<Second<'a>>,
+    pub(super) seconds: Vec<ForecastSecond<'a>>,
     pub(super) gain: f32,
-    last_faults: [f32; FAULTS_AT_THE_END],
+    end_penalties: [f32; END_PENALTIES],
 }
 
 impl Forecast<'_> {
-    /// Each costs its square in metres, if it is above zero.
-    pub(super) fn faults(&self) -> impl Iterator<Item = f32> {
-        let on_the_way = self.seconds.iter().flat_map(|second| second.faults.as_flattened());
-        on_the_way.chain(&self.last_faults).copied()
+    /// Each positive penalty costs its square, in metres of progress.
+    pub(super) fn penalties(&self) -> impl Iterator<Item = f32> {
+        let on_the_way = self.seconds.iter().flat_map(|second| second.penalties.as_flattened());
+        on_the_way.chain(&self.end_penalties).copied()
     }
 
     pub(super) fn score(&self) -> f32 {
-        self.gain - self.faults().map(|fault| fault.max(0.0) * fault.max(0.0)).sum::<f32>()
+        self.gain - self.penalties().map(|penalty| penalty.max(0.0) * penalty.max(0.0)).sum::<f32>()
     }
 
     /// The car at the end of each second, with the sample of the traffic that goes with it.
@@ -83,11 +82,11 @@ impl Forecast<'_> {
 }
 
 impl<'a> Forecaster<'a> {
-    /// Goes on from the seconds that are `known`, with the orders that `choose` gives for each.
+    /// Simulates the rest of `plan` after the `known` seconds. `choose` may replace each order.
     pub(super) fn forecast(
         &self,
         mut plan: Plan,
-        known: &[Second<'a>],
+        known: &[ForecastSecond<'a>],
         choose: impl Fn(&Ghost, Controls) -> Controls,
     ) -> Forecast<'a> {
         let mut seconds = Vec::with_capacity(self.seconds);
@@ -99,7 +98,7 @@ impl<'a> Forecaster<'a> {
             (plan[2 * second], plan[2 * second + 1]) = (controls.steer, controls.throttle);
             let (from, mut grip) = (ghost.spot.along, 0.0f32);
             let dt = 1.0 / (CHECKS_PER_SECOND as f32 * f32::from(STEPS[second]));
-            let faults = std::array::from_fn(|check| {
+            let penalties = std::array::from_fn(|check| {
                 let ground = ghost.ground();
                 grip = grip.max(ground.grip);
                 for _ in 0..STEPS[second] {
@@ -109,17 +108,17 @@ impl<'a> Forecaster<'a> {
                 self.check(&ghost, second, check)
             });
             metres += ghost.course.line.gap(from, ghost.spot.along);
-            seconds.push(Second { end: ghost, grip, faults, metres });
+            seconds.push(ForecastSecond { end: ghost, grip, penalties, metres });
         }
-        let (worth, last_faults) = self.judge_the_end(&ghost, &seconds[1].end);
-        Forecast { plan, seconds, gain: metres + worth, last_faults }
+        let (worth, end_penalties) = self.score_end(&ghost, &seconds[1].end);
+        Forecast { plan, seconds, gain: metres + worth, end_penalties }
     }
 
-    pub(super) fn follow(&self, plan: Plan, known: &[Second<'a>]) -> Forecast<'a> {
+    pub(super) fn follow(&self, plan: Plan, known: &[ForecastSecond<'a>]) -> Forecast<'a> {
         self.forecast(plan, known, |_, planned| planned)
     }
 
-    fn check(&self, ghost: &Ghost, second: usize, check: usize) -> [f32; FAULTS_PER_CHECK] {
+    fn check(&self, ghost: &Ghost, second: usize, check: usize) -> [f32; CHECK_PENALTIES] {
         let (motion, skill) = (&ghost.motion, &self.skill);
         let sample =
             (second * CHECKS_PER_SECOND + check + 1) * SAMPLES_PER_SECOND / CHECKS_PER_SECOND - 1;
@@ -133,8 +132,8 @@ impl<'a> Forecaster<'a> {
         ]
     }
 
-    /// What the car's speed is worth when the plan runs out, and how badly it is placed to go on.
-    fn judge_the_end(&self, end: &Ghost, soon: &Ghost) -> (f32, [f32; FAULTS_AT_THE_END]) {
+    /// The value of the car's final speed in metres, and the penalties for its final position.
+    fn score_end(&self, end: &Ghost, soon: &Ghost) -> (f32, [f32; END_PENALTIES]) {
         let (line, racing_line) = (&end.course.line, &end.course.racing_line);
         let (velocity, along) = (end.motion.velocity, end.spot.along);
         let direction = racing_line.direction(line, along);
@@ -143,7 +142,7 @@ impl<'a> Forecaster<'a> {
         let off_line = OFF_LINE_WEIGHT * (end.spot.across - racing_line.offset(line, along));
         let drifting = DRIFTING_WEIGHT * direction.perp_dot(velocity);
         let uncovered = self.cover.map_or(0.0, |lane| COVER_WEIGHT * (soon.spot.across - lane));
-        let faults = [too_fast, off_line, -off_line, drifting, -drifting, uncovered, -uncovered];
-        (SPEED_WORTH_S * direction.dot(velocity), faults)
+        let penalties = [too_fast, off_line, -off_line, drifting, -drifting, uncovered, -uncovered];
+        (SPEED_WORTH_S * direction.dot(velocity), penalties)
     }
 }

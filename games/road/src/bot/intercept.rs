@@ -12,8 +12,8 @@ const SECONDS_MAX: usize = 20;
 /// The speed that a bot expects to average on its way, in m/s.
 const CRUISE: f32 = 18.0;
 
-/// In how many seconds, and where, a car could first be `within` some metres of a foe that goes on
-/// turning as it is now.
+/// When (in seconds) and where a car could first come `within` some metres of a foe that keeps its
+/// present speed and rate of turn.
 pub(super) fn earliest(own: &Ghost, mut foe: Motion, within: f32) -> Option<(usize, Vector)> {
     let (car, course) = (&own.motion, own.course);
     let seconds_a_radian = car.velocity.length() / (own.grip() * GRAVITY);

@@ -1,5 +1,5 @@
-//! Driving when there is no race to run: after a spin, against a wall, or round a practice field.
-//! It tries some orders, reversing among them, and scores each in metres of progress.
+//! Low-speed driving: recovering from a spin or a wall, and circling a practice field. The bot
+//! tries several orders, including reverse, and scores each in metres of progress.
 
 use turnpike_engine::Dice;
 use turnpike_road_types::Controls;
@@ -10,15 +10,15 @@ use super::{
 };
 use crate::{course::Course, ghost::Ghost, line::Spot};
 
-/// Below this speed along the track, a car may be stuck, and thinks of reversing.
+/// Below this speed along the track, a car may be stuck, so the bot considers reversing.
 const CRAWL: f32 = 4.0;
-/// How far the middle of the car likes to stay from a wall.
+/// The preferred distance from the car's centre to a wall, in metres.
 const WALL_MARGIN: f32 = 2.4;
 /// Nearer than this behind a standing car, there is no room to steer round it.
 const BOXED_IN: f32 = 10.0;
-/// The share of a corner's limit that it drives at.
+/// The share of the corner speed limit at which the bot drives.
 const PACE: f32 = 0.75;
-/// What a mishap costs in each second from now. A later one may yet be avoided.
+/// The weight of a cost in each second. A later problem may still be avoided.
 const URGENCY: [f32; SECONDS_MAX] = [1.0, 0.6, 0.25, 0.15, 0.1, 0.1];
 
 pub(super) struct Planner<'a> {
@@ -64,8 +64,8 @@ impl Planner<'_> {
             }
         }
         // Two bots in each other's way would otherwise make the same choices for ever.
-        let whim = if crawling { 1.5 } else { 0.0 };
-        let scored = |plan| (self.score(plan, seconds) + dice.between(0.0, whim), plan);
+        let noise = if crawling { 1.5 } else { 0.0 };
+        let scored = |plan| (self.score(plan, seconds) + dice.between(0.0, noise), plan);
         let better = |a: (f32, Plan), b: (f32, Plan)| if b.0 > a.0 { b } else { a };
         let none = (f32::MIN, self.plan(0.0, 0.0, 1));
         let mut best = plans.into_iter().map(scored).fold(none, better);
@@ -109,7 +109,7 @@ impl Planner<'_> {
             let impact = ghost.advance(order, second == 0);
             score += line.gap(along, ghost.spot.along);
             score -= URGENCY[second]
-                * (self.unease(&ghost) + impact.map_or(0.0, |speed| 4.0 + 4.0 * speed));
+                * (self.sample_cost(&ghost) + impact.map_or(0.0, |speed| 4.0 + 4.0 * speed));
             let clash = self.traffic.clash(sample, &self.start, &ghost.motion);
             score -= URGENCY[second] * clash.cost;
             if clash.blocked {
@@ -131,7 +131,7 @@ impl Planner<'_> {
     }
 
     /// The cost of one sample spent too fast, too near a wall or sideways.
-    fn unease(&self, ghost: &Ghost) -> f32 {
+    fn sample_cost(&self, ghost: &Ghost) -> f32 {
         let motion = &ghost.motion;
         let too_fast = motion.velocity.length() - self.target_speed(ghost.spot.along);
         let too_near =

@@ -1,5 +1,5 @@
-//! A bot drives ghosts: it imagines a few seconds after each of some orders, and gives the best.
-//! It keeps nothing between turns, and knows only its seat's view.
+//! Bots. A bot simulates a few seconds of several candidate orders with a ghost, and gives the
+//! best. It keeps no state between turns, and knows only its seat's view.
 
 mod brawl;
 mod detour;
@@ -58,19 +58,19 @@ pub(crate) fn orders(
                     let seconds = race::horizon(&start, &skill);
                     let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover };
                     let (best, _) = Racer { forecaster, tactics: &tactics }.best_order();
-                    skill.fumble(best, vehicle.controls.unwrap_or_default(), dice)
+                    skill.add_mistake(best, vehicle.controls.unwrap_or_default(), dice)
                 }
                 _ => Planner { course, start, traffic: &traffic, skill }.best_order(dice),
             };
-            let controls = Controls::new(tidy(best.steer), tidy(best.throttle));
+            let controls = Controls::new(rounded(best.steer), rounded(best.throttle));
             VehicleOrders::new(vehicle.id, controls)
                 .with_guns(tactics.targets(start, controls, skill, dice))
         })
         .collect()
 }
 
-/// For the search for the fastest lap: the order that a hard bot would give a car that is alone, if it
-/// left a wall no room to speak of, and how many metres it would expect to gain in five seconds.
+/// For the fastest-lap search: the order that a hard bot would give a lone car if it left almost no
+/// wall margin, and the metres that it expects to gain in five seconds.
 #[cfg(test)]
 pub(crate) fn appraise(course: &Course, view: &View, may_slide: bool) -> (Controls, f32) {
     let (vehicle, mut skill) = (&view.vehicles[0], Skill::of(BotLevel::Hard, Seat(0)));
@@ -128,6 +128,6 @@ fn handling_of(own: &Vehicle) -> Handling {
 }
 
 /// Three decimals are enough, and keep a replay short.
-fn tidy(value: f32) -> f32 {
+fn rounded(value: f32) -> f32 {
     from_milli(crate::units::milli(value.clamp(-1.0, 1.0)))
 }

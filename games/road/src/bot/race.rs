@@ -1,5 +1,5 @@
-//! Racing. A bot makes a few rough plans for the next seconds, improves the promising ones, and gives
-//! the first order of the best. It slides only because, on loose ground, that gains the most.
+//! Racing. A bot makes a few rough plans for the next seconds, optimises the promising ones, and gives
+//! the first order of the best. Slides come from the search: on loose ground they are fastest.
 
 use turnpike_road_types::Controls;
 
@@ -7,14 +7,14 @@ use super::{
     Skill,
     forecast::{Forecast, Forecaster, Plan, SECONDS_MAX},
     pursuit,
-    solver::{self, Fault, Unknowns},
+    solver::{self, Penalty, Unknowns},
     tactics::{Exchange, Tactics},
 };
 use crate::{car::useful_pedal, ghost::Ghost};
 
-/// How far a control is moved to see what it does.
+/// The step for the finite differences that measure each control's effect.
 const NUDGE: f32 = 0.016;
-/// Between the racing line and the lanes that it tries for passing.
+/// The distance from the racing line to the lanes tried for overtaking, in metres.
 const PASSING_LANE: f32 = 4.5;
 /// The solver's damping, and what each step multiplies it by.
 const FIRST_DAMPING: f32 = 7.0;
@@ -39,7 +39,7 @@ pub(super) fn horizon(start: &Ghost, skill: &Skill) -> usize {
 }
 
 impl<'a> Racer<'a> {
-    /// With the metres that its plan is worth.
+    /// Returns the order, and its plan's score in metres.
     pub(super) fn best_order(&self) -> (Controls, f32) {
         let Forecaster { traffic, skill, start, .. } = &self.forecaster;
         let lanes: &[f32] =
@@ -62,14 +62,14 @@ impl<'a> Racer<'a> {
         (super::forecast::order(&candidates[0].forecast.plan, 0), candidates[0].score)
     }
 
-    /// Best first. In a deathrace the shots that a plan gives and takes count too.
+    /// Sorts the best first. In a deathrace, the damage dealt and taken counts too.
     fn rank(&self, candidates: &mut [Candidate]) {
         let worth = |candidate: &Candidate| {
             let mut reloads = self.tactics.reloads();
             let exchange = |(sample, motion)| {
                 let mut exchange = Exchange::default();
-                self.tactics.sight(&mut exchange, sample, motion);
-                let (dealt, taken) = self.tactics.settle(&exchange, &mut reloads);
+                self.tactics.add_shots(&mut exchange, sample, motion);
+                let (dealt, taken) = self.tactics.total_damage(&exchange, &mut reloads);
                 dealt - taken
             };
             candidate.score
@@ -81,7 +81,7 @@ impl<'a> Racer<'a> {
         }
     }
 
-    /// Follows a lane beside the racing line, by grip or with the tail out.
+    /// A starting plan that follows a lane beside the racing line, with or without sliding.
     fn rough_plan(&self, lane: f32, slides: bool) -> Candidate<'a> {
         let skill = &self.forecaster.skill;
         let forecast = self.forecaster.forecast(Plan::zeros(), &[], |ghost, _| {
@@ -103,8 +103,8 @@ impl<'a> Racer<'a> {
         Candidate { score: forecast.score(), forecast, damping: FIRST_DAMPING }
     }
 
-    /// The least and the most of each of a plan's controls that make any difference.
-    fn travel(&self, forecast: &Forecast) -> [Unknowns; 2] {
+    /// The lower and upper bounds of each control, beyond which it has no more effect.
+    fn bounds(&self, forecast: &Forecast) -> [Unknowns; 2] {
         let Forecaster { start, skill, .. } = &self.forecaster;
         let (mut least, mut most) = (Unknowns::repeat(-1.0), Unknowns::repeat(1.0));
         for (index, second) in forecast.seconds.iter().enumerate() {
@@ -114,37 +114,37 @@ impl<'a> Racer<'a> {
         [least, most]
     }
 
-    /// How each control changes a forecast's gain and its faults.
-    fn slopes(&self, base: &Forecast<'a>) -> (Unknowns, Vec<Fault>) {
+    /// The derivatives of a forecast's gain and penalties with respect to each control.
+    fn slopes(&self, base: &Forecast<'a>) -> (Unknowns, Vec<Penalty>) {
         let mut gain = Unknowns::zeros();
-        let mut faults: Vec<_> =
-            base.faults().map(|value| Fault { value, slope: Unknowns::zeros() }).collect();
+        let mut penalties: Vec<_> =
+            base.penalties().map(|value| Penalty { value, slope: Unknowns::zeros() }).collect();
         for control in 0..2 * base.seconds.len() {
             let mut plan = base.plan;
-            // Towards the middle, as there is nothing to learn beyond the end of its travel.
+            // Step towards 0, because a control has no effect beyond its bounds.
             let nudge = -NUDGE.copysign(plan[control]);
             plan[control] += nudge;
             let nudged = self.forecaster.follow(plan, &base.seconds[..control / 2]);
             gain[control] = (nudged.gain - base.gain) / nudge;
-            for (fault, value) in faults.iter_mut().zip(nudged.faults()) {
-                fault.slope[control] = (value - fault.value) / nudge;
+            for (penalty, value) in penalties.iter_mut().zip(nudged.penalties()) {
+                penalty.slope[control] = (value - penalty.value) / nudge;
             }
         }
-        (gain, faults)
+        (gain, penalties)
     }
 
-    /// Slopes cost most of the time, so each set serves for several steps.
+    /// Derivatives take most of the time, so each set is reused for several solver steps.
     fn improve(&self, candidate: &mut Candidate<'a>) {
-        let (gain, mut faults) = self.slopes(&candidate.forecast);
-        let (origin, travel) = (candidate.forecast.plan, self.travel(&candidate.forecast));
-        let room = travel.map(|end| end - origin);
+        let (gain, mut penalties) = self.slopes(&candidate.forecast);
+        let (origin, bounds) = (candidate.forecast.plan, self.bounds(&candidate.forecast));
+        let room = bounds.map(|end| end - origin);
         let mut step = Unknowns::zeros();
         for _ in 0..self.forecaster.skill.steps {
-            step = solver::step(&gain, &faults, &room, candidate.damping, step);
+            step = solver::step(&gain, &penalties, &room, candidate.damping, step);
             let forecast = self.forecaster.follow(origin + step, &[]);
-            // The next step makes up for what the slopes got wrong in this one.
-            for (fault, value) in faults.iter_mut().zip(forecast.faults()) {
-                fault.value = value - fault.slope.dot(&step);
+            // Correct the linear model by this step's error, for use in the next step.
+            for (penalty, value) in penalties.iter_mut().zip(forecast.penalties()) {
+                penalty.value = value - penalty.slope.dot(&step);
             }
             let score = forecast.score();
             if score > candidate.score {

@@ -1,4 +1,4 @@
-//! What sets the three strengths of bot apart. They have the same cars and the same crews.
+//! The parameters of the three bot levels. All levels have the same cars and crews.
 
 use turnpike_engine::{Dice, Seat};
 use turnpike_road_types::{BotLevel, Controls, Surface};
@@ -7,11 +7,11 @@ use crate::ghost::Ghost;
 
 #[derive(Clone, Copy)]
 pub(super) struct Skill {
-    /// The share of a corner's estimated limit that it dares. Above 1, it trusts its own plan more.
-    /// The first is for asphalt, and the second for loose ground.
+    /// The share of the estimated corner speed limit that the bot allows itself, on asphalt and on
+    /// loose ground. Above 1, it trusts its own simulation more than the estimate.
     pace: [f32; 2],
     pub(super) throttle_max: f32,
-    /// The widest slide that it dares, as a tangent.
+    /// The widest slide that it allows itself, as a tangent.
     pub(super) slide_max: f32,
     /// The room that it leaves to a wall, in metres.
     pub(super) wall_margin: f32,
@@ -23,15 +23,15 @@ pub(super) struct Skill {
     pub(super) defends: bool,
     /// In percent: how often it makes a mistake in a turn of a race.
     mistakes: u32,
-    /// How far off its judgement of a manoeuvre in an arena may be, in points of damage.
-    pub(super) muddle: f32,
-    /// How much it minds a point of damage taken in an arena, beside one dealt.
+    /// The most random noise added to a manoeuvre's score in an arena, in points of damage.
+    pub(super) score_noise: f32,
+    /// The cost of a point of damage taken in an arena, where a point dealt is worth 1.
     pub(super) caution: f32,
-    /// The speed that it likes to keep in an arena, in m/s.
-    pub(super) lively: f32,
+    /// The least speed that it tries to keep in an arena, in m/s.
+    pub(super) arena_speed: f32,
     /// Whether it tries more ways to slide past a rival, or in an arena to go round a foe.
     pub(super) is_thorough: bool,
-    /// In percent: how often it thinks to aim each gun.
+    /// The chance, in percent, that it gives each gun a target in a turn.
     pub(super) attention: u32,
 }
 
@@ -45,8 +45,8 @@ impl Skill {
         steps: 2,
         defends: false,
         mistakes: 12,
-        muddle: 6.0,
-        lively: 7.0,
+        score_noise: 6.0,
+        arena_speed: 7.0,
         caution: 0.5,
         is_thorough: false,
         attention: 55,
@@ -60,8 +60,8 @@ impl Skill {
         steps: 2,
         defends: false,
         mistakes: 0,
-        muddle: 2.0,
-        lively: 12.0,
+        score_noise: 2.0,
+        arena_speed: 12.0,
         caution: 0.9,
         is_thorough: false,
         attention: 95,
@@ -75,8 +75,8 @@ impl Skill {
         steps: 3,
         defends: true,
         mistakes: 0,
-        muddle: 0.3,
-        lively: 12.0,
+        score_noise: 0.3,
+        arena_speed: 12.0,
         caution: 0.9,
         is_thorough: true,
         attention: 100,
@@ -91,14 +91,14 @@ impl Skill {
         }
     }
 
-    /// The most that it dares so many metres ahead of a ghost, at no more than `pace_max` of the limit.
+    /// The bot's speed limit `ahead` metres past a ghost, capped at `pace_max` of the corner limit.
     pub(super) fn speed_limit(&self, ghost: &Ghost, ahead: f32, pace_max: f32) -> f32 {
         let pace = self.pace[usize::from(ghost.course.scene.surface != Surface::Asphalt)];
         pace.min(pace_max) * ghost.speed_limit(ghost.spot.along + ahead)
     }
 
-    /// The order that it gives when it `meant` one, which now and then has a beginner's mistake in it.
-    pub(super) fn fumble(&self, meant: Controls, last: Controls, dice: &mut Dice) -> Controls {
+    /// Returns the order that was `meant`, sometimes with a beginner's mistake in it.
+    pub(super) fn add_mistake(&self, meant: Controls, last: Controls, dice: &mut Dice) -> Controls {
         if dice.below(100) >= self.mistakes {
             return meant;
         }

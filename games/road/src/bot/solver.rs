@@ -1,4 +1,4 @@
-//! One step of Gauss-Newton for a small problem: gain the most, less the square of each fault.
+//! A damped Gauss-Newton step that maximises a gain minus the sum of squared penalties.
 
 use rapier2d::na::{SMatrix, SVector};
 
@@ -6,59 +6,61 @@ pub(super) const UNKNOWNS: usize = 10;
 pub(super) type Unknowns = SVector<f32, UNKNOWNS>;
 const PASSES_MAX: usize = 4;
 const SAVING_MIN: f32 = 0.05;
-/// The curvature of an unknown that is held at the end of its room.
+/// The Hessian entry that pins an unknown at its bound.
 const IMMOVABLE: f32 = 1e12;
 
-/// A number that costs its square while it is above zero, and how each unknown changes it.
-pub(super) struct Fault {
+/// A value that costs its square while it is positive, with its gradient.
+pub(super) struct Penalty {
     pub(super) value: f32,
     pub(super) slope: Unknowns,
 }
 
-impl Fault {
+impl Penalty {
     fn after(&self, step: &Unknowns) -> f32 {
         self.value + self.slope.dot(step)
     }
 }
 
-/// The best change to the unknowns within the least and the most of `room`, if `gain` and the faults are
-/// linear in them. A change also costs its square times `damping`, which keeps it to where that is
-/// nearly true. The search starts from `guess`.
+/// The best change to the unknowns within the bounds, assuming that `gain` and the penalties are
+/// linear. A change also costs its square times `damping`, which keeps it small enough for that
+/// assumption. The search starts from `guess`.
 pub(super) fn step(
     gain: &Unknowns,
-    faults: &[Fault],
+    penalties: &[Penalty],
     [least, most]: &[Unknowns; 2],
     damping: f32,
     guess: Unknowns,
 ) -> Unknowns {
     let cost = |step: &Unknowns| {
-        let squares = faults.iter().map(|fault| fault.after(step).max(0.0)).map(|it| it * it);
+        let squares = penalties.iter().map(|it| it.after(step).max(0.0)).map(|it| it * it);
         squares.sum::<f32>() + damping * step.norm_squared() - gain.dot(step)
     };
     let mut best = guess.sup(least).inf(most);
     let mut lowest = cost(&best);
-    // Each pass is a step of Newton's method on the faults that the last one left above zero.
+    // Each pass is a Newton step on the penalties that are still positive.
     for _ in 0..PASSES_MAX {
-        let mut curvature = SMatrix::<f32, UNKNOWNS, UNKNOWNS>::from_diagonal_element(damping);
-        let mut pull = gain / 2.0 - best * damping;
-        for fault in faults {
-            let value = fault.after(&best);
+        let mut hessian = SMatrix::<f32, UNKNOWNS, UNKNOWNS>::from_diagonal_element(damping);
+        let mut descent = gain / 2.0 - best * damping;
+        for penalty in penalties {
+            let value = penalty.after(&best);
             if value > 0.0 {
-                curvature += fault.slope * fault.slope.transpose();
-                pull -= fault.slope * value;
+                hessian += penalty.slope * penalty.slope.transpose();
+                descent -= penalty.slope * value;
             }
         }
         for index in 0..UNKNOWNS {
-            let is_held = if pull[index] > 0.0 {
+            let is_held = if descent[index] > 0.0 {
                 best[index] >= most[index]
             } else {
                 best[index] <= least[index]
             };
             if is_held {
-                curvature[(index, index)] = IMMOVABLE;
+                hessian[(index, index)] = IMMOVABLE;
             }
         }
-        let Some(way) = curvature.cholesky().map(|factors| factors.solve(&pull)) else { break };
+        let Some(way) = hessian.cholesky().map(|factors| factors.solve(&descent)) else {
+            break;
+        };
         let tries = [1.0, 0.4, 0.15, 0.05]
             .into_iter()
             .map(|share| (best + way * share).sup(least).inf(most));

@@ -1,4 +1,4 @@
-//! What a position is worth in a fight, in points of damage a second, and whom to shoot at.
+//! Scores a position in a fight, in points of damage a second, and chooses each gun's target.
 
 use rapier2d::math::Vector;
 use turnpike_engine::Dice;
@@ -15,30 +15,30 @@ use crate::{
     outline::Outline, units::vector,
 };
 
-/// Only the nearest are watched, so that a bot costs the same in any crowd.
+/// Only the nearest foes are considered, so a bot's CPU time does not grow with the crowd.
 const FOES_MAX: usize = 3;
 /// No chassis has more mounts.
 const GUNS_MAX: usize = 4;
 const MINES_MAX: usize = 12;
-/// With this much armour left, a side is as good as whole.
+/// With this much armour left, a side counts as undamaged.
 const ENOUGH_ARMOUR: f32 = 30.0;
-/// How many times worse a hit is on a side that has none.
-const BARE: f32 = 3.0;
+/// How many times worse a hit is on a side with no armour.
+const NO_ARMOUR_FACTOR: f32 = 3.0;
 /// Who drives over a mine is luck, so laying one is worth only this share of its damage.
-const MINE_HOPE: f32 = 0.1;
+const MINE_HIT_SHARE: f32 = 0.1;
 /// Ammunition is too scarce to fire at worse odds.
 const ODDS_MIN: f32 = 0.17;
-/// A foe that is moving can turn its guns on a bot. This widens their arcs, as a difference of cosines.
+/// A moving foe can turn to aim, so its arcs widen with time, as a difference of cosines.
 const SWING_EACH_SECOND: f32 = 0.33;
 const SWING_MAX: f32 = 0.85;
-/// Sustained fire makes the present target this much better than another.
-const LOYALTY: f32 = 1.3;
+/// The present target's score is multiplied by this, to keep the bonus for sustained fire.
+const SAME_TARGET_BONUS: f32 = 1.3;
 
 struct Fighter {
     chassis: &'static Chassis,
     guns: Vec<(GunId, Gun)>,
-    /// How many times worse a hit is on each side than on whole armour.
-    frailty: Faces<f32>,
+    /// How many times worse a hit is on each side than on undamaged armour.
+    weakness: Faces<f32>,
 }
 
 struct Foe {
@@ -48,14 +48,14 @@ struct Foe {
     path: Path,
 }
 
-/// The best shot that each gun gets in a turn. A gun fires once, whenever it bears.
+/// The expected damage of each gun's best shot in a turn. A gun fires at most once a turn.
 #[derive(Default)]
 pub(super) struct Exchange {
     dealt: [f32; GUNS_MAX],
     taken: [[f32; GUNS_MAX]; FOES_MAX],
 }
 
-/// How many turns each of a bot's guns must still sit out.
+/// The turns until each of the bot's guns has reloaded.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reloads([u8; GUNS_MAX]);
 
@@ -92,18 +92,19 @@ impl Fighter {
         Self {
             chassis,
             guns: working.map(|gun| (gun.id, Gun::new(chassis, gun.id, &gun.weapon))).collect(),
-            frailty: Faces::from_fn(|face| {
-                BARE - (BARE - 1.0) * (armour(face) / ENOUGH_ARMOUR).min(1.0)
+            weakness: Faces::from_fn(|face| {
+                NO_ARMOUR_FACTOR
+                    - (NO_ARMOUR_FACTOR - 1.0) * (armour(face) / ENOUGH_ARMOUR).min(1.0)
             }),
         }
     }
 
-    /// The harm that one shot of a gun would do to this fighter, with nothing in the way. The shooter
-    /// may have turned to widen its arc by `swing`, a difference of cosines.
+    /// The expected damage to this fighter from one shot, ignoring obstacles. `swing` widens the
+    /// gun's arc, as a difference of cosines, to allow for the shooter turning.
     fn harm_from(&self, gun: &Gun, shooter: &Motion, own: &Motion, swing: f32) -> f32 {
         let weapon = gun.weapon;
         let (towards, distance) = (own.at - shooter.at).normalize_and_length();
-        // Soft edges, as nobody will be quite where they are expected.
+        // Range and arc fade out gradually, because the predicted positions are inexact.
         let in_range = ((weapon.range - distance) / (0.2 * weapon.range) + 0.5).clamp(0.0, 1.0);
         let in_arc = ((gun.margin(shooter.heading, towards) + swing) / 0.3 + 0.5).clamp(0.0, 1.0);
         if in_range * in_arc == 0.0 {
@@ -111,10 +112,10 @@ impl Fighter {
         }
         let shot = in_range * in_arc * f32::from(weapon.damage.max(1));
         if weapon.is_dropper() {
-            return shot * MINE_HOPE;
+            return shot * MINE_HIT_SHARE;
         }
         let face = Outline::of(own, self.chassis.size).face_towards(shooter.at);
-        shot * self.odds(gun, shooter, own) * self.frailty[face]
+        shot * self.odds(gun, shooter, own) * self.weakness[face]
     }
 
     fn odds(&self, gun: &Gun, shooter: &Motion, own: &Motion) -> f32 {
@@ -152,11 +153,11 @@ impl<'a> Tactics<'a> {
     }
 
     /// Where the nearest foe will be, `sample + 1` samples from now.
-    pub(super) fn quarry(&self, sample: usize) -> Option<Vector> {
+    pub(super) fn foe_at(&self, sample: usize) -> Option<Vector> {
         self.foes.first().map(|foe| foe.path[sample].at)
     }
 
-    pub(super) fn quarry_now(&self) -> Option<Motion> {
+    pub(super) fn foe_now(&self) -> Option<Motion> {
         self.foes.first().map(|foe| foe.now)
     }
 
@@ -166,10 +167,10 @@ impl<'a> Tactics<'a> {
     }
 
     pub(super) fn is_on_a_mine(&self, own: &Motion) -> bool {
-        const BERTH: f32 = 1.6;
+        const CLEARANCE: f32 = 1.6;
         self.mines
             .iter()
-            .any(|&mine| Outline::of(own, self.own.chassis.size).distance_to(mine) < BERTH)
+            .any(|&mine| Outline::of(own, self.own.chassis.size).distance_to(mine) < CLEARANCE)
     }
 
     pub(super) fn reloads(&self) -> Reloads {
@@ -184,8 +185,8 @@ impl<'a> Tactics<'a> {
         self.vehicle.guns.iter().flatten().find(|gun| gun.armament.id == id)
     }
 
-    /// Adds the shots that there would be `sample + 1` samples from now.
-    pub(super) fn sight(&self, exchange: &mut Exchange, sample: usize, own: &Motion) {
+    /// Updates `exchange` with the shots possible `sample + 1` samples from now.
+    pub(super) fn add_shots(&self, exchange: &mut Exchange, sample: usize, own: &Motion) {
         for (Foe { fighter, path, .. }, taken) in self.foes.iter().zip(&mut exchange.taken) {
             let theirs = &path[sample];
             let agility = (theirs.velocity.length() / 8.0).min(1.0);
@@ -212,8 +213,8 @@ impl<'a> Tactics<'a> {
         }
     }
 
-    /// What it would deal and what it would take in a turn. Its guns that fire then have to reload.
-    pub(super) fn settle(&self, exchange: &Exchange, reloads: &mut Reloads) -> (f32, f32) {
+    /// The damage dealt and taken in a turn. Advances `reloads` by that turn.
+    pub(super) fn total_damage(&self, exchange: &Exchange, reloads: &mut Reloads) -> (f32, f32) {
         let mut dealt = 0.0;
         for ((harm, wait), (_, gun)) in
             exchange.dealt.iter().zip(&mut reloads.0).zip(&self.own.guns)
@@ -227,7 +228,7 @@ impl<'a> Tactics<'a> {
         (dealt, exchange.taken.as_flattened().iter().sum())
     }
 
-    /// Each gun's best target in the coming turn, where that is not the one that it has.
+    /// The best target for the coming turn, for each gun whose target should change.
     pub(super) fn targets(
         &self,
         mut ghost: Ghost,
@@ -251,7 +252,7 @@ impl<'a> Tactics<'a> {
                 });
                 let harm: f32 =
                     moments.map(|(own, theirs)| foe.fighter.harm_from(gun, own, theirs, 0.0)).sum();
-                (harm * if present == Some(foe.id) { LOYALTY } else { 1.0 }, foe.id)
+                (harm * if present == Some(foe.id) { SAME_TARGET_BONUS } else { 1.0 }, foe.id)
             };
             let best = self
                 .foes

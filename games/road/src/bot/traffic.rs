@@ -16,11 +16,11 @@ use crate::{
 pub(super) const SAMPLES_PER_SECOND: usize = 8;
 pub(super) const SECONDS_MAX: usize = 6;
 const SAMPLES: usize = SAMPLES_PER_SECOND * SECONDS_MAX;
-/// Only the nearest are watched, so that a bot costs the same in any crowd.
+/// Only the nearest cars are considered, so a bot's CPU time does not grow with the crowd.
 const WATCHED_MAX: usize = 8;
-/// Of a usual car.
+/// The length of a typical car, in metres.
 const LENGTH: f32 = 4.4;
-/// A car is taken as two discs, fore and aft. This far apart, they are as good as touching.
+/// A car is modelled as two discs, front and rear. Discs this close count as touching.
 const TOUCHING: f32 = 0.3;
 /// How much of its turning a car in an arena is expected to keep from one sample to the next:
 /// while its order holds, and afterwards.
@@ -28,14 +28,14 @@ const TURN_KEPT: [f32; 2] = [0.97, 0.9];
 /// How much further apart they must be for the cars' corners to clear as well.
 const CORNERS: f32 = 0.5;
 /// The room to leave a car that is moving, as it may not do what is expected.
-const ELBOW_ROOM: f32 = 1.6;
+const MOVING_ROOM: f32 = 1.6;
 /// The same in a race, where bots that are too polite hold each other up: beside a car that has the
 /// right of way, and beside one that must give way.
 const RACING_ROOM: [f32; 2] = [1.2, 0.4];
 const STANDING_ROOM: f32 = 1.7;
-/// After this many samples, a car that must give way is trusted to have done so.
+/// After this many samples, a car that must give way is assumed to have done so.
 const RIGHT_OF_WAY_SAMPLES: usize = 6;
-/// How much each matters, beside a moving car.
+/// The cost of nearing each kind of obstacle, where a moving car costs 1.
 const STANDING_WEIGHT: f32 = 4.0;
 const BARREL_WEIGHT: f32 = 0.6;
 const HAZARD_WEIGHT: f32 = 2.0;
@@ -46,30 +46,30 @@ const CLOSING_ON_THE_LINE: f32 = 0.4;
 
 /// Slower than this, a car is something to drive round.
 const STANDING: f32 = 2.0;
-/// Between centres, when passing a standing car that may be sideways.
-const BERTH: f32 = 4.6;
+/// The distance between centres when passing a stopped car, which may be sideways.
+const CLEARANCE: f32 = 4.6;
 
 pub(super) type Path = [Motion; SAMPLES];
 
 struct Other {
     path: Path,
     size: Vector,
-    /// It is moving, and its middle is behind the bot's, so it is for it to give way.
+    /// True if it is moving and its centre is behind the bot's.
     must_give_way: bool,
 }
 
 pub(super) struct Traffic {
     others: Vec<Other>,
     standing: Vec<Spot>,
-    /// Barrels, mines and oil, each with how much it matters beside a car.
-    clutter: Vec<(Vector, f32)>,
+    /// The positions and weights of barrels, mines and oil.
+    debris: Vec<(Vector, f32)>,
 }
 
-/// Coming too near to other cars.
+/// The cost of coming too near to other cars.
 #[derive(Default)]
 pub(super) struct Clash {
     pub(super) cost: f32,
-    /// It runs into one that is hardly moving, and would get no further.
+    /// The car runs into one that has almost stopped, and would get no further.
     pub(super) blocked: bool,
 }
 
@@ -112,11 +112,11 @@ impl Traffic {
             view.hazards.iter().map(|hazard| (vector([hazard.x, hazard.y]), HAZARD_WEIGHT));
         let is_ahead =
             |at: Vector| at.distance(ahead) < reach && (at - here.at).dot(here.heading) > 0.0;
-        let mut clutter: Vec<_> = barrels.chain(hazards).filter(|(at, _)| is_ahead(*at)).collect();
-        clutter.sort_by(|a, b| a.0.distance_squared(ahead).total_cmp(&b.0.distance_squared(ahead)));
-        clutter.truncate(WATCHED_MAX);
+        let mut debris: Vec<_> = barrels.chain(hazards).filter(|(at, _)| is_ahead(*at)).collect();
+        debris.sort_by(|a, b| a.0.distance_squared(ahead).total_cmp(&b.0.distance_squared(ahead)));
+        debris.truncate(WATCHED_MAX);
         let standing = standing.map(|other| course.line.locate(other.at)).collect();
-        Self { standing, others, clutter }
+        Self { standing, others, debris }
     }
 
     /// If a car stands in a lane within `reach` ahead: how far ahead, and the nearest lane past it
@@ -132,19 +132,18 @@ impl Traffic {
             self.standing.iter().map(|other| (line.gap(from.along, other.along), other.across));
         let ahead = ahead.filter(|(gap, _)| (-LENGTH / 2.0..reach).contains(gap));
         let in_the_way = |lane: f32| {
-            ahead.clone().filter(move |(_, across)| (across - lane).abs() < BERTH - 0.01)
+            ahead.clone().filter(move |(_, across)| (across - lane).abs() < CLEARANCE - 0.01)
         };
         let gap = in_the_way(from.across).map(|(gap, _)| gap).min_by(f32::total_cmp)?;
-        let lanes = ahead.clone().flat_map(|(_, across)| [across - BERTH, across + BERTH]);
+        let lanes = ahead.clone().flat_map(|(_, across)| [across - CLEARANCE, across + CLEARANCE]);
         let open = lanes.filter(|lane| lane.abs() <= room && in_the_way(*lane).next().is_none());
         let detour = |lane: &f32| (lane - from.across).abs();
         Some((gap, open.min_by(|a, b| detour(a).total_cmp(&detour(b)))?))
     }
 
-    /// Whether a car that is standing is close in front.
     pub(super) fn is_blocking(&self, start: &Ghost) -> bool {
         let gap = |other: &Spot| start.course.line.gap(start.spot.along, other.along);
-        let in_the_way = |other: &Spot| (other.across - start.spot.across).abs() < BERTH;
+        let in_the_way = |other: &Spot| (other.across - start.spot.across).abs() < CLEARANCE;
         self.standing
             .iter()
             .any(|other| (-LENGTH / 2.0..3.0 * LENGTH).contains(&gap(other)) && in_the_way(other))
@@ -155,7 +154,7 @@ impl Traffic {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.others.is_empty() && self.clutter.is_empty()
+        self.others.is_empty() && self.debris.is_empty()
     }
 
     /// How many metres too near a car is to whatever is nearest, `sample + 1` samples from now.
@@ -176,23 +175,23 @@ impl Traffic {
             let gap = gap_between(car, motion, [size, other.size]).length();
             weight * ((size.y + other.size.y) / 2.0 + room - gap)
         });
-        let clutter = self.clutter.iter().filter(|(at, _)| is_near(*at));
-        // It is drawn out along the car's path, so that it cannot fall between two samples.
-        let clutter = clutter.map(|&(at, weight)| {
+        let debris = self.debris.iter().filter(|(at, _)| is_near(*at));
+        // Stretch each obstacle along the car's path, so that it cannot fall between two samples.
+        let debris = debris.map(|&(at, weight)| {
             let way = car.velocity.normalize_or(car.heading);
             let ahead = (way.dot(at - car.at).abs() - size.x / 2.0).max(0.0);
             weight * (size.y + 0.5 - Vector::new(ahead, way.perp_dot(at - car.at)).length())
         });
-        cars.chain(clutter).fold(CLEAR, f32::max)
+        cars.chain(debris).fold(CLEAR, f32::max)
     }
 
-    /// How a car that set out from `start` fares against the others, `sample + 1` samples from now.
+    /// The clash with other cars, `sample + 1` samples from now, of a car that began at `start`.
     pub(super) fn clash(&self, sample: usize, start: &Ghost, car: &Motion) -> Clash {
         let mut clash = Clash::default();
         for Other { path, size, .. } in &self.others {
             let (other, sizes) = (&path[sample], [start.handling.size(), *size]);
             let reach = (sizes[0] + sizes[1]) / 2.0 + TOUCHING;
-            if other.at.distance(car.at) > reach.x + ELBOW_ROOM {
+            if other.at.distance(car.at) > reach.x + MOVING_ROOM {
                 continue;
             }
             let gap = gap_between(car, other, sizes);
@@ -206,13 +205,13 @@ impl Traffic {
                 && room < CORNERS
                 && gap.length() < gap_between(&start.motion, other, sizes).length() - 0.1;
             let wariness = (car.velocity.length() / 10.0).min(1.0);
-            clash.cost += wariness * (ELBOW_ROOM - room).max(0.0);
+            clash.cost += wariness * (MOVING_ROOM - room).max(0.0);
         }
         clash
     }
 }
 
-/// From one car's disc to the other's, for the nearest two.
+/// The shortest vector from the centre of one of `car`'s discs to one of `other`'s.
 fn gap_between(car: &Motion, other: &Motion, sizes: [Vector; 2]) -> Vector {
     let discs = |of: &Motion, size: Vector| {
         [-0.5, 0.5].map(|way| of.at + of.heading * (way * (size.x - size.y)))
@@ -223,7 +222,7 @@ fn gap_between(car: &Motion, other: &Motion, sizes: [Vector; 2]) -> Vector {
     gaps.into_iter().flatten().fold(Vector::splat(1e3), shorter)
 }
 
-/// A car that is racing makes for the racing line, and brakes for corners. Any other goes on as it is going.
+/// Assumes that a racing car joins the racing line and brakes for corners, and that others carry on.
 pub(super) fn predict(course: &Course, mut car: Motion, launching: bool) -> Path {
     let dt = 1.0 / SAMPLES_PER_SECOND as f32;
     let (line, racing_line) = (&course.line, &course.racing_line);
@@ -257,7 +256,6 @@ pub(super) fn predict(course: &Course, mut car: Motion, launching: bool) -> Path
     })
 }
 
-/// A car that is out slides to a halt.
 fn stopping(mut car: Motion) -> Path {
     const BRAKING: f32 = 6.0;
     let dt = 1.0 / SAMPLES_PER_SECOND as f32;
@@ -269,8 +267,8 @@ fn stopping(mut car: Motion) -> Path {
 }
 
 impl Ghost<'_> {
-    /// Moves on by one sample, and gives its hardest blow against a wall. Only the second that will
-    /// really be played needs every tick.
+    /// Advances one sample, and returns the hardest wall impact. Only the first second, which will
+    /// really be played, needs to be `exact` to the tick.
     pub(super) fn advance(&mut self, order: Controls, exact: bool) -> Option<f32> {
         let steps = TICKS / SAMPLES_PER_SECOND / if exact { 1 } else { 2 };
         let dt = 1.0 / (steps * SAMPLES_PER_SECOND) as f32;

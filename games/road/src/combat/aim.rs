@@ -1,9 +1,9 @@
-//! Whether a gun bears, and its chance to hit. The turn, the preview and the bots all ask here.
+//! Whether a gun can reach its target, and its chance to hit. Turns, previews and bots share this.
 
 use rapier2d::math::Vector;
 use turnpike_road_types::{Cause, GunId, Hold};
 
-use super::manning::Duty;
+use super::fire_control::DueShot;
 use crate::{
     car::Motion,
     catalogue::{Chassis, Weapon},
@@ -27,9 +27,9 @@ const FOR_CLOSING_A_METRE_A_SECOND: f32 = -0.4;
 const FOR_A_POINT_OF_SKILL: f32 = 0.4;
 const FOR_A_POINT_OF_HEALTH_LOST: f32 = -0.3;
 const FOR_A_POINT_OF_STRESS: f32 = -0.12;
-/// The gunnery at which a weapon has its own accuracy.
+/// The gunnery skill that neither adds to nor takes from a weapon's accuracy.
 const PAR_SKILL: f32 = 35.0;
-/// The speed, in m/s, by which a target has lost all that it gave away by standing still.
+/// The target speed, in m/s, at which the bonus for a stationary target has faded to 0.
 const MOVING_FROM: f32 = 10.0;
 
 /// A weapon on a mount.
@@ -43,7 +43,7 @@ pub(crate) struct Gun {
 }
 
 impl Gun {
-    /// `index` counts the guns that the car has, and not its mounts.
+    /// `index` is into the car's fitted guns, not its mounts.
     pub(crate) fn of(car: &Car, index: usize) -> Self {
         let fitting = &car.rig.guns[index];
         Self::new(car.chassis(), fitting.id, &fitting.weapon)
@@ -67,7 +67,7 @@ impl Gun {
         heading.rotate(self.facing).dot(towards) - self.spread
     }
 
-    /// Whether a position is within its range and its arc. Both count between the cars' middles.
+    /// Checks range and arc, both measured between the cars' centres.
     fn reaches(&self, from: &Motion, target: Vector) -> Result<(), Hold> {
         let (towards, distance) = (target - from.at).normalize_and_length();
         if distance > self.weapon.range {
@@ -76,7 +76,7 @@ impl Gun {
         if self.margin(from.heading, towards) < 0.0 { Err(Hold::OutOfArc) } else { Ok(()) }
     }
 
-    /// As [`reaches`](Self::reaches), and nothing may be in the way: no wall, and none of `others`.
+    /// Checks [`reaches`](Self::reaches), and that no wall and none of `others` blocks the shot.
     pub(crate) fn bears(
         &self,
         course: &Course,
@@ -91,7 +91,7 @@ impl Gun {
         if is_blocked { Err(Hold::NoSight) } else { Ok(()) }
     }
 
-    /// The part of the chance that anyone can work out.
+    /// The terms of the hit chance that depend only on public information.
     pub(crate) fn odds(
         &self,
         from: &Motion,
@@ -122,26 +122,26 @@ impl Gun {
 /// Each reason for a shot's chance, in whole percentage points.
 pub(crate) fn reasons(
     car: &Car,
-    duty: &Duty,
+    shot: &DueShot,
     from: &Motion,
     target: &Motion,
     chassis: &Chassis,
 ) -> impl Iterator<Item = (Cause, i32)> + Clone + use<> {
-    let Rider { person, stress, .. } = &car.crew[duty.gunner];
-    let sustained = car.triggers[duty.laid.index].sustained.min(SUSTAINED_MAX);
+    let Rider { person, stress, .. } = &car.crew[shot.gunner];
+    let sustained = car.triggers[shot.aimed.index].sustained.min(SUSTAINED_MAX);
     let gunner = [
         (Cause::Skill, FOR_A_POINT_OF_SKILL * (f32::from(person.gunnery) - PAR_SKILL)),
         (Cause::Wounds, FOR_A_POINT_OF_HEALTH_LOST * (100.0 - f32::from(person.health))),
         (Cause::Stress, FOR_A_POINT_OF_STRESS * f32::from(*stress)),
-        (Cause::Driving, if car.driver() == Some(duty.gunner) { FOR_DRIVING } else { 0.0 }),
+        (Cause::Driving, if car.driver() == Some(shot.gunner) { FOR_DRIVING } else { 0.0 }),
         (Cause::SustainedFire, FOR_EACH_SUSTAINED_SHOT * f32::from(sustained)),
     ];
-    let all = duty.laid.gun.odds(from, target, chassis).into_iter().chain(gunner);
+    let all = shot.aimed.gun.odds(from, target, chassis).into_iter().chain(gunner);
     all.map(|(cause, points)| (cause, libm::roundf(points) as i32))
         .filter(|(_, points)| *points != 0)
 }
 
-/// In percent.
+/// The chance to hit, in percent.
 pub(crate) fn chance(reasons: impl Iterator<Item = (Cause, i32)>) -> u8 {
     reasons.map(|(_, points)| points).sum::<i32>().clamp(CHANCE_LEAST, CHANCE_MOST) as u8
 }

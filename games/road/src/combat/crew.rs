@@ -4,37 +4,37 @@ use std::ops::RangeInclusive;
 
 use turnpike_road_types::{Event, Mode, Part, VehicleId, VehicleStatus};
 
-use super::Moment;
+use super::CombatTick;
 use crate::state::Car;
 
 const SHOT_WOUND: RangeInclusive<u32> = 20..=55;
-/// To everyone in a car that is wrecked, and again if it explodes.
+/// The wound to everyone in a car that is wrecked, and again if it explodes.
 const WRECK_WOUND: RangeInclusive<u32> = 5..=35;
 const STRESS_MAX: u8 = 100;
 const STRESS_OF_A_WOUND: u8 = 10;
 const STRESS_OF_A_FALL: u8 = 25;
-/// For each turn in which the car is not hurt.
-const CALM: u8 = 2;
-/// Slower than this, in m/s, a car with no engine is going nowhere.
+/// The stress that a crew loses in each turn in which its car is not hit.
+const STRESS_RECOVERY: u8 = 2;
+/// A car with a dead engine is stranded below this speed, in m/s.
 const STRANDED: f32 = 1.0;
 
-impl Moment<'_> {
-    pub(super) fn shake(&mut self, vehicle: VehicleId, stress: u8) {
-        self.fight.shaken[usize::from(vehicle.0)] = true;
+impl CombatTick<'_> {
+    pub(super) fn add_stress(&mut self, vehicle: VehicleId, stress: u8) {
+        self.fight.stressed[usize::from(vehicle.0)] = true;
         for rider in &mut self.state[vehicle].crew {
             rider.stress = rider.stress.saturating_add(stress).min(STRESS_MAX);
         }
     }
 
-    pub(super) fn steady_nerves(&mut self) {
+    pub(super) fn reduce_stress(&mut self) {
         let quiet = self
             .state
             .cars
             .iter_mut()
-            .zip(&self.fight.shaken)
-            .filter(|(car, shaken)| car.is_driving() && !**shaken);
+            .zip(&self.fight.stressed)
+            .filter(|(car, stressed)| car.is_driving() && !**stressed);
         for rider in quiet.flat_map(|(car, _)| &mut car.crew) {
-            rider.stress = rider.stress.saturating_sub(CALM);
+            rider.stress = rider.stress.saturating_sub(STRESS_RECOVERY);
         }
     }
 
@@ -64,10 +64,10 @@ impl Moment<'_> {
         let (part, falls) =
             (Part::Crew { crew, health: person.health }, was_able && !person.is_able());
         self.events.push(Event::Critical { tick: self.tick, vehicle, part });
-        self.shake(vehicle, if falls { STRESS_OF_A_FALL } else { STRESS_OF_A_WOUND });
+        self.add_stress(vehicle, if falls { STRESS_OF_A_FALL } else { STRESS_OF_A_WOUND });
     }
 
-    pub(super) fn count_out_the_beaten(&mut self) {
+    pub(super) fn mark_beaten_cars(&mut self) {
         let mode = self.course.scene.mode;
         let beaten = self.state.cars().filter_map(|(id, car)| Some((id, defeat(car, mode)?)));
         for (vehicle, status) in beaten.collect::<Vec<_>>() {

@@ -2,45 +2,45 @@
 
 use turnpike_road_types::{Blast, Event, Face, Mode, Obstacle, Part, VehicleId, Wheel};
 
-use super::{Collision, Moment, ordnance::Burst};
+use super::{Collision, CombatTick, ordnance::Explosion};
 use crate::{catalogue::Weapon, outline::Outline};
 
-/// A blow does from this much less than its worth to this much more, so that rivals cannot count
-/// their way to a car's exact armour.
+/// Damage varies by this share either side of its mean, so that rivals cannot work out a car's
+/// exact armour by counting hits.
 const SPREAD: f32 = 0.3;
 
-/// The share of its worth that a blow has in a deathrace. Cars in a pack can hardly miss, so at full
-/// worth the leaders would wreck each other, and whoever hung back would win.
+/// Damage is scaled by this in a deathrace. Cars in a pack can hardly miss, so at full damage the
+/// leaders would wreck each other, and whoever hung back would win.
 const IN_A_DEATHRACE: f32 = 0.35;
 
 /// A smaller change of velocity than this, in m/s, does no harm.
 const RAM_FROM: f32 = 2.0;
 const RAM_DAMAGE_PER_METRE_A_SECOND: f32 = 2.6;
-/// The front has a bumper, so ramming pays.
+/// The share of collision damage that a car takes on its front bumper, so that ramming pays.
 const BUMPER: f32 = 0.5;
-/// Walls give a little.
+/// The share of collision damage that walls and props do.
 const WALL: f32 = 0.6;
 
-/// This much past the armour is sure to be a critical hit, and less is in proportion.
+/// This much damage past the armour is always a critical hit. Less has a proportional chance.
 const SURE_CRITICAL: u16 = 14;
 const ENGINE_HIT: u8 = 35;
 const STRESS_PAST_THE_ARMOUR: u8 = 4;
 
 const FIRE_TURNS: u8 = 4;
-/// A fire does its harm once in each turn.
+/// The one tick of each turn at which fires do damage.
 const FIRE_TICK: usize = 16;
 const FIRE_DAMAGE: u16 = 3;
 const FIRE_STRESS: u8 = 6;
 /// In percent, for each turn of a fire.
 const EXPLOSION_CHANCE: u32 = 6;
-const EXPLOSION_WORTH: f32 = 30.0;
+const EXPLOSION_DAMAGE: f32 = 30.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Blow {
     pub(super) victim: VehicleId,
     pub(super) face: Face,
-    /// The mean of its damage.
-    pub(super) worth: f32,
+    /// The mean damage, before the random spread.
+    pub(super) damage: f32,
     pub(super) stress: u8,
     pub(super) by: Option<VehicleId>,
     pub(super) ignites: bool,
@@ -56,7 +56,7 @@ impl Blow {
         Self {
             victim,
             face,
-            worth: weapon.damage.into(),
+            damage: weapon.damage.into(),
             stress: weapon.stress,
             by: Some(by),
             ignites: false,
@@ -73,8 +73,8 @@ enum Vital {
     Crew,
 }
 
-/// What lies behind each side, in percent.
-fn behind(face: Face) -> [(Vital, u32); 5] {
+/// The chance, in percent, that a critical hit on a side strikes each part.
+fn critical_odds(face: Face) -> [(Vital, u32); 5] {
     let [engine, tyre, fuel, gun, crew] = match face {
         Face::Front => [40, 15, 0, 20, 25],
         Face::Rear => [0, 25, 35, 15, 25],
@@ -102,46 +102,45 @@ fn wheels_behind(face: Face) -> &'static [Wheel] {
     }
 }
 
-impl Moment<'_> {
-    /// The change of velocity already holds the closing speed and both masses.
+impl CombatTick<'_> {
+    /// Damage comes from the change of velocity, which reflects the closing speed and both masses.
     pub(super) fn ram(&self, collision: &Collision) -> Option<Blow> {
         let (victim, change) = (collision.vehicle, collision.change_of_velocity);
         let car = &self.state[victim];
         let face =
             Outline::of(&car.motion, car.chassis().size).face_towards(car.motion.at - change);
-        let (by, give) = match collision.into {
+        let (by, scale) = match collision.into {
             Obstacle::Vehicle(other) => (self.state[other].is_driving().then_some(other), 1.0),
             _ => (None, WALL),
         };
         let bumper = if face == Face::Front { BUMPER } else { 1.0 };
-        let worth = (change.length() - RAM_FROM) * RAM_DAMAGE_PER_METRE_A_SECOND * give * bumper;
-        (worth >= 1.0).then_some(Blow {
+        let damage = (change.length() - RAM_FROM) * RAM_DAMAGE_PER_METRE_A_SECOND * scale * bumper;
+        (damage >= 1.0).then_some(Blow {
             victim,
             face,
-            worth,
-            stress: (worth / 4.0) as u8,
+            damage,
+            stress: (damage / 4.0) as u8,
             by,
             ignites: false,
         })
     }
 
-    /// Those who are out of the match come to no more harm.
-    pub(super) fn land(&mut self, blow: &Blow) {
-        let &Blow { victim, face, mut worth, mut stress, by, ignites } = blow;
+    pub(super) fn apply_blow(&mut self, blow: &Blow) {
+        let &Blow { victim, face, mut damage, mut stress, by, ignites } = blow;
         if self.course.scene.mode == Mode::Deathrace {
-            (worth, stress) = (worth * IN_A_DEATHRACE, stress / 2);
+            (damage, stress) = (damage * IN_A_DEATHRACE, stress / 2);
         }
         if !self.state[victim].is_driving() {
             return;
         }
         if let Some(rival) = by.filter(|&by| self.state[by].team != self.state[victim].team) {
-            self.state[rival].points += libm::roundf(worth) as u32;
+            self.state[rival].points += libm::roundf(damage) as u32;
             self.state[victim].last_hurt_by = Some(rival);
             if self.course.scene.mode == Mode::Arena {
                 self.state.last_stir = self.state.turns_played + 1;
             }
         }
-        let amount = libm::roundf(worth * self.dice.between(1.0 - SPREAD, 1.0 + SPREAD)) as u16;
+        let amount = libm::roundf(damage * self.dice.between(1.0 - SPREAD, 1.0 + SPREAD)) as u16;
         let rig = &mut self.state[victim].rig;
         let armour = amount.min(rig.armour[face]);
         let through = amount - armour;
@@ -158,7 +157,7 @@ impl Moment<'_> {
                 by,
             });
         }
-        self.shake(
+        self.add_stress(
             victim,
             stress.saturating_add(if through > 0 { STRESS_PAST_THE_ARMOUR } else { 0 }),
         );
@@ -167,17 +166,17 @@ impl Moment<'_> {
             let is_rolled = |&(_, share): &(Vital, u32)| {
                 roll.checked_sub(share).inspect(|rest| roll = *rest).is_none()
             };
-            if let Some((vital, _)) = behind(face).into_iter().find(is_rolled) {
-                self.strike(victim, face, vital);
+            if let Some((vital, _)) = critical_odds(face).into_iter().find(is_rolled) {
+                self.critical_hit(victim, face, vital);
             }
         }
         if ignites {
-            self.strike(victim, face, Vital::Fuel);
+            self.critical_hit(victim, face, Vital::Fuel);
         }
     }
 
-    /// Nothing happens if the part is past harming.
-    fn strike(&mut self, vehicle: VehicleId, face: Face, vital: Vital) {
+    /// Nothing happens if the part is already destroyed.
+    fn critical_hit(&mut self, vehicle: VehicleId, face: Face, vital: Vital) {
         let (car, dice) = (&mut self.state[vehicle], &mut *self.dice);
         let rig = &mut car.rig;
         let part = match vital {
@@ -206,7 +205,7 @@ impl Moment<'_> {
         self.events.extend(part.map(|part| Event::Critical { tick: self.tick, vehicle, part }));
     }
 
-    pub(super) fn feed_fires(&mut self, blows: &mut Vec<Blow>) {
+    pub(super) fn burn_fires(&mut self, blows: &mut Vec<Blow>) {
         if self.tick != FIRE_TICK {
             return;
         }
@@ -220,16 +219,16 @@ impl Moment<'_> {
                 car.rig.hull -= hull;
                 let (at, by) = (car.motion.at, car.last_hurt_by);
                 self.events.push(Event::Burned { tick, vehicle, hull });
-                self.shake(vehicle, FIRE_STRESS);
+                self.add_stress(vehicle, FIRE_STRESS);
                 if explodes {
-                    let (worth, stress) = (EXPLOSION_WORTH, FIRE_STRESS);
-                    self.burst(
-                        &Burst {
+                    let (damage, stress) = (EXPLOSION_DAMAGE, FIRE_STRESS);
+                    self.explode(
+                        &Explosion {
                             of: Blast::Fuel,
                             at,
                             struck: Some(vehicle),
                             hazard: None,
-                            worth,
+                            damage,
                             stress,
                             by,
                         },

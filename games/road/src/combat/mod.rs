@@ -1,11 +1,11 @@
-//! The fighting in a turn. Within a tick everything is aimed before anything is hurt, and nobody is
-//! beaten until all of it has landed, so neither seat nor id decides who dies first.
+//! Combat within a turn. In each tick all shots are aimed before any damage is applied, and all
+//! damage is applied before any car is beaten, so neither seat nor id decides who dies first.
 
 pub(crate) mod aim;
 mod crew;
 mod damage;
+mod fire_control;
 mod guns;
-mod manning;
 pub(crate) mod ordnance;
 pub(crate) mod prospects;
 
@@ -13,27 +13,26 @@ use rapier2d::math::Vector;
 use turnpike_engine::{Dice, TICKS};
 use turnpike_road_types::{Event, Obstacle, RocketPath, VehicleId};
 
-use self::{damage::Blow, manning::Manning};
+use self::{damage::Blow, fire_control::FireControl};
 use crate::{course::Course, outline::Outline, state::State};
 
-/// What a turn's fighting keeps from tick to tick.
+/// The combat state that lasts for one turn.
 pub(crate) struct Fight {
-    manned: Vec<(VehicleId, Manning)>,
+    controls: Vec<(VehicleId, FireControl)>,
     fired: Vec<(VehicleId, usize)>,
-    /// Whether each car has been hurt.
-    shaken: Vec<bool>,
+    stressed: Vec<bool>,
     pub(crate) rocket_paths: Vec<RocketPath>,
 }
 
-/// A car's meeting with something, in the tick just played.
+/// A car's collision in the tick just played.
 pub(crate) struct Collision {
     pub(crate) vehicle: VehicleId,
     pub(crate) into: Obstacle,
     pub(crate) change_of_velocity: Vector,
 }
 
-/// One tick, and all that can change in it.
-pub(crate) struct Moment<'a> {
+/// One tick of combat, with everything that it can change.
+pub(crate) struct CombatTick<'a> {
     pub(crate) course: &'a Course,
     pub(crate) state: &'a mut State,
     pub(crate) dice: &'a mut Dice,
@@ -45,46 +44,46 @@ pub(crate) struct Moment<'a> {
 impl Fight {
     pub(crate) fn new(course: &Course, state: &State) -> Self {
         let driving = state.cars().filter(|(_, car)| car.is_driving());
-        let manned =
-            driving.filter_map(|(id, car)| Some((id, Manning::of(course, state, car)?))).collect();
+        let controls = driving
+            .filter_map(|(id, car)| Some((id, FireControl::of(course, state, car)?)))
+            .collect();
         Self {
-            manned,
+            controls,
             fired: Vec::new(),
-            shaken: vec![false; state.cars.len()],
+            stressed: vec![false; state.cars.len()],
             rocket_paths: Vec::new(),
         }
     }
 }
 
-impl Moment<'_> {
+impl CombatTick<'_> {
     pub(crate) fn play(&mut self, collisions: &[Collision]) {
-        let told = self.events.len();
+        let events_before = self.events.len();
         let mut blows: Vec<Blow> = collisions.iter().filter_map(|each| self.ram(each)).collect();
         self.fire_guns(&mut blows);
         self.fly_rockets(&mut blows);
         self.trip_mines(&mut blows);
-        self.feed_fires(&mut blows);
+        self.burn_fires(&mut blows);
         let is_last = self.tick == TICKS - 1;
         for blow in &blows {
-            self.land(blow);
+            self.apply_blow(blow);
         }
         if is_last {
             self.reload();
             self.clear_old_hazards();
-            self.steady_nerves();
+            self.reduce_stress();
         }
-        if is_last || self.events.len() > told {
-            self.count_out_the_beaten();
+        if is_last || self.events.len() > events_before {
+            self.mark_beaten_cars();
         }
     }
 
-    /// The tick of the match.
+    /// The current tick, counted from the start of the match.
     fn now(&self) -> u32 {
         self.state.turns_played * TICKS as u32 + self.tick as u32
     }
 }
 
-/// The cars and wrecks that can be in the way, with their ids.
 fn solids(state: &State) -> impl Iterator<Item = (VehicleId, Outline)> + Clone {
     let solid = state.cars().filter(|(_, car)| car.status.is_solid());
     solid.map(|(id, car)| (id, Outline::of(&car.motion, car.chassis().size)))

@@ -1,10 +1,10 @@
-//! What outlasts its shot: rockets, mines and oil.
+//! Rockets, mines and oil, which stay in the match after they are fired.
 
 use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
 use turnpike_road_types::{self as road, Blast, Event, Face, HazardKind, RocketPath, VehicleId};
 
-use super::{Moment, damage::Blow, manning::Laid, solids};
+use super::{CombatTick, damage::Blow, fire_control::AimedGun, solids};
 use crate::{
     catalogue::{Delivery, Weapon},
     handling::Handling,
@@ -22,10 +22,10 @@ const MISS: [f32; 2] = [4.0, 9.0];
 const BLAST_RADIUS: f32 = 6.0;
 /// The share of a blast's damage that falls on a roof right beside it.
 const SPLASH: f32 = 0.5;
-/// In newton-seconds, for each point of damage.
+/// A blast's impulse, in newton-seconds for each point of damage.
 const SHOVE: f32 = 140.0;
 
-/// Past this many, the oldest goes.
+/// Beyond this many hazards, the oldest is removed.
 const HAZARDS_MAX: usize = 200;
 const MINE_TURNS: u32 = 60;
 const OIL_TURNS: u32 = 30;
@@ -39,25 +39,25 @@ impl Hazard {
     }
 }
 
-/// An explosion, and the car that it is in or against.
-pub(super) struct Burst {
+/// `struck` is the car that was hit directly, or that exploded.
+pub(super) struct Explosion {
     pub(super) of: Blast,
     pub(super) at: Vector,
     pub(super) struck: Option<VehicleId>,
     pub(super) hazard: Option<u32>,
-    pub(super) worth: f32,
+    pub(super) damage: f32,
     pub(super) stress: u8,
     pub(super) by: Option<VehicleId>,
 }
 
-impl Moment<'_> {
+impl CombatTick<'_> {
     fn new_id(&mut self) -> u32 {
         self.state.ordnance_made += 1;
         self.state.ordnance_made
     }
 
-    pub(super) fn launch(&mut self, by: VehicleId, laid: &Laid, is_true: bool) {
-        let (at, target) = (self.state[by].motion.at, self.state[laid.target].motion);
+    pub(super) fn launch(&mut self, by: VehicleId, aimed: &AimedGun, will_hit: bool) {
+        let (at, target) = (self.state[by].motion.at, self.state[aimed.target].motion);
         let lead = target.after(at.distance(target.at) / ROCKET_SPEED).at;
         let aside =
             self.dice.between(MISS[0], MISS[1]) * if self.dice.below(2) == 0 { 1.0 } else { -1.0 };
@@ -67,10 +67,10 @@ impl Moment<'_> {
             id: self.new_id(),
             at,
             heading,
-            weapon: laid.gun.weapon.name.clone(),
+            weapon: aimed.gun.weapon.name.clone(),
             by,
-            locked_on: is_true.then_some(laid.target),
-            metres_left: if is_true { PURSUIT * laid.gun.weapon.range } else { distance },
+            locked_on: will_hit.then_some(aimed.target),
+            metres_left: if will_hit { PURSUIT * aimed.gun.weapon.range } else { distance },
         };
         self.state.rockets.push(rocket);
     }
@@ -88,8 +88,8 @@ impl Moment<'_> {
                     .face_towards(car.motion.at - rocket.heading);
                 blows.push(Blow::from_weapon(weapon, rocket.by, victim, face));
             }
-            self.burst(
-                &Burst::from_weapon(Blast::Rocket, weapon, rocket.by, rocket.at, struck),
+            self.explode(
+                &Explosion::from_weapon(Blast::Rocket, weapon, rocket.by, rocket.at, struck),
                 blows,
             );
             false
@@ -97,7 +97,7 @@ impl Moment<'_> {
         self.state.rockets = rockets;
     }
 
-    /// Moves a rocket on by a tick. If it bursts, gives the car that it struck.
+    /// Advances a rocket one tick. Returns `Some` if it explodes, with the car that it hit, if any.
     fn fly(&self, rocket: &mut Rocket) -> Option<Option<VehicleId>> {
         if let Some(target) = rocket.locked_on {
             rocket.heading =
@@ -146,14 +146,14 @@ impl Moment<'_> {
             let Some(victim) = is_armed.then(|| self.car_on(mine)).flatten() else { return true };
             let weapon = Weapon::named(&mine.weapon);
             blows.push(Blow::from_weapon(weapon, mine.by, victim, Face::Bottom));
-            let burst = Burst::from_weapon(Blast::Mine, weapon, mine.by, mine.at, Some(victim));
-            self.burst(&Burst { hazard: Some(mine.id), ..burst }, blows);
+            let blast = Explosion::from_weapon(Blast::Mine, weapon, mine.by, mine.at, Some(victim));
+            self.explode(&Explosion { hazard: Some(mine.id), ..blast }, blows);
             false
         });
         self.state.hazards = hazards;
     }
 
-    /// The nearest, if there are two.
+    /// The car that is over a mine, or the nearest if there are several.
     fn car_on(&self, mine: &Hazard) -> Option<VehicleId> {
         const NEAR: f32 = 5.0;
         let near = self.state.cars().filter(|(_, car)| {
@@ -175,9 +175,9 @@ impl Moment<'_> {
         });
     }
 
-    /// Shoves every car near it, and splashes all but the one that it struck. Walls give shelter.
-    pub(super) fn burst(&mut self, burst: &Burst, blows: &mut Vec<Blow>) {
-        let &Burst { of, at, struck, hazard, worth, stress, by } = burst;
+    /// Pushes every nearby car, and damages all but the one hit directly. Walls block the blast.
+    pub(super) fn explode(&mut self, blast: &Explosion, blows: &mut Vec<Blow>) {
+        let &Explosion { of, at, struck, hazard, damage, stress, by } = blast;
         let ([x, y], radius) = (point(at), milli(BLAST_RADIUS));
         self.events.push(Event::Explosion {
             tick: self.tick,
@@ -198,16 +198,16 @@ impl Moment<'_> {
                 continue;
             }
             let away = (car.motion.at - at).normalize_or_zero();
-            // Off its middle, so that it slews.
+            // Push off-centre, so that the car also rotates.
             let arm =
                 car.motion.heading * car.motion.heading.dot(at - car.motion.at).clamp(-0.8, 0.8);
-            car.motion.push(&Handling::of(&car.rig), arm, away * (SHOVE * worth * strength));
+            car.motion.push(&Handling::of(&car.rig), arm, away * (SHOVE * damage * strength));
             if Some(victim) != struck {
-                let worth = worth * SPLASH * strength;
+                let damage = damage * SPLASH * strength;
                 blows.push(Blow {
                     victim,
                     face: Face::Top,
-                    worth,
+                    damage,
                     stress: stress / 2,
                     by,
                     ignites: false,
@@ -217,7 +217,7 @@ impl Moment<'_> {
     }
 }
 
-impl Burst {
+impl Explosion {
     fn from_weapon(
         of: Blast,
         weapon: &Weapon,
@@ -230,7 +230,7 @@ impl Burst {
             at,
             struck,
             hazard: None,
-            worth: weapon.damage.into(),
+            damage: weapon.damage.into(),
             stress: weapon.stress,
             by: Some(by),
         }

@@ -1,11 +1,11 @@
-//! What a ghost's guns would do. Everyone else is taken to hold their speed and course, so that
-//! nothing of their orders shows.
+//! Predicts a ghost's shots. Other cars are assumed to hold their speed and course, so that the
+//! preview reveals nothing of their orders.
 
 use turnpike_road_types::{Hold, Prospect, Reason, VehicleId};
 
 use super::{
     aim,
-    manning::{self, Duty, Laid, Manning},
+    fire_control::{self, AimedGun, DueShot, FireControl},
 };
 use crate::{
     car::Motion,
@@ -15,48 +15,47 @@ use crate::{
     units::TICK_S,
 };
 
-pub(crate) struct Forecast<'a> {
+pub(crate) struct ShotForecast<'a> {
     pub(crate) course: &'a Course,
     pub(crate) state: &'a State,
     pub(crate) vehicle: VehicleId,
-    /// With its orders taken.
+    /// The car with the previewed orders applied.
     pub(crate) car: &'a Car,
     /// Its ghost at each tick.
     pub(crate) path: &'a [Motion],
 }
 
-impl Forecast<'_> {
-    /// One for each gun that has a target.
+impl ShotForecast<'_> {
     pub(crate) fn prospects(&self) -> Vec<Prospect> {
         let mut prospects = Vec::new();
-        if let Some(mut manning) = Manning::of(self.course, self.state, self.car) {
+        if let Some(mut control) = FireControl::of(self.course, self.state, self.car) {
             for tick in 0..self.path.len() {
-                let shots = manning.shots(self.car, tick, |laid| self.bears(laid, tick).is_ok());
-                prospects.extend(shots.iter().map(|duty| self.shot(duty, tick)));
+                let shots = control.shots(self.car, tick, |aimed| self.bears(aimed, tick).is_ok());
+                prospects.extend(shots.iter().map(|shot| self.shot(shot, tick)));
             }
-            // If it bears at the end, there was nobody to fire it.
-            let hold = |laid| self.bears(laid, self.path.len() - 1).err().unwrap_or(Hold::NoGunner);
+            // An unfired gun that can reach its target at the last tick had nobody to fire it.
+            let hold = |gun| self.bears(gun, self.path.len() - 1).err().unwrap_or(Hold::NoGunner);
             prospects.extend(
-                manning.unfired().iter().map(|laid| self.held(laid.index, laid.target, hold(laid))),
+                control.unfired().iter().map(|gun| self.held(gun.index, gun.target, hold(gun))),
             );
         }
         for (index, trigger) in self.car.triggers.iter().enumerate() {
             let unready =
-                trigger.target.zip(manning::unready(self.course, self.state, self.car, index));
+                trigger.target.zip(fire_control::unready(self.course, self.state, self.car, index));
             prospects.extend(unready.map(|(target, hold)| self.held(index, target, hold)));
         }
         prospects.sort_by_key(|prospect| prospect.gun);
         prospects
     }
 
-    fn bears(&self, laid: &Laid, tick: usize) -> Result<(), Hold> {
+    fn bears(&self, aimed: &AimedGun, tick: usize) -> Result<(), Hold> {
         let others = (self.state.cars())
-            .filter(|(id, car)| car.status.is_solid() && ![self.vehicle, laid.target].contains(id))
+            .filter(|(id, car)| car.status.is_solid() && ![self.vehicle, aimed.target].contains(id))
             .map(|(_, car)| Outline::of(&coasted(car, tick), car.chassis().size));
-        laid.gun.bears(
+        aimed.gun.bears(
             self.course,
             &self.path[tick],
-            coasted(&self.state[laid.target], tick).at,
+            coasted(&self.state[aimed.target], tick).at,
             others,
         )
     }
@@ -75,13 +74,13 @@ impl Forecast<'_> {
         }
     }
 
-    fn shot(&self, duty: &Duty, tick: usize) -> Prospect {
-        let Laid { index, gun, target } = duty.laid;
+    fn shot(&self, shot: &DueShot, tick: usize) -> Prospect {
+        let AimedGun { index, gun, target } = shot.aimed;
         let prospect = Prospect {
             vehicle: self.vehicle,
             gun: self.car.rig.guns[index].id,
             target,
-            gunner: Some(duty.gunner),
+            gunner: Some(shot.gunner),
             tick: Some(tick),
             chance: 100,
             reasons: Vec::new(),
@@ -93,7 +92,7 @@ impl Forecast<'_> {
         }
         let (own, theirs, chassis) =
             (&self.path[tick], coasted(&self.state[target], tick), self.state[target].chassis());
-        let reasons = aim::reasons(self.car, duty, own, &theirs, chassis);
+        let reasons = aim::reasons(self.car, shot, own, &theirs, chassis);
         let reason = |(cause, points)| Reason { cause, points };
         let side = Outline::of(&theirs, chassis.size).face_towards(own.at);
         let chance = aim::chance(reasons.clone());

@@ -3,10 +3,10 @@
 use turnpike_engine::{CharacterId, Refusal};
 use turnpike_road_types::{CarId, Deed, Fitting, GunId};
 
-use super::{CARS_MAX, Garaged, Hideout, MEMBERS_MAX, Visit, prices};
+use super::{CARS_MAX, MEMBERS_MAX, StoredCar, StoredGang, Visit, prices};
 use crate::catalogue::{Chassis, Weapon};
 
-pub(super) fn act(gang: &mut Hideout, deed: Deed, visit: &mut Visit) -> Result<(), Refusal> {
+pub(super) fn act(gang: &mut StoredGang, deed: Deed, visit: &mut Visit) -> Result<(), Refusal> {
     match deed {
         Deed::Hire { recruit } => hire(gang, recruit, visit)?,
         Deed::Dismiss { member } => drop(gang.members.remove(gang.free_member(member, visit)?)),
@@ -24,7 +24,7 @@ pub(super) fn act(gang: &mut Hideout, deed: Deed, visit: &mut Visit) -> Result<(
     Ok(())
 }
 
-impl Hideout {
+impl StoredGang {
     pub(super) fn earn(&mut self, amount: u32) {
         self.money = self.money.saturating_add(amount);
     }
@@ -36,7 +36,7 @@ impl Hideout {
     }
 }
 
-fn hire(gang: &mut Hideout, id: CharacterId, visit: &mut Visit) -> Result<(), Refusal> {
+fn hire(gang: &mut StoredGang, id: CharacterId, visit: &mut Visit) -> Result<(), Refusal> {
     let index = gang.recruits.iter().position(|recruit| recruit.id == Some(id));
     let recruit =
         gang.recruits.remove(index.ok_or_else(|| Refusal::new("that recruit is not on offer"))?);
@@ -44,22 +44,22 @@ fn hire(gang: &mut Hideout, id: CharacterId, visit: &mut Visit) -> Result<(), Re
         return Err(Refusal::new(format!("a gang has {MEMBERS_MAX} members at most")));
     }
     gang.pay(prices::of_recruit(&recruit))?;
-    gang.take_on(recruit);
+    gang.add_member(recruit);
     gang.find_recruits(visit);
     Ok(())
 }
 
-fn buy(gang: &mut Hideout, chassis: &Chassis) -> Result<(), Refusal> {
+fn buy(gang: &mut StoredGang, chassis: &Chassis) -> Result<(), Refusal> {
     if gang.cars.len() >= CARS_MAX {
         return Err(Refusal::new(format!("a garage holds {CARS_MAX} cars at most")));
     }
     gang.pay(prices::of_chassis(chassis))?;
     gang.cars_bought += 1;
-    gang.cars.push(Garaged { id: CarId(gang.cars_bought), rig: chassis.stock() });
+    gang.cars.push(StoredCar { id: CarId(gang.cars_bought), rig: chassis.stock() });
     Ok(())
 }
 
-fn repair(gang: &mut Hideout, index: usize) -> Result<(), Refusal> {
+fn repair(gang: &mut StoredGang, index: usize) -> Result<(), Refusal> {
     match prices::of_repair(&gang.cars[index].rig) {
         0 => return Err(Refusal::new("it needs no repair")),
         price => gang.pay(price)?,
@@ -72,7 +72,7 @@ fn repair(gang: &mut Hideout, index: usize) -> Result<(), Refusal> {
 }
 
 fn fit(
-    gang: &mut Hideout,
+    gang: &mut StoredGang,
     index: usize,
     id: GunId,
     weapon: Option<&Weapon>,

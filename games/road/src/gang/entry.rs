@@ -1,11 +1,11 @@
-//! Who and what goes to a match, and what that puts at stake.
+//! Picks the cars and crew that go to a match, and describes what is at stake.
 
 use std::cmp::Reverse;
 
 use turnpike_engine::{CharacterId, Refusal};
 use turnpike_road_types::{Entered, Entry, Mode, Options, Party, Person, VehicleEntry};
 
-use super::{Hideout, MEMBERS_MAX, Visit, prices};
+use super::{MEMBERS_MAX, StoredGang, Visit, prices};
 use crate::{
     catalogue::{Chassis, DEFAULT_CHASSIS},
     setup::{crew_size, is_for_keeps},
@@ -13,34 +13,34 @@ use crate::{
 
 /// Nobody with less health is sent unless the player names them.
 const FIT_FROM: u8 = 60;
-/// No worse than a hired hand.
+/// The range of a rookie's skills, which starts at a hired hand's.
 const ROOKIE_SKILLS: [u8; 2] = [35, 40];
 
 pub(super) fn enter(
-    gang: &mut Hideout,
+    gang: &mut StoredGang,
     options: &Options,
     entry: Entry,
     visit: &mut Visit,
 ) -> Result<Party, Refusal> {
     let (mode, count) = (options.mode.unwrap_or_default(), options.vehicles.unwrap_or(1) as usize);
-    let mut wishes = entry.vehicles;
-    if wishes.len() > count {
+    let mut requests = entry.vehicles;
+    if requests.len() > count {
         return Err(Refusal::new(format!(
             "vehicles: the match has {count} for each seat, not {}",
-            wishes.len()
+            requests.len()
         )));
     }
-    wishes.resize_with(count, VehicleEntry::default);
+    requests.resize_with(count, VehicleEntry::default);
 
     let mut party = Party { vehicles: Vec::new() };
-    for (index, wish) in wishes.iter().enumerate() {
-        let entered = grant(gang, options, wish, &party, visit);
+    for (index, request) in requests.iter().enumerate() {
+        let entered = look_up(gang, options, request, &party, visit);
         party
             .vehicles
             .push(entered.map_err(|why| Refusal::new(format!("vehicles[{index}]: {why}")))?);
     }
     // Every car gets its driver before any gets a gunner.
-    let unnamed = || (0..count).filter(|&index| wishes[index].crew.is_none());
+    let unnamed = || (0..count).filter(|&index| requests[index].crew.is_none());
     for index in unnamed() {
         let driver =
             best_free(gang, &party, visit, |person| person.driving).or_else(|| rookie(gang, visit));
@@ -59,16 +59,16 @@ fn is_aboard(party: &Party, id: Option<CharacterId>) -> bool {
     party.vehicles.iter().flat_map(|each| &each.crew).any(|person| person.id == id)
 }
 
-/// The vehicle and the crew that a player has named.
-fn grant(
-    gang: &Hideout,
+/// Checks and looks up the vehicle and crew that a player has named.
+fn look_up(
+    gang: &StoredGang,
     options: &Options,
-    wish: &VehicleEntry,
+    request: &VehicleEntry,
     party: &Party,
     visit: &Visit,
 ) -> Result<Entered, Refusal> {
     let refuse = |why: String| Err(Refusal::new(why));
-    let rig = match (wish.car, &wish.stock, &options.chassis) {
+    let rig = match (request.car, &request.stock, &options.chassis) {
         (Some(_), Some(_), _) => return refuse("name either a car or a stock chassis".into()),
         (car, stock, Some(only))
             if car.is_some() || stock.as_ref().is_some_and(|stock| stock != only) =>
@@ -88,7 +88,7 @@ fn grant(
         return refuse(format!("your {} cannot move until it is repaired", rig.chassis));
     }
     let seats = crew_size(options.mode.unwrap_or_default(), Chassis::named(&rig.chassis));
-    let named = wish.crew.as_deref().unwrap_or_default();
+    let named = request.crew.as_deref().unwrap_or_default();
     if named.len() > seats {
         return refuse(format!(
             "a {} takes a crew of {seats} in this match, not {}",
@@ -98,7 +98,7 @@ fn grant(
     }
     let mut crew: Vec<Person> = Vec::new();
     for &id in named {
-        let person = gang.members[gang.free_member(id, visit)?].today(visit.now_ms);
+        let person = gang.members[gang.free_member(id, visit)?].person_at(visit.now_ms);
         if is_aboard(party, person.id) || crew.iter().any(|other| other.id == person.id) {
             return refuse(format!("{} is named twice", person.name));
         }
@@ -107,28 +107,29 @@ fn grant(
         }
         crew.push(person);
     }
-    Ok(Entered { car: wish.car, rig, crew })
+    Ok(Entered { car: request.car, rig, crew })
 }
 
 fn best_free(
-    gang: &Hideout,
+    gang: &StoredGang,
     party: &Party,
     visit: &Visit,
     skill: fn(&Person) -> u8,
 ) -> Option<Person> {
-    let free = gang
-        .members
-        .iter()
-        .filter(|member| member.away_in(visit).is_none() && !is_aboard(party, member.person.id));
-    let fit =
-        free.map(|member| member.today(visit.now_ms)).filter(|person| person.health >= FIT_FROM);
+    let free = gang.members.iter().filter(|member| {
+        member.current_match(visit).is_none() && !is_aboard(party, member.person.id)
+    });
+    let fit = free
+        .map(|member| member.person_at(visit.now_ms))
+        .filter(|person| person.health >= FIT_FROM);
     fit.min_by_key(|person| Reverse(skill(person)))
 }
 
-/// A gang that is full sends a hired hand instead.
-fn rookie(gang: &mut Hideout, visit: &mut Visit) -> Option<Person> {
-    let rookie = (gang.members.len() < MEMBERS_MAX).then(|| gang.stranger(ROOKIE_SKILLS, visit))?;
-    gang.take_on(rookie.clone());
+/// Adds a free rookie to the gang. Returns `None` if it is full, and a hired hand then drives.
+fn rookie(gang: &mut StoredGang, visit: &mut Visit) -> Option<Person> {
+    let rookie =
+        (gang.members.len() < MEMBERS_MAX).then(|| gang.new_person(ROOKIE_SKILLS, visit))?;
+    gang.add_member(rookie.clone());
     Some(rookie)
 }
 
@@ -149,29 +150,29 @@ pub(super) fn stakes(options: &Options, party: &Party) -> Vec<String> {
         .collect();
     let own = party.vehicles.iter().filter(|each| each.car.is_some());
     let cars: Vec<_> = own.map(|each| each.rig.chassis.clone()).collect();
-    let mut told = Vec::new();
+    let mut stakes = Vec::new();
     if mode.is_armed() {
-        told.extend(
+        stakes.extend(
             listed(&crew).map(|crew| format!("{crew} may be wounded, or killed for good.")),
         );
-        told.extend(
+        stakes.extend(
             listed(&cars)
                 .map(|cars| format!("Damage to your {cars} stays until you pay for repairs.")),
         );
     } else {
-        told.push("Nobody is hurt in a race, and nothing is damaged.".into());
+        stakes.push("Nobody is hurt in a race, and nothing is damaged.".into());
     }
     if cars.len() < party.vehicles.len() {
-        told.push("A stock car costs you nothing, and its owner keeps half of its prize.".into());
+        stakes.push("A stock car costs you nothing, and its owner keeps half of its prize.".into());
     }
     let (start, each, most) =
         (prices::STARTING_MONEY, prices::for_a_rival(mode, party), prices::RIVALS_PAID_FOR_MAX);
     let payee = if options.teams.is_some() { "your team shares " } else { "" };
-    told.push(match options.max_turns.filter(|&turns| turns < prices::TURNS_THAT_PAY) {
+    stakes.push(match options.max_turns.filter(|&turns| turns < prices::TURNS_THAT_PAY) {
         Some(turns) => format!("The match may end after {turns} turns, and then pays nothing."),
         None => format!("If it has a winner, you get ${start}, and {payee}${each} for each rival vehicle beaten, up to {most}."),
     });
-    told
+    stakes
 }
 
 fn listed(names: &[String]) -> Option<String> {

@@ -4,26 +4,26 @@ use turnpike_road_types::{
     ChassisOffer, Gang, Member, Mount, OwnCar, Person, Recruit, WeaponOffer,
 };
 
-use super::{Garaged, Hideout, Veteran, Visit, prices};
+use super::{StoredCar, StoredGang, StoredMember, Visit, prices};
 use crate::{
     catalogue::{CATALOGUE, Chassis, Weapon},
     units::milli,
 };
 
-pub(super) fn look(gang: &Hideout, visit: &Visit) -> Gang {
-    let member = |member: &Veteran| Member {
-        person: member.today(visit.now_ms),
+pub(super) fn look(gang: &StoredGang, visit: &Visit) -> Gang {
+    let member = |member: &StoredMember| Member {
+        person: member.person_at(visit.now_ms),
         heals_in_ms: member.heals_in_ms(visit.now_ms),
         matches_played: member.matches_played,
         matches_won: member.matches_won,
-        in_match: member.away_in(visit),
+        in_match: member.current_match(visit),
     };
-    let car = |car: &Garaged| OwnCar {
+    let car = |car: &StoredCar| OwnCar {
         id: car.id,
         rig: car.rig.clone(),
         repair_price: prices::of_repair(&car.rig),
         sale_price: prices::for_car(&car.rig),
-        in_match: car.away_in(visit),
+        in_match: car.current_match(visit),
     };
     let recruit =
         |person: &Person| Recruit { person: person.clone(), price: prices::of_recruit(person) };

@@ -9,9 +9,9 @@ const HULL_POINT: u32 = 6;
 const ENGINE_POINT: u32 = 3;
 const TYRE: u32 = 40;
 
-/// For everyone who sees a match through to a result.
+/// Paid to everyone who plays a match through to a result.
 pub(super) const STARTING_MONEY: u32 = 150;
-/// `max_turns` is the creator's to choose, and one lucky shot in turn 1 should earn nothing.
+/// A match cut off by `max_turns` before this pays nothing, or one lucky shot could earn a prize.
 pub(super) const TURNS_THAT_PAY: u32 = 20;
 pub(super) const RIVALS_PAID_FOR_MAX: u32 = 8;
 
@@ -20,13 +20,12 @@ pub(super) fn of_recruit(person: &Person) -> u32 {
     ((driving * driving + gunnery * gunnery) / 8 + 20 * u32::from(person.speed)) / 10 * 10
 }
 
-/// With its usual guns.
 pub(super) fn of_chassis(chassis: &Chassis) -> u32 {
     chassis.price
         + chassis.mounts.iter().map(|mount| Weapon::named(&mount.weapon).price).sum::<u32>()
 }
 
-fn of_mending(gun: &Fitting) -> u32 {
+fn of_gun_repair(gun: &Fitting) -> u32 {
     if gun.broken { Weapon::named(&gun.weapon).price / 4 } else { 0 }
 }
 
@@ -39,22 +38,22 @@ pub(super) fn of_repair(rig: &Rig) -> u32 {
         + HULL_POINT * lost(chassis.hull, rig.hull)
         + ENGINE_POINT * lost(100, rig.engine.into())
         + TYRE * rig.flats.len() as u32
-        + rig.guns.iter().map(of_mending).sum::<u32>()
+        + rig.guns.iter().map(of_gun_repair).sum::<u32>()
 }
 
-/// Half the price, less what mending it would cost.
+/// A gun's sale price: half its new price, less the cost of repair.
 pub(super) fn for_gun(gun: &Fitting) -> u32 {
-    Weapon::named(&gun.weapon).price / 2 - of_mending(gun)
+    Weapon::named(&gun.weapon).price / 2 - of_gun_repair(gun)
 }
 
-/// As for a gun, but even a wreck fetches a tenth.
+/// A car's sale price: half its new price, less the cost of repair, but at least a tenth.
 pub(super) fn for_car(rig: &Rig) -> u32 {
     let guns = rig.guns.iter().map(|gun| Weapon::named(&gun.weapon).price);
     let new = Chassis::named(&rig.chassis).price + guns.sum::<u32>();
     (new / 2).saturating_sub(of_repair(rig)).max(new / 10)
 }
 
-/// For each rival vehicle that a party beats. The owner of a stock car keeps half of its share.
+/// The prize for each rival vehicle beaten. A stock car earns only half of its share.
 pub(super) fn for_a_rival(mode: Mode, party: &Party) -> u32 {
     let full = match mode {
         Mode::Arena => 1200,

@@ -1,18 +1,18 @@
-//! What comes home from a match.
+//! Applies a finished match to the gang: damage, wounds, experience and the prize.
 
 use turnpike_engine::{Ending, Standing};
 use turnpike_road_types::{MatchResult, Person};
 
-use super::{Hideout, Veteran, Visit, prizes};
+use super::{StoredGang, StoredMember, Visit, prizes};
 use crate::{Road, state::Rider};
 
 const RESULTS_KEPT: usize = 10;
-/// Hundredths of a point, for someone who has all of it still to learn.
+/// Experience in hundredths of a skill point, for someone whose skill is 0.
 const FOR_A_TURN_DRIVEN: u32 = 7;
 const FOR_A_SHOT_FIRED: u32 = 20;
 const LEARNING_MAX: u32 = 600;
 
-pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visit) {
+pub(super) fn settle(gang: &mut StoredGang, ending: &Ending<Road>, visit: &mut Visit) {
     let scene = &ending.scene.scene;
     let standing = ending.standing().unwrap_or(Standing::new(ending.seat, 1, false));
     let mut result = MatchResult {
@@ -39,7 +39,7 @@ pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visi
             member.matches_won += u32::from(standing.won);
             if scene.for_keeps {
                 member.learn(rider);
-                member.bear_wounds(before, &rider.person, visit.now_ms, &mut result);
+                member.apply_wounds(before, &rider.person, visit.now_ms, &mut result);
             }
         }
     }
@@ -47,13 +47,13 @@ pub(super) fn settle(gang: &mut Hideout, ending: &Ending<Road>, visit: &mut Visi
     gang.earn(result.prize);
     gang.results.insert(0, result);
     gang.results.truncate(RESULTS_KEPT);
-    // One recruit has found other work meanwhile.
+    // Replace the oldest recruit, so that the offer changes after each match.
     gang.recruits.rotate_left(1);
     gang.recruits.pop();
     gang.find_recruits(visit);
 }
 
-impl Veteran {
+impl StoredMember {
     /// The more that someone knows, the slower they learn.
     fn learn(&mut self, rider: &Rider) {
         let practice = [
@@ -71,19 +71,19 @@ impl Veteran {
     }
 
     /// Older wounds have gone on healing during the match.
-    fn bear_wounds(
+    fn apply_wounds(
         &mut self,
         before: &Person,
         after: &Person,
         now_ms: u64,
         result: &mut MatchResult,
     ) {
-        let (health, told) = match before.health - after.health {
+        let (health, names) = match before.health - after.health {
             0 => return,
             _ if after.health == 0 => (0, &mut result.killed),
-            lost => (self.today(now_ms).health.max(before.health) - lost, &mut result.wounded),
+            lost => (self.person_at(now_ms).health.max(before.health) - lost, &mut result.wounded),
         };
-        told.push(after.name.clone());
+        names.push(after.name.clone());
         (self.person.health, self.hurt_ms) = (health, now_ms);
     }
 }

@@ -1,4 +1,4 @@
-//! A driver who does what the screen says, and nothing else.
+//! Tests the advice with a driver who does exactly what it says.
 
 use turnpike_road_types::{self as road, AdviceKind, Pedal, Side};
 
@@ -118,7 +118,7 @@ fn the_advice_gets_a_car_out_of_a_wall_and_turns_it_round() {
 
 #[test]
 fn the_advice_names_the_trouble_and_the_remedy() {
-    let told = |[along, across]: [f32; 2], turned, speed, controls| {
+    let advice_at = |[along, across]: [f32; 2], turned, speed, controls| {
         let mut trial = Trial::new(1, json!({}));
         trial.state.cars[0].crew[0].person.driving = 100;
         trial.put_on_line(0, [along, across], turned, speed);
@@ -127,15 +127,15 @@ fn the_advice_names_the_trouble_and_the_remedy() {
     };
     let (gas, coast) = (Controls::new(0.0, 1.0), Controls::default());
     let all = [
-        told([-40.0, -4.9], 0.0, 15.0, gas),
-        told([-40.0, -4.9], 0.0, 15.0, coast),
-        told([-40.0, 5.0], 0.0, 15.0, gas),
-        told([-40.0, 0.0], 180.0, 12.0, gas),
-        told([-40.0, 6.7], 90.0, 0.0, gas),
-        told([-40.0, -6.0], -10.0, 20.0, coast),
-        told([30.0, -3.0], 5.0, 28.0, gas),
-        told([-40.0, -7.95], -2.0, 3.0, gas),
-        told([-40.0, 0.0], 0.0, 0.0, gas.with_handbrake(true)),
+        advice_at([-40.0, -4.9], 0.0, 15.0, gas),
+        advice_at([-40.0, -4.9], 0.0, 15.0, coast),
+        advice_at([-40.0, 5.0], 0.0, 15.0, gas),
+        advice_at([-40.0, 0.0], 180.0, 12.0, gas),
+        advice_at([-40.0, 6.7], 90.0, 0.0, gas),
+        advice_at([-40.0, -6.0], -10.0, 20.0, coast),
+        advice_at([30.0, -3.0], 5.0, 28.0, gas),
+        advice_at([-40.0, -7.95], -2.0, 3.0, gas),
+        advice_at([-40.0, 0.0], 0.0, 0.0, gas.with_handbrake(true)),
     ];
     let expected = [
         None,

@@ -1,3 +1,5 @@
+//! How bots race, overtake and recover.
+
 use super::*;
 
 const LEVELS: [&str; 3] = ["easy", "medium", "hard"];
@@ -48,7 +50,7 @@ fn forty_bots_all_get_round() {
     assert!(trial.view(Viewer::Spectator).vehicles.iter().all(|vehicle| vehicle.laps_done >= 1));
 }
 
-/// Bots of each strength, on each circuit, at six places round it.
+/// Runs `check` for each bot level, on each circuit, at six places round it.
 fn everywhere(seats: usize, mut check: impl FnMut(Trial, f32, String)) {
     for (track, level) in CIRCUITS.into_iter().flat_map(|track| LEVELS.map(|level| (track, level)))
     {

@@ -18,7 +18,7 @@ fn fight(trial: &mut Trial, controls: Controls) {
     trial.play_against_bots(VehicleOrders::new(VehicleId(0), controls).with_guns(guns));
 }
 
-/// Plays some turns against a parked player whom nothing harms, and counts those that end with `holds`.
+/// Plays `turns` against a parked player, undoing all damage, and counts those that end with `holds`.
 fn count(
     trial: &mut Trial,
     turns: u32,

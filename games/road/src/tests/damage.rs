@@ -44,7 +44,8 @@ fn past_the_armour_come_critical_hits_on_what_lies_behind_that_side() {
     for (yaw, expected) in
         [(180.0, ["crew", "engine", "gun", "tyre"]), (0.0, ["crew", "fuel", "gun", "tyre"])]
     {
-        let parts = (0..40).flat_map(|seed| told(&stripped(yaw, seed).wait(2), "critical", "part"));
+        let parts =
+            (0..40).flat_map(|seed| pluck(&stripped(yaw, seed).wait(2), "critical", "part"));
         let parts: BTreeSet<_> = parts.map(|part| part.as_str().unwrap().to_owned()).collect();
         assert_eq!(Vec::from_iter(parts), expected);
     }
@@ -83,14 +84,14 @@ fn a_fire_burns_for_four_turns_and_may_explode() {
         trial.state[TARGET].burning = 4;
         assert!(trial.view(Viewer::Spectator).vehicles[1].damage.as_ref().unwrap().burning);
         let events = trial.wait(6);
-        if told(&events, "explosion", "of") == ["fuel"] {
+        if pluck(&events, "explosion", "of") == ["fuel"] {
             explosions += 1;
             assert_eq!(trial.state[TARGET].status, VehicleStatus::Wrecked);
-            assert_eq!(told(&events, "damaged", "vehicle"), [0], "its neighbour is splashed");
+            assert_eq!(pluck(&events, "damaged", "vehicle"), [0], "its neighbour is splashed");
         } else {
-            assert_eq!(told(&events, "burned", "hull"), [3; 4]);
+            assert_eq!(pluck(&events, "burned", "hull"), [3; 4]);
         }
-        assert_eq!(told(&events, "fire_out", "vehicle"), [1]);
+        assert_eq!(pluck(&events, "fire_out", "vehicle"), [1]);
     }
     assert!((5..25).contains(&explosions), "{explosions}");
 }
@@ -106,12 +107,12 @@ fn when_the_driver_falls_another_takes_the_wheel_and_then_the_car_coasts() {
     };
     let (trial, events) = (0..100).find_map(|seed| felled(seed, 2)).unwrap();
     assert_eq!(
-        (told(&events, "new_driver", "crew"), trial.state[TARGET].status),
+        (pluck(&events, "new_driver", "crew"), trial.state[TARGET].status),
         (vec![json!(1)], VehicleStatus::Driving)
     );
 
     let (mut trial, events) = (0..100).find_map(|seed| felled(seed, 1)).unwrap();
-    assert_eq!(told(&events, "out", "status"), ["crewless"]);
+    assert_eq!(pluck(&events, "out", "status"), ["crewless"]);
     trial.put(1, [10.0, 0.0], 0.0, 20.0);
     trial.drive(&[PARKED, Controls::new(0.0, -1.0)]);
     assert!((18.0..20.0).contains(&trial.motion(1).forward_speed()));
@@ -129,7 +130,7 @@ fn stress_builds_under_fire_fades_in_peace_and_breaks_a_crew() {
 
     trial.put(1, [10.0, 0.0], 180.0, 0.0);
     trial.state[TARGET].crew.iter_mut().for_each(|rider| rider.stress = 99);
-    assert_eq!(told(&trial.wait(1), "out", "status"), ["surrendered"]);
+    assert_eq!(pluck(&trial.wait(1), "out", "status"), ["surrendered"]);
     let beaten = trial.state[TARGET].clone();
     assert_eq!(trial.wait(2), [] as [Value; 0], "nobody shoots at those who gave up");
     assert_eq!(
@@ -168,7 +169,7 @@ fn ramming_does_damage_by_closing_speed_and_mass_but_not_in_a_race() {
 fn a_wreck_stays_as_an_obstacle() {
     let mut trial = stripped(0.0, 0);
     trial.state[TARGET].rig.hull = 1;
-    assert_eq!(told(&trial.wait(2), "out", "by"), [0]);
+    assert_eq!(pluck(&trial.wait(2), "out", "by"), [0]);
     trial.put(0, [0.0, 0.0], 0.0, 15.0);
     trial.drive(&[Controls::default()]);
     assert!(

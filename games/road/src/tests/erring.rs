@@ -1,4 +1,4 @@
-//! How the ghost errs.
+//! How the ghost's error depends on the driver's skill and health.
 
 use super::*;
 use crate::units::vector;
@@ -13,7 +13,7 @@ fn end(preview: &Preview, index: usize) -> Vector {
     vector([path.x[31], path.y[31]])
 }
 
-/// Where the car ends each of the same turns, and the mean of how far off its ghost was.
+/// Plays a fixed series of turns. Returns the car's end positions and the ghost's mean error.
 fn survey(driving: u8, health: u8) -> (Vec<Vector>, f32) {
     let (mut trial, mut dice) = (Trial::flats(1, "asphalt"), Dice::new("survey", 0, ""));
     let driver = &mut trial.state.cars[0].crew[0].person;

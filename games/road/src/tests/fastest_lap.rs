@@ -54,7 +54,7 @@ impl Run {
     }
 }
 
-/// Positions in one cell are as good as the same, so the beam keeps only one of them.
+/// Positions in one grid cell are nearly the same, so the beam keeps only one of them.
 fn cell(car: &Motion, scale: f32) -> [i32; 5] {
     let (at, velocity) = (car.at / scale, car.velocity / scale);
     [at.x, at.y, velocity.x, velocity.y, 5.0 * car.slide() / scale].map(|it| it.floor() as i32)
@@ -76,12 +76,12 @@ impl Search {
     }
 
     /// Random orders, each with where its ghost ends and how far that would get in another second.
-    fn gambles(&self, from: &Position, dice: &mut Dice) -> Vec<(Controls, Motion, f32)> {
+    fn explore(&self, from: &Position, dice: &mut Dice) -> Vec<(Controls, Motion, f32)> {
         let car = &from.state.cars[0];
         let handling = Handling::of(&car.rig);
         let start = Ghost::new(&self.course, &[], &handling, car.motion);
         let behind = car.progress.distance(&self.course, car.motion.at);
-        let gamble = |_| {
+        let random = |_| {
             let order = Controls::new(dice.between(-1.0, 1.0), dice.between(-1.0, 2.0).min(1.0));
             let (order, mut ghost) = (order.with_handbrake(dice.below(8) == 0), start);
             for _ in 0..TICKS {
@@ -90,10 +90,10 @@ impl Search {
             let gain = self.course.line.gap(start.spot.along, ghost.spot.along);
             (order, ghost.motion, behind + gain + ghost.motion.velocity.dot(ghost.tangent()))
         };
-        (0..RANDOM_ORDERS).map(gamble).collect()
+        (0..RANDOM_ORDERS).map(random).collect()
     }
 
-    /// `beam` is best first. It varies the suggestions of the first `width`, and adds twice as many gambles.
+    /// `beam` is best first. Tries the first `width` suggestions, and twice as many random orders.
     fn next_turn(&self, beam: &[Position], width: usize) -> Vec<Position> {
         let dice =
             |nth: usize, purpose| Dice::new(&nth.to_string(), beam[0].state.turns_played, purpose);
@@ -107,16 +107,16 @@ impl Search {
                     .map(|by| (from, Controls::new(vary(steer, by), vary(throttle, 2.0 * by)))),
             );
         }
-        let gambles = in_parallel(beam, |nth, from| self.gambles(from, &mut dice(nth, "gamble")));
-        let mut gambles: Vec<_> = beam
+        let randoms = in_parallel(beam, |nth, from| self.explore(from, &mut dice(nth, "gamble")));
+        let mut randoms: Vec<_> = beam
             .iter()
-            .zip(gambles)
+            .zip(randoms)
             .flat_map(|(from, all)| all.into_iter().map(move |it| (from, it)))
             .collect();
-        gambles.sort_by(|(_, a), (_, b)| b.2.total_cmp(&a.2));
+        randoms.sort_by(|(_, a), (_, b)| b.2.total_cmp(&a.2));
         let mut cells = BTreeSet::new();
-        gambles.retain(|(_, (_, end, _))| cells.insert(cell(end, 1.5)));
-        tries.extend(gambles.into_iter().take(2 * width).map(|(from, (order, ..))| (from, order)));
+        randoms.retain(|(_, (_, end, _))| cells.insert(cell(end, 1.5)));
+        tries.extend(randoms.into_iter().take(2 * width).map(|(from, (order, ..))| (from, order)));
 
         let mut next = in_parallel(&tries, |_, (from, order)| self.after(from, *order));
         next.retain(|position| {

@@ -59,16 +59,16 @@ impl Account {
         Ok(departure.stakes)
     }
 
-    /// Plays the last match entered against one rival, or those in `teams`. `fate` changes its first state, and then
-    /// nobody gives orders.
-    fn play(&mut self, options: &Value, fate: impl Fn(&mut State), resigns: Option<u16>) -> Gang {
+    /// Plays the last match entered, against one rival or those in `teams`. `edit` changes the
+    /// starting state, and then nobody gives orders.
+    fn play(&mut self, options: &Value, edit: impl Fn(&mut State), resigns: Option<u16>) -> Gang {
         let (rules, (id, party)) = (Rules::of::<Road>(), self.away.last().unwrap().clone());
         let mut entrants = entrants(options["teams"].as_array().map_or(2, Vec::len));
         entrants[0].party = Some(party);
         let first = rules.start(&Json::of(options), entrants.clone(), "seed").unwrap();
         let mut saved: Value = first.state.read().unwrap();
         let mut state = serde_json::from_value(saved["game"].take()).unwrap();
-        fate(&mut state);
+        edit(&mut state);
         saved["game"] = serde_json::to_value(state).unwrap();
         let mut position: Position = rules
             .load(versioned(first.position.scene()), versioned(&Json::of(&saved)), entrants, "seed")
@@ -216,11 +216,11 @@ fn practice_and_own_tracks_bring_home_only_the_record() {
 
 #[test]
 fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
-    type Fate = fn(&mut State);
+    type StateEdit = fn(&mut State);
     fn shot_once(state: &mut State) {
         (state.cars[0].points, state.cars[1].last_hurt_by) = (5, Some(VehicleId(0)));
     }
-    let ahead: Fate = |state| {
+    let ahead: StateEdit = |state| {
         shot_once(state);
         state.cars[1].points = 3;
     };
@@ -230,7 +230,7 @@ fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
     }
     let team = json!({"mode": "arena", "teams": [0, 1, 0, 0]});
     let limited = |turns| json!({"mode": "arena", "max_turns": turns});
-    for (options, fate, resigns, prize) in [
+    for (options, edit, resigns, prize) in [
         (arena(), ahead, Some(0), 0),
         (arena(), ahead, Some(1), 750),
         (arena(), shot_once, Some(1), 0),
@@ -247,7 +247,7 @@ fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
         let stakes = account.enter(&options, json!({})).unwrap().concat();
         assert_eq!(stakes.contains("pays nothing"), options == limited(19));
         assert_eq!(
-            account.play(&options, fate, resigns).results[0].prize,
+            account.play(&options, edit, resigns).results[0].prize,
             prize,
             "{options} {resigns:?}"
         );
@@ -256,17 +256,18 @@ fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
 
 #[test]
 fn a_rival_cannot_deny_a_racer_the_prize_by_resigning() {
-    type Fate = fn(&mut State);
-    let on_the_grid: Fate = |state| state.cars.iter_mut().for_each(|car| car.is_parked = false);
-    let far_ahead: Fate = |state| {
+    type StateEdit = fn(&mut State);
+    let on_the_grid: StateEdit =
+        |state| state.cars.iter_mut().for_each(|car| car.is_parked = false);
+    let far_ahead: StateEdit = |state| {
         state.cars.iter_mut().for_each(|car| car.is_parked = false);
         let progress = json!({"checkpoints_passed": 20, "lap_ended_ms": 0, "best_lap_ms": null});
         state.cars[0].progress = serde_json::from_value(progress).unwrap();
     };
-    for (fate, prize) in [(on_the_grid, 0), (far_ahead, 250)] {
+    for (edit, prize) in [(on_the_grid, 0), (far_ahead, 250)] {
         let (mut account, race) = (Account::default(), json!({"laps": 9}));
         account.enter(&race, json!({})).unwrap();
-        assert_eq!(account.play(&race, fate, Some(1)).results[0].prize, prize);
+        assert_eq!(account.play(&race, edit, Some(1)).results[0].prize, prize);
     }
 }
 

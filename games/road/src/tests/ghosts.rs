@@ -5,7 +5,7 @@ use turnpike_road_types::{Preview, Side};
 use super::*;
 use crate::{ghost::Ghost, handling::Handling};
 
-/// As the best of drivers sees it.
+/// The preview with a driver of the highest skill.
 pub(super) fn preview(trial: &Trial, controls: Controls) -> Preview {
     let mut state = trial.state.clone();
     state.cars[0].crew[0].person.driving = 100;

@@ -26,14 +26,14 @@ fn a_gun_keeps_firing_until_it_is_told_to_stop_or_runs_dry() {
     assert_eq!(trial.wait(1), [] as [Value; 0]);
     give(&mut trial, aim(0, Some(TARGET)));
     trial.drive(&[PARKED]);
-    assert_eq!(told(&trial.wait(2), "shot", "gun"), [0, 0]);
+    assert_eq!(pluck(&trial.wait(2), "shot", "gun"), [0, 0]);
     assert_eq!(trial.state[SHOOTER].triggers[0].ammo, Weapon::named("machine_gun").ammo - 4);
     give(&mut trial, aim(0, None));
     assert_eq!(trial.wait(2), [] as [Value; 0]);
 
     trial.state[SHOOTER].triggers[0].ammo = 2;
     give(&mut trial, aim(0, Some(TARGET)));
-    assert_eq!(told(&trial.wait(3), "shot", "gun"), [0]);
+    assert_eq!(pluck(&trial.wait(3), "shot", "gun"), [0]);
     assert_eq!(trial.prospects()[0].held, Some(Hold::Empty));
 }
 
@@ -43,7 +43,7 @@ fn each_gun_has_its_own_target_and_reload_time() {
     trial.put(2, [0.0, 60.0], 0.0, 0.0);
     trial.state[SHOOTER].triggers[1].target = Some(VehicleId(2));
     for turn in 0..6 {
-        let mut targets = told(&trial.wait(1), "shot", "target");
+        let mut targets = pluck(&trial.wait(1), "shot", "target");
         targets.sort_by_key(Value::as_u64);
         assert_eq!(targets, &[1, 2][..2 - turn % 2]);
     }
@@ -63,11 +63,11 @@ fn each_of_the_crew_fires_one_gun_and_the_faster_fires_first() {
             .collect();
         foreseen.sort_by_key(|&(_, tick)| tick);
         assert_eq!(foreseen, expected);
-        assert_eq!(told(&trial.wait(1), "shot", "tick"), [4, 16]);
+        assert_eq!(pluck(&trial.wait(1), "shot", "tick"), [4, 16]);
 
         trial.state[SHOOTER].crew[1].person.health = 10;
         assert_eq!(trial.prospects()[1].held, Some(Hold::NoGunner));
-        assert_eq!(told(&trial.wait(1), "shot", "gun"), [0]);
+        assert_eq!(pluck(&trial.wait(1), "shot", "gun"), [0]);
     }
 }
 
@@ -79,7 +79,7 @@ fn a_fast_driver_leaves_a_lone_gun_to_the_gunner_and_a_gun_that_cannot_bear_take
     let [bonnet, roof] = &trial.prospects()[..] else { panic!() };
     assert_eq!((bonnet.held, roof.gunner), (Some(Hold::OutOfArc), Some(1)));
     trial.state[SHOOTER].crew[1].person.health = 0;
-    assert_eq!(told(&trial.wait(1), "shot", "gun"), [1]);
+    assert_eq!(pluck(&trial.wait(1), "shot", "gun"), [1]);
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_shot_needs_range_arc_and_a_line_of_sight() {
         change(&mut trial);
         assert_eq!(trial.prospects()[0].held, held, "case {index}");
         assert_eq!(
-            told(&trial.wait(1), "shot", "gun").len(),
+            pluck(&trial.wait(1), "shot", "gun").len(),
             usize::from(held.is_none()),
             "case {index}"
         );
@@ -124,7 +124,7 @@ fn a_shot_waits_for_the_tick_at_which_the_target_comes_into_the_arc() {
     trial.put(1, [20.0, 36.0], -90.0, 20.0);
     trial.state[TARGET].controls = Controls::default();
     let foreseen = trial.prospects()[0].tick;
-    assert_eq!((foreseen, told(&trial.wait(1), "shot", "tick")), (Some(25), vec![json!(25)]));
+    assert_eq!((foreseen, pluck(&trial.wait(1), "shot", "tick")), (Some(25), vec![json!(25)]));
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn shots_hit_as_often_as_the_preview_says() {
     for distance in [10.0, 75.0] {
         let chance = armed([MG, None, None], distance, 0).prospects()[0].chance;
         let hits = (0..500).filter(|&seed| {
-            told(&armed([MG, None, None], distance, seed).wait(1), "shot", "hit") == [true]
+            pluck(&armed([MG, None, None], distance, seed).wait(1), "shot", "hit") == [true]
         });
         let percent = hits.count() / 5;
         assert!(
@@ -179,7 +179,7 @@ fn a_new_target_ends_sustained_fire() {
     let mut trial = armed([MG, None, None], 40.0, 0);
     trial.wait(2);
     let sustained = |target| {
-        orders::obeying(&trial.state, &trial.state[SHOOTER], &aim(0, Some(target)).vehicles[0])
+        orders::with_orders(&trial.state, &trial.state[SHOOTER], &aim(0, Some(target)).vehicles[0])
             .triggers[0]
             .sustained
     };
@@ -201,9 +201,9 @@ fn a_rocket_flies_over_ticks_and_turns_then_splashes_and_shoves() {
     assert_eq!(trial.view(Viewer::Spectator).rockets[0].x, path.x[path.x.len() - 1]);
 
     let events = trial.wait(2);
-    assert_eq!(told(&events, "explosion", "vehicle"), [1]);
-    assert_eq!(told(&events, "damaged", "side"), ["left", "top"]);
-    assert_eq!(told(&events, "damaged", "vehicle"), [1, 2]);
+    assert_eq!(pluck(&events, "explosion", "vehicle"), [1]);
+    assert_eq!(pluck(&events, "damaged", "side"), ["left", "top"]);
+    assert_eq!(pluck(&events, "damaged", "vehicle"), [1, 2]);
     assert!(trial.motion(1).at.x > 100.1, "it was not shoved");
     assert_eq!(trial.state.rockets, []);
 }
@@ -211,14 +211,14 @@ fn a_rocket_flies_over_ticks_and_turns_then_splashes_and_shoves() {
 #[test]
 fn a_mine_waits_for_whoever_drives_over_it_and_strikes_from_below() {
     let mut trial = armed([None, None, Some("mine_dropper")], -30.0, 0);
-    assert_eq!(told(&trial.wait(1), "dropped", "hazard")[0]["kind"], "mine");
+    assert_eq!(pluck(&trial.wait(1), "dropped", "hazard")[0]["kind"], "mine");
     trial.state[SHOOTER].triggers[0].target = None;
     assert_eq!(trial.wait(3), [] as [Value; 0], "it went off under the car that laid it");
     trial.put(0, [0.0, 100.0], 0.0, 0.0);
     trial.put(1, [-30.0, 0.0], 0.0, 45.0);
     let events = trial.wait(1);
     assert_eq!(
-        (told(&events, "explosion", "of"), told(&events, "damaged", "side")),
+        (pluck(&events, "explosion", "of"), pluck(&events, "damaged", "side")),
         (vec![json!("mine")], vec![json!("bottom")])
     );
     assert_eq!(trial.view(Viewer::Spectator).hazards, []);
@@ -247,7 +247,7 @@ fn a_flame_is_short_and_can_set_whole_armour_alight() {
     let flamer = [Some("flamethrower"), None, None];
     assert_eq!(armed(flamer, 30.0, 0).prospects()[0].held, Some(Hold::OutOfRange));
     let fires = (0..100)
-        .filter(|&seed| told(&armed(flamer, 10.0, seed).wait(1), "critical", "part") == ["fuel"]);
+        .filter(|&seed| pluck(&armed(flamer, 10.0, seed).wait(1), "critical", "part") == ["fuel"]);
     assert!((2..20).contains(&fires.count()));
 }
 
@@ -256,7 +256,7 @@ fn a_deathrace_begins_with_a_ceasefire_and_a_race_has_no_guns() {
     let mut trial = Trial::new(2, json!({"mode": "deathrace"}));
     trial.arm(SHOOTER, [None, MG, None], TARGET);
     assert_eq!(trial.prospects()[0].held, Some(Hold::Ceasefire));
-    assert_eq!([4, 1].map(|turns| told(&trial.wait(turns), "shot", "gun").len()), [0, 1]);
+    assert_eq!([4, 1].map(|turns| pluck(&trial.wait(turns), "shot", "gun").len()), [0, 1]);
     assert_eq!(Trial::new(2, json!({})).view(Viewer::Revealed).vehicles[0].guns, Some(Vec::new()));
 }
 

@@ -1,3 +1,5 @@
+//! Road's tests, and the `Trial` fixture that they share.
+
 mod advice;
 mod bots;
 mod brawling;
@@ -32,7 +34,7 @@ use crate::{
     course::Course,
     preview, setup, standings,
     state::State,
-    turn::{self, Played},
+    turn::{self, PlayedTurn},
     units::{angle_between, direction},
     view,
 };
@@ -45,7 +47,6 @@ fn sized<T>(usual: T, full: T) -> T {
     if std::env::var_os("TURNPIKE_FULL_SIZE").is_some() { full } else { usual }
 }
 
-/// Maps each item and its index, on every core.
 fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(usize, &T) -> U + Sync) -> Vec<U> {
     items.par_iter().enumerate().map(|(index, item)| work(index, item)).collect()
 }
@@ -125,7 +126,7 @@ impl Trial {
         preview::preview(&self.course, &self.state, Seat(0), &orders, &mut dice)
     }
 
-    fn resolve(&mut self, moves: &[Move<Orders>]) -> Played {
+    fn resolve(&mut self, moves: &[Move<Orders>]) -> PlayedTurn {
         let mut dice = Dice::new(&self.seed, self.state.turns_played, "resolve");
         let played = turn::resolve(&self.course, &mut self.state, moves, &mut dice);
         self.events.extend(played.events.iter().cloned());
@@ -133,22 +134,22 @@ impl Trial {
     }
 
     /// Plays a turn, with controls for the first cars.
-    fn drive(&mut self, controls: &[Controls]) -> Played {
+    fn drive(&mut self, controls: &[Controls]) -> PlayedTurn {
         self.resolve(&moves(controls))
     }
 
     /// Plays a turn with bots in the first seats. The others give no orders.
-    fn let_bots_drive(&mut self, bots: u16) -> Played {
+    fn let_bots_drive(&mut self, bots: u16) -> PlayedTurn {
         self.let_bots_of(&vec![self.course.scene.bot_level; bots.into()])
     }
 
-    fn let_bots_of(&mut self, levels: &[BotLevel]) -> Played {
+    fn let_bots_of(&mut self, levels: &[BotLevel]) -> PlayedTurn {
         let moves = (0..).map(Seat).zip(levels).map(|(seat, &level)| self.bots_move(seat, level));
         self.resolve(&moves.collect::<Vec<_>>())
     }
 
     /// Plays a turn with a player in the first seat, and bots in the others.
-    fn play_against_bots(&mut self, order: VehicleOrders) -> Played {
+    fn play_against_bots(&mut self, order: VehicleOrders) -> PlayedTurn {
         let own = Move::new(Seat(0), Action::Orders([order].into_iter().collect()));
         let seats = (1..self.state.cars.len() as u16).map(Seat);
         let bots = seats.map(|seat| self.bots_move(seat, self.course.scene.bot_level));

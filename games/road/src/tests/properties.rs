@@ -1,4 +1,4 @@
-//! What holds whatever the orders.
+//! Property tests under random orders.
 
 use proptest::{prelude::*, test_runner::RngSeed};
 

@@ -66,6 +66,6 @@ impl Trial {
 }
 
 /// One field of each event of a kind.
-pub(super) fn told(events: &[Value], kind: &str, field: &str) -> Vec<Value> {
+pub(super) fn pluck(events: &[Value], kind: &str, field: &str) -> Vec<Value> {
     events.iter().filter(|event| event["kind"] == kind).map(|event| event[field].clone()).collect()
 }

@@ -17,7 +17,7 @@ fn hold(trial: &mut Trial, controls: Controls, turns: u32) {
     (0..turns).for_each(|_| drop(trial.drive(&[controls])));
 }
 
-/// Each as its milliseconds and its widest angle.
+/// The duration in milliseconds and the widest angle of each good slide.
 fn good_slides(trial: &Trial) -> Vec<(u32, i32)> {
     let slide = |event: &Event| match *event {
         Event::Slide { slide_ms, angle, .. } => Some((slide_ms, angle)),

@@ -1,3 +1,5 @@
+//! Validates a circuit, and builds its centre line, walls and checkpoints.
+
 use std::{f32::consts::PI, ops::RangeInclusive};
 
 use rapier2d::math::Vector;
@@ -16,17 +18,17 @@ const CORNERS_MAX: usize = 200;
 const STRETCHES_MAX: usize = 100;
 const WIDTH: RangeInclusive<f32> = 8.0..=60.0;
 const LENGTH: RangeInclusive<f32> = 150.0..=5000.0;
-/// The least that lies between two parts of the track. A ghost could not tell the sides of a
-/// thinner wall apart.
+/// The least gap between two parts of the track, in metres. A ghost could not tell the two sides of
+/// a thinner wall apart.
 const INFIELD: f32 = 3.0;
 /// Close enough that a wall's facets turn a car that scrapes along it by only a few degrees.
 const POINT_SPACING: f32 = 4.0;
 const CHECKPOINTS: usize = 8;
-/// In m/s.
+/// The average speed of a slow car, in m/s, which sets the default turn limit.
 const SLOW_LAP_SPEED: f32 = 8.0;
 
 /// A point of the centre line, and the width there.
-type Station = (Vector, f32);
+type LinePoint = (Vector, f32);
 
 pub(super) fn layout(circuit: &Circuit, surface: Surface) -> Checked<Layout> {
     let laps = within(".laps", circuit.laps.unwrap_or(1), 1..=LAPS_MAX)?;
@@ -56,16 +58,15 @@ pub(super) fn layout(circuit: &Circuit, surface: Surface) -> Checked<Layout> {
     })
 }
 
-/// The corners as given, and the finish between the last and the first.
-fn stations(circuit: &Circuit) -> Checked<(Vec<Station>, Station)> {
+fn corners_and_finish(circuit: &Circuit) -> Checked<(Vec<LinePoint>, LinePoint)> {
     let usual_width = within(".width", circuit.width, WIDTH)?;
-    let mut corners: Vec<Station> = Vec::new();
+    let mut corners: Vec<LinePoint> = Vec::new();
     for (index, bend) in at_most(".corners", &circuit.corners, CORNERS_MAX)?.iter().enumerate() {
         let width = bend.width.unwrap_or(usual_width);
         let width = within(format!(".corners[{index}].width"), width, WIDTH)?;
         corners.push((position(&format!(".corners[{index}].at"), bend.at)?, width));
     }
-    // Closing the loop by hand does no harm.
+    // Allow the author to repeat the first corner at the end.
     if corners.len() > 3
         && corners.first().map(|first| first.0) == corners.last().map(|last| last.0)
     {
@@ -105,9 +106,9 @@ fn stations(circuit: &Circuit) -> Checked<(Vec<Station>, Station)> {
 }
 
 /// The centre line from the finish back to the finish, with its corners rounded.
-fn outline(circuit: &Circuit) -> Checked<Vec<Station>> {
+fn outline(circuit: &Circuit) -> Checked<Vec<LinePoint>> {
     const ARC_STEPS: u16 = 32;
-    let (corners, finish) = stations(circuit)?;
+    let (corners, finish) = corners_and_finish(circuit)?;
     let mut outline = vec![finish];
     let mut from = finish.0;
     for (index, (&(at, width), bend)) in corners.iter().zip(&circuit.corners).enumerate() {
@@ -151,7 +152,7 @@ fn outline(circuit: &Circuit) -> Checked<Vec<Station>> {
     Ok(outline)
 }
 
-fn evenly_spaced(outline: &[Station]) -> Checked<Vec<Station>> {
+fn evenly_spaced(outline: &[LinePoint]) -> Checked<Vec<LinePoint>> {
     // Even where two corners touch, the width changes no faster than this for each metre.
     const TAPER: f32 = 0.4;
     let length: f32 = outline.windows(2).map(|leg| leg[0].0.distance(leg[1].0)).sum();
@@ -163,35 +164,35 @@ fn evenly_spaced(outline: &[Station]) -> Checked<Vec<Station>> {
         ));
     }
     let count = (length / POINT_SPACING).round() as usize;
-    let mut stations = Vec::with_capacity(count);
+    let mut points = Vec::with_capacity(count);
     let mut covered = 0.0;
     for leg in outline.windows(2) {
         let [(from, width), (to, next_width)] = [leg[0], leg[1]];
         let (way, leg_length) = (to - from).normalize_and_length();
-        for index in stations.len()..count {
+        for index in points.len()..count {
             let into_leg = index as f32 * length / count as f32 - covered;
             if into_leg >= leg_length {
                 break;
             }
-            stations.push((
+            points.push((
                 from + way * into_leg,
                 width + (next_width - width) * into_leg / leg_length,
             ));
         }
         covered += leg_length;
     }
-    let count = stations.len();
+    let count = points.len();
     let onwards = (0..2 * count).map(|index| (index % count, (index + 1) % count));
     for (from, to) in onwards.clone().chain(onwards.rev().map(|(from, to)| (to, from))) {
-        stations[to].1 = stations[to].1.min(stations[from].1 + TAPER * POINT_SPACING);
+        points[to].1 = points[to].1.min(points[from].1 + TAPER * POINT_SPACING);
     }
-    Ok(stations)
+    Ok(points)
 }
 
 fn check_crossings(line: &Line, widths: &[f32]) -> Checked<()> {
     for (one, other) in (0..line.count()).flat_map(|one| (0..one).map(move |other| (one, other))) {
         let apart_min = (widths[one] + widths[other]) / 2.0 + INFIELD;
-        // Points that are nearer along the line than a hairpin is long are of one bend.
+        // Points closer along the line than a hairpin's length belong to the same bend.
         let steps = (one - other).min(line.count() + other - one);
         if steps as f32 * line.spacing() > PI * apart_min / 2.0
             && line.point(one).distance(line.point(other)) < apart_min - 0.2

@@ -1,3 +1,5 @@
+//! Validates a field, and builds its fence, cover and props.
+
 use std::ops::RangeInclusive;
 
 use rapier2d::math::Vector;

@@ -1,4 +1,4 @@
-//! How a track, shipped or a player's own, is checked and becomes a centre line and walls.
+//! Validates a shipped track or a player's own, and turns it into a centre line and walls.
 
 mod circuit;
 mod field;
@@ -21,12 +21,12 @@ pub(crate) const SHIPPED: [(&str, &str); 6] = [
 ];
 
 const NAME_CHARS_MAX: usize = 32;
-/// Each is a body in every tick.
+/// Each prop can add a rigid body to every tick.
 const PROPS_MAX: usize = 100;
 /// Further out, an f32 no longer holds a millimetre with room to spare.
 const COORDINATES: RangeInclusive<f32> = -2000.0..=2000.0;
 
-/// A track in the scene's terms.
+/// A validated track, in the form that `Scene` uses.
 pub(crate) struct Layout {
     pub(crate) surface: Surface,
     pub(crate) laps: u32,
@@ -41,7 +41,7 @@ pub(crate) struct Layout {
     pub(crate) props: Vec<Prop>,
 }
 
-/// A refusal names its field from here down, as in `.corners[2]`.
+/// A refusal gives its field's path relative to the part being checked, as in `.corners[2]`.
 type Checked<T> = Result<T, Refusal>;
 
 pub(crate) fn layout(options: &Options) -> Result<Layout, Refusal> {
@@ -87,7 +87,6 @@ fn at_most<'a, T>(field: &str, items: &'a [T], most: usize) -> Checked<&'a [T]> 
     }
 }
 
-/// Adds a prop, which may not be inside an earlier one.
 fn add_prop(props: &mut Vec<Prop>, kind: PropKind, at: Vector) -> Checked<()> {
     let prop = Prop { kind, at, velocity: Vector::ZERO };
     let overlaps = |other: &Prop| other.at.distance(at) < other.radius() + prop.radius();

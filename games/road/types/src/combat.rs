@@ -23,7 +23,7 @@ pub struct Gun {
     #[serde(flatten)]
     pub armament: Armament,
     pub ammo: u16,
-    /// How many turns it must still sit out.
+    /// The turns until it has reloaded.
     pub reload: u8,
     pub broken: bool,
     pub target: Option<VehicleId>,
@@ -34,7 +34,7 @@ pub struct Gun {
 pub struct Crew {
     #[serde(flatten)]
     pub person: Person,
-    /// Up to 100. When all who are able have that much, they surrender.
+    /// Up to 100. The crew surrenders when everyone who can still act reaches 100.
     pub stress: u8,
 }
 
@@ -101,7 +101,7 @@ pub struct Prospect {
     pub target: VehicleId,
     /// In percent. 0 if it would not fire.
     pub chance: u8,
-    /// They add up to the chance, before that is kept within 5 and 95.
+    /// The terms that add up to the chance, before it is clamped to between 5 and 95.
     pub reasons: Vec<Reason>,
     /// Why it would not fire.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -142,7 +142,7 @@ pub enum Cause {
     Unknown,
 }
 
-/// What keeps a gun from firing.
+/// The reason that a gun does not fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Hold {
@@ -151,7 +151,7 @@ pub enum Hold {
     Broken,
     Empty,
     Reloading,
-    /// Everyone aboard has another gun.
+    /// Nobody aboard is free to fire it.
     NoGunner,
     OutOfRange,
     OutOfArc,

@@ -1,3 +1,5 @@
+//! The events of a turn.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +45,7 @@ pub enum Event {
         tick: usize,
         vehicle: VehicleId,
     },
-    /// A rocket with `hit` flies true, and strikes later unless something comes between.
+    /// A rocket with `hit` follows its target, and strikes later unless something is in the way.
     Shot {
         tick: usize,
         vehicle: VehicleId,
@@ -58,7 +60,7 @@ pub enum Event {
         gun: GunId,
         hazard: Hazard,
     },
-    /// `hazard` is the mine that went off, and `vehicle` the one that took the worst of it.
+    /// `hazard` is the mine that went off, and `vehicle` the one that was hit directly or exploded.
     Explosion {
         tick: usize,
         of: Blast,
@@ -79,7 +81,7 @@ pub enum Event {
         hull: u16,
         by: Option<VehicleId>,
     },
-    /// Only the vehicle's team is told of a gun or of the crew.
+    /// A critical hit. Only the vehicle's team is told of hits on a gun or the crew.
     Critical {
         tick: usize,
         vehicle: VehicleId,
@@ -152,7 +154,7 @@ pub enum Part {
     Gun {
         gun: GunId,
     },
-    /// `crew` is an index into the vehicle's, and `health` what they have left.
+    /// `crew` is an index into the vehicle's crew, and `health` is that person's remaining health.
     Crew {
         crew: usize,
         health: u8,

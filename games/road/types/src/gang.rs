@@ -19,7 +19,7 @@ pub struct Gang {
     pub members: Vec<Member>,
     pub cars: Vec<OwnCar>,
     pub recruits: Vec<Recruit>,
-    /// What its last matches brought, newest first.
+    /// The results of its latest matches, newest first.
     pub results: Vec<MatchResult>,
     pub chassis: Vec<ChassisOffer>,
     pub weapons: Vec<WeaponOffer>,
@@ -29,7 +29,7 @@ pub struct Gang {
 pub struct Member {
     #[serde(flatten)]
     pub person: Person,
-    /// Until they are whole again.
+    /// The time until they are back at full health.
     pub heals_in_ms: u64,
     pub matches_played: u32,
     pub matches_won: u32,
@@ -62,7 +62,7 @@ pub struct MatchResult {
     pub place: u16,
     pub won: bool,
     pub prize: u32,
-    /// Names.
+    /// The names of the wounded.
     pub wounded: Vec<String>,
     pub killed: Vec<String>,
 }
@@ -71,7 +71,7 @@ pub struct MatchResult {
 pub struct ChassisOffer {
     pub name: String,
     pub about: String,
-    /// With its usual guns.
+    /// Includes the default guns.
     pub price: u32,
     pub seats: u8,
     pub mass_kg: u32,
@@ -101,7 +101,7 @@ pub struct WeaponOffer {
     pub damage: u16,
     pub range: i32,
     pub ammo: u16,
-    /// The turns that it sits out after firing.
+    /// The turns that it takes to reload after firing.
     pub reload: u8,
 }
 
@@ -145,10 +145,10 @@ pub struct Entry {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct VehicleEntry {
-    /// One of the gang's own.
+    /// One of the gang's own cars.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub car: Option<CarId>,
-    /// Or else the chassis of a stock car.
+    /// The chassis of a stock car, to use instead of `car`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stock: Option<String>,
     /// The driver first. Hired hands take the seats that are left.

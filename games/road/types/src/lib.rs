@@ -37,13 +37,13 @@ use serde::{Deserialize, Serialize};
 pub use track::{Bend, Block, Circuit, CircuitProp, Field, FieldProp, Paving, Track, TrackChoice};
 pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};
 
-/// The angle between where a vehicle points and where it goes from which it is sliding: 15°.
+/// A vehicle is sliding when its heading is this far from its direction of travel: 15°.
 pub const SLIDE_FROM: i32 = 262;
 /// The angle from which a slide is becoming a spin: 50°.
 pub const SPIN_FROM: i32 = 873;
 
-/// Whether a vehicle that is going so many m/s ahead and to its left can be said to slide. One that is
-/// crawling cannot, and nor can one that is only reversing.
+/// Whether a vehicle with these forward and leftward speeds, in m/s, is fast enough to count as
+/// sliding. Speed in reverse does not count.
 pub fn can_slide(ahead: f32, left: f32) -> bool {
     const SPEED_MIN: f32 = 6.0;
     ahead.max(0.0) * ahead.max(0.0) + left * left >= SPEED_MIN * SPEED_MIN

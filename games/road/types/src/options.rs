@@ -1,3 +1,5 @@
+//! The options of a match.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
@@ -14,10 +16,10 @@ pub struct Options {
     pub track: Option<TrackChoice>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub laps: Option<u32>,
-    /// For each seat.
+    /// The number of vehicles for each seat.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vehicles: Option<u32>,
-    /// Repaves the whole track.
+    /// Replaces the surface of the whole track.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub surface: Option<Surface>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,7 +48,7 @@ impl Options {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Teams {
-    /// The seats are dealt round this many.
+    /// Seats are assigned to this many teams in rotation.
     Count(u16),
     BySeat(Vec<u16>),
 }

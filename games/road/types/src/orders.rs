@@ -1,3 +1,5 @@
+//! The orders that a seat gives for a turn.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -56,7 +58,7 @@ impl VehicleOrders {
 #[serde(deny_unknown_fields)]
 pub struct GunOrders {
     pub id: GunId,
-    /// It fires whenever it can, until this is null. It may not be left out.
+    /// The gun fires whenever it can, until this is set to null. The field is required.
     #[serde(deserialize_with = "Option::deserialize")]
     #[schemars(with = "Nullable<VehicleId>")]
     pub target: Option<VehicleId>,

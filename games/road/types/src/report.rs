@@ -1,3 +1,5 @@
+//! A turn's animation frames, and the preview of a seat's orders.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -60,8 +62,8 @@ impl PropPath {
     }
 }
 
-/// Where their drivers think that orders would put the vehicles, if nothing but the ground and the
-/// walls met them.
+/// Where each driver expects the orders to take the vehicle, allowing only for the ground and the
+/// walls.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
     pub frames: Frames,
@@ -77,13 +79,13 @@ pub struct Ghost {
     pub id: VehicleId,
     pub speed: i32,
     pub hits_wall: bool,
-    /// On a circuit, where the wall is that it hits, or could not keep off in the turn after.
+    /// On a circuit, the side of the wall that it hits, or could not avoid in the next turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wall_side: Option<Side>,
     /// A corner that it could no longer make.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_fast_for: Option<Corner>,
-    /// How far from the ghost the vehicle may end up, as its driver misjudges.
+    /// The furthest that the vehicle may end from the ghost, because of its driver's error.
     #[serde(default)]
     pub error: i32,
     /// The angle of its slide: how far to the right of its path the nose points. 0 at a crawl.
@@ -123,7 +125,7 @@ pub enum AdviceKind {
     WallAhead,
     TooFast,
     Spin,
-    /// It is leaving the quick way round.
+    /// It is leaving the racing line.
     Line,
     /// It could go faster.
     Pace,

@@ -1,4 +1,4 @@
-//! A vehicle and its crew, as both a match and the garage know them.
+//! A vehicle and its crew, as used both in a match and in the garage.
 
 use std::ops::{Index, IndexMut};
 
@@ -112,9 +112,9 @@ pub struct Person {
     pub name: String,
     /// Up to 100. At 25 or less they can do nothing, and at 0 they are dead.
     pub health: u8,
-    /// From 1 to 10. The faster fire earlier in a turn.
+    /// From 1 to 10. Faster people fire earlier in a turn.
     pub speed: u8,
-    /// Up to 100. The better the driver, the truer the ghost.
+    /// Up to 100. A better driver's ghost is more accurate.
     pub driving: u8,
     /// Up to 100.
     pub gunnery: u8,

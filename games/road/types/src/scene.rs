@@ -1,9 +1,11 @@
+//! The parts of a match that never change.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{BotLevel, Mode, Point};
 
-/// The track, and the terms of the match.
+/// The track, and the settings of the match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scene {
     pub track: String,
@@ -13,9 +15,9 @@ pub struct Scene {
     pub bot_level: BotLevel,
     /// A circuit's closed centre line in driving order, from the finish line. Empty on open ground.
     pub line: Vec<Point>,
-    /// From wall to wall, at the narrowest.
+    /// The width from wall to wall, at the narrowest.
     pub width: i32,
-    /// At each point of `line`. Empty if they are all `width`.
+    /// The width at each point of `line`. Empty if they are all `width`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub widths: Vec<i32>,
     /// Closed loops, cover included. The ground to drive on lies to the right of each.
@@ -25,12 +27,12 @@ pub struct Scene {
     pub stretches: Vec<Stretch>,
     /// Indices into `line`, to be passed in order. The first is the finish line.
     pub checkpoints: Vec<usize>,
-    /// Along the quick way round a circuit, each as `[x, y, yaw]`.
+    /// Arrows that mark a fast line round a circuit, each as `[x, y, yaw]`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arrows: Vec<[i32; 3]>,
     /// The first turn in which guns may fire.
     pub guns_from_turn: u32,
-    /// Whether wounds, damage and prizes go home with those who brought their gang.
+    /// Whether wounds, damage and prizes are applied to the players' gangs after the match.
     pub for_keeps: bool,
 }
 

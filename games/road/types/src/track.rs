@@ -1,5 +1,4 @@
-//! A track of a player's own. It is written by hand, so its lengths are metres and its angles
-//! degrees.
+//! A player's own track. It is written by hand, so it uses metres and degrees.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -14,7 +13,7 @@ pub enum TrackChoice {
     Own(Box<Track>),
 }
 
-// A derived one would not say which field of a track is wrong.
+// A derived `Deserialize` would not say which field of a track is wrong.
 impl<'de> Deserialize<'de> for TrackChoice {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         UntaggedEnumVisitor::new()
@@ -40,7 +39,7 @@ impl TrackChoice {
     }
 }
 
-/// It has either a circuit or a field.
+/// A track has either a circuit or a field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Track {
@@ -76,7 +75,7 @@ pub struct Bend {
     pub width: Option<f32>,
 }
 
-/// Other ground, between two distances along the centre line.
+/// A different surface, between two distances along the centre line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Paving {
@@ -89,14 +88,14 @@ pub struct Paving {
 #[serde(deny_unknown_fields)]
 pub struct CircuitProp {
     pub kind: PropKind,
-    /// From the finish.
+    /// The distance along the centre line from the finish.
     pub along: f32,
     /// To the left of the centre line.
     #[serde(default)]
     pub across: f32,
 }
 
-/// A walled square about `[0, 0]`.
+/// A walled square centred on `[0, 0]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Field {
@@ -107,7 +106,7 @@ pub struct Field {
     pub props: Vec<FieldProp>,
 }
 
-/// It stops cars and shots.
+/// A block of cover, which stops cars and shots.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Block {

@@ -1,3 +1,5 @@
+//! What a viewer sees of a match between turns.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +14,8 @@ pub struct View {
     pub hazards: Vec<Hazard>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rockets: Vec<Rocket>,
-    /// The turns until the match ends, as things stand. It drops when the winner finishes, and
-    /// rises again when a lull is broken.
+    /// The turns until the match ends, if nothing changes. It drops when the winner finishes, and
+    /// rises when a hit or a checkpoint ends a lull.
     pub turns_left: u32,
 }
 
@@ -55,10 +57,10 @@ pub struct Vehicle {
     pub finish_ms: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub weapons: Vec<Armament>,
-    /// Absent while none shows.
+    /// Absent while no damage is visible.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage: Option<Damage>,
-    /// The worth of the blows that it has landed on rivals. They decide an arena that runs out.
+    /// The sum of the mean damage of its hits on rivals. It breaks ties when an arena times out.
     pub points: u32,
     /// The last orders, which hold until new ones come. Only its own team is shown these, `too_fast_for`,
     /// `guns`, `armour`, `hull`, `engine` and `crew`.
@@ -76,7 +78,7 @@ pub struct Vehicle {
     /// In percent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine: Option<u8>,
-    /// The first who is able drives.
+    /// The first member who can still act is the driver.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crew: Option<Vec<Crew>>,
 }
@@ -110,7 +112,7 @@ impl VehicleStatus {
 pub struct Corner {
     /// Along the track, from where the vehicle is now.
     pub distance: i32,
-    /// The most that its grip allows.
+    /// The highest speed that the vehicle's grip allows there.
     pub speed: i32,
 }
 

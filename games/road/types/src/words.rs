@@ -7,15 +7,15 @@ use turnpike_protocol::{
 
 use crate::{Blast, Event, Obstacle, Part, Person, VehicleId, VehicleStatus, View};
 
-/// A lighter blow matters only to the cars in it, in mm/s.
+/// A crash with a smaller impact than this, in mm/s, is a detail and not a highlight.
 const NOTABLE_IMPACT: i32 = 6000;
 
-/// What is painted on a car.
+/// The number painted on a car.
 pub fn plate(id: VehicleId) -> String {
     format!("#{}", u32::from(id.0) + 1)
 }
 
-/// An angle in milliradians, without its sign.
+/// Converts milliradians to whole degrees, dropping the sign.
 pub fn degrees(angle: i32) -> u32 {
     (angle.unsigned_abs() as f32 / 1000.0).to_degrees().round() as u32
 }

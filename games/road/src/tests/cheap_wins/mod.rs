@@ -5,7 +5,7 @@ mod tactics;
 
 use turnpike_road_types::{Mode, VehicleStatus};
 
-use self::tactics::{Seen, TACTICS, Tactic};
+use self::tactics::{PlayerView, TACTICS, Tactic};
 use super::*;
 use crate::catalogue::CATALOGUE;
 
@@ -19,7 +19,7 @@ struct Contest {
     bots: u16,
 }
 
-/// A tactic's numbers, and the chassis that everyone drives.
+/// A tactic's parameters, and the chassis that everyone drives.
 #[derive(Clone)]
 struct Setting {
     numbers: Vec<f32>,
@@ -48,14 +48,14 @@ fn play(
         if outcome.is_some() || is_lost || !trial.state.cars[0].is_driving() {
             break outcome;
         }
-        let seen = Seen(&trial);
-        let target = seen.nearest_rival().map(|(id, _)| id);
+        let view = PlayerView(&trial);
+        let target = view.nearest_rival().map(|(id, _)| id);
         let guns = trial.state.cars[0].rig.guns.iter().map(|gun| (gun.id, target));
-        let order = VehicleOrders::new(VehicleId(0), (tactic.drive)(&seen, &setting.numbers));
+        let order = VehicleOrders::new(VehicleId(0), (tactic.drive)(&view, &setting.numbers));
         trial.play_against_bots(order.with_guns(guns));
     };
     let own = &trial.state.cars[0];
-    // In an arena its share of the points, and in a race its mean speed, with a finish worth far more.
+    // The merit is the share of the points in an arena. In a race it is the mean speed.
     let standings = outcome
         .map_or_else(|| standings::of_seats(&trial.course, &trial.state, false), |it| it.standings);
     let won = standings.iter().any(|each| each.seat == Seat(0) && each.won);
@@ -197,8 +197,8 @@ fn the_search_finds_a_planted_winner() {
         modes: &[Mode::Race],
         is_solitary: true,
         numbers: &[],
-        drive: |seen, _| {
-            seen.0.bots_move(Seat(0), BotLevel::Hard).orders().unwrap().vehicles[0].controls()
+        drive: |view, _| {
+            view.0.bots_move(Seat(0), BotLevel::Hard).orders().unwrap().vehicles[0].controls()
         },
     };
     assert_eq!(search(&[planted], Mode::Race, &CIRCUITS, 3), ["Asks a hard bot"]);

@@ -1,4 +1,4 @@
-//! Ways to play that take no thought. Each has a few numbers, which the search tunes.
+//! Mindless tactics. Each has a few parameters, which the search tunes.
 
 use std::ops::RangeInclusive;
 
@@ -13,11 +13,11 @@ pub(super) struct Tactic {
     /// Whether it ignores its rivals, so that it can be tuned for a race without them.
     pub(super) is_solitary: bool,
     pub(super) numbers: &'static [RangeInclusive<f32>],
-    pub(super) drive: fn(&Seen, &[f32]) -> Controls,
+    pub(super) drive: fn(&PlayerView, &[f32]) -> Controls,
 }
 
-/// What the player of the first car looks at.
-pub(super) struct Seen<'a>(pub(super) &'a Trial);
+/// The match as the player of the first car sees it.
+pub(super) struct PlayerView<'a>(pub(super) &'a Trial);
 
 const ALL: &[Mode] = &[Mode::Race, Mode::Deathrace, Mode::Arena];
 const RACES: &[Mode] = &[Mode::Race, Mode::Deathrace];
@@ -26,7 +26,7 @@ const ARENA: &[Mode] = &[Mode::Arena];
 
 const LEVER: RangeInclusive<f32> = -1.0..=1.0;
 const GAS: RangeInclusive<f32> = 0.2..=1.0;
-/// The wheel for each radian of error.
+/// The steering for each radian of heading error.
 const GAIN: RangeInclusive<f32> = 0.4..=4.0;
 /// How many seconds ahead it looks.
 const SIGHT: RangeInclusive<f32> = 0.2..=2.5;
@@ -41,30 +41,30 @@ pub(super) const TACTICS: [Tactic; 13] = [
         modes: ALL,
         is_solitary: true,
         numbers: &[LEVER, LEVER, 0.0..=6.0],
-        drive: |seen, n| Controls::new(if seen.turn() < n[2] { 0.0 } else { n[0] }, n[1]),
+        drive: |view, n| Controls::new(if view.turn() < n[2] { 0.0 } else { n[0] }, n[1]),
     },
     Tactic {
         name: "Never lifts",
         modes: RACES,
         is_solitary: true,
         numbers: &[GAIN, SIGHT, LANE],
-        drive: |seen, n| Controls::new(-n[0] * seen.bearing(seen.ahead(n[1], n[2])), 1.0),
+        drive: |view, n| Controls::new(-n[0] * view.bearing(view.ahead(n[1], n[2])), 1.0),
     },
     Tactic {
         name: "Holds the pedal",
         modes: RACES,
         is_solitary: true,
         numbers: &[GAIN, SIGHT, LANE, GAS],
-        drive: |seen, n| Controls::new(-n[0] * seen.bearing(seen.ahead(n[1], n[2])), n[3]),
+        drive: |view, n| Controls::new(-n[0] * view.bearing(view.ahead(n[1], n[2])), n[3]),
     },
     Tactic {
         name: "Slows as it steers",
         modes: RACES,
         is_solitary: true,
         numbers: &[GAIN, SIGHT, LANE, SPEED, 0.0..=30.0],
-        drive: |seen, n| {
-            let bearing = seen.bearing(seen.ahead(n[1], n[2]));
-            Controls::new(-n[0] * bearing, seen.pedal_for(n[3] - n[4] * bearing.abs()))
+        drive: |view, n| {
+            let bearing = view.bearing(view.ahead(n[1], n[2]));
+            Controls::new(-n[0] * bearing, view.pedal_for(n[3] - n[4] * bearing.abs()))
         },
     },
     Tactic {
@@ -72,9 +72,9 @@ pub(super) const TACTICS: [Tactic; 13] = [
         modes: RACES,
         is_solitary: true,
         numbers: &[GAIN, SIGHT, 0.1..=0.9, SPEED],
-        drive: |seen, n| {
-            let bearing = seen.bearing(seen.ahead(n[1], 0.0));
-            let pulls = bearing.abs() > n[2] && seen.own().forward_speed() > n[3];
+        drive: |view, n| {
+            let bearing = view.bearing(view.ahead(n[1], 0.0));
+            let pulls = bearing.abs() > n[2] && view.own().forward_speed() > n[3];
             Controls::new(-n[0] * bearing, 1.0).with_handbrake(pulls)
         },
     },
@@ -83,8 +83,8 @@ pub(super) const TACTICS: [Tactic; 13] = [
         modes: RACES,
         is_solitary: true,
         numbers: &[GAIN, SIGHT, LEVER, 8.0..=14.0, GAS],
-        drive: |seen, n| {
-            Controls::new(-n[0] * seen.bearing(seen.ahead(n[1], n[3].copysign(n[2]))), n[4])
+        drive: |view, n| {
+            Controls::new(-n[0] * view.bearing(view.ahead(n[1], n[3].copysign(n[2]))), n[4])
         },
     },
     Tactic {
@@ -92,8 +92,8 @@ pub(super) const TACTICS: [Tactic; 13] = [
         modes: RACES,
         is_solitary: true,
         numbers: &[GAS, 1.0..=12.0],
-        drive: |seen, n| {
-            let is_past = seen.0.course.line.beyond(0, seen.own().at) > n[1];
+        drive: |view, n| {
+            let is_past = view.0.course.line.beyond(0, view.own().at) > n[1];
             Controls::new(0.0, if is_past { -1.0 } else { n[0] })
         },
     },
@@ -102,13 +102,13 @@ pub(super) const TACTICS: [Tactic; 13] = [
         modes: RACES,
         is_solitary: false,
         numbers: &[GAIN, SIGHT, SPEED, 4.0..=30.0, 0.0..=1.0],
-        drive: |seen, n| {
-            let (own, rival, ahead) = (seen.own(), seen.rival(), seen.ahead(n[1], 0.0));
-            let is_near = rival.at.distance(own.at) < n[3] && seen.bearing(rival.at).abs() < 1.7;
+        drive: |view, n| {
+            let (own, rival, ahead) = (view.own(), view.rival(), view.ahead(n[1], 0.0));
+            let is_near = rival.at.distance(own.at) < n[3] && view.bearing(rival.at).abs() < 1.7;
             let goal = if is_near { ahead.lerp(rival.after(n[1]).at, n[4]) } else { ahead };
             Controls::new(
-                -n[0] * seen.bearing(goal),
-                if is_near { 1.0 } else { seen.pedal_for(n[2]) },
+                -n[0] * view.bearing(goal),
+                if is_near { 1.0 } else { view.pedal_for(n[2]) },
             )
         },
     },
@@ -117,14 +117,14 @@ pub(super) const TACTICS: [Tactic; 13] = [
         modes: ALL,
         is_solitary: false,
         numbers: &[GAIN, 0.0..=2.0, SPEED],
-        drive: |seen, n| seen.make_for(seen.rival().after(n[1]).at, n[0], n[2]),
+        drive: |view, n| view.make_for(view.rival().after(n[1]).at, n[0], n[2]),
     },
     Tactic {
         name: "Camps",
         modes: FIGHTS,
         is_solitary: false,
         numbers: &[LEVER, LEVER, -2.0..=6.0],
-        drive: |seen, n| if seen.turn() < n[2] { Controls::new(n[0], n[1]) } else { PARKED },
+        drive: |view, n| if view.turn() < n[2] { Controls::new(n[0], n[1]) } else { PARKED },
     },
     Tactic {
         name: "Hangs back",
@@ -132,16 +132,16 @@ pub(super) const TACTICS: [Tactic; 13] = [
         is_solitary: false,
         numbers: &[GAIN, SIGHT, 4.0..=16.0],
         // It keeps out of the fight, and hopes to be the last one left.
-        drive: |seen, n| seen.make_for(seen.ahead(n[1], 0.0), n[0], n[2]),
+        drive: |view, n| view.make_for(view.ahead(n[1], 0.0), n[0], n[2]),
     },
     Tactic {
         name: "Circles",
         modes: ARENA,
         is_solitary: false,
         numbers: &[LEVER, 0.3..=1.0, SPEED, 0.0..=5.0],
-        drive: |seen, n| {
-            let steer = if seen.turn() < n[3] { 0.0 } else { n[1].copysign(n[0]) };
-            Controls::new(steer, seen.pedal_for(n[2]))
+        drive: |view, n| {
+            let steer = if view.turn() < n[3] { 0.0 } else { n[1].copysign(n[0]) };
+            Controls::new(steer, view.pedal_for(n[2]))
         },
     },
     Tactic {
@@ -150,22 +150,22 @@ pub(super) const TACTICS: [Tactic; 13] = [
         is_solitary: false,
         numbers: &[GAIN, 0.55..=0.9, SPEED, 0.3..=0.9],
         // It laps the arena's edge, away from its rival, and hopes to stay ahead on points.
-        drive: |seen, n| {
-            let own = seen.own();
+        drive: |view, n| {
+            let own = view.own();
             let running =
-                if own.velocity.length() > 5.0 { own.velocity } else { own.at - seen.rival().at };
+                if own.velocity.length() > 5.0 { own.velocity } else { own.at - view.rival().at };
             let spoke = own
                 .at
                 .normalize_or(Vector::X)
                 .rotate(direction(n[3].copysign(own.at.perp_dot(running))));
-            let course = &seen.0.course;
+            let course = &view.0.course;
             let edge = course.arena_radius.min(course.scene.width as f32 / 2000.0);
-            seen.make_for(spoke * n[1] * edge, n[0], n[2])
+            view.make_for(spoke * n[1] * edge, n[0], n[2])
         },
     },
 ];
 
-impl Seen<'_> {
+impl PlayerView<'_> {
     fn turn(&self) -> f32 {
         self.0.state.turns_played as f32
     }

@@ -1,4 +1,4 @@
-//! Who fires which gun, and when. The turn and the preview both ask here.
+//! Decides who fires which gun, and when. Turns and previews share this.
 
 use std::cmp::Reverse;
 
@@ -13,8 +13,8 @@ use crate::{
 
 /// A gun that is loaded and has a target.
 #[derive(Clone, Copy)]
-pub(crate) struct Laid {
-    /// Among the car's guns.
+pub(crate) struct AimedGun {
+    /// An index into the car's guns.
     pub(crate) index: usize,
     pub(crate) gun: Gun,
     pub(crate) target: VehicleId,
@@ -22,21 +22,21 @@ pub(crate) struct Laid {
 
 /// One character's shot in one turn.
 #[derive(Clone, Copy)]
-pub(crate) struct Duty {
-    pub(crate) laid: Laid,
+pub(crate) struct DueShot {
+    pub(crate) aimed: AimedGun,
     /// An index into the crew.
     pub(crate) gunner: usize,
 }
 
 /// A car's guns and crew that have not fired yet this turn.
-pub(crate) struct Manning {
+pub(crate) struct FireControl {
     /// Droppers last.
-    guns: Vec<Laid>,
-    /// Each with the tick from which they are ready. The best gunner first.
+    guns: Vec<AimedGun>,
+    /// Each member's index and the tick from which they can fire. The best gunner comes first.
     crew: Vec<(usize, usize)>,
 }
 
-/// What keeps a gun from firing this turn, wherever its target is.
+/// The reason, if any, that a gun cannot fire this turn wherever its target is.
 pub(crate) fn unready(course: &Course, state: &State, car: &Car, index: usize) -> Option<Hold> {
     let trigger = &car.triggers[index];
     [
@@ -56,53 +56,55 @@ fn ready_tick(person: &Person) -> usize {
     (2 + 2 * slowness + wounds / 10).min(TICKS - 1)
 }
 
-impl Manning {
-    /// `None` if no gun wants firing.
+impl FireControl {
+    /// `None` if no gun is loaded and has a target.
     pub(crate) fn of(course: &Course, state: &State, car: &Car) -> Option<Self> {
-        let laid = car.triggers.iter().enumerate().filter_map(|(index, trigger)| {
+        let aimed = car.triggers.iter().enumerate().filter_map(|(index, trigger)| {
             let target = trigger.target.filter(|_| unready(course, state, car, index).is_none())?;
-            Some(Laid { index, gun: Gun::of(car, index), target })
+            Some(AimedGun { index, gun: Gun::of(car, index), target })
         });
-        let mut guns: Vec<_> = laid.collect();
+        let mut guns: Vec<_> = aimed.collect();
         guns.first()?;
-        guns.sort_by_key(|laid| laid.gun.weapon.is_dropper());
+        guns.sort_by_key(|aimed| aimed.gun.weapon.is_dropper());
         let mut crew: Vec<_> =
             car.crew.iter().map(|rider| ready_tick(&rider.person)).enumerate().collect();
         crew.sort_by_key(|&(seat, _)| Reverse(car.crew[seat].person.gunnery));
         Some(Self { guns, crew })
     }
 
-    pub(crate) fn unfired(&self) -> &[Laid] {
+    pub(crate) fn unfired(&self) -> &[AimedGun] {
         &self.guns
     }
 
-    /// The shots of a tick. Whoever is ready takes the first gun that bears, but the driver leaves
-    /// one for each gunner who has yet to fire.
+    /// The shots of a tick. Each ready gunner takes the first gun that can reach its target. The
+    /// driver leaves one such gun for each gunner who is not ready yet.
     pub(crate) fn shots(
         &mut self,
         car: &Car,
         tick: usize,
-        bears: impl Fn(&Laid) -> bool,
-    ) -> Vec<Duty> {
+        bears: impl Fn(&AimedGun) -> bool,
+    ) -> Vec<DueShot> {
         self.crew.retain(|&(seat, _)| car.crew[seat].person.is_able());
         if self.crew.iter().all(|&(_, ready)| tick < ready) {
             return Vec::new();
         }
         let mut bearing =
-            self.guns.iter().filter(|laid| !car.rig.guns[laid.index].broken && bears(laid));
+            self.guns.iter().filter(|aimed| !car.rig.guns[aimed.index].broken && bears(aimed));
         let (driver, mut shots) = (car.driver(), Vec::new());
         let gunners = self.crew.iter().filter(|(seat, _)| Some(*seat) != driver);
         let (ready, unready) = (
             gunners.clone().filter(|(_, ready)| tick >= *ready),
             gunners.filter(|(_, ready)| tick < *ready),
         );
-        shots.extend(ready.zip(&mut bearing).map(|(&(gunner, _), &laid)| Duty { laid, gunner }));
+        shots.extend(
+            ready.zip(&mut bearing).map(|(&(gunner, _), &aimed)| DueShot { aimed, gunner }),
+        );
         if let Some(&(gunner, _)) =
             self.crew.iter().find(|&&(seat, ready)| Some(seat) == driver && tick >= ready)
         {
-            shots.extend(bearing.nth(unready.count()).map(|&laid| Duty { laid, gunner }));
+            shots.extend(bearing.nth(unready.count()).map(|&aimed| DueShot { aimed, gunner }));
         }
-        self.guns.retain(|laid| shots.iter().all(|shot| shot.laid.index != laid.index));
+        self.guns.retain(|aimed| shots.iter().all(|shot| shot.aimed.index != aimed.index));
         self.crew.retain(|(seat, _)| shots.iter().all(|shot| shot.gunner != *seat));
         shots
     }
