@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
-    /// The server makes the dice that a game is given. This is for tests.
+    /// Creates dice for a test. In a match, the server supplies them.
     pub fn new(seed: &str, turn: u32, purpose: &str) -> Self {
         let key = Sha256::new()
             .chain_update(Sha256::digest(seed))
@@ -28,19 +28,19 @@ impl Dice {
         Self(ChaCha8Rng::from_seed(key.into()))
     }
 
-    /// A whole number from 0 up to but not including `bound`, or 0 if that is 0.
+    /// An integer in `0..bound`, or 0 if `bound` is 0.
     pub fn below(&mut self, bound: u32) -> u32 {
         // Scaling 64 bits leaves a bias under 2^-32, and needs no loop.
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
     }
 
-    /// A number spread evenly from `low` to `high`.
+    /// A uniformly distributed number from `low` to `high`.
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         const STEPS: u32 = 1 << f32::MANTISSA_DIGITS;
         low + (high - low) * (self.below(STEPS) as f32 / STEPS as f32)
     }
 
-    /// One of the items, if there are any.
+    /// A random item, or `None` if the slice is empty.
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len() as u32) as usize)
     }

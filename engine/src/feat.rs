@@ -1,6 +1,6 @@
 use crate::Seat;
 
-/// A result that could be a record. Each board keeps its ten best players, with their replays.
+/// A result that may set a record. Each record board keeps its ten best players and their replays.
 ///
 /// ```
 /// use turnpike_engine::{Feat, Seat};
@@ -10,30 +10,30 @@ use crate::Seat;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Feat {
-    /// Whose it is.
+    /// The seat that achieved it.
     pub seat: Seat,
-    /// What it is a record of. All of a board's feats must be of one kind.
+    /// The record board, such as a track's name. Its feats must all share one unit and direction.
     pub board: String,
-    /// In the `unit`.
+    /// The result, measured in `unit`.
     pub score: u32,
     /// `ms`, or a plural such as `rounds`.
     pub unit: &'static str,
-    /// Otherwise the lower score is the better.
+    /// If false, the lowest score is the best.
     pub higher_is_better: bool,
 }
 
 impl Feat {
-    /// A time, in the game's milliseconds.
+    /// A time in milliseconds of game time, where lower is better.
     pub fn fastest(seat: Seat, board: impl Into<String>, ms: u32) -> Self {
         Self::fewest(seat, board, ms, "ms")
     }
 
-    /// A count of which less is better.
+    /// A count where lower is better.
     pub fn fewest(seat: Seat, board: impl Into<String>, score: u32, unit: &'static str) -> Self {
         Self { seat, board: board.into(), score, unit, higher_is_better: false }
     }
 
-    /// A count of which more is better.
+    /// A count where higher is better.
     pub fn most(seat: Seat, board: impl Into<String>, score: u32, unit: &'static str) -> Self {
         Self { higher_is_better: true, ..Self::fewest(seat, board, score, unit) }
     }

@@ -1,4 +1,4 @@
-//! Checks of what players write into options and content.
+//! Validation of the values that players write in options and content files.
 
 use std::{fmt::Display, ops::RangeInclusive};
 
@@ -22,8 +22,8 @@ pub fn within<T: PartialOrd + Display>(
     }
 }
 
-/// Checks a name that a player wrote into some content, such as a track's, and that others will
-/// read. Control characters are refused, and so are those that rearrange the text around them.
+/// Checks a player-written name that others will read, such as a track's. It refuses a blank or
+/// overlong name, control characters, and Unicode line separators and direction overrides.
 ///
 /// ```
 /// assert!(turnpike_engine::check_name("The Quarry", 32).is_ok());

@@ -8,15 +8,15 @@ use crate::{
     PresentationRules, PreviewRules, QuestionRules, Report, Schemas, Seat, Secret, Standing,
 };
 
-pub(crate) const USUAL_TURNS_MAX: u32 = 100_000;
+pub(crate) const DEFAULT_TURNS_MAX: u32 = 100_000;
 
 /// The rules of a game. The server supplies the lobby, deadlines, storage and replays.
 ///
-/// A **turn** is one round of waiting for some seats and then [resolving](Self::resolve) what they
-/// ordered. A player's go may take several turns.
+/// A **turn** is one round of waiting for some seats and then [resolving](Self::resolve) their
+/// orders. What a player thinks of as one move may take several turns.
 ///
 /// Every method must depend on its arguments alone: no clock, no `HashMap` order, no platform
-/// trigonometry, and no loop without a bound. [`testkit::check`](crate::testkit::check) looks for that.
+/// trigonometry, and no unbounded loop. [`testkit::check`](crate::testkit::check) tests for this.
 ///
 /// ```
 /// use std::ops::RangeInclusive;
@@ -74,26 +74,26 @@ pub(crate) const USUAL_TURNS_MAX: u32 = 100_000;
 /// testkit::check::<Nim>();
 /// ```
 pub trait Game: 'static {
-    /// What `POST /matches` calls the game: small letters, digits, `-` and `_`.
+    /// The game's name in `POST /matches`: lowercase letters, digits, `-` and `_`.
     const NAME: &str;
     /// How many seats a match may have, counting the bots. A server allows 256 at most.
     const SEATS: RangeInclusive<u16>;
-    /// Raise it whenever the same seed and orders would give another result.
+    /// Increase this whenever the same seed and orders would give a different result.
     const RULES_VERSION: u32;
-    /// Whether a finished replay shows the seed, the orders and every secret. Anyone can
-    /// verify such a replay. Otherwise it shows what a spectator saw, with a player's own events, and
-    /// only the host has it whole. Changing this changes what old matches show too.
+    /// Whether a finished replay shows the seed, the orders and every secret, so anyone can verify
+    /// it. If false, it shows the spectator's view plus the reader's own events, and only the
+    /// server's host can export the full replay. Changing this also affects old matches.
     const REVEALS_REPLAY: bool = false;
-    /// Whether a seat that the turn does not wait for may send orders all the same. They count if
-    /// they come before the turn closes.
+    /// Whether a seat may send orders even when the turn is not waiting for it. Such orders count
+    /// if they arrive before the turn closes.
     const TAKES_ORDERS_OUT_OF_TURN: bool = false;
-    /// Whether the server moves those who resigned to the end of every outcome, and takes their wins
-    /// away. A game that turns this off has to remember each [`Action::Resign`] itself.
+    /// Whether the server ranks resigned seats last in every outcome, and takes their wins away. A
+    /// game that turns this off must track each [`Action::Resign`] itself.
     const RANKS_RESIGNED_LAST: bool = true;
     /// A match that is not over after this many turns, by default 100,000, ends as
     /// [`Outcome::MAX_TURNS`] with the game's [`standings`](Self::standings).
-    const TURNS_MAX: u32 = USUAL_TURNS_MAX;
-    /// Whether the seats always win or lose together. Nobody then has rivals, or a rating.
+    const TURNS_MAX: u32 = DEFAULT_TURNS_MAX;
+    /// Whether the seats always win or lose together. A cooperative game has no ratings.
     const IS_COOPERATIVE: bool = false;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
@@ -110,41 +110,41 @@ pub trait Game: 'static {
     /// `Some(PresentationRules::new())` in a game that implements [`Presentation`](crate::Presentation).
     const PRESENTATION: Option<PresentationRules<Self>> = None;
 
-    /// What the creator chooses, which is public. `{}` must give the defaults, so put
-    /// `#[serde(default, deny_unknown_fields)]` on it. What later turns need of it goes in the scene.
-    /// [`NoOptions`] is for a game with none.
+    /// The public settings that the match's creator chooses, or [`NoOptions`]. `{}` must give the
+    /// defaults, so add `#[serde(default, deny_unknown_fields)]`. Copy any option that later turns
+    /// need into the scene.
     type Options: Serialize + DeserializeOwned + JsonSchema;
-    /// What never changes, or `()`. It is stored once, and sent to everyone.
+    /// The data that never changes during a match, or `()`. It is stored once, and sent to everyone.
     type Scene: Serialize + DeserializeOwned + JsonSchema + Send + Sync;
-    /// What changes. It reaches a client only through [`view`](Self::view).
+    /// The data that changes each turn. Clients see it only through [`view`](Self::view).
     type State: Clone + Serialize + DeserializeOwned + Send + Sync;
     /// What a seat sends in one turn. As JSON it may be anything but `null`.
     type Orders: Serialize + DeserializeOwned + JsonSchema;
     /// What a seat or a spectator is shown of the state.
     type View: Serialize + JsonSchema;
 
-    /// Makes the scene and the first state. It is also tried when a match is created, so that
-    /// wrong options are refused then.
+    /// Builds the scene and the initial state. The server also calls it when a match is created, so
+    /// that invalid options are refused early.
     fn setup(
         options: &Self::Options,
         entrants: &[Entrant],
         dice: &mut Dice,
     ) -> Result<(Self::Scene, Self::State), Refusal>;
 
-    /// Refuses a clock that the match's creator chose. If it is allowed, and it changes the length of a
-    /// turn that is [on a clock](Status::OnClock), the match gives no rating and no record.
+    /// Refuses turn times that the match's creator chose. If allowed times change the length of a
+    /// turn that is [on a clock](Status::OnClock), the match counts for neither ratings nor records.
     fn check_clock(_options: &Self::Options, _clock: Clock) -> Result<(), Refusal> {
         Ok(())
     }
 
-    /// The match is about to start with only the seats in `kept`, which are numbered from 0 again.
-    /// Options that go by seat, such as teams, have to follow them.
+    /// Called when a match starts with only the seats in `kept`, which are renumbered from 0.
+    /// Update any per-seat options, such as teams, to match.
     fn keep_seats(_options: &mut Self::Options, _kept: &[Seat]) -> Result<(), Refusal> {
         Ok(())
     }
 
-    /// Which seats the turn waits for, or how the match ended. Everyone is told, so where it is a
-    /// secret who can act, wait for all who might.
+    /// Which seats the turn waits for, or how the match ended. This is public, so if it is a secret
+    /// who can act, wait for every seat that might.
     fn status(scene: &Self::Scene, state: &Self::State) -> Status;
 
     /// Refuses illegal orders. The player is shown the reason, and may try again.
@@ -154,9 +154,9 @@ pub trait Game: 'static {
         proposal: &Proposal<Self::Orders>,
     ) -> Result<(), Refusal>;
 
-    /// Plays a turn. The moves are in the order of arrival, at most one for each seat, and each
-    /// has passed [`check`](Self::check). A seat has none if it missed the deadline, resigned in an
-    /// earlier turn or has a bot that passed, and the game must still move on.
+    /// Plays a turn. The moves are in order of arrival, at most one per seat, and each has passed
+    /// [`check`](Self::check). A seat has no move if it missed the deadline, resigned in an earlier
+    /// turn or is a bot that gave no orders. The game must advance even then.
     fn resolve(
         scene: &Self::Scene,
         state: &mut Self::State,
@@ -164,33 +164,33 @@ pub trait Game: 'static {
         dice: &mut Dice,
     ) -> Report;
 
-    /// All that the viewer may know.
+    /// Everything that the viewer may know about the state.
     fn view(scene: &Self::Scene, state: &Self::State, viewer: Viewer) -> Self::View;
 
-    /// What [the test kit](crate::testkit) must not find in what others are sent. The server never
-    /// asks for it.
+    /// Lists hidden values, so that [the test kit](crate::testkit) can check that they do not leak.
+    /// The server never calls this.
     fn secrets(_scene: &Self::Scene, _state: &Self::State) -> Vec<Secret> {
         Vec::new()
     }
 
-    /// Changes at random all that a viewer may not know. [The test kit](crate::testkit) requires that
-    /// their view and the seats that are waited for stay the same, which finds a leak in any shape,
-    /// even of a bare number. The server never calls it.
+    /// Randomises everything that the viewer may not know. [The test kit](crate::testkit) checks
+    /// that the view and the awaited seats stay the same, which finds a leak in any form, even a
+    /// bare number. The server never calls this.
     fn scramble(_scene: &Self::Scene, _state: &mut Self::State, _viewer: Viewer, _dice: &mut Dice) {
     }
 
-    /// Adds the schemas of what the types above do not cover, such as events and frames.
+    /// Adds JSON Schemas that the associated types do not cover, such as events and frames.
     fn describe(_schemas: &mut Schemas) {}
 
-    /// The deadline when the creator chose none and there is more than one human, and the length of
-    /// a turn that is [on a clock](Status::OnClock). A server holds it to between 100 ms and 14 days.
+    /// The default deadline in a match with several humans, and the length of a turn that is [on a
+    /// clock](Status::OnClock). The server clamps it to between 100 ms and 14 days.
     fn turn_time(_scene: &Self::Scene, _state: &Self::State) -> Duration {
         Duration::from_secs(30)
     }
 
-    /// In a turn that is [on a clock](Status::OnClock), makes the orders that now stand for a seat
-    /// out of those that have just come. They then go to [`check`](Self::check). `None` says that
-    /// they came too late. By default late orders do, and others replace the earlier ones.
+    /// In a turn [on a clock](Status::OnClock), combines a seat's new orders with its earlier ones.
+    /// The result goes to [`check`](Self::check), and `None` rejects the new orders as too late. By
+    /// default, late orders are rejected and timely ones replace the earlier ones.
     fn merge(
         _scene: &Self::Scene,
         _state: &Self::State,
@@ -199,20 +199,20 @@ pub trait Game: 'static {
         (arrival.turns_late == 0).then_some(arrival.orders)
     }
 
-    /// How the seats rank if the match stops now, because every human has resigned or its turns
-    /// have run out. By default those who resigned come second, and nobody wins.
+    /// How the seats rank if the match is cut short by resignations or by the turn limit. With `None`,
+    /// the default, resigned seats come second, and nobody wins unless [`is_decided`](Self::is_decided).
     fn standings(_scene: &Self::Scene, _state: &Self::State) -> Option<Vec<Standing>> {
         None
     }
 
-    /// Seats with the same number are rated as one side. By default each is on its own.
+    /// Seats with the same team number are rated as one side. By default each seat is its own team.
     fn team(_scene: &Self::Scene, _state: &Self::State, seat: Seat) -> u16 {
         seat.0
     }
 
-    /// Whether the resignations of the open turn leave a winner. The turn then closes at once, and if
-    /// the game plays on, the server ends it. By default they do when all who stay are of one team,
-    /// and a rival of theirs is resigning.
+    /// Whether the open turn's resignations leave a winner. If so, the turn closes at once, and the
+    /// server ends the match even if the game would continue. By default this is true when all
+    /// remaining seats are on one team, and a seat from another team is resigning.
     fn is_decided(
         scene: &Self::Scene,
         state: &Self::State,
@@ -226,19 +226,19 @@ pub trait Game: 'static {
         })
     }
 
-    /// Whether a seat whose player sent orders really took part. Nobody gains rating or points from
-    /// one that did not.
+    /// Whether a player who sent orders really took part. Nobody gains rating or league points from
+    /// beating one who did not.
     fn has_played(_scene: &Self::Scene, _state: &Self::State, _seat: Seat) -> bool {
         true
     }
 
-    /// Whether a match can count for ratings and records. One on a player's own map should not. The
-    /// server itself leaves out those with a chosen seed.
+    /// Whether a match can count for ratings and records. A match on a player's own map should not.
+    /// The server already excludes matches with a chosen seed.
     fn is_ranked(_scene: &Self::Scene) -> bool {
         true
     }
 
-    /// What the seats have done that could be a record. It is asked when a ranked match ends.
+    /// The results that may set a record. Called when a ranked match ends.
     fn feats(_scene: &Self::Scene, _state: &Self::State) -> Vec<Feat> {
         Vec::new()
     }
@@ -248,10 +248,10 @@ pub trait Game: 'static {
         false
     }
 
-    /// A bot's orders, from what its seat may see. It is also asked for a player's seat, while that
-    /// player stays away. By default a bot gives none.
+    /// A bot's orders, based on its seat's view. The bot also stands in for a player who is away.
+    /// By default it gives no orders.
     ///
-    /// Illegal orders or a panic fail the test kit. A server logs them, and goes on with no orders.
+    /// Illegal orders or a panic fail the test kit. The server logs them and continues without orders.
     fn bot(
         _scene: &Self::Scene,
         _view: &Self::View,
@@ -270,24 +270,24 @@ pub trait Game: 'static {
         Self::bot(scene, &Self::view(scene, state, Viewer::Seat(bot.seat)), bot)
     }
 
-    /// Rewrites something that was stored under an older rules version into today's shape.
+    /// Migrates data that was stored under an older rules version to the current format.
     fn upgrade(_part: Part, _rules_version: u32, stored: Json) -> Json {
         stored
     }
 }
 
-/// The options of a game that has none. Any that are given are refused by name.
+/// The options type for a game without options. It refuses any field, and names it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NoOptions {}
 
-/// The times that a match's creator chose.
+/// The turn times that a match's creator chose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Clock {
     /// The deadline of each turn, in place of [`Game::turn_time`].
     pub turn: Option<Duration>,
-    /// How long each turn is held open at least.
+    /// The minimum time that each turn stays open.
     pub min_turn: Option<Duration>,
 }
 
@@ -295,9 +295,9 @@ pub struct Clock {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// The turn closes when these seats are ready. Bots and those who resigned always are.
+    /// The turn closes when these seats are ready. Bots and resigned seats are always ready.
     Waiting(Vec<Seat>),
-    /// The turn closes after [`Game::turn_time`], whoever is ready. These seats are asked for orders.
+    /// These seats are asked for orders, but the turn closes after [`Game::turn_time`] regardless.
     OnClock(Vec<Seat>),
     /// The match has ended.
     Over(Outcome),
@@ -309,7 +309,7 @@ pub enum Status {
 pub enum Viewer {
     /// A seat's player or bot.
     Seat(Seat),
-    /// Anyone at all.
+    /// Anyone without a seat.
     Spectator,
     /// Someone watching the finished replay of a game that [reveals](Game::REVEALS_REPLAY) it.
     Revealed,
@@ -335,59 +335,59 @@ impl From<Option<Seat>> for Viewer {
     }
 }
 
-/// Orders that a seat is considering.
+/// Orders that a seat has sent to be checked or previewed.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Proposal<O> {
-    /// Whose they are.
+    /// The seat that sent the orders.
     pub seat: Seat,
-    /// As they were sent.
+    /// The proposed orders.
     pub orders: O,
-    /// What its allies have ordered so far.
+    /// The pending orders of the seat's allies.
     pub drafts: Vec<Draft<O>>,
 }
 
 impl<O> Proposal<O> {
-    /// With no allies' drafts. It is for a game's own tests.
+    /// Creates a proposal with no allies' drafts, for a game's own tests.
     pub fn new(seat: Seat, orders: O) -> Self {
         Self { seat, orders, drafts: Vec::new() }
     }
 }
 
-/// Orders that have reached a turn on a clock.
+/// Orders that arrived during a turn [on a clock](Status::OnClock), for [`Game::merge`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Arrival<O> {
-    /// Whose they are.
+    /// The seat that sent the orders.
     pub seat: Seat,
-    /// As they were sent.
+    /// The new orders, not yet checked.
     pub orders: O,
-    /// 0 if they named the open turn, 1 if the one before it, and so on.
+    /// 0 if the orders named the open turn, 1 if they named the turn before, and so on.
     pub turns_late: u32,
     /// What the seat has ordered in the open turn so far.
     pub earlier: Option<O>,
 }
 
 impl<O> Arrival<O> {
-    /// It is for a game's own tests.
+    /// Creates an arrival, for a game's own tests.
     pub fn new(seat: Seat, orders: O, turns_late: u32, earlier: Option<O>) -> Self {
         Self { seat, orders, turns_late, earlier }
     }
 }
 
-/// What a bot has, besides its view.
+/// A bot's inputs, other than its view.
 #[non_exhaustive]
 pub struct Bot<O> {
-    /// The seat that it orders for.
+    /// The seat that the bot plays.
     pub seat: Seat,
-    /// What its allies have ordered so far.
+    /// The pending orders of the seat's allies.
     pub drafts: Vec<Draft<O>>,
     /// These dice are independent of the dice that resolve the turn.
     pub dice: Dice,
 }
 
 impl<O> Bot<O> {
-    /// With no allies' drafts. It is for a game's own tests.
+    /// Creates a bot with no allies' drafts, for a game's own tests.
     pub fn new(seat: Seat, dice: Dice) -> Self {
         Self { seat, drafts: Vec::new(), dice }
     }
@@ -399,12 +399,12 @@ impl<O> Bot<O> {
 pub struct Draft<O> {
     /// The ally.
     pub seat: Seat,
-    /// They may yet change.
+    /// The ally's orders, which may still change.
     pub orders: O,
 }
 
 impl<O> Draft<O> {
-    /// It is for a game's own tests.
+    /// Creates a draft, for a game's own tests.
     pub fn new(seat: Seat, orders: O) -> Self {
         Self { seat, orders }
     }
@@ -414,21 +414,21 @@ impl<O> Draft<O> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Move<O> {
-    /// Who did it.
+    /// The seat that moved.
     pub seat: Seat,
-    /// A bot may be standing in for the seat's player.
+    /// Whether a player or a bot made the move. A bot may stand in for an absent player.
     pub by: By,
     /// Orders, or a resignation.
     pub action: Action<O>,
 }
 
 impl<O> Move<O> {
-    /// A player's move. It is for a game's own tests.
+    /// Creates a player's move, for a game's own tests.
     pub fn new(seat: Seat, action: Action<O>) -> Self {
         Self { seat, by: By::Player, action }
     }
 
-    /// `None` for a resignation.
+    /// The orders, or `None` for a resignation.
     pub fn orders(&self) -> Option<&O> {
         match &self.action {
             Action::Orders(orders) => Some(orders),
@@ -453,13 +453,13 @@ pub fn orders_of<O>(moves: &[Move<O>], seat: Seat) -> Option<&O> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Action<O> {
-    /// They have passed [`Game::check`].
+    /// Orders that have passed [`Game::check`].
     Orders(O),
-    /// It can come in any turn, and replaces the seat's orders in it. The seat is never heard from or waited for again.
+    /// Allowed in any turn. It replaces the seat's orders, and the seat takes no further part.
     Resign,
 }
 
-/// What [`Game::upgrade`] is given.
+/// The kind of stored data that [`Game::upgrade`] is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
@@ -471,13 +471,13 @@ pub enum Part {
     Orders,
     /// A [`Home::Home`](crate::Home::Home).
     Home,
-    /// What a seat brought to a match that is not over.
+    /// The party that a seat brought to an unfinished match.
     Party,
-    /// The name of a [record board](crate::Feat), as a JSON string. Another name moves its records.
+    /// The name of a [record board](crate::Feat), as a JSON string. Renaming it moves its records.
     Board,
 }
 
-/// Why not, in words that a player understands.
+/// The reason that some input was refused, in words that a player understands.
 ///
 /// ```
 /// let refusal = turnpike_engine::Refusal::at("card", "you do not hold it").inside("plays[2].");
@@ -488,17 +488,17 @@ pub enum Part {
 pub struct Refusal(String);
 
 impl Refusal {
-    /// The reason is shown as it is.
+    /// Creates a refusal. The player sees `reason` unchanged.
     pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
 
-    /// Names the field at fault.
+    /// Creates a refusal that names the invalid field.
     pub fn at(field: impl Display, reason: impl Display) -> Self {
         Self(format!("{field}: {reason}"))
     }
 
-    /// Puts the way to a field, such as `heroes[2].`, in front of its name.
+    /// Prefixes the field's name with its parent's path, such as `heroes[2].`.
     #[must_use]
     pub fn inside(self, path: impl Display) -> Self {
         Self(format!("{path}{self}"))

@@ -5,43 +5,43 @@ use uuid::Builder;
 
 use crate::{Dice, Game, Outcome, Refusal, Seat, Standing};
 
-/// The rules of what outlives a match: each account's characters, vehicles and money. A game that
-/// has them names them in [`Game::HOME`].
+/// A **home** is what an account keeps between matches of a game, such as characters, vehicles and
+/// money. Enable it with [`Game::HOME`].
 ///
-/// The server stores a home without understanding it, and makes one change to it at a time. It also
-/// keeps the list of parties that are [away](Visit::away), so a home need not mark anything as busy,
-/// and every kind of ending frees what was entered.
+/// The server stores a home as opaque JSON, and applies one change to it at a time. It also tracks
+/// which parties are [away](Visit::away) in matches, so a home need not mark anything as busy. A
+/// party is freed however its match ends.
 ///
 /// As in [`Game`], every method must depend on its arguments alone.
 pub trait Home: Game {
-    /// What is stored.
+    /// The stored form of a home.
     type Home: Serialize + DeserializeOwned;
-    /// What its owner is shown.
+    /// What the home's owner is shown.
     type HomeView: Serialize + JsonSchema;
-    /// Something to do at home: an object with a `do`.
+    /// An action at home, such as buying something. As JSON it is an object with a `do` field.
     type Deed: DeserializeOwned + JsonSchema;
-    /// Who and what a player asks to bring to a match. `{}` must choose for them.
+    /// What a player asks to bring to a match. `{}` must give a default choice.
     type Entry: DeserializeOwned + JsonSchema;
-    /// Who and what then goes. [`Game::setup`] finds it in the seat's [`Entrant`](crate::Entrant).
+    /// What actually goes to the match. [`Game::setup`] finds it in the [`Entrant`](crate::Entrant).
     type Party: Serialize + DeserializeOwned;
 
-    /// A newcomer's home.
+    /// Creates a new player's home.
     fn found(visit: &mut Visit<Self::Party>) -> Self::Home;
 
-    /// The answer to `GET /games/{game}/home`.
+    /// The response to `GET /games/{game}/home`.
     fn look(home: &Self::Home, visit: &Visit<Self::Party>) -> Self::HomeView;
 
-    /// Its characters, for `GET /characters`.
+    /// The home's characters, for `GET /characters`.
     fn roster(home: &Self::Home, visit: &Visit<Self::Party>) -> Vec<Resident>;
 
-    /// After a refusal, nothing that was changed is kept.
+    /// Performs a deed. After a refusal, all changes to the home are discarded.
     fn act(
         home: &mut Self::Home,
         deed: Self::Deed,
         visit: &mut Visit<Self::Party>,
     ) -> Result<(), Refusal>;
 
-    /// Makes up a party. It is not asked for a match with a chosen seed.
+    /// Builds the party for a player who joins a match. Not called for a match with a chosen seed.
     fn enter(
         home: &mut Self::Home,
         options: &Self::Options,
@@ -54,34 +54,34 @@ pub trait Home: Game {
         Vec::new()
     }
 
-    /// Brings a party back, exactly once, from a match that was played to an end. One that was
+    /// Applies a finished match's result to the home, exactly once per party. A match that was
     /// called off or failed changes nothing.
     fn settle(home: &mut Self::Home, ending: &Ending<Self>, visit: &mut Visit<Self::Party>);
 }
 
-/// The circumstances in which a home is looked at or changed.
+/// The context in which a home is read or changed.
 #[non_exhaustive]
 pub struct Visit<P> {
-    /// Milliseconds since 1970. A clock that is set back makes it less than last time.
+    /// Unix time in milliseconds. It can go backwards if the server's clock is set back.
     pub now_ms: u64,
     /// The parties that are in unfinished matches.
     pub away: Vec<Away<P>>,
-    /// The same until the home has changed, so trying again gains nothing.
+    /// These dice repeat until the home changes, so a player cannot retry for a better roll.
     pub dice: Dice,
 }
 
 impl<P> Visit<P> {
-    /// It is for a game's own tests.
+    /// Creates a visit, for a game's own tests.
     pub fn new(now_ms: u64, away: Vec<Away<P>>, dice: Dice) -> Self {
         Self { now_ms, away, dice }
     }
 
-    /// The match of the party that passes a test.
+    /// The match of the first away party that satisfies the predicate.
     pub fn match_of(&self, is_it: impl Fn(&P) -> bool) -> Option<MatchId> {
         self.away.iter().find(|away| is_it(&away.party)).map(|away| away.match_id)
     }
 
-    /// A new id, from the dice.
+    /// Generates a character id from the dice.
     pub fn new_character_id(&mut self) -> CharacterId {
         let bytes = std::array::from_fn(|_| self.dice.below(256) as u8);
         CharacterId(Builder::from_random_bytes(bytes).into_uuid())
@@ -92,25 +92,25 @@ impl<P> Visit<P> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Away<P> {
-    /// Where it is.
+    /// The match that the party is in.
     pub match_id: MatchId,
-    /// As it set out.
+    /// The party as it was when it left home.
     pub party: P,
 }
 
 impl<P> Away<P> {
-    /// It is for a game's own tests.
+    /// Creates an away party, for a game's own tests.
     pub fn new(match_id: MatchId, party: P) -> Self {
         Self { match_id, party }
     }
 }
 
-/// How a match ended, and who is coming home from it.
+/// How a match ended, and which party is returning from it.
 #[non_exhaustive]
 pub struct Ending<'a, H: Home + ?Sized> {
     /// The match's scene.
     pub scene: &'a H::Scene,
-    /// Its last state.
+    /// The match's final state.
     pub state: &'a H::State,
     /// How it ended.
     pub outcome: &'a Outcome,
@@ -118,14 +118,14 @@ pub struct Ending<'a, H: Home + ?Sized> {
     pub seat: Seat,
     /// The match.
     pub match_id: MatchId,
-    /// As it set out.
+    /// The party as it was when it left home.
     pub party: H::Party,
-    /// The other seats that were played from this one's address, and so may be second accounts.
+    /// Other seats played from the same IP address as this one. They may be the same person's.
     pub same_address: Vec<Seat>,
 }
 
 impl<'a, H: Home> Ending<'a, H> {
-    /// It is for a game's own tests.
+    /// Creates an ending, for a game's own tests.
     pub fn new(
         scene: &'a H::Scene,
         state: &'a H::State,
@@ -148,18 +148,18 @@ impl<'a, H: Home> Ending<'a, H> {
 pub struct Resident {
     /// From [`Visit::new_character_id`].
     pub id: CharacterId,
-    /// As players see it.
+    /// The name that players see.
     pub name: String,
-    /// Matches that it has come back from.
+    /// How many matches the character has returned from.
     pub matches_played: u32,
-    /// Those of them that it won.
+    /// How many of those matches it won.
     pub matches_won: u32,
     /// The unfinished match that it is in.
     pub in_match: Option<MatchId>,
 }
 
 impl Resident {
-    /// One who has played no match.
+    /// Creates a character that has played no matches.
     pub fn new(id: CharacterId, name: impl Into<String>) -> Self {
         Self { id, name: name.into(), matches_played: 0, matches_won: 0, in_match: None }
     }

@@ -1,9 +1,9 @@
-//! What a Turnpike game is: the [`Game`] trait, and the [`Dice`] that are its only source of chance.
+//! The API for writing a Turnpike game: the [`Game`] trait, and [`Dice`], its only randomness.
 //! Optional traits add more: [`Previews`], [`Questions`], [`Parties`], [`Home`], [`Narration`],
 //! [`Choices`] and [`Presentation`].
 //!
-//! A turn is a pure function, so nothing here does IO or reads a clock. [`testkit`] checks any game,
-//! and [`initiative`] has ways to decide who acts next. `turnpike-server` serves one.
+//! A turn is a pure function, so nothing here does IO or reads a clock. [`testkit`] checks any
+//! game, and [`initiative`] has ways to decide who acts next. `turnpike-server` hosts the games.
 #![warn(missing_docs)]
 
 mod choices;

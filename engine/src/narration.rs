@@ -6,25 +6,25 @@ use turnpike_protocol::log::narrate_all;
 
 use crate::{Game, Json, Lazy, Schemas, Sentence};
 
-/// Puts events and endings in words, which every client shows. Name it in [`Game::NARRATION`].
+/// Describes events and endings in text that every client shows. Enable it with [`Game::NARRATION`].
 ///
-/// Words are made whenever a turn is sent, from what was stored. So changing them needs no new rules
-/// version, and old replays get them too.
+/// The text is generated from the stored events each time a turn is sent. Changing it therefore
+/// needs no new rules version, and also applies to old replays.
 pub trait Narration: Game<View: DeserializeOwned> {
-    /// What [`Report::tell`](crate::Report::tell) is given.
+    /// The event type that the game passes to [`Report::tell`](crate::Report::tell).
     type Event: DeserializeOwned + JsonSchema;
 
-    /// `None` for an event that is not worth a sentence. The sentence goes to all who get the event.
+    /// Describes an event for everyone who receives it. Return `None` if it needs no sentence.
     ///
-    /// The views are a spectator's, from before and after the turn. For an event that only some seats
-    /// get, in a game that [reveals](Game::REVEALS_REPLAY) its replays, they are the revealed ones.
+    /// `before` and `after` are the spectator's views around the turn. For a private event in a
+    /// game that [reveals](Game::REVEALS_REPLAY) its replays, they are the revealed views.
     fn narrate(
         event: &Self::Event,
         before: &Lazy<Self::View>,
         after: &Lazy<Self::View>,
     ) -> Option<Sentence>;
 
-    /// One of the game's own reasons for an [`Outcome`](crate::Outcome), in words.
+    /// Describes one of the game's own [`Outcome`](crate::Outcome) reasons.
     fn ending(
         _reason: &str,
         _scene: &Lazy<Self::Scene>,
@@ -34,7 +34,7 @@ pub trait Narration: Game<View: DeserializeOwned> {
     }
 }
 
-/// What [`Game::NARRATION`] holds.
+/// The value of [`Game::NARRATION`].
 pub struct NarrationRules<G: ?Sized>(pub(crate) NarrationCalls, PhantomData<G>);
 
 #[derive(Clone, Copy)]
@@ -44,12 +44,12 @@ pub(crate) struct NarrationCalls {
     pub(crate) describe: fn(&mut Schemas),
 }
 
-/// It takes events with their indices, and what gives the views before and after.
+/// Takes events with their indices, and closures that return the views before and after the turn.
 type NarrateEvents = fn(&[(usize, &Json)], [&dyn Fn() -> Option<Json>; 2]) -> Vec<Sentence>;
 
 #[expect(clippy::new_without_default, reason = "it is only made for a constant")]
 impl<G: Narration> NarrationRules<G> {
-    /// The rules that a game's [`Narration`] implementation gives.
+    /// Uses the game's [`Narration`] implementation.
     pub const fn new() -> Self {
         let calls = NarrationCalls {
             narrate: |events, views| {

@@ -6,7 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{Game, Json, Refusal, Schemas};
 
 /// A **party** is what a player brings to a seat, such as a role or some characters. This trait lets
-/// players pick one in the waiting room, and see each other's. Name it in [`Game::PARTIES`].
+/// players pick one in the waiting room, and see each other's. Enable it with [`Game::PARTIES`].
 pub trait Parties: Game {
     /// What a player asks for on taking a seat. With a [`Home`](crate::Home), use its `Entry`.
     type Entry: DeserializeOwned + JsonSchema;
@@ -15,7 +15,7 @@ pub trait Parties: Game {
     /// What everyone in the waiting room is shown of a party.
     type Announcement: Serialize + DeserializeOwned + JsonSchema;
 
-    /// Makes a party when nothing comes from home: the game has no homes, or the seed was chosen.
+    /// Builds a party without a home, because the game has none or the match has a chosen seed.
     fn choose(_options: &Self::Options, _entry: Self::Entry) -> Result<Self::Party, Refusal> {
         Err(takes_no_entry())
     }
@@ -28,8 +28,8 @@ pub trait Parties: Game {
         String::new()
     }
 
-    /// Refuses a party that clashes with those of the players who are seated already. It is given
-    /// only announcements, so a refusal gives no secret away.
+    /// Refuses a party that conflicts with those of the players already seated. It sees only
+    /// announcements, so a refusal cannot leak a secret.
     fn admit(_new: &Self::Announcement, _seated: &[Self::Announcement]) -> Result<(), Refusal> {
         Ok(())
     }
@@ -39,7 +39,7 @@ pub(crate) fn takes_no_entry() -> Refusal {
     Refusal::new("this match takes no entry: everyone in it has stock characters")
 }
 
-/// What [`Game::PARTIES`] holds.
+/// The value of [`Game::PARTIES`].
 pub struct PartyRules<G: ?Sized>(pub(crate) PartyCalls, PhantomData<G>);
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ pub(crate) struct PartyCalls {
 
 #[expect(clippy::new_without_default, reason = "it is only made for a constant")]
 impl<G: Parties> PartyRules<G> {
-    /// The rules that the game's [`Parties`] implementation gives.
+    /// Uses the game's [`Parties`] implementation.
     pub const fn new() -> Self {
         let calls = PartyCalls {
             choose: |options, entry| Ok(Json::of(&G::choose(&options.read()?, entry.read()?)?)),

@@ -4,16 +4,16 @@ use include_dir::Dir;
 
 use crate::{Field, Game, QuickMatch};
 
-/// How the lobby offers a game, and its screens for the browser. Name it in [`Game::PRESENTATION`].
+/// A game's lobby listing and browser screens. Enable it with [`Game::PRESENTATION`].
 pub trait Presentation: Game {
     /// The game in a sentence or two.
     const ABOUT: &str;
-    /// The options that tell one match from another in a list.
+    /// The keys of the options to show in a match's summary in the lobby.
     const SUMMARISED: &[&str] = &[];
     /// A folder with a `game.js`, from `include_dir!`. Without one, the page shows the game's JSON.
     const PAGE: Option<Dir<'static>> = None;
 
-    /// The lines that its options add to the form for a new match.
+    /// The fields for the game's options in the new-match form.
     fn fields() -> Vec<Field> {
         Vec::new()
     }
@@ -25,7 +25,7 @@ pub trait Presentation: Game {
     }
 }
 
-/// What [`Game::PRESENTATION`] holds.
+/// The value of [`Game::PRESENTATION`].
 pub struct PresentationRules<G: ?Sized>(pub(crate) PresentationCalls, PhantomData<G>);
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub(crate) struct PresentationCalls {
 
 #[expect(clippy::new_without_default, reason = "it is only made for a constant")]
 impl<G: Presentation> PresentationRules<G> {
-    /// The rules that the game's [`Presentation`] implementation gives.
+    /// Uses the game's [`Presentation`] implementation.
     pub const fn new() -> Self {
         let (about, summarised, fields, quick_match) =
             (G::ABOUT, G::SUMMARISED, G::fields, G::quick_match);

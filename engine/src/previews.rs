@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use crate::{Dice, Game, Json, Proposal, Refusal, Schemas};
 
-/// Lets a player try orders out before giving them. Name it in [`Game::PREVIEWS`].
+/// Lets a player try orders out before submitting them. Enable it with [`Game::PREVIEWS`].
 pub trait Previews: Game {
     /// What the player is shown.
     type Preview: Serialize + JsonSchema;
@@ -18,7 +18,7 @@ pub trait Previews: Game {
     ) -> Result<Self::Preview, Refusal>;
 }
 
-/// What [`Game::PREVIEWS`] holds.
+/// The value of [`Game::PREVIEWS`].
 pub struct PreviewRules<G: Game + ?Sized> {
     pub(crate) preview: Call<G::Scene, G::State, G::Orders>,
     pub(crate) describe: fn(&mut Schemas),
@@ -28,7 +28,7 @@ type Call<Scene, State, O> = fn(&Scene, &State, &Proposal<O>, &mut Dice) -> Resu
 
 #[expect(clippy::new_without_default, reason = "it is only made for a constant")]
 impl<G: Previews> PreviewRules<G> {
-    /// The rules that the game's [`Previews`] implementation gives.
+    /// Uses the game's [`Previews`] implementation.
     pub const fn new() -> Self {
         Self {
             preview: |scene, state, proposal, dice| {

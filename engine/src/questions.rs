@@ -3,9 +3,9 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Game, Json, Refusal, Schemas, Seat};
 
-/// Lets a player ask the game something, such as for a hint. Name it in [`Game::QUESTIONS`].
+/// Lets a player ask the game something, such as for a hint. Enable it with [`Game::QUESTIONS`].
 pub trait Questions: Game {
-    /// Whether an answer helps as a hint does. A side that gets one then sets no record.
+    /// Whether answers count as hints. A team that gets a hint cannot set a record in that match.
     const ANSWERS_ARE_HINTS: bool = true;
     /// What a player sends.
     type Question: DeserializeOwned + JsonSchema;
@@ -21,7 +21,7 @@ pub trait Questions: Game {
     ) -> Result<Self::Answer, Refusal>;
 }
 
-/// What [`Game::QUESTIONS`] holds.
+/// The value of [`Game::QUESTIONS`].
 pub struct QuestionRules<G: Game + ?Sized> {
     pub(crate) answer: Call<G::Scene, G::State>,
     pub(crate) are_hints: bool,
@@ -32,7 +32,7 @@ type Call<Scene, State> = fn(&Scene, &State, Seat, &Json) -> Result<Json, Refusa
 
 #[expect(clippy::new_without_default, reason = "it is only made for a constant")]
 impl<G: Questions> QuestionRules<G> {
-    /// The rules that the game's [`Questions`] implementation gives.
+    /// Uses the game's [`Questions`] implementation.
     pub const fn new() -> Self {
         Self {
             answer: |scene, state, seat, question| {

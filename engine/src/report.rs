@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Json, Seat, Sentence, Viewer};
 
-/// What a turn looked like: frames that everyone sees, and events that each have an audience.
+/// What happened in a turn: animation frames that everyone sees, and events with an audience each.
 ///
 /// ```
 /// use serde_json::json;
@@ -33,11 +33,11 @@ impl Report {
 
     /// The events that a viewer is sent, in order.
     pub fn events_for(&self, viewer: Viewer) -> Vec<Json> {
-        let heard = self.events.iter().filter(|(audience, _)| audience.includes(viewer));
-        heard.map(|(_, event)| event.clone()).collect()
+        let visible = self.events.iter().filter(|(audience, _)| audience.includes(viewer));
+        visible.map(|(_, event)| event.clone()).collect()
     }
 
-    /// The private events, or else the public ones, with their indices.
+    /// The private events if `is_private`, or else the public ones, with their indices.
     pub(crate) fn events_by_audience(&self, is_private: bool) -> Vec<(usize, &Json)> {
         let all = self.events.iter().enumerate();
         let picked =
@@ -45,7 +45,7 @@ impl Report {
         picked.map(|(index, (_, event))| (index, event)).collect()
     }
 
-    /// The sentences of the events that a viewer is sent, numbered as those events are.
+    /// The sentences for a viewer's events, with `event` reindexed into that viewer's event list.
     pub(crate) fn log_for(&self, viewer: Viewer, sentences: &[Sentence]) -> Vec<Sentence> {
         let sent = (0..self.events.len()).filter(|&index| self.events[index].0.includes(viewer));
         let renumbered = |(number, index)| {
@@ -63,13 +63,13 @@ impl Report {
     }
 }
 
-/// Who learns of an event: live, on catching up, and in replays, unless the game
-/// [reveals](crate::Game::REVEALS_REPLAY) a finished one.
+/// Who receives an event: live, after reconnecting, and in replays. If the game
+/// [reveals](crate::Game::REVEALS_REPLAY) its replays, a finished one shows every event.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Audience {
-    /// Spectators too.
+    /// Every seat and spectator.
     Everyone,
     /// These seats alone.
     Seats(Vec<Seat>),

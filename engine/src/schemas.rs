@@ -4,8 +4,8 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 
 use crate::{Game, Json};
 
-/// A game's JSON Schemas by name, which the server publishes. Those of the types that its
-/// traits name are there already, and [`Game::describe`] adds others.
+/// A game's JSON Schemas by name, which the server publishes. The schemas of its traits' associated
+/// types are included automatically, and [`Game::describe`] adds others.
 ///
 /// ```
 /// #[derive(schemars::JsonSchema)]
@@ -48,7 +48,7 @@ impl Schemas {
         self.add::<T>(name, SchemaSettings::draft2020_12().for_deserialize())
     }
 
-    /// In the order of their names.
+    /// The names and schemas, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Json)> {
         self.0.iter().map(|(name, schema)| (*name, schema))
     }

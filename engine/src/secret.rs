@@ -3,12 +3,12 @@ use serde_json::Value;
 
 use crate::{Json, Seat};
 
-/// Something that only some seats may be sent, or none. [`Game::secrets`](crate::Game::secrets) lists
-/// them for the test kit, which looks for each at every depth of what the others get.
+/// A value that only certain seats may receive, or nobody. [`Game::secrets`](crate::Game::secrets)
+/// lists them for the test kit, which searches the JSON sent to everyone else, at every depth.
 ///
-/// An object is found in any object that has all of its fields, and a text within any text or key.
-/// What is null or empty is passed over. A bare number would be found by chance, so give it with what
-/// sets it apart, as in `{"round": 2, "answer": 3}`, or use [`Game::scramble`](crate::Game::scramble).
+/// An object matches any object that has all of its fields. A string matches inside any string or
+/// key. Null and empty secrets are ignored. A bare number would match by chance, so add context, as
+/// in `{"round": 2, "answer": 3}`, or use [`Game::scramble`](crate::Game::scramble).
 ///
 /// ```
 /// use serde_json::json;
@@ -26,19 +26,19 @@ pub struct Secret {
 }
 
 impl Secret {
-    /// One that nobody may be sent. `name` says what kind of thing it is.
+    /// Creates a secret that nobody may receive. `name` describes it in failure messages.
     pub fn new(name: &'static str, value: &impl Serialize) -> Self {
         Self { name, pattern: tree(&Json::of(value)), holders: Vec::new() }
     }
 
-    /// Lets these seats be sent it.
+    /// Allows these seats to receive the secret.
     #[must_use]
     pub fn known_to(mut self, seats: impl IntoIterator<Item = Seat>) -> Self {
         self.holders.extend(seats);
         self
     }
 
-    /// Whether some JSON gives it away.
+    /// Whether the JSON contains the secret.
     pub fn is_in(&self, json: &Json) -> bool {
         self.is_in_tree(&tree(json))
     }
@@ -60,7 +60,7 @@ impl Secret {
     }
 }
 
-/// By way of text, so that an `f32` has the digits that a client gets.
+/// Converts through text, so that an `f32` has the same digits that a client receives.
 pub(crate) fn tree(json: &Json) -> Value {
     json.read().expect("JSON that is nested less than 128 deep")
 }

@@ -13,7 +13,7 @@ fn dice(seed: u32) -> Dice {
 enum System {
     Meter(Meter),
     Points(TurnPoints),
-    /// With the ticks of an action.
+    /// The second field is the length of an action in ticks.
     Atb(Atb, u32),
 }
 
@@ -62,7 +62,7 @@ impl System {
     }
 }
 
-/// Small numbers make ties.
+/// Includes small speeds, to produce ties.
 fn speeds() -> impl Strategy<Value = Vec<u32>> {
     prop::collection::vec(prop_oneof![1..6u32, 1..40u32, 1..1000u32], 1..8)
 }
@@ -75,7 +75,7 @@ proptest! {
         ..ProptestConfig::default()
     })]
 
-    /// It holds after every action, and not only in the long run.
+    /// This holds after every action, not only in the long run.
     #[test]
     fn the_faster_never_have_had_fewer_turns(speeds in speeds(), seed: u32, ticks in 1..40u32) {
         for (index, mut system) in System::all(speeds.len(), seed, ticks).into_iter().enumerate() {
@@ -89,7 +89,7 @@ proptest! {
         }
     }
 
-    /// From any moment, after setbacks and falls, and while haste runs out.
+    /// Predictions hold after setbacks, after an actor falls, and while haste runs out.
     #[test]
     fn upcoming_comes_true(
         mut speeds in speeds(),
@@ -122,7 +122,7 @@ proptest! {
 
 #[test]
 fn equals_are_drawn_again_each_time_and_fairly() {
-    // The other two systems let equals take turns, so only their first draw shows.
+    // The other two systems make tied actors alternate, so only their first draw is random.
     let [mut meter, ..] = System::all(2, 0, 1);
     let firsts = (0..400).filter(|_| meter.order(&[7, 7], 2) == "HA").count();
     assert!((160..240).contains(&firsts), "{firsts}");

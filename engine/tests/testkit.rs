@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use turnpike_engine::{host::Rules, testkit::Trial, *};
 use turnpike_protocol::replay::Submission;
 
-/// Each seat has a password, and says it for three rounds. The option is what is wrong with it.
+/// Each seat has a password, and says it for three rounds. The option selects the game's bug.
 struct Broken;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -42,7 +42,7 @@ enum Flaw {
     PreviewPanics,
     ListsTheWrongSecret,
     ListsTheWrongDeck,
-    /// Not a flaw, and nor is the next.
+    /// This variant and the next are harmless, and must pass.
     HasEqualSecrets,
     HasBlankSecrets,
 }
@@ -241,7 +241,7 @@ fn the_one_call_panics_with_its_finding() {
 }
 
 #[test]
-fn whoever_resigned_is_ranked_last_and_a_bots_slip_costs_only_its_orders() {
+fn a_resigned_seat_is_ranked_last_and_a_bots_fault_costs_only_its_orders() {
     let start =
         |flaw, by| Rules::of::<Broken>().start_alike(&Json::of(&flaw), by, 3, "").unwrap().position;
     let mut position = start(Flaw::None, By::Player);
@@ -254,6 +254,6 @@ fn whoever_resigned_is_ranked_last_and_a_bots_slip_costs_only_its_orders() {
         ranked.map(|(seat, place, won)| Standing::new(Seat(seat), place, won))
     );
 
-    let (orders, slips) = start(Flaw::BotCheats, By::Bot).ask_bots(&[], Vec::new());
-    assert_eq!((orders.len(), slips.len()), (0, 3));
+    let (orders, faults) = start(Flaw::BotCheats, By::Bot).ask_bots(&[], Vec::new());
+    assert_eq!((orders.len(), faults.len()), (0, 3));
 }

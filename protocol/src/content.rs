@@ -6,41 +6,41 @@ use serde_json::Value;
 
 use crate::{Json, Malformed, with_plain_integers};
 
-/// Four times the largest track that is allowed, and half of what a request may be.
+/// Four times the largest allowed track, and half of the request size limit.
 const BYTES_MAX: u64 = 128 * 1024;
 
-/// Whether what a player typed is meant as a file, and not as the name of something shipped.
+/// Whether a player typed a file path, rather than the name of a built-in track or level.
 pub fn is_a_path(typed: &str) -> bool {
     typed.contains(['.', '/', '\\'])
 }
 
-/// A file's text as UTF-8 with no byte order mark. Windows PowerShell saves UTF-16 with one.
+/// Decodes a file to UTF-8 with no byte order mark. Windows PowerShell saves UTF-16 with one.
 pub fn decode_text(file: impl Read) -> impl Read {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     decoder.utf8_passthru(true).strip_bom(true).build(file)
 }
 
-/// A piece of a TOML file that has letters.
+/// A part of a TOML file that may be converted to lowercase.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TomlPart {
     /// A field's name.
     Key,
-    /// A field's value.
+    /// A field's string value.
     Text,
 }
 
 type KeepsCase = fn(&str, TomlPart) -> bool;
 
 impl Json {
-    /// A player's TOML as the JSON that a match's options take. The error names the line or the field.
-    /// Keys and keywords may be in any case. Only a `name` and an `about` are the author's own text.
+    /// Converts a player's TOML file to JSON for a match's options. An error names the line or
+    /// field. Keys and strings are lowercased, except for the values of `name` and `about`.
     pub fn from_toml(source: impl Read) -> Result<Self, Malformed> {
         Self::from_toml_keeping_case(source, |field, part| {
             part == TomlPart::Text && matches!(field.rsplit('.').next(), Some("name" | "about"))
         })
     }
 
-    /// TOML as JSON in small letters, but for what `keeps_case` picks. It is given paths such as `a[0].b`.
+    /// Converts TOML to lowercase JSON. `keeps_case` exempts parts by their path, such as `a[0].b`.
     pub fn from_toml_keeping_case(
         source: impl Read,
         keeps_case: KeepsCase,

@@ -6,23 +6,23 @@ use serde::{Deserialize, Serialize};
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Failure {
-    /// What a program should go by.
+    /// A stable code for programs to match on.
     pub code: Code,
-    /// A sentence to act on.
+    /// An explanation for a person.
     pub message: String,
-    /// After `rate_limited` or `busy`, how long it is until the same request could pass.
+    /// With `rate_limited` or `busy`, how long to wait before retrying.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
-    /// The token or the password is right, but the host has banned its account.
+    /// The token or password is correct, but the server's host has banned the account.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub banned: bool,
 }
 
-/// A message may quote what the client sent, which can be any length.
+/// Limits a message, which may quote client input of any length.
 const MESSAGE_CHARS_MAX: usize = 600;
 
 impl Failure {
-    /// With no time to wait. A very long message loses its middle.
+    /// Creates a failure with no retry time. A very long message is shortened in the middle.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         let mut message: String = message.into();
         let starts = || message.char_indices().map(|(at, _)| at);
@@ -43,7 +43,7 @@ impl Failure {
 pub enum Code {
     /// A request has the wrong shape, or a value that is out of range.
     BadRequest,
-    /// A socket's message has the wrong shape, or comes out of place.
+    /// A socket message is malformed, or is not allowed at this point.
     BadMessage,
     /// A name is blank, too long or reserved, or has a control character.
     InvalidName,
@@ -51,9 +51,9 @@ pub enum Code {
     InvalidPassword,
     /// The game refuses the options, or the number of seats.
     InvalidOptions,
-    /// The game refuses what a player wants to bring.
+    /// The game refuses the `entry`: what the player asked to bring to the match.
     InvalidEntry,
-    /// The game refuses something done at home.
+    /// The game refuses the deed: an action at the player's home.
     InvalidDeed,
     /// The game refuses the orders.
     InvalidOrders,
@@ -67,17 +67,17 @@ pub enum Code {
     Forbidden,
     /// There is no such route or match.
     NotFound,
-    /// The route does not take that method.
+    /// The route does not support that HTTP method.
     MethodNotAllowed,
     /// Another account has the name, or one that looks the same.
     NameTaken,
-    /// The match has no seat to give.
+    /// The match has no free seat for this account.
     MatchFull,
-    /// That can be done only before the start.
+    /// The match has already started.
     AlreadyStarted,
-    /// That can be done only after the start.
+    /// The match has not started yet.
     NotStarted,
-    /// That can be done only after the end.
+    /// The match has not ended yet.
     NotOver,
     /// The `Idempotency-Key` was used for another request.
     KeyReused,
@@ -87,15 +87,15 @@ pub enum Code {
     StaleTurn,
     /// Another socket has taken the seat.
     Replaced,
-    /// The body or the message is over the limit.
+    /// The request body or socket message is over the size limit.
     TooLarge,
-    /// The body did not come in time.
+    /// The request body did not arrive in time.
     TooSlow,
     /// A limit on a rate or a count has been reached.
     RateLimited,
     /// The request may or may not have been stored: send it again.
     Unavailable,
-    /// The server has all the matches that it can keep on time, and makes no more for now.
+    /// The server is at capacity, and is not creating new matches for now.
     Busy,
     /// The server or the game failed. The server's log says why.
     Internal,

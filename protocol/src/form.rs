@@ -1,4 +1,4 @@
-//! What a client needs to offer a new match of a game, or a seat's legal orders, without knowing the game.
+//! Forms and menus that let a client create a match or choose orders without knowing the game.
 
 use std::collections::BTreeMap;
 
@@ -13,40 +13,40 @@ use crate::Json;
 pub struct Form {
     /// The game in a sentence or two.
     pub about: String,
-    /// Their keys are the game's options.
+    /// The fields for the game's options. Each `key` is an option's name.
     pub options: Vec<Field>,
-    /// Their keys are `players`, `bots`, `turn_ms` and `private`. A match's seats are its players and its bots.
+    /// The fields `players`, `bots`, `turn_ms` and `private`. A match's `seats` is players plus bots.
     pub settings: Vec<Field>,
     /// A match against bots, or alone, that one click starts.
     pub quick: QuickMatch,
-    /// The options that a match's `summary` is made from.
+    /// The keys of the options that appear in a match's `summary`.
     pub summarised: Vec<String>,
 }
 
 /// A match that needs no form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct QuickMatch {
-    /// What its button says.
+    /// The text of its button.
     pub label: String,
-    /// They play beside one player.
+    /// How many bots join the one player.
     pub bots: u16,
-    /// In the game's own shape.
+    /// The match's options, in the game's own format.
     pub options: Map<String, Value>,
 }
 
-/// One line of a form. Several may have one key, with conditions that exclude each other.
+/// One field of a form. Several fields may share a key if their `when` conditions never overlap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Field {
-    /// What it sets.
+    /// The option or setting that this field sets.
     pub key: String,
-    /// What a player reads.
+    /// The text to show the player.
     pub label: String,
-    /// There is at least one.
+    /// The values to choose from. There is at least one.
     pub values: Vec<FieldValue>,
-    /// The index of the value to start with.
+    /// The index in `values` of the initial value.
     pub default: usize,
-    /// It applies only while each of these earlier fields has one of the listed values. An absent one is null.
+    /// The field applies only if each of these earlier fields has a listed value. Unset counts as null.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub when: BTreeMap<String, Vec<Value>>,
 }
@@ -54,14 +54,14 @@ pub struct Field {
 /// A value that a field offers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FieldValue {
-    /// Null leaves the key out of the request.
+    /// The value to send. If it is null, leave the key out of the request.
     pub value: Value,
-    /// What a player reads.
+    /// The text to show the player.
     pub label: String,
 }
 
 impl Field {
-    /// From values and their labels. The first is the default.
+    /// Creates a field from values and their labels. The first value is the default.
     pub fn new(
         key: &str,
         label: &str,
@@ -79,29 +79,29 @@ impl Field {
         }
     }
 
-    /// From names, which are labelled as headings.
+    /// Creates a field from names, labelled in title case.
     pub fn of_names<'a>(key: &str, label: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
         Self::new(key, label, names.into_iter().map(|name| (name, crate::words::title(name))))
     }
 
-    /// From numbers, which are their own labels.
+    /// Creates a field from numbers, which are their own labels.
     pub fn of_numbers(key: &str, label: &str, numbers: impl IntoIterator<Item = u16>) -> Self {
         Self::new(key, label, numbers.into_iter().map(|number| (number, number.to_string())))
     }
 
-    /// Adds a first value, which leaves the option to the game.
+    /// Adds a first value that leaves the option unset, so that the game's default applies.
     pub fn or_unset(mut self, label: &str) -> Self {
         self.values.insert(0, FieldValue { value: Value::Null, label: label.into() });
         self
     }
 
-    /// Makes it apply only while another option has one of some values.
+    /// Makes the field apply only while the option `key` has one of `values`.
     pub fn when(mut self, key: &str, values: impl IntoIterator<Item: Into<Value>>) -> Self {
         self.when.insert(key.into(), values.into_iter().map(Into::into).collect());
         self
     }
 
-    /// Whether it applies, given the values so far.
+    /// Whether the field applies, given the values chosen so far.
     pub fn applies(&self, values: &Map<String, Value>) -> bool {
         self.when
             .iter()
@@ -112,27 +112,27 @@ impl Field {
 /// Something that a seat can pick in the open turn: orders to send, or a menu of further choices.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Choice {
-    /// What a player reads. A menu's label is also its heading, unless it has a `question`.
+    /// The text to show the player. A menu's label is also its heading, unless it has a `question`.
     pub label: String,
     /// A few characters to show beside the label, such as a price.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
-    /// What it does.
+    /// A description of what the choice does.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub about: String,
-    /// Why it cannot be picked now.
+    /// If present, the choice is disabled, and this is the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub barred: Option<String>,
-    /// What a menu asks, or what to have confirmed before the orders are sent.
+    /// For a menu, its heading. For orders, a question for the player to confirm before sending.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
-    /// The game's id of the piece that it is about.
+    /// The game's id of the piece that the choice refers to, such as a target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<u16>,
-    /// In the game's own shape. A menu has none.
+    /// The orders to send, in the game's own format. Absent for a menu.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub orders: Option<Json>,
-    /// A menu's.
+    /// The items of a menu.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
 }

@@ -1,4 +1,4 @@
-//! The bodies of requests and answers under `/api/v1`. A request with an unknown field is refused.
+//! The request and response bodies under `/api/v1`. A request with an unknown field is refused.
 
 use bon::Builder;
 use schemars::JsonSchema;
@@ -10,7 +10,7 @@ use crate::{AccountId, CharacterId, Json, Match, MatchId, MatchStatus, Seat, for
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewGuest {
-    /// Without it, the server picks one.
+    /// The guest's name. If omitted, the server picks one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
@@ -26,7 +26,7 @@ pub struct Credentials {
     pub name: String,
     /// 8 to 256 characters.
     pub password: String,
-    /// The `device` of an earlier login to this account. Strangers' wrong guesses then cannot lock this one out.
+    /// The `device` from an earlier login to this account. It stops others' wrong guesses locking you out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
 }
@@ -37,7 +37,7 @@ pub struct Credentials {
 #[builder(on(String, into))]
 #[non_exhaustive]
 pub struct NewPassword {
-    /// The present one.
+    /// The current password.
     pub password: String,
     /// 8 to 256 characters.
     pub new_password: String,
@@ -48,7 +48,7 @@ pub struct NewPassword {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Farewell {
-    /// A guest has none.
+    /// The account's password. A guest has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<String>,
 }
@@ -57,11 +57,11 @@ pub struct Farewell {
 // It has no `Debug`, to keep the token out of logs.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Login {
-    /// For `Authorization: Bearer`, and for `hello`.
+    /// Send it in `Authorization: Bearer`, and in a socket's `hello`.
     pub token: String,
-    /// Its owner.
+    /// The account that the token belongs to.
     pub account: Account,
-    /// Keep it after logging out, and send it with the next login. A guest has none.
+    /// A device token. Keep it after logging out, and send it with the next login. Absent for a guest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
 }
@@ -69,9 +69,9 @@ pub struct Login {
 /// `GET /account`
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Account {
-    /// It stays when a guest registers.
+    /// The id does not change when a guest registers.
     pub id: AccountId,
-    /// As its owner wrote it.
+    /// The name, as its owner wrote it.
     pub name: String,
     /// A guest has no password, so the token is the only way in.
     pub guest: bool,
@@ -87,21 +87,21 @@ pub struct Games {
 /// A game that the server has.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GameInfo {
-    /// What `POST /matches` calls it.
+    /// The game's name in `POST /matches`.
     pub name: String,
     /// A replay verifies only under the version that it was played with.
     pub rules_version: u32,
-    /// The fewest seats that a match of it can have, counting the bots.
+    /// The fewest seats that a match can have, including bots.
     pub min_seats: u16,
-    /// The most. Some options allow fewer.
+    /// The most seats that a match can have. Some options lower this limit.
     pub max_seats: u16,
-    /// Its players are never rivals, so it has no ratings.
+    /// Whether the players always win or lose together. A cooperative game has no ratings.
     #[serde(default)]
     pub cooperative: bool,
-    /// How to offer a new match of it.
+    /// The form for creating a match.
     #[serde(default)]
     pub form: Form,
-    /// The folder that its screens are served from, if it has any, from the server's root.
+    /// The URL path of the folder with the game's browser screens, if it has any.
     #[serde(default)]
     pub page: Option<String>,
 }
@@ -121,24 +121,24 @@ pub struct NewMatch {
     /// A name from `GET /games`.
     #[builder(into)]
     pub game: String,
-    /// Counts the bots too.
+    /// The number of seats, including bots.
     pub seats: u32,
-    /// They take the last seats. None, unless given.
+    /// The number of bots, which take the last seats. Defaults to 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<u32>,
-    /// The deadline of each turn, from 100 ms to 14 days. The game's own, unless given.
+    /// The deadline of each turn, from 100 ms to 14 days. Defaults to the game's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn_ms: Option<u64>,
     /// Holds each turn open at least this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_turn_ms: Option<u64>,
-    /// Any text. Whoever knows it can work out every roll, so nothing is then at stake.
+    /// Any text. Whoever knows the seed can predict every roll, so a match with one has no stakes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
-    /// In the game's own shape.
+    /// The match's options, in the game's own format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Json>,
-    /// Only those who have its link can find it.
+    /// If true, only people with the match's link can find it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub private: Option<bool>,
 }
@@ -148,24 +148,24 @@ pub struct NewMatch {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MatchQuery {
-    /// Only those that have this status.
+    /// Only matches with this status.
     pub status: Option<MatchStatus>,
-    /// Only those of this game.
+    /// Only matches of this game.
     pub game: Option<String>,
-    /// Only the matches in which the caller has a seat. Those that wait for them come first.
+    /// Only matches in which the caller has a seat. Those waiting for the caller come first.
     pub mine: Option<bool>,
-    /// The `next` of the page before.
+    /// The `next` cursor from the previous page.
     pub before: Option<String>,
-    /// From 1 to 200. 50, unless given.
+    /// The page size, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
 }
 
 /// A page of `GET /matches`, newest first.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Matches {
-    /// Those on this page. It may hold fewer than `limit`, and their large options are left out.
+    /// The matches on this page, which may be fewer than `limit`. Large options are omitted.
     pub matches: Vec<Match>,
-    /// The `before` of the next page, if there is one.
+    /// Pass this as `before` to get the next page. Null on the last page.
     pub next: Option<String>,
 }
 
@@ -174,22 +174,22 @@ pub struct Matches {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Join {
-    /// Who and what to bring from home, in the game's own shape.
+    /// What to bring to the match, such as characters from home, in the game's own format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<Json>,
 }
 
-/// The answer to `POST /matches/{id}/seats`.
+/// The response to `POST /matches/{id}/seats`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Seated {
-    /// The caller's.
+    /// The caller's seat.
     pub seat: Seat,
 }
 
-/// What joining a match would bring to it, and put at risk.
+/// The response to `POST /matches/{id}/stakes`: what the caller would bring and risk by joining.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Stakes {
-    /// In the game's own shape. Null if nothing comes from home.
+    /// The party that would go, in the game's own format. Null if nothing comes from home.
     pub party: Option<Json>,
     /// Sentences to show the player.
     pub stakes: Vec<String>,
@@ -199,7 +199,7 @@ pub struct Stakes {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Start {
-    /// Bots, unless given.
+    /// What to do with empty seats. Defaults to `bots`.
     #[serde(default)]
     pub empty: EmptySeats,
 }
@@ -212,29 +212,29 @@ pub enum EmptySeats {
     /// Bots take them.
     #[default]
     Bots,
-    /// The seats after them move up.
+    /// They are removed, and later seats are renumbered.
     Drop,
 }
 
 /// `GET /characters`
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Characters {
-    /// Those of every game.
+    /// The account's characters in every game.
     pub characters: Vec<Character>,
 }
 
-/// Someone in one of an account's homes.
+/// A character in one of an account's homes.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Character {
-    /// As the game's home has it.
+    /// The same id as in the game's home.
     pub id: CharacterId,
-    /// As players see it.
+    /// The name that players see.
     pub name: String,
     /// The game that they belong to.
     pub game: String,
-    /// Matches that they have come back from.
+    /// How many matches the character has returned from.
     pub matches_played: u32,
-    /// Those of them that they won.
+    /// How many of those matches the character won.
     pub matches_won: u32,
     /// The unfinished match that the character is in.
     pub in_match: Option<MatchId>,

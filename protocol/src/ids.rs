@@ -27,26 +27,26 @@ macro_rules! uuid_id {
 }
 
 uuid_id!(
-    /// Names a match for good.
+    /// A match's permanent id.
     MatchId
 );
 uuid_id!(
-    /// Names an account, a guest's too.
+    /// An account's id. Guests have one too.
     AccountId
 );
 uuid_id!(
-    /// Names one of an account's characters.
+    /// The id of one of an account's characters.
     CharacterId
 );
 
-/// A place in a match, counted from 0.
+/// A player's or bot's position in a match, numbered from 0.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 pub struct Seat(pub u16);
 
 impl Seat {
-    /// The seats of a match that has this many.
+    /// Every seat of a match with `count` seats.
     pub fn all(count: usize) -> impl Iterator<Item = Self> {
         (0..=u16::MAX).take(count).map(Self)
     }

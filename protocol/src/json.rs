@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-/// Encoded JSON whose shape belongs to a game. It passes through the server without being parsed
+/// Encoded JSON in a format that a game defines. It passes through the server without being parsed
 /// again, and is cheap to clone.
 #[derive(Clone)]
 pub struct Json(Arc<RawValue>);
@@ -33,12 +33,12 @@ impl Json {
                 .map(|error| error.path().to_string())
                 .filter(|path| path != "." && path != "?");
             let cause = plain.to_string();
-            // A data error's line and column count within a fragment, and would mislead.
+            // A data error's line and column are relative to a fragment, so they would mislead.
             let cause = match cause.rsplit_once(" at line ") {
                 Some((bare, _)) if plain.is_data() => bare,
                 _ => &cause,
             };
-            let cause = in_plain_words(cause);
+            let cause = simplify_type_names(cause);
             Malformed(path.map_or_else(|| cause.clone(), |path| format!("{path}: {cause}")))
         })
     }
@@ -54,8 +54,8 @@ impl Json {
     }
 }
 
-/// People who write a track or a request do not know Rust's names for numbers.
-fn in_plain_words(cause: &str) -> String {
+/// Replaces Rust's numeric type names in an error, since players and bot authors may not know them.
+fn simplify_type_names(cause: &str) -> String {
     match cause.rsplit_once(", expected ") {
         Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
         Some((found, "u8" | "u16" | "u32" | "u64" | "usize" | "i32" | "i64")) => {
@@ -109,7 +109,7 @@ impl JsonSchema for Json {
 #[error("{0}")]
 pub struct Malformed(pub(crate) String);
 
-/// The field that says how to read the rest. Serde's tagged enums cannot hold a [`Json`].
+/// A message's `type`, read first to pick a parser. Serde's tagged enums cannot hold a [`Json`].
 #[derive(Deserialize)]
 pub(crate) struct Tag<'a> {
     #[serde(rename = "type")]

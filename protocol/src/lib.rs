@@ -1,7 +1,7 @@
-//! What Turnpike's server and its clients say to each other: HTTP bodies, socket messages and
-//! replay lines. There is no IO here, and nothing of any game.
+//! The types that Turnpike's server and clients exchange: HTTP bodies, socket messages and replay
+//! lines. This crate does no IO, and knows no particular game.
 //!
-//! A request or a message that a client sends may gain fields, so it is made with its builder.
+//! Requests and client messages may gain fields, so create them with their builders.
 //!
 //! ```
 //! use turnpike_protocol::socket::ServerMessage;

@@ -11,23 +11,23 @@ use crate::Json;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sentence {
-    /// Its event's index among the turn's `events`.
+    /// The index of the described event in the turn's `events`.
     pub event: usize,
     /// Plain text.
     pub text: String,
-    /// What it means for the first of its subjects, or with none, for the reader.
+    /// Whether this is good or bad for the first of `subjects`, or for the reader if there are none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tone: Option<Tone>,
     /// The game's ids of the pieces that it is about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subjects: Vec<u16>,
-    /// Only a reader who follows one of its subjects needs it.
+    /// Show it only to a reader who follows one of its `subjects`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub detail: bool,
-    /// It deserves a mark on a replay's timeline.
+    /// Mark it on a replay's timeline.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub highlight: bool,
-    /// It goes on the line of the sentence before it.
+    /// Show it on the same line as the previous sentence.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub continues: bool,
 }
@@ -50,7 +50,7 @@ pub enum Tone {
 }
 
 impl Sentence {
-    /// A plain one, for every reader.
+    /// Creates a plain sentence for every reader.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
@@ -75,7 +75,7 @@ impl Sentence {
         Self { highlight: true, ..self }
     }
 
-    /// Puts it on the line before.
+    /// Puts it on the same line as the previous sentence.
     pub fn continuing(self) -> Self {
         Self { continues: true, ..self }
     }
@@ -85,12 +85,12 @@ impl Sentence {
 pub struct Lazy<'a, T>(LazyCell<Option<T>, Box<dyn FnOnce() -> Option<T> + 'a>>);
 
 impl<'a, T: DeserializeOwned> Lazy<'a, T> {
-    /// From what gives its JSON.
+    /// Takes a closure that returns the JSON, which is called on first use.
     pub fn new(json: impl FnOnce() -> Option<Json> + 'a) -> Self {
         Self(LazyCell::new(Box::new(|| json()?.read().ok())))
     }
 
-    /// `None` if older rules stored it in a shape that cannot be read now.
+    /// The parsed value. `None` if it is missing, or older rules stored it in an unreadable format.
     pub fn get(&self) -> Option<&T> {
         self.0.as_ref()
     }
@@ -99,7 +99,7 @@ impl<'a, T: DeserializeOwned> Lazy<'a, T> {
 /// Puts one event in words, given the views before and after its turn.
 pub type Narrate<E, V> = fn(&E, &Lazy<V>, &Lazy<V>) -> Option<Sentence>;
 
-/// The sentences of some events, each of which comes with its index. One that cannot be read has none.
+/// Narrates events, each given with its index. An event that cannot be parsed gets no sentence.
 pub fn narrate_all<'a, E: DeserializeOwned, V>(
     events: impl IntoIterator<Item = (usize, &'a Json)>,
     [before, after]: &[Lazy<V>; 2],
@@ -111,33 +111,33 @@ pub fn narrate_all<'a, E: DeserializeOwned, V>(
     events.into_iter().filter_map(sentence).collect()
 }
 
-/// `POST /games/{game}/log`: some turns of a saved replay that has no `log`.
+/// `POST /games/{game}/log`: asks the server to narrate turns of a saved replay that has no `log`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LogRequest {
-    /// The view before the first of them.
+    /// The view before the first of `turns`.
     pub view: Json,
-    /// In order.
+    /// The turns to narrate, in order.
     pub turns: Vec<LogRequestTurn>,
     /// The outcome's `reason`, if the match ends with these turns.
     pub reason: Option<String>,
-    /// The match's scene, which the words for the reason may need.
+    /// The match's scene, which the game may need to describe `reason`.
     pub scene: Option<Json>,
 }
 
 /// The part of a replay's turn that its log is made from.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct LogRequestTurn {
-    /// In order.
+    /// The turn's events, in order.
     pub events: Vec<Json>,
     /// The view after the turn.
     pub view: Json,
 }
 
-/// The answer to `POST /games/{game}/log`.
+/// The response to `POST /games/{game}/log`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Logs {
-    /// One for each turn.
+    /// The sentences for each turn of the request.
     pub logs: Vec<Vec<Sentence>>,
     /// The reason in words, if one was given.
     pub ending: Option<String>,

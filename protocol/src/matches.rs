@@ -9,51 +9,51 @@ use crate::{AccountId, Json, MatchId, Seat, world::Occasion};
 /// What anyone may know about a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Match {
-    /// It never changes.
+    /// The match's permanent id.
     pub id: MatchId,
-    /// Accepted wherever the id is. Unless the match is private, it is short enough to tell a friend.
+    /// Accepted wherever `id` is. Unless the match is private, it is short enough to tell a friend.
     pub code: String,
-    /// The invitation.
+    /// The link that invites others to the match.
     pub link: String,
     /// The game's name.
     pub game: String,
-    /// How far it has got.
+    /// Whether the match is open, running or over.
     pub status: MatchStatus,
     /// 0 before the start, then the open turn, and at the end the last one played.
     pub turn: u32,
     /// The players whom the open turn waits for.
     #[serde(default)]
     pub waiting: Vec<Seat>,
-    /// Its creator chose the seed, and so can work out every roll.
+    /// Whether the creator chose the seed, and so can predict every roll.
     pub seed_chosen: bool,
-    /// It is not listed, and its id and its code cannot be guessed.
+    /// Whether the match is unlisted, with an id and a code that cannot be guessed.
     #[serde(default)]
     pub private: bool,
-    /// It was made to count for ratings. Whether it does also depends on how it is played.
+    /// Whether the match was created as rated. Whether it counts also depends on how it is played.
     #[serde(default)]
     pub rated: bool,
-    /// Who made it, or took it over when they left. They need not have a seat. Null for a match of the queue or the schedule.
+    /// The account that created or inherited the match, seated or not. Null for queued and scheduled ones.
     pub creator: Option<AccountId>,
-    /// If it is a scheduled event, it starts at that time and no sooner.
+    /// The scheduled event that the match belongs to, if any. The match does not start before its time.
     pub event: Option<Occasion>,
-    /// In seat order.
+    /// Every seat, in order.
     pub seats: Vec<SeatInfo>,
-    /// In the game's own shape.
+    /// The match's options, in the game's own format.
     pub options: Json,
-    /// What sets its options apart, in a few words.
+    /// A few words that summarise the options.
     #[serde(default)]
     pub summary: String,
     /// The deadline that the creator chose, if any.
     pub turn_ms: Option<u64>,
-    /// The shortest turn that the creator chose, if any.
+    /// The minimum turn length that the creator chose, if any.
     pub min_turn_ms: Option<u64>,
-    /// Milliseconds since 1970.
+    /// When the match was created, as Unix time in milliseconds.
     pub created_ms: u64,
     /// How it ended, once it has.
     pub outcome: Option<Outcome>,
     /// The match that follows this one, once a player has asked for it.
     pub rematch: Option<MatchId>,
-    /// The entrants who were moved to another heat as the event began, and that heat.
+    /// Accounts that were moved to another heat when the event began, each with that heat's match.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub moved: BTreeMap<AccountId, MatchId>,
 }
@@ -69,7 +69,7 @@ impl Match {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum MatchStatus {
-    /// It has empty seats.
+    /// The match has not started.
     Open,
     /// It is being played.
     Running,
@@ -80,20 +80,20 @@ pub enum MatchStatus {
 /// A seat, as anyone may know it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SeatInfo {
-    /// Its number.
+    /// The seat's number.
     pub seat: Seat,
-    /// What holds it.
+    /// Whether a player, a bot or nobody holds the seat.
     pub occupant: Occupant,
-    /// Unless it is empty.
+    /// The player's or bot's name. Null for an empty seat.
     pub name: Option<String>,
-    /// If a player holds it.
+    /// The player's account, if a player holds the seat.
     pub account: Option<AccountId>,
     /// In a rematch, the only account that may take this empty seat.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reserved_for: Option<AccountId>,
-    /// What the game makes known of what the player brought.
+    /// The public part of the player's party, in the game's own format.
     pub party: Option<Json>,
-    /// That party in words.
+    /// A short description of `party`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub party_text: Option<String>,
 }
@@ -120,13 +120,13 @@ pub enum By {
     Bot,
 }
 
-/// A seat as the game meets it at the start.
+/// A seat and its occupant, as the game's setup receives them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Entrant {
-    /// Its number.
+    /// The seat's number.
     pub seat: Seat,
-    /// Who holds it.
+    /// Whether a player or a bot holds the seat.
     pub by: By,
     /// The player's name, or the bot's.
     #[builder(into)]
@@ -143,7 +143,7 @@ pub struct Outcome {
     /// One of the game's reasons, or `resigned`, `abandoned`, `max_turns`, `stopped`, `cancelled`,
     /// `expired` or `fault`.
     pub reason: String,
-    /// Best first.
+    /// How the seats ranked, best first.
     pub standings: Vec<Standing>,
 }
 
@@ -163,7 +163,7 @@ impl Outcome {
     /// The game's code failed.
     pub const FAULT: &str = "fault";
 
-    /// A reason in words, unless the game has its own for it.
+    /// The default description of a reason, for when the game does not supply one.
     pub fn in_words(reason: &str) -> String {
         match reason {
             Self::CANCELLED => "Its creator called the match off.".into(),
@@ -177,12 +177,12 @@ impl Outcome {
         }
     }
 
-    /// From standings that are best first.
+    /// Creates an outcome. `standings` must be sorted best first.
     pub fn new(reason: impl Into<String>, standings: Vec<Standing>) -> Self {
         Self { reason: reason.into(), standings }
     }
 
-    /// Ranks the seats by a score for each, in seat order. The highest wins, and equals share a place.
+    /// Ranks the seats by their scores, given in seat order. The highest wins, and ties share a place.
     ///
     /// ```
     /// let outcome = turnpike_protocol::Outcome::by_score("finished", [3, 8, 8]);
@@ -201,16 +201,16 @@ impl Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Standing {
-    /// Whose it is.
+    /// The ranked seat.
     pub seat: Seat,
     /// From 1. Seats that tie share a place.
     pub place: u16,
-    /// Several seats may win, or none.
+    /// Whether the seat won. Several seats may win, or none.
     pub won: bool,
 }
 
 impl Standing {
-    /// For ranks that one score does not decide.
+    /// Creates a standing. To rank seats by one score, use [`by_score`](Self::by_score).
     pub fn new(seat: Seat, place: u16, won: bool) -> Self {
         Self { seat, place, won }
     }

@@ -1,4 +1,4 @@
-//! Some engines' JSON has only floats, and JSON Schema counts `3.0` as an integer. Serde does not.
+//! Accepts `3.0` as an integer, unlike serde, because some game engines write all numbers as floats.
 
 use std::borrow::Cow;
 

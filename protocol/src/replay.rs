@@ -12,10 +12,10 @@ use crate::{
 /// The newest format that this version reads and writes.
 pub const FORMAT: u32 = 1;
 
-/// Over a hundred times the largest turn of the shipped games.
+/// Over a hundred times the largest turn of the built-in games.
 const LINE_BYTES_MAX: u64 = 64 << 20;
 
-/// The lines of a saved replay. One that never ends is an error, and does not fill the memory.
+/// Reads a saved replay's lines. A line of 64 MiB or more is an error, to bound memory use.
 pub fn lines(file: impl Read) -> impl Iterator<Item = io::Result<String>> {
     let mut text = BufReader::new(decode_text(file));
     std::iter::from_fn(move || {
@@ -36,11 +36,11 @@ pub fn lines(file: impl Read) -> impl Iterator<Item = io::Result<String>> {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Line {
-    /// The first.
+    /// The first line.
     Header(Box<Header>),
     /// One for each turn, in order.
     Turn(Turn),
-    /// The last, once the match has ended.
+    /// The last line, present once the match has ended.
     Over(Over),
 }
 
@@ -68,22 +68,22 @@ pub struct Header {
     /// The match, as it stood when the replay was written.
     #[serde(rename = "match")]
     pub info: Match,
-    /// The game's, when the match began.
+    /// The game's rules version when the match began.
     pub rules_version: u32,
-    /// In the game's own shape.
+    /// The match's options, in the game's own format.
     pub options: Json,
-    /// In seat order.
+    /// Who held each seat, in seat order.
     pub entrants: Vec<Entrant>,
-    /// What never changes.
+    /// The data that never changes during the match, in the game's own format.
     pub scene: Json,
-    /// Withheld while the match runs.
+    /// The random seed. Withheld while the match runs, and afterwards if the game keeps its secrets.
     pub seed: Option<String>,
     /// The view before turn 1.
     pub view: Json,
-    /// A deleted player's name was taken out of the game's own data, so it cannot be verified.
+    /// A deleted player's name was removed from the game's data, so the replay cannot be verified.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,
-    /// Its turns have their `log`. One that 0.1.0 saved has none.
+    /// Whether the turns include their `log`. Replays saved by version 0.1.0 do not.
     #[serde(default)]
     pub narrated: bool,
 }
@@ -106,25 +106,25 @@ impl Header {
 /// What happened in a turn.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Turn {
-    /// From 1.
+    /// The turn's number, from 1.
     pub turn: u32,
-    /// In the order of arrival. Withheld while the match runs, like the hash.
+    /// What each seat submitted, in order of arrival. Withheld whenever the header's `seed` is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orders: Option<Vec<Submission>>,
-    /// In a game that has them.
+    /// The turn's animation, if the game has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<Json>,
-    /// In order.
+    /// The turn's events, in order.
     pub events: Vec<Json>,
     /// The events in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub log: Vec<Sentence>,
     /// The view after the turn.
     pub view: Json,
-    /// SHA-256 of the state after the turn.
+    /// SHA-256 of the state after the turn. Withheld whenever the header's `seed` is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hash: Option<String>,
-    /// In the first turn that was played under a newer version of the rules.
+    /// Present on the first turn that was played under a newer rules version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules_change: Option<RulesChange>,
 }
@@ -132,9 +132,9 @@ pub struct Turn {
 /// The server was upgraded during the match.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RulesChange {
-    /// The game's, from this turn on.
+    /// The game's rules version from this turn on.
     pub rules_version: u32,
-    /// The state that the older rules left, as the text that was hashed. Withheld like the hash.
+    /// The state that the older rules left, as the exact text that was hashed. Withheld like `hash`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
 }
@@ -142,14 +142,14 @@ pub struct RulesChange {
 /// What one seat did in a turn: it gave orders, or resigned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Submission {
-    /// Whose it is.
+    /// The seat that submitted it.
     pub seat: Seat,
-    /// A bot may have stood in for the seat's player.
+    /// Whether a player or a bot submitted it. A bot may stand in for an absent player.
     pub by: By,
-    /// Unless it resigned.
+    /// The orders, in the game's own format. Absent for a resignation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orders: Option<Json>,
-    /// Whether it resigned.
+    /// Whether the seat resigned.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub resign: bool,
     /// The resignation left one side with no rivals, and so ended the match.
@@ -163,12 +163,12 @@ impl Submission {
         Self { seat, by, orders: Some(orders), resign: false, decisive: false }
     }
 
-    /// A player's own.
+    /// A resignation by the player.
     pub fn resignation(seat: Seat) -> Self {
         Self { seat, by: By::Player, orders: None, resign: true, decisive: false }
     }
 
-    /// The server resigns for a player who stays away.
+    /// A resignation that the server makes for an absent player.
     pub fn abandonment(seat: Seat) -> Self {
         Self { by: By::Bot, ..Self::resignation(seat) }
     }

@@ -1,4 +1,4 @@
-//! What the derived schemas of messages lack.
+//! Additions to the derived JSON Schemas of socket messages.
 
 use schemars::Schema;
 use serde_json::{Value, json};
@@ -8,17 +8,17 @@ fn variants(schema: &mut Schema) -> impl Iterator<Item = (String, &mut Value)> {
     all.filter_map(|each| Some((each["properties"]["type"]["const"].as_str()?.to_owned(), each)))
 }
 
-/// Generators make a class's name from its title.
+/// Titles each message after its type, because code generators name classes after titles.
 pub(crate) fn title_by_type(schema: &mut Schema) {
     for (kind, variant) in variants(schema) {
         variant["title"] = json!(format!("{kind} message"));
     }
 }
 
-/// A client's message may have an `id`, and only `hello` may have any other field.
-pub(crate) fn allow_an_id_alone(schema: &mut Schema) {
+/// Allows an `id` on every client message, and unknown fields only on `hello`.
+pub(crate) fn allow_only_id_as_extra(schema: &mut Schema) {
     for (kind, variant) in variants(schema) {
-        variant["properties"]["id"] = json!({"description": "Anything, which the answer repeats."});
+        variant["properties"]["id"] = json!({"description": "Any value, echoed on the reply."});
         variant["unevaluatedProperties"] = json!(kind == "hello");
     }
 }

@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use crate::Json;
 
-/// A name from the wire as words, as in `machine gun`.
+/// A serialized name with spaces for underscores, as in `machine gun`.
 pub fn spelled(name: &(impl Serialize + ?Sized)) -> String {
     Json::of(name).read::<String>().unwrap_or_default().replace('_', " ")
 }
 
-/// A name from the wire as a heading, as in `Machine Gun`.
+/// A serialized name in title case, as in `Machine Gun`.
 pub fn title(name: &(impl Serialize + ?Sized)) -> String {
     let capital = |word: &str| {
         let mut letters = word.chars();
@@ -18,7 +18,7 @@ pub fn title(name: &(impl Serialize + ?Sized)) -> String {
     spelled(name).split(' ').map(capital).collect::<Vec<_>>().join(" ")
 }
 
-/// As in `21st`.
+/// Formats a place, as in `21st`.
 pub fn ordinal(place: u16) -> String {
     let suffix = match (place % 10, place % 100) {
         (_, 11..=13) => "th",
@@ -30,7 +30,7 @@ pub fn ordinal(place: u16) -> String {
     format!("{place}{suffix}")
 }
 
-/// As in `1:01.005`.
+/// Formats a duration, as in `1:01.005`.
 pub fn stopwatch(ms: u32) -> String {
     format!("{}:{:02}.{:03}", ms / 60_000, ms / 1000 % 60, ms % 1000)
 }

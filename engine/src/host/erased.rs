@@ -5,14 +5,14 @@ use std::{sync::Arc, time::Duration};
 use serde::de::DeserializeOwned;
 use turnpike_protocol::replay::Submission;
 
-use super::{Error, Fault, Stay, homes::Return};
+use super::{Error, Fault, Stay, homes::Returning};
 use crate::{
     Action, Arrival, Bot, Choice, Dice, Draft, Entrant, Feat, Game, Json, Move, Proposal, Refusal,
     Report, Seat, Secret, Standing, Status, Viewer,
 };
 
-/// A scene and a state of some game.
-pub(crate) trait Board: Send + Sync {
+/// A game's scene and state, with their types erased.
+pub(crate) trait ErasedState: Send + Sync {
     fn status(&self) -> Status;
     fn turn_time(&self) -> Duration;
     fn standings(&self) -> Option<Vec<Standing>>;
@@ -25,7 +25,7 @@ pub(crate) trait Board: Send + Sync {
     fn view(&self, viewer: Viewer) -> Json;
     fn choices(&self, seat: Seat) -> Vec<Choice>;
     fn secrets(&self) -> Vec<Secret>;
-    fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn Board>;
+    fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn ErasedState>;
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error>;
     fn merge(&self, arrival: Arrival<&Json>) -> Result<Option<Json>, Error>;
     fn preview(
@@ -38,11 +38,11 @@ pub(crate) trait Board: Send + Sync {
     fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal>;
     fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault>;
     fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault>;
-    fn settle(&self, returning: Return, stay: &Stay) -> Result<Json, Fault>;
+    fn settle(&self, returning: Returning, stay: &Stay) -> Result<Json, Fault>;
 }
 
 pub(crate) struct Resolved {
-    pub(super) board: Arc<dyn Board>,
+    pub(super) erased: Arc<dyn ErasedState>,
     pub(super) state: Json,
     pub(super) report: Report,
 }
@@ -56,7 +56,7 @@ pub(super) fn keep_seats<G: Game>(options: &Json, kept: &[Seat]) -> Result<Json,
     G::keep_seats(&mut options, kept).map(|()| Json::of(&options))
 }
 
-/// The scene and the first state.
+/// Returns the scene and the initial state.
 pub(super) fn setup<G: Game>(
     options: &Json,
     entrants: &[Entrant],
@@ -66,9 +66,9 @@ pub(super) fn setup<G: Game>(
     Ok((Json::of(&scene), Json::of(&state)))
 }
 
-pub(super) fn load<G: Game>(scene: &Json, state: &Json) -> Result<Arc<dyn Board>, Fault> {
+pub(super) fn load<G: Game>(scene: &Json, state: &Json) -> Result<Arc<dyn ErasedState>, Fault> {
     let scene = Arc::new(read_back("scene", scene)?);
-    Ok(Arc::new(Typed::<G> { scene, state: read_back("state", state)? }))
+    Ok(Arc::new(TypedState::<G> { scene, state: read_back("state", state)? }))
 }
 
 pub(super) fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Result<T, Fault> {
@@ -86,12 +86,12 @@ pub(crate) fn moves<G: Game>(orders: &[Submission]) -> Result<Vec<Move<G::Orders
     orders.iter().map(as_move).collect()
 }
 
-struct Typed<G: Game> {
+struct TypedState<G: Game> {
     scene: Arc<G::Scene>,
     state: G::State,
 }
 
-impl<G: Game> Typed<G> {
+impl<G: Game> TypedState<G> {
     fn drafts(&self, ally: Seat, pending: &[Submission]) -> Result<Vec<Draft<G::Orders>>, Fault> {
         let shared =
             pending.iter().filter(|each| each.seat != ally && self.shares(each.seat, ally));
@@ -114,7 +114,7 @@ impl<G: Game> Typed<G> {
     }
 }
 
-impl<G: Game> Board for Typed<G> {
+impl<G: Game> ErasedState for TypedState<G> {
     fn status(&self) -> Status {
         G::status(&self.scene, &self.state)
     }
@@ -163,7 +163,7 @@ impl<G: Game> Board for Typed<G> {
         G::secrets(&self.scene, &self.state)
     }
 
-    fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn Board> {
+    fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn ErasedState> {
         let mut state = self.state.clone();
         G::scramble(&self.scene, &mut state, viewer, dice);
         Arc::new(Self { scene: self.scene.clone(), state })
@@ -217,13 +217,13 @@ impl<G: Game> Board for Typed<G> {
         let moves = moves::<G>(orders)?;
         let mut next = self.state.clone();
         let report = G::resolve(&self.scene, &mut next, &moves, dice);
-        // Play goes on from the stored form, so a restart cannot change a result.
+        // Continue from the serialized state, so that a server restart cannot change a result.
         let state = Json::of(&next);
-        let board = Self { scene: self.scene.clone(), state: read_back("state", &state)? };
-        Ok(Resolved { board: Arc::new(board), state, report })
+        let erased = Self { scene: self.scene.clone(), state: read_back("state", &state)? };
+        Ok(Resolved { erased: Arc::new(erased), state, report })
     }
 
-    fn settle(&self, returning: Return, stay: &Stay) -> Result<Json, Fault> {
+    fn settle(&self, returning: Returning, stay: &Stay) -> Result<Json, Fault> {
         let home = G::HOME.ok_or_else(|| Fault(format!("{} has no homes", G::NAME)))?;
         (home.settle)(&self.scene, &self.state, returning, stay)
     }

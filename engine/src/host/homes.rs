@@ -1,23 +1,24 @@
-//! A game's [`Home`] rules, in JSON.
+//! A game's [`Home`] rules, with their types erased to JSON.
 
 use turnpike_protocol::MatchId;
 
-use super::{Error, Fault, Position, Rules, Versioned, erased::read_back, guarded};
+use super::{Error, Fault, Position, Rules, Versioned, catch_panic, erased::read_back};
 use crate::{
     Away, Dice, Ending, Game, Home, Json, Outcome, Part, Refusal, Resident, Schemas, Seat, Visit,
 };
 
-/// What [`Game::HOME`] holds.
+/// The value of [`Game::HOME`].
 pub struct HomeRules<G: Game + ?Sized> {
-    pub(super) calls: Calls,
+    pub(super) calls: HomeCalls,
     pub(super) settle: Settle<G>,
     pub(crate) describe: fn(&mut Schemas),
 }
 
-type Settle<G> = fn(&<G as Game>::Scene, &<G as Game>::State, Return, &Stay) -> Result<Json, Fault>;
+type Settle<G> =
+    fn(&<G as Game>::Scene, &<G as Game>::State, Returning, &Stay) -> Result<Json, Fault>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Calls {
+pub(super) struct HomeCalls {
     found: fn(&Stay) -> Result<Json, Fault>,
     look: fn(&Stay) -> Result<Json, Fault>,
     roster: fn(&Stay) -> Result<Vec<Resident>, Fault>,
@@ -26,9 +27,9 @@ pub(super) struct Calls {
 }
 
 impl<H: Home> HomeRules<H> {
-    /// The rules that the game's [`Home`] implementation gives.
+    /// Uses the game's [`Home`] implementation.
     pub const fn new() -> Self {
-        let calls = Calls {
+        let calls = HomeCalls {
             found: found::<H>,
             look: |stay| Ok(Json::of(&H::look(&stay.home::<H>()?, &stay.visit::<H>()?))),
             roster: |stay| Ok(H::roster(&stay.home::<H>()?, &stay.visit::<H>()?)),
@@ -51,21 +52,21 @@ impl<H: Home> Default for HomeRules<H> {
     }
 }
 
-/// A home as the store has it.
+/// A home as it is stored in the database.
 pub struct StoredHome {
-    /// Absent until it has been founded.
+    /// `None` if the account has no home yet.
     pub home: Option<Versioned>,
     pub away: Vec<(MatchId, Versioned)>,
-    /// A secret, and the number of changes so far. Together they give its dice.
+    /// The secret `seed` and the number of `changes` so far together determine the home's dice.
     pub seed: String,
     pub changes: u32,
 }
 
-/// A home at one moment, in today's shape. Each change gives the home to store.
+/// A loaded home, upgraded to the current rules. Each change returns the new home to store.
 #[derive(Clone)]
 pub struct Stay {
     rules: Rules,
-    calls: Calls,
+    calls: HomeCalls,
     home: Json,
     away: Vec<Away<Json>>,
     seed: String,
@@ -80,7 +81,7 @@ pub struct Departure {
     pub stakes: Vec<String>,
 }
 
-pub(crate) struct Return<'a> {
+pub(crate) struct Returning<'a> {
     outcome: &'a Outcome,
     seat: Seat,
     party: Away<Json>,
@@ -92,7 +93,7 @@ impl Rules {
         self.home.is_some()
     }
 
-    /// Opens a home, or founds it.
+    /// Loads a home, or creates one if the account has none.
     pub fn visit(&self, stored: StoredHome, now_ms: u64) -> Result<Stay, Fault> {
         let calls = self.home.ok_or_else(|| Fault(format!("{} has no homes", self.name())))?;
         let upgraded = |(id, party)| Ok(Away::new(id, self.upgrade(Part::Party, party)?));
@@ -102,35 +103,35 @@ impl Rules {
             Stay { rules: *self, calls, home: Json::of(&()), away, seed, changes, now_ms };
         stay.home = match stored.home {
             Some(home) => self.upgrade(Part::Home, home)?,
-            None => guarded(|| (calls.found)(&stay))?,
+            None => catch_panic(|| (calls.found)(&stay))?,
         };
         Ok(stay)
     }
 }
 
 impl Stay {
-    /// The form to store.
+    /// The home as JSON to store.
     pub fn stored(&self) -> &Json {
         &self.home
     }
 
     pub fn look(&self) -> Result<Json, Fault> {
-        guarded(|| (self.calls.look)(self))
+        catch_panic(|| (self.calls.look)(self))
     }
 
     pub fn roster(&self) -> Result<Vec<Resident>, Fault> {
-        guarded(|| (self.calls.roster)(self))
+        catch_panic(|| (self.calls.roster)(self))
     }
 
     pub fn act(&self, deed: &Json) -> Result<Self, Error> {
-        Ok(Self { home: guarded(|| (self.calls.act)(self, deed))?, ..self.clone() })
+        Ok(Self { home: catch_panic(|| (self.calls.act)(self, deed))?, ..self.clone() })
     }
 
     pub fn enter(&self, options: &Json, entry: &Json) -> Result<Departure, Error> {
-        guarded(|| (self.calls.enter)(self, options, entry))
+        catch_panic(|| (self.calls.enter)(self, options, entry))
     }
 
-    /// Brings back the party that a seat took to a match, which has ended at `position`.
+    /// Applies the result of a match that ended at `position`, and returns the new home.
     pub fn settle(
         mut self,
         id: MatchId,
@@ -143,7 +144,9 @@ impl Stay {
         let (outcome, index) =
             outcome.zip(index).ok_or_else(|| Fault("no party is due from that match".into()))?;
         let party = self.away.remove(index);
-        guarded(|| position.board().settle(Return { outcome, seat, party, same_address }, &self))
+        catch_panic(|| {
+            position.erased().settle(Returning { outcome, seat, party, same_address }, &self)
+        })
     }
 
     fn home<H: Home>(&self) -> Result<H::Home, Fault> {
@@ -158,13 +161,13 @@ impl Stay {
     }
 }
 
-/// A home that could not be read back would lock its owner out for good.
+/// Checks that a home can be read back. One that cannot would lock its owner out permanently.
 fn storable<H: Home>(home: &H::Home) -> Result<Json, Fault> {
     let stored = Json::of(home);
     read_back::<H::Home>("home", &stored).map(|_| stored)
 }
 
-/// With dice of its own, as the first change may follow before the count of them has risen.
+/// Uses separate dice, because the first change may also run with `changes` at 0.
 fn found<H: Home>(stay: &Stay) -> Result<Json, Fault> {
     let mut visit = Visit::new(stay.now_ms, Vec::new(), Dice::new(&stay.seed, 0, "found"));
     storable::<H>(&H::found(&mut visit))
@@ -187,7 +190,7 @@ fn enter<H: Home>(stay: &Stay, options: &Json, entry: &Json) -> Result<Departure
 fn settle<H: Home>(
     scene: &H::Scene,
     state: &H::State,
-    Return { outcome, seat, party: Away { match_id, party }, same_address }: Return,
+    Returning { outcome, seat, party: Away { match_id, party }, same_address }: Returning,
     stay: &Stay,
 ) -> Result<Json, Fault> {
     let party = read_back("party", &party)?;

@@ -1,6 +1,6 @@
-//! Runs any [`Game`](crate::Game) behind one interface, in JSON. The server and the verifier share
-//! this code, so they cannot disagree about what a turn is. It is the server's own way in, and no part of the
-//! public interface.
+//! Runs any [`Game`](crate::Game) behind one JSON interface. The server and the replay verifier
+//! share this code, so they cannot disagree about how a turn is played. This module is internal to
+//! the server, and is not part of the public API.
 
 pub(crate) mod compare;
 pub(crate) mod erased;
@@ -39,8 +39,8 @@ pub enum Error {
     Fault(#[from] Fault),
 }
 
-/// Runs a game's code. Positions are immutable, so a panic leaves nothing half changed.
-pub(crate) fn guarded<T, E: From<Fault>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+/// Runs game code, turning a panic into a [`Fault`]. Positions are immutable, so they stay valid.
+pub(crate) fn catch_panic<T, E: From<Fault>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let owned = panic.downcast_ref::<String>().map(String::as_str);
         let text = owned.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message");

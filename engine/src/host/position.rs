@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use turnpike_protocol::replay::{RulesChange, Submission};
 
-use super::{Error, Fault, Record, Rules, erased::Board, guarded};
+use super::{Error, Fault, Record, Rules, catch_panic, erased::ErasedState};
 use crate::{
     Arrival, By, Choice, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status,
     Viewer,
@@ -16,17 +16,17 @@ use crate::{
 pub struct Position(Arc<Inner>);
 
 struct Inner {
-    constants: Arc<Constants>,
-    board: Arc<dyn Board>,
+    constants: Arc<MatchSetup>,
+    erased: Arc<dyn ErasedState>,
     turns_played: u32,
     resigned: Vec<Seat>,
     status: Status,
     turn_time: Duration,
-    /// What it was loaded from, if older rules stored that.
+    /// The stored state that this position was loaded from, if an older rules version wrote it.
     older_state: Option<Json>,
 }
 
-pub(super) struct Constants {
+pub(super) struct MatchSetup {
     pub(super) rules: Rules,
     pub(super) scene: Json,
     pub(super) entrants: Vec<Entrant>,
@@ -40,13 +40,13 @@ pub(super) struct Saved {
     pub(super) resigned: Vec<Seat>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) abandoned: bool,
-    /// The last turn had a decisive resignation.
+    /// A resignation in the last turn decided the match.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) conceded: bool,
     pub(super) game: Json,
 }
 
-/// A new position, and what to store so that it is never lost.
+/// A new position, with the state and turn record to store for it.
 pub struct Step {
     pub position: Position,
     pub state: Json,
@@ -54,7 +54,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// The state without the host's own count of turns.
+    /// The game's own state, without the [`Saved`] wrapper.
     pub(crate) fn game_state(&self) -> Json {
         self.state.read::<Saved>().expect("a step's state was made from this type").game
     }
@@ -62,26 +62,26 @@ impl Step {
 
 impl Position {
     pub(super) fn new(
-        constants: Arc<Constants>,
-        board: Arc<dyn Board>,
+        constants: Arc<MatchSetup>,
+        erased: Arc<dyn ErasedState>,
         saved: &Saved,
         older_state: Option<Json>,
     ) -> Self {
         let resigned = saved.resigned.clone();
         let cut_short = |reason| {
-            let standings = board.standings().unwrap_or_else(|| constants.rank_last(&resigned));
+            let standings = erased.standings().unwrap_or_else(|| constants.rank_last(&resigned));
             Outcome::new(reason, standings)
         };
-        let mut status = match board.status() {
+        let mut status = match erased.status() {
             over @ Status::Over(_) => over,
-            _ if constants.deserted_by(&resigned) => Status::Over(cut_short(Outcome::RESIGNED)),
+            _ if constants.all_humans_in(&resigned) => Status::Over(cut_short(Outcome::RESIGNED)),
             _ if saved.conceded => {
                 let mut outcome = cut_short(Outcome::RESIGNED);
                 demote(&mut outcome.standings, &resigned);
-                let winners = outcome.standings.first().map(|best| board.team(best.seat));
+                let winners = outcome.standings.first().map(|best| erased.team(best.seat));
                 for each in &mut outcome.standings {
                     each.won =
-                        Some(board.team(each.seat)) == winners && !resigned.contains(&each.seat);
+                        Some(erased.team(each.seat)) == winners && !resigned.contains(&each.seat);
                 }
                 Status::Over(outcome)
             }
@@ -98,10 +98,10 @@ impl Position {
                 demote(&mut outcome.standings, &resigned);
             }
         }
-        let (turns_played, turn_time) = (saved.turns_played, board.turn_time());
+        let (turns_played, turn_time) = (saved.turns_played, erased.turn_time());
         Self(Arc::new(Inner {
             constants,
-            board,
+            erased,
             turns_played,
             resigned,
             status,
@@ -112,8 +112,8 @@ impl Position {
 
     pub(super) fn into_step(self, saved: &Saved, orders: Vec<Submission>, report: Report) -> Step {
         let state = Json::of(saved);
-        let view = self.0.board.view(Viewer::Spectator);
-        let revealed = self.rules().reveals_replay().then(|| self.0.board.view(Viewer::Revealed));
+        let view = self.0.erased.view(Viewer::Spectator);
+        let revealed = self.rules().reveals_replay().then(|| self.0.erased.view(Viewer::Revealed));
         let record = Record {
             turn: saved.turns_played,
             orders,
@@ -127,8 +127,8 @@ impl Position {
         Step { position: self, state, record }
     }
 
-    pub(crate) fn board(&self) -> &dyn Board {
-        &*self.0.board
+    pub(crate) fn erased(&self) -> &dyn ErasedState {
+        &*self.0.erased
     }
 
     pub fn rules(&self) -> Rules {
@@ -172,23 +172,24 @@ impl Position {
         self.0.resigned.contains(&seat)
     }
 
-    /// Whether these resignations leave one side with no rivals. A game that fails here plays on.
+    /// Whether these resignations leave one side with no rivals. False if the game panics.
     pub fn is_decided_by(&self, resigning: &[Seat]) -> bool {
         let stays = |seat: &Seat| !self.has_resigned(*seat) && !resigning.contains(seat);
         let staying = Vec::from_iter(Seat::all(self.entrants().len()).filter(stays));
-        guarded::<_, Fault>(|| Ok(self.0.board.is_decided(resigning, &staying))).unwrap_or(false)
+        catch_panic::<_, Fault>(|| Ok(self.0.erased.is_decided(resigning, &staying)))
+            .unwrap_or(false)
     }
 
     /// The humans that the next turn waits for or, on a clock, asks for orders.
     pub fn awaited(&self) -> impl Iterator<Item = Seat> {
-        self.called().filter(|&seat| !self.is_a_bots(seat))
+        self.seats_to_act().filter(|&seat| !self.is_bot(seat))
     }
 
-    fn is_a_bots(&self, seat: Seat) -> bool {
+    fn is_bot(&self, seat: Seat) -> bool {
         self.entrants()[seat.index()].by == By::Bot
     }
 
-    fn called(&self) -> impl Iterator<Item = Seat> {
+    fn seats_to_act(&self) -> impl Iterator<Item = Seat> {
         let seats = match &self.0.status {
             Status::Waiting(seats) | Status::OnClock(seats) => seats.as_slice(),
             Status::Over(_) => &[],
@@ -200,37 +201,37 @@ impl Position {
     }
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
-        guarded(|| Ok(self.0.board.view(viewer)))
+        catch_panic(|| Ok(self.0.erased.view(viewer)))
     }
 
     /// What a seat can do in the next turn.
     pub fn choices(&self, seat: Seat) -> Result<Vec<Choice>, Fault> {
-        guarded(|| {
-            Ok(if self.has_resigned(seat) { Vec::new() } else { self.0.board.choices(seat) })
+        catch_panic(|| {
+            Ok(if self.has_resigned(seat) { Vec::new() } else { self.0.erased.choices(seat) })
         })
     }
 
     /// Whether `ally` sees the pending orders of `seat`.
     pub fn shares(&self, seat: Seat, ally: Seat) -> Result<bool, Fault> {
-        guarded(|| Ok(seat != ally && self.0.board.shares(seat, ally)))
+        catch_panic(|| Ok(seat != ally && self.0.erased.shares(seat, ally)))
     }
 
-    /// Checks a seat's orders, and gives them in the form to store.
+    /// Checks a seat's orders, and returns them in the form to store.
     pub fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error> {
         if self.has_resigned(seat) || pending.iter().any(|each| each.seat == seat && each.resign) {
             return Err(Refusal::new("you have resigned").into());
         }
         self.check_turn_of(seat)?;
-        guarded(|| self.0.board.check(seat, orders, pending))
+        catch_panic(|| self.0.erased.check(seat, orders, pending))
     }
 
     fn check_turn_of(&self, seat: Seat) -> Result<(), Refusal> {
         let may_order =
-            self.rules().takes_orders_out_of_turn || self.called().any(|each| each == seat);
+            self.rules().takes_orders_out_of_turn || self.seats_to_act().any(|each| each == seat);
         if may_order { Ok(()) } else { Err(Refusal::new("it is not your turn")) }
     }
 
-    /// What a seat's orders for `turn` come to in the next turn, or `None` if they are not for it.
+    /// Merges orders sent for `turn` into the open turn. `None` if they are too late or too early.
     pub fn merge(
         &self,
         seat: Seat,
@@ -242,7 +243,7 @@ impl Position {
             Some(turns_late) if self.is_on_clock() && turn > 0 => {
                 let own = pending.iter().find(|each| each.seat == seat);
                 let earlier = own.and_then(|own| own.orders.as_ref());
-                guarded(|| self.0.board.merge(Arrival { seat, orders, turns_late, earlier }))
+                catch_panic(|| self.0.erased.merge(Arrival { seat, orders, turns_late, earlier }))
             }
             turns_late => Ok((turns_late == Some(0)).then(|| orders.clone())),
         }
@@ -256,40 +257,42 @@ impl Position {
     ) -> Result<Json, Error> {
         self.check_turn_of(seat)?;
         let mut dice = self.dice(&format!("preview {seat}"));
-        guarded(|| self.0.board.preview(seat, orders, pending, &mut dice))
+        catch_panic(|| self.0.erased.preview(seat, orders, pending, &mut dice))
     }
 
     pub fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Error> {
-        guarded(|| Ok(self.0.board.answer(seat, question)?))
+        catch_panic(|| Ok(self.0.erased.answer(seat, question)?))
     }
 
-    /// Adds the bots' orders to the players', and plays the turn. A bot's slip is a fault.
+    /// Adds the bots' orders to the players', and plays the turn. A bot's error is a fault.
     pub fn play(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
-        let (orders, slips) = self.ask_bots(&[], orders);
-        slips.into_iter().next().map_or_else(|| self.resolve(orders), Err)
+        let (orders, faults) = self.ask_bots(&[], orders);
+        faults.into_iter().next().map_or_else(|| self.resolve(orders), Err)
     }
 
-    /// Adds the orders of the bots, and of those that stand in for some players. A bot that panics or
-    /// breaks the rules gives none, and its slip is given too.
+    /// Adds the orders of the bots, including stand-ins for the `away` players. A bot that panics
+    /// or breaks the rules adds no orders, and its fault is returned in the second list.
     pub fn ask_bots(
         &self,
         away: &[Seat],
         mut orders: Vec<Submission>,
     ) -> (Vec<Submission>, Vec<Fault>) {
-        let mut slips = Vec::new();
-        for seat in self.called().filter(|&seat| self.is_a_bots(seat) || away.contains(&seat)) {
-            match guarded(|| self.0.board.bot(seat, &orders, self.dice(&format!("bot {seat}")))) {
+        let mut faults = Vec::new();
+        for seat in self.seats_to_act().filter(|&seat| self.is_bot(seat) || away.contains(&seat)) {
+            match catch_panic(|| {
+                self.0.erased.bot(seat, &orders, self.dice(&format!("bot {seat}")))
+            }) {
                 Ok(chosen) => orders.extend(chosen.map(|it| Submission::orders(seat, By::Bot, it))),
-                Err(slip) => slips.push(slip),
+                Err(fault) => faults.push(fault),
             }
         }
-        (orders, slips)
+        (orders, faults)
     }
 
     /// Plays the turn with exactly these orders.
     pub fn resolve(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
-        guarded(|| {
-            let next = self.0.board.resolve(&orders, &mut self.turns_dice())?;
+        catch_panic(|| {
+            let next = self.0.erased.resolve(&orders, &mut self.resolve_dice())?;
             let mut resigned = self.0.resigned.clone();
             resigned.extend(orders.iter().filter(|each| each.resign).map(|each| each.seat));
             let abandoned = orders.iter().any(|each| each.resign && each.by == By::Bot);
@@ -300,7 +303,7 @@ impl Position {
                 conceded: orders.iter().any(|each| each.decisive),
                 game: next.state,
             };
-            let position = Self::new(self.0.constants.clone(), next.board, &saved, None);
+            let position = Self::new(self.0.constants.clone(), next.erased, &saved, None);
             let mut step = position.into_step(&saved, orders, next.report);
             step.record.rules_change = self.0.older_state.as_ref().map(|state| RulesChange {
                 rules_version: self.rules().version(),
@@ -310,7 +313,7 @@ impl Position {
         })
     }
 
-    pub(crate) fn turns_dice(&self) -> Dice {
+    pub(crate) fn resolve_dice(&self) -> Dice {
         self.dice("resolve")
     }
 
@@ -323,7 +326,7 @@ pub(super) fn hash_of(state: &Json) -> String {
     hex::encode(Sha256::digest(state.text()))
 }
 
-/// If only those who resigned had won, the best of the rest do.
+/// Ranks resigned seats last. If anyone had won, the best remaining seats become winners too.
 fn demote(standings: &mut [Standing], resigned: &[Seat]) {
     let rank = |each: &Standing| (resigned.contains(&each.seat), each.place);
     standings.sort_by_key(rank);
@@ -335,12 +338,12 @@ fn demote(standings: &mut [Standing], resigned: &[Seat]) {
     }
 }
 
-impl Constants {
+impl MatchSetup {
     fn humans(&self) -> impl Iterator<Item = Seat> {
         self.entrants.iter().filter(|each| each.by == By::Player).map(|each| each.seat)
     }
 
-    fn deserted_by(&self, resigned: &[Seat]) -> bool {
+    fn all_humans_in(&self, resigned: &[Seat]) -> bool {
         !resigned.is_empty() && self.humans().all(|seat| resigned.contains(&seat))
     }
 

@@ -6,7 +6,7 @@ use turnpike_protocol::{
 
 use crate::{Json, Report, Seat, Sentence, Viewer};
 
-/// All that is kept of a turn. It holds the frames and views as well as the orders, so a replay
+/// Everything stored about a turn. It holds the frames and views as well as the orders, so a replay
 /// still plays after the rules change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
@@ -15,7 +15,7 @@ pub struct Record {
     pub(crate) report: Report,
     /// What a spectator saw afterwards.
     pub(super) view: Json,
-    /// What a finished replay shows instead, if that is more.
+    /// The view that a finished replay shows, if it differs from the spectator's.
     pub(super) revealed: Option<Json>,
     pub(super) hash: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -30,7 +30,7 @@ impl Record {
         self.turn
     }
 
-    /// Whether this is the state that the turn left.
+    /// Whether `state` matches the hash of the state after this turn.
     pub fn led_to(&self, state: &Json) -> bool {
         self.hash == super::position::hash_of(state)
     }
@@ -40,17 +40,17 @@ impl Record {
         &self.view
     }
 
-    /// The view after the turn: the revealed one if asked and if there is one, and otherwise a spectator's.
+    /// The view after the turn. If `is_revealed`, prefers the revealed view to the spectator's.
     pub fn stored_view(&self, is_revealed: bool) -> &Json {
         self.revealed.as_ref().filter(|_| is_revealed).unwrap_or(&self.view)
     }
 
-    /// Whether a seat's `resolved` differs from a spectator's.
+    /// Whether a seat gets private events, so that its `resolved` differs from a spectator's.
     pub fn has_secret_for(&self, seat: Seat) -> bool {
         self.report.has_secret_for(seat)
     }
 
-    /// The turn as a seat, or a spectator, is told of it.
+    /// The `resolved` message for a seat, or for a spectator.
     pub fn resolved(&self, seat: Option<Seat>) -> Resolved {
         Resolved {
             turn: self.turn,
@@ -60,7 +60,7 @@ impl Record {
         }
     }
 
-    /// The turn with what a spectator saw of it, and the events that a seat was told.
+    /// The replay line with the spectator's view and the events that `seat` received.
     pub fn line_for(self, seat: Option<Seat>) -> replay::Turn {
         replay::Turn {
             turn: self.turn,
@@ -76,7 +76,7 @@ impl Record {
         }
     }
 
-    /// The turn with nothing withheld.
+    /// The replay line with nothing withheld.
     pub fn revealed_line(self) -> replay::Turn {
         replay::Turn {
             turn: self.turn,

@@ -1,10 +1,10 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
 use super::{
-    Error, Fault, Position, Step,
-    erased::{self, Board},
-    guarded, homes,
-    position::{Constants, Saved},
+    Error, Fault, Position, Step, catch_panic,
+    erased::{self, ErasedState},
+    homes,
+    position::{MatchSetup, Saved},
 };
 use crate::{
     By, Clock, Dice, Entrant, Game, Json, Part, Refusal, Report, Schemas, Seat,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 type Setup = fn(&Json, &[Entrant], &mut Dice) -> Result<(Json, Json), Refusal>;
-type Load = fn(&Json, &Json) -> Result<Arc<dyn Board>, Fault>;
+type Load = fn(&Json, &Json) -> Result<Arc<dyn ErasedState>, Fault>;
 
 /// A game, with its types erased.
 #[derive(Clone, Copy)]
@@ -38,11 +38,11 @@ pub struct Rules {
     pub(super) parties: Option<PartyCalls>,
     pub(super) narration: Option<NarrationCalls>,
     pub(super) presentation: Option<PresentationCalls>,
-    pub(super) home: Option<homes::Calls>,
+    pub(super) home: Option<homes::HomeCalls>,
     upgrade: fn(Part, u32, Json) -> Json,
 }
 
-/// Something stored, and the rules version that wrote it.
+/// Stored JSON, and the rules version that wrote it.
 #[derive(Clone, Debug)]
 pub struct Versioned {
     pub json: Json,
@@ -104,41 +104,43 @@ impl Rules {
     }
 
     pub fn check_clock(&self, options: &Json, clock: Clock) -> Result<(), Error> {
-        guarded(|| Ok((self.check_clock)(options, clock)?))
+        catch_panic(|| Ok((self.check_clock)(options, clock)?))
     }
 
     /// The options of a match that starts with only some of its seats.
     pub fn keep_seats(&self, options: &Json, kept: &[Seat]) -> Result<Json, Error> {
-        guarded(|| Ok((self.keep_seats)(options, kept)?))
+        catch_panic(|| Ok((self.keep_seats)(options, kept)?))
     }
 
-    /// Checks the shape of some options, and gives them in the form to store.
+    /// Parses options, and returns them in the form to store.
     pub fn read_options(&self, options: &Json) -> Result<Json, Error> {
-        guarded(|| Ok((self.read_options)(options)?))
+        catch_panic(|| Ok((self.read_options)(options)?))
     }
 
-    /// The party of a player who asks for `entry`, and brings nothing from home.
+    /// Builds a party from `entry` for a player who brings nothing from a home.
     pub fn choose(&self, options: &Json, entry: &Json) -> Result<Json, Error> {
-        guarded(|| Ok((self.parties.ok_or_else(takes_no_entry)?.choose)(options, entry)?))
+        catch_panic(|| Ok((self.parties.ok_or_else(takes_no_entry)?.choose)(options, entry)?))
     }
 
     pub fn admit(&self, announced: &Json, others: &[Json]) -> Result<(), Error> {
-        guarded(|| Ok(self.parties.map_or(Ok(()), |parties| (parties.admit)(announced, others))?))
+        catch_panic(|| {
+            Ok(self.parties.map_or(Ok(()), |parties| (parties.admit)(announced, others))?)
+        })
     }
 
     /// What everyone may know of a party.
     pub fn announce(&self, party: &Json) -> Result<Option<Json>, Fault> {
-        let announced = guarded(|| Ok(self.parties.map(|parties| (parties.announce)(party))))?;
+        let announced = catch_panic(|| Ok(self.parties.map(|parties| (parties.announce)(party))))?;
         announced.transpose().map_err(|cause| Fault(format!("the party cannot be read: {cause}")))
     }
 
     /// Sets a match up. The step's record is turn 0, which holds only the first view.
     pub fn start(&self, options: &Json, entrants: Vec<Entrant>, seed: &str) -> Result<Step, Error> {
         within("seats", entrants.len(), self.seats.0.into()..=self.seats.1.into())?;
-        guarded(|| {
+        catch_panic(|| {
             let (scene, game) = (self.setup)(options, &entrants, &mut Self::setup_dice(seed))?;
-            let board = (self.load)(&scene, &game)?;
-            let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
+            let erased = (self.load)(&scene, &game)?;
+            let constants = MatchSetup { rules: *self, scene, entrants, seed: seed.to_owned() };
             let saved = Saved {
                 turns_played: 0,
                 resigned: Vec::new(),
@@ -146,12 +148,12 @@ impl Rules {
                 conceded: false,
                 game,
             };
-            let position = Position::new(Arc::new(constants), board, &saved, None);
+            let position = Position::new(Arc::new(constants), erased, &saved, None);
             Ok(position.into_step(&saved, Vec::new(), Report::default()))
         })
     }
 
-    /// The same, for seats that are all alike and bring nothing.
+    /// Like [`start`](Self::start), for seats that are all players or all bots, with no parties.
     pub fn start_alike(
         &self,
         options: &Json,
@@ -168,7 +170,7 @@ impl Rules {
         Dice::new(seed, 0, "setup")
     }
 
-    /// Takes a match up again from its scene and the `state` of its last [`Step`].
+    /// Resumes a match from its scene and the `state` of its last [`Step`].
     pub fn load(
         &self,
         scene: Versioned,
@@ -181,18 +183,20 @@ impl Rules {
         let older_state = (state.rules_version < self.version).then(|| state.json.clone());
         saved.game = self.upgrade(Part::State, Versioned { json: saved.game, ..state })?;
         let scene = self.upgrade(Part::Scene, scene)?;
-        guarded(|| {
-            let board = (self.load)(&scene, &saved.game)?;
-            let constants = Constants { rules: *self, scene, entrants, seed: seed.to_owned() };
-            Ok(Position::new(Arc::new(constants), board, &saved, older_state))
+        catch_panic(|| {
+            let erased = (self.load)(&scene, &saved.game)?;
+            let constants = MatchSetup { rules: *self, scene, entrants, seed: seed.to_owned() };
+            Ok(Position::new(Arc::new(constants), erased, &saved, older_state))
         })
     }
 
-    /// Brings something stored up to these rules.
+    /// Migrates stored data to this rules version.
     pub fn upgrade(&self, part: Part, stored: Versioned) -> Result<Json, Fault> {
         let Versioned { json, rules_version } = stored;
         match rules_version.cmp(&self.version) {
-            std::cmp::Ordering::Less => guarded(|| Ok((self.upgrade)(part, rules_version, json))),
+            std::cmp::Ordering::Less => {
+                catch_panic(|| Ok((self.upgrade)(part, rules_version, json)))
+            }
             std::cmp::Ordering::Equal => Ok(json),
             std::cmp::Ordering::Greater => Err(Fault(format!(
                 "it was stored under {} rules version {rules_version}, and this program has {}",

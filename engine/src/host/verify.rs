@@ -24,7 +24,7 @@ pub struct Checked {
     pub turns: u32,
     /// The turns that only another version of the rules can check.
     pub unchecked: Vec<Span>,
-    /// The reason that the replay gives for ending where the rules would play on.
+    /// The replay's stated reason for ending early, if the match was stopped or the game failed.
     pub cut_short_by: Option<String>,
 }
 
@@ -36,7 +36,7 @@ pub struct Span {
     pub last: u32,
 }
 
-/// Takes a replay one line at a time, so that its length does not matter.
+/// Verifies a replay one line at a time, so that a long one need not fit in memory.
 pub struct Verifier<'a> {
     games: &'a [Rules],
     replay: Option<Replay>,
@@ -46,13 +46,13 @@ struct Replay {
     rules: Rules,
     header: Header,
     seed: String,
-    /// The last one is that of the latest turn.
+    /// In order of play.
     spans: Vec<Span>,
-    /// Absent while the turns are those of another rules version.
+    /// `None` while reading turns that were played under another rules version.
     position: Option<Position>,
     last_hash: Option<String>,
     /// The last turn in which each player gave orders.
-    last_heard: BTreeMap<Seat, u32>,
+    last_order: BTreeMap<Seat, u32>,
     ended: bool,
 }
 
@@ -133,8 +133,8 @@ impl Replay {
             position = Some(step.position);
         }
         let spans = vec![Span { rules_version: header.rules_version, first: 1, last: 0 }];
-        let last_heard = BTreeMap::new();
-        Ok(Self { rules, header, seed, spans, position, last_hash: None, last_heard, ended: false })
+        let last_order = BTreeMap::new();
+        Ok(Self { rules, header, seed, spans, position, last_hash: None, last_order, ended: false })
     }
 
     fn span(&self) -> Span {
@@ -142,17 +142,17 @@ impl Replay {
     }
 
     fn cut_short(&self) -> Option<&Outcome> {
-        self.header.info.outcome.as_ref().filter(|outcome| is_no_result(outcome))
+        self.header.info.outcome.as_ref().filter(|outcome| is_server_ending(outcome))
     }
 
-    fn take(&mut self, told: Turn) -> Result<(), String> {
+    fn take(&mut self, claimed: Turn) -> Result<(), String> {
         if self.position.as_ref().is_some_and(|position| position.outcome().is_some()) {
             return Err("it was played after the match had ended".into());
         }
-        if told.turn != self.span().last + 1 {
-            return Err(format!("it is missing, and turn {} stands in its place", told.turn));
+        if claimed.turn != self.span().last + 1 {
+            return Err(format!("it is missing, and turn {} stands in its place", claimed.turn));
         }
-        if let Some(change) = &told.rules_change {
+        if let Some(change) = &claimed.rules_change {
             if change.rules_version <= self.span().rules_version {
                 return Err("its rules change is not to a newer version".into());
             }
@@ -160,23 +160,23 @@ impl Replay {
             self.position = is_ours.then(|| self.resume(change.state.as_deref())).transpose()?;
             self.spans.push(Span {
                 rules_version: change.rules_version,
-                first: told.turn,
+                first: claimed.turn,
                 last: 0,
             });
         }
-        let orders = told.orders.as_ref().ok_or("its orders are missing")?;
+        let orders = claimed.orders.as_ref().ok_or("its orders are missing")?;
         if let Some(position) = &self.position {
-            check_senders(position, orders, &self.last_heard)?;
-            self.position = Some(play(position, orders.clone(), &told)?);
+            check_senders(position, orders, &self.last_order)?;
+            self.position = Some(play(position, orders.clone(), &claimed)?);
         }
         let players = orders.iter().filter(|each| each.by == By::Player);
-        self.last_heard.extend(players.map(|each| (each.seat, told.turn)));
-        self.spans.last_mut().into_iter().for_each(|span| span.last = told.turn);
-        self.last_hash = told.hash;
+        self.last_order.extend(players.map(|each| (each.seat, claimed.turn)));
+        self.spans.last_mut().into_iter().for_each(|span| span.last = claimed.turn);
+        self.last_hash = claimed.hash;
         Ok(())
     }
 
-    /// The position that older rules left.
+    /// Loads the state that an older rules version left.
     fn resume(&self, state: Option<&str>) -> Result<Position, String> {
         let json: Json = Json::parse(state.ok_or("the state before it is missing")?)
             .map_err(|why| format!("the state before it is unreadable: {why}"))?;
@@ -194,38 +194,38 @@ impl Replay {
         }
     }
 
-    fn end(&mut self, told: &Outcome) -> Result<(), Flaw> {
+    fn end(&mut self, claimed: &Outcome) -> Result<(), Flaw> {
         self.ended = true;
         let is_cut_short =
-            self.cut_short() == Some(told) && self.header.info.turn == self.span().last;
+            self.cut_short() == Some(claimed) && self.header.info.turn == self.span().last;
         match &self.position {
-            Some(position) if !is_cut_short => compare_outcome(position, told),
+            Some(position) if !is_cut_short => compare_outcome(position, claimed),
             _ => Ok(()),
         }
     }
 }
 
-/// No rule leads to these endings. They rank nobody, so there is nothing to gain by forging one.
-fn is_no_result(outcome: &Outcome) -> bool {
+/// The server causes these endings, not the rules. They rank nobody, so forging one gains nothing.
+fn is_server_ending(outcome: &Outcome) -> bool {
     [Outcome::STOPPED, Outcome::FAULT].contains(&outcome.reason.as_str())
         && outcome.standings.is_empty()
 }
 
-fn play(position: &Position, orders: Vec<Submission>, told: &Turn) -> Result<Position, String> {
+fn play(position: &Position, orders: Vec<Submission>, claimed: &Turn) -> Result<Position, String> {
     let step = position.resolve(orders).map_err(|fault| fault.to_string())?;
-    let truth = step.record.revealed_line();
-    compare("frames", &told.frames, &truth.frames)?;
-    compare("events", &told.events, &truth.events)?;
-    compare("view", &told.view, &truth.view)?;
-    compare("hash", &told.hash, &truth.hash)?;
+    let actual = step.record.revealed_line();
+    compare("frames", &claimed.frames, &actual.frames)?;
+    compare("events", &claimed.events, &actual.events)?;
+    compare("view", &claimed.view, &actual.view)?;
+    compare("hash", &claimed.hash, &actual.hash)?;
     Ok(step.position)
 }
 
-/// The game's `check` is not asked again: its answer hung on allies' drafts, which are not kept.
+/// The game's `check` is not run again, because it depends on allies' drafts, which are not stored.
 fn check_senders(
     position: &Position,
     orders: &[Submission],
-    last_heard: &BTreeMap<Seat, u32>,
+    last_order: &BTreeMap<Seat, u32>,
 ) -> Result<(), String> {
     let is_abandoned = position.humans().all(|seat| {
         position.has_resigned(seat) || orders.iter().any(|each| each.seat == seat && each.resign)
@@ -233,9 +233,9 @@ fn check_senders(
     let resigning = Vec::from_iter(orders.iter().filter(|each| each.resign).map(|each| each.seat));
     for (index, each) in orders.iter().enumerate() {
         let entrant = position.entrants().get(each.seat.index());
-        let silence = position.turns_played() - last_heard.get(&each.seat).unwrap_or(&0);
+        let turns_missed = position.turns_played() - last_order.get(&each.seat).unwrap_or(&0);
         let may_give = |holder| match (holder, each.by, each.resign) {
-            (By::Player, By::Bot, false) => silence >= MISSES_FOR_A_STAND_IN,
+            (By::Player, By::Bot, false) => turns_missed >= MISSES_FOR_A_STAND_IN,
             (By::Player, By::Bot, true) => is_abandoned,
             (holder, by, _) => holder == by,
         };
@@ -257,13 +257,13 @@ fn check_senders(
     Ok(())
 }
 
-fn compare_outcome(position: &Position, told: &Outcome) -> Result<(), Flaw> {
+fn compare_outcome(position: &Position, claimed: &Outcome) -> Result<(), Flaw> {
     let turn = position.turns_played();
     match position.outcome() {
-        Some(truth) => compare("outcome", told, truth).map_err(|cause| Flaw { turn, cause }),
+        Some(actual) => compare("outcome", claimed, actual).map_err(|cause| Flaw { turn, cause }),
         None => Err(Flaw {
             turn: turn + 1,
-            cause: format!("it is missing: the rules play on where it says {:?}", told.reason),
+            cause: format!("it is missing: the rules do not end here with {:?}", claimed.reason),
         }),
     }
 }

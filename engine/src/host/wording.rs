@@ -1,12 +1,12 @@
-//! What the server says of a game in words. A game that fails here only goes without them.
+//! A game's forms and narration. If the game panics while narrating, its text is left out.
 
 use include_dir::Dir;
 use turnpike_protocol::form::Form;
 
-use super::{Fault, Record, Rules, guarded};
+use super::{Fault, Record, Rules, catch_panic};
 use crate::{Field, Json, Outcome, QuickMatch, Sentence};
 
-/// More seats would only make a form's lists long.
+/// Keeps a form's lists of seat counts short.
 const FORM_SEATS_MAX: u16 = 40;
 const TURN_TIMES: [(u64, &str); 7] = [
     (5000, "5 seconds"),
@@ -18,8 +18,8 @@ const TURN_TIMES: [(u64, &str); 7] = [
     (259_200_000, "Three days"),
 ];
 
-fn or_nothing<T: Default>(work: impl FnOnce() -> Option<T>) -> T {
-    guarded::<_, Fault>(|| Ok(work())).ok().flatten().unwrap_or_default()
+fn or_default<T: Default>(work: impl FnOnce() -> Option<T>) -> T {
+    catch_panic::<_, Fault>(|| Ok(work())).ok().flatten().unwrap_or_default()
 }
 
 impl Rules {
@@ -61,27 +61,27 @@ impl Rules {
     }
 
     pub fn party_text(&self, announced: &Json) -> Option<String> {
-        Some(or_nothing(|| (self.parties?.text)(announced))).filter(|text| !text.is_empty())
+        Some(or_default(|| (self.parties?.text)(announced))).filter(|text| !text.is_empty())
     }
 
     pub fn ending(&self, reason: &str, scene_and_view: Option<(&Json, &Json)>) -> String {
-        let own = or_nothing(|| {
+        let own = or_default(|| {
             Some((self.narration?.ending)(reason, scene_and_view?.0, scene_and_view?.1))
         });
         own.unwrap_or_else(|| Outcome::in_words(reason))
     }
 
-    /// The sentences of events that all have one audience.
+    /// Narrates events that are either all public or all private.
     pub fn log(
         &self,
         events: &[(usize, &Json)],
         views: [&dyn Fn() -> Option<Json>; 2],
     ) -> Vec<Sentence> {
-        or_nothing(|| Some((self.narration?.narrate)(events, views)))
+        or_default(|| Some((self.narration?.narrate)(events, views)))
     }
 
-    /// Gives a turn its sentences. `before` gives the view before it: the revealed one if asked and
-    /// if there is one, and otherwise a spectator's.
+    /// Adds sentences to a turn's record. `before(is_revealed)` returns the view before the turn,
+    /// chosen as in [`Record::stored_view`].
     pub fn narrate(&self, record: &mut Record, before: impl Fn(bool) -> Option<Json>) {
         for is_private in [false, true].into_iter().filter(|_| self.narration.is_some()) {
             let events = record.report.events_by_audience(is_private);

@@ -3,25 +3,25 @@ use serde::{Deserialize, Serialize};
 use super::{Ties, forecast};
 use crate::{Dice, TICKS};
 
-/// A speed of 10 fills it in three seconds.
+/// The value of a full meter. A speed of 10 fills it in three seconds.
 const FULL: u32 = 960;
 
-/// Active time. Each tick, meters fill by their speed. A full one may choose, and then joins a queue
-/// of actions that play one at a time. A meter empties when its action ends.
+/// Active time battle. Each tick, an actor's meter fills by their speed. At full, they choose an
+/// action and join a queue that plays one action at a time. The meter empties when the action ends.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Atb {
     meters: Vec<u32>,
     pauses: bool,
     choosing: Vec<usize>,
     queue: Vec<usize>,
-    /// With the ticks that are left.
+    /// The actor whose action is playing, and its remaining ticks.
     playing: Option<(usize, u32)>,
     ticks: u32,
     ties: Ties,
 }
 
 impl Atb {
-    /// With `pauses`, no meter fills while an action plays.
+    /// Creates empty meters. With `pauses`, no meter fills while an action plays.
     pub fn new(actors: usize, pauses: bool, dice: &mut Dice) -> Self {
         Self {
             meters: vec![0; actors],
@@ -34,7 +34,7 @@ impl Atb {
         }
     }
 
-    /// Lets one tick of time pass.
+    /// Advances time by one tick.
     pub fn tick(&mut self, speeds: &[u32]) {
         self.ticks += 1;
         self.choosing.retain(|&actor| speeds[actor] > 0);
@@ -56,8 +56,8 @@ impl Atb {
         }
     }
 
-    /// Those who are full and not in the queue, in the order in which they filled: on the same tick
-    /// the faster first, then by lot.
+    /// The actors with a full meter who are not yet queued, in the order in which they filled. Ties
+    /// go to the faster actor, and then are broken at random.
     pub fn choosing(&self) -> &[usize] {
         &self.choosing
     }
@@ -67,7 +67,7 @@ impl Atb {
         self.queue.extend(self.choosing.extract_if(.., |each| *each == actor));
     }
 
-    /// Who is at the head of the queue, unless an action is playing.
+    /// The actor at the head of the queue, or `None` while an action is playing.
     pub fn due(&mut self, speeds: &[u32]) -> Option<usize> {
         self.queue.retain(|&actor| speeds[actor] > 0);
         self.queue.first().copied().filter(|_| self.playing.is_none())
@@ -79,7 +79,7 @@ impl Atb {
         self.playing = Some((actor, ticks));
     }
 
-    /// Leaves an actor a percentage of their meter. They lose any place in the queue.
+    /// Cuts an actor's meter to `keeps` percent of its value. They lose any place in the queue.
     pub fn set_back(&mut self, actor: usize, keeps: u8) {
         if keeps < 100 && self.playing.is_none_or(|(playing, _)| playing != actor) {
             self.meters[actor] = self.meters[actor] * u32::from(keeps) / 100;
@@ -88,13 +88,13 @@ impl Atb {
         }
     }
 
-    /// In thousandths.
+    /// How full an actor's meter is, from 0 to 1,000.
     pub fn fill(&self, actor: usize) -> u16 {
         (self.meters[actor] * 1000 / FULL) as u16
     }
 
-    /// The next actors, if everyone chooses at once and each action takes `ticks`. `speed_after` gives
-    /// an actor's speed once they have acted so many more times.
+    /// Predicts the next `count` actors, if everyone chooses at once and each action takes `ticks`.
+    /// `speed_after(actor, n)` is an actor's speed after `n` more actions.
     pub fn upcoming(
         &self,
         count: usize,
@@ -104,8 +104,8 @@ impl Atb {
         self.upcoming_on_a_clock(count, ticks, speed_after, |_| false)
     }
 
-    /// The same when time does not wait. Those who `need_orders` get them only as the next turn
-    /// begins, which is now and then every [`TICKS`] ticks.
+    /// Like [`upcoming`](Self::upcoming), when time runs while players choose. Actors who
+    /// `need_orders` join the queue only as a turn starts: now, and then every [`TICKS`] ticks.
     pub fn upcoming_on_a_clock(
         &self,
         count: usize,

@@ -1,8 +1,8 @@
 //! Three ways to decide who acts next, for any game in which actors have a speed.
 //!
-//! An actor is an index into a slice of speeds, which the game passes in afresh each time. One whose
-//! speed is 0 never acts. Each system is plain data, to be kept in the game's state, and can tell who
-//! is upcoming: ties are drawn from a secret of its own, so a forecast meets the same draws.
+//! An actor is an index into a slice of speeds, which the game passes to each call. An actor with
+//! speed 0 never acts. Each system is plain data to keep in the game's state, and can predict the
+//! next actors. It breaks ties with its own secret seed, so predictions match actual play.
 //!
 //! ```
 //! use turnpike_engine::{Dice, initiative::Meter};
@@ -34,7 +34,7 @@ impl Ties {
         Self(dice.below(u32::MAX))
     }
 
-    /// Puts the highest rank first, and equals in an order that is drawn anew for each `round`.
+    /// Sorts by rank, highest first. Ties are shuffled differently in each `round`.
     fn sort<R: Ord>(&self, actors: &mut [usize], round: u32, rank: impl Fn(usize) -> R) {
         actors.sort_by_key(|&actor| (Reverse(rank(actor)), actor));
         let mut dice = None;
@@ -47,7 +47,7 @@ impl Ties {
     }
 }
 
-/// Lets `play` take one action after another, while speeds change as `speed_after` says.
+/// Collects the next `count` actors from `play`, updating each one's speed from `speed_after`.
 fn forecast(
     actors: usize,
     count: usize,

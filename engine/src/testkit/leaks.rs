@@ -1,32 +1,32 @@
-//! Looks for a game's secrets in all that each audience is sent.
+//! Searches everything that each seat and spectator is sent for the game's secrets.
 
 use std::collections::BTreeMap;
 
 use super::Failure;
 use crate::{
     Dice, Json, Refusal, Seat, Secret, Status, Viewer,
-    host::{Error, Position, Step, compare::compare, guarded},
+    host::{Error, Position, Step, catch_panic, compare::compare},
     secret::tree,
 };
 
-/// Whether each kind of secret has been found where it belongs, which shows that it can be.
+/// For each secret's name, whether it was found where it is allowed. That proves the search works.
 #[derive(Default)]
-pub(super) struct Leaks(BTreeMap<&'static str, bool>);
+pub(super) struct LeakCheck(BTreeMap<&'static str, bool>);
 
-/// What something is, and its JSON.
+/// The JSON that one viewer is sent, each piece with a label for failure messages.
 type Sent = Vec<(&'static str, Json)>;
 
-impl Leaks {
+impl LeakCheck {
     pub(super) fn search(&mut self, steps: &[Step]) -> Result<(), Failure> {
         for (index, step) in steps.iter().enumerate() {
-            guarded(|| self.search_step(step, steps.get(index + 1)))
+            catch_panic(|| self.search_step(step, steps.get(index + 1)))
                 .map_err(|error: Error| (step.record.turn(), error.to_string()))?;
         }
         Ok(())
     }
 
     fn search_step(&mut self, step: &Step, next: Option<&Step>) -> Result<(), Error> {
-        let mut secrets = step.position.board().secrets();
+        let mut secrets = step.position.erased().secrets();
         secrets.retain(|secret| !secret.is_blank());
         let state = tree(&step.game_state());
         for secret in &secrets {
@@ -77,10 +77,10 @@ fn name_of(seat: Option<Seat>) -> String {
 }
 
 fn scramble(position: &Position, seat: Option<Seat>) -> Result<(), Refusal> {
-    let (real, viewer) = (position.board(), Viewer::from(seat));
+    let (real, viewer) = (position.erased(), Viewer::from(seat));
     let other = real.scrambled(viewer, &mut Dice::new("scramble", position.turns_played(), ""));
     let waits = match (other.status(), real.status()) {
-        // An outcome may tell what was hidden.
+        // A finished match may reveal what was hidden.
         (_, Status::Over(_)) => Ok(()),
         (other, real) if other == real => Ok(()),
         (other, real) => Err(format!("the status is {other:?}, and not {real:?}")),
@@ -93,7 +93,7 @@ fn scramble(position: &Position, seat: Option<Seat>) -> Result<(), Refusal> {
     })
 }
 
-/// The turn that led to a step, and the turn that is then open.
+/// Everything that a viewer is sent about a step's turn, and during the turn after it.
 fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent, Error> {
     let (position, resolved) = (&step.position, step.record.resolved(seat));
     let mut sent =

@@ -6,10 +6,10 @@
 //! | The replay verifies | Anything that depends on a clock, a global or the order of a `HashMap` |
 //! | Each state survives storage | A field that is skipped, or a number that is not finite |
 //! | [Secrets](crate::Game::secrets) are kept | One in the scene, or in a view, event, frame, shared draft or preview that someone else gets |
-//! | [Scrambling](crate::Game::scramble) shows nothing | A view or a wait that depends on what the viewer may not know |
+//! | [Scrambling](crate::Game::scramble) shows nothing | A view or a status that depends on what the viewer may not know |
 //!
-//! It checks all that again while players miss turns and resign. It knows only the orders that the
-//! game's bot gives, so `check` needs tests of its own, and it does not read refusals or answers.
+//! Every check is repeated with players who miss turns and resign. The kit uses only the bot's
+//! orders, so [`Game::check`] needs its own tests. It does not search refusals or answers.
 
 mod leaks;
 mod play;
@@ -20,16 +20,16 @@ use std::marker::PhantomData;
 
 use serde::Serialize;
 
-use self::{leaks::Leaks, play::Habits};
+use self::{leaks::LeakCheck, play::Scenario};
 use crate::{Game, Json, host::Rules};
 
-/// More seats only make the default check slower.
-const USUAL_SEATS_MAX: u16 = 8;
+/// Keeps the default check fast.
+const DEFAULT_SEATS_MAX: u16 = 8;
 
 /// Runs the default [`Trial`].
 ///
 /// # Panics
-/// With the first thing that is wrong.
+/// With the first problem found.
 #[track_caller]
 pub fn check<G: Game>() {
     if let Err(finding) = Trial::<G>::new().run() {
@@ -37,7 +37,7 @@ pub fn check<G: Game>() {
     }
 }
 
-/// The checks, with other options, seats or more matches.
+/// The checks of [`check`], with custom options, seat counts or number of matches.
 ///
 /// ```
 /// # use turnpike_engine::{Game, testkit::{Finding, Trial}};
@@ -53,19 +53,19 @@ pub struct Trial<G> {
     game: PhantomData<G>,
 }
 
-/// What is wrong, with the seats, the seed and the turn that show it.
+/// A problem that a trial found, with the seat count, seed and turn that reproduce it.
 #[derive(Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct Finding(String);
 
-/// As a test that returns it prints it.
+/// Prints the plain message, because a test that returns an error prints it with `Debug`.
 impl std::fmt::Debug for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-/// A cause, and the turn in which it showed.
+/// The turn in which a check failed, and why.
 type Failure = (u32, String);
 
 impl<G: Game> Default for Trial<G> {
@@ -78,7 +78,7 @@ impl<G: Game> Trial<G> {
     /// Three matches with the default options, for each number of seats up to eight.
     pub fn new() -> Self {
         let (fewest, most) = G::SEATS.into_inner();
-        let seats = (fewest..=most.min(USUAL_SEATS_MAX).max(fewest)).collect();
+        let seats = (fewest..=most.min(DEFAULT_SEATS_MAX).max(fewest)).collect();
         Self { options: Json::empty_object(), seats, matches: 3, game: PhantomData }
     }
 
@@ -97,12 +97,12 @@ impl<G: Game> Trial<G> {
         Self { matches, ..self }
     }
 
-    /// Plays the matches, and stops at the first thing that is wrong.
+    /// Plays the matches, and stops at the first problem.
     pub fn run(self) -> Result<(), Finding> {
         if self.seats.is_empty() || self.matches == 0 {
             return Err(Finding("the trial has no matches, so it would check nothing".into()));
         }
-        let mut leaks = Leaks::default();
+        let mut leaks = LeakCheck::default();
         for &seats in &self.seats {
             for seed in (0..self.matches).map(|seed| seed.to_string()) {
                 self.try_match(seats, &seed, &mut leaks).map_err(|(turn, cause)| {
@@ -116,19 +116,21 @@ impl<G: Game> Trial<G> {
         leaks.finish().map_err(|cause| Finding(format!("{}: {cause}", G::NAME)))
     }
 
-    fn try_match(&self, seats: u16, seed: &str, leaks: &mut Leaks) -> Result<(), Failure> {
+    fn try_match(&self, seats: u16, seed: &str, leaks: &mut LeakCheck) -> Result<(), Failure> {
         let mut usual_length = 0;
-        for habits in [Habits::Bots, Habits::OneResignsAtOnce, Habits::AllResign] {
-            let mut try_habits = || {
-                let first = (Rules::of::<G>().start_alike(&self.options, habits.by(), seats, seed))
+        for scenario in [Scenario::Bots, Scenario::OneResignsAtOnce, Scenario::AllResign] {
+            let mut try_scenario = || {
+                let (rules, by) = (Rules::of::<G>(), scenario.by());
+                let first = (rules.start_alike(&self.options, by, seats, seed))
                     .map_err(|why| (0, format!("the match cannot be set up: {why}")))?;
-                let steps = habits.play(first, seed, usual_length)?;
+                let steps = scenario.play(first, seed, usual_length)?;
                 usual_length = steps.len();
                 replay::verify(&self.options, seed, &steps)?;
                 storage::compare::<G>(&self.options, seed, &steps)?;
                 leaks.search(&steps)
             };
-            try_habits().map_err(|(turn, cause)| (turn, format!("{}{cause}", habits.preface())))?;
+            try_scenario()
+                .map_err(|(turn, cause)| (turn, format!("{}{cause}", scenario.preface())))?;
         }
         Ok(())
     }

@@ -1,27 +1,27 @@
-//! Plays a match to its end, and checks what needs no second look.
+//! Plays a match to its end, with the checks that can run during play.
 
 use turnpike_protocol::replay::Submission;
 
 use super::Failure;
 use crate::{
     By, Dice, Seat, Status, Viewer,
-    game::USUAL_TURNS_MAX,
+    game::DEFAULT_TURNS_MAX,
     host::{MISSES_FOR_A_STAND_IN, Position, Step},
     secret::tree,
 };
 
-/// A game that changes nothing for so many turns will not end by itself.
+/// A match whose state is unchanged for this many turns counts as stuck.
 const IDLE_TURNS_MAX: usize = 100;
 
-/// Who plays. Players use the game's bot, miss the first two turns, and then miss a quarter of them.
+/// Who plays. Simulated players use the game's bot, and miss two turns and then a quarter of the rest.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Habits {
+pub(super) enum Scenario {
     Bots,
     OneResignsAtOnce,
     AllResign,
 }
 
-impl Habits {
+impl Scenario {
     pub(super) fn by(self) -> By {
         if self == Self::Bots { By::Bot } else { By::Player }
     }
@@ -64,15 +64,15 @@ impl Habits {
 }
 
 fn play_turn(position: &Position, present: &[Seat], leaving: Vec<Seat>) -> Result<Step, String> {
-    if let Status::Waiting(seats) | Status::OnClock(seats) = position.board().status()
+    if let Status::Waiting(seats) | Status::OnClock(seats) = position.erased().status()
         && let Some(seat) = seats.iter().find(|seat| seat.index() >= position.entrants().len())
     {
         return Err(format!("it waits for seat {seat}, which does not exist"));
     }
     let resignations: Vec<_> = leaving.into_iter().map(Submission::resignation).collect();
-    let (orders, slips) = position.ask_bots(present, resignations.clone());
-    if let Some(slip) = slips.first() {
-        return Err(slip.to_string());
+    let (orders, faults) = position.ask_bots(present, resignations.clone());
+    if let Some(fault) = faults.first() {
+        return Err(fault.to_string());
     }
     if position.ask_bots(present, resignations).0 != orders {
         return Err("a bot gives other orders when it is asked again".into());
@@ -86,7 +86,7 @@ fn play_turn(position: &Position, present: &[Seat], leaving: Vec<Seat>) -> Resul
 }
 
 fn check_ending(position: &Position) -> Result<(), &'static str> {
-    let ran_out = position.turns_played() == USUAL_TURNS_MAX;
+    let ran_out = position.turns_played() == DEFAULT_TURNS_MAX;
     let outcome = position.outcome().filter(|_| !ran_out).ok_or(
         "the match does not end. `resolve` must move on when a seat gives no orders, and `bot` must \
          give those that lead to an end",

@@ -1,4 +1,4 @@
-//! Writes a match out as the server would, and verifies that.
+//! Writes a match's replay as the server would, and verifies it.
 
 use turnpike_protocol::{
     Match, MatchId, MatchStatus,

@@ -1,15 +1,15 @@
-//! A server plays on from the stored form of each state. This plays the match again in memory alone.
+//! Checks that serializing the state loses nothing, by playing the match again without serializing.
 
 use super::Failure;
 use crate::{
     Game, Json, Seat, Viewer,
-    host::{self, Error, Rules, Step, erased, guarded},
+    host::{self, Error, Rules, Step, catch_panic, erased},
 };
 
 pub(super) fn compare<G: Game>(options: &Json, seed: &str, steps: &[Step]) -> Result<(), Failure> {
     let mut turn = 0;
     let entrants = steps[0].position.entrants();
-    let difference = guarded::<_, Error>(|| {
+    let difference = catch_panic::<_, Error>(|| {
         let options = options.read().map_err(crate::Refusal::from)?;
         let (scene, mut state) = G::setup(&options, entrants, &mut Rules::setup_dice(seed))?;
         for (index, step) in steps.iter().enumerate() {
@@ -18,7 +18,7 @@ pub(super) fn compare<G: Game>(options: &Json, seed: &str, steps: &[Step]) -> Re
             if let Some(before) = steps[..index].last() {
                 let moves = erased::moves::<G>(&step.record.orders)?;
                 let report =
-                    G::resolve(&scene, &mut state, &moves, &mut before.position.turns_dice());
+                    G::resolve(&scene, &mut state, &moves, &mut before.position.resolve_dice());
                 pairs.push(("report", Json::of(&step.record.report), Json::of(&report)));
             }
             pairs.push(("state", step.game_state(), Json::of(&state)));

@@ -1,5 +1,5 @@
-//! Whole campaigns under each initiative, as the table in `docs/contributors/balance.md`. It fails if a target is
-//! missed. An argument sets the number of campaigns.
+//! Plays whole campaigns under each initiative system, and prints the table in `docs/balance.md`.
+//! It fails if a target is missed. An argument sets the number of campaigns.
 
 #[path = "../src/tests/steward.rs"]
 mod steward;

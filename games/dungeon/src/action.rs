@@ -9,7 +9,7 @@ use crate::{
     turn::Turn,
 };
 
-/// A monster that has abilities uses one in this many actions.
+/// A monster with abilities uses one with a chance of 1 in this number.
 const ABILITY_ONE_IN: u32 = 3;
 
 impl Turn<'_> {
@@ -32,7 +32,7 @@ impl Turn<'_> {
             targets: targets.iter().copied().map(id).collect(),
         });
         let flee_chance = self.state.flee_chance();
-        // First, so that a condition which this action gives its own actor lasts in full.
+        // Pay first: that counts conditions down, and must not shorten one that this action grants.
         self.pay(action, skill);
         if action.verb == Verb::Flee {
             return self.flee(flee_chance);
@@ -41,7 +41,7 @@ impl Turn<'_> {
             if hit > 0 {
                 targets = self.targets(actor, skill, targets.first().copied());
             }
-            targets.iter().for_each(|&target| self.land(actor, skill, force, target));
+            targets.iter().for_each(|&target| self.apply_hit(actor, skill, force, target));
         }
     }
 
@@ -56,13 +56,13 @@ impl Turn<'_> {
         }
         fighter.mana -= skill.mana;
         fighter.aggro = if skill.hides { 0 } else { fighter.aggro.saturating_add(fighter.clamour) };
-        let strain = match fighter.has(Condition::Overclock) {
+        let overclock_damage = match fighter.has(Condition::Overclock) {
             true => (fighter.max_hp * OVERCLOCK_PRICE).div_ceil(100).min(fighter.hp - 1),
             false => 0,
         };
-        fighter.wear_conditions();
-        if strain > 0 {
-            self.hurt(actor, strain);
+        fighter.count_down_conditions();
+        if overclock_damage > 0 {
+            self.hurt(actor, overclock_damage);
         }
     }
 
@@ -79,27 +79,27 @@ impl Turn<'_> {
             }
             Reach::Enemy => {
                 drop(side);
-                self.victim()
+                self.pick_by_aggro()
             }
             _ => Some(actor),
         };
         one.into_iter().collect()
     }
 
-    /// A hero drawn by aggro, from those who taunt if any do.
-    fn victim(&mut self) -> Option<usize> {
+    /// Picks a hero at random, weighted by aggro. If any hero is taunting, only those can be picked.
+    fn pick_by_aggro(&mut self) -> Option<usize> {
         let is_taunted = self.state.side(true).any(|(_, hero)| hero.has(Condition::Taunt));
         let weights: Vec<_> = (self.state.side(true))
             .filter(|(_, hero)| !is_taunted || hero.has(Condition::Taunt))
             .map(|(index, hero)| (index, hero.aggro.clamp(1, 1 << 24)))
             .collect();
-        let mut lot = self.dice.below(weights.iter().map(|(_, weight)| weight).sum());
+        let mut roll = self.dice.below(weights.iter().map(|(_, weight)| weight).sum());
         let is_drawn =
-            |&(_, weight): &(_, u32)| lot.checked_sub(weight).map(|rest| lot = rest).is_none();
+            |&(_, weight): &(_, u32)| roll.checked_sub(weight).map(|rest| roll = rest).is_none();
         weights.into_iter().find(is_drawn).map(|(index, _)| index)
     }
 
-    fn land(&mut self, actor: usize, skill: &Skill, force: u32, target: usize) {
+    fn apply_hit(&mut self, actor: usize, skill: &Skill, force: u32, target: usize) {
         let effect = match skill.reach.is_hostile() {
             _ if skill.power + skill.amount == 0 => 0,
             true => self.hurt(target, self.state.fighters[target].damage_from(force, skill)),
@@ -113,7 +113,7 @@ impl Turn<'_> {
         }
         fighter.mana = (fighter.mana + skill.restores_mana).min(fighter.max_mana);
         if let Some(condition) = skill.condition {
-            fighter.take_on(condition, skill.turns);
+            fighter.add_condition(condition, skill.turns);
             self.tell(Event::Affected { target: id(target), condition });
         }
         if let Some(jolt) = skill.jolt {
@@ -122,20 +122,20 @@ impl Turn<'_> {
         }
     }
 
-    /// Gives the health that was lost.
+    /// Returns the health lost.
     fn hurt(&mut self, target: usize, damage: u32) -> u32 {
         let fighter = &mut self.state.fighters[target];
         let lost = damage.min(fighter.hp);
         fighter.hp -= lost;
         let hp = fighter.hp;
         if hp == 0 {
-            fighter.stand_down();
+            fighter.leave_combat();
         }
         self.tell(Event::Hurt { target: id(target), damage, hp });
         lost
     }
 
-    /// Gives the health that was gained.
+    /// Returns the health gained.
     pub(crate) fn heal(&mut self, target: usize, most: u32) -> u32 {
         let fighter = &mut self.state.fighters[target];
         let amount = most.min(fighter.max_hp - fighter.hp);

@@ -1,4 +1,4 @@
-//! A bot scores each thing that a hero could do in points of health, less what it uses up.
+//! The bot scores each possible action in health points, minus the cost of what it uses up.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use turnpike_engine::Seat;
 
 /// What a point of mana is worth, in percent of the hero's attack, outside the last fight.
 const MANA_WORTH: i64 = 22;
-/// What using up an item must gain, in points of health.
+/// The cost of using up an item, in health points.
 const ITEM_WORTH: i64 = 30;
 
 pub(crate) fn orders(scene: &Scene, view: &View, seat: Seat) -> Orders {
@@ -20,8 +20,8 @@ pub(crate) fn orders(scene: &Scene, view: &View, seat: Seat) -> Orders {
     let mut items = view.companies[seat.index()].items.clone();
     let ready = view.ready.iter().map(|hero| &view.combatants[hero.index()]);
     let actions = ready.filter(|hero| hero.seat == Some(seat)).map(|hero| {
-        let action = Choice { scene, view, hero }.best(&items);
-        // One of a kind in a turn, so that two heroes never reach for the last.
+        let action = ActionScorer { scene, view, hero }.best(&items);
+        // Use each kind of item once per turn, so that two heroes never both take the last one.
         items.retain(|item, _| Some(item) != action.item.as_ref());
         action
     });
@@ -47,13 +47,13 @@ fn vote(view: &View) -> Vote {
     }
 }
 
-struct Choice<'a> {
+struct ActionScorer<'a> {
     scene: &'a Scene,
     view: &'a View,
     hero: &'a Combatant,
 }
 
-impl Choice<'_> {
+impl ActionScorer<'_> {
     fn side(&self, heroes: bool) -> impl Iterator<Item = &Combatant> {
         self.view.combatants.iter().filter(move |each| each.hp > 0 && each.seat.is_some() == heroes)
     }
@@ -86,7 +86,7 @@ impl Choice<'_> {
         best.1
     }
 
-    /// In a dungeon, where there is loot to save.
+    /// Whether to flee. Only in a dungeon, where fleeing saves the loot.
     fn is_hopeless(&self) -> bool {
         let (left, full) = self
             .side(false)
@@ -96,23 +96,23 @@ impl Choice<'_> {
 
     fn price(&self, verb: Verb, skill: &Skill) -> i64 {
         let (attack, mana) = (i64::from(self.hero.attack), i64::from(skill.mana));
-        let thrift = if is_at_the_lair(self.view) { 3 } else { 1 };
+        let discount = if is_at_the_lair(self.view) { 3 } else { 1 };
         let time = match self.scene.initiative {
             Initiative::Turnpoints => attack * (i64::from(skill.cost) - 100) / 100,
             _ => 0,
         };
         time + (if verb == Verb::Item { ITEM_WORTH } else { mana * attack * MANA_WORTH / 100 })
-            / thrift
+            / discount
     }
 
-    /// With the best target, if it takes one.
+    /// The skill's score, and its best target if it takes one.
     fn worth(&self, skill: &Skill) -> (i64, Option<&Combatant>) {
         let on = |target| self.worth_on(skill, target);
         let side = self.side(!skill.reach.is_hostile());
         match skill.reach {
             Reach::Enemies | Reach::Allies => (side.map(on).sum(), None),
             Reach::Actor => (on(self.hero), None),
-            // Among equals, the one that is nearest to falling for the harm that it does.
+            // On a tie, prefer the target with the highest damage rate for its remaining health.
             _ => (side.max_by_key(|each| (on(each), each.attack * each.dex * 100 / each.hp)))
                 .map_or((0, None), |target| (on(target), Some(target))),
         }
@@ -144,7 +144,7 @@ impl Choice<'_> {
         (direct + mana + jolt + condition).into()
     }
 
-    /// Conditions pay only in a fight that will last.
+    /// A condition is only worth the turns that the fight is likely to last.
     fn worth_of(&self, condition: Condition, turns: u32, target: &Combatant) -> u32 {
         let party_attack = self.side(true).map(|each| each.attack).sum::<u32>().max(1);
         let turns = turns.min(self.side(false).map(|each| each.hp).sum::<u32>() / party_attack / 2);

@@ -73,7 +73,7 @@ pub(crate) struct Ware {
     pub(crate) armour: u32,
     #[serde(default)]
     pub(crate) dex: i32,
-    /// What its bearer gains with each action.
+    /// The aggro that its wearer gains with each action.
     #[serde(default)]
     pub(crate) aggro: u32,
 }
@@ -95,12 +95,11 @@ pub(crate) struct Monster {
     pub(crate) dex: u32,
     #[serde(default)]
     pub(crate) abilities: Vec<String>,
-    /// Its fall wins the fight.
+    /// Defeating this monster wins the fight.
     #[serde(default)]
     pub(crate) leads: bool,
 }
 
-/// One of the dungeons.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Place {
@@ -115,7 +114,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// Its position in the catalogue, or `None` for a skirmish.
+    /// The index of the dungeon that the options select, or `None` for a skirmish.
     pub(crate) fn chosen(options: &Options) -> Result<Option<usize>, Refusal> {
         let last = CATALOGUE.dungeons.len() - 1;
         match (options.dungeon, &options.skirmish) {
@@ -125,7 +124,7 @@ impl Place {
         }
     }
 
-    /// From this level on an adventurer learns nothing here, so no easy dungeon can be ground for ever.
+    /// The level at which heroes stop gaining experience here, which prevents grinding easy dungeons.
     pub(crate) fn outgrown_at(&self) -> u32 {
         self.level + 3
     }

@@ -7,7 +7,7 @@ use crate::{
     fighter::Fighter,
 };
 
-/// Dungeons are made for this many heroes. More meet more, and fewer meet no less.
+/// Dungeons are balanced for this many heroes. Encounters scale up for more, but not down for fewer.
 const PARTY: u32 = 4;
 const MONSTERS_MAX: u32 = 8;
 /// A dungeon has no monster whose threat is under its danger divided by this.
@@ -21,7 +21,7 @@ pub(crate) fn for_each_hero(amount: u32, heroes: u32) -> u32 {
     (amount * PARTY).div_ceil(heroes.max(PARTY))
 }
 
-/// Their threat is at most 70% of the danger at the entrance, and nears 130% at the far end.
+/// Draws a room's monsters. Their threat budget grows from 70% of the danger to about 130% with depth.
 pub(crate) fn draw(place: &Place, depth: u32, heroes: u32, dice: &mut Dice) -> Vec<Fighter> {
     let natives = CATALOGUE.bestiary.monsters.iter();
     let natives = natives.filter(|each| each.threat * WEAKEST_SHARE >= place.danger);
@@ -46,7 +46,7 @@ pub(crate) fn lair(place: &Place, heroes: u32) -> Vec<Fighter> {
     guards
 }
 
-/// Two of a kind are told apart as A and B.
+/// Creates the fighters, adding A, B and so on to duplicate names.
 fn lettered(monsters: &[&Monster]) -> Vec<Fighter> {
     let named = |(index, monster): (usize, &&Monster)| {
         let alike =

@@ -11,18 +11,18 @@ use crate::{
     turn::Turn,
 };
 
-/// When monsters are far faster than heroes, a turn stops here, and the next waits for nobody.
+/// Limits a turn when monsters are far faster than heroes. The next turn then waits for nobody.
 const ACTIONS_MAX: usize = 1000;
-/// Likewise, in `atb` that waits.
+/// The same limit for `atb` with the `wait` clock.
 const TICKS_MAX: usize = 10 * TICKS;
 
 impl Turn<'_> {
     pub(crate) fn fight(&mut self, moves: &[Move<Orders>]) {
         for action in moves.iter().filter_map(Move::orders).flat_map(|orders| &orders.actions) {
-            self.intend(action.clone());
+            self.assign_action(action.clone());
         }
         for hero in self.overdue() {
-            self.intend(Action {
+            self.assign_action(Action {
                 actor: id(hero),
                 verb: Verb::Defend,
                 target: None,
@@ -30,7 +30,7 @@ impl Turn<'_> {
                 item: None,
             });
         }
-        self.judge();
+        self.end_fight_if_decided();
         if self.atb().is_some() {
             self.run_clock();
         } else {
@@ -53,17 +53,17 @@ impl Turn<'_> {
         }
     }
 
-    /// The heroes whose deadline has passed. On a clock the server keeps none, so turns are counted.
+    /// The heroes who missed their deadline. On a clock the server sets none, so this counts turns.
     fn overdue(&self) -> Vec<usize> {
-        let in_company = self.state.humans().nth(1).is_some();
+        let is_multiplayer = self.state.humans().nth(1).is_some();
         let is_overdue = |called_in: u32| {
-            !self.is_active() || in_company && self.state.turn - called_in >= DEADLINE_S
+            !self.is_active() || is_multiplayer && self.state.turn - called_in >= DEADLINE_S
         };
         let idle = self.state.side(true).filter(|(_, hero)| hero.called_in.is_some_and(is_overdue));
         idle.map(|(index, _)| index).collect()
     }
 
-    fn intend(&mut self, action: Action) {
+    fn assign_action(&mut self, action: Action) {
         let actor = action.actor.index();
         let hero = &mut self.state.fighters[actor];
         if hero.called_in.take().is_some() {
@@ -72,7 +72,7 @@ impl Turn<'_> {
         }
     }
 
-    /// Plays the action that is due, if any. False if a player has to choose it first.
+    /// Plays the next action, if one is due. Returns false if a player has to choose it first.
     fn take_next(&mut self) -> bool {
         let state = &mut *self.state;
         let due = state.pace.as_mut().and_then(|pace| pace.due(&state.fighters));
@@ -87,7 +87,7 @@ impl Turn<'_> {
             None => self.monsters_choice(actor),
         };
         self.perform(&action);
-        self.judge();
+        self.end_fight_if_decided();
         true
     }
 
@@ -110,7 +110,7 @@ impl Turn<'_> {
         self.report.show(&Frames { ticks: ticks as u32, meters });
     }
 
-    /// When time waits, a hero's place in the queue is kept, and they choose on reaching its head.
+    /// With the `wait` clock, heroes queue at once and choose their action on reaching the front.
     fn fill_meters(&mut self) {
         let (is_active, state) = (self.is_active(), &mut *self.state);
         let Some(Pace::Atb(atb)) = &mut state.pace else { return };
@@ -125,8 +125,8 @@ impl Turn<'_> {
         }
     }
 
-    /// Ends the fight if one side is down, or its leader.
-    fn judge(&mut self) {
+    /// Ends the fight if one side is down, or if the monsters' leader is.
+    fn end_fight_if_decided(&mut self) {
         if !self.is_fighting() {
             return;
         }
@@ -137,13 +137,13 @@ impl Turn<'_> {
             || self.state.fighters.iter().any(|each| each.leads && each.hp == 0)
         {
             let beaten = self.leave_fight(End::Victory);
-            self.plunder(&beaten);
+            self.award_victory(&beaten);
         }
     }
 
-    /// Goes back to the map or, in a skirmish, comes to the end. Gives the monsters.
+    /// Returns to the map, or ends the match if it is a skirmish. Returns the monsters it removed.
     pub(crate) fn leave_fight(&mut self, end_of_skirmish: End) -> Vec<Fighter> {
-        self.state.fighters.iter_mut().for_each(Fighter::stand_down);
+        self.state.fighters.iter_mut().for_each(Fighter::leave_combat);
         if self.state.trip.is_none() {
             self.state.end = Some(end_of_skirmish);
             return Vec::new();

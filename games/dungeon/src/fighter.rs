@@ -9,7 +9,7 @@ use crate::{
     words,
 };
 
-/// A percentage of full health. It never takes the last point.
+/// Overclock's cost per action, as a percentage of full health. It never takes the last point.
 pub(crate) const OVERCLOCK_PRICE: u32 = 6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub(crate) struct Fighter {
     pub(crate) seat: Option<Seat>,
     pub(crate) hp: u32,
     pub(crate) max_hp: u32,
-    /// What they set out with. Older wounds heal only with time, in town.
+    /// Health at the start of the trip. Older wounds heal only with time, in town.
     pub(crate) first_hp: u32,
     pub(crate) mana: u32,
     pub(crate) max_mana: u32,
@@ -33,19 +33,19 @@ pub(crate) struct Fighter {
     pub(crate) clamour: u32,
     pub(crate) abilities: Vec<String>,
     pub(crate) conditions: Vec<Affliction>,
-    /// What they have gained on this trip.
+    /// Experience gained on this trip.
     pub(crate) experience: u32,
-    /// A monster whose fall wins the fight.
+    /// Defeating this monster wins the fight.
     pub(crate) leads: bool,
     /// Their player has resigned.
     pub(crate) gone: bool,
-    /// The first turn in which they were ready, until they are given an action.
+    /// The turn in which the hero became ready. Cleared when they are given an action.
     pub(crate) called_in: Option<u32>,
-    /// The action that they have been given, until it plays.
+    /// The action that the hero has been given but has not yet performed.
     pub(crate) intent: Option<Action>,
 }
 
-/// What a condition makes of its bearer's dex, their attack, and the damage that they take.
+/// A condition's multipliers for dex, attack and damage taken, in percent.
 pub(crate) fn percentages(condition: Condition) -> [u32; 3] {
     match condition {
         Condition::Defending => [100, 100, 50],
@@ -114,7 +114,7 @@ impl Fighter {
         self.conditions.iter().any(|each| each.condition == condition)
     }
 
-    /// A value under the conditions that will still hold after some actions, rounded up.
+    /// Applies the conditions that will still be active after `actions` more actions, rounding up.
     fn under_conditions(&self, value: u32, actions: u32, part: fn([u32; 3]) -> u32) -> u32 {
         let lasting = self.conditions.iter().filter(|each| each.turns > actions);
         let parts = lasting.map(|each| u128::from(part(percentages(each.condition))));
@@ -141,19 +141,19 @@ impl Fighter {
         self.under_conditions(through, 0, |[.., damage]| damage)
     }
 
-    /// One that they have already starts again.
-    pub(crate) fn take_on(&mut self, condition: Condition, turns: u32) {
+    /// Adds a condition, or restarts it if the fighter already has it.
+    pub(crate) fn add_condition(&mut self, condition: Condition, turns: u32) {
         self.conditions.retain(|each| each.condition != condition);
         self.conditions.push(Affliction::new(condition, turns));
     }
 
-    pub(crate) fn wear_conditions(&mut self) {
+    pub(crate) fn count_down_conditions(&mut self) {
         self.conditions.iter_mut().for_each(|each| each.turns -= 1);
         self.conditions.retain(|each| each.turns > 0);
     }
 
-    /// On falling, and at the end of a fight.
-    pub(crate) fn stand_down(&mut self) {
+    /// Called when the fighter falls, and at the end of a fight.
+    pub(crate) fn leave_combat(&mut self) {
         (self.aggro, self.called_in, self.intent) = (0, None, None);
         self.conditions.clear();
     }

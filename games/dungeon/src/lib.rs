@@ -34,7 +34,7 @@ use self::state::State;
 /// The game, to be listed in a server.
 pub struct Dungeon;
 
-/// For a choice, in company.
+/// The time to choose an action, in a match with several players.
 const DEADLINE_S: u32 = 30;
 
 fn is_on_clock(scene: &Scene, state: &State) -> bool {
@@ -106,14 +106,14 @@ impl Game for Dungeon {
         scene.dungeon.is_some()
     }
 
-    /// The richest haul of a trip that cleared the dungeon.
+    /// Each seat's gold from a trip that cleared the dungeon.
     fn feats(scene: &Scene, state: &State) -> Vec<Feat> {
         let has_cleared = state.end == Some(state::End::Cleared);
         let members = state.members.iter().filter(|member| has_cleared && !member.resigned);
         members.map(|each| Feat::most(each.seat, &scene.name, each.loot.gold, "gold")).collect()
     }
 
-    /// So that the party sees its votes.
+    /// Orders are shared, so that players see each other's votes.
     fn shares(_: &Scene, _: &State, _: Seat, _: Seat) -> bool {
         true
     }

@@ -9,7 +9,7 @@ use turnpike_protocol::words::{spelled, title};
 use crate::{Dungeon, state::State, view};
 
 impl Choices for Dungeon {
-    /// They are made from the view, so they can show nothing more than it does.
+    /// The menus are built from the view, so they cannot reveal more than it does.
     fn choices(scene: &Scene, state: &State, seat: Seat) -> Vec<Choice> {
         let view = view::view(scene, state);
         if view.phase == Phase::Map {

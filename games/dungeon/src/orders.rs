@@ -5,7 +5,7 @@ use turnpike_engine::{Arrival, Refusal, Seat};
 
 use crate::{catalogue, fighter::Fighter, state::State, words::spelled};
 
-/// Of an action that has passed [`check`].
+/// The action must have passed [`check`].
 pub(crate) fn skill_of(action: &Action) -> &'static Skill {
     let named = action.ability.as_deref().or(action.item.as_deref());
     catalogue::skill(named.unwrap_or(match action.verb {
@@ -15,8 +15,8 @@ pub(crate) fn skill_of(action: &Action) -> &'static Skill {
     }))
 }
 
-/// A late action counts if its hero has been ready ever since the turn that it named. A hero who has
-/// been given it is ready again only in a later turn, so sending it twice does nothing.
+/// A late action counts if its hero has been ready since the turn that it named. After receiving an
+/// action, a hero is next ready in a later turn, so a duplicate has no effect.
 pub(crate) fn merge(state: &State, arrival: Arrival<Orders>) -> Option<Orders> {
     let Arrival { mut orders, turns_late, earlier, .. } = arrival;
     if turns_late > 0 {
@@ -70,7 +70,7 @@ fn check_action(
         if name.is_some() != (action.verb == verb) {
             return Err(Refusal::at(
                 field,
-                format!("it goes with \"do\": \"{field}\", and only so"),
+                format!("is required with \"do\": \"{field}\", and not allowed otherwise"),
             ));
         }
     }
@@ -96,7 +96,7 @@ fn check_ability(hero: &Fighter, ability: &String) -> Result<(), String> {
     }
 }
 
-/// One who has fallen is allowed, as on a clock the player may not have known.
+/// A fallen target is allowed, because on a clock the player may not have seen it fall.
 fn check_target(state: &State, action: &Action) -> Result<(), String> {
     let Some(target) = action.target else { return Ok(()) };
     let skill = skill_of(action);

@@ -58,7 +58,7 @@ impl Pace {
         }
     }
 
-    pub(crate) fn reading(&self, actor: usize) -> i64 {
+    pub(crate) fn initiative_value(&self, actor: usize) -> i64 {
         match self {
             Self::Meter(meter) => meter.fill(actor).into(),
             Self::Turnpoints(points) => points.points(actor),
@@ -67,12 +67,12 @@ impl Pace {
     }
 
     /// The key that sorts heroes who are ready into the order in which their meters filled.
-    pub(crate) fn readiness(&self, actor: usize) -> Option<usize> {
+    pub(crate) fn ready_order(&self, actor: usize) -> Option<usize> {
         let Self::Atb(atb) = self else { return None };
         atb.choosing().iter().position(|&each| each == actor)
     }
 
-    /// It allows for conditions that will run out.
+    /// Predicts the next actors, allowing for conditions that will expire.
     pub(crate) fn upcoming(&self, clock: Clock, fighters: &[Fighter]) -> Vec<usize> {
         let speed_after = |actor: usize, actions| fighters[actor].speed_after(actions);
         match self {

@@ -1,4 +1,4 @@
-//! What clients are told of the game besides its rules: its form, its page and its words.
+//! The game's lobby form, browser page and narration.
 
 use include_dir::{Dir, include_dir};
 use turnpike_dungeon_types::{Happening, Scene, View, words};

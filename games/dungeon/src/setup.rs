@@ -122,14 +122,14 @@ fn set_out(
             state.fighters.push(hireling(&state.fighters, dice).seated(entrant.seat));
         }
     }
-    // Nobody skips a room or a clue. Whoever has seen them all starts again at the entrance.
+    // Start from the least progress, so nobody skips anything. Finished players don't count for rooms.
     let unfinished = known.iter().map(|each| each.rooms).filter(|&rooms| rooms < place.rooms);
     let clues = known.iter().map(|each| each.clues).min().unwrap_or(0);
     state.trip = Some(Trip::new(dungeon, Progress { rooms: unfinished.min().unwrap_or(0), clues }));
     Ok(())
 }
 
-/// One of each class, fit for the dungeon.
+/// One hero of each class, with the level and gear that suit the dungeon.
 fn stock_party(place: &Place, dice: &mut Dice) -> Result<Vec<Fighter>, Refusal> {
     let gear: Vec<_> =
         place.gear.iter().map(|name| catalogue::ware(name)).collect::<Result<_, _>>()?;
@@ -141,8 +141,8 @@ fn stock_party(place: &Place, dice: &mut Dice) -> Result<Vec<Fighter>, Refusal> 
     Ok(party)
 }
 
-/// A bot's hero among players' own. They are unarmed and no better than the worst, so that bots do
-/// not replace hiring.
+/// A bot's hero in a party of players' heroes. It has no gear and the party's lowest level, so that
+/// bots do not replace hiring.
 fn hireling(party: &[Fighter], dice: &mut Dice) -> Fighter {
     let class = town::scarcest_class(party.iter().map(|each| each.kind.as_str()));
     let level = party.iter().map(|each| each.level).min().unwrap_or(1);

@@ -6,14 +6,14 @@ use turnpike_engine::{By, Dice, Outcome, Seat, Standing};
 
 use crate::{fighter::Fighter, pace::Pace, trip::Trip};
 
-/// What a hero has at the start of a fight, besides their equipment's.
-const FIRST_AGGRO: u32 = 20;
+/// A hero's aggro at the start of a fight, before equipment is added.
+const STARTING_AGGRO: u32 = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct State {
     /// The open turn.
     pub(crate) turn: u32,
-    /// The heroes, then any monsters. A place here is an id.
+    /// The heroes, then any monsters. A fighter's index is its `CombatantId`.
     pub(crate) fighters: Vec<Fighter>,
     /// Present during a fight.
     pub(crate) pace: Option<Pace>,
@@ -30,12 +30,12 @@ pub(crate) struct Member {
     pub(crate) by: By,
     pub(crate) items: BTreeMap<String, u32>,
     pub(crate) loot: Goods,
-    /// It stops when they resign.
+    /// Stops advancing when the player resigns.
     pub(crate) progress: Progress,
     pub(crate) resigned: bool,
 }
 
-/// In one dungeon.
+/// How far a player has got in one dungeon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Progress {
     pub(crate) rooms: u32,
@@ -58,7 +58,7 @@ pub(crate) fn id(index: usize) -> CombatantId {
 }
 
 impl State {
-    /// The heroes who are up, or the monsters, with their indices.
+    /// The standing heroes if `heroes`, or else the standing monsters, with their indices.
     pub(crate) fn side(&self, heroes: bool) -> impl Iterator<Item = (usize, &Fighter)> {
         let is_on_it = move |(_, each): &(_, &Fighter)| each.is_up() && each.is_hero() == heroes;
         self.fighters.iter().enumerate().filter(is_on_it)
@@ -84,7 +84,7 @@ impl State {
     }
 
     pub(crate) fn begin_fight(&mut self, scene: &Scene, monsters: Vec<Fighter>, dice: &mut Dice) {
-        self.fighters.iter_mut().for_each(|hero| hero.aggro = FIRST_AGGRO + hero.clamour);
+        self.fighters.iter_mut().for_each(|hero| hero.aggro = STARTING_AGGRO + hero.clamour);
         self.fighters.extend(monsters);
         let pace = self.pace.insert(Pace::new(scene, self.fighters.len(), dice));
         if let Some(first) = pace.due(&self.fighters).filter(|&at| self.fighters[at].is_hero()) {
@@ -92,7 +92,7 @@ impl State {
         }
     }
 
-    /// A percentage: even between sides of the same mean dex, and never certain.
+    /// A percentage from 5 to 95. It is 50 when both sides have the same mean dex.
     pub(crate) fn flee_chance(&self) -> u32 {
         let total = |heroes| {
             let add = |(dex, count), (_, each): (_, &Fighter)| (dex + each.dex_after(0), count + 1);

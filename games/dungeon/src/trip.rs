@@ -16,16 +16,16 @@ use crate::{
 };
 
 const RESTS: u32 = 2;
-/// Percentages of full health and mana.
+/// These two are percentages of full health and of full mana.
 const REST_HEALS: u32 = 60;
 const WIN_RESTORES_MANA: u32 = 15;
-const GOLD_FOR_THREAT: u32 = 4;
-const THREAT_FOR_A_MATERIAL: u32 = 2;
+const GOLD_PER_THREAT: u32 = 4;
+const THREAT_PER_MATERIAL: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Trip {
     pub(crate) dungeon: usize,
-    /// Those that are behind the party.
+    /// The rooms that the party has passed.
     pub(crate) rooms: Vec<Room>,
     pub(crate) rests: u32,
     clues: u32,
@@ -55,7 +55,7 @@ impl Turn<'_> {
     }
 
     pub(crate) fn travel(&mut self, moves: &[Move<Orders>]) {
-        let vote = self.poll(moves);
+        let vote = self.count_votes(moves);
         self.tell(Event::Decided { vote });
         match vote {
             Vote::Explore => self.explore(),
@@ -64,9 +64,9 @@ impl Turn<'_> {
         }
     }
 
-    /// The most votes win, and on a tie the more careful choice. Bots count only when no player has
-    /// a hero standing, and stand-ins are bots. A party that is silent at the deadline goes home with its loot.
-    fn poll(&self, moves: &[Move<Orders>]) -> Vote {
+    /// The most votes win, and a tie goes to the more careful choice. Bots and stand-ins count only
+    /// when no player has a hero standing. If nobody votes, the party goes home with its loot.
+    fn count_votes(&self, moves: &[Move<Orders>]) -> Vote {
         let by = |seat: turnpike_engine::Seat| self.state.members[seat.index()].by;
         let awaited = self.state.awaited();
         let players_decide = awaited.iter().any(|&seat| by(seat) == By::Player);
@@ -94,7 +94,7 @@ impl Turn<'_> {
         self.state.side(true).map(|(index, _)| index).collect()
     }
 
-    /// The fallen count, so that a fight is no easier for them.
+    /// Includes fallen heroes, so that losing one does not make fights easier.
     fn headcount(&self) -> u32 {
         self.state.fighters.iter().filter(|each| each.is_hero() && !each.gone).count() as u32
     }
@@ -103,31 +103,31 @@ impl Turn<'_> {
         let (heroes, trip) = (self.headcount(), self.trip().clone());
         let place = trip.place();
         if trip.is_lair(trip.depth()) {
-            return self.meet(encounter::lair(place, heroes));
+            return self.start_fight(encounter::lair(place, heroes));
         }
         if self.dice.below(4) < 3 {
             let monsters = encounter::draw(place, trip.depth(), heroes, self.dice);
-            return self.meet(monsters);
+            return self.start_fight(monsters);
         }
         if (trip.clues as usize) + 1 < place.clues.len() && self.dice.below(2) == 0 {
             self.find_clue();
-            return self.pass(Room::Clue);
+            return self.complete_room(Room::Clue);
         }
         let worth = place.danger + self.dice.below(place.danger + 1);
         let loot = self.share_out(encounter::for_party(worth, heroes));
         self.tell(Event::Treasure { loot });
-        self.pass(Room::Treasure);
+        self.complete_room(Room::Treasure);
     }
 
-    fn meet(&mut self, monsters: Vec<Fighter>) {
+    fn start_fight(&mut self, monsters: Vec<Fighter>) {
         let first = self.state.fighters.len();
         self.state.begin_fight(self.scene, monsters, self.dice);
         let monsters = view::combatants(self.state).skip(first).collect();
         self.tell(Event::Fight { monsters });
     }
 
-    /// What winning a fight brings.
-    pub(crate) fn plunder(&mut self, beaten: &[Fighter]) {
+    /// Awards experience, mana and loot for a won fight.
+    pub(crate) fn award_victory(&mut self, beaten: &[Fighter]) {
         let Some(trip) = &self.state.trip else { return };
         let (heroes, outgrown_at) = (self.headcount(), trip.place().outgrown_at());
         let mut threat = beaten.iter().map(|each| catalogue::monster(&each.kind).threat).sum();
@@ -142,19 +142,19 @@ impl Turn<'_> {
         }
         let loot = self.share_out(threat);
         self.tell(Event::Won { loot, experience });
-        self.pass(Room::Fight);
+        self.complete_room(Room::Fight);
     }
 
     /// Each seat gets a share for each hero that it brought.
     fn share_out(&mut self, threat: u32) -> Goods {
-        let loot = Goods::new(threat * GOLD_FOR_THREAT, threat.div_ceil(THREAT_FOR_A_MATERIAL));
+        let loot = Goods::new(threat * GOLD_PER_THREAT, threat.div_ceil(THREAT_PER_MATERIAL));
         let State { members, fighters, .. } = &mut *self.state;
         let heroes = |seat| fighters.iter().filter(|each| each.seat == Some(seat)).count() as u32;
         let present = members.iter_mut().filter(|member| !member.resigned);
         let mut purses =
             Vec::from_iter(present.map(|member| (heroes(member.seat), &mut member.loot)));
-        deal(loot.gold, purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.gold)));
-        deal(
+        distribute(loot.gold, purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.gold)));
+        distribute(
             loot.materials,
             purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.materials)),
         );
@@ -168,8 +168,8 @@ impl Turn<'_> {
         self.tell(Event::Clue { text });
     }
 
-    /// Leaves a room behind. The last one holds every clue that was missed.
-    fn pass(&mut self, room: Room) {
+    /// Marks the current room as passed. The last room holds every clue that was missed.
+    fn complete_room(&mut self, room: Room) {
         let trip = self.trip();
         trip.rooms.push(room);
         let (place, rooms) = (trip.place(), trip.depth());
@@ -183,8 +183,8 @@ impl Turn<'_> {
     }
 }
 
-/// Each unit goes to whoever has least for each hero so far, so rounding evens out over the trip.
-fn deal<'a>(units: u32, shares: impl Iterator<Item = (u32, &'a mut u32)>) {
+/// Gives each unit to the seat with the least per hero, so rounding evens out over the trip.
+fn distribute<'a>(units: u32, shares: impl Iterator<Item = (u32, &'a mut u32)>) {
     let mut shares = Vec::from_iter(shares.filter(|(heroes, _)| *heroes > 0));
     for _ in 0..units {
         let poorest = shares.iter_mut().min_by(|(heroes, held), (other_heroes, other_held)| {

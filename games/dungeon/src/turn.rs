@@ -5,7 +5,7 @@ use turnpike_engine::{Action, Audience, Dice, Move, Report, Seat};
 
 use crate::state::{End, State};
 
-/// Some fourteen hours on the clock. It ends a match in which neither side can get anywhere.
+/// About fourteen hours on the clock. It ends a match in which neither side can win.
 const TURNS_MAX: u32 = 50_000;
 
 pub(crate) struct Turn<'a> {
@@ -29,7 +29,7 @@ pub(crate) fn play(
     }
     let humans: Vec<_> = turn.state.humans().map(|member| member.resigned).collect();
     match turn.state.pace {
-        // The server ends a match that its players have deserted.
+        // The server ends a match once every human has resigned.
         _ if !humans.is_empty() && humans.iter().all(|&resigned| resigned) => {}
         Some(_) => turn.fight(moves),
         None => turn.travel(moves),
@@ -48,13 +48,13 @@ impl Turn<'_> {
     fn resign(&mut self, seat: Seat) {
         let member = &mut self.state.members[seat.index()];
         member.resigned = true;
-        // Or resigning would be a way to flee that never fails.
+        // Otherwise, resigning would be a way to flee that never fails.
         if self.state.pace.is_some() {
             member.loot = Goods::default();
         }
         for hero in self.state.fighters.iter_mut().filter(|each| each.seat == Some(seat)) {
             hero.gone = true;
-            hero.stand_down();
+            hero.leave_combat();
         }
         self.tell(Event::Resigned { seat });
     }

@@ -1,4 +1,4 @@
-//! What everyone is shown. Only the draws of ties are kept back.
+//! The view, which is the same for everyone. Only the seed that breaks initiative ties is hidden.
 
 use turnpike_dungeon_types::{Combatant, Company, Phase, Room, Scene, View};
 
@@ -12,7 +12,7 @@ pub(crate) fn view(scene: &Scene, state: &State) -> View {
     let ready = state.side(true).filter(|(_, hero)| going_on && hero.is_ready());
     let pace = state.pace.as_ref().filter(|_| going_on);
     let mut ready = Vec::from_iter(ready.map(|(index, _)| index));
-    ready.sort_by_key(|&hero| pace.and_then(|pace| pace.readiness(hero)));
+    ready.sort_by_key(|&hero| pace.and_then(|pace| pace.ready_order(hero)));
     let upcoming = pace.map(|pace| pace.upcoming(scene.clock, &state.fighters)).unwrap_or_default();
     let company = |member: &Member| Company {
         seat: member.seat,
@@ -50,7 +50,7 @@ pub(crate) fn combatants(state: &State) -> impl Iterator<Item = Combatant> {
         aggro: if fighter.is_hero() { fighter.aggro } else { 0 },
         abilities: fighter.abilities.clone(),
         conditions: fighter.conditions.clone(),
-        initiative: state.pace.as_ref().map_or(0, |pace| pace.reading(index)),
+        initiative: state.pace.as_ref().map_or(0, |pace| pace.initiative_value(index)),
     })
 }
 

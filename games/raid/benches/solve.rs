@@ -23,7 +23,7 @@ fn first_hint(level: Value) -> Duration {
     timed(|| step.position.answer(Seat(0), &Json::of("hint")).unwrap()).1
 }
 
-/// The largest board, with as many attacks as a round may have, none of which ends the search.
+/// The solver's worst case: the largest board, with the most attacks per round, all harmless.
 fn costliest() -> Value {
     let classes = ["rogue", "paladin", "cleric", "mage"];
     let heroes = [0, 1, 2, 3].map(|index| json!({"class": classes[index], "at": [4 + index, 4]}));

@@ -1,4 +1,4 @@
-//! What the solver tells a bot, a player and a level's author.
+//! Uses the solver for bots' orders, players' hints and level authors' reports.
 
 use std::{collections::BTreeMap, fmt};
 
@@ -8,17 +8,17 @@ use turnpike_raid_types::{Class, Hint, Level, Orders, Scene, Tile};
 use crate::{
     board::{Board, CLASSES, Moves},
     levels, round,
-    solver::{self, EFFORT_FOR_AN_AUTHOR, EFFORT_ON_A_SERVER, Opening},
+    solver::{self, AUTHOR_EFFORT, Opening, SERVER_EFFORT},
     state::State,
 };
 
-/// Of the living heroes who do not stand still.
+/// The destinations of the living heroes who move.
 fn changes(board: &Board, moves: &Moves) -> BTreeMap<Class, Tile> {
     let moving = board.living().filter(|&hero| moves[hero as usize] != board[hero].at);
     moving.map(|hero| (hero, moves[hero as usize].tile())).collect()
 }
 
-/// The humans have chosen, and so have the bots in earlier seats. It plans for itself and the rest.
+/// Humans and earlier bots have already chosen, so this bot plans for itself and the later bots.
 pub(crate) fn bot(scene: &Scene, state: &State, seat: Seat, drafts: &[Draft<Orders>]) -> Orders {
     let still_to_move =
         |owner: &Seat| *owner == seat || (*owner > seat && scene.bots.contains(owner));
@@ -26,28 +26,28 @@ pub(crate) fn bot(scene: &Scene, state: &State, seat: Seat, drafts: &[Draft<Orde
         moves: state.moves_with(seat, &Orders::default(), drafts),
         free: CLASSES.map(|hero| state.owner(hero).filter(still_to_move).map(|owner| owner.0)),
     };
-    let line = solver::search(&state.script, state.board, opening, EFFORT_ON_A_SERVER);
-    let mut moves = changes(&state.board, &line.moves[0]);
+    let plan = solver::search(&state.script, state.board, opening, SERVER_EFFORT);
+    let mut moves = changes(&state.board, &plan.moves[0]);
     moves.retain(|hero, _| state.owner(*hero) == Some(seat));
-    // A restart needs every player's word, and a stand-in must not withhold it.
+    // A restart needs every player's vote, so a stand-in must not block it.
     let restart = !scene.bots.contains(&seat) && drafts.iter().any(|draft| draft.orders.restart);
     Orders { moves, restart }
 }
 
 pub(crate) fn hint(State { script, board, .. }: &State) -> Hint {
-    let line = solver::search(script, *board, Opening::open(board), EFFORT_ON_A_SERVER);
-    let moves = board.living().map(|hero| (hero, line.moves[0][hero as usize].tile())).collect();
-    Hint { moves, wins_in_round: line.end.is_won().then_some(line.end.round.into()) }
+    let plan = solver::search(script, *board, Opening::unconstrained(board), SERVER_EFFORT);
+    let moves = board.living().map(|hero| (hero, plan.moves[0][hero as usize].tile())).collect();
+    Hint { moves, wins_in_round: plan.end.is_won().then_some(plan.end.round.into()) }
 }
 
-/// The best line that a long search found. It prints as a report for the level's author.
+/// The best sequence of moves that a long search found. It prints as a report for the level's author.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution {
     pub wins: bool,
     /// For each round, the heroes who move, and the boss's health afterwards.
     pub rounds: Vec<(BTreeMap<Class, Tile>, u32)>,
-    /// No line could win in fewer rounds, wherever the heroes stood. Absent if none could at all.
+    /// A lower bound on the rounds that a win takes. `None` if the level cannot be won in time.
     pub fewest_conceivable: Option<u32>,
 }
 
@@ -61,14 +61,14 @@ pub struct Solution {
 pub fn solve(level: &Level) -> Result<Solution, Refusal> {
     let script = levels::script(level)?;
     let mut board = script.start;
-    let line = solver::search(&script, board, Opening::open(&board), EFFORT_FOR_AN_AUTHOR);
-    let rounds = line.moves.iter().map(|moves| {
+    let plan = solver::search(&script, board, Opening::unconstrained(&board), AUTHOR_EFFORT);
+    let rounds = plan.moves.iter().map(|moves| {
         let changes = changes(&board, moves);
         board = round::play(&script, board, *moves, &mut ());
         (changes, board.boss_hp.into())
     });
-    let fewest_conceivable = solver::soonest_conceivable(&script).map(u32::from);
-    Ok(Solution { wins: line.end.is_won(), rounds: rounds.collect(), fewest_conceivable })
+    let fewest_conceivable = solver::fewest_rounds_bound(&script).map(u32::from);
+    Ok(Solution { wins: plan.end.is_won(), rounds: rounds.collect(), fewest_conceivable })
 }
 
 impl fmt::Display for Solution {

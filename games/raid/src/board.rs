@@ -1,4 +1,4 @@
-//! Where everyone stands, and how they are. It is small and `Copy`, as the solver makes millions.
+//! Everyone's position and health. It is small and `Copy`, because the solver makes millions.
 
 use serde::{Deserialize, Serialize};
 use turnpike_raid_types::{Class, Tile};
@@ -7,14 +7,14 @@ pub(crate) const CLASSES: [Class; 4] = [Class::Rogue, Class::Paladin, Class::Cle
 pub(crate) const HP_MAX: u8 = 3;
 pub(crate) const RP_MAX: u8 = 3;
 
-/// A tile.
+/// A tile, stored compactly.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub(crate) struct Spot(pub(crate) i8, pub(crate) i8);
 
 impl Spot {
-    /// In king's steps.
+    /// Counts moves as a chess king makes them, so a diagonal step is 1.
     pub(crate) fn distance(self, other: Self) -> i8 {
         (self.0 - other.0).abs().max((self.1 - other.1).abs())
     }
@@ -38,12 +38,12 @@ impl Size {
         (0..self.0).contains(&x) && (0..self.1).contains(&y)
     }
 
-    /// `None` off the board.
+    /// `None` if the tile is off the board.
     pub(crate) fn spot(self, [x, y]: Tile) -> Option<Spot> {
         Some(Spot(x.try_into().ok()?, y.try_into().ok()?)).filter(|&spot| self.holds(spot))
     }
 
-    /// Row by row.
+    /// The tiles within `range` of a tile, row by row.
     pub(crate) fn around(self, Spot(x, y): Spot, range: i8) -> impl Iterator<Item = Spot> + Clone {
         let within =
             move |middle: i8, size: i8| (middle - range).max(0)..=(middle + range).min(size - 1);
@@ -51,7 +51,7 @@ impl Size {
     }
 }
 
-/// One whom the level leaves out is as one who has fallen.
+/// A hero that the level leaves out is stored as fallen, with 0 `hp`.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -63,7 +63,7 @@ pub(crate) struct Hero {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Board {
-    /// The one to be played, or the one that ended the raid.
+    /// The round to be played next, or the one that ended the raid.
     pub(crate) round: u8,
     pub(crate) boss_at: Spot,
     pub(crate) boss_hp: u16,
@@ -75,7 +75,7 @@ pub(crate) struct Board {
     pub(crate) vengeance: bool,
 }
 
-/// Where each hero means to stand, in the order of [`CLASSES`].
+/// Each hero's intended tile, in the order of [`CLASSES`].
 pub(crate) type Moves = [Spot; 4];
 
 impl std::ops::Index<Class> for Board {
@@ -110,7 +110,7 @@ impl Board {
         self.heroes.map(|hero| hero.at)
     }
 
-    /// Another living hero who means to stand where this one does.
+    /// Another living hero whose intended tile is the same as this one's.
     pub(crate) fn in_the_way(&self, moves: &Moves, class: Class) -> Option<Class> {
         self.living()
             .find(|&other| other != class && moves[other as usize] == moves[class as usize])

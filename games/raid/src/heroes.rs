@@ -15,7 +15,7 @@ pub(crate) fn move_range(class: Class) -> i8 {
     }
 }
 
-pub(crate) fn first_rp(class: Class) -> u8 {
+pub(crate) fn starting_rp(class: Class) -> u8 {
     if class == Class::Paladin { RP_MAX } else { 0 }
 }
 
@@ -25,7 +25,7 @@ pub(crate) fn reach(size: Size, board: &Board, class: Class) -> impl Iterator<It
     size.around(board[class].at, move_range(class)).filter(move |&spot| spot != boss)
 }
 
-/// The first that applies.
+/// The first of the hero's abilities whose conditions are met.
 pub(crate) fn ability(board: &Board, class: Class) -> Option<Ability> {
     let (distance, rp) = (board[class].at.distance(board.boss_at), board[class].rp);
     let (is_melee, is_in_range) = (distance == 1, distance <= SPELL_RANGE);
@@ -34,7 +34,7 @@ pub(crate) fn ability(board: &Board, class: Class) -> Option<Ability> {
         Class::Rogue if is_melee && rp > 0 => Ability::QuickDaggers,
         Class::Paladin if is_in_range && board.vengeance => Ability::VengefulSmite,
         Class::Paladin if is_melee && rp > 0 => Ability::HolyBlade,
-        Class::Cleric if rp > 0 && patients(board).next().is_some() => Ability::Heal,
+        Class::Cleric if rp > 0 && heal_targets(board).next().is_some() => Ability::Heal,
         Class::Cleric if is_melee => Ability::Banish,
         Class::Cleric => Ability::SunRay,
         Class::Mage if is_in_range && rp == 3 => Ability::Obliteration,
@@ -49,8 +49,8 @@ pub(crate) fn flanker(board: &Board) -> Option<Class> {
     board.hero_on(board.boss_at.away_from(board[Class::Rogue].at))
 }
 
-/// Those whom Heal would reach.
-pub(crate) fn patients(board: &Board) -> impl Iterator<Item = Class> {
+/// The heroes that Heal would affect.
+pub(crate) fn heal_targets(board: &Board) -> impl Iterator<Item = Class> {
     board.living().filter(|&class| {
         board[class].hp < HP_MAX && board[class].at.distance(board[Class::Cleric].at) <= 1
     })
@@ -70,7 +70,7 @@ pub(crate) fn cost(ability: Ability) -> u8 {
         .into()
 }
 
-/// The RP with which a hero starts the next round. `board` is as this one left it.
+/// The RP with which a hero starts the next round. `board` is the board at the end of this round.
 pub(crate) fn next_rp(board: &Board, class: Class, moved: bool, used: Option<Ability>) -> u8 {
     let gain = match class {
         Class::Rogue => moved.into(),
@@ -83,7 +83,7 @@ pub(crate) fn next_rp(board: &Board, class: Class, moved: bool, used: Option<Abi
     (board[class].rp + gain).min(RP_MAX)
 }
 
-/// For clients, which hold no rules.
+/// Describes a class for clients, which do not know the rules.
 pub(crate) fn describe(class: Class) -> ClassInfo {
     let (gains, abilities): (_, &[_]) = match class {
         Class::Rogue => (

@@ -11,7 +11,7 @@ use crate::{Raid, levels, view};
 type Visit = turnpike_engine::Visit<Party>;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Chronicle {
+pub struct StoredProgress {
     best_rounds: BTreeMap<String, u32>,
     known: BTreeSet<Symbol>,
 }
@@ -42,19 +42,19 @@ impl Party {
 }
 
 impl Home for Raid {
-    type Home = Chronicle;
+    type Home = StoredProgress;
     type HomeView = Progress;
     type Deed = Deed;
     type Entry = Entry;
     type Party = Party;
 
-    fn found(_: &mut Visit) -> Chronicle {
-        Chronicle::default()
+    fn found(_: &mut Visit) -> StoredProgress {
+        StoredProgress::default()
     }
 
-    fn look(chronicle: &Chronicle, _: &Visit) -> Progress {
+    fn look(progress: &StoredProgress, _: &Visit) -> Progress {
         let record = |(level, _): (&str, _)| {
-            let best_rounds = chronicle.best_rounds.get(level).copied();
+            let best_rounds = progress.best_rounds.get(level).copied();
             Some(LevelRecord {
                 level: level.into(),
                 name: levels::shipped(level).ok()?.name,
@@ -63,39 +63,39 @@ impl Home for Raid {
             })
         };
         let levels = levels::SHIPPED.into_iter().filter_map(record).collect();
-        Progress { levels, meanings: chronicle.known.iter().map(view::meaning).collect() }
+        Progress { levels, meanings: progress.known.iter().map(view::meaning).collect() }
     }
 
     /// The four heroes are the same for everyone.
-    fn roster(_: &Chronicle, _: &Visit) -> Vec<Resident> {
+    fn roster(_: &StoredProgress, _: &Visit) -> Vec<Resident> {
         Vec::new()
     }
 
-    fn act(chronicle: &mut Chronicle, _: Deed, _: &mut Visit) -> Result<(), Refusal> {
-        chronicle.known.clear();
+    fn act(progress: &mut StoredProgress, _: Deed, _: &mut Visit) -> Result<(), Refusal> {
+        progress.known.clear();
         Ok(())
     }
 
     fn enter(
-        chronicle: &mut Chronicle,
+        progress: &mut StoredProgress,
         options: &Options,
         entry: Entry,
         _: &mut Visit,
     ) -> Result<Party, Refusal> {
-        Party::picking(options, entry, chronicle.known.clone())
+        Party::picking(options, entry, progress.known.clone())
     }
 
     fn stakes(_: &Options, _: &Party) -> Vec<String> {
         vec!["There is nothing to lose. A win on a shipped level goes on your record.".into()]
     }
 
-    fn settle(chronicle: &mut Chronicle, ending: &Ending<Self>, _: &mut Visit) {
-        chronicle.known.extend(&ending.state.known);
+    fn settle(progress: &mut StoredProgress, ending: &Ending<Self>, _: &mut Visit) {
+        progress.known.extend(&ending.state.known);
         if let Some(level) =
             ending.scene.level.clone().filter(|_| ending.standing().is_some_and(|own| own.won))
         {
             let rounds = u32::from(ending.state.board.round);
-            chronicle
+            progress
                 .best_rounds
                 .entry(level)
                 .and_modify(|best| *best = rounds.min(*best))

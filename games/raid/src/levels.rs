@@ -11,7 +11,7 @@ use crate::{
     script::{Attack, Script},
 };
 
-/// In the order in which to play them. Homes name them, so none may be removed.
+/// In the recommended order of play. Stored homes refer to these names, so never remove one.
 pub(crate) const SHIPPED: [(&str, &str); 7] = [
     ("tutorial", include_str!("../levels/tutorial.toml")),
     ("archmage", include_str!("../levels/archmage.toml")),
@@ -25,10 +25,10 @@ pub(crate) const SHIPPED: [(&str, &str); 7] = [
 /// Larger would not fit a terminal of 80 by 24.
 const SIDE: RangeInclusive<i32> = 3..=12;
 const ROUNDS: RangeInclusive<i32> = 1..=30;
-const ROUNDS_USUAL: i32 = 10;
+const ROUNDS_DEFAULT: i32 = 10;
 const BOSS_HP: RangeInclusive<i32> = 1..=1000;
 const ATTACKS_MAX: usize = 200;
-/// It bounds the cost of a round, and so the solver's.
+/// Bounds the cost of a round, and so the solver's running time.
 const ATTACKS_IN_A_ROUND_MAX: usize = 12;
 const DAMAGE: RangeInclusive<i32> = 0..=20;
 const NAME_CHARS_MAX: usize = 32;
@@ -84,7 +84,7 @@ fn check(level: &Level) -> Checked<Script> {
         within("width", level.width, SIDE)? as i8,
         within("height", level.height, SIDE)? as i8,
     );
-    let rounds = within("rounds", level.rounds.unwrap_or(ROUNDS_USUAL), ROUNDS)?;
+    let rounds = within("rounds", level.rounds.unwrap_or(ROUNDS_DEFAULT), ROUNDS)?;
     let mut start = Board {
         round: 1,
         boss_at: on_board("boss.at", size, level.boss.at)?,
@@ -126,14 +126,14 @@ fn add_hero(board: &mut Board, size: Size, hero: &raid::HeroSetup) -> Checked<()
         return Err(Refusal::at("at", format!("the {other} stands there")));
     }
     let hp = within("hp", hero.hp.unwrap_or(HP_MAX.into()), 1..=HP_MAX.into())? as u8;
-    let rp =
-        within("rp", hero.rp.unwrap_or(heroes::first_rp(class).into()), 0..=RP_MAX.into())? as u8;
+    let rp = within("rp", hero.rp.unwrap_or(heroes::starting_rp(class).into()), 0..=RP_MAX.into())?
+        as u8;
     board[class] = Hero { at, hp, rp };
     Ok(())
 }
 
-/// The fields that a kind takes besides `damage`, and its usual damage and distance.
-fn shape(kind: AttackKind) -> (&'static [&'static str], i32, i32) {
+/// The fields that a kind takes besides `damage`, and its default damage and distance.
+fn fields_and_defaults(kind: AttackKind) -> (&'static [&'static str], i32, i32) {
     match kind {
         AttackKind::Area => (&["tiles", "rows", "columns"], 1, 1),
         AttackKind::Tower => (&["tiles", "fuse"], 1, 1),
@@ -147,7 +147,7 @@ fn shape(kind: AttackKind) -> (&'static [&'static str], i32, i32) {
 
 fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
     let raid::Attack { tiles, rows, columns, on, at, distance, fuse, .. } = attack;
-    let (takes, usual_damage, usual_distance) = shape(attack.kind);
+    let (takes, default_damage, default_distance) = fields_and_defaults(attack.kind);
     let given = [
         ("tiles", tiles.is_some()),
         ("rows", rows.is_some()),
@@ -167,7 +167,7 @@ fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
     }
     text("name", &attack.name, NAME_CHARS_MAX)?;
     let round = within("round", attack.round, 1..=script.last_round().into())?;
-    // One that would go off after the last round does no harm, and is left out.
+    // An attack that would go off after the last round is harmless, so it is dropped.
     let goes_off = round + within("fuse", fuse.unwrap_or(0), 0..=*ROUNDS.end())?;
     let checked = Attack {
         name: attack.name.clone(),
@@ -175,8 +175,8 @@ fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
         cast_in: round as u8,
         tiles: spots(script.size, attack)?,
         on: bearers(&script.start, attack)?,
-        damage: within("damage", attack.damage.unwrap_or(usual_damage), DAMAGE)? as u8,
-        distance: within("distance", distance.unwrap_or(usual_distance), 1..=*SIDE.end())? as i8,
+        damage: within("damage", attack.damage.unwrap_or(default_damage), DAMAGE)? as u8,
+        distance: within("distance", distance.unwrap_or(default_distance), 1..=*SIDE.end())? as i8,
     };
     if checked.tiles.is_empty() && checked.on.is_empty() {
         return Err(Refusal::at(takes[0], "this kind needs it"));

@@ -117,7 +117,7 @@ impl Game for Raid {
         view::view(state)
     }
 
-    /// A round is a puzzle, to be talked over.
+    /// A long deadline, because each round is a puzzle that players discuss.
     fn turn_time(_: &Scene, _: &State) -> Duration {
         Duration::from_secs(180)
     }
@@ -138,7 +138,7 @@ impl Game for Raid {
         true
     }
 
-    /// A bot is an ally who knows the boss's script, which no view holds.
+    /// A bot needs the state, because it plans with the boss's script, which views do not include.
     fn bot_with_state(scene: &Scene, state: &State, bot: &mut Bot<Orders>) -> Option<Orders> {
         Some(advice::bot(scene, state, bot.seat, &bot.drafts))
     }

@@ -8,52 +8,52 @@ use crate::{
     script::{Attack, Script},
 };
 
-/// Who hears of what happens. The solver wants none of it, and should not pay for it.
-pub(crate) trait Witness {
-    fn see(&mut self, event: impl FnOnce() -> Event);
+/// Receives a round's events. The solver passes `()`, so that its events are never built.
+pub(crate) trait EventSink {
+    fn emit(&mut self, event: impl FnOnce() -> Event);
 }
 
-impl Witness for () {
-    fn see(&mut self, _: impl FnOnce() -> Event) {}
+impl EventSink for () {
+    fn emit(&mut self, _: impl FnOnce() -> Event) {}
 }
 
-impl Witness for Vec<Event> {
-    fn see(&mut self, event: impl FnOnce() -> Event) {
+impl EventSink for Vec<Event> {
+    fn emit(&mut self, event: impl FnOnce() -> Event) {
         self.push(event());
     }
 }
 
 /// Damage for each hero, in the order of [`CLASSES`].
-type Blows = [u8; 4];
+type Damages = [u8; 4];
 
 struct Round<'a, W> {
     script: &'a Script,
     board: Board,
-    witness: &'a mut W,
-    /// Another hero than the Paladin has been hurt.
+    sink: &'a mut W,
+    /// A hero other than the Paladin has been hurt in this round.
     vengeance: bool,
 }
 
-/// The board as the next round starts, or as the raid ended. `moves` are each within reach.
+/// Plays a round, and returns the board after it. Each of `moves` must be within its hero's reach.
 pub(crate) fn play(
     script: &Script,
     board: Board,
     moves: Moves,
-    witness: &mut impl Witness,
+    sink: &mut impl EventSink,
 ) -> Board {
-    let mut round = Round { script, board, witness, vengeance: false };
-    let moved = round.take_places(moves);
+    let mut round = Round { script, board, sink, vengeance: false };
+    let moved = round.move_heroes(moves);
     let used = round.use_abilities();
-    round.let_the_storm_strike(used[Class::Mage as usize]);
+    round.resolve_storm(used[Class::Mage as usize]);
     if !round.board.is_won() {
-        round.let_the_boss_attack();
+        round.resolve_boss_attacks();
     }
     round.end(moved, used)
 }
 
-impl<W: Witness> Round<'_, W> {
-    /// Gives who moved. One who has to stay may be in the way of another, so it goes round again.
-    fn take_places(&mut self, mut moves: Moves) -> [bool; 4] {
+impl<W: EventSink> Round<'_, W> {
+    /// Returns who moved. A blocked hero stays put and may block another, so the check repeats.
+    fn move_heroes(&mut self, mut moves: Moves) -> [bool; 4] {
         let (before, board) = (self.board.standing_still(), &mut self.board);
         for _ in CLASSES {
             let wanted = moves;
@@ -62,7 +62,7 @@ impl<W: Witness> Round<'_, W> {
                     && board.in_the_way(&wanted, hero).is_some()
             }) {
                 moves[hero as usize] = before[hero as usize];
-                self.witness.see(|| Event::Blocked { hero });
+                self.sink.emit(|| Event::Blocked { hero });
             }
             if moves == wanted {
                 break;
@@ -70,12 +70,12 @@ impl<W: Witness> Round<'_, W> {
         }
         for hero in board.living().filter(|&hero| moves[hero as usize] != before[hero as usize]) {
             board[hero].at = moves[hero as usize];
-            self.witness.see(|| Event::Moved { hero, to: moves[hero as usize].tile() });
+            self.sink.emit(|| Event::Moved { hero, to: moves[hero as usize].tile() });
         }
         CLASSES.map(|hero| board[hero].at != before[hero as usize])
     }
 
-    /// All are chosen from the same positions and health.
+    /// Every ability is chosen from the board as it was before any of them took effect.
     fn use_abilities(&mut self) -> [Option<Ability>; 4] {
         let before = self.board;
         CLASSES.map(|hero| {
@@ -84,11 +84,11 @@ impl<W: Witness> Round<'_, W> {
             self.board.boss_hp = self.board.boss_hp.saturating_sub(damage);
             self.board[hero].rp -= heroes::cost(ability);
             if ability == Ability::Heal {
-                heroes::patients(&before).for_each(|patient| self.board[patient].hp += 1);
+                heroes::heal_targets(&before).for_each(|target| self.board[target].hp += 1);
             }
-            self.witness.see(|| {
+            self.sink.emit(|| {
                 let with = match ability {
-                    Ability::Heal => heroes::patients(&before).collect(),
+                    Ability::Heal => heroes::heal_targets(&before).collect(),
                     Ability::Flank => heroes::flanker(&before).into_iter().collect(),
                     _ => Vec::new(),
                 };
@@ -98,36 +98,36 @@ impl<W: Witness> Round<'_, W> {
         })
     }
 
-    fn let_the_storm_strike(&mut self, spell: Option<Ability>) {
+    fn resolve_storm(&mut self, spell: Option<Ability>) {
         if self.board.storm > 0 {
             self.board.storm -= 1;
             self.board.boss_hp = self.board.boss_hp.saturating_sub(1);
-            self.witness.see(|| Event::Storm { damage: 1 });
+            self.sink.emit(|| Event::Storm { damage: 1 });
         }
         if spell == Some(Ability::CallLightning) {
             self.board.storm = STORM_ROUNDS;
         }
     }
 
-    /// Kind by kind. Attacks of one kind go off together, so their order in a level does not matter,
-    /// except where they move someone.
-    fn let_the_boss_attack(&mut self) {
+    /// Attacks go off one kind at a time. Those of one kind are simultaneous, so their order in a
+    /// level matters only if they move someone.
+    fn resolve_boss_attacks(&mut self) {
         let attacks = self.script.going_off_in(self.board.round);
         for together in attacks.chunk_by(|one, other| one.kind == other.kind) {
-            let mut blows = Blows::default();
+            let mut damages = Damages::default();
             for attack in together {
                 if attack.is_live(&self.board) && !self.board.is_over() {
                     self.announce(attack);
-                    self.set_off(attack, &mut blows);
+                    self.resolve_attack(attack, &mut damages);
                 }
             }
-            self.hurt(blows);
+            self.hurt(damages);
         }
     }
 
     fn announce(&mut self, attack: &Attack) {
         let (board, size) = (&self.board, self.script.size);
-        self.witness.see(|| {
+        self.sink.emit(|| {
             let bearers =
                 attack.on.iter().filter(|&&hero| board.is_alive(hero)).map(|&hero| board[hero].at);
             let range =
@@ -142,10 +142,10 @@ impl<W: Witness> Round<'_, W> {
         });
     }
 
-    fn set_off(&mut self, attack: &Attack, blows: &mut Blows) {
+    fn resolve_attack(&mut self, attack: &Attack, damages: &mut Damages) {
         let board = self.board;
         let mut strike = |hero: Class, damage: u8| {
-            blows[hero as usize] = blows[hero as usize].saturating_add(damage)
+            damages[hero as usize] = damages[hero as usize].saturating_add(damage)
         };
         let near =
             |centre: Spot| board.living().filter(move |&hero| board[hero].at.distance(centre) <= 1);
@@ -184,7 +184,7 @@ impl<W: Witness> Round<'_, W> {
         }
     }
 
-    /// The furthest go first, so that a hero is stopped only by one who has stopped.
+    /// The furthest heroes move first, so that a hero is blocked only by one who has already stopped.
     fn knock_back(&mut self, attack: &Attack, mut strike: impl FnMut(Class, u8)) {
         let (origin, mut order) = (attack.tiles[0], CLASSES);
         order.sort_by_key(|&hero| -self.board[hero].at.distance(origin));
@@ -205,33 +205,33 @@ impl<W: Witness> Round<'_, W> {
             if let to = self.board[hero].at
                 && to != from
             {
-                self.witness.see(|| Event::Pushed { hero, to: to.tile() });
+                self.sink.emit(|| Event::Pushed { hero, to: to.tile() });
             }
         }
     }
 
-    /// Whoever stands there is thrown to where the boss was.
+    /// Moves the boss. A hero on its landing tile swaps places with it.
     fn leap(&mut self, to: Spot) {
         let from = std::mem::replace(&mut self.board.boss_at, to);
-        self.witness.see(|| Event::BossMoved { to: to.tile() });
+        self.sink.emit(|| Event::BossMoved { to: to.tile() });
         if let Some(hero) = self.board.hero_on(to) {
             self.board[hero].at = from;
-            self.witness.see(|| Event::Pushed { hero, to: from.tile() });
+            self.sink.emit(|| Event::Pushed { hero, to: from.tile() });
         }
     }
 
-    fn hurt(&mut self, blows: Blows) {
-        for (hero, damage) in CLASSES.into_iter().zip(blows).filter(|&(_, damage)| damage > 0) {
+    fn hurt(&mut self, damages: Damages) {
+        for (hero, damage) in CLASSES.into_iter().zip(damages).filter(|&(_, damage)| damage > 0) {
             let hp = self.board[hero].hp.saturating_sub(damage);
             self.board[hero].hp = hp;
             self.vengeance |= hero != Class::Paladin;
-            self.witness.see(|| Event::Hurt { hero, damage, hp });
+            self.sink.emit(|| Event::Hurt { hero, damage, hp });
         }
     }
 
     fn end(mut self, moved: [bool; 4], used: [Option<Ability>; 4]) -> Board {
         if !self.board.is_over() && self.board.round == self.script.last_round() {
-            self.witness.see(|| Event::Ultimate);
+            self.sink.emit(|| Event::Ultimate);
             self.hurt(self.board.heroes.map(|hero| hero.hp));
         }
         let mut board = self.board;

@@ -1,4 +1,4 @@
-//! A level that has been checked: the first board, and all that the boss will do.
+//! A validated level: the starting board, and every attack that the boss will make.
 
 use serde::{Deserialize, Serialize};
 use turnpike_raid_types::{AttackKind, Class, Symbol};
@@ -17,9 +17,9 @@ pub(crate) struct Script {
 pub(crate) struct Attack {
     pub(crate) name: String,
     pub(crate) kind: AttackKind,
-    /// The round from which it is shown.
+    /// The first round in which players see the attack.
     pub(crate) cast_in: u8,
-    /// In order, each once.
+    /// Sorted, with no duplicates.
     pub(crate) tiles: Vec<Spot>,
     pub(crate) on: Vec<Class>,
     pub(crate) damage: u8,
@@ -35,7 +35,7 @@ impl Script {
         &self.rounds[usize::from(round) - 1]
     }
 
-    /// The attacks that have been cast and have yet to go off, each with its fuse.
+    /// The attacks that have been cast but have not gone off, each with the rounds until it does.
     pub(crate) fn pending(&self, board: &Board) -> impl Iterator<Item = (u32, &Attack)> {
         let ahead = (0..).zip(&self.rounds[usize::from(board.round) - 1..]);
         let all =
@@ -45,7 +45,7 @@ impl Script {
 }
 
 impl Attack {
-    /// A mark goes out when its bearer falls, and a tether when either does.
+    /// An attack on heroes is cancelled when all of them fall, and a tether when either does.
     pub(crate) fn is_live(&self, board: &Board) -> bool {
         let mut bearers = self.on.iter().map(|&class| board.is_alive(class));
         match self.kind {
@@ -54,12 +54,12 @@ impl Attack {
         }
     }
 
-    /// An area needs none: its tiles are shown as dangerous.
+    /// An area attack has no symbol, because its tiles are shown as dangerous.
     pub(crate) fn symbol(&self) -> Option<Symbol> {
         SYMBOLS.iter().find(|(kind, ..)| *kind == self.kind).map(|(_, symbol, _)| *symbol)
     }
 
-    /// Its symbol's meaning, with its own figures.
+    /// Describes the attack with its actual damage and distance.
     pub(crate) fn effect(&self) -> String {
         let Self { damage, distance, .. } = self;
         match self.kind {

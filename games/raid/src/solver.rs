@@ -1,6 +1,6 @@
 //! A beam search for the quickest win. Four heroes have a quarter of a million ways to move, so each
 //! board is expanded one hero at a time, and only the most promising boards go on to the next round.
-//! It may therefore miss a line. What it finds always works, as it plays the real round.
+//! It may therefore miss a win. Any plan that it finds works, because it runs the real rules.
 
 use std::{
     cmp::Reverse,
@@ -15,29 +15,29 @@ use crate::{
     script::Script,
 };
 
-/// How many boards a search expands, over all its rounds. Each costs at most some 1,300 rounds of
-/// play, whatever the level.
-pub(crate) const EFFORT_ON_A_SERVER: usize = 300;
-pub(crate) const EFFORT_FOR_AN_AUTHOR: usize = 3000;
+/// How many boards a search expands, over all its rounds. Expanding one simulates at most about
+/// 1,300 rounds, whatever the level.
+pub(crate) const SERVER_EFFORT: usize = 300;
+pub(crate) const AUTHOR_EFFORT: usize = 3000;
 /// How many sets of moves are carried from one hero's choice to the next.
-const DRAFTS_KEPT: usize = 6;
-/// A second pass lets the first to choose answer the last.
+const CANDIDATES_KEPT: usize = 6;
+/// A second pass lets the first hero to choose react to the later heroes' moves.
 const PASSES: usize = 2;
-/// More than the heroes can move between them.
-const STRIDES_MAX: i32 = 10;
+/// Exceeds the heroes' combined move range, so that distance moved only breaks ties.
+const DISTANCE_MAX: i32 = 10;
 
-/// The best that was found.
-pub(crate) struct Line {
+/// The best sequence of moves that a search found, and the board that it ends on.
+pub(crate) struct Plan {
     pub(crate) moves: Vec<Moves>,
     pub(crate) end: Board,
 }
 
-/// What is settled already in the first round.
+/// The constraints on the first round's moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Opening {
     pub(crate) moves: Moves,
-    /// In the order of [`CLASSES`]. Those who are free move in order of their numbers, so none may
-    /// take the tile of one whose number is higher.
+    /// The seat number of each hero that the search may move, in the order of [`CLASSES`]. Seats
+    /// give orders in turn, so a hero may not take the current tile of a later seat's hero.
     pub(crate) free: [Option<u16>; 4],
 }
 
@@ -46,12 +46,12 @@ struct Node {
     score: i32,
     board: Board,
     moves: Moves,
-    /// An index into the round before.
+    /// An index into the previous round's nodes.
     parent: usize,
 }
 
 impl Opening {
-    pub(crate) fn open(board: &Board) -> Self {
+    pub(crate) fn unconstrained(board: &Board) -> Self {
         Self { moves: board.standing_still(), free: [Some(0); 4] }
     }
 
@@ -61,15 +61,15 @@ impl Opening {
     }
 }
 
-pub(crate) fn search(script: &Script, start: Board, opening: Opening, effort: usize) -> Line {
+pub(crate) fn search(script: &Script, start: Board, opening: Opening, effort: usize) -> Plan {
     let width = (effort / usize::from(script.last_round() + 1 - start.round)).max(1);
     let mut rounds = vec![vec![Node { score: 0, board: start, moves: opening.moves, parent: 0 }]];
     for depth in 0..=script.last_round() - start.round {
         let mut found = Vec::new();
         let parents = rounds[usize::from(depth)].iter().enumerate();
         for (parent, node) in parents.filter(|(_, node)| !node.board.is_over()) {
-            let opening = if depth == 0 { opening } else { Opening::open(&node.board) };
-            // With few boards to choose from, each has to offer more.
+            let opening = if depth == 0 { opening } else { Opening::unconstrained(&node.board) };
+            // With few parent boards, take more successors from each.
             let offered = (4 * width / rounds[usize::from(depth)].len()).max(40);
             found.extend(successors(script, &node.board, opening, parent, offered));
         }
@@ -86,7 +86,7 @@ pub(crate) fn search(script: &Script, start: Board, opening: Opening, effort: us
         moves.insert(0, nodes[index].moves);
         index = nodes[index].parent;
     }
-    Line { moves, end }
+    Plan { moves, end }
 }
 
 fn successors(
@@ -98,28 +98,28 @@ fn successors(
 ) -> Vec<Node> {
     let node = |moves: Moves| {
         let after = round::play(script, *board, moves, &mut ());
-        // Of two moves that are as good, a person would make the shorter.
-        let strides =
+        // Between equally good moves, prefer the shorter, as a person would.
+        let distances =
             board.living().map(|hero| i32::from(board[hero].at.distance(moves[hero as usize])));
         Node {
-            score: STRIDES_MAX * promise(script, &after) - strides.sum::<i32>(),
+            score: DISTANCE_MAX * evaluate(script, &after) - distances.sum::<i32>(),
             board: after,
             moves,
             parent,
         }
     };
     let mut all = vec![node(opening.moves)];
-    let mut drafts = all.clone();
-    // The Rogue can reach most, and so chooses last.
+    let mut candidates = all.clone();
+    // The Rogue has the longest reach, and so chooses last.
     let choosers: Vec<_> =
         board.living().filter(|&hero| opening.free[hero as usize].is_some()).collect();
     for &hero in choosers.iter().rev().cycle().take(PASSES * choosers.len()) {
-        let mut tried = drafts.clone();
-        for draft in &drafts {
+        let mut tried = candidates.clone();
+        for candidate in &candidates {
             for to in heroes::reach(script.size, board, hero)
-                .filter(|&to| to != draft.moves[hero as usize])
+                .filter(|&to| to != candidate.moves[hero as usize])
             {
-                let mut moves = draft.moves;
+                let mut moves = candidate.moves;
                 moves[hero as usize] = to;
                 let stays = to == board[hero].at;
                 if board.in_the_way(&moves, hero).is_none()
@@ -129,8 +129,8 @@ fn successors(
                 }
             }
         }
-        all.extend(&tried[drafts.len()..]);
-        drafts = best(tried, DRAFTS_KEPT);
+        all.extend(&tried[candidates.len()..]);
+        candidates = best(tried, CANDIDATES_KEPT);
     }
     most_promising(best(all, 4 * most), most)
 }
@@ -139,7 +139,7 @@ fn rank(node: &Node) -> impl Ord + use<> {
     (Reverse(node.score), node.board, node.parent, node.moves)
 }
 
-/// In order, with no board twice.
+/// The top `most` nodes, best first, with no duplicate boards.
 fn best(mut nodes: Vec<Node>, most: usize) -> Vec<Node> {
     let by_rank = |a: &Node, b: &Node| b.score.cmp(&a.score).then_with(|| rank(a).cmp(&rank(b)));
     if nodes.len() > 2 * most {
@@ -153,8 +153,8 @@ fn best(mut nodes: Vec<Node>, most: usize) -> Vec<Node> {
     nodes
 }
 
-/// The best, but few that are alike. The slow heroes' tiles decide what can be dodged later, and a
-/// beam full of one line's variants would have no answer to it.
+/// The best nodes, but few that are alike. The slow heroes' tiles decide what can be dodged later,
+/// so a beam full of variants of one plan could be wiped out by one attack.
 fn most_promising(nodes: Vec<Node>, most: usize) -> Vec<Node> {
     const ALIKE_MAX: u32 = 2;
     let (count, mut seen) = (nodes.len(), BTreeMap::new());
@@ -173,28 +173,28 @@ fn most_promising(nodes: Vec<Node>, most: usize) -> Vec<Node> {
     varied
 }
 
-/// In tenths of a point of damage.
-fn promise(script: &Script, board: &Board) -> i32 {
+/// Scores a board, in tenths of a point of damage.
+fn evaluate(script: &Script, board: &Board) -> i32 {
     const WON: i32 = 1_000_000;
-    const A_HEART: i32 = 7;
-    const A_HEROS_ROUND: i32 = 16;
-    let hearts: i32 = board.heroes.iter().map(|hero| i32::from(hero.hp)).sum();
+    const HP_WORTH: i32 = 7;
+    const HERO_ROUND_WORTH: i32 = 16;
+    let total_hp: i32 = board.heroes.iter().map(|hero| i32::from(hero.hp)).sum();
     let dealt = -10 * i32::from(board.boss_hp);
     if board.is_over() {
-        return if board.is_won() { WON + hearts } else { dealt - WON };
+        return if board.is_won() { WON + total_hp } else { dealt - WON };
     }
     let rounds_left =
         i32::from(script.last_round() + 1 - board.round).min(i32::from(board.boss_hp) / 5 + 1);
-    let mut score = dealt + A_HEART * hearts + 9 * i32::from(board.storm);
+    let mut score = dealt + HP_WORTH * total_hp + 9 * i32::from(board.storm);
     for hero in board.living() {
-        let (for_each_rp, likes_within) = match hero {
+        let (for_each_rp, best_range) = match hero {
             Class::Rogue => (7, 4),
             Class::Paladin => (2, 1),
             Class::Cleric => (2, 3),
             _ => (13, 3),
         };
-        let too_far = (board[hero].at.distance(board.boss_at) - likes_within).max(0);
-        score += A_HEROS_ROUND * rounds_left
+        let too_far = (board[hero].at.distance(board.boss_at) - best_range).max(0);
+        score += HERO_ROUND_WORTH * rounds_left
             - i32::from(hero == Class::Rogue && board[hero].at.distance(board.boss_at) > 1)
             + for_each_rp * i32::from(board[hero].rp)
             - 6 * i32::from(too_far);
@@ -202,9 +202,9 @@ fn promise(script: &Script, board: &Board) -> i32 {
     score + if board.vengeance && board.is_alive(Class::Paladin) { 18 } else { 0 }
 }
 
-/// No line can win sooner: it is the round in which the boss would fall if every hero were always
-/// wherever is best. `None` if that is after the last.
-pub(crate) fn soonest_conceivable(script: &Script) -> Option<u8> {
+/// A lower bound on the winning round: when the boss would fall if every hero were always on the
+/// ideal tile. `None` if that is after the last round.
+pub(crate) fn fewest_rounds_bound(script: &Script) -> Option<u8> {
     let start = &script.start;
     let mut dealt = 0;
     (1..=script.last_round()).find(|&round| {
@@ -214,8 +214,8 @@ pub(crate) fn soonest_conceivable(script: &Script) -> Option<u8> {
             Class::Paladin => 1 + 2 * u16::from(could_avenge),
             Class::Mage => {
                 let rp = (start[hero].rp + round - 1).min(RP_MAX);
-                // A storm needs a round at 1 RP, which is worth 2 less than one at 3. So only the
-                // first can add anything.
+                // A storm needs a round at 1 RP, which deals 2 less than a round at 3 RP. So only
+                // the first storm can add damage.
                 let has_storm =
                     start[hero].rp <= 1 && (2..=3).contains(&(start[hero].rp + round - 1));
                 u16::from(rp) + u16::from(has_storm)

@@ -12,12 +12,12 @@ use crate::{
     script::{self, Script},
 };
 
-/// All that changes in a match, and the script, which the scene may not hold as everyone is sent it.
+/// The match's state. It holds the boss's script too, because the scene is sent to everyone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub(crate) script: Script,
     pub(crate) board: Board,
-    /// In the level's order.
+    /// The seat that controls each hero, in the level's order.
     pub(crate) owners: Vec<(Class, Seat)>,
     /// The seats that have not resigned.
     seats: Vec<(Seat, By)>,
@@ -68,8 +68,8 @@ impl State {
         self.owners.iter().filter(|(_, owner)| *owner == seat).count()
     }
 
-    /// Each hero who is nobody's goes to the first seat with the fewest. If the others picked so
-    /// many that a seat has none, it gets the last pick of whoever has most.
+    /// Gives each unowned hero to the first seat with the fewest. A seat that is left with none
+    /// takes the last pick of the seat with the most.
     fn deal(&mut self, classes: &[Class]) {
         let seats: Vec<_> = self.seats.iter().map(|(seat, _)| *seat).collect();
         for &hero in classes {
@@ -93,14 +93,14 @@ impl State {
         self.owners.iter().find(|(each, _)| *each == hero).map(|(_, seat)| *seat)
     }
 
-    /// They win or lose together, except those who left.
+    /// The seats win or lose together, except that a resigned seat always loses.
     pub(crate) fn standings(&self) -> Vec<Standing> {
         let stayed =
             self.seats.iter().map(|(seat, _)| Standing::new(*seat, 1, self.board.is_won()));
         stayed.chain(self.resigned.iter().map(|seat| Standing::new(*seat, 2, false))).collect()
     }
 
-    /// Those with a living hero.
+    /// The seats that have a living hero.
     pub(crate) fn seats_in_play(&self) -> impl Iterator<Item = (Seat, By)> {
         self.seats
             .iter()
@@ -108,8 +108,8 @@ impl State {
             .filter(|(seat, _)| self.board.living().any(|hero| self.owner(hero) == Some(*seat)))
     }
 
-    /// Where some seats' orders would put the heroes. What is not legal is left out: the server has
-    /// checked them, but a forged replay has not.
+    /// Where the orders would put the heroes. Illegal moves are ignored: the server checks orders,
+    /// but a forged replay could contain any.
     pub(crate) fn moves<'a>(&self, orders: impl Iterator<Item = (Seat, &'a Orders)>) -> Moves {
         let mut moves = self.board.standing_still();
         for (seat, orders) in orders {
@@ -145,7 +145,7 @@ impl State {
             let why = match (self.owner(hero), self.script.size.spot(tile)) {
                 (None, _) => "is not in this level".into(),
                 (Some(owner), _) if owner != seat => "is not yours".into(),
-                // Standing still is always allowed, even once an ally has counted on the tile.
+                // Standing still is always allowed, even if an ally has already chosen that tile.
                 (_, Some(to)) if to == from => continue,
                 _ if !board.is_alive(hero) => "has fallen".into(),
                 (_, None) => format!("cannot go to {tile:?}, which is off the board"),
@@ -173,7 +173,7 @@ impl State {
             self.resign(each.seat);
         }
         let asks = |seat| orders().any(|(each, orders)| each == seat && orders.restart);
-        // Whoever has no hero left is not waited for, so the others could never count on their word.
+        // A seat with no living hero is not waited for, so a restart does not need its vote.
         let is_agreed = self.seats_in_play().all(|(seat, by)| by == By::Bot || asks(seat));
         if is_agreed && orders().any(|(_, orders)| orders.restart) {
             (self.board, self.attempt) = (self.script.start, self.attempt + 1);

@@ -1,4 +1,4 @@
-//! What players are told: this round's attacks, and of a mark only its symbol until one has gone off.
+//! The view and the preview. A mark shows only its symbol until a mark with that symbol has gone off.
 
 use std::collections::BTreeMap;
 
@@ -88,7 +88,7 @@ pub(crate) fn preview(state: &State, moves: Moves) -> Preview {
         .filter(|attack| attack.is_live(&before))
         .filter_map(unknown_symbol)
         .collect();
-    // In the order of the symbols, as that in which they go off is part of the puzzle.
+    // Sort by symbol, because the order in which they go off is part of the puzzle.
     unknown.sort_unstable();
     unknown.dedup();
     attacks.retain(|attack| unknown_symbol(attack).is_none());

@@ -8,14 +8,14 @@ use serde_json::value::RawValue;
 use super::{Envelope, read_id};
 use crate::{
     Json, Malformed,
-    schema::{allow_an_id_alone, title_by_type},
+    schema::{allow_only_id_as_extra, title_by_type},
     with_plain_integers,
 };
 
 /// What a client sends.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[schemars(transform = title_by_type, transform = allow_an_id_alone)]
+#[schemars(transform = title_by_type, transform = allow_only_id_as_extra)]
 #[non_exhaustive]
 pub enum ClientMessage {
     /// The first message.
@@ -24,13 +24,13 @@ pub enum ClientMessage {
     Orders(Orders),
     /// Asks what some orders would probably do.
     Preview(TryOrders),
-    /// A question of the game's own.
+    /// Asks the game a question, such as for a hint.
     Ask(Ask),
-    /// Gives the seat up for good. It is acknowledged like orders.
+    /// Gives up the seat permanently. The server replies with `accepted`.
     Resign,
-    /// Retakes a seat from the bot that stands in, as any orders do.
+    /// Takes the seat back from the bot that is standing in. Sending orders does this too.
     Back,
-    /// Says something to those who follow the match.
+    /// Sends a line to the match's chat.
     Chat(Say),
     /// Asks for a `pong`, to test the connection.
     Ping,
@@ -39,10 +39,10 @@ pub enum ClientMessage {
 /// The first message. Without a token, or without a seat, the client is a spectator.
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct Hello {
-    /// It goes here, and not in a header.
+    /// The account's token. Send it here, not in an HTTP header.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
-    /// The last turn seen. Every later one is sent.
+    /// The last turn that the client has seen. The server sends every later turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<u32>,
 }
@@ -57,17 +57,17 @@ impl std::fmt::Debug for Hello {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Orders {
-    /// The one that the `prompt` named.
+    /// The turn number from the `prompt`.
     pub turn: u32,
-    /// In the game's own shape.
+    /// The orders, in the game's own format.
     pub orders: Json,
-    /// Orders that are not ready still count at the deadline.
+    /// If false, the turn keeps waiting for this seat, and the orders count at the deadline.
     #[builder(default = true)]
-    #[serde(default = "ready_unless_told")]
+    #[serde(default = "default_ready")]
     pub ready: bool,
 }
 
-fn ready_unless_told() -> bool {
+fn default_ready() -> bool {
     true
 }
 
@@ -77,7 +77,7 @@ fn ready_unless_told() -> bool {
 pub struct TryOrders {
     /// The open turn.
     pub turn: u32,
-    /// In the game's own shape.
+    /// The orders to try, in the game's own format.
     pub orders: Json,
 }
 
@@ -87,7 +87,7 @@ pub struct TryOrders {
 pub struct Ask {
     /// The open turn.
     pub turn: u32,
-    /// In the game's own shape.
+    /// The question, in the game's own format.
     pub question: Json,
 }
 
@@ -101,7 +101,7 @@ pub struct Say {
 }
 
 impl ClientMessage {
-    /// Reads a message. The `id` is kept even when the rest is wrong, for the error to repeat.
+    /// Parses a message. The `id` is kept even if the rest is invalid, so that the error can echo it.
     pub fn parse(text: &str) -> Envelope<Result<Self, Malformed>> {
         let text = with_plain_integers(text);
         let opened = Json::parse(&text).map(Fields).and_then(|mut fields| {
@@ -117,7 +117,7 @@ impl ClientMessage {
     fn from_fields(mut fields: Fields<'_>) -> Result<Self, Malformed> {
         let kind: String = fields.required("type")?;
         let message = match kind.as_str() {
-            // Unknown fields pass here, so that a newer client can greet an older server.
+            // Unknown fields are ignored here, so that a newer client can greet an older server.
             "hello" => {
                 let (token, after) = (fields.optional("token")?, fields.optional("after")?);
                 return Ok(Self::Hello(Hello { token, after }));
@@ -125,7 +125,7 @@ impl ClientMessage {
             "orders" => Self::Orders(Orders {
                 turn: fields.required("turn")?,
                 orders: fields.required("orders")?,
-                ready: fields.optional("ready")?.unwrap_or_else(ready_unless_told),
+                ready: fields.optional("ready")?.unwrap_or_else(default_ready),
             }),
             "preview" => Self::Preview(TryOrders {
                 turn: fields.required("turn")?,

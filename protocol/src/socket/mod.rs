@@ -14,10 +14,10 @@ pub use server::{
 
 use crate::{Json, Malformed};
 
-/// Any JSON value that a client puts on a message, to find it again on the answer.
+/// Any JSON value that a client puts on a message. The server echoes it on the reply.
 pub type RequestId = serde_json::Value;
 
-/// An id is held until it is answered, and as a tree it can take a hundred times its size.
+/// An id is kept until the reply, and parsed JSON can take a hundred times the memory of its text.
 const ID_BYTES_MAX: usize = 256;
 
 fn read_id(raw: Option<&RawValue>) -> Result<Option<RequestId>, Malformed> {
@@ -33,16 +33,16 @@ fn read_id(raw: Option<&RawValue>) -> Result<Option<RequestId>, Malformed> {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "{M}")]
 pub struct Envelope<M> {
-    /// Its fields stand beside the `id`.
+    /// The message. In JSON, its fields are in the same object as `id`.
     #[serde(flatten)]
     pub message: M,
-    /// Anything, which the answer repeats.
+    /// Any JSON value. The server echoes it on the reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<RequestId>,
 }
 
 impl<M> Envelope<M> {
-    /// Puts them together.
+    /// Wraps a message with an optional id.
     pub fn new(message: M, id: Option<RequestId>) -> Self {
         Self { message, id }
     }
@@ -55,16 +55,16 @@ impl<M: Serialize> Envelope<M> {
     }
 }
 
-/// Close codes that tell a client whether to come back.
+/// WebSocket close codes, which tell a client whether to reconnect.
 pub mod close {
-    /// The token or the first message was refused. The same again will be refused again.
+    /// The token or the first message was refused. Do not retry with the same one.
     pub const REFUSED: u16 = 1008;
     /// The message was over the size limit.
     pub const TOO_LARGE: u16 = 1009;
-    /// The server is stopping. Resume with `after`.
+    /// The server is stopping. Reconnect, and resume with `after`.
     pub const RESTARTING: u16 = 1012;
-    /// The client fell behind, or the store is away. Resume with `after`.
+    /// The client fell behind, or the database is unavailable. Reconnect, and resume with `after`.
     pub const TRY_AGAIN: u16 = 1013;
-    /// Another socket took the seat. Coming back would take it from that one.
+    /// Another socket took the seat. Reconnecting would disconnect that socket in turn.
     pub const REPLACED: u16 = 4000;
 }

@@ -18,7 +18,7 @@ pub enum ServerMessage {
     Welcome(Welcome),
     /// The match's seats or status have changed.
     Match(Roster),
-    /// Once on each socket, before any turn.
+    /// The match's unchanging data. Sent once on each socket, before any turn.
     Scene(Scene),
     /// A turn is open.
     Prompt(Prompt),
@@ -30,13 +30,13 @@ pub enum ServerMessage {
     Answer(Answer),
     /// An ally's pending orders.
     Draft(Draft),
-    /// Who is still thinking.
+    /// The players that the open turn still waits for.
     Waiting(Waiting),
     /// A player has resigned in the open turn.
     Resigned(Resigned),
     /// A turn has been played and stored.
     Resolved(Resolved),
-    /// Someone spoke.
+    /// A line of chat.
     Chat(Chat),
     /// The match has ended.
     Over(Over),
@@ -52,7 +52,7 @@ pub enum ServerMessage {
 impl ServerMessage {
     /// Reads a message. A type from a newer server is [`Unknown`](Self::Unknown).
     pub fn parse(text: &str) -> Result<Envelope<Self>, Malformed> {
-        // The largest message answers nothing, so it need not be searched for an id.
+        // `resolved` is the largest message and never has an id, so skip the pass that looks for one.
         if text.starts_with(r#"{"type":"resolved","#) {
             return Ok(Envelope::new(Self::Resolved(Json::parse(text)?), None));
         }
@@ -87,35 +87,35 @@ pub struct Welcome {
     /// The match as it stands.
     #[serde(rename = "match")]
     pub info: Match,
-    /// Null for a spectator.
+    /// This client's seat. Null for a spectator.
     pub seat: Option<Seat>,
 }
 
-/// Someone came or went, or the match began.
+/// A player joined or left, or the match started.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Roster {
     /// The match as it now stands.
     #[serde(rename = "match")]
     pub info: Match,
-    /// Null for a spectator.
+    /// This client's seat. Null for a spectator.
     pub seat: Option<Seat>,
 }
 
-/// What never changes in the match.
+/// The data that never changes during the match.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Scene {
-    /// In the game's own shape.
+    /// The scene, in the game's own format.
     pub scene: Json,
 }
 
 /// A turn is open.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Prompt {
-    /// From 1.
+    /// The open turn's number, from 1.
     pub turn: u32,
-    /// Null when the turn has no deadline.
+    /// The time until the deadline. Null if the turn has none.
     pub ms_left: Option<u64>,
-    /// The players whom it waits for.
+    /// The players that the turn waits for.
     pub waiting: Vec<Seat>,
     /// The players for whom a bot stands in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -123,11 +123,11 @@ pub struct Prompt {
     /// The players who have resigned, in this turn or before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resigned: Vec<Seat>,
-    /// All that this seat or spectator may know.
+    /// Everything that this seat or spectator may know, in the game's own format.
     pub view: Json,
     /// This seat's own orders so far.
     pub orders: Option<Json>,
-    /// What this seat can do, in a game that lists it.
+    /// Menus of this seat's legal orders, if the game provides them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
 }
@@ -135,7 +135,7 @@ pub struct Prompt {
 /// The orders, or the resignation, are stored.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Accepted {
-    /// The turn that they count in.
+    /// The turn that the orders count in.
     pub turn: u32,
 }
 
@@ -144,7 +144,7 @@ pub struct Accepted {
 pub struct Preview {
     /// The open turn.
     pub turn: u32,
-    /// In the game's own shape.
+    /// The predicted result, in the game's own format.
     pub preview: Json,
 }
 
@@ -153,7 +153,7 @@ pub struct Preview {
 pub struct Answer {
     /// The open turn.
     pub turn: u32,
-    /// In the game's own shape.
+    /// The answer, in the game's own format.
     pub answer: Json,
 }
 
@@ -164,39 +164,39 @@ pub struct Draft {
     pub turn: u32,
     /// The ally.
     pub seat: Seat,
-    /// Null when the ally has taken them back by resigning.
+    /// The ally's orders. Null if the ally has withdrawn them by resigning.
     pub orders: Option<Json>,
-    /// Whether the ally has finished.
+    /// Whether the ally has marked the orders as ready.
     pub ready: bool,
 }
 
-/// Who is still thinking.
+/// The players that the open turn still waits for.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Waiting {
     /// The open turn.
     pub turn: u32,
-    /// The players whom it still waits for.
+    /// The seats that are not ready yet.
     pub waiting: Vec<Seat>,
 }
 
-/// A resignation is stored. The game meets it when the turn is played.
+/// A resignation has been stored. It takes effect in the game when the turn is resolved.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Resigned {
     /// The open turn.
     pub turn: u32,
-    /// Whose it is.
+    /// The seat that resigned.
     pub seat: Seat,
 }
 
-/// A turn, stored.
+/// A turn that has been played and stored.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Resolved {
-    /// From 1, with no gap.
+    /// The turn's number. Turns are numbered from 1, with no gaps.
     pub turn: u32,
-    /// What to animate, in a game that has that.
+    /// The turn's animation, if the game has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<Json>,
-    /// Those that this seat or spectator may know of, in order.
+    /// The events that this seat or spectator may see, in order.
     pub events: Vec<Json>,
     /// The events in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -206,24 +206,24 @@ pub struct Resolved {
 /// A line of chat.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Chat {
-    /// The speaker's.
+    /// The sender's name.
     pub name: String,
-    /// As it was written.
+    /// The text, as it was written.
     pub text: String,
-    /// Null when a spectator spoke, and in the lobby.
+    /// The sender's seat. Null for a spectator, and in the lobby.
     pub seat: Option<Seat>,
-    /// The speaker's.
+    /// The sender's account.
     pub account: AccountId,
-    /// It tells a line that was heard from the same one in the log, and sorts by time.
+    /// The line's id, which sorts by time. Use it to deduplicate live lines against the chat log.
     pub line: Uuid,
-    /// Milliseconds since 1970.
+    /// When the line was sent, as Unix time in milliseconds.
     pub sent_ms: u64,
 }
 
 /// The end of the match.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Over {
-    /// Null when the match never began, or its game failed.
+    /// The final view. Null if the match never began, or its game failed.
     pub view: Option<Json>,
     /// How it ended.
     pub outcome: Outcome,

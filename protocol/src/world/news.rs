@@ -3,18 +3,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Failure, MatchId};
 
-/// Something that has happened to a match, from `GET /account/ws` or `GET /account/events`.
+/// A notification about a match, from `GET /account/ws` or `GET /account/events`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct News {
     /// What has happened.
     #[serde(rename = "type")]
     pub kind: NewsKind,
-    /// To which match.
+    /// The match that it happened to.
     #[serde(rename = "match")]
     pub match_id: MatchId,
     /// The game's name.
     pub game: String,
-    /// The way to the match.
+    /// The link to the match.
     pub link: String,
     /// The open turn, or the last one played.
     pub turn: u32,
@@ -46,9 +46,9 @@ pub enum NewsKind {
 pub enum NewsRequest {
     /// The first message.
     Hello {
-        /// The account's.
+        /// The account's token.
         token: String,
-        /// That of the last `news` received, to hear what has started or ended since.
+        /// The `position` of the last `news` received, to catch up on matches started or ended since.
         position: Option<String>,
     },
     /// Asks for a `pong`, to test the connection.
@@ -60,11 +60,11 @@ pub enum NewsRequest {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NewsMessage {
-    /// It answers `hello`, even with nothing to tell, and then comes as things happen.
+    /// Sent in reply to `hello`, even if there is no news, and then whenever something happens.
     News {
         /// What has happened.
         news: Vec<News>,
-        /// For the next `hello`.
+        /// A cursor to send in the next `hello`.
         position: String,
     },
     /// The answer to a `ping`.
@@ -81,6 +81,6 @@ pub enum NewsMessage {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bookmark {
-    /// The last turn that the player has been shown. It never goes back.
+    /// The last turn that the player has been shown. It never decreases.
     pub seen: u32,
 }

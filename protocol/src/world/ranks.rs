@@ -9,35 +9,35 @@ use crate::{AccountId, MatchId};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PageQuery {
-    /// From 1 to 200. 50, unless given.
+    /// The page size, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
-    /// The `next` of the page before.
+    /// The `next` cursor from the previous page.
     pub after: Option<String>,
 }
 
 /// A page of `GET /games/{game}/leaderboard`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Leaderboard {
-    /// Best first.
+    /// The players on this page, best first.
     pub players: Vec<Ranked>,
-    /// The `after` of the next page, if there is one.
+    /// Pass this as `after` to get the next page. Null on the last page.
     pub next: Option<String>,
 }
 
-/// A line of a leaderboard.
+/// A row of a leaderboard.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Ranked {
-    /// From 1.
+    /// The player's rank, from 1.
     pub rank: u32,
-    /// Whose it is.
+    /// The player's account.
     pub account: AccountId,
-    /// The account's.
+    /// The player's name.
     pub name: String,
-    /// It starts at 1,000.
+    /// The player's rating, which starts at 1,000.
     pub rating: i32,
-    /// Rated matches.
+    /// How many rated matches they have played.
     pub played: u32,
-    /// Those of them that they won.
+    /// How many rated matches they have won.
     pub won: u32,
 }
 
@@ -46,68 +46,68 @@ pub struct Ranked {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LeagueQuery {
-    /// A month, such as `2027-01`. This one, unless given.
+    /// A month, such as `2027-01`. Defaults to the current month.
     pub season: Option<String>,
-    /// From 1 to 200. 50, unless given.
+    /// The page size, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
-    /// The `next` of the page before.
+    /// The `next` cursor from the previous page.
     pub after: Option<String>,
 }
 
 /// A page of `GET /games/{game}/league`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct League {
-    /// A month, by UTC.
+    /// The season's month, in UTC.
     pub season: String,
-    /// Best first.
+    /// The players on this page, best first.
     pub players: Vec<Placed>,
-    /// The `after` of the next page, if there is one.
+    /// Pass this as `after` to get the next page. Null on the last page.
     pub next: Option<String>,
 }
 
-/// A line of a season's table.
+/// A row of a season's league table.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Placed {
-    /// From 1.
+    /// The player's rank, from 1.
     pub rank: u32,
-    /// Whose it is.
+    /// The player's account.
     pub account: AccountId,
-    /// The account's.
+    /// The player's name.
     pub name: String,
-    /// From the season's events.
+    /// The points earned in the season's scheduled events.
     pub points: u32,
-    /// How many of those they played.
+    /// How many of those events they played.
     pub played: u32,
-    /// How many they won.
+    /// How many of those events they won.
     pub won: u32,
 }
 
 /// `GET /games/{game}/records`
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Records {
-    /// By board, and best first on each.
+    /// The records, grouped by board, with the best first in each.
     pub records: Vec<Record>,
 }
 
-/// A player's best on one board.
+/// A player's best result on one record board.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Record {
-    /// What it is a record of, such as a track.
+    /// The record board's name, such as a track.
     pub board: String,
-    /// From 1.
+    /// The rank on this board, from 1.
     pub rank: u32,
-    /// Whose it is.
+    /// The player's account.
     pub account: AccountId,
-    /// The account's.
+    /// The player's name.
     pub name: String,
-    /// In the `unit`.
+    /// The result, measured in `unit`.
     pub score: u32,
     /// `ms`, or a plural such as `rounds`.
     pub unit: String,
-    /// Its replay is kept for as long as the record stands.
+    /// The match that set the record. Its replay is kept for as long as the record stands.
     #[serde(rename = "match")]
     pub match_id: MatchId,
-    /// Milliseconds since 1970.
+    /// When the record was set, as Unix time in milliseconds.
     pub set_ms: u64,
 }
 
@@ -116,26 +116,26 @@ pub struct Record {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HistoryQuery {
-    /// A player's. The caller's, unless given.
+    /// The name of the player to look up. Defaults to the caller.
     pub name: Option<String>,
-    /// From 1 to 200. 50, unless given.
+    /// The page size, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
-    /// The `next` of the page before.
+    /// The `next` cursor from the previous page.
     pub after: Option<String>,
 }
 
 /// A page of `GET /history`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct History {
-    /// Whose it is.
+    /// The player's account.
     pub account: AccountId,
-    /// The account's.
+    /// The player's name.
     pub name: String,
-    /// For each game in which they have played a rated match.
+    /// A rating for each game in which they have played a rated match.
     pub ratings: Vec<Rating>,
-    /// The latest first.
+    /// Their match results, newest first.
     pub results: Vec<Played>,
-    /// The `after` of the next page, if there is one.
+    /// Pass this as `after` to get the next page. Null on the last page.
     pub next: Option<String>,
 }
 
@@ -144,38 +144,38 @@ pub struct History {
 pub struct Rating {
     /// The game's name.
     pub game: String,
-    /// It starts at 1,000.
+    /// The player's rating, which starts at 1,000.
     pub rating: i32,
-    /// Rated matches.
+    /// How many rated matches they have played.
     pub played: u32,
-    /// Those of them that they won.
+    /// How many rated matches they have won.
     pub won: u32,
 }
 
 /// How a match went for one player.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Played {
-    /// Null if it is no longer kept, or is private and someone else's.
+    /// The match. Null if it is no longer stored, or is someone else's private match.
     #[serde(rename = "match")]
     pub match_id: Option<MatchId>,
     /// The game's name.
     pub game: String,
-    /// The name of the scheduled event that it was.
+    /// The scheduled event's name, if the match was one.
     pub event: Option<String>,
-    /// Milliseconds since 1970.
+    /// When the match ended, as Unix time in milliseconds.
     pub ended_ms: u64,
-    /// From 1, counting the bots. Null if the game ranked nobody.
+    /// The player's place, from 1, with bots ranked too. Null if the game ranked nobody.
     pub place: Option<u16>,
-    /// Counting the bots.
+    /// The number of seats, including bots.
     pub seats: u16,
-    /// Never, if they quit.
+    /// Whether the player won. Always false if they quit.
     pub won: bool,
-    /// They resigned, or were away at the end.
+    /// Whether the player resigned, or was away at the end.
     pub quit: bool,
-    /// Afterwards. Null if it was unrated.
+    /// The player's rating after the match. Null if the match was unrated.
     pub rating: Option<i32>,
-    /// What it did to the rating.
+    /// How much the match changed the rating.
     pub change: Option<i32>,
-    /// What an event added to the season's table.
+    /// The league points earned, if the match was a scheduled event.
     pub points: Option<u32>,
 }

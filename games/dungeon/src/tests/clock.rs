@@ -17,40 +17,40 @@ fn attack(actor: u16) -> Value {
 
 #[test]
 fn frames_carry_each_meter_for_each_tick_and_time_stops_at_a_choice() {
-    let mut trial = Trial::fight("atb", &[[99, 1, 20]], &[[99, 1, 5]]);
-    let fill = |trial: &Trial, id: usize| typed::<Vec<u32>>(&trial.frames["meters"][id]["fill"]);
-    assert_eq!(trial.frames["ticks"], 48);
-    assert_eq!(fill(&trial, 0), (1..=48).map(|tick| tick * 1000 / 48).collect::<Vec<_>>());
-    assert_eq!(Dungeon::status(&trial.scene, &trial.state), Status::Waiting(vec![Seat(0)]));
-    trial.act("attack", None);
+    let mut game = Match::fight("atb", &[[99, 1, 20]], &[[99, 1, 5]]);
+    let fill = |game: &Match, id: usize| typed::<Vec<u32>>(&game.frames["meters"][id]["fill"]);
+    assert_eq!(game.frames["ticks"], 48);
+    assert_eq!(fill(&game, 0), (1..=48).map(|tick| tick * 1000 / 48).collect::<Vec<_>>());
+    assert_eq!(Dungeon::status(&game.scene, &game.state), Status::Waiting(vec![Seat(0)]));
+    game.act("attack", None);
     assert_eq!(
-        (&fill(&trial, 0)[14..17], &fill(&trial, 1)[14..17]),
+        (&fill(&game, 0)[14..17], &fill(&game, 1)[14..17]),
         (&[1000, 0, 20][..], &[250, 250, 255][..])
     );
     assert_eq!(
-        (trial.told("acted", "tick"), &trial.frames["ticks"]),
+        (game.values_of("acted", "tick"), &game.frames["ticks"]),
         (vec![json!(0)], &json!(16 + 48))
     );
 }
 
 #[test]
 fn on_the_clock_monsters_keep_attacking_a_slow_player() {
-    let mut trial = Trial::new(active(&[[99, 1, 30]], &[[99, 1, 60]]), &players(1), 0);
+    let mut game = Match::new(active(&[[99, 1, 30]], &[[99, 1, 60]]), &players(1), 0);
     for _ in 0..40 {
-        trial.play(&[]);
-        assert_eq!(trial.frames["ticks"], 32);
+        game.play(&[]);
+        assert_eq!(game.frames["ticks"], 32);
     }
-    assert_eq!(trial.actors(), [1; 40]);
-    assert_eq!(Dungeon::status(&trial.scene, &trial.state), Status::OnClock(vec![Seat(0)]));
+    assert_eq!(game.actors(), [1; 40]);
+    assert_eq!(Dungeon::status(&game.scene, &game.state), Status::OnClock(vec![Seat(0)]));
 }
 
 #[test]
 fn in_company_an_idle_hero_defends_after_thirty_seconds() {
-    let mut trial = Trial::new(active(&[[99, 1, 30]; 2], &[[99, 1, 1]]), &players(2), 0);
-    (0..30).for_each(|_| trial.play(&[]));
-    assert!(!trial.told("acted", "do").contains(&json!("defend")));
-    trial.play(&[]);
-    assert_eq!(trial.told("acted", "do").iter().filter(|verb| **verb == "defend").count(), 2);
+    let mut game = Match::new(active(&[[99, 1, 30]; 2], &[[99, 1, 1]]), &players(2), 0);
+    (0..30).for_each(|_| game.play(&[]));
+    assert!(!game.values_of("acted", "do").contains(&json!("defend")));
+    game.play(&[]);
+    assert_eq!(game.values_of("acted", "do").iter().filter(|verb| **verb == "defend").count(), 2);
 }
 
 #[test]
@@ -60,16 +60,16 @@ fn for_a_prompt_player_the_forecast_is_what_happens() {
         let mut side = || [(); 3].map(|()| [900, 1, 8 + dice.below(25)]);
         let mut options = active(&side(), &side());
         options["pause_meters"] = json!(pauses);
-        let mut trial = Trial::new(options, &players(1), seed);
+        let mut game = Match::new(options, &players(1), seed);
         let mut forecasts = Vec::new();
-        while trial.actors().len() < 40 {
-            let view = trial.view();
-            forecasts.push((trial.actors().len(), json!(view.upcoming)));
+        while game.actors().len() < 40 {
+            let view = game.view();
+            forecasts.push((game.actors().len(), json!(view.upcoming)));
             let attacks = view.ready.iter().map(|actor| json!({"actor": actor, "do": "attack"}));
-            trial.play(&[(0, json!({"actions": Vec::from_iter(attacks)}))]);
+            game.play(&[(0, json!({"actions": Vec::from_iter(attacks)}))]);
         }
         for (from, forecast) in forecasts.into_iter().filter(|(from, _)| from + 12 <= 40) {
-            assert_eq!(forecast, json!(trial.actors()[from..from + 12]), "seed {seed}");
+            assert_eq!(forecast, json!(game.actors()[from..from + 12]), "seed {seed}");
         }
     }
 }
@@ -77,12 +77,12 @@ fn for_a_prompt_player_the_forecast_is_what_happens() {
 #[test]
 fn actions_play_in_order_of_arrival() {
     for seats in [[0, 1], [1, 0]] {
-        let mut trial =
-            Trial::new(active(&[[99, 1, 40], [99, 1, 30]], &[[99, 1, 1]]), &players(2), 0);
-        trial.play(&[]);
-        trial.play(&seats.map(|seat| (seat, attack(seat))));
+        let mut game =
+            Match::new(active(&[[99, 1, 40], [99, 1, 30]], &[[99, 1, 1]]), &players(2), 0);
+        game.play(&[]);
+        game.play(&seats.map(|seat| (seat, attack(seat))));
         assert_eq!(
-            (trial.actors(), trial.told("acted", "tick")),
+            (game.actors(), game.values_of("acted", "tick")),
             (seats.map(u64::from).into(), vec![json!(0), json!(16)])
         );
     }
@@ -91,16 +91,16 @@ fn actions_play_in_order_of_arrival() {
 #[test]
 fn a_stunned_hero_keeps_their_order_and_an_item_is_promised_once() {
     use turnpike_dungeon_types::Jolt::Stun;
-    let mut trial = Trial::new(active(&[[99, 1, 30], [99, 1, 30]], &[[99, 1, 1]]), &players(1), 0);
-    trial.state.members[0].items.insert("bomb".into(), 1);
-    trial.play(&[]);
-    trial.state.pace.as_mut().unwrap().jolt(0, Stun);
+    let mut game = Match::new(active(&[[99, 1, 30], [99, 1, 30]], &[[99, 1, 1]]), &players(1), 0);
+    game.state.members[0].items.insert("bomb".into(), 1);
+    game.play(&[]);
+    game.state.pace.as_mut().unwrap().jolt(0, Stun);
     let bomb = |actor| json!({"actions": [{"actor": actor, "do": "item", "item": "bomb"}]});
-    trial.play(&[(0, bomb(0))]);
-    assert!(trial.actors().is_empty() && trial.view().companies[0].items.is_empty());
-    assert!(trial.refusal(0, bomb(1)).contains("no \"bomb\" left"));
-    trial.play(&[]);
-    assert_eq!(trial.hp()[2], 99 - 30);
+    game.play(&[(0, bomb(0))]);
+    assert!(game.actors().is_empty() && game.view().companies[0].items.is_empty());
+    assert!(game.refusal(0, bomb(1)).contains("no \"bomb\" left"));
+    game.play(&[]);
+    assert_eq!(game.hp()[2], 99 - 30);
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! The data hangs together, and the manual's tables say what it says.
+//! Checks that the data files are consistent, and that the manual's tables match them.
 
 use super::*;
 use crate::{catalogue, words};
 
 const MANUAL: &str = include_str!("../../../../docs/players/dungeon-tables.md");
 
-/// A skill is read as clients read it, which passes over a misspelt field.
+/// `Skill` is a wire type that ignores unknown fields, so loading would not catch a misspelt one.
 #[test]
 fn every_field_of_a_skill_is_known_and_every_name_leads_somewhere() {
     let written: Value = toml::from_str(catalogue::DATA).unwrap();

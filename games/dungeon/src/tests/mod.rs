@@ -35,17 +35,17 @@ fn skirmish(initiative: &str, party: &[[u32; 3]], enemies: &[[u32; 3]]) -> Value
     json!({"initiative": initiative, "skirmish": {"party": side(party), "enemies": side(enemies)}})
 }
 
-/// A match whose state a test may reach into.
-struct Trial {
+/// A match whose state a test can read and change directly.
+struct Match {
     scene: Scene,
     state: State,
     dice: Dice,
-    /// Every one so far.
+    /// Every event so far.
     events: Vec<Value>,
     frames: Value,
 }
 
-impl Trial {
+impl Match {
     fn new(options: Value, entrants: &[Entrant], seed: u32) -> Self {
         let mut dice = Dice::new("trial", seed, "");
         let (scene, state) = Dungeon::setup(&typed(&options), entrants, &mut dice).unwrap();
@@ -54,13 +54,13 @@ impl Trial {
 
     /// A lone player's skirmish at its first choice, with heroes who can do anything.
     fn fight(initiative: &str, party: &[[u32; 3]], enemies: &[[u32; 3]]) -> Self {
-        let mut trial = Self::new(skirmish(initiative, party, enemies), &players(1), 0);
-        for hero in trial.state.fighters.iter_mut().filter(|each| each.is_hero()) {
+        let mut game = Self::new(skirmish(initiative, party, enemies), &players(1), 0);
+        for hero in game.state.fighters.iter_mut().filter(|each| each.is_hero()) {
             hero.abilities = CATALOGUE.skills.iter().map(|skill| skill.name.clone()).collect();
             (hero.mana, hero.max_mana) = (9000, 9000);
         }
-        trial.go_on();
-        trial
+        game.play_until_choice();
+        game
     }
 
     fn view(&self) -> View {
@@ -96,8 +96,8 @@ impl Trial {
         self.resolve(&orders.iter().map(as_move).collect::<Vec<_>>());
     }
 
-    /// Through turns that wait for nobody.
-    fn go_on(&mut self) {
+    /// Plays turns until a seat has to choose or the match ends.
+    fn play_until_choice(&mut self) {
         while self.state.end.is_none() && self.state.awaited().is_empty() {
             self.play(&[]);
         }
@@ -112,7 +112,7 @@ impl Trial {
         }
         let seat = self.state.fighters[actor.index()].seat.unwrap();
         self.play(&[(seat.0, json!({"actions": [action]}))]);
-        self.go_on();
+        self.play_until_choice();
         self
     }
 
@@ -128,7 +128,7 @@ impl Trial {
     }
 
     /// A field of every event of a kind so far.
-    fn told(&self, kind: &str, field: &str) -> Vec<Value> {
+    fn values_of(&self, kind: &str, field: &str) -> Vec<Value> {
         self.events
             .iter()
             .filter(|each| each["kind"] == kind)
@@ -137,6 +137,6 @@ impl Trial {
     }
 
     fn actors(&self) -> Vec<u64> {
-        self.told("acted", "actor").iter().map(|actor| actor.as_u64().unwrap()).collect()
+        self.values_of("acted", "actor").iter().map(|actor| actor.as_u64().unwrap()).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! What holds in whole fights and trips, whatever the fighters and orders.
+//! Properties of whole fights and trips, for any fighters and orders.
 
 use proptest::{prelude::*, test_runner::RngSeed};
 
@@ -14,17 +14,17 @@ fn side() -> impl Strategy<Value = Vec<[u32; 3]>> {
     prop::collection::vec(prop_oneof![4..8u32, 1..60u32].prop_map(|dex| [10_000, 1, dex]), 1..4)
 }
 
-fn fight((initiative, pauses): (&str, bool), party: &[[u32; 3]], enemies: &[[u32; 3]]) -> Trial {
-    let mut trial = Trial::fight(initiative, party, enemies);
+fn fight((initiative, pauses): (&str, bool), party: &[[u32; 3]], enemies: &[[u32; 3]]) -> Match {
+    let mut game = Match::fight(initiative, party, enemies);
     if !pauses {
-        trial.scene.pause_meters = false;
-        let monsters = trial.state.fighters.split_off(party.len());
-        trial.state.fighters.iter_mut().for_each(|hero| hero.stand_down());
-        trial.state.begin_fight(&trial.scene, monsters, &mut trial.dice);
-        trial.events.clear();
-        trial.go_on();
+        game.scene.pause_meters = false;
+        let monsters = game.state.fighters.split_off(party.len());
+        game.state.fighters.iter_mut().for_each(|hero| hero.leave_combat());
+        game.state.begin_fight(&game.scene, monsters, &mut game.dice);
+        game.events.clear();
+        game.play_until_choice();
     }
-    trial
+    game
 }
 
 proptest! {
@@ -37,18 +37,18 @@ proptest! {
 
     #[test]
     fn over_a_long_battle_a_higher_dex_never_gets_fewer_turns(system in systems(), party in side(), enemies in side()) {
-        let mut trial = fight(system, &party, &enemies);
-        while trial.events.len() < 400 {
-            trial.act("attack", None);
+        let mut game = fight(system, &party, &enemies);
+        while game.events.len() < 400 {
+            game.act("attack", None);
         }
-        let actors = trial.actors();
+        let actors = game.actors();
         let turns = |(id, [.., dex]): (u64, &[u32; 3])| (*dex, actors.iter().filter(|actor| **actor == id).count());
         let mut turns: Vec<_> = (0..).zip(party.iter().chain(&enemies)).map(turns).collect();
         turns.sort();
         prop_assert!(turns.is_sorted_by_key(|(_, turns)| *turns), "{turns:?}");
     }
 
-    /// Every forecast of a stretch of plain attacks, after abilities whose effects then run out.
+    /// Checks forecasts during plain attacks, while the opening abilities' effects expire.
     #[test]
     fn upcoming_comes_true(
         system in systems(),
@@ -56,16 +56,16 @@ proptest! {
         enemies in side(),
         opening in prop::collection::vec(prop::sample::select(&["haste", "slow", "overdrive", "overclock", "trip", "time_slip", "crush", "defend"][..]), 0..6),
     ) {
-        let mut trial = fight(system, &party, &enemies);
-        opening.into_iter().for_each(|skill| _ = trial.act(skill, None));
+        let mut game = fight(system, &party, &enemies);
+        opening.into_iter().for_each(|skill| _ = game.act(skill, None));
         let mut forecasts = Vec::new();
         for _ in 0..20 {
-            let view = trial.view();
+            let view = game.view();
             prop_assert!(view.upcoming.len() >= 8 && view.ready == view.upcoming[..1]);
-            forecasts.push((trial.actors().len(), view.upcoming));
-            trial.act("attack", None);
+            forecasts.push((game.actors().len(), view.upcoming));
+            game.act("attack", None);
         }
-        let actors = trial.actors();
+        let actors = game.actors();
         for (from, foretold) in &forecasts[..8] {
             prop_assert_eq!(json!(foretold), json!(actors[*from..][..foretold.len()]));
         }
@@ -78,12 +78,12 @@ proptest! {
         if system == 3 {
             options["clock"] = json!("active");
         }
-        let (mut trial, mut dice) = (Trial::new(options, &players(seats), seed), Dice::new("orders", seed, ""));
-        trial.state.members.iter_mut().for_each(|member| member.items.insert("bomb".into(), 1).map_or((), drop));
-        while trial.reason().is_none() && trial.state.turn < 120 {
-            let view = trial.view();
+        let (mut game, mut dice) = (Match::new(options, &players(seats), seed), Dice::new("orders", seed, ""));
+        game.state.members.iter_mut().for_each(|member| member.items.insert("bomb".into(), 1).map_or((), drop));
+        while game.reason().is_none() && game.state.turn < 120 {
+            let view = game.view();
             let mut orders = Vec::new();
-            for seat in trial.state.awaited() {
+            for seat in game.state.awaited() {
                 let tries = (0..20).map(|_| {
                     let Some(actor) = dice.pick(&view.ready) else { return json!({"vote": dice.pick(&["explore", "explore", "rest"])}) };
                     let mut action = json!({"actor": actor, "do": dice.pick(&["attack", "ability", "ability", "ability", "item", "defend", "flee"]), "target": dice.below(9)});
@@ -94,12 +94,12 @@ proptest! {
                     }
                     json!({"actions": [action]})
                 });
-                let legal = tries.collect::<Vec<_>>().into_iter().find(|each| orders::check(&trial.state, seat, &typed(each)).is_ok());
+                let legal = tries.collect::<Vec<_>>().into_iter().find(|each| orders::check(&game.state, seat, &typed(each)).is_ok());
                 let resigns = seat.0 > 0 && dice.below(60) == 0;
                 orders.extend(if resigns { Some(json!("resign")) } else { legal }.map(|each| (seat.0, each)));
             }
-            trial.play(&orders);
-            let view = trial.view();
+            game.play(&orders);
+            let view = game.view();
             prop_assert!(view.combatants.iter().all(|each| each.hp <= each.max_hp && each.mana <= each.max_mana));
             prop_assert!(view.ready.iter().chain(&view.upcoming).all(|id| view.combatants[id.index()].hp > 0));
         }

@@ -7,9 +7,9 @@ use turnpike_engine::{
     host::{Rules, Stay, StoredHome, Versioned},
 };
 
-/// After each trip, which is enough to heal.
+/// The wait after each trip, long enough to heal fully.
 const PAUSE_MS: u64 = 5 * 60 * 1000;
-/// For each class, the worst first.
+/// Each class's weapons and armour, worst first.
 const GEAR: [(&str, [&[&str]; 2]); 2] = [
     ("knight", [&["sword", "war_axe", "runeblade"], &["leather", "chain_mail", "plate"]]),
     ("", [&["dagger", "sword", "rapier", "runeblade"], &["leather", "elven_cloak", "dragonscale"]]),
@@ -17,11 +17,11 @@ const GEAR: [(&str, [&[&str]; 2]); 2] = [
 
 #[derive(Default)]
 pub(crate) struct Campaign {
-    /// The trips that each dungeon took, for those that were cleared. Repeats of the one before count.
+    /// How many trips each cleared dungeon took, counting return trips to the previous one.
     pub(crate) trips: Vec<u32>,
     pub(crate) wipes: u32,
     pub(crate) turns: u32,
-    /// The party's highest, at the end.
+    /// The party's highest level at the end.
     pub(crate) level: u32,
 }
 
@@ -49,11 +49,11 @@ pub(crate) fn play(
         if cleared == steward.town().dungeons.len() {
             break;
         }
-        // The first trip is the starting hero's, as they are.
+        // The starting hero makes the first trip without buying anything.
         if !is_a_miser && cleared > 0 {
             steward.spend();
         }
-        // After a defeat it earns some gold where it is safe.
+        // After a defeat, earn some gold in the previous dungeon.
         let mut options = options.clone();
         options.dungeon = Some(cleared.saturating_sub(was_wiped.into()) as u32);
         campaign.turns += steward.travel(&options);
@@ -97,7 +97,7 @@ impl Steward<'_> {
         self.keep(self.stay(None).act(&Json::of(&deed)).unwrap().stored().clone());
     }
 
-    /// Gives the turns that it took.
+    /// Plays a trip, and returns its number of turns.
     fn travel(&mut self, options: &Options) -> u32 {
         let (options, id) = (Json::of(options), MatchId(Default::default()));
         let party = self.stay(None).enter(&options, &Json::empty_object()).unwrap().party;

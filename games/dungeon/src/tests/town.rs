@@ -8,7 +8,7 @@ use turnpike_engine::{
 use turnpike_protocol::replay::Submission;
 
 use super::*;
-use crate::{state::Progress, town::Estate};
+use crate::{state::Progress, town::StoredTown};
 
 const MINUTE_MS: u64 = 60_000;
 
@@ -27,11 +27,11 @@ impl Owner {
         owner
     }
 
-    /// With a full purse, who has cleared the cave and been home since.
+    /// An owner with plenty of goods, who has cleared the cave and healed since.
     fn established() -> Self {
         let mut owner = Self::new();
-        owner.edit(|estate| estate.purse = Goods::new(5000, 500));
-        owner.travel(json!({}), |trial| json!(crate::bot::orders(&trial.0, &trial.1, Seat(0))));
+        owner.edit(|town| town.purse = Goods::new(5000, 500));
+        owner.travel(json!({}), |now| json!(crate::bot::orders(&now.0, &now.1, Seat(0))));
         owner.now_ms += 5 * MINUTE_MS;
         owner
     }
@@ -51,10 +51,10 @@ impl Owner {
         self.stay().look().unwrap().read().unwrap()
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut Estate)) {
-        let mut estate = self.home.as_ref().unwrap().read().unwrap();
-        change(&mut estate);
-        self.home = Some(Json::of(&estate));
+    fn edit(&mut self, change: impl FnOnce(&mut StoredTown)) {
+        let mut town = self.home.as_ref().unwrap().read().unwrap();
+        change(&mut town);
+        self.home = Some(Json::of(&town));
     }
 
     fn act(&mut self, deed: Value) -> Result<Town, String> {
@@ -79,7 +79,7 @@ impl Owner {
         Ok(json!(party))
     }
 
-    /// Plays a whole trip, and gives the last view. Null orders resign.
+    /// Plays a whole trip, and returns the last view. Null orders resign.
     fn travel(&mut self, options: Value, mut choose: impl FnMut(&(Scene, View)) -> Value) -> View {
         let mut entrants = players(1);
         entrants[0].party = Some(Json::of(&self.enter(&options).unwrap()));
@@ -105,7 +105,7 @@ impl Owner {
     }
 }
 
-/// Attacks in every fight, and leaves on having explored so much.
+/// Attacks in every fight, and leaves once `explored` percent is reached.
 fn up_to(explored: u32) -> impl Fn(&(Scene, View)) -> Value {
     move |(_, view)| match (view.upcoming.is_empty(), view.ready.first()) {
         (true, _) => json!({"vote": if view.explored < explored { "explore" } else { "leave" }}),
@@ -178,12 +178,12 @@ fn a_trip_cures_no_older_wound() {
 #[test]
 fn experience_brings_levels_and_abilities_until_a_dungeon_is_outgrown() {
     let mut owner = Owner::new();
-    owner.edit(|estate| estate.people[0].experience = 5);
+    owner.edit(|town| town.people[0].experience = 5);
     owner.travel(json!({}), up_to(100));
     let town = owner.town();
     assert_eq!((town.adventurers[0].level, town.adventurers[0].max_hp), (2, 50));
     assert!(town.last_trip.unwrap().news[0].ends_with("is level 2, and learned shield bash."));
-    owner.edit(|estate| estate.people[0].experience = 84);
+    owner.edit(|town| town.people[0].experience = 84);
     owner.travel(json!({}), up_to(100));
     assert_eq!(
         (owner.town().adventurers[0].level, owner.town().adventurers[0].experience),
@@ -301,10 +301,10 @@ fn a_company_starts_where_its_slowest_member_stopped_and_bots_bring_hirelings() 
     entrants[3].by = By::Bot;
     for (entrant, rooms) in entrants.iter_mut().zip([5, 3, 2]) {
         let mut owner = Owner::new();
-        owner.edit(|estate| estate.progress = [(0, Progress { rooms, clues: 0 })].into());
+        owner.edit(|town| town.progress = [(0, Progress { rooms, clues: 0 })].into());
         entrant.party = Some(Json::of(&owner.enter(&json!({})).unwrap()));
     }
-    let view = Trial::new(json!({}), &entrants, 0).view();
+    let view = Match::new(json!({}), &entrants, 0).view();
     let heroes: Vec<_> =
         view.combatants.iter().map(|each| (each.seat.unwrap().0, &*each.kind)).collect();
     assert_eq!(view.combatants[2].name, view.combatants[0].name.clone() + " 3");

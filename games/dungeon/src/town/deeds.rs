@@ -3,12 +3,12 @@
 use turnpike_dungeon_types::{Deed, Goods, Slot};
 use turnpike_engine::{CharacterId, Home, Refusal};
 
-use super::{ACTIVE_MAX, Estate, PEOPLE_MAX, Visit};
+use super::{ACTIVE_MAX, PEOPLE_MAX, StoredTown, Visit};
 use crate::{Dungeon, catalogue, words::spelled};
 
 const STOCK_MAX: u32 = 99;
 
-impl Estate {
+impl StoredTown {
     pub(super) fn act(&mut self, deed: Deed, visit: &mut Visit) -> Result<(), Refusal> {
         match deed {
             Deed::Hire { recruit } => self.hire(recruit)?,
@@ -17,7 +17,7 @@ impl Estate {
                 self.put_on(index, Slot::Weapon, None);
                 self.put_on(index, Slot::Armour, None);
                 self.people.remove(index);
-                self.find_a_first_hero(visit);
+                self.ensure_a_hero(visit);
             }
             Deed::Activate { adventurer, active } => self.activate(adventurer, active)?,
             Deed::Craft { item } => self.craft(&item)?,
@@ -28,7 +28,7 @@ impl Estate {
             Deed::Harvest {} => self.harvest(visit),
             Deed::UpgradeFarm {} => {
                 let price = self.farm.upgrade_price();
-                // First, so that what has grown is not paid at the new rate.
+                // Harvest first, so that crops already grown are not paid at the new rate.
                 self.harvest(visit);
                 self.pay(price.ok_or_else(|| Refusal::new("the farm is at its highest level"))?)?;
                 self.farm.level += 1;
@@ -119,7 +119,7 @@ impl Estate {
         Ok(())
     }
 
-    /// What was there goes back into the stock.
+    /// Fills or empties a slot. The previous item returns to the stock.
     fn put_on(&mut self, person: usize, slot: Slot, ware: Option<String>) {
         ware.iter().for_each(|ware| self.change_stock(ware, -1));
         let old = std::mem::replace(self.people[person].slot(slot), ware);

@@ -8,7 +8,7 @@ const CROPS_AN_HOUR: u32 = 12;
 /// The barn holds eight hours' worth.
 const CROPS_MAX: u64 = 8 * CROPS_AN_HOUR as u64;
 const LEVEL_MAX: u32 = 5;
-/// For each level.
+/// The yield of one crop, per farm level.
 const CROP: Goods = Goods::new(4, 1);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ impl Farm {
         Goods::new(units * CROP.gold, units * CROP.materials)
     }
 
-    /// A crop that is half grown goes on growing.
+    /// Collects the ripe crops. A partly grown crop keeps its progress.
     pub(super) fn harvest(&mut self, now_ms: u64) -> Goods {
         let crops = self.crops(now_ms);
         self.sown_ms += crops * CROP_MS;

@@ -2,13 +2,13 @@
 
 use turnpike_dungeon_types::{Adventurer, Gate, Recipe, Recruit, Town};
 
-use super::{Estate, Person, Visit};
+use super::{Person, StoredTown, Visit};
 use crate::{
     catalogue::{CATALOGUE, Place, Ware},
     words,
 };
 
-pub(super) fn look(estate: &Estate, visit: &Visit) -> Town {
+pub(super) fn look(town: &StoredTown, visit: &Visit) -> Town {
     let recruit =
         |person: &Person| Recruit { adventurer: adventurer(person, visit), price: person.price() };
     let recipe = |ware: &Ware| Recipe {
@@ -16,34 +16,34 @@ pub(super) fn look(estate: &Estate, visit: &Visit) -> Town {
         about: words::about_ware(ware),
         slot: ware.slot,
         price: ware.price(),
-        spare: estate.spare(&ware.name, visit),
+        spare: town.spare(&ware.name, visit),
     };
     let gate = |(index, place): (usize, &Place)| Gate {
         name: place.name.clone(),
         about: place.about.clone(),
         danger: place.danger,
         level: place.level,
-        explored: place.percent(estate.progress_in(index).rooms),
-        open: index <= estate.cleared(),
+        explored: place.percent(town.progress_in(index).rooms),
+        open: index <= town.cleared(),
     };
     let places = || CATALOGUE.dungeons.iter().enumerate();
     let clues = places().flat_map(|(index, place)| {
-        place.clues.iter().take(estate.progress_in(index).clues as usize).cloned()
+        place.clues.iter().take(town.progress_in(index).clues as usize).cloned()
     });
     Town {
-        purse: estate.purse,
-        reputation: estate.reputation(),
-        adventurers: estate.people.iter().map(|person| adventurer(person, visit)).collect(),
-        recruits: estate.recruits.iter().map(recruit).collect(),
+        purse: town.purse,
+        reputation: town.reputation(),
+        adventurers: town.people.iter().map(|person| adventurer(person, visit)).collect(),
+        recruits: town.recruits.iter().map(recruit).collect(),
         recipes: CATALOGUE.workshop.wares.iter().map(recipe).collect(),
-        farm: estate.farm.look(visit.now_ms),
+        farm: town.farm.look(visit.now_ms),
         dungeons: places().map(gate).collect(),
         clues: clues.collect(),
-        last_trip: estate.last_trip.clone(),
+        last_trip: town.last_trip.clone(),
     }
 }
 
-/// One who is away is shown as they set out, for time heals nobody on a trip.
+/// An adventurer on a trip is shown as they left, because wounds heal over time only in town.
 fn adventurer(person: &Person, visit: &Visit) -> Adventurer {
     let away = person.away(visit);
     let fighter = away.map_or_else(|| person.fighter(visit.now_ms), |(_, left)| left.clone());

@@ -23,7 +23,7 @@ use crate::{
     state::Progress,
 };
 
-const FIRST_PURSE: Goods = Goods::new(60, 4);
+const STARTING_PURSE: Goods = Goods::new(60, 4);
 const ACTIVE_MAX: usize = 4;
 const PEOPLE_MAX: usize = 12;
 const RECRUITS_MAX: u32 = 4;
@@ -32,11 +32,11 @@ type Visit = turnpike_engine::Visit<Party>;
 
 /// The town as it is stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Estate {
+pub struct StoredTown {
     pub(crate) purse: Goods,
     pub(crate) people: Vec<Person>,
     recruits: Vec<Person>,
-    /// Wares that nobody wears. Items that are on a trip count until they are known to be used.
+    /// Wares that nobody wears. Items taken on a trip stay counted here until the party returns.
     stock: BTreeMap<String, u32>,
     farm: Farm,
     /// By dungeon.
@@ -45,15 +45,15 @@ pub struct Estate {
 }
 
 impl Home for Dungeon {
-    type Home = Estate;
+    type Home = StoredTown;
     type HomeView = Town;
     type Deed = Deed;
     type Entry = Entry;
     type Party = Party;
 
-    fn found(visit: &mut Visit) -> Estate {
-        let mut estate = Estate {
-            purse: FIRST_PURSE,
+    fn found(visit: &mut Visit) -> StoredTown {
+        let mut town = StoredTown {
+            purse: STARTING_PURSE,
             people: Vec::new(),
             recruits: Vec::new(),
             stock: BTreeMap::new(),
@@ -61,50 +61,50 @@ impl Home for Dungeon {
             progress: BTreeMap::new(),
             last_trip: None,
         };
-        estate.find_a_first_hero(visit);
-        estate
+        town.ensure_a_hero(visit);
+        town
     }
 
-    fn look(estate: &Estate, visit: &Visit) -> Town {
-        look::look(estate, visit)
+    fn look(town: &StoredTown, visit: &Visit) -> Town {
+        look::look(town, visit)
     }
 
-    fn roster(estate: &Estate, visit: &Visit) -> Vec<Resident> {
+    fn roster(town: &StoredTown, visit: &Visit) -> Vec<Resident> {
         let resident = |person: &Person| {
             let resident = Resident::new(person.id, &person.name);
             resident.with_record(person.trips, person.wins).in_match(person.away_in(visit))
         };
-        estate.people.iter().map(resident).collect()
+        town.people.iter().map(resident).collect()
     }
 
-    fn act(estate: &mut Estate, deed: Deed, visit: &mut Visit) -> Result<(), Refusal> {
-        estate.act(deed, visit)
+    fn act(town: &mut StoredTown, deed: Deed, visit: &mut Visit) -> Result<(), Refusal> {
+        town.act(deed, visit)
     }
 
     fn enter(
-        estate: &mut Estate,
+        town: &mut StoredTown,
         options: &Options,
         _: Entry,
         visit: &mut Visit,
     ) -> Result<Party, Refusal> {
-        estate.send_out(options, visit)
+        town.new_party(options, visit)
     }
 
     fn stakes(_: &Options, party: &Party) -> Vec<String> {
         party.stakes()
     }
 
-    fn settle(estate: &mut Estate, ending: &Ending<Self>, visit: &mut Visit) {
-        estate.welcome_back(ending, visit);
+    fn settle(town: &mut StoredTown, ending: &Ending<Self>, visit: &mut Visit) {
+        town.settle_trip(ending, visit);
     }
 }
 
-impl Estate {
+impl StoredTown {
     fn progress_in(&self, dungeon: usize) -> Progress {
         self.progress.get(&dungeon).copied().unwrap_or_default()
     }
 
-    /// They open in order, so this is also the position of the last one that is open.
+    /// How many dungeons are cleared. They open in order, so this also indexes the last open one.
     fn cleared(&self) -> usize {
         let places = CATALOGUE.dungeons.iter().enumerate();
         places.take_while(|(index, place)| self.progress_in(*index).rooms >= place.rooms).count()
@@ -131,31 +131,31 @@ impl Estate {
         self.purse.materials = self.purse.materials.saturating_add(goods.materials);
     }
 
-    fn known(&self) -> impl Iterator<Item = &Person> {
+    fn everyone(&self) -> impl Iterator<Item = &Person> {
         self.people.iter().chain(&self.recruits)
     }
 
-    fn stranger(&self, class: &Class, level: u32, visit: &mut Visit) -> Person {
-        let name = fresh_name(self.known().map(|each| each.name.as_str()), &mut visit.dice);
+    fn new_person(&self, class: &Class, level: u32, visit: &mut Visit) -> Person {
+        let name = fresh_name(self.everyone().map(|each| each.name.as_str()), &mut visit.dice);
         Person::new(visit.new_character_id(), name, class, level)
     }
 
-    /// A town is never without one, so no player can be ruined.
-    fn find_a_first_hero(&mut self, visit: &mut Visit) {
+    /// Gives an empty town a free hero, so that a player can always go on.
+    fn ensure_a_hero(&mut self, visit: &mut Visit) {
         if self.people.is_empty() {
-            let mut hero = self.stranger(&CATALOGUE.classes[0], 1, visit);
+            let mut hero = self.new_person(&CATALOGUE.classes[0], 1, visit);
             hero.active = true;
             self.people.push(hero);
         }
     }
 
-    /// Reputation brings more of them, and better.
+    /// Replaces the recruits. A higher reputation brings more of them, at higher levels.
     fn find_recruits(&mut self, visit: &mut Visit) {
         let reputation = self.reputation();
         self.recruits.clear();
         for _ in 0..(reputation * 3).min(RECRUITS_MAX) {
-            let class = scarcest_class(self.known().map(|each| each.class.as_str()));
-            self.recruits.push(self.stranger(class, 1 + reputation / 2, visit));
+            let class = scarcest_class(self.everyone().map(|each| each.class.as_str()));
+            self.recruits.push(self.new_person(class, 1 + reputation / 2, visit));
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const LEVEL_MAX: u32 = 13;
-/// From no health to full.
+/// The time to heal from no health to full.
 pub(crate) const HEALING_MS: u64 = 5 * 60 * 1000;
 
 const NAMES: [&str; 24] = [
@@ -44,14 +44,14 @@ pub(crate) fn fresh_name<'a>(
     dice.pick(&free).unwrap_or(&NAMES[0])
 }
 
-/// The first of those that some people have fewest of.
+/// The class that occurs least in `theirs`. Ties go to the first in the catalogue.
 pub(crate) fn scarcest_class<'a>(theirs: impl Iterator<Item = &'a str>) -> &'static Class {
     let theirs: Vec<_> = theirs.collect();
     let count = |class: &&Class| theirs.iter().filter(|each| **each == class.name).count();
     CATALOGUE.classes.iter().min_by_key(count).expect("there are classes")
 }
 
-/// The step from level n takes 6n².
+/// The total experience needed for a level. Going from level n to n + 1 takes 6n².
 fn experience_for(level: u32) -> u32 {
     (level - 1) * level * (2 * level - 1)
 }
@@ -80,7 +80,7 @@ impl Person {
         (self.level() < LEVEL_MAX).then(|| experience_for(self.level() + 1))
     }
 
-    /// In gold.
+    /// The price to hire, in gold.
     pub(super) fn price(&self) -> u32 {
         20 + 10 * self.level().pow(2)
     }
@@ -89,7 +89,7 @@ impl Person {
         if slot == Slot::Weapon { &mut self.weapon } else { &mut self.wears }
     }
 
-    /// A clock that was set back makes no wound deeper than the deepest.
+    /// Capped at a full healing time, in case the server's clock was set back.
     pub(super) fn heals_in_ms(&self, now_ms: u64) -> u64 {
         self.whole_at_ms.saturating_sub(now_ms).min(HEALING_MS)
     }
@@ -105,12 +105,12 @@ impl Person {
     }
 
     /// The fallen come home with one point of health, as `fighter` gives no less.
-    pub(super) fn bear_wounds(&mut self, returned: &Fighter, now_ms: u64) {
+    pub(super) fn record_wounds(&mut self, returned: &Fighter, now_ms: u64) {
         let missing = u64::from(returned.max_hp - returned.hp.min(returned.first_hp));
         self.whole_at_ms = now_ms + missing * HEALING_MS / u64::from(returned.max_hp);
     }
 
-    /// Their match, and how they set out for it.
+    /// The match that this adventurer is in, and their fighter as it left town.
     pub(super) fn away<'a>(&self, visit: &'a Visit) -> Option<(MatchId, &'a Fighter)> {
         visit.away.iter().find_map(|away| {
             let (_, fighter) = away.party.heroes.iter().find(|(id, _)| *id == Some(self.id))?;

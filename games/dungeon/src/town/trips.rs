@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use turnpike_dungeon_types::{Announcement, Homecoming, Initiative, Options, Scene};
 use turnpike_engine::{CharacterId, Ending, Refusal};
 
-use super::{Estate, Person, Visit, fresh_name};
+use super::{Person, StoredTown, Visit, fresh_name};
 use crate::{
     Dungeon,
     catalogue::{CATALOGUE, Place},
@@ -15,13 +15,13 @@ use crate::{
     words::spelled,
 };
 
-/// Of each battle item.
+/// The most that a party carries of each battle item.
 const CARRIED_MAX: u32 = 5;
 
-/// It is empty for a skirmish.
+/// What a player takes on a trip. It is empty for a skirmish.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Party {
-    /// One who has no id is a volunteer.
+    /// A hero with no id is a volunteer, who goes when no adventurer is free.
     pub(crate) heroes: Vec<(Option<CharacterId>, Fighter)>,
     pub(crate) items: BTreeMap<String, u32>,
     pub(crate) progress: Progress,
@@ -50,8 +50,8 @@ impl Party {
     }
 }
 
-impl Estate {
-    pub(super) fn send_out(&self, options: &Options, visit: &mut Visit) -> Result<Party, Refusal> {
+impl StoredTown {
+    pub(super) fn new_party(&self, options: &Options, visit: &mut Visit) -> Result<Party, Refusal> {
         let Some(dungeon) = Place::chosen(options)? else { return Ok(Party::default()) };
         if dungeon > self.cleared() {
             let [shut, before] = [dungeon, dungeon - 1].map(|at| &CATALOGUE.dungeons[at].name);
@@ -72,7 +72,7 @@ impl Estate {
         Ok(Party { heroes, items: items.collect(), progress: self.progress_in(dungeon) })
     }
 
-    pub(super) fn welcome_back(&mut self, ending: &Ending<Dungeon>, visit: &mut Visit) {
+    pub(super) fn settle_trip(&mut self, ending: &Ending<Dungeon>, visit: &mut Visit) {
         let Some(trip) = &ending.state.trip else { return };
         let member = &ending.state.members[ending.seat.index()];
         let won = ending.standing().is_some_and(|own| own.won);
@@ -119,7 +119,7 @@ impl Person {
     fn come_home(&mut self, hero: &Fighter, won: bool, now_ms: u64, news: &mut Vec<String>) {
         (self.trips, self.wins) = (self.trips + 1, self.wins + u32::from(won));
         self.experience = self.experience.saturating_add(hero.experience);
-        self.bear_wounds(hero, now_ms);
+        self.record_wounds(hero, now_ms);
         let (name, grown) = (&self.name, self.fighter(now_ms));
         news.extend((hero.hp == 0).then(|| format!("{name} fell, and was carried home wounded.")));
         if grown.level > hero.level {
@@ -133,7 +133,7 @@ impl Person {
     }
 }
 
-/// Those that would make another trip like it.
+/// The options that would repeat this trip.
 fn options_of(scene: &Scene) -> Options {
     let is_atb = scene.initiative == Initiative::Atb;
     Options {

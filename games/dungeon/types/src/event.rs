@@ -9,7 +9,7 @@ use turnpike_protocol::Seat;
 pub struct Happening {
     #[serde(flatten)]
     pub event: Event,
-    /// An index into the frames, in a turn that has any.
+    /// The index into the turn's frames at which it happened, if the turn has frames.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tick: Option<u32>,
 }
@@ -23,7 +23,7 @@ impl Happening {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Event {
-    /// `skill` names one of the scene's. What it did follows.
+    /// `skill` is a name from the scene's `skills`. The action's effects follow as separate events.
     Acted {
         actor: CombatantId,
         #[serde(rename = "do")]
@@ -80,7 +80,7 @@ pub enum Event {
     Unknown,
 }
 
-/// A turn of an `atb` fight.
+/// The animation of one turn of an `atb` fight.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Frames {
     pub ticks: u32,
@@ -90,7 +90,7 @@ pub struct Frames {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Meter {
     pub id: CombatantId,
-    /// In thousandths, after each tick.
+    /// How full the meter is after each tick, from 0 to 1,000.
     pub fill: Vec<u16>,
 }
 

@@ -1,4 +1,4 @@
-//! The shapes of `dungeon`, the party RPG.
+//! The wire types of `dungeon`, the party RPG.
 
 mod event;
 mod options;
@@ -19,14 +19,14 @@ pub use town::{
 };
 pub use view::{Affliction, Combatant, Company, Goods, Phase, Room, View};
 
-/// A hero keeps theirs for the whole match. The monsters of each fight are numbered after the heroes.
+/// A hero's id lasts the whole match. The monsters of each fight are numbered after the heroes.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 pub struct CombatantId(pub u16);
 
 impl CombatantId {
-    /// Its place in the view's `combatants`.
+    /// The index into the view's `combatants`.
     pub fn index(self) -> usize {
         self.0.into()
     }

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initiative: Option<Initiative>,
-    /// For `atb` alone.
+    /// Only for `atb`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<Clock>,
-    /// For `atb` alone: whether meters pause while an action plays. They do unless this is false.
+    /// Only for `atb`: whether meters pause while an action plays. Defaults to true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pause_meters: Option<bool>,
-    /// From 0, the cave, which is the default.
+    /// The dungeon's index. Defaults to 0, the cave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dungeon: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]

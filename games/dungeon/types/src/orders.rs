@@ -6,10 +6,10 @@ use super::CombatantId;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Orders {
-    /// In a fight.
+    /// Actions for ready heroes, during a fight.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<Action>,
-    /// Between fights.
+    /// What the party should do next, between fights.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vote: Option<Vote>,
 }
@@ -20,7 +20,7 @@ pub struct Action {
     pub actor: CombatantId,
     #[serde(rename = "do")]
     pub verb: Verb,
-    /// If it is left out or has fallen, the action finds another.
+    /// If the target is omitted or has fallen, the game picks one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<CombatantId>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,7 +39,7 @@ pub enum Verb {
     Flee,
 }
 
-/// In order of caution.
+/// Listed from least to most careful. A tie goes to the more careful vote.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]

@@ -24,22 +24,22 @@ impl Scene {
     }
 }
 
-/// What an action does. Whatever is left out is as in a plain attack that deals no damage.
+/// What an action does. Omitted fields default to those of a plain attack that deals no damage.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Skill {
     pub name: String,
-    /// The rest of these fields in words.
+    /// A description of the skill's effects.
     pub about: String,
     pub reach: Reach,
     pub mana: u32,
-    /// Under `turnpoints`, the percentage of the actor's points that it takes.
+    /// Under `turnpoints`, the percentage of the actor's points that the skill costs.
     pub cost: u16,
-    /// Under `atb`, how long it plays.
+    /// Under `atb`, how many ticks the action takes.
     pub ticks: u32,
-    /// The percentage of the actor's attack that each hit deals, or that it heals an ally by.
+    /// Damage per hit, or healing for an ally, as a percentage of the actor's attack.
     pub power: u32,
-    /// What each hit deals, or it heals an ally by, whoever acts.
+    /// Flat damage per hit, or healing for an ally, added to that from `power`.
     pub amount: u32,
     pub hits: u32,
     /// It ignores armour.
@@ -80,7 +80,7 @@ impl Default for Skill {
 pub enum Reach {
     Enemy,
     Enemies,
-    /// The actor counts as one.
+    /// One ally, who may be the actor.
     Ally,
     Allies,
     Actor,
@@ -115,7 +115,7 @@ pub enum Condition {
     Might,
     Ward,
     Taunt,
-    /// One from a newer server.
+    /// A condition from a newer server.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,

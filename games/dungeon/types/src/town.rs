@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Goods, Options};
 use turnpike_protocol::{CharacterId, MatchId};
 
-/// The answer to `GET` and `POST /games/dungeon/home`.
+/// The response to `GET` and `POST /games/dungeon/home`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Town {
     pub purse: Goods,
@@ -17,12 +17,12 @@ pub struct Town {
     pub farm: Farm,
     /// In the order in which they open.
     pub dungeons: Vec<Gate>,
-    /// Those that have been found, in the order of the story.
+    /// The clues found so far, in story order.
     pub clues: Vec<String>,
     pub last_trip: Option<Homecoming>,
 }
 
-/// With their equipment counted in.
+/// A hero in town. The stats include equipment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Adventurer {
     pub id: CharacterId,
@@ -30,7 +30,7 @@ pub struct Adventurer {
     pub class: String,
     pub level: u32,
     pub experience: u32,
-    /// The experience that brings the next level, if there is one.
+    /// The total experience needed for the next level. Absent at the highest level.
     pub next_level_at: Option<u32>,
     pub hp: u32,
     pub max_hp: u32,
@@ -42,7 +42,7 @@ pub struct Adventurer {
     pub wears: Option<String>,
     pub abilities: Vec<String>,
     pub active: bool,
-    /// Until they are whole again.
+    /// The time until they are fully healed.
     pub heals_in_ms: u64,
     pub in_match: Option<MatchId>,
 }
@@ -79,21 +79,21 @@ pub struct Farm {
     pub hourly: Goods,
     /// What a harvest would bring now.
     pub ripe: Goods,
-    /// Until more is ripe. Absent when the barn is full.
+    /// The time until the next crop is ripe. Absent when the barn is full.
     pub next_in_ms: Option<u64>,
     /// Absent at the highest level.
     pub upgrade_price: Option<Goods>,
 }
 
-/// The way into a dungeon.
+/// A dungeon as the town lists it, with the player's progress.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Gate {
     pub name: String,
     pub about: String,
     pub danger: u32,
-    /// The level that it suits.
+    /// The recommended hero level.
     pub level: u32,
-    /// A percentage.
+    /// The percentage of its rooms explored.
     pub explored: u32,
     pub open: bool,
 }
@@ -137,7 +137,7 @@ pub enum Deed {
     },
     Harvest {},
     UpgradeFarm {},
-    /// Gives everything up for a newcomer's town.
+    /// Discards everything, and starts again with a new town.
     StartOver {},
 }
 

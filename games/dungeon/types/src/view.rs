@@ -6,20 +6,20 @@ use serde::{Deserialize, Serialize};
 use super::{CombatantId, Condition};
 use turnpike_protocol::Seat;
 
-/// Everyone is shown the same.
+/// The state of the match. Everyone gets the same view.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct View {
     pub phase: Phase,
     /// In order of id: the heroes and then, in a fight, the monsters.
     pub combatants: Vec<Combatant>,
-    /// Who may be given an action now.
+    /// The heroes who can be given an action now.
     pub ready: Vec<CombatantId>,
     pub upcoming: Vec<CombatantId>,
     /// A percentage.
     pub flee_chance: u32,
     /// Every room of the dungeon, in order.
     pub rooms: Vec<Room>,
-    /// A percentage.
+    /// The percentage of the dungeon's rooms explored.
     pub explored: u32,
     pub rests: u32,
     /// One for each seat.
@@ -47,15 +47,15 @@ pub struct Combatant {
     pub max_hp: u32,
     pub mana: u32,
     pub max_mana: u32,
-    /// Strength and weapon.
+    /// Strength plus weapon, with conditions applied.
     pub attack: u32,
     pub armour: u32,
-    /// With haste and the like.
+    /// Includes conditions such as haste.
     pub dex: u32,
     pub aggro: u32,
     pub abilities: Vec<String>,
     pub conditions: Vec<Affliction>,
-    /// Thousandths of a meter or, under `turnpoints`, points.
+    /// How full their meter is, from 0 to 1,000. Under `turnpoints`, their points.
     pub initiative: i64,
 }
 
@@ -93,7 +93,7 @@ pub enum Room {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Company {
     pub seat: Seat,
-    /// Less those that queued heroes are about to use.
+    /// Excludes items that queued heroes are about to use.
     pub items: BTreeMap<String, u32>,
     pub loot: Goods,
     pub resigned: bool,

@@ -18,13 +18,13 @@ fn names<'a>(combatants: impl Iterator<Item = &'a Combatant>) -> String {
     Vec::from_iter(combatants.map(|each| each.name.as_str())).join(", ")
 }
 
-/// What an action does continues that action's line.
+/// An action's effects continue on the same line as the action.
 pub fn narrate(
     Happening { event, .. }: &Happening,
     before: &Lazy<View>,
     after: &Lazy<View>,
 ) -> Option<Sentence> {
-    // A fight's monsters are missing from the view before its first turn, and from that after its last.
+    // The monsters are missing from the view before a fight's first turn, and after its last.
     let view = before.get().filter(|view| view.phase == Phase::Battle).or_else(|| after.get());
     let all = view.map_or(&[][..], |view| &view.combatants);
     let name = |id: &CombatantId| all.get(id.index()).map_or("Someone", |each| &each.name);

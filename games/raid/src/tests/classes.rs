@@ -1,4 +1,4 @@
-//! Each line of the table of heroes.
+//! One test for each rule in the table of hero classes.
 
 use super::*;
 
@@ -110,7 +110,7 @@ fn the_cleric_heals_everyone_hurt_within_one_for_one_rp() {
 #[test]
 fn the_mage_builds_up_by_standing_still_and_the_storm_strikes_twice() {
     let mut fight = peaceful("M..B .... ....", json!({}));
-    let rounds = [(); 5].map(|()| (fight.stay().used("mage"), fight.told("storm").len()));
+    let rounds = [(); 5].map(|()| (fight.stay().used("mage"), fight.events_of("storm").len()));
     let expected = [
         ("nothing", 0),
         ("call_lightning 1", 0),
@@ -138,6 +138,6 @@ fn a_storm_never_strikes_twice_in_a_round_and_outlives_the_mage() {
         json!([{"round": 3, "kind": "area", "rows": [0], "damage": 3}]),
     );
     fight.go(".MB ... ..P");
-    assert_eq!([(); 5].map(|()| fight.stay().told("storm").len()), [1, 1, 1, 1, 0]);
+    assert_eq!([(); 5].map(|()| fight.stay().events_of("storm").len()), [1, 1, 1, 1, 0]);
     assert_eq!(fight.each("hp"), [3, 0]);
 }

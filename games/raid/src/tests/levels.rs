@@ -191,7 +191,7 @@ fn random_level(dice: &mut Dice) -> Value {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
-    /// The human's orders are not checked, so they clash and stray as drafts and forgeries can.
+    /// The human's orders are unchecked, so they can clash or be illegal, as in a forged replay.
     #[test]
     fn on_any_level_bots_give_legal_orders_nobody_shares_a_tile_and_no_win_beats_the_bound(seed: u64) {
         let mut dice = Dice::new(&seed.to_string(), 0, "");
@@ -200,11 +200,11 @@ proptest! {
         let mut fight = Fight::among(level, entrants(&[By::Player, By::Bot, By::Bot])).unwrap();
         while fight.reason().is_none() {
             let [rogue, mage] = [(); 2].map(|()| [dice.below(5), dice.below(5)]);
-            fight.turn(vec![said(0, json!({"moves": {"rogue": rogue, "mage": mage}}))]);
+            fight.turn(vec![submission(0, json!({"moves": {"rogue": rogue, "mage": mage}}))]);
             let living = fight.each("hp").iter().filter(|hp| **hp != 0).count();
             prop_assert_eq!(fight.picture().matches(char::is_alphabetic).count(), living + 1);
         }
-        let soonest = crate::solver::soonest_conceivable(&script).map_or(99, u64::from);
+        let soonest = crate::solver::fewest_rounds_bound(&script).map_or(99, u64::from);
         prop_assert!(fight.reason() == Some("defeat") || fight.view()["round"].as_u64().unwrap() >= soonest);
     }
 }

@@ -145,7 +145,7 @@ fn a_symbol_is_explained_and_forecast_only_once_it_has_gone_off() {
     assert_eq!(forecast(&fight), (json!(2), json!(["triangle"])));
     assert!(!told(&fight).contains("fire") && !told(&fight).contains("explodes"));
 
-    assert_eq!(fight.stay().told("learned").len(), 1);
+    assert_eq!(fight.stay().events_of("learned").len(), 1);
     assert_eq!(forecast(&fight), (json!(0), json!([])));
     fight.order(json!({"restart": true}));
     assert_eq!((forecast(&fight).0, told(&fight).contains("explodes")), (json!(1), true));

@@ -48,13 +48,13 @@ fn entrants(seats: &[By]) -> Vec<Entrant> {
     (0..).zip(seats).map(entrant).collect()
 }
 
-fn said(seat: u16, orders: Value) -> Submission {
+fn submission(seat: u16, orders: Value) -> Submission {
     Submission::orders(Seat(seat), By::Player, Json::of(&orders))
 }
 
 struct Fight {
     position: Position,
-    /// Of the last turn.
+    /// The last turn's events.
     events: Vec<Value>,
 }
 
@@ -90,7 +90,7 @@ impl Fight {
 
     fn order(&mut self, orders: Value) -> &mut Self {
         self.position.check(Seat(0), &Json::of(&orders), &[]).unwrap();
-        self.turn(vec![said(0, orders)])
+        self.turn(vec![submission(0, orders)])
     }
 
     fn stay(&mut self) -> &mut Self {
@@ -110,13 +110,13 @@ impl Fight {
         self.view()["heroes"].as_array().unwrap().iter().map(|hero| hero[field].clone()).collect()
     }
 
-    fn told(&self, kind: &str) -> Vec<&Value> {
+    fn events_of(&self, kind: &str) -> Vec<&Value> {
         self.events.iter().filter(|event| event["kind"] == kind).collect()
     }
 
     /// A hero's ability in the last round, and its damage.
     fn used(&self, class: &str) -> String {
-        let used = self.told("ability").into_iter().find(|event| event["hero"] == class);
+        let used = self.events_of("ability").into_iter().find(|event| event["hero"] == class);
         used.map_or("nothing".into(), |event| {
             format!("{} {}", event["ability"].as_str().unwrap(), event["damage"])
         })

@@ -9,7 +9,7 @@ fn pair() -> Fight {
 }
 
 fn moves(seat: u16, moves: Value) -> Submission {
-    said(seat, json!({"moves": moves}))
+    submission(seat, json!({"moves": moves}))
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn drafts_that_still_clash_stay_put_and_so_do_those_who_counted_on_them() {
         moves(0, json!({"rogue": [1, 0], "cleric": [0, 0]})),
         moves(1, json!({"mage": [2, 2]})),
     ]);
-    assert_eq!((fight.picture().as_str(), fight.told("blocked").len()), ("RP.. C... ..MB", 2));
+    assert_eq!((fight.picture().as_str(), fight.events_of("blocked").len()), ("RP.. C... ..MB", 2));
     assert_eq!(fight.each("rp")[0], 0, "staying put is no move");
     fight.turn(vec![moves(0, json!({"rogue": [2, 0]})), moves(1, json!({"paladin": [2, 0]}))]);
     assert_eq!(fight.picture(), "RP.. C... ..MB");
@@ -77,7 +77,7 @@ fn drafts_that_still_clash_stay_put_and_so_do_those_who_counted_on_them() {
 
 #[test]
 fn the_level_restarts_when_every_human_asks_and_turns_go_on_counting() {
-    let restart = |seat| said(seat, json!({"restart": true}));
+    let restart = |seat| submission(seat, json!({"restart": true}));
     let mut fight = pair();
     let first = fight.view();
     fight.turn(vec![restart(0), moves(1, json!({"mage": [2, 2]}))]);

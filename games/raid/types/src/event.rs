@@ -11,7 +11,7 @@ pub enum Event {
         hero: Class,
         to: Tile,
     },
-    /// Their draft clashed with an ally's, so they stayed.
+    /// The hero's move clashed with an ally's, so the hero stayed put.
     Blocked {
         hero: Class,
     },

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Class, Meaning};
 
-/// The answer to `GET /games/raid/home`.
+/// The response to `GET /games/raid/home`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Progress {
     /// Every shipped level, in the order in which to play them.
@@ -14,7 +14,7 @@ pub struct Progress {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct LevelRecord {
-    /// As the options name it.
+    /// The level's name in a match's options.
     pub level: String,
     pub name: String,
     pub cleared: bool,
@@ -25,11 +25,11 @@ pub struct LevelRecord {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Deed {
-    /// Makes every symbol a puzzle again.
+    /// Forgets what each symbol means, so that the player can discover it again.
     ForgetSymbols {},
 }
 
-/// The heroes that a player picks. It is also what the waiting room shows of them.
+/// The heroes that a player picks. The waiting room shows them to the other players.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {

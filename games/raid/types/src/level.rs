@@ -11,7 +11,7 @@ pub enum LevelChoice {
     Own(Box<Level>),
 }
 
-// A derived one would not say which field of a level is wrong.
+// A derived implementation would not say which field of a level is wrong.
 impl<'de> Deserialize<'de> for LevelChoice {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         UntaggedEnumVisitor::new()
@@ -32,12 +32,12 @@ impl From<&str> for LevelChoice {
 #[serde(deny_unknown_fields)]
 pub struct Level {
     pub name: String,
-    /// A line for its players.
+    /// A one-line description for players.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
     pub width: i32,
     pub height: i32,
-    /// 10, unless given.
+    /// Defaults to 10.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<i32>,
     pub boss: BossSetup,
@@ -65,7 +65,7 @@ pub struct HeroSetup {
     pub hp: Option<i32>,
 }
 
-/// Which of the optional fields it needs depends on its kind.
+/// One of the boss's attacks. Its `kind` decides which optional fields it needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Attack {

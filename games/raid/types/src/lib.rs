@@ -1,4 +1,4 @@
-//! The shapes of `raid`, the co-operative tile puzzle.
+//! The wire types of `raid`, the co-operative tile puzzle.
 
 mod event;
 mod home;
@@ -23,7 +23,7 @@ pub type Tile = [i32; 2];
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// The tutorial, unless given.
+    /// A shipped level's name, or a whole level. Defaults to the tutorial.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<LevelChoice>,
 }
@@ -103,7 +103,7 @@ pub struct Orders {
     pub restart: bool,
 }
 
-/// A map would silently keep the last of two.
+/// Refuses a hero who is named twice. A plain map would silently keep the last move.
 fn each_hero_once<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Class, Tile>, D::Error> {
     struct Moves;
 
@@ -128,17 +128,17 @@ fn each_hero_once<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Class, 
     from.deserialize_map(Moves)
 }
 
-/// What `ask` takes.
+/// The `question` of an `ask` message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
     Hint,
 }
 
-/// The first moves of the best line that was found.
+/// The first round's moves of the best plan that the solver found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hint {
-    /// For every living hero, the asker's or not.
+    /// A tile for every living hero, including other players' heroes.
     pub moves: BTreeMap<Class, Tile>,
     /// Absent if no win was found from here.
     pub wins_in_round: Option<u32>,

@@ -19,7 +19,7 @@ pub struct Scene {
     pub boss_name: String,
     pub boss_hp: u32,
     pub classes: Vec<ClassInfo>,
-    /// They move after the humans have.
+    /// The bots' seats. Bots choose their moves after the humans.
     pub bots: Vec<Seat>,
 }
 
@@ -29,7 +29,7 @@ pub struct ClassInfo {
     pub moves: i32,
     /// How it gains RP.
     pub gains: String,
-    /// The first that applies is used.
+    /// In priority order: the hero uses the first that applies.
     pub abilities: Vec<AbilityInfo>,
 }
 
@@ -41,16 +41,16 @@ pub struct AbilityInfo {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct View {
-    /// The one to be played, or at the end the last that was.
+    /// The round to be played next or, once the match is over, the last one played.
     pub round: u32,
-    /// From 1. Each restart is another.
+    /// Starts at 1, and increases with each restart.
     pub attempt: u32,
     pub boss: Boss,
     pub heroes: Vec<Hero>,
     /// The tiles that this round's areas will strike.
     pub danger: Vec<Danger>,
     pub marks: Vec<Mark>,
-    /// Of the symbols that have gone off.
+    /// The meanings of the symbols that have gone off.
     pub meanings: Vec<Meaning>,
 }
 
@@ -68,7 +68,7 @@ pub struct Boss {
 pub struct Hero {
     pub class: Class,
     pub seat: Seat,
-    /// With 0 `hp`, where they fell. They are no longer on the board.
+    /// The hero's tile. With 0 `hp`, this is where they fell, and they no longer occupy it.
     pub at: Tile,
     pub hp: u8,
     pub rp: u8,
@@ -79,7 +79,7 @@ pub struct Hero {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Danger {
     pub at: Tile,
-    /// How many overlap here, and their damage together.
+    /// How many area attacks overlap here. `damage` is their total.
     pub areas: u8,
     pub damage: u8,
 }
@@ -90,9 +90,9 @@ pub struct Mark {
     pub symbol: Symbol,
     pub on: Vec<Class>,
     pub tiles: Vec<Tile>,
-    /// 0 if it goes off this round.
+    /// The rounds until it goes off, or 0 for this round.
     pub fuse: u32,
-    /// What this one will do, once its symbol has gone off.
+    /// What the mark will do. Absent until a mark with its symbol has gone off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub effect: Option<String>,
 }
@@ -103,11 +103,11 @@ pub struct Meaning {
     pub meaning: String,
 }
 
-/// The round as it would go with these orders and the allies' drafts, if marks that have never gone
-/// off did nothing.
+/// The result of the round with these orders and the allies' drafts. It ignores marks whose symbols
+/// have never gone off.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
-    /// The living.
+    /// A forecast for each living hero.
     pub heroes: Vec<Forecast>,
     pub boss_hp: u32,
     /// The symbols that go off this round and have been left out.
@@ -117,16 +117,16 @@ pub struct Preview {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forecast {
     pub class: Class,
-    /// After moving.
+    /// The hero's tile after moving.
     pub at: Tile,
     pub ability: Option<Ability>,
     pub damage: u32,
     /// The allies that the ability heals, or flanks with.
     pub with: Vec<Class>,
-    /// At the start of the next round.
+    /// The hero's tile at the start of the next round. `hp` and `rp` are also for that moment.
     pub ends_at: Tile,
     pub hp: u8,
     pub rp: u8,
-    /// Whether some of that RP is a gain.
+    /// Whether the hero gains RP at the end of this round.
     pub rp_due: bool,
 }

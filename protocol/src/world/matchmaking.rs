@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Json, MatchId};
 
-/// The answer to every method of `/games/{game}/queue`.
+/// The response to every method of `/games/{game}/queue`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Queued {
     /// The match that was found. It has started, and the caller has a seat.
@@ -11,47 +11,47 @@ pub struct Queued {
     pub match_id: Option<MatchId>,
     /// Whether the caller is still waiting.
     pub queued: bool,
-    /// How many are, the caller included.
+    /// How many players are waiting, including the caller.
     pub players: u32,
-    /// How long it is at most until bots fill the empty seats.
+    /// The longest time until bots fill the empty seats.
     pub bots_in_ms: Option<u64>,
 }
 
 /// `GET /schedule`
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Schedule {
-    /// The soonest first.
+    /// The scheduled events, soonest first.
     pub events: Vec<Event>,
 }
 
-/// A match that the server holds again and again.
+/// A recurring match that the server schedules.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Event {
-    /// As the host wrote it.
+    /// The name that the server's host gave the event.
     pub name: String,
     /// The game's name.
     pub game: String,
-    /// In the game's own shape.
+    /// The match's options, in the game's own format.
     pub options: Json,
-    /// What sets its options apart, in a few words.
+    /// A few words that summarise the options.
     #[serde(default)]
     pub summary: String,
-    /// From one start to the next.
+    /// The interval between starts.
     pub every_ms: u64,
-    /// The next start, in milliseconds since 1970.
+    /// The next start, as Unix time in milliseconds.
     pub starts_ms: u64,
-    /// How many have a seat for it.
+    /// How many players have entered for the next start.
     pub entrants: u32,
-    /// The one in which the caller has.
+    /// The match in which the caller has a seat, if they have entered.
     #[serde(rename = "match")]
     pub match_id: Option<MatchId>,
 }
 
-/// The time that an event is held.
+/// One occurrence of a scheduled event.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Occasion {
-    /// The event's.
+    /// The event's name.
     pub name: String,
-    /// Milliseconds since 1970.
+    /// When it starts, as Unix time in milliseconds.
     pub starts_ms: u64,
 }

@@ -7,16 +7,16 @@ use crate::{AccountId, socket::Chat};
 /// `GET /chat` and `GET /matches/{id}/chat`
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ChatLog {
-    /// The latest, oldest first, without those of players whom the caller has muted.
+    /// The most recent lines, oldest first. Lines from players that the caller has muted are omitted.
     pub lines: Vec<Chat>,
 }
 
-/// The query of those.
+/// The query of `GET /chat` and `GET /matches/{id}/chat`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Builder)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ChatQuery {
-    /// How many lines, from 1 to 200. 50, unless given.
+    /// How many lines to return, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
 }
 
@@ -40,11 +40,11 @@ pub struct Online {
 /// Someone who is online.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Present {
-    /// Whose it is.
+    /// The player's account.
     pub account: AccountId,
-    /// The account's.
+    /// The player's name.
     pub name: String,
-    /// They are playing or watching.
+    /// Whether they are playing or watching a match.
     pub in_match: bool,
 }
 
@@ -52,22 +52,22 @@ pub struct Present {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Mute {
-    /// A player's, in any case.
+    /// The name of the player to mute. It is case-insensitive.
     pub name: String,
 }
 
-/// The answer to every route under `/account/mutes`.
+/// The response of every route under `/account/mutes`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Mutes {
-    /// By name.
+    /// The muted players, sorted by name.
     pub players: Vec<Player>,
 }
 
-/// An account, as others know it.
+/// An account's public details.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Player {
-    /// It stays when the name changes.
+    /// The account's id, which stays the same when the name changes.
     pub account: AccountId,
-    /// The present one.
+    /// The account's current name.
     pub name: String,
 }
