@@ -22,13 +22,13 @@ use uuid::Uuid;
 use crate::{Connection, Error, error::root_cause, retry, tls};
 
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
-const SILENCE_MAX: Duration = Duration::from_secs(20);
-/// Their waits together outlast a server's restart.
+const READ_TIMEOUT: Duration = Duration::from_secs(20);
+/// The delays between this many retries add up to longer than a server restart.
 const RETRIES: usize = 4;
-/// A `Date` header has whole seconds, so a smaller difference is not the clock's.
+/// A `Date` header has only whole seconds, so a smaller offset may just be rounding.
 const CLOCK_ERROR_MS_MIN: i64 = 3000;
 
-/// A server's HTTP API, as one account or as nobody. It is cheap to clone.
+/// A client for a server's HTTP API, logged in or anonymous. It is cheap to clone.
 #[derive(Clone)]
 pub struct Client {
     server: Url,
@@ -38,7 +38,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// `server` is a URL. Without a scheme it is taken as `http`.
+    /// Makes an anonymous client. `server` is a URL, and its scheme defaults to `http`.
     pub fn new(server: &str) -> Result<Self, Error> {
         let typed = server.trim().trim_end_matches('/').trim_end_matches("/api/v1");
         let url = Url::parse(&if typed.contains("://") {
@@ -50,10 +50,10 @@ impl Client {
         let url = url.ok_or_else(|| Error::BadAddress(server.into()))?;
         let http = reqwest::Client::builder()
             .tls_backend_preconfigured((**tls::CONFIG).clone())
-            // Sockets go direct, so a proxy for the rest would only hide that they cannot.
+            // WebSockets do not use a proxy, so proxying HTTP would only hide that they fail.
             .no_proxy()
             .connect_timeout(CONNECT_WAIT_MAX)
-            .read_timeout(SILENCE_MAX)
+            .read_timeout(READ_TIMEOUT)
             .build()
             .map_err(|error| Error::Unreachable {
                 server: typed.into(),
@@ -62,7 +62,7 @@ impl Client {
         Ok(Self { server: url, token: None, http, clock_offset_ms: Arc::default() })
     }
 
-    /// The same server, as the owner of a token or as nobody.
+    /// A client for the same server that uses `token`, or is anonymous with `None`.
     #[must_use]
     pub fn with_token(&self, token: Option<String>) -> Self {
         Self { token, ..self.clone() }
@@ -73,12 +73,12 @@ impl Client {
         self.server.as_str().trim_end_matches('/')
     }
 
-    /// How far the server's clock was ahead of this machine's at the last answer.
+    /// How far the server's clock was ahead of this machine's at the last response.
     pub fn clock_offset_ms(&self) -> i64 {
         self.clock_offset_ms.load(Ordering::Relaxed)
     }
 
-    /// Succeeds while the server answers, and its database takes writes.
+    /// Succeeds if the server responds and its database accepts writes.
     pub async fn ready(&self) -> Result<(), Error> {
         self.send_once(self.http.get(self.url(&["readyz"]))).await.map(drop)
     }
@@ -88,7 +88,7 @@ impl Client {
         self.post(&["guests"], &NewGuest { name }).await
     }
 
-    /// Makes an account. If this client is a guest, that guest becomes the account.
+    /// Makes an account. If this client is logged in as a guest, the guest becomes the account.
     pub async fn register(&self, credentials: &Credentials) -> Result<Login, Error> {
         self.post(&["accounts"], credentials).await
     }
@@ -103,17 +103,17 @@ impl Client {
         self.send(self.request(Method::DELETE, &["sessions"])).await.map(drop)
     }
 
-    /// Revokes all of the account's tokens, and gives a new one.
+    /// Changes the password, revokes all of the account's tokens, and returns a new token.
     pub async fn change_password(&self, request: &NewPassword) -> Result<Login, Error> {
         self.post(&["account", "password"], request).await
     }
 
-    /// Deletes the account and its homes for good.
+    /// Permanently deletes the account and its homes.
     pub async fn delete_account(&self, request: &Farewell) -> Result<(), Error> {
         self.send(self.request(Method::DELETE, &["account"]).json(request)).await.map(drop)
     }
 
-    /// The token's owner.
+    /// The account that the token belongs to.
     pub async fn account(&self) -> Result<Account, Error> {
         self.json(self.request(Method::GET, &["account"])).await
     }
@@ -128,12 +128,12 @@ impl Client {
         self.json(self.request(Method::GET, &["characters"])).await
     }
 
-    /// The account's home in a game, in that game's shape.
+    /// The account's home: what it keeps between matches of a game. `T` is the game's home type.
     pub async fn home<T: DeserializeOwned>(&self, game: &str) -> Result<T, Error> {
         self.json(self.request(Method::GET, &["games", game, "home"])).await
     }
 
-    /// Does a deed, and gives the home as it then is.
+    /// Performs a deed (an action on the home, such as a purchase) and returns the updated home.
     pub async fn act_at_home<T: DeserializeOwned>(
         &self,
         game: &str,
@@ -147,27 +147,27 @@ impl Client {
         self.json(self.request(Method::GET, &["matches"]).query(query)).await
     }
 
-    /// One match.
+    /// Looks up a match by its id or its short code.
     pub async fn find(&self, id_or_code: &str) -> Result<Match, Error> {
         self.json(self.request(Method::GET, &["matches", id_or_code])).await
     }
 
-    /// Makes a match. It does not seat its creator.
+    /// Creates a match. The creator has no seat until they [`join`](Self::join).
     pub async fn create(&self, request: &NewMatch) -> Result<Match, Error> {
         self.post(&["matches"], request).await
     }
 
-    /// What joining would bring and risk. It changes nothing.
+    /// Previews the party that joining would bring, and what it would risk. It changes nothing.
     pub async fn stakes(&self, id: MatchId, request: &Join) -> Result<Stakes, Error> {
         self.post(&["matches", &id.to_string(), "stakes"], request).await
     }
 
-    /// Takes a seat, or gives the one already held.
+    /// Takes a seat, or returns the one that the account already has.
     pub async fn join(&self, id: MatchId, request: &Join) -> Result<Seat, Error> {
         Ok(self.post::<Seated>(&["matches", &id.to_string(), "seats"], request).await?.seat)
     }
 
-    /// Before the start: leaves one's own seat or, as the creator, empties another.
+    /// Frees a seat before the start: your own, or any seat if you created the match.
     pub async fn unseat(&self, id: MatchId, seat: Seat) -> Result<Match, Error> {
         self.json(
             self.request(Method::DELETE, &["matches", &id.to_string(), "seats", &seat.to_string()]),
@@ -175,28 +175,29 @@ impl Client {
         .await
     }
 
-    /// As its creator, starts a match that still has empty seats.
+    /// Starts a match that still has empty seats. Only its creator may.
     pub async fn start(&self, id: MatchId, empty: EmptySeats) -> Result<Match, Error> {
         self.post(&["matches", &id.to_string(), "start"], &Start { empty }).await
     }
 
-    /// As its creator, calls a match off before the start.
+    /// Cancels a match that has not started. Only its creator may.
     pub async fn cancel(&self, id: MatchId) -> Result<Match, Error> {
         self.json(self.request(Method::DELETE, &["matches", &id.to_string()])).await
     }
 
-    /// The match that follows a finished one. All of its players get the same one.
+    /// The rematch of a finished match. Every player who asks gets the same one.
     pub async fn rematch(&self, id: MatchId) -> Result<Match, Error> {
         self.post(&["matches", &id.to_string(), "rematch"], &serde_json::Map::new()).await
     }
 
-    /// A replay, as JSON Lines. If its game keeps secrets, a finished one has those of the token's seat.
+    /// Downloads a replay as JSON Lines. If the game has hidden information, a finished match's
+    /// replay includes what the token's seat could see.
     pub async fn replay(&self, id: MatchId) -> Result<String, Error> {
         self.send(self.request(Method::GET, &["matches", &id.to_string(), "replay"])).await
     }
 
-    /// Connects to a match, as its player if the token has a seat. Every turn after `after` is
-    /// delivered first. It must be called within a tokio runtime.
+    /// Connects to a match: as a player if the account has a seat, or else as a spectator. Every
+    /// turn after `after` is delivered first. Call it within a tokio runtime.
     pub fn follow(&self, id: MatchId, after: Option<u32>) -> Connection {
         Connection::open(
             self.socket_url(&["matches", &id.to_string(), "ws"]),
@@ -241,7 +242,7 @@ impl Client {
         Json::parse(&self.send(request).await?).map_err(|cause| self.garbled(cause))
     }
 
-    /// Sending again is safe, as every POST has its key.
+    /// Retries on `unavailable`. That is safe because every POST has an idempotency key.
     async fn send(&self, request: RequestBuilder) -> Result<String, Error> {
         for wait in retry::delays(200, 1600).take(RETRIES) {
             let Some(again) = request.try_clone() else { break };
@@ -249,7 +250,7 @@ impl Client {
                 Err(error) if error.code() == Some(Code::Unavailable) => {
                     tokio::time::sleep(wait).await
                 }
-                settled => return settled,
+                result => return result,
             }
         }
         self.send_once(request).await
@@ -259,18 +260,18 @@ impl Client {
         self.open(request).await?.text().await.map_err(|error| self.unreachable(&error))
     }
 
-    /// An answer that is a success, with its body still to be read.
+    /// Sends a request, and returns a successful response with its body unread.
     async fn open(&self, request: RequestBuilder) -> Result<Response, Error> {
         let response = request.send().await.map_err(|error| self.unreachable(&error))?;
         let status = response.status();
-        self.note_the_time(&response);
+        self.record_clock_offset(&response);
         if status.is_success() {
             return Ok(response);
         }
         let text = response.text().await.map_err(|error| self.unreachable(&error))?;
         Err(match Json::parse::<Failure>(&text) {
             Ok(failure) => failure.into(),
-            // A proxy says these while the server is away.
+            // A reverse proxy returns these while the server is down.
             Err(_) if matches!(status.as_u16(), 502..=504) => {
                 Failure::new(Code::Unavailable, format!("{} answers {status}.", self.server()))
                     .into()
@@ -279,7 +280,7 @@ impl Client {
         })
     }
 
-    fn note_the_time(&self, response: &Response) {
+    fn record_clock_offset(&self, response: &Response) {
         let date = response.headers().get(header::DATE).and_then(|date| date.to_str().ok());
         let parse = |date| DateTimeParser::new().parse_timestamp(date).ok();
         let Some(server_time) = date.and_then(parse) else { return };

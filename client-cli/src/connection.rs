@@ -20,9 +20,9 @@ use crate::{Error, error::root_cause, outbox::Outbox, retry, tls};
 
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(10);
 const SEND_WAIT_MAX: Duration = Duration::from_secs(10);
-/// After this much quiet the connection is tested with a ping.
+/// After this long without a message, the connection is tested with a ping.
 const QUIET_MAX: Duration = Duration::from_secs(5);
-/// And after this much, when an answer or a turn is due.
+/// The shorter wait before a ping when a reply or a turn's result is due.
 const OVERDUE_MAX: Duration = Duration::from_millis(1500);
 /// A connection that does not answer the ping is replaced.
 const PONG_WAIT_MAX: Duration = Duration::from_secs(3);
@@ -31,10 +31,10 @@ const QUEUE_MAX: usize = 256;
 /// The default is 128 KiB, and it is cleared before every read.
 const READ_BUFFER_BYTES: usize = 4096;
 
-/// A match's socket, which connects again by itself and misses no turn.
+/// A WebSocket connection to a match. It reconnects automatically and misses no turn.
 ///
-/// What was [sent](Self::send) just before a loss may not have arrived. So either answer every `prompt`
-/// that waits for you, or use [`submit`](Self::submit), which sends again by itself.
+/// A message passed to [`send`](Self::send) just before a disconnect may be lost. Either answer
+/// every `prompt` that waits for your seat, or use [`submit`](Self::submit), which resends.
 pub struct Connection {
     outgoing: mpsc::Sender<String>,
     updates: mpsc::Receiver<Update>,
@@ -43,7 +43,7 @@ pub struct Connection {
     outbox: Outbox,
 }
 
-/// What a [`Connection`] has to tell.
+/// An event on a [`Connection`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Update {
@@ -57,11 +57,11 @@ pub enum Update {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Received {
-    /// What it says.
+    /// The parsed message.
     pub message: ServerMessage,
-    /// The id of the message that it answers.
+    /// The id of the request that this replies to, if any.
     pub id: Option<RequestId>,
-    /// The message as it came.
+    /// The message's raw JSON.
     pub text: String,
 }
 
@@ -79,10 +79,10 @@ impl Connection {
         }
     }
 
-    /// The next thing to happen. It can be cancelled without losing anything.
+    /// Waits for the next update. It is cancel safe.
     ///
     /// # Errors
-    /// When connecting again would not help: the token was refused, or another socket took the seat.
+    /// When reconnecting would not help: the token was refused, or another socket took the seat.
     pub async fn next(&mut self) -> Result<Update, Error> {
         if let Some(update) = self.updates.recv().await {
             match &update {
@@ -103,16 +103,16 @@ impl Connection {
         Err(self.ended.insert(failure).clone().into())
     }
 
-    /// Queues a message. False if it was dropped because too many are waiting already.
+    /// Queues a message. Returns false, and drops the message, if the queue is full.
     pub fn send(&self, message: ClientMessage, id: Option<RequestId>) -> bool {
         self.send_text(Envelope::new(message, id).encode())
     }
 
-    /// Sends orders or a resignation until the server accepts or refuses them. After a lost socket, or
-    /// the error `unavailable`, they go again with the next `prompt`.
+    /// Sends orders or a resignation until the server accepts or refuses them. After a disconnect
+    /// or an `unavailable` error, they are resent when the next `prompt` arrives.
     ///
-    /// New orders take the place of unanswered ones, which may then never be answered. Set `adds` in a
-    /// turn on a clock, where the game merges a seat's orders.
+    /// New orders replace unanswered ones, which may then get no reply. Set `adds` to keep both, in
+    /// a turn that runs on a clock, where the game merges a seat's orders.
     pub fn submit(&mut self, message: ClientMessage, id: RequestId, adds: bool) {
         self.outbox.add(message, id, adds).map(|text| self.send_text(text));
     }
@@ -122,7 +122,7 @@ impl Connection {
         self.outgoing.try_send(text).is_ok()
     }
 
-    /// Whether [`send`](Self::send) would take another message.
+    /// Whether the send queue has room for another message.
     pub fn has_room(&self) -> bool {
         self.outgoing.capacity() > 0
     }
@@ -140,7 +140,7 @@ struct SocketTask {
     after: Option<u32>,
     to_send: mpsc::Receiver<String>,
     received: mpsc::Sender<Update>,
-    /// On the present socket.
+    /// The current socket has received `welcome`.
     welcomed: bool,
 }
 
@@ -184,7 +184,7 @@ impl SocketTask {
         let mut last_error = None;
         let (mut watchdog, mut timer) = (Watchdog::new(), pin!(sleep(CONNECT_WAIT_MAX)));
         loop {
-            // Firing early does no harm, and is cheaper than moving it after every message.
+            // Firing early is harmless, and cheaper than resetting the timer for every message.
             if timer.is_elapsed() || watchdog.acts_at < timer.deadline() {
                 timer.as_mut().reset(watchdog.acts_at);
             }
@@ -197,7 +197,7 @@ impl SocketTask {
                 }
                 frame = socket.next() => frame.ok_or(tungstenite::Error::ConnectionClosed)??,
                 () = &mut timer => {
-                    if watchdog.wants_a_ping()? {
+                    if watchdog.should_ping()? {
                         let ping = Envelope::new(ClientMessage::Ping, Some(PING_ID.into()));
                         timeout(SEND_WAIT_MAX, socket.send(Message::text(ping.encode()))).await??;
                     }
@@ -207,7 +207,7 @@ impl SocketTask {
             match frame {
                 Message::Text(text) => {
                     let Envelope { message, id, .. } = ServerMessage::parse(&text)?;
-                    self.note(&message, &mut last_error);
+                    self.track_progress(&message, &mut last_error);
                     if let ServerMessage::Prompt(prompt) = &message {
                         watchdog.deadline = prompt
                             .ms_left
@@ -231,15 +231,15 @@ impl SocketTask {
                 }
                 _ => {}
             }
-            watchdog.note_message();
+            watchdog.record_message();
         }
     }
 
-    fn note(&mut self, message: &ServerMessage, last_error: &mut Option<Failure>) {
+    fn track_progress(&mut self, message: &ServerMessage, last_error: &mut Option<Failure>) {
         match message {
             ServerMessage::Welcome(welcome) => {
                 self.welcomed = true;
-                // Someone in the waiting room wants the match from its first turn.
+                // A client that connects before the start must get every turn from the first.
                 self.after = self.after.or((welcome.info.turn == 0).then_some(0));
             }
             ServerMessage::Prompt(prompt) => self.after = Some(prompt.turn.saturating_sub(1)),
@@ -253,9 +253,9 @@ impl SocketTask {
 /// Notices a connection that has died without closing, as on a change of Wi-Fi.
 struct Watchdog {
     acts_at: Instant,
-    /// If so, silence until then ends the connection. Otherwise it calls for a ping.
+    /// If true, silence until `acts_at` ends the connection. If false, it triggers a ping.
     is_waiting: bool,
-    /// The open turn's.
+    /// The open turn's deadline.
     deadline: Option<Instant>,
 }
 
@@ -264,7 +264,7 @@ impl Watchdog {
         Self { acts_at: Instant::now() + CONNECT_WAIT_MAX, is_waiting: true, deadline: None }
     }
 
-    fn note_message(&mut self) {
+    fn record_message(&mut self) {
         let now = Instant::now();
         (self.acts_at, self.is_waiting) = (now + QUIET_MAX, false);
         if let Some(deadline) = self.deadline.filter(|&deadline| deadline > now) {
@@ -278,7 +278,7 @@ impl Watchdog {
         }
     }
 
-    fn wants_a_ping(&mut self) -> Result<bool, Disconnect> {
+    fn should_ping(&mut self) -> Result<bool, Disconnect> {
         let now = Instant::now();
         if now < self.acts_at {
             return Ok(false);
@@ -295,11 +295,11 @@ pub(crate) async fn connect(url: &str) -> Result<Socket, Disconnect> {
     let tls = Some(Connector::Rustls(tls::CONFIG.clone()));
     let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
     let connecting = connect_async_tls_with_config(url, Some(config), true, tls);
-    Ok(timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(refusal)?.0)
+    Ok(timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(handshake_error)?.0)
 }
 
-fn refusal(error: tungstenite::Error) -> Disconnect {
-    // A proxy may say 404 while the server is away, but not in the server's own words.
+fn handshake_error(error: tungstenite::Error) -> Disconnect {
+    // A proxy may return 404 while the server is down, so only a `Failure` body is final.
     if let tungstenite::Error::Http(response) = &error
         && response.status() == StatusCode::NOT_FOUND
         && let Some(Ok(failure)) = response.body().as_deref().map(serde_json::from_slice)

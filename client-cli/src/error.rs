@@ -4,34 +4,34 @@ use turnpike_protocol::{Code, Failure};
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// What was given as the server is not an HTTP address.
+    /// The server's address is not a valid HTTP URL.
     #[error("{0:?} is not a server's address. It should look like http://127.0.0.1:7420")]
     BadAddress(String),
-    /// Nothing answered, or the answer broke off.
+    /// The server did not respond, or its response was cut off.
     #[error("No server answers at {server}: {cause}")]
     #[non_exhaustive]
     Unreachable {
-        /// Its address.
+        /// The server's address.
         server: String,
-        /// As the system put it.
+        /// The underlying error's message.
         cause: String,
     },
-    /// The server understood, and said no.
+    /// The server refused the request.
     #[error(transparent)]
     Refused(#[from] Failure),
-    /// Something else answered, such as a proxy.
+    /// The response did not follow the protocol. It may have come from a proxy.
     #[error("{server} does not answer like a Turnpike server: {cause}")]
     #[non_exhaustive]
     Garbled {
-        /// Its address.
+        /// The server's address.
         server: String,
-        /// Its status, or what is wrong with the body.
+        /// The HTTP status, or why the body could not be parsed.
         cause: String,
     },
 }
 
 impl Error {
-    /// The server's code for a refusal.
+    /// The server's error code, if it refused the request.
     pub fn code(&self) -> Option<Code> {
         match self {
             Self::Refused(failure) => Some(failure.code),

@@ -1,4 +1,4 @@
-//! Word of an account's matches, over a WebSocket.
+//! Notifications about an account's matches, over a WebSocket.
 
 use std::{collections::VecDeque, io::ErrorKind, time::Duration};
 
@@ -19,8 +19,9 @@ use crate::{
 const SILENCE_MAX: Duration = Duration::from_secs(20);
 
 impl Client {
-    /// Listens for word of the account's matches. It opens with every turn that waits for the account
-    /// and, given an earlier feed's [`position`](Newsfeed::position), what has started or ended since.
+    /// Subscribes to news of the account's matches. The feed first lists every turn that waits for
+    /// the account and, given an earlier feed's [`position`](Newsfeed::position), the matches that
+    /// have started or ended since.
     pub async fn news(&self, position: Option<String>) -> Result<Newsfeed, Error> {
         let mut socket = connection::connect(&self.socket_url(&["account", "ws"])).await.map_err(
             |disconnect| match disconnect {
@@ -38,11 +39,11 @@ impl Client {
             .send(Message::text(Json::of(&hello).text()))
             .await
             .map_err(|error| self.unreachable(&error))?;
-        let (unread, heard_at) = (VecDeque::new(), Instant::now());
+        let (unread, received_at) = (VecDeque::new(), Instant::now());
         let mut feed = Newsfeed {
             client: self.clone(),
             socket,
-            heard_at,
+            received_at,
             unread,
             position,
             position_after: None,
@@ -51,19 +52,19 @@ impl Client {
     }
 }
 
-/// Word of an account's matches. One that follows another may repeat some of it.
+/// A stream of news about an account's matches. A resumed feed may repeat some items.
 pub struct Newsfeed {
     client: Client,
     socket: Socket,
-    heard_at: Instant,
+    received_at: Instant,
     unread: VecDeque<News>,
     position: Option<String>,
-    /// The position once all that is unread has been taken.
+    /// The position to resume from once `unread` is empty.
     position_after: Option<String>,
 }
 
 impl Newsfeed {
-    /// The next piece. It can be cancelled without losing anything.
+    /// Waits for the next item. It is cancel safe.
     ///
     /// # Errors
     /// When the socket has closed, as in a restart. Open another feed from this one's position.
@@ -76,7 +77,7 @@ impl Newsfeed {
         }
     }
 
-    /// How far it has got.
+    /// A cursor to pass to [`Client::news`], to resume after the items returned so far.
     pub fn position(&self) -> Option<String> {
         if self.unread.is_empty() { &self.position_after } else { &self.position }.clone()
     }
@@ -84,12 +85,12 @@ impl Newsfeed {
     /// Waits for the next `news` message.
     async fn receive(&mut self) -> Result<(), Error> {
         loop {
-            let frame = timeout_at(self.heard_at + SILENCE_MAX, self.socket.next()).await;
+            let frame = timeout_at(self.received_at + SILENCE_MAX, self.socket.next()).await;
             let lost = |kind| self.client.unreachable(&std::io::Error::from(kind));
             let frame = frame
                 .map_err(|_| lost(ErrorKind::TimedOut))?
                 .ok_or_else(|| lost(ErrorKind::UnexpectedEof))?;
-            self.heard_at = Instant::now();
+            self.received_at = Instant::now();
             let Message::Text(text) = frame.map_err(|error| self.client.unreachable(&error))?
             else {
                 continue;

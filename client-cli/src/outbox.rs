@@ -1,17 +1,17 @@
-//! The orders and resignations that the server has not answered for good.
+//! Orders and resignations that are kept for resending until the server accepts or refuses them.
 
 use turnpike_protocol::{
     Code,
     socket::{ClientMessage, Envelope, RequestId, ServerMessage},
 };
 
-/// A submission beyond this many unanswered ones pushes the oldest out.
+/// Beyond this many unanswered submissions, the oldest is dropped.
 const UNANSWERED_MAX: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Outbox {
     unanswered: Vec<Submission>,
-    /// A prompt has come on the present socket.
+    /// The current socket has received a prompt, so submissions can be sent.
     is_open: bool,
 }
 
@@ -90,7 +90,7 @@ mod tests {
         outbox.add(ClientMessage::Orders(orders), id.into(), adds).is_some()
     }
 
-    /// The ids that are sent again.
+    /// Returns the ids of the submissions that are resent.
     fn receive(outbox: &mut Outbox, text: &str) -> Vec<RequestId> {
         let Envelope { message, id } = ServerMessage::parse(text).unwrap();
         let again = outbox.receive(&message, id.as_ref());

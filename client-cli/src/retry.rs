@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 
-/// Waits that double up to a limit. Each is between its full length and twice that, so that the
-/// clients of a server that has restarted do not all come back together.
+/// Exponential backoff up to a limit. Jitter stretches each delay by up to double, so that clients
+/// do not all reconnect at once after a server restart.
 pub(crate) fn delays(first_ms: u64, most_ms: u64) -> impl Iterator<Item = Duration> + Send {
     let [first, most] = [first_ms, most_ms].map(Duration::from_millis);
     ExponentialBuilder::new()

@@ -2,9 +2,9 @@ use std::sync::{Arc, LazyLock};
 
 use rustls::{ClientConfig, RootCertStore, crypto::ring};
 
-/// For HTTP and sockets alike. It names its provider, since a program may link more than one.
+/// Shared by HTTP and WebSockets. It names its crypto provider, since a program may link several.
 pub(crate) static CONFIG: LazyLock<Arc<ClientConfig>> = LazyLock::new(|| {
-    // A slim container has no roots of its own, and a company's private one is only among those.
+    // Bundled roots for slim containers, which have none, and system roots for private CAs.
     let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     #[expect(

@@ -1,4 +1,4 @@
-//! The routes for what lies between matches.
+//! The routes outside a match: matchmaking, events, rankings, chat and bookmarks.
 
 use reqwest::Method;
 use turnpike_protocol::{
@@ -13,17 +13,17 @@ use turnpike_protocol::{
 use crate::{Client, Error};
 
 impl Client {
-    /// Looks for a match. The place is kept only while [`queued`](Self::queued) is asked every few seconds.
+    /// Joins the matchmaking queue. Poll [`queued`](Self::queued) every few seconds to stay in it.
     pub async fn join_queue(&self, game: &str, request: &Join) -> Result<Queued, Error> {
         self.post(&["games", game, "queue"], request).await
     }
 
-    /// Whether a match has been found.
+    /// The account's status in the queue, including the match if one has been found.
     pub async fn queued(&self, game: &str) -> Result<Queued, Error> {
         self.json(self.request(Method::GET, &["games", game, "queue"])).await
     }
 
-    /// Stops looking. The answer has a match if one was found first.
+    /// Leaves the queue. The response names a match if one was found first.
     pub async fn leave_queue(&self, game: &str) -> Result<Queued, Error> {
         self.json(self.request(Method::DELETE, &["games", game, "queue"])).await
     }
@@ -48,7 +48,7 @@ impl Client {
         self.json(self.request(Method::GET, &["games", game, "league"]).query(query)).await
     }
 
-    /// The best players on each of a game's boards.
+    /// The best players on each of a game's record boards.
     pub async fn records(&self, game: &str) -> Result<Records, Error> {
         self.json(self.request(Method::GET, &["games", game, "records"])).await
     }
@@ -58,7 +58,7 @@ impl Client {
         self.json(self.request(Method::GET, &["history"]).query(query)).await
     }
 
-    /// The latest lines of a match's chat, or else of the lobby's.
+    /// The latest lines of a match's chat, or of the lobby's if `of` is `None`.
     pub async fn chat(&self, of: Option<MatchId>, query: &ChatQuery) -> Result<ChatLog, Error> {
         let request = match of {
             Some(id) => self.request(Method::GET, &["matches", &id.to_string(), "chat"]),
@@ -72,12 +72,12 @@ impl Client {
         self.post(&["chat"], &Remark { text: text.into() }).await
     }
 
-    /// Who is online. This account then is, for ten seconds.
+    /// Lists who is online. Calling it marks this account as online for ten seconds.
     pub async fn online(&self) -> Result<Online, Error> {
         self.json(self.request(Method::GET, &["online"])).await
     }
 
-    /// Those whom the account has muted.
+    /// The players whom the account has muted.
     pub async fn mutes(&self) -> Result<Mutes, Error> {
         self.json(self.request(Method::GET, &["account", "mutes"])).await
     }
@@ -87,7 +87,7 @@ impl Client {
         self.post(&["account", "mutes"], &Mute { name: name.into() }).await
     }
 
-    /// Shows it again.
+    /// Shows a muted player's chat again.
     pub async fn unmute(&self, account: AccountId) -> Result<Mutes, Error> {
         self.json(self.request(Method::DELETE, &["account", "mutes", &account.to_string()])).await
     }
@@ -97,7 +97,7 @@ impl Client {
         self.json(self.request(Method::GET, &["matches", &id.to_string(), "bookmark"])).await
     }
 
-    /// Notes that they have been shown a turn.
+    /// Records that the player has been shown the match up to turn `seen`.
     pub async fn move_bookmark(&self, id: MatchId, seen: u32) -> Result<Bookmark, Error> {
         self.post(&["matches", &id.to_string(), "bookmark"], &Bookmark { seen }).await
     }

@@ -3,10 +3,10 @@
 use std::{net::TcpListener, process::Command};
 
 /// Runs the client, which must fail, against a port that hangs up on everyone.
-fn complaint(arguments: &[&str]) -> String {
-    let nobody = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = nobody.local_addr().unwrap().to_string();
-    std::thread::spawn(move || nobody.incoming().for_each(drop));
+fn stderr_of(arguments: &[&str]) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || listener.incoming().for_each(drop));
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("notes.jsonl"), "\nnot a replay\n").unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_turnpike"))
@@ -23,9 +23,12 @@ fn complaint(arguments: &[&str]) -> String {
 #[test]
 fn with_no_server_it_says_how_to_start_one() {
     for command in [&["--json", "play", "road"][..], &["matches"], &["ping"], &["login", "Ann"]] {
-        let told = complaint(command);
-        assert!(told.contains("No server answers at http://127.0.0.1:"), "{told}");
-        assert!(told.contains("run `turnpike-server`") && told.contains("--server URL"), "{told}");
+        let error = stderr_of(command);
+        assert!(error.contains("No server answers at http://127.0.0.1:"), "{error}");
+        assert!(
+            error.contains("run `turnpike-server`") && error.contains("--server URL"),
+            "{error}"
+        );
     }
 }
 
@@ -38,8 +41,8 @@ fn other_mistakes_are_named() {
         (&["replay", "missing.jsonl"], "Cannot read missing.jsonl"),
         (&["replay", "notes.jsonl"], "Line 2 is not part of a replay"),
     ] {
-        let told = complaint(command);
-        assert!(told.contains(expected), "{command:?}: {told}");
+        let error = stderr_of(command);
+        assert!(error.contains(expected), "{command:?}: {error}");
     }
 }
 

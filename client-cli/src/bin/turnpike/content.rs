@@ -1,4 +1,4 @@
-//! A player's own file, a track or a level, as the JSON that a match's options take. The server judges it.
+//! Reads a player's track or level file as JSON for a match's options. The server validates it.
 
 use std::{fs::File, path::Path};
 
@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde_json::Value;
 use turnpike::protocol::{Json, is_a_path};
 
-/// What a player typed for a track or a level: a shipped one's name, or a file's content.
+/// Returns the name of a built-in track or level, or the file's content if `typed` is a path.
 pub(crate) fn name_or_file(typed: &str) -> anyhow::Result<Value> {
     match is_a_path(typed) {
         true => read(typed.as_ref()),

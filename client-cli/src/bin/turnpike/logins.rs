@@ -1,5 +1,5 @@
-//! The tokens for each server, under the config folder. A guest's is kept apart from an account's,
-//! so that logging in loses no guest: a guest has no password to get back in with.
+//! Saves each server's tokens in the config folder. A guest's token has its own file, so that
+//! logging in does not overwrite it: a guest has no password to get back in with.
 
 use std::{
     collections::BTreeMap,
@@ -25,13 +25,13 @@ impl Logins {
             || Some(directories::ProjectDirs::from("", "", "turnpike")?.config_dir().into());
         let config: PathBuf = (chosen.map(PathBuf::from).or_else(usual))
             .context("There is no home folder to keep a login in. Set TURNPIKE_CONFIG_DIR")?;
-        // Escaped without loss, so that no server is ever sent another's token.
+        // The escaping is lossless, so that no server is ever sent another's token.
         let name: String = url::form_urlencoded::byte_serialize(server.as_bytes()).collect();
         let folder = config.join("logins").join(name);
         Ok(Self { account: folder.join("account.json"), guest: folder.join("guest.json") })
     }
 
-    /// The account's, or else the guest's.
+    /// The account's login if there is one, or else the guest's.
     pub(crate) fn current(&self) -> anyhow::Result<Option<Login>> {
         read(&self.account)?.map_or_else(|| self.guest(), |login| Ok(Some(login)))
     }
@@ -40,7 +40,7 @@ impl Logins {
         read(&self.guest)
     }
 
-    pub(crate) fn keep(&self, login: &Login) -> anyhow::Result<()> {
+    pub(crate) fn save(&self, login: &Login) -> anyhow::Result<()> {
         let path = if login.account.guest { &self.guest } else { &self.account };
         write(path, login)
             .with_context(|| format!("Cannot save the login in {}", path.display()))?;
@@ -61,19 +61,19 @@ impl Logins {
         self.account.with_file_name("devices.json")
     }
 
-    /// By name. Losing them only puts a login under the limits that strangers have.
+    /// Device tokens by account name. Without one, a login only gets the stricter rate limits.
     fn devices(&self) -> BTreeMap<String, String> {
         let text = std::fs::read_to_string(self.devices_file()).unwrap_or_default();
         Json::parse(&text).unwrap_or_default()
     }
 
-    /// What shows that this machine has logged in to an account before. It outlasts logging out.
+    /// The token that proves this machine has logged in to the account before. Logout keeps it.
     pub(crate) fn device(&self, name: &str) -> Option<String> {
         self.devices().remove(&name.trim().to_lowercase())
     }
 
-    /// The file in which `wait` notes what it has told an account.
-    pub(crate) fn news_of(&self, account: &Account) -> PathBuf {
+    /// The file in which `wait` records the news that it has already printed for an account.
+    pub(crate) fn news_file(&self, account: &Account) -> PathBuf {
         self.account.with_file_name(format!("news-{}.json", account.id))
     }
 
@@ -94,7 +94,7 @@ fn read(path: &Path) -> anyhow::Result<Option<Login>> {
     }
 }
 
-/// The file is replaced whole, and only its owner can read it.
+/// Replaces the file atomically. Only its owner can read it.
 pub(crate) fn write(path: &Path, content: &impl serde::Serialize) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;

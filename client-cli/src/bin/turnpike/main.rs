@@ -21,7 +21,7 @@ use clap::Parser;
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     let Err(error) = commands::run(cli::Cli::parse()).await else { return ExitCode::SUCCESS };
-    // Whoever was reading has stopped, as `head` does.
+    // The reader closed the pipe, as `head` does, which is not a failure.
     if error
         .downcast_ref::<std::io::Error>()
         .is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe)

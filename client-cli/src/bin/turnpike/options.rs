@@ -1,4 +1,4 @@
-//! From flags to a request for a match. The server, which knows the game, judges the values.
+//! Builds a request for a new match from the flags. The server validates the game's options.
 
 use std::time::Duration;
 
@@ -62,7 +62,7 @@ pub(crate) fn quick_match(GameInfo { name, form, .. }: &GameInfo) -> NewMatch {
 }
 
 impl MatchFlags {
-    /// The game's options, with any files that they name read.
+    /// The game's options, with each file name replaced by the file's content.
     pub(crate) fn options(&self) -> anyhow::Result<Map<String, Value>> {
         let by_game: Map<String, Value> = Json::of(&self.of_games).read()?;
         let flags = by_game.values().filter_map(Value::as_object).flatten();
@@ -78,7 +78,7 @@ impl MatchFlags {
         Ok(options)
     }
 
-    /// The game's quick match, unless the flags say otherwise. The server refuses a game that it lacks.
+    /// The game's quick match, unless the flags say otherwise. The server refuses an unknown game.
     pub(crate) fn against_bots(
         self,
         options: Map<String, Value>,
@@ -91,7 +91,7 @@ impl MatchFlags {
         self.request(&quick.options, bots, 1)
     }
 
-    /// Two humans or the nearest that the game takes, unless the flags say otherwise.
+    /// Two humans, or the nearest number that the game allows, unless the flags say otherwise.
     pub(crate) fn with_friends(
         self,
         options: Map<String, Value>,

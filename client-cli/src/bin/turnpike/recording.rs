@@ -6,7 +6,7 @@ use turnpike::protocol::{
     replay::{Header, Line, Turn},
 };
 
-/// A replay, read whole.
+/// A parsed replay.
 pub(crate) struct Recording {
     pub(crate) header: Header,
     pub(crate) turns: Vec<Turn>,
@@ -14,7 +14,7 @@ pub(crate) struct Recording {
     pub(crate) outcome: Option<Outcome>,
     /// The outcome in words.
     pub(crate) ending: String,
-    /// It plays from after this many turns, which must be among its own.
+    /// Playback starts after this many turns. It must not exceed `turns.len()`.
     pub(crate) seen: usize,
 }
 
@@ -25,7 +25,7 @@ impl Recording {
         (seen.last().map_or(&self.header.view, |turn| &turn.view), unseen)
     }
 
-    /// Gives each turn its log, and the outcome its words.
+    /// Generates each turn's log sentences and the description of the outcome.
     pub(crate) fn narrate<E: DeserializeOwned, V: DeserializeOwned>(
         &mut self,
         narrate: Narrate<E, V>,

@@ -5,10 +5,10 @@ use std::io::{BufRead, Write};
 use tokio::sync::mpsc;
 use turnpike::{Update, protocol::socket::ServerMessage};
 
-use crate::{session::Visit, text::printable};
+use crate::{session::MatchHandle, text::printable};
 
-pub(crate) async fn relay(visit: &Visit) -> anyhow::Result<()> {
-    let mut connection = visit.connect();
+pub(crate) async fn relay(handle: &MatchHandle) -> anyhow::Result<()> {
+    let mut connection = handle.connect();
     let mut lines = standard_input();
     let mut is_lost = false;
     loop {
@@ -38,7 +38,7 @@ pub(crate) async fn relay(visit: &Visit) -> anyhow::Result<()> {
     }
 }
 
-/// On a thread of its own, because tokio's would keep the program from ending until a line came.
+/// Reads on its own thread, because tokio's stdin would block exit until another line came.
 fn standard_input() -> mpsc::Receiver<std::io::Result<String>> {
     let (sender, lines) = mpsc::channel(1);
     std::thread::spawn(move || {

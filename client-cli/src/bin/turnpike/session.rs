@@ -1,4 +1,4 @@
-//! Who the player is on a server, and the steps that lead into a match.
+//! The player's login on a server, and the steps to create, find and join a match.
 
 use std::sync::atomic::Ordering;
 
@@ -19,8 +19,8 @@ pub(crate) struct Session {
     pub(crate) account: Account,
 }
 
-/// A match to connect to.
-pub(crate) struct Visit {
+/// A match to connect to, with the session to use and what the player means to do there.
+pub(crate) struct MatchHandle {
     pub(crate) session: Session,
     pub(crate) info: Match,
     pub(crate) intent: Intent,
@@ -34,12 +34,12 @@ pub(crate) enum Intent {
     Watch,
 }
 
-/// Whether its turns are long enough for players to come and go.
+/// Whether the match's turns are long enough for players to leave and come back.
 pub(crate) fn is_correspondence(info: &Match) -> bool {
     info.turn_ms >= Some(10 * 60 * 1000)
 }
 
-/// Splits an invitation into its server and its code. Anything else names a match on `server`.
+/// Splits a match link into its server and its code. Anything else names a match on `server`.
 pub(crate) fn locate<'a>(target: &'a str, server: &'a str) -> (&'a str, &'a str) {
     let target = target.trim();
     let link = target
@@ -58,7 +58,7 @@ impl Session {
         Self { client, account }
     }
 
-    /// The saved login for a server, if it is still good. A banned one is an error, so that no guest takes its place.
+    /// The saved login, if it is still valid. A ban is an error, so that no new guest replaces it.
     pub(crate) async fn saved(client: &Client) -> anyhow::Result<Option<Self>> {
         let Some(login) = Logins::for_server(client.server())?.current()? else { return Ok(None) };
         let client = client.with_token(Some(login.token));
@@ -76,45 +76,46 @@ impl Session {
         if let Some(session) = Self::saved(&client).await? {
             return Ok(session);
         }
-        // Someone with a password can get back in, so their login is not replaced unasked.
-        let lapsed = Logins::for_server(client.server())?.current()?;
-        if let Some(Login { account: Account { name, guest: false, .. }, .. }) = lapsed {
+        // A registered player can log in again, so do not silently make them a guest.
+        let expired = Logins::for_server(client.server())?.current()?;
+        if let Some(Login { account: Account { name, guest: false, .. }, .. }) = expired {
             bail!(
                 "The server no longer knows your login. Run `turnpike login {name:?}`, or \
                  `turnpike register {name:?}` if its database is new"
             );
         }
-        Self::keep(&client, client.guest(guest_name).await?)
+        Self::save(&client, client.guest(guest_name).await?)
     }
 
-    pub(crate) fn keep(client: &Client, login: Login) -> anyhow::Result<Self> {
-        Logins::for_server(client.server())?.keep(&login)?;
+    pub(crate) fn save(client: &Client, login: Login) -> anyhow::Result<Self> {
+        Logins::for_server(client.server())?.save(&login)?;
         Ok(Self::new(client.with_token(Some(login.token)), login.account))
     }
 
-    pub(crate) async fn create(self, request: &NewMatch) -> anyhow::Result<Visit> {
+    pub(crate) async fn create(self, request: &NewMatch) -> anyhow::Result<MatchHandle> {
         let info = self.client.create(request).await?;
-        Ok(self.arrive_at_new(info, Intent::Host))
+        Ok(self.handle_for_new(info, Intent::Host))
     }
 
-    pub(crate) async fn rematch(self, id: MatchId) -> anyhow::Result<Visit> {
+    pub(crate) async fn rematch(self, id: MatchId) -> anyhow::Result<MatchHandle> {
         let info = self.client.rematch(id).await?;
-        Ok(self.arrive_at_new(info, Intent::Join))
+        Ok(self.handle_for_new(info, Intent::Join))
     }
 
-    /// A match for bots alone has begun already.
-    fn arrive_at_new(self, info: Match, intent: Intent) -> Visit {
+    /// A match with only bots has already started, so its creator can only watch.
+    fn handle_for_new(self, info: Match, intent: Intent) -> MatchHandle {
         let has_a_seat =
             info.status == MatchStatus::Open || info.seat_of(self.account.id).is_some();
-        Visit { session: self, info, intent: if has_a_seat { intent } else { Intent::Watch } }
+        MatchHandle { session: self, info, intent: if has_a_seat { intent } else { Intent::Watch } }
     }
 
-    pub(crate) async fn visit(self, id_or_code: &str, intent: Intent) -> anyhow::Result<Visit> {
-        Ok(Visit { info: self.client.find(id_or_code).await?, session: self, intent })
+    pub(crate) async fn find(self, target: &str, intent: Intent) -> anyhow::Result<MatchHandle> {
+        Ok(MatchHandle { info: self.client.find(target).await?, session: self, intent })
     }
 
-    pub(crate) async fn enter(self, event: &str) -> anyhow::Result<Visit> {
-        Ok(Visit { info: self.client.event(event).await?, session: self, intent: Intent::Join })
+    pub(crate) async fn enter(self, event: &str) -> anyhow::Result<MatchHandle> {
+        let info = self.client.event(event).await?;
+        Ok(MatchHandle { info, session: self, intent: Intent::Join })
     }
 
     pub(crate) async fn last_match(&self) -> anyhow::Result<Match> {
@@ -124,12 +125,12 @@ impl Session {
     }
 }
 
-impl Visit {
-    /// With the party that the server chooses, unless the player has a seat or wants none.
+impl MatchHandle {
+    /// Joins with the server's default party, unless the player is seated or only watching.
     pub(crate) async fn take_seat(&self) -> anyhow::Result<()> {
         if self.intent != Intent::Watch && !self.is_seated() {
             let joined = self.session.client.join(self.info.id, &Join::default()).await;
-            // A match that its own maker may not enter would stay in the lobby for an hour.
+            // Cancel a match that its creator cannot join, or it stays in the lobby for an hour.
             if joined.is_err() && self.intent == Intent::Host {
                 self.session.client.cancel(self.info.id).await.ok();
             }
@@ -144,7 +145,7 @@ impl Visit {
 
     pub(crate) fn connect(&self) -> turnpike::Connection {
         let client = &self.session.client;
-        // With its token, watching would take the seat from the player's other window.
+        // Watch anonymously: the token would take the seat from the player's other window.
         let client = if self.intent == Intent::Watch && self.is_seated() {
             &client.with_token(None)
         } else {

@@ -1,7 +1,6 @@
-//! The server's tables as lines of text, for the commands and the hall alike.
+//! The server's tables as lines of text, for both the commands and the rankings screen.
 
-use turnpike::protocol::words::ordinal;
-use turnpike::protocol::words::stopwatch;
+use turnpike::protocol::words::{ordinal, stopwatch};
 use turnpike::{
     Client, Error,
     protocol::{
@@ -15,30 +14,30 @@ use crate::text::{self, fit, printable};
 const ROWS_MAX: u32 = 100;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Topic {
+pub(crate) enum TableKind {
     Events,
     Leaderboard(String),
-    /// A game, and a season other than this one.
+    /// A game, and a season (`None` for the current one).
     League(String, Option<String>),
     Records(String),
-    /// Another player's, by name.
+    /// A player's name, or `None` for the viewer's own history.
     History(Option<String>),
     Online,
     Muted,
 }
 
-pub(crate) struct Sheet {
-    /// As the server gave it.
+pub(crate) struct Table {
+    /// The server's response, for `--json`.
     pub(crate) json: Json,
     pub(crate) title: String,
     pub(crate) heading: String,
-    pub(crate) rows: Vec<(String, Subject)>,
-    /// What to say in place of no rows.
+    pub(crate) rows: Vec<(String, RowTarget)>,
+    /// Shown instead of the heading when there are no rows.
     pub(crate) if_empty: &'static str,
 }
 
-/// What a row leads to.
-pub(crate) enum Subject {
+/// What a row refers to, which decides what Enter does on it.
+pub(crate) enum RowTarget {
     None,
     Event(String),
     Match(MatchId),
@@ -46,7 +45,7 @@ pub(crate) enum Subject {
     Muted(Player),
 }
 
-impl Sheet {
+impl Table {
     pub(crate) fn lines(&self) -> Vec<String> {
         let heading = if self.rows.is_empty() { self.if_empty } else { &self.heading };
         let rows = self.rows.iter().map(|(row, _)| row.clone());
@@ -54,8 +53,8 @@ impl Sheet {
     }
 }
 
-impl Topic {
-    pub(crate) async fn fetch(&self, client: &Client) -> Result<Sheet, Error> {
+impl TableKind {
+    pub(crate) async fn fetch(&self, client: &Client) -> Result<Table, Error> {
         match self {
             Self::Events => events(client).await,
             Self::Leaderboard(game) => leaderboard(client, game).await,
@@ -68,17 +67,17 @@ impl Topic {
     }
 }
 
-fn sheet(
+fn table(
     json: &impl serde::Serialize,
     title: &str,
     heading: String,
-    rows: Vec<(String, Subject)>,
+    rows: Vec<(String, RowTarget)>,
     if_empty: &'static str,
-) -> Result<Sheet, Error> {
-    Ok(Sheet { json: Json::of(json), title: printable(title), heading, rows, if_empty })
+) -> Result<Table, Error> {
+    Ok(Table { json: Json::of(json), title: printable(title), heading, rows, if_empty })
 }
 
-async fn events(client: &Client) -> Result<Sheet, Error> {
+async fn events(client: &Client) -> Result<Table, Error> {
     let schedule = client.schedule().await?;
     let columns = |name: &str, game: &str, start: &str, every: &str, entered: &str| {
         format!("{}  {}  {start:10}  {every:7}  {entered}", fit(name, 16), fit(game, 22))
@@ -88,10 +87,10 @@ async fn events(client: &Client) -> Result<Sheet, Error> {
             (text::game_summary(&event.game, &event.summary), text::time_until(event.starts_ms));
         let entered = format!("{}{}", event.entrants, event.match_id.map_or("", |_| ", with you"));
         let row = columns(&event.name, &game, &start, &text::time_left(event.every_ms), &entered);
-        (row, Subject::Event(event.name.clone()))
+        (row, RowTarget::Event(event.name.clone()))
     });
     let heading = columns("EVENT", "GAME", "STARTS IN", "EVERY", "ENTERED");
-    sheet(
+    table(
         &schedule,
         "Events give points for the season.",
         heading,
@@ -100,23 +99,23 @@ async fn events(client: &Client) -> Result<Sheet, Error> {
     )
 }
 
-fn table_heading(score: &str) -> String {
+fn ranking_heading(score: &str) -> String {
     format!("   #  {:32}  {score}  PLAYED    WON", "NAME")
 }
 
-fn table_row(rank: u32, name: &str, score: i64, played: u32, won: u32) -> (String, Subject) {
+fn ranking_row(rank: u32, name: &str, score: i64, played: u32, won: u32) -> (String, RowTarget) {
     (
         format!("{rank:>4}  {}  {score:>6}  {played:>6}  {won:>5}", fit(name, 32)),
-        Subject::Player(name.into()),
+        RowTarget::Player(name.into()),
     )
 }
 
-async fn leaderboard(client: &Client, game: &str) -> Result<Sheet, Error> {
+async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
     let board = client.leaderboard(game, &PageQuery::builder().limit(ROWS_MAX).build()).await?;
     let rows = board
         .players
         .iter()
-        .map(|each| table_row(each.rank, &each.name, each.rating.into(), each.played, each.won));
+        .map(|each| ranking_row(each.rank, &each.name, each.rating.into(), each.played, each.won));
     let if_empty = match client
         .games()
         .await?
@@ -127,28 +126,29 @@ async fn leaderboard(client: &Client, game: &str) -> Result<Sheet, Error> {
         true => "Its players are allies, so it has none. It has records and seasons.",
         false => "Nobody has one yet. It takes a match against another player.",
     };
-    sheet(&board, &format!("Ratings in {game}"), table_heading("RATING"), rows.collect(), if_empty)
+    let title = format!("Ratings in {game}");
+    table(&board, &title, ranking_heading("RATING"), rows.collect(), if_empty)
 }
 
-async fn league(client: &Client, game: &str, season: Option<String>) -> Result<Sheet, Error> {
+async fn league(client: &Client, game: &str, season: Option<String>) -> Result<Table, Error> {
     let league = client
         .league(game, &LeagueQuery::builder().maybe_season(season).limit(ROWS_MAX).build())
         .await?;
     let rows = league
         .players
         .iter()
-        .map(|each| table_row(each.rank, &each.name, each.points.into(), each.played, each.won));
+        .map(|each| ranking_row(each.rank, &each.name, each.points.into(), each.played, each.won));
     let title = format!("The season {} in {game}", league.season);
-    sheet(
+    table(
         &league,
         &title,
-        table_heading("POINTS"),
+        ranking_heading("POINTS"),
         rows.collect(),
         "Nobody has played one of its events.",
     )
 }
 
-async fn records(client: &Client, game: &str) -> Result<Sheet, Error> {
+async fn records(client: &Client, game: &str) -> Result<Table, Error> {
     let all = client.records(game).await?;
     let columns = |board: &str, rank: &str, name: &str, score: &str, replay: &str| {
         format!("{}  {rank:>2}  {}  {}  {replay}", fit(board, 14), fit(name, 14), fit(score, 9))
@@ -165,15 +165,15 @@ async fn records(client: &Client, game: &str) -> Result<Sheet, Error> {
             &score,
             &record.match_id.to_string(),
         );
-        (row, Subject::Match(record.match_id))
+        (row, RowTarget::Match(record.match_id))
     };
     let (heading, rows) =
         (columns("BOARD", "#", "NAME", "BEST", "REPLAY"), all.records.iter().map(row).collect());
-    sheet(&all, &format!("Records in {game}"), heading, rows, "None has been set yet.")
+    table(&all, &format!("Records in {game}"), heading, rows, "None has been set yet.")
 }
 
-/// What a match did to a player's rating and their season.
-pub(crate) fn reckoning(result: &Played) -> String {
+/// Describes the rating change and the season points that a match gave a player.
+pub(crate) fn rating_change(result: &Played) -> String {
     let rating = result
         .rating
         .zip(result.change)
@@ -183,7 +183,7 @@ pub(crate) fn reckoning(result: &Played) -> String {
     Vec::from_iter(rating.into_iter().chain(points)).join(", ")
 }
 
-async fn history(client: &Client, name: Option<String>) -> Result<Sheet, Error> {
+async fn history(client: &Client, name: Option<String>) -> Result<Table, Error> {
     let history =
         client.history(&HistoryQuery::builder().maybe_name(name).limit(ROWS_MAX).build()).await?;
     let columns = |when: &str, game: &str, result: &str, gain: &str| {
@@ -200,13 +200,14 @@ async fn history(client: &Client, name: Option<String>) -> Result<Sheet, Error> 
             _ => place,
         };
         let game = result.event.as_ref().unwrap_or(&result.game);
-        let row = columns(&text::time_since(result.ended_ms), game, &verdict, &reckoning(result));
-        (row, result.match_id.map_or(Subject::None, Subject::Match))
+        let row =
+            columns(&text::time_since(result.ended_ms), game, &verdict, &rating_change(result));
+        (row, result.match_id.map_or(RowTarget::None, RowTarget::Match))
     };
     let ratings = history.ratings.iter().map(|each| format!(" · {} in {}", each.rating, each.game));
     let title = history.name.clone() + &String::from_iter(ratings);
     let rows = history.results.iter().map(row).collect();
-    sheet(
+    table(
         &history,
         &title,
         columns("ENDED", "GAME", "RESULT", ""),
@@ -215,19 +216,19 @@ async fn history(client: &Client, name: Option<String>) -> Result<Sheet, Error> 
     )
 }
 
-async fn online(client: &Client) -> Result<Sheet, Error> {
+async fn online(client: &Client) -> Result<Table, Error> {
     let online = client.online().await?;
     let row = |each: &Present| {
         let place = if each.in_match { "in a match" } else { "in the lobby" };
-        (format!("{}  {place}", fit(&each.name, 32)), Subject::Player(each.name.clone()))
+        (format!("{}  {place}", fit(&each.name, 32)), RowTarget::Player(each.name.clone()))
     };
     let rows = online.players.iter().map(row).collect();
-    sheet(&online, &format!("{} online", online.count), format!("{:32}  WHERE", "NAME"), rows, "")
+    table(&online, &format!("{} online", online.count), format!("{:32}  WHERE", "NAME"), rows, "")
 }
 
-async fn muted(client: &Client) -> Result<Sheet, Error> {
+async fn muted(client: &Client) -> Result<Table, Error> {
     let mutes = client.mutes().await?;
     let rows =
-        mutes.players.iter().map(|each| (printable(&each.name), Subject::Muted(each.clone())));
-    sheet(&mutes, "Those whom you have muted", "NAME".into(), rows.collect(), "Nobody.")
+        mutes.players.iter().map(|each| (printable(&each.name), RowTarget::Muted(each.clone())));
+    table(&mutes, "Those whom you have muted", "NAME".into(), rows.collect(), "Nobody.")
 }

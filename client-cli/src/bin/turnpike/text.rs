@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use turnpike::protocol::{AccountId, Match, MatchStatus, Occupant, http::Account};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Text from a server or a file must not be able to command the terminal.
+/// Replaces control characters, so that a server or a file cannot send terminal escape codes.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
@@ -25,7 +25,7 @@ pub(crate) fn fit(text: &str, columns: usize) -> String {
     text + &padding
 }
 
-/// Rounded up, in its two largest units.
+/// Formats a duration, rounded up, in its two largest units.
 pub(crate) fn time_left(ms: u64) -> String {
     const DAY_MS: u64 = 86_400_000;
     // Humantime would go on to months of 30.44 days.
@@ -39,7 +39,7 @@ pub(crate) fn time_left(ms: u64) -> String {
 /// How far the server's clock is ahead of this machine's.
 pub(crate) static CLOCK_OFFSET_MS: AtomicI64 = AtomicI64::new(0);
 
-/// By the server's clock, which made the times that it is compared with.
+/// The time by the server's clock, since it is compared with the server's timestamps.
 fn now_ms() -> u64 {
     let own_ms = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
     own_ms.saturating_add_signed(CLOCK_OFFSET_MS.load(Ordering::Relaxed))
@@ -49,7 +49,7 @@ pub(crate) fn time_until(ms: u64) -> String {
     time_left(ms.saturating_sub(now_ms()))
 }
 
-/// In its largest unit.
+/// Formats the time since a timestamp in its largest unit, such as "3h ago".
 pub(crate) fn time_since(ms: u64) -> String {
     format!("{} ago", time_left(now_ms().saturating_sub(ms)).split(' ').next().unwrap_or_default())
 }
@@ -73,15 +73,15 @@ pub(crate) fn awaits(info: &Match, player: AccountId) -> bool {
 }
 
 /// A match as a row of a list.
-pub(crate) fn match_row(info: &Match, reader: Option<&Account>) -> String {
+pub(crate) fn match_row(info: &Match, viewer: Option<&Account>) -> String {
     let count = |kind| info.seats.iter().filter(|seat| seat.occupant == kind).count();
     let reserved = Vec::from_iter(info.seats.iter().filter_map(|seat| seat.reserved_for));
     let status = match (info.status, &info.outcome) {
-        (MatchStatus::Open, _) if reader.is_some_and(|reader| reserved.contains(&reader.id)) => {
+        (MatchStatus::Open, _) if viewer.is_some_and(|viewer| reserved.contains(&viewer.id)) => {
             "rematch for you".into()
         }
         (MatchStatus::Open, _) => format!("open, {} free", count(Occupant::Empty) - reserved.len()),
-        _ if reader.is_some_and(|reader| awaits(info, reader.id)) => {
+        _ if viewer.is_some_and(|viewer| awaits(info, viewer.id)) => {
             format!("your turn ({})", info.turn)
         }
         (MatchStatus::Running, _) => format!("turn {}", info.turn),
@@ -89,8 +89,8 @@ pub(crate) fn match_row(info: &Match, reader: Option<&Account>) -> String {
         (MatchStatus::Over, _) => "over".into(),
     };
     let mut players: Vec<_> = (info.seats.iter().filter(|seat| seat.occupant == Occupant::Player))
-        .map(|seat| match reader {
-            Some(reader) if seat.account == Some(reader.id) => "you".into(),
+        .map(|seat| match viewer {
+            Some(viewer) if seat.account == Some(viewer.id) => "you".into(),
             _ => seat.name.clone().unwrap_or_default(),
         })
         .collect();
@@ -103,7 +103,7 @@ pub(crate) fn match_row(info: &Match, reader: Option<&Account>) -> String {
 }
 
 fn match_columns(code: &str, game: &str, status: &str, players: &str) -> String {
-    // A private match's code is longer, and is of no use unless it is whole.
+    // The code is never truncated: a private match's is longer, and useless if cut.
     format!("{:6}  {}  {}  {}", printable(code), fit(game, 21), fit(status, 13), printable(players))
 }
 

@@ -5,7 +5,7 @@ use clap::{
     builder::{PossibleValue, StringValueParser, TypedValueParser},
 };
 
-/// Any word, in any case. The shell completes those that this client knows.
+/// Accepts any word and lowercases it. The listed words are only for shell completion.
 #[derive(Clone)]
 pub(crate) struct Word(pub(crate) &'static [&'static str]);
 

@@ -27,7 +27,7 @@ impl Runner {
         let password = choose_password()?;
         let login =
             client.register(&Credentials::builder().name(name).password(password).build()).await?;
-        self.welcome(&Session::keep(&client, login)?, note)
+        self.print_account(&Session::save(&client, login)?, note)
     }
 
     pub(super) async fn log_in(&self, name: String) -> anyhow::Result<()> {
@@ -36,19 +36,20 @@ impl Runner {
         let device = Logins::for_server(client.server())?.device(&name);
         let credentials = Credentials::builder().name(name).maybe_device(device);
         let credentials = credentials.password(ask_password("Password: ")?).build();
-        let session = Session::keep(&client, client.log_in(&credentials).await?)?;
+        let session = Session::save(&client, client.log_in(&credentials).await?)?;
         let guest = Logins::for_server(client.server())?.guest()?.map(|guest| guest.account.name);
-        self.welcome(&session, guest.map(|name| format!("`turnpike logout` goes back to {name}.")))
+        let note = guest.map(|name| format!("`turnpike logout` goes back to {name}."));
+        self.print_account(&session, note)
     }
 
     pub(super) async fn log_out(&self) -> anyhow::Result<()> {
         let client = Client::new(&self.server)?;
         let logins = Logins::for_server(client.server())?;
         let Some(login) = logins.current()?.filter(|login| !login.account.guest) else {
-            let told = "You were not logged in.".into();
-            return self.print(&serde_json::json!({"logged_out": false}), [told]);
+            let message = "You were not logged in.".into();
+            return self.print(&serde_json::json!({"logged_out": false}), [message]);
         };
-        // On a shared machine it has to go, whether or not the server answers.
+        // Forget it first: on a shared machine it must go even if the server is unreachable.
         logins.forget(&login.account)?;
         match client.with_token(Some(login.token)).log_out().await {
             Err(error) if error.code() != Some(Code::Unauthorized) => {
@@ -73,7 +74,7 @@ impl Runner {
         let login =
             client.change_password(&request.new_password(choose_password()?).build()).await?;
         let note = "The password is changed, and you are logged out everywhere else.";
-        self.welcome(&Session::keep(&client, login)?, Some(note.into()))
+        self.print_account(&Session::save(&client, login)?, Some(note.into()))
     }
 
     pub(super) async fn delete_account(&self, name: &str) -> anyhow::Result<()> {
@@ -84,18 +85,18 @@ impl Runner {
         let password = (!account.guest).then(|| ask_password("Password: ")).transpose()?;
         client.delete_account(&Farewell::builder().maybe_password(password).build()).await?;
         Logins::for_server(client.server())?.forget(&account)?;
-        let told = printable(&format!("{} is deleted.", account.name));
-        self.print(&serde_json::json!({"deleted": true}), [told])
+        let message = printable(&format!("{} is deleted.", account.name));
+        self.print(&serde_json::json!({"deleted": true}), [message])
     }
 
-    pub(super) fn welcome(
+    pub(super) fn print_account(
         &self,
         Session { client, account }: &Session,
         note: Option<String>,
     ) -> anyhow::Result<()> {
         let guest = if account.guest { ", a guest," } else { "" };
-        let told = format!("You are {}{guest} on {}.", account.name, client.server());
-        self.print(account, [told].into_iter().chain(note).map(|line| printable(&line)))
+        let message = format!("You are {}{guest} on {}.", account.name, client.server());
+        self.print(account, [message].into_iter().chain(note).map(|line| printable(&line)))
     }
 }
 
@@ -107,7 +108,7 @@ fn choose_password() -> anyhow::Result<String> {
     Ok(password)
 }
 
-/// From the keyboard, unseen, or else the next line of standard input.
+/// Reads a password from the terminal without echo, or else from standard input's next line.
 fn ask_password(prompt: &str) -> anyhow::Result<String> {
     if std::io::stdin().is_terminal() {
         return Ok(rpassword::prompt_password(prompt)?);

@@ -28,11 +28,11 @@ use crate::{
     options::MatchFlags,
     recording::Recording,
     script,
-    session::{Intent, Session, Visit, locate},
-    tables::Topic,
+    session::{Intent, MatchHandle, Session, locate},
+    tables::TableKind,
     text::{self, fit, printable},
     tui::games,
-    tui::{self, Place},
+    tui::{self, NextScreen},
 };
 
 pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
@@ -41,52 +41,54 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         None if runner.json => runner.matches(false).await,
         None => {
             runner.require_screen()?;
-            runner.show(Place::Lobby(runner.session(&runner.server).await?)).await
+            runner.show(NextScreen::Lobby(runner.session(&runner.server).await?)).await
         }
         Some(Command::Play(flags)) => {
             runner.require_screen()?;
             let (request, session) = runner.request(flags, MatchFlags::against_bots).await?;
-            runner.visit(session.create(&request).await?).await
+            runner.open_match(session.create(&request).await?).await
         }
         Some(Command::New(flags)) => {
             let (request, session) = runner.request(flags, MatchFlags::with_friends).await?;
             if !runner.json && has_terminal() {
-                return runner.visit(session.create(&request).await?).await;
+                return runner.open_match(session.create(&request).await?).await;
             }
             let info = session.client.create(&request).await?;
-            let told = [
+            let message = [
                 format!(
                     "Match {} is made. Whoever opens its link takes a seat, in a browser or with:",
                     info.code
                 ),
                 format!("turnpike join {}", info.link),
             ];
-            runner.print(&info, told.map(|line| printable(&line)))
+            runner.print(&info, message.map(|line| printable(&line)))
         }
         Some(Command::Join { target }) => {
             runner.require_screen()?;
             let (server, code) = locate(&target, &runner.server);
-            runner.visit(runner.session(server).await?.visit(code, Intent::Join).await?).await
+            runner.open_match(runner.session(server).await?.find(code, Intent::Join).await?).await
         }
         Some(Command::Watch { target }) => {
             runner.require_screen()?;
             let (server, code) = locate(&target, &runner.server);
-            runner.visit(runner.session(server).await?.visit(code, Intent::Watch).await?).await
+            runner.open_match(runner.session(server).await?.find(code, Intent::Watch).await?).await
         }
         Some(Command::Replay { target, save }) => runner.replay(target.as_deref(), save).await,
         Some(Command::Matches { mine }) => runner.matches(mine).await,
         Some(Command::Queue(named)) => runner.queue(named.game).await,
-        Some(Command::Events) => runner.sheet(Topic::Events).await,
+        Some(Command::Events) => runner.print_table(TableKind::Events).await,
         Some(Command::Enter { event }) => runner.enter(&event.join(" ")).await,
         Some(Command::Wait { follow }) => runner.wait(follow).await,
-        Some(Command::Leaderboard(named)) => runner.sheet(Topic::Leaderboard(named.game)).await,
-        Some(Command::League { game, season }) => {
-            runner.sheet(Topic::League(game.game, season)).await
+        Some(Command::Leaderboard(named)) => {
+            runner.print_table(TableKind::Leaderboard(named.game)).await
         }
-        Some(Command::Records(named)) => runner.sheet(Topic::Records(named.game)).await,
-        Some(Command::History { name }) => runner.sheet(Topic::History(name)).await,
+        Some(Command::League { game, season }) => {
+            runner.print_table(TableKind::League(game.game, season)).await
+        }
+        Some(Command::Records(named)) => runner.print_table(TableKind::Records(named.game)).await,
+        Some(Command::History { name }) => runner.print_table(TableKind::History(name)).await,
         Some(Command::Chat { text }) => runner.chat(&text.join(" ")).await,
-        Some(Command::Online) => runner.sheet(Topic::Online).await,
+        Some(Command::Online) => runner.print_table(TableKind::Online).await,
         Some(Command::Mute { name }) => runner.mute(name).await,
         Some(Command::Unmute { name }) => runner.unmute(&name).await,
         Some(Command::Characters) => runner.characters().await,
@@ -98,9 +100,9 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Logout) => runner.log_out().await,
         Some(Command::Password) => runner.change_password().await,
         Some(Command::DeleteAccount { name }) => runner.delete_account(&name).await,
-        Some(Command::Whoami) => runner.welcome(&runner.session(&runner.server).await?, None),
+        Some(Command::Whoami) => runner.print_account(&runner.session(&runner.server).await?, None),
         Some(Command::Completions { shell }) => {
-            // The library would panic on a closed pipe.
+            // Buffered, because `clap_complete` would panic on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "turnpike", &mut script);
             Ok(std::io::stdout().write_all(&script)?)
@@ -132,7 +134,7 @@ fn has_terminal() -> bool {
     std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
 }
 
-/// The file gets its name only once it is whole.
+/// Writes a temporary file and renames it, so that `path` never holds a partial file.
 fn save_new(path: &Path, text: &str) -> std::io::Result<()> {
     let path = std::path::absolute(path)?;
     let mut draft = tempfile::Builder::new()
@@ -159,7 +161,7 @@ impl Runner {
         Ok((make(flags, options, game.as_ref()), session))
     }
 
-    /// Asked before any seat is taken, so that no match is left waiting for someone who never came.
+    /// Call this before taking a seat, so that no match waits for a player who cannot play.
     fn require_screen(&self) -> anyhow::Result<()> {
         if !self.json && !has_terminal() {
             bail!("This needs a terminal. In a script, add --json");
@@ -167,17 +169,17 @@ impl Runner {
         Ok(())
     }
 
-    async fn visit(&self, visit: Visit) -> anyhow::Result<()> {
+    async fn open_match(&self, handle: MatchHandle) -> anyhow::Result<()> {
         if self.json {
-            visit.take_seat().await?;
-            script::relay(&visit).await
+            handle.take_seat().await?;
+            script::relay(&handle).await
         } else {
-            self.show(Place::of(visit).await?).await
+            self.show(NextScreen::for_match(handle).await?).await
         }
     }
 
-    async fn show(&self, place: Place) -> anyhow::Result<()> {
-        tui::run(place, &self.server).await
+    async fn show(&self, next: NextScreen) -> anyhow::Result<()> {
+        tui::run(next, &self.server).await
     }
 
     fn print(
@@ -202,10 +204,10 @@ impl Runner {
             save_new(&path, &text).with_context(|| format!("Cannot write {}", path.display()))?;
             let (turns, so_far) =
                 (recording.turns.len(), recording.outcome.map_or(" so far", |_| ""));
-            let told = format!("Saved {turns} turns{so_far} to {}.", path.display());
+            let message = format!("Saved {turns} turns{so_far} to {}.", path.display());
             return self.print(
                 &serde_json::json!({"saved": path.to_string_lossy(), "turns": turns}),
-                [told],
+                [message],
             );
         }
         if self.json {
@@ -217,12 +219,13 @@ impl Runner {
                 .try_for_each(|line| writeln!(out, "{line}"))?);
         }
         self.require_screen()?;
-        // A file plays with no server, and then nobody in it is known to be the viewer.
+        // A file is replayed without a server, so no seat is known to be the viewer's.
         let session = match server {
             Some(server) => Session::saved(&Client::new(server)?).await.ok().flatten(),
             None => None,
         };
-        tui::run(Place::Replay(Box::new(recording), session), server.unwrap_or(&self.server)).await
+        tui::run(NextScreen::Replay(Box::new(recording), session), server.unwrap_or(&self.server))
+            .await
     }
 
     /// The replay, and the server that it came from.
@@ -285,7 +288,7 @@ impl Runner {
         let session = self.session(&self.server).await?;
         let client = games::find(game);
         if !self.json && has_terminal() && client.home_key().is_some() {
-            return self.show(Place::home(session, game).await?).await;
+            return self.show(NextScreen::home(session, game).await?).await;
         }
         let home: Json = session.client.home(game).await?;
         self.print(&home, client.describe_home(&home)?)

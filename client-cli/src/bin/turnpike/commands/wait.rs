@@ -1,4 +1,4 @@
-//! `turnpike wait`: word of the player's matches, each piece once.
+//! `turnpike wait`: prints news of the player's matches, each item once.
 
 use std::{collections::VecDeque, path::Path, time::Duration};
 
@@ -19,17 +19,18 @@ use crate::{
 };
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
-const TOLD_MAX: usize = 5000;
+const PRINTED_MAX: usize = 5000;
 
-/// The server may repeat itself, and every new feed tells of each turn that is still waiting.
+/// Saved between runs to drop duplicates: feeds may repeat items, and always list waiting turns.
 #[derive(Default, Serialize, Deserialize)]
-struct Memory {
+struct NewsState {
     position: Option<String>,
-    told: VecDeque<(MatchId, NewsKind, u32)>,
+    #[serde(rename = "told")]
+    printed: VecDeque<(MatchId, NewsKind, u32)>,
 }
 
-impl Memory {
-    /// Losing it only tells some news again.
+impl NewsState {
+    /// An unreadable file counts as empty, which at worst repeats some news.
     fn read(path: &Path) -> Self {
         std::fs::read_to_string(path)
             .ok()
@@ -38,10 +39,10 @@ impl Memory {
     }
 
     fn is_new(&mut self, News { match_id, kind, turn, .. }: &News) -> bool {
-        let is_new = !self.told.contains(&(*match_id, *kind, *turn));
-        self.told.retain(|(id, earlier, _)| (id, earlier) != (match_id, kind));
-        self.told.truncate(TOLD_MAX);
-        self.told.push_front((*match_id, *kind, *turn));
+        let is_new = !self.printed.contains(&(*match_id, *kind, *turn));
+        self.printed.retain(|(id, earlier, _)| (id, earlier) != (match_id, kind));
+        self.printed.truncate(PRINTED_MAX);
+        self.printed.push_front((*match_id, *kind, *turn));
         is_new
     }
 }
@@ -59,25 +60,24 @@ fn sentence(News { kind, game, link, turn, .. }: &News) -> Option<String> {
 impl Runner {
     pub(super) async fn wait(&self, follows: bool) -> anyhow::Result<()> {
         let session = self.session(&self.server).await?;
-        let path = Logins::for_server(session.client.server())?.news_of(&session.account);
-        let mut memory = Memory::read(&path);
+        let path = Logins::for_server(session.client.server())?.news_file(&session.account);
+        let mut state = NewsState::read(&path);
         loop {
-            match session.client.news(memory.position.clone()).await {
+            match session.client.news(state.position.clone()).await {
                 Ok(mut feed) => {
                     while let Ok(news) = feed.next().await {
-                        memory.position = feed.position();
-                        let Some(sentence) = sentence(&news).filter(|_| memory.is_new(&news))
-                        else {
+                        state.position = feed.position();
+                        let Some(sentence) = sentence(&news).filter(|_| state.is_new(&news)) else {
                             continue;
                         };
                         self.print(&news, [sentence])?;
-                        logins::write(&path, &memory)
+                        logins::write(&path, &state)
                             .with_context(|| format!("Cannot write {}", path.display()))?;
                         if !follows {
                             return Ok(());
                         }
                     }
-                    memory.position = feed.position();
+                    state.position = feed.position();
                 }
                 Err(Error::Refused(failure))
                     if !matches!(failure.code, Code::Unavailable | Code::RateLimited) =>

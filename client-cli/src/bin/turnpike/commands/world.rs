@@ -10,9 +10,9 @@ use turnpike::protocol::{
 use super::{Runner, has_terminal};
 use crate::{
     session::Intent,
-    tables::Topic,
+    tables::TableKind,
     text::{self, printable},
-    tui::{self, Place},
+    tui::{self, NextScreen},
 };
 
 impl Runner {
@@ -20,35 +20,35 @@ impl Runner {
         self.require_screen()?;
         let session = self.session(&self.server).await?;
         if !self.json {
-            return self.show(Place::queue(session, game).await?).await;
+            return self.show(NextScreen::queue(session, game).await?).await;
         }
         session.client.join_queue(&game, &Join::default()).await?;
         let id = loop {
             tokio::time::sleep(tui::QUEUE_POLL_EVERY).await;
             match session.client.queued(&game).await {
                 Ok(Queued { match_id: Some(id), .. }) => break id,
-                // If they were refused a seat, joining again says why.
+                // The player may have been refused a seat. Joining again returns the reason.
                 Ok(Queued { queued: false, .. }) => {
                     session.client.join_queue(&game, &Join::default()).await?;
                 }
-                // The place outlives a restart.
+                // A place in the queue survives a server restart, so only other errors are fatal.
                 Err(error) if error.code().is_some_and(|code| code != Code::Unavailable) => {
                     return Err(error.into());
                 }
                 _ => {}
             }
         };
-        self.visit(session.visit(&id.to_string(), Intent::Join).await?).await
+        self.open_match(session.find(&id.to_string(), Intent::Join).await?).await
     }
 
-    /// With no screen, it takes the seat and ends, as the start may be days away.
+    /// Without a screen, this takes the seat and exits, as the start may be days away.
     pub(super) async fn enter(&self, event: &str) -> anyhow::Result<()> {
-        let visit = self.session(&self.server).await?.enter(event).await?;
+        let handle = self.session(&self.server).await?.enter(event).await?;
         if !self.json && has_terminal() {
-            return self.visit(visit).await;
+            return self.open_match(handle).await;
         }
-        visit.take_seat().await?;
-        let info = visit.session.client.find(&visit.info.code).await?;
+        handle.take_seat().await?;
+        let info = handle.session.client.find(&handle.info.code).await?;
         let left = text::time_until(info.event.as_ref().map_or(0, |event| event.starts_ms));
         self.print(
             &info,
@@ -59,9 +59,9 @@ impl Runner {
         )
     }
 
-    pub(super) async fn sheet(&self, topic: Topic) -> anyhow::Result<()> {
-        let sheet = topic.fetch(&self.session(&self.server).await?.client).await?;
-        self.print(&sheet.json, sheet.lines())
+    pub(super) async fn print_table(&self, table_kind: TableKind) -> anyhow::Result<()> {
+        let table = table_kind.fetch(&self.session(&self.server).await?.client).await?;
+        self.print(&table.json, table.lines())
     }
 
     pub(super) async fn chat(&self, text: &str) -> anyhow::Result<()> {
@@ -70,12 +70,12 @@ impl Runner {
             "" => client.chat(None, &ChatQuery::default()).await?,
             text => client.say(text).await?,
         };
-        let lines = log.lines.iter().map(|said| {
+        let lines = log.lines.iter().map(|message| {
             printable(&format!(
                 "{:>11}  {}: {}",
-                text::time_since(said.sent_ms),
-                said.name,
-                said.text
+                text::time_since(message.sent_ms),
+                message.name,
+                message.text
             ))
         });
         self.print(
@@ -88,7 +88,7 @@ impl Runner {
         if let Some(name) = name {
             self.session(&self.server).await?.client.mute(&name).await?;
         }
-        self.sheet(Topic::Muted).await
+        self.print_table(TableKind::Muted).await
     }
 
     pub(super) async fn unmute(&self, name: &str) -> anyhow::Result<()> {
@@ -100,6 +100,6 @@ impl Runner {
                 player.with_context(|| format!("You have muted nobody called {name:?}"))?.account,
             )
             .await?;
-        self.sheet(Topic::Muted).await
+        self.print_table(TableKind::Muted).await
     }
 }

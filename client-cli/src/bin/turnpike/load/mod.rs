@@ -1,8 +1,8 @@
-//! `turnpike load`: many matches of road, played as people play them, and how the server kept up.
+//! `turnpike load`: plays many matches of road as people would, and reports how the server kept up.
 
-mod driving;
+mod autopilot;
 mod report;
-mod table;
+mod simulated_match;
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,15 +16,15 @@ use tokio::{
 };
 use turnpike::Client;
 
+use self::report::Metrics;
 pub(crate) use self::report::Report;
-use self::report::Tally;
 
 /// How long the default ramp allows for making each match and its players.
 const START_GAP: Duration = Duration::from_millis(20);
 const STARTING_MAX: usize = 16;
-/// A turn that has closed, and has not reached everyone this long after the end, is missed.
+/// A closed turn counts as missed if it has not reached everyone this long after the run ends.
 const LAST_TURNS_WAIT: Duration = Duration::from_secs(10);
-/// Open files beside the sockets: requests, and what any program has.
+/// File descriptors needed besides the WebSockets: HTTP requests, standard streams and so on.
 const FILES_SPARE: u64 = 64;
 
 #[derive(Args)]
@@ -61,7 +61,7 @@ fn up_to_a_day(typed: &str) -> Result<Duration, String> {
 }
 
 impl Plan {
-    /// Over whole turns, the matches' turns close evenly spread.
+    /// The default is a whole number of turns, so that the matches' turns close evenly spread.
     fn ramp(&self) -> Duration {
         let least = START_GAP * (self.matches - 1);
         self.ramp.unwrap_or_else(|| match self.turn.is_zero() {
@@ -70,7 +70,7 @@ impl Plan {
         })
     }
 
-    fn sockets_of_a_match(&self) -> u32 {
+    fn sockets_per_match(&self) -> u32 {
         u32::from(self.seats) + u32::from(self.spectators)
     }
 }
@@ -79,14 +79,14 @@ impl Plan {
 struct Run {
     plan: Plan,
     client: Client,
-    tally: Tally,
+    metrics: Metrics,
     starting: Semaphore,
     /// Once it is true, everyone resigns.
     is_over: watch::Sender<bool>,
 }
 
 pub(crate) async fn run(plan: Plan, client: Client) -> anyhow::Result<Report> {
-    let files = u64::from(plan.matches) * u64::from(plan.sockets_of_a_match()) + FILES_SPARE;
+    let files = u64::from(plan.matches) * u64::from(plan.sockets_per_match()) + FILES_SPARE;
     let allowed = rlimit::increase_nofile_limit(files)?;
     anyhow::ensure!(
         allowed >= files,
@@ -95,32 +95,32 @@ pub(crate) async fn run(plan: Plan, client: Client) -> anyhow::Result<Report> {
     client.ready().await?;
 
     let (starting, is_over) = (Semaphore::new(STARTING_MAX), watch::Sender::new(false));
-    let run = Arc::new(Run { plan, client, tally: Tally::default(), starting, is_over });
-    let (mut tables, began) = (JoinSet::new(), Instant::now());
+    let run = Arc::new(Run { plan, client, metrics: Metrics::default(), starting, is_over });
+    let (mut matches, began) = (JoinSet::new(), Instant::now());
     for index in 0..run.plan.matches {
         let (run, at) = (run.clone(), began + run.plan.ramp() * index / run.plan.matches);
-        tables.spawn(async move {
+        matches.spawn(async move {
             sleep_until(at).await;
-            table::keep_playing(&run, index).await
+            simulated_match::keep_playing(&run, index).await
         });
     }
 
     let bar = ProgressBar::new(0).with_style(ProgressStyle::with_template("{wide_bar} {msg}")?);
     let measured = tokio::select! {
         () = measure(&run, &bar) => Ok(()),
-        failed = first_failure(&mut tables) => Err(failed),
+        failed = first_failure(&mut matches) => Err(failed),
         _ = tokio::signal::ctrl_c() => Ok(()),
     };
-    let report = run.tally.report(&run.plan);
+    let report = run.metrics.report(&run.plan);
     bar.set_message("resigning");
     run.is_over.send_replace(true);
-    tokio::time::timeout(LAST_TURNS_WAIT, tables.join_all()).await.ok();
+    tokio::time::timeout(LAST_TURNS_WAIT, matches.join_all()).await.ok();
     bar.finish_and_clear();
     measured.map(|()| report)
 }
 
-async fn first_failure(tables: &mut JoinSet<anyhow::Result<()>>) -> anyhow::Error {
-    while let Some(ended) = tables.join_next().await {
+async fn first_failure(matches: &mut JoinSet<anyhow::Result<()>>) -> anyhow::Error {
+    while let Some(ended) = matches.join_next().await {
         if let Err(failure) = ended.context("A match's task failed").flatten() {
             return failure;
         }
@@ -129,24 +129,24 @@ async fn first_failure(tables: &mut JoinSet<anyhow::Result<()>>) -> anyhow::Erro
 }
 
 async fn measure(run: &Run, bar: &ProgressBar) {
-    let (Run { plan, tally, .. }, mut ticks) = (run, interval(Duration::from_millis(100)));
+    let (Run { plan, metrics, .. }, mut ticks) = (run, interval(Duration::from_millis(100)));
     bar.set_length(plan.matches.into());
-    while tally.settled() < plan.matches {
-        bar.set_position(tally.settled().into());
-        bar.set_message(format!("starting match {} of {}", tally.settled() + 1, plan.matches));
+    while metrics.attempted() < plan.matches {
+        bar.set_position(metrics.attempted().into());
+        bar.set_message(format!("starting match {} of {}", metrics.attempted() + 1, plan.matches));
         ticks.tick().await;
     }
 
-    let began = tally.begin();
+    let began = metrics.begin();
     bar.set_length(plan.duration.as_millis() as u64);
     while began.elapsed() < plan.duration {
         bar.set_position(began.elapsed().as_millis() as u64);
-        bar.set_message(tally.so_far());
+        bar.set_message(metrics.progress_text());
         ticks.tick().await;
     }
 
-    let ended = tally.end();
-    while tally.is_owed_anything() && ended.elapsed() < LAST_TURNS_WAIT {
+    let ended = metrics.end();
+    while metrics.has_outstanding() && ended.elapsed() < LAST_TURNS_WAIT {
         ticks.tick().await;
     }
 }

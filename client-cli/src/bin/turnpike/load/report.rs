@@ -1,4 +1,4 @@
-//! What a run counts, and what it says at the end.
+//! The metrics of a load run, and its final report.
 
 use std::{
     collections::BTreeMap,
@@ -13,7 +13,7 @@ use turnpike::protocol::{Code, Json};
 use super::Plan;
 
 #[derive(Default)]
-pub(super) struct Tally(Mutex<Counts>);
+pub(super) struct Metrics(Mutex<Counts>);
 
 #[derive(Default)]
 pub(super) struct Counts {
@@ -21,10 +21,10 @@ pub(super) struct Counts {
     ended: Option<Instant>,
     pub(super) started: u32,
     pub(super) refused: u32,
-    /// Those whose last order has gone, however long before the measurement.
+    /// Turns that have closed but not yet reached everyone, even from before the measurement.
     turns_under_way: u64,
     pub(super) unanswered: u64,
-    /// Those that reached everyone, with everyone's orders in them.
+    /// The latency of each turn that reached everyone and included everyone's orders.
     turns: Vec<Duration>,
     pub(super) orders: Vec<Duration>,
     pub(super) ghosts: Vec<Duration>,
@@ -34,18 +34,18 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    pub(super) fn note_error(&mut self, code: Code) {
+    pub(super) fn record_error(&mut self, code: Code) {
         *self.errors.entry(Json::of(&code).text().trim_matches('"').into()).or_default() += 1;
     }
 }
 
-impl Tally {
+impl Metrics {
     pub(super) fn counts(&self) -> MutexGuard<'_, Counts> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Counts something that began at some time, if that is within the measurement.
-    pub(super) fn note(&self, at: Instant, count: impl FnOnce(&mut Counts)) {
+    /// Applies `count` if `at`, when the thing being counted began, is within the measurement.
+    pub(super) fn record(&self, at: Instant, count: impl FnOnce(&mut Counts)) {
         let mut counts = self.counts();
         if counts.began.is_some_and(|began| began <= at) && counts.ended.is_none_or(|end| at < end)
         {
@@ -53,20 +53,20 @@ impl Tally {
         }
     }
 
-    pub(super) fn note_asking(&self) -> Instant {
+    pub(super) fn record_request(&self) -> Instant {
         let now = Instant::now();
-        self.note(now, |counts| counts.unanswered += 1);
+        self.record(now, |counts| counts.unanswered += 1);
         now
     }
 
-    pub(super) fn note_closing(&self) -> Instant {
+    pub(super) fn record_turn_closed(&self) -> Instant {
         let mut counts = self.counts();
         counts.turns_under_way += u64::from(counts.ended.is_none());
         Instant::now()
     }
 
-    /// A turn has reached everyone.
-    pub(super) fn note_turn(&self, closed_at: Instant, has_all_orders: bool) {
+    /// Records that a turn has reached everyone.
+    pub(super) fn record_turn_delivered(&self, closed_at: Instant, has_all_orders: bool) {
         let mut counts = self.counts();
         if counts.ended.is_none_or(|end| closed_at < end) {
             counts.turns_under_way -= 1;
@@ -78,8 +78,8 @@ impl Tally {
         }
     }
 
-    /// The matches that have started, or been refused.
-    pub(super) fn settled(&self) -> u32 {
+    /// How many matches have started or been refused.
+    pub(super) fn attempted(&self) -> u32 {
         let counts = self.counts();
         counts.started + counts.refused
     }
@@ -93,12 +93,12 @@ impl Tally {
         *counts.ended.insert(Instant::now())
     }
 
-    pub(super) fn is_owed_anything(&self) -> bool {
+    pub(super) fn has_outstanding(&self) -> bool {
         let counts = self.counts();
         counts.turns_under_way + counts.unanswered > 0
     }
 
-    pub(super) fn so_far(&self) -> String {
+    pub(super) fn progress_text(&self) -> String {
         let counts = self.counts();
         format!("{} turns, {} missed", counts.turns.len(), counts.turns_short_of_orders)
     }
@@ -131,7 +131,7 @@ pub(crate) struct Report {
     spectators: u64,
     seconds: f64,
     pub(crate) turns_missed: u64,
-    /// Orders and ghosts.
+    /// Orders and ghost requests that got no reply.
     unanswered: u64,
     turns: Times,
     orders: Times,

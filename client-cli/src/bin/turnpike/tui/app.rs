@@ -16,21 +16,21 @@ use tokio::{task::JoinSet, time::Instant};
 use turnpike::{Connection, Update, protocol::http::Join};
 
 use super::{
-    Action, Arrangement, Place,
+    Action, NextScreen, RoomChange,
     games::GamePage,
     lobby::Lobby,
     match_screen::MatchScreen,
     queue::{self, QueueScreen},
     rankings::Rankings,
-    requests::{self, Poll, PollResult, Response, travel},
+    requests::{self, Poll, PollResult, Response, navigate},
     terminal::{Terminal, stop_signal},
     widgets,
 };
 use crate::{session::Session, text::printable};
 
-/// One frame for each tick.
+/// The frame interval during animation: one frame per game tick.
 const FRAME: Duration = Duration::from_micros(31_250);
-/// Often enough for a countdown.
+/// The frame interval when nothing moves. It is short enough for a countdown.
 const STILL_FRAME: Duration = Duration::from_millis(200);
 const POLL_EVERY: Duration = Duration::from_secs(2);
 
@@ -39,7 +39,7 @@ enum Screen {
     Game(Box<dyn GamePage>),
     Rankings(Box<Rankings>),
     Queue(Box<QueueScreen>),
-    MatchScreen(Box<MatchScreen>),
+    Match(Box<MatchScreen>),
 }
 
 struct App {
@@ -48,28 +48,28 @@ struct App {
     session: Option<Session>,
     connection: Option<Connection>,
     requests: JoinSet<anyhow::Result<Response>>,
-    /// A move to another screen is under way, so an impatient key cannot make a second match.
-    travelling: bool,
+    /// A screen change is in progress. Others are ignored, so a double press makes only one match.
+    is_navigating: bool,
     polling: Option<LocalBoxFuture<'static, anyhow::Result<PollResult>>>,
     window: Size,
 }
 
-pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
+pub(crate) async fn run(next: NextScreen, server: &str) -> anyhow::Result<()> {
     let mut app = App {
         screen: Screen::Lobby(Box::default()),
         server: server.into(),
         session: None,
         connection: None,
         requests: JoinSet::new(),
-        travelling: false,
+        is_navigating: false,
         polling: None,
         window: Size::MAX,
     };
-    app.arrive(place)?;
-    // The queue is left even if the terminal has gone.
+    app.switch_to(next)?;
+    // Hold any error until later, to leave the queue even if the terminal has closed.
     let shown = app.show().await;
-    let advice = match (&app.screen, &app.session) {
-        (Screen::MatchScreen(match_screen), _) => match_screen.parting_advice(),
+    let message = match (&app.screen, &app.session) {
+        (Screen::Match(screen), _) => screen.exit_message(),
         (Screen::Queue(queue_screen), Some(session)) => {
             let found = session.client.leave_queue(&queue_screen.game).await?.match_id;
             found.map(|id| {
@@ -79,7 +79,7 @@ pub(crate) async fn run(place: Place, server: &str) -> anyhow::Result<()> {
         _ => None,
     };
     shown?;
-    advice.inspect(|advice| println!("{}", printable(advice)));
+    message.inspect(|message| println!("{}", printable(message)));
     Ok(())
 }
 
@@ -91,7 +91,7 @@ impl App {
         let (mut ticked, mut drawn) = (Instant::now(), Instant::now() - STILL_FRAME);
         let mut changed = true;
         loop {
-            let moving = matches!(&self.screen, Screen::MatchScreen(match_screen) if match_screen.is_moving());
+            let moving = matches!(&self.screen, Screen::Match(screen) if screen.is_moving());
             // A burst of messages is drawn once.
             let draw_at = drawn + if changed || moving { FRAME } else { STILL_FRAME };
             let event = tokio::select! {
@@ -103,13 +103,13 @@ impl App {
                 Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
                 Some(result) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(result),
             };
-            // A look that began before a deed would put the home back as it was.
+            // Schedule the next poll. After a deed, this also drops a poll that has the old home.
             if let Event::Polled(_) | Event::Responded(Ok(Response::AtHome(_))) = event {
                 self.poll(false);
             }
             let now = Instant::now();
-            if let Screen::MatchScreen(match_screen) = &mut self.screen {
-                match_screen.pass_time(now - ticked);
+            if let Screen::Match(screen) = &mut self.screen {
+                screen.pass_time(now - ticked);
             }
             ticked = now;
             changed = !matches!(event, Event::Draw);
@@ -117,21 +117,21 @@ impl App {
                 drawn = now;
                 self.window = terminal.screen.size()?;
                 terminal.take_mouse(
-                    matches!(&self.screen, Screen::MatchScreen(match_screen) if match_screen.wants_mouse()),
+                    matches!(&self.screen, Screen::Match(screen) if screen.wants_mouse()),
                 )?;
                 terminal.draw(|frame| match &self.screen {
-                    _ if widgets::is_cramped(self.window) => widgets::ask_for_room(frame),
+                    _ if widgets::is_too_small(self.window) => widgets::draw_too_small(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),
                     Screen::Game(page) => page.draw(frame),
                     Screen::Rankings(rankings) => rankings.draw(frame),
                     Screen::Queue(queue_screen) => queue_screen.draw(frame),
-                    Screen::MatchScreen(match_screen) => match_screen.draw(frame),
+                    Screen::Match(screen) => screen.draw(frame),
                 })?;
             }
             for action in self.update(event) {
                 match action {
                     Action::Quit => return Ok(()),
-                    action => self.carry_out(action),
+                    action => self.perform(action),
                 }
             }
         }
@@ -142,75 +142,75 @@ impl App {
             (Event::Input(Input::Key(key)), _) if key.kind != KeyEventKind::Release => {
                 return self.press(key);
             }
-            (Event::Input(Input::Mouse(mouse)), Screen::MatchScreen(match_screen))
+            (Event::Input(Input::Mouse(mouse)), Screen::Match(screen))
                 if mouse.kind == MouseEventKind::Down(MouseButton::Left)
-                    && !widgets::is_cramped(self.window) =>
+                    && !widgets::is_too_small(self.window) =>
             {
-                return match_screen.click(
+                return screen.click(
                     Position::new(mouse.column, mouse.row),
                     Rect::from((Position::ORIGIN, self.window)),
                 );
             }
-            (Event::Socket(Ok(Update::Message(received))), Screen::MatchScreen(match_screen)) => {
-                let request = match_screen.request(&received.message).map(Action::Run);
+            (Event::Socket(Ok(Update::Message(received))), Screen::Match(screen)) => {
+                let request = screen.request(&received.message).map(Action::Run);
                 let actions =
-                    match_screen.receive(received.message, received.id.and_then(|id| id.as_u64()));
+                    screen.receive(received.message, received.id.and_then(|id| id.as_u64()));
                 return actions.into_iter().chain(request).collect();
             }
-            (Event::Socket(Ok(Update::Lost(cause))), Screen::MatchScreen(match_screen)) => {
-                match_screen.lose_link(cause)
+            (Event::Socket(Ok(Update::Lost(cause))), Screen::Match(screen)) => {
+                screen.connection_lost(cause)
             }
-            (Event::Socket(Err(error)), Screen::MatchScreen(match_screen)) => {
+            (Event::Socket(Err(error)), Screen::Match(screen)) => {
                 self.connection = None;
-                match_screen.end_link(error.to_string());
+                screen.connection_ended(error.to_string());
             }
-            (Event::Draw, Screen::MatchScreen(match_screen)) => {
-                return Vec::from_iter(match_screen.move_on());
+            (Event::Draw, Screen::Match(screen)) => {
+                return Vec::from_iter(screen.leave_finished_recap());
             }
-            (Event::Polled(Ok(result)), _) => return Vec::from_iter(self.see(result)),
+            (Event::Polled(Ok(result)), _) => {
+                return Vec::from_iter(self.apply_poll_result(result));
+            }
             (Event::Polled(Err(error)), Screen::Lobby(lobby)) => {
-                lobby.list(Err(format!("{error:#}")))
+                lobby.set_matches(Err(format!("{error:#}")))
             }
-            (Event::Polled(Err(error)), _) => self.complain(&error),
+            (Event::Polled(Err(error)), _) => self.show_error(&error),
             (Event::Responded(Ok(Response::ChatRead(None, lines))), Screen::Lobby(lobby)) => {
                 lobby.merge_chat(lines)
             }
-            (
-                Event::Responded(Ok(Response::ChatRead(of, lines))),
-                Screen::MatchScreen(match_screen),
-            ) => match_screen.merge_chat(of, lines),
-            (
-                Event::Responded(Ok(Response::ResultRead(words))),
-                Screen::MatchScreen(match_screen),
-            ) => match_screen.rating_change = words,
-            (Event::Responded(Ok(Response::Arranged)), Screen::Rankings(_)) => {
+            (Event::Responded(Ok(Response::ChatRead(of, lines))), Screen::Match(screen)) => {
+                screen.merge_chat(of, lines)
+            }
+            (Event::Responded(Ok(Response::ResultRead(words))), Screen::Match(screen)) => {
+                screen.rating_change = words
+            }
+            (Event::Responded(Ok(Response::Done)), Screen::Rankings(_)) => {
                 return vec![Action::Refresh];
             }
-            (Event::Responded(Ok(Response::Offered(games))), Screen::Lobby(lobby)) => {
-                lobby.offer(games)
+            (Event::Responded(Ok(Response::Games(games))), Screen::Lobby(lobby)) => {
+                lobby.set_games(games)
             }
-            (Event::Responded(Ok(Response::Arrived(place))), _) => {
-                let arrived = self.arrive(place);
-                self.settle(arrived);
+            (Event::Responded(Ok(Response::Navigated(next))), _) => {
+                let result = self.switch_to(next);
+                self.finish_navigation(result);
             }
             (Event::Responded(Ok(Response::AtHome(home))), Screen::Game(page)) => page
                 .home_changed(&home, true)
-                .unwrap_or_else(|cause| page.complain(cause.to_string())),
-            (Event::Responded(Ok(Response::Quoted(stakes, asked))), Screen::Game(page)) => {
-                page.quoted(stakes, asked)
+                .unwrap_or_else(|cause| page.show_error(cause.to_string())),
+            (Event::Responded(Ok(Response::Stakes(stakes, request_id))), Screen::Game(page)) => {
+                page.stakes_received(stakes, request_id)
             }
-            (Event::Responded(Err(error)), _) => self.settle(Err(error)),
+            (Event::Responded(Err(error)), _) => self.finish_navigation(Err(error)),
             _ => {}
         }
         Vec::new()
     }
 
-    /// Looks at what the screen shows after a delay, in place of any look that is under way.
+    /// Schedules a fetch of the screen's data, and cancels any poll that is in progress.
     fn poll(&mut self, is_urgent: bool) {
         let (poll, delay) = match &self.screen {
             Screen::Lobby(_) => (Some(Poll::Lobby), POLL_EVERY),
             Screen::Game(page) => (page.polled_home().map(Poll::Home), POLL_EVERY),
-            Screen::Rankings(rankings) => (Some(Poll::Rankings(rankings.topic())), POLL_EVERY),
+            Screen::Rankings(rankings) => (Some(Poll::Rankings(rankings.table_kind())), POLL_EVERY),
             Screen::Queue(queue_screen) => {
                 (Some(Poll::Queue(queue_screen.game.clone())), queue::POLL_EVERY)
             }
@@ -222,19 +222,19 @@ impl App {
         });
     }
 
-    fn see(&mut self, result: PollResult) -> Option<Action> {
+    fn apply_poll_result(&mut self, result: PollResult) -> Option<Action> {
         match (result, &mut self.screen) {
             (PollResult::Lobby { matches, chat, online, next_event }, Screen::Lobby(lobby)) => {
-                lobby.list(Ok(matches));
+                lobby.set_matches(Ok(matches));
                 lobby.merge_chat(chat);
-                lobby.join_company(online, next_event);
+                lobby.set_online_and_event(online, next_event);
             }
             (PollResult::Home(home), Screen::Game(page)) => page
                 .home_changed(&home, false)
-                .unwrap_or_else(|cause| page.complain(cause.to_string())),
-            (PollResult::Rankings(sheet), Screen::Rankings(rankings)) => rankings.show(sheet),
+                .unwrap_or_else(|cause| page.show_error(cause.to_string())),
+            (PollResult::Rankings(table), Screen::Rankings(rankings)) => rankings.show(table),
             (PollResult::Queue(queued), Screen::Queue(queue_screen)) => {
-                return queue_screen.hear(queued);
+                return queue_screen.update(queued);
             }
             _ => {}
         }
@@ -244,67 +244,60 @@ impl App {
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
         match (key.code, &mut self.screen) {
             (KeyCode::Char('c'), _) if key.modifiers == KeyModifiers::CONTROL => vec![Action::Quit],
-            (KeyCode::Char('q'), _) if widgets::is_cramped(self.window) => vec![Action::Quit],
+            (KeyCode::Char('q'), _) if widgets::is_too_small(self.window) => vec![Action::Quit],
             // The window is too small to show what a key would do.
-            _ if widgets::is_cramped(self.window) => Vec::new(),
+            _ if widgets::is_too_small(self.window) => Vec::new(),
             (_, Screen::Lobby(lobby)) => lobby.press(key).into_iter().collect(),
             (_, Screen::Game(page)) => page.press(key).into_iter().collect(),
             (_, Screen::Rankings(rankings)) => rankings.press(key).into_iter().collect(),
             (_, Screen::Queue(queue_screen)) => queue_screen.press(key).into_iter().collect(),
-            (_, Screen::MatchScreen(match_screen)) => match_screen.press(key),
+            (_, Screen::Match(screen)) => screen.press(key),
         }
     }
 
-    fn settle(&mut self, result: anyhow::Result<()>) {
-        self.travelling = false;
-        result.unwrap_or_else(|error| self.complain(&error));
+    fn finish_navigation(&mut self, result: anyhow::Result<()>) {
+        self.is_navigating = false;
+        result.unwrap_or_else(|error| self.show_error(&error));
     }
 
-    fn complain(&mut self, error: &anyhow::Error) {
-        let complaint = format!("{error:#}");
+    fn show_error(&mut self, error: &anyhow::Error) {
+        let message = format!("{error:#}");
         match &mut self.screen {
-            Screen::Lobby(lobby) => lobby.complain(complaint),
-            Screen::Game(page) => page.complain(complaint),
-            Screen::Rankings(rankings) => rankings.complain(complaint),
-            Screen::Queue(queue_screen) => queue_screen.complain(complaint),
-            Screen::MatchScreen(match_screen) => match_screen.complain(complaint),
+            Screen::Lobby(lobby) => lobby.show_error(message),
+            Screen::Game(page) => page.show_error(message),
+            Screen::Rankings(rankings) => rankings.show_error(message),
+            Screen::Queue(queue_screen) => queue_screen.show_error(message),
+            Screen::Match(screen) => screen.show_notice(message),
         }
     }
 
-    fn arrive(&mut self, place: Place) -> anyhow::Result<()> {
-        let (screen, connection, session) = match place {
-            Place::Lobby(session) => {
+    fn switch_to(&mut self, next: NextScreen) -> anyhow::Result<()> {
+        let (screen, connection, session) = match next {
+            NextScreen::Lobby(session) => {
                 let lobby = Lobby::new(session.account.clone(), session.client.server());
                 let client = session.client.clone();
                 self.requests
-                    .spawn(async move { Ok(Response::Offered(client.games().await?.games)) });
+                    .spawn(async move { Ok(Response::Games(client.games().await?.games)) });
                 (Screen::Lobby(Box::new(lobby)), None, Some(session))
             }
-            Place::Game(session, page) => (Screen::Game(page), None, Some(session)),
-            Place::Rankings(session, rankings) => (Screen::Rankings(rankings), None, Some(session)),
-            Place::Queue(session, queue_screen) => {
+            NextScreen::Game(session, page) => (Screen::Game(page), None, Some(session)),
+            NextScreen::Rankings(session, rankings) => {
+                (Screen::Rankings(rankings), None, Some(session))
+            }
+            NextScreen::Queue(session, queue_screen) => {
                 (Screen::Queue(queue_screen), None, Some(session))
             }
-            Place::Recap(recording, session) => (
-                Screen::MatchScreen(Box::new(MatchScreen::recap(*recording, session.account.id)?)),
-                None,
-                Some(session),
-            ),
-            Place::Match(visit) => {
-                let match_screen = MatchScreen::live(visit.info.clone(), visit.session.account.id);
-                (
-                    Screen::MatchScreen(Box::new(match_screen)),
-                    Some(visit.connect()),
-                    Some(visit.session),
-                )
+            NextScreen::Recap(recording, session) => {
+                let screen = MatchScreen::recap(*recording, session.account.id)?;
+                (Screen::Match(Box::new(screen)), None, Some(session))
             }
-            Place::Replay(recording, session) => {
-                let reader = session.as_ref().map(|session| session.account.id);
-                (
-                    Screen::MatchScreen(Box::new(MatchScreen::replay(*recording, reader)?)),
-                    None,
-                    session,
-                )
+            NextScreen::Match(handle) => {
+                let screen = MatchScreen::live(handle.info.clone(), handle.session.account.id);
+                (Screen::Match(Box::new(screen)), Some(handle.connect()), Some(handle.session))
+            }
+            NextScreen::Replay(recording, session) => {
+                let viewer = session.as_ref().map(|session| session.account.id);
+                (Screen::Match(Box::new(MatchScreen::replay(*recording, viewer)?)), None, session)
             }
         };
         (self.screen, self.connection, self.session) = (screen, connection, session);
@@ -312,12 +305,12 @@ impl App {
         if let Screen::Game(page) = &mut self.screen
             && let Some(action) = page.start()
         {
-            self.carry_out(action);
+            self.perform(action);
         }
         Ok(())
     }
 
-    fn carry_out(&mut self, action: Action) {
+    fn perform(&mut self, action: Action) {
         let (session, server) = (self.session.clone(), self.server.clone());
         let signed_in = async move {
             match session {
@@ -331,32 +324,32 @@ impl App {
                     .as_ref()
                     .map(|connection| connection.send(message, id.map(Into::into)));
             }
-            Action::Submit(message, id, adds) => {
+            Action::Submit { message, id, adds } => {
                 self.connection
                     .as_mut()
                     .map(|connection| connection.submit(message, id.into(), adds));
             }
-            Action::Go(destination) if !self.travelling => {
-                self.travelling = true;
+            Action::Go(destination) if !self.is_navigating => {
+                self.is_navigating = true;
                 self.requests.spawn(async {
-                    travel(signed_in.await?, destination).await.map(Response::Arrived)
+                    navigate(signed_in.await?, destination).await.map(Response::Navigated)
                 });
             }
-            Action::Arrange(id, arrangement) => {
+            Action::ChangeRoom(id, change) => {
                 self.requests.spawn(async move {
                     let client = signed_in.await?.client;
-                    match arrangement {
-                        Arrangement::Start(empty) => client.start(id, empty).await?,
-                        Arrangement::Unseat(seat) => client.unseat(id, seat).await?,
-                        Arrangement::Enter(entry) => {
+                    match change {
+                        RoomChange::Start(empty) => client.start(id, empty).await?,
+                        RoomChange::Unseat(seat) => client.unseat(id, seat).await?,
+                        RoomChange::Enter(entry) => {
                             return Ok(client
                                 .join(id, &Join::builder().entry(entry).build())
                                 .await
-                                .map(|_| Response::Arranged)?);
+                                .map(|_| Response::Done)?);
                         }
-                        Arrangement::Cancel => client.cancel(id).await?,
+                        RoomChange::Cancel => client.cancel(id).await?,
                     };
-                    Ok(Response::Arranged)
+                    Ok(Response::Done)
                 });
             }
             Action::AtHome(game, deed) => {
@@ -364,9 +357,12 @@ impl App {
                     Ok(Response::AtHome(signed_in.await?.client.act_at_home(game, &deed).await?))
                 });
             }
-            Action::Quote(id, join, asked) => {
+            Action::FetchStakes(id, join, request_id) => {
                 self.requests.spawn(async move {
-                    Ok(Response::Quoted(signed_in.await?.client.stakes(id, &join).await?, asked))
+                    Ok(Response::Stakes(
+                        signed_in.await?.client.stakes(id, &join).await?,
+                        request_id,
+                    ))
                 });
             }
             Action::Run(request) => {

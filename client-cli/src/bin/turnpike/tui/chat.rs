@@ -16,34 +16,34 @@ use super::{Action, Request};
 
 pub(super) const LINES_KEPT: usize = 50;
 
-/// What has been said, the latest first, and when it came.
+/// Chat messages, newest first, each with the time at which it arrived.
 #[derive(Default)]
 pub(super) struct Chat(VecDeque<(Duration, socket::Chat)>);
 
 impl Chat {
-    /// It may have been heard already, from the socket or from the log.
-    pub(super) fn hear(&mut self, said: socket::Chat, now: Duration) {
-        if let Err(place) = self.0.binary_search_by(|(_, other)| said.line.cmp(&other.line)) {
-            self.0.insert(place, (now, said));
+    /// Ignores duplicates: a message can arrive both on the socket and in the fetched log.
+    pub(super) fn insert(&mut self, message: socket::Chat, now: Duration) {
+        if let Err(index) = self.0.binary_search_by(|(_, other)| message.line.cmp(&other.line)) {
+            self.0.insert(index, (now, message));
             self.0.truncate(LINES_KEPT);
         }
     }
 
-    /// Carries out a typed `/mute NAME`. The log is then read again, without that player.
-    pub(super) fn command(&mut self, typed: &str, place: Option<MatchId>) -> Option<Action> {
+    /// Handles a typed `/mute NAME`. The log is then fetched again, without that player.
+    pub(super) fn command(&mut self, typed: &str, match_id: Option<MatchId>) -> Option<Action> {
         let name = typed.trim().strip_prefix("/mute ")?;
         self.0.clear();
-        Some(Action::Run(Request::Mute(name.into(), place)))
+        Some(Action::Run(Request::Mute(name.into(), match_id)))
     }
 
-    /// Fills an area from the bottom up with what was said since a time, over whatever is there.
+    /// Draws the messages that arrived after `since` over the area, from the bottom up.
     /// `unseated` follows the name of a speaker with no seat.
     pub(super) fn draw(&self, frame: &mut Frame, mut area: Rect, since: Duration, unseated: &str) {
-        for (_, said) in self.0.iter().filter(|(at, _)| *at >= since) {
-            let watching = if said.seat.is_none() { unseated } else { "" };
+        for (_, message) in self.0.iter().filter(|(at, _)| *at >= since) {
+            let watching = if message.seat.is_none() { unseated } else { "" };
             let line = Line::from(vec![
-                format!("{}{watching}: ", said.name).bold(),
-                said.text.as_str().into(),
+                format!("{}{watching}: ", message.name).bold(),
+                message.text.as_str().into(),
             ]);
             let width = (line.width() as u16 + 2).min(area.width);
             let paragraph = Paragraph::new(line).wrap(Wrap { trim: false });
@@ -52,7 +52,7 @@ impl Chat {
             let spot = Rect { y: area.bottom(), width, height, ..area };
             frame.render_widget(Clear, spot);
             let [margin, words] = Layout::horizontal([Length(1), Fill(1)]).areas(spot);
-            // Or a row that is wrapped could pass for another speaker's.
+            // Mark wrapped rows, so that nobody can fake a line from another player.
             let marks = (0..height).map(|row| Line::from(if row == 0 { " " } else { "↳" }).dim());
             frame.render_widget(Paragraph::new(Vec::from_iter(marks)), margin);
             frame.render_widget(paragraph, words);

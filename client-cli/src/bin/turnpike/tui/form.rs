@@ -1,4 +1,4 @@
-//! The lobby's form for a new match. The server says what it offers.
+//! The lobby's form for a new match. The server supplies the fields and their values.
 
 use crossterm::event::KeyCode;
 use ratatui::{Frame, style::Stylize, text::Line};
@@ -13,12 +13,12 @@ use super::{keys::Key, widgets};
 use crate::text::fit;
 
 pub(super) struct Form {
-    /// Empty until the server has named them.
+    /// Empty until the server's list of games arrives.
     games: Vec<GameInfo>,
     game: usize,
     /// Row 0 is the game.
     row: usize,
-    /// What has been changed, by key.
+    /// The values that the player has changed, by field key.
     chosen: Map<String, Value>,
 }
 

@@ -14,8 +14,8 @@ pub(super) type Key = (&'static str, &'static str);
 
 const HELP: Key = ("?", "keys");
 
-fn spans((key, deed): Key) -> [Span<'static>; 2] {
-    [format!(" {key}").bold(), format!(" {deed} ").into()]
+fn spans((key, label): Key) -> [Span<'static>; 2] {
+    [format!(" {key}").bold(), format!(" {label} ").into()]
 }
 
 fn width(keys: &[Key]) -> usize {
@@ -32,7 +32,7 @@ pub(super) fn draw_bar(frame: &mut Frame, area: Rect, keys: &[Key]) {
 }
 
 pub(super) fn draw_help(frame: &mut Frame, keys: &[Key]) {
-    let cell = |(key, deed): &Key| [format!("{key:>9}").bold(), format!("  {deed:<17}").into()];
+    let cell = |(key, label): &Key| [format!("{key:>9}").bold(), format!("  {label:<17}").into()];
     let (left, right) = keys.split_at(keys.len().div_ceil(2));
     let row = |(index, key)| {
         Line::from_iter([Some(key), right.get(index)].into_iter().flatten().flat_map(cell))

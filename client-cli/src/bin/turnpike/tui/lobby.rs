@@ -1,4 +1,4 @@
-//! The server's matches, and the ways into one.
+//! The lobby: the list of matches, the chat, and the keys to create or join a match.
 
 use std::time::Duration;
 
@@ -32,16 +32,16 @@ use crate::text;
 pub(super) struct Lobby {
     account: Option<Account>,
     server: String,
-    /// Absent until the first list has come.
+    /// `None` until the first list arrives.
     matches: Option<Vec<Match>>,
-    /// Absent until the server has named them.
+    /// `None` until the server's list of games arrives.
     games: Option<Vec<GameInfo>>,
     selected: usize,
     chat: Chat,
     /// How many are online, and the next event.
-    company: Option<(u32, Option<Event>)>,
+    online_and_event: Option<(u32, Option<Event>)>,
     dialog: Option<Dialog>,
-    complaint: Option<String>,
+    error: Option<String>,
     unreachable: Option<String>,
 }
 
@@ -49,7 +49,7 @@ enum Dialog {
     New(Form),
     Code(Typing),
     Say(Typing),
-    /// With the chosen game.
+    /// Choosing a game to queue for, with the index of the selected one.
     Queue(usize),
     Help,
 }
@@ -59,7 +59,7 @@ impl Lobby {
         Self { account: Some(account), server: server.into(), ..Self::default() }
     }
 
-    pub(super) fn list(&mut self, listed: Result<Vec<Match>, String>) {
+    pub(super) fn set_matches(&mut self, listed: Result<Vec<Match>, String>) {
         self.unreachable = listed.as_ref().err().cloned();
         let Ok(matches) = listed else { return };
         // The cursor stays on its match while the list moves under it.
@@ -68,20 +68,20 @@ impl Lobby {
         self.matches = Some(matches);
     }
 
-    pub(super) fn offer(&mut self, games: Vec<GameInfo>) {
+    pub(super) fn set_games(&mut self, games: Vec<GameInfo>) {
         self.games = Some(games).filter(|games| !games.is_empty());
         if let Some(Dialog::New(form)) = &mut self.dialog {
             *form = Form::new(self.games.clone().unwrap_or_default());
         }
     }
 
-    pub(super) fn join_company(&mut self, online: u32, next_event: Option<Event>) {
-        self.company = Some((online, next_event));
+    pub(super) fn set_online_and_event(&mut self, online: u32, next_event: Option<Event>) {
+        self.online_and_event = Some((online, next_event));
     }
 
     pub(super) fn merge_chat(&mut self, lines: Vec<socket::Chat>) {
         self.chat = Chat::default();
-        lines.into_iter().for_each(|said| self.chat.hear(said, Duration::ZERO));
+        lines.into_iter().for_each(|message| self.chat.insert(message, Duration::ZERO));
     }
 
     fn names(&self) -> Vec<String> {
@@ -92,8 +92,8 @@ impl Lobby {
         self.games.as_ref().is_none_or(|games| games.iter().any(|each| each.name == game))
     }
 
-    pub(super) fn complain(&mut self, complaint: String) {
-        self.complaint = Some(complaint);
+    pub(super) fn show_error(&mut self, error: String) {
+        self.error = Some(error);
     }
 
     fn chosen(&self) -> Option<&Match> {
@@ -101,7 +101,7 @@ impl Lobby {
     }
 
     /// What Enter does on the chosen match.
-    fn way_in(&self) -> Option<(&'static str, Destination)> {
+    fn enter_action(&self) -> Option<(&'static str, Destination)> {
         let info = self.chosen()?;
         let seated =
             self.account.as_ref().is_some_and(|account| info.seat_of(account.id).is_some());
@@ -114,7 +114,7 @@ impl Lobby {
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
-        self.complaint = None;
+        self.error = None;
         let destination = match (self.dialog.take(), key.code) {
             (None, KeyCode::Char('q')) => return Some(Action::Quit),
             (None, code) => self.browse(code),
@@ -143,7 +143,7 @@ impl Lobby {
             }
             (Some(Dialog::New(form)), KeyCode::Enter) => {
                 let request = form.request();
-                // It stays open until the server has named its games.
+                // The form stays open until the list of games arrives.
                 self.dialog = request.is_none().then_some(Dialog::New(form));
                 request.map(Destination::Create)
             }
@@ -167,7 +167,7 @@ impl Lobby {
     fn browse(&mut self, key: KeyCode) -> Option<Destination> {
         let last = self.matches.as_ref().map_or(0, |matches| matches.len().saturating_sub(1));
         match key {
-            KeyCode::Enter => return self.way_in().map(|(_, destination)| destination),
+            KeyCode::Enter => return self.enter_action().map(|(_, destination)| destination),
             KeyCode::Char('w') => return self.chosen().map(|info| Destination::Watch(info.id)),
             KeyCode::Char('p') => return Some(Destination::QuickMatch),
             KeyCode::Char('e') => return Some(Destination::Rankings(rankings::EVENTS)),
@@ -208,7 +208,7 @@ impl Lobby {
             _ => {}
         }
         let mut keys = vec![("p", "quick play"), ("f", "find rivals"), ("n", "new")];
-        keys.extend(self.way_in().map(|(deed, _)| ("Enter", deed)));
+        keys.extend(self.enter_action().map(|(label, _)| ("Enter", label)));
         keys.push(("r", "ranks"));
         keys.extend(self.homes().map(|(_, key)| key));
         keys.extend([("j", "code"), ("e", "events"), ("t", "chat"), ("o", "online")]);
@@ -222,8 +222,7 @@ impl Lobby {
     pub(super) fn draw(&self, frame: &mut Frame) {
         let rows = [1, 2, 0, frame.area().height / 4 + 1, 1, 1]
             .map(|rows| if rows == 0 { Constraint::Fill(1) } else { Constraint::Length(rows) });
-        let [title, heading, list, company, status, bar] =
-            Layout::vertical(rows).areas(frame.area());
+        let [title, heading, list, chat, status, bar] = Layout::vertical(rows).areas(frame.area());
         let name = self.account.as_ref().map_or("", |account| &account.name);
         widgets::title_bar(frame, title, &format!("Turnpike · {}", self.server), name);
 
@@ -242,9 +241,9 @@ impl Lobby {
                 widgets::list(frame, list, List::new(rows), self.selected);
             }
         }
-        self.draw_company(frame, company);
-        if let Some(complaint) = self.complaint.as_ref().or(self.unreachable.as_ref()) {
-            frame.render_widget(Line::from(format!(" {complaint}")).red().bold(), status);
+        self.draw_chat(frame, chat);
+        if let Some(error) = self.error.as_ref().or(self.unreachable.as_ref()) {
+            frame.render_widget(Line::from(format!(" {error}")).red().bold(), status);
         }
         keys::draw_bar(frame, bar, &self.keys());
         match &self.dialog {
@@ -261,8 +260,8 @@ impl Lobby {
         }
     }
 
-    fn draw_company(&self, frame: &mut Frame, area: Rect) {
-        let Some((online, next)) = &self.company else { return };
+    fn draw_chat(&self, frame: &mut Frame, area: Rect) {
+        let Some((online, next)) = &self.online_and_event else { return };
         let mut block = Block::new().borders(Borders::TOP).title(Line::from(vec![
             " t".bold(),
             " chat ".into(),

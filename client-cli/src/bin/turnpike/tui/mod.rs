@@ -1,4 +1,5 @@
-//! The screens. Each takes keys, messages and the time, and returns [`Action`]s; only [`app`] and [`requests`] do IO.
+//! The screens. Each takes keys, messages and elapsed time, and returns [`Action`]s. Only [`app`]
+//! and [`requests`] do IO.
 
 mod app;
 mod chat;
@@ -27,35 +28,35 @@ use turnpike::protocol::{
 use self::{games::GamePage, queue::QueueScreen, rankings::Rankings};
 use crate::{
     recording::Recording,
-    session::{Intent, Session, Visit, is_correspondence},
+    session::{Intent, MatchHandle, Session, is_correspondence},
 };
 
-/// Something to show, with all that it needs fetched.
-pub(crate) enum Place {
+/// A screen to switch to, with the data that it needs already fetched.
+pub(crate) enum NextScreen {
     Lobby(Session),
     Game(Session, Box<dyn GamePage>),
     Rankings(Session, Box<Rankings>),
     Queue(Session, Box<QueueScreen>),
-    Match(Box<Visit>),
+    Match(Box<MatchHandle>),
     /// The turns that the player has missed.
     Recap(Box<Recording>, Session),
     Replay(Box<Recording>, Option<Session>),
 }
 
-impl Place {
+impl NextScreen {
     /// A match that has been played to its end opens as its replay.
-    pub(crate) async fn of(visit: Visit) -> anyhow::Result<Self> {
-        if visit.info.status == MatchStatus::Over && visit.info.turn > 0 {
-            return Self::replay(visit.session, visit.info.id).await;
+    pub(crate) async fn for_match(handle: MatchHandle) -> anyhow::Result<Self> {
+        if handle.info.status == MatchStatus::Over && handle.info.turn > 0 {
+            return Self::replay(handle.session, handle.info.id).await;
         }
-        let Visit { session, info, intent } = &visit;
-        let is_back = *intent != Intent::Watch && visit.is_seated() && is_correspondence(info);
+        let MatchHandle { session, info, intent } = &handle;
+        let is_back = *intent != Intent::Watch && handle.is_seated() && is_correspondence(info);
         if is_back && info.turn > 1 {
             let seen = session.client.bookmark(info.id).await?.seen;
             if seen + 1 < info.turn {
                 let mut recording = Recording::parse(&session.client.replay(info.id).await?)?;
                 recording.seen = recording.turns.len().min(seen as usize);
-                return Ok(Self::Recap(Box::new(recording), visit.session));
+                return Ok(Self::Recap(Box::new(recording), handle.session));
             }
         }
         let is_choosing = *intent != Intent::Watch
@@ -65,11 +66,11 @@ impl Place {
         if is_choosing && game.has_party_picker() && !info.seed_chosen {
             let home = session.client.home(&info.game).await?;
             if let Some(picker) = game.open_party_picker(info, &home, *intent == Intent::Host) {
-                return Ok(Self::Game(visit.session, picker));
+                return Ok(Self::Game(handle.session, picker));
             }
         }
-        visit.take_seat().await?;
-        Ok(Self::Match(Box::new(visit)))
+        handle.take_seat().await?;
+        Ok(Self::Match(Box::new(handle)))
     }
 
     pub(crate) async fn queue(session: Session, game: String) -> anyhow::Result<Self> {
@@ -95,19 +96,23 @@ impl Place {
 /// What a screen asks for.
 #[derive(Debug)]
 pub(crate) enum Action {
-    /// With the `id` that its answer will repeat.
+    /// Sends a message once, with an optional id that the reply will repeat.
     Send(ClientMessage, Option<u64>),
-    /// Orders or a resignation, with its id, which the connection sends until it is answered. The flag
-    /// says that orders add to earlier ones.
-    Submit(ClientMessage, u64, bool),
+    /// Sends orders or a resignation until the server replies. With `adds`, the orders add to
+    /// earlier unanswered ones instead of replacing them.
+    Submit {
+        message: ClientMessage,
+        id: u64,
+        adds: bool,
+    },
     Go(Destination),
-    Arrange(MatchId, Arrangement),
+    ChangeRoom(MatchId, RoomChange),
     /// A game, and a deed to do at home in it.
     AtHome(&'static str, Json),
-    /// Asks what joining would put at stake. The answer comes with the same number.
-    Quote(MatchId, Join, u64),
+    /// Asks what joining would put at stake. The response carries the same request id.
+    FetchStakes(MatchId, Join, u64),
     Run(Request),
-    /// Fetches what the screen shows, now.
+    /// Polls the screen's data immediately.
     Refresh,
     Quit,
 }
@@ -115,9 +120,9 @@ pub(crate) enum Action {
 /// A request that leaves the player on their screen.
 #[derive(Debug)]
 pub(crate) enum Request {
-    /// In the lobby.
+    /// Posts to the lobby's chat.
     Say(String),
-    /// A player's name, and the match whose chat is on show.
+    /// A player's name, and the match whose chat to reload (`None` for the lobby's).
     Mute(String, Option<MatchId>),
     Unmute(AccountId),
     /// Reads a match's chat.
@@ -136,18 +141,18 @@ pub(crate) enum Destination {
     /// Takes a seat, with a party that has been chosen.
     Seat(MatchId, Join),
     /// Cancels a match, and goes to the lobby.
-    CallOff(MatchId),
+    CancelMatch(MatchId),
     /// The account's home in a game.
     Home(String),
     /// The quick match of the server's first game.
     QuickMatch,
-    /// At one of its tabs.
+    /// The rankings screen, opened at this tab.
     Rankings(usize),
     Queue(String),
-    /// To the lobby, or to a match that was found just before.
+    /// Leaves the queue for the lobby, or for a match if one was just found.
     LeaveQueue(String),
     Event(String),
-    /// Back to a match, having seen this turn.
+    /// Returns to a live match after a recap, and bookmarks this turn as seen.
     Resume(MatchId, u32),
     Watch(MatchId),
     Replay(MatchId),
@@ -156,7 +161,7 @@ pub(crate) enum Destination {
 
 /// A change to a waiting room.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Arrangement {
+pub(crate) enum RoomChange {
     Start(EmptySeats),
     Unseat(Seat),
     /// Takes the same seat again, with another entry.

@@ -14,28 +14,28 @@ pub(crate) const POLL_EVERY: Duration = Duration::from_millis(500);
 pub(crate) struct QueueScreen {
     pub(super) game: String,
     queued: Queued,
-    complaint: Option<String>,
+    error: Option<String>,
 }
 
 impl QueueScreen {
     pub(super) fn new(game: String, queued: Queued) -> Self {
-        Self { game, queued, complaint: None }
+        Self { game, queued, error: None }
     }
 
-    pub(super) fn hear(&mut self, queued: Queued) -> Option<Action> {
-        (self.queued, self.complaint) = (queued, None);
+    pub(super) fn update(&mut self, queued: Queued) -> Option<Action> {
+        (self.queued, self.error) = (queued, None);
         self.queued.match_id.map(|id| Action::Go(Destination::Join(id.to_string())))
     }
 
-    pub(super) fn complain(&mut self, complaint: String) {
-        self.complaint = Some(complaint);
+    pub(super) fn show_error(&mut self, error: String) {
+        self.error = Some(error);
     }
 
     pub(super) fn press(&self, key: KeyEvent) -> Option<Action> {
         match key.code {
             KeyCode::Char('q') => Some(Action::Quit),
             KeyCode::Esc => Some(Action::Go(Destination::LeaveQueue(self.game.clone()))),
-            // If they were refused a seat, joining again says why.
+            // The player may have been refused a seat. Joining again returns the reason.
             KeyCode::Enter if !self.queued.queued => {
                 Some(Action::Go(Destination::Queue(self.game.clone())))
             }
@@ -46,7 +46,7 @@ impl QueueScreen {
     pub(super) fn draw(&self, frame: &mut Frame) {
         let [title, body, status, bar] = widgets::rows(frame.area());
         widgets::title_bar(frame, title, &format!("Turnpike · {}", self.game), "");
-        let company = match self.queued.players.saturating_sub(1) {
+        let others_text = match self.queued.players.saturating_sub(1) {
             0 => "Nobody else is waiting yet.".into(),
             1 => "One other player is waiting.".into(),
             others => format!("{others} other players are waiting."),
@@ -56,14 +56,14 @@ impl QueueScreen {
             text::time_left(self.queued.bots_in_ms.unwrap_or(0))
         );
         let lines = match self.queued.queued || self.queued.match_id.is_some() {
-            true => vec![company.into(), bots.into()],
+            true => vec![others_text.into(), bots.into()],
             false => vec![
                 "You are no longer in the queue.".into(),
                 "Press Enter to join it again.".into(),
             ],
         };
         widgets::popup(frame, body, "Looking for a match", lines);
-        frame.render_widget(Line::from_iter(self.complaint.as_deref()).red().bold(), status);
+        frame.render_widget(Line::from_iter(self.error.as_deref()).red().bold(), status);
         keys::draw_bar(frame, bar, &[("Esc", "leave the queue"), ("q", "quit")]);
     }
 }

@@ -1,4 +1,4 @@
-//! The server's tables, a tab for each: events, ratings, the season, records, history and company.
+//! The rankings screen: a tab each for events, ratings, season, records, history, online and muted.
 
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
@@ -14,7 +14,7 @@ use super::{
     keys::{self, Key},
     widgets,
 };
-use crate::tables::{Sheet, Subject, Topic};
+use crate::tables::{RowTarget, Table, TableKind};
 
 const TABS: [&str; 7] = ["Events", "Ratings", "Season", "Records", "History", "Online", "Muted"];
 pub(super) const EVENTS: usize = 0;
@@ -24,55 +24,55 @@ pub(super) const ONLINE: usize = 5;
 
 pub(crate) struct Rankings {
     tab: usize,
-    /// The one on show is first.
+    /// The game being shown is first.
     games: Vec<String>,
-    /// Whose history, if not the reader's.
+    /// Whose history to show, if not the viewer's.
     player: Option<String>,
-    sheet: Option<Sheet>,
+    table: Option<Table>,
     selected: usize,
     notice: Line<'static>,
 }
 
 impl Rankings {
     pub(super) fn new(tab: usize, games: Vec<String>) -> Self {
-        Self { tab, games, player: None, sheet: None, selected: 0, notice: Line::default() }
+        Self { tab, games, player: None, table: None, selected: 0, notice: Line::default() }
     }
 
-    pub(super) fn topic(&self) -> Topic {
+    pub(super) fn table_kind(&self) -> TableKind {
         let game = self.games.first().cloned().unwrap_or_default();
         match self.tab {
-            EVENTS => Topic::Events,
-            RATINGS => Topic::Leaderboard(game),
-            2 => Topic::League(game, None),
-            3 => Topic::Records(game),
-            HISTORY => Topic::History(self.player.clone()),
-            ONLINE => Topic::Online,
-            _ => Topic::Muted,
+            EVENTS => TableKind::Events,
+            RATINGS => TableKind::Leaderboard(game),
+            2 => TableKind::League(game, None),
+            3 => TableKind::Records(game),
+            HISTORY => TableKind::History(self.player.clone()),
+            ONLINE => TableKind::Online,
+            _ => TableKind::Muted,
         }
     }
 
-    pub(super) fn show(&mut self, sheet: Sheet) {
-        self.selected = self.selected.min(sheet.rows.len().saturating_sub(1));
-        self.sheet = Some(sheet);
+    pub(super) fn show(&mut self, table: Table) {
+        self.selected = self.selected.min(table.rows.len().saturating_sub(1));
+        self.table = Some(table);
     }
 
-    pub(super) fn complain(&mut self, complaint: String) {
-        self.notice = Line::from(format!(" {complaint}")).red().bold();
+    pub(super) fn show_error(&mut self, error: String) {
+        self.notice = Line::from(format!(" {error}")).red().bold();
     }
 
-    fn chosen(&self) -> &Subject {
-        self.sheet
+    fn chosen(&self) -> &RowTarget {
+        self.table
             .as_ref()
-            .and_then(|sheet| sheet.rows.get(self.selected))
-            .map_or(&Subject::None, |(_, subject)| subject)
+            .and_then(|table| table.rows.get(self.selected))
+            .map_or(&RowTarget::None, |(_, target)| target)
     }
 
-    fn is_of_a_game(&self) -> bool {
+    fn can_switch_game(&self) -> bool {
         (RATINGS..HISTORY).contains(&self.tab) && self.games.len() > 1
     }
 
-    fn turn_to(&mut self, tab: usize, player: Option<String>) -> Action {
-        (self.tab, self.player, self.sheet, self.selected) = (tab, player, None, 0);
+    fn open_tab(&mut self, tab: usize, player: Option<String>) -> Action {
+        (self.tab, self.player, self.table, self.selected) = (tab, player, None, 0);
         Action::Refresh
     }
 
@@ -82,26 +82,28 @@ impl Rankings {
             (KeyCode::Char('q'), _) => Action::Quit,
             (KeyCode::Esc, _) => Action::Go(Destination::Lobby),
             (KeyCode::Left | KeyCode::Right | KeyCode::Tab | KeyCode::BackTab, _) => {
-                self.turn_to(widgets::step(self.tab, key.code, TABS.len()), None)
+                self.open_tab(widgets::step(self.tab, key.code, TABS.len()), None)
             }
-            (KeyCode::Char('g'), _) if self.is_of_a_game() => {
+            (KeyCode::Char('g'), _) if self.can_switch_game() => {
                 self.games.rotate_left(1);
-                self.turn_to(self.tab, None)
+                self.open_tab(self.tab, None)
             }
-            (KeyCode::Enter, Subject::Event(name)) => Action::Go(Destination::Event(name.clone())),
-            (KeyCode::Enter, Subject::Match(id)) => Action::Go(Destination::Replay(*id)),
-            (KeyCode::Enter, Subject::Player(name)) => self.turn_to(HISTORY, Some(name.clone())),
-            (KeyCode::Enter, Subject::Muted(player)) => {
+            (KeyCode::Enter, RowTarget::Event(name)) => {
+                Action::Go(Destination::Event(name.clone()))
+            }
+            (KeyCode::Enter, RowTarget::Match(id)) => Action::Go(Destination::Replay(*id)),
+            (KeyCode::Enter, RowTarget::Player(name)) => self.open_tab(HISTORY, Some(name.clone())),
+            (KeyCode::Enter, RowTarget::Muted(player)) => {
                 Action::Run(Request::Unmute(player.account))
             }
-            (KeyCode::Char('m'), Subject::Player(name)) => {
+            (KeyCode::Char('m'), RowTarget::Player(name)) => {
                 let mute = Action::Run(Request::Mute(name.clone(), None));
                 self.notice = format!(" {name} is muted.").into();
                 mute
             }
             (KeyCode::Up | KeyCode::Down, _) => {
                 self.selected =
-                    widgets::step(self.selected, key.code, self.sheet.as_ref()?.rows.len());
+                    widgets::step(self.selected, key.code, self.table.as_ref()?.rows.len());
                 return None;
             }
             _ => return None,
@@ -111,13 +113,13 @@ impl Rankings {
     fn keys(&self) -> Vec<Key> {
         let mut keys = vec![("←→", "tab")];
         keys.extend(match self.chosen() {
-            Subject::None => &[][..],
-            Subject::Event(_) => &[("Enter", "enter")],
-            Subject::Match(_) => &[("Enter", "replay")],
-            Subject::Player(_) => &[("Enter", "history"), ("m", "mute")],
-            Subject::Muted(_) => &[("Enter", "unmute")],
+            RowTarget::None => &[][..],
+            RowTarget::Event(_) => &[("Enter", "enter")],
+            RowTarget::Match(_) => &[("Enter", "replay")],
+            RowTarget::Player(_) => &[("Enter", "history"), ("m", "mute")],
+            RowTarget::Muted(_) => &[("Enter", "unmute")],
         });
-        keys.extend(self.is_of_a_game().then_some(("g", "game")));
+        keys.extend(self.can_switch_game().then_some(("g", "game")));
         keys.extend([("Esc", "lobby"), ("q", "quit")]);
         keys
     }
@@ -128,10 +130,10 @@ impl Rankings {
         frame.render_widget(labels.highlight_style(Style::new().not_reversed().bold()), tabs);
         let [head, list] =
             Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]).areas(body);
-        if let Some(sheet) = &self.sheet {
-            let [title, heading] = [0, 1].map(|line| format!("   {}", sheet.lines()[line]));
+        if let Some(table) = &self.table {
+            let [title, heading] = [0, 1].map(|line| format!("   {}", table.lines()[line]));
             frame.render_widget(Text::from(format!("\n{title}\n\n{heading}")).bold(), head);
-            let rows = sheet.rows.iter().map(|(row, _)| row.as_str());
+            let rows = table.rows.iter().map(|(row, _)| row.as_str());
             widgets::list(frame, list, List::new(rows), self.selected);
         }
         frame.render_widget(&self.notice, status);

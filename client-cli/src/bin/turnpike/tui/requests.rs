@@ -1,4 +1,4 @@
-//! The requests that screens call for. They run in the background.
+//! The HTTP requests that screens ask for. They run in the background.
 
 use turnpike::protocol::{
     Json, Match, MatchId, MatchStatus,
@@ -7,38 +7,38 @@ use turnpike::protocol::{
     world::{ChatQuery, Event, HistoryQuery, Queued},
 };
 
-use super::{Destination, Place, Request, chat::LINES_KEPT, rankings::Rankings};
+use super::{Destination, NextScreen, Request, chat::LINES_KEPT, rankings::Rankings};
 use crate::{
-    session::{Intent, Session, Visit, locate},
-    tables::{self, Sheet, Topic},
+    session::{Intent, MatchHandle, Session, locate},
+    tables::{self, Table, TableKind},
     text,
 };
 
-/// The end of a request.
+/// The result of a background request.
 pub(super) enum Response {
-    Arrived(Place),
-    Offered(Vec<GameInfo>),
-    /// There is nothing to show for it.
-    Arranged,
+    Navigated(NextScreen),
+    Games(Vec<GameInfo>),
+    /// The request succeeded, and returned nothing to show.
+    Done,
     AtHome(Json),
-    Quoted(Stakes, u64),
+    Stakes(Stakes, u64),
     /// The chat of a match, or of the lobby.
     ChatRead(Option<MatchId>, Vec<Chat>),
     ResultRead(String),
 }
 
-/// What a screen looks at again and again.
+/// The data that a screen fetches periodically.
 pub(super) enum Poll {
     Lobby,
     Home(&'static str),
-    Rankings(Topic),
+    Rankings(TableKind),
     Queue(String),
 }
 
 pub(super) enum PollResult {
     Lobby { matches: Vec<Match>, chat: Vec<Chat>, online: u32, next_event: Option<Event> },
     Home(Json),
-    Rankings(Sheet),
+    Rankings(Table),
     Queue(Queued),
 }
 
@@ -52,7 +52,7 @@ pub(super) async fn poll(session: Session, poll: Poll) -> anyhow::Result<PollRes
             next_event: client.schedule().await?.events.into_iter().next(),
         },
         Poll::Home(game) => PollResult::Home(client.home(game).await?),
-        Poll::Rankings(topic) => PollResult::Rankings(topic.fetch(client).await?),
+        Poll::Rankings(table_kind) => PollResult::Rankings(table_kind.fetch(client).await?),
         Poll::Queue(game) => PollResult::Queue(session.client.queued(&game).await?),
     })
 }
@@ -65,14 +65,14 @@ pub(super) async fn run(session: Session, request: Request) -> anyhow::Result<Re
     let client = &session.client;
     Ok(match request {
         Request::Say(text) => Response::ChatRead(None, client.say(&text).await?.lines),
-        Request::Mute(name, place) => {
+        Request::Mute(name, match_id) => {
             client.mute(&name).await?;
-            Response::ChatRead(place, chat(&session, place).await?)
+            Response::ChatRead(match_id, chat(&session, match_id).await?)
         }
-        Request::Unmute(account) => client.unmute(account).await.map(|_| Response::Arranged)?,
+        Request::Unmute(account) => client.unmute(account).await.map(|_| Response::Done)?,
         Request::ReadChat(id) => Response::ChatRead(Some(id), chat(&session, Some(id)).await?),
         Request::Bookmark(id, seen) => {
-            client.move_bookmark(id, seen).await.map(|_| Response::Arranged)?
+            client.move_bookmark(id, seen).await.map(|_| Response::Done)?
         }
         Request::ReadResult(id) => {
             let results = client.history(&HistoryQuery::default()).await?.results;
@@ -80,25 +80,25 @@ pub(super) async fn run(session: Session, request: Request) -> anyhow::Result<Re
                 results
                     .iter()
                     .filter(|each| each.match_id == Some(id))
-                    .map(tables::reckoning)
+                    .map(tables::rating_change)
                     .collect(),
             )
         }
     })
 }
 
-pub(super) async fn travel(session: Session, destination: Destination) -> anyhow::Result<Place> {
-    let visit = match destination {
-        Destination::Lobby => return Ok(Place::Lobby(session)),
-        Destination::Home(game) => return Place::home(session, &game).await,
-        Destination::CallOff(id) => {
-            // Others may have joined and started it meanwhile, which is no reason to stay.
+pub(super) async fn navigate(session: Session, to: Destination) -> anyhow::Result<NextScreen> {
+    let handle = match to {
+        Destination::Lobby => return Ok(NextScreen::Lobby(session)),
+        Destination::Home(game) => return NextScreen::home(session, &game).await,
+        Destination::CancelMatch(id) => {
+            // Cancelling fails if others have started the match meanwhile. Leave anyway.
             session.client.cancel(id).await.ok();
-            return Ok(Place::Lobby(session));
+            return Ok(NextScreen::Lobby(session));
         }
         Destination::Seat(id, join) => {
             session.client.join(id, &join).await?;
-            Visit {
+            MatchHandle {
                 info: session.client.find(&id.to_string()).await?,
                 session,
                 intent: Intent::Join,
@@ -106,19 +106,20 @@ pub(super) async fn travel(session: Session, destination: Destination) -> anyhow
         }
         Destination::Rankings(tab) => {
             let games = session.client.games().await?.games.into_iter().map(|game| game.name);
-            return Ok(Place::Rankings(session, Box::new(Rankings::new(tab, games.collect()))));
+            let rankings = Box::new(Rankings::new(tab, games.collect()));
+            return Ok(NextScreen::Rankings(session, rankings));
         }
-        Destination::Queue(game) => return Place::queue(session, game).await,
+        Destination::Queue(game) => return NextScreen::queue(session, game).await,
         Destination::LeaveQueue(game) => match session.client.leave_queue(&game).await?.match_id {
-            Some(id) => session.visit(&id.to_string(), Intent::Join).await?,
-            None => return Ok(Place::Lobby(session)),
+            Some(id) => session.find(&id.to_string(), Intent::Join).await?,
+            None => return Ok(NextScreen::Lobby(session)),
         },
         Destination::Event(name) => session.enter(&name).await?,
         Destination::Resume(id, seen) => {
             session.client.move_bookmark(id, seen).await?;
-            session.visit(&id.to_string(), Intent::Join).await?
+            session.find(&id.to_string(), Intent::Join).await?
         }
-        Destination::Replay(id) => return Place::replay(session, id).await,
+        Destination::Replay(id) => return NextScreen::replay(session, id).await,
         Destination::Create(request) => session.create(&request).await?,
         Destination::QuickMatch => {
             let games = session.client.games().await?.games;
@@ -126,16 +127,17 @@ pub(super) async fn travel(session: Session, destination: Destination) -> anyhow
             session.create(&crate::options::quick_match(first)).await?
         }
         Destination::Rematch(id) => session.rematch(id).await?,
-        Destination::Watch(id) => session.visit(&id.to_string(), Intent::Watch).await?,
+        Destination::Watch(id) => session.find(&id.to_string(), Intent::Watch).await?,
         Destination::Join(target) => {
             let (server, code) = locate(&target, session.client.server());
-            Session::open(server, None).await?.visit(code, Intent::Join).await?
+            Session::open(server, None).await?.find(code, Intent::Join).await?
         }
     };
-    Place::of(visit).await
+    NextScreen::for_match(handle).await
 }
 
-/// The matches that wait for the player, their other unfinished ones, then open ones, then the rest, the newest first within each.
+/// The lobby's list: matches that wait for the player, their other unfinished ones, open ones, then
+/// the rest. Each group is newest first.
 async fn list(session: &Session) -> anyhow::Result<Vec<Match>> {
     let mut matches: Vec<Match> = Vec::new();
     let query = MatchQuery::builder;

@@ -1,4 +1,4 @@
-//! Takes the terminal over, and gives it back however the program ends.
+//! Puts the terminal in raw full-screen mode, and restores it however the program ends.
 
 use std::io::stdout;
 
@@ -22,7 +22,7 @@ impl Terminal {
         std::panic::set_hook(Box::new(move |panic| {
             execute!(stdout(), Show, DisableMouseCapture).ok();
             restore_and_report(panic);
-            // After a panic in a background task, the screen would draw on over the shell.
+            // Exit, or after a background task's panic the app would keep drawing over the shell.
             std::process::exit(101);
         }));
         let has_colour = std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
@@ -32,7 +32,7 @@ impl Terminal {
     pub(super) fn draw(&mut self, screen: impl FnOnce(&mut Frame)) -> std::io::Result<()> {
         let drawn = self.screen.draw(|frame| {
             screen(frame);
-            // Left to crossterm, each colour becomes a reset that takes bold and reverse with it.
+            // Strip colours here: crossterm would emit resets that also clear bold and reverse.
             for cell in frame.buffer_mut().content.iter_mut().filter(|_| !self.has_colour) {
                 cell.set_fg(Color::Reset).set_bg(Color::Reset);
             }
@@ -51,13 +51,13 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        // This fails only if the terminal has gone, and then there is nobody to tell.
+        // This fails only if the terminal has closed, and then an error cannot be shown.
         self.take_mouse(false).ok();
         ratatui::try_restore().ok();
     }
 }
 
-/// Ends when the program is asked to stop, or its window is closed. In raw mode Ctrl-C is a key, and sends no signal.
+/// Completes on SIGTERM or SIGHUP (a closed window). In raw mode, Ctrl-C arrives as a key instead.
 #[cfg(unix)]
 pub(super) fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
@@ -82,7 +82,7 @@ mod tests {
 
     use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
-    /// It runs itself again in a terminal of its own, and that copy panics.
+    /// The test reruns itself in a pseudo-terminal, and that copy panics.
     #[test]
     fn a_panic_gives_the_terminal_back() {
         const IS_THE_COPY: &str = "TURNPIKE_TEST_PANIC";

@@ -10,7 +10,7 @@ use ratatui::{
 };
 use turnpike::protocol::{AccountId, Match, Occupant, SeatInfo, http::EmptySeats};
 
-use super::{Action, Arrangement, Destination, games, keys::Key};
+use super::{Action, Destination, RoomChange, games, keys::Key};
 use crate::text::fit;
 
 const SEED_WARNING: &str = "   Its creator chose the seed, and can know every roll.";
@@ -21,27 +21,27 @@ pub(super) struct WaitingRoom {
 }
 
 impl WaitingRoom {
-    /// The chosen player, if the reader may remove them.
-    fn removable<'a>(&self, info: &'a Match, reader: AccountId) -> Option<&'a SeatInfo> {
+    /// The selected seat, if the viewer may remove its player.
+    fn removable<'a>(&self, info: &'a Match, viewer: AccountId) -> Option<&'a SeatInfo> {
         let other = |seat: &&SeatInfo| {
-            seat.account.or(seat.reserved_for).is_some_and(|account| account != reader)
+            seat.account.or(seat.reserved_for).is_some_and(|account| account != viewer)
         };
-        info.seats.get(self.selected).filter(other).filter(|_| info.creator == Some(reader))
+        info.seats.get(self.selected).filter(other).filter(|_| info.creator == Some(viewer))
     }
 
-    pub(super) fn keys(&self, info: &Match, reader: AccountId) -> Vec<Key> {
+    pub(super) fn keys(&self, info: &Match, viewer: AccountId) -> Vec<Key> {
         let mut keys =
-            Vec::from_iter(info.seat_of(reader).and(games::find(&info.game).entry_keys()));
-        if info.creator == Some(reader) {
+            Vec::from_iter(info.seat_of(viewer).and(games::find(&info.game).entry_keys()));
+        if info.creator == Some(viewer) {
             keys.extend([("s", "start with bots"), ("d", "start without")]);
-            keys.push(if self.removable(info, reader).is_some() {
+            keys.push(if self.removable(info, viewer).is_some() {
                 ("k", "remove")
             } else {
                 ("↑↓", "choose")
             });
             keys.push(("x", "cancel"));
         }
-        keys.push(if info.seat_of(reader).is_some() {
+        keys.push(if info.seat_of(viewer).is_some() {
             ("l", "leave seat")
         } else {
             ("j", "take a seat")
@@ -53,13 +53,13 @@ impl WaitingRoom {
         &mut self,
         key: KeyCode,
         info: &Match,
-        reader: AccountId,
+        viewer: AccountId,
     ) -> Option<Action> {
-        let arrangement = match (key, info.creator == Some(reader)) {
-            (KeyCode::Char('s'), true) => Arrangement::Start(EmptySeats::Bots),
-            (KeyCode::Char('d'), true) => Arrangement::Start(EmptySeats::Drop),
-            (KeyCode::Char('k'), true) => Arrangement::Unseat(self.removable(info, reader)?.seat),
-            (KeyCode::Char('l'), _) => Arrangement::Unseat(info.seat_of(reader)?),
+        let change = match (key, info.creator == Some(viewer)) {
+            (KeyCode::Char('s'), true) => RoomChange::Start(EmptySeats::Bots),
+            (KeyCode::Char('d'), true) => RoomChange::Start(EmptySeats::Drop),
+            (KeyCode::Char('k'), true) => RoomChange::Unseat(self.removable(info, viewer)?.seat),
+            (KeyCode::Char('l'), _) => RoomChange::Unseat(info.seat_of(viewer)?),
             (KeyCode::Char('j'), _) => {
                 return Some(Action::Go(Destination::Join(info.code.clone())));
             }
@@ -70,20 +70,20 @@ impl WaitingRoom {
                 return None;
             }
             _ => {
-                let own = info.seats.get(info.seat_of(reader)?.index())?;
-                Arrangement::Enter(games::find(&info.game).change_entry(own.party.as_ref(), key)?)
+                let own = info.seats.get(info.seat_of(viewer)?.index())?;
+                RoomChange::Enter(games::find(&info.game).change_entry(own.party.as_ref(), key)?)
             }
         };
-        Some(Action::Arrange(info.id, arrangement))
+        Some(Action::ChangeRoom(info.id, change))
     }
 
-    /// Gives the room that is left for chat.
+    /// Returns the area that is left for chat.
     pub(super) fn draw(
         &self,
         frame: &mut Frame,
         area: Rect,
         info: &Match,
-        reader: AccountId,
+        viewer: AccountId,
     ) -> Rect {
         let seats = Constraint::Max(info.seats.len() as u16 + 1);
         let [invitation, list, chat] =
@@ -102,7 +102,7 @@ impl WaitingRoom {
             let empty = if seat.reserved_for.is_some() { "(reserved)" } else { "(free)" };
             let (name, number) = (seat.name.as_deref().unwrap_or(empty), seat.seat.0 + 1);
             let notes = [
-                (seat.account == Some(reader)).then(|| "you".into()),
+                (seat.account == Some(viewer)).then(|| "you".into()),
                 (seat.account.is_some() && seat.account == info.creator).then(|| "creator".into()),
                 seat.party_text.clone(),
             ];
@@ -110,7 +110,7 @@ impl WaitingRoom {
             let line = Line::from(format!("{number:>2}  {}  {notes}", fit(name, 24)));
             if seat.occupant == Occupant::Empty { line.dim() } else { line }
         };
-        let cursor = if info.creator == Some(reader) { " › " } else { "   " };
+        let cursor = if info.creator == Some(viewer) { " › " } else { "   " };
         let rows = List::new(info.seats.iter().map(row))
             .highlight_symbol(cursor)
             .highlight_style(Style::new());

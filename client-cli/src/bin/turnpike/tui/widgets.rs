@@ -14,13 +14,14 @@ use unicode_width::UnicodeWidthStr;
 const COLUMNS_MIN: u16 = 60;
 const ROWS_MIN: u16 = 16;
 
-pub(super) fn is_cramped(window: Size) -> bool {
+pub(super) fn is_too_small(window: Size) -> bool {
     window.width < COLUMNS_MIN || window.height < ROWS_MIN
 }
 
-pub(super) fn ask_for_room(frame: &mut Frame) {
-    let plea = format!("Make the window at least {COLUMNS_MIN} by {ROWS_MIN}, or press q to quit.");
-    frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), frame.area());
+pub(super) fn draw_too_small(frame: &mut Frame) {
+    let message =
+        format!("Make the window at least {COLUMNS_MIN} by {ROWS_MIN}, or press q to quit.");
+    frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), frame.area());
 }
 
 /// A sentence of the log, in the colour of its tone.
@@ -34,7 +35,7 @@ pub(super) fn toned(text: &str, tone: Option<Tone>) -> Span<'static> {
     }
 }
 
-/// The title, the body, the status line and the keys.
+/// Splits the window into the title, the body, the status line and the key bar.
 pub(super) fn rows(window: Rect) -> [Rect; 4] {
     let line = Constraint::Length(1);
     Layout::vertical([line, Constraint::Fill(1), line, line]).areas(window)
@@ -61,7 +62,7 @@ pub(super) fn panel(frame: &mut Frame, area: Rect, title: &str, lines: Vec<Line>
     frame.render_widget(Paragraph::new(lines).block(block), area);
 }
 
-/// The choice before or after another, as an arrow key says. It wraps at both ends.
+/// The previous or next index, depending on the key. It wraps at both ends.
 pub(super) fn step(chosen: usize, key: KeyCode, choices: usize) -> usize {
     let by = if matches!(key, KeyCode::Up | KeyCode::Left | KeyCode::BackTab) {
         choices.saturating_sub(1)
@@ -71,7 +72,7 @@ pub(super) fn step(chosen: usize, key: KeyCode, choices: usize) -> usize {
     (chosen + by).checked_rem(choices).unwrap_or(0)
 }
 
-/// Rows with a cursor, which it keeps in sight.
+/// Draws a list with a cursor, and scrolls to keep the cursor visible.
 pub(super) fn list(frame: &mut Frame, area: Rect, rows: List, selected: usize) {
     let rows = rows.highlight_symbol(" › ").highlight_style(Style::new().bold());
     frame.render_stateful_widget(
@@ -90,7 +91,7 @@ pub(super) fn choice(label: &str, is_chosen: bool) -> Line<'static> {
     }
 }
 
-/// Arrows at the right edge of a list that has rows out of sight. `top` is the first in sight.
+/// Draws arrows at the right edge of a list that has hidden rows. `top` is the first visible row.
 pub(super) fn mark_more(frame: &mut Frame, area: Rect, top: usize, rows: usize) {
     let below = top + usize::from(area.height) < rows;
     for (is_more, arrow, y) in [(top > 0, "↑", area.y), (below, "↓", area.bottom() - 1)] {
@@ -100,7 +101,7 @@ pub(super) fn mark_more(frame: &mut Frame, area: Rect, top: usize, rows: usize) 
     }
 }
 
-/// A bar of some cells, in eighths. It is empty only at nothing, and full only at the whole.
+/// A progress bar `cells` wide, in eighths of a cell. It is empty only at 0, and full only at `whole`.
 pub(super) fn bar(part: u64, whole: u64, cells: usize) -> String {
     const EIGHTHS: [char; 9] = ['·', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];
     let eighths = (part.min(whole) * cells as u64 * 8 / whole.max(1)).max(part.min(1)) as usize;
@@ -145,7 +146,7 @@ impl Typing {
         Typed::More
     }
 
-    /// Scrolls to keep the cursor in sight.
+    /// Scrolls to keep the cursor visible.
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect, label: &str) {
         let start = format!(" {label}: {}", self.0);
         let width = start.width() as u16;

@@ -27,7 +27,7 @@ use crate::recording::Recording;
 /// The games that have screens. To add one, list it here and in the two items below.
 pub(super) const CLIENTS: [&dyn GameClient; 3] =
     [&road::client::RoadClient, &raid::client::RaidClient, &dungeon::client::DungeonClient];
-/// For the shell's completions, in the same order.
+/// The names of the games in `CLIENTS`, in the same order.
 pub(crate) const NAMES: [&str; 3] = ["road", "raid", "dungeon"];
 
 #[derive(Args, serde::Serialize)]
@@ -43,16 +43,16 @@ pub(crate) struct GameFlags {
 /// The flags whose value may be a TOML file.
 pub(crate) const FILE_OPTIONS: [&str; 2] = ["track", "level"];
 
-/// Any other game is shown as JSON.
+/// A game without its own screens gets the plain client, which shows JSON.
 pub(crate) fn find(name: &str) -> &'static dyn GameClient {
     NAMES.iter().position(|own| *own == name).map_or(&plain::PlainClient, |index| CLIENTS[index])
 }
 
 pub(crate) type Opened = Result<Box<dyn GameScreen>, Malformed>;
 
-/// All that the client has for one game.
+/// The entry points to one game's screens.
 pub(crate) trait GameClient: Sync {
-    /// Opens on the first view to arrive, which is of a match with `turns_played` behind it.
+    /// Opens a live match from the first view to arrive, which follows `turns_played` turns.
     fn live(
         &self,
         game: &str,
@@ -64,15 +64,15 @@ pub(crate) trait GameClient: Sync {
     /// `followed` is the seat to show.
     fn replay(&self, recording: &Recording, followed: Option<Seat>) -> Opened;
 
-    /// Adds the words that a replay saved by 0.1.0 lacks, as there may be no server to ask for them.
+    /// Adds the log sentences that a replay saved by 0.1.0 lacks, as there may be no server to ask.
     fn narrate(&self, _recording: &mut Recording) {}
 
-    /// How many bots `play` adds, where these options call for another number than the game's quick match.
+    /// How many bots `play` adds for these options, if not the number in the game's quick match.
     fn usual_bots(&self, _options: &Map<String, Value>) -> Option<u32> {
         None
     }
 
-    /// The lobby's key for the screen of its home, and that screen's name.
+    /// The lobby key that opens the game's home screen, and that screen's name.
     fn home_key(&self) -> Option<Key> {
         None
     }
@@ -86,7 +86,7 @@ pub(crate) trait GameClient: Sync {
         Ok(vec![home.text().into()])
     }
 
-    /// Whether [`open_party_picker`](Self::open_party_picker) is worth fetching the home for.
+    /// Whether [`open_party_picker`](Self::open_party_picker) is implemented, which needs the home.
     fn has_party_picker(&self) -> bool {
         false
     }
@@ -106,7 +106,7 @@ pub(crate) trait GameClient: Sync {
         None
     }
 
-    /// The entry after one of those keys.
+    /// The player's new entry after one of those keys, given their current party.
     fn change_entry(&self, _announced: Option<&Json>, _key: KeyCode) -> Option<Json> {
         None
     }
@@ -116,14 +116,14 @@ pub(crate) trait GameClient: Sync {
 pub(crate) trait GamePage: Send {
     fn press(&mut self, key: KeyEvent) -> Option<Action>;
     fn draw(&self, frame: &mut Frame);
-    fn complain(&mut self, complaint: String);
+    fn show_error(&mut self, error: String);
 
-    /// What it asks for as it opens.
+    /// The action to perform when the page opens.
     fn start(&mut self) -> Option<Action> {
         None
     }
 
-    /// The game whose home it shows, if that changes by itself and has to be fetched again and again.
+    /// The game whose home to poll, if the home changes over time by itself.
     fn polled_home(&self) -> Option<&'static str> {
         None
     }
@@ -132,11 +132,11 @@ pub(crate) trait GamePage: Send {
         Ok(())
     }
 
-    /// The answer to an [`Action::Quote`].
-    fn quoted(&mut self, _stakes: Stakes, _asked: u64) {}
+    /// Receives the response to an [`Action::FetchStakes`].
+    fn stakes_received(&mut self, _stakes: Stakes, _request_id: u64) {}
 }
 
-/// It plays, spectates and replays, and holds no rules.
+/// A game's screen inside a match, for playing, spectating and replays. It holds no game rules.
 pub(crate) trait GameScreen {
     fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed>;
     fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed>;
@@ -152,27 +152,28 @@ pub(crate) trait GameScreen {
         Ok(Vec::new())
     }
 
-    /// The orders with this id were refused.
-    fn refused(&mut self, _id: u64) -> Vec<Action> {
+    /// The orders with this id were refused. By default, that is the same as being too late.
+    fn refused(&mut self, id: u64) -> Vec<Action> {
+        self.stale(id);
         Vec::new()
     }
 
     /// The orders with this id came too late.
     fn stale(&mut self, _id: u64) {}
 
-    /// Its turns are closing by themselves, so their deadlines mean nothing to a player.
+    /// Whether turns are closing on a real-time clock, so that no deadline should be shown.
     fn is_on_clock(&self) -> bool {
         false
     }
 
-    /// What resigning now would lose, besides the match.
-    fn price_of_resigning(&self) -> Option<&'static str> {
+    /// A warning of what resigning now would lose, besides the match.
+    fn resign_warning(&self) -> Option<&'static str> {
         None
     }
 
-    /// The viewer still has orders to give in this match.
+    /// Whether the viewer still has orders to give in this match.
     fn is_playing(&self) -> bool;
-    /// It shows the last thing that has happened.
+    /// Whether playback has caught up with the latest turn.
     fn is_at_the_end(&self) -> bool;
     fn is_moving(&self) -> bool;
     fn pass_time(&mut self, elapsed: Duration);
@@ -180,41 +181,41 @@ pub(crate) trait GameScreen {
     fn press(&mut self, key: KeyEvent) -> Vec<Action>;
     fn keys(&self) -> Vec<Key>;
 
-    /// It takes every key, as the player is writing.
+    /// Whether the player is typing text, in which case this screen gets every key.
     fn is_typing(&self) -> bool {
         false
     }
 
-    /// Whether anything was open.
+    /// Handles Esc. Returns false if nothing was open, and Esc should leave the match.
     fn close_popup(&mut self) -> bool {
         false
     }
 
-    /// A terminal whose mouse is taken cannot select text, so it is taken only when needed.
+    /// Capturing the mouse stops the terminal selecting text, so it is done only when needed.
     fn wants_mouse(&self) -> bool {
         false
     }
 
-    /// `area` is where it was last drawn.
+    /// `area` is where this screen was last drawn.
     fn click(&mut self, _at: Position, _area: Rect) -> Vec<Action> {
         Vec::new()
     }
 
     /// The match to offer after this one, besides a rematch.
-    fn sequel(&self, _info: &Match) -> Option<NewMatch> {
+    fn next_match(&self, _info: &Match) -> Option<NewMatch> {
         None
     }
 
     fn headline(&self) -> String;
-    /// Gives the area that chat may go over.
+    /// Returns the area that chat may be drawn over.
     fn draw(
         &self,
         frame: &mut Frame,
         area: Rect,
-        company: &MatchContext,
+        context: &MatchContext,
         result: Option<&Outcome>,
     ) -> Rect;
-    fn status(&self, company: &MatchContext) -> Line<'static>;
+    fn status(&self, context: &MatchContext) -> Line<'static>;
 }
 
 /// Who is in the match, for a game's screen to show.
@@ -231,7 +232,7 @@ impl MatchContext<'_> {
         self.info.seats.get(seat.index()).and_then(|each| each.name.as_deref()).unwrap_or("?")
     }
 
-    /// Such as "Waiting for Ann, Bo and 3 more".
+    /// The other players who have yet to move, such as "Ann, Bo and 3 more".
     pub(super) fn awaited(&self) -> Option<String> {
         let others = self.thinking.iter().filter(|&&seat| Some(seat) != self.seat);
         let names: Vec<_> = others.map(|&seat| self.name(seat)).collect();

@@ -1,5 +1,5 @@
-//! One match, live or replayed, whatever its game: the link, the waiting room, chat, the turn's
-//! clock, and the ways out. The game's own screen sits in the middle.
+//! The screen for a match of any game, live or replayed. It handles the connection state, the
+//! waiting room, chat, the turn clock and leaving, and contains the game's own screen.
 
 mod draw;
 
@@ -15,7 +15,7 @@ use turnpike::protocol::{
 };
 
 use super::{
-    Action, Arrangement, Destination, Request,
+    Action, Destination, Request, RoomChange,
     chat::Chat,
     games::{self, GameScreen},
     keys::Key,
@@ -24,14 +24,14 @@ use super::{
 };
 use crate::{recording::Recording, session::is_correspondence};
 
-const COMPLAINT_SHOWN_FOR: Duration = Duration::from_secs(5);
+const NOTICE_SHOWN_FOR: Duration = Duration::from_secs(5);
 
 pub(super) struct MatchScreen {
     info: Match,
-    reader: Option<AccountId>,
+    viewer: Option<AccountId>,
     seat: Option<Seat>,
-    link: Link,
-    /// Since the screen opened.
+    socket: SocketState,
+    /// The time since the screen opened.
     now: Duration,
     deadline: Option<Duration>,
     thinking: Vec<Seat>,
@@ -39,25 +39,25 @@ pub(super) struct MatchScreen {
     /// The outcome in words.
     ending: String,
     waiting_room: WaitingRoom,
-    /// It waits here for the first view.
+    /// Held until the first view arrives, as the game's screen needs both.
     scene: Option<Json>,
-    stage: Option<Box<dyn GameScreen>>,
+    game: Option<Box<dyn GameScreen>>,
     chat: Chat,
     dialog: Option<Dialog>,
-    complaint: Option<(Duration, String)>,
-    /// The socket is open, and its server is waiting for another. Orders may still get through.
-    is_held_up: bool,
+    notice: Option<(Duration, String)>,
+    /// The socket is open, but its server is waiting on another server. Orders may still arrive.
+    is_stalled: bool,
     /// A bot stands in for the player.
     is_away: bool,
-    /// It replays what the player has missed, and then gives way to the match.
+    /// This replays the turns that the player missed, and then switches to the live match.
     is_a_recap: bool,
     /// What the match did to the player's rating and season.
     pub(super) rating_change: String,
 }
 
 #[derive(PartialEq)]
-enum Link {
-    /// A replay needs none.
+enum SocketState {
+    /// A replay has no connection.
     None,
     Connecting,
     Up,
@@ -67,26 +67,26 @@ enum Link {
 
 enum Dialog {
     Chat(Typing),
-    Confirm(Irreversible),
+    Confirm(Abandon),
     Help,
 }
 
 #[derive(Clone, Copy)]
-enum Irreversible {
+enum Abandon {
     Resign,
     Cancel,
 }
 
-/// Orders count their ids from 1.
+/// Orders number their ids from 1, so this cannot clash.
 const RESIGNATION_ID: u64 = 0;
 
 impl MatchScreen {
-    fn new(info: Match, reader: Option<AccountId>, link: Link) -> Self {
+    fn new(info: Match, viewer: Option<AccountId>, socket: SocketState) -> Self {
         Self {
-            seat: reader.and_then(|reader| info.seat_of(reader)),
+            seat: viewer.and_then(|viewer| info.seat_of(viewer)),
             info,
-            reader,
-            link,
+            viewer,
+            socket,
             now: Duration::ZERO,
             deadline: None,
             thinking: Vec::new(),
@@ -94,57 +94,56 @@ impl MatchScreen {
             ending: String::new(),
             waiting_room: WaitingRoom::default(),
             scene: None,
-            stage: None,
+            game: None,
             chat: Chat::default(),
             dialog: None,
-            complaint: None,
-            is_held_up: false,
+            notice: None,
+            is_stalled: false,
             is_away: false,
             is_a_recap: false,
             rating_change: String::new(),
         }
     }
 
-    pub(super) fn live(info: Match, reader: AccountId) -> Self {
-        Self::new(info, Some(reader), Link::Connecting)
+    pub(super) fn live(info: Match, viewer: AccountId) -> Self {
+        Self::new(info, Some(viewer), SocketState::Connecting)
     }
 
     pub(super) fn replay(
         mut recording: Recording,
-        reader: Option<AccountId>,
+        viewer: Option<AccountId>,
     ) -> anyhow::Result<Self> {
-        let game = games::find(&recording.header.info.game);
+        let client = games::find(&recording.header.info.game);
         if !recording.header.narrated {
             recording.ending = recording
                 .outcome
                 .iter()
                 .map(|outcome| Outcome::in_words(&outcome.reason))
                 .collect();
-            game.narrate(&mut recording);
+            client.narrate(&mut recording);
         }
-        let mut match_screen = Self::new(recording.header.info.clone(), reader, Link::None);
-        let first_human = match_screen.info.seats.iter().find(|seat| seat.account.is_some());
-        let followed = match_screen.seat.or(first_human.map(|seat| seat.seat));
-        match_screen.stage =
-            Some(game.replay(&recording, followed).context("The replay is damaged")?);
-        (match_screen.outcome, match_screen.ending) = (recording.outcome, recording.ending);
-        Ok(match_screen)
+        let mut screen = Self::new(recording.header.info.clone(), viewer, SocketState::None);
+        let first_human = screen.info.seats.iter().find(|seat| seat.account.is_some());
+        let followed = screen.seat.or(first_human.map(|seat| seat.seat));
+        screen.game = Some(client.replay(&recording, followed).context("The replay is damaged")?);
+        (screen.outcome, screen.ending) = (recording.outcome, recording.ending);
+        Ok(screen)
     }
 
-    pub(super) fn recap(recording: Recording, reader: AccountId) -> anyhow::Result<Self> {
+    pub(super) fn recap(recording: Recording, viewer: AccountId) -> anyhow::Result<Self> {
         let played = recording.turns.len() as u32;
-        let mut match_screen = Self::replay(recording, Some(reader))?;
-        (match_screen.is_a_recap, match_screen.info.turn) = (true, played + 1);
-        Ok(match_screen)
+        let mut screen = Self::replay(recording, Some(viewer))?;
+        (screen.is_a_recap, screen.info.turn) = (true, played + 1);
+        Ok(screen)
     }
 
     /// Leaves a recap that has played to its end.
-    pub(super) fn move_on(&mut self) -> Option<Action> {
-        self.stage.as_ref().filter(|stage| stage.is_at_the_end() && self.complaint.is_none())?;
-        self.way_back()
+    pub(super) fn leave_finished_recap(&mut self) -> Option<Action> {
+        self.game.as_ref().filter(|game| game.is_at_the_end() && self.notice.is_none())?;
+        self.resume_action()
     }
 
-    fn way_back(&self) -> Option<Action> {
+    fn resume_action(&self) -> Option<Action> {
         self.is_a_recap.then(|| Action::Go(Destination::Resume(self.info.id, self.info.turn - 1)))
     }
 
@@ -152,16 +151,16 @@ impl MatchScreen {
         lines
             .into_iter()
             .filter(|_| of == Some(self.info.id))
-            .for_each(|said| self.chat.hear(said, self.now));
+            .for_each(|message| self.chat.insert(message, self.now));
     }
 
-    /// What a message calls for beside the socket.
+    /// The HTTP request, if any, that a socket message should trigger.
     pub(super) fn request(&self, message: &ServerMessage) -> Option<Request> {
         let id = self.info.id;
         match (message, self.seat) {
             (ServerMessage::Welcome(_), _) => Some(Request::ReadChat(id)),
-            // In play, it follows a gap in which lines may have been missed.
-            (ServerMessage::Match(_), _) if self.stage.is_some() => Some(Request::ReadChat(id)),
+            // During play, this message follows a gap in which chat may have been missed.
+            (ServerMessage::Match(_), _) if self.game.is_some() => Some(Request::ReadChat(id)),
             (ServerMessage::Prompt(prompt), Some(_)) if is_correspondence(&self.info) => {
                 Some(Request::Bookmark(id, prompt.turn.saturating_sub(1)))
             }
@@ -172,41 +171,41 @@ impl MatchScreen {
 
     pub(super) fn pass_time(&mut self, elapsed: Duration) {
         self.now += elapsed;
-        self.complaint.take_if(|(at, _)| *at + COMPLAINT_SHOWN_FOR < self.now);
-        if let Some(stage) = &mut self.stage {
-            stage.pass_time(elapsed);
+        self.notice.take_if(|(at, _)| *at + NOTICE_SHOWN_FOR < self.now);
+        if let Some(game) = &mut self.game {
+            game.pass_time(elapsed);
         }
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.stage.as_ref().is_some_and(|stage| stage.is_moving())
+        self.game.as_ref().is_some_and(|game| game.is_moving())
     }
 
-    pub(super) fn complain(&mut self, complaint: String) {
-        self.complaint = Some((self.now, complaint));
+    pub(super) fn show_notice(&mut self, notice: String) {
+        self.notice = Some((self.now, notice));
     }
 
-    pub(super) fn lose_link(&mut self, cause: String) {
-        // Later attempts fail for duller reasons than the first.
-        if !matches!(self.link, Link::Lost(_)) {
-            self.link = Link::Lost(cause);
+    pub(super) fn connection_lost(&mut self, cause: String) {
+        // Keep the first cause, which says more than those of failed reconnects.
+        if !matches!(self.socket, SocketState::Lost(_)) {
+            self.socket = SocketState::Lost(cause);
         }
         self.deadline = None;
     }
 
-    pub(super) fn end_link(&mut self, cause: String) {
-        (self.link, self.deadline) = (Link::Ended(cause), None);
+    pub(super) fn connection_ended(&mut self, cause: String) {
+        (self.socket, self.deadline) = (SocketState::Ended(cause), None);
     }
 
-    /// What to print after the screen has gone.
-    pub(super) fn parting_advice(&self) -> Option<String> {
+    /// The message to print after the program leaves the full-screen view.
+    pub(super) fn exit_message(&self) -> Option<String> {
         let link = &self.info.link;
-        match (&self.link, &self.outcome, self.seat) {
-            (Link::None, ..) => None,
-            (_, None, Some(_)) if self.stage.as_ref().is_none_or(|stage| stage.is_playing()) => {
+        match (&self.socket, &self.outcome, self.seat) {
+            (SocketState::None, ..) => None,
+            (_, None, Some(_)) if self.game.as_ref().is_none_or(|game| game.is_playing()) => {
                 Some(format!("Your seat is kept. To return: turnpike join {link}"))
             }
-            (_, Some(_), _) if self.stage.is_some() => {
+            (_, Some(_), _) if self.game.is_some() => {
                 Some(format!("To see it again: turnpike replay {link}"))
             }
             _ => None,
@@ -214,18 +213,18 @@ impl MatchScreen {
     }
 
     pub(super) fn receive(&mut self, message: ServerMessage, id: Option<u64>) -> Vec<Action> {
-        self.understand(message, id).unwrap_or_else(|cause| {
-            self.complain(format!("The server sent what this client cannot read: {cause}"));
+        self.handle_message(message, id).unwrap_or_else(|cause| {
+            self.show_notice(format!("The server sent what this client cannot read: {cause}"));
             Vec::new()
         })
     }
 
-    fn understand(
+    fn handle_message(
         &mut self,
         message: ServerMessage,
         id: Option<u64>,
     ) -> Result<Vec<Action>, Malformed> {
-        self.is_held_up &= !matches!(
+        self.is_stalled &= !matches!(
             message,
             ServerMessage::Welcome(_)
                 | ServerMessage::Match(_)
@@ -240,7 +239,7 @@ impl MatchScreen {
         if let Some((turns_played, view)) = first_view
             && let Some(scene) = self.scene.take()
         {
-            self.stage = Some(games::find(&self.info.game).live(
+            self.game = Some(games::find(&self.info.game).live(
                 &self.info.game,
                 &scene,
                 self.seat,
@@ -248,34 +247,34 @@ impl MatchScreen {
                 view,
             )?);
         }
-        match (message, &mut self.stage) {
+        match (message, &mut self.game) {
             (
                 ServerMessage::Welcome(Welcome { info, seat, .. })
                 | ServerMessage::Match(Roster { info, seat, .. }),
                 _,
             ) => {
                 if let Some(heat) = self
-                    .reader
-                    .and_then(|reader| info.moved.get(&reader))
+                    .viewer
+                    .and_then(|viewer| info.moved.get(&viewer))
                     .filter(|_| self.seat.is_some())
                 {
                     return Ok(vec![Action::Go(Destination::Join(heat.to_string()))]);
                 }
                 if self.seat.is_some() && seat.is_none() {
-                    self.complain("You no longer have a seat in this match.".into());
+                    self.show_notice("You no longer have a seat in this match.".into());
                 }
-                (self.info, self.seat, self.link) = (info, seat, Link::Up);
+                (self.info, self.seat, self.socket) = (info, seat, SocketState::Up);
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
-            (ServerMessage::Prompt(prompt), Some(stage)) => {
+            (ServerMessage::Prompt(prompt), Some(game)) => {
                 self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.thinking.clone_from(&prompt.waiting);
                 self.is_away = self.seat.is_some_and(|seat| prompt.away.contains(&seat));
-                return stage.prompt(&prompt);
+                return game.prompt(&prompt);
             }
-            (ServerMessage::Resolved(resolved), Some(stage)) => {
+            (ServerMessage::Resolved(resolved), Some(game)) => {
                 (self.deadline, self.thinking) = (None, Vec::new());
-                stage.resolved(&resolved)?;
+                game.resolved(&resolved)?;
             }
             (ServerMessage::Waiting(waiting), _) => self.thinking = waiting.waiting,
             (ServerMessage::Resigned(resigned), _) if Some(resigned.seat) != self.seat => {
@@ -284,32 +283,32 @@ impl MatchScreen {
                     .seats
                     .get(resigned.seat.index())
                     .and_then(|seat| seat.name.as_deref());
-                self.complain(format!("{} has resigned.", name.unwrap_or("A player")));
+                self.show_notice(format!("{} has resigned.", name.unwrap_or("A player")));
             }
-            (ServerMessage::Accepted(_), Some(stage)) => stage.accepted(id),
-            (ServerMessage::Preview(preview), Some(stage)) => stage.preview(&preview)?,
-            (ServerMessage::Draft(draft), Some(stage)) => return stage.draft(&draft),
-            (ServerMessage::Answer(answer), Some(stage)) => return stage.answer(&answer),
-            (ServerMessage::Chat(said), _) => self.chat.hear(said, self.now),
-            (ServerMessage::Over(over), stage) => {
+            (ServerMessage::Accepted(_), Some(game)) => game.accepted(id),
+            (ServerMessage::Preview(preview), Some(game)) => game.preview(&preview)?,
+            (ServerMessage::Draft(draft), Some(game)) => return game.draft(&draft),
+            (ServerMessage::Answer(answer), Some(game)) => return game.answer(&answer),
+            (ServerMessage::Chat(message), _) => self.chat.insert(message, self.now),
+            (ServerMessage::Over(over), game) => {
                 (self.deadline, self.outcome, self.is_away) = (None, Some(over.outcome), false);
                 self.ending = over.ending;
-                stage.as_mut().map(|stage| stage.over(over.view.as_ref())).transpose()?;
+                game.as_mut().map(|game| game.over(over.view.as_ref())).transpose()?;
             }
             (ServerMessage::Error(failure), _)
                 if failure.code == Code::Unavailable && id.is_none() =>
             {
-                (self.is_held_up, self.deadline) = (true, None);
+                (self.is_stalled, self.deadline) = (true, None);
             }
-            // The connection sends it again.
+            // The connection resends the submission by itself.
             (ServerMessage::Error(failure), _) if failure.code == Code::Unavailable => {}
             // A key pressed as the turn closed counts for the next one.
-            (ServerMessage::Error(failure), stage) if failure.code == Code::StaleTurn => {
-                stage.iter_mut().zip(id).for_each(|(stage, id)| stage.stale(id));
+            (ServerMessage::Error(failure), game) if failure.code == Code::StaleTurn => {
+                game.iter_mut().zip(id).for_each(|(game, id)| game.stale(id));
             }
-            (ServerMessage::Error(failure), stage) => {
-                let actions = stage.as_mut().zip(id).map(|(stage, id)| stage.refused(id));
-                self.complain(failure.message);
+            (ServerMessage::Error(failure), game) => {
+                let actions = game.as_mut().zip(id).map(|(game, id)| game.refused(id));
+                self.show_notice(failure.message);
                 return Ok(actions.unwrap_or_default());
             }
             _ => {}
@@ -318,7 +317,7 @@ impl MatchScreen {
     }
 
     fn is_the_creator(&self) -> bool {
-        self.reader.is_some() && self.reader == self.info.creator
+        self.viewer.is_some() && self.viewer == self.info.creator
     }
 
     fn is_waiting_room(&self) -> bool {
@@ -327,16 +326,14 @@ impl MatchScreen {
 
     /// The outcome, once the screen has caught up with it.
     fn result(&self) -> Option<&Outcome> {
-        self.outcome
-            .as_ref()
-            .filter(|_| self.stage.as_ref().is_none_or(|stage| stage.is_at_the_end()))
+        self.outcome.as_ref().filter(|_| self.game.as_ref().is_none_or(|game| game.is_at_the_end()))
     }
 
-    fn irreversible(&self) -> Option<Irreversible> {
+    fn way_to_abandon(&self) -> Option<Abandon> {
         if self.is_waiting_room() {
-            return self.is_the_creator().then_some(Irreversible::Cancel);
+            return self.is_the_creator().then_some(Abandon::Cancel);
         }
-        self.stage.as_ref().filter(|stage| stage.is_playing()).map(|_| Irreversible::Resign)
+        self.game.as_ref().filter(|game| game.is_playing()).map(|_| Abandon::Resign)
     }
 
     /// The name of the game's home, once the player may go there.
@@ -345,21 +342,22 @@ impl MatchScreen {
         home.filter(|_| self.result().is_some() && self.seat.is_some())
     }
 
-    fn sequel(&self) -> Option<NewMatch> {
-        self.stage
+    fn next_match(&self) -> Option<NewMatch> {
+        self.game
             .as_ref()
             .filter(|_| self.result().is_some() && self.seat.is_some())?
-            .sequel(&self.info)
+            .next_match(&self.info)
     }
 
     pub(super) fn wants_mouse(&self) -> bool {
-        self.stage.as_ref().is_some_and(|stage| stage.wants_mouse())
+        self.game.as_ref().is_some_and(|game| game.wants_mouse())
     }
 
     pub(super) fn click(&mut self, at: Position, window: Rect) -> Vec<Action> {
-        let stage = self.stage.as_mut().filter(|_| self.dialog.is_none() && self.link == Link::Up);
-        self.complaint = None;
-        stage.map(|stage| stage.click(at, widgets::rows(window)[1])).unwrap_or_default()
+        let game =
+            self.game.as_mut().filter(|_| self.dialog.is_none() && self.socket == SocketState::Up);
+        self.notice = None;
+        game.map(|game| game.click(at, widgets::rows(window)[1])).unwrap_or_default()
     }
 
     /// Those who took part can call a rematch or join it. Others can watch one that has been called.
@@ -373,11 +371,11 @@ impl MatchScreen {
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Vec<Action> {
         let mut actions = match self.dialog.take() {
-            Some(dialog) => self.answer(dialog, key).into_iter().collect(),
-            None => match self.stage.as_mut().filter(|stage| stage.is_typing()) {
-                Some(stage) => {
-                    self.complaint = None;
-                    stage.press(key)
+            Some(dialog) => self.press_in_dialog(dialog, key).into_iter().collect(),
+            None => match self.game.as_mut().filter(|game| game.is_typing()) {
+                Some(game) => {
+                    self.notice = None;
+                    game.press(key)
                 }
                 None => self.command(key),
             },
@@ -385,30 +383,32 @@ impl MatchScreen {
         actions.extend(
             std::mem::take(&mut self.is_away).then_some(Action::Send(ClientMessage::Back, None)),
         );
-        // Orders are kept by the connection. Anything else would be out of date by the time it is back.
-        actions.retain(|action| self.link == Link::Up || !matches!(action, Action::Send(..)));
+        // While offline, the connection keeps orders to resend. Drop the rest, which would go stale.
+        actions
+            .retain(|action| self.socket == SocketState::Up || !matches!(action, Action::Send(..)));
         actions
     }
 
-    fn answer(&mut self, dialog: Dialog, key: KeyEvent) -> Option<Action> {
+    fn press_in_dialog(&mut self, dialog: Dialog, key: KeyEvent) -> Option<Action> {
         match (dialog, key.code) {
-            (Dialog::Chat(typing), KeyCode::Enter) if self.link != Link::Up => {
+            (Dialog::Chat(typing), KeyCode::Enter) if self.socket != SocketState::Up => {
                 self.dialog = Some(Dialog::Chat(typing));
             }
             (Dialog::Chat(mut typing), _) => match typing.press(key) {
                 Typed::Entered(text) => {
                     let command = self.chat.command(&text, Some(self.info.id));
-                    let said = ClientMessage::Chat(Say::builder().text(text).build());
-                    return command.or(Some(Action::Send(said, None)));
+                    let message = ClientMessage::Chat(Say::builder().text(text).build());
+                    return command.or(Some(Action::Send(message, None)));
                 }
                 Typed::More => self.dialog = Some(Dialog::Chat(typing)),
                 Typed::Cancelled => {}
             },
-            (Dialog::Confirm(Irreversible::Resign), KeyCode::Char('y' | 'Y')) => {
-                return Some(Action::Submit(ClientMessage::Resign, RESIGNATION_ID, false));
+            (Dialog::Confirm(Abandon::Resign), KeyCode::Char('y' | 'Y')) => {
+                let message = ClientMessage::Resign;
+                return Some(Action::Submit { message, id: RESIGNATION_ID, adds: false });
             }
-            (Dialog::Confirm(Irreversible::Cancel), KeyCode::Char('y' | 'Y')) => {
-                return Some(Action::Arrange(self.info.id, Arrangement::Cancel));
+            (Dialog::Confirm(Abandon::Cancel), KeyCode::Char('y' | 'Y')) => {
+                return Some(Action::ChangeRoom(self.info.id, RoomChange::Cancel));
             }
             _ => {}
         }
@@ -422,31 +422,33 @@ impl MatchScreen {
         let go = |destination| vec![Action::Go(destination)];
         match key.code {
             KeyCode::Char('q') => return vec![Action::Quit],
-            KeyCode::Esc if self.stage.as_mut().is_some_and(|stage| stage.close_popup()) => {}
+            KeyCode::Esc if self.game.as_mut().is_some_and(|game| game.close_popup()) => {}
             KeyCode::Esc => return go(Destination::Lobby),
-            KeyCode::Enter if self.is_a_recap => return Vec::from_iter(self.way_back()),
+            KeyCode::Enter if self.is_a_recap => return Vec::from_iter(self.resume_action()),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
-            KeyCode::Char('t') if self.link != Link::None => {
+            KeyCode::Char('t') if self.socket != SocketState::None => {
                 self.dialog = Some(Dialog::Chat(Typing::default()))
             }
-            KeyCode::Char('x') => self.dialog = self.irreversible().map(Dialog::Confirm),
+            KeyCode::Char('x') => self.dialog = self.way_to_abandon().map(Dialog::Confirm),
             KeyCode::Char('m') => return self.rematch().map(Action::Go).into_iter().collect(),
             KeyCode::Char('r')
-                if self.link != Link::None && self.stage.is_some() && self.result().is_some() =>
+                if self.socket != SocketState::None
+                    && self.game.is_some()
+                    && self.result().is_some() =>
             {
                 return go(Destination::Replay(self.info.id));
             }
-            KeyCode::Char('n') if self.sequel().is_some() => {
-                return self.sequel().map(Destination::Create).map(go).unwrap_or_default();
+            KeyCode::Char('n') if self.next_match().is_some() => {
+                return self.next_match().map(Destination::Create).map(go).unwrap_or_default();
             }
             KeyCode::Char('g') if self.home().is_some() => {
                 return go(Destination::Home(self.info.game.clone()));
             }
             code => {
-                return match (self.is_waiting_room(), self.reader, &mut self.stage) {
-                    (_, _, Some(stage)) => stage.press(key),
-                    (true, Some(reader), _) => {
-                        self.waiting_room.press(code, &self.info, reader).into_iter().collect()
+                return match (self.is_waiting_room(), self.viewer, &mut self.game) {
+                    (_, _, Some(game)) => game.press(key),
+                    (true, Some(viewer), _) => {
+                        self.waiting_room.press(code, &self.info, viewer).into_iter().collect()
                     }
                     _ => Vec::new(),
                 };
@@ -458,7 +460,7 @@ impl MatchScreen {
     fn keys(&self) -> Vec<Key> {
         match &self.dialog {
             Some(Dialog::Chat(_)) => return Typing::KEYS.into(),
-            None if self.stage.as_ref().is_some_and(|stage| stage.is_typing()) => {
+            None if self.game.as_ref().is_some_and(|game| game.is_typing()) => {
                 return Typing::KEYS.into();
             }
             Some(Dialog::Confirm(_)) => return vec![("y", "yes"), ("n", "no")],
@@ -467,22 +469,22 @@ impl MatchScreen {
         let ways_out = [("Esc", "lobby"), ("q", "quit")];
         let mut keys = Vec::from_iter(self.is_a_recap.then_some(("Enter", "skip to now")));
         if self.result().is_some() {
-            keys.extend(self.sequel().map(|_| ("n", "next level")));
-            keys.extend(self.stage.as_ref().map(|_| ("r", "replay")));
+            keys.extend(self.next_match().map(|_| ("n", "next level")));
+            keys.extend(self.game.as_ref().map(|_| ("r", "replay")));
             keys.extend(self.rematch().map(|_| ("m", "rematch")));
             keys.extend(self.home().map(|name| ("g", name)));
             keys.extend(ways_out);
         }
-        match (&self.stage, self.reader) {
-            (Some(stage), _) => keys.extend(stage.keys()),
-            (None, Some(reader)) if self.is_waiting_room() => {
-                keys.extend(self.waiting_room.keys(&self.info, reader))
+        match (&self.game, self.viewer) {
+            (Some(game), _) => keys.extend(game.keys()),
+            (None, Some(viewer)) if self.is_waiting_room() => {
+                keys.extend(self.waiting_room.keys(&self.info, viewer))
             }
             _ => {}
         }
-        keys.extend((self.link != Link::None).then_some(("t", "chat")));
+        keys.extend((self.socket != SocketState::None).then_some(("t", "chat")));
         keys.extend(
-            matches!(self.irreversible(), Some(Irreversible::Resign)).then_some(("x", "resign")),
+            matches!(self.way_to_abandon(), Some(Abandon::Resign)).then_some(("x", "resign")),
         );
         keys.extend(ways_out.into_iter().filter(|_| self.result().is_none()));
         let mut taken = std::collections::BTreeSet::new();

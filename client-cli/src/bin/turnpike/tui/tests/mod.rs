@@ -8,7 +8,7 @@ use ratatui::{Frame, Terminal, backend::TestBackend};
 use serde_json::{Value, json};
 use turnpike::protocol::{Json, Match, http::Account, socket::ServerMessage};
 
-use super::{Action, Arrangement, Destination, lobby::Lobby, match_screen::MatchScreen};
+use super::{Action, Destination, RoomChange, lobby::Lobby, match_screen::MatchScreen};
 use crate::recording::Recording;
 
 const MESSAGES: &str = include_str!("messages.jsonl");
@@ -29,7 +29,7 @@ fn message(kind: &str, turn: u64) -> Value {
     messages().into_iter().find(|each| each["type"] == kind && each["turn"] == turn).unwrap()
 }
 
-/// The recorded match, with nothing left in it that differs between recordings, and Bo in seat 1.
+/// The recorded match, with fixed values for what differs between recordings, and Bo in seat 1.
 pub(super) fn info(status: &str) -> Value {
     let mut info = messages()[0]["match"].take();
     (info["code"], info["link"]) = (json!("K7M2QX"), json!("http://127.0.0.1:7420/m/K7M2QX"));
@@ -58,27 +58,27 @@ pub(super) struct Viewer(pub(super) MatchScreen);
 impl Viewer {
     pub(super) fn arriving(info: &Value, account: &str, seat: Option<u16>) -> Self {
         let mut viewer = Self(MatchScreen::live(typed(info), account.parse().unwrap()));
-        viewer.hear(&json!({"type": "welcome", "protocol": 1, "match": info, "seat": seat}));
+        viewer.receive(&json!({"type": "welcome", "protocol": 1, "match": info, "seat": seat}));
         viewer
     }
 
-    /// Has followed the race up to the prompt of a turn, and watched the last one play.
+    /// A viewer who has followed the race up to a turn's prompt, and watched each turn play.
     fn at_turn(turn: u64, seat: Option<u16>) -> Self {
         let mut viewer = Self::arriving(&info("running"), ANN, seat);
-        viewer.hear(&messages()[1]);
+        viewer.receive(&messages()[1]);
         for earlier in 1..turn {
-            viewer.hear(&message("prompt", earlier));
-            viewer.hear(&message("resolved", earlier));
+            viewer.receive(&message("prompt", earlier));
+            viewer.receive(&message("resolved", earlier));
             viewer.0.pass_time(SECOND);
         }
-        viewer.hear(&message("prompt", turn));
+        viewer.receive(&message("prompt", turn));
         viewer
     }
 
     fn driving(turn: u64) -> Self {
         let mut viewer = Self::at_turn(turn, Some(0));
         viewer.press("g");
-        viewer.hear(&message("preview", turn));
+        viewer.receive(&message("preview", turn));
         viewer
     }
 
@@ -88,7 +88,7 @@ impl Viewer {
         Self(MatchScreen::replay(recording, None).unwrap())
     }
 
-    pub(super) fn hear(&mut self, message: &Value) -> Vec<Value> {
+    pub(super) fn receive(&mut self, message: &Value) -> Vec<Value> {
         let envelope = ServerMessage::parse(&message.to_string()).unwrap();
         sent(self.0.receive(envelope.message, envelope.id.and_then(|id| id.as_u64())))
     }
@@ -127,7 +127,7 @@ pub(super) fn key(name: char) -> KeyEvent {
 
 pub(super) fn sent(actions: Vec<Action>) -> Vec<Value> {
     let message = |action| match action {
-        Action::Send(message, _) | Action::Submit(message, ..) => {
+        Action::Send(message, _) | Action::Submit { message, .. } => {
             serde_json::from_str(Json::of(&message).text()).unwrap()
         }
         other => panic!("{other:?} is not a message"),
@@ -168,7 +168,7 @@ fn the_smallest_window() {
 fn a_spectator_with_chat() {
     let mut viewer = Viewer::at_turn(7, None);
     viewer
-        .hear(&json!({"type": "chat", "name": "Bo", "seat": 1, "text": "brake, Ann! ".repeat(6), "account": BO, "line": BO, "sent_ms": 0}));
+        .receive(&json!({"type": "chat", "name": "Bo", "seat": 1, "text": "brake, Ann! ".repeat(6), "account": BO, "line": BO, "sent_ms": 0}));
     assert_snapshot!(viewer.screen());
 }
 
@@ -194,8 +194,8 @@ fn the_result() {
                 (json!("finished"), time.clone(), time);
         }
     }
-    viewer.hear(&message("resolved", 8));
-    viewer.hear(&over);
+    viewer.receive(&message("resolved", 8));
+    viewer.receive(&over);
     assert!(!viewer.screen().contains("Result"), "the last turn plays first");
     viewer.0.pass_time(SECOND);
     assert_snapshot!(viewer.screen());
@@ -213,14 +213,14 @@ fn the_waiting_room() {
     creator.press("↓");
     assert_snapshot!(creator.screen());
 
-    let arranged = |viewer: &mut Viewer, keys| {
-        let arrangement =
-            |action| if let Action::Arrange(_, what) = action { what } else { panic!() };
-        viewer.press(keys).into_iter().map(arrangement).collect::<Vec<_>>()
+    let changes = |viewer: &mut Viewer, keys| {
+        let change =
+            |action| if let Action::ChangeRoom(_, what) = action { what } else { panic!() };
+        viewer.press(keys).into_iter().map(change).collect::<Vec<_>>()
     };
-    let unseat_bo = || Arrangement::Unseat(turnpike::protocol::Seat(1));
-    assert_eq!(arranged(&mut creator, "kxnxy"), [unseat_bo(), Arrangement::Cancel]);
-    assert_eq!(arranged(&mut Viewer::arriving(&info, BO, Some(1)), "sdkxyl"), [unseat_bo()]);
+    let unseat_bo = || RoomChange::Unseat(turnpike::protocol::Seat(1));
+    assert_eq!(changes(&mut creator, "kxnxy"), [unseat_bo(), RoomChange::Cancel]);
+    assert_eq!(changes(&mut Viewer::arriving(&info, BO, Some(1)), "sdkxyl"), [unseat_bo()]);
 }
 
 #[test]
@@ -229,8 +229,10 @@ fn the_lobby() {
         typed::<Account>(&json!({"id": ANN, "name": "Ann", "guest": true})),
         "http://here",
     );
-    lobby.list(Ok(["running", "open", "over"].map(|status| typed::<Match>(&info(status))).into()));
-    lobby.offer(typed(&lines(include_str!("games.json"))[0]["games"]));
+    lobby.set_matches(Ok(["running", "open", "over"]
+        .map(|status| typed::<Match>(&info(status)))
+        .into()));
+    lobby.set_games(typed(&lines(include_str!("games.json"))[0]["games"]));
     let list = render(80, 16, |frame| lobby.draw(frame));
     "n↓→↓→↓→→".chars().for_each(|each| drop(lobby.press(key(each))));
     assert_snapshot!(list + &render(80, 16, |frame| lobby.draw(frame)));
@@ -249,8 +251,8 @@ fn each_change_is_sent_as_a_draft_and_enter_commits() {
     assert_eq!((draft, &preview["type"]), (&orders(1, 0.0, 0.25, false), &json!("preview")));
     assert_eq!(sent(viewer.press("←←←»\n")).pop(), Some(orders(1, -0.28, 0.25, true)));
     assert_eq!(viewer.status(), "Sending your orders…");
-    viewer.hear(&json!({"type": "accepted", "turn": 1, "id": 6}));
-    viewer.hear(&json!({"type": "waiting", "turn": 1, "waiting": [1]}));
+    viewer.receive(&json!({"type": "accepted", "turn": 1, "id": 6}));
+    viewer.receive(&json!({"type": "waiting", "turn": 1, "waiting": [1]}));
     assert_eq!(viewer.status(), "Ready. Waiting for Bo.");
     assert_eq!(sent(viewer.press("c"))[0], orders(1, 0.0, 0.25, false));
     assert_eq!(viewer.status(), "You changed your orders. Press Enter again.");
@@ -259,8 +261,8 @@ fn each_change_is_sent_as_a_draft_and_enter_commits() {
 #[test]
 fn a_turn_plays_for_one_second_and_then_everything_hangs_still() {
     let mut viewer = Viewer::driving(6);
-    viewer.hear(&message("resolved", 6));
-    viewer.hear(&message("prompt", 7));
+    viewer.receive(&message("resolved", 6));
+    viewer.receive(&message("prompt", 7));
     let mut maps = Vec::new();
     for _ in 0..4 {
         assert!(viewer.0.is_moving());
@@ -277,8 +279,8 @@ fn a_turn_plays_for_one_second_and_then_everything_hangs_still() {
 #[test]
 fn enter_skips_a_turn_that_is_playing_and_commits_nothing_unseen() {
     let mut viewer = Viewer::driving(2);
-    viewer.hear(&message("resolved", 2));
-    viewer.hear(&message("prompt", 3));
+    viewer.receive(&message("resolved", 2));
+    viewer.receive(&message("prompt", 3));
     assert!(viewer.press("\n").is_empty() && !viewer.0.is_moving());
     assert_eq!(sent(viewer.press("\n")), [orders(3, 0.0, 1.0, true)]);
 }
@@ -286,11 +288,11 @@ fn enter_skips_a_turn_that_is_playing_and_commits_nothing_unseen() {
 #[test]
 fn orders_given_while_offline_are_submitted_and_chat_waits() {
     let mut viewer = Viewer::driving(2);
-    viewer.0.lose_link("the server is restarting".into());
+    viewer.0.connection_lost("the server is restarting".into());
     let submitted = sent(viewer.press("→\ntis it down? quit\n"));
     assert_eq!(submitted, [orders(2, 0.1, 1.0, false), orders(2, 0.1, 1.0, true)]);
-    viewer.hear(&json!({"type": "welcome", "protocol": 1, "match": info("running"), "seat": 0}));
-    viewer.hear(&message("prompt", 2));
+    viewer.receive(&json!({"type": "welcome", "protocol": 1, "match": info("running"), "seat": 0}));
+    viewer.receive(&message("prompt", 2));
     assert_eq!(sent(viewer.press("\n")), [json!({"type": "chat", "text": "is it down? quit"})]);
 }
 
@@ -298,8 +300,8 @@ fn orders_given_while_offline_are_submitted_and_chat_waits() {
 fn a_change_that_missed_its_turn_goes_into_the_next_uncommitted() {
     let mut viewer = Viewer::driving(2);
     viewer.press("→\n");
-    viewer.hear(&message("resolved", 2));
-    assert_eq!(viewer.hear(&message("prompt", 3))[0], orders(3, 0.1, 1.0, false));
+    viewer.receive(&message("resolved", 2));
+    assert_eq!(viewer.receive(&message("prompt", 3))[0], orders(3, 0.1, 1.0, false));
 }
 
 #[test]
@@ -342,10 +344,10 @@ fn no_escape_from_a_server_or_a_file_reaches_the_terminal() {
     (info["code"], info["seats"][0]["name"], info["seats"][1]["name"]) =
         (json!(nasty), json!(nasty), json!(nasty));
     let mut viewer = Viewer::driving(4);
-    viewer.hear(&json!({"type": "match", "match": info, "seat": 0}));
-    viewer.hear(&json!({"type": "chat", "name": nasty, "text": nasty, "account": BO, "line": BO, "sent_ms": 0}));
-    viewer.hear(&json!({"type": "error", "code": "internal", "message": nasty}));
-    viewer.hear(&json!({"type": "over", "outcome": {"reason": nasty, "standings": []}}));
+    viewer.receive(&json!({"type": "match", "match": info, "seat": 0}));
+    viewer.receive(&json!({"type": "chat", "name": nasty, "text": nasty, "account": BO, "line": BO, "sent_ms": 0}));
+    viewer.receive(&json!({"type": "error", "code": "internal", "message": nasty}));
+    viewer.receive(&json!({"type": "over", "outcome": {"reason": nasty, "standings": []}}));
     let screen = viewer.screen();
     assert!(screen.matches("[2J").count() >= 6, "{screen}");
     assert!(!screen.replace('\n', "").contains(char::is_control), "{screen:?}");

@@ -1,4 +1,4 @@
-//! What the rest of the client asks of this game.
+//! The `GameClient` for `dungeon`.
 
 use turnpike::protocol::{Json, Malformed, Seat};
 use turnpike_dungeon_types::words;

@@ -1,4 +1,4 @@
-//! A place in a list that shows five rows.
+//! The cursor and scroll position of a list that shows five rows.
 
 use crossterm::event::KeyCode;
 
@@ -9,12 +9,12 @@ pub(super) const ROWS: usize = 5;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cursor {
     pub(super) chosen: usize,
-    /// The first that is listed.
+    /// The index of the first visible row.
     pub(super) top: usize,
 }
 
 impl Cursor {
-    /// The list scrolls when the cursor would leave the middle rows and more lies that way.
+    /// The list scrolls when the cursor would leave the middle rows and there are more that way.
     pub(super) fn go_to(&mut self, chosen: usize, length: usize) {
         self.chosen = chosen.min(length.saturating_sub(1));
         let top =
@@ -31,7 +31,7 @@ impl Cursor {
 mod tests {
     use super::*;
 
-    /// The first listed and the cursor's row after each press, both from 1.
+    /// The first visible entry and the cursor's row after each press, both counted from 1.
     fn walk(key: KeyCode, presses: usize, length: usize) -> Vec<(usize, usize)> {
         let mut cursor = Cursor::default();
         let press = |_| {

@@ -26,7 +26,7 @@ fn colour(combatant: &Combatant) -> Color {
 }
 
 impl DungeonScreen {
-    /// `pointed` is under the cursor.
+    /// `pointed` is the combatant that the menu's cursor is on.
     pub(super) fn draw_sides(
         &self,
         frame: &mut Frame,
@@ -47,7 +47,7 @@ impl DungeonScreen {
                 self.row(each, view, digits, pointed == Some(each.id))
             })
         });
-        let in_sight = pointed.or(self.playback.spotlight().map(|(actor, ..)| actor));
+        let in_sight = pointed.or(self.playback.current_action().map(|(actor, ..)| actor));
         let in_sight =
             rows.iter().position(|row| row.is_some_and(|each| Some(each.id) == in_sight));
         let mut list = ListState::default().with_selected(in_sight);
@@ -63,7 +63,7 @@ impl DungeonScreen {
         is_pointed_at: bool,
     ) -> Line<'static> {
         let Combatant { hp, max_hp, mana, initiative, .. } = *each;
-        let is_acting = self.playback.spotlight().is_some_and(|(actor, ..)| actor == each.id);
+        let is_acting = self.playback.current_action().is_some_and(|(actor, ..)| actor == each.id);
         let mark = match Some(each.id) == self.hero && self.can_choose() {
             _ if is_pointed_at => "›",
             true => "*",
@@ -98,9 +98,9 @@ impl DungeonScreen {
         if hp == 0 { line.dim() } else { line }
     }
 
-    /// What has just been done to someone, and the state that they are in.
+    /// A combatant's latest damage or healing, and their conditions.
     fn remarks(&self, each: &Combatant) -> Vec<Span<'static>> {
-        let just_now = self.playback.spotlight().into_iter().flat_map(|(.., events)| events);
+        let just_now = self.playback.current_action().into_iter().flat_map(|(.., events)| events);
         let change: i64 = just_now
             .map(|(_, event)| match *event {
                 Event::Hurt { target, damage, .. } if target == each.id => -i64::from(damage),
@@ -115,10 +115,10 @@ impl DungeonScreen {
         change.into_iter().chain((each.hp == 0).then(|| "down".into())).chain(conditions).collect()
     }
 
-    /// Where there is room each name takes two rows, and the strip slides up through the one between.
+    /// If there is room, names are double-spaced, and the strip scrolls through the blank rows.
     pub(super) fn draw_strip(&self, frame: &mut Frame, area: Rect, view: &View) {
         let is_roomy = usize::from(area.height) > 2 * STRIP_SHOWN_MIN;
-        let is_sliding = self.playback.spotlight().is_some_and(|(_, ago, _)| ago < SLIDE);
+        let is_sliding = self.playback.current_action().is_some_and(|(_, ago, _)| ago < SLIDE);
         let mut lines = vec![Line::default(); usize::from(is_roomy && is_sliding)];
         let upcoming = view.upcoming.iter().filter_map(|id| view.combatants.get(id.index()));
         for (place, each) in upcoming.enumerate() {

@@ -10,7 +10,7 @@ use crate::tui::Action;
 
 #[derive(Default)]
 pub(super) struct GivenOrders {
-    /// The last to be prompted.
+    /// The turn of the latest prompt.
     turn: u32,
     sent: Vec<Sent>,
     ids_used: u64,
@@ -18,7 +18,7 @@ pub(super) struct GivenOrders {
 
 struct Sent {
     id: u64,
-    /// The turn whose view it answered.
+    /// The turn that the orders were sent for.
     turn: u32,
     orders: Orders,
     is_stored: bool,
@@ -27,11 +27,12 @@ struct Sent {
 impl GivenOrders {
     pub(super) fn send(&mut self, orders: Orders, on_clock: bool) -> Action {
         self.ids_used += 1;
-        // A vote replaces the last.
+        // New orders replace any earlier vote.
         self.sent.retain(|sent| sent.orders.vote.is_none());
         let message = socket::Orders::builder().turn(self.turn).orders(Json::of(&orders)).build();
         self.sent.push(Sent { id: self.ids_used, turn: self.turn, orders, is_stored: false });
-        Action::Submit(ClientMessage::Orders(message), self.ids_used, on_clock)
+        let message = ClientMessage::Orders(message);
+        Action::Submit { message, id: self.ids_used, adds: on_clock }
     }
 
     pub(super) fn prompt(&mut self, prompt: &Prompt, on_clock: bool) -> Result<(), Malformed> {

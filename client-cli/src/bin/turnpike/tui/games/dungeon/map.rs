@@ -1,4 +1,4 @@
-//! The dungeon's rooms, as a way that winds down from the entrance.
+//! The dungeon's rooms, drawn as a path that winds down from the entrance.
 
 use ratatui::{
     Frame,

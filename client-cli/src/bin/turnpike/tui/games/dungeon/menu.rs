@@ -1,21 +1,21 @@
-//! The pages of the menu. The server sends what can be chosen, and this adds looking at a combatant.
+//! The menu's pages. The server sends the choices, and the client adds the Look page.
 
 use turnpike::protocol::{form::Choice, words::spelled};
 use turnpike_dungeon_types::{Combatant, CombatantId, View};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Page {
-    /// The way to one of the server's choices from the top of the menu, by index.
+    /// The path of indices from the top of the server's menu to a submenu.
     Choices(Vec<usize>),
     Look,
 }
 
-/// What the pages are made from.
-pub(super) struct Situation<'a> {
+/// The state that the menu's pages are built from.
+pub(super) struct MenuContext<'a> {
     pub(super) view: &'a View,
     /// The menu of the hero who is choosing, or of the party.
     pub(super) menu: Option<&'a Choice>,
-    /// The one who is choosing or, failing that, the player's fastest.
+    /// The hero who is choosing, or else the player's fastest.
     pub(super) hero: Option<&'a Combatant>,
 }
 
@@ -23,7 +23,7 @@ pub(super) fn subject_of(choice: &Choice) -> Option<CombatantId> {
     choice.subject.map(CombatantId)
 }
 
-impl Situation<'_> {
+impl MenuContext<'_> {
     fn find(&self, path: &[usize]) -> Option<&Choice> {
         path.iter().try_fold(self.menu?, |menu, &index| menu.choices.get(index))
     }
@@ -35,7 +35,7 @@ impl Situation<'_> {
             .unwrap_or_default()
     }
 
-    /// An entry with neither orders nor choices goes back.
+    /// Picking an entry that has neither orders nor choices goes back a page.
     pub(super) fn entries(&self, page: &Page) -> Vec<Choice> {
         let mut entries = match page {
             Page::Choices(path) => match self.find(path) {

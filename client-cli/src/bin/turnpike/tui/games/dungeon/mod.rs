@@ -1,4 +1,4 @@
-//! The map and battle screens of `dungeon`. They play, spectate and replay.
+//! The map and battle screens of `dungeon`, for playing, spectating and replays.
 
 pub(super) mod client;
 mod cursor;
@@ -30,7 +30,7 @@ use turnpike_dungeon_types::{
 use self::{
     cursor::Cursor,
     given::GivenOrders,
-    menu::{Page, Situation, subject_of},
+    menu::{MenuContext, Page, subject_of},
     playback::Playback,
 };
 use crate::recording::Recording;
@@ -49,17 +49,17 @@ pub(super) struct DungeonScreen {
     seat: Option<Seat>,
     playback: Playback,
     given: GivenOrders,
-    /// The server's, for the open turn.
+    /// The menus that the server sent for the open turn.
     menus: Vec<Choice>,
-    /// The one whose action is being chosen.
+    /// The hero whose action is being chosen.
     hero: Option<CombatantId>,
-    /// The open one last.
+    /// The stack of open menu pages, with the visible one last.
     pages: Vec<(Page, Cursor)>,
     last_enemy: Option<CombatantId>,
     votes: BTreeMap<Seat, Vote>,
     /// Why the last key did nothing.
     notice: Option<String>,
-    /// A prompt has come since the last turn.
+    /// The server is accepting orders: a prompt has arrived, or the clock is running.
     is_open: bool,
     is_live: bool,
 }
@@ -104,24 +104,24 @@ impl DungeonScreen {
         ready.filter(|&hero| !self.given.has_action_for(hero)).collect()
     }
 
-    /// On a clock a player chooses while the last second is still playing.
+    /// On a running clock, a player may choose while the last turn is still playing.
     fn can_choose(&self) -> bool {
         self.is_open && (self.is_on_clock() || self.playback.is_at_the_end())
     }
 
-    fn situation(&self) -> Situation<'_> {
+    fn menu_context(&self) -> MenuContext<'_> {
         let chooser = self.own().find(|hero| Some(hero.id) == self.hero);
         let hero = chooser.or_else(|| self.own().max_by_key(|hero| hero.dex));
         let menu = self.menus.iter().find(|menu| subject_of(menu) == self.hero);
-        Situation { view: &self.playback.latest, menu, hero }
+        MenuContext { view: &self.playback.latest, menu, hero }
     }
 
     fn is_looking(&self) -> bool {
         matches!(self.pages.last(), Some((Page::Look, _)))
     }
 
-    /// Keeps the open pages for as long as they are about the same choice.
-    fn follow(&mut self) {
+    /// Resets the menu, unless its open pages are still for the same hero or vote.
+    fn sync_menu(&mut self) {
         let ready = self.ready();
         let hero = self.hero.filter(|hero| ready.contains(hero)).or(ready.first().copied());
         let is_voting = self.playback.latest.phase == Phase::Map && self.is_playing();
@@ -139,9 +139,9 @@ impl DungeonScreen {
         subject.is_some_and(|subject| subject.hp == 0)
     }
 
-    /// A list of targets opens on the last enemy, or on the ally who is most hurt.
+    /// A list of targets opens on the enemy last attacked, or on the ally who is most hurt.
     fn open(&mut self, page: Page) {
-        let (entries, all) = (self.situation().entries(&page), &self.playback.latest.combatants);
+        let (entries, all) = (self.menu_context().entries(&page), &self.playback.latest.combatants);
         let need = |(_, entry): &(usize, &Choice)| {
             let subject = subject_of(entry).and_then(|id| all.get(id.index()))?;
             let health = u64::from(subject.hp) * 100 / u64::from(subject.max_hp.max(1));
@@ -159,7 +159,7 @@ impl DungeonScreen {
 
     fn choose(&mut self, key: KeyCode) -> Option<Action> {
         let (page, mut cursor) = self.pages.last()?.clone();
-        let entries = self.situation().entries(&page);
+        let entries = self.menu_context().entries(&page);
         match key {
             KeyCode::Up | KeyCode::Down => {
                 for _ in &entries {
@@ -197,7 +197,7 @@ impl DungeonScreen {
         self.last_enemy = enemy.or(self.last_enemy);
         let action = self.given.send(orders, self.is_on_clock());
         self.pages.truncate(1);
-        self.follow();
+        self.sync_menu();
         action
     }
 
@@ -210,7 +210,7 @@ impl DungeonScreen {
         }
     }
 
-    fn wind(&mut self, key: KeyCode) {
+    fn control_playback(&mut self, key: KeyCode) {
         let playback = &mut self.playback;
         match key {
             KeyCode::Char(' ') if playback.is_at_the_end() && !self.is_live => playback.seek(0),
@@ -231,7 +231,7 @@ impl GameScreen for DungeonScreen {
         (self.playback.latest, self.is_open) = (prompt.view.read()?, true);
         self.menus.clone_from(&prompt.choices);
         self.given.prompt(prompt, self.is_on_clock())?;
-        self.follow();
+        self.sync_menu();
         Ok(Vec::new())
     }
 
@@ -248,14 +248,9 @@ impl GameScreen for DungeonScreen {
         id.into_iter().for_each(|id| self.given.accepted(id));
     }
 
-    fn refused(&mut self, id: u64) -> Vec<Action> {
-        self.stale(id);
-        Vec::new()
-    }
-
     fn stale(&mut self, id: u64) {
         self.given.withdraw(id);
-        self.follow();
+        self.sync_menu();
     }
 
     fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
@@ -276,7 +271,7 @@ impl GameScreen for DungeonScreen {
             && self.playback.latest.phase == Phase::Battle
     }
 
-    fn price_of_resigning(&self) -> Option<&'static str> {
+    fn resign_warning(&self) -> Option<&'static str> {
         let is_at_stake =
             self.scene.dungeon.is_some() && self.playback.latest.phase == Phase::Battle;
         is_at_stake.then_some("Resigning in a fight loses your loot.")
@@ -295,7 +290,7 @@ impl GameScreen for DungeonScreen {
         !self.playback.paused && !self.playback.is_at_the_end()
     }
 
-    /// A player who has fallen behind the match catches up.
+    /// Playback speeds up for a player who has fallen behind the match.
     fn pass_time(&mut self, elapsed: Duration) {
         let hurry = if self.is_playing() { self.playback.backlog().max(1) } else { 1 };
         self.playback.play(elapsed * hurry as u32);
@@ -307,8 +302,8 @@ impl GameScreen for DungeonScreen {
             KeyCode::Char('l') if self.is_looking() => drop(self.close_popup()),
             KeyCode::Char('l') if self.is_live => self.open(Page::Look),
             code if self.is_looking() => return self.choose(code).into_iter().collect(),
-            code if !self.is_playing() => self.wind(code),
-            // Nobody should choose in a fight that they have not seen yet.
+            code if !self.is_playing() => self.control_playback(code),
+            // Skip to the present first, so that nobody chooses in a fight that they have not seen.
             _ if !self.can_choose() => self.playback.seek(usize::MAX),
             KeyCode::Tab => self.next_hero(),
             code => return self.choose(code).into_iter().collect(),
@@ -334,7 +329,7 @@ impl GameScreen for DungeonScreen {
         keys.into_iter().flatten().collect()
     }
 
-    /// On a clock, one Esc too many must not leave the party to the monsters.
+    /// On a running clock Esc is always consumed, so that one too many does not leave the fight.
     fn close_popup(&mut self) -> bool {
         let is_inside = self.pages.len() > 1 || self.is_looking();
         self.pages.pop_if(|_| is_inside).is_some() || self.is_on_clock() && self.is_playing()
@@ -356,13 +351,13 @@ impl GameScreen for DungeonScreen {
         &self,
         frame: &mut Frame,
         area: Rect,
-        company: &MatchContext,
+        context: &MatchContext,
         result: Option<&Outcome>,
     ) -> Rect {
-        self.draw_screen(frame, area, company, result)
+        self.draw_screen(frame, area, context, result)
     }
 
-    fn status(&self, company: &MatchContext) -> Line<'static> {
-        self.status_line(company)
+    fn status(&self, context: &MatchContext) -> Line<'static> {
+        self.status_line(context)
     }
 }

@@ -7,11 +7,8 @@ use ratatui::{
     text::Line,
     widgets::{Block, Clear, Padding, Paragraph, Wrap},
 };
-use turnpike::protocol::Outcome;
-use turnpike::protocol::form::Choice;
-use turnpike::protocol::words::spelled;
-use turnpike_dungeon_types::words::goods;
-use turnpike_dungeon_types::{Phase, View};
+use turnpike::protocol::{Outcome, form::Choice, words::spelled};
+use turnpike_dungeon_types::{Phase, View, words::goods};
 use unicode_width::UnicodeWidthStr;
 
 use super::{
@@ -31,7 +28,7 @@ use crate::{
 
 const MENU_COLUMNS: u16 = 23;
 const RESULT_COLUMNS: u16 = 58;
-/// In a window with fewer, the strip stands beside the menu and not beside the fighters.
+/// In a narrower window, the strip is beside the menu instead of beside the combatants.
 const WIDE_FROM: u16 = 78;
 
 fn wrapped(lines: Vec<Line<'static>>) -> Paragraph<'static> {
@@ -47,7 +44,7 @@ impl DungeonScreen {
         &self,
         frame: &mut Frame,
         area: Rect,
-        company: &MatchContext,
+        context: &MatchContext,
         result: Option<&Outcome>,
     ) -> Rect {
         use Constraint::{Fill, Length};
@@ -63,17 +60,17 @@ impl DungeonScreen {
         let [menu, log] = Layout::horizontal([Length(MENU_COLUMNS), Fill(1)]).areas(below);
 
         let open = self.pages.last().filter(|_| self.can_choose() || self.is_looking());
-        let entries = open.map(|(page, _)| self.situation().entries(page)).unwrap_or_default();
+        let entries = open.map(|(page, _)| self.menu_context().entries(page)).unwrap_or_default();
         let cursor = open.map(|(_, cursor)| *cursor).unwrap_or_default();
-        let heading = open.map(|(page, _)| self.situation().heading(page));
+        let heading = open.map(|(page, _)| self.menu_context().heading(page));
         draw_menu(frame, menu, heading, &entries, cursor);
         let chosen = entries.get(cursor.chosen);
         let subject = chosen.and_then(|entry| view.combatants.get(subject_of(entry)?.index()));
         let player = subject.and_then(|hero| hero.seat).filter(|_| view.companies.len() > 1);
-        let player = player.map(|seat| format!(" Played by {}.", company.name(seat)));
-        let told = chosen.map(|entry| entry.about.clone() + &player.unwrap_or_default());
-        let told = told.into_iter().map(Line::from).collect();
-        frame.render_widget(wrapped(told), about.inner(Margin::new(1, 0)));
+        let player = player.map(|seat| format!(" Played by {}.", context.name(seat)));
+        let description = chosen.map(|entry| entry.about.clone() + &player.unwrap_or_default());
+        let description = description.into_iter().map(Line::from).collect();
+        frame.render_widget(wrapped(description), about.inner(Margin::new(1, 0)));
 
         if view.phase == Phase::Map {
             let rows = if field.height > map::ROWS + 3 { map::ROWS } else { 1 };
@@ -84,19 +81,19 @@ impl DungeonScreen {
             self.draw_strip(frame, strip, &view);
         }
         self.draw_sides(frame, field, &view, chosen.and_then(subject_of));
-        self.draw_log(frame, log, &view, company);
-        result.into_iter().for_each(|outcome| self.draw_result(frame, area, outcome, company));
+        self.draw_log(frame, log, &view, context);
+        result.into_iter().for_each(|outcome| self.draw_result(frame, area, outcome, context));
         log
     }
 
-    /// The viewer's own, or else the first player's.
-    fn loot(&self, view: &View, company: &MatchContext) -> Option<String> {
-        let own = view.companies.get(company.seat.map_or(0, |seat| seat.index()));
+    /// The viewer's loot, or the first player's for a spectator.
+    fn loot(&self, view: &View, context: &MatchContext) -> Option<String> {
+        let own = view.companies.get(context.seat.map_or(0, |seat| seat.index()));
         own.filter(|_| self.scene.dungeon.is_some()).map(|own| goods(own.loot))
     }
 
-    fn draw_log(&self, frame: &mut Frame, area: Rect, view: &View, company: &MatchContext) {
-        let loot = self.loot(view, company).filter(|_| view.phase == Phase::Map);
+    fn draw_log(&self, frame: &mut Frame, area: Rect, view: &View, context: &MatchContext) {
+        let loot = self.loot(view, context).filter(|_| view.phase == Phase::Map);
         let block = boxed(&loot.map_or("Log".into(), |loot| format!("Your loot: {loot}")));
         let (inner, mut lines) = (block.inner(area), self.playback.log());
         lines.insert(0, self.scene.about.clone().into());
@@ -110,10 +107,10 @@ impl DungeonScreen {
         frame: &mut Frame,
         within: Rect,
         outcome: &Outcome,
-        company: &MatchContext,
+        context: &MatchContext,
     ) {
-        let mut lines = vec![Line::from(company.ending.to_owned()).bold()];
-        let loot = self.loot(&self.playback.latest, company);
+        let mut lines = vec![Line::from(context.ending.to_owned()).bold()];
+        let loot = self.loot(&self.playback.latest, context);
         lines.extend(loot.map(|loot| match outcome.reason.as_str() {
             "defeat" => "The trip's loot is lost.".into(),
             _ => format!("Loot: {loot}.").into(),
@@ -128,13 +125,13 @@ impl DungeonScreen {
         frame.render_widget(words.block(boxed("Result")), area);
     }
 
-    pub(super) fn status_line(&self, company: &MatchContext) -> Line<'static> {
+    pub(super) fn status_line(&self, context: &MatchContext) -> Line<'static> {
         let latest = &self.playback.latest;
         let votes: String = (self.votes.iter())
-            .map(|(seat, vote)| format!(" {} votes to {}.", company.name(*seat), spelled(vote)))
+            .map(|(seat, vote)| format!(" {} votes to {}.", context.name(*seat), spelled(vote)))
             .collect();
         let ties = if votes.is_empty() { "" } else { " A tie goes to caution." };
-        let waiting = company.awaited().map(|names| format!("Waiting for {names}."));
+        let waiting = context.awaited().map(|names| format!("Waiting for {names}."));
         match (&self.notice, self.hero, self.given.vote()) {
             (Some(notice), ..) => notice.clone().yellow().into(),
             _ if self.playback.paused => "Paused.".into(),

@@ -1,4 +1,4 @@
-//! The turns so far, and the moment of them that is on show.
+//! The turns so far, and the playback position within them.
 
 use std::time::Duration;
 
@@ -8,16 +8,16 @@ use turnpike_dungeon_types::{CombatantId, Event, Frames, Happening, Phase, View}
 
 use crate::tui::widgets;
 
-/// Between two actions that have no ticks, and after the last.
-const BEAT: Duration = Duration::from_millis(450);
+/// The pause between two actions that have no tick, and after the last one.
+const PAUSE: Duration = Duration::from_millis(450);
 /// More than any window shows.
 const LOG_LINES: usize = 40;
 
 pub(super) struct Playback {
-    chapters: Vec<Chapter>,
-    /// After the last chapter.
+    turns: Vec<Turn>,
+    /// The view after the last turn.
     pub(super) latest: View,
-    /// The number of chapters, at the end.
+    /// The index of the turn that is playing, or `turns.len()` at the end.
     at: usize,
     elapsed: Duration,
     pub(super) paused: bool,
@@ -26,7 +26,7 @@ pub(super) struct Playback {
 /// An event, and when in its turn it is shown.
 type Timed = (Duration, Event);
 
-struct Chapter {
+struct Turn {
     before: View,
     events: Vec<Timed>,
     lines: Vec<(Duration, Line<'static>)>,
@@ -38,7 +38,7 @@ fn time_of(ticks: u32) -> Duration {
     Duration::from_secs(ticks.into()) / TICKS as u32
 }
 
-/// Only what the events tell. The next view brings the rest.
+/// Applies only what the event states. The next view brings every other change.
 fn apply(view: &mut View, event: &Event) {
     match event {
         Event::Hurt { target, hp, .. } | Event::Healed { target, hp, .. } => {
@@ -60,7 +60,7 @@ fn apply(view: &mut View, event: &Event) {
 
 impl Playback {
     pub(super) fn new(view: View) -> Self {
-        Self { chapters: Vec::new(), latest: view, at: 0, elapsed: Duration::ZERO, paused: false }
+        Self { turns: Vec::new(), latest: view, at: 0, elapsed: Duration::ZERO, paused: false }
     }
 
     pub(super) fn add(
@@ -78,11 +78,11 @@ impl Playback {
             let is_an_ending = matches!(event, Event::Won { .. } | Event::Ran { escaped: true });
             now = match tick {
                 Some(tick) => time_of(tick),
-                None if matches!(event, Event::Acted { .. }) && !timed.is_empty() => now + BEAT,
+                None if matches!(event, Event::Acted { .. }) && !timed.is_empty() => now + PAUSE,
                 None => now,
             };
             let lingers = if is_an_ending { 2 } else { u32::from(tick.is_none()) };
-            length = length.max(now + BEAT * lingers);
+            length = length.max(now + PAUSE * lingers);
             apply(&mut self.latest, &event);
             if let Some(sentence) = log.iter().find(|each| each.event == index) {
                 let words = widgets::toned(&sentence.text, sentence.tone);
@@ -94,21 +94,21 @@ impl Playback {
             timed.push((now, event));
         }
         self.latest.ready.clear();
-        self.chapters.push(Chapter { before, events: timed, lines, frames, length });
+        self.turns.push(Turn { before, events: timed, lines, frames, length });
         Ok(())
     }
 
     pub(super) fn is_at_the_end(&self) -> bool {
-        self.at == self.chapters.len()
+        self.at == self.turns.len()
     }
 
-    /// The turns that have not been shown in full.
+    /// How many turns have not finished playing.
     pub(super) fn backlog(&self) -> usize {
-        self.chapters.len() - self.at
+        self.turns.len() - self.at
     }
 
-    pub(super) fn seek(&mut self, chapter: usize) {
-        (self.at, self.elapsed) = (chapter.min(self.chapters.len()), Duration::ZERO);
+    pub(super) fn seek(&mut self, turn: usize) {
+        (self.at, self.elapsed) = (turn.min(self.turns.len()), Duration::ZERO);
     }
 
     pub(super) fn skip(&mut self, turns: isize) {
@@ -117,8 +117,8 @@ impl Playback {
 
     pub(super) fn play(&mut self, elapsed: Duration) {
         self.elapsed += if self.paused { Duration::ZERO } else { elapsed };
-        while let Some(chapter) = self.chapters.get(self.at)
-            && let Some(beyond) = self.elapsed.checked_sub(chapter.length)
+        while let Some(turn) = self.turns.get(self.at)
+            && let Some(beyond) = self.elapsed.checked_sub(turn.length)
         {
             (self.at, self.elapsed) = (self.at + 1, beyond);
         }
@@ -127,16 +127,16 @@ impl Playback {
         }
     }
 
-    /// The events of the turn on show that have happened, and those that have not.
+    /// Splits the current turn's events into those already shown and those still to come.
     fn split(&self) -> [&[Timed]; 2] {
-        let events = self.chapters.get(self.at).map_or(&[][..], |chapter| &chapter.events);
+        let events = self.turns.get(self.at).map_or(&[][..], |turn| &turn.events);
         events.split_at(events.partition_point(|(at, _)| *at <= self.elapsed)).into()
     }
 
     pub(super) fn shown(&self) -> View {
-        let Some(chapter) = self.chapters.get(self.at) else { return self.latest.clone() };
-        let after = self.chapters.get(self.at + 1).map_or(&self.latest, |next| &next.before);
-        let ([past, future], mut view) = (self.split(), chapter.before.clone());
+        let Some(turn) = self.turns.get(self.at) else { return self.latest.clone() };
+        let after = self.turns.get(self.at + 1).map_or(&self.latest, |next| &next.before);
+        let ([past, future], mut view) = (self.split(), turn.before.clone());
         past.iter().for_each(|(_, event)| apply(&mut view, event));
         let actor = |(_, event): &(_, Event)| match event {
             Event::Acted { actor, .. } => Some(*actor),
@@ -145,7 +145,7 @@ impl Playback {
         let later = after.upcoming.iter().copied();
         view.upcoming = future.iter().filter_map(actor).chain(later).collect();
         let tick = (self.elapsed * TICKS as u32).as_secs() as usize;
-        for meter in chapter.frames.iter().flat_map(|frames| &frames.meters) {
+        for meter in turn.frames.iter().flat_map(|frames| &frames.meters) {
             let fill = meter.fill.get(tick).or(meter.fill.last());
             if let Some((each, fill)) = view.combatants.get_mut(meter.id.index()).zip(fill) {
                 each.initiative = (*fill).into();
@@ -154,29 +154,29 @@ impl Playback {
         view
     }
 
-    /// The action that has just played: who took it, how long ago, and what followed from it.
-    pub(super) fn spotlight(&self) -> Option<(CombatantId, Duration, &[Timed])> {
+    /// The action that has just played: its actor, how long ago it was, and the events since.
+    pub(super) fn current_action(&self) -> Option<(CombatantId, Duration, &[Timed])> {
         let [past, _] = self.split();
         let last = past.iter().enumerate().rev().find_map(|(index, (at, event))| match event {
             Event::Acted { actor, .. } => Some((*actor, self.elapsed - *at, &past[index..])),
             _ => None,
         });
-        last.filter(|(_, ago, _)| *ago < 2 * BEAT)
+        last.filter(|(_, ago, _)| *ago < 2 * PAUSE)
     }
 
-    /// The last things that have happened, the oldest first.
+    /// The latest log lines up to the playback position, oldest first.
     pub(super) fn log(&self) -> Vec<Line<'static>> {
-        let now = self.chapters.get(self.at).into_iter().flat_map(|chapter| &chapter.lines);
-        let earlier = self.chapters[..self.at].iter().flat_map(|chapter| &chapter.lines);
-        let told = earlier.chain(now.filter(|(at, _)| *at <= self.elapsed));
-        let mut lines: Vec<_> = told.rev().take(LOG_LINES).map(|(_, line)| line.clone()).collect();
+        let now = self.turns.get(self.at).into_iter().flat_map(|turn| &turn.lines);
+        let earlier = self.turns[..self.at].iter().flat_map(|turn| &turn.lines);
+        let shown = earlier.chain(now.filter(|(at, _)| *at <= self.elapsed));
+        let mut lines: Vec<_> = shown.rev().take(LOG_LINES).map(|(_, line)| line.clone()).collect();
         lines.reverse();
         lines
     }
 
-    /// Those that the last turn turned up.
+    /// The clues found in the last turn.
     pub(super) fn last_clues(&self) -> impl Iterator<Item = &str> {
-        let events = self.chapters.last().into_iter().flat_map(|chapter| &chapter.events);
+        let events = self.turns.last().into_iter().flat_map(|turn| &turn.events);
         events.filter_map(|(_, event)| match event {
             Event::Clue { text } => Some(text.as_str()),
             _ => None,

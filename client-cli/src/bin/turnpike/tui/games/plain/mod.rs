@@ -1,4 +1,5 @@
-//! The screen of any other game: it shows the view and the events, and takes orders, as JSON.
+//! The fallback screen for a game without its own. It shows views and events, and takes orders, as
+//! JSON.
 
 mod layout;
 
@@ -29,7 +30,7 @@ use crate::tui::{
 use crate::{recording::Recording, text::printable};
 
 const EVENTS_KEPT: usize = 100;
-/// Scrolling counts in 16 bits.
+/// Ratatui's scroll offset is a `u16`.
 const ROWS_MAX: usize = 30_000;
 
 #[derive(Default)]
@@ -37,23 +38,23 @@ pub(super) struct Plain {
     game: String,
     scene: Value,
     seat: Option<Seat>,
-    /// A replay's, from before its first turn. A live match keeps its latest alone.
+    /// Every view of a replay, from before turn 1. A live match keeps only the latest.
     views: Vec<Value>,
     is_a_replay: bool,
     is_over: bool,
-    /// The turns that have been played, as far as the screen has got.
+    /// How many turns precede the view being shown.
     played: u32,
-    /// With the turn of each.
+    /// Each event with its turn number.
     events: Vec<(u32, Json)>,
     drafts: BTreeMap<Seat, Json>,
     typing: Option<Typing>,
     last_typed: String,
-    /// Why what was typed is not JSON.
-    mistake: Option<Malformed>,
+    /// Why the typed orders are not valid JSON.
+    parse_error: Option<Malformed>,
     /// The open turn's orders, and their id until they are answered.
     orders: Option<(Json, Option<u64>)>,
     last_id: u64,
-    /// Drawing learns how far it can go.
+    /// A `Cell`, because only drawing knows the content's height and can clamp it.
     scroll: Cell<u16>,
 }
 
@@ -69,7 +70,7 @@ impl Plain {
         Ok(Self { game: game.into(), scene, seat, views, played, ..Self::default() })
     }
 
-    /// An event that has a sentence is shown as that.
+    /// An event that has a log sentence is shown as the sentence instead of JSON.
     fn add_events(&mut self, turn: u32, events: &[Json], log: &[Sentence]) {
         self.events.extend(events.iter().enumerate().map(|(index, event)| {
             let sentence = log.iter().find(|each| each.event == index);
@@ -92,11 +93,12 @@ impl Plain {
         self.last_id += 1;
         self.orders = Some((orders.clone(), Some(self.last_id)));
         let orders = Orders::builder().turn(self.played + 1).orders(orders).build();
-        vec![Action::Submit(ClientMessage::Orders(orders), self.last_id, false)]
+        let message = ClientMessage::Orders(orders);
+        vec![Action::Submit { message, id: self.last_id, adds: false }]
     }
 
     fn write(&mut self, mut typing: Typing, key: KeyEvent) -> Vec<Action> {
-        self.mistake = None;
+        self.parse_error = None;
         match typing.press(key) {
             Typed::More => self.typing = Some(typing),
             Typed::Cancelled => {}
@@ -106,17 +108,18 @@ impl Plain {
                     return self.send(orders);
                 }
                 Err(cause) => {
-                    (self.typing, self.mistake) = (Some(Typing::starting_with(&text)), Some(cause))
+                    (self.typing, self.parse_error) =
+                        (Some(Typing::starting_with(&text)), Some(cause))
                 }
             },
         }
         Vec::new()
     }
 
-    fn facts(&self, company: &MatchContext, columns: usize) -> Vec<String> {
-        let seats = company.info.seats.iter().map(|each| {
-            let own = if Some(each.seat) == company.seat { " (you)" } else { "" };
-            format!("{} {}{own}", each.seat, company.name(each.seat))
+    fn facts(&self, context: &MatchContext, columns: usize) -> Vec<String> {
+        let seats = context.info.seats.iter().map(|each| {
+            let own = if Some(each.seat) == context.seat { " (you)" } else { "" };
+            format!("{} {}{own}", each.seat, context.name(each.seat))
         });
         let mut facts = vec![printable(&format!("seats: {}", Vec::from_iter(seats).join(", ")))];
         facts.extend(
@@ -133,12 +136,12 @@ impl Plain {
     }
 }
 
-fn result_lines(outcome: &Outcome, company: &MatchContext) -> Vec<String> {
+fn result_lines(outcome: &Outcome, context: &MatchContext) -> Vec<String> {
     let standings = outcome.standings.iter().map(|each| {
         let won = if each.won { " wins" } else { "" };
-        format!("{} {}{won}", ordinal(each.place), company.name(each.seat))
+        format!("{} {}{won}", ordinal(each.place), context.name(each.seat))
     });
-    let ending = format!("Over: {}", company.ending.replace('_', " "));
+    let ending = format!("Over: {}", context.ending.replace('_', " "));
     [ending, Vec::from_iter(standings).join(", "), String::new()]
         .map(|line| printable(&line))
         .into()
@@ -165,11 +168,6 @@ impl GameScreen for Plain {
         if let Some((_, awaited)) = &mut self.orders {
             awaited.take_if(|awaited| Some(*awaited) == id);
         }
-    }
-
-    fn refused(&mut self, id: u64) -> Vec<Action> {
-        self.stale(id);
-        Vec::new()
     }
 
     fn stale(&mut self, id: u64) {
@@ -222,7 +220,7 @@ impl GameScreen for Plain {
             KeyCode::End if self.is_a_replay => self.played = last,
             _ if !self.is_playing() => {}
             KeyCode::Enter => self.typing = Some(Typing::starting_with(&self.last_typed)),
-            // So that the letters of pasted JSON are not taken for commands.
+            // Start typing at once, so that the letters of pasted JSON are not taken for commands.
             KeyCode::Char('{' | '[' | '"' | '-' | '0'..='9') => {
                 return self.write(Typing::default(), key);
             }
@@ -256,7 +254,7 @@ impl GameScreen for Plain {
         &self,
         frame: &mut Frame,
         area: Rect,
-        company: &MatchContext,
+        context: &MatchContext,
         result: Option<&Outcome>,
     ) -> Rect {
         let known = self.events.iter().filter(|(turn, _)| *turn <= self.played);
@@ -273,8 +271,8 @@ impl GameScreen for Plain {
         let [facts_area, log_area, input] = Layout::vertical(rows).areas(area);
 
         let columns = facts_area.width - 1;
-        let result = result.map(|outcome| result_lines(outcome, company)).unwrap_or_default();
-        let facts = self.facts(company, columns.into()).into_iter().map(Line::from);
+        let result = result.map(|outcome| result_lines(outcome, context)).unwrap_or_default();
+        let facts = self.facts(context, columns.into()).into_iter().map(Line::from);
         let lines: Vec<_> =
             result.into_iter().map(|line| Line::from(line).bold()).chain(facts).collect();
         let facts = Paragraph::new(lines).wrap(Wrap { trim: false });
@@ -296,11 +294,11 @@ impl GameScreen for Plain {
         facts_area
     }
 
-    fn status(&self, company: &MatchContext) -> Line<'static> {
-        let is_awaited = self.seat.is_some_and(|seat| company.thinking.contains(&seat));
+    fn status(&self, context: &MatchContext) -> Line<'static> {
+        let is_awaited = self.seat.is_some_and(|seat| context.thinking.contains(&seat));
         let others =
-            company.awaited().map(|names| format!("Waiting for {names}.")).unwrap_or_default();
-        match (&self.mistake, &self.orders) {
+            context.awaited().map(|names| format!("Waiting for {names}.")).unwrap_or_default();
+        match (&self.parse_error, &self.orders) {
             (Some(cause), _) => Line::from(format!("That is not JSON: {cause}")).red().bold(),
             (_, Some((_, Some(_)))) => "Sending…".into(),
             (_, Some((orders, None))) => {

@@ -15,7 +15,7 @@ use crate::tui::games::GameScreen;
 const LARGE: Size = Size::new(5, 2);
 const SMALL: Size = Size::new(3, 1);
 const PANEL_COLUMNS_MIN: u16 = 42;
-/// Of the panel, above the party.
+/// The side panel's rows for the boss, above the party.
 pub(super) const BOSS_ROWS: u16 = 3;
 const BUTTONS: [(&str, KeyCode); 3] = [
     (" End Movement ", KeyCode::Enter),
@@ -23,7 +23,7 @@ const BUTTONS: [(&str, KeyCode); 3] = [
     (" Hint ", KeyCode::Char('h')),
 ];
 const BUTTONS_COLUMNS: u16 = 34;
-/// By the number of areas on a tile.
+/// A tile's colour, by the number of danger areas that cover it.
 const DANGER: [Color; 3] = [Color::Indexed(52), Color::Indexed(124), Color::Indexed(196)];
 
 pub(super) fn colour(class: Class) -> Color {
@@ -107,7 +107,7 @@ impl Raid {
                 _ if grid.cell == LARGE && areas <= 3 => "!".repeat(areas),
                 _ => areas.min(9).to_string(),
             };
-            // A bare tile's mark is for terminals with no colour, and hides in the ground on others.
+            // An empty tile's mark is only for colourless terminals, so it matches the background.
             let ground = self.ground(tile, can_reach);
             let ink = if areas == 0 && !can_reach { ground } else { Color::Gray };
             let text = match grid.cell == LARGE {
@@ -154,7 +154,7 @@ impl Raid {
         }
     }
 
-    fn stander(&self, tile: Tile) -> Option<Class> {
+    fn class_at(&self, tile: Tile) -> Option<Class> {
         match self.is_planning() {
             true => self.occupant(tile),
             false => self.view().heroes.iter().find(|hero| hero.hp > 0 && hero.at == tile),
@@ -162,11 +162,11 @@ impl Raid {
         .map(|hero| hero.class)
     }
 
-    /// A hero is a capital where they mean to stand, and a small letter where they start.
+    /// A hero is a capital letter on their planned tile, and lower case on their starting tile.
     fn piece(&self, tile: Tile) -> Span<'static> {
         let letter = |class: Class| class.to_string()[..1].to_owned();
         let starter = self.view().heroes.iter().find(|hero| hero.hp > 0 && hero.at == tile);
-        match (self.stander(tile), starter) {
+        match (self.class_at(tile), starter) {
             _ if self.view().boss.at == tile => "B".light_red().bold(),
             (Some(class), _) => letter(class).fg(colour(class)).bold(),
             (None, Some(hero)) => letter(hero.class).to_lowercase().fg(colour(hero.class)).dim(),
@@ -175,14 +175,14 @@ impl Raid {
     }
 
     fn marks(&self, tile: Tile) -> String {
-        let stander = self.stander(tile);
+        let standing = self.class_at(tile);
         let here = self.view().marks.iter().filter(|mark| {
-            mark.tiles.contains(&tile) || stander.is_some_and(|class| mark.on.contains(&class))
+            mark.tiles.contains(&tile) || standing.is_some_and(|class| mark.on.contains(&class))
         });
         here.map(|mark| glyph(mark.symbol)).take(3).collect()
     }
 
-    /// Square ones are the cursor, and arrows show whom the chosen or acting hero's ability reaches.
+    /// Square brackets mark the cursor, and arrows the targets of the selected or acting hero.
     fn brackets(&self, tile: Tile) -> [&'static str; 2] {
         let acting = self.playback.step().events.iter().find_map(|event| match event {
             Event::Ability { hero, damage, with, .. } => Some((*hero, *damage, with)),
@@ -192,17 +192,17 @@ impl Raid {
             .selected
             .and_then(|class| self.forecast(class))
             .map(|forecast| (forecast.class, forecast.damage, &forecast.with));
-        let stander = self.stander(tile);
+        let standing = self.class_at(tile);
         let focus = acting.map(|(hero, ..)| hero).or(self.selected.filter(|_| self.is_planning()));
         match acting.or(planned) {
             _ if self
                 .cursor
-                .map_or(stander.is_some() && stander == focus, |cursor| cursor == tile) =>
+                .map_or(standing.is_some() && standing == focus, |cursor| cursor == tile) =>
             {
                 ["[", "]"]
             }
             Some((_, damage, _)) if damage > 0 && self.view().boss.at == tile => ["»", "«"],
-            Some((.., with)) if stander.is_some_and(|class| with.contains(&class)) => ["»", "«"],
+            Some((.., with)) if standing.is_some_and(|class| with.contains(&class)) => ["»", "«"],
             _ => [" ", " "],
         }
     }

@@ -1,4 +1,4 @@
-//! What the rest of the client asks of this game.
+//! The `GameClient` for `raid`.
 
 use crossterm::event::KeyCode;
 use turnpike::protocol::{Json, Malformed, Seat};

@@ -1,4 +1,4 @@
-//! The screen of `raid`. It plays, spectates and replays, and all that it forecasts is the server's.
+//! The screen of `raid`, for playing, spectating and replays. Every forecast comes from the server.
 
 mod board;
 pub(super) mod client;
@@ -39,7 +39,7 @@ pub(super) struct Raid {
     playback: Playback,
     plan: Plan,
     selected: Option<Class>,
-    /// It may rest on an ally or the boss on its way past them. Absent, it is on the hero.
+    /// Set while the cursor passes over an ally or the boss. `None` means it is on the hero.
     cursor: Option<Tile>,
     /// The last hint, in words.
     advice: Option<String>,
@@ -93,12 +93,12 @@ impl Raid {
         self.view().heroes.iter().find(|hero| Some(hero.class) == self.selected)
     }
 
-    /// The open round is on show.
+    /// Whether the screen shows the round that is open for orders.
     fn is_planning(&self) -> bool {
         self.plan.is_open && self.playback.is_at_the_end()
     }
 
-    /// The other humans whose word a restart needs.
+    /// The other human players, who must all agree to a restart.
     fn others(&self) -> Vec<Seat> {
         let seats =
             self.playback.latest().heroes.iter().filter(|hero| hero.hp > 0).map(|hero| hero.seat);
@@ -130,8 +130,8 @@ impl Raid {
         hero.map(|hero| self.plan.place([(hero, tile)])).unwrap_or_default()
     }
 
-    /// An ally may stay after all on a tile that the player had counted on. The server would then
-    /// refuse every later order, so the hero goes back, and so does any who had counted on that.
+    /// An ally may decide to stay on a tile that the player planned to move to. The server would
+    /// refuse every later order, so move that hero back, and any hero whom that blocks in turn.
     fn give_way(&mut self) -> Vec<Action> {
         let heroes = &self.playback.latest().heroes;
         let mut back = BTreeMap::new();
@@ -155,7 +155,7 @@ impl Raid {
         let Some(hero) = self.chosen().filter(|hero| self.is_own(hero)) else { return Vec::new() };
         let [x, y] = self.cursor.unwrap_or(self.plan.target(hero));
         let (tile, class) = ([x.saturating_add(east), y.saturating_add(south)], hero.class);
-        // The boss's tile is never in reach, and may be passed over if it lies among those that are.
+        // The boss's tile is never in reach, but the cursor may cross it between tiles that are.
         let is_among = |axis: usize| hero.reach.iter().any(|reached| reached[axis] == tile[axis]);
         let is_boss = tile == self.view().boss.at && is_among(0) && is_among(1);
         match self.occupant(tile).filter(|other| other.class != class) {
@@ -182,14 +182,14 @@ impl Raid {
         }
     }
 
-    fn wind(&mut self, key: KeyCode) {
+    fn control_playback(&mut self, key: KeyCode) {
         let playback = &mut self.playback;
         match key {
             KeyCode::Char(' ') if playback.is_at_the_end() && !self.is_live => playback.seek(0),
             KeyCode::Char(',') => playback.step_by(-1),
             KeyCode::Char('.') => playback.step_by(1),
-            KeyCode::Left => playback.back_a_round(),
-            KeyCode::Right => playback.on_a_round(),
+            KeyCode::Left => playback.previous_round(),
+            KeyCode::Right => playback.next_round(),
             KeyCode::Home => playback.seek(0),
             KeyCode::End | KeyCode::Enter => playback.seek(usize::MAX),
             KeyCode::Char(' ') => return playback.paused = !playback.paused,
@@ -240,7 +240,7 @@ impl GameScreen for Raid {
         Ok(actions)
     }
 
-    /// It places the player's own heroes, as far as the allies have left them room.
+    /// Applies a hint to the player's own heroes, unless an ally is on one of its tiles.
     fn answer(&mut self, answer: &Answer) -> Result<Vec<Action>, Malformed> {
         let hint: Hint = answer.answer.read()?;
         let is_free = |tile: &Tile| self.occupant(*tile).is_none_or(|other| self.is_own(other));
@@ -294,8 +294,8 @@ impl GameScreen for Raid {
                     self.view().heroes.get(digit as usize - '1' as usize).map(|hero| hero.class),
                 );
             }
-            code if !self.is_playing() => self.wind(code),
-            // Nobody should plan on a board that they have not seen yet.
+            code if !self.is_playing() => self.control_playback(code),
+            // Skip to the present first, so that nobody plans on a board that they have not seen.
             _ if !self.playback.is_at_the_end() => self.playback.seek(usize::MAX),
             code => return self.command(code),
         }
@@ -345,8 +345,8 @@ impl GameScreen for Raid {
         Vec::new()
     }
 
-    /// For a lone player who has won. Company has to be gathered again.
-    fn sequel(&self, info: &Match) -> Option<NewMatch> {
+    /// Offers the next level to a lone player who has won. A group has to make a new match.
+    fn next_match(&self, info: &Match) -> Option<NewMatch> {
         let (seats, bots) = (info.seats.len() as u32, self.scene.bots.len() as u32);
         let next = self
             .scene
@@ -367,19 +367,19 @@ impl GameScreen for Raid {
         &self,
         frame: &mut Frame,
         area: Rect,
-        company: &MatchContext,
+        context: &MatchContext,
         result: Option<&Outcome>,
     ) -> Rect {
         let grid = Grid::within(area, &self.scene);
         self.draw_board(frame, &grid);
-        self.draw_panels(frame, &grid, company);
+        self.draw_panels(frame, &grid, context);
         if result.is_some() {
-            widgets::popup(frame, area, "Result", vec![company.ending.to_owned().into()]);
+            widgets::popup(frame, area, "Result", vec![context.ending.to_owned().into()]);
         }
         grid.below
     }
 
-    fn status(&self, company: &MatchContext) -> Line<'static> {
-        self.status_line(company)
+    fn status(&self, context: &MatchContext) -> Line<'static> {
+        self.status_line(context)
     }
 }

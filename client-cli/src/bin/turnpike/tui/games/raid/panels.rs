@@ -1,4 +1,4 @@
-//! The words beside and under the board.
+//! The text panels beside and under the board.
 
 use ratatui::{
     Frame,
@@ -36,14 +36,14 @@ impl Raid {
             .find(|each| each.class == class)
     }
 
-    pub(super) fn draw_panels(&self, frame: &mut Frame, grid: &Grid, company: &MatchContext) {
+    pub(super) fn draw_panels(&self, frame: &mut Frame, grid: &Grid, context: &MatchContext) {
         let heroes = &self.view().heroes;
         let rows = [BOSS_ROWS, heroes.len().min(4) as u16 + 1].map(Constraint::Length);
         let [boss, party, rest] =
             Layout::vertical([rows[0], rows[1], Constraint::Fill(1)]).areas(grid.panel);
         frame.render_widget(Text::from(self.boss()), boss);
         frame.render_widget(
-            Text::from_iter(heroes.iter().map(|hero| self.hero(hero, company))),
+            Text::from_iter(heroes.iter().map(|hero| self.hero(hero, context))),
             party,
         );
         let mut lines: Vec<_> = self.view().marks.iter().map(|mark| self.mark(mark)).collect();
@@ -59,22 +59,22 @@ impl Raid {
         lines.extend(self.abilities());
         frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), rest);
 
-        let mut told: Vec<_> = self
+        let mut log: Vec<_> = self
             .playback
             .recent()
             .flat_map(|step| &step.log)
             .map(|each| Line::from(crate::tui::widgets::toned(&each.text, each.tone)))
             .collect();
-        told.dedup();
-        let mut told = told.split_off(told.len().saturating_sub(grid.below.height.into()));
-        told.extend(
+        log.dedup();
+        let mut log = log.split_off(log.len().saturating_sub(grid.below.height.into()));
+        log.extend(
             self.scene
                 .about
                 .clone()
-                .filter(|_| told.is_empty())
+                .filter(|_| log.is_empty())
                 .map(|about| Line::from(about).italic()),
         );
-        frame.render_widget(Paragraph::new(told).wrap(Wrap { trim: true }), grid.below);
+        frame.render_widget(Paragraph::new(log).wrap(Wrap { trim: true }), grid.below);
     }
 
     fn boss(&self) -> Vec<Line<'static>> {
@@ -104,9 +104,9 @@ impl Raid {
         ]
     }
 
-    fn hero(&self, hero: &Hero, company: &MatchContext) -> Line<'static> {
+    fn hero(&self, hero: &Hero, context: &MatchContext) -> Line<'static> {
         let forecast = self.forecast(hero.class);
-        let deed = match forecast.map(|forecast| (forecast.ability, forecast.damage)) {
+        let action = match forecast.map(|forecast| (forecast.ability, forecast.damage)) {
             _ if hero.hp == 0 => "fallen".into(),
             Some(_) if self.scene.bots.contains(&hero.seat) => "moves after you".into(),
             Some((Some(ability), 0)) => title(&ability),
@@ -117,8 +117,8 @@ impl Raid {
         let change = forecast
             .map(|forecast| i32::from(forecast.hp) - i32::from(hero.hp))
             .filter(|&change| change != 0);
-        let owner = if company.info.seats.len() > 1 && Some(hero.seat) != company.seat {
-            company.name(hero.seat)
+        let owner = if context.info.seats.len() > 1 && Some(hero.seat) != context.seat {
+            context.name(hero.seat)
         } else {
             ""
         };
@@ -134,7 +134,7 @@ impl Raid {
                 "  "
             }
             .light_blue(),
-            fit(&deed, 17).into(),
+            fit(&action, 17).into(),
             owner.to_owned().dim(),
         ])
     }
@@ -172,9 +172,9 @@ impl Raid {
         [heading].into_iter().chain(abilities).collect()
     }
 
-    pub(super) fn status_line(&self, company: &MatchContext) -> Line<'static> {
+    pub(super) fn status_line(&self, context: &MatchContext) -> Line<'static> {
         let waiting =
-            company.awaited().map_or(String::new(), |names| format!(" Waiting for {names}."));
+            context.awaited().map_or(String::new(), |names| format!(" Waiting for {names}."));
         let asker = self.plan.allies.iter().find(|(_, ally)| ally.orders.restart);
         let unknown: String = self
             .plan
@@ -195,7 +195,7 @@ impl Raid {
                 "You have asked to restart. It needs everyone.".into()
             }
             (_, Some((seat, _))) => {
-                format!("{} asks to restart. Press r to agree.", company.name(*seat)).bold().into()
+                format!("{} asks to restart. Press r to agree.", context.name(*seat)).bold().into()
             }
             _ if self.plan.own.ready && !self.plan.is_stored() => "Sending your moves…".into(),
             _ if self.plan.own.ready => format!("Ready.{waiting}").into(),

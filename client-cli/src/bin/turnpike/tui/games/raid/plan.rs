@@ -22,7 +22,7 @@ pub(super) struct Plan {
     pub(super) own: Intent,
     /// What the server has stored, to go back to after a refusal.
     stored: Intent,
-    /// What awaits an answer, by id.
+    /// The orders that await a reply, by request id.
     sent: BTreeMap<u64, Intent>,
     last_id: u64,
     pub(super) allies: BTreeMap<Seat, Intent>,
@@ -32,7 +32,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Takes up a new turn, or the same one again after a lost connection.
+    /// Starts a new turn, or resumes the same one after a reconnect.
     pub(super) fn prompt(&mut self, prompt: &Prompt, seat: Seat) -> Result<Vec<Action>, Malformed> {
         let orders: Option<Orders> = prompt.orders.as_ref().map(Json::read).transpose()?;
         let ready = orders.is_some() && !prompt.waiting.contains(&seat);
@@ -103,7 +103,7 @@ impl Plan {
         self.change(|own| own.ready = true)
     }
 
-    /// Until the others agree it is only a draft, so that it cannot waste a round.
+    /// The request stays a draft until the others agree, so that it cannot waste a round.
     pub(super) fn toggle_restart(&mut self, others: &[Seat]) -> Vec<Action> {
         let is_agreed = self.all_ask_to_restart(others);
         self.change(|own| {
@@ -136,17 +136,9 @@ impl Plan {
     fn send(&mut self) -> Vec<Action> {
         self.last_id += 1;
         self.sent.insert(self.last_id, self.own.clone());
-        let order = Action::Submit(
-            ClientMessage::Orders(
-                socket::Orders::builder()
-                    .turn(self.turn)
-                    .orders(Json::of(&self.own.orders))
-                    .ready(self.own.ready)
-                    .build(),
-            ),
-            self.last_id,
-            false,
-        );
+        let orders = socket::Orders::builder().turn(self.turn).orders(Json::of(&self.own.orders));
+        let message = ClientMessage::Orders(orders.ready(self.own.ready).build());
+        let order = Action::Submit { message, id: self.last_id, adds: false };
         [order].into_iter().chain(self.ask_for_forecast()).collect()
     }
 

@@ -1,4 +1,4 @@
-//! The rounds that have been played, told step by step.
+//! The rounds that have been played, split into steps for playback.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ pub(super) struct Step {
     pub(super) view: View,
 }
 
-/// Each round ends with a step of no events, whose view is that of the next.
+/// Each round ends with a step that has no events and holds the next round's view.
 pub(super) struct Playback {
     steps: Vec<Step>,
     shown: usize,
@@ -33,7 +33,7 @@ impl Playback {
     }
 
     pub(super) fn add_round(&mut self, events: Vec<Event>, log: &[Sentence]) {
-        let goes_on = |before: &Event, event: &Event| match event {
+        let is_same_step = |before: &Event, event: &Event| match event {
             Event::Moved { .. }
             | Event::Blocked { .. }
             | Event::Hurt { .. }
@@ -43,7 +43,7 @@ impl Playback {
             _ => false,
         };
         let (mut view, mut first) = (self.latest().clone(), 0);
-        for events in events.chunk_by(goes_on) {
+        for events in events.chunk_by(is_same_step) {
             events.iter().for_each(|event| apply(&mut view, event));
             let indices = first..first + events.len();
             let log = log.iter().filter(|each| indices.contains(&each.event)).cloned().collect();
@@ -53,7 +53,7 @@ impl Playback {
         self.steps.push(Step { events: Vec::new(), log: Vec::new(), view });
     }
 
-    /// The view after the last round.
+    /// Sets the view after the last round.
     pub(super) fn add_view(&mut self, view: View) {
         self.steps.pop();
         self.steps.push(Step { events: Vec::new(), log: Vec::new(), view });
@@ -67,7 +67,7 @@ impl Playback {
         &self.steps[self.shown]
     }
 
-    /// What has happened in the round on show, or else in the one before it.
+    /// The steps so far of the round being shown, or between rounds those of the previous one.
     pub(super) fn recent(&self) -> impl Iterator<Item = &Step> {
         self.steps[self.round_before(self.shown)..=self.shown].iter()
     }
@@ -83,7 +83,7 @@ impl Playback {
     pub(super) fn play(&mut self, elapsed: Duration) {
         self.shown_for += if self.paused { Duration::ZERO } else { elapsed };
         while self.shown_for >= STEP && !self.paused && !self.is_at_the_end() {
-            // A new round starts at once, however long the last one's end was on show.
+            // Cap the carried-over time, so that a long wait does not skip a new round's steps.
             (self.shown, self.shown_for) = (self.shown + 1, (self.shown_for - STEP).min(elapsed));
         }
     }
@@ -96,17 +96,17 @@ impl Playback {
         self.seek(self.shown.saturating_add_signed(steps));
     }
 
-    pub(super) fn back_a_round(&mut self) {
+    pub(super) fn previous_round(&mut self) {
         self.seek(self.round_before(self.shown));
     }
 
-    pub(super) fn on_a_round(&mut self) {
+    pub(super) fn next_round(&mut self) {
         let ahead = self.steps[self.shown + 1..].iter().position(|step| step.events.is_empty());
         self.step_by(ahead.map_or(0, |ahead| ahead as isize + 1));
     }
 }
 
-/// Only what an event says outright. The rest comes with the next view.
+/// Applies only what the event states. The next view brings every other change.
 fn apply(view: &mut View, event: &Event) {
     let mut change = |class: Class, change: &dyn Fn(&mut Hero)| {
         view.heroes.iter_mut().filter(|hero| hero.class == class).for_each(change)

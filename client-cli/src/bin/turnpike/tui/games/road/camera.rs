@@ -10,10 +10,10 @@ use super::timeline::{Timeline, metres};
 /// The view's height in metres at a standstill, and what each m/s adds.
 const SPAN_AT_REST: f32 = 36.0;
 const SPAN_FOR_SPEED: f32 = 1.7;
-/// A taller window shows partly more and partly larger.
+/// The reference height. A taller window both shows more ground and draws it larger.
 const USUAL_HEIGHT_DOTS: f32 = 76.0;
 const ZOOM_STEP: f32 = 1.25;
-/// As shares of the view's height.
+/// `PAN_STEP` and `LOOK_AHEAD` are fractions of the view's height.
 const PAN_STEP: f32 = 0.15;
 const LOOK_AHEAD: f32 = 0.3;
 
@@ -22,20 +22,20 @@ pub(super) struct Camera {
     overview: bool,
     heading_up: bool,
     zoom: f32,
-    /// From the subject, in heights of the unzoomed view.
+    /// The offset from the followed vehicle, in heights of the unzoomed view.
     pan: Vec2,
 }
 
 /// Maps metres on the ground to braille dots, from the bottom left.
 #[derive(Clone, Copy)]
-pub(super) struct Lens {
+pub(super) struct Viewport {
     pub(super) centre: Vec2,
     up: Vec2,
     pub(super) dots_per_metre: f32,
     pub(super) size: Vec2,
 }
 
-impl Lens {
+impl Viewport {
     pub(super) fn project(&self, at: Vec2) -> Vec2 {
         let offset = (at - self.centre) * self.dots_per_metre;
         Vec2::new(-self.up.perp_dot(offset), self.up.dot(offset)) + self.size / 2.0
@@ -66,7 +66,7 @@ impl Lens {
     }
 }
 
-/// From the first dot to the last. A cell has two by four.
+/// An area's size in braille dots, from the first to the last. A cell is 2 dots by 4.
 fn dots(area: Rect) -> Vec2 {
     Vec2::new(f32::from(area.width) * 2.0, f32::from(area.height) * 4.0) - 1.0
 }
@@ -77,7 +77,7 @@ impl Camera {
         Self { subject, overview, heading_up, zoom: 1.0, pan: Vec2::ZERO }
     }
 
-    /// False if the key is not the camera's.
+    /// Returns false if the key is not a camera key.
     pub(super) fn press(&mut self, key: KeyCode, vehicles: usize) -> bool {
         let step = PAN_STEP / self.zoom;
         match key {
@@ -107,7 +107,7 @@ impl Camera {
         *self = Self { zoom, ..Self::new(subject, self.heading_up, false) };
     }
 
-    /// Enough to show it, as long as a car is still more than a dot.
+    /// The view height that shows the nearest rival, capped so that a car stays more than a dot.
     fn span_to_nearest_rival(&self, timeline: &Timeline, from: Vec2) -> f32 {
         const SPAN_MAX: f32 = 100.0;
         let view = timeline.view();
@@ -121,10 +121,10 @@ impl Camera {
         distances.reduce(f32::min).map_or(0.0, |nearest| (2.6 * nearest).min(SPAN_MAX))
     }
 
-    pub(super) fn lens(&self, scene: &Scene, timeline: &Timeline, area: Rect) -> Lens {
+    pub(super) fn viewport(&self, scene: &Scene, timeline: &Timeline, area: Rect) -> Viewport {
         let pose = timeline.pose(self.subject, timeline.tick()).filter(|_| !self.overview);
-        let mut lens = pose.map_or_else(
-            || Lens::overview(scene, timeline, area),
+        let mut viewport = pose.map_or_else(
+            || Viewport::overview(scene, timeline, area),
             |pose| {
                 let (size, velocity) =
                     (dots(area), timeline.velocity(self.subject, timeline.tick()));
@@ -134,14 +134,14 @@ impl Camera {
                 } else {
                     0.0
                 }) * (size.y / USUAL_HEIGHT_DOTS).sqrt();
-                // In a slide it looks where the car is going, so that the road does not swing about.
+                // In a slide, face the direction of travel, so that the road does not swing about.
                 let onward = velocity * (velocity.dot(pose.heading) / 4.0).clamp(0.0, 1.0);
                 let ahead = (onward + pose.heading * 3.0).normalize_or(pose.heading);
                 let (up, lead) =
                     if self.heading_up { (ahead, LOOK_AHEAD) } else { (Vec2::Y, LOOK_AHEAD * 0.7) };
-                // In an arena, what is behind matters as much.
+                // In an arena, what is behind matters as much as what is ahead.
                 let lead = if is_arena { lead / 4.0 } else { lead };
-                Lens {
+                Viewport {
                     centre: pose.at + ahead * span * lead / self.zoom,
                     up,
                     dots_per_metre: size.y / span,
@@ -149,9 +149,10 @@ impl Camera {
                 }
             },
         );
-        lens.centre += (lens.up * self.pan.y - lens.up.perp() * self.pan.x) * lens.size.y
-            / lens.dots_per_metre;
-        lens.dots_per_metre *= self.zoom;
-        lens
+        viewport.centre += (viewport.up * self.pan.y - viewport.up.perp() * self.pan.x)
+            * viewport.size.y
+            / viewport.dots_per_metre;
+        viewport.dots_per_metre *= self.zoom;
+        viewport
     }
 }

@@ -1,4 +1,4 @@
-//! What the rest of the client asks of this game.
+//! The `GameClient` for `road`.
 
 use serde_json::{Map, Value};
 use turnpike::protocol::{Json, Malformed, Match, Seat};
@@ -39,7 +39,7 @@ impl GameClient for RoadClient {
         recording.narrate(words::narrate, |reason, _, _| words::ending(reason));
     }
 
-    /// Three against one would be no duel for a newcomer.
+    /// An arena gets one bot, as three against one is too hard for a newcomer.
     fn usual_bots(&self, options: &Map<String, Value>) -> Option<u32> {
         (options.get("mode")? == "arena" && !options.contains_key("teams")).then_some(1)
     }

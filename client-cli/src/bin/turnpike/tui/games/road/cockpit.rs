@@ -20,18 +20,18 @@ const PEDAL_STEP: f32 = 0.25;
 
 /// One vehicle's orders.
 #[derive(Clone, PartialEq)]
-struct Station {
+struct VehicleInput {
     controls: Controls,
     targets: BTreeMap<GunId, Option<VehicleId>>,
 }
 
 #[derive(Default)]
 pub(super) struct Cockpit {
-    /// Of the vehicles that are still driving.
-    stations: BTreeMap<VehicleId, Station>,
-    /// A team-mate's, as far as they have been shared this turn.
-    drafts: BTreeMap<VehicleId, Station>,
-    /// A vehicle, and one of its guns or else all of them.
+    /// The inputs of the player's vehicles that are still driving.
+    inputs: BTreeMap<VehicleId, VehicleInput>,
+    /// The inputs that team-mates have shared this turn.
+    drafts: BTreeMap<VehicleId, VehicleInput>,
+    /// A vehicle, and one of its guns (`None` for all of them).
     selected: Option<(VehicleId, Option<GunId>)>,
     /// The last turn prompted, and whether it is still open.
     turn: u32,
@@ -52,13 +52,13 @@ pub(super) enum Commitment {
     Stored,
 }
 
-impl Station {
+impl VehicleInput {
     fn of(vehicle: &Vehicle) -> Option<Self> {
         let targets = vehicle.guns.iter().flatten().map(|gun| (gun.armament.id, gun.target));
         Some(Self { controls: vehicle.controls?, targets: targets.collect() })
     }
 
-    fn obey(&mut self, order: &VehicleOrders) {
+    fn apply(&mut self, order: &VehicleOrders) {
         self.controls = order.controls();
         self.targets.extend(order.guns.iter().map(|gun| (gun.id, gun.target)));
     }
@@ -74,28 +74,25 @@ impl Cockpit {
     }
 
     pub(super) fn ids(&self) -> impl ExactSizeIterator<Item = VehicleId> {
-        self.stations.keys().copied()
+        self.inputs.keys().copied()
     }
 
-    fn station(&self, id: VehicleId) -> Option<&Station> {
-        self.stations.get(&id).or(self.drafts.get(&id))
+    fn input(&self, id: VehicleId) -> Option<&VehicleInput> {
+        self.inputs.get(&id).or(self.drafts.get(&id))
     }
 
     pub(super) fn controls(&self, id: VehicleId) -> Option<Controls> {
-        self.station(id).map(|station| station.controls)
+        self.input(id).map(|input| input.controls)
     }
 
-    /// `None` if the view knows as much.
+    /// A gun's target as set this turn. The outer `None` means that the view's target applies.
     pub(super) fn target(&self, id: VehicleId, gun: GunId) -> Option<Option<VehicleId>> {
-        self.station(id)?.targets.get(&gun).copied()
+        self.input(id)?.targets.get(&gun).copied()
     }
 
-    /// The vehicles that have been given no pedal.
+    /// The vehicles whose throttle is zero.
     pub(super) fn idle(&self) -> impl Iterator<Item = VehicleId> {
-        self.stations
-            .iter()
-            .filter(|(_, station)| station.controls.throttle == 0.0)
-            .map(|(&id, _)| id)
+        self.inputs.iter().filter(|(_, input)| input.controls.throttle == 0.0).map(|(&id, _)| id)
     }
 
     pub(super) fn commitment(&self) -> Commitment {
@@ -108,8 +105,8 @@ impl Cockpit {
         }
     }
 
-    /// Takes up a new turn, or the same one again after a lost connection. What was set while
-    /// the last turn played is sent now.
+    /// Starts a new turn, or resumes the same one after a reconnect. Changes made while the last
+    /// turn was playing are sent now.
     pub(super) fn prompt(
         &mut self,
         prompt: &Prompt,
@@ -118,10 +115,10 @@ impl Cockpit {
     ) -> Result<Vec<Action>, Malformed> {
         let own = view.vehicles.iter().filter(|car| car.seat == seat);
         let mut stored: BTreeMap<_, _> =
-            own.filter_map(|car| Some((car.id, Station::of(car)?))).collect();
+            own.filter_map(|car| Some((car.id, VehicleInput::of(car)?))).collect();
         let pending: Option<Orders> = prompt.orders.as_ref().map(Json::read).transpose()?;
         for order in pending.iter().flat_map(|orders| &orders.vehicles) {
-            stored.entry(order.id).and_modify(|station| station.obey(order));
+            stored.entry(order.id).and_modify(|input| input.apply(order));
         }
         let stored_ready = !prompt.waiting.contains(&seat);
         if prompt.turn != self.turn {
@@ -129,20 +126,20 @@ impl Cockpit {
             self.orders_accepted = self.orders_sent;
         }
         (self.turn, self.is_open) = (prompt.turn, true);
-        let shown = |(&id, station)| (id, self.stations.get(&id).unwrap_or(station).clone());
-        self.stations = stored.iter().map(shown).collect();
+        let shown = |(&id, input)| (id, self.inputs.get(&id).unwrap_or(input).clone());
+        self.inputs = stored.iter().map(shown).collect();
         let is_out = |id: &mut VehicleId| {
             view.vehicle(*id).is_none_or(|car| car.status != VehicleStatus::Driving)
         };
-        for target in self.stations.values_mut().flat_map(|station| station.targets.values_mut()) {
+        for target in self.inputs.values_mut().flat_map(|input| input.targets.values_mut()) {
             target.take_if(is_out);
         }
-        let kept = self.selected.filter(|(id, _)| self.stations.contains_key(id));
-        self.selected = kept.or(self.stops().first().copied());
-        if self.stations.is_empty() {
+        let kept = self.selected.filter(|(id, _)| self.inputs.contains_key(id));
+        self.selected = kept.or(self.tab_stops().first().copied());
+        if self.inputs.is_empty() {
             return Ok(Vec::new());
         }
-        let differs = self.stations != stored || self.committed != stored_ready;
+        let differs = self.inputs != stored || self.committed != stored_ready;
         let lacking = differs && self.orders_accepted == self.orders_sent;
         Ok(lacking.then(|| self.order()).into_iter().chain([self.ask_for_ghost()]).collect())
     }
@@ -151,9 +148,9 @@ impl Cockpit {
         let orders: Option<Orders> = draft.orders.as_ref().map(Json::read).transpose()?;
         self.drafts.retain(|id, _| view.vehicle(*id).is_some_and(|car| car.seat != draft.seat));
         for order in orders.iter().flat_map(|orders| &orders.vehicles) {
-            if let Some(mut station) = view.vehicle(order.id).and_then(Station::of) {
-                station.obey(order);
-                self.drafts.insert(order.id, station);
+            if let Some(mut input) = view.vehicle(order.id).and_then(VehicleInput::of) {
+                input.apply(order);
+                self.drafts.insert(order.id, input);
             }
         }
         Ok(())
@@ -175,24 +172,24 @@ impl Cockpit {
         Ok(())
     }
 
-    /// Each vehicle, followed by each of its guns.
-    fn stops(&self) -> Vec<(VehicleId, Option<GunId>)> {
-        let guns = |station: &Station| {
-            [None].into_iter().chain(station.targets.keys().copied().map(Some)).collect::<Vec<_>>()
+    /// What Tab cycles through: each vehicle, followed by each of its guns.
+    fn tab_stops(&self) -> Vec<(VehicleId, Option<GunId>)> {
+        let guns = |input: &VehicleInput| {
+            [None].into_iter().chain(input.targets.keys().copied().map(Some)).collect::<Vec<_>>()
         };
-        self.stations
+        self.inputs
             .iter()
-            .flat_map(|(&id, station)| guns(station).into_iter().map(move |gun| (id, gun)))
+            .flat_map(|(&id, input)| guns(input).into_iter().map(move |gun| (id, gun)))
             .collect()
     }
 
     pub(super) fn select_next(&mut self, backwards: bool) {
-        let mut stops = self.stops();
+        let mut tab_stops = self.tab_stops();
         if backwards {
-            stops.reverse();
+            tab_stops.reverse();
         }
-        let after = stops.iter().skip_while(|stop| Some(**stop) != self.selected).nth(1);
-        self.selected = after.or(stops.first()).copied();
+        let after = tab_stops.iter().skip_while(|stop| Some(**stop) != self.selected).nth(1);
+        self.selected = after.or(tab_stops.first()).copied();
     }
 
     pub(super) fn select_next_vehicle(&mut self) {
@@ -201,8 +198,8 @@ impl Cockpit {
     }
 
     pub(super) fn commit(&mut self) -> Vec<Action> {
-        let is_news = self.is_open && !std::mem::replace(&mut self.committed, true);
-        is_news.then(|| self.order()).into_iter().collect()
+        let is_change = self.is_open && !std::mem::replace(&mut self.committed, true);
+        is_change.then(|| self.order()).into_iter().collect()
     }
 
     /// `foes_of` gives a vehicle's possible targets, nearest first.
@@ -212,10 +209,10 @@ impl Cockpit {
         foes_of: &BTreeMap<VehicleId, Vec<VehicleId>>,
     ) -> Vec<Action> {
         let Some((id, gun)) = self.selected else { return Vec::new() };
-        let before = self.stations.clone();
+        let before = self.inputs.clone();
         let foes = |id| foes_of.get(&id).map_or(&[][..], Vec::as_slice);
         let is_shifted = key.modifiers.contains(KeyModifiers::SHIFT);
-        let Some(Station { controls, targets }) = self.stations.get_mut(&id) else {
+        let Some(VehicleInput { controls, targets }) = self.inputs.get_mut(&id) else {
             return Vec::new();
         };
         let mut chosen: Vec<_> = targets
@@ -223,7 +220,7 @@ impl Cockpit {
             .filter(|(each, _)| gun.is_none_or(|gun| gun == **each))
             .map(|(_, target)| target)
             .collect();
-        // Rounded, so that as many steps back as forth come to exactly where they began.
+        // Rounded, so that equal steps in both directions return exactly to the start.
         let nudge = |value: &mut f32, by: f32| {
             *value = (((*value + by) * 100.0).round() / 100.0).clamp(-1.0, 1.0) + 0.0
         };
@@ -247,8 +244,8 @@ impl Cockpit {
                 chosen.iter_mut().for_each(|target| **target = next);
             }
             KeyCode::Char('v') => {
-                for (&id, station) in &mut self.stations {
-                    station
+                for (&id, input) in &mut self.inputs {
+                    input
                         .targets
                         .values_mut()
                         .for_each(|target| *target = foes(id).first().copied());
@@ -256,7 +253,7 @@ impl Cockpit {
             }
             _ => {}
         }
-        if self.stations == before {
+        if self.inputs == before {
             return Vec::new();
         }
         self.reopened |= std::mem::take(&mut self.committed);
@@ -264,17 +261,18 @@ impl Cockpit {
     }
 
     fn orders(&self) -> Json {
-        let order = |(&id, station): (_, &Station)| {
-            VehicleOrders::new(id, station.controls).with_guns(station.targets.clone())
+        let order = |(&id, input): (_, &VehicleInput)| {
+            VehicleOrders::new(id, input.controls).with_guns(input.targets.clone())
         };
-        Json::of(&Orders::from_iter(self.stations.iter().map(order)))
+        Json::of(&Orders::from_iter(self.inputs.iter().map(order)))
     }
 
     fn order(&mut self) -> Action {
         self.orders_sent += 1;
         let orders =
             socket::Orders::builder().turn(self.turn).orders(self.orders()).ready(self.committed);
-        Action::Submit(ClientMessage::Orders(orders.build()), self.orders_sent, false)
+        let message = ClientMessage::Orders(orders.build());
+        Action::Submit { message, id: self.orders_sent, adds: false }
     }
 
     fn ask_for_ghost(&self) -> Action {

@@ -7,14 +7,13 @@ use ratatui::{
     text::{Line, Text},
     widgets::{Block, Borders, Clear},
 };
-use turnpike::protocol::words::ordinal;
-use turnpike::protocol::words::spelled;
+use turnpike::protocol::words::{ordinal, spelled};
 use turnpike::protocol::{Outcome, TICKS};
 use turnpike_road_types::{Ghost, Mode, Preview, Surface, Vehicle, VehicleId, VehicleStatus};
 
 use super::{
     GameScreen, MatchContext, RoadScreen,
-    camera::Lens,
+    camera::Viewport,
     cockpit::Commitment,
     dust,
     map::{self, Map},
@@ -22,13 +21,10 @@ use super::{
     slide,
     timeline::metres,
 };
-use crate::{
-    text::{self},
-    tui::widgets,
-};
+use crate::{text, tui::widgets};
 
-const NEWS_TICKS: usize = TICKS;
-const ROWS_FOR_A_NEWS_LINE: usize = 5;
+const TICKER_TICKS: usize = TICKS;
+const ROWS_PER_TICKER_LINE: usize = 5;
 /// In a fight, the standings are cut down to this before anything else is.
 const STANDINGS_ROWS_MIN: u16 = 2;
 const GAUGES_FROM_COLUMNS: u16 = 76;
@@ -51,7 +47,7 @@ impl RoadScreen {
         self.timeline.view().vehicle(self.focus())
     }
 
-    /// It belongs to the frozen moment, so it is hidden while a turn plays.
+    /// The ghosts predict from the start of the open turn, so they are hidden while a turn plays.
     pub(super) fn ghosts(&self) -> Option<&Preview> {
         self.cockpit.ghost.as_ref().filter(|_| self.is_at_the_end())
     }
@@ -82,12 +78,12 @@ impl RoadScreen {
         parts.join(" · ")
     }
 
-    /// Gives the map's area, for chat to go over.
+    /// Returns the map's area, which chat may be drawn over.
     pub(super) fn lay_out(
         &self,
         frame: &mut Frame,
         area: Rect,
-        company: &MatchContext,
+        context: &MatchContext,
         result: Option<&Outcome>,
     ) -> Rect {
         let [above, dashboard] =
@@ -95,26 +91,26 @@ impl RoadScreen {
         let [ground, side] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(STANDINGS_WIDTH)])
                 .areas(above);
-        self.map(self.camera.lens(&self.scene, &self.timeline, ground)).draw(frame, ground);
-        self.draw_news(frame, ground);
+        self.map(self.camera.viewport(&self.scene, &self.timeline, ground)).draw(frame, ground);
+        self.draw_ticker(frame, ground);
         self.draw_readings(frame, ground);
         self.draw_explanation(frame, ground);
-        self.draw_side(frame, side, company);
+        self.draw_side(frame, side, context);
         frame.render_widget(self.dashboard(dashboard.width), dashboard);
         if let Some(skipped) = self.log {
             self.draw_log(frame, ground, skipped);
         } else if let Some(outcome) = result {
             let rows = usize::from(above.height).saturating_sub(2);
             let lines = match self.scene.mode {
-                Mode::Practice => vec![company.ending.to_owned().into()],
-                mode => panels::results(self.timeline.view(), company, mode, outcome, rows),
+                Mode::Practice => vec![context.ending.to_owned().into()],
+                mode => panels::results(self.timeline.view(), context, mode, outcome, rows),
             };
             widgets::popup(frame, above, "Result", lines);
         }
         ground
     }
 
-    fn map(&self, lens: Lens) -> Map<'_> {
+    fn map(&self, viewport: Viewport) -> Map<'_> {
         Map {
             scene: &self.scene,
             timeline: &self.timeline,
@@ -123,15 +119,15 @@ impl RoadScreen {
             arcs: self.arcs(),
             targets: self.chosen_targets(),
             flashes: &self.flashes,
-            lens,
+            viewport,
         }
     }
 
-    fn draw_news(&self, frame: &mut Frame, area: Rect) {
-        let mut lines: Vec<_> = self.log(NEWS_TICKS).map(|(_, line)| line).collect();
+    fn draw_ticker(&self, frame: &mut Frame, area: Rect) {
+        let mut lines: Vec<_> = self.log(TICKER_TICKS).map(|(_, line)| line).collect();
         lines.dedup();
         let newest = lines
-            .split_off(lines.len().saturating_sub(usize::from(area.height) / ROWS_FOR_A_NEWS_LINE));
+            .split_off(lines.len().saturating_sub(usize::from(area.height) / ROWS_PER_TICKER_LINE));
         for (line, row) in newest.into_iter().zip(area.rows()) {
             let row = Rect { width: row.width.min(line.width() as u16 + 2), ..row };
             frame.render_widget(Clear, row);
@@ -163,7 +159,7 @@ impl RoadScreen {
         frame.render_widget(line, row);
     }
 
-    fn draw_side(&self, frame: &mut Frame, area: Rect, company: &MatchContext) {
+    fn draw_side(&self, frame: &mut Frame, area: Rect, context: &MatchContext) {
         let border =
             Block::new().borders(Borders::LEFT).border_style(ratatui::style::Style::new().dim());
         let vitals = self.vitals(area.height.saturating_sub(STANDINGS_ROWS_MIN + 1).into());
@@ -179,24 +175,24 @@ impl RoadScreen {
         .areas(border.inner(area));
         frame.render_widget(border, area);
         frame.render_widget(Text::from(vitals), top);
-        // On the grid, as in a practice, nobody is ahead.
+        // Show no places on the starting grid or outside a race.
         let placed = self.is_a_race() && self.timeline.tick() >= TICKS;
         let standings = panels::standings(
             self.timeline.view(),
-            company,
+            context,
             self.focus(),
             placed,
             list.height.into(),
         );
         frame.render_widget(Text::from(standings), list);
         if map_rows > 0 {
-            self.map(Lens::overview(&self.scene, &self.timeline, small_map))
+            self.map(Viewport::overview(&self.scene, &self.timeline, small_map))
                 .draw_small(frame, small_map);
         }
     }
 
     fn dashboard(&self, width: u16) -> Line<'static> {
-        // Those of a team-mate can be looked at too.
+        // If the camera is on a team-mate's car, show that car's controls.
         let is_mate = |car: &&Vehicle| car.controls.is_some();
         let id = self
             .timeline
@@ -224,13 +220,13 @@ impl RoadScreen {
         spans.into()
     }
 
-    pub(super) fn status_line(&self, company: &MatchContext) -> Line<'static> {
+    pub(super) fn status_line(&self, context: &MatchContext) -> Line<'static> {
         if !self.is_playing() {
-            return self.playback_status(company);
+            return self.playback_status(context);
         }
         let named = |plain: &str, lead: &str| {
             Line::from(
-                company.awaited().map_or(plain.into(), |names| format!("{plain} {lead} {names}.")),
+                context.awaited().map_or(plain.into(), |names| format!("{plain} {lead} {names}.")),
             )
         };
         match self.cockpit.commitment() {
@@ -248,7 +244,7 @@ impl RoadScreen {
         }
     }
 
-    /// For a car that would only sit there.
+    /// A hint for a car that is standing still with no throttle.
     fn hint(&self) -> Option<Line<'static>> {
         let standing = self.cockpit.idle().filter_map(|id| self.timeline.view().vehicle(id));
         let parked: Vec<_> = standing.filter(|car| car.speed == 0).map(|car| car.id).collect();
@@ -281,9 +277,9 @@ impl RoadScreen {
         })
     }
 
-    fn playback_status(&self, company: &MatchContext) -> Line<'static> {
+    fn playback_status(&self, context: &MatchContext) -> Line<'static> {
         let timeline = &self.timeline;
-        if self.is_live && !self.is_wound_back && !timeline.paused {
+        if self.is_live && !self.is_rewound && !timeline.paused {
             let own =
                 timeline.view().vehicles.iter().filter(|vehicle| Some(vehicle.seat) == self.seat);
             let own = own.min_by_key(|vehicle| vehicle.place);
@@ -296,7 +292,7 @@ impl RoadScreen {
                 Some(_) => "You are out, and can watch the rest. ".into(),
             };
             return (done
-                + &company
+                + &context
                     .awaited()
                     .map_or(String::new(), |names| format!("Waiting for {names}.")))
                 .into();

@@ -1,5 +1,5 @@
-//! Dust is worked out from the frames just before the playhead, and nothing else. So it lives in
-//! game time: it hangs still between turns, and is right after any seek.
+//! Dust is computed only from the frames just before the playhead. It therefore follows game time:
+//! it freezes between turns, and is correct after any seek.
 
 use glam::Vec2;
 use turnpike::protocol::TICKS;
@@ -8,7 +8,7 @@ use turnpike_road_types::{Scene, Surface, Vehicle};
 use super::timeline::{Timeline, metres};
 
 const LIFE_TICKS: usize = 48;
-/// How far a mote drifts in its life, in metres.
+/// How far a particle drifts in its life, in metres.
 const DRIFT: f32 = 2.2;
 /// Faster than this, in m/s, even rolling wheels throw up dirt.
 const DUSTY_FROM: f32 = 5.0;
@@ -19,10 +19,10 @@ pub(super) fn surface_under(scene: &Scene, at: Vec2) -> Surface {
     nearest.map_or(scene.surface, |index| scene.surface_at(index))
 }
 
-/// The motes behind a vehicle, each with the ground that it came from.
-pub(super) fn motes(scene: &Scene, timeline: &Timeline, vehicle: &Vehicle) -> Vec<(Vec2, Surface)> {
+/// The dust particles behind a vehicle, each with the surface that it came from.
+pub(super) fn trail(scene: &Scene, timeline: &Timeline, vehicle: &Vehicle) -> Vec<(Vec2, Surface)> {
     let (now, size) = (timeline.tick(), metres(vehicle.size));
-    let mut motes = Vec::new();
+    let mut particles = Vec::new();
     for born in now.saturating_sub(LIFE_TICKS).max(timeline.first_tick()) + 1..=now {
         let Some((before, pose)) =
             timeline.pose(vehicle.id, born - 1).zip(timeline.pose(vehicle.id, born))
@@ -39,20 +39,20 @@ pub(super) fn motes(scene: &Scene, timeline: &Timeline, vehicle: &Vehicle) -> Ve
         };
         let age = (now - born) as f32 / LIFE_TICKS as f32;
         for (wheel, side) in [(0, -0.45), (1, 0.45)] {
-            let chance = |purpose: usize| scatter([vehicle.id.0.into(), born, wheel, purpose]);
+            let chance = |purpose: usize| noise([vehicle.id.0.into(), born, wheel, purpose]);
             // The cloud thins as it spreads.
             if chance(0) < share_that_rises * (1.0 - age) {
                 let wheel = pose.at + pose.heading.rotate(size * Vec2::new(-0.35, side));
                 let drift = Vec2::new(chance(1), chance(2)) * 2.0 - 1.0;
-                motes.push((wheel + drift * DRIFT * age, surface));
+                particles.push((wheel + drift * DRIFT * age, surface));
             }
         }
     }
-    motes
+    particles
 }
 
 /// A number from 0 to 1 that looks random, and is always the same for one key.
-pub(super) fn scatter(key: [usize; 4]) -> f32 {
+pub(super) fn noise(key: [usize; 4]) -> f32 {
     let mix = |hash: u32, part: &usize| {
         let stirred = (hash ^ *part as u32).wrapping_mul(0x9e37_79b1);
         stirred ^ stirred >> 15

@@ -1,5 +1,5 @@
-//! Shots, smoke and flames. Like dust, they are worked out from the frames and events just before
-//! the playhead, so they hang still between turns. Only the [`Flash`] of an explosion keeps real time.
+//! Shots, smoke and flames. Like dust, they are computed from the frames and events just before the
+//! playhead, so they freeze between turns. Only an explosion's [`Flash`] runs in real time.
 
 use std::{f32::consts::TAU, time::Duration};
 
@@ -8,7 +8,7 @@ use ratatui::style::Color;
 use turnpike_road_types::{Event, Hazard, HazardKind, Vehicle, VehicleId, VehicleStatus};
 
 use super::{
-    dust::scatter,
+    dust::noise,
     pen::Pen,
     timeline::{Timeline, metres},
 };
@@ -20,7 +20,7 @@ const SMOKE_TICKS: usize = 64;
 const FLAME_TICKS: usize = 12;
 const CLOUD_TICKS: usize = 96;
 const FLASH: Duration = Duration::from_millis(450);
-/// In metres over a mote's life. Smoke drifts one way, or it would hide the car that makes it.
+/// In metres over a particle's life. Smoke drifts one way, or it would hide the car that makes it.
 const WIND: Vec2 = Vec2::new(4.0, 2.5);
 
 pub(super) struct Flash {
@@ -35,7 +35,7 @@ impl Flash {
         Some(Self { at: metres([x, y]), radius: radius as f32 / 1000.0, age: Duration::ZERO })
     }
 
-    /// Whether it still burns.
+    /// Advances the flash, and returns whether it is still visible.
     pub(super) fn age(&mut self, elapsed: Duration) -> bool {
         self.age += elapsed;
         self.age < FLASH
@@ -53,11 +53,11 @@ impl Flash {
 }
 
 fn spread(key: [usize; 3]) -> Vec2 {
-    let chance = |purpose| scatter([key[0], key[1], key[2], purpose]);
+    let chance = |purpose| noise([key[0], key[1], key[2], purpose]);
     Vec2::from_angle(TAU * chance(7)) * chance(8).sqrt()
 }
 
-/// Those of the last view, with what has been dropped and set off since.
+/// Draws the last view's hazards, plus those dropped since and minus those that have exploded.
 pub(super) fn hazards(pen: &mut Pen, timeline: &Timeline) {
     let mut hazards: Vec<&Hazard> = timeline.view().hazards.iter().collect();
     for (_, event) in timeline.events_since_the_view() {
@@ -70,15 +70,15 @@ pub(super) fn hazards(pen: &mut Pen, timeline: &Timeline) {
     for hazard in hazards {
         let (at, radius) = (metres([hazard.x, hazard.y]), hazard.radius as f32 / 1000.0);
         match hazard.kind {
-            HazardKind::Oil => (0..28).for_each(|mote| {
-                pen.dot(at + spread([hazard.id as usize, mote, 0]) * radius, Color::Blue)
+            HazardKind::Oil => (0..28).for_each(|particle| {
+                pen.dot(at + spread([hazard.id as usize, particle, 0]) * radius, Color::Blue)
             }),
             _ => pen.label_at(at, "×".into(), Color::LightRed),
         }
     }
 }
 
-/// From a hurt engine or a wreck, and from the explosions of the last few seconds.
+/// Draws smoke from damaged engines, wrecks, and the explosions of the last few seconds.
 pub(super) fn smoke<'a>(
     pen: &mut Pen,
     timeline: &Timeline,
@@ -89,16 +89,16 @@ pub(super) fn smoke<'a>(
             then.status == VehicleStatus::Wrecked
                 || then.damage.as_ref().is_some_and(|damage| damage.smoking || damage.burning)
         };
-        for (mote, age) in plume(timeline, vehicle.id, SMOKE_TICKS, smokes).step_by(2) {
-            pen.dot(mote + WIND * age, Color::Gray);
+        for (particle, age) in plume(timeline, vehicle.id, SMOKE_TICKS, smokes).step_by(2) {
+            pen.dot(particle + WIND * age, Color::Gray);
         }
     }
     for (tick, event) in timeline.recent_events(CLOUD_TICKS) {
         let Some(Flash { at, radius, .. }) = Flash::of(event) else { continue };
         let age = (timeline.tick() - tick) as f32 / CLOUD_TICKS as f32;
-        for mote in 0..(36.0 * (1.0 - age)) as usize {
+        for particle in 0..(36.0 * (1.0 - age)) as usize {
             pen.dot(
-                at + spread([tick, mote, 1]) * radius * (0.4 + 0.5 * age) + WIND * age,
+                at + spread([tick, particle, 1]) * radius * (0.4 + 0.5 * age) + WIND * age,
                 Color::Gray,
             );
         }
@@ -112,16 +112,16 @@ pub(super) fn flames<'a>(
 ) {
     for vehicle in vehicles {
         let burns = |then: &Vehicle| then.damage.as_ref().is_some_and(|damage| damage.burning);
-        for (mote, age) in plume(timeline, vehicle.id, FLAME_TICKS, burns) {
+        for (particle, age) in plume(timeline, vehicle.id, FLAME_TICKS, burns) {
             pen.dot(
-                mote + WIND * age * 0.4,
+                particle + WIND * age * 0.4,
                 if age < 0.4 { Color::LightYellow } else { Color::LightRed },
             );
         }
     }
 }
 
-/// A mote for each recent tick in which a vehicle gave one off, and the share of its life that is gone.
+/// A particle for each recent tick in which a vehicle emitted one, with its age from 0 to 1.
 fn plume(
     timeline: &Timeline,
     id: VehicleId,
@@ -129,7 +129,7 @@ fn plume(
     gives_off: impl Fn(&Vehicle) -> bool,
 ) -> impl Iterator<Item = (Vec2, f32)> {
     let now = timeline.tick();
-    // From an even tick, so that thinning it always keeps the same motes.
+    // Start on an even tick, so that `step_by(2)` keeps the same particles in every frame.
     let first = now.saturating_sub(life).max(timeline.first_tick()).next_multiple_of(2);
     (first..=now).filter_map(move |born| {
         timeline.view_at(born).vehicle(id).filter(|then| gives_off(then))?;
@@ -155,10 +155,10 @@ pub(super) fn shots(pen: &mut Pen, timeline: &Timeline) {
             "rocket" => {}
             "flamethrower" => {
                 let reach = ((now - tick + 1) as f32 / 4.0).min(1.0);
-                for mote in 0..40 {
-                    let along = reach * scatter([tick, mote, 0, 0]);
+                for particle in 0..40 {
+                    let along = reach * noise([tick, particle, 0, 0]);
                     let colour = if along < 0.5 { Color::LightYellow } else { Color::LightRed };
-                    pen.dot(from + way * along + spread([tick, mote, 2]) * 2.0 * along, colour);
+                    pen.dot(from + way * along + spread([tick, particle, 2]) * 2.0 * along, colour);
                 }
             }
             _ if now - tick < TRACER_TICKS => {

@@ -27,7 +27,7 @@ impl RoadScreen {
         self.timeline.view().vehicle(self.camera.subject)
     }
 
-    /// Its guns, if the viewer may know of them, aimed as its player has them now.
+    /// A vehicle's guns, if the viewer may see them, with their current targets.
     fn aims<'a>(&'a self, vehicle: &'a Vehicle) -> Vec<Aim<'a>> {
         let aim = |gun: &'a Gun| {
             let target = self.cockpit.target(vehicle.id, gun.armament.id).unwrap_or(gun.target);
@@ -76,7 +76,7 @@ impl RoadScreen {
         foes.iter().map(|other| other.id).collect()
     }
 
-    /// As much as fits in `rows`, the most needed first.
+    /// The side panel's lines for a fight. The target's armour is added only if it fits in `rows`.
     pub(super) fn vitals(&self, rows: usize) -> Vec<Line<'static>> {
         let Some(vehicle) = self.inspected().filter(|_| self.is_armed()) else { return Vec::new() };
         let view = self.timeline.view();
@@ -95,7 +95,7 @@ impl RoadScreen {
         lines
     }
 
-    /// Under the map, the reasons for the selected gun's chance.
+    /// Explains the selected gun's chance to hit, at the bottom of the map.
     pub(super) fn draw_explanation(&self, frame: &mut Frame, ground: Rect) {
         let aims = self.chosen_aims();
         let (Some(_), Some(aim), true) = (self.cockpit.gun(), aims.first(), self.is_at_the_end())
@@ -110,7 +110,7 @@ impl RoadScreen {
         frame.render_widget(text, area);
     }
 
-    /// For a car that could shoot, and has nothing to shoot at.
+    /// A hint for a car that has working guns but no target.
     pub(super) fn aiming_hint(&self) -> Option<Line<'static>> {
         let is_idle = |car: &&Vehicle| {
             let working: Vec<_> = self
@@ -134,7 +134,7 @@ impl RoadScreen {
         })
     }
 
-    /// The sentences of some ticks up to the playhead, without the details of cars that are not followed.
+    /// The log of the last `ticks` before the playhead. Only followed cars get detail lines.
     pub(super) fn log(&self, ticks: usize) -> impl Iterator<Item = (usize, Line<'static>)> {
         let all = self.timeline.view().vehicles.iter();
         let own = all.filter(|vehicle| Some(vehicle.seat) == self.seat && self.is_armed());

@@ -8,7 +8,7 @@ use turnpike_road_types::{
 };
 
 use super::{
-    camera::Lens,
+    camera::Viewport,
     dust,
     effects::{self, Flash},
     pen::Pen,
@@ -22,7 +22,7 @@ const OWN: Color = Color::LightGreen;
 const DETAIL_FROM_DOTS_PER_METRE: f32 = 0.5;
 const ARROW_DOTS: f32 = 2.0;
 
-/// Another player's, on the same team.
+/// Whether the vehicle belongs to another player on the viewer's team.
 pub(super) fn is_ally(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> bool {
     Some(vehicle.seat) != seat
         && view.vehicles.iter().any(|own| Some(own.seat) == seat && own.team == vehicle.team)
@@ -61,7 +61,7 @@ pub(super) struct Map<'a> {
     pub(super) arcs: Option<(VehicleId, Vec<&'a Armament>)>,
     pub(super) targets: Vec<VehicleId>,
     pub(super) flashes: &'a [Flash],
-    pub(super) lens: Lens,
+    pub(super) viewport: Viewport,
 }
 
 impl Map<'_> {
@@ -98,13 +98,13 @@ impl Map<'_> {
     }
 
     fn paint(&self, frame: &mut Frame, area: Rect, paint: impl Fn(&mut Pen)) {
-        let size = self.lens.size.as_dvec2();
+        let size = self.viewport.size.as_dvec2();
         let canvas = Canvas::default()
             .marker(Marker::Braille)
             .x_bounds([0.0, size.x])
             .y_bounds([0.0, size.y]);
         frame.render_widget(
-            canvas.paint(|context| paint(&mut Pen { context, lens: self.lens })),
+            canvas.paint(|context| paint(&mut Pen { context, viewport: self.viewport })),
             area,
         );
     }
@@ -114,19 +114,21 @@ impl Map<'_> {
         let posed = self.timeline.view().vehicles.iter();
         let mut posed: Vec<_> = posed
             .filter_map(|car| Some((car, self.timeline.pose(car.id, self.timeline.tick())?)))
-            .filter(|(_, pose)| pose.at.distance(self.lens.centre) < self.lens.reach() + margin)
+            .filter(|(_, pose)| {
+                pose.at.distance(self.viewport.centre) < self.viewport.reach() + margin
+            })
             .collect();
         posed.sort_by_key(|(car, _)| Some(car.seat) == self.seat);
         posed
     }
 
     fn is_detailed(&self) -> bool {
-        self.lens.dots_per_metre >= DETAIL_FROM_DOTS_PER_METRE
+        self.viewport.dots_per_metre >= DETAIL_FROM_DOTS_PER_METRE
     }
 
     fn ground(&self, pen: &mut Pen) {
         let [first, second, .., last] = self.scene.line[..] else { return self.open_ground(pen) };
-        // A replay from before the arrows needs something on the ground that shows the speed.
+        // Older replays have no arrows, so draw dots on the ground to give a sense of speed.
         if self.is_detailed() && self.scene.arrows.is_empty() {
             for point in self.scene.line.iter().step_by(2) {
                 pen.dot(metres(*point), Color::DarkGray);
@@ -136,12 +138,13 @@ impl Map<'_> {
             let (tip, way) = (metres([x, y]), Vec2::from_angle(yaw as f32 / 1000.0));
             for side in [-1.0, 1.0] {
                 let wing =
-                    way.rotate(Vec2::new(-1.0, side)) * ARROW_DOTS / self.lens.dots_per_metre;
+                    way.rotate(Vec2::new(-1.0, side)) * ARROW_DOTS / self.viewport.dots_per_metre;
                 pen.line(tip, tip + wing, Color::DarkGray);
             }
         }
         let along = (metres(second) - metres(last)).normalize_or_zero();
-        let (width, square) = (self.scene.width as f32 / 1000.0, 1.0 / self.lens.dots_per_metre);
+        let (width, square) =
+            (self.scene.width as f32 / 1000.0, 1.0 / self.viewport.dots_per_metre);
         for column in 0..(width / square).min(500.0) as u16 {
             let across = f32::from(column) * square - width / 2.0;
             let chequer = f32::from(column / 2 % 2) * square;
@@ -149,11 +152,11 @@ impl Map<'_> {
         }
     }
 
-    /// A grid, or nothing would seem to move.
+    /// Draws a grid of dots, without which nothing would seem to move on open ground.
     fn open_ground(&self, pen: &mut Pen) {
-        let gap = (14.0 / self.lens.dots_per_metre).log2().ceil().exp2();
+        let gap = (14.0 / self.viewport.dots_per_metre).log2().ceil().exp2();
         let (middle, steps) =
-            ((self.lens.centre / gap).round(), (self.lens.reach() / gap) as i16 + 1);
+            ((self.viewport.centre / gap).round(), (self.viewport.reach() / gap) as i16 + 1);
         for (east, north) in
             (-steps..=steps).flat_map(|east| (-steps..=steps).map(move |north| (east, north)))
         {
@@ -173,9 +176,9 @@ impl Map<'_> {
 
     fn dust(&self, pen: &mut Pen) {
         for (vehicle, _) in self.visible(60.0).into_iter().filter(|_| self.is_detailed()) {
-            for (mote, surface) in dust::motes(self.scene, self.timeline, vehicle) {
+            for (particle, surface) in dust::trail(self.scene, self.timeline, vehicle) {
                 pen.dot(
-                    mote,
+                    particle,
                     if surface == Surface::Asphalt { Color::Gray } else { ground_colour(surface) },
                 );
             }
@@ -205,13 +208,13 @@ impl Map<'_> {
                 let corner =
                     |shares| end.at + end.heading.rotate(Vec2::from(shares) * metres(car.size));
                 pen.outline(hull.into_iter().map(corner), colour);
-                // The car will be somewhere inside this. Round the ghost's body, as a smaller ring would be lost in it.
+                // The error ring. It goes outside the ghost's body, which would hide a smaller one.
                 let error = ghost.error as f32 / 1000.0;
-                if error * self.lens.dots_per_metre >= 1.0 {
+                if error * self.viewport.dots_per_metre >= 1.0 {
                     let spoke = end.heading * (error + metres(car.size).x / 2.0);
                     pen.arc(end.at, spoke, std::f32::consts::TAU, 2.5, colour);
                 }
-                // Its direction of travel, which is hard to judge from a shape of a few dots.
+                // Dots show the direction of travel, which is hard to judge from so small a shape.
                 let last_tick =
                     Pose::in_path(path, TICKS - 2).map_or(Vec2::ZERO, |before| end.at - before.at);
                 for ticks in [8.0, 12.0, 16.0, 20.0] {
@@ -221,7 +224,7 @@ impl Map<'_> {
         }
     }
 
-    /// From where the vehicle stands. They turn with it.
+    /// Draws the guns' firing arcs from the vehicle's current position and heading.
     fn arcs(&self, pen: &mut Pen) {
         let Some((id, guns)) = &self.arcs else { return };
         let Some(pose) = self.timeline.pose(*id, self.timeline.tick()) else { return };
@@ -247,9 +250,9 @@ impl Map<'_> {
         if self.targets.contains(&vehicle.id) { format!("[{number}]") } else { number.to_string() }
     }
 
-    /// At the edge of the map, the way to each target, or in an arena each vehicle, that is beyond it.
+    /// Draws arrows at the map's edge towards off-screen targets, or in an arena all vehicles.
     fn pointers(&self, pen: &mut Pen) {
-        let (half, tick) = (self.lens.size / 2.0, self.timeline.tick());
+        let (half, tick) = (self.viewport.size / 2.0, self.timeline.tick());
         let matters = |car: &&Vehicle| {
             car.status == VehicleStatus::Driving
                 && (self.scene.mode == Mode::Arena || self.targets.contains(&car.id))
@@ -257,7 +260,7 @@ impl Map<'_> {
         let mut taken: Vec<Vec2> = Vec::new();
         for vehicle in self.timeline.view().vehicles.iter().filter(matters) {
             let Some(pose) = self.timeline.pose(vehicle.id, tick) else { continue };
-            let offset = self.lens.project(pose.at) - half;
+            let offset = self.viewport.project(pose.at) - half;
             let beyond = offset.abs() / half;
             let arrow = match (beyond.x > beyond.y, offset.x > 0.0, offset.y > 0.0) {
                 _ if beyond.max_element() <= 1.0 => continue,
@@ -291,15 +294,15 @@ impl Map<'_> {
         }
     }
 
-    /// Each goes beside or behind its car, where it hides no other. The viewer's own chooses first.
+    /// Puts each car's number behind or beside it, clear of others. The viewer's cars go first.
     fn numbers(&self, pen: &mut Pen) {
         let visible = self.visible(0.0);
         let mut taken: Vec<_> =
-            visible.iter().map(|(_, pose)| self.lens.project(pose.at)).collect();
+            visible.iter().map(|(_, pose)| self.viewport.project(pose.at)).collect();
         for (vehicle, pose) in visible.iter().rev() {
-            let at = self.lens.project(pose.at);
-            let heading = (self.lens.project(pose.at + pose.heading) - at).normalize_or_zero();
-            let half = metres(vehicle.size) / 2.0 * self.lens.dots_per_metre;
+            let at = self.viewport.project(pose.at);
+            let heading = (self.viewport.project(pose.at + pose.heading) - at).normalize_or_zero();
+            let half = metres(vehicle.size) / 2.0 * self.viewport.dots_per_metre;
             let (aside, behind) = (heading.perp() * (half.y + 4.0), heading * (half.x + 5.5));
             let label = self.label(vehicle);
             let room = Vec2::new(half.y + 1.5 + 2.0 * label.len() as f32, half.y + 3.5);

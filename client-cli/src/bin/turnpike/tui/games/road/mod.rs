@@ -1,4 +1,4 @@
-//! The screen of `road`. It drives, spectates and replays, and simulates nothing.
+//! The screen of `road`, for driving, spectating and replays. It simulates nothing.
 
 mod camera;
 pub(super) mod client;
@@ -37,7 +37,7 @@ use crate::tui::{
     keys::Key,
 };
 
-/// How far back a live match can be wound.
+/// How far back a live match can be rewound.
 const LIVE_TURNS_KEPT: usize = 600;
 const LOG_SCROLL_LINES: usize = 5;
 
@@ -52,12 +52,11 @@ pub(super) struct RoadScreen {
     log: Option<usize>,
     /// More turns may come.
     is_live: bool,
-    /// The viewer has gone back on purpose, and is not to be hurried.
-    is_wound_back: bool,
+    /// The viewer is controlling playback, so it does not speed up to catch the live match.
+    is_rewound: bool,
 }
 
 impl RoadScreen {
-    /// Opens on the first view to arrive, which is of a match with `turns_played` behind it.
     pub(super) fn live(scene: Scene, seat: Option<Seat>, turns_played: u32, view: View) -> Self {
         let own = view.vehicles.iter().find(|vehicle| Some(vehicle.seat) == seat).map(|own| own.id);
         Self {
@@ -69,7 +68,7 @@ impl RoadScreen {
             scene,
             seat,
             is_live: true,
-            is_wound_back: false,
+            is_rewound: false,
         }
     }
 
@@ -87,7 +86,7 @@ impl RoadScreen {
         Ok(race)
     }
 
-    fn wind(&mut self, key: KeyCode) {
+    fn control_playback(&mut self, key: KeyCode) {
         let timeline = &mut self.timeline;
         let (tick, first, last) = (timeline.tick(), timeline.first_tick(), timeline.last_tick());
         match key {
@@ -100,7 +99,7 @@ impl RoadScreen {
                 timeline.paused = true;
                 timeline.seek(tick.saturating_add_signed(if step == ',' { -1 } else { 1 }));
             }
-            // While it plays, going back must get past the turn that has only just begun.
+            // During playback, skip a turn that has only just begun, or ← could never get past it.
             KeyCode::Left => {
                 let slack = if timeline.paused { 1 } else { TICKS / 2 };
                 timeline.seek(tick.saturating_sub(slack) / TICKS * TICKS);
@@ -118,7 +117,7 @@ impl RoadScreen {
             KeyCode::Down => timeline.change_speed(-1),
             _ => return,
         }
-        self.is_wound_back = true;
+        self.is_rewound = true;
     }
 }
 
@@ -174,17 +173,17 @@ impl GameScreen for RoadScreen {
         !self.timeline.paused && !self.is_at_the_end() || !self.flashes.is_empty()
     }
 
-    /// A turn plays as one real second, unless more have piled up behind it while the match goes on.
+    /// A turn plays in one real second, or faster if a live match has got ahead of playback.
     fn pass_time(&mut self, elapsed: Duration) {
         let tolerated = if self.is_playing() { 1.0 } else { 3.0 };
         let backlog = (self.timeline.seconds_behind() - tolerated).max(0.0);
-        let hurry = if self.is_live && !self.is_wound_back { 1.0 + 2.0 * backlog } else { 1.0 };
+        let hurry = if self.is_live && !self.is_rewound { 1.0 + 2.0 * backlog } else { 1.0 };
         let before = self.timeline.tick();
         self.timeline.play(elapsed.mul_f64(hurry));
         self.flashes.retain_mut(|flash| flash.age(elapsed));
         let passed = self.timeline.recent_events(self.timeline.tick() - before);
         self.flashes.extend(passed.filter_map(|(_, event)| Flash::of(event)));
-        self.is_wound_back &= !self.is_at_the_end();
+        self.is_rewound &= !self.is_at_the_end();
     }
 
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
@@ -199,11 +198,11 @@ impl GameScreen for RoadScreen {
             return Vec::new();
         }
         if !self.is_playing() {
-            self.wind(key.code);
+            self.control_playback(key.code);
             return Vec::new();
         }
         match key.code {
-            // Nobody should commit to a position that they have not seen yet.
+            // Skip to the present first, so that nobody commits from a position they have not seen.
             KeyCode::Enter if !self.is_at_the_end() => self.timeline.seek(usize::MAX),
             KeyCode::Enter => return self.cockpit.commit(),
             KeyCode::Tab | KeyCode::BackTab | KeyCode::Char('n') => {
@@ -213,7 +212,7 @@ impl GameScreen for RoadScreen {
                     KeyCode::Char('n') => self.cockpit.select_next_vehicle(),
                     code => self.cockpit.select_next(code == KeyCode::BackTab),
                 }
-                // Going through the guns leaves the camera as it is.
+                // Cycling through one car's guns leaves the camera as it is.
                 let moves = |id: &VehicleId| {
                     *id != before || self.cockpit.gun().is_none() && !self.is_armed()
                 };
@@ -222,7 +221,7 @@ impl GameScreen for RoadScreen {
             _ => {
                 let foes = self.cockpit.ids().map(|id| (id, self.foes_of(id))).collect();
                 let actions = self.cockpit.press(key, &foes);
-                // Nobody should steer a car that they cannot see.
+                // Return the camera to the car being steered, so that nobody steers blind.
                 let is_elsewhere =
                     |id: &VehicleId| *id != self.camera.subject && !actions.is_empty();
                 self.cockpit.selected().filter(is_elsewhere).inspect(|id| self.camera.follow(*id));
@@ -300,13 +299,13 @@ impl GameScreen for RoadScreen {
         &self,
         frame: &mut Frame,
         area: Rect,
-        company: &MatchContext,
+        context: &MatchContext,
         result: Option<&Outcome>,
     ) -> Rect {
-        self.lay_out(frame, area, company, result)
+        self.lay_out(frame, area, context, result)
     }
 
-    fn status(&self, company: &MatchContext) -> Line<'static> {
-        self.status_line(company)
+    fn status(&self, context: &MatchContext) -> Line<'static> {
+        self.status_line(context)
     }
 }

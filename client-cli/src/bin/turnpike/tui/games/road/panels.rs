@@ -5,8 +5,7 @@ use ratatui::{
     text::{Line, Span},
 };
 use turnpike::protocol::Outcome;
-use turnpike::protocol::words::ordinal;
-use turnpike::protocol::words::stopwatch;
+use turnpike::protocol::words::{ordinal, stopwatch};
 use turnpike_road_types::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View};
 
 use super::{MatchContext, map, vitals};
@@ -33,7 +32,7 @@ fn ranked(view: &View, rows: usize, is_focus: impl Fn(&Vehicle) -> bool) -> Vec<
 
 pub(super) fn standings(
     view: &View,
-    company: &MatchContext,
+    context: &MatchContext,
     focus: VehicleId,
     placed: bool,
     rows: usize,
@@ -42,18 +41,18 @@ pub(super) fn standings(
         let note = match vehicle.status {
             VehicleStatus::Finished => "fin".into(),
             status if status != VehicleStatus::Driving => "out".into(),
-            _ if company.thinking.contains(&vehicle.seat) && Some(vehicle.seat) != company.seat => {
+            _ if context.thinking.contains(&vehicle.seat) && Some(vehicle.seat) != context.seat => {
                 "  …".into()
             }
             _ if !placed && vehicle.points > 0 => format!("{:>3}", vehicle.points),
             _ => String::new(),
         };
         let number = format!("#{}", map::number(vehicle.id));
-        let ally = if map::is_ally(vehicle, company.seat, view) { "ally " } else { "" };
-        let name = fit(&format!("{number} {ally}{}", company.name(vehicle.seat)), 16);
+        let ally = if map::is_ally(vehicle, context.seat, view) { "ally " } else { "" };
+        let name = fit(&format!("{number} {ally}{}", context.name(vehicle.seat)), 16);
         let place = if placed { vehicle.place.to_string() } else { String::new() };
         let cursor = if vehicle.id == focus { '›' } else { ' ' };
-        let name = name.fg(map::colour(vehicle, company.seat, view));
+        let name = name.fg(map::colour(vehicle, context.seat, view));
         Line::from(vec![format!("{cursor}{place:>2} ").into(), name, format!(" {note}").into()])
     };
     ranked(view, rows, |vehicle| vehicle.id == focus).into_iter().map(row).collect()
@@ -61,12 +60,12 @@ pub(super) fn standings(
 
 pub(super) fn results(
     view: &View,
-    company: &MatchContext,
+    context: &MatchContext,
     mode: Mode,
     outcome: &Outcome,
     rows: usize,
 ) -> Vec<Line<'static>> {
-    let own = outcome.standings.iter().find(|standing| Some(standing.seat) == company.seat);
+    let own = outcome.standings.iter().find(|standing| Some(standing.seat) == context.seat);
     let verdict = match own.filter(|_| outcome.standings.iter().any(|each| each.won)) {
         Some(standing) if standing.won => " You won!".into(),
         Some(standing) => format!(" You came {}.", ordinal(standing.place)),
@@ -83,19 +82,19 @@ pub(super) fn results(
             _ => vitals::trouble(vehicle).unwrap_or("out"),
         };
         let time = vehicle.finish_ms.map_or(unfinished.into(), stopwatch);
-        let driver = format!("#{} {}", map::number(vehicle.id), company.name(vehicle.seat));
+        let driver = format!("#{} {}", map::number(vehicle.id), context.name(vehicle.seat));
         let best = match mode.is_armed() {
             true => vehicle.points.to_string(),
             false => vehicle.best_lap_ms.map_or("-".into(), stopwatch),
         };
         Line::from(columns(&ordinal(vehicle.place), &driver, &time, &best).fg(map::colour(
             vehicle,
-            company.seat,
+            context.seat,
             view,
         )))
     };
     let mut lines = vec![
-        Line::from(format!("{}{verdict}", company.ending)).bold(),
+        Line::from(format!("{}{verdict}", context.ending)).bold(),
         Line::default(),
         Line::from(if mode.is_armed() {
             columns("", "Player", "", "Points")
@@ -105,7 +104,7 @@ pub(super) fn results(
         .dim(),
     ];
     let shown = ranked(view, rows.saturating_sub(lines.len()), |vehicle| {
-        Some(vehicle.seat) == company.seat
+        Some(vehicle.seat) == context.seat
     });
     lines.extend(shown.into_iter().map(row));
     lines
@@ -119,7 +118,7 @@ pub(super) fn gauge(value: f32, cells_each_way: usize) -> String {
     if value < 0.0 { format!("{empty}{full}│{idle}") } else { format!("{idle}│{full}{empty}") }
 }
 
-/// The speed, where the ghost would take it, and the controls if they may be seen.
+/// The speed, the ghost's predicted speed, and the controls if the viewer may see them.
 pub(super) fn dashboard(
     speed: i32,
     ghost: Option<&Ghost>,
@@ -160,7 +159,7 @@ pub(super) fn limit(corner: Corner) -> String {
     format!("{place} allows {} km/h", kmh(corner.speed))
 }
 
-/// How far a playhead is through what there is.
+/// A playback progress bar.
 pub(super) fn progress(done: usize, total: usize, cells: usize) -> String {
     let filled = (done * cells).checked_div(total).unwrap_or(0);
     format!("{}●{}", "━".repeat(filled), "─".repeat(cells - filled))

@@ -22,19 +22,19 @@ use crate::tui::{Action, Destination, games::road::garage::chassis_of, keys, wid
 pub(crate) struct PartyPicker {
     info: Match,
     options: Options,
-    /// The player made the match just now, so backing out calls it off.
+    /// The player has just created the match, so backing out cancels it.
     is_own: bool,
     gang: Gang,
     entry: Entry,
-    /// What the server makes of the entry. Nobody joins before seeing it.
-    quote: Option<(Party, Vec<String>)>,
-    quotes_asked: u64,
-    is_quote_stale: bool,
+    /// The server's party for the entry, and what it risks. Joining waits until this is current.
+    stakes: Option<(Party, Vec<String>)>,
+    last_request_id: u64,
+    are_stakes_stale: bool,
     selected: usize,
-    complaint: Option<String>,
+    error: Option<String>,
 }
 
-/// A vehicle, and a seat in it or else the car itself.
+/// A vehicle's index, and a seat in it (`None` for the car itself).
 type Slot = (usize, Option<usize>);
 
 fn can_go(car: &&OwnCar) -> bool {
@@ -60,11 +60,11 @@ impl PartyPicker {
             is_own,
             gang,
             entry,
-            quote: None,
-            quotes_asked: 0,
-            is_quote_stale: true,
+            stakes: None,
+            last_request_id: 0,
+            are_stakes_stale: true,
             selected: 0,
-            complaint: None,
+            error: None,
         })
     }
 
@@ -72,13 +72,13 @@ impl PartyPicker {
         Join::builder().entry(Json::of(&self.entry)).build()
     }
 
-    pub(super) fn ask_for_quote(&mut self) -> Action {
-        (self.quotes_asked, self.is_quote_stale) = (self.quotes_asked + 1, true);
-        Action::Quote(self.info.id, self.join(), self.quotes_asked)
+    pub(super) fn request_stakes(&mut self) -> Action {
+        (self.last_request_id, self.are_stakes_stale) = (self.last_request_id + 1, true);
+        Action::FetchStakes(self.info.id, self.join(), self.last_request_id)
     }
 
     fn vehicles(&self) -> &[Entered] {
-        self.quote.as_ref().map_or(&[], |(party, _)| &party.vehicles)
+        self.stakes.as_ref().map_or(&[], |(party, _)| &party.vehicles)
     }
 
     fn seats(&self, vehicle: &Entered) -> usize {
@@ -125,16 +125,16 @@ impl PartyPicker {
     }
 
     fn change_crew(&mut self, index: usize, seat: usize, key: KeyCode) {
-        // A rookie who was found for this match is not in the gang yet, and cannot be named.
+        // A rookie generated for this match is not in the gang yet, so the entry cannot name them.
         let is_member =
             |id: &CharacterId| self.gang.members.iter().any(|member| member.person.id == Some(*id));
-        let quoted = self.vehicles()[index]
+        let suggested = self.vehicles()[index]
             .crew
             .iter()
             .filter_map(|person| person.id)
             .filter(is_member)
             .collect();
-        let mut crew: Vec<_> = self.entry.vehicles[index].crew.clone().unwrap_or(quoted);
+        let mut crew: Vec<_> = self.entry.vehicles[index].crew.clone().unwrap_or(suggested);
         let present = (seat < crew.len()).then(|| crew.remove(seat));
         let elsewhere = self.entry.vehicles.iter().enumerate().filter(|(other, _)| *other != index);
         let taken: Vec<_> =
@@ -182,20 +182,20 @@ impl PartyPicker {
 }
 
 impl GamePage for PartyPicker {
-    fn complain(&mut self, complaint: String) {
-        self.complaint = Some(complaint);
+    fn show_error(&mut self, error: String) {
+        self.error = Some(error);
     }
 
     fn press(&mut self, key: KeyEvent) -> Option<Action> {
-        self.complaint = None;
+        self.error = None;
         let slot = self.slots().get(self.selected).copied();
         match key.code {
             KeyCode::Char('q') => return Some(Action::Quit),
             KeyCode::Esc if self.is_own => {
-                return Some(Action::Go(Destination::CallOff(self.info.id)));
+                return Some(Action::Go(Destination::CancelMatch(self.info.id)));
             }
             KeyCode::Esc => return Some(Action::Go(Destination::Lobby)),
-            KeyCode::Enter if !self.is_quote_stale => {
+            KeyCode::Enter if !self.are_stakes_stale => {
                 return Some(Action::Go(Destination::Seat(self.info.id, self.join())));
             }
             KeyCode::Up | KeyCode::Down => {
@@ -206,11 +206,11 @@ impl GamePage for PartyPicker {
                     (vehicle, None) => self.change_car(vehicle, key.code),
                     (vehicle, Some(seat)) => self.change_crew(vehicle, seat, key.code),
                 }
-                return Some(self.ask_for_quote());
+                return Some(self.request_stakes());
             }
             KeyCode::Char('a') => {
                 self.entry.vehicles.iter_mut().for_each(|vehicle| vehicle.crew = None);
-                return Some(self.ask_for_quote());
+                return Some(self.request_stakes());
             }
             _ => {}
         }
@@ -219,21 +219,20 @@ impl GamePage for PartyPicker {
 
     fn draw(&self, frame: &mut Frame) {
         let stakes =
-            self.quote.iter().flat_map(|(_, stakes)| stakes).map(|line| Line::from(line.as_str()));
-        let complaint = self.complaint.iter().map(|line| Line::from(line.as_str()).red().bold());
-        let told = Text::from_iter(
-            [Line::from("At stake").bold()].into_iter().chain(stakes).chain(complaint),
-        );
-        let told = Paragraph::new(told).wrap(Wrap { trim: true });
+            self.stakes.iter().flat_map(|(_, stakes)| stakes).map(|line| Line::from(line.as_str()));
+        let error = self.error.iter().map(|line| Line::from(line.as_str()).red().bold());
+        let description =
+            Text::from_iter([Line::from("At stake").bold()].into_iter().chain(stakes).chain(error));
+        let description = Paragraph::new(description).wrap(Wrap { trim: true });
         let (one, margin) = (Constraint::Length(1), Margin::new(2, 0));
-        let told_rows =
-            Constraint::Length(told.line_count(frame.area().inner(margin).width) as u16 + 1);
+        let text_rows =
+            Constraint::Length(description.line_count(frame.area().inner(margin).width) as u16 + 1);
         let [title, _, list, about, stakes, bar] = Layout::vertical([
             one,
             one,
             Constraint::Fill(1),
             Constraint::Length(2),
-            told_rows,
+            text_rows,
             one,
         ])
         .areas(frame.area());
@@ -262,7 +261,7 @@ impl GamePage for PartyPicker {
             let lines = [format!("{}: {}.", chassis.name, chassis.about)].into_iter().chain(broken);
             frame.render_widget(Text::from_iter(lines).dim(), about.inner(margin));
         }
-        frame.render_widget(told, stakes.inner(margin));
+        frame.render_widget(description, stakes.inner(margin));
         let back = if self.is_own { "cancel" } else { "lobby" };
         keys::draw_bar(
             frame,
@@ -277,16 +276,18 @@ impl GamePage for PartyPicker {
         );
     }
 
-    fn quoted(&mut self, stakes: Stakes, asked: u64) {
-        if let Some(party) =
-            stakes.party.and_then(|party| party.read().ok()).filter(|_| asked == self.quotes_asked)
+    fn stakes_received(&mut self, stakes: Stakes, request_id: u64) {
+        if let Some(party) = stakes
+            .party
+            .and_then(|party| party.read().ok())
+            .filter(|_| request_id == self.last_request_id)
         {
-            (self.quote, self.is_quote_stale) = (Some((party, stakes.stakes)), false);
+            (self.stakes, self.are_stakes_stale) = (Some((party, stakes.stakes)), false);
             self.selected = self.selected.min(self.slots().len().saturating_sub(1));
         }
     }
 
     fn start(&mut self) -> Option<Action> {
-        Some(self.ask_for_quote())
+        Some(self.request_stakes())
     }
 }

@@ -12,10 +12,8 @@ pub(super) fn angle(heading: Vec2, velocity: Vec2) -> i32 {
     if slides { (heading.angle_to(velocity) * 1000.0) as i32 } else { 0 }
 }
 
-/// Without its sign.
-
-/// The bar shows where the ghost would take the slide, if there is one. On asphalt there is no gauge
-/// until there is a slide.
+/// The bar shows the ghost's predicted slide if there is a ghost, or else the current one. On
+/// asphalt the gauge is hidden until the car slides.
 pub(super) fn gauge(now: i32, next: Option<i32>, is_loose: bool) -> Vec<Span<'static>> {
     let shown = next.unwrap_or(now);
     if !is_loose && now.saturating_abs().max(shown.saturating_abs()) < SLIDE_FROM {

@@ -36,7 +36,7 @@ struct Turn {
     frames: Option<Frames>,
     events: Vec<Event>,
     log: Vec<Sentence>,
-    /// Turns that were missed while offline come without one.
+    /// `None` for a turn that was missed while offline.
     view_after: Option<View>,
 }
 
@@ -76,7 +76,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// The view after the last turn.
+    /// Sets the view after the last turn.
     pub(super) fn add_view(&mut self, view: View) {
         match self.turns.back_mut() {
             Some(turn) => turn.view_after = Some(view),

@@ -27,13 +27,13 @@ fn colour(wear: Wear) -> Color {
     }
 }
 
-/// The number if it is known, and else a bar.
+/// The exact amount if the viewer may know it, or else a rough bar.
 fn amount(exact: Option<u16>, wear: Wear) -> Span<'static> {
     let bar = ["███", "▓▓ ", "░  ", " ✗ "][wear as usize];
     exact.map_or(bar.into(), |exact| format!("{exact:^3}")).fg(colour(wear))
 }
 
-/// The worst of what ails it, in a word or two.
+/// The vehicle's worst problem, in a word or two.
 pub(super) fn trouble(vehicle: &Vehicle) -> Option<&'static str> {
     let damage = vehicle.damage.clone().unwrap_or_default();
     Some(match vehicle.status {
@@ -47,7 +47,7 @@ pub(super) fn trouble(vehicle: &Vehicle) -> Option<&'static str> {
     })
 }
 
-/// From above, with its nose up.
+/// A diagram of the vehicle's armour from above, with its front at the top.
 pub(super) fn armour(vehicle: &Vehicle, lead: &str, tint: Color) -> Vec<Line<'static>> {
     let damage = vehicle.damage.clone().unwrap_or_default();
     let side = |face| amount(vehicle.armour.map(|armour| armour[face]), damage.sides[face]);
@@ -85,7 +85,7 @@ fn short_name(weapon: &str) -> String {
     }
 }
 
-/// In a word for the panel, and in full.
+/// Why a gun would not fire: a short label for the panel, and the full reason.
 fn hold(hold: Hold) -> [&'static str; 2] {
     match hold {
         Hold::Ceasefire => ["wait", "the guns are not live yet"],

@@ -24,8 +24,8 @@ fn arriving(turn: usize) -> Viewer {
     let mut info = lines(TRIP)[0]["match"].take();
     info["code"] = json!("K7M2QX");
     let mut viewer = Viewer::arriving(&info, ANN, Some(0));
-    viewer.hear(&lines(TRIP)[1]);
-    viewer.hear(&prompt(turn));
+    viewer.receive(&lines(TRIP)[1]);
+    viewer.receive(&prompt(turn));
     viewer
 }
 
@@ -91,17 +91,17 @@ fn an_open_menu_outlasts_a_turn_and_an_order_stands_until_it_is_refused() {
         later
     };
     viewer.press("\n");
-    viewer.hear(&json!({"type": "resolved", "turn": turn, "events": []}));
-    viewer.hear(&later(turn + 1));
+    viewer.receive(&json!({"type": "resolved", "turn": turn, "events": []}));
+    viewer.receive(&later(turn + 1));
     let ready = viewer.status();
     let order = sent(viewer.press("\n"));
     assert_eq!(
         (&order[0]["turn"], &order[0]["orders"]["actions"][0]["do"]),
         (&json!(turn + 1), &json!("attack"))
     );
-    assert!(viewer.hear(&later(turn + 5)).is_empty() && viewer.status() != ready);
-    viewer.hear(&json!({"type": "error", "code": "stale_turn", "message": "", "id": 1}));
-    assert!(viewer.hear(&later(turn + 6)).is_empty() && viewer.status() == ready);
+    assert!(viewer.receive(&later(turn + 5)).is_empty() && viewer.status() != ready);
+    viewer.receive(&json!({"type": "error", "code": "stale_turn", "message": "", "id": 1}));
+    assert!(viewer.receive(&later(turn + 6)).is_empty() && viewer.status() == ready);
 }
 
 #[test]
@@ -110,8 +110,8 @@ fn meters_move_with_each_tick_and_the_strip_scrolls_as_actors_act() {
     let mut viewer = arriving(turn - 1);
     let mut screens = Vec::new();
     for turn in turn - 1..turn + 2 {
-        viewer.hear(&recorded("resolved", turn));
-        viewer.hear(&prompt(turn + 1));
+        viewer.receive(&recorded("resolved", turn));
+        viewer.receive(&prompt(turn + 1));
         for _ in 0..8 {
             screens.push(viewer.screen());
             viewer.0.pass_time(SECOND / 8);

@@ -1,13 +1,12 @@
-//! The way out of town: where to, under which initiative, and with whom.
+//! The gate page, where a trip starts: the dungeon, the initiative system and the number of players.
 
 use std::collections::BTreeSet;
 
 use ratatui::style::Stylize;
 use turnpike::protocol::{Json, http::NewMatch};
-use turnpike_dungeon_types::words::goods;
-use turnpike_dungeon_types::{Clock, Gate, Initiative, Options, Town};
+use turnpike_dungeon_types::{Clock, Gate, Initiative, Options, Town, words::goods};
 
-use super::{Offer, pages::Row};
+use super::{RowAction, pages::Row};
 use crate::{text::fit, tui::widgets};
 
 const SYSTEMS: [(Initiative, Option<Clock>, &str); 4] = [
@@ -67,11 +66,11 @@ impl Plan {
     fn rows(&self) -> impl Iterator<Item = Row> {
         let row = |label, value: &str, about: &str, setting| {
             let row = Row::new(format!("{label:<17} {value}"), about);
-            row.on(("Enter", "change"), Offer::Change(setting))
+            row.on(("Enter", "change"), RowAction::Change(setting))
         };
         let (initiative, clock, about) = SYSTEMS[self.system];
         let pauses = if self.pause_meters { "pause during actions" } else { "never pause" };
-        let company = "With more than one you get a code, and each friend brings their own party.";
+        let help = "With more than one you get a code, and each friend brings their own party.";
         [
             Some(row(
                 "Initiative",
@@ -79,7 +78,7 @@ impl Plan {
                 about,
                 Setting::System,
             )),
-            Some(row("Players", &self.players.to_string(), company, Setting::Players)),
+            Some(row("Players", &self.players.to_string(), help, Setting::Players)),
             clock.map(|_| {
                 row(
                     "Meters",
@@ -94,34 +93,34 @@ impl Plan {
     }
 }
 
-/// Without a plan, the rows are only to be read.
+/// Without a plan, the rows are read-only, for printing.
 pub(super) fn rows(town: &Town, plan: Option<&Plan>) -> Vec<Row> {
     let trips: BTreeSet<_> = town.adventurers.iter().filter_map(|each| each.in_match).collect();
     let back = |id| {
         let row = Row::new("Return to your trip", "A party of yours has not come home yet.");
-        row.on(("Enter", "return"), Offer::Return(id))
+        row.on(("Enter", "return"), RowAction::Return(id))
     };
     let mut rows: Vec<_> = trips.into_iter().map(back).collect();
     rows.extend(
         (0..)
             .zip(&town.dungeons)
-            .map(|(index, gate)| way_in(town, gate, plan.map(|plan| plan.request(index)))),
+            .map(|(index, gate)| dungeon_row(town, gate, plan.map(|plan| plan.request(index)))),
     );
     if let Some(plan) = plan {
         rows.extend([Row::text("")].into_iter().chain(plan.rows()));
     }
     if let Some(trip) = &town.last_trip {
-        let told = match trip.reason.as_str() {
+        let message = match trip.reason.as_str() {
             "defeat" => "The last trip ended in defeat, and its loot was lost.".into(),
             _ => format!("The last trip brought {}.", goods(trip.loot)),
         };
-        rows.extend([Row::text(""), Row::text(told.bold())]);
+        rows.extend([Row::text(""), Row::text(message.bold())]);
         rows.extend(trip.news.iter().map(|news| Row::text(news.clone())));
     }
     rows
 }
 
-fn way_in(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
+fn dungeon_row(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
     let Gate { explored, level, danger, .. } = *gate;
     let state = match gate.open {
         true => format!("{} {explored:>3}%", widgets::bar(explored.into(), 100, 10)),
@@ -139,10 +138,10 @@ fn way_in(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
         if names.is_empty() { "nobody".into() } else { names.join(", ") }
     );
     let row = Row::new(if gate.open { line.into() } else { line.dim() }, &about);
-    let Some(set_out) = request.map(Offer::SetOut) else { return row };
-    let offer = match going.iter().any(|each| each.hp < each.max_hp / 2) {
+    let Some(set_out) = request.map(RowAction::SetOut) else { return row };
+    let action = match going.iter().any(|each| each.hp < each.max_hp / 2) {
         _ if !gate.open => {
-            Offer::Refuse("It opens when you have explored all of the one before.".into())
+            RowAction::Refuse("It opens when you have explored all of the one before.".into())
         }
         _ if going.is_empty() => {
             set_out.if_confirmed("Nobody active is at home. Send a volunteer?".into())
@@ -150,5 +149,5 @@ fn way_in(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
         true => set_out.if_confirmed("Bad wounds heal only in town. Set out anyway?".into()),
         false => set_out,
     };
-    row.on(("Enter", "set out"), offer)
+    row.on(("Enter", "set out"), action)
 }

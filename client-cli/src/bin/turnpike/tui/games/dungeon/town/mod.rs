@@ -13,8 +13,7 @@ use ratatui::{
     widgets::{List, ListState, Paragraph, Tabs, Wrap},
 };
 use turnpike::protocol::{Json, Malformed, MatchId, http::NewMatch};
-use turnpike_dungeon_types::words::goods;
-use turnpike_dungeon_types::{Deed, Town};
+use turnpike_dungeon_types::{Deed, Town, words::goods};
 
 use self::{
     gate::{Plan, Setting},
@@ -31,29 +30,29 @@ pub(super) struct TownScreen {
     town: Town,
     plan: Plan,
     page: usize,
-    /// Among the rows that can be chosen.
+    /// An index among the selectable rows.
     selected: usize,
-    dialog: Option<Offer>,
-    /// What to say when the deed that is under way is done.
-    hoped: String,
+    dialog: Option<RowAction>,
+    /// The message to show if the pending deed succeeds.
+    success_message: String,
     status: Line<'static>,
 }
 
-/// What a key leads to.
+/// What a key does on a row.
 #[derive(Clone)]
-enum Offer {
-    /// With what to say afterwards.
+enum RowAction {
+    /// A deed, and the message to show if it succeeds.
     Do(Deed, String),
     SetOut(NewMatch),
     Return(MatchId),
     Change(Setting),
-    Confirm(String, Box<Offer>),
+    Confirm(String, Box<RowAction>),
     /// A title, the choices, and the chosen one.
-    Pick(String, Vec<(String, Offer)>, usize),
+    Pick(String, Vec<(String, RowAction)>, usize),
     Refuse(String),
 }
 
-impl Offer {
+impl RowAction {
     fn if_confirmed(self, question: String) -> Self {
         Self::Confirm(question, Box::new(self))
     }
@@ -77,22 +76,11 @@ impl TownScreen {
             page: 0,
             selected: 0,
             dialog: None,
-            hoped: String::new(),
+            success_message: String::new(),
             status: Line::default(),
         };
-        screen.turn_to(0);
+        screen.open_page(0);
         screen
-    }
-
-    pub(super) fn refresh(&mut self, town: Town) {
-        self.town = town;
-        self.selected = self.selected.min(self.choices().len().saturating_sub(1));
-    }
-
-    /// Takes the town as a deed has left it.
-    pub(super) fn done(&mut self, town: Town) {
-        self.status = self.hoped.clone().green().into();
-        self.refresh(town);
     }
 
     fn rows(&self) -> Vec<Row> {
@@ -103,34 +91,34 @@ impl TownScreen {
         self.rows().into_iter().filter(Row::can_be_chosen).collect()
     }
 
-    /// The gate opens on a trip that is going on, which it lists first, or else on the farthest dungeon.
-    fn turn_to(&mut self, page: usize) {
+    /// The gate page selects a trip in progress (listed first), or else the farthest open dungeon.
+    fn open_page(&mut self, page: usize) {
         let is_away = self.town.adventurers.iter().any(|each| each.in_match.is_some());
         let farthest = self.town.dungeons.iter().rposition(|gate| gate.open);
         (self.page, self.selected) =
             (page, farthest.filter(|_| page == 0 && !is_away).unwrap_or(0));
     }
 
-    fn take(&mut self, offer: Offer) -> Option<Action> {
-        match offer {
-            Offer::Do(deed, hoped) => {
-                self.hoped = hoped;
+    fn perform(&mut self, action: RowAction) -> Option<Action> {
+        match action {
+            RowAction::Do(deed, success_message) => {
+                self.success_message = success_message;
                 return Some(Action::AtHome("dungeon", Json::of(&deed)));
             }
-            Offer::SetOut(request) => return Some(Action::Go(Destination::Create(request))),
-            Offer::Return(id) => return Some(Action::Go(Destination::Join(id.to_string()))),
-            Offer::Change(setting) => self.plan.change(setting),
-            Offer::Refuse(why) => self.complain(why),
-            Offer::Confirm(..) | Offer::Pick(..) => self.dialog = Some(offer),
+            RowAction::SetOut(request) => return Some(Action::Go(Destination::Create(request))),
+            RowAction::Return(id) => return Some(Action::Go(Destination::Join(id.to_string()))),
+            RowAction::Change(setting) => self.plan.change(setting),
+            RowAction::Refuse(why) => self.show_error(why),
+            RowAction::Confirm(..) | RowAction::Pick(..) => self.dialog = Some(action),
         }
         None
     }
 
     fn keys(&self, chosen: Option<&Row>) -> Vec<Key> {
         match &self.dialog {
-            Some(Offer::Pick(..)) => vec![("↑↓", "choose"), ("Enter", "pick"), ("Esc", "back")],
+            Some(RowAction::Pick(..)) => vec![("↑↓", "choose"), ("Enter", "pick"), ("Esc", "back")],
             Some(_) => vec![("y", "yes"), ("n", "no")],
-            None => (chosen.iter().flat_map(|row| &row.offers).map(|(key, _)| *key))
+            None => (chosen.iter().flat_map(|row| &row.actions).map(|(key, _)| *key))
                 .chain([("←→", "page"), ("Esc", "lobby"), ("q", "quit")])
                 .collect(),
         }
@@ -138,8 +126,8 @@ impl TownScreen {
 }
 
 impl GamePage for TownScreen {
-    fn complain(&mut self, complaint: String) {
-        self.status = Line::from(complaint).red().bold();
+    fn show_error(&mut self, error: String) {
+        self.status = Line::from(error).red().bold();
     }
 
     fn press(&mut self, key: KeyEvent) -> Option<Action> {
@@ -149,27 +137,29 @@ impl GamePage for TownScreen {
             code => code,
         };
         match (self.dialog.take(), code) {
-            (Some(Offer::Confirm(_, offer)), KeyCode::Char('y')) => return self.take(*offer),
-            (Some(Offer::Pick(_, choices, chosen)), KeyCode::Enter) => {
-                return self.take(choices.into_iter().nth(chosen)?.1);
+            (Some(RowAction::Confirm(_, action)), KeyCode::Char('y')) => {
+                return self.perform(*action);
             }
-            (Some(Offer::Pick(title, choices, chosen)), KeyCode::Up | KeyCode::Down) => {
+            (Some(RowAction::Pick(_, choices, chosen)), KeyCode::Enter) => {
+                return self.perform(choices.into_iter().nth(chosen)?.1);
+            }
+            (Some(RowAction::Pick(title, choices, chosen)), KeyCode::Up | KeyCode::Down) => {
                 let chosen = widgets::step(chosen, code, choices.len());
-                self.dialog = Some(Offer::Pick(title, choices, chosen));
+                self.dialog = Some(RowAction::Pick(title, choices, chosen));
             }
             (Some(_), _) => {}
             (None, KeyCode::Char('q')) => return Some(Action::Quit),
             (None, KeyCode::Esc) => return Some(Action::Go(Destination::Lobby)),
             (None, KeyCode::Left | KeyCode::Right | KeyCode::Tab | KeyCode::BackTab) => {
-                self.turn_to(widgets::step(self.page, code, Page::ALL.len()));
+                self.open_page(widgets::step(self.page, code, Page::ALL.len()));
             }
             (None, KeyCode::Up | KeyCode::Down) => {
                 self.selected = widgets::step(self.selected, code, self.choices().len());
             }
             (None, code) => {
-                let offers = self.choices().into_iter().nth(self.selected)?.offers;
+                let actions = self.choices().into_iter().nth(self.selected)?.actions;
                 let name = code.to_string();
-                return self.take(offers.into_iter().find(|((key, _), _)| *key == name)?.1);
+                return self.perform(actions.into_iter().find(|((key, _), _)| *key == name)?.1);
             }
         }
         None
@@ -201,16 +191,16 @@ impl GamePage for TownScreen {
         frame.render_stateful_widget(lines, list, &mut state);
         widgets::mark_more(frame, list, state.offset(), rows.len());
         let chosen = chosen.map(|(_, row)| row);
-        let told =
+        let message =
             Paragraph::new(chosen.map_or("", |row| &row.about)).wrap(Wrap { trim: true }).italic();
-        frame.render_widget(told, about.inner(Margin::new(2, 0)));
+        frame.render_widget(message, about.inner(Margin::new(2, 0)));
         frame.render_widget(&self.status, status.inner(Margin::new(2, 0)));
         keys::draw_bar(frame, bar, &self.keys(chosen));
         match &self.dialog {
-            Some(Offer::Confirm(question, _)) => {
+            Some(RowAction::Confirm(question, _)) => {
                 widgets::popup(frame, list, "Town", vec![format!("{question} (y/n)").into()]);
             }
-            Some(Offer::Pick(title, choices, chosen)) => {
+            Some(RowAction::Pick(title, choices, chosen)) => {
                 let line = |(index, (label, _)): (_, &(String, _))| {
                     widgets::choice(label, index == *chosen)
                 };
@@ -220,12 +210,17 @@ impl GamePage for TownScreen {
         }
     }
 
-    /// Wounds heal and crops ripen while it is on show.
+    /// Wounds heal and crops ripen while the town is on screen.
     fn polled_home(&self) -> Option<&'static str> {
         Some("dungeon")
     }
 
     fn home_changed(&mut self, home: &Json, is_by_own_deed: bool) -> Result<(), Malformed> {
-        home.read().map(|town| if is_by_own_deed { self.done(town) } else { self.refresh(town) })
+        self.town = home.read()?;
+        self.selected = self.selected.min(self.choices().len().saturating_sub(1));
+        if is_by_own_deed {
+            self.status = self.success_message.clone().green().into();
+        }
+        Ok(())
     }
 }

@@ -1,12 +1,11 @@
 //! What each page of the town lists, and what its keys do there.
 
 use ratatui::{style::Stylize, text::Line};
-use turnpike::protocol::words::spelled;
-use turnpike::protocol::words::title;
+use turnpike::protocol::words::{spelled, title};
 use turnpike_dungeon_types::words::goods;
 use turnpike_dungeon_types::{Adventurer, Deed, Farm, Goods, Recipe, Recruit, Slot, Town};
 
-use super::{Offer, gate};
+use super::{RowAction, gate};
 use crate::{
     text::{fit, time_left},
     tui::keys::Key,
@@ -24,22 +23,22 @@ pub(super) enum Page {
 
 pub(super) struct Row {
     pub(super) line: Line<'static>,
-    /// Shown while it is chosen.
+    /// A description, shown while the row is selected. A row without one cannot be selected.
     pub(super) about: String,
-    pub(super) offers: Vec<(Key, Offer)>,
+    pub(super) actions: Vec<(Key, RowAction)>,
 }
 
 impl Row {
     pub(super) fn new(line: impl Into<Line<'static>>, about: &str) -> Self {
-        Self { line: line.into(), about: about.into(), offers: Vec::new() }
+        Self { line: line.into(), about: about.into(), actions: Vec::new() }
     }
 
     pub(super) fn text(line: impl Into<Line<'static>>) -> Self {
         Self::new(line, "")
     }
 
-    pub(super) fn on(mut self, key: Key, offer: Offer) -> Self {
-        self.offers.push((key, offer));
+    pub(super) fn on(mut self, key: Key, action: RowAction) -> Self {
+        self.actions.push((key, action));
         self
     }
 
@@ -47,13 +46,13 @@ impl Row {
         !self.about.is_empty()
     }
 
-    /// With Enter, if the purse allows.
-    fn for_sale(mut self, town: &Town, price: Goods, verb: &'static str, offer: Offer) -> Self {
+    /// Binds `buy` to Enter if the player can pay. Otherwise dims the row and refuses.
+    fn for_sale(mut self, town: &Town, price: Goods, verb: &'static str, buy: RowAction) -> Self {
         if town.purse.gold >= price.gold && town.purse.materials >= price.materials {
-            return self.on(("Enter", verb), offer);
+            return self.on(("Enter", verb), buy);
         }
         self.line = self.line.dim();
-        self.on(("Enter", verb), Offer::Refuse(format!("You cannot pay {} yet.", goods(price))))
+        self.on(("Enter", verb), RowAction::Refuse(format!("You cannot pay {} yet.", goods(price))))
     }
 }
 
@@ -116,46 +115,47 @@ fn member(town: &Town, each: &Adventurer) -> Row {
         (_, 0) => duty.into(),
         (_, ms) => format!("{duty}, heals in {}", time_left(ms)),
     };
-    let told = format!("{name} {}.", if active { "will go on trips" } else { "will stay at home" });
-    let dismissal = Offer::Do(Deed::Dismiss { adventurer }, format!("{name} has gone."));
+    let done = format!("{name} {}.", if active { "will go on trips" } else { "will stay at home" });
+    let dismissal = RowAction::Do(Deed::Dismiss { adventurer }, format!("{name} has gone."));
     stats(each, &state)
         .on(
             ("Enter", if active { "activate" } else { "bench" }),
-            Offer::Do(Deed::Activate { adventurer, active }, told),
+            RowAction::Do(Deed::Activate { adventurer, active }, done),
         )
-        .on(("w", "weapon"), wardrobe(town, each, Slot::Weapon))
-        .on(("a", "armour"), wardrobe(town, each, Slot::Armour))
+        .on(("w", "weapon"), equip_action(town, each, Slot::Weapon))
+        .on(("a", "armour"), equip_action(town, each, Slot::Armour))
         .on(("x", "dismiss"), dismissal.if_confirmed(format!("Dismiss {name} for good?")))
 }
 
-fn wardrobe(town: &Town, wearer: &Adventurer, slot: Slot) -> Offer {
+fn equip_action(town: &Town, wearer: &Adventurer, slot: Slot) -> RowAction {
     let (adventurer, name) = (wearer.id, &wearer.name);
     let spare = town.recipes.iter().rev().filter(|each| each.slot == Some(slot) && each.spare > 0);
     let wear = |each: &Recipe| {
         let deed = Deed::Equip { adventurer, item: each.name.clone() };
-        let told = format!("{name} has the {}.", spelled(&each.name));
-        (format!("{} {}", fit(&title(&each.name), 12), each.about), Offer::Do(deed, told))
+        let message = format!("{name} has the {}.", spelled(&each.name));
+        (format!("{} {}", fit(&title(&each.name), 12), each.about), RowAction::Do(deed, message))
     };
     let worn = if slot == Slot::Weapon { &wearer.weapon } else { &wearer.wears };
     let bare = worn.as_ref().map(|worn| {
-        let told = format!("The {} is spare.", spelled(worn));
+        let message = format!("The {} is spare.", spelled(worn));
         (
             format!("Take off the {}", spelled(worn)),
-            Offer::Do(Deed::Unequip { adventurer, slot }, told),
+            RowAction::Do(Deed::Unequip { adventurer, slot }, message),
         )
     });
     match spare.map(wear).chain(bare).collect::<Vec<_>>() {
-        none if none.is_empty() => {
-            Offer::Refuse(format!("You have no spare {}. The workshop makes them.", spelled(&slot)))
-        }
-        choices => Offer::Pick(format!("{name}'s {}", spelled(&slot)), choices, 0),
+        none if none.is_empty() => RowAction::Refuse(format!(
+            "You have no spare {}. The workshop makes them.",
+            spelled(&slot)
+        )),
+        choices => RowAction::Pick(format!("{name}'s {}", spelled(&slot)), choices, 0),
     }
 }
 
 fn recruit(town: &Town, Recruit { adventurer, price, .. }: &Recruit) -> Row {
     let name = &adventurer.name;
     let hiring =
-        Offer::Do(Deed::Hire { recruit: adventurer.id }, format!("{name} has joined you."));
+        RowAction::Do(Deed::Hire { recruit: adventurer.id }, format!("{name} has joined you."));
     let hiring = hiring.if_confirmed(format!("Hire {name} for {price} gold?"));
     stats(adventurer, &format!("{price} gold")).for_sale(
         town,
@@ -174,9 +174,9 @@ fn ware(town: &Town, Recipe { name, about, slot, price, spare, .. }: &Recipe) ->
     );
     let (deed, made) = (Deed::Craft { item: name.clone() }, format!("Made: {}.", spelled(name)));
     let crafting = match slot {
-        Some(_) => Offer::Do(deed, format!("{made} Give it to someone on the Party page."))
+        Some(_) => RowAction::Do(deed, format!("{made} Give it to someone on the Party page."))
             .if_confirmed(format!("Spend {} on the {}?", goods(*price), spelled(name))),
-        None => Offer::Do(deed, format!("{made} The party carries up to five of each item.")),
+        None => RowAction::Do(deed, format!("{made} The party carries up to five of each item.")),
     };
     Row::new(line, about).for_sale(town, *price, "craft", crafting)
 }
@@ -186,8 +186,8 @@ fn farm(town: &Town) -> Vec<Row> {
     let next = next_in_ms
         .map_or("The barn is full.".into(), |ms| format!("More is ripe in {}.", time_left(ms)));
     let harvest = match ripe == Goods::default() {
-        true => Offer::Refuse("Nothing is ripe yet.".into()),
-        false => Offer::Do(Deed::Harvest {}, format!("The harvest is {}.", goods(ripe))),
+        true => RowAction::Refuse("Nothing is ripe yet.".into()),
+        false => RowAction::Do(Deed::Harvest {}, format!("The harvest is {}.", goods(ripe))),
     };
     let mut rows = vec![
         Row::text(format!("At level {level}, the farm yields {} an hour.", goods(hourly))),
@@ -195,7 +195,7 @@ fn farm(town: &Town) -> Vec<Row> {
         Row::new(format!("Harvest {}", goods(ripe)), &next).on(("Enter", "harvest"), harvest),
     ];
     rows.extend(upgrade_price.map(|price| {
-        let upgrade = Offer::Do(Deed::UpgradeFarm {}, "The farm has grown.".into());
+        let upgrade = RowAction::Do(Deed::UpgradeFarm {}, "The farm has grown.".into());
         let upgrade = upgrade.if_confirmed(format!("Spend {} on the farm?", goods(price)));
         let about = "Each level adds as much as the first one yields.";
         Row::new(format!("Upgrade for {}", goods(price)), about)
@@ -208,7 +208,7 @@ fn journal(town: &Town, is_on_screen: bool) -> Vec<Row> {
     let mut rows: Vec<_> = town.clues.iter().map(|clue| Row::new(clue.clone(), clue)).collect();
     rows.extend(rows.is_empty().then(|| Row::text("You have found no clue yet.")));
     if is_on_screen {
-        let afresh = Offer::Do(Deed::StartOver {}, "You begin again.".into());
+        let afresh = RowAction::Do(Deed::StartOver {}, "You begin again.".into());
         let afresh = afresh.if_confirmed("Give up every adventurer, ware and dungeon?".into());
         let about = "Gives everything up, for the town and the hero of a newcomer.";
         rows.extend([

@@ -15,12 +15,12 @@ fn raiding(turn: u64) -> Viewer {
     let mut info = lines(RAID)[0]["match"].take();
     (info["code"], info["seats"][0]["account"]) = (json!("K7M2QX"), json!(ANN));
     let mut viewer = Viewer::arriving(&info, ANN, Some(0));
-    viewer.hear(&lines(RAID)[1]);
+    viewer.receive(&lines(RAID)[1]);
     for earlier in 1..turn {
-        viewer.hear(&recorded("prompt", earlier));
-        viewer.hear(&recorded("resolved", earlier));
+        viewer.receive(&recorded("prompt", earlier));
+        viewer.receive(&recorded("resolved", earlier));
     }
-    viewer.hear(&recorded("prompt", turn));
+    viewer.receive(&recorded("prompt", turn));
     viewer.0.pass_time(60 * SECOND);
     viewer
 }
@@ -32,8 +32,8 @@ fn moves(viewer: &mut Viewer, keys: &str) -> Value {
 #[test]
 fn a_hint_with_its_forecast_among_overlapping_areas() {
     let mut viewer = raiding(3);
-    viewer.hear(&recorded("answer", 3));
-    viewer.hear(&recorded("preview", 3));
+    viewer.receive(&recorded("answer", 3));
+    viewer.receive(&recorded("preview", 3));
     assert_snapshot!(viewer.screen() + &render(60, 16, |frame| viewer.0.draw(frame)));
 }
 
@@ -51,8 +51,8 @@ fn arrows_place_a_hero_within_reach_and_pass_over_allies_and_the_boss() {
 fn a_refused_move_goes_back_to_what_the_server_has() {
     let mut viewer = raiding(1);
     viewer.press("←←");
-    viewer.hear(&json!({"type": "accepted", "turn": 1, "id": 1}));
-    let again = viewer.hear(
+    viewer.receive(&json!({"type": "accepted", "turn": 1, "id": 1}));
+    let again = viewer.receive(
         &json!({"type": "error", "code": "invalid_orders", "message": "in the way", "id": 2}),
     );
     assert_eq!(
@@ -64,8 +64,8 @@ fn a_refused_move_goes_back_to_what_the_server_has() {
 #[test]
 fn a_round_plays_step_by_step_and_a_key_skips_it_without_moving_anyone() {
     let mut viewer = raiding(2);
-    viewer.hear(&recorded("resolved", 2));
-    viewer.hear(&recorded("prompt", 3));
+    viewer.receive(&recorded("resolved", 2));
+    viewer.receive(&recorded("prompt", 3));
     let mut screens = Vec::new();
     for _ in 0..4 {
         viewer.0.pass_time(SECOND / 2);
@@ -81,8 +81,8 @@ fn a_win_offers_the_next_level() {
     let over = lines(RAID).pop().unwrap();
     let turn = over["view"]["round"].as_u64().unwrap();
     let mut viewer = raiding(turn);
-    viewer.hear(&recorded("resolved", turn));
-    viewer.hear(&over);
+    viewer.receive(&recorded("resolved", turn));
+    viewer.receive(&over);
     assert!(viewer.press("\n").is_empty() && viewer.screen().contains("Victory!"));
     let [Action::Go(Destination::Create(next))] = &viewer.press("n")[..] else { panic!() };
     assert_eq!(next.options.as_ref().unwrap().text(), r#"{"level":"ogre"}"#);
@@ -99,11 +99,11 @@ fn a_hero_gives_way_when_an_ally_stays_after_all() {
     let mut viewer = raiding(1);
     let mut prompt = recorded("prompt", 1);
     prompt["view"]["heroes"][1]["seat"] = json!(1);
-    viewer.hear(&prompt);
+    viewer.receive(&prompt);
     let draft = |moves| json!({"type": "draft", "turn": 1, "seat": 1, "ready": false, "orders": {"moves": moves}});
-    viewer.hear(&draft(json!({"paladin": [4, 4]})));
+    viewer.receive(&draft(json!({"paladin": [4, 4]})));
     assert_eq!(moves(&mut viewer, "↑→"), json!({"rogue": [3, 4]}));
-    let last = viewer.hear(&draft(json!({}))).pop().unwrap();
+    let last = viewer.receive(&draft(json!({}))).pop().unwrap();
     assert_eq!(last["orders"]["moves"], json!({"rogue": [2, 5]}));
     assert_eq!(viewer.status(), "An ally is in the Rogue's way after all. Place them again.");
 }

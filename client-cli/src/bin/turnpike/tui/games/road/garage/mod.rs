@@ -12,8 +12,7 @@ use ratatui::{
     widgets::{List, ListState},
 };
 pub(super) use rows::chassis_of;
-use turnpike::protocol::words::spelled;
-use turnpike::protocol::{Json, Malformed};
+use turnpike::protocol::{Json, Malformed, words::spelled};
 use turnpike_road_types::{Deed, Gang, Mount, OwnCar};
 
 use self::rows::Item;
@@ -26,16 +25,16 @@ use crate::tui::{
 
 pub(super) struct Garage {
     gang: Gang,
-    /// Among the rows that can be chosen.
+    /// An index among the selectable rows.
     selected: usize,
     dialog: Option<Dialog>,
-    /// The last deed's fate.
+    /// The result of the last deed.
     status: Line<'static>,
 }
 
 enum Dialog {
     Confirm(String, Deed),
-    /// With the chosen line.
+    /// The guns that a mount can take, and the index of the selected one.
     Fit(Vec<(String, Deed)>, usize),
 }
 
@@ -51,17 +50,6 @@ impl Garage {
         Self { gang, selected: 0, dialog: None, status: Line::default() }
     }
 
-    /// Takes the gang as a deed has left it.
-    pub(super) fn update(&mut self, gang: Gang) {
-        self.status = match i64::from(gang.money) - i64::from(self.gang.money) {
-            0 => "Done.".into(),
-            change @ ..0 => format!("Done. You paid ${}.", -change).into(),
-            change => format!("Done. You got ${change}.").into(),
-        };
-        self.gang = gang;
-        self.selected = self.selected.min(self.items().len().saturating_sub(1));
-    }
-
     fn items(&self) -> Vec<Item<'_>> {
         rows::rows(&self.gang).into_iter().filter_map(|(_, item)| item).collect()
     }
@@ -70,7 +58,7 @@ impl Garage {
         self.items().get(self.selected).copied()
     }
 
-    /// Of what Enter would do.
+    /// The price of what Enter would do on the selected row.
     fn price(&self) -> u32 {
         match self.chosen() {
             Some(Item::Car(car)) => car.repair_price,
@@ -80,8 +68,8 @@ impl Garage {
         }
     }
 
-    /// Everything costs money or cannot be undone, so everything is asked about first.
-    fn offer(&self, key: KeyCode) -> Option<Dialog> {
+    /// The dialog that a key opens. Every deed costs money or is irreversible, so all are confirmed.
+    fn dialog_for(&self, key: KeyCode) -> Option<Dialog> {
         let (question, deed) = match (self.chosen()?, key) {
             (Item::Mount(car, mount), KeyCode::Enter) => return Some(self.fitting(car, mount)),
             (Item::Car(car), KeyCode::Enter) if car.repair_price > 0 => (
@@ -149,8 +137,8 @@ impl Garage {
 }
 
 impl GamePage for Garage {
-    fn complain(&mut self, complaint: String) {
-        self.status = Line::from(complaint).red().bold();
+    fn show_error(&mut self, error: String) {
+        self.status = Line::from(error).red().bold();
     }
 
     fn press(&mut self, key: KeyEvent) -> Option<Action> {
@@ -176,13 +164,13 @@ impl GamePage for Garage {
                 self.selected = widgets::step(self.selected, key.code, self.items().len())
             }
             (None, KeyCode::Enter) if self.price() > self.gang.money => {
-                self.complain(format!(
+                self.show_error(format!(
                     "That costs ${}, and you have ${}.",
                     self.price(),
                     self.gang.money
                 ));
             }
-            (None, code) => self.dialog = self.offer(code),
+            (None, code) => self.dialog = self.dialog_for(code),
         }
         None
     }
@@ -210,12 +198,15 @@ impl GamePage for Garage {
             .unwrap_or_default()
             .into_iter()
             .map(|line| Line::from(line).dim());
-        let told = if self.status.width() > 0 {
+        let description = if self.status.width() > 0 {
             vec![Line::default(), self.status.clone()]
         } else {
             about.collect()
         };
-        frame.render_widget(Text::from(told), details.inner(ratatui::layout::Margin::new(2, 0)));
+        frame.render_widget(
+            Text::from(description),
+            details.inner(ratatui::layout::Margin::new(2, 0)),
+        );
         keys::draw_bar(frame, bar, &self.keys());
         match &self.dialog {
             Some(Dialog::Confirm(question, _)) => {
@@ -237,6 +228,14 @@ impl GamePage for Garage {
     }
 
     fn home_changed(&mut self, home: &Json, _: bool) -> Result<(), Malformed> {
-        home.read().map(|gang| self.update(gang))
+        let gang: Gang = home.read()?;
+        self.status = match i64::from(gang.money) - i64::from(self.gang.money) {
+            0 => "Done.".into(),
+            change @ ..0 => format!("Done. You paid ${}.", -change).into(),
+            change => format!("Done. You got ${change}.").into(),
+        };
+        self.gang = gang;
+        self.selected = self.selected.min(self.items().len().saturating_sub(1));
+        Ok(())
     }
 }

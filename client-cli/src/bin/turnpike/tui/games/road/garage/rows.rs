@@ -4,8 +4,7 @@ use ratatui::{
     style::{Color, Stylize},
     text::Line,
 };
-use turnpike::protocol::words::ordinal;
-use turnpike::protocol::words::spelled;
+use turnpike::protocol::words::{ordinal, spelled};
 use turnpike_road_types::{
     ChassisOffer, Face, Faces, Gang, MatchResult, Member, Mount, OwnCar, Person, Recruit,
 };
@@ -21,7 +20,7 @@ pub(super) enum Item<'a> {
     Chassis(&'a ChassisOffer),
 }
 
-/// A line, and what it is about if it can be chosen.
+/// A line, and its item if the row can be selected.
 pub(super) type Row<'a> = (Line<'static>, Option<Item<'a>>);
 
 pub(super) fn rows(gang: &Gang) -> Vec<Row<'_>> {

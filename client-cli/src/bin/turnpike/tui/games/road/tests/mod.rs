@@ -21,13 +21,13 @@ fn fighting(turn: u64) -> Viewer {
     let mut info = info("running");
     info["seats"].as_array_mut().unwrap().truncate(2);
     let mut viewer = Viewer::arriving(&info, ANN, Some(0));
-    viewer.hear(&lines(FIGHT)[1]);
+    viewer.receive(&lines(FIGHT)[1]);
     for earlier in 1..turn {
-        viewer.hear(&recorded("prompt", earlier));
-        viewer.hear(&recorded("resolved", earlier));
+        viewer.receive(&recorded("prompt", earlier));
+        viewer.receive(&recorded("resolved", earlier));
         viewer.0.pass_time(SECOND);
     }
-    viewer.hear(&recorded("prompt", turn));
+    viewer.receive(&recorded("prompt", turn));
     viewer.0.pass_time(SECOND);
     viewer
 }
@@ -56,15 +56,15 @@ fn tab_goes_through_cars_and_guns_and_each_can_be_aimed() {
 fn unchanged_orders_cost_no_keys_and_a_beaten_target_is_dropped() {
     let mut viewer = fighting(1);
     let aimed = targets(&mut viewer, "gngv\n");
-    viewer.hear(&recorded("resolved", 1));
+    viewer.receive(&recorded("resolved", 1));
     let mut prompt = recorded("prompt", 2);
-    viewer.hear(&prompt);
+    viewer.receive(&prompt);
     viewer.0.pass_time(SECOND);
     assert_eq!(targets(&mut viewer, "\n"), aimed);
 
     prompt["turn"] = json!(3);
     prompt["view"]["vehicles"][aimed[0][0].as_u64().unwrap() as usize]["status"] = json!("wrecked");
-    viewer.hear(&prompt);
+    viewer.receive(&prompt);
     assert_eq!(targets(&mut viewer, "\n")[0], json!([null, null, null]));
 }
 
@@ -72,7 +72,7 @@ fn unchanged_orders_cost_no_keys_and_a_beaten_target_is_dropped() {
 fn a_gun_and_its_reasons_then_the_log() {
     let mut viewer = fighting(7);
     viewer.press("e\t");
-    viewer.hear(&recorded("preview", 7));
+    viewer.receive(&recorded("preview", 7));
     let aiming = viewer.screen() + &render(60, 16, |frame| viewer.0.draw(frame));
     viewer.press("l");
     assert_snapshot!(aiming + &viewer.screen());
@@ -90,8 +90,8 @@ fn an_explosion_flashes_in_real_time_and_its_smoke_hangs_until_the_next_turn() {
         let car = &next["view"]["vehicles"][0];
         let explosion = json!({"kind": "explosion", "tick": 31, "of": "rocket", "x": car["x"], "y": car["y"], "radius": 12_000});
         resolved["events"] = json!(Vec::from_iter(explodes.then_some(explosion)));
-        viewer.hear(&resolved);
-        viewer.hear(&next);
+        viewer.receive(&resolved);
+        viewer.receive(&next);
         viewer.0.pass_time(SECOND);
         viewer
     };
@@ -107,7 +107,7 @@ fn an_explosion_flashes_in_real_time_and_its_smoke_hangs_until_the_next_turn() {
     assert!(viewer.map() == maps[3] && maps[3] != after(false).map(), "the smoke should hang");
 }
 
-/// Back from a fight.
+/// A gang that has just come back from a fight.
 fn gang() -> Gang {
     let mut gang = lines(GANG).remove(0);
     let (name, car) = (gang["members"][0]["name"].clone(), &mut gang["cars"][0]);
@@ -143,15 +143,15 @@ fn nobody_joins_a_fight_before_seeing_the_stakes() {
 
     (info["options"], info["summary"]) = (json!({"mode": "arena"}), json!("arena, yard"));
     let mut picker = PartyPicker::new(typed(&info), gang(), true).unwrap();
-    picker.ask_for_quote();
+    picker.request_stakes();
     assert!(picker.press(key('\n')).is_none());
-    picker.quoted(typed(&lines(GANG)[1]), 1);
+    picker.stakes_received(typed(&lines(GANG)[1]), 1);
     assert_snapshot!(render(80, 16, |frame| picker.draw(frame)));
 
-    let Some(Action::Quote(_, join, 2)) = picker.press(key('←')) else { panic!() };
+    let Some(Action::FetchStakes(_, join, 2)) = picker.press(key('←')) else { panic!() };
     assert_eq!(join.entry.unwrap().text(), r#"{"vehicles":[{"stock":"van"}]}"#);
-    picker.quoted(typed(&lines(GANG)[1]), 1);
+    picker.stakes_received(typed(&lines(GANG)[1]), 1);
     assert!(picker.press(key('\n')).is_none(), "that was the answer for the other car");
-    picker.quoted(typed(&lines(GANG)[1]), 2);
+    picker.stakes_received(typed(&lines(GANG)[1]), 2);
     assert!(matches!(picker.press(key('\n')), Some(Action::Go(Destination::Seat(..)))));
 }

@@ -1,12 +1,12 @@
-//! A driver that is cheap to run. It keeps its car moving among the others, so turns cost what real ones do.
+//! A cheap autopilot. It keeps its car moving in traffic, so turns cost the server what real ones do.
 
 use glam::DVec2;
 use turnpike_road_types::{Controls, Point, Vehicle};
 
-/// In millimetres and seconds.
+/// In mm/s. `LOOK_AHEAD` is in mm.
 const CRUISE: f64 = 16_000.0;
 const LOOK_AHEAD: f64 = 24_000.0;
-/// Without a line, it drives in a wide circle.
+/// The steering on a map with no racing line, which makes a wide circle.
 const CIRCLING: f64 = 0.1;
 
 pub(super) fn controls(line: &[Point], car: &Vehicle) -> Controls {
@@ -18,7 +18,7 @@ pub(super) fn controls(line: &[Point], car: &Vehicle) -> Controls {
     let steer = ahead.find(|index| distance(index) > LOOK_AHEAD).map_or(CIRCLING, |index| {
         -DVec2::from_angle(f64::from(car.yaw) / 1e3).angle_to(vector(line[index]) - at)
     });
-    // To hundredths, as people's controls are.
-    let lever = |value: f64| (value.clamp(-1.0, 1.0) * 100.0).round() as f32 / 100.0;
-    Controls::new(lever(steer), lever((CRUISE - speed) / 5000.0))
+    // Rounded to hundredths, like a player's controls.
+    let control = |value: f64| (value.clamp(-1.0, 1.0) * 100.0).round() as f32 / 100.0;
+    Controls::new(control(steer), control((CRUISE - speed) / 5000.0))
 }

@@ -1,4 +1,4 @@
-//! One match of a run, and its players and spectators.
+//! One match of a load run, with its simulated players and spectators.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -19,12 +19,12 @@ use turnpike::{
 };
 use turnpike_road_types::{self as road, Mode, Point, VehicleOrders};
 
-use super::{Run, driving};
+use super::{Run, autopilot};
 
-/// The slowest player's orders close each turn, as the time at which they went is known exactly.
-/// The deadline comes this much later.
+/// The deadline is this much later than the slowest player's orders, so that those orders close
+/// each turn: the time at which they were sent is known exactly.
 const DEADLINE_SLACK: Duration = Duration::from_secs(1);
-/// Or this much for each seat, as one generator reads every seat's view.
+/// The slack per seat, if that comes to more, as this one process parses every seat's view.
 const SLACK_FOR_A_SEAT: Duration = Duration::from_millis(20);
 const CONNECT_TRIES: u32 = 4;
 /// Road's own limits.
@@ -42,7 +42,7 @@ pub(super) async fn keep_playing(run: &Run, index: u32) -> anyhow::Result<()> {
         let code = |error: &anyhow::Error| error.downcast_ref().and_then(turnpike::Error::code);
         let sockets = match seat_everyone(run, index).await {
             Err(error) if code(&error) == Some(Code::Busy) => {
-                let mut counts = run.tally.counts();
+                let mut counts = run.metrics.counts();
                 counts.started -= u32::from(!is_first);
                 counts.refused += 1;
                 return Ok(());
@@ -52,22 +52,23 @@ pub(super) async fn keep_playing(run: &Run, index: u32) -> anyhow::Result<()> {
             }
             sockets => sockets?,
         };
-        run.tally.counts().started += u32::from(std::mem::take(&mut is_first));
-        let table = Table {
+        run.metrics.counts().started += u32::from(std::mem::take(&mut is_first));
+        let shared = SimulatedMatch {
             run,
             line: OnceLock::new(),
             turns: Mutex::default(),
             last_closed_at: Mutex::default(),
         };
-        let following =
-            sockets.into_iter().map(|(seat, socket)| Follower::new(&table, seat, socket).follow());
+        let following = sockets
+            .into_iter()
+            .map(|(seat, socket)| SimulatedClient::new(&shared, seat, socket).follow());
         following.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
     }
     Ok(())
 }
 
 async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat>, Connection)>> {
-    let (_place, Run { plan, client, .. }) = (run.starting.acquire().await, run);
+    let (_permit, Run { plan, client, .. }) = (run.starting.acquire().await, run);
     let guest =
         async || Ok::<_, turnpike::Error>(client.with_token(Some(client.guest(None).await?.token)));
     let request = NewMatch::builder()
@@ -106,7 +107,7 @@ async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat
     Ok(sockets)
 }
 
-struct Table<'a> {
+struct SimulatedMatch<'a> {
     run: &'a Run,
     line: OnceLock<Vec<Point>>,
     turns: Mutex<BTreeMap<u32, Turn>>,
@@ -126,58 +127,60 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Table<'_> {
+impl SimulatedMatch<'_> {
     fn turn<T>(&self, number: u32, change: impl FnOnce(&mut Turn) -> T) -> T {
         let mut turns = lock(&self.turns);
         let changed = change(turns.entry(number).or_default());
-        turns.retain(|_, turn| turn.receipts < self.run.plan.sockets_of_a_match());
+        turns.retain(|_, turn| turn.receipts < self.run.plan.sockets_per_match());
         changed
     }
 
     fn close(&self, turn: &mut Turn) -> Instant {
         *turn.closed_at.get_or_insert_with(|| {
-            *lock(&self.last_closed_at).insert(self.run.tally.note_closing())
+            *lock(&self.last_closed_at).insert(self.run.metrics.record_turn_closed())
         })
     }
 
-    /// Whether they were the turn's last.
-    fn note_orders(&self, number: u32, awaited: u16) -> bool {
+    /// Counts one seat's orders, and returns whether they were the last, which close the turn.
+    fn record_orders(&self, number: u32) -> bool {
         self.turn(number, |turn| {
             turn.orders_sent += 1;
-            (turn.orders_sent == awaited).then(|| self.close(turn)).is_some()
+            (turn.orders_sent == self.run.plan.seats).then(|| self.close(turn)).is_some()
         })
     }
 
-    fn note_receipt(&self, number: u32, awaited: u16) {
+    fn record_receipt(&self, number: u32) {
         self.turn(number, |turn| {
             turn.receipts += 1;
             let closed_at = self.close(turn);
-            if turn.receipts == self.run.plan.sockets_of_a_match() {
-                self.run.tally.note_turn(closed_at, turn.orders_accepted >= awaited);
+            if turn.receipts == self.run.plan.sockets_per_match() {
+                self.run
+                    .metrics
+                    .record_turn_delivered(closed_at, turn.orders_accepted >= self.run.plan.seats);
             }
         });
     }
 }
 
-/// A player, or with no seat a spectator.
-struct Follower<'a> {
-    table: &'a Table<'a>,
+/// A simulated player, or a spectator if it has no seat.
+struct SimulatedClient<'a> {
+    shared: &'a SimulatedMatch<'a>,
     seat: Option<Seat>,
     socket: Connection,
     prompt: Option<Prompt>,
-    /// Worked out at the first ghost, and not as the turn arrives, which would hold up the others' receipts.
+    /// Computed at the first ghost request. Doing it on the prompt would delay other sockets' reads.
     orders: Option<Json>,
-    /// When to ask for each ghost that is left, and lastly when to order.
+    /// When to request each remaining ghost. The last entry is when to send the orders.
     due: VecDeque<Instant>,
     ghosts_asked_at: VecDeque<Instant>,
     ordered_at: Option<Instant>,
 }
 
-impl<'a> Follower<'a> {
-    fn new(table: &'a Table<'a>, seat: Option<Seat>, socket: Connection) -> Self {
+impl<'a> SimulatedClient<'a> {
+    fn new(shared: &'a SimulatedMatch<'a>, seat: Option<Seat>, socket: Connection) -> Self {
         let (due, ghosts_asked_at) = Default::default();
         Self {
-            table,
+            shared,
             seat,
             socket,
             prompt: None,
@@ -189,7 +192,7 @@ impl<'a> Follower<'a> {
     }
 
     async fn follow(mut self) -> anyhow::Result<()> {
-        let mut is_over = self.table.run.is_over.subscribe();
+        let mut is_over = self.shared.run.is_over.subscribe();
         let mut ending = std::pin::pin!(async { drop(is_over.wait_for(|&over| over).await) });
         loop {
             let due = self.due.front().copied();
@@ -201,10 +204,10 @@ impl<'a> Follower<'a> {
             tokio::select! {
                 update = self.socket.next() => match update? {
                     Update::Message(received) if matches!(received.message, ServerMessage::Over(_)) => return Ok(()),
-                    Update::Message(received) => self.hear(received.message, received.id.is_some())?,
+                    Update::Message(received) => self.receive(received.message, received.id.is_some())?,
                     _ => {
                         self.ghosts_asked_at.clear();
-                        self.table.run.tally.note(Instant::now(), |counts| counts.connections_lost += 1);
+                        self.shared.run.metrics.record(Instant::now(), |counts| counts.connections_lost += 1);
                     }
                 },
                 Some(()) = futures_util::future::OptionFuture::from(due.map(sleep_until)) => {}
@@ -213,16 +216,16 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn hear(&mut self, message: ServerMessage, is_of_a_ghost: bool) -> anyhow::Result<()> {
-        let Table { run: Run { tally, .. }, line, .. } = self.table;
-        let asked_at = if is_of_a_ghost { self.ghosts_asked_at.pop_front() } else { None };
+    fn receive(&mut self, message: ServerMessage, is_ghost_reply: bool) -> anyhow::Result<()> {
+        let SimulatedMatch { run: Run { metrics, .. }, line, .. } = self.shared;
+        let asked_at = if is_ghost_reply { self.ghosts_asked_at.pop_front() } else { None };
         let asked_at = asked_at.or_else(|| {
             let is_an_answer =
                 matches!(message, ServerMessage::Accepted(_) | ServerMessage::Error(_));
             self.ordered_at.take_if(|_| is_an_answer)
         });
         asked_at.inspect(|&at| {
-            tally.note(at, |counts| counts.unanswered = counts.unanswered.saturating_sub(1))
+            metrics.record(at, |counts| counts.unanswered = counts.unanswered.saturating_sub(1))
         });
         match (message, asked_at) {
             (ServerMessage::Scene(sent), _) if line.get().is_none() => {
@@ -230,40 +233,35 @@ impl<'a> Follower<'a> {
             }
             (ServerMessage::Prompt(prompt), _) => self.plan(prompt),
             (ServerMessage::Preview(_), Some(at)) => {
-                tally.note(at, |counts| counts.ghosts.push(at.elapsed()))
+                metrics.record(at, |counts| counts.ghosts.push(at.elapsed()))
             }
             (ServerMessage::Accepted(accepted), _) => {
-                self.table.turn(accepted.turn, |turn| turn.orders_accepted += 1);
+                self.shared.turn(accepted.turn, |turn| turn.orders_accepted += 1);
                 if let Some(at) = asked_at {
-                    tally.note(at, |counts| counts.orders.push(at.elapsed()));
+                    metrics.record(at, |counts| counts.orders.push(at.elapsed()));
                 }
             }
-            (ServerMessage::Resolved(resolved), _) => {
-                self.table.note_receipt(resolved.turn, self.awaited())
-            }
+            (ServerMessage::Resolved(resolved), _) => self.shared.record_receipt(resolved.turn),
             (ServerMessage::Error(failure), _) => {
-                tally.note(Instant::now(), |counts| counts.note_error(failure.code))
+                metrics.record(Instant::now(), |counts| counts.record_error(failure.code))
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn awaited(&self) -> u16 {
-        self.table.run.plan.seats
-    }
-
-    /// The seats' orders are spread over the turn, and each one's ghosts over the time before them.
+    /// Spreads the seats' orders over the turn, and each seat's ghost requests before its orders.
     fn plan(&mut self, prompt: Prompt) {
-        let (plan, now) = (&self.table.run.plan, Instant::now());
+        let (plan, now) = (&self.shared.run.plan, Instant::now());
         self.due.clear();
         if let Some(seat) = self.seat.filter(|seat| prompt.waiting.contains(seat)) {
             let place = (u32::from(seat.0) + prompt.turn) % u32::from(plan.seats);
-            let gone =
+            let elapsed =
                 deadline(plan).saturating_sub(Duration::from_millis(prompt.ms_left.unwrap_or(0)));
-            // Counted from the last closing, a slow server does not slow its own load.
-            let gone = lock(&self.table.last_closed_at).map_or(gone, |at| gone.max(now - at));
-            let thinking = (plan.turn * (place + 1) / plan.seats.into()).saturating_sub(gone);
+            // Count from when the last turn closed, so that a slow server does not get less load.
+            let elapsed =
+                lock(&self.shared.last_closed_at).map_or(elapsed, |at| elapsed.max(now - at));
+            let thinking = (plan.turn * (place + 1) / plan.seats.into()).saturating_sub(elapsed);
             let steps = u32::from(plan.ghosts) + 1;
             self.due.extend((1..=steps).map(|step| now + thinking * step / steps));
         }
@@ -278,14 +276,14 @@ impl<'a> Follower<'a> {
             None => self.orders.insert(self.drive(&view.read()?)).clone(),
         };
         if self.due.is_empty() {
-            let is_last = self.table.note_orders(*turn, self.awaited());
-            self.ordered_at = (!is_last).then(|| self.table.run.tally.note_asking());
+            let is_last = self.shared.record_orders(*turn);
+            self.ordered_at = (!is_last).then(|| self.shared.run.metrics.record_request());
             self.socket.send(
                 ClientMessage::Orders(Orders::builder().turn(*turn).orders(orders).build()),
                 None,
             );
         } else {
-            self.ghosts_asked_at.push_back(self.table.run.tally.note_asking());
+            self.ghosts_asked_at.push_back(self.shared.run.metrics.record_request());
             let tried = TryOrders::builder().turn(*turn).orders(orders).build();
             self.socket.send(ClientMessage::Preview(tried), Some(true.into()));
         }
@@ -293,14 +291,14 @@ impl<'a> Follower<'a> {
     }
 
     fn drive(&self, view: &road::View) -> Json {
-        let line = self.table.line.get().map_or(&[][..], Vec::as_slice);
+        let line = self.shared.line.get().map_or(&[][..], Vec::as_slice);
         let own = view.vehicles.iter().filter(|car| Some(car.seat) == self.seat);
         Json::of(&road::Orders::from_iter(
-            own.map(|car| VehicleOrders::new(car.id, driving::controls(line, car))),
+            own.map(|car| VehicleOrders::new(car.id, autopilot::controls(line, car))),
         ))
     }
 
-    /// Or the server would go on playing the match for nobody.
+    /// Without this, the server would keep running the match after the run ends.
     async fn resign(mut self) -> anyhow::Result<()> {
         if self.seat.is_some() && self.socket.send(ClientMessage::Resign, None) {
             while !matches!(self.socket.next().await?, Update::Message(received) if matches!(received.message, ServerMessage::Over(_)))
