@@ -35,7 +35,7 @@ fn solve(named: &str) -> anyhow::Result<ExitCode> {
         false => turnpike_raid::shipped_level(&named.to_lowercase())?,
     };
     let solution = turnpike_raid::solve(&level)?;
-    // Whoever reads may stop after the verdict, as `head` does.
+    // The reader may close the pipe after the verdict, as `head` does.
     write!(std::io::stdout(), "{solution}").ok();
     Ok(if solution.wins { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

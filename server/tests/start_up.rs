@@ -3,7 +3,7 @@
 use std::{net::TcpListener, process::Command};
 
 /// Runs the server, which must fail, and gives the one line that it printed.
-fn complaint(flags: &[&str]) -> String {
+fn failure(flags: &[&str]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_turnpike-server"))
         .args(flags)
@@ -12,32 +12,32 @@ fn complaint(flags: &[&str]) -> String {
         .current_dir(&folder)
         .output()
         .unwrap();
-    let told = String::from_utf8(output.stderr).unwrap();
-    assert!(!output.status.success() && output.stdout.is_empty(), "{flags:?} printed {told}");
-    assert_eq!(told.lines().count(), 1, "{told}");
-    assert!(!told.contains("hunter2"), "{told}");
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && output.stdout.is_empty(), "{flags:?} printed {stderr}");
+    assert_eq!(stderr.lines().count(), 1, "{stderr}");
+    assert!(!stderr.contains("hunter2"), "{stderr}");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0, "{flags:?} left a file");
-    told
+    stderr
 }
 
 #[test]
 fn a_port_in_use() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap().to_string();
-    let told = complaint(&["--listen", &address]);
+    let stderr = failure(&["--listen", &address]);
     assert!(
-        told.contains(&address) && told.contains("in use") && told.contains("--listen"),
-        "{told}"
+        stderr.contains(&address) && stderr.contains("in use") && stderr.contains("--listen"),
+        "{stderr}"
     );
 }
 
 #[test]
-fn a_database_that_hangs_up() {
+fn a_database_that_closes_the_connection() {
     let database = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = database.local_addr().unwrap();
     std::thread::spawn(move || drop(database.accept()));
-    let told = complaint(&["--database-url", &format!("postgres://ann:hunter2@{address}/games")]);
-    assert!(told.contains(&format!("cannot open Postgres at {address}/games")), "{told}");
+    let stderr = failure(&["--database-url", &format!("postgres://ann:hunter2@{address}/games")]);
+    assert!(stderr.contains(&format!("cannot open Postgres at {address}/games")), "{stderr}");
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn wrong_flags() {
         (&["--listen", "postgres://ann:p@ss:hunter2@db"], "postgres://ann:***@db"),
         (&["verify", "missing.jsonl"], "cannot read missing.jsonl"),
     ] {
-        let told = complaint(flags);
-        assert!(told.contains(expected), "{flags:?}: {told}");
+        let stderr = failure(flags);
+        assert!(stderr.contains(expected), "{flags:?}: {stderr}");
     }
 }

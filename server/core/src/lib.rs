@@ -31,7 +31,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// With no games yet.
+    /// A server with no games yet.
     pub fn new() -> Self {
         Self::default()
     }
@@ -61,8 +61,8 @@ impl Server {
         self
     }
 
-    /// The queues and events that hold where the host's `--config` file is silent, in the same TOML.
-    /// Without any, each game has a queue of four and an event every hour.
+    /// Sets the queues and events to use where the host's `--config` file gives none, in the same
+    /// TOML. Without any, each game has a queue of four and an event every hour.
     pub fn default_config(self, toml: &'static str) -> Self {
         Self { default_config: toml, ..self }
     }

@@ -26,7 +26,7 @@ pub(crate) struct Admission {
     pub(crate) storage: StorageAllowance,
     pub(crate) overload: OverloadDetector,
     pub(crate) rules_pool: Pool,
-    /// Apart from the rules, so that a rush of logins delays no turn.
+    /// Separate from the rules pool, so that a burst of logins delays no turn.
     pub(crate) password_pool: Pool,
     is_draining: AtomicBool,
     metrics: Arc<Metrics>,
@@ -59,7 +59,7 @@ impl Admission {
     }
 
     pub(crate) fn set_draining(&self, is_on: bool) {
-        tracing::info!(is_on, "the drain switch is set");
+        tracing::info!(is_on, "draining was switched on or off");
         self.is_draining.store(is_on, Ordering::Relaxed);
         self.metrics.draining.set(is_on.into());
     }

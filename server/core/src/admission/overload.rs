@@ -1,7 +1,7 @@
-//! Whether the server has as much to do as it can do on time.
+//! Detects when the server has more work than it can do on time.
 //!
-//! It goes by how long turns and previews have waited, which shows any shortage, of cores or of the
-//! database. The pool makes the greedy wait first, so each address is judged apart.
+//! It measures how long turns and previews wait, which reveals a shortage of CPU or database
+//! capacity. The pool delays heavy users on purpose, so waits are counted per address.
 
 use std::{
     collections::HashMap,
@@ -14,13 +14,13 @@ use turnpike_protocol::{Code, Failure};
 use super::pool::JobStats;
 use crate::{model::address::Address, support::locks::lock};
 
-/// The current period and the one before it count.
+/// Waits are counted over the current period and the previous one.
 const PERIOD: Duration = Duration::from_secs(5);
-/// Fewer are a hiccup.
+/// Fewer delayed jobs than this are a hiccup, not an overload.
 const DELAYED_MIN: u32 = 20;
-/// One in this many may be held up.
+/// One job in this many may be delayed without counting as overload.
 const SHARE: u32 = 50;
-/// It takes this many addresses, and that share of them all, to shut out another.
+/// Everyone is refused once this many addresses, and 1 in `SHARE` of all, see frequent delays.
 const ADDRESSES_MIN: usize = 4;
 
 pub(crate) struct OverloadDetector {
@@ -38,7 +38,7 @@ struct Recent {
 struct WaitCounts {
     all: u32,
     delayed: u32,
-    /// Those of them that were not put back for their payers' greed.
+    /// Delayed jobs of light users, which the pool did not delay on purpose.
     delayed_though_light: u32,
 }
 
@@ -82,7 +82,7 @@ impl OverloadDetector {
         recent
     }
 
-    /// The rules' own time is no wait.
+    /// Records a job's wait, which excludes the time that the job itself ran.
     pub(crate) fn record(&self, job: JobStats, asked_at: Instant, now: Instant) {
         let is_delayed = (now - asked_at).saturating_sub(job.took) > self.wait_max;
         let mut recent = self.recent(now);
@@ -96,9 +96,9 @@ impl OverloadDetector {
         let tallies = &self.recent(now).tallies;
         let own = tallies.get(&Some(address)).map(WaitCounts::sum).unwrap_or_default();
         let each = tallies.values().map(|periods| WaitCounts::sum(periods).of_light_jobs());
-        let suffering = Vec::from_iter(each.filter(|tally| tally.is_too_often()));
-        let is_general = suffering.len() >= ADDRESSES_MIN.max(tallies.len() / SHARE as usize)
-            && WaitCounts::sum(&suffering).is_overloaded();
+        let affected = Vec::from_iter(each.filter(|tally| tally.is_too_often()));
+        let is_general = affected.len() >= ADDRESSES_MIN.max(tallies.len() / SHARE as usize)
+            && WaitCounts::sum(&affected).is_overloaded();
         if !own.is_overloaded() && !is_general {
             return Ok(());
         }
@@ -119,63 +119,63 @@ mod tests {
     use super::*;
     use crate::admission::pool::JobOwner;
 
-    /// The addresses from this one up are greedy.
-    const GREEDY: u16 = 5000;
+    /// Addresses from this one up are heavy users.
+    const HEAVY: u16 = 5000;
 
     fn address(number: u16) -> Address {
         IpAddr::from(u32::from(number).to_be_bytes()).into()
     }
 
-    /// Each address has so many jobs on time, and so many held up.
+    /// Takes `(address, jobs on time, jobs delayed)` for each address.
     fn after(jobs: impl IntoIterator<Item = (u16, u32, u32)>) -> (OverloadDetector, Instant) {
-        let (strain, now) = (OverloadDetector::new(Duration::from_millis(50)), Instant::now());
+        let (detector, now) = (OverloadDetector::new(Duration::from_millis(50)), Instant::now());
         for (number, on_time, delayed) in jobs {
             for job in 0..on_time + delayed {
                 let (owner, took) =
                     (JobOwner::answer(address(number), None), Duration::from_millis(7));
                 let asked_at =
                     now - took - Duration::from_millis(if job < on_time { 50 } else { 51 });
-                strain.record(JobStats { owner, took, was_light: number < GREEDY }, asked_at, now);
+                detector.record(JobStats { owner, took, was_light: number < HEAVY }, asked_at, now);
             }
         }
-        (strain, now)
+        (detector, now)
     }
 
     /// Whether address 1, and one that has played nothing, may make a match.
-    fn admitted(jobs: impl IntoIterator<Item = (u16, u32, u32)>) -> [bool; 2] {
-        let (strain, now) = after(jobs);
-        [1, 0].map(|number| strain.check_new_match(address(number), now).is_ok())
+    fn may_create(jobs: impl IntoIterator<Item = (u16, u32, u32)>) -> [bool; 2] {
+        let (detector, now) = after(jobs);
+        [1, 0].map(|number| detector.check_new_match(address(number), now).is_ok())
     }
 
     #[test]
     fn a_hiccup_refuses_nobody() {
-        assert_eq!(admitted([(1, 0, 19)]), [true; 2]);
-        assert_eq!(admitted([(1, 980, 20)]), [true; 2]);
-        assert_eq!(admitted((1..=19).map(|number| (number, 0, 1))), [true; 2]);
+        assert_eq!(may_create([(1, 0, 19)]), [true; 2]);
+        assert_eq!(may_create([(1, 980, 20)]), [true; 2]);
+        assert_eq!(may_create((1..=19).map(|number| (number, 0, 1))), [true; 2]);
     }
 
     #[test]
-    fn the_greedy_shut_out_themselves_alone() {
-        assert_eq!(admitted([(1, 979, 21)]), [false, true]);
-        assert_eq!(admitted((1..=3).map(|number| (number, 0, 9000))), [false, true]);
-        let (gang, hiccup) = ((GREEDY..GREEDY + 9).map(|number| (number, 0, 9000)), 1..=3);
-        assert_eq!(admitted(gang.chain(hiccup.map(|number| (number, 0, 1)))), [true; 2]);
+    fn heavy_users_shut_out_only_themselves() {
+        assert_eq!(may_create([(1, 979, 21)]), [false, true]);
+        assert_eq!(may_create((1..=3).map(|number| (number, 0, 9000))), [false, true]);
+        let (gang, hiccup) = ((HEAVY..HEAVY + 9).map(|number| (number, 0, 9000)), 1..=3);
+        assert_eq!(may_create(gang.chain(hiccup.map(|number| (number, 0, 1)))), [true; 2]);
     }
 
     #[test]
     fn when_many_are_held_up_everyone_is_refused() {
         let among_2000 = |late| (1..=2000).map(move |number| (number, 5, (number <= late).into()));
-        assert_eq!(admitted(among_2000(39)), [true; 2]);
-        assert_eq!(admitted(among_2000(40)), [false; 2]);
+        assert_eq!(may_create(among_2000(39)), [true; 2]);
+        assert_eq!(may_create(among_2000(40)), [false; 2]);
     }
 
     #[test]
     fn it_is_forgotten_after_two_periods() {
         for steps in [&[(1, false), (2, true)][..], &[(2, true)]] {
-            let (strain, then) = after([(1, 0, 20)]);
-            for &(periods, is_admitted) in steps {
-                let admitted = strain.check_new_match(address(1), then + periods * PERIOD);
-                assert_eq!(admitted.is_ok(), is_admitted);
+            let (detector, then) = after([(1, 0, 20)]);
+            for &(periods, is_allowed) in steps {
+                let may_create = detector.check_new_match(address(1), then + periods * PERIOD);
+                assert_eq!(may_create.is_ok(), is_allowed);
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Runs heavy work off the IO threads, and shares the time fairly.
 //!
-//! A job's place in the queue is its arrival, put back by the time that its payers have used of late.
-//! So the frugal go first and nobody waits for ever. Jobs cannot be interrupted, so one thread is
-//! kept for the frugal alone.
+//! Jobs are ordered by arrival time plus a penalty for their owner's recent CPU use. So light users
+//! go first, and no job starves. Jobs cannot be interrupted, so one thread is reserved for light
+//! users.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -18,14 +18,14 @@ use uuid::Uuid;
 use crate::{model::address::Address, support::locks::lock};
 
 const USE_HALF_LIFE: Duration = Duration::from_secs(2);
-/// About a tenth of a core, kept up.
+/// A user is light below this decayed CPU time, which is about a tenth of a core sustained.
 const LIGHT_SECONDS_MAX: f64 = 0.3;
-/// What a job is taken to cost until it has ended, so that a burst cannot all pass for frugal.
+/// The assumed cost of an unfinished job, so that a burst of jobs cannot all count as light.
 const UNFINISHED_SECONDS: f64 = LIGHT_SECONDS_MAX;
-/// An address may have this many turns under way and still pass for frugal, as a few of its matches
-/// may close together.
+/// An address may have this many turns in progress and still count as light, as a few of its
+/// matches may close a turn together.
 const LIGHT_TURNS_AT_ONCE: f64 = 4.0;
-/// Between neighbours at one address, their own use decides.
+/// A subject's own use outweighs its address's, to rank users who share an address.
 const SUBJECT_WEIGHT: f64 = 4.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub(crate) enum Urgency {
     Background,
 }
 
-/// Whose time a job is.
+/// Who a job's CPU time is charged to.
 #[derive(Clone, Copy)]
 pub(crate) struct JobOwner {
     pub(crate) urgency: Urgency,
@@ -52,8 +52,8 @@ impl JobOwner {
         Self { urgency: Urgency::Answer, address: Some(address), subject }
     }
 
-    /// Those with no account count as one at each address.
-    fn payers(self) -> [UsageKey; 2] {
+    /// Users with no account share one subject key per address.
+    fn usage_keys(self) -> [UsageKey; 2] {
         let subject = self.subject.map_or(UsageKey::Anonymous(self.address), UsageKey::Subject);
         [subject, UsageKey::Address(self.address)]
     }
@@ -64,7 +64,7 @@ impl JobOwner {
 pub(crate) struct JobStats {
     pub(crate) owner: JobOwner,
     pub(crate) took: Duration,
-    /// If not, it may have been made to wait on purpose.
+    /// If false, the pool may have delayed the job on purpose.
     pub(crate) was_light: bool,
 }
 
@@ -80,37 +80,37 @@ pub(crate) struct Pool(Arc<Inner>);
 
 struct Inner {
     queue: Mutex<Queue>,
-    has_grown: Condvar,
+    job_added: Condvar,
 }
 
-/// Its place in the queue, and its arrival among those with the same.
-type Place = (Instant, u64);
-type SortedJobs = BTreeMap<Place, Job>;
+/// Arrival time plus penalty, then a sequence number to break ties.
+type QueuePosition = (Instant, u64);
+type SortedJobs = BTreeMap<QueuePosition, Job>;
 
 struct Job {
     owner: JobOwner,
-    /// It gives back the telling of its result, which has to wait until the job has been charged.
+    /// Returns a callback that delivers the result. Call it after recording the CPU time.
     work: Box<dyn FnOnce() -> Callback + Send>,
 }
 
-/// It takes the time that the job took.
+/// Its argument is how long the job ran.
 type Callback = Box<dyn FnOnce(Duration)>;
 
 #[derive(Default)]
 struct Queue {
     free: usize,
-    /// Otherwise a turn is judged by its own match's use alone.
+    /// If false, only the match's own CPU use decides whether its turn is light.
     judges_turns_by_address: bool,
     light: SortedJobs,
     others: SortedJobs,
     arrivals: u64,
-    /// Seconds, as they stood at some time.
+    /// CPU seconds used, and the time from which that figure decays.
     used: HashMap<UsageKey, (f64, Instant)>,
     unfinished: HashMap<UsageKey, u32>,
 }
 
-/// Takes a job out of the queue if its caller leaves.
-struct QueuedJob<'a>(&'a Pool, Place);
+/// Removes a job from the queue if its caller is cancelled.
+struct QueuedJob<'a>(&'a Pool, QueuePosition);
 
 impl Drop for QueuedJob<'_> {
     fn drop(&mut self) {
@@ -130,9 +130,9 @@ impl Queue {
         self.used.get(&key).map_or(0.0, |used| decayed(used, now))
     }
 
-    /// A job has ended.
+    /// Records the CPU time of a job that has finished or been cancelled.
     fn charge(&mut self, owner: JobOwner, time: Duration, now: Instant) {
-        for key in owner.payers() {
+        for key in owner.usage_keys() {
             self.used.insert(key, (self.used(key, now) + time.as_secs_f64(), now));
             match self.unfinished.get_mut(&key) {
                 Some(count) if *count > 1 => *count -= 1,
@@ -141,46 +141,46 @@ impl Queue {
         }
     }
 
-    fn join(&mut self, job: Job, now: Instant) -> Place {
+    fn join(&mut self, job: Job, now: Instant) -> QueuePosition {
         let owner = job.owner;
-        let [subject, address] = owner.payers().map(|key| {
+        let [subject, address] = owner.usage_keys().map(|key| {
             let count = self.unfinished.entry(key).or_default();
             *count += 1;
             f64::from(*count - 1) * UNFINISHED_SECONDS + self.used(key, now)
         });
-        let is_address_greedy = self.judges_turns_by_address
+        let is_address_heavy = self.judges_turns_by_address
             && owner.address.is_some()
             && (self.used(UsageKey::Address(owner.address), now) >= LIGHT_SECONDS_MAX
                 || address >= LIGHT_TURNS_AT_ONCE * UNFINISHED_SECONDS);
         let (weight, is_light) = match owner.urgency {
-            Urgency::Turn => (0.1, subject < LIGHT_SECONDS_MAX && !is_address_greedy),
+            Urgency::Turn => (0.1, subject < LIGHT_SECONDS_MAX && !is_address_heavy),
             Urgency::Answer => (1.0, subject.max(address) < LIGHT_SECONDS_MAX),
             Urgency::Background => (4.0, false),
         };
         let delay = Duration::from_secs_f64(weight * (0.01 + SUBJECT_WEIGHT * subject + address));
         self.arrivals += 1;
-        let place = (now + delay, self.arrivals);
-        if is_light { &mut self.light } else { &mut self.others }.insert(place, job);
-        place
+        let position = (now + delay, self.arrivals);
+        if is_light { &mut self.light } else { &mut self.others }.insert(position, job);
+        position
     }
 
-    /// A job that may start, which now holds a thread.
+    /// Takes the next job that may start, and counts a thread as busy.
     fn next(&mut self) -> Option<Job> {
-        let lines = [&mut self.light, &mut self.others].into_iter().take(self.free);
+        let queues = [&mut self.light, &mut self.others].into_iter().take(self.free);
         let first =
-            lines.filter_map(SortedJobs::first_entry).min_by_key(|first| *first.key())?.remove();
+            queues.filter_map(SortedJobs::first_entry).min_by_key(|first| *first.key())?.remove();
         self.free -= 1;
         Some(first)
     }
 }
 
 impl Pool {
-    /// It needs two threads or more, as one is kept back. They are its own, and not tokio's many,
-    /// because the allocator keeps for each thread the most that it has ever used.
+    /// Needs at least two threads, as one is reserved for light jobs. Tokio's large blocking pool
+    /// is avoided because the allocator retains each thread's peak memory.
     pub(crate) fn new(threads: usize, judges_turns_by_address: bool) -> Self {
         let queue =
             Mutex::new(Queue { free: threads, judges_turns_by_address, ..Queue::default() });
-        let pool = Self(Arc::new(Inner { queue, has_grown: Condvar::new() }));
+        let pool = Self(Arc::new(Inner { queue, job_added: Condvar::new() }));
         for pool in std::iter::repeat_n(pool.clone(), threads) {
             std::thread::spawn(move || pool.work());
         }
@@ -191,20 +191,20 @@ impl Pool {
         lock(&self.0.queue)
     }
 
-    /// A match's time is charged to whichever of its `payers` has used least, so that one greedy
-    /// player does not slow the others.
+    /// A match's CPU time is charged to whichever of the addresses has used least, so that one
+    /// heavy user does not slow the other players.
     pub(crate) fn owner_for_match(
         &self,
         urgency: Urgency,
         id: MatchId,
-        payers: &[Address],
+        addresses: &[Address],
     ) -> JobOwner {
-        let address = if payers.iter().all(|key| *key == payers[0]) {
-            payers.first()
+        let address = if addresses.iter().all(|key| *key == addresses[0]) {
+            addresses.first()
         } else {
             let (queue, now) = (self.queue(), Instant::now());
             let used = |address: &Address| queue.used(UsageKey::Address(Some(*address)), now);
-            payers.iter().min_by(|one, other| used(one).total_cmp(&used(other)))
+            addresses.iter().min_by(|one, other| used(one).total_cmp(&used(other)))
         };
         JobOwner { urgency, address: address.copied(), subject: Some(id.0) }
     }
@@ -229,13 +229,13 @@ impl Pool {
         });
         let (_queued, was_light, has_a_free_thread) = {
             let mut queue = self.queue();
-            let place = queue.join(Job { owner, work }, Instant::now());
-            (QueuedJob(self, place), queue.light.contains_key(&place), queue.free > 0)
+            let position = queue.join(Job { owner, work }, Instant::now());
+            (QueuedJob(self, position), queue.light.contains_key(&position), queue.free > 0)
         };
         if has_a_free_thread {
-            self.0.has_grown.notify_one();
+            self.0.job_added.notify_one();
         }
-        let (result, took) = answered.await.expect("only its ticket drops a job");
+        let (result, took) = answered.await.expect("only `QueuedJob` removes a job");
         (result.unwrap_or_else(|panic| resume_unwind(panic)), JobStats { owner, took, was_light })
     }
 
@@ -258,7 +258,7 @@ impl Pool {
             match queue.next() {
                 Some(job) => return job,
                 None => {
-                    queue = self.0.has_grown.wait(queue).unwrap_or_else(PoisonError::into_inner)
+                    queue = self.0.job_added.wait(queue).unwrap_or_else(PoisonError::into_inner)
                 }
             }
         }
@@ -282,12 +282,12 @@ mod tests {
         JobOwner { urgency, address, subject: Some(Uuid::from_u128(subject)) }
     }
 
-    /// The jobs that get some free threads, in order, after actor 1 at address 1 has used 2 s.
-    fn admitted(free: usize, jobs: &[(u64, JobOwner)]) -> Vec<usize> {
+    /// Which jobs start on `free` threads, in order, after subject 1 at address 1 has used 2 s.
+    fn started(free: usize, jobs: &[(u64, JobOwner)]) -> Vec<usize> {
         let (mut queue, start) =
             (Queue { free, judges_turns_by_address: true, ..Queue::default() }, Instant::now());
         queue.charge(owner(Answer, 1, 1), Duration::from_secs(2), start);
-        let (deliver, told) = std::sync::mpsc::channel();
+        let (deliver, delivered) = std::sync::mpsc::channel();
         for (index, &(seconds, owner)) in jobs.iter().enumerate() {
             let deliver = deliver.clone();
             let work =
@@ -295,16 +295,16 @@ mod tests {
             queue.join(Job { owner, work }, start + Duration::from_secs(seconds));
         }
         std::iter::from_fn(|| queue.next()).for_each(|job| (job.work)()(Duration::ZERO));
-        told.try_iter().collect()
+        delivered.try_iter().collect()
     }
 
     #[test]
-    fn a_match_is_billed_to_its_most_frugal_address() {
-        let (pool, [greedy, light]) = (Pool::new(0, true), [1, 2].map(|host| owner(Turn, host, 1)));
-        pool.queue().charge(greedy, Duration::from_secs(2), Instant::now());
-        let payers = [greedy, light].map(|owner| owner.address.unwrap());
+    fn a_match_is_charged_to_its_lightest_address() {
+        let (pool, [heavy, light]) = (Pool::new(0, true), [1, 2].map(|host| owner(Turn, host, 1)));
+        pool.queue().charge(heavy, Duration::from_secs(2), Instant::now());
+        let addresses = [heavy, light].map(|owner| owner.address.unwrap());
         assert_eq!(
-            pool.owner_for_match(Turn, MatchId(Uuid::nil()), &payers).address,
+            pool.owner_for_match(Turn, MatchId(Uuid::nil()), &addresses).address,
             light.address
         );
     }
@@ -320,7 +320,7 @@ mod tests {
     }
 
     #[test]
-    fn awaited_turns_go_first_and_the_greedy_and_their_new_guests_last() {
+    fn awaited_turns_go_first_and_heavy_users_and_their_new_guests_last() {
         let jobs = [
             owner(Answer, 1, 1),
             owner(Answer, 1, 2),
@@ -328,34 +328,34 @@ mod tests {
             owner(Answer, 3, 4),
             owner(Turn, 4, 5),
         ];
-        assert_eq!(admitted(9, &jobs.map(|job| (0, job))), [4, 3, 2, 1, 0]);
+        assert_eq!(started(9, &jobs.map(|job| (0, job))), [4, 3, 2, 1, 0]);
     }
 
     #[test]
-    fn the_last_thread_is_for_the_frugal() {
+    fn the_last_thread_is_for_light_users() {
         let jobs =
             [owner(Turn, 1, 1), owner(Answer, 1, 2), owner(Background, 2, 3)].map(|job| (0, job));
-        assert_eq!(admitted(1, &jobs), [] as [usize; 0]);
-        assert_eq!(admitted(1, &[jobs[0], (0, owner(Turn, 2, 2))]), [1]);
+        assert_eq!(started(1, &jobs), [] as [usize; 0]);
+        assert_eq!(started(1, &[jobs[0], (0, owner(Turn, 2, 2))]), [1]);
     }
 
     #[test]
-    fn many_matches_of_one_address_do_not_each_pass_for_frugal() {
-        assert_eq!(admitted(1, &[(0, owner(Turn, 1, 2))]), [] as [usize; 0]);
+    fn many_matches_of_one_address_do_not_each_count_as_light() {
+        assert_eq!(started(1, &[(0, owner(Turn, 1, 2))]), [] as [usize; 0]);
         let crowd = (10..68).map(|id| (0, owner(Turn, 2, id)));
         let jobs: Vec<_> = crowd.chain([(0, owner(Turn, 3, 3))]).collect();
-        assert!(admitted(3, &jobs).contains(&58));
+        assert!(started(3, &jobs).contains(&58));
     }
 
     #[test]
-    fn a_burst_does_not_pass_for_frugal_before_it_has_been_charged() {
+    fn a_burst_does_not_count_as_light_before_it_has_been_charged() {
         let burst = (10..60).map(|guest| (0, owner(Answer, 2, guest)));
         let jobs: Vec<_> = burst.chain([(5, owner(Turn, 3, 3))]).collect();
-        assert_eq!(admitted(2, &jobs), [0, 50]);
+        assert_eq!(started(2, &jobs), [0, 50]);
     }
 
     #[test]
     fn nobody_waits_for_ever() {
-        assert_eq!(admitted(3, &[(0, owner(Background, 1, 1)), (60, owner(Turn, 2, 2))]), [0, 1]);
+        assert_eq!(started(3, &[(0, owner(Background, 1, 1)), (60, owner(Turn, 2, 2))]), [0, 1]);
     }
 }

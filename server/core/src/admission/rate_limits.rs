@@ -1,4 +1,4 @@
-//! Keeps count against the rates and counts of `limits`.
+//! Enforces the rate limits and concurrency limits that `limits` defines.
 
 use std::{
     collections::HashMap,
@@ -84,7 +84,7 @@ impl RateLimits {
         Some(self.database_shares.get_or(self.tracked(address)?, FairShare::default))
     }
 
-    /// The count of what an address's sockets have not read yet.
+    /// The shared count of bytes queued for all of an address's sockets.
     pub(crate) fn unsent_bytes(&self, address: Address) -> Arc<AtomicUsize> {
         self.tracked(address)
             .map(|address| self.unsent_bytes.get_or(address, AtomicUsize::default))
@@ -159,7 +159,7 @@ impl AccountRate {
         Self { by_account: KeyedRate::new(rate, on), by_address }
     }
 
-    /// The account goes first, so that what it is refused costs its neighbours nothing.
+    /// Checks the account first, so that its refused requests cost its address nothing.
     pub(crate) fn check(
         &self,
         account: Option<AccountId>,
@@ -175,24 +175,24 @@ type Counts<K> = Arc<Mutex<HashMap<K, usize>>>;
 /// How many of something each key holds at once.
 pub(crate) struct ConcurrencyLimit<K>(Option<Count>, Counts<K>);
 
-/// It counts until it is dropped.
-pub(crate) struct Held<K: Eq + Hash>(K, Counts<K>);
+/// Counts against a [`ConcurrencyLimit`] until it is dropped.
+pub(crate) struct ConcurrencyPermit<K: Eq + Hash>(K, Counts<K>);
 
 impl<K: Copy + Eq + Hash> ConcurrencyLimit<K> {
     fn new(count: Count, on: bool) -> Self {
         Self(on.then_some(count), Counts::default())
     }
 
-    pub(crate) fn acquire(&self, key: K) -> Result<Held<K>, Failure> {
+    pub(crate) fn acquire(&self, key: K) -> Result<ConcurrencyPermit<K>, Failure> {
         let mut counts = lock(&self.1);
         let present = counts.entry(key).or_default();
         self.0.map_or(Ok(()), |count| count.check(*present))?;
         *present += 1;
-        Ok(Held(key, self.1.clone()))
+        Ok(ConcurrencyPermit(key, self.1.clone()))
     }
 }
 
-impl<K: Eq + Hash> Drop for Held<K> {
+impl<K: Eq + Hash> Drop for ConcurrencyPermit<K> {
     fn drop(&mut self) {
         let mut counts = lock(&self.1);
         match counts.get_mut(&self.0) {

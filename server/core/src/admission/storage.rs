@@ -20,9 +20,9 @@ use crate::{
 
 /// What a row costs beside its content, with its index entries.
 pub(crate) const ROW_BYTES: usize = 100;
-/// Past its allowance, an address's watched matches share this rate. One race hardly notices.
+/// Once over the allowance, an address's connected matches share this rate. One race fits in it.
 const BYTES_A_SECOND_PAST_IT: f64 = STORAGE_BYTES_A_DAY as f64 / 86_400.0;
-/// Use is saved in steps of this share of the allowance, which a restart can forget.
+/// Usage is saved in steps of the allowance divided by this, so a restart can forget one step.
 const SAVE_STEPS: u64 = 100;
 
 pub(crate) struct StorageAllowance {
@@ -33,17 +33,17 @@ pub(crate) struct StorageAllowance {
 #[derive(Default)]
 struct Day {
     number: u64,
-    uses: HashMap<Address, Use>,
+    usage: HashMap<Address, Usage>,
 }
 
 #[derive(Default)]
-struct Use {
+struct Usage {
     bytes: u64,
     unsaved: u64,
     next_turn_at: Option<Instant>,
 }
 
-/// Midnight in UTC.
+/// When allowances reset: the next midnight UTC.
 pub(crate) fn renewal_ms() -> u64 {
     (now_ms() / DAY_MS + 1) * DAY_MS
 }
@@ -56,7 +56,7 @@ impl StorageAllowance {
     fn with_today<T>(&self, work: impl FnOnce(&mut Day) -> T) -> T {
         let (mut today, number) = (lock(&self.today), now_ms() / DAY_MS);
         if today.number != number {
-            *today = Day { number, uses: HashMap::new() };
+            *today = Day { number, usage: HashMap::new() };
         }
         work(&mut today)
     }
@@ -64,7 +64,7 @@ impl StorageAllowance {
     pub(crate) fn charge(&self, address: Option<Address>, bytes: usize) {
         let Some((address, allowed)) = address.zip(self.bytes_a_day) else { return };
         self.with_today(|today| {
-            let used = today.uses.entry(address).or_default();
+            let used = today.usage.entry(address).or_default();
             used.bytes += bytes as u64;
             used.unsaved += bytes as u64;
             if used.bytes >= allowed {
@@ -79,14 +79,14 @@ impl StorageAllowance {
     pub(crate) fn used_up(&self, address: Address) -> Option<Instant> {
         let allowed = self.bytes_a_day?;
         self.with_today(|today| {
-            let used = today.uses.get(&address).filter(|used| used.bytes >= allowed)?;
+            let used = today.usage.get(&address).filter(|used| used.bytes >= allowed)?;
             Some(used.next_turn_at.unwrap_or_else(Instant::now))
         })
     }
 
-    /// The first that has allowance left, or else the first.
-    pub(crate) fn payer_among(&self, payers: &[Address]) -> Option<Address> {
-        payers.iter().find(|&&payer| self.used_up(payer).is_none()).or(payers.first()).copied()
+    /// The first address that has allowance left, or else simply the first.
+    pub(crate) fn who_to_charge(&self, addresses: &[Address]) -> Option<Address> {
+        addresses.iter().find(|&&each| self.used_up(each).is_none()).or(addresses.first()).copied()
     }
 
     /// Past the allowance, chat shares the slow rate of the address's matches.
@@ -113,14 +113,14 @@ impl StorageAllowance {
         Err(too_many(why, Duration::from_millis(renewal_ms().saturating_sub(now_ms()))))
     }
 
-    /// Saves what has been used here, and learns of what other servers and earlier runs have.
+    /// Saves this server's usage, and loads what other servers and earlier runs have saved.
     pub(crate) async fn sync_with_store(&self, store: &Store) -> store::Result<()> {
         let Some(allowed) = self.bytes_a_day else { return Ok(()) };
         let (day, due) = self.with_today(|today| {
-            let is_due = |used: &Use| {
+            let is_due = |used: &Usage| {
                 used.unsaved > if used.bytes < allowed { allowed / SAVE_STEPS } else { 0 }
             };
-            let due = today.uses.iter_mut().filter(|(_, used)| is_due(used));
+            let due = today.usage.iter_mut().filter(|(_, used)| is_due(used));
             (
                 today.number,
                 Vec::from_iter(
@@ -141,7 +141,7 @@ impl StorageAllowance {
         );
         self.with_today(|today| {
             for (address, total) in totals.into_iter().filter(|_| today.number == day) {
-                let used = today.uses.entry(address).or_default();
+                let used = today.usage.entry(address).or_default();
                 used.bytes = used.bytes.max(total);
             }
         });

@@ -21,7 +21,7 @@ use crate::{
         Purpose, Store,
         tables::{
             accounts::StoredAccount,
-            listing::{Among, Filter},
+            listing::{Filter, Scope},
             notices::Notice,
         },
     },
@@ -57,7 +57,7 @@ pub(crate) enum Command {
     Servers,
     /// Stops a server taking new matches, until it restarts. With no name, it stops them all
     Drain { server: Option<String> },
-    /// Lets it take them again
+    /// Lets a drained server take new matches again
     Undrain { server: Option<String> },
     /// Copies a SQLite database to a new file. It is safe while the server runs
     Backup { file: PathBuf },
@@ -72,7 +72,7 @@ pub(crate) async fn run(
     let purpose =
         if let Command::Backup { .. } = command { Purpose::Backup } else { Purpose::Command };
     let store = Store::open(database_url, purpose).await?;
-    let told = match command {
+    let output = match command {
         Command::Matches => list(&store).await,
         Command::End { target } => end(&store, &target).await,
         Command::Export { target, file } => export(games, &store, &target, &file).await,
@@ -86,21 +86,21 @@ pub(crate) async fn run(
         Command::Backup { file } => back_up(&store, &file).await,
     };
     store.close().await;
-    // Whoever reads may stop early, as `head` does.
-    writeln!(std::io::stdout(), "{}", told?).ok();
+    // The reader may close the pipe early, as `head` does.
+    writeln!(std::io::stdout(), "{}", output?).ok();
     Ok(())
 }
 
 async fn list(store: &Store) -> anyhow::Result<String> {
     let mut lines = vec![format!("{:16}  {:8}  {:>6}  PLAYERS", "CODE", "GAME", "TURN")];
     let statuses = [MatchStatus::Open, MatchStatus::Running].map(Some);
-    for (status, among) in
-        statuses.into_iter().flat_map(|each| [(each, Among::Public), (each, Among::Private)])
+    for (status, scope) in
+        statuses.into_iter().flat_map(|each| [(each, Scope::Public), (each, Scope::Private)])
     {
         let mut before = None;
         loop {
             let limit = *PAGE.end();
-            let filter = Filter { among, status, game: None, before, limit };
+            let filter = Filter { scope, status, game: None, before, limit };
             let page = store.matches(filter).await?;
             let Some(last) = page.last() else { break };
             before = Some(last.id);
@@ -125,7 +125,7 @@ async fn servers(store: &Store) -> anyhow::Result<String> {
     let mut all = Vec::from_iter(store.live_servers().await?.into_values());
     ensure!(!all.is_empty(), "no server with --nats-url is running on {}", store.place());
     all.sort_by(|one, other| one.name.cmp(&other.name));
-    let width = all.iter().map(|about| about.name.chars().count()).fold(4, usize::max);
+    let width = all.iter().map(|info| info.name.chars().count()).fold(4, usize::max);
     let line = |ServerInfo { name, version, matches, sockets, is_draining, has_nats, .. }| {
         let troubles = [(is_draining, "draining"), (!has_nats, "no NATS")];
         let state = Vec::from_iter(troubles.iter().filter(|each| each.0).map(|each| each.1));
@@ -138,7 +138,7 @@ async fn servers(store: &Store) -> anyhow::Result<String> {
 
 async fn drain(store: &Store, server: Option<String>, is_on: bool) -> anyhow::Result<String> {
     if let Some(name) = &server {
-        let is_live = store.live_servers().await?.values().any(|about| about.name == *name);
+        let is_live = store.live_servers().await?.values().any(|info| info.name == *name);
         ensure!(is_live, "no server of a cluster is called {name:?}. A lone server needs no name");
     }
     let who = server.clone().unwrap_or("Every server that is running".into());
@@ -157,7 +157,7 @@ async fn match_called(store: &Store, target: &str) -> anyhow::Result<MatchRow> {
     store.match_by_id(id).await?.with_context(unknown)
 }
 
-/// A file that only its owner can read, to be given its name once it is whole.
+/// A temporary file that only its owner can read, to be renamed to `path` once complete.
 fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
     let cannot = || format!("cannot create {}", path.display());
     ensure!(!path.exists(), "{}: it exists already", cannot());
@@ -251,7 +251,7 @@ async fn reset_password(store: &Store, name: &str) -> anyhow::Result<String> {
     let mut tx = store.begin().await?;
     ensure!(
         tx.change_password(account.id, &old_hash, &new_hash).await?,
-        "it has just been changed"
+        "the password has just been changed by someone else. Try again"
     );
     tx.commit().await?;
     Ok(format!("The password of {} is now {password}", account.name))

@@ -1,4 +1,4 @@
-//! The host's file: each game's queue, the scheduled events, and what is rated.
+//! The `--config` file: each game's queue, the scheduled events, and what is rated.
 
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
@@ -24,21 +24,21 @@ const HOUR_MS: u64 = DAY_MS / 24;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Written {
-    queues: BTreeMap<String, WrittenQueue>,
-    events: Option<Vec<WrittenEvent>>,
-    ratings: Option<WrittenRatings>,
+struct RawConfig {
+    queues: BTreeMap<String, RawQueue>,
+    events: Option<Vec<RawEvent>>,
+    ratings: Option<RawRatings>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct WrittenRatings {
+struct RawRatings {
     rooms: bool,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenQueue {
+struct RawQueue {
     seats: Option<u16>,
     wait: Option<String>,
     turn: Option<String>,
@@ -47,7 +47,7 @@ struct WrittenQueue {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenEvent {
+struct RawEvent {
     name: String,
     game: String,
     every: String,
@@ -65,7 +65,7 @@ impl Config {
         file: Option<&Path>,
     ) -> anyhow::Result<Self> {
         let queues =
-            games.iter().map(|rules| Ok((rules.name(), queue(rules, WrittenQueue::default())?)));
+            games.iter().map(|rules| Ok((rules.name(), queue(rules, RawQueue::default())?)));
         let mut config = Self {
             queues: queues.collect::<anyhow::Result<_>>()?,
             events: hourly(games),
@@ -73,49 +73,49 @@ impl Config {
         };
         config.apply(games, defaults.as_bytes()).context("in the default config")?;
         if let Some(file) = file {
-            let mut apply = || config.apply(games, std::fs::File::open(file)?)?.try_out(games);
+            let mut apply = || config.apply(games, std::fs::File::open(file)?)?.check(games);
             apply().with_context(|| format!("in {}", file.display()))?;
         }
         Ok(config)
     }
 
-    fn apply(&mut self, games: &[Rules], text: impl std::io::Read) -> anyhow::Result<Trials> {
+    fn apply(&mut self, games: &[Rules], text: impl std::io::Read) -> anyhow::Result<DryRuns> {
         // Options belong to a game, to which letter case may matter.
         let keeps_case = |field: &str, part| part == TomlPart::Text || field.contains("options.");
-        let written: Written = Json::from_toml_keeping_case(text, keeps_case)?.read()?;
-        self.rates_rooms = written.ratings.map_or(self.rates_rooms, |ratings| ratings.rooms);
-        let mut trials = Vec::new();
-        for (game, written) in written.queues {
+        let raw: RawConfig = Json::from_toml_keeping_case(text, keeps_case)?.read()?;
+        self.rates_rooms = raw.ratings.map_or(self.rates_rooms, |ratings| ratings.rooms);
+        let mut dry_runs = Vec::new();
+        for (game, raw) in raw.queues {
             let place = format!("queues.{game}");
             let rules = rules_of(games, &game).context(place.clone())?;
-            let queue = queue(rules, written).context(place.clone())?;
-            trials.push((place, queue.request.clone()));
+            let queue = queue(rules, raw).context(place.clone())?;
+            dry_runs.push((place, queue.request.clone()));
             self.queues.insert(rules.name(), queue);
         }
-        if let Some(events) = written.events {
+        if let Some(events) = raw.events {
             self.events.clear();
-            for written in events {
-                let place = format!("the event {:?}", written.name);
-                let event = event(games, written).context(place.clone())?;
+            for raw in events {
+                let place = format!("the event {:?}", raw.name);
+                let event = event(games, raw).context(place.clone())?;
                 ensure!(self.event(&event.name).is_none(), "{place} is listed twice");
                 let mut smallest = event.request.clone();
                 smallest.seats = event.fill.into();
-                trials.extend([(place.clone(), event.request.clone()), (place, smallest)]);
+                dry_runs.extend([(place.clone(), event.request.clone()), (place, smallest)]);
                 self.events.push(event);
             }
         }
-        Ok(Trials(trials))
+        Ok(DryRuns(dry_runs))
     }
 }
 
-/// The matches that a file asks for, and where.
-struct Trials(Vec<(String, NewMatch)>);
+/// The matches that a config file describes, each with its location there for error messages.
+struct DryRuns(Vec<(String, NewMatch)>);
 
-impl Trials {
-    /// What a game refuses stops the start, and not some player hours later.
-    fn try_out(self, games: &[Rules]) -> anyhow::Result<()> {
+impl DryRuns {
+    /// Makes settings that a game refuses fail at start-up, and not for a player hours later.
+    fn check(self, games: &[Rules]) -> anyhow::Result<()> {
         self.0.into_iter().try_for_each(|(place, request)| {
-            lobby::try_out(*rules_of(games, &request.game)?, &request).map(drop).context(place)
+            lobby::dry_run(*rules_of(games, &request.game)?, &request).map(drop).context(place)
         })
     }
 }
@@ -148,41 +148,40 @@ fn request(
     Ok(request.maybe_turn_ms(turn_ms).maybe_options(options).build())
 }
 
-fn queue(rules: &Rules, written: WrittenQueue) -> anyhow::Result<QueueConfig> {
+fn queue(rules: &Rules, raw: RawQueue) -> anyhow::Result<QueueConfig> {
     Ok(QueueConfig {
-        request: request(rules, written.seats, written.turn, written.options)?,
-        wait_ms: written.wait.map_or(Ok(USUAL_WAIT_MS), |wait| ms("wait", &wait))?,
+        request: request(rules, raw.seats, raw.turn, raw.options)?,
+        wait_ms: raw.wait.map_or(Ok(USUAL_WAIT_MS), |wait| ms("wait", &wait))?,
     })
 }
 
-fn event(games: &[Rules], written: WrittenEvent) -> anyhow::Result<EventConfig> {
-    let request =
-        request(rules_of(games, &written.game)?, written.seats, written.turn, written.options)?;
-    let (name, every_ms) = (Name::new(&written.name)?, ms("every", &written.every)?);
+fn event(games: &[Rules], raw: RawEvent) -> anyhow::Result<EventConfig> {
+    let request = request(rules_of(games, &raw.game)?, raw.seats, raw.turn, raw.options)?;
+    let (name, every_ms) = (Name::new(&raw.name)?, ms("every", &raw.every)?);
     ensure!(name.shown.contains(char::is_alphanumeric), "name: must have a letter or a digit");
     ensure!(
-        !durations::counts_months_or_years(&written.every),
+        !durations::counts_months_or_years(&raw.every),
         "every: months and years differ in length, so use days or weeks, such as 4weeks"
     );
     ensure!(every_ms >= 1000, "every: must be a second or more");
-    let fill = written.fill.unwrap_or(request.seats as u16);
+    let fill = raw.fill.unwrap_or(request.seats as u16);
     ensure!(u32::from(fill) <= request.seats, "fill: must be at most its {} seats", request.seats);
-    let from_ms = written.from.as_deref().map_or(Some(0), moment_ms);
+    let from_ms = raw.from.as_deref().map_or(Some(0), timestamp_ms);
     let from_ms =
         from_ms.context("from: must be a date and a time, such as 2027-01-02T19:00:00Z")?;
     Ok(EventConfig { name, request, fill, every_ms, from_ms })
 }
 
-/// With no offset, it is in UTC.
-fn moment_ms(text: &str) -> Option<u64> {
+/// Parses a date and time. With no offset, it is in UTC.
+fn timestamp_ms(text: &str) -> Option<u64> {
     let text = text.trim();
-    // A bare date would be read as midnight, which is more likely a slip.
+    // A bare date would be read as midnight, which is probably a mistake.
     let in_utc =
         || text.contains(':').then(|| Offset::UTC.to_timestamp(text.parse().ok()?).ok())?;
     text.parse::<Timestamp>().ok().or_else(in_utc)?.as_millisecond().try_into().ok()
 }
 
-/// One for each game that can be played with no options.
+/// The default events: an hourly one for each game that can be played with no options.
 fn hourly(games: &[Rules]) -> Vec<EventConfig> {
     let event = |rules: &Rules| {
         rules.read_options(&Json::empty_object()).ok()?;

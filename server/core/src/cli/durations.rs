@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// In any letter case, but for a lone `M`: some mean minutes by it, and some months.
+/// Ignores letter case, but refuses the unit `M`, which could mean minutes or months.
 pub(crate) fn parse(typed: &str) -> Result<Duration, &'static str> {
     if units(typed).any(|unit| unit == "M") {
         return Err("M could be minutes or months, so write the word");

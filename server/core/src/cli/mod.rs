@@ -131,7 +131,7 @@ pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
         Err(help) if !help.use_stderr() => help.exit(),
         Err(mut wrong) => {
             wrong.remove(ContextKind::Usage);
-            complain(&wrong.to_string());
+            print_error(&wrong.to_string());
             return ExitCode::from(2);
         }
     };
@@ -144,7 +144,7 @@ pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
     };
     result.map_or_else(
         |error| {
-            complain(&format!("error: {error:#}"));
+            print_error(&format!("error: {error:#}"));
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
@@ -160,7 +160,7 @@ fn web_address(text: &str) -> Result<String, &'static str> {
     }
 }
 
-/// As a browser sends it: in small letters, and with no usual port or final slash.
+/// Normalises an origin as a browser sends it: lower case, with no default port or final slash.
 fn origin(text: &str) -> Result<HeaderValue, &'static str> {
     const WRONG: &str = "it must be * or a site with no path, such as http://localhost:8000";
     let url = Url::parse(text).ok().filter(|url| url.has_host() && url.path().len() <= 1);
@@ -200,17 +200,17 @@ fn any_time(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn long_time(text: &str) -> Result<Duration, &'static str> {
-    // Less is more likely a slip, such as `6m` for six months, than a wish to delete everything.
+    // A shorter time is probably a typo, such as `6m` for six months, and would delete everything.
     Some(any_time(text)?)
         .filter(|time| *time >= Duration::from_hours(1))
         .ok_or("it must be forever, or an hour or more, such as 30days")
 }
 
-/// Prints one line. A database's address may turn up in any message, as when a flag is mistyped.
-fn complain(message: &str) {
+/// Prints one line, with passwords masked: a mistyped flag can put a database URL in any message.
+fn print_error(message: &str) {
     let printable = message.replace(char::is_control, " ");
     let line = without_passwords(&printable).split_whitespace().collect::<Vec<_>>().join(" ");
-    // As a failure, it is cut short if it quotes much of a file.
+    // `Failure` truncates the message, which may quote much of a file.
     eprintln!("{}", Failure::new(Code::Other, line));
 }
 

@@ -35,7 +35,7 @@ use crate::{
     support::{metrics::Metrics, per_key::PerKey, shutdown::Shutdown},
 };
 
-/// Nothing is lost by stopping sooner. The wait lets sockets say goodbye.
+/// Stopping sooner loses no data. The wait only lets sockets close cleanly.
 const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 
 #[tokio::main]
@@ -92,7 +92,7 @@ pub(crate) async fn until_stopped(
     for &rules in &games.all {
         results::upgrade_boards(&store, rules).await?;
     }
-    // A lone server knows that nobody has served since the last heartbeat.
+    // A lone server knows that any gap since the last heartbeat was an outage.
     store.beat(if nats.is_some() { OUTAGE_MS_MIN } else { 0 }).await?;
     let applied_notices = AppliedNotices::all_so_far(&store).await?;
     let runtime = Arc::new(Runtime::new(
@@ -149,7 +149,7 @@ pub(crate) async fn until_stopped(
         heartbeat: Heartbeat::new(),
         applied_notices,
     });
-    // Whether anyone is reading it makes no difference to serving.
+    // A closed stdout must not stop the server.
     std::io::stdout().write_all(greeting(&store, &games, address).as_bytes()).ok();
 
     tokio::spawn(freezes::watch_for_freezes(runtime));
@@ -181,8 +181,8 @@ pub(crate) async fn until_stopped(
 
     let displaced = async {
         match (&mut database_lock, &cluster) {
-            (Some(held), Some((first, cluster))) => lease::keep(cluster, held, first.clone()).await,
-            (Some(held), None) => held.keep().await.into(),
+            (Some(lock), Some((first, cluster))) => lease::keep(cluster, lock, first.clone()).await,
+            (Some(lock), None) => lock.keep().await.into(),
             (None, _) => std::future::pending().await,
         }
     };

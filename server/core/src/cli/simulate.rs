@@ -68,12 +68,12 @@ impl Simulation {
         let start = Instant::now();
         let results =
             self.play_all(rules, self.seats.unwrap_or(USUAL_SEATS.clamp(fewest, most)))?;
-        let told = match self.json {
+        let output = match self.json {
             true => Json::of(&results).text().to_owned(),
             false => results.table(rules.name(), start.elapsed().as_secs_f64()),
         };
-        // Whoever reads may stop early, as `head` does.
-        writeln!(std::io::stdout(), "{told}").ok();
+        // The reader may close the pipe early, as `head` does.
+        writeln!(std::io::stdout(), "{output}").ok();
         Ok(())
     }
 

@@ -37,10 +37,10 @@ use crate::{
     support::{backoff::Backoff, failures::out_of_reach, metrics::GaugeGuard},
 };
 
-/// For this long a reconnecting socket is only left unread. A hand-over takes less.
+/// How long a reconnection may take before the client is notified. A hand-over takes less.
 const SILENT_WAIT_MAX: Duration = Duration::from_secs(1);
 const RETRY_FIRST: Duration = Duration::from_millis(20);
-/// Then a server with no lease closes its sockets, as they may fare better on another.
+/// After this long with no lease, a server closes its sockets so that they can try another.
 const WITHOUT_A_LEASE_MAX: Duration = Duration::from_secs(2);
 
 pub(super) struct ClusterConnection {
@@ -57,11 +57,11 @@ enum Route {
     Remote(Arc<Membership>, ServerId, SocketId),
 }
 
-/// Until the room has answered, nothing is forwarded to it. So an order can never travel with a
-/// `hello` that is late, and undo a later socket's.
+/// Nothing is forwarded until the room confirms the subscription. Otherwise a delayed `hello` could
+/// bring an order with it that overwrites a newer socket's.
 struct Reconnecting {
     since: Instant,
-    is_client_told: bool,
+    is_client_notified: bool,
     retry_at: Instant,
     delays: Backoff,
     changes: watch::Receiver<()>,
@@ -90,7 +90,7 @@ impl ClusterConnection {
         let hello = ClientHello { sync_state, epoch: found.epoch, ..self.hello.clone() };
         let owner = match found.requirements {
             Some(needed) => found.owner.or_else(|| membership.choose_owner(self.id, &needed))?,
-            // The match has been deleted, which any server can say.
+            // The match has been deleted, which any server can report.
             None => membership.id,
         };
         if owner == membership.id {
@@ -114,9 +114,9 @@ impl ClusterConnection {
 
 #[async_trait]
 impl MatchConnection for ClusterConnection {
-    fn takes_more(&self) -> bool {
+    fn can_take_a_message(&self) -> bool {
         match (&self.reconnecting, &self.route) {
-            (Some(reconnecting), _) => reconnecting.is_client_told,
+            (Some(reconnecting), _) => reconnecting.is_client_notified,
             (None, Some(Route::Remote(..))) => {
                 self.subscription.status() == SubscriptionStatus::Active
             }
@@ -132,9 +132,9 @@ impl MatchConnection for ClusterConnection {
     async fn needs_maintenance(&mut self) {
         let status_changed = self.subscription.status_changed.notified();
         let Some(state) = &mut self.reconnecting else { return status_changed.await };
-        let tell_at = (!state.is_client_told).then_some(state.since + SILENT_WAIT_MAX);
-        let due = tell_at.into_iter().chain(self.route.is_none().then_some(state.retry_at)).min();
-        // Boxed, or every socket would keep room for it.
+        let notify_at = (!state.is_client_notified).then_some(state.since + SILENT_WAIT_MAX);
+        let due = notify_at.into_iter().chain(self.route.is_none().then_some(state.retry_at)).min();
+        // Boxed, to keep every socket's future small.
         Box::pin(async {
             tokio::select! {
                 () = status_changed => {}
@@ -156,15 +156,15 @@ impl MatchConnection for ClusterConnection {
         let state = self.reconnecting.get_or_insert_with(|| {
             Box::new(Reconnecting {
                 since: now,
-                is_client_told: false,
+                is_client_notified: false,
                 retry_at: now,
                 delays: Backoff::from(RETRY_FIRST),
                 changes: self.cluster.changes.subscribe(),
                 _counted: GaugeGuard::in_gauge(&self.cluster.metrics.sockets_reconnecting),
             })
         });
-        if !state.is_client_told && now >= state.since + SILENT_WAIT_MAX {
-            state.is_client_told = true;
+        if !state.is_client_notified && now >= state.since + SILENT_WAIT_MAX {
+            state.is_client_notified = true;
             self.subscription.socket.push(encode(ServerMessage::Error(paused()), None));
             self.subscription.socket.flush();
         }

@@ -23,7 +23,7 @@ use crate::{
 };
 
 const HEARTBEATS_PER_PRESENCE_REPORT: u64 = 4;
-/// Writing to more would hold up the messages that follow.
+/// Flushing more sockets than this inline would delay the next peer messages.
 const SOCKETS_WRITTEN_HERE_MAX: usize = 32;
 
 pub(super) async fn keep_receiving(
@@ -43,7 +43,7 @@ pub(super) async fn keep_receiving(
                     tracing::warn!("cannot read a message from another server: {cause}");
                 }
             }
-            () = cluster.nats.is_lost.notified() => check_links(&cluster, &membership),
+            () = cluster.nats.disconnected.notified() => check_links(&cluster, &membership),
             _ = ticks.tick() => {
                 check_links(&cluster, &membership);
                 let notified = cluster.players.notifier.take_unreported();
@@ -66,17 +66,17 @@ fn check_links(Cluster { nats, metrics, runtime, .. }: &Cluster, membership: &Me
             peer.link.take_down();
             peer.drop_sockets();
         }
-        let since = peer.unheard_since.unwrap_or_else(Instant::now);
-        peer.unheard_since = (!peer.link.is_up()).then_some(since);
+        let since = peer.down_since.unwrap_or_else(Instant::now);
+        peer.down_since = (!peer.link.is_up()).then_some(since);
     }
-    let unheard = Vec::from_iter(roster.peers.values().filter_map(|peer| peer.unheard_since));
+    let unreachable = Vec::from_iter(roster.peers.values().filter_map(|peer| peer.down_since));
     drop(roster);
-    metrics.servers_unheard.set(unheard.len() as i64);
+    metrics.servers_unreachable.set(unreachable.len() as i64);
     metrics.nats_connected.set(has_nats.into());
-    // A silent server that keeps its lease is not dead, so NATS is split. Any pause lasts until the
-    // players of every server can return.
+    // A silent server that keeps its lease is alive, so NATS is partitioned. Once paused, deadlines
+    // stay paused until every server is reachable again.
     let is_trouble = |since: &Instant| !has_nats || runtime.is_paused() || since.elapsed() > LEASE;
-    match (runtime.is_paused(), unheard.iter().any(is_trouble)) {
+    match (runtime.is_paused(), unreachable.iter().any(is_trouble)) {
         (false, true) => {
             tracing::error!("deadlines are paused, as NATS does not reach the other servers")
         }
@@ -150,7 +150,7 @@ fn handle(
         }
         PeerMessage::Deliveries { text_lengths, groups } => {
             let deliveries = wire::unpack(&text_lengths, groups, &texts);
-            deliver(membership, from, deliveries.ok_or_else(|| anyhow::anyhow!("it lacks texts"))?);
+            deliver(membership, from, deliveries.ok_or_else(|| anyhow::anyhow!("missing texts"))?);
         }
         PeerMessage::Reply(socket, failure) => {
             let reply = failure.map_or(Ok(Outgoing::Text(texts)), Err);

@@ -20,9 +20,9 @@ const RENEW_EVERY: Duration = Duration::from_millis(500);
 /// A message from an unknown server brings the next renewal forward, as that reads the roster.
 const RENEWAL_GAP_MIN: Duration = Duration::from_millis(20);
 const RETRY_EVERY: Duration = Duration::from_millis(100);
-/// For two clocks that run at different rates.
+/// Allows for this machine's clock and the database's running at different rates.
 const MARGIN: Duration = Duration::from_millis(100);
-/// Servers find NATS again at different moments, which is no reason for the later ones to leave.
+/// How long only this server may lack NATS. Servers reconnect to it at slightly different times.
 const CUT_OFF_MAX: Duration = Duration::from_secs(2);
 
 fn own_info(cluster: &Cluster) -> ServerInfo {
@@ -44,7 +44,7 @@ pub(crate) async fn join(
     cluster: &Arc<Cluster>,
     database: &mut DatabaseLock,
 ) -> anyhow::Result<Arc<Membership>> {
-    // A slow start may have outlasted the connection, which this finds out.
+    // A slow start may have let the connection time out. If so, this drops it.
     database.touch().await.ok();
     let others = database.live_servers().await?;
     anyhow::ensure!(
@@ -86,8 +86,8 @@ pub(crate) async fn keep(
         *lock(&cluster.membership) = Err(Instant::now());
         membership.end();
         cluster.runtime.send_to_all(|| Event::Woken);
-        // The others then need not wait for it to lapse.
-        database.let_lapse(membership.id).await.ok();
+        // Expire it now, so that the other servers need not wait to take its matches.
+        database.expire_lease(membership.id).await.ok();
         membership = loop {
             match join(cluster, database).await {
                 Ok(membership) => break membership,
@@ -106,13 +106,13 @@ async fn keep_renewing(
     database: &mut DatabaseLock,
     membership: &Membership,
 ) -> &'static str {
-    let (metrics, mut in_touch_at) = (&cluster.metrics, Instant::now());
+    let (metrics, mut reachable_at) = (&cluster.metrics, Instant::now());
     while let Some(until) = membership.lease.until().filter(|_| membership.lease.is_held()) {
         let (own, asked_at) = (own_info(cluster), Instant::now());
         let others = match timeout_at(until.into(), database.renew_lease(membership.id, &own)).await
         {
             Ok(Ok(Some(others))) => others,
-            Ok(Ok(None)) => return "it has lapsed",
+            Ok(Ok(None)) => return "it has expired",
             Ok(Err(_)) | Err(_) => {
                 sleep(RETRY_EVERY).await;
                 continue;
@@ -121,8 +121,8 @@ async fn keep_renewing(
         metrics.renewal_seconds.observe(asked_at.elapsed().as_secs_f64());
         metrics.servers.set(others.len() as i64 + 1);
         if own.has_nats || others.values().all(|other| !other.has_nats) {
-            in_touch_at = asked_at;
-        } else if in_touch_at.elapsed() > CUT_OFF_MAX {
+            reachable_at = asked_at;
+        } else if reachable_at.elapsed() > CUT_OFF_MAX {
             return "the other servers reach NATS, and it does not";
         }
         membership.lease.set_end(asked_at + LEASE - MARGIN);
@@ -135,11 +135,11 @@ async fn keep_renewing(
     "it could not be renewed in time"
 }
 
-/// Frees all of this server's matches with one write, and has the others take them up.
+/// Releases all of this server's matches with one write, and asks the peers to take them over.
 pub(crate) async fn hand_over(cluster: &Cluster) {
     let Some(membership) = cluster.membership() else { return };
     if let Err(error) = cluster.runtime.store.give_up_lease(membership.id).await {
-        tracing::warn!("the lease has to lapse, as it cannot be given up: {error}");
+        tracing::warn!("cannot release the lease, so it has to expire: {error}");
     }
     membership.send_to_all(&PeerMessage::Leaving);
     cluster.nats.flush().await;

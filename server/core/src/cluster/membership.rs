@@ -1,5 +1,5 @@
-//! This server's place in the cluster under one lease, and the peers that it knows meanwhile. A lease
-//! that has lapsed never comes back: the server joins again, under a new id.
+//! This server's membership of the cluster under one lease, and the peers that it knows. An expired
+//! lease is never renewed: the server joins again, under a new id.
 
 use std::{
     collections::HashMap,
@@ -33,7 +33,7 @@ pub(crate) struct Membership {
     nats: Arc<NatsClient>,
     roster: Mutex<Roster>,
     pub(super) roster_is_stale: Notify,
-    /// What the event that a match is sending out has so far for the sockets of one peer.
+    /// Deliveries collected so far from a match's current event, for the sockets of one peer.
     pub(super) batches: PerKey<(ServerId, MatchId), DeliveryBatch>,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct Roster {
 pub(super) struct Peer {
     pub(super) info: ServerInfo,
     pub(super) link: PeerLink,
-    pub(super) unheard_since: Option<Instant>,
+    pub(super) down_since: Option<Instant>,
     /// Sockets here, whose matches run there.
     pub(super) subscriptions: HashMap<SocketId, Arc<Subscription>>,
     /// Sockets there, whose matches run here.
@@ -62,7 +62,7 @@ impl Peer {
         self.subscriptions.drain().for_each(|(id, subscription)| subscription.detach(id));
     }
 
-    /// For a peer that closed its sockets in good order, so that their matches owe them no time.
+    /// For a peer that shut down cleanly, so that its players' turns get no extra time.
     pub(super) fn unsubscribe_sockets(mut self) {
         for socket in self.remote_sockets.values() {
             socket.try_send(Box::new(SocketRequest::Unsubscribe)).ok();
@@ -89,7 +89,7 @@ impl Membership {
         lock(&self.roster)
     }
 
-    /// Takes in the servers that the database lists. Returns whether a peer has gone.
+    /// Replaces the roster with the database's list. Returns whether a peer has gone.
     pub(super) fn update_roster(
         &self,
         own: ServerInfo,
@@ -142,16 +142,16 @@ impl Membership {
         }
     }
 
-    /// The server that should take a match with no owner, among those that can be heard from here.
+    /// The server that should take a match with no owner, among those reachable from here.
     pub(super) fn choose_owner(
         &self,
         id: MatchId,
         requirements: &Requirements,
     ) -> Option<ServerId> {
         let roster = self.roster();
-        let heard = roster.peers.iter().filter(|(_, peer)| peer.link.is_up());
-        let heard = heard.map(|(&server, peer)| (server, &peer.info));
-        placement::choose(id, requirements, heard.chain([(self.id, &roster.own)]))
+        let reachable = roster.peers.iter().filter(|(_, peer)| peer.link.is_up());
+        let reachable = reachable.map(|(&server, peer)| (server, &peer.info));
+        placement::choose(id, requirements, reachable.chain([(self.id, &roster.own)]))
     }
 
     /// Subscribes a socket to a match on another server. False if that server is out of reach.

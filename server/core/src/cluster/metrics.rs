@@ -9,7 +9,7 @@ pub(crate) struct ClusterMetrics {
     pub(super) leases_lost: Counter,
     pub(super) renewal_seconds: Histogram,
     pub(super) servers: Gauge,
-    pub(super) servers_unheard: Gauge,
+    pub(super) servers_unreachable: Gauge,
     pub(super) nats_connected: Gauge,
     pub(super) nats_messages: Counter,
     pub(super) nats_bytes: Counter,
@@ -24,13 +24,13 @@ impl ClusterMetrics {
     ) -> Self {
         let (gauge, counter) = (Gauge::default, Counter::default);
         all.register("hand_overs", "Matches from servers that stopped", hand_overs.clone());
-        all.register("takeovers", "Matches from leases that lapsed", takeovers.clone());
+        all.register("takeovers", "Matches from leases that expired", takeovers.clone());
         Self {
             lease_held: listed(all, "lease_held", "Whether it holds a lease", gauge()),
             leases_lost: listed(all, "leases_lost", "Leases that it has lost", counter()),
             renewal_seconds: listed(all, "lease_renewal_seconds", "Time to renew it", seconds()),
             servers: listed(all, "servers", "Servers with a lease", gauge()),
-            servers_unheard: listed(all, "servers_unheard", "Those that it cannot hear", gauge()),
+            servers_unreachable: listed(all, "servers_unheard", "Peers out of reach", gauge()),
             nats_connected: listed(all, "nats_connected", "Whether NATS answers", gauge()),
             nats_messages: listed(all, "nats_messages", "Messages to other servers", counter()),
             nats_bytes: listed(all, "nats_bytes", "Their size", counter()),

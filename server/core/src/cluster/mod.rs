@@ -1,8 +1,8 @@
 //! Many servers on one Postgres. A lease there says which server runs a match, and NATS carries the
 //! messages between that match and its sockets on other servers.
 //!
-//! No turn depends on this layer being right, as every write is fenced by the match's epoch. Whatever
-//! goes wrong between servers ends the same way: the sockets concerned look for their match again.
+//! No turn depends on this layer being right, as every write is fenced by the match's epoch. Every
+//! failure between servers has the same recovery: the affected sockets subscribe again.
 
 mod connection;
 mod inbox;
@@ -42,14 +42,14 @@ pub(crate) struct Cluster {
     pub(crate) metrics: ClusterMetrics,
     pub(crate) shutdown: Shutdown,
     pub(crate) name: String,
-    /// The present membership, or when the last one ended.
+    /// The current membership, or when the last one ended.
     pub(crate) membership: Mutex<Result<Arc<Membership>, Instant>>,
     /// Signals that a match which was out of reach may be in reach now.
     pub(crate) changes: watch::Sender<()>,
 }
 
 impl Cluster {
-    /// Only while its lease is held.
+    /// `None` unless the lease is held.
     fn membership(&self) -> Option<Arc<Membership>> {
         lock(&self.membership).clone().ok().filter(|membership| membership.lease.is_held())
     }

@@ -1,4 +1,4 @@
-//! The connection to NATS. It may lose any message, or bring it late.
+//! The connection to NATS. Any message may be lost or delayed.
 
 use std::{
     sync::{Arc, Mutex},
@@ -25,7 +25,7 @@ use crate::{model::servers::ServerId, support::locks::lock};
 /// Past this, messages are dropped. It is the most that NATS keeps for a slow reader by default.
 const BACKLOG_BYTES_MAX: usize = 64 << 20;
 const RECONNECT_EVERY: Duration = Duration::from_millis(200);
-/// After two that are not answered, the client connects again.
+/// After two unanswered pings, the client reconnects.
 const PING_EVERY: Duration = Duration::from_secs(2);
 
 enum Job {
@@ -39,7 +39,7 @@ pub(crate) struct NatsClient {
     backlog: Arc<Semaphore>,
     /// When a message of this server's to itself last came back.
     echoed_at: Arc<Mutex<Instant>>,
-    pub(super) is_lost: Arc<Notify>,
+    pub(super) disconnected: Arc<Notify>,
 }
 
 fn subject(server: ServerId) -> String {
@@ -81,8 +81,8 @@ impl NatsClient {
             urls.split(',').map(|url| url.trim().parse()).collect();
         let addresses = addresses.map_err(|cause| anyhow!("cannot read --nats-url: {cause}"))?;
         let place = format!("NATS at {}:{}", addresses[0].host(), addresses[0].port());
-        let is_lost = Arc::new(Notify::new());
-        let on_loss = is_lost.clone();
+        let disconnected = Arc::new(Notify::new());
+        let on_loss = disconnected.clone();
         let mut options = options(&addresses[0]).tls_client_config(tls());
         // Having a config would otherwise demand TLS.
         if addresses.iter().all(|address| address.scheme() != "tls") {
@@ -114,7 +114,7 @@ impl NatsClient {
             bytes.inc_by(payload.len() as u64);
         }));
         let backlog = Arc::new(Semaphore::new(BACKLOG_BYTES_MAX));
-        Ok(Self { client, jobs, backlog, echoed_at, is_lost })
+        Ok(Self { client, jobs, backlog, echoed_at, disconnected })
     }
 
     pub(super) fn is_working(&self) -> bool {
@@ -142,7 +142,7 @@ impl NatsClient {
     }
 }
 
-/// While it is not, the client would keep messages, and send them when they are of no use.
+/// Check it before sending: a disconnected client buffers messages, and sends them when stale.
 fn is_connected(client: &Client) -> bool {
     client.connection_state() == State::Connected
 }

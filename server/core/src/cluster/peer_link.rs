@@ -8,7 +8,7 @@ use bytes::Bytes;
 use super::wire::{PacketHeader, join};
 use crate::model::servers::ServerId;
 
-/// So that the loss of a last message shows as a gap.
+/// Heartbeats are numbered too, so the loss of the latest message shows as a gap.
 pub(super) const HEARTBEAT_EVERY: Duration = Duration::from_millis(250);
 pub(super) const PEER_SILENCE_MAX: Duration = Duration::from_millis(1500);
 const HEADER_BYTES_MAX: usize = 256;
@@ -19,14 +19,14 @@ pub(super) struct PeerLink {
     received: u64,
     breaks: u64,
     their_breaks: u64,
-    /// Nothing, while the link is down.
+    /// `None` while the link is down.
     received_at: Option<Instant>,
     parts: Vec<Bytes>,
 }
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Received {
-    /// To be acted on first.
+    /// If true, drop the link's subscriptions before handling the message.
     pub(super) is_after_a_break: bool,
     pub(super) message: Option<Bytes>,
 }
@@ -93,17 +93,17 @@ mod tests {
 
     /// Each break is a `!`.
     fn receive<'a>(link: &mut PeerLink, packets: impl IntoIterator<Item = &'a Bytes>) -> String {
-        let mut told = String::new();
+        let mut received = String::new();
         for (header, part) in packets
             .into_iter()
             .map(|packet| crate::cluster::wire::split::<PacketHeader>(packet).unwrap())
         {
             let Received { is_after_a_break, message } =
                 link.receive(&header, part, Instant::now());
-            told.extend(is_after_a_break.then_some('!'));
-            told.extend(message.as_ref().map(|message| str::from_utf8(message).unwrap()));
+            received.extend(is_after_a_break.then_some('!'));
+            received.extend(message.as_ref().map(|message| str::from_utf8(message).unwrap()));
         }
-        told
+        received
     }
 
     fn connected() -> [PeerLink; 2] {
@@ -114,25 +114,25 @@ mod tests {
     }
 
     #[test]
-    fn a_long_letter_arrives_whole_or_not_at_all() {
-        for (lost, told) in [(0, "!next"), (1, "!next"), (2, "!next"), (3, "0123456789next")] {
+    fn a_long_message_arrives_whole_or_not_at_all() {
+        for (lost, received) in [(0, "!next"), (1, "!next"), (2, "!next"), (3, "0123456789next")] {
             let [mut near, mut far] = connected();
             let mut parts = send(&mut near, "0123456789");
             assert!(parts.len() == 3 && parts[0].len() <= HEADER_BYTES_MAX + 4);
             parts.drain(lost..3.min(lost + 1));
-            assert_eq!(receive(&mut far, parts.iter().chain(&send(&mut near, "next"))), told);
+            assert_eq!(receive(&mut far, parts.iter().chain(&send(&mut near, "next"))), received);
         }
     }
 
     #[test]
-    fn a_letter_that_is_overtaken_or_repeated_is_dropped() {
+    fn a_message_that_is_overtaken_or_repeated_is_dropped() {
         let [mut near, mut far] = connected();
         let (old, new) = (send(&mut near, "old"), send(&mut near, "new"));
         assert_eq!(receive(&mut far, [&new[0], &old[0], &new[0]]), "!new");
     }
 
     #[test]
-    fn the_sender_hears_of_a_break_once_and_does_not_answer_with_another() {
+    fn the_sender_learns_of_a_break_once_and_does_not_answer_with_another() {
         for is_by_silence in [false, true] {
             let [mut near, mut far] = connected();
             if is_by_silence {

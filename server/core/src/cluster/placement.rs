@@ -1,20 +1,20 @@
-//! Which server is to take a match that none runs. Each works that out for itself, by rendezvous
-//! hashing. If two disagree, the store gives the match to the first.
+//! Chooses the server for a match with no owner. Each server computes this itself, by rendezvous
+//! hashing. If two disagree, the store gives the match to the first that claims it.
 
 use sha2::{Digest, Sha256};
 use turnpike_protocol::MatchId;
 
 use crate::model::servers::{Requirements, ServerId, ServerInfo};
 
-/// One that is draining is the last resort.
+/// A draining server is chosen only if no other can run the match.
 pub(super) fn choose<'a>(
     id: MatchId,
     requirements: &Requirements,
     servers: impl Iterator<Item = (ServerId, &'a ServerInfo)>,
 ) -> Option<ServerId> {
     let draw = |server: ServerId| Sha256::digest([*id.0.as_bytes(), *server.0.as_bytes()].concat());
-    let able = servers.filter(|(_, about)| about.capabilities.meet(requirements));
-    able.max_by_key(|&(server, about)| (!about.is_draining, draw(server))).map(|(server, _)| server)
+    let able = servers.filter(|(_, info)| info.capabilities.meet(requirements));
+    able.max_by_key(|&(server, info)| (!info.is_draining, draw(server))).map(|(server, _)| server)
 }
 
 #[cfg(test)]
@@ -26,15 +26,15 @@ mod tests {
 
     /// Each server has a version of the rules, and may be draining.
     fn places(servers: &[(u32, bool)], rules_version: u32) -> Vec<Option<u128>> {
-        let about = |&(version, is_draining): &(u32, bool)| ServerInfo {
+        let info = |&(version, is_draining): &(u32, bool)| ServerInfo {
             capabilities: Capabilities { format: 1, games: [("road".into(), version)].into() },
             is_draining,
             ..ServerInfo::default()
         };
-        let abouts: Vec<_> = servers.iter().map(about).collect();
+        let infos: Vec<_> = servers.iter().map(info).collect();
         let requirements = Requirements { format: 1, game: "road".into(), rules_version };
         let ids = || (0..).map(|number| ServerId(Uuid::from_u128(number)));
-        let place = |id| choose(MatchId(Uuid::from_u128(id)), &requirements, ids().zip(&abouts));
+        let place = |id| choose(MatchId(Uuid::from_u128(id)), &requirements, ids().zip(&infos));
         (0..1200).map(|id| place(id).map(|server| server.0.as_u128())).collect()
     }
 

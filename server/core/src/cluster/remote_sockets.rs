@@ -49,7 +49,7 @@ pub(super) fn spawn_remote_socket(
     id: MatchId,
     hello: ClientHello,
 ) -> mpsc::Sender<Box<SocketRequest>> {
-    // With room for a query, and for unsubscribing.
+    // The two extra slots are for a query and for unsubscribing.
     let (sender, mut requests) = mpsc::channel::<Box<SocketRequest>>(FORWARDED_MESSAGES_MAX + 2);
     let (membership, stopping) = (membership.clone(), cluster.shutdown.token.clone());
     let batch = membership.batches.get_or((peer, id), DeliveryBatch::default);
@@ -75,7 +75,7 @@ pub(super) fn spawn_remote_socket(
                 None => break room.send_event(Event::ConnectionLost(room.subscriber)).await,
             }
         }
-        // A server that is stopping drops them all with one message, once its matches are free.
+        // A stopping server instead sends one `Leaving`, after releasing its matches.
         if !stopping.is_cancelled() {
             membership.send(peer, &PeerMessage::Unsubscribed(socket));
         }

@@ -13,7 +13,7 @@ use crate::{
     },
     model::servers::ServerId,
     room::subscribers::ClientHello,
-    store::{self, Tx, tables::progress::Due},
+    store::{self, Tx, tables::progress::DueMatch},
     support::{clock::now_ms, failures::out_of_reach},
 };
 
@@ -33,7 +33,7 @@ impl MatchRouter for ClusterRouter {
     }
 
     async fn mark_changed(&self, tx: &mut Tx, id: MatchId) -> Result<Option<ServerId>, Failure> {
-        // With no lease, this server could tell no other of the change.
+        // With no lease, this server could not notify its peers of the change.
         self.0.membership().ok_or_else(out_of_reach)?;
         Ok(tx.mark_changed(id).await?)
     }
@@ -51,9 +51,9 @@ impl MatchRouter for ClusterRouter {
         }
     }
 
-    async fn due_matches(&self, by_ms: u64) -> store::Result<Vec<Due>> {
+    async fn due_matches(&self, by_ms: u64) -> store::Result<Vec<DueMatch>> {
         let (membership, store) = (self.0.membership(), &self.0.runtime.store);
-        // It asks even with no lease, as the sweep is also how an outage of the database is noticed.
+        // Query even with no lease, as the sweep is also how a database outage is noticed.
         let all = store.due(by_ms, membership.as_ref().map(|membership| membership.id)).await?;
         let Some(membership) = membership else { return Ok(Vec::new()) };
         let mut own = Vec::new();
@@ -61,7 +61,7 @@ impl MatchRouter for ClusterRouter {
             match due.requirements.as_ref().map(|needed| membership.choose_owner(due.id, needed)) {
                 None => own.push(due),
                 Some(Some(owner)) => own.extend((owner == membership.id).then_some(due)),
-                // Not at once, as a server that is new enough may be restarting.
+                // Wait before postponing it, as a server that is new enough may be restarting.
                 Some(None) if due.wake_ms + UNRUNNABLE_RETRY_MS < now_ms() => {
                     let span = match_span(due.id, None);
                     span.in_scope(|| tracing::error!("no server is new enough for the match"));
@@ -77,10 +77,10 @@ impl MatchRouter for ClusterRouter {
         self.0.membership().inspect(|membership| membership.send_to_all(&PeerMessage::Notices));
     }
 
-    fn has_a_peer_with_room(&self) -> bool {
-        let any_has_room =
+    fn has_a_peer_taking_matches(&self) -> bool {
+        let any_takes_matches =
             |own: Arc<Membership>| own.roster().peers.values().any(|peer| !peer.info.is_draining);
-        self.0.membership().is_some_and(any_has_room)
+        self.0.membership().is_some_and(any_takes_matches)
     }
 
     fn check_ready(&self) -> Result<(), Failure> {

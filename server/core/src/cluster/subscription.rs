@@ -30,7 +30,7 @@ pub(super) struct Subscription {
 
 #[derive(Default)]
 struct State {
-    /// Each attempt to subscribe has a new id, and what comes for an earlier one is dropped.
+    /// Each attempt to subscribe has a new id. Deliveries for an earlier id are dropped.
     id: Option<SocketId>,
     is_confirmed: bool,
     sync_state: Option<SyncState>,

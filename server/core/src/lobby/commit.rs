@@ -1,4 +1,4 @@
-//! Stores a change to a waiting room within the limits, and tells the room and its players.
+//! Stores a change to a waiting room, enforcing limits, and notifies the room and its players.
 
 use turnpike_protocol::{MatchId, MatchStatus};
 
@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-/// A match's own row has many indexes.
+/// The storage charged for a match's row, which has many indexes.
 const MATCH_BYTES: usize = 10 * ROW_BYTES;
 
 /// Refuses a new match that its creator or their address may not make.
@@ -23,7 +23,7 @@ pub(super) async fn check_match_limits(lobby: &Lobby, tx: &mut Tx, row: &MatchRo
     let Some(address) = row.address else { return Ok(()) };
     lobby.check_capacity(address)?;
     if lobby.admission.limits.are_on {
-        let (by_account, by_address) = tx.active_beside(row).await?;
+        let (by_account, by_address) = tx.count_active_matches(row).await?;
         MATCHES_OF_AN_ACCOUNT.check(by_account)?;
         MATCHES_OF_AN_ADDRESS.check(by_address)?;
     }
@@ -62,10 +62,10 @@ pub(super) async fn apply(lobby: &Lobby, tx: &mut Tx, edit: &Edit) -> Result<boo
         let parties = edit.parties.values().map(|party| party.stored.json.text().len());
         let bytes =
             start.setup.scene.json.text().len() + start.state.text().len() + parties.sum::<usize>();
-        lobby
-            .admission
-            .storage
-            .charge(lobby.admission.storage.payer_among(&edit.row.payers(|_| true)), bytes);
+        lobby.admission.storage.charge(
+            lobby.admission.storage.who_to_charge(&edit.row.owner_addresses(|_| true)),
+            bytes,
+        );
     }
     Ok(true)
 }
@@ -78,7 +78,7 @@ pub(super) async fn edit(lobby: &Lobby, mut tx: Tx, edit: Edit) -> Result<Option
     }
 }
 
-/// Commits, and gives a match as it now is. Its room and players are told, and so are those of the other matches.
+/// Commits, notifies the rooms and players of all these matches, and returns match `id`.
 pub(super) async fn publish(
     lobby: &Lobby,
     mut tx: Tx,

@@ -16,7 +16,7 @@ pub(crate) struct Config {
 
 pub(crate) struct QueueConfig {
     pub(crate) request: NewMatch,
-    /// Until bots fill the seats.
+    /// How long a player waits before bots fill the seats.
     pub(crate) wait_ms: u64,
 }
 
@@ -27,7 +27,7 @@ pub(crate) struct EventConfig {
     /// Bots bring the entrants up to this many.
     pub(crate) fill: u16,
     pub(crate) every_ms: u64,
-    /// Any one of its starts.
+    /// The time of any one occurrence, past or future.
     pub(crate) from_ms: u64,
 }
 

@@ -1,5 +1,5 @@
-//! Scheduled events. An event is only a line of the config until someone enters it. Then it is a
-//! waiting room that starts by the clock, so a restart has nothing to make up for or to repeat.
+//! Scheduled events. An event exists only in the config until someone enters it. Then it is a
+//! waiting room with a start time, so a restart has nothing to catch up on or to repeat.
 
 use std::collections::HashSet;
 
@@ -26,9 +26,9 @@ use crate::{
     },
 };
 
-/// An event that was due while the server was away is not held any later than this.
+/// An event that fell due during downtime is cancelled if the server came back this much later.
 const LATE_MS_MAX: u64 = 3000;
-/// Nor is one that the server slept through.
+/// An event is also cancelled if it is this overdue, as after the machine has slept.
 const OVERSLEPT_MS_MAX: u64 = 60_000;
 
 fn next(event: &EventConfig) -> Occasion {

@@ -1,6 +1,6 @@
 //! Who in a queue plays whom.
 
-/// How far from a newcomer's rating their rivals may be, and how far just before the bots come.
+/// The rating gap allowed between rivals: on joining, and just before bots fill the seats.
 const REACH_FIRST: u64 = 50;
 const REACH_LAST: u64 = 500;
 
@@ -10,8 +10,8 @@ pub(super) struct Candidate {
     pub(super) waited_ms: u64,
 }
 
-/// Takes the seekers with the longest waiting first, and gives groups of their indices. A group that
-/// is short of the seats is for bots to fill.
+/// Groups candidates, who must be sorted longest waiting first, and returns their indices. Bots
+/// fill a group that has fewer members than `seats`.
 pub(super) fn groups(candidates: &[Candidate], seats: usize, wait_ms: u64) -> Vec<Vec<usize>> {
     let (mut groups, mut is_free) = (Vec::new(), vec![true; candidates.len()]);
     for (first, candidate) in candidates.iter().enumerate() {

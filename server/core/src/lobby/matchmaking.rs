@@ -1,5 +1,5 @@
 //! Matchmaking. A place in a queue is a stored ticket, which counts only while its holder keeps
-//! asking about it. One transaction takes a group's tickets and starts their match.
+//! polling. One transaction takes a group's tickets and starts their match.
 
 use std::{sync::Arc, time::Duration};
 
@@ -24,10 +24,10 @@ use crate::{
 };
 
 const ROUND_EVERY: Duration = Duration::from_millis(250);
-/// While nobody waits. Joining starts a round at once.
+/// The interval while the queues are empty. Joining starts a round at once.
 const IDLE_ROUND_EVERY: Duration = Duration::from_secs(5);
-/// Asking is noted no more often, as that takes a write.
-const STAMP_EVERY_MS: u64 = QUEUE_FRESH_MS / 4;
+/// A poll is recorded at most this often, as that takes a write.
+const SAVE_EVERY_MS: u64 = QUEUE_FRESH_MS / 4;
 
 pub(crate) async fn join(
     lobby: &Lobby,
@@ -38,9 +38,9 @@ pub(crate) async fn join(
 ) -> Result<Queued> {
     let Requester { id: account, address, .. } = *player;
     if lobby.store.earlier_result(key, &request).await?.is_some() {
-        return ask(lobby, rules, account).await;
+        return poll(lobby, rules, account).await;
     }
-    // Seating them alone, and storing nothing, refuses now what would be refused later.
+    // A dry run with this player alone reports now any refusal that would come at the start.
     let alone = [(player.clone(), request.entry.clone())];
     let trial = seat_all(lobby, rules, &alone, player, Some(player.owner()))
         .await
@@ -54,7 +54,7 @@ pub(crate) async fn join(
         joined_ms: now_ms(),
         seen_ms: now_ms(),
         found: None,
-        is_told: false,
+        is_reported: false,
     };
     let mut tx = lobby.store.begin().await?;
     tx.lock_active_account(account).await?;
@@ -65,20 +65,20 @@ pub(crate) async fn join(
     }
     tx.commit().await?;
     lobby.queue_joined.notify_one();
-    ask(lobby, rules, account).await
+    poll(lobby, rules, account).await
 }
 
-pub(crate) async fn ask(lobby: &Lobby, rules: Rules, account: AccountId) -> Result<Queued> {
+pub(crate) async fn poll(lobby: &Lobby, rules: Rules, account: AccountId) -> Result<Queued> {
     let (game, now) = (rules.name(), now_ms());
     let mut ticket = lobby.store.ticket(account, game).await?;
     if let Some(ticket) = &mut ticket {
         let silent_ms = now.abs_diff(ticket.seen_ms);
-        let is_news =
-            if ticket.found.is_some() { !ticket.is_told } else { silent_ms >= STAMP_EVERY_MS };
-        if is_news {
-            // After a silence, as in a restart, the wait begins again so that the others can return too.
+        let needs_saving =
+            if ticket.found.is_some() { !ticket.is_reported } else { silent_ms >= SAVE_EVERY_MS };
+        if needs_saving {
+            // After a gap in polling, as in a restart, the wait restarts so that others can return.
             let joined_ms = if silent_ms >= QUEUE_SILENCE_MS { now } else { ticket.joined_ms };
-            (ticket.joined_ms, ticket.seen_ms, ticket.is_told) =
+            (ticket.joined_ms, ticket.seen_ms, ticket.is_reported) =
                 (joined_ms, now, ticket.found.is_some());
             lobby.store.save_ticket_times(game, ticket).await?;
         }
@@ -109,7 +109,7 @@ pub(crate) async fn keep_matching(lobby: Arc<Lobby>, shutdown: Shutdown) {
     }
 }
 
-/// Gives whether anyone was waiting.
+/// Runs one round for a game. Returns whether anyone was waiting.
 async fn match_up(lobby: &Lobby, rules: Rules) -> Result<bool> {
     let Ok(tickets) = lobby.store.waiting(rules.name()).await else { return Ok(false) };
     let (queue, now) = (&lobby.config.queues[rules.name()], now_ms());
@@ -126,7 +126,7 @@ async fn match_up(lobby: &Lobby, rules: Rules) -> Result<bool> {
         match start_match(lobby, rules, group.into_iter().map(member).collect()).await {
             Ok(()) => {}
             Err((_, failure)) if failure.code == Code::Unavailable => return Err(failure),
-            // They hear why when they join again.
+            // The player gets the reason on joining again.
             Err((refused, _)) => lobby.store.leave_queue(refused, rules.name()).await?,
         }
     }
@@ -135,18 +135,18 @@ async fn match_up(lobby: &Lobby, rules: Rules) -> Result<bool> {
 
 /// A player, and what they want to bring.
 type Member = (Requester, Option<Json>);
-/// A refusal comes with the account that it is for.
-type Blamed<T> = std::result::Result<T, (AccountId, Failure)>;
+/// A failure comes with the account that caused it, so that it can be removed from the queue.
+type GroupResult<T> = std::result::Result<T, (AccountId, Failure)>;
 
-/// If one of them has left or is refused, the others wait on for the next round.
-async fn start_match(lobby: &Lobby, rules: Rules, mut group: Vec<Member>) -> Blamed<()> {
+/// If a member has left or is refused, the others stay queued for the next round.
+async fn start_match(lobby: &Lobby, rules: Rules, mut group: Vec<Member>) -> GroupResult<()> {
     // The match counts against the address of the one who has waited longest.
-    let payer = group[0].0.clone();
-    let of_payer = |failure: Failure| (payer.id, failure);
+    let oldest = group[0].0.clone();
+    let of_oldest = |failure: Failure| (oldest.id, failure);
     // The order in which accounts are locked.
     group.sort_by_key(|(player, _)| player.id);
-    let edit = seat_all(lobby, rules, &group, &payer, None).await?;
-    let mut tx = lobby.store.begin().await.map_err(|error| of_payer(error.into()))?;
+    let edit = seat_all(lobby, rules, &group, &oldest, None).await?;
+    let mut tx = lobby.store.begin().await.map_err(|error| of_oldest(error.into()))?;
     for (player, _) in &group {
         let call = async {
             tx.lock_active_account(player.id).await?;
@@ -156,19 +156,19 @@ async fn start_match(lobby: &Lobby, rules: Rules, mut group: Vec<Member>) -> Bla
             return Ok(());
         }
     }
-    commit::edit(lobby, tx, edit).await.map(drop).map_err(of_payer)
+    commit::edit(lobby, tx, edit).await.map(drop).map_err(of_oldest)
 }
 
-/// With no bill of a player's, the work is the server's own, so that no greedy player holds up the round.
+/// With no `owner`, CPU time is charged to no player, so a heavy user cannot delay the round.
 async fn seat_all(
     lobby: &Lobby,
     rules: Rules,
     group: &[Member],
-    payer: &Requester,
+    oldest: &Requester,
     owner: Option<JobOwner>,
-) -> Blamed<Edit> {
+) -> GroupResult<Edit> {
     let settings = settings::check(rules, &lobby.config.queues[rules.name()].request)
-        .map_err(|why| (payer.id, why))?;
+        .map_err(|why| (oldest.id, why))?;
     let mut edit = Edit::of_new(new_row(None, owner.and_then(|owner| owner.address), settings));
     let mut seats: Vec<_> = edit.row.empty_seats().collect();
     let all = seats.clone();
@@ -184,7 +184,7 @@ async fn seat_all(
         };
         edit = take_seat.await.map_err(|why| (player.id, why))?;
     }
-    let mut edit = start::with_seats(lobby, edit, all).await.map_err(|why| (payer.id, why))?;
-    edit.row.address = Some(payer.address);
+    let mut edit = start::with_seats(lobby, edit, all).await.map_err(|why| (oldest.id, why))?;
+    edit.row.address = Some(oldest.address);
     Ok(edit)
 }

@@ -54,14 +54,14 @@ pub(crate) struct Lobby {
     pub(crate) players: Arc<Players>,
     pub(crate) router: Arc<dyn MatchRouter>,
     pub(crate) config: Config,
-    /// Someone has begun to wait for a match.
+    /// Wakes matchmaking when a player joins a queue.
     pub(crate) queue_joined: Notify,
     pub(crate) room_locks: PerKey<MatchId, Mutex<()>>,
 }
 
 impl Lobby {
-    /// Waits for this server's other changes to a waiting room, which only saves retries. The caller's
-    /// share of the database is waited for first, or a greedy address could keep the room from others.
+    /// Serialises this server's edits to a room, which only saves retries. It takes the caller's
+    /// database share before the lock, or a throttled address could hold the lock while waiting.
     async fn edit_room<T>(&self, id: MatchId, edit: impl Future<Output = T>) -> T {
         fair_share::as_one_transaction(async {
             let _editing = self.room_locks.get_or(id, Mutex::default).lock_owned().await;
@@ -72,7 +72,7 @@ impl Lobby {
 
     /// Refuses a new match while the server drains or is overloaded, or the address has no storage left.
     fn check_capacity(&self, address: Address) -> Result<()> {
-        if self.admission.is_draining() && !self.router.has_a_peer_with_room() {
+        if self.admission.is_draining() && !self.router.has_a_peer_taking_matches() {
             return Err(busy("The host is letting matches finish, and takes no new ones for now."));
         }
         self.admission.storage.check_new_match(address)?;
@@ -110,7 +110,7 @@ pub(crate) async fn create(
 ) -> Result<MatchRow> {
     let (rules, trial) = (lobby.games.rules(&request.game)?, request.clone());
     let mut settings =
-        lobby.admission.rules_pool.run(creator.owner(), move || try_out(rules, &trial)).await?;
+        lobby.admission.rules_pool.run(creator.owner(), move || dry_run(rules, &trial)).await?;
     settings.rated &= lobby.config.rates_rooms;
     for _ in 0..EDIT_TRIES {
         let row = new_row(Some(creator.id), Some(creator.address), settings.clone());
@@ -127,8 +127,8 @@ pub(crate) async fn create(
     Err(contended())
 }
 
-/// Setting a match up with bots in every seat refuses now what would be refused at the start.
-pub(crate) fn try_out(rules: Rules, request: &NewMatch) -> Result<Settings> {
+/// Sets the match up with bots in every seat, to report now what the start would refuse.
+pub(crate) fn dry_run(rules: Rules, request: &NewMatch) -> Result<Settings> {
     let mut edit = Edit::of_new(new_row(None, None, settings::check(rules, request)?));
     start::set_up(rules, &mut edit).map(|()| edit.row.settings)
 }
@@ -203,7 +203,7 @@ async fn read(lobby: &Lobby, id: MatchId) -> Result<MatchRow> {
     lobby.store.match_by_id(id).await?.ok_or_else(no_such_match)
 }
 
-/// For a change that needs none of the game's code.
+/// Locks a match in a new transaction, for a change that needs none of the game's code.
 async fn lock(lobby: &Lobby, id: MatchId) -> Result<(Tx, MatchRow)> {
     let mut tx = lobby.store.begin().await?;
     let row = tx.lock_match(id).await?.ok_or_else(no_such_match)?;
@@ -225,11 +225,11 @@ fn require_open(row: &MatchRow) -> Result<()> {
     }
 }
 
-fn require_creator(row: &MatchRow, account: AccountId, deed: &str) -> Result<()> {
+fn require_creator(row: &MatchRow, account: AccountId, action: &str) -> Result<()> {
     match row.creator == Some(account) {
         true => Ok(()),
         false => {
-            Err(Failure::new(Code::Forbidden, format!("Only the match's creator can {deed}.")))
+            Err(Failure::new(Code::Forbidden, format!("Only the match's creator can {action}.")))
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{
     support::failures::{game_fault, game_refusal},
 };
 
-/// A player who is ready to sit down. Nothing of it has been stored.
+/// A player and their party, ready to be seated. Nothing has been stored yet.
 #[derive(Clone)]
 pub(super) struct Joiner {
     player: Player,
@@ -24,7 +24,7 @@ pub(super) struct Joiner {
     pub(super) stakes: Vec<String>,
 }
 
-/// Makes up a player's party for a match, in place of any that they have in it.
+/// Builds a player's party for a match, replacing any that they already have in it.
 pub(super) async fn bring(
     lobby: &Lobby,
     owner: JobOwner,
@@ -53,7 +53,7 @@ pub(super) async fn bring(
         let invalid = |error| game_refusal(Code::InvalidEntry, error);
         let json = match home {
             Some(home) => {
-                let (stay, change) = home.visit().map_err(game_fault)?;
+                let (stay, change) = home.open().map_err(game_fault)?;
                 let departure = stay.enter(&options, &entry).map_err(invalid)?;
                 joiner.home = Some(HomeChange { home: departure.home, ..change });
                 joiner.stakes = departure.stakes;

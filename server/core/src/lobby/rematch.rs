@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// Everyone who asks while it is open gets the same one.
+/// Creates the rematch. Everyone who asks while it is open gets the same one.
 pub(crate) async fn rematch(
     lobby: &Lobby,
     caller: &Requester,

@@ -16,7 +16,7 @@ use crate::{
     support::failures::{EDIT_TRIES, contended},
 };
 
-/// Until the start, a player who is seated may come again with another entry.
+/// Until the start, a seated player may join again to change their entry.
 pub(crate) async fn join(
     lobby: &Lobby,
     player: &Requester,
@@ -42,7 +42,7 @@ pub(crate) async fn join(
             }
             _ => seat_for(&before, player.id)?,
         };
-        // Before the room is waited for, as the pool may keep a greedy player waiting.
+        // Before locking the room, as the pool may keep a heavy user waiting.
         let joiner =
             parties::bring(lobby, player.owner(), &before, player, request.entry.clone()).await?;
 
@@ -95,7 +95,7 @@ pub(crate) async fn stakes(
 ) -> Result<Stakes> {
     let (rules, seat) = (lobby.games.rules(&row.settings.game)?, seat_for(&row, player.id)?);
     if rules.has_homes() {
-        // Founded only now, it would be founded again with other dice on joining.
+        // Store a new home now, or joining would found a different one from another seed.
         homes::found(&lobby.players, player.owner(), player.id, rules).await?;
     }
     let joiner = parties::bring(lobby, player.owner(), &row, player, request.entry).await?;
@@ -142,7 +142,7 @@ pub(crate) async fn unseat(
     let holder = holder
         .ok_or_else(|| Failure::new(Code::NotFound, format!("Seat {seat} has no player.")))?;
     if let Some(removed) = row.player(seat).filter(|_| holder != account) {
-        // Their address too, as guests are free, unless it is the creator's own.
+        // Bar their address too, as anyone can make a new guest, unless the creator shares it.
         let creators = row
             .players
             .iter()

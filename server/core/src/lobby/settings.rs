@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// Checks a request for a match, all but what only setting the game up can tell.
+/// Validates a request for a match, except for what only the game's setup can check.
 pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failure> {
     let seats = within("seats", request.seats, SEATS)?;
     let bots = within("bots", request.bots.unwrap_or(0), 0..=seats)?;

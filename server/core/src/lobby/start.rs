@@ -22,11 +22,11 @@ use crate::{
     },
 };
 
-/// Work on a whole room counts as its turns do. For the queue and events it is the server's own, or a
-/// greedy entrant would hold up every other start.
+/// Work on a whole room is charged as its turns are. For queues and events no address is charged,
+/// or one heavy user would delay every other start.
 pub(super) fn owner(lobby: &Lobby, row: &MatchRow) -> JobOwner {
-    let payers = row.address.map(|_| row.payers(|_| true)).unwrap_or_default();
-    lobby.admission.rules_pool.owner_for_match(Urgency::Turn, row.id, &payers)
+    let addresses = row.address.map(|_| row.owner_addresses(|_| true)).unwrap_or_default();
+    lobby.admission.rules_pool.owner_for_match(Urgency::Turn, row.id, &addresses)
 }
 
 pub(super) async fn if_full(lobby: &Lobby, edit: Edit) -> Result<Edit> {

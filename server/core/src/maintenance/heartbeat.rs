@@ -17,13 +17,13 @@ use crate::{
 
 const BEAT_EVERY: Duration = Duration::from_millis(OUTAGE_MS_MIN / 3);
 const RETRY_EVERY: Duration = Duration::from_secs(1);
-/// Anyone may ask for `/readyz`, so this bounds the writes that they can cause.
+/// Anyone may request `/readyz`, so this bounds the writes that it can cause.
 const BEAT_GAP_MIN: Duration = Duration::from_millis(100);
 const READY_WAIT_MAX: Duration = Duration::from_secs(2);
 
 pub(crate) struct Heartbeat {
     is_wanted: Notify,
-    /// When the last one began, and how it went.
+    /// When the last heartbeat write began, and its result.
     last: watch::Sender<(Instant, Result<(), Failure>)>,
 }
 
@@ -57,7 +57,7 @@ impl Maintenance {
             let result = self.store.beat(OUTAGE_MS_MIN).await.map_err(Failure::from);
             let is_alive = result.is_ok();
             self.heartbeat.last.send_modify(|last| *last = (began_at, result));
-            // Loading a match gives its turn the time that an outage took.
+            // After an outage, reloading each match extends its deadline by the time lost.
             if is_alive && std::mem::replace(&mut alive_ms, now_ms()) + OUTAGE_MS_MIN < alive_ms {
                 self.runtime.send_to_all(|| Event::Reload);
             }

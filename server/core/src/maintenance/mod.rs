@@ -1,4 +1,4 @@
-//! The tasks that run by the clock, and not for any request.
+//! Periodic background tasks.
 
 pub(crate) mod cleanup;
 pub(crate) mod heartbeat;

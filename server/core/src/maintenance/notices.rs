@@ -12,11 +12,11 @@ use crate::{
     support::{clock::now_ms, locks::lock},
 };
 
-/// All notices up to a time, and those since then that are listed.
+/// Every notice up to this time has been applied, and so have the later ones with these ids.
 pub(crate) struct AppliedNotices(Mutex<(u64, HashSet<Uuid>)>);
 
 impl AppliedNotices {
-    /// Notices from before a server's start are not for it.
+    /// Marks existing notices as applied, as those from before a server's start are not for it.
     pub(crate) async fn all_so_far(store: &Store) -> store::Result<Self> {
         let floor_ms = now_ms() - COMMIT_MS_MAX;
         let ids = store.notices_after(floor_ms).await?.into_iter().map(|(id, _)| id);

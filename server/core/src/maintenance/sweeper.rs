@@ -1,5 +1,5 @@
-//! Attends to what is due although nobody has asked: deadlines, notices, and waiting rooms
-//! whose time has come.
+//! Polls the store for work that no request triggers: deadlines, notices, and waiting rooms that
+//! are due to start or expire.
 
 use std::{sync::Arc, time::Duration};
 
@@ -12,7 +12,7 @@ use crate::{
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
-/// However often a sweep is asked for.
+/// The minimum gap, however often a sweep is requested.
 const SWEEP_GAP_MIN: Duration = Duration::from_millis(50);
 
 impl Maintenance {
@@ -30,7 +30,7 @@ impl Maintenance {
         let found = self.router.due_matches(now_ms() + LOOK_AHEAD_MS).await;
         match (&found, std::mem::replace(was_down, found.is_err())) {
             (Err(error), false) => {
-                tracing::error!("the database is away: {error}");
+                tracing::error!("the database is unreachable: {error}");
                 self.runtime.set_up_since(u64::MAX);
             }
             // Even a match that wrote nothing meanwhile may have players who could not connect.

@@ -32,7 +32,7 @@ impl Redaction {
         if names.is_empty() {
             return Self::default();
         }
-        // A game meets names only in `setup`, so it copied none if that comes out the same without them.
+        // A game sees names only in `setup`. If its result is the same without them, it kept none.
         let set_up = |entrants| {
             let step = rules?.start(&header.options, entrants, &row.settings.seed).ok()?;
             Some((step.position.scene().clone(), step.state))
@@ -88,7 +88,7 @@ impl Redaction {
     }
 }
 
-/// Only where the name stands as whole words, as a short one is part of many others.
+/// Replaces the name only as a whole word, as a short name occurs inside many other words.
 fn without(name: &str, text: &str) -> String {
     let (mut redacted, mut copied) = (String::new(), 0);
     for (at, _) in text.match_indices(name) {
@@ -109,9 +109,9 @@ mod tests {
 
     #[test]
     fn a_name_goes_from_values_sentences_and_keys_but_not_from_other_words() {
-        let mut told = json!({"who": "Al", "log": ["Al's turn", "Also Al"], "scores": {"Al": 3}});
-        Redaction(vec!["Al".into()]).apply_to_value(&mut told);
+        let mut value = json!({"who": "Al", "log": ["Al's turn", "Also Al"], "scores": {"Al": 3}});
+        Redaction(vec!["Al".into()]).apply_to_value(&mut value);
         let log = ["Deleted player's turn", "Also Deleted player"];
-        assert_eq!(told, json!({"who": DELETED, "log": log, "scores": {DELETED: 3}}));
+        assert_eq!(value, json!({"who": DELETED, "log": log, "scores": {DELETED: 3}}));
     }
 }

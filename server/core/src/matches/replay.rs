@@ -17,11 +17,11 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum ReplayScope {
     Whole,
-    /// What a spectator saw, and the events that a seat was told.
+    /// What a spectator saw, plus the events that were sent to this seat.
     SeenBy(Option<Seat>),
 }
 
-/// Its methods may run the game's code. Call them in the order in which they stand.
+/// Call `header`, `turns` and `ending` in that order. They may run the game's code.
 pub(crate) struct ReplayWriter {
     scope: ReplayScope,
     row: MatchRow,
@@ -51,7 +51,7 @@ impl ReplayWriter {
         let not_started = || {
             Failure::new(Code::NotStarted, "The match has not been played, so it has no replay.")
         };
-        let setup = store.opening(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
+        let setup = store.setup(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
         let first: Vec<_> = store.history(row.id, 0..=0).try_concat().await?;
         let first = first.first().ok_or_else(not_started)?.unpack().map_err(store::Error::from)?;
         let rules = games.rules(&row.settings.game).ok();

@@ -13,7 +13,7 @@ use super::runtime::{
 use crate::{
     model::{outgoing::Outgoing, servers::ServerId},
     room::{ClientInput, subscribers::ClientHello},
-    store::{self, Tx, tables::progress::Due},
+    store::{self, Tx, tables::progress::DueMatch},
     support::failures::out_of_reach,
 };
 
@@ -33,17 +33,17 @@ pub(crate) trait MatchRouter: Send + Sync {
         Ok(None)
     }
 
-    /// Has the match's room read it from the store again. One that has just started is loaded.
+    /// Makes the match's room reload from the store. A match that has just started is loaded.
     async fn notify_change(&self, id: MatchId, owner: Option<ServerId>, has_started: bool);
 
-    /// The matches that this server has to attend to by some time.
-    async fn due_matches(&self, by_ms: u64) -> store::Result<Vec<Due>>;
+    /// The matches that this server must handle by `by_ms`.
+    async fn due_matches(&self, by_ms: u64) -> store::Result<Vec<DueMatch>>;
 
     /// Tells the other servers that the store has new notices.
     fn announce_notices(&self) {}
 
     /// Whether another server would run a new match, were this one draining.
-    fn has_a_peer_with_room(&self) -> bool {
+    fn has_a_peer_taking_matches(&self) -> bool {
         false
     }
 
@@ -57,7 +57,7 @@ pub(crate) trait MatchRouter: Send + Sync {
 #[async_trait]
 pub(crate) trait MatchConnection: Send + Sync {
     /// Whether the socket's next message should be read now.
-    fn takes_more(&self) -> bool {
+    fn can_take_a_message(&self) -> bool {
         true
     }
 
@@ -107,7 +107,7 @@ impl MatchRouter for LocalRouter {
         self.0.notify_change(id, has_started).await;
     }
 
-    async fn due_matches(&self, by_ms: u64) -> store::Result<Vec<Due>> {
+    async fn due_matches(&self, by_ms: u64) -> store::Result<Vec<DueMatch>> {
         self.0.store.due(by_ms, None).await
     }
 }

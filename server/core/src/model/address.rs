@@ -1,10 +1,10 @@
-//! Whom a request counts against.
+//! The client address that limits are counted against.
 
 use std::net::{IpAddr, Ipv6Addr};
 
 use serde::{Deserialize, Serialize};
 
-/// An IPv4 address or an IPv6 /64, as one household has all of that.
+/// An IPv4 address or an IPv6 /64, as one household gets a whole /64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Address(pub(crate) IpAddr);
 

@@ -29,10 +29,10 @@ pub(crate) struct Settings {
 pub(crate) struct MatchRow {
     pub(crate) id: MatchId,
     pub(crate) code: String,
-    /// The queue and the schedule make matches that have none.
+    /// `None` for a match made by the queue or the schedule.
     pub(crate) creator: Option<AccountId>,
     pub(crate) heat: Option<Heat>,
-    /// Where it was asked for. It is forgotten at the end.
+    /// The address that created the match. It is erased when the match ends.
     pub(crate) address: Option<Address>,
     pub(crate) created_ms: u64,
     pub(crate) settings: Settings,
@@ -55,7 +55,7 @@ pub(crate) struct Seating {
     /// In a rematch, who had each seat that is still empty. `None` is a bot.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) reserved: BTreeMap<Seat, Option<AccountId>>,
-    /// In a heat, where those went who were moved to another.
+    /// In a heat, the entrants who were moved to another heat, and to which.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) moved: BTreeMap<AccountId, MatchId>,
 }
@@ -96,17 +96,17 @@ impl MatchRow {
         self.players.iter().map(|player| player.account)
     }
 
-    /// The addresses that may pay for the match's time and storage: its creator's, and then those of
-    /// the players who pass `plays_on`. If that leaves none, those of all its players.
-    pub(crate) fn payers(&self, plays_on: impl Fn(Seat) -> bool) -> Vec<Address> {
+    /// The addresses that may be charged for the match's CPU time and storage: its creator's, then
+    /// those of the players for whom `plays_on` is true. If that gives none, all its players'.
+    pub(crate) fn owner_addresses(&self, plays_on: impl Fn(Seat) -> bool) -> Vec<Address> {
         let playing = self.players.iter().filter(|player| plays_on(player.seat));
-        let mut payers = Vec::from_iter(
+        let mut addresses = Vec::from_iter(
             self.address.into_iter().chain(playing.filter_map(|player| player.address)),
         );
-        if payers.is_empty() {
-            payers.extend(self.players.iter().filter_map(|player| player.address));
+        if addresses.is_empty() {
+            addresses.extend(self.players.iter().filter_map(|player| player.address));
         }
-        payers
+        addresses
     }
 
     pub(crate) fn seat_of(&self, account: AccountId) -> Option<Seat> {

@@ -11,7 +11,7 @@ use crate::support::limits::{NAME_CHARS_MAX, SEATS};
 
 pub(crate) const DELETED: &str = "Deleted player";
 
-/// The skeletons of the names that the server itself shows, or that would speak for it.
+/// The skeletons of names that the server itself shows, or that could impersonate it.
 static RESERVED: LazyLock<HashSet<String>> = LazyLock::new(|| {
     let bots = Seat::all(*SEATS.end() as usize).map(of_a_bot);
     bots.chain(["Host".into(), DELETED.into()]).map(|name| skeleton(&name)).collect()
@@ -28,7 +28,7 @@ pub(crate) struct Name {
 }
 
 impl Name {
-    /// One to look up, which an older account may hold although it could not be chosen now.
+    /// A name to look up. An older account may hold one that [`Self::chosen`] would now refuse.
     pub(crate) fn new(typed: &str) -> Result<Self, Failure> {
         let shown = text::checked("A name", typed, NAME_CHARS_MAX).map_err(invalid)?;
         let plain: String = shown.nfkc().filter(|&each| !is_left_out_of_a_key(each)).collect();
@@ -36,7 +36,7 @@ impl Name {
         Ok(Self { key: with_plain_spaces(&folded), shown })
     }
 
-    /// One that a player wants to take.
+    /// A name that a player wants to take, which is checked more strictly.
     pub(crate) fn chosen(typed: &str) -> Result<Self, Failure> {
         let name = Self::new(&with_plain_spaces(&Self::new(typed)?.shown))?;
         if text::is_blank(&name.shown) {

@@ -11,7 +11,7 @@ use turnpike_protocol::{Seat, replay::Submission};
 pub(crate) struct Pending {
     pub(crate) submission: Submission,
     pub(crate) ready: bool,
-    /// In a cluster, when their socket said hello. No earlier socket gets the seat after this.
+    /// In a cluster, when the sender's socket said hello. No older socket can then take the seat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) hello_us: Option<u64>,
 }
@@ -22,7 +22,7 @@ pub(crate) struct OpenTurn {
     pub(crate) pending: Vec<Pending>,
     pub(crate) not_before_ms: u64,
     pub(crate) deadline_ms: Option<u64>,
-    /// When a turn with no deadline counts as idle, if downtime has put that back.
+    /// When a turn with no deadline counts as idle, if downtime has extended that.
     #[serde(default, rename = "reprieve_ms", skip_serializing_if = "Option::is_none")]
     pub(crate) idle_deadline_ms: Option<u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -51,7 +51,7 @@ impl OpenTurn {
     }
 }
 
-/// How many turns in a row have called on each player in vain.
+/// How many turns in a row each player was awaited and sent nothing.
 pub(crate) type Misses = BTreeMap<Seat, u32>;
 
 /// A time in which no server was running.

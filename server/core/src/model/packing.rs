@@ -1,4 +1,4 @@
-//! How a turn's JSON is made small: its runs of whole numbers become differences, and then zstd.
+//! Compresses a turn's JSON: integer arrays ("runs") are delta-encoded, and then zstd is applied.
 
 use std::{cell::RefCell, io};
 
@@ -13,7 +13,7 @@ fn compressor() -> io::Result<Compressor<'static>> {
     compressor.include_checksum(true).map(|()| compressor)
 }
 
-/// Roughly, as differences have fewer digits than the numbers do.
+/// An estimate, as the stored differences have fewer digits than the original numbers.
 pub(crate) fn unpacked_size(packed: &[u8]) -> u64 {
     zstd::zstd_safe::get_frame_content_size(packed).ok().flatten().unwrap_or(0)
 }
@@ -22,7 +22,7 @@ pub(crate) fn pack(json: &str) -> Vec<u8> {
     thread_local! {
         static ZSTD: RefCell<Compressor<'static>> = compressor().expect("the settings are valid").into();
     }
-    // Twice over, a path's positions become its accelerations, which have a digit or two.
+    // Differencing twice turns a path's positions into accelerations, of a digit or two.
     let text = change_runs(json, |run| (0..2).for_each(|_| take_differences(run)));
     ZSTD.with_borrow_mut(|zstd| zstd.compress(text.as_bytes()))
         .expect("compressing in memory cannot fail")
@@ -58,8 +58,8 @@ fn change_runs(text: &str, change: impl Fn(&mut [i32])) -> String {
     changed + &text[copied..]
 }
 
-/// Reads the numbers up to a `]`, if each is written in the one way that it would be written back.
-/// Gives the bytes that they take.
+/// Parses integers up to a `]`, if each is in canonical form and so would be written back
+/// unchanged. Returns their length in bytes.
 fn read_run(text: &[u8], run: &mut Vec<i32>) -> Option<usize> {
     run.clear();
     let mut at = 0;

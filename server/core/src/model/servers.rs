@@ -8,10 +8,10 @@ use uuid::Uuid;
 /// The version of the JSON in `progress`, `turns`, `homes` and `results`.
 pub(crate) const FORMAT: u32 = 1;
 
-/// A dead server's matches wait this long, and a live one may be held up for nearly as long.
+/// A dead server's matches wait this long. A live server can stall nearly as long and keep them.
 pub(crate) const LEASE: Duration = Duration::from_secs(3);
 
-/// A server, for as long as one lease lasts.
+/// Identifies a server for the duration of one lease.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ServerId(pub(crate) Uuid);
 
@@ -21,7 +21,7 @@ impl ServerId {
     }
 }
 
-/// What a server says of itself with each renewal.
+/// What a server publishes about itself with each lease renewal.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ServerInfo {
@@ -59,9 +59,9 @@ impl Capabilities {
     }
 }
 
-/// How a server came by a match that another ran.
+/// How a server got a match that another server ran before.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Takeover {
     HandedOver,
-    Lapsed,
+    Expired,
 }

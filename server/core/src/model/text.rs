@@ -36,7 +36,7 @@ pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(|each| each.is_whitespace() || is_invisible(each) || is_a_mark(each))
 }
 
-/// Some scripts and emoji need these, so they are allowed, but they make no name a new one.
+/// These are allowed, as some scripts and emoji need them, but they do not make a name distinct.
 pub(crate) fn is_invisible(each: char) -> bool {
     use GeneralCategory::{Format, PrivateUse, Unassigned};
     BLANKS.contains(&each)

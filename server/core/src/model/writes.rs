@@ -33,14 +33,14 @@ pub(crate) struct Snapshot {
     /// The rules version that wrote the open turn's orders.
     pub(crate) orders_version: u32,
     pub(crate) takeover: Option<Takeover>,
-    /// It holds the state's hash.
+    /// The last turn played, whose hash is used to verify the state.
     pub(crate) last_turn: Option<PackedTurn>,
     pub(crate) outages: Vec<Outage>,
 }
 
 pub(crate) enum Claim {
     Granted(Box<Snapshot>),
-    /// Another server runs the match, or has to.
+    /// Another server runs the match, or this one may not or cannot.
     Refused,
     NoSuchMatch,
 }
@@ -95,7 +95,7 @@ pub(crate) enum Next {
         wake_ms: u64,
         waiting: Vec<Seat>,
     },
-    /// With its finish, if it was played to one.
+    /// The final state is `None` unless the match was played to its end.
     Over(Outcome, Option<FinalState>),
 }
 
@@ -110,7 +110,7 @@ pub(crate) struct FinalState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WriteResult {
     Stored,
-    /// The match has been loaded again since. Nothing was stored.
+    /// The match has been loaded again since, which raised its epoch. Nothing was stored.
     Fenced,
     /// A home or a rating has changed since the settlement was worked out. Nothing was stored.
     Outdated,
@@ -118,14 +118,14 @@ pub(crate) enum WriteResult {
     Unknown,
 }
 
-/// A home as a game's code has left it, which ran outside any transaction.
+/// A home's new value, computed by the game's code outside any transaction.
 #[derive(Clone)]
 pub(crate) struct HomeChange {
     pub(crate) account: AccountId,
     pub(crate) game: &'static str,
     pub(crate) rules_version: u32,
     pub(crate) seed: String,
-    /// The count of the home that it was made from. 0 if that had just been founded.
+    /// The change count of the home that this was computed from. 0 for a newly founded home.
     pub(crate) changes: u32,
     pub(crate) home: Json,
 }

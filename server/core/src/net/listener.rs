@@ -1,4 +1,4 @@
-//! Takes connections. `axum::serve` would neither count them nor time a request's head.
+//! Accepts connections. `axum::serve` would neither count them nor time out a request's headers.
 
 use std::{
     net::IpAddr,
@@ -27,22 +27,22 @@ use super::{
     ws::{self, SocketClient, Target},
 };
 use crate::{
-    admission::rate_limits::Held,
+    admission::rate_limits::ConcurrencyPermit,
     model::address::Address,
     store::fair_share,
     support::limits::{FILES_KEPT, REQUEST_WAIT, SILENCE_MAX},
 };
 
-/// When a server stops, all of its players come at once, and each who finds the queue full waits a
-/// second. The usual is 128. The system may allow fewer than this.
+/// When a server stops, all its players reconnect at once, and each who finds the accept queue full
+/// waits a second. The usual backlog is 128. The system may cap this one.
 const BACKLOG: i32 = 65_535;
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How long a refused client has to send its request and read the answer.
 const REFUSAL_WAIT: Duration = Duration::from_secs(1);
-/// They take open files too, out of those that are kept back.
+/// Refusals in progress at once. They use open files too, out of the `FILES_KEPT` reserve.
 const REFUSALS_MAX: usize = 16;
 
-/// Each request carries its own.
+/// A TCP connection's details, attached to each of its requests.
 pub(crate) struct Connection {
     pub(crate) peer: IpAddr,
     /// Its `X-Forwarded-For` is believed.
@@ -50,7 +50,7 @@ pub(crate) struct Connection {
     /// Set by the request that makes a WebSocket of it.
     pub(crate) upgraded: OnceLock<(Target, SocketClient)>,
     _file: OwnedSemaphorePermit,
-    _counted: Option<Held<Address>>,
+    _counted: Option<ConcurrencyPermit<Address>>,
 }
 
 pub(crate) async fn bind(address: &str) -> std::io::Result<TcpListener> {
@@ -144,10 +144,10 @@ async fn refuse(
         body.text().len(),
         body.text()
     );
-    // Some clients take an answer that comes before their request for a broken connection.
+    // Some clients treat a response that precedes their request as a broken connection.
     stream.read_u8().await?;
     stream.write_all(answer.as_bytes()).await?;
-    // Hanging up on unread input would reset the connection, and could lose the answer.
+    // Closing with unread input would reset the connection, and could lose the response.
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
 }
 
@@ -159,7 +159,7 @@ async fn serve(
 ) {
     stream.set_nodelay(true).ok();
     let connection = Arc::new(connection);
-    // Boxed, so that a socket keeps none of its room.
+    // Boxed, so that its memory is freed when the connection becomes a WebSocket.
     let unread = Box::pin(answer_requests(&services, &mut stream, &connection, router)).await;
     let Some((unread, (target, client))) = unread.zip(connection.upgraded.get()) else { return };
     let share = services.admission.limits.database_share(client.address);
@@ -175,7 +175,7 @@ async fn serve(
     }
 }
 
-/// Ends with the connection or at its upgrade, and gives what came after the last request.
+/// Serves HTTP until the connection closes or upgrades. Returns any bytes after the last request.
 async fn answer_requests(
     services: &Services,
     stream: &mut TcpStream,

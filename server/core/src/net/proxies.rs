@@ -51,8 +51,8 @@ impl Proxies {
         });
     }
 
-    /// Each proxy adds its own peer to the end of the list. What stands before the first stranger is
-    /// that stranger's own claim.
+    /// Each proxy appends its peer to `X-Forwarded-For`. Read from the end, the first untrusted
+    /// address is the client: it could have forged any entry before it.
     pub(crate) fn client(
         &self,
         peer: IpAddr,

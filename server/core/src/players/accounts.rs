@@ -64,7 +64,7 @@ pub(crate) async fn register(
     let id = guest.unwrap_or_else(|| AccountId(Uuid::now_v7()));
 
     let mut tx = players.store.begin().await?;
-    // The password stays out of what is remembered, so a repeat has to prove it like any login.
+    // The password is not stored with the key, so a repeated request has to log in.
     if tx.claim_key(key, &name.key, id.0).await?.is_some() {
         drop(tx);
         return log_in(players, address, request, None).await;
@@ -120,8 +120,8 @@ fn wrong_login() -> Failure {
     Failure::new(Code::Unauthorized, "The name or the password is wrong.")
 }
 
-/// The account and the hash that the password fits, if it does. A device that has logged in before,
-/// or still holds a token, has tries of its own, which no stranger can use up.
+/// Returns the account and its hash if the password is right. A device that has logged in before,
+/// or holds a token, has its own rate limit, which strangers cannot use up.
 async fn try_password(
     players: &Players,
     address: Address,
@@ -156,7 +156,7 @@ async fn try_password(
     }
 }
 
-/// A stolen token alone cannot take an account, or destroy it. Gives the password's hash.
+/// Ensures that a stolen token alone cannot take over or delete an account. Returns the hash.
 async fn confirm_password(
     players: &Players,
     address: Address,

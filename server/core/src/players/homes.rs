@@ -53,8 +53,8 @@ impl Home {
         self
     }
 
-    /// Runs the game's code. The change that it gives leaves the home as it is.
-    pub(crate) fn visit(self) -> Result<(Stay, HomeChange), Fault> {
+    /// Runs the game's code. The returned change is a no-op, for the caller to fill in.
+    pub(crate) fn open(self) -> Result<(Stay, HomeChange), Fault> {
         let Self { account, rules, stored } = self;
         let (seed, changes) = (stored.seed.clone(), stored.changes);
         let stay = rules.visit(stored, now_ms())?;
@@ -70,7 +70,7 @@ pub(crate) async fn lock_for_editing(players: &Players, account: AccountId) -> O
     players.home_locks.get_or(account, Mutex::default).lock_owned().await
 }
 
-/// A new home is stored at once, so that what it offers is still there to be taken.
+/// Reads a home, or founds it. It is stored at once, so that its random offers stay the same.
 pub(crate) async fn found(
     players: &Players,
     owner: JobOwner,
@@ -82,7 +82,7 @@ pub(crate) async fn found(
         return Ok(home);
     }
     let (_, change) =
-        players.admission.rules_pool.run(owner, || home.visit()).await.map_err(game_fault)?;
+        players.admission.rules_pool.run(owner, || home.open()).await.map_err(game_fault)?;
     let mut tx = players.store.begin().await?;
     tx.lock_active_account(account).await?;
     // If another request has founded it meanwhile, that one stands.
@@ -98,10 +98,10 @@ pub(crate) async fn look(
     rules: Rules,
 ) -> Result<Json, Failure> {
     let home = found(players, owner, account, rules).await?;
-    players.admission.rules_pool.run(owner, || home.visit()?.0.look()).await.map_err(game_fault)
+    players.admission.rules_pool.run(owner, || home.open()?.0.look()).await.map_err(game_fault)
 }
 
-/// Gives the look of the home afterwards.
+/// Applies a deed, and returns the player's view of the home afterwards.
 pub(crate) async fn act(
     players: &Players,
     owner: JobOwner,
@@ -112,14 +112,14 @@ pub(crate) async fn act(
 ) -> Result<Json, Failure> {
     let _editing = lock_for_editing(players, account).await;
     for _ in 0..EDIT_TRIES {
-        // In this order, so that a repeat is never judged against the home that its first sending left.
+        // In this order, so that a retry is never applied to the home that its first try changed.
         let home = Home::read(&players.store, account, rules).await?;
         if players.store.earlier_result(key, &deed).await?.is_some() {
             return look(players, owner, account, rules).await;
         }
         let sent = deed.clone();
         let acting = players.admission.rules_pool.run(owner, move || {
-            let (stay, change) = home.visit()?;
+            let (stay, change) = home.open()?;
             let stay = stay.act(&sent)?;
             Ok((stay.look()?, HomeChange { home: stay.stored().clone(), ..change }))
         });

@@ -25,7 +25,7 @@ pub(crate) struct NewsFeed {
     session: Session,
     origin: Arc<str>,
     notified: watch::Receiver<()>,
-    /// Every start and end up to this time has been told.
+    /// Every match start and end up to this time has been sent.
     pub(crate) floor_ms: u64,
     sent: HashSet<(MatchId, NewsKind, u32)>,
 }
@@ -44,7 +44,7 @@ impl NewsFeed {
         Self { players, shutdown, session, origin, notified, floor_ms, sent: HashSet::new() }
     }
 
-    /// What it has not been told yet.
+    /// Returns the news that this feed has not sent yet.
     pub(crate) async fn read(&mut self) -> Result<Vec<News>, Failure> {
         let began_ms = now_ms();
         // The clock has been set back.

@@ -16,7 +16,7 @@ pub(crate) struct Notifier(Mutex<State>);
 #[derive(Default)]
 struct State {
     feeds: HashMap<AccountId, watch::Sender<()>>,
-    /// Accounts that other servers have yet to hear of. Nothing is kept until they first ask.
+    /// Accounts to report to other servers. `None` until the first report, so on a lone server.
     unreported: Option<HashSet<AccountId>>,
 }
 

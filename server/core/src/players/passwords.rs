@@ -36,6 +36,6 @@ pub(crate) fn device_secret(hash: &str) -> String {
 }
 
 pub(crate) fn is_device_secret(shown: &str, hash: &str) -> bool {
-    // Comparing digests takes a time that tells nothing of the secret.
+    // Comparing digests keeps the timing independent of the secret.
     Sha256::digest(shown) == Sha256::digest(device_secret(hash))
 }

@@ -1,5 +1,5 @@
-//! Who is online: connected to a match, or lately in the lobby. It ends with the server, as they do.
-//! The servers of a cluster report to each other.
+//! Who is online: connected to a match, or recently in the lobby. It is kept in memory only. The
+//! servers of a cluster report it to each other.
 
 use std::{
     collections::BTreeMap,
@@ -15,7 +15,7 @@ use turnpike_protocol::{
 
 use crate::{model::servers::ServerId, support::locks::lock};
 
-/// A lobby looks every two seconds.
+/// How long a poll counts as being in the lobby. Clients poll every two seconds.
 const LOOK_LASTS: Duration = Duration::from_secs(10);
 const REPORT_LASTS: Duration = Duration::from_secs(3);
 const LISTED_MAX: usize = 100;
@@ -28,7 +28,7 @@ struct State {
     /// With their names, and how many sockets they have.
     in_matches: BTreeMap<AccountId, (String, u32)>,
     in_the_lobby: BTreeMap<AccountId, (String, Instant)>,
-    /// Those who have looked here since the last report. A lone server makes none.
+    /// Accounts seen in the lobby since the last report. `None` on a lone server.
     unreported: Option<BTreeMap<AccountId, String>>,
     elsewhere: BTreeMap<ServerId, (PresenceReport, Instant)>,
 }
@@ -36,11 +36,11 @@ struct State {
 pub(crate) struct PresenceReport {
     pub(crate) looked: BTreeMap<AccountId, String>,
     pub(crate) playing: BTreeMap<AccountId, String>,
-    /// How many more are in matches there than are named.
+    /// How many more accounts are in matches on that server than `playing` lists.
     pub(crate) unnamed: usize,
 }
 
-/// Its account is in a match until it is dropped.
+/// Marks an account as in a match until it is dropped.
 pub(crate) struct PresenceGuard<'a>(&'a Presence, AccountId);
 
 impl Presence {
@@ -79,7 +79,7 @@ impl Presence {
         in_the_lobby.extend(looked.into_iter().map(|(id, name)| (id, (name, now))));
         in_the_lobby
             .retain(|id, (_, at)| now < *at + LOOK_LASTS && !report.playing.contains_key(id));
-        elsewhere.retain(|_, (_, heard)| now < *heard + REPORT_LASTS);
+        elsewhere.retain(|_, (_, at)| now < *at + REPORT_LASTS);
         elsewhere.insert(from, (report, now));
     }
 
@@ -89,21 +89,21 @@ impl Presence {
         in_the_lobby.insert(*id, (name.clone(), now));
     }
 
-    /// Whoever looks is in the lobby.
+    /// Lists who is online, and marks the caller as in the lobby.
     pub(crate) fn look(&self, looker: Option<Account>, now: Instant) -> Online {
         looker.inspect(|looker| self.see_in_the_lobby(looker, now));
         let State { in_matches, in_the_lobby, elsewhere, .. } = &mut *self.state();
         in_the_lobby.retain(|_, (_, looked)| now < *looked + LOOK_LASTS);
-        let reports = elsewhere.values().filter(|(_, heard)| now < *heard + REPORT_LASTS);
-        let afar = reports.clone().flat_map(|(report, _)| &report.playing);
-        let afar = BTreeMap::from_iter(afar.filter(|(id, _)| !in_matches.contains_key(id)));
-        let is_idle = |id| !in_matches.contains_key(id) && !afar.contains_key(id);
+        let reports = elsewhere.values().filter(|(_, at)| now < *at + REPORT_LASTS);
+        let remote = reports.clone().flat_map(|(report, _)| &report.playing);
+        let remote = BTreeMap::from_iter(remote.filter(|(id, _)| !in_matches.contains_key(id)));
+        let is_idle = |id| !in_matches.contains_key(id) && !remote.contains_key(id);
         let idle = in_the_lobby.iter().filter(|(id, _)| is_idle(id));
         let idle = idle.map(|(id, (name, _))| (false, name, id));
         let unnamed: usize = reports.map(|(report, _)| report.unnamed).sum();
-        let count = idle.clone().count() + in_matches.len() + afar.len() + unnamed;
+        let count = idle.clone().count() + in_matches.len() + remote.len() + unnamed;
         let busy = in_matches.iter().map(|(id, (name, _))| (true, name, id));
-        let busy = busy.chain(afar.iter().map(|(&id, &name)| (true, name, id)));
+        let busy = busy.chain(remote.iter().map(|(&id, &name)| (true, name, id)));
         let mut listed: Vec<_> = idle.chain(busy).take(LISTED_MAX).collect();
         listed.sort_by_cached_key(|(in_match, name, _)| (*in_match, name.to_lowercase()));
         let present = |(in_match, name, id): (bool, &String, &AccountId)| Present {

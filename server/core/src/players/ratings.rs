@@ -1,4 +1,4 @@
-//! Strength, by Weng and Lin's method. A rating is what a player is almost sure to be worth.
+//! Skill ratings, by the Weng-Lin method. The rating shown is a cautious lower bound on skill.
 
 use std::{cmp::Ordering, collections::BTreeMap};
 
@@ -14,9 +14,9 @@ pub(crate) type Strength = WengLinRating;
 
 const FIRST_RATING: f64 = 1000.0;
 const RATING_PER_SKILL: f64 = 20.0;
-/// Doubt that each match adds, so that a veteran's rating can still move.
+/// Uncertainty that each match adds, so that a veteran's rating can still move.
 const DRIFT: f64 = 25.0 / 300.0;
-/// The method takes each rival for a game of its own, so one large race would settle a rating for good.
+/// The method treats each rival as a separate game, so one large race would fix a rating for good.
 const RIVALS_MAX: usize = 7;
 const UNPLACED: usize = 1 << 16;
 const QUIT: usize = UNPLACED + 1;
@@ -53,8 +53,8 @@ impl Contestant {
         self.addresses.iter().any(|address| other.addresses.contains(address))
     }
 
-    /// Whether beating this player says anything of `winner`.
-    pub(crate) fn is_a_test_for(&self, winner: &Self) -> bool {
+    /// Whether beating this player is evidence of `winner`'s skill.
+    pub(crate) fn counts_as_a_rival_for(&self, winner: &Self) -> bool {
         self.placing.has_played && !self.is_one_of_many && !self.shares_an_address_with(winner)
     }
 }
@@ -79,7 +79,7 @@ pub(crate) fn after(own: &Contestant, all: &[Contestant]) -> Option<Strength> {
         true => {
             team.iter().all(|rival| !rival.is_one_of_many && !rival.shares_an_address_with(own))
         }
-        false => team.iter().all(|rival| rival.is_a_test_for(own)),
+        false => team.iter().all(|rival| rival.counts_as_a_rival_for(own)),
     };
     let mut rivals =
         Vec::from_iter(teams.into_values().filter(counts).map(|team| (best_rank(&team), team)));
@@ -103,7 +103,7 @@ pub(crate) fn after(own: &Contestant, all: &[Contestant]) -> Option<Strength> {
     let sides = Vec::from_iter(sides.iter().map(|(team, outcome)| (&team[..], *outcome)));
     let new = weng_lin_multi_team(&sides, &WengLinConfig::new())[0][index];
 
-    // Any match shrinks the doubt, which by itself would raise the rating of someone who beat nobody.
+    // Any match lowers uncertainty, which alone would raise the rating of someone who beat nobody.
     Some(match (own.placing.has_played, own_rank.cmp(&worst_rank)) {
         _ if shown(new) <= shown(own.strength) => new,
         (true, Ordering::Less) => new,

@@ -18,7 +18,7 @@ use crate::{
 
 const MILLIONTHS: f64 = 1e6;
 
-/// A chosen seed lets its chooser work out every roll.
+/// Whether a match counts for ratings and records. A chosen seed makes every roll predictable.
 fn counts(row: &MatchRow, verdict: &Verdict) -> bool {
     verdict.is_ranked && !row.settings.seed_chosen
 }
@@ -79,7 +79,7 @@ pub(crate) async fn of_players(
     Ok(players.into_iter().zip(&contestants).map(result).collect())
 }
 
-/// A private match sets none, as a record shows its match's id, which is the key to a private one.
+/// A private match sets no record, as a record shows the match's id, which would let anyone in.
 pub(crate) fn records(row: &MatchRow, verdict: &Verdict) -> Vec<(AccountId, Feat)> {
     let feats = verdict.feats.iter().filter(|_| counts(row, verdict) && !row.settings.private);
     feats.filter_map(|feat| Some((row.player(feat.seat)?.account, feat.clone()))).collect()

@@ -7,7 +7,7 @@ use super::ratings::Contestant;
 /// By place, counting the bots. Any later place gets the last.
 const POINTS: [u32; 8] = [10, 8, 6, 5, 4, 3, 2, 1];
 
-/// Such as `2027-01`.
+/// The season that contains a time, such as `2027-01`.
 pub(crate) fn at(ms: u64) -> String {
     let time = Timestamp::from_millisecond(ms.cast_signed()).unwrap_or(Timestamp::MAX);
     time.strftime("%Y-%m").to_string()
@@ -24,7 +24,7 @@ pub(crate) fn points(own: &Contestant, all: &[Contestant], is_cooperative: bool)
     let rivals = || all.iter().filter(|other| other.placing.team != placing.team);
     let is_a_walkover = !placing.faced_a_bot
         && rivals().next().is_some()
-        && !rivals().any(|rival| rival.is_a_test_for(own));
+        && !rivals().any(|rival| rival.counts_as_a_rival_for(own));
     match placing.place.filter(|_| !is_cooperative) {
         _ if placing.quit || !placing.has_played || is_a_walkover => 0,
         _ if placing.won => first,

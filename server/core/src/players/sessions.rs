@@ -6,9 +6,9 @@ use tokio::{sync::broadcast::Receiver, time::Instant};
 use turnpike_protocol::{AccountId, Code, Failure, http::Account};
 
 use super::Players;
-use crate::{admission::rate_limits::Held, support::limits::DAY_MS};
+use crate::{admission::rate_limits::ConcurrencyPermit, support::limits::DAY_MS};
 
-/// So that a token which only a socket uses does not expire.
+/// Checking a token renews it, so one that only a long-lived socket uses does not expire.
 const CHECK_EVERY: Duration = Duration::from_millis(DAY_MS);
 
 pub(crate) struct Session {
@@ -16,12 +16,12 @@ pub(crate) struct Session {
     token: String,
     revocations: Receiver<AccountId>,
     check_at: Instant,
-    _counted: Held<AccountId>,
+    _counted: ConcurrencyPermit<AccountId>,
 }
 
 impl Session {
     pub(crate) async fn new(players: &Players, token: String) -> Result<Self, Failure> {
-        // First, or a revocation could fall between the two.
+        // Subscribe before authenticating, or a revocation between the two would be missed.
         let revocations = players.revocations.subscribe();
         let account = authenticate(players, &token).await?;
         let _counted = players.admission.limits.sockets_of_an_account.acquire(account.id)?;

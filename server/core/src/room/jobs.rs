@@ -24,7 +24,7 @@ use crate::{
     support::failures::game_refusal,
 };
 
-/// A match, taken up from the store.
+/// A match, restored from the store.
 pub(crate) struct Loaded {
     pub(crate) row: MatchRow,
     pub(crate) epoch: u64,
@@ -76,8 +76,8 @@ pub(crate) struct Resolve {
     pub(super) away: Vec<Seat>,
     /// The seats that are connected, and will want their views.
     pub(super) seats: Vec<Seat>,
-    /// The addresses that may pay for its time and storage.
-    pub(crate) payers: Vec<Address>,
+    /// The addresses that may be charged for its CPU time and storage.
+    pub(crate) addresses: Vec<Address>,
     pub(crate) closed_ms: u64,
 }
 
@@ -109,7 +109,7 @@ impl Resolve {
             self.position.view(if is_revealed { Viewer::Revealed } else { Viewer::Spectator }).ok()
         });
         let mut views = Views::from([(None, step.record.spectator_view().clone())]);
-        // A view that fails is left to the greeting, or the result would depend on who is connected.
+        // A failed view is retried when sent, or the result would depend on who is connected.
         for seat in self.seats {
             views.extend(step.position.view(Viewer::Seat(seat)).map(|view| (Some(seat), view)));
         }

@@ -7,19 +7,19 @@ use crate::model::open_turn::Outage;
 const CLOCK_SLACK_MS: u64 = 2000;
 
 impl RunningMatch {
-    /// Whether the deadline had to be put back.
+    /// Returns whether the deadline had to be extended.
     pub(super) fn make_up_for_downtime(&mut self, up_since_ms: u64) -> bool {
         let (row, turn) = (&self.row, self.buffer.latest());
         let later =
             schedule::end_after_downtime(row.id, &row.settings, &self.position, turn, up_since_ms);
         let later = later.filter(|_| self.is_open());
-        later.inspect(|&end_ms| self.buffer.put_back(end_ms)).is_some()
+        later.inspect(|&end_ms| self.buffer.extend_deadline(end_ms)).is_some()
     }
 
     pub(super) fn make_up_for_hand_over(&mut self, now_ms: u64) {
         let end_ms = now_ms + schedule::HAND_OVER_GRACE_MS;
         if self.buffer.latest().deadline_ms.is_some_and(|deadline_ms| deadline_ms < end_ms) {
-            self.buffer.put_back(end_ms);
+            self.buffer.extend_deadline(end_ms);
         }
     }
 
@@ -28,7 +28,7 @@ impl RunningMatch {
         let (settings, turn) = (&self.row.settings, self.buffer.latest());
         let opened_ms = schedule::opened_ms(settings, &self.position, turn);
         if opened_ms > now_ms + CLOCK_SLACK_MS {
-            self.follow_the_clock(-(opened_ms - now_ms).cast_signed(), now_ms);
+            self.apply_clock_step(-(opened_ms - now_ms).cast_signed(), now_ms);
         } else if let Some(deadline_ms) =
             schedule::deadline_after_clock_set_back(settings, &self.position, turn, now_ms).or_else(
                 || schedule::deadline_after_outages(outages, settings, &self.position, turn),

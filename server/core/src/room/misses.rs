@@ -12,12 +12,12 @@ use crate::{
     support::limits::MISSES_TO_ABANDON,
 };
 
-/// A player who is out of the game is no longer called, and so would never reach their count. Only
-/// while everyone is away does another's rise this far.
+/// An eliminated player is no longer awaited, so never reaches `MISSES_TO_ABANDON`. This count ends
+/// such a match instead. A count only rises this far while every player is away.
 const MISSES_WHEN_THE_REST_ARE_OUT: u32 = 3 * MISSES_TO_ABANDON;
 
-/// The counts that the next turn starts with. Silence is no miss on a clock, nor in a turn that a
-/// resignation has cut short.
+/// The miss counts for the next turn. Sending nothing is not a miss in a turn on a clock, nor in
+/// one that a resignation has cut short.
 pub(super) fn misses_after(position: &Position, turn: &OpenTurn) -> Misses {
     let mut misses = turn.misses.clone();
     let most = if excused(position, turn).is_empty() { u32::MAX } else { MISSES_TO_ABANDON };
@@ -47,7 +47,7 @@ pub(super) fn abandonment(position: &Position, turn: &OpenTurn) -> Option<Vec<Su
     let all_have_left = remaining(position).next().is_some()
         && remaining(position).all(|seat| misses.get(&seat) >= Some(&MISSES_TO_ABANDON));
     let the_rest_are_out = misses.values().any(|&count| count >= MISSES_WHEN_THE_REST_ARE_OUT);
-    // A draft was acknowledged, so it is played however long it has lain.
+    // A draft was acknowledged, so it is played however old it is.
     let lay_idle = turn.deadline_ms.is_none()
         && turn.pending.is_empty()
         && !schedule::waiting(position, turn).is_empty();

@@ -1,8 +1,8 @@
 //! One match as a state machine. Events and the time go in and effects come out. It does no IO, so
 //! tests can run it through any order of crashes and deadlines.
 //!
-//! The room has one piece of work out at most (a load, a write or a resolution), and is told of its
-//! end by an event. Nothing is acknowledged or broadcast before the write that holds it has ended.
+//! The room has at most one job in flight (a load, a write or a resolution), whose result comes
+//! back as an event. Nothing is acknowledged or broadcast until it has been stored.
 
 mod absence;
 pub(crate) mod jobs;
@@ -46,16 +46,16 @@ const RETRY_FIRST: Duration = Duration::from_millis(100);
 pub(crate) enum Event {
     Subscribed(SubscriberId, ClientHello),
     Left(SubscriberId),
-    /// The way to its server has failed.
+    /// The link to the subscriber's server has broken.
     ConnectionLost(SubscriberId),
     Input(SubscriberId, Option<RequestId>, ClientInput),
-    /// It has been given the answer to a question.
+    /// The subscriber has been given the answer to a question.
     Hinted(SubscriberId),
     /// The wall clock has jumped by this many milliseconds.
     ClockStepped(i64),
     /// Someone has changed the waiting room in the store, or asked for a rematch.
     Changed,
-    /// The store has news of the match: it was ended, a player was banned, or there was an outage.
+    /// The stored match has changed: it was ended, a player was banned, or there was an outage.
     Reload,
     OutageEnded,
     /// The players on other servers are out of reach, or back in reach.
@@ -70,7 +70,7 @@ pub(crate) enum Event {
 /// What a socket passes to its room.
 pub(crate) enum ClientInput {
     Action(PlayerAction),
-    /// It has been stored. The `muted_by` have muted its speaker.
+    /// A line that is already stored. `muted_by` holds the accounts that muted its speaker.
     Chat {
         line: Box<Chat>,
         muted_by: HashSet<AccountId>,
@@ -87,12 +87,12 @@ pub(crate) enum LoadFailure {
 pub(crate) enum Effect {
     Send(SubscriberId, Outgoing),
     /// A large message for one socket. It is encoded only as it is sent, so that few exist at once.
-    Tell(SubscriberId, Box<ServerMessage>),
-    /// What follows answers this message of the socket's.
+    SendUnencoded(SubscriberId, Box<ServerMessage>),
+    /// Marks this request of the socket's as answered by the message that follows.
     Answered(SubscriberId, Option<RequestId>),
-    /// To be counted.
+    /// Counts a refusal in the metrics.
     Refusal(Code),
-    /// There may be news for these.
+    /// Wakes these accounts' news feeds.
     Notify(Vec<AccountId>),
     Load,
     Write(Write),
@@ -107,15 +107,15 @@ pub(crate) struct Room {
     up_since_ms: u64,
     /// Present from a failed load or write until a write succeeds.
     retries: Option<Backoff>,
-    /// It is to be loaded again as soon as no work is out.
+    /// Reload the match as soon as no job is in flight.
     needs_reload: bool,
     is_paused: bool,
-    /// That of the last load.
+    /// The match's epoch when it was last loaded.
     epoch: u64,
 }
 
 enum Phase {
-    /// Not known. Without a time to try again, a load is under way.
+    /// The match's state is unknown. `retry_ms` is `None` while a load is in flight.
     Unloaded {
         retry_ms: Option<u64>,
     },
@@ -185,9 +185,9 @@ impl Room {
         }
         match event {
             Event::Subscribed(id, hello) => {
-                // It may have outrun the word of a change that another server made.
+                // The socket may arrive before the notification of another server's change.
                 let is_stale = hello.epoch > self.epoch && self.is_changed_by_others();
-                // The store may be back, and the socket is not sent away before that has been tried.
+                // The store may be back, so retry the load before refusing the socket.
                 if is_stale || matches!(self.phase, Phase::Unloaded { retry_ms: Some(_) }) {
                     self.load();
                 }
@@ -219,7 +219,7 @@ impl Room {
             Event::ClockStepped(step_ms) => {
                 self.up_since_ms = self.up_since_ms.saturating_add_signed(step_ms);
                 match &mut self.phase {
-                    Phase::Playing(running) => running.follow_the_clock(step_ms, now_ms),
+                    Phase::Playing(running) => running.apply_clock_step(step_ms, now_ms),
                     Phase::Unloaded { retry_ms: Some(at) } => *at = now_ms,
                     _ => {}
                 }
@@ -298,7 +298,7 @@ impl Room {
         match loaded.map(|loaded| *loaded) {
             Ok(Loaded { row, epoch, position, turn, takeover, outages }) => {
                 self.epoch = epoch;
-                if takeover == Some(Takeover::Lapsed) {
+                if takeover == Some(Takeover::Expired) {
                     self.up_since_ms = now_ms;
                 }
                 self.phase = match (row.status, position) {
@@ -319,7 +319,7 @@ impl Room {
             Err(LoadFailure::Unavailable) => self.reload_later(now_ms),
             Err(LoadFailure::Unrunnable(failure)) => self.phase = Phase::Unrunnable(failure),
         }
-        // Seats may have moved, so none is taken from another until all are dealt again.
+        // Seats may have moved. Clear them all, so that no stale seat gets a socket replaced.
         if !matches!(self.phase, Phase::Unloaded { .. }) {
             self.subscribers.all.values_mut().for_each(|subscriber| subscriber.seat = None);
         }

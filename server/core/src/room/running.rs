@@ -32,7 +32,7 @@ const WAITING_GAP_MS: u64 = 250;
 pub(super) struct RunningMatch {
     pub(super) row: MatchRow,
     pub(super) position: Position,
-    /// No deadline passes meanwhile.
+    /// While paused, the deadline does not close the turn.
     pub(super) is_paused: bool,
     epoch: u64,
     pub(super) buffer: WriteBuffer,
@@ -40,14 +40,14 @@ pub(super) struct RunningMatch {
     deferred: Vec<DeferredAction>,
     /// Players who were away, and have sent orders too late to count.
     returned: BTreeSet<Seat>,
-    waiting_told: Vec<Seat>,
+    waiting_sent: Vec<Seat>,
     waiting_quiet_until_ms: u64,
 }
 
 enum TurnPhase {
     Open,
-    /// It takes no more orders, and waits for a write that is out. Those that came after it are stored
-    /// with the turn.
+    /// The turn takes no more orders, and waits for the write in flight. Orders queued behind that
+    /// write are stored with the resolved turn.
     Closed {
         at_ms: u64,
     },
@@ -56,7 +56,7 @@ enum TurnPhase {
     Committing(Option<Box<Resolution>>, Box<Next>),
 }
 
-/// What has just become durable, and may be told.
+/// A turn that has just become durable, and may now be broadcast.
 pub(super) struct StoredTurn {
     pub(super) record: Option<Record>,
     pub(super) views: Views,
@@ -65,7 +65,7 @@ pub(super) struct StoredTurn {
 
 impl RunningMatch {
     pub(super) fn resume(row: MatchRow, epoch: u64, position: Position, turn: OpenTurn) -> Self {
-        let waiting_told = schedule::waiting(&position, &turn);
+        let waiting_sent = schedule::waiting(&position, &turn);
         let resigning = schedule::resigning(&turn);
         let (mut buffer, phase, deferred) = (WriteBuffer::new(turn), TurnPhase::Open, Vec::new());
         let barred = row
@@ -85,13 +85,13 @@ impl RunningMatch {
             phase,
             deferred,
             returned: BTreeSet::new(),
-            waiting_told,
+            waiting_sent,
             waiting_quiet_until_ms: 0,
         }
     }
 
     /// The wall clock has stepped, and the turn keeps the time that it had.
-    pub(super) fn follow_the_clock(&mut self, step_ms: i64, now_ms: u64) {
+    pub(super) fn apply_clock_step(&mut self, step_ms: i64, now_ms: u64) {
         self.waiting_quiet_until_ms = 0;
         match &mut self.phase {
             TurnPhase::Open => self.buffer.amend(|turn| turn.shift(step_ms, now_ms)),
@@ -104,10 +104,10 @@ impl RunningMatch {
         }
     }
 
-    /// A hint for a turn that has closed was of no use.
+    /// Records that a seat had a hint, unless the turn has closed and the hint was of no use.
     pub(super) fn note_hint(&mut self, seat: Seat) {
-        let is_news = !self.buffer.latest().conduct.hinted.contains(&seat);
-        if is_news && self.is_open() && self.position.rules().answers_are_hints() {
+        let is_new = !self.buffer.latest().conduct.hinted.contains(&seat);
+        if is_new && self.is_open() && self.position.rules().answers_are_hints() {
             self.buffer.amend(|turn| _ = turn.conduct.hinted.insert(seat));
         }
     }
@@ -133,11 +133,11 @@ impl RunningMatch {
 
     pub(super) fn wake_ms(&self) -> Option<u64> {
         let TurnPhase::Open = self.phase else { return None };
-        let news = (self.waiting() != self.waiting_told).then_some(self.waiting_quiet_until_ms);
+        let news = (self.waiting() != self.waiting_sent).then_some(self.waiting_quiet_until_ms);
         news.into_iter().chain(self.buffer.wake_ms()).chain([self.closes_ms()]).min()
     }
 
-    /// Whether it has no work out.
+    /// Whether the turn is open, with no write queued or in flight.
     pub(super) fn is_quiet(&self) -> bool {
         self.is_open() && self.buffer.is_settled()
     }
@@ -168,7 +168,7 @@ impl RunningMatch {
     }
 
     /// When the socket that gave a seat's orders said hello.
-    pub(super) fn hello_behind(&self, seat: Seat) -> Option<u64> {
+    pub(super) fn hello_us_of_orders(&self, seat: Seat) -> Option<u64> {
         self.buffer.latest().pending.iter().find(|each| each.submission.seat == seat)?.hello_us
     }
 
@@ -215,7 +215,7 @@ impl RunningMatch {
         action: PlayerAction,
     ) -> Result<(), Failure> {
         let is_late = matches!(&action, PlayerAction::Orders(sent) if sent.turn < self.number() || !self.is_open());
-        // Nobody waits for them, so among quick players they might never be in time.
+        // Late orders still count as a return, as turns may close too fast for an away player.
         if is_late && absence::away(&self.position, self.buffer.latest()).contains(&request.seat) {
             self.returned.insert(request.seat);
         }
@@ -255,8 +255,8 @@ impl RunningMatch {
             ready: true,
             hello_us: request.hello_us,
         };
-        let is_news = !self.position.has_resigned(request.seat);
-        self.buffer.add(request, is_news.then_some(pending))
+        let is_new = !self.position.has_resigned(request.seat);
+        self.buffer.add(request, is_new.then_some(pending))
     }
 
     pub(super) fn unanswered(self) -> impl Iterator<Item = ActionRequest> {
@@ -280,7 +280,7 @@ impl RunningMatch {
             subscribers.effects.push(Effect::Write(self.write(next)));
         }
         match self.phase {
-            TurnPhase::Open => self.tell_who_is_thinking(subscribers, now_ms),
+            TurnPhase::Open => self.broadcast_waiting(subscribers, now_ms),
             TurnPhase::Closed { at_ms } if !self.buffer.is_writing() => {
                 self.phase = TurnPhase::Resolving;
                 let (position, turn) = (self.position.clone(), self.buffer.latest());
@@ -294,7 +294,7 @@ impl RunningMatch {
                     orders,
                     away,
                     seats,
-                    payers: self.row.payers(|seat| !self.position.has_resigned(seat)),
+                    addresses: self.row.owner_addresses(|seat| !self.position.has_resigned(seat)),
                     closed_ms: at_ms,
                 }));
             }
@@ -310,13 +310,13 @@ impl RunningMatch {
         orders
     }
 
-    fn tell_who_is_thinking(&mut self, subscribers: &mut Subscribers, now_ms: u64) {
+    fn broadcast_waiting(&mut self, subscribers: &mut Subscribers, now_ms: u64) {
         if now_ms < self.waiting_quiet_until_ms {
             return;
         }
         let waiting = self.waiting();
-        if waiting != self.waiting_told {
-            self.waiting_told.clone_from(&waiting);
+        if waiting != self.waiting_sent {
+            self.waiting_sent.clone_from(&waiting);
             self.waiting_quiet_until_ms = now_ms + WAITING_GAP_MS;
             let message = Waiting { turn: self.number(), waiting };
             subscribers.broadcast(ServerMessage::Waiting(message), |_, _| true);
@@ -361,7 +361,7 @@ impl RunningMatch {
         self.phase = TurnPhase::Committing(resolution, Box::new(next));
     }
 
-    /// The write that was out is durable. If it was the turn's, the match moves on.
+    /// Handles a completed write. If it stored a resolved turn, the match moves on.
     pub(super) fn written(&mut self, subscribers: &mut Subscribers) -> Option<StoredTurn> {
         let (resolution, next) = match std::mem::replace(&mut self.phase, TurnPhase::Open) {
             TurnPhase::Committing(resolution, next) => (resolution, *next),
@@ -389,8 +389,8 @@ impl RunningMatch {
                 (self.row.status, self.row.outcome) = (MatchStatus::Over, Some(outcome))
             }
         }
-        self.waiting_told = self.waiting();
-        self.row.waiting.clone_from(&self.waiting_told);
+        self.waiting_sent = self.waiting();
+        self.row.waiting.clone_from(&self.waiting_sent);
         Some(stored_turn)
     }
 

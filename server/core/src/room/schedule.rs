@@ -15,10 +15,10 @@ use crate::{
 
 /// When only bots play, turns are held to real time so that people can watch.
 const BOTS_ONLY_TURN_MS: u64 = 1000;
-/// After downtime a turn has at least its own length left, or this if that is less. One with no
-/// deadline has a day.
+/// After downtime, a turn has at least this long left, or its own length if that is shorter. A turn
+/// with no deadline has a day.
 const GRACE_MS_MAX: u64 = 60_000;
-/// After a hand-over a turn has this left, in which to send again what was on its way.
+/// After a hand-over a turn has at least this long left, so that clients can resend orders.
 pub(super) const HAND_OVER_GRACE_MS: u64 = 500;
 
 /// What follows a position that has just been set up.
@@ -36,14 +36,14 @@ pub(super) fn next(
     now_ms: u64,
 ) -> Next {
     if let Some(outcome) = position.outcome() {
-        let away = absence::lapsed(&misses).collect();
+        let away = absence::over_miss_limit(&misses).collect();
         return Next::Over(
             outcome.clone(),
             Some(FinalState { position: position.clone(), away, conduct }),
         );
     }
     conduct.clock_changed |=
-        keeps_time(position) && longest_ms(settings, position) != Some(games_own_ms(position));
+        runs_on_clock(position) && longest_ms(settings, position) != Some(game_turn_ms(position));
     let turn = OpenTurn {
         pending: Vec::new(),
         not_before_ms: now_ms + shortest_ms(settings, position),
@@ -65,22 +65,22 @@ fn shortest_ms(settings: &Settings, position: &Position) -> u64 {
     settings.min_turn_ms.unwrap_or(if bots_only { BOTS_ONLY_TURN_MS } else { 0 })
 }
 
-/// Bots alone need no clock: they are held to [`shortest_ms`] as in any turn.
-fn keeps_time(position: &Position) -> bool {
+/// Whether the turn runs on a clock. With only bots it does not, and [`shortest_ms`] paces it.
+fn runs_on_clock(position: &Position) -> bool {
     position.is_on_clock() && position.humans().next().is_some()
 }
 
-fn games_own_ms(position: &Position) -> u64 {
+fn game_turn_ms(position: &Position) -> u64 {
     position.turn_time().as_millis().clamp((*TURN_MS.start()).into(), (*TURN_MS.end()).into())
         as u64
 }
 
 fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
-    let in_company = position.humans().nth(1).is_some();
-    let games_own = games_own_ms(position);
+    let has_several_humans = position.humans().nth(1).is_some();
+    let games_own = game_turn_ms(position);
     let length = match settings.turn_ms {
-        chosen if keeps_time(position) => games_own.min(chosen.unwrap_or(games_own)),
-        chosen => chosen.or(in_company.then_some(games_own))?,
+        chosen if runs_on_clock(position) => games_own.min(chosen.unwrap_or(games_own)),
+        chosen => chosen.or(has_several_humans.then_some(games_own))?,
     };
     Some(length.max(shortest_ms(settings, position)))
 }
@@ -121,7 +121,7 @@ pub(super) fn is_cut_short(position: &Position, turn: &OpenTurn) -> bool {
 pub(super) fn settled_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
     if is_cut_short(position, turn) {
         Some(0)
-    } else if !keeps_time(position) && thinking(position, turn).next().is_none() {
+    } else if !runs_on_clock(position) && thinking(position, turn).next().is_none() {
         let has_only_stand_ins = turn.pending.is_empty() && position.awaited().next().is_some();
         let paced_ms = turn.not_before_ms + if has_only_stand_ins { BOTS_ONLY_TURN_MS } else { 0 };
         Some(paced_ms.min(turn.deadline_ms.unwrap_or(paced_ms)))
@@ -171,7 +171,7 @@ pub(super) fn deadline_after_outages(
     (deadline_ms > first_ms).then_some(deadline_ms)
 }
 
-/// The end of a turn that nobody could play until `up_since_ms`, if it has to be put back.
+/// The new end of a turn that nobody could play until `up_since_ms`, if it must be extended.
 pub(super) fn end_after_downtime(
     id: MatchId,
     settings: &Settings,

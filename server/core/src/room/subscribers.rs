@@ -1,4 +1,4 @@
-//! The sockets that follow a match, and what each has been told.
+//! The sockets that follow a match, and what each has been sent.
 
 use std::{
     collections::{BTreeMap, HashSet},
@@ -26,11 +26,11 @@ pub(crate) struct ClientHello {
     pub(crate) hello_id: Option<RequestId>,
     /// The server's address as this client knows it.
     pub(crate) origin: Arc<str>,
-    /// How far it had come with the server that ran the match before.
+    /// What the socket had already been sent by the server that ran the match before.
     pub(crate) sync_state: SyncState,
     /// In a cluster, when it said hello, by the database's clock.
     pub(crate) hello_us: Option<u64>,
-    /// In a cluster, the match's epoch just now.
+    /// In a cluster, the match's epoch when the socket looked up its owner.
     pub(crate) epoch: u64,
 }
 
@@ -72,8 +72,8 @@ impl Subscribers {
         self.effects.push(Effect::Send(subscriber, outgoing));
     }
 
-    pub(super) fn tell(&mut self, subscriber: SubscriberId, message: ServerMessage) {
-        self.effects.push(Effect::Tell(subscriber, Box::new(message)));
+    pub(super) fn send_unencoded(&mut self, subscriber: SubscriberId, message: ServerMessage) {
+        self.effects.push(Effect::SendUnencoded(subscriber, Box::new(message)));
     }
 
     pub(super) fn send(
@@ -88,7 +88,7 @@ impl Subscribers {
         self.push(subscriber, encode(message, id));
     }
 
-    /// Everything that a socket says is answered once.
+    /// Answers a socket's request. Each request must be answered exactly once.
     pub(super) fn answer(
         &mut self,
         subscriber: SubscriberId,
@@ -106,10 +106,10 @@ impl Subscribers {
         is_for: impl Fn(SubscriberId, &Subscriber) -> bool,
     ) {
         let encoded = encode(message, None);
-        let hearers = self.all.iter().filter(|(id, subscriber)| {
+        let recipients = self.all.iter().filter(|(id, subscriber)| {
             subscriber.sync_state != SyncState::New && is_for(**id, subscriber)
         });
-        self.effects.extend(hearers.map(|(&id, _)| Effect::Send(id, encoded.clone())));
+        self.effects.extend(recipients.map(|(&id, _)| Effect::Send(id, encoded.clone())));
     }
 
     pub(super) fn chat(
@@ -129,7 +129,7 @@ impl Subscribers {
                     .hello
                     .account
                     .as_ref()
-                    .is_none_or(|hearer| !muted_by.contains(&hearer.id))
+                    .is_none_or(|recipient| !muted_by.contains(&recipient.id))
         });
         self.answer(from, ServerMessage::Chat(line), id);
     }
@@ -145,7 +145,7 @@ impl Subscribers {
     pub(super) fn seat(&mut self, id: SubscriberId, seat: Option<Seat>) {
         let Some(subscriber) = self.all.get_mut(&id) else { return };
         subscriber.seat = seat;
-        let rival = self.seats().find(|&(other, deferred)| other != id && Some(deferred) == seat);
+        let rival = self.seats().find(|&(other, its_seat)| other != id && Some(its_seat) == seat);
         if let Some((rival, _)) = rival {
             let age = |id: &SubscriberId| (self.all[id].hello.hello_us, *id);
             self.replace(std::cmp::min_by_key(id, rival, age));

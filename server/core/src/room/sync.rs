@@ -1,4 +1,4 @@
-//! Telling sockets where the match stands: on connecting, and after each turn.
+//! Sends sockets the match's state: on connecting, and after each turn.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -21,13 +21,13 @@ use crate::{
     support::failures::database_unavailable,
 };
 
-/// What is made once for all the spectators who are greeted together.
+/// Views and messages that are built once for all the sockets being synchronised together.
 #[derive(Default)]
-struct Shared {
+struct SyncCache {
     views: Views,
-    /// By the address that they know the server under.
+    /// Keyed by the client's origin, which appears in the invitation link.
     rosters: HashMap<Arc<str>, Outgoing>,
-    standing: Option<Option<Outgoing>>,
+    prompt_or_over: Option<Option<Outgoing>>,
 }
 
 impl Phase {
@@ -49,7 +49,7 @@ impl Phase {
     }
 
     /// The `prompt` or the `over` for a seat or a spectator.
-    fn standing(
+    fn prompt_or_over(
         &self,
         seat: Option<Seat>,
         views: &mut Views,
@@ -89,16 +89,16 @@ fn view_of(position: &Position, seat: Option<Seat>, views: &mut Views) -> Option
     Some(views.entry(seat).or_insert(view.ok()?).clone())
 }
 
-/// It answers no message, and holds until the next `welcome` or `match`.
+/// The error sent during a pause. It answers no request, and lasts until `welcome` or `match`.
 pub(crate) fn paused() -> Failure {
     let why = "The match is held up between servers. It goes on by itself, with time to spare.";
     Failure::new(Code::Unavailable, why)
 }
 
 impl Room {
-    /// Brings sockets up to date, or sends away those that the room cannot serve.
+    /// Brings sockets up to date, or closes those that the room cannot serve.
     pub(super) fn synchronise(&mut self, ids: &[SubscriberId], now_ms: u64) {
-        let mut shared = Shared::default();
+        let mut cache = SyncCache::default();
         for &id in ids {
             let is_new = self
                 .subscribers
@@ -113,13 +113,13 @@ impl Room {
                 Phase::Unrunnable(failure) => {
                     self.subscribers.dismiss(id, failure.clone(), close::TRY_AGAIN)
                 }
-                _ => self.catch_up(id, &mut shared, now_ms),
+                _ => self.catch_up(id, &mut cache, now_ms),
             }
         }
     }
 
     /// Sends what a socket lacks of the match, the scene, the turns and the open turn.
-    fn catch_up(&mut self, id: SubscriberId, shared: &mut Shared, now_ms: u64) {
+    fn catch_up(&mut self, id: SubscriberId, cache: &mut SyncCache, now_ms: u64) {
         let (Some((row, position)), Some(subscriber)) =
             (self.phase.known(), self.subscribers.all.get(&id))
         else {
@@ -128,7 +128,7 @@ impl Room {
         let seat = subscriber.hello.account.as_ref().and_then(|account| row.seat_of(account.id));
         if let (Phase::Playing(running), Some(seat), Some(hello_us)) =
             (&self.phase, seat, subscriber.hello.hello_us)
-            && running.hello_behind(seat) > Some(hello_us)
+            && running.hello_us_of_orders(seat) > Some(hello_us)
         {
             return self.subscribers.replace(id);
         }
@@ -160,7 +160,7 @@ impl Room {
                 hello_id,
             ),
             (_, Some(_)) => roster(),
-            (_, None) => shared.rosters.entry(origin.clone()).or_insert_with(roster).clone(),
+            (_, None) => cache.rosters.entry(origin.clone()).or_insert_with(roster).clone(),
         };
         self.subscribers.push(id, opening);
         if sync_state == SyncState::Done {
@@ -177,13 +177,13 @@ impl Room {
             self.subscribers
                 .push(id, Outgoing::Missed(MissedTurns { turns: seen + 1..=played, seat }));
         }
-        let mut standing = || self.phase.standing(seat, &mut shared.views, now_ms);
+        let mut build = || self.phase.prompt_or_over(seat, &mut cache.views, now_ms);
         if seat.is_none() {
             let encoded =
-                shared.standing.get_or_insert_with(|| standing().map(|all| encode(all, None)));
+                cache.prompt_or_over.get_or_insert_with(|| build().map(|all| encode(all, None)));
             encoded.iter().for_each(|encoded| self.subscribers.push(id, encoded.clone()));
-        } else if let Some(standing) = standing() {
-            self.subscribers.tell(id, standing);
+        } else if let Some(message) = build() {
+            self.subscribers.send_unencoded(id, message);
         }
         if let (Phase::Playing(running), Some(seat)) = (&self.phase, seat) {
             for draft in running.drafts_for(seat) {
@@ -207,7 +207,7 @@ impl Room {
             |record: &Record, seat| encode(ServerMessage::Resolved(record.resolved(seat)), None);
         let public = record.map(|record| (record, resolved(record, None)));
         let for_spectators =
-            self.phase.standing(None, &mut views, now_ms).map(|all| encode(all, None));
+            self.phase.prompt_or_over(None, &mut views, now_ms).map(|all| encode(all, None));
         for id in self.subscribers.ids() {
             let Some(subscriber) = self.subscribers.all.get_mut(&id) else { continue };
             let seat = subscriber.seat;
@@ -218,11 +218,9 @@ impl Room {
                     .push(id, if secret { resolved(record, seat) } else { public.clone() });
             }
             if seat.is_none() {
-                for_spectators
-                    .iter()
-                    .for_each(|standing| self.subscribers.push(id, standing.clone()));
-            } else if let Some(standing) = self.phase.standing(seat, &mut views, now_ms) {
-                self.subscribers.tell(id, standing);
+                for_spectators.iter().for_each(|each| self.subscribers.push(id, each.clone()));
+            } else if let Some(message) = self.phase.prompt_or_over(seat, &mut views, now_ms) {
+                self.subscribers.send_unencoded(id, message);
             }
         }
     }

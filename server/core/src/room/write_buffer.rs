@@ -12,7 +12,7 @@ use crate::{
     support::limits::UNSTORED_ORDERS_MAX,
 };
 
-/// A deed that has not been answered.
+/// A player's action that has not been answered yet.
 #[derive(Clone)]
 pub(super) struct ActionRequest {
     pub(super) subscriber: SubscriberId,
@@ -21,28 +21,28 @@ pub(super) struct ActionRequest {
     pub(super) hello_us: Option<u64>,
 }
 
-/// What a player says that has to be stored.
+/// A message from a player that has to be stored.
 pub(crate) enum PlayerAction {
     Orders(Orders),
     Resign,
     Back,
 }
 
-/// A request that came between two turns, and is heard in the second.
+/// An action that arrived between two turns, and is applied in the second.
 pub(super) type DeferredAction = (ActionRequest, PlayerAction);
 
-/// Bots order almost together. Waiting this long lets their orders share one write, or go with
-/// the turn's own.
-pub(super) const GATHERING_MS: u64 = 2;
+/// Bots send orders almost together. Waiting this long lets those share one write, or be stored
+/// with the resolved turn.
+pub(super) const BATCH_WINDOW_MS: u64 = 2;
 
 /// Each write holds the whole open turn, so whatever arrives during one goes into the next.
 pub(super) struct WriteBuffer {
-    /// What players may be told.
+    /// The durable turn, which is all that players may be shown.
     pub(super) stored: OpenTurn,
     writing: Option<Batch>,
     queued: Option<Batch>,
     /// When the queued batch is to be written.
-    gathered_ms: Option<u64>,
+    write_at_ms: Option<u64>,
 }
 
 struct Batch {
@@ -52,7 +52,7 @@ struct Batch {
 
 impl WriteBuffer {
     pub(super) fn new(stored: OpenTurn) -> Self {
-        Self { stored, writing: None, queued: None, gathered_ms: None }
+        Self { stored, writing: None, queued: None, write_at_ms: None }
     }
 
     /// The turn with everything that has arrived.
@@ -89,7 +89,7 @@ impl WriteBuffer {
         self.queue().turn.misses.remove(&seat);
     }
 
-    /// Resigns for a player who cannot, as nobody has to be answered.
+    /// Resigns for a banned or deleted player. There is no request to answer.
     pub(super) fn resign_for(&mut self, seat: Seat) {
         let pending = &mut self.queue().turn.pending;
         pending.retain(|earlier| earlier.submission.seat != seat);
@@ -100,14 +100,14 @@ impl WriteBuffer {
         });
     }
 
-    /// A change that holds at once, and is then stored.
+    /// Applies a change to every copy of the turn at once, and queues a write of it.
     pub(super) fn amend(&mut self, change: impl Fn(&mut OpenTurn)) {
         self.queue();
         let batches = [&mut self.writing, &mut self.queued].into_iter().flatten();
         batches.map(|batch| &mut batch.turn).chain([&mut self.stored]).for_each(change);
     }
 
-    pub(super) fn put_back(&mut self, end_ms: u64) {
+    pub(super) fn extend_deadline(&mut self, end_ms: u64) {
         self.amend(|turn| match &mut turn.deadline_ms {
             Some(deadline_ms) => *deadline_ms = end_ms,
             None => turn.idle_deadline_ms = Some(end_ms),
@@ -119,23 +119,23 @@ impl WriteBuffer {
     }
 
     pub(super) fn wake_ms(&self) -> Option<u64> {
-        self.gathered_ms.filter(|_| !self.is_writing())
+        self.write_at_ms.filter(|_| !self.is_writing())
     }
 
     /// What to write now, if anything.
     pub(super) fn start_writing(&mut self, now_ms: u64) -> Option<&OpenTurn> {
         self.queued.as_ref()?;
-        let gathered_ms = *self.gathered_ms.get_or_insert(now_ms + GATHERING_MS);
-        // The clock may have been put back.
-        if self.is_writing() || (now_ms + 1..=now_ms + GATHERING_MS).contains(&gathered_ms) {
+        let write_at_ms = *self.write_at_ms.get_or_insert(now_ms + BATCH_WINDOW_MS);
+        // A time further ahead than the window means that the clock was set back.
+        if self.is_writing() || (now_ms + 1..=now_ms + BATCH_WINDOW_MS).contains(&write_at_ms) {
             return None;
         }
-        (self.writing, self.gathered_ms) = (self.queued.take(), None);
+        (self.writing, self.write_at_ms) = (self.queued.take(), None);
         self.writing.as_ref().map(|batch| &batch.turn)
     }
 
-    /// The requests that can now be acknowledged. With no write of their own out, they have gone
-    /// with the turn.
+    /// Returns the requests that can now be acknowledged. If no batch was being written, the queued
+    /// one was stored with the resolved turn.
     pub(super) fn finish_writing(&mut self) -> Vec<ActionRequest> {
         let Some(batch) = self.writing.take().or_else(|| self.queued.take()) else {
             return Vec::new();

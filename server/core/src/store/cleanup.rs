@@ -1,4 +1,4 @@
-//! Deleting what has outlived its use.
+//! Deletes expired rows.
 
 use turnpike_protocol::{AccountId, MatchId};
 
@@ -33,7 +33,7 @@ impl Store {
         self.change(sql!("DELETE FROM tokens WHERE expires_ms < $1", now_ms())).await
     }
 
-    /// Gives whether there may be more.
+    /// Deletes one batch. Returns whether there may be more.
     pub(crate) async fn clear_unused_guests(&self) -> Result<bool> {
         let before_ms = now_ms() - UNUSED_MS_MAX;
         let unused = concat!("SELECT id FROM accounts WHERE ", is_an_unused_guest!(), " LIMIT $2");
@@ -68,7 +68,7 @@ impl Store {
         Ok(accounts.len() == BATCH as usize)
     }
 
-    /// It spares those that hold a record. Gives whether there may be more.
+    /// Deletes one batch, sparing matches that hold a record. Returns whether there may be more.
     pub(crate) async fn clear_matches_ended_before(&self, ms: u64) -> Result<bool> {
         let old = "SELECT id FROM matches WHERE ended_ms < $1 AND id NOT IN (SELECT match_id FROM records) LIMIT $2";
         let matches = self.db.read(sql!(old, ms, BATCH)).await?;

@@ -1,4 +1,4 @@
-//! What can go wrong in the store, and what a client is told of it.
+//! The store's errors, and the failures that clients see for them.
 
 use std::sync::atomic::Ordering;
 

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use futures_util::{Stream, stream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-/// Of reads, and again of transactions. SQLite has four readers and one writer.
+/// The limit on concurrent reads, and on transactions. SQLite has four readers and one writer.
 const AT_ONCE: usize = 2;
 
 tokio::task_local! {
     static SHARE: Option<Arc<FairShare>>;
 }
 
-/// They are apart, as a task may read while it holds a transaction.
+/// Reads and transactions have separate permits, as a task may read while in a transaction.
 pub(crate) struct FairShare {
     reads: Arc<Semaphore>,
     transactions: Arc<Semaphore>,
@@ -34,13 +34,13 @@ pub(crate) fn within<F: Future>(
     SHARE.scope(share, work)
 }
 
-/// Keeps the present share for work that another task will run.
-pub(crate) fn carried<F: Future>(work: F) -> impl Future<Output = F::Output> {
+/// Keeps the current share for work that another task will run.
+pub(crate) fn inherited<F: Future>(work: F) -> impl Future<Output = F::Output> {
     within(current(), work)
 }
 
-/// Keeps the present share for a response's body, which is read after its handler has returned.
-pub(crate) fn carried_by<S: Stream>(body: S) -> impl Stream<Item = S::Item> {
+/// Keeps the current share for a response's body, which is read after its handler has returned.
+pub(crate) fn inherited_by_stream<S: Stream>(body: S) -> impl Stream<Item = S::Item> {
     let (share, mut body) = (current(), Box::pin(body));
     stream::poll_fn(move |context| {
         SHARE.sync_scope(share.clone(), || body.as_mut().poll_next(context))

@@ -1,6 +1,5 @@
 //! Rows in and out, on Postgres or SQLite behind one set of statements. It runs no game's code and
 //! applies no rules.
-// manual imports
 
 mod cleanup;
 mod db;
@@ -26,7 +25,7 @@ use crate::model::{
     writes::{Write, WriteResult},
 };
 
-/// What bears a time is committed at most this long after it.
+/// A row is committed at most this long after its timestamp.
 pub(crate) const COMMIT_MS_MAX: u64 = 30_000;
 pub(crate) struct Store {
     db: Db,
@@ -36,7 +35,7 @@ pub(crate) struct Store {
     pub(crate) is_new: bool,
     file: Option<PathBuf>,
     _lock: Option<std::fs::File>,
-    /// A server's, on Postgres. It has to be taken out and kept up.
+    /// Set when serving from Postgres. The caller must take it and keep it alive.
     pub(crate) database_lock: Option<DatabaseLock>,
 }
 
@@ -61,7 +60,7 @@ impl Store {
         &self.place
     }
 
-    /// SQLite's.
+    /// The database's file, if it is SQLite.
     pub(crate) fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }

@@ -8,7 +8,7 @@ use std::{
 use turnpike_engine::host::{self, Fault};
 use turnpike_protocol::{Code, Failure};
 
-/// From a write that found no space until a heartbeat finds some. A process has one store.
+/// Set when a write finds the disk full, until a heartbeat succeeds. A process has one store.
 pub(crate) static DISK_IS_FULL: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn database_unavailable() -> Failure {
@@ -25,11 +25,11 @@ pub(crate) fn too_many(why: String, wait: Duration) -> Failure {
     failure
 }
 
-/// Only another server's change, or a match's ending, makes one go round again.
+/// Tries at an optimistic edit. Only another server's change or a match's end forces a retry.
 pub(crate) const EDIT_TRIES: usize = 32;
 
 pub(crate) fn contended() -> Failure {
-    Failure::new(Code::Unavailable, "Too many changes to it came at once. Send it again.")
+    Failure::new(Code::Unavailable, "Too many conflicting changes came at once. Send it again.")
 }
 
 pub(crate) fn out_of_reach() -> Failure {
@@ -40,8 +40,8 @@ pub(crate) fn bad_message(why: impl Into<String>) -> Failure {
     Failure::new(Code::BadMessage, why)
 }
 
-/// Puts a game's refusal under a code. A fault here has changed nothing, so the match goes on:
-/// otherwise a player who found one could end it at will.
+/// Converts a game's refusal to a failure with this code. A fault here has changed nothing, so the
+/// match goes on: otherwise a player who found one could end the match at will.
 pub(crate) fn game_refusal(code: Code, error: host::Error) -> Failure {
     match error {
         host::Error::Refused(refusal) => Failure::new(code, refusal.to_string()),

@@ -52,15 +52,15 @@ pub(crate) const RECORDS_KEPT: u32 = 10;
 pub(crate) const MUTES_MAX: usize = 1000;
 /// Longer turns are for players who come and go, so such a match takes nobody out of a queue.
 pub(crate) const LIVE_TURN_MS_MAX: u64 = 10 * 60 * 1000 - 1;
-/// For this long, an account's sign-up address is kept, to tell second accounts from rivals.
+/// An account's sign-up address is kept this long, to distinguish second accounts from rivals.
 pub(crate) const NEW_ACCOUNT_MS: u64 = 7 * DAY_MS;
-/// Nobody gains from beating the new accounts of an address that has made more.
+/// Nobody gains rating by beating new accounts from an address that has made more than this.
 pub(crate) const NEW_ACCOUNTS_OF_A_HOUSEHOLD: u32 = 3;
-/// Only those who have asked about their place in a queue this lately are given a match.
+/// Only players who have polled the queue this recently are given a match.
 pub(crate) const QUEUE_FRESH_MS: u64 = 3000;
-/// After a silence this long, their wait begins again.
+/// After this long without a poll, a player's wait starts again.
 pub(crate) const QUEUE_SILENCE_MS: u64 = 10_000;
-/// Then they are forgotten, with the match that they were given.
+/// After this long without a poll, a ticket is deleted, even if it was given a match.
 pub(crate) const QUEUE_MEMORY_MS: u64 = HOUR_MS;
 
 /// A socket that has not said hello by then is closed.
@@ -82,8 +82,8 @@ pub(crate) const IDLE_MS_MAX: u64 = 14 * DAY_MS;
 /// A token that has not been used for this long expires, and so does a guest.
 pub(crate) const UNUSED_MS_MAX: u64 = 90 * DAY_MS;
 
-// Guests are free, so what an account may do is limited by address too. An address gets more, as a
-// class or a party shares one router.
+// Anyone can make guest accounts, so what an account may do is limited by address too. An address
+// gets more, as a class or a group of friends shares one router.
 
 pub(crate) const CONNECTIONS: Count = Count::of("connections from this address", 1000);
 pub(crate) const SOCKETS_OF_AN_ADDRESS: Count = Count::of("sockets from this address", 500);
@@ -114,7 +114,7 @@ pub(crate) const DEEDS: Rate = Rate::a_second("changes to homes and seats", 20, 
 pub(crate) const REQUESTS: Rate = Rate::a_second("requests", 200, 2000);
 pub(crate) const SIGN_INS: Rate = Rate::a_second("sign-ups and logins", 1, 120);
 
-/// From one address, and apart from that, from the devices that have logged in before.
+/// Applies per account and address, and separately per account for devices that logged in before.
 pub(crate) const GUESSES: Rate = Rate::a_minute("tries at this password", 6, 20);
 pub(crate) const GUESSES_FROM_ANYWHERE: Rate = Rate::a_minute("tries at this password", 30, 100);
 
@@ -128,7 +128,7 @@ pub(crate) fn within<T: PartialOrd + Display>(
         .map_err(|refusal| Failure::new(Code::BadRequest, refusal.to_string()))
 }
 
-/// What to tell someone who has to wait for something of their own to end.
+/// The retry delay suggested to a client that has reached a [`Count`] limit.
 pub(crate) const COUNT_RETRY: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]

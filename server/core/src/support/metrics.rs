@@ -1,4 +1,4 @@
-//! What `/metrics` tells.
+//! The metrics served at `/metrics`.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use prometheus_client::{
 };
 use turnpike_protocol::{Code, Json};
 
-/// A turn that takes longer than this from closing to being told is late.
+/// A turn that takes longer than this from closing to being stored counts as late.
 pub(crate) const LATE_AFTER: Duration = Duration::from_millis(250);
 
 pub(crate) struct Metrics {

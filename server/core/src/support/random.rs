@@ -1,4 +1,4 @@
-//! What nobody may guess, from the operating system.
+//! Unguessable secrets and codes, from the operating system's random numbers.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ const CODE_LENGTH: usize = 6;
 /// 79 bits.
 const SECRET_CODE_LENGTH: usize = 16;
 
-/// How those begin that manuals show, and that people paste.
+/// Prefixes of the example UUIDs in documentation, which people paste as keys.
 const SAMPLE_UUIDS: [&str; 4] = ["123e4567-", "550e8400-", "3fa85f64-", "f81d4fae-"];
 
 fn bytes<const N: usize>() -> [u8; N] {
@@ -30,7 +30,7 @@ pub(crate) fn secret() -> String {
     hex::encode(bytes::<32>())
 }
 
-/// It sorts by time, but unlike an ordinary one it does not follow from the one before.
+/// A UUIDv7 whose other bits are all random, so it cannot be guessed from the previous one.
 pub(crate) fn secret_id(now_ms: u64) -> Uuid {
     uuid::Builder::from_unix_timestamp_millis(now_ms, &bytes()).into_uuid()
 }

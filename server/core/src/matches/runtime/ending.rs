@@ -31,7 +31,7 @@ pub(super) async fn write(runtime: &Runtime, write: Write) -> WriteResult {
             .write(Write { settlement: Some(settlement.clone()), ..write.clone() })
             .await
         {
-            // Or a loser could put the ending off by changing their home again and again.
+            // Lock the homes, or a loser could delay the ending by changing theirs repeatedly.
             WriteResult::Outdated if editing.is_empty() => {
                 for &account in &settlement.accounts {
                     editing.push(homes::lock_for_editing(&runtime.players, account).await);
@@ -51,7 +51,7 @@ async fn settle(
 ) -> store::Result<Settlement> {
     let rules = position.rules();
     let Some(row) = runtime.store.match_by_id(id).await? else { return Ok(Settlement::default()) };
-    let (payers, mut players) = (row.payers(|_| true), row.players.clone());
+    let (addresses, mut players) = (row.owner_addresses(|_| true), row.players.clone());
     players.sort_by_key(|player| player.account);
     let mut homes = Vec::new();
     for player in players.iter().filter(|_| rules.has_homes()) {
@@ -63,14 +63,14 @@ async fn settle(
         homes.extend(home.has_a_party_in(id).then_some((player.seat, home, same_address)));
     }
     let accounts = players.iter().map(|player| player.account).collect();
-    let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, &payers);
+    let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, &addresses);
     let settling = runtime.admission.rules_pool.run(owner, move || {
         let bring_home = |(seat, home, same_address): (Seat, Home, _)| {
-            let settled = home.visit().and_then(|(stay, change)| {
+            let settled = home.open().and_then(|(stay, change)| {
                 Ok(HomeChange { home: stay.settle(id, &position, seat, same_address)?, ..change })
             });
             settled
-                .inspect_err(|fault| tracing::error!(%seat, "a party goes home unsettled: {fault}"))
+                .inspect_err(|fault| tracing::error!(%seat, "cannot apply the match to a player's home: {fault}"))
                 .ok()
         };
         (homes.into_iter().filter_map(bring_home).collect(), position.verdict(&away, &conduct))
@@ -84,7 +84,7 @@ async fn settle(
             (settlement.results, settlement.records) =
                 (results.await?, results::records(&row, &verdict));
         }
-        Err(fault) => tracing::error!("the match counts for nothing: {fault}"),
+        Err(fault) => tracing::error!("no results are recorded for the match: {fault}"),
     }
     Ok(settlement)
 }

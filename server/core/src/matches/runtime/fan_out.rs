@@ -1,4 +1,4 @@
-//! Takes the messages of one event in a room to each of its subscribers.
+//! Delivers the messages from one room event to each of the room's subscribers.
 
 use std::{
     collections::BTreeMap,
@@ -25,13 +25,13 @@ pub(crate) trait Sink: Send + Sync {
     fn finish_event(&self) {}
 }
 
-/// All that one event has for one subscriber.
+/// Everything that one event sends to one subscriber.
 #[derive(Clone, Default)]
 pub(crate) struct Delivery {
     pub(crate) messages: Vec<Outgoing>,
     /// The subscriber's requests that these messages answer.
     pub(crate) answered: Vec<Option<RequestId>>,
-    /// What the subscriber has after them. Absent if the room has dropped it.
+    /// The subscriber's state after these messages. `None` if the room has dropped it.
     pub(crate) sync_state: Option<SyncState>,
 }
 
@@ -41,7 +41,7 @@ pub(super) enum Output {
     Answered(Option<RequestId>),
 }
 
-/// With thousands of sockets, or very large turns, other matches get the thread in between.
+/// Yields regularly, so that thousands of sockets or very large turns do not block other matches.
 pub(super) async fn fan_out(
     room: &mut Room,
     sinks: &BTreeMap<SubscriberId, Box<dyn Sink>>,

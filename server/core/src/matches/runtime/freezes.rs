@@ -1,4 +1,4 @@
-//! Notices that the process has been frozen, as by `docker pause`, and so could hear no player.
+//! Detects that the process was frozen, as by `docker pause`, so that players could not reach it.
 
 use std::{
     sync::{
@@ -28,7 +28,7 @@ impl FreezeDetector {
 }
 
 impl Runtime {
-    /// A match asks before each event, as its deadline may be the first thing to run after a freeze.
+    /// Matches call this before each event, as a deadline may be the first to fire after a freeze.
     pub(super) fn count_freezes(&self) -> u64 {
         let FreezeDetector { start, ran_ms, count } = &self.freezes;
         let elapsed_ms = start.elapsed().as_millis() as u64;

@@ -46,7 +46,7 @@ impl RoomHandle {
         Self { subscriber, runtime: runtime.clone(), id, mailbox }
     }
 
-    /// A load is a write, so one that a socket causes counts against its address's share of the database.
+    /// Loading a match writes, so a socket that causes a load uses its address's database share.
     pub(crate) async fn within_fair_share(runtime: &Arc<Runtime>, id: MatchId) -> Self {
         if lock(&runtime.mailboxes).contains_key(&id) {
             return Self::new(runtime, id);

@@ -7,7 +7,7 @@ use crate::{model::servers::ServerId, support::locks::lock};
 pub(crate) struct Lease {
     /// The id under which a server of a cluster owns its matches.
     pub(crate) server: Option<ServerId>,
-    /// By this machine's clock, and always before the lease lapses by the database's.
+    /// By this machine's clock, and always before the lease expires by the database's.
     until: Option<Mutex<Instant>>,
 }
 
@@ -25,7 +25,7 @@ impl Lease {
         self.until().is_none_or(|until| Instant::now() < until)
     }
 
-    /// A lease that has lapsed stays so.
+    /// Does nothing once the lease has expired.
     pub(crate) fn set_end(&self, new_end: Instant) {
         if let Some(mut until) = self.until.as_ref().map(lock)
             && Instant::now() < *until

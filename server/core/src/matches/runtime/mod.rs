@@ -36,7 +36,7 @@ use crate::{
 const MAILBOX_MAX: usize = 64;
 /// A match is loaded this long before it is due.
 pub(crate) const LOOK_AHEAD_MS: u64 = 2000;
-/// A match that cannot be run is put off for this long, or such matches would fill every sweep.
+/// A match that cannot be run is postponed this long, or such matches would fill every sweep.
 pub(crate) const UNRUNNABLE_RETRY_MS: u64 = 60_000;
 
 enum Command {
@@ -64,7 +64,7 @@ pub(crate) struct Runtime {
     lease: Mutex<Option<Arc<Lease>>>,
     mailboxes: Mutex<HashMap<MatchId, Mailbox>>,
     subscribers_made: AtomicU64,
-    /// When players last became able to reach their matches. The far future while they are not.
+    /// When players last became able to reach their matches. `u64::MAX` while they cannot.
     up_since_ms: AtomicU64,
     is_paused: AtomicBool,
     freezes: FreezeDetector,
@@ -99,7 +99,7 @@ impl Runtime {
         }
     }
 
-    /// A match keeps the lease that it was loaded under, and leaves memory when that lapses.
+    /// A match keeps the lease that it was loaded under, and leaves memory when that expires.
     pub(crate) fn set_lease(&self, lease: Arc<Lease>) {
         *lock(&self.lease) = Some(lease);
     }
@@ -126,7 +126,7 @@ impl Runtime {
         self.load(id).try_send(Command::Event(Event::Changed)).ok();
     }
 
-    /// Tells a match that its row has changed. One that has just started is loaded.
+    /// Notifies a match that its row has changed. A match that has just started is loaded.
     pub(crate) async fn notify_change(self: &Arc<Self>, id: MatchId, has_started: bool) {
         self.send_if_loaded(id, Event::Changed).await;
         if has_started {
@@ -141,7 +141,7 @@ impl Runtime {
         }
     }
 
-    /// Before any event, a match's task checks the lease, the pause and for freezes.
+    /// Any event also makes a match's task check the lease, the pause flag and for freezes.
     pub(crate) fn send_to_all(&self, event: fn() -> Event) {
         for mailbox in lock(&self.mailboxes).values() {
             let mailbox = mailbox.clone();
@@ -176,7 +176,7 @@ impl Runtime {
     }
 }
 
-/// At the level of errors, so that no log filter drops it from one.
+/// The span has error level, so that no log filter strips it from an error.
 pub(crate) fn match_span(id: MatchId, turn: Option<u32>) -> tracing::Span {
     tracing::error_span!(parent: None, "match", "match" = %id, turn)
 }

@@ -54,8 +54,8 @@ const TIMER_SLACK: Duration = Duration::from_millis(1);
 struct Closing {
     at: Instant,
     resolving: JobStats,
-    /// Of its storage.
-    payer: Option<Address>,
+    /// The address that the turn's storage is charged to.
+    charged_to: Option<Address>,
 }
 
 pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut inbox: mpsc::Receiver<Command>) {
@@ -98,7 +98,7 @@ async fn drive(
                 Effect::Send(subscriber, outgoing) => {
                     outputs.push((subscriber, Output::Encoded(outgoing)))
                 }
-                Effect::Tell(subscriber, message) => {
+                Effect::SendUnencoded(subscriber, message) => {
                     outputs.push((subscriber, Output::Unencoded(message)))
                 }
                 Effect::Answered(subscriber, id) => {
@@ -120,7 +120,7 @@ async fn drive(
                             .boxed(),
                     )
                 }
-                // Each socket holds a sender.
+                // Each socket holds a sender, so a count of 1 means that nobody is connected.
                 Effect::Resolve(job)
                     if inbox.sender_strong_count() == 1 && used_up(runtime, &job).is_some() =>
                 {
@@ -171,7 +171,7 @@ async fn drive(
                 has_fired = true;
                 Event::Woken
             }
-            // No turn may close once the sockets that could have sent orders are being shut.
+            // No turn may close during shutdown, as players can no longer send orders.
             () = &mut stopping => return None,
         };
         if !lease.is_held() {
@@ -192,11 +192,10 @@ async fn drive(
     }
 }
 
-/// No storage allowance holds up a resignation.
+/// When a turn over its storage allowance may be played. A resignation is never delayed.
 fn used_up(runtime: &Runtime, job: &Resolve) -> Option<tokio::time::Instant> {
-    runtime.admission.storage.used_up(
-        runtime.admission.storage.payer_among(&job.payers).filter(|_| !job.has_a_resignation())?,
-    )
+    let storage = &runtime.admission.storage;
+    storage.used_up(storage.who_to_charge(&job.addresses).filter(|_| !job.has_a_resignation())?)
 }
 
 async fn resolve(
@@ -209,15 +208,16 @@ async fn resolve(
         job.closed_ms = now_ms();
     }
     let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
-    let owner = runtime.admission.rules_pool.owner_for_match(urgency, id, &job.payers);
-    let (payer, now) = (runtime.admission.storage.payer_among(&job.payers), Instant::now());
+    let owner = runtime.admission.rules_pool.owner_for_match(urgency, id, &job.addresses);
+    let (charged_to, now) =
+        (runtime.admission.storage.who_to_charge(&job.addresses), Instant::now());
     let at = now
         .checked_sub(Duration::from_millis(now_ms().saturating_sub(job.closed_ms)))
         .unwrap_or(now);
     let (resolved, resolving) =
         runtime.admission.rules_pool.run_with_stats(owner, || job.run()).await;
     runtime.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
-    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, payer }))
+    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, charged_to }))
 }
 
 async fn commit(runtime: &Runtime, write: Write, closing: Option<Closing>) -> Event {
@@ -232,11 +232,11 @@ async fn commit(runtime: &Runtime, write: Write, closing: Option<Closing>) -> Ev
         metrics.failed_writes.inc();
         return Event::Written(written);
     }
-    if let Some(Closing { at, resolving, payer }) = closing.filter(|_| is_a_turn) {
+    if let Some(Closing { at, resolving, charged_to }) = closing.filter(|_| is_a_turn) {
         let now = Instant::now();
         tracing::debug!("the turn is stored");
         metrics.turns.inc();
-        runtime.admission.storage.charge(payer, bytes);
+        runtime.admission.storage.charge(charged_to, bytes);
         metrics.late_turns.inc_by((now - at > LATE_AFTER).into());
         if resolving.owner.urgency == Urgency::Turn {
             runtime.admission.overload.record(resolving, at, now);
@@ -260,12 +260,12 @@ async fn load(
             Ok(rules) => {
                 snapshot.takeover.inspect(|how| match how {
                     Takeover::HandedOver => _ = runtime.metrics.hand_overs.inc(),
-                    Takeover::Lapsed => _ = runtime.metrics.takeovers.inc(),
+                    Takeover::Expired => _ = runtime.metrics.takeovers.inc(),
                 });
                 let owner = runtime.admission.rules_pool.owner_for_match(
                     Urgency::Turn,
                     id,
-                    &snapshot.row.payers(|_| true),
+                    &snapshot.row.owner_addresses(|_| true),
                 );
                 match runtime
                     .admission

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{net::Services, players::accounts, store::tables::requests::RequestKey};
 
-type Done = Json<Map<String, serde_json::Value>>;
+type EmptyResponse = Json<Map<String, serde_json::Value>>;
 
 pub(super) async fn new_guest(
     State(services): Shared,
@@ -61,12 +61,12 @@ pub(super) async fn log_out(
     State(services): Shared,
     Caller(account): Caller,
     headers: HeaderMap,
-) -> Result<Done> {
+) -> Result<EmptyResponse> {
     let mut tx = services.store.begin().await?;
     tx.revoke_token(account.id, token(&headers)?).await?;
     tx.commit().await?;
     services.maintenance.apply_notices_everywhere().await;
-    Ok(Done::default())
+    Ok(EmptyResponse::default())
 }
 
 pub(super) async fn own(Caller(account): Caller) -> Json<Account> {
@@ -90,9 +90,9 @@ pub(super) async fn delete(
     sender: Sender,
     Caller(account): Caller,
     Body(request): Body<Farewell>,
-) -> Result<Done> {
+) -> Result<EmptyResponse> {
     accounts::delete(&services.players, sender.address, &account, request.password).await?;
     services.maintenance.apply_notices_everywhere().await;
     services.maintenance.sweep_now();
-    Ok(Done::default())
+    Ok(EmptyResponse::default())
 }

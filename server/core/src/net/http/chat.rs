@@ -13,7 +13,7 @@ use turnpike_protocol::{
 
 use super::{
     Result, Shared,
-    extract::{Body, Caller, Named, Sender, player_called},
+    extract::{Body, Caller, PathMatch, Sender, player_called},
     paging::page_size,
 };
 use crate::{net::Services, players::chat, support::limits::MUTES_MAX};
@@ -48,7 +48,7 @@ pub(super) async fn lobby_chat(
 pub(super) async fn match_chat(
     State(services): Shared,
     caller: Option<Caller>,
-    Named(row): Named,
+    PathMatch(row): PathMatch,
     Query(query): Query<ChatQuery>,
 ) -> Result<Json<ChatLog>> {
     let is_a_player =

@@ -92,9 +92,9 @@ pub(super) fn token_needed() -> Rejection {
 }
 
 /// The id of the match that the path names by its id or its code. There may be no such match.
-pub(super) struct NamedId(pub(super) MatchId);
+pub(super) struct PathMatchId(pub(super) MatchId);
 
-impl FromRequestParts<Arc<Services>> for NamedId {
+impl FromRequestParts<Arc<Services>> for PathMatchId {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
@@ -109,21 +109,21 @@ impl FromRequestParts<Arc<Services>> for NamedId {
 }
 
 /// The match that the path names.
-pub(super) struct Named(pub(super) MatchRow);
+pub(super) struct PathMatch(pub(super) MatchRow);
 
-impl FromRequestParts<Arc<Services>> for Named {
+impl FromRequestParts<Arc<Services>> for PathMatch {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
-        let NamedId(id) = NamedId::from_request_parts(parts, services).await?;
+        let PathMatchId(id) = PathMatchId::from_request_parts(parts, services).await?;
         Ok(Self(services.store.match_by_id(id).await?.ok_or_else(no_such_match)?))
     }
 }
 
 /// The game that the path names.
-pub(super) struct NamedGame(pub(super) Rules);
+pub(super) struct PathGame(pub(super) Rules);
 
-impl FromRequestParts<Arc<Services>> for NamedGame {
+impl FromRequestParts<Arc<Services>> for PathGame {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
@@ -133,11 +133,11 @@ impl FromRequestParts<Arc<Services>> for NamedGame {
     }
 }
 
-/// Where a request came from, and what it knows the server as.
+/// Where a request came from, and the URL by which it reached the server.
 pub(super) struct Sender {
     pub(super) address: Address,
     pub(super) connection: Arc<Connection>,
-    /// The start of an invitation.
+    /// The base URL for invitation links.
     pub(super) origin: Arc<str>,
     pub(super) key: RequestKey,
     /// Someone else at the same address might send that key too.
@@ -152,7 +152,7 @@ impl FromRequestParts<Arc<Services>> for Sender {
         let address =
             services.proxies.client(connection.peer, connection.is_a_proxy, &parts.headers);
         let header = |name: &str| parts.headers.get(name).map(header::HeaderValue::as_bytes);
-        // Only the sender is shown the links that it makes, so anyone may be believed.
+        // These headers need no trust, as only the sender sees the links built from them.
         let scheme = if header("x-forwarded-proto") == Some(b"https") { "https" } else { "http" };
         let origin = match (&services.public_url, header("host").map(Authority::try_from)) {
             (Some(public), _) => public.as_str().into(),

@@ -1,4 +1,4 @@
-//! Whether the server runs, whether its database takes writes, and how it fares.
+//! Liveness, readiness and metrics.
 
 use axum::{extract::State, http::header, response::IntoResponse};
 

@@ -9,7 +9,7 @@ use turnpike_protocol::{
 
 use super::{
     Result, Shared,
-    extract::{Body, Caller, NamedGame, Sender},
+    extract::{Body, Caller, PathGame, Sender},
 };
 use crate::{
     admission::pool::JobOwner,
@@ -17,7 +17,7 @@ use crate::{
     support::failures::game_fault,
 };
 
-fn with_homes(NamedGame(rules): NamedGame) -> Result<Rules> {
+fn with_homes(PathGame(rules): PathGame) -> Result<Rules> {
     match rules.has_homes() {
         true => Ok(rules),
         false => {
@@ -30,7 +30,7 @@ pub(super) async fn look(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    game: NamedGame,
+    game: PathGame,
 ) -> Result<axum::Json<Json>> {
     let owner = JobOwner::answer(sender.address, Some(account.id.0));
     Ok(axum::Json(homes::look(&services.players, owner, account.id, with_homes(game)?).await?))
@@ -40,7 +40,7 @@ pub(super) async fn act(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    game: NamedGame,
+    game: PathGame,
     Body(deed): Body<Json>,
 ) -> Result<axum::Json<Json>> {
     let rules = with_homes(game)?;
@@ -63,7 +63,7 @@ pub(super) async fn characters(
             continue;
         }
         let owner = JobOwner::answer(sender.address, Some(account.id.0));
-        let roster = services.admission.rules_pool.run(owner, || home.visit()?.0.roster()).await;
+        let roster = services.admission.rules_pool.run(owner, || home.open()?.0.roster()).await;
         characters.extend(roster.map_err(game_fault)?.into_iter().map(|resident| Character {
             id: resident.id,
             name: resident.name,

@@ -10,18 +10,18 @@ use turnpike_protocol::{
 
 use super::{
     Created, Result, Shared,
-    extract::{Body, Caller, Named, NamedId, Sender, token_needed},
+    extract::{Body, Caller, PathMatch, PathMatchId, Sender, token_needed},
     paging::{bad_cursor, end_page, page_size},
     upgrade::{Upgraded, upgrade},
 };
 use crate::{
     lobby::{self, Requester, rematch, seats},
     net::ws::Target,
-    store::tables::listing::{Among, Filter},
+    store::tables::listing::{Filter, Scope},
     support::limits::PAGE_BYTES_MAX,
 };
 
-/// It starts the `next` of a page that ends among the matches that wait for the caller.
+/// Prefixes the `next` cursor of a page that ends among the matches awaiting the caller.
 const AWAITING: &str = "w";
 
 pub(super) async fn games(State(services): Shared) -> Json<Games> {
@@ -55,16 +55,16 @@ pub(super) async fn list(
     let before = before.map_err(|_| bad_cursor("before"))?;
     // One more than was asked for shows whether there is another page.
     let mut filter =
-        Filter { among: Among::Public, status: query.status, game, before, limit: limit + 1 };
+        Filter { scope: Scope::Public, status: query.status, game, before, limit: limit + 1 };
     let mut rows = Vec::new();
     if query.mine == Some(true) {
         let player = caller.ok_or_else(token_needed)?.0.id;
         if is_among_the_awaiting {
             rows =
-                services.store.matches(Filter { among: Among::Awaiting(player), ..filter }).await?;
+                services.store.matches(Filter { scope: Scope::Awaiting(player), ..filter }).await?;
             (filter.before, filter.limit) = (None, filter.limit - rows.len() as u32);
         }
-        filter.among = Among::NotAwaiting(player);
+        filter.scope = Scope::NotAwaiting(player);
     }
     let awaiting = rows.len();
     let mut rest = services.store.matches(filter).await?;
@@ -84,7 +84,11 @@ pub(super) async fn list(
     Ok(Json(Matches { matches, next }))
 }
 
-pub(super) async fn one(State(services): Shared, sender: Sender, Named(row): Named) -> Json<Match> {
+pub(super) async fn one(
+    State(services): Shared,
+    sender: Sender,
+    PathMatch(row): PathMatch,
+) -> Json<Match> {
     Json(row.describe(&sender.origin, &services.games))
 }
 
@@ -109,7 +113,7 @@ pub(super) async fn rematch(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    NamedId(id): NamedId,
+    PathMatchId(id): PathMatchId,
 ) -> Result<Created<Match>> {
     services.admission.limits.new_matches.check(Some(account.id), sender.address)?;
     let row = rematch::rematch(
@@ -126,7 +130,7 @@ pub(super) async fn join(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    NamedId(id): NamedId,
+    PathMatchId(id): PathMatchId,
     Body(request): Body<Join>,
 ) -> Result<Json<Seated>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
@@ -145,7 +149,7 @@ pub(super) async fn stakes(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Named(row): Named,
+    PathMatch(row): PathMatch,
     Body(request): Body<Join>,
 ) -> Result<Json<Stakes>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
@@ -159,7 +163,7 @@ pub(super) async fn unseat(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    NamedId(id): NamedId,
+    PathMatchId(id): PathMatchId,
     Path((_, seat)): Path<(String, u16)>,
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
@@ -174,7 +178,7 @@ pub(super) async fn start(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    NamedId(id): NamedId,
+    PathMatchId(id): PathMatchId,
     Body(request): Body<Start>,
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
@@ -186,7 +190,7 @@ pub(super) async fn cancel(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    NamedId(id): NamedId,
+    PathMatchId(id): PathMatchId,
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     Ok(Json(
@@ -199,7 +203,7 @@ pub(super) async fn cancel(
 pub(super) async fn follow(
     State(services): Shared,
     sender: Sender,
-    Named(row): Named,
+    PathMatch(row): PathMatch,
     request: Request,
 ) -> Result<Upgraded> {
     upgrade(

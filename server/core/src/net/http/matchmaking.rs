@@ -14,7 +14,7 @@ use turnpike_protocol::{
 
 use super::{
     Result, Shared,
-    extract::{Body, Caller, NamedGame, Sender},
+    extract::{Body, Caller, PathGame, Sender},
 };
 use crate::lobby::{Requester, events, matchmaking};
 
@@ -22,7 +22,7 @@ pub(super) async fn join_queue(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    NamedGame(rules): NamedGame,
+    PathGame(rules): PathGame,
     Body(request): Body<Join>,
 ) -> Result<Json<Queued>> {
     services.admission.limits.new_matches.check(Some(account.id), sender.address)?;
@@ -33,21 +33,21 @@ pub(super) async fn join_queue(
 pub(super) async fn poll_queue(
     State(services): Shared,
     Caller(account): Caller,
-    NamedGame(rules): NamedGame,
+    PathGame(rules): PathGame,
 ) -> Result<Json<Queued>> {
     services.players.presence.see_in_the_lobby(&account, Instant::now());
-    Ok(Json(matchmaking::ask(&services.lobby, rules, account.id).await?))
+    Ok(Json(matchmaking::poll(&services.lobby, rules, account.id).await?))
 }
 
 pub(super) async fn leave_queue(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    NamedGame(rules): NamedGame,
+    PathGame(rules): PathGame,
 ) -> Result<Json<Queued>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     services.store.leave_queue(account.id, rules.name()).await?;
-    Ok(Json(matchmaking::ask(&services.lobby, rules, account.id).await?))
+    Ok(Json(matchmaking::poll(&services.lobby, rules, account.id).await?))
 }
 
 pub(super) async fn schedule(

@@ -46,7 +46,7 @@ impl<T: Serialize> IntoResponse for Created<T> {
     }
 }
 
-/// Whose pages the server is for.
+/// Which web page to serve, and which other origins may call the API.
 pub(crate) struct Site {
     /// It takes the place of the built-in page.
     pub(crate) folder: Option<PathBuf>,
@@ -122,7 +122,7 @@ pub(crate) fn router(services: Arc<Services>, site: Site) -> Router {
         .with_state(services)
 }
 
-/// A token is sent by hand and never as a cookie, so another site gains nothing of a visitor's.
+/// Tokens travel in a header and never as cookies, so another site cannot act as its visitor.
 fn open_to(origins: Vec<HeaderValue>) -> CorsLayer {
     let [key, last_event] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
     let is_for_all = origins.iter().any(|origin| origin == "*");
@@ -147,8 +147,8 @@ async fn limit_the_rate(
     .await)
 }
 
-/// Gives a request a task of its own. A client that hangs up then cannot cut a transaction short,
-/// or come between a commit and telling the match of it.
+/// Runs a request in its own task, so that a client's disconnect cannot cancel it in the middle of
+/// a transaction, or between a commit and notifying the match.
 async fn run_to_the_end(State(services): Shared, request: Request, next: Next) -> Response {
     let response = services.shutdown.tasks.spawn(next.run(request)).await.unwrap_or_else(|_| {
         Rejection(Failure::new(Code::Internal, "The server failed. Its log says why."))

@@ -1,4 +1,4 @@
-//! What a player who comes and goes needs: word of their matches, and where they left off.
+//! News of a player's matches, and bookmarks of the last turn that they saw.
 
 use std::convert::Infallible;
 
@@ -19,7 +19,7 @@ use turnpike_protocol::{
 
 use super::{
     Result, Shared,
-    extract::{Body, Caller, Named, NamedId, Sender, token},
+    extract::{Body, Caller, PathMatch, PathMatchId, Sender, token},
     upgrade::{Upgraded, upgrade},
 };
 use crate::{
@@ -38,7 +38,7 @@ impl IntoResponse for EventStream {
     }
 }
 
-/// Only the last moves the id on, so that a client which stops among them loses none.
+/// Only the last event advances the id, so a client that disconnects midway loses none.
 fn events(all: Vec<News>, floor_ms: u64, next_floor_ms: u64) -> impl Iterator<Item = Event> {
     let count = all.len();
     all.into_iter().enumerate().map(move |(index, news)| {
@@ -75,7 +75,7 @@ pub(super) async fn listen(
     });
     let all = stream::iter(first.chain([ready])).chain(later.flatten()).map(Ok::<_, Infallible>);
     Ok(EventStream(
-        Sse::new(fair_share::carried_by(all))
+        Sse::new(fair_share::inherited_by_stream(all))
             .keep_alive(KeepAlive::new().interval(PING_EVERY.get()))
             .into_response(),
     ))
@@ -92,7 +92,7 @@ pub(super) async fn follow(
 pub(super) async fn bookmark(
     State(services): Shared,
     Caller(account): Caller,
-    NamedId(id): NamedId,
+    PathMatchId(id): PathMatchId,
 ) -> Result<Json<Bookmark>> {
     let not_seated = || Failure::new(Code::Forbidden, "You have no seat in this match.");
     let seen = services.store.bookmark(id, account.id).await?.ok_or_else(not_seated)?;
@@ -103,7 +103,7 @@ pub(super) async fn move_bookmark(
     State(services): Shared,
     sender: Sender,
     Caller(account): Caller,
-    Named(row): Named,
+    PathMatch(row): PathMatch,
     Body(request): Body<Bookmark>,
 ) -> Result<Json<Bookmark>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
@@ -111,5 +111,5 @@ pub(super) async fn move_bookmark(
         .store
         .move_bookmark(row.id, account.id, within("seen", request.seen, 0..=row.turns_played)?)
         .await?;
-    bookmark(State(services), Caller(account), NamedId(row.id)).await
+    bookmark(State(services), Caller(account), PathMatchId(row.id)).await
 }

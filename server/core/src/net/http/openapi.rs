@@ -15,7 +15,7 @@ use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION, world::News};
 
 use super::{
     Created, Result, Shared,
-    extract::{Body, Caller, Named, NamedGame, NamedId, Sender},
+    extract::{Body, Caller, PathGame, PathMatch, PathMatchId, Sender},
     news::EventStream,
     replay::JsonLines,
     upgrade::Upgraded,
@@ -25,7 +25,7 @@ use crate::net::Services;
 pub(super) struct Api {
     router: Router<Arc<Services>>,
     paths: Value,
-    /// The one that is being described.
+    /// The operation that is being described.
     operation: Value,
     requests: SchemaGenerator,
     answers: SchemaGenerator,
@@ -102,16 +102,16 @@ impl Api {
     }
 }
 
-/// Something that a handler takes or gives.
+/// A handler's argument or return type, which adds itself to the OpenAPI operation.
 pub(super) trait Part {
     fn describe(_: &mut Api) {}
 }
 
 impl Part for Shared {}
 impl Part for Sender {}
-impl Part for Named {}
-impl Part for NamedGame {}
-impl Part for NamedId {}
+impl Part for PathMatch {}
+impl Part for PathGame {}
+impl Part for PathMatchId {}
 impl Part for HeaderMap {}
 impl Part for Request {}
 impl<T> Part for Path<T> {}

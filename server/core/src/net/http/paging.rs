@@ -1,4 +1,4 @@
-//! What lists that come in pages share.
+//! Helpers for paginated lists.
 
 use turnpike_protocol::{Code, Failure};
 

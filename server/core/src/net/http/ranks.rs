@@ -13,17 +13,17 @@ use turnpike_protocol::{
 
 use super::{
     Result, Shared,
-    extract::{Caller, NamedGame, player_called, token_needed},
+    extract::{Caller, PathGame, player_called, token_needed},
     paging::{bad_cursor, end_page, page_size},
 };
 use crate::{
     net::Services, players::seasons, store::tables::ranks::RankRow, support::clock::now_ms,
 };
 
-/// A page's last line.
+/// Identifies the last row of a page.
 #[derive(Clone, Copy)]
 struct Cursor {
-    /// How many lines there are down to it. Equal scores share a rank, so that may be less.
+    /// The number of rows up to this one. Its rank may be lower, as equal scores share a rank.
     lines: u32,
     rank: u32,
     score: i32,
@@ -52,7 +52,7 @@ impl Cursor {
     }
 }
 
-/// Its lines with their ranks, and its `next`.
+/// Returns a page's rows with their ranks, and the `next` cursor.
 async fn page(
     services: &Services,
     game: &str,
@@ -77,7 +77,7 @@ async fn page(
 
 pub(super) async fn leaderboard(
     State(services): Shared,
-    NamedGame(rules): NamedGame,
+    PathGame(rules): PathGame,
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Leaderboard>> {
     let (lines, next) = page(&services, rules.name(), None, query.limit, query.after).await?;
@@ -94,7 +94,7 @@ pub(super) async fn leaderboard(
 
 pub(super) async fn league(
     State(services): Shared,
-    NamedGame(rules): NamedGame,
+    PathGame(rules): PathGame,
     Query(query): Query<LeagueQuery>,
 ) -> Result<Json<League>> {
     let season = query.season.unwrap_or_else(|| seasons::at(now_ms()));
@@ -118,7 +118,7 @@ pub(super) async fn league(
 
 pub(super) async fn records(
     State(services): Shared,
-    NamedGame(rules): NamedGame,
+    PathGame(rules): PathGame,
 ) -> Result<Json<Records>> {
     Ok(Json(Records { records: services.store.records(rules.name()).await? }))
 }

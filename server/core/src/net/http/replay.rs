@@ -14,7 +14,7 @@ use turnpike_protocol::{
 
 use super::{
     Result, Shared,
-    extract::{self, Caller, NamedGame, NamedId, Sender},
+    extract::{self, Caller, PathGame, PathMatchId, Sender},
 };
 use crate::{
     admission::pool::JobOwner,
@@ -35,7 +35,7 @@ pub(super) async fn download(
     State(services): Shared,
     sender: Sender,
     caller: Option<Caller>,
-    NamedId(id): NamedId,
+    PathMatchId(id): PathMatchId,
 ) -> Result<JsonLines> {
     let permit = services.admission.limits.wait_to_download(sender.address).await?;
     let row = services.store.match_by_id(id).await?.ok_or_else(no_such_match)?;
@@ -67,18 +67,18 @@ pub(super) async fn download(
             writing.await.map(|(lines, writer)| Some((lines, (writer, pages, pool, permit))))
         },
     );
-    // An error breaks the response off, so that a part cannot pass for the whole.
+    // An error aborts the response, so that a partial replay cannot look complete.
     let lines = stream::iter([Ok(header)])
         .chain(rest)
         .inspect_err(|error| tracing::error!("a replay broke off: {error}"));
-    Ok(JsonLines(Body::from_stream(fair_share::carried_by(lines))))
+    Ok(JsonLines(Body::from_stream(fair_share::inherited_by_stream(lines))))
 }
 
-/// Puts turns in words for a page that has opened a replay which 0.1.0 saved.
+/// Narrates turns for the web page, as replays saved by 0.1.0 have no sentences.
 pub(super) async fn log(
     State(services): Shared,
     sender: Sender,
-    NamedGame(rules): NamedGame,
+    PathGame(rules): PathGame,
     extract::Body(request): extract::Body<LogRequest>,
 ) -> axum::Json<Logs> {
     let LogRequest { mut view, turns, reason, scene } = request;

@@ -1,4 +1,4 @@
-//! Turns a request into a WebSocket, which `listen` takes over once the answer has been sent.
+//! Upgrades a request to a WebSocket, which `listener` takes over once the response is sent.
 
 use axum::{
     extract::Request,

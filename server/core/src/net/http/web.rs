@@ -56,7 +56,7 @@ impl Asset {
         Self::new("index.html".as_ref(), html)
     }
 
-    /// A browser asks again each time, so an upgrade never mixes old modules with new.
+    /// Browsers must revalidate each time, so an upgrade never mixes old modules with new.
     fn respond(&self, request: &HeaderMap) -> Response {
         let headers = [
             (header::CONTENT_TYPE, &*self.content_type),

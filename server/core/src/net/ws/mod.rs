@@ -29,7 +29,7 @@ use self::{
 };
 use super::Services;
 use crate::{
-    admission::{pool::JobOwner, rate_limits::Held},
+    admission::{pool::JobOwner, rate_limits::ConcurrencyPermit},
     matches::{narrator::Narrator, runtime::match_span},
     model::{
         address::Address,
@@ -57,7 +57,7 @@ pub(crate) enum Target {
 pub(crate) struct SocketClient {
     pub(crate) address: Address,
     pub(crate) origin: Arc<str>,
-    pub(crate) _counted: Held<Address>,
+    pub(crate) _counted: ConcurrencyPermit<Address>,
 }
 
 fn config() -> WebSocketConfig {
@@ -67,7 +67,7 @@ fn config() -> WebSocketConfig {
         .max_message_size(Some(MESSAGE_BYTES_MAX))
 }
 
-/// `read_ahead` is what came right behind the request.
+/// `read_ahead` holds the bytes that arrived right after the upgrade request.
 pub(crate) async fn serve(
     services: &Arc<Services>,
     (id, rules): (MatchId, Option<Rules>),
@@ -105,7 +105,7 @@ pub(crate) async fn serve(
         .ok();
 }
 
-/// Gives the close code.
+/// Drains the send queue, fetching missed turns as needed. Returns the close code.
 async fn write(
     services: &Services,
     of: (MatchId, Option<Rules>),
@@ -115,7 +115,7 @@ async fn write(
     loop {
         match send_queue.drain().await {
             Interruption::Close(code) => return code,
-            // What is rare is boxed, here and in the reader, or every socket would keep room for it.
+            // Rare paths are boxed, here and in the reader, to keep every socket's future small.
             Interruption::Fetch(history) => {
                 match Box::pin(first_page(services, of, client, history)).await {
                     Some(turns) => send_queue.fetched(turns),
@@ -155,7 +155,7 @@ async fn close_gracefully(socket: &mut Socket, send_queue: &SendQueue, code: u16
     socket.close(Some(CloseFrame { code: code.into(), reason: "".into() })).await.ok();
     tokio::select! {
         _ = send_queue.drain() => {}
-        // Hanging up on unread input would reset the connection, and could lose what was sent.
+        // Closing with unread input would reset the connection, and could lose what was sent.
         () = async { while let Some(Ok(_)) = socket.next().await {} } => {}
     }
 }

@@ -29,7 +29,7 @@ use crate::{
 };
 
 type Socket = WebSocketStream<TcpStream>;
-/// With no failure, there is nothing to explain, or nobody to hear it.
+/// `Err(None)` closes the socket with no error message.
 type Result<T> = std::result::Result<T, Option<Failure>>;
 
 pub(crate) async fn serve(
@@ -94,7 +94,7 @@ async fn follow(
     let mut later = pin!(stream::unfold(feed, |mut feed| async {
         Some(((feed.next().await?, feed.floor_ms), feed))
     }));
-    let (mut pings, mut heard_at) =
+    let (mut pings, mut received_at) =
         (tokio::time::interval(PING_EVERY.get()), std::time::Instant::now());
     loop {
         tokio::select! {
@@ -102,12 +102,12 @@ async fn follow(
                 (news, _) if news.is_empty() => {}
                 (news, floor_ms) => send(socket, &NewsMessage::News { news, position: floor_ms.to_string() }).await?,
             },
-            _ = pings.tick() => match heard_at.elapsed() < SILENCE_MAX.get() {
+            _ = pings.tick() => match received_at.elapsed() < SILENCE_MAX.get() {
                 true => send_frame(socket, Message::Ping(Default::default())).await?,
                 false => return Err(None),
             },
             frame = socket.next() => {
-                heard_at = std::time::Instant::now();
+                received_at = std::time::Instant::now();
                 services.admission.limits.messages.check(Some(account), client.address)?;
                 match request(frame.ok_or(None)?.map_err(|_| None)?)? {
                     Some(NewsRequest::Ping) => send(socket, &NewsMessage::Pong).await?,

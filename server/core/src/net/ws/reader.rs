@@ -54,7 +54,7 @@ impl From<Failure> for Refusal {
     }
 }
 
-/// A socket cannot go on without its token or its match, but may do better another time.
+/// A token or match failure closes the socket. The client may retry, unless it is unauthorised.
 fn fatal(failure: Failure) -> Refusal {
     let for_good = failure.code == Code::Unauthorized;
     Refusal(failure, Some(if for_good { close::REFUSED } else { close::TRY_AGAIN }))
@@ -84,12 +84,12 @@ impl<'a> Reader<'a> {
 
     /// Reads until the socket should close, and gives the close code.
     pub(super) async fn run(&mut self) -> u16 {
-        // One timer serves for all, and no message has to move it.
+        // One timer covers hello, pings and silence, and is not reset for each message.
         let mut timer = pin!(sleep(HELLO_WAIT.get()));
-        let mut heard_at = Instant::now();
+        let mut received_at = Instant::now();
         loop {
-            let takes_more =
-                self.connection.as_ref().is_none_or(|connection| connection.takes_more());
+            let can_take_a_message =
+                self.connection.as_ref().is_none_or(|connection| connection.can_take_a_message());
             let maintenance =
                 self.connection.as_mut().map(|connection| connection.needs_maintenance());
             let (id, result) = tokio::select! {
@@ -100,13 +100,13 @@ impl<'a> Reader<'a> {
                 }
                 Some(()) = OptionFuture::from(maintenance) => (None, self.maintain().await),
                 () = &mut timer => {
-                    if self.connection.is_some() && heard_at.elapsed() >= SILENCE_MAX.get() {
+                    if self.connection.is_some() && received_at.elapsed() >= SILENCE_MAX.get() {
                         return close::TRY_AGAIN;
                     }
-                    timer.as_mut().reset((Instant::now() + PING_EVERY.get()).min(heard_at + SILENCE_MAX.get()));
+                    timer.as_mut().reset((Instant::now() + PING_EVERY.get()).min(received_at + SILENCE_MAX.get()));
                     (None, self.keep_alive().await)
                 }
-                frame = next_frame(&mut self.read_ahead, &mut self.socket), if takes_more => {
+                frame = next_frame(&mut self.read_ahead, &mut self.socket), if can_take_a_message => {
                     let read = match frame {
                         Some(Ok(Message::Text(text))) => {
                             let Envelope { message, id, .. } = ClientMessage::parse(&text);
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
                         Some(Err(tungstenite::Error::Capacity(_))) => (None, Err(too_large())),
                         _ => return CLOSE_NORMAL,
                     };
-                    heard_at = Instant::now();
+                    received_at = Instant::now();
                     read
                 }
             };
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
         let muted_by = self.services.store.muters_of(account.id).await?;
         let (players, id, address) = (self.services.players.clone(), self.id, self.client.address);
         // In a task of its own, as a socket may close in the middle of the transaction.
-        let storing = self.services.shutdown.tasks.spawn(fair_share::carried(async move {
+        let storing = self.services.shutdown.tasks.spawn(fair_share::inherited(async move {
             chat::say_in_match(&players, id, &account, address, &text).await
         }));
         let line = Box::new(storing.await.map_err(|_| database_unavailable())??);

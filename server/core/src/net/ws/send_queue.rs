@@ -1,4 +1,4 @@
-//! What is on its way to a socket, bounded in bytes. Adding to it never waits, so no reader can
+//! A socket's outgoing queue, bounded in bytes. Adding to it never waits, so a slow client cannot
 //! slow a match.
 //!
 //! Messages are shared between sockets, and whoever adds some writes them at once. Tungstenite would
@@ -38,9 +38,9 @@ use crate::{
 };
 
 const FRAMES_IN_A_WRITE_MAX: usize = 16;
-/// Less is a turn on its way, and no backlog.
+/// A smaller queue is just a turn in transit, and does not count as a backlog.
 const BACKLOG_BYTES_MIN: usize = 64 * 1024;
-/// The room that an empty queue keeps.
+/// The capacity that an empty queue keeps.
 const SLOTS_KEPT: usize = 8;
 
 /// A frame from a server has no mask.
@@ -82,8 +82,8 @@ impl From<Outgoing> for Item {
 pub(crate) struct SendQueue {
     socket: OwnedWriteHalf,
     queue: Mutex<Queue>,
-    /// There is something that the socket's own task has to see to.
-    is_stuck: Notify,
+    /// Wakes the socket's own task when a flush could not empty the queue.
+    needs_drain: Notify,
 }
 
 #[derive(Default)]
@@ -91,15 +91,15 @@ struct Queue {
     /// Each with the bytes that it counts for.
     waiting: VecDeque<(Item, usize)>,
     bytes: usize,
-    /// These, with those of the address's other sockets.
+    /// The total for all of the address's sockets, including this one.
     bytes_of_the_address: Arc<AtomicUsize>,
     /// Once one message has been dropped so is every later one, so the reader never sees a gap.
-    intake: Intake,
+    state: QueueState,
     full_since: Option<Instant>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Intake {
+enum QueueState {
     #[default]
     Open,
     Overflowed,
@@ -107,13 +107,13 @@ enum Intake {
 }
 
 /// Why writing has stopped.
-enum Halt {
+enum Stopped {
     Empty,
     Full { since: Instant },
     Interrupted(Interruption),
 }
 
-/// What only the socket's own task can do.
+/// Work that only the socket's own task can do.
 pub(crate) enum Interruption {
     Fetch(MissedTurns),
     Close(u16),
@@ -129,7 +129,7 @@ impl Queue {
     fn insert(&mut self, at: Option<usize>, item: Item) {
         let is_crowded = self.bytes_of_the_address.load(Relaxed) > SEND_QUEUE_BYTES_OF_AN_ADDRESS;
         if self.bytes > if is_crowded { BACKLOG_BYTES_MIN } else { SEND_QUEUE_BYTES_MAX } {
-            self.intake = Intake::Overflowed;
+            self.state = QueueState::Overflowed;
             return;
         }
         let length = if let Item::Frame(_, frames) = &item { frames.len() } else { 0 };
@@ -149,30 +149,32 @@ impl Queue {
         self.waiting.iter().position(|(item, _)| matches!(item, Item::Missed(_)))
     }
 
-    fn write(&mut self, socket: &OwnedWriteHalf) -> Halt {
+    fn write(&mut self, socket: &OwnedWriteHalf) -> Stopped {
         loop {
             match self.waiting.front() {
-                _ if self.intake == Intake::Overflowed => {
-                    return Halt::Interrupted(Interruption::Close(close::TRY_AGAIN));
+                _ if self.state == QueueState::Overflowed => {
+                    return Stopped::Interrupted(Interruption::Close(close::TRY_AGAIN));
                 }
                 Some((Item::Frame(..), _)) => {}
                 Some((Item::Missed(missed), _)) => {
-                    return Halt::Interrupted(Interruption::Fetch(missed.clone()));
+                    return Stopped::Interrupted(Interruption::Fetch(missed.clone()));
                 }
                 Some((Item::Close(code), _)) => {
-                    return Halt::Interrupted(Interruption::Close(*code));
+                    return Stopped::Interrupted(Interruption::Close(*code));
                 }
                 None => {
                     self.waiting.shrink_to(SLOTS_KEPT);
-                    return Halt::Empty;
+                    return Stopped::Empty;
                 }
             }
             match self.write_once(socket) {
                 Ok(()) => self.full_since = None,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    return Halt::Full { since: *self.full_since.get_or_insert_with(Instant::now) };
+                    return Stopped::Full {
+                        since: *self.full_since.get_or_insert_with(Instant::now),
+                    };
                 }
-                Err(_) => return Halt::Interrupted(Interruption::Close(close::TRY_AGAIN)),
+                Err(_) => return Stopped::Interrupted(Interruption::Close(close::TRY_AGAIN)),
             }
         }
     }
@@ -201,7 +203,7 @@ impl SendQueue {
     pub(crate) fn new(socket: OwnedWriteHalf, bytes_of_the_address: Arc<AtomicUsize>) -> Arc<Self> {
         let mut queue = Queue::default();
         queue.bytes_of_the_address = bytes_of_the_address;
-        Arc::new(Self { socket, queue: queue.into(), is_stuck: Notify::new() })
+        Arc::new(Self { socket, queue: queue.into(), needs_drain: Notify::new() })
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -210,7 +212,7 @@ impl SendQueue {
 
     fn add(&self, item: Item) {
         let mut queue = self.queue();
-        if queue.intake == Intake::Open {
+        if queue.state == QueueState::Open {
             queue.insert(None, item);
         }
     }
@@ -220,17 +222,17 @@ impl SendQueue {
         self.flush();
     }
 
-    /// Writes whenever the socket has room, until it meets a chore. It can be cancelled.
+    /// Writes whenever the socket has room, until there is an [`Interruption`]. Cancel-safe.
     pub(crate) async fn drain(&self) -> Interruption {
         loop {
-            let halt = self.queue().write(&self.socket);
-            match halt {
-                Halt::Empty => self.is_stuck.notified().await,
-                Halt::Full { since } if since.elapsed() < SILENCE_MAX.get() => {
+            let stop = self.queue().write(&self.socket);
+            match stop {
+                Stopped::Empty => self.needs_drain.notified().await,
+                Stopped::Full { since } if since.elapsed() < SILENCE_MAX.get() => {
                     Box::pin(self.wait_for_room(since)).await
                 }
-                Halt::Full { .. } => return Interruption::Close(close::TRY_AGAIN),
-                Halt::Interrupted(interruption) => return interruption,
+                Stopped::Full { .. } => return Interruption::Close(close::TRY_AGAIN),
+                Stopped::Interrupted(interruption) => return interruption,
             }
         }
     }
@@ -238,12 +240,12 @@ impl SendQueue {
     async fn wait_for_room(&self, since: Instant) {
         tokio::select! {
             _ = self.socket.writable() => {}
-            () = self.is_stuck.notified() => {}
+            () = self.needs_drain.notified() => {}
             () = sleep_until(since + SILENCE_MAX.get()) => {}
         }
     }
 
-    /// Puts turns in the place of the history that was to be fetched. They do not count as a backlog.
+    /// Replaces the start of the first `Missed` item with fetched turns, which count as 0 bytes.
     pub(crate) fn fetched(&self, turns: Vec<Outgoing>) {
         let mut queue = self.queue();
         let Some(at) = queue.first_missed() else { return };
@@ -256,12 +258,12 @@ impl SendQueue {
         turns.into_iter().rev().for_each(|turn| queue.waiting.insert(at, (turn.into(), 0)));
     }
 
-    /// Drops all but a frame that may be half written. From now on only tungstenite is heard.
+    /// Drops all but a frame that may be half written. Only control frames are accepted afterwards.
     pub(crate) fn clear_for_closing(&self) {
         let mut queue = self.queue();
         let first = queue.waiting.pop_front();
         *queue = Queue::default();
-        queue.intake = Intake::Closing;
+        queue.state = QueueState::Closing;
         if let Some((frames @ Item::Frame(..), _)) = first {
             queue.waiting.push_back((frames, 0));
         }
@@ -275,13 +277,13 @@ impl SocketWriter for SendQueue {
 
     /// What the socket has no room for is left to [`SendQueue::drain`].
     fn flush(&self) {
-        if !matches!(self.queue().write(&self.socket), Halt::Empty) {
-            self.is_stuck.notify_one();
+        if !matches!(self.queue().write(&self.socket), Stopped::Empty) {
+            self.needs_drain.notify_one();
         }
     }
 }
 
-/// Takes tungstenite's own frames: pings, pongs and the close. They do not wait for a long catch-up.
+/// Queues tungstenite's own frames (ping, pong and close), ahead of any missed turns to fetch.
 pub(crate) struct ControlFrames(pub(crate) Arc<SendQueue>);
 
 impl AsyncWrite for ControlFrames {
@@ -328,7 +330,7 @@ mod tests {
         let mut bytes = vec![0; length];
         tokio::select! {
             read = reader.read_exact(&mut bytes) => read.unwrap(),
-            _ = send_queue.drain() => panic!("the outbox gave up"),
+            _ = send_queue.drain() => panic!("the send queue gave up"),
         };
         bytes
     }
@@ -368,7 +370,7 @@ mod tests {
             (0..3).for_each(|_| send_queue.add(frame.clone()));
             all.push((send_queue, reader));
         }
-        let has_overflowed = |nth: usize| all[nth].0.queue().intake == Intake::Overflowed;
+        let has_overflowed = |nth: usize| all[nth].0.queue().state == QueueState::Overflowed;
         assert_eq!([0, 49].map(has_overflowed), [false, true]);
         drop(all);
         assert_eq!(shared.load(Relaxed), 0);

@@ -11,17 +11,17 @@ use crate::{
 
 fn last(rig: &mut Rig, subscriber: SubscriberId) -> Value {
     rig.settle();
-    rig.hear(subscriber).pop().unwrap()
+    rig.recv(subscriber).pop().unwrap()
 }
 
 fn miss_deadline(rig: &mut Rig) {
     rig.settle();
-    rig.pass(TURN_MS);
+    rig.advance(TURN_MS);
     rig.settle();
 }
 
 #[test]
-fn after_two_misses_a_bot_stands_in_until_the_player_is_heard_from() {
+fn after_two_misses_a_bot_stands_in_until_the_player_returns() {
     for way in ["back", "orders", "late orders"] {
         let (mut rig, [ann, bo]) = Rig::seated();
         for (turn, waiting) in [(1, json!([[0, 1], null])), (2, json!([[0], [1]]))] {
@@ -32,7 +32,7 @@ fn after_two_misses_a_bot_stands_in_until_the_player_is_heard_from() {
         }
         rig.order(ann, 3, 5, true);
         rig.settle();
-        assert_eq!(rig.hear(ann)[1]["frames"], json!([[0, 5], [1, ORDER_OF_A_BOT]]));
+        assert_eq!(rig.recv(ann)[1]["frames"], json!([[0, 5], [1, ORDER_OF_A_BOT]]));
 
         match way {
             "late orders" => rig.order(bo, 3, 6, true),
@@ -55,7 +55,7 @@ fn the_count_outlasts_a_crash_and_the_last_to_leave_still_get_their_time() {
         miss_deadline(&mut rig);
         rig.crash(0);
         rig.settle();
-        rig.pass(TURN_MS / 10);
+        rig.advance(TURN_MS / 10);
     }
     assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
 }
@@ -63,9 +63,9 @@ fn the_count_outlasts_a_crash_and_the_last_to_leave_still_get_their_time() {
 #[test]
 fn a_turn_with_no_deadline_waits_two_weeks() {
     let mut rig = Rig::new(1, |settings| settings.turn_ms = None);
-    rig.pass(IDLE_MS_MAX - 1);
+    rig.advance(IDLE_MS_MAX - 1);
     assert!(rig.work.is_none());
-    rig.pass(1);
+    rig.advance(1);
     rig.settle();
     assert_eq!(rig.stored.snapshot.row.outcome.unwrap().reason, "abandoned");
 }
@@ -78,9 +78,9 @@ fn neither_downtime_nor_idleness_loses_a_lone_players_draft() {
     rig.settle();
     rig.crash(2 * IDLE_MS_MAX);
     rig.settle();
-    rig.pass(DAY_MS - 1);
+    rig.advance(DAY_MS - 1);
     assert!(rig.work.is_none() && rig.open_turn().deadline_ms.is_none());
-    rig.pass(DAY_MS);
+    rig.advance(DAY_MS);
     rig.settle();
     assert_eq!(json!(rig.stored.turns[0].resolved(None).frames), json!([[0, 5]]));
     assert_eq!(rig.stored.endings, 0);

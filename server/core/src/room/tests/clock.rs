@@ -14,13 +14,13 @@ fn on_clock(humans: u16, adjust: impl FnOnce(&mut Settings)) -> (Rig, Subscriber
         adjust(settings);
     });
     let subscriber = rig.connect((humans > 0).then_some(0), None);
-    rig.hear(subscriber);
+    rig.recv(subscriber);
     (rig, subscriber)
 }
 
 fn play_a_turn(rig: &mut Rig) {
     rig.settle();
-    rig.pass(CLOCK_MS);
+    rig.advance(CLOCK_MS);
     rig.settle();
 }
 
@@ -37,7 +37,7 @@ fn a_turn_closes_on_time_whoever_is_ready_and_the_creator_can_set_its_pace() {
         });
         rig.order(ann, 1, 5, true);
         for (at_ms, turns) in [(0, 0), (length_ms - 1, 0), (length_ms, 1)] {
-            rig.pass(at_ms - rig.now_ms);
+            rig.advance(at_ms - rig.now_ms);
             rig.settle();
             assert_eq!(rig.stored.turns.len(), turns);
         }
@@ -54,7 +54,7 @@ fn bots_alone_do_not_wait_for_the_clock() {
 fn the_game_merges_late_orders_or_finds_them_stale() {
     let (mut rig, ann) = on_clock(1, |_| {});
     (0..3).for_each(|_| play_a_turn(&mut rig));
-    rig.hear(ann);
+    rig.recv(ann);
     for (turn, order) in [(1, 1), (2, 20), (4, 300), (5, 4000)] {
         rig.order(ann, turn, order, false);
     }
@@ -68,10 +68,10 @@ fn the_game_merges_late_orders_or_finds_them_stale() {
 }
 
 #[test]
-fn orders_that_come_between_two_turns_count_in_the_second_or_are_told_of_a_failure() {
+fn orders_that_come_between_two_turns_count_in_the_second_or_get_an_error() {
     for store_fails in [false, true] {
         let (mut rig, ann) = on_clock(1, |_| {});
-        rig.pass(CLOCK_MS);
+        rig.advance(CLOCK_MS);
         rig.order(ann, 1, 7, false);
         rig.finish();
         rig.order(ann, 1, 80, false);

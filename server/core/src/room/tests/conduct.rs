@@ -1,4 +1,4 @@
-//! What a match's ending is told about how it was played.
+//! What the verdict learns about how a match was played.
 
 use turnpike_engine::host::Verdict;
 use turnpike_protocol::Json;
@@ -17,7 +17,7 @@ fn play(rig: &mut Rig, turn: u32, subscribers: &[SubscriberId]) {
     subscribers.iter().for_each(|&subscriber| rig.order(subscriber, turn, 5, true));
     rig.settle();
     if rig.stored.snapshot.row.turns_played < turn {
-        rig.pass(TURN_MS);
+        rig.advance(TURN_MS);
         rig.settle();
     }
 }

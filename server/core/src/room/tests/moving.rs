@@ -9,19 +9,19 @@ use crate::{
 #[test]
 fn a_pause_stops_the_deadline_but_not_players_who_are_all_ready() {
     let (mut rig, [ann, bo]) = Rig::seated();
-    rig.pass(TURN_MS - 1);
+    rig.advance(TURN_MS - 1);
     rig.handle(Event::Paused(true));
-    rig.pass(9 * TURN_MS);
+    rig.advance(9 * TURN_MS);
     rig.settle();
     assert_eq!(rig.gist(ann), "match, prompt 1, error unavailable");
     for subscriber in [ann, bo] {
         rig.order(subscriber, 1, 5, true);
     }
     rig.settle();
-    rig.pass(9 * TURN_MS);
+    rig.advance(9 * TURN_MS);
     rig.handle(Event::Paused(false));
     rig.settle();
-    let prompt = rig.hear(ann).pop().unwrap();
+    let prompt = rig.recv(ann).pop().unwrap();
     assert!(prompt["turn"] == 2 && prompt["ms_left"].as_u64().unwrap() >= TURN_MS, "{prompt}");
 }
 
@@ -29,7 +29,7 @@ fn a_pause_stops_the_deadline_but_not_players_who_are_all_ready() {
 fn a_stranded_player_gets_fresh_time_and_a_spectator_gets_none() {
     let (mut rig, [ann, _]) = Rig::seated();
     let spectator = rig.connect(None, None);
-    rig.pass(TURN_MS - 100);
+    rig.advance(TURN_MS - 100);
     for (subscriber, is_fresh) in [(spectator, false), (ann, true)] {
         rig.handle(Event::ConnectionLost(subscriber));
         rig.settle();
@@ -40,7 +40,7 @@ fn a_stranded_player_gets_fresh_time_and_a_spectator_gets_none() {
 #[test]
 fn a_takeover_leaves_a_whole_turn_and_a_hand_over_half_a_second() {
     for (how, left_ms) in
-        [(Takeover::Lapsed, TURN_MS..=TURN_MS + 1000), (Takeover::HandedOver, 500..=500)]
+        [(Takeover::Expired, TURN_MS..=TURN_MS + 1000), (Takeover::HandedOver, 500..=500)]
     {
         let mut rig = Rig::new(2, |_| {});
         rig.crash(0);
@@ -89,7 +89,7 @@ fn an_earlier_socket_cannot_undo_the_orders_of_a_later_one_that_has_gone() {
     // The same socket, and one on a server that now runs alone.
     for hello_us in [Some(2), None] {
         let subscriber = rig.arrive(Some(0), at(hello_us));
-        assert_eq!(rig.hear(subscriber)[2]["orders"], 7);
+        assert_eq!(rig.recv(subscriber)[2]["orders"], 7);
         rig.handle(Event::Left(subscriber));
     }
 }

@@ -24,7 +24,7 @@ use crate::{
     },
     room::{
         ClientInput, Effect, Event, LoadFailure, Phase, Room, jobs::Loaded, schedule,
-        subscribers::ClientHello, subscribers::SubscriberId, write_buffer::GATHERING_MS,
+        subscribers::ClientHello, subscribers::SubscriberId, write_buffer::BATCH_WINDOW_MS,
         write_buffer::PlayerAction,
     },
 };
@@ -37,7 +37,7 @@ pub(super) const ORDER_THAT_BOWS_OUT: u32 = 999_999;
 pub(super) const ORDER_OF_A_BOT: u32 = 1_000_000;
 pub(super) const ORDER_THAT_PANICS: u32 = u32::MAX;
 
-/// The frames are the orders that counted, and each seat is told its own in secret. Seats 0 and 1
+/// The frames are the orders that counted, and each seat is sent its own in secret. Seats 0 and 1
 /// are allies.
 struct Echo;
 
@@ -100,8 +100,8 @@ impl Game for Echo {
     }
 
     /// Orders that are up to two turns late are added to the earlier ones.
-    fn merge(_: &Table, _: &Count, hello: turnpike_engine::Arrival<u32>) -> Option<u32> {
-        (hello.turns_late <= 2).then(|| hello.orders + hello.earlier.unwrap_or(0))
+    fn merge(_: &Table, _: &Count, arrival: turnpike_engine::Arrival<u32>) -> Option<u32> {
+        (arrival.turns_late <= 2).then(|| arrival.orders + arrival.earlier.unwrap_or(0))
     }
 
     /// Too short on a clock, and too long otherwise, if the seats are nine.
@@ -164,12 +164,12 @@ pub(super) struct Rig {
     pub(super) now_ms: u64,
     /// The load, write or resolution that has not ended.
     pub(super) work: Option<Effect>,
-    heard: BTreeMap<SubscriberId, Vec<String>>,
+    received: BTreeMap<SubscriberId, Vec<String>>,
     /// A second server that believes that it runs the match, and its work.
-    rival: Option<(Room, Option<Effect>)>,
-    /// Whether each link is to the rival.
-    is_with_the_rival: BTreeMap<SubscriberId, bool>,
-    /// The answers that each link waits for.
+    former_owner: Option<(Room, Option<Effect>)>,
+    /// Whether each subscriber is connected to the former owner.
+    is_on_former_owner: BTreeMap<SubscriberId, bool>,
+    /// How many answers each subscriber is waiting for.
     pub(super) owed: BTreeMap<SubscriberId, i32>,
 }
 
@@ -252,9 +252,9 @@ impl Rig {
             stored,
             now_ms: 0,
             work: None,
-            heard: BTreeMap::new(),
-            rival: None,
-            is_with_the_rival: BTreeMap::new(),
+            received: BTreeMap::new(),
+            former_owner: None,
+            is_on_former_owner: BTreeMap::new(),
             owed: BTreeMap::new(),
         };
         rig.carry_out();
@@ -262,11 +262,11 @@ impl Rig {
         rig
     }
 
-    /// The same, with a socket for each seat that has been heard out.
+    /// A new match with a socket for each seat, whose first messages have been discarded.
     pub(super) fn seated<const N: usize>() -> (Self, [SubscriberId; N]) {
         let mut rig = Self::new(N as u16, |_| {});
         let subscribers = std::array::from_fn(|seat| rig.connect(Some(seat as u16), None));
-        subscribers.iter().for_each(|&subscriber| drop(rig.hear(subscriber)));
+        subscribers.iter().for_each(|&subscriber| drop(rig.recv(subscriber)));
         (rig, subscribers)
     }
 
@@ -274,40 +274,40 @@ impl Rig {
         &self.stored.snapshot.open_turn
     }
 
-    /// Another server takes the match, and this one does not notice. It becomes the rival.
-    pub(super) fn usurp(&mut self) {
-        self.is_with_the_rival.retain(|_, is_with| !std::mem::replace(is_with, true));
+    /// Another server takes the match, and this one does not notice. It becomes the former owner.
+    pub(super) fn take_over(&mut self) {
+        self.is_on_former_owner.retain(|_, is_with| !std::mem::replace(is_with, true));
         let room = std::mem::replace(&mut self.room, Room::new(games(), self.now_ms));
-        self.rival = Some((room, self.work.take()));
+        self.former_owner = Some((room, self.work.take()));
         self.carry_out();
     }
 
-    /// Does something on the rival, if there is one. It is gone once it tries to load the match, as the
-    /// store then refuses it.
-    pub(super) fn on_the_rival(&mut self, act: impl FnOnce(&mut Self)) {
-        let Some((room, work)) = self.rival.take() else { return };
+    /// Acts on the former owner, if there is one. It is gone once it tries to load the match, as
+    /// the store then refuses it.
+    pub(super) fn on_former_owner(&mut self, act: impl FnOnce(&mut Self)) {
+        let Some((room, work)) = self.former_owner.take() else { return };
         let own =
             (std::mem::replace(&mut self.room, room), std::mem::replace(&mut self.work, work));
         let is_loading = |work: &Option<Effect>| matches!(work, Some(Effect::Load));
         if !is_loading(&self.work) {
             act(self);
         }
-        let rival =
+        let former_owner =
             (std::mem::replace(&mut self.room, own.0), std::mem::replace(&mut self.work, own.1));
-        self.rival = Some(rival).filter(|(_, work)| !is_loading(work));
+        self.former_owner = Some(former_owner).filter(|(_, work)| !is_loading(work));
     }
 
-    /// Does something on the server that a link goes to.
+    /// Acts on the server that a subscriber is connected to.
     pub(super) fn through(&mut self, subscriber: SubscriberId, act: impl FnOnce(&mut Self)) {
-        match self.is_with_the_rival.get(&subscriber) {
-            Some(true) => self.on_the_rival(act),
+        match self.is_on_former_owner.get(&subscriber) {
+            Some(true) => self.on_former_owner(act),
             Some(false) => act(self),
             None => {}
         }
     }
 
     pub(super) fn is_with_the_owner(&self, subscriber: SubscriberId) -> bool {
-        self.is_with_the_rival.get(&subscriber) == Some(&false)
+        self.is_on_former_owner.get(&subscriber) == Some(&false)
     }
 
     pub(super) fn handle(&mut self, event: Event) {
@@ -321,7 +321,7 @@ impl Rig {
     fn carry_out(&mut self) {
         for effect in self.room.take_effects() {
             let effect = match effect {
-                Effect::Tell(subscriber, message) => {
+                Effect::SendUnencoded(subscriber, message) => {
                     Effect::Send(subscriber, encode(*message, None))
                 }
                 Effect::Answered(subscriber, _) => {
@@ -338,16 +338,16 @@ impl Rig {
                 );
                 continue;
             };
-            let heard = self.heard.entry(subscriber).or_default();
+            let received = self.received.entry(subscriber).or_default();
             match outgoing {
-                Outgoing::Text(text) => heard.push(String::from_utf8(text.into()).unwrap()),
+                Outgoing::Text(text) => received.push(String::from_utf8(text.into()).unwrap()),
                 Outgoing::Close(code) => {
-                    heard.push(json!({"type": "close", "code": code}).to_string())
+                    received.push(json!({"type": "close", "code": code}).to_string())
                 }
                 Outgoing::Missed(MissedTurns { turns, seat }) => {
                     let records =
                         self.stored.turns.iter().filter(|each| turns.contains(&each.turn()));
-                    heard.extend(records.map(|record| {
+                    received.extend(records.map(|record| {
                         let resolved = ServerMessage::Resolved(record.resolved(seat));
                         Json::of(&Envelope::new(resolved, None)).text().to_owned()
                     }))
@@ -356,7 +356,7 @@ impl Rig {
         }
     }
 
-    /// Lets the work that is out succeed.
+    /// Lets the work in flight succeed.
     pub(super) fn finish(&mut self) {
         let event = match self.work.take().expect("no work is out") {
             Effect::Load => {
@@ -371,7 +371,7 @@ impl Rig {
         self.handle(event);
     }
 
-    /// Makes the store fail the work that is out. Gives back a write, which may yet land.
+    /// Fails the work in flight. If it was a write, returns it, as it may still be applied.
     pub(super) fn fail(&mut self) -> Option<Write> {
         match self.work.take() {
             Some(Effect::Write(write)) => {
@@ -385,23 +385,23 @@ impl Rig {
     }
 
     pub(super) fn settle(&mut self) {
-        while self.gather() {
+        while self.wait_for_batch() {
             self.finish();
         }
     }
 
-    /// Waits until orders that have come are being written. Gives whether any work is out.
-    pub(super) fn gather(&mut self) -> bool {
+    /// Waits until queued orders are being written. Returns whether any work is in flight.
+    pub(super) fn wait_for_batch(&mut self) -> bool {
         if self.work.is_none()
             && matches!(&self.room.phase, Phase::Playing(play) if !play.is_quiet())
         {
-            self.pass(GATHERING_MS);
+            self.advance(BATCH_WINDOW_MS);
         }
         self.work.is_some()
     }
 
     /// Moves the clock, waking the room whenever it asked to be.
-    pub(super) fn pass(&mut self, ms: u64) {
+    pub(super) fn advance(&mut self, ms: u64) {
         let until_ms = self.now_ms + ms;
         while let Some(wake_ms) = self.room.wake_ms().filter(|&at| at <= until_ms) {
             self.now_ms = self.now_ms.max(wake_ms);
@@ -414,7 +414,7 @@ impl Rig {
     pub(super) fn crash(&mut self, down_ms: u64) -> Option<Write> {
         self.now_ms += down_ms;
         self.room = Room::new(games(), self.now_ms);
-        self.is_with_the_rival.retain(|_, is_with| *is_with);
+        self.is_on_former_owner.retain(|_, is_with| *is_with);
         let lost = self.work.take();
         self.carry_out();
         if let Some(Effect::Write(write)) = lost { Some(write) } else { None }
@@ -425,9 +425,9 @@ impl Rig {
     }
 
     pub(super) fn arrive(&mut self, seat: Option<u16>, hello: ClientHello) -> SubscriberId {
-        let subscriber = SubscriberId(self.heard.len() as u64);
-        self.is_with_the_rival.insert(subscriber, false);
-        self.heard.insert(subscriber, Vec::new());
+        let subscriber = SubscriberId(self.received.len() as u64);
+        self.is_on_former_owner.insert(subscriber, false);
+        self.received.insert(subscriber, Vec::new());
         let account =
             seat.map(|seat| Account { id: account(seat), name: "Ann".into(), guest: true });
         self.handle(Event::Subscribed(subscriber, ClientHello { account, ..hello }));
@@ -444,13 +444,13 @@ impl Rig {
         ));
     }
 
-    /// What a socket has been sent since it was last heard out.
-    pub(super) fn hear(&mut self, subscriber: SubscriberId) -> Vec<Value> {
-        self.hear_as(subscriber)
+    /// Takes the messages sent to a socket since the last call.
+    pub(super) fn recv(&mut self, subscriber: SubscriberId) -> Vec<Value> {
+        self.recv_as(subscriber)
     }
 
-    pub(super) fn hear_as<T: DeserializeOwned>(&mut self, subscriber: SubscriberId) -> Vec<T> {
-        let texts = self.heard.get_mut(&subscriber).unwrap().drain(..);
+    pub(super) fn recv_as<T: DeserializeOwned>(&mut self, subscriber: SubscriberId) -> Vec<T> {
+        let texts = self.received.get_mut(&subscriber).unwrap().drain(..);
         texts.map(|text| serde_json::from_str(&text).unwrap()).collect()
     }
 
@@ -461,6 +461,6 @@ impl Rig {
             let words = words.iter().filter(|word| !word.is_null());
             words.map(|word| word.to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
         };
-        self.hear(subscriber).iter().map(short).collect::<Vec<_>>().join(", ")
+        self.recv(subscriber).iter().map(short).collect::<Vec<_>>().join(", ")
     }
 }

@@ -22,9 +22,9 @@ use crate::{
 const SEEDS: Range<u32> = 0..1000;
 const STEPS_MAX: u32 = 20_000;
 
-/// A mistake that a server could make, and that the simulation has to catch.
+/// A deliberate server bug, which the simulation has to catch.
 #[derive(Clone, Copy, PartialEq)]
-enum Mistake {
+enum InjectedBug {
     None,
     BroadcastsBeforeTheCommit,
     AcknowledgesBeforeTheCommit,
@@ -35,7 +35,7 @@ enum Mistake {
 /// What a player reads of a message.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Heard {
+struct ReceivedMessage {
     r#type: String,
     turn: u32,
     id: u32,
@@ -58,9 +58,9 @@ struct Player {
 
 impl Player {
     fn listen(&mut self, rig: &mut Rig) -> anyhow::Result<()> {
-        for message in self.subscriber.map(|subscriber| rig.hear_as(subscriber)).unwrap_or_default()
+        for message in self.subscriber.map(|subscriber| rig.recv_as(subscriber)).unwrap_or_default()
         {
-            let Heard { r#type, turn, id, frames, outcome } = message;
+            let ReceivedMessage { r#type, turn, id, frames, outcome } = message;
             match r#type.as_str() {
                 "prompt" => self.open_turn = turn,
                 "accepted" => drop(self.accepted.insert(turn, id)),
@@ -80,7 +80,7 @@ impl Player {
     }
 
     fn check(&self, seat: usize, stored: &[Value]) -> anyhow::Result<()> {
-        ensure!(self.frames == stored, "a turn that was told is not the one stored");
+        ensure!(self.frames == stored, "a turn that was sent is not the one stored");
         for (turn, moves) in (1..).zip(stored) {
             let own = moves.as_array().unwrap().iter().find(|each| each[0] == seat);
             let counted = own
@@ -103,20 +103,20 @@ impl Player {
 
 struct World {
     rig: Rig,
-    mistake: Mistake,
+    bug: InjectedBug,
     /// Writes that the room has given up on, and that may yet reach the database.
     strays: Vec<Write>,
-    /// A write that the mistake has called stored already.
+    /// A write that the injected bug has reported as stored too early.
     unstored: Option<Write>,
 }
 
 impl World {
     fn finish_work(&mut self) {
         self.unstored.take().map(|write| self.rig.stored.apply(&write));
-        self.rig.gather();
+        self.rig.wait_for_batch();
         let is_early = |write: &Write| match write.played {
-            Some(_) => self.mistake == Mistake::BroadcastsBeforeTheCommit,
-            None => self.mistake == Mistake::AcknowledgesBeforeTheCommit,
+            Some(_) => self.bug == InjectedBug::BroadcastsBeforeTheCommit,
+            None => self.bug == InjectedBug::AcknowledgesBeforeTheCommit,
         };
         match self.rig.work.take_if(|work| matches!(work, Effect::Write(write) if is_early(write)))
         {
@@ -129,10 +129,10 @@ impl World {
         }
     }
 
-    fn stir_the_rival(&mut self, dice: &mut Dice) {
-        let (is_unfenced, roll) = (self.mistake == Mistake::FencesNoFormerOwner, dice.below(4));
-        self.rig.on_the_rival(|rig| {
-            if roll == 0 || !rig.gather() {
+    fn step_former_owner(&mut self, dice: &mut Dice) {
+        let (is_unfenced, roll) = (self.bug == InjectedBug::FencesNoFormerOwner, dice.below(4));
+        self.rig.on_former_owner(|rig| {
+            if roll == 0 || !rig.wait_for_batch() {
                 return rig.handle(Event::Woken);
             }
             match &mut rig.work {
@@ -148,20 +148,20 @@ impl World {
 
     fn land(&mut self, stray: Option<Write>) {
         let Some(mut stray) = stray else { return };
-        if self.mistake == Mistake::HasNoFence {
+        if self.bug == InjectedBug::HasNoFence {
             stray.epoch = self.rig.stored.snapshot.epoch;
         }
         self.rig.stored.apply(&stray);
     }
 }
 
-fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
+fn run(seed: u32, bug: InjectedBug) -> anyhow::Result<()> {
     let mut dice = Dice::new("schedule", seed, "");
     // A lone player has no deadline, and is waited for until the match has lain idle.
     let (seats, turn_ms) = if dice.below(4) == 0 { (1, None) } else { (3, Some(TURN_MS)) };
     let patience_ms = turn_ms.unwrap_or(IDLE_MS_MAX / 4) as u32;
     let rig = Rig::new(seats, |settings| settings.turn_ms = turn_ms);
-    let mut world = World { rig, mistake, strays: Vec::new(), unstored: None };
+    let mut world = World { rig, bug, strays: Vec::new(), unstored: None };
     let mut players: Vec<_> = (0..seats).map(|_| Player::default()).collect();
     // In some schedules the players are so slow that bots stand in, or the match is abandoned.
     let eagerness = 47 + dice.below(22);
@@ -188,8 +188,8 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
                 });
                 player.subscriber = Some(rig.connect(Some(seat), Some(player.frames.len() as u32)));
             }
-            // Work that is out meanwhile has stalled.
-            (..86, _) => rig.pass(dice.below(patience_ms / 2).into()),
+            // Any work in flight stalls meanwhile.
+            (..86, _) => rig.advance(dice.below(patience_ms / 2).into()),
             (86..89, _) => world.strays.extend(rig.fail()),
             (89..91, _) => {
                 let committed_but_unanswered = rig.fail();
@@ -203,10 +203,10 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
             (93, _) => rig.handle(Event::OutageEnded),
             (94, _) => rig.handle(Event::Reload),
             (100..102, _) => {
-                rig.usurp();
+                rig.take_over();
                 world.unstored = None;
             }
-            (102..109, _) => world.stir_the_rival(&mut dice),
+            (102..109, _) => world.step_former_owner(&mut dice),
             // The socket stays open, and its server finds the match again.
             (109..113, Some(subscriber)) if player.open_turn > 0 => {
                 rig.through(subscriber, |rig| rig.handle(Event::ConnectionLost(subscriber)));
@@ -250,23 +250,23 @@ fn run(seed: u32, mistake: Mistake) -> anyhow::Result<()> {
     for (seat, player) in players.iter().enumerate() {
         ensure!(
             player.outcome == Some(json!(snapshot.row.outcome)),
-            "the outcome that was told is not the one stored"
+            "the outcome that was sent is not the one stored"
         );
         player.check(seat, &stored).with_context(|| format!("seat {seat}"))?;
     }
     Ok(())
 }
 
-fn first_failure(mut seeds: impl Iterator<Item = u32>, mistake: Mistake) -> Option<String> {
+fn first_failure(mut seeds: impl Iterator<Item = u32>, bug: InjectedBug) -> Option<String> {
     seeds.find_map(|seed| {
-        let ran = std::panic::catch_unwind(|| run(seed, mistake))
+        let ran = std::panic::catch_unwind(|| run(seed, bug))
             .unwrap_or_else(|_| Err(anyhow::anyhow!("a panic")));
         ran.err().map(|failure| format!("seed {seed}: {failure:#}"))
     })
 }
 
 #[test]
-fn what_was_acknowledged_counts_and_what_was_told_stays() {
+fn what_was_acknowledged_counts_and_what_was_sent_stays() {
     let seeds = std::env::var("TURNPIKE_SCHEDULES").map_or(SEEDS, |range| {
         let (first, end) =
             range.split_once("..").expect("TURNPIKE_SCHEDULES is a range, such as 0..1000");
@@ -276,20 +276,20 @@ fn what_was_acknowledged_counts_and_what_was_told_stays() {
     std::thread::scope(|scope| {
         for core in 0..cores {
             let share = seeds.clone().skip(core).step_by(cores);
-            scope.spawn(|| assert_eq!(first_failure(share, Mistake::None), None));
+            scope.spawn(|| assert_eq!(first_failure(share, InjectedBug::None), None));
         }
     });
 }
 
 #[test]
 fn the_simulation_catches_a_server_that_cuts_corners() {
-    for (mistake, symptom) in [
-        (Mistake::BroadcastsBeforeTheCommit, "a turn that was told is not the one stored"),
-        (Mistake::AcknowledgesBeforeTheCommit, "an acknowledged order"),
-        (Mistake::HasNoFence, "an acknowledged order"),
-        (Mistake::FencesNoFormerOwner, "an acknowledged order"),
+    for (bug, symptom) in [
+        (InjectedBug::BroadcastsBeforeTheCommit, "a turn that was sent is not the one stored"),
+        (InjectedBug::AcknowledgesBeforeTheCommit, "an acknowledged order"),
+        (InjectedBug::HasNoFence, "an acknowledged order"),
+        (InjectedBug::FencesNoFormerOwner, "an acknowledged order"),
     ] {
-        let mut failures = SEEDS.filter_map(|seed| first_failure(seed..=seed, mistake));
+        let mut failures = SEEDS.filter_map(|seed| first_failure(seed..=seed, bug));
         assert!(failures.any(|failure| failure.contains(symptom)), "never seen: {symptom}");
     }
 }

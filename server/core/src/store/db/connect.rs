@@ -30,7 +30,7 @@ pub(crate) struct Opened {
     pub(crate) database_lock: Option<DatabaseLock>,
 }
 
-/// With where the data is, and its file if it is SQLite.
+/// Also returns a description of where the data is, and the file's path if it is SQLite.
 pub(crate) async fn open(
     url: &str,
     purpose: Purpose,
@@ -111,7 +111,7 @@ async fn open_sqlite(options: SqliteConnectOptions, purpose: Purpose) -> anyhow:
     if purpose.is_serving() && !path.exists() {
         create_private(&path)?;
     }
-    // Without the last, macOS leaves a commit in the drive's cache.
+    // Without `fullfsync`, macOS leaves a commit in the drive's cache.
     let writing = options.clone().synchronous(SqliteSynchronous::Full).pragma("fullfsync", "on");
     let pool = |connections| SqlitePoolOptions::new().max_connections(connections);
     let writer = pool(1).connect_with(writing).await?;
@@ -152,8 +152,8 @@ fn make_private(database: &Path) {
     }
 }
 
-/// Two servers would take each match from one another without end. The system frees the lock however
-/// its holder dies. It is not on the database itself, where it could clash with SQLite's own.
+/// Two servers would keep taking each match from one another. The OS frees the lock however its
+/// holder dies. It uses a separate file, as locking the database could clash with SQLite's locks.
 fn lock_beside(database: &Path) -> anyhow::Result<File> {
     let file = File::create(database.canonicalize()?.with_added_extension("lock"))?;
     match file.try_lock() {

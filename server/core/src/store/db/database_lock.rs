@@ -1,5 +1,5 @@
-//! A server's right to a Postgres: alone if it has no NATS, and otherwise shared. It is an advisory
-//! lock on a connection of its own, so it ends with the process, however that dies.
+//! A server's lock on a Postgres database: exclusive without NATS, and otherwise shared. It is an
+//! advisory lock on a dedicated connection, so it ends with the process, however that dies.
 
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use crate::store::{Error, Result};
 
 /// "Turnpike" in ASCII.
 const LOCK: i64 = 0x5475_726e_7069_6b65;
-/// A machine that loses its power closes no connection.
+/// Timeouts free the lock of a machine that lost power, and so never closed its connection.
 const TIMEOUTS: &str = "SET idle_session_timeout = '4s'; SET statement_timeout = '3s'";
 const TOUCH_EVERY: Duration = Duration::from_millis(500);
 const RETRY_EVERY: Duration = Duration::from_millis(20);
@@ -21,7 +21,7 @@ const WAIT_MAX: Duration = Duration::from_secs(6);
 pub(crate) struct DatabaseLock {
     options: PgConnectOptions,
     is_shared: bool,
-    /// It is dropped on any error, and by a query that is given up on.
+    /// Dropped on any error, and when a query is cancelled.
     kept: Option<PgConnection>,
 }
 
@@ -55,7 +55,7 @@ impl DatabaseLock {
         }
     }
 
-    /// It waits for the lock only while the holder shows no sign of life.
+    /// Connects and takes the lock. It waits only while the current holder runs no queries.
     async fn connect(&self) -> Result<PgConnection> {
         let mut connection = postgres::connect(&self.options, TIMEOUTS).await?;
         let attempt = "SELECT CASE WHEN $2 THEN pg_try_advisory_lock_shared($1)

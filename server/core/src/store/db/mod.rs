@@ -37,7 +37,7 @@ impl Purpose {
     }
 }
 
-/// A stalled link gives no error of its own.
+/// A stalled connection gives no error of its own.
 pub(crate) const ANSWER_WAIT_MAX: Duration = Duration::from_secs(10);
 
 macro_rules! sql {
@@ -202,7 +202,7 @@ impl Tx {
         }
     }
 
-    /// The one row of a count, or of the like.
+    /// For a statement that always returns one row, such as a count.
     pub(crate) async fn read_one(&mut self, statement: Statement<'_>) -> Result<Row> {
         self.read(statement).await?.pop().ok_or(sqlx::Error::RowNotFound.into())
     }

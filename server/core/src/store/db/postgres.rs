@@ -18,14 +18,14 @@ use crate::{
     support::locks::lock,
 };
 
-/// Beside the one for orders and turns, and the tenancy's.
+/// The pool's size. Group commit and the database lock each have one more connection.
 const CONNECTIONS: usize = 15;
-/// A connection that worked this lately is used without being tested.
+/// A connection that worked this recently is used without a ping.
 const TRUSTED_FOR: Duration = Duration::from_millis(50);
 const PING_WAIT_MAX: Duration = Duration::from_secs(2);
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 
-/// Those that sqlx honours. It ignores any other, even one that asks for encryption.
+/// The URL settings that sqlx honours. It ignores any other, even one that asks for encryption.
 const URL_SETTINGS: [&str; 17] = [
     "sslmode",
     "ssl-mode",
@@ -46,7 +46,7 @@ const URL_SETTINGS: [&str; 17] = [
     "application_name",
 ];
 
-/// The first two undo defaults that a database may have. The others free what a server has given up on.
+/// The first two override unsafe database defaults. The timeouts end abandoned statements.
 const SESSION: &str = "
     SET default_transaction_isolation = 'read committed';
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
@@ -81,7 +81,7 @@ pub(crate) async fn connect(options: &PgConnectOptions, settings: &str) -> Resul
     timeout(CONNECT_WAIT_MAX, connecting).await.map_err(|_| Error::TimedOut)?
 }
 
-/// Whether a connection that has lain idle can be used.
+/// Whether an idle connection can still be used.
 pub(crate) async fn still_works(connection: &mut PgConnection, idle_for: Duration) -> bool {
     idle_for < TRUSTED_FOR || matches!(timeout(PING_WAIT_MAX, connection.ping()).await, Ok(Ok(())))
 }

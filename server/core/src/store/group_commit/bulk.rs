@@ -40,13 +40,13 @@ const STORE_ALL: &str = "
 
 /// A connection that is kept for orders and turns, so that no rush of requests can hold them up.
 /// It is dropped on any error.
-pub(crate) struct Bulk {
+pub(crate) struct BulkWriter {
     options: PgConnectOptions,
     /// With the time at which it last worked.
     kept: Option<(PgConnection, Instant)>,
 }
 
-impl Bulk {
+impl BulkWriter {
     pub(crate) fn new(options: PgConnectOptions) -> Self {
         Self { options, kept: None }
     }
@@ -88,7 +88,7 @@ async fn store(connection: &mut PgConnection, writes: &[Write]) -> Result<Vec<Wr
         }))
         .bind(column(writes, |write| write.played.as_ref().map(|(record, _)| &record.bytes[..])))
         .bind(i64::from(FORMAT));
-    // It reads on past the rows, to the word that the statement has been committed.
+    // `fetch_all` reads past the rows, to the confirmation that the statement has committed.
     let stored = HashSet::<Uuid>::from_iter(timed(statement.fetch_all(connection)).await?);
     Ok(column(writes, |write| {
         if stored.contains(&write.id.0) { WriteResult::Stored } else { WriteResult::Fenced }

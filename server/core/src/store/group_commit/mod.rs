@@ -9,21 +9,21 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use self::bulk::Bulk;
+use self::bulk::BulkWriter;
 use super::{Error, Result, db::Db};
 use crate::model::writes::{Next, Write, WriteResult};
 
 const BATCH_MAX: usize = 256;
-/// A commit costs the database as much as several turns do. So while matches come together, commits
-/// are kept this far apart. A match that is alone never waits.
+/// A commit costs the database as much as several turns do. So while several matches are writing,
+/// commits are kept this far apart. A match that is alone never waits.
 const COMMIT_GAP: Duration = Duration::from_millis(8);
 
 type Queued = (Write, oneshot::Sender<WriteResult>);
 
-/// The queues need no bound of their own, as a match has one write out at most.
+/// The queues need no bound of their own, as a match has at most one write in flight.
 pub(crate) struct GroupCommit {
     ordinary: mpsc::UnboundedSender<Queued>,
-    /// They settle homes, which takes many statements and may wait for locks.
+    /// Endings have their own queue, as settling homes takes many statements and may wait on locks.
     endings: mpsc::UnboundedSender<Queued>,
 }
 
@@ -47,13 +47,13 @@ impl GroupCommit {
 
 struct Writer {
     db: Db,
-    bulk: Option<Bulk>,
+    bulk: Option<BulkWriter>,
 }
 
 impl Writer {
     fn new(db: Db) -> Self {
         let bulk = match &db {
-            Db::Postgres(pool) => Some(Bulk::new(pool.options().clone())),
+            Db::Postgres(pool) => Some(BulkWriter::new(pool.options().clone())),
             Db::Sqlite { .. } => None,
         };
         Self { db, bulk }
@@ -65,7 +65,7 @@ impl Writer {
             let began = Instant::now();
             let (writes, writers): (Vec<_>, Vec<oneshot::Sender<_>>) = batch.drain(..).unzip();
             let results = self.store_all(&writes).await;
-            // Before the answers, which bring each match's own next write.
+            // Measured before answering, as each answer may trigger that match's next write.
             let is_crowded = writes.len() + queue.len() > 1;
             for (writer, written) in writers.into_iter().zip(results) {
                 writer.send(written).ok();

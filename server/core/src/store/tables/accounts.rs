@@ -31,7 +31,7 @@ pub(crate) struct StoredAccount {
     pub(crate) is_banned: bool,
 }
 
-pub(crate) fn holder(row: &Row) -> Result<StoredAccount> {
+pub(crate) fn stored_account(row: &Row) -> Result<StoredAccount> {
     let is_banned = row.get::<&str>("standing")? == "banned";
     Ok(StoredAccount {
         account: account(row)?,
@@ -49,7 +49,7 @@ impl Store {
     pub(crate) async fn account_by_name(&self, name: &Name) -> Result<Option<StoredAccount>> {
         let select = "SELECT id, name, password_hash, standing FROM accounts WHERE name_key = $1";
         let found = self.db.read(sql!(select, name.key.as_str())).await?;
-        found.first().map(holder).transpose()
+        found.first().map(stored_account).transpose()
     }
 
     /// Of older accounts whose names look alike, all keep their names, and the first holds the skeleton.
@@ -61,7 +61,7 @@ impl Store {
                 return Ok(());
             }
             let mut tx = self.begin().await?;
-            // Servers that start together take turns.
+            // This no-op update is a lock, so that servers which start together take turns.
             tx.change(sql!("UPDATE heartbeat SET alive_ms = alive_ms")).await?;
             for row in accounts {
                 let (id, skeleton) = (AccountId(row.get("id")?), names::skeleton(row.get("name")?));
@@ -207,7 +207,7 @@ impl Tx {
         let empty =
             "UPDATE accounts SET name = $3, name_key = $2, skeleton = $2, password_hash = NULL,
                          standing = 'deleted' WHERE id = $1";
-        // Rooms first: a new name blocks those who hold a room and seat the account elsewhere.
+        // Leave rooms before renaming: a rename blocks transactions that hold a room and seat it.
         self.lock_account(id).await?;
         self.withdraw(id).await?;
         self.change(sql!(empty, id, no_name(id).as_str(), names::DELETED)).await?;
@@ -216,7 +216,7 @@ impl Tx {
         self.revoke_all_tokens(id).await
     }
 
-    /// False if it has none in that game, or with no game named, in any.
+    /// False if the account has no rating in that game or, with no game named, in any.
     pub(crate) async fn reset_rating(&mut self, id: AccountId, game: Option<&str>) -> Result<bool> {
         self.lock_account(id).await?;
         let delete = "DELETE FROM ratings WHERE account_id = $1 AND game = COALESCE($2, game)";

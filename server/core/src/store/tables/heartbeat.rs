@@ -44,7 +44,7 @@ impl Store {
 }
 
 impl Tx {
-    /// In order. The last may be one that no heartbeat has noted yet.
+    /// Oldest first. The last may be an outage that no heartbeat has recorded yet.
     pub(crate) async fn outages_after(&mut self, ms: u64) -> Result<Vec<Outage>> {
         let select =
             "SELECT from_ms, until_ms FROM outages WHERE until_ms > $1 AND until_ms - $3 < $2

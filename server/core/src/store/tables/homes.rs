@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-/// One statement, so that the home and its parties are of one moment.
+/// One statement, so that the home and its parties come from one snapshot.
 fn home_of(account: AccountId, game: &str) -> Statement<'_> {
     sql!(
         "SELECT seed, changes, format, rules_version, home, match_id, party, party_version

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use turnpike_protocol::{AccountId, Json, MatchId, MatchStatus};
 use uuid::Uuid;
 
-use super::matches::{gather, matches_among};
+use super::matches::{matches_among, to_matches};
 use crate::{
     model::match_row::MatchRow,
     store::{Result, Store, db::sql},
@@ -24,7 +24,7 @@ pub(crate) use awaits_the_seat;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Filter<'a> {
-    pub(crate) among: Among,
+    pub(crate) scope: Scope,
     pub(crate) status: Option<MatchStatus>,
     pub(crate) game: Option<&'a str>,
     pub(crate) before: Option<MatchId>,
@@ -32,7 +32,7 @@ pub(crate) struct Filter<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Among {
+pub(crate) enum Scope {
     Public,
     Private,
     /// A player's own, whose open turn waits for them.
@@ -41,7 +41,7 @@ pub(crate) enum Among {
     NotAwaiting(AccountId),
 }
 
-/// Larger options are cut down for lists. The migration that began this has the number too.
+/// Larger options are shortened for lists. The migration that added this uses the same number.
 const LISTED_OPTIONS_BYTES_MAX: usize = 1024;
 const LISTED_FIELD_BYTES_MAX: usize = 128;
 
@@ -72,14 +72,14 @@ fn status_name(status: MatchStatus) -> &'static str {
 
 impl Store {
     pub(crate) async fn matches(&self, filter: Filter<'_>) -> Result<Vec<MatchRow>> {
-        let Filter { among, status, game, before, limit } = filter;
+        let Filter { scope, status, game, before, limit } = filter;
         let is_unfinished = status.is_some_and(|status| status != MatchStatus::Over);
         let (status, before) = (status.map(status_name), before.map_or(Uuid::max(), |id| id.0));
         macro_rules! everyones {
             ($condition:literal $(, $argument:expr)*) => {
                 sql!(
                     matches_among!(for a list: "SELECT id FROM matches WHERE id < $1 AND private = $3", $condition, " ORDER BY id DESC LIMIT $2"),
-                    before, limit, among == Among::Private $(, $argument)*
+                    before, limit, scope == Scope::Private $(, $argument)*
                 )
             };
         }
@@ -92,13 +92,13 @@ impl Store {
                            AND status = COALESCE($5, status) AND $6 = ",
                         awaits_the_seat!(), $condition, " ORDER BY s.match_id DESC LIMIT $2"
                     ),
-                    before, limit, $account, game, status, matches!(among, Among::Awaiting(_)) $(, $argument)*
+                    before, limit, $account, game, status, matches!(scope, Scope::Awaiting(_)) $(, $argument)*
                 )
             };
         }
-        let page = match (among, game, status) {
-            (Among::NotAwaiting(account), ..) if !is_unfinished => own!(account, ""),
-            (Among::Awaiting(account) | Among::NotAwaiting(account), ..) => {
+        let page = match (scope, game, status) {
+            (Scope::NotAwaiting(account), ..) if !is_unfinished => own!(account, ""),
+            (Scope::Awaiting(account) | Scope::NotAwaiting(account), ..) => {
                 own!(account, " AND until_ms = $7", UNFINISHED)
             }
             (_, None, None) => everyones!(""),
@@ -108,15 +108,15 @@ impl Store {
                 everyones!(" AND game = $4 AND status = $5", game, status)
             }
         };
-        let mut rows = gather(&self.db.read(page).await?)?;
-        if let (Among::NotAwaiting(account), None | Some("open")) = (among, status) {
+        let mut rows = to_matches(&self.db.read(page).await?)?;
+        if let (Scope::NotAwaiting(account), None | Some("open")) = (scope, status) {
             let rematches = matches_among!(for a list:
                 "SELECT next.id FROM seats JOIN matches ended ON ended.id = match_id JOIN matches next ON next.id = ended.rematch_id
                  WHERE account_id = $3 AND rematch_ms IS NOT NULL AND next.id < $1 AND next.status = 'open'
                    AND next.game = COALESCE($4, next.game) ORDER BY next.id DESC LIMIT $2"
             );
             let rematches =
-                gather(&self.db.read(sql!(rematches, before, limit, account, game)).await?)?;
+                to_matches(&self.db.read(sql!(rematches, before, limit, account, game)).await?)?;
             rows.extend(rematches.into_iter().filter(|row| {
                 row.empty_seats().any(|seat| row.reserved_for(seat) == Some(account))
             }));

@@ -11,8 +11,8 @@ use crate::{
     support::{limits::DAY_MS, random},
 };
 
-/// One statement reads matches and their players, so that they are of one moment. What may be large
-/// comes only in a match's first row, through `once`. A list has less of it.
+/// One statement reads matches and their players, for a consistent snapshot. Large columns come
+/// only in a match's first row, through the `once` join. A list gets shortened versions of them.
 macro_rules! matches_among {
     (for a list: $($ids:expr),*) => {
         $crate::store::tables::matches::matches_among!(
@@ -44,7 +44,7 @@ fn by_id(id: MatchId) -> Statement<'static> {
     sql!(matches_among!(whole: "$1"), id)
 }
 
-pub(crate) fn gather(rows: &[Row]) -> Result<Vec<MatchRow>> {
+pub(crate) fn to_matches(rows: &[Row]) -> Result<Vec<MatchRow>> {
     let mut matches: Vec<MatchRow> = Vec::new();
     for row in rows {
         let id = MatchId(row.get("id")?);
@@ -104,11 +104,11 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
 
 impl Store {
     pub(crate) async fn heats(&self, occasion: &Occasion) -> Result<Vec<MatchRow>> {
-        gather(&self.db.read(heats_of(occasion)).await?)
+        to_matches(&self.db.read(heats_of(occasion)).await?)
     }
 
     pub(crate) async fn match_by_id(&self, id: MatchId) -> Result<Option<MatchRow>> {
-        Ok(gather(&self.db.read(by_id(id)).await?)?.pop())
+        Ok(to_matches(&self.db.read(by_id(id)).await?)?.pop())
     }
 
     /// What an id or a code stands for, however it was typed. An id may still name no match.
@@ -146,7 +146,7 @@ impl Tx {
     }
 
     pub(crate) async fn match_by_id(&mut self, id: MatchId) -> Result<Option<MatchRow>> {
-        Ok(gather(&self.read(by_id(id)).await?)?.pop())
+        Ok(to_matches(&self.read(by_id(id)).await?)?.pop())
     }
 
     /// Reads a match, and keeps other changes to its waiting room out until the transaction ends.
@@ -155,9 +155,9 @@ impl Tx {
         self.match_by_id(id).await
     }
 
-    /// How many open or active matches the same account has made, and how many the same address. One
-    /// that has nothing due for a day costs nothing, and a player who closes tabs leaves many.
-    pub(crate) async fn active_beside(&mut self, row: &MatchRow) -> Result<(usize, usize)> {
+    /// Counts the open or active matches made by the same account, and by the same address. A match
+    /// with nothing due for a day is left out: it costs nothing, and closed tabs leave many.
+    pub(crate) async fn count_active_matches(&mut self, row: &MatchRow) -> Result<(usize, usize)> {
         let count = "SELECT count(*) FILTER (WHERE creator_id = $1) AS by_account,
                             count(*) FILTER (WHERE creator_address = $2) AS by_address
                      FROM matches JOIN progress ON match_id = id

@@ -1,5 +1,5 @@
-//! Word for every running server, stored with the change that it tells of. So another process can
-//! send it, and a commit whose answer was lost still does.
+//! Notices to every running server, stored in the same transaction as the change they announce. So
+//! another process can send one, and it is delivered even if the commit's reply is lost.
 
 use serde::{Deserialize, Serialize};
 use turnpike_protocol::{AccountId, Json, MatchId};
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Notice {
-    /// The match has changed behind its room's back.
+    /// The match was changed in the store, by something other than its room.
     #[serde(rename = "overruled")]
     MatchChanged(MatchId),
     /// Some of the account's tokens are no longer good.

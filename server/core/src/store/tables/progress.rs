@@ -19,7 +19,7 @@ use crate::{
     support::clock::now_ms,
 };
 
-/// The columns that tell of the open turn. They are null once the match is over.
+/// The columns that describe the open turn. They are null once the match is over.
 #[derive(Default)]
 pub(crate) struct OpenColumns {
     pub(crate) turn: Option<Json>,
@@ -102,14 +102,14 @@ impl Write {
     }
 }
 
-fn opening_of(id: MatchId) -> Statement<'static> {
+fn setup_of(id: MatchId) -> Statement<'static> {
     sql!(
         "SELECT rules_version, entrants, scene FROM matches WHERE id = $1 AND scene IS NOT NULL",
         id
     )
 }
 
-fn opening(row: &Row) -> Result<MatchSetup> {
+fn setup(row: &Row) -> Result<MatchSetup> {
     let scene = Versioned { json: row.json("scene")?, rules_version: row.number("rules_version")? };
     Ok(MatchSetup { entrants: row.json("entrants")?, scene })
 }
@@ -151,7 +151,7 @@ impl Tx {
 
     /// Ends a match from outside its room, and settles nothing. False if it was over already.
     pub(crate) async fn stop_match(&mut self, id: MatchId) -> Result<bool> {
-        // Each lock is taken in the order of whoever else may want it: the lobby has the match first.
+        // Lock in the same order as other writers: the lobby locks `matches` before `progress`.
         if self.match_by_id(id).await?.is_some_and(|row| row.status == MatchStatus::Open) {
             self.lock_match(id).await?;
         }
@@ -174,8 +174,8 @@ impl Tx {
         self.change(sql!(free, id, now_ms())).await.map(drop)
     }
 
-    /// Marks a change to a match that is not running, so that a room which has not seen it can tell.
-    /// Gives the server that ran it last. It is for a cluster alone.
+    /// Raises the epoch of a match that is not running, so that a stale room can detect the change.
+    /// Returns the server that ran it last. Only a cluster needs this.
     pub(crate) async fn mark_changed(&mut self, id: MatchId) -> Result<Option<ServerId>> {
         self.raise_epoch(id).await?.map_or(Ok(None), |progress| servers::server(&progress, "owner"))
     }
@@ -187,15 +187,15 @@ impl Tx {
     }
 }
 
-/// The rest wait for the next sweep.
+/// The most matches that one sweep takes. The rest wait for the next.
 const DUE_MAX: u32 = 5000;
 
-/// A match that needs attention although nobody has asked.
-pub(crate) struct Due {
+/// A match whose deadline, start or expiry is due.
+pub(crate) struct DueMatch {
     pub(crate) id: MatchId,
     pub(crate) started: bool,
     pub(crate) wake_ms: u64,
-    /// In a cluster, if no server runs it.
+    /// Set only in a cluster, for a match that no server runs.
     pub(crate) requirements: Option<Requirements>,
 }
 
@@ -210,14 +210,14 @@ impl Store {
         let mut tx = self.begin().await?;
         let Some(progress) = tx.raise_epoch(id).await? else { return Ok(Claim::NoSuchMatch) };
         let owned = match taker {
-            Some(taker) => tx.own(id, taker, &progress).await?,
+            Some(taker) => tx.take_ownership(id, taker, &progress).await?,
             None => Some(None),
         };
         let Some(takeover) = owned else { return Ok(Claim::Refused) };
         let Some(row) = tx.match_by_id(id).await? else { return Ok(Claim::NoSuchMatch) };
         let requirements = Requirements::of(row.settings.game.clone(), &progress)?;
         if !capabilities.meet(&requirements) && taker.is_some() {
-            // It had the waiting room, and a newer server has started the match.
+            // This server owned the waiting room, and a newer one has started the match.
             if servers::server(&progress, "owner")? == taker {
                 tx.change(sql!("UPDATE progress SET owner = NULL WHERE match_id = $1", id)).await?;
                 tx.commit().await?;
@@ -229,7 +229,7 @@ impl Store {
                 "it needs a newer server: format {format}, and version {rules_version} of {game:?}"
             )));
         }
-        let opening = tx.read(opening_of(id)).await?.first().map(opening).transpose()?;
+        let setup = tx.read(setup_of(id)).await?.first().map(setup).transpose()?;
         let open_turn: OpenTurn = progress.json::<Option<_>>("open_turn")?.unwrap_or_default();
         let (mut last_turn, mut outages) = (None, Vec::new());
         if row.status == MatchStatus::Running {
@@ -246,7 +246,7 @@ impl Store {
         Ok(Claim::Granted(Box::new(Snapshot {
             row,
             epoch: progress.number("epoch")?,
-            play: opening.zip(state),
+            play: setup.zip(state),
             open_turn,
             last_turn,
             outages,
@@ -255,12 +255,12 @@ impl Store {
         })))
     }
 
-    pub(crate) async fn opening(&self, id: MatchId) -> Result<Option<MatchSetup>> {
-        self.db.read(opening_of(id)).await?.first().map(opening).transpose()
+    pub(crate) async fn setup(&self, id: MatchId) -> Result<Option<MatchSetup>> {
+        self.db.read(setup_of(id)).await?.first().map(setup).transpose()
     }
 
     /// The longest overdue first. In a cluster, it leaves out those that other servers run.
-    pub(crate) async fn due(&self, by_ms: u64, asker: Option<ServerId>) -> Result<Vec<Due>> {
+    pub(crate) async fn due(&self, by_ms: u64, asker: Option<ServerId>) -> Result<Vec<DueMatch>> {
         let alone =
             "SELECT match_id, wake_ms, state IS NOT NULL AS started, NULL AS game FROM progress
                      WHERE wake_ms <= $1 ORDER BY wake_ms LIMIT $2";
@@ -275,7 +275,7 @@ impl Store {
             None => sql!(alone, by_ms, DUE_MAX),
         };
         let due = |row: &Row| {
-            Ok(Due {
+            Ok(DueMatch {
                 id: MatchId(row.get("match_id")?),
                 started: row.get("started")?,
                 wake_ms: row.number("wake_ms")?,

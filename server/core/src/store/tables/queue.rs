@@ -26,8 +26,8 @@ pub(crate) struct Ticket {
     pub(crate) joined_ms: u64,
     pub(crate) seen_ms: u64,
     pub(crate) found: Option<MatchId>,
-    /// Its holder has heard of that match.
-    pub(crate) is_told: bool,
+    /// Whether a poll has returned `found` to the player.
+    pub(crate) is_reported: bool,
 }
 
 fn ticket(row: &Row) -> Result<Ticket> {
@@ -39,7 +39,7 @@ fn ticket(row: &Row) -> Result<Ticket> {
         joined_ms: row.number("joined_ms")?,
         seen_ms: row.number("seen_ms")?,
         found: row.maybe_match("match_id")?,
-        is_told: row.get("told")?,
+        is_reported: row.get("told")?,
     })
 }
 
@@ -57,7 +57,7 @@ impl Store {
         self.db.read(select).await?.first().map(ticket).transpose()
     }
 
-    /// Those who have just asked, with their names, the longest waiting first.
+    /// The tickets polled recently, with their players' names, the longest waiting first.
     pub(crate) async fn waiting(&self, game: &str) -> Result<Vec<(Ticket, String)>> {
         let select = concat!(
             "SELECT queue.*, name",
@@ -78,7 +78,7 @@ impl Store {
         rows.first().map_or(Ok(0), |row| row.number("waiting"))
     }
 
-    /// Stores its times, and whether it has been told.
+    /// Stores the ticket's times, and whether its match has been reported.
     pub(crate) async fn save_ticket_times(&self, game: &str, ticket: &Ticket) -> Result<()> {
         let update =
             "UPDATE queue SET joined_ms = $3, seen_ms = $4, told = ($5 AND match_id IS NOT NULL)
@@ -89,12 +89,12 @@ impl Store {
             game,
             ticket.joined_ms,
             ticket.seen_ms,
-            ticket.is_told
+            ticket.is_reported
         ))
         .await
     }
 
-    /// A ticket that has a match stays, so that its holder can still hear of that.
+    /// A ticket that has a match is kept, so that its holder's next poll still returns the match.
     pub(crate) async fn leave_queue(&self, account: AccountId, game: &str) -> Result<()> {
         let leave = "DELETE FROM queue WHERE account_id = $1 AND game = $2 AND match_id IS NULL";
         self.change(sql!(leave, account, game)).await
@@ -102,7 +102,7 @@ impl Store {
 }
 
 impl Tx {
-    /// Whoever is waiting already keeps their place, and a match that they have not heard of.
+    /// A player who is already queued keeps their place, and any match not yet reported to them.
     pub(crate) async fn join_queue(&mut self, game: &str, ticket: &Ticket) -> Result<()> {
         let address = Json::of(&ticket.address);
         let join = sql!(
@@ -122,7 +122,7 @@ impl Tx {
         self.change(join).await.map(drop)
     }
 
-    /// They are in a live match now, and cannot play two.
+    /// For a player who has started a live match, and cannot play two at once.
     pub(crate) async fn leave_queues(&mut self, account: AccountId) -> Result<()> {
         let leave = sql!("DELETE FROM queue WHERE account_id = $1 AND match_id IS NULL", account);
         self.change(leave).await.map(drop)

@@ -27,7 +27,7 @@ pub(crate) struct Edit {
     stored: Option<Vec<Player>>,
     /// Those who are taking a seat, or taking their own again.
     pub(crate) arrivals: BTreeSet<AccountId>,
-    /// It must hold that of everyone who arrives or moves.
+    /// Must hold the party of everyone who arrives or changes seat.
     pub(crate) parties: BTreeMap<AccountId, Party>,
     pub(crate) homes: Vec<HomeChange>,
     pub(crate) transition: Transition,
@@ -178,8 +178,8 @@ impl Tx {
         Ok(!self.read(sql!(select, id, account, &Json::of(&address))).await?.is_empty())
     }
 
-    /// Links a finished match to its rematch, which is news once to its other players, unless they have
-    /// muted its creator. False if someone else has called one since `ended` was read.
+    /// Links a finished match to its rematch, and adds news for the other players, once, unless
+    /// they muted its creator. False if someone else has made a rematch since `ended` was read.
     pub(crate) async fn set_rematch(
         &mut self,
         ended: &MatchRow,

@@ -47,31 +47,31 @@ impl DatabaseLock {
         roster(&self.read(live_servers()).await?)
     }
 
-    pub(crate) async fn take_lease(&mut self, id: ServerId, about: &ServerInfo) -> Result<()> {
+    pub(crate) async fn take_lease(&mut self, id: ServerId, info: &ServerInfo) -> Result<()> {
         let take = "WITH tidied AS (DELETE FROM servers WHERE expires < now() - interval '1 hour')
                     INSERT INTO servers VALUES ($1, clock_timestamp() + $2 * interval '1 ms', $3)";
-        self.read(sql!(take, id.0, LEASE.as_millis() as u64, &Json::of(about))).await.map(drop)
+        self.read(sql!(take, id.0, LEASE.as_millis() as u64, &Json::of(info))).await.map(drop)
     }
 
-    /// Gives the other servers, or nothing if the lease has lapsed.
+    /// Returns the other servers, or `None` if the lease has expired.
     pub(crate) async fn renew_lease(
         &mut self,
         id: ServerId,
-        about: &ServerInfo,
+        info: &ServerInfo,
     ) -> Result<Option<HashMap<ServerId, ServerInfo>>> {
         let renew = "WITH renewed AS (
                          UPDATE live_servers SET expires = clock_timestamp() + $2 * interval '1 ms', about = $3
                          WHERE id = $1 RETURNING id, about
                      ) SELECT * FROM renewed UNION ALL SELECT id, about FROM live_servers WHERE id <> $1";
-        let about = Json::of(about);
+        let info = Json::of(info);
         let mut all =
-            roster(&self.read(sql!(renew, id.0, LEASE.as_millis() as u64, &about)).await?)?;
+            roster(&self.read(sql!(renew, id.0, LEASE.as_millis() as u64, &info)).await?)?;
         Ok(all.remove(&id).map(|_| all))
     }
 
-    pub(crate) async fn let_lapse(&mut self, id: ServerId) -> Result<()> {
-        let lapse = "UPDATE live_servers SET expires = clock_timestamp() WHERE id = $1";
-        self.read(sql!(lapse, id.0)).await.map(drop)
+    pub(crate) async fn expire_lease(&mut self, id: ServerId) -> Result<()> {
+        let expire = "UPDATE live_servers SET expires = clock_timestamp() WHERE id = $1";
+        self.read(sql!(expire, id.0)).await.map(drop)
     }
 }
 
@@ -83,7 +83,7 @@ impl Store {
         }
     }
 
-    /// With no row left, its matches count as handed over.
+    /// Deletes the lease's row, so that its matches count as handed over and not as expired.
     pub(crate) async fn give_up_lease(&self, id: ServerId) -> Result<()> {
         self.change(sql!("DELETE FROM servers WHERE id = $1", id.0)).await
     }
@@ -108,8 +108,8 @@ impl Store {
 
 impl Tx {
     /// Makes a server the owner of a match whose `progress` is locked. `None` if another server's
-    /// lease is in the way, or its own has lapsed.
-    pub(crate) async fn own(
+    /// lease covers the match, or the taker's own has expired.
+    pub(crate) async fn take_ownership(
         &mut self,
         id: MatchId,
         taker: ServerId,
@@ -124,7 +124,7 @@ impl Tx {
         let Some(owned) = self.read(sql!(own, id, taker.0, former)).await?.pop() else {
             return Ok(None);
         };
-        let how = if owned.get("has_lapsed")? { Takeover::Lapsed } else { Takeover::HandedOver };
+        let how = if owned.get("has_lapsed")? { Takeover::Expired } else { Takeover::HandedOver };
         Ok(Some(former.map(|_| how)))
     }
 }

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use turnpike_protocol::AccountId;
 
 use super::{
-    accounts::{StoredAccount, holder},
+    accounts::{StoredAccount, stored_account},
     notices::Notice,
 };
 use crate::{
@@ -31,12 +31,12 @@ impl Store {
         let Some(row) = self.db.read(sql!(select, &hash[..], now)).await?.pop() else {
             return Ok(None);
         };
-        let holder = holder(&row)?;
+        let found = stored_account(&row)?;
         if row.number::<u64>("expires_ms")? < now + UNUSED_MS_MAX - DAY_MS {
             let mut tx = self.begin().await?;
             tx.change(sql!(
                 "UPDATE accounts SET seen_ms = $2 WHERE id = $1",
-                holder.account.id,
+                found.account.id,
                 now
             ))
             .await?;
@@ -44,7 +44,7 @@ impl Store {
             tx.change(sql!(renew, &hash[..], now + UNUSED_MS_MAX)).await?;
             tx.commit().await?;
         }
-        Ok(Some(holder))
+        Ok(Some(found))
     }
 }
 

@@ -50,7 +50,7 @@ impl Tx {
 }
 
 impl Store {
-    /// Every one of some turns that have been played, a page at a time.
+    /// Streams a range of played turns, a page at a time.
     pub(crate) fn history(
         &self,
         id: MatchId,
@@ -67,7 +67,7 @@ impl Store {
     }
 }
 
-/// The first of some turns, and perhaps more.
+/// Reads the first turn of the range, and as many more as fit in a page.
 async fn page(db: &Db, id: MatchId, turns: &RangeInclusive<u32>) -> Result<Vec<PackedTurn>> {
     let (first, last) = (*turns.start(), *turns.end().min(&(turns.start() + PAGE_TURNS - 1)));
     let select =
