@@ -8,7 +8,7 @@ use std::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use turnpike_engine::{host::Rules, testkit::Trial, *};
+use turnpike_engine::{Lazy, Narration, NarrationRules, Sentence, host::Rules, testkit::Trial, *};
 use turnpike_protocol::replay::Submission;
 
 /// Each seat has a password, and says it for three rounds. The option selects the game's bug.
@@ -36,6 +36,7 @@ enum Flaw {
     LeaksInFrames,
     LeaksInADraft,
     LeaksInAPreview,
+    LeaksInTheLog,
     LeaksInAKey,
     LeaksALength,
     LeaksInTheWait,
@@ -69,6 +70,8 @@ impl Game for Broken {
     const SEATS: RangeInclusive<u16> = 2..=3;
     const RULES_VERSION: u32 = 1;
     const PREVIEWS: Option<PreviewRules<Self>> = Some(PreviewRules::new());
+    const NARRATION: Option<NarrationRules<Self>> = Some(NarrationRules::new());
+    const REVEALS_REPLAY: bool = true;
     type Options = Flaw;
     type Scene = Scene;
     type State = State;
@@ -123,6 +126,7 @@ impl Game for Broken {
             Flaw::Overflows => state.noise = f32::INFINITY,
             Flaw::LeaksInAnEvent => report.tell(Seat(1), &said),
             Flaw::LeaksInAKey => report.show(&json!({&state.passwords[0]: 1})),
+            Flaw::LeaksInTheLog => report.tell(Seat(1), &json!({"kind": "overheard"})),
             Flaw::LeaksInFrames => report.show(&[said]),
             _ => report.tell(Seat(0), &said),
         }
@@ -173,6 +177,14 @@ impl Game for Broken {
     }
 }
 
+impl Narration for Broken {
+    type Event = Value;
+
+    fn narrate(_: &Value, _: &Lazy<Value>, after: &Lazy<Value>) -> Option<Sentence> {
+        Some(Sentence::new(format!("The first password is {}.", after.get()?[0])))
+    }
+}
+
 impl Previews for Broken {
     type Preview = Option<Vec<String>>;
 
@@ -212,6 +224,7 @@ fn the_kit_names_each_flaw() {
         (Flaw::LeaksInFrames, "turn 1: seat 1 is sent a secret in the frames"),
         (Flaw::LeaksInADraft, "turn 0: seat 0 is sent a secret in an ally's draft"),
         (Flaw::LeaksInAPreview, "turn 0: seat 0 is sent a secret in a preview"),
+        (Flaw::LeaksInTheLog, "turn 1: seat 1 reads in its log what its view hides: The first"),
         (Flaw::ListsTheWrongSecret, "is not found even where it belongs"),
         (Flaw::ListsTheWrongDeck, "is not found even where it belongs"),
         (Flaw::BotIsImpure, "turn 1: a bot gives other orders when it is asked again"),

@@ -1,7 +1,7 @@
 //! The types that Turnpike's server and clients exchange: HTTP bodies, socket messages and replay
 //! lines. This crate does no IO, and knows no particular game.
 //!
-//! Requests and client messages may gain fields, so create them with their builders.
+//! A request or client message that has a builder may gain fields, so create it with that builder.
 //!
 //! ```
 //! use turnpike_protocol::socket::ServerMessage;
@@ -40,5 +40,5 @@ pub use timeouts::Timeout;
 /// The version that `welcome` announces.
 pub const PROTOCOL_VERSION: u32 = 1;
 
-/// A turn is one game-second, simulated and shown in this many steps.
+/// A turn that moves in real time is one game-second, simulated and shown in this many steps.
 pub const TICKS: usize = 32;

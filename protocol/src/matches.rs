@@ -41,7 +41,7 @@ pub struct Match {
     /// The match's options, in the game's own format.
     pub options: Json,
     /// A few words that summarise the options.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub summary: String,
     /// The deadline that the creator chose, if any.
     pub turn_ms: Option<u64>,

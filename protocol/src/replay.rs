@@ -84,7 +84,7 @@ pub struct Header {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,
     /// Whether the turns include their `log`. Replays saved by version 0.1.0 do not.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub narrated: bool,
 }
 
@@ -180,6 +180,6 @@ pub struct Over {
     /// How the match ended.
     pub outcome: Outcome,
     /// The outcome's reason in words.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub ending: String,
 }

@@ -15,15 +15,15 @@ pub struct HomeRules<G: Game + ?Sized> {
 }
 
 type Settle<G> =
-    fn(&<G as Game>::Scene, &<G as Game>::State, Returning, &Stay) -> Result<Json, Fault>;
+    fn(&<G as Game>::Scene, &<G as Game>::State, Returning, &LoadedHome) -> Result<Json, Fault>;
 
 #[derive(Clone, Copy)]
 pub(super) struct HomeCalls {
-    found: fn(&Stay) -> Result<Json, Fault>,
-    look: fn(&Stay) -> Result<Json, Fault>,
-    roster: fn(&Stay) -> Result<Vec<Resident>, Fault>,
-    act: fn(&Stay, &Json) -> Result<Json, Error>,
-    enter: fn(&Stay, &Json, &Json) -> Result<Departure, Error>,
+    found: fn(&LoadedHome) -> Result<Json, Fault>,
+    look: fn(&LoadedHome) -> Result<Json, Fault>,
+    roster: fn(&LoadedHome) -> Result<Vec<Resident>, Fault>,
+    act: fn(&LoadedHome, &Json) -> Result<Json, Error>,
+    enter: fn(&LoadedHome, &Json, &Json) -> Result<Departure, Error>,
 }
 
 impl<H: Home> HomeRules<H> {
@@ -31,8 +31,8 @@ impl<H: Home> HomeRules<H> {
     pub const fn new() -> Self {
         let calls = HomeCalls {
             found: found::<H>,
-            look: |stay| Ok(Json::of(&H::look(&stay.home::<H>()?, &stay.visit::<H>()?))),
-            roster: |stay| Ok(H::roster(&stay.home::<H>()?, &stay.visit::<H>()?)),
+            look: |loaded| Ok(Json::of(&H::look(&loaded.home::<H>()?, &loaded.visit::<H>()?))),
+            roster: |loaded| Ok(H::roster(&loaded.home::<H>()?, &loaded.visit::<H>()?)),
             act: act::<H>,
             enter: enter::<H>,
         };
@@ -64,7 +64,7 @@ pub struct StoredHome {
 
 /// A loaded home, upgraded to the current rules. Each change returns the new home to store.
 #[derive(Clone)]
-pub struct Stay {
+pub struct LoadedHome {
     rules: Rules,
     calls: HomeCalls,
     home: Json,
@@ -94,22 +94,22 @@ impl Rules {
     }
 
     /// Loads a home, or creates one if the account has none.
-    pub fn visit(&self, stored: StoredHome, now_ms: u64) -> Result<Stay, Fault> {
+    pub fn visit(&self, stored: StoredHome, now_ms: u64) -> Result<LoadedHome, Fault> {
         let calls = self.home.ok_or_else(|| Fault(format!("{} has no homes", self.name())))?;
         let upgraded = |(id, party)| Ok(Away::new(id, self.upgrade(Part::Party, party)?));
         let away = stored.away.into_iter().map(upgraded).collect::<Result<_, Fault>>()?;
         let StoredHome { seed, changes, .. } = stored;
-        let mut stay =
-            Stay { rules: *self, calls, home: Json::of(&()), away, seed, changes, now_ms };
-        stay.home = match stored.home {
+        let mut loaded =
+            LoadedHome { rules: *self, calls, home: Json::of(&()), away, seed, changes, now_ms };
+        loaded.home = match stored.home {
             Some(home) => self.upgrade(Part::Home, home)?,
-            None => catch_panic(|| (calls.found)(&stay))?,
+            None => catch_panic(|| (calls.found)(&loaded))?,
         };
-        Ok(stay)
+        Ok(loaded)
     }
 }
 
-impl Stay {
+impl LoadedHome {
     /// The home as JSON to store.
     pub fn stored(&self) -> &Json {
         &self.home
@@ -168,21 +168,21 @@ fn storable<H: Home>(home: &H::Home) -> Result<Json, Fault> {
 }
 
 /// Uses separate dice, because the first change may also run with `changes` at 0.
-fn found<H: Home>(stay: &Stay) -> Result<Json, Fault> {
+fn found<H: Home>(loaded: &LoadedHome) -> Result<Json, Fault> {
     let mut visit = Visit::new(stay.now_ms, Vec::new(), Dice::new(&stay.seed, 0, "found"));
     storable::<H>(&H::found(&mut visit))
 }
 
-fn act<H: Home>(stay: &Stay, deed: &Json) -> Result<Json, Error> {
-    let mut home = stay.home::<H>()?;
-    H::act(&mut home, deed.read().map_err(Refusal::from)?, &mut stay.visit::<H>()?)?;
+fn act<H: Home>(loaded: &LoadedHome, deed: &Json) -> Result<Json, Error> {
+    let mut home = loaded.home::<H>()?;
+    H::act(&mut home, deed.read().map_err(Refusal::from)?, &mut loaded.visit::<H>()?)?;
     Ok(storable::<H>(&home)?)
 }
 
-fn enter<H: Home>(stay: &Stay, options: &Json, entry: &Json) -> Result<Departure, Error> {
+fn enter<H: Home>(loaded: &LoadedHome, options: &Json, entry: &Json) -> Result<Departure, Error> {
     let (mut home, options) = (stay.home::<H>()?, read_back("options", options)?);
     let entry = entry.read().map_err(Refusal::from)?;
-    let party = H::enter(&mut home, &options, entry, &mut stay.visit::<H>()?)?;
+    let party = H::enter(&mut home, &options, entry, &mut loaded.visit::<H>()?)?;
     let stakes = H::stakes(&options, &party);
     Ok(Departure { home: storable::<H>(&home)?, party: Json::of(&party), stakes })
 }
@@ -191,14 +191,14 @@ fn settle<H: Home>(
     scene: &H::Scene,
     state: &H::State,
     Returning { outcome, seat, party: Away { match_id, party }, same_address }: Returning,
-    stay: &Stay,
+    loaded: &LoadedHome,
 ) -> Result<Json, Fault> {
     let party = read_back("party", &party)?;
-    let mut home = stay.home::<H>()?;
+    let mut home = loaded.home::<H>()?;
     let ending = Ending {
         same_address,
         ..Ending::new(scene, state, outcome, seat, Away::new(match_id, party))
     };
-    H::settle(&mut home, &ending, &mut stay.visit::<H>()?);
+    H::settle(&mut home, &ending, &mut loaded.visit::<H>()?);
     storable::<H>(&home)
 }

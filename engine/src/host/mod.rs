@@ -14,11 +14,11 @@ mod wording;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use homes::{Departure, Stay, StoredHome};
+pub use homes::{Departure, LoadedHome, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};
-pub use verdict::{Conduct, Placing, Verdict};
+pub use verdict::{Participation, Placing, Verdict};
 pub use verify::{Checked, Flaw, Span, Verifier};
 
 use crate::Refusal;

@@ -19,8 +19,12 @@ type Sent = Vec<(&'static str, Json)>;
 impl LeakCheck {
     pub(super) fn search(&mut self, steps: &[Step]) -> Result<(), Failure> {
         for (index, step) in steps.iter().enumerate() {
-            catch_panic(|| self.search_step(step, steps.get(index + 1)))
-                .map_err(|error: Error| (step.record.turn(), error.to_string()))?;
+            let before = index.checked_sub(1).map(|before| &steps[before].position);
+            catch_panic(|| {
+                self.search_step(step, steps.get(index + 1))?;
+                Ok(before.map_or(Ok(()), |before| compare_logs(before, step))?)
+            })
+            .map_err(|error: Error| (step.record.turn(), error.to_string()))?;
         }
         Ok(())
     }
@@ -70,6 +74,28 @@ impl LeakCheck {
             None => Ok(()),
         }
     }
+}
+
+/// A private event is narrated from the revealed views, so its sentence must use nothing in them that
+/// its reader's own views lack.
+fn compare_logs(before: &Position, step: &Step) -> Result<(), Refusal> {
+    let (after, report) = (&step.position, &step.record.report);
+    for seat in Seat::all(after.entrants().len()).filter(|_| after.rules().reveals_replay()) {
+        let (mut events, received) =
+            (report.events_by_audience(true), report.events_for(seat.into()));
+        events.retain(|(_, event)| received.contains(event));
+        let log = |viewer| {
+            after.rules().log(&events, [&|| before.view(viewer).ok(), &|| after.view(viewer).ok()])
+        };
+        let own = log(Viewer::Seat(seat));
+        if let Some(leak) = log(Viewer::Revealed).iter().find(|each| !own.contains(each)) {
+            let text = &leak.text;
+            return Err(Refusal::new(format!(
+                "seat {seat} reads in its log what its view hides: {text}"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn name_of(seat: Option<Seat>) -> String {

@@ -5,7 +5,8 @@
 //! | Bots play to the end | A panic, a bot's illegal orders, a match that is stuck, a seat that does not exist, an outcome that leaves a seat out, an event with no `kind` |
 //! | The replay verifies | Anything that depends on a clock, a global or the order of a `HashMap` |
 //! | Each state survives storage | A field that is skipped, or a number that is not finite |
-//! | [Secrets](crate::Game::secrets) are kept | One in the scene, or in a view, event, frame, shared draft or preview that someone else gets |
+//! | [Secrets](crate::Game::secrets) are kept | One in the scene, or in a view, event, frame, choice, shared draft or preview that someone else gets |
+//! | Sentences show no more than a view | One that depends on a revealed view, in a seat's log |
 //! | [Scrambling](crate::Game::scramble) shows nothing | A view or a status that depends on what the viewer may not know |
 //!
 //! Every check is repeated with players who miss turns and resign. The kit uses only the bot's

@@ -1,4 +1,4 @@
-//! Plays whole campaigns under each initiative system, and prints the table in `docs/balance.md`.
+//! Plays whole campaigns under each initiative system, and prints the table in `docs/contributors/balance.md`.
 //! It fails if a target is missed. An argument sets the number of campaigns.
 
 #[path = "../src/tests/steward.rs"]

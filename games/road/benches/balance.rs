@@ -1,4 +1,4 @@
-//! Plays duels between bots for the tables of `docs/balance.md`. It fails if a target is missed.
+//! Plays duels between bots for the tables of `docs/contributors/balance.md`. It fails if a target is missed.
 
 use std::{process::ExitCode, thread};
 

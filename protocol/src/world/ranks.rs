@@ -92,7 +92,7 @@ pub struct Records {
 /// A player's best result on one record board.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Record {
-    /// The record board's name, such as a track.
+    /// The record board's name.
     pub board: String,
     /// The rank on this board, from 1.
     pub rank: u32,

@@ -73,9 +73,9 @@ pub(crate) enum Command {
     },
     /// Block until one of your matches starts, needs you or ends, and say which
     ///
-    /// Each piece of news is told once, even if it came between two runs.
+    /// Each piece of news is printed once, even if it came between two runs.
     Wait {
-        /// Go on, with a line for each
+        /// Keep running, and print a line for each piece of news
         #[arg(long)]
         follow: bool,
     },
@@ -99,7 +99,7 @@ pub(crate) enum Command {
     Online,
     /// Hide a player's chat everywhere, or list those whom you have muted
     Mute { name: Option<String> },
-    /// Hear a player again
+    /// Show a muted player's chat again
     Unmute { name: String },
     /// List your characters and their records
     Characters,

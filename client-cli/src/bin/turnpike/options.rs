@@ -28,7 +28,7 @@ pub(crate) struct MatchFlags {
     #[arg(value_parser = Word(&games::NAMES), hide_possible_values = true, default_value = "road")]
     pub(crate) game: String,
 
-    /// How many seats, counting the bots [default: those, and 1 more for play or 2 for new]
+    /// How many seats, counting the bots [default: the bots, plus 1 for play or 2 for new]
     #[arg(long, value_name = "N")]
     seats: Option<u32>,
     /// How many of the seats go to bots [default: for play, 3 in road (1 in an arena), 0 in raid and

@@ -95,7 +95,7 @@ async fn events(client: &Client) -> Result<Table, Error> {
         "Events give points for the season.",
         heading,
         rows.collect(),
-        "This server holds none.",
+        "This server has no scheduled events.",
     )
 }
 

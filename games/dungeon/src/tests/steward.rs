@@ -4,7 +4,7 @@
 use turnpike_dungeon_types::{Adventurer, Deed, Goods, Options, Recipe, Slot, Town, View};
 use turnpike_engine::{
     By, Entrant, Json, MatchId, Seat, Viewer,
-    host::{Rules, Stay, StoredHome, Versioned},
+    host::{LoadedHome, Rules, StoredHome, Versioned},
 };
 
 /// The wait after each trip, long enough to heal fully.
@@ -74,7 +74,7 @@ fn covers(purse: Goods, price: Goods) -> bool {
 }
 
 impl Steward<'_> {
-    fn stay(&self, away: Option<(MatchId, Json)>) -> Stay {
+    fn stay(&self, away: Option<(MatchId, Json)>) -> LoadedHome {
         let current = |json| Versioned { json, rules_version: self.rules.version() };
         let stored = StoredHome {
             home: self.home.clone().map(current),

@@ -3,7 +3,7 @@
 use turnpike_dungeon_types::{Goods, Town};
 use turnpike_engine::{
     MatchId,
-    host::{Position, Rules, Stay, StoredHome, Versioned},
+    host::{LoadedHome, Position, Rules, StoredHome, Versioned},
 };
 use turnpike_protocol::replay::Submission;
 
@@ -36,7 +36,7 @@ impl Owner {
         owner
     }
 
-    fn stay(&self) -> Stay {
+    fn stay(&self) -> LoadedHome {
         let current = |json: &Json| Versioned { json: json.clone(), rules_version: 1 };
         let stored = StoredHome {
             home: self.home.as_ref().map(current),

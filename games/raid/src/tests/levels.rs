@@ -23,9 +23,6 @@ fn every_shipped_level_has_a_winning_line_and_standing_still_wins_only_the_tutor
 }
 
 #[test]
-fn clients_are_told_of_every_shipped_level() {}
-
-#[test]
 fn following_hints_wins_every_shipped_level_and_so_do_bots() {
     for (name, _) in SHIPPED {
         let mut fight = Fight::on(json!(name));
@@ -159,9 +156,11 @@ fn a_wrong_level_is_refused_with_the_field_and_the_cause() {
 
 #[test]
 fn the_level_in_the_docs_can_be_won() {
-    let docs =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/players/raid-levels.md"))
-            .unwrap();
+    let docs = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../docs/players/raid-levels.md"
+    ))
+    .unwrap();
     let level =
         toml::from_str(docs.split("```toml").nth(1).unwrap().split("```").next().unwrap()).unwrap();
     assert!(docs.contains(&solve(&level).unwrap().to_string()), "{}", solve(&level).unwrap());

@@ -53,8 +53,10 @@ fn errors_grow_as_skill_and_health_fall_as_the_docs_say_and_never_touch_the_car(
         format!("| {health} | {} |\n", row.map(|error| format!("{error:.2} m")).join(" | "))
     };
     let table: String = HEALTHS.into_iter().zip(errors).map(row).collect();
-    let docs =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/players/combat.md"));
+    let docs = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../docs/players/combat.md"
+    ));
     assert!(docs.unwrap().contains(&table), "docs/players/combat.md should have\n{table}");
 }
 

@@ -2,7 +2,7 @@
 
 use turnpike_engine::{
     MatchId,
-    host::{Position, Rules, Stay, StoredHome, Versioned},
+    host::{LoadedHome, Position, Rules, StoredHome, Versioned},
 };
 use turnpike_protocol::replay::Submission;
 use turnpike_road_types::Gang;
@@ -23,7 +23,7 @@ struct Account {
 }
 
 impl Account {
-    fn stay(&self) -> Stay {
+    fn stay(&self) -> LoadedHome {
         let away = self.away.iter().map(|(id, party)| (*id, versioned(party))).collect();
         let stored = StoredHome {
             home: self.home.as_ref().map(versioned),

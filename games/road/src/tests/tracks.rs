@@ -227,9 +227,11 @@ fn any_circuit_that_is_accepted_holds_its_cars_and_can_be_lapped() {
 
 #[test]
 fn the_tracks_in_the_docs_are_accepted() {
-    let docs =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/players/tracks.md"))
-            .unwrap();
+    let docs = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../docs/players/tracks.md"
+    ))
+    .unwrap();
     let examples = docs
         .split("```toml")
         .skip(1)

@@ -34,7 +34,12 @@ impl ClusterMetrics {
             nats_connected: listed(all, "nats_connected", "Whether NATS answers", gauge()),
             nats_messages: listed(all, "nats_messages", "Messages to other servers", counter()),
             nats_bytes: listed(all, "nats_bytes", "Their size", counter()),
-            link_breaks: listed(all, "line_breaks", "Gaps and silences from others", counter()),
+            link_breaks: listed(
+                all,
+                "line_breaks",
+                "Links to other servers that lost a message or fell silent",
+                counter(),
+            ),
             sockets_reconnecting: listed(all, "sockets_adrift", "Sockets with no match", gauge()),
         }
     }

@@ -53,8 +53,8 @@ pub(super) async fn bring(
         let invalid = |error| game_refusal(Code::InvalidEntry, error);
         let json = match home {
             Some(home) => {
-                let (stay, change) = home.open().map_err(game_fault)?;
-                let departure = stay.enter(&options, &entry).map_err(invalid)?;
+                let (loaded, change) = home.open().map_err(game_fault)?;
+                let departure = loaded.enter(&options, &entry).map_err(invalid)?;
                 joiner.home = Some(HomeChange { home: departure.home, ..change });
                 joiner.stakes = departure.stakes;
                 departure.party

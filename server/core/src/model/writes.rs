@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use turnpike_engine::{
     Feat,
-    host::{Conduct, Position, Versioned},
+    host::{Participation, Position, Versioned},
 };
 use turnpike_protocol::{AccountId, Entrant, Json, MatchId, Outcome, Seat, world::Played};
 
@@ -104,7 +104,7 @@ pub(crate) struct FinalState {
     pub(crate) position: Position,
     /// The players for whom bots were standing in.
     pub(crate) away: Vec<Seat>,
-    pub(crate) conduct: Conduct,
+    pub(crate) conduct: Participation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

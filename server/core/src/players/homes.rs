@@ -2,7 +2,7 @@
 //! any transaction, and its result is stored only if the home has not changed meanwhile.
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
-use turnpike_engine::host::{Fault, Rules, Stay, StoredHome};
+use turnpike_engine::host::{Fault, LoadedHome, Rules, StoredHome};
 use turnpike_protocol::{AccountId, Code, Failure, Json, MatchId};
 
 use super::Players;
@@ -54,13 +54,13 @@ impl Home {
     }
 
     /// Runs the game's code. The returned change is a no-op, for the caller to fill in.
-    pub(crate) fn open(self) -> Result<(Stay, HomeChange), Fault> {
+    pub(crate) fn open(self) -> Result<(LoadedHome, HomeChange), Fault> {
         let Self { account, rules, stored } = self;
         let (seed, changes) = (stored.seed.clone(), stored.changes);
-        let stay = rules.visit(stored, now_ms())?;
-        let (game, rules_version, home) = (rules.name(), rules.version(), stay.stored().clone());
+        let loaded = rules.visit(stored, now_ms())?;
+        let (game, rules_version, home) = (rules.name(), rules.version(), loaded.stored().clone());
         let change = HomeChange { account, game, rules_version, seed, changes, home };
-        Ok((stay, change))
+        Ok((loaded, change))
     }
 }
 
@@ -119,9 +119,9 @@ pub(crate) async fn act(
         }
         let sent = deed.clone();
         let acting = players.admission.rules_pool.run(owner, move || {
-            let (stay, change) = home.open()?;
-            let stay = stay.act(&sent)?;
-            Ok((stay.look()?, HomeChange { home: stay.stored().clone(), ..change }))
+            let (loaded, change) = home.open()?;
+            let loaded = loaded.act(&sent)?;
+            Ok((loaded.look()?, HomeChange { home: loaded.stored().clone(), ..change }))
         });
         let (look, change) =
             acting.await.map_err(|error| game_refusal(Code::InvalidDeed, error))?;

@@ -163,6 +163,6 @@ pub(super) fn check_backlog<'a>(
     }
     Err(Failure::new(
         Code::RateLimited,
-        "Too many of your orders await the store. Wait for `accepted`.",
+        "Too many of your orders are waiting to be stored. Wait for `accepted`.",
     ))
 }

@@ -22,7 +22,7 @@ pub(crate) const SEND_QUEUE_BYTES_OF_AN_ADDRESS: usize = 32 * SEND_QUEUE_BYTES_M
 pub(crate) const DOWNLOADS: Count = Count::of("replays being sent to this address", 16);
 /// Some 250,000 turns of eight cars, which is a class of thirty playing all day.
 pub(crate) const STORAGE_BYTES_A_DAY: u64 = 500_000_000;
-/// A seat's orders beyond this many that still await the store are refused.
+/// A seat's orders beyond this many that are still waiting to be stored are refused.
 pub(crate) const UNSTORED_ORDERS_MAX: usize = 256;
 /// A socket whose match runs on another server is not read while this many await their answers.
 pub(crate) const FORWARDED_MESSAGES_MAX: usize = 32;

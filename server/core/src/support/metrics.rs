@@ -55,7 +55,7 @@ impl Metrics {
             matches: listed(all, "matches", "Matches in memory", gauge()),
             sockets: listed(all, "sockets", "Open sockets", gauge()),
             turns: listed(all, "turns", "Turns stored", counter()),
-            late_turns: listed(all, "late_turns", "Turns sent over 250 ms late", counter()),
+            late_turns: listed(all, "late_turns", "Turns stored over 250 ms late", counter()),
             failed_writes: listed(all, "failed_writes", "Writes of matches that failed", counter()),
             resolve_seconds: listed(all, "resolve_seconds", "Time to play a turn", seconds()),
             commit_seconds: listed(all, "commit_seconds", "Time to store a write", seconds()),

@@ -41,7 +41,7 @@ pub(crate) struct Plan {
     /// How long a match's slowest player takes. With 0s, everyone answers at once
     #[arg(long, value_name = "TIME", default_value = "15s", value_parser = up_to_a_day)]
     turn: Duration,
-    /// How many each player asks for in each turn
+    /// How many ghost previews each player asks for in each turn
     #[arg(long, default_value = "5")]
     ghosts: u8,
     /// Practise on the flats, which hold 256 cars, instead of racing on the oval, which holds 40
@@ -50,7 +50,7 @@ pub(crate) struct Plan {
     /// The time over which the matches start [default: whole turns, at 50 matches a second or fewer]
     #[arg(long, value_name = "TIME", value_parser = up_to_a_day)]
     ramp: Option<Duration>,
-    /// How long to measure, once they all have
+    /// How long to measure, once every match has started
     #[arg(long, value_name = "TIME", default_value = "1m", value_parser = up_to_a_day)]
     duration: Duration,
 }

@@ -66,8 +66,8 @@ async fn settle(
     let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, &addresses);
     let settling = runtime.admission.rules_pool.run(owner, move || {
         let bring_home = |(seat, home, same_address): (Seat, Home, _)| {
-            let settled = home.open().and_then(|(stay, change)| {
-                Ok(HomeChange { home: stay.settle(id, &position, seat, same_address)?, ..change })
+            let settled = home.open().and_then(|(loaded, change)| {
+                Ok(HomeChange { home: loaded.settle(id, &position, seat, same_address)?, ..change })
             });
             settled
                 .inspect_err(|fault| tracing::error!(%seat, "cannot apply the match to a player's home: {fault}"))

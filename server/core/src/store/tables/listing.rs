@@ -45,7 +45,7 @@ pub(crate) enum Scope {
 const LISTED_OPTIONS_BYTES_MAX: usize = 1024;
 const LISTED_FIELD_BYTES_MAX: usize = 128;
 
-/// What lists show of large options: the small fields, and of a large one such as a track, its name.
+/// What lists show of large options: the small fields, and of a large one such as a map, its name.
 pub(crate) fn brief_options(options: &Json) -> Option<Json> {
     if options.text().len() <= LISTED_OPTIONS_BYTES_MAX {
         return None;

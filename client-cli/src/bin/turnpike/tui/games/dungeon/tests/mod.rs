@@ -88,6 +88,9 @@ fn an_open_menu_outlasts_a_turn_and_an_order_stands_until_it_is_refused() {
     let later = |turn_later: usize| {
         let mut later = prompt(turn);
         later["turn"] = json!(turn_later);
+        // With one hero ready, the menu can only be theirs.
+        later["view"]["ready"].as_array_mut().unwrap().truncate(1);
+        later["choices"].as_array_mut().unwrap().truncate(1);
         later
     };
     viewer.press("\n");
