@@ -67,7 +67,7 @@ scenario("a replay is scrubbed, stepped, linked to and saved", async (server, op
 });
 
 scenario("every golden replay can be shown from start to end", async (server, open) => {
-  const folder = join(ROOT, "tests/golden");
+  const folder = join(ROOT, "games");
   const files = (await readdir(folder, { recursive: true })).filter((name) =>
     name.endsWith(".jsonl"),
   );

@@ -23,7 +23,9 @@ fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
 #[tokio::test]
 async fn results_have_not_changed_without_a_new_rules_version() {
     for (game, kinds) in KINDS {
-        let versions = entries([env!("CARGO_MANIFEST_DIR"), "golden", game].iter().collect());
+        let versions = entries(
+            [env!("CARGO_MANIFEST_DIR"), "../games", game, "tests/golden"].iter().collect(),
+        );
         let number = |path: &PathBuf| path.file_name()?.to_str()?.parse::<u32>().ok();
         let mut all = String::new();
         for replay in entries(versions.max_by_key(number).unwrap()) {

@@ -22,12 +22,11 @@ macro_rules! on_both_databases {
 mod absence;
 mod accounts;
 mod bans;
+mod chat;
 mod cluster;
-mod company;
 mod correspondence;
 mod damage;
 mod databases;
-mod dungeons;
 mod evening;
 mod events;
 mod fairness;
@@ -35,7 +34,6 @@ mod farming;
 mod floods;
 mod golden;
 mod harness;
-mod homes;
 mod impostors;
 mod inputs;
 mod kit;
@@ -48,8 +46,6 @@ mod outages;
 mod presentation;
 mod privacy;
 mod queue;
-mod racing;
-mod raids;
 mod ratings;
 mod recovery;
 mod requests;
@@ -58,3 +54,12 @@ mod seating;
 mod sockets;
 mod terminal;
 mod upgrades;
+
+#[path = "../../games/dungeon/tests/end_to_end/dungeons.rs"]
+mod dungeons;
+#[path = "../../games/road/tests/end_to_end/gang.rs"]
+mod gang;
+#[path = "../../games/road/tests/end_to_end/races.rs"]
+mod races;
+#[path = "../../games/raid/tests/end_to_end/raids.rs"]
+mod raids;

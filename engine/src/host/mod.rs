@@ -18,7 +18,7 @@ pub use homes::{Departure, LoadedHome, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};
-pub use verdict::{Participation, Placing, Verdict};
+pub use verdict::{Conduct, Placing, Verdict};
 pub use verify::{Checked, Flaw, Span, Verifier};
 
 use crate::Refusal;

@@ -10,7 +10,7 @@ use crate::{By, Feat, Seat};
 /// How the players have taken part so far. The server tracks this, as the rules cannot see it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Participation {
+pub struct Conduct {
     /// Players who have not yet sent any orders.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub silent: BTreeSet<Seat>,
@@ -50,7 +50,7 @@ pub struct Placing {
 
 impl Position {
     /// `away` are the players for whom a bot stood in at the end.
-    pub fn verdict(&self, away: &[Seat], conduct: &Participation) -> Result<Verdict, Fault> {
+    pub fn verdict(&self, away: &[Seat], conduct: &Conduct) -> Result<Verdict, Fault> {
         catch_panic(|| {
             let mut sides = BTreeMap::<u16, SideSize>::new();
             for entrant in self.entrants() {
@@ -75,7 +75,7 @@ impl Position {
         &self,
         seat: Seat,
         away: &[Seat],
-        conduct: &Participation,
+        conduct: &Conduct,
         sides: &BTreeMap<u16, SideSize>,
     ) -> Placing {
         let standings = self.outcome().map_or(&[][..], |outcome| &outcome.standings);
@@ -98,7 +98,7 @@ impl Position {
     }
 
     /// Teammates can share a hint. In a cooperative game, any bot counts as help for everyone.
-    fn was_helped(&self, seat: Seat, conduct: &Participation) -> bool {
+    fn was_helped(&self, seat: Seat, conduct: &Conduct) -> bool {
         let is_teammate = |&other: &Seat| self.erased().team(other) == self.erased().team(seat);
         let had_a_bot =
             !conduct.stood_in.is_empty() || self.humans().count() < self.entrants().len();

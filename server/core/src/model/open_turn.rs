@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use turnpike_engine::host::Participation;
+use turnpike_engine::host::Conduct;
 use turnpike_protocol::{Seat, replay::Submission};
 
 /// A seat's orders for the open turn.
@@ -31,11 +31,11 @@ pub(crate) struct OpenTurn {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) credited_ms: Option<u64>,
     #[serde(default, skip_serializing_if = "is_blameless")]
-    pub(crate) conduct: Participation,
+    pub(crate) conduct: Conduct,
 }
 
-fn is_blameless(conduct: &Participation) -> bool {
-    *conduct == Participation::default()
+fn is_blameless(conduct: &Conduct) -> bool {
+    *conduct == Conduct::default()
 }
 
 impl OpenTurn {

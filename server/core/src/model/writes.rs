@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use turnpike_engine::{
     Feat,
-    host::{Participation, Position, Versioned},
+    host::{Conduct, Position, Versioned},
 };
 use turnpike_protocol::{AccountId, Entrant, Json, MatchId, Outcome, Seat, world::Played};
 
@@ -104,7 +104,7 @@ pub(crate) struct FinalState {
     pub(crate) position: Position,
     /// The players for whom bots were standing in.
     pub(crate) away: Vec<Seat>,
-    pub(crate) conduct: Participation,
+    pub(crate) conduct: Conduct,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

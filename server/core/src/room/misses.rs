@@ -1,6 +1,6 @@
 //! What a closed turn adds to the counts of missed deadlines, and when those end the match.
 
-use turnpike_engine::host::{Participation, Position};
+use turnpike_engine::host::{Conduct, Position};
 use turnpike_protocol::replay::Submission;
 
 use super::{
@@ -31,7 +31,7 @@ pub(super) fn misses_after(position: &Position, turn: &OpenTurn) -> Misses {
 }
 
 /// How the players have taken part, once a turn that has closed is counted.
-pub(super) fn conduct_after(position: &Position, turn: &OpenTurn) -> Participation {
+pub(super) fn conduct_after(position: &Position, turn: &OpenTurn) -> Conduct {
     let mut conduct = turn.conduct.clone();
     for each in turn.pending.iter().filter(|each| !each.submission.resign) {
         conduct.silent.remove(&each.submission.seat);

@@ -1,6 +1,6 @@
 //! When a turn closes.
 
-use turnpike_engine::host::{Participation, Position};
+use turnpike_engine::host::{Conduct, Position};
 use turnpike_protocol::{MatchId, Seat};
 
 use super::absence;
@@ -23,7 +23,7 @@ pub(super) const HAND_OVER_GRACE_MS: u64 = 500;
 
 /// What follows a position that has just been set up.
 pub(crate) fn first(settings: &Settings, position: &Position, now_ms: u64) -> Next {
-    let conduct = Participation { silent: position.humans().collect(), ..Participation::default() };
+    let conduct = Conduct { silent: position.humans().collect(), ..Conduct::default() };
     next(settings, position, Misses::new(), conduct, now_ms)
 }
 
@@ -32,7 +32,7 @@ pub(super) fn next(
     settings: &Settings,
     position: &Position,
     misses: Misses,
-    mut conduct: Participation,
+    mut conduct: Conduct,
     now_ms: u64,
 ) -> Next {
     if let Some(outcome) = position.outcome() {
