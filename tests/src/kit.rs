@@ -71,10 +71,14 @@ async fn cards_stay_private_live_on_resuming_and_in_replays(database: Database) 
 #[tokio::test]
 async fn a_game_gets_its_seats_and_turns_checked_and_a_victim_answers_out_of_turn() {
     let server = Server::of("heist", Database::sqlite(), &[]).await;
-    let (ann, listed) = (server.guest().await, server.call("GET games", None).await.ok());
+    let (ann, mut listed) = (server.guest().await, server.call("GET games", None).await.ok());
+    assert_eq!(
+        listed["games"][0].as_object_mut().unwrap().remove("form").unwrap()["quick"]["bots"],
+        1
+    );
     assert_eq!(
         listed["games"],
-        json!([{"name": "heist", "rules_version": 1, "min_seats": 2, "max_seats": 5, "cooperative": false}])
+        json!([{"name": "heist", "rules_version": 1, "min_seats": 2, "max_seats": 5, "cooperative": false, "page": null}])
     );
     for seats in [1, 6] {
         let answer =
@@ -141,7 +145,8 @@ async fn the_terminal_plays_and_replays_a_game_that_it_has_no_screen_for() {
     window.press("\x1b").shows("find rivals").await;
     window.press("n").shows("New match").await;
     window.shows(&format!("‹ {:^16} ›", "heist")).await;
-    window.press("\r").shows("deck_size: 34").await;
+    window.press("\r").shows("The code is").await;
+    window.press("s").shows("deck_size: 34").await;
 }
 
 #[tokio::test]

@@ -64,7 +64,7 @@ async fn old_replays_are_deleted_if_the_host_says_so(database: Database) {
     let newest = "(SELECT id FROM matches ORDER BY id DESC LIMIT 1)";
     let set_long_ago = format!(
         "UPDATE matches SET ended_ms = 1 WHERE id = {newest};
-         INSERT INTO records SELECT game, 'oval', creator_id, 20000, 'ms', id, 1 FROM matches WHERE id = {newest}"
+         INSERT INTO records SELECT game, 'oval', creator_id, 20000, 'ms', id, 1, rules_version FROM matches WHERE id = {newest}"
     );
     server.database.execute(&set_long_ago).await;
     server.crash_and_restart().await;

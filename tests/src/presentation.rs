@@ -54,10 +54,12 @@ async fn watched_fight(server: &Server) -> (String, Socket) {
     let options = json!({"mode": "arena", "bot_level": "hard", "max_turns": 40});
     let settings = json!({"bots": 3, "seed": "log", "min_turn_ms": 0, "options": options});
     let (id, [mut player]) = server.race::<1>(settings).await;
-    let mut turn = Some(1);
-    while let Some(open) = turn {
-        player.send(json!({"type": "orders", "turn": open, "orders": drive(0, 0.0, 0.0)})).await;
-        turn = player.until("prompt|over").await["turn"].as_u64();
+    let mut prompt = player.last("prompt");
+    while let Some(turn) = prompt["turn"].as_u64() {
+        if items(&prompt["waiting"]).contains(&json!(0)) {
+            player.order(turn, drive(0, 0.0, 0.0)).await;
+        }
+        prompt = player.until("prompt|over").await;
     }
     (id, player)
 }
@@ -133,5 +135,5 @@ async fn a_replay_saved_by_the_first_release_has_a_log_with_no_server() {
     let home = Home { folder: tempfile::tempdir().unwrap(), server: "127.0.0.1:1".into() };
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/stored/0.1.0/sqlite.db.raid.jsonl");
     std::fs::copy(file, home.folder.path().join("old.jsonl")).unwrap();
-    home.window("replay old.jsonl").shows("Rogue: ").await;
+    home.window("replay old.jsonl").shows("The Cleric takes 1.").await;
 }

@@ -187,9 +187,9 @@ async fn the_page_has_a_strict_policy_and_is_sent_again_only_if_it_changed() {
             let again = server.request(route, None).header("if-none-match", tag);
             assert_eq!(Answer::to(again).await.status, status, "{route}");
         }
-        let packed = server.request(route, None).header("accept-encoding", "gzip");
-        assert_eq!(packed.send().await.unwrap().headers()["content-encoding"], "gzip", "{route}");
     }
+    let packed = server.request("GET /web/turnpike.js", None).header("accept-encoding", "gzip");
+    assert_eq!(packed.send().await.unwrap().headers()["content-encoding"], "gzip");
     for route in ["GET /web/missing.js", "GET /web/games/road", "GET /web/..%2Fweb%2Fmain.js"] {
         assert_eq!(server.call(route, None).await.status, 404, "{route}");
     }

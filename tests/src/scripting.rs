@@ -59,7 +59,9 @@ async fn a_spectator_is_told_a_bots_race_to_its_end() {
     let last: Value = serde_json::from_str(told.lines().last().unwrap()).unwrap();
     assert_eq!(last["outcome"]["reason"], "finished");
     assert!(
-        home.succeeds("matches", "").await.contains("road, oval, 1 lap      over           3 bots")
+        home.succeeds("matches", "")
+            .await
+            .contains("road, race, oval, 1 lap     over           3 bots")
     );
 }
 

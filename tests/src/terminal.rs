@@ -82,7 +82,7 @@ async fn the_lobby_leads_to_a_race_that_follows_resizes() {
     window.press("\x1b").shows("over           you, 3 bots").await;
     window
         .press(&["n", Window::DOWN, Window::DOWN, Window::RIGHT, "\r"].concat())
-        .shows("road, dirt")
+        .shows("road, race, dirt")
         .await;
     window.shows("s start with bots").await;
     window.press("s").shows("dirt · turn 1").await;
