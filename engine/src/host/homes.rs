@@ -169,7 +169,7 @@ fn storable<H: Home>(home: &H::Home) -> Result<Json, Fault> {
 
 /// Uses separate dice, because the first change may also run with `changes` at 0.
 fn found<H: Home>(loaded: &LoadedHome) -> Result<Json, Fault> {
-    let mut visit = Visit::new(stay.now_ms, Vec::new(), Dice::new(&stay.seed, 0, "found"));
+    let mut visit = Visit::new(loaded.now_ms, Vec::new(), Dice::new(&loaded.seed, 0, "found"));
     storable::<H>(&H::found(&mut visit))
 }
 
@@ -180,7 +180,7 @@ fn act<H: Home>(loaded: &LoadedHome, deed: &Json) -> Result<Json, Error> {
 }
 
 fn enter<H: Home>(loaded: &LoadedHome, options: &Json, entry: &Json) -> Result<Departure, Error> {
-    let (mut home, options) = (stay.home::<H>()?, read_back("options", options)?);
+    let (mut home, options) = (loaded.home::<H>()?, read_back("options", options)?);
     let entry = entry.read().map_err(Refusal::from)?;
     let party = H::enter(&mut home, &options, entry, &mut loaded.visit::<H>()?)?;
     let stakes = H::stakes(&options, &party);

@@ -82,7 +82,7 @@ fn compare_logs(before: &Position, step: &Step) -> Result<(), Refusal> {
     let (after, report) = (&step.position, &step.record.report);
     for seat in Seat::all(after.entrants().len()).filter(|_| after.rules().reveals_replay()) {
         let (mut events, received) =
-            (report.events_by_audience(true), report.events_for(seat.into()));
+            (report.events_by_audience(true), report.events_for(Viewer::Seat(seat)));
         events.retain(|(_, event)| received.contains(event));
         let log = |viewer| {
             after.rules().log(&events, [&|| before.view(viewer).ok(), &|| after.view(viewer).ok()])
