@@ -28,18 +28,7 @@ impl Json {
         // Tracking the path is slow, so it is done only to explain a failure.
         serde_json::from_str(text).map_err(|plain| {
             let mut again = serde_json::Deserializer::from_str(text);
-            let path = serde_path_to_error::deserialize::<_, T>(&mut again)
-                .err()
-                .map(|error| error.path().to_string())
-                .filter(|path| path != "." && path != "?");
-            let cause = plain.to_string();
-            // A data error's line and column are relative to a fragment, so they would mislead.
-            let cause = match cause.rsplit_once(" at line ") {
-                Some((bare, _)) if plain.is_data() => bare,
-                _ => &cause,
-            };
-            let cause = simplify_type_names(cause);
-            Malformed(path.map_or_else(|| cause.clone(), |path| format!("{path}: {cause}")))
+            explain(&plain, serde_path_to_error::deserialize::<_, T>(&mut again).err())
         })
     }
 
@@ -52,6 +41,23 @@ impl Json {
     pub fn text(&self) -> &str {
         self.0.get()
     }
+}
+
+/// Not generic, so that it is compiled once and not for each type.
+fn explain(
+    plain: &serde_json::Error,
+    located: Option<serde_path_to_error::Error<serde_json::Error>>,
+) -> Malformed {
+    let path =
+        located.map(|error| error.path().to_string()).filter(|path| path != "." && path != "?");
+    let cause = plain.to_string();
+    // A data error's line and column are relative to a fragment, so they would mislead.
+    let cause = match cause.rsplit_once(" at line ") {
+        Some((bare, _)) if plain.is_data() => bare,
+        _ => &cause,
+    };
+    let cause = simplify_type_names(cause);
+    Malformed(path.map_or_else(|| cause.clone(), |path| format!("{path}: {cause}")))
 }
 
 /// Replaces Rust's numeric type names in an error, since players and bot authors may not know them.

@@ -51,6 +51,7 @@ pub enum ServerMessage {
 
 impl ServerMessage {
     /// Reads a message. A type from a newer server is [`Unknown`](Self::Unknown).
+    #[inline] // So that it is compiled only into clients.
     pub fn parse(text: &str) -> Result<Envelope<Self>, Malformed> {
         // `resolved` is the largest message and never has an id, so skip the pass that looks for one.
         if text.starts_with(r#"{"type":"resolved","#) {

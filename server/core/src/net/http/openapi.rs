@@ -7,7 +7,7 @@ use axum::{
     extract::{Path, Query, Request},
     handler::Handler,
     http::{HeaderMap, Method},
-    routing::{get, on},
+    routing::{MethodFilter, MethodRouter, get, on},
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
@@ -45,7 +45,7 @@ impl Api {
     }
 
     pub(super) fn add<H, T: 'static, Arguments>(
-        mut self,
+        self,
         route: &str,
         name: &str,
         handler: H,
@@ -54,6 +54,16 @@ impl Api {
     where
         H: Handler<T, Arc<Services>> + Described<Arguments>,
     {
+        self.add_erased([route, name, summary], H::describe, &|filter| on(filter, handler.clone()))
+    }
+
+    /// Not generic, so that it is compiled once and not for each route.
+    fn add_erased(
+        mut self,
+        [route, name, summary]: [&str; 3],
+        describe: fn(&mut Self),
+        handler: &dyn Fn(MethodFilter) -> MethodRouter<Arc<Services>>,
+    ) -> Self {
         let (method, path) = route.split_once(' ').expect("a route is a method and a path");
         let method: Method = method.parse().expect("a route starts with a method");
         self.operation =
@@ -68,10 +78,10 @@ impl Api {
             let about = "A request that is repeated with the same key takes effect once.";
             self.parameter(json!({"name": "Idempotency-Key", "in": "header", "description": about, "schema": {"type": "string"}}));
         }
-        H::describe(&mut self);
+        describe(&mut self);
         self.paths[path][method.as_str().to_lowercase()] = self.operation.take();
         let filter = method.try_into().expect("axum knows the usual methods");
-        Self { router: self.router.route(path, on(filter, handler)), ..self }
+        Self { router: self.router.route(path, handler(filter)), ..self }
     }
 
     /// The routes, and one more for their description.
