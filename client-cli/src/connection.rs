@@ -89,7 +89,7 @@ impl Connection {
                 Update::Lost(_) => self.outbox.socket_lost(),
                 Update::Message(received) => {
                     let again = self.outbox.receive(&received.message, received.id.as_ref());
-                    again.into_iter().for_each(|text| _ = self.send_text(text));
+                    self.send_submissions(again);
                 }
             }
             return Ok(update);
@@ -114,7 +114,15 @@ impl Connection {
     /// New orders replace unanswered ones, which may then get no reply. Set `adds` to keep both, in
     /// a turn that runs on a clock, where the game merges a seat's orders.
     pub fn submit(&mut self, message: ClientMessage, id: RequestId, adds: bool) {
-        self.outbox.add(message, id, adds).map(|text| self.send_text(text));
+        let text = self.outbox.add(message, id, adds);
+        self.send_submissions(text);
+    }
+
+    fn send_submissions(&mut self, texts: impl IntoIterator<Item = String>) {
+        // If the queue is full, they go after the next prompt.
+        if !texts.into_iter().all(|text| self.send_text(text)) {
+            self.outbox.socket_lost();
+        }
     }
 
     /// Like [`send`](Self::send), for a message that is JSON already.

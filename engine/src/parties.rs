@@ -60,8 +60,8 @@ impl<G: Parties> PartyRules<G> {
             announce: |party| Ok(Json::of(&G::announce(&party.read()?))),
             text: |announced| Some(G::party_text(&announced.read().ok()?)),
             admit: |new, seated| {
-                let seated: Result<Vec<_>, _> = seated.iter().map(Json::read).collect();
-                G::admit(&new.read()?, &seated?)
+                // One that older rules stored may no longer be readable, and must not bar every join.
+                G::admit(&new.read()?, &Vec::from_iter(seated.iter().flat_map(Json::read)))
             },
             describe: |schemas| {
                 schemas.takes::<G::Entry>("entry").sends::<G::Announcement>("announcement");

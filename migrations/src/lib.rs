@@ -1,6 +1,6 @@
 //! The server's schema, for each of its databases. The server applies it when it starts.
 //!
-//! A released migration is never edited: its checksum is in every database that ran it.
+//! A released migration is never edited: its checksum is in every database that ran it. 0.1.0 has only the first.
 
 /// Version, description and SQL.
 pub type Migration = (i64, &'static str, &'static str);

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::Json;
 
+/// A longer sentence is cut short, so that a small event cannot make a huge log.
+const SENTENCE_CHARS_MAX: usize = 400;
+
 /// One event in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -106,7 +109,9 @@ pub fn narrate_all<'a, E: DeserializeOwned, V>(
     narrate: Narrate<E, V>,
 ) -> Vec<Sentence> {
     let sentence = |(event, json): (_, &Json)| {
-        Some(Sentence { event, ..narrate(&json.read().ok()?, before, after)? })
+        let sentence = narrate(&json.read().ok()?, before, after)?;
+        let text = sentence.text.chars().take(SENTENCE_CHARS_MAX).collect();
+        Some(Sentence { event, text, ..sentence })
     };
     events.into_iter().filter_map(sentence).collect()
 }

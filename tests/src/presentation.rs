@@ -41,7 +41,7 @@ async fn every_option_that_a_form_offers_makes_a_match() {
                 assert_eq!(options.get(key).unwrap_or(&Value::Null), &value["value"], "{field}");
                 let request = json!({"game": game["name"], "seats": 2, "options": options});
                 let made = server.post("matches", Some(&server.guest().await), request).await.ok();
-                assert!(made["summary"].is_string(), "{made}");
+                assert!(made["summary"].as_str().is_some_and(|text| !text.is_empty()), "{made}");
                 tried += 1;
             }
         }
@@ -136,4 +136,19 @@ async fn a_replay_saved_by_the_first_release_has_a_log_with_no_server() {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/stored/0.1.0/sqlite.db.raid.jsonl");
     std::fs::copy(file, home.folder.path().join("old.jsonl")).unwrap();
     home.window("replay old.jsonl").shows("The Cleric takes 1.").await;
+}
+
+#[tokio::test]
+async fn a_small_request_cannot_make_a_huge_log() {
+    let server = Server::on(Database::sqlite()).await;
+    let (_, player) = server.solo(&server.guest().await, json!({"game": "dungeon"})).await;
+    let narrate = async |name_bytes| {
+        let mut view = player.last("prompt")["view"].take();
+        view["combatants"][0]["name"] = json!("x".repeat(name_bytes));
+        let events = vec![json!({"kind": "resigned", "seat": 0}); 100];
+        let request = json!({"view": view, "turns": [{"events": events, "view": view}]});
+        server.post("games/dungeon/log", None, request).await
+    };
+    assert_eq!(narrate(512).await.ok()["logs"][0][99]["text"], "x".repeat(400));
+    assert!(narrate(513).await.refused(413, "too_large").contains("512 bytes"));
 }

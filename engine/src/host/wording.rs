@@ -31,7 +31,7 @@ impl Rules {
         let (fewest, most) = self.seats().into_inner();
         let bots = fewest.max(most.min(2)) - 1;
         let label = if bots > 0 { "Play against bots" } else { "Play" }.into();
-        let quick = self.presentation.and_then(|own| (own.quick_match)());
+        let quick = or_default(|| Some((self.presentation?.quick_match)()));
         let count = |key, label, default: u16| {
             let mut field = Field::of_numbers(key, label, 0..=most.min(FORM_SEATS_MAX).max(fewest));
             field.default = default.into();
@@ -39,7 +39,7 @@ impl Rules {
         };
         Form {
             about: self.presentation.map_or("", |own| own.about).into(),
-            options: self.presentation.map(|own| (own.fields)()).unwrap_or_default(),
+            options: or_default(|| Some((self.presentation?.fields)())),
             settings: vec![
                 count("players", "Players", most.min(2)),
                 count("bots", "Bots", fewest.saturating_sub(2)),

@@ -5,12 +5,12 @@ export interface Action {
   do: Verb;
   item?: string | null;
   /**
-   * If it is left out or has fallen, the action finds another.
+   * If the target is omitted or has fallen, the game picks one.
    */
   target?: CombatantId | null;
 }
 /**
- * With their equipment counted in.
+ * A hero in town. The stats include equipment.
  */
 export interface Adventurer {
   abilities: string[];
@@ -21,7 +21,7 @@ export interface Adventurer {
   dex: number;
   experience: number;
   /**
-   * Until they are whole again.
+   * The time until they are fully healed.
    */
   heals_in_ms: number;
   hp: number;
@@ -32,7 +32,7 @@ export interface Adventurer {
   max_hp: number;
   name: string;
   /**
-   * The experience that brings the next level, if there is one.
+   * The total experience needed for the next level. Absent at the highest level.
    */
   next_level_at: number | null;
   weapon: string | null;
@@ -55,7 +55,7 @@ export interface Announcement {
   adventurers: string[];
 }
 /**
- * Names one of an account's characters.
+ * The id of one of an account's characters.
  */
 export type CharacterId = string;
 export type Clock = "active" | "wait";
@@ -64,12 +64,12 @@ export interface Combatant {
   aggro: number;
   armour: number;
   /**
-   * Strength and weapon.
+   * Strength plus weapon, with conditions applied.
    */
   attack: number;
   conditions: Affliction[];
   /**
-   * With haste and the like.
+   * Includes conditions such as haste.
    */
   dex: number;
   /**
@@ -78,7 +78,7 @@ export interface Combatant {
   hp: number;
   id: CombatantId;
   /**
-   * Thousandths of a meter or, under `turnpoints`, points.
+   * How full their meter is, from 0 to 1,000. Under `turnpoints`, their points.
    */
   initiative: number;
   /**
@@ -96,7 +96,7 @@ export interface Combatant {
   seat: Seat | null;
 }
 /**
- * A hero keeps theirs for the whole match. The monsters of each fight are numbered after the heroes.
+ * A hero's id lasts the whole match. The monsters of each fight are numbered after the heroes.
  */
 export type CombatantId = number;
 /**
@@ -104,7 +104,7 @@ export type CombatantId = number;
  */
 export interface Company {
   /**
-   * Less those that queued heroes are about to use.
+   * Excludes items that queued heroes are about to use.
    */
   items: {
     [k: string]: number;
@@ -163,7 +163,7 @@ export interface Farm {
   hourly: Goods;
   level: number;
   /**
-   * Until more is ripe. Absent when the barn is full.
+   * The time until the next crop is ripe. Absent when the barn is full.
    */
   next_in_ms: number | null;
   /**
@@ -176,24 +176,24 @@ export interface Farm {
   upgrade_price: Goods | null;
 }
 /**
- * A turn of an `atb` fight.
+ * The animation of one turn of an `atb` fight.
  */
 export interface Frames {
   meters: Meter[];
   ticks: number;
 }
 /**
- * The way into a dungeon.
+ * A dungeon as the town lists it, with the player's progress.
  */
 export interface Gate {
   about: string;
   danger: number;
   /**
-   * A percentage.
+   * The percentage of its rooms explored.
    */
   explored: number;
   /**
-   * The level that it suits.
+   * The recommended hero level.
    */
   level: number;
   name: string;
@@ -208,7 +208,7 @@ export interface Goods {
  */
 export type Happening = {
   /**
-   * An index into the frames, in a turn that has any.
+   * The index into the turn's frames at which it happened, if the turn has frames.
    */
   tick?: number | null;
 } & (
@@ -290,39 +290,39 @@ export type Initiative = "meter" | "turnpoints" | "atb";
  */
 export type Jolt = "interrupt" | "stun";
 /**
- * Names a match for good.
+ * A match's permanent id.
  */
 export type MatchId = string;
 export interface Meter {
   /**
-   * In thousandths, after each tick.
+   * How full the meter is after each tick, from 0 to 1,000.
    */
   fill: number[];
   id: CombatantId;
 }
 export interface Options {
   /**
-   * For `atb` alone.
+   * Only for `atb`.
    */
   clock?: Clock | null;
   /**
-   * From 0, the cave, which is the default.
+   * The dungeon's index. Defaults to 0, the cave.
    */
   dungeon?: number | null;
   initiative?: Initiative | null;
   /**
-   * For `atb` alone: whether meters pause while an action plays. They do unless this is false.
+   * Only for `atb`: whether meters pause while an action plays. Defaults to true.
    */
   pause_meters?: boolean | null;
   skirmish?: Skirmish | null;
 }
 export interface Orders {
   /**
-   * In a fight.
+   * Actions for ready heroes, during a fight.
    */
   actions?: Action[];
   /**
-   * Between fights.
+   * What the party should do next, between fights.
    */
   vote?: Vote | null;
 }
@@ -342,7 +342,7 @@ export interface Recipe {
   spare: number;
 }
 /**
- * With their equipment counted in.
+ * A hero in town. The stats include equipment.
  */
 export interface Recruit {
   abilities: string[];
@@ -353,7 +353,7 @@ export interface Recruit {
   dex: number;
   experience: number;
   /**
-   * Until they are whole again.
+   * The time until they are fully healed.
    */
   heals_in_ms: number;
   hp: number;
@@ -364,7 +364,7 @@ export interface Recruit {
   max_hp: number;
   name: string;
   /**
-   * The experience that brings the next level, if there is one.
+   * The total experience needed for the next level. Absent at the highest level.
    */
   next_level_at: number | null;
   /**
@@ -392,24 +392,24 @@ export interface Scene {
   skills: Skill[];
 }
 /**
- * A place in a match, counted from 0.
+ * A player's or bot's position in a match, numbered from 0.
  */
 export type Seat = number;
 /**
- * What an action does. Whatever is left out is as in a plain attack that deals no damage.
+ * What an action does. Omitted fields default to those of a plain attack that deals no damage.
  */
 export interface Skill {
   /**
-   * The rest of these fields in words.
+   * A description of the skill's effects.
    */
   about: string;
   /**
-   * What each hit deals, or it heals an ally by, whoever acts.
+   * Flat damage per hit, or healing for an ally, added to that from `power`.
    */
   amount: number;
   condition: Condition | null;
   /**
-   * Under `turnpoints`, the percentage of the actor's points that it takes.
+   * Under `turnpoints`, the percentage of the actor's points that the skill costs.
    */
   cost: number;
   /**
@@ -425,13 +425,13 @@ export interface Skill {
    */
   pierces: boolean;
   /**
-   * The percentage of the actor's attack that each hit deals, or that it heals an ally by.
+   * Damage per hit, or healing for an ally, as a percentage of the actor's attack.
    */
   power: number;
   reach: Reach;
   restores_mana: number;
   /**
-   * Under `atb`, how long it plays.
+   * Under `atb`, how many ticks the action takes.
    */
   ticks: number;
   /**
@@ -454,12 +454,12 @@ export interface Stats {
   str: number;
 }
 /**
- * The answer to `GET` and `POST /games/dungeon/home`.
+ * The response to `GET` and `POST /games/dungeon/home`.
  */
 export interface Town {
   adventurers: Adventurer[];
   /**
-   * Those that have been found, in the order of the story.
+   * The clues found so far, in story order.
    */
   clues: string[];
   /**
@@ -475,7 +475,7 @@ export interface Town {
 }
 export type Verb = "attack" | "defend" | "ability" | "item" | "flee";
 /**
- * Everyone is shown the same.
+ * The state of the match. Everyone gets the same view.
  */
 export interface View {
   /**
@@ -487,7 +487,7 @@ export interface View {
    */
   companies: Company[];
   /**
-   * A percentage.
+   * The percentage of the dungeon's rooms explored.
    */
   explored: number;
   /**
@@ -496,7 +496,7 @@ export interface View {
   flee_chance: number;
   phase: Phase;
   /**
-   * Who may be given an action now.
+   * The heroes who can be given an action now.
    */
   ready: CombatantId[];
   rests: number;
@@ -507,6 +507,6 @@ export interface View {
   upcoming: CombatantId[];
 }
 /**
- * In order of caution.
+ * Listed from least to most careful. A tie goes to the more careful vote.
  */
 export type Vote = "explore" | "rest" | "leave";

@@ -15,13 +15,13 @@ export interface AbilityInfo {
   about: string;
 }
 /**
- * The heroes that a player picks. It is also what the waiting room shows of them.
+ * The heroes that a player picks. The waiting room shows them to the other players.
  */
 export interface AnnouncementEntry {
   heroes: Class[];
 }
 /**
- * Which of the optional fields it needs depends on its kind.
+ * One of the boss's attacks. Its `kind` decides which optional fields it needs.
  */
 export interface Attack {
   /**
@@ -75,7 +75,7 @@ export interface BossSetup {
 export type Class = "rogue" | "paladin" | "cleric" | "mage";
 export interface ClassInfo {
   /**
-   * The first that applies is used.
+   * In priority order: the hero uses the first that applies.
    */
   abilities: AbilityInfo[];
   class: Class;
@@ -87,7 +87,7 @@ export interface ClassInfo {
 }
 export interface Danger {
   /**
-   * How many overlap here, and their damage together.
+   * How many area attacks overlap here. `damage` is their total.
    */
   areas: number;
   /**
@@ -104,7 +104,7 @@ export type Deed = {
   do: "forget_symbols";
 };
 /**
- * The heroes that a player picks. It is also what the waiting room shows of them.
+ * The heroes that a player picks. The waiting room shows them to the other players.
  */
 export interface Entry {
   heroes?: Class[];
@@ -180,7 +180,7 @@ export type Event =
 export interface Forecast {
   ability: Ability | null;
   /**
-   * After moving.
+   * The hero's tile after moving.
    *
    * @minItems 2
    * @maxItems 2
@@ -189,7 +189,7 @@ export interface Forecast {
   class: Class;
   damage: number;
   /**
-   * At the start of the next round.
+   * The hero's tile at the start of the next round. `hp` and `rp` are also for that moment.
    *
    * @minItems 2
    * @maxItems 2
@@ -198,7 +198,7 @@ export interface Forecast {
   hp: number;
   rp: number;
   /**
-   * Whether some of that RP is a gain.
+   * Whether the hero gains RP at the end of this round.
    */
   rp_due: boolean;
   /**
@@ -208,7 +208,7 @@ export interface Forecast {
 }
 export interface Hero {
   /**
-   * With 0 `hp`, where they fell. They are no longer on the board.
+   * The hero's tile. With 0 `hp`, this is where they fell, and they no longer occupy it.
    *
    * @minItems 2
    * @maxItems 2
@@ -234,11 +234,11 @@ export interface HeroSetup {
   rp?: number | null;
 }
 /**
- * The first moves of the best line that was found.
+ * The first round's moves of the best plan that the solver found.
  */
 export interface Hint {
   /**
-   * For every living hero, the asker's or not.
+   * A tile for every living hero, including other players' heroes.
    */
   moves: {
     /**
@@ -269,7 +269,7 @@ export interface Hint {
 }
 export interface Level {
   /**
-   * A line for its players.
+   * A one-line description for players.
    */
   about?: string | null;
   attacks?: Attack[];
@@ -278,7 +278,7 @@ export interface Level {
   heroes: HeroSetup[];
   name: string;
   /**
-   * 10, unless given.
+   * Defaults to 10.
    */
   rounds?: number | null;
   width: number;
@@ -288,18 +288,18 @@ export interface LevelRecord {
   best_rounds: number | null;
   cleared: boolean;
   /**
-   * As the options name it.
+   * The level's name in a match's options.
    */
   level: string;
   name: string;
 }
 export interface Mark {
   /**
-   * What this one will do, once its symbol has gone off.
+   * What the mark will do. Absent until a mark with its symbol has gone off.
    */
   effect?: string | null;
   /**
-   * 0 if it goes off this round.
+   * The rounds until it goes off, or 0 for this round.
    */
   fuse: number;
   name: string;
@@ -313,7 +313,7 @@ export interface Meaning {
 }
 export interface Options {
   /**
-   * The tutorial, unless given.
+   * A shipped level's name, or a whole level. Defaults to the tutorial.
    */
   level?: LevelChoice | null;
 }
@@ -349,13 +349,13 @@ export interface Orders {
   restart?: boolean;
 }
 /**
- * The round as it would go with these orders and the allies' drafts, if marks that have never gone
- * off did nothing.
+ * The result of the round with these orders and the allies' drafts. It ignores marks whose symbols
+ * have never gone off.
  */
 export interface Preview {
   boss_hp: number;
   /**
-   * The living.
+   * A forecast for each living hero.
    */
   heroes: Forecast[];
   /**
@@ -364,7 +364,7 @@ export interface Preview {
   unknown: Symbol[];
 }
 /**
- * The answer to `GET /games/raid/home`.
+ * The response to `GET /games/raid/home`.
  */
 export interface Progress {
   /**
@@ -377,7 +377,7 @@ export interface Progress {
   meanings: Meaning[];
 }
 /**
- * What `ask` takes.
+ * The `question` of an `ask` message.
  */
 export type Question = "hint";
 /**
@@ -388,7 +388,7 @@ export interface Scene {
   boss_hp: number;
   boss_name: string;
   /**
-   * They move after the humans have.
+   * The bots' seats. Bots choose their moves after the humans.
    */
   bots: Seat[];
   classes: ClassInfo[];
@@ -406,7 +406,7 @@ export interface Scene {
   width: number;
 }
 /**
- * A place in a match, counted from 0.
+ * A player's or bot's position in a match, numbered from 0.
  */
 export type Seat = number;
 /**
@@ -415,7 +415,7 @@ export type Seat = number;
 export type Symbol = "triangle" | "diamond" | "square" | "star" | "ring" | "cross";
 export interface View {
   /**
-   * From 1. Each restart is another.
+   * Starts at 1, and increases with each restart.
    */
   attempt: number;
   boss: Boss;
@@ -426,11 +426,11 @@ export interface View {
   heroes: Hero[];
   marks: Mark[];
   /**
-   * Of the symbols that have gone off.
+   * The meanings of the symbols that have gone off.
    */
   meanings: Meaning[];
   /**
-   * The one to be played, or at the end the last that was.
+   * The round to be played next or, once the match is over, the last one played.
    */
   round: number;
 }

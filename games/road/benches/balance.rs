@@ -177,11 +177,10 @@ fn main() -> ExitCode {
             true => rig(sedan, &[Some(weapon), Some("machine_gun")]),
             false => rig(sedan, &[None, Some("machine_gun"), Some(weapon)]),
         };
-        round_robin(
-            &weapons.iter().map(|each| (each.name.as_str(), with(&each.name))).collect::<Vec<_>>(),
-            sedan.mounts[0].takes.len(),
-            &mut missed,
-        );
+        let aimed = &sedan.mounts[0].takes;
+        let mut rigs = Vec::from_iter(weapons.iter().map(|each| (&*each.name, with(&each.name))));
+        rigs.sort_by_key(|(name, _)| !aimed.iter().any(|each| each == name));
+        round_robin(&rigs, aimed.len(), &mut missed);
     }
     missed.iter().for_each(|target| eprintln!("missed: {target}"));
     if missed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

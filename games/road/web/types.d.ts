@@ -69,7 +69,7 @@ export interface Bend {
 }
 export type Blast = "rocket" | "mine" | "fuel";
 /**
- * It stops cars and shots.
+ * A block of cover, which stops cars and shots.
  */
 export interface Block {
   /**
@@ -104,7 +104,7 @@ export type Cause =
   | "driving"
   | "sustained_fire";
 /**
- * Names one of an account's characters.
+ * The id of one of an account's characters.
  */
 export type CharacterId = string;
 export interface ChassisOffer {
@@ -116,7 +116,7 @@ export interface ChassisOffer {
   name: string;
   power_kw: number;
   /**
-   * With its usual guns.
+   * Includes the default guns.
    */
   price: number;
   seats: number;
@@ -144,7 +144,7 @@ export interface CircuitProp {
    */
   across?: number;
   /**
-   * From the finish.
+   * The distance along the centre line from the finish.
    */
   along: number;
   kind: PropKind;
@@ -169,7 +169,7 @@ export interface Corner {
    */
   distance: number;
   /**
-   * The most that its grip allows.
+   * The highest speed that the vehicle's grip allows there.
    */
   speed: number;
 }
@@ -178,7 +178,7 @@ export interface Corner {
  */
 export interface Course {
   /**
-   * Along the quick way round a circuit, each as `[x, y, yaw]`.
+   * Arrows that mark a fast line round a circuit, each as `[x, y, yaw]`.
    */
   arrows?: [number, number, number][];
   bot_level: BotLevel;
@@ -187,7 +187,7 @@ export interface Course {
    */
   checkpoints: number[];
   /**
-   * Whether wounds, damage and prizes go home with those who brought their gang.
+   * Whether wounds, damage and prizes are applied to the players' gangs after the match.
    */
   for_keeps: boolean;
   /**
@@ -212,11 +212,11 @@ export interface Course {
    */
   walls: [number, number][][];
   /**
-   * From wall to wall, at the narrowest.
+   * The width from wall to wall, at the narrowest.
    */
   width: number;
   /**
-   * At each point of `line`. Empty if they are all `width`.
+   * The width at each point of `line`. Empty if they are all `width`.
    */
   widths?: number[];
 }
@@ -225,7 +225,7 @@ export interface Course {
  */
 export interface Crew {
   /**
-   * Up to 100. The better the driver, the truer the ghost.
+   * Up to 100. A better driver's ghost is more accurate.
    */
   driving: number;
   /**
@@ -242,11 +242,11 @@ export interface Crew {
   id?: CharacterId | null;
   name: string;
   /**
-   * From 1 to 10. The faster fire earlier in a turn.
+   * From 1 to 10. Faster people fire earlier in a turn.
    */
   speed: number;
   /**
-   * Up to 100. When all who are able have that much, they surrender.
+   * Up to 100. The crew surrenders when everyone who can still act reaches 100.
    */
   stress: number;
 }
@@ -449,7 +449,7 @@ export interface Faces2 {
   top: number;
 }
 /**
- * A walled square about `[0, 0]`.
+ * A walled square centred on `[0, 0]`.
  */
 export interface Field {
   cover?: Block[];
@@ -491,7 +491,7 @@ export interface Gang {
   money: number;
   recruits: Recruit[];
   /**
-   * What its last matches brought, newest first.
+   * The results of its latest matches, newest first.
    */
   results: MatchResult[];
   weapons: WeaponOffer[];
@@ -505,7 +505,7 @@ export interface Ghost {
    */
   advice?: Advice | null;
   /**
-   * How far from the ghost the vehicle may end up, as its driver misjudges.
+   * The furthest that the vehicle may end from the ghost, because of its driver's error.
    */
   error: number;
   hits_wall: boolean;
@@ -520,7 +520,7 @@ export interface Ghost {
    */
   too_fast_for?: Corner | null;
   /**
-   * On a circuit, where the wall is that it hits, or could not keep off in the turn after.
+   * On a circuit, the side of the wall that it hits, or could not avoid in the next turn.
    */
   wall_side?: Side | null;
 }
@@ -541,7 +541,7 @@ export interface Gun {
   id: GunId;
   range: number;
   /**
-   * How many turns it must still sit out.
+   * The turns until it has reloaded.
    */
   reload: number;
   target: VehicleId | null;
@@ -554,7 +554,7 @@ export type GunId = number;
 export interface GunOrders {
   id: GunId;
   /**
-   * It fires whenever it can, until this is null. It may not be left out.
+   * The gun fires whenever it can, until this is set to null. The field is required.
    */
   target: VehicleId | null;
 }
@@ -570,7 +570,7 @@ export interface Hazard {
 }
 export type HazardKind = "mine" | "oil";
 /**
- * What keeps a gun from firing.
+ * The reason that a gun does not fire.
  */
 export type Hold =
   | ("broken" | "empty" | "reloading" | "out_of_range" | "out_of_arc" | "no_sight")
@@ -588,7 +588,7 @@ export interface HomeFaces {
   top: number;
 }
 /**
- * Names a match for good.
+ * A match's permanent id.
  */
 export type MatchId = string;
 export interface MatchResult {
@@ -599,7 +599,7 @@ export interface MatchResult {
   prize: number;
   won: boolean;
   /**
-   * Names.
+   * The names of the wounded.
    */
   wounded: string[];
 }
@@ -608,7 +608,7 @@ export interface MatchResult {
  */
 export interface Member {
   /**
-   * Up to 100. The better the driver, the truer the ghost.
+   * Up to 100. A better driver's ghost is more accurate.
    */
   driving: number;
   /**
@@ -616,7 +616,7 @@ export interface Member {
    */
   gunnery: number;
   /**
-   * Until they are whole again.
+   * The time until they are back at full health.
    */
   heals_in_ms: number;
   /**
@@ -632,7 +632,7 @@ export interface Member {
   matches_won: number;
   name: string;
   /**
-   * From 1 to 10. The faster fire earlier in a turn.
+   * From 1 to 10. Faster people fire earlier in a turn.
    */
   speed: number;
 }
@@ -676,13 +676,13 @@ export interface Options {
   max_turns?: number | null;
   mode?: Mode | null;
   /**
-   * Repaves the whole track.
+   * Replaces the surface of the whole track.
    */
   surface?: Surface | null;
   teams?: Teams | null;
   track?: TrackChoice | null;
   /**
-   * For each seat.
+   * The number of vehicles for each seat.
    */
   vehicles?: number | null;
 }
@@ -723,7 +723,7 @@ export interface OwnCar {
   sale_price: number;
 }
 /**
- * Other ground, between two distances along the centre line.
+ * A different surface, between two distances along the centre line.
  */
 export interface Paving {
   from: number;
@@ -735,8 +735,8 @@ export interface Paving {
  */
 export type Pedal = "up" | "down";
 /**
- * Where their drivers think that orders would put the vehicles, if nothing but the ground and the
- * walls met them.
+ * Where each driver expects the orders to take the vehicle, allowing only for the ground and the
+ * walls.
  */
 export interface Preview {
   frames: Frames;
@@ -778,7 +778,7 @@ export interface Prospect {
    */
   held?: Hold | null;
   /**
-   * They add up to the chance, before that is kept within 5 and 95.
+   * The terms that add up to the chance, before it is clamped to between 5 and 95.
    */
   reasons: Reason[];
   /**
@@ -801,7 +801,7 @@ export interface Reason {
  */
 export interface Recruit {
   /**
-   * Up to 100. The better the driver, the truer the ghost.
+   * Up to 100. A better driver's ghost is more accurate.
    */
   driving: number;
   /**
@@ -819,7 +819,7 @@ export interface Recruit {
   name: string;
   price: number;
   /**
-   * From 1 to 10. The faster fire earlier in a turn.
+   * From 1 to 10. Faster people fire earlier in a turn.
    */
   speed: number;
 }
@@ -846,7 +846,7 @@ export interface RocketPath {
   y: number[];
 }
 /**
- * A place in a match, counted from 0.
+ * A player's or bot's position in a match, numbered from 0.
  */
 export type Seat = number;
 /**
@@ -864,7 +864,7 @@ export interface Stretch {
 export type Surface = "asphalt" | "dirt" | "ice";
 export type Teams = number | number[];
 /**
- * It has either a circuit or a field.
+ * A track has either a circuit or a field.
  */
 export interface Track {
   circuit?: Circuit | null;
@@ -886,11 +886,11 @@ export interface Vehicle {
    */
   controls?: Controls | null;
   /**
-   * The first who is able drives.
+   * The first member who can still act is the driver.
    */
   crew?: Crew[] | null;
   /**
-   * Absent while none shows.
+   * Absent while no damage is visible.
    */
   damage?: Damage | null;
   /**
@@ -911,7 +911,7 @@ export interface Vehicle {
    */
   place: number;
   /**
-   * The worth of the blows that it has landed on rivals. They decide an arena that runs out.
+   * The sum of the mean damage of its hits on rivals. It breaks ties when an arena times out.
    */
   points: number;
   seat: Seat;
@@ -954,7 +954,7 @@ export interface Vehicle {
 }
 export interface VehicleEntry {
   /**
-   * One of the gang's own.
+   * One of the gang's own cars.
    */
   car?: CarId | null;
   /**
@@ -962,7 +962,7 @@ export interface VehicleEntry {
    */
   crew?: CharacterId[] | null;
   /**
-   * Or else the chassis of a stock car.
+   * The chassis of a stock car, to use instead of `car`.
    */
   stock?: string | null;
 }
@@ -1006,8 +1006,8 @@ export interface View {
   props: Prop[];
   rockets?: Rocket[];
   /**
-   * The turns until the match ends, as things stand. It drops when the winner finishes, and
-   * rises again when a lull is broken.
+   * The turns until the match ends, if nothing changes. It drops when the winner finishes, and
+   * rises when a hit or a checkpoint ends a lull.
    */
   turns_left: number;
   vehicles: Vehicle[];
@@ -1020,7 +1020,7 @@ export interface WeaponOffer {
   price: number;
   range: number;
   /**
-   * The turns that it sits out after firing.
+   * The turns that it takes to reload after firing.
    */
   reload: number;
 }

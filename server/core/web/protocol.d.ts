@@ -4,7 +4,7 @@
  */
 export interface Accepted {
   /**
-   * The turn that they count in.
+   * The turn that the orders count in.
    */
   turn: number;
 }
@@ -17,16 +17,16 @@ export interface Account {
    */
   guest: boolean;
   /**
-   * It stays when a guest registers.
+   * The id does not change when a guest registers.
    */
   id: AccountId;
   /**
-   * As its owner wrote it.
+   * The name, as its owner wrote it.
    */
   name: string;
 }
 /**
- * Names an account, a guest's too.
+ * An account's id. Guests have one too.
  */
 export type AccountId = string;
 /**
@@ -34,7 +34,7 @@ export type AccountId = string;
  */
 export interface Answer {
   /**
-   * In the game's own shape.
+   * The answer, in the game's own format.
    */
   answer: any;
   /**
@@ -47,7 +47,7 @@ export interface Answer {
  */
 export interface Ask {
   /**
-   * In the game's own shape.
+   * The question, in the game's own format.
    */
   question: any;
   /**
@@ -60,7 +60,7 @@ export interface Ask {
  */
 export interface Bookmark {
   /**
-   * The last turn that the player has been shown. It never goes back.
+   * The last turn that the player has been shown. It never decreases.
    */
   seen: number;
 }
@@ -69,7 +69,7 @@ export interface Bookmark {
  */
 export type By = "player" | "bot";
 /**
- * Someone in one of an account's homes.
+ * A character in one of an account's homes.
  */
 export interface Character {
   /**
@@ -77,7 +77,7 @@ export interface Character {
    */
   game: string;
   /**
-   * As the game's home has it.
+   * The same id as in the game's home.
    */
   id: CharacterId;
   /**
@@ -85,20 +85,20 @@ export interface Character {
    */
   in_match: MatchId | null;
   /**
-   * Matches that they have come back from.
+   * How many matches the character has returned from.
    */
   matches_played: number;
   /**
-   * Those of them that they won.
+   * How many of those matches the character won.
    */
   matches_won: number;
   /**
-   * As players see it.
+   * The name that players see.
    */
   name: string;
 }
 /**
- * Names one of an account's characters.
+ * The id of one of an account's characters.
  */
 export type CharacterId = string;
 /**
@@ -106,7 +106,7 @@ export type CharacterId = string;
  */
 export interface Characters {
   /**
-   * Those of every game.
+   * The account's characters in every game.
    */
   characters: Character[];
 }
@@ -115,27 +115,27 @@ export interface Characters {
  */
 export interface Chat {
   /**
-   * The speaker's.
+   * The sender's account.
    */
   account: AccountId;
   /**
-   * It tells a line that was heard from the same one in the log, and sorts by time.
+   * The line's id, which sorts by time. Use it to deduplicate live lines against the chat log.
    */
   line: string;
   /**
-   * The speaker's.
+   * The sender's name.
    */
   name: string;
   /**
-   * Null when a spectator spoke, and in the lobby.
+   * The sender's seat. Null for a spectator, and in the lobby.
    */
   seat: Seat | null;
   /**
-   * Milliseconds since 1970.
+   * When the line was sent, as Unix time in milliseconds.
    */
   sent_ms: number;
   /**
-   * As it was written.
+   * The text, as it was written.
    */
   text: string;
 }
@@ -144,7 +144,7 @@ export interface Chat {
  */
 export interface ChatLog {
   /**
-   * The latest, oldest first, without those of players whom the caller has muted.
+   * The most recent lines, oldest first. Lines from players that the caller has muted are omitted.
    */
   lines: Chat[];
 }
@@ -153,19 +153,19 @@ export interface ChatLog {
  */
 export interface Choice {
   /**
-   * What it does.
+   * A description of what the choice does.
    */
   about?: string;
   /**
-   * Why it cannot be picked now.
+   * If present, the choice is disabled, and this is the reason.
    */
   barred?: string | null;
   /**
-   * A menu's.
+   * The items of a menu.
    */
   choices?: Choice[];
   /**
-   * What a player reads. A menu's label is also its heading, unless it has a `question`.
+   * The text to show the player. A menu's label is also its heading, unless it has a `question`.
    */
   label: string;
   /**
@@ -173,15 +173,15 @@ export interface Choice {
    */
   note?: string;
   /**
-   * In the game's own shape. A menu has none.
+   * The orders to send, in the game's own format. Absent for a menu.
    */
   orders?: any;
   /**
-   * What a menu asks, or what to have confirmed before the orders are sent.
+   * For a menu, its heading. For orders, a question for the player to confirm before sending.
    */
   question?: string | null;
   /**
-   * The game's id of the piece that it is about.
+   * The game's id of the piece that the choice refers to, such as a target.
    */
   subject?: number | null;
 }
@@ -191,56 +191,56 @@ export interface Choice {
 export type ClientMessage =
   | ({
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "hello";
     } & Hello)
   | ({
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "orders";
     } & Orders)
   | ({
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "preview";
     } & TryOrders)
   | ({
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "ask";
     } & Ask)
   | {
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "resign";
     }
   | {
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "back";
     }
   | ({
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "chat";
     } & Say)
   | {
       /**
-       * Anything, which the answer repeats.
+       * Any value, echoed on the reply.
        */
       id?: any;
       type: "ping";
@@ -283,7 +283,7 @@ export type Code =
  */
 export interface Credentials {
   /**
-   * The `device` of an earlier login to this account. Strangers' wrong guesses then cannot lock this one out.
+   * The `device` from an earlier login to this account. It stops others' wrong guesses locking you out.
    */
   device?: string | null;
   /**
@@ -300,11 +300,11 @@ export interface Credentials {
  */
 export interface Draft {
   /**
-   * Null when the ally has taken them back by resigning.
+   * The ally's orders. Null if the ally has withdrawn them by resigning.
    */
   orders: any;
   /**
-   * Whether the ally has finished.
+   * Whether the ally has marked the orders as ready.
    */
   ready: boolean;
   /**
@@ -321,11 +321,11 @@ export interface Draft {
  */
 export type EmptySeats = "bots" | "drop";
 /**
- * A seat as the game meets it at the start.
+ * A seat and its occupant, as the game's setup receives them.
  */
 export interface Entrant {
   /**
-   * Who holds it.
+   * Whether a player or a bot holds the seat.
    */
   by: By;
   /**
@@ -337,20 +337,20 @@ export interface Entrant {
    */
   party?: any;
   /**
-   * Its number.
+   * The seat's number.
    */
   seat: Seat;
 }
 /**
- * A match that the server holds again and again.
+ * A recurring match that the server schedules.
  */
 export interface Event {
   /**
-   * How many have a seat for it.
+   * How many players have entered for the next start.
    */
   entrants: number;
   /**
-   * From one start to the next.
+   * The interval between starts.
    */
   every_ms: number;
   /**
@@ -358,23 +358,23 @@ export interface Event {
    */
   game: string;
   /**
-   * The one in which the caller has.
+   * The match in which the caller has a seat, if they have entered.
    */
   match: MatchId | null;
   /**
-   * As the host wrote it.
+   * The name that the server's host gave the event.
    */
   name: string;
   /**
-   * In the game's own shape.
+   * The match's options, in the game's own format.
    */
   options: any;
   /**
-   * The next start, in milliseconds since 1970.
+   * The next start, as Unix time in milliseconds.
    */
   starts_ms: number;
   /**
-   * What sets its options apart, in a few words.
+   * A few words that summarise the options.
    */
   summary: string;
 }
@@ -383,19 +383,19 @@ export interface Event {
  */
 export interface Failure {
   /**
-   * The token or the password is right, but the host has banned its account.
+   * The token or password is correct, but the server's host has banned the account.
    */
   banned?: boolean;
   /**
-   * What a program should go by.
+   * A stable code for programs to match on.
    */
   code: Code;
   /**
-   * A sentence to act on.
+   * An explanation for a person.
    */
   message: string;
   /**
-   * After `rate_limited` or `busy`, how long it is until the same request could pass.
+   * With `rate_limited` or `busy`, how long to wait before retrying.
    */
   retry_after_ms?: number | null;
 }
@@ -404,32 +404,32 @@ export interface Failure {
  */
 export interface Farewell {
   /**
-   * A guest has none.
+   * The account's password. A guest has none.
    */
   password?: string | null;
 }
 /**
- * One line of a form. Several may have one key, with conditions that exclude each other.
+ * One field of a form. Several fields may share a key if their `when` conditions never overlap.
  */
 export interface Field {
   /**
-   * The index of the value to start with.
+   * The index in `values` of the initial value.
    */
   default: number;
   /**
-   * What it sets.
+   * The option or setting that this field sets.
    */
   key: string;
   /**
-   * What a player reads.
+   * The text to show the player.
    */
   label: string;
   /**
-   * There is at least one.
+   * The values to choose from. There is at least one.
    */
   values: FieldValue[];
   /**
-   * It applies only while each of these earlier fields has one of the listed values. An absent one is null.
+   * The field applies only if each of these earlier fields has a listed value. Unset counts as null.
    */
   when?: {
     [k: string]: unknown[];
@@ -440,11 +440,11 @@ export interface Field {
  */
 export interface FieldValue {
   /**
-   * What a player reads.
+   * The text to show the player.
    */
   label: string;
   /**
-   * Null leaves the key out of the request.
+   * The value to send. If it is null, leave the key out of the request.
    */
   value: any;
 }
@@ -457,7 +457,7 @@ export interface Form {
    */
   about: string;
   /**
-   * Their keys are the game's options.
+   * The fields for the game's options. Each `key` is an option's name.
    */
   options: Field[];
   /**
@@ -465,11 +465,11 @@ export interface Form {
    */
   quick: QuickMatch;
   /**
-   * Their keys are `players`, `bots`, `turn_ms` and `private`. A match's seats are its players and its bots.
+   * The fields `players`, `bots`, `turn_ms` and `private`. A match's `seats` is players plus bots.
    */
   settings: Field[];
   /**
-   * The options that a match's `summary` is made from.
+   * The keys of the options that appear in a match's `summary`.
    */
   summarised: string[];
 }
@@ -478,27 +478,27 @@ export interface Form {
  */
 export interface GameInfo {
   /**
-   * Its players are never rivals, so it has no ratings.
+   * Whether the players always win or lose together. A cooperative game has no ratings.
    */
   cooperative: boolean;
   /**
-   * How to offer a new match of it.
+   * The form for creating a match.
    */
   form: Form;
   /**
-   * The most. Some options allow fewer.
+   * The most seats that a match can have. Some options lower this limit.
    */
   max_seats: number;
   /**
-   * The fewest seats that a match of it can have, counting the bots.
+   * The fewest seats that a match can have, including bots.
    */
   min_seats: number;
   /**
-   * What `POST /matches` calls it.
+   * The game's name in `POST /matches`.
    */
   name: string;
   /**
-   * The folder that its screens are served from, if it has any, from the server's root.
+   * The URL path of the folder with the game's browser screens, if it has any.
    */
   page: string | null;
   /**
@@ -520,7 +520,7 @@ export interface Games {
  */
 export interface Header {
   /**
-   * In seat order.
+   * Who held each seat, in seat order.
    */
   entrants: Entrant[];
   /**
@@ -532,27 +532,27 @@ export interface Header {
    */
   match: Match;
   /**
-   * Its turns have their `log`. One that 0.1.0 saved has none.
+   * Whether the turns include their `log`. Replays saved by version 0.1.0 do not.
    */
-  narrated: boolean;
+  narrated?: boolean;
   /**
-   * In the game's own shape.
+   * The match's options, in the game's own format.
    */
   options: any;
   /**
-   * A deleted player's name was taken out of the game's own data, so it cannot be verified.
+   * A deleted player's name was removed from the game's data, so the replay cannot be verified.
    */
   redacted?: boolean;
   /**
-   * The game's, when the match began.
+   * The game's rules version when the match began.
    */
   rules_version: number;
   /**
-   * What never changes.
+   * The data that never changes during the match, in the game's own format.
    */
   scene: any;
   /**
-   * Withheld while the match runs.
+   * The random seed. Withheld while the match runs, and afterwards if the game keeps its secrets.
    */
   seed: string | null;
   /**
@@ -565,11 +565,11 @@ export interface Header {
  */
 export interface Hello {
   /**
-   * The last turn seen. Every later one is sent.
+   * The last turn that the client has seen. The server sends every later turn.
    */
   after?: number | null;
   /**
-   * It goes here, and not in a header.
+   * The account's token. Send it here, not in an HTTP header.
    */
   token?: string | null;
 }
@@ -578,23 +578,23 @@ export interface Hello {
  */
 export interface History {
   /**
-   * Whose it is.
+   * The player's account.
    */
   account: AccountId;
   /**
-   * The account's.
+   * The player's name.
    */
   name: string;
   /**
-   * The `after` of the next page, if there is one.
+   * Pass this as `after` to get the next page. Null on the last page.
    */
   next: string | null;
   /**
-   * For each game in which they have played a rated match.
+   * A rating for each game in which they have played a rated match.
    */
   ratings: Rating[];
   /**
-   * The latest first.
+   * Their match results, newest first.
    */
   results: Played[];
 }
@@ -603,7 +603,7 @@ export interface History {
  */
 export interface Join {
   /**
-   * Who and what to bring from home, in the game's own shape.
+   * What to bring to the match, such as characters from home, in the game's own format.
    */
   entry?: any;
 }
@@ -612,11 +612,11 @@ export interface Join {
  */
 export interface Leaderboard {
   /**
-   * The `after` of the next page, if there is one.
+   * Pass this as `after` to get the next page. Null on the last page.
    */
   next: string | null;
   /**
-   * Best first.
+   * The players on this page, best first.
    */
   players: Ranked[];
 }
@@ -625,15 +625,15 @@ export interface Leaderboard {
  */
 export interface League {
   /**
-   * The `after` of the next page, if there is one.
+   * Pass this as `after` to get the next page. Null on the last page.
    */
   next: string | null;
   /**
-   * Best first.
+   * The players on this page, best first.
    */
   players: Placed[];
   /**
-   * A month, by UTC.
+   * The season's month, in UTC.
    */
   season: string;
 }
@@ -657,14 +657,14 @@ export interface LineOver {
   /**
    * The outcome's reason in words.
    */
-  ending: string;
+  ending?: string;
   /**
    * How the match ended.
    */
   outcome: Outcome;
 }
 /**
- * `POST /games/{game}/log`: some turns of a saved replay that has no `log`.
+ * `POST /games/{game}/log`: asks the server to narrate turns of a saved replay that has no `log`.
  */
 export interface LogRequest {
   /**
@@ -672,15 +672,15 @@ export interface LogRequest {
    */
   reason?: string | null;
   /**
-   * The match's scene, which the words for the reason may need.
+   * The match's scene, which the game may need to describe `reason`.
    */
   scene?: any;
   /**
-   * In order.
+   * The turns to narrate, in order.
    */
   turns: LogRequestTurn[];
   /**
-   * The view before the first of them.
+   * The view before the first of `turns`.
    */
   view: any;
 }
@@ -689,7 +689,7 @@ export interface LogRequest {
  */
 export interface LogRequestTurn {
   /**
-   * In order.
+   * The turn's events, in order.
    */
   events: any[];
   /**
@@ -702,20 +702,20 @@ export interface LogRequestTurn {
  */
 export interface Login {
   /**
-   * Its owner.
+   * The account that the token belongs to.
    */
   account: Account;
   /**
-   * Keep it after logging out, and send it with the next login. A guest has none.
+   * A device token. Keep it after logging out, and send it with the next login. Absent for a guest.
    */
   device?: string | null;
   /**
-   * For `Authorization: Bearer`, and for `hello`.
+   * Send it in `Authorization: Bearer`, and in a socket's `hello`.
    */
   token: string;
 }
 /**
- * The answer to `POST /games/{game}/log`.
+ * The response to `POST /games/{game}/log`.
  */
 export interface Logs {
   /**
@@ -723,7 +723,7 @@ export interface Logs {
    */
   ending: string | null;
   /**
-   * One for each turn.
+   * The sentences for each turn of the request.
    */
   logs: Sentence[][];
 }
@@ -732,19 +732,19 @@ export interface Logs {
  */
 export interface Match {
   /**
-   * Accepted wherever the id is. Unless the match is private, it is short enough to tell a friend.
+   * Accepted wherever `id` is. Unless the match is private, it is short enough to tell a friend.
    */
   code: string;
   /**
-   * Milliseconds since 1970.
+   * When the match was created, as Unix time in milliseconds.
    */
   created_ms: number;
   /**
-   * Who made it, or took it over when they left. They need not have a seat. Null for a match of the queue or the schedule.
+   * The account that created or inherited the match, seated or not. Null for queued and scheduled ones.
    */
   creator: AccountId | null;
   /**
-   * If it is a scheduled event, it starts at that time and no sooner.
+   * The scheduled event that the match belongs to, if any. The match does not start before its time.
    */
   event: Occasion | null;
   /**
@@ -752,25 +752,25 @@ export interface Match {
    */
   game: string;
   /**
-   * It never changes.
+   * The match's permanent id.
    */
   id: MatchId;
   /**
-   * The invitation.
+   * The link that invites others to the match.
    */
   link: string;
   /**
-   * The shortest turn that the creator chose, if any.
+   * The minimum turn length that the creator chose, if any.
    */
   min_turn_ms: number | null;
   /**
-   * The entrants who were moved to another heat as the event began, and that heat.
+   * Accounts that were moved to another heat when the event began, each with that heat's match.
    */
   moved?: {
     [k: string]: MatchId;
   };
   /**
-   * In the game's own shape.
+   * The match's options, in the game's own format.
    */
   options: any;
   /**
@@ -778,11 +778,11 @@ export interface Match {
    */
   outcome: Outcome | null;
   /**
-   * It is not listed, and its id and its code cannot be guessed.
+   * Whether the match is unlisted, with an id and a code that cannot be guessed.
    */
   private: boolean;
   /**
-   * It was made to count for ratings. Whether it does also depends on how it is played.
+   * Whether the match was created as rated. Whether it counts also depends on how it is played.
    */
   rated: boolean;
   /**
@@ -790,21 +790,21 @@ export interface Match {
    */
   rematch: MatchId | null;
   /**
-   * In seat order.
+   * Every seat, in order.
    */
   seats: SeatInfo[];
   /**
-   * Its creator chose the seed, and so can work out every roll.
+   * Whether the creator chose the seed, and so can predict every roll.
    */
   seed_chosen: boolean;
   /**
-   * How far it has got.
+   * Whether the match is open, running or over.
    */
   status: MatchStatus;
   /**
-   * What sets its options apart, in a few words.
+   * A few words that summarise the options.
    */
-  summary: string;
+  summary?: string;
   /**
    * 0 before the start, then the open turn, and at the end the last one played.
    */
@@ -819,7 +819,7 @@ export interface Match {
   waiting: Seat[];
 }
 /**
- * Names a match for good.
+ * A match's permanent id.
  */
 export type MatchId = string;
 /**
@@ -831,11 +831,11 @@ export type MatchStatus = "open" | "running" | "over";
  */
 export interface Matches {
   /**
-   * Those on this page. It may hold fewer than `limit`, and their large options are left out.
+   * The matches on this page, which may be fewer than `limit`. Large options are omitted.
    */
   matches: Match[];
   /**
-   * The `before` of the next page, if there is one.
+   * Pass this as `before` to get the next page. Null on the last page.
    */
   next: string | null;
 }
@@ -844,16 +844,16 @@ export interface Matches {
  */
 export interface Mute {
   /**
-   * A player's, in any case.
+   * The name of the player to mute. It is case-insensitive.
    */
   name: string;
 }
 /**
- * The answer to every route under `/account/mutes`.
+ * The response of every route under `/account/mutes`.
  */
 export interface Mutes {
   /**
-   * By name.
+   * The muted players, sorted by name.
    */
   players: Player[];
 }
@@ -862,7 +862,7 @@ export interface Mutes {
  */
 export interface NewGuest {
   /**
-   * Without it, the server picks one.
+   * The guest's name. If omitted, the server picks one.
    */
   name?: string | null;
 }
@@ -871,7 +871,7 @@ export interface NewGuest {
  */
 export interface NewMatch {
   /**
-   * They take the last seats. None, unless given.
+   * The number of bots, which take the last seats. Defaults to 0.
    */
   bots?: number | null;
   /**
@@ -883,23 +883,23 @@ export interface NewMatch {
    */
   min_turn_ms?: number | null;
   /**
-   * In the game's own shape.
+   * The match's options, in the game's own format.
    */
   options?: any;
   /**
-   * Only those who have its link can find it.
+   * If true, only people with the match's link can find it.
    */
   private?: boolean | null;
   /**
-   * Counts the bots too.
+   * The number of seats, including bots.
    */
   seats: number;
   /**
-   * Any text. Whoever knows it can work out every roll, so nothing is then at stake.
+   * Any text. Whoever knows the seed can predict every roll, so a match with one has no stakes.
    */
   seed?: string | null;
   /**
-   * The deadline of each turn, from 100 ms to 14 days. The game's own, unless given.
+   * The deadline of each turn, from 100 ms to 14 days. Defaults to the game's own.
    */
   turn_ms?: number | null;
 }
@@ -912,12 +912,12 @@ export interface NewPassword {
    */
   new_password: string;
   /**
-   * The present one.
+   * The current password.
    */
   password: string;
 }
 /**
- * Something that has happened to a match, from `GET /account/ws` or `GET /account/events`.
+ * A notification about a match, from `GET /account/ws` or `GET /account/events`.
  */
 export interface News {
   /**
@@ -925,11 +925,11 @@ export interface News {
    */
   game: string;
   /**
-   * The way to the match.
+   * The link to the match.
    */
   link: string;
   /**
-   * To which match.
+   * The match that it happened to.
    */
   match: MatchId;
   /**
@@ -955,7 +955,7 @@ export type NewsMessage =
        */
       news: News[];
       /**
-       * For the next `hello`.
+       * A cursor to send in the next `hello`.
        */
       position: string;
       type: "news";
@@ -967,15 +967,15 @@ export type NewsMessage =
       type: "error";
     } & Failure);
 /**
- * The time that an event is held.
+ * One occurrence of a scheduled event.
  */
 export interface Occasion {
   /**
-   * The event's.
+   * The event's name.
    */
   name: string;
   /**
-   * Milliseconds since 1970.
+   * When it starts, as Unix time in milliseconds.
    */
   starts_ms: number;
 }
@@ -1001,15 +1001,15 @@ export interface Online {
  */
 export interface Orders {
   /**
-   * In the game's own shape.
+   * The orders, in the game's own format.
    */
   orders: any;
   /**
-   * Orders that are not ready still count at the deadline.
+   * If false, the turn keeps waiting for this seat, and the orders count at the deadline.
    */
   ready?: boolean;
   /**
-   * The one that the `prompt` named.
+   * The turn number from the `prompt`.
    */
   turn: number;
 }
@@ -1023,7 +1023,7 @@ export interface Outcome {
    */
   reason: string;
   /**
-   * Best first.
+   * How the seats ranked, best first.
    */
   standings: Standing[];
 }
@@ -1040,36 +1040,36 @@ export interface Over {
    */
   outcome: Outcome;
   /**
-   * Null when the match never began, or its game failed.
+   * The final view. Null if the match never began, or its game failed.
    */
   view: any;
 }
 /**
- * A line of a season's table.
+ * A row of a season's league table.
  */
 export interface Placed {
   /**
-   * Whose it is.
+   * The player's account.
    */
   account: AccountId;
   /**
-   * The account's.
+   * The player's name.
    */
   name: string;
   /**
-   * How many of those they played.
+   * How many of those events they played.
    */
   played: number;
   /**
-   * From the season's events.
+   * The points earned in the season's scheduled events.
    */
   points: number;
   /**
-   * From 1.
+   * The player's rank, from 1.
    */
   rank: number;
   /**
-   * How many they won.
+   * How many of those events they won.
    */
   won: number;
 }
@@ -1078,15 +1078,15 @@ export interface Placed {
  */
 export interface Played {
   /**
-   * What it did to the rating.
+   * How much the match changed the rating.
    */
   change: number | null;
   /**
-   * Milliseconds since 1970.
+   * When the match ended, as Unix time in milliseconds.
    */
   ended_ms: number;
   /**
-   * The name of the scheduled event that it was.
+   * The scheduled event's name, if the match was one.
    */
   event: string | null;
   /**
@@ -1094,44 +1094,44 @@ export interface Played {
    */
   game: string;
   /**
-   * Null if it is no longer kept, or is private and someone else's.
+   * The match. Null if it is no longer stored, or is someone else's private match.
    */
   match: MatchId | null;
   /**
-   * From 1, counting the bots. Null if the game ranked nobody.
+   * The player's place, from 1, with bots ranked too. Null if the game ranked nobody.
    */
   place: number | null;
   /**
-   * What an event added to the season's table.
+   * The league points earned, if the match was a scheduled event.
    */
   points: number | null;
   /**
-   * They resigned, or were away at the end.
+   * Whether the player resigned, or was away at the end.
    */
   quit: boolean;
   /**
-   * Afterwards. Null if it was unrated.
+   * The player's rating after the match. Null if the match was unrated.
    */
   rating: number | null;
   /**
-   * Counting the bots.
+   * The number of seats, including bots.
    */
   seats: number;
   /**
-   * Never, if they quit.
+   * Whether the player won. Always false if they quit.
    */
   won: boolean;
 }
 /**
- * An account, as others know it.
+ * An account's public details.
  */
 export interface Player {
   /**
-   * It stays when the name changes.
+   * The account's id, which stays the same when the name changes.
    */
   account: AccountId;
   /**
-   * The present one.
+   * The account's current name.
    */
   name: string;
 }
@@ -1140,15 +1140,15 @@ export interface Player {
  */
 export interface Present {
   /**
-   * Whose it is.
+   * The player's account.
    */
   account: AccountId;
   /**
-   * They are playing or watching.
+   * Whether they are playing or watching a match.
    */
   in_match: boolean;
   /**
-   * The account's.
+   * The player's name.
    */
   name: string;
 }
@@ -1157,7 +1157,7 @@ export interface Present {
  */
 export interface Preview {
   /**
-   * In the game's own shape.
+   * The predicted result, in the game's own format.
    */
   preview: any;
   /**
@@ -1174,11 +1174,11 @@ export interface Prompt {
    */
   away?: Seat[];
   /**
-   * What this seat can do, in a game that lists it.
+   * Menus of this seat's legal orders, if the game provides them.
    */
   choices?: Choice[];
   /**
-   * Null when the turn has no deadline.
+   * The time until the deadline. Null if the turn has none.
    */
   ms_left: number | null;
   /**
@@ -1190,24 +1190,24 @@ export interface Prompt {
    */
   resigned?: Seat[];
   /**
-   * From 1.
+   * The open turn's number, from 1.
    */
   turn: number;
   /**
-   * All that this seat or spectator may know.
+   * Everything that this seat or spectator may know, in the game's own format.
    */
   view: any;
   /**
-   * The players whom it waits for.
+   * The players that the turn waits for.
    */
   waiting: Seat[];
 }
 /**
- * The answer to every method of `/games/{game}/queue`.
+ * The response to every method of `/games/{game}/queue`.
  */
 export interface Queued {
   /**
-   * How long it is at most until bots fill the empty seats.
+   * The longest time until bots fill the empty seats.
    */
   bots_in_ms: number | null;
   /**
@@ -1215,7 +1215,7 @@ export interface Queued {
    */
   match: MatchId | null;
   /**
-   * How many are, the caller included.
+   * How many players are waiting, including the caller.
    */
   players: number;
   /**
@@ -1228,46 +1228,46 @@ export interface Queued {
  */
 export interface QuickMatch {
   /**
-   * They play beside one player.
+   * How many bots join the one player.
    */
   bots: number;
   /**
-   * What its button says.
+   * The text of its button.
    */
   label: string;
   /**
-   * In the game's own shape.
+   * The match's options, in the game's own format.
    */
   options: {
     [k: string]: unknown;
   };
 }
 /**
- * A line of a leaderboard.
+ * A row of a leaderboard.
  */
 export interface Ranked {
   /**
-   * Whose it is.
+   * The player's account.
    */
   account: AccountId;
   /**
-   * The account's.
+   * The player's name.
    */
   name: string;
   /**
-   * Rated matches.
+   * How many rated matches they have played.
    */
   played: number;
   /**
-   * From 1.
+   * The player's rank, from 1.
    */
   rank: number;
   /**
-   * It starts at 1,000.
+   * The player's rating, which starts at 1,000.
    */
   rating: number;
   /**
-   * Those of them that they won.
+   * How many rated matches they have won.
    */
   won: number;
 }
@@ -1280,48 +1280,48 @@ export interface Rating {
    */
   game: string;
   /**
-   * Rated matches.
+   * How many rated matches they have played.
    */
   played: number;
   /**
-   * It starts at 1,000.
+   * The player's rating, which starts at 1,000.
    */
   rating: number;
   /**
-   * Those of them that they won.
+   * How many rated matches they have won.
    */
   won: number;
 }
 /**
- * A player's best on one board.
+ * A player's best result on one record board.
  */
 export interface Record {
   /**
-   * Whose it is.
+   * The player's account.
    */
   account: AccountId;
   /**
-   * What it is a record of, such as a track.
+   * The record board's name.
    */
   board: string;
   /**
-   * Its replay is kept for as long as the record stands.
+   * The match that set the record. Its replay is kept for as long as the record stands.
    */
   match: MatchId;
   /**
-   * The account's.
+   * The player's name.
    */
   name: string;
   /**
-   * From 1.
+   * The rank on this board, from 1.
    */
   rank: number;
   /**
-   * In the `unit`.
+   * The result, measured in `unit`.
    */
   score: number;
   /**
-   * Milliseconds since 1970.
+   * When the record was set, as Unix time in milliseconds.
    */
   set_ms: number;
   /**
@@ -1334,7 +1334,7 @@ export interface Record {
  */
 export interface Records {
   /**
-   * By board, and best first on each.
+   * The records, grouped by board, with the best first in each.
    */
   records: Record[];
 }
@@ -1348,11 +1348,11 @@ export interface Remark {
   text: string;
 }
 /**
- * A resignation is stored. The game meets it when the turn is played.
+ * A resignation has been stored. It takes effect in the game when the turn is resolved.
  */
 export interface Resigned {
   /**
-   * Whose it is.
+   * The seat that resigned.
    */
   seat: Seat;
   /**
@@ -1361,15 +1361,15 @@ export interface Resigned {
   turn: number;
 }
 /**
- * A turn, stored.
+ * A turn that has been played and stored.
  */
 export interface Resolved {
   /**
-   * Those that this seat or spectator may know of, in order.
+   * The events that this seat or spectator may see, in order.
    */
   events: any[];
   /**
-   * What to animate, in a game that has that.
+   * The turn's animation, if the game has any.
    */
   frames?: any;
   /**
@@ -1377,12 +1377,12 @@ export interface Resolved {
    */
   log?: Sentence[];
   /**
-   * From 1, with no gap.
+   * The turn's number. Turns are numbered from 1, with no gaps.
    */
   turn: number;
 }
 /**
- * Someone came or went, or the match began.
+ * A player joined or left, or the match started.
  */
 export interface Roster {
   /**
@@ -1390,7 +1390,7 @@ export interface Roster {
    */
   match: Match;
   /**
-   * Null for a spectator.
+   * This client's seat. Null for a spectator.
    */
   seat: Seat | null;
 }
@@ -1399,11 +1399,11 @@ export interface Roster {
  */
 export interface RulesChange {
   /**
-   * The game's, from this turn on.
+   * The game's rules version from this turn on.
    */
   rules_version: number;
   /**
-   * The state that the older rules left, as the text that was hashed. Withheld like the hash.
+   * The state that the older rules left, as the exact text that was hashed. Withheld like `hash`.
    */
   state?: string | null;
 }
@@ -1417,11 +1417,11 @@ export interface Say {
   text: string;
 }
 /**
- * What never changes in the match.
+ * The data that never changes during the match.
  */
 export interface Scene {
   /**
-   * In the game's own shape.
+   * The scene, in the game's own format.
    */
   scene: any;
 }
@@ -1430,7 +1430,7 @@ export interface Scene {
  */
 export interface Schedule {
   /**
-   * The soonest first.
+   * The scheduled events, soonest first.
    */
   events: Event[];
 }
@@ -1444,7 +1444,7 @@ export interface SchemaList {
   schemas: string[];
 }
 /**
- * A place in a match, counted from 0.
+ * A player's or bot's position in a match, numbered from 0.
  */
 export type Seat = number;
 /**
@@ -1452,23 +1452,23 @@ export type Seat = number;
  */
 export interface SeatInfo {
   /**
-   * If a player holds it.
+   * The player's account, if a player holds the seat.
    */
   account: AccountId | null;
   /**
-   * Unless it is empty.
+   * The player's or bot's name. Null for an empty seat.
    */
   name: string | null;
   /**
-   * What holds it.
+   * Whether a player, a bot or nobody holds the seat.
    */
   occupant: Occupant;
   /**
-   * What the game makes known of what the player brought.
+   * The public part of the player's party, in the game's own format.
    */
   party: any;
   /**
-   * That party in words.
+   * A short description of `party`.
    */
   party_text?: string | null;
   /**
@@ -1476,16 +1476,16 @@ export interface SeatInfo {
    */
   reserved_for?: AccountId | null;
   /**
-   * Its number.
+   * The seat's number.
    */
   seat: Seat;
 }
 /**
- * The answer to `POST /matches/{id}/seats`.
+ * The response to `POST /matches/{id}/seats`.
  */
 export interface Seated {
   /**
-   * The caller's.
+   * The caller's seat.
    */
   seat: Seat;
 }
@@ -1494,19 +1494,19 @@ export interface Seated {
  */
 export interface Sentence {
   /**
-   * It goes on the line of the sentence before it.
+   * Show it on the same line as the previous sentence.
    */
   continues?: boolean;
   /**
-   * Only a reader who follows one of its subjects needs it.
+   * Show it only to a reader who follows one of its `subjects`.
    */
   detail?: boolean;
   /**
-   * Its event's index among the turn's `events`.
+   * The index of the described event in the turn's `events`.
    */
   event: number;
   /**
-   * It deserves a mark on a replay's timeline.
+   * Mark it on a replay's timeline.
    */
   highlight?: boolean;
   /**
@@ -1518,7 +1518,7 @@ export interface Sentence {
    */
   text: string;
   /**
-   * What it means for the first of its subjects, or with none, for the reader.
+   * Whether this is good or bad for the first of `subjects`, or for the reader if there are none.
    */
   tone?: Tone | null;
 }
@@ -1527,7 +1527,7 @@ export interface Sentence {
  */
 export type ServerMessage = {
   /**
-   * Anything, which the answer repeats.
+   * Any JSON value. The server echoes it on the reply.
    */
   id?: any;
 } & (
@@ -1578,11 +1578,11 @@ export type ServerMessage = {
     } & Failure)
 );
 /**
- * What joining a match would bring to it, and put at risk.
+ * The response to `POST /matches/{id}/stakes`: what the caller would bring and risk by joining.
  */
 export interface Stakes {
   /**
-   * In the game's own shape. Null if nothing comes from home.
+   * The party that would go, in the game's own format. Null if nothing comes from home.
    */
   party: any;
   /**
@@ -1599,11 +1599,11 @@ export interface Standing {
    */
   place: number;
   /**
-   * Whose it is.
+   * The ranked seat.
    */
   seat: Seat;
   /**
-   * Several seats may win, or none.
+   * Whether the seat won. Several seats may win, or none.
    */
   won: boolean;
 }
@@ -1612,7 +1612,7 @@ export interface Standing {
  */
 export interface Start {
   /**
-   * Bots, unless given.
+   * What to do with empty seats. Defaults to `bots`.
    */
   empty?: EmptySeats;
 }
@@ -1621,7 +1621,7 @@ export interface Start {
  */
 export interface Submission {
   /**
-   * A bot may have stood in for the seat's player.
+   * Whether a player or a bot submitted it. A bot may stand in for an absent player.
    */
   by: By;
   /**
@@ -1629,15 +1629,15 @@ export interface Submission {
    */
   decisive?: boolean;
   /**
-   * Unless it resigned.
+   * The orders, in the game's own format. Absent for a resignation.
    */
   orders?: any;
   /**
-   * Whether it resigned.
+   * Whether the seat resigned.
    */
   resign?: boolean;
   /**
-   * Whose it is.
+   * The seat that submitted it.
    */
   seat: Seat;
 }
@@ -1650,7 +1650,7 @@ export type Tone = "good" | "bad" | "discovery";
  */
 export interface TryOrders {
   /**
-   * In the game's own shape.
+   * The orders to try, in the game's own format.
    */
   orders: any;
   /**
@@ -1663,15 +1663,15 @@ export interface TryOrders {
  */
 export interface Turn {
   /**
-   * In order.
+   * The turn's events, in order.
    */
   events: any[];
   /**
-   * In a game that has them.
+   * The turn's animation, if the game has any.
    */
   frames?: any;
   /**
-   * SHA-256 of the state after the turn.
+   * SHA-256 of the state after the turn. Withheld whenever the header's `seed` is.
    */
   hash?: string | null;
   /**
@@ -1679,15 +1679,15 @@ export interface Turn {
    */
   log?: Sentence[];
   /**
-   * In the order of arrival. Withheld while the match runs, like the hash.
+   * What each seat submitted, in order of arrival. Withheld whenever the header's `seed` is.
    */
   orders?: Submission[] | null;
   /**
-   * In the first turn that was played under a newer version of the rules.
+   * Present on the first turn that was played under a newer rules version.
    */
   rules_change?: RulesChange | null;
   /**
-   * From 1.
+   * The turn's number, from 1.
    */
   turn: number;
   /**
@@ -1696,7 +1696,7 @@ export interface Turn {
   view: any;
 }
 /**
- * Who is still thinking.
+ * The players that the open turn still waits for.
  */
 export interface Waiting {
   /**
@@ -1704,7 +1704,7 @@ export interface Waiting {
    */
   turn: number;
   /**
-   * The players whom it still waits for.
+   * The seats that are not ready yet.
    */
   waiting: Seat[];
 }
@@ -1721,7 +1721,7 @@ export interface Welcome {
    */
   protocol: number;
   /**
-   * Null for a spectator.
+   * This client's seat. Null for a spectator.
    */
   seat: Seat | null;
 }

@@ -108,7 +108,7 @@ export namespace wire {
      */
     export interface Accepted {
       /**
-       * The turn that they count in.
+       * The turn that the orders count in.
        */
       turn: number;
     }
@@ -121,16 +121,16 @@ export namespace wire {
        */
       guest: boolean;
       /**
-       * It stays when a guest registers.
+       * The id does not change when a guest registers.
        */
       id: AccountId;
       /**
-       * As its owner wrote it.
+       * The name, as its owner wrote it.
        */
       name: string;
     }
     /**
-     * Names an account, a guest's too.
+     * An account's id. Guests have one too.
      */
     export type AccountId = string;
     /**
@@ -138,7 +138,7 @@ export namespace wire {
      */
     export interface Answer {
       /**
-       * In the game's own shape.
+       * The answer, in the game's own format.
        */
       answer: any;
       /**
@@ -151,7 +151,7 @@ export namespace wire {
      */
     export interface Ask {
       /**
-       * In the game's own shape.
+       * The question, in the game's own format.
        */
       question: any;
       /**
@@ -164,27 +164,27 @@ export namespace wire {
      */
     export interface Chat {
       /**
-       * The speaker's.
+       * The sender's account.
        */
       account: AccountId;
       /**
-       * It tells a line that was heard from the same one in the log, and sorts by time.
+       * The line's id, which sorts by time. Use it to deduplicate live lines against the chat log.
        */
       line: string;
       /**
-       * The speaker's.
+       * The sender's name.
        */
       name: string;
       /**
-       * Null when a spectator spoke, and in the lobby.
+       * The sender's seat. Null for a spectator, and in the lobby.
        */
       seat: Seat | null;
       /**
-       * Milliseconds since 1970.
+       * When the line was sent, as Unix time in milliseconds.
        */
       sent_ms: number;
       /**
-       * As it was written.
+       * The text, as it was written.
        */
       text: string;
     }
@@ -193,19 +193,19 @@ export namespace wire {
      */
     export interface Choice {
       /**
-       * What it does.
+       * A description of what the choice does.
        */
       about?: string;
       /**
-       * Why it cannot be picked now.
+       * If present, the choice is disabled, and this is the reason.
        */
       barred?: string | null;
       /**
-       * A menu's.
+       * The items of a menu.
        */
       choices?: Choice[];
       /**
-       * What a player reads. A menu's label is also its heading, unless it has a `question`.
+       * The text to show the player. A menu's label is also its heading, unless it has a `question`.
        */
       label: string;
       /**
@@ -213,15 +213,15 @@ export namespace wire {
        */
       note?: string;
       /**
-       * In the game's own shape. A menu has none.
+       * The orders to send, in the game's own format. Absent for a menu.
        */
       orders?: any;
       /**
-       * What a menu asks, or what to have confirmed before the orders are sent.
+       * For a menu, its heading. For orders, a question for the player to confirm before sending.
        */
       question?: string | null;
       /**
-       * The game's id of the piece that it is about.
+       * The game's id of the piece that the choice refers to, such as a target.
        */
       subject?: number | null;
     }
@@ -231,56 +231,56 @@ export namespace wire {
     export type ClientMessage =
       | ({
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "hello";
         } & Hello)
       | ({
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "orders";
         } & Orders)
       | ({
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "preview";
         } & TryOrders)
       | ({
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "ask";
         } & Ask)
       | {
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "resign";
         }
       | {
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "back";
         }
       | ({
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "chat";
         } & Say)
       | {
           /**
-           * Anything, which the answer repeats.
+           * Any value, echoed on the reply.
            */
           id?: any;
           type: "ping";
@@ -323,11 +323,11 @@ export namespace wire {
      */
     export interface Draft {
       /**
-       * Null when the ally has taken them back by resigning.
+       * The ally's orders. Null if the ally has withdrawn them by resigning.
        */
       orders: any;
       /**
-       * Whether the ally has finished.
+       * Whether the ally has marked the orders as ready.
        */
       ready: boolean;
       /**
@@ -344,19 +344,19 @@ export namespace wire {
      */
     export interface Failure {
       /**
-       * The token or the password is right, but the host has banned its account.
+       * The token or password is correct, but the server's host has banned the account.
        */
       banned?: boolean;
       /**
-       * What a program should go by.
+       * A stable code for programs to match on.
        */
       code: Code;
       /**
-       * A sentence to act on.
+       * An explanation for a person.
        */
       message: string;
       /**
-       * After `rate_limited` or `busy`, how long it is until the same request could pass.
+       * With `rate_limited` or `busy`, how long to wait before retrying.
        */
       retry_after_ms?: number | null;
     }
@@ -365,11 +365,11 @@ export namespace wire {
      */
     export interface Hello {
       /**
-       * The last turn seen. Every later one is sent.
+       * The last turn that the client has seen. The server sends every later turn.
        */
       after?: number | null;
       /**
-       * It goes here, and not in a header.
+       * The account's token. Send it here, not in an HTTP header.
        */
       token?: string | null;
     }
@@ -378,19 +378,19 @@ export namespace wire {
      */
     export interface Match {
       /**
-       * Accepted wherever the id is. Unless the match is private, it is short enough to tell a friend.
+       * Accepted wherever `id` is. Unless the match is private, it is short enough to tell a friend.
        */
       code: string;
       /**
-       * Milliseconds since 1970.
+       * When the match was created, as Unix time in milliseconds.
        */
       created_ms: number;
       /**
-       * Who made it, or took it over when they left. They need not have a seat. Null for a match of the queue or the schedule.
+       * The account that created or inherited the match, seated or not. Null for queued and scheduled ones.
        */
       creator: AccountId | null;
       /**
-       * If it is a scheduled event, it starts at that time and no sooner.
+       * The scheduled event that the match belongs to, if any. The match does not start before its time.
        */
       event: Occasion | null;
       /**
@@ -398,25 +398,25 @@ export namespace wire {
        */
       game: string;
       /**
-       * It never changes.
+       * The match's permanent id.
        */
       id: MatchId;
       /**
-       * The invitation.
+       * The link that invites others to the match.
        */
       link: string;
       /**
-       * The shortest turn that the creator chose, if any.
+       * The minimum turn length that the creator chose, if any.
        */
       min_turn_ms: number | null;
       /**
-       * The entrants who were moved to another heat as the event began, and that heat.
+       * Accounts that were moved to another heat when the event began, each with that heat's match.
        */
       moved?: {
         [k: string]: MatchId;
       };
       /**
-       * In the game's own shape.
+       * The match's options, in the game's own format.
        */
       options: any;
       /**
@@ -424,11 +424,11 @@ export namespace wire {
        */
       outcome: Outcome | null;
       /**
-       * It is not listed, and its id and its code cannot be guessed.
+       * Whether the match is unlisted, with an id and a code that cannot be guessed.
        */
       private: boolean;
       /**
-       * It was made to count for ratings. Whether it does also depends on how it is played.
+       * Whether the match was created as rated. Whether it counts also depends on how it is played.
        */
       rated: boolean;
       /**
@@ -436,21 +436,21 @@ export namespace wire {
        */
       rematch: MatchId | null;
       /**
-       * In seat order.
+       * Every seat, in order.
        */
       seats: SeatInfo[];
       /**
-       * Its creator chose the seed, and so can work out every roll.
+       * Whether the creator chose the seed, and so can predict every roll.
        */
       seed_chosen: boolean;
       /**
-       * How far it has got.
+       * Whether the match is open, running or over.
        */
       status: MatchStatus;
       /**
-       * What sets its options apart, in a few words.
+       * A few words that summarise the options.
        */
-      summary: string;
+      summary?: string;
       /**
        * 0 before the start, then the open turn, and at the end the last one played.
        */
@@ -465,7 +465,7 @@ export namespace wire {
       waiting: Seat[];
     }
     /**
-     * Names a match for good.
+     * A match's permanent id.
      */
     export type MatchId = string;
     /**
@@ -473,15 +473,15 @@ export namespace wire {
      */
     export type MatchStatus = "open" | "running" | "over";
     /**
-     * The time that an event is held.
+     * One occurrence of a scheduled event.
      */
     export interface Occasion {
       /**
-       * The event's.
+       * The event's name.
        */
       name: string;
       /**
-       * Milliseconds since 1970.
+       * When it starts, as Unix time in milliseconds.
        */
       starts_ms: number;
     }
@@ -494,15 +494,15 @@ export namespace wire {
      */
     export interface Orders {
       /**
-       * In the game's own shape.
+       * The orders, in the game's own format.
        */
       orders: any;
       /**
-       * Orders that are not ready still count at the deadline.
+       * If false, the turn keeps waiting for this seat, and the orders count at the deadline.
        */
       ready?: boolean;
       /**
-       * The one that the `prompt` named.
+       * The turn number from the `prompt`.
        */
       turn: number;
     }
@@ -516,7 +516,7 @@ export namespace wire {
        */
       reason: string;
       /**
-       * Best first.
+       * How the seats ranked, best first.
        */
       standings: Standing[];
     }
@@ -533,7 +533,7 @@ export namespace wire {
        */
       outcome: Outcome;
       /**
-       * Null when the match never began, or its game failed.
+       * The final view. Null if the match never began, or its game failed.
        */
       view: any;
     }
@@ -542,7 +542,7 @@ export namespace wire {
      */
     export interface Preview {
       /**
-       * In the game's own shape.
+       * The predicted result, in the game's own format.
        */
       preview: any;
       /**
@@ -559,11 +559,11 @@ export namespace wire {
        */
       away?: Seat[];
       /**
-       * What this seat can do, in a game that lists it.
+       * Menus of this seat's legal orders, if the game provides them.
        */
       choices?: Choice[];
       /**
-       * Null when the turn has no deadline.
+       * The time until the deadline. Null if the turn has none.
        */
       ms_left: number | null;
       /**
@@ -575,24 +575,24 @@ export namespace wire {
        */
       resigned?: Seat[];
       /**
-       * From 1.
+       * The open turn's number, from 1.
        */
       turn: number;
       /**
-       * All that this seat or spectator may know.
+       * Everything that this seat or spectator may know, in the game's own format.
        */
       view: any;
       /**
-       * The players whom it waits for.
+       * The players that the turn waits for.
        */
       waiting: Seat[];
     }
     /**
-     * A resignation is stored. The game meets it when the turn is played.
+     * A resignation has been stored. It takes effect in the game when the turn is resolved.
      */
     export interface Resigned {
       /**
-       * Whose it is.
+       * The seat that resigned.
        */
       seat: Seat;
       /**
@@ -601,15 +601,15 @@ export namespace wire {
       turn: number;
     }
     /**
-     * A turn, stored.
+     * A turn that has been played and stored.
      */
     export interface Resolved {
       /**
-       * Those that this seat or spectator may know of, in order.
+       * The events that this seat or spectator may see, in order.
        */
       events: any[];
       /**
-       * What to animate, in a game that has that.
+       * The turn's animation, if the game has any.
        */
       frames?: any;
       /**
@@ -617,12 +617,12 @@ export namespace wire {
        */
       log?: Sentence[];
       /**
-       * From 1, with no gap.
+       * The turn's number. Turns are numbered from 1, with no gaps.
        */
       turn: number;
     }
     /**
-     * Someone came or went, or the match began.
+     * A player joined or left, or the match started.
      */
     export interface Roster {
       /**
@@ -630,7 +630,7 @@ export namespace wire {
        */
       match: Match;
       /**
-       * Null for a spectator.
+       * This client's seat. Null for a spectator.
        */
       seat: Seat | null;
     }
@@ -644,16 +644,16 @@ export namespace wire {
       text: string;
     }
     /**
-     * What never changes in the match.
+     * The data that never changes during the match.
      */
     export interface Scene {
       /**
-       * In the game's own shape.
+       * The scene, in the game's own format.
        */
       scene: any;
     }
     /**
-     * A place in a match, counted from 0.
+     * A player's or bot's position in a match, numbered from 0.
      */
     export type Seat = number;
     /**
@@ -661,23 +661,23 @@ export namespace wire {
      */
     export interface SeatInfo {
       /**
-       * If a player holds it.
+       * The player's account, if a player holds the seat.
        */
       account: AccountId | null;
       /**
-       * Unless it is empty.
+       * The player's or bot's name. Null for an empty seat.
        */
       name: string | null;
       /**
-       * What holds it.
+       * Whether a player, a bot or nobody holds the seat.
        */
       occupant: Occupant;
       /**
-       * What the game makes known of what the player brought.
+       * The public part of the player's party, in the game's own format.
        */
       party: any;
       /**
-       * That party in words.
+       * A short description of `party`.
        */
       party_text?: string | null;
       /**
@@ -685,7 +685,7 @@ export namespace wire {
        */
       reserved_for?: AccountId | null;
       /**
-       * Its number.
+       * The seat's number.
        */
       seat: Seat;
     }
@@ -694,19 +694,19 @@ export namespace wire {
      */
     export interface Sentence {
       /**
-       * It goes on the line of the sentence before it.
+       * Show it on the same line as the previous sentence.
        */
       continues?: boolean;
       /**
-       * Only a reader who follows one of its subjects needs it.
+       * Show it only to a reader who follows one of its `subjects`.
        */
       detail?: boolean;
       /**
-       * Its event's index among the turn's `events`.
+       * The index of the described event in the turn's `events`.
        */
       event: number;
       /**
-       * It deserves a mark on a replay's timeline.
+       * Mark it on a replay's timeline.
        */
       highlight?: boolean;
       /**
@@ -718,7 +718,7 @@ export namespace wire {
        */
       text: string;
       /**
-       * What it means for the first of its subjects, or with none, for the reader.
+       * Whether this is good or bad for the first of `subjects`, or for the reader if there are none.
        */
       tone?: Tone | null;
     }
@@ -727,7 +727,7 @@ export namespace wire {
      */
     export type ServerMessage = {
       /**
-       * Anything, which the answer repeats.
+       * Any JSON value. The server echoes it on the reply.
        */
       id?: any;
     } & (
@@ -786,11 +786,11 @@ export namespace wire {
        */
       place: number;
       /**
-       * Whose it is.
+       * The ranked seat.
        */
       seat: Seat;
       /**
-       * Several seats may win, or none.
+       * Whether the seat won. Several seats may win, or none.
        */
       won: boolean;
     }
@@ -803,7 +803,7 @@ export namespace wire {
      */
     export interface TryOrders {
       /**
-       * In the game's own shape.
+       * The orders to try, in the game's own format.
        */
       orders: any;
       /**
@@ -812,7 +812,7 @@ export namespace wire {
       turn: number;
     }
     /**
-     * Who is still thinking.
+     * The players that the open turn still waits for.
      */
     export interface Waiting {
       /**
@@ -820,7 +820,7 @@ export namespace wire {
        */
       turn: number;
       /**
-       * The players whom it still waits for.
+       * The seats that are not ready yet.
        */
       waiting: Seat[];
     }
@@ -837,7 +837,7 @@ export namespace wire {
        */
       protocol: number;
       /**
-       * Null for a spectator.
+       * This client's seat. Null for a spectator.
        */
       seat: Seat | null;
     }

@@ -45,8 +45,16 @@ impl GameRegistry {
         let Some(form) = self.form(game).filter(|form| !form.summarised.is_empty()) else {
             return String::new();
         };
+        // An object is a player's own content, such as a map. It may be large, so only its name is read.
+        let brief = |(key, value): (String, Json)| {
+            let own = value.read::<BTreeMap<String, Json>>().ok();
+            let name = |own: BTreeMap<_, Json>| own.get("name")?.read::<String>().ok();
+            let named = own.map(|own| name(own).unwrap_or_else(|| key.clone()).into());
+            Some((key, named.or_else(|| value.read().ok())?))
+        };
+        let options = options.read::<BTreeMap<_, _>>().unwrap_or_default();
         let (mut values, mut fields) =
-            (options.read::<Map<_, _>>().unwrap_or_default(), Vec::new());
+            (Map::from_iter(options.into_iter().filter_map(brief)), Vec::new());
         values.retain(|_, value| !value.is_null());
         for field in &form.options {
             if let Some(default) =
@@ -59,17 +67,11 @@ impl GameRegistry {
         let words = |key: &String| match values.get(key)? {
             Value::Null => None,
             Value::String(name) => Some(name.clone()),
-            // A player's own content, such as a map.
-            Value::Object(own) => {
-                Some(own.get("name").and_then(Value::as_str).unwrap_or(key).into())
-            }
             value => {
+                let fields = fields.iter().filter(|field| field.key == *key);
                 let offered =
-                    fields.iter().filter(|field| field.key == *key).flat_map(|field| &field.values);
-                let label = offered
-                    .clone()
-                    .find(|each| each.value == *value)
-                    .map(|each| each.label.clone());
+                    fields.flat_map(|field| &field.values).find(|each| each.value == *value);
+                let label = offered.map(|each| each.label.clone());
                 Some(label.unwrap_or_else(|| format!("{key} {value}")))
             }
         };

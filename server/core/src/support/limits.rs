@@ -6,6 +6,8 @@ use turnpike_protocol::{Code, Failure, Timeout};
 
 use super::failures::too_many;
 
+/// In a view that a client sends to be narrated. It is well above any name or description in a shipped game.
+pub(crate) const VIEW_TEXT_BYTES_MAX: usize = 512;
 const HOUR_MS: u64 = 60 * 60 * 1000;
 pub(crate) const DAY_MS: u64 = 24 * HOUR_MS;
 

@@ -7,8 +7,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
+use serde_json::Value;
 use turnpike_protocol::{
-    MatchStatus,
+    Code, Failure, Json, MatchStatus,
     log::{LogRequest, LogRequestTurn, Logs},
 };
 
@@ -21,6 +22,7 @@ use crate::{
     lobby::no_such_match,
     matches::replay::{ReplayScope, ReplayWriter},
     store::fair_share,
+    support::limits::VIEW_TEXT_BYTES_MAX,
 };
 
 pub(super) struct JsonLines(Body);
@@ -80,10 +82,17 @@ pub(super) async fn log(
     sender: Sender,
     PathGame(rules): PathGame,
     extract::Body(request): extract::Body<LogRequest>,
-) -> axum::Json<Logs> {
+) -> Result<axum::Json<Logs>> {
+    let _permit = services.admission.limits.wait_to_download(sender.address).await?;
     let LogRequest { mut view, turns, reason, scene } = request;
     let narrating =
         services.admission.rules_pool.run(JobOwner::answer(sender.address, None), move || {
+            // A sentence may repeat a name from a view many times, so long ones could exhaust memory.
+            let is_too_long = |view: &Json| view.read().map_or(true, |view| has_long_text(&view));
+            if is_too_long(&view) || turns.iter().any(|turn| is_too_long(&turn.view)) {
+                let why = format!("A text in a view has at most {VIEW_TEXT_BYTES_MAX} bytes.");
+                return Err(Failure::new(Code::TooLarge, why));
+            }
             let log = |turn: LogRequestTurn| {
                 let before = std::mem::replace(&mut view, turn.view);
                 let events = Vec::from_iter(turn.events.iter().enumerate());
@@ -92,7 +101,16 @@ pub(super) async fn log(
             let logs = turns.into_iter().map(log).collect();
             let ending =
                 reason.map(|reason| rules.ending(&reason, scene.as_ref().zip(Some(&view))));
-            Logs { logs, ending }
+            Ok(Logs { logs, ending })
         });
-    axum::Json(narrating.await)
+    Ok(axum::Json(narrating.await?))
+}
+
+fn has_long_text(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.len() > VIEW_TEXT_BYTES_MAX,
+        Value::Array(items) => items.iter().any(has_long_text),
+        Value::Object(fields) => fields.values().any(has_long_text),
+        _ => false,
+    }
 }
