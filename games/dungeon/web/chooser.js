@@ -140,13 +140,8 @@ export class Chooser {
     if (!choice || choice.barred) return;
     const { label, question, orders, choices } = choice;
     if (choices) {
-      this.#path.push({
-        label,
-        cursor: Math.max(
-          0,
-          choices.findIndex((each) => !each.barred),
-        ),
-      });
+      const firstAllowed = choices.findIndex((each) => !each.barred);
+      this.#path.push({ label, cursor: Math.max(0, firstAllowed) });
     } else if (!question || confirm(question)) {
       // On a clock the game merges each hero's action into the open turn.
       const id = this.#context.connection.submit(

@@ -3,7 +3,7 @@
 import { h } from "../../dom.js";
 import { portrait } from "./portraits.js";
 import { bar, button } from "../../widgets.js";
-import { title } from "../../words.js";
+import { signed, title } from "../../words.js";
 import { isHero } from "./common.js";
 /** @import { momentReader } from "./moment.js" */
 /** @import { Combatant, Happening, Scene, View } from "./types.js" */
@@ -17,22 +17,15 @@ const ROOMS = { known: "·", fight: "⚔", treasure: "$", clue: "¶", unexplored
 
 /** Each place is keyed by the number of its action, so the strip slides as they are taken. @param {Moment} moment */
 export function strip({ view, actions }) {
-  const places = view.upcoming.slice(0, STRIP_LENGTH).flatMap((id, index) => {
+  const places = view.upcoming.slice(0, STRIP_LENGTH).map((id, index) => {
     const actor = view.combatants[id];
-    return actor
-      ? [
-          h(
-            "li",
-            {
-              key: actions + index,
-              class: isHero(actor) ? actor.kind : "monster",
-              "--place": index,
-            },
-            portrait(actor.kind),
-            h("bdi", {}, actor.name),
-          ),
-        ]
-      : [];
+    if (!actor) return null;
+    const props = {
+      key: actions + index,
+      class: isHero(actor) ? actor.kind : "monster",
+      "--place": index,
+    };
+    return h("li", props, portrait(actor.kind), h("bdi", {}, actor.name));
   });
   return h(
     "div.upcoming",
@@ -92,10 +85,14 @@ export function fighter(
         : "down"
       : conditions.map(({ condition, turns }) => `${condition} ${turns}`).join(", ");
   const isPaced = view.phase === "battle" && hp > 0;
+  const isFull = initiative >= FULL_METER;
   const pace =
     scene.initiative === "turnpoints"
       ? h("small", {}, `${initiative} points`)
-      : [bar(initiative / FULL_METER, initiative >= FULL_METER ? "warm" : "cool")];
+      : [
+          h("small", {}, isFull ? "full" : "turn"),
+          bar(initiative / FULL_METER, isFull ? "warm" : "cool"),
+        ];
   const looks = [
     isHero(each) ? kind : "monster",
     hp === 0 && "down",
@@ -111,21 +108,9 @@ export function fighter(
       player && h("bdi.quiet", {}, player),
       bar(hp / max_hp, hp * 4 < max_hp ? "bad" : undefined),
       h("small", {}, `${hp}/${max_hp}`, max_mana > 0 && ` · ${mana} mp`),
-      isPaced &&
-        h(
-          "span.pace",
-          {},
-          scene.initiative !== "turnpoints" &&
-            h("small", {}, initiative >= FULL_METER ? "full" : "turn"),
-          pace,
-        ),
+      isPaced && h("span.pace", {}, pace),
       h("small.special", {}, state),
-      change !== 0 &&
-        h(
-          "span.pop",
-          { key: actions, class: change > 0 && "good" },
-          `${change > 0 ? "+" : "−"}${Math.abs(change)}`,
-        ),
+      change !== 0 && h("span.pop", { key: actions, class: change > 0 && "good" }, signed(change)),
     ],
     press,
     { key: id, class: ["fighter", ...looks] },

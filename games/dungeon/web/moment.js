@@ -50,11 +50,8 @@ export function momentReader(playback) {
 
   return () => {
     const { index, playing, elapsed, turns } = playback;
-    while (actionsBefore.length <= index)
-      actionsBefore.push(
-        actionsBefore[actionsBefore.length - 1] +
-          actors(turns[actionsBefore.length - 1].events).length,
-      );
+    for (let turn = actionsBefore.length - 1; turn < index; turn++)
+      actionsBefore.push(actionsBefore[turn] + actors(turns[turn].events).length);
     const timed = playing ? schedule(playing).timed : [];
     const past = timed.filter(({ at }) => at < elapsed);
     const events = past.map(({ event }) => event);

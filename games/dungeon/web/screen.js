@@ -3,6 +3,7 @@
 import { h } from "../../dom.js";
 import { waitingText, nameOf } from "../../match/parts.js";
 import { button, log } from "../../widgets.js";
+import { dotted } from "../../words.js";
 import { Chooser } from "./chooser.js";
 import { describe, fighter, rooms, strip } from "./field.js";
 import { momentReader } from "./moment.js";
@@ -107,13 +108,8 @@ export function dungeonScreen(context) {
 
     headline() {
       const system = scene.clock === "active" ? "real time, active" : SYSTEMS[scene.initiative];
-      return [
-        scene.name,
-        scene.dungeon !== null && `${playback.viewBefore(playback.index).explored}%`,
-        system,
-      ]
-        .filter(Boolean)
-        .join(" · ");
+      const { explored } = playback.viewBefore(playback.index);
+      return dotted(scene.name, scene.dungeon !== null && `${explored}%`, system);
     },
 
     key({ key }) {

@@ -7,11 +7,14 @@ import { title } from "../../words.js";
 import { glyph, has, isSame } from "./common.js";
 /** @import { Planner } from "./planner.js" */
 /** @import { moment } from "./round.js" */
-/** @import { Hero, Scene } from "./types.js" */
+/** @import { Hero, Mark, Scene } from "./types.js" */
 /** @import { Tile } from "./common.js" */
 
 /** @param {Tile} tile */
 const at = ([x, y]) => ({ "--x": x, "--y": y });
+
+/** @param {Mark[]} marks */
+const glyphs = (marks) => h("span.marks-here", {}, ...marks.map((mark) => glyph(mark.symbol)));
 
 /** @param {Scene} scene @param {ReturnType<typeof moment>} shown @param {Planner} planner @param {(tile: Tile) => void} press */
 export function board(scene, { view, step, stepKey }, planner, press) {
@@ -22,17 +25,13 @@ export function board(scene, { view, step, stepKey }, planner, press) {
   const acting = step.find((event) => event.kind === "ability");
   /** Whom the acting or chosen hero's ability reaches. */
   const reached = acting ?? planner.forecast(planner.selected);
-  const marksOn = (/** @type {Hero} */ hero) =>
-    view.marks.filter((mark) => mark.on.includes(hero.class));
 
   /** @param {Tile} tile */
   function square(tile) {
     const danger = view.danger.find((each) => isSame(each.at, tile));
     const marks = view.marks.filter((mark) => has(mark.tiles, tile));
-    const [stander, starter] = [
-      living.find((hero) => isSame(planner.target(hero), tile)),
-      living.find((hero) => isSame(hero.at, tile)),
-    ];
+    const stander = living.find((hero) => isSame(planner.target(hero), tile));
+    const starter = living.find((hero) => isSame(hero.at, tile));
     const isInReach = chosen && has(chosen.reach, tile) && !stander;
     const isStruck = step.some((event) => event.kind === "attack" && has(event.tiles, tile));
     const words = [
@@ -53,12 +52,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     return button(
       [
         danger && h("b", {}, danger.areas > 3 ? `!×${danger.areas}` : "!".repeat(danger.areas)),
-        marks.length > 0 &&
-          h(
-            "span.marks-here",
-            {},
-            marks.map((mark) => glyph(mark.symbol)),
-          ),
+        marks.length > 0 && glyphs(marks),
         starter && !stander && h("span.start", { class: starter.class }, portrait(starter.class)),
       ],
       () => press(tile),
@@ -89,11 +83,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
       { key: hero.class, class: looks, ...at(planner.target(hero)) },
       portrait(hero.class),
       h("span.hearts", {}, "♥".repeat(hero.hp)),
-      h(
-        "span.marks-here",
-        {},
-        marksOn(hero).map((mark) => glyph(mark.symbol)),
-      ),
+      glyphs(view.marks.filter((mark) => mark.on.includes(hero.class))),
       hurt > 0 && h("span.pop", { key: stepKey }, `−${hurt}`),
     );
   }

@@ -4,7 +4,7 @@ import { h } from "../../dom.js";
 import { waitingText, nameOf } from "../../match/parts.js";
 import { portrait } from "./portraits.js";
 import { bar, button, panel } from "../../widgets.js";
-import { listed, title } from "../../words.js";
+import { listed, signed, title } from "../../words.js";
 import { glyph } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Planner } from "./planner.js" */
@@ -67,8 +67,7 @@ function heroRow(context, planner, hero) {
     h(
       "span.bad",
       { title: "Hearts" },
-      change !== 0 &&
-        h("span", { class: change > 0 && "good" }, `${change > 0 ? "+" : "−"}${Math.abs(change)} `),
+      change !== 0 && h("span", { class: change > 0 && "good" }, `${signed(change)} `),
       pips(hero.hp, "♥", "♡"),
     ),
     h(

@@ -110,11 +110,9 @@ export function raidScreen(context) {
     },
 
     result({ outcome, ending }) {
-      const [seats, bots, level] = [
-        context.match.seats.length,
-        scene.bots.length,
-        scene.next_level,
-      ];
+      const seats = context.match.seats.length;
+      const bots = scene.bots.length;
+      const level = scene.next_level;
       // Other players would have to be invited again, so only a lone player goes straight on.
       const goesOn = outcome.reason === "victory" && level && seat !== null && seats === bots + 1;
       return [

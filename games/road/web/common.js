@@ -2,6 +2,8 @@
 
 /** @import { Vehicle } from "./types.js" */
 
+/** @typedef {{ x: number, y: number }} Place */
+
 export const TICKS = 32;
 /** With this much health or less, nobody can drive or shoot. */
 export const DOWN_AT = 25;
@@ -33,3 +35,12 @@ export const hueOf = ({ team }) => Math.round(8 + team * 137.5) % 360;
 /** The shorter turn between two angles, in radians. @param {number} from @param {number} to */
 export const turnBetween = (from, to) =>
   to - from - 2 * Math.PI * Math.round((to - from) / (2 * Math.PI));
+
+/** A place from the wire, in metres. @param {Place} place */
+export const inMetres = ({ x, y }) => ({ x: x / 1000, y: y / 1000 });
+
+/** @param {Place} from @param {Place} to @param {number} share */
+export const between = (from, to, share) => ({
+  x: from.x + (to.x - from.x) * share,
+  y: from.y + (to.y - from.y) * share,
+});

@@ -7,6 +7,7 @@ import { ordinal } from "../../words.js";
 import { pedal, wheel } from "./dials.js";
 import { kmh, numberOf } from "./common.js";
 import { slideGauge } from "./slide.js";
+/** @import { Child } from "../../dom.js" */
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Cockpit } from "./cockpit.js" */
 /** @import { Corner, Vehicle, View } from "./types.js" */
@@ -65,37 +66,26 @@ export function dashboard(context, cockpit, { id, speed, slide }) {
     { role: "status" },
     car ? status(context, cockpit, car) : spectatorStatus(context),
   );
-  if (!car)
-    return h(
-      "div.dashboard",
-      {},
-      line,
-      h("div.console", {}, h("div.stack", {}, speedometer, gauge)),
-    );
+  /** @param {Child[]} parts */
+  const strip = (...parts) => h("div.dashboard", {}, line, h("div.console", {}, parts));
+  if (!car) return strip(h("div.stack", {}, speedometer, gauge));
   const { steer, throttle, handbrake } = cockpit.ordersFor(car);
   const label = !context.playback.isAtTheEnd ? "Skip" : plan.ready ? "Ready ✓" : "Go";
-  return h(
-    "div.dashboard",
-    {},
-    line,
+  return strip(
+    wheel(steer, (value) => cockpit.set({ steer: value })),
     h(
-      "div.console",
+      "div.stack",
       {},
-      wheel(steer, (value) => cockpit.set({ steer: value })),
-      h(
-        "div.stack",
-        {},
-        speedometer,
-        gauge,
-        button([label, hint("Enter")], () => cockpit.go(), {
-          class: ["go", label === "Go" && "primary"],
-        }),
-        button(["Handbrake", hint("Space")], () => cockpit.set({ handbrake: !handbrake }), {
-          "aria-pressed": Boolean(handbrake),
-        }),
-        cockpit.cars.length > 1 && button(["Next car", hint("N")], () => cockpit.chooseNext()),
-      ),
-      pedal(throttle, (value) => cockpit.set({ throttle: value })),
+      speedometer,
+      gauge,
+      button([label, hint("Enter")], () => cockpit.go(), {
+        class: ["go", label === "Go" && "primary"],
+      }),
+      button(["Handbrake", hint("Space")], () => cockpit.set({ handbrake: !handbrake }), {
+        "aria-pressed": Boolean(handbrake),
+      }),
+      cockpit.cars.length > 1 && button(["Next car", hint("N")], () => cockpit.chooseNext()),
     ),
+    pedal(throttle, (value) => cockpit.set({ throttle: value })),
   );
 }

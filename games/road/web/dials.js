@@ -31,12 +31,6 @@ function dial(name, value, words, read, set, face) {
     element.onlostpointercapture = () => (element.onpointermove = null);
     element.onpointermove(press);
   }
-  const range = {
-    "aria-valuemin": -1,
-    "aria-valuemax": 1,
-    "aria-valuenow": value,
-    "aria-valuetext": words,
-  };
   const ondblclick = () => (set(0), update());
   return h(
     "div.dial",
@@ -47,7 +41,10 @@ function dial(name, value, words, read, set, face) {
         role: "slider",
         tabindex: 0,
         "aria-label": name,
-        ...range,
+        "aria-valuemin": -1,
+        "aria-valuemax": 1,
+        "aria-valuenow": value,
+        "aria-valuetext": words,
         "--value": value,
         onpointerdown,
         ondblclick,

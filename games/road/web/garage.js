@@ -18,14 +18,10 @@ const skills = ({ name, driving, gunnery, speed }) => [
 ];
 
 /** @param {HomeFaces} armour */
-const plating = (armour) =>
-  h(
-    "p.quiet",
-    {},
-    `Armour: ${Object.entries(armour)
-      .map((side) => side.join("\u00a0"))
-      .join(", ")}`,
-  );
+function plating(armour) {
+  const sides = Object.entries(armour).map((side) => side.join("\u00a0"));
+  return h("p.quiet", {}, `Armour: ${sides.join(", ")}`);
+}
 
 /** @param {Gang["results"][number]} result */
 function lastMatch({ mode, won, place, prize, killed, wounded }) {
@@ -59,25 +55,18 @@ function crewTile(member, act) {
 }
 
 /** @param {Gang} gang @param {Gang["cars"][number]} car @param {Act} act */
-function carTile(
-  gang,
-  { id, chassis, hull, engine, flats = [], armour, guns, repair_price, sale_price, in_match },
-  act,
-) {
+function carTile(gang, car, act) {
+  const { id, chassis, hull, engine, flats = [], armour, guns, repair_price, sale_price } = car;
   const mounts = gang.chassis
     .find((each) => each.name === chassis)
     ?.mounts.map((mount) => {
       const fitted = guns.find((gun) => gun.id === mount.id);
       /** @type {[string | null, string][]} */
       const choices = [[null, "Nothing"]];
-      for (const { name, price } of gang.weapons.filter((each) =>
-        mount.takes.includes(each.name),
-      )) {
-        choices.push([
-          name,
-          title(name) +
-            (name !== fitted?.weapon ? `, ${dollars(price)}` : fitted.broken ? ", broken" : ""),
-        ]);
+      for (const { name, price } of gang.weapons) {
+        const note =
+          name !== fitted?.weapon ? `, ${dollars(price)}` : fitted.broken ? ", broken" : "";
+        if (mount.takes.includes(name)) choices.push([name, title(name) + note]);
       }
       const fittedAbout = gang.weapons.find((each) => each.name === fitted?.weapon)?.about;
       const list = select(title(mount.name), choices, fitted?.weapon ?? null, (weapon) => {
@@ -111,7 +100,7 @@ function carTile(
       `Hull ${hull} · engine ${engine}${flats.length > 0 ? ` · ${flats.length} flat` : ""}`,
     ),
     plating(armour),
-    in_match ? h("p", {}, "It is in a match.") : [mounts, h("div.row", {}, buttons)],
+    car.in_match ? h("p", {}, "It is in a match.") : [mounts, h("div.row", {}, buttons)],
   );
 }
 

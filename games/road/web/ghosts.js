@@ -18,10 +18,8 @@ const CORRECTION_REACH = 0.5;
 
 /** The two marks on either side of a value, each with its weight. @param {number[]} marks @param {number} value */
 function neighbours(marks, value) {
-  const above = Math.max(
-    1,
-    marks.findIndex((mark) => mark >= value),
-  );
+  const found = marks.findIndex((mark) => mark >= value);
+  const above = Math.max(1, found);
   const share = (value - marks[above - 1]) / (marks[above] - marks[above - 1]);
   return [
     { index: above - 1, weight: 1 - share },
@@ -75,13 +73,8 @@ export class Ghosts {
   /** Requests the previews that the orders need. Call it for every frame. @param {VehicleOrders[]} vehicleOrders */
   follow(vehicleOrders) {
     const [text, ms] = [JSON.stringify(vehicleOrders), performance.now()];
-    if (
-      !this.#turn ||
-      vehicleOrders.length === 0 ||
-      text === this.#lastAsked.text ||
-      ms < this.#lastAsked.ms + ASK_GAP_MS
-    )
-      return;
+    const isDue = text !== this.#lastAsked.text && ms >= this.#lastAsked.ms + ASK_GAP_MS;
+    if (!this.#turn || vehicleOrders.length === 0 || !isDue) return;
     this.#lastAsked = { text, ms };
     this.#ask(vehicleOrders);
     const brakes = vehicleOrders.map((each) => Boolean(each.handbrake)).join();
@@ -97,14 +90,9 @@ export class Ghosts {
   #ask(vehicleOrders) {
     /** @type {PreviewRequest} */
     const request = { vehicleOrders };
-    this.#asked.set(
-      this.#context.connection.send({
-        type: "preview",
-        turn: this.#turn,
-        orders: { vehicles: vehicleOrders },
-      }),
-      request,
-    );
+    const orders = { vehicles: vehicleOrders };
+    const id = this.#context.connection.send({ type: "preview", turn: this.#turn, orders });
+    this.#asked.set(id, request);
     return request;
   }
 
@@ -128,10 +116,8 @@ export class Ghosts {
     let parts = this.#blend(controls);
     if (parts.some((part) => !part.preview)) parts = [{ preview: this.preview, weight: 1 }];
     else if (known && Boolean(known.handbrake) === Boolean(controls.handbrake)) {
-      const trust =
-        1 -
-        Math.hypot(known.steer - controls.steer, known.throttle - controls.throttle) /
-          CORRECTION_REACH;
+      const gap = Math.hypot(known.steer - controls.steer, known.throttle - controls.throttle);
+      const trust = 1 - gap / CORRECTION_REACH;
       const correction = [{ preview: this.preview, weight: trust }, ...this.#blend(known, -trust)];
       if (trust > 0 && correction.every((part) => part.preview)) parts.push(...correction);
     }

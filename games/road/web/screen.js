@@ -4,7 +4,7 @@ import { update } from "../../app.js";
 import { h, memo } from "../../dom.js";
 import { nameOf } from "../../match/parts.js";
 import { button } from "../../widgets.js";
-import { ordinal, title } from "../../words.js";
+import { dotted, ordinal, title } from "../../words.js";
 import { Camera } from "./camera.js";
 import { Cockpit } from "./cockpit.js";
 import { dashboard } from "./dashboard.js";
@@ -137,19 +137,13 @@ export function roadScreen(context) {
       const shown = vehicles[camera.subject];
       const speed = playback.isAtTheEnd ? shown.speed : timeline.motion(shown).speed * 1000;
       const slide = slideOf(timeline, shown);
+      const statuses = vehicles.map((each) => each.status).join();
       return h(
         "div.road-screen",
         {},
         view.canvas,
-        ranking(
-          [
-            timeline.view,
-            vehicles.map((each) => each.status).join(),
-            camera.subject,
-            context.waiting,
-            context.seat,
-          ],
-          () => standings(context, vehicles, camera.subject, follow),
+        ranking([timeline.view, statuses, camera.subject, context.waiting, context.seat], () =>
+          standings(context, vehicles, camera.subject, follow),
         ),
         recentLog(),
         h("div.side", {}, isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
@@ -166,13 +160,12 @@ export function roadScreen(context) {
       const race =
         scene.line.length > 0 &&
         `lap ${Math.min(laps_done + 1, scene.laps)}/${scene.laps} · ${ordinal(place)} of ${vehicles.length}`;
-      const parts = [
+      return dotted(
         isWide && title(scene.track),
         race,
         !isOver && `turn ${turn}`,
         !isOver && turns_left <= LAST_TURNS && `ends in ${turns_left}`,
-      ];
-      return parts.filter(Boolean).join(" · ");
+      );
     },
 
     onMessage: (message) => cockpit.onMessage(message),
@@ -182,12 +175,8 @@ export function roadScreen(context) {
       if (car && car.id !== driven) camera.follow((driven = car.id));
       const { vehicleOrders } = cockpit;
       cockpit.ghosts.follow(vehicleOrders);
-      view.frame(
-        seconds,
-        camera.advance(timeline.pose(subject()), seconds),
-        guides,
-        version + JSON.stringify(vehicleOrders),
-      );
+      const viewpoint = camera.advance(timeline.pose(subject()), seconds);
+      view.frame(seconds, viewpoint, guides, version + JSON.stringify(vehicleOrders));
       const [before, now] = [renderedAt, Math.floor(timeline.now / TICKS_A_RENDER)];
       renderedAt = now;
       return before !== now;

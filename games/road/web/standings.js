@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 import { nameOf } from "../../match/parts.js";
-import { button } from "../../widgets.js";
+import { button, tableRow } from "../../widgets.js";
 import { ordinal, stopwatch } from "../../words.js";
 import { hueOf, isDriving, plates } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
@@ -56,17 +56,11 @@ export function results(context, { outcome, ending }, seat) {
     own &&
     outcome.standings.some((each) => each.won) &&
     (own.won ? "You won!" : `You came ${ordinal(own.place)}.`);
-  const cells = (/** @type {string} */ tag, /** @type {import("../../dom.js").Child[]} */ all) =>
-    h(
-      "tr",
-      {},
-      all.map((each) => h(tag, {}, each)),
-    );
   /** @param {Vehicle} vehicle */
   const hasWon = ({ seat }) => outcome.standings.some((each) => each.seat === seat && each.won);
   /** @param {Vehicle} vehicle */
   const row = (vehicle) =>
-    cells("td", [
+    tableRow("td", [
       ordinal(vehicle.place),
       [plate(vehicle), " ", h("bdi", {}, nameOf(context, vehicle.seat))],
       vehicle.finish_ms
@@ -78,18 +72,10 @@ export function results(context, { outcome, ending }, seat) {
           : vehicle.status,
       isArmed ? vehicle.points : vehicle.best_lap_ms && stopwatch(vehicle.best_lap_ms),
     ]);
+  const headings = tableRow("th", ["Place", "Driver", "Result", isArmed ? "Points" : "Best lap"]);
   const rows = ranked(vehicles).map(row);
   return [
     h("h2", {}, verdict || ending),
-    h(
-      "div.results",
-      { tabindex: 0 },
-      h(
-        "table",
-        {},
-        cells("th", ["Place", "Driver", "Result", isArmed ? "Points" : "Best lap"]),
-        rows,
-      ),
-    ),
+    h("div.results", { tabindex: 0 }, h("table", {}, headings, rows)),
   ];
 }

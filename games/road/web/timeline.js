@@ -2,7 +2,7 @@
 // is known, and may have a fraction. Lengths are metres.
 
 import { clamp } from "../../widgets.js";
-import { TICKS, turnBetween } from "./common.js";
+import { TICKS, inMetres, turnBetween } from "./common.js";
 /** @import { Playback } from "../../match/playback.js" */
 /** @import { Sentence } from "../../protocol.js" */
 /** @import { Event, Frames, VehiclePath, Prop, PropPath, Vehicle, View } from "./types.js" */
@@ -80,10 +80,8 @@ export class Timeline {
       this.pose(vehicle, this.now - spans * SPAN),
     );
     const [cos, sin, rate] = [Math.cos(now.yaw), Math.sin(now.yaw), TICKS / SPAN];
-    const [x, y] = [
-      (now.x - 2 * then.x + before.x) * rate ** 2,
-      (now.y - 2 * then.y + before.y) * rate ** 2,
-    ];
+    const x = (now.x - 2 * then.x + before.x) * rate ** 2;
+    const y = (now.y - 2 * then.y + before.y) * rate ** 2;
     return {
       speed: ((now.x - then.x) * cos + (now.y - then.y) * sin) * rate,
       turning: turnBetween(then.yaw, now.yaw) * rate,
@@ -100,7 +98,7 @@ export class Timeline {
   /** @param {Prop} prop */
   whereIs(prop) {
     const trail = this.playback.playing?.frames?.props?.find((each) => each.id === prop.id);
-    return trail ? along(trail, (this.now % TICKS) - 1) : { x: prop.x / 1000, y: prop.y / 1000 };
+    return trail ? along(trail, (this.now % TICKS) - 1) : inMetres(prop);
   }
 
   /** The events of the last so many ticks, the oldest first. @param {number} ticks @returns {TimedEvent[]} */

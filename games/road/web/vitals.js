@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 import { bar, button, hint } from "../../widgets.js";
-import { spelled, title } from "../../words.js";
+import { signed, spelled, title } from "../../words.js";
 import { DOWN_AT, isDriving, numberOf } from "./common.js";
 /** @import { Cockpit } from "./cockpit.js" */
 /** @import { Face, Gun, Prospect, Vehicle } from "./types.js" */
@@ -14,11 +14,9 @@ const HOLDS = { out_of_arc: "out of arc", no_sight: "out of sight", ceasefire: "
 
 /** A rival's armour is known only by its wear. @param {Vehicle} vehicle */
 function armour({ armour: points, hull, damage }) {
-  const plate = (
-    /** @type {string} */ side,
-    /** @type {number | null | undefined} */ exact,
-    wear = "sound",
-  ) => h("div", { class: [side, wear] }, h("small", {}, side), String(exact ?? wear));
+  /** @param {string} side @param {number | null | undefined} exact */
+  const plate = (side, exact, wear = "sound") =>
+    h("div", { class: [side, wear], "--area": side }, h("small", {}, side), String(exact ?? wear));
   return h(
     "div.armour",
     {},
@@ -69,10 +67,7 @@ function guns(cockpit, vehicle) {
       h("b", {}, target !== null && `${numberOf(target)} `, outlook(gun, prospect)),
     ];
     const reasons = prospect?.reasons
-      .map(
-        ({ cause, points }) =>
-          `${points < 0 ? "−" : "+"}${Math.abs(points)}\u00a0${spelled(cause)}`,
-      )
+      .map(({ cause, points }) => `${signed(points)}\u00a0${spelled(cause)}`)
       .join(", ");
     return [
       button(words, () => (cockpit.gun = isChosen ? null : gun.id), {

@@ -138,6 +138,12 @@ export function go(path) {
   refresh();
 }
 
+/** Like `go`, but going back skips the present address. @param {string} path */
+export function redirect(path) {
+  history.replaceState(null, "", new URL(path, root));
+  refresh();
+}
+
 /** Opens the present address again. */
 export const refresh = () => dispatchEvent(new PopStateEvent("popstate"));
 
@@ -178,6 +184,11 @@ export function update() {
   if (document.title !== title) document.title = title;
 }
 
+function toast() {
+  const dismiss = button("×", () => notify(""), { "aria-label": "Dismiss" });
+  return h("p.toast", { role: "alert" }, h("span", {}, notice), dismiss);
+}
+
 let lastFrameMs = 0;
 
 /** @param {number} nowMs */
@@ -187,15 +198,7 @@ function frame(nowMs) {
     screen?.frame?.((nowMs - lastFrameMs) / 1000);
     if (isStale) {
       isStale = false;
-      const toast =
-        notice &&
-        h(
-          "p.toast",
-          { role: "alert" },
-          h("span", {}, notice),
-          button("×", () => notify(""), { "aria-label": "Dismiss" }),
-        );
-      patch(page, [screen?.render(), toast]);
+      patch(page, [screen?.render(), notice && toast()]);
     }
   } catch (error) {
     // A damaged replay fails here, and would again at every frame.
@@ -225,23 +228,16 @@ requestAnimationFrame(frame);
 
 addEventListener("keydown", (event) => {
   const { target, key } = event;
-  if (
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey ||
-    event.defaultPrevented ||
-    !(target instanceof Element)
-  )
-    return;
+  const isModified = event.ctrlKey || event.metaKey || event.altKey;
+  if (isModified || event.defaultPrevented || !(target instanceof Element)) return;
   isUsingPointer = false;
   const opened = document.querySelector(".drop[open]");
   if (key === "Escape" && opened) return opened.removeAttribute("open");
   // A control that has the focus keeps the keys that it uses itself.
   const isPress = (key === "Enter" || key === " ") && target.matches("a, button, summary");
   if (isPress || target.matches("input:not([type=range]), select")) return;
-  if (
-    screen?.key?.({ key: key.length === 1 ? key.toLowerCase() : key, shiftKey: event.shiftKey })
-  ) {
+  const press = { key: key.length === 1 ? key.toLowerCase() : key, shiftKey: event.shiftKey };
+  if (screen?.key?.(press)) {
     event.preventDefault();
     update();
   }

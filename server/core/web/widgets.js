@@ -25,12 +25,8 @@ export const icon = (d) =>
  * @param {(value: any) => void} choose
  */
 export function select(label, choices, chosen, choose) {
-  const value = String(
-    Math.max(
-      0,
-      choices.findIndex(([each]) => each === chosen),
-    ),
-  );
+  const found = choices.findIndex(([each]) => each === chosen);
+  const value = String(Math.max(0, found));
   /** @param {{ target: HTMLSelectElement }} event */
   const onchange = ({ target }) => choose(choices[target.selectedIndex][0]);
   const options = choices.map(([, text], index) => h("option", { value: String(index) }, text));
@@ -68,6 +64,13 @@ export const input = (label, props) =>
 export const panel = (heading, ...children) =>
   h("section.panel", { key: heading }, h("h2", {}, heading), children);
 
+/** A part that starts folded away. @param {string} summary @param {Child[]} children */
+export const aside = (summary, ...children) =>
+  h("details.aside", { key: summary }, h("summary", {}, summary), children);
+
+/** @param {"th" | "td"} tag @param {Child[]} cells */
+export const tableRow = (tag, cells) => h("tr", {}, ...cells.map((cell) => h(tag, {}, cell)));
+
 /**
  * The newest line comes first, so that the list needs no scrolling.
  * @param {{ text: string, tone?: string | null, continues?: boolean }[][]} turns Each turn's sentences.
@@ -80,9 +83,6 @@ export function log(turns) {
       if (!continues || index === 0) lines.unshift([]);
       lines[0].push(lines[0].length > 0 && " ", h("span", { class: tone }, text));
     });
-  return h(
-    "ol.log",
-    { "aria-label": "Log", tabindex: 0 },
-    lines.map((line) => h("li", {}, line)),
-  );
+  const items = lines.map((line) => h("li", {}, line));
+  return h("ol.log", { "aria-label": "Log", tabindex: 0 }, items);
 }

@@ -36,3 +36,9 @@ export const dateTime = (ms) =>
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** As in `+3` or `−3`. @param {number} change */
+export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(change)}`;
+
+/** The parts that there are, as in `Oval · turn 3`. @param {(string | false)[]} parts */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

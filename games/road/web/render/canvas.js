@@ -25,11 +25,9 @@ export function trackCanvas(scene, timeline) {
   });
   const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
   const land = new Land(scene);
-  const [drawScenery, drawSkids, effects] = [
-    scenery(land),
-    skidMarks(timeline),
-    new Effects(timeline, land),
-  ];
+  const drawScenery = scenery(land);
+  const drawSkids = skidMarks(timeline);
+  const effects = new Effects(timeline, land);
   const drawMap = minimap(land);
   /** @type {Handle[]} */
   let handles = [];

@@ -63,10 +63,8 @@ export function footprint({ size }, pose, margin = 0) {
 /** @param {Pen} pen @param {Vehicle} vehicle @param {Pose} pose @param {Motion} motion @param {number} scale */
 export function drawCar(pen, vehicle, pose, motion, scale) {
   const [length, width] = [vehicle.size[0] / 1000, vehicle.size[1] / 1000];
-  const [roll, pitch] = [
-    clamp(motion.left, -12, 12) * LEAN.roll,
-    clamp(motion.ahead, -12, 12) * LEAN.pitch,
-  ];
+  const roll = clamp(motion.left, -12, 12) * LEAN.roll;
+  const pitch = clamp(motion.ahead, -12, 12) * LEAN.pitch;
   const [cos, sin] = [Math.cos(pose.yaw), Math.sin(pose.yaw)];
   const isWreck = vehicle.status === "wrecked";
   /** A point of the body, which leans out of a corner. @type {(ahead: number, left: number, z: number) => number[]} */
@@ -105,11 +103,8 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
 
   /** @param {number} side 1 for the left. */
   function drawWheels(side) {
-    const steered = clamp(
-      (motion.turning * length) / Math.max(Math.abs(motion.speed), 3),
-      -0.5,
-      0.5,
-    );
+    const lock = (motion.turning * length) / Math.max(Math.abs(motion.speed), 3);
+    const steered = clamp(lock, -0.5, 0.5);
     for (const ahead of [-0.31, 0.31]) {
       const hub = {
         ...offset(pose, ahead * length, side * width * 0.5),
@@ -150,9 +145,10 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
   }
 
   const [body, ...upper] = BODIES[vehicle.chassis] ?? SEDAN;
-  const nearSide = Math.sign((pen.eye.y - pose.y) * cos - (pen.eye.x - pose.x) * sin) || 1;
+  const eyeLeft = (pen.eye.y - pose.y) * cos - (pen.eye.x - pose.x) * sin;
+  const nearSide = Math.sign(eyeLeft) || 1;
   const [hasWheels, hasTrim] = [scale > SHOWN_FROM.wheels, scale > SHOWN_FROM.trim && !isWreck];
-  const seesSide = Math.abs((pen.eye.y - pose.y) * cos - (pen.eye.x - pose.x) * sin) > width / 2;
+  const seesSide = Math.abs(eyeLeft) > width / 2;
   pen.ctx.globalAlpha = ["finished", "retired"].includes(vehicle.status) ? 0.45 : 1;
   if (hasWheels) (seesSide ? [-nearSide] : [-1, 1]).forEach(drawWheels);
   drawBox(body);
@@ -167,25 +163,11 @@ export function drawCar(pen, vehicle, pose, motion, scale) {
     .forEach(drawBox);
   if (hasTrim && scale > SHOWN_FROM.guns && vehicle.weapons?.length) {
     const { top, z } = upper[upper.length - 1];
-    const middle = (top[0] + top[1]) / 2;
-    drawBox(
-      box(
-        "dark",
-        [middle - 0.07, middle + 0.07],
-        [middle - 0.05, middle + 0.05],
-        [z[1], z[1] + 0.22],
-        [0.16, 0.12],
-      ),
-    );
-    drawBox(
-      box(
-        "dark",
-        [middle, middle + 0.3],
-        [middle, middle + 0.3],
-        [z[1] + 0.1, z[1] + 0.2],
-        [0.03, 0.03],
-      ),
-    );
+    const [middle, roof] = [(top[0] + top[1]) / 2, z[1]];
+    const span = (/** @type {number} */ half) => [middle - half, middle + half];
+    const barrel = [middle, middle + 0.3];
+    drawBox(box("dark", span(0.07), span(0.05), [roof, roof + 0.22], [0.16, 0.12]));
+    drawBox(box("dark", barrel, barrel, [roof + 0.1, roof + 0.2], [0.03, 0.03]));
   }
   pen.ctx.globalAlpha = 1;
 }

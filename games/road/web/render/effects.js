@@ -2,9 +2,10 @@
 // and nothing else, so they hang still between turns and are right after any seek. Only the flash of an
 // explosion burns in real time.
 
-import { TICKS } from "../common.js";
+import { TICKS, between, inMetres } from "../common.js";
 import { along } from "../timeline.js";
 import { offset, scatter } from "./pen.js";
+/** @import { Place } from "../common.js" */
 /** @import { Surface, Vehicle } from "../types.js" */
 /** @import { TimedEvent, Timeline } from "../timeline.js" */
 /** @import { Land } from "./land.js" */
@@ -26,6 +27,7 @@ const VAPOURS = {
 };
 /** The heart of a flame. */
 const EMBER = { ...VAPOURS.flame, rgb: "255 238 150", life: 9, radii: [0.6, 0.2] };
+const EXHAUST = { ...VAPOURS.asphalt, radii: [0.4, 1.2], drift: 0.3, alpha: 0.7 };
 const FLASH_SECONDS = 0.55;
 const SHOT_TICKS = 7;
 const FAINTEST = 0.05;
@@ -51,15 +53,13 @@ function sprite(rgb) {
   return image;
 }
 
-/** @param {Pen} pen @param {Vapour} vapour @param {{ x: number, y: number }} from @param {number} ticks Its age. @param {number} seed */
+/** @param {Pen} pen @param {Vapour} vapour @param {Place} from @param {number} ticks Its age. @param {number} seed */
 function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, z = 0.5) {
   const age = ticks / life;
   if (age >= 1) return;
   const spread = 2 * drift * Math.sqrt(age);
-  const [x, y] = [
-    from.x + (scatter(seed, 1) - 0.5) * spread,
-    from.y + (scatter(seed, 2) - 0.5) * spread,
-  ];
+  const x = from.x + (scatter(seed, 1) - 0.5) * spread;
+  const y = from.y + (scatter(seed, 2) - 0.5) * spread;
   const radius = radii[0] + (radii[1] - radii[0]) * age;
   const spot = pen.spot(x, y, z + rise * age * (0.5 + scatter(seed, 3)), radius);
   if (!spot) return;
@@ -74,7 +74,7 @@ function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, 
   });
 }
 
-/** @param {Pen} pen @param {{ x: number, y: number }} from @param {number} ticks @param {number} seed */
+/** @param {Pen} pen @param {Place} from @param {number} ticks @param {number} seed */
 function fire(pen, from, ticks, seed) {
   puff(pen, VAPOURS.flame, from, ticks, seed, 1.3);
   puff(pen, EMBER, offset({ ...from, yaw: pen.viewpoint.yaw }, -0.5, 0), ticks, seed, 1.3);
@@ -104,8 +104,7 @@ export class Effects {
     for (const { event } of passed > 0 && passed <= TICKS ? this.#timeline.recent(passed) : []) {
       if (event.kind === "explosion")
         this.#flashes.push({
-          x: event.x / 1000,
-          y: event.y / 1000,
+          ...inMetres(event),
           radius: Math.max(event.radius / 1000, 4),
           seconds: 0,
         });
@@ -145,34 +144,22 @@ export class Effects {
     const here = timeline.pose(car);
     if (!pen.spot(here.x, here.y, 0, 40)) return;
     const isWreck = car.status === "wrecked";
-    const [smokes, burns] = [
-      isWreck || car.damage?.smoking || car.damage?.burning,
-      isWreck || car.damage?.burning,
-    ];
+    const smokes = isWreck || car.damage?.smoking || car.damage?.burning;
+    const burns = isWreck || car.damage?.burning;
     const stride = 2 * thinning;
     const life = (smokes ? VAPOURS.smoke : VAPOURS.dirt).life;
-    for (
-      let born = Math.floor(now / stride) * stride;
-      born > Math.max(0, now - life);
-      born -= stride
-    ) {
-      const [pose, before, seed] = [
-        timeline.pose(car, born),
-        timeline.pose(car, born - 1),
-        born * 256 + car.id,
-      ];
+    const [newest, oldest] = [Math.floor(now / stride) * stride, Math.max(0, now - life)];
+    for (let born = newest; born > oldest; born -= stride) {
+      const pose = timeline.pose(car, born);
+      const before = timeline.pose(car, born - 1);
+      const seed = born * 256 + car.id;
       const surface = this.#surfaces.get(seed) ?? this.#land.surfaceUnder(pose);
       this.#surfaces.set(seed, surface);
       const isDusty =
         surface === "dirt" && Math.hypot(pose.x - before.x, pose.y - before.y) * TICKS > DUSTY_FROM;
       if (timeline.skids(car, born - 1) || (isDusty && scatter(seed, 4) < 0.6)) {
-        puff(
-          pen,
-          VAPOURS[surface],
-          offset(pose, -car.size[0] / 2400, (born / stride) % 2 ? 0.8 : -0.8),
-          now - born,
-          seed,
-        );
+        const wheel = offset(pose, -car.size[0] / 2400, (born / stride) % 2 ? 0.8 : -0.8);
+        puff(pen, VAPOURS[surface], wheel, now - born, seed);
       }
       if (smokes && scatter(seed, 5) < 0.6)
         puff(pen, VAPOURS.smoke, offset(pose, 1, 0), now - born, seed, 1.2);
@@ -184,18 +171,14 @@ export class Effects {
   /** @param {Pen} pen @param {TimedEvent} timed @param {Vehicle[]} vehicles @param {number} thinning */
   #drawEvent(pen, { at, event }, vehicles, thinning) {
     const age = this.#timeline.now - at;
-    /** @type {(vapour: Vapour, place: { x: number, y: number }, count: number) => void} */
+    /** @type {(vapour: Vapour, place: Place, count: number) => void} */
     const burst = (vapour, place, count) => {
       for (let each = 0; each < count; each += thinning)
         puff(pen, vapour, place, age, at * 64 + each, 0.9);
     };
     if (event.kind === "explosion") {
-      burst(VAPOURS.blast, { x: event.x / 1000, y: event.y / 1000 }, 12);
-      return burst(
-        { ...VAPOURS.flame, drift: 3, radii: [2, 1] },
-        { x: event.x / 1000, y: event.y / 1000 },
-        8,
-      );
+      burst(VAPOURS.blast, inMetres(event), 12);
+      return burst({ ...VAPOURS.flame, drift: 3, radii: [2, 1] }, inMetres(event), 8);
     }
     if (age > VAPOURS.spark.life) return;
     const poseOf = (/** @type {number} */ id) => this.#timeline.pose(vehicles[id], at);
@@ -207,15 +190,11 @@ export class Effects {
       ? target
       : offset(target, 8 * scatter(at, 1) - 4, scatter(at, 2) < 0.5 ? 3 : -3);
     if (event.hit) burst(VAPOURS.spark, to, 6);
-    const point = (/** @type {number} */ share) => ({
-      x: from.x + (to.x - from.x) * share,
-      y: from.y + (to.y - from.y) * share,
-    });
     if (event.weapon === "flamethrower") {
       for (let each = 1; each <= 16; each += Math.sqrt(thinning))
-        fire(pen, point(each / 16), age, at * 64 + each);
+        fire(pen, between(from, to, each / 16), age, at * 64 + each);
     } else if (age < SHOT_TICKS) {
-      const tail = point(age / SHOT_TICKS);
+      const tail = between(from, to, age / SHOT_TICKS);
       pen.stand(to.x, to.y, () =>
         pen.outline("#ffe9a0", 2, [tail.x, tail.y, 1.3, to.x, to.y, 0.9]),
       );
@@ -233,19 +212,10 @@ export class Effects {
           frame < rocket.x.length && launch + frame <= now;
           frame += thinning / 2
         ) {
-          const [place, age, seed] = [
-            along(rocket, frame),
-            now - launch - frame,
-            (launch + frame) * 2,
-          ];
-          puff(
-            pen,
-            { ...VAPOURS.asphalt, radii: [0.4, 1.2], drift: 0.3, alpha: 0.7 },
-            place,
-            age,
-            seed,
-            1.2,
-          );
+          const place = along(rocket, frame);
+          const age = now - launch - frame;
+          const seed = (launch + frame) * 2;
+          puff(pen, EXHAUST, place, age, seed, 1.2);
           puff(pen, { ...VAPOURS.flame, life: 2, rise: 0, drift: 0 }, place, age, seed, 1.2);
         }
       }

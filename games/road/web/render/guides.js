@@ -56,11 +56,9 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
   for (const id of targets.keys())
     pen.outline("#ff5a4a", 3, circle(cars[id].pose.x, cars[id].pose.y, 0, 3.6, { steps: 24 }));
   for (const { vehicle, poses, error, warning } of ghosts) {
-    const [colour, last, before] = [
-      warning ? "#ff6a5c" : "#6fffb0",
-      poses[poses.length - 1],
-      poses[poses.length - 2],
-    ];
+    const colour = warning ? "#ff6a5c" : "#6fffb0";
+    const last = poses[poses.length - 1];
+    const before = poses[poses.length - 2];
     pen.fill(
       `${colour}70`,
       poses.slice(1).map((pose, tick) => strip(poses[tick], pose, 0.5)),
@@ -74,15 +72,13 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
       pen.fill(`${colour}22`, [reach]);
       pen.outline(`${colour}90`, 1, reach);
     }
-    pen.fill(`${colour}48`, [footprint(vehicle, last)]);
+    const body = footprint(vehicle, last);
+    pen.fill(`${colour}48`, [body]);
     const nose = [offset(last, 0.2, -0.6), offset(last, 1.5, 0), offset(last, 0.2, 0.6)];
     pen.fill(colour, [nose.flatMap(({ x, y }) => [x, y, 0])]);
-    for (const height of [0, 0.9])
-      pen.outline(
-        colour,
-        height ? 1 : 2,
-        footprint(vehicle, last).map((value, index) => (index % 3 === 2 ? height : value)),
-      );
+    const roof = body.map((value, index) => (index % 3 === 2 ? 0.9 : value));
+    pen.outline(colour, 2, body);
+    pen.outline(colour, 1, roof);
   }
 }
 
@@ -137,14 +133,9 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
           : ["#101218b0", "#fff"];
     if (!spot)
       return pointedAt.includes(id) ? [{ id, ...pointAt(pen, pose, text, paper), radius: 34 }] : [];
+    const above = { x: spot.x, y: spot.y - 4 - spot.scale * (1.3 + 1.4 * pen.dip) };
     if (aim !== undefined || isOwn || id === subject || labelled.includes(car))
-      tag(
-        pen,
-        text,
-        { x: spot.x, y: spot.y - 4 - spot.scale * (1.3 + 1.4 * pen.dip) },
-        paper,
-        colour,
-      );
+      tag(pen, text, above, paper, colour);
     return [{ id, x: spot.x, y: spot.y - 8, radius: Math.max(32, 3 * spot.scale) }];
   });
   for (const { poses, speed, error, warning } of ghosts) {

@@ -40,12 +40,8 @@ export class Land {
     this.climate = CLIMATES[scene.surface];
     this.loops = scene.walls.map((loop) => loop.map(([x, y]) => ({ x: x / 1000, y: y / 1000 })));
     const [xs, ys] = [this.loops.flat().map(({ x }) => x), this.loops.flat().map(({ y }) => y)];
-    const [west, east, south, north] = [
-      Math.min(...xs),
-      Math.max(...xs),
-      Math.min(...ys),
-      Math.max(...ys),
-    ];
+    const [west, east] = [Math.min(...xs), Math.max(...xs)];
+    const [south, north] = [Math.min(...ys), Math.max(...ys)];
     this.bounds = {
       x: (west + east) / 2,
       y: (south + north) / 2,
@@ -54,10 +50,8 @@ export class Land {
     };
     /** The centre line, with its direction and half its width. */
     this.line = scene.line.map(([x, y], index, line) => {
-      const [before, after] = [
-        line[(index + line.length - 1) % line.length],
-        line[(index + 1) % line.length],
-      ];
+      const before = line[(index + line.length - 1) % line.length];
+      const after = line[(index + 1) % line.length];
       const yaw = Math.atan2(after[1] - before[1], after[0] - before[0]);
       return { x: x / 1000, y: y / 1000, yaw, half: (scene.widths?.[index] ?? scene.width) / 2000 };
     });
@@ -81,10 +75,8 @@ export class Land {
     this.chequers = this.line.slice(0, 1).flatMap((start) =>
       Array.from({ length: 32 }, (_, square) => {
         const [size, column] = [start.half / 8, square % 16];
-        const [ahead, left] = [
-          (Math.floor(square / 16) * 2 + (column % 2) - 2) * size,
-          (column - 7.5) * size,
-        ];
+        const ahead = (Math.floor(square / 16) * 2 + (column % 2) - 2) * size;
+        const left = (column - 7.5) * size;
         return strip(offset(start, ahead, left), offset(start, ahead + size, left), size);
       }),
     );
@@ -141,22 +133,14 @@ export class Land {
     ctx.fillRect(0, 0, width, horizon + 1);
     this.climate.hills.forEach((colour, range) => {
       const peaks = 70 + range * 50;
-      const [pitch, ahead] = [
-        (2 * Math.PI * focal) / peaks,
-        (-viewpoint.yaw / (2 * Math.PI)) * peaks,
-      ];
+      const pitch = (2 * Math.PI * focal) / peaks;
+      const ahead = (-viewpoint.yaw / (2 * Math.PI)) * peaks;
       ctx.fillStyle = colour;
       ctx.beginPath();
       ctx.moveTo(-pitch, horizon + 1);
-      for (
-        let peak = Math.floor(ahead - width / 2 / pitch);
-        peak < ahead + width / 2 / pitch + 1;
-        peak++
-      ) {
-        const rise =
-          (0.25 + scatter(((peak % peaks) + peaks) % peaks, range) ** 2) *
-          focal *
-          (range ? 0.022 : 0.06);
+      const [half, tallest] = [width / 2 / pitch, focal * (range ? 0.022 : 0.06)];
+      for (let peak = Math.floor(ahead - half); peak < ahead + half + 1; peak++) {
+        const rise = (0.25 + scatter(((peak % peaks) + peaks) % peaks, range) ** 2) * tallest;
         ctx.lineTo(width / 2 + (peak - ahead) * pitch, horizon - rise);
       }
       ctx.lineTo(width + pitch, horizon + 1);
@@ -178,17 +162,10 @@ function drawSpecks(pen) {
       const spot = pen.spot(at.x, at.y, 0, 2);
       if (!spot || spot.scale < 6) continue;
       const radius = (0.3 + 1.3 * scatter(east, north, 3) ** 2) * spot.scale;
+      const flatness = Math.min(1, (pen.eye.z * spot.scale) / pen.focal);
       pen.ctx.fillStyle = (east + north) % 2 ? "#0000000f" : "#ffffff0b";
       pen.ctx.beginPath();
-      pen.ctx.ellipse(
-        spot.x,
-        spot.y,
-        radius,
-        radius * Math.min(1, (pen.eye.z * spot.scale) / pen.focal),
-        0,
-        0,
-        2 * Math.PI,
-      );
+      pen.ctx.ellipse(spot.x, spot.y, radius, radius * flatness, 0, 0, 2 * Math.PI);
       pen.ctx.fill();
     }
   }

@@ -79,19 +79,12 @@ export class Pen {
     this.#look(x, y, z);
     if (this.#depth + radius < NEAR) return;
     const scale = this.focal / Math.max(this.#depth, NEAR);
-    const at = {
-      x: this.middle.x + this.#across * scale,
-      y: this.middle.y - this.#up * scale,
-      scale,
-    };
+    const across = this.middle.x + this.#across * scale;
+    const down = this.middle.y - this.#up * scale;
     const margin = 1.5 * radius * scale;
-    if (
-      at.x > -margin &&
-      at.x < this.width + margin &&
-      at.y > -margin &&
-      at.y < this.height + margin
-    )
-      return at;
+    const isAcross = across > -margin && across < this.width + margin;
+    if (isAcross && down > -margin && down < this.height + margin)
+      return { x: across, y: down, scale };
   }
 
   /** Adds a polygon to the path. @param {number[]} corners x, y and z of each in turn. */

@@ -1,10 +1,11 @@
 // What stands still: walls, cover, the gantry over the line, and trees.
 
+import { between } from "../common.js";
 import { offset, scatter, shade, strip } from "./pen.js";
+/** @import { Place } from "../common.js" */
 /** @import { Land } from "./land.js" */
 /** @import { Pen } from "./pen.js" */
 
-/** @typedef {{ x: number, y: number }} Place */
 /** @typedef {[colour: string, corners: number[]]} Face */
 /**
  * @typedef {object} Piece
@@ -22,12 +23,6 @@ const COVER_HUES = [14, 200, 42, 150];
 const TREES = 260;
 /** In pixels to a metre. What is further away is drawn a colour at a time, under the rest. */
 const NEAR_FROM = 9;
-
-/** @param {Place} from @param {Place} to @param {number} share */
-const between = (from, to, share) => ({
-  x: from.x + (to.x - from.x) * share,
-  y: from.y + (to.y - from.y) * share,
-});
 
 /** @param {Place} from @param {Place} to */
 const piecesIn = (from, to) =>
@@ -60,10 +55,8 @@ function wall(loop) {
     );
   });
   const backs = feet.map((foot, index) => {
-    const [before, after] = [
-      feet[(index + feet.length - 1) % feet.length],
-      feet[(index + 1) % feet.length],
-    ];
+    const before = feet[(index + feet.length - 1) % feet.length];
+    const after = feet[(index + 1) % feet.length];
     return offset({ ...foot, yaw: Math.atan2(after.y - before.y, after.x - before.x) }, 0, 0.5);
   });
   return feet.map((from, index) => {
@@ -127,28 +120,22 @@ function cover([a, b, c, d], hue) {
 function gantry(start) {
   const at = (/** @type {number} */ share, out = 0) =>
     offset(start, 0, (start.half + 0.8 + out) * share);
-  const square = (/** @type {number} */ index) =>
-    upright(
-      at(index / 12 - 1),
-      at((index + 1) / 12 - 1),
-      6.1 + (index % 2) * 0.6,
-      5.5 + (index % 2) * 0.6,
-    );
   const frame = [
     upright(at(-1), at(1), 6.8, 5.4),
     upright(at(-1, 0.4), at(-1), 6.8),
     upright(at(1), at(1, 0.4), 6.8),
   ];
-  const squares = Array.from({ length: 24 }, (_, index) => square(index));
+  const squares = Array.from({ length: 24 }, (_, index) => {
+    const lift = (index % 2) * 0.6;
+    return upright(at(index / 12 - 1), at((index + 1) / 12 - 1), 6.1 + lift, 5.5 + lift);
+  });
   return {
     at: start,
     radius: start.half + 7,
     draw(pen) {
       // From just behind the line it would hide the player's car.
-      pen.ctx.globalAlpha = Math.min(
-        1,
-        (Math.hypot(pen.eye.x - start.x, pen.eye.y - start.y) / 40) ** 3,
-      );
+      const distance = Math.hypot(pen.eye.x - start.x, pen.eye.y - start.y);
+      pen.ctx.globalAlpha = Math.min(1, (distance / 40) ** 3);
       pen.fill("#1c1e26", frame);
       pen.fill("#f4f4f4", squares);
       pen.ctx.globalAlpha = 1;

@@ -13,7 +13,7 @@ import {
   update,
 } from "../app.js";
 import { h } from "../dom.js";
-import { button, form, input } from "../widgets.js";
+import { aside, button, form, input } from "../widgets.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Account } from "../turnpike.js" */
 
@@ -36,12 +36,7 @@ const passwordField = (label, name, autocomplete = "current-password") =>
 
 /** @param {string} summary @param {Parameters<typeof form>[1]} submit @param {Child[]} fields */
 const collapsible = (summary, submit, ...fields) =>
-  h(
-    "details.aside",
-    { key: summary },
-    h("summary", {}, summary),
-    form("form.fields", submit, fields, h("button", {}, summary)),
-  );
+  aside(summary, form("form.fields", submit, fields, h("button", {}, summary)));
 
 /** @param {Account} own */
 function deletion({ name, guest }) {

@@ -1,6 +1,6 @@
 // The front page: the games, your matches, and everyone else's.
 
-import { account, runAction, client, go, header, link, poll, root, update } from "../app.js";
+import { account, runAction, client, go, header, link, poll, update } from "../app.js";
 import { h } from "../dom.js";
 import { iconOf, loadGames } from "../games.js";
 import { replayFile } from "../match/replay.js";
@@ -57,7 +57,7 @@ export async function lobby() {
     const listed = ["status=open", `limit=${OTHERS_SHOWN}`];
     [yours, others] = await Promise.all([list(own), list(listed)]).catch(async (error) => {
       // A banned player's token is refused, but they may see what any visitor sees.
-      if (error.banned) others = (await list(listed, new Client(root))).slice(0, OTHERS_SHOWN);
+      if (error.banned) others = (await list(listed, new Client())).slice(0, OTHERS_SHOWN);
       throw error;
     });
     const unseated = others.filter((match) => !ownSeat(match) && !isReservedForYou(match));
@@ -78,6 +78,8 @@ export async function lobby() {
   /** @param {{ target: HTMLInputElement }} event */
   const openFile = ({ target }) =>
     runAction(async () => target.files?.[0] && replayFile(target.files[0]));
+  /** @param {Match[]} matches */
+  const rows = (matches) => h("ul.rows", {}, ...matches.map((match) => row(games, match)));
   const render = () => [
     header(h("span.quiet.end", {}, client.token && playerLink(account()?.name ?? ""))),
     h(
@@ -91,26 +93,11 @@ export async function lobby() {
         h(
           "div.stack",
           {},
-          yours.length > 0 &&
-            panel(
-              "Your matches",
-              h(
-                "ul.rows",
-                {},
-                yours.map((match) => row(games, match)),
-              ),
-              notifyButton(),
-            ),
+          yours.length > 0 && panel("Your matches", rows(yours), notifyButton()),
           events.render(),
           panel(
             "On this server",
-            others.length > 0
-              ? h(
-                  "ul.rows",
-                  {},
-                  others.map((match) => row(games, match)),
-                )
-              : h("p.quiet", {}, "Nobody else is playing yet."),
+            others.length > 0 ? rows(others) : h("p.quiet", {}, "Nobody else is playing yet."),
           ),
           panel(
             "Have a code or a replay?",

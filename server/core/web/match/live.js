@@ -1,22 +1,11 @@
 // A live match: the connection, the waiting room, chat, the turn's clock and the result, around the
 // game's own screen.
 
-import {
-  account,
-  runAction,
-  client,
-  go,
-  header,
-  link,
-  refresh,
-  root,
-  notify,
-  update,
-} from "../app.js";
+import { account, runAction, client, go, header, link, redirect, notify, update } from "../app.js";
 import { h } from "../dom.js";
 import { Client } from "../turnpike.js";
 import { button } from "../widgets.js";
-import { timeLeft, title } from "../words.js";
+import { dotted, timeLeft, title } from "../words.js";
 import { ratingText } from "../world/ranks.js";
 import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
@@ -41,7 +30,7 @@ export function liveMatch(game, opened, onlyWatches) {
   const room = waitingRoom(game, opened, () => connection.close());
   const playback = new Playback(/** @type {unknown} */ (undefined), [], game.turnSeconds);
   const after = Math.max(0, opened.turn - 1 - PAST_TURNS);
-  const connection = (onlyWatches ? new Client(root) : client).follow(opened.id, {
+  const connection = (onlyWatches ? new Client() : client).follow(opened.id, {
     hear: onMessage,
     linked: update,
     after,
@@ -138,9 +127,7 @@ export function liveMatch(game, opened, onlyWatches) {
   /** An event's heats are evened out as it starts, which may move the player to another match. */
   function followMove() {
     const heat = context.match.moved?.[account()?.id ?? ""];
-    if (!heat || onlyWatches) return;
-    history.replaceState(null, "", new URL(`m/${heat}`, root));
-    refresh();
+    if (heat && !onlyWatches) redirect(`m/${heat}`);
   }
 
   async function loadRatingChange() {
@@ -171,32 +158,22 @@ export function liveMatch(game, opened, onlyWatches) {
     const left =
       deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
     if (context.seat === null && screen && !over)
-      return [seat === null ? "Watching" : "Resigned", left].filter(Boolean).join(" · ");
+      return dotted(seat === null ? "Watching" : "Resigned", left);
     return left ? `${left} left` : "";
   }
 
-  function banner() {
-    if (connection.link === "lost")
-      return h("p.banner", { role: "alert" }, "Connection lost. Reconnecting…");
+  function trouble() {
+    if (connection.link === "lost") return "Connection lost. Reconnecting…";
     if (isHeldUp && connection.link === "up")
-      return h("p.banner", { role: "alert" }, "The server is held up. Play resumes by itself.");
+      return "The server is held up. Play resumes by itself.";
     if (isAway && !over && connection.link === "up")
-      return h(
-        "p.banner",
-        { role: "alert" },
+      return [
         "A bot is standing in for you. ",
         button("Take over", () => connection.send({ type: "back" })),
-      );
+      ];
     if (connection.link !== "ended" || !lastError) return null;
-    return h(
-      "p.banner",
-      { role: "alert" },
-      lastError,
-      " ",
-      link(`m/${opened.code}`, "Play here"),
-      " or ",
-      link(`m/${opened.code}?watch`, "watch"),
-    );
+    const here = `m/${opened.code}`;
+    return [lastError, " ", link(here, "Play here"), " or ", link(`${here}?watch`, "watch")];
   }
 
   /** @param {LineOver} over */
@@ -227,6 +204,7 @@ export function liveMatch(game, opened, onlyWatches) {
     const isLate =
       deadlineMs !== null && deadlineMs - performance.now() < HURRY_MS && !screen?.isOnClock?.();
     const { summary } = opened;
+    const banner = trouble();
     const isWaitingRoom = context.match.status === "open" && !over;
     return h(
       "div.match",
@@ -247,7 +225,7 @@ export function liveMatch(game, opened, onlyWatches) {
           context.seat !== null &&
           button("Resign", () => confirm(game.resignQuestion) && resign()),
       ),
-      banner(),
+      banner && h("p.banner", { role: "alert" }, banner),
       isWaitingRoom
         ? room(context.match, seat)
         : h(

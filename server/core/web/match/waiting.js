@@ -3,7 +3,7 @@
 import { account, runAction, client, ensureLogin, go, refresh, update } from "../app.js";
 import { h } from "../dom.js";
 import { accountPanel, nameField } from "../lobby/account.js";
-import { button, form, panel } from "../widgets.js";
+import { aside, button, form, panel } from "../widgets.js";
 import { dateTime, title } from "../words.js";
 import { entryFor, keepEntry } from "./entry.js";
 import { copy } from "./parts.js";
@@ -125,12 +125,7 @@ export function waitingRoom(game, opened, stopListening) {
             h("button.primary", {}, "Take a seat"),
           ),
           (account()?.guest ?? true) &&
-            h(
-              "details.aside",
-              {},
-              h("summary", {}, "Log in or register"),
-              h("div.stack", {}, accountPanel()),
-            ),
+            aside("Log in or register", h("div.stack", {}, accountPanel())),
         ),
       panel(
         "Seats",

@@ -4,7 +4,7 @@ import { client, notify, update } from "../app.js";
 import { h, memo } from "../dom.js";
 import { waitingText, nameOf } from "../match/parts.js";
 import { Plan } from "../match/plan.js";
-import { button, form, input, log, panel } from "../widgets.js";
+import { aside, button, form, input, log, panel } from "../widgets.js";
 import { ordinal, title } from "../words.js";
 /** @import { GameScreen, MatchContext } from "../games.js" */
 /** @import { Choice } from "../protocol.js" */
@@ -30,10 +30,6 @@ function formatJson(value, indent = "") {
 
 /** @param {unknown} value */
 const jsonBlock = (value) => h("pre", {}, formatJson(value));
-
-/** @param {string} label @param {unknown} value */
-const collapsible = (label, value) =>
-  h("details.aside", { key: label }, h("summary", {}, label), jsonBlock(value));
 
 /** @param {MatchContext} context @returns {GameScreen} */
 export function plainScreen(context) {
@@ -122,7 +118,8 @@ export function plainScreen(context) {
         h("button.primary", { disabled: !plan.isOpen }, "Send"),
       ),
       h("p", { role: "status" }, status()),
-      schema !== undefined && schemaOnce([], () => collapsible("The schema of orders", schema)),
+      schema !== undefined &&
+        schemaOnce([], () => aside("The schema of orders", jsonBlock(schema))),
     ];
     return h(
       "div.plain",
@@ -130,7 +127,7 @@ export function plainScreen(context) {
       panel(
         "View",
         jsonBlock(playback.viewBefore(playback.index)),
-        context.scene !== null && sceneOnce([], () => collapsible("The scene", context.scene)),
+        context.scene !== null && sceneOnce([], () => aside("The scene", jsonBlock(context.scene))),
       ),
       h(
         "div.stack",

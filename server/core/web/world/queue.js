@@ -1,6 +1,6 @@
 // Waiting in a game's queue.
 
-import { runAction, client, ensureLogin, go, header, poll, refresh, root } from "../app.js";
+import { runAction, client, ensureLogin, go, header, poll, redirect } from "../app.js";
 import { h } from "../dom.js";
 import { button, panel } from "../widgets.js";
 import { counted, timeLeft, title } from "../words.js";
@@ -19,8 +19,7 @@ export async function queue(game) {
   /** Replaces this address, so that going back does not join the queue again. @param {string} next */
   function moveOn(next) {
     isWaiting = false;
-    history.replaceState(null, "", new URL(next, root));
-    refresh();
+    redirect(next);
   }
 
   const stop = poll(async () => {

@@ -3,8 +3,8 @@
 import { runAction, client, header, link } from "../app.js";
 import { h } from "../dom.js";
 import { loadGame } from "../games.js";
-import { button, input, panel } from "../widgets.js";
-import { counted, dateTime, ordinal, stopwatch, title } from "../words.js";
+import { button, input, panel, tableRow } from "../widgets.js";
+import { counted, dateTime, dotted, ordinal, signed, stopwatch, title } from "../words.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Played, Rating, Record } from "../protocol.js" */
@@ -14,31 +14,15 @@ export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, 
 
 /** What a match did to a player's rating and their season. @param {Played} result */
 export function ratingText({ rating, change, points }) {
-  const rated =
-    change !== null && `Rating ${rating} (${change < 0 ? "−" : "+"}${Math.abs(change)})`;
-  return [rated, points !== null && counted(points, "point")].filter(Boolean).join(" · ");
+  const rated = change !== null && `Rating ${rating} (${signed(change)})`;
+  return dotted(rated, points !== null && counted(points, "point"));
 }
 
 /** @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty */
 function dataTable(headings, rows, ifEmpty) {
   if (rows.length === 0) return h("p.quiet", {}, ifEmpty);
-  /** @param {string} tag @param {Child[]} cells */
-  const row = (tag, cells) =>
-    h(
-      "tr",
-      {},
-      cells.map((cell) => h(tag, {}, cell)),
-    );
-  return h(
-    "table.data-table",
-    {},
-    h("thead", {}, row("th", headings)),
-    h(
-      "tbody",
-      {},
-      rows.map((cells) => row("td", cells)),
-    ),
-  );
+  const body = rows.map((cells) => tableRow("td", cells));
+  return h("table.data-table", {}, h("thead", {}, tableRow("th", headings)), h("tbody", {}, body));
 }
 
 /** A first page, with a button that adds the next to its `list`. @param {string} path With a `?`. @param {string} list */
@@ -84,15 +68,13 @@ export async function ranks(game) {
     client.call("GET", `${path}/records`),
     loadGame(game),
   ]);
-  let league = await paged(`${path}/league?`, "players");
+  const leagueOf = (query = "") => paged(`${path}/league?${query}`, "players");
+  let league = await leagueOf();
   const isRated = !info?.cooperative;
   /** @param {{ target: HTMLInputElement }} event */
   const onchange = ({ target: { value } }) =>
     value &&
-    runAction(
-      async () =>
-        (league = await paged(`${path}/league?season=${encodeURIComponent(value)}`, "players")),
-    );
+    runAction(async () => (league = await leagueOf(`season=${encodeURIComponent(value)}`)));
   return {
     title: () => `${title(game)} ranks · Turnpike`,
     render: () => [

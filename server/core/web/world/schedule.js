@@ -4,7 +4,7 @@ import { runAction, client, ensureLogin, go } from "../app.js";
 import { h } from "../dom.js";
 import { iconOf, loadGame } from "../games.js";
 import { button, icon, panel } from "../widgets.js";
-import { timeLeft } from "../words.js";
+import { dotted, timeLeft } from "../words.js";
 /** @import { Game } from "../games.js" */
 /** @import { Event } from "../protocol.js" */
 
@@ -19,10 +19,10 @@ const enter = ({ name, game }) =>
 
 /** @param {Game[]} games @param {Event} event */
 function row(games, event) {
-  const about = [
+  const about = dotted(
     `in ${timeLeft(event.starts_ms - client.now())}`,
     event.entrants > 0 && `${event.entrants} entered`,
-  ];
+  );
   return h(
     "li",
     { key: event.name },
@@ -31,7 +31,7 @@ function row(games, event) {
       "div",
       {},
       h("strong", {}, event.name, " ", h("span.quiet", {}, event.summary)),
-      h("span.quiet", {}, about.filter(Boolean).join(" · ")),
+      h("span.quiet", {}, about),
     ),
     button(event.match ? "Entered" : "Enter", () => enter(event), {
       "aria-label": `${event.match ? "Return to" : "Enter"} ${event.name}`,
@@ -47,13 +47,6 @@ export function schedule(games) {
     load: async () => void ({ events } = await client.call("GET", "schedule")),
     render: () =>
       events.length > 0 &&
-      panel(
-        "Events",
-        h(
-          "ul.rows",
-          {},
-          events.map((event) => row(games, event)),
-        ),
-      ),
+      panel("Events", h("ul.rows", {}, ...events.map((event) => row(games, event)))),
   };
 }
