@@ -22,6 +22,19 @@ pub fn within<T: PartialOrd + Display>(
     }
 }
 
+/// Looks up a name that a player gave. A refusal names `field`, and lists the known names.
+pub fn one_of<'a, T>(
+    field: &str,
+    name: &str,
+    all: &'a [T],
+    name_of: fn(&T) -> &str,
+) -> Result<&'a T, Refusal> {
+    all.iter().find(|each| name_of(each) == name).ok_or_else(|| {
+        let known = all.iter().map(name_of).collect::<Vec<_>>().join(", ");
+        Refusal::at(field, format!("there is no {name:?}, only {known}"))
+    })
+}
+
 /// Checks a player-written name that others will read, such as a track's. It refuses a blank or
 /// overlong name, control characters, and Unicode line separators and direction overrides.
 ///
@@ -34,10 +47,8 @@ pub fn check_name(name: &str, chars_max: usize) -> Result<(), Refusal> {
         each.is_control() || matches!(each, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     if let Some(control) = name.chars().find(is_control) {
-        return Err(Refusal::new(format!(
-            "cannot hold the control character U+{:04X}",
-            control as u32
-        )));
+        let code = control as u32;
+        return Err(Refusal::new(format!("cannot hold the control character U+{code:04X}")));
     }
     if name.trim().is_empty() || name.chars().count() > chars_max {
         return Err(Refusal::new(format!("has 1 to {chars_max} characters")));

@@ -28,7 +28,7 @@ pub mod testkit;
 pub use choices::{ChoiceRules, Choices};
 pub use dice::Dice;
 pub use feat::Feat;
-pub use fields::{check_name, within};
+pub use fields::{check_name, one_of, within};
 pub use game::{
     Action, Arrival, Bot, Clock, Draft, Game, Move, NoOptions, Part, Proposal, Refusal, Status,
     Viewer, orders_of,

@@ -56,11 +56,8 @@ impl<G: Narration> NarrationRules<G> {
                 narrate_all(events.iter().copied(), &views.map(Lazy::new), G::narrate)
             },
             ending: |reason, scene, view| {
-                G::ending(
-                    reason,
-                    &Lazy::new(|| Some(scene.clone())),
-                    &Lazy::new(|| Some(view.clone())),
-                )
+                let scene = Lazy::new(|| Some(scene.clone()));
+                G::ending(reason, &scene, &Lazy::new(|| Some(view.clone())))
             },
             describe: |schemas| _ = schemas.sends::<G::Event>("event"),
         };

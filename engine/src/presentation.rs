@@ -41,11 +41,13 @@ pub(crate) struct PresentationCalls {
 impl<G: Presentation> PresentationRules<G> {
     /// Uses the game's [`Presentation`] implementation.
     pub const fn new() -> Self {
-        let (about, summarised, fields, quick_match) =
-            (G::ABOUT, G::SUMMARISED, G::fields, G::quick_match);
-        Self(
-            PresentationCalls { about, summarised, page: || G::PAGE, fields, quick_match },
-            PhantomData,
-        )
+        let calls = PresentationCalls {
+            about: G::ABOUT,
+            summarised: G::SUMMARISED,
+            page: || G::PAGE,
+            fields: G::fields,
+            quick_match: G::quick_match,
+        };
+        Self(calls, PhantomData)
     }
 }

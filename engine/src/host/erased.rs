@@ -47,10 +47,6 @@ pub(crate) struct Resolved {
     pub(super) report: Report,
 }
 
-pub(super) fn read_options<G: Game>(options: &Json) -> Result<Json, Refusal> {
-    Ok(Json::of(&options.read::<G::Options>()?))
-}
-
 pub(super) fn keep_seats<G: Game>(options: &Json, kept: &[Seat]) -> Result<Json, Refusal> {
     let mut options = options.read()?;
     G::keep_seats(&mut options, kept).map(|()| Json::of(&options))

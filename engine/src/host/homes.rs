@@ -195,10 +195,7 @@ fn settle<H: Home>(
 ) -> Result<Json, Fault> {
     let party = read_back("party", &party)?;
     let mut home = loaded.home::<H>()?;
-    let ending = Ending {
-        same_address,
-        ..Ending::new(scene, state, outcome, seat, Away::new(match_id, party))
-    };
+    let ending = Ending { scene, state, outcome, seat, match_id, party, same_address };
     H::settle(&mut home, &ending, &mut loaded.visit::<H>()?);
     storable::<H>(&home)
 }

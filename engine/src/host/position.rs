@@ -194,10 +194,8 @@ impl Position {
             Status::Waiting(seats) | Status::OnClock(seats) => seats.as_slice(),
             Status::Over(_) => &[],
         };
-        seats
-            .iter()
-            .copied()
-            .filter(|&seat| seat.index() < self.entrants().len() && !self.has_resigned(seat))
+        let exists = |seat: &Seat| seat.index() < self.entrants().len();
+        seats.iter().copied().filter(exists).filter(|&seat| !self.has_resigned(seat))
     }
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {

@@ -1,4 +1,4 @@
-use std::{ops::RangeInclusive, sync::Arc};
+use std::{cmp::Ordering, ops::RangeInclusive, sync::Arc};
 
 use super::{
     Error, Fault, Position, Step, catch_panic,
@@ -62,7 +62,7 @@ impl Rules {
             ranks_resigned_last: G::RANKS_RESIGNED_LAST,
             turns_max: G::TURNS_MAX,
             schemas: Schemas::of::<G>,
-            read_options: erased::read_options::<G>,
+            read_options: |options| Ok(Json::of(&options.read::<G::Options>()?)),
             check_clock: |options, clock| G::check_clock(&options.read()?, clock),
             keep_seats: erased::keep_seats::<G>,
             setup: erased::setup::<G>,
@@ -194,11 +194,9 @@ impl Rules {
     pub fn upgrade(&self, part: Part, stored: Versioned) -> Result<Json, Fault> {
         let Versioned { json, rules_version } = stored;
         match rules_version.cmp(&self.version) {
-            std::cmp::Ordering::Less => {
-                catch_panic(|| Ok((self.upgrade)(part, rules_version, json)))
-            }
-            std::cmp::Ordering::Equal => Ok(json),
-            std::cmp::Ordering::Greater => Err(Fault(format!(
+            Ordering::Less => catch_panic(|| Ok((self.upgrade)(part, rules_version, json))),
+            Ordering::Equal => Ok(json),
+            Ordering::Greater => Err(Fault(format!(
                 "it was stored under {} rules version {rules_version}, and this program has {}",
                 self.name, self.version
             ))),

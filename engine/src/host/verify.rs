@@ -91,10 +91,8 @@ impl<'a> Verifier<'a> {
             let needed =
                 Vec::from_iter(unchecked.iter().map(|span| span.rules_version.to_string()));
             let (game, needed) = (replay.rules.name(), needed.join(" or "));
-            return flaw(
-                0,
-                &format!("it needs {game} rules version {needed}, and these are {known}"),
-            );
+            let why = format!("it needs {game} rules version {needed}, and these are {known}");
+            return flaw(0, &why);
         }
         match replay.position.as_ref().and_then(Position::outcome) {
             _ if replay.ended => {
@@ -158,11 +156,8 @@ impl Replay {
             }
             let is_ours = change.rules_version == self.rules.version();
             self.position = is_ours.then(|| self.resume(change.state.as_deref())).transpose()?;
-            self.spans.push(Span {
-                rules_version: change.rules_version,
-                first: claimed.turn,
-                last: 0,
-            });
+            let rules_version = change.rules_version;
+            self.spans.push(Span { rules_version, first: claimed.turn, last: 0 });
         }
         let orders = claimed.orders.as_ref().ok_or("its orders are missing")?;
         if let Some(position) = &self.position {

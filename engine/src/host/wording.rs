@@ -37,6 +37,7 @@ impl Rules {
             field.default = default.into();
             field
         };
+        let summarised = self.presentation.map(|own| own.summarised).unwrap_or_default();
         Form {
             about: self.presentation.map_or("", |own| own.about).into(),
             options: or_default(|| Some((self.presentation?.fields)())),
@@ -51,12 +52,7 @@ impl Rules {
                 ),
             ],
             quick: quick.unwrap_or(QuickMatch { label, bots, ..QuickMatch::default() }),
-            summarised: self
-                .presentation
-                .iter()
-                .flat_map(|own| own.summarised)
-                .map(|&key| key.into())
-                .collect(),
+            summarised: summarised.iter().map(|&key| key.into()).collect(),
         }
     }
 

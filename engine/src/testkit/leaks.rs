@@ -112,10 +112,8 @@ fn scramble(position: &Position, seat: Option<Seat>) -> Result<(), Refusal> {
         (other, real) => Err(format!("the status is {other:?}, and not {real:?}")),
     };
     compare("view", &other.view(viewer), &real.view(viewer)).and(waits).map_err(|difference| {
-        Refusal::new(format!(
-            "{} can tell that the state was scrambled: {difference}",
-            name_of(seat)
-        ))
+        let who = name_of(seat);
+        Refusal::new(format!("{who} can tell that the state was scrambled: {difference}"))
     })
 }
 
@@ -124,11 +122,9 @@ fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent,
     let (position, resolved) = (&step.position, step.record.resolved(seat));
     let mut sent =
         vec![("the scene", position.scene().clone()), ("its view", position.view(seat.into())?)];
-    sent.extend(
-        seat.map(|seat| position.choices(seat))
-            .transpose()?
-            .map(|all| ("its choices", Json::of(&all))),
-    );
+    if let Some(seat) = seat {
+        sent.push(("its choices", Json::of(&position.choices(seat)?)));
+    }
     sent.extend(resolved.frames.map(|frames| ("the frames", frames)));
     sent.extend(resolved.events.into_iter().map(|event| ("an event", event)));
     for each in next.iter().flat_map(|next| &next.record.orders) {

@@ -81,7 +81,7 @@ impl Turn<'_> {
                 drop(side);
                 self.pick_by_aggro()
             }
-            _ => Some(actor),
+            Reach::Actor => Some(actor),
         };
         one.into_iter().collect()
     }

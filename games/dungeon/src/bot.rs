@@ -8,6 +8,8 @@ use turnpike_dungeon_types::{
 };
 use turnpike_engine::Seat;
 
+use crate::orders::{action_with, plain_action};
+
 /// What a point of mana is worth, in percent of the hero's attack, outside the last fight.
 const MANA_WORTH: i64 = 22;
 /// The cost of using up an item, in health points.
@@ -59,16 +61,15 @@ impl ActionScorer<'_> {
     }
 
     fn best(&self, items: &BTreeMap<String, u32>) -> Action {
-        let action =
-            |verb| Action { actor: self.hero.id, verb, target: None, ability: None, item: None };
+        let actor = self.hero.id;
         if self.is_hopeless() {
-            return action(Verb::Flee);
+            return plain_action(actor, Verb::Flee);
         }
         let choices = [(Verb::Attack, "attack")]
             .into_iter()
             .chain(self.hero.abilities.iter().map(|name| (Verb::Ability, name.as_str())))
             .chain(items.keys().map(|name| (Verb::Item, name.as_str())));
-        let mut best = (i64::MIN, action(Verb::Defend));
+        let mut best = (i64::MIN, plain_action(actor, Verb::Defend));
         for (verb, name) in choices {
             let Some(skill) = self.scene.skill(name).filter(|each| each.mana <= self.hero.mana)
             else {
@@ -77,10 +78,8 @@ impl ActionScorer<'_> {
             let (worth, target) = self.worth(skill);
             let score = worth - self.price(verb, skill);
             if score > best.0 {
-                let named = |wanted| (verb == wanted).then(|| name.to_owned());
-                let (ability, item) = (named(Verb::Ability), named(Verb::Item));
                 let target = target.map(|target| target.id);
-                best = (score, Action { target, ability, item, ..action(verb) });
+                best = (score, Action { target, ..action_with(actor, verb, name) });
             }
         }
         best.1
@@ -88,9 +87,8 @@ impl ActionScorer<'_> {
 
     /// Whether to flee. Only in a dungeon, where fleeing saves the loot.
     fn is_hopeless(&self) -> bool {
-        let (left, full) = self
-            .side(false)
-            .fold((0, 0), |(left, full), each| (left + each.hp, full + each.max_hp));
+        let left: u32 = self.side(false).map(|each| each.hp).sum();
+        let full: u32 = self.side(false).map(|each| each.max_hp).sum();
         self.scene.dungeon.is_some() && health(self.view) < 15 && left * 2 > full
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 use turnpike_dungeon_types::{Goods, Options, Skill, Slot};
-use turnpike_engine::{Refusal, within};
+use turnpike_engine::{Refusal, one_of, within};
 
 use crate::words;
 
@@ -148,9 +148,5 @@ pub(crate) fn monster(name: &str) -> &'static Monster {
 }
 
 pub(crate) fn ware(name: &str) -> Result<&'static Ware, Refusal> {
-    let wares = &CATALOGUE.workshop.wares;
-    wares.iter().find(|each| each.name == name).ok_or_else(|| {
-        let known: Vec<_> = wares.iter().map(|each| each.name.as_str()).collect();
-        Refusal::at("item", format!("there is no {name:?}, only {}", known.join(", ")))
-    })
+    one_of("item", name, &CATALOGUE.workshop.wares, |ware| &ware.name)
 }

@@ -6,6 +6,7 @@ use turnpike_engine::{Move, TICKS, initiative::Atb};
 use crate::{
     DEADLINE_S,
     fighter::Fighter,
+    orders::plain_action,
     pace::{self, Pace},
     state::{End, id},
     turn::Turn,
@@ -22,13 +23,7 @@ impl Turn<'_> {
             self.assign_action(action.clone());
         }
         for hero in self.overdue() {
-            self.assign_action(Action {
-                actor: id(hero),
-                verb: Verb::Defend,
-                target: None,
-                ability: None,
-                item: None,
-            });
+            self.assign_action(plain_action(id(hero), Verb::Defend));
         }
         self.end_fight_if_decided();
         if self.atb().is_some() {
@@ -92,8 +87,8 @@ impl Turn<'_> {
     }
 
     fn run_clock(&mut self) {
-        let mut meters: Vec<_> =
-            (0..self.state.fighters.len()).map(|actor| Meter::new(id(actor))).collect();
+        let meter = |actor| Meter { id: id(actor), fill: Vec::new() };
+        let mut meters: Vec<_> = (0..self.state.fighters.len()).map(meter).collect();
         let mut ticks = 0;
         while ticks < if self.is_active() { TICKS } else { TICKS_MAX } && self.is_fighting() {
             self.tick = Some(ticks as u32);

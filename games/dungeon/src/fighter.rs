@@ -144,7 +144,7 @@ impl Fighter {
     /// Adds a condition, or restarts it if the fighter already has it.
     pub(crate) fn add_condition(&mut self, condition: Condition, turns: u32) {
         self.conditions.retain(|each| each.condition != condition);
-        self.conditions.push(Affliction::new(condition, turns));
+        self.conditions.push(Affliction { condition, turns });
     }
 
     pub(crate) fn count_down_conditions(&mut self) {

@@ -29,7 +29,7 @@ use turnpike_engine::{
     PartyRules, PresentationRules, Proposal, Refusal, Report, Schemas, Seat, Status, Viewer,
 };
 
-use self::state::State;
+use self::{fighter::Fighter, state::State};
 
 /// The game, to be listed in a server.
 pub struct Dungeon;
@@ -133,7 +133,9 @@ impl Parties for Dungeon {
     type Announcement = Announcement;
 
     fn announce(party: &town::Party) -> Announcement {
-        party.announcement()
+        let told =
+            |(_, hero): &(_, Fighter)| format!("{} ({} {})", hero.name, hero.kind, hero.level);
+        Announcement { adventurers: party.heroes.iter().map(told).collect() }
     }
 
     fn party_text(announcement: &Announcement) -> String {

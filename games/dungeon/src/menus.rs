@@ -6,7 +6,7 @@ use turnpike_dungeon_types::{
 use turnpike_engine::{Choice, Choices, Json, Seat, TICKS};
 use turnpike_protocol::words::{spelled, title};
 
-use crate::{Dungeon, state::State, view};
+use crate::{Dungeon, orders::action_with, state::State, view};
 
 impl Choices for Dungeon {
     /// The menus are built from the view, so they cannot reveal more than it does.
@@ -107,15 +107,8 @@ impl HeroMenu<'_> {
 
     fn action(&self, verb: Verb, name: &str) -> Choice {
         let (skill, label) = (self.scene.skill(name), title(name));
-        let named = |wanted| (verb == wanted).then(|| name.to_owned());
         let orders = |target| {
-            let action = Action {
-                actor: self.hero.id,
-                verb,
-                target,
-                ability: named(Verb::Ability),
-                item: named(Verb::Item),
-            };
+            let action = Action { target, ..action_with(self.hero.id, verb, name) };
             Some(Json::of(&Orders { actions: vec![action], vote: None }))
         };
         let choice = entry(&label, &skill.map(|skill| self.about(skill)).unwrap_or_default());
@@ -130,11 +123,8 @@ impl HeroMenu<'_> {
             ..entry(&each.name, "")
         };
         // The fallen stay listed, so that the rows do not move under the cursor.
-        let side = self
-            .view
-            .combatants
-            .iter()
-            .filter(|each| each.seat.is_none() == aimed.reach.is_hostile());
+        let is_hostile = aimed.reach.is_hostile();
+        let side = self.view.combatants.iter().filter(|each| each.seat.is_none() == is_hostile);
         Choice {
             question: Some(format!("{label} whom?")),
             choices: side.map(target).collect(),
@@ -146,7 +136,7 @@ impl HeroMenu<'_> {
         match self.scene.initiative {
             Initiative::Turnpoints => format!("{about} Costs {cost}% of points."),
             Initiative::Atb => format!("{about} Takes {:.1} s.", *ticks as f32 / TICKS as f32),
-            _ => about.clone(),
+            Initiative::Meter => about.clone(),
         }
     }
 }

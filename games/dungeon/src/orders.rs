@@ -1,9 +1,21 @@
 //! Which orders are legal, and which late ones still count.
 
-use turnpike_dungeon_types::{Action, Orders, Skill, Verb, Vote};
+use turnpike_dungeon_types::{Action, CombatantId, Orders, Skill, Verb, Vote};
 use turnpike_engine::{Arrival, Refusal, Seat};
+use turnpike_protocol::words::spelled;
 
-use crate::{catalogue, fighter::Fighter, state::State, words::spelled};
+use crate::{catalogue, fighter::Fighter, state::State};
+
+/// An action that names no target, ability or item.
+pub(crate) fn plain_action(actor: CombatantId, verb: Verb) -> Action {
+    Action { actor, verb, target: None, ability: None, item: None }
+}
+
+/// An action that uses the skill called `name`, which only an ability or an item spells out.
+pub(crate) fn action_with(actor: CombatantId, verb: Verb, name: &str) -> Action {
+    let named = |wanted| (verb == wanted).then(|| name.to_owned());
+    Action { actor, verb, target: None, ability: named(Verb::Ability), item: named(Verb::Item) }
+}
 
 /// The action must have passed [`check`].
 pub(crate) fn skill_of(action: &Action) -> &'static Skill {
@@ -68,10 +80,8 @@ fn check_action(
         [("ability", Verb::Ability, &action.ability), ("item", Verb::Item, &action.item)]
     {
         if name.is_some() != (action.verb == verb) {
-            return Err(Refusal::at(
-                field,
-                format!("is required with \"do\": \"{field}\", and not allowed otherwise"),
-            ));
+            let why = format!("is required with \"do\": \"{field}\", and not allowed otherwise");
+            return Err(Refusal::at(field, why));
         }
     }
     if let Some(ability) = &action.ability {

@@ -28,7 +28,7 @@ impl Pace {
         match scene.initiative {
             Initiative::Atb => Self::Atb(Atb::new(actors, scene.pause_meters, dice)),
             Initiative::Turnpoints => Self::Turnpoints(TurnPoints::new(actors, dice)),
-            _ => Self::Meter(Meter::new(actors, dice)),
+            Initiative::Meter => Self::Meter(Meter::new(actors, dice)),
         }
     }
 

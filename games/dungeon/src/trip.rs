@@ -60,7 +60,7 @@ impl Turn<'_> {
         match vote {
             Vote::Explore => self.explore(),
             Vote::Rest => self.rest(),
-            _ => self.state.end = Some(End::Left),
+            Vote::Leave => self.state.end = Some(End::Left),
         }
     }
 

@@ -42,7 +42,7 @@ pub(crate) fn play(
 
 impl Turn<'_> {
     pub(crate) fn tell(&mut self, event: Event) {
-        self.report.tell(Audience::Everyone, &Happening::new(event, self.tick));
+        self.report.tell(Audience::Everyone, &Happening { event, tick: self.tick });
     }
 
     fn resign(&mut self, seat: Seat) {

@@ -1,15 +1,12 @@
 //! Descriptions, made from the data so that they stay true.
 
 use turnpike_dungeon_types::{Condition, Jolt, Reach, Skill};
+use turnpike_protocol::words::spelled;
 
 use crate::{
     catalogue::{self, Ware},
     fighter::{self, OVERCLOCK_PRICE},
 };
-
-pub(crate) fn spelled(name: &str) -> String {
-    name.replace('_', " ")
-}
 
 pub(crate) fn capitalised(name: &str) -> String {
     let name = spelled(name);
@@ -34,7 +31,7 @@ pub(crate) fn about_skill(skill: &Skill) -> String {
         skill.hides.then(|| "clears all aggro".into()),
         skill.jolt.map(|jolt| match jolt {
             Jolt::Stun => "stuns, which empties a meter".into(),
-            _ => "interrupts, which halves a meter".into(),
+            Jolt::Interrupt => "interrupts, which halves a meter".into(),
         }),
         skill.condition.map(|condition| about_condition(condition, skill.turns)),
     ];
@@ -45,7 +42,7 @@ pub(crate) fn about_skill(skill: &Skill) -> String {
         Reach::Enemies => "All enemies",
         Reach::Ally => "One ally",
         Reach::Allies => "All allies",
-        _ => "Self",
+        Reach::Actor => "Self",
     };
     format!("{whom}: {}.", effects.join(", and "))
 }

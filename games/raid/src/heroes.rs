@@ -11,7 +11,7 @@ pub(crate) fn move_range(class: Class) -> i8 {
     match class {
         Class::Rogue => 3,
         Class::Paladin => 1,
-        _ => 2,
+        Class::Cleric | Class::Mage => 2,
     }
 }
 
@@ -78,7 +78,7 @@ pub(crate) fn next_rp(board: &Board, class: Class, moved: bool, used: Option<Abi
         Class::Cleric => (used == Some(Ability::Banish)).into(),
         Class::Mage if moved => return 0,
         Class::Mage => 1,
-        _ => 0,
+        Class::Paladin => 0,
     };
     (board[class].rp + gain).min(RP_MAX)
 }
@@ -108,7 +108,7 @@ pub(crate) fn describe(class: Class) -> ClassInfo {
                 (Ability::SunRay, "1, any range"),
             ],
         ),
-        _ => (
+        Class::Mage => (
             "+1 RP if still, 0 after moving",
             &[
                 (Ability::Obliteration, "3, range 3, at 3 RP"),

@@ -25,7 +25,7 @@ pub struct Party {
 impl Party {
     pub(crate) fn picking(
         options: &Options,
-        Entry { heroes, .. }: Entry,
+        Entry { heroes }: Entry,
         known: BTreeSet<Symbol>,
     ) -> Result<Self, Refusal> {
         let level = levels::chosen(options)?;
@@ -95,11 +95,8 @@ impl Home for Raid {
             ending.scene.level.clone().filter(|_| ending.standing().is_some_and(|own| own.won))
         {
             let rounds = u32::from(ending.state.board.round);
-            progress
-                .best_rounds
-                .entry(level)
-                .and_modify(|best| *best = rounds.min(*best))
-                .or_insert(rounds);
+            let best = progress.best_rounds.entry(level).or_insert(rounds);
+            *best = rounds.min(*best);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use turnpike_engine::{Refusal, check_name, within};
+use turnpike_engine::{Refusal, check_name, one_of, within};
 use turnpike_raid_types::{self as raid, AttackKind, Level, LevelChoice, Options, Tile};
 
 use crate::{
@@ -37,10 +37,7 @@ const ABOUT_CHARS_MAX: usize = 160;
 type Checked<T> = Result<T, Refusal>;
 
 pub(crate) fn shipped(name: &str) -> Result<Level, Refusal> {
-    let Some((_, text)) = SHIPPED.iter().find(|(each, _)| *each == name) else {
-        let known = SHIPPED.map(|(name, _)| name).join(", ");
-        return Err(Refusal::new(format!("level: there is no {name:?}, only {known}")));
-    };
+    let (_, text) = one_of("level", name, &SHIPPED, |(name, _)| name)?;
     toml::from_str(text).map_err(|cause| Refusal::new(format!("level: {cause}")))
 }
 
@@ -65,15 +62,8 @@ fn text(field: &str, text: &str, chars_max: usize) -> Checked<()> {
 
 fn on_board(field: &str, size: Size, tile: Tile) -> Checked<Spot> {
     let last = [size.0 - 1, size.1 - 1];
-    size.spot(tile).map_or_else(
-        || {
-            Err(Refusal::at(
-                field,
-                format!("{tile:?} is off the board, which runs from [0, 0] to {last:?}"),
-            ))
-        },
-        Ok,
-    )
+    let why = || format!("{tile:?} is off the board, which runs from [0, 0] to {last:?}");
+    size.spot(tile).ok_or_else(|| Refusal::at(field, why()))
 }
 
 fn check(level: &Level) -> Checked<Script> {
@@ -100,10 +90,8 @@ fn check(level: &Level) -> Checked<Script> {
         return Err(Refusal::at("heroes", "there must be at least one"));
     }
     if level.attacks.len() > ATTACKS_MAX {
-        return Err(Refusal::at(
-            "attacks",
-            format!("there may be {ATTACKS_MAX} at most, not {}", level.attacks.len()),
-        ));
+        let why = format!("there may be {ATTACKS_MAX} at most, not {}", level.attacks.len());
+        return Err(Refusal::at("attacks", why));
     }
     let mut script = Script { size, start, rounds: vec![Vec::new(); rounds as usize] };
     for (index, attack) in level.attacks.iter().enumerate() {
@@ -118,11 +106,8 @@ fn add_hero(board: &mut Board, size: Size, hero: &raid::HeroSetup) -> Checked<()
     if board.is_alive(class) {
         return Err(Refusal::at("class", format!("there is a {class} already")));
     }
-    if let Some(other) = board
-        .hero_on(at)
-        .map(|other| other.to_string())
-        .or((at == board.boss_at).then(|| "boss".into()))
-    {
+    let hero_there = board.hero_on(at).map(|other| other.to_string());
+    if let Some(other) = hero_there.or((at == board.boss_at).then(|| "boss".into())) {
         return Err(Refusal::at("at", format!("the {other} stands there")));
     }
     let hp = within("hp", hero.hp.unwrap_or(HP_MAX.into()), 1..=HP_MAX.into())? as u8;
@@ -141,7 +126,7 @@ fn fields_and_defaults(kind: AttackKind) -> (&'static [&'static str], i32, i32) 
         AttackKind::Share => (&["on", "fuse"], 4, 1),
         AttackKind::Tether => (&["on", "distance", "fuse"], 2, 4),
         AttackKind::Knockback => (&["at", "distance", "fuse"], 1, 2),
-        _ => (&["at", "fuse"], 2, 1),
+        AttackKind::Leap => (&["at", "fuse"], 2, 1),
     }
 }
 
@@ -160,10 +145,8 @@ fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
     if let Some((field, _)) =
         given.iter().find(|(field, is_given)| *is_given && !takes.contains(field))
     {
-        return Err(Refusal::at(
-            field,
-            format!("this kind takes only {} and damage", takes.join(", ")),
-        ));
+        let why = format!("this kind takes only {} and damage", takes.join(", "));
+        return Err(Refusal::at(field, why));
     }
     text("name", &attack.name, NAME_CHARS_MAX)?;
     let round = within("round", attack.round, 1..=script.last_round().into())?;

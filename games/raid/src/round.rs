@@ -153,10 +153,8 @@ impl<W: EventSink> Round<'_, W> {
             attack.on.iter().filter(|&&hero| board.is_alive(hero)).map(|&hero| board[hero].at);
         match attack.kind {
             AttackKind::Area => {
-                let struck = board
-                    .living()
-                    .filter(|&hero| attack.tiles.binary_search(&board[hero].at).is_ok());
-                struck.for_each(|hero| strike(hero, attack.damage));
+                let is_struck = |&hero: &Class| attack.tiles.binary_search(&board[hero].at).is_ok();
+                board.living().filter(is_struck).for_each(|hero| strike(hero, attack.damage));
             }
             AttackKind::Tower => {
                 for _ in attack.tiles.iter().filter(|&&tower| board.hero_on(tower).is_none()) {

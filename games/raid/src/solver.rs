@@ -191,7 +191,7 @@ fn evaluate(script: &Script, board: &Board) -> i32 {
             Class::Rogue => (7, 4),
             Class::Paladin => (2, 1),
             Class::Cleric => (2, 3),
-            _ => (13, 3),
+            Class::Mage => (13, 3),
         };
         let too_far = (board[hero].at.distance(board.boss_at) - best_range).max(0);
         score += HERO_ROUND_WORTH * rounds_left

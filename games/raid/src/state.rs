@@ -35,11 +35,8 @@ impl State {
         entrants: &[Entrant],
     ) -> Result<Self, Refusal> {
         if entrants.len() > classes.len() {
-            return Err(Refusal::new(format!(
-                "seats: the level has heroes for {}, not {}",
-                classes.len(),
-                entrants.len()
-            )));
+            let why = format!("the level has heroes for {}, not {}", classes.len(), entrants.len());
+            return Err(Refusal::at("seats", why));
         }
         let mut state = Self {
             board: script.start,
@@ -52,11 +49,8 @@ impl State {
             turns_played: 0,
         };
         for entrant in entrants {
-            let Some(party) =
-                entrant.party.as_ref().map(|party| party.read::<Party>()).transpose()?
-            else {
-                continue;
-            };
+            let Some(party) = &entrant.party else { continue };
+            let party: Party = party.read()?;
             state.owners.extend(party.heroes.iter().map(|&hero| (hero, entrant.seat)));
             state.known.extend(party.known);
         }
@@ -73,11 +67,10 @@ impl State {
     fn deal(&mut self, classes: &[Class]) {
         let seats: Vec<_> = self.seats.iter().map(|(seat, _)| *seat).collect();
         for &hero in classes {
-            let poorest = seats
-                .iter()
-                .min_by_key(|&&seat| self.count(seat))
-                .filter(|_| self.owner(hero).is_none());
-            self.owners.extend(poorest.map(|&seat| (hero, seat)));
+            let poorest = seats.iter().min_by_key(|&&seat| self.count(seat));
+            if let Some(&seat) = poorest.filter(|_| self.owner(hero).is_none()) {
+                self.owners.push((hero, seat));
+            }
         }
         for &seat in &seats {
             let spare =
@@ -102,10 +95,8 @@ impl State {
 
     /// The seats that have a living hero.
     pub(crate) fn seats_in_play(&self) -> impl Iterator<Item = (Seat, By)> {
-        self.seats
-            .iter()
-            .copied()
-            .filter(|(seat, _)| self.board.living().any(|hero| self.owner(hero) == Some(*seat)))
+        let has_a_hero = |seat| self.board.living().any(|hero| self.owner(hero) == Some(seat));
+        self.seats.iter().copied().filter(move |&(seat, _)| has_a_hero(seat))
     }
 
     /// Where the orders would put the heroes. Illegal moves are ignored: the server checks orders,
@@ -185,10 +176,9 @@ impl State {
             if let Event::Attack { symbol, .. } = event { *symbol } else { None }
         });
         let new: Vec<_> = symbols.filter(|symbol| self.known.insert(*symbol)).collect();
-        events.extend(
-            new.into_iter()
-                .map(|symbol| Event::Learned { symbol, meaning: script::meaning(symbol).into() }),
-        );
+        for symbol in new {
+            events.push(Event::Learned { symbol, meaning: script::meaning(symbol).into() });
+        }
         events
     }
 

@@ -83,11 +83,8 @@ pub(crate) fn preview(state: &State, moves: Moves) -> Preview {
     let unknown_symbol =
         |attack: &Attack| attack.symbol().filter(|symbol| !state.known.contains(symbol));
     let attacks = &mut script.rounds[usize::from(before.round) - 1];
-    let mut unknown: Vec<_> = attacks
-        .iter()
-        .filter(|attack| attack.is_live(&before))
-        .filter_map(unknown_symbol)
-        .collect();
+    let live = attacks.iter().filter(|attack| attack.is_live(&before));
+    let mut unknown: Vec<_> = live.filter_map(unknown_symbol).collect();
     // Sort by symbol, because the order in which they go off is part of the puzzle.
     unknown.sort_unstable();
     unknown.dedup();

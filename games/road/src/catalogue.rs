@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rapier2d::math::Vector;
 use serde::Deserialize;
-use turnpike_engine::Refusal;
+use turnpike_engine::{Refusal, one_of};
 use turnpike_road_types::{Faces, Fitting, GunId, Rig};
 
 use crate::units::{as_pair, milli};
@@ -87,22 +87,9 @@ pub(crate) enum Delivery {
     Oil,
 }
 
-/// Looks up a name that a player gave. A refusal names `field`.
-fn find<T>(
-    field: &str,
-    name: &str,
-    all: &'static [T],
-    name_of: fn(&T) -> &str,
-) -> Result<&'static T, Refusal> {
-    all.iter().find(|each| name_of(each) == name).ok_or_else(|| {
-        let known = all.iter().map(name_of).collect::<Vec<_>>().join(", ");
-        Refusal::new(format!("{field}: there is no {name:?}, only {known}"))
-    })
-}
-
 impl Chassis {
     pub(crate) fn find(field: &str, name: &str) -> Result<&'static Self, Refusal> {
-        find(field, name, &CATALOGUE.chassis, |chassis| &chassis.name)
+        one_of(field, name, &CATALOGUE.chassis, |chassis| &chassis.name)
     }
 
     /// Looks up a name that has already been validated. Panics if it is unknown.
@@ -150,7 +137,7 @@ impl Mount {
 
 impl Weapon {
     pub(crate) fn find(field: &str, name: &str) -> Result<&'static Self, Refusal> {
-        find(field, name, &CATALOGUE.weapons, |weapon| &weapon.name)
+        one_of(field, name, &CATALOGUE.weapons, |weapon| &weapon.name)
     }
 
     /// Looks up a name that has already been validated. Panics if it is unknown.

@@ -49,12 +49,12 @@ pub struct Course {
     pub(crate) arena_radius: f32,
 }
 
-fn is_plain(scene: &Scene) -> bool {
+pub(crate) fn is_plain(scene: &Scene) -> bool {
     scene.line.is_empty() && scene.walls.len() == 1 && from_milli(scene.width) >= PLAIN_FROM_SIZE
 }
 
 /// The radius of the starting circle on a field, clear of its cover and its walls.
-fn start_radius(scene: &Scene) -> f32 {
+pub(crate) fn start_radius(scene: &Scene) -> f32 {
     let cover = scene.walls.iter().skip(1).flatten().map(|&corner| vector(corner).length());
     let outside_cover = cover.fold(0.0, f32::max) + START_CLEARANCE;
     outside_cover.max(START_RADIUS).min(from_milli(scene.width) / 2.0 - START_CLEARANCE)
@@ -101,14 +101,6 @@ impl Course {
 
     pub(crate) fn is_circuit(&self) -> bool {
         !self.scene.line.is_empty()
-    }
-
-    pub(crate) fn is_plain(&self) -> bool {
-        is_plain(&self.scene)
-    }
-
-    pub(crate) fn start_radius(&self) -> f32 {
-        start_radius(&self.scene)
     }
 
     /// The distance from a point of the centre line to either edge.

@@ -80,7 +80,7 @@ impl<'a> Ghost<'a> {
 
     /// On a circuit, the gap from its body to the nearer wall. Negative inside the wall.
     pub(crate) fn clearance(&self) -> f32 {
-        let facing = self.course.line.tangent(self.spot.index);
+        let facing = self.tangent();
         let turned =
             Vector::new(facing.perp_dot(self.motion.heading), facing.dot(self.motion.heading));
         let reach = turned.abs().dot(self.handling.size()) / 2.0;
@@ -89,6 +89,10 @@ impl<'a> Ghost<'a> {
 
     pub(crate) fn tangent(&self) -> Vector {
         self.course.line.tangent(self.spot.index)
+    }
+
+    pub(crate) fn speed_along(&self) -> f32 {
+        self.motion.velocity.dot(self.tangent())
     }
 
     /// The fastest that it could be going at a distance along the line, and still make the corners.

@@ -16,7 +16,7 @@ impl Ground {
         match surface {
             Surface::Dirt => Self { grip: 0.55, bite: 0.25 },
             Surface::Ice => Self { grip: 0.3, bite: 0.2 },
-            _ => Self { grip: 1.0, bite: 0.0 },
+            Surface::Asphalt => Self { grip: 1.0, bite: 0.0 },
         }
     }
 

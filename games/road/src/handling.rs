@@ -48,7 +48,7 @@ impl Handling {
                 Wheel::FrontLeft => (&mut handling.front_grip, -FRONT_PULL),
                 Wheel::FrontRight => (&mut handling.front_grip, FRONT_PULL),
                 Wheel::RearLeft => (&mut handling.rear_grip, -REAR_PULL),
-                _ => (&mut handling.rear_grip, REAR_PULL),
+                Wheel::RearRight => (&mut handling.rear_grip, REAR_PULL),
             };
             *grip *= FLAT_GRIP;
             handling.pull += pull;

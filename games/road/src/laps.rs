@@ -8,7 +8,7 @@ use crate::course::Course;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Progress {
     /// Leaving the grid over the finish line is not counted.
-    checkpoints_passed: usize,
+    pub(crate) checkpoints_passed: usize,
     /// When the last lap ended, in game time.
     pub(crate) lap_ended_ms: u32,
     pub(crate) best_lap_ms: Option<u32>,
@@ -17,10 +17,6 @@ pub(crate) struct Progress {
 impl Progress {
     pub(crate) fn laps_done(&self, course: &Course) -> u32 {
         self.checkpoints_passed.checked_div(course.scene.checkpoints.len()).unwrap_or(0) as u32
-    }
-
-    pub(crate) fn checkpoints_passed(&self) -> usize {
-        self.checkpoints_passed
     }
 
     pub(crate) fn next_checkpoint(&self, course: &Course) -> usize {

@@ -47,7 +47,7 @@ use turnpike_engine::{
     Seat, Secret, Standing, Status, Viewer,
 };
 use turnpike_road_types::{
-    Announced, Announcement, Entry, Frames, Options, Orders, Party, Preview, View,
+    Announced, Announcement, Entered, Entry, Frames, Options, Orders, Party, Preview, View,
 };
 
 use self::{course::Course, state::State};
@@ -186,7 +186,11 @@ impl Parties for Road {
 
     /// Shows each vehicle's chassis and driver, but not their damage or health.
     fn announce(party: &Party) -> Announcement {
-        Announcement::of(party)
+        let announced = |each: &Entered| Announced {
+            chassis: each.rig.chassis.clone(),
+            driver: each.crew.first().map(|driver| driver.name.clone()),
+        };
+        Announcement { vehicles: party.vehicles.iter().map(announced).collect() }
     }
 
     fn party_text(announcement: &Announcement) -> String {

@@ -109,16 +109,7 @@ pub(crate) fn preview(
     let mut unit_error = || direction(dice.between(0.0, TAU)) * dice.between(ERROR_SHARE_MIN, 1.0);
     let errors: Vec<_> = own.map(|(id, _)| (id, unit_error())).collect();
     let slicks = state.slicks();
-    let mut preview = Preview {
-        frames: Frames {
-            vehicles: Vec::new(),
-            ticks: TICKS,
-            props: Vec::new(),
-            rockets: Vec::new(),
-        },
-        ghosts: Vec::new(),
-        shots: Vec::new(),
-    };
+    let (mut vehicles, mut ghosts, mut shots) = (Vec::new(), Vec::new(), Vec::new());
     for order in &orders.vehicles {
         let Some(&(id, unit_error)) = errors.iter().find(|(id, _)| *id == order.id) else {
             continue;
@@ -129,11 +120,11 @@ pub(crate) fn preview(
         let start = Ghost::new(course, &slicks, &handling, car.motion);
         let (motions, path, summary) =
             DriverEstimate::new(start, &car.crew[driver].person, unit_error).drive(order);
-        preview.shots.extend(
-            ShotForecast { course, state, vehicle: id, car: &car, path: &motions }.prospects(),
-        );
-        preview.frames.vehicles.push(path);
-        preview.ghosts.push(summary);
+        let forecast = ShotForecast { course, state, vehicle: id, car: &car, path: &motions };
+        shots.extend(forecast.prospects());
+        vehicles.push(path);
+        ghosts.push(summary);
     }
-    preview
+    let frames = Frames { vehicles, ticks: TICKS, props: Vec::new(), rockets: Vec::new() };
+    Preview { frames, ghosts, shots }
 }

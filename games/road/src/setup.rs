@@ -104,8 +104,8 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
 }
 
 fn brought(entrant: &Entrant) -> Result<Vec<Entered>, Refusal> {
-    let party = entrant.party.as_ref().map(|party| party.read::<Party>()).transpose()?;
-    Ok(party.map_or_else(Vec::new, |party| party.vehicles))
+    let Some(party) = &entrant.party else { return Ok(Vec::new()) };
+    Ok(party.read::<Party>()?.vehicles)
 }
 
 /// Chooses the chassis of each vehicle that nobody brought. In a race, bots copy the players' in
@@ -127,7 +127,7 @@ fn stock_chassis(
         _ if is_chosen || by != By::Bot => usual,
         Mode::Race => players.next().unwrap_or(usual),
         Mode::Deathrace | Mode::Arena => dice.pick(&CATALOGUE.chassis).unwrap_or(usual),
-        _ => usual,
+        Mode::Practice => usual,
     })
 }
 
@@ -150,11 +150,8 @@ fn vehicles(
         if !mode.is_armed() {
             entered.rig.guns.clear();
         }
-        people::fill_with_hands(
-            &mut entered.crew,
-            crew_size(mode, Chassis::named(&entered.rig.chassis)),
-            dice,
-        );
+        let seats = crew_size(mode, Chassis::named(&entered.rig.chassis));
+        people::fill_with_hands(&mut entered.crew, seats, dice);
         entered
     };
     Ok((0..count).map(vehicle).collect())

@@ -109,11 +109,8 @@ pub(crate) fn of_seats(course: &Course, state: &State, survival_wins: bool) -> V
         let resigned = has(VehicleStatus::Retired) && !has(VehicleStatus::Finished);
         let rank = if resigned { Rank::Retired } else { teams[&own[0].team] };
         let place = place(rank, &sorted);
-        Standing::new(
-            own[0].seat,
-            place,
-            place == 1 && (is_clear || matches!(rank, Rank::Finished { .. })),
-        )
+        let won = place == 1 && (is_clear || matches!(rank, Rank::Finished { .. }));
+        Standing::new(own[0].seat, place, won)
     };
     let mut standings: Vec<_> =
         state.cars.chunk_by(|a, b| a.seat == b.seat).map(standing).collect();

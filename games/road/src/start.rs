@@ -6,7 +6,11 @@ use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Refusal};
 use turnpike_road_types::Mode;
 
-use crate::{car::Motion, course::Course, units::direction};
+use crate::{
+    car::Motion,
+    course::{Course, is_plain, start_radius},
+    units::direction,
+};
 
 const CIRCUIT_ROOM_MAX: usize = 40;
 const RING_ROOM_MAX: usize = 40;
@@ -25,23 +29,20 @@ pub(crate) fn places(
     dice: &mut Dice,
 ) -> Result<Vec<Motion>, Refusal> {
     let count = teams.len();
-    let on_the_plain = course.is_plain() && course.scene.mode == Mode::Practice;
+    let on_the_plain = is_plain(&course.scene) && course.scene.mode == Mode::Practice;
     let room = match on_the_plain {
         _ if course.is_circuit() => grid_room(course),
         true => PLAIN_ROOM,
-        false => ((TAU * course.start_radius() / RING_GAP) as usize).min(RING_ROOM_MAX),
+        false => ((TAU * start_radius(&course.scene) / RING_GAP) as usize).min(RING_ROOM_MAX),
     };
     if count > room {
-        let (name, mode) = (
-            &course.scene.track,
-            if course.is_plain() && !on_the_plain { " in an arena" } else { "" },
-        );
-        return Err(Refusal::new(format!(
-            "{name} has room for {room} vehicles{mode}, not {count}"
-        )));
+        let name = &course.scene.track;
+        let mode = if is_plain(&course.scene) && !on_the_plain { " in an arena" } else { "" };
+        let why = format!("{name} has room for {room} vehicles{mode}, not {count}");
+        return Err(Refusal::new(why));
     }
     if !course.is_circuit() && !on_the_plain {
-        return Ok(ring(course.start_radius(), teams, dice));
+        return Ok(ring(start_radius(&course.scene), teams, dice));
     }
     let place = |slot| if on_the_plain { square(slot, count) } else { grid(course, slot, count) };
     let mut places: Vec<_> = (0..count).map(place).collect();

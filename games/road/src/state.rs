@@ -13,6 +13,7 @@ use crate::{
     car::Motion,
     catalogue::{Chassis, Weapon},
     laps::Progress,
+    outline::Outline,
     slides::Slide,
     units::as_pair,
 };
@@ -221,6 +222,10 @@ impl Car {
 
     pub(crate) fn chassis(&self) -> &'static Chassis {
         Chassis::named(&self.rig.chassis)
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        Outline::of(&self.motion, self.chassis().size)
     }
 
     /// The index of the driver, who is the first crew member still able to act.

@@ -17,7 +17,7 @@ pub(crate) fn of_seats(options: &Options, seats: usize) -> Result<Vec<u16>, Refu
         Some(Teams::BySeat(teams)) => teams[..seats].into(),
         Some(Teams::Count(0 | 1)) => return Err(Refusal::at("teams", "there must be at least 2")),
         Some(Teams::Count(count)) => numbers.map(|seat| seat % count).collect(),
-        _ => return Ok(numbers.collect()),
+        None => return Ok(numbers.collect()),
     };
     match options.mode == Some(Mode::Arena) && is_one_side(&teams) {
         true => Err(one_side()),
@@ -33,7 +33,7 @@ pub(crate) fn keep_seats(options: &mut Options, kept: &[Seat]) -> Result<(), Ref
     let team = |seat: &Seat| match &options.teams {
         Some(Teams::BySeat(teams)) => teams.get(seat.index()).copied(),
         Some(Teams::Count(count)) => seat.0.checked_rem(*count),
-        _ => None,
+        None => None,
     };
     let Some(teams) = kept.iter().map(team).collect::<Option<Vec<_>>>() else { return Ok(()) };
     let had_rivals = !matches!(&options.teams, Some(Teams::BySeat(all)) if is_one_side(all));

@@ -157,8 +157,10 @@ impl<'a> Turn<'a> {
             driven: car.motion,
             last_crash: None,
         });
-        let props =
-            state.props().map(|(id, prop)| PropLog { path: PropPath::new(id), start: prop.at });
+        let props = state.props().map(|(id, prop)| PropLog {
+            path: PropPath { id, x: Vec::new(), y: Vec::new() },
+            start: prop.at,
+        });
         let (cars, props) = (cars.collect(), props.collect());
         let fight = course.scene.mode.is_armed().then(|| Fight::new(course, state));
         Self { course, fight, world: World::new(course, state), state, cars, props, events }
@@ -241,8 +243,7 @@ impl<'a> Turn<'a> {
         let clock_ms = |share| turns_played * 1000 + milli((tick as f32 + share) * TICK_S) as u32;
         let mut finishers = Vec::new();
         for (index, (car, log)) in self.state.cars.iter_mut().zip(&self.cars).enumerate() {
-            let (moved, passed) =
-                ([log.driven.at, car.motion.at], car.progress.checkpoints_passed());
+            let (moved, passed) = ([log.driven.at, car.motion.at], car.progress.checkpoints_passed);
             if car.is_driving()
                 && let Some(lap_ms) = car.progress.advance(course, moved, clock_ms)
             {
@@ -253,7 +254,7 @@ impl<'a> Turn<'a> {
                     finishers.push(index);
                 }
             }
-            if car.progress.checkpoints_passed() > passed {
+            if car.progress.checkpoints_passed > passed {
                 self.state.last_stir = turns_played + 1;
             }
         }

@@ -148,11 +148,8 @@ impl Contact {
         let (along, impact) = (out.perp(), (-car.velocity_at(arm).dot(out)).max(0.0));
         let push = (1.0 + RESTITUTION) * impact * mass_along(out);
         let scrape = -car.velocity_at(arm).dot(along) * mass_along(along);
-        car.push(
-            handling,
-            arm,
-            out * push + along * scrape.clamp(-FRICTION * push, FRICTION * push),
-        );
+        let impulse = out * push + along * scrape.clamp(-FRICTION * push, FRICTION * push);
+        car.push(handling, arm, impulse);
         car.at += out * depth;
         impact
     }

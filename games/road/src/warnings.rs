@@ -39,7 +39,7 @@ impl Ghost<'_> {
     pub(crate) fn too_fast_for(&self, hold_s: f32) -> Option<Corner> {
         let course = self.course.is_circuit().then_some(self.course)?;
         let corner = |distance, speed| Corner { distance: milli(distance), speed: milli(speed) };
-        let (share, speed) = (self.safe_share(), self.motion.velocity.dot(self.tangent()));
+        let (share, speed) = (self.safe_share(), self.speed_along());
         if let Some(limit) =
             course.corners.breach(&course.line, self.spot, speed / share, hold_s * share)
         {

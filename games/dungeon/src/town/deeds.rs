@@ -2,9 +2,10 @@
 
 use turnpike_dungeon_types::{Deed, Goods, Slot};
 use turnpike_engine::{CharacterId, Home, Refusal};
+use turnpike_protocol::words::spelled;
 
 use super::{ACTIVE_MAX, PEOPLE_MAX, StoredTown, Visit};
-use crate::{Dungeon, catalogue, words::spelled};
+use crate::{Dungeon, catalogue};
 
 const STOCK_MAX: u32 = 99;
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use turnpike_dungeon_types::{Announcement, Homecoming, Initiative, Options, Scene};
+use turnpike_dungeon_types::{Homecoming, Initiative, Options, Scene};
 use turnpike_engine::{CharacterId, Ending, Refusal};
+use turnpike_protocol::words::spelled;
 
 use super::{Person, StoredTown, Visit, fresh_name};
 use crate::{
@@ -12,7 +13,6 @@ use crate::{
     catalogue::{CATALOGUE, Place},
     fighter::Fighter,
     state::Progress,
-    words::spelled,
 };
 
 /// The most that a party carries of each battle item.
@@ -28,12 +28,6 @@ pub struct Party {
 }
 
 impl Party {
-    pub(crate) fn announcement(&self) -> Announcement {
-        let told =
-            |(_, hero): &(_, Fighter)| format!("{} ({} {})", hero.name, hero.kind, hero.level);
-        Announcement { adventurers: self.heroes.iter().map(told).collect() }
-    }
-
     pub(super) fn stakes(&self) -> Vec<String> {
         let stakes: &[&str] = match self.heroes.first() {
             None => &["Nothing is at stake."],
@@ -84,10 +78,8 @@ impl StoredTown {
             }
         }
         for (item, &taken) in &ending.party.items {
-            self.change_stock(
-                item,
-                member.items.get(item).map_or(0, |&left| left as i32) - taken as i32,
-            );
+            let left = member.items.get(item).copied().unwrap_or(0);
+            self.change_stock(item, left as i32 - taken as i32);
         }
         self.earn(member.loot);
         self.note_progress(trip.dungeon, member.progress, &mut news);
@@ -124,7 +116,7 @@ impl Person {
         news.extend((hero.hp == 0).then(|| format!("{name} fell, and was carried home wounded.")));
         if grown.level > hero.level {
             let learned = grown.abilities.iter().filter(|each| !hero.abilities.contains(each));
-            let learned: Vec<_> = learned.map(|each| spelled(each)).collect();
+            let learned: Vec<_> = learned.map(spelled).collect();
             news.push(match learned.join(" and ") {
                 nothing if nothing.is_empty() => format!("{name} is level {}.", grown.level),
                 learned => format!("{name} is level {}, and learned {learned}.", grown.level),

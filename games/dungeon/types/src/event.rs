@@ -14,12 +14,6 @@ pub struct Happening {
     pub tick: Option<u32>,
 }
 
-impl Happening {
-    pub fn new(event: Event, tick: Option<u32>) -> Self {
-        Self { event, tick }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Event {
@@ -92,10 +86,4 @@ pub struct Meter {
     pub id: CombatantId,
     /// How full the meter is after each tick, from 0 to 1,000.
     pub fill: Vec<u16>,
-}
-
-impl Meter {
-    pub fn new(id: CombatantId) -> Self {
-        Self { id, fill: Vec::new() }
-    }
 }

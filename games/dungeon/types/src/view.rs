@@ -66,12 +66,6 @@ pub struct Affliction {
     pub turns: u32,
 }
 
-impl Affliction {
-    pub fn new(condition: Condition, turns: u32) -> Self {
-        Self { condition, turns }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Room {

@@ -35,7 +35,7 @@ pub fn narrate(
             Verb::Attack => format!("{} attacks.", name(actor)),
             Verb::Defend => format!("{} defends.", name(actor)),
             Verb::Flee => format!("{} calls a retreat.", name(actor)),
-            _ => format!("{}: {}.", name(actor), title(skill)),
+            Verb::Ability | Verb::Item => format!("{}: {}.", name(actor), title(skill)),
         }),
         Event::Hurt { target, damage, hp } => {
             let text =

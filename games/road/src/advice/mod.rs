@@ -56,11 +56,8 @@ pub(crate) fn advise(
         return recovery;
     }
     if order.handbrake && order.throttle > 0.0 && start.velocity.length() < CRAWL {
-        return Some(advice(
-            AdviceKind::Pace,
-            "Let the handbrake off to move.".into(),
-            Remedy::default(),
-        ));
+        let text = "Let the handbrake off to move.".into();
+        return Some(advice(AdviceKind::Pace, text, Remedy::default()));
     }
     if !end.course.is_circuit() {
         return field::advise(&estimate.start, order, end, summary.hits_wall);
@@ -131,10 +128,8 @@ fn remedy(estimate: &DriverEstimate, order: Controls, kind: AdviceKind) -> Remed
     tries.extend([steer / 2.0, 0.0].into_iter().filter(|_| steer.abs() > 3.0 * STEER_STEP));
     tries.retain(|tried| *tried != steer && kind != AdviceKind::Pace);
     let way = |tried: f32| if tried < steer { Side::Left } else { Side::Right };
-    let side = best(
-        cost(&now),
-        tries.into_iter().map(|tried| (way(tried), cost(&after(tried, throttle)))),
-    );
+    let costs = tries.into_iter().map(|tried| (way(tried), cost(&after(tried, throttle))));
+    let side = best(cost(&now), costs);
 
     // Near the ends of its travel, on loose ground, one press of the pedal changes nothing.
     let [brake, gas] = useful_pedal(estimate.start.handling, estimate.start.ground().grip);

@@ -158,11 +158,10 @@ impl<'a> Brawler<'a> {
                 Controls::new(manoeuvre.order.steer, throttle)
             }
             (FollowUp::Chase, Some(foe)) => make_for(foe),
-            (FollowUp::Flank(side), Some(foe)) => make_for(
-                foe + (foe - motion.at).normalize_or_zero().perp()
-                    * FLANKING_DISTANCE
-                    * f32::from(side),
-            ),
+            (FollowUp::Flank(side), Some(foe)) => {
+                let aside = (foe - motion.at).normalize_or_zero().perp();
+                make_for(foe + aside * FLANKING_DISTANCE * f32::from(side))
+            }
             _ => Controls::new(0.0, throttle),
         }
     }
@@ -180,17 +179,12 @@ impl<'a> Brawler<'a> {
         let is_gentle = order.steer == 0.0
             || order.throttle < 0.0 && self.start.motion.forward_speed() >= CRAWL;
         follow_ups.extend((!is_gentle).then_some(FollowUp::SameOrder));
-        follow_ups.extend(
-            [FollowUp::Flank(1), FollowUp::Flank(-1)]
-                .into_iter()
-                .filter(|_| self.skill.is_thorough),
-        );
+        if self.skill.is_thorough {
+            follow_ups.extend([FollowUp::Flank(1), FollowUp::Flank(-1)]);
+        }
         let follow = |then| {
-            (1..SECONDS)
-                .fold(first, |attempt, second| {
-                    self.play(attempt, Manoeuvre { order, then }, second)
-                })
-                .score
+            let play = |attempt, second| self.play(attempt, Manoeuvre { order, then }, second);
+            (1..SECONDS).fold(first, play).score
         };
         follow_ups.into_iter().map(follow).fold(f32::MIN, f32::max)
     }
@@ -211,11 +205,9 @@ impl<'a> Brawler<'a> {
                 worth -= MINE_COST;
             }
             let clash = self.traffic.clash(sample, &self.start, &ghost.motion);
-            let is_ramming = self.tactics.is_disarmed()
-                && self
-                    .tactics
-                    .foe_at(sample)
-                    .is_some_and(|foe| foe.distance(ghost.motion.at) < 6.0);
+            let is_near = |foe: Vector| foe.distance(ghost.motion.at) < 6.0;
+            let is_ramming =
+                self.tactics.is_disarmed() && self.tactics.foe_at(sample).is_some_and(is_near);
             if clash.blocked && !is_ramming {
                 attempt.score -=
                     CERTAINTY[second] * (15.0 + ghost.motion.velocity.length() - worth) + 10.0;

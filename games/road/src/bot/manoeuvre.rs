@@ -37,7 +37,7 @@ struct Plan {
 
 impl Planner<'_> {
     pub(super) fn best_order(&self, dice: &mut Dice) -> Controls {
-        let crawling = self.speed_along(&self.start) < CRAWL;
+        let crawling = self.start.speed_along() < CRAWL;
         // Everything takes longer on ice, and so does getting going.
         let slippery = self.start.grip() < 0.5;
         let seconds = match (crawling, slippery) {
@@ -118,16 +118,11 @@ impl Planner<'_> {
             }
         }
         // Without this, waiting behind a car would score better than backing up to get round it.
-        let obstacle = self.traffic.way_round(
-            line,
-            ghost.spot,
-            BOXED_IN,
-            2.0 * self.course.half_width(ghost.spot.index),
-        );
+        let room = 2.0 * self.course.half_width(ghost.spot.index);
+        let obstacle = self.traffic.way_round(line, ghost.spot, BOXED_IN, room);
         score -= obstacle.map_or(0.0, |(gap, _)| 2.0 * (BOXED_IN - gap.max(0.0)));
-        let tangent = line.tangent(ghost.spot.index);
-        let speed = self.speed_along(&ghost).min(self.target_speed(ghost.spot.along));
-        score + 0.5 * speed + 8.0 * (ghost.motion.heading.dot(tangent) - 1.0)
+        let speed = ghost.speed_along().min(self.target_speed(ghost.spot.along));
+        score + 0.5 * speed + 8.0 * (ghost.motion.heading.dot(ghost.tangent()) - 1.0)
     }
 
     /// The cost of one sample spent too fast, too near a wall or sideways.
@@ -162,9 +157,5 @@ impl Planner<'_> {
         const ON_A_FIELD: f32 = 25.0;
         let limit = self.start.speed_limit(along);
         PACE * if self.course.is_circuit() { limit } else { limit.min(ON_A_FIELD) }
-    }
-
-    fn speed_along(&self, ghost: &Ghost) -> f32 {
-        ghost.motion.velocity.dot(self.course.line.tangent(ghost.spot.index))
     }
 }

@@ -86,8 +86,7 @@ pub(crate) fn appraise(course: &Course, view: &View, may_slide: bool) -> (Contro
 
 /// Whether the car is facing the wrong way, or is crawling and cannot simply drive on.
 fn needs_a_manoeuvre(start: &Ghost, traffic: &Traffic) -> bool {
-    let (facing, speed) =
-        (start.motion.heading.dot(start.tangent()), start.motion.velocity.dot(start.tangent()));
+    let (facing, speed) = (start.motion.heading.dot(start.tangent()), start.speed_along());
     facing < 0.0
         || speed < 5.0 && (facing < 0.85 || start.clearance() < 0.5 || traffic.is_blocking(start))
 }
@@ -96,10 +95,8 @@ fn needs_a_manoeuvre(start: &Ghost, traffic: &Traffic) -> bool {
 fn lane_to_cover(view: &View, own: &Vehicle, start: &Ghost) -> Option<f32> {
     const BEHIND: std::ops::Range<f32> = 5.0..20.0;
     let (line, here) = (&start.course.line, start.motion);
-    let rivals = view
-        .vehicles
-        .iter()
-        .filter(|it| it.team != own.team && it.status == VehicleStatus::Driving);
+    let is_a_rival = |it: &&Vehicle| it.team != own.team && it.status == VehicleStatus::Driving;
+    let rivals = view.vehicles.iter().filter(is_a_rival);
     let chasing = rivals.map(motion_of).filter(|rival| {
         rival.at.distance(here.at) < BEHIND.end
             && rival.velocity.length() > here.velocity.length().max(8.0) - 1.0

@@ -46,11 +46,10 @@ impl<'a> Racer<'a> {
             if traffic.is_empty() { &[0.0] } else { &[0.0, PASSING_LANE, -PASSING_LANE] };
         let mut candidates: Vec<_> =
             lanes.iter().map(|&lane| self.rough_plan(lane, false)).collect();
-        let sliding = lanes
-            .iter()
-            .take(if skill.is_thorough { 3 } else { 1 })
-            .filter(|_| start.course.has_loose_ground);
-        candidates.extend(sliding.map(|&lane| self.rough_plan(lane, true)));
+        if start.course.has_loose_ground {
+            let sliding = lanes.iter().take(if skill.is_thorough { 3 } else { 1 });
+            candidates.extend(sliding.map(|&lane| self.rough_plan(lane, true)));
+        }
         // Rough plans say little of which side to pass a standing car.
         let extra_round = traffic.has_standing().then_some(&3);
         for &kept in extra_round.into_iter().chain(skill.rounds) {
@@ -95,10 +94,8 @@ impl<'a> Racer<'a> {
             if slides && ghost.ground().is_loose() && speed < 1.3 * limit {
                 controls.throttle = gas;
             }
-            Controls::new(
-                controls.steer,
-                controls.throttle.clamp(brake, gas.min(skill.throttle_max)),
-            )
+            let throttle = controls.throttle.clamp(brake, gas.min(skill.throttle_max));
+            Controls::new(controls.steer, throttle)
         });
         Candidate { score: forecast.score(), forecast, damping: FIRST_DAMPING }
     }
@@ -148,11 +145,8 @@ impl<'a> Racer<'a> {
             }
             let score = forecast.score();
             if score > candidate.score {
-                *candidate = Candidate {
-                    forecast,
-                    score,
-                    damping: candidate.damping * DAMPING_AFTER_A_GAIN,
-                };
+                (candidate.forecast, candidate.score) = (forecast, score);
+                candidate.damping *= DAMPING_AFTER_A_GAIN;
             } else {
                 candidate.damping *= DAMPING_AFTER_A_LOSS;
             }

@@ -87,7 +87,7 @@ impl Skill {
             BotLevel::Easy => Self::EASY,
             BotLevel::Hard => Self::HARD,
             BotLevel::Mixed => [Self::EASY, Self::MEDIUM, Self::HARD][seat.index() % 3],
-            _ => Self::MEDIUM,
+            BotLevel::Medium => Self::MEDIUM,
         }
     }
 

@@ -81,13 +81,9 @@ impl Fighter {
                 (_, Some(Wear::Dented)) => f32::from(chassis.armour[face]) / 2.0,
                 _ => f32::from(chassis.armour[face]),
             };
-        let is_spent = |id| {
-            vehicle
-                .guns
-                .iter()
-                .flatten()
-                .any(|gun| gun.armament.id == id && (gun.broken || gun.ammo == 0))
-        };
+        let known = || vehicle.guns.iter().flatten();
+        let is_spent =
+            |id| known().any(|gun| gun.armament.id == id && (gun.broken || gun.ammo == 0));
         let working = vehicle.weapons.iter().filter(|gun| !is_spent(gun.id));
         Self {
             chassis,
@@ -168,9 +164,8 @@ impl<'a> Tactics<'a> {
 
     pub(super) fn is_on_a_mine(&self, own: &Motion) -> bool {
         const CLEARANCE: f32 = 1.6;
-        self.mines
-            .iter()
-            .any(|&mine| Outline::of(own, self.own.chassis.size).distance_to(mine) < CLEARANCE)
+        let outline = Outline::of(own, self.own.chassis.size);
+        self.mines.iter().any(|&mine| outline.distance_to(mine) < CLEARANCE)
     }
 
     pub(super) fn reloads(&self) -> Reloads {
@@ -254,12 +249,8 @@ impl<'a> Tactics<'a> {
                     moments.map(|(own, theirs)| foe.fighter.harm_from(gun, own, theirs, 0.0)).sum();
                 (harm * if present == Some(foe.id) { SAME_TARGET_BONUS } else { 1.0 }, foe.id)
             };
-            let best = self
-                .foes
-                .iter()
-                .map(worth)
-                .filter(|(harm, _)| *harm > 0.0)
-                .max_by(|a, b| a.0.total_cmp(&b.0));
+            let worthwhile = self.foes.iter().map(worth).filter(|(harm, _)| *harm > 0.0);
+            let best = worthwhile.max_by(|a, b| a.0.total_cmp(&b.0));
             let target = best.map(|(_, foe)| foe).filter(|_| dice.below(100) < skill.attention);
             changes.extend((target != present).then_some((*id, target)));
         }

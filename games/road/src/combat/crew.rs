@@ -27,12 +27,8 @@ impl CombatTick<'_> {
     }
 
     pub(super) fn reduce_stress(&mut self) {
-        let quiet = self
-            .state
-            .cars
-            .iter_mut()
-            .zip(&self.fight.stressed)
-            .filter(|(car, stressed)| car.is_driving() && !**stressed);
+        let cars = self.state.cars.iter_mut().zip(&self.fight.stressed);
+        let quiet = cars.filter(|(car, stressed)| car.is_driving() && !**stressed);
         for rider in quiet.flat_map(|(car, _)| &mut car.crew) {
             rider.stress = rider.stress.saturating_sub(STRESS_RECOVERY);
         }

@@ -3,7 +3,7 @@
 use turnpike_road_types::{Blast, Event, Face, Mode, Obstacle, Part, VehicleId, Wheel};
 
 use super::{Collision, CombatTick, ordnance::Explosion};
-use crate::{catalogue::Weapon, outline::Outline};
+use crate::catalogue::Weapon;
 
 /// Damage varies by this share either side of its mean, so that rivals cannot work out a car's
 /// exact armour by counting hits.
@@ -53,14 +53,8 @@ impl Blow {
         victim: VehicleId,
         face: Face,
     ) -> Self {
-        Self {
-            victim,
-            face,
-            damage: weapon.damage.into(),
-            stress: weapon.stress,
-            by: Some(by),
-            ignites: false,
-        }
+        let &Weapon { damage, stress, .. } = weapon;
+        Self { victim, face, damage: damage.into(), stress, by: Some(by), ignites: false }
     }
 }
 
@@ -107,22 +101,15 @@ impl CombatTick<'_> {
     pub(super) fn ram(&self, collision: &Collision) -> Option<Blow> {
         let (victim, change) = (collision.vehicle, collision.change_of_velocity);
         let car = &self.state[victim];
-        let face =
-            Outline::of(&car.motion, car.chassis().size).face_towards(car.motion.at - change);
+        let face = car.outline().face_towards(car.motion.at - change);
         let (by, scale) = match collision.into {
             Obstacle::Vehicle(other) => (self.state[other].is_driving().then_some(other), 1.0),
             _ => (None, WALL),
         };
         let bumper = if face == Face::Front { BUMPER } else { 1.0 };
         let damage = (change.length() - RAM_FROM) * RAM_DAMAGE_PER_METRE_A_SECOND * scale * bumper;
-        (damage >= 1.0).then_some(Blow {
-            victim,
-            face,
-            damage,
-            stress: (damage / 4.0) as u8,
-            by,
-            ignites: false,
-        })
+        let stress = (damage / 4.0) as u8;
+        (damage >= 1.0).then_some(Blow { victim, face, damage, stress, by, ignites: false })
     }
 
     pub(super) fn apply_blow(&mut self, blow: &Blow) {
@@ -157,10 +144,8 @@ impl CombatTick<'_> {
                 by,
             });
         }
-        self.add_stress(
-            victim,
-            stress.saturating_add(if through > 0 { STRESS_PAST_THE_ARMOUR } else { 0 }),
-        );
+        let shock = if through > 0 { STRESS_PAST_THE_ARMOUR } else { 0 };
+        self.add_stress(victim, stress.saturating_add(shock));
         if through > 0 && self.dice.below(SURE_CRITICAL.into()) < through.into() {
             let mut roll = self.dice.below(100);
             let is_rolled = |&(_, share): &(Vital, u32)| {
@@ -221,19 +206,16 @@ impl CombatTick<'_> {
                 self.events.push(Event::Burned { tick, vehicle, hull });
                 self.add_stress(vehicle, FIRE_STRESS);
                 if explodes {
-                    let (damage, stress) = (EXPLOSION_DAMAGE, FIRE_STRESS);
-                    self.explode(
-                        &Explosion {
-                            of: Blast::Fuel,
-                            at,
-                            struck: Some(vehicle),
-                            hazard: None,
-                            damage,
-                            stress,
-                            by,
-                        },
-                        blows,
-                    );
+                    let blast = Explosion {
+                        of: Blast::Fuel,
+                        at,
+                        struck: Some(vehicle),
+                        hazard: None,
+                        damage: EXPLOSION_DAMAGE,
+                        stress: FIRE_STRESS,
+                        by,
+                    };
+                    self.explode(&blast, blows);
                     self.wound_everyone(vehicle);
                 }
             }

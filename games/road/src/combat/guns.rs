@@ -8,7 +8,7 @@ use super::{
     fire_control::{AimedGun, DueShot},
     solids,
 };
-use crate::{catalogue::Delivery, outline::Outline};
+use crate::catalogue::Delivery;
 
 /// The chance, in percent, that a flame hit starts a fire.
 const IGNITION: u32 = 8;
@@ -45,8 +45,7 @@ impl CombatTick<'_> {
             let (car, target) = (&self.state[vehicle], &self.state[shot.aimed.target]);
             let reasons = aim::reasons(car, shot, &car.motion, &target.motion, target.chassis());
             let hit = self.dice.below(100) < aim::chance(reasons).into();
-            let face =
-                Outline::of(&target.motion, target.chassis().size).face_towards(car.motion.at);
+            let face = target.outline().face_towards(car.motion.at);
             let blow = Blow::from_weapon(weapon, vehicle, shot.aimed.target, face);
             match weapon.delivery {
                 Delivery::Rocket => self.launch(vehicle, &shot.aimed, hit),

@@ -86,5 +86,5 @@ impl CombatTick<'_> {
 
 fn solids(state: &State) -> impl Iterator<Item = (VehicleId, Outline)> + Clone {
     let solid = state.cars().filter(|(_, car)| car.status.is_solid());
-    solid.map(|(id, car)| (id, Outline::of(&car.motion, car.chassis().size)))
+    solid.map(|(id, car)| (id, car.outline()))
 }

@@ -84,14 +84,11 @@ impl CombatTick<'_> {
             let weapon = Weapon::named(&rocket.weapon);
             if let Some(victim) = struck {
                 let car = &self.state[victim];
-                let face = Outline::of(&car.motion, car.chassis().size)
-                    .face_towards(car.motion.at - rocket.heading);
+                let face = car.outline().face_towards(car.motion.at - rocket.heading);
                 blows.push(Blow::from_weapon(weapon, rocket.by, victim, face));
             }
-            self.explode(
-                &Explosion::from_weapon(Blast::Rocket, weapon, rocket.by, rocket.at, struck),
-                blows,
-            );
+            let blast = Explosion::from_weapon(Blast::Rocket, weapon, rocket.by, rocket.at, struck);
+            self.explode(&blast, blows);
             false
         });
         self.state.rockets = rockets;
@@ -117,7 +114,7 @@ impl CombatTick<'_> {
     fn record(&mut self, rocket: &Rocket) {
         let paths = &mut self.fight.rocket_paths;
         let index = paths.iter().position(|path| path.id == rocket.id).unwrap_or_else(|| {
-            paths.push(RocketPath::new(rocket.id, self.tick));
+            paths.push(RocketPath { id: rocket.id, from: self.tick, x: Vec::new(), y: Vec::new() });
             paths.len() - 1
         });
         paths[index].x.push(milli(rocket.at.x));
@@ -159,9 +156,7 @@ impl CombatTick<'_> {
         let near = self.state.cars().filter(|(_, car)| {
             car.motion.at.distance_squared(mine.at) < NEAR * NEAR && car.status.is_solid()
         });
-        let gaps = near.map(|(id, car)| {
-            (id, Outline::of(&car.motion, car.chassis().size).distance_to(mine.at))
-        });
+        let gaps = near.map(|(id, car)| (id, car.outline().distance_to(mine.at)));
         gaps.filter(|(_, gap)| *gap < mine.radius())
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(id, _)| id)
@@ -178,16 +173,9 @@ impl CombatTick<'_> {
     /// Pushes every nearby car, and damages all but the one hit directly. Walls block the blast.
     pub(super) fn explode(&mut self, blast: &Explosion, blows: &mut Vec<Blow>) {
         let &Explosion { of, at, struck, hazard, damage, stress, by } = blast;
+        let tick = self.tick;
         let ([x, y], radius) = (point(at), milli(BLAST_RADIUS));
-        self.events.push(Event::Explosion {
-            tick: self.tick,
-            of,
-            x,
-            y,
-            radius,
-            vehicle: struck,
-            hazard,
-        });
+        self.events.push(Event::Explosion { tick, of, x, y, radius, vehicle: struck, hazard });
         let strength =
             |(id, car): (VehicleId, Outline)| (id, 1.0 - car.distance_to(at) / BLAST_RADIUS);
         let reached: Vec<_> =
@@ -203,15 +191,8 @@ impl CombatTick<'_> {
                 car.motion.heading * car.motion.heading.dot(at - car.motion.at).clamp(-0.8, 0.8);
             car.motion.push(&Handling::of(&car.rig), arm, away * (SHOVE * damage * strength));
             if Some(victim) != struck {
-                let damage = damage * SPLASH * strength;
-                blows.push(Blow {
-                    victim,
-                    face: Face::Top,
-                    damage,
-                    stress: stress / 2,
-                    by,
-                    ignites: false,
-                });
+                let (damage, stress) = (damage * SPLASH * strength, stress / 2);
+                blows.push(Blow { victim, face: Face::Top, damage, stress, by, ignites: false });
             }
         }
     }
@@ -225,14 +206,7 @@ impl Explosion {
         at: Vector,
         struck: Option<VehicleId>,
     ) -> Self {
-        Self {
-            of,
-            at,
-            struck,
-            hazard: None,
-            damage: weapon.damage.into(),
-            stress: weapon.stress,
-            by: Some(by),
-        }
+        let &Weapon { damage, stress, .. } = weapon;
+        Self { of, at, struck, hazard: None, damage: damage.into(), stress, by: Some(by) }
     }
 }

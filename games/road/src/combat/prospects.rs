@@ -35,14 +35,14 @@ impl ShotForecast<'_> {
             }
             // An unfired gun that can reach its target at the last tick had nobody to fire it.
             let hold = |gun| self.bears(gun, self.path.len() - 1).err().unwrap_or(Hold::NoGunner);
-            prospects.extend(
-                control.unfired().iter().map(|gun| self.held(gun.index, gun.target, hold(gun))),
-            );
+            for gun in control.unfired() {
+                prospects.push(self.bare(gun.index, gun.target, Some(hold(gun))));
+            }
         }
         for (index, trigger) in self.car.triggers.iter().enumerate() {
             let unready =
                 trigger.target.zip(fire_control::unready(self.course, self.state, self.car, index));
-            prospects.extend(unready.map(|(target, hold)| self.held(index, target, hold)));
+            prospects.extend(unready.map(|(target, hold)| self.bare(index, target, Some(hold))));
         }
         prospects.sort_by_key(|prospect| prospect.gun);
         prospects
@@ -52,21 +52,18 @@ impl ShotForecast<'_> {
         let others = (self.state.cars())
             .filter(|(id, car)| car.status.is_solid() && ![self.vehicle, aimed.target].contains(id))
             .map(|(_, car)| Outline::of(&coasted(car, tick), car.chassis().size));
-        aimed.gun.bears(
-            self.course,
-            &self.path[tick],
-            coasted(&self.state[aimed.target], tick).at,
-            others,
-        )
+        let target = coasted(&self.state[aimed.target], tick).at;
+        aimed.gun.bears(self.course, &self.path[tick], target, others)
     }
 
-    fn held(&self, index: usize, target: VehicleId, hold: Hold) -> Prospect {
+    /// A prospect with no shot in it.
+    fn bare(&self, index: usize, target: VehicleId, held: Option<Hold>) -> Prospect {
         Prospect {
             vehicle: self.vehicle,
             gun: self.car.rig.guns[index].id,
             target,
             chance: 0,
-            held: Some(hold),
+            held,
             reasons: Vec::new(),
             gunner: None,
             tick: None,
@@ -77,15 +74,10 @@ impl ShotForecast<'_> {
     fn shot(&self, shot: &DueShot, tick: usize) -> Prospect {
         let AimedGun { index, gun, target } = shot.aimed;
         let prospect = Prospect {
-            vehicle: self.vehicle,
-            gun: self.car.rig.guns[index].id,
-            target,
             gunner: Some(shot.gunner),
             tick: Some(tick),
             chance: 100,
-            reasons: Vec::new(),
-            held: None,
-            side: None,
+            ..self.bare(index, target, None)
         };
         if gun.weapon.is_dropper() {
             return prospect;

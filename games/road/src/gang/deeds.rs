@@ -80,18 +80,12 @@ fn fit(
     let rig = &mut gang.cars[index].rig;
     let chassis = Chassis::named(&rig.chassis);
     let mount = chassis.mounts.get(usize::from(id.0)).ok_or_else(|| {
-        Refusal::new(format!(
-            "mount: a {} has 0 to {}, not {}",
-            chassis.name,
-            chassis.mounts.len() - 1,
-            id.0
-        ))
+        let last = chassis.mounts.len() - 1;
+        Refusal::at("mount", format!("a {} has 0 to {last}, not {}", chassis.name, id.0))
     })?;
     if weapon.is_some_and(|weapon| !mount.takes(weapon)) {
-        return Err(Refusal::new(format!(
-            "a dropper fits only the rear mount, not the {}",
-            mount.name
-        )));
+        let why = format!("a dropper fits only the rear mount, not the {}", mount.name);
+        return Err(Refusal::new(why));
     }
     let old = rig.guns.iter().position(|gun| gun.id == id).map(|at| rig.guns.remove(at));
     if old.as_ref().is_none_or(|old| !old.broken)
@@ -99,11 +93,9 @@ fn fit(
     {
         return Err(Refusal::new(format!("the {} mount is like that already", mount.name)));
     }
-    rig.guns.extend(weapon.map(|weapon| Fitting {
-        id,
-        weapon: weapon.name.clone(),
-        broken: false,
-    }));
+    if let Some(weapon) = weapon {
+        rig.guns.push(Fitting { id, weapon: weapon.name.clone(), broken: false });
+    }
     rig.guns.sort_by_key(|gun| gun.id);
     let (trade_in, price) =
         (old.as_ref().map_or(0, prices::for_gun), weapon.map_or(0, |weapon| weapon.price));

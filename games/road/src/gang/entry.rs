@@ -25,19 +25,16 @@ pub(super) fn enter(
     let (mode, count) = (options.mode.unwrap_or_default(), options.vehicles.unwrap_or(1) as usize);
     let mut requests = entry.vehicles;
     if requests.len() > count {
-        return Err(Refusal::new(format!(
-            "vehicles: the match has {count} for each seat, not {}",
-            requests.len()
-        )));
+        let why = format!("the match has {count} for each seat, not {}", requests.len());
+        return Err(Refusal::at("vehicles", why));
     }
     requests.resize_with(count, VehicleEntry::default);
 
     let mut party = Party { vehicles: Vec::new() };
     for (index, request) in requests.iter().enumerate() {
-        let entered = look_up(gang, options, request, &party, visit);
-        party
-            .vehicles
-            .push(entered.map_err(|why| Refusal::new(format!("vehicles[{index}]: {why}")))?);
+        let entered = look_up(gang, options, request, &party, visit)
+            .map_err(|why| Refusal::at(format!("vehicles[{index}]"), why))?;
+        party.vehicles.push(entered);
     }
     // Every car gets its driver before any gets a gunner.
     let unnamed = || (0..count).filter(|&index| requests[index].crew.is_none());
@@ -55,7 +52,7 @@ pub(super) fn enter(
     Ok(party)
 }
 
-fn is_aboard(party: &Party, id: Option<CharacterId>) -> bool {
+pub(super) fn is_aboard(party: &Party, id: Option<CharacterId>) -> bool {
     party.vehicles.iter().flat_map(|each| &each.crew).any(|person| person.id == id)
 }
 
@@ -142,23 +139,18 @@ pub(super) fn stakes(options: &Options, party: &Party) -> Vec<String> {
             "{what} puts nothing at stake: no wounds, no damage and no prizes go home."
         )];
     }
-    let crew: Vec<_> = party
-        .vehicles
-        .iter()
-        .flat_map(|each| &each.crew)
-        .map(|person| person.name.clone())
-        .collect();
+    let crew = party.vehicles.iter().flat_map(|each| &each.crew);
+    let crew: Vec<_> = crew.map(|person| person.name.clone()).collect();
     let own = party.vehicles.iter().filter(|each| each.car.is_some());
     let cars: Vec<_> = own.map(|each| each.rig.chassis.clone()).collect();
     let mut stakes = Vec::new();
     if mode.is_armed() {
-        stakes.extend(
-            listed(&crew).map(|crew| format!("{crew} may be wounded, or killed for good.")),
-        );
-        stakes.extend(
-            listed(&cars)
-                .map(|cars| format!("Damage to your {cars} stays until you pay for repairs.")),
-        );
+        if let Some(crew) = listed(&crew) {
+            stakes.push(format!("{crew} may be wounded, or killed for good."));
+        }
+        if let Some(cars) = listed(&cars) {
+            stakes.push(format!("Damage to your {cars} stays until you pay for repairs."));
+        }
     } else {
         stakes.push("Nobody is hurt in a race, and nothing is damaged.".into());
     }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use turnpike_engine::{CharacterId, Ending, Home, MatchId, Refusal, Resident};
 use turnpike_road_types::{CarId, Deed, Entry, Gang, MatchResult, Options, Party, Person, Rig};
 
+use self::entry::is_aboard;
 use crate::{Road, people};
 
 /// Enough for a buggy or a sedan.
@@ -76,12 +77,9 @@ impl Home for Road {
 
     fn roster(gang: &StoredGang, visit: &Visit) -> Vec<Resident> {
         let resident = |member: &StoredMember| {
-            let resident = Resident::new(member.person.id?, &member.person.name);
-            Some(
-                resident
-                    .with_record(member.matches_played, member.matches_won)
-                    .in_match(member.current_match(visit)),
-            )
+            let resident = Resident::new(member.person.id?, &member.person.name)
+                .with_record(member.matches_played, member.matches_won);
+            Some(resident.in_match(member.current_match(visit)))
         };
         gang.members.iter().filter_map(resident).collect()
     }
@@ -141,11 +139,9 @@ impl StoredGang {
         let index = self.members.iter().position(|member| member.person.id == Some(id));
         let index =
             index.ok_or_else(|| Refusal::new(format!("nobody in your gang has the id {id}")))?;
-        match self.members[index].current_match(visit) {
-            Some(_) => Err(Refusal::new(format!(
-                "{} is in another match",
-                self.members[index].person.name
-            ))),
+        let member = &self.members[index];
+        match member.current_match(visit) {
+            Some(_) => Err(Refusal::new(format!("{} is in another match", member.person.name))),
             None => Ok(index),
         }
     }
@@ -163,13 +159,7 @@ impl StoredGang {
 
 impl StoredMember {
     fn current_match(&self, visit: &Visit) -> Option<MatchId> {
-        visit.match_of(|party| {
-            party
-                .vehicles
-                .iter()
-                .flat_map(|each| &each.crew)
-                .any(|person| person.id == self.person.id)
-        })
+        visit.match_of(|party| is_aboard(party, self.person.id))
     }
 
     fn heals_in_ms(&self, now_ms: u64) -> u64 {

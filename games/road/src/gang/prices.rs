@@ -58,7 +58,7 @@ pub(super) fn for_a_rival(mode: Mode, party: &Party) -> u32 {
     let full = match mode {
         Mode::Arena => 1200,
         Mode::Deathrace => 600,
-        _ => 200,
+        Mode::Race | Mode::Practice => 200,
     };
     let halves: u32 =
         party.vehicles.iter().map(|each| if each.car.is_some() { 2 } else { 1 }).sum();

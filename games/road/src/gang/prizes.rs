@@ -11,7 +11,7 @@ pub(super) fn of(ending: &Ending<Road>, standing: Standing) -> u32 {
     let (allies, rivals): (Vec<_>, Vec<_>) =
         state.cars.iter().partition(|car| Some(car.team) == state.team_of(ending.seat));
     let own = || state.cars.iter().filter(|car| car.seat == ending.seat);
-    let passed = |car: &Car| car.progress.checkpoints_passed();
+    let passed = |car: &Car| car.progress.checkpoints_passed;
     let own_passed = own().map(passed).max().unwrap_or(0);
     let has_raced = own_passed > 0 && 2 * own_passed >= scene.checkpoints.len();
 
@@ -31,12 +31,9 @@ pub(super) fn of(ending: &Ending<Road>, standing: Standing) -> u32 {
         return 0;
     }
 
+    let below = || outcome.standings.iter().filter(|theirs| theirs.place > standing.place);
     let is_beaten = |car: &&&Car| {
-        !ending.same_address.contains(&car.seat)
-            && outcome
-                .standings
-                .iter()
-                .any(|theirs| theirs.seat == car.seat && theirs.place > standing.place)
+        !ending.same_address.contains(&car.seat) && below().any(|theirs| theirs.seat == car.seat)
     };
     let beaten = rivals.iter().filter(was_fought).filter(is_beaten).count() as u32;
     let purse =

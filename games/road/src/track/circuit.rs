@@ -73,18 +73,14 @@ fn corners_and_finish(circuit: &Circuit) -> Checked<(Vec<LinePoint>, LinePoint)>
         corners.pop();
     }
     let [first, _, .., last] = corners[..] else {
-        return Err(Refusal::at(
-            ".corners",
-            format!("a circuit needs at least 3, not {}", corners.len()),
-        ));
+        let why = format!("a circuit needs at least 3, not {}", corners.len());
+        return Err(Refusal::at(".corners", why));
     };
     for (index, corner) in corners.iter().enumerate() {
         let before = (index + corners.len() - 1) % corners.len();
         if corner.0.distance(corners[before].0) < 1.0 {
-            return Err(Refusal::at(
-                format!(".corners[{index}].at"),
-                format!("it is within 1 m of corners[{before}]"),
-            ));
+            let why = format!("it is within 1 m of corners[{before}]");
+            return Err(Refusal::at(format!(".corners[{index}].at"), why));
         }
     }
     let straight = first.0 - last.0;
@@ -94,10 +90,8 @@ fn corners_and_finish(circuit: &Circuit) -> Checked<(Vec<LinePoint>, LinePoint)>
             let finish = position(".finish", finish)? - last.0;
             let share = finish.dot(straight) / straight.length_squared();
             if !(0.01..0.99).contains(&share) || finish.distance(straight * share) > 0.5 {
-                return Err(Refusal::at(
-                    ".finish",
-                    "it must lie on the straight from the last corner to the first",
-                ));
+                let why = "it must lie on the straight from the last corner to the first";
+                return Err(Refusal::at(".finish", why));
             }
             share
         }
@@ -158,10 +152,8 @@ fn evenly_spaced(outline: &[LinePoint]) -> Checked<Vec<LinePoint>> {
     let length: f32 = outline.windows(2).map(|leg| leg[0].0.distance(leg[1].0)).sum();
     if !LENGTH.contains(&length) {
         let (least, most) = LENGTH.into_inner();
-        return Err(Refusal::at(
-            ".corners",
-            format!("a lap must be {least} to {most} m long, not {length:.0}"),
-        ));
+        let why = format!("a lap must be {least} to {most} m long, not {length:.0}");
+        return Err(Refusal::at(".corners", why));
     }
     let count = (length / POINT_SPACING).round() as usize;
     let mut points = Vec::with_capacity(count);
@@ -174,10 +166,8 @@ fn evenly_spaced(outline: &[LinePoint]) -> Checked<Vec<LinePoint>> {
             if into_leg >= leg_length {
                 break;
             }
-            points.push((
-                from + way * into_leg,
-                width + (next_width - width) * into_leg / leg_length,
-            ));
+            let width_here = width + (next_width - width) * into_leg / leg_length;
+            points.push((from + way * into_leg, width_here));
         }
         covered += leg_length;
     }

@@ -6,7 +6,7 @@ mod field;
 use std::ops::RangeInclusive;
 
 use rapier2d::math::Vector;
-use turnpike_engine::{Refusal, within};
+use turnpike_engine::{Refusal, check_name, one_of, within};
 use turnpike_road_types::{Options, Point, PropKind, Stretch, Surface, Track, TrackChoice};
 
 use crate::state::Prop;
@@ -53,17 +53,13 @@ pub(crate) fn layout(options: &Options) -> Result<Layout, Refusal> {
 }
 
 fn shipped(name: &str) -> Result<Track, Refusal> {
-    let Some((_, text)) = SHIPPED.iter().find(|(each, _)| *each == name) else {
-        let known = SHIPPED.map(|(name, _)| name).join(", ");
-        return Err(Refusal::new(format!("track: there is no {name:?}, only {known}")));
-    };
+    let (_, text) = one_of("track", name, &SHIPPED, |(name, _)| name)?;
     toml::from_str(text).map_err(|cause| Refusal::new(format!("track: {cause}")))
 }
 
 fn lay_out(track: &Track) -> Checked<Layout> {
     if let Some(name) = &track.name {
-        turnpike_engine::check_name(name, NAME_CHARS_MAX)
-            .map_err(|why| Refusal::at(".name", why))?;
+        check_name(name, NAME_CHARS_MAX).map_err(|why| Refusal::at(".name", why))?;
     }
     let surface = track.surface.unwrap_or(Surface::Asphalt);
     let inside = |part: &'static str| move |refusal: Refusal| refusal.inside(part);
@@ -79,22 +75,19 @@ fn position(field: &str, [x, y]: [f32; 2]) -> Checked<Vector> {
 }
 
 fn at_most<'a, T>(field: &str, items: &'a [T], most: usize) -> Checked<&'a [T]> {
-    match items.len() <= most {
-        true => Ok(items),
-        false => {
-            Err(Refusal::at(field, format!("there may be {most} at most, not {}", items.len())))
-        }
+    if items.len() > most {
+        let why = format!("there may be {most} at most, not {}", items.len());
+        return Err(Refusal::at(field, why));
     }
+    Ok(items)
 }
 
 fn add_prop(props: &mut Vec<Prop>, kind: PropKind, at: Vector) -> Checked<()> {
     let prop = Prop { kind, at, velocity: Vector::ZERO };
     let overlaps = |other: &Prop| other.at.distance(at) < other.radius() + prop.radius();
     if let Some(other) = props.iter().position(overlaps) {
-        return Err(Refusal::at(
-            format!(".props[{}]", props.len()),
-            format!("it overlaps props[{other}]"),
-        ));
+        let field = format!(".props[{}]", props.len());
+        return Err(Refusal::at(field, format!("it overlaps props[{other}]")));
     }
     props.push(prop);
     Ok(())

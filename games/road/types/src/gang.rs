@@ -183,13 +183,3 @@ pub struct Announced {
     /// Absent for a hired hand.
     pub driver: Option<String>,
 }
-
-impl Announcement {
-    pub fn of(party: &Party) -> Self {
-        let announced = |each: &Entered| Announced {
-            chassis: each.rig.chassis.clone(),
-            driver: each.crew.first().map(|driver| driver.name.clone()),
-        };
-        Self { vehicles: party.vehicles.iter().map(announced).collect() }
-    }
-}

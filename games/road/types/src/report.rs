@@ -26,12 +26,6 @@ pub struct RocketPath {
     pub y: Vec<i32>,
 }
 
-impl RocketPath {
-    pub fn new(id: u32, from: usize) -> Self {
-        Self { id, from, x: Vec::new(), y: Vec::new() }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct VehiclePath {
     pub id: VehicleId,
@@ -54,12 +48,6 @@ pub struct PropPath {
     pub id: PropId,
     pub x: Vec<i32>,
     pub y: Vec<i32>,
-}
-
-impl PropPath {
-    pub fn new(id: PropId) -> Self {
-        Self { id, x: Vec::new(), y: Vec::new() }
-    }
 }
 
 /// Where each driver expects the orders to take the vehicle, allowing only for the ground and the

@@ -51,14 +51,12 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
                 Obstacle::Prop(id) => {
                     let prop =
                         after.get().and_then(|view| view.props.iter().find(|prop| prop.id == id));
-                    of(
-                        vehicle,
-                        &prop.map_or(" hits an obstacle".into(), |prop| {
-                            format!(" hits a {}", spelled(&prop.kind))
-                        }),
-                    )
+                    match prop {
+                        Some(prop) => of(vehicle, &format!(" hits a {}", spelled(&prop.kind))),
+                        None => of(vehicle, " hits an obstacle"),
+                    }
                 }
-                _ => of(vehicle, " hits the wall"),
+                Obstacle::Wall => of(vehicle, " hits the wall"),
             };
             if impact > NOTABLE_IMPACT { crash.as_highlight() } else { crash.as_detail() }
         }
@@ -124,13 +122,10 @@ fn critical(view: &Lazy<View>, vehicle: VehicleId, part: Part) -> String {
         Part::Tyre { wheel } => format!("the {} tyre blows", spelled(&wheel)),
         Part::Fuel => "on fire!".into(),
         Part::Gun { gun } => {
-            let fitted = view
-                .get()
-                .and_then(|view| view.vehicle(vehicle)?.weapons.iter().find(|each| each.id == gun));
-            format!(
-                "the {} is smashed",
-                fitted.map_or("gun".into(), |fitted| spelled(&fitted.weapon))
-            )
+            let car = view.get().and_then(|view| view.vehicle(vehicle));
+            let fitted = car.and_then(|car| car.weapons.iter().find(|each| each.id == gun));
+            let name = fitted.map_or("gun".into(), |fitted| spelled(&fitted.weapon));
+            format!("the {name} is smashed")
         }
         Part::Crew { crew, health } => match (crew_name(view, vehicle, crew), health) {
             (name, 0) => format!("{name} is killed"),
