@@ -1,7 +1,7 @@
 // Which hero the player is choosing for, and where they are in the menus that the server sends.
 
 import { update } from "../../app.js";
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { button, hint } from "../../widgets.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
@@ -182,7 +182,7 @@ export class Chooser {
         open.cursor = index;
         update();
       };
-      const words = [choice.label, h("small", {}, choice.note)];
+      const words = [choice.label, el("small", choice.note)];
       return button(words, () => (point(), this.pick(choice)), {
         key: `${this.#heroId} ${this.#path.length}`,
         "aria-disabled": Boolean(choice.barred),
@@ -192,10 +192,9 @@ export class Chooser {
       });
     };
     return [
-      h(
+      el(
         "div.row",
-        {},
-        h("h2", {}, menu.question ?? menu.label),
+        el("h2", menu.question ?? menu.label),
         this.#path.length > 1 &&
           button(["Back", hint("Esc")], () => this.#back(), { class: "end back" }),
       ),

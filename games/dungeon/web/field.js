@@ -1,6 +1,6 @@
 // What there is to see: the fighters, who acts next, and the rooms.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { portrait } from "./portraits.js";
 import { bar, button } from "../../widgets.js";
 import { signed, title } from "../../words.js";
@@ -25,14 +25,9 @@ export function strip({ view, actions }) {
       class: isHero(actor) ? actor.kind : "monster",
       "--place": index,
     };
-    return h("li", props, portrait(actor.kind), h("bdi", {}, actor.name));
+    return h("li", props, portrait(actor.kind), el("bdi", actor.name));
   });
-  return h(
-    "div.upcoming",
-    {},
-    h("h2", {}, "Next"),
-    h("ol", { "aria-label": "Who acts next" }, places),
-  );
+  return el("div.upcoming", el("h2", "Next"), h("ol", { "aria-label": "Who acts next" }, places));
 }
 
 /** @param {View} view */
@@ -88,9 +83,9 @@ export function fighter(
   const isFull = initiative >= FULL_METER;
   const pace =
     scene.initiative === "turnpoints"
-      ? h("small", {}, `${initiative} points`)
+      ? el("small", `${initiative} points`)
       : [
-          h("small", {}, isFull ? "full" : "turn"),
+          el("small", isFull ? "full" : "turn"),
           bar(initiative / FULL_METER, isFull ? "warm" : "cool"),
         ];
   const looks = [
@@ -104,12 +99,12 @@ export function fighter(
   return button(
     [
       portrait(kind),
-      h("bdi.name", {}, name),
-      player && h("bdi.quiet", {}, player),
+      el("bdi.name", name),
+      player && el("bdi.quiet", player),
       bar(hp / max_hp, hp * 4 < max_hp ? "bad" : undefined),
-      h("small", {}, `${hp}/${max_hp}`, max_mana > 0 && ` · ${mana} mp`),
-      isPaced && h("span.pace", {}, pace),
-      h("small.special", {}, state),
+      el("small", `${hp}/${max_hp}`, max_mana > 0 && ` · ${mana} mp`),
+      isPaced && el("span.pace", pace),
+      el("small.special", state),
       change !== 0 && h("span.pop", { key: actions, class: change > 0 && "good" }, signed(change)),
     ],
     press,

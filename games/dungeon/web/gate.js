@@ -1,7 +1,7 @@
 // The way out of town: where to, under which initiative, and with whom.
 
 import { link } from "../../app.js";
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { start } from "../../lobby/start.js";
 import { bar, button, panel, select } from "../../widgets.js";
 import { listed } from "../../words.js";
@@ -37,14 +37,13 @@ const SYSTEMS = [
 const homecoming = ({ reason, loot, news }) =>
   panel(
     "The last trip",
-    h(
+    el(
       "p",
-      {},
       reason === "defeat"
         ? "It ended in defeat, and its loot was lost."
         : `It brought ${goods(loot)}.`,
     ),
-    news.map((line) => h("p.quiet", {}, line)),
+    news.map((line) => el("p.quiet", line)),
   );
 
 /** The settings start as they were on the last trip. @param {Town} first */
@@ -80,13 +79,13 @@ export function gate(first) {
       h(
         "li.tile",
         { class: !open && "shut" },
-        h("h3", {}, name),
-        h("p", {}, about),
-        h("p.quiet", {}, `Danger ${danger} · for level ${level} · ${explored}% explored`),
+        el("h3", name),
+        el("p", about),
+        el("p.quiet", `Danger ${danger} · for level ${level} · ${explored}% explored`),
         bar(explored / 100),
         open
           ? button("Set out", () => setOut(index), { class: index === deepest && "primary" })
-          : h("p.quiet", {}, "Shut until the one before is cleared."),
+          : el("p.quiet", "Shut until the one before is cleared."),
       ),
     );
     return [
@@ -94,16 +93,14 @@ export function gate(first) {
       town.last_trip && homecoming(town.last_trip),
       panel(
         "Your party",
-        h(
+        el(
           "p",
-          {},
           going.length > 0
             ? `Going: ${listed(going.map(({ name, hp, max_hp }) => `${name} (${hp}/${max_hp})`))}.`
             : "Nobody active is at home.",
         ),
-        h(
+        el(
           "div.fields",
-          {},
           select(
             "Who acts next",
             SYSTEMS.map((each) => [each, each.name]),
@@ -127,9 +124,9 @@ export function gate(first) {
             (next) => (seats = next),
           ),
         ),
-        h("p.quiet", {}, system.about),
+        el("p.quiet", system.about),
       ),
-      h("ul.tiles", {}, ways),
+      el("ul.tiles", ways),
     ];
   };
 }

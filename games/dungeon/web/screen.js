@@ -1,6 +1,6 @@
 // Dungeon's screen, between fights and in them.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { waitingText, nameOf } from "../../match/parts.js";
 import { button, log } from "../../widgets.js";
 import { dotted } from "../../words.js";
@@ -73,32 +73,27 @@ export function dungeonScreen(context) {
       return h(
         "div.dungeon-screen",
         { "--depth": scene.dungeon ?? 0 },
-        isFighting ? strip(shown) : h("p.haul", {}, loot(view) && `Loot: ${loot(view)}`),
-        h(
+        isFighting ? strip(shown) : el("p.haul", loot(view) && `Loot: ${loot(view)}`),
+        el(
           "div.cavern",
-          {},
           isFighting
-            ? h("div.side-of.foes", {}, view.combatants.filter((each) => !isHero(each)).map(card))
+            ? el("div.side-of.foes", view.combatants.filter((each) => !isHero(each)).map(card))
             : rooms(view),
-          h("div.side-of", {}, view.combatants.filter(isHero).map(card)),
+          el("div.side-of", view.combatants.filter(isHero).map(card)),
         ),
-        h(
+        el(
           "p.about",
-          {},
           (!inspected && choice?.barred) || (subject ? describe(subject, hero) : choice?.about),
         ),
-        h(
+        el(
           "div.below",
-          {},
           context.seat !== null &&
-            h(
+            el(
               "section.panel.menu",
-              {},
               chooser.render() ?? (canSkip() && button("Skip", () => playback.seek(Infinity))),
             ),
-          h(
+          el(
             "section.panel",
-            {},
             h("p.status", { role: "status" }, status()),
             log([[{ text: scene.about, tone: "quiet" }], ...shown.logs]),
           ),
@@ -122,9 +117,9 @@ export function dungeonScreen(context) {
       const clues = playback.turns.at(-1)?.events.filter((event) => event.kind === "clue");
       const haul = loot(playback.latest);
       return [
-        h("h2", {}, ending),
-        haul && h("p", {}, reason === "defeat" ? "The trip's loot is lost." : `Loot: ${haul}.`),
-        clues?.map(({ text }) => h("p.special", {}, text)),
+        el("h2", ending),
+        haul && el("p", reason === "defeat" ? "The trip's loot is lost." : `Loot: ${haul}.`),
+        clues?.map(({ text }) => el("p.special", text)),
       ];
     },
 

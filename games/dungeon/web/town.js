@@ -1,6 +1,6 @@
 // The town, page by page.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { homeScreen } from "../../lobby/home.js";
 import { portrait } from "./portraits.js";
 import { bar, button, panel, select } from "../../widgets.js";
@@ -22,14 +22,13 @@ function adventurer(each, ...more) {
   return h(
     "li.tile.adventurer",
     { key: each.id, class: each.class },
-    h("h3", {}, portrait(each.class), name, h("span.quiet", {}, `${each.class} ${level}`)),
+    el("h3", portrait(each.class), name, el("span.quiet", `${each.class} ${level}`)),
     bar(hp / max_hp),
-    h(
+    el(
       "p",
-      {},
       `Health ${hp}/${max_hp} · attack\u00a0${attack} · armour\u00a0${armour} · dex\u00a0${dex} · mana\u00a0${mana}`,
     ),
-    h("p.quiet", {}, abilities.map(title).join(", ")),
+    el("p.quiet", abilities.map(title).join(", ")),
     more,
   );
 }
@@ -57,15 +56,13 @@ function party(town, act) {
         : "";
     return adventurer(
       each,
-      h(
+      el(
         "p.quiet",
-        {},
         `Experience ${experience}${next_level_at ? ` of ${next_level_at}` : ""}. ${state}`,
       ),
       !in_match && [wardrobe("weapon", each.weapon), wardrobe("armour", each.wears)],
-      h(
+      el(
         "div.row",
-        {},
         button(
           active ? "✓ Active" : "Benched",
           () => act({ do: "activate", adventurer: id, active: !active }),
@@ -79,8 +76,8 @@ function party(town, act) {
     );
   }
   return [
-    h("p.quiet", {}, "Only the active go on trips. The workshop makes weapons and armour."),
-    h("ul.tiles", {}, town.adventurers.map(member)),
+    el("p.quiet", "Only the active go on trips. The workshop makes weapons and armour."),
+    el("ul.tiles", town.adventurers.map(member)),
   ];
 }
 
@@ -102,7 +99,7 @@ function tavern(town, act) {
       ),
     );
   });
-  return recruits.length > 0 ? h("ul.tiles", {}, recruits) : h("p.panel", {}, empty);
+  return recruits.length > 0 ? el("ul.tiles", recruits) : el("p.panel", empty);
 }
 
 /** @param {Town} town @param {Act} act */
@@ -117,14 +114,13 @@ function workshop(town, act) {
           : undefined,
       );
     const words = [
-      h("strong", {}, title(name), spare > 0 && h("span.good", {}, ` · ${spare} spare`)),
+      el("strong", title(name), spare > 0 && el("span.good", ` · ${spare} spare`)),
       about,
-      h("span.quiet", {}, goods(price)),
+      el("span.quiet", goods(price)),
     ];
-    return h(
+    return el(
       "li",
-      {},
-      h("div", {}, words),
+      el("div", words),
       button("Craft", craft, {
         "aria-label": `Craft ${spelled(name)}`,
         ...ifAffordable(town, price),
@@ -132,13 +128,12 @@ function workshop(town, act) {
     );
   };
   const sections = Object.entries({ Weapons: "weapon", Armour: "armour", "Battle items": null });
-  return h(
+  return el(
     "div.games",
-    {},
     sections.map(([heading, slot]) =>
       panel(
         heading,
-        h("ul.rows", {}, town.recipes.filter((each) => (each.slot ?? null) === slot).map(row)),
+        el("ul.rows", town.recipes.filter((each) => (each.slot ?? null) === slot).map(row)),
       ),
     ),
   );
@@ -149,14 +144,12 @@ function farm(town, act) {
   const { level, hourly, ripe, next_in_ms, upgrade_price: price } = town.farm;
   return panel(
     `Level ${level}`,
-    h(
+    el(
       "p",
-      {},
       `The farm yields ${goods(hourly)} an hour. ${next_in_ms ? `More is ripe in ${timeLeft(next_in_ms)}.` : "The barn is full."}`,
     ),
-    h(
+    el(
       "div.row",
-      {},
       button(`Harvest ${goods(ripe)}`, () => act({ do: "harvest" }), {
         class: "primary",
         disabled: ripe.gold + ripe.materials === 0,
@@ -176,12 +169,11 @@ const journal = ({ clues }, act) => [
   panel(
     "Clues",
     clues.length > 0
-      ? clues.map((clue) => h("p", {}, clue))
-      : h("p.quiet", {}, "You have found none yet."),
+      ? clues.map((clue) => el("p", clue))
+      : el("p.quiet", "You have found none yet."),
   ),
-  h(
+  el(
     "div",
-    {},
     button("Start over", () =>
       act({ do: "start_over" }, "Give up every adventurer, ware and dungeon?"),
     ),
@@ -200,7 +192,7 @@ export function townScreen(first) {
     );
     return {
       balance: goods(town.purse),
-      body: [h("nav.row", {}, tabs), h("div.stack", { key: open[0] }, open[1](town, act))],
+      body: [el("nav.row", tabs), h("div.stack", { key: open[0] }, open[1](town, act))],
     };
   });
 }

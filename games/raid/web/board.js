@@ -1,6 +1,6 @@
 // The tiles, and the pieces that slide over them.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { portrait } from "./portraits.js";
 import { button } from "../../widgets.js";
 import { title } from "../../words.js";
@@ -14,7 +14,7 @@ import { glyph, has, isSame } from "./common.js";
 const at = ([x, y]) => ({ "--x": x, "--y": y });
 
 /** @param {Mark[]} marks */
-const glyphs = (marks) => h("span.marks-here", {}, ...marks.map((mark) => glyph(mark.symbol)));
+const glyphs = (marks) => el("span.marks-here", ...marks.map((mark) => glyph(mark.symbol)));
 
 /** @param {Scene} scene @param {ReturnType<typeof moment>} shown @param {Planner} planner @param {(tile: Tile) => void} press */
 export function board(scene, { view, step, stepKey }, planner, press) {
@@ -51,7 +51,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     ];
     return button(
       [
-        danger && h("b", {}, danger.areas > 3 ? `!×${danger.areas}` : "!".repeat(danger.areas)),
+        danger && el("b", danger.areas > 3 ? `!×${danger.areas}` : "!".repeat(danger.areas)),
         marks.length > 0 && glyphs(marks),
         starter && !stander && h("span.start", { class: starter.class }, portrait(starter.class)),
       ],
@@ -82,7 +82,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
       "div.piece",
       { key: hero.class, class: looks, ...at(planner.target(hero)) },
       portrait(hero.class),
-      h("span.hearts", {}, "♥".repeat(hero.hp)),
+      el("span.hearts", "♥".repeat(hero.hp)),
       glyphs(view.marks.filter((mark) => mark.on.includes(hero.class))),
       hurt > 0 && h("span.pop", { key: stepKey }, `−${hurt}`),
     );

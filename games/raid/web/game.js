@@ -1,4 +1,4 @@
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { homeScreen } from "../../lobby/home.js";
 import { start } from "../../lobby/start.js";
 import { button, panel } from "../../widgets.js";
@@ -15,18 +15,16 @@ const levelsScreen = (first) =>
       start({ game: "raid", seats: 1 + bots, bots, options: { level } });
     const next = levels.find((each) => !each.cleared);
     const tiles = levels.map((each, index) =>
-      h(
+      el(
         "li.tile",
-        {},
-        h("h3", {}, h("span.special", {}, `${index + 1}`), each.name),
+        el("h3", el("span.special", `${index + 1}`), each.name),
         h(
           "p",
           { class: each.cleared ? "good" : "quiet" },
           each.cleared ? `✓ Won in round ${each.best_rounds}` : "Not won yet",
         ),
-        h(
+        el(
           "div.row",
-          {},
           button("Play", play(each.level, 0), { class: each === next && "primary" }),
           button("With a bot", play(each.level, 1)),
         ),
@@ -36,12 +34,12 @@ const levelsScreen = (first) =>
       act({ do: "forget_symbols" }, "Forget what the symbols mean, to puzzle them out again?"),
     );
     const known = meanings.map(({ symbol, meaning }) =>
-      h("p", {}, h("strong.special", {}, glyph(symbol)), " ", meaning),
+      el("p", el("strong.special", glyph(symbol)), " ", meaning),
     );
     return {
       body: [
-        h("ul.tiles", {}, tiles),
-        known.length > 0 && panel("Symbols that you have met", known, h("div", {}, forget)),
+        el("ul.tiles", tiles),
+        known.length > 0 && panel("Symbols that you have met", known, el("div", forget)),
       ],
     };
   });
@@ -61,8 +59,8 @@ export default {
     );
     return (
       match.seats.length > 1 && [
-        h("p.quiet", {}, "Pick heroes, or leave them to be dealt."),
-        h("div.row", {}, buttons),
+        el("p.quiet", "Pick heroes, or leave them to be dealt."),
+        el("div.row", buttons),
       ]
     );
   },

@@ -1,6 +1,6 @@
 // The words beside the board.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { waitingText, nameOf } from "../../match/parts.js";
 import { portrait } from "./portraits.js";
 import { bar, button, panel } from "../../widgets.js";
@@ -18,29 +18,25 @@ const pips = (count, full, empty) => full.repeat(Math.min(count, PIPS)).padEnd(P
 /** @param {Mark} mark */
 function markLine({ symbol, name, on, fuse, effect }) {
   const when = ["now", "next round"][fuse] ?? `in ${fuse} rounds`;
-  return h(
+  return el(
     "p",
-    {},
-    h("strong.special", {}, `${glyph(symbol)} ${name}`),
+    el("strong.special", `${glyph(symbol)} ${name}`),
     `${on.length > 0 ? ` on ${listed(on.map(title))}` : ""}, ${when}: ${effect ?? "what does it do?"}`,
   );
 }
 
 /** @param {Scene} scene @param {View} view @param {Planner} planner */
 export function bossPanel(scene, { boss, marks }, { preview }) {
-  return h(
+  return el(
     "section.panel.foe",
-    {},
-    h(
+    el(
       "div.row",
-      {},
-      h("h2", {}, scene.boss_name),
-      h("strong.end", {}, `${boss.hp} / ${scene.boss_hp}`, preview && ` → ${preview.boss_hp}`),
+      el("h2", scene.boss_name),
+      el("strong.end", `${boss.hp} / ${scene.boss_hp}`, preview && ` → ${preview.boss_hp}`),
     ),
     bar(boss.hp / scene.boss_hp, "bad"),
-    h(
+    el(
       "p",
-      {},
       `Casting ${listed(boss.casting) || "nothing"}.`,
       boss.storm > 0 && ` In a storm for ${boss.storm} more.`,
     ),
@@ -63,7 +59,7 @@ function heroRow(context, planner, hero) {
     context.match.seats.length > 1 && hero.seat !== context.seat && nameOf(context, hero.seat);
   const words = [
     portrait(hero.class),
-    h("span.who", {}, title(hero.class), " ", h("bdi.quiet", {}, owner), h("small", {}, action)),
+    el("span.who", title(hero.class), " ", el("bdi.quiet", owner), el("small", action)),
     h(
       "span.bad",
       { title: "Hearts" },
@@ -85,13 +81,11 @@ function heroRow(context, planner, hero) {
 
 /** @param {MatchContext} context @param {View} view @param {Planner} planner */
 export const partyPanel = (context, view, planner) =>
-  h(
+  el(
     "div.party",
-    {},
     view.heroes.map((hero) => heroRow(context, planner, hero)),
-    h(
+    el(
       "small.quiet",
-      {},
       "● is a resource point (RP), which abilities spend. A + means that more come after this round. » « marks whom the chosen hero reaches.",
     ),
   );
@@ -105,12 +99,12 @@ export function abilitiesPanel(scene, planner) {
       "p",
       { class: ability !== active && "quiet" },
       ability === active && "▶ ",
-      h("b", {}, title(ability)),
+      el("b", title(ability)),
       `: ${about}`,
     ),
   );
   return (
-    info && panel(title(info.class), h("p.quiet", {}, `Moves ${info.moves}; ${info.gains}`), rows)
+    info && panel(title(info.class), el("p.quiet", `Moves ${info.moves}; ${info.gains}`), rows)
   );
 }
 

@@ -1,6 +1,6 @@
 // Raid's screen.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { start } from "../../lobby/start.js";
 import { button, hint, log } from "../../widgets.js";
 import { title } from "../../words.js";
@@ -44,9 +44,8 @@ export function raidScreen(context) {
   }
 
   const controls = () =>
-    h(
+    el(
       "div.row",
-      {},
       button([playback.isAtTheEnd ? "End movement" : "Skip", hint("Enter")], commit, {
         class: planner.isPlanning && !planner.plan.ready && "primary",
       }),
@@ -60,23 +59,20 @@ export function raidScreen(context) {
     render() {
       const shown = moment(playback);
       const sentences = shown.log.filter(({ text }, index, all) => text !== all[index - 1]?.text);
-      return h(
+      return el(
         "div.raid-screen",
-        {},
-        h(
+        el(
           "div.arena",
-          {},
-          h("div.floor", {}, board(scene, shown, planner, press)),
+          el("div.floor", board(scene, shown, planner, press)),
           h("p.status", { role: "status" }, status(context, shown.view, planner)),
           isPlaying() && controls(),
         ),
-        h(
+        el(
           "div.stack",
-          {},
           bossPanel(scene, shown.view, planner),
           partyPanel(context, shown.view, planner),
           abilitiesPanel(scene, planner),
-          sentences.length > 0 ? log([sentences]) : h("p.quiet", {}, scene.about),
+          sentences.length > 0 ? log([sentences]) : el("p.quiet", scene.about),
         ),
       );
     },
@@ -116,7 +112,7 @@ export function raidScreen(context) {
       // Other players would have to be invited again, so only a lone player goes straight on.
       const goesOn = outcome.reason === "victory" && level && seat !== null && seats === bots + 1;
       return [
-        h("h2", {}, ending),
+        el("h2", ending),
         goesOn &&
           button("Next level", () => start({ game: "raid", seats, bots, options: { level } }), {
             class: "primary",

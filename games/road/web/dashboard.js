@@ -1,6 +1,6 @@
 // The strip along the bottom: what the player should know, and their controls.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { waitingText } from "../../match/parts.js";
 import { button, hint } from "../../widgets.js";
 import { ordinal } from "../../words.js";
@@ -21,7 +21,7 @@ function status(context, cockpit, car) {
   if (!context.playback.isAtTheEnd || !plan.isOpen) return "";
   if (plan.ready) return plan.isStored ? `Ready. ${waitingText(context)}` : "Sending your orders…";
   const advice = ghosts.endOf(car)?.advice;
-  if (advice?.warning) return h("span.alarm", {}, `⚠ ${advice.warning}: ${advice.text}`);
+  if (advice?.warning) return el("span.alarm", `⚠ ${advice.warning}: ${advice.text}`);
   const parked = cockpit.cars.filter(
     (each) => each.speed === 0 && cockpit.ordersFor(each).throttle === 0,
   );
@@ -60,22 +60,21 @@ export function dashboard(context, cockpit, { id, speed, slide }) {
   const ghost =
     car?.id === id && context.playback.isAtTheEnd ? cockpit.ghosts.endOf(car) : undefined;
   const gauge = slideGauge(slide, ghost && ghost.slide / 1000);
-  const speedometer = h("p.speed", {}, h("strong", {}, String(kmh(speed))), " km/h");
+  const speedometer = el("p.speed", el("strong", String(kmh(speed))), " km/h");
   const line = h(
     "p.status",
     { role: "status" },
     car ? status(context, cockpit, car) : spectatorStatus(context),
   );
   /** @param {Child[]} parts */
-  const strip = (...parts) => h("div.dashboard", {}, line, h("div.console", {}, parts));
-  if (!car) return strip(h("div.stack", {}, speedometer, gauge));
+  const strip = (...parts) => el("div.dashboard", line, el("div.console", parts));
+  if (!car) return strip(el("div.stack", speedometer, gauge));
   const { steer, throttle, handbrake } = cockpit.ordersFor(car);
   const label = !context.playback.isAtTheEnd ? "Skip" : plan.ready ? "Ready ✓" : "Go";
   return strip(
     wheel(steer, (value) => cockpit.set({ steer: value })),
-    h(
+    el(
       "div.stack",
-      {},
       speedometer,
       gauge,
       button([label, hint("Enter")], () => cockpit.go(), {

@@ -1,7 +1,7 @@
 // The wheel and the pedal, which are dragged.
 
 import { update } from "../../app.js";
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { icon } from "../../widgets.js";
 import { stopFling } from "./gestures.js";
 
@@ -32,9 +32,8 @@ function dial(name, value, words, read, set, face) {
     element.onpointermove(press);
   }
   const ondblclick = () => (set(0), update());
-  return h(
+  return el(
     "div.dial",
-    {},
     h(
       `div.${name.toLowerCase()}`,
       {

@@ -1,6 +1,6 @@
 // The gang: its people and cars, and what can be hired and bought.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { homeScreen } from "../../lobby/home.js";
 import { bar, button, panel, select } from "../../widgets.js";
 import { listed, ordinal, timeLeft, title } from "../../words.js";
@@ -13,23 +13,23 @@ const dollars = (amount) => `$${amount.toLocaleString("en")}`;
 
 /** @param {Member | Recruit} person */
 const skills = ({ name, driving, gunnery, speed }) => [
-  h("h3", {}, name),
-  h("p.quiet", {}, `Driving ${driving} · gunnery ${gunnery} · speed ${speed}`),
+  el("h3", name),
+  el("p.quiet", `Driving ${driving} · gunnery ${gunnery} · speed ${speed}`),
 ];
 
 /** @param {HomeFaces} armour */
 function plating(armour) {
   const sides = Object.entries(armour).map((side) => side.join("\u00a0"));
-  return h("p.quiet", {}, `Armour: ${sides.join(", ")}`);
+  return el("p.quiet", `Armour: ${sides.join(", ")}`);
 }
 
 /** @param {Gang["results"][number]} result */
 function lastMatch({ mode, won, place, prize, killed, wounded }) {
   return panel(
     `Your last ${mode}`,
-    h("p", {}, `You ${won ? "won" : `came ${ordinal(place)}`}, and earned ${dollars(prize)}.`),
-    killed.length > 0 && h("p.bad", {}, `Killed: ${listed(killed)}.`),
-    wounded.length > 0 && h("p.bad", {}, `Wounded: ${listed(wounded)}.`),
+    el("p", `You ${won ? "won" : `came ${ordinal(place)}`}, and earned ${dollars(prize)}.`),
+    killed.length > 0 && el("p.bad", `Killed: ${listed(killed)}.`),
+    wounded.length > 0 && el("p.bad", `Wounded: ${listed(wounded)}.`),
   );
 }
 
@@ -41,9 +41,8 @@ function crewTile(member, act) {
     { key: id },
     skills(member),
     bar(health / 100),
-    h(
+    el(
       "p",
-      {},
       `Health ${health}${heals_in_ms > 0 && !in_match ? `, whole in ${timeLeft(heals_in_ms)}` : ""}. Won ${matches_won} of ${matches_played}.`,
     ),
     button(
@@ -77,7 +76,7 @@ function carTile(gang, car, act) {
         ];
         act({ do: "fit", car: id, mount: mount.id, weapon }, question.filter(Boolean).join(" "));
       });
-      return [list, fittedAbout && h("p.quiet", {}, `${fittedAbout}.`)];
+      return [list, fittedAbout && el("p.quiet", `${fittedAbout}.`)];
     });
   const buttons = [
     repair_price > 0 &&
@@ -93,14 +92,10 @@ function carTile(gang, car, act) {
     "li.tile",
     { key: id },
     carPicture(chassis, id, `car ${id}`),
-    h("h3", {}, `${title(chassis)} ${id}`),
-    h(
-      "p",
-      {},
-      `Hull ${hull} · engine ${engine}${flats.length > 0 ? ` · ${flats.length} flat` : ""}`,
-    ),
+    el("h3", `${title(chassis)} ${id}`),
+    el("p", `Hull ${hull} · engine ${engine}${flats.length > 0 ? ` · ${flats.length} flat` : ""}`),
     plating(armour),
-    car.in_match ? h("p", {}, "It is in a match.") : [mounts, h("div.row", {}, buttons)],
+    car.in_match ? el("p", "It is in a match.") : [mounts, el("div.row", buttons)],
   );
 }
 
@@ -123,7 +118,7 @@ export const garage = (first) =>
         heading,
         tiles.length > 0
           ? h("ul.tiles", { class: tiles.length < 4 && "roomy" }, tiles)
-          : h("p.quiet", {}, none),
+          : el("p.quiet", none),
       );
     const recruits = gang.recruits.map((each) =>
       h(
@@ -135,15 +130,14 @@ export const garage = (first) =>
     );
     const showroom = gang.chassis.map(
       ({ name, about, seats, mass_kg, power_kw, hull, armour, mounts, price }, index) =>
-        h(
+        el(
           "li.tile",
-          {},
           carPicture(name, index, "for sale"),
-          h("h3", {}, title(name)),
-          h("p", {}, `${about}.`),
-          h("p.quiet", {}, `${seats} seats · ${mass_kg} kg · ${power_kw} kW · hull ${hull}`),
+          el("h3", title(name)),
+          el("p", `${about}.`),
+          el("p.quiet", `${seats} seats · ${mass_kg} kg · ${power_kw} kW · hull ${hull}`),
           plating(armour),
-          h("p.quiet", {}, listed(mounts.flatMap(({ weapon }) => (weapon ? [title(weapon)] : [])))),
+          el("p.quiet", listed(mounts.flatMap(({ weapon }) => (weapon ? [title(weapon)] : [])))),
           offer("Buy", `the ${name}`, price, { do: "buy", chassis: name }),
         ),
     );

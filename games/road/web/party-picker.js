@@ -1,6 +1,6 @@
 // Which cars and crew a player brings.
 
-import { h } from "../../dom.js";
+import { el } from "../../dom.js";
 import { select } from "../../widgets.js";
 import { DOWN_AT } from "./common.js";
 /** @import { Match } from "../../turnpike.js" */
@@ -54,9 +54,8 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
       });
     }
 
-    return h(
+    return el(
       "div.fields",
-      {},
       select(
         vehicles.length > 1 ? `Car ${index + 1}` : "Car",
         rides,

@@ -1,7 +1,7 @@
 // Road's screen: the world, with the panels over it.
 
 import { update } from "../../app.js";
-import { h, memo } from "../../dom.js";
+import { el, h, memo } from "../../dom.js";
 import { nameOf } from "../../match/parts.js";
 import { button } from "../../widgets.js";
 import { dotted, ordinal, title } from "../../words.js";
@@ -108,7 +108,7 @@ export function roadScreen(context) {
       const isRival = subjects.length > 0 && !followed.includes(subjects[0]);
       lines.set(text, h("li", { class: isRival && tone ? OPPOSITE_TONES[tone] : tone }, text));
     }
-    return h("ol.recent-log", {}, [...lines.values()].slice(-LOG.lines));
+    return el("ol.recent-log", [...lines.values()].slice(-LOG.lines));
   }
 
   const followNext = () =>
@@ -116,9 +116,8 @@ export function roadScreen(context) {
 
   function cameraButtons() {
     const named = (/** @type {string} */ label) => ({ "aria-label": label, title: label });
-    return h(
+    return el(
       "div.camera-buttons",
-      {},
       button("+", () => camera.zoom(0.7), named("Zoom in")),
       button("−", () => camera.zoom(1 / 0.7), named("Zoom out")),
       button("Map", () => camera.toggleWhole(), { "aria-pressed": camera.showsAll }),
@@ -138,15 +137,14 @@ export function roadScreen(context) {
       const speed = playback.isAtTheEnd ? shown.speed : timeline.motion(shown).speed * 1000;
       const slide = slideOf(timeline, shown);
       const statuses = vehicles.map((each) => each.status).join();
-      return h(
+      return el(
         "div.road-screen",
-        {},
         view.canvas,
         ranking([timeline.view, statuses, camera.subject, context.waiting, context.seat], () =>
           standings(context, vehicles, camera.subject, follow),
         ),
         recentLog(),
-        h("div.side", {}, isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
+        el("div.side", isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
         dashboard(context, cockpit, { id: shown.id, speed, slide }),
       );
     },

@@ -1,6 +1,6 @@
 // The gauge of a slide: the angle between where a car points and where it is going.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { clamp } from "../../widgets.js";
 import { TICKS, degrees } from "./common.js";
 /** @import { Vehicle } from "./types.js" */
@@ -27,10 +27,9 @@ export function slideOf(timeline, vehicle) {
 export function slideGauge(now, next) {
   const needle = (/** @type {string} */ tag, /** @type {number} */ angle) =>
     h(tag, { "--value": clamp(angle / FULL_SCALE, -1, 1) });
-  return h(
+  return el(
     "div.slide",
-    {},
-    h("div", {}, next !== undefined && needle("i.ghost", next), needle("i", now)),
+    el("div", next !== undefined && needle("i.ghost", next), needle("i", now)),
     `Slide ${degrees(now)}°${next === undefined ? "" : ` → ${degrees(next)}°`}`,
   );
 }

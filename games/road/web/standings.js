@@ -1,6 +1,6 @@
 // Who is where: during a match, and at its end.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { nameOf } from "../../match/parts.js";
 import { button, tableRow } from "../../widgets.js";
 import { ordinal, stopwatch } from "../../words.js";
@@ -28,14 +28,13 @@ export function standings(context, vehicles, subject, follow) {
       ? vehicle.seat !== context.seat && context.waiting.includes(vehicle.seat) && "thinking"
       : vehicle.status;
     const words = [
-      h("b", {}, vehicle.place),
+      el("b", vehicle.place),
       plate(vehicle),
-      h("bdi", {}, nameOf(context, vehicle.seat)),
-      h("small", {}, note),
+      el("bdi", nameOf(context, vehicle.seat)),
+      el("small", note),
     ];
-    return h(
+    return el(
       "li",
-      {},
       button(words, () => follow(vehicle), { "aria-pressed": vehicle.id === subject }),
     );
   };
@@ -62,7 +61,7 @@ export function results(context, { outcome, ending }, seat) {
   const row = (vehicle) =>
     tableRow("td", [
       ordinal(vehicle.place),
-      [plate(vehicle), " ", h("bdi", {}, nameOf(context, vehicle.seat))],
+      [plate(vehicle), " ", el("bdi", nameOf(context, vehicle.seat))],
       vehicle.finish_ms
         ? stopwatch(vehicle.finish_ms)
         : isDriving(vehicle)
@@ -75,7 +74,7 @@ export function results(context, { outcome, ending }, seat) {
   const headings = tableRow("th", ["Place", "Driver", "Result", isArmed ? "Points" : "Best lap"]);
   const rows = ranked(vehicles).map(row);
   return [
-    h("h2", {}, verdict || ending),
-    h("div.results", { tabindex: 0 }, h("table", {}, headings, rows)),
+    el("h2", verdict || ending),
+    h("div.results", { tabindex: 0 }, el("table", headings, rows)),
   ];
 }

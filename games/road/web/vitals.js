@@ -1,6 +1,6 @@
 // A vehicle in a fight: its armour by side, its guns and its crew by seat.
 
-import { h } from "../../dom.js";
+import { el, h } from "../../dom.js";
 import { bar, button, hint } from "../../widgets.js";
 import { signed, spelled, title } from "../../words.js";
 import { DOWN_AT, isDriving, numberOf } from "./common.js";
@@ -16,10 +16,9 @@ const HOLDS = { out_of_arc: "out of arc", no_sight: "out of sight", ceasefire: "
 function armour({ armour: points, hull, damage }) {
   /** @param {string} side @param {number | null | undefined} exact */
   const plate = (side, exact, wear = "sound") =>
-    h("div", { class: [side, wear], "--area": side }, h("small", {}, side), String(exact ?? wear));
-  return h(
+    h("div", { class: [side, wear], "--area": side }, el("small", side), String(exact ?? wear));
+  return el(
     "div.armour",
-    {},
     SIDES.map((side) => plate(side, points?.[side], damage?.sides[side])),
     plate("hull", hull, damage?.body),
   );
@@ -34,7 +33,7 @@ function troubles(vehicle) {
     smoking && `engine ${vehicle.engine ?? "hit"}`,
     ...flats.map((wheel) => `${spelled(wheel)} flat`),
   ];
-  return all.some(Boolean) && h("p.bad", {}, all.filter(Boolean).join(", "));
+  return all.some(Boolean) && el("p.bad", all.filter(Boolean).join(", "));
 }
 
 /** @param {Gun} gun @param {Prospect | undefined} prospect */
@@ -63,8 +62,8 @@ function guns(cockpit, vehicle) {
   const rows = aims(cockpit, vehicle).map(({ gun, target, prospect }) => {
     const isChosen = isDriven && cockpit.gun === gun.id;
     const words = [
-      h("span", {}, title(gun.weapon), h("small", {}, ` ×${gun.ammo}`)),
-      h("b", {}, target !== null && `${numberOf(target)} `, outlook(gun, prospect)),
+      el("span", title(gun.weapon), el("small", ` ×${gun.ammo}`)),
+      el("b", target !== null && `${numberOf(target)} `, outlook(gun, prospect)),
     ];
     const reasons = prospect?.reasons
       .map(({ cause, points }) => `${signed(points)}\u00a0${spelled(cause)}`)
@@ -76,9 +75,8 @@ function guns(cockpit, vehicle) {
         "aria-pressed": isChosen,
       }),
       isChosen &&
-        h(
+        el(
           "p.quiet",
-          {},
           prospect?.side && !prospect.held
             ? `At its ${prospect.side}: ${reasons}.`
             : `It reaches ${gun.range / 1000} m. Click a rival to aim this gun alone.`,
@@ -89,7 +87,7 @@ function guns(cockpit, vehicle) {
     button(["Aim", hint("E")], () => cockpit.aimAtNext()),
     button(["Hold fire", hint("Z")], () => cockpit.aim(null)),
   ];
-  return [rows, isDriven && rows.length > 0 && h("div.row", {}, orders)];
+  return [rows, isDriven && rows.length > 0 && el("div.row", orders)];
 }
 
 /** @param {Vehicle} vehicle */
@@ -99,11 +97,10 @@ function crew(vehicle) {
   const seat = aboard.map(({ name, health, stress }, index) => {
     const role =
       health === 0 ? "dead" : health <= DOWN_AT ? "down" : index === driver ? "driver" : "gunner";
-    return h(
+    return el(
       "li",
-      {},
-      h("bdi", {}, name),
-      h("small", {}, `${role} · ♥\u00a0${health} · stress\u00a0${stress}`),
+      el("bdi", name),
+      el("small", `${role} · ♥\u00a0${health} · stress\u00a0${stress}`),
       bar(health / 100, health < 60 ? "bad" : undefined),
     );
   });
@@ -119,21 +116,19 @@ export function vitals(cockpit, vehicle, vehicles, startsOpen) {
   return h(
     "details.glass.vitals",
     { open: startsOpen },
-    h(
+    el(
       "summary",
-      {},
       `${numberOf(vehicle.id)} ${title(vehicle.chassis)}`,
-      vehicle.hull !== undefined && h("small", {}, ` hull ${vehicle.hull}`),
+      vehicle.hull !== undefined && el("small", ` hull ${vehicle.hull}`),
     ),
-    h(
+    el(
       "div.stack",
-      {},
       armour(vehicle),
       troubles(vehicle),
       guns(cockpit, vehicle),
       crew(vehicle),
       target && [
-        h("h3", {}, `Target: ${numberOf(target.id)} ${title(target.chassis)}`),
+        el("h3", `Target: ${numberOf(target.id)} ${title(target.chassis)}`),
         armour(target),
         troubles(target),
       ],

@@ -1,6 +1,6 @@
 // What every screen shares: the login, notices, navigation and the render loop.
 
-import { h, patch } from "./dom.js";
+import { el, h, patch } from "./dom.js";
 import { Client, Failure } from "./turnpike.js";
 import { button } from "./widgets.js";
 /** @import { Child } from "./dom.js" */
@@ -161,10 +161,9 @@ export function link(path, label, props) {
 /** @param {Child[]} children */
 export function header(...children) {
   const mark = h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 });
-  return h(
+  return el(
     "header.masthead",
-    {},
-    link("./", [mark, h("span", {}, "Turnpike")], { class: "brand", "aria-label": "Lobby" }),
+    link("./", [mark, el("span", "Turnpike")], { class: "brand", "aria-label": "Lobby" }),
     children,
   );
 }
@@ -186,7 +185,7 @@ export function update() {
 
 function toast() {
   const dismiss = button("×", () => notify(""), { "aria-label": "Dismiss" });
-  return h("p.toast", { role: "alert" }, h("span", {}, notice), dismiss);
+  return h("p.toast", { role: "alert" }, el("span", notice), dismiss);
 }
 
 let lastFrameMs = 0;
@@ -214,9 +213,8 @@ export function errorScreen(text) {
     title: () => "Turnpike",
     render: () => [
       header(),
-      h(
+      el(
         "main.narrow",
-        {},
         h("p.panel", { role: "alert" }, text),
         link("./", "To the lobby", { class: "button" }),
       ),

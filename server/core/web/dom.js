@@ -1,5 +1,6 @@
-// Screens describe themselves with `h`, and `patch` updates the page to match. Elements are kept where
-// they can be, so that focus, typing and a half-made click outlive an update. Text is only ever text.
+// Screens describe themselves with `h` and `el`, and `patch` updates the page to match. Elements are
+// kept where they can be, so that focus, typing and a half-made click outlive an update. Text is only
+// ever text.
 
 /** @typedef {{ [VNODE]: true, tag: string, identity: string, props: Record<string, any>, children: Child[] }} VNode */
 /** @typedef {VNode | Node | string | number | false | null | undefined} Leaf */
@@ -32,6 +33,13 @@ export function h(tag, { key = "", ...props } = {}, ...children) {
     children,
   };
 }
+
+/**
+ * An element without props. `h` does not guess whether it was given any, or an object in a replay file
+ * could pass for them.
+ * @param {string} tag @param {Child[]} children
+ */
+export const el = (tag, ...children) => h(tag, {}, ...children);
 
 /** Describes a part again only when what it depends on has changed. `patch` then skips it. */
 export function memo() {

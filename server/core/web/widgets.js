@@ -1,6 +1,6 @@
 // Pieces that several screens use.
 
-import { h } from "./dom.js";
+import { el, h } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 /** @param {number} value @param {number} least @param {number} most */
@@ -33,7 +33,7 @@ export function select(label, choices, chosen, choose) {
   return h(
     "label.field",
     { key: label },
-    h("span", {}, label),
+    el("span", label),
     h("select", { value, onchange }, options),
   );
 }
@@ -58,18 +58,18 @@ export function form(tag, submit, ...children) {
 
 /** @param {string} label @param {Record<string, any>} props */
 export const input = (label, props) =>
-  h("label.field", { key: label }, h("span", {}, label), h("input", props));
+  h("label.field", { key: label }, el("span", label), h("input", props));
 
 /** @param {string} heading @param {Child[]} children */
 export const panel = (heading, ...children) =>
-  h("section.panel", { key: heading }, h("h2", {}, heading), children);
+  h("section.panel", { key: heading }, el("h2", heading), children);
 
 /** A part that starts folded away. @param {string} summary @param {Child[]} children */
 export const aside = (summary, ...children) =>
-  h("details.aside", { key: summary }, h("summary", {}, summary), children);
+  h("details.aside", { key: summary }, el("summary", summary), children);
 
 /** @param {"th" | "td"} tag @param {Child[]} cells */
-export const tableRow = (tag, cells) => h("tr", {}, ...cells.map((cell) => h(tag, {}, cell)));
+export const tableRow = (tag, cells) => el("tr", ...cells.map((cell) => el(tag, cell)));
 
 /**
  * The newest line comes first, so that the list needs no scrolling.
@@ -83,6 +83,6 @@ export function log(turns) {
       if (!continues || index === 0) lines.unshift([]);
       lines[0].push(lines[0].length > 0 && " ", h("span", { class: tone }, text));
     });
-  const items = lines.map((line) => h("li", {}, line));
+  const items = lines.map((line) => el("li", line));
   return h("ol.log", { "aria-label": "Log", tabindex: 0 }, items);
 }

@@ -12,7 +12,7 @@ import {
   notify,
   update,
 } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { aside, button, form, input } from "../widgets.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Account } from "../turnpike.js" */
@@ -36,7 +36,7 @@ const passwordField = (label, name, autocomplete = "current-password") =>
 
 /** @param {string} summary @param {Parameters<typeof form>[1]} submit @param {Child[]} fields */
 const collapsible = (summary, submit, ...fields) =>
-  aside(summary, form("form.fields", submit, fields, h("button", {}, summary)));
+  aside(summary, form("form.fields", submit, fields, el("button", summary)));
 
 /** @param {Account} own */
 function deletion({ name, guest }) {
@@ -73,7 +73,7 @@ function registered(own) {
       notify("The password is changed, and you are logged out everywhere else.");
     });
   return [
-    h("p", {}, "You are ", h("bdi", {}, own.name), "."),
+    el("p", "You are ", el("bdi", own.name), "."),
     button("Log out", logOut),
     collapsible(
       "Change the password",
@@ -95,9 +95,8 @@ export function accountPanel() {
       refresh();
     });
   return [
-    h(
+    el(
       "p.quiet",
-      {},
       "Guests can play everything. Registering keeps your progress, and lets you use it elsewhere.",
     ),
     form(
@@ -105,9 +104,8 @@ export function accountPanel() {
       submit,
       input("Name", { name: "name", required: true, autocomplete: "username" }),
       passwordField("Password", "password"),
-      h(
+      el(
         "div.row",
-        {},
         h("button", { name: "route", value: "sessions" }, "Log in"),
         h("button", { name: "route", value: "accounts" }, "Register"),
       ),

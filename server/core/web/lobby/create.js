@@ -1,6 +1,6 @@
 // The form for a new match, whose fields the server gives.
 
-import { h } from "../dom.js";
+import { el } from "../dom.js";
 import { form, select } from "../widgets.js";
 import { title } from "../words.js";
 import { start } from "./start.js";
@@ -60,7 +60,7 @@ export function newMatchForm(games) {
       ),
       options.controls,
       settings.controls,
-      h("button.primary", {}, "Create"),
+      el("button.primary", "Create"),
     );
   };
 }

@@ -1,7 +1,7 @@
 // The frame of a game's home. It polls the home, and sends the player's deeds.
 
 import { runAction, client, header, poll } from "../app.js";
-import { h } from "../dom.js";
+import { el } from "../dom.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 
@@ -33,10 +33,7 @@ export function homeScreen(game, name, home, describe) {
   });
   const render = () => {
     const { balance, body } = describe(home, act);
-    return [
-      header(h("h1", {}, name), h("strong.end.balance", {}, balance)),
-      h("main.home", {}, body),
-    ];
+    return [header(el("h1", name), el("strong.end.balance", balance)), el("main.home", body)];
   };
   return { render, close, title: () => `${name} · Turnpike` };
 }

@@ -1,7 +1,7 @@
 // The front page: the games, your matches, and everyone else's.
 
 import { account, runAction, client, go, header, link, poll, update } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { iconOf, loadGames } from "../games.js";
 import { replayFile } from "../match/replay.js";
 import { Client } from "../turnpike.js";
@@ -79,25 +79,22 @@ export async function lobby() {
   const openFile = ({ target }) =>
     runAction(async () => target.files?.[0] && replayFile(target.files[0]));
   /** @param {Match[]} matches */
-  const rows = (matches) => h("ul.rows", {}, ...matches.map((match) => row(games, match)));
+  const rows = (matches) => el("ul.rows", ...matches.map((match) => row(games, match)));
   const render = () => [
-    header(h("span.quiet.end", {}, client.token && playerLink(account()?.name ?? ""))),
-    h(
+    header(el("span.quiet.end", client.token && playerLink(account()?.name ?? ""))),
+    el(
       "main.lobby",
-      {},
-      h("div.welcome", {}, h("h1", {}, "Take your turn."), nameField({ placeholder: "A guest" })),
-      h("div.games", {}, games.map(card)),
-      h(
+      el("div.welcome", el("h1", "Take your turn."), nameField({ placeholder: "A guest" })),
+      el("div.games", games.map(card)),
+      el(
         "div.columns",
-        {},
-        h(
+        el(
           "div.stack",
-          {},
           yours.length > 0 && panel("Your matches", rows(yours), notifyButton()),
           events.render(),
           panel(
             "On this server",
-            others.length > 0 ? rows(others) : h("p.quiet", {}, "Nobody else is playing yet."),
+            others.length > 0 ? rows(others) : el("p.quiet", "Nobody else is playing yet."),
           ),
           panel(
             "Have a code or a replay?",
@@ -106,7 +103,7 @@ export async function lobby() {
               ({ code }) =>
                 go(`m/${encodeURIComponent(code.trim().replace(/^.*\/m\/|[/?#].*$/g, ""))}`),
               input("Code or link", { name: "code", required: true, autocomplete: "off" }),
-              h("button", {}, "Go there"),
+              el("button", "Go there"),
             ),
             input("Open a saved replay, or drop one anywhere", {
               type: "file",
@@ -114,9 +111,8 @@ export async function lobby() {
             }),
           ),
         ),
-        h(
+        el(
           "div.stack",
-          {},
           panel("Play with friends", create()),
           chat.render(),
           panel("Account", accountPanel()),
@@ -138,11 +134,10 @@ function card({ name, info, home, icon: drawing }) {
     "section.card",
     { "data-game": name },
     icon(drawing),
-    h("h2", {}, title(name)),
-    h("p", {}, info.form.about),
-    h(
+    el("h2", title(name)),
+    el("p", info.form.about),
+    el(
       "div.row",
-      {},
       button(label, () => start({ game: name, seats: 1 + bots, bots, options }), {
         class: "primary",
       }),
@@ -171,17 +166,10 @@ function row(games, match) {
     "li",
     { key: match.id },
     icon(iconOf(games, match.game)),
-    h(
+    el(
       "div",
-      {},
-      h(
-        "strong",
-        {},
-        match.event?.name ?? title(match.game),
-        " ",
-        h("span.quiet", {}, match.summary),
-      ),
-      h("bdi.quiet", {}, [state, ...players].join(" · ")),
+      el("strong", match.event?.name ?? title(match.game), " ", el("span.quiet", match.summary)),
+      el("bdi.quiet", [state, ...players].join(" · ")),
     ),
     link(`m/${match.code}`, awaitsYou(match) ? "Your turn" : action, {
       class: ["button", awaitsYou(match) && "primary"],

@@ -1,7 +1,7 @@
 // A match's chat: the server's log, and what is said from then on.
 
 import { client, update } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { chatInput, transcript, chatText } from "../world/chat-widgets.js";
 /** @import { Chat } from "../protocol.js" */
 /** @import { Connection } from "../turnpike.js" */
@@ -63,12 +63,11 @@ export function chatBox(matchId) {
       return h(
         "details.drop.chat",
         { ontoggle },
-        h("summary", {}, "Chat", unread() > 0 && ` (${unread()})`),
-        h(
+        el("summary", "Chat", unread() > 0 && ` (${unread()})`),
+        el(
           "div.panel",
-          {},
           transcript(lines, (muted) => (lines = lines.filter((chat) => chat.account !== muted))),
-          canSpeak ? field : h("p.quiet", {}, "To chat, play a match or log in first."),
+          canSpeak ? field : el("p.quiet", "To chat, play a match or log in first."),
         ),
       );
     },

@@ -2,7 +2,7 @@
 // game's own screen.
 
 import { account, runAction, client, go, header, link, redirect, notify, update } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { Client } from "../turnpike.js";
 import { button } from "../widgets.js";
 import { dotted, timeLeft, title } from "../words.js";
@@ -182,11 +182,10 @@ export function liveMatch(game, opened, onlyWatches) {
     return h(
       "section.panel.result",
       { role: "status" },
-      screen ? screen.result(over) : h("h2", {}, over.ending),
-      ratingChange && h("p.name", {}, ratingChange),
-      h(
+      screen ? screen.result(over) : el("h2", over.ending),
+      ratingChange && el("p.name", ratingChange),
+      el(
         "div.row",
-        {},
         seat !== null || context.match.creator === account()?.id
           ? button(rematchId ? "Join the rematch" : "Rematch", rematch)
           : rematchId && link(`m/${rematchId}`, "To the rematch", { class: "button" }),
@@ -206,11 +205,10 @@ export function liveMatch(game, opened, onlyWatches) {
     const { summary } = opened;
     const banner = trouble();
     const isWaitingRoom = context.match.status === "open" && !over;
-    return h(
+    return el(
       "div.match",
-      {},
       header(
-        h("h1", {}, screen?.headline() ?? `${title(game.name)}${summary && ` · ${summary}`}`),
+        el("h1", screen?.headline() ?? `${title(game.name)}${summary && ` · ${summary}`}`),
         h("span.badge.end", { class: isLate && "late" }, clockShown),
         screen && keysHelp(game.keys),
         chat.render(connection, Boolean(client.token) && !onlyWatches),
@@ -228,9 +226,8 @@ export function liveMatch(game, opened, onlyWatches) {
       banner && h("p.banner", { role: "alert" }, banner),
       isWaitingRoom
         ? room(context.match, seat)
-        : h(
+        : el(
             "main.game-screen",
-            {},
             over && playback.isAtTheEnd && isResultShown && result(over),
             screen?.render(),
           ),

@@ -1,7 +1,7 @@
 // What live matches and replays have in common.
 
 import { notify } from "../app.js";
-import { h } from "../dom.js";
+import { el } from "../dom.js";
 import { listed } from "../words.js";
 /** @import { Game, MatchContext } from "../games.js" */
 
@@ -19,8 +19,8 @@ export function waitingText(context) {
 
 /** @param {Game["keys"]} keys */
 export function keysHelp(keys) {
-  const rows = keys.map(([key, action]) => [h("dt", {}, key), h("dd", {}, action)]);
-  return h("details.drop.keys", {}, h("summary", {}, "Keys"), h("dl.panel", {}, rows));
+  const rows = keys.map(([key, action]) => [el("dt", key), el("dd", action)]);
+  return el("details.drop.keys", el("summary", "Keys"), el("dl.panel", rows));
 }
 
 /** A page that came over plain HTTP has no clipboard, and shows the link instead. @param {string} address */

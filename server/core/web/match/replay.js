@@ -1,7 +1,7 @@
 // A replay: the game's screen over a timeline.
 
 import { header, link, notify, root, runAction, show, update } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { loadGame } from "../games.js";
 import { button, select } from "../widgets.js";
 import { copy, keysHelp } from "./parts.js";
@@ -79,9 +79,8 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
     if (mark.texts.size > 0) marks.set(slot, mark);
   });
 
-  const marksRow = h(
+  const marksRow = el(
     "div.marks",
-    {},
     [...marks.values()].map(({ index, texts }) => {
       const label = `Turn ${index + 1}: ${[...texts].slice(0, 4).join(" · ")}`;
       return button("◆", () => pauseAt(index), {
@@ -103,19 +102,16 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
   function timeline() {
     slider.value = String(playback.position);
     const isPlaying = !playback.paused && !playback.isAtTheEnd;
-    return h(
+    return el(
       "footer.timeline",
-      {},
-      h("div", {}, marksRow, slider),
-      h(
+      el("div", marksRow, slider),
+      el(
         "div.row",
-        {},
         button("‹", back, { "aria-label": "Previous turn" }),
         button(isPlaying ? "Pause" : "Play", toggle, { class: "primary play" }),
         button("›", forward, { "aria-label": "Next turn" }),
-        h(
+        el(
           "output",
-          {},
           playback.isAtTheEnd ? "The end" : `Turn ${playback.index + 1} of ${turns.length}`,
         ),
         select(
@@ -161,25 +157,22 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
       return keys.has(event.key) || screen.key(event);
     },
     render: () =>
-      h(
+      el(
         "div.match",
-        {},
         header(
-          h("h1", {}, screen.headline()),
-          h("span.badge.end", {}, onCaughtUp ? "While you were away" : "Replay"),
+          el("h1", screen.headline()),
+          el("span.badge.end", onCaughtUp ? "While you were away" : "Replay"),
           onCaughtUp && button("Skip to now", onCaughtUp, { class: "primary" }),
           keysHelp([...KEYS, ...game.keys]),
         ),
-        h(
+        el(
           "main.game-screen",
-          {},
           screen.render(),
           over &&
             playback.isAtTheEnd &&
             isResultShown &&
-            h(
+            el(
               "section.panel.result",
-              {},
               screen.result(over),
               button("Close", () => (isResultShown = false)),
             ),

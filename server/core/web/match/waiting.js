@@ -1,7 +1,7 @@
 // Before the start: taking a seat, who has one, and the invitation.
 
 import { account, runAction, client, ensureLogin, go, refresh, update } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { accountPanel, nameField } from "../lobby/account.js";
 import { aside, button, form, panel } from "../widgets.js";
 import { dateTime, title } from "../words.js";
@@ -69,27 +69,25 @@ export function waitingRoom(game, opened, stopListening) {
       });
     const choices = [
       game.partyPicker?.(match, entry, change, home),
-      match.seed_chosen && h("p", {}, "Its creator chose the seed, and can know every roll."),
-      stakes.map((sentence) => h("p.quiet", {}, sentence)),
+      match.seed_chosen && el("p", "Its creator chose the seed, and can know every roll."),
+      stakes.map((sentence) => el("p.quiet", sentence)),
     ];
     const hasASeatForYou = match.seats.some(
       (each) =>
         each.occupant === "empty" && (!each.reserved_for || each.reserved_for === account()?.id),
     );
     const seats = match.seats.map((each) =>
-      h(
+      el(
         "li",
-        {},
-        h(
+        el(
           "div",
-          {},
           h(
             "bdi",
             { class: each.name ? "name" : "quiet" },
             each.name ??
               (each.reserved_for ? "Reserved for a player of the last match" : "An empty seat"),
           ),
-          each.party && h("span.quiet", {}, each.party_text ?? JSON.stringify(each.party)),
+          each.party && el("span.quiet", each.party_text ?? JSON.stringify(each.party)),
         ),
         each.reserved_for &&
           each.reserved_for !== account()?.id &&
@@ -102,14 +100,13 @@ export function waitingRoom(game, opened, stopListening) {
           ),
       ),
     );
-    return h(
+    return el(
       "main.narrow",
-      {},
       seat === null &&
         !hasASeatForYou &&
         panel(
           "You can watch",
-          h("p", {}, "Every seat is taken or reserved."),
+          el("p", "Every seat is taken or reserved."),
           !account() && accountPanel(),
         ),
       seat === null &&
@@ -119,21 +116,20 @@ export function waitingRoom(game, opened, stopListening) {
           form(
             "form.stack",
             join,
-            h("p", {}, game.info?.form.about),
+            el("p", game.info?.form.about),
             nameField({ required: true, autofocus: true }),
             choices,
-            h("button.primary", {}, "Take a seat"),
+            el("button.primary", "Take a seat"),
           ),
           (account()?.guest ?? true) &&
-            aside("Log in or register", h("div.stack", {}, accountPanel())),
+            aside("Log in or register", el("div.stack", accountPanel())),
         ),
       panel(
         "Seats",
-        h("ul.rows", {}, seats),
+        el("ul.rows", seats),
         seat !== null && choices,
-        h(
+        el(
           "p.quiet",
-          {},
           match.event
             ? `${match.event.name} starts on ${dateTime(match.event.starts_ms)}, and gives points for the season.`
             : "The match starts when every seat is taken.",
@@ -141,17 +137,15 @@ export function waitingRoom(game, opened, stopListening) {
       ),
       panel(
         "Invite friends",
-        h("p.invitation", {}, match.link),
-        h(
+        el("p.invitation", match.link),
+        el(
           "p.quiet",
-          {},
           "It opens in a browser. In a terminal, give it to ",
-          h("code", {}, "turnpike join"),
+          el("code", "turnpike join"),
           ".",
         ),
-        h(
+        el(
           "div.row",
-          {},
           button("Copy the link", () => runAction(() => copy(match.link)), {
             class: seat !== null && "primary",
           }),

@@ -1,7 +1,7 @@
 // Shows any game: its view and events as JSON, its log, and its choices as buttons.
 
 import { client, notify, update } from "../app.js";
-import { h, memo } from "../dom.js";
+import { el, h, memo } from "../dom.js";
 import { waitingText, nameOf } from "../match/parts.js";
 import { Plan } from "../match/plan.js";
 import { aside, button, form, input, log, panel } from "../widgets.js";
@@ -29,7 +29,7 @@ function formatJson(value, indent = "") {
 }
 
 /** @param {unknown} value */
-const jsonBlock = (value) => h("pre", {}, formatJson(value));
+const jsonBlock = (value) => el("pre", formatJson(value));
 
 /** @param {MatchContext} context @returns {GameScreen} */
 export function plainScreen(context) {
@@ -61,21 +61,20 @@ export function plainScreen(context) {
 
   /** @param {Choice} choice @returns {import("../dom.js").Child} */
   function choiceControl({ label, note, about, barred, question, orders, choices: menu }) {
-    const text = [label, note && h("span.quiet", {}, ` ${note}`)];
+    const text = [label, note && el("span.quiet", ` ${note}`)];
     if (menu && !barred)
       return h(
         "details.aside",
         { key: label, open: choices.length === 1 && menu === choices[0].choices },
-        h("summary", {}, text),
+        el("summary", text),
         question,
         menu.map(choiceControl),
       );
     const pick = () => (!question || confirm(question)) && plan.commit(orders);
-    return h(
+    return el(
       "div.row",
-      {},
       button(text, pick, { disabled: Boolean(barred) || !plan.isOpen }),
-      h("span.quiet", {}, barred ?? about),
+      el("span.quiet", barred ?? about),
     );
   }
 
@@ -92,16 +91,8 @@ export function plainScreen(context) {
       events.map((event) => ({ text: `${turn} ${JSON.stringify(event)}` })),
     );
     const seats = context.match.seats.map(({ seat, name }) => {
-      const draft = plan.allies.has(seat) && h("code", {}, JSON.stringify(plan.allies.get(seat)));
-      return h(
-        "li",
-        {},
-        `${seat} `,
-        h("bdi", {}, name),
-        seat === context.seat && " (you)",
-        " ",
-        draft,
-      );
+      const draft = plan.allies.has(seat) && el("code", JSON.stringify(plan.allies.get(seat)));
+      return el("li", `${seat} `, el("bdi", name), seat === context.seat && " (you)", " ", draft);
     });
     const orders = context.seat !== null && [
       choices.length > 0 && h("div.choice-tree", { key: plan.turn }, choices.map(choiceControl)),
@@ -121,19 +112,17 @@ export function plainScreen(context) {
       schema !== undefined &&
         schemaOnce([], () => aside("The schema of orders", jsonBlock(schema))),
     ];
-    return h(
+    return el(
       "div.plain",
-      {},
       panel(
         "View",
         jsonBlock(playback.viewBefore(playback.index)),
         context.scene !== null && sceneOnce([], () => aside("The scene", jsonBlock(context.scene))),
       ),
-      h(
+      el(
         "div.stack",
-        {},
         orders && panel("Orders", orders),
-        panel("Seats", h("ul", {}, seats)),
+        panel("Seats", el("ul", seats)),
         logs.length > 0 && panel("Log", log(logs)),
         events.flat().length > 0 && panel("Events", log(events)),
       ),
@@ -150,9 +139,9 @@ export function plainScreen(context) {
     },
     key: () => false,
     result: ({ outcome, ending }) => [
-      h("h2", {}, ending),
+      el("h2", ending),
       outcome.standings.map(({ seat, place, won }) =>
-        h("p", {}, `${ordinal(place)} `, h("bdi", {}, nameOf(context, seat)), won && " wins"),
+        el("p", `${ordinal(place)} `, el("bdi", nameOf(context, seat)), won && " wins"),
       ),
     ],
     close: () => plan.close(),

@@ -1,13 +1,13 @@
 // The chat log and its input field, in the lobby and in a match.
 
 import { account, runAction, client, notify } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { button, form } from "../widgets.js";
 import { dateTime } from "../words.js";
 /** @import { Chat } from "../protocol.js" */
 
 /** @param {Chat} chat */
-export const chatText = ({ name, text }) => [h("bdi.name", {}, name), " ", h("bdi", {}, text)];
+export const chatText = ({ name, text }) => [el("bdi.name", name), " ", el("bdi", text)];
 
 /** @param {Chat[]} lines @param {(account: string) => unknown} muted */
 export function transcript(lines, muted) {
@@ -23,7 +23,7 @@ export function transcript(lines, muted) {
     h(
       "li",
       { key: chat.line, title: dateTime(chat.sent_ms) },
-      h("span", {}, chatText(chat)),
+      el("span", chatText(chat)),
       client.token &&
         chat.account !== account()?.id &&
         button("Mute", () => mute(chat), { class: "slight", "aria-label": `Mute ${chat.name}` }),

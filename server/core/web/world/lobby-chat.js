@@ -1,7 +1,7 @@
 // The lobby's chat, who is online, and who has been muted.
 
 import { runAction, client, ensureLogin } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { button, panel } from "../widgets.js";
 import { playerLink } from "./ranks.js";
 import { chatInput, transcript } from "./chat-widgets.js";
@@ -38,24 +38,23 @@ export function lobbyChat() {
 
   /** @param {Player} player */
   const unmute = ({ account, name }) =>
-    button(["Unmute ", h("bdi", {}, name)], () =>
+    button(["Unmute ", el("bdi", name)], () =>
       runAction(() => client.call("DELETE", `account/mutes/${account}`).then(reload)),
     );
 
   const render = () =>
     panel(
       "Lobby chat",
-      lines.length > 0 ? transcript(lines, reload) : h("p.quiet", {}, "Nothing has been said yet."),
+      lines.length > 0 ? transcript(lines, reload) : el("p.quiet", "Nothing has been said yet."),
       chatInput(say),
       h(
         "details.aside",
         { key: "online" },
-        h("summary", {}, `${online.count} online`),
-        h(
+        el("summary", `${online.count} online`),
+        el(
           "ul.row",
-          {},
           online.players.map((each) =>
-            h("li", {}, playerLink(each.name), each.in_match && h("span.quiet", {}, " in a match")),
+            el("li", playerLink(each.name), each.in_match && el("span.quiet", " in a match")),
           ),
         ),
       ),
@@ -63,8 +62,8 @@ export function lobbyChat() {
         h(
           "details.aside",
           { key: "muted" },
-          h("summary", {}, `${muted.length} muted`),
-          h("div.row", {}, muted.map(unmute)),
+          el("summary", `${muted.length} muted`),
+          el("div.row", muted.map(unmute)),
         ),
     );
   return { load, render };

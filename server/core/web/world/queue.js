@@ -1,7 +1,7 @@
 // Waiting in a game's queue.
 
 import { runAction, client, ensureLogin, go, header, poll, redirect } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { button, panel } from "../widgets.js";
 import { counted, timeLeft, title } from "../words.js";
 /** @import { Screen } from "../app.js" */
@@ -51,9 +51,8 @@ export async function queue(game) {
     title: () => "Looking for a match · Turnpike",
     render: () => [
       header(),
-      h(
+      el(
         "main.narrow",
-        {},
         !place.queued && !place.match
           ? panel(
               "You are no longer in the queue",
@@ -69,7 +68,7 @@ export async function queue(game) {
                   ? `${counted(place.players - 1, "other player")} waiting.`
                   : "Nobody else is waiting yet.",
               ),
-              h("p.quiet", {}, `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
+              el("p.quiet", `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
               button("Leave the queue", leaveForTheLobby),
             ),
       ),

@@ -1,7 +1,7 @@
 // A game's ratings, season and records, and a player's history.
 
 import { runAction, client, header, link } from "../app.js";
-import { h } from "../dom.js";
+import { el } from "../dom.js";
 import { loadGame } from "../games.js";
 import { button, input, panel, tableRow } from "../widgets.js";
 import { counted, dateTime, dotted, ordinal, signed, stopwatch, title } from "../words.js";
@@ -10,7 +10,7 @@ import { counted, dateTime, dotted, ordinal, signed, stopwatch, title } from "..
 /** @import { Played, Rating, Record } from "../protocol.js" */
 
 /** @param {string} name */
-export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, h("bdi", {}, name));
+export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, el("bdi", name));
 
 /** What a match did to a player's rating and their season. @param {Played} result */
 export function ratingText({ rating, change, points }) {
@@ -20,9 +20,9 @@ export function ratingText({ rating, change, points }) {
 
 /** @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty */
 function dataTable(headings, rows, ifEmpty) {
-  if (rows.length === 0) return h("p.quiet", {}, ifEmpty);
+  if (rows.length === 0) return el("p.quiet", ifEmpty);
   const body = rows.map((cells) => tableRow("td", cells));
-  return h("table.data-table", {}, h("thead", {}, tableRow("th", headings)), h("tbody", {}, body));
+  return el("table.data-table", el("thead", tableRow("th", headings)), el("tbody", body));
 }
 
 /** A first page, with a button that adds the next to its `list`. @param {string} path With a `?`. @param {string} list */
@@ -53,7 +53,7 @@ function standings(ranking, score, ifEmpty) {
 
 /** @param {Record} record */
 const recordRow = ({ board, rank, name, score, unit, match }) => [
-  rank === 1 && h("strong", {}, title(board)),
+  rank === 1 && el("strong", title(board)),
   rank,
   playerLink(name),
   unit === "ms" ? stopwatch(score) : `${score} ${unit}`,
@@ -78,13 +78,11 @@ export async function ranks(game) {
   return {
     title: () => `${title(game)} ranks · Turnpike`,
     render: () => [
-      header(h("h1", {}, `${title(game)} ranks`)),
-      h(
+      header(el("h1", `${title(game)} ranks`)),
+      el(
         "main.lobby",
-        {},
-        h(
+        el(
           "div.columns",
-          {},
           isRated &&
             panel(
               "Ratings",
@@ -94,9 +92,8 @@ export async function ranks(game) {
                 "Nobody has one yet. It takes a match against another player.",
               ),
             ),
-          h(
+          el(
             "div.stack",
-            {},
             panel(
               "Season",
               input("Month", { type: "month", value: league.season, onchange }),
@@ -142,10 +139,9 @@ export async function player(name) {
   return {
     title: () => `${history.name} · Turnpike`,
     render: () => [
-      header(h("h1", {}, h("bdi", {}, history.name))),
-      h(
+      header(el("h1", el("bdi", history.name))),
+      el(
         "main.lobby",
-        {},
         panel(
           "Ratings",
           dataTable(

@@ -1,7 +1,7 @@
 // The next start of each event.
 
 import { runAction, client, ensureLogin, go } from "../app.js";
-import { h } from "../dom.js";
+import { el, h } from "../dom.js";
 import { iconOf, loadGame } from "../games.js";
 import { button, icon, panel } from "../widgets.js";
 import { dotted, timeLeft } from "../words.js";
@@ -27,11 +27,10 @@ function row(games, event) {
     "li",
     { key: event.name },
     icon(iconOf(games, event.game)),
-    h(
+    el(
       "div",
-      {},
-      h("strong", {}, event.name, " ", h("span.quiet", {}, event.summary)),
-      h("span.quiet", {}, about),
+      el("strong", event.name, " ", el("span.quiet", event.summary)),
+      el("span.quiet", about),
     ),
     button(event.match ? "Entered" : "Enter", () => enter(event), {
       "aria-label": `${event.match ? "Return to" : "Enter"} ${event.name}`,
@@ -47,6 +46,6 @@ export function schedule(games) {
     load: async () => void ({ events } = await client.call("GET", "schedule")),
     render: () =>
       events.length > 0 &&
-      panel("Events", h("ul.rows", {}, ...events.map((event) => row(games, event)))),
+      panel("Events", el("ul.rows", ...events.map((event) => row(games, event)))),
   };
 }
