@@ -63,8 +63,7 @@ impl Logins {
 
     /// Device tokens by account name. Without one, a login only gets the stricter rate limits.
     fn devices(&self) -> BTreeMap<String, String> {
-        let text = std::fs::read_to_string(self.devices_file()).unwrap_or_default();
-        Json::parse(&text).unwrap_or_default()
+        read_or_default(&self.devices_file())
     }
 
     /// The token that proves this machine has logged in to the account before. Logout keeps it.
@@ -92,6 +91,11 @@ fn read(path: &Path) -> anyhow::Result<Option<Login>> {
             Json::parse(&text).with_context(unreadable)
         }
     }
+}
+
+/// A missing or unreadable file counts as empty.
+pub(crate) fn read_or_default<T: serde::de::DeserializeOwned + Default>(path: &Path) -> T {
+    Json::parse(&std::fs::read_to_string(path).unwrap_or_default()).unwrap_or_default()
 }
 
 /// Replaces the file atomically. Only its owner can read it.

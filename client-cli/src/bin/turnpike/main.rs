@@ -14,7 +14,7 @@ mod text;
 mod tui;
 mod word_parser;
 
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
 use clap::Parser;
 
@@ -22,10 +22,7 @@ use clap::Parser;
 async fn main() -> ExitCode {
     let Err(error) = commands::run(cli::Cli::parse()).await else { return ExitCode::SUCCESS };
     // The reader closed the pipe, as `head` does, which is not a failure.
-    if error
-        .downcast_ref::<std::io::Error>()
-        .is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe)
-    {
+    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     eprintln!("error: {}", text::printable(&format!("{error:#}")));

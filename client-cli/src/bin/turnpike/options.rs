@@ -69,10 +69,8 @@ impl MatchFlags {
         let mut options = Map::new();
         for (name, value) in flags.filter(|(_, value)| !value.is_null()) {
             let typed = value.as_str().filter(|_| games::FILE_OPTIONS.contains(&name.as_str()));
-            options.insert(
-                name.clone(),
-                typed.map_or_else(|| Ok(value.clone()), content::name_or_file)?,
-            );
+            let value = typed.map_or_else(|| Ok(value.clone()), content::name_or_file)?;
+            options.insert(name.clone(), value);
         }
         options.extend(self.options.clone());
         Ok(options)

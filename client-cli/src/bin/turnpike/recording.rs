@@ -37,11 +37,11 @@ impl Recording {
             *log = narrate_all(events.iter().enumerate(), &views, narrate);
             before = view;
         }
-        let own = self
-            .outcome
-            .as_ref()
-            .and_then(|outcome| ending(&outcome.reason, &self.header.scene, before));
-        self.ending = own.unwrap_or(std::mem::take(&mut self.ending));
+        if let Some(outcome) = &self.outcome
+            && let Some(own) = ending(&outcome.reason, &self.header.scene, before)
+        {
+            self.ending = own;
+        }
     }
 
     pub(crate) fn parse(text: &str) -> anyhow::Result<Self> {
@@ -61,12 +61,9 @@ impl Recording {
                     });
                 }
                 (Some(Line::Turn(turn)), Some(so_far)) => {
-                    let expected = so_far.turns.len() + 1;
-                    if turn.turn as usize != expected {
-                        bail!(
-                            "Line {number} has turn {}, where turn {expected} should be",
-                            turn.turn
-                        );
+                    let (found, expected) = (turn.turn as usize, so_far.turns.len() + 1);
+                    if found != expected {
+                        bail!("Line {number} has turn {found}, where turn {expected} should be");
                     }
                     so_far.turns.push(turn);
                 }

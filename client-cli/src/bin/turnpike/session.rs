@@ -42,12 +42,9 @@ pub(crate) fn is_correspondence(info: &Match) -> bool {
 /// Splits a match link into its server and its code. Anything else names a match on `server`.
 pub(crate) fn locate<'a>(target: &'a str, server: &'a str) -> (&'a str, &'a str) {
     let target = target.trim();
-    let link = target
-        .split(['?', '#'])
-        .next()
-        .unwrap_or(target)
-        .trim_end_matches(|each: char| !each.is_alphanumeric());
+    let link = target.split(['?', '#']).next().unwrap_or(target);
     // A link that is copied from a sentence often brings a bracket or a full stop.
+    let link = link.trim_end_matches(|each: char| !each.is_alphanumeric());
     let link = link.trim_start_matches(['<', '(', '[', '"', '\'']);
     link.rsplit_once("/m/").unwrap_or((server, target))
 }
@@ -114,8 +111,11 @@ impl Session {
     }
 
     pub(crate) async fn enter(self, event: &str) -> anyhow::Result<MatchHandle> {
-        let info = self.client.event(event).await?;
-        Ok(MatchHandle { info, session: self, intent: Intent::Join })
+        Ok(MatchHandle {
+            info: self.client.event(event).await?,
+            session: self,
+            intent: Intent::Join,
+        })
     }
 
     pub(crate) async fn last_match(&self) -> anyhow::Result<Match> {

@@ -1,10 +1,10 @@
 //! The server's tables as lines of text, for both the commands and the rankings screen.
 
-use turnpike::protocol::words::{ordinal, stopwatch};
 use turnpike::{
     Client, Error,
     protocol::{
         Json, MatchId,
+        words::{ordinal, stopwatch},
         world::{HistoryQuery, LeagueQuery, PageQuery, Played, Player, Present, Record},
     },
 };
@@ -90,13 +90,8 @@ async fn events(client: &Client) -> Result<Table, Error> {
         (row, RowTarget::Event(event.name.clone()))
     });
     let heading = columns("EVENT", "GAME", "STARTS IN", "EVERY", "ENTERED");
-    table(
-        &schedule,
-        "Events give points for the season.",
-        heading,
-        rows.collect(),
-        "This server has no scheduled events.",
-    )
+    let title = "Events give points for the season.";
+    table(&schedule, title, heading, rows.collect(), "This server has no scheduled events.")
 }
 
 fn ranking_heading(score: &str) -> String {
@@ -104,10 +99,8 @@ fn ranking_heading(score: &str) -> String {
 }
 
 fn ranking_row(rank: u32, name: &str, score: i64, played: u32, won: u32) -> (String, RowTarget) {
-    (
-        format!("{rank:>4}  {}  {score:>6}  {played:>6}  {won:>5}", fit(name, 32)),
-        RowTarget::Player(name.into()),
-    )
+    let row = format!("{rank:>4}  {}  {score:>6}  {played:>6}  {won:>5}", fit(name, 32));
+    (row, RowTarget::Player(name.into()))
 }
 
 async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
@@ -116,13 +109,8 @@ async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
         .players
         .iter()
         .map(|each| ranking_row(each.rank, &each.name, each.rating.into(), each.played, each.won));
-    let if_empty = match client
-        .games()
-        .await?
-        .games
-        .iter()
-        .any(|each| each.name == game && each.cooperative)
-    {
+    let games = client.games().await?.games;
+    let if_empty = match games.iter().any(|each| each.name == game && each.cooperative) {
         true => "Its players are allies, so it has none. It has records and seasons.",
         false => "Nobody has one yet. It takes a match against another player.",
     };
@@ -131,21 +119,15 @@ async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
 }
 
 async fn league(client: &Client, game: &str, season: Option<String>) -> Result<Table, Error> {
-    let league = client
-        .league(game, &LeagueQuery::builder().maybe_season(season).limit(ROWS_MAX).build())
-        .await?;
+    let query = LeagueQuery::builder().maybe_season(season).limit(ROWS_MAX).build();
+    let league = client.league(game, &query).await?;
     let rows = league
         .players
         .iter()
         .map(|each| ranking_row(each.rank, &each.name, each.points.into(), each.played, each.won));
     let title = format!("The season {} in {game}", league.season);
-    table(
-        &league,
-        &title,
-        ranking_heading("POINTS"),
-        rows.collect(),
-        "Nobody has played one of its events.",
-    )
+    let if_empty = "Nobody has played one of its events.";
+    table(&league, &title, ranking_heading("POINTS"), rows.collect(), if_empty)
 }
 
 async fn records(client: &Client, game: &str) -> Result<Table, Error> {
@@ -158,13 +140,8 @@ async fn records(client: &Client, game: &str) -> Result<Table, Error> {
             "ms" => stopwatch(record.score),
             unit => format!("{} {unit}", record.score),
         };
-        let row = columns(
-            &record.board,
-            &record.rank.to_string(),
-            &record.name,
-            &score,
-            &record.match_id.to_string(),
-        );
+        let (rank, replay) = (record.rank.to_string(), record.match_id.to_string());
+        let row = columns(&record.board, &rank, &record.name, &score, &replay);
         (row, RowTarget::Match(record.match_id))
     };
     let (heading, rows) =
@@ -207,13 +184,8 @@ async fn history(client: &Client, name: Option<String>) -> Result<Table, Error> 
     let ratings = history.ratings.iter().map(|each| format!(" · {} in {}", each.rating, each.game));
     let title = history.name.clone() + &String::from_iter(ratings);
     let rows = history.results.iter().map(row).collect();
-    table(
-        &history,
-        &title,
-        columns("ENDED", "GAME", "RESULT", ""),
-        rows,
-        "No match has been played to its end.",
-    )
+    let heading = columns("ENDED", "GAME", "RESULT", "");
+    table(&history, &title, heading, rows, "No match has been played to its end.")
 }
 
 async fn online(client: &Client) -> Result<Table, Error> {

@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, bail};
 use clap::CommandFactory;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use turnpike::{
     Client,
     protocol::{
@@ -31,8 +31,7 @@ use crate::{
     session::{Intent, MatchHandle, Session, locate},
     tables::TableKind,
     text::{self, fit, printable},
-    tui::games,
-    tui::{self, NextScreen},
+    tui::{self, NextScreen, games},
 };
 
 pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
@@ -41,7 +40,7 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         None if runner.json => runner.matches(false).await,
         None => {
             runner.require_screen()?;
-            runner.show(NextScreen::Lobby(runner.session(&runner.server).await?)).await
+            runner.show(NextScreen::Lobby(runner.session().await?)).await
         }
         Some(Command::Play(flags)) => {
             runner.require_screen()?;
@@ -54,25 +53,17 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
                 return runner.open_match(session.create(&request).await?).await;
             }
             let info = session.client.create(&request).await?;
+            let (code, link) = (&info.code, &info.link);
             let message = [
                 format!(
-                    "Match {} is made. Whoever opens its link takes a seat, in a browser or with:",
-                    info.code
+                    "Match {code} is made. Whoever opens its link takes a seat, in a browser or with:"
                 ),
-                format!("turnpike join {}", info.link),
+                format!("turnpike join {link}"),
             ];
             runner.print(&info, message.map(|line| printable(&line)))
         }
-        Some(Command::Join { target }) => {
-            runner.require_screen()?;
-            let (server, code) = locate(&target, &runner.server);
-            runner.open_match(runner.session(server).await?.find(code, Intent::Join).await?).await
-        }
-        Some(Command::Watch { target }) => {
-            runner.require_screen()?;
-            let (server, code) = locate(&target, &runner.server);
-            runner.open_match(runner.session(server).await?.find(code, Intent::Watch).await?).await
-        }
+        Some(Command::Join { target }) => runner.find_and_open(&target, Intent::Join).await,
+        Some(Command::Watch { target }) => runner.find_and_open(&target, Intent::Watch).await,
         Some(Command::Replay { target, save }) => runner.replay(target.as_deref(), save).await,
         Some(Command::Matches { mine }) => runner.matches(mine).await,
         Some(Command::Queue(named)) => runner.queue(named.game).await,
@@ -100,7 +91,7 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Logout) => runner.log_out().await,
         Some(Command::Password) => runner.change_password().await,
         Some(Command::DeleteAccount { name }) => runner.delete_account(&name).await,
-        Some(Command::Whoami) => runner.print_account(&runner.session(&runner.server).await?, None),
+        Some(Command::Whoami) => runner.print_account(&runner.session().await?, None),
         Some(Command::Completions { shell }) => {
             // Buffered, because `clap_complete` would panic on a closed pipe.
             let mut script = Vec::new();
@@ -116,10 +107,7 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Ping) => {
             let client = Client::new(&runner.server)?;
             client.ready().await?;
-            runner.print(
-                &serde_json::json!({"ready": true}),
-                [format!("{} is ready.", client.server())],
-            )
+            runner.print(&json!({"ready": true}), [format!("{} is ready.", client.server())])
         }
     }
 }
@@ -146,8 +134,8 @@ fn save_new(path: &Path, text: &str) -> std::io::Result<()> {
 }
 
 impl Runner {
-    async fn session(&self, server: &str) -> anyhow::Result<Session> {
-        Session::open(server, self.guest_name.clone()).await
+    async fn session(&self) -> anyhow::Result<Session> {
+        Session::open(&self.server, self.guest_name.clone()).await
     }
 
     async fn request(
@@ -155,7 +143,7 @@ impl Runner {
         flags: MatchFlags,
         make: fn(MatchFlags, Map<String, Value>, Option<&GameInfo>) -> NewMatch,
     ) -> anyhow::Result<(NewMatch, Session)> {
-        let (options, session) = (flags.options()?, self.session(&self.server).await?);
+        let (options, session) = (flags.options()?, self.session().await?);
         let game =
             session.client.games().await?.games.into_iter().find(|game| game.name == flags.game);
         Ok((make(flags, options, game.as_ref()), session))
@@ -167,6 +155,13 @@ impl Runner {
             bail!("This needs a terminal. In a script, add --json");
         }
         Ok(())
+    }
+
+    async fn find_and_open(&self, target: &str, intent: Intent) -> anyhow::Result<()> {
+        self.require_screen()?;
+        let (server, code) = locate(target, &self.server);
+        let session = Session::open(server, self.guest_name.clone()).await?;
+        self.open_match(session.find(code, intent).await?).await
     }
 
     async fn open_match(&self, handle: MatchHandle) -> anyhow::Result<()> {
@@ -205,18 +200,13 @@ impl Runner {
             let (turns, so_far) =
                 (recording.turns.len(), recording.outcome.map_or(" so far", |_| ""));
             let message = format!("Saved {turns} turns{so_far} to {}.", path.display());
-            return self.print(
-                &serde_json::json!({"saved": path.to_string_lossy(), "turns": turns}),
-                [message],
-            );
+            return self
+                .print(&json!({"saved": path.to_string_lossy(), "turns": turns}), [message]);
         }
         if self.json {
-            let mut lines = text.lines().map(str::trim);
+            let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
             let mut out = std::io::stdout().lock();
-            return Ok(lines
-                .by_ref()
-                .filter(|line| !line.is_empty())
-                .try_for_each(|line| writeln!(out, "{line}"))?);
+            return Ok(lines.try_for_each(|line| writeln!(out, "{line}"))?);
         }
         self.require_screen()?;
         // A file is replayed without a server, so no seat is known to be the viewer's.
@@ -234,11 +224,9 @@ impl Runner {
         target: Option<&'a str>,
     ) -> anyhow::Result<(String, Option<&'a str>)> {
         let Some(target) = target else {
-            let session = self.session(&self.server).await?;
-            return Ok((
-                session.client.replay(session.last_match().await?.id).await?,
-                Some(&self.server),
-            ));
+            let session = self.session().await?;
+            let text = session.client.replay(session.last_match().await?.id).await?;
+            return Ok((text, Some(&self.server)));
         };
         let (server, code) = locate(target, &self.server);
         if Path::new(target).is_file() || is_a_path(code) {
@@ -253,7 +241,7 @@ impl Runner {
     }
 
     async fn matches(&self, mine: bool) -> anyhow::Result<()> {
-        let Session { client, account } = self.session(&self.server).await?;
+        let Session { client, account } = self.session().await?;
         let mut page = client.matches(&MatchQuery::builder().mine(true).build()).await?;
         if !mine {
             let (mut awaiting, all) = (page.matches, client.matches(&MatchQuery::default()).await?);
@@ -270,7 +258,7 @@ impl Runner {
     }
 
     async fn characters(&self) -> anyhow::Result<()> {
-        let all = self.session(&self.server).await?.client.characters().await?;
+        let all = self.session().await?.client.characters().await?;
         if all.characters.is_empty() {
             return self
                 .print(&all, ["No characters yet. Your first match brings a rookie.".into()]);
@@ -285,7 +273,7 @@ impl Runner {
     }
 
     async fn home(&self, game: &str) -> anyhow::Result<()> {
-        let session = self.session(&self.server).await?;
+        let session = self.session().await?;
         let client = games::find(game);
         if !self.json && has_terminal() && client.home_key().is_some() {
             return self.show(NextScreen::home(session, game).await?).await;

@@ -1,13 +1,13 @@
 //! `turnpike wait`: prints news of the player's matches, each item once.
 
-use std::{collections::VecDeque, path::Path, time::Duration};
+use std::{collections::VecDeque, time::Duration};
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use turnpike::{
     Error,
     protocol::{
-        Code, Json, MatchId,
+        Code, MatchId,
         world::{News, NewsKind},
     },
 };
@@ -30,14 +30,6 @@ struct NewsState {
 }
 
 impl NewsState {
-    /// An unreadable file counts as empty, which at worst repeats some news.
-    fn read(path: &Path) -> Self {
-        std::fs::read_to_string(path)
-            .ok()
-            .and_then(|text| Json::parse(&text).ok())
-            .unwrap_or_default()
-    }
-
     fn is_new(&mut self, News { match_id, kind, turn, .. }: &News) -> bool {
         let is_new = !self.printed.contains(&(*match_id, *kind, *turn));
         self.printed.retain(|(id, earlier, _)| (id, earlier) != (match_id, kind));
@@ -59,9 +51,10 @@ fn sentence(News { kind, game, link, turn, .. }: &News) -> Option<String> {
 
 impl Runner {
     pub(super) async fn wait(&self, follows: bool) -> anyhow::Result<()> {
-        let session = self.session(&self.server).await?;
+        let session = self.session().await?;
         let path = Logins::for_server(session.client.server())?.news_file(&session.account);
-        let mut state = NewsState::read(&path);
+        // An unreadable file at worst repeats some news.
+        let mut state: NewsState = logins::read_or_default(&path);
         loop {
             match session.client.news(state.position.clone()).await {
                 Ok(mut feed) => {

@@ -18,7 +18,7 @@ use crate::{
 impl Runner {
     pub(super) async fn queue(&self, game: String) -> anyhow::Result<()> {
         self.require_screen()?;
-        let session = self.session(&self.server).await?;
+        let session = self.session().await?;
         if !self.json {
             return self.show(NextScreen::queue(session, game).await?).await;
         }
@@ -43,63 +43,49 @@ impl Runner {
 
     /// Without a screen, this takes the seat and exits, as the start may be days away.
     pub(super) async fn enter(&self, event: &str) -> anyhow::Result<()> {
-        let handle = self.session(&self.server).await?.enter(event).await?;
+        let handle = self.session().await?.enter(event).await?;
         if !self.json && has_terminal() {
             return self.open_match(handle).await;
         }
         handle.take_seat().await?;
         let info = handle.session.client.find(&handle.info.code).await?;
         let left = text::time_until(info.event.as_ref().map_or(0, |event| event.starts_ms));
-        self.print(
-            &info,
-            [printable(&format!(
-                "You have a seat. It starts in {left}: turnpike join {}",
-                info.link
-            ))],
-        )
+        let message = format!("You have a seat. It starts in {left}: turnpike join {}", info.link);
+        self.print(&info, [printable(&message)])
     }
 
     pub(super) async fn print_table(&self, table_kind: TableKind) -> anyhow::Result<()> {
-        let table = table_kind.fetch(&self.session(&self.server).await?.client).await?;
+        let table = table_kind.fetch(&self.session().await?.client).await?;
         self.print(&table.json, table.lines())
     }
 
     pub(super) async fn chat(&self, text: &str) -> anyhow::Result<()> {
-        let client = self.session(&self.server).await?.client;
+        let client = self.session().await?.client;
         let log = match text {
             "" => client.chat(None, &ChatQuery::default()).await?,
             text => client.say(text).await?,
         };
         let lines = log.lines.iter().map(|message| {
-            printable(&format!(
-                "{:>11}  {}: {}",
-                text::time_since(message.sent_ms),
-                message.name,
-                message.text
-            ))
+            let when = text::time_since(message.sent_ms);
+            printable(&format!("{when:>11}  {}: {}", message.name, message.text))
         });
-        self.print(
-            &log,
-            lines.chain(log.lines.is_empty().then(|| "Nothing has been said yet.".into())),
-        )
+        let if_empty = log.lines.is_empty().then(|| "Nothing has been said yet.".into());
+        self.print(&log, lines.chain(if_empty))
     }
 
     pub(super) async fn mute(&self, name: Option<String>) -> anyhow::Result<()> {
         if let Some(name) = name {
-            self.session(&self.server).await?.client.mute(&name).await?;
+            self.session().await?.client.mute(&name).await?;
         }
         self.print_table(TableKind::Muted).await
     }
 
     pub(super) async fn unmute(&self, name: &str) -> anyhow::Result<()> {
-        let client = self.session(&self.server).await?.client;
+        let client = self.session().await?.client;
         let mut muted = client.mutes().await?.players.into_iter();
         let player = muted.find(|each| each.name.to_lowercase() == name.trim().to_lowercase());
-        client
-            .unmute(
-                player.with_context(|| format!("You have muted nobody called {name:?}"))?.account,
-            )
-            .await?;
+        let player = player.with_context(|| format!("You have muted nobody called {name:?}"))?;
+        client.unmute(player.account).await?;
         self.print_table(TableKind::Muted).await
     }
 }

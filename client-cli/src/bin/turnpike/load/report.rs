@@ -89,8 +89,7 @@ impl Metrics {
     }
 
     pub(super) fn end(&self) -> Instant {
-        let mut counts = self.counts();
-        *counts.ended.insert(Instant::now())
+        *self.counts().ended.insert(Instant::now())
     }
 
     pub(super) fn has_outstanding(&self) -> bool {

@@ -154,9 +154,8 @@ impl SimulatedMatch<'_> {
             turn.receipts += 1;
             let closed_at = self.close(turn);
             if turn.receipts == self.run.plan.sockets_per_match() {
-                self.run
-                    .metrics
-                    .record_turn_delivered(closed_at, turn.orders_accepted >= self.run.plan.seats);
+                let has_all_orders = turn.orders_accepted >= self.run.plan.seats;
+                self.run.metrics.record_turn_delivered(closed_at, has_all_orders);
             }
         });
     }
@@ -178,15 +177,14 @@ struct SimulatedClient<'a> {
 
 impl<'a> SimulatedClient<'a> {
     fn new(shared: &'a SimulatedMatch<'a>, seat: Option<Seat>, socket: Connection) -> Self {
-        let (due, ghosts_asked_at) = Default::default();
         Self {
             shared,
             seat,
             socket,
             prompt: None,
             orders: None,
-            due,
-            ghosts_asked_at,
+            due: VecDeque::new(),
+            ghosts_asked_at: VecDeque::new(),
             ordered_at: None,
         }
     }
@@ -278,10 +276,8 @@ impl<'a> SimulatedClient<'a> {
         if self.due.is_empty() {
             let is_last = self.shared.record_orders(*turn);
             self.ordered_at = (!is_last).then(|| self.shared.run.metrics.record_request());
-            self.socket.send(
-                ClientMessage::Orders(Orders::builder().turn(*turn).orders(orders).build()),
-                None,
-            );
+            let orders = Orders::builder().turn(*turn).orders(orders).build();
+            self.socket.send(ClientMessage::Orders(orders), None);
         } else {
             self.ghosts_asked_at.push_back(self.shared.run.metrics.record_request());
             let tried = TryOrders::builder().turn(*turn).orders(orders).build();

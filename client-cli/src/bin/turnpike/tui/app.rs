@@ -13,16 +13,16 @@ use futures_util::{
 };
 use ratatui::layout::{Position, Rect, Size};
 use tokio::{task::JoinSet, time::Instant};
-use turnpike::{Connection, Update, protocol::http::Join};
+use turnpike::{Connection, Update};
 
 use super::{
-    Action, NextScreen, RoomChange,
+    Action, NextScreen,
     games::GamePage,
     lobby::Lobby,
     match_screen::MatchScreen,
     queue::{self, QueueScreen},
     rankings::Rankings,
-    requests::{self, Poll, PollResult, Response, navigate},
+    requests::{self, Poll, Response, change_room, navigate},
     terminal::{Terminal, stop_signal},
     widgets,
 };
@@ -50,7 +50,7 @@ struct App {
     requests: JoinSet<anyhow::Result<Response>>,
     /// A screen change is in progress. Others are ignored, so a double press makes only one match.
     is_navigating: bool,
-    polling: Option<LocalBoxFuture<'static, anyhow::Result<PollResult>>>,
+    polling: Option<LocalBoxFuture<'static, anyhow::Result<Response>>>,
     window: Size,
 }
 
@@ -104,7 +104,7 @@ impl App {
                 Some(result) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(result),
             };
             // Schedule the next poll. After a deed, this also drops a poll that has the old home.
-            if let Event::Polled(_) | Event::Responded(Ok(Response::AtHome(_))) = event {
+            if let Event::Polled(_) | Event::Responded(Ok(Response::Home { .. })) = event {
                 self.poll(false);
             }
             let now = Instant::now();
@@ -146,10 +146,8 @@ impl App {
                 if mouse.kind == MouseEventKind::Down(MouseButton::Left)
                     && !widgets::is_too_small(self.window) =>
             {
-                return screen.click(
-                    Position::new(mouse.column, mouse.row),
-                    Rect::from((Position::ORIGIN, self.window)),
-                );
+                let window = Rect::from((Position::ORIGIN, self.window));
+                return screen.click(Position::new(mouse.column, mouse.row), window);
             }
             (Event::Socket(Ok(Update::Message(received))), Screen::Match(screen)) => {
                 let request = screen.request(&received.message).map(Action::Run);
@@ -167,37 +165,12 @@ impl App {
             (Event::Draw, Screen::Match(screen)) => {
                 return Vec::from_iter(screen.leave_finished_recap());
             }
-            (Event::Polled(Ok(result)), _) => {
-                return Vec::from_iter(self.apply_poll_result(result));
-            }
             (Event::Polled(Err(error)), Screen::Lobby(lobby)) => {
                 lobby.set_matches(Err(format!("{error:#}")))
             }
             (Event::Polled(Err(error)), _) => self.show_error(&error),
-            (Event::Responded(Ok(Response::ChatRead(None, lines))), Screen::Lobby(lobby)) => {
-                lobby.merge_chat(lines)
-            }
-            (Event::Responded(Ok(Response::ChatRead(of, lines))), Screen::Match(screen)) => {
-                screen.merge_chat(of, lines)
-            }
-            (Event::Responded(Ok(Response::ResultRead(words))), Screen::Match(screen)) => {
-                screen.rating_change = words
-            }
-            (Event::Responded(Ok(Response::Done)), Screen::Rankings(_)) => {
-                return vec![Action::Refresh];
-            }
-            (Event::Responded(Ok(Response::Games(games))), Screen::Lobby(lobby)) => {
-                lobby.set_games(games)
-            }
-            (Event::Responded(Ok(Response::Navigated(next))), _) => {
-                let result = self.switch_to(next);
-                self.finish_navigation(result);
-            }
-            (Event::Responded(Ok(Response::AtHome(home))), Screen::Game(page)) => page
-                .home_changed(&home, true)
-                .unwrap_or_else(|cause| page.show_error(cause.to_string())),
-            (Event::Responded(Ok(Response::Stakes(stakes, request_id))), Screen::Game(page)) => {
-                page.stakes_received(stakes, request_id)
+            (Event::Responded(Ok(response)) | Event::Polled(Ok(response)), _) => {
+                return Vec::from_iter(self.apply_response(response));
             }
             (Event::Responded(Err(error)), _) => self.finish_navigation(Err(error)),
             _ => {}
@@ -211,9 +184,7 @@ impl App {
             Screen::Lobby(_) => (Some(Poll::Lobby), POLL_EVERY),
             Screen::Game(page) => (page.polled_home().map(Poll::Home), POLL_EVERY),
             Screen::Rankings(rankings) => (Some(Poll::Rankings(rankings.table_kind())), POLL_EVERY),
-            Screen::Queue(queue_screen) => {
-                (Some(Poll::Queue(queue_screen.game.clone())), queue::POLL_EVERY)
-            }
+            Screen::Queue(screen) => (Some(Poll::Queue(screen.game.clone())), queue::POLL_EVERY),
             _ => (None, Duration::ZERO),
         };
         self.polling = self.session.clone().zip(poll).map(|(session, poll)| {
@@ -222,20 +193,28 @@ impl App {
         });
     }
 
-    fn apply_poll_result(&mut self, result: PollResult) -> Option<Action> {
-        match (result, &mut self.screen) {
-            (PollResult::Lobby { matches, chat, online, next_event }, Screen::Lobby(lobby)) => {
+    fn apply_response(&mut self, response: Response) -> Option<Action> {
+        match (response, &mut self.screen) {
+            (Response::Navigated(next), _) => {
+                let result = self.switch_to(next);
+                self.finish_navigation(result);
+            }
+            (Response::Lobby { matches, chat, online, next_event }, Screen::Lobby(lobby)) => {
                 lobby.set_matches(Ok(matches));
                 lobby.merge_chat(chat);
-                lobby.set_online_and_event(online, next_event);
+                lobby.online_and_event = Some((online, next_event));
             }
-            (PollResult::Home(home), Screen::Game(page)) => page
-                .home_changed(&home, false)
+            (Response::Games(games), Screen::Lobby(lobby)) => lobby.set_games(games),
+            (Response::ChatRead(None, lines), Screen::Lobby(lobby)) => lobby.merge_chat(lines),
+            (Response::ChatRead(of, lines), Screen::Match(screen)) => screen.merge_chat(of, lines),
+            (Response::ResultRead(words), Screen::Match(screen)) => screen.rating_change = words,
+            (Response::Home { home, is_by_own_deed }, Screen::Game(page)) => page
+                .home_changed(&home, is_by_own_deed)
                 .unwrap_or_else(|cause| page.show_error(cause.to_string())),
-            (PollResult::Rankings(table), Screen::Rankings(rankings)) => rankings.show(table),
-            (PollResult::Queue(queued), Screen::Queue(queue_screen)) => {
-                return queue_screen.update(queued);
-            }
+            (Response::Stakes(stakes, id), Screen::Game(page)) => page.stakes_received(stakes, id),
+            (Response::Rankings(table), Screen::Rankings(rankings)) => rankings.show(table),
+            (Response::Done, Screen::Rankings(_)) => return Some(Action::Refresh),
+            (Response::Queue(queued), Screen::Queue(screen)) => return screen.update(queued),
             _ => {}
         }
         None
@@ -284,9 +263,7 @@ impl App {
             NextScreen::Rankings(session, rankings) => {
                 (Screen::Rankings(rankings), None, Some(session))
             }
-            NextScreen::Queue(session, queue_screen) => {
-                (Screen::Queue(queue_screen), None, Some(session))
-            }
+            NextScreen::Queue(session, queue) => (Screen::Queue(queue), None, Some(session)),
             NextScreen::Recap(recording, session) => {
                 let screen = MatchScreen::recap(*recording, session.account.id)?;
                 (Screen::Match(Box::new(screen)), None, Some(session))
@@ -336,33 +313,18 @@ impl App {
                 });
             }
             Action::ChangeRoom(id, change) => {
-                self.requests.spawn(async move {
-                    let client = signed_in.await?.client;
-                    match change {
-                        RoomChange::Start(empty) => client.start(id, empty).await?,
-                        RoomChange::Unseat(seat) => client.unseat(id, seat).await?,
-                        RoomChange::Enter(entry) => {
-                            return Ok(client
-                                .join(id, &Join::builder().entry(entry).build())
-                                .await
-                                .map(|_| Response::Done)?);
-                        }
-                        RoomChange::Cancel => client.cancel(id).await?,
-                    };
-                    Ok(Response::Done)
-                });
+                self.requests.spawn(async move { change_room(signed_in.await?, id, change).await });
             }
             Action::AtHome(game, deed) => {
                 self.requests.spawn(async move {
-                    Ok(Response::AtHome(signed_in.await?.client.act_at_home(game, &deed).await?))
+                    let home = signed_in.await?.client.act_at_home(game, &deed).await?;
+                    Ok(Response::Home { home, is_by_own_deed: true })
                 });
             }
             Action::FetchStakes(id, join, request_id) => {
                 self.requests.spawn(async move {
-                    Ok(Response::Stakes(
-                        signed_in.await?.client.stakes(id, &join).await?,
-                        request_id,
-                    ))
+                    let stakes = signed_in.await?.client.stakes(id, &join).await?;
+                    Ok(Response::Stakes(stakes, request_id))
                 });
             }
             Action::Run(request) => {
@@ -379,5 +341,5 @@ enum Event {
     Input(Input),
     Socket(Result<Update, turnpike::Error>),
     Responded(anyhow::Result<Response>),
-    Polled(anyhow::Result<PollResult>),
+    Polled(anyhow::Result<Response>),
 }

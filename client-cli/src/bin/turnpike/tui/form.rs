@@ -35,11 +35,9 @@ impl Form {
         let Some(GameInfo { form, .. }) = self.games.get(self.game) else { return Vec::new() };
         let (mut rows, mut values) = (Vec::new(), Map::new());
         for field in form.options.iter().chain(&form.settings) {
-            let chosen = field
-                .values
-                .iter()
-                .position(|each| Some(&each.value) == self.chosen.get(&field.key));
-            let index = chosen.unwrap_or(field.default);
+            let chosen = self.chosen.get(&field.key);
+            let index = field.values.iter().position(|each| Some(&each.value) == chosen);
+            let index = index.unwrap_or(field.default);
             if let Some(picked) = field.values.get(index).filter(|_| field.applies(&values)) {
                 values.insert(field.key.clone(), picked.value.clone());
                 rows.push((field, index));
@@ -86,17 +84,12 @@ impl Form {
 
     pub(super) fn draw(&self, frame: &mut Frame) {
         let Some(game) = self.games.get(self.game) else {
-            return widgets::popup(
-                frame,
-                frame.area(),
-                "One moment",
-                vec!["Asking the server for its games…".into()],
-            );
+            let lines = vec!["Asking the server for its games…".into()];
+            return widgets::popup(frame, frame.area(), "One moment", lines);
         };
-        let rows = self
-            .rows()
-            .into_iter()
-            .map(|(field, index)| (&*field.label, &field.values[index].label));
+        let rows = self.rows();
+        let rows =
+            rows.into_iter().map(|(field, index)| (&*field.label, &field.values[index].label));
         let line = |(row, (label, value))| match (row == self.row, fit(label, 16)) {
             (true, label) => Line::from(format!("{label} ‹ {value:^16} ›")).bold(),
             (false, label) => Line::from(format!("{label}   {value:^16}")),

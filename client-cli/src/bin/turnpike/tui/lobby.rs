@@ -7,7 +7,7 @@ use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
     style::Stylize,
-    text::Line,
+    text::{Line, Text},
     widgets::{Block, Borders, List},
 };
 use turnpike::protocol::{
@@ -39,7 +39,7 @@ pub(super) struct Lobby {
     selected: usize,
     chat: Chat,
     /// How many are online, and the next event.
-    online_and_event: Option<(u32, Option<Event>)>,
+    pub(super) online_and_event: Option<(u32, Option<Event>)>,
     dialog: Option<Dialog>,
     error: Option<String>,
     unreachable: Option<String>,
@@ -73,10 +73,6 @@ impl Lobby {
         if let Some(Dialog::New(form)) = &mut self.dialog {
             *form = Form::new(self.games.clone().unwrap_or_default());
         }
-    }
-
-    pub(super) fn set_online_and_event(&mut self, online: u32, next_event: Option<Event>) {
-        self.online_and_event = Some((online, next_event));
     }
 
     pub(super) fn merge_chat(&mut self, lines: Vec<socket::Chat>) {
@@ -128,19 +124,17 @@ impl Lobby {
                 self.dialog = Some(Dialog::Queue(widgets::step(chosen, code, self.names().len())));
                 None
             }
-            (Some(Dialog::Say(mut typing)), _) => {
-                match typing.press(key) {
-                    Typed::Entered(text) => {
-                        return self
-                            .chat
-                            .command(&text, None)
-                            .or(Some(Action::Run(Request::Say(text))));
-                    }
-                    Typed::More => self.dialog = Some(Dialog::Say(typing)),
-                    Typed::Cancelled => {}
+            (Some(Dialog::Say(mut typing)), _) => match typing.press(key) {
+                Typed::Entered(text) => {
+                    let command = self.chat.command(&text, None);
+                    return command.or(Some(Action::Run(Request::Say(text))));
                 }
-                None
-            }
+                Typed::Cancelled => None,
+                Typed::More => {
+                    self.dialog = Some(Dialog::Say(typing));
+                    None
+                }
+            },
             (Some(Dialog::New(form)), KeyCode::Enter) => {
                 let request = form.request();
                 // The form stays open until the list of games arrives.
@@ -212,9 +206,9 @@ impl Lobby {
         keys.push(("r", "ranks"));
         keys.extend(self.homes().map(|(_, key)| key));
         keys.extend([("j", "code"), ("e", "events"), ("t", "chat"), ("o", "online")]);
-        keys.extend(
-            self.chosen().map(|_| [("w", "watch"), ("↑↓", "choose")]).into_iter().flatten(),
-        );
+        if self.chosen().is_some() {
+            keys.extend([("w", "watch"), ("↑↓", "choose")]);
+        }
         keys.push(("q", "quit"));
         keys
     }
@@ -233,10 +227,8 @@ impl Lobby {
                 heading,
             ),
             Some(matches) => {
-                frame.render_widget(
-                    ratatui::text::Text::from(format!("\n   {}", text::match_heading())).bold(),
-                    heading,
-                );
+                let columns = format!("\n   {}", text::match_heading());
+                frame.render_widget(Text::from(columns).bold(), heading);
                 let rows = matches.iter().map(|info| text::match_row(info, self.account.as_ref()));
                 widgets::list(frame, list, List::new(rows), self.selected);
             }
@@ -251,9 +243,8 @@ impl Lobby {
             Some(Dialog::Code(typing)) => typing.draw(frame, status, "Code or link"),
             Some(Dialog::Say(typing)) => typing.draw(frame, status, "Say"),
             Some(Dialog::Queue(chosen)) => {
-                let games = self.names().into_iter().enumerate();
-                let games = games.map(|(index, game)| widgets::choice(&game, index == *chosen));
-                widgets::popup(frame, frame.area(), "Find a match of", games.collect());
+                let games = Vec::from_iter(self.games.iter().flatten().map(|game| &*game.name));
+                widgets::menu(frame, frame.area(), "Find a match of", &games, *chosen);
             }
             Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
             None => {}
@@ -262,12 +253,8 @@ impl Lobby {
 
     fn draw_chat(&self, frame: &mut Frame, area: Rect) {
         let Some((online, next)) = &self.online_and_event else { return };
-        let mut block = Block::new().borders(Borders::TOP).title(Line::from(vec![
-            " t".bold(),
-            " chat ".into(),
-            " o".bold(),
-            format!(" {online} online ").into(),
-        ]));
+        let keys = [" t".bold(), " chat ".into(), " o".bold(), format!(" {online} online ").into()];
+        let mut block = Block::new().borders(Borders::TOP).title(Line::from_iter(keys));
         if let Some(event) = next {
             let start = format!(" {} in {} ", event.name, text::time_until(event.starts_ms));
             block = block.title(Line::from(vec![" e".bold(), start.into()]).right_aligned());

@@ -17,12 +17,13 @@ mod tests;
 mod waiting_room;
 mod widgets;
 
+use anyhow::Context;
 pub(crate) use app::run;
 pub(crate) use queue::POLL_EVERY as QUEUE_POLL_EVERY;
 use turnpike::protocol::{
     AccountId, Json, MatchId, MatchStatus, Seat,
     http::{EmptySeats, Join, NewMatch},
-    socket::ClientMessage,
+    socket::{ClientMessage, TryOrders},
 };
 
 use self::{games::GamePage, queue::QueueScreen, rankings::Rankings};
@@ -59,9 +60,8 @@ impl NextScreen {
                 return Ok(Self::Recap(Box::new(recording), handle.session));
             }
         }
-        let is_choosing = *intent != Intent::Watch
-            && info.status == MatchStatus::Open
-            && info.seat_of(session.account.id).is_none();
+        let is_choosing =
+            *intent != Intent::Watch && info.status == MatchStatus::Open && !handle.is_seated();
         let game = games::find(&info.game);
         if is_choosing && game.has_party_picker() && !info.seed_chosen {
             let home = session.client.home(&info.game).await?;
@@ -81,10 +81,7 @@ impl NextScreen {
     pub(crate) async fn home(session: Session, game: &str) -> anyhow::Result<Self> {
         let home: Json = session.client.home(game).await?;
         let page = games::find(game).open_home(&home)?;
-        Ok(Self::Game(
-            session,
-            page.ok_or_else(|| anyhow::anyhow!("{game} has no screen for its home"))?,
-        ))
+        Ok(Self::Game(session, page.with_context(|| format!("{game} has no screen for its home"))?))
     }
 
     async fn replay(session: Session, id: MatchId) -> anyhow::Result<Self> {
@@ -115,6 +112,14 @@ pub(crate) enum Action {
     /// Polls the screen's data immediately.
     Refresh,
     Quit,
+}
+
+impl Action {
+    /// Asks the server what these orders would do.
+    fn preview(turn: u32, orders: Json) -> Self {
+        let tried = TryOrders::builder().turn(turn).orders(orders).build();
+        Self::Send(ClientMessage::Preview(tried), None)
+    }
 }
 
 /// A request that leaves the player on their screen.

@@ -51,18 +51,14 @@ impl QueueScreen {
             1 => "One other player is waiting.".into(),
             others => format!("{others} other players are waiting."),
         };
-        let bots = format!(
-            "Bots take the empty seats in {}.",
-            text::time_left(self.queued.bots_in_ms.unwrap_or(0))
-        );
+        let left = text::time_left(self.queued.bots_in_ms.unwrap_or(0));
+        let bots = format!("Bots take the empty seats in {left}.");
         let lines = match self.queued.queued || self.queued.match_id.is_some() {
-            true => vec![others_text.into(), bots.into()],
-            false => vec![
-                "You are no longer in the queue.".into(),
-                "Press Enter to join it again.".into(),
-            ],
+            true => [others_text, bots],
+            false => ["You are no longer in the queue.", "Press Enter to join it again."]
+                .map(String::from),
         };
-        widgets::popup(frame, body, "Looking for a match", lines);
+        widgets::popup(frame, body, "Looking for a match", lines.map(Line::from).into());
         frame.render_widget(Line::from_iter(self.error.as_deref()).red().bold(), status);
         keys::draw_bar(frame, bar, &[("Esc", "leave the queue"), ("q", "quit")]);
     }

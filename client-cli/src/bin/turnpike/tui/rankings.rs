@@ -61,10 +61,8 @@ impl Rankings {
     }
 
     fn chosen(&self) -> &RowTarget {
-        self.table
-            .as_ref()
-            .and_then(|table| table.rows.get(self.selected))
-            .map_or(&RowTarget::None, |(_, target)| target)
+        let row = self.table.as_ref().and_then(|table| table.rows.get(self.selected));
+        row.map_or(&RowTarget::None, |(_, target)| target)
     }
 
     fn can_switch_game(&self) -> bool {

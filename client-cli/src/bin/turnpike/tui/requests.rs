@@ -2,29 +2,40 @@
 
 use turnpike::protocol::{
     Json, Match, MatchId, MatchStatus,
-    http::{GameInfo, MatchQuery, Stakes},
+    http::{GameInfo, Join, MatchQuery, Stakes},
     socket::Chat,
     world::{ChatQuery, Event, HistoryQuery, Queued},
 };
 
-use super::{Destination, NextScreen, Request, chat::LINES_KEPT, rankings::Rankings};
+use super::{Destination, NextScreen, Request, RoomChange, chat::LINES_KEPT, rankings::Rankings};
 use crate::{
-    session::{Intent, MatchHandle, Session, locate},
+    session::{Intent, Session, locate},
     tables::{self, Table, TableKind},
     text,
 };
 
-/// The result of a background request.
+/// The result of a background request or a poll.
 pub(super) enum Response {
     Navigated(NextScreen),
     Games(Vec<GameInfo>),
     /// The request succeeded, and returned nothing to show.
     Done,
-    AtHome(Json),
+    Home {
+        home: Json,
+        is_by_own_deed: bool,
+    },
     Stakes(Stakes, u64),
     /// The chat of a match, or of the lobby.
     ChatRead(Option<MatchId>, Vec<Chat>),
     ResultRead(String),
+    Lobby {
+        matches: Vec<Match>,
+        chat: Vec<Chat>,
+        online: u32,
+        next_event: Option<Event>,
+    },
+    Rankings(Table),
+    Queue(Queued),
 }
 
 /// The data that a screen fetches periodically.
@@ -35,25 +46,20 @@ pub(super) enum Poll {
     Queue(String),
 }
 
-pub(super) enum PollResult {
-    Lobby { matches: Vec<Match>, chat: Vec<Chat>, online: u32, next_event: Option<Event> },
-    Home(Json),
-    Rankings(Table),
-    Queue(Queued),
-}
-
-pub(super) async fn poll(session: Session, poll: Poll) -> anyhow::Result<PollResult> {
+pub(super) async fn poll(session: Session, poll: Poll) -> anyhow::Result<Response> {
     let client = &session.client;
     Ok(match poll {
-        Poll::Lobby => PollResult::Lobby {
+        Poll::Lobby => Response::Lobby {
             matches: list(&session).await?,
             chat: chat(&session, None).await?,
             online: client.online().await?.count,
             next_event: client.schedule().await?.events.into_iter().next(),
         },
-        Poll::Home(game) => PollResult::Home(client.home(game).await?),
-        Poll::Rankings(table_kind) => PollResult::Rankings(table_kind.fetch(client).await?),
-        Poll::Queue(game) => PollResult::Queue(session.client.queued(&game).await?),
+        Poll::Home(game) => {
+            Response::Home { home: client.home(game).await?, is_by_own_deed: false }
+        }
+        Poll::Rankings(table_kind) => Response::Rankings(table_kind.fetch(client).await?),
+        Poll::Queue(game) => Response::Queue(client.queued(&game).await?),
     })
 }
 
@@ -76,15 +82,27 @@ pub(super) async fn run(session: Session, request: Request) -> anyhow::Result<Re
         }
         Request::ReadResult(id) => {
             let results = client.history(&HistoryQuery::default()).await?.results;
-            Response::ResultRead(
-                results
-                    .iter()
-                    .filter(|each| each.match_id == Some(id))
-                    .map(tables::rating_change)
-                    .collect(),
-            )
+            let result = results.iter().filter(|each| each.match_id == Some(id));
+            Response::ResultRead(result.map(tables::rating_change).collect())
         }
     })
+}
+
+pub(super) async fn change_room(
+    session: Session,
+    id: MatchId,
+    change: RoomChange,
+) -> anyhow::Result<Response> {
+    let client = session.client;
+    match change {
+        RoomChange::Start(empty) => drop(client.start(id, empty).await?),
+        RoomChange::Unseat(seat) => drop(client.unseat(id, seat).await?),
+        RoomChange::Enter(entry) => {
+            client.join(id, &Join::builder().entry(entry).build()).await?;
+        }
+        RoomChange::Cancel => drop(client.cancel(id).await?),
+    }
+    Ok(Response::Done)
 }
 
 pub(super) async fn navigate(session: Session, to: Destination) -> anyhow::Result<NextScreen> {
@@ -98,11 +116,7 @@ pub(super) async fn navigate(session: Session, to: Destination) -> anyhow::Resul
         }
         Destination::Seat(id, join) => {
             session.client.join(id, &join).await?;
-            MatchHandle {
-                info: session.client.find(&id.to_string()).await?,
-                session,
-                intent: Intent::Join,
-            }
+            session.find(&id.to_string(), Intent::Join).await?
         }
         Destination::Rankings(tab) => {
             let games = session.client.games().await?.games.into_iter().map(|game| game.name);
@@ -142,12 +156,8 @@ async fn list(session: &Session) -> anyhow::Result<Vec<Match>> {
     let mut matches: Vec<Match> = Vec::new();
     let query = MatchQuery::builder;
     let running = query().mine(true).status(MatchStatus::Running).limit(200).build();
-    for query in [
-        running,
-        query().mine(true).build(),
-        query().status(MatchStatus::Open).build(),
-        query().build(),
-    ] {
+    let (own, open) = (query().mine(true).build(), query().status(MatchStatus::Open).build());
+    for query in [running, own, open, query().build()] {
         matches.extend(session.client.matches(&query).await?.matches);
     }
     matches.retain(|info| info.status != MatchStatus::Over || info.turn > 0);

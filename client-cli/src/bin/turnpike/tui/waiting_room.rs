@@ -4,13 +4,13 @@ use crossterm::event::KeyCode;
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
-    style::{Style, Stylize},
+    style::Stylize,
     text::{Line, Text},
-    widgets::{List, ListState},
+    widgets::List,
 };
 use turnpike::protocol::{AccountId, Match, Occupant, SeatInfo, http::EmptySeats};
 
-use super::{Action, Destination, RoomChange, games, keys::Key};
+use super::{Action, Destination, RoomChange, games, keys::Key, widgets};
 use crate::text::fit;
 
 const SEED_WARNING: &str = "   Its creator chose the seed, and can know every roll.";
@@ -34,18 +34,12 @@ impl WaitingRoom {
             Vec::from_iter(info.seat_of(viewer).and(games::find(&info.game).entry_keys()));
         if info.creator == Some(viewer) {
             keys.extend([("s", "start with bots"), ("d", "start without")]);
-            keys.push(if self.removable(info, viewer).is_some() {
-                ("k", "remove")
-            } else {
-                ("↑↓", "choose")
-            });
+            let can_remove = self.removable(info, viewer).is_some();
+            keys.push(if can_remove { ("k", "remove") } else { ("↑↓", "choose") });
             keys.push(("x", "cancel"));
         }
-        keys.push(if info.seat_of(viewer).is_some() {
-            ("l", "leave seat")
-        } else {
-            ("j", "take a seat")
-        });
+        let is_seated = info.seat_of(viewer).is_some();
+        keys.push(if is_seated { ("l", "leave seat") } else { ("j", "take a seat") });
         keys
     }
 
@@ -111,14 +105,8 @@ impl WaitingRoom {
             if seat.occupant == Occupant::Empty { line.dim() } else { line }
         };
         let cursor = if info.creator == Some(viewer) { " › " } else { "   " };
-        let rows = List::new(info.seats.iter().map(row))
-            .highlight_symbol(cursor)
-            .highlight_style(Style::new());
-        frame.render_stateful_widget(
-            rows,
-            list,
-            &mut ListState::default().with_selected(Some(self.selected)),
-        );
+        let rows = List::new(info.seats.iter().map(row)).highlight_symbol(cursor);
+        widgets::scrolled(frame, list, rows, Some(self.selected));
         chat
     }
 }

@@ -6,7 +6,7 @@ use ratatui::{
     layout::{Constraint, Layout, Rect, Size},
     style::{Style, Stylize},
     text::{Line, Span},
-    widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap},
+    widgets::{Block, Clear, List, ListState, Padding, Paragraph, Widget, Wrap},
 };
 use turnpike::protocol::log::Tone;
 use unicode_width::UnicodeWidthStr;
@@ -54,32 +54,58 @@ pub(super) fn popup(frame: &mut Frame, within: Rect, title: &str, lines: Vec<Lin
     panel(frame, area, title, lines);
 }
 
+/// A popup that asks a question, to be answered with y or n.
+pub(super) fn confirmation(frame: &mut Frame, within: Rect, title: &str, question: &str) {
+    popup(frame, within, title, vec![format!("{question} (y/n)").into()]);
+}
+
+/// A popup that lists choices, with a cursor on one.
+pub(super) fn menu(frame: &mut Frame, within: Rect, title: &str, labels: &[&str], chosen: usize) {
+    let lines = labels.iter().enumerate().map(|(index, label)| choice(label, index == chosen));
+    popup(frame, within, title, lines.collect());
+}
+
 /// A box that fills an area.
 pub(super) fn panel(frame: &mut Frame, area: Rect, title: &str, lines: Vec<Line>) {
-    let block =
-        Block::bordered().title(format!(" {title} ").bold()).padding(Padding::horizontal(1));
+    overlay(frame, area, Paragraph::new(lines).block(boxed(title)));
+}
+
+pub(super) fn boxed(title: &str) -> Block<'static> {
+    Block::bordered().title(format!(" {title} ").bold()).padding(Padding::horizontal(1))
+}
+
+/// Draws a widget in place of whatever is in the area.
+pub(super) fn overlay(frame: &mut Frame, area: Rect, widget: impl Widget) {
     frame.render_widget(Clear, area);
-    frame.render_widget(Paragraph::new(lines).block(block), area);
+    frame.render_widget(widget, area);
 }
 
 /// The previous or next index, depending on the key. It wraps at both ends.
 pub(super) fn step(chosen: usize, key: KeyCode, choices: usize) -> usize {
-    let by = if matches!(key, KeyCode::Up | KeyCode::Left | KeyCode::BackTab) {
-        choices.saturating_sub(1)
-    } else {
-        1
-    };
+    let is_back = matches!(key, KeyCode::Up | KeyCode::Left | KeyCode::BackTab);
+    let by = if is_back { choices.saturating_sub(1) } else { 1 };
     (chosen + by).checked_rem(choices).unwrap_or(0)
 }
 
-/// Draws a list with a cursor, and scrolls to keep the cursor visible.
+/// Draws a list, scrolled to keep the selected row visible. Returns the first visible row.
+pub(super) fn scrolled(
+    frame: &mut Frame,
+    area: Rect,
+    rows: List,
+    selected: Option<usize>,
+) -> usize {
+    let mut state = ListState::default().with_selected(selected);
+    frame.render_stateful_widget(rows, area, &mut state);
+    state.offset()
+}
+
+/// A list whose selected row is bold, and has `cursor` before it.
+pub(super) fn with_cursor<'a>(rows: List<'a>, cursor: &'a str) -> List<'a> {
+    rows.highlight_symbol(cursor).highlight_style(Style::new().bold())
+}
+
 pub(super) fn list(frame: &mut Frame, area: Rect, rows: List, selected: usize) {
-    let rows = rows.highlight_symbol(" › ").highlight_style(Style::new().bold());
-    frame.render_stateful_widget(
-        rows,
-        area,
-        &mut ListState::default().with_selected(Some(selected)),
-    );
+    scrolled(frame, area, with_cursor(rows, " › "), Some(selected));
 }
 
 /// A line of a menu.
@@ -151,8 +177,7 @@ impl Typing {
         let start = format!(" {label}: {}", self.0);
         let width = start.width() as u16;
         let hidden = width.saturating_sub(area.width - 1);
-        frame.render_widget(Clear, area);
-        frame.render_widget(Paragraph::new(start + &self.1).scroll((0, hidden)), area);
+        overlay(frame, area, Paragraph::new(start + &self.1).scroll((0, hidden)));
         frame.set_cursor_position((area.x + width - hidden, area.y));
     }
 }

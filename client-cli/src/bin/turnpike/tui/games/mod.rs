@@ -33,11 +33,11 @@ pub(crate) const NAMES: [&str; 3] = ["road", "raid", "dungeon"];
 #[derive(Args, serde::Serialize)]
 pub(crate) struct GameFlags {
     #[command(flatten, next_help_heading = "Options of road")]
-    road: road::flags::RoadFlags,
+    road: road::client::RoadFlags,
     #[command(flatten, next_help_heading = "Options of raid")]
-    raid: raid::flags::RaidFlags,
+    raid: raid::client::RaidFlags,
     #[command(flatten, next_help_heading = "Options of dungeon")]
-    dungeon: dungeon::flags::DungeonFlags,
+    dungeon: dungeon::client::DungeonFlags,
 }
 
 /// The flags whose value may be a TOML file.
@@ -50,17 +50,18 @@ pub(crate) fn find(name: &str) -> &'static dyn GameClient {
 
 pub(crate) type Opened = Result<Box<dyn GameScreen>, Malformed>;
 
+/// The first view of a live match to arrive, which follows `turns_played` turns.
+pub(crate) struct Opening<'a> {
+    pub(super) game: &'a str,
+    pub(super) scene: &'a Json,
+    pub(super) seat: Option<Seat>,
+    pub(super) turns_played: u32,
+    pub(super) view: &'a Json,
+}
+
 /// The entry points to one game's screens.
 pub(crate) trait GameClient: Sync {
-    /// Opens a live match from the first view to arrive, which follows `turns_played` turns.
-    fn live(
-        &self,
-        game: &str,
-        scene: &Json,
-        seat: Option<Seat>,
-        turns_played: u32,
-        view: &Json,
-    ) -> Opened;
+    fn live(&self, opening: Opening) -> Opened;
     /// `followed` is the seat to show.
     fn replay(&self, recording: &Recording, followed: Option<Seat>) -> Opened;
 
@@ -208,13 +209,7 @@ pub(crate) trait GameScreen {
 
     fn headline(&self) -> String;
     /// Returns the area that chat may be drawn over.
-    fn draw(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        context: &MatchContext,
-        result: Option<&Outcome>,
-    ) -> Rect;
+    fn draw(&self, frame: &mut Frame, area: Rect, context: &MatchContext) -> Rect;
     fn status(&self, context: &MatchContext) -> Line<'static>;
 }
 
@@ -225,11 +220,18 @@ pub(crate) struct MatchContext<'a> {
     /// Why the match ended, in words.
     pub(super) ending: &'a str,
     pub(super) thinking: &'a [Seat],
+    /// The outcome, once the screen has caught up with it.
+    pub(super) result: Option<&'a Outcome>,
 }
 
 impl MatchContext<'_> {
     pub(super) fn name(&self, seat: Seat) -> &str {
         self.info.seats.get(seat.index()).and_then(|each| each.name.as_deref()).unwrap_or("?")
+    }
+
+    /// "Waiting for Ann and Bo.", or nothing if nobody else is awaited.
+    pub(super) fn waiting_text(&self) -> String {
+        self.awaited().map(|names| format!("Waiting for {names}.")).unwrap_or_default()
     }
 
     /// The other players who have yet to move, such as "Ann, Bo and 3 more".

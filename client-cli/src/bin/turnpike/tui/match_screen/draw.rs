@@ -7,7 +7,7 @@ use ratatui::{
     layout::Rect,
     style::Stylize,
     text::Line,
-    widgets::{Clear, Paragraph, Wrap},
+    widgets::{Paragraph, Wrap},
 };
 
 use super::{Abandon, Dialog, MatchScreen, SocketState};
@@ -30,18 +30,15 @@ impl MatchScreen {
             seat: self.seat,
             thinking: &self.thinking,
             ending: &self.ending,
+            result: self.result(),
         };
         let headline =
             self.game.as_ref().map_or_else(|| text::summary(&self.info), |game| game.headline());
-        widgets::title_bar(
-            frame,
-            title,
-            &format!("{} · {headline}", self.info.code),
-            &self.clock(),
-        );
+        let headline = format!("{} · {headline}", self.info.code);
+        widgets::title_bar(frame, title, &headline, &self.clock());
 
         let chat = match (&self.game, self.viewer) {
-            (Some(game), _) => game.draw(frame, body, &context, self.result()),
+            (Some(game), _) => game.draw(frame, body, &context),
             (None, Some(viewer)) if self.is_waiting_room() => {
                 self.waiting_room.draw(frame, body, &self.info, viewer)
             }
@@ -49,12 +46,10 @@ impl MatchScreen {
         };
         let shows_all = self.game.is_none() || matches!(self.dialog, Some(Dialog::Chat(_)));
         let height = if shows_all { chat.height } else { chat.height.min(CHAT_ROWS_OVER_PLAY) };
-        self.chat.draw(
-            frame,
-            Rect { y: chat.bottom() - height, height, ..chat },
-            if shows_all { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) },
-            " (watching)",
-        );
+        let chat = Rect { y: chat.bottom() - height, height, ..chat };
+        let since =
+            if shows_all { Duration::ZERO } else { self.now.saturating_sub(CHAT_SHOWN_FOR) };
+        self.chat.draw(frame, chat, since, " (watching)");
         if let (None, Some(_)) = (&self.game, &self.outcome) {
             widgets::popup(frame, body, "No match", vec![self.ending.clone().into()]);
         }
@@ -68,12 +63,7 @@ impl MatchScreen {
                 widgets::popup(frame, body, "Resign", lines.map(Line::from).collect());
             }
             Some(Dialog::Confirm(Abandon::Cancel)) => {
-                widgets::popup(
-                    frame,
-                    body,
-                    "Cancel",
-                    vec!["Call the match off for everyone? (y/n)".into()],
-                );
+                widgets::confirmation(frame, body, "Cancel", "Call the match off for everyone?");
             }
             Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
             None => {}
@@ -87,9 +77,7 @@ impl MatchScreen {
             status = status.wrap(Wrap { trim: false });
         }
         let height = status.line_count(row.width).clamp(1, NOTICE_ROWS_MAX) as u16;
-        let area = Rect { y: row.bottom() - height, height, ..row };
-        frame.render_widget(Clear, area);
-        frame.render_widget(status, area);
+        widgets::overlay(frame, Rect { y: row.bottom() - height, height, ..row }, status);
     }
 
     fn clock(&self) -> String {

@@ -17,7 +17,7 @@ use turnpike::protocol::{
 use super::{
     Action, Destination, Request, RoomChange,
     chat::Chat,
-    games::{self, GameScreen},
+    games::{self, GameScreen, Opening},
     keys::Key,
     waiting_room::WaitingRoom,
     widgets::{self, Typed, Typing},
@@ -71,7 +71,7 @@ enum Dialog {
     Help,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Abandon {
     Resign,
     Cancel,
@@ -115,11 +115,8 @@ impl MatchScreen {
     ) -> anyhow::Result<Self> {
         let client = games::find(&recording.header.info.game);
         if !recording.header.narrated {
-            recording.ending = recording
-                .outcome
-                .iter()
-                .map(|outcome| Outcome::in_words(&outcome.reason))
-                .collect();
+            let outcome = recording.outcome.as_ref();
+            recording.ending = outcome.map_or(String::new(), |it| Outcome::in_words(&it.reason));
             client.narrate(&mut recording);
         }
         let mut screen = Self::new(recording.header.info.clone(), viewer, SocketState::None);
@@ -148,10 +145,9 @@ impl MatchScreen {
     }
 
     pub(super) fn merge_chat(&mut self, of: Option<MatchId>, lines: Vec<socket::Chat>) {
-        lines
-            .into_iter()
-            .filter(|_| of == Some(self.info.id))
-            .for_each(|message| self.chat.insert(message, self.now));
+        if of == Some(self.info.id) {
+            lines.into_iter().for_each(|message| self.chat.insert(message, self.now));
+        }
     }
 
     /// The HTTP request, if any, that a socket message should trigger.
@@ -239,13 +235,9 @@ impl MatchScreen {
         if let Some((turns_played, view)) = first_view
             && let Some(scene) = self.scene.take()
         {
-            self.game = Some(games::find(&self.info.game).live(
-                &self.info.game,
-                &scene,
-                self.seat,
-                turns_played,
-                view,
-            )?);
+            let game = &self.info.game;
+            let opening = Opening { game, scene: &scene, seat: self.seat, turns_played, view };
+            self.game = Some(games::find(game).live(opening)?);
         }
         match (message, &mut self.game) {
             (
@@ -253,11 +245,8 @@ impl MatchScreen {
                 | ServerMessage::Match(Roster { info, seat, .. }),
                 _,
             ) => {
-                if let Some(heat) = self
-                    .viewer
-                    .and_then(|viewer| info.moved.get(&viewer))
-                    .filter(|_| self.seat.is_some())
-                {
+                let heat = self.viewer.and_then(|viewer| info.moved.get(&viewer));
+                if let Some(heat) = heat.filter(|_| self.seat.is_some()) {
                     return Ok(vec![Action::Go(Destination::Join(heat.to_string()))]);
                 }
                 if self.seat.is_some() && seat.is_none() {
@@ -278,11 +267,8 @@ impl MatchScreen {
             }
             (ServerMessage::Waiting(waiting), _) => self.thinking = waiting.waiting,
             (ServerMessage::Resigned(resigned), _) if Some(resigned.seat) != self.seat => {
-                let name = self
-                    .info
-                    .seats
-                    .get(resigned.seat.index())
-                    .and_then(|seat| seat.name.as_deref());
+                let seat = self.info.seats.get(resigned.seat.index());
+                let name = seat.and_then(|seat| seat.name.as_deref());
                 self.show_notice(format!("{} has resigned.", name.unwrap_or("A player")));
             }
             (ServerMessage::Accepted(_), Some(game)) => game.accepted(id),
@@ -343,10 +329,8 @@ impl MatchScreen {
     }
 
     fn next_match(&self) -> Option<NewMatch> {
-        self.game
-            .as_ref()
-            .filter(|_| self.result().is_some() && self.seat.is_some())?
-            .next_match(&self.info)
+        self.result().and(self.seat)?;
+        self.game.as_ref()?.next_match(&self.info)
     }
 
     pub(super) fn wants_mouse(&self) -> bool {
@@ -380,9 +364,9 @@ impl MatchScreen {
                 None => self.command(key),
             },
         };
-        actions.extend(
-            std::mem::take(&mut self.is_away).then_some(Action::Send(ClientMessage::Back, None)),
-        );
+        if std::mem::take(&mut self.is_away) {
+            actions.push(Action::Send(ClientMessage::Back, None));
+        }
         // While offline, the connection keeps orders to resend. Drop the rest, which would go stale.
         actions
             .retain(|action| self.socket == SocketState::Up || !matches!(action, Action::Send(..)));
@@ -419,6 +403,7 @@ impl MatchScreen {
         if let KeyCode::Char(letter) = &mut key.code {
             letter.make_ascii_lowercase();
         }
+        let is_live = self.socket != SocketState::None;
         let go = |destination| vec![Action::Go(destination)];
         match key.code {
             KeyCode::Char('q') => return vec![Action::Quit],
@@ -426,16 +411,10 @@ impl MatchScreen {
             KeyCode::Esc => return go(Destination::Lobby),
             KeyCode::Enter if self.is_a_recap => return Vec::from_iter(self.resume_action()),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
-            KeyCode::Char('t') if self.socket != SocketState::None => {
-                self.dialog = Some(Dialog::Chat(Typing::default()))
-            }
+            KeyCode::Char('t') if is_live => self.dialog = Some(Dialog::Chat(Typing::default())),
             KeyCode::Char('x') => self.dialog = self.way_to_abandon().map(Dialog::Confirm),
             KeyCode::Char('m') => return self.rematch().map(Action::Go).into_iter().collect(),
-            KeyCode::Char('r')
-                if self.socket != SocketState::None
-                    && self.game.is_some()
-                    && self.result().is_some() =>
-            {
+            KeyCode::Char('r') if is_live && self.game.is_some() && self.result().is_some() => {
                 return go(Destination::Replay(self.info.id));
             }
             KeyCode::Char('n') if self.next_match().is_some() => {
@@ -483,9 +462,7 @@ impl MatchScreen {
             _ => {}
         }
         keys.extend((self.socket != SocketState::None).then_some(("t", "chat")));
-        keys.extend(
-            matches!(self.way_to_abandon(), Some(Abandon::Resign)).then_some(("x", "resign")),
-        );
+        keys.extend((self.way_to_abandon() == Some(Abandon::Resign)).then_some(("x", "resign")));
         keys.extend(ways_out.into_iter().filter(|_| self.result().is_none()));
         let mut taken = std::collections::BTreeSet::new();
         keys.retain(|(key, _)| taken.insert(*key));

@@ -1,5 +1,6 @@
-//! The `GameClient` for `dungeon`.
+//! What the rest of the client sees of `dungeon`: its flags of `play` and `new`, and its `GameClient`.
 
+use clap::{Args, builder::BoolishValueParser};
 use turnpike::protocol::{Json, Malformed, Seat};
 use turnpike_dungeon_types::words;
 
@@ -10,15 +11,32 @@ use super::{
 use crate::{
     recording::Recording,
     tui::{
-        games::{GameClient, GamePage, Opened},
+        games::{GameClient, GamePage, Opened, Opening},
         keys::Key,
     },
+    word_parser::Word,
 };
+
+#[derive(Args, serde::Serialize)]
+pub(crate) struct DungeonFlags {
+    /// From 0, the cave, to 4. Each opens when you have cleared the one before [default: 0]
+    #[arg(long, value_name = "N")]
+    dungeon: Option<u32>,
+    /// meter, turnpoints or atb [default: meter]
+    #[arg(long, value_name = "SYSTEM", value_parser = Word(&["meter", "turnpoints", "atb"]), hide_possible_values = true)]
+    initiative: Option<String>,
+    /// In atb: wait stops time while a player chooses, and active does not [default: wait]
+    #[arg(long, value_parser = Word(&["wait", "active"]), hide_possible_values = true)]
+    clock: Option<String>,
+    /// In atb: whether meters pause while an action plays [default: true]
+    #[arg(long, value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    pause_meters: Option<bool>,
+}
 
 pub(crate) struct DungeonClient;
 
 impl GameClient for DungeonClient {
-    fn live(&self, _: &str, scene: &Json, seat: Option<Seat>, _: u32, view: &Json) -> Opened {
+    fn live(&self, Opening { scene, seat, view, .. }: Opening) -> Opened {
         Ok(Box::new(DungeonScreen::live(scene.read()?, seat, view.read()?)))
     }
 

@@ -7,7 +7,7 @@ use ratatui::{
     layout::Rect,
     style::{Color, Stylize},
     text::{Line, Span},
-    widgets::{List, ListState},
+    widgets::List,
 };
 use turnpike::protocol::words::spelled;
 use turnpike_dungeon_types::{Combatant, CombatantId, Event, Initiative, Phase, View};
@@ -50,9 +50,8 @@ impl DungeonScreen {
         let in_sight = pointed.or(self.playback.current_action().map(|(actor, ..)| actor));
         let in_sight =
             rows.iter().position(|row| row.is_some_and(|each| Some(each.id) == in_sight));
-        let mut list = ListState::default().with_selected(in_sight);
-        frame.render_stateful_widget(List::new(lines), area, &mut list);
-        widgets::mark_more(frame, area, list.offset(), rows.len());
+        let top = widgets::scrolled(frame, area, List::new(lines), in_sight);
+        widgets::mark_more(frame, area, top, rows.len());
     }
 
     fn row(

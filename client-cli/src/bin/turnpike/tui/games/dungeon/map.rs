@@ -3,7 +3,7 @@
 use ratatui::{
     Frame,
     layout::{Constraint, Rect},
-    style::Stylize,
+    style::{Style, Stylize},
     text::{Line, Span},
     widgets::{Block, BorderType, Paragraph},
 };
@@ -44,21 +44,19 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, view: &View) {
         let column = if row == 0 { along } else { ACROSS - 1 - along };
         let room = Rect::new(area.x + column * pitch, area.y + row * 4, ROOM_COLUMNS, 3);
         let is_reached = usize::from(index) <= here;
+        let hall = "─".repeat(passage.into());
         let (way, from) = match (row, along) {
             (0, 0) => (String::new(), room),
-            (0, _) => {
-                ("─".repeat(passage.into()), Rect::new(room.x - passage, room.y + 1, passage, 1))
-            }
+            (0, _) => (hall, Rect::new(room.x - passage, room.y + 1, passage, 1)),
             (_, 0) => ("│".into(), Rect::new(room.x + ROOM_COLUMNS / 2, room.y - 1, 1, 1)),
-            _ => ("─".repeat(passage.into()), Rect::new(room.right(), room.y + 1, passage, 1)),
+            _ => (hall, Rect::new(room.right(), room.y + 1, passage, 1)),
         };
         let walls = Block::bordered().border_type(match usize::from(index) == here {
             true => BorderType::Double,
             false => BorderType::Rounded,
         });
         frame.render_widget(if is_reached { way.into() } else { way.dim() }, from);
-        let walls =
-            if is_reached { walls } else { walls.border_style(ratatui::style::Style::new().dim()) };
+        let walls = if is_reached { walls } else { walls.border_style(Style::new().dim()) };
         frame.render_widget(Paragraph::new(label).centered().block(walls), room);
     }
 }

@@ -23,6 +23,10 @@ pub(super) fn subject_of(choice: &Choice) -> Option<CombatantId> {
     choice.subject.map(CombatantId)
 }
 
+pub(super) fn subject_in<'a>(view: &'a View, choice: &Choice) -> Option<&'a Combatant> {
+    view.combatants.get(subject_of(choice)?.index())
+}
+
 impl MenuContext<'_> {
     fn find(&self, path: &[usize]) -> Option<&Choice> {
         path.iter().try_fold(self.menu?, |menu, &index| menu.choices.get(index))
@@ -58,9 +62,7 @@ impl MenuContext<'_> {
             }
         };
         for entry in &mut entries {
-            if let Some(subject) =
-                subject_of(entry).and_then(|id| self.view.combatants.get(id.index()))
-            {
+            if let Some(subject) = subject_in(self.view, entry) {
                 entry.about = self.describe(subject);
             }
         }

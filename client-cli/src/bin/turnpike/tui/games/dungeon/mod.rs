@@ -3,7 +3,6 @@
 pub(super) mod client;
 mod cursor;
 mod field;
-pub(super) mod flags;
 mod given;
 mod map;
 mod menu;
@@ -18,7 +17,7 @@ use std::{collections::BTreeMap, time::Duration};
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{Frame, layout::Rect, text::Line};
 use turnpike::protocol::{
-    Json, Malformed, Outcome, Seat,
+    Json, Malformed, Seat,
     form::Choice,
     socket::{Draft, Prompt, Resolved},
     words::spelled,
@@ -30,7 +29,7 @@ use turnpike_dungeon_types::{
 use self::{
     cursor::Cursor,
     given::GivenOrders,
-    menu::{MenuContext, Page, subject_of},
+    menu::{MenuContext, Page, subject_in, subject_of},
     playback::Playback,
 };
 use crate::recording::Recording;
@@ -133,17 +132,11 @@ impl DungeonScreen {
         }
     }
 
-    fn is_down(&self, entry: &Choice) -> bool {
-        let subject =
-            subject_of(entry).and_then(|id| self.playback.latest.combatants.get(id.index()));
-        subject.is_some_and(|subject| subject.hp == 0)
-    }
-
     /// A list of targets opens on the enemy last attacked, or on the ally who is most hurt.
     fn open(&mut self, page: Page) {
-        let (entries, all) = (self.menu_context().entries(&page), &self.playback.latest.combatants);
+        let entries = self.menu_context().entries(&page);
         let need = |(_, entry): &(usize, &Choice)| {
-            let subject = subject_of(entry).and_then(|id| all.get(id.index()))?;
+            let subject = subject_in(&self.playback.latest, entry)?;
             let health = u64::from(subject.hp) * 100 / u64::from(subject.max_hp.max(1));
             let rank = match subject.seat {
                 Some(_) => 2 + health,
@@ -164,7 +157,9 @@ impl DungeonScreen {
             KeyCode::Up | KeyCode::Down => {
                 for _ in &entries {
                     cursor.step(key, entries.len());
-                    if !self.is_down(&entries[cursor.chosen]) {
+                    if subject_in(&self.playback.latest, &entries[cursor.chosen])
+                        .is_none_or(|it| it.hp > 0)
+                    {
                         break;
                     }
                 }
@@ -337,24 +332,15 @@ impl GameScreen for DungeonScreen {
 
     fn headline(&self) -> String {
         let system = initiative_text(self.scene.initiative, Some(self.scene.clock));
+        let name = &self.scene.name;
         match self.scene.dungeon {
-            Some(_) => format!(
-                "{} · {}% explored · {system}",
-                self.scene.name,
-                self.playback.shown().explored
-            ),
-            None => format!("{} · {system}", self.scene.name),
+            Some(_) => format!("{name} · {}% explored · {system}", self.playback.shown().explored),
+            None => format!("{name} · {system}"),
         }
     }
 
-    fn draw(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        context: &MatchContext,
-        result: Option<&Outcome>,
-    ) -> Rect {
-        self.draw_screen(frame, area, context, result)
+    fn draw(&self, frame: &mut Frame, area: Rect, context: &MatchContext) -> Rect {
+        self.draw_screen(frame, area, context)
     }
 
     fn status(&self, context: &MatchContext) -> Line<'static> {

@@ -5,9 +5,9 @@ use ratatui::{
     layout::{Constraint, Layout, Margin, Rect},
     style::Stylize,
     text::Line,
-    widgets::{Block, Clear, Padding, Paragraph, Wrap},
+    widgets::{Block, Paragraph, Wrap},
 };
-use turnpike::protocol::{Outcome, form::Choice, words::spelled};
+use turnpike::protocol::{form::Choice, words::spelled};
 use turnpike_dungeon_types::{Phase, View, words::goods};
 use unicode_width::UnicodeWidthStr;
 
@@ -16,13 +16,13 @@ use super::{
     cursor::{Cursor, ROWS},
     field::STRIP_COLUMNS,
     map,
-    menu::subject_of,
+    menu::{subject_in, subject_of},
 };
 use crate::{
     text::fit,
     tui::{
         games::{GameScreen, MatchContext},
-        widgets,
+        widgets::{self, boxed},
     },
 };
 
@@ -35,17 +35,12 @@ fn wrapped(lines: Vec<Line<'static>>) -> Paragraph<'static> {
     Paragraph::new(lines).wrap(Wrap { trim: true })
 }
 
-fn boxed(title: &str) -> Block<'static> {
-    Block::bordered().title(format!(" {title} ").bold()).padding(Padding::horizontal(1))
-}
-
 impl DungeonScreen {
     pub(super) fn draw_screen(
         &self,
         frame: &mut Frame,
         area: Rect,
         context: &MatchContext,
-        result: Option<&Outcome>,
     ) -> Rect {
         use Constraint::{Fill, Length};
         let view = self.playback.shown();
@@ -65,7 +60,7 @@ impl DungeonScreen {
         let heading = open.map(|(page, _)| self.menu_context().heading(page));
         draw_menu(frame, menu, heading, &entries, cursor);
         let chosen = entries.get(cursor.chosen);
-        let subject = chosen.and_then(|entry| view.combatants.get(subject_of(entry)?.index()));
+        let subject = chosen.and_then(|entry| subject_in(&view, entry));
         let player = subject.and_then(|hero| hero.seat).filter(|_| view.companies.len() > 1);
         let player = player.map(|seat| format!(" Played by {}.", context.name(seat)));
         let description = chosen.map(|entry| entry.about.clone() + &player.unwrap_or_default());
@@ -82,7 +77,7 @@ impl DungeonScreen {
         }
         self.draw_sides(frame, field, &view, chosen.and_then(subject_of));
         self.draw_log(frame, log, &view, context);
-        result.into_iter().for_each(|outcome| self.draw_result(frame, area, outcome, context));
+        self.draw_result(frame, area, context);
         log
     }
 
@@ -102,13 +97,8 @@ impl DungeonScreen {
         frame.render_widget(log.scroll((hidden as u16, 0)).block(block), area);
     }
 
-    fn draw_result(
-        &self,
-        frame: &mut Frame,
-        within: Rect,
-        outcome: &Outcome,
-        context: &MatchContext,
-    ) {
+    fn draw_result(&self, frame: &mut Frame, within: Rect, context: &MatchContext) {
+        let Some(outcome) = context.result else { return };
         let mut lines = vec![Line::from(context.ending.to_owned()).bold()];
         let loot = self.loot(&self.playback.latest, context);
         lines.extend(loot.map(|loot| match outcome.reason.as_str() {
@@ -121,8 +111,7 @@ impl DungeonScreen {
         let words = wrapped(lines);
         let rows = words.line_count(RESULT_COLUMNS - 4) as u16 + 2;
         let area = within.centered(Constraint::Length(RESULT_COLUMNS), Constraint::Length(rows));
-        frame.render_widget(Clear, area);
-        frame.render_widget(words.block(boxed("Result")), area);
+        widgets::overlay(frame, area, words.block(boxed("Result")));
     }
 
     pub(super) fn status_line(&self, context: &MatchContext) -> Line<'static> {
@@ -131,26 +120,23 @@ impl DungeonScreen {
             .map(|(seat, vote)| format!(" {} votes to {}.", context.name(*seat), spelled(vote)))
             .collect();
         let ties = if votes.is_empty() { "" } else { " A tie goes to caution." };
-        let waiting = context.awaited().map(|names| format!("Waiting for {names}."));
+        let waiting = context.waiting_text();
         match (&self.notice, self.hero, self.given.vote()) {
             (Some(notice), ..) => notice.clone().yellow().into(),
             _ if self.playback.paused => "Paused.".into(),
             _ if !self.can_choose() => Line::default(),
-            (_, Some(hero), _) => format!(
-                "{} is ready.",
-                latest.combatants.get(hero.index()).map_or("?", |each| &each.name)
-            )
-            .bold()
-            .into(),
+            (_, Some(hero), _) => {
+                let name = latest.combatants.get(hero.index()).map_or("?", |each| &each.name);
+                format!("{name} is ready.").bold().into()
+            }
             (_, _, Some(vote)) => {
-                format!("You vote to {}.{votes} {}", spelled(&vote), waiting.unwrap_or_default())
-                    .into()
+                format!("You vote to {}.{votes} {waiting}", spelled(&vote)).into()
             }
             _ if latest.phase == Phase::Map && self.is_playing() => {
                 format!("Where to?{votes}{ties}").bold().into()
             }
             _ if self.is_on_clock() => "The meters are filling.".into(),
-            _ => waiting.unwrap_or_default().into(),
+            _ => waiting.into(),
         }
     }
 }

@@ -18,10 +18,8 @@ pub(super) fn lines(label: &str, value: &Value, columns: usize) -> Vec<String> {
     };
     let inner =
         parts.into_iter().flat_map(|(key, part)| lines(&key, part, columns.saturating_sub(2)));
-    [printable(&format!("{label}:"))]
-        .into_iter()
-        .chain(inner.map(|line| format!("  {line}")))
-        .collect()
+    let indented = inner.map(|line| format!("  {line}"));
+    [printable(&format!("{label}:"))].into_iter().chain(indented).collect()
 }
 
 #[test]

@@ -14,16 +14,16 @@ use ratatui::{
     widgets::{Block, Borders, Paragraph, Wrap},
 };
 use serde_json::Value;
-use turnpike::protocol::words::ordinal;
 use turnpike::protocol::{
     Json, Malformed, Outcome, Seat,
     log::Sentence,
     socket::{ClientMessage, Draft, Orders, Prompt, Resolved},
+    words::ordinal,
 };
 
 use crate::tui::{
     Action,
-    games::{GameClient, GameScreen, MatchContext, Opened},
+    games::{GameClient, GameScreen, MatchContext, Opened, Opening},
     keys::Key,
     widgets::{self, Typed, Typing},
 };
@@ -59,12 +59,8 @@ pub(super) struct Plain {
 }
 
 impl Plain {
-    pub(super) fn live(
-        game: &str,
-        scene: &Json,
-        seat: Option<Seat>,
-        played: u32,
-        view: &Json,
+    fn live(
+        Opening { game, scene, seat, turns_played: played, view }: Opening,
     ) -> Result<Self, Malformed> {
         let (scene, views) = (scene.read()?, vec![view.read()?]);
         Ok(Self { game: game.into(), scene, seat, views, played, ..Self::default() })
@@ -78,10 +74,9 @@ impl Plain {
         }));
     }
 
-    pub(super) fn replay(
-        Recording { header, turns, seen, .. }: &Recording,
-    ) -> Result<Self, Malformed> {
-        let mut plain = Self::live(&header.info.game, &header.scene, None, 0, &header.view)?;
+    fn replay(Recording { header, turns, seen, .. }: &Recording) -> Result<Self, Malformed> {
+        let (game, scene, view) = (&header.info.game, &header.scene, &header.view);
+        let mut plain = Self::live(Opening { game, scene, seat: None, turns_played: 0, view })?;
         for turn in turns {
             plain.views.push(turn.view.read()?);
             plain.add_events(turn.turn, &turn.events, &turn.log);
@@ -122,11 +117,9 @@ impl Plain {
             format!("{} {}{own}", each.seat, context.name(each.seat))
         });
         let mut facts = vec![printable(&format!("seats: {}", Vec::from_iter(seats).join(", ")))];
-        facts.extend(
-            self.drafts
-                .iter()
-                .map(|(seat, orders)| printable(&format!("seat {seat} orders: {}", orders.text()))),
-        );
+        for (seat, orders) in &self.drafts {
+            facts.push(printable(&format!("seat {seat} orders: {}", orders.text())));
+        }
         let view = &self.views[if self.is_a_replay { self.played as usize } else { 0 }];
         facts.extend(layout::lines("view", view, columns));
         if !self.scene.is_null() {
@@ -250,13 +243,7 @@ impl GameScreen for Plain {
         }
     }
 
-    fn draw(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        context: &MatchContext,
-        result: Option<&Outcome>,
-    ) -> Rect {
+    fn draw(&self, frame: &mut Frame, area: Rect, context: &MatchContext) -> Rect {
         let known = self.events.iter().filter(|(turn, _)| *turn <= self.played);
         let mut log: Vec<_> = (known.rev().take(usize::from(area.height) / 3))
             .map(|(turn, event)| Line::from(printable(&format!("{turn:>4} {}", event.text()))))
@@ -271,7 +258,8 @@ impl GameScreen for Plain {
         let [facts_area, log_area, input] = Layout::vertical(rows).areas(area);
 
         let columns = facts_area.width - 1;
-        let result = result.map(|outcome| result_lines(outcome, context)).unwrap_or_default();
+        let result =
+            context.result.map(|outcome| result_lines(outcome, context)).unwrap_or_default();
         let facts = self.facts(context, columns.into()).into_iter().map(Line::from);
         let lines: Vec<_> =
             result.into_iter().map(|line| Line::from(line).bold()).chain(facts).collect();
@@ -279,15 +267,11 @@ impl GameScreen for Plain {
         let length = facts.line_count(columns);
         let hidden = length.saturating_sub(facts_area.height.into());
         self.scroll.update(|row| row.min(hidden.min(ROWS_MAX) as u16));
-        frame.render_widget(
-            facts.scroll((self.scroll.get(), 0)),
-            Rect { width: columns, ..facts_area },
-        );
+        let facts = facts.scroll((self.scroll.get(), 0));
+        frame.render_widget(facts, Rect { width: columns, ..facts_area });
         widgets::mark_more(frame, facts_area, self.scroll.get().into(), length);
-        frame.render_widget(
-            log.block(Block::new().borders(Borders::TOP).title("Events ")),
-            log_area,
-        );
+        let border = Block::new().borders(Borders::TOP).title("Events ");
+        frame.render_widget(log.block(border), log_area);
         if let Some(typing) = &self.typing {
             typing.draw(frame, input, "Orders");
         }
@@ -296,8 +280,7 @@ impl GameScreen for Plain {
 
     fn status(&self, context: &MatchContext) -> Line<'static> {
         let is_awaited = self.seat.is_some_and(|seat| context.thinking.contains(&seat));
-        let others =
-            context.awaited().map(|names| format!("Waiting for {names}.")).unwrap_or_default();
+        let others = context.waiting_text();
         match (&self.parse_error, &self.orders) {
             (Some(cause), _) => Line::from(format!("That is not JSON: {cause}")).red().bold(),
             (_, Some((_, Some(_)))) => "Sending…".into(),
@@ -315,15 +298,8 @@ impl GameScreen for Plain {
 pub(crate) struct PlainClient;
 
 impl GameClient for PlainClient {
-    fn live(
-        &self,
-        game: &str,
-        scene: &Json,
-        seat: Option<Seat>,
-        played: u32,
-        view: &Json,
-    ) -> Opened {
-        Ok(Box::new(Plain::live(game, scene, seat, played, view)?))
+    fn live(&self, opening: Opening) -> Opened {
+        Ok(Box::new(Plain::live(opening)?))
     }
 
     fn replay(&self, recording: &Recording, _: Option<Seat>) -> Opened {

@@ -7,7 +7,7 @@ use ratatui::{
     style::{Color, Style, Stylize},
     text::{Line, Span, Text},
 };
-use turnpike_raid_types::{Class, Event, Scene, Tile, words::glyph};
+use turnpike_raid_types::{Class, Event, Hero, Scene, Tile, words::glyph};
 
 use super::Raid;
 use crate::tui::games::GameScreen;
@@ -54,18 +54,10 @@ impl Grid {
         let [left, panel] = Layout::horizontal([left, Constraint::Fill(1)]).spacing(1).areas(area);
         let heights =
             [Constraint::Length(rows * cell.height), Constraint::Length(1), Constraint::Fill(1)];
-        let [board, buttons, below] = Layout::vertical(heights).areas(Rect {
-            x: left.x + 1,
-            width: left.width.saturating_sub(1),
-            ..left
-        });
-        Self {
-            board: Rect { width: board.width.min(columns * cell.width), ..board },
-            cell,
-            buttons,
-            below,
-            panel,
-        }
+        let left = Rect { x: left.x + 1, width: left.width.saturating_sub(1), ..left };
+        let [board, buttons, below] = Layout::vertical(heights).areas(left);
+        let board = Rect { width: board.width.min(columns * cell.width), ..board };
+        Self { board, cell, buttons, below, panel }
     }
 
     pub(super) fn tile_at(&self, at: Position) -> Option<Tile> {
@@ -75,9 +67,8 @@ impl Grid {
     }
 
     pub(super) fn party_row_at(&self, at: Position) -> Option<usize> {
-        at.y.checked_sub(self.panel.y + BOSS_ROWS)
-            .filter(|_| self.panel.contains(at))
-            .map(usize::from)
+        let row = at.y.checked_sub(self.panel.y + BOSS_ROWS)?;
+        self.panel.contains(at).then_some(row.into())
     }
 
     pub(super) fn buttons(&self) -> Vec<(&'static str, KeyCode, Rect)> {
@@ -119,10 +110,8 @@ impl Raid {
                     Text::from(vec![Line::from(vec![before, piece, after]), under]).centered()
                 }
                 false => {
-                    let aside = marks
-                        .chars()
-                        .next()
-                        .map_or(self.brackets(tile)[0].white(), |mark| mark.light_magenta());
+                    let mark = marks.chars().next().map(|mark| mark.light_magenta());
+                    let aside = mark.unwrap_or(self.brackets(tile)[0].white());
                     Line::from(vec![aside, piece, note.fg(ink)]).into()
                 }
             };
@@ -135,11 +124,8 @@ impl Raid {
     }
 
     fn areas(&self, tile: Tile) -> usize {
-        self.view()
-            .danger
-            .iter()
-            .find(|danger| danger.at == tile)
-            .map_or(0, |danger| danger.areas.into())
+        let danger = self.view().danger.iter().find(|danger| danger.at == tile);
+        danger.map_or(0, |danger| danger.areas.into())
     }
 
     fn ground(&self, tile: Tile, can_reach: bool) -> Color {
@@ -154,19 +140,19 @@ impl Raid {
         }
     }
 
+    fn standing_on(&self, tile: Tile) -> Option<&Hero> {
+        self.view().heroes.iter().find(|hero| hero.hp > 0 && hero.at == tile)
+    }
+
     fn class_at(&self, tile: Tile) -> Option<Class> {
-        match self.is_planning() {
-            true => self.occupant(tile),
-            false => self.view().heroes.iter().find(|hero| hero.hp > 0 && hero.at == tile),
-        }
-        .map(|hero| hero.class)
+        let hero = if self.is_planning() { self.occupant(tile) } else { self.standing_on(tile) };
+        hero.map(|hero| hero.class)
     }
 
     /// A hero is a capital letter on their planned tile, and lower case on their starting tile.
     fn piece(&self, tile: Tile) -> Span<'static> {
         let letter = |class: Class| class.to_string()[..1].to_owned();
-        let starter = self.view().heroes.iter().find(|hero| hero.hp > 0 && hero.at == tile);
-        match (self.class_at(tile), starter) {
+        match (self.class_at(tile), self.standing_on(tile)) {
             _ if self.view().boss.at == tile => "B".light_red().bold(),
             (Some(class), _) => letter(class).fg(colour(class)).bold(),
             (None, Some(hero)) => letter(hero.class).to_lowercase().fg(colour(hero.class)).dim(),
@@ -194,13 +180,9 @@ impl Raid {
             .map(|forecast| (forecast.class, forecast.damage, &forecast.with));
         let standing = self.class_at(tile);
         let focus = acting.map(|(hero, ..)| hero).or(self.selected.filter(|_| self.is_planning()));
+        let has_focus = standing.is_some() && standing == focus;
         match acting.or(planned) {
-            _ if self
-                .cursor
-                .map_or(standing.is_some() && standing == focus, |cursor| cursor == tile) =>
-            {
-                ["[", "]"]
-            }
+            _ if self.cursor.map_or(has_focus, |cursor| cursor == tile) => ["[", "]"],
             Some((_, damage, _)) if damage > 0 && self.view().boss.at == tile => ["»", "«"],
             Some((.., with)) if standing.is_some_and(|class| with.contains(&class)) => ["»", "«"],
             _ => [" ", " "],

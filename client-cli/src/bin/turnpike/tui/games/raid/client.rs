@@ -1,5 +1,6 @@
-//! The `GameClient` for `raid`.
+//! What the rest of the client sees of `raid`: its flags of `play` and `new`, and its `GameClient`.
 
+use clap::Args;
 use crossterm::event::KeyCode;
 use turnpike::protocol::{Json, Malformed, Seat};
 use turnpike_raid_types::{Class, Entry, LevelRecord, Progress, words};
@@ -9,15 +10,22 @@ use crate::{
     recording::Recording,
     text::fit,
     tui::{
-        games::{GameClient, Opened},
+        games::{GameClient, Opened, Opening},
         keys::Key,
     },
 };
 
+#[derive(Args, serde::Serialize)]
+pub(crate) struct RaidFlags {
+    /// A level's name, as `levels` lists them, or a TOML file
+    #[arg(long, value_name = "NAME|FILE")]
+    level: Option<String>,
+}
+
 pub(crate) struct RaidClient;
 
 impl GameClient for RaidClient {
-    fn live(&self, _: &str, scene: &Json, seat: Option<Seat>, _: u32, view: &Json) -> Opened {
+    fn live(&self, Opening { scene, seat, view, .. }: Opening) -> Opened {
         Ok(Box::new(Raid::live(scene.read()?, seat, view.read()?)))
     }
 

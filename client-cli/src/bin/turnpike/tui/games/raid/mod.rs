@@ -2,7 +2,6 @@
 
 mod board;
 pub(super) mod client;
-pub(super) mod flags;
 mod panels;
 mod plan;
 mod playback;
@@ -18,7 +17,7 @@ use ratatui::{
     text::Line,
 };
 use turnpike::protocol::{
-    Json, Malformed, Match, Outcome, Seat,
+    Json, Malformed, Match, Seat,
     http::NewMatch,
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
@@ -48,14 +47,12 @@ pub(super) struct Raid {
 
 impl Raid {
     pub(super) fn live(scene: Scene, seat: Option<Seat>, view: View) -> Self {
-        let (selected, playback) =
-            (view.heroes.first().map(|hero| hero.class), Playback::new(view));
         Self {
             scene,
             seat,
-            playback,
+            selected: view.heroes.first().map(|hero| hero.class),
+            playback: Playback::new(view),
             plan: Plan::default(),
-            selected,
             cursor: None,
             advice: None,
             is_live: true,
@@ -66,10 +63,7 @@ impl Raid {
         let (view, turns) = recording.unseen();
         let mut raid = Self::live(recording.header.scene.read()?, None, view.read()?);
         for turn in turns {
-            raid.playback.add_round(
-                turn.events.iter().map(Json::read).collect::<Result<_, _>>()?,
-                &turn.log,
-            );
+            raid.playback.add_round(&turn.events, &turn.log)?;
             raid.playback.add_view(turn.view.read()?);
         }
         raid.is_live = false;
@@ -117,10 +111,8 @@ impl Raid {
         let heroes =
             self.view().heroes.iter().filter(|hero| !self.is_playing() || self.is_own(hero));
         let classes: Vec<_> = heroes.map(|hero| hero.class).collect();
-        let next = classes
-            .iter()
-            .position(|class| Some(*class) == self.selected)
-            .map_or(0, |at| widgets::step(at, key, classes.len()));
+        let at = classes.iter().position(|class| Some(*class) == self.selected);
+        let next = at.map_or(0, |at| widgets::step(at, key, classes.len()));
         self.select(classes.get(next).copied());
     }
 
@@ -212,11 +204,7 @@ impl GameScreen for Raid {
     fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
         self.plan.turn_closed();
         (self.cursor, self.advice) = (None, None);
-        self.playback.add_round(
-            resolved.events.iter().map(Json::read).collect::<Result<_, _>>()?,
-            &resolved.log,
-        );
-        Ok(())
+        self.playback.add_round(&resolved.events, &resolved.log)
     }
 
     fn accepted(&mut self, id: Option<u64>) {
@@ -243,15 +231,10 @@ impl GameScreen for Raid {
     /// Applies a hint to the player's own heroes, unless an ally is on one of its tiles.
     fn answer(&mut self, answer: &Answer) -> Result<Vec<Action>, Malformed> {
         let hint: Hint = answer.answer.read()?;
-        let is_free = |tile: &Tile| self.occupant(*tile).is_none_or(|other| self.is_own(other));
-        let moves: Vec<_> = self
-            .own()
-            .filter_map(|hero| Some((hero.class, *hint.moves.get(&hero.class)?)))
-            .collect();
-        let waits_for = moves
-            .iter()
-            .filter(|(_, tile)| !is_free(tile))
-            .find_map(|(_, tile)| self.occupant(*tile));
+        let hinted = |hero: &Hero| Some((hero.class, *hint.moves.get(&hero.class)?));
+        let moves: Vec<_> = self.own().filter_map(hinted).collect();
+        let mut occupants = moves.iter().filter_map(|(_, tile)| self.occupant(*tile));
+        let waits_for = occupants.find(|other| !self.is_own(other));
         let (advice, moves) = match (waits_for, hint.wins_in_round) {
             (Some(ally), _) => (format!("Hint: the {} should move first.", ally.class), Vec::new()),
             (_, Some(round)) => {
@@ -290,9 +273,8 @@ impl GameScreen for Raid {
         match key.code {
             KeyCode::Tab | KeyCode::BackTab => self.select_next(key.code),
             KeyCode::Char(digit @ '1'..='4') => {
-                self.select(
-                    self.view().heroes.get(digit as usize - '1' as usize).map(|hero| hero.class),
-                );
+                let hero = self.view().heroes.get(digit as usize - '1' as usize);
+                self.select(hero.map(|hero| hero.class));
             }
             code if !self.is_playing() => self.control_playback(code),
             // Skip to the present first, so that nobody plans on a board that they have not seen.
@@ -348,11 +330,8 @@ impl GameScreen for Raid {
     /// Offers the next level to a lone player who has won. A group has to make a new match.
     fn next_match(&self, info: &Match) -> Option<NewMatch> {
         let (seats, bots) = (info.seats.len() as u32, self.scene.bots.len() as u32);
-        let next = self
-            .scene
-            .next_level
-            .as_deref()
-            .filter(|_| self.playback.latest().boss.hp == 0 && seats == bots + 1)?;
+        let has_won_alone = self.playback.latest().boss.hp == 0 && seats == bots + 1;
+        let next = self.scene.next_level.as_deref().filter(|_| has_won_alone)?;
         let options = Json::of(&Options { level: Some(next.into()) });
         Some(NewMatch::builder().game("raid").seats(seats).bots(bots).options(options).build())
     }
@@ -363,17 +342,11 @@ impl GameScreen for Raid {
         format!("{} · round {round} of {}{again}", self.scene.name, self.scene.rounds)
     }
 
-    fn draw(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        context: &MatchContext,
-        result: Option<&Outcome>,
-    ) -> Rect {
+    fn draw(&self, frame: &mut Frame, area: Rect, context: &MatchContext) -> Rect {
         let grid = Grid::within(area, &self.scene);
         self.draw_board(frame, &grid);
         self.draw_panels(frame, &grid, context);
-        if result.is_some() {
+        if context.result.is_some() {
             widgets::popup(frame, area, "Result", vec![context.ending.to_owned().into()]);
         }
         grid.below

@@ -8,7 +8,7 @@ use ratatui::{
     widgets::{Paragraph, Wrap},
 };
 use turnpike::protocol::words::title;
-use turnpike_raid_types::{Class, Event, Forecast, Hero, Mark, words::glyph};
+use turnpike_raid_types::{Class, Event, Forecast, Hero, Mark, Preview, words::glyph};
 
 use super::{
     Raid,
@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     text::fit,
-    tui::games::{GameScreen, MatchContext},
+    tui::{
+        games::{GameScreen, MatchContext},
+        widgets::toned,
+    },
 };
 
 const BAR_CELLS: u64 = 10;
@@ -26,14 +29,13 @@ fn pips(filled: u8, [full, empty]: [&str; 2]) -> String {
 }
 
 impl Raid {
+    /// The forecast is of the open round, so it is hidden while another plays.
+    fn shown_forecast(&self) -> Option<&Preview> {
+        self.plan.forecast.as_ref().filter(|_| self.is_planning())
+    }
+
     pub(super) fn forecast(&self, class: Class) -> Option<&Forecast> {
-        self.plan
-            .forecast
-            .as_ref()
-            .filter(|_| self.is_planning())?
-            .heroes
-            .iter()
-            .find(|each| each.class == class)
+        self.shown_forecast()?.heroes.iter().find(|each| each.class == class)
     }
 
     pub(super) fn draw_panels(&self, frame: &mut Frame, grid: &Grid, context: &MatchContext) {
@@ -42,38 +44,26 @@ impl Raid {
         let [boss, party, rest] =
             Layout::vertical([rows[0], rows[1], Constraint::Fill(1)]).areas(grid.panel);
         frame.render_widget(Text::from(self.boss()), boss);
-        frame.render_widget(
-            Text::from_iter(heroes.iter().map(|hero| self.hero(hero, context))),
-            party,
-        );
+        let heroes = heroes.iter().map(|hero| self.hero(hero, context));
+        frame.render_widget(Text::from_iter(heroes), party);
         let mut lines: Vec<_> = self.view().marks.iter().map(|mark| self.mark(mark)).collect();
-        lines.extend(self.playback.recent().flat_map(|step| &step.events).filter_map(|event| {
-            match event {
-                Event::Learned { symbol, meaning } => {
-                    Some(format!("{} {meaning}", glyph(*symbol)).light_magenta().bold().into())
-                }
-                _ => None,
+        for event in self.playback.recent().flat_map(|step| &step.events) {
+            if let Event::Learned { symbol, meaning } = event {
+                lines.push(format!("{} {meaning}", glyph(*symbol)).light_magenta().bold().into());
             }
-        }));
+        }
         lines.extend((!lines.is_empty()).then(Line::default));
         lines.extend(self.abilities());
         frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), rest);
 
-        let mut log: Vec<_> = self
-            .playback
-            .recent()
-            .flat_map(|step| &step.log)
-            .map(|each| Line::from(crate::tui::widgets::toned(&each.text, each.tone)))
-            .collect();
+        let sentences = self.playback.recent().flat_map(|step| &step.log);
+        let mut log =
+            Vec::from_iter(sentences.map(|each| Line::from(toned(&each.text, each.tone))));
         log.dedup();
         let mut log = log.split_off(log.len().saturating_sub(grid.below.height.into()));
-        log.extend(
-            self.scene
-                .about
-                .clone()
-                .filter(|_| log.is_empty())
-                .map(|about| Line::from(about).italic()),
-        );
+        if log.is_empty() {
+            log.extend(self.scene.about.clone().map(|about| Line::from(about).italic()));
+        }
         frame.render_widget(Paragraph::new(log).wrap(Wrap { trim: true }), grid.below);
     }
 
@@ -82,25 +72,16 @@ impl Raid {
         let filled = (u64::from(boss.hp) * BAR_CELLS).div_ceil(full.into()).min(BAR_CELLS) as usize;
         let bar = format!(" {}{} ", "█".repeat(filled), "·".repeat(BAR_CELLS as usize - filled));
         let after = self
-            .plan
-            .forecast
-            .as_ref()
-            .filter(|_| self.is_planning())
+            .shown_forecast()
             .map_or(String::new(), |forecast| format!(" → {}", forecast.boss_hp));
         let casting =
             if boss.casting.is_empty() { "nothing".into() } else { boss.casting.join(", ") };
+        let name = fit(&self.scene.boss_name, 12).light_red().bold();
+        let storm = (boss.storm > 0).then(|| format!("In a storm for {} more", boss.storm));
         vec![
-            Line::from(vec![
-                fit(&self.scene.boss_name, 12).light_red().bold(),
-                bar.red(),
-                format!("{}/{full}{after}", boss.hp).into(),
-            ]),
+            Line::from(vec![name, bar.red(), format!("{}/{full}{after}", boss.hp).into()]),
             format!("Casting {casting}").into(),
-            if boss.storm > 0 {
-                format!("In a storm for {} more", boss.storm).light_cyan().into()
-            } else {
-                Line::default()
-            },
+            Line::from_iter(storm.map(|storm| storm.light_cyan())),
         ]
     }
 
@@ -117,23 +98,16 @@ impl Raid {
         let change = forecast
             .map(|forecast| i32::from(forecast.hp) - i32::from(hero.hp))
             .filter(|&change| change != 0);
-        let owner = if context.info.seats.len() > 1 && Some(hero.seat) != context.seat {
-            context.name(hero.seat)
-        } else {
-            ""
-        };
+        let gains_rp = forecast.is_some_and(|forecast| forecast.rp_due && forecast.hp > 0);
+        let is_anothers = context.info.seats.len() > 1 && Some(hero.seat) != context.seat;
+        let owner = if is_anothers { context.name(hero.seat) } else { "" };
         Line::from(vec![
             if self.selected == Some(hero.class) { "›" } else { " " }.into(),
             fit(&hero.class.to_string(), 8).fg(colour(hero.class)).bold(),
             pips(hero.hp, ["♥", "♡"]).light_red(),
             change.map_or("   ".into(), |change| format!("{change:<+3}")).bold(),
             pips(hero.rp, ["●", "·"]).light_blue(),
-            if forecast.is_some_and(|forecast| forecast.rp_due && forecast.hp > 0) {
-                "+ "
-            } else {
-                "  "
-            }
-            .light_blue(),
+            if gains_rp { "+ " } else { "  " }.light_blue(),
             fit(&action, 17).into(),
             owner.to_owned().dim(),
         ])
@@ -176,25 +150,20 @@ impl Raid {
         let waiting =
             context.awaited().map_or(String::new(), |names| format!(" Waiting for {names}."));
         let asker = self.plan.allies.iter().find(|(_, ally)| ally.orders.restart);
-        let unknown: String = self
-            .plan
-            .forecast
-            .iter()
-            .flat_map(|forecast| &forecast.unknown)
-            .map(|symbol| glyph(*symbol))
-            .collect();
+        let unknown = self.plan.forecast.iter().flat_map(|forecast| &forecast.unknown);
+        let unknown: String = unknown.map(|symbol| glyph(*symbol)).collect();
         let doomed = self
             .own()
             .find(|hero| self.forecast(hero.class).is_some_and(|forecast| forecast.hp == 0));
-        match (&self.advice, asker) {
+        match (&self.advice, asker, doomed) {
             _ if self.playback.paused => "Paused.".into(),
             _ if !self.playback.is_at_the_end() => Line::default(),
             _ if !self.is_playing() => waiting.trim().to_owned().into(),
-            (Some(advice), _) => advice.clone().into(),
+            (Some(advice), ..) => advice.clone().into(),
             _ if self.plan.own.orders.restart => {
                 "You have asked to restart. It needs everyone.".into()
             }
-            (_, Some((seat, _))) => {
+            (_, Some((seat, _)), _) => {
                 format!("{} asks to restart. Press r to agree.", context.name(*seat)).bold().into()
             }
             _ if self.plan.own.ready && !self.plan.is_stored() => "Sending your moves…".into(),
@@ -202,12 +171,7 @@ impl Raid {
             _ if self.view().round == self.scene.rounds => {
                 "The last round: the boss must fall now. r restarts the level.".light_red().into()
             }
-            _ if doomed.is_some() => format!(
-                "The {} would fall there.",
-                doomed.map_or(String::new(), |hero| hero.class.to_string())
-            )
-            .light_red()
-            .into(),
+            (.., Some(hero)) => format!("The {} would fall there.", hero.class).light_red().into(),
             _ if !unknown.is_empty() => format!(
                 "Your move. The forecast leaves out {unknown}, which you have not seen go off."
             )

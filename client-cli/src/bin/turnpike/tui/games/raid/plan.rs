@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use turnpike::protocol::{
     Json, Malformed, Seat,
-    socket::{self, Ask, ClientMessage, Prompt, TryOrders},
+    socket::{self, Ask, ClientMessage, Prompt},
 };
 use turnpike_raid_types::{Class, Hero, Orders, Preview, Question, Tile};
 
@@ -125,12 +125,8 @@ impl Plan {
     }
 
     pub(super) fn ask_for_hint(&self) -> Action {
-        Action::Send(
-            ClientMessage::Ask(
-                Ask::builder().turn(self.turn).question(Json::of(&Question::Hint)).build(),
-            ),
-            None,
-        )
+        let ask = Ask::builder().turn(self.turn).question(Json::of(&Question::Hint)).build();
+        Action::Send(ClientMessage::Ask(ask), None)
     }
 
     fn send(&mut self) -> Vec<Action> {
@@ -143,9 +139,6 @@ impl Plan {
     }
 
     fn ask_for_forecast(&self) -> Vec<Action> {
-        let orders = TryOrders::builder().turn(self.turn).orders(Json::of(&self.own.orders));
-        Vec::from_iter(
-            self.is_open.then(|| Action::Send(ClientMessage::Preview(orders.build()), None)),
-        )
+        Vec::from_iter(self.is_open.then(|| Action::preview(self.turn, Json::of(&self.own.orders))))
     }
 }

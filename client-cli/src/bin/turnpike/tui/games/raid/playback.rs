@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnpike::protocol::log::Sentence;
+use turnpike::protocol::{Json, Malformed, log::Sentence};
 use turnpike_raid_types::{Ability, Class, Event, Hero, View};
 
 const STEP: Duration = Duration::from_millis(500);
@@ -24,15 +24,12 @@ pub(super) struct Playback {
 
 impl Playback {
     pub(super) fn new(view: View) -> Self {
-        Self {
-            steps: vec![Step { events: Vec::new(), log: Vec::new(), view }],
-            shown: 0,
-            shown_for: STEP,
-            paused: false,
-        }
+        let steps = vec![Step { events: Vec::new(), log: Vec::new(), view }];
+        Self { steps, shown: 0, shown_for: STEP, paused: false }
     }
 
-    pub(super) fn add_round(&mut self, events: Vec<Event>, log: &[Sentence]) {
+    pub(super) fn add_round(&mut self, events: &[Json], log: &[Sentence]) -> Result<(), Malformed> {
+        let events: Vec<Event> = events.iter().map(Json::read).collect::<Result<_, _>>()?;
         let is_same_step = |before: &Event, event: &Event| match event {
             Event::Moved { .. }
             | Event::Blocked { .. }
@@ -51,6 +48,7 @@ impl Playback {
             self.steps.push(Step { events: events.into(), log, view: view.clone() });
         }
         self.steps.push(Step { events: Vec::new(), log: Vec::new(), view });
+        Ok(())
     }
 
     /// Sets the view after the last round.

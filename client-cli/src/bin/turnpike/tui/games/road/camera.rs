@@ -49,11 +49,8 @@ impl Viewport {
     /// The whole track, or every vehicle on open ground, with north up.
     pub(super) fn overview(scene: &Scene, timeline: &Timeline, area: Rect) -> Self {
         let points: Vec<Vec2> = if scene.line.is_empty() && scene.walls.len() < 2 {
-            let poses = timeline
-                .view()
-                .vehicles
-                .iter()
-                .filter_map(|car| timeline.pose(car.id, timeline.tick()));
+            let cars = timeline.view().vehicles.iter();
+            let poses = cars.filter_map(|car| timeline.pose(car.id, timeline.tick()));
             poses.flat_map(|pose| [pose.at - 30.0, pose.at + 30.0]).collect()
         } else {
             scene.walls.iter().flatten().copied().map(metres).collect()
@@ -112,10 +109,8 @@ impl Camera {
         const SPAN_MAX: f32 = 100.0;
         let view = timeline.view();
         let team = view.vehicle(self.subject).map(|own| own.team);
-        let rivals = view
-            .vehicles
-            .iter()
-            .filter(|other| Some(other.team) != team && other.status == VehicleStatus::Driving);
+        let driving = view.vehicles.iter().filter(|other| other.status == VehicleStatus::Driving);
+        let rivals = driving.filter(|other| Some(other.team) != team);
         let distances = rivals
             .filter_map(|other| Some(timeline.pose(other.id, timeline.tick())?.at.distance(from)));
         distances.reduce(f32::min).map_or(0.0, |nearest| (2.6 * nearest).min(SPAN_MAX))
@@ -123,17 +118,16 @@ impl Camera {
 
     pub(super) fn viewport(&self, scene: &Scene, timeline: &Timeline, area: Rect) -> Viewport {
         let pose = timeline.pose(self.subject, timeline.tick()).filter(|_| !self.overview);
-        let mut viewport = pose.map_or_else(
-            || Viewport::overview(scene, timeline, area),
-            |pose| {
-                let (size, velocity) =
-                    (dots(area), timeline.velocity(self.subject, timeline.tick()));
+        let mut viewport = match pose {
+            None => Viewport::overview(scene, timeline, area),
+            Some(pose) => {
+                let size = dots(area);
+                let velocity = timeline.velocity(self.subject, timeline.tick());
                 let is_arena = scene.mode == Mode::Arena;
-                let span = (SPAN_AT_REST + SPAN_FOR_SPEED * velocity.length()).max(if is_arena {
-                    self.span_to_nearest_rival(timeline, pose.at)
-                } else {
-                    0.0
-                }) * (size.y / USUAL_HEIGHT_DOTS).sqrt();
+                let least =
+                    if is_arena { self.span_to_nearest_rival(timeline, pose.at) } else { 0.0 };
+                let span = (SPAN_AT_REST + SPAN_FOR_SPEED * velocity.length()).max(least)
+                    * (size.y / USUAL_HEIGHT_DOTS).sqrt();
                 // In a slide, face the direction of travel, so that the road does not swing about.
                 let onward = velocity * (velocity.dot(pose.heading) / 4.0).clamp(0.0, 1.0);
                 let ahead = (onward + pose.heading * 3.0).normalize_or(pose.heading);
@@ -141,14 +135,10 @@ impl Camera {
                     if self.heading_up { (ahead, LOOK_AHEAD) } else { (Vec2::Y, LOOK_AHEAD * 0.7) };
                 // In an arena, what is behind matters as much as what is ahead.
                 let lead = if is_arena { lead / 4.0 } else { lead };
-                Viewport {
-                    centre: pose.at + ahead * span * lead / self.zoom,
-                    up,
-                    dots_per_metre: size.y / span,
-                    size,
-                }
-            },
-        );
+                let centre = pose.at + ahead * span * lead / self.zoom;
+                Viewport { centre, up, dots_per_metre: size.y / span, size }
+            }
+        };
         viewport.centre += (viewport.up * self.pan.y - viewport.up.perp() * self.pan.x)
             * viewport.size.y
             / viewport.dots_per_metre;

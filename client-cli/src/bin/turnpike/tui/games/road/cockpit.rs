@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use turnpike::protocol::{
     Json, Malformed, Seat,
-    socket::{self, ClientMessage, Prompt, TryOrders},
+    socket::{self, ClientMessage, Prompt},
 };
 use turnpike_road_types::{
     Controls, GunId, Orders, Preview, Vehicle, VehicleId, VehicleOrders, VehicleStatus, View,
@@ -174,13 +174,12 @@ impl Cockpit {
 
     /// What Tab cycles through: each vehicle, followed by each of its guns.
     fn tab_stops(&self) -> Vec<(VehicleId, Option<GunId>)> {
-        let guns = |input: &VehicleInput| {
-            [None].into_iter().chain(input.targets.keys().copied().map(Some)).collect::<Vec<_>>()
-        };
-        self.inputs
-            .iter()
-            .flat_map(|(&id, input)| guns(input).into_iter().map(move |gun| (id, gun)))
-            .collect()
+        let mut stops = Vec::new();
+        for (&id, input) in &self.inputs {
+            stops.push((id, None));
+            stops.extend(input.targets.keys().map(|&gun| (id, Some(gun))));
+        }
+        stops
     }
 
     pub(super) fn select_next(&mut self, backwards: bool) {
@@ -245,10 +244,8 @@ impl Cockpit {
             }
             KeyCode::Char('v') => {
                 for (&id, input) in &mut self.inputs {
-                    input
-                        .targets
-                        .values_mut()
-                        .for_each(|target| *target = foes(id).first().copied());
+                    let nearest = foes(id).first().copied();
+                    input.targets.values_mut().for_each(|target| *target = nearest);
                 }
             }
             _ => {}
@@ -276,11 +273,6 @@ impl Cockpit {
     }
 
     fn ask_for_ghost(&self) -> Action {
-        Action::Send(
-            ClientMessage::Preview(
-                TryOrders::builder().turn(self.turn).orders(self.orders()).build(),
-            ),
-            None,
-        )
+        Action::preview(self.turn, self.orders())
     }
 }

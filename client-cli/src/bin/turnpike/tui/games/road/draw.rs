@@ -3,12 +3,14 @@
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
-    style::Stylize,
+    style::{Style, Stylize},
     text::{Line, Text},
-    widgets::{Block, Borders, Clear},
+    widgets::{Block, Borders},
 };
-use turnpike::protocol::words::{ordinal, spelled};
-use turnpike::protocol::{Outcome, TICKS};
+use turnpike::protocol::{
+    TICKS,
+    words::{ordinal, spelled},
+};
 use turnpike_road_types::{Ghost, Mode, Preview, Surface, Vehicle, VehicleId, VehicleStatus};
 
 use super::{
@@ -64,10 +66,9 @@ impl RoadScreen {
         if let Some(vehicle) = self.focused().filter(|_| self.is_a_race()) {
             let laps = self.scene.laps;
             parts.push(format!("lap {}/{laps}", vehicle.laps_done.saturating_add(1).min(laps)));
-            parts.extend(
-                (tick >= TICKS)
-                    .then(|| format!("{} of {}", ordinal(vehicle.place), view.vehicles.len())),
-            );
+            if tick >= TICKS {
+                parts.push(format!("{} of {}", ordinal(vehicle.place), view.vehicles.len()));
+            }
         }
         if self.is_armed() && turn < self.scene.guns_from_turn as usize {
             parts.push(format!("guns live in turn {}", self.scene.guns_from_turn));
@@ -79,13 +80,7 @@ impl RoadScreen {
     }
 
     /// Returns the map's area, which chat may be drawn over.
-    pub(super) fn lay_out(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        context: &MatchContext,
-        result: Option<&Outcome>,
-    ) -> Rect {
+    pub(super) fn lay_out(&self, frame: &mut Frame, area: Rect, context: &MatchContext) -> Rect {
         let [above, dashboard] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(area);
         let [ground, side] =
@@ -99,7 +94,7 @@ impl RoadScreen {
         frame.render_widget(self.dashboard(dashboard.width), dashboard);
         if let Some(skipped) = self.log {
             self.draw_log(frame, ground, skipped);
-        } else if let Some(outcome) = result {
+        } else if let Some(outcome) = context.result {
             let rows = usize::from(above.height).saturating_sub(2);
             let lines = match self.scene.mode {
                 Mode::Practice => vec![context.ending.to_owned().into()],
@@ -130,8 +125,7 @@ impl RoadScreen {
             .split_off(lines.len().saturating_sub(usize::from(area.height) / ROWS_PER_TICKER_LINE));
         for (line, row) in newest.into_iter().zip(area.rows()) {
             let row = Rect { width: row.width.min(line.width() as u16 + 2), ..row };
-            frame.render_widget(Clear, row);
-            frame.render_widget(line.italic().centered(), row);
+            widgets::overlay(frame, row, line.italic().centered());
         }
     }
 
@@ -155,35 +149,25 @@ impl RoadScreen {
         spans.extend(error.map(|error| format!("{name} ±{error:.1} m ").into()));
         let line = Line::from(spans);
         let row = Rect { width: row.width.min(line.width() as u16), ..row };
-        frame.render_widget(Clear, row);
-        frame.render_widget(line, row);
+        widgets::overlay(frame, row, line);
     }
 
     fn draw_side(&self, frame: &mut Frame, area: Rect, context: &MatchContext) {
-        let border =
-            Block::new().borders(Borders::LEFT).border_style(ratatui::style::Style::new().dim());
+        let border = Block::new().borders(Borders::LEFT).border_style(Style::new().dim());
         let vitals = self.vitals(area.height.saturating_sub(STANDINGS_ROWS_MIN + 1).into());
         let vitals_rows = if vitals.is_empty() { 0 } else { vitals.len() as u16 + 1 };
         let listed = self.timeline.view().vehicles.len().min(SMALL_MAP_ROWS.into()) as u16;
         let has_room = area.height >= vitals_rows + listed + SMALL_MAP_ROWS;
         let map_rows = if has_room { SMALL_MAP_ROWS } else { 0 };
-        let [top, list, small_map] = Layout::vertical([
-            Constraint::Length(vitals_rows),
-            Constraint::Fill(1),
-            Constraint::Length(map_rows),
-        ])
-        .areas(border.inner(area));
+        let rows =
+            [Constraint::Length(vitals_rows), Constraint::Fill(1), Constraint::Length(map_rows)];
+        let [top, list, small_map] = Layout::vertical(rows).areas(border.inner(area));
         frame.render_widget(border, area);
         frame.render_widget(Text::from(vitals), top);
         // Show no places on the starting grid or outside a race.
         let placed = self.is_a_race() && self.timeline.tick() >= TICKS;
-        let standings = panels::standings(
-            self.timeline.view(),
-            context,
-            self.focus(),
-            placed,
-            list.height.into(),
-        );
+        let view = self.timeline.view();
+        let standings = panels::standings(view, context, self.focus(), placed, list.height.into());
         frame.render_widget(Text::from(standings), list);
         if map_rows > 0 {
             self.map(Viewport::overview(&self.scene, &self.timeline, small_map))
@@ -192,15 +176,10 @@ impl RoadScreen {
     }
 
     fn dashboard(&self, width: u16) -> Line<'static> {
-        // If the camera is on a team-mate's car, show that car's controls.
-        let is_mate = |car: &&Vehicle| car.controls.is_some();
-        let id = self
-            .timeline
-            .view()
-            .vehicle(self.camera.subject)
-            .filter(is_mate)
-            .map_or(self.focus(), |car| car.id);
         let (view, tick) = (self.timeline.view(), self.timeline.tick());
+        // If the camera is on a team-mate's car, show that car's controls.
+        let mate = view.vehicle(self.camera.subject).filter(|car| car.controls.is_some());
+        let id = mate.map_or(self.focus(), |car| car.id);
         let (Some(vehicle), Some(pose)) = (view.vehicle(id), self.timeline.pose(id, tick)) else {
             return Line::default();
         };
@@ -210,12 +189,8 @@ impl RoadScreen {
         };
         let recorded = || self.timeline.view_ahead().vehicle(id)?.controls;
         let controls = self.cockpit.controls(id).or_else(recorded);
-        let mut spans = panels::dashboard(
-            speed,
-            self.ghost().filter(|ghost| ghost.id == id),
-            controls,
-            width >= GAUGES_FROM_COLUMNS,
-        );
+        let ghost = self.ghost().filter(|ghost| ghost.id == id);
+        let mut spans = panels::dashboard(speed, ghost, controls, width >= GAUGES_FROM_COLUMNS);
         spans.push(format!(" {}", spelled(&dust::surface_under(&self.scene, pose.at))).into());
         spans.into()
     }
@@ -224,10 +199,9 @@ impl RoadScreen {
         if !self.is_playing() {
             return self.playback_status(context);
         }
-        let named = |plain: &str, lead: &str| {
-            Line::from(
-                context.awaited().map_or(plain.into(), |names| format!("{plain} {lead} {names}.")),
-            )
+        let named = |plain: &str, lead: &str| match context.awaited() {
+            Some(names) => Line::from(format!("{plain} {lead} {names}.")),
+            None => Line::from(plain.to_owned()),
         };
         match self.cockpit.commitment() {
             _ if !self.is_at_the_end() => Line::default(),
@@ -291,11 +265,7 @@ impl RoadScreen {
                 Some((VehicleStatus::Driving, _)) | None => String::new(),
                 Some(_) => "You are out, and can watch the rest. ".into(),
             };
-            return (done
-                + &context
-                    .awaited()
-                    .map_or(String::new(), |names| format!("Waiting for {names}.")))
-                .into();
+            return (done + &context.waiting_text()).into();
         }
         let (first, tick, last) = (timeline.first_tick(), timeline.tick(), timeline.last_tick());
         let seconds = |tick| tick as f32 / TICKS as f32;
@@ -305,12 +275,7 @@ impl RoadScreen {
             (false, false) => "playing",
         };
         let bar = panels::progress(tick - first, last - first, 20);
-        format!(
-            "{state} {:>5}x  {bar}  {:.2} of {} s",
-            timeline.speed(),
-            seconds(tick),
-            seconds(last)
-        )
-        .into()
+        let (speed, now, end) = (timeline.speed(), seconds(tick), seconds(last));
+        format!("{state} {speed:>5}x  {bar}  {now:.2} of {end} s").into()
     }
 }

@@ -24,11 +24,8 @@ pub(super) fn trail(scene: &Scene, timeline: &Timeline, vehicle: &Vehicle) -> Ve
     let (now, size) = (timeline.tick(), metres(vehicle.size));
     let mut particles = Vec::new();
     for born in now.saturating_sub(LIFE_TICKS).max(timeline.first_tick()) + 1..=now {
-        let Some((before, pose)) =
-            timeline.pose(vehicle.id, born - 1).zip(timeline.pose(vehicle.id, born))
-        else {
-            continue;
-        };
+        let pose_at = |tick| timeline.pose(vehicle.id, tick);
+        let Some((before, pose)) = pose_at(born - 1).zip(pose_at(born)) else { continue };
         let surface = surface_under(scene, pose.at);
         let dusty =
             surface == Surface::Dirt && pose.at.distance(before.at) * TICKS as f32 > DUSTY_FROM;

@@ -79,11 +79,7 @@ pub(super) fn hazards(pen: &mut Pen, timeline: &Timeline) {
 }
 
 /// Draws smoke from damaged engines, wrecks, and the explosions of the last few seconds.
-pub(super) fn smoke<'a>(
-    pen: &mut Pen,
-    timeline: &Timeline,
-    vehicles: impl Iterator<Item = &'a Vehicle>,
-) {
+pub(super) fn smoke(pen: &mut Pen, timeline: &Timeline, vehicles: &[&Vehicle]) {
     for vehicle in vehicles {
         let smokes = |then: &Vehicle| {
             then.status == VehicleStatus::Wrecked
@@ -97,26 +93,18 @@ pub(super) fn smoke<'a>(
         let Some(Flash { at, radius, .. }) = Flash::of(event) else { continue };
         let age = (timeline.tick() - tick) as f32 / CLOUD_TICKS as f32;
         for particle in 0..(36.0 * (1.0 - age)) as usize {
-            pen.dot(
-                at + spread([tick, particle, 1]) * radius * (0.4 + 0.5 * age) + WIND * age,
-                Color::Gray,
-            );
+            let offset = spread([tick, particle, 1]) * radius * (0.4 + 0.5 * age);
+            pen.dot(at + offset + WIND * age, Color::Gray);
         }
     }
 }
 
-pub(super) fn flames<'a>(
-    pen: &mut Pen,
-    timeline: &Timeline,
-    vehicles: impl Iterator<Item = &'a Vehicle>,
-) {
+pub(super) fn flames(pen: &mut Pen, timeline: &Timeline, vehicles: &[&Vehicle]) {
     for vehicle in vehicles {
         let burns = |then: &Vehicle| then.damage.as_ref().is_some_and(|damage| damage.burning);
         for (particle, age) in plume(timeline, vehicle.id, FLAME_TICKS, burns) {
-            pen.dot(
-                particle + WIND * age * 0.4,
-                if age < 0.4 { Color::LightYellow } else { Color::LightRed },
-            );
+            let colour = if age < 0.4 { Color::LightYellow } else { Color::LightRed };
+            pen.dot(particle + WIND * age * 0.4, colour);
         }
     }
 }
@@ -134,10 +122,8 @@ fn plume(
     (first..=now).filter_map(move |born| {
         timeline.view_at(born).vehicle(id).filter(|then| gives_off(then))?;
         let age = (now - born) as f32 / life as f32;
-        Some((
-            timeline.pose(id, born)?.at + spread([id.0.into(), born, life]) * (1.2 + 1.8 * age),
-            age,
-        ))
+        let offset = spread([id.0.into(), born, life]) * (1.2 + 1.8 * age);
+        Some((timeline.pose(id, born)?.at + offset, age))
     })
 }
 

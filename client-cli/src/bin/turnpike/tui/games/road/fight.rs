@@ -5,7 +5,7 @@ use ratatui::{
     layout::Rect,
     style::Stylize,
     text::Line,
-    widgets::{Clear, Paragraph, Wrap},
+    widgets::{Paragraph, Wrap},
 };
 use turnpike::protocol::TICKS;
 use turnpike_road_types::{Armament, Gun, Vehicle, VehicleId, VehicleStatus};
@@ -54,22 +54,18 @@ impl RoadScreen {
 
     /// The arcs to draw, and whose they are. With no gun selected, those of the guns that are aimed.
     pub(super) fn arcs(&self) -> Option<(VehicleId, Vec<&Armament>)> {
-        let shown = self
-            .chosen_aims()
-            .into_iter()
-            .filter(|aim| self.cockpit.gun().is_some() || aim.target.is_some());
-        self.is_at_the_end().then(|| (self.focus(), shown.map(|aim| &aim.gun.armament).collect()))
+        let mut shown = self.chosen_aims();
+        shown.retain(|aim| self.cockpit.gun().is_some() || aim.target.is_some());
+        let armaments = shown.iter().map(|aim| &aim.gun.armament).collect();
+        self.is_at_the_end().then(|| (self.focus(), armaments))
     }
 
     /// The driving rivals of a vehicle, nearest first.
     pub(super) fn foes_of(&self, id: VehicleId) -> Vec<VehicleId> {
         let view = self.timeline.latest_view();
         let Some(own) = view.vehicle(id) else { return Vec::new() };
-        let mut foes: Vec<_> = view
-            .vehicles
-            .iter()
-            .filter(|other| other.team != own.team && other.status == VehicleStatus::Driving)
-            .collect();
+        let mut foes = Vec::from_iter(&view.vehicles);
+        foes.retain(|other| other.team != own.team && other.status == VehicleStatus::Driving);
         foes.sort_by_key(|other| {
             metres([other.x, other.y]).distance(metres([own.x, own.y])) as u32
         });
@@ -105,32 +101,26 @@ impl RoadScreen {
         let crew = self.focused().and_then(|own| own.crew.as_deref()).unwrap_or_default();
         let text = Paragraph::new(vitals::explanation(aim, crew)).wrap(Wrap { trim: true });
         let height = (text.line_count(ground.width) as u16).min(ground.height);
-        let area = Rect { y: ground.bottom() - height, height, ..ground };
-        frame.render_widget(Clear, area);
-        frame.render_widget(text, area);
+        widgets::overlay(frame, Rect { y: ground.bottom() - height, height, ..ground }, text);
     }
 
     /// A hint for a car that has working guns but no target.
     pub(super) fn aiming_hint(&self) -> Option<Line<'static>> {
         let is_idle = |car: &&Vehicle| {
-            let working: Vec<_> = self
-                .aims(car)
-                .into_iter()
-                .filter(|aim| !aim.gun.broken && aim.gun.ammo > 0)
-                .collect();
+            let mut working = self.aims(car);
+            working.retain(|aim| !aim.gun.broken && aim.gun.ammo > 0);
             !working.is_empty()
                 && working.iter().all(|aim| aim.target.is_none())
                 && !self.foes_of(car.id).is_empty()
         };
         let own = self.cockpit.ids().filter_map(|id| self.timeline.view().vehicle(id));
         let idle = own.filter(is_idle).max_by_key(|car| car.id == self.focus())?;
+        let number = map::number(idle.id);
         Some(match idle.id == self.focus() {
             true => "Your guns have no target. Press e to aim them at the nearest rival.".into(),
-            false => format!(
-                "Your car #{} has no target. Press v to aim all your cars.",
-                map::number(idle.id)
-            )
-            .into(),
+            false => {
+                format!("Your car #{number} has no target. Press v to aim all your cars.").into()
+            }
         })
     }
 

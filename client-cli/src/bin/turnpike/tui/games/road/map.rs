@@ -69,17 +69,16 @@ impl Map<'_> {
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect) {
         self.paint(frame, area, |pen| {
             self.ground(pen);
-            let near = self.visible(60.0);
-            let near = || near.iter().map(|(vehicle, _)| *vehicle);
+            let near = Vec::from_iter(self.visible(60.0).into_iter().map(|(vehicle, _)| vehicle));
             self.arcs(pen);
             self.dust(pen);
-            effects::smoke(pen, self.timeline, near());
+            effects::smoke(pen, self.timeline, &near);
             effects::hazards(pen, self.timeline);
             self.walls(pen);
             self.props(pen);
             effects::shots(pen, self.timeline);
             self.ghost(pen);
-            effects::flames(pen, self.timeline, near());
+            effects::flames(pen, self.timeline, &near);
             self.vehicles(pen);
             self.flashes.iter().for_each(|flash| flash.draw(pen));
             self.numbers(pen);
@@ -102,21 +101,17 @@ impl Map<'_> {
         let canvas = Canvas::default()
             .marker(Marker::Braille)
             .x_bounds([0.0, size.x])
-            .y_bounds([0.0, size.y]);
-        frame.render_widget(
-            canvas.paint(|context| paint(&mut Pen { context, viewport: self.viewport })),
-            area,
-        );
+            .y_bounds([0.0, size.y])
+            .paint(|context| paint(&mut Pen { context, viewport: self.viewport }));
+        frame.render_widget(canvas, area);
     }
 
     /// The vehicles in sight, the viewer's own last.
     fn visible(&self, margin: f32) -> Vec<(&Vehicle, Pose)> {
-        let posed = self.timeline.view().vehicles.iter();
-        let mut posed: Vec<_> = posed
-            .filter_map(|car| Some((car, self.timeline.pose(car.id, self.timeline.tick())?)))
-            .filter(|(_, pose)| {
-                pose.at.distance(self.viewport.centre) < self.viewport.reach() + margin
-            })
+        let (tick, reach) = (self.timeline.tick(), self.viewport.reach() + margin);
+        let mut posed: Vec<_> = (self.timeline.view().vehicles.iter())
+            .filter_map(|car| Some((car, self.timeline.pose(car.id, tick)?)))
+            .filter(|(_, pose)| pose.at.distance(self.viewport.centre) < reach)
             .collect();
         posed.sort_by_key(|(car, _)| Some(car.seat) == self.seat);
         posed
@@ -157,10 +152,10 @@ impl Map<'_> {
         let gap = (14.0 / self.viewport.dots_per_metre).log2().ceil().exp2();
         let (middle, steps) =
             ((self.viewport.centre / gap).round(), (self.viewport.reach() / gap) as i16 + 1);
-        for (east, north) in
-            (-steps..=steps).flat_map(|east| (-steps..=steps).map(move |north| (east, north)))
-        {
-            pen.dot((middle + Vec2::new(east.into(), north.into())) * gap, Color::DarkGray);
+        for east in -steps..=steps {
+            for north in -steps..=steps {
+                pen.dot((middle + Vec2::new(east.into(), north.into())) * gap, Color::DarkGray);
+            }
         }
     }
 
@@ -177,10 +172,8 @@ impl Map<'_> {
     fn dust(&self, pen: &mut Pen) {
         for (vehicle, _) in self.visible(60.0).into_iter().filter(|_| self.is_detailed()) {
             for (particle, surface) in dust::trail(self.scene, self.timeline, vehicle) {
-                pen.dot(
-                    particle,
-                    if surface == Surface::Asphalt { Color::Gray } else { ground_colour(surface) },
-                );
+                let is_smoke = surface == Surface::Asphalt;
+                pen.dot(particle, if is_smoke { Color::Gray } else { ground_colour(surface) });
             }
         }
     }

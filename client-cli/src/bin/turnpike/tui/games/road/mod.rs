@@ -7,7 +7,6 @@ mod draw;
 mod dust;
 mod effects;
 mod fight;
-pub(super) mod flags;
 mod garage;
 mod map;
 mod panels;
@@ -24,7 +23,7 @@ use std::time::Duration;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{Frame, layout::Rect, text::Line};
 use turnpike::protocol::{
-    Json, Malformed, Outcome, Seat, TICKS,
+    Json, Malformed, Seat, TICKS,
     socket::{Draft, Preview, Prompt, Resolved},
 };
 use turnpike_road_types::{Scene, VehicleId, View};
@@ -235,34 +234,17 @@ impl GameScreen for RoadScreen {
         if self.log.is_some() {
             return vec![("↑↓", "scroll"), ("Esc", "close the log")];
         }
-        let mut keys = if self.is_playing() {
-            vec![("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go")]
-        } else {
-            vec![
-                ("Space", "pause"),
-                ("←→", "seek"),
-                (", .", "step"),
-                ("↑↓", "speed"),
-                ("f", "follow next"),
-            ]
-        };
+        let mut keys = Vec::new();
         if self.is_playing() {
             let has_several = self.cockpit.ids().len() > 1;
-            keys.extend(
-                self.is_armed()
-                    .then_some([("e", "aim"), ("Tab", "next gun")])
-                    .into_iter()
-                    .flatten(),
-            );
-            keys.extend(
-                has_several.then_some((if self.is_armed() { "n" } else { "Tab" }, "next car")),
-            );
-            keys.extend(
-                self.is_armed()
-                    .then_some([("z", "hold fire"), ("v", "aim all cars")])
-                    .into_iter()
-                    .flatten(),
-            );
+            keys.extend([("←→", "steer"), ("↑↓", "pedal"), ("Enter", "go")]);
+            if self.is_armed() {
+                keys.extend([("e", "aim"), ("Tab", "next gun")]);
+                keys.extend(has_several.then_some(("n", "next car")));
+                keys.extend([("z", "hold fire"), ("v", "aim all cars")]);
+            } else if has_several {
+                keys.push(("Tab", "next car"));
+            }
             keys.extend([
                 (", .", "full lock"),
                 ("c", "centre"),
@@ -270,9 +252,12 @@ impl GameScreen for RoadScreen {
                 ("g", "full gas"),
                 ("Space", "handbrake"),
                 ("Shift ←→", "steer finely"),
+                ("f", "follow next"),
             ]);
-            keys.push(("f", "follow next"));
             keys.extend((!has_several && !self.is_armed()).then_some(("Tab", "back to your car")));
+        } else {
+            keys.extend([("Space", "pause"), ("←→", "seek"), (", .", "step"), ("↑↓", "speed")]);
+            keys.push(("f", "follow next"));
         }
         keys.extend([
             ("l", "log"),
@@ -295,14 +280,8 @@ impl GameScreen for RoadScreen {
         self.title()
     }
 
-    fn draw(
-        &self,
-        frame: &mut Frame,
-        area: Rect,
-        context: &MatchContext,
-        result: Option<&Outcome>,
-    ) -> Rect {
-        self.lay_out(frame, area, context, result)
+    fn draw(&self, frame: &mut Frame, area: Rect, context: &MatchContext) -> Rect {
+        self.lay_out(frame, area, context)
     }
 
     fn status(&self, context: &MatchContext) -> Line<'static> {

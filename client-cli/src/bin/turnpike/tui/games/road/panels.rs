@@ -4,8 +4,10 @@ use ratatui::{
     style::Stylize,
     text::{Line, Span},
 };
-use turnpike::protocol::Outcome;
-use turnpike::protocol::words::{ordinal, stopwatch};
+use turnpike::protocol::{
+    Outcome,
+    words::{ordinal, stopwatch},
+};
 use turnpike_road_types::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View};
 
 use super::{MatchContext, map, vitals};
@@ -87,11 +89,8 @@ pub(super) fn results(
             true => vehicle.points.to_string(),
             false => vehicle.best_lap_ms.map_or("-".into(), stopwatch),
         };
-        Line::from(columns(&ordinal(vehicle.place), &driver, &time, &best).fg(map::colour(
-            vehicle,
-            context.seat,
-            view,
-        )))
+        let colour = map::colour(vehicle, context.seat, view);
+        Line::from(columns(&ordinal(vehicle.place), &driver, &time, &best).fg(colour))
     };
     let mut lines = vec![
         Line::from(format!("{}{verdict}", context.ending)).bold(),
@@ -130,19 +129,15 @@ pub(super) fn dashboard(
     let mut spans = vec![format!(" {:>3}{next:<4}", kmh(speed)).bold(), " km/h ".into()];
     if let Some(Controls { steer, throttle, handbrake, .. }) = controls {
         let percent = |value: f32| (value.abs() * 100.0).round();
-        let side = if steer < 0.0 {
-            "left"
-        } else if steer > 0.0 {
-            "right"
-        } else {
-            "steer"
+        let side = match steer {
+            ..0.0 => "left",
+            0.0 => "steer",
+            _ => "right",
         };
-        let pedal = if throttle >= 0.0 {
-            "gas"
-        } else if speed > 300 {
-            "brake"
-        } else {
-            "back"
+        let pedal = match throttle {
+            0.0.. => "gas",
+            _ if speed > 300 => "brake",
+            _ => "back",
         };
         spans.push(format!(" {side:>5} {}{:<3}", gauge(steer, 5), percent(steer)).into());
         spans.push(format!(" {pedal:>5} {}{:<3} ", gauge(throttle, 4), percent(throttle)).into());

@@ -1,23 +1,23 @@
 //! Before taking a seat: which cars and crew go, and what that puts at stake.
 
-use crate::tui::games::GamePage;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin},
-    style::{Style, Stylize},
+    style::Stylize,
     text::{Line, Text},
-    widgets::{List, ListState, Paragraph, Wrap},
+    widgets::{List, Paragraph, Wrap},
 };
-use turnpike::protocol::words::spelled;
 use turnpike::protocol::{
     CharacterId, Json, Match,
     http::{Join, Stakes},
+    words::spelled,
 };
 use turnpike_road_types::{Entered, Entry, Gang, Options, OwnCar, Party, Person, VehicleEntry};
 
+use super::garage::chassis_of;
 use crate::text::{self, fit};
-use crate::tui::{Action, Destination, games::road::garage::chassis_of, keys, widgets};
+use crate::tui::{Action, Destination, games::GamePage, keys, widgets};
 
 pub(crate) struct PartyPicker {
     info: Match,
@@ -81,19 +81,19 @@ impl PartyPicker {
         self.stakes.as_ref().map_or(&[], |(party, _)| &party.vehicles)
     }
 
+    fn is_armed(&self) -> bool {
+        self.options.mode.unwrap_or_default().is_armed()
+    }
+
     fn seats(&self, vehicle: &Entered) -> usize {
         let chassis = chassis_of(&self.gang, &vehicle.rig.chassis);
-        chassis
-            .filter(|_| self.options.mode.unwrap_or_default().is_armed())
-            .map_or(1, |chassis| chassis.seats.into())
+        chassis.filter(|_| self.is_armed()).map_or(1, |chassis| chassis.seats.into())
     }
 
     fn slots(&self) -> Vec<Slot> {
         let of = |(index, vehicle)| {
-            [None]
-                .into_iter()
-                .chain((0..self.seats(vehicle)).map(Some))
-                .map(move |seat| (index, seat))
+            let seats = (0..self.seats(vehicle)).map(Some);
+            [None].into_iter().chain(seats).map(move |seat| (index, seat))
         };
         self.vehicles().iter().enumerate().flat_map(of).collect()
     }
@@ -104,17 +104,10 @@ impl PartyPicker {
             present.car == Some(car.id)
                 || self.entry.vehicles.iter().all(|other| other.car != Some(car.id))
         };
-        let own = self
-            .gang
-            .cars
-            .iter()
-            .filter(can_go)
-            .filter(is_spare)
-            .map(|car| VehicleEntry { car: Some(car.id), ..Default::default() });
-        let stock = self.gang.chassis.iter().map(|chassis| VehicleEntry {
-            stock: Some(chassis.name.clone()),
-            ..Default::default()
-        });
+        let spare = self.gang.cars.iter().filter(can_go).filter(is_spare);
+        let own = spare.map(|car| VehicleEntry { car: Some(car.id), ..Default::default() });
+        let names = self.gang.chassis.iter().map(|chassis| chassis.name.clone());
+        let stock = names.map(|name| VehicleEntry { stock: Some(name), ..Default::default() });
         let choices: Vec<_> = stock.chain(own).filter(|_| self.options.chassis.is_none()).collect();
         let at = choices
             .iter()
@@ -128,26 +121,17 @@ impl PartyPicker {
         // A rookie generated for this match is not in the gang yet, so the entry cannot name them.
         let is_member =
             |id: &CharacterId| self.gang.members.iter().any(|member| member.person.id == Some(*id));
-        let suggested = self.vehicles()[index]
-            .crew
-            .iter()
-            .filter_map(|person| person.id)
-            .filter(is_member)
-            .collect();
+        let aboard = self.vehicles()[index].crew.iter().filter_map(|person| person.id);
+        let suggested = aboard.filter(is_member).collect();
         let mut crew: Vec<_> = self.entry.vehicles[index].crew.clone().unwrap_or(suggested);
         let present = (seat < crew.len()).then(|| crew.remove(seat));
         let elsewhere = self.entry.vehicles.iter().enumerate().filter(|(other, _)| *other != index);
         let taken: Vec<_> =
             elsewhere.flat_map(|(_, other)| other.crew.iter().flatten()).chain(&crew).collect();
-        let free = self
-            .gang
-            .members
-            .iter()
-            .filter(|member| member.in_match.is_none() && member.person.is_able());
-        let free = free
-            .map(|member| member.person.id)
-            .filter(|id| id.is_some_and(|id| !taken.contains(&&id)));
-        let choices: Vec<_> = free.chain([None]).collect();
+        let at_home = self.gang.members.iter().filter(|member| member.in_match.is_none());
+        let able = at_home.map(|member| &member.person).filter(|person| person.is_able());
+        let free = able.filter_map(|person| person.id).filter(|id| !taken.contains(&id));
+        let choices: Vec<_> = free.map(Some).chain([None]).collect();
         let at = choices.iter().position(|id| *id == present).unwrap_or(0);
         if let Some(next) = choices[widgets::step(at, key, choices.len())] {
             crew.insert(seat.min(crew.len()), next);
@@ -161,23 +145,18 @@ impl PartyPicker {
             let name = car.map_or(format!("stock {}", rig.chassis), |car| {
                 format!("your {} {}", rig.chassis, car.0)
             });
-            let guns = rig
-                .guns
-                .iter()
-                .filter(|gun| !gun.broken && self.options.mode.unwrap_or_default().is_armed());
+            let guns = rig.guns.iter().filter(|gun| !gun.broken && self.is_armed());
             let guns: Vec<_> = guns.map(|gun| spelled(&gun.weapon)).collect();
             return format!("Car {}     ‹ {} ›  {}", index + 1, fit(&name, 14), guns.join(", "))
                 .into();
         };
         let role = if seat == 0 { "driver" } else { "gunner" };
-        match crew.get(seat) {
-            Some(Person { name, health, driving, gunnery, .. }) => format!(
-                "  {role}  ‹ {} ›  health {health}, driving {driving}, gunnery {gunnery}",
-                fit(name, 14)
-            )
-            .into(),
-            None => format!("  {role}  ‹ {} ›", fit("a hired hand", 14)).into(),
-        }
+        let Some(Person { name, health, driving, gunnery, .. }) = crew.get(seat) else {
+            return format!("  {role}  ‹ {} ›", fit("a hired hand", 14)).into();
+        };
+        let name = fit(name, 14);
+        format!("  {role}  ‹ {name} ›  health {health}, driving {driving}, gunnery {gunnery}")
+            .into()
     }
 }
 
@@ -227,30 +206,13 @@ impl GamePage for PartyPicker {
         let (one, margin) = (Constraint::Length(1), Margin::new(2, 0));
         let text_rows =
             Constraint::Length(description.line_count(frame.area().inner(margin).width) as u16 + 1);
-        let [title, _, list, about, stakes, bar] = Layout::vertical([
-            one,
-            one,
-            Constraint::Fill(1),
-            Constraint::Length(2),
-            text_rows,
-            one,
-        ])
-        .areas(frame.area());
-        widgets::title_bar(
-            frame,
-            title,
-            &format!("{} · {}", self.info.code, text::summary(&self.info)),
-            "WHO GOES?",
-        );
+        let heights = [one, one, Constraint::Fill(1), Constraint::Length(2), text_rows, one];
+        let [title, _, list, about, stakes, bar] = Layout::vertical(heights).areas(frame.area());
+        let heading = format!("{} · {}", self.info.code, text::summary(&self.info));
+        widgets::title_bar(frame, title, &heading, "WHO GOES?");
         let slots = self.slots();
-        let rows = List::new(slots.iter().map(|&slot| self.row(slot)))
-            .highlight_symbol("› ")
-            .highlight_style(Style::new().bold());
-        frame.render_stateful_widget(
-            rows,
-            list,
-            &mut ListState::default().with_selected(Some(self.selected)),
-        );
+        let rows = widgets::with_cursor(List::new(slots.iter().map(|&slot| self.row(slot))), "› ");
+        widgets::scrolled(frame, list, rows, Some(self.selected));
         if let Some(chassis) = slots
             .get(self.selected)
             .and_then(|(index, _)| chassis_of(&self.gang, &self.vehicles()[*index].rig.chassis))
@@ -263,24 +225,19 @@ impl GamePage for PartyPicker {
         }
         frame.render_widget(description, stakes.inner(margin));
         let back = if self.is_own { "cancel" } else { "lobby" };
-        keys::draw_bar(
-            frame,
-            bar,
-            &[
-                ("Enter", "go"),
-                ("↑↓", "choose"),
-                ("←→", "change"),
-                ("a", "reset the crew"),
-                ("Esc", back),
-            ],
-        );
+        let keys = [
+            ("Enter", "go"),
+            ("↑↓", "choose"),
+            ("←→", "change"),
+            ("a", "reset the crew"),
+            ("Esc", back),
+        ];
+        keys::draw_bar(frame, bar, &keys);
     }
 
     fn stakes_received(&mut self, stakes: Stakes, request_id: u64) {
-        if let Some(party) = stakes
-            .party
-            .and_then(|party| party.read().ok())
-            .filter(|_| request_id == self.last_request_id)
+        if request_id == self.last_request_id
+            && let Some(party) = stakes.party.and_then(|party| party.read().ok())
         {
             (self.stakes, self.are_stakes_stale) = (Some((party, stakes.stakes)), false);
             self.selected = self.selected.min(self.slots().len().saturating_sub(1));

@@ -48,10 +48,8 @@ impl Pen<'_, '_> {
         let steps =
             (spoke.length() * angle * self.viewport.dots_per_metre / gap).clamp(1.0, 500.0) as u16;
         for step in 0..=steps {
-            self.dot(
-                centre + Vec2::from_angle(angle * f32::from(step) / f32::from(steps)).rotate(spoke),
-                colour,
-            );
+            let turned = Vec2::from_angle(angle * f32::from(step) / f32::from(steps));
+            self.dot(centre + turned.rotate(spoke), colour);
         }
     }
 

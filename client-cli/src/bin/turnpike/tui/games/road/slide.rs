@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use ratatui::{style::Stylize, text::Span};
-use turnpike_road_types::{SLIDE_FROM, SPIN_FROM, can_slide};
+use turnpike_road_types::{SLIDE_FROM, SPIN_FROM, can_slide, words::degrees};
 
 use super::panels;
 
@@ -25,11 +25,6 @@ pub(super) fn gauge(now: i32, next: Option<i32>, is_loose: bool) -> Vec<Span<'st
         SLIDE_FROM.. => bar.green(),
         _ => bar.into(),
     };
-    let next = next
-        .map_or(String::new(), |next| format!("→{}°", turnpike_road_types::words::degrees(next)));
-    vec![
-        " slide ".into(),
-        bar,
-        format!(" {}°{next} ", turnpike_road_types::words::degrees(now)).into(),
-    ]
+    let next = next.map_or(String::new(), |next| format!("→{}°", degrees(next)));
+    vec![" slide ".into(), bar, format!(" {}°{next} ", degrees(now)).into()]
 }

@@ -51,6 +51,9 @@ pub(super) fn trouble(vehicle: &Vehicle) -> Option<&'static str> {
 pub(super) fn armour(vehicle: &Vehicle, lead: &str, tint: Color) -> Vec<Line<'static>> {
     let damage = vehicle.damage.clone().unwrap_or_default();
     let side = |face| amount(vehicle.armour.map(|armour| armour[face]), damage.sides[face]);
+    let [front, rear, left, right, top, bottom] =
+        [Face::Front, Face::Rear, Face::Left, Face::Right, Face::Top, Face::Bottom].map(side);
+    let hull = amount(vehicle.hull, damage.body);
     let title = fit(&format!("{lead}#{} {}", map::number(vehicle.id), vehicle.chassis), 16);
     let engine = vehicle.engine.filter(|&engine| {
         engine < 100 && !damage.burning && vehicle.status == VehicleStatus::Driving
@@ -59,20 +62,9 @@ pub(super) fn armour(vehicle: &Vehicle, lead: &str, tint: Color) -> Vec<Line<'st
         engine.map_or(trouble(vehicle).unwrap_or("").into(), |engine| format!("eng {engine}%"));
     vec![
         Line::from(vec![title.fg(tint).bold(), format!("{trouble:>8}").light_red()]),
-        Line::from(vec![
-            "    ".into(),
-            side(Face::Front),
-            "      hull ".into(),
-            amount(vehicle.hull, damage.body),
-        ]),
-        Line::from(vec![
-            side(Face::Left),
-            "  ▲  ".into(),
-            side(Face::Right),
-            "   top ".into(),
-            side(Face::Top),
-        ]),
-        Line::from(vec!["    ".into(), side(Face::Rear), "     under ".into(), side(Face::Bottom)]),
+        Line::from(vec!["    ".into(), front, "      hull ".into(), hull]),
+        Line::from(vec![left, "  ▲  ".into(), right, "   top ".into(), top]),
+        Line::from(vec!["    ".into(), rear, "     under ".into(), bottom]),
     ]
 }
 
@@ -121,19 +113,12 @@ pub(super) fn crew(crew: &[Crew]) -> impl Iterator<Item = Line<'static>> {
     crew.iter().enumerate().map(move |(index, Crew { person, stress, .. })| {
         let name = fit(person.name.split(' ').next().unwrap_or(""), 6);
         let role = if driver == Some(index) { "◎" } else { " " };
-        let health = format!(" ♥{:<3}", person.health).fg(if person.health < 60 {
-            Color::LightRed
-        } else {
-            Color::Reset
-        });
+        let alarm = |is_bad| if is_bad { Color::LightRed } else { Color::Reset };
+        let health = format!(" ♥{:<3}", person.health).fg(alarm(person.health < 60));
         let state = match (person.health, person.is_able()) {
             (0, _) => " dead".light_red(),
             (_, false) => " down".light_red(),
-            _ => format!(" stress {stress}").fg(if *stress >= 70 {
-                Color::LightRed
-            } else {
-                Color::Reset
-            }),
+            _ => format!(" stress {stress}").fg(alarm(*stress >= 70)),
         };
         Line::from(vec![format!("{role}{name}").into(), health, state])
     })
@@ -146,10 +131,8 @@ pub(super) fn explanation(Aim { gun, target, prospect }: &Aim, crew: &[Crew]) ->
         return format!("The {name} reaches {} m. Press e to aim it.", gun.armament.range / 1000);
     };
     let target = map::number(target);
-    let gunner = prospect
-        .gunner
-        .and_then(|index| crew.get(index))
-        .map_or("Someone", |each| &each.person.name);
+    let gunner = prospect.gunner.and_then(|index| crew.get(index));
+    let gunner = gunner.map_or("Someone", |each| &each.person.name);
     let reason = |cause| match cause {
         Cause::Weapon => "gun".into(),
         Cause::OwnMotion => "our motion".into(),
@@ -157,11 +140,10 @@ pub(super) fn explanation(Aim { gun, target, prospect }: &Aim, crew: &[Crew]) ->
         Cause::TargetSize => "size".into(),
         other => spelled(&other),
     };
-    let reasons: Vec<_> = prospect
-        .reasons
-        .iter()
-        .map(|each| format!("{:+}\u{a0}{}", each.points, reason(each.cause)))
-        .collect();
+    let mut reasons = Vec::new();
+    for each in &prospect.reasons {
+        reasons.push(format!("{:+}\u{a0}{}", each.points, reason(each.cause)));
+    }
     match (prospect.held, prospect.side) {
         (Some(why), _) => format!("The {name} would not fire at #{target}: {}.", hold(why)[1]),
         (_, None) => format!("{gunner} would use the {name}, as #{target} is behind."),

@@ -7,7 +7,10 @@ use turnpike::protocol::{Json, http::NewMatch};
 use turnpike_dungeon_types::{Clock, Gate, Initiative, Options, Town, words::goods};
 
 use super::{RowAction, pages::Row};
-use crate::{text::fit, tui::widgets};
+use crate::{
+    text::fit,
+    tui::{games::dungeon::initiative_text, widgets},
+};
 
 const SYSTEMS: [(Initiative, Option<Clock>, &str); 4] = [
     (Initiative::Meter, None, "Everyone's bar fills by their dex, and all who are full act."),
@@ -71,25 +74,12 @@ impl Plan {
         let (initiative, clock, about) = SYSTEMS[self.system];
         let pauses = if self.pause_meters { "pause during actions" } else { "never pause" };
         let help = "With more than one you get a code, and each friend brings their own party.";
-        [
-            Some(row(
-                "Initiative",
-                &crate::tui::games::dungeon::initiative_text(initiative, clock),
-                about,
-                Setting::System,
-            )),
-            Some(row("Players", &self.players.to_string(), help, Setting::Players)),
-            clock.map(|_| {
-                row(
-                    "Meters",
-                    pauses,
-                    "Meters that never pause make a faster fight.",
-                    Setting::PauseMeters,
-                )
-            }),
-        ]
-        .into_iter()
-        .flatten()
+        let meters = "Meters that never pause make a faster fight.";
+        let rows = [
+            row("Initiative", &initiative_text(initiative, clock), about, Setting::System),
+            row("Players", &self.players.to_string(), help, Setting::Players),
+        ];
+        rows.into_iter().chain(clock.map(|_| row("Meters", pauses, meters, Setting::PauseMeters)))
     }
 }
 
@@ -101,11 +91,9 @@ pub(super) fn rows(town: &Town, plan: Option<&Plan>) -> Vec<Row> {
         row.on(("Enter", "return"), RowAction::Return(id))
     };
     let mut rows: Vec<_> = trips.into_iter().map(back).collect();
-    rows.extend(
-        (0..)
-            .zip(&town.dungeons)
-            .map(|(index, gate)| dungeon_row(town, gate, plan.map(|plan| plan.request(index)))),
-    );
+    for (index, gate) in (0..).zip(&town.dungeons) {
+        rows.push(dungeon_row(town, gate, plan.map(|plan| plan.request(index))));
+    }
     if let Some(plan) = plan {
         rows.extend([Row::text("")].into_iter().chain(plan.rows()));
     }
@@ -132,11 +120,8 @@ fn dungeon_row(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
         town.adventurers.iter().filter(|each| each.active && each.in_match.is_none()).collect();
     let names: Vec<_> =
         going.iter().map(|each| format!("{} ({}/{})", each.name, each.hp, each.max_hp)).collect();
-    let about = format!(
-        "{}\nGoing: {}",
-        gate.about,
-        if names.is_empty() { "nobody".into() } else { names.join(", ") }
-    );
+    let names = if names.is_empty() { "nobody".into() } else { names.join(", ") };
+    let about = format!("{}\nGoing: {names}", gate.about);
     let row = Row::new(if gate.open { line.into() } else { line.dim() }, &about);
     let Some(set_out) = request.map(RowAction::SetOut) else { return row };
     let action = match going.iter().any(|each| each.hp < each.max_hp / 2) {

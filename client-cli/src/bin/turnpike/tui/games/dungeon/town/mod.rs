@@ -3,14 +3,13 @@
 mod gate;
 mod pages;
 
-use crate::tui::games::GamePage;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin},
-    style::{Style, Styled, Stylize},
+    style::{Styled, Stylize},
     text::Line,
-    widgets::{List, ListState, Paragraph, Tabs, Wrap},
+    widgets::{List, Paragraph, Tabs, Wrap},
 };
 use turnpike::protocol::{Json, Malformed, MatchId, http::NewMatch};
 use turnpike_dungeon_types::{Deed, Town, words::goods};
@@ -22,6 +21,7 @@ use self::{
 use crate::text::{fit, printable};
 use crate::tui::{
     Action, Destination,
+    games::GamePage,
     keys::{self, Key},
     widgets,
 };
@@ -172,10 +172,8 @@ impl GamePage for TownScreen {
                 .areas(frame.area());
         let heading = format!("Town · reputation {}", self.town.reputation);
         widgets::title_bar(frame, title, &heading, &goods(self.town.purse));
-        frame.render_widget(
-            Tabs::new(Page::ALL.map(|page| format!("{page:?}"))).select(self.page),
-            tabs,
-        );
+        let labels = Page::ALL.map(|page| format!("{page:?}"));
+        frame.render_widget(Tabs::new(labels).select(self.page), tabs);
 
         let rows = self.rows();
         let chosen =
@@ -185,11 +183,9 @@ impl GamePage for TownScreen {
             fit(&row.line.to_string(), usize::from(list.width) - 3)
                 .set_style(row.line.style.patch(style))
         });
-        let lines = List::new(lines).highlight_symbol("› ").scroll_padding(2);
-        let lines = lines.highlight_style(Style::new().bold());
-        let mut state = ListState::default().with_selected(chosen.map(|(index, _)| index));
-        frame.render_stateful_widget(lines, list, &mut state);
-        widgets::mark_more(frame, list, state.offset(), rows.len());
+        let lines = widgets::with_cursor(List::new(lines), "› ").scroll_padding(2);
+        let top = widgets::scrolled(frame, list, lines, chosen.map(|(index, _)| index));
+        widgets::mark_more(frame, list, top, rows.len());
         let chosen = chosen.map(|(_, row)| row);
         let message =
             Paragraph::new(chosen.map_or("", |row| &row.about)).wrap(Wrap { trim: true }).italic();
@@ -198,13 +194,11 @@ impl GamePage for TownScreen {
         keys::draw_bar(frame, bar, &self.keys(chosen));
         match &self.dialog {
             Some(RowAction::Confirm(question, _)) => {
-                widgets::popup(frame, list, "Town", vec![format!("{question} (y/n)").into()]);
+                widgets::confirmation(frame, list, "Town", question);
             }
             Some(RowAction::Pick(title, choices, chosen)) => {
-                let line = |(index, (label, _)): (_, &(String, _))| {
-                    widgets::choice(label, index == *chosen)
-                };
-                widgets::popup(frame, list, title, choices.iter().enumerate().map(line).collect());
+                let labels = Vec::from_iter(choices.iter().map(|(label, _)| label.as_str()));
+                widgets::menu(frame, list, title, &labels, *chosen);
             }
             _ => {}
         }

@@ -2,8 +2,9 @@
 
 use ratatui::{style::Stylize, text::Line};
 use turnpike::protocol::words::{spelled, title};
-use turnpike_dungeon_types::words::goods;
-use turnpike_dungeon_types::{Adventurer, Deed, Farm, Goods, Recipe, Recruit, Slot, Town};
+use turnpike_dungeon_types::{
+    Adventurer, Deed, Farm, Goods, Recipe, Recruit, Slot, Town, words::goods,
+};
 
 use super::{RowAction, gate};
 use crate::{
@@ -79,10 +80,8 @@ impl Page {
             }
             Self::Workshop => {
                 let heading = "WARE          KIND    GOLD  MAT  SPARE".bold();
-                [Row::text(heading)]
-                    .into_iter()
-                    .chain(town.recipes.iter().map(|each| ware(town, each)))
-                    .collect()
+                let wares = town.recipes.iter().map(|each| ware(town, each));
+                [Row::text(heading)].into_iter().chain(wares).collect()
             }
             Self::Farm => farm(town),
             Self::Journal => journal(town, plan.is_some()),
@@ -99,11 +98,9 @@ fn stats(each: &Adventurer, last: &str) -> Row {
     let next = each.next_level_at.map_or(String::new(), |next| format!(" of {next}"));
     let [weapon, wears] =
         [&each.weapon, &each.wears].map(|worn| worn.as_ref().map_or("none".into(), spelled));
-    let abilities: Vec<_> = each.abilities.iter().map(title).collect();
-    let about = format!(
-        "Experience {experience}{next}. Weapon: {weapon}. Armour: {wears}.\n{}",
-        abilities.join(", ")
-    );
+    let abilities = Vec::from_iter(each.abilities.iter().map(title)).join(", ");
+    let about =
+        format!("Experience {experience}{next}. Weapon: {weapon}. Armour: {wears}.\n{abilities}");
     Row::new(line, &about)
 }
 
@@ -117,18 +114,16 @@ fn member(town: &Town, each: &Adventurer) -> Row {
     };
     let done = format!("{name} {}.", if active { "will go on trips" } else { "will stay at home" });
     let dismissal = RowAction::Do(Deed::Dismiss { adventurer }, format!("{name} has gone."));
+    let toggle = RowAction::Do(Deed::Activate { adventurer, active }, done);
     stats(each, &state)
-        .on(
-            ("Enter", if active { "activate" } else { "bench" }),
-            RowAction::Do(Deed::Activate { adventurer, active }, done),
-        )
+        .on(("Enter", if active { "activate" } else { "bench" }), toggle)
         .on(("w", "weapon"), equip_action(town, each, Slot::Weapon))
         .on(("a", "armour"), equip_action(town, each, Slot::Armour))
         .on(("x", "dismiss"), dismissal.if_confirmed(format!("Dismiss {name} for good?")))
 }
 
 fn equip_action(town: &Town, wearer: &Adventurer, slot: Slot) -> RowAction {
-    let (adventurer, name) = (wearer.id, &wearer.name);
+    let (adventurer, name, kind) = (wearer.id, &wearer.name, spelled(&slot));
     let spare = town.recipes.iter().rev().filter(|each| each.slot == Some(slot) && each.spare > 0);
     let wear = |each: &Recipe| {
         let deed = Deed::Equip { adventurer, item: each.name.clone() };
@@ -138,17 +133,14 @@ fn equip_action(town: &Town, wearer: &Adventurer, slot: Slot) -> RowAction {
     let worn = if slot == Slot::Weapon { &wearer.weapon } else { &wearer.wears };
     let bare = worn.as_ref().map(|worn| {
         let message = format!("The {} is spare.", spelled(worn));
-        (
-            format!("Take off the {}", spelled(worn)),
-            RowAction::Do(Deed::Unequip { adventurer, slot }, message),
-        )
+        let deed = Deed::Unequip { adventurer, slot };
+        (format!("Take off the {}", spelled(worn)), RowAction::Do(deed, message))
     });
     match spare.map(wear).chain(bare).collect::<Vec<_>>() {
-        none if none.is_empty() => RowAction::Refuse(format!(
-            "You have no spare {}. The workshop makes them.",
-            spelled(&slot)
-        )),
-        choices => RowAction::Pick(format!("{name}'s {}", spelled(&slot)), choices, 0),
+        none if none.is_empty() => {
+            RowAction::Refuse(format!("You have no spare {kind}. The workshop makes them."))
+        }
+        choices => RowAction::Pick(format!("{name}'s {kind}"), choices, 0),
     }
 }
 
@@ -157,21 +149,15 @@ fn recruit(town: &Town, Recruit { adventurer, price, .. }: &Recruit) -> Row {
     let hiring =
         RowAction::Do(Deed::Hire { recruit: adventurer.id }, format!("{name} has joined you."));
     let hiring = hiring.if_confirmed(format!("Hire {name} for {price} gold?"));
-    stats(adventurer, &format!("{price} gold")).for_sale(
-        town,
-        Goods::new(*price, 0),
-        "hire",
-        hiring,
-    )
+    let row = stats(adventurer, &format!("{price} gold"));
+    row.for_sale(town, Goods::new(*price, 0), "hire", hiring)
 }
 
 fn ware(town: &Town, Recipe { name, about, slot, price, spare, .. }: &Recipe) -> Row {
     let kind = slot.map_or("item".into(), |slot| spelled(&slot));
     let (gold, materials) = (price.gold, price.materials);
-    let line = format!(
-        "{} {kind:<7} {gold:>4} {materials:>4}  {spare:>5}  {about}",
-        fit(&title(name), 13)
-    );
+    let label = fit(&title(name), 13);
+    let line = format!("{label} {kind:<7} {gold:>4} {materials:>4}  {spare:>5}  {about}");
     let (deed, made) = (Deed::Craft { item: name.clone() }, format!("Made: {}.", spelled(name)));
     let crafting = match slot {
         Some(_) => RowAction::Do(deed, format!("{made} Give it to someone on the Party page."))
@@ -211,10 +197,8 @@ fn journal(town: &Town, is_on_screen: bool) -> Vec<Row> {
         let afresh = RowAction::Do(Deed::StartOver {}, "You begin again.".into());
         let afresh = afresh.if_confirmed("Give up every adventurer, ware and dungeon?".into());
         let about = "Gives everything up, for the town and the hero of a newcomer.";
-        rows.extend([
-            Row::text(""),
-            Row::new("Start over", about).on(("Enter", "start over"), afresh),
-        ]);
+        rows.push(Row::text(""));
+        rows.push(Row::new("Start over", about).on(("Enter", "start over"), afresh));
     }
     rows
 }

@@ -2,14 +2,13 @@
 
 mod rows;
 
-use crate::tui::games::GamePage;
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout},
-    style::{Style, Stylize},
+    layout::{Constraint, Layout, Margin},
+    style::Stylize,
     text::{Line, Text},
-    widgets::{List, ListState},
+    widgets::List,
 };
 pub(super) use rows::chassis_of;
 use turnpike::protocol::{Json, Malformed, words::spelled};
@@ -19,6 +18,7 @@ use self::rows::Item;
 use crate::text::{fit, printable};
 use crate::tui::{
     Action, Destination,
+    games::GamePage,
     keys::{self, Key},
     widgets,
 };
@@ -102,16 +102,13 @@ impl Garage {
         let weapons = self.gang.weapons.iter().filter(|weapon| mount.takes.contains(&weapon.name));
         let choices = weapons.map(|weapon| {
             let (name, metres) = (fit(&spelled(&weapon.name), 12), weapon.range / 1000);
-            let label = format!(
-                "{name} ${:<4} {:>2} dmg {metres:>3} m  {}",
-                weapon.price, weapon.damage, weapon.about
-            );
+            let (price, damage, about) = (weapon.price, weapon.damage, &weapon.about);
+            let label = format!("{name} ${price:<4} {damage:>2} dmg {metres:>3} m  {about}");
             (label, fit_with(Some(weapon.name.clone())))
         });
         let choices: Vec<_> = choices.chain([("nothing".into(), fit_with(None))]).collect();
-        let present = fit_with(
-            car.rig.guns.iter().find(|gun| gun.id == mount.id).map(|gun| gun.weapon.clone()),
-        );
+        let gun = car.rig.guns.iter().find(|gun| gun.id == mount.id);
+        let present = fit_with(gun.map(|gun| gun.weapon.clone()));
         let chosen = choices.iter().position(|(_, deed)| *deed == present).unwrap_or(0);
         Dialog::Fit(choices, chosen)
     }
@@ -164,11 +161,8 @@ impl GamePage for Garage {
                 self.selected = widgets::step(self.selected, key.code, self.items().len())
             }
             (None, KeyCode::Enter) if self.price() > self.gang.money => {
-                self.show_error(format!(
-                    "That costs ${}, and you have ${}.",
-                    self.price(),
-                    self.gang.money
-                ));
+                let (price, money) = (self.price(), self.gang.money);
+                self.show_error(format!("That costs ${price}, and you have ${money}."));
             }
             (None, code) => self.dialog = self.dialog_for(code),
         }
@@ -181,46 +175,29 @@ impl GamePage for Garage {
             Layout::vertical([one, Constraint::Fill(1), three, one]).areas(frame.area());
         widgets::title_bar(frame, title, "Garage", &format!("${}", self.gang.money));
         let rows = rows::rows(&self.gang);
-        let chosen = rows
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| row.1.is_some())
-            .nth(self.selected)
-            .map(|(index, _)| index);
-        let lines = List::new(rows.into_iter().map(|(line, _)| line))
-            .highlight_symbol("› ")
-            .highlight_style(Style::new().bold())
-            .scroll_padding(2);
-        frame.render_stateful_widget(lines, list, &mut ListState::default().with_selected(chosen));
-        let about = self
-            .chosen()
-            .map(rows::details)
-            .unwrap_or_default()
-            .into_iter()
-            .map(|line| Line::from(line).dim());
+        let chosen = (0..rows.len()).filter(|&index| rows[index].1.is_some()).nth(self.selected);
+        let lines = widgets::with_cursor(List::new(rows.into_iter().map(|(line, _)| line)), "› ");
+        widgets::scrolled(frame, list, lines.scroll_padding(2), chosen);
+        let about = self.chosen().map(rows::details).unwrap_or_default();
         let description = if self.status.width() > 0 {
             vec![Line::default(), self.status.clone()]
         } else {
-            about.collect()
+            about.into_iter().map(|line| Line::from(line).dim()).collect()
         };
-        frame.render_widget(
-            Text::from(description),
-            details.inner(ratatui::layout::Margin::new(2, 0)),
-        );
+        frame.render_widget(Text::from(description), details.inner(Margin::new(2, 0)));
         keys::draw_bar(frame, bar, &self.keys());
         match &self.dialog {
             Some(Dialog::Confirm(question, _)) => {
-                widgets::popup(frame, list, "Garage", vec![format!("{question} (y/n)").into()])
+                widgets::confirmation(frame, list, "Garage", question)
             }
             Some(Dialog::Fit(choices, chosen)) => {
-                let line = |(index, (label, _)): (usize, &(String, Deed))| {
-                    widgets::choice(label, index == *chosen)
-                };
-                widgets::popup(
+                let labels = Vec::from_iter(choices.iter().map(|(label, _)| label.as_str()));
+                widgets::menu(
                     frame,
                     list,
                     "Fit a gun. The old one sells for half",
-                    choices.iter().enumerate().map(line).collect(),
+                    &labels,
+                    *chosen,
                 );
             }
             None => {}

@@ -29,16 +29,14 @@ pub(super) fn rows(gang: &Gang) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> =
         gang.results.first().map(results).into_iter().flatten().map(|line| (line, None)).collect();
     rows.push(heading("CREW               health  driving  gunnery  speed  won"));
-    rows.extend(
-        gang.members.is_empty().then(|| note("Nobody yet. Your first match brings a rookie.")),
-    );
+    if gang.members.is_empty() {
+        rows.push(note("Nobody yet. Your first match brings a rookie."));
+    }
     rows.extend(gang.members.iter().map(|each| (member(each), Some(Item::Member(each)))));
     rows.push(heading("CARS"));
-    rows.extend(
-        gang.cars
-            .is_empty()
-            .then(|| note("None. You can always play in a stock car, for half of the prize.")),
-    );
+    if gang.cars.is_empty() {
+        rows.push(note("None. You can always play in a stock car, for half of the prize."));
+    }
     for own in &gang.cars {
         rows.push((car(own), Some(Item::Car(own))));
         let mounts =
@@ -70,10 +68,8 @@ fn results(result: &MatchResult) -> Vec<Line<'static>> {
     let fallen = [names("Killed", &result.killed), names("Wounded", &result.wounded)];
     let summary =
         format!("Last {}: you {place}, and earned ${}.", spelled(&result.mode), result.prize);
-    [Line::from(summary).green()]
-        .into_iter()
-        .chain(fallen.into_iter().flatten().map(|text| Line::from(text).light_red()))
-        .collect()
+    let fallen = fallen.into_iter().flatten().map(|text| Line::from(text).light_red());
+    [Line::from(summary).green()].into_iter().chain(fallen).collect()
 }
 
 fn skills(Person { name, health, driving, gunnery, speed, .. }: &Person) -> String {
@@ -102,12 +98,9 @@ fn car(car: &OwnCar) -> Line<'static> {
         (None, price) => format!("repair ${price}"),
     };
     let name = fit(&format!("{} {}", rig.chassis, car.id.0), 18);
-    let line = Line::from(format!(
-        "{name} hull {:<3} engine {:<3} flats {}  {state}",
-        rig.hull,
-        rig.engine,
-        rig.flats.len()
-    ));
+    let (hull, engine, flats) = (rig.hull, rig.engine, rig.flats.len());
+    let line =
+        Line::from(format!("{name} hull {hull:<3} engine {engine:<3} flats {flats}  {state}"));
     line.fg(if car.repair_price > 0 { Color::Yellow } else { Color::Reset })
 }
 
@@ -124,10 +117,8 @@ fn degrees(milliradians: i32) -> f32 {
 }
 
 fn armour(armour: &Faces<u16>) -> String {
-    format!(
-        "Armour: {}.",
-        Face::ALL.map(|face| format!("{} {}", spelled(&face), armour[face])).join(", ")
-    )
+    let faces = Face::ALL.map(|face| format!("{} {}", spelled(&face), armour[face]));
+    format!("Armour: {}.", faces.join(", "))
 }
 
 /// More about the chosen row.
@@ -140,11 +131,8 @@ pub(super) fn details(item: Item) -> Vec<String> {
             vec![armour(&car.rig.armour), format!("It would sell for ${}.", car.sale_price)]
         }
         Item::Chassis(offer) => {
-            let guns: Vec<_> = offer
-                .mounts
-                .iter()
-                .filter_map(|mount| mount.weapon.as_ref().map(spelled))
-                .collect();
+            let weapons = offer.mounts.iter().filter_map(|mount| mount.weapon.as_ref());
+            let guns: Vec<_> = weapons.map(spelled).collect();
             let ChassisOffer { seats, mass_kg, power_kw, hull, .. } = offer;
             vec![
                 format!("{seats} seats, {mass_kg} kg, {power_kw} kW, hull {hull}."),
