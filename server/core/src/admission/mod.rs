@@ -1,8 +1,8 @@
 //! Decides which work the server takes on, and in what order it does it.
 
 pub(crate) mod overload;
-pub(crate) mod pool;
-pub(crate) mod rate_limits;
+mod pool;
+mod rate_limits;
 pub(crate) mod storage;
 
 use std::{
@@ -16,9 +16,13 @@ use std::{
 use self::{
     overload::OverloadDetector, pool::Pool, rate_limits::RateLimits, storage::StorageAllowance,
 };
+pub(crate) use self::{
+    pool::{JobOwner, JobStats, Urgency},
+    rate_limits::{AccountRate, ConcurrencyPermit},
+};
 use crate::support::{
+    Metrics,
     limits::{PASSWORD_HASHES_MAX, STORAGE_BYTES_A_DAY},
-    metrics::Metrics,
 };
 
 pub(crate) struct Admission {

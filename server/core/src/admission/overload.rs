@@ -12,7 +12,7 @@ use std::{
 use turnpike_protocol::{Code, Failure};
 
 use super::pool::JobStats;
-use crate::{model::address::Address, support::locks::lock};
+use crate::{model::Address, support::lock};
 
 /// Waits are counted over the current period and the previous one.
 const PERIOD: Duration = Duration::from_secs(5);

@@ -15,7 +15,7 @@ use tokio::sync::oneshot;
 use turnpike_protocol::MatchId;
 use uuid::Uuid;
 
-use crate::{model::address::Address, support::locks::lock};
+use crate::{model::Address, support::lock};
 
 const USE_HALF_LIFE: Duration = Duration::from_secs(2);
 /// A user is light below this decayed CPU time, which is about a tenth of a core sustained.

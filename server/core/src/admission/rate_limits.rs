@@ -12,17 +12,12 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use turnpike_protocol::{AccountId, Failure};
 
 use crate::{
-    model::address::Address,
+    model::Address,
     store::fair_share::FairShare,
     support::{
-        failures::too_many,
-        limits::{
-            ACCOUNTS_AT_AN_ADDRESS, CHAT, CONNECTIONS, COUNT_RETRY, Count, DEEDS, DOWNLOADS,
-            GUESSES, GUESSES_FROM_ANYWHERE, MESSAGES, NEW_MATCHES, PASSWORDS_WAITING, PREVIEWS,
-            QUESTIONS, REQUESTS, Rate, SIGN_INS, SOCKETS_OF_AN_ACCOUNT, SOCKETS_OF_AN_ADDRESS,
-        },
-        locks::lock,
-        per_key::PerKey,
+        PerKey,
+        limits::{self, Count, Rate},
+        lock, too_many,
     },
 };
 
@@ -53,22 +48,22 @@ impl RateLimits {
     pub(crate) fn new(on: bool) -> Self {
         Self {
             are_on: on,
-            connections: ConcurrencyLimit::new(CONNECTIONS, on),
-            sockets_of_an_address: ConcurrencyLimit::new(SOCKETS_OF_AN_ADDRESS, on),
-            sockets_of_an_account: ConcurrencyLimit::new(SOCKETS_OF_AN_ACCOUNT, on),
-            passwords_waiting: ConcurrencyLimit::new(PASSWORDS_WAITING, on),
-            passwords_of_known_devices: ConcurrencyLimit::new(PASSWORDS_WAITING, on),
-            messages: AccountRate::new(MESSAGES, on),
-            previews: AccountRate::new(PREVIEWS, on),
-            questions: AccountRate::new(QUESTIONS, on),
-            chat: AccountRate::new(CHAT, on),
-            new_matches: AccountRate::new(NEW_MATCHES, on),
-            deeds: AccountRate::new(DEEDS, on),
-            requests: KeyedRate::new(REQUESTS, on),
-            sign_ins: KeyedRate::new(SIGN_INS, on),
-            guesses: KeyedRate::new(GUESSES, on),
-            guesses_from_anywhere: KeyedRate::new(GUESSES_FROM_ANYWHERE, on),
-            guesses_of_known_devices: KeyedRate::new(GUESSES, on),
+            connections: ConcurrencyLimit::new(limits::CONNECTIONS, on),
+            sockets_of_an_address: ConcurrencyLimit::new(limits::SOCKETS_OF_AN_ADDRESS, on),
+            sockets_of_an_account: ConcurrencyLimit::new(limits::SOCKETS_OF_AN_ACCOUNT, on),
+            passwords_waiting: ConcurrencyLimit::new(limits::PASSWORDS_WAITING, on),
+            passwords_of_known_devices: ConcurrencyLimit::new(limits::PASSWORDS_WAITING, on),
+            messages: AccountRate::new(limits::MESSAGES, on),
+            previews: AccountRate::new(limits::PREVIEWS, on),
+            questions: AccountRate::new(limits::QUESTIONS, on),
+            chat: AccountRate::new(limits::CHAT, on),
+            new_matches: AccountRate::new(limits::NEW_MATCHES, on),
+            deeds: AccountRate::new(limits::DEEDS, on),
+            requests: KeyedRate::new(limits::REQUESTS, on),
+            sign_ins: KeyedRate::new(limits::SIGN_INS, on),
+            guesses: KeyedRate::new(limits::GUESSES, on),
+            guesses_from_anywhere: KeyedRate::new(limits::GUESSES_FROM_ANYWHERE, on),
+            guesses_of_known_devices: KeyedRate::new(limits::GUESSES, on),
             database_shares: PerKey::default(),
             downloads: PerKey::default(),
             unsent_bytes: PerKey::default(),
@@ -96,10 +91,10 @@ impl RateLimits {
         address: Address,
     ) -> Result<Option<OwnedSemaphorePermit>, Failure> {
         let Some(address) = self.tracked(address) else { return Ok(None) };
-        let downloads = self.downloads.get_or(address, || Semaphore::new(DOWNLOADS.max));
-        match tokio::time::timeout(COUNT_RETRY, downloads.acquire_owned()).await {
+        let downloads = self.downloads.get_or(address, || Semaphore::new(limits::DOWNLOADS.max));
+        match tokio::time::timeout(limits::COUNT_RETRY, downloads.acquire_owned()).await {
             Ok(permit) => Ok(permit.ok()),
-            Err(_) => DOWNLOADS.check(DOWNLOADS.max).map(|()| None),
+            Err(_) => limits::DOWNLOADS.check(limits::DOWNLOADS.max).map(|()| None),
         }
     }
 
@@ -155,7 +150,7 @@ pub(crate) struct AccountRate {
 
 impl AccountRate {
     fn new(rate: Rate, on: bool) -> Self {
-        let by_address = KeyedRate::new(rate.times(ACCOUNTS_AT_AN_ADDRESS), on);
+        let by_address = KeyedRate::new(rate.times(limits::ACCOUNTS_AT_AN_ADDRESS), on);
         Self { by_account: KeyedRate::new(rate, on), by_address }
     }
 

@@ -8,20 +8,15 @@ use tokio::time::Instant;
 use turnpike_protocol::Failure;
 
 use crate::{
-    model::address::Address,
+    model::Address,
     store::{self, Store},
-    support::{
-        clock::now_ms,
-        failures::too_many,
-        limits::{DAY_MS, STORAGE_BYTES_A_DAY},
-        locks::lock,
-    },
+    support::{limits, lock, now_ms, too_many},
 };
 
 /// What a row costs beside its content, with its index entries.
 pub(crate) const ROW_BYTES: usize = 100;
 /// Once over the allowance, an address's connected matches share this rate. One race fits in it.
-const BYTES_A_SECOND_PAST_IT: f64 = STORAGE_BYTES_A_DAY as f64 / 86_400.0;
+const BYTES_A_SECOND_PAST_IT: f64 = limits::STORAGE_BYTES_A_DAY as f64 / 86_400.0;
 /// Usage is saved in steps of the allowance divided by this, so a restart can forget one step.
 const SAVE_STEPS: u64 = 100;
 
@@ -45,7 +40,7 @@ struct Usage {
 
 /// When allowances reset: the next midnight UTC.
 pub(crate) fn renewal_ms() -> u64 {
-    (now_ms() / DAY_MS + 1) * DAY_MS
+    (now_ms() / limits::DAY_MS + 1) * limits::DAY_MS
 }
 
 impl StorageAllowance {
@@ -54,7 +49,7 @@ impl StorageAllowance {
     }
 
     fn with_today<T>(&self, work: impl FnOnce(&mut Day) -> T) -> T {
-        let (mut today, number) = (lock(&self.today), now_ms() / DAY_MS);
+        let (mut today, number) = (lock(&self.today), now_ms() / limits::DAY_MS);
         if today.number != number {
             *today = Day { number, usage: HashMap::new() };
         }
@@ -93,10 +88,8 @@ impl StorageAllowance {
     pub(crate) fn charge_chat(&self, address: Address, bytes: usize) -> Result<(), Failure> {
         let wait = self.used_up(address).map(|next_at| next_at - Instant::now());
         if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
-            return Err(too_many(
-                "This address has used today's storage, so its chat is slowed.".into(),
-                wait,
-            ));
+            let why = "This address has used today's storage, so its chat is slowed.";
+            return Err(too_many(why.into(), wait));
         }
         self.charge(Some(address), bytes + ROW_BYTES);
         Ok(())
@@ -121,24 +114,15 @@ impl StorageAllowance {
                 used.unsaved > if used.bytes < allowed { allowed / SAVE_STEPS } else { 0 }
             };
             let due = today.usage.iter_mut().filter(|(_, used)| is_due(used));
-            (
-                today.number,
-                Vec::from_iter(
-                    due.map(|(&address, used)| (address, std::mem::take(&mut used.unsaved))),
-                ),
-            )
+            let due = due.map(|(&address, used)| (address, std::mem::take(&mut used.unsaved)));
+            (today.number, Vec::from_iter(due))
         });
         let mut totals = Vec::new();
         for (address, bytes) in due {
             totals.push((address, store.add_storage_use(day, address, bytes).await?));
         }
-        totals.extend(
-            store
-                .addresses_that_stored(day, allowed)
-                .await?
-                .into_iter()
-                .map(|address| (address, allowed)),
-        );
+        let used_up = store.addresses_that_stored(day, allowed).await?;
+        totals.extend(used_up.into_iter().map(|address| (address, allowed)));
         self.with_today(|today| {
             for (address, total) in totals.into_iter().filter(|_| today.number == day) {
                 let used = today.usage.entry(address).or_default();

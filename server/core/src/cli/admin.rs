@@ -15,7 +15,7 @@ use turnpike_protocol::MatchStatus;
 
 use crate::{
     matches::replay::{ReplayScope, ReplayWriter},
-    model::{games::GameRegistry, match_row::MatchRow, names::Name, servers::ServerInfo},
+    model::{GameRegistry, MatchRow, Name, ServerInfo},
     players::passwords,
     store::{
         Purpose, Store,
@@ -109,12 +109,8 @@ async fn list(store: &Store) -> anyhow::Result<String> {
                     if row.started { (row.turns_played + 1).to_string() } else { "open".into() };
                 let players: Vec<_> =
                     row.players.iter().map(|player| player.name.as_str()).collect();
-                format!(
-                    "{:16}  {:8}  {turn:>6}  {}",
-                    row.code,
-                    row.settings.game,
-                    players.join(", ")
-                )
+                let (code, game) = (&row.code, &row.settings.game);
+                format!("{code:16}  {game:8}  {turn:>6}  {}", players.join(", "))
             }));
         }
     }
@@ -123,7 +119,7 @@ async fn list(store: &Store) -> anyhow::Result<String> {
 
 async fn servers(store: &Store) -> anyhow::Result<String> {
     let mut all = Vec::from_iter(store.live_servers().await?.into_values());
-    ensure!(!all.is_empty(), "no server with --nats-url is running on {}", store.place());
+    ensure!(!all.is_empty(), "no server with --nats-url is running on {}", store.place);
     all.sort_by(|one, other| one.name.cmp(&other.name));
     let width = all.iter().map(|info| info.name.chars().count()).fold(4, usize::max);
     let line = |ServerInfo { name, version, matches, sockets, is_draining, has_nats, .. }| {
@@ -145,10 +141,8 @@ async fn drain(store: &Store, server: Option<String>, is_on: bool) -> anyhow::Re
     let mut tx = store.begin().await?;
     tx.add_notice(Notice::Drain { server, is_on }).await?;
     tx.commit().await?;
-    Ok(format!(
-        "{who} {} new matches within two seconds.",
-        if is_on { "stops taking" } else { "takes" }
-    ))
+    let verb = if is_on { "stops taking" } else { "takes" };
+    Ok(format!("{who} {verb} new matches within two seconds."))
 }
 
 async fn match_called(store: &Store, target: &str) -> anyhow::Result<MatchRow> {
@@ -175,11 +169,9 @@ fn finish(draft: NamedTempFile, path: &Path) -> anyhow::Result<()> {
 
 async fn back_up(store: &Store, path: &Path) -> anyhow::Result<String> {
     let draft = draft_of(path)?;
-    store
-        .back_up(draft.path())
-        .await
-        .with_context(|| format!("cannot write {}", path.display()))?;
-    finish(draft, path).map(|()| format!("Copied {} to {}.", store.place(), path.display()))
+    let copied = store.back_up(draft.path()).await;
+    copied.with_context(|| format!("cannot write {}", path.display()))?;
+    finish(draft, path).map(|()| format!("Copied {} to {}.", store.place, path.display()))
 }
 
 async fn export(
@@ -210,10 +202,8 @@ async fn end(store: &Store, target: &str) -> anyhow::Result<String> {
 }
 
 async fn account_by_name(store: &Store, name: &str) -> anyhow::Result<StoredAccount> {
-    store
-        .account_by_name(&Name::new(name)?)
-        .await?
-        .with_context(|| format!("nobody is called {name:?}"))
+    let found = store.account_by_name(&Name::new(name)?).await?;
+    found.with_context(|| format!("nobody is called {name:?}"))
 }
 
 async fn set_banned(store: &Store, name: &str, is_banned: bool) -> anyhow::Result<String> {

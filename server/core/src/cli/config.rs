@@ -14,7 +14,7 @@ use crate::{
         self,
         config::{Config, EventConfig, QueueConfig},
     },
-    model::names::Name,
+    model::Name,
     support::limits::DAY_MS,
 };
 
@@ -187,13 +187,8 @@ fn hourly(games: &[Rules]) -> Vec<EventConfig> {
         rules.read_options(&Json::empty_object()).ok()?;
         let (name, request) =
             (Name::new(rules.name()).ok()?, request(rules, None, None, None).ok()?);
-        Some(EventConfig {
-            name,
-            fill: request.seats as u16,
-            request,
-            every_ms: HOUR_MS,
-            from_ms: 0,
-        })
+        let fill = request.seats as u16;
+        Some(EventConfig { name, request, fill, every_ms: HOUR_MS, from_ms: 0 })
     };
     games.iter().filter_map(event).collect()
 }

@@ -142,13 +142,9 @@ pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
         None => Config::read(&games, default_config, cli.flags.config.as_deref())
             .and_then(|config| serve::until_stopped(games, config, cli.flags)),
     };
-    result.map_or_else(
-        |error| {
-            print_error(&format!("error: {error:#}"));
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    print_error(&format!("error: {error:#}"));
+    ExitCode::FAILURE
 }
 
 fn web_address(text: &str) -> Result<String, &'static str> {
@@ -174,11 +170,8 @@ fn origin(text: &str) -> Result<HeaderValue, &'static str> {
 
 fn site(text: &str) -> Result<PathBuf, &'static str> {
     let folder = PathBuf::from(text);
-    folder
-        .join("index.html")
-        .is_file()
-        .then_some(folder)
-        .ok_or("it must be a folder with an index.html")
+    let has_a_page = folder.join("index.html").is_file();
+    has_a_page.then_some(folder).ok_or("it must be a folder with an index.html")
 }
 
 fn network(text: &str) -> Result<IpNet, &'static str> {

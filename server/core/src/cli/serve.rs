@@ -19,11 +19,8 @@ use crate::{
     cluster::{Cluster, lease, metrics::ClusterMetrics, nats::NatsClient, router::ClusterRouter},
     lobby::{Lobby, config::Config, matchmaking},
     maintenance::{Maintenance, heartbeat::Heartbeat, notices::AppliedNotices},
-    matches::{
-        router::{LocalRouter, MatchRouter},
-        runtime::{Runtime, freezes},
-    },
-    model::games::GameRegistry,
+    matches::{LocalRouter, MatchRouter, Runtime, runtime::freezes},
+    model::GameRegistry,
     net::{
         Services,
         http::{self, Site},
@@ -32,7 +29,7 @@ use crate::{
     },
     players::{Players, results},
     store::{Purpose, Store, tables::heartbeat::OUTAGE_MS_MIN},
-    support::{metrics::Metrics, per_key::PerKey, shutdown::Shutdown},
+    support::{Metrics, PerKey, Shutdown},
 };
 
 /// Stopping sooner loses no data. The wait only lets sockets close cleanly.
@@ -63,10 +60,10 @@ pub(crate) async fn until_stopped(
         if flags.nats_url.is_some() { Purpose::ServingInACluster } else { Purpose::Serving };
     let mut store = Store::open(&flags.database_url, purpose).await?;
     if store.is_new {
-        tracing::warn!("made a new, empty database in {}", store.place());
+        tracing::warn!("made a new, empty database in {}", store.place);
     }
     let mut database_lock = store.database_lock.take();
-    if let Some((folder, file)) = flags.web_dir.as_ref().zip(store.file()) {
+    if let Some((folder, file)) = flags.web_dir.as_ref().zip(store.file.as_ref()) {
         ensure!(
             !file.canonicalize()?.starts_with(folder.canonicalize()?),
             "the database is inside --web-dir, where anyone could download it. Keep the page in a folder of its own"
@@ -172,12 +169,8 @@ pub(crate) async fn until_stopped(
     });
     let site = Site { folder: flags.web_dir, origins: flags.allow_origin };
     let routes = http::router(services.clone(), site);
-    shutdown.tasks.spawn(listener::until_stopped(
-        services,
-        (listener, for_proxies),
-        routes,
-        connections_max,
-    ));
+    let listeners = (listener, for_proxies);
+    shutdown.tasks.spawn(listener::until_stopped(services, listeners, routes, connections_max));
 
     let displaced = async {
         match (&mut database_lock, &cluster) {
@@ -188,7 +181,7 @@ pub(crate) async fn until_stopped(
     };
     let ending = tokio::select! {
         () = stop => Ok(()),
-        cause = displaced => Err(cause.context(format!("cannot go on with {}", store.place()))),
+        cause = displaced => Err(cause.context(format!("cannot go on with {}", store.place))),
     };
     tracing::info!("stopping");
     shutdown.token.cancel();
@@ -230,7 +223,7 @@ fn start_logging(format: LogFormat) {
 fn greeting(store: &Store, games: &GameRegistry, address: SocketAddr) -> String {
     const CLIENT_DEFAULT: &str = "127.0.0.1:7420";
     let listening =
-        format!("Turnpike is listening on http://{address}, and storing in {}.\n", store.place());
+        format!("Turnpike is listening on http://{address}, and storing in {}.\n", store.place);
     let Some(game) = games.all.first().map(Rules::name) else { return listening };
     let local = match address.ip().is_unspecified() {
         true => format!("127.0.0.1:{}", address.port()),

@@ -21,20 +21,10 @@ use super::{
     wire::{PeerMessage, SocketId, SocketRequest},
 };
 use crate::{
-    matches::{
-        router::{MatchConnection, SocketWriter},
-        runtime::handle::{RoomHandle, TurnQuery},
-    },
-    model::{
-        outgoing::{Outgoing, encode},
-        servers::ServerId,
-    },
-    room::{
-        ClientInput,
-        subscribers::{ClientHello, SubscriberId, SyncState},
-        sync::paused,
-    },
-    support::{backoff::Backoff, failures::out_of_reach, metrics::GaugeGuard},
+    matches::{MatchConnection, RoomHandle, SocketWriter, TurnQuery},
+    model::{Outgoing, ServerId, encode},
+    room::{ClientHello, ClientInput, SubscriberId, SyncState, sync::paused},
+    support::{Backoff, GaugeGuard, out_of_reach},
 };
 
 /// How long a reconnection may take before the client is notified. A hand-over takes less.

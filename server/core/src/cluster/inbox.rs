@@ -15,11 +15,8 @@ use super::{
     wire::{self, PacketHeader, PeerMessage, SocketId, SocketRequest, WirePresence},
 };
 use crate::{
-    matches::runtime::fan_out::Delivery,
-    model::{
-        outgoing::Outgoing,
-        servers::{LEASE, ServerId},
-    },
+    matches::Delivery,
+    model::{LEASE, Outgoing, ServerId},
 };
 
 const HEARTBEATS_PER_PRESENCE_REPORT: u64 = 4;

@@ -10,10 +10,10 @@ use tokio::time::{sleep, timeout, timeout_at};
 
 use super::{Cluster, inbox, membership::Membership, wire::PeerMessage};
 use crate::{
-    model::servers::{LEASE, ServerId, ServerInfo},
+    model::{LEASE, ServerId, ServerInfo},
     room::Event,
     store::{self, DatabaseLock},
-    support::{clock::now_ms, locks::lock},
+    support::{lock, now_ms},
 };
 
 const RENEW_EVERY: Duration = Duration::from_millis(500);

@@ -20,10 +20,10 @@ use super::{
     wire::{self, PeerMessage, SocketId, SocketRequest},
 };
 use crate::{
-    matches::runtime::{fan_out::Delivery, lease::Lease},
-    model::servers::{Requirements, ServerId, ServerInfo},
-    room::subscribers::ClientHello,
-    support::{locks::lock, per_key::PerKey},
+    matches::{Delivery, runtime::lease::Lease},
+    model::{Requirements, ServerId, ServerInfo},
+    room::ClientHello,
+    support::{PerKey, lock},
 };
 
 pub(crate) struct Membership {
@@ -74,15 +74,8 @@ impl Peer {
 impl Membership {
     pub(super) fn new(nats: Arc<NatsClient>, id: ServerId, until: Instant) -> Self {
         let (ended, roster, roster_is_stale, batches) = Default::default();
-        Self {
-            id,
-            lease: Arc::new(Lease::new(id, until)),
-            ended,
-            nats,
-            roster,
-            roster_is_stale,
-            batches,
-        }
+        let lease = Arc::new(Lease::new(id, until));
+        Self { id, lease, ended, nats, roster, roster_is_stale, batches }
     }
 
     pub(super) fn roster(&self) -> MutexGuard<'_, Roster> {

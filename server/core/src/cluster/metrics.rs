@@ -2,7 +2,10 @@
 
 use prometheus_client::metrics::{counter::Counter, gauge::Gauge, histogram::Histogram};
 
-use crate::support::metrics::{Metrics, listed, seconds};
+use crate::support::{
+    Metrics,
+    metrics::{listed, seconds},
+};
 
 pub(crate) struct ClusterMetrics {
     pub(super) lease_held: Gauge,

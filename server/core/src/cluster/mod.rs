@@ -27,10 +27,10 @@ use tokio::sync::watch;
 use self::{membership::Membership, metrics::ClusterMetrics, nats::NatsClient};
 use crate::{
     admission::Admission,
-    matches::runtime::Runtime,
+    matches::Runtime,
     players::Players,
     room::Event,
-    support::{locks::lock, metrics::Metrics, shutdown::Shutdown},
+    support::{Metrics, Shutdown, lock},
 };
 
 pub(crate) struct Cluster {

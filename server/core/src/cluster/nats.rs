@@ -20,7 +20,7 @@ use super::{
     metrics::ClusterMetrics,
     peer_link::{HEARTBEAT_EVERY, PEER_SILENCE_MAX},
 };
-use crate::{model::servers::ServerId, support::locks::lock};
+use crate::{model::ServerId, support::lock};
 
 /// Past this, messages are dropped. It is the most that NATS keeps for a slow reader by default.
 const BACKLOG_BYTES_MAX: usize = 64 << 20;

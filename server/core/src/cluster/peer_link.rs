@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 
 use super::wire::{PacketHeader, join};
-use crate::model::servers::ServerId;
+use crate::model::ServerId;
 
 /// Heartbeats are numbered too, so the loss of the latest message shows as a gap.
 pub(super) const HEARTBEAT_EVERY: Duration = Duration::from_millis(250);

@@ -4,7 +4,7 @@
 use sha2::{Digest, Sha256};
 use turnpike_protocol::MatchId;
 
-use crate::model::servers::{Requirements, ServerId, ServerInfo};
+use crate::model::{Requirements, ServerId, ServerInfo};
 
 /// A draining server is chosen only if no other can run the match.
 pub(super) fn choose<'a>(
@@ -22,7 +22,7 @@ mod tests {
     use uuid::Uuid;
 
     use super::*;
-    use crate::model::servers::Capabilities;
+    use crate::model::Capabilities;
 
     /// Each server has a version of the rules, and may be draining.
     fn places(servers: &[(u32, bool)], rules_version: u32) -> Vec<Option<u128>> {

@@ -12,13 +12,10 @@ use super::{
     wire::{self, PeerMessage, SocketId, SocketRequest},
 };
 use crate::{
-    matches::runtime::{
-        fan_out::{Delivery, Sink},
-        handle::RoomHandle,
-    },
-    model::{outgoing::Outgoing, servers::ServerId},
-    room::{Event, subscribers::ClientHello},
-    support::{limits::FORWARDED_MESSAGES_MAX, locks::lock},
+    matches::{Delivery, RoomHandle, Sink},
+    model::{Outgoing, ServerId},
+    room::{ClientHello, Event},
+    support::{limits::FORWARDED_MESSAGES_MAX, lock},
 };
 
 /// The sockets of one peer in one match share a batch, so an event takes one message to that peer.

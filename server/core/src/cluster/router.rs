@@ -8,13 +8,12 @@ use turnpike_protocol::{Code, Failure, MatchId};
 use super::{Cluster, connection::ClusterConnection, membership::Membership, wire::PeerMessage};
 use crate::{
     matches::{
-        router::{MatchConnection, MatchRouter, SocketWriter},
-        runtime::{UNRUNNABLE_RETRY_MS, match_span},
+        MatchConnection, MatchRouter, SocketWriter, match_span, runtime::UNRUNNABLE_RETRY_MS,
     },
-    model::servers::ServerId,
-    room::subscribers::ClientHello,
+    model::ServerId,
+    room::ClientHello,
     store::{self, Tx, tables::progress::DueMatch},
-    support::{clock::now_ms, failures::out_of_reach},
+    support::{now_ms, out_of_reach},
 };
 
 pub(crate) struct ClusterRouter(pub(crate) Arc<Cluster>);

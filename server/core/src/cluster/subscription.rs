@@ -11,13 +11,10 @@ use turnpike_protocol::{
 
 use super::wire::SocketId;
 use crate::{
-    matches::{
-        router::SocketWriter,
-        runtime::fan_out::{Delivery, Sink},
-    },
-    model::outgoing::{Outgoing, encode},
-    room::subscribers::SyncState,
-    support::{failures::out_of_reach, limits::FORWARDED_MESSAGES_MAX, locks::lock},
+    matches::{Delivery, Sink, SocketWriter},
+    model::{Outgoing, encode},
+    room::SyncState,
+    support::{limits::FORWARDED_MESSAGES_MAX, lock, out_of_reach},
 };
 
 type Reply = Result<Outgoing, Failure>;

@@ -19,18 +19,10 @@ use turnpike_protocol::{
 };
 
 use crate::{
-    matches::runtime::{fan_out::Delivery, handle::TurnQuery},
-    model::{
-        address::Address,
-        outgoing::{MissedTurns, Outgoing},
-        servers::ServerId,
-    },
+    matches::{Delivery, TurnQuery},
+    model::{Address, MissedTurns, Outgoing, ServerId},
     players::presence::PresenceReport,
-    room::{
-        ClientInput,
-        subscribers::{ClientHello, SyncState},
-        write_buffer::PlayerAction,
-    },
+    room::{ClientHello, ClientInput, PlayerAction, SyncState},
 };
 
 /// A message that is too large for NATS goes in several packets.

@@ -5,14 +5,9 @@ use turnpike_protocol::{MatchId, MatchStatus};
 use super::{Lobby, Requester, Result, existing};
 use crate::{
     admission::storage::ROW_BYTES,
-    model::match_row::MatchRow,
-    store::{
-        Tx,
-        tables::rooms::{Edit, Transition},
-    },
-    support::limits::{
-        MATCHES_OF_AN_ACCOUNT, MATCHES_OF_AN_ADDRESS, SEATS_OF_AN_ACCOUNT, SEATS_OF_AN_ADDRESS,
-    },
+    model::MatchRow,
+    store::{Edit, Transition, Tx},
+    support::limits,
 };
 
 /// The storage charged for a match's row, which has many indexes.
@@ -24,8 +19,8 @@ pub(super) async fn check_match_limits(lobby: &Lobby, tx: &mut Tx, row: &MatchRo
     lobby.check_capacity(address)?;
     if lobby.admission.limits.are_on {
         let (by_account, by_address) = tx.count_active_matches(row).await?;
-        MATCHES_OF_AN_ACCOUNT.check(by_account)?;
-        MATCHES_OF_AN_ADDRESS.check(by_address)?;
+        limits::MATCHES_OF_AN_ACCOUNT.check(by_account)?;
+        limits::MATCHES_OF_AN_ADDRESS.check(by_address)?;
     }
     Ok(())
 }
@@ -38,8 +33,8 @@ pub(super) async fn check_seat_limits(
 ) -> Result<()> {
     if lobby.admission.limits.are_on {
         let (by_account, by_address) = tx.unfinished_seats(player.id, player.address).await?;
-        SEATS_OF_AN_ACCOUNT.check(by_account)?;
-        SEATS_OF_AN_ADDRESS.check(by_address)?;
+        limits::SEATS_OF_AN_ACCOUNT.check(by_account)?;
+        limits::SEATS_OF_AN_ADDRESS.check(by_address)?;
     }
     Ok(())
 }
@@ -52,20 +47,15 @@ pub(super) async fn apply(lobby: &Lobby, tx: &mut Tx, edit: &Edit) -> Result<boo
     if !tx.apply(edit).await? {
         return Ok(false);
     }
+    let storage = &lobby.admission.storage;
     if edit.is_new() {
-        lobby
-            .admission
-            .storage
-            .charge(edit.row.address, MATCH_BYTES + edit.row.settings.options.text().len());
+        storage.charge(edit.row.address, MATCH_BYTES + edit.row.settings.options.text().len());
     }
     if let Transition::Starts(start) = &edit.transition {
         let parties = edit.parties.values().map(|party| party.stored.json.text().len());
         let bytes =
             start.setup.scene.json.text().len() + start.state.text().len() + parties.sum::<usize>();
-        lobby.admission.storage.charge(
-            lobby.admission.storage.who_to_charge(&edit.row.owner_addresses(|_| true)),
-            bytes,
-        );
+        storage.charge(storage.who_to_charge(&edit.row.owner_addresses(|_| true)), bytes);
     }
     Ok(true)
 }
@@ -92,14 +82,10 @@ pub(super) async fn publish(
     let committed = tx.commit().await;
     // Even after an error, as the commit may have happened.
     for (row, owner) in &changed {
-        lobby
-            .router
-            .notify_change(row.id, *owner, row.status == MatchStatus::Running && committed.is_ok())
-            .await;
+        let has_started = row.status == MatchStatus::Running && committed.is_ok();
+        lobby.router.notify_change(row.id, *owner, has_started).await;
     }
-    lobby
-        .players
-        .notifier
-        .notify(&Vec::from_iter(changed.iter().flat_map(|(row, _)| row.accounts())));
+    let accounts = Vec::from_iter(changed.iter().flat_map(|(row, _)| row.accounts()));
+    lobby.players.notifier.notify(&accounts);
     Ok(committed.map(|()| changed.swap_remove(0).0)?)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use turnpike_protocol::http::NewMatch;
 
-use crate::model::names::Name;
+use crate::model::Name;
 
 pub(crate) struct Config {
     /// One for every game.

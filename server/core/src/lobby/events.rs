@@ -11,19 +11,9 @@ use turnpike_protocol::{
 
 use super::{Lobby, Result, commit, config::EventConfig, new_row, parties, settings, start};
 use crate::{
-    model::{
-        address::Address,
-        match_row::{Heat, MatchRow},
-        names::Name,
-    },
-    store::{
-        Tx,
-        tables::rooms::{Edit, Transition},
-    },
-    support::{
-        clock::now_ms,
-        failures::{EDIT_TRIES, contended},
-    },
+    model::{Address, Heat, MatchRow, Name},
+    store::{Edit, Transition, Tx},
+    support::{EDIT_TRIES, contended, now_ms},
 };
 
 /// An event that fell due during downtime is cancelled if the server came back this much later.
@@ -81,16 +71,12 @@ pub(crate) async fn waiting_room(
             return Ok(heat.clone());
         }
         lobby.check_capacity(address)?;
-        let mut row = new_row(
-            None,
-            None,
-            settings::check(lobby.games.rules(&event.request.game)?, &event.request)?,
-        );
+        let settings = settings::check(lobby.games.rules(&event.request.game)?, &event.request)?;
+        let mut row = new_row(None, None, settings);
         row.heat = Some(Heat { occasion, number: heats.len() as u32 });
         // Someone else may have opened the same heat just now.
-        if let Some(row) =
-            commit::edit(lobby, lobby.store.begin().await?, Edit::of_new(row)).await?
-        {
+        let tx = lobby.store.begin().await?;
+        if let Some(row) = commit::edit(lobby, tx, Edit::of_new(row)).await? {
             return Ok(row);
         }
     }
@@ -121,15 +107,8 @@ pub(super) fn require_in_time(row: &MatchRow) -> Result<()> {
 /// Starts all of an event's heats together, or calls them off. If one has changed meanwhile, nothing
 /// is stored, and the next sweep tries again.
 pub(super) async fn start(lobby: &Lobby, occasion: &Occasion, up_since_ms: u64) -> Result<()> {
-    let mut heats = Vec::new();
-    for row in lobby
-        .store
-        .heats(occasion)
-        .await?
-        .into_iter()
-        .rev()
-        .filter(|row| row.status == MatchStatus::Open)
-    {
+    let (stored, mut heats) = (lobby.store.heats(occasion).await?, Vec::new());
+    for row in stored.into_iter().rev().filter(|row| row.status == MatchStatus::Open) {
         let mut edit = Edit::of(row);
         (edit.parties, edit.transition) =
             (lobby.store.parties(edit.row.id).await?, Transition::Expires);
@@ -145,10 +124,9 @@ pub(super) async fn start(lobby: &Lobby, occasion: &Occasion, up_since_ms: u64) 
         let fill = event.fill;
         let starting = lobby.admission.rules_pool.run(start::owner(lobby, &first), move || {
             even_out(rules, &mut heats);
-            heats
-                .iter_mut()
-                .filter(|heat| !heat.row.players.is_empty())
-                .for_each(|heat| set_up(rules, heat, fill));
+            for heat in heats.iter_mut().filter(|heat| !heat.row.players.is_empty()) {
+                set_up(rules, heat, fill);
+            }
             heats
         });
         heats = starting.await;

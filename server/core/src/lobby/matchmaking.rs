@@ -12,22 +12,17 @@ use super::{
     new_row, parties, settings, start,
 };
 use crate::{
-    admission::pool::JobOwner,
+    admission::JobOwner,
     players::ratings::{self, Strength},
-    store::tables::{queue::Ticket, requests::RequestKey, rooms::Edit},
-    support::{
-        clock::now_ms,
-        limits::{QUEUE_FRESH_MS, QUEUE_SILENCE_MS},
-        random,
-        shutdown::Shutdown,
-    },
+    store::{Edit, RequestKey, tables::queue::Ticket},
+    support::{Shutdown, limits, now_ms, random},
 };
 
 const ROUND_EVERY: Duration = Duration::from_millis(250);
 /// The interval while the queues are empty. Joining starts a round at once.
 const IDLE_ROUND_EVERY: Duration = Duration::from_secs(5);
 /// A poll is recorded at most this often, as that takes a write.
-const SAVE_EVERY_MS: u64 = QUEUE_FRESH_MS / 4;
+const SAVE_EVERY_MS: u64 = limits::QUEUE_FRESH_MS / 4;
 
 pub(crate) async fn join(
     lobby: &Lobby,
@@ -77,7 +72,8 @@ pub(crate) async fn poll(lobby: &Lobby, rules: Rules, account: AccountId) -> Res
             if ticket.found.is_some() { !ticket.is_reported } else { silent_ms >= SAVE_EVERY_MS };
         if needs_saving {
             // After a gap in polling, as in a restart, the wait restarts so that others can return.
-            let joined_ms = if silent_ms >= QUEUE_SILENCE_MS { now } else { ticket.joined_ms };
+            let joined_ms =
+                if silent_ms >= limits::QUEUE_SILENCE_MS { now } else { ticket.joined_ms };
             (ticket.joined_ms, ticket.seen_ms, ticket.is_reported) =
                 (joined_ms, now, ticket.found.is_some());
             lobby.store.save_ticket_times(game, ticket).await?;

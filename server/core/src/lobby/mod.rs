@@ -25,24 +25,12 @@ use uuid::Uuid;
 
 use self::config::Config;
 use crate::{
-    admission::{Admission, overload::busy, pool::JobOwner},
-    matches::router::MatchRouter,
-    model::{
-        address::Address,
-        games::GameRegistry,
-        match_row::{MatchRow, Seating, Settings},
-    },
+    admission::{Admission, JobOwner, overload::busy},
+    matches::MatchRouter,
+    model::{Address, GameRegistry, MatchRow, Seating, Settings},
     players::Players,
-    store::{
-        Store, Tx, fair_share,
-        tables::{requests::RequestKey, rooms::Edit},
-    },
-    support::{
-        clock::now_ms,
-        failures::{EDIT_TRIES, contended},
-        per_key::PerKey,
-        random,
-    },
+    store::{Edit, RequestKey, Store, Tx, fair_share},
+    support::{EDIT_TRIES, PerKey, contended, now_ms, random},
 };
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -140,42 +128,33 @@ pub(crate) async fn start_now(
     request: &Start,
     key: &RequestKey,
 ) -> Result<MatchRow> {
-    lobby.edit_room(id, start_early(lobby, account, id, request, key)).await
-}
-
-async fn start_early(
-    lobby: &Lobby,
-    account: AccountId,
-    id: MatchId,
-    request: &Start,
-    key: &RequestKey,
-) -> Result<MatchRow> {
-    for _ in 0..EDIT_TRIES {
-        let row = read(lobby, id).await?;
-        require_creator(&row, account, "start it early")?;
-        if lobby.store.earlier_result(key, request).await?.is_some() {
-            return read(lobby, id).await;
+    let starting = async {
+        for _ in 0..EDIT_TRIES {
+            let row = read(lobby, id).await?;
+            require_creator(&row, account, "start it early")?;
+            if lobby.store.earlier_result(key, request).await?.is_some() {
+                return read(lobby, id).await;
+            }
+            require_open(&row)?;
+            let stays = |occupant| occupant != Occupant::Empty || request.empty != EmptySeats::Drop;
+            let kept = Vec::from_iter(
+                row.seats().iter().filter(|each| stays(each.occupant)).map(|each| each.seat),
+            );
+            if kept.is_empty() {
+                let why = "Dropping the empty seats would leave none.";
+                return Err(Failure::new(Code::BadRequest, why));
+            }
+            let edit = start::with_seats(lobby, Edit::of(row), kept).await?;
+            let mut tx = lobby.store.begin().await?;
+            if tx.claim_key(key, request, id.0).await?.is_none()
+                && let Some(row) = commit::edit(lobby, tx, edit).await?
+            {
+                return Ok(row);
+            }
         }
-        require_open(&row)?;
-        let stays = |occupant| occupant != Occupant::Empty || request.empty != EmptySeats::Drop;
-        let kept = Vec::from_iter(
-            row.seats().iter().filter(|each| stays(each.occupant)).map(|each| each.seat),
-        );
-        if kept.is_empty() {
-            return Err(Failure::new(
-                Code::BadRequest,
-                "Dropping the empty seats would leave none.",
-            ));
-        }
-        let edit = start::with_seats(lobby, Edit::of(row), kept).await?;
-        let mut tx = lobby.store.begin().await?;
-        if tx.claim_key(key, request, id.0).await?.is_none()
-            && let Some(row) = commit::edit(lobby, tx, edit).await?
-        {
-            return Ok(row);
-        }
-    }
-    Err(contended())
+        Err(contended())
+    };
+    lobby.edit_room(id, starting).await
 }
 
 pub(crate) async fn cancel(lobby: &Lobby, account: AccountId, id: MatchId) -> Result<MatchRow> {
@@ -215,23 +194,20 @@ async fn existing(tx: &mut Tx, id: MatchId) -> Result<MatchRow> {
 }
 
 fn require_open(row: &MatchRow) -> Result<()> {
-    match row.status {
-        MatchStatus::Open => Ok(()),
-        MatchStatus::Running => Err(Failure::new(
-            Code::AlreadyStarted,
-            "The match has started. A player can still resign.",
-        )),
-        MatchStatus::Over => Err(Failure::new(Code::AlreadyStarted, "The match is over.")),
-    }
+    let why = match row.status {
+        MatchStatus::Open => return Ok(()),
+        MatchStatus::Running => "The match has started. A player can still resign.",
+        MatchStatus::Over => "The match is over.",
+    };
+    Err(Failure::new(Code::AlreadyStarted, why))
 }
 
 fn require_creator(row: &MatchRow, account: AccountId, action: &str) -> Result<()> {
-    match row.creator == Some(account) {
-        true => Ok(()),
-        false => {
-            Err(Failure::new(Code::Forbidden, format!("Only the match's creator can {action}.")))
-        }
+    if row.creator != Some(account) {
+        let why = format!("Only the match's creator can {action}.");
+        return Err(Failure::new(Code::Forbidden, why));
     }
+    Ok(())
 }
 
 fn new_row(creator: Option<AccountId>, address: Option<Address>, settings: Settings) -> MatchRow {

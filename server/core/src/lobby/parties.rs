@@ -5,14 +5,11 @@ use turnpike_protocol::{Code, Json, Seat};
 
 use super::{Lobby, Requester, Result, start};
 use crate::{
-    admission::pool::JobOwner,
-    model::{
-        match_row::{AccountStatus, MatchRow, Player},
-        writes::HomeChange,
-    },
+    admission::JobOwner,
+    model::{AccountStatus, HomeChange, MatchRow, Player},
     players::homes::Home,
-    store::tables::{rooms::Edit, seats::Party},
-    support::failures::{game_fault, game_refusal},
+    store::{Edit, tables::seats::Party},
+    support::{game_fault, game_refusal},
 };
 
 /// A player and their party, ready to be seated. Nothing has been stored yet.
@@ -84,10 +81,11 @@ impl Joiner {
             (lobby.games.rules(&edit.row.settings.game)?, Player { seat, ..self.player });
         if player.announced.is_some() {
             let (row, player) = (edit.row.clone(), player.clone());
+            let owner = start::owner(lobby, &row);
             lobby
                 .admission
                 .rules_pool
-                .run(start::owner(lobby, &row), move || check_party(rules, &row, &player))
+                .run(owner, move || check_party(rules, &row, &player))
                 .await?;
         }
         edit.arrivals.insert(player.account);

@@ -4,12 +4,9 @@ use turnpike_protocol::{Code, Failure, MatchId, MatchStatus, Seat};
 
 use super::{Lobby, Requester, Result, commit, new_row, read, start};
 use crate::{
-    model::match_row::{AccountStatus, MatchRow, Settings},
-    store::tables::{requests::RequestKey, rooms::Edit},
-    support::{
-        failures::{EDIT_TRIES, contended},
-        random,
-    },
+    model::{AccountStatus, MatchRow, Settings},
+    store::{Edit, RequestKey},
+    support::{EDIT_TRIES, contended, random},
 };
 
 /// Creates the rematch. Everyone who asks while it is open gets the same one.
@@ -22,10 +19,8 @@ pub(crate) async fn rematch(
     for _ in 0..EDIT_TRIES {
         let ended = read(lobby, id).await?;
         if ended.creator != Some(caller.id) && ended.seat_of(caller.id).is_none() {
-            return Err(Failure::new(
-                Code::Forbidden,
-                "Only a match's players can ask for a rematch.",
-            ));
+            let why = "Only a match's players can ask for a rematch.";
+            return Err(Failure::new(Code::Forbidden, why));
         }
         if ended.status != MatchStatus::Over {
             return Err(Failure::new(Code::NotOver, "The match is not over yet."));

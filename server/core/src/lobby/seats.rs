@@ -7,13 +7,10 @@ use turnpike_protocol::{
 
 use super::{Lobby, Requester, Result, commit, events, lock, parties, read, require_open, start};
 use crate::{
-    model::match_row::MatchRow,
+    model::MatchRow,
     players::homes,
-    store::{
-        Tx,
-        tables::{requests::RequestKey, rooms::Edit},
-    },
-    support::failures::{EDIT_TRIES, contended},
+    store::{Edit, RequestKey, Tx},
+    support::{EDIT_TRIES, contended},
 };
 
 /// Until the start, a seated player may join again to change their entry.
@@ -77,10 +74,8 @@ async fn check_new_player(
     player: &Requester,
 ) -> Result<()> {
     if tx.was_removed(row.id, player.id, player.address).await? {
-        return Err(Failure::new(
-            Code::Forbidden,
-            "The match's creator has removed you, or someone at your address, from it.",
-        ));
+        let why = "The match's creator has removed you, or someone at your address, from it.";
+        return Err(Failure::new(Code::Forbidden, why));
     }
     events::check_not_entered(tx, row, player.id).await?;
     commit::check_seat_limits(lobby, tx, player).await
@@ -132,10 +127,8 @@ pub(crate) async fn unseat(
     let (mut tx, mut row) = lock(lobby, id).await?;
     let holder = row.player(seat).map(|player| player.account).or(row.reserved_for(seat));
     if row.creator != Some(account) && holder != Some(account) {
-        return Err(Failure::new(
-            Code::Forbidden,
-            "Only the match's creator can remove another player.",
-        ));
+        let why = "Only the match's creator can remove another player.";
+        return Err(Failure::new(Code::Forbidden, why));
     }
     require_open(&row)?;
     events::require_in_time(&row)?;
@@ -143,11 +136,8 @@ pub(crate) async fn unseat(
         .ok_or_else(|| Failure::new(Code::NotFound, format!("Seat {seat} has no player.")))?;
     if let Some(removed) = row.player(seat).filter(|_| holder != account) {
         // Bar their address too, as anyone can make a new guest, unless the creator shares it.
-        let creators = row
-            .players
-            .iter()
-            .find(|player| player.account == account)
-            .map_or(row.address, |own| own.address);
+        let creator = row.players.iter().find(|player| player.account == account);
+        let creators = creator.map_or(row.address, |own| own.address);
         let is_shared = removed.address == creators;
         tx.record_removal(id, holder, removed.address.filter(|_| !is_shared)).await?;
     }

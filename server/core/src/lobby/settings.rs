@@ -4,9 +4,9 @@ use turnpike_engine::{Clock, host::Rules};
 use turnpike_protocol::{Code, Failure, Json, http::NewMatch};
 
 use crate::{
-    model::match_row::Settings,
+    model::Settings,
     support::{
-        failures::game_refusal,
+        game_refusal,
         limits::{SEATS, SEED_BYTES_MAX, TURN_MS, within},
         random,
     },
@@ -21,10 +21,8 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
     let min_turn_ms =
         request.min_turn_ms.map(|ms| within("min_turn_ms", ms, shortest)).transpose()?;
     if request.seed.as_ref().is_some_and(|seed| seed.len() > SEED_BYTES_MAX) {
-        return Err(Failure::new(
-            Code::BadRequest,
-            format!("seed: must be at most {SEED_BYTES_MAX} bytes"),
-        ));
+        let why = format!("seed: must be at most {SEED_BYTES_MAX} bytes");
+        return Err(Failure::new(Code::BadRequest, why));
     }
     let options = request.options.clone().unwrap_or_else(Json::empty_object);
     let invalid = |error| game_refusal(Code::InvalidOptions, error);

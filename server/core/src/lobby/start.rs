@@ -8,18 +8,11 @@ use turnpike_protocol::{By, Code, Entrant, Occupant, Seat, SeatInfo};
 
 use super::{Lobby, Result};
 use crate::{
-    admission::pool::{JobOwner, Urgency},
-    model::{
-        match_row::MatchRow,
-        packed_turn::PackedTurn,
-        writes::{MatchSetup, MatchStart},
-    },
+    admission::{JobOwner, Urgency},
+    model::{MatchRow, MatchSetup, MatchStart, PackedTurn},
     room::schedule,
-    store::tables::rooms::{Edit, Transition},
-    support::{
-        clock::now_ms,
-        failures::{game_fault, game_refusal},
-    },
+    store::{Edit, Transition},
+    support::{game_fault, game_refusal, now_ms},
 };
 
 /// Work on a whole room is charged as its turns are. For queues and events no address is charged,

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use super::Maintenance;
 use crate::{
     store::{self, Store},
-    support::clock::now_ms,
+    support::now_ms,
 };
 
 const CLEAN_EVERY: Duration = Duration::from_secs(60);

@@ -12,7 +12,7 @@ use super::Maintenance;
 use crate::{
     room::Event,
     store::tables::heartbeat::OUTAGE_MS_MIN,
-    support::{clock::now_ms, failures::database_unavailable},
+    support::{database_unavailable, now_ms},
 };
 
 const BEAT_EVERY: Duration = Duration::from_millis(OUTAGE_MS_MIN / 3);

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use self::{heartbeat::Heartbeat, notices::AppliedNotices};
 use crate::{
     admission::Admission,
-    matches::{router::MatchRouter, runtime::Runtime},
+    matches::{MatchRouter, Runtime},
     players::Players,
     store::Store,
-    support::shutdown::Shutdown,
+    support::Shutdown,
 };
 
 pub(crate) struct Maintenance {

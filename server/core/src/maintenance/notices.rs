@@ -6,10 +6,10 @@ use uuid::Uuid;
 
 use super::Maintenance;
 use crate::{
-    model::match_row::MatchRow,
+    model::MatchRow,
     room::Event,
     store::{self, COMMIT_MS_MAX, Store, tables::notices::Notice},
-    support::{clock::now_ms, locks::lock},
+    support::{lock, now_ms},
 };
 
 /// Every notice up to this time has been applied, and so have the later ones with these ids.

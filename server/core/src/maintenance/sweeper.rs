@@ -8,7 +8,7 @@ use crate::{
     lobby::{self, Lobby},
     matches::runtime::LOOK_AHEAD_MS,
     room::Event,
-    support::clock::now_ms,
+    support::now_ms,
 };
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);

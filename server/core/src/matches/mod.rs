@@ -3,5 +3,15 @@
 pub(crate) mod narrator;
 mod redaction;
 pub(crate) mod replay;
-pub(crate) mod router;
+mod router;
 pub(crate) mod runtime;
+
+pub(crate) use self::{
+    router::{LocalRouter, MatchConnection, MatchRouter, SocketWriter},
+    runtime::{
+        Runtime,
+        fan_out::{Delivery, Sink},
+        handle::{RoomHandle, TurnQuery},
+        match_span,
+    },
+};

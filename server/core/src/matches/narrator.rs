@@ -5,7 +5,7 @@ use turnpike_engine::host::{Record, Rules};
 use turnpike_protocol::{Json, MatchId, Outcome};
 
 use crate::{
-    model::packed_turn::PackedTurn,
+    model::PackedTurn,
     store::{self, Store},
 };
 
@@ -36,9 +36,8 @@ impl Narrator {
 
     pub(crate) fn unpack(&mut self, packed: &PackedTurn) -> store::Result<Record> {
         let mut record = packed.unpack()?;
-        let before = self
-            .views
-            .replace([false, true].map(|is_revealed| record.stored_view(is_revealed).clone()));
+        let views = [false, true].map(|is_revealed| record.stored_view(is_revealed).clone());
+        let before = self.views.replace(views);
         if let Some(rules) = self.rules {
             rules.narrate(&mut record, |is_revealed| {
                 Some(before.as_ref()?[usize::from(is_revealed)].clone())

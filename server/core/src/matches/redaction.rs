@@ -8,10 +8,7 @@ use turnpike_protocol::{
     replay::{Header, Turn},
 };
 
-use crate::model::{
-    match_row::{AccountStatus, MatchRow},
-    names::DELETED,
-};
+use crate::model::{AccountStatus, MatchRow, names::DELETED};
 
 /// The names that the game copied into its own data. Most games copy none.
 #[derive(Clone, Default)]
@@ -22,10 +19,8 @@ impl Redaction {
     pub(crate) fn of(rules: Option<Rules>, row: &MatchRow, header: &mut Header) -> Self {
         let (as_played, mut names) = (header.entrants.clone(), Vec::new());
         for entrant in &mut header.entrants {
-            if row
-                .player(entrant.seat)
-                .is_some_and(|player| player.account_status == AccountStatus::Deleted)
-            {
+            let status = row.player(entrant.seat).map(|player| player.account_status);
+            if status == Some(AccountStatus::Deleted) {
                 names.push(std::mem::replace(&mut entrant.name, DELETED.into()));
             }
         }

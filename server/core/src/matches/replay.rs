@@ -9,7 +9,7 @@ use turnpike_protocol::{
 
 use super::{narrator::Narrator, redaction::Redaction};
 use crate::{
-    model::{games::GameRegistry, match_row::MatchRow, packed_turn::PackedTurn},
+    model::{GameRegistry, MatchRow, PackedTurn},
     store::{self, Store},
 };
 

@@ -11,10 +11,10 @@ use super::runtime::{
     handle::{RoomHandle, TurnQuery},
 };
 use crate::{
-    model::{outgoing::Outgoing, servers::ServerId},
-    room::{ClientInput, subscribers::ClientHello},
+    model::{Outgoing, ServerId},
+    room::{ClientHello, ClientInput},
     store::{self, Tx, tables::progress::DueMatch},
-    support::failures::out_of_reach,
+    support::out_of_reach,
 };
 
 /// The defaults are right for a lone server.

@@ -1,13 +1,28 @@
 //! Plain data that the room, the store and the layers above them exchange. Nothing here does IO.
 
-pub(crate) mod address;
-pub(crate) mod games;
-pub(crate) mod match_row;
+mod address;
+mod games;
+mod match_row;
 pub(crate) mod names;
-pub(crate) mod open_turn;
-pub(crate) mod outgoing;
-pub(crate) mod packed_turn;
+mod open_turn;
+mod outgoing;
+mod packed_turn;
 pub(crate) mod packing;
-pub(crate) mod servers;
+mod servers;
 pub(crate) mod text;
-pub(crate) mod writes;
+mod writes;
+
+pub(crate) use self::{
+    address::Address,
+    games::GameRegistry,
+    match_row::{AccountStatus, Heat, MatchRow, Player, Seating, Settings, link},
+    names::Name,
+    open_turn::{Misses, OpenTurn, Outage, Pending},
+    outgoing::{MissedTurns, Outgoing, encode},
+    packed_turn::{DamagedTurn, PackedTurn},
+    servers::{Capabilities, FORMAT, LEASE, Requirements, ServerId, ServerInfo, Takeover},
+    writes::{
+        Claim, FinalState, HomeChange, MatchSetup, MatchStart, Next, PlayerResult, Settlement,
+        Skill, Snapshot, Write, WriteResult,
+    },
+};

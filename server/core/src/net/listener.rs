@@ -18,6 +18,7 @@ use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
     sync::{OwnedSemaphorePermit, Semaphore},
+    time::timeout,
 };
 use tokio_io_timeout::TimeoutWriter;
 use turnpike_protocol::{Code, Failure, Json};
@@ -26,12 +27,7 @@ use super::{
     Services,
     ws::{self, SocketClient, Target},
 };
-use crate::{
-    admission::rate_limits::ConcurrencyPermit,
-    model::address::Address,
-    store::fair_share,
-    support::limits::{FILES_KEPT, REQUEST_WAIT, SILENCE_MAX},
-};
+use crate::{admission::ConcurrencyPermit, model::Address, store::fair_share, support::limits};
 
 /// When a server stops, all its players reconnect at once, and each who finds the accept queue full
 /// waits a second. The usual backlog is 128. The system may cap this one.
@@ -62,7 +58,7 @@ pub(crate) async fn bind(address: &str) -> std::io::Result<TcpListener> {
 /// Raises the limit on open files as far as it goes.
 pub(crate) fn connections_max() -> std::io::Result<usize> {
     let files = rlimit::increase_nofile_limit(u32::MAX.into())?;
-    Ok(files.saturating_sub(FILES_KEPT).max(1) as usize)
+    Ok(files.saturating_sub(limits::FILES_KEPT).max(1) as usize)
 }
 
 /// Only proxies can reach the second listener.
@@ -85,25 +81,16 @@ pub(crate) async fn until_stopped(
             tokio::time::sleep(ACCEPT_RETRY).await;
             continue;
         };
-        match accept_connection(
-            &services,
-            &files,
-            peer.ip(),
-            is_for_proxies || services.proxies.include(peer.ip()),
-        ) {
-            Ok(connection) => drop(services.shutdown.tasks.spawn(serve(
-                services.clone(),
-                stream,
-                connection,
-                router.clone(),
-            ))),
+        let is_a_proxy = is_for_proxies || services.proxies.include(peer.ip());
+        match accept_connection(&services, &files, peer.ip(), is_a_proxy) {
+            Ok(connection) => {
+                let serving = serve(services.clone(), stream, connection, router.clone());
+                services.shutdown.tasks.spawn(serving);
+            }
             Err(failure) => {
                 services.metrics.count_refusal(failure.code);
                 if let Ok(place) = refusals.clone().try_acquire_owned() {
-                    tokio::spawn(tokio::time::timeout(
-                        REFUSAL_WAIT,
-                        refuse(stream, failure, place),
-                    ));
+                    tokio::spawn(timeout(REFUSAL_WAIT, refuse(stream, failure, place)));
                 }
             }
         }
@@ -183,14 +170,14 @@ async fn answer_requests(
     router: Router,
 ) -> Option<Vec<u8>> {
     let mut stream = TimeoutWriter::new(stream);
-    stream.set_timeout(Some(SILENCE_MAX.get()));
+    stream.set_timeout(Some(limits::SILENCE_MAX.get()));
     let router = TowerToHyperService::new(router);
     let service = hyper::service::service_fn(move |mut request: Request<_>| {
         request.extensions_mut().insert(connection.clone());
         router.call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(REQUEST_WAIT.get());
+    http.timer(TokioTimer::new()).header_read_timeout(limits::REQUEST_WAIT.get());
     let mut serving = http.serve_connection(TokioIo::new(Box::pin(stream)), service);
     match services.shutdown.token.run_until_cancelled(&mut serving).await {
         Some(served) => served.ok()?,

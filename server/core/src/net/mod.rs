@@ -12,11 +12,11 @@ use crate::{
     admission::Admission,
     lobby::Lobby,
     maintenance::Maintenance,
-    matches::router::MatchRouter,
-    model::games::GameRegistry,
+    matches::MatchRouter,
+    model::GameRegistry,
     players::Players,
     store::Store,
-    support::{metrics::Metrics, shutdown::Shutdown},
+    support::{Metrics, Shutdown},
 };
 
 /// The layers that requests and sockets call on.

@@ -8,7 +8,7 @@ use std::{
 use axum::http::HeaderMap;
 use ipnet::IpNet;
 
-use crate::{model::address::Address, support::locks::lock};
+use crate::{model::Address, support::lock};
 
 /// This many sign-ups in a row from one private address suggest that it is a gateway.
 const SIGN_UPS_THAT_SUGGEST_A_GATEWAY: u32 = 5;

@@ -8,12 +8,9 @@ use uuid::Uuid;
 
 use super::{Players, passwords, sessions::banned};
 use crate::{
-    admission::pool::JobOwner,
-    model::{address::Address, names::Name},
-    store::{
-        Tx,
-        tables::{accounts::StoredAccount, requests::RequestKey},
-    },
+    admission::{Admission, JobOwner},
+    model::{Address, Name},
+    store::{RequestKey, Tx, tables::accounts::StoredAccount},
     support::random,
 };
 
@@ -128,26 +125,23 @@ async fn try_password(
     Credentials { name, password, device, .. }: Credentials,
     token_holder: Option<AccountId>,
 ) -> Result<Option<(AccountId, String)>> {
+    let Admission { limits, password_pool, .. } = &*players.admission;
     let holder = players.store.account_by_name(&Name::new(&name)?).await?;
     let Some(StoredAccount { account, password_hash: Some(hash), is_banned }) = holder else {
-        players.admission.limits.sign_ins.check(&address)?;
+        limits.sign_ins.check(&address)?;
         return Ok(None);
     };
     let is_known = token_holder == Some(account.id)
         || device.is_some_and(|shown| passwords::is_device_secret(&shown, &hash));
     let check = move || passwords::is_right(&password, &hash).then_some(hash);
     let fitting = if is_known {
-        let _waiting = players.admission.limits.passwords_of_known_devices.acquire(address)?;
-        players.admission.limits.guesses_of_known_devices.check(&account.id)?;
-        players
-            .admission
-            .password_pool
-            .run(JobOwner::answer(address, Some(account.id.0)), check)
-            .await
+        let _waiting = limits.passwords_of_known_devices.acquire(address)?;
+        limits.guesses_of_known_devices.check(&account.id)?;
+        password_pool.run(JobOwner::answer(address, Some(account.id.0)), check).await
     } else {
-        players.admission.limits.sign_ins.check(&address)?;
-        players.admission.limits.guesses.check(&(account.id, address))?;
-        players.admission.limits.guesses_from_anywhere.check(&account.id)?;
+        limits.sign_ins.check(&address)?;
+        limits.guesses.check(&(account.id, address))?;
+        limits.guesses_from_anywhere.check(&account.id)?;
         hashing(players, address, check).await?
     };
     match fitting {
@@ -165,9 +159,8 @@ async fn confirm_password(
 ) -> Result<String> {
     let credentials = Credentials::builder().name(&account.name).password(password).build();
     let fitting = try_password(players, address, credentials, Some(account.id)).await?;
-    Ok(fitting
-        .ok_or_else(|| Failure::new(Code::Forbidden, "That is not your present password."))?
-        .1)
+    let wrong = || Failure::new(Code::Forbidden, "That is not your present password.");
+    fitting.map(|(_, hash)| hash).ok_or_else(wrong)
 }
 
 pub(crate) async fn log_in(
@@ -202,8 +195,7 @@ async fn hashing<T: Send + 'static>(
 }
 
 fn name_taken(name: &Name) -> Failure {
-    Failure::new(
-        Code::NameTaken,
-        format!("The name {} is taken, or looks like one that is. Choose another.", name.shown),
-    )
+    let why =
+        format!("The name {} is taken, or looks like one that is. Choose another.", name.shown);
+    Failure::new(Code::NameTaken, why)
 }

@@ -5,8 +5,8 @@ use uuid::Uuid;
 
 use super::Players;
 use crate::{
-    model::{address::Address, text},
-    store::tables::requests::RequestKey,
+    model::{Address, text},
+    store::RequestKey,
 };
 
 pub(crate) async fn say_in_lobby(

@@ -7,14 +7,10 @@ use turnpike_protocol::{AccountId, Code, Failure, Json, MatchId};
 
 use super::Players;
 use crate::{
-    admission::pool::JobOwner,
-    model::writes::HomeChange,
-    store::{self, Store, tables::requests::RequestKey},
-    support::{
-        clock::now_ms,
-        failures::{EDIT_TRIES, contended, game_fault, game_refusal},
-        random,
-    },
+    admission::JobOwner,
+    model::HomeChange,
+    store::{self, RequestKey, Store},
+    support::{EDIT_TRIES, contended, game_fault, game_refusal, now_ms, random},
 };
 
 /// A home as the store had it at one moment, or one that has yet to be founded.
@@ -32,11 +28,8 @@ impl Home {
     ) -> store::Result<Self> {
         let unfounded =
             || StoredHome { home: None, away: Vec::new(), seed: random::secret(), changes: 0 };
-        Ok(Self {
-            account,
-            rules,
-            stored: store.home(account, rules.name()).await?.unwrap_or_else(unfounded),
-        })
+        let stored = store.home(account, rules.name()).await?.unwrap_or_else(unfounded);
+        Ok(Self { account, rules, stored })
     }
 
     pub(crate) fn is_founded(&self) -> bool {

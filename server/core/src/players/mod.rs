@@ -18,7 +18,7 @@ use tokio::sync::{Mutex, broadcast};
 use turnpike_protocol::AccountId;
 
 use self::{notifier::Notifier, presence::Presence};
-use crate::{admission::Admission, store::Store, support::per_key::PerKey};
+use crate::{admission::Admission, store::Store, support::PerKey};
 
 /// A socket that misses more revocations than this checks its token anyway.
 const REVOCATIONS_KEPT: usize = 1024;

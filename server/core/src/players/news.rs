@@ -12,7 +12,7 @@ use turnpike_protocol::{
 use super::{Players, sessions::Session};
 use crate::{
     store::COMMIT_MS_MAX,
-    support::{clock::now_ms, limits::IDLE_MS_MAX, shutdown::Shutdown},
+    support::{Shutdown, limits::IDLE_MS_MAX, now_ms},
 };
 
 const READING_GAP: Duration = Duration::from_millis(100);

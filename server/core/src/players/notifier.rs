@@ -8,7 +8,7 @@ use std::{
 use tokio::sync::watch;
 use turnpike_protocol::AccountId;
 
-use crate::support::locks::lock;
+use crate::support::lock;
 
 #[derive(Default)]
 pub(crate) struct Notifier(Mutex<State>);

@@ -13,7 +13,7 @@ use turnpike_protocol::{
     world::{Online, Present},
 };
 
-use crate::{model::servers::ServerId, support::locks::lock};
+use crate::{model::ServerId, support::lock};
 
 /// How long a poll counts as being in the lobby. Clients poll every two seconds.
 const LOOK_LASTS: Duration = Duration::from_secs(10);
@@ -62,13 +62,10 @@ impl Presence {
 
     pub(crate) fn report(&self) -> PresenceReport {
         let State { in_matches, unreported, .. } = &mut *self.state();
+        let playing = in_matches.iter().take(LISTED_MAX).map(|(id, (name, _))| (*id, name.clone()));
         PresenceReport {
             looked: unreported.replace(BTreeMap::new()).unwrap_or_default(),
-            playing: in_matches
-                .iter()
-                .take(LISTED_MAX)
-                .map(|(id, (name, _))| (*id, name.clone()))
-                .collect(),
+            playing: playing.collect(),
             unnamed: in_matches.len().saturating_sub(LISTED_MAX),
         }
     }

@@ -8,7 +8,7 @@ use skillratings::{
 };
 use turnpike_engine::host::Placing;
 
-use crate::model::address::Address;
+use crate::model::Address;
 
 pub(crate) type Strength = WengLinRating;
 

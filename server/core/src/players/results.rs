@@ -11,9 +11,9 @@ use super::{
     seasons,
 };
 use crate::{
-    model::{match_row::MatchRow, writes::PlayerResult},
+    model::{MatchRow, PlayerResult},
     store::{self, Store},
-    support::clock::now_ms,
+    support::now_ms,
 };
 
 const MILLIONTHS: f64 = 1e6;

@@ -6,7 +6,7 @@ use tokio::{sync::broadcast::Receiver, time::Instant};
 use turnpike_protocol::{AccountId, Code, Failure, http::Account};
 
 use super::Players;
-use crate::{admission::rate_limits::ConcurrencyPermit, support::limits::DAY_MS};
+use crate::{admission::ConcurrencyPermit, support::limits::DAY_MS};
 
 /// Checking a token renews it, so one that only a long-lived socket uses does not expire.
 const CHECK_EVERY: Duration = Duration::from_millis(DAY_MS);
@@ -45,11 +45,8 @@ impl Session {
 
 pub(crate) async fn authenticate(players: &Players, token: &str) -> Result<Account, Failure> {
     let why = "That token is not valid here. Log in, or become a guest.";
-    let holder = players
-        .store
-        .account_by_token(token)
-        .await?
-        .ok_or_else(|| Failure::new(Code::Unauthorized, why))?;
+    let holder = players.store.account_by_token(token).await?;
+    let holder = holder.ok_or_else(|| Failure::new(Code::Unauthorized, why))?;
     if holder.is_banned { Err(banned(Code::Unauthorized)) } else { Ok(holder.account) }
 }
 

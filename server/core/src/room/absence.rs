@@ -3,7 +3,7 @@
 use turnpike_engine::host::{MISSES_FOR_A_STAND_IN, Position};
 use turnpike_protocol::Seat;
 
-use crate::model::open_turn::{Misses, OpenTurn};
+use crate::model::{Misses, OpenTurn};
 
 pub(super) fn remaining(position: &Position) -> impl Iterator<Item = Seat> {
     position.humans().filter(|&seat| !position.has_resigned(seat))

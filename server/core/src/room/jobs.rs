@@ -13,15 +13,8 @@ use turnpike_protocol::{
 };
 
 use crate::{
-    model::{
-        address::Address,
-        match_row::MatchRow,
-        open_turn::{OpenTurn, Outage},
-        packed_turn::PackedTurn,
-        servers::Takeover,
-        writes::Snapshot,
-    },
-    support::failures::game_refusal,
+    model::{Address, MatchRow, OpenTurn, Outage, PackedTurn, Snapshot, Takeover},
+    support::game_refusal,
 };
 
 /// A match, restored from the store.
@@ -37,16 +30,8 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub(crate) fn restore(rules: Rules, snapshot: Snapshot) -> anyhow::Result<Self> {
-        let Snapshot {
-            row,
-            epoch,
-            play,
-            open_turn: mut turn,
-            orders_version,
-            takeover,
-            last_turn,
-            outages,
-        } = snapshot;
+        let Snapshot { row, epoch, play, takeover, last_turn, outages, .. } = snapshot;
+        let (mut turn, orders_version) = (snapshot.open_turn, snapshot.orders_version);
         // A damaged record spoils only the replay, so the match can go on without this check.
         if let Some(((_, state), last_turn)) =
             play.as_ref().zip(last_turn.and_then(|last| last.unpack().ok()))

@@ -1,7 +1,7 @@
 //! Gives a turn back the time in which its players could not play.
 
 use super::{running::RunningMatch, schedule};
-use crate::model::open_turn::Outage;
+use crate::model::Outage;
 
 /// Servers' clocks may differ by this much without any having been set back.
 const CLOCK_SLACK_MS: u64 = 2000;

@@ -8,7 +8,7 @@ use super::{
     schedule,
 };
 use crate::{
-    model::open_turn::{Misses, OpenTurn},
+    model::{Misses, OpenTurn},
     support::limits::MISSES_TO_ABANDON,
 };
 

@@ -10,35 +10,33 @@ mod lost_time;
 mod misses;
 mod running;
 pub(crate) mod schedule;
-pub(crate) mod subscribers;
+mod subscribers;
 pub(crate) mod sync;
 #[cfg(test)]
 mod tests;
-pub(crate) mod write_buffer;
+mod write_buffer;
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use turnpike_engine::host::{Fault, Position};
 use turnpike_protocol::{
-    AccountId, Code, Failure, MatchStatus,
+    AccountId, Code, Failure, MatchStatus, Seat,
     socket::{Chat, RequestId, ServerMessage},
 };
 
 use self::{
     jobs::{Loaded, QueryContext, Resolution, Resolve},
     running::RunningMatch,
-    subscribers::{ClientHello, Subscriber, SubscriberId, Subscribers, SyncState},
-    write_buffer::{ActionRequest, PlayerAction},
+    subscribers::{Subscriber, Subscribers},
+    write_buffer::ActionRequest,
+};
+pub(crate) use self::{
+    subscribers::{ClientHello, SubscriberId, SyncState},
+    write_buffer::PlayerAction,
 };
 use crate::{
-    model::{
-        games::GameRegistry,
-        match_row::MatchRow,
-        outgoing::Outgoing,
-        servers::Takeover,
-        writes::{Write, WriteResult},
-    },
-    support::{backoff::Backoff, failures::database_unavailable},
+    model::{GameRegistry, MatchRow, Outgoing, Takeover, Write, WriteResult},
+    support::{Backoff, database_unavailable},
 };
 
 const RETRY_FIRST: Duration = Duration::from_millis(100);
@@ -191,19 +189,14 @@ impl Room {
                 if is_stale || matches!(self.phase, Phase::Unloaded { retry_ms: Some(_) }) {
                     self.load();
                 }
-                self.subscribers
-                    .all
-                    .insert(id, Subscriber { sync_state: hello.sync_state, hello, seat: None });
+                let subscriber = Subscriber { sync_state: hello.sync_state, hello, seat: None };
+                self.subscribers.all.insert(id, subscriber);
                 self.synchronise(&[id], now_ms);
             }
             Event::Left(id) => drop(self.subscribers.all.remove(&id)),
             Event::ConnectionLost(id) => {
-                if self
-                    .subscribers
-                    .all
-                    .remove(&id)
-                    .is_some_and(|subscriber| subscriber.seat.is_some())
-                {
+                let lost = self.subscribers.all.remove(&id);
+                if lost.is_some_and(|subscriber| subscriber.seat.is_some()) {
                     self.make_up_for_downtime(now_ms);
                 }
             }
@@ -335,18 +328,12 @@ impl Room {
     /// After a failure, only loading again can tell what the store holds.
     fn reload_later(&mut self, now_ms: u64) {
         let retries = self.retries.get_or_insert_with(|| RETRY_FIRST.into());
-        let wait_ms = retries.next_delay().as_millis() as u64;
-        let lost = std::mem::replace(
-            &mut self.phase,
-            Phase::Unloaded { retry_ms: Some(now_ms + wait_ms) },
-        );
+        let retry_ms = Some(now_ms + retries.next_delay().as_millis() as u64);
+        let lost = std::mem::replace(&mut self.phase, Phase::Unloaded { retry_ms });
         if let Phase::Playing(running) = lost {
-            for request in running.unanswered() {
-                self.subscribers.answer(
-                    request.subscriber,
-                    ServerMessage::Error(database_unavailable()),
-                    request.id,
-                );
+            for ActionRequest { subscriber, id, .. } in running.unanswered() {
+                let refusal = ServerMessage::Error(database_unavailable());
+                self.subscribers.answer(subscriber, refusal, id);
             }
         }
     }
@@ -361,14 +348,9 @@ impl Room {
         self.broadcast_turn(stored_turn.record.as_ref(), stored_turn.views, now_ms);
         self.notify_players();
         for (request, action) in stored_turn.deferred {
-            if let Err(failure) =
-                self.running().and_then(|running| running.take(request.clone(), action))
-            {
-                self.subscribers.answer(
-                    request.subscriber,
-                    ServerMessage::Error(failure),
-                    request.id,
-                );
+            let (subscriber, id) = (request.subscriber, request.id.clone());
+            if let Err(failure) = self.running().and_then(|running| running.take(request, action)) {
+                self.subscribers.answer(subscriber, ServerMessage::Error(failure), id);
             }
         }
     }
@@ -393,10 +375,7 @@ impl Room {
         running.take(ActionRequest { subscriber, id, seat, hello_us }, action)
     }
 
-    fn seated(
-        &mut self,
-        subscriber: SubscriberId,
-    ) -> Result<(&mut RunningMatch, turnpike_protocol::Seat), Failure> {
+    fn seated(&mut self, subscriber: SubscriberId) -> Result<(&mut RunningMatch, Seat), Failure> {
         match self.subscribers.all.get(&subscriber).and_then(|subscriber| subscriber.seat) {
             Some(seat) => Ok((self.running()?, seat)),
             None if matches!(self.phase, Phase::Unloaded { .. }) => Err(database_unavailable()),

@@ -17,12 +17,8 @@ use super::{
     write_buffer::{ActionRequest, DeferredAction, PlayerAction, WriteBuffer, check_backlog},
 };
 use crate::{
-    model::{
-        match_row::{AccountStatus, MatchRow},
-        open_turn::{OpenTurn, Pending},
-        writes::{Next, Write},
-    },
-    support::failures::{game_failed, game_refusal},
+    model::{AccountStatus, MatchRow, Next, OpenTurn, Pending, Write},
+    support::{game_failed, game_refusal},
 };
 
 /// `waiting` goes out at most four times a second.
@@ -68,14 +64,12 @@ impl RunningMatch {
         let waiting_sent = schedule::waiting(&position, &turn);
         let resigning = schedule::resigning(&turn);
         let (mut buffer, phase, deferred) = (WriteBuffer::new(turn), TurnPhase::Open, Vec::new());
-        let barred = row
-            .players
-            .iter()
-            .filter(|player| player.account_status != AccountStatus::Good)
-            .map(|player| player.seat);
-        barred
-            .filter(|seat| !position.has_resigned(*seat) && !resigning.contains(seat))
-            .for_each(|seat| buffer.resign_for(seat));
+        let barred = row.players.iter().filter(|each| each.account_status != AccountStatus::Good);
+        for seat in barred.map(|player| player.seat) {
+            if !position.has_resigned(seat) && !resigning.contains(&seat) {
+                buffer.resign_for(seat);
+            }
+        }
         Self {
             row,
             position,
@@ -202,11 +196,8 @@ impl RunningMatch {
         if !self.is_open() || turn != self.number() {
             return Err(self.stale(turn));
         }
-        Ok(QueryContext {
-            position: self.position.clone(),
-            seat,
-            pending: self.buffer.submissions(),
-        })
+        let (position, pending) = (self.position.clone(), self.buffer.submissions());
+        Ok(QueryContext { position, seat, pending })
     }
 
     pub(super) fn take(
@@ -250,11 +241,8 @@ impl RunningMatch {
 
     fn resign(&mut self, request: ActionRequest) -> Result<(), Failure> {
         // A resignation that is sent again is acknowledged again.
-        let pending = Pending {
-            submission: Submission::resignation(request.seat),
-            ready: true,
-            hello_us: request.hello_us,
-        };
+        let submission = Submission::resignation(request.seat);
+        let pending = Pending { submission, ready: true, hello_us: request.hello_us };
         let is_new = !self.position.has_resigned(request.seat);
         self.buffer.add(request, is_new.then_some(pending))
     }
@@ -346,13 +334,8 @@ impl RunningMatch {
             Some(resolution) => {
                 let misses = misses::misses_after(&self.position, self.buffer.latest());
                 let conduct = misses::conduct_after(&self.position, self.buffer.latest());
-                schedule::next(
-                    &self.row.settings,
-                    &resolution.step.position,
-                    misses,
-                    conduct,
-                    now_ms,
-                )
+                let position = &resolution.step.position;
+                schedule::next(&self.row.settings, position, misses, conduct, now_ms)
             }
             None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new()), None),
         };
@@ -402,26 +385,18 @@ impl RunningMatch {
             |pending: &&Pending| requests.iter().any(|each| each.seat == pending.submission.seat);
         let mut drafts = Vec::new();
         for pending in self.buffer.stored.pending.iter().filter(changed) {
-            drafts.extend(
-                subscribers.seats().filter_map(|(subscriber, ally)| {
-                    Some((subscriber, self.draft(pending, ally)?))
-                }),
-            );
+            let draft_for = |(subscriber, ally)| Some((subscriber, self.draft(pending, ally)?));
+            drafts.extend(subscribers.seats().filter_map(draft_for));
         }
         for ActionRequest { subscriber, id, .. } in requests {
-            subscribers.answer(
-                subscriber,
-                ServerMessage::Accepted(Accepted { turn: self.number() }),
-                id,
-            );
+            let accepted = Accepted { turn: self.number() };
+            subscribers.answer(subscriber, ServerMessage::Accepted(accepted), id);
         }
         for (subscriber, draft) in drafts {
             subscribers.send(subscriber, ServerMessage::Draft(draft), None);
         }
-        for seat in schedule::resigning(&self.buffer.stored)
-            .into_iter()
-            .filter(|seat| !resigned_before.contains(seat))
-        {
+        let resigning = schedule::resigning(&self.buffer.stored);
+        for seat in resigning.into_iter().filter(|seat| !resigned_before.contains(seat)) {
             let resigned = Resigned { turn: self.number(), seat };
             subscribers.broadcast(ServerMessage::Resigned(resigned), |_, _| true);
         }

@@ -5,11 +5,7 @@ use turnpike_protocol::{MatchId, Seat};
 
 use super::absence;
 use crate::{
-    model::{
-        match_row::Settings,
-        open_turn::{Misses, OpenTurn, Outage},
-        writes::{FinalState, Next},
-    },
+    model::{FinalState, Misses, Next, OpenTurn, Outage, Settings},
     support::limits::{DAY_MS, IDLE_MS_MAX, SEATS, TURN_MS},
 };
 

@@ -12,7 +12,7 @@ use turnpike_protocol::{
 };
 
 use super::Effect;
-use crate::model::outgoing::{Outgoing, encode};
+use crate::model::{Outgoing, encode};
 
 /// Later sockets have higher ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -14,11 +14,8 @@ use super::{
     subscribers::{SubscriberId, SyncState},
 };
 use crate::{
-    model::{
-        match_row::MatchRow,
-        outgoing::{MissedTurns, Outgoing, encode},
-    },
-    support::failures::database_unavailable,
+    model::{MatchRow, MissedTurns, Outgoing, encode},
+    support::database_unavailable,
 };
 
 /// Views and messages that are built once for all the sockets being synchronised together.
@@ -64,11 +61,8 @@ impl Phase {
                 // From a spectator's view, so that everyone reads the same words.
                 let own = position.and_then(|position| {
                     let last_view = view_of(position, None, views)?;
-                    Some(
-                        position
-                            .rules()
-                            .ending(&outcome.reason, Some((position.scene(), &last_view))),
-                    )
+                    let last = (position.scene(), &last_view);
+                    Some(position.rules().ending(&outcome.reason, Some(last)))
                 });
                 let ending = own.unwrap_or_else(|| Outcome::in_words(&outcome.reason));
                 ServerMessage::Over(Over { view, outcome, ending })
@@ -100,11 +94,7 @@ impl Room {
     pub(super) fn synchronise(&mut self, ids: &[SubscriberId], now_ms: u64) {
         let mut cache = SyncCache::default();
         for &id in ids {
-            let is_new = self
-                .subscribers
-                .all
-                .get(&id)
-                .is_some_and(|subscriber| subscriber.sync_state == SyncState::New);
+            let is_new = self.sync_state_of(id) == Some(SyncState::New);
             match &self.phase {
                 Phase::Unloaded { retry_ms: Some(_) } if is_new => {
                     self.subscribers.dismiss(id, database_unavailable(), close::TRY_AGAIN);
@@ -151,14 +141,11 @@ impl Room {
             encode(ServerMessage::Match(roster), None)
         };
         let opening = match (sync_state, seat) {
-            (SyncState::New, _) => encode(
-                ServerMessage::Welcome(Welcome {
-                    info: row.describe(&origin, &self.games),
-                    seat,
-                    protocol: PROTOCOL_VERSION,
-                }),
-                hello_id,
-            ),
+            (SyncState::New, _) => {
+                let info = row.describe(&origin, &self.games);
+                let welcome = Welcome { info, seat, protocol: PROTOCOL_VERSION };
+                encode(ServerMessage::Welcome(welcome), hello_id)
+            }
             (_, Some(_)) => roster(),
             (_, None) => cache.rosters.entry(origin.clone()).or_insert_with(roster).clone(),
         };

@@ -8,7 +8,7 @@ use turnpike_protocol::{
 
 use super::subscribers::SubscriberId;
 use crate::{
-    model::open_turn::{OpenTurn, Pending},
+    model::{OpenTurn, Pending},
     support::limits::UNSTORED_ORDERS_MAX,
 };
 

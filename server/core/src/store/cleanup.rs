@@ -4,8 +4,8 @@ use turnpike_protocol::{AccountId, MatchId};
 
 use super::{Result, Store, db::sql};
 use crate::support::{
-    clock::now_ms,
     limits::{DAY_MS, IDLE_MS_MAX, NEW_ACCOUNT_MS, QUEUE_MEMORY_MS, UNUSED_MS_MAX},
+    now_ms,
 };
 
 /// Each round does this many at most, so that it never holds up play for long.

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 use turnpike_protocol::{Code, Failure, Malformed};
 
 use crate::{
-    model::packed_turn::DamagedTurn,
-    support::failures::{DISK_IS_FULL, database_unavailable},
+    model::DamagedTurn,
+    support::{DISK_IS_FULL, database_unavailable},
 };
 
 /// Postgres's `disk_full`, and SQLite's `FULL` and `IOERR_WRITE`, which a quota gives.

@@ -13,27 +13,31 @@ pub(crate) mod tables;
 use std::path::{Path, PathBuf};
 
 use self::{
-    db::{Db, Statement, connect},
+    db::{Db, Row, Statement, connect, sql},
     group_commit::GroupCommit,
 };
 pub(crate) use self::{
     db::{Purpose, Tx, database_lock::DatabaseLock},
     error::{Error, Result},
+    tables::{
+        requests::RequestKey,
+        rooms::{Edit, Transition},
+    },
 };
-use crate::model::{
-    servers::FORMAT,
-    writes::{Write, WriteResult},
-};
+use crate::model::{FORMAT, Write, WriteResult};
 
 /// A row is committed at most this long after its timestamp.
 pub(crate) const COMMIT_MS_MAX: u64 = 30_000;
+
 pub(crate) struct Store {
     db: Db,
     group_commit: GroupCommit,
-    place: String,
+    /// Where the data is, with no password.
+    pub(crate) place: String,
     /// It was empty, and this server has made its tables.
     pub(crate) is_new: bool,
-    file: Option<PathBuf>,
+    /// The database's file, if it is SQLite.
+    pub(crate) file: Option<PathBuf>,
     _lock: Option<std::fs::File>,
     /// Set when serving from Postgres. The caller must take it and keep it alive.
     pub(crate) database_lock: Option<DatabaseLock>,
@@ -44,25 +48,8 @@ impl Store {
     pub(crate) async fn open(url: &str, purpose: Purpose) -> anyhow::Result<Self> {
         let (connect::Opened { db, is_new, lock, database_lock }, place, file) =
             connect::open(url, purpose).await?;
-        Ok(Self {
-            group_commit: GroupCommit::start(&db),
-            db,
-            place,
-            is_new,
-            file,
-            _lock: lock,
-            database_lock,
-        })
-    }
-
-    /// Where the data is, with no password.
-    pub(crate) fn place(&self) -> &str {
-        &self.place
-    }
-
-    /// The database's file, if it is SQLite.
-    pub(crate) fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
+        let group_commit = GroupCommit::start(&db);
+        Ok(Self { db, group_commit, place, is_new, file, _lock: lock, database_lock })
     }
 
     /// Starts a transaction that may write. Its future must run to the end, in a task that nobody
@@ -101,13 +88,10 @@ impl Store {
 }
 
 fn check_format(format: u32) -> Result<()> {
-    match format {
-        FORMAT => Ok(()),
-        newer if newer > FORMAT => {
-            Err(Error::Unreadable(format!("it has format {newer}, from a newer server")))
-        }
-        unknown => {
-            Err(Error::Unreadable(format!("it has format {unknown}, which no server wrote")))
-        }
-    }
+    let source = match format {
+        FORMAT => return Ok(()),
+        newer if newer > FORMAT => "from a newer server",
+        _ => "which no server wrote",
+    };
+    Err(Error::Unreadable(format!("it has format {format}, {source}")))
 }

@@ -5,7 +5,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::Json;
 
 use super::tables::notices::Notice;
-use crate::model::{address::Address, open_turn::OpenTurn};
+use crate::model::{Address, OpenTurn};
 
 #[track_caller]
 fn is_kept_whole<T: Serialize + DeserializeOwned>(stored: &str) {

@@ -1,11 +1,24 @@
 //! Small tools that every layer uses.
 
-pub(crate) mod backoff;
+mod backoff;
 pub(crate) mod clock;
-pub(crate) mod failures;
+mod failures;
 pub(crate) mod limits;
-pub(crate) mod locks;
+mod locks;
 pub(crate) mod metrics;
-pub(crate) mod per_key;
+mod per_key;
 pub(crate) mod random;
-pub(crate) mod shutdown;
+mod shutdown;
+
+pub(crate) use self::{
+    backoff::Backoff,
+    clock::now_ms,
+    failures::{
+        DISK_IS_FULL, EDIT_TRIES, bad_message, contended, database_unavailable, game_failed,
+        game_fault, game_refusal, out_of_reach, too_many,
+    },
+    locks::lock,
+    metrics::{GaugeGuard, Metrics},
+    per_key::PerKey,
+    shutdown::Shutdown,
+};

@@ -6,8 +6,8 @@ use turnpike_protocol::{MatchId, Seat};
 
 use super::Runtime;
 use crate::{
-    admission::pool::Urgency,
-    model::writes::{FinalState, HomeChange, Next, Settlement, Write, WriteResult},
+    admission::Urgency,
+    model::{FinalState, HomeChange, Settlement, Write, WriteResult},
     players::{
         homes::{self, Home},
         results,
@@ -15,8 +15,7 @@ use crate::{
     store,
 };
 
-pub(super) async fn write(runtime: &Runtime, write: Write) -> WriteResult {
-    let Next::Over(_, Some(finish)) = &write.next else { return runtime.store.write(write).await };
+pub(super) async fn write(runtime: &Runtime, write: &Write, finish: &FinalState) -> WriteResult {
     let mut editing = Vec::new();
     loop {
         let settlement = match settle(runtime, write.id, finish.clone()).await {
@@ -26,11 +25,8 @@ pub(super) async fn write(runtime: &Runtime, write: Write) -> WriteResult {
                 return WriteResult::Unknown;
             }
         };
-        match runtime
-            .store
-            .write(Write { settlement: Some(settlement.clone()), ..write.clone() })
-            .await
-        {
+        let settled = Write { settlement: Some(settlement.clone()), ..write.clone() };
+        match runtime.store.write(settled).await {
             // Lock the homes, or a loser could delay the ending by changing theirs repeatedly.
             WriteResult::Outdated if editing.is_empty() => {
                 for &account in &settlement.accounts {
@@ -79,10 +75,9 @@ async fn settle(
     let mut settlement = Settlement { accounts, homes, ..Settlement::default() };
     match verdict {
         Ok(verdict) => {
-            let results =
-                results::of_players(&runtime.store, &row, &verdict, rules.is_cooperative());
-            (settlement.results, settlement.records) =
-                (results.await?, results::records(&row, &verdict));
+            settlement.results =
+                results::of_players(&runtime.store, &row, &verdict, rules.is_cooperative()).await?;
+            settlement.records = results::records(&row, &verdict);
         }
         Err(fault) => tracing::error!("no results are recorded for the match: {fault}"),
     }

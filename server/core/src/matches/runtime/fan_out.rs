@@ -9,11 +9,8 @@ use turnpike_protocol::socket::{RequestId, ServerMessage};
 
 use super::lease::Lease;
 use crate::{
-    model::outgoing::{Outgoing, encode},
-    room::{
-        Room,
-        subscribers::{SubscriberId, SyncState},
-    },
+    model::{Outgoing, encode},
+    room::{Room, SubscriberId, SyncState},
 };
 
 const THREAD_HELD_MAX: Duration = Duration::from_millis(1);

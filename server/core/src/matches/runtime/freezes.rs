@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::Runtime;
-use crate::{room::Event, support::clock::now_ms};
+use crate::{room::Event, support::now_ms};
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 const FREEZE_MS_MIN: u64 = 2000;

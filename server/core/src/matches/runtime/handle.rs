@@ -8,17 +8,11 @@ use turnpike_protocol::{AccountId, Failure, Json, MatchId, socket::RequestId};
 
 use super::{Command, Mailbox, Runtime, fan_out::Sink, match_span};
 use crate::{
-    admission::{Admission, pool::JobOwner},
-    model::{
-        address::Address,
-        outgoing::{Outgoing, encode},
-    },
-    room::{
-        ClientInput, Event,
-        subscribers::{ClientHello, SubscriberId},
-    },
+    admission::{Admission, JobOwner},
+    model::{Address, Outgoing, encode},
+    room::{ClientHello, ClientInput, Event, SubscriberId},
     store::fair_share,
-    support::{failures::out_of_reach, locks::lock},
+    support::{lock, out_of_reach},
 };
 
 /// A preview or a question about the open turn.

@@ -1,6 +1,6 @@
 use std::{sync::Mutex, time::Instant};
 
-use crate::{model::servers::ServerId, support::locks::lock};
+use crate::{model::ServerId, support::lock};
 
 /// This server's right to run matches. A lone server's never ends.
 #[derive(Default)]

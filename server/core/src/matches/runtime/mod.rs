@@ -21,15 +21,11 @@ use turnpike_protocol::{Failure, MatchId};
 use self::{fan_out::Sink, freezes::FreezeDetector, lease::Lease};
 use crate::{
     admission::Admission,
-    model::games::GameRegistry,
+    model::GameRegistry,
     players::Players,
-    room::{
-        Event,
-        jobs::QueryContext,
-        subscribers::{ClientHello, SubscriberId},
-    },
+    room::{ClientHello, Event, SubscriberId, jobs::QueryContext},
     store::Store,
-    support::{clock::now_ms, locks::lock, metrics::Metrics, shutdown::Shutdown},
+    support::{Metrics, Shutdown, lock, now_ms},
 };
 
 /// When a mailbox is full, sockets stop being read until the match catches up.
@@ -115,10 +111,10 @@ impl Runtime {
         if let Some(mailbox) = mailboxes.get(&id).filter(|mailbox| !mailbox.is_closed()) {
             return mailbox.clone();
         }
-        let (mailbox, inbox) = mpsc::channel(MAILBOX_MAX);
-        mailboxes.insert(id, mailbox.clone());
-        tokio::spawn(task::run(self.clone(), id, inbox));
-        mailbox
+        let (sender, mailbox) = mpsc::channel(MAILBOX_MAX);
+        mailboxes.insert(id, sender.clone());
+        tokio::spawn(task::run(self.clone(), id, mailbox));
+        sender
     }
 
     /// Loads a match that is due. If it is in memory as a waiting room, it has missed its start.
@@ -169,9 +165,9 @@ impl Runtime {
     }
 
     /// Forgets a match, unless someone holds its mailbox or has left something in it.
-    fn release(&self, id: MatchId, inbox: &mpsc::Receiver<Command>) -> bool {
+    fn release(&self, id: MatchId, mailbox: &mpsc::Receiver<Command>) -> bool {
         let mut mailboxes = lock(&self.mailboxes);
-        let is_unused = inbox.sender_strong_count() == 1 && inbox.is_empty();
+        let is_unused = mailbox.sender_strong_count() == 1 && mailbox.is_empty();
         is_unused && mailboxes.remove(&id).is_some()
     }
 }

@@ -23,24 +23,16 @@ use super::{
 };
 use crate::{
     admission::{
-        pool::{JobStats, Urgency},
-        storage::{self, ROW_BYTES},
+        Admission, JobStats, Urgency,
+        storage::{ROW_BYTES, renewal_ms},
     },
-    model::{
-        address::Address,
-        servers::Takeover,
-        writes::{Claim, Next, Write, WriteResult},
-    },
+    model::{Address, Claim, Next, Takeover, Write, WriteResult},
     room::{
         Effect, Event, LoadFailure, Room,
         jobs::{Loaded, Resolve},
     },
     store,
-    support::{
-        clock::{StepDetector, now_ms},
-        locks::lock,
-        metrics::{GaugeGuard, LATE_AFTER},
-    },
+    support::{GaugeGuard, clock::StepDetector, lock, metrics::LATE_AFTER, now_ms},
 };
 
 /// How soon an idle match looks again at whether it may leave memory.
@@ -58,14 +50,14 @@ struct Closing {
     charged_to: Option<Address>,
 }
 
-pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut inbox: mpsc::Receiver<Command>) {
+pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut mailbox: mpsc::Receiver<Command>) {
     let lease = lock(&runtime.lease).clone().filter(|lease| lease.is_held());
-    if OptionFuture::from(lease.as_ref().map(|lease| drive(&runtime, id, lease, &mut inbox)))
-        .await
-        .flatten()
-        .is_none()
-    {
-        // Dropping the inbox and the sinks tells its sockets that the match has gone.
+    let released = match &lease {
+        Some(lease) => drive(&runtime, id, lease, &mut mailbox).await,
+        None => None,
+    };
+    if released.is_none() {
+        // Dropping the mailbox and the sinks tells its sockets that the match has gone.
         lock(&runtime.mailboxes).remove(&id);
     }
 }
@@ -75,7 +67,7 @@ async fn drive(
     runtime: &Runtime,
     id: MatchId,
     lease: &Lease,
-    inbox: &mut mpsc::Receiver<Command>,
+    mailbox: &mut mpsc::Receiver<Command>,
 ) -> Option<()> {
     let mut freezes = runtime.count_freezes();
     let mut room = Room::new(runtime.games.clone(), runtime.up_since_ms());
@@ -107,24 +99,18 @@ async fn drive(
                 Effect::Refusal(code) => runtime.metrics.count_refusal(code),
                 Effect::Notify(accounts) => runtime.players.notifier.notify(&accounts),
                 Effect::Load => {
-                    work = Some(
-                        load(runtime, id, lease)
-                            .map(|loaded| (loaded.map(Event::Loaded), None))
-                            .boxed(),
-                    )
+                    let loaded = load(runtime, id, lease).map(|loaded| loaded.map(Event::Loaded));
+                    work = Some(loaded.map(|event| (event, None)).boxed());
                 }
                 Effect::Write(write) => {
-                    work = Some(
-                        commit(runtime, write, closing.take())
-                            .map(|event| (Some(event), None))
-                            .boxed(),
-                    )
+                    let written = commit(runtime, write, closing.take());
+                    work = Some(written.map(|event| (Some(event), None)).boxed());
                 }
                 // Each socket holds a sender, so a count of 1 means that nobody is connected.
                 Effect::Resolve(job)
-                    if inbox.sender_strong_count() == 1 && used_up(runtime, &job).is_some() =>
+                    if mailbox.sender_strong_count() == 1 && used_up(runtime, &job).is_some() =>
                 {
-                    runtime.store.postpone(id, storage::renewal_ms()).await.ok();
+                    runtime.store.postpone(id, renewal_ms()).await.ok();
                     return None;
                 }
                 Effect::Resolve(job) => work = Some(resolve(runtime, id, job).boxed()),
@@ -135,7 +121,7 @@ async fn drive(
 
         let now = now_ms();
         let idle = room.is_idle(now + LOOK_AHEAD_MS);
-        if idle && runtime.release(id, inbox) {
+        if idle && runtime.release(id, mailbox) {
             return Some(());
         }
         let sleep_ms = room.wake_ms().map_or(SLEEP_MS_MAX, |wake_ms| wake_ms.saturating_sub(now));
@@ -152,7 +138,7 @@ async fn drive(
                 event?
             }
             // During a load, input waits: what comes after a change must see that change.
-            Some(command) = inbox.recv(), if !loading => match command {
+            Some(command) = mailbox.recv(), if !loading => match command {
                 Command::Subscribe(subscriber, hello, sink) => {
                     sinks.insert(subscriber, sink);
                     Event::Subscribed(subscriber, *hello)
@@ -208,14 +194,12 @@ async fn resolve(
         job.closed_ms = now_ms();
     }
     let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
-    let owner = runtime.admission.rules_pool.owner_for_match(urgency, id, &job.addresses);
-    let (charged_to, now) =
-        (runtime.admission.storage.who_to_charge(&job.addresses), Instant::now());
-    let at = now
-        .checked_sub(Duration::from_millis(now_ms().saturating_sub(job.closed_ms)))
-        .unwrap_or(now);
-    let (resolved, resolving) =
-        runtime.admission.rules_pool.run_with_stats(owner, || job.run()).await;
+    let Admission { rules_pool, storage, .. } = &*runtime.admission;
+    let owner = rules_pool.owner_for_match(urgency, id, &job.addresses);
+    let (charged_to, now) = (storage.who_to_charge(&job.addresses), Instant::now());
+    let since_closing = Duration::from_millis(now_ms().saturating_sub(job.closed_ms));
+    let at = now.checked_sub(since_closing).unwrap_or(now);
+    let (resolved, resolving) = rules_pool.run_with_stats(owner, || job.run()).await;
     runtime.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
     (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, charged_to }))
 }
@@ -225,7 +209,10 @@ async fn commit(runtime: &Runtime, write: Write, closing: Option<Closing>) -> Ev
     let ending =
         if let Next::Over(outcome, _) = &write.next { Some(outcome.reason.clone()) } else { None };
     let bytes = write.played.as_ref().map_or(0, |(turn, _)| turn.bytes.len() + ROW_BYTES);
-    let written = ending::write(runtime, write).await;
+    let written = match &write.next {
+        Next::Over(_, Some(finish)) => ending::write(runtime, &write, finish).await,
+        _ => runtime.store.write(write).await,
+    };
     metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
     if written != WriteResult::Stored {
         tracing::warn!(?written, "a write was not confirmed, so the match is loaded again");
@@ -262,17 +249,10 @@ async fn load(
                     Takeover::HandedOver => _ = runtime.metrics.hand_overs.inc(),
                     Takeover::Expired => _ = runtime.metrics.takeovers.inc(),
                 });
-                let owner = runtime.admission.rules_pool.owner_for_match(
-                    Urgency::Turn,
-                    id,
-                    &snapshot.row.owner_addresses(|_| true),
-                );
-                match runtime
-                    .admission
-                    .rules_pool
-                    .run(owner, move || Loaded::restore(rules, *snapshot))
-                    .await
-                {
+                let pool = &runtime.admission.rules_pool;
+                let addresses = snapshot.row.owner_addresses(|_| true);
+                let owner = pool.owner_for_match(Urgency::Turn, id, &addresses);
+                match pool.run(owner, move || Loaded::restore(rules, *snapshot)).await {
                     Ok(loaded) => return Some(Ok(Box::new(loaded))),
                     Err(fault) => fault.to_string(),
                 }

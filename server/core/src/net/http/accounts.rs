@@ -6,7 +6,7 @@ use super::{
     Created, Result, Shared,
     extract::{Body, Caller, Sender, token},
 };
-use crate::{net::Services, players::accounts, store::tables::requests::RequestKey};
+use crate::{net::Services, players::accounts, store::RequestKey};
 
 type EmptyResponse = Json<Map<String, serde_json::Value>>;
 
@@ -22,11 +22,9 @@ pub(super) async fn new_guest(
 }
 
 fn note_sign_up(services: &Services, sender: &Sender) {
-    services
-        .admission
-        .limits
-        .tracked(sender.address)
-        .inspect(|&address| services.proxies.note_sign_up(address));
+    if let Some(address) = services.admission.limits.tracked(sender.address) {
+        services.proxies.note_sign_up(address);
+    }
 }
 
 pub(super) async fn register(

@@ -25,15 +25,9 @@ async fn log(
     of_players_only: bool,
     query: ChatQuery,
 ) -> Result<Json<ChatLog>> {
-    let lines = services
-        .store
-        .chat(
-            place,
-            reader.map(|Caller(account)| account.id),
-            of_players_only,
-            page_size(query.limit)?,
-        )
-        .await?;
+    let reader = reader.map(|Caller(account)| account.id);
+    let lines =
+        services.store.chat(place, reader, of_players_only, page_size(query.limit)?).await?;
     Ok(Json(ChatLog { lines }))
 }
 
@@ -87,11 +81,8 @@ pub(super) async fn mute(
         return Err(Failure::new(Code::BadRequest, "You cannot mute yourself.").into());
     }
     if services.store.muted_by(account.id).await?.len() >= MUTES_MAX {
-        return Err(Failure::new(
-            Code::BadRequest,
-            format!("You can mute at most {MUTES_MAX} players."),
-        )
-        .into());
+        let why = format!("You can mute at most {MUTES_MAX} players.");
+        return Err(Failure::new(Code::BadRequest, why).into());
     }
     services.store.mute(account.id, muted.id).await?;
     mutes(State(services), Caller(account)).await

@@ -14,10 +14,10 @@ use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account, with_plain_
 use super::{Result, failure::Rejection};
 use crate::{
     lobby::no_such_match,
-    model::{address::Address, match_row::MatchRow, names::Name},
+    model::{Address, MatchRow, Name},
     net::{Services, listener::Connection},
     players::sessions::authenticate,
-    store::tables::requests::RequestKey,
+    store::RequestKey,
     support::{limits::REQUEST_WAIT, random},
 };
 

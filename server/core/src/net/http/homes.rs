@@ -12,18 +12,16 @@ use super::{
     extract::{Body, Caller, PathGame, Sender},
 };
 use crate::{
-    admission::pool::JobOwner,
+    admission::JobOwner,
     players::homes::{self, Home},
-    support::failures::game_fault,
+    support::game_fault,
 };
 
 fn with_homes(PathGame(rules): PathGame) -> Result<Rules> {
-    match rules.has_homes() {
-        true => Ok(rules),
-        false => {
-            Err(Failure::new(Code::NotFound, format!("{} has no homes.", rules.name())).into())
-        }
+    if !rules.has_homes() {
+        return Err(Failure::new(Code::NotFound, format!("{} has no homes.", rules.name())).into());
     }
+    Ok(rules)
 }
 
 pub(super) async fn look(
@@ -46,9 +44,8 @@ pub(super) async fn act(
     let rules = with_homes(game)?;
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     let owner = JobOwner::answer(sender.address, Some(account.id.0));
-    Ok(axum::Json(
-        homes::act(&services.players, owner, account.id, rules, deed, &sender.key).await?,
-    ))
+    let look = homes::act(&services.players, owner, account.id, rules, deed, &sender.key).await?;
+    Ok(axum::Json(look))
 }
 
 pub(super) async fn characters(

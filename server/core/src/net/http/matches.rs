@@ -99,13 +99,8 @@ pub(super) async fn create(
     Body(request): Body<NewMatch>,
 ) -> Result<Created<Match>> {
     services.admission.limits.new_matches.check(Some(account.id), sender.address)?;
-    let row = lobby::create(
-        &services.lobby,
-        &Requester::new(account, sender.address),
-        &request,
-        &sender.key,
-    )
-    .await?;
+    let player = Requester::new(account, sender.address);
+    let row = lobby::create(&services.lobby, &player, &request, &sender.key).await?;
     Ok(Created(row.describe(&sender.origin, &services.games)))
 }
 
@@ -116,13 +111,8 @@ pub(super) async fn rematch(
     PathMatchId(id): PathMatchId,
 ) -> Result<Created<Match>> {
     services.admission.limits.new_matches.check(Some(account.id), sender.address)?;
-    let row = rematch::rematch(
-        &services.lobby,
-        &Requester::new(account, sender.address),
-        id,
-        &sender.key,
-    )
-    .await?;
+    let player = Requester::new(account, sender.address);
+    let row = rematch::rematch(&services.lobby, &player, id, &sender.key).await?;
     Ok(Created(row.describe(&sender.origin, &services.games)))
 }
 
@@ -134,14 +124,8 @@ pub(super) async fn join(
     Body(request): Body<Join>,
 ) -> Result<Json<Seated>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
-    let seat = seats::join(
-        &services.lobby,
-        &Requester::new(account, sender.address),
-        id,
-        &request,
-        &sender.key,
-    )
-    .await?;
+    let player = Requester::new(account, sender.address);
+    let seat = seats::join(&services.lobby, &player, id, &request, &sender.key).await?;
     Ok(Json(Seated { seat }))
 }
 
@@ -153,10 +137,8 @@ pub(super) async fn stakes(
     Body(request): Body<Join>,
 ) -> Result<Json<Stakes>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
-    Ok(Json(
-        seats::stakes(&services.lobby, &Requester::new(account, sender.address), row, request)
-            .await?,
-    ))
+    let player = Requester::new(account, sender.address);
+    Ok(Json(seats::stakes(&services.lobby, &player, row, request).await?))
 }
 
 pub(super) async fn unseat(
@@ -167,11 +149,8 @@ pub(super) async fn unseat(
     Path((_, seat)): Path<(String, u16)>,
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
-    Ok(Json(
-        seats::unseat(&services.lobby, account.id, id, Seat(seat))
-            .await?
-            .describe(&sender.origin, &services.games),
-    ))
+    let row = seats::unseat(&services.lobby, account.id, id, Seat(seat)).await?;
+    Ok(Json(row.describe(&sender.origin, &services.games)))
 }
 
 pub(super) async fn start(
@@ -193,11 +172,8 @@ pub(super) async fn cancel(
     PathMatchId(id): PathMatchId,
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
-    Ok(Json(
-        lobby::cancel(&services.lobby, account.id, id)
-            .await?
-            .describe(&sender.origin, &services.games),
-    ))
+    let row = lobby::cancel(&services.lobby, account.id, id).await?;
+    Ok(Json(row.describe(&sender.origin, &services.games)))
 }
 
 pub(super) async fn follow(
@@ -206,10 +182,6 @@ pub(super) async fn follow(
     PathMatch(row): PathMatch,
     request: Request,
 ) -> Result<Upgraded> {
-    upgrade(
-        &services,
-        sender,
-        &request,
-        Target::Match(row.id, services.games.rules(&row.settings.game).ok()),
-    )
+    let rules = services.games.rules(&row.settings.game).ok();
+    upgrade(&services, sender, &request, Target::Match(row.id, rules))
 }

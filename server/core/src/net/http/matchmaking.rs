@@ -65,9 +65,6 @@ pub(super) async fn open_event(
     Path(event): Path<String>,
 ) -> Result<Json<Match>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
-    Ok(Json(
-        events::waiting_room(&services.lobby, account.id, sender.address, &event)
-            .await?
-            .describe(&sender.origin, &services.games),
-    ))
+    let row = events::waiting_room(&services.lobby, account.id, sender.address, &event).await?;
+    Ok(Json(row.describe(&sender.origin, &services.games)))
 }

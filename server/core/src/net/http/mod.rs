@@ -140,11 +140,8 @@ async fn limit_the_rate(
     next: Next,
 ) -> Result<Response> {
     services.admission.limits.requests.check(&sender.address)?;
-    Ok(fair_share::within(
-        services.admission.limits.database_share(sender.address),
-        next.run(request),
-    )
-    .await)
+    let share = services.admission.limits.database_share(sender.address);
+    Ok(fair_share::within(share, next.run(request)).await)
 }
 
 /// Runs a request in its own task, so that a client's disconnect cannot cancel it in the middle of

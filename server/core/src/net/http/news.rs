@@ -58,13 +58,8 @@ pub(super) async fn listen(
         .map_err(|_| Failure::new(Code::BadRequest, "Last-Event-ID must be the id of an event."))?;
     let counted = services.admission.limits.sockets_of_an_address.acquire(sender.address)?;
     let session = Session::new(&services.players, token(&headers)?.into()).await?;
-    let mut feed = NewsFeed::new(
-        services.players.clone(),
-        services.shutdown.clone(),
-        session,
-        sender.origin,
-        last,
-    );
+    let (players, shutdown) = (services.players.clone(), services.shutdown.clone());
+    let mut feed = NewsFeed::new(players, shutdown, session, sender.origin, last);
     let floor_ms = feed.floor_ms;
     let first = events(feed.read().await?, floor_ms, feed.floor_ms);
     let ready = Event::default().id(feed.floor_ms.to_string()).event("ready").data("{}");
@@ -74,11 +69,8 @@ pub(super) async fn listen(
         Some((stream::iter(events), (feed, counted)))
     });
     let all = stream::iter(first.chain([ready])).chain(later.flatten()).map(Ok::<_, Infallible>);
-    Ok(EventStream(
-        Sse::new(fair_share::inherited_by_stream(all))
-            .keep_alive(KeepAlive::new().interval(PING_EVERY.get()))
-            .into_response(),
-    ))
+    let sse = Sse::new(fair_share::inherited_by_stream(all));
+    Ok(EventStream(sse.keep_alive(KeepAlive::new().interval(PING_EVERY.get())).into_response()))
 }
 
 pub(super) async fn follow(
@@ -107,9 +99,7 @@ pub(super) async fn move_bookmark(
     Body(request): Body<Bookmark>,
 ) -> Result<Json<Bookmark>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
-    services
-        .store
-        .move_bookmark(row.id, account.id, within("seen", request.seen, 0..=row.turns_played)?)
-        .await?;
+    let seen = within("seen", request.seen, 0..=row.turns_played)?;
+    services.store.move_bookmark(row.id, account.id, seen).await?;
     bookmark(State(services), Caller(account), PathMatchId(row.id)).await
 }

@@ -16,9 +16,7 @@ use super::{
     extract::{Caller, PathGame, player_called, token_needed},
     paging::{bad_cursor, end_page, page_size},
 };
-use crate::{
-    net::Services, players::seasons, store::tables::ranks::RankRow, support::clock::now_ms,
-};
+use crate::{net::Services, players::seasons, store::tables::ranks::RankRow, support::now_ms};
 
 /// Identifies the last row of a page.
 #[derive(Clone, Copy)]
@@ -99,9 +97,8 @@ pub(super) async fn league(
 ) -> Result<Json<League>> {
     let season = query.season.unwrap_or_else(|| seasons::at(now_ms()));
     if !seasons::is_one(&season) {
-        return Err(
-            Failure::new(Code::BadRequest, "season: must be a month, such as 2027-01").into()
-        );
+        let why = "season: must be a month, such as 2027-01";
+        return Err(Failure::new(Code::BadRequest, why).into());
     }
     let (lines, next) =
         page(&services, rules.name(), Some(&season), query.limit, query.after).await?;

@@ -18,7 +18,7 @@ use super::{
     extract::{self, Caller, PathGame, PathMatchId, Sender},
 };
 use crate::{
-    admission::pool::JobOwner,
+    admission::JobOwner,
     lobby::no_such_match,
     matches::replay::{ReplayScope, ReplayWriter},
     store::fair_share,

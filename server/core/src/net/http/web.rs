@@ -17,7 +17,7 @@ use sha2::{Digest, Sha256};
 use tower_http::{CompressionLevel, compression::CompressionLayer, services::ServeDir};
 use url::form_urlencoded::byte_serialize;
 
-use crate::{model::games::GameRegistry, net::Services};
+use crate::{model::GameRegistry, net::Services};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 const PAGE: &str = include_str!("../../../web/index.html");
@@ -130,10 +130,8 @@ pub(super) async fn not_found_as_a_page(request: Request, next: Next) -> Respons
 
 /// The page stays at one address, so that its relative links need no care.
 async fn own_invitation(Path(code): Path<String>) -> Redirect {
-    Redirect::temporary(&format!(
-        "../?match={}",
-        String::from_iter(byte_serialize(code.as_bytes()))
-    ))
+    let code = String::from_iter(byte_serialize(code.as_bytes()));
+    Redirect::temporary(&format!("../?match={code}"))
 }
 
 async fn own_file(mut folder: ServeDir, request: Request) -> Response {

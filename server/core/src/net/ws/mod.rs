@@ -29,15 +29,11 @@ use self::{
 };
 use super::Services;
 use crate::{
-    admission::{pool::JobOwner, rate_limits::ConcurrencyPermit},
-    matches::{narrator::Narrator, runtime::match_span},
-    model::{
-        address::Address,
-        outgoing::{MissedTurns, Outgoing, encode},
-        packed_turn::PackedTurn,
-    },
+    admission::{ConcurrencyPermit, JobOwner},
+    matches::{match_span, narrator::Narrator},
+    model::{Address, MissedTurns, Outgoing, PackedTurn, encode},
     store,
-    support::{limits::MESSAGE_BYTES_MAX, metrics::GaugeGuard},
+    support::{GaugeGuard, limits::MESSAGE_BYTES_MAX},
 };
 
 /// How long a socket that is closing has to take its last messages.
@@ -142,12 +138,8 @@ async fn first_page(
         let turns: store::Result<_> = page.and_then(|page| page.iter().map(encode_turn).collect());
         turns.inspect_err(|error| tracing::error!("{error}")).ok()
     };
-    services
-        .admission
-        .rules_pool
-        .run(JobOwner::answer(client.address, None), encode_page)
-        .instrument(span)
-        .await
+    let owner = JobOwner::answer(client.address, None);
+    services.admission.rules_pool.run(owner, encode_page).instrument(span).await
 }
 
 async fn close_gracefully(socket: &mut Socket, send_queue: &SendQueue, code: u16) {

@@ -23,7 +23,7 @@ use crate::{
     net::Services,
     players::{news::NewsFeed, sessions::Session},
     support::{
-        failures::bad_message,
+        bad_message,
         limits::{HELLO_WAIT, PING_EVERY, SILENCE_MAX},
     },
 };
@@ -40,12 +40,8 @@ pub(crate) async fn serve(
 ) {
     let mut socket =
         Socket::from_partially_read(stream, read_ahead, Role::Server, Some(config())).await;
-    let (failure, code) = match services
-        .shutdown
-        .token
-        .run_until_cancelled(follow(services, client, &mut socket))
-        .await
-    {
+    let following = follow(services, client, &mut socket);
+    let (failure, code) = match services.shutdown.token.run_until_cancelled(following).await {
         None => (None, close::RESTARTING),
         Some(Err(Some(failure)))
             if matches!(failure.code, Code::Unauthorized | Code::BadMessage) =>
@@ -80,13 +76,8 @@ async fn follow(
         position.map_err(|_| bad_message("position: must be that of a `news` message"))?;
     let session = Session::new(&services.players, token).await?;
     let account = session.account.id;
-    let mut feed = NewsFeed::new(
-        services.players.clone(),
-        services.shutdown.clone(),
-        session,
-        client.origin.clone(),
-        position,
-    );
+    let (players, shutdown) = (services.players.clone(), services.shutdown.clone());
+    let mut feed = NewsFeed::new(players, shutdown, session, client.origin.clone(), position);
     let news = feed.read().await?;
     send(socket, &NewsMessage::News { news, position: feed.floor_ms.to_string() }).await?;
 

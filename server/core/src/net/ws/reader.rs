@@ -12,15 +12,15 @@ use turnpike_protocol::{
 
 use super::{Socket, SocketClient, send_queue::SendQueue};
 use crate::{
-    admission::rate_limits::AccountRate,
-    matches::{router::MatchConnection, runtime::handle::TurnQuery},
-    model::outgoing::encode,
+    admission::AccountRate,
+    matches::{MatchConnection, TurnQuery},
+    model::encode,
     net::Services,
     players::{chat, presence::PresenceGuard, sessions::Session},
-    room::{ClientInput, subscribers::ClientHello, write_buffer::PlayerAction},
+    room::{ClientHello, ClientInput, PlayerAction},
     store::fair_share,
     support::{
-        failures::{bad_message, database_unavailable},
+        bad_message, database_unavailable,
         limits::{HELLO_WAIT, MESSAGE_BYTES_MAX, PING_EVERY, SILENCE_MAX},
     },
 };
@@ -68,18 +68,8 @@ impl<'a> Reader<'a> {
         socket: Socket,
         send_queue: &'a Arc<SendQueue>,
     ) -> Self {
-        let read_ahead = VecDeque::new();
-        Self {
-            services,
-            id,
-            client,
-            socket,
-            read_ahead,
-            send_queue,
-            connection: None,
-            session: None,
-            presence: None,
-        }
+        let (read_ahead, connection, session, presence) = Default::default();
+        Self { services, id, client, socket, read_ahead, send_queue, connection, session, presence }
     }
 
     /// Reads until the socket should close, and gives the close code.
@@ -137,10 +127,9 @@ impl<'a> Reader<'a> {
         }
         self.socket.send(Message::Ping(Default::default())).await.ok();
         if self.session.as_ref().is_some_and(Session::is_due) {
-            self.check_session().await
-        } else {
-            Ok(())
+            self.check_session().await?;
         }
+        Ok(())
     }
 
     async fn check_session(&mut self) -> Result<(), Refusal> {
@@ -201,15 +190,12 @@ impl<'a> Reader<'a> {
 
     async fn hello(&mut self, hello: Hello, hello_id: Option<RequestId>) -> Result<(), Refusal> {
         if let Some(token) = hello.token {
-            let session = self
-                .session
-                .insert(Session::new(&self.services.players, token).await.map_err(fatal)?);
+            let session = Session::new(&self.services.players, token).await.map_err(fatal)?;
+            let session = self.session.insert(session);
             self.presence = Some(self.services.players.presence.enter_match(&session.account));
         }
-        let (account, origin) = (
-            self.session.as_ref().map(|session| session.account.clone()),
-            self.client.origin.clone(),
-        );
+        let account = self.session.as_ref().map(|session| session.account.clone());
+        let origin = self.client.origin.clone();
         let client_hello =
             ClientHello { account, after: hello.after, hello_id, origin, ..ClientHello::default() };
         let connecting =

@@ -29,11 +29,11 @@ use tokio_tungstenite::tungstenite::protocol::frame::{
 use turnpike_protocol::socket::close;
 
 use crate::{
-    matches::router::SocketWriter,
-    model::outgoing::{MissedTurns, Outgoing},
+    matches::SocketWriter,
+    model::{MissedTurns, Outgoing},
     support::{
         limits::{SEND_QUEUE_BYTES_MAX, SEND_QUEUE_BYTES_OF_AN_ADDRESS, SILENCE_MAX},
-        locks::lock,
+        lock,
     },
 };
 

@@ -3,7 +3,7 @@
 use turnpike_protocol::Json;
 
 use super::*;
-use crate::{model::match_row::Settings, room::subscribers::SubscriberId};
+use crate::{model::Settings, room::subscribers::SubscriberId};
 
 /// The test game's own turn time.
 const CLOCK_MS: u64 = 30_000;

@@ -1,7 +1,7 @@
 //! Outages, and a wall clock that steps.
 
 use super::rig::*;
-use crate::{model::open_turn::Outage, room::Event, support::limits::DAY_MS};
+use crate::{model::Outage, room::Event, support::limits::DAY_MS};
 
 const HOUR_MS: u64 = DAY_MS / 24;
 

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use self::rig::*;
 use super::{ClientInput, Event, write_buffer::BATCH_WINDOW_MS, write_buffer::PlayerAction};
-use crate::{model::writes::WriteResult, support::limits::UNSTORED_ORDERS_MAX};
+use crate::{model::WriteResult, support::limits::UNSTORED_ORDERS_MAX};
 
 const DAY_MS: u64 = 86_400_000;
 

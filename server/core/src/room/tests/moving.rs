@@ -2,8 +2,11 @@
 
 use super::rig::*;
 use crate::{
-    model::servers::Takeover,
-    room::{Event, subscribers::ClientHello, subscribers::SyncState},
+    model::Takeover,
+    room::{
+        Event,
+        subscribers::{ClientHello, SyncState},
+    },
 };
 
 #[test]

@@ -17,15 +17,15 @@ use uuid::Uuid;
 
 use crate::{
     model::{
-        match_row::{AccountStatus, MatchRow, Player, Settings},
-        open_turn::OpenTurn,
-        outgoing::{MissedTurns, Outgoing, encode},
-        writes::{FinalState, MatchSetup, Next, Snapshot, Write, WriteResult},
+        AccountStatus, FinalState, MatchRow, MatchSetup, MissedTurns, Next, OpenTurn, Outgoing,
+        Player, Settings, Snapshot, Write, WriteResult, encode,
     },
     room::{
-        ClientInput, Effect, Event, LoadFailure, Phase, Room, jobs::Loaded, schedule,
-        subscribers::ClientHello, subscribers::SubscriberId, write_buffer::BATCH_WINDOW_MS,
-        write_buffer::PlayerAction,
+        ClientInput, Effect, Event, LoadFailure, Phase, Room,
+        jobs::Loaded,
+        schedule,
+        subscribers::{ClientHello, SubscriberId},
+        write_buffer::{BATCH_WINDOW_MS, PlayerAction},
     },
 };
 
@@ -173,8 +173,8 @@ pub(super) struct Rig {
     pub(super) owed: BTreeMap<SubscriberId, i32>,
 }
 
-fn games() -> std::sync::Arc<crate::model::games::GameRegistry> {
-    crate::model::games::GameRegistry::new(vec![Rules::of::<Echo>()]).into()
+fn games() -> std::sync::Arc<crate::model::GameRegistry> {
+    crate::model::GameRegistry::new(vec![Rules::of::<Echo>()]).into()
 }
 
 fn account(seat: u16) -> AccountId {

@@ -12,9 +12,10 @@ use turnpike_engine::Dice;
 
 use super::rig::*;
 use crate::{
-    model::writes::{Write, WriteResult},
+    model::{Write, WriteResult},
     room::{
-        Effect, Event, subscribers::ClientHello, subscribers::SubscriberId, subscribers::SyncState,
+        Effect, Event,
+        subscribers::{ClientHello, SubscriberId, SyncState},
     },
     support::limits::IDLE_MS_MAX,
 };

@@ -18,7 +18,7 @@ use super::{
     postgres::{self, Pool},
     schema,
 };
-use crate::{model::servers::LEASE, store::DatabaseLock};
+use crate::{model::LEASE, store::DatabaseLock};
 
 const SQLITE_READERS: u32 = 4;
 const IDLE_IN_TRANSACTION_MAX: Duration = Duration::from_secs(10);
@@ -56,11 +56,8 @@ pub(crate) async fn open(
             if !purpose.is_serving() && !file.exists() {
                 bail!("there is no database at {}. Name it with --database-url", file.display());
             }
-            (
-                open_sqlite(options, purpose).await,
-                format!("SQLite at {}", file.display()),
-                Some(file),
-            )
+            let place = format!("SQLite at {}", file.display());
+            (open_sqlite(options, purpose).await, place, Some(file))
         }
         _ => bail!("--database-url must start with sqlite://, postgres:// or postgresql://"),
     };
@@ -84,10 +81,8 @@ async fn open_postgres(options: PgConnectOptions, purpose: Purpose) -> anyhow::R
         tracing::warn!("Postgres runs with fsync off, so a power cut can lose acknowledged turns");
     }
     // A frozen server's locks must not outlast its lease.
-    let db = Db::Postgres(Pool::new(
-        options.clone(),
-        if is_shared { LEASE } else { IDLE_IN_TRANSACTION_MAX },
-    ));
+    let idle_max = if is_shared { LEASE } else { IDLE_IN_TRANSACTION_MAX };
+    let db = Db::Postgres(Pool::new(options.clone(), idle_max));
     let is_new = schema::check(&db, purpose).await?;
     let mut database_lock = purpose.is_serving().then(|| DatabaseLock::new(options, is_shared));
     if let Some(database_lock) = &mut database_lock {

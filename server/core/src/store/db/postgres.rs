@@ -15,7 +15,7 @@ use url::Url;
 use super::timed;
 use crate::{
     store::{Error, Result},
-    support::locks::lock,
+    support::lock,
 };
 
 /// The pool's size. Group commit and the database lock each have one more connection.

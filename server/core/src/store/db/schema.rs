@@ -14,13 +14,8 @@ pub(crate) fn migrator(db: &Db) -> Migrator {
         Db::Sqlite { .. } => turnpike_migrations::SQLITE,
     };
     let migration = |&(version, description, sql): &turnpike_migrations::Migration| {
-        Migration::new(
-            version,
-            description.into(),
-            MigrationType::Simple,
-            sql.into_sql_str(),
-            false,
-        )
+        let sql = sql.into_sql_str();
+        Migration::new(version, description.into(), MigrationType::Simple, sql, false)
     };
     Migrator::with_migrations(migrations.iter().map(migration).collect())
 }

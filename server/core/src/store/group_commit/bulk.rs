@@ -7,10 +7,7 @@ use turnpike_protocol::Json;
 use uuid::Uuid;
 
 use crate::{
-    model::{
-        servers::FORMAT,
-        writes::{Write, WriteResult},
-    },
+    model::{FORMAT, Write, WriteResult},
     store::{
         Result,
         db::{postgres, timed},

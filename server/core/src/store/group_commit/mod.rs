@@ -11,7 +11,7 @@ use tokio::{
 
 use self::bulk::BulkWriter;
 use super::{Error, Result, db::Db};
-use crate::model::writes::{Next, Write, WriteResult};
+use crate::model::{Next, Write, WriteResult};
 
 const BATCH_MAX: usize = 256;
 /// A commit costs the database as much as several turns do. So while several matches are writing,

@@ -2,15 +2,9 @@ use turnpike_protocol::{AccountId, Code, Failure, Json, MatchId, MatchStatus, ht
 
 use super::notices::Notice;
 use crate::{
-    model::{
-        address::Address,
-        names::{self, Name},
-    },
-    store::{
-        Result, Store, Tx,
-        db::{Row, sql},
-    },
-    support::clock::now_ms,
+    model::{Address, Name, names},
+    store::{Result, Row, Store, Tx, sql},
+    support::now_ms,
 };
 
 /// Older accounts get their skeletons this many to a transaction.

@@ -6,11 +6,8 @@ use turnpike_protocol::{AccountId, MatchId, Seat, http::Account, socket::Chat, w
 use uuid::Uuid;
 
 use crate::{
-    store::{
-        Result, Store, Tx,
-        db::{Row, sql},
-    },
-    support::{clock::now_ms, limits::CHAT_LINES_KEPT},
+    store::{Result, Row, Store, Tx, sql},
+    support::{limits::CHAT_LINES_KEPT, now_ms},
 };
 
 fn id_of(place: Option<MatchId>) -> Uuid {
@@ -31,14 +28,8 @@ impl Tx {
         let trim = "DELETE FROM chat WHERE match_id = $1
                       AND id <= (SELECT id FROM chat WHERE match_id = $1 ORDER BY id DESC LIMIT 1 OFFSET $2)";
         self.change(sql!(trim, place, CHAT_LINES_KEPT)).await?;
-        Ok(Chat {
-            line,
-            account: speaker.id,
-            name: speaker.name.clone(),
-            text,
-            sent_ms,
-            seat: None,
-        })
+        let name = speaker.name.clone();
+        Ok(Chat { line, account: speaker.id, name, text, sent_ms, seat: None })
     }
 }
 
@@ -67,13 +58,8 @@ impl Store {
                 seat: row.maybe_number("seat")?.map(Seat),
             })
         };
-        self.db
-            .read(sql!(select, id_of(place), reader, limit, of_players_only))
-            .await?
-            .iter()
-            .rev()
-            .map(line)
-            .collect()
+        let rows = self.db.read(sql!(select, id_of(place), reader, limit, of_players_only)).await?;
+        rows.iter().rev().map(line).collect()
     }
 
     pub(crate) async fn muters_of(&self, speaker: AccountId) -> Result<HashSet<AccountId>> {
@@ -99,11 +85,7 @@ impl Store {
     }
 
     pub(crate) async fn unmute(&self, account: AccountId, muted: AccountId) -> Result<()> {
-        self.change(sql!(
-            "DELETE FROM mutes WHERE account_id = $1 AND muted_id = $2",
-            account,
-            muted
-        ))
-        .await
+        let delete = "DELETE FROM mutes WHERE account_id = $1 AND muted_id = $2";
+        self.change(sql!(delete, account, muted)).await
     }
 }

@@ -4,9 +4,9 @@
 use std::sync::atomic::Ordering;
 
 use crate::{
-    model::open_turn::Outage,
-    store::{Result, Store, Tx, db::sql},
-    support::{clock::now_ms, failures::DISK_IS_FULL, random},
+    model::Outage,
+    store::{Result, Store, Tx, sql},
+    support::{DISK_IS_FULL, now_ms, random},
 };
 
 /// Three heartbeats. A shorter gap is covered by the grace that every turn gets after downtime.
@@ -23,12 +23,8 @@ impl Store {
         let lock = sql!("UPDATE heartbeat SET padding = $1 RETURNING alive_ms", padding.as_deref());
         let (alive_ms, now) = (tx.read_one(lock).await?.number::<u64>("alive_ms")?, now_ms());
         if alive_ms + gap_ms < now {
-            tx.change(sql!(
-                "INSERT INTO outages (from_ms, until_ms) VALUES ($1, $2)",
-                alive_ms,
-                now
-            ))
-            .await?;
+            let insert = "INSERT INTO outages (from_ms, until_ms) VALUES ($1, $2)";
+            tx.change(sql!(insert, alive_ms, now)).await?;
         }
         if alive_ms > now + OUTAGE_MS_MIN {
             // The clock has been set back, and would come to these times a second time.

@@ -4,11 +4,8 @@ use turnpike_engine::host::{StoredHome, Versioned};
 use turnpike_protocol::{AccountId, Json, MatchId};
 
 use crate::{
-    model::{servers::FORMAT, writes::HomeChange},
-    store::{
-        Result, Store, Tx, check_format,
-        db::{Row, Statement, sql},
-    },
+    model::{FORMAT, HomeChange},
+    store::{Result, Row, Statement, Store, Tx, check_format, sql},
 };
 
 /// One statement, so that the home and its parties come from one snapshot.

@@ -7,8 +7,8 @@ use uuid::Uuid;
 
 use super::matches::{matches_among, to_matches};
 use crate::{
-    model::match_row::MatchRow,
-    store::{Result, Store, db::sql},
+    model::MatchRow,
+    store::{Result, Store, sql},
 };
 
 /// A seat's `until_ms` while its match is not over.

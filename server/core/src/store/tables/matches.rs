@@ -3,11 +3,8 @@
 use turnpike_protocol::{AccountId, Json, MatchId, Seat, world::Occasion};
 
 use crate::{
-    model::match_row::{Heat, MatchRow, Player, Settings},
-    store::{
-        Error, Result, Store, Tx,
-        db::{Row, Statement, sql},
-    },
+    model::{Heat, MatchRow, Player, Settings},
+    store::{Error, Result, Row, Statement, Store, Tx, sql},
     support::{limits::DAY_MS, random},
 };
 
@@ -104,7 +101,9 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
 
 impl Store {
     pub(crate) async fn heats(&self, occasion: &Occasion) -> Result<Vec<MatchRow>> {
-        to_matches(&self.db.read(heats_of(occasion)).await?)
+        let select =
+            matches_among!(whole: "SELECT id FROM matches WHERE event = $1 AND event_ms = $2");
+        to_matches(&self.db.read(sql!(select, occasion.name.as_str(), occasion.starts_ms)).await?)
     }
 
     pub(crate) async fn match_by_id(&self, id: MatchId) -> Result<Option<MatchRow>> {
@@ -120,15 +119,6 @@ impl Store {
         let found = self.db.read(sql!(select, code.as_str())).await?;
         found.first().map(|row| row.get("id").map(MatchId)).transpose()
     }
-}
-
-fn heats_of(occasion: &Occasion) -> Statement<'_> {
-    let (name, starts_ms) = (occasion.name.as_str(), occasion.starts_ms);
-    sql!(
-        matches_among!(whole: "SELECT id FROM matches WHERE event = $1 AND event_ms = $2"),
-        name,
-        starts_ms
-    )
 }
 
 impl Tx {

@@ -7,8 +7,8 @@ use turnpike_protocol::{
 
 use super::listing::{UNFINISHED, awaits_the_seat};
 use crate::{
-    model::match_row::link,
-    store::{Result, Store, db::sql},
+    model::link,
+    store::{Result, Row, Store, sql},
 };
 
 impl Store {
@@ -26,6 +26,10 @@ impl Store {
              FROM seats s JOIN matches ON id = s.match_id JOIN progress p ON p.match_id = id
              WHERE account_id = $1 AND until_ms > $2 ORDER BY id"
         );
+        let news = |row: &Row, kind, turn| -> Result<News> {
+            let (match_id, game) = (MatchId(row.get("id")?), row.get("game")?);
+            Ok(News { kind, turn, match_id, game, link: link(origin, row.get("code")?) })
+        };
         let mut all = Vec::new();
         for row in self.db.read(sql!(select, account, after_ms)).await? {
             let played: u32 = row.number("turns_played")?;
@@ -35,13 +39,7 @@ impl Store {
                 (row.number::<i64>("until_ms")? != UNFINISHED, NewsKind::Over, played),
             ] {
                 if has_happened {
-                    all.push(News {
-                        kind,
-                        turn,
-                        match_id: MatchId(row.get("id")?),
-                        game: row.get("game")?,
-                        link: link(origin, row.get("code")?),
-                    });
+                    all.push(news(&row, kind, turn)?);
                 }
             }
         }
@@ -49,13 +47,7 @@ impl Store {
                          FROM seats JOIN matches ended ON ended.id = match_id JOIN matches next ON next.id = ended.rematch_id
                          WHERE account_id = $1 AND rematch_ms > $2 AND next.status = 'open'";
         for row in self.db.read(sql!(rematches, account, after_ms)).await? {
-            all.push(News {
-                kind: NewsKind::Rematch,
-                turn: 0,
-                match_id: MatchId(row.get("id")?),
-                game: row.get("game")?,
-                link: link(origin, row.get("code")?),
-            });
+            all.push(news(&row, NewsKind::Rematch, 0)?);
         }
         Ok(all)
     }
@@ -63,12 +55,8 @@ impl Store {
     /// `None` if the account has no seat.
     pub(crate) async fn bookmark(&self, id: MatchId, account: AccountId) -> Result<Option<u32>> {
         let select = "SELECT seen_turn FROM seats WHERE match_id = $1 AND account_id = $2";
-        self.db
-            .read(sql!(select, id, account))
-            .await?
-            .first()
-            .map(|row| row.number("seen_turn"))
-            .transpose()
+        let rows = self.db.read(sql!(select, id, account)).await?;
+        rows.first().map(|row| row.number("seen_turn")).transpose()
     }
 
     pub(crate) async fn move_bookmark(

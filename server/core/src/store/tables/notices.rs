@@ -6,11 +6,8 @@ use turnpike_protocol::{AccountId, Json, MatchId};
 use uuid::Uuid;
 
 use crate::{
-    store::{
-        Result, Store, Tx,
-        db::{Row, sql},
-    },
-    support::clock::now_ms,
+    store::{Result, Row, Store, Tx, sql},
+    support::now_ms,
 };
 
 #[derive(Serialize, Deserialize)]

@@ -7,16 +7,11 @@ use turnpike_protocol::{AccountId, Json, MatchId, MatchStatus, Outcome};
 use super::{listing::brief_options, notices::Notice, servers};
 use crate::{
     model::{
-        match_row::MatchRow,
-        open_turn::OpenTurn,
-        servers::{Capabilities, FORMAT, Requirements, ServerId},
-        writes::{Claim, MatchSetup, MatchStart, Next, Snapshot, Write, WriteResult},
+        Capabilities, Claim, FORMAT, MatchRow, MatchSetup, MatchStart, Next, OpenTurn,
+        Requirements, ServerId, Snapshot, Write, WriteResult,
     },
-    store::{
-        Error, Result, Store, Tx,
-        db::{Row, Statement, sql},
-    },
-    support::clock::now_ms,
+    store::{Error, Result, Row, Statement, Store, Tx, sql},
+    support::now_ms,
 };
 
 /// The columns that describe the open turn. They are null once the match is over.
@@ -136,10 +131,9 @@ impl Tx {
         let Some(progress) = self.raise_epoch(id).await? else { return Ok(()) };
         let played = Some((start.first_turn.clone(), start.state.clone()));
         let (epoch, next) = (progress.number("epoch")?, start.next.clone());
-        Write { id, epoch, turns_played: 0, rules_version, played, next, settlement: None }
-            .apply(self)
-            .await
-            .map(drop)
+        let write =
+            Write { id, epoch, turns_played: 0, rules_version, played, next, settlement: None };
+        write.apply(self).await.map(drop)
     }
 
     /// Ends a locked waiting room.
@@ -279,10 +273,7 @@ impl Store {
                 id: MatchId(row.get("match_id")?),
                 started: row.get("started")?,
                 wake_ms: row.number("wake_ms")?,
-                requirements: row
-                    .get::<Option<_>>("game")?
-                    .map(|game| Requirements::of(game, row))
-                    .transpose()?,
+                requirements: Requirements::if_game_is_set(row)?,
             })
         };
         self.db.read(select).await?.iter().map(due).collect()

@@ -3,15 +3,9 @@
 use turnpike_protocol::{AccountId, Json, MatchId};
 
 use crate::{
-    model::address::Address,
-    store::{
-        Result, Store, Tx,
-        db::{Row, sql},
-    },
-    support::{
-        clock::now_ms,
-        limits::{QUEUE_FRESH_MS, QUEUE_SILENCE_MS},
-    },
+    model::Address,
+    store::{Result, Row, Store, Tx, sql},
+    support::{limits, now_ms},
 };
 
 /// The longest waiting are matched first, and the rest in a later round.
@@ -64,17 +58,14 @@ impl Store {
             present_in_the_queue!(),
             " ORDER BY joined_ms LIMIT $4"
         );
-        self.db
-            .read(sql!(select, game, now_ms(), QUEUE_FRESH_MS, ROUND_MAX))
-            .await?
-            .iter()
-            .map(|row| Ok((ticket(row)?, row.get("name")?)))
-            .collect()
+        let rows =
+            self.db.read(sql!(select, game, now_ms(), limits::QUEUE_FRESH_MS, ROUND_MAX)).await?;
+        rows.iter().map(|row| Ok((ticket(row)?, row.get("name")?))).collect()
     }
 
     pub(crate) async fn count_waiting(&self, game: &str) -> Result<u32> {
         let count = concat!("SELECT count(*) AS waiting", present_in_the_queue!());
-        let rows = self.db.read(sql!(count, game, now_ms(), QUEUE_SILENCE_MS)).await?;
+        let rows = self.db.read(sql!(count, game, now_ms(), limits::QUEUE_SILENCE_MS)).await?;
         rows.first().map_or(Ok(0), |row| row.number("waiting"))
     }
 
@@ -83,15 +74,8 @@ impl Store {
         let update =
             "UPDATE queue SET joined_ms = $3, seen_ms = $4, told = ($5 AND match_id IS NOT NULL)
                      WHERE account_id = $1 AND game = $2";
-        self.change(sql!(
-            update,
-            ticket.account,
-            game,
-            ticket.joined_ms,
-            ticket.seen_ms,
-            ticket.is_reported
-        ))
-        .await
+        let &Ticket { account, joined_ms, seen_ms, is_reported, .. } = ticket;
+        self.change(sql!(update, account, game, joined_ms, seen_ms, is_reported)).await
     }
 
     /// A ticket that has a match is kept, so that its holder's next poll still returns the match.

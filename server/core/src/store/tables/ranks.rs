@@ -7,10 +7,7 @@ use turnpike_protocol::{
 use uuid::Uuid;
 
 use crate::{
-    store::{
-        Result, Store, check_format,
-        db::{Row, sql},
-    },
+    store::{Result, Row, Store, check_format, sql},
     support::limits::RECORDS_KEPT,
 };
 

@@ -6,11 +6,8 @@ use turnpike_protocol::{Code, Failure, Json};
 use uuid::Uuid;
 
 use crate::{
-    store::{
-        Store, Tx,
-        db::{Row, Statement, sql},
-    },
-    support::{clock::now_ms, limits::REQUEST_MEMORY_MS},
+    store::{Row, Statement, Store, Tx, sql},
+    support::{limits::REQUEST_MEMORY_MS, now_ms},
 };
 
 /// A request's key, if it has one, bound to its sender and its path.
@@ -48,10 +45,8 @@ impl Store {
         content: &(impl serde::Serialize + Sync),
     ) -> Result<Option<Uuid>, Failure> {
         let Some(key) = &key.0 else { return Ok(None) };
-        subject_of(
-            &self.db.read(earlier_request(key)).await?,
-            &Sha256::digest(Json::of(content).text()),
-        )
+        let earlier = self.db.read(earlier_request(key)).await?;
+        subject_of(&earlier, &Sha256::digest(Json::of(content).text()))
     }
 }
 

@@ -6,18 +6,11 @@ use turnpike_protocol::{AccountId, Json, MatchId};
 use uuid::Uuid;
 
 use crate::{
-    model::{
-        address::Address,
-        servers::FORMAT,
-        writes::{PlayerResult, Skill},
-    },
-    store::{
-        Result, Store, Tx,
-        db::{Row, sql},
-    },
+    model::{Address, FORMAT, PlayerResult, Skill},
+    store::{Result, Row, Store, Tx, sql},
     support::{
-        clock::now_ms,
         limits::{NEW_ACCOUNTS_OF_A_HOUSEHOLD, RECORDS_KEPT},
+        now_ms,
     },
 };
 

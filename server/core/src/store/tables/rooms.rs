@@ -7,17 +7,9 @@ use turnpike_protocol::{AccountId, Json, MatchId, Outcome};
 
 use super::{listing::brief_options, seats::Party};
 use crate::{
-    model::{
-        address::Address,
-        match_row::{MatchRow, Player},
-        servers::FORMAT,
-        writes::{HomeChange, MatchStart},
-    },
-    store::{Result, Tx, db::sql},
-    support::{
-        clock::now_ms,
-        limits::{LIVE_TURN_MS_MAX, WAITING_ROOM_MS},
-    },
+    model::{Address, FORMAT, HomeChange, MatchRow, MatchStart, Player},
+    store::{Result, Tx, sql},
+    support::{limits, now_ms},
 };
 
 /// What a waiting room is to become.
@@ -85,7 +77,7 @@ impl Tx {
             }
             Transition::Starts(start) => {
                 self.start_match(row, start).await?;
-                let is_live = row.settings.turn_ms.is_none_or(|ms| ms <= LIVE_TURN_MS_MAX);
+                let is_live = row.settings.turn_ms.is_none_or(|ms| ms <= limits::LIVE_TURN_MS_MAX);
                 for account in BTreeSet::from_iter(row.accounts().filter(|_| is_live)) {
                     self.leave_queues(account).await?;
                 }
@@ -126,7 +118,7 @@ impl Tx {
         );
         let expires_ms = match &row.heat {
             Some(heat) => heat.occasion.starts_ms,
-            None => row.created_ms + WAITING_ROOM_MS.max(settings.turn_ms.unwrap_or(0)),
+            None => row.created_ms + limits::WAITING_ROOM_MS.max(settings.turn_ms.unwrap_or(0)),
         };
         let progress = "INSERT INTO progress (match_id, format, rules_version, wake_ms) VALUES ($1, $2, 0, $3)";
         Ok(self.change(insert).await?

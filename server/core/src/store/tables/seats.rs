@@ -7,14 +7,8 @@ use turnpike_protocol::{AccountId, Json, MatchId};
 
 use super::listing::UNFINISHED;
 use crate::{
-    model::{
-        address::Address,
-        match_row::{MatchRow, Player},
-    },
-    store::{
-        Result, Store, Tx,
-        db::{Row, sql},
-    },
+    model::{Address, MatchRow, Player},
+    store::{Result, Row, Store, Tx, sql},
 };
 
 #[derive(Clone)]

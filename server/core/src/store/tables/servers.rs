@@ -6,11 +6,8 @@ use turnpike_protocol::{Json, MatchId};
 use uuid::Uuid;
 
 use crate::{
-    model::servers::{LEASE, Requirements, ServerId, ServerInfo, Takeover},
-    store::{
-        DatabaseLock, Result, Store, Tx,
-        db::{Db, Row, Statement, sql},
-    },
+    model::{LEASE, Requirements, ServerId, ServerInfo, Takeover},
+    store::{DatabaseLock, Db, Result, Row, Statement, Store, Tx, sql},
 };
 
 impl Requirements {
@@ -18,6 +15,11 @@ impl Requirements {
         let (format, rules_version) =
             (progress.number("format")?, progress.number("orders_version")?);
         Ok(Self { format, game, rules_version })
+    }
+
+    /// `None` if the row's `game` is null.
+    pub(crate) fn if_game_is_set(row: &Row) -> Result<Option<Self>> {
+        row.get::<Option<_>>("game")?.map(|game| Self::of(game, row)).transpose()
     }
 }
 
@@ -96,10 +98,7 @@ impl Store {
         let row = self.db.read(sql!(select, id)).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
         Ok(MatchLocation {
             owner: server(&row, "owner")?,
-            requirements: row
-                .get::<Option<_>>("game")?
-                .map(|game| Requirements::of(game, &row))
-                .transpose()?,
+            requirements: Requirements::if_game_is_set(&row)?,
             epoch: row.maybe_number("epoch")?.unwrap_or(0),
             now_us: row.number("now_us")?,
         })

@@ -3,8 +3,8 @@
 use turnpike_protocol::Json;
 
 use crate::{
-    model::address::Address,
-    store::{Result, Store, db::sql},
+    model::Address,
+    store::{Result, Store, sql},
 };
 
 impl Store {

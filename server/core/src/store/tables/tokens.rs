@@ -8,12 +8,8 @@ use super::{
     notices::Notice,
 };
 use crate::{
-    store::{Result, Store, Tx, db::sql},
-    support::{
-        clock::now_ms,
-        limits::{DAY_MS, UNUSED_MS_MAX},
-        random,
-    },
+    store::{Result, Store, Tx, sql},
+    support::{limits, now_ms, random},
 };
 
 /// A token is 256 random bits, so a fast hash is enough to make a stolen table useless.
@@ -32,16 +28,12 @@ impl Store {
             return Ok(None);
         };
         let found = stored_account(&row)?;
-        if row.number::<u64>("expires_ms")? < now + UNUSED_MS_MAX - DAY_MS {
+        if row.number::<u64>("expires_ms")? < now + limits::UNUSED_MS_MAX - limits::DAY_MS {
             let mut tx = self.begin().await?;
-            tx.change(sql!(
-                "UPDATE accounts SET seen_ms = $2 WHERE id = $1",
-                found.account.id,
-                now
-            ))
-            .await?;
+            let seen = "UPDATE accounts SET seen_ms = $2 WHERE id = $1";
+            tx.change(sql!(seen, found.account.id, now)).await?;
             let renew = "UPDATE tokens SET expires_ms = $2 WHERE hash = $1";
-            tx.change(sql!(renew, &hash[..], now + UNUSED_MS_MAX)).await?;
+            tx.change(sql!(renew, &hash[..], now + limits::UNUSED_MS_MAX)).await?;
             tx.commit().await?;
         }
         Ok(Some(found))
@@ -63,7 +55,7 @@ impl Tx {
         let token = random::secret();
         let hash = hash(&token);
         let insert = "INSERT INTO tokens (hash, account_id, expires_ms) VALUES ($1, $2, $3)";
-        self.change(sql!(insert, &hash[..], account, now_ms() + UNUSED_MS_MAX)).await?;
+        self.change(sql!(insert, &hash[..], account, now_ms() + limits::UNUSED_MS_MAX)).await?;
         Ok(Some(token))
     }
 

@@ -6,11 +6,8 @@ use futures_util::Stream;
 use turnpike_protocol::MatchId;
 
 use crate::{
-    model::{packed_turn::PackedTurn, packing, servers::FORMAT},
-    store::{
-        Error, Result, Store, Tx, check_format,
-        db::{Db, Row, sql},
-    },
+    model::{FORMAT, PackedTurn, packing},
+    store::{Db, Error, Result, Row, Store, Tx, check_format, sql},
 };
 
 /// History is read a page at a time, so that a long match takes no more memory. A page has one turn,
@@ -28,12 +25,8 @@ impl PackedTurn {
 
 impl Tx {
     pub(crate) async fn turn(&mut self, id: MatchId, turn: u32) -> Result<Option<PackedTurn>> {
-        let select = sql!(
-            "SELECT turn, format, record FROM turns WHERE match_id = $1 AND turn = $2",
-            id,
-            turn
-        );
-        self.read(select).await?.first().map(PackedTurn::read).transpose()
+        let select = "SELECT turn, format, record FROM turns WHERE match_id = $1 AND turn = $2";
+        self.read(sql!(select, id, turn)).await?.first().map(PackedTurn::read).transpose()
     }
 
     pub(crate) async fn add_turn(
