@@ -41,12 +41,8 @@ impl Client {
     /// Makes an anonymous client. `server` is a URL, and its scheme defaults to `http`.
     pub fn new(server: &str) -> Result<Self, Error> {
         let typed = server.trim().trim_end_matches('/').trim_end_matches("/api/v1");
-        let url = Url::parse(&if typed.contains("://") {
-            typed.into()
-        } else {
-            format!("http://{typed}")
-        });
-        let url = url.ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let address = if typed.contains("://") { typed.into() } else { format!("http://{typed}") };
+        let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or_else(|| Error::BadAddress(server.into()))?;
         let http = reqwest::Client::builder()
             .tls_backend_preconfigured((**tls::CONFIG).clone())
@@ -169,10 +165,8 @@ impl Client {
 
     /// Frees a seat before the start: your own, or any seat if you created the match.
     pub async fn unseat(&self, id: MatchId, seat: Seat) -> Result<Match, Error> {
-        self.json(
-            self.request(Method::DELETE, &["matches", &id.to_string(), "seats", &seat.to_string()]),
-        )
-        .await
+        let route = ["matches", &id.to_string(), "seats", &seat.to_string()];
+        self.json(self.request(Method::DELETE, &route)).await
     }
 
     /// Starts a match that still has empty seats. Only its creator may.
@@ -199,11 +193,8 @@ impl Client {
     /// Connects to a match: as a player if the account has a seat, or else as a spectator. Every
     /// turn after `after` is delivered first. Call it within a tokio runtime.
     pub fn follow(&self, id: MatchId, after: Option<u32>) -> Connection {
-        Connection::open(
-            self.socket_url(&["matches", &id.to_string(), "ws"]),
-            self.token.clone(),
-            after,
-        )
+        let url = self.socket_url(&["matches", &id.to_string(), "ws"]);
+        Connection::open(url, self.token.clone(), after)
     }
 
     pub(crate) fn socket_url(&self, route: &[&str]) -> String {

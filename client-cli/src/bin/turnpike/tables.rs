@@ -105,9 +105,8 @@ fn ranking_row(rank: u32, name: &str, score: i64, played: u32, won: u32) -> (Str
 
 async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
     let board = client.leaderboard(game, &PageQuery::builder().limit(ROWS_MAX).build()).await?;
-    let rows = board
-        .players
-        .iter()
+    let players = board.players.iter();
+    let rows = players
         .map(|each| ranking_row(each.rank, &each.name, each.rating.into(), each.played, each.won));
     let games = client.games().await?.games;
     let if_empty = match games.iter().any(|each| each.name == game && each.cooperative) {
@@ -121,9 +120,8 @@ async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
 async fn league(client: &Client, game: &str, season: Option<String>) -> Result<Table, Error> {
     let query = LeagueQuery::builder().maybe_season(season).limit(ROWS_MAX).build();
     let league = client.league(game, &query).await?;
-    let rows = league
-        .players
-        .iter()
+    let players = league.players.iter();
+    let rows = players
         .map(|each| ranking_row(each.rank, &each.name, each.points.into(), each.played, each.won));
     let title = format!("The season {} in {game}", league.season);
     let if_empty = "Nobody has played one of its events.";
@@ -151,10 +149,8 @@ async fn records(client: &Client, game: &str) -> Result<Table, Error> {
 
 /// Describes the rating change and the season points that a match gave a player.
 pub(crate) fn rating_change(result: &Played) -> String {
-    let rating = result
-        .rating
-        .zip(result.change)
-        .map(|(rating, change)| format!("rating {rating} ({change:+})"));
+    let rating = result.rating.zip(result.change);
+    let rating = rating.map(|(rating, change)| format!("rating {rating} ({change:+})"));
     let points =
         result.points.map(|points| format!("{points} point{}", if points == 1 { "" } else { "s" }));
     Vec::from_iter(rating.into_iter().chain(points)).join(", ")

@@ -93,9 +93,8 @@ async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat
     }
     // The last seat starts the clock, so everyone else is connected first.
     let mut sockets = Vec::new();
-    for (seat, client) in
-        seated.into_iter().chain((0..plan.spectators).map(|_| (None, client.clone())))
-    {
+    let spectators = (0..plan.spectators).map(|_| (None, client.clone()));
+    for (seat, client) in seated.into_iter().chain(spectators) {
         let mut socket = client.follow(id, None);
         let mut tries = 1..CONNECT_TRIES;
         while let Update::Lost(cause) = socket.next().await? {

@@ -297,14 +297,10 @@ impl App {
         };
         match action {
             Action::Send(message, id) => {
-                self.connection
-                    .as_ref()
-                    .map(|connection| connection.send(message, id.map(Into::into)));
+                self.connection.as_ref().map(|socket| socket.send(message, id.map(Into::into)));
             }
             Action::Submit { message, id, adds } => {
-                self.connection
-                    .as_mut()
-                    .map(|connection| connection.submit(message, id.into(), adds));
+                self.connection.as_mut().map(|socket| socket.submit(message, id.into(), adds));
             }
             Action::Go(destination) if !self.is_navigating => {
                 self.is_navigating = true;

@@ -42,11 +42,8 @@ impl DungeonScreen {
             monsters.into_iter().map(Some).chain(gap).chain(heroes.into_iter().map(Some)).collect();
         let digits =
             view.combatants.iter().map(|each| each.max_hp.to_string().len()).max().unwrap_or(0);
-        let lines = rows.iter().map(|row| {
-            row.map_or(Line::default(), |each| {
-                self.row(each, view, digits, pointed == Some(each.id))
-            })
-        });
+        let line = |each: &Combatant| self.row(each, view, digits, pointed == Some(each.id));
+        let lines = rows.iter().map(|row| row.map_or(Line::default(), line));
         let in_sight = pointed.or(self.playback.current_action().map(|(actor, ..)| actor));
         let in_sight =
             rows.iter().position(|row| row.is_some_and(|each| Some(each.id) == in_sight));
@@ -54,17 +51,11 @@ impl DungeonScreen {
         widgets::mark_more(frame, area, top, rows.len());
     }
 
-    fn row(
-        &self,
-        each: &Combatant,
-        view: &View,
-        digits: usize,
-        is_pointed_at: bool,
-    ) -> Line<'static> {
+    fn row(&self, each: &Combatant, view: &View, digits: usize, is_pointed: bool) -> Line<'static> {
         let Combatant { hp, max_hp, mana, initiative, .. } = *each;
         let is_acting = self.playback.current_action().is_some_and(|(actor, ..)| actor == each.id);
         let mark = match Some(each.id) == self.hero && self.can_choose() {
-            _ if is_pointed_at => "›",
+            _ if is_pointed => "›",
             true => "*",
             false => " ",
         };
@@ -87,7 +78,7 @@ impl DungeonScreen {
         };
         let mut line = Line::from(vec![
             format!("{mark} ").bold(),
-            if is_acting || is_pointed_at { name.reversed() } else { name },
+            if is_acting || is_pointed { name.reversed() } else { name },
             format!(" {} ", widgets::bar(hp.into(), max_hp.into(), 8)).fg(health),
             format!("{hp:>digits$}/{max_hp:<digits$} ").into(),
             if each.max_mana > 0 { format!("{mana:>2} mp ") } else { " ".repeat(6) }.into(),

@@ -57,8 +57,10 @@ impl DungeonScreen {
         let open = self.pages.last().filter(|_| self.can_choose() || self.is_looking());
         let entries = open.map(|(page, _)| self.menu_context().entries(page)).unwrap_or_default();
         let cursor = open.map(|(_, cursor)| *cursor).unwrap_or_default();
-        let heading = open.map(|(page, _)| self.menu_context().heading(page));
-        draw_menu(frame, menu, heading, &entries, cursor);
+        match open.map(|(page, _)| self.menu_context().heading(page)) {
+            Some(heading) => draw_menu(frame, menu, &heading, &entries, cursor),
+            None => frame.render_widget(Block::bordered().dim(), menu),
+        }
         let chosen = entries.get(cursor.chosen);
         let subject = chosen.and_then(|entry| subject_in(&view, entry));
         let player = subject.and_then(|hero| hero.seat).filter(|_| view.companies.len() > 1);
@@ -141,20 +143,13 @@ impl DungeonScreen {
     }
 }
 
-fn draw_menu(
-    frame: &mut Frame,
-    area: Rect,
-    heading: Option<String>,
-    entries: &[Choice],
-    cursor: Cursor,
-) {
-    let Some(heading) = heading else { return frame.render_widget(Block::bordered().dim(), area) };
+fn draw_menu(frame: &mut Frame, area: Rect, heading: &str, entries: &[Choice], cursor: Cursor) {
     let row = |(index, Choice { label, note, barred, .. }): (usize, &Choice)| {
         let label = fit(label, usize::from(MENU_COLUMNS - 6).saturating_sub(note.width()));
         let line = widgets::choice(&(label + note), index == cursor.chosen);
         if barred.is_none() { line } else { line.dim() }
     };
     let rows = entries.iter().enumerate().skip(cursor.top).take(ROWS);
-    widgets::panel(frame, area, &heading, rows.map(row).collect());
+    widgets::panel(frame, area, heading, rows.map(row).collect());
     widgets::mark_more(frame, area.inner(Margin::new(0, 1)), cursor.top, entries.len());
 }

@@ -135,9 +135,7 @@ fn result_lines(outcome: &Outcome, context: &MatchContext) -> Vec<String> {
         format!("{} {}{won}", ordinal(each.place), context.name(each.seat))
     });
     let ending = format!("Over: {}", context.ending.replace('_', " "));
-    [ending, Vec::from_iter(standings).join(", "), String::new()]
-        .map(|line| printable(&line))
-        .into()
+    vec![printable(&ending), printable(&Vec::from_iter(standings).join(", ")), String::new()]
 }
 
 impl GameScreen for Plain {

@@ -311,9 +311,8 @@ impl GameScreen for Raid {
 
     fn click(&mut self, at: Position, area: Rect) -> Vec<Action> {
         let grid = Grid::within(area, &self.scene);
-        if let Some((_, key, _)) =
-            grid.buttons().into_iter().find(|(.., button)| button.contains(at))
-        {
+        let button = grid.buttons().into_iter().find(|(.., button)| button.contains(at));
+        if let Some((_, key, _)) = button {
             return self.press(key.into());
         }
         let tile = grid.tile_at(at);

@@ -72,9 +72,8 @@ impl Plan {
     }
 
     pub(super) fn draft(&mut self, draft: &socket::Draft) -> Result<Vec<Action>, Malformed> {
-        let orders: Option<Orders> = draft.orders.as_ref().map(Json::read).transpose()?;
-        self.allies
-            .insert(draft.seat, Intent { orders: orders.unwrap_or_default(), ready: draft.ready });
+        let orders = draft.orders.as_ref().map(Json::read).transpose()?.unwrap_or_default();
+        self.allies.insert(draft.seat, Intent { orders, ready: draft.ready });
         Ok(self.ask_for_forecast())
     }
 

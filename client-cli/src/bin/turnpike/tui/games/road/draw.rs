@@ -41,10 +41,6 @@ impl RoadScreen {
         self.cockpit.selected().unwrap_or(self.camera.subject)
     }
 
-    fn is_a_race(&self) -> bool {
-        self.scene.mode.is_a_race()
-    }
-
     pub(super) fn focused(&self) -> Option<&Vehicle> {
         self.timeline.view().vehicle(self.focus())
     }
@@ -63,7 +59,7 @@ impl RoadScreen {
         let turn =
             if self.is_at_the_end() && !self.is_live { tick / TICKS } else { tick / TICKS + 1 };
         let mut parts = vec![self.scene.track.clone(), format!("turn {turn}")];
-        if let Some(vehicle) = self.focused().filter(|_| self.is_a_race()) {
+        if let Some(vehicle) = self.focused().filter(|_| self.scene.mode.is_a_race()) {
             let laps = self.scene.laps;
             parts.push(format!("lap {}/{laps}", vehicle.laps_done.saturating_add(1).min(laps)));
             if tick >= TICKS {
@@ -165,7 +161,7 @@ impl RoadScreen {
         frame.render_widget(border, area);
         frame.render_widget(Text::from(vitals), top);
         // Show no places on the starting grid or outside a race.
-        let placed = self.is_a_race() && self.timeline.tick() >= TICKS;
+        let placed = self.scene.mode.is_a_race() && self.timeline.tick() >= TICKS;
         let view = self.timeline.view();
         let standings = panels::standings(view, context, self.focus(), placed, list.height.into());
         frame.render_widget(Text::from(standings), list);

@@ -22,11 +22,6 @@ impl RoadScreen {
         self.scene.mode.is_armed()
     }
 
-    /// The vehicle in the side panel: the one that the camera is on.
-    fn inspected(&self) -> Option<&Vehicle> {
-        self.timeline.view().vehicle(self.camera.subject)
-    }
-
     /// A vehicle's guns, if the viewer may see them, with their current targets.
     fn aims<'a>(&'a self, vehicle: &'a Vehicle) -> Vec<Aim<'a>> {
         let aim = |gun: &'a Gun| {
@@ -74,8 +69,9 @@ impl RoadScreen {
 
     /// The side panel's lines for a fight. The target's armour is added only if it fits in `rows`.
     pub(super) fn vitals(&self, rows: usize) -> Vec<Line<'static>> {
-        let Some(vehicle) = self.inspected().filter(|_| self.is_armed()) else { return Vec::new() };
         let view = self.timeline.view();
+        let on_camera = view.vehicle(self.camera.subject).filter(|_| self.is_armed());
+        let Some(vehicle) = on_camera else { return Vec::new() };
         let aims = self.aims(vehicle);
         let selected = self.cockpit.gun().filter(|_| vehicle.id == self.focus());
         let mut lines = vitals::armour(vehicle, "", map::colour(vehicle, self.seat, view));

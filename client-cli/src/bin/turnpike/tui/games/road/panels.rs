@@ -23,9 +23,8 @@ pub(super) fn kmh(mm_per_s: i32) -> i32 {
 fn ranked(view: &View, rows: usize, is_focus: impl Fn(&Vehicle) -> bool) -> Vec<&Vehicle> {
     let mut vehicles: Vec<_> = view.vehicles.iter().collect();
     vehicles.sort_by_key(|vehicle| vehicle.place);
-    if let Some(focus) =
-        vehicles.iter().position(|vehicle| is_focus(vehicle)).filter(|&at| at >= rows && rows > 0)
-    {
+    let focus = vehicles.iter().position(|vehicle| is_focus(vehicle));
+    if let Some(focus) = focus.filter(|&at| at >= rows && rows > 0) {
         vehicles.swap(rows - 1, focus);
     }
     vehicles.truncate(rows);
@@ -92,19 +91,14 @@ pub(super) fn results(
         let colour = map::colour(vehicle, context.seat, view);
         Line::from(columns(&ordinal(vehicle.place), &driver, &time, &best).fg(colour))
     };
-    let mut lines = vec![
-        Line::from(format!("{}{verdict}", context.ending)).bold(),
-        Line::default(),
-        Line::from(if mode.is_armed() {
-            columns("", "Player", "", "Points")
-        } else {
-            columns("", "Driver", "Time", "Best lap")
-        })
-        .dim(),
-    ];
-    let shown = ranked(view, rows.saturating_sub(lines.len()), |vehicle| {
-        Some(vehicle.seat) == context.seat
-    });
+    let heading = match mode.is_armed() {
+        true => columns("", "Player", "", "Points"),
+        false => columns("", "Driver", "Time", "Best lap"),
+    };
+    let verdict = Line::from(format!("{}{verdict}", context.ending)).bold();
+    let mut lines = vec![verdict, Line::default(), Line::from(heading).dim()];
+    let is_own = |vehicle: &Vehicle| Some(vehicle.seat) == context.seat;
+    let shown = ranked(view, rows.saturating_sub(lines.len()), is_own);
     lines.extend(shown.into_iter().map(row));
     lines
 }

@@ -213,9 +213,8 @@ impl GamePage for PartyPicker {
         let slots = self.slots();
         let rows = widgets::with_cursor(List::new(slots.iter().map(|&slot| self.row(slot))), "› ");
         widgets::scrolled(frame, list, rows, Some(self.selected));
-        if let Some(chassis) = slots
-            .get(self.selected)
-            .and_then(|(index, _)| chassis_of(&self.gang, &self.vehicles()[*index].rig.chassis))
+        if let Some(&(index, _)) = slots.get(self.selected)
+            && let Some(chassis) = chassis_of(&self.gang, &self.vehicles()[index].rig.chassis)
         {
             let broken = self.gang.cars.iter().find(|car| car.in_match.is_none() && !can_go(car));
             let broken = broken

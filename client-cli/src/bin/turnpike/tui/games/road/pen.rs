@@ -35,11 +35,11 @@ impl Pen<'_, '_> {
         let size = (size - 0.7 / self.viewport.dots_per_metre).max(Vec2::ZERO);
         let steps =
             (size * self.viewport.dots_per_metre * 1.5).ceil().clamp(Vec2::ONE, Vec2::splat(200.0));
-        for (along, across) in (0..=steps.x as u8)
-            .flat_map(|along| (0..=steps.y as u8).map(move |across| (along, across)))
-        {
-            let shares = Vec2::new(along.into(), across.into()) / steps - 0.5;
-            self.dot(pose.at + pose.heading.rotate(shares * size), colour);
+        for along in 0..=steps.x as u8 {
+            for across in 0..=steps.y as u8 {
+                let shares = Vec2::new(along.into(), across.into()) / steps - 0.5;
+                self.dot(pose.at + pose.heading.rotate(shares * size), colour);
+            }
         }
     }
 
