@@ -60,3 +60,10 @@ fn wrong_flags() {
         assert!(stderr.contains(expected), "{flags:?}: {stderr}");
     }
 }
+
+#[test]
+fn the_version_names_the_program_and_not_its_library() {
+    let output = Command::new(env!("CARGO_BIN_EXE_turnpike-server")).arg("--version").output();
+    let expected = concat!("turnpike-server ", env!("CARGO_PKG_VERSION"), "\n");
+    assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
+}

@@ -104,7 +104,7 @@ pub(crate) fn match_row(info: &Match, viewer: Option<&Account>) -> String {
 
 fn match_columns(code: &str, game: &str, status: &str, players: &str) -> String {
     // The code is never truncated: a private match's is longer, and useless if cut.
-    format!("{:6}  {}  {}  {}", printable(code), fit(game, 26), fit(status, 13), printable(players))
+    format!("{:6}  {}  {}  {}", printable(code), fit(game, 26), fit(status, 15), printable(players))
 }
 
 #[cfg(test)]

@@ -22,7 +22,7 @@ use crate::lobby::config::Config;
 
 /// Serves turn-based matches until stopped.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "turnpike-server", version)]
 struct Cli {
     #[command(flatten)]
     flags: Flags,

@@ -60,6 +60,8 @@ impl Lobby {
     }
 
     pub(super) fn set_matches(&mut self, listed: Result<Vec<Match>, String>) {
+        // An error from while the server was down is out of date once it answers.
+        self.error.take_if(|_| self.unreachable.is_some() && listed.is_ok());
         self.unreachable = listed.as_ref().err().cloned();
         let Ok(matches) = listed else { return };
         // The cursor stays on its match while the list moves under it.
@@ -137,8 +139,8 @@ impl Lobby {
             },
             (Some(Dialog::New(form)), KeyCode::Enter) => {
                 let request = form.request();
-                // The form stays open until the list of games arrives.
-                self.dialog = request.is_none().then_some(Dialog::New(form));
+                // It stays open, so that a refusal loses no choices.
+                self.dialog = Some(Dialog::New(form));
                 request.map(Destination::Create)
             }
             (Some(Dialog::New(mut form)), code) => {

@@ -105,6 +105,9 @@ impl MatchScreen {
     fn status(&self, context: &MatchContext) -> Line<'static> {
         match (&self.socket, &self.notice, &self.game) {
             (SocketState::Ended(cause), ..) => Line::from(cause.clone()).red().bold(),
+            (SocketState::Lost(_), ..) if self.has_unsent => {
+                Line::from("Connection lost. Stay here, and your orders will be sent.").red().bold()
+            }
             (SocketState::Lost(cause), ..) => {
                 Line::from(format!("Connection lost. Reconnecting… ({cause})")).red().bold()
             }

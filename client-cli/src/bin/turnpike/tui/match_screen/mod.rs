@@ -47,6 +47,8 @@ pub(super) struct MatchScreen {
     notice: Option<(Duration, String)>,
     /// The socket is open, but its server is waiting on another server. Orders may still arrive.
     is_stalled: bool,
+    /// Orders or a resignation were given while the connection was down.
+    has_unsent: bool,
     /// A bot stands in for the player.
     is_away: bool,
     /// This replays the turns that the player missed, and then switches to the live match.
@@ -99,6 +101,7 @@ impl MatchScreen {
             dialog: None,
             notice: None,
             is_stalled: false,
+            has_unsent: false,
             is_away: false,
             is_a_recap: false,
             rating_change: String::new(),
@@ -199,7 +202,8 @@ impl MatchScreen {
         match (&self.socket, &self.outcome, self.seat) {
             (SocketState::None, ..) => None,
             (_, None, Some(_)) if self.game.as_ref().is_none_or(|game| game.is_playing()) => {
-                Some(format!("Your seat is kept. To return: turnpike join {link}"))
+                let unsent = if self.has_unsent { "Your last orders were not sent. " } else { "" };
+                Some(format!("{unsent}Your seat is kept. To return: turnpike join {link}"))
             }
             (_, Some(_), _) if self.game.is_some() => {
                 Some(format!("To see it again: turnpike replay {link}"))
@@ -209,6 +213,8 @@ impl MatchScreen {
     }
 
     pub(super) fn receive(&mut self, message: ServerMessage, id: Option<u64>) -> Vec<Action> {
+        // The connection sends them when a prompt comes.
+        self.has_unsent &= !matches!(message, ServerMessage::Prompt(_));
         self.handle_message(message, id).unwrap_or_else(|cause| {
             self.show_notice(format!("The server sent what this client cannot read: {cause}"));
             Vec::new()
@@ -368,8 +374,10 @@ impl MatchScreen {
             actions.push(Action::Send(ClientMessage::Back, None));
         }
         // While offline, the connection keeps orders to resend. Drop the rest, which would go stale.
-        actions
-            .retain(|action| self.socket == SocketState::Up || !matches!(action, Action::Send(..)));
+        if self.socket != SocketState::Up {
+            actions.retain(|action| !matches!(action, Action::Send(..)));
+            self.has_unsent |= actions.iter().any(|action| matches!(action, Action::Submit { .. }));
+        }
         actions
     }
 

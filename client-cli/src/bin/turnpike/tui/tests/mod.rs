@@ -242,6 +242,7 @@ fn the_lobby() {
         request.options.unwrap().text(),
         r#"{"bot_level":"easy","laps":2,"mode":"deathrace","track":"dirt","vehicles":1}"#
     );
+    assert!(render(80, 16, |frame| lobby.draw(frame)).contains("Deathrace"), "it may be refused");
 }
 
 #[test]
@@ -290,9 +291,11 @@ fn orders_given_while_offline_are_submitted_and_chat_waits() {
     let mut viewer = Viewer::driving(2);
     viewer.0.connection_lost("the server is restarting".into());
     let submitted = sent(viewer.press("→\ntis it down? quit\n"));
+    assert!(viewer.0.exit_message().unwrap().starts_with("Your last orders were not sent."));
     assert_eq!(submitted, [orders(2, 0.1, 1.0, false), orders(2, 0.1, 1.0, true)]);
     viewer.receive(&json!({"type": "welcome", "protocol": 1, "match": info("running"), "seat": 0}));
     viewer.receive(&message("prompt", 2));
+    assert!(viewer.0.exit_message().unwrap().starts_with("Your seat is kept."));
     assert_eq!(sent(viewer.press("\n")), [json!({"type": "chat", "text": "is it down? quit"})]);
 }
 

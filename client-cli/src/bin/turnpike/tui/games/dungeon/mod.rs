@@ -223,7 +223,9 @@ impl DungeonScreen {
 
 impl GameScreen for DungeonScreen {
     fn prompt(&mut self, prompt: &Prompt) -> Result<Vec<Action>, Malformed> {
-        (self.playback.latest, self.is_open) = (prompt.view.read()?, true);
+        let view: View = prompt.view.read()?;
+        self.notice.take_if(|_| view.phase != self.playback.latest.phase);
+        (self.playback.latest, self.is_open) = (view, true);
         self.menus.clone_from(&prompt.choices);
         self.given.prompt(prompt, self.is_on_clock())?;
         self.sync_menu();
@@ -257,6 +259,7 @@ impl GameScreen for DungeonScreen {
 
     fn over(&mut self, view: Option<&Json>) -> Result<(), Malformed> {
         (self.is_live, self.is_open, self.hero, self.pages) = (false, false, None, Vec::new());
+        self.notice = None;
         view.map(|view| view.read().map(|view| self.playback.latest = view)).transpose().map(drop)
     }
 

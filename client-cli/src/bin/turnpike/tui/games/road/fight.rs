@@ -144,7 +144,7 @@ impl RoadScreen {
         lines.dedup();
         lines.truncate(lines.len().saturating_sub(skipped).max(rows));
         let mut shown = lines.split_off(lines.len().saturating_sub(rows));
-        shown.extend(shown.is_empty().then(|| "Nothing has happened yet.".into()));
+        shown.extend(shown.is_empty().then(|| "Nothing has happened since you arrived.".into()));
         widgets::panel(frame, area, "Log, by game-second", shown);
     }
 }
