@@ -20,11 +20,8 @@ export function strip({ view, actions }) {
   const places = view.upcoming.slice(0, STRIP_LENGTH).map((id, index) => {
     const actor = view.combatants[id];
     if (!actor) return null;
-    const props = {
-      key: actions + index,
-      class: isHero(actor) ? actor.kind : "monster",
-      "--place": index,
-    };
+    const looks = isHero(actor) ? actor.kind : "monster";
+    const props = { key: actions + index, class: looks, "--place": index };
     return h("li", props, portrait(actor.kind), el("bdi", actor.name));
   });
   return el("div.upcoming", el("h2", "Next"), h("ol", { "aria-label": "Who acts next" }, places));
@@ -64,30 +61,18 @@ function healthChange(event, id) {
  * @param {Scene} scene @param {Moment} moment @param {Combatant} each
  * @param {{ isPointedAt: boolean, isChoosing: boolean, player: string | false, press: () => void }} part
  */
-export function fighter(
-  scene,
-  { view, spotlight, actions },
-  each,
-  { isPointedAt, isChoosing, player, press },
-) {
+export function fighter(scene, { view, spotlight, actions }, each, part) {
+  const { isPointedAt, isChoosing, player, press } = part;
   const { id, name, kind, hp, max_hp, mana, max_mana, initiative, conditions } = each;
   const change = spotlight.reduce((sum, event) => sum + healthChange(event, id), 0);
   const hasLeft = view.companies.some((company) => company.seat === each.seat && company.resigned);
-  const state =
-    hp === 0
-      ? hasLeft
-        ? "has left"
-        : "down"
-      : conditions.map(({ condition, turns }) => `${condition} ${turns}`).join(", ");
+  const ailments = conditions.map(({ condition, turns }) => `${condition} ${turns}`).join(", ");
+  const state = hp !== 0 ? ailments : hasLeft ? "has left" : "down";
   const isPaced = view.phase === "battle" && hp > 0;
   const isFull = initiative >= FULL_METER;
-  const pace =
-    scene.initiative === "turnpoints"
-      ? el("small", `${initiative} points`)
-      : [
-          el("small", isFull ? "full" : "turn"),
-          bar(initiative / FULL_METER, isFull ? "warm" : "cool"),
-        ];
+  const fill = bar(initiative / FULL_METER, isFull ? "warm" : "cool");
+  const meter = [el("small", isFull ? "full" : "turn"), fill];
+  const pace = scene.initiative === "turnpoints" ? el("small", `${initiative} points`) : meter;
   const looks = [
     isHero(each) ? kind : "monster",
     hp === 0 && "down",

@@ -32,19 +32,18 @@ const SYSTEMS = [
     clock: "active",
   },
 ];
+/** @type {[boolean, string][]} */
+const PAUSES = [
+  [true, "Meters pause"],
+  [false, "Meters fill"],
+];
 
 /** @param {NonNullable<Town["last_trip"]>} trip */
-const homecoming = ({ reason, loot, news }) =>
-  panel(
-    "The last trip",
-    el(
-      "p",
-      reason === "defeat"
-        ? "It ended in defeat, and its loot was lost."
-        : `It brought ${goods(loot)}.`,
-    ),
-    news.map((line) => el("p.quiet", line)),
-  );
+function homecoming({ reason, loot, news }) {
+  const defeat = reason === "defeat" && "It ended in defeat, and its loot was lost.";
+  const lines = news.map((line) => el("p.quiet", line));
+  return panel("The last trip", el("p", defeat || `It brought ${goods(loot)}.`), lines);
+}
 
 /** The settings start as they were on the last trip. @param {Town} first */
 export function gate(first) {
@@ -67,12 +66,8 @@ export function gate(first) {
     /** @param {number} dungeon */
     const setOut = (dungeon) => {
       const { initiative, clock } = system;
-      if (!doubt || confirm(doubt))
-        void start({
-          game: "dungeon",
-          seats,
-          options: { dungeon, initiative, clock, pause_meters: clock && pauses },
-        });
+      const options = { dungeon, initiative, clock, pause_meters: clock && pauses };
+      if (!doubt || confirm(doubt)) void start({ game: "dungeon", seats, options });
     };
     const deepest = town.dungeons.findLastIndex((each) => each.open);
     const ways = town.dungeons.map(({ name, about, danger, level, explored, open }, index) =>
@@ -88,17 +83,13 @@ export function gate(first) {
           : el("p.quiet", "Shut until the one before is cleared."),
       ),
     );
+    const names = listed(going.map(({ name, hp, max_hp }) => `${name} (${hp}/${max_hp})`));
     return [
       [...trips].map((id) => link(`m/${id}`, "Return to your trip", { class: "button primary" })),
       town.last_trip && homecoming(town.last_trip),
       panel(
         "Your party",
-        el(
-          "p",
-          going.length > 0
-            ? `Going: ${listed(going.map(({ name, hp, max_hp }) => `${name} (${hp}/${max_hp})`))}.`
-            : "Nobody active is at home.",
-        ),
+        el("p", going.length > 0 ? `Going: ${names}.` : "Nobody active is at home."),
         el(
           "div.fields",
           select(
@@ -107,16 +98,7 @@ export function gate(first) {
             system,
             (next) => (system = next),
           ),
-          system.clock &&
-            select(
-              "During an action",
-              [
-                [true, "Meters pause"],
-                [false, "Meters fill"],
-              ],
-              pauses,
-              (next) => (pauses = next),
-            ),
+          system.clock && select("During an action", PAUSES, pauses, (next) => (pauses = next)),
           select(
             "Players",
             [1, 2, 3, 4].map((count) => [count, String(count)]),

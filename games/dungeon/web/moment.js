@@ -25,20 +25,14 @@ export function schedule({ events, frames }) {
 
 /** Applies what an event says outright to a view. The next view brings the rest. @param {View} view @param {Happening} event @returns {View} */
 function after(view, event) {
-  const { combatants } = view;
-  if (event.kind === "fight")
-    return {
-      ...view,
-      phase: "battle",
-      combatants: [...combatants.filter(isHero), ...event.monsters],
-    };
+  if (event.kind === "fight") {
+    const combatants = [...view.combatants.filter(isHero), ...event.monsters];
+    return { ...view, phase: "battle", combatants };
+  }
   if (event.kind !== "hurt" && event.kind !== "healed") return view;
-  return {
-    ...view,
-    combatants: combatants.map((each) =>
-      each.id === event.target ? { ...each, hp: event.hp } : each,
-    ),
-  };
+  const { target, hp } = event;
+  const combatants = view.combatants.map((each) => (each.id === target ? { ...each, hp } : each));
+  return { ...view, combatants };
 }
 
 /** @param {Playback<View, Happening, Frames>} playback */
@@ -61,20 +55,14 @@ export function momentReader(playback) {
         ...actors(playing.events.slice(past.length)),
         ...playback.viewBefore(index + 1).upcoming,
       ];
-      const fills = new Map(
-        playing.frames?.meters.map(({ id, fill }) => [
-          id,
-          fill[Math.floor(elapsed * TICKS)] ?? fill.at(-1),
-        ]),
-      );
-      view = {
-        ...view,
-        upcoming,
-        combatants: view.combatants.map((each) => ({
-          ...each,
-          initiative: fills.get(each.id) ?? each.initiative,
-        })),
-      };
+      const tick = Math.floor(elapsed * TICKS);
+      const meters = playing.frames?.meters;
+      const fills = new Map(meters?.map(({ id, fill }) => [id, fill[tick] ?? fill.at(-1)]));
+      const combatants = view.combatants.map((each) => ({
+        ...each,
+        initiative: fills.get(each.id) ?? each.initiative,
+      }));
+      view = { ...view, upcoming, combatants };
     }
     const last = past.findLastIndex(
       ({ at, event }) => event.kind === "acted" && elapsed - at < 2 * BEAT,

@@ -70,6 +70,8 @@ export function dungeonScreen(context) {
           press: () => press(each),
         });
       const isFighting = view.phase === "battle";
+      const about = subject ? describe(subject, hero) : choice?.about;
+      const skip = canSkip() && button("Skip", () => playback.seek(Infinity));
       return h(
         "div.dungeon-screen",
         { "--depth": scene.dungeon ?? 0 },
@@ -81,17 +83,10 @@ export function dungeonScreen(context) {
             : rooms(view),
           el("div.side-of", view.combatants.filter(isHero).map(card)),
         ),
-        el(
-          "p.about",
-          (!inspected && choice?.barred) || (subject ? describe(subject, hero) : choice?.about),
-        ),
+        el("p.about", (!inspected && choice?.barred) || about),
         el(
           "div.below",
-          context.seat !== null &&
-            el(
-              "section.panel.menu",
-              chooser.render() ?? (canSkip() && button("Skip", () => playback.seek(Infinity))),
-            ),
+          context.seat !== null && el("section.panel.menu", chooser.render() ?? skip),
           el(
             "section.panel",
             h("p.status", { role: "status" }, status()),

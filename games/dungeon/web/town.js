@@ -49,29 +49,19 @@ function party(town, act) {
         act(item ? { do: "equip", adventurer: id, item } : { do: "unequip", adventurer: id, slot }),
       );
     };
-    const state = in_match
-      ? "On a trip."
-      : heals_in_ms > 0
-        ? `Whole in ${timeLeft(heals_in_ms)}.`
-        : "";
+    const healing = heals_in_ms > 0 ? `Whole in ${timeLeft(heals_in_ms)}.` : "";
+    const state = in_match ? "On a trip." : healing;
+    const goal = next_level_at ? ` of ${next_level_at}` : "";
+    const toggle = () => act({ do: "activate", adventurer: id, active: !active });
+    const dismiss = () => act({ do: "dismiss", adventurer: id }, `Dismiss ${name} for good?`);
     return adventurer(
       each,
-      el(
-        "p.quiet",
-        `Experience ${experience}${next_level_at ? ` of ${next_level_at}` : ""}. ${state}`,
-      ),
+      el("p.quiet", `Experience ${experience}${goal}. ${state}`),
       !in_match && [wardrobe("weapon", each.weapon), wardrobe("armour", each.wears)],
       el(
         "div.row",
-        button(
-          active ? "✓ Active" : "Benched",
-          () => act({ do: "activate", adventurer: id, active: !active }),
-          { "aria-pressed": active },
-        ),
-        !in_match &&
-          button("Dismiss", () =>
-            act({ do: "dismiss", adventurer: id }, `Dismiss ${name} for good?`),
-          ),
+        button(active ? "✓ Active" : "Benched", toggle, { "aria-pressed": active }),
+        !in_match && button("Dismiss", dismiss),
       ),
     );
   }
@@ -90,14 +80,8 @@ function tavern(town, act) {
   const recruits = town.recruits.map((each) => {
     const hire = () =>
       act({ do: "hire", recruit: each.id }, `Hire ${each.name} for ${each.price} gold?`);
-    return adventurer(
-      each,
-      button(
-        `Hire, ${each.price} gold`,
-        hire,
-        ifAffordable(town, { gold: each.price, materials: 0 }),
-      ),
-    );
+    const props = ifAffordable(town, { gold: each.price, materials: 0 });
+    return adventurer(each, button(`Hire, ${each.price} gold`, hire, props));
   });
   return recruits.length > 0 ? el("ul.tiles", recruits) : el("p.panel", empty);
 }
@@ -106,48 +90,31 @@ function tavern(town, act) {
 function workshop(town, act) {
   /** @param {Town["recipes"][number]} ware */
   const row = ({ name, about, slot, price, spare }) => {
-    const craft = () =>
-      act(
-        { do: "craft", item: name },
-        slot
-          ? `Spend ${goods(price)} on the ${spelled(name)}? You can give it to someone on the Party page.`
-          : undefined,
-      );
+    const question = `Spend ${goods(price)} on the ${spelled(name)}? You can give it to someone on the Party page.`;
+    const craft = () => act({ do: "craft", item: name }, slot ? question : undefined);
     const words = [
       el("strong", title(name), spare > 0 && el("span.good", ` · ${spare} spare`)),
       about,
       el("span.quiet", goods(price)),
     ];
-    return el(
-      "li",
-      el("div", words),
-      button("Craft", craft, {
-        "aria-label": `Craft ${spelled(name)}`,
-        ...ifAffordable(town, price),
-      }),
-    );
+    const props = { "aria-label": `Craft ${spelled(name)}`, ...ifAffordable(town, price) };
+    return el("li", el("div", words), button("Craft", craft, props));
   };
-  const sections = Object.entries({ Weapons: "weapon", Armour: "armour", "Battle items": null });
-  return el(
-    "div.games",
-    sections.map(([heading, slot]) =>
-      panel(
-        heading,
-        el("ul.rows", town.recipes.filter((each) => (each.slot ?? null) === slot).map(row)),
-      ),
-    ),
-  );
+  const slots = { Weapons: "weapon", Armour: "armour", "Battle items": null };
+  const sections = Object.entries(slots).map(([heading, slot]) => {
+    const wares = town.recipes.filter((each) => (each.slot ?? null) === slot);
+    return panel(heading, el("ul.rows", wares.map(row)));
+  });
+  return el("div.games", sections);
 }
 
 /** @param {Town} town @param {Act} act */
 function farm(town, act) {
   const { level, hourly, ripe, next_in_ms, upgrade_price: price } = town.farm;
+  const next = next_in_ms ? `More is ripe in ${timeLeft(next_in_ms)}.` : "The barn is full.";
   return panel(
     `Level ${level}`,
-    el(
-      "p",
-      `The farm yields ${goods(hourly)} an hour. ${next_in_ms ? `More is ripe in ${timeLeft(next_in_ms)}.` : "The barn is full."}`,
-    ),
+    el("p", `The farm yields ${goods(hourly)} an hour. ${next}`),
     el(
       "div.row",
       button(`Harvest ${goods(ripe)}`, () => act({ do: "harvest" }), {
@@ -165,20 +132,14 @@ function farm(town, act) {
 }
 
 /** @param {Town} town @param {Act} act */
-const journal = ({ clues }, act) => [
-  panel(
-    "Clues",
-    clues.length > 0
-      ? clues.map((clue) => el("p", clue))
-      : el("p.quiet", "You have found none yet."),
-  ),
-  el(
-    "div",
-    button("Start over", () =>
-      act({ do: "start_over" }, "Give up every adventurer, ware and dungeon?"),
-    ),
-  ),
-];
+function journal({ clues }, act) {
+  const found = clues.map((clue) => el("p", clue));
+  const startOver = () => act({ do: "start_over" }, "Give up every adventurer, ware and dungeon?");
+  return [
+    panel("Clues", found.length > 0 ? found : el("p.quiet", "You have found none yet.")),
+    el("div", button("Start over", startOver)),
+  ];
+}
 
 /** @param {Town} first */
 export function townScreen(first) {

@@ -49,21 +49,20 @@ export function board(scene, { view, step, stepKey }, planner, press) {
       isInReach && "reach",
       isStruck && "struck",
     ];
-    return button(
-      [
-        danger && el("b", danger.areas > 3 ? `!×${danger.areas}` : "!".repeat(danger.areas)),
-        marks.length > 0 && glyphs(marks),
-        starter && !stander && h("span.start", { class: starter.class }, portrait(starter.class)),
-      ],
-      () => press(tile),
-      {
-        class: looks,
-        "aria-label": label,
-        title: label,
-        tabindex: -1,
-        "--areas": Math.min(danger?.areas ?? 0, 3),
-      },
-    );
+    const contents = [
+      danger && el("b", danger.areas > 3 ? `!×${danger.areas}` : "!".repeat(danger.areas)),
+      marks.length > 0 && glyphs(marks),
+      starter && !stander && h("span.start", { class: starter.class }, portrait(starter.class)),
+    ];
+    const areas = Math.min(danger?.areas ?? 0, 3);
+    const props = {
+      class: looks,
+      "aria-label": label,
+      title: label,
+      tabindex: -1,
+      "--areas": areas,
+    };
+    return button(contents, () => press(tile), props);
   }
 
   /** @param {Hero} hero */
@@ -90,6 +89,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
 
   const blow =
     step.find((event) => event.kind === "ability" || event.kind === "storm")?.damage ?? 0;
+  const bossLooks = [Boolean(reached?.damage) && "reached", view.boss.hp === 0 && "fallen"];
   const squares = Array.from({ length: scene.width * scene.height }, (_, index) =>
     square([index % scene.width, Math.floor(index / scene.width)]),
   );
@@ -99,10 +99,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     squares,
     h(
       "div.piece.boss",
-      {
-        class: [Boolean(reached?.damage) && "reached", view.boss.hp === 0 && "fallen"],
-        ...at(view.boss.at),
-      },
+      { class: bossLooks, ...at(view.boss.at) },
       portrait("boss"),
       blow > 0 && h("span.pop", { key: stepKey }, `−${blow}`),
     ),

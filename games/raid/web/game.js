@@ -1,4 +1,4 @@
-import { el, h } from "../../dom.js";
+import { el } from "../../dom.js";
 import { homeScreen } from "../../lobby/home.js";
 import { start } from "../../lobby/start.js";
 import { button, panel } from "../../widgets.js";
@@ -18,11 +18,9 @@ const levelsScreen = (first) =>
       el(
         "li.tile",
         el("h3", el("span.special", `${index + 1}`), each.name),
-        h(
-          "p",
-          { class: each.cleared ? "good" : "quiet" },
-          each.cleared ? `✓ Won in round ${each.best_rounds}` : "Not won yet",
-        ),
+        each.cleared
+          ? el("p.good", `✓ Won in round ${each.best_rounds}`)
+          : el("p.quiet", "Not won yet"),
         el(
           "div.row",
           button("Play", play(each.level, 0), { class: each === next && "primary" }),
@@ -57,12 +55,8 @@ export default {
     const buttons = CLASSES.map((name) =>
       button(title(name), () => toggle(name), { "aria-pressed": picked.includes(name) }),
     );
-    return (
-      match.seats.length > 1 && [
-        el("p.quiet", "Pick heroes, or leave them to be dealt."),
-        el("div.row", buttons),
-      ]
-    );
+    const help = el("p.quiet", "Pick heroes, or leave them to be dealt.");
+    return match.seats.length > 1 && [help, el("div.row", buttons)];
   },
   home: { name: "Levels", open: levelsScreen },
   turnSeconds: ({ events }) => Math.max(1, steps(events).length) * STEP_SECONDS,

@@ -18,28 +18,24 @@ const pips = (count, full, empty) => full.repeat(Math.min(count, PIPS)).padEnd(P
 /** @param {Mark} mark */
 function markLine({ symbol, name, on, fuse, effect }) {
   const when = ["now", "next round"][fuse] ?? `in ${fuse} rounds`;
-  return el(
-    "p",
-    el("strong.special", `${glyph(symbol)} ${name}`),
-    `${on.length > 0 ? ` on ${listed(on.map(title))}` : ""}, ${when}: ${effect ?? "what does it do?"}`,
-  );
+  const whom = on.length > 0 ? ` on ${listed(on.map(title))}` : "";
+  const heading = el("strong.special", `${glyph(symbol)} ${name}`);
+  return el("p", heading, `${whom}, ${when}: ${effect ?? "what does it do?"}`);
 }
 
 /** @param {Scene} scene @param {View} view @param {Planner} planner */
 export function bossPanel(scene, { boss, marks }, { preview }) {
+  const health = el(
+    "strong.end",
+    `${boss.hp} / ${scene.boss_hp}`,
+    preview && ` → ${preview.boss_hp}`,
+  );
+  const storm = boss.storm > 0 && ` In a storm for ${boss.storm} more.`;
   return el(
     "section.panel.foe",
-    el(
-      "div.row",
-      el("h2", scene.boss_name),
-      el("strong.end", `${boss.hp} / ${scene.boss_hp}`, preview && ` → ${preview.boss_hp}`),
-    ),
+    el("div.row", el("h2", scene.boss_name), health),
     bar(boss.hp / scene.boss_hp, "bad"),
-    el(
-      "p",
-      `Casting ${listed(boss.casting) || "nothing"}.`,
-      boss.storm > 0 && ` In a storm for ${boss.storm} more.`,
-    ),
+    el("p", `Casting ${listed(boss.casting) || "nothing"}.`, storm),
     marks.map(markLine),
   );
 }
@@ -94,18 +90,12 @@ export const partyPanel = (context, view, planner) =>
 export function abilitiesPanel(scene, planner) {
   const info = scene.classes.find((each) => each.class === planner.selected);
   const active = planner.forecast(planner.selected)?.ability;
-  const rows = info?.abilities.map(({ ability, about }) =>
-    h(
-      "p",
-      { class: ability !== active && "quiet" },
-      ability === active && "▶ ",
-      el("b", title(ability)),
-      `: ${about}`,
-    ),
-  );
-  return (
-    info && panel(title(info.class), el("p.quiet", `Moves ${info.moves}; ${info.gains}`), rows)
-  );
+  if (!info) return;
+  const rows = info.abilities.map(({ ability, about }) => {
+    const words = [ability === active && "▶ ", el("b", title(ability)), `: ${about}`];
+    return h("p", { class: ability !== active && "quiet" }, words);
+  });
+  return panel(title(info.class), el("p.quiet", `Moves ${info.moves}; ${info.gains}`), rows);
 }
 
 /** @param {MatchContext} context @param {View} view @param {Planner} planner */

@@ -39,10 +39,8 @@ function apply({ boss, heroes }, event) {
  */
 export function moment(playback) {
   const view = structuredClone(playback.viewBefore(playback.index));
-  const played = steps(playback.playing?.events ?? []).slice(
-    0,
-    Math.ceil(playback.elapsed / STEP_SECONDS),
-  );
+  const begun = Math.ceil(playback.elapsed / STEP_SECONDS);
+  const played = steps(playback.playing?.events ?? []).slice(0, begun);
   played.flat().forEach((event) => apply(view, event));
   const count = played.flat().length;
   const log =

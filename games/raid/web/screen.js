@@ -34,9 +34,8 @@ export function raidScreen(context) {
 
   /** @param {Tile} tile */
   function press(tile) {
-    const hero = moment(playback).view.heroes.find(
-      (each) => each.hp > 0 && isSame(planner.target(each), tile),
-    );
+    const { heroes } = moment(playback).view;
+    const hero = heroes.find((each) => each.hp > 0 && isSame(planner.target(each), tile));
     if (isPlaying() && !playback.isAtTheEnd) playback.seek(Infinity);
     else if (hero) planner.selected = hero.class;
     else if (isPlaying() && !planner.place(tile))
@@ -111,13 +110,8 @@ export function raidScreen(context) {
       const level = scene.next_level;
       // Other players would have to be invited again, so only a lone player goes straight on.
       const goesOn = outcome.reason === "victory" && level && seat !== null && seats === bots + 1;
-      return [
-        el("h2", ending),
-        goesOn &&
-          button("Next level", () => start({ game: "raid", seats, bots, options: { level } }), {
-            class: "primary",
-          }),
-      ];
+      const playNext = () => start({ game: "raid", seats, bots, options: { level } });
+      return [el("h2", ending), goesOn && button("Next level", playNext, { class: "primary" })];
     },
 
     onMessage: (message) => planner.onMessage(message),

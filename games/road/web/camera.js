@@ -58,11 +58,8 @@ export class Camera {
   /** @param {number} factor Over 1 moves away. */
   zoom(factor) {
     const { distance } = this.showsAll ? this.#whole : this.#usual;
-    this.#zoom = clamp(
-      this.#zoom * factor,
-      DISTANCE.least / distance,
-      Math.max(DISTANCE.most / distance, 1),
-    );
+    const [least, most] = [DISTANCE.least / distance, Math.max(DISTANCE.most / distance, 1)];
+    this.#zoom = clamp(this.#zoom * factor, least, most);
   }
 
   /** @param {Pose} pose The subject's. @param {number} seconds @returns {Viewpoint} */

@@ -39,15 +39,11 @@ function status(context, cockpit, car) {
 
 /** @param {MatchContext} context */
 function spectatorStatus(context) {
-  const own = /** @type {View} */ (context.playback.latest).vehicles.filter(
-    (each) => each.seat === context.seat,
-  );
+  const { vehicles } = /** @type {View} */ (context.playback.latest);
+  const own = vehicles.filter((each) => each.seat === context.seat);
   const finished = own.find((each) => each.status === "finished");
-  const fate = finished
-    ? `You finished ${ordinal(finished.place)}.`
-    : own.length > 0
-      ? "You are out, and can watch the rest."
-      : "";
+  const out = own.length > 0 ? "You are out, and can watch the rest." : "";
+  const fate = finished ? `You finished ${ordinal(finished.place)}.` : out;
   return `${fate} ${waitingText(context)}`.trim();
 }
 
@@ -61,11 +57,8 @@ export function dashboard(context, cockpit, { id, speed, slide }) {
     car?.id === id && context.playback.isAtTheEnd ? cockpit.ghosts.endOf(car) : undefined;
   const gauge = slideGauge(slide, ghost && ghost.slide / 1000);
   const speedometer = el("p.speed", el("strong", String(kmh(speed))), " km/h");
-  const line = h(
-    "p.status",
-    { role: "status" },
-    car ? status(context, cockpit, car) : spectatorStatus(context),
-  );
+  const words = car ? status(context, cockpit, car) : spectatorStatus(context);
+  const line = h("p.status", { role: "status" }, words);
   /** @param {Child[]} parts */
   const strip = (...parts) => el("div.dashboard", line, el("div.console", parts));
   if (!car) return strip(el("div.stack", speedometer, gauge));

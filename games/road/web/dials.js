@@ -32,27 +32,21 @@ function dial(name, value, words, read, set, face) {
     element.onpointermove(press);
   }
   const ondblclick = () => (set(0), update());
-  return el(
-    "div.dial",
-    h(
-      `div.${name.toLowerCase()}`,
-      {
-        role: "slider",
-        tabindex: 0,
-        "aria-label": name,
-        "aria-valuemin": -1,
-        "aria-valuemax": 1,
-        "aria-valuenow": value,
-        "aria-valuetext": words,
-        "--value": value,
-        onpointerdown,
-        ondblclick,
-        ontouchmove: stopFling,
-      },
-      face,
-    ),
-    h("span", { "aria-hidden": true }, words),
-  );
+  const props = {
+    role: "slider",
+    tabindex: 0,
+    "aria-label": name,
+    "aria-valuemin": -1,
+    "aria-valuemax": 1,
+    "aria-valuenow": value,
+    "aria-valuetext": words,
+    "--value": value,
+    onpointerdown,
+    ondblclick,
+    ontouchmove: stopFling,
+  };
+  const slider = h(`div.${name.toLowerCase()}`, props, face);
+  return el("div.dial", slider, h("span", { "aria-hidden": true }, words));
 }
 
 /** @param {number} value @param {string[]} words For below zero, zero and above. */

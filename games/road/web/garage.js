@@ -36,20 +36,15 @@ function lastMatch({ mode, won, place, prize, killed, wounded }) {
 /** @param {Gang["members"][number]} member @param {Act} act */
 function crewTile(member, act) {
   const { id, name, health, heals_in_ms, matches_won, matches_played, in_match } = member;
+  const healing = heals_in_ms > 0 && !in_match ? `, whole in ${timeLeft(heals_in_ms)}` : "";
+  const dismiss = () => act({ do: "dismiss", member: id }, `Dismiss ${name} for good?`);
   return h(
     "li.tile",
     { key: id },
     skills(member),
     bar(health / 100),
-    el(
-      "p",
-      `Health ${health}${heals_in_ms > 0 && !in_match ? `, whole in ${timeLeft(heals_in_ms)}` : ""}. Won ${matches_won} of ${matches_played}.`,
-    ),
-    button(
-      in_match ? "In a match" : "Dismiss",
-      () => act({ do: "dismiss", member: id }, `Dismiss ${name} for good?`),
-      { disabled: Boolean(in_match) },
-    ),
+    el("p", `Health ${health}${healing}. Won ${matches_won} of ${matches_played}.`),
+    button(in_match ? "In a match" : "Dismiss", dismiss, { disabled: Boolean(in_match) }),
   );
 }
 
@@ -103,15 +98,11 @@ function carTile(gang, car, act) {
 export const garage = (first) =>
   homeScreen("road", "Garage", first, (gang, act) => {
     /** @param {string} verb @param {string} what @param {number} price @param {object} deed */
-    const offer = (verb, what, price, deed) =>
-      button(
-        `${verb}, ${dollars(price)}`,
-        () =>
-          act(deed, `${verb} ${what} for ${dollars(price)}?`, () =>
-            scrollTo({ top: 0, behavior: "smooth" }),
-          ),
-        { disabled: price > gang.money },
-      );
+    function offer(verb, what, price, deed) {
+      const showTheGang = () => scrollTo({ top: 0, behavior: "smooth" });
+      const pay = () => act(deed, `${verb} ${what} for ${dollars(price)}?`, showTheGang);
+      return button(`${verb}, ${dollars(price)}`, pay, { disabled: price > gang.money });
+    }
     /** @param {string} heading @param {import("../../dom.js").Child[]} tiles @param {string} none */
     const section = (heading, tiles, none) =>
       panel(
@@ -120,14 +111,12 @@ export const garage = (first) =>
           ? h("ul.tiles", { class: tiles.length < 4 && "roomy" }, tiles)
           : el("p.quiet", none),
       );
-    const recruits = gang.recruits.map((each) =>
-      h(
-        "li.tile",
-        { key: each.id },
-        skills(each),
-        offer("Hire", each.name, each.price, { do: "hire", recruit: each.id }),
-      ),
-    );
+    const crew = gang.members.map((each) => crewTile(each, act));
+    const cars = gang.cars.map((each) => carTile(gang, each, act));
+    const recruits = gang.recruits.map((each) => {
+      const hire = offer("Hire", each.name, each.price, { do: "hire", recruit: each.id });
+      return h("li.tile", { key: each.id }, skills(each), hire);
+    });
     const showroom = gang.chassis.map(
       ({ name, about, seats, mass_kg, power_kw, hull, armour, mounts, price }, index) =>
         el(
@@ -145,16 +134,8 @@ export const garage = (first) =>
       balance: dollars(gang.money),
       body: [
         gang.results.slice(0, 1).map(lastMatch),
-        section(
-          "Crew",
-          gang.members.map((each) => crewTile(each, act)),
-          "Nobody yet. Your first match brings a rookie.",
-        ),
-        section(
-          "Cars",
-          gang.cars.map((each) => carTile(gang, each, act)),
-          "None. You can always play in a stock car, for half of the prize.",
-        ),
+        section("Crew", crew, "Nobody yet. Your first match brings a rookie."),
+        section("Cars", cars, "None. You can always play in a stock car, for half of the prize."),
         section("For sale", showroom, ""),
         section("For hire", recruits, "Nobody is looking for work."),
       ],

@@ -28,10 +28,8 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
     for (const { id, chassis } of spare) rides.push([id, `Your ${chassis} ${id}`]);
     const chassis =
       cars.find((car) => car.id === vehicle.car)?.chassis ?? vehicle.stock ?? STOCK[0];
-    const seats =
-      (options.mode ?? "race") === "race"
-        ? 1
-        : (gang?.chassis.find((each) => each.name === chassis)?.seats ?? 1);
+    const isRace = (options.mode ?? "race") === "race";
+    const seats = isRace ? 1 : (gang?.chassis.find((each) => each.name === chassis)?.seats ?? 1);
     const crew = vehicle.crew ?? [];
 
     /** @param {number} place */
@@ -42,12 +40,10 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
       ];
       /** @type {[string | undefined, string][]} */
       const people = [[undefined, place === 0 ? "The best free" : "A hired hand"]];
-      for (const { id, name, driving, gunnery } of members)
-        if (id && !taken.includes(id))
-          people.push([
-            id,
-            `${name}: ${place === 0 ? `driving ${driving}` : `gunnery ${gunnery}`}`,
-          ]);
+      for (const { id, name, driving, gunnery } of members) {
+        const skill = place === 0 ? `driving ${driving}` : `gunnery ${gunnery}`;
+        if (id && !taken.includes(id)) people.push([id, `${name}: ${skill}`]);
+      }
       return select(place === 0 ? "Driver" : `Gunner ${place}`, people, crew[place], (id) => {
         const chosen = id ? crew.toSpliced(place, 1, id) : crew.slice(0, place);
         put({ ...vehicle, crew: chosen.length > 0 ? chosen : undefined });

@@ -116,16 +116,13 @@ export function roadScreen(context) {
 
   function cameraButtons() {
     const named = (/** @type {string} */ label) => ({ "aria-label": label, title: label });
+    const goBehind = () => (camera.follow(cockpit.car?.id ?? camera.subject), camera.reset());
     return el(
       "div.camera-buttons",
       button("+", () => camera.zoom(0.7), named("Zoom in")),
       button("−", () => camera.zoom(1 / 0.7), named("Zoom out")),
       button("Map", () => camera.toggleWhole(), { "aria-pressed": camera.showsAll }),
-      button(
-        "⟲",
-        () => (camera.follow(cockpit.car?.id ?? camera.subject), camera.reset()),
-        named("Back behind the car"),
-      ),
+      button("⟲", goBehind, named("Back behind the car")),
     );
   }
 

@@ -33,16 +33,11 @@ export function standings(context, vehicles, subject, follow) {
       el("bdi", nameOf(context, vehicle.seat)),
       el("small", note),
     ];
-    return el(
-      "li",
-      button(words, () => follow(vehicle), { "aria-pressed": vehicle.id === subject }),
-    );
+    const choice = button(words, () => follow(vehicle), { "aria-pressed": vehicle.id === subject });
+    return el("li", choice);
   };
-  return h(
-    "ol.glass.standings",
-    { "aria-label": "Standings. Choose a car to follow it" },
-    ranked(vehicles).map(row),
-  );
+  const rows = ranked(vehicles).map(row);
+  return h("ol.glass.standings", { "aria-label": "Standings. Choose a car to follow it" }, rows);
 }
 
 /** @param {MatchContext} context @param {LineOver} over @param {number | null} seat */
@@ -58,17 +53,14 @@ export function results(context, { outcome, ending }, seat) {
   /** @param {Vehicle} vehicle */
   const hasWon = ({ seat }) => outcome.standings.some((each) => each.seat === seat && each.won);
   /** @param {Vehicle} vehicle */
+  const fate = (vehicle) =>
+    !isDriving(vehicle) ? vehicle.status : hasWon(vehicle) ? "won" : "still going";
+  /** @param {Vehicle} vehicle */
   const row = (vehicle) =>
     tableRow("td", [
       ordinal(vehicle.place),
       [plate(vehicle), " ", el("bdi", nameOf(context, vehicle.seat))],
-      vehicle.finish_ms
-        ? stopwatch(vehicle.finish_ms)
-        : isDriving(vehicle)
-          ? hasWon(vehicle)
-            ? "won"
-            : "still going"
-          : vehicle.status,
+      vehicle.finish_ms ? stopwatch(vehicle.finish_ms) : fate(vehicle),
       isArmed ? vehicle.points : vehicle.best_lap_ms && stopwatch(vehicle.best_lap_ms),
     ]);
   const headings = tableRow("th", ["Place", "Driver", "Result", isArmed ? "Points" : "Best lap"]);

@@ -2,7 +2,7 @@
 // is known, and may have a fraction. Lengths are metres.
 
 import { clamp } from "../../widgets.js";
-import { TICKS, inMetres, turnBetween } from "./common.js";
+import { TICKS, between, inMetres, turnBetween } from "./common.js";
 /** @import { Playback } from "../../match/playback.js" */
 /** @import { Sentence } from "../../protocol.js" */
 /** @import { Event, Frames, VehiclePath, Prop, PropPath, Vehicle, View } from "./types.js" */
@@ -46,10 +46,8 @@ export class Timeline {
   #path(id, tick) {
     const index = Math.floor(tick / TICKS);
     const frames = this.playback.turns[index]?.frames;
-    return (
-      frames &&
-      (this.#paths[index] ??= new Map(frames.vehicles.map((path) => [path.id, path]))).get(id)
-    );
+    if (frames) this.#paths[index] ??= new Map(frames.vehicles.map((path) => [path.id, path]));
+    return frames && this.#paths[index].get(id);
   }
 
   /** @param {Vehicle} vehicle @param {number} time A whole number. @returns {Pose} */
@@ -67,11 +65,8 @@ export class Timeline {
     const share = time - Math.floor(time);
     if (share === 0) return from;
     const to = this.#frame(vehicle, Math.ceil(time));
-    return {
-      x: from.x + (to.x - from.x) * share,
-      y: from.y + (to.y - from.y) * share,
-      yaw: from.yaw + turnBetween(from.yaw, to.yaw) * share,
-    };
+    const { x, y } = between(from, to, share);
+    return { x, y, yaw: from.yaw + turnBetween(from.yaw, to.yaw) * share };
   }
 
   /** Forward speed, the rate of turning, and acceleration ahead and to the left. @param {Vehicle} vehicle @returns {Motion} */

@@ -68,19 +68,17 @@ function guns(cockpit, vehicle) {
     const reasons = prospect?.reasons
       .map(({ cause, points }) => `${signed(points)}\u00a0${spelled(cause)}`)
       .join(", ");
+    const about =
+      prospect?.side && !prospect.held
+        ? `At its ${prospect.side}: ${reasons}.`
+        : `It reaches ${gun.range / 1000} m. Click a rival to aim this gun alone.`;
     return [
       button(words, () => (cockpit.gun = isChosen ? null : gun.id), {
         class: "gun",
         disabled: !isDriven,
         "aria-pressed": isChosen,
       }),
-      isChosen &&
-        el(
-          "p.quiet",
-          prospect?.side && !prospect.held
-            ? `At its ${prospect.side}: ${reasons}.`
-            : `It reaches ${gun.range / 1000} m. Click a rival to aim this gun alone.`,
-        ),
+      isChosen && el("p.quiet", about),
     ];
   });
   const orders = [

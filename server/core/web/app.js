@@ -41,11 +41,8 @@ const storageKey = (kind) => `turnpike ${root.pathname} ${kind}`;
 
 /** @returns {Login | null} */
 function login() {
-  return JSON.parse(
-    localStorage.getItem(storageKey("account")) ??
-      localStorage.getItem(storageKey("guest")) ??
-      "null",
-  );
+  const stored = localStorage.getItem(storageKey("account"));
+  return JSON.parse(stored ?? localStorage.getItem(storageKey("guest")) ?? "null");
 }
 
 export const account = () => login()?.account;
@@ -59,10 +56,8 @@ export const deviceFor = (name) => localStorage.getItem(deviceKey(name)) ?? unde
 /** @param {Login} fresh */
 export function signIn(fresh) {
   if (fresh.account.id === account()?.id) signOut();
-  localStorage.setItem(
-    storageKey(fresh.account.guest ? "guest" : "account"),
-    JSON.stringify(fresh),
-  );
+  const kind = fresh.account.guest ? "guest" : "account";
+  localStorage.setItem(storageKey(kind), JSON.stringify(fresh));
   if (fresh.device) localStorage.setItem(deviceKey(fresh.account.name), fresh.device);
   client.token = fresh.token;
 }
@@ -161,11 +156,11 @@ export function link(path, label, props) {
 /** @param {Child[]} children */
 export function header(...children) {
   const mark = h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 });
-  return el(
-    "header.masthead",
-    link("./", [mark, el("span", "Turnpike")], { class: "brand", "aria-label": "Lobby" }),
-    children,
-  );
+  const brand = link("./", [mark, el("span", "Turnpike")], {
+    class: "brand",
+    "aria-label": "Lobby",
+  });
+  return el("header.masthead", brand, children);
 }
 
 /** @param {Screen | undefined} next */
@@ -209,17 +204,9 @@ function frame(nowMs) {
 
 /** @param {string} text @returns {Screen} */
 export function errorScreen(text) {
-  return {
-    title: () => "Turnpike",
-    render: () => [
-      header(),
-      el(
-        "main.narrow",
-        h("p.panel", { role: "alert" }, text),
-        link("./", "To the lobby", { class: "button" }),
-      ),
-    ],
-  };
+  const reason = h("p.panel", { role: "alert" }, text);
+  const wayOut = link("./", "To the lobby", { class: "button" });
+  return { title: () => "Turnpike", render: () => [header(), el("main.narrow", reason, wayOut)] };
 }
 
 requestAnimationFrame(frame);

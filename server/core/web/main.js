@@ -44,9 +44,8 @@ async function screenHere() {
     match.turn > 0 && (query.has("turn") || (match.status === "over" && !history.state?.isLive));
   const seen = isReplay || query.has("watch") ? undefined : await leftOffAt(match);
   if (!isReplay && seen === undefined) return liveMatch(game, match, query.has("watch"));
-  const recording = readReplay(
-    await (await client.request("GET", `matches/${code}/replay`)).text(),
-  );
+  const response = await client.request("GET", `matches/${code}/replay`);
+  const recording = readReplay(await response.text());
   if (seen === undefined)
     return replay(game, recording, { turn: Number(query.get("turn")), isLinked: true });
   const onCaughtUp = () => runAction(() => markSeen(match, recording.turns.length).then(refresh));

@@ -20,6 +20,9 @@ export const bar = (share, kind) => h("span.bar", { class: kind, "--share": clam
 export const icon = (d) =>
   h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d }));
 
+/** @param {string} label @param {Child} control */
+const field = (label, control) => h("label.field", { key: label }, el("span", label), control);
+
 /**
  * @param {string} label @param {[value: any, text: string][]} choices @param {unknown} chosen
  * @param {(value: any) => void} choose
@@ -30,12 +33,7 @@ export function select(label, choices, chosen, choose) {
   /** @param {{ target: HTMLSelectElement }} event */
   const onchange = ({ target }) => choose(choices[target.selectedIndex][0]);
   const options = choices.map(([, text], index) => h("option", { value: String(index) }, text));
-  return h(
-    "label.field",
-    { key: label },
-    el("span", label),
-    h("select", { value, onchange }, options),
-  );
+  return field(label, h("select", { value, onchange }, options));
 }
 
 /**
@@ -47,18 +45,14 @@ export function form(tag, submit, ...children) {
   /** @param {SubmitEvent & { target: HTMLFormElement }} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const fields = [...new FormData(event.target, event.submitter)].map(([name, value]) => [
-      name,
-      String(value),
-    ]);
-    submit(Object.fromEntries(fields), event);
+    const fields = [...new FormData(event.target, event.submitter)];
+    submit(Object.fromEntries(fields.map(([name, value]) => [name, String(value)])), event);
   };
   return h(tag, { onsubmit }, children);
 }
 
 /** @param {string} label @param {Record<string, any>} props */
-export const input = (label, props) =>
-  h("label.field", { key: label }, el("span", label), h("input", props));
+export const input = (label, props) => field(label, h("input", props));
 
 /** @param {string} heading @param {Child[]} children */
 export const panel = (heading, ...children) =>

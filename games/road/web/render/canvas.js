@@ -75,14 +75,8 @@ export function trackCanvas(scene, timeline) {
      */
     frame(seconds, viewpoint, guides, version) {
       const density = Math.min(devicePixelRatio, DENSITY_MAX);
-      const picture = [
-        width,
-        height,
-        density,
-        version,
-        timeline.now,
-        ...Object.values(viewpoint).map((value) => value.toFixed(3)),
-      ].join();
+      const camera = Object.values(viewpoint).map((value) => value.toFixed(3));
+      const picture = [width, height, density, version, timeline.now, ...camera].join();
       if ((!effects.advance(seconds) && picture === drawn) || width * height === 0) return;
       drawn = picture;
       const pixels = { width: Math.round(width * density), height: Math.round(height * density) };

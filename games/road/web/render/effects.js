@@ -102,12 +102,9 @@ export class Effects {
     this.#lastNow = this.#timeline.now;
     this.#flashes = this.#flashes.filter((flash) => (flash.seconds += seconds) < FLASH_SECONDS);
     for (const { event } of passed > 0 && passed <= TICKS ? this.#timeline.recent(passed) : []) {
-      if (event.kind === "explosion")
-        this.#flashes.push({
-          ...inMetres(event),
-          radius: Math.max(event.radius / 1000, 4),
-          seconds: 0,
-        });
+      if (event.kind !== "explosion") continue;
+      const radius = Math.max(event.radius / 1000, 4);
+      this.#flashes.push({ ...inMetres(event), radius, seconds: 0 });
     }
     return wasBurning;
   }
@@ -207,11 +204,8 @@ export class Effects {
     for (let index = Math.max(0, playback.index - 2); index <= playback.index; index++) {
       for (const rocket of playback.turns[index]?.frames?.rockets ?? []) {
         const launch = index * TICKS + rocket.from + 1;
-        for (
-          let frame = 0;
-          frame < rocket.x.length && launch + frame <= now;
-          frame += thinning / 2
-        ) {
+        const isFlown = (/** @type {number} */ frame) => launch + frame <= now;
+        for (let frame = 0; frame < rocket.x.length && isFlown(frame); frame += thinning / 2) {
           const place = along(rocket, frame);
           const age = now - launch - frame;
           const seed = (launch + frame) * 2;

@@ -3,6 +3,7 @@
 import { isDriving, kmh, plates } from "../common.js";
 import { footprint } from "./cars.js";
 import { circle, offset, strip } from "./pen.js";
+/** @import { Place } from "../common.js" */
 /** @import { Armament, Vehicle } from "../types.js" */
 /** @import { Pose } from "../timeline.js" */
 /** @import { Pen } from "./pen.js" */
@@ -59,10 +60,8 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
     const colour = warning ? "#ff6a5c" : "#6fffb0";
     const last = poses[poses.length - 1];
     const before = poses[poses.length - 2];
-    pen.fill(
-      `${colour}70`,
-      poses.slice(1).map((pose, tick) => strip(poses[tick], pose, 0.5)),
-    );
+    const trail = poses.slice(1).map((pose, tick) => strip(poses[tick], pose, 0.5));
+    pen.fill(`${colour}70`, trail);
     const beyond = [6, 11, 16, 21].map((ticks) =>
       circle(last.x + (last.x - before.x) * ticks, last.y + (last.y - before.y) * ticks, 0, 0.3),
     );
@@ -82,7 +81,7 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
   }
 }
 
-/** @param {Pen} pen @param {string} text @param {{ x: number, y: number }} at @param {string} paper */
+/** @param {Pen} pen @param {string} text @param {Place} at @param {string} paper */
 function tag({ ctx }, text, { x, y }, paper, colour = "#fff") {
   const width = widths.get(text) ?? ctx.measureText(text).width + 10;
   if (widths.size < WIDTHS_KEPT) widths.set(text, width);
@@ -94,6 +93,10 @@ function tag({ ctx }, text, { x, y }, paper, colour = "#fff") {
   ctx.fillText(text, x, y - 5);
 }
 
+/** Of two labels, by their places on the screen. @param {Place} one @param {Place | undefined} other */
+const overlap = (one, other) =>
+  other && Math.abs(other.x - one.x) < 46 && Math.abs(other.y - one.y) < 18;
+
 /** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars @returns {Handle[]} */
 export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, name }, cars) {
   Object.assign(pen.ctx, { font: "bold 12px system-ui, sans-serif", textAlign: "center" });
@@ -103,14 +106,7 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
   /** Of labels that would overlap, the nearer stays. */
   const labelled = seen.filter(
     ({ spot }, index) =>
-      spot &&
-      !seen.some(
-        ({ spot: other }, later) =>
-          later > index &&
-          other &&
-          Math.abs(other.x - spot.x) < 46 &&
-          Math.abs(other.y - spot.y) < 18,
-      ),
+      spot && !seen.some((other, later) => later > index && overlap(spot, other.spot)),
   );
   const handles = seen.flatMap((car) => {
     const { vehicle, pose, spot } = car;
@@ -125,12 +121,8 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
       !isDriving(vehicle) && vehicle.status,
     ];
     const text = words.filter(Boolean).join(" ");
-    const [paper, colour] =
-      aim !== undefined
-        ? ["#c4271c", "#fff"]
-        : isOwn
-          ? ["#ffb53d", "#1d1303"]
-          : ["#101218b0", "#fff"];
+    const usual = isOwn ? ["#ffb53d", "#1d1303"] : ["#101218b0", "#fff"];
+    const [paper, colour] = aim !== undefined ? ["#c4271c", "#fff"] : usual;
     if (!spot)
       return pointedAt.includes(id) ? [{ id, ...pointAt(pen, pose, text, paper), radius: 34 }] : [];
     const above = { x: spot.x, y: spot.y - 4 - spot.scale * (1.3 + 1.4 * pen.dip) };

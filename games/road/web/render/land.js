@@ -98,9 +98,8 @@ export class Land {
     if (this.stretches.length === 0) return this.scene.surface;
     const distances = this.line.map((point) => (point.x - x) ** 2 + (point.y - y) ** 2);
     const nearest = distances.indexOf(Math.min(...distances));
-    return (
-      this.scene.stretches.find(({ from, to }) => from <= nearest && nearest < to) ?? this.scene
-    ).surface;
+    const stretch = this.scene.stretches.find(({ from, to }) => from <= nearest && nearest < to);
+    return (stretch ?? this.scene).surface;
   }
 
   /** @param {Pen} pen */
@@ -155,11 +154,9 @@ function drawSpecks(pen) {
   const [column, row] = [around.x, around.y].map((metres) => Math.round(metres / SPECK_METRES));
   for (let east = column - SPECKS_AROUND; east <= column + SPECKS_AROUND; east++) {
     for (let north = row - SPECKS_AROUND; north <= row + SPECKS_AROUND; north++) {
-      const at = {
-        x: (east + scatter(east, north, 1)) * SPECK_METRES,
-        y: (north + scatter(east, north, 2)) * SPECK_METRES,
-      };
-      const spot = pen.spot(at.x, at.y, 0, 2);
+      const x = (east + scatter(east, north, 1)) * SPECK_METRES;
+      const y = (north + scatter(east, north, 2)) * SPECK_METRES;
+      const spot = pen.spot(x, y, 0, 2);
       if (!spot || spot.scale < 6) continue;
       const radius = (0.3 + 1.3 * scatter(east, north, 3) ** 2) * spot.scale;
       const flatness = Math.min(1, (pen.eye.z * spot.scale) / pen.focal);

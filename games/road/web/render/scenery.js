@@ -50,9 +50,8 @@ function solid(at, radius, faces) {
 function wall(loop) {
   const feet = loop.flatMap((from, index) => {
     const to = loop[(index + 1) % loop.length];
-    return Array.from({ length: piecesIn(from, to) }, (_, step) =>
-      between(from, to, step / piecesIn(from, to)),
-    );
+    const length = piecesIn(from, to);
+    return Array.from({ length }, (_, step) => between(from, to, step / length));
   });
   const backs = feet.map((foot, index) => {
     const before = feet[(index + feet.length - 1) % feet.length];
@@ -70,17 +69,11 @@ function wall(loop) {
       [paint(7 * sunOn(to, from) - 5), upright(backs[next], backs[index], WALL_HEIGHT)],
       [paint(12), [from, to, backs[next], backs[index]].flatMap(({ x, y }) => [x, y, WALL_HEIGHT])],
     ];
-    /** @type {Face[]} */
-    const plain = [faces[0][1], faces[1][1], strip(from, to, 1.4)].map((corners) => [
-      paint(0),
-      corners,
-    ]);
-    return {
-      ...solid(between(from, to, 0.5), PIECE_METRES, faces),
-      sketch: (/** @type {Pen} */ pen) => [
-        plain[pen.dip > 0.7 ? 2 : pen.faces(plain[0][1]) ? 0 : 1],
-      ],
-    };
+    const [[, front], [, back]] = faces;
+    const [colour, top] = [paint(0), strip(from, to, 1.4)];
+    /** @type {Piece["sketch"]} */
+    const sketch = (pen) => [[colour, pen.dip > 0.7 ? top : pen.faces(front) ? front : back]];
+    return { ...solid(between(from, to, 0.5), PIECE_METRES, faces), sketch };
   });
 }
 
@@ -190,12 +183,10 @@ function trees({ bounds, line, climate }) {
 }
 
 /** @param {Place[]} loop */
-const isAnticlockwise = (loop) =>
-  loop.reduce(
-    (sum, { x, y }, index) =>
-      sum + x * loop[(index + 1) % loop.length].y - y * loop[(index + 1) % loop.length].x,
-    0,
-  ) > 0;
+function isAnticlockwise(loop) {
+  const next = (/** @type {number} */ index) => loop[(index + 1) % loop.length];
+  return loop.reduce((sum, { x, y }, index) => sum + x * next(index).y - y * next(index).x, 0) > 0;
+}
 
 /** @param {Land} land */
 export function scenery(land) {

@@ -21,9 +21,8 @@ export function skidMarks(timeline) {
     for (const car of timeline.view.vehicles) {
       for (let from = start; from < end; from += TICKS_A_MARK) {
         if (!timeline.skids(car, from + 1)) continue;
-        const poses = [from, Math.min(from + TICKS_A_MARK, end)].map((time) =>
-          timeline.pose(car, time),
-        );
+        const to = Math.min(from + TICKS_A_MARK, end);
+        const poses = [timeline.pose(car, from), timeline.pose(car, to)];
         for (const side of [-0.44, 0.44]) {
           const [before, after] = poses.map((pose) =>
             offset(pose, (-0.31 * car.size[0]) / 1000, (side * car.size[1]) / 1000),
@@ -45,10 +44,8 @@ export function skidMarks(timeline) {
           ? marksBetween(start, timeline.now)
           : (known[turn] ??= marksBetween(start, start + TICKS));
       const shown = marks.filter(([x, y]) => (pen.spot(x, y, 0, 5)?.scale ?? 0) > 2);
-      pen.fill(
-        `rgb(12 10 10 / ${0.45 * (1 - (index - turn) / TURNS_KEPT) * Math.min(1, (3 * room) / MARKS_MAX)})`,
-        shown,
-      );
+      const alpha = 0.45 * (1 - (index - turn) / TURNS_KEPT) * Math.min(1, (3 * room) / MARKS_MAX);
+      pen.fill(`rgb(12 10 10 / ${alpha})`, shown);
       room -= shown.length;
     }
   };

@@ -33,18 +33,20 @@ const HAZARDS = {
 
 /** @param {Pen} pen @param {Hazard[]} hazards */
 export function drawHazards(pen, hazards) {
-  const seen = hazards.flatMap(({ kind, x, y, radius }) => {
-    const spot = pen.spot(x / 1000, y / 1000, 0, radius / 1000);
-    return spot ? [{ kind, x, y, radius, steps: spot.scale > ROUND_FROM ? 18 : 7 }] : [];
+  const seen = hazards.flatMap((hazard) => {
+    const [x, y, radius] = [hazard.x / 1000, hazard.y / 1000, hazard.radius / 1000];
+    const spot = pen.spot(x, y, 0, radius);
+    return spot
+      ? [{ kind: hazard.kind, x, y, radius, steps: spot.scale > ROUND_FROM ? 18 : 7 }]
+      : [];
   });
   for (const [kind, rings] of Object.entries(HAZARDS)) {
     const these = seen.filter((each) => each.kind === kind);
-    for (const [colour, share] of rings)
-      pen.fill(
-        colour,
-        these.map(({ x, y, radius, steps }) =>
-          circle(x / 1000, y / 1000, 0, (radius / 1000) * share, { steps }),
-        ),
+    for (const [colour, share] of rings) {
+      const discs = these.map(({ x, y, radius, steps }) =>
+        circle(x, y, 0, radius * share, { steps }),
       );
+      pen.fill(colour, discs);
+    }
   }
 }

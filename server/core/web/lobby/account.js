@@ -48,11 +48,8 @@ function deletion({ name, guest }) {
       signOut();
       refresh();
     });
-  return collapsible(
-    "Delete the account",
-    submit,
-    !guest && passwordField("Its password", "password"),
-  );
+  const proof = !guest && passwordField("Its password", "password");
+  return collapsible("Delete the account", submit, proof);
 }
 
 /** @param {Account} own */

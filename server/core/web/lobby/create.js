@@ -43,12 +43,8 @@ export function newMatchForm(games) {
     const options = fieldset(game.info.form.options, chosenOptions);
     const settings = fieldset(game.info.form.settings, chosenSettings);
     const { players, ...rest } = settings.values;
-    const request = {
-      ...rest,
-      game: game.name,
-      seats: players + rest.bots,
-      options: options.values,
-    };
+    const seats = players + rest.bots;
+    const request = { ...rest, game: game.name, seats, options: options.values };
     return form(
       "form.fields",
       () => start(request, !game.hasStakes),

@@ -75,9 +75,6 @@ export async function lobby() {
     followNews(() => void load().then(update, () => {})),
   ];
 
-  /** @param {{ target: HTMLInputElement }} event */
-  const openFile = ({ target }) =>
-    runAction(async () => target.files?.[0] && replayFile(target.files[0]));
   /** @param {Match[]} matches */
   const rows = (matches) => el("ul.rows", ...matches.map((match) => row(games, match)));
   const render = () => [
@@ -96,20 +93,7 @@ export async function lobby() {
             "On this server",
             others.length > 0 ? rows(others) : el("p.quiet", "Nobody else is playing yet."),
           ),
-          panel(
-            "Have a code or a replay?",
-            form(
-              "form.fields",
-              ({ code }) =>
-                go(`m/${encodeURIComponent(code.trim().replace(/^.*\/m\/|[/?#].*$/g, ""))}`),
-              input("Code or link", { name: "code", required: true, autocomplete: "off" }),
-              el("button", "Go there"),
-            ),
-            input("Open a saved replay, or drop one anywhere", {
-              type: "file",
-              onchange: openFile,
-            }),
-          ),
+          codeOrReplay(),
         ),
         el(
           "div.stack",
@@ -127,9 +111,25 @@ export async function lobby() {
   };
 }
 
+function codeOrReplay() {
+  /** @param {Record<string, string>} fields */
+  const goThere = ({ code }) =>
+    go(`m/${encodeURIComponent(code.trim().replace(/^.*\/m\/|[/?#].*$/g, ""))}`);
+  /** @param {{ target: HTMLInputElement }} event */
+  const openFile = ({ target }) =>
+    runAction(async () => target.files?.[0] && replayFile(target.files[0]));
+  const field = input("Code or link", { name: "code", required: true, autocomplete: "off" });
+  return panel(
+    "Have a code or a replay?",
+    form("form.fields", goThere, field, el("button", "Go there")),
+    input("Open a saved replay, or drop one anywhere", { type: "file", onchange: openFile }),
+  );
+}
+
 /** @param {ServedGame} game */
 function card({ name, info, home, icon: drawing }) {
   const { label, bots, options } = info.form.quick;
+  const play = () => start({ game: name, seats: 1 + bots, bots, options });
   return h(
     "section.card",
     { "data-game": name },
@@ -138,9 +138,7 @@ function card({ name, info, home, icon: drawing }) {
     el("p", info.form.about),
     el(
       "div.row",
-      button(label, () => start({ game: name, seats: 1 + bots, bots, options }), {
-        class: "primary",
-      }),
+      button(label, play, { class: "primary" }),
       link(`?queue=${name}`, "Find players", { class: "button" }),
       link(`?ranks=${name}`, "Ranks", { class: "button" }),
       home && link(`?home=${name}`, home.name, { class: "button" }),
@@ -153,14 +151,9 @@ function row(games, match) {
   const free = match.seats.filter((each) => each.occupant === "empty" && !each.reserved_for).length;
   const open = isReservedForYou(match) ? "a rematch, with a seat for you" : `${free} free`;
   const state = { open, running: `turn ${match.turn}`, over: "over" }[match.status];
-  const action =
-    match.status === "over"
-      ? "Replay"
-      : ownSeat(match)
-        ? "Return"
-        : match.status === "open" && (free > 0 || isReservedForYou(match))
-          ? "Join"
-          : "Watch";
+  const canJoin = match.status === "open" && (free > 0 || isReservedForYou(match));
+  const whileOn = ownSeat(match) ? "Return" : canJoin ? "Join" : "Watch";
+  const action = match.status === "over" ? "Replay" : whileOn;
   const players = match.seats.filter((each) => each.occupant === "player").map((each) => each.name);
   return h(
     "li",

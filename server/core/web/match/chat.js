@@ -41,11 +41,8 @@ export function chatBox(matchId) {
     /** The last line, while it is unread. */
     popup() {
       const last = lines.at(-1);
-      return (
-        last &&
-        last.line > read &&
-        h("p.chat-popup", { role: "status", key: last.line }, chatText(last))
-      );
+      const isUnread = last && last.line > read;
+      return isUnread && h("p.chat-popup", { role: "status", key: last.line }, chatText(last));
     },
 
     /** @param {Connection} connection @param {boolean} canSpeak */

@@ -133,10 +133,8 @@ export function liveMatch(game, opened, onlyWatches) {
   async function loadRatingChange() {
     /** @type {History} */
     const { results } = await client.call("GET", "history");
-    ratingChange = results
-      .filter((each) => each.match === opened.id)
-      .map(ratingText)
-      .join("");
+    const played = results.filter((each) => each.match === opened.id);
+    ratingChange = played.map(ratingText).join("");
   }
 
   const resign = () => (resignationId = connection.submit({ type: "resign" }));
@@ -205,6 +203,9 @@ export function liveMatch(game, opened, onlyWatches) {
     const { summary } = opened;
     const banner = trouble();
     const isWaitingRoom = context.match.status === "open" && !over;
+    const canResign = screen && context.seat !== null;
+    const canRewind = seat === null && !over && playback.turns.length > 0;
+    const lastTurn = `m/${opened.code}?turn=${playback.turns.at(-1)?.turn}`;
     return el(
       "div.match",
       header(
@@ -213,15 +214,8 @@ export function liveMatch(game, opened, onlyWatches) {
         screen && keysHelp(game.keys),
         chat.render(connection, Boolean(client.token) && !onlyWatches),
         !isResultShown && button("Result", () => (isResultShown = true)),
-        seat === null &&
-          !over &&
-          playback.turns.length > 0 &&
-          link(`m/${opened.code}?turn=${playback.turns.at(-1)?.turn}`, "Rewind", {
-            class: "button",
-          }),
-        screen &&
-          context.seat !== null &&
-          button("Resign", () => confirm(game.resignQuestion) && resign()),
+        canRewind && link(lastTurn, "Rewind", { class: "button" }),
+        canResign && button("Resign", () => confirm(game.resignQuestion) && resign()),
       ),
       banner && h("p.banner", { role: "alert" }, banner),
       isWaitingRoom

@@ -79,17 +79,12 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
     if (mark.texts.size > 0) marks.set(slot, mark);
   });
 
-  const marksRow = el(
-    "div.marks",
-    [...marks.values()].map(({ index, texts }) => {
-      const label = `Turn ${index + 1}: ${[...texts].slice(0, 4).join(" · ")}`;
-      return button("◆", () => pauseAt(index), {
-        title: label,
-        "aria-label": label,
-        "--at": index / turns.length,
-      });
-    }),
-  );
+  const markButtons = [...marks.values()].map(({ index, texts }) => {
+    const label = `Turn ${index + 1}: ${[...texts].slice(0, 4).join(" · ")}`;
+    const props = { title: label, "aria-label": label, "--at": index / turns.length };
+    return button("◆", () => pauseAt(index), props);
+  });
+  const marksRow = el("div.marks", markButtons);
   /** A real element, as it moves with every frame and the rest of the page does not. */
   const slider = Object.assign(document.createElement("input"), {
     type: "range",
@@ -102,6 +97,8 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
   function timeline() {
     slider.value = String(playback.position);
     const isPlaying = !playback.paused && !playback.isAtTheEnd;
+    const place = playback.isAtTheEnd ? "The end" : `Turn ${playback.index + 1} of ${turns.length}`;
+    const file = { href: `api/v1/matches/${match.id}/replay`, download: `${match.code}.jsonl` };
     return el(
       "footer.timeline",
       el("div", marksRow, slider),
@@ -110,10 +107,7 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
         button("‹", back, { "aria-label": "Previous turn" }),
         button(isPlaying ? "Pause" : "Play", toggle, { class: "primary play" }),
         button("›", forward, { "aria-label": "Next turn" }),
-        el(
-          "output",
-          playback.isAtTheEnd ? "The end" : `Turn ${playback.index + 1} of ${turns.length}`,
-        ),
+        el("output", place),
         select(
           "Speed",
           SPEEDS.map((speed) => [speed, `${speed}×`]),
@@ -124,15 +118,17 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
           button("Link", () => runAction(() => copy(address())), {
             title: "Copy a link to this turn",
           }),
-          h(
-            "a.button",
-            { href: `api/v1/matches/${match.id}/replay`, download: `${match.code}.jsonl` },
-            "Save",
-          ),
+          h("a.button", file, "Save"),
           !over && link(`m/${match.code}`, "Live", { class: "button" }),
         ],
       ),
     );
+  }
+
+  function result() {
+    if (!over || !playback.isAtTheEnd || !isResultShown) return null;
+    const close = button("Close", () => (isResultShown = false));
+    return el("section.panel.result", screen.result(over), close);
   }
 
   const keys = new Map([
@@ -165,18 +161,7 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
           onCaughtUp && button("Skip to now", onCaughtUp, { class: "primary" }),
           keysHelp([...KEYS, ...game.keys]),
         ),
-        el(
-          "main.game-screen",
-          screen.render(),
-          over &&
-            playback.isAtTheEnd &&
-            isResultShown &&
-            el(
-              "section.panel.result",
-              screen.result(over),
-              button("Close", () => (isResultShown = false)),
-            ),
-        ),
+        el("main.game-screen", screen.render(), result()),
         timeline(),
       ),
     close() {

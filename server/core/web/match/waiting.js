@@ -50,6 +50,10 @@ export function waitingRoom(game, opened, stopListening) {
       await client.call("POST", `${path}/seats`, { entry }).finally(refresh);
     });
 
+  const callOff = () =>
+    confirm("Call the match off for everyone?") &&
+    runAction(() => client.call("DELETE", path).then(() => go("./")));
+
   /** @param {Match} match @param {number | null} seat */
   return (match, seat) => {
     const isCreator = match.creator === account()?.id;
@@ -76,30 +80,22 @@ export function waitingRoom(game, opened, stopListening) {
       (each) =>
         each.occupant === "empty" && (!each.reserved_for || each.reserved_for === account()?.id),
     );
-    const seats = match.seats.map((each) =>
-      el(
+    const seats = match.seats.map((each) => {
+      const vacancy = each.reserved_for
+        ? "Reserved for a player of the last match"
+        : "An empty seat";
+      const name = h("bdi", { class: each.name ? "name" : "quiet" }, each.name ?? vacancy);
+      const party = each.party && el("span.quiet", each.party_text ?? JSON.stringify(each.party));
+      const canOpen = isCreator && each.reserved_for && each.reserved_for !== account()?.id;
+      const canEmpty = each.occupant === "player" && (each.seat === seat || isCreator);
+      const free = () => callRoute("DELETE", `/seats/${each.seat}`);
+      return el(
         "li",
-        el(
-          "div",
-          h(
-            "bdi",
-            { class: each.name ? "name" : "quiet" },
-            each.name ??
-              (each.reserved_for ? "Reserved for a player of the last match" : "An empty seat"),
-          ),
-          each.party && el("span.quiet", each.party_text ?? JSON.stringify(each.party)),
-        ),
-        each.reserved_for &&
-          each.reserved_for !== account()?.id &&
-          isCreator &&
-          button("Open to anyone", () => callRoute("DELETE", `/seats/${each.seat}`)),
-        each.occupant === "player" &&
-          (each.seat === seat || isCreator) &&
-          button(each.seat === seat ? "Leave" : "Remove", () =>
-            callRoute("DELETE", `/seats/${each.seat}`),
-          ),
-      ),
-    );
+        el("div", name, party),
+        canOpen && button("Open to anyone", free),
+        canEmpty && button(each.seat === seat ? "Leave" : "Remove", free),
+      );
+    });
     return el(
       "main.narrow",
       seat === null &&
@@ -152,12 +148,7 @@ export function waitingRoom(game, opened, stopListening) {
           isCreator && [
             button("Start with bots", () => begin("bots")),
             button("Start as we are", () => begin("drop")),
-            button(
-              "Call it off",
-              () =>
-                confirm("Call the match off for everyone?") &&
-                runAction(() => client.call("DELETE", path).then(() => go("./"))),
-            ),
+            button("Call it off", callOff),
           ],
         ),
       ),

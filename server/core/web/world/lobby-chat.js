@@ -7,6 +7,10 @@ import { playerLink } from "./ranks.js";
 import { chatInput, transcript } from "./chat-widgets.js";
 /** @import { Chat, Online, Player } from "../protocol.js" */
 
+/** @param {Online["players"][number]} player */
+const onlinePlayer = ({ name, in_match }) =>
+  el("li", playerLink(name), in_match && el("span.quiet", " in a match"));
+
 export function lobbyChat() {
   /** @type {Chat[]} */
   let lines = [];
@@ -51,12 +55,7 @@ export function lobbyChat() {
         "details.aside",
         { key: "online" },
         el("summary", `${online.count} online`),
-        el(
-          "ul.row",
-          online.players.map((each) =>
-            el("li", playerLink(each.name), each.in_match && el("span.quiet", " in a match")),
-          ),
-        ),
+        el("ul.row", online.players.map(onlinePlayer)),
       ),
       muted?.[0] &&
         h(

@@ -30,9 +30,8 @@ export async function queue(game) {
   // `keepalive` lets the request outlive the tab.
   const leaveWithTheTab = () => {
     const headers = { Authorization: `Bearer ${client.token}` };
-    fetch(new URL(path, client.api), { method: "DELETE", headers, keepalive: true }).catch(
-      () => {},
-    );
+    const request = { method: "DELETE", headers, keepalive: true };
+    fetch(new URL(path, client.api), request).catch(() => {});
   };
   addEventListener("pagehide", leaveWithTheTab);
 
@@ -47,32 +46,22 @@ export async function queue(game) {
       moveOn(found ? `m/${found}` : "./");
     });
 
+  function status() {
+    // If they were refused a seat, joining again says why.
+    const rejoin = button("Join it again", () => moveOn(location.href));
+    if (!place.queued && !place.match) return panel("You are no longer in the queue", rejoin);
+    const others = place.players > 1 && `${counted(place.players - 1, "other player")} waiting.`;
+    return panel(
+      `Looking for a match of ${title(game)}`,
+      h("p", { role: "status" }, others || "Nobody else is waiting yet."),
+      el("p.quiet", `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
+      button("Leave the queue", leaveForTheLobby),
+    );
+  }
+
   return {
     title: () => "Looking for a match · Turnpike",
-    render: () => [
-      header(),
-      el(
-        "main.narrow",
-        !place.queued && !place.match
-          ? panel(
-              "You are no longer in the queue",
-              // If they were refused a seat, joining again says why.
-              button("Join it again", () => moveOn(location.href)),
-            )
-          : panel(
-              `Looking for a match of ${title(game)}`,
-              h(
-                "p",
-                { role: "status" },
-                place.players > 1
-                  ? `${counted(place.players - 1, "other player")} waiting.`
-                  : "Nobody else is waiting yet.",
-              ),
-              el("p.quiet", `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
-              button("Leave the queue", leaveForTheLobby),
-            ),
-      ),
-    ],
+    render: () => [header(), el("main.narrow", status())],
     close() {
       stop();
       removeEventListener("pagehide", leaveWithTheTab);

@@ -75,42 +75,24 @@ export async function ranks(game) {
   const onchange = ({ target: { value } }) =>
     value &&
     runAction(async () => (league = await leagueOf(`season=${encodeURIComponent(value)}`)));
+  function columns() {
+    const unrated = "Nobody has one yet. It takes a match against another player.";
+    const season = panel(
+      "Season",
+      input("Month", { type: "month", value: league.season, onchange }),
+      standings(league, "points", "Nobody has played one of its events."),
+    );
+    const rows = records.map(recordRow);
+    const best = dataTable(["", "#", "Player", "Best", ""], rows, "None has been set yet.");
+    return el(
+      "div.columns",
+      isRated && panel("Ratings", standings(ratings, "rating", unrated)),
+      el("div.stack", season, panel("Records", best)),
+    );
+  }
   return {
     title: () => `${title(game)} ranks · Turnpike`,
-    render: () => [
-      header(el("h1", `${title(game)} ranks`)),
-      el(
-        "main.lobby",
-        el(
-          "div.columns",
-          isRated &&
-            panel(
-              "Ratings",
-              standings(
-                ratings,
-                "rating",
-                "Nobody has one yet. It takes a match against another player.",
-              ),
-            ),
-          el(
-            "div.stack",
-            panel(
-              "Season",
-              input("Month", { type: "month", value: league.season, onchange }),
-              standings(league, "points", "Nobody has played one of its events."),
-            ),
-            panel(
-              "Records",
-              dataTable(
-                ["", "#", "Player", "Best", ""],
-                records.map(recordRow),
-                "None has been set yet.",
-              ),
-            ),
-          ),
-        ),
-      ),
-    ],
+    render: () => [header(el("h1", `${title(game)} ranks`)), el("main.lobby", columns())],
   };
 }
 
@@ -136,30 +118,21 @@ export async function player(name) {
     ratingText(result),
     result.match && link(`m/${result.match}`, "Replay"),
   ];
+  function tables() {
+    const ratings = dataTable(
+      ["Game", "Rating", "Played", "Won"],
+      history.ratings.map(ratingRow),
+      "No rated match yet.",
+    );
+    const results = dataTable(
+      ["Ended", "Game", "Result", "", ""],
+      history.results.map(resultRow),
+      "No match has been played to its end.",
+    );
+    return [panel("Ratings", ratings), panel("History", results, history.more())];
+  }
   return {
     title: () => `${history.name} · Turnpike`,
-    render: () => [
-      header(el("h1", el("bdi", history.name))),
-      el(
-        "main.lobby",
-        panel(
-          "Ratings",
-          dataTable(
-            ["Game", "Rating", "Played", "Won"],
-            history.ratings.map(ratingRow),
-            "No rated match yet.",
-          ),
-        ),
-        panel(
-          "History",
-          dataTable(
-            ["Ended", "Game", "Result", "", ""],
-            history.results.map(resultRow),
-            "No match has been played to its end.",
-          ),
-          history.more(),
-        ),
-      ),
-    ],
+    render: () => [header(el("h1", el("bdi", history.name))), el("main.lobby", tables())],
   };
 }

@@ -23,15 +23,12 @@ function row(games, event) {
     `in ${timeLeft(event.starts_ms - client.now())}`,
     event.entrants > 0 && `${event.entrants} entered`,
   );
+  const heading = el("strong", event.name, " ", el("span.quiet", event.summary));
   return h(
     "li",
     { key: event.name },
     icon(iconOf(games, event.game)),
-    el(
-      "div",
-      el("strong", event.name, " ", el("span.quiet", event.summary)),
-      el("span.quiet", about),
-    ),
+    el("div", heading, el("span.quiet", about)),
     button(event.match ? "Entered" : "Enter", () => enter(event), {
       "aria-label": `${event.match ? "Return to" : "Enter"} ${event.name}`,
     }),
