@@ -44,11 +44,10 @@ impl Admission {
         metrics: Arc<Metrics>,
     ) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
+        let storage_bytes = storage_bytes.or(has_limits.then_some(STORAGE_BYTES_A_DAY));
         Self {
             limits: RateLimits::new(has_limits),
-            storage: StorageAllowance::new(
-                storage_bytes.or(has_limits.then_some(STORAGE_BYTES_A_DAY)),
-            ),
+            storage: StorageAllowance::new(storage_bytes),
             overload: OverloadDetector::new(wait_max),
             rules_pool: Pool::new(cores + 1, has_limits),
             password_pool: Pool::new(PASSWORD_HASHES_MAX, has_limits),

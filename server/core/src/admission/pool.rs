@@ -255,12 +255,10 @@ impl Pool {
     fn wait_for_a_job(&self) -> Job {
         let mut queue = self.queue();
         loop {
-            match queue.next() {
-                Some(job) => return job,
-                None => {
-                    queue = self.0.job_added.wait(queue).unwrap_or_else(PoisonError::into_inner)
-                }
+            if let Some(job) = queue.next() {
+                return job;
             }
+            queue = self.0.job_added.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
     }
 

@@ -81,9 +81,8 @@ impl RateLimits {
 
     /// The shared count of bytes queued for all of an address's sockets.
     pub(crate) fn unsent_bytes(&self, address: Address) -> Arc<AtomicUsize> {
-        self.tracked(address)
-            .map(|address| self.unsent_bytes.get_or(address, AtomicUsize::default))
-            .unwrap_or_default()
+        let Some(address) = self.tracked(address) else { return Arc::default() };
+        self.unsent_bytes.get_or(address, AtomicUsize::default)
     }
 
     pub(crate) async fn wait_to_download(

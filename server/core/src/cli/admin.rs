@@ -6,7 +6,7 @@ use std::{
     pin::pin,
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use futures_util::TryStreamExt;
 use tempfile::NamedTempFile;
@@ -64,11 +64,7 @@ pub(crate) enum Command {
 }
 
 #[tokio::main]
-pub(crate) async fn run(
-    games: &[Rules],
-    database_url: &str,
-    command: Command,
-) -> anyhow::Result<()> {
+pub(crate) async fn run(games: &[Rules], database_url: &str, command: Command) -> Result<()> {
     let purpose =
         if let Command::Backup { .. } = command { Purpose::Backup } else { Purpose::Command };
     let store = Store::open(database_url, purpose).await?;
@@ -91,12 +87,11 @@ pub(crate) async fn run(
     Ok(())
 }
 
-async fn list(store: &Store) -> anyhow::Result<String> {
+async fn list(store: &Store) -> Result<String> {
     let mut lines = vec![format!("{:16}  {:8}  {:>6}  PLAYERS", "CODE", "GAME", "TURN")];
     let statuses = [MatchStatus::Open, MatchStatus::Running].map(Some);
-    for (status, scope) in
-        statuses.into_iter().flat_map(|each| [(each, Scope::Public), (each, Scope::Private)])
-    {
+    let lists = statuses.map(|each| [(each, Scope::Public), (each, Scope::Private)]);
+    for (status, scope) in lists.into_iter().flatten() {
         let mut before = None;
         loop {
             let limit = *PAGE.end();
@@ -107,8 +102,7 @@ async fn list(store: &Store) -> anyhow::Result<String> {
             lines.extend(page.iter().map(|row| {
                 let turn =
                     if row.started { (row.turns_played + 1).to_string() } else { "open".into() };
-                let players: Vec<_> =
-                    row.players.iter().map(|player| player.name.as_str()).collect();
+                let players = Vec::from_iter(row.players.iter().map(|player| player.name.as_str()));
                 let (code, game) = (&row.code, &row.settings.game);
                 format!("{code:16}  {game:8}  {turn:>6}  {}", players.join(", "))
             }));
@@ -117,7 +111,7 @@ async fn list(store: &Store) -> anyhow::Result<String> {
     Ok(lines.join("\n"))
 }
 
-async fn servers(store: &Store) -> anyhow::Result<String> {
+async fn servers(store: &Store) -> Result<String> {
     let mut all = Vec::from_iter(store.live_servers().await?.into_values());
     ensure!(!all.is_empty(), "no server with --nats-url is running on {}", store.place);
     all.sort_by(|one, other| one.name.cmp(&other.name));
@@ -132,7 +126,7 @@ async fn servers(store: &Store) -> anyhow::Result<String> {
     Ok(head + &String::from_iter(all.into_iter().map(line)))
 }
 
-async fn drain(store: &Store, server: Option<String>, is_on: bool) -> anyhow::Result<String> {
+async fn drain(store: &Store, server: Option<String>, is_on: bool) -> Result<String> {
     if let Some(name) = &server {
         let is_live = store.live_servers().await?.values().any(|info| info.name == *name);
         ensure!(is_live, "no server of a cluster is called {name:?}. A lone server needs no name");
@@ -145,21 +139,21 @@ async fn drain(store: &Store, server: Option<String>, is_on: bool) -> anyhow::Re
     Ok(format!("{who} {verb} new matches within two seconds."))
 }
 
-async fn match_called(store: &Store, target: &str) -> anyhow::Result<MatchRow> {
+async fn match_called(store: &Store, target: &str) -> Result<MatchRow> {
     let unknown = || format!("there is no match {target:?}");
     let id = store.match_called(target).await?.with_context(unknown)?;
     store.match_by_id(id).await?.with_context(unknown)
 }
 
 /// A temporary file that only its owner can read, to be renamed to `path` once complete.
-fn draft_of(path: &Path) -> anyhow::Result<NamedTempFile> {
+fn draft_of(path: &Path) -> Result<NamedTempFile> {
     let cannot = || format!("cannot create {}", path.display());
     ensure!(!path.exists(), "{}: it exists already", cannot());
     let path = std::path::absolute(path)?;
     NamedTempFile::with_suffix_in(".part", path.parent().unwrap_or(&path)).with_context(cannot)
 }
 
-fn finish(draft: NamedTempFile, path: &Path) -> anyhow::Result<()> {
+fn finish(draft: NamedTempFile, path: &Path) -> Result<()> {
     let finish = || {
         draft.as_file().sync_all()?;
         draft.persist_noclobber(path).map_err(|failed| failed.error)
@@ -167,19 +161,14 @@ fn finish(draft: NamedTempFile, path: &Path) -> anyhow::Result<()> {
     finish().map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
-async fn back_up(store: &Store, path: &Path) -> anyhow::Result<String> {
+async fn back_up(store: &Store, path: &Path) -> Result<String> {
     let draft = draft_of(path)?;
     let copied = store.back_up(draft.path()).await;
     copied.with_context(|| format!("cannot write {}", path.display()))?;
     finish(draft, path).map(|()| format!("Copied {} to {}.", store.place, path.display()))
 }
 
-async fn export(
-    games: &[Rules],
-    store: &Store,
-    target: &str,
-    path: &Path,
-) -> anyhow::Result<String> {
+async fn export(games: &[Rules], store: &Store, target: &str, path: &Path) -> Result<String> {
     let row = match_called(store, target).await?;
     let games = GameRegistry::new(games.into());
     let mut writer = ReplayWriter::new(store, &games, row.clone(), ReplayScope::Whole, "").await?;
@@ -193,7 +182,7 @@ async fn export(
     finish(draft, path).map(|()| format!("Wrote the {} turns of {}.", row.turns_played, row.code))
 }
 
-async fn end(store: &Store, target: &str) -> anyhow::Result<String> {
+async fn end(store: &Store, target: &str) -> Result<String> {
     let MatchRow { id, code, .. } = match_called(store, target).await?;
     let mut tx = store.begin().await?;
     ensure!(tx.stop_match(id).await?, "{code} is over already");
@@ -201,12 +190,12 @@ async fn end(store: &Store, target: &str) -> anyhow::Result<String> {
     Ok(format!("Ended {code}."))
 }
 
-async fn account_by_name(store: &Store, name: &str) -> anyhow::Result<StoredAccount> {
+async fn account_by_name(store: &Store, name: &str) -> Result<StoredAccount> {
     let found = store.account_by_name(&Name::new(name)?).await?;
     found.with_context(|| format!("nobody is called {name:?}"))
 }
 
-async fn set_banned(store: &Store, name: &str, is_banned: bool) -> anyhow::Result<String> {
+async fn set_banned(store: &Store, name: &str, is_banned: bool) -> Result<String> {
     let account = account_by_name(store, name).await?.account;
     let mut tx = store.begin().await?;
     tx.set_banned(account.id, is_banned).await?;
@@ -217,32 +206,26 @@ async fn set_banned(store: &Store, name: &str, is_banned: bool) -> anyhow::Resul
     Ok(format!("{} {}.", account.name, if is_banned { "is banned" } else { "may play again" }))
 }
 
-async fn reset_rating(store: &Store, name: &str, game: Option<String>) -> anyhow::Result<String> {
+async fn reset_rating(store: &Store, name: &str, game: Option<String>) -> Result<String> {
     let (account, game) =
         (account_by_name(store, name).await?.account, game.map(|game| game.to_lowercase()));
     let of_game = game.as_ref().map(|game| format!(" in {game}")).unwrap_or_default();
     let mut tx = store.begin().await?;
-    ensure!(
-        tx.reset_rating(account.id, game.as_deref()).await?,
-        "{} has no rating{of_game}",
-        account.name
-    );
+    let had_one = tx.reset_rating(account.id, game.as_deref()).await?;
+    ensure!(had_one, "{} has no rating{of_game}", account.name);
     tx.commit().await?;
     Ok(format!("{} starts afresh{of_game}.", account.name))
 }
 
-async fn reset_password(store: &Store, name: &str) -> anyhow::Result<String> {
+async fn reset_password(store: &Store, name: &str) -> Result<String> {
     let StoredAccount { account, password_hash, .. } = account_by_name(store, name).await?;
-    let Some(old_hash) = password_hash else {
-        bail!("{} is a guest, and has no password", account.name)
-    };
+    let is_a_guest = || format!("{} is a guest, and has no password", account.name);
+    let old_hash = password_hash.with_context(is_a_guest)?;
     let password = random::secret_code();
     let new_hash = passwords::hash(&password)?;
     let mut tx = store.begin().await?;
-    ensure!(
-        tx.change_password(account.id, &old_hash, &new_hash).await?,
-        "the password has just been changed by someone else. Try again"
-    );
+    let is_changed = tx.change_password(account.id, &old_hash, &new_hash).await?;
+    ensure!(is_changed, "the password has just been changed by someone else. Try again");
     tx.commit().await?;
     Ok(format!("The password of {} is now {password}", account.name))
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use jiff::{Timestamp, tz::Offset};
 use serde::Deserialize;
 use turnpike_engine::host::Rules;
@@ -59,18 +59,11 @@ struct RawEvent {
 }
 
 impl Config {
-    pub(crate) fn read(
-        games: &[Rules],
-        defaults: &str,
-        file: Option<&Path>,
-    ) -> anyhow::Result<Self> {
+    pub(crate) fn read(games: &[Rules], defaults: &str, file: Option<&Path>) -> Result<Self> {
         let queues =
             games.iter().map(|rules| Ok((rules.name(), queue(rules, RawQueue::default())?)));
-        let mut config = Self {
-            queues: queues.collect::<anyhow::Result<_>>()?,
-            events: hourly(games),
-            rates_rooms: false,
-        };
+        let queues = queues.collect::<Result<_>>()?;
+        let mut config = Self { queues, events: hourly(games), rates_rooms: false };
         config.apply(games, defaults.as_bytes()).context("in the default config")?;
         if let Some(file) = file {
             let mut apply = || config.apply(games, std::fs::File::open(file)?)?.check(games);
@@ -79,7 +72,7 @@ impl Config {
         Ok(config)
     }
 
-    fn apply(&mut self, games: &[Rules], text: impl std::io::Read) -> anyhow::Result<DryRuns> {
+    fn apply(&mut self, games: &[Rules], text: impl std::io::Read) -> Result<DryRuns> {
         // Options belong to a game, to which letter case may matter.
         let keeps_case = |field: &str, part| part == TomlPart::Text || field.contains("options.");
         let raw: RawConfig = Json::from_toml_keeping_case(text, keeps_case)?.read()?;
@@ -113,24 +106,20 @@ struct DryRuns(Vec<(String, NewMatch)>);
 
 impl DryRuns {
     /// Makes settings that a game refuses fail at start-up, and not for a player hours later.
-    fn check(self, games: &[Rules]) -> anyhow::Result<()> {
+    fn check(self, games: &[Rules]) -> Result<()> {
         self.0.into_iter().try_for_each(|(place, request)| {
             lobby::dry_run(*rules_of(games, &request.game)?, &request).map(drop).context(place)
         })
     }
 }
 
-fn rules_of<'a>(games: &'a [Rules], name: &str) -> anyhow::Result<&'a Rules> {
-    match games.iter().find(|rules| rules.name().eq_ignore_ascii_case(name.trim())) {
-        Some(rules) => Ok(rules),
-        None => bail!(
-            "there is no game {name:?}, only {}",
-            Vec::from_iter(games.iter().map(Rules::name)).join(", ")
-        ),
-    }
+fn rules_of<'a>(games: &'a [Rules], name: &str) -> Result<&'a Rules> {
+    let known = || Vec::from_iter(games.iter().map(Rules::name)).join(", ");
+    let found = games.iter().find(|rules| rules.name().eq_ignore_ascii_case(name.trim()));
+    found.with_context(|| format!("there is no game {name:?}, only {}", known()))
 }
 
-fn ms(field: &str, text: &str) -> anyhow::Result<u64> {
+fn ms(field: &str, text: &str) -> Result<u64> {
     let time = durations::parse(text).map_err(|why| anyhow!("{field}: {why}"))?;
     ensure!(time <= Duration::from_millis(366 * DAY_MS), "{field}: must be a time of up to a year");
     Ok(time.as_millis() as u64)
@@ -141,21 +130,21 @@ fn request(
     seats: Option<u16>,
     turn: Option<String>,
     options: Option<Json>,
-) -> anyhow::Result<NewMatch> {
+) -> Result<NewMatch> {
     let usual = USUAL_SEATS.clamp(*rules.seats().start(), *rules.seats().end());
     let turn_ms = turn.map(|turn| ms("turn", &turn)).transpose()?;
     let request = NewMatch::builder().game(rules.name()).seats(seats.unwrap_or(usual).into());
     Ok(request.maybe_turn_ms(turn_ms).maybe_options(options).build())
 }
 
-fn queue(rules: &Rules, raw: RawQueue) -> anyhow::Result<QueueConfig> {
+fn queue(rules: &Rules, raw: RawQueue) -> Result<QueueConfig> {
     Ok(QueueConfig {
         request: request(rules, raw.seats, raw.turn, raw.options)?,
         wait_ms: raw.wait.map_or(Ok(USUAL_WAIT_MS), |wait| ms("wait", &wait))?,
     })
 }
 
-fn event(games: &[Rules], raw: RawEvent) -> anyhow::Result<EventConfig> {
+fn event(games: &[Rules], raw: RawEvent) -> Result<EventConfig> {
     let request = request(rules_of(games, &raw.game)?, raw.seats, raw.turn, raw.options)?;
     let (name, every_ms) = (Name::new(&raw.name)?, ms("every", &raw.every)?);
     ensure!(name.shown.contains(char::is_alphanumeric), "name: must have a letter or a digit");

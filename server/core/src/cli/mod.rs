@@ -148,12 +148,9 @@ pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
 }
 
 fn web_address(text: &str) -> Result<String, &'static str> {
-    match Url::parse(text) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => {
-            Ok(url.as_str().trim_end_matches('/').to_owned())
-        }
-        _ => Err("it must start with http:// or https://"),
-    }
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or("it must start with http:// or https://")?;
+    Ok(url.as_str().trim_end_matches('/').to_owned())
 }
 
 /// Normalises an origin as a browser sends it: lower case, with no default port or final slash.

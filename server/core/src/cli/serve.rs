@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use gethostname::gethostname;
 use tokio::sync::{Notify, watch};
 use tracing_subscriber::EnvFilter;
@@ -36,11 +36,7 @@ use crate::{
 const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 
 #[tokio::main]
-pub(crate) async fn until_stopped(
-    games: Vec<Rules>,
-    config: Config,
-    flags: Flags,
-) -> anyhow::Result<()> {
+pub(crate) async fn until_stopped(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
     start_logging(flags.log_format);
     let connections_max =
         listener::connections_max().context("cannot raise the limit on open files")?;
@@ -49,11 +45,10 @@ pub(crate) async fn until_stopped(
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
     let for_proxies = match &flags.proxy_listen {
-        Some(address) => Some(
-            listener::bind(address)
-                .await
-                .with_context(|| format!("cannot listen for proxies on {address}"))?,
-        ),
+        Some(address) => {
+            let failed = || format!("cannot listen for proxies on {address}");
+            Some(listener::bind(address).await.with_context(failed)?)
+        }
         None => None,
     };
     let purpose =
@@ -77,12 +72,9 @@ pub(crate) async fn until_stopped(
     let (mut metrics, shutdown) = (Metrics::new(), Shutdown::default());
     let nats = flags.nats_url.map(|url| (url, ClusterMetrics::register(&mut metrics)));
     let (metrics, has_limits) = (Arc::new(metrics), flags.rate_limits == Switch::On);
-    let admission = Arc::new(Admission::new(
-        has_limits,
-        flags.storage_per_address,
-        flags.wait_max,
-        metrics.clone(),
-    ));
+    let admission =
+        Admission::new(has_limits, flags.storage_per_address, flags.wait_max, metrics.clone());
+    let admission = Arc::new(admission);
     let players = Arc::new(Players::new(store.clone(), admission.clone()));
     admission.storage.sync_with_store(&store).await?;
     store.fill_in_skeletons().await?;
@@ -211,11 +203,8 @@ fn start_logging(format: LogFormat) {
     };
     if started.is_ok() {
         std::panic::set_hook(Box::new(|panic| {
-            tracing::error!(
-                cause = panic.payload_as_str(),
-                at = panic.location().map(display),
-                "a panic"
-            );
+            let at = panic.location().map(tracing::field::display);
+            tracing::error!(cause = panic.payload_as_str(), at, "a panic");
         }));
     }
 }

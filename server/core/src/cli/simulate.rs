@@ -60,10 +60,9 @@ impl Simulation {
         let is_named = |rules: &&Rules| {
             self.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(rules.name()))
         };
-        let rules = *games.iter().find(is_named).with_context(|| {
-            let known = games.iter().map(Rules::name).collect::<Vec<_>>().join(", ");
-            format!("there is no such game here, only {known}")
-        })?;
+        let known = Vec::from_iter(games.iter().map(Rules::name)).join(", ");
+        let unknown = || format!("there is no such game here, only {known}");
+        let rules = *games.iter().find(is_named).with_context(unknown)?;
         let (fewest, most) = rules.seats().into_inner();
         let start = Instant::now();
         let results =
@@ -136,14 +135,11 @@ impl Results {
         let matches = self.matches as f64;
         let endings: Vec<_> =
             self.endings.iter().map(|(reason, count)| format!("{reason} {count}")).collect();
-        let mut lines = vec![
-            format!(
-                "{game}: {matches} played in {seconds:.1} s, of {:.1} turns on average. Endings: {}.\n",
-                self.turns as f64 / matches,
-                endings.join(", ")
-            ),
-            "SEAT     WINS   SHARE  MEAN PLACE".into(),
-        ];
+        let (turns, endings) = (self.turns as f64 / matches, endings.join(", "));
+        let summary = format!(
+            "{game}: {matches} played in {seconds:.1} s, of {turns:.1} turns on average. Endings: {endings}.\n"
+        );
+        let mut lines = vec![summary, "SEAT     WINS   SHARE  MEAN PLACE".into()];
         lines.extend(self.seats.iter().enumerate().map(|(seat, SeatResults { wins, places })| {
             let sum: u64 = places.iter().map(|(&place, count)| u64::from(place) * count).sum();
             let mean = sum as f64 / places.values().sum::<u64>().max(1) as f64;

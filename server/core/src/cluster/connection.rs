@@ -105,11 +105,10 @@ impl ClusterConnection {
 #[async_trait]
 impl MatchConnection for ClusterConnection {
     fn can_take_a_message(&self) -> bool {
+        let is_active = || self.subscription.status() == SubscriptionStatus::Active;
         match (&self.reconnecting, &self.route) {
             (Some(reconnecting), _) => reconnecting.is_client_notified,
-            (None, Some(Route::Remote(..))) => {
-                self.subscription.status() == SubscriptionStatus::Active
-            }
+            (None, Some(Route::Remote(..))) => is_active(),
             // A local match's mailbox gives the back-pressure.
             (None, _) => true,
         }
@@ -202,9 +201,7 @@ impl MatchConnection for ClusterConnection {
     async fn unsubscribe(&mut self) {
         match &self.route {
             Some(Route::Local(room)) => room.leave().await,
-            Some(Route::Remote(membership, owner, socket)) => {
-                membership.unsubscribe(*owner, *socket)
-            }
+            Some(Route::Remote(membership, owner, id)) => membership.unsubscribe(*owner, *id),
             None => {}
         }
         self.route = None;

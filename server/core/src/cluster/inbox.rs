@@ -153,9 +153,7 @@ fn handle(
             let reply = failure.map_or(Ok(Outgoing::Text(texts)), Err);
             subscription(socket).inspect(|each| each.reply(socket, reply));
         }
-        PeerMessage::Unsubscribed(socket) => {
-            _ = subscription(socket).map(|each| each.detach(socket))
-        }
+        PeerMessage::Unsubscribed(id) => _ = subscription(id).map(|each| each.detach(id)),
     }
     Ok(())
 }

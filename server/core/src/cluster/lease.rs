@@ -47,10 +47,8 @@ pub(crate) async fn join(
     // A slow start may have let the connection time out. If so, this drops it.
     database.touch().await.ok();
     let others = database.live_servers().await?;
-    anyhow::ensure!(
-        cluster.nats.is_working() || others.values().all(|other| !other.has_nats),
-        "NATS does not answer this server"
-    );
+    let is_cut_off = !cluster.nats.is_working() && others.values().any(|other| other.has_nats);
+    anyhow::ensure!(!is_cut_off, "NATS does not answer this server");
     // Players could reach the others all along, so this server's start is no downtime.
     let up_since_ms = others.values().map(|other| other.up_since_ms).max();
     cluster.runtime.set_up_since(up_since_ms.unwrap_or_else(now_ms));

@@ -136,15 +136,11 @@ impl Membership {
     }
 
     /// The server that should take a match with no owner, among those reachable from here.
-    pub(super) fn choose_owner(
-        &self,
-        id: MatchId,
-        requirements: &Requirements,
-    ) -> Option<ServerId> {
+    pub(super) fn choose_owner(&self, id: MatchId, needed: &Requirements) -> Option<ServerId> {
         let roster = self.roster();
         let reachable = roster.peers.iter().filter(|(_, peer)| peer.link.is_up());
         let reachable = reachable.map(|(&server, peer)| (server, &peer.info));
-        placement::choose(id, requirements, reachable.chain([(self.id, &roster.own)]))
+        placement::choose(id, needed, reachable.chain([(self.id, &roster.own)]))
     }
 
     /// Subscribes a socket to a match on another server. False if that server is out of reach.

@@ -22,12 +22,12 @@ pub(crate) struct ClusterMetrics {
 
 impl ClusterMetrics {
     /// Hosts' alerts use these names, so they stay as they were released.
-    pub(crate) fn register(
-        Metrics { registry: all, hand_overs, takeovers, .. }: &mut Metrics,
-    ) -> Self {
+    pub(crate) fn register(server: &mut Metrics) -> Self {
+        let Metrics { registry: all, hand_overs, takeovers, .. } = server;
         let (gauge, counter) = (Gauge::default, Counter::default);
         all.register("hand_overs", "Matches from servers that stopped", hand_overs.clone());
         all.register("takeovers", "Matches from leases that expired", takeovers.clone());
+        let breaks_help = "Links to other servers that lost a message or fell silent";
         Self {
             lease_held: listed(all, "lease_held", "Whether it holds a lease", gauge()),
             leases_lost: listed(all, "leases_lost", "Leases that it has lost", counter()),
@@ -37,12 +37,7 @@ impl ClusterMetrics {
             nats_connected: listed(all, "nats_connected", "Whether NATS answers", gauge()),
             nats_messages: listed(all, "nats_messages", "Messages to other servers", counter()),
             nats_bytes: listed(all, "nats_bytes", "Their size", counter()),
-            link_breaks: listed(
-                all,
-                "line_breaks",
-                "Links to other servers that lost a message or fell silent",
-                counter(),
-            ),
+            link_breaks: listed(all, "line_breaks", breaks_help, counter()),
             sockets_reconnecting: listed(all, "sockets_adrift", "Sockets with no match", gauge()),
         }
     }

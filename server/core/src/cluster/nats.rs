@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, Result, anyhow};
 use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber, connection::State};
 use bytes::Bytes;
 use futures_util::StreamExt;
@@ -33,12 +33,14 @@ enum Job {
     Flush(oneshot::Sender<()>),
 }
 
+type EchoTime = Arc<Mutex<Instant>>;
+
 pub(crate) struct NatsClient {
     client: Client,
     jobs: mpsc::UnboundedSender<Job>,
     backlog: Arc<Semaphore>,
     /// When a message of this server's to itself last came back.
-    echoed_at: Arc<Mutex<Instant>>,
+    echoed_at: EchoTime,
     pub(super) disconnected: Arc<Notify>,
 }
 
@@ -72,11 +74,7 @@ fn tls() -> ClientConfig {
 }
 
 impl NatsClient {
-    pub(crate) async fn connect(
-        urls: &str,
-        name: &str,
-        metrics: &ClusterMetrics,
-    ) -> anyhow::Result<Self> {
+    pub(crate) async fn connect(urls: &str, name: &str, metrics: &ClusterMetrics) -> Result<Self> {
         let addresses: Result<Vec<ServerAddr>, _> =
             urls.split(',').map(|url| url.trim().parse()).collect();
         let addresses = addresses.map_err(|cause| anyhow!("cannot read --nats-url: {cause}"))?;
@@ -107,8 +105,7 @@ impl NatsClient {
         let (echoed_at, (jobs, queue)) =
             (Arc::new(Mutex::new(Instant::now())), mpsc::unbounded_channel());
         tokio::spawn(keep_echoing(client.clone(), own, echoes, echoed_at.clone()));
-        let (messages, bytes) = (&metrics.nats_messages, &metrics.nats_bytes);
-        let (messages, bytes) = (messages.clone(), bytes.clone());
+        let (messages, bytes) = (metrics.nats_messages.clone(), metrics.nats_bytes.clone());
         tokio::spawn(keep_sending(client.clone(), queue, move |payload| {
             messages.inc();
             bytes.inc_by(payload.len() as u64);
@@ -125,7 +122,7 @@ impl NatsClient {
         self.client.max_payload()
     }
 
-    pub(super) async fn listen_as(&self, server: ServerId) -> anyhow::Result<Subscriber> {
+    pub(super) async fn listen_as(&self, server: ServerId) -> Result<Subscriber> {
         Ok(self.client.subscribe(subject(server)).await?)
     }
 
@@ -167,12 +164,7 @@ async fn keep_sending(
     }
 }
 
-async fn keep_echoing(
-    client: Client,
-    own: String,
-    mut echoes: Subscriber,
-    at: Arc<Mutex<Instant>>,
-) {
+async fn keep_echoing(client: Client, own: String, mut echoes: Subscriber, at: EchoTime) {
     let mut ticks = interval(HEARTBEAT_EVERY);
     ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {

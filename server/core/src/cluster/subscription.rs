@@ -53,12 +53,11 @@ impl Subscription {
 
     pub(super) fn status(&self) -> SubscriptionStatus {
         let state = lock(&self.state);
+        let is_full = state.unanswered.len() >= FORWARDED_MESSAGES_MAX;
         match state.id {
             None => SubscriptionStatus::Detached,
             Some(_) if !state.is_confirmed => SubscriptionStatus::Unconfirmed,
-            Some(_) if state.unanswered.len() >= FORWARDED_MESSAGES_MAX => {
-                SubscriptionStatus::Backlogged
-            }
+            Some(_) if is_full => SubscriptionStatus::Backlogged,
             Some(_) => SubscriptionStatus::Active,
         }
     }

@@ -26,13 +26,9 @@ pub(super) async fn check_match_limits(lobby: &Lobby, tx: &mut Tx, row: &MatchRo
 }
 
 /// Refuses one more seat to a player who holds too many.
-pub(super) async fn check_seat_limits(
-    lobby: &Lobby,
-    tx: &mut Tx,
-    player: &Requester,
-) -> Result<()> {
+pub(super) async fn check_seat_limits(lobby: &Lobby, tx: &mut Tx, who: &Requester) -> Result<()> {
     if lobby.admission.limits.are_on {
-        let (by_account, by_address) = tx.unfinished_seats(player.id, player.address).await?;
+        let (by_account, by_address) = tx.unfinished_seats(who.id, who.address).await?;
         limits::SEATS_OF_AN_ACCOUNT.check(by_account)?;
         limits::SEATS_OF_AN_ADDRESS.check(by_address)?;
     }

@@ -58,10 +58,9 @@ pub(crate) async fn waiting_room(
     address: Address,
     name: &str,
 ) -> Result<MatchRow> {
-    let event =
-        Name::new(name).ok().and_then(|name| lobby.config.event(&name)).ok_or_else(|| {
-            Failure::new(Code::NotFound, format!("The schedule has no event called {name:?}."))
-        })?;
+    let unknown = || format!("The schedule has no event called {name:?}.");
+    let event = Name::new(name).ok().and_then(|name| lobby.config.event(&name));
+    let event = event.ok_or_else(|| Failure::new(Code::NotFound, unknown()))?;
     let has_room =
         |heat: &&MatchRow| heat.status == MatchStatus::Open && heat.empty_seats().next().is_some();
     for _ in 0..EDIT_TRIES {
@@ -84,16 +83,11 @@ pub(crate) async fn waiting_room(
 }
 
 /// Refuses a second seat in one event. The account must be locked.
-pub(super) async fn check_not_entered(
-    tx: &mut Tx,
-    row: &MatchRow,
-    account: AccountId,
-) -> Result<()> {
+pub(super) async fn check_not_entered(tx: &mut Tx, row: &MatchRow, who: AccountId) -> Result<()> {
     let Some(heat) = &row.heat else { return Ok(()) };
-    tx.heat_entered(&heat.occasion, account).await?.map_or(Ok(()), |code| {
-        let why = format!("You have entered this event already, in the match {code}.");
-        Err(Failure::new(Code::Forbidden, why))
-    })
+    let Some(code) = tx.heat_entered(&heat.occasion, who).await? else { return Ok(()) };
+    let why = format!("You have entered this event already, in the match {code}.");
+    Err(Failure::new(Code::Forbidden, why))
 }
 
 /// Refuses a change to a heat whose time has come, as a stream of them could keep it from starting.
@@ -118,9 +112,8 @@ pub(super) async fn start(lobby: &Lobby, occasion: &Occasion, up_since_ms: u64) 
     let is_missed = occasion.starts_ms + LATE_MS_MAX < up_since_ms
         || occasion.starts_ms + OVERSLEPT_MS_MAX < now_ms();
     let event = Name::new(&occasion.name).ok().and_then(|name| lobby.config.event(&name));
-    if let Some((event, rules)) =
-        event.filter(|_| !is_missed).zip(lobby.games.rules(&first.settings.game).ok())
-    {
+    let rules = lobby.games.rules(&first.settings.game).ok();
+    if let Some((event, rules)) = event.filter(|_| !is_missed).zip(rules) {
         let fill = event.fill;
         let starting = lobby.admission.rules_pool.run(start::owner(lobby, &first), move || {
             even_out(rules, &mut heats);
@@ -151,11 +144,8 @@ fn even_out(rules: Rules, heats: &mut [Edit]) {
         let Ok([giver, taker]) = heats.get_disjoint_mut([from, to]) else { continue };
         while giver.row.players.len() > size(from) && taker.row.players.len() < size(to) {
             let fits = |player: &_| parties::check_party(rules, &taker.row, player).is_ok();
-            let Some((index, seat)) =
-                giver.row.players.iter().rposition(fits).zip(taker.row.empty_seats().next())
-            else {
-                break;
-            };
+            let Some(index) = giver.row.players.iter().rposition(fits) else { break };
+            let Some(seat) = taker.row.empty_seats().next() else { break };
             let mut player = giver.row.players.remove(index);
             player.seat = seat;
             giver.row.seating.moved.insert(player.account, taker.row.id);

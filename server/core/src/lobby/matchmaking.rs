@@ -37,9 +37,8 @@ pub(crate) async fn join(
     }
     // A dry run with this player alone reports now any refusal that would come at the start.
     let alone = [(player.clone(), request.entry.clone())];
-    let trial = seat_all(lobby, rules, &alone, player, Some(player.owner()))
-        .await
-        .map_err(|(_, why)| why)?;
+    let trial = seat_all(lobby, rules, &alone, player, Some(player.owner())).await;
+    let trial = trial.map_err(|(_, why)| why)?;
     let own = lobby.store.ratings(account).await?.into_iter().find(|own| own.game == rules.name());
     let ticket = Ticket {
         account,
@@ -173,10 +172,8 @@ async fn seat_all(
     for ((player, entry), seat) in group.iter().zip(seats) {
         let take_seat = async {
             let owner = owner.unwrap_or(start::owner(lobby, &edit.row));
-            parties::bring(lobby, owner, &edit.row, player, entry.clone())
-                .await?
-                .sit(lobby, edit, seat)
-                .await
+            let joiner = parties::bring(lobby, owner, &edit.row, player, entry.clone()).await?;
+            joiner.sit(lobby, edit, seat).await
         };
         edit = take_seat.await.map_err(|why| (player.id, why))?;
     }

@@ -137,9 +137,8 @@ pub(crate) async fn start_now(
             }
             require_open(&row)?;
             let stays = |occupant| occupant != Occupant::Empty || request.empty != EmptySeats::Drop;
-            let kept = Vec::from_iter(
-                row.seats().iter().filter(|each| stays(each.occupant)).map(|each| each.seat),
-            );
+            let kept = row.seats().into_iter().filter(|each| stays(each.occupant));
+            let kept = Vec::from_iter(kept.map(|each| each.seat));
             if kept.is_empty() {
                 let why = "Dropping the empty seats would leave none.";
                 return Err(Failure::new(Code::BadRequest, why));

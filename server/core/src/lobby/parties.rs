@@ -82,11 +82,8 @@ impl Joiner {
         if player.announced.is_some() {
             let (row, player) = (edit.row.clone(), player.clone());
             let owner = start::owner(lobby, &row);
-            lobby
-                .admission
-                .rules_pool
-                .run(owner, move || check_party(rules, &row, &player))
-                .await?;
+            let check = move || check_party(rules, &row, &player);
+            lobby.admission.rules_pool.run(owner, check).await?;
         }
         edit.arrivals.insert(player.account);
         edit.parties.extend(self.party.map(|party| (player.account, party)));

@@ -25,14 +25,10 @@ pub(crate) async fn join(
     for _ in 0..EDIT_TRIES {
         let earlier_result = lobby.store.earlier_result(key, request).await?.is_some();
         let before = read(lobby, id).await?;
+        let is_settled =
+            earlier_result || request.entry.is_none() || before.status != MatchStatus::Open;
         match before.seat_of(player.id) {
-            Some(seat)
-                if earlier_result
-                    || request.entry.is_none()
-                    || before.status != MatchStatus::Open =>
-            {
-                return Ok(seat);
-            }
+            Some(seat) if is_settled => return Ok(seat),
             None if earlier_result => {
                 let why = "That request seated you, and you have left since. Join with a new Idempotency-Key.";
                 return Err(Failure::new(Code::KeyReused, why));

@@ -48,8 +48,7 @@ pub(super) async fn with_seats(lobby: &Lobby, mut edit: Edit, kept: Vec<Seat>) -
 pub(super) fn keep_seats(rules: Rules, row: &mut MatchRow, kept: &[Seat]) -> Result<()> {
     if kept.len() < row.settings.seats.into() {
         let options = rules.keep_seats(&row.settings.options, kept);
-        row.settings.options =
-            options.map_err(|error| game_refusal(Code::InvalidOptions, error))?;
+        row.settings.options = options.map_err(|why| game_refusal(Code::InvalidOptions, why))?;
         row.settings.seats = kept.len() as u16;
         for player in &mut row.players {
             player.seat = Seat(kept.partition_point(|&seat| seat < player.seat) as u16);

@@ -32,9 +32,8 @@ impl Redaction {
             let step = rules?.start(&header.options, entrants, &row.settings.seed).ok()?;
             Some((step.position.scene().clone(), step.state))
         };
-        if set_up(as_played)
-            .is_some_and(|original| Some(original) == set_up(header.entrants.clone()))
-        {
+        let original = set_up(as_played);
+        if original.is_some_and(|original| Some(original) == set_up(header.entrants.clone())) {
             return Self::default();
         }
         let redaction = Self(names);
@@ -50,11 +49,8 @@ impl Redaction {
         turn.log.iter_mut().for_each(|sentence| self.apply_to_text(&mut sentence.text));
         turn.rules_change.iter_mut().for_each(|change| change.state = None);
         let orders = turn.orders.iter_mut().flatten().filter_map(|each| each.orders.as_mut());
-        orders
-            .chain(&mut turn.frames)
-            .chain(&mut turn.events)
-            .chain([&mut turn.view])
-            .for_each(|json| self.apply(json));
+        let shown = turn.frames.iter_mut().chain(&mut turn.events).chain([&mut turn.view]);
+        orders.chain(shown).for_each(|json| self.apply(json));
     }
 
     pub(crate) fn apply_to_text(&self, text: &mut String) {

@@ -48,9 +48,8 @@ impl ReplayWriter {
         scope: ReplayScope,
         origin: &str,
     ) -> Result<Self, Failure> {
-        let not_started = || {
-            Failure::new(Code::NotStarted, "The match has not been played, so it has no replay.")
-        };
+        let why = "The match has not been played, so it has no replay.";
+        let not_started = || Failure::new(Code::NotStarted, why);
         let setup = store.setup(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
         let first: Vec<_> = store.history(row.id, 0..=0).try_concat().await?;
         let first = first.first().ok_or_else(not_started)?.unpack().map_err(store::Error::from)?;

@@ -18,12 +18,8 @@ pub(crate) struct GameRegistry {
 impl GameRegistry {
     pub(crate) fn new(all: Vec<Rules>) -> Self {
         let games = all.iter().map(|rules| (rules.name().into(), rules.version())).collect();
-        Self {
-            all,
-            capabilities: Capabilities { format: FORMAT, games },
-            forms: OnceLock::new(),
-            schemas: OnceLock::new(),
-        }
+        let capabilities = Capabilities { format: FORMAT, games };
+        Self { all, capabilities, forms: OnceLock::new(), schemas: OnceLock::new() }
     }
 
     pub(crate) fn rules(&self, game: &str) -> Result<Rules, Failure> {
@@ -57,9 +53,8 @@ impl GameRegistry {
             (Map::from_iter(options.into_iter().filter_map(brief)), Vec::new());
         values.retain(|_, value| !value.is_null());
         for field in &form.options {
-            if let Some(default) =
-                field.values.get(field.default).filter(|_| field.applies(&values))
-            {
+            let default = field.values.get(field.default);
+            if let Some(default) = default.filter(|_| field.applies(&values)) {
                 values.entry(&field.key).or_insert_with(|| default.value.clone());
                 fields.push(field);
             }

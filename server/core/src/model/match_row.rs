@@ -100,9 +100,8 @@ impl MatchRow {
     /// those of the players for whom `plays_on` is true. If that gives none, all its players'.
     pub(crate) fn owner_addresses(&self, plays_on: impl Fn(Seat) -> bool) -> Vec<Address> {
         let playing = self.players.iter().filter(|player| plays_on(player.seat));
-        let mut addresses = Vec::from_iter(
-            self.address.into_iter().chain(playing.filter_map(|player| player.address)),
-        );
+        let mut addresses = Vec::from_iter(self.address);
+        addresses.extend(playing.filter_map(|player| player.address));
         if addresses.is_empty() {
             addresses.extend(self.players.iter().filter_map(|player| player.address));
         }

@@ -44,10 +44,8 @@ impl Name {
         } else if text::without_stacked_marks(&name.shown) != name.shown {
             Err(invalid("A name cannot stack so many accents on one letter.".into()))
         } else if [&name.shown, &name.key].iter().any(|form| RESERVED.contains(&skeleton(form))) {
-            Err(invalid(format!(
-                "The name {} is reserved for the server. Choose another.",
-                name.shown
-            )))
+            let shown = name.shown;
+            Err(invalid(format!("The name {shown} is reserved for the server. Choose another.")))
         } else {
             Ok(name)
         }

@@ -41,12 +41,9 @@ fn is_blameless(conduct: &Conduct) -> bool {
 impl OpenTurn {
     /// Moves its times along with a clock that has stepped to `now_ms`.
     pub(crate) fn shift(&mut self, by_ms: i64, now_ms: u64) {
-        let times = [
-            Some(&mut self.not_before_ms),
-            self.deadline_ms.as_mut(),
-            self.idle_deadline_ms.as_mut(),
-        ];
-        times.into_iter().flatten().for_each(|ms| *ms = ms.saturating_add_signed(by_ms));
+        let deadlines = self.deadline_ms.iter_mut().chain(&mut self.idle_deadline_ms);
+        let times = deadlines.chain([&mut self.not_before_ms]);
+        times.for_each(|ms| *ms = ms.saturating_add_signed(by_ms));
         self.credited_ms = Some(now_ms);
     }
 }

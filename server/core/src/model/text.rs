@@ -39,11 +39,9 @@ pub(crate) fn is_blank(text: &str) -> bool {
 /// These are allowed, as some scripts and emoji need them, but they do not make a name distinct.
 pub(crate) fn is_invisible(each: char) -> bool {
     use GeneralCategory::{Format, PrivateUse, Unassigned};
+    let category = CodePointMapData::<GeneralCategory>::new().get(each);
     BLANKS.contains(&each)
-        || matches!(
-            CodePointMapData::<GeneralCategory>::new().get(each),
-            Format | PrivateUse | Unassigned
-        )
+        || matches!(category, Format | PrivateUse | Unassigned)
         || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(each)
 }
 

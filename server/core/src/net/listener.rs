@@ -75,9 +75,8 @@ pub(crate) async fn until_stopped(
             accepted = listener.accept() => (accepted, false),
             Some(accepted) = OptionFuture::from(for_proxies.as_ref().map(TcpListener::accept)) => (accepted, true),
         };
-        let Ok((stream, peer)) =
-            accepted.inspect_err(|error| tracing::warn!("cannot accept: {error}"))
-        else {
+        let accepted = accepted.inspect_err(|error| tracing::warn!("cannot accept: {error}"));
+        let Ok((stream, peer)) = accepted else {
             tokio::time::sleep(ACCEPT_RETRY).await;
             continue;
         };
@@ -119,17 +118,15 @@ async fn refuse(
     failure: Failure,
     _place: OwnedSemaphorePermit,
 ) -> std::io::Result<()> {
-    let status = if failure.code == Code::RateLimited {
-        "429 Too Many Requests"
-    } else {
-        "503 Service Unavailable"
+    let status = match failure.code {
+        Code::RateLimited => "429 Too Many Requests",
+        _ => "503 Service Unavailable",
     };
-    let body = Json::of(&failure);
+    let json = Json::of(&failure);
+    let (body, length) = (json.text(), json.text().len());
     let answer = format!(
         "HTTP/1.1 {status}\r\nconnection: close\r\nretry-after: 5\r\n\
-         content-type: application/json\r\ncontent-length: {}\r\n\r\n{}",
-        body.text().len(),
-        body.text()
+         content-type: application/json\r\ncontent-length: {length}\r\n\r\n{body}"
     );
     // Some clients treat a response that precedes their request as a broken connection.
     stream.read_u8().await?;

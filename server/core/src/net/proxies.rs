@@ -35,9 +35,8 @@ impl Proxies {
         let mut last = lock(&self.sign_ups);
         let count = 1 + last.filter(|last| last.0 == address).map_or(0, |last| last.1);
         *last = Some((address, count.min(SIGN_UPS_THAT_SUGGEST_A_GATEWAY)));
-        if count >= SIGN_UPS_THAT_SUGGEST_A_GATEWAY
-            && matches!(address.0, IpAddr::V4(ip) if ip.is_private())
-        {
+        let is_private = matches!(address.0, IpAddr::V4(ip) if ip.is_private());
+        if count >= SIGN_UPS_THAT_SUGGEST_A_GATEWAY && is_private {
             self.warn_of(address.0);
         }
     }
@@ -66,12 +65,9 @@ impl Proxies {
         let hops = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b',')).rev();
         let mut client = peer;
         for hop in hops {
-            match String::from_utf8_lossy(hop).trim().parse() {
-                Ok(earlier) if is_a_proxy => {
-                    (client, is_a_proxy) = (earlier, self.include(earlier))
-                }
-                _ => break,
-            }
+            let earlier = String::from_utf8_lossy(hop).trim().parse().ok();
+            let Some(earlier) = earlier.filter(|_| is_a_proxy) else { break };
+            (client, is_a_proxy) = (earlier, self.include(earlier));
         }
         client.into()
     }

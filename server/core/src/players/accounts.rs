@@ -66,11 +66,10 @@ pub(crate) async fn register(
         drop(tx);
         return log_in(players, address, request, None).await;
     }
+    let tracked = players.admission.limits.tracked(address);
     let added = match guest {
         Some(_) => tx.register_guest(id, &name, &hash).await,
-        None => {
-            tx.add_account(id, &name, Some(&hash), players.admission.limits.tracked(address)).await
-        }
+        None => tx.add_account(id, &name, Some(&hash), tracked).await,
     };
     match added {
         Ok(true) => commit_with_token(tx, id, Some(&hash)).await,
@@ -174,15 +173,11 @@ pub(crate) async fn log_in(
     commit_with_token(players.store.begin().await?, id, Some(&hash)).await
 }
 
-async fn commit_with_token(
-    mut tx: Tx,
-    id: AccountId,
-    password_hash: Option<&str>,
-) -> Result<Login> {
-    let token = tx.issue_token(id, password_hash).await?.ok_or_else(wrong_login)?;
+async fn commit_with_token(mut tx: Tx, id: AccountId, hash: Option<&str>) -> Result<Login> {
+    let token = tx.issue_token(id, hash).await?.ok_or_else(wrong_login)?;
     let account = tx.account(id).await?.ok_or_else(wrong_login)?;
     tx.commit().await?;
-    Ok(Login { token, account, device: password_hash.map(passwords::device_secret) })
+    Ok(Login { token, account, device: hash.map(passwords::device_secret) })
 }
 
 async fn hashing<T: Send + 'static>(

@@ -9,7 +9,7 @@ use super::Players;
 use crate::{
     admission::JobOwner,
     model::HomeChange,
-    store::{self, RequestKey, Store},
+    store::{RequestKey, Result, Store},
     support::{EDIT_TRIES, contended, game_fault, game_refusal, now_ms, random},
 };
 
@@ -21,11 +21,7 @@ pub(crate) struct Home {
 }
 
 impl Home {
-    pub(crate) async fn read(
-        store: &Store,
-        account: AccountId,
-        rules: Rules,
-    ) -> store::Result<Self> {
+    pub(crate) async fn read(store: &Store, account: AccountId, rules: Rules) -> Result<Self> {
         let unfounded =
             || StoredHome { home: None, away: Vec::new(), seed: random::secret(), changes: 0 };
         let stored = store.home(account, rules.name()).await?.unwrap_or_else(unfounded);

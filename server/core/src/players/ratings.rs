@@ -40,22 +40,19 @@ pub(crate) struct Contestant {
 
 impl Contestant {
     pub(crate) fn new(placing: Placing, address: Option<Address>) -> Self {
-        Self {
-            placing,
-            strength: Strength::new(),
-            addresses: Vec::from_iter(address),
-            is_one_of_many: false,
-        }
+        let addresses = Vec::from_iter(address);
+        Self { placing, strength: Strength::new(), addresses, is_one_of_many: false }
     }
 
-    /// If so, they may be one person.
-    fn shares_an_address_with(&self, other: &Self) -> bool {
-        self.addresses.iter().any(|address| other.addresses.contains(address))
+    /// False if they may be one person: they share an address, or this account is one of many.
+    fn is_independent_of(&self, other: &Self) -> bool {
+        !self.is_one_of_many
+            && !self.addresses.iter().any(|address| other.addresses.contains(address))
     }
 
     /// Whether beating this player is evidence of `winner`'s skill.
     pub(crate) fn counts_as_a_rival_for(&self, winner: &Self) -> bool {
-        self.placing.has_played && !self.is_one_of_many && !self.shares_an_address_with(winner)
+        self.placing.has_played && self.is_independent_of(winner)
     }
 }
 
@@ -76,9 +73,7 @@ pub(crate) fn after(own: &Contestant, all: &[Contestant]) -> Option<Strength> {
     let mates = teams.remove(&own.placing.team)?;
     let own_rank = if own.placing.quit { QUIT + 1 } else { best_rank(&mates) };
     let counts = |team: &Vec<&Contestant>| match best_rank(team) < own_rank {
-        true => {
-            team.iter().all(|rival| !rival.is_one_of_many && !rival.shares_an_address_with(own))
-        }
+        true => team.iter().all(|rival| rival.is_independent_of(own)),
         false => team.iter().all(|rival| rival.counts_as_a_rival_for(own)),
     };
     let mut rivals =
@@ -93,13 +88,11 @@ pub(crate) fn after(own: &Contestant, all: &[Contestant]) -> Option<Strength> {
         ..each.strength
     };
     let index = mates.iter().position(|mate| mate.placing.seat == own.placing.seat)?;
-    let sides = [&(own_rank, mates)]
-        .into_iter()
-        .chain(spread)
-        .map(|(rank, team)| {
-            (Vec::from_iter(team.iter().map(drifted)), MultiTeamOutcome::new(*rank))
-        })
-        .collect::<Vec<_>>();
+    let own_side = (own_rank, mates);
+    let mut sides = Vec::new();
+    for (rank, team) in [&own_side].into_iter().chain(spread) {
+        sides.push((Vec::from_iter(team.iter().map(drifted)), MultiTeamOutcome::new(*rank)));
+    }
     let sides = Vec::from_iter(sides.iter().map(|(team, outcome)| (&team[..], *outcome)));
     let new = weng_lin_multi_team(&sides, &WengLinConfig::new())[0][index];
 

@@ -38,9 +38,8 @@ pub(crate) async fn of_players(
         if is_rated || event.is_some() {
             let inputs = store.rating_inputs(player.account, &row.settings.game).await?;
             skill = inputs.skill;
-            if let Some([rating, uncertainty]) =
-                skill.map(|all| all.map(|each| each as f64 / MILLIONTHS))
-            {
+            if let Some(skill) = skill {
+                let [rating, uncertainty] = skill.map(|each| each as f64 / MILLIONTHS);
                 contestant.strength = Strength { rating, uncertainty };
             }
             contestant.addresses.extend(inputs.signup_address);
@@ -69,12 +68,8 @@ pub(crate) async fn of_players(
             [new.rating, new.uncertainty].map(|each| (each * MILLIONTHS).round() as i64)
         };
         let skill_change = strength.map(|new| (skill, stored(new)));
-        PlayerResult {
-            account,
-            summary,
-            skill_change,
-            season: event.map(|event| seasons::at(event.starts_ms)),
-        }
+        let season = event.map(|event| seasons::at(event.starts_ms));
+        PlayerResult { account, summary, skill_change, season }
     };
     Ok(players.into_iter().zip(&contestants).map(result).collect())
 }

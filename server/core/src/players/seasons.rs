@@ -14,9 +14,8 @@ pub(crate) fn at(ms: u64) -> String {
 }
 
 pub(crate) fn is_one(typed: &str) -> bool {
-    format!("{typed}-01")
-        .parse::<Date>()
-        .is_ok_and(|day| day.strftime("%Y-%m").to_string() == typed)
+    let first_day = format!("{typed}-01").parse::<Date>();
+    first_day.is_ok_and(|day| day.strftime("%Y-%m").to_string() == typed)
 }
 
 pub(crate) fn points(own: &Contestant, all: &[Contestant], is_cooperative: bool) -> u32 {

@@ -33,13 +33,10 @@ impl Loaded {
         let Snapshot { row, epoch, play, takeover, last_turn, outages, .. } = snapshot;
         let (mut turn, orders_version) = (snapshot.open_turn, snapshot.orders_version);
         // A damaged record spoils only the replay, so the match can go on without this check.
-        if let Some(((_, state), last_turn)) =
-            play.as_ref().zip(last_turn.and_then(|last| last.unpack().ok()))
-        {
-            anyhow::ensure!(
-                last_turn.led_to(&state.json),
-                "its state is damaged: it does not fit the last turn's hash"
-            );
+        let last_turn = last_turn.and_then(|last| last.unpack().ok());
+        if let Some(((_, state), last_turn)) = play.as_ref().zip(last_turn) {
+            let fits = last_turn.led_to(&state.json);
+            anyhow::ensure!(fits, "its state is damaged: it does not fit the last turn's hash");
         }
         let position = play.map(|(opening, state)| {
             rules.load(opening.scene, state, opening.entrants, &row.settings.seed)

@@ -235,12 +235,8 @@ impl Room {
     }
 
     /// What a socket's preview or question about a turn is to be answered from.
-    pub(crate) fn query(
-        &mut self,
-        subscriber: SubscriberId,
-        turn: u32,
-    ) -> Result<QueryContext, Failure> {
-        let (running, seat) = self.seated(subscriber)?;
+    pub(crate) fn query(&mut self, from: SubscriberId, turn: u32) -> Result<QueryContext, Failure> {
+        let (running, seat) = self.seated(from)?;
         running.query(seat, turn)
     }
 

@@ -254,9 +254,8 @@ impl RunningMatch {
     /// Does whatever has become due.
     pub(super) fn advance(&mut self, subscribers: &mut Subscribers, now_ms: u64) {
         if self.is_open() {
-            std::mem::take(&mut self.returned)
-                .into_iter()
-                .for_each(|seat| self.buffer.forgive(seat));
+            let returned = std::mem::take(&mut self.returned);
+            returned.into_iter().for_each(|seat| self.buffer.forgive(seat));
         }
         if self.is_open() && self.closes_ms() <= now_ms {
             self.phase = TurnPhase::Closed { at_ms: now_ms };
@@ -277,14 +276,9 @@ impl RunningMatch {
                     None => (self.final_orders(), absence::away(&position, turn)),
                 };
                 let seats = subscribers.seats().map(|(_, seat)| seat).collect();
-                subscribers.effects.push(Effect::Resolve(Resolve {
-                    position,
-                    orders,
-                    away,
-                    seats,
-                    addresses: self.row.owner_addresses(|seat| !self.position.has_resigned(seat)),
-                    closed_ms: at_ms,
-                }));
+                let addresses = self.row.owner_addresses(|seat| !self.position.has_resigned(seat));
+                let job = Resolve { position, orders, away, seats, addresses, closed_ms: at_ms };
+                subscribers.effects.push(Effect::Resolve(job));
             }
             _ => {}
         }
@@ -324,12 +318,11 @@ impl RunningMatch {
         subscribers: &mut Subscribers,
         now_ms: u64,
     ) {
-        let resolution = resolved
-            .inspect_err(|fault| {
-                let orders = Json::of(&self.buffer.submissions());
-                tracing::error!(orders = orders.text(), "ending the match: {fault}");
-            })
-            .ok();
+        if let Err(fault) = &resolved {
+            let orders = Json::of(&self.buffer.submissions());
+            tracing::error!(orders = orders.text(), "ending the match: {fault}");
+        }
+        let resolution = resolved.ok();
         let next = match &resolution {
             Some(resolution) => {
                 let misses = misses::misses_after(&self.position, self.buffer.latest());

@@ -1,21 +1,16 @@
 //! When a turn closes.
 
 use turnpike_engine::host::{Conduct, Position};
-use turnpike_protocol::{MatchId, Seat};
+use turnpike_protocol::Seat;
 
 use super::absence;
 use crate::{
-    model::{FinalState, Misses, Next, OpenTurn, Outage, Settings},
-    support::limits::{DAY_MS, IDLE_MS_MAX, SEATS, TURN_MS},
+    model::{FinalState, Misses, Next, OpenTurn, Settings},
+    support::limits::{IDLE_MS_MAX, SEATS, TURN_MS},
 };
 
 /// When only bots play, turns are held to real time so that people can watch.
 const BOTS_ONLY_TURN_MS: u64 = 1000;
-/// After downtime, a turn has at least this long left, or its own length if that is shorter. A turn
-/// with no deadline has a day.
-const GRACE_MS_MAX: u64 = 60_000;
-/// After a hand-over a turn has at least this long left, so that clients can resend orders.
-pub(super) const HAND_OVER_GRACE_MS: u64 = 500;
 
 /// What follows a position that has just been set up.
 pub(crate) fn first(settings: &Settings, position: &Position, now_ms: u64) -> Next {
@@ -33,10 +28,8 @@ pub(super) fn next(
 ) -> Next {
     if let Some(outcome) = position.outcome() {
         let away = absence::over_miss_limit(&misses).collect();
-        return Next::Over(
-            outcome.clone(),
-            Some(FinalState { position: position.clone(), away, conduct }),
-        );
+        let finish = FinalState { position: position.clone(), away, conduct };
+        return Next::Over(outcome.clone(), Some(finish));
     }
     conduct.clock_changed |=
         runs_on_clock(position) && longest_ms(settings, position) != Some(game_turn_ms(position));
@@ -71,7 +64,7 @@ fn game_turn_ms(position: &Position) -> u64 {
         as u64
 }
 
-fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
+pub(super) fn longest_ms(settings: &Settings, position: &Position) -> Option<u64> {
     let has_several_humans = position.humans().nth(1).is_some();
     let games_own = game_turn_ms(position);
     let length = match settings.turn_ms {
@@ -99,11 +92,8 @@ pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
 }
 
 pub(super) fn resigning(turn: &OpenTurn) -> Vec<Seat> {
-    turn.pending
-        .iter()
-        .filter(|each| each.submission.resign)
-        .map(|each| each.submission.seat)
-        .collect()
+    let resignations = turn.pending.iter().filter(|each| each.submission.resign);
+    resignations.map(|each| each.submission.seat).collect()
 }
 
 /// Whether resignations close the turn at once.
@@ -127,58 +117,10 @@ pub(super) fn settled_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
 }
 
 /// When the turn stops waiting for players.
-fn end_ms(turn: &OpenTurn) -> u64 {
+pub(super) fn end_ms(turn: &OpenTurn) -> u64 {
     turn.deadline_ms.or(turn.idle_deadline_ms).unwrap_or(turn.not_before_ms + IDLE_MS_MAX)
 }
 
 pub(super) fn opened_ms(settings: &Settings, position: &Position, turn: &OpenTurn) -> u64 {
     turn.not_before_ms.saturating_sub(shortest_ms(settings, position))
-}
-
-/// A new deadline for a turn that was given time by a clock that has since been set back.
-pub(super) fn deadline_after_clock_set_back(
-    settings: &Settings,
-    position: &Position,
-    turn: &OpenTurn,
-    now_ms: u64,
-) -> Option<u64> {
-    let (deadline_ms, length) = turn.deadline_ms.zip(longest_ms(settings, position))?;
-    (deadline_ms > now_ms + 2 * length + GRACE_MS_MAX).then_some(now_ms + length)
-}
-
-/// A turn's deadline with the time that outages took given back, if they took any.
-pub(super) fn deadline_after_outages(
-    outages: &[Outage],
-    settings: &Settings,
-    position: &Position,
-    turn: &OpenTurn,
-) -> Option<u64> {
-    let (first_ms, length) = turn.deadline_ms.zip(longest_ms(settings, position))?;
-    let credited_ms = turn.credited_ms.unwrap_or(opened_ms(settings, position, turn));
-    let deadline_ms = outages.iter().fold(first_ms, |deadline_ms, outage| {
-        let from_ms = outage.from_ms.max(credited_ms);
-        let left_ms = deadline_ms.saturating_sub(from_ms).min(length);
-        if left_ms > 0 && from_ms < outage.until_ms {
-            deadline_ms.max(outage.until_ms + left_ms)
-        } else {
-            deadline_ms
-        }
-    });
-    (deadline_ms > first_ms).then_some(deadline_ms)
-}
-
-/// The new end of a turn that nobody could play until `up_since_ms`, if it must be extended.
-pub(super) fn end_after_downtime(
-    id: MatchId,
-    settings: &Settings,
-    position: &Position,
-    turn: &OpenTurn,
-    up_since_ms: u64,
-) -> Option<u64> {
-    // A match that no server could run is overdue although the heartbeat shows no outage.
-    let lost_ms = up_since_ms.saturating_sub(end_ms(turn)).max(GRACE_MS_MAX);
-    let grace_ms = longest_ms(settings, position).map_or(DAY_MS, |length| length.min(lost_ms));
-    // Up to a tenth more, so that a server's matches do not all close together.
-    let jitter_ms = id.0.as_u64_pair().1 % (grace_ms / 10 + 1);
-    (end_ms(turn) < up_since_ms + grace_ms).then_some(up_since_ms + grace_ms + jitter_ms)
 }

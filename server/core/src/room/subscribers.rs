@@ -76,27 +76,17 @@ impl Subscribers {
         self.effects.push(Effect::SendUnencoded(subscriber, Box::new(message)));
     }
 
-    pub(super) fn send(
-        &mut self,
-        subscriber: SubscriberId,
-        message: ServerMessage,
-        id: Option<RequestId>,
-    ) {
+    pub(super) fn send(&mut self, to: SubscriberId, message: ServerMessage, id: Option<RequestId>) {
         if let ServerMessage::Error(failure) = &message {
             self.effects.push(Effect::Refusal(failure.code));
         }
-        self.push(subscriber, encode(message, id));
+        self.push(to, encode(message, id));
     }
 
     /// Answers a socket's request. Each request must be answered exactly once.
-    pub(super) fn answer(
-        &mut self,
-        subscriber: SubscriberId,
-        message: ServerMessage,
-        id: Option<RequestId>,
-    ) {
-        self.effects.push(Effect::Answered(subscriber, id.clone()));
-        self.send(subscriber, message, id);
+    pub(super) fn answer(&mut self, to: SubscriberId, reply: ServerMessage, id: Option<RequestId>) {
+        self.effects.push(Effect::Answered(to, id.clone()));
+        self.send(to, reply, id);
     }
 
     /// Sends one encoding of a message to those of the welcomed sockets that it is for.
@@ -123,13 +113,9 @@ impl Subscribers {
         line.seat = self.all.get(&from).and_then(|subscriber| subscriber.seat);
         let is_for_all = line.seat.is_some() || !keeps_spectators_apart;
         self.broadcast(ServerMessage::Chat(line.clone()), |id, subscriber| {
-            id != from
-                && (is_for_all || subscriber.seat.is_none())
-                && subscriber
-                    .hello
-                    .account
-                    .as_ref()
-                    .is_none_or(|recipient| !muted_by.contains(&recipient.id))
+            let account = subscriber.hello.account.as_ref();
+            let has_muted = account.is_some_and(|recipient| muted_by.contains(&recipient.id));
+            id != from && (is_for_all || subscriber.seat.is_none()) && !has_muted
         });
         self.answer(from, ServerMessage::Chat(line), id);
     }

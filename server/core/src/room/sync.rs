@@ -110,11 +110,8 @@ impl Room {
 
     /// Sends what a socket lacks of the match, the scene, the turns and the open turn.
     fn catch_up(&mut self, id: SubscriberId, cache: &mut SyncCache, now_ms: u64) {
-        let (Some((row, position)), Some(subscriber)) =
-            (self.phase.known(), self.subscribers.all.get(&id))
-        else {
-            return;
-        };
+        let Some((row, position)) = self.phase.known() else { return };
+        let Some(subscriber) = self.subscribers.all.get(&id) else { return };
         let seat = subscriber.hello.account.as_ref().and_then(|account| row.seat_of(account.id));
         if let (Phase::Playing(running), Some(seat), Some(hello_us)) =
             (&self.phase, seat, subscriber.hello.hello_us)
@@ -154,9 +151,8 @@ impl Room {
             return;
         }
 
-        if let Some(position) =
-            position.filter(|_| !matches!(sync_state, SyncState::Following { .. }))
-        {
+        let has_the_scene = matches!(sync_state, SyncState::Following { .. });
+        if let Some(position) = position.filter(|_| !has_the_scene) {
             let scene = Scene { scene: position.scene().clone() };
             self.subscribers.send(id, ServerMessage::Scene(scene), None);
         }

@@ -93,11 +93,8 @@ impl WriteBuffer {
     pub(super) fn resign_for(&mut self, seat: Seat) {
         let pending = &mut self.queue().turn.pending;
         pending.retain(|earlier| earlier.submission.seat != seat);
-        pending.push(Pending {
-            submission: Submission::resignation(seat),
-            ready: true,
-            hello_us: None,
-        });
+        let submission = Submission::resignation(seat);
+        pending.push(Pending { submission, ready: true, hello_us: None });
     }
 
     /// Applies a change to every copy of the turn at once, and queues a write of it.
@@ -161,8 +158,6 @@ pub(super) fn check_backlog<'a>(
     if queue.filter(|request| request.seat == seat).count() < UNSTORED_ORDERS_MAX {
         return Ok(());
     }
-    Err(Failure::new(
-        Code::RateLimited,
-        "Too many of your orders are waiting to be stored. Wait for `accepted`.",
-    ))
+    let why = "Too many of your orders are waiting to be stored. Wait for `accepted`.";
+    Err(Failure::new(Code::RateLimited, why))
 }

@@ -12,7 +12,7 @@ use crate::{
 /// Postgres's `disk_full`, and SQLite's `FULL` and `IOERR_WRITE`, which a quota gives.
 const NO_SPACE_CODES: [&str; 3] = ["53100", "13", "778"];
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -63,14 +63,13 @@ impl From<DamagedTurn> for Error {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         tracing::error!("the store failed: {error}");
-        match error {
-            Error::Unreadable(_) => {
-                Self::new(Code::Internal, "The server cannot read what it stored.")
-            }
+        let (code, why) = match error {
+            Error::Unreadable(_) => (Code::Internal, "The server cannot read what it stored."),
             Error::ReadOnly => {
-                Self::new(Code::Unavailable, "The server's database is read-only. Send it again.")
+                (Code::Unavailable, "The server's database is read-only. Send it again.")
             }
-            _ => database_unavailable(),
-        }
+            _ => return database_unavailable(),
+        };
+        Self::new(code, why)
     }
 }

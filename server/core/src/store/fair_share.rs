@@ -9,8 +9,10 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 /// The limit on concurrent reads, and on transactions. SQLite has four readers and one writer.
 const AT_ONCE: usize = 2;
 
+type Share = Option<Arc<FairShare>>;
+
 tokio::task_local! {
-    static SHARE: Option<Arc<FairShare>>;
+    static SHARE: Share;
 }
 
 /// Reads and transactions have separate permits, as a task may read while in a transaction.
@@ -27,10 +29,7 @@ impl Default for FairShare {
 }
 
 /// Whatever `work` asks of the store counts against the share.
-pub(crate) fn within<F: Future>(
-    share: Option<Arc<FairShare>>,
-    work: F,
-) -> impl Future<Output = F::Output> {
+pub(crate) fn within<F: Future>(share: Share, work: F) -> impl Future<Output = F::Output> {
     SHARE.scope(share, work)
 }
 
@@ -53,7 +52,7 @@ pub(crate) async fn as_one_transaction<T>(work: impl Future<Output = T>) -> T {
     within(None, work).await
 }
 
-fn current() -> Option<Arc<FairShare>> {
+fn current() -> Share {
     SHARE.try_with(Option::clone).ok().flatten()
 }
 

@@ -37,13 +37,8 @@ pub(crate) fn seconds() -> Histogram {
     Histogram::new(exponential_buckets(0.000_25, 2.0, 16))
 }
 
-pub(crate) fn listed<M: Metric + Clone>(
-    all: &mut Registry,
-    name: &str,
-    help: &str,
-    metric: M,
-) -> M {
-    all.register(name, help, metric.clone());
+pub(crate) fn listed<M: Metric + Clone>(to: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    to.register(name, help, metric.clone());
     metric
 }
 

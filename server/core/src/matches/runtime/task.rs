@@ -50,6 +50,9 @@ struct Closing {
     charged_to: Option<Address>,
 }
 
+type WorkDone = (Option<Event>, Option<Closing>);
+type LoadResult = Result<Box<Loaded>, LoadFailure>;
+
 pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut mailbox: mpsc::Receiver<Command>) {
     let lease = lock(&runtime.lease).clone().filter(|lease| lease.is_held());
     let released = match &lease {
@@ -72,7 +75,7 @@ async fn drive(
     let mut freezes = runtime.count_freezes();
     let mut room = Room::new(runtime.games.clone(), runtime.up_since_ms());
     let mut sinks = BTreeMap::new();
-    let mut work: Option<BoxFuture<'_, (Option<Event>, Option<Closing>)>> = None;
+    let mut work: Option<BoxFuture<'_, WorkDone>> = None;
     let mut loading = false;
     let _counted = GaugeGuard::in_gauge(&runtime.metrics.matches);
     let (mut turn, mut span) = (None, match_span(id, None));
@@ -87,15 +90,9 @@ async fn drive(
         for effect in room.take_effects() {
             loading |= matches!(effect, Effect::Load);
             match effect {
-                Effect::Send(subscriber, outgoing) => {
-                    outputs.push((subscriber, Output::Encoded(outgoing)))
-                }
-                Effect::SendUnencoded(subscriber, message) => {
-                    outputs.push((subscriber, Output::Unencoded(message)))
-                }
-                Effect::Answered(subscriber, id) => {
-                    outputs.push((subscriber, Output::Answered(id)))
-                }
+                Effect::Send(to, outgoing) => outputs.push((to, Output::Encoded(outgoing))),
+                Effect::SendUnencoded(to, body) => outputs.push((to, Output::Unencoded(body))),
+                Effect::Answered(to, request) => outputs.push((to, Output::Answered(request))),
                 Effect::Refusal(code) => runtime.metrics.count_refusal(code),
                 Effect::Notify(accounts) => runtime.players.notifier.notify(&accounts),
                 Effect::Load => {
@@ -184,11 +181,7 @@ fn used_up(runtime: &Runtime, job: &Resolve) -> Option<tokio::time::Instant> {
     storage.used_up(storage.who_to_charge(&job.addresses).filter(|_| !job.has_a_resignation())?)
 }
 
-async fn resolve(
-    runtime: &Runtime,
-    id: MatchId,
-    mut job: Resolve,
-) -> (Option<Event>, Option<Closing>) {
+async fn resolve(runtime: &Runtime, id: MatchId, mut job: Resolve) -> WorkDone {
     if let Some(next_turn_at) = used_up(runtime, &job) {
         tokio::time::sleep_until(next_turn_at).await;
         job.closed_ms = now_ms();
@@ -236,11 +229,7 @@ async fn commit(runtime: &Runtime, write: Write, closing: Option<Closing>) -> Ev
 }
 
 /// `None` if the match is another server's.
-async fn load(
-    runtime: &Runtime,
-    id: MatchId,
-    lease: &Lease,
-) -> Option<Result<Box<Loaded>, LoadFailure>> {
+async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Option<LoadResult> {
     let cause = match runtime.store.claim(id, lease.server, &runtime.games.capabilities).await {
         Ok(Claim::Refused) => return None,
         Ok(Claim::Granted(snapshot)) => match runtime.games.rules(&snapshot.row.settings.game) {
@@ -268,7 +257,6 @@ async fn load(
     };
     tracing::error!("cannot run the match: {cause}");
     runtime.store.postpone(id, now_ms() + UNRUNNABLE_RETRY_MS).await.ok();
-    let failure =
-        Failure::new(Code::Internal, "This server cannot run the match. Its log says why.");
-    Some(Err(LoadFailure::Unrunnable(failure)))
+    let why = "This server cannot run the match. Its log says why.";
+    Some(Err(LoadFailure::Unrunnable(Failure::new(Code::Internal, why))))
 }

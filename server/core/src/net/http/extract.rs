@@ -27,23 +27,18 @@ pub(super) struct Body<T>(pub(super) T);
 impl<T: DeserializeOwned> FromRequest<Arc<Services>> for Body<T> {
     type Rejection = Response;
 
-    async fn from_request(
-        request: Request,
-        services: &Arc<Services>,
-    ) -> std::result::Result<Self, Response> {
+    async fn from_request(request: Request, services: &Arc<Services>) -> Result<Self, Response> {
         let too_slow = |_| {
             let why = format!("Send the body within {} seconds.", REQUEST_WAIT.get().as_secs());
             Rejection(Failure::new(Code::TooSlow, why)).into_response()
         };
-        let text =
-            tokio::time::timeout(REQUEST_WAIT.get(), String::from_request(request, services)).await;
+        let reading = String::from_request(request, services);
+        let text = tokio::time::timeout(REQUEST_WAIT.get(), reading).await;
         let text = text.map_err(too_slow)?.map_err(IntoResponse::into_response)?;
         let text = text.trim_start_matches('\u{feff}').trim();
-        Json::parse(&with_plain_integers(if text.is_empty() { "{}" } else { text }))
-            .map(Self)
-            .map_err(|cause| {
-                Rejection(Failure::new(Code::BadRequest, cause.to_string())).into_response()
-            })
+        let body = Json::parse(&with_plain_integers(if text.is_empty() { "{}" } else { text }));
+        let body = body.map_err(|cause| Failure::new(Code::BadRequest, cause.to_string()));
+        body.map(Self).map_err(|failure| Rejection(failure).into_response())
     }
 }
 
@@ -58,14 +53,11 @@ pub(super) struct Caller(pub(super) Account);
 impl OptionalFromRequestParts<Arc<Services>> for Caller {
     type Rejection = Rejection;
 
-    async fn from_request_parts(
-        parts: &mut Parts,
-        services: &Arc<Services>,
-    ) -> Result<Option<Self>> {
+    async fn from_request_parts(parts: &mut Parts, state: &Arc<Services>) -> Result<Option<Self>> {
         if !parts.headers.contains_key(header::AUTHORIZATION) {
             return Ok(None);
         }
-        Ok(Some(Self(authenticate(&services.players, token(&parts.headers)?).await?)))
+        Ok(Some(Self(authenticate(&state.players, token(&parts.headers)?).await?)))
     }
 }
 
@@ -163,13 +155,9 @@ impl FromRequestParts<Arc<Services>> for Sender {
             Some(token) => [b"token ", token].concat(),
             None => format!("{address:?}").into_bytes(),
         };
-        Ok(Self {
-            address,
-            connection: connection.clone(),
-            origin,
-            key: RequestKey::new(&sender, parts.uri.path(), header("idempotency-key")),
-            is_key_guessable: header("idempotency-key")
-                .is_some_and(|key| !random::is_unguessable(key)),
-        })
+        let sent_key = header("idempotency-key");
+        let key = RequestKey::new(&sender, parts.uri.path(), sent_key);
+        let is_key_guessable = sent_key.is_some_and(|key| !random::is_unguessable(key));
+        Ok(Self { address, connection: connection.clone(), origin, key, is_key_guessable })
     }
 }

@@ -39,10 +39,9 @@ fn status(code: Code) -> StatusCode {
 impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
         let seconds = self.0.retry_after_ms.unwrap_or(1).div_ceil(1000);
+        let retry_after = (header::RETRY_AFTER, seconds.to_string());
         let advice = match self.0.code {
-            Code::RateLimited | Code::Unavailable | Code::Busy => {
-                Some([(header::RETRY_AFTER, seconds.to_string())])
-            }
+            Code::RateLimited | Code::Unavailable | Code::Busy => Some([retry_after]),
             Code::Unauthorized => Some([(header::WWW_AUTHENTICATE, "Bearer".into())]),
             _ => None,
         };
@@ -53,9 +52,8 @@ impl IntoResponse for Rejection {
 /// Rewrites the plain-text refusals that axum makes before a handler runs.
 pub(super) async fn as_json(response: Response) -> Response {
     let json = HeaderValue::from_static("application/json");
-    if !response.status().is_client_error()
-        || response.headers().get(header::CONTENT_TYPE) == Some(&json)
-    {
+    let is_json = response.headers().get(header::CONTENT_TYPE) == Some(&json);
+    if !response.status().is_client_error() || is_json {
         return response;
     }
     let (mut head, body) = response.into_parts();

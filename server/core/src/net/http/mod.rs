@@ -36,7 +36,7 @@ use super::Services;
 use crate::{store::fair_share, support::limits::BODY_BYTES_MAX};
 
 type Shared = State<Arc<Services>>;
-type Result<T> = std::result::Result<T, Rejection>;
+type Result<T, E = Rejection> = std::result::Result<T, E>;
 
 struct Created<T>(T);
 

@@ -70,9 +70,8 @@ impl Api {
             json!({"operationId": name, "summary": summary, "parameters": [], "security": []});
         for name in path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}')) {
             let kind = if name == "seat" { "integer" } else { "string" };
-            self.parameter(
-                json!({"name": name, "in": "path", "required": true, "schema": {"type": kind}}),
-            );
+            let schema = json!({"type": kind});
+            self.parameter(json!({"name": name, "in": "path", "required": true, "schema": schema}));
         }
         if method == Method::POST {
             let about = "A request that is repeated with the same key takes effect once.";

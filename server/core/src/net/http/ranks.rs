@@ -34,12 +34,8 @@ impl Cursor {
             return None;
         };
         let lines = lines.parse().ok().filter(|&lines| lines < u32::MAX / 2)?;
-        Some(Self {
-            lines,
-            rank: rank.parse().ok()?,
-            score: score.parse().ok()?,
-            account: account.parse().ok()?,
-        })
+        let (rank, score) = (rank.parse().ok()?, score.parse().ok()?);
+        Some(Self { lines, rank, score, account: account.parse().ok()? })
     }
 
     fn at(line: &RankRow, above: Option<Self>) -> Self {
@@ -79,13 +75,9 @@ pub(super) async fn leaderboard(
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Leaderboard>> {
     let (lines, next) = page(&services, rules.name(), None, query.limit, query.after).await?;
-    let players = lines.map(|(rank, RankRow { account, name, score, played, won })| Ranked {
-        rank,
-        account,
-        name,
-        rating: score,
-        played,
-        won,
+    let players = lines.map(|(rank, row)| {
+        let RankRow { account, name, score: rating, played, won } = row;
+        Ranked { rank, account, name, rating, played, won }
     });
     Ok(Json(Leaderboard { players: players.collect(), next }))
 }
@@ -102,13 +94,9 @@ pub(super) async fn league(
     }
     let (lines, next) =
         page(&services, rules.name(), Some(&season), query.limit, query.after).await?;
-    let players = lines.map(|(rank, RankRow { account, name, score, played, won })| Placed {
-        rank,
-        account,
-        name,
-        points: score.unsigned_abs(),
-        played,
-        won,
+    let players = lines.map(|(rank, RankRow { account, name, score, played, won })| {
+        let points = score.unsigned_abs();
+        Placed { rank, account, name, points, played, won }
     });
     Ok(Json(League { season, players: players.collect(), next }))
 }
@@ -135,11 +123,7 @@ pub(super) async fn history(
     let is_own = caller.is_some_and(|caller| caller.id == player.id);
     let mut results = services.store.results(player.id, is_own, after, limit + 1).await?;
     let next = end_page(&mut results, limit).map(|(id, _)| id.to_string());
-    Ok(Json(History {
-        account: player.id,
-        name: player.name,
-        ratings: services.store.ratings(player.id).await?,
-        results: results.into_iter().map(|(_, result)| result).collect(),
-        next,
-    }))
+    let ratings = services.store.ratings(player.id).await?;
+    let results = results.into_iter().map(|(_, result)| result).collect();
+    Ok(Json(History { account: player.id, name: player.name, ratings, results, next }))
 }

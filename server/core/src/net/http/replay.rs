@@ -43,11 +43,10 @@ pub(super) async fn download(
     let row = services.store.match_by_id(id).await?.ok_or_else(no_such_match)?;
     let rules = services.games.rules(&row.settings.game).ok();
     let reveals = rules.is_some_and(|rules| rules.reveals_replay());
+    let seat = caller.and_then(|Caller(account)| row.seat_of(account.id));
     let scope = match row.status {
         MatchStatus::Over if reveals => ReplayScope::Whole,
-        MatchStatus::Over => {
-            ReplayScope::SeenBy(caller.and_then(|caller| row.seat_of(caller.0.id)))
-        }
+        MatchStatus::Over => ReplayScope::SeenBy(seat),
         _ => ReplayScope::SeenBy(None),
     };
     let pages = Box::pin(services.store.history(id, 1..=row.turns_played));
@@ -57,18 +56,16 @@ pub(super) async fn download(
         (services.admission.rules_pool.clone(), JobOwner::answer(sender.address, None));
     let (header, writer) = pool.run(owner, move || (writer.header(), writer)).await;
     // The download counts against its address for as long as the stream holds the permit.
-    let rest = stream::try_unfold(
-        (Some(writer), pages, pool, permit),
-        move |(writer, mut pages, pool, permit)| async move {
-            let Some(mut writer) = writer else { return Ok(None) };
-            let page = pages.try_next().await?;
-            let writing = pool.run(owner, move || match page {
-                Some(page) => writer.turns(&page).map(|lines| (lines, Some(writer))),
-                None => Ok((writer.ending(), None)),
-            });
-            writing.await.map(|(lines, writer)| Some((lines, (writer, pages, pool, permit))))
-        },
-    );
+    let state = (Some(writer), pages, pool, permit);
+    let rest = stream::try_unfold(state, move |(writer, mut pages, pool, permit)| async move {
+        let Some(mut writer) = writer else { return Ok(None) };
+        let page = pages.try_next().await?;
+        let writing = pool.run(owner, move || match page {
+            Some(page) => writer.turns(&page).map(|lines| (lines, Some(writer))),
+            None => Ok((writer.ending(), None)),
+        });
+        writing.await.map(|(lines, writer)| Some((lines, (writer, pages, pool, permit))))
+    });
     // An error aborts the response, so that a partial replay cannot look complete.
     let lines = stream::iter([Ok(header)])
         .chain(rest)
@@ -85,24 +82,23 @@ pub(super) async fn log(
 ) -> Result<axum::Json<Logs>> {
     let _permit = services.admission.limits.wait_to_download(sender.address).await?;
     let LogRequest { mut view, turns, reason, scene } = request;
-    let narrating =
-        services.admission.rules_pool.run(JobOwner::answer(sender.address, None), move || {
-            // A sentence may repeat a name from a view many times, so long ones could exhaust memory.
-            let is_too_long = |view: &Json| view.read().map_or(true, |view| has_long_text(&view));
-            if is_too_long(&view) || turns.iter().any(|turn| is_too_long(&turn.view)) {
-                let why = format!("A text in a view has at most {VIEW_TEXT_BYTES_MAX} bytes.");
-                return Err(Failure::new(Code::TooLarge, why));
-            }
-            let log = |turn: LogRequestTurn| {
-                let before = std::mem::replace(&mut view, turn.view);
-                let events = Vec::from_iter(turn.events.iter().enumerate());
-                rules.log(&events, [&|| Some(before.clone()), &|| Some(view.clone())])
-            };
-            let logs = turns.into_iter().map(log).collect();
-            let ending =
-                reason.map(|reason| rules.ending(&reason, scene.as_ref().zip(Some(&view))));
-            Ok(Logs { logs, ending })
-        });
+    let owner = JobOwner::answer(sender.address, None);
+    let narrating = services.admission.rules_pool.run(owner, move || {
+        // A sentence may repeat a name from a view many times, so long ones could exhaust memory.
+        let is_too_long = |view: &Json| view.read().map_or(true, |view| has_long_text(&view));
+        if is_too_long(&view) || turns.iter().any(|turn| is_too_long(&turn.view)) {
+            let why = format!("A text in a view has at most {VIEW_TEXT_BYTES_MAX} bytes.");
+            return Err(Failure::new(Code::TooLarge, why));
+        }
+        let log = |turn: LogRequestTurn| {
+            let before = std::mem::replace(&mut view, turn.view);
+            let events = Vec::from_iter(turn.events.iter().enumerate());
+            rules.log(&events, [&|| Some(before.clone()), &|| Some(view.clone())])
+        };
+        let logs = turns.into_iter().map(log).collect();
+        let ending = reason.map(|reason| rules.ending(&reason, scene.as_ref().zip(Some(&view))));
+        Ok(Logs { logs, ending })
+    });
     Ok(axum::Json(narrating.await?))
 }
 

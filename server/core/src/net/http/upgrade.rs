@@ -27,10 +27,9 @@ pub(super) fn upgrade(
     request: &Request,
     target: Target,
 ) -> Result<Upgraded> {
-    let response =
-        create_response_with_body(request, axum::body::Body::empty).map_err(|cause| {
-            Failure::new(Code::BadRequest, format!("This route takes only a WebSocket. {cause}"))
-        })?;
+    let why = |cause| format!("This route takes only a WebSocket. {cause}");
+    let response = create_response_with_body(request, axum::body::Body::empty)
+        .map_err(|cause| Failure::new(Code::BadRequest, why(cause)))?;
     let Sender { address, connection, origin, .. } = sender;
     let _counted = services.admission.limits.sockets_of_an_address.acquire(address)?;
     connection.upgraded.set((target, SocketClient { address, origin, _counted })).ok();

@@ -43,11 +43,8 @@ impl Asset {
         // `.ts` is also a video format.
         let kind =
             kind.filter(|kind| kind.type_() != "video").unwrap_or(mime_guess::mime::TEXT_PLAIN);
-        let content_type = if kind.type_() == "text" {
-            format!("{kind}; charset=utf-8")
-        } else {
-            kind.to_string()
-        };
+        let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
+        let content_type = format!("{kind}{charset}");
         let etag = format!("W/\"{}\"", hex::encode(&Sha256::digest(&body)[..12]));
         Self { body, content_type, etag }
     }
@@ -85,9 +82,8 @@ pub(super) fn routes(games: &GameRegistry, folder: Option<PathBuf>) -> Router<Ar
     let mut assets = HashMap::new();
     add_assets(&mut assets, "", &FILES);
     for rules in &games.all {
-        rules
-            .page()
-            .inspect(|page| add_assets(&mut assets, &format!("games/{}", rules.name()), page));
+        let prefix = format!("games/{}", rules.name());
+        rules.page().inspect(|page| add_assets(&mut assets, &prefix, page));
     }
     let assets = Arc::new(assets);
     let file = async move |Path(path): Path<PathBuf>, request: HeaderMap| {

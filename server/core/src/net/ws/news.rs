@@ -13,7 +13,7 @@ use tokio_tungstenite::{
     },
 };
 use turnpike_protocol::{
-    Code, Failure, Json,
+    Code, Failure, Json, Malformed,
     socket::close,
     world::{NewsMessage, NewsRequest},
 };
@@ -40,14 +40,11 @@ pub(crate) async fn serve(
 ) {
     let mut socket =
         Socket::from_partially_read(stream, read_ahead, Role::Server, Some(config())).await;
+    let is_final = |why: &Failure| matches!(why.code, Code::Unauthorized | Code::BadMessage);
     let following = follow(services, client, &mut socket);
     let (failure, code) = match services.shutdown.token.run_until_cancelled(following).await {
         None => (None, close::RESTARTING),
-        Some(Err(Some(failure)))
-            if matches!(failure.code, Code::Unauthorized | Code::BadMessage) =>
-        {
-            (Some(failure), close::REFUSED)
-        }
+        Some(Err(Some(failure))) if is_final(&failure) => (Some(failure), close::REFUSED),
         Some(Err(failure)) => (failure, close::TRY_AGAIN),
     };
     let closing = async {
@@ -65,10 +62,9 @@ async fn follow(
     client: &SocketClient,
     socket: &mut Socket,
 ) -> Result<Infallible> {
-    let hello =
-        timeout(HELLO_WAIT.get(), socket.next()).await.ok().flatten().and_then(|frame| frame.ok());
-    let Some(NewsRequest::Hello { token, position }) = hello.map(request).transpose()?.flatten()
-    else {
+    let first = timeout(HELLO_WAIT.get(), socket.next()).await.ok().flatten();
+    let hello = first.and_then(|frame| frame.ok()).map(request).transpose()?.flatten();
+    let Some(NewsRequest::Hello { token, position }) = hello else {
         return Err(bad_message("Say hello first.").into());
     };
     let position = position.map(|position| position.parse()).transpose();
@@ -111,10 +107,9 @@ async fn follow(
 }
 
 fn request(frame: Message) -> Result<Option<NewsRequest>> {
+    let malformed = |cause: Malformed| Some(bad_message(cause.to_string()));
     match frame {
-        Message::Text(text) => {
-            Json::parse(&text).map(Some).map_err(|cause| bad_message(cause.to_string()).into())
-        }
+        Message::Text(text) => Json::parse(&text).map(Some).map_err(malformed),
         Message::Close(_) => Err(None),
         _ => Ok(None),
     }

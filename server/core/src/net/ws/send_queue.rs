@@ -150,18 +150,15 @@ impl Queue {
     }
 
     fn write(&mut self, socket: &OwnedWriteHalf) -> Stopped {
+        let close_with = |code| Stopped::Interrupted(Interruption::Close(code));
         loop {
             match self.waiting.front() {
-                _ if self.state == QueueState::Overflowed => {
-                    return Stopped::Interrupted(Interruption::Close(close::TRY_AGAIN));
-                }
+                _ if self.state == QueueState::Overflowed => return close_with(close::TRY_AGAIN),
                 Some((Item::Frame(..), _)) => {}
                 Some((Item::Missed(missed), _)) => {
                     return Stopped::Interrupted(Interruption::Fetch(missed.clone()));
                 }
-                Some((Item::Close(code), _)) => {
-                    return Stopped::Interrupted(Interruption::Close(*code));
-                }
+                Some((Item::Close(code), _)) => return close_with(*code),
                 None => {
                     self.waiting.shrink_to(SLOTS_KEPT);
                     return Stopped::Empty;
@@ -170,11 +167,10 @@ impl Queue {
             match self.write_once(socket) {
                 Ok(()) => self.full_since = None,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    return Stopped::Full {
-                        since: *self.full_since.get_or_insert_with(Instant::now),
-                    };
+                    let since = *self.full_since.get_or_insert_with(Instant::now);
+                    return Stopped::Full { since };
                 }
-                Err(_) => return Stopped::Interrupted(Interruption::Close(close::TRY_AGAIN)),
+                Err(_) => return close_with(close::TRY_AGAIN),
             }
         }
     }

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use sqlx::{
     Connection,
     postgres::PgConnectOptions,
@@ -31,10 +31,7 @@ pub(crate) struct Opened {
 }
 
 /// Also returns a description of where the data is, and the file's path if it is SQLite.
-pub(crate) async fn open(
-    url: &str,
-    purpose: Purpose,
-) -> anyhow::Result<(Opened, String, Option<PathBuf>)> {
+pub(crate) async fn open(url: &str, purpose: Purpose) -> Result<(Opened, String, Option<PathBuf>)> {
     let (opened, place, file) = match url.split_once(':').map(|(scheme, _)| scheme) {
         Some("postgres" | "postgresql") => {
             let options = postgres::options(url)?;
@@ -66,7 +63,7 @@ pub(crate) async fn open(
     Ok((opened, place, file))
 }
 
-async fn open_postgres(options: PgConnectOptions, purpose: Purpose) -> anyhow::Result<Opened> {
+async fn open_postgres(options: PgConnectOptions, purpose: Purpose) -> Result<Opened> {
     let is_shared = purpose == Purpose::ServingInACluster;
     // A migration may take long, or wait for another server's.
     let mut first =
@@ -101,7 +98,7 @@ async fn open_postgres(options: PgConnectOptions, purpose: Purpose) -> anyhow::R
     Ok(Opened { db, is_new, lock: None, database_lock })
 }
 
-async fn open_sqlite(options: SqliteConnectOptions, purpose: Purpose) -> anyhow::Result<Opened> {
+async fn open_sqlite(options: SqliteConnectOptions, purpose: Purpose) -> Result<Opened> {
     let path = options.get_filename().to_owned();
     if purpose.is_serving() && !path.exists() {
         create_private(&path)?;
@@ -112,9 +109,8 @@ async fn open_sqlite(options: SqliteConnectOptions, purpose: Purpose) -> anyhow:
     let writer = pool(1).connect_with(writing).await?;
     let readers = pool(SQLITE_READERS).connect_lazy_with(options.read_only(true));
     // The check reads through the writer, which alone can recover a log that a crash left.
-    let is_new =
-        schema::check(&Db::Sqlite { writer: writer.clone(), readers: writer.clone() }, purpose)
-            .await?;
+    let through_writer = Db::Sqlite { writer: writer.clone(), readers: writer.clone() };
+    let is_new = schema::check(&through_writer, purpose).await?;
     let db = Db::Sqlite { writer: writer.clone(), readers };
     let lock = purpose.is_serving().then(|| lock_beside(&path)).transpose()?;
     if purpose.is_serving() {
@@ -149,7 +145,7 @@ fn make_private(database: &Path) {
 
 /// Two servers would keep taking each match from one another. The OS frees the lock however its
 /// holder dies. It uses a separate file, as locking the database could clash with SQLite's locks.
-fn lock_beside(database: &Path) -> anyhow::Result<File> {
+fn lock_beside(database: &Path) -> Result<File> {
     let file = File::create(database.canonicalize()?.with_added_extension("lock"))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => bail!("another server is using it"),

@@ -122,11 +122,8 @@ macro_rules! rows {
     };
 }
 
-pub(crate) async fn read_on(
-    connection: &mut PgConnection,
-    statement: Statement<'_>,
-) -> Result<Vec<Row>> {
-    rows!(Postgres, statement, connection)
+pub(crate) async fn read_on(connection: &mut PgConnection, sql: Statement<'_>) -> Result<Vec<Row>> {
+    rows!(Postgres, sql, connection)
 }
 
 pub(crate) async fn timed<T>(work: impl Future<Output = sqlx::Result<T>>) -> Result<T> {

@@ -204,11 +204,8 @@ fn throw_away(object: Object<Connector>) {
 impl Drop for Checkout {
     fn drop(&mut self) {
         let unfinished = self.object.take_if(|_| self.needs_rollback || self.is_in_transaction);
-        let Some((mut object, runtime)) =
-            unfinished.zip(tokio::runtime::Handle::try_current().ok())
-        else {
-            return;
-        };
+        let Some(mut object) = unfinished else { return };
+        let Ok(runtime) = tokio::runtime::Handle::try_current() else { return };
         let statement = if self.is_in_transaction { "ROLLBACK" } else { "SELECT 1" };
         runtime.spawn(async move {
             if timed(sqlx::raw_sql(statement).execute(&mut *object)).await.is_err() {

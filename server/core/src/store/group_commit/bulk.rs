@@ -71,6 +71,7 @@ fn column<'a, Row, T>(rows: &'a [Row], value: impl Fn(&'a Row) -> T) -> Vec<T> {
 
 async fn store(connection: &mut PgConnection, writes: &[Write]) -> Result<Vec<WriteResult>> {
     let open = column(writes, Write::open_columns);
+    let played = column(writes, |write| write.played.as_ref());
     let statement = sqlx::query_scalar::<_, Uuid>(STORE_ALL)
         .bind(column(writes, |write| write.id.0))
         .bind(column(writes, |write| write.epoch.cast_signed()))
@@ -79,11 +80,9 @@ async fn store(connection: &mut PgConnection, writes: &[Write]) -> Result<Vec<Wr
         .bind(column(&open, |open| open.turn.as_ref().map(Json::text)))
         .bind(column(&open, |open| open.wake_ms.map(u64::cast_signed)))
         .bind(column(&open, |open| open.waiting.as_ref().map(Json::text)))
-        .bind(column(writes, |write| write.played.as_ref().map(|(_, state)| state.text())))
-        .bind(column(writes, |write| {
-            write.played.as_ref().map(|(record, _)| i64::from(record.turn))
-        }))
-        .bind(column(writes, |write| write.played.as_ref().map(|(record, _)| &record.bytes[..])))
+        .bind(column(&played, |played| played.map(|(_, state)| state.text())))
+        .bind(column(&played, |played| played.map(|(record, _)| i64::from(record.turn))))
+        .bind(column(&played, |played| played.map(|(record, _)| &record.bytes[..])))
         .bind(i64::from(FORMAT));
     // `fetch_all` reads past the rows, to the confirmation that the statement has committed.
     let stored = HashSet::<Uuid>::from_iter(timed(statement.fetch_all(connection)).await?);

@@ -87,9 +87,8 @@ impl Writer {
             Err(Error::Database(sqlx::Error::Database(_))) if writes.len() > 1 => {
                 let mut results = Vec::new();
                 for write in writes.chunks(1) {
-                    results.extend(
-                        self.store_together(write).await.unwrap_or_else(|error| unknown(error, 1)),
-                    );
+                    let stored = self.store_together(write).await;
+                    results.extend(stored.unwrap_or_else(|error| unknown(error, 1)));
                 }
                 results
             }

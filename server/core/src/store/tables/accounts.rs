@@ -27,11 +27,8 @@ pub(crate) struct StoredAccount {
 
 pub(crate) fn stored_account(row: &Row) -> Result<StoredAccount> {
     let is_banned = row.get::<&str>("standing")? == "banned";
-    Ok(StoredAccount {
-        account: account(row)?,
-        password_hash: row.get("password_hash")?,
-        is_banned,
-    })
+    let account = account(row)?;
+    Ok(StoredAccount { account, password_hash: row.get("password_hash")?, is_banned })
 }
 
 /// No name has a control character, so this can stand in a unique column and clash with none.
@@ -95,10 +92,7 @@ impl Tx {
     }
 
     /// Locks an account that is making a request, unless it has been banned or deleted meanwhile.
-    pub(crate) async fn lock_active_account(
-        &mut self,
-        id: AccountId,
-    ) -> std::result::Result<(), Failure> {
+    pub(crate) async fn lock_active_account(&mut self, id: AccountId) -> Result<(), Failure> {
         let lock = "UPDATE accounts SET seen_ms = seen_ms WHERE id = $1 AND standing = 'good'";
         match self.change(sql!(lock, id)).await? {
             true => Ok(()),
@@ -117,18 +111,13 @@ impl Tx {
         address: Option<Address>,
     ) -> Result<bool> {
         let address = address.as_ref().map(Json::of);
-        self.change(sql!(
-            "INSERT INTO accounts (id, name, name_key, password_hash, created_ms, seen_ms, skeleton, signup_address)
-             VALUES ($1, $2, $3, $4, $5, $5, $6, $7) ON CONFLICT DO NOTHING",
-            id,
-            name.shown.as_str(),
-            name.key.as_str(),
-            password_hash,
-            now_ms(),
-            names::skeleton(&name.shown).as_str(),
-            address.as_ref(),
-        ))
-        .await
+        let insert = "INSERT INTO accounts (id, name, name_key, password_hash, created_ms, seen_ms, skeleton, signup_address)
+             VALUES ($1, $2, $3, $4, $5, $5, $6, $7) ON CONFLICT DO NOTHING";
+        let (shown, key) = (name.shown.as_str(), name.key.as_str());
+        let skeleton = names::skeleton(shown);
+        let insert =
+            sql!(insert, id, shown, key, password_hash, now_ms(), &*skeleton, address.as_ref());
+        self.change(insert).await
     }
 
     /// False if the account is a guest no longer. A taken name is a duplicate error.
@@ -138,16 +127,12 @@ impl Tx {
         name: &Name,
         password_hash: &str,
     ) -> Result<bool> {
-        self.change(sql!(
+        let update =
             "UPDATE accounts SET name = $2, name_key = $3, password_hash = $4, skeleton = $5
-             WHERE id = $1 AND password_hash IS NULL AND standing = 'good'",
-            id,
-            name.shown.as_str(),
-            name.key.as_str(),
-            password_hash,
-            names::skeleton(&name.shown).as_str(),
-        ))
-        .await
+             WHERE id = $1 AND password_hash IS NULL AND standing = 'good'";
+        let (shown, key) = (name.shown.as_str(), name.key.as_str());
+        let skeleton = names::skeleton(shown);
+        self.change(sql!(update, id, shown, key, password_hash, skeleton.as_str())).await
     }
 
     /// Logs it out everywhere. False if its password is no longer the one that was checked.

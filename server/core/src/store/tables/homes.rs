@@ -10,13 +10,10 @@ use crate::{
 
 /// One statement, so that the home and its parties come from one snapshot.
 fn home_of(account: AccountId, game: &str) -> Statement<'_> {
-    sql!(
-        "SELECT seed, changes, format, rules_version, home, match_id, party, party_version
+    let select = "SELECT seed, changes, format, rules_version, home, match_id, party, party_version
          FROM homes h LEFT JOIN seats s ON s.account_id = h.account_id AND s.away_from = h.game
-         WHERE h.account_id = $1 AND h.game = $2 ORDER BY match_id",
-        account,
-        game,
-    )
+         WHERE h.account_id = $1 AND h.game = $2 ORDER BY match_id";
+    sql!(select, account, game)
 }
 
 fn stored_home(rows: &[Row]) -> Result<Option<StoredHome>> {
@@ -50,19 +47,12 @@ impl Tx {
 
     /// False if the home has changed meanwhile. Its account must be locked.
     pub(crate) async fn save_home(&mut self, change: &HomeChange) -> Result<bool> {
-        self.change(sql!(
-            "INSERT INTO homes (account_id, game, seed, changes, format, rules_version, home)
+        let save = "INSERT INTO homes (account_id, game, seed, changes, format, rules_version, home)
              VALUES ($1, $2, $3, $4 + 1, $5, $6, $7)
              ON CONFLICT (account_id, game) DO UPDATE SET changes = $4 + 1, format = $5, rules_version = $6, home = $7
-             WHERE homes.changes = $4",
-            change.account,
-            change.game,
-            change.seed.as_str(),
-            change.changes,
-            FORMAT,
-            change.rules_version,
-            &change.home,
-        ))
-        .await
+             WHERE homes.changes = $4";
+        let &HomeChange { account, game, changes, rules_version, .. } = change;
+        let (seed, home) = (change.seed.as_str(), &change.home);
+        self.change(sql!(save, account, game, seed, changes, FORMAT, rules_version, home)).await
     }
 }

@@ -98,10 +98,9 @@ impl Write {
 }
 
 fn setup_of(id: MatchId) -> Statement<'static> {
-    sql!(
-        "SELECT rules_version, entrants, scene FROM matches WHERE id = $1 AND scene IS NOT NULL",
-        id
-    )
+    let select =
+        "SELECT rules_version, entrants, scene FROM matches WHERE id = $1 AND scene IS NOT NULL";
+    sql!(select, id)
 }
 
 fn setup(row: &Row) -> Result<MatchSetup> {

@@ -89,20 +89,14 @@ impl Tx {
     /// A player who is already queued keeps their place, and any match not yet reported to them.
     pub(crate) async fn join_queue(&mut self, game: &str, ticket: &Ticket) -> Result<()> {
         let address = Json::of(&ticket.address);
-        let join = sql!(
-            "INSERT INTO queue (account_id, game, entry, address, rating, joined_ms, seen_ms, told)
+        let join = "INSERT INTO queue (account_id, game, entry, address, rating, joined_ms, seen_ms, told)
              VALUES ($1, $2, $3, $4, $5, $6, $6, false)
              ON CONFLICT (account_id, game) DO UPDATE SET entry = $3, address = $4, rating = $5,
                  joined_ms = CASE WHEN queue.told THEN $6 ELSE queue.joined_ms END,
                  seen_ms = CASE WHEN queue.told THEN $6 ELSE queue.seen_ms END, match_id = NULL, told = false
-             WHERE queue.match_id IS NULL OR queue.told",
-            ticket.account,
-            game,
-            ticket.entry.as_ref(),
-            &address,
-            ticket.rating,
-            ticket.joined_ms,
-        );
+             WHERE queue.match_id IS NULL OR queue.told";
+        let &Ticket { account, ref entry, rating, joined_ms, .. } = ticket;
+        let join = sql!(join, account, game, entry.as_ref(), &address, rating, joined_ms);
         self.change(join).await.map(drop)
     }
 

@@ -28,13 +28,12 @@ fn earlier_request(key: &[u8]) -> Statement<'_> {
 }
 
 fn subject_of(earlier: &[Row], content_hash: &[u8]) -> Result<Option<Uuid>, Failure> {
-    match earlier.first() {
-        Some(row) if row.get::<&[u8]>("content_hash")? != content_hash => Err(Failure::new(
-            Code::KeyReused,
-            "That Idempotency-Key was used for a different request. Make a new one.",
-        )),
-        row => Ok(row.map(|row| row.get("subject")).transpose()?),
+    let Some(row) = earlier.first() else { return Ok(None) };
+    if row.get::<&[u8]>("content_hash")? != content_hash {
+        let why = "That Idempotency-Key was used for a different request. Make a new one.";
+        return Err(Failure::new(Code::KeyReused, why));
     }
+    Ok(Some(row.get("subject")?))
 }
 
 impl Store {
@@ -62,15 +61,10 @@ impl Tx {
         let Some(key) = &key.0 else { return Ok(None) };
         let content = Sha256::digest(Json::of(content).text());
         // If the first is still under way, this waits for it to commit or fail.
-        let claim = sql!(
-            "INSERT INTO requests (key_hash, content_hash, subject, expires_ms) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (key_hash) DO NOTHING",
-            &key[..],
-            &content[..],
-            subject,
-            now_ms() + REQUEST_MEMORY_MS,
-        );
-        if self.change(claim).await? {
+        let claim = "INSERT INTO requests (key_hash, content_hash, subject, expires_ms) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (key_hash) DO NOTHING";
+        let expires_ms = now_ms() + REQUEST_MEMORY_MS;
+        if self.change(sql!(claim, &key[..], &content[..], subject, expires_ms)).await? {
             return Ok(None);
         }
         subject_of(&self.read(earlier_request(key)).await?, &content)

@@ -28,16 +28,12 @@ fn skill(row: &Row) -> Result<Option<Skill>> {
 }
 
 impl Store {
-    pub(crate) async fn rating_inputs(
-        &self,
-        account: AccountId,
-        game: &str,
-    ) -> Result<RatingInputs> {
+    pub(crate) async fn rating_inputs(&self, id: AccountId, game: &str) -> Result<RatingInputs> {
         let select = "SELECT skill, doubt, signup_address, EXISTS (
                           SELECT 1 FROM accounts other WHERE other.signup_address = a.signup_address LIMIT 1 OFFSET $3
                       ) AS is_one_of_many
                       FROM accounts a LEFT JOIN ratings ON account_id = id AND game = $2 WHERE id = $1";
-        let found = self.db.read(sql!(select, account, game, NEW_ACCOUNTS_OF_A_HOUSEHOLD)).await?;
+        let found = self.db.read(sql!(select, id, game, NEW_ACCOUNTS_OF_A_HOUSEHOLD)).await?;
         let row = found.first().ok_or(sqlx::Error::RowNotFound)?;
         let (signup_address, is_one_of_many) =
             (row.json("signup_address")?, row.get("is_one_of_many")?);
@@ -45,14 +41,10 @@ impl Store {
     }
 
     /// The boards that hold records from older rules, each with that version.
-    pub(crate) async fn older_boards(
-        &self,
-        game: &str,
-        rules_version: u32,
-    ) -> Result<Vec<(String, u32)>> {
+    pub(crate) async fn older_boards(&self, game: &str, than: u32) -> Result<Vec<(String, u32)>> {
         let select = "SELECT DISTINCT board, rules_version FROM records WHERE game = $1 AND rules_version < $2";
         let board = |row: &Row| Ok((row.get("board")?, row.number("rules_version")?));
-        self.db.read(sql!(select, game, rules_version)).await?.iter().map(board).collect()
+        self.db.read(sql!(select, game, than)).await?.iter().map(board).collect()
     }
 
     /// Moves the records of one board and version. A player's record that is at the new place stays.
@@ -94,9 +86,8 @@ impl Tx {
             self.change(sql!(add, account, game, season.as_str(), summary.points, won)).await?;
         }
         let insert = "INSERT INTO results (account_id, id, match_id, format, result) VALUES ($1, $2, $3, $4, $5)";
-        self.change(sql!(insert, account, Uuid::now_v7(), id, FORMAT, &Json::of(summary)))
-            .await
-            .map(drop)
+        let summary = Json::of(summary);
+        self.change(sql!(insert, account, Uuid::now_v7(), id, FORMAT, &summary)).await.map(drop)
     }
 
     /// Keeps a feat if it is the player's best, and among the board's. The account must be locked.

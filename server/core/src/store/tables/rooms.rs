@@ -139,12 +139,10 @@ impl Tx {
         if row.creator != Some(account) {
             return self.revise(row).await.map(drop);
         }
-        match row.accounts().find(|&other| other != account) {
-            Some(heir) => {
-                self.revise(&MatchRow { creator: Some(heir), ..row.clone() }).await.map(drop)
-            }
-            None => self.call_off(row.id, &Outcome::new(Outcome::CANCELLED, Vec::new())).await,
-        }
+        let Some(heir) = row.accounts().find(|&other| other != account) else {
+            return self.call_off(row.id, &Outcome::new(Outcome::CANCELLED, Vec::new())).await;
+        };
+        self.revise(&MatchRow { creator: Some(heir), ..row.clone() }).await.map(drop)
     }
 
     /// Keeps an account out of a room, and with an address, new guests from there too.
@@ -172,17 +170,13 @@ impl Tx {
 
     /// Links a finished match to its rematch, and adds news for the other players, once, unless
     /// they muted its creator. False if someone else has made a rematch since `ended` was read.
-    pub(crate) async fn set_rematch(
-        &mut self,
-        ended: &MatchRow,
-        rematch: &MatchRow,
-    ) -> Result<bool> {
+    pub(crate) async fn set_rematch(&mut self, ended: &MatchRow, next: &MatchRow) -> Result<bool> {
         let link = "UPDATE matches SET rematch_id = $2 WHERE id = $1 AND rematch_id IS NOT DISTINCT FROM $3";
         let invite = "UPDATE seats SET rematch_ms = $3 WHERE match_id = $1 AND account_id <> $2 AND rematch_ms IS NULL
                       AND account_id NOT IN (SELECT account_id FROM mutes WHERE muted_id = $2)";
-        let is_linked = self.change(sql!(link, ended.id, rematch.id, ended.rematch)).await?;
+        let is_linked = self.change(sql!(link, ended.id, next.id, ended.rematch)).await?;
         if is_linked {
-            self.change(sql!(invite, ended.id, rematch.creator, now_ms())).await?;
+            self.change(sql!(invite, ended.id, next.creator, now_ms())).await?;
         }
         Ok(is_linked)
     }

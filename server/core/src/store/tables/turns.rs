@@ -36,9 +36,8 @@ impl Tx {
         record: &PackedTurn,
     ) -> Result<()> {
         let insert = "INSERT INTO turns (match_id, turn, format, rules_version, record) VALUES ($1, $2, $3, $4, $5)";
-        self.change(sql!(insert, id, record.turn, FORMAT, rules_version, &record.bytes[..]))
-            .await
-            .map(drop)
+        let insert = sql!(insert, id, record.turn, FORMAT, rules_version, &record.bytes[..]);
+        self.change(insert).await.map(drop)
     }
 }
 
@@ -71,9 +70,8 @@ async fn page(db: &Db, id: MatchId, turns: &RangeInclusive<u32>) -> Result<Vec<P
                       ) sized WHERE turn = $2 OR bytes <= $4
                   ) ORDER BY turn";
     let (mut page, mut bytes) = (Vec::new(), 0_u64);
-    for (row, turn) in
-        db.read(sql!(select, id, first, last, PAGE_PACKED_BYTES)).await?.iter().zip(first..)
-    {
+    let rows = db.read(sql!(select, id, first, last, PAGE_PACKED_BYTES)).await?;
+    for (row, turn) in rows.iter().zip(first..) {
         let packed = PackedTurn::read(row)?;
         bytes = bytes.saturating_add(packing::unpacked_size(&packed.bytes));
         if packed.turn != turn || turn > first && bytes > PAGE_UNPACKED_BYTES {
