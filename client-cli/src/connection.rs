@@ -4,7 +4,7 @@ use futures_util::{SinkExt, StreamExt};
 use tokio::{
     net::TcpStream,
     sync::mpsc,
-    task::JoinHandle,
+    task::{JoinError, JoinHandle},
     time::{Instant, sleep, timeout},
 };
 use tokio_tungstenite::{
@@ -70,13 +70,8 @@ impl Connection {
         let (outgoing, to_send) = mpsc::channel(QUEUE_MAX);
         let (received, updates) = mpsc::channel(QUEUE_MAX);
         let task_state = SocketTask { url, token, after, to_send, received, welcomed: false };
-        Self {
-            outgoing,
-            updates,
-            task: tokio::spawn(task_state.run()),
-            ended: None,
-            outbox: Outbox::default(),
-        }
+        let task = tokio::spawn(task_state.run());
+        Self { outgoing, updates, task, ended: None, outbox: Outbox::default() }
     }
 
     /// Waits for the next update. It is cancel safe.
@@ -94,11 +89,10 @@ impl Connection {
             }
             return Ok(update);
         }
+        let crashed = |cause: JoinError| Failure::new(Code::Internal, cause.to_string());
         let failure = match self.ended.take() {
             Some(failure) => failure,
-            None => (&mut self.task)
-                .await
-                .unwrap_or_else(|cause| Failure::new(Code::Internal, cause.to_string())),
+            None => (&mut self.task).await.unwrap_or_else(crashed),
         };
         Err(self.ended.insert(failure).clone().into())
     }
@@ -184,10 +178,8 @@ impl SocketTask {
 
     async fn follow(&mut self) -> Result<std::convert::Infallible, Disconnect> {
         let mut socket = connect(&self.url).await?;
-        let hello = Hello { token: self.token.clone(), after: self.after };
-        socket
-            .send(Message::text(Envelope::new(ClientMessage::Hello(hello), None).encode()))
-            .await?;
+        let hello = ClientMessage::Hello(Hello { token: self.token.clone(), after: self.after });
+        socket.send(Message::text(Envelope::new(hello, None).encode())).await?;
 
         let mut last_error = None;
         let (mut watchdog, mut timer) = (Watchdog::new(), pin!(sleep(CONNECT_WAIT_MAX)));
@@ -217,9 +209,8 @@ impl SocketTask {
                     let Envelope { message, id, .. } = ServerMessage::parse(&text)?;
                     self.track_progress(&message, &mut last_error);
                     if let ServerMessage::Prompt(prompt) = &message {
-                        watchdog.deadline = prompt
-                            .ms_left
-                            .and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms)));
+                        let left = prompt.ms_left.map(Duration::from_millis);
+                        watchdog.deadline = left.and_then(|left| Instant::now().checked_add(left));
                     }
                     if id.as_ref().is_none_or(|id| id != PING_ID) {
                         let received = Received { message, id, text: text.as_str().into() };
@@ -227,15 +218,14 @@ impl SocketTask {
                     }
                 }
                 Message::Close(frame) => {
-                    return Err(match (frame.map(|frame| frame.code.into()), last_error) {
+                    let cause = match (frame.map(|frame| frame.code.into()), last_error) {
                         (Some(close::REFUSED | close::REPLACED), Some(failure)) => {
-                            Disconnect::Final(failure)
+                            return Err(Disconnect::Final(failure));
                         }
-                        (Some(close::RESTARTING), _) => {
-                            Disconnect::Lost("the server is restarting".into())
-                        }
-                        _ => Disconnect::Lost("the server hung up".into()),
-                    });
+                        (Some(close::RESTARTING), _) => "the server is restarting",
+                        _ => "the server hung up",
+                    };
+                    return Err(Disconnect::Lost(cause.into()));
                 }
                 _ => {}
             }

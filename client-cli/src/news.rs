@@ -23,31 +23,18 @@ impl Client {
     /// the account and, given an earlier feed's [`position`](Newsfeed::position), the matches that
     /// have started or ended since.
     pub async fn news(&self, position: Option<String>) -> Result<Newsfeed, Error> {
-        let mut socket = connection::connect(&self.socket_url(&["account", "ws"])).await.map_err(
-            |disconnect| match disconnect {
-                Disconnect::Lost(cause) => {
-                    Error::Unreachable { server: self.server().into(), cause }
-                }
-                Disconnect::Final(failure) => failure.into(),
-            },
-        )?;
-        let hello = NewsRequest::Hello {
-            token: self.token.clone().unwrap_or_default(),
-            position: position.clone(),
+        let refused = |disconnect| match disconnect {
+            Disconnect::Lost(cause) => Error::Unreachable { server: self.server().into(), cause },
+            Disconnect::Final(failure) => failure.into(),
         };
-        socket
-            .send(Message::text(Json::of(&hello).text()))
-            .await
-            .map_err(|error| self.unreachable(&error))?;
-        let (unread, received_at) = (VecDeque::new(), Instant::now());
-        let mut feed = Newsfeed {
-            client: self.clone(),
-            socket,
-            received_at,
-            unread,
-            position,
-            position_after: None,
-        };
+        let url = self.socket_url(&["account", "ws"]);
+        let mut socket = connection::connect(&url).await.map_err(refused)?;
+        let token = self.token.clone().unwrap_or_default();
+        let hello = Json::of(&NewsRequest::Hello { token, position: position.clone() });
+        socket.send(Message::text(hello.text())).await.map_err(|error| self.unreachable(&error))?;
+        let (client, unread, received_at) = (self.clone(), VecDeque::new(), Instant::now());
+        let mut feed =
+            Newsfeed { client, socket, received_at, unread, position, position_after: None };
         feed.receive().await.map(|()| feed)
     }
 }
@@ -87,14 +74,11 @@ impl Newsfeed {
         loop {
             let frame = timeout_at(self.received_at + SILENCE_MAX, self.socket.next()).await;
             let lost = |kind| self.client.unreachable(&std::io::Error::from(kind));
-            let frame = frame
-                .map_err(|_| lost(ErrorKind::TimedOut))?
-                .ok_or_else(|| lost(ErrorKind::UnexpectedEof))?;
+            let frame = frame.map_err(|_| lost(ErrorKind::TimedOut))?;
+            let frame = frame.ok_or_else(|| lost(ErrorKind::UnexpectedEof))?;
             self.received_at = Instant::now();
-            let Message::Text(text) = frame.map_err(|error| self.client.unreachable(&error))?
-            else {
-                continue;
-            };
+            let frame = frame.map_err(|error| self.client.unreachable(&error))?;
+            let Message::Text(text) = frame else { continue };
             match Json::parse(&text).map_err(|cause| self.client.garbled(cause))? {
                 NewsMessage::News { news, position } => {
                     self.position = self.position_after.replace(position).or(self.position.take());

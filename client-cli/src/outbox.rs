@@ -35,12 +35,8 @@ impl Outbox {
         self.unanswered.retain(|earlier| adds || !(is_orders && earlier.is_orders));
         self.unanswered.drain(..self.unanswered.len().saturating_sub(UNANSWERED_MAX - 1));
         let text = Envelope::new(message, Some(id.clone())).encode();
-        self.unanswered.push(Submission {
-            id,
-            text: text.clone(),
-            is_orders,
-            is_in_flight: self.is_open,
-        });
+        let is_in_flight = self.is_open;
+        self.unanswered.push(Submission { id, text: text.clone(), is_orders, is_in_flight });
         self.is_open.then_some(text)
     }
 

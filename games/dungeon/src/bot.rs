@@ -71,10 +71,8 @@ impl ActionScorer<'_> {
             .chain(items.keys().map(|name| (Verb::Item, name.as_str())));
         let mut best = (i64::MIN, plain_action(actor, Verb::Defend));
         for (verb, name) in choices {
-            let Some(skill) = self.scene.skill(name).filter(|each| each.mana <= self.hero.mana)
-            else {
-                continue;
-            };
+            let affordable = self.scene.skill(name).filter(|each| each.mana <= self.hero.mana);
+            let Some(skill) = affordable else { continue };
             let (worth, target) = self.worth(skill);
             let score = worth - self.price(verb, skill);
             if score > best.0 {

@@ -64,6 +64,7 @@ impl Fighter {
         let learned = class.abilities.iter().filter(|(_, from)| *from <= level);
         let total = |part: fn(&Ware) -> u32| gear.iter().copied().map(part).sum::<u32>();
         let dex = class.dex.at(level).saturating_add_signed(gear.iter().map(|each| each.dex).sum());
+        let attack = class.strength.at(level) + total(|ware| ware.attack);
         Self {
             level,
             mana: class.mana.at(level),
@@ -71,11 +72,7 @@ impl Fighter {
             armour: total(|ware| ware.armour),
             clamour: total(|ware| ware.aggro),
             abilities: learned.map(|(ability, _)| ability.clone()).collect(),
-            ..Self::plain(
-                name,
-                &class.name,
-                [class.hp.at(level), class.strength.at(level) + total(|ware| ware.attack), dex],
-            )
+            ..Self::plain(name, &class.name, [class.hp.at(level), attack, dex])
         }
     }
 

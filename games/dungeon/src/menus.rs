@@ -16,10 +16,8 @@ impl Choices for Dungeon {
             return vec![Choice { choices: votes(&view), ..entry("The party", "") }];
         }
         let ready = view.ready.iter().map(|id| &view.combatants[id.index()]);
-        ready
-            .filter(|hero| hero.seat == Some(seat))
-            .map(|hero| HeroMenu { scene, view: &view, hero }.top())
-            .collect()
+        let own = ready.filter(|hero| hero.seat == Some(seat));
+        own.map(|hero| HeroMenu { scene, view: &view, hero }.top()).collect()
     }
 }
 
@@ -60,12 +58,12 @@ struct HeroMenu<'a> {
 impl HeroMenu<'_> {
     fn top(&self) -> Choice {
         let Combatant { id, name, mana, abilities, seat, .. } = self.hero;
-        let submenu = |label, about, question, choices: Vec<_>, lack| Choice {
+        let submenu = |entry, question, choices: Vec<_>, lack| Choice {
             note: "›".into(),
             barred: choices.is_empty().then_some(lack),
             question: Some(question),
             choices,
-            ..entry(label, about)
+            ..entry
         };
         let abilities = abilities.iter().map(|ability| self.ability(ability)).collect();
         let packs = self.view.companies.iter().filter(|each| Some(each.seat) == *seat);
@@ -75,22 +73,13 @@ impl HeroMenu<'_> {
         };
         let items = packs.flat_map(|company| &company.items).map(item).collect();
         let plain = |verb| self.action(verb, &spelled(&verb));
+        let ability = entry("Ability", "Abilities cost mana.");
+        let item = entry("Item", "What your town has crafted.");
+        let untrained = format!("{name} has no abilities.");
         let choices = vec![
             plain(Verb::Attack),
-            submenu(
-                "Ability",
-                "Abilities cost mana.",
-                format!("Abilities · {mana} mp"),
-                abilities,
-                format!("{name} has no abilities."),
-            ),
-            submenu(
-                "Item",
-                "What your town has crafted.",
-                "Items".into(),
-                items,
-                "You carry no items.".into(),
-            ),
+            submenu(ability, format!("Abilities · {mana} mp"), abilities, untrained),
+            submenu(item, "Items".into(), items, "You carry no items.".into()),
             plain(Verb::Defend),
             Choice { note: format!("{}%", self.view.flee_chance), ..plain(Verb::Flee) },
         ];
@@ -125,11 +114,8 @@ impl HeroMenu<'_> {
         // The fallen stay listed, so that the rows do not move under the cursor.
         let is_hostile = aimed.reach.is_hostile();
         let side = self.view.combatants.iter().filter(|each| each.seat.is_none() == is_hostile);
-        Choice {
-            question: Some(format!("{label} whom?")),
-            choices: side.map(target).collect(),
-            ..choice
-        }
+        let choices = side.map(target).collect();
+        Choice { question: Some(format!("{label} whom?")), choices, ..choice }
     }
 
     fn about(&self, Skill { about, cost, ticks, .. }: &Skill) -> String {

@@ -46,14 +46,11 @@ pub(crate) fn merge(state: &State, arrival: Arrival<Orders>) -> Option<Orders> {
 }
 
 pub(crate) fn check(state: &State, seat: Seat, orders: &Orders) -> Result<(), Refusal> {
-    match (orders.vote, &state.trip) {
-        (Some(_), _) if state.pace.is_some() => {
-            return Err(Refusal::at("vote", "the party is in a fight"));
-        }
-        (Some(Vote::Rest), Some(trip)) if trip.rests == 0 => {
-            return Err(Refusal::at("vote", "the party has no rest left on this trip"));
-        }
-        _ => {}
+    if orders.vote.is_some() && state.pace.is_some() {
+        return Err(Refusal::at("vote", "the party is in a fight"));
+    }
+    if orders.vote == Some(Vote::Rest) && state.trip.as_ref().is_some_and(|trip| trip.rests == 0) {
+        return Err(Refusal::at("vote", "the party has no rest left on this trip"));
     }
     for (index, action) in orders.actions.iter().enumerate() {
         check_action(state, seat, action, &orders.actions[..index])
@@ -76,9 +73,8 @@ fn check_action(
     if before.iter().any(|earlier| earlier.actor == action.actor) {
         return Err(Refusal::at("actor", format!("{} is named twice", hero.name)));
     }
-    for (field, verb, name) in
-        [("ability", Verb::Ability, &action.ability), ("item", Verb::Item, &action.item)]
-    {
+    let named = [("ability", Verb::Ability, &action.ability), ("item", Verb::Item, &action.item)];
+    for (field, verb, name) in named {
         if name.is_some() != (action.verb == verb) {
             let why = format!("is required with \"do\": \"{field}\", and not allowed otherwise");
             return Err(Refusal::at(field, why));
@@ -110,15 +106,12 @@ fn check_ability(hero: &Fighter, ability: &String) -> Result<(), String> {
 fn check_target(state: &State, action: &Action) -> Result<(), String> {
     let Some(target) = action.target else { return Ok(()) };
     let skill = skill_of(action);
-    match state.fighters.get(target.index()) {
-        None => Err(format!("nobody has the id {}", target.0)),
-        Some(target) if skill.reach.takes_a_target() => {
-            match (skill.reach.is_hostile(), target.is_hero()) {
-                (true, true) => Err(format!("{} is for enemies", spelled(&skill.name))),
-                (false, false) => Err(format!("{} is for allies", spelled(&skill.name))),
-                _ => Ok(()),
-            }
-        }
-        Some(_) => Ok(()),
+    let fighter = state.fighters.get(target.index());
+    let fighter = fighter.ok_or_else(|| format!("nobody has the id {}", target.0))?;
+    match (skill.reach.is_hostile(), fighter.is_hero()) {
+        _ if !skill.reach.takes_a_target() => Ok(()),
+        (true, true) => Err(format!("{} is for enemies", spelled(&skill.name))),
+        (false, false) => Err(format!("{} is for allies", spelled(&skill.name))),
+        _ => Ok(()),
     }
 }

@@ -50,9 +50,8 @@ fn scene(options: &Options, dungeon: Option<usize>, all: &[Entrant]) -> Result<S
     let initiative = options.initiative.unwrap_or_default();
     let for_atb =
         [("clock", options.clock.is_some()), ("pause_meters", options.pause_meters.is_some())];
-    if let Some((field, _)) =
-        for_atb.into_iter().find(|&(_, is_given)| is_given && initiative != Initiative::Atb)
-    {
+    let given = for_atb.into_iter().find(|&(_, is_given)| is_given);
+    if let Some((field, _)) = given.filter(|_| initiative != Initiative::Atb) {
         return Err(Refusal::at(field, "it is only for the initiative atb"));
     }
     let place = dungeon.map(|dungeon| &CATALOGUE.dungeons[dungeon]);

@@ -154,10 +154,8 @@ impl Turn<'_> {
         let mut purses =
             Vec::from_iter(present.map(|member| (heroes(member.seat), &mut member.loot)));
         distribute(loot.gold, purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.gold)));
-        distribute(
-            loot.materials,
-            purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.materials)),
-        );
+        let materials = purses.iter_mut().map(|(heroes, goods)| (*heroes, &mut goods.materials));
+        distribute(loot.materials, materials);
         loot
     }
 

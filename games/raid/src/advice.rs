@@ -74,22 +74,17 @@ pub fn solve(level: &Level) -> Result<Solution, Refusal> {
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let found = self.rounds.len() as u32;
-        match (self.wins, self.fewest_conceivable) {
-            (true, Some(fewest)) if fewest < found => {
-                writeln!(
-                    f,
-                    "It can be won in round {found}. No sooner win was found, and none can come before round {fewest}."
-                )?;
-            }
-            (true, _) => writeln!(f, "It can be won in round {found}, and no sooner.")?,
-            (false, Some(_)) => {
-                writeln!(f, "No win was found. The search is not exhaustive. Its best line:")?
-            }
-            (false, None) => writeln!(
-                f,
+        let verdict = match (self.wins, self.fewest_conceivable) {
+            (true, Some(fewest)) if fewest < found => &format!(
+                "It can be won in round {found}. No sooner win was found, and none can come before round {fewest}."
+            ),
+            (true, _) => &format!("It can be won in round {found}, and no sooner."),
+            (false, Some(_)) => "No win was found. The search is not exhaustive. Its best line:",
+            (false, None) => {
                 "It cannot be won: the heroes cannot deal that much damage in time. The best line found:"
-            )?,
-        }
+            }
+        };
+        writeln!(f, "{verdict}")?;
         for (round, (moves, boss_hp)) in (1..).zip(&self.rounds) {
             let moves: Vec<_> =
                 moves.iter().map(|(hero, to)| format!("{hero} to {to:?}")).collect();

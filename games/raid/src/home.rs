@@ -91,9 +91,8 @@ impl Home for Raid {
 
     fn settle(progress: &mut StoredProgress, ending: &Ending<Self>, _: &mut Visit) {
         progress.known.extend(&ending.state.known);
-        if let Some(level) =
-            ending.scene.level.clone().filter(|_| ending.standing().is_some_and(|own| own.won))
-        {
+        let won = ending.standing().is_some_and(|own| own.won);
+        if let Some(level) = ending.scene.level.clone().filter(|_| won) {
             let rounds = u32::from(ending.state.board.round);
             let best = progress.best_rounds.entry(level).or_insert(rounds);
             *best = rounds.min(*best);

@@ -70,10 +70,8 @@ fn check(level: &Level) -> Checked<Script> {
     text("name", &level.name, NAME_CHARS_MAX)?;
     level.about.iter().try_for_each(|about| text("about", about, ABOUT_CHARS_MAX))?;
     text("boss.name", &level.boss.name, NAME_CHARS_MAX)?;
-    let size = Size(
-        within("width", level.width, SIDE)? as i8,
-        within("height", level.height, SIDE)? as i8,
-    );
+    let width = within("width", level.width, SIDE)? as i8;
+    let size = Size(width, within("height", level.height, SIDE)? as i8);
     let rounds = within("rounds", level.rounds.unwrap_or(ROUNDS_DEFAULT), ROUNDS)?;
     let mut start = Board {
         round: 1,
@@ -142,9 +140,8 @@ fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
         ("distance", distance.is_some()),
         ("fuse", fuse.is_some()),
     ];
-    if let Some((field, _)) =
-        given.iter().find(|(field, is_given)| *is_given && !takes.contains(field))
-    {
+    let stray = given.iter().find(|(field, is_given)| *is_given && !takes.contains(field));
+    if let Some((field, _)) = stray {
         let why = format!("this kind takes only {} and damage", takes.join(", "));
         return Err(Refusal::at(field, why));
     }
@@ -164,18 +161,12 @@ fn add_attack(script: &mut Script, attack: &raid::Attack) -> Checked<()> {
     if checked.tiles.is_empty() && checked.on.is_empty() {
         return Err(Refusal::at(takes[0], "this kind needs it"));
     }
-    match script.rounds.get_mut(goes_off as usize - 1) {
-        Some(others) if others.len() == ATTACKS_IN_A_ROUND_MAX => {
-            return Err(Refusal::at(
-                "round",
-                format!(
-                    "{ATTACKS_IN_A_ROUND_MAX} attacks go off in round {goes_off} already, which is the most"
-                ),
-            ));
-        }
-        Some(others) => others.push(checked),
-        None => {}
+    let Some(others) = script.rounds.get_mut(goes_off as usize - 1) else { return Ok(()) };
+    if others.len() == ATTACKS_IN_A_ROUND_MAX {
+        let full = format!("{ATTACKS_IN_A_ROUND_MAX} attacks go off in round {goes_off} already");
+        return Err(Refusal::at("round", format!("{full}, which is the most")));
     }
+    others.push(checked);
     Ok(())
 }
 

@@ -129,9 +129,8 @@ impl Game for Raid {
     fn feats(scene: &Scene, state: &State) -> Vec<Feat> {
         let winners = state.standings().into_iter().filter(|each| each.won).map(|each| each.seat);
         let rounds = state.board.round.into();
-        winners
-            .filter_map(|seat| Some(Feat::fewest(seat, scene.level.as_ref()?, rounds, "rounds")))
-            .collect()
+        let Some(level) = &scene.level else { return Vec::new() };
+        winners.map(|seat| Feat::fewest(seat, level, rounds, "rounds")).collect()
     }
 
     fn shares(_: &Scene, _: &State, _: Seat, _: Seat) -> bool {

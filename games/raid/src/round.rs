@@ -200,9 +200,8 @@ impl<W: EventSink> Round<'_, W> {
                 }
                 self.board[hero].at = next;
             }
-            if let to = self.board[hero].at
-                && to != from
-            {
+            let to = self.board[hero].at;
+            if to != from {
                 self.sink.emit(|| Event::Pushed { hero, to: to.tile() });
             }
         }

@@ -56,7 +56,15 @@ impl Attack {
 
     /// An area attack has no symbol, because its tiles are shown as dangerous.
     pub(crate) fn symbol(&self) -> Option<Symbol> {
-        SYMBOLS.iter().find(|(kind, ..)| *kind == self.kind).map(|(_, symbol, _)| *symbol)
+        match self.kind {
+            AttackKind::Area => None,
+            AttackKind::Fire => Some(Symbol::Triangle),
+            AttackKind::Share => Some(Symbol::Diamond),
+            AttackKind::Tower => Some(Symbol::Square),
+            AttackKind::Knockback => Some(Symbol::Star),
+            AttackKind::Tether => Some(Symbol::Ring),
+            AttackKind::Leap => Some(Symbol::Cross),
+        }
     }
 
     /// Describes the attack with its actual damage and distance.
@@ -75,27 +83,14 @@ impl Attack {
     }
 }
 
-const SYMBOLS: [(AttackKind, Symbol, &str); 6] = [
-    (AttackKind::Fire, Symbol::Triangle, "A fire explodes on its bearer and everyone within 1."),
-    (
-        AttackKind::Share,
-        Symbol::Diamond,
-        "The blow is split among all within 1 of its bearer, rounded down.",
-    ),
-    (AttackKind::Tower, Symbol::Square, "A tower with no hero in it hurts everyone."),
-    (
-        AttackKind::Knockback,
-        Symbol::Star,
-        "Everyone is pushed away from it, before the areas strike.",
-    ),
-    (
-        AttackKind::Tether,
-        Symbol::Ring,
-        "A tether hurts both of its bearers unless they are far apart.",
-    ),
-    (AttackKind::Leap, Symbol::Cross, "The boss leaps there, and hurts everyone within 1."),
-];
-
 pub(crate) fn meaning(symbol: Symbol) -> &'static str {
-    SYMBOLS.iter().find(|(_, each, _)| *each == symbol).map_or("", |(.., meaning)| meaning)
+    match symbol {
+        Symbol::Triangle => "A fire explodes on its bearer and everyone within 1.",
+        Symbol::Diamond => "The blow is split among all within 1 of its bearer, rounded down.",
+        Symbol::Square => "A tower with no hero in it hurts everyone.",
+        Symbol::Star => "Everyone is pushed away from it, before the areas strike.",
+        Symbol::Ring => "A tether hurts both of its bearers unless they are far apart.",
+        Symbol::Cross => "The boss leaps there, and hurts everyone within 1.",
+        Symbol::Unknown => "",
+    }
 }

@@ -101,12 +101,8 @@ fn successors(
         // Between equally good moves, prefer the shorter, as a person would.
         let distances =
             board.living().map(|hero| i32::from(board[hero].at.distance(moves[hero as usize])));
-        Node {
-            score: DISTANCE_MAX * evaluate(script, &after) - distances.sum::<i32>(),
-            board: after,
-            moves,
-            parent,
-        }
+        let score = DISTANCE_MAX * evaluate(script, &after) - distances.sum::<i32>();
+        Node { score, board: after, moves, parent }
     };
     let mut all = vec![node(opening.moves)];
     let mut candidates = all.clone();
@@ -116,15 +112,12 @@ fn successors(
     for &hero in choosers.iter().rev().cycle().take(PASSES * choosers.len()) {
         let mut tried = candidates.clone();
         for candidate in &candidates {
-            for to in heroes::reach(script.size, board, hero)
-                .filter(|&to| to != candidate.moves[hero as usize])
-            {
+            let reach = heroes::reach(script.size, board, hero);
+            for to in reach.filter(|&to| to != candidate.moves[hero as usize]) {
                 let mut moves = candidate.moves;
                 moves[hero as usize] = to;
-                let stays = to == board[hero].at;
-                if board.in_the_way(&moves, hero).is_none()
-                    && (stays || opening.allows(board, hero, to))
-                {
+                let is_allowed = to == board[hero].at || opening.allows(board, hero, to);
+                if is_allowed && board.in_the_way(&moves, hero).is_none() {
                     tried.push(node(moves));
                 }
             }
@@ -160,12 +153,8 @@ fn most_promising(nodes: Vec<Node>, most: usize) -> Vec<Node> {
     let (count, mut seen) = (nodes.len(), BTreeMap::new());
     let (mut varied, spare): (Vec<_>, Vec<_>) =
         best(nodes, count).into_iter().partition(|Node { board, .. }| {
-            let likeness = (
-                board[Class::Paladin].at,
-                board[Class::Mage].at,
-                board.boss_hp,
-                board.heroes.map(|hero| hero.hp),
-            );
+            let places = (board[Class::Paladin].at, board[Class::Mage].at);
+            let likeness = (places, board.boss_hp, board.heroes.map(|hero| hero.hp));
             *seen.entry(likeness).and_modify(|alike| *alike += 1).or_insert(1) <= ALIKE_MAX
         });
     varied.extend(spare);

@@ -104,9 +104,8 @@ impl State {
     pub(crate) fn moves<'a>(&self, orders: impl Iterator<Item = (Seat, &'a Orders)>) -> Moves {
         let mut moves = self.board.standing_still();
         for (seat, orders) in orders {
-            for (&hero, &to) in
-                orders.moves.iter().filter(|(hero, _)| self.owner(**hero) == Some(seat))
-            {
+            let own = orders.moves.iter().filter(|(hero, _)| self.owner(**hero) == Some(seat));
+            for (&hero, &to) in own {
                 let mut reach = heroes::reach(self.script.size, &self.board, hero);
                 moves[hero as usize] =
                     reach.find(|spot| spot.tile() == to).unwrap_or(self.board[hero].at);

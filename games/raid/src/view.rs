@@ -24,9 +24,8 @@ pub(crate) fn view(state: &State) -> View {
     for (_, attack) in pending().filter(|(_, attack)| attack.cast_in == board.round) {
         casting.extend((!casting.contains(&attack.name)).then(|| attack.name.clone()));
     }
-    casting.extend(
-        (board.round == script.last_round() && !board.is_over()).then(|| "Ultimate".into()),
-    );
+    let is_last_round = board.round == script.last_round() && !board.is_over();
+    casting.extend(is_last_round.then(|| "Ultimate".into()));
 
     let mut danger: BTreeMap<Spot, (u8, u8)> = BTreeMap::new();
     for (_, area) in pending().filter(|(_, attack)| attack.kind == AttackKind::Area) {
@@ -39,26 +38,17 @@ pub(crate) fn view(state: &State) -> View {
         danger.into_iter().map(|(at, (areas, damage))| Danger { at: at.tile(), areas, damage });
 
     let hero = |&(class, seat): &(Class, _)| {
-        let reach = heroes::reach(script.size, board, class)
-            .filter(|_| board.is_alive(class) && !board.is_over());
-        Hero {
-            class,
-            seat,
-            at: board[class].at.tile(),
-            hp: board[class].hp,
-            rp: board[class].rp,
-            reach: reach.map(Spot::tile).collect(),
-        }
+        let can_move = board.is_alive(class) && !board.is_over();
+        let reach = heroes::reach(script.size, board, class).filter(|_| can_move).map(Spot::tile);
+        let own = board[class];
+        Hero { class, seat, at: own.at.tile(), hp: own.hp, rp: own.rp, reach: reach.collect() }
     };
+    let boss =
+        Boss { hp: board.boss_hp.into(), at: board.boss_at.tile(), casting, storm: board.storm };
     View {
         round: board.round.into(),
         attempt: state.attempt,
-        boss: Boss {
-            hp: board.boss_hp.into(),
-            at: board.boss_at.tile(),
-            casting,
-            storm: board.storm,
-        },
+        boss,
         heroes: state.owners.iter().map(hero).collect(),
         danger: danger.collect(),
         marks: pending().filter_map(|(fuse, attack)| mark(state, attack, fuse)).collect(),

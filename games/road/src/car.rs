@@ -112,11 +112,9 @@ impl Motion {
         let load = |sign: f32| weight / 2.0 - sign * shift / chassis.wheelbase;
         let arm = self.heading * (chassis.wheelbase / 2.0);
 
+        let steered = (controls.steer + handling.pull) * handling.lock(speed);
         let front = Axle {
-            facing: self.front_wheels(
-                (controls.steer + handling.pull) * handling.lock(speed),
-                self.velocity_at(-arm),
-            ),
+            facing: self.front_wheels(steered, self.velocity_at(-arm)),
             dig: if ground.is_loose() { FRONT_DIG } else { 0.0 },
             velocity: self.velocity_at(arm),
             load: load(1.0),
@@ -139,11 +137,10 @@ impl Motion {
         let drive = if controls.handbrake { 0.0 } else { drive };
         let (front_force, front_slid) =
             front.rolling(drive * chassis.front_drive, brake * FRONT_BRAKE_SHARE);
+        let rear_drive = drive * (1.0 - chassis.front_drive);
         let (rear_force, rear_slid) = match controls.handbrake {
             true => (rear.locked(), true),
-            false => {
-                rear.rolling(drive * (1.0 - chassis.front_drive), brake * (1.0 - FRONT_BRAKE_SHARE))
-            }
+            false => rear.rolling(rear_drive, brake * (1.0 - FRONT_BRAKE_SHARE)),
         };
         let bite = self.bite(ground, speed) * handling.grip() * weight;
         let force = front_force + rear_force + bite - self.velocity * (chassis.drag * speed);
@@ -201,13 +198,8 @@ fn pedals(handling: &Handling, controls: Controls, forward: f32) -> (f32, f32) {
     } else if forward > STANDSTILL || controls.handbrake {
         (0.0, -throttle * chassis.brake_force)
     } else {
-        (
-            throttle
-                * REVERSE_FORCE
-                * handling.drive_force()
-                * (1.0 + forward / REVERSE_SPEED_MAX).max(0.0),
-            0.0,
-        )
+        let fade = (1.0 + forward / REVERSE_SPEED_MAX).max(0.0);
+        (throttle * REVERSE_FORCE * handling.drive_force() * fade, 0.0)
     }
 }
 

@@ -104,11 +104,8 @@ impl Chassis {
 
     /// A new, undamaged car of this chassis with its default guns.
     pub(crate) fn stock(&self) -> Rig {
-        let fitting = |(id, mount): (GunId, &Mount)| Fitting {
-            id,
-            weapon: mount.weapon.clone(),
-            broken: false,
-        };
+        let fitting =
+            |(id, it): (_, &Mount)| Fitting { id, weapon: it.weapon.clone(), broken: false };
         Rig {
             chassis: self.name.clone(),
             armour: self.armour,

@@ -54,9 +54,8 @@ impl<'a> Ghost<'a> {
         let lag = (dt - TICK_S) / 2.0;
         motion.at += motion.velocity * (dt - lag) + before.velocity * lag;
         let turn = motion.spin * (dt - lag) + before.spin * lag;
-        let heading = motion
-            .heading
-            .rotate(Vector::new(1.0 - turn * turn / 2.0, turn - turn * turn * turn / 6.0));
+        let rotation = Vector::new(1.0 - turn * turn / 2.0, turn - turn * turn * turn / 6.0);
+        let heading = motion.heading.rotate(rotation);
         // One step of Newton's method keeps it a unit vector, with no square root.
         motion.heading = heading * (1.5 - heading.length_squared() / 2.0);
         slid

@@ -111,9 +111,8 @@ pub(crate) fn preview(
     let slicks = state.slicks();
     let (mut vehicles, mut ghosts, mut shots) = (Vec::new(), Vec::new(), Vec::new());
     for order in &orders.vehicles {
-        let Some(&(id, unit_error)) = errors.iter().find(|(id, _)| *id == order.id) else {
-            continue;
-        };
+        let drawn = errors.iter().find(|(id, _)| *id == order.id);
+        let Some(&(id, unit_error)) = drawn else { continue };
         let car = with_orders(state, &state[id], order);
         let Some(driver) = car.driver().filter(|_| car.is_driving()) else { continue };
         let handling = Handling::of(&car.rig);

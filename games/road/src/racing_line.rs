@@ -40,17 +40,13 @@ impl RacingLine {
                 };
                 let bend = |steps: isize| {
                     let (before, after) = (at(steps) - at(steps - 1), at(steps + 1) - at(steps));
-                    2.0 * before.perp_dot(after)
-                        / (before.length_squared()
-                            * after.length_squared()
-                            * (before + after).length_squared())
-                        .sqrt()
+                    let sides = [before, after, before + after].map(Vector::length_squared);
+                    2.0 * before.perp_dot(after) / (sides[0] * sides[1] * sides[2]).sqrt()
                 };
                 let (centre, left) = (line.point(index), line.tangent(index).perp());
                 let wanted = TAUTNESS * (bend(-1) + bend(1)) / 2.0;
-                let smooth = at(0)
-                    + left * (bend(0) - wanted) * at(0).distance(at(-1)) * at(0).distance(at(1))
-                        / 3.0;
+                let (behind, ahead) = (at(0).distance(at(-1)), at(0).distance(at(1)));
+                let smooth = at(0) + left * (bend(0) - wanted) * behind * ahead / 3.0;
                 offsets[index] = left.dot(smooth - centre).clamp(-rooms[index], rooms[index]);
                 points[index] = centre + left * offsets[index];
             }

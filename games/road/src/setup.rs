@@ -35,14 +35,12 @@ pub(crate) fn setup(
     }
     let (name, mode) = (&course.scene.track, course.scene.mode);
     if mode.is_a_race() && !course.is_circuit() {
-        return Err(Refusal::new(format!(
-            "track: {name} has no circuit, so it is for arena or practice"
-        )));
+        let why = "has no circuit, so it is for arena or practice";
+        return Err(Refusal::new(format!("track: {name} {why}")));
     }
     if mode == Mode::Arena && course.is_circuit() {
-        return Err(Refusal::new(format!(
-            "track: {name} is a circuit, and an arena needs a field, such as yard or quarry"
-        )));
+        let why = "is a circuit, and an arena needs a field, such as yard or quarry";
+        return Err(Refusal::new(format!("track: {name} {why}")));
     }
 
     let each =
@@ -53,11 +51,9 @@ pub(crate) fn setup(
     let mut cars = Vec::new();
     let mut stock = stock_chassis(options, entrants, each)?;
     for (entrant, team) in entrants.iter().zip(teams) {
-        let vehicles =
-            vehicles(options, entrant, each, &mut stock, dice)?.into_iter().zip(&mut starts);
-        cars.extend(
-            vehicles.map(|(entered, motion)| Car::new(entrant.seat, team, entered, motion)),
-        );
+        let vehicles = vehicles(options, entrant, each, &mut stock, dice)?;
+        let car = |(entered, motion)| Car::new(entrant.seat, team, entered, motion);
+        cars.extend(vehicles.into_iter().zip(&mut starts).map(car));
     }
     let state = State {
         turns_played: 0,
@@ -80,9 +76,8 @@ pub(crate) fn is_for_keeps(options: &Options) -> bool {
 
 fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
     let laps = within("laps", options.laps.unwrap_or(layout.laps), 1..=LAPS_MAX)?;
-    let max_turns = options.max_turns.unwrap_or(
-        TURNS_DEFAULT.max(laps * TURNS_FOR_A_LAP).max(layout.lap_turns * laps).min(TURNS_MAX),
-    );
+    let needed = TURNS_DEFAULT.max(laps * TURNS_FOR_A_LAP).max(layout.lap_turns * laps);
+    let max_turns = options.max_turns.unwrap_or(needed.min(TURNS_MAX));
     let mode = options.mode.unwrap_or_default();
     Ok(Scene {
         track: options.track_name().to_owned(),

@@ -150,13 +150,10 @@ pub(crate) fn outcome(course: &Course, state: &State) -> Option<Outcome> {
     let is_a_fight =
         matches!(mode, Mode::Deathrace | Mode::Arena) && !are_allies(state.cars.iter());
     let is_in_time = state.turns_played < last_turn(course, state);
+    let is_one_side_left = are_allies(state.cars.iter().filter(|car| car.is_driving()));
     let reason = match (any(VehicleStatus::Finished), any(VehicleStatus::Driving)) {
         (false, false) if state.cars.iter().all(|car| car.beaten_at.is_none()) => Outcome::RESIGNED,
-        (false, _)
-            if is_a_fight && are_allies(state.cars.iter().filter(|car| car.is_driving())) =>
-        {
-            "last_standing"
-        }
+        (false, _) if is_a_fight && is_one_side_left => "last_standing",
         (_, true) if is_in_time => return None,
         (true, _) => "finished",
         (false, false) => "all_out",

@@ -175,12 +175,8 @@ impl std::ops::IndexMut<VehicleId> for State {
 }
 
 impl Car {
-    pub(crate) fn new(
-        seat: Seat,
-        team: u16,
-        Entered { rig, crew, .. }: Entered,
-        motion: Motion,
-    ) -> Self {
+    pub(crate) fn new(seat: Seat, team: u16, entered: Entered, motion: Motion) -> Self {
+        let Entered { rig, crew, .. } = entered;
         let loaded = rig.guns.iter().map(|gun| Trigger {
             target: None,
             ammo: Weapon::named(&gun.weapon).ammo,

@@ -7,10 +7,9 @@ use crate::Road;
 
 pub(crate) fn of_seats(options: &Options, seats: usize) -> Result<Vec<u16>, Refusal> {
     let numbers = (0..).take(seats);
+    let allowed = seats..=usize::from(*Road::SEATS.end());
     let teams: Vec<u16> = match &options.teams {
-        Some(Teams::BySeat(teams))
-            if teams.len() < seats || teams.len() > usize::from(*Road::SEATS.end()) =>
-        {
+        Some(Teams::BySeat(teams)) if !allowed.contains(&teams.len()) => {
             let why = format!("it lists {} seats, and there are {seats}", teams.len());
             return Err(Refusal::at("teams", why));
         }

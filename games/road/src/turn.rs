@@ -72,21 +72,17 @@ fn take_orders(state: &mut State, moves: &[Move<Orders>]) -> Vec<Event> {
     let mut events = Vec::new();
     for vehicle in (0..state.cars.len() as u16).map(VehicleId) {
         let car = &state[vehicle];
-        let Some(own) = moves.iter().find(|each| each.seat == car.seat && car.is_driving()) else {
+        let own = moves.iter().find(|each| each.seat == car.seat && car.is_driving());
+        let Some(own) = own else { continue };
+        let Some(orders) = own.orders() else {
+            state[vehicle].status = VehicleStatus::Retired;
+            events.push(Event::Retired { tick: 0, vehicle });
             continue;
         };
-        match own.orders() {
-            Some(orders) => {
-                if let Some(order) = orders.vehicles.iter().find(|order| order.id == vehicle) {
-                    state[vehicle] = orders::with_orders(state, car, order);
-                    let car = &mut state[vehicle];
-                    car.is_parked &= car.controls.throttle == 0.0;
-                }
-            }
-            None => {
-                state[vehicle].status = VehicleStatus::Retired;
-                events.push(Event::Retired { tick: 0, vehicle });
-            }
+        if let Some(order) = orders.vehicles.iter().find(|order| order.id == vehicle) {
+            state[vehicle] = orders::with_orders(state, car, order);
+            let car = &mut state[vehicle];
+            car.is_parked &= car.controls.throttle == 0.0;
         }
     }
     events
@@ -229,12 +225,9 @@ impl<'a> Turn<'a> {
             let upset = collisions.iter().any(|each| each.vehicle == vehicle)
                 || course.is_circuit() && car.motion.velocity.dot(course.line.tangent(index)) < 0.0;
             let caught = slides::follow(&mut car.slide, &car.motion, course.grounds[index], upset);
-            self.events.extend(caught.map(|slide| Event::Slide {
-                tick,
-                vehicle,
-                slide_ms: slide.ticks * 1000 / TICKS as u32,
-                angle: slide.widest,
-            }));
+            let Some(slide) = caught else { continue };
+            let slide_ms = slide.ticks * 1000 / TICKS as u32;
+            self.events.push(Event::Slide { tick, vehicle, slide_ms, angle: slide.widest });
         }
     }
 

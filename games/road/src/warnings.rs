@@ -26,11 +26,8 @@ impl Ghost<'_> {
     pub(crate) fn safe_share(&self) -> f32 {
         let is_loose = self.course.scene.surface != Surface::Asphalt
             || self.course.grounds[self.spot.index].is_loose();
-        let gripping = if is_loose {
-            (1.0 - self.motion.slide().abs() / from_milli(SLIDE_FROM)).max(0.0)
-        } else {
-            0.0
-        };
+        let grip_left = (1.0 - self.motion.slide().abs() / from_milli(SLIDE_FROM)).max(0.0);
+        let gripping = if is_loose { grip_left } else { 0.0 };
         self.handling.grip().sqrt()
             * (SAFE_SHARE - (SAFE_SHARE - SAFE_SHARE_WITHOUT_A_SLIDE) * gripping)
     }
@@ -40,9 +37,8 @@ impl Ghost<'_> {
         let course = self.course.is_circuit().then_some(self.course)?;
         let corner = |distance, speed| Corner { distance: milli(distance), speed: milli(speed) };
         let (share, speed) = (self.safe_share(), self.speed_along());
-        if let Some(limit) =
-            course.corners.breach(&course.line, self.spot, speed / share, hold_s * share)
-        {
+        let breach = course.corners.breach(&course.line, self.spot, speed / share, hold_s * share);
+        if let Some(limit) = breach {
             return Some(corner(limit.corner_distance, limit.corner_speed * share));
         }
         // Off the racing line, a bend is tighter.

@@ -44,19 +44,18 @@ impl World {
         }
         let moving = || RigidBodyBuilder::dynamic().can_sleep(false);
 
-        let cars = (state.cars.iter())
-            .map(|car| {
-                let Motion { at, heading, velocity, spin, .. } = car.motion;
-                let rotation = Rotation::from_cos_sin_unchecked(heading.x, heading.y);
-                let body = moving().pose(Pose::from_parts(at, rotation));
-                let body = body.linvel(velocity).angvel(spin);
-                let groups = if car.status.is_solid() { member_of(TRAFFIC) } else { ONLY_WALLS };
-                let (half, mass) = (car.chassis().size / 2.0, car.chassis().mass);
-                let hull = solid(ColliderBuilder::cuboid(half.x, half.y).mass(mass), TRAFFIC);
-                let hull = hull.collision_groups(groups);
-                physics.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
-            })
-            .collect();
+        let cars = state.cars.iter().map(|car| {
+            let Motion { at, heading, velocity, spin, .. } = car.motion;
+            let rotation = Rotation::from_cos_sin_unchecked(heading.x, heading.y);
+            let body = moving().pose(Pose::from_parts(at, rotation));
+            let body = body.linvel(velocity).angvel(spin);
+            let groups = if car.status.is_solid() { member_of(TRAFFIC) } else { ONLY_WALLS };
+            let (half, mass) = (car.chassis().size / 2.0, car.chassis().mass);
+            let hull = solid(ColliderBuilder::cuboid(half.x, half.y).mass(mass), TRAFFIC);
+            let hull = hull.collision_groups(groups);
+            physics.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
+        });
+        let cars = cars.collect();
         // A prop costs as much as a car, and most lie still and out of everything's reach.
         let movers = state.cars.iter().map(|car| (car.motion.at, car.motion.velocity));
         let rolling = state.props.iter().filter(|prop| prop.velocity != Vector::ZERO);
@@ -65,15 +64,14 @@ impl World {
             movers.map(|(at, velocity)| (at, velocity.length() + REACH)).collect();
         let might_move =
             |prop: &Prop| reaches.iter().any(|&(at, reach)| at.distance(prop.at) < reach);
-        let props = (state.props.iter().enumerate())
-            .filter(|(_, prop)| might_move(prop))
-            .map(|(index, prop)| {
-                let body = moving().translation(prop.at).linvel(prop.velocity).lock_rotations();
-                let shape = ColliderBuilder::ball(prop.radius()).mass(prop.mass());
-                let (body, collider) = physics.insert(body, solid(shape, TRAFFIC).restitution(0.6));
-                (index, body, collider)
-            })
-            .collect();
+        let props = state.props.iter().enumerate().filter(|(_, prop)| might_move(prop));
+        let props = props.map(|(index, prop)| {
+            let body = moving().translation(prop.at).linvel(prop.velocity).lock_rotations();
+            let shape = ColliderBuilder::ball(prop.radius()).mass(prop.mass());
+            let (body, collider) = physics.insert(body, solid(shape, TRAFFIC).restitution(0.6));
+            (index, body, collider)
+        });
+        let props = props.collect();
 
         // A zero-length step restores the contacts that the last turn ended with.
         physics.integration_parameters.dt = 0.0;
@@ -96,13 +94,8 @@ impl World {
         for (car, (body, _)) in state.cars.iter_mut().zip(&self.cars) {
             let body = &self.physics.bodies[*body];
             let heading = Vector::new(body.rotation().cos(), body.rotation().sin());
-            car.motion = Motion {
-                at: body.translation(),
-                heading,
-                velocity: body.linvel(),
-                spin: body.angvel(),
-                ..car.motion
-            };
+            let (at, velocity, spin) = (body.translation(), body.linvel(), body.angvel());
+            car.motion = Motion { at, heading, velocity, spin, ..car.motion };
         }
         for &(index, body, _) in &self.props {
             let (prop, body) = (&mut state.props[index], &self.physics.bodies[body]);

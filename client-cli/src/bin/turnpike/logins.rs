@@ -49,9 +49,8 @@ impl Logins {
             devices.insert(login.account.name.to_lowercase(), device.clone());
             write(&self.devices_file(), &devices)?;
         }
-        if !login.account.guest
-            && self.guest()?.is_some_and(|was| was.account.id == login.account.id)
-        {
+        let is_same = |was: Login| was.account.id == login.account.id;
+        if !login.account.guest && self.guest()?.is_some_and(is_same) {
             std::fs::remove_file(&self.guest)?;
         }
         Ok(())
@@ -86,10 +85,7 @@ fn read(path: &Path) -> anyhow::Result<Option<Login>> {
         || format!("Cannot read the login in {}. Delete it to start afresh", path.display());
     match std::fs::File::open(path).and_then(|file| std::io::read_to_string(decode_text(file))) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        text => {
-            let text = text.with_context(unreadable)?;
-            Json::parse(&text).with_context(unreadable)
-        }
+        text => Json::parse(&text.with_context(unreadable)?).with_context(unreadable),
     }
 }
 

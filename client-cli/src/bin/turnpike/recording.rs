@@ -52,13 +52,8 @@ impl Recording {
             match (line, &mut recording) {
                 (None, _) => {}
                 (Some(Line::Header(header)), None) => {
-                    recording = Some(Self {
-                        header: *header,
-                        turns: Vec::new(),
-                        outcome: None,
-                        ending: String::new(),
-                        seen: 0,
-                    });
+                    let (header, turns, ending) = (*header, Vec::new(), String::new());
+                    recording = Some(Self { header, turns, outcome: None, ending, seen: 0 });
                 }
                 (Some(Line::Turn(turn)), Some(so_far)) => {
                     let (found, expected) = (turn.turn as usize, so_far.turns.len() + 1);

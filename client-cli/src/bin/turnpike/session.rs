@@ -111,11 +111,8 @@ impl Session {
     }
 
     pub(crate) async fn enter(self, event: &str) -> anyhow::Result<MatchHandle> {
-        Ok(MatchHandle {
-            info: self.client.event(event).await?,
-            session: self,
-            intent: Intent::Join,
-        })
+        let info = self.client.event(event).await?;
+        Ok(MatchHandle { session: self, info, intent: Intent::Join })
     }
 
     pub(crate) async fn last_match(&self) -> anyhow::Result<Match> {
@@ -146,11 +143,8 @@ impl MatchHandle {
     pub(crate) fn connect(&self) -> turnpike::Connection {
         let client = &self.session.client;
         // Watch anonymously: the token would take the seat from the player's other window.
-        let client = if self.intent == Intent::Watch && self.is_seated() {
-            &client.with_token(None)
-        } else {
-            client
-        };
+        let is_anonymous = self.intent == Intent::Watch && self.is_seated();
+        let client = if is_anonymous { &client.with_token(None) } else { client };
         // A match that has only just begun is shown from its first turn.
         client.follow(self.info.id, (self.info.turn <= 1).then_some(0))
     }

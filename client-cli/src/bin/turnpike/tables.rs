@@ -163,14 +163,12 @@ async fn history(client: &Client, name: Option<String>) -> Result<Table, Error> 
         format!("{when:>12}  {}  {result:16}  {gain}", fit(game, 14))
     };
     let row = |result: &Played| {
-        let place = result
-            .place
-            .map_or("played".into(), |place| format!("{} of {}", ordinal(place), result.seats));
-        let verdict = match result {
-            Played { quit: true, .. } => "quit".into(),
-            Played { won: true, .. } => "won".into(),
-            Played { place: Some(1), .. } => "no win".into(),
-            _ => place,
+        let verdict = match result.place {
+            _ if result.quit => "quit".into(),
+            _ if result.won => "won".into(),
+            Some(1) => "no win".into(),
+            Some(place) => format!("{} of {}", ordinal(place), result.seats),
+            None => "played".into(),
         };
         let game = result.event.as_ref().unwrap_or(&result.game);
         let row =

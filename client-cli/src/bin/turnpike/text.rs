@@ -55,9 +55,8 @@ pub(crate) fn time_since(ms: u64) -> String {
 }
 
 pub(crate) fn summary(info: &Match) -> String {
-    info.event
-        .as_ref()
-        .map_or_else(|| game_summary(&info.game, &info.summary), |event| event.name.clone())
+    let event = info.event.as_ref().map(|event| event.name.clone());
+    event.unwrap_or_else(|| game_summary(&info.game, &info.summary))
 }
 
 pub(crate) fn game_summary(game: &str, summary: &str) -> String {
@@ -76,14 +75,12 @@ pub(crate) fn awaits(info: &Match, player: AccountId) -> bool {
 pub(crate) fn match_row(info: &Match, viewer: Option<&Account>) -> String {
     let count = |kind| info.seats.iter().filter(|seat| seat.occupant == kind).count();
     let reserved = Vec::from_iter(info.seats.iter().filter_map(|seat| seat.reserved_for));
+    let is_invited = viewer.is_some_and(|viewer| reserved.contains(&viewer.id));
+    let is_awaited = viewer.is_some_and(|viewer| awaits(info, viewer.id));
     let status = match (info.status, &info.outcome) {
-        (MatchStatus::Open, _) if viewer.is_some_and(|viewer| reserved.contains(&viewer.id)) => {
-            "rematch for you".into()
-        }
+        (MatchStatus::Open, _) if is_invited => "rematch for you".into(),
         (MatchStatus::Open, _) => format!("open, {} free", count(Occupant::Empty) - reserved.len()),
-        _ if viewer.is_some_and(|viewer| awaits(info, viewer.id)) => {
-            format!("your turn ({})", info.turn)
-        }
+        _ if is_awaited => format!("your turn ({})", info.turn),
         (MatchStatus::Running, _) => format!("turn {}", info.turn),
         (_, Some(outcome)) if info.turn == 0 => outcome.reason.clone(),
         (MatchStatus::Over, _) => "over".into(),

@@ -49,9 +49,8 @@ impl StoredTown {
         let Some(dungeon) = Place::chosen(options)? else { return Ok(Party::default()) };
         if dungeon > self.cleared() {
             let [shut, before] = [dungeon, dungeon - 1].map(|at| &CATALOGUE.dungeons[at].name);
-            return Err(Refusal::new(format!(
-                "the {shut} opens to you when you have explored all of the {before}"
-            )));
+            let why = format!("the {shut} opens to you when you have explored all of the {before}");
+            return Err(Refusal::new(why));
         }
         let free = self.people.iter().filter(|each| each.active && each.away(visit).is_none());
         let mut heroes: Vec<_> =

@@ -40,10 +40,8 @@ pub(crate) fn advise(
     summary: &road::Ghost,
 ) -> Option<Advice> {
     let start = &estimate.start.motion;
-    if start.stalled_s >= 1.0
-        && estimate.start.handling.power > 0.0
-        && start.forward_speed() < CRAWL
-    {
+    let is_stalled = start.stalled_s >= 1.0 && estimate.start.handling.power > 0.0;
+    if is_stalled && start.forward_speed() < CRAWL {
         let text = format!("Hold the gas for {:.1} s to restart.", start.stalled_s);
         let pedal = (order.throttle < RESTART_PEDAL).then_some(Pedal::Up);
         return Some(advice(AdviceKind::Stalled, text, Remedy { steer: None, pedal }));

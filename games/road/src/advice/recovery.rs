@@ -72,12 +72,8 @@ fn must_reverse(start: &Ghost, lock: f32) -> bool {
     let (forwards, mut at_rest) = (Controls::new(lock, 0.4), *start);
     at_rest.motion = Motion::at_rest(start.motion.at, start.motion.heading);
     let is_backing = start.motion.forward_speed() < -0.5;
-    let has_no_room = if is_backing {
-        is_blocked(&at_rest, forwards, 4.0)
-    } else {
-        is_blocked(start, forwards, 1.4)
-    };
-    has_no_room && !is_blocked(start, Controls::new(-lock, REVERSE), 0.8)
+    let (from, seconds) = if is_backing { (&at_rest, 4.0) } else { (start, 1.4) };
+    is_blocked(from, forwards, seconds) && !is_blocked(start, Controls::new(-lock, REVERSE), 0.8)
 }
 
 /// Whether `order` hits a wall within `seconds`, before the ghost has lined up with the track.

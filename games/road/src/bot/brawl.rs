@@ -120,9 +120,9 @@ impl<'a> Brawler<'a> {
         };
         orders.into_iter().for_each(|order| consider(&mut best, order));
         if self.skill.is_thorough {
-            for (steer, throttle) in
-                [(0.25, 0.0), (-0.25, 0.0), (0.0, 0.4), (0.0, -0.4), (0.12, 0.0), (-0.12, 0.0)]
-            {
+            let steps =
+                [(0.25, 0.0), (-0.25, 0.0), (0.0, 0.4), (0.0, -0.4), (0.12, 0.0), (-0.12, 0.0)];
+            for (steer, throttle) in steps {
                 let lever = |value: f32| value.clamp(-1.0, 1.0);
                 let order =
                     Controls::new(lever(best.1.steer + steer), lever(best.1.throttle + throttle));
@@ -148,14 +148,13 @@ impl<'a> Brawler<'a> {
                 if motion.heading.dot(towards) < 0.0 { -aside.signum() } else { -1.5 * aside };
             Controls::new(steer.clamp(-1.0, 1.0), throttle)
         };
-        match (manoeuvre.then, self.goal(sample)) {
-            (FollowUp::SameOrder, _)
-                if manoeuvre.order.throttle < 0.0 && sample < 2 * SAMPLES_PER_SECOND =>
-            {
-                manoeuvre.order
+        let Manoeuvre { order, then } = manoeuvre;
+        match (then, self.goal(sample)) {
+            (FollowUp::SameOrder, _) if order.throttle < 0.0 && sample < 2 * SAMPLES_PER_SECOND => {
+                order
             }
-            (FollowUp::SameOrder, _) if manoeuvre.order.throttle >= 0.0 => {
-                Controls::new(manoeuvre.order.steer, throttle)
+            (FollowUp::SameOrder, _) if order.throttle >= 0.0 => {
+                Controls::new(order.steer, throttle)
             }
             (FollowUp::Chase, Some(foe)) => make_for(foe),
             (FollowUp::Flank(side), Some(foe)) => {

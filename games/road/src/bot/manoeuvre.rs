@@ -70,20 +70,13 @@ impl Planner<'_> {
         let none = (f32::MIN, self.plan(0.0, 0.0, 1));
         let mut best = plans.into_iter().map(scored).fold(none, better);
 
-        let (mut steer_step, mut throttle_step) = (swerve / 4.0, 0.3);
-        for _ in 0..2 {
-            let steps = [
-                (steer_step, 0.0),
-                (-steer_step, 0.0),
-                (0.0, throttle_step),
-                (0.0, -throttle_step),
-            ];
+        for (wheel, pedal) in [(swerve / 4.0, 0.3), (swerve / 4.0 / 2.0, 0.3 / 2.0)] {
+            let steps = [(wheel, 0.0), (-wheel, 0.0), (0.0, pedal), (0.0, -pedal)];
             for (steer, throttle) in steps {
                 let Plan { order, held_s } = best.1;
                 let plan = self.plan(order.steer + steer, order.throttle + throttle, held_s);
                 best = better(best, (self.score(plan, seconds), plan));
             }
-            (steer_step, throttle_step) = (steer_step / 2.0, throttle_step / 2.0);
         }
         best.1.order
     }
@@ -131,9 +124,8 @@ impl Planner<'_> {
         let too_fast = motion.velocity.length() - self.target_speed(ghost.spot.along);
         let too_near =
             ghost.spot.across.abs() - (self.course.half_width(ghost.spot.index) - WALL_MARGIN);
-        let sideways = motion.heading.perp_dot(motion.velocity).abs()
-            - 0.2 * motion.forward_speed().abs()
-            - 1.0;
+        let across = motion.heading.perp_dot(motion.velocity).abs();
+        let sideways = across - 0.2 * motion.forward_speed().abs() - 1.0;
         1.5 * too_fast.max(0.0) + too_near.clamp(0.0, WALL_MARGIN) + 0.5 * sideways.max(0.0)
     }
 

@@ -42,31 +42,27 @@ pub(crate) fn orders(
     let oil = view.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Oil);
     let slicks: Vec<_> = oil.map(|slick| vector([slick.x, slick.y])).collect();
     let own = view.vehicles.iter().filter(|each| each.seat == seat);
-    own.filter(|each| each.status == VehicleStatus::Driving)
-        .map(|vehicle| {
-            let handling = handling_of(vehicle);
-            let start = Ghost::new(course, &slicks, &handling, motion_of(vehicle));
-            let traffic = Traffic::around(course, view, vehicle.id, &start);
-            let tactics = Tactics::around(course, view, vehicle);
-            let best = match mode {
-                Mode::Arena => {
-                    Brawler::new(start, &traffic, &tactics, skill, view).best_order(dice)
-                }
-                _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
-                    let cover =
-                        skill.defends.then(|| lane_to_cover(view, vehicle, &start)).flatten();
-                    let seconds = race::horizon(&start, &skill);
-                    let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover };
-                    let (best, _) = Racer { forecaster, tactics: &tactics }.best_order();
-                    skill.add_mistake(best, vehicle.controls.unwrap_or_default(), dice)
-                }
-                _ => Planner { course, start, traffic: &traffic, skill }.best_order(dice),
-            };
-            let controls = Controls::new(rounded(best.steer), rounded(best.throttle));
-            VehicleOrders::new(vehicle.id, controls)
-                .with_guns(tactics.targets(start, controls, skill, dice))
-        })
-        .collect()
+    let order = |vehicle: &Vehicle| {
+        let handling = handling_of(vehicle);
+        let start = Ghost::new(course, &slicks, &handling, motion_of(vehicle));
+        let traffic = Traffic::around(course, view, vehicle.id, &start);
+        let tactics = Tactics::around(course, view, vehicle);
+        let best = match mode {
+            Mode::Arena => Brawler::new(start, &traffic, &tactics, skill, view).best_order(dice),
+            _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
+                let cover = skill.defends.then(|| lane_to_cover(view, vehicle, &start)).flatten();
+                let seconds = race::horizon(&start, &skill);
+                let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover };
+                let (best, _) = Racer { forecaster, tactics: &tactics }.best_order();
+                skill.add_mistake(best, vehicle.controls.unwrap_or_default(), dice)
+            }
+            _ => Planner { course, start, traffic: &traffic, skill }.best_order(dice),
+        };
+        let controls = Controls::new(rounded(best.steer), rounded(best.throttle));
+        VehicleOrders::new(vehicle.id, controls)
+            .with_guns(tactics.targets(start, controls, skill, dice))
+    };
+    own.filter(|each| each.status == VehicleStatus::Driving).map(order).collect()
 }
 
 /// For the fastest-lap search: the order that a hard bot would give a lone car if it left almost no

@@ -71,9 +71,8 @@ impl<'a> Racer<'a> {
                 let (dealt, taken) = self.tactics.total_damage(&exchange, &mut reloads);
                 dealt - taken
             };
-            candidate.score
-                + METRES_FOR_DAMAGE
-                    * candidate.forecast.positions().take(2).map(exchange).sum::<f32>()
+            let damage: f32 = candidate.forecast.positions().take(2).map(exchange).sum();
+            candidate.score + METRES_FOR_DAMAGE * damage
         };
         if candidates.len() > 1 {
             candidates.sort_by_cached_key(|candidate| (-1000.0 * worth(candidate)) as i32);

@@ -49,25 +49,17 @@ pub(super) fn step(
             }
         }
         for index in 0..UNKNOWNS {
-            let is_held = if descent[index] > 0.0 {
-                best[index] >= most[index]
-            } else {
-                best[index] <= least[index]
-            };
+            let (at, is_rising) = (best[index], descent[index] > 0.0);
+            let is_held = if is_rising { at >= most[index] } else { at <= least[index] };
             if is_held {
                 hessian[(index, index)] = IMMOVABLE;
             }
         }
-        let Some(way) = hessian.cholesky().map(|factors| factors.solve(&descent)) else {
-            break;
-        };
-        let tries = [1.0, 0.4, 0.15, 0.05]
-            .into_iter()
-            .map(|share| (best + way * share).sup(least).inf(most));
-        let Some((step, cost)) = tries.map(|step| (step, cost(&step))).find(|it| it.1 < lowest)
-        else {
-            break;
-        };
+        let Some(factors) = hessian.cholesky() else { break };
+        let way = factors.solve(&descent);
+        let step_by = |share: f32| (best + way * share).sup(least).inf(most);
+        let mut tries = [1.0, 0.4, 0.15, 0.05].into_iter().map(step_by).map(|it| (it, cost(&it)));
+        let Some((step, cost)) = tries.find(|it| it.1 < lowest) else { break };
         let saved = lowest - cost;
         (best, lowest) = (step, cost);
         if saved < SAVING_MIN {

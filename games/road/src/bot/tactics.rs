@@ -72,15 +72,14 @@ impl Fighter {
     /// A rival's armour is guessed from how it looks, and all its guns are taken to work.
     fn of(vehicle: &Vehicle) -> Self {
         let chassis = Chassis::named(&vehicle.chassis);
-        let armour =
-            |face| match (vehicle.armour, vehicle.damage.as_ref().map(|damage| damage.sides[face]))
-            {
-                (Some(known), _) => f32::from(known[face]),
-                (_, Some(Wear::Gone)) => 0.0,
-                (_, Some(Wear::Battered)) => f32::from(chassis.armour[face]) / 6.0,
-                (_, Some(Wear::Dented)) => f32::from(chassis.armour[face]) / 2.0,
-                _ => f32::from(chassis.armour[face]),
-            };
+        let wear = |face| vehicle.damage.as_ref().map(|damage| damage.sides[face]);
+        let armour = |face| match (vehicle.armour, wear(face)) {
+            (Some(known), _) => f32::from(known[face]),
+            (_, Some(Wear::Gone)) => 0.0,
+            (_, Some(Wear::Battered)) => f32::from(chassis.armour[face]) / 6.0,
+            (_, Some(Wear::Dented)) => f32::from(chassis.armour[face]) / 2.0,
+            _ => f32::from(chassis.armour[face]),
+        };
         let known = || vehicle.guns.iter().flatten();
         let is_spent =
             |id| known().any(|gun| gun.armament.id == id && (gun.broken || gun.ammo == 0));
@@ -128,11 +127,8 @@ impl<'a> Tactics<'a> {
             |a: Vector, b: Vector| a.distance_squared(here).total_cmp(&b.distance_squared(here));
         // In practice, bots are moving targets and hold their fire.
         let is_a_fight = matches!(course.scene.mode, Mode::Arena | Mode::Deathrace);
-        let mut foes: Vec<_> = (view.vehicles.iter())
-            .filter(|other| {
-                is_a_fight && other.team != vehicle.team && other.status == VehicleStatus::Driving
-            })
-            .collect();
+        let is_foe = |it: &&Vehicle| it.team != vehicle.team && it.status == VehicleStatus::Driving;
+        let mut foes = Vec::from_iter(view.vehicles.iter().filter(|it| is_a_fight && is_foe(it)));
         foes.sort_by(|a, b| nearer(vector([a.x, a.y]), vector([b.x, b.y])));
         let foe = |other: &Vehicle| Foe {
             id: other.id,
@@ -199,9 +195,8 @@ impl<'a> Tactics<'a> {
             if shots().any(|(harm, best)| harm > best)
                 && self.course.walls.met_between(own.at, theirs.at).is_none()
             {
-                for (harm, best) in
-                    deals.iter().zip(&mut exchange.dealt).chain(takes.iter().zip(taken))
-                {
+                let dealt = deals.iter().zip(&mut exchange.dealt);
+                for (harm, best) in dealt.chain(takes.iter().zip(taken)) {
                     *best = best.max(*harm);
                 }
             }
@@ -211,9 +206,8 @@ impl<'a> Tactics<'a> {
     /// The damage dealt and taken in a turn. Advances `reloads` by that turn.
     pub(super) fn total_damage(&self, exchange: &Exchange, reloads: &mut Reloads) -> (f32, f32) {
         let mut dealt = 0.0;
-        for ((harm, wait), (_, gun)) in
-            exchange.dealt.iter().zip(&mut reloads.0).zip(&self.own.guns)
-        {
+        let shots = exchange.dealt.iter().zip(&mut reloads.0);
+        for ((harm, wait), (_, gun)) in shots.zip(&self.own.guns) {
             if *wait > 0 {
                 *wait -= 1;
             } else if *harm > 0.0 {

@@ -144,9 +144,8 @@ impl Traffic {
     pub(super) fn is_blocking(&self, start: &Ghost) -> bool {
         let gap = |other: &Spot| start.course.line.gap(start.spot.along, other.along);
         let in_the_way = |other: &Spot| (other.across - start.spot.across).abs() < CLEARANCE;
-        self.standing
-            .iter()
-            .any(|other| (-LENGTH / 2.0..3.0 * LENGTH).contains(&gap(other)) && in_the_way(other))
+        let is_near = |other: &Spot| (-LENGTH / 2.0..3.0 * LENGTH).contains(&gap(other));
+        self.standing.iter().any(|other| is_near(other) && in_the_way(other))
     }
 
     pub(super) fn has_standing(&self) -> bool {

@@ -51,15 +51,10 @@ impl Gun {
 
     pub(crate) fn new(chassis: &Chassis, mount: GunId, weapon: &str) -> Self {
         let mount = &chassis.mounts[usize::from(mount.0)];
-        Self {
-            weapon: Weapon::named(weapon),
-            facing: direction(mount.facing.to_radians()),
-            spread: if mount.arc >= 360.0 {
-                -2.0
-            } else {
-                direction(mount.arc.to_radians() / 2.0).x
-            },
-        }
+        let facing = direction(mount.facing.to_radians());
+        let spread =
+            if mount.arc >= 360.0 { -2.0 } else { direction(mount.arc.to_radians() / 2.0).x };
+        Self { weapon: Weapon::named(weapon), facing, spread }
     }
 
     /// How far inside its arc a direction is, as a difference of cosines. Negative outside.

@@ -135,14 +135,8 @@ impl CombatTick<'_> {
         rig.armour[face] -= armour;
         rig.hull -= hull;
         if amount > 0 {
-            self.events.push(Event::Damaged {
-                tick: self.tick,
-                vehicle: victim,
-                side: face,
-                armour,
-                hull,
-                by,
-            });
+            let (tick, vehicle) = (self.tick, victim);
+            self.events.push(Event::Damaged { tick, vehicle, side: face, armour, hull, by });
         }
         let shock = if through > 0 { STRESS_PAST_THE_ARMOUR } else { 0 };
         self.add_stress(victim, stress.saturating_add(shock));

@@ -92,16 +92,12 @@ impl FireControl {
             self.guns.iter().filter(|aimed| !car.rig.guns[aimed.index].broken && bears(aimed));
         let (driver, mut shots) = (car.driver(), Vec::new());
         let gunners = self.crew.iter().filter(|(seat, _)| Some(*seat) != driver);
-        let (ready, unready) = (
-            gunners.clone().filter(|(_, ready)| tick >= *ready),
-            gunners.filter(|(_, ready)| tick < *ready),
-        );
-        shots.extend(
-            ready.zip(&mut bearing).map(|(&(gunner, _), &aimed)| DueShot { aimed, gunner }),
-        );
-        if let Some(&(gunner, _)) =
-            self.crew.iter().find(|&&(seat, ready)| Some(seat) == driver && tick >= ready)
-        {
+        let ready = gunners.clone().filter(|(_, ready)| tick >= *ready);
+        let unready = gunners.filter(|(_, ready)| tick < *ready);
+        let manned = ready.zip(&mut bearing);
+        shots.extend(manned.map(|(&(gunner, _), &aimed)| DueShot { aimed, gunner }));
+        let driver = self.crew.iter().find(|&&(seat, ready)| Some(seat) == driver && tick >= ready);
+        if let Some(&(gunner, _)) = driver {
             shots.extend(bearing.nth(unready.count()).map(|&aimed| DueShot { aimed, gunner }));
         }
         self.guns.retain(|aimed| shots.iter().all(|shot| shot.aimed.index != aimed.index));

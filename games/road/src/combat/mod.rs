@@ -44,15 +44,10 @@ pub(crate) struct CombatTick<'a> {
 impl Fight {
     pub(crate) fn new(course: &Course, state: &State) -> Self {
         let driving = state.cars().filter(|(_, car)| car.is_driving());
-        let controls = driving
-            .filter_map(|(id, car)| Some((id, FireControl::of(course, state, car)?)))
-            .collect();
-        Self {
-            controls,
-            fired: Vec::new(),
-            stressed: vec![false; state.cars.len()],
-            rocket_paths: Vec::new(),
-        }
+        let controls =
+            driving.filter_map(|(id, car)| Some((id, FireControl::of(course, state, car)?)));
+        let stressed = vec![false; state.cars.len()];
+        Self { controls: controls.collect(), fired: Vec::new(), stressed, rocket_paths: Vec::new() }
     }
 }
 

@@ -73,12 +73,9 @@ impl ShotForecast<'_> {
 
     fn shot(&self, shot: &DueShot, tick: usize) -> Prospect {
         let AimedGun { index, gun, target } = shot.aimed;
-        let prospect = Prospect {
-            gunner: Some(shot.gunner),
-            tick: Some(tick),
-            chance: 100,
-            ..self.bare(index, target, None)
-        };
+        let bare = self.bare(index, target, None);
+        let prospect =
+            Prospect { gunner: Some(shot.gunner), tick: Some(tick), chance: 100, ..bare };
         if gun.weapon.is_dropper() {
             return prospect;
         }

@@ -67,9 +67,7 @@ fn look_up(
     let refuse = |why: String| Err(Refusal::new(why));
     let rig = match (request.car, &request.stock, &options.chassis) {
         (Some(_), Some(_), _) => return refuse("name either a car or a stock chassis".into()),
-        (car, stock, Some(only))
-            if car.is_some() || stock.as_ref().is_some_and(|stock| stock != only) =>
-        {
+        (car, stock, Some(only)) if car.is_some() || stock.iter().any(|stock| stock != only) => {
             return refuse(format!("everyone in this match has a stock {only}"));
         }
         (Some(id), ..) if party.vehicles.iter().any(|earlier| earlier.car == Some(id)) => {
@@ -87,11 +85,8 @@ fn look_up(
     let seats = crew_size(options.mode.unwrap_or_default(), Chassis::named(&rig.chassis));
     let named = request.crew.as_deref().unwrap_or_default();
     if named.len() > seats {
-        return refuse(format!(
-            "a {} takes a crew of {seats} in this match, not {}",
-            rig.chassis,
-            named.len()
-        ));
+        let (chassis, count) = (&rig.chassis, named.len());
+        return refuse(format!("a {chassis} takes a crew of {seats} in this match, not {count}"));
     }
     let mut crew: Vec<Person> = Vec::new();
     for &id in named {
@@ -113,12 +108,9 @@ fn best_free(
     visit: &Visit,
     skill: fn(&Person) -> u8,
 ) -> Option<Person> {
-    let free = gang.members.iter().filter(|member| {
-        member.current_match(visit).is_none() && !is_aboard(party, member.person.id)
-    });
-    let fit = free
-        .map(|member| member.person_at(visit.now_ms))
-        .filter(|person| person.health >= FIT_FROM);
+    let at_home = gang.members.iter().filter(|member| member.current_match(visit).is_none());
+    let people = at_home.map(|member| member.person_at(visit.now_ms));
+    let fit = people.filter(|person| person.health >= FIT_FROM && !is_aboard(party, person.id));
     fit.min_by_key(|person| Reverse(skill(person)))
 }
 
@@ -135,9 +127,8 @@ pub(super) fn stakes(options: &Options, party: &Party) -> Vec<String> {
     if !is_for_keeps(options) {
         let what =
             if mode == Mode::Practice { "Practice" } else { "A match on a player's own track" };
-        return vec![format!(
-            "{what} puts nothing at stake: no wounds, no damage and no prizes go home."
-        )];
+        let why = "no wounds, no damage and no prizes go home";
+        return vec![format!("{what} puts nothing at stake: {why}.")];
     }
     let crew = party.vehicles.iter().flat_map(|each| &each.crew);
     let crew: Vec<_> = crew.map(|person| person.name.clone()).collect();

@@ -31,10 +31,8 @@ pub(super) fn settle(gang: &mut StoredGang, ending: &Ending<Road>, visit: &mut V
             own.rig = car.rig.clone();
         }
         for (before, rider) in entered.crew.iter().zip(&car.crew) {
-            let Some(member) = gang.members.iter_mut().find(|each| each.person.id == before.id)
-            else {
-                continue;
-            };
+            let member = gang.members.iter_mut().find(|each| each.person.id == before.id);
+            let Some(member) = member else { continue };
             member.matches_played += 1;
             member.matches_won += u32::from(standing.won);
             if scene.for_keeps {
@@ -60,10 +58,8 @@ impl StoredMember {
             FOR_A_TURN_DRIVEN * u32::from(rider.turns_driven),
             FOR_A_SHOT_FIRED * u32::from(rider.shots_fired),
         ];
-        let skills = [&mut self.person.driving, &mut self.person.gunnery];
-        for ((skill, learning), practice) in
-            skills.into_iter().zip(&mut self.learning).zip(practice)
-        {
+        let skills = [&mut self.person.driving, &mut self.person.gunnery].into_iter();
+        for ((skill, learning), practice) in skills.zip(&mut self.learning).zip(practice) {
             *learning += practice.min(LEARNING_MAX) * (100 - u32::from(*skill)) / 100;
             *skill = (*skill + (*learning / 100) as u8).min(100);
             *learning %= 100;

@@ -67,9 +67,7 @@ fn corners_and_finish(circuit: &Circuit) -> Checked<(Vec<LinePoint>, LinePoint)>
         corners.push((position(&format!(".corners[{index}].at"), bend.at)?, width));
     }
     // Allow the author to repeat the first corner at the end.
-    if corners.len() > 3
-        && corners.first().map(|first| first.0) == corners.last().map(|last| last.0)
-    {
+    if corners.len() > 3 && corners[0].0 == corners[corners.len() - 1].0 {
         corners.pop();
     }
     let [first, _, .., last] = corners[..] else {
@@ -122,19 +120,17 @@ fn outline(circuit: &Circuit) -> Checked<Vec<LinePoint>> {
             |share_ahead: f32| at.distance(from).min(at.distance(to) * share_ahead) / cut_per_metre;
         let radius = bend.radius.unwrap_or_else(|| fits(if next.is_some() { 0.5 } else { 1.0 }));
         let (least, most) = (width / 2.0 + INFIELD / 2.0, fits(1.0) + 0.01);
-        if !(least..=most).contains(&radius) {
-            return match bend.radius.filter(|_| least <= most) {
-                Some(_) => Err(Refusal::at(
-                    format!(".corners[{index}].radius"),
-                    format!(
-                        "must be from {least} to {most:.1} to fit its width and its neighbours, not {radius}"
-                    ),
-                )),
-                None => Err(Refusal::at(
-                    format!(".corners[{index}]"),
-                    format!("it is too sharp, or too near its neighbours, for a width of {width}"),
-                )),
-            };
+        let is_allowed = (least..=most).contains(&radius);
+        if !is_allowed && bend.radius.is_some() && least <= most {
+            let why = format!(
+                "must be from {least} to {most:.1} to fit its width and its neighbours, not {radius}"
+            );
+            return Err(Refusal::at(format!(".corners[{index}].radius"), why));
+        }
+        if !is_allowed {
+            let why =
+                format!("it is too sharp, or too near its neighbours, for a width of {width}");
+            return Err(Refusal::at(format!(".corners[{index}]"), why));
         }
         let spoke = entry.perp() * -radius.copysign(turn);
         let centre = at - entry * (radius * cut_per_metre) - spoke;
@@ -188,12 +184,9 @@ fn check_crossings(line: &Line, widths: &[f32]) -> Checked<()> {
             && line.point(one).distance(line.point(other)) < apart_min - 0.2
         {
             let Vector { x, y } = line.point(one);
-            return Err(Refusal::at(
-                ".corners",
-                format!(
-                    "the track crosses itself near [{x:.0}, {y:.0}], or comes within {INFIELD} m of itself"
-                ),
-            ));
+            let crossing = format!("the track crosses itself near [{x:.0}, {y:.0}]");
+            let why = format!("{crossing}, or comes within {INFIELD} m of itself");
+            return Err(Refusal::at(".corners", why));
         }
     }
     Ok(())
@@ -201,9 +194,8 @@ fn check_crossings(line: &Line, widths: &[f32]) -> Checked<()> {
 
 fn stretches(circuit: &Circuit, line: &Line) -> Checked<Vec<Stretch>> {
     let mut stretches: Vec<Stretch> = Vec::new();
-    for (index, paving) in
-        at_most(".stretches", &circuit.stretches, STRETCHES_MAX)?.iter().enumerate()
-    {
+    let pavings = at_most(".stretches", &circuit.stretches, STRETCHES_MAX)?;
+    for (index, paving) in pavings.iter().enumerate() {
         let name = format!(".stretches[{index}]");
         let from = within(format!("{name}.from"), paving.from, 0.0..=line.length().floor())?;
         // It may run past the end of the lap, whose length its author does not know.

@@ -63,11 +63,7 @@ fn outline(name: &str, block: &Block, half_field: f32) -> Checked<Outline> {
         size: Vector::new(length?, width?),
     };
     let reach_max = half_field - 2.0 * START_CLEARANCE;
-    match outline.corners().iter().all(|corner| corner.length() <= reach_max) {
-        true => Ok(outline),
-        false => Err(Refusal::at(
-            name,
-            format!("it must lie within {reach_max} m of the middle, as the cars start round it"),
-        )),
-    }
+    let fits = outline.corners().iter().all(|corner| corner.length() <= reach_max);
+    let why = format!("it must lie within {reach_max} m of the middle, as the cars start round it");
+    if fits { Ok(outline) } else { Err(Refusal::at(name, why)) }
 }

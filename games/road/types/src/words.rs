@@ -25,9 +25,8 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
     let bad = |id, rest: &str| of(id, rest).with_tone(Tone::Bad);
     Some(match *event {
         Event::Lap { vehicle, lap, lap_ms, .. } => {
-            Sentence::new(format!("Lap {lap}: {}", stopwatch(lap_ms)))
-                .about([vehicle.0])
-                .as_detail()
+            let text = format!("Lap {lap}: {}", stopwatch(lap_ms));
+            Sentence::new(text).about([vehicle.0]).as_detail()
         }
         Event::Finished { vehicle, place, .. } => {
             of(vehicle, &format!(" finishes {}", ordinal(place))).as_highlight()
@@ -35,11 +34,8 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
         Event::Retired { vehicle, .. } => of(vehicle, " resigns").as_highlight(),
         Event::Stalled { vehicle, .. } => bad(vehicle, " stalls").as_detail(),
         Event::Slide { vehicle, slide_ms, angle, .. } => {
-            let text = format!(
-                "Good slide! {:.1} s, out to {}°",
-                slide_ms as f32 / 1000.0,
-                degrees(angle)
-            );
+            let seconds = slide_ms as f32 / 1000.0;
+            let text = format!("Good slide! {seconds:.1} s, out to {}°", degrees(angle));
             Sentence::new(text).about([vehicle.0]).with_tone(Tone::Good).as_detail()
         }
         Event::Crash { vehicle, into, impact, .. } => {
@@ -50,11 +46,9 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
                 }
                 Obstacle::Prop(id) => {
                     let prop =
-                        after.get().and_then(|view| view.props.iter().find(|prop| prop.id == id));
-                    match prop {
-                        Some(prop) => of(vehicle, &format!(" hits a {}", spelled(&prop.kind))),
-                        None => of(vehicle, " hits an obstacle"),
-                    }
+                        after.get().and_then(|view| view.props.iter().find(|it| it.id == id));
+                    let what = prop.map(|prop| format!("a {}", spelled(&prop.kind)));
+                    of(vehicle, &format!(" hits {}", what.as_deref().unwrap_or("an obstacle")))
                 }
                 Obstacle::Wall => of(vehicle, " hits the wall"),
             };

@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 
 use anyhow::{Context, bail};
+use serde_json::json;
 use turnpike::{
     Client,
     protocol::{
@@ -47,7 +48,7 @@ impl Runner {
         let logins = Logins::for_server(client.server())?;
         let Some(login) = logins.current()?.filter(|login| !login.account.guest) else {
             let message = "You were not logged in.".into();
-            return self.print(&serde_json::json!({"logged_out": false}), [message]);
+            return self.print(&json!({"logged_out": false}), [message]);
         };
         // Forget it first: on a shared machine it must go even if the server is unreachable.
         logins.forget(&login.account)?;
@@ -55,9 +56,7 @@ impl Runner {
             Err(error) if error.code() != Some(Code::Unauthorized) => {
                 Err(error).context("This machine has forgotten the login, but could not revoke it")
             }
-            _ => {
-                self.print(&serde_json::json!({"logged_out": true}), ["You are logged out.".into()])
-            }
+            _ => self.print(&json!({"logged_out": true}), ["You are logged out.".into()]),
         }
     }
 
@@ -86,14 +85,15 @@ impl Runner {
         client.delete_account(&Farewell::builder().maybe_password(password).build()).await?;
         Logins::for_server(client.server())?.forget(&account)?;
         let message = printable(&format!("{} is deleted.", account.name));
-        self.print(&serde_json::json!({"deleted": true}), [message])
+        self.print(&json!({"deleted": true}), [message])
     }
 
     pub(super) fn print_account(
         &self,
-        Session { client, account }: &Session,
+        session: &Session,
         note: Option<String>,
     ) -> anyhow::Result<()> {
+        let Session { client, account } = session;
         let guest = if account.guest { ", a guest," } else { "" };
         let message = format!("You are {}{guest} on {}.", account.name, client.server());
         self.print(account, [message].into_iter().chain(note).map(|line| printable(&line)))

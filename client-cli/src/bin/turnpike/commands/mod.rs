@@ -54,12 +54,9 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
             }
             let info = session.client.create(&request).await?;
             let (code, link) = (&info.code, &info.link);
-            let message = [
-                format!(
-                    "Match {code} is made. Whoever opens its link takes a seat, in a browser or with:"
-                ),
-                format!("turnpike join {link}"),
-            ];
+            let made = format!("Match {code} is made. Whoever opens its link takes a seat,");
+            let message =
+                [format!("{made} in a browser or with:"), format!("turnpike join {link}")];
             runner.print(&info, message.map(|line| printable(&line)))
         }
         Some(Command::Join { target }) => runner.find_and_open(&target, Intent::Join).await,
@@ -197,8 +194,8 @@ impl Runner {
                 bail!("{} exists already. Choose another name, or delete it", path.display());
             }
             save_new(&path, &text).with_context(|| format!("Cannot write {}", path.display()))?;
-            let (turns, so_far) =
-                (recording.turns.len(), recording.outcome.map_or(" so far", |_| ""));
+            let turns = recording.turns.len();
+            let so_far = recording.outcome.map_or(" so far", |_| "");
             let message = format!("Saved {turns} turns{so_far} to {}.", path.display());
             return self
                 .print(&json!({"saved": path.to_string_lossy(), "turns": turns}), [message]);

@@ -215,12 +215,9 @@ impl<'a> SimulatedClient<'a> {
 
     fn receive(&mut self, message: ServerMessage, is_ghost_reply: bool) -> anyhow::Result<()> {
         let SimulatedMatch { run: Run { metrics, .. }, line, .. } = self.shared;
+        let is_an_answer = matches!(message, ServerMessage::Accepted(_) | ServerMessage::Error(_));
         let asked_at = if is_ghost_reply { self.ghosts_asked_at.pop_front() } else { None };
-        let asked_at = asked_at.or_else(|| {
-            let is_an_answer =
-                matches!(message, ServerMessage::Accepted(_) | ServerMessage::Error(_));
-            self.ordered_at.take_if(|_| is_an_answer)
-        });
+        let asked_at = asked_at.or_else(|| self.ordered_at.take_if(|_| is_an_answer));
         asked_at.inspect(|&at| {
             metrics.record(at, |counts| counts.unanswered = counts.unanswered.saturating_sub(1))
         });
@@ -288,9 +285,9 @@ impl<'a> SimulatedClient<'a> {
     fn drive(&self, view: &road::View) -> Json {
         let line = self.shared.line.get().map_or(&[][..], Vec::as_slice);
         let own = view.vehicles.iter().filter(|car| Some(car.seat) == self.seat);
-        Json::of(&road::Orders::from_iter(
-            own.map(|car| VehicleOrders::new(car.id, autopilot::controls(line, car))),
-        ))
+        let order =
+            |car: &road::Vehicle| VehicleOrders::new(car.id, autopilot::controls(line, car));
+        Json::of(&road::Orders::from_iter(own.map(order)))
     }
 
     /// Without this, the server would keep running the match after the run ends.

@@ -72,9 +72,8 @@ pub(crate) async fn run(next: NextScreen, server: &str) -> anyhow::Result<()> {
         (Screen::Match(screen), _) => screen.exit_message(),
         (Screen::Queue(queue_screen), Some(session)) => {
             let found = session.client.leave_queue(&queue_screen.game).await?.match_id;
-            found.map(|id| {
-                format!("A match had just been found, and waits for you: turnpike join {id}")
-            })
+            let words = "A match had just been found, and waits for you";
+            found.map(|id| format!("{words}: turnpike join {id}"))
         }
         _ => None,
     };
@@ -116,9 +115,8 @@ impl App {
             if !changed {
                 drawn = now;
                 self.window = terminal.screen.size()?;
-                terminal.take_mouse(
-                    matches!(&self.screen, Screen::Match(screen) if screen.wants_mouse()),
-                )?;
+                let wants_mouse = matches!(&self.screen, Screen::Match(it) if it.wants_mouse());
+                terminal.take_mouse(wants_mouse)?;
                 terminal.draw(|frame| match &self.screen {
                     _ if widgets::is_too_small(self.window) => widgets::draw_too_small(frame),
                     Screen::Lobby(lobby) => lobby.draw(frame),

@@ -41,10 +41,8 @@ impl Chat {
     pub(super) fn draw(&self, frame: &mut Frame, mut area: Rect, since: Duration, unseated: &str) {
         for (_, message) in self.0.iter().filter(|(at, _)| *at >= since) {
             let watching = if message.seat.is_none() { unseated } else { "" };
-            let line = Line::from(vec![
-                format!("{}{watching}: ", message.name).bold(),
-                message.text.as_str().into(),
-            ]);
+            let speaker = format!("{}{watching}: ", message.name).bold();
+            let line = Line::from(vec![speaker, message.text.as_str().into()]);
             let width = (line.width() as u16 + 2).min(area.width);
             let paragraph = Paragraph::new(line).wrap(Wrap { trim: false });
             let height = (paragraph.line_count(width.saturating_sub(1)) as u16).min(area.height);

@@ -113,51 +113,39 @@ impl Lobby {
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Option<Action> {
         self.error = None;
-        let destination = match (self.dialog.take(), key.code) {
+        let go = |destination: Option<Destination>| destination.map(Action::Go);
+        match (&mut self.dialog, key.code) {
             (None, KeyCode::Char('q')) => return Some(Action::Quit),
-            (None, code) => self.browse(code),
+            (None, code) => return go(self.browse(code)),
             (Some(Dialog::Help), _) | (Some(Dialog::New(_) | Dialog::Queue(_)), KeyCode::Esc) => {
-                None
+                self.dialog = None;
             }
-            (Some(Dialog::Queue(chosen)), KeyCode::Enter) => {
-                self.names().into_iter().nth(chosen).map(Destination::Queue)
+            (&mut Some(Dialog::Queue(chosen)), KeyCode::Enter) => {
+                self.dialog = None;
+                return go(self.names().into_iter().nth(chosen).map(Destination::Queue));
             }
-            (Some(Dialog::Queue(chosen)), code) => {
+            (&mut Some(Dialog::Queue(chosen)), code) => {
                 self.dialog = Some(Dialog::Queue(widgets::step(chosen, code, self.names().len())));
-                None
             }
-            (Some(Dialog::Say(mut typing)), _) => match typing.press(key) {
-                Typed::Entered(text) => {
-                    let command = self.chat.command(&text, None);
-                    return command.or(Some(Action::Run(Request::Say(text))));
-                }
-                Typed::Cancelled => None,
-                Typed::More => {
-                    self.dialog = Some(Dialog::Say(typing));
-                    None
-                }
-            },
+            // It stays open, so that a refusal loses no choices.
             (Some(Dialog::New(form)), KeyCode::Enter) => {
-                let request = form.request();
-                // It stays open, so that a refusal loses no choices.
-                self.dialog = Some(Dialog::New(form));
-                request.map(Destination::Create)
+                return go(form.request().map(Destination::Create));
             }
-            (Some(Dialog::New(mut form)), code) => {
-                form.press(code);
-                self.dialog = Some(Dialog::New(form));
-                None
-            }
-            (Some(Dialog::Code(mut typing)), _) => match typing.press(key) {
-                Typed::Entered(code) => Some(Destination::Join(code)),
-                Typed::Cancelled => None,
-                Typed::More => {
-                    self.dialog = Some(Dialog::Code(typing));
-                    None
+            (Some(Dialog::New(form)), code) => form.press(code),
+            (Some(Dialog::Say(typing) | Dialog::Code(typing)), _) => match typing.press(key) {
+                Typed::More => {}
+                Typed::Cancelled => self.dialog = None,
+                Typed::Entered(text) => {
+                    return match self.dialog.take() {
+                        Some(Dialog::Code(_)) => Some(Action::Go(Destination::Join(text))),
+                        _ => {
+                            self.chat.command(&text, None).or(Some(Action::Run(Request::Say(text))))
+                        }
+                    };
                 }
             },
-        };
-        destination.map(Action::Go)
+        }
+        None
     }
 
     fn browse(&mut self, key: KeyCode) -> Option<Destination> {
@@ -224,10 +212,10 @@ impl Lobby {
 
         match self.matches.as_deref() {
             None => frame.render_widget("\n   Asking the server for its matches…", heading),
-            Some([]) => frame.render_widget(
-                "\n   No matches yet. Press p to play at once, or n to make one.",
-                heading,
-            ),
+            Some([]) => {
+                let hint = "\n   No matches yet. Press p to play at once, or n to make one.";
+                frame.render_widget(hint, heading);
+            }
             Some(matches) => {
                 let columns = format!("\n   {}", text::match_heading());
                 frame.render_widget(Text::from(columns).bold(), heading);

@@ -110,11 +110,8 @@ pub(super) fn list(frame: &mut Frame, area: Rect, rows: List, selected: usize) {
 
 /// A line of a menu.
 pub(super) fn choice(label: &str, is_chosen: bool) -> Line<'static> {
-    if is_chosen {
-        Line::from(format!("› {label}")).bold()
-    } else {
-        Line::from(format!("  {label}"))
-    }
+    let line = Line::from(format!("{} {label}", if is_chosen { '›' } else { ' ' }));
+    if is_chosen { line.bold() } else { line }
 }
 
 /// Draws arrows at the right edge of a list that has hidden rows. `top` is the first visible row.

@@ -81,24 +81,19 @@ impl MatchScreen {
     }
 
     fn clock(&self) -> String {
+        let is_on_clock = self.game.as_ref().is_some_and(|game| game.is_on_clock());
         match (&self.socket, self.deadline.map(|deadline| deadline.saturating_sub(self.now))) {
             (SocketState::None, _) if self.is_a_recap => "WHILE YOU WERE AWAY".into(),
             (SocketState::None, _) => "REPLAY".into(),
-            (SocketState::Connecting | SocketState::Lost(_) | SocketState::Ended(_), _) => {
-                "OFFLINE".into()
-            }
-            (SocketState::Up, _) if self.is_stalled => "PAUSED".into(),
-            (SocketState::Up, _) if self.game.as_ref().is_some_and(|game| game.is_on_clock()) => {
-                "LIVE".into()
-            }
-            (SocketState::Up, Some(left)) => {
+            (socket, _) if *socket != SocketState::Up => "OFFLINE".into(),
+            _ if self.is_stalled => "PAUSED".into(),
+            _ if is_on_clock => "LIVE".into(),
+            (_, Some(left)) => {
                 let alarm = if left < HURRY_FROM { "! " } else { "" };
                 format!("{alarm}{} left", text::time_left(left.as_millis() as u64))
             }
-            (SocketState::Up, None) if self.seat.is_none() => "WATCHING".into(),
-            (SocketState::Up, None) => {
-                self.result().map_or(String::new(), |_| self.rating_change.clone())
-            }
+            (_, None) if self.seat.is_none() => "WATCHING".into(),
+            (_, None) => self.result().map_or(String::new(), |_| self.rating_change.clone()),
         }
     }
 

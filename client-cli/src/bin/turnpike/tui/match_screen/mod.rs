@@ -287,22 +287,18 @@ impl MatchScreen {
                 self.ending = over.ending;
                 game.as_mut().map(|game| game.over(over.view.as_ref())).transpose()?;
             }
-            (ServerMessage::Error(failure), _)
-                if failure.code == Code::Unavailable && id.is_none() =>
-            {
-                (self.is_stalled, self.deadline) = (true, None);
-            }
-            // The connection resends the submission by itself.
-            (ServerMessage::Error(failure), _) if failure.code == Code::Unavailable => {}
-            // A key pressed as the turn closed counts for the next one.
-            (ServerMessage::Error(failure), game) if failure.code == Code::StaleTurn => {
-                game.iter_mut().zip(id).for_each(|(game, id)| game.stale(id));
-            }
-            (ServerMessage::Error(failure), game) => {
-                let actions = game.as_mut().zip(id).map(|(game, id)| game.refused(id));
-                self.show_notice(failure.message);
-                return Ok(actions.unwrap_or_default());
-            }
+            (ServerMessage::Error(failure), game) => match (failure.code, id) {
+                (Code::Unavailable, None) => (self.is_stalled, self.deadline) = (true, None),
+                // The connection resends the submission by itself.
+                (Code::Unavailable, Some(_)) => {}
+                // A key pressed as the turn closed counts for the next one.
+                (Code::StaleTurn, _) => game.iter_mut().zip(id).for_each(|(it, id)| it.stale(id)),
+                _ => {
+                    let actions = game.as_mut().zip(id).map(|(game, id)| game.refused(id));
+                    self.show_notice(failure.message);
+                    return Ok(actions.unwrap_or_default());
+                }
+            },
             _ => {}
         }
         Ok(Vec::new())
@@ -431,25 +427,22 @@ impl MatchScreen {
             KeyCode::Char('g') if self.home().is_some() => {
                 return go(Destination::Home(self.info.game.clone()));
             }
-            code => {
-                return match (self.is_waiting_room(), self.viewer, &mut self.game) {
-                    (_, _, Some(game)) => game.press(key),
-                    (true, Some(viewer), _) => {
-                        self.waiting_room.press(code, &self.info, viewer).into_iter().collect()
-                    }
-                    _ => Vec::new(),
-                };
-            }
+            code => match (self.is_waiting_room(), self.viewer, &mut self.game) {
+                (_, _, Some(game)) => return game.press(key),
+                (true, Some(viewer), _) => {
+                    return Vec::from_iter(self.waiting_room.press(code, &self.info, viewer));
+                }
+                _ => {}
+            },
         }
         Vec::new()
     }
 
     fn keys(&self) -> Vec<Key> {
+        let is_typing = self.game.as_ref().is_some_and(|game| game.is_typing());
         match &self.dialog {
             Some(Dialog::Chat(_)) => return Typing::KEYS.into(),
-            None if self.game.as_ref().is_some_and(|game| game.is_typing()) => {
-                return Typing::KEYS.into();
-            }
+            None if is_typing => return Typing::KEYS.into(),
             Some(Dialog::Confirm(_)) => return vec![("y", "yes"), ("n", "no")],
             _ => {}
         }

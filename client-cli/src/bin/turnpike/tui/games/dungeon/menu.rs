@@ -34,9 +34,8 @@ impl MenuContext<'_> {
 
     pub(super) fn heading(&self, page: &Page) -> String {
         let Page::Choices(path) = page else { return "Look".into() };
-        self.find(path)
-            .map(|menu| menu.question.as_ref().unwrap_or(&menu.label).clone())
-            .unwrap_or_default()
+        let Some(menu) = self.find(path) else { return String::new() };
+        menu.question.as_ref().unwrap_or(&menu.label).clone()
     }
 
     /// Picking an entry that has neither orders nor choices goes back a page.

@@ -119,11 +119,15 @@ impl DungeonScreen {
         matches!(self.pages.last(), Some((Page::Look, _)))
     }
 
+    fn phase(&self) -> Phase {
+        self.playback.latest.phase
+    }
+
     /// Resets the menu, unless its open pages are still for the same hero or vote.
     fn sync_menu(&mut self) {
         let ready = self.ready();
         let hero = self.hero.filter(|hero| ready.contains(hero)).or(ready.first().copied());
-        let is_voting = self.playback.latest.phase == Phase::Map && self.is_playing();
+        let is_voting = self.phase() == Phase::Map && self.is_playing();
         let first = (is_voting || hero.is_some()).then(|| Page::Choices(Vec::new()));
         let open = self.pages.first().map(|(page, _)| page).filter(|page| **page != Page::Look);
         if hero != self.hero || first.as_ref() != open {
@@ -157,9 +161,8 @@ impl DungeonScreen {
             KeyCode::Up | KeyCode::Down => {
                 for _ in &entries {
                     cursor.step(key, entries.len());
-                    if subject_in(&self.playback.latest, &entries[cursor.chosen])
-                        .is_none_or(|it| it.hp > 0)
-                    {
+                    let subject = subject_in(&self.playback.latest, &entries[cursor.chosen]);
+                    if subject.is_none_or(|it| it.hp > 0) {
                         break;
                     }
                 }
@@ -235,7 +238,7 @@ impl GameScreen for DungeonScreen {
     fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
         self.is_open = self.is_on_clock();
         self.votes.clear();
-        if self.playback.latest.phase == Phase::Map {
+        if self.phase() == Phase::Map {
             (self.pages, self.last_enemy) = (Vec::new(), None);
         }
         self.playback.add(&resolved.events, &resolved.log, resolved.frames.as_ref())
@@ -264,14 +267,11 @@ impl GameScreen for DungeonScreen {
     }
 
     fn is_on_clock(&self) -> bool {
-        self.is_live
-            && self.scene.clock == Clock::Active
-            && self.playback.latest.phase == Phase::Battle
+        self.is_live && self.scene.clock == Clock::Active && self.phase() == Phase::Battle
     }
 
     fn resign_warning(&self) -> Option<&'static str> {
-        let is_at_stake =
-            self.scene.dungeon.is_some() && self.playback.latest.phase == Phase::Battle;
+        let is_at_stake = self.scene.dungeon.is_some() && self.phase() == Phase::Battle;
         is_at_stake.then_some("Resigning in a fight loses your loot.")
     }
 

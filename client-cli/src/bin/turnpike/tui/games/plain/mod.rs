@@ -59,9 +59,8 @@ pub(super) struct Plain {
 }
 
 impl Plain {
-    fn live(
-        Opening { game, scene, seat, turns_played: played, view }: Opening,
-    ) -> Result<Self, Malformed> {
+    fn live(opening: Opening) -> Result<Self, Malformed> {
+        let Opening { game, scene, seat, turns_played: played, view } = opening;
         let (scene, views) = (scene.read()?, vec![view.read()?]);
         Ok(Self { game: game.into(), scene, seat, views, played, ..Self::default() })
     }
@@ -103,8 +102,8 @@ impl Plain {
                     return self.send(orders);
                 }
                 Err(cause) => {
-                    (self.typing, self.parse_error) =
-                        (Some(Typing::starting_with(&text)), Some(cause))
+                    self.typing = Some(Typing::starting_with(&text));
+                    self.parse_error = Some(cause);
                 }
             },
         }
@@ -233,11 +232,10 @@ impl GameScreen for Plain {
     }
 
     fn headline(&self) -> String {
+        let Self { game, played, .. } = self;
         match self.is_a_replay {
-            true => {
-                format!("{} · after turn {} of {}", self.game, self.played, self.views.len() - 1)
-            }
-            false => format!("{} · turn {}", self.game, self.played + u32::from(!self.is_over)),
+            true => format!("{game} · after turn {played} of {}", self.views.len() - 1),
+            false => format!("{game} · turn {}", played + u32::from(!self.is_over)),
         }
     }
 

@@ -174,10 +174,8 @@ impl Raid {
             Event::Ability { hero, damage, with, .. } => Some((*hero, *damage, with)),
             _ => None,
         });
-        let planned = self
-            .selected
-            .and_then(|class| self.forecast(class))
-            .map(|forecast| (forecast.class, forecast.damage, &forecast.with));
+        let forecast = self.selected.and_then(|class| self.forecast(class));
+        let planned = forecast.map(|forecast| (forecast.class, forecast.damage, &forecast.with));
         let standing = self.class_at(tile);
         let focus = acting.map(|(hero, ..)| hero).or(self.selected.filter(|_| self.is_planning()));
         let has_focus = standing.is_some() && standing == focus;

@@ -71,9 +71,7 @@ impl Raid {
         let (boss, full) = (&self.view().boss, self.scene.boss_hp.max(1));
         let filled = (u64::from(boss.hp) * BAR_CELLS).div_ceil(full.into()).min(BAR_CELLS) as usize;
         let bar = format!(" {}{} ", "█".repeat(filled), "·".repeat(BAR_CELLS as usize - filled));
-        let after = self
-            .shown_forecast()
-            .map_or(String::new(), |forecast| format!(" → {}", forecast.boss_hp));
+        let after = self.shown_forecast().map_or(String::new(), |it| format!(" → {}", it.boss_hp));
         let casting =
             if boss.casting.is_empty() { "nothing".into() } else { boss.casting.join(", ") };
         let name = fit(&self.scene.boss_name, 12).light_red().bold();
@@ -95,9 +93,7 @@ impl Raid {
             Some((None, _)) => "nothing".into(),
             None => String::new(),
         };
-        let change = forecast
-            .map(|forecast| i32::from(forecast.hp) - i32::from(hero.hp))
-            .filter(|&change| change != 0);
+        let change = forecast.map_or(0, |forecast| i32::from(forecast.hp) - i32::from(hero.hp));
         let gains_rp = forecast.is_some_and(|forecast| forecast.rp_due && forecast.hp > 0);
         let is_anothers = context.info.seats.len() > 1 && Some(hero.seat) != context.seat;
         let owner = if is_anothers { context.name(hero.seat) } else { "" };
@@ -105,7 +101,7 @@ impl Raid {
             if self.selected == Some(hero.class) { "›" } else { " " }.into(),
             fit(&hero.class.to_string(), 8).fg(colour(hero.class)).bold(),
             pips(hero.hp, ["♥", "♡"]).light_red(),
-            change.map_or("   ".into(), |change| format!("{change:<+3}")).bold(),
+            if change == 0 { "   ".into() } else { format!("{change:<+3}") }.bold(),
             pips(hero.rp, ["●", "·"]).light_blue(),
             if gains_rp { "+ " } else { "  " }.light_blue(),
             fit(&action, 17).into(),
@@ -130,10 +126,8 @@ impl Raid {
     }
 
     fn abilities(&self) -> Vec<Line<'static>> {
-        let Some(info) = self.scene.classes.iter().find(|info| Some(info.class) == self.selected)
-        else {
-            return Vec::new();
-        };
+        let info = self.scene.classes.iter().find(|info| Some(info.class) == self.selected);
+        let Some(info) = info else { return Vec::new() };
         let active = self.forecast(info.class).and_then(|forecast| forecast.ability);
         let heading = Line::from(vec![
             info.class.to_string().fg(colour(info.class)).bold(),
@@ -147,18 +141,16 @@ impl Raid {
     }
 
     pub(super) fn status_line(&self, context: &MatchContext) -> Line<'static> {
-        let waiting =
-            context.awaited().map_or(String::new(), |names| format!(" Waiting for {names}."));
+        let waiting = context.waiting_text();
         let asker = self.plan.allies.iter().find(|(_, ally)| ally.orders.restart);
         let unknown = self.plan.forecast.iter().flat_map(|forecast| &forecast.unknown);
         let unknown: String = unknown.map(|symbol| glyph(*symbol)).collect();
-        let doomed = self
-            .own()
-            .find(|hero| self.forecast(hero.class).is_some_and(|forecast| forecast.hp == 0));
+        let falls = |hero: &&Hero| self.forecast(hero.class).is_some_and(|it| it.hp == 0);
+        let doomed = self.own().find(falls);
         match (&self.advice, asker, doomed) {
             _ if self.playback.paused => "Paused.".into(),
             _ if !self.playback.is_at_the_end() => Line::default(),
-            _ if !self.is_playing() => waiting.trim().to_owned().into(),
+            _ if !self.is_playing() => waiting.into(),
             (Some(advice), ..) => advice.clone().into(),
             _ if self.plan.own.orders.restart => {
                 "You have asked to restart. It needs everyone.".into()
@@ -167,7 +159,7 @@ impl Raid {
                 format!("{} asks to restart. Press r to agree.", context.name(*seat)).bold().into()
             }
             _ if self.plan.own.ready && !self.plan.is_stored() => "Sending your moves…".into(),
-            _ if self.plan.own.ready => format!("Ready.{waiting}").into(),
+            _ if self.plan.own.ready => format!("Ready. {waiting}").trim_end().to_owned().into(),
             _ if self.view().round == self.scene.rounds => {
                 "The last round: the boss must fall now. r restarts the level.".light_red().into()
             }

@@ -214,11 +214,8 @@ impl Cockpit {
         let Some(VehicleInput { controls, targets }) = self.inputs.get_mut(&id) else {
             return Vec::new();
         };
-        let mut chosen: Vec<_> = targets
-            .iter_mut()
-            .filter(|(each, _)| gun.is_none_or(|gun| gun == **each))
-            .map(|(_, target)| target)
-            .collect();
+        let chosen = targets.iter_mut().filter(|(each, _)| gun.is_none_or(|gun| gun == **each));
+        let mut chosen: Vec<_> = chosen.map(|(_, target)| target).collect();
         // Rounded, so that equal steps in both directions return exactly to the start.
         let nudge = |value: &mut f32, by: f32| {
             *value = (((*value + by) * 100.0).round() / 100.0).clamp(-1.0, 1.0) + 0.0

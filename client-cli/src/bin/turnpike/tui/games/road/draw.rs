@@ -128,10 +128,8 @@ impl RoadScreen {
     /// The slide and the ghost's error, along the bottom of the map.
     fn draw_readings(&self, frame: &mut Frame, area: Rect) {
         let (id, tick) = (self.camera.subject, self.timeline.tick());
-        let (Some(pose), Some(row)) = (self.timeline.pose(id, tick), area.rows().next_back())
-        else {
-            return;
-        };
+        let Some(pose) = self.timeline.pose(id, tick) else { return };
+        let Some(row) = area.rows().next_back() else { return };
         let velocity = match self.timeline.view().vehicle(id).filter(|_| tick % TICKS == 0) {
             Some(vehicle) => metres(vehicle.velocity),
             None => self.timeline.velocity(id, tick),
@@ -250,10 +248,8 @@ impl RoadScreen {
     fn playback_status(&self, context: &MatchContext) -> Line<'static> {
         let timeline = &self.timeline;
         if self.is_live && !self.is_rewound && !timeline.paused {
-            let own =
-                timeline.view().vehicles.iter().filter(|vehicle| Some(vehicle.seat) == self.seat);
-            let own = own.min_by_key(|vehicle| vehicle.place);
-            let done = match own.map(|own| (own.status, own.place)) {
+            let own = timeline.view().vehicles.iter().filter(|car| Some(car.seat) == self.seat);
+            let done = match own.min_by_key(|car| car.place).map(|car| (car.status, car.place)) {
                 Some((VehicleStatus::Finished, place)) => {
                     format!("You finished {}. ", ordinal(place))
                 }

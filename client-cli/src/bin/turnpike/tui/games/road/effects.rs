@@ -44,9 +44,8 @@ impl Flash {
     pub(super) fn draw(&self, pen: &mut Pen) {
         let spent = self.age.div_duration_f32(FLASH);
         let colour = [Color::White, Color::LightYellow, Color::LightRed][(spent * 2.99) as usize];
-        for ray in
-            (0..12u8).map(|step| Vec2::from_angle(f32::from(step) * TAU / 12.0) * self.radius)
-        {
+        for step in 0..12u8 {
+            let ray = Vec2::from_angle(f32::from(step) * TAU / 12.0) * self.radius;
             pen.line(self.at + ray * spent * 0.8, self.at + ray * (0.5 + 0.7 * spent), colour);
         }
     }

@@ -61,9 +61,8 @@ impl RoadScreen {
         let Some(own) = view.vehicle(id) else { return Vec::new() };
         let mut foes = Vec::from_iter(&view.vehicles);
         foes.retain(|other| other.team != own.team && other.status == VehicleStatus::Driving);
-        foes.sort_by_key(|other| {
-            metres([other.x, other.y]).distance(metres([own.x, own.y])) as u32
-        });
+        let here = metres([own.x, own.y]);
+        foes.sort_by_key(|other| metres([other.x, other.y]).distance(here) as u32);
         foes.iter().map(|other| other.id).collect()
     }
 
@@ -79,21 +78,17 @@ impl RoadScreen {
         lines.extend(vitals::crew(vehicle.crew.as_deref().unwrap_or_default()));
         let chosen = aims.iter().filter(|aim| selected.is_none_or(|id| id == aim.gun.armament.id));
         let target = chosen.filter_map(|aim| view.vehicle(aim.target?)).next();
-        let target = target
-            .map(|target| vitals::armour(target, "at ", map::colour(target, self.seat, view)));
-        lines.extend(
-            target.filter(|target| lines.len() + target.len() <= rows).into_iter().flatten(),
-        );
+        let armour = target.map(|it| vitals::armour(it, "at ", map::colour(it, self.seat, view)));
+        let fitting = armour.filter(|armour| lines.len() + armour.len() <= rows);
+        lines.extend(fitting.unwrap_or_default());
         lines
     }
 
     /// Explains the selected gun's chance to hit, at the bottom of the map.
     pub(super) fn draw_explanation(&self, frame: &mut Frame, ground: Rect) {
         let aims = self.chosen_aims();
-        let (Some(_), Some(aim), true) = (self.cockpit.gun(), aims.first(), self.is_at_the_end())
-        else {
-            return;
-        };
+        let is_shown = self.cockpit.gun().is_some() && self.is_at_the_end();
+        let Some(aim) = aims.first().filter(|_| is_shown) else { return };
         let crew = self.focused().and_then(|own| own.crew.as_deref()).unwrap_or_default();
         let text = Paragraph::new(vitals::explanation(aim, crew)).wrap(Wrap { trim: true });
         let height = (text.line_count(ground.width) as u16).min(ground.height);

@@ -29,10 +29,9 @@ pub(super) fn is_ally(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> boo
 }
 
 pub(super) fn colour(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> Color {
+    let is_out = !matches!(vehicle.status, VehicleStatus::Driving | VehicleStatus::Finished);
     match vehicle.status {
-        status if !matches!(status, VehicleStatus::Driving | VehicleStatus::Finished) => {
-            Color::DarkGray
-        }
+        _ if is_out => Color::DarkGray,
         _ if Some(vehicle.seat) == seat => OWN,
         _ if is_ally(vehicle, seat, view) => Color::Green,
         _ => RIVALS[usize::from(vehicle.team) % RIVALS.len()],
@@ -194,25 +193,23 @@ impl Map<'_> {
             for pose in (0..TICKS).filter_map(|frame| Pose::in_path(path, frame)) {
                 pen.dot(pose.at, colour);
             }
-            if let (Some(end), Some(car)) =
-                (Pose::in_path(path, TICKS - 1), self.timeline.view().vehicle(path.id))
-            {
-                let hull = [(0.5, 0.0), (0.25, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.25, -0.5)];
-                let corner =
-                    |shares| end.at + end.heading.rotate(Vec2::from(shares) * metres(car.size));
-                pen.outline(hull.into_iter().map(corner), colour);
-                // The error ring. It goes outside the ghost's body, which would hide a smaller one.
-                let error = ghost.error as f32 / 1000.0;
-                if error * self.viewport.dots_per_metre >= 1.0 {
-                    let spoke = end.heading * (error + metres(car.size).x / 2.0);
-                    pen.arc(end.at, spoke, std::f32::consts::TAU, 2.5, colour);
-                }
-                // Dots show the direction of travel, which is hard to judge from so small a shape.
-                let last_tick =
-                    Pose::in_path(path, TICKS - 2).map_or(Vec2::ZERO, |before| end.at - before.at);
-                for ticks in [8.0, 12.0, 16.0, 20.0] {
-                    pen.dot(end.at + last_tick * ticks, colour);
-                }
+            let Some(end) = Pose::in_path(path, TICKS - 1) else { continue };
+            let Some(car) = self.timeline.view().vehicle(path.id) else { continue };
+            let hull = [(0.5, 0.0), (0.25, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.25, -0.5)];
+            let corner =
+                |shares| end.at + end.heading.rotate(Vec2::from(shares) * metres(car.size));
+            pen.outline(hull.into_iter().map(corner), colour);
+            // The error ring. It goes outside the ghost's body, which would hide a smaller one.
+            let error = ghost.error as f32 / 1000.0;
+            if error * self.viewport.dots_per_metre >= 1.0 {
+                let spoke = end.heading * (error + metres(car.size).x / 2.0);
+                pen.arc(end.at, spoke, std::f32::consts::TAU, 2.5, colour);
+            }
+            // Dots show the direction of travel, which is hard to judge from so small a shape.
+            let last_tick =
+                Pose::in_path(path, TICKS - 2).map_or(Vec2::ZERO, |before| end.at - before.at);
+            for ticks in [8.0, 12.0, 16.0, 20.0] {
+                pen.dot(end.at + last_tick * ticks, colour);
             }
         }
     }
@@ -272,10 +269,8 @@ impl Map<'_> {
             let is_clear = |spot: &Vec2| {
                 taken.iter().all(|other| (other - spot).abs().cmpge(Vec2::new(9.0, 4.0)).any())
             };
-            let Some(spot) = (0..4u8).map(|step| edge + along * f32::from(step)).find(is_clear)
-            else {
-                continue;
-            };
+            let mut spots = (0..4u8).map(|step| edge + along * f32::from(step));
+            let Some(spot) = spots.find(is_clear) else { continue };
             taken.push(spot);
             pen.label(spot, format!("{arrow}{}", self.label(vehicle)), self.colour(vehicle));
         }

@@ -39,12 +39,11 @@ pub(super) fn standings(
     rows: usize,
 ) -> Vec<Line<'static>> {
     let row = |vehicle: &Vehicle| {
+        let is_awaited = context.thinking.contains(&vehicle.seat);
         let note = match vehicle.status {
             VehicleStatus::Finished => "fin".into(),
             status if status != VehicleStatus::Driving => "out".into(),
-            _ if context.thinking.contains(&vehicle.seat) && Some(vehicle.seat) != context.seat => {
-                "  …".into()
-            }
+            _ if is_awaited && Some(vehicle.seat) != context.seat => "  …".into(),
             _ if !placed && vehicle.points > 0 => format!("{:>3}", vehicle.points),
             _ => String::new(),
         };

@@ -109,9 +109,7 @@ impl PartyPicker {
         let names = self.gang.chassis.iter().map(|chassis| chassis.name.clone());
         let stock = names.map(|name| VehicleEntry { stock: Some(name), ..Default::default() });
         let choices: Vec<_> = stock.chain(own).filter(|_| self.options.chassis.is_none()).collect();
-        let at = choices
-            .iter()
-            .position(|each| (each.car, &each.stock) == (present.car, &present.stock));
+        let at = choices.iter().position(|it| it.car == present.car && it.stock == present.stock);
         if let Some(next) = choices.get(widgets::step(at.unwrap_or(0), key, choices.len())) {
             self.entry.vehicles[index] = next.clone();
         }
@@ -142,13 +140,11 @@ impl PartyPicker {
     fn row(&self, (index, seat): Slot) -> Line<'static> {
         let Entered { car, rig, crew, .. } = &self.vehicles()[index];
         let Some(seat) = seat else {
-            let name = car.map_or(format!("stock {}", rig.chassis), |car| {
-                format!("your {} {}", rig.chassis, car.0)
-            });
+            let own = car.map(|car| format!("your {} {}", rig.chassis, car.0));
+            let name = fit(&own.unwrap_or(format!("stock {}", rig.chassis)), 14);
             let guns = rig.guns.iter().filter(|gun| !gun.broken && self.is_armed());
             let guns: Vec<_> = guns.map(|gun| spelled(&gun.weapon)).collect();
-            return format!("Car {}     ‹ {} ›  {}", index + 1, fit(&name, 14), guns.join(", "))
-                .into();
+            return format!("Car {}     ‹ {name} ›  {}", index + 1, guns.join(", ")).into();
         };
         let role = if seat == 0 { "driver" } else { "gunner" };
         let Some(Person { name, health, driving, gunnery, .. }) = crew.get(seat) else {

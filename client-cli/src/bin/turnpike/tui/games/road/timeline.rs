@@ -54,14 +54,8 @@ pub(super) struct Timeline {
 impl Timeline {
     pub(super) fn new(turns_before: usize, first_view: View) -> Self {
         let playhead = (turns_before * TICKS) as f64;
-        Self {
-            turns_before,
-            first_view,
-            turns: VecDeque::new(),
-            playhead,
-            speed: REAL_TIME,
-            paused: false,
-        }
+        let turns = VecDeque::new();
+        Self { turns_before, first_view, turns, playhead, speed: REAL_TIME, paused: false }
     }
 
     pub(super) fn add_turn(
@@ -163,14 +157,10 @@ impl Timeline {
     }
 
     pub(super) fn pose(&self, id: VehicleId, tick: usize) -> Option<Pose> {
-        match self.frame(tick) {
-            Some((frames, frame)) => {
-                Pose::in_path(frames.vehicles.iter().find(|path| path.id == id)?, frame)
-            }
-            None => {
-                self.first_view.vehicle(id).map(|car| Pose::new([car.x, car.y], car.yaw, false))
-            }
+        if let Some((frames, frame)) = self.frame(tick) {
+            return Pose::in_path(frames.vehicles.iter().find(|path| path.id == id)?, frame);
         }
+        self.first_view.vehicle(id).map(|car| Pose::new([car.x, car.y], car.yaw, false))
     }
 
     /// In m/s, over the last few ticks, so that it does not flicker.

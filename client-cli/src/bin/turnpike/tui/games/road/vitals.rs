@@ -140,18 +140,12 @@ pub(super) fn explanation(Aim { gun, target, prospect }: &Aim, crew: &[Crew]) ->
         Cause::TargetSize => "size".into(),
         other => spelled(&other),
     };
-    let mut reasons = Vec::new();
-    for each in &prospect.reasons {
-        reasons.push(format!("{:+}\u{a0}{}", each.points, reason(each.cause)));
-    }
+    let reasons =
+        prospect.reasons.iter().map(|it| format!("{:+}\u{a0}{}", it.points, reason(it.cause)));
+    let (chance, sum) = (prospect.chance, Vec::from_iter(reasons).join(" "));
     match (prospect.held, prospect.side) {
         (Some(why), _) => format!("The {name} would not fire at #{target}: {}.", hold(why)[1]),
         (_, None) => format!("{gunner} would use the {name}, as #{target} is behind."),
-        (_, Some(side)) => format!(
-            "{gunner} at #{target}'s {}: {}% = {}",
-            spelled(&side),
-            prospect.chance,
-            reasons.join(" ")
-        ),
+        (_, Some(side)) => format!("{gunner} at #{target}'s {}: {chance}% = {sum}", spelled(&side)),
     }
 }

@@ -40,8 +40,7 @@ enum Dialog {
 
 /// The garage as plain text.
 pub(crate) fn describe(gang: &Gang) -> impl Iterator<Item = String> {
-    let lines: Vec<_> =
-        rows::rows(gang).iter().map(|(line, _)| printable(&line.to_string())).collect();
+    let lines = rows::rows(gang).into_iter().map(|(line, _)| printable(&line.to_string()));
     [format!("You have ${}.", gang.money)].into_iter().chain(lines)
 }
 
@@ -192,13 +191,8 @@ impl GamePage for Garage {
             }
             Some(Dialog::Fit(choices, chosen)) => {
                 let labels = Vec::from_iter(choices.iter().map(|(label, _)| label.as_str()));
-                widgets::menu(
-                    frame,
-                    list,
-                    "Fit a gun. The old one sells for half",
-                    &labels,
-                    *chosen,
-                );
+                let title = "Fit a gun. The old one sells for half";
+                widgets::menu(frame, list, title, &labels, *chosen);
             }
             None => {}
         }

@@ -89,12 +89,11 @@ fn member(member: &Member) -> Line<'static> {
 
 fn car(car: &OwnCar) -> Line<'static> {
     let rig = &car.rig;
+    let is_dead = rig.hull == 0 || rig.engine == 0;
     let state = match (car.in_match, car.repair_price) {
         (Some(_), _) => "in a match".into(),
         (None, 0) => "as new".into(),
-        (None, price) if rig.hull == 0 || rig.engine == 0 => {
-            format!("cannot move, repair ${price}")
-        }
+        (None, price) if is_dead => format!("cannot move, repair ${price}"),
         (None, price) => format!("repair ${price}"),
     };
     let name = fit(&format!("{} {}", rig.chassis, car.id.0), 18);
