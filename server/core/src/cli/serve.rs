@@ -221,6 +221,7 @@ fn greeting(store: &Store, games: &GameRegistry, address: SocketAddr) -> String 
     let server = if local == CLIENT_DEFAULT { String::new() } else { format!(" --server {local}") };
     // Cargo sets this for what it runs. In our own checkout the client is probably not installed.
     let client = match std::env::var("CARGO_PKG_NAME").as_deref() {
+        Ok("turnpike-server") if cfg!(debug_assertions) => "cargo run --bin turnpike --",
         Ok("turnpike-server") => "cargo run --release --bin turnpike --",
         _ => "turnpike",
     };
