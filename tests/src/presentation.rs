@@ -69,7 +69,7 @@ fn logs<'a>(turns: impl IntoIterator<Item = &'a Value>) -> Vec<&'a [Value]> {
 }
 
 #[tokio::test]
-async fn the_log_is_the_same_live_on_catching_up_and_in_the_replay() {
+async fn the_log_is_the_same_on_catching_up_and_only_the_finished_replay_has_more() {
     let server = Server::on(Database::sqlite()).await;
     let (id, player) = watched_fight(&server).await;
     let live = logs(player.seen("resolved"));
@@ -82,13 +82,17 @@ async fn the_log_is_the_same_live_on_catching_up_and_in_the_replay() {
 
     let mut replay = server.replay_for(&id, player.user.as_ref()).await;
     let is_turn = |line: &&Value| line["type"] == "turn";
-    assert_eq!(logs(replay.iter().filter(is_turn)), live);
+    let revealed = logs(replay.iter().filter(is_turn));
+    for (live, revealed) in live.iter().zip(&revealed) {
+        assert!(live.iter().all(|own| revealed.iter().any(|each| each["text"] == own["text"])));
+    }
+    assert!(revealed.concat().len() > live.concat().len(), "rivals' private events have sentences");
 
     // This is how a page gets the words for a replay that was saved without them.
     let turns = replay.iter().filter(is_turn);
     let turns = turns.map(|turn| json!({"events": turn["events"], "view": turn["view"]}));
     let request = json!({"view": replay[0]["view"], "turns": Vec::from_iter(turns)});
-    assert_eq!(server.post("games/road/log", None, request).await.ok()["logs"], json!(live));
+    assert_eq!(server.post("games/road/log", None, request).await.ok()["logs"], json!(revealed));
 
     for line in &mut replay {
         line.as_object_mut().unwrap().remove("log");
@@ -150,5 +154,5 @@ async fn a_small_request_cannot_make_a_huge_log() {
         server.post("games/dungeon/log", None, request).await
     };
     assert_eq!(narrate(512).await.ok()["logs"][0][99]["text"], "x".repeat(400));
-    assert!(narrate(513).await.refused(413, "too_large").contains("512 bytes"));
+    assert!(narrate(513).await.refused(400, "bad_request").contains("512 bytes"));
 }

@@ -79,7 +79,7 @@ async fn the_lobby_leads_to_a_race_that_follows_resizes() {
     assert_eq!(wide.lines().count(), 40);
 
     window.press("xy").shows("ended by resignation.").await;
-    window.press("\x1b").shows("over           you, 3 bots").await;
+    window.press("\x1b").shows("over             you, 3 bots").await;
     window
         .press(&["n", Window::DOWN, Window::DOWN, Window::RIGHT, "\r"].concat())
         .shows("road, race, dirt")

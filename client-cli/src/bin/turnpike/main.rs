@@ -28,7 +28,7 @@ async fn main() -> ExitCode {
     eprintln!("error: {}", text::printable(&format!("{error:#}")));
     if let Some(turnpike::Error::Unreachable { .. }) = error.downcast_ref() {
         eprintln!(
-            "\nTo start one, run `turnpike-server` in another terminal, or `cargo run --release` \
+            "\nTo start one, run `turnpike-server` in another terminal, or `cargo run` \
              in Turnpike's source folder.\nTo use one elsewhere, pass --server URL."
         );
     }

@@ -148,7 +148,8 @@ async fn serve(
     let Some((unread, (target, client))) = unread.zip(connection.upgraded.get()) else { return };
     let share = services.admission.limits.database_share(client.address);
     match *target {
-        Target::Match(id, rules) => {
+        Target::Match(id, ref rules) => {
+            let rules = rules.as_deref().copied();
             fair_share::within(share, ws::serve(&services, (id, rules), client, stream, unread))
                 .await
         }

@@ -298,7 +298,9 @@ impl App {
                 self.connection.as_ref().map(|socket| socket.send(message, id.map(Into::into)));
             }
             Action::Submit { message, id, adds } => {
-                self.connection.as_mut().map(|socket| socket.submit(message, id.into(), adds));
+                if let Some(socket) = &mut self.connection {
+                    socket.submit(message, id.into(), adds);
+                }
             }
             Action::Go(destination) if !self.is_navigating => {
                 self.is_navigating = true;

@@ -183,5 +183,5 @@ pub(super) async fn follow(
     request: Request,
 ) -> Result<Upgraded> {
     let rules = services.games.rules(&row.settings.game).ok();
-    upgrade(&services, sender, &request, Target::Match(row.id, rules))
+    upgrade(&services, sender, &request, Target::Match(row.id, rules.map(Box::new)))
 }

@@ -88,7 +88,7 @@ pub(super) async fn log(
         let is_too_long = |view: &Json| view.read().map_or(true, |view| has_long_text(&view));
         if is_too_long(&view) || turns.iter().any(|turn| is_too_long(&turn.view)) {
             let why = format!("A text in a view has at most {VIEW_TEXT_BYTES_MAX} bytes.");
-            return Err(Failure::new(Code::TooLarge, why));
+            return Err(Failure::new(Code::BadRequest, why));
         }
         let log = |turn: LogRequestTurn| {
             let before = std::mem::replace(&mut view, turn.view);

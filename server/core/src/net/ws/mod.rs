@@ -45,7 +45,7 @@ type Socket = WebSocketStream<Join<OwnedReadHalf, ControlFrames>>;
 
 /// What a socket follows.
 pub(crate) enum Target {
-    Match(MatchId, Option<Rules>),
+    Match(MatchId, Option<Box<Rules>>),
     News,
 }
 
