@@ -15,7 +15,7 @@ function watchFrames() {
   let ghost;
   window.recorded = [];
   CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
-    if (text.endsWith("km/h")) ghost = [x, y];
+    if (text.includes("km/h")) ghost = [x, y];
     fillText.call(this, text, x, y);
   };
   window.requestAnimationFrame = (draw) =>
@@ -118,6 +118,7 @@ async function ghostOverASlowLink() {
     .map((now, index) => [frames[index], now])
     .filter(([before, now]) => before.wheel !== now.wheel);
   const followed = pairs.filter(([before, now]) => before.ghost !== now.ghost);
+  if (followed.length === 0) process.exitCode = 1;
   return {
     "frames in which the wheel moved": pairs.length,
     "and the ghost too": followed.length,
