@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 const { values: flags } = parseArgs({
   options: {
     rounds: { type: "string", default: "5" },
-    servers: { type: "string", default: "colyseus,turnpike,boardgame" },
+    servers: { type: "string", default: "colyseus,colyseus-bun,turnpike,turnpike-client,floor,floor-packed,boardgame" },
     scenarios: { type: "string", default: "throughput,idle,rested,crash" },
   },
 });
@@ -20,12 +20,18 @@ if (!POSTGRES_URL || !POSTGRES_PID) {
 /** @type {[label: string, scenario: string, figure: (result: Result) => number][]} */
 const ROWS = [
   ["Server CPU for a turn, µs", "throughput", (r) => r.serverCpuUsPerTurn],
-  ["With the database's, µs", "throughput", (r) => r.serverCpuUsPerTurn + (r.dbCpuUsPerTurn ?? 0)],
+  ["The database's CPU, µs", "throughput", (r) => r.dbCpuUsPerTurn ?? 0],
   ["Turns a second", "throughput", (r) => r.turnsPerSecond],
   ["Bytes to a player for a turn", "throughput", (r) => r.bytesPerPlayerTurn],
   ["Memory for an idle player, KiB", "idle", (r) => r.rssKiBPerPlayer],
   ["The same after play, KiB", "rested", (r) => r.rssKiBPerPlayer],
   ["Acknowledged orders lost, %", "crash", (r) => (100 * r.ordersLost) / r.ordersAcked],
+];
+
+/** Each is one server's figure over another's, taken within a round. */
+const RATIOS = [
+  ["turnpike-client", "colyseus-bun"],
+  ["turnpike", "colyseus"],
 ];
 
 /** @param {string} statement */
@@ -36,17 +42,23 @@ function measure(server, scenario) {
   // No run inherits another's rows, or pays for writing out its pages.
   sql("SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public");
   sql("CHECKPOINT");
-  const db = server === "colyseus" ? [] : [`--db=${POSTGRES_URL}`, `--db-pid=${POSTGRES_PID}`];
+  const db = /^(colyseus|floor)/.test(server) ? [] : [`--db=${POSTGRES_URL}`, `--db-pid=${POSTGRES_PID}`];
   const command = [`${import.meta.dirname}/bench.js`, server, scenario, ...db];
   const line = execFileSync(process.execPath, command, { encoding: "utf8" });
   process.stderr.write(line);
   return JSON.parse(line);
 }
 
-/** @param {number[]} sorted */
-const median = (sorted) => (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 /** @param {number} value */
 const shown = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+/** The median and the range. @param {number[]} figures */
+function cell(figures) {
+  if (!figures.every(Number.isFinite)) return "";
+  const all = figures.toSorted((a, b) => a - b);
+  const median = (all[(all.length - 1) >> 1] + all[all.length >> 1]) / 2;
+  return `${shown(median)} (${shown(all[0])} to ${shown(all[all.length - 1])})`;
+}
 
 const [servers, scenarios] = [flags.servers.split(","), flags.scenarios.split(",")];
 const runs = Array.from({ length: Number(flags.rounds) }).flatMap(() =>
@@ -55,18 +67,18 @@ const runs = Array.from({ length: Number(flags.rounds) }).flatMap(() =>
   ),
 );
 
-console.log(`| Median (range) | ${servers.join(" | ")} | ${servers[1]} / ${servers[0]} |`);
-console.log(`|${"---|".repeat(servers.length + 2)}`);
+const ratios = RATIOS.filter((pair) => pair.every((server) => servers.includes(server)));
+const headings = ["Median (range)", ...servers, ...ratios.map((pair) => pair.join(" / "))];
+console.log(`| ${headings.join(" | ")} |`);
+console.log(`|${"---|".repeat(headings.length)}`);
 for (const [label, scenario, figure] of ROWS.filter((row) => scenarios.includes(row[1]))) {
-  const columns = servers.map((server) =>
+  /** @param {string} server */
+  const byRound = (server) =>
     runs
       .filter((run) => run.server === server && run.scenario === scenario)
-      .map((run) => figure(run.result))
-      .sort((a, b) => a - b),
+      .map((run) => figure(run.result));
+  const quotients = ratios.map(([ours, theirs]) =>
+    byRound(ours).map((value, round) => value / byRound(theirs)[round]),
   );
-  const cells = columns.map(
-    (all) => `${shown(median(all))} (${shown(all[0])} to ${shown(all[all.length - 1])})`,
-  );
-  const ratio = median(columns[1]) / median(columns[0]);
-  console.log(`| ${label} | ${cells.join(" | ")} | ${ratio.toFixed(2)} |`);
+  console.log(`| ${label} | ${[...servers.map(byRound), ...quotients].map(cell).join(" | ")} |`);
 }

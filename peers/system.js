@@ -4,6 +4,7 @@ import { subscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
 import net from "node:net";
+import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -46,6 +47,10 @@ subscribe("net.client.socket", (made) => {
 
 /** TCP payload bytes received so far on every socket this process has opened. */
 export const bytesReceived = () => sockets.reduce((sum, socket) => sum + socket.bytesRead, 0);
+
+/** The path of a program that cargo has built. @param {string} name */
+export const builtProgram = (name) =>
+  resolve(process.env.TURNPIKE_BIN ?? `${import.meta.dirname}/../target/release`, name);
 
 export async function freePort() {
   const probe = net.createServer().listen(0, "127.0.0.1");

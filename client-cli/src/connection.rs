@@ -12,7 +12,7 @@ use tokio_tungstenite::{
     tungstenite::{self, Message, http::StatusCode, protocol::WebSocketConfig},
 };
 use turnpike_protocol::{
-    Code, Failure,
+    Code, Failure, Malformed, packed,
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
@@ -61,15 +61,30 @@ pub struct Received {
     pub message: ServerMessage,
     /// The id of the request that this replies to, if any.
     pub id: Option<RequestId>,
-    /// The message's raw JSON.
+    /// The message's JSON, unpacked if it came packed.
     pub text: String,
+}
+
+impl Received {
+    fn parse(text: String) -> Result<Self, Malformed> {
+        let Envelope { message, id, .. } = ServerMessage::parse(&text)?;
+        Ok(Self { message, id, text })
+    }
 }
 
 impl Connection {
     pub(crate) fn open(url: String, token: Option<String>, after: Option<u32>) -> Self {
         let (outgoing, to_send) = mpsc::channel(QUEUE_MAX);
         let (received, updates) = mpsc::channel(QUEUE_MAX);
-        let task_state = SocketTask { url, token, after, to_send, received, welcomed: false };
+        let task_state = SocketTask {
+            url,
+            token,
+            after,
+            to_send,
+            received,
+            welcomed: false,
+            asks_for_packed: true,
+        };
         let task = tokio::spawn(task_state.run());
         Self { outgoing, updates, task, ended: None, outbox: Outbox::default() }
     }
@@ -144,6 +159,8 @@ struct SocketTask {
     received: mpsc::Sender<Update>,
     /// The current socket has received `welcome`.
     welcomed: bool,
+    /// False once a packed message has arrived damaged, as something on the way may spoil them all.
+    asks_for_packed: bool,
 }
 
 pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
@@ -178,7 +195,8 @@ impl SocketTask {
 
     async fn follow(&mut self) -> Result<std::convert::Infallible, Disconnect> {
         let mut socket = connect(&self.url).await?;
-        let hello = ClientMessage::Hello(Hello { token: self.token.clone(), after: self.after });
+        let (token, after, packed) = (self.token.clone(), self.after, self.asks_for_packed);
+        let hello = ClientMessage::Hello(Hello { token, after, packed });
         socket.send(Message::text(Envelope::new(hello, None).encode())).await?;
 
         let mut last_error = None;
@@ -204,18 +222,12 @@ impl SocketTask {
                     continue;
                 }
             };
-            match frame {
-                Message::Text(text) => {
-                    let Envelope { message, id, .. } = ServerMessage::parse(&text)?;
-                    self.track_progress(&message, &mut last_error);
-                    if let ServerMessage::Prompt(prompt) = &message {
-                        let left = prompt.ms_left.map(Duration::from_millis);
-                        watchdog.deadline = left.and_then(|left| Instant::now().checked_add(left));
-                    }
-                    if id.as_ref().is_none_or(|id| id != PING_ID) {
-                        let received = Received { message, id, text: text.as_str().into() };
-                        self.received.send(Update::Message(Box::new(received))).await.ok();
-                    }
+            let received = match frame {
+                Message::Text(text) => Some(Received::parse(text.as_str().into())?),
+                Message::Binary(bytes) => {
+                    let received = packed::unpack_message(&bytes).and_then(Received::parse);
+                    self.asks_for_packed = received.is_ok();
+                    Some(received?)
                 }
                 Message::Close(frame) => {
                     let cause = match (frame.map(|frame| frame.code.into()), last_error) {
@@ -227,7 +239,17 @@ impl SocketTask {
                     };
                     return Err(Disconnect::Lost(cause.into()));
                 }
-                _ => {}
+                _ => None,
+            };
+            if let Some(received) =
+                received.filter(|each| each.id.as_ref().is_none_or(|id| id != PING_ID))
+            {
+                self.track_progress(&received.message, &mut last_error);
+                if let ServerMessage::Prompt(prompt) = &received.message {
+                    let left = prompt.ms_left.map(Duration::from_millis);
+                    watchdog.deadline = left.and_then(|left| Instant::now().checked_add(left));
+                }
+                self.received.send(Update::Message(Box::new(received))).await.ok();
             }
             watchdog.record_message();
         }

@@ -95,6 +95,13 @@ pub trait Game: 'static {
     const TURNS_MAX: u32 = DEFAULT_TURNS_MAX;
     /// Whether the seats always win or lose together. A cooperative game has no ratings.
     const IS_COOPERATIVE: bool = false;
+    /// Whether [`view`](Self::view) gives every viewer the same. It is then made once for each turn,
+    /// for a spectator, and everyone is sent that.
+    const HAS_ONE_VIEW: bool = false;
+    /// Whether no orders can make a turn much slower than the turns before it. While a match's turns
+    /// are quick and no bot has to think, the server then plays them on the thread that serves the
+    /// sockets, which costs less. A slow turn there would delay other matches.
+    const HAS_BOUNDED_TURNS: bool = false;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
     /// `Some(PreviewRules::new())` in a game that implements [`Previews`](crate::Previews).

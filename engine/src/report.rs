@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use turnpike_protocol::packed::Packed;
 
 use crate::{Json, Seat, Sentence, Viewer};
 
@@ -16,14 +17,15 @@ use crate::{Json, Seat, Sentence, Viewer};
 /// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
-    pub(crate) frames: Option<Json>,
+    pub(crate) frames: Option<Packed>,
     events: Vec<(Audience, Json)>,
 }
 
 impl Report {
-    /// Sets the frames: whatever a client needs to animate the turn.
+    /// Sets the frames: whatever a client needs to animate the turn. Arrays of integers, or of `f64`s
+    /// rounded to four decimals or fewer, are sent and stored in about a byte for each number.
     pub fn show(&mut self, frames: &impl Serialize) {
-        self.frames = Some(Json::of(frames));
+        self.frames = Some(Packed::of(frames));
     }
 
     /// Adds an event: an object with a `kind`.

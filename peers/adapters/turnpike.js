@@ -1,7 +1,10 @@
-// Turnpike's drift example, through the public contract. TURNPIKE_BIN names the folder of its binary.
-import { join, resolve } from "node:path";
+// Turnpike's drift example, through a plain WebSocket with JSON alone.
+import { join } from "node:path";
 import WebSocket from "ws";
 import { PLAYERS } from "../drift.js";
+import { builtProgram } from "../system.js";
+/** @import { Message, Submission } from "../../server/core/web/turnpike.js" */
+/** @import { OnTurn, Player } from "../match.js" */
 
 /**
  * @param {number} port
@@ -23,13 +26,40 @@ async function post(port, path, body, token) {
   return answer.json();
 }
 
+/**
+ * Returns the handler of a seat's messages. The harness counts turns from 0, Turnpike from 1.
+ * @param {(orders: Submission) => void} send
+ * @param {OnTurn} onTurn
+ * @param {(player: Player) => void} seated
+ * @returns {(message: Message) => void}
+ */
+export function asPlayer(send, onTurn, seated) {
+  /** @type {{turn: number, orders?: unknown}} */
+  let prompt;
+  /** @type {(() => void) | undefined} */
+  let onAck;
+  /** @type {Player} */
+  const player = {
+    order(turn, orders, acknowledge) {
+      onAck = acknowledge;
+      send({ type: "orders", turn: turn + 1, orders });
+    },
+    status: async () => ({ turn: prompt.turn - 1, ordered: prompt.orders !== null }),
+  };
+  return (message) => {
+    if (message.type === "error") throw new Error(`${message.code}: ${message.message}`);
+    if (message.type === "accepted") onAck?.();
+    if (message.type === "resolved") onTurn(message.turn - 1, message.frames);
+    if (message.type !== "prompt") return;
+    if (!prompt) seated(player);
+    prompt = message;
+  };
+}
+
 /** @type {import('../match.js').Adapter} */
 export default {
   command: ({ port, dir, db }) => [
-    resolve(
-      process.env.TURNPIKE_BIN ?? `${import.meta.dirname}/../../target/release`,
-      "turnpike-drift",
-    ),
+    builtProgram("turnpike-drift"),
     "--listen",
     `127.0.0.1:${port}`,
     "--database-url",
@@ -55,33 +85,13 @@ export default {
     return tickets;
   },
 
-  // The harness counts turns from 0, Turnpike from 1.
   connect: ({ port }, { id, token }, onTurn) =>
     new Promise((seated, reject) => {
       const socket = new WebSocket(`ws://127.0.0.1:${port}/api/v1/matches/${id}/ws`);
       /** @param {object} message */
       const send = (message) => socket.send(JSON.stringify(message));
-      /** @type {{turn: number, orders: unknown}} */
-      let prompt;
-      /** @type {(() => void) | undefined} */
-      let onAck;
-      /** @type {import("../match.js").Player} */
-      const player = {
-        order(turn, orders, acknowledge) {
-          onAck = acknowledge;
-          send({ type: "orders", turn: turn + 1, orders });
-        },
-        status: async () => ({ turn: prompt.turn - 1, ordered: prompt.orders !== null }),
-      };
+      const hear = asPlayer(send, onTurn, seated);
       socket.on("open", () => send({ type: "hello", token })).on("error", reject);
-      socket.on("message", (data) => {
-        const message = JSON.parse(data.toString());
-        if (message.type === "error") throw new Error(`${message.code}: ${message.message}`);
-        if (message.type === "accepted") onAck?.();
-        if (message.type === "resolved") onTurn(message.turn - 1, message.frames);
-        if (message.type !== "prompt") return;
-        prompt = message;
-        seated(player);
-      });
+      socket.on("message", (data) => hear(JSON.parse(data.toString())));
     }),
 };

@@ -1,4 +1,8 @@
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{
+    borrow::Cow,
+    fmt,
+    sync::{Arc, LazyLock},
+};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -16,6 +20,12 @@ impl Json {
     /// If JSON cannot express it, as with a map whose keys are tuples.
     pub fn of(value: &(impl Serialize + ?Sized)) -> Self {
         Self(serde_json::value::to_raw_value(value).expect("the value has a JSON form").into())
+    }
+
+    /// `null`
+    pub fn null() -> Self {
+        static NULL: LazyLock<Json> = LazyLock::new(|| Json::of(&()));
+        NULL.clone()
     }
 
     /// `{}`

@@ -22,6 +22,7 @@ mod json;
 pub mod log;
 mod matches;
 mod numbers;
+pub mod packed;
 pub mod replay;
 mod schema;
 pub mod socket;

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use serde::de::DeserializeOwned;
-use turnpike_protocol::replay::Submission;
+use turnpike_protocol::{packed::Packed, replay::Submission};
 
 use super::{Error, Fault, LoadedHome, homes::Returning};
 use crate::{
@@ -33,8 +33,9 @@ pub(crate) trait ErasedState: Send + Sync {
         seat: Seat,
         orders: &Json,
         pending: &[Submission],
+        with_grid: bool,
         dice: &mut Dice,
-    ) -> Result<Json, Error>;
+    ) -> Result<Packed, Error>;
     fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal>;
     fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault>;
     fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault>;
@@ -185,12 +186,13 @@ impl<G: Game> ErasedState for TypedState<G> {
         seat: Seat,
         orders: &Json,
         pending: &[Submission],
+        with_grid: bool,
         dice: &mut Dice,
-    ) -> Result<Json, Error> {
+    ) -> Result<Packed, Error> {
         let proposal = self.checked(seat, orders, pending)?;
         let rules =
             G::PREVIEWS.ok_or_else(|| Refusal::new(format!("{} has no previews", G::NAME)))?;
-        Ok((rules.preview)(&self.scene, &self.state, &proposal, dice)?)
+        Ok((rules.preview)(&self.scene, &self.state, &proposal, with_grid, dice)?)
     }
 
     fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal> {

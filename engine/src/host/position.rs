@@ -2,7 +2,10 @@ use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use turnpike_protocol::replay::{RulesChange, Submission};
+use turnpike_protocol::{
+    packed::Packed,
+    replay::{RulesChange, Submission},
+};
 
 use super::{Error, Fault, Record, Rules, catch_panic, erased::ErasedState};
 use crate::{
@@ -113,7 +116,8 @@ impl Position {
     pub(super) fn into_step(self, saved: &Saved, orders: Vec<Submission>, report: Report) -> Step {
         let state = Json::of(saved);
         let view = self.0.erased.view(Viewer::Spectator);
-        let revealed = self.rules().reveals_replay().then(|| self.0.erased.view(Viewer::Revealed));
+        let may_differ = self.rules().reveals_replay() && !self.rules().has_one_view();
+        let revealed = may_differ.then(|| self.0.erased.view(Viewer::Revealed));
         let record = Record {
             turn: saved.turns_played,
             orders,
@@ -199,6 +203,7 @@ impl Position {
     }
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
+        let viewer = if self.rules().has_one_view() { Viewer::Spectator } else { viewer };
         catch_panic(|| Ok(self.0.erased.view(viewer)))
     }
 
@@ -252,10 +257,11 @@ impl Position {
         seat: Seat,
         orders: &Json,
         pending: &[Submission],
-    ) -> Result<Json, Error> {
+        with_grid: bool,
+    ) -> Result<Packed, Error> {
         self.check_turn_of(seat)?;
         let mut dice = self.dice(&format!("preview {seat}"));
-        catch_panic(|| self.0.erased.preview(seat, orders, pending, &mut dice))
+        catch_panic(|| self.0.erased.preview(seat, orders, pending, with_grid, &mut dice))
     }
 
     pub fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Error> {
@@ -268,6 +274,11 @@ impl Position {
         faults.into_iter().next().map_or_else(|| self.resolve(orders), Err)
     }
 
+    /// The seats for which a bot gives the next orders, including those of the `away` players.
+    pub fn bots_to_act(&self, away: &[Seat]) -> impl Iterator<Item = Seat> {
+        self.seats_to_act().filter(|&seat| self.is_bot(seat) || away.contains(&seat))
+    }
+
     /// Adds the orders of the bots, including stand-ins for the `away` players. A bot that panics
     /// or breaks the rules adds no orders, and its fault is returned in the second list.
     pub fn ask_bots(
@@ -276,7 +287,7 @@ impl Position {
         mut orders: Vec<Submission>,
     ) -> (Vec<Submission>, Vec<Fault>) {
         let mut faults = Vec::new();
-        for seat in self.seats_to_act().filter(|&seat| self.is_bot(seat) || away.contains(&seat)) {
+        for seat in self.bots_to_act(away) {
             match catch_panic(|| {
                 self.0.erased.bot(seat, &orders, self.dice(&format!("bot {seat}")))
             }) {

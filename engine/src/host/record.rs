@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 use turnpike_protocol::{
+    packed::Packed,
     replay::{self, RulesChange, Submission},
     socket::Resolved,
 };
@@ -50,11 +51,28 @@ impl Record {
         self.report.has_secret_for(seat)
     }
 
+    pub fn frames(&self) -> Option<&Packed> {
+        self.report.frames.as_ref()
+    }
+
+    /// The frames are stored beside the rest of the record, in the bytes in which they are sent.
+    pub fn with_frames(mut self, frames: Option<Packed>) -> Self {
+        self.report.frames = frames;
+        self
+    }
+
     /// The `resolved` message for a seat, or for a spectator.
     pub fn resolved(&self, seat: Option<Seat>) -> Resolved {
         Resolved {
+            frames: self.frames().map(Packed::to_json),
+            ..self.resolved_without_frames(seat)
+        }
+    }
+
+    pub fn resolved_without_frames(&self, seat: Option<Seat>) -> Resolved {
+        Resolved {
             turn: self.turn,
-            frames: self.report.frames.clone(),
+            frames: None,
             events: self.report.events_for(seat.into()),
             log: self.report.log_for(seat.into(), &self.sentences),
         }
@@ -66,7 +84,7 @@ impl Record {
             turn: self.turn,
             events: self.report.events_for(seat.into()),
             log: self.report.log_for(seat.into(), &self.sentences),
-            frames: self.report.frames,
+            frames: self.frames().map(Packed::to_json),
             view: self.view,
             rules_change: self
                 .rules_change
@@ -80,10 +98,10 @@ impl Record {
     pub fn revealed_line(self) -> replay::Turn {
         replay::Turn {
             turn: self.turn,
+            frames: self.frames().map(Packed::to_json),
             orders: Some(self.orders),
             events: self.report.events_for(Viewer::Revealed),
             log: self.report.log_for(Viewer::Revealed, &self.sentences),
-            frames: self.report.frames,
             view: self.revealed.unwrap_or(self.view),
             hash: Some(self.hash),
             rules_change: self.rules_change,

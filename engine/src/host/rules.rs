@@ -26,6 +26,10 @@ pub struct Rules {
     reveals_replay: bool,
     is_cooperative: bool,
     answers_are_hints: bool,
+    has_one_view: bool,
+    has_choices: bool,
+    has_bounded_turns: bool,
+    has_bounded_previews: bool,
     pub(super) takes_orders_out_of_turn: bool,
     pub(super) ranks_resigned_last: bool,
     pub(super) turns_max: u32,
@@ -58,6 +62,10 @@ impl Rules {
             reveals_replay: G::REVEALS_REPLAY,
             is_cooperative: G::IS_COOPERATIVE,
             answers_are_hints: G::QUESTIONS.is_some_and(|questions| questions.are_hints),
+            has_one_view: G::HAS_ONE_VIEW,
+            has_choices: G::CHOICES.is_some(),
+            has_bounded_turns: G::HAS_BOUNDED_TURNS,
+            has_bounded_previews: G::PREVIEWS.is_some_and(|previews| previews.are_bounded),
             takes_orders_out_of_turn: G::TAKES_ORDERS_OUT_OF_TURN,
             ranks_resigned_last: G::RANKS_RESIGNED_LAST,
             turns_max: G::TURNS_MAX,
@@ -101,6 +109,22 @@ impl Rules {
 
     pub fn answers_are_hints(&self) -> bool {
         self.answers_are_hints
+    }
+
+    pub fn has_one_view(&self) -> bool {
+        self.has_one_view
+    }
+
+    pub fn has_choices(&self) -> bool {
+        self.has_choices
+    }
+
+    pub fn has_bounded_turns(&self) -> bool {
+        self.has_bounded_turns
+    }
+
+    pub fn has_bounded_previews(&self) -> bool {
+        self.has_bounded_previews
     }
 
     pub fn check_clock(&self, options: &Json, clock: Clock) -> Result<(), Error> {

@@ -130,10 +130,12 @@ fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent,
     for each in next.iter().flat_map(|next| &next.record.orders) {
         let Some((seat, orders)) = seat.zip(each.orders.as_ref()) else { continue };
         if each.seat == seat {
-            match position.preview(seat, orders, &[]) {
-                Ok(preview) => sent.push(("a preview", preview)),
-                Err(Error::Refused(_)) => {}
-                Err(fault) => return Err(fault),
+            for with_grid in [false, true] {
+                match position.preview(seat, orders, &[], with_grid) {
+                    Ok(preview) => sent.push(("a preview", preview.to_json())),
+                    Err(Error::Refused(_)) => {}
+                    Err(fault) => return Err(fault),
+                }
             }
         } else if position.shares(each.seat, seat)? {
             sent.push(("an ally's draft", orders.clone()));

@@ -78,10 +78,21 @@ fn play_turn(position: &Position, present: &[Seat], leaving: Vec<Seat>) -> Resul
         return Err("a bot gives other orders when it is asked again".into());
     }
     let step = position.resolve(orders).map_err(|fault| fault.to_string())?;
+    check_one_view(&step)?;
     let events = step.record.report.events_for(Viewer::Revealed);
     match events.iter().find(|event| !tree(event)["kind"].is_string()) {
         Some(event) => Err(format!("the event {event:?} is not an object with a `kind`")),
         None => Ok(step),
+    }
+}
+
+fn check_one_view(Step { position, record, .. }: &Step) -> Result<(), &'static str> {
+    let mut viewers =
+        Seat::all(position.entrants().len()).map(Viewer::Seat).chain([Viewer::Revealed]);
+    let differs = |viewer| position.erased().view(viewer) != *record.spectator_view();
+    match position.rules().has_one_view() && viewers.any(differs) {
+        true => Err("`HAS_ONE_VIEW` is true, but the views differ"),
+        false => Ok(()),
     }
 }
 

@@ -41,6 +41,8 @@ impl Game for Drift {
     const SEATS: RangeInclusive<u16> = 1..=8;
     const RULES_VERSION: u32 = 1;
     const REVEALS_REPLAY: bool = true;
+    const HAS_ONE_VIEW: bool = true;
+    const HAS_BOUNDED_TURNS: bool = true;
     const TURNS_MAX: u32 = 10_000;
     type Options = NoOptions;
     type Scene = ();

@@ -75,12 +75,13 @@ fn turns(criterion: &mut Criterion) {
         if cars != 8 || track == "flats" {
             continue;
         }
-        time("ghost", &mut |sample| {
-            let own = &sample.submissions[0];
-            black_box(
-                sample.position.preview(own.seat, own.orders.as_ref().unwrap(), &[]).unwrap(),
-            );
-        });
+        for (what, with_grid) in [("ghost", false), ("grid", true)] {
+            time(what, &mut |sample| {
+                let Submission { seat, orders, .. } = &sample.submissions[0];
+                let orders = orders.as_ref().unwrap();
+                black_box(sample.position.preview(*seat, orders, &[], with_grid).unwrap());
+            });
+        }
         let mut bot = Bot::new(Seat(0), Dice::new("bench", 0, "bot"));
         for (what, level) in [("bot", "medium"), ("hard bot", "hard")] {
             let mut scene: Value = Json::of(&course).read().unwrap();

@@ -167,6 +167,7 @@ impl Game for Road {
 }
 
 impl Previews for Road {
+    const ARE_BOUNDED: bool = true;
     type Preview = Preview;
 
     fn preview(
@@ -175,7 +176,16 @@ impl Previews for Road {
         proposal: &Proposal<Orders>,
         dice: &mut Dice,
     ) -> Result<Preview, Refusal> {
-        Ok(preview::preview(course, state, proposal.seat, &proposal.orders, dice))
+        Ok(preview::preview(course, state, proposal.seat, &proposal.orders, false, dice))
+    }
+
+    fn preview_with_grid(
+        course: &Course,
+        state: &State,
+        proposal: &Proposal<Orders>,
+        dice: &mut Dice,
+    ) -> Result<Preview, Refusal> {
+        Ok(preview::preview(course, state, proposal.seat, &proposal.orders, true, dice))
     }
 }
 

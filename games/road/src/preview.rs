@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Seat, TICKS};
 use turnpike_road_types::{
-    self as road, Frames, Orders, Person, Preview, VehicleOrders, VehiclePath,
+    self as road, Controls, Frames, Grid, GridPaths, Orders, Person, Preview, Side, VehicleId,
+    VehicleOrders, VehiclePath,
 };
 
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
     orders::with_orders,
     state::State,
     turn::add_frame,
-    units::{TICK_S, direction, milli},
+    units::{TICK_S, direction, milli, point, yaw},
 };
 
 /// The most that a ghost is off by at speed, in metres: with the best of drivers in full health, and
@@ -29,6 +30,22 @@ const ERROR_MOST: f32 = 3.6;
 const AT_SPEED: f32 = 17.0;
 /// The actual error is at least this share of the maximum, or a poor driver would often be lucky.
 const ERROR_SHARE_MIN: f32 = 0.6;
+
+/// The settings of the grid, in hundredths.
+const GRID_STEERS: [i8; 7] = [-100, -60, -30, 0, 30, 60, 100];
+const GRID_THROTTLES: [i8; 4] = [-100, 0, 50, 100];
+/// Straight lines between poses this far apart stay within a few centimetres of the path.
+const GRID_TICKS_A_POSE: usize = 4;
+
+/// A ghost that has been driven through a turn.
+struct Drive<'a> {
+    end: Ghost<'a>,
+    motions: [Motion; TICKS],
+    /// Bit `n` is set if the tyres slid in tick `n`.
+    skid: u32,
+    /// The side of the first wall that it hit.
+    struck: Option<Side>,
+}
 
 /// A car at the start of a turn, and how its driver misjudges where the turn will take it.
 pub(crate) struct DriverEstimate<'a> {
@@ -61,21 +78,52 @@ impl<'a> DriverEstimate<'a> {
         self.offset * (so_far(step + 1) - so_far(step))
     }
 
-    /// Drives the ghost through the turn.
-    fn drive(&self, order: &VehicleOrders) -> ([Motion; TICKS], VehiclePath, road::Ghost) {
-        let (mut ghost, course) = (self.start, self.start.course);
-        let mut path = VehiclePath::new(order.id);
-        let mut struck = None;
+    fn drive(&self, controls: Controls) -> Drive<'a> {
+        let (mut ghost, mut skid, mut struck) = (self.start, 0, None);
         let motions = std::array::from_fn(|tick| {
             ghost.motion.at += self.drift(tick, TICKS);
-            let stepped = ghost.step(order.controls(), TICK_S);
+            let stepped = ghost.step(controls, TICK_S);
             if stepped.impact.is_some() {
                 struck.get_or_insert(ghost.side_of(ghost.tangent().perp() * ghost.spot.across));
             }
-            path.skid |= u32::from(stepped.slid) << tick;
-            add_frame(&mut path, &ghost.motion);
+            skid |= u32::from(stepped.slid) << tick;
             ghost.motion
         });
+        Drive { end: ghost, motions, skid, struck }
+    }
+
+    fn grid(&self, id: VehicleId, handbrake: bool) -> GridPaths {
+        fn each<T>(drives: &[Vec<Drive>], value: impl Fn(&Drive) -> T) -> Vec<Vec<T>> {
+            drives.iter().map(|row| row.iter().map(&value).collect()).collect()
+        }
+        let drive = |steer: i8, throttle: i8| {
+            let controls = Controls::new(f32::from(steer) / 100.0, f32::from(throttle) / 100.0);
+            self.drive(controls.with_handbrake(handbrake))
+        };
+        let row = |steer| GRID_THROTTLES.iter().map(|&throttle| drive(steer, throttle)).collect();
+        let drives = Vec::from_iter(GRID_STEERS.into_iter().map(row));
+        let paths = |value: &dyn Fn(&Motion) -> i32| {
+            each(&drives, |drive| {
+                let poses = drive.motions.iter().skip(GRID_TICKS_A_POSE - 1);
+                poses.step_by(GRID_TICKS_A_POSE).map(value).collect()
+            })
+        };
+        let [x, y] = point(self.start.motion.at);
+        GridPaths {
+            id,
+            x: paths(&|motion| milli(motion.at.x) - x),
+            y: paths(&|motion| milli(motion.at.y) - y),
+            yaw: paths(&|motion| yaw(motion.heading)),
+            speed: each(&drives, |drive| milli(drive.end.motion.forward_speed())),
+            hits_wall: each(&drives, |drive| drive.struck.is_some().into()),
+        }
+    }
+
+    /// The ghost of some orders: its motions, its frames, and how it ends the turn.
+    fn ghost(&self, order: &VehicleOrders) -> ([Motion; TICKS], VehiclePath, road::Ghost) {
+        let Drive { end: ghost, motions, skid, struck } = self.drive(order.controls());
+        let (mut path, course) = (VehiclePath { skid, ..VehiclePath::new(order.id) }, ghost.course);
+        motions.iter().for_each(|motion| add_frame(&mut path, motion));
         let mut too_fast_for = ghost.too_fast_for(0.0);
         if let Some(corner) = &mut too_fast_for {
             corner.distance +=
@@ -102,6 +150,7 @@ pub(crate) fn preview(
     state: &State,
     seat: Seat,
     orders: &Orders,
+    with_grid: bool,
     dice: &mut Dice,
 ) -> Preview {
     // Draw for all of the seat's cars, so that no error depends on which cars are previewed.
@@ -110,6 +159,11 @@ pub(crate) fn preview(
     let errors: Vec<_> = own.map(|(id, _)| (id, unit_error())).collect();
     let slicks = state.slicks();
     let (mut vehicles, mut ghosts, mut shots) = (Vec::new(), Vec::new(), Vec::new());
+    let mut grid = with_grid.then(|| Grid {
+        steers: GRID_STEERS.into(),
+        throttles: GRID_THROTTLES.into(),
+        vehicles: Vec::new(),
+    });
     for order in &orders.vehicles {
         let drawn = errors.iter().find(|(id, _)| *id == order.id);
         let Some(&(id, unit_error)) = drawn else { continue };
@@ -117,13 +171,16 @@ pub(crate) fn preview(
         let Some(driver) = car.driver().filter(|_| car.is_driving()) else { continue };
         let handling = Handling::of(&car.rig);
         let start = Ghost::new(course, &slicks, &handling, car.motion);
-        let (motions, path, summary) =
-            DriverEstimate::new(start, &car.crew[driver].person, unit_error).drive(order);
+        let estimate = DriverEstimate::new(start, &car.crew[driver].person, unit_error);
+        let (motions, path, summary) = estimate.ghost(order);
+        if let Some(grid) = &mut grid {
+            grid.vehicles.push(estimate.grid(id, order.handbrake));
+        }
         let forecast = ShotForecast { course, state, vehicle: id, car: &car, path: &motions };
         shots.extend(forecast.prospects());
         vehicles.push(path);
         ghosts.push(summary);
     }
     let frames = Frames { vehicles, ticks: TICKS, props: Vec::new(), rockets: Vec::new() };
-    Preview { frames, ghosts, shots }
+    Preview { frames, ghosts, shots, grid }
 }

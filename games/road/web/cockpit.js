@@ -91,6 +91,7 @@ export class Cockpit {
       ...change(before[index], car),
     }));
     if (JSON.stringify(vehicles) !== JSON.stringify(before)) this.plan.change({ vehicles });
+    this.ghosts.follow(this.vehicleOrders);
   }
 
   /** @param {Partial<Controls>} controls */

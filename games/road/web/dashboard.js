@@ -34,7 +34,8 @@ function status(context, cockpit, car) {
   if (isUnaimed && cockpit.foesOf(car).length > 0)
     return "Your guns have no target. Click a rival to aim.";
   if (advice) return `Your move. ${advice.text}`;
-  return car.too_fast_for ? `Slowing in time: ${limit(car.too_fast_for)}.` : "Your move.";
+  const corner = ghosts.endOf(car) && car.too_fast_for;
+  return corner ? `Slowing in time: ${limit(corner)}.` : "Your move.";
 }
 
 /** @param {MatchContext} context */

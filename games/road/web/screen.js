@@ -79,8 +79,7 @@ export function roadScreen(context) {
     return {
       ghosts: (isPlanning ? cockpit.cars : []).flatMap((vehicle) => {
         const ghost = ghosts.of(vehicle, cockpit.ordersFor(vehicle));
-        const { error = 0, advice } = ghosts.endOf(vehicle) ?? {};
-        return ghost ? [{ vehicle, ...ghost, error: error / 1000, warning: advice?.warning }] : [];
+        return ghost ? [{ vehicle, ...ghost }] : [];
       }),
       arcs: car
         ? aimed.map(({ gun }) => ({ vehicle: car, gun, isChosen: cockpit.gun !== null }))

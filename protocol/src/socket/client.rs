@@ -45,6 +45,9 @@ pub struct Hello {
     /// The last turn that the client has seen. The server sends every later turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<u32>,
+    /// If true, the server may send any message packed, as a binary message.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub packed: bool,
 }
 
 impl std::fmt::Debug for Hello {
@@ -79,6 +82,10 @@ pub struct TryOrders {
     pub turn: u32,
     /// The orders to try, in the game's own format.
     pub orders: Json,
+    /// If true, a game that can also previews a grid of other orders, for the client to blend.
+    #[builder(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub grid: bool,
 }
 
 /// A question, such as a request for a hint.
@@ -120,7 +127,8 @@ impl ClientMessage {
             // Unknown fields are ignored here, so that a newer client can greet an older server.
             "hello" => {
                 let (token, after) = (fields.optional("token")?, fields.optional("after")?);
-                return Ok(Self::Hello(Hello { token, after }));
+                let packed = fields.optional("packed")?.unwrap_or(false);
+                return Ok(Self::Hello(Hello { token, after, packed }));
             }
             "orders" => Self::Orders(Orders {
                 turn: fields.required("turn")?,
@@ -130,6 +138,7 @@ impl ClientMessage {
             "preview" => Self::Preview(TryOrders {
                 turn: fields.required("turn")?,
                 orders: fields.required("orders")?,
+                grid: fields.optional("grid")?.unwrap_or(false),
             }),
             "ask" => Self::Ask(Ask {
                 turn: fields.required("turn")?,

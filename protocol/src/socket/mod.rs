@@ -1,4 +1,5 @@
-//! The messages of a match's WebSocket. Each is a JSON text with a `type`.
+//! The messages of a match's WebSocket. Each is a JSON text with a `type`, unless the client asked
+//! for [packed](crate::packed) ones.
 
 mod client;
 mod server;

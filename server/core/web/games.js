@@ -1,7 +1,7 @@
 // Loads the games that the server has, each with its own page if it has one, and says what such a
 // page must provide.
 
-import { client, root } from "./app.js";
+import { client } from "./app.js";
 import { plainGame } from "./plain/game.js";
 /** @import { KeyPress, Screen } from "./app.js" */
 /** @import { Child } from "./dom.js" */
@@ -41,7 +41,9 @@ import { plainGame } from "./plain/game.js";
  * @property {string} resignQuestion
  * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [partyPicker]
  * @property {boolean} [hasStakes] A player sees what they would risk before they are seated.
- * @property {{ name: string, open: (home: any) => Screen }} [home]
+ * @property {{ name: string, open: (home: any) => Screen | Promise<Screen> }} [home]
+ * @property {() => Promise<{ default: Partial<GameModule> }>} [forMatches] Imports the fields that only a
+ *   match needs, so that the lobby does not wait for them.
  */
 /** @typedef {GameModule & { name: string, info?: GameInfo }} Game It has no `info` if the server lacks it. */
 /** @typedef {Game & { info: GameInfo }} ServedGame */
@@ -72,16 +74,21 @@ async function loadPage(folder) {
 /** @param {GameInfo} info @returns {Promise<ServedGame>} */
 async function withPage(info) {
   const { name, page } = info;
-  if (page && !pages.has(name)) pages.set(name, loadPage(new URL(page, root)));
+  // Beside this module, whose folder's name has the page's version in it.
+  const folder = page && new URL(page.replace("web/", ""), import.meta.url);
+  if (folder && !pages.has(name)) pages.set(name, loadPage(folder));
   return { ...plainGame, ...(await pages.get(name)), name, info };
 }
 
+/** Each game without what only its matches need. */
 export const loadGames = async () => Promise.all((await servedGames()).map(withPage));
 
 /** @param {string} name @returns {Promise<Game>} */
 export async function loadGame(name) {
   const info = (await servedGames()).find((each) => each.name === name);
-  return info ? withPage(info) : { ...plainGame, name };
+  /** @type {Game} */
+  const game = info ? await withPage(info) : { ...plainGame, name };
+  return { ...game, ...(await game.forMatches?.())?.default };
 }
 
 /** @param {Game[]} games @param {string} name */

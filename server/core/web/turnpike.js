@@ -41,6 +41,12 @@ const ANSWER_WAIT_MS = { hello: 10_000, ping: 3000 };
 /** A `Date` header has whole seconds, so a smaller difference is not the clock's. */
 const CLOCK_ERROR_MS_MIN = 3000;
 const PING_ID = -1;
+const PACKED = { mark: 0xff, bytesMax: 16 * 1024 * 1024, dimensionsMax: 4, decimalsMax: 4 };
+const MAGNITUDE_LIMIT = 2 ** 40;
+const VARINT_BYTES_MAX = 7;
+/** Holds a table's place while the text around it is parsed. No game's text can guess it. */
+const TABLE_KEY = `table ${Math.random()}`;
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** So that the clients of a server that has restarted do not all come back together. @param {number} ms */
 const withJitter = (ms) => ms * (0.5 + Math.random() / 2);
@@ -52,6 +58,104 @@ export class Failure extends Error {
     super(message);
     this.code = code;
     this.banned = banned;
+  }
+}
+
+/** @param {string} why */
+const damaged = (why) => new Failure("bad_message", `A packed message is damaged: ${why}.`);
+
+class PackedReader {
+  /** After the mark. */
+  #at = 1;
+  #bytes;
+
+  /** @param {Uint8Array} bytes */
+  constructor(bytes) {
+    this.#bytes = bytes;
+  }
+
+  get left() {
+    return this.#bytes.length - this.#at;
+  }
+
+  varint() {
+    for (let index = 0, value = 0, scale = 1; index < VARINT_BYTES_MAX; index++, scale *= 128) {
+      const byte = this.#bytes[this.#at++];
+      if (byte === undefined) throw damaged("it is cut short");
+      value += (byte & 127) * scale;
+      if (byte < 128) return value;
+    }
+    throw damaged("a number is too long");
+  }
+
+  /** @param {number} length */
+  text(length) {
+    if (length > this.left) throw damaged("it is cut short");
+    return utf8.decode(this.#bytes.subarray(this.#at, (this.#at += length)));
+  }
+
+  /** @param {number} dimensions */
+  table(dimensions) {
+    const outOfRange = () => damaged("a table is out of range");
+    if (dimensions < 1 || dimensions > PACKED.dimensionsMax) throw outOfRange();
+    const lengths = Array.from({ length: dimensions }, () => this.varint());
+    const [decimals, stride] = [this.varint(), this.varint()];
+    const count = lengths.reduce((product, length) => product * length);
+    // Each number takes a byte or more, so a table cannot claim more memory than was sent.
+    if (count > this.left) throw damaged("it is cut short");
+    if (decimals > PACKED.decimalsMax || stride < 1 || stride > count) throw outOfRange();
+    /** @type {number[]} */
+    const values = [];
+    for (let index = 0; index < count; index++) {
+      const zigzag = this.varint();
+      const last = index < stride ? 0 : values[index - stride];
+      const step = index < 2 * stride ? 0 : last - values[index - 2 * stride];
+      const value = last + step + (zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2);
+      if (Math.abs(value) >= MAGNITUDE_LIMIT) throw outOfRange();
+      values.push(value);
+    }
+    const scale = 10 ** decimals;
+    let next = 0;
+    /** @param {number} axis @returns {unknown[]} */
+    const array = (axis) => {
+      const items = [];
+      for (let index = 0; index < lengths[axis]; index++)
+        items.push(axis + 1 < dimensions ? array(axis + 1) : values[next++] / scale);
+      return items;
+    };
+    return array(0);
+  }
+}
+
+/** Replaces each placeholder in a parsed value with its table. @param {any} value @param {unknown[][]} tables */
+function withTables(value, tables) {
+  if (typeof value !== "object" || value === null) return value;
+  if (TABLE_KEY in value) return tables[value[TABLE_KEY]];
+  for (const key of Object.keys(value)) value[key] = withTables(value[key], tables);
+  return value;
+}
+
+/**
+ * Reads a socket's binary message, and returns what its JSON would have given. A `Connection` does
+ * this by itself. Damage throws a `Failure`.
+ * @param {Uint8Array} bytes @returns {any}
+ */
+export function unpack(bytes) {
+  if (bytes.length > PACKED.bytesMax) throw damaged("it is over 16 MiB");
+  if (bytes[0] !== PACKED.mark) throw damaged("its first byte is wrong");
+  const reader = new PackedReader(bytes);
+  /** @type {unknown[][]} */
+  const tables = [];
+  let text = "";
+  try {
+    while (reader.left > 0) {
+      const header = reader.varint();
+      if (header % 2 === 0) text += reader.text(header / 2);
+      else text += `{"${TABLE_KEY}":${tables.push(reader.table((header - 1) / 2)) - 1}}`;
+    }
+    return withTables(JSON.parse(text), tables);
+  } catch (error) {
+    throw error instanceof Failure ? error : damaged("its text is not JSON");
   }
 }
 
@@ -134,6 +238,8 @@ export class Connection {
   #pingMs = 0;
   #deadlineMs = 0;
   #promptedTurn = 0;
+  /** False once a packed message has arrived damaged, as something on the way may spoil them all. */
+  #asksForPacked = true;
   /** Submissions that await their answer, by id. @type {Map<number | undefined, { request: Submission, mayBeLost: boolean }>} */
   #pending = new Map();
   #url;
@@ -195,9 +301,11 @@ export class Connection {
 
   #open() {
     const socket = (this.#socket = new WebSocket(this.#url));
-    socket.onopen = () =>
-      socket.send(JSON.stringify({ type: "hello", token: this.#token, after: this.#after }));
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    const hello = { token: this.#token, after: this.#after, packed: this.#asksForPacked };
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...hello }));
+    socket.onmessage = ({ data }) =>
+      typeof data === "string" ? this.#receive(JSON.parse(data)) : this.#receivePacked(data);
     socket.onclose = ({ code }) => this.#onLost(FINAL_CLOSES.includes(code));
     this.#setTimer(ANSWER_WAIT_MS.hello, () => this.#onLost(false));
   }
@@ -209,6 +317,22 @@ export class Connection {
       this.#socket?.send(JSON.stringify({ type: "ping", id: PING_ID }));
       this.#setTimer(ANSWER_WAIT_MS.ping, () => this.#onLost(false));
     });
+  }
+
+  /** @param {ArrayBuffer} data */
+  #receivePacked(data) {
+    let message;
+    try {
+      message = unpack(new Uint8Array(data));
+      if (typeof message?.type !== "string") throw damaged("it has no type");
+    } catch (error) {
+      // A new socket fetches the turn that this one may have lost.
+      this.#asksForPacked = false;
+      this.#onLost(false);
+      const why = /** @type {Failure} */ (error).message;
+      return this.#listener.hear({ type: "error", code: "bad_message", message: why });
+    }
+    this.#receive(message);
   }
 
   /** @param {Message} message */

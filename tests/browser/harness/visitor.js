@@ -1,12 +1,17 @@
 // Chromium, and what a visitor does in it.
 
 import { chromium } from "playwright-core";
+import { unpack } from "../../../server/core/web/turnpike.js";
 
 export const LAPTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
 export const launch = () =>
   chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+
+/** A socket's message, in either encoding. */
+export const parse = (payload) =>
+  typeof payload === "string" ? JSON.parse(payload) : unpack(payload);
 
 /** Opens a page in a profile of its own. */
 export async function visit(browser, address, device = LAPTOP, report = console.error) {
@@ -26,7 +31,7 @@ export async function visit(browser, address, device = LAPTOP, report = console.
   const listeners = new Set();
   page.on("websocket", (socket) =>
     socket.on("framereceived", ({ payload }) =>
-      listeners.forEach((listen) => listen(JSON.parse(payload))),
+      listeners.forEach((listen) => listen(parse(payload))),
     ),
   );
   /** The next such message from the server. */

@@ -133,8 +133,13 @@ fn a_symbol_is_explained_and_forecast_only_once_it_has_gone_off() {
     let fire = |round| json!({"round": round, "kind": "fire", "on": ["rogue"], "damage": 1});
     let mut fight = under("R.B ... ...", json!([fire(1), fire(2), {"kind": "area", "rows": [0]}]));
     let forecast = |fight: &Fight| {
-        let preview: Value =
-            fight.position.preview(Seat(0), &Json::empty_object(), &[]).unwrap().read().unwrap();
+        let preview: Value = fight
+            .position
+            .preview(Seat(0), &Json::empty_object(), &[], false)
+            .unwrap()
+            .to_json()
+            .read()
+            .unwrap();
         (preview["heroes"][0]["hp"].clone(), preview["unknown"].clone())
     };
     let told = |fight: &Fight| format!("{} {}", fight.view(), fight.position.scene().text());

@@ -123,7 +123,7 @@ impl Trial {
     fn preview(&self, cars: &[u16], controls: Controls) -> Preview {
         let orders = cars.iter().map(|&id| VehicleOrders::new(VehicleId(id), controls)).collect();
         let mut dice = Dice::new(&self.seed, self.state.turns_played, "preview");
-        preview::preview(&self.course, &self.state, Seat(0), &orders, &mut dice)
+        preview::preview(&self.course, &self.state, Seat(0), &orders, false, &mut dice)
     }
 
     fn resolve(&mut self, moves: &[Move<Orders>]) -> PlayedTurn {

@@ -59,6 +59,7 @@ impl Trial {
             &self.state,
             Seat(0),
             &orders,
+            false,
             &mut Dice::new("", 0, ""),
         )
         .shots

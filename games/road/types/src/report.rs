@@ -59,6 +59,34 @@ pub struct Preview {
     /// One for each of their guns that has a target.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shots: Vec<Prospect>,
+    /// Only if it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<Grid>,
+}
+
+/// The ghosts of other settings of the wheel and the pedal, with the same handbrakes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Grid {
+    /// In hundredths, rising.
+    pub steers: Vec<i8>,
+    /// In hundredths, rising.
+    pub throttles: Vec<i8>,
+    pub vehicles: Vec<GridPaths>,
+}
+
+/// One vehicle's ghosts. Each list is indexed by steer and then throttle, and a path has poses at
+/// even intervals up to the end of the turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct GridPaths {
+    pub id: VehicleId,
+    /// From where the vehicle is now.
+    pub x: Vec<Vec<Vec<i32>>>,
+    /// From where the vehicle is now.
+    pub y: Vec<Vec<Vec<i32>>>,
+    pub yaw: Vec<Vec<Vec<i32>>>,
+    pub speed: Vec<Vec<i32>>,
+    /// 1 if the ghost hits a wall, or else 0.
+    pub hits_wall: Vec<Vec<u8>>,
 }
 
 /// How a vehicle would end the turn.

@@ -2,7 +2,8 @@
 //!
 //! Jobs are ordered by arrival time plus a penalty for their owner's recent CPU use. So light users
 //! go first, and no job starves. Jobs cannot be interrupted, so one thread is reserved for light
-//! users.
+//! users. A light user's quick job skips the queue and runs on its caller's thread, as handing it over
+//! would cost more than the job.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -99,8 +100,8 @@ type Callback = Box<dyn FnOnce(Duration)>;
 #[derive(Default)]
 struct Queue {
     free: usize,
-    /// If false, only the match's own CPU use decides whether its turn is light.
-    judges_turns_by_address: bool,
+    /// If false, only its subject's own CPU use decides whether a turn or a quick job is light.
+    judges_by_address: bool,
     light: SortedJobs,
     others: SortedJobs,
     arrivals: u64,
@@ -130,15 +131,30 @@ impl Queue {
         self.used.get(&key).map_or(0.0, |used| decayed(used, now))
     }
 
-    /// Records the CPU time of a job that has finished or been cancelled.
-    fn charge(&mut self, owner: JobOwner, time: Duration, now: Instant) {
+    fn add_use(&mut self, owner: JobOwner, time: Duration, now: Instant) {
         for key in owner.usage_keys() {
-            self.used.insert(key, (self.used(key, now) + time.as_secs_f64(), now));
+            let used = self.used.entry(key).or_insert((0.0, now));
+            *used = (decayed(used, now) + time.as_secs_f64(), now);
+        }
+    }
+
+    /// Records the CPU time of a queued job that has finished or been cancelled.
+    fn charge(&mut self, owner: JobOwner, time: Duration, now: Instant) {
+        self.add_use(owner, time, now);
+        for key in owner.usage_keys() {
             match self.unfinished.get_mut(&key) {
                 Some(count) if *count > 1 => *count -= 1,
                 _ => _ = self.unfinished.remove(&key),
             }
         }
+    }
+
+    fn may_skip_the_queue(&self, owner: JobOwner, now: Instant) -> bool {
+        let [subject, address] = owner.usage_keys();
+        let is_light = |key| self.used(key, now) < LIGHT_SECONDS_MAX;
+        owner.urgency != Urgency::Background
+            && is_light(subject)
+            && (!self.judges_by_address || is_light(address))
     }
 
     fn join(&mut self, job: Job, now: Instant) -> QueuePosition {
@@ -148,7 +164,7 @@ impl Queue {
             *count += 1;
             f64::from(*count - 1) * UNFINISHED_SECONDS + self.used(key, now)
         });
-        let is_address_heavy = self.judges_turns_by_address
+        let is_address_heavy = self.judges_by_address
             && owner.address.is_some()
             && (self.used(UsageKey::Address(owner.address), now) >= LIGHT_SECONDS_MAX
                 || address >= LIGHT_TURNS_AT_ONCE * UNFINISHED_SECONDS);
@@ -177,9 +193,8 @@ impl Queue {
 impl Pool {
     /// Needs at least two threads, as one is reserved for light jobs. Tokio's large blocking pool
     /// is avoided because the allocator retains each thread's peak memory.
-    pub(crate) fn new(threads: usize, judges_turns_by_address: bool) -> Self {
-        let queue =
-            Mutex::new(Queue { free: threads, judges_turns_by_address, ..Queue::default() });
+    pub(crate) fn new(threads: usize, judges_by_address: bool) -> Self {
+        let queue = Mutex::new(Queue { free: threads, judges_by_address, ..Queue::default() });
         let pool = Self(Arc::new(Inner { queue, job_added: Condvar::new() }));
         for pool in std::iter::repeat_n(pool.clone(), threads) {
             std::thread::spawn(move || pool.work());
@@ -214,10 +229,26 @@ impl Pool {
         owner: JobOwner,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> T {
-        self.run_with_stats(owner, job).await.0
+        self.run_queued(owner, job).await.0
     }
 
+    /// Pass `is_quick` only for a job that is sure to take under a millisecond or so.
     pub(crate) async fn run_with_stats<T: Send + 'static>(
+        &self,
+        owner: JobOwner,
+        is_quick: bool,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> (T, JobStats) {
+        let start = Instant::now();
+        if !(is_quick && self.queue().may_skip_the_queue(owner, start)) {
+            return self.run_queued(owner, job).await;
+        }
+        let (result, end) = (job(), Instant::now());
+        self.queue().add_use(owner, end - start, end);
+        (result, JobStats { owner, took: end - start, was_light: true })
+    }
+
+    async fn run_queued<T: Send + 'static>(
         &self,
         owner: JobOwner,
         job: impl FnOnce() -> T + Send + 'static,
@@ -283,7 +314,7 @@ mod tests {
     /// Which jobs start on `free` threads, in order, after subject 1 at address 1 has used 2 s.
     fn started(free: usize, jobs: &[(u64, JobOwner)]) -> Vec<usize> {
         let (mut queue, start) =
-            (Queue { free, judges_turns_by_address: true, ..Queue::default() }, Instant::now());
+            (Queue { free, judges_by_address: true, ..Queue::default() }, Instant::now());
         queue.charge(owner(Answer, 1, 1), Duration::from_secs(2), start);
         let (deliver, delivered) = std::sync::mpsc::channel();
         for (index, &(seconds, owner)) in jobs.iter().enumerate() {
@@ -350,6 +381,29 @@ mod tests {
         let burst = (10..60).map(|guest| (0, owner(Answer, 2, guest)));
         let jobs: Vec<_> = burst.chain([(5, owner(Turn, 3, 3))]).collect();
         assert_eq!(started(2, &jobs), [0, 50]);
+    }
+
+    #[test]
+    fn only_a_light_users_quick_job_skips_the_queue_and_it_is_charged() {
+        // With no threads, a job that is queued never finishes.
+        let pool = Pool::new(0, true);
+        let runs_at_once = |owner, is_quick| {
+            futures_util::FutureExt::now_or_never(pool.run_with_stats(owner, is_quick, || ()))
+        };
+        let (_, stats) = runs_at_once(owner(Answer, 1, 1), true).unwrap();
+        for key in owner(Answer, 1, 1).usage_keys() {
+            assert_eq!(pool.queue().used[&key].0, stats.took.as_secs_f64());
+        }
+        pool.queue().add_use(owner(Answer, 1, 1), Duration::from_secs(600), Instant::now());
+        let jobs = [
+            (owner(Turn, 2, 2), true),
+            (owner(Turn, 2, 2), false),
+            (owner(Background, 2, 2), true),
+            (owner(Answer, 2, 1), true),
+            (owner(Answer, 1, 2), true),
+        ];
+        let ran = jobs.map(|(owner, is_quick)| runs_at_once(owner, is_quick).is_some());
+        assert_eq!(ran, [true, false, false, false, false]);
     }
 
     #[test]

@@ -30,6 +30,7 @@ pub(crate) struct RateLimits {
     pub(crate) passwords_of_known_devices: ConcurrencyLimit<Address>,
     pub(crate) messages: AccountRate,
     pub(crate) previews: AccountRate,
+    pub(crate) grids: AccountRate,
     pub(crate) questions: AccountRate,
     pub(crate) chat: AccountRate,
     pub(crate) new_matches: AccountRate,
@@ -55,6 +56,7 @@ impl RateLimits {
             passwords_of_known_devices: ConcurrencyLimit::new(limits::PASSWORDS_WAITING, on),
             messages: AccountRate::new(limits::MESSAGES, on),
             previews: AccountRate::new(limits::PREVIEWS, on),
+            grids: AccountRate::new(limits::GRIDS, on),
             questions: AccountRate::new(limits::QUESTIONS, on),
             chat: AccountRate::new(limits::CHAT, on),
             new_matches: AccountRate::new(limits::NEW_MATCHES, on),
@@ -98,8 +100,8 @@ impl RateLimits {
     }
 
     pub(crate) fn drop_idle_entries(&self) {
-        let Self { messages, previews, questions, chat, new_matches, deeds, .. } = self;
-        for shared in [messages, previews, questions, chat, new_matches, deeds] {
+        let Self { messages, previews, grids, questions, chat, new_matches, deeds, .. } = self;
+        for shared in [messages, previews, grids, questions, chat, new_matches, deeds] {
             shared.by_account.drop_idle_entries();
             shared.by_address.drop_idle_entries();
         }

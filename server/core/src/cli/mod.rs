@@ -67,6 +67,10 @@ pub(crate) struct Flags {
     #[arg(value_parser = any_time)]
     pub(crate) wait_max: Duration,
 
+    /// How many threads serve sockets and requests [default: half of the cores]
+    #[arg(long, value_name = "N", env = "TURNPIKE_IO_THREADS")]
+    pub(crate) io_threads: Option<std::num::NonZeroU8>,
+
     /// Proxies whose X-Forwarded-For is believed, such as 127.0.0.1,10.0.0.0/8
     #[arg(long, value_name = "LIST", env = "TURNPIKE_TRUSTED_PROXIES")]
     #[arg(value_delimiter = ',', value_parser = network)]

@@ -3,6 +3,7 @@
 use std::{
     io::{IsTerminal, Write},
     net::SocketAddr,
+    num::NonZero,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
@@ -35,8 +36,16 @@ use crate::{
 /// Stopping sooner loses no data. The wait only lets sockets close cleanly.
 const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 
-#[tokio::main]
-pub(crate) async fn until_stopped(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
+/// Half of the cores serve sockets, and the rules pool uses them all. Threads that share too little
+/// work spend much of their time waking each other.
+pub(crate) fn until_stopped(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let threads = flags.io_threads.map_or(cores.div_ceil(2), |threads| threads.get().into());
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    builder.worker_threads(threads).enable_all().build()?.block_on(serve(games, config, flags))
+}
+
+async fn serve(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
     start_logging(flags.log_format);
     let connections_max =
         listener::connections_max().context("cannot raise the limit on open files")?;

@@ -150,7 +150,7 @@ fn handle(
             deliver(membership, from, deliveries.ok_or_else(|| anyhow::anyhow!("missing texts"))?);
         }
         PeerMessage::Reply(socket, failure) => {
-            let reply = failure.map_or(Ok(Outgoing::Text(texts)), Err);
+            let reply = failure.map_or(Ok(Outgoing::Message(texts)), Err);
             subscription(socket).inspect(|each| each.reply(socket, reply));
         }
         PeerMessage::Unsubscribed(id) => _ = subscription(id).map(|each| each.detach(id)),

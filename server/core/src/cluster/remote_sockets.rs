@@ -62,7 +62,7 @@ pub(super) fn spawn_remote_socket(
             match request.map(|request| *request) {
                 Some(SocketRequest::Input(id, input)) => room.forward(id, input).await,
                 Some(SocketRequest::Query(query)) => match Box::pin(room.answer(query)).await {
-                    Ok(Outgoing::Text(text)) => {
+                    Ok(Outgoing::Message(text)) => {
                         let reply = wire::join(&PeerMessage::Reply(socket, None), [&*text]);
                         membership.send_bytes(peer, &reply);
                     }

@@ -20,9 +20,9 @@ use turnpike_protocol::{
 
 use crate::{
     matches::{Delivery, TurnQuery},
-    model::{Address, MissedTurns, Outgoing, ServerId},
+    model::{Address, Encoding, MissedTurns, Outgoing, ServerId},
     players::presence::PresenceReport,
-    room::{ClientHello, ClientInput, PlayerAction, SyncState},
+    room::{ClientHello, ClientInput, PlayerAction, SyncState, jobs::Query},
 };
 
 /// A message that is too large for NATS goes in several packets.
@@ -90,7 +90,7 @@ pub(super) struct WireDelivery {
 enum WireOutgoing {
     /// By its index among the texts that follow.
     Text(usize),
-    Missed(RangeInclusive<u32>, Option<Seat>),
+    Missed(RangeInclusive<u32>, Option<Seat>, #[serde(with = "EncodingDef")] Encoding),
     Close(u16),
 }
 
@@ -113,6 +113,8 @@ struct PresenceReportDef {
 struct ClientHelloDef {
     account: Option<Account>,
     after: Option<u32>,
+    #[serde(with = "EncodingDef")]
+    encoding: Encoding,
     hello_id: Option<RequestId>,
     origin: Arc<str>,
     #[serde(with = "SyncStateDef")]
@@ -150,10 +152,24 @@ enum PlayerActionDef {
 struct TurnQueryDef {
     id: Option<RequestId>,
     turn: u32,
-    is_a_question: bool,
-    body: Json,
+    #[serde(with = "QueryDef")]
+    query: Query,
     address: Address,
     account: Option<AccountId>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Query", rename_all = "snake_case")]
+enum QueryDef {
+    Preview { orders: Json, with_grid: bool },
+    Question(Json),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Encoding", rename_all = "snake_case")]
+enum EncodingDef {
+    Json,
+    Packed,
 }
 
 pub(super) fn join<'a>(head: &impl Serialize, rest: impl IntoIterator<Item = &'a [u8]>) -> Bytes {
@@ -177,13 +193,15 @@ pub(super) fn pack(deliveries: Vec<(SocketId, Delivery)>) -> Bytes {
     let mut groups = Vec::<(Vec<_>, _)>::new();
     for (socket, Delivery { messages, answered, sync_state }) in deliveries {
         let on_the_wire = |outgoing| match outgoing {
-            Outgoing::Text(text) => {
+            Outgoing::Message(text) => {
                 WireOutgoing::Text(*indices.entry(text.as_ptr()).or_insert_with(|| {
                     texts.push(text);
                     texts.len() - 1
                 }))
             }
-            Outgoing::Missed(MissedTurns { turns, seat }) => WireOutgoing::Missed(turns, seat),
+            Outgoing::Missed(MissedTurns { turns, seat, encoding }) => {
+                WireOutgoing::Missed(turns, seat, encoding)
+            }
             Outgoing::Close(code) => WireOutgoing::Close(code),
         };
         let messages = messages.into_iter().map(on_the_wire).collect();
@@ -210,9 +228,9 @@ pub(super) fn unpack(
     let mut deliveries = Vec::new();
     for (sockets, WireDelivery { messages, answered, sync_state }) in groups {
         let outgoing = |message| match message {
-            WireOutgoing::Text(index) => texts.get::<usize>(index).cloned().map(Outgoing::Text),
-            WireOutgoing::Missed(turns, seat) => {
-                Some(Outgoing::Missed(MissedTurns { turns, seat }))
+            WireOutgoing::Text(index) => texts.get::<usize>(index).cloned().map(Outgoing::Message),
+            WireOutgoing::Missed(turns, seat, encoding) => {
+                Some(Outgoing::Missed(MissedTurns { turns, seat, encoding }))
             }
             WireOutgoing::Close(code) => Some(Outgoing::Close(code)),
         };
@@ -232,14 +250,15 @@ mod tests {
 "leaving"
 "notices"
 {"changed":{"id":"ID","has_started":true}}
-{"subscribe":[1,"ID",{"account":{"id":"ID","name":"Ann","guest":true},"after":2,"hello_id":3,"origin":"","sync_state":"new","hello_us":4,"epoch":5}]}
+{"subscribe":[1,"ID",{"account":{"id":"ID","name":"Ann","guest":true},"after":2,"encoding":"packed","hello_id":3,"origin":"","sync_state":"new","hello_us":4,"epoch":5}]}
 {"request":[1,{"input":[null,{"action":{"orders":{"turn":1,"orders":{},"ready":true}}}]}]}
 {"request":[1,{"input":[null,{"action":"resign"}]}]}
 {"request":[1,{"input":["a",{"action":"back"}]}]}
 {"request":[1,{"input":[null,{"chat":{"line":{"name":"Ann","text":"Hi","seat":0,"account":"ID","line":"ID","sent_ms":1},"muted_by":["ID"]}}]}]}
-{"request":[1,{"query":{"id":1,"turn":2,"is_a_question":true,"body":"hint","address":"192.0.2.1","account":"ID"}}]}
+{"request":[1,{"query":{"id":1,"turn":2,"query":{"question":"hint"},"address":"192.0.2.1","account":"ID"}}]}
+{"request":[1,{"query":{"id":1,"turn":2,"query":{"preview":{"orders":{},"with_grid":true}},"address":"192.0.2.1","account":null}}]}
 {"request":[1,"unsubscribe"]}
-{"deliveries":{"text_lengths":[2],"groups":[[[1,2],{"messages":[{"text":0},{"missed":[{"start":1,"end":2},0]}],"answered":[7],"sync_state":{"following":{"seen":2}}}]]}}
+{"deliveries":{"text_lengths":[2],"groups":[[[1,2],{"messages":[{"text":0},{"missed":[{"start":1,"end":2},0,"json"]}],"answered":[7],"sync_state":{"following":{"seen":2}}}]]}}
 {"deliveries":{"text_lengths":[],"groups":[[[1],{"messages":[{"close":1013}],"answered":[],"sync_state":"welcomed"}],[[2],{"messages":[],"answered":[],"sync_state":"done"}]]}}
 {"reply":[1,{"code":"stale_turn","message":"No."}]}
 {"unsubscribed":1}"#;

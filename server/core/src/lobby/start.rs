@@ -9,7 +9,7 @@ use turnpike_protocol::{By, Code, Entrant, Occupant, Seat, SeatInfo};
 use super::{Lobby, Result};
 use crate::{
     admission::{JobOwner, Urgency},
-    model::{MatchRow, MatchSetup, MatchStart, PackedTurn},
+    model::{CompressedTurn, MatchRow, MatchSetup, MatchStart},
     room::schedule,
     store::{Edit, Transition},
     support::{game_fault, game_refusal, now_ms},
@@ -75,8 +75,12 @@ pub(super) fn set_up(rules: Rules, edit: &mut Edit) -> Result<()> {
     let next = schedule::first(&row.settings, &step.position, now_ms());
     let scene = Versioned { json: step.position.scene().clone(), rules_version: rules.version() };
     let setup = MatchSetup { entrants: step.position.entrants().into(), scene };
-    let start =
-        MatchStart { setup, first_turn: PackedTurn::new(&step.record), state: step.state, next };
+    let start = MatchStart {
+        setup,
+        first_turn: CompressedTurn::new(&step.record),
+        state: step.state,
+        next,
+    };
     edit.transition = Transition::Starts(Box::new(start));
     Ok(())
 }

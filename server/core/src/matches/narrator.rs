@@ -5,7 +5,7 @@ use turnpike_engine::host::{Record, Rules};
 use turnpike_protocol::{Json, MatchId, Outcome};
 
 use crate::{
-    model::PackedTurn,
+    model::CompressedTurn,
     store::{self, Store},
 };
 
@@ -25,19 +25,19 @@ impl Narrator {
         id: MatchId,
         turn: u32,
     ) -> store::Result<Self> {
-        let mut narrator = Self { rules: None, views: None };
+        let mut narrator = Self { rules, views: None };
         if rules.is_some_and(|rules| rules.has_narration()) {
             let page: Vec<_> = store.history(id, turn..=turn).try_concat().await?;
             // If that turn is damaged, those after it can still be read.
-            page.first().map(|packed| narrator.unpack(packed).ok());
+            let record = page.first().and_then(|stored| stored.decompress().ok());
+            narrator.views = record.as_ref().map(views_of);
         }
-        Ok(Self { rules, ..narrator })
+        Ok(narrator)
     }
 
-    pub(crate) fn unpack(&mut self, packed: &PackedTurn) -> store::Result<Record> {
-        let mut record = packed.unpack()?;
-        let views = [false, true].map(|is_revealed| record.stored_view(is_revealed).clone());
-        let before = self.views.replace(views);
+    pub(crate) fn read(&mut self, stored: &CompressedTurn) -> store::Result<Record> {
+        let mut record = stored.decompress()?;
+        let before = self.views.replace(views_of(&record));
         if let Some(rules) = self.rules {
             rules.narrate(&mut record, |is_revealed| {
                 Some(before.as_ref()?[usize::from(is_revealed)].clone())
@@ -51,4 +51,8 @@ impl Narrator {
         let last = self.views.as_ref().map(|[spectators, _]| (scene, spectators));
         self.rules.map_or_else(|| Outcome::in_words(reason), |rules| rules.ending(reason, last))
     }
+}
+
+fn views_of(record: &Record) -> [Json; 2] {
+    [false, true].map(|is_revealed| record.stored_view(is_revealed).clone())
 }

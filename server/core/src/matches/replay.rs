@@ -9,7 +9,7 @@ use turnpike_protocol::{
 
 use super::{narrator::Narrator, redaction::Redaction};
 use crate::{
-    model::{GameRegistry, MatchRow, PackedTurn},
+    model::{CompressedTurn, GameRegistry, MatchRow},
     store::{self, Store},
 };
 
@@ -52,7 +52,8 @@ impl ReplayWriter {
         let not_started = || Failure::new(Code::NotStarted, why);
         let setup = store.setup(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
         let first: Vec<_> = store.history(row.id, 0..=0).try_concat().await?;
-        let first = first.first().ok_or_else(not_started)?.unpack().map_err(store::Error::from)?;
+        let first =
+            first.first().ok_or_else(not_started)?.decompress().map_err(store::Error::from)?;
         let rules = games.rules(&row.settings.game).ok();
         let header = Header {
             format: lines::FORMAT,
@@ -79,9 +80,9 @@ impl ReplayWriter {
         text(&Line::Header(Box::new(header)))
     }
 
-    pub(crate) fn turns(&mut self, page: &[PackedTurn]) -> store::Result<String> {
-        let line = |packed| {
-            let mut turn = self.scope.line(self.narrator.unpack(packed)?);
+    pub(crate) fn turns(&mut self, page: &[CompressedTurn]) -> store::Result<String> {
+        let line = |stored| {
+            let mut turn = self.scope.line(self.narrator.read(stored)?);
             self.redaction.apply_to_turn(&mut turn);
             Ok(text(&Line::Turn(turn)))
         };

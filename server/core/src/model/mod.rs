@@ -1,25 +1,25 @@
 //! Plain data that the room, the store and the layers above them exchange. Nothing here does IO.
 
 mod address;
+mod compressed_turn;
+mod format_1;
 mod games;
 mod match_row;
 pub(crate) mod names;
 mod open_turn;
 mod outgoing;
-mod packed_turn;
-pub(crate) mod packing;
 mod servers;
 pub(crate) mod text;
 mod writes;
 
 pub(crate) use self::{
     address::Address,
+    compressed_turn::{CompressedTurn, DamagedTurn},
     games::GameRegistry,
     match_row::{AccountStatus, Heat, MatchRow, Player, Seating, Settings, link},
     names::Name,
     open_turn::{Misses, OpenTurn, Outage, Pending},
-    outgoing::{MissedTurns, Outgoing, encode},
-    packed_turn::{DamagedTurn, PackedTurn},
+    outgoing::{Encoding, MissedTurns, Outgoing, encode, encode_preview, encode_turn},
     servers::{Capabilities, FORMAT, LEASE, Requirements, ServerId, ServerInfo, Takeover},
     writes::{
         Claim, FinalState, HomeChange, MatchSetup, MatchStart, Next, PlayerResult, Settlement,

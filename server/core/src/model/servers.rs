@@ -5,8 +5,9 @@ use std::{collections::BTreeMap, time::Duration};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-/// The version of the JSON in `progress`, `turns`, `homes` and `results`.
-pub(crate) const FORMAT: u32 = 1;
+/// The version of what is written to `progress`, `turns`, `homes` and `results`. Format 1 differs only
+/// in a turn's record.
+pub(crate) const FORMAT: u32 = 2;
 
 /// A dead server's matches wait this long. A live server can stall nearly as long and keep them.
 pub(crate) const LEASE: Duration = Duration::from_secs(3);

@@ -9,9 +9,9 @@ use turnpike_engine::{
 use turnpike_protocol::{AccountId, Entrant, Json, MatchId, Outcome, Seat, world::Played};
 
 use super::{
+    compressed_turn::CompressedTurn,
     match_row::MatchRow,
     open_turn::{OpenTurn, Outage},
-    packed_turn::PackedTurn,
     servers::Takeover,
 };
 
@@ -34,7 +34,7 @@ pub(crate) struct Snapshot {
     pub(crate) orders_version: u32,
     pub(crate) takeover: Option<Takeover>,
     /// The last turn played, whose hash is used to verify the state.
-    pub(crate) last_turn: Option<PackedTurn>,
+    pub(crate) last_turn: Option<CompressedTurn>,
     pub(crate) outages: Vec<Outage>,
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Write {
     pub(crate) turns_played: u32,
     pub(crate) rules_version: u32,
     /// A turn that has been played, and the state after it.
-    pub(crate) played: Option<(PackedTurn, Json)>,
+    pub(crate) played: Option<(CompressedTurn, Json)>,
     pub(crate) next: Next,
     /// What the game makes of a [`FinalState`].
     pub(crate) settlement: Option<Arc<Settlement>>,
@@ -83,7 +83,7 @@ pub(crate) type Skill = [i64; 2];
 /// A match that has been set up, and has yet to be stored.
 pub(crate) struct MatchStart {
     pub(crate) setup: MatchSetup,
-    pub(crate) first_turn: PackedTurn,
+    pub(crate) first_turn: CompressedTurn,
     pub(crate) state: Json,
     pub(crate) next: Next,
 }

@@ -26,6 +26,9 @@ pub(super) fn away(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
 
 /// The away players, whom the turn does not wait for. If all are away, it waits for them all.
 pub(super) fn excused(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
+    if turn.misses.is_empty() {
+        return Vec::new();
+    }
     let away = away(position, turn);
     if away.len() == remaining(position).count() { Vec::new() } else { away }
 }

@@ -1,4 +1,4 @@
-//! The heavy work that a room hands out. It is pure, and runs on the rules pool.
+//! The heavy work that a room hands out. It is pure, and runs on the rules pool unless it is quick.
 
 use std::collections::BTreeMap;
 
@@ -9,11 +9,14 @@ use turnpike_engine::{
 use turnpike_protocol::{
     Code, Failure, Json, Seat,
     replay::Submission,
-    socket::{Answer, Preview, ServerMessage},
+    socket::{Answer, RequestId, ServerMessage},
 };
 
 use crate::{
-    model::{Address, MatchRow, OpenTurn, Outage, PackedTurn, Snapshot, Takeover},
+    model::{
+        Address, CompressedTurn, Encoding, MatchRow, OpenTurn, Outage, Outgoing, Snapshot,
+        Takeover, encode, encode_preview,
+    },
     support::game_refusal,
 };
 
@@ -33,7 +36,7 @@ impl Loaded {
         let Snapshot { row, epoch, play, takeover, last_turn, outages, .. } = snapshot;
         let (mut turn, orders_version) = (snapshot.open_turn, snapshot.orders_version);
         // A damaged record spoils only the replay, so the match can go on without this check.
-        let last_turn = last_turn.and_then(|last| last.unpack().ok());
+        let last_turn = last_turn.and_then(|last| last.decompress().ok());
         if let Some(((_, state), last_turn)) = play.as_ref().zip(last_turn) {
             let fits = last_turn.led_to(&state.json);
             anyhow::ensure!(fits, "its state is damaged: it does not fit the last turn's hash");
@@ -65,7 +68,7 @@ pub(crate) struct Resolve {
 
 pub(crate) struct Resolution {
     pub(super) step: Step,
-    pub(super) packed: PackedTurn,
+    pub(super) compressed: CompressedTurn,
     pub(super) views: Views,
 }
 
@@ -82,6 +85,12 @@ impl Resolve {
         self.orders.iter().any(|each| each.resign)
     }
 
+    /// Whether it can be trusted to take about as long as the turns before it.
+    pub(crate) fn is_bounded(&self) -> bool {
+        self.position.rules().has_bounded_turns()
+            && self.position.bots_to_act(&self.away).next().is_none()
+    }
+
     pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
         let (orders, faults) = self.position.ask_bots(&self.away, self.orders);
         faults.iter().for_each(|fault| tracing::error!("a bot gives no orders: {fault}"));
@@ -92,34 +101,46 @@ impl Resolve {
         });
         let mut views = Views::from([(None, step.record.spectator_view().clone())]);
         // A failed view is retried when sent, or the result would depend on who is connected.
-        for seat in self.seats {
+        for seat in self.seats.into_iter().filter(|_| !rules.has_one_view()) {
             views.extend(step.position.view(Viewer::Seat(seat)).map(|view| (Some(seat), view)));
         }
-        Ok(Box::new(Resolution { packed: PackedTurn::new(&step.record), step, views }))
+        Ok(Box::new(Resolution { compressed: CompressedTurn::new(&step.record), step, views }))
     }
 }
 
-/// What a seat's preview or question is answered from.
+/// What a seat may ask about the open turn.
+pub(crate) enum Query {
+    Preview { orders: Json, with_grid: bool },
+    Question(Json),
+}
+
+/// What a seat's query is answered from.
 pub(crate) struct QueryContext {
     pub(super) position: Position,
     pub(super) seat: Seat,
     pub(super) pending: Vec<Submission>,
+    pub(super) encoding: Encoding,
 }
 
 impl QueryContext {
-    pub(crate) fn preview(&self, orders: &Json) -> Result<ServerMessage, Failure> {
-        let preview = self.position.preview(self.seat, orders, &self.pending);
-        let preview = preview.map_err(|error| game_refusal(Code::InvalidOrders, error))?;
-        Ok(ServerMessage::Preview(Preview { turn: self.turn(), preview }))
+    /// Whether the game promises that the answer is quick.
+    pub(crate) fn is_bounded(&self, query: &Query) -> bool {
+        matches!(query, Query::Preview { .. }) && self.position.rules().has_bounded_previews()
     }
 
-    pub(crate) fn answer(&self, question: &Json) -> Result<ServerMessage, Failure> {
-        let answer = self.position.answer(self.seat, question);
-        let answer = answer.map_err(|error| game_refusal(Code::InvalidQuestion, error))?;
-        Ok(ServerMessage::Answer(Answer { turn: self.turn(), answer }))
-    }
-
-    fn turn(&self) -> u32 {
-        self.position.turns_played() + 1
+    pub(crate) fn answer(&self, query: &Query, id: Option<RequestId>) -> Result<Outgoing, Failure> {
+        let turn = self.position.turns_played() + 1;
+        match query {
+            Query::Preview { orders, with_grid } => {
+                let preview = self.position.preview(self.seat, orders, &self.pending, *with_grid);
+                let preview = preview.map_err(|error| game_refusal(Code::InvalidOrders, error))?;
+                Ok(encode_preview(turn, &preview, id, self.encoding))
+            }
+            Query::Question(question) => {
+                let answer = self.position.answer(self.seat, question);
+                let answer = answer.map_err(|error| game_refusal(Code::InvalidQuestion, error))?;
+                Ok(encode(ServerMessage::Answer(Answer { turn, answer }), id))
+            }
+        }
     }
 }

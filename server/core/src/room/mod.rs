@@ -236,8 +236,9 @@ impl Room {
 
     /// What a socket's preview or question about a turn is to be answered from.
     pub(crate) fn query(&mut self, from: SubscriberId, turn: u32) -> Result<QueryContext, Failure> {
+        let encoding = self.subscribers.all.get(&from).map(|subscriber| subscriber.hello.encoding);
         let (running, seat) = self.seated(from)?;
-        running.query(seat, turn)
+        running.query(seat, turn, encoding.unwrap_or_default())
     }
 
     fn is_changed_by_others(&self) -> bool {

@@ -17,7 +17,7 @@ use super::{
     write_buffer::{ActionRequest, DeferredAction, PlayerAction, WriteBuffer, check_backlog},
 };
 use crate::{
-    model::{AccountStatus, MatchRow, Next, OpenTurn, Pending, Write},
+    model::{AccountStatus, Encoding, MatchRow, Next, OpenTurn, Pending, Write},
     support::{game_failed, game_refusal},
 };
 
@@ -117,6 +117,11 @@ impl RunningMatch {
         }
     }
 
+    fn has_waiting_changed(&self) -> bool {
+        !schedule::thinking(&self.position, &self.buffer.stored)
+            .eq(self.waiting_sent.iter().copied())
+    }
+
     fn closes_ms(&self) -> u64 {
         let (position, turn) = (&self.position, self.buffer.latest());
         match self.is_paused {
@@ -127,7 +132,7 @@ impl RunningMatch {
 
     pub(super) fn wake_ms(&self) -> Option<u64> {
         let TurnPhase::Open = self.phase else { return None };
-        let news = (self.waiting() != self.waiting_sent).then_some(self.waiting_quiet_until_ms);
+        let news = self.has_waiting_changed().then_some(self.waiting_quiet_until_ms);
         news.into_iter().chain(self.buffer.wake_ms()).chain([self.closes_ms()]).min()
     }
 
@@ -192,12 +197,17 @@ impl RunningMatch {
         Failure::new(Code::StaleTurn, why)
     }
 
-    pub(super) fn query(&self, seat: Seat, turn: u32) -> Result<QueryContext, Failure> {
+    pub(super) fn query(
+        &self,
+        seat: Seat,
+        turn: u32,
+        encoding: Encoding,
+    ) -> Result<QueryContext, Failure> {
         if !self.is_open() || turn != self.number() {
             return Err(self.stale(turn));
         }
         let (position, pending) = (self.position.clone(), self.buffer.submissions());
-        Ok(QueryContext { position, seat, pending })
+        Ok(QueryContext { position, seat, pending, encoding })
     }
 
     pub(super) fn take(
@@ -293,11 +303,8 @@ impl RunningMatch {
     }
 
     fn broadcast_waiting(&mut self, subscribers: &mut Subscribers, now_ms: u64) {
-        if now_ms < self.waiting_quiet_until_ms {
-            return;
-        }
-        let waiting = self.waiting();
-        if waiting != self.waiting_sent {
+        if now_ms >= self.waiting_quiet_until_ms && self.has_waiting_changed() {
+            let waiting = self.waiting();
             self.waiting_sent.clone_from(&waiting);
             self.waiting_quiet_until_ms = now_ms + WAITING_GAP_MS;
             let message = Waiting { turn: self.number(), waiting };
@@ -332,7 +339,8 @@ impl RunningMatch {
             }
             None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new()), None),
         };
-        let played = resolution.as_ref().map(|each| (each.packed.clone(), each.step.state.clone()));
+        let played =
+            resolution.as_ref().map(|each| (each.compressed.clone(), each.step.state.clone()));
         subscribers.effects.push(Effect::Write(Write { played, ..self.write(next.clone()) }));
         self.phase = TurnPhase::Committing(resolution, Box::new(next));
     }

@@ -79,7 +79,7 @@ pub(super) fn waiting(position: &Position, turn: &OpenTurn) -> Vec<Seat> {
     thinking(position, turn).collect()
 }
 
-fn thinking(position: &Position, turn: &OpenTurn) -> impl Iterator<Item = Seat> {
+pub(super) fn thinking(position: &Position, turn: &OpenTurn) -> impl Iterator<Item = Seat> {
     let ready = turn.pending.iter().filter(|each| each.ready).map(|each| each.submission.seat);
     let mut is_done = [false; *SEATS.end() as usize];
     ready.chain(absence::excused(position, turn)).for_each(|seat| is_done[seat.index()] = true);

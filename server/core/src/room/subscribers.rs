@@ -12,7 +12,7 @@ use turnpike_protocol::{
 };
 
 use super::Effect;
-use crate::model::{Outgoing, encode};
+use crate::model::{Encoding, Outgoing, encode};
 
 /// Later sockets have higher ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +23,7 @@ pub(crate) struct SubscriberId(pub(crate) u64);
 pub(crate) struct ClientHello {
     pub(crate) account: Option<Account>,
     pub(crate) after: Option<u32>,
+    pub(crate) encoding: Encoding,
     pub(crate) hello_id: Option<RequestId>,
     /// The server's address as this client knows it.
     pub(crate) origin: Arc<str>,

@@ -14,7 +14,7 @@ use super::{
     subscribers::{SubscriberId, SyncState},
 };
 use crate::{
-    model::{MatchRow, MissedTurns, Outgoing, encode},
+    model::{MatchRow, MissedTurns, Outgoing, encode, encode_turn},
     support::database_unavailable,
 };
 
@@ -72,6 +72,7 @@ impl Phase {
 }
 
 fn view_of(position: &Position, seat: Option<Seat>, views: &mut Views) -> Option<Json> {
+    let seat = seat.filter(|_| !position.rules().has_one_view());
     if let Some(view) = views.get(&seat) {
         return Some(view.clone());
     }
@@ -123,6 +124,7 @@ impl Room {
         let Some(subscriber) = self.subscribers.all.get_mut(&id) else { return };
 
         let (sync_state, played) = (subscriber.sync_state, row.turns_played);
+        let encoding = subscriber.hello.encoding;
         subscriber.sync_state = self.phase.sync_state_when_current();
         let (origin, hello_id) =
             (subscriber.hello.origin.clone(), subscriber.hello.hello_id.take());
@@ -157,8 +159,10 @@ impl Room {
             self.subscribers.send(id, ServerMessage::Scene(scene), None);
         }
         if seen < played {
-            self.subscribers
-                .push(id, Outgoing::Missed(MissedTurns { turns: seen + 1..=played, seat }));
+            self.subscribers.push(
+                id,
+                Outgoing::Missed(MissedTurns { turns: seen + 1..=played, seat, encoding }),
+            );
         }
         let mut build = || self.phase.prompt_or_over(seat, &mut cache.views, now_ms);
         if seat.is_none() {
@@ -186,23 +190,29 @@ impl Room {
         mut views: Views,
         now_ms: u64,
     ) {
-        let resolved =
-            |record: &Record, seat| encode(ServerMessage::Resolved(record.resolved(seat)), None);
-        let public = record.map(|record| (record, resolved(record, None)));
-        let for_spectators =
-            self.phase.prompt_or_over(None, &mut views, now_ms).map(|all| encode(all, None));
+        // No seat has orders yet, so its prompt differs from a spectator's only in its view and choices.
+        let rules = self.phase.known().and_then(|(_, position)| position).map(Position::rules);
+        let is_one_prompt = rules.is_some_and(|rules| rules.has_one_view() && !rules.has_choices());
+        // Each is made when the first socket needs it.
+        let (mut public_turns, mut public_prompt) = ([None, None], None);
         for id in self.subscribers.ids() {
             let Some(subscriber) = self.subscribers.all.get_mut(&id) else { continue };
-            let seat = subscriber.seat;
+            let (seat, encoding) = (subscriber.seat, subscriber.hello.encoding);
             subscriber.sync_state = self.phase.sync_state_when_current();
-            if let Some((record, public)) = &public {
-                let secret = seat.is_some_and(|seat| record.has_secret_for(seat));
-                self.subscribers
-                    .push(id, if secret { resolved(record, seat) } else { public.clone() });
+            if let Some(record) = record {
+                let turn = match seat.is_some_and(|seat| record.has_secret_for(seat)) {
+                    true => encode_turn(record, seat, encoding),
+                    false => public_turns[encoding as usize]
+                        .get_or_insert_with(|| encode_turn(record, None, encoding))
+                        .clone(),
+                };
+                self.subscribers.push(id, turn);
             }
-            if seat.is_none() {
-                for_spectators.iter().for_each(|each| self.subscribers.push(id, each.clone()));
-            } else if let Some(message) = self.phase.prompt_or_over(seat, &mut views, now_ms) {
+            let mut build = |seat| self.phase.prompt_or_over(seat, &mut views, now_ms);
+            if seat.is_none() || is_one_prompt {
+                let shared = public_prompt.get_or_insert_with(|| Some(encode(build(None)?, None)));
+                shared.iter().for_each(|shared| self.subscribers.push(id, shared.clone()));
+            } else if let Some(message) = build(seat) {
                 self.subscribers.send_unencoded(id, message);
             }
         }

@@ -89,7 +89,7 @@ impl Store {
 
 fn check_format(format: u32) -> Result<()> {
     let source = match format {
-        FORMAT => return Ok(()),
+        1..=FORMAT => return Ok(()),
         newer if newer > FORMAT => "from a newer server",
         _ => "which no server wrote",
     };

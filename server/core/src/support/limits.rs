@@ -104,8 +104,9 @@ pub(crate) const PASSWORDS_WAITING: Count = Count::of("passwords from this addre
 /// How many times an account's rate its address gets.
 pub(crate) const ACCOUNTS_AT_AN_ADDRESS: u32 = 10;
 pub(crate) const MESSAGES: Rate = Rate::a_second("messages", 500, 2000);
-/// The page asks for 28 as each turn opens, and 20 a second during a drag.
 pub(crate) const PREVIEWS: Rate = Rate::a_second("previews", 200, 1000);
+/// The page asks for one as each turn opens, and one for each new setting of the handbrakes.
+pub(crate) const GRIDS: Rate = Rate::a_second("previews with a grid", 30, 150);
 /// A hint can take a second of a core.
 pub(crate) const QUESTIONS: Rate = Rate::a_second("questions", 5, 50);
 pub(crate) const CHAT: Rate = Rate::a_second("chat lines", 1, 10);

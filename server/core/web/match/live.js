@@ -249,8 +249,9 @@ export function liveMatch(game, opened, onlyWatches) {
       return true;
     },
     close() {
-      connection.close();
+      // The screen first, as it may have a draft to send.
       screen?.close?.();
+      connection.close();
     },
   };
 }

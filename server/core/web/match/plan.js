@@ -4,8 +4,11 @@
 /** @import { MatchContext } from "../games.js" */
 /** @import { Message } from "../turnpike.js" */
 
-/** A drag makes many changes, and each draft is a write to the database. */
-const DRAFT_GAP_MS = 200;
+/** A drag makes many changes, and each draft is a write to the database. So a draft waits for a rest. */
+const DRAFT_WAIT_MS = { rest: 500, most: 2500, nearTheDeadline: 100 };
+const DEADLINE_NEAR_MS = 2000;
+/** After these, the page may never run again. */
+const LEAVING_EVENTS = ["pagehide", "visibilitychange"];
 
 /** @template Orders */
 export class Plan {
@@ -20,7 +23,9 @@ export class Plan {
   #sent = new Map();
   /** Ids start at 1. */
   #lastId = 0;
-  #isUnsent = false;
+  /** When the oldest change that has not been sent was made. @type {number | undefined} */
+  #unsentSinceMs;
+  #deadlineMs = Infinity;
   #timer = 0;
   #context;
   #blank;
@@ -33,7 +38,7 @@ export class Plan {
   }
 
   get isStored() {
-    return !this.#isUnsent && !this.#context.connection.isPending(this.#lastId);
+    return this.#unsentSinceMs === undefined && !this.#context.connection.isPending(this.#lastId);
   }
 
   /** @param {Message} message */
@@ -43,11 +48,12 @@ export class Plan {
       const hasChanges = message.turn === this.turn && !this.isStored;
       this.#stored = message.orders ?? this.#blank();
       [this.turn, this.isOpen] = [message.turn, seat !== null];
+      this.#deadlineMs = performance.now() + (message.ms_left ?? Infinity);
       if (hasChanges) return;
       this.orders = this.#stored;
       this.ready = Boolean(message.orders) && !message.waiting.includes(seat ?? -1);
     } else if (message.type === "resolved" || message.type === "over") {
-      this.close();
+      this.#endTurn();
     } else if (message.type === "draft") {
       if (message.orders) this.allies.set(message.seat, message.orders);
       else this.allies.delete(message.seat);
@@ -61,8 +67,16 @@ export class Plan {
   /** Changing orders takes readiness back. @param {Orders} orders */
   change(orders) {
     if (!this.isOpen) return;
-    [this.orders, this.ready, this.#isUnsent] = [orders, false, true];
-    if (!this.#timer) this.#throttle();
+    const [wasReady, now] = [this.ready, performance.now()];
+    [this.orders, this.ready] = [orders, false];
+    // Until the server hears of it, the turn may close with the old orders.
+    if (wasReady) return this.#send();
+    const since = (this.#unsentSinceMs ??= now);
+    const { rest, most, nearTheDeadline } = DRAFT_WAIT_MS;
+    const lastChance = Math.max(this.#deadlineMs - DEADLINE_NEAR_MS, since + nearTheDeadline);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(this.#send, Math.min(now + rest, since + most, lastChance) - now);
+    for (const event of LEAVING_EVENTS) addEventListener(event, this.#send);
   }
 
   /** Sends the orders as final. */
@@ -73,22 +87,27 @@ export class Plan {
   }
 
   close() {
-    clearTimeout(this.#timer);
-    [this.isOpen, this.ready, this.#isUnsent, this.#timer] = [false, false, false, 0];
-    this.#lastId = 0;
+    if (this.#unsentSinceMs !== undefined) this.#send();
+    this.#endTurn();
+  }
+
+  #endTurn() {
+    this.#cancelDraft();
+    [this.isOpen, this.ready, this.#lastId] = [false, false, 0];
     this.#sent.clear();
     this.allies.clear();
   }
 
-  #throttle() {
-    this.#timer = this.#isUnsent ? setTimeout(() => this.#throttle(), DRAFT_GAP_MS) : 0;
-    if (this.#isUnsent) this.#send();
+  #cancelDraft() {
+    this.#unsentSinceMs = undefined;
+    clearTimeout(this.#timer);
+    for (const event of LEAVING_EVENTS) removeEventListener(event, this.#send);
   }
 
-  #send() {
+  #send = () => {
     const { turn, orders, ready } = this;
+    this.#cancelDraft();
     this.#lastId = this.#context.connection.submit({ type: "orders", turn, orders, ready });
     this.#sent.set(this.#lastId, orders);
-    this.#isUnsent = false;
-  }
+  };
 }

@@ -2,7 +2,9 @@
 
 mod autopilot;
 mod report;
+mod simulated_client;
 mod simulated_match;
+mod turn_script;
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,7 +18,7 @@ use tokio::{
 };
 use turnpike::Client;
 
-use self::report::Metrics;
+use self::{report::Metrics, turn_script::TurnScript};
 pub(crate) use self::report::Report;
 
 /// How long the default ramp allows for making each match and its players.
@@ -41,9 +43,9 @@ pub(crate) struct Plan {
     /// How long a match's slowest player takes. With 0s, everyone answers at once
     #[arg(long, value_name = "TIME", default_value = "15s", value_parser = up_to_a_day)]
     turn: Duration,
-    /// How many ghost previews each player asks for in each turn
-    #[arg(long, default_value = "5")]
-    ghosts: u8,
+    /// Each player asks for this many ghosts in a turn, instead of sending what the page does
+    #[arg(long)]
+    ghosts: Option<u8>,
     /// Practise on the flats, which hold 256 cars, instead of racing on the oval, which holds 40
     #[arg(long)]
     flats: bool,
@@ -78,6 +80,7 @@ impl Plan {
 /// What every match of a run shares.
 struct Run {
     plan: Plan,
+    script: TurnScript,
     client: Client,
     metrics: Metrics,
     starting: Semaphore,
@@ -95,7 +98,9 @@ pub(crate) async fn run(plan: Plan, client: Client) -> anyhow::Result<Report> {
     client.ready().await?;
 
     let (starting, is_over) = (Semaphore::new(STARTING_MAX), watch::Sender::new(false));
-    let run = Arc::new(Run { plan, client, metrics: Metrics::default(), starting, is_over });
+    let of_ghosts = |ghosts| TurnScript::of_ghosts(ghosts, plan.turn);
+    let script = plan.ghosts.map_or_else(TurnScript::of_the_page, of_ghosts);
+    let run = Arc::new(Run { plan, script, client, metrics: Metrics::default(), starting, is_over });
     let (mut matches, began) = (JoinSet::new(), Instant::now());
     for index in 0..run.plan.matches {
         let (run, at) = (run.clone(), began + run.plan.ramp() * index / run.plan.matches);

@@ -1,25 +1,24 @@
-//! One match of a load run, with its simulated players and spectators.
+//! One match of a load run, and the times of its turns.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::BTreeMap,
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
     time::Duration,
 };
 
 use anyhow::Context;
 use futures_util::{TryStreamExt, stream::FuturesUnordered};
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 use turnpike::{
     Connection, Update,
     protocol::{
         Code, Json, Seat,
         http::{Join, NewMatch},
-        socket::{ClientMessage, Orders, Prompt, ServerMessage, TryOrders},
     },
 };
-use turnpike_road_types::{self as road, Mode, Point, VehicleOrders};
+use turnpike_road_types::{self as road, Mode, Point};
 
-use super::{Run, autopilot};
+use super::{Run, simulated_client::SimulatedClient};
 
 /// The deadline is this much later than the slowest player's orders, so that those orders close
 /// each turn: the time at which they were sent is known exactly.
@@ -31,7 +30,7 @@ const CONNECT_TRIES: u32 = 4;
 const LAPS_MAX: u32 = 100;
 const TURNS_MAX: u32 = 10_000;
 
-fn deadline(plan: &super::Plan) -> Duration {
+pub(super) fn deadline(plan: &super::Plan) -> Duration {
     plan.turn + DEADLINE_SLACK.max(SLACK_FOR_A_SEAT * plan.seats.into())
 }
 
@@ -106,9 +105,9 @@ async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat
     Ok(sockets)
 }
 
-struct SimulatedMatch<'a> {
-    run: &'a Run,
-    line: OnceLock<Vec<Point>>,
+pub(super) struct SimulatedMatch<'a> {
+    pub(super) run: &'a Run,
+    pub(super) line: OnceLock<Vec<Point>>,
     turns: Mutex<BTreeMap<u32, Turn>>,
     last_closed_at: Mutex<Option<Instant>>,
 }
@@ -141,14 +140,22 @@ impl SimulatedMatch<'_> {
     }
 
     /// Counts one seat's orders, and returns whether they were the last, which close the turn.
-    fn record_orders(&self, number: u32) -> bool {
+    pub(super) fn record_orders(&self, number: u32) -> bool {
         self.turn(number, |turn| {
             turn.orders_sent += 1;
             (turn.orders_sent == self.run.plan.seats).then(|| self.close(turn)).is_some()
         })
     }
 
-    fn record_receipt(&self, number: u32) {
+    pub(super) fn record_acceptance(&self, number: u32) {
+        self.turn(number, |turn| turn.orders_accepted += 1);
+    }
+
+    pub(super) fn last_closed_at(&self) -> Option<Instant> {
+        *lock(&self.last_closed_at)
+    }
+
+    pub(super) fn record_receipt(&self, number: u32) {
         self.turn(number, |turn| {
             turn.receipts += 1;
             let closed_at = self.close(turn);
@@ -160,143 +167,3 @@ impl SimulatedMatch<'_> {
     }
 }
 
-/// A simulated player, or a spectator if it has no seat.
-struct SimulatedClient<'a> {
-    shared: &'a SimulatedMatch<'a>,
-    seat: Option<Seat>,
-    socket: Connection,
-    prompt: Option<Prompt>,
-    /// Computed at the first ghost request. Doing it on the prompt would delay other sockets' reads.
-    orders: Option<Json>,
-    /// When to request each remaining ghost. The last entry is when to send the orders.
-    due: VecDeque<Instant>,
-    ghosts_asked_at: VecDeque<Instant>,
-    ordered_at: Option<Instant>,
-}
-
-impl<'a> SimulatedClient<'a> {
-    fn new(shared: &'a SimulatedMatch<'a>, seat: Option<Seat>, socket: Connection) -> Self {
-        Self {
-            shared,
-            seat,
-            socket,
-            prompt: None,
-            orders: None,
-            due: VecDeque::new(),
-            ghosts_asked_at: VecDeque::new(),
-            ordered_at: None,
-        }
-    }
-
-    async fn follow(mut self) -> anyhow::Result<()> {
-        let mut is_over = self.shared.run.is_over.subscribe();
-        let mut ending = std::pin::pin!(async { drop(is_over.wait_for(|&over| over).await) });
-        loop {
-            let due = self.due.front().copied();
-            // A timer would round up to a millisecond.
-            if due.is_some_and(|at| at <= Instant::now()) {
-                self.act()?;
-                continue;
-            }
-            tokio::select! {
-                update = self.socket.next() => match update? {
-                    Update::Message(received) if matches!(received.message, ServerMessage::Over(_)) => return Ok(()),
-                    Update::Message(received) => self.receive(received.message, received.id.is_some())?,
-                    _ => {
-                        self.ghosts_asked_at.clear();
-                        self.shared.run.metrics.record(Instant::now(), |counts| counts.connections_lost += 1);
-                    }
-                },
-                Some(()) = futures_util::future::OptionFuture::from(due.map(sleep_until)) => {}
-                () = &mut ending => return self.resign().await,
-            }
-        }
-    }
-
-    fn receive(&mut self, message: ServerMessage, is_ghost_reply: bool) -> anyhow::Result<()> {
-        let SimulatedMatch { run: Run { metrics, .. }, line, .. } = self.shared;
-        let is_an_answer = matches!(message, ServerMessage::Accepted(_) | ServerMessage::Error(_));
-        let asked_at = if is_ghost_reply { self.ghosts_asked_at.pop_front() } else { None };
-        let asked_at = asked_at.or_else(|| self.ordered_at.take_if(|_| is_an_answer));
-        asked_at.inspect(|&at| {
-            metrics.record(at, |counts| counts.unanswered = counts.unanswered.saturating_sub(1))
-        });
-        match (message, asked_at) {
-            (ServerMessage::Scene(sent), _) if line.get().is_none() => {
-                line.set(sent.scene.read::<road::Scene>()?.line).ok();
-            }
-            (ServerMessage::Prompt(prompt), _) => self.plan(prompt),
-            (ServerMessage::Preview(_), Some(at)) => {
-                metrics.record(at, |counts| counts.ghosts.push(at.elapsed()))
-            }
-            (ServerMessage::Accepted(accepted), _) => {
-                self.shared.turn(accepted.turn, |turn| turn.orders_accepted += 1);
-                if let Some(at) = asked_at {
-                    metrics.record(at, |counts| counts.orders.push(at.elapsed()));
-                }
-            }
-            (ServerMessage::Resolved(resolved), _) => self.shared.record_receipt(resolved.turn),
-            (ServerMessage::Error(failure), _) => {
-                metrics.record(Instant::now(), |counts| counts.record_error(failure.code))
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Spreads the seats' orders over the turn, and each seat's ghost requests before its orders.
-    fn plan(&mut self, prompt: Prompt) {
-        let (plan, now) = (&self.shared.run.plan, Instant::now());
-        self.due.clear();
-        if let Some(seat) = self.seat.filter(|seat| prompt.waiting.contains(seat)) {
-            let place = (u32::from(seat.0) + prompt.turn) % u32::from(plan.seats);
-            let elapsed =
-                deadline(plan).saturating_sub(Duration::from_millis(prompt.ms_left.unwrap_or(0)));
-            // Count from when the last turn closed, so that a slow server does not get less load.
-            let elapsed =
-                lock(&self.shared.last_closed_at).map_or(elapsed, |at| elapsed.max(now - at));
-            let thinking = (plan.turn * (place + 1) / plan.seats.into()).saturating_sub(elapsed);
-            let steps = u32::from(plan.ghosts) + 1;
-            self.due.extend((1..=steps).map(|step| now + thinking * step / steps));
-        }
-        (self.prompt, self.orders) = (Some(prompt), None);
-    }
-
-    fn act(&mut self) -> anyhow::Result<()> {
-        self.due.pop_front();
-        let Some(Prompt { turn, view, .. }) = &self.prompt else { return Ok(()) };
-        let orders = match &self.orders {
-            Some(orders) => orders.clone(),
-            None => self.orders.insert(self.drive(&view.read()?)).clone(),
-        };
-        if self.due.is_empty() {
-            let is_last = self.shared.record_orders(*turn);
-            self.ordered_at = (!is_last).then(|| self.shared.run.metrics.record_request());
-            let orders = Orders::builder().turn(*turn).orders(orders).build();
-            self.socket.send(ClientMessage::Orders(orders), None);
-        } else {
-            self.ghosts_asked_at.push_back(self.shared.run.metrics.record_request());
-            let tried = TryOrders::builder().turn(*turn).orders(orders).build();
-            self.socket.send(ClientMessage::Preview(tried), Some(true.into()));
-        }
-        Ok(())
-    }
-
-    fn drive(&self, view: &road::View) -> Json {
-        let line = self.shared.line.get().map_or(&[][..], Vec::as_slice);
-        let own = view.vehicles.iter().filter(|car| Some(car.seat) == self.seat);
-        let order =
-            |car: &road::Vehicle| VehicleOrders::new(car.id, autopilot::controls(line, car));
-        Json::of(&road::Orders::from_iter(own.map(order)))
-    }
-
-    /// Without this, the server would keep running the match after the run ends.
-    async fn resign(mut self) -> anyhow::Result<()> {
-        if self.seat.is_some() && self.socket.send(ClientMessage::Resign, None) {
-            while !matches!(self.socket.next().await?, Update::Message(received) if matches!(received.message, ServerMessage::Over(_)))
-            {
-            }
-        }
-        Ok(())
-    }
-}

@@ -4,13 +4,13 @@ use std::{sync::Arc, time::Instant};
 
 use tokio::sync::oneshot;
 use tracing::Instrument;
-use turnpike_protocol::{AccountId, Failure, Json, MatchId, socket::RequestId};
+use turnpike_protocol::{AccountId, Failure, MatchId, socket::RequestId};
 
 use super::{Command, Mailbox, Runtime, fan_out::Sink, match_span};
 use crate::{
     admission::{Admission, JobOwner},
-    model::{Address, Outgoing, encode},
-    room::{ClientHello, ClientInput, Event, SubscriberId},
+    model::{Address, Outgoing},
+    room::{ClientHello, ClientInput, Event, SubscriberId, jobs::Query},
     store::fair_share,
     support::{lock, out_of_reach},
 };
@@ -19,9 +19,7 @@ use crate::{
 pub(crate) struct TurnQuery {
     pub(crate) id: Option<RequestId>,
     pub(crate) turn: u32,
-    /// If not, `body` holds orders to preview.
-    pub(crate) is_a_question: bool,
-    pub(crate) body: Json,
+    pub(crate) query: Query,
     pub(crate) address: Address,
     pub(crate) account: Option<AccountId>,
 }
@@ -74,23 +72,24 @@ impl RoomHandle {
         self.mailbox.closed().await;
     }
 
-    /// The room only hands out the open turn. The game's code runs on the rules pool.
+    /// The room only hands out the open turn. The game's code runs here if it is quick, and otherwise
+    /// on the rules pool.
     pub(crate) async fn answer(&self, query: TurnQuery) -> Result<Outgoing, Failure> {
-        let TurnQuery { id, turn, is_a_question, body, address, account } = query;
+        let TurnQuery { id, turn, query, address, account } = query;
         let ((reply, replied), asked_at) = (oneshot::channel(), Instant::now());
         self.mailbox.send(Command::Query { subscriber: self.subscriber, turn, reply }).await.ok();
         let context = replied.await.map_err(|_| out_of_reach())??;
         let owner = JobOwner::answer(address, account.map(|account| account.0));
         let Admission { rules_pool, overload, .. } = &*self.runtime.admission;
-        let answering = rules_pool.run_with_stats(owner, move || match is_a_question {
-            true => context.answer(&body),
-            false => context.preview(&body),
-        });
-        let (answer, stats) = answering.instrument(match_span(self.id, Some(turn))).await;
+        let is_a_question = matches!(query, Query::Question(_));
+        let (is_quick, span) = (context.is_bounded(&query), match_span(self.id, Some(turn)));
+        let answering =
+            rules_pool.run_with_stats(owner, is_quick, move || context.answer(&query, id));
+        let (answer, stats) = answering.instrument(span).await;
         overload.record(stats, asked_at, Instant::now());
         if is_a_question && answer.is_ok() {
             self.send_event(Event::Hinted(self.subscriber)).await;
         }
-        Ok(encode(answer?, id))
+        answer
     }
 }

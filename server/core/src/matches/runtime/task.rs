@@ -42,6 +42,9 @@ const SLEEP_MS_MAX: u64 = 30_000;
 /// The wall clock is read in whole milliseconds.
 const TIMER_SLACK: Duration = Duration::from_millis(1);
 
+/// A bounded turn is played on the match's own task while its recent turns took less than this.
+const QUICK_TURN_MAX: Duration = Duration::from_micros(300);
+
 /// What is known of a turn between its resolution and its commit.
 struct Closing {
     at: Instant,
@@ -80,6 +83,8 @@ async fn drive(
     let _counted = GaugeGuard::in_gauge(&runtime.metrics.matches);
     let (mut turn, mut span) = (None, match_span(id, None));
     let (mut closing, mut clock) = (None, StepDetector::new());
+    // A moving average, which is unknown until a turn has been played.
+    let mut turn_time: Option<Duration> = None;
     let mut stopping = pin!(runtime.shutdown.token.cancelled());
     let (mut timer, mut has_fired) = (pin!(tokio::time::sleep(Duration::MAX)), false);
     loop {
@@ -110,7 +115,11 @@ async fn drive(
                     runtime.store.postpone(id, renewal_ms()).await.ok();
                     return None;
                 }
-                Effect::Resolve(job) => work = Some(resolve(runtime, id, job).boxed()),
+                Effect::Resolve(job) => {
+                    let is_quick =
+                        job.is_bounded() && turn_time.is_some_and(|time| time < QUICK_TURN_MAX);
+                    work = Some(resolve(runtime, id, job, is_quick).boxed());
+                }
             }
         }
 
@@ -132,6 +141,9 @@ async fn drive(
         let event = tokio::select! {
             Some((event, closed)) = OptionFuture::from(work.as_mut()).instrument(span.clone()) => {
                 (work, loading, closing) = (None, false, closed);
+                if let Some(Closing { resolving: JobStats { took, .. }, .. }) = closing {
+                    turn_time = Some((3 * turn_time.unwrap_or(took) + took) / 4);
+                }
                 event?
             }
             // During a load, input waits: what comes after a change must see that change.
@@ -181,7 +193,7 @@ fn used_up(runtime: &Runtime, job: &Resolve) -> Option<tokio::time::Instant> {
     storage.used_up(storage.who_to_charge(&job.addresses).filter(|_| !job.has_a_resignation())?)
 }
 
-async fn resolve(runtime: &Runtime, id: MatchId, mut job: Resolve) -> WorkDone {
+async fn resolve(runtime: &Runtime, id: MatchId, mut job: Resolve, is_quick: bool) -> WorkDone {
     if let Some(next_turn_at) = used_up(runtime, &job) {
         tokio::time::sleep_until(next_turn_at).await;
         job.closed_ms = now_ms();
@@ -192,7 +204,7 @@ async fn resolve(runtime: &Runtime, id: MatchId, mut job: Resolve) -> WorkDone {
     let (charged_to, now) = (storage.who_to_charge(&job.addresses), Instant::now());
     let since_closing = Duration::from_millis(now_ms().saturating_sub(job.closed_ms));
     let at = now.checked_sub(since_closing).unwrap_or(now);
-    let (resolved, resolving) = rules_pool.run_with_stats(owner, || job.run()).await;
+    let (resolved, resolving) = rules_pool.run_with_stats(owner, is_quick, || job.run()).await;
     runtime.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
     (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, charged_to }))
 }

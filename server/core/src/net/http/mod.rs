@@ -1,6 +1,7 @@
 //! The routes.
 
 mod accounts;
+mod assets;
 mod chat;
 mod extract;
 mod failure;

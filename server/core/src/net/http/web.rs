@@ -1,6 +1,6 @@
 //! The browser client, which is embedded from `web/` and from each game's page, or a host's own page in its place.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use axum::{
     Router,
@@ -10,97 +10,45 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
-use bytes::Bytes;
-use include_dir::{Dir, File, include_dir};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use sha2::{Digest, Sha256};
-use tower_http::{CompressionLevel, compression::CompressionLayer, services::ServeDir};
+use tower_http::services::ServeDir;
 use url::form_urlencoded::byte_serialize;
 
+use super::assets::{Asset, Assets, Caching};
 use crate::{model::GameRegistry, net::Services};
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 const PAGE: &str = include_str!("../../../web/index.html");
 const NOT_FOUND: &str = include_str!("../../../web/not-found.html");
 
-/// Nothing inline, nothing from another host, and no way to turn text into markup.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'; \
-    require-trusted-types-for 'script'; trusted-types 'none'";
-
-/// A file that is built into the program.
-#[derive(Clone)]
-struct Asset {
-    body: Bytes,
-    content_type: String,
-    /// Weak, as the body may be sent compressed.
-    etag: String,
-}
-
-impl Asset {
-    fn new(path: &std::path::Path, body: impl Into<Bytes>) -> Self {
-        let (body, kind) = (body.into(), mime_guess::from_path(path).first());
-        // `.ts` is also a video format.
-        let kind =
-            kind.filter(|kind| kind.type_() != "video").unwrap_or(mime_guess::mime::TEXT_PLAIN);
-        let charset = if kind.type_() == "text" { "; charset=utf-8" } else { "" };
-        let content_type = format!("{kind}{charset}");
-        let etag = format!("W/\"{}\"", hex::encode(&Sha256::digest(&body)[..12]));
-        Self { body, content_type, etag }
-    }
-
-    fn page(html: String) -> Self {
-        Self::new("index.html".as_ref(), html)
-    }
-
-    /// Browsers must revalidate each time, so an upgrade never mixes old modules with new.
-    fn respond(&self, request: &HeaderMap) -> Response {
-        let headers = [
-            (header::CONTENT_TYPE, &*self.content_type),
-            (header::CONTENT_SECURITY_POLICY, POLICY),
-            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-            (header::REFERRER_POLICY, "no-referrer"),
-            (header::CACHE_CONTROL, "no-cache"),
-            (header::ETAG, &self.etag),
-        ];
-        match request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == self.etag) {
-            true => (StatusCode::NOT_MODIFIED, headers).into_response(),
-            false => (headers, self.body.clone()).into_response(),
-        }
-    }
-}
-
-fn add_assets(assets: &mut HashMap<PathBuf, Asset>, prefix: &str, folder: &Dir<'static>) {
-    folder.dirs().for_each(|inner| add_assets(assets, prefix, inner));
-    let asset = |file: &File<'static>| {
-        (PathBuf::from(prefix).join(file.path()), Asset::new(file.path(), file.contents().to_vec()))
-    };
-    assets.extend(folder.files().map(asset));
+#[derive(serde::Deserialize)]
+struct FilePath {
+    version: Option<String>,
+    path: PathBuf,
 }
 
 pub(super) fn routes(games: &GameRegistry, folder: Option<PathBuf>) -> Router<Arc<Services>> {
-    let mut assets = HashMap::new();
-    add_assets(&mut assets, "", &FILES);
-    for rules in &games.all {
-        let prefix = format!("games/{}", rules.name());
-        rules.page().inspect(|page| add_assets(&mut assets, &prefix, page));
-    }
-    let assets = Arc::new(assets);
-    let file = async move |Path(path): Path<PathBuf>, request: HeaderMap| {
-        assets.get(&path).map(|asset| asset.respond(&request)).ok_or(StatusCode::NOT_FOUND)
-    };
-    let page = |html: String| {
-        let page = Asset::page(html);
-        get(async move |request: HeaderMap| page.respond(&request))
-    };
+    let assets = Arc::new(Assets::of(games));
+    // The page names its files by their version, so that a second visit asks for none of them.
+    let html = PAGE.replace(r#"="web/"#, &format!(r#"="web-{}/"#, assets.version));
     // The page's links are relative, so that it also works under a proxy's path.
-    let invitation = PAGE.replacen(r#"<base href="./""#, r#"<base href="../""#, 1);
-    let compressed = CompressionLayer::new().quality(CompressionLevel::Fastest);
+    let invitation = html.replacen(r#"<base href="./""#, r#"<base href="../""#, 1);
+    let page = |html: String| {
+        let page = Arc::new(Asset::page(html));
+        get(async move |request: HeaderMap| page.respond(&request, Caching::Revalidate))
+    };
+    let file = get(async move |Path(FilePath { version, path }), request: HeaderMap| {
+        // A page from before an upgrade gets today's files, and must not keep them under its version.
+        let is_current = version.as_ref() == Some(&assets.version);
+        let caching = if is_current { Caching::Forever } else { Caching::Revalidate };
+        let asset = assets.by_path.get(&path).ok_or(StatusCode::NOT_FOUND);
+        asset.map(|asset| asset.respond(&request, caching))
+    });
     let files = Router::new()
-        .route("/web/{*path}", get(file).layer(compressed))
+        .route("/web/{*path}", file.clone())
+        .route("/web-{version}/{*path}", file)
         .route("/m/{id}/", get(without_the_slash));
     match folder.map(ServeDir::new) {
-        None => files.route("/", page(PAGE.into())).route("/m/{id}", page(invitation)),
+        None => files.route("/", page(html)).route("/m/{id}", page(invitation)),
         Some(folder) => files
             .route("/m/{id}", get(own_invitation))
             .fallback(|request| own_file(folder, request)),
@@ -121,7 +69,8 @@ pub(super) async fn not_found_as_a_page(request: Request, next: Next) -> Respons
         return response;
     }
     let page = NOT_FOUND.replacen("./", &format!("./{}", "../".repeat(depth)), 1);
-    (StatusCode::NOT_FOUND, Asset::page(page).respond(&HeaderMap::new())).into_response()
+    (StatusCode::NOT_FOUND, Asset::page(page).respond(&HeaderMap::new(), Caching::Revalidate))
+        .into_response()
 }
 
 /// The page stays at one address, so that its relative links need no care.

@@ -18,10 +18,7 @@ use tokio_tungstenite::{
 };
 use tracing::Instrument;
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{
-    MatchId,
-    socket::{ServerMessage, close},
-};
+use turnpike_protocol::{MatchId, socket::close};
 
 use self::{
     reader::Reader,
@@ -31,7 +28,7 @@ use super::Services;
 use crate::{
     admission::{ConcurrencyPermit, JobOwner},
     matches::{match_span, narrator::Narrator},
-    model::{Address, MissedTurns, Outgoing, PackedTurn, encode},
+    model::{Address, CompressedTurn, MissedTurns, Outgoing, encode_turn},
     store,
     support::{GaugeGuard, limits::MESSAGE_BYTES_MAX},
 };
@@ -126,16 +123,15 @@ async fn first_page(
     services: &Services,
     (id, rules): (MatchId, Option<Rules>),
     client: &SocketClient,
-    MissedTurns { turns, seat }: MissedTurns,
+    MissedTurns { turns, seat, encoding }: MissedTurns,
 ) -> Option<Vec<Outgoing>> {
     let span = match_span(id, Some(*turns.start()));
     let mut narrator = Narrator::after(&services.store, rules, id, turns.start() - 1).await.ok()?;
     let page = pin!(services.store.history(id, turns)).next().await?;
-    let encode_turn = move |packed: &PackedTurn| {
-        Ok(encode(ServerMessage::Resolved(narrator.unpack(packed)?.resolved(seat)), None))
-    };
+    let encode =
+        move |stored: &CompressedTurn| Ok(encode_turn(&narrator.read(stored)?, seat, encoding));
     let encode_page = move || {
-        let turns: store::Result<_> = page.and_then(|page| page.iter().map(encode_turn).collect());
+        let turns: store::Result<_> = page.and_then(|page| page.iter().map(encode).collect());
         turns.inspect_err(|error| tracing::error!("{error}")).ok()
     };
     let owner = JobOwner::answer(client.address, None);

@@ -6,7 +6,7 @@ use futures_util::{SinkExt, StreamExt, future::OptionFuture};
 use tokio::time::{Instant, sleep};
 use tokio_tungstenite::tungstenite::{self, Message};
 use turnpike_protocol::{
-    AccountId, Code, Failure, Json, MatchId,
+    AccountId, Code, Failure, MatchId,
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
@@ -14,10 +14,10 @@ use super::{Socket, SocketClient, send_queue::SendQueue};
 use crate::{
     admission::AccountRate,
     matches::{MatchConnection, TurnQuery},
-    model::encode,
+    model::{Encoding, encode},
     net::Services,
     players::{chat, presence::PresenceGuard, sessions::Session},
-    room::{ClientHello, ClientInput, PlayerAction},
+    room::{ClientHello, ClientInput, PlayerAction, jobs::Query},
     store::fair_share,
     support::{
         bad_message, database_unavailable,
@@ -176,12 +176,13 @@ impl<'a> Reader<'a> {
                 Box::pin(self.store_chat(say.text)).await?
             }
             ClientMessage::Preview(tried) => {
-                self.check_rate(&limits.previews)?;
-                return Box::pin(self.query(tried.turn, id, false, tried.orders)).await;
+                self.check_rate(if tried.grid { &limits.grids } else { &limits.previews })?;
+                let query = Query::Preview { orders: tried.orders, with_grid: tried.grid };
+                return Box::pin(self.query(tried.turn, id, query)).await;
             }
             ClientMessage::Ask(ask) => {
                 self.check_rate(&limits.questions)?;
-                return Box::pin(self.query(ask.turn, id, true, ask.question)).await;
+                return Box::pin(self.query(ask.turn, id, Query::Question(ask.question))).await;
             }
             _ => return Err(bad_message("You have said hello already.").into()),
         };
@@ -196,8 +197,15 @@ impl<'a> Reader<'a> {
         }
         let account = self.session.as_ref().map(|session| session.account.clone());
         let origin = self.client.origin.clone();
-        let client_hello =
-            ClientHello { account, after: hello.after, hello_id, origin, ..ClientHello::default() };
+        let encoding = if hello.packed { Encoding::Packed } else { Encoding::Json };
+        let client_hello = ClientHello {
+            account,
+            after: hello.after,
+            encoding,
+            hello_id,
+            origin,
+            ..ClientHello::default()
+        };
         let connecting =
             self.services.router.connect(self.id, client_hello, self.send_queue.clone());
         self.connection = Some(connecting.await.map_err(fatal)?);
@@ -222,13 +230,11 @@ impl<'a> Reader<'a> {
         &mut self,
         turn: u32,
         id: Option<RequestId>,
-        is_a_question: bool,
-        body: Json,
+        query: Query,
     ) -> Result<(), Refusal> {
         let (address, account) = (self.client.address, self.account());
         let connection = self.connection.as_deref().ok_or_else(say_hello_first)?;
-        let mut answer =
-            connection.query(TurnQuery { id, turn, is_a_question, body, address, account });
+        let mut answer = connection.query(TurnQuery { id, turn, query, address, account });
         loop {
             let frame = tokio::select! {
                 biased;

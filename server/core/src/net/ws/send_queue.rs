@@ -26,7 +26,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::{
     FrameHeader,
     coding::{Data, OpCode},
 };
-use turnpike_protocol::socket::close;
+use turnpike_protocol::{packed, socket::close};
 
 use crate::{
     matches::SocketWriter,
@@ -65,17 +65,18 @@ impl Item {
 
 impl From<Outgoing> for Item {
     fn from(outgoing: Outgoing) -> Self {
-        let text = match outgoing {
-            Outgoing::Text(text) => text,
+        let message = match outgoing {
+            Outgoing::Message(message) => message,
             Outgoing::Missed(turns) => return Self::Missed(turns),
             Outgoing::Close(code) => return Self::Close(code),
         };
-        let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
-        let (length, mut bytes) = (text.len() as u64, Cursor::new([0; HEADER_BYTES_MAX]));
+        let kind = if message.starts_with(&[packed::MARK]) { Data::Binary } else { Data::Text };
+        let header = FrameHeader { opcode: OpCode::Data(kind), ..FrameHeader::default() };
+        let (length, mut bytes) = (message.len() as u64, Cursor::new([0; HEADER_BYTES_MAX]));
         bytes.advance(HEADER_BYTES_MAX - header.len(length));
         let start = bytes.position() as usize;
         header.format(length, &mut &mut bytes.get_mut()[start..]).expect("the header fits");
-        Self::Frame(bytes, text)
+        Self::Frame(bytes, message)
     }
 }
 
@@ -180,8 +181,11 @@ impl Queue {
             Item::Frame(header, payload) => Some([header.chunk(), payload].map(IoSlice::new)),
             _ => None,
         });
-        let slices = Vec::from_iter(frames.take(FRAMES_IN_A_WRITE_MAX).flatten());
-        let mut written = socket.try_write_vectored(&slices)?;
+        let (mut slices, mut count) = ([[IoSlice::new(&[]); 2]; FRAMES_IN_A_WRITE_MAX], 0);
+        for (slot, frame) in slices.iter_mut().zip(frames) {
+            (*slot, count) = (frame, count + 1);
+        }
+        let mut written = socket.try_write_vectored(slices[..count].as_flattened())?;
         while let Some((Item::Frame(header, payload), _)) = self.waiting.front_mut() {
             let mut frame = header.chain(payload);
             if written < frame.remaining() {
@@ -375,7 +379,11 @@ mod tests {
     #[tokio::test]
     async fn all_but_pings_wait_for_the_last_page_of_a_history() {
         let (send_queue, mut reader) = connected().await;
-        send_queue.add(Item::Missed(MissedTurns { turns: 1..=3, seat: None }));
+        send_queue.add(Item::Missed(MissedTurns {
+            turns: 1..=3,
+            seat: None,
+            encoding: Default::default(),
+        }));
         send_queue.add(run_of(9, 1));
         for (asked, page) in [(1..=3, vec![1, 2]), (3..=3, vec![3])] {
             assert!(
@@ -384,8 +392,9 @@ mod tests {
             tokio::io::AsyncWriteExt::write_all(&mut ControlFrames(send_queue.clone()), &[0])
                 .await
                 .unwrap();
-            send_queue
-                .fetched(page.into_iter().map(|turn| Outgoing::Text(vec![turn].into())).collect());
+            send_queue.fetched(
+                page.into_iter().map(|turn| Outgoing::Message(vec![turn].into())).collect(),
+            );
         }
         assert_eq!(
             read(&send_queue, &mut reader, 12).await,

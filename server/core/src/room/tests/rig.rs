@@ -340,11 +340,11 @@ impl Rig {
             };
             let received = self.received.entry(subscriber).or_default();
             match outgoing {
-                Outgoing::Text(text) => received.push(String::from_utf8(text.into()).unwrap()),
+                Outgoing::Message(text) => received.push(String::from_utf8(text.into()).unwrap()),
                 Outgoing::Close(code) => {
                     received.push(json!({"type": "close", "code": code}).to_string())
                 }
-                Outgoing::Missed(MissedTurns { turns, seat }) => {
+                Outgoing::Missed(MissedTurns { turns, seat, .. }) => {
                     let records =
                         self.stored.turns.iter().filter(|each| turns.contains(&each.turn()));
                     received.extend(records.map(|record| {

@@ -1,0 +1,26 @@
+// What only a match of road needs.
+
+import { partyPicker } from "./party-picker.js";
+import { roadScreen } from "./screen.js";
+
+/** @type {Partial<import("../../games.js").GameModule>} */
+export default {
+  partyPicker,
+  turnSeconds: () => 1,
+  screen: roadScreen,
+  keys: [
+    ["← →", "Steer. With Shift, finely"],
+    [", .", "Full lock, left or right"],
+    ["↑ ↓", "More gas; less, then brake"],
+    ["C, G, B", "Centre the wheel, full gas, full brake"],
+    ["Space", "Handbrake"],
+    ["Enter", "Go, or skip the turn that is playing"],
+    ["E, Z, V", "Aim at the next rival, hold fire, aim every car at its nearest"],
+    ["1 to 4", "Aim one gun alone"],
+    ["N, F", "Your next car; follow any car"],
+    ["A D W S", "Orbit and tilt, as dragging does"],
+    ["+ −", "Zoom, as scrolling does"],
+    ["O, H", "The whole track; back behind the car"],
+  ],
+  resignQuestion: "Resign? Your cars pull up, and you win no prize.",
+};
