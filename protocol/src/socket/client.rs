@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use bon::Builder;
 use schemars::JsonSchema;
@@ -112,7 +112,7 @@ impl ClientMessage {
     pub fn parse(text: &str) -> Envelope<Result<Self, Malformed>> {
         let text = with_plain_integers(text);
         let opened = Json::parse(&text).map(Fields).and_then(|mut fields| {
-            let id = read_id(fields.0.remove("id"))?;
+            let id = read_id(fields.take("id"))?;
             Ok((fields, id))
         });
         match opened {
@@ -122,8 +122,8 @@ impl ClientMessage {
     }
 
     fn from_fields(mut fields: Fields<'_>) -> Result<Self, Malformed> {
-        let kind: String = fields.required("type")?;
-        let message = match kind.as_str() {
+        let Name(kind) = fields.required("type")?;
+        let message = match &*kind {
             // Unknown fields are ignored here, so that a newer client can greet an older server.
             "hello" => {
                 let (token, after) = (fields.optional("token")?, fields.optional("after")?);
@@ -155,22 +155,31 @@ impl ClientMessage {
             }
         };
         match fields.0.into_keys().next() {
-            Some(stray) => Err(Malformed(format!("unknown field {stray:?} in {kind}"))),
+            Some(Name(stray)) => Err(Malformed(format!("unknown field {stray:?} in {kind}"))),
             None => Ok(message),
         }
     }
 }
 
 /// The fields of a message that have not been read yet.
-struct Fields<'a>(BTreeMap<String, &'a RawValue>);
+struct Fields<'a>(BTreeMap<Name<'a>, &'a RawValue>);
+
+/// A string that is copied only if it has an escape in it.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(transparent)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'a> Fields<'a> {
-    fn optional<T: Deserialize<'a>>(&mut self, name: &str) -> Result<Option<T>, Malformed> {
-        let Some(raw) = self.0.remove(name) else { return Ok(None) };
+    fn take(&mut self, name: &'a str) -> Option<&'a RawValue> {
+        self.0.remove(&Name(name.into()))
+    }
+
+    fn optional<T: Deserialize<'a>>(&mut self, name: &'a str) -> Result<Option<T>, Malformed> {
+        let Some(raw) = self.take(name) else { return Ok(None) };
         Json::parse(raw.get()).map_err(|cause| Malformed(format!("{name}: {cause}")))
     }
 
-    fn required<T: Deserialize<'a>>(&mut self, name: &str) -> Result<T, Malformed> {
+    fn required<T: Deserialize<'a>>(&mut self, name: &'a str) -> Result<T, Malformed> {
         self.optional(name)?.ok_or_else(|| Malformed(format!("missing field `{name}`")))
     }
 }

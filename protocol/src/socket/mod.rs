@@ -26,7 +26,7 @@ fn read_id(raw: Option<&RawValue>) -> Result<Option<RequestId>, Malformed> {
         Some(text) if text.len() > ID_BYTES_MAX => {
             Err(Malformed(format!("id: must be at most {ID_BYTES_MAX} bytes")))
         }
-        text => Json::parse(text.unwrap_or("null")),
+        text => text.map_or(Ok(None), Json::parse),
     }
 }
 

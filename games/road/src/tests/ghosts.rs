@@ -10,7 +10,7 @@ pub(super) fn preview(trial: &Trial, controls: Controls) -> Preview {
     let mut state = trial.state.clone();
     state.cars[0].crew[0].person.driving = 100;
     let orders = [VehicleOrders::new(VehicleId(0), controls)].into_iter().collect();
-    crate::preview::preview(&trial.course, &state, Seat(0), &orders, &mut Dice::new("", 0, ""))
+    crate::preview::preview(&trial.course, &state, Seat(0), &orders, false, &mut Dice::new("", 0, ""))
 }
 
 /// Plays the turn, and gives how many metres the ghost's last pose was from the car's.

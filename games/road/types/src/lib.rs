@@ -28,7 +28,8 @@ pub use gang::{
 pub use options::{BotLevel, Mode, Options, Teams};
 pub use orders::{Controls, GunOrders, Orders, VehicleOrders};
 pub use report::{
-    Advice, AdviceKind, Frames, Ghost, Grid, GridPaths, Pedal, Preview, PropPath, RocketPath, Side, VehiclePath,
+    Advice, AdviceKind, Frames, Ghost, Grid, GridPaths, Pedal, Preview, PropPath, RocketPath, Side,
+    VehiclePath,
 };
 pub use rig::{Face, Faces, Fitting, GunId, Person, Rig, Wheel};
 pub use scene::{Scene, Stretch, Surface};

@@ -10,7 +10,10 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use gethostname::gethostname;
-use tokio::sync::{Notify, watch};
+use tokio::{
+    runtime::Builder,
+    sync::{Notify, watch},
+};
 use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
 
@@ -41,7 +44,8 @@ const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 pub(crate) fn until_stopped(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     let threads = flags.io_threads.map_or(cores.div_ceil(2), |threads| threads.get().into());
-    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let mut builder =
+        if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
     builder.worker_threads(threads).enable_all().build()?.block_on(serve(games, config, flags))
 }
 

@@ -18,8 +18,8 @@ use tokio::{
 };
 use turnpike::Client;
 
-use self::{report::Metrics, turn_script::TurnScript};
 pub(crate) use self::report::Report;
+use self::{report::Metrics, turn_script::TurnScript};
 
 /// How long the default ramp allows for making each match and its players.
 const START_GAP: Duration = Duration::from_millis(20);
@@ -100,7 +100,8 @@ pub(crate) async fn run(plan: Plan, client: Client) -> anyhow::Result<Report> {
     let (starting, is_over) = (Semaphore::new(STARTING_MAX), watch::Sender::new(false));
     let of_ghosts = |ghosts| TurnScript::of_ghosts(ghosts, plan.turn);
     let script = plan.ghosts.map_or_else(TurnScript::of_the_page, of_ghosts);
-    let run = Arc::new(Run { plan, script, client, metrics: Metrics::default(), starting, is_over });
+    let run =
+        Arc::new(Run { plan, script, client, metrics: Metrics::default(), starting, is_over });
     let (mut matches, began) = (JoinSet::new(), Instant::now());
     for index in 0..run.plan.matches {
         let (run, at) = (run.clone(), began + run.plan.ramp() * index / run.plan.matches);

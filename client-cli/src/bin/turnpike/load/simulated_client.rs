@@ -36,7 +36,11 @@ pub(super) struct SimulatedClient<'a> {
 }
 
 impl<'a> SimulatedClient<'a> {
-    pub(super) fn new(shared: &'a SimulatedMatch<'a>, seat: Option<Seat>, socket: Connection) -> Self {
+    pub(super) fn new(
+        shared: &'a SimulatedMatch<'a>,
+        seat: Option<Seat>,
+        socket: Connection,
+    ) -> Self {
         Self {
             shared,
             seat,
@@ -117,8 +121,7 @@ impl<'a> SimulatedClient<'a> {
             let elapsed =
                 deadline(plan).saturating_sub(Duration::from_millis(prompt.ms_left.unwrap_or(0)));
             // Count from when the last turn closed, so that a slow server does not get less load.
-            let elapsed =
-                self.shared.last_closed_at().map_or(elapsed, |at| elapsed.max(now - at));
+            let elapsed = self.shared.last_closed_at().map_or(elapsed, |at| elapsed.max(now - at));
             let thinking = (plan.turn * (place + 1) / plan.seats.into()).saturating_sub(elapsed);
             let requests = self.shared.run.script.timed(thinking);
             self.due.extend(requests.map(|(request, after)| (request, now + after)));
@@ -127,7 +130,8 @@ impl<'a> SimulatedClient<'a> {
     }
 
     fn act(&mut self) -> anyhow::Result<()> {
-        let (Some((request, _)), Some(Prompt { turn, view, .. })) = (self.due.pop_front(), &self.prompt)
+        let (Some((request, _)), Some(Prompt { turn, view, .. })) =
+            (self.due.pop_front(), &self.prompt)
         else {
             return Ok(());
         };

@@ -29,7 +29,8 @@ impl TurnScript {
 
     /// Previews that are spread evenly over the longest turn, and no grid or draft.
     pub(super) fn of_ghosts(ghosts: u8, turn: Duration) -> Self {
-        let requests = std::iter::repeat_n(Request::Preview, ghosts.into()).chain([Request::Orders]);
+        let requests =
+            std::iter::repeat_n(Request::Preview, ghosts.into()).chain([Request::Orders]);
         let gap_ms = turn.as_millis() as u64 / (u64::from(ghosts) + 1);
         Self(requests.zip((1..).map(|step| step * gap_ms)).collect())
     }

@@ -6,6 +6,7 @@ pub(crate) mod freezes;
 pub(crate) mod handle;
 pub(crate) mod lease;
 mod task;
+mod work;
 
 use std::{
     collections::HashMap,

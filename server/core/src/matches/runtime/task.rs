@@ -1,11 +1,6 @@
 //! Feeds one room its events, and carries out its effects.
 
-use std::{
-    collections::BTreeMap,
-    pin::pin,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, pin::pin, sync::Arc, time::Duration};
 
 use futures_util::{
     FutureExt,
@@ -13,26 +8,19 @@ use futures_util::{
 };
 use tokio::sync::mpsc;
 use tracing::Instrument;
-use turnpike_protocol::{Code, Failure, MatchId};
+use turnpike_protocol::MatchId;
 
 use super::{
-    Command, LOOK_AHEAD_MS, Runtime, UNRUNNABLE_RETRY_MS, ending,
+    Command, LOOK_AHEAD_MS, Runtime,
     fan_out::{Output, fan_out},
     lease::Lease,
     match_span,
+    work::{Closing, WorkDone, commit, load, resolve, used_up},
 };
 use crate::{
-    admission::{
-        Admission, JobStats, Urgency,
-        storage::{ROW_BYTES, renewal_ms},
-    },
-    model::{Address, Claim, Next, Takeover, Write, WriteResult},
-    room::{
-        Effect, Event, LoadFailure, Room,
-        jobs::{Loaded, Resolve},
-    },
-    store,
-    support::{GaugeGuard, clock::StepDetector, lock, metrics::LATE_AFTER, now_ms},
+    admission::{JobStats, storage::renewal_ms},
+    room::{Effect, Event, Room},
+    support::{GaugeGuard, clock::StepDetector, lock, now_ms},
 };
 
 /// How soon an idle match looks again at whether it may leave memory.
@@ -44,17 +32,6 @@ const TIMER_SLACK: Duration = Duration::from_millis(1);
 
 /// A bounded turn is played on the match's own task while its recent turns took less than this.
 const QUICK_TURN_MAX: Duration = Duration::from_micros(300);
-
-/// What is known of a turn between its resolution and its commit.
-struct Closing {
-    at: Instant,
-    resolving: JobStats,
-    /// The address that the turn's storage is charged to.
-    charged_to: Option<Address>,
-}
-
-type WorkDone = (Option<Event>, Option<Closing>);
-type LoadResult = Result<Box<Loaded>, LoadFailure>;
 
 pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut mailbox: mpsc::Receiver<Command>) {
     let lease = lock(&runtime.lease).clone().filter(|lease| lease.is_held());
@@ -102,11 +79,13 @@ async fn drive(
                 Effect::Notify(accounts) => runtime.players.notifier.notify(&accounts),
                 Effect::Load => {
                     let loaded = load(runtime, id, lease).map(|loaded| loaded.map(Event::Loaded));
-                    work = Some(loaded.map(|event| (event, None)).boxed());
+                    work = Some(loaded.map(|event| (event, None)).instrument(span.clone()).boxed());
                 }
                 Effect::Write(write) => {
                     let written = commit(runtime, write, closing.take());
-                    work = Some(written.map(|event| (Some(event), None)).boxed());
+                    work = Some(
+                        written.map(|event| (Some(event), None)).instrument(span.clone()).boxed(),
+                    );
                 }
                 // Each socket holds a sender, so a count of 1 means that nobody is connected.
                 Effect::Resolve(job)
@@ -118,56 +97,65 @@ async fn drive(
                 Effect::Resolve(job) => {
                     let is_quick =
                         job.is_bounded() && turn_time.is_some_and(|time| time < QUICK_TURN_MAX);
-                    work = Some(resolve(runtime, id, job, is_quick).boxed());
+                    work =
+                        Some(resolve(runtime, id, job, is_quick).instrument(span.clone()).boxed());
                 }
             }
         }
 
-        fan_out(&mut room, &sinks, lease, outputs).await;
-
-        let now = now_ms();
-        let idle = room.is_idle(now + LOOK_AHEAD_MS);
-        if idle && runtime.release(id, mailbox) {
-            return Some(());
-        }
-        let sleep_ms = room.wake_ms().map_or(SLEEP_MS_MAX, |wake_ms| wake_ms.saturating_sub(now));
-        let sleep_ms = sleep_ms.min(if idle { RELEASE_RETRY_MS } else { SLEEP_MS_MAX });
-        // Firing early does no harm, and is cheaper than moving it after every event.
-        let wake_at = tokio::time::Instant::now() + Duration::from_millis(sleep_ms);
-        if std::mem::take(&mut has_fired) || wake_at + TIMER_SLACK < timer.deadline() {
-            timer.as_mut().reset(wake_at);
+        if !outputs.is_empty() {
+            fan_out(&mut room, &sinks, lease, outputs).await;
         }
 
-        let event = tokio::select! {
-            Some((event, closed)) = OptionFuture::from(work.as_mut()).instrument(span.clone()) => {
-                (work, loading, closing) = (None, false, closed);
-                if let Some(Closing { resolving: JobStats { took, .. }, .. }) = closing {
-                    turn_time = Some((3 * turn_time.unwrap_or(took) + took) / 4);
-                }
-                event?
+        // Orders often come together. Those that close the turn then never set the timer.
+        let command = if work.is_none() && !mailbox.is_empty() {
+            mailbox.recv().await?
+        } else {
+            let now = now_ms();
+            let idle = room.is_idle(now + LOOK_AHEAD_MS);
+            if idle && runtime.release(id, mailbox) {
+                return Some(());
             }
-            // During a load, input waits: what comes after a change must see that change.
-            Some(command) = mailbox.recv(), if !loading => match command {
-                Command::Subscribe(subscriber, hello, sink) => {
-                    sinks.insert(subscriber, sink);
-                    Event::Subscribed(subscriber, *hello)
-                }
-                Command::Query { subscriber, turn, reply } => {
-                    reply.send(room.query(subscriber, turn)).ok();
-                    continue;
-                }
-                Command::AfterLoad(reply) => {
-                    reply.send(()).ok();
-                    continue;
-                }
-                Command::Event(event) => event,
-            },
-            () = &mut timer => {
-                has_fired = true;
-                Event::Woken
+            let sleep_ms =
+                room.wake_ms().map_or(SLEEP_MS_MAX, |wake_ms| wake_ms.saturating_sub(now));
+            let sleep_ms = sleep_ms.min(if idle { RELEASE_RETRY_MS } else { SLEEP_MS_MAX });
+            // Firing early does no harm, and is cheaper than moving it after every event.
+            let wake_at = tokio::time::Instant::now() + Duration::from_millis(sleep_ms);
+            if std::mem::take(&mut has_fired) || wake_at + TIMER_SLACK < timer.deadline() {
+                timer.as_mut().reset(wake_at);
             }
-            // No turn may close during shutdown, as players can no longer send orders.
-            () = &mut stopping => return None,
+            tokio::select! {
+                Some((event, closed)) = OptionFuture::from(work.as_mut()) => {
+                    (work, loading, closing) = (None, false, closed);
+                    if let Some(Closing { resolving: JobStats { took, .. }, .. }) = closing {
+                        turn_time = Some((3 * turn_time.unwrap_or(took) + took) / 4);
+                    }
+                    Command::Event(event?)
+                }
+                // During a load, input waits: what comes after a change must see that change.
+                Some(command) = mailbox.recv(), if !loading => command,
+                () = &mut timer => {
+                    has_fired = true;
+                    Command::Event(Event::Woken)
+                }
+                // No turn may close during shutdown, as players can no longer send orders.
+                () = &mut stopping => return None,
+            }
+        };
+        let event = match command {
+            Command::Subscribe(subscriber, hello, sink) => {
+                sinks.insert(subscriber, sink);
+                Event::Subscribed(subscriber, *hello)
+            }
+            Command::Query { subscriber, turn, reply } => {
+                reply.send(room.query(subscriber, turn)).ok();
+                continue;
+            }
+            Command::AfterLoad(reply) => {
+                reply.send(()).ok();
+                continue;
+            }
+            Command::Event(event) => event,
         };
         if !lease.is_held() {
             return None;
@@ -185,90 +173,4 @@ async fn drive(
         }
         span.in_scope(|| room.handle(event, now));
     }
-}
-
-/// When a turn over its storage allowance may be played. A resignation is never delayed.
-fn used_up(runtime: &Runtime, job: &Resolve) -> Option<tokio::time::Instant> {
-    let storage = &runtime.admission.storage;
-    storage.used_up(storage.who_to_charge(&job.addresses).filter(|_| !job.has_a_resignation())?)
-}
-
-async fn resolve(runtime: &Runtime, id: MatchId, mut job: Resolve, is_quick: bool) -> WorkDone {
-    if let Some(next_turn_at) = used_up(runtime, &job) {
-        tokio::time::sleep_until(next_turn_at).await;
-        job.closed_ms = now_ms();
-    }
-    let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
-    let Admission { rules_pool, storage, .. } = &*runtime.admission;
-    let owner = rules_pool.owner_for_match(urgency, id, &job.addresses);
-    let (charged_to, now) = (storage.who_to_charge(&job.addresses), Instant::now());
-    let since_closing = Duration::from_millis(now_ms().saturating_sub(job.closed_ms));
-    let at = now.checked_sub(since_closing).unwrap_or(now);
-    let (resolved, resolving) = rules_pool.run_with_stats(owner, is_quick, || job.run()).await;
-    runtime.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
-    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, charged_to }))
-}
-
-async fn commit(runtime: &Runtime, write: Write, closing: Option<Closing>) -> Event {
-    let (start, is_a_turn, metrics) = (Instant::now(), write.played.is_some(), &runtime.metrics);
-    let ending =
-        if let Next::Over(outcome, _) = &write.next { Some(outcome.reason.clone()) } else { None };
-    let bytes = write.played.as_ref().map_or(0, |(turn, _)| turn.bytes.len() + ROW_BYTES);
-    let written = match &write.next {
-        Next::Over(_, Some(finish)) => ending::write(runtime, &write, finish).await,
-        _ => runtime.store.write(write).await,
-    };
-    metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
-    if written != WriteResult::Stored {
-        tracing::warn!(?written, "a write was not confirmed, so the match is loaded again");
-        metrics.failed_writes.inc();
-        return Event::Written(written);
-    }
-    if let Some(Closing { at, resolving, charged_to }) = closing.filter(|_| is_a_turn) {
-        let now = Instant::now();
-        tracing::debug!("the turn is stored");
-        metrics.turns.inc();
-        runtime.admission.storage.charge(charged_to, bytes);
-        metrics.late_turns.inc_by((now - at > LATE_AFTER).into());
-        if resolving.owner.urgency == Urgency::Turn {
-            runtime.admission.overload.record(resolving, at, now);
-        }
-    }
-    if let Some(reason) = ending {
-        tracing::info!(reason, "the match is over");
-    }
-    Event::Written(written)
-}
-
-/// `None` if the match is another server's.
-async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Option<LoadResult> {
-    let cause = match runtime.store.claim(id, lease.server, &runtime.games.capabilities).await {
-        Ok(Claim::Refused) => return None,
-        Ok(Claim::Granted(snapshot)) => match runtime.games.rules(&snapshot.row.settings.game) {
-            Ok(rules) => {
-                snapshot.takeover.inspect(|how| match how {
-                    Takeover::HandedOver => _ = runtime.metrics.hand_overs.inc(),
-                    Takeover::Expired => _ = runtime.metrics.takeovers.inc(),
-                });
-                let pool = &runtime.admission.rules_pool;
-                let addresses = snapshot.row.owner_addresses(|_| true);
-                let owner = pool.owner_for_match(Urgency::Turn, id, &addresses);
-                match pool.run(owner, move || Loaded::restore(rules, *snapshot)).await {
-                    Ok(loaded) => return Some(Ok(Box::new(loaded))),
-                    Err(fault) => fault.to_string(),
-                }
-            }
-            Err(unknown) => unknown.message,
-        },
-        Ok(Claim::NoSuchMatch) => "it is not in the database".into(),
-        Err(store::Error::Unreadable(cause)) => cause,
-        Err(error) => {
-            tracing::warn!("cannot load the match yet: {error}");
-            return Some(Err(LoadFailure::Unavailable));
-        }
-    };
-    tracing::error!("cannot run the match: {cause}");
-    runtime.store.postpone(id, now_ms() + UNRUNNABLE_RETRY_MS).await.ok();
-    let why = "This server cannot run the match. Its log says why.";
-    Some(Err(LoadFailure::Unrunnable(Failure::new(Code::Internal, why))))
 }

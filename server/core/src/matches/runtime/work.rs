@@ -1,0 +1,119 @@
+//! Carries out a room's slow effects: loading the match, playing a turn, and storing it.
+
+use std::time::{Duration, Instant};
+
+use turnpike_protocol::{Code, Failure, MatchId};
+
+use super::{Runtime, UNRUNNABLE_RETRY_MS, ending, lease::Lease};
+use crate::{
+    admission::{Admission, JobStats, Urgency, storage::ROW_BYTES},
+    model::{Address, Claim, Next, Takeover, Write, WriteResult},
+    room::{
+        Event, LoadFailure,
+        jobs::{Loaded, Resolve},
+    },
+    store,
+    support::{metrics::LATE_AFTER, now_ms},
+};
+
+/// What is known of a turn between its resolution and its commit.
+pub(super) struct Closing {
+    at: Instant,
+    pub(super) resolving: JobStats,
+    /// The address that the turn's storage is charged to.
+    charged_to: Option<Address>,
+}
+
+pub(super) type WorkDone = (Option<Event>, Option<Closing>);
+type LoadResult = Result<Box<Loaded>, LoadFailure>;
+
+/// When a turn over its storage allowance may be played. A resignation is never delayed.
+pub(super) fn used_up(runtime: &Runtime, job: &Resolve) -> Option<tokio::time::Instant> {
+    let storage = &runtime.admission.storage;
+    storage.used_up(storage.who_to_charge(&job.addresses).filter(|_| !job.has_a_resignation())?)
+}
+
+pub(super) async fn resolve(
+    runtime: &Runtime,
+    id: MatchId,
+    mut job: Resolve,
+    is_quick: bool,
+) -> WorkDone {
+    if let Some(next_turn_at) = used_up(runtime, &job) {
+        tokio::time::sleep_until(next_turn_at).await;
+        job.closed_ms = now_ms();
+    }
+    let urgency = if job.is_awaited() { Urgency::Turn } else { Urgency::Background };
+    let Admission { rules_pool, storage, .. } = &*runtime.admission;
+    let owner = rules_pool.owner_for_match(urgency, id, &job.addresses);
+    let (charged_to, now) = (storage.who_to_charge(&job.addresses), Instant::now());
+    let since_closing = Duration::from_millis(now_ms().saturating_sub(job.closed_ms));
+    let at = now.checked_sub(since_closing).unwrap_or(now);
+    let (resolved, resolving) = rules_pool.run_with_stats(owner, is_quick, || job.run()).await;
+    runtime.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
+    (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, charged_to }))
+}
+
+pub(super) async fn commit(runtime: &Runtime, write: Write, closing: Option<Closing>) -> Event {
+    let (start, is_a_turn, metrics) = (Instant::now(), write.played.is_some(), &runtime.metrics);
+    let ending =
+        if let Next::Over(outcome, _) = &write.next { Some(outcome.reason.clone()) } else { None };
+    let bytes = write.played.as_ref().map_or(0, |(turn, _)| turn.bytes.len() + ROW_BYTES);
+    let written = match &write.next {
+        Next::Over(_, Some(finish)) => ending::write(runtime, &write, finish).await,
+        _ => runtime.store.write(write).await,
+    };
+    metrics.commit_seconds.observe(start.elapsed().as_secs_f64());
+    if written != WriteResult::Stored {
+        tracing::warn!(?written, "a write was not confirmed, so the match is loaded again");
+        metrics.failed_writes.inc();
+        return Event::Written(written);
+    }
+    if let Some(Closing { at, resolving, charged_to }) = closing.filter(|_| is_a_turn) {
+        let now = Instant::now();
+        tracing::debug!("the turn is stored");
+        metrics.turns.inc();
+        runtime.admission.storage.charge(charged_to, bytes);
+        metrics.late_turns.inc_by((now - at > LATE_AFTER).into());
+        if resolving.owner.urgency == Urgency::Turn {
+            runtime.admission.overload.record(resolving, at, now);
+        }
+    }
+    if let Some(reason) = ending {
+        tracing::info!(reason, "the match is over");
+    }
+    Event::Written(written)
+}
+
+/// `None` if the match is another server's.
+pub(super) async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Option<LoadResult> {
+    let cause = match runtime.store.claim(id, lease.server, &runtime.games.capabilities).await {
+        Ok(Claim::Refused) => return None,
+        Ok(Claim::Granted(snapshot)) => match runtime.games.rules(&snapshot.row.settings.game) {
+            Ok(rules) => {
+                snapshot.takeover.inspect(|how| match how {
+                    Takeover::HandedOver => _ = runtime.metrics.hand_overs.inc(),
+                    Takeover::Expired => _ = runtime.metrics.takeovers.inc(),
+                });
+                let pool = &runtime.admission.rules_pool;
+                let addresses = snapshot.row.owner_addresses(|_| true);
+                let owner = pool.owner_for_match(Urgency::Turn, id, &addresses);
+                match pool.run(owner, move || Loaded::restore(rules, *snapshot)).await {
+                    Ok(loaded) => return Some(Ok(Box::new(loaded))),
+                    Err(fault) => fault.to_string(),
+                }
+            }
+            Err(unknown) => unknown.message,
+        },
+        Ok(Claim::NoSuchMatch) => "it is not in the database".into(),
+        Err(store::Error::Unreadable(cause)) => cause,
+        Err(error) => {
+            tracing::warn!("cannot load the match yet: {error}");
+            return Some(Err(LoadFailure::Unavailable));
+        }
+    };
+    tracing::error!("cannot run the match: {cause}");
+    runtime.store.postpone(id, now_ms() + UNRUNNABLE_RETRY_MS).await.ok();
+    let why = "This server cannot run the match. Its log says why.";
+    Some(Err(LoadFailure::Unrunnable(Failure::new(Code::Internal, why))))
+}
