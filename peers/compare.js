@@ -5,7 +5,10 @@ import { parseArgs } from "node:util";
 const { values: flags } = parseArgs({
   options: {
     rounds: { type: "string", default: "5" },
-    servers: { type: "string", default: "colyseus,colyseus-bun,turnpike,turnpike-client,floor,floor-packed,boardgame" },
+    servers: {
+      type: "string",
+      default: "colyseus,colyseus-bun,turnpike,turnpike-client,floor,floor-packed,boardgame",
+    },
     scenarios: { type: "string", default: "throughput,idle,rested,crash" },
   },
 });
@@ -42,7 +45,9 @@ function measure(server, scenario) {
   // No run inherits another's rows, or pays for writing out its pages.
   sql("SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public");
   sql("CHECKPOINT");
-  const db = /^(colyseus|floor)/.test(server) ? [] : [`--db=${POSTGRES_URL}`, `--db-pid=${POSTGRES_PID}`];
+  const db = /^(colyseus|floor)/.test(server)
+    ? []
+    : [`--db=${POSTGRES_URL}`, `--db-pid=${POSTGRES_PID}`];
   const command = [`${import.meta.dirname}/bench.js`, server, scenario, ...db];
   const line = execFileSync(process.execPath, command, { encoding: "utf8" });
   process.stderr.write(line);
@@ -54,7 +59,7 @@ const shown = (value) => value.toLocaleString("en", { maximumSignificantDigits: 
 
 /** The median and the range. @param {number[]} figures */
 function cell(figures) {
-  if (!figures.every(Number.isFinite)) return "";
+  if (figures.length === 0 || !figures.every(Number.isFinite)) return "";
   const all = figures.toSorted((a, b) => a - b);
   const median = (all[(all.length - 1) >> 1] + all[all.length >> 1]) / 2;
   return `${shown(median)} (${shown(all[0])} to ${shown(all[all.length - 1])})`;
@@ -63,7 +68,9 @@ function cell(figures) {
 const [servers, scenarios] = [flags.servers.split(","), flags.scenarios.split(",")];
 const runs = Array.from({ length: Number(flags.rounds) }).flatMap(() =>
   scenarios.flatMap((scenario) =>
-    servers.map((server) => ({ server, scenario, result: measure(server, scenario) })),
+    servers
+      .filter((server) => scenario === "throughput" || !server.startsWith("floor"))
+      .map((server) => ({ server, scenario, result: measure(server, scenario) })),
   ),
 );
 

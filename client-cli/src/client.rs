@@ -19,7 +19,9 @@ use turnpike_protocol::{
 use url::Url;
 use uuid::Uuid;
 
-use crate::{Connection, Error, error::root_cause, retry, tls};
+use turnpike_protocol::socket::Hello;
+
+use crate::{Connection, Error, connection, error::root_cause, retry, tls};
 
 const CONNECT_WAIT_MAX: Duration = Duration::from_secs(5);
 const READ_TIMEOUT: Duration = Duration::from_secs(20);
@@ -195,6 +197,21 @@ impl Client {
     pub fn follow(&self, id: MatchId, after: Option<u32>) -> Connection {
         let url = self.socket_url(&["matches", &id.to_string(), "ws"]);
         Connection::open(url, self.token.clone(), after)
+    }
+
+    /// A match's socket that has said hello, for the load generator. The error is the cause.
+    #[doc(hidden)]
+    pub async fn bare_socket(
+        &self,
+        id: MatchId,
+        after: Option<u32>,
+    ) -> Result<connection::Socket, String> {
+        let url = self.socket_url(&["matches", &id.to_string(), "ws"]);
+        let hello = Hello { token: self.token.clone(), after, packed: true };
+        connection::say_hello(&url, hello).await.map_err(|disconnect| match disconnect {
+            connection::Disconnect::Lost(cause) => cause,
+            connection::Disconnect::Final(failure) => failure.message,
+        })
     }
 
     pub(crate) fn socket_url(&self, route: &[&str]) -> String {

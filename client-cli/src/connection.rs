@@ -194,10 +194,8 @@ impl SocketTask {
     }
 
     async fn follow(&mut self) -> Result<std::convert::Infallible, Disconnect> {
-        let mut socket = connect(&self.url).await?;
         let (token, after, packed) = (self.token.clone(), self.after, self.asks_for_packed);
-        let hello = ClientMessage::Hello(Hello { token, after, packed });
-        socket.send(Message::text(Envelope::new(hello, None).encode())).await?;
+        let mut socket = say_hello(&self.url, Hello { token, after, packed }).await?;
 
         let mut last_error = None;
         let (mut watchdog, mut timer) = (Watchdog::new(), pin!(sleep(CONNECT_WAIT_MAX)));
@@ -316,6 +314,12 @@ pub(crate) async fn connect(url: &str) -> Result<Socket, Disconnect> {
     let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
     let connecting = connect_async_tls_with_config(url, Some(config), true, tls);
     Ok(timeout(CONNECT_WAIT_MAX, connecting).await?.map_err(handshake_error)?.0)
+}
+
+pub(crate) async fn say_hello(url: &str, hello: Hello) -> Result<Socket, Disconnect> {
+    let mut socket = connect(url).await?;
+    socket.send(Message::text(Envelope::new(ClientMessage::Hello(hello), None).encode())).await?;
+    Ok(socket)
 }
 
 fn handshake_error(error: tungstenite::Error) -> Disconnect {

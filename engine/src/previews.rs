@@ -6,7 +6,7 @@ use crate::{Dice, Game, Proposal, Refusal, Schemas};
 
 /// Lets a player try orders out before submitting them. Enable it with [`Game::PREVIEWS`].
 pub trait Previews: Game {
-    /// Whether every preview, even with its grid, takes under a millisecond or so. The server then makes
+    /// Whether every [`preview`](Self::preview) takes under a millisecond or so. The server then makes
     /// it on the thread that serves the sockets, which costs less, unless its sender asks for very many.
     const ARE_BOUNDED: bool = false;
 

@@ -240,6 +240,47 @@ fn the_kit_names_each_flaw() {
     }
 }
 
+/// It claims to have one view, but shows each seat whether it is a spectator.
+struct TwoFaced;
+
+impl Game for TwoFaced {
+    const NAME: &str = "two-faced";
+    const SEATS: RangeInclusive<u16> = 1..=1;
+    const RULES_VERSION: u32 = 1;
+    const HAS_ONE_VIEW: bool = true;
+    type Options = NoOptions;
+    type Scene = ();
+    type State = ();
+    type Orders = bool;
+    type View = bool;
+
+    fn setup(_: &NoOptions, _: &[Entrant], _: &mut Dice) -> Result<((), ()), Refusal> {
+        Ok(((), ()))
+    }
+
+    fn status(_: &(), _: &()) -> Status {
+        Status::Waiting(vec![Seat(0)])
+    }
+
+    fn check(_: &(), _: &(), _: &Proposal<bool>) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn resolve(_: &(), _: &mut (), _: &[Move<bool>], _: &mut Dice) -> Report {
+        Report::default()
+    }
+
+    fn view(_: &(), _: &(), viewer: Viewer) -> bool {
+        viewer == Viewer::Spectator
+    }
+}
+
+#[test]
+fn a_false_claim_of_one_view_is_found() {
+    let finding = Trial::<TwoFaced>::new().run().unwrap_err().to_string();
+    assert!(finding.ends_with("turn 1: `HAS_ONE_VIEW` is true, but the views differ"), "{finding}");
+}
+
 #[test]
 fn a_trial_that_would_check_nothing_fails() {
     let trial = || Trial::<Broken>::new().options(&Flaw::None);

@@ -23,7 +23,10 @@ pub fn with_plain_integers(text: &str) -> Cow<'_, str> {
             }
             at += 1;
         } else if first == b'-' || first.is_ascii_digit() {
-            at += bytes[at..].iter().take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
+            at += bytes[at..]
+                .iter()
+                .take_while(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
+                .count();
             if let Some(whole) = whole_float(&text[start..at]) {
                 rewritten += &text[copied..start];
                 rewritten += &whole.to_string();
@@ -35,8 +38,11 @@ pub fn with_plain_integers(text: &str) -> Cow<'_, str> {
 }
 
 fn whole_float(token: &str) -> Option<i64> {
-    let number: f64 =
-        serde_json::from_str(token.contains(['.', 'e', 'E']).then_some(token)?).ok()?;
+    // A short decimal that ends in another digit than 0 is not whole, so most need no parsing.
+    let has = |wanted: u8| token.bytes().any(|byte| byte.to_ascii_lowercase() == wanted);
+    let may_be_whole =
+        has(b'e') || (token.ends_with('0') || token.len() > f64::DIGITS as usize) && has(b'.');
+    let number: f64 = serde_json::from_str(may_be_whole.then_some(token)?).ok()?;
     (number.fract() == 0.0 && number.abs() <= EXACT_MAX).then_some(number as i64)
 }
 

@@ -43,6 +43,7 @@ mod lobby;
 mod operating;
 mod ordeal;
 mod outages;
+mod packed;
 mod presentation;
 mod privacy;
 mod queue;

@@ -176,8 +176,7 @@ async fn invitations_use_the_public_url_or_else_the_address_asked() {
 #[tokio::test]
 async fn the_page_has_a_strict_policy_and_is_sent_again_only_if_it_changed() {
     let server = Server::on(Database::sqlite()).await;
-    for route in ["GET /", "GET /m/K7M2QX", "GET /web/turnpike.js", "GET /web/games/road/game.css"]
-    {
+    for route in ["GET /", "GET /m/K7M2QX", "GET /web/icon.svg", "GET /web/not-found.html"] {
         let first = server.request(route, None).send().await.unwrap();
         assert_eq!(first.status(), 200, "{route}");
         let policy = first.headers()["content-security-policy"].to_str().unwrap();
@@ -188,8 +187,22 @@ async fn the_page_has_a_strict_policy_and_is_sent_again_only_if_it_changed() {
             assert_eq!(Answer::to(again).await.status, status, "{route}");
         }
     }
-    let packed = server.request("GET /web/turnpike.js", None).header("accept-encoding", "gzip");
-    assert_eq!(packed.send().await.unwrap().headers()["content-encoding"], "gzip");
+    for (accepted, is_gzipped) in [("br, gzip", true), ("GZIP;q=0.5", true), ("gzip;q=0", false)] {
+        let module =
+            server.request("GET /web/turnpike.js", None).header("accept-encoding", accepted);
+        let module = module.send().await.unwrap();
+        assert_eq!(module.headers().contains_key("content-encoding"), is_gzipped, "{accepted}");
+    }
+    let page = server.request("GET /", None).send().await.unwrap().text().await.unwrap();
+    let versioned = page.split('"').find(|part| part.ends_with("/main.js")).unwrap();
+    for (path, caching) in [
+        (versioned, "max-age=31536000, immutable"),
+        ("web-0ld/main.js", "no-cache"),
+        ("web/main.js", "no-cache"),
+    ] {
+        let module = server.request(&format!("GET /{path}"), None).send().await.unwrap();
+        assert_eq!(module.headers()["cache-control"], caching, "{path}");
+    }
     for route in ["GET /web/missing.js", "GET /web/games/road", "GET /web/..%2Fweb%2Fmain.js"] {
         assert_eq!(server.call(route, None).await.status, 404, "{route}");
     }

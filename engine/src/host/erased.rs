@@ -167,7 +167,11 @@ impl<G: Game> ErasedState for TypedState<G> {
     }
 
     fn check(&self, seat: Seat, orders: &Json, pending: &[Submission]) -> Result<Json, Error> {
-        let stored = Json::of(&self.checked(seat, orders, pending)?.orders);
+        let typed = self.checked(seat, orders, pending)?.orders;
+        if serde_json::to_vec(&typed).is_ok_and(|text| text == orders.text().as_bytes()) {
+            return Ok(orders.clone());
+        }
+        let stored = Json::of(&typed);
         // 1e39 is read as an infinite f32 and written as null, which would fail the whole turn.
         stored.read::<G::Orders>().map_err(Refusal::from)?;
         Ok(stored)

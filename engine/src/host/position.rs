@@ -24,6 +24,8 @@ struct Inner {
     turns_played: u32,
     resigned: Vec<Seat>,
     status: Status,
+    /// Worked out once, as a room asks at every message.
+    awaited: Vec<Seat>,
     turn_time: Duration,
     /// The stored state that this position was loaded from, if an older rules version wrote it.
     older_state: Option<Json>,
@@ -102,12 +104,15 @@ impl Position {
             }
         }
         let (turns_played, turn_time) = (saved.turns_played, erased.turn_time());
+        let is_human = |seat: &Seat| constants.entrants[seat.index()].by != By::Bot;
+        let awaited = seats_to_act(&status, &constants, &resigned).filter(is_human).collect();
         Self(Arc::new(Inner {
             constants,
             erased,
             turns_played,
             resigned,
             status,
+            awaited,
             turn_time,
             older_state,
         }))
@@ -186,7 +191,7 @@ impl Position {
 
     /// The humans that the next turn waits for or, on a clock, asks for orders.
     pub fn awaited(&self) -> impl Iterator<Item = Seat> {
-        self.seats_to_act().filter(|&seat| !self.is_bot(seat))
+        self.0.awaited.iter().copied()
     }
 
     fn is_bot(&self, seat: Seat) -> bool {
@@ -194,12 +199,7 @@ impl Position {
     }
 
     fn seats_to_act(&self) -> impl Iterator<Item = Seat> {
-        let seats = match &self.0.status {
-            Status::Waiting(seats) | Status::OnClock(seats) => seats.as_slice(),
-            Status::Over(_) => &[],
-        };
-        let exists = |seat: &Seat| seat.index() < self.entrants().len();
-        seats.iter().copied().filter(exists).filter(|&seat| !self.has_resigned(seat))
+        seats_to_act(&self.0.status, &self.0.constants, &self.0.resigned)
     }
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
@@ -329,6 +329,19 @@ impl Position {
     fn dice(&self, purpose: &str) -> Dice {
         Dice::new(&self.0.constants.seed, self.0.turns_played + 1, purpose)
     }
+}
+
+fn seats_to_act(
+    status: &Status,
+    setup: &MatchSetup,
+    resigned: &[Seat],
+) -> impl Iterator<Item = Seat> {
+    let seats = match status {
+        Status::Waiting(seats) | Status::OnClock(seats) => seats.as_slice(),
+        Status::Over(_) => &[],
+    };
+    let exists = |seat: &Seat| seat.index() < setup.entrants.len();
+    seats.iter().copied().filter(exists).filter(|seat| !resigned.contains(seat))
 }
 
 pub(super) fn hash_of(state: &Json) -> String {

@@ -2,7 +2,7 @@
 //!
 //! | Check | It finds |
 //! |---|---|
-//! | Bots play to the end | A panic, a bot's illegal orders, a match that is stuck, a seat that does not exist, an outcome that leaves a seat out, an event with no `kind` |
+//! | Bots play to the end | A panic, a bot's illegal orders, a match that is stuck, a seat that does not exist, an outcome that leaves a seat out, an event with no `kind`, views that differ despite [`HAS_ONE_VIEW`](Game::HAS_ONE_VIEW) |
 //! | The replay verifies | Anything that depends on a clock, a global or the order of a `HashMap` |
 //! | Each state survives storage | A field that is skipped, or a number that is not finite |
 //! | [Secrets](crate::Game::secrets) are kept | One in the scene, or in a view, event, frame, choice, shared draft or preview that someone else gets |

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Seat, TICKS};
 use turnpike_road_types::{
-    self as road, Controls, Frames, Grid, GridPaths, Orders, Person, Preview, Side, VehicleId,
+    self as road, Controls, Frames, Grid, GridPaths, Orders, Person, Preview, VehicleId,
     VehicleOrders, VehiclePath,
 };
 
@@ -34,18 +34,10 @@ const ERROR_SHARE_MIN: f32 = 0.6;
 /// The settings of the grid, in hundredths.
 const GRID_STEERS: [i8; 7] = [-100, -60, -30, 0, 30, 60, 100];
 const GRID_THROTTLES: [i8; 4] = [-100, 0, 50, 100];
-/// Straight lines between poses this far apart stay within a few centimetres of the path.
-const GRID_TICKS_A_POSE: usize = 4;
-
-/// A ghost that has been driven through a turn.
-struct Drive<'a> {
-    end: Ghost<'a>,
-    motions: [Motion; TICKS],
-    /// Bit `n` is set if the tyres slid in tick `n`.
-    skid: u32,
-    /// The side of the first wall that it hit.
-    struck: Option<Side>,
-}
+/// Straight lines between this many poses stay within a few centimetres of the path.
+const GRID_POSES: usize = 8;
+/// Half as many steps as a turn has ticks. The page's blend errs by more than this does.
+const GRID_STEPS: usize = 2 * GRID_POSES;
 
 /// A car at the start of a turn, and how its driver misjudges where the turn will take it.
 pub(crate) struct DriverEstimate<'a> {
@@ -78,52 +70,54 @@ impl<'a> DriverEstimate<'a> {
         self.offset * (so_far(step + 1) - so_far(step))
     }
 
-    fn drive(&self, controls: Controls) -> Drive<'a> {
-        let (mut ghost, mut skid, mut struck) = (self.start, 0, None);
+    fn grid(&self, id: VehicleId, handbrake: bool) -> GridPaths {
+        fn filled<T: Clone>(cell: T) -> Vec<Vec<T>> {
+            vec![vec![cell; GRID_THROTTLES.len()]; GRID_STEERS.len()]
+        }
+        let paths = || filled(vec![0; GRID_POSES]);
+        let (speed, hits_wall) = (filled(0), filled(0));
+        let mut grid = GridPaths { id, x: paths(), y: paths(), yaw: paths(), speed, hits_wall };
+        let [x, y] = point(self.start.motion.at);
+        for (across, steer) in GRID_STEERS.into_iter().enumerate() {
+            // Side by side, so that the processor can overlap their arithmetic.
+            let mut ghosts = GRID_THROTTLES.map(|throttle| {
+                let controls = Controls::new(f32::from(steer) / 100.0, f32::from(throttle) / 100.0);
+                (self.start, controls.with_handbrake(handbrake))
+            });
+            for step in 0..GRID_STEPS {
+                let (drift, pose) = (self.drift(step, GRID_STEPS), step * GRID_POSES / GRID_STEPS);
+                for (down, (ghost, controls)) in ghosts.iter_mut().enumerate() {
+                    ghost.motion.at += drift;
+                    let impact = ghost.step(*controls, 1.0 / GRID_STEPS as f32).impact;
+                    grid.hits_wall[across][down] |= u8::from(impact.is_some());
+                    if (step + 1) % (GRID_STEPS / GRID_POSES) == 0 {
+                        grid.x[across][down][pose] = milli(ghost.motion.at.x) - x;
+                        grid.y[across][down][pose] = milli(ghost.motion.at.y) - y;
+                        grid.yaw[across][down][pose] = yaw(ghost.motion.heading);
+                    }
+                }
+            }
+            grid.speed[across] =
+                ghosts.map(|(ghost, _)| milli(ghost.motion.forward_speed())).into();
+        }
+        grid
+    }
+
+    /// Drives the ghost through the turn.
+    fn drive(&self, order: &VehicleOrders) -> ([Motion; TICKS], VehiclePath, road::Ghost) {
+        let (mut ghost, course) = (self.start, self.start.course);
+        let mut path = VehiclePath::new(order.id);
+        let mut struck = None;
         let motions = std::array::from_fn(|tick| {
             ghost.motion.at += self.drift(tick, TICKS);
-            let stepped = ghost.step(controls, TICK_S);
+            let stepped = ghost.step(order.controls(), TICK_S);
             if stepped.impact.is_some() {
                 struck.get_or_insert(ghost.side_of(ghost.tangent().perp() * ghost.spot.across));
             }
-            skid |= u32::from(stepped.slid) << tick;
+            path.skid |= u32::from(stepped.slid) << tick;
+            add_frame(&mut path, &ghost.motion);
             ghost.motion
         });
-        Drive { end: ghost, motions, skid, struck }
-    }
-
-    fn grid(&self, id: VehicleId, handbrake: bool) -> GridPaths {
-        fn each<T>(drives: &[Vec<Drive>], value: impl Fn(&Drive) -> T) -> Vec<Vec<T>> {
-            drives.iter().map(|row| row.iter().map(&value).collect()).collect()
-        }
-        let drive = |steer: i8, throttle: i8| {
-            let controls = Controls::new(f32::from(steer) / 100.0, f32::from(throttle) / 100.0);
-            self.drive(controls.with_handbrake(handbrake))
-        };
-        let row = |steer| GRID_THROTTLES.iter().map(|&throttle| drive(steer, throttle)).collect();
-        let drives = Vec::from_iter(GRID_STEERS.into_iter().map(row));
-        let paths = |value: &dyn Fn(&Motion) -> i32| {
-            each(&drives, |drive| {
-                let poses = drive.motions.iter().skip(GRID_TICKS_A_POSE - 1);
-                poses.step_by(GRID_TICKS_A_POSE).map(value).collect()
-            })
-        };
-        let [x, y] = point(self.start.motion.at);
-        GridPaths {
-            id,
-            x: paths(&|motion| milli(motion.at.x) - x),
-            y: paths(&|motion| milli(motion.at.y) - y),
-            yaw: paths(&|motion| yaw(motion.heading)),
-            speed: each(&drives, |drive| milli(drive.end.motion.forward_speed())),
-            hits_wall: each(&drives, |drive| drive.struck.is_some().into()),
-        }
-    }
-
-    /// The ghost of some orders: its motions, its frames, and how it ends the turn.
-    fn ghost(&self, order: &VehicleOrders) -> ([Motion; TICKS], VehiclePath, road::Ghost) {
-        let Drive { end: ghost, motions, skid, struck } = self.drive(order.controls());
-        let (mut path, course) = (VehiclePath { skid, ..VehiclePath::new(order.id) }, ghost.course);
-        motions.iter().for_each(|motion| add_frame(&mut path, motion));
         let mut too_fast_for = ghost.too_fast_for(0.0);
         if let Some(corner) = &mut too_fast_for {
             corner.distance +=
@@ -172,7 +166,7 @@ pub(crate) fn preview(
         let handling = Handling::of(&car.rig);
         let start = Ghost::new(course, &slicks, &handling, car.motion);
         let estimate = DriverEstimate::new(start, &car.crew[driver].person, unit_error);
-        let (motions, path, summary) = estimate.ghost(order);
+        let (motions, path, summary) = estimate.drive(order);
         if let Some(grid) = &mut grid {
             grid.vehicles.push(estimate.grid(id, order.handbrake));
         }

@@ -89,11 +89,12 @@ pub fn unpack_message(message: &[u8]) -> Result<String, Malformed> {
 }
 
 /// What a table's next number is expected to be: the one `stride` before it, plus that one's step.
+#[inline]
 fn predict(earlier: &[i64], stride: usize) -> i64 {
-    let back = |steps: usize| Some(earlier[earlier.len().checked_sub(steps * stride)?]);
-    match (back(1), back(2)) {
-        (Some(last), Some(before_it)) => 2 * last - before_it,
-        (last, _) => last.unwrap_or(0),
+    match earlier.len().checked_sub(stride) {
+        Some(last) if last >= stride => 2 * earlier[last] - earlier[last - stride],
+        Some(last) => earlier[last],
+        None => 0,
     }
 }
 

@@ -108,28 +108,27 @@ fn array_from(outline: &[u8], hole: usize) -> (Range<usize>, Vec<usize>) {
 /// Sets `values` to the numbers without their decimal points, and returns how many decimals they
 /// had. `None` if they do not make a table.
 fn as_integers(cells: &[Number], values: &mut Vec<i64>) -> Option<u32> {
-    const SCALE: f64 = 10_u32.pow(DECIMALS_MAX) as f64;
-    let are_floats = matches!(cells.get(TABLE_NUMBERS_MIN - 1)?, Number::Float(_));
-    values.clear();
-    values.reserve(cells.len());
-    for cell in cells {
-        let value = match *cell {
-            Number::Integer(value) if !are_floats => value,
-            Number::Float(value) if are_floats => {
-                let scaled = (value * SCALE + 0.5_f64.copysign(value)) as i64;
+    fn convert(cells: &[Number], values: &mut [i64], to: impl Fn(Number) -> Option<i64>) -> bool {
+        cells.iter().zip(values).all(|(cell, value)| {
+            let converted = to(*cell).filter(|value| value.unsigned_abs() < MAGNITUDE_LIMIT);
+            converted.map(|converted| *value = converted).is_some()
+        })
+    }
+    cells.get(TABLE_NUMBERS_MIN - 1)?;
+    values.resize(cells.len(), 0);
+    // Too few decimals nearly always show in the first cells.
+    (0..=DECIMALS_MAX).find(|&decimals| {
+        let scale = f64::from(10_u32.pow(decimals));
+        convert(cells, values, |cell| match cell {
+            Number::Integer(value) => (decimals == 0).then_some(value),
+            Number::Float(value) => {
+                let scaled = (value * scale + 0.5_f64.copysign(value)) as i64;
                 // By bits, as -0.0 has a text of its own.
-                ((scaled as f64 / SCALE).to_bits() == value.to_bits()).then_some(scaled)?
+                let is_exact = (scaled as f64 / scale).to_bits() == value.to_bits();
+                (is_exact && decimals > 0).then_some(scaled)
             }
-            _ => return None,
-        };
-        values.push((value.unsigned_abs() < MAGNITUDE_LIMIT).then_some(value)?);
-    }
-    let mut decimals = if are_floats { DECIMALS_MAX } else { 0 };
-    while decimals > 1 && values.iter().all(|value| value % 10 == 0) {
-        values.iter_mut().for_each(|value| *value /= 10);
-        decimals -= 1;
-    }
-    Some(decimals)
+        })
+    })
 }
 
 pub(super) fn text(packed: &mut Vec<u8>, text: &[u8]) {

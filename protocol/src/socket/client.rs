@@ -1,11 +1,11 @@
-use std::{borrow::Cow, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use bon::Builder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Envelope, read_id};
+use super::{Envelope, RequestId, read_id};
 use crate::{
     Json, Malformed,
     schema::{allow_only_id_as_extra, title_by_type},
@@ -111,8 +111,11 @@ impl ClientMessage {
     /// Parses a message. The `id` is kept even if the rest is invalid, so that the error can echo it.
     pub fn parse(text: &str) -> Envelope<Result<Self, Malformed>> {
         let text = with_plain_integers(text);
+        if let Some((orders, id)) = UsualOrders::parse(&text) {
+            return Envelope::new(Ok(Self::Orders(orders)), id);
+        }
         let opened = Json::parse(&text).map(Fields).and_then(|mut fields| {
-            let id = read_id(fields.take("id"))?;
+            let id = read_id(fields.0.remove("id"))?;
             Ok((fields, id))
         });
         match opened {
@@ -122,8 +125,8 @@ impl ClientMessage {
     }
 
     fn from_fields(mut fields: Fields<'_>) -> Result<Self, Malformed> {
-        let Name(kind) = fields.required("type")?;
-        let message = match &*kind {
+        let kind: String = fields.required("type")?;
+        let message = match kind.as_str() {
             // Unknown fields are ignored here, so that a newer client can greet an older server.
             "hello" => {
                 let (token, after) = (fields.optional("token")?, fields.optional("after")?);
@@ -155,31 +158,43 @@ impl ClientMessage {
             }
         };
         match fields.0.into_keys().next() {
-            Some(Name(stray)) => Err(Malformed(format!("unknown field {stray:?} in {kind}"))),
+            Some(stray) => Err(Malformed(format!("unknown field {stray:?} in {kind}"))),
             None => Ok(message),
         }
     }
 }
 
 /// The fields of a message that have not been read yet.
-struct Fields<'a>(BTreeMap<Name<'a>, &'a RawValue>);
-
-/// A string that is copied only if it has an escape in it.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(transparent)]
-struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+struct Fields<'a>(BTreeMap<String, &'a RawValue>);
 
 impl<'a> Fields<'a> {
-    fn take(&mut self, name: &'a str) -> Option<&'a RawValue> {
-        self.0.remove(&Name(name.into()))
-    }
-
-    fn optional<T: Deserialize<'a>>(&mut self, name: &'a str) -> Result<Option<T>, Malformed> {
-        let Some(raw) = self.take(name) else { return Ok(None) };
+    fn optional<T: Deserialize<'a>>(&mut self, name: &str) -> Result<Option<T>, Malformed> {
+        let Some(raw) = self.0.remove(name) else { return Ok(None) };
         Json::parse(raw.get()).map_err(|cause| Malformed(format!("{name}: {cause}")))
     }
 
-    fn required<T: Deserialize<'a>>(&mut self, name: &'a str) -> Result<T, Malformed> {
+    fn required<T: Deserialize<'a>>(&mut self, name: &str) -> Result<T, Malformed> {
         self.optional(name)?.ok_or_else(|| Malformed(format!("missing field `{name}`")))
+    }
+}
+
+/// Most messages are valid orders, which this reads in one pass, for a third of the cost.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct UsualOrders<'a> {
+    r#type: &'a str,
+    turn: u32,
+    orders: Option<Json>,
+    ready: Option<bool>,
+    id: Option<u64>,
+}
+
+impl UsualOrders<'_> {
+    fn parse(text: &str) -> Option<(Orders, Option<RequestId>)> {
+        // Serde would also read a struct from an array.
+        let UsualOrders { r#type, turn, orders, ready, id } =
+            serde_json::from_str(text.starts_with('{').then_some(text)?).ok()?;
+        let orders = Orders { turn, orders: orders?, ready: ready.unwrap_or_else(default_ready) };
+        (r#type == "orders").then(|| (orders, id.map(RequestId::from)))
     }
 }

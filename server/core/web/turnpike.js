@@ -104,23 +104,23 @@ class PackedReader {
     // Each number takes a byte or more, so a table cannot claim more memory than was sent.
     if (count > this.left) throw damaged("it is cut short");
     if (decimals > PACKED.decimalsMax || stride < 1 || stride > count) throw outOfRange();
-    /** @type {number[]} */
-    const values = [];
+    const values = new Array(count);
     for (let index = 0; index < count; index++) {
       const zigzag = this.varint();
       const last = index < stride ? 0 : values[index - stride];
       const step = index < 2 * stride ? 0 : last - values[index - 2 * stride];
-      const value = last + step + (zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2);
+      const value = last + step + (zigzag & 1 ? -(zigzag + 1) / 2 : zigzag / 2);
       if (Math.abs(value) >= MAGNITUDE_LIMIT) throw outOfRange();
-      values.push(value);
+      values[index] = value;
     }
     const scale = 10 ** decimals;
     let next = 0;
-    /** @param {number} axis @returns {unknown[]} */
+    /** Sized at once, as an array that grows takes several times the memory. @param {number} axis @returns {unknown[]} */
     const array = (axis) => {
-      const items = [];
-      for (let index = 0; index < lengths[axis]; index++)
-        items.push(axis + 1 < dimensions ? array(axis + 1) : values[next++] / scale);
+      const items = new Array(lengths[axis]);
+      if (axis + 1 < dimensions)
+        for (let index = 0; index < items.length; index++) items[index] = array(axis + 1);
+      else for (let index = 0; index < items.length; index++) items[index] = values[next++] / scale;
       return items;
     };
     return array(0);
@@ -236,11 +236,13 @@ export class Connection {
   #timer = 0;
   /** When the next ping is due. It is in the past while one awaits its answer. */
   #pingMs = 0;
+  /** When the timer fires, if it is set for a ping. */
+  #pingTimerMs = Infinity;
   #deadlineMs = 0;
   #promptedTurn = 0;
   /** False once a packed message has arrived damaged, as something on the way may spoil them all. */
   #asksForPacked = true;
-  /** Submissions that await their answer, by id. @type {Map<number | undefined, { request: Submission, mayBeLost: boolean }>} */
+  /** Submissions that await their answer, by id. @type {Map<number | undefined, { type: string, text: string, mayBeLost: boolean }>} */
   #pending = new Map();
   #url;
   #token;
@@ -262,7 +264,7 @@ export class Connection {
    */
   send(request) {
     const id = ++this.#lastId;
-    this.#write(request, id);
+    this.#write(JSON.stringify({ ...request, id }));
     return id;
   }
 
@@ -275,9 +277,11 @@ export class Connection {
    */
   submit(request, { adds = false } = {}) {
     for (const [id, earlier] of this.#pending)
-      if (!adds && earlier.request.type === request.type) this.#pending.delete(id);
-    const id = this.send(request);
-    this.#pending.set(id, { request: structuredClone(request), mayBeLost: false });
+      if (!adds && earlier.type === request.type) this.#pending.delete(id);
+    const id = ++this.#lastId;
+    const text = JSON.stringify({ ...request, id });
+    this.#write(text);
+    this.#pending.set(id, { type: request.type, text, mayBeLost: false });
     return id;
   }
 
@@ -291,10 +295,10 @@ export class Connection {
     this.link = "ended";
   }
 
-  /** @param {Request} request @param {number | undefined} id */
-  #write(request, id) {
+  /** @param {string} text */
+  #write(text) {
     if (this.link !== "up") return;
-    this.#socket?.send(JSON.stringify({ ...request, id }));
+    this.#socket?.send(text);
     const dueMs = performance.now() + PING_AFTER_MS.overdue;
     if (dueMs < this.#pingMs) this.#pingAt(dueMs);
   }
@@ -313,10 +317,15 @@ export class Connection {
   /** @param {number} ms */
   #pingAt(ms) {
     this.#pingMs = ms;
+    // Firing early is harmless, and cheaper than a new timer for every message.
+    if (this.#pingTimerMs <= ms) return;
     this.#setTimer(ms - performance.now(), () => {
+      this.#pingTimerMs = Infinity;
+      if (this.#pingMs > ms) return this.#pingAt(this.#pingMs);
       this.#socket?.send(JSON.stringify({ type: "ping", id: PING_ID }));
       this.#setTimer(ANSWER_WAIT_MS.ping, () => this.#onLost(false));
     });
+    this.#pingTimerMs = ms;
   }
 
   /** @param {ArrayBuffer} data */
@@ -372,8 +381,8 @@ export class Connection {
   }
 
   #resend() {
-    for (const [id, entry] of this.#pending) {
-      if (entry.mayBeLost) this.#write(entry.request, id);
+    for (const entry of this.#pending.values()) {
+      if (entry.mayBeLost) this.#write(entry.text);
       entry.mayBeLost = false;
     }
   }
@@ -395,7 +404,7 @@ export class Connection {
   /** @param {number} ms @param {() => void} action */
   #setTimer(ms, action) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, ms);
+    [this.#timer, this.#pingTimerMs] = [setTimeout(action, ms), Infinity];
   }
 
   /** @param {Link} link */

@@ -1,8 +1,7 @@
 // Measures the page: its script's time for a frame of 40 cars, and its ghost over a slow link.
 
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { relayTo } from "../harness/relay.js";
 import { Server } from "../harness/server.js";
 import { button, launch, reachTurn, seatIn, visit } from "../harness/visitor.js";
 
@@ -13,6 +12,14 @@ const [server, browser] = await Promise.all([Server.start(), launch()]);
 function watchFrames() {
   const [request, { fillText }] = [requestAnimationFrame, CanvasRenderingContext2D.prototype];
   let ghost;
+  addEventListener("pointermove", () => (window.movedAt = performance.now()), true);
+  const { send } = WebSocket.prototype;
+  const onAnswer = ({ data }) =>
+    typeof data === "string" || (window.answeredAt = performance.now());
+  WebSocket.prototype.send = function (text) {
+    this.addEventListener("message", onAnswer);
+    send.call(this, text);
+  };
   window.recorded = [];
   CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
     if (text.includes("km/h")) ghost = [x, y];
@@ -78,19 +85,8 @@ async function frameTimes(mode, view) {
 }
 
 async function ghostOverASlowLink() {
-  const relay = createServer((near) => {
-    const far = connect(new URL(server.url).port, "127.0.0.1");
-    for (const [from, to] of [
-      [near, far],
-      [far, near],
-    ]) {
-      from.setNoDelay().on("data", (bytes) => setTimeout(() => to.write(bytes), ROUND_TRIP_MS / 2));
-      from.on("error", () => to.destroy()).on("close", () => to.destroy());
-    }
-  });
-  await once(relay.listen(0, "127.0.0.1").unref(), "listening");
-  const open = (link) =>
-    visit(browser, link.replace(server.url, `http://127.0.0.1:${relay.address().port}`));
+  const relay = await relayTo(server, ROUND_TRIP_MS);
+  const open = (link) => visit(browser, link.replace(server.url, relay.url));
   const page = await seatIn(server, open, {
     game: "road",
     seats: 1,
@@ -113,6 +109,12 @@ async function ghostOverASlowLink() {
     for (let step = 0; step < 600; step++)
       await page.mouse.move(x + width / 2 + 110 * Math.sin(step / 20), y + 40);
   });
+  const waits = [];
+  for (let stop = 1; stop <= 20; stop++) {
+    await page.mouse.move(x + width / 2 + 5 * stop, y + 40);
+    await sleep(2 * ROUND_TRIP_MS + 100);
+    waits.push(await page.evaluate(() => window.answeredAt - window.movedAt));
+  }
   const pairs = frames
     .slice(1)
     .map((now, index) => [frames[index], now])
@@ -123,6 +125,8 @@ async function ghostOverASlowLink() {
     "frames in which the wheel moved": pairs.length,
     "and the ghost too": followed.length,
     refusals,
+    "ms from a stop to the exact ghost, median": Math.round(waits.sort((a, b) => a - b)[10]),
+    "and at worst": Math.round(waits.at(-1)),
   };
 }
 

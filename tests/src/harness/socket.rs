@@ -5,6 +5,7 @@ use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream,
     tungstenite::{Error, Message},
 };
+use turnpike_protocol::packed::unpack_message;
 
 use super::{Server, User, in_time};
 
@@ -19,6 +20,8 @@ pub(crate) struct Socket {
     /// Every message read so far. Closing is one too, of the type `close`.
     pub(crate) log: Vec<Value>,
     pub(crate) pongs: usize,
+    /// The text of each `resolved` and `preview`, and whether it came packed.
+    pub(crate) bulky: Vec<(String, bool)>,
 }
 
 impl Socket {
@@ -30,7 +33,7 @@ impl Socket {
     pub(crate) async fn attempt(address: &str, id: &str) -> Result<Self, Error> {
         let url = format!("ws://{address}/api/v1/matches/{id}/ws");
         let (stream, _) = tokio_tungstenite::connect_async_with_config(url, None, true).await?;
-        Ok(Self { stream, user: None, log: Vec::new(), pongs: 0 })
+        Ok(Self { stream, user: None, log: Vec::new(), pongs: 0, bulky: Vec::new() })
     }
 
     /// To a server that may have gone.
@@ -80,10 +83,21 @@ impl Socket {
         self.stream.send(frame.into()).await.unwrap();
     }
 
+    fn parse(&mut self, text: String, is_packed: bool) -> Value {
+        let message: Value = serde_json::from_str(&text).unwrap();
+        if message["type"] == "resolved" || message["type"] == "preview" {
+            self.bulky.push((text, is_packed));
+        }
+        message
+    }
+
     pub(crate) async fn read(&mut self) -> Value {
         let message = loop {
             match in_time("a message", self.stream.next()).await {
-                Some(Ok(Message::Text(text))) => break serde_json::from_str(&text).unwrap(),
+                Some(Ok(Message::Text(text))) => break self.parse(text.as_str().into(), false),
+                Some(Ok(Message::Binary(bytes))) => {
+                    break self.parse(unpack_message(&bytes).unwrap(), true);
+                }
                 Some(Ok(Message::Close(frame))) => {
                     break json!({"type": "close", "code": frame.map(|frame| u16::from(frame.code))});
                 }

@@ -3,21 +3,28 @@
 use turnpike_road_types::{Preview, Side};
 
 use super::*;
-use crate::{ghost::Ghost, handling::Handling};
+use crate::{ghost::Ghost, handling::Handling, units::vector};
 
 /// The preview with a driver of the highest skill.
 pub(super) fn preview(trial: &Trial, controls: Controls) -> Preview {
     let mut state = trial.state.clone();
     state.cars[0].crew[0].person.driving = 100;
     let orders = [VehicleOrders::new(VehicleId(0), controls)].into_iter().collect();
-    crate::preview::preview(&trial.course, &state, Seat(0), &orders, false, &mut Dice::new("", 0, ""))
+    crate::preview::preview(
+        &trial.course,
+        &state,
+        Seat(0),
+        &orders,
+        false,
+        &mut Dice::new("", 0, ""),
+    )
 }
 
 /// Plays the turn, and gives how many metres the ghost's last pose was from the car's.
 fn miss(trial: &mut Trial, controls: Controls) -> f32 {
     let path = preview(trial, controls).frames.vehicles.remove(0);
     trial.drive(&[controls]);
-    crate::units::vector([path.x[31], path.y[31]]).distance(trial.motion(0).at)
+    vector([path.x[31], path.y[31]]).distance(trial.motion(0).at)
 }
 
 #[test]
@@ -124,4 +131,45 @@ fn the_ghost_says_when_it_would_be_too_late_to_keep_off_a_wall() {
         safe += u32::from(ghost.wall_side.is_none());
     }
     assert!(doomed > 5 && safe > 60, "{doomed} warnings ahead of time, and {safe} all clear");
+}
+
+#[test]
+fn each_path_of_the_grid_is_close_to_the_ghost_of_its_own_orders() {
+    let mut misses = Vec::new();
+    for (track, handbrake) in [("oval", false), ("oval", true), ("dirt", false), ("ice", false)] {
+        let mut trial = Trial::new(1, json!({"track": track}));
+        (0..3).for_each(|_| _ = trial.drive(&[Controls::new(0.0, 1.0)]));
+        let ask = |controls: Controls, with_grid| {
+            let order = VehicleOrders::new(VehicleId(0), controls.with_handbrake(handbrake));
+            let (orders, mut dice) = ([order].into_iter().collect(), Dice::new("", 0, ""));
+            crate::preview::preview(
+                &trial.course,
+                &trial.state,
+                Seat(0),
+                &orders,
+                with_grid,
+                &mut dice,
+            )
+        };
+        let grid = ask(Controls::default(), true).grid.unwrap();
+        let own = &grid.vehicles[0];
+        for (across, &steer) in grid.steers.iter().enumerate() {
+            for (down, &throttle) in grid.throttles.iter().enumerate() {
+                let exact = ask(
+                    Controls::new(f32::from(steer) / 100.0, f32::from(throttle) / 100.0),
+                    false,
+                );
+                let path = &exact.frames.vehicles[0];
+                let miss = |pose: usize| {
+                    let from_the_car =
+                        vector([own.x[across][down][pose], own.y[across][down][pose]]);
+                    let tick = 4 * pose + 3;
+                    vector([path.x[tick], path.y[tick]]).distance(trial.motion(0).at + from_the_car)
+                };
+                misses.push((0..8).map(miss).fold(0.0, f32::max));
+            }
+        }
+    }
+    misses.sort_by(f32::total_cmp);
+    assert!(misses[misses.len() / 2] < 0.01 && misses[misses.len() - 1] < 0.05, "{misses:?}");
 }

@@ -3,6 +3,7 @@
 mod admin;
 mod config;
 mod durations;
+mod io_threads;
 mod serve;
 mod simulate;
 mod verify;

@@ -3,21 +3,17 @@
 use std::{
     io::{IsTerminal, Write},
     net::SocketAddr,
-    num::NonZero,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
 use gethostname::gethostname;
-use tokio::{
-    runtime::Builder,
-    sync::{Notify, watch},
-};
+use tokio::sync::{Notify, watch};
 use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
 
-use super::{Flags, LogFormat, Switch};
+use super::{Flags, LogFormat, Switch, io_threads};
 use crate::{
     admission::Admission,
     cluster::{Cluster, lease, metrics::ClusterMetrics, nats::NatsClient, router::ClusterRouter},
@@ -39,14 +35,8 @@ use crate::{
 /// Stopping sooner loses no data. The wait only lets sockets close cleanly.
 const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 
-/// Half of the cores serve sockets, and the rules pool uses them all. Threads that share too little
-/// work spend much of their time waking each other.
 pub(crate) fn until_stopped(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let threads = flags.io_threads.map_or(cores.div_ceil(2), |threads| threads.get().into());
-    let mut builder =
-        if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
-    builder.worker_threads(threads).enable_all().build()?.block_on(serve(games, config, flags))
+    io_threads::runtime(flags.io_threads)?.block_on(serve(games, config, flags))
 }
 
 async fn serve(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {

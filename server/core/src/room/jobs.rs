@@ -125,7 +125,8 @@ pub(crate) struct QueryContext {
 impl QueryContext {
     /// Whether the game promises that the answer is quick.
     pub(crate) fn is_bounded(&self, query: &Query) -> bool {
-        matches!(query, Query::Preview { .. }) && self.position.rules().has_bounded_previews()
+        matches!(query, Query::Preview { with_grid: false, .. })
+            && self.position.rules().has_bounded_previews()
     }
 
     pub(crate) fn answer(&self, query: &Query, id: Option<RequestId>) -> Result<Outgoing, Failure> {

@@ -110,6 +110,8 @@ pub(crate) struct Room {
     is_paused: bool,
     /// The match's epoch when it was last loaded.
     epoch: u64,
+    /// When the last event was handled, and so whatever was due was done.
+    handled_ms: u64,
 }
 
 enum Phase {
@@ -137,6 +139,7 @@ impl Room {
             needs_reload: false,
             is_paused: false,
             epoch: 0,
+            handled_ms: 0,
         }
     }
 
@@ -178,7 +181,10 @@ impl Room {
 
     pub(crate) fn handle(&mut self, event: Event, now_ms: u64) {
         // First, so that orders never get into a turn whose deadline has passed.
-        if !matches!(event, Event::OutageEnded | Event::Paused(_) | Event::ClockStepped(_)) {
+        let has_time_passed = std::mem::replace(&mut self.handled_ms, now_ms) != now_ms;
+        if has_time_passed
+            && !matches!(event, Event::OutageEnded | Event::Paused(_) | Event::ClockStepped(_))
+        {
             self.run_timers(now_ms);
         }
         match event {

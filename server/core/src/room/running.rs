@@ -13,7 +13,7 @@ use super::{
     Effect, absence,
     jobs::{QueryContext, Resolution, Resolve, Views},
     misses, schedule,
-    subscribers::Subscribers,
+    subscribers::{SubscriberId, Subscribers},
     write_buffer::{ActionRequest, DeferredAction, PlayerAction, WriteBuffer, check_backlog},
 };
 use crate::{
@@ -378,17 +378,27 @@ impl RunningMatch {
         Some(stored_turn)
     }
 
+    fn changed_drafts(
+        &self,
+        requests: &[ActionRequest],
+        subscribers: &Subscribers,
+    ) -> Vec<(SubscriberId, Draft)> {
+        let changed =
+            |pending: &&Pending| requests.iter().any(|each| each.seat == pending.submission.seat);
+        let (seats, mut drafts) = (Vec::from_iter(subscribers.seats()), Vec::new());
+        for pending in self.buffer.stored.pending.iter().filter(changed) {
+            for &(subscriber, ally) in &seats {
+                drafts.extend(self.draft(pending, ally).map(|draft| (subscriber, draft)));
+            }
+        }
+        drafts
+    }
+
     fn acknowledge(&mut self, subscribers: &mut Subscribers) {
         let resigned_before = schedule::resigning(&self.buffer.stored);
         let requests = self.buffer.finish_writing();
         self.row.waiting = self.waiting();
-        let changed =
-            |pending: &&Pending| requests.iter().any(|each| each.seat == pending.submission.seat);
-        let mut drafts = Vec::new();
-        for pending in self.buffer.stored.pending.iter().filter(changed) {
-            let draft_for = |(subscriber, ally)| Some((subscriber, self.draft(pending, ally)?));
-            drafts.extend(subscribers.seats().filter_map(draft_for));
-        }
+        let drafts = self.changed_drafts(&requests, subscribers);
         for ActionRequest { subscriber, id, .. } in requests {
             let accepted = Accepted { turn: self.number() };
             subscribers.answer(subscriber, ServerMessage::Accepted(accepted), id);

@@ -98,9 +98,12 @@ pub(super) fn resigning(turn: &OpenTurn) -> Vec<Seat> {
 
 /// Whether resignations close the turn at once.
 pub(super) fn is_cut_short(position: &Position, turn: &OpenTurn) -> bool {
+    if turn.pending.iter().all(|each| !each.submission.resign) {
+        return false;
+    }
     let resigning = resigning(turn);
     let is_gone = |seat| position.has_resigned(seat) || resigning.contains(&seat);
-    !resigning.is_empty() && (position.humans().all(is_gone) || position.is_decided_by(&resigning))
+    position.humans().all(is_gone) || position.is_decided_by(&resigning)
 }
 
 /// When the turn closes, if it waits for nobody.

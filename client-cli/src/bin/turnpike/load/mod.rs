@@ -4,6 +4,7 @@ mod autopilot;
 mod report;
 mod simulated_client;
 mod simulated_match;
+mod skimming_socket;
 mod turn_script;
 
 use std::{sync::Arc, time::Duration};
@@ -21,8 +22,9 @@ use turnpike::Client;
 pub(crate) use self::report::Report;
 use self::{report::Metrics, turn_script::TurnScript};
 
-/// How long the default ramp allows for making each match and its players.
-const START_GAP: Duration = Duration::from_millis(20);
+/// How long the default ramp allows for each match. Signing its players up and seating them costs as
+/// much as ten of its turns.
+const START_GAP: Duration = Duration::from_millis(200);
 const STARTING_MAX: usize = 16;
 /// A closed turn counts as missed if it has not reached everyone this long after the run ends.
 const LAST_TURNS_WAIT: Duration = Duration::from_secs(10);
@@ -49,7 +51,7 @@ pub(crate) struct Plan {
     /// Practise on the flats, which hold 256 cars, instead of racing on the oval, which holds 40
     #[arg(long)]
     flats: bool,
-    /// The time over which the matches start [default: whole turns, at 50 matches a second or fewer]
+    /// The time over which the matches start [default: whole turns, at 5 matches a second or fewer]
     #[arg(long, value_name = "TIME", value_parser = up_to_a_day)]
     ramp: Option<Duration>,
     /// How long to measure, once every match has started

@@ -9,23 +9,19 @@ use std::{
 use anyhow::Context;
 use futures_util::{TryStreamExt, stream::FuturesUnordered};
 use tokio::time::Instant;
-use turnpike::{
-    Connection, Update,
-    protocol::{
-        Code, Json, Seat,
-        http::{Join, NewMatch},
-    },
+use turnpike::protocol::{
+    Code, Json, Seat,
+    http::{Join, NewMatch},
 };
 use turnpike_road_types::{self as road, Mode, Point};
 
-use super::{Run, simulated_client::SimulatedClient};
+use super::{Run, simulated_client::SimulatedClient, skimming_socket::SkimmingSocket};
 
 /// The deadline is this much later than the slowest player's orders, so that those orders close
 /// each turn: the time at which they were sent is known exactly.
 const DEADLINE_SLACK: Duration = Duration::from_secs(1);
 /// The slack per seat, if that comes to more, as this one process parses every seat's view.
 const SLACK_FOR_A_SEAT: Duration = Duration::from_millis(20);
-const CONNECT_TRIES: u32 = 4;
 /// Road's own limits.
 const LAPS_MAX: u32 = 100;
 const TURNS_MAX: u32 = 10_000;
@@ -66,7 +62,10 @@ pub(super) async fn keep_playing(run: &Run, index: u32) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat>, Connection)>> {
+async fn seat_everyone(
+    run: &Run,
+    index: u32,
+) -> anyhow::Result<Vec<(Option<Seat>, SkimmingSocket)>> {
     let (_permit, Run { plan, client, .. }) = (run.starting.acquire().await, run);
     let guest =
         async || Ok::<_, turnpike::Error>(client.with_token(Some(client.guest(None).await?.token)));
@@ -94,14 +93,12 @@ async fn seat_everyone(run: &Run, index: u32) -> anyhow::Result<Vec<(Option<Seat
     let mut sockets = Vec::new();
     let spectators = (0..plan.spectators).map(|_| (None, client.clone()));
     for (seat, client) in seated.into_iter().chain(spectators) {
-        let mut socket = client.follow(id, None);
-        let mut tries = 1..CONNECT_TRIES;
-        while let Update::Lost(cause) = socket.next().await? {
-            tries.next().with_context(|| format!("A socket cannot connect: {cause}"))?;
-        }
+        let mut socket = SkimmingSocket::open(client, id, 0).await?;
+        socket.next().await?.context("The server has closed a new socket")?;
         sockets.push((seat, socket));
     }
-    sockets.push((Some(last.join(id, &Join::default()).await?), last.follow(id, Some(0))));
+    let seat = last.join(id, &Join::default()).await?;
+    sockets.push((Some(seat), SkimmingSocket::open(last, id, 0).await?));
     Ok(sockets)
 }
 

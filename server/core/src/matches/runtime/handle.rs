@@ -6,7 +6,7 @@ use tokio::sync::oneshot;
 use tracing::Instrument;
 use turnpike_protocol::{AccountId, Failure, MatchId, socket::RequestId};
 
-use super::{Command, Mailbox, Runtime, fan_out::Sink, match_span};
+use super::{Command, Mailbox, Runtime, fan_out::Sink};
 use crate::{
     admission::{Admission, JobOwner},
     model::{Address, Outgoing},
@@ -28,14 +28,13 @@ pub(crate) struct TurnQuery {
 pub(crate) struct RoomHandle {
     pub(crate) subscriber: SubscriberId,
     runtime: Arc<Runtime>,
-    id: MatchId,
     mailbox: Mailbox,
 }
 
 impl RoomHandle {
     pub(crate) fn new(runtime: &Arc<Runtime>, id: MatchId) -> Self {
         let (subscriber, mailbox) = (runtime.new_subscriber(), runtime.load(id));
-        Self { subscriber, runtime: runtime.clone(), id, mailbox }
+        Self { subscriber, runtime: runtime.clone(), mailbox }
     }
 
     /// Loading a match writes, so a socket that causes a load uses its address's database share.
@@ -78,11 +77,12 @@ impl RoomHandle {
         let TurnQuery { id, turn, query, address, account } = query;
         let ((reply, replied), asked_at) = (oneshot::channel(), Instant::now());
         self.mailbox.send(Command::Query { subscriber: self.subscriber, turn, reply }).await.ok();
-        let context = replied.await.map_err(|_| out_of_reach())??;
+        let (context, span) = replied.await.map_err(|_| out_of_reach())?;
+        let context = context?;
         let owner = JobOwner::answer(address, account.map(|account| account.0));
         let Admission { rules_pool, overload, .. } = &*self.runtime.admission;
         let is_a_question = matches!(query, Query::Question(_));
-        let (is_quick, span) = (context.is_bounded(&query), match_span(self.id, Some(turn)));
+        let is_quick = context.is_bounded(&query);
         let answering =
             rules_pool.run_with_stats(owner, is_quick, move || context.answer(&query, id));
         let (answer, stats) = answering.instrument(span).await;

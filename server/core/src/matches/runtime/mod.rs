@@ -41,7 +41,7 @@ enum Command {
     Query {
         subscriber: SubscriberId,
         turn: u32,
-        reply: oneshot::Sender<Result<QueryContext, Failure>>,
+        reply: oneshot::Sender<(Result<QueryContext, Failure>, tracing::Span)>,
     },
     /// Answered once the match is loaded.
     AfterLoad(oneshot::Sender<()>),

@@ -68,8 +68,9 @@ async fn drive(
         if room.turn().is_some_and(|open| Some(open) != turn) {
             (turn, span) = (room.turn(), match_span(id, room.turn()));
         }
-        let mut outputs = Vec::new();
-        for effect in room.take_effects() {
+        let effects = room.take_effects();
+        let mut outputs = Vec::with_capacity(effects.len());
+        for effect in effects {
             loading |= matches!(effect, Effect::Load);
             match effect {
                 Effect::Send(to, outgoing) => outputs.push((to, Output::Encoded(outgoing))),
@@ -148,7 +149,7 @@ async fn drive(
                 Event::Subscribed(subscriber, *hello)
             }
             Command::Query { subscriber, turn, reply } => {
-                reply.send(room.query(subscriber, turn)).ok();
+                reply.send((room.query(subscriber, turn), span.clone())).ok();
                 continue;
             }
             Command::AfterLoad(reply) => {

@@ -144,7 +144,7 @@ impl Stored {
         if let Some((record, state)) = &write.played {
             row.turns_played = record.turn;
             play.as_mut().unwrap().1.json = state.clone();
-            self.turns.push(record.unpack().unwrap());
+            self.turns.push(record.decompress().unwrap());
         }
         match &write.next {
             Next::Open { turn, .. } => *open_turn = turn.clone(),

@@ -1,0 +1,55 @@
+// When the page sends its drafts, on a clock that the test controls.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Plan } from "../../server/core/web/match/plan.js";
+
+/** Returns a plan in an open turn, and each submission as [time, orders, ready]. */
+function planning(context, msLeft) {
+  const [sent, window] = [[], new EventTarget()];
+  globalThis.addEventListener = window.addEventListener.bind(window);
+  globalThis.removeEventListener = window.removeEventListener.bind(window);
+  context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
+  context.mock.method(performance, "now", () => Date.now());
+  const submit = ({ orders, ready }) => sent.push([Date.now(), orders, ready]);
+  const plan = new Plan({ seat: 0, connection: { submit, isPending: () => false } }, () => 0);
+  plan.onMessage({ type: "prompt", turn: 1, ms_left: msLeft, waiting: [0] });
+  /** Each change is to the time at which it was made. */
+  function pass(ms, isDragging) {
+    for (const end = Date.now() + ms; Date.now() < end; context.mock.timers.tick(50))
+      if (isDragging) plan.change(Date.now());
+  }
+  return { plan, sent, window, pass };
+}
+
+test("a drag sends a draft now and then, and another when it rests", (context) => {
+  const { sent, pass } = planning(context, null);
+  pass(3000, true);
+  pass(5000);
+  assert.deepEqual(sent, [
+    [2500, 2450, false],
+    [3450, 2950, false],
+  ]);
+});
+
+test("near the deadline, the server's draft is never far behind the controls", (context) => {
+  const { sent, pass } = planning(context, 3000);
+  pass(3000, true);
+  assert.deepEqual([sent[0][0], sent.at(-1)], [1000, [3000, 2950, false]]);
+});
+
+test("taking readiness back, hiding the page and leaving the match do not wait", (context) => {
+  const { plan, sent, window, pass } = planning(context, null);
+  plan.commit(1);
+  plan.change(2);
+  plan.change(3);
+  window.dispatchEvent(new Event("pagehide"));
+  window.dispatchEvent(new Event("visibilitychange"));
+  plan.change(4);
+  plan.close();
+  pass(5000);
+  assert.deepEqual(
+    sent,
+    [1, 2, 3, 4].map((orders) => [0, orders, orders === 1]),
+  );
+});
