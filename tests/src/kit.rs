@@ -182,14 +182,15 @@ async fn simulate_counts_by_seat_and_gives_the_same_results_again() {
 async fn a_web_folder_is_served_without_what_is_hidden_or_outside_it() {
     let folder = tempfile::tempdir().unwrap();
     let site = folder.path().join("site");
-    std::fs::create_dir(&site).unwrap();
-    for name in ["index.html", "page.js", ".env", "../outside"] {
+    std::fs::create_dir_all(site.join("web-fonts")).unwrap();
+    for name in ["index.html", "page.js", "web-fonts/a.txt", ".env", "../outside"] {
         std::fs::write(site.join(name), name).unwrap();
     }
     let server = Server::guarded(Database::sqlite(), &["--web-dir", site.to_str().unwrap()]).await;
     for (path, file) in [("/", "index.html"), ("/page.js", "page.js"), ("/m/ABC", "index.html")] {
         assert_eq!(server.call(&format!("GET {path}"), None).await.ok(), file);
     }
+    assert_eq!(server.call("GET /web-fonts/a.txt", None).await.ok(), "web-fonts/a.txt");
     for path in ["/.env", "/%2eenv", "//", "/..%2foutside", "/none", "/api/v1/none"] {
         server.call(&format!("GET {path}"), None).await.refused(404, "not_found");
     }

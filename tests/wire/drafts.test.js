@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { Plan } from "../../server/core/web/match/plan.js";
 
 /** Returns a plan in an open turn, and each submission as [time, orders, ready]. */
-function planning(context, msLeft) {
+function planning(context, msLeft, waiting = [0]) {
   const [sent, window] = [[], new EventTarget()];
   globalThis.addEventListener = window.addEventListener.bind(window);
   globalThis.removeEventListener = window.removeEventListener.bind(window);
@@ -13,7 +13,7 @@ function planning(context, msLeft) {
   context.mock.method(performance, "now", () => Date.now());
   const submit = ({ orders, ready }) => sent.push([Date.now(), orders, ready]);
   const plan = new Plan({ seat: 0, connection: { submit, isPending: () => false } }, () => 0);
-  plan.onMessage({ type: "prompt", turn: 1, ms_left: msLeft, waiting: [0] });
+  plan.onMessage({ type: "prompt", turn: 1, ms_left: msLeft, waiting });
   /** Each change is to the time at which it was made. */
   function pass(ms, isDragging) {
     for (const end = Date.now() + ms; Date.now() < end; context.mock.timers.tick(50))
@@ -32,10 +32,21 @@ test("a drag sends a draft now and then, and another when it rests", (context) =
   ]);
 });
 
-test("near the deadline, the server's draft is never far behind the controls", (context) => {
-  const { sent, pass } = planning(context, 3000);
-  pass(3000, true);
-  assert.deepEqual([sent[0][0], sent.at(-1)], [1000, [3000, 2950, false]]);
+test("near the deadline, a change goes at once, and a drag ten times a second", (context) => {
+  const { plan, sent, pass } = planning(context, 3000);
+  pass(1500, true);
+  pass(1450);
+  plan.change("last");
+  assert.deepEqual(
+    sent.map(([ms]) => ms),
+    [1000, 1100, 1200, 1300, 1400, 1500, 2950],
+  );
+});
+
+test("a player who is away takes their seat back with the first change", (context) => {
+  const { sent, pass } = planning(context, 30_000, [1]);
+  pass(400, true);
+  assert.deepEqual(sent, [[0, 0, false]]);
 });
 
 test("taking readiness back, hiding the page and leaving the match do not wait", (context) => {

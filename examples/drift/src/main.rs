@@ -66,8 +66,7 @@ impl Game for Drift {
     }
 
     fn resolve(_: &(), cars: &mut Vec<Car>, moves: &[Move<Orders>], _: &mut Dice) -> Report {
-        let mut frames: [_; TICKS] = std::array::from_fn(|_| Vec::with_capacity(cars.len()));
-        let coast = Orders::default();
+        let (mut frames, coast) = ([8; TICKS].map(Vec::with_capacity), Orders::default());
         for (seat, car) in Seat::all(cars.len()).zip(cars) {
             let orders = orders_of(moves, seat).unwrap_or(&coast);
             frames.iter_mut().for_each(|frame| frame.push(car.tick(orders)));

@@ -36,7 +36,7 @@ const GRID_STEERS: [i8; 7] = [-100, -60, -30, 0, 30, 60, 100];
 const GRID_THROTTLES: [i8; 4] = [-100, 0, 50, 100];
 /// Straight lines between this many poses stay within a few centimetres of the path.
 const GRID_POSES: usize = 8;
-/// Half as many steps as a turn has ticks. The page's blend errs by more than this does.
+/// Half as many steps as a turn has ticks. That errs by a centimetre or two, and by 25 in a slide.
 const GRID_STEPS: usize = 2 * GRID_POSES;
 
 /// A car at the start of a turn, and how its driver misjudges where the turn will take it.

@@ -525,6 +525,41 @@ export interface Ghost {
   wall_side?: Side | null;
 }
 /**
+ * The ghosts of other settings of the wheel and the pedal, with the same handbrakes.
+ */
+export interface Grid {
+  /**
+   * In hundredths, rising.
+   */
+  steers: number[];
+  /**
+   * In hundredths, rising.
+   */
+  throttles: number[];
+  vehicles: GridPaths[];
+}
+/**
+ * One vehicle's ghosts. Each list is indexed by steer and then throttle, and a path has poses at
+ * even intervals up to the end of the turn.
+ */
+export interface GridPaths {
+  /**
+   * 1 if the ghost hits a wall, or else 0.
+   */
+  hits_wall: number[][];
+  id: VehicleId;
+  speed: number[][];
+  /**
+   * From where the vehicle is now.
+   */
+  x: number[][][];
+  /**
+   * From where the vehicle is now.
+   */
+  y: number[][][];
+  yaw: number[][][];
+}
+/**
  * A gun as its own team knows it.
  */
 export interface Gun {
@@ -741,6 +776,10 @@ export type Pedal = "up" | "down";
 export interface Preview {
   frames: Frames;
   ghosts: Ghost[];
+  /**
+   * Only if it was asked for.
+   */
+  grid?: Grid | null;
   /**
    * One for each of their guns that has a target.
    */

@@ -18,6 +18,7 @@ import { button } from "./widgets.js";
 /** @typedef {{ token: string, account: Account, device?: string }} Login */
 
 const NOTICE_MS = 7000;
+const ICON = new URL("icon.svg", import.meta.url).href;
 const POLL_MS = 2000;
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 
@@ -155,7 +156,7 @@ export function link(path, label, props) {
 
 /** @param {Child[]} children */
 export function header(...children) {
-  const mark = h("img", { src: "web/icon.svg", alt: "", width: 26, height: 26 });
+  const mark = h("img", { src: ICON, alt: "", width: 26, height: 26 });
   const brand = link("./", [mark, el("span", "Turnpike")], {
     class: "brand",
     "aria-label": "Lobby",

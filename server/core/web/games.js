@@ -56,19 +56,24 @@ const pages = new Map();
 /** @returns {Promise<GameInfo[]>} */
 const servedGames = async () => (served ??= (await client.call("GET", "games")).games);
 
-/** @param {URL} folder @returns {Promise<Partial<GameModule>>} */
+/** @param {Promise<{ default: Partial<GameModule> }> | undefined} importing @returns {Promise<Partial<GameModule>>} */
+async function fieldsOf(importing) {
+  try {
+    return (await importing)?.default ?? {};
+  } catch (error) {
+    console.error("A game's module did not load, so the plain screen is used.", error);
+    return {};
+  }
+}
+
+/** @param {URL} folder */
 async function loadPage(folder) {
   const styles = new Promise((settle) => {
     const href = new URL("game.css", folder);
     const props = { rel: "stylesheet", href, onload: settle, onerror: settle };
     document.head.append(Object.assign(document.createElement("link"), props));
   });
-  try {
-    return (await Promise.all([import(new URL("game.js", folder).href), styles]))[0].default;
-  } catch (error) {
-    console.error(`${folder}game.js did not load, so the plain screen is used.`, error);
-    return {};
-  }
+  return (await Promise.all([fieldsOf(import(new URL("game.js", folder).href)), styles]))[0];
 }
 
 /** @param {GameInfo} info @returns {Promise<ServedGame>} */
@@ -83,12 +88,16 @@ async function withPage(info) {
 /** Each game without what only its matches need. */
 export const loadGames = async () => Promise.all((await servedGames()).map(withPage));
 
-/** @param {string} name @returns {Promise<Game>} */
+/** A game without what only its matches need. @param {string} name @returns {Promise<Game>} */
 export async function loadGame(name) {
   const info = (await servedGames()).find((each) => each.name === name);
-  /** @type {Game} */
-  const game = info ? await withPage(info) : { ...plainGame, name };
-  return { ...game, ...(await game.forMatches?.())?.default };
+  return info ? withPage(info) : { ...plainGame, name };
+}
+
+/** @param {string} name @returns {Promise<Game>} */
+export async function loadGameForAMatch(name) {
+  const game = await loadGame(name);
+  return { ...game, ...(await fieldsOf(game.forMatches?.())) };
 }
 
 /** @param {Game[]} games @param {string} name */

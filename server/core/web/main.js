@@ -10,16 +10,17 @@ import {
   root,
   show,
 } from "./app.js";
-import { loadGame } from "./games.js";
+import { loadGame, loadGameForAMatch } from "./games.js";
 import { lobby } from "./lobby/lobby.js";
 import { leftOffAt, markSeen } from "./match/bookmark.js";
 import { liveMatch } from "./match/live.js";
-import { readReplay } from "./match/recording.js";
-import { replay, replayFile } from "./match/replay.js";
-import { queue } from "./world/queue.js";
 import { player, ranks } from "./world/ranks.js";
 /** @import { Screen } from "./app.js" */
 /** @import { Match } from "./turnpike.js" */
+
+// A first race needs none of these, so they are fetched when they are used.
+const replays = () => Promise.all([import("./match/replay.js"), import("./match/recording.js")]);
+const queue = async (/** @type {string} */ game) => (await import("./world/queue.js")).queue(game);
 
 /** @returns {Promise<Screen>} */
 async function screenHere() {
@@ -39,12 +40,15 @@ async function screenHere() {
   if (!code) return lobby();
   /** @type {Match} */
   const match = await client.call("GET", `matches/${code}`);
-  const game = await loadGame(match.game);
+  const game = await loadGameForAMatch(match.game);
   const isReplay =
     match.turn > 0 && (query.has("turn") || (match.status === "over" && !history.state?.isLive));
   const seen = isReplay || query.has("watch") ? undefined : await leftOffAt(match);
   if (!isReplay && seen === undefined) return liveMatch(game, match, query.has("watch"));
-  const response = await client.request("GET", `matches/${code}/replay`);
+  const [[{ replay }, { readReplay }], response] = await Promise.all([
+    replays(),
+    client.request("GET", `matches/${code}/replay`),
+  ]);
   const recording = readReplay(await response.text());
   if (seen === undefined)
     return replay(game, recording, { turn: Number(query.get("turn")), isLinked: true });
@@ -52,10 +56,22 @@ async function screenHere() {
   return replay(game, recording, { turn: seen + 1, isLinked: false, onCaughtUp });
 }
 
+/** A page that is younger than this is taken to be the server's present one. */
+const FRESH_FOR_MS = 60_000;
+
+/** Modules that are imported after an upgrade may not fit those that are loaded already. */
+async function hasBeenUpgraded() {
+  if (performance.now() < FRESH_FOR_MS) return false;
+  const options = /** @type {const} */ ({ method: "HEAD", cache: "no-store" });
+  const response = await fetch(import.meta.url, options).catch(() => null);
+  return response?.headers.get("Cache-Control") === "no-cache";
+}
+
 let visits = 0;
 
 async function route() {
   const visit = ++visits;
+  if (await hasBeenUpgraded()) return location.reload();
   const screen = await screenHere().catch((error) => errorScreen(error.message));
   if (visit === visits) show(screen);
   else screen.close?.();
@@ -67,7 +83,7 @@ addEventListener("drop", (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;
   event.preventDefault();
-  void runAction(() => replayFile(file));
+  void runAction(async () => (await replays())[0].replayFile(file));
 });
 
 await checkLogin();

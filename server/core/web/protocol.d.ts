@@ -569,6 +569,10 @@ export interface Hello {
    */
   after?: number | null;
   /**
+   * If true, the server may send any message packed, as a binary message.
+   */
+  packed?: boolean;
+  /**
    * The account's token. Send it here, not in an HTTP header.
    */
   token?: string | null;
@@ -1649,6 +1653,10 @@ export type Tone = "good" | "bad" | "discovery";
  * Asks what some orders would probably do.
  */
 export interface TryOrders {
+  /**
+   * If true, a game that can also previews a grid of other orders, for the client to blend.
+   */
+  grid?: boolean;
   /**
    * The orders to try, in the game's own format.
    */

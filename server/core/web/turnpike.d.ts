@@ -1,4 +1,10 @@
 // @generated from turnpike.js by tests/wire/snapshots.test.js.
+/**
+ * Reads a socket's binary message, and returns what its JSON would have given. A `Connection` does
+ * this by itself. Damage throws a `Failure`.
+ * @param {Uint8Array} bytes @returns {any}
+ */
+export function unpack(bytes: Uint8Array): any;
 /** A refusal by the server, or `unavailable` when it cannot be reached. */
 export class Failure extends Error {
     /** @param {string} code @param {string} message @param {boolean} [banned] */
@@ -368,6 +374,10 @@ export namespace wire {
        * The last turn that the client has seen. The server sends every later turn.
        */
       after?: number | null;
+      /**
+       * If true, the server may send any message packed, as a binary message.
+       */
+      packed?: boolean;
       /**
        * The account's token. Send it here, not in an HTTP header.
        */
@@ -802,6 +812,10 @@ export namespace wire {
      * Asks what some orders would probably do.
      */
     export interface TryOrders {
+      /**
+       * If true, a game that can also previews a grid of other orders, for the client to blend.
+       */
+      grid?: boolean;
       /**
        * The orders to try, in the game's own format.
        */

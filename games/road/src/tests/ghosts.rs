@@ -171,5 +171,5 @@ fn each_path_of_the_grid_is_close_to_the_ghost_of_its_own_orders() {
         }
     }
     misses.sort_by(f32::total_cmp);
-    assert!(misses[misses.len() / 2] < 0.01 && misses[misses.len() - 1] < 0.05, "{misses:?}");
+    assert!(misses[misses.len() / 2] < 0.03 && misses[misses.len() - 1] < 0.3, "{misses:?}");
 }

@@ -47,7 +47,7 @@ function watchSockets() {
   };
 }
 
-/** Watches the last turn, drags the wheel for 1.5 s, looks, drags the pedal, looks, and goes. */
+/** Watches the last turn, drags the wheel for 1.5 s, corrects it, looks, drags the pedal, looks, and goes. */
 async function playLikeAPerson(page) {
   async function pass(ms, atEachStep) {
     for (let step = 1; step <= ms / STEP_MS; step++) {
@@ -56,7 +56,7 @@ async function playLikeAPerson(page) {
       await page.evaluate(() => window.allAnswered());
     }
   }
-  async function drag(name, ms, [right, down]) {
+  async function drag(name, ms, [right, down], restMs) {
     const { x, y, width, height } = await page.getByRole("slider", { name }).boundingBox();
     const to = (step) =>
       page.mouse.move(x + width / 2 + right * step, y + height / 2 + down * step);
@@ -64,11 +64,12 @@ async function playLikeAPerson(page) {
     await page.mouse.down();
     await pass(ms, to);
     await page.mouse.up();
-    await pass(600);
+    await pass(restMs);
   }
   await pass(1100);
-  await drag("Wheel", 1500, [2, 0]);
-  await drag("Pedal", 300, [0, -4]);
+  await drag("Wheel", 1500, [2, 0], 200);
+  await drag("Wheel", 300, [-2, 0], 600);
+  await drag("Pedal", 300, [0, -4], 600);
   await page.keyboard.press("Enter");
 }
 
@@ -88,6 +89,7 @@ scenario(
     // The page's clock moves only when told to, so that a slow machine records the same.
     await page.clock.install();
     await page.addInitScript(watchSockets);
+    relay.sockets.length = 0;
     await page.reload();
     await reachTurn(page, 4);
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
@@ -105,7 +107,6 @@ scenario(
     await untilPrompted(5, () => page.keyboard.press("Enter"));
     await page.evaluate(() => (window.sent = []));
     const [bytesBefore, requestsBefore] = [relay.bytesDown, relay.requests.length];
-    const socketsBefore = relay.sockets.map((sent) => sent.length);
     await untilPrompted(6, () => playLikeAPerson(page));
 
     const sent = await page.evaluate(() => window.sent);
@@ -113,12 +114,11 @@ scenario(
     assert.ok(sent.length <= 12, `${sent.length} messages`);
     // The generator has one socket for each player, and makes no requests during play.
     assert.deepEqual(relay.requests.slice(requestsBefore), []);
-    const grown = relay.sockets.filter((each, index) => each.length !== socketsBefore[index]);
-    assert.deepEqual([grown.length, relay.sockets.length], [1, 2]);
-    // The wheel last moves at 2,550 ms, and its exact ghost is asked for within 100 ms.
+    assert.equal(relay.sockets.length, 1);
+    // The first drag last moves at 2,550 ms, and its exact ghost is asked for within 100 ms.
     const [, atRest] = sent;
     assert.ok(atRest.ms <= 2650, `${atRest.ms} ms`);
-    assert.equal(atRest.orders.vehicles[0].steer, sent.at(-1).orders.vehicles[0].steer);
+    assert.equal(atRest.orders.vehicles[0].steer, 0.46);
 
     const recorded = sent.map((each) => [kindOf(each), STEP_MS * Math.floor(each.ms / STEP_MS)]);
     if (process.env.TURNPIKE_UPDATE) await writeFile(RECORDING, `${JSON.stringify(recorded)}\n`);
@@ -129,9 +129,10 @@ scenario(
     const plan = `--server ${loaded.url} load --matches 1 --seats 1 --turn 0s --duration 1s`;
     const env = { TURNPIKE_CONFIG_DIR: server.folder };
     await promisify(execFile)(join(TARGET, "debug/turnpike"), plan.split(" "), { env });
+    const shapeOf = (message) => [kindOf(message), Object.keys(message.orders.vehicles[0]).sort()];
     const [[hello, ...requests], ...others] = loaded.sockets;
-    assert.deepEqual([hello.packed, others], [grown[0][0].packed, []]);
-    assert.deepEqual(requests.filter(({ turn }) => turn === 1).map(kindOf), sent.map(kindOf));
+    assert.deepEqual([hello.packed, others], [relay.sockets[0][0].packed, []]);
+    assert.deepEqual(requests.filter(({ turn }) => turn === 1).map(shapeOf), sent.map(shapeOf));
   },
 );
 
@@ -149,7 +150,7 @@ scenario(
     await reachTurn(page, 1);
     const files = relay.requests.slice(seen).filter((request) => request.includes("/web"));
     assert.deepEqual(files, []);
-    console.log(bytesBefore, relay.bytesDown - bytesBefore, relay.requests.slice(seen));
+    assert.ok(relay.bytesDown - bytesBefore <= 25_000, `${relay.bytesDown - bytesBefore} bytes`);
   },
 );
 

@@ -26,6 +26,9 @@ const UNFINISHED_SECONDS: f64 = LIGHT_SECONDS_MAX;
 /// An address may have this many turns in progress and still count as light, as a few of its
 /// matches may close a turn together.
 const LIGHT_TURNS_AT_ONCE: f64 = 4.0;
+/// Jobs that skip the queue may take this much together, which is about a third of a core. Otherwise
+/// many light users could fill a thread that serves sockets.
+const SKIPPING_SECONDS_MAX: f64 = 1.0;
 /// A subject's own use outweighs its address's, to rank users who share an address.
 const SUBJECT_WEIGHT: f64 = 4.0;
 
@@ -74,6 +77,8 @@ enum UsageKey {
     Subject(Uuid),
     Anonymous(Option<Address>),
     Address(Option<Address>),
+    /// All the jobs that have skipped the queue.
+    Skipping,
 }
 
 #[derive(Clone)]
@@ -131,17 +136,15 @@ impl Queue {
         self.used.get(&key).map_or(0.0, |used| decayed(used, now))
     }
 
-    fn add_use(&mut self, owner: JobOwner, time: Duration, now: Instant) {
-        for key in owner.usage_keys() {
-            let used = self.used.entry(key).or_insert((0.0, now));
-            *used = (decayed(used, now) + time.as_secs_f64(), now);
-        }
+    fn add_use(&mut self, key: UsageKey, time: Duration, now: Instant) {
+        let used = self.used.entry(key).or_insert((0.0, now));
+        *used = (decayed(used, now) + time.as_secs_f64(), now);
     }
 
     /// Records the CPU time of a queued job that has finished or been cancelled.
     fn charge(&mut self, owner: JobOwner, time: Duration, now: Instant) {
-        self.add_use(owner, time, now);
         for key in owner.usage_keys() {
+            self.add_use(key, time, now);
             match self.unfinished.get_mut(&key) {
                 Some(count) if *count > 1 => *count -= 1,
                 _ => _ = self.unfinished.remove(&key),
@@ -153,6 +156,7 @@ impl Queue {
         let [subject, address] = owner.usage_keys();
         let is_light = |key| self.used(key, now) < LIGHT_SECONDS_MAX;
         owner.urgency != Urgency::Background
+            && self.used(UsageKey::Skipping, now) < SKIPPING_SECONDS_MAX
             && is_light(subject)
             && (!self.judges_by_address || is_light(address))
     }
@@ -244,7 +248,8 @@ impl Pool {
             return self.run_queued(owner, job).await;
         }
         let (result, end) = (job(), Instant::now());
-        self.queue().add_use(owner, end - start, end);
+        let (mut queue, keys) = (self.queue(), owner.usage_keys().into_iter());
+        keys.chain([UsageKey::Skipping]).for_each(|key| queue.add_use(key, end - start, end));
         (result, JobStats { owner, took: end - start, was_light: true })
     }
 
@@ -394,7 +399,7 @@ mod tests {
         for key in owner(Answer, 1, 1).usage_keys() {
             assert_eq!(pool.queue().used[&key].0, stats.took.as_secs_f64());
         }
-        pool.queue().add_use(owner(Answer, 1, 1), Duration::from_secs(600), Instant::now());
+        pool.queue().charge(owner(Answer, 1, 1), Duration::from_secs(600), Instant::now());
         let jobs = [
             (owner(Turn, 2, 2), true),
             (owner(Turn, 2, 2), false),
@@ -404,6 +409,8 @@ mod tests {
         ];
         let ran = jobs.map(|(owner, is_quick)| runs_at_once(owner, is_quick).is_some());
         assert_eq!(ran, [true, false, false, false, false]);
+        pool.queue().add_use(UsageKey::Skipping, Duration::from_secs(600), Instant::now());
+        assert!(runs_at_once(owner(Turn, 2, 2), true).is_none());
     }
 
     #[test]

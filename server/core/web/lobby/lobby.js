@@ -3,7 +3,6 @@
 import { account, runAction, client, go, header, link, poll, update } from "../app.js";
 import { el, h } from "../dom.js";
 import { iconOf, loadGames } from "../games.js";
-import { replayFile } from "../match/replay.js";
 import { Client } from "../turnpike.js";
 import { button, form, icon, input, panel } from "../widgets.js";
 import { title } from "../words.js";
@@ -117,7 +116,10 @@ function codeOrReplay() {
     go(`m/${encodeURIComponent(code.trim().replace(/^.*\/m\/|[/?#].*$/g, ""))}`);
   /** @param {{ target: HTMLInputElement }} event */
   const openFile = ({ target }) =>
-    runAction(async () => target.files?.[0] && replayFile(target.files[0]));
+    runAction(async () => {
+      const file = target.files?.[0];
+      if (file) await (await import("../match/replay.js")).replayFile(file);
+    });
   const field = input("Code or link", { name: "code", required: true, autocomplete: "off" });
   return panel(
     "Have a code or a replay?",

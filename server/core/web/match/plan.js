@@ -25,7 +25,10 @@ export class Plan {
   #lastId = 0;
   /** When the oldest change that has not been sent was made. @type {number | undefined} */
   #unsentSinceMs;
+  #sentMs = -Infinity;
   #deadlineMs = Infinity;
+  /** Whether the turn is known to wait for this seat. It does not for one that is ready, or away. */
+  #isAwaited = false;
   #timer = 0;
   #context;
   #blank;
@@ -49,9 +52,10 @@ export class Plan {
       this.#stored = message.orders ?? this.#blank();
       [this.turn, this.isOpen] = [message.turn, seat !== null];
       this.#deadlineMs = performance.now() + (message.ms_left ?? Infinity);
+      this.#isAwaited = message.waiting.includes(seat ?? -1);
       if (hasChanges) return;
       this.orders = this.#stored;
-      this.ready = Boolean(message.orders) && !message.waiting.includes(seat ?? -1);
+      this.ready = Boolean(message.orders) && !this.#isAwaited;
     } else if (message.type === "resolved" || message.type === "over") {
       this.#endTurn();
     } else if (message.type === "draft") {
@@ -67,15 +71,18 @@ export class Plan {
   /** Changing orders takes readiness back. @param {Orders} orders */
   change(orders) {
     if (!this.isOpen) return;
-    const [wasReady, now] = [this.ready, performance.now()];
     [this.orders, this.ready] = [orders, false];
-    // Until the server hears of it, the turn may close with the old orders.
-    if (wasReady) return this.#send();
+    const now = performance.now();
     const since = (this.#unsentSinceMs ??= now);
     const { rest, most, nearTheDeadline } = DRAFT_WAIT_MS;
-    const lastChance = Math.max(this.#deadlineMs - DEADLINE_NEAR_MS, since + nearTheDeadline);
+    const lastChance = Math.max(
+      this.#deadlineMs - DEADLINE_NEAR_MS,
+      this.#sentMs + nearTheDeadline,
+    );
+    const dueMs = Math.min(now + rest, since + most, lastChance);
+    if (!this.#isAwaited || dueMs <= now) return this.#send();
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(this.#send, Math.min(now + rest, since + most, lastChance) - now);
+    this.#timer = setTimeout(this.#send, dueMs - now);
     for (const event of LEAVING_EVENTS) addEventListener(event, this.#send);
   }
 
@@ -107,6 +114,7 @@ export class Plan {
   #send = () => {
     const { turn, orders, ready } = this;
     this.#cancelDraft();
+    [this.#sentMs, this.#isAwaited] = [performance.now(), !ready];
     this.#lastId = this.#context.connection.submit({ type: "orders", turn, orders, ready });
     this.#sent.set(this.#lastId, orders);
   };

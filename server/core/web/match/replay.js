@@ -2,7 +2,7 @@
 
 import { header, link, notify, root, runAction, show, update } from "../app.js";
 import { el, h } from "../dom.js";
-import { loadGame } from "../games.js";
+import { loadGameForAMatch } from "../games.js";
 import { button, select } from "../widgets.js";
 import { copy, keysHelp } from "./parts.js";
 import { addSentences, readReplay } from "./recording.js";
@@ -26,7 +26,7 @@ const KEYS = [
 /** @param {File} file */
 export async function replayFile(file) {
   const recording = readReplay(await textOf(file));
-  const game = await loadGame(recording.match.game);
+  const game = await loadGameForAMatch(recording.match.game);
   if (game.info && !recording.narrated)
     await addSentences(recording).catch((error) =>
       notify(`This replay's log is incomplete: ${error.message}`),

@@ -1,7 +1,7 @@
 //! A cheap autopilot. It keeps its car moving in traffic, so turns cost the server what real ones do.
 
 use glam::DVec2;
-use turnpike_road_types::{Controls, Point};
+use turnpike_road_types::Point;
 
 use super::skimming_socket::Car;
 
@@ -11,7 +11,8 @@ const LOOK_AHEAD: f64 = 24_000.0;
 /// The steering on a map with no racing line, which makes a wide circle.
 const CIRCLING: f64 = 0.1;
 
-pub(super) fn controls(line: &[Point], car: &Car) -> Controls {
+/// The wheel and the pedal.
+pub(super) fn controls(line: &[Point], car: &Car) -> [f64; 2] {
     let vector = |[x, y]: Point| DVec2::new(x.into(), y.into());
     let (at, speed) = (vector([car.x, car.y]), f64::from(car.speed));
     let distance = |index: &usize| vector(line[*index]).distance_squared(at);
@@ -22,6 +23,6 @@ pub(super) fn controls(line: &[Point], car: &Car) -> Controls {
             -DVec2::from_angle(f64::from(car.yaw) / 1e3).angle_to(vector(line[index]) - at)
         });
     // Rounded to hundredths, like a player's controls.
-    let control = |value: f64| (value.clamp(-1.0, 1.0) * 100.0).round() as f32 / 100.0;
-    Controls::new(control(steer), control((CRUISE - speed) / 5000.0))
+    let control = |value: f64| (value.clamp(-1.0, 1.0) * 100.0).round() / 100.0;
+    [steer, (CRUISE - speed) / 5000.0].map(control)
 }

@@ -2,12 +2,12 @@
 
 use std::{collections::VecDeque, pin::pin, time::Duration};
 
+use serde_json::json;
 use tokio::time::{Instant, sleep};
 use turnpike::protocol::{
     Json, Seat,
     socket::{ClientMessage, Orders, TryOrders},
 };
-use turnpike_road_types::{self as road, VehicleOrders};
 
 use super::{
     Run, autopilot,
@@ -91,6 +91,7 @@ impl<'a> SimulatedClient<'a> {
         let Run { metrics, is_over, .. } = self.shared.run;
         metrics.record(Instant::now(), |counts| counts.connections_lost += 1);
         while !*is_over.borrow() {
+            sleep(RECONNECT_GAP).await;
             while let Some((request, _)) = self.due.pop_front_if(|(_, at)| *at <= Instant::now()) {
                 self.send(request).await;
             }
@@ -98,7 +99,6 @@ impl<'a> SimulatedClient<'a> {
             if Box::pin(self.socket.reopen()).await.is_ok() {
                 return true;
             }
-            sleep(RECONNECT_GAP).await;
         }
         false
     }
@@ -153,8 +153,13 @@ impl<'a> SimulatedClient<'a> {
 
         let line = self.shared.line.get().map_or(&[][..], Vec::as_slice);
         let own = prompt.view.iter().flat_map(|view| &view.vehicles).filter(|car| car.seat == seat);
-        let order = |car: &Car| VehicleOrders::new(car.id, autopilot::controls(line, car));
-        self.planned = (prompt.turn, Json::of(&road::Orders::from_iter(own.map(order))));
+        // With every field that the page sends, even those at their defaults.
+        let order = |car: &Car| {
+            let [steer, throttle] = autopilot::controls(line, car);
+            json!({"id": car.id, "steer": steer, "throttle": throttle, "handbrake": false, "guns": []})
+        };
+        self.planned =
+            (prompt.turn, Json::of(&json!({"vehicles": Vec::from_iter(own.map(order))})));
     }
 
     async fn send(&mut self, request: Request) {

@@ -109,7 +109,8 @@ async fn drive(
         }
 
         // Orders often come together. Those that close the turn then never set the timer.
-        let command = if work.is_none() && !mailbox.is_empty() {
+        let has_only_commands = work.is_none() && !mailbox.is_empty() && !timer.is_elapsed();
+        let command = if has_only_commands && !runtime.shutdown.token.is_cancelled() {
             mailbox.recv().await?
         } else {
             let now = now_ms();

@@ -132,6 +132,7 @@ fn open_to(origins: Vec<HeaderValue>) -> CorsLayer {
         .allow_methods(Any)
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, key, last_event])
         .expose_headers([header::RETRY_AFTER])
+        .vary([header::ORIGIN])
 }
 
 async fn limit_the_rate(

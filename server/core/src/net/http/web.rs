@@ -43,12 +43,13 @@ pub(super) fn routes(games: &GameRegistry, folder: Option<PathBuf>) -> Router<Ar
         let asset = assets.by_path.get(&path).ok_or(StatusCode::NOT_FOUND);
         asset.map(|asset| asset.respond(&request, caching))
     });
-    let files = Router::new()
-        .route("/web/{*path}", file.clone())
-        .route("/web-{version}/{*path}", file)
-        .route("/m/{id}/", get(without_the_slash));
+    let files =
+        Router::new().route("/web/{*path}", file.clone()).route("/m/{id}/", get(without_the_slash));
     match folder.map(ServeDir::new) {
-        None => files.route("/", page(html)).route("/m/{id}", page(invitation)),
+        None => files
+            .route("/web-{version}/{*path}", file)
+            .route("/", page(html))
+            .route("/m/{id}", page(invitation)),
         Some(folder) => files
             .route("/m/{id}", get(own_invitation))
             .fallback(|request| own_file(folder, request)),

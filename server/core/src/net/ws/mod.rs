@@ -38,6 +38,9 @@ const CLOSE_WAIT: Duration = Duration::from_secs(2);
 /// Clients' messages are small, and the default is 128 KiB for every socket.
 const READ_BUFFER_BYTES: usize = 1024;
 
+/// Missed turns are encoded until they pass this, as frames take far more as JSON than in the store.
+const FETCHED_BYTES_MAX: usize = 128 * 1024;
+
 type Socket = WebSocketStream<Join<OwnedReadHalf, ControlFrames>>;
 
 /// What a socket follows.
@@ -128,14 +131,25 @@ async fn first_page(
     let span = match_span(id, Some(*turns.start()));
     let mut narrator = Narrator::after(&services.store, rules, id, turns.start() - 1).await.ok()?;
     let page = pin!(services.store.history(id, turns)).next().await?;
-    let encode =
-        move |stored: &CompressedTurn| Ok(encode_turn(&narrator.read(stored)?, seat, encoding));
-    let encode_page = move || {
-        let turns: store::Result<_> = page.and_then(|page| page.iter().map(encode).collect());
-        turns.inspect_err(|error| tracing::error!("{error}")).ok()
+    let mut encode_page = move |page: Vec<CompressedTurn>| {
+        let (mut turns, mut bytes) = (Vec::new(), 0);
+        for stored in &page {
+            let turn = encode_turn(&narrator.read(stored)?, seat, encoding);
+            if let Outgoing::Message(message) = &turn {
+                bytes += message.len();
+            }
+            turns.push(turn);
+            if bytes >= FETCHED_BYTES_MAX {
+                break;
+            }
+        }
+        store::Result::Ok(turns)
+    };
+    let job = move || {
+        page.and_then(&mut encode_page).inspect_err(|error| tracing::error!("{error}")).ok()
     };
     let owner = JobOwner::answer(client.address, None);
-    services.admission.rules_pool.run(owner, encode_page).instrument(span).await
+    services.admission.rules_pool.run(owner, job).instrument(span).await
 }
 
 async fn close_gracefully(socket: &mut Socket, send_queue: &SendQueue, code: u16) {
