@@ -92,6 +92,8 @@ impl Motion {
     }
 
     /// Changes the velocity as `dt` seconds of driving would, and says whether the tyres slid.
+    // Inlined, what depends only on the car and on `dt` is worked out once for a bot's many steps.
+    #[inline(always)]
     pub(crate) fn drive(
         &mut self,
         handling: &Handling,

@@ -46,6 +46,7 @@ impl<'a> Ghost<'a> {
     }
 
     /// Advances `dt` seconds, ignoring walls, and says whether the tyres slid. `spot` is not updated.
+    #[inline(always)]
     pub(crate) fn roll(&mut self, controls: Controls, ground: Ground, dt: f32) -> bool {
         let motion = &mut self.motion;
         let before = *motion;

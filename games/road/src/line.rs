@@ -64,9 +64,14 @@ impl Line {
     }
 
     pub(crate) fn locate(&self, at: Vector) -> Spot {
-        let distance = |index: &usize| self.points[*index].distance_squared(at);
-        let nearest = (0..self.count()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        self.follow(nearest.unwrap_or(0), at)
+        let (mut nearest, mut least) = (0, f32::INFINITY);
+        for (index, point) in self.points.iter().enumerate() {
+            let distance = point.distance_squared(at);
+            if distance < least {
+                (nearest, least) = (index, distance);
+            }
+        }
+        self.follow(nearest, at)
     }
 
     /// A faster `locate`, for a position that is known to be near point `index`.

@@ -33,7 +33,7 @@ const ERROR_SHARE_MIN: f32 = 0.6;
 
 /// The settings of the grid, in hundredths.
 const GRID_STEERS: [i8; 7] = [-100, -60, -30, 0, 30, 60, 100];
-const GRID_THROTTLES: [i8; 4] = [-100, 0, 50, 100];
+const GRID_THROTTLES: [i8; 5] = [-100, -50, 0, 50, 100];
 /// Straight lines between this many poses stay within a few centimetres of the path.
 const GRID_POSES: usize = 8;
 /// Half as many steps as a turn has ticks. That errs by a centimetre or two, and by 25 in a slide.

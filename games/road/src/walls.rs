@@ -29,8 +29,15 @@ const SCRAPE_FROM: f32 = 3.0;
 /// How much further than the car's own travel its rotation can push a corner into a wall.
 const DEPTH_SLACK: f32 = 1.0;
 
-/// One one-sided polyline for each loop. A car would snag on the seams between separate pieces.
-pub(crate) struct Walls(Vec<SharedShape>);
+/// Up to this many segments, as on a field, trying each is quicker than searching the shapes' trees.
+const LISTED_SEGMENTS_MAX: usize = 64;
+
+pub(crate) struct Walls {
+    /// One one-sided polyline for each loop. A car would snag on the seams between separate pieces.
+    shapes: Vec<SharedShape>,
+    /// Each segment with its bounds, if there are few.
+    listed: Option<Vec<(Aabb, Segment)>>,
+}
 
 impl Walls {
     pub(crate) fn new(loops: &[Vec<Point>]) -> Self {
@@ -40,29 +47,42 @@ impl Walls {
             let vertices = points.iter().copied().map(vector).collect();
             SharedShape::new(Polyline::with_flags(vertices, Some(edges), PolylineFlags::ORIENTED))
         };
-        Self(loops.iter().map(shape).collect())
+        let shapes = Vec::from_iter(loops.iter().map(shape));
+        let segments =
+            shapes.iter().filter_map(|shape| shape.as_polyline()).flat_map(Polyline::segments);
+        let are_few = loops.iter().map(Vec::len).sum::<usize>() <= LISTED_SEGMENTS_MAX;
+        let listed = are_few.then(|| segments.map(|wall| (wall.local_aabb(), wall)).collect());
+        Self { shapes, listed }
     }
 
     pub(crate) fn shapes(&self) -> &[SharedShape] {
-        &self.0
+        &self.shapes
     }
 
     /// The share of the way from one position to another at which a wall is first met.
     pub(crate) fn met_between(&self, from: Vector, to: Vector) -> Option<f32> {
         let around = Aabb::new(from.min(to), from.max(to));
-        let share = |wall: Segment| {
+        let mut first: Option<f32> = None;
+        self.for_each_segment(&around, |wall| {
             let (way, along, offset) = (to - from, wall.b - wall.a, wall.a - from);
             let skew = way.perp_dot(along);
             let (share, on_wall) = (offset.perp_dot(along) / skew, offset.perp_dot(way) / skew);
-            ((0.0..=1.0).contains(&share) && (0.0..=1.0).contains(&on_wall)).then_some(share)
-        };
-        self.segments(&around).filter_map(share).min_by(f32::total_cmp)
+            if (0.0..=1.0).contains(&share) && (0.0..=1.0).contains(&on_wall) {
+                first = Some(first.map_or(share, |first| first.min(share)));
+            }
+        });
+        first
     }
 
-    fn segments<'a>(&'a self, around: &'a Aabb) -> impl Iterator<Item = Segment> + 'a {
-        let near = self.0.iter().filter_map(|shape| shape.as_polyline());
-        near.filter(|wall| wall.local_aabb().intersects(around))
-            .flat_map(|wall| wall.bvh().intersect_aabb(around).map(|index| wall.segment(index)))
+    fn for_each_segment(&self, around: &Aabb, mut visit: impl FnMut(Segment)) {
+        if let Some(listed) = &self.listed {
+            let near = listed.iter().filter(|(bounds, _)| bounds.intersects(around));
+            return near.for_each(|&(_, wall)| visit(wall));
+        }
+        let near = self.shapes.iter().filter_map(|shape| shape.as_polyline());
+        for wall in near.filter(|wall| wall.local_aabb().intersects(around)) {
+            wall.bvh().intersect_aabb(around).for_each(|index| visit(wall.segment(index)));
+        }
     }
 
     /// Pushes a car back out of any wall that it has entered in the last `dt` seconds. Gives the
@@ -71,13 +91,16 @@ impl Walls {
         let (before, travel) = (car.velocity, car.velocity.length() * dt);
         let reach = handling.size().length() / 2.0;
         let around = Aabb::from_half_extents(car.at, Vector::splat(reach + travel));
-        let impacts = self.segments(&around).filter_map(|wall| {
+        let mut hardest: Option<f32> = None;
+        self.for_each_segment(&around, |wall| {
             let outline = Outline::of(car, handling.size());
             let contact = corner_in_wall(&outline, wall, reach, travel)
                 .or_else(|| wall_in_side(&outline, wall.a));
-            contact.map(|contact| contact.resolve(car, handling))
+            if let Some(impact) = contact.map(|contact| contact.resolve(car, handling)) {
+                hardest = Some(hardest.map_or(impact, |hardest| hardest.max(impact)));
+            }
         });
-        let impact = impacts.max_by(f32::total_cmp)?;
+        let impact = hardest?;
         scrape(car, before.distance(car.velocity), dt);
         Some(impact)
     }

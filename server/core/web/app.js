@@ -98,6 +98,14 @@ export function notify(text) {
   update();
 }
 
+/** @param {unknown} error */
+export function inWords(error) {
+  // Each browser has its own words for this, and none tries the same module again without a reload.
+  if (error instanceof TypeError && /import.* module/i.test(error.message))
+    return "Part of the page did not load. Reload it to go on.";
+  return error instanceof Error ? error.message : String(error);
+}
+
 /**
  * Runs what the user asked for, and shows a failure. Only one runs at a time, so that a double click
  * buys or creates nothing twice.
@@ -110,7 +118,7 @@ export async function runAction(action) {
   try {
     await action();
   } catch (error) {
-    notify(error instanceof Error ? error.message : String(error));
+    notify(inWords(error));
   }
   isBusy = false;
   update();

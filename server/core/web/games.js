@@ -56,24 +56,19 @@ const pages = new Map();
 /** @returns {Promise<GameInfo[]>} */
 const servedGames = async () => (served ??= (await client.call("GET", "games")).games);
 
-/** @param {Promise<{ default: Partial<GameModule> }> | undefined} importing @returns {Promise<Partial<GameModule>>} */
-async function fieldsOf(importing) {
-  try {
-    return (await importing)?.default ?? {};
-  } catch (error) {
-    console.error("A game's module did not load, so the plain screen is used.", error);
-    return {};
-  }
-}
-
-/** @param {URL} folder */
+/** @param {URL} folder @returns {Promise<Partial<GameModule>>} */
 async function loadPage(folder) {
   const styles = new Promise((settle) => {
     const href = new URL("game.css", folder);
     const props = { rel: "stylesheet", href, onload: settle, onerror: settle };
     document.head.append(Object.assign(document.createElement("link"), props));
   });
-  return (await Promise.all([fieldsOf(import(new URL("game.js", folder).href)), styles]))[0];
+  try {
+    return (await Promise.all([import(new URL("game.js", folder).href), styles]))[0].default;
+  } catch (error) {
+    console.error(`${folder}game.js did not load, so the plain screen is used.`, error);
+    return {};
+  }
 }
 
 /** @param {GameInfo} info @returns {Promise<ServedGame>} */
@@ -97,7 +92,7 @@ export async function loadGame(name) {
 /** @param {string} name @returns {Promise<Game>} */
 export async function loadGameForAMatch(name) {
   const game = await loadGame(name);
-  return { ...game, ...(await fieldsOf(game.forMatches?.())) };
+  return { ...game, ...(await game.forMatches?.())?.default };
 }
 
 /** @param {Game[]} games @param {string} name */

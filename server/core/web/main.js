@@ -6,6 +6,7 @@ import {
   client,
   ensureLogin,
   errorScreen,
+  inWords,
   refresh,
   root,
   show,
@@ -72,7 +73,7 @@ let visits = 0;
 async function route() {
   const visit = ++visits;
   if (await hasBeenUpgraded()) return location.reload();
-  const screen = await screenHere().catch((error) => errorScreen(error.message));
+  const screen = await screenHere().catch((error) => errorScreen(inWords(error)));
   if (visit === visits) show(screen);
   else screen.close?.();
 }

@@ -27,6 +27,7 @@ const LAST_PACE: f32 = 0.91;
 const SPEED_WORTH_S: f32 = 0.75;
 /// A wall, another car, speed and the angle of slide.
 const CHECK_PENALTIES: usize = 4;
+const SECOND_PENALTIES: usize = CHECKS_PER_SECOND * CHECK_PENALTIES;
 const END_PENALTIES: usize = 7;
 
 /// The wheel and the pedal for each second.
@@ -50,7 +51,6 @@ pub(super) struct ForecastSecond<'a> {
     pub(super) end: Ghost<'a>,
     /// The highest ground grip during this second.
     pub(super) grip: f32,
-    penalties: [[f32; CHECK_PENALTIES]; CHECKS_PER_SECOND],
     /// The distance along the centre line since the plan began.
     metres: f32,
 }
@@ -60,18 +60,14 @@ pub(super) struct Forecast<'a> {
     pub(super) plan: Plan,
     pub(super) seconds: Vec<ForecastSecond<'a>>,
     pub(super) gain: f32,
-    end_penalties: [f32; END_PENALTIES],
+    /// Each second's, and then the end's. Each positive one costs its square, in metres of progress.
+    pub(super) penalties: Vec<f32>,
 }
 
 impl Forecast<'_> {
-    /// Each positive penalty costs its square, in metres of progress.
-    pub(super) fn penalties(&self) -> impl Iterator<Item = f32> {
-        let on_the_way = self.seconds.iter().flat_map(|second| second.penalties.as_flattened());
-        on_the_way.chain(&self.end_penalties).copied()
-    }
-
     pub(super) fn score(&self) -> f32 {
-        self.gain - self.penalties().map(|penalty| penalty.max(0.0) * penalty.max(0.0)).sum::<f32>()
+        self.gain
+            - self.penalties.iter().filter(|&&each| each > 0.0).map(|each| each * each).sum::<f32>()
     }
 
     /// The car at the end of each second, with the sample of the traffic that goes with it.
@@ -82,40 +78,75 @@ impl Forecast<'_> {
 }
 
 impl<'a> Forecaster<'a> {
-    /// Simulates the rest of `plan` after the `known` seconds. `choose` may replace each order.
-    pub(super) fn forecast(
+    /// Simulates the rest of each plan after the first seconds of a `known` forecast. `choose` may replace
+    /// each order. The plans go side by side, so that the processor can overlap their arithmetic.
+    pub(super) fn forecast<const N: usize>(
         &self,
-        mut plan: Plan,
-        known: &[ForecastSecond<'a>],
+        plans: [Plan; N],
+        known: Option<(&Forecast<'a>, usize)>,
         choose: impl Fn(&Ghost, Controls) -> Controls,
-    ) -> Forecast<'a> {
-        let mut seconds = Vec::with_capacity(self.seconds);
-        seconds.extend_from_slice(known);
-        let (mut ghost, mut metres) =
-            known.last().map_or((self.start, 0.0), |it| (it.end, it.metres));
-        for second in known.len()..self.seconds {
-            let controls = choose(&ghost, order(&plan, second));
-            (plan[2 * second], plan[2 * second + 1]) = (controls.steer, controls.throttle);
-            let (from, mut grip) = (ghost.spot.along, 0.0f32);
-            let dt = 1.0 / (CHECKS_PER_SECOND as f32 * f32::from(STEPS[second]));
-            let penalties = std::array::from_fn(|check| {
-                let ground = ghost.ground();
-                grip = grip.max(ground.grip);
-                for _ in 0..STEPS[second] {
-                    ghost.roll(controls, ground, dt);
-                }
-                ghost.update_spot();
-                self.check(&ghost, second, check)
-            });
-            metres += ghost.course.line.gap(from, ghost.spot.along);
-            seconds.push(ForecastSecond { end: ghost, grip, penalties, metres });
+    ) -> [Forecast<'a>; N] {
+        let (known, known_penalties) = known.map_or((&[][..], &[][..]), |(base, seconds)| {
+            (&base.seconds[..seconds], &base.penalties[..seconds * SECOND_PENALTIES])
+        });
+        let mut forecasts = plans.map(|plan| Forecast {
+            plan,
+            seconds: Vec::with_capacity(self.seconds),
+            gain: 0.0,
+            penalties: Vec::with_capacity(self.seconds * SECOND_PENALTIES + END_PENALTIES),
+        });
+        for forecast in &mut forecasts {
+            forecast.seconds.extend_from_slice(known);
+            forecast.penalties.extend_from_slice(known_penalties);
         }
-        let (worth, end_penalties) = self.score_end(&ghost, &seconds[1].end);
-        Forecast { plan, seconds, gain: metres + worth, end_penalties }
+        let start = ForecastSecond { end: self.start, grip: 0.0, metres: 0.0 };
+        let mut cars = [*known.last().unwrap_or(&start); N];
+        for (second, &steps) in STEPS.iter().enumerate().take(self.seconds).skip(known.len()) {
+            let from = cars.each_ref().map(|car| car.end.spot.along);
+            let controls: [_; N] = std::array::from_fn(|n| {
+                let plan = &mut forecasts[n].plan;
+                let controls = choose(&cars[n].end, order(plan, second));
+                (plan[2 * second], plan[2 * second + 1]) = (controls.steer, controls.throttle);
+                cars[n].grip = 0.0;
+                controls
+            });
+            let dt = 1.0 / (CHECKS_PER_SECOND as f32 * f32::from(steps));
+            for check in 0..CHECKS_PER_SECOND {
+                let grounds = cars.each_ref().map(|car| car.end.ground());
+                for _ in 0..steps {
+                    for n in 0..N {
+                        cars[n].end.roll(controls[n], grounds[n], dt);
+                    }
+                }
+                cars.iter_mut().for_each(|car| car.end.update_spot());
+                for n in 0..N {
+                    cars[n].grip = cars[n].grip.max(grounds[n].grip);
+                    forecasts[n].penalties.extend_from_slice(&self.check(
+                        &cars[n].end,
+                        second,
+                        check,
+                    ));
+                }
+            }
+            for n in 0..N {
+                cars[n].metres += self.start.course.line.gap(from[n], cars[n].end.spot.along);
+                forecasts[n].seconds.push(cars[n]);
+            }
+        }
+        for (forecast, car) in forecasts.iter_mut().zip(&cars) {
+            let (worth, end_penalties) = self.score_end(&car.end, &forecast.seconds[1].end);
+            forecast.penalties.extend_from_slice(&end_penalties);
+            forecast.gain = car.metres + worth;
+        }
+        forecasts
     }
 
-    pub(super) fn follow(&self, plan: Plan, known: &[ForecastSecond<'a>]) -> Forecast<'a> {
-        self.forecast(plan, known, |_, planned| planned)
+    pub(super) fn follow<const N: usize>(
+        &self,
+        plans: [Plan; N],
+        known: Option<(&Forecast<'a>, usize)>,
+    ) -> [Forecast<'a>; N] {
+        self.forecast(plans, known, |_, planned| planned)
     }
 
     fn check(&self, ghost: &Ghost, second: usize, check: usize) -> [f32; CHECK_PENALTIES] {

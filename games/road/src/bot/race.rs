@@ -82,7 +82,7 @@ impl<'a> Racer<'a> {
     /// A starting plan that follows a lane beside the racing line, with or without sliding.
     fn rough_plan(&self, lane: f32, slides: bool) -> Candidate<'a> {
         let skill = &self.forecaster.skill;
-        let forecast = self.forecaster.forecast(Plan::zeros(), &[], |ghost, _| {
+        let [forecast] = self.forecaster.forecast([Plan::zeros()], None, |ghost, _| {
             let (course, speed) = (ghost.course, ghost.motion.velocity.length());
             let along = ghost.spot.along + 6.0 + 1.2 * speed;
             let room = course.half_width(course.line.split(along).0) - 2.0;
@@ -113,17 +113,28 @@ impl<'a> Racer<'a> {
     /// The derivatives of a forecast's gain and penalties with respect to each control.
     fn slopes(&self, base: &Forecast<'a>) -> (Unknowns, Vec<Penalty>) {
         let mut gain = Unknowns::zeros();
-        let mut penalties: Vec<_> =
-            base.penalties().map(|value| Penalty { value, slope: Unknowns::zeros() }).collect();
-        for control in 0..2 * base.seconds.len() {
-            let mut plan = base.plan;
+        let mut penalties: Vec<_> = base
+            .penalties
+            .iter()
+            .map(|&value| Penalty { value, slope: Unknowns::zeros() })
+            .collect();
+        for second in 0..base.seconds.len() {
             // Step towards 0, because a control has no effect beyond its bounds.
-            let nudge = -NUDGE.copysign(plan[control]);
-            plan[control] += nudge;
-            let nudged = self.forecaster.follow(plan, &base.seconds[..control / 2]);
-            gain[control] = (nudged.gain - base.gain) / nudge;
-            for (penalty, value) in penalties.iter_mut().zip(nudged.penalties()) {
-                penalty.slope[control] = (value - penalty.value) / nudge;
+            let nudges =
+                [2 * second, 2 * second + 1].map(|at| (at, -NUDGE.copysign(base.plan[at])));
+            let plans = nudges.map(|(control, nudge)| {
+                let mut plan = base.plan;
+                plan[control] += nudge;
+                plan
+            });
+            let forecasts = self.forecaster.follow(plans, Some((base, second)));
+            for ((control, nudge), nudged) in nudges.into_iter().zip(&forecasts) {
+                gain[control] = (nudged.gain - base.gain) / nudge;
+                for (penalty, value) in penalties.iter_mut().zip(&nudged.penalties) {
+                    if *value != penalty.value {
+                        penalty.slope[control] = (value - penalty.value) / nudge;
+                    }
+                }
             }
         }
         (gain, penalties)
@@ -137,9 +148,9 @@ impl<'a> Racer<'a> {
         let mut step = Unknowns::zeros();
         for _ in 0..self.forecaster.skill.steps {
             step = solver::step(&gain, &penalties, &room, candidate.damping, step);
-            let forecast = self.forecaster.follow(origin + step, &[]);
+            let [forecast] = self.forecaster.follow([origin + step], None);
             // Correct the linear model by this step's error, for use in the next step.
-            for (penalty, value) in penalties.iter_mut().zip(forecast.penalties()) {
+            for (penalty, value) in penalties.iter_mut().zip(&forecast.penalties) {
                 penalty.value = value - penalty.slope.dot(&step);
             }
             let score = forecast.score();

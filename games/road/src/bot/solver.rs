@@ -31,6 +31,11 @@ pub(super) fn step(
     damping: f32,
     guess: Unknowns,
 ) -> Unknowns {
+    // Most penalties cannot become positive within the bounds.
+    let can_cost = |it: &&Penalty| {
+        it.value + it.slope.component_mul(least).sup(&it.slope.component_mul(most)).sum() > 0.0
+    };
+    let penalties = Vec::from_iter(penalties.iter().filter(can_cost));
     let cost = |step: &Unknowns| {
         let squares = penalties.iter().map(|it| it.after(step).max(0.0)).map(|it| it * it);
         squares.sum::<f32>() + damping * step.norm_squared() - gain.dot(step)
@@ -41,7 +46,7 @@ pub(super) fn step(
     for _ in 0..PASSES_MAX {
         let mut hessian = SMatrix::<f32, UNKNOWNS, UNKNOWNS>::from_diagonal_element(damping);
         let mut descent = gain / 2.0 - best * damping;
-        for penalty in penalties {
+        for penalty in &penalties {
             let value = penalty.after(&best);
             if value > 0.0 {
                 hessian += penalty.slope * penalty.slope.transpose();

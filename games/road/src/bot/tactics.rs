@@ -96,6 +96,7 @@ impl Fighter {
 
     /// The expected damage to this fighter from one shot, ignoring obstacles. `swing` widens the
     /// gun's arc, as a difference of cosines, to allow for the shooter turning.
+    #[inline(always)]
     fn harm_from(&self, gun: &Gun, shooter: &Motion, own: &Motion, swing: f32) -> f32 {
         let weapon = gun.weapon;
         let (towards, distance) = (own.at - shooter.at).normalize_and_length();

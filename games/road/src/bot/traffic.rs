@@ -164,7 +164,8 @@ impl Traffic {
             is_near(other.path[sample].at)
                 && (!other.must_give_way || sample < RIGHT_OF_WAY_SAMPLES)
         };
-        let cars = self.others.iter().filter(matters).map(|other| {
+        let mut worst = CLEAR;
+        for other in self.others.iter().filter(matters) {
             let motion = &other.path[sample];
             // A car that is standing will surely be there, and would stop this one dead.
             let (room, weight) = match motion.velocity.length_squared() < STANDING * STANDING {
@@ -172,16 +173,16 @@ impl Traffic {
                 false => (RACING_ROOM[usize::from(other.must_give_way)], 1.0),
             };
             let gap = gap_between(car, motion, [size, other.size]).length();
-            weight * ((size.y + other.size.y) / 2.0 + room - gap)
-        });
-        let debris = self.debris.iter().filter(|(at, _)| is_near(*at));
+            worst = worst.max(weight * ((size.y + other.size.y) / 2.0 + room - gap));
+        }
         // Stretch each obstacle along the car's path, so that it cannot fall between two samples.
-        let debris = debris.map(|&(at, weight)| {
+        for &(at, weight) in self.debris.iter().filter(|(at, _)| is_near(*at)) {
             let way = car.velocity.normalize_or(car.heading);
             let ahead = (way.dot(at - car.at).abs() - size.x / 2.0).max(0.0);
-            weight * (size.y + 0.5 - Vector::new(ahead, way.perp_dot(at - car.at)).length())
-        });
-        cars.chain(debris).fold(CLEAR, f32::max)
+            let gap = Vector::new(ahead, way.perp_dot(at - car.at)).length();
+            worst = worst.max(weight * (size.y + 0.5 - gap));
+        }
+        worst
     }
 
     /// The clash with other cars, `sample + 1` samples from now, of a car that began at `start`.
@@ -212,13 +213,17 @@ impl Traffic {
 
 /// The shortest vector from the centre of one of `car`'s discs to one of `other`'s.
 fn gap_between(car: &Motion, other: &Motion, sizes: [Vector; 2]) -> Vector {
-    let discs = |of: &Motion, size: Vector| {
-        [-0.5, 0.5].map(|way| of.at + of.heading * (way * (size.x - size.y)))
-    };
-    let shorter =
-        |a: Vector, b: Vector| if b.length_squared() < a.length_squared() { b } else { a };
-    let gaps = discs(other, sizes[1]).map(|theirs| discs(car, sizes[0]).map(|ours| theirs - ours));
-    gaps.into_iter().flatten().fold(Vector::splat(1e3), shorter)
+    let front = |of: &Motion, size: Vector| of.heading * (0.5 * (size.x - size.y));
+    let (ours, theirs) = (front(car, sizes[0]), front(other, sizes[1]));
+    let mut shortest = Vector::splat(1e3);
+    for theirs in [other.at - theirs, other.at + theirs] {
+        for gap in [theirs - (car.at - ours), theirs - (car.at + ours)] {
+            if gap.length_squared() < shortest.length_squared() {
+                shortest = gap;
+            }
+        }
+    }
+    shortest
 }
 
 /// Assumes that a racing car joins the racing line and brakes for corners, and that others carry on.

@@ -163,3 +163,15 @@ scenario("a reload straight after a change keeps that change", async (server, op
   const pedal = page.getByRole("slider", { name: "Pedal" });
   assert.equal(await pedal.getAttribute("aria-valuetext"), "Brake 100");
 });
+
+scenario(
+  "a module that fails to load asks for a reload, which finds the race",
+  async (server, open) => {
+    const page = await open();
+    await page.route("**/cockpit.js", (route) => route.abort(), { times: 1 });
+    await button(page, "Race bots").click();
+    await page.getByText("Part of the page did not load. Reload it to go on.").waitFor();
+    await page.reload();
+    await reachTurn(page, 1);
+  },
+);
