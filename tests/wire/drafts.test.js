@@ -5,14 +5,18 @@ import { test } from "node:test";
 import { Plan } from "../../server/core/web/match/plan.js";
 
 /** Returns a plan in an open turn, and each submission as [time, orders, ready]. */
-function planning(context, msLeft, waiting = [0]) {
+function planning(context, msLeft, { waiting = [0], hasAllies = false } = {}) {
   const [sent, window] = [[], new EventTarget()];
   globalThis.addEventListener = window.addEventListener.bind(window);
   globalThis.removeEventListener = window.removeEventListener.bind(window);
   context.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   context.mock.method(performance, "now", () => Date.now());
   const submit = ({ orders, ready }) => sent.push([Date.now(), orders, ready]);
-  const plan = new Plan({ seat: 0, connection: { submit, isPending: () => false } }, () => 0);
+  const plan = new Plan(
+    { seat: 0, connection: { submit, isPending: () => false } },
+    () => 0,
+    () => hasAllies,
+  );
   plan.onMessage({ type: "prompt", turn: 1, ms_left: msLeft, waiting });
   /** Each change is to the time at which it was made. */
   function pass(ms, isDragging) {
@@ -22,15 +26,17 @@ function planning(context, msLeft, waiting = [0]) {
   return { plan, sent, window, pass };
 }
 
-test("a drag sends a draft now and then, and another when it rests", (context) => {
-  const { sent, pass } = planning(context, null);
-  pass(3000, true);
-  pass(5000);
-  assert.deepEqual(sent, [
-    [2500, 2450, false],
-    [3450, 2950, false],
-  ]);
-});
+for (const [hasAllies, times] of [
+  [true, [1500, 3000, 4500, 5750]],
+  [false, [5000, 6950]],
+]) {
+  test(`a drag sends a draft now and then, and at rest, with allies: ${hasAllies}`, (context) => {
+    const { sent, pass } = planning(context, null, { hasAllies });
+    pass(5500, true);
+    pass(5000);
+    assert.deepEqual([sent.map(([ms]) => ms), sent.at(-1)[1]], [times, 5450]);
+  });
+}
 
 test("near the deadline, a change goes at once, and a drag ten times a second", (context) => {
   const { plan, sent, pass } = planning(context, 3000);
@@ -44,7 +50,7 @@ test("near the deadline, a change goes at once, and a drag ten times a second", 
 });
 
 test("a player who is away takes their seat back with the first change", (context) => {
-  const { sent, pass } = planning(context, 30_000, [1]);
+  const { sent, pass } = planning(context, 30_000, { waiting: [1] });
   pass(400, true);
   assert.deepEqual(sent, [[0, 0, false]]);
 });

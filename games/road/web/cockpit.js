@@ -22,7 +22,12 @@ export class Cockpit {
   constructor(context) {
     this.#context = context;
     /** @type {Plan<{ vehicles: VehicleOrders[] }>} */
-    this.plan = new Plan(context, () => ({ vehicles: /** @type {VehicleOrders[]} */ ([]) }));
+    this.plan = new Plan(
+      context,
+      () => ({ vehicles: /** @type {VehicleOrders[]} */ ([]) }),
+      () =>
+        this.#vehicles.some(({ seat, team }) => seat !== context.seat && team === this.car?.team),
+    );
     this.ghosts = new Ghosts(context);
   }
 

@@ -4,8 +4,12 @@
 /** @import { MatchContext } from "../games.js" */
 /** @import { Message } from "../turnpike.js" */
 
-/** A drag makes many changes, and each draft is a write to the database. So a draft waits for a rest. */
-const DRAFT_WAIT_MS = { rest: 500, most: 2500, nearTheDeadline: 100 };
+/**
+ * A drag makes many changes, and each draft is a write to the database. So a draft waits for a rest,
+ * but for no longer than `most`. Allies should see it soon. Otherwise it only guards against a crash.
+ */
+const DRAFT_WAIT_MS = { seen: { rest: 300, most: 1500 }, unseen: { rest: 1500, most: 5000 } };
+const DRAFT_GAP_NEAR_THE_DEADLINE_MS = 100;
 const DEADLINE_NEAR_MS = 2000;
 /** After these, the page may never run again. */
 const LEAVING_EVENTS = ["pagehide", "visibilitychange"];
@@ -32,9 +36,14 @@ export class Plan {
   #timer = 0;
   #context;
   #blank;
+  #hasAllies;
 
-  /** @param {MatchContext} context @param {() => Orders} blank The orders that a turn starts with. */
-  constructor(context, blank) {
+  /**
+   * @param {MatchContext} context @param {() => Orders} blank The orders that a turn starts with.
+   * @param {() => boolean} hasAllies Whether another player may be shown the drafts.
+   */
+  constructor(context, blank, hasAllies = () => true) {
+    this.#hasAllies = hasAllies;
     this.#context = context;
     this.#blank = blank;
     this.orders = this.#stored = blank();
@@ -74,10 +83,10 @@ export class Plan {
     [this.orders, this.ready] = [orders, false];
     const now = performance.now();
     const since = (this.#unsentSinceMs ??= now);
-    const { rest, most, nearTheDeadline } = DRAFT_WAIT_MS;
+    const { rest, most } = DRAFT_WAIT_MS[this.#hasAllies() ? "seen" : "unseen"];
     const lastChance = Math.max(
       this.#deadlineMs - DEADLINE_NEAR_MS,
-      this.#sentMs + nearTheDeadline,
+      this.#sentMs + DRAFT_GAP_NEAR_THE_DEADLINE_MS,
     );
     const dueMs = Math.min(now + rest, since + most, lastChance);
     if (!this.#isAwaited || dueMs <= now) return this.#send();

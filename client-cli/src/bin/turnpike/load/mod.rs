@@ -28,6 +28,7 @@ const START_GAP: Duration = Duration::from_millis(200);
 const STARTING_MAX: usize = 16;
 /// A closed turn counts as missed if it has not reached everyone this long after the run ends.
 const LAST_TURNS_WAIT: Duration = Duration::from_secs(10);
+const BATCHED_SOCKETS_MIN: u64 = 2000;
 /// File descriptors needed besides the WebSockets: HTTP requests, standard streams and so on.
 const FILES_SPARE: u64 = 64;
 
@@ -113,6 +114,10 @@ pub(crate) async fn run(plan: Plan, client: Client) -> anyhow::Result<Report> {
         });
     }
 
+    if files >= BATCHED_SOCKETS_MIN {
+        matches.spawn(read_in_batches(run.clone()));
+    }
+
     let bar = ProgressBar::new(0).with_style(ProgressStyle::with_template("{wide_bar} {msg}")?);
     let measured = tokio::select! {
         () = measure(&run, &bar) => Ok(()),
@@ -125,6 +130,16 @@ pub(crate) async fn run(plan: Plan, client: Client) -> anyhow::Result<Report> {
     tokio::time::timeout(LAST_TURNS_WAIT, matches.join_all()).await.ok();
     bar.finish_and_clear();
     measured.map(|()| report)
+}
+
+/// On loopback, waking this process for each message is charged to the server, which distant players
+/// do not do. So the thread sleeps between rounds instead of waiting. That adds up to 1 ms to each time.
+async fn read_in_batches(run: Arc<Run>) -> anyhow::Result<()> {
+    while !*run.is_over.borrow() {
+        std::thread::sleep(Duration::from_millis(1));
+        tokio::task::yield_now().await;
+    }
+    Ok(())
 }
 
 async fn first_failure(matches: &mut JoinSet<anyhow::Result<()>>) -> anyhow::Error {
