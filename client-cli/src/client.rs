@@ -11,10 +11,12 @@ use reqwest::{Method, RequestBuilder, Response, header};
 use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{
     Code, Failure, Json, Match, MatchId, Seat,
+    form::{Form, FormChoices},
     http::{
         Account, Characters, Credentials, EmptySeats, Farewell, Games, Join, Login, MatchQuery,
-        Matches, NewGuest, NewMatch, NewPassword, Seated, Stakes, Start,
+        Matches, NewGuest, NewMatch, NewName, NewPassword, Seated, Stakes, Start,
     },
+    log::{LogQuery, MatchLog},
 };
 use url::Url;
 use uuid::Uuid;
@@ -106,6 +108,11 @@ impl Client {
         self.post(&["account", "password"], request).await
     }
 
+    /// Changes a guest's name.
+    pub async fn rename(&self, name: &str) -> Result<Account, Error> {
+        self.post(&["account", "name"], &NewName { name: name.into() }).await
+    }
+
     /// Permanently deletes the account and its homes.
     pub async fn delete_account(&self, request: &Farewell) -> Result<(), Error> {
         self.send(self.request(Method::DELETE, &["account"]).json(request)).await.map(drop)
@@ -119,6 +126,11 @@ impl Client {
     /// The games that the server has.
     pub async fn games(&self) -> Result<Games, Error> {
         self.json(self.request(Method::GET, &["games"])).await
+    }
+
+    /// A game's form, with only the values that the server would accept after these choices.
+    pub async fn form(&self, game: &str, chosen: &FormChoices) -> Result<Form, Error> {
+        self.post(&["games", game, "form"], chosen).await
     }
 
     /// The account's characters, in every game.
@@ -160,6 +172,11 @@ impl Client {
         self.post(&["matches", &id.to_string(), "stakes"], request).await
     }
 
+    /// The entry to offer the player, such as their own car, with its stakes. It changes nothing.
+    pub async fn suggest_entry(&self, id: MatchId) -> Result<Stakes, Error> {
+        self.json(self.request(Method::GET, &["matches", &id.to_string(), "stakes"])).await
+    }
+
     /// Takes a seat, or returns the one that the account already has.
     pub async fn join(&self, id: MatchId, request: &Join) -> Result<Seat, Error> {
         Ok(self.post::<Seated>(&["matches", &id.to_string(), "seats"], request).await?.seat)
@@ -192,11 +209,29 @@ impl Client {
         self.send(self.request(Method::GET, &["matches", &id.to_string(), "replay"])).await
     }
 
+    /// A page of a match's events in words. The first page has its latest turns.
+    pub async fn log(&self, id: MatchId, query: &LogQuery) -> Result<MatchLog, Error> {
+        let request = self.request(Method::GET, &["matches", &id.to_string(), "log"]);
+        self.json(request.query(query)).await
+    }
+
     /// Connects to a match: as a player if the account has a seat, or else as a spectator. Every
     /// turn after `after` is delivered first. Call it within a tokio runtime.
     pub fn follow(&self, id: MatchId, after: Option<u32>) -> Connection {
-        let url = self.socket_url(&["matches", &id.to_string(), "ws"]);
-        Connection::open(url, self.token.clone(), after)
+        Connection::open(self.match_socket_url(id), self.hello(after, false))
+    }
+
+    /// Like [`follow`](Self::follow), and the server also sends `news` of the account's other matches.
+    pub fn follow_with_news(&self, id: MatchId, after: Option<u32>) -> Connection {
+        Connection::open(self.match_socket_url(id), self.hello(after, true))
+    }
+
+    fn hello(&self, after: Option<u32>, news: bool) -> Hello {
+        Hello { token: self.token.clone(), after, packed: true, news }
+    }
+
+    fn match_socket_url(&self, id: MatchId) -> String {
+        self.socket_url(&["matches", &id.to_string(), "ws"])
     }
 
     /// A match's socket that has said hello, for the load generator. The error is the cause.
@@ -206,8 +241,7 @@ impl Client {
         id: MatchId,
         after: Option<u32>,
     ) -> Result<connection::Socket, String> {
-        let url = self.socket_url(&["matches", &id.to_string(), "ws"]);
-        let hello = Hello { token: self.token.clone(), after, packed: true };
+        let (url, hello) = (self.match_socket_url(id), self.hello(after, true));
         connection::say_hello(&url, hello).await.map_err(|disconnect| match disconnect {
             connection::Disconnect::Lost(cause) => cause,
             connection::Disconnect::Final(failure) => failure.message,

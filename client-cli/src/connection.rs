@@ -73,18 +73,10 @@ impl Received {
 }
 
 impl Connection {
-    pub(crate) fn open(url: String, token: Option<String>, after: Option<u32>) -> Self {
+    pub(crate) fn open(url: String, hello: Hello) -> Self {
         let (outgoing, to_send) = mpsc::channel(QUEUE_MAX);
         let (received, updates) = mpsc::channel(QUEUE_MAX);
-        let task_state = SocketTask {
-            url,
-            token,
-            after,
-            to_send,
-            received,
-            welcomed: false,
-            asks_for_packed: true,
-        };
+        let task_state = SocketTask { url, hello, to_send, received, welcomed: false };
         let task = tokio::spawn(task_state.run());
         Self { outgoing, updates, task, ended: None, outbox: Outbox::default() }
     }
@@ -153,14 +145,13 @@ impl Drop for Connection {
 
 struct SocketTask {
     url: String,
-    token: Option<String>,
-    after: Option<u32>,
+    /// `packed` turns false once a packed message has arrived damaged, as something on the way may
+    /// spoil them all.
+    hello: Hello,
     to_send: mpsc::Receiver<String>,
     received: mpsc::Sender<Update>,
     /// The current socket has received `welcome`.
     welcomed: bool,
-    /// False once a packed message has arrived damaged, as something on the way may spoil them all.
-    asks_for_packed: bool,
 }
 
 pub(crate) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
@@ -194,8 +185,7 @@ impl SocketTask {
     }
 
     async fn follow(&mut self) -> Result<std::convert::Infallible, Disconnect> {
-        let (token, after, packed) = (self.token.clone(), self.after, self.asks_for_packed);
-        let mut socket = say_hello(&self.url, Hello { token, after, packed }).await?;
+        let mut socket = say_hello(&self.url, self.hello.clone()).await?;
 
         let mut last_error = None;
         let (mut watchdog, mut timer) = (Watchdog::new(), pin!(sleep(CONNECT_WAIT_MAX)));
@@ -224,7 +214,7 @@ impl SocketTask {
                 Message::Text(text) => Some(Received::parse(text.as_str().into())?),
                 Message::Binary(bytes) => {
                     let received = packed::unpack_message(&bytes).and_then(Received::parse);
-                    self.asks_for_packed = received.is_ok();
+                    self.hello.packed = received.is_ok();
                     Some(received?)
                 }
                 Message::Close(frame) => {
@@ -258,10 +248,10 @@ impl SocketTask {
             ServerMessage::Welcome(welcome) => {
                 self.welcomed = true;
                 // A client that connects before the start must get every turn from the first.
-                self.after = self.after.or((welcome.info.turn == 0).then_some(0));
+                self.hello.after = self.hello.after.or((welcome.info.turn == 0).then_some(0));
             }
-            ServerMessage::Prompt(prompt) => self.after = Some(prompt.turn.saturating_sub(1)),
-            ServerMessage::Resolved(resolved) => self.after = Some(resolved.turn),
+            ServerMessage::Prompt(prompt) => self.hello.after = Some(prompt.turn.saturating_sub(1)),
+            ServerMessage::Resolved(resolved) => self.hello.after = Some(resolved.turn),
             ServerMessage::Error(failure) => *last_error = Some(failure.clone()),
             _ => {}
         }

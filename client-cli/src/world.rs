@@ -3,7 +3,7 @@
 use reqwest::Method;
 use turnpike_protocol::{
     AccountId, Json, Match, MatchId,
-    http::Join,
+    http::{Join, Stakes},
     world::{
         Bookmark, ChatLog, ChatQuery, History, HistoryQuery, Leaderboard, League, LeagueQuery,
         Mute, Mutes, Online, PageQuery, Queued, Records, Remark, Schedule,
@@ -16,6 +16,11 @@ impl Client {
     /// Joins the matchmaking queue. Poll [`queued`](Self::queued) every few seconds to stay in it.
     pub async fn join_queue(&self, game: &str, request: &Join) -> Result<Queued, Error> {
         self.post(&["games", game, "queue"], request).await
+    }
+
+    /// The entry to offer the player for the queue, with its stakes. It changes nothing.
+    pub async fn suggest_queue_entry(&self, game: &str) -> Result<Stakes, Error> {
+        self.json(self.request(Method::GET, &["games", game, "queue", "stakes"])).await
     }
 
     /// The account's status in the queue, including the match if one has been found.
@@ -85,6 +90,11 @@ impl Client {
     /// Hides a player's chat, in the lobby and in matches.
     pub async fn mute(&self, name: &str) -> Result<Mutes, Error> {
         self.post(&["account", "mutes"], &Mute { name: name.into() }).await
+    }
+
+    /// Like [`mute`](Self::mute), by the account's id, which a new name does not change.
+    pub async fn mute_account(&self, account: AccountId) -> Result<Mutes, Error> {
+        self.post(&["account", "mutes", &account.to_string()], &Json::empty_object()).await
     }
 
     /// Shows a muted player's chat again.

@@ -3,7 +3,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{CharacterId, MatchId};
 use uuid::Builder;
 
-use crate::{Dice, Game, Outcome, Refusal, Seat, Standing};
+use crate::{Dice, Game, Json, Outcome, Refusal, Seat, Standing};
 
 /// A **home** is what an account keeps between matches of a game, such as characters, vehicles and
 /// money. Enable it with [`Game::HOME`].
@@ -49,6 +49,20 @@ pub trait Home: Game {
         visit: &mut Visit<Self::Party>,
     ) -> Result<Self::Party, Refusal>;
 
+    /// The entry that clients offer first, such as the player's best car, if that is not `{}`.
+    fn suggest(
+        _home: &Self::Home,
+        _options: &Self::Options,
+        _visit: &Visit<Self::Party>,
+    ) -> Option<Json> {
+        None
+    }
+
+    /// A reason not to send this party, such as its wounds. Clients ask the player to confirm.
+    fn warning(_options: &Self::Options, _party: &Self::Party) -> Option<String> {
+        None
+    }
+
     /// What a party stands to win and lose, in sentences.
     fn stakes(_options: &Self::Options, _party: &Self::Party) -> Vec<String> {
         Vec::new()
@@ -57,6 +71,11 @@ pub trait Home: Game {
     /// Applies a finished match's result to the home, exactly once per party. A match that was
     /// called off or failed changes nothing.
     fn settle(home: &mut Self::Home, ending: &Ending<Self>, visit: &mut Visit<Self::Party>);
+
+    /// What [`settle`](Self::settle) has changed, in sentences for the match's result.
+    fn changes(_before: &Self::Home, _after: &Self::Home, _ending: &Ending<Self>) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// The context in which a home is read or changed.

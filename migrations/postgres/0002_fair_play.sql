@@ -14,6 +14,7 @@ UPDATE matches SET rated = true WHERE creator_id IS NULL;
 UPDATE matches SET brief_options = '{}' WHERE octet_length(options) > 1024;
 
 ALTER TABLE seats ADD COLUMN address TEXT; -- where it was taken from. It is forgotten at the end
+ALTER TABLE seats ADD COLUMN entry TEXT; -- what the player asked to bring
 ALTER TABLE seats ADD COLUMN rematch_ms BIGINT; -- when another player called a rematch
 CREATE INDEX seats_by_address ON seats (address) WHERE address IS NOT NULL;
 CREATE INDEX seats_by_rematch ON seats (account_id, rematch_ms) WHERE rematch_ms IS NOT NULL;
@@ -23,8 +24,10 @@ CREATE TABLE removals (
     match_id UUID NOT NULL,
     account_id UUID NOT NULL,
     address TEXT,
+    removed_ms BIGINT NOT NULL,
     PRIMARY KEY (match_id, account_id)
 );
+CREATE INDEX removals_by_account ON removals (account_id);
 
 -- One row, which a running server keeps writing.
 CREATE TABLE heartbeat (

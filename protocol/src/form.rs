@@ -23,6 +23,26 @@ pub struct Form {
     pub summarised: Vec<String>,
 }
 
+/// `POST /games/{game}/form`: what has been chosen so far. The response is the [`Form`] with only the
+/// values that the server would then accept from the caller.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FormChoices {
+    /// The options, in the game's own format.
+    #[serde(default)]
+    pub options: Map<String, Value>,
+    /// The value of the field `players`, which limits that of `bots`.
+    pub players: Option<u16>,
+}
+
+/// `POST /toml`: a player's own file, such as a track. The response is its value as an option.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TomlFile {
+    /// The file's text, of at most 128 KiB.
+    pub text: String,
+}
+
 /// A match that needs no form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct QuickMatch {
@@ -49,6 +69,9 @@ pub struct Field {
     /// The field applies only if each of these earlier fields has a listed value. Unset counts as null.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub when: BTreeMap<String, Vec<Value>>,
+    /// Whether a player's own TOML file may stand in place of the values.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub takes_a_file: bool,
 }
 
 /// A value that a field offers.
@@ -76,6 +99,7 @@ impl Field {
             values: values.collect(),
             default: 0,
             when: BTreeMap::new(),
+            takes_a_file: false,
         }
     }
 
@@ -93,6 +117,11 @@ impl Field {
     pub fn or_unset(mut self, label: &str) -> Self {
         self.values.insert(0, FieldValue { value: Value::Null, label: label.into() });
         self
+    }
+
+    /// Lets a player give a TOML file of their own, whose content becomes the option's value.
+    pub fn or_a_file(self) -> Self {
+        Self { takes_a_file: true, ..self }
     }
 
     /// Makes the field apply only while the option `key` has one of `values`.

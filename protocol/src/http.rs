@@ -15,6 +15,14 @@ pub struct NewGuest {
     pub name: Option<String>,
 }
 
+/// `POST /account/name`
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewName {
+    /// 1 to 32 characters.
+    pub name: String,
+}
+
 /// `POST /accounts` and `POST /sessions`.
 // It has no `Debug`, to keep the password out of logs.
 #[derive(Clone, Serialize, Deserialize, JsonSchema, Builder)]
@@ -186,13 +194,19 @@ pub struct Seated {
     pub seat: Seat,
 }
 
-/// The response to `POST /matches/{id}/stakes`: what the caller would bring and risk by joining.
+/// The response to `GET` and `POST /matches/{id}/stakes`: what the caller would bring and risk by joining.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Stakes {
+    /// The entry that these stakes are for. `GET` suggests one, to send when joining.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Json>,
     /// The party that would go, in the game's own format. Null if nothing comes from home.
     pub party: Option<Json>,
     /// Sentences to show the player.
     pub stakes: Vec<String>,
+    /// A reason to think again, which a client should have the player confirm before joining.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
 }
 
 /// `POST /matches/{id}/start`

@@ -147,3 +147,29 @@ pub struct Logs {
     /// The reason in words, if one was given.
     pub ending: Option<String>,
 }
+
+/// The query of `GET /matches/{id}/log`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LogQuery {
+    /// Only turns before this one. Without it, the page ends with the last turn played.
+    pub before: Option<u32>,
+}
+
+/// A page of `GET /matches/{id}/log`: the sentences that the caller's seat, or a spectator, was sent.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct MatchLog {
+    /// The turns that have any sentences, oldest first.
+    pub turns: Vec<TurnLog>,
+    /// Pass this as `before` to get the page of earlier turns. Null if this page starts at turn 1.
+    pub next: Option<u32>,
+}
+
+/// One turn's sentences.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TurnLog {
+    /// The turn's number.
+    pub turn: u32,
+    /// Its sentences, in order.
+    pub log: Vec<Sentence>,
+}

@@ -49,6 +49,10 @@ pub struct Match {
     pub min_turn_ms: Option<u64>,
     /// When the match was created, as Unix time in milliseconds.
     pub created_ms: u64,
+    /// When the waiting room expires, or the open turn stops waiting for players, as Unix time in
+    /// milliseconds. On a socket, a running match has the prompt's `ms_left` instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline_ms: Option<u64>,
     /// How it ended, once it has.
     pub outcome: Option<Outcome>,
     /// The match that follows this one, once a player has asked for it.

@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { scenario } from "./harness/scenario.js";
 import { ROOT } from "./harness/server.js";
-import { button, codeOf, sees } from "./harness/visitor.js";
+import { answer, button, codeOf, resign, sees } from "./harness/visitor.js";
 
 const FOLDER = join(ROOT, "examples/heist/web");
 
@@ -75,7 +75,7 @@ scenario(
     await sees(page, '"deck_size": 33');
     await page.getByText("The schema of orders").click();
     await sees(page, '"victim"');
-    await button(page, "Resign").click();
+    await resign(page);
     await sees(page, "The match ended by resignation.");
     await page.getByRole("link", { name: "Replay" }).click();
     await page.getByText("Replay", { exact: true }).and(page.locator(".badge")).waitFor();
@@ -102,6 +102,7 @@ scenario(
     const { options } = (await server.replay(codeOf(page)))[0].match;
     assert.deepEqual(options, { dungeon: 0, initiative: "atb", clock: "wait" });
     await button(page, "Leave").click();
+    await answer(page, "Leave");
     await sees(page, "The party goes home.");
     await sees(page, "The party has gone home.");
   },

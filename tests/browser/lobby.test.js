@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { scenario } from "./harness/scenario.js";
-import { button, codeOf, reachTurn, sees, takeSeat } from "./harness/visitor.js";
+import { answer, button, codeOf, reachTurn, sees, takeSeat } from "./harness/visitor.js";
 
 const [NAME, REMARK] = ["<script>alert(1)</script>", '<img src=x onerror="alert(2)"> &amp;'];
 
@@ -8,11 +8,10 @@ scenario("a name and a remark that look like scripts stay text", async (server, 
   const host = await open();
   await host.getByLabel("Your name").fill("Hal");
   await button(host, "Create").click();
-  await button(host, "Take a seat").waitFor();
+  await button(host, "Leave").waitFor();
   const guest = await open(host.url());
   await takeSeat(guest, NAME);
   await sees(host, NAME);
-  await button(host, "Take a seat").click();
   await reachTurn(guest, 1);
   await guest.getByRole("list", { name: "Standings" }).getByText("Hal").waitFor();
   await guest.getByText("Chat", { exact: true }).click();
@@ -77,11 +76,12 @@ scenario(
     await elsewhere.getByLabel("The new one").fill("battery staple");
     await button(elsewhere, "Change the password").click();
     await sees(elsewhere, "The password is changed");
-    await page.reload();
     await sees(page, "The server no longer knows your login.");
     await elsewhere.locator("summary", { hasText: "Delete the account" }).click();
     await elsewhere.getByLabel("Its password").fill("battery staple");
     await button(elsewhere, "Delete the account").click();
+    await answer(elsewhere, "Delete");
+    await sees(elsewhere, "Ann is deleted.");
     await button(elsewhere, "Register").waitFor();
   },
 );

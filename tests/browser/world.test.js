@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { scenario } from "./harness/scenario.js";
-import { button, codeOf, reachTurn, seatIn, sees } from "./harness/visitor.js";
+import {
+  button,
+  clientOf,
+  codeOf,
+  link,
+  reachTurn,
+  resign,
+  seatIn,
+  sees,
+} from "./harness/visitor.js";
 
 const CONFIGURED = [
   "turnpike-server",
@@ -9,7 +18,6 @@ const CONFIGURED = [
   "--config",
   fileURLToPath(new URL("world.toml", import.meta.url)),
 ];
-const link = (page, name) => page.getByRole("link", { name, exact: true }).first();
 
 async function arrive(open, name) {
   const page = await open();
@@ -31,7 +39,7 @@ scenario(
       await button(page, "Go").click();
     }
     await reachTurn(bo, 2);
-    await button(bo, "Resign").click();
+    await resign(bo);
     await sees(ann, "Rating 1069 (+69)");
     await ann.goto(server.url);
     await link(ann, "Ranks").click();
@@ -67,10 +75,11 @@ scenario("the lobby's chat is heard, muted and unmuted", async (server, open) =>
   }
   await sees(ann, "<i>spam</i>");
   await sees(ann, "2 online");
-  await button(ann, "Mute Bo").click();
+  await (await clientOf(bo)).call("POST", "account/name", { name: "Robert" });
+  await button(ann, /^Mute (Bo|Robert)$/).click();
   await ann.getByText("1 muted").click();
   assert.equal(await ann.getByText("spam").count(), 0);
-  await button(ann, "Unmute Bo").click();
+  await button(ann, "Unmute Robert").click();
   await sees(ann, "<i>spam</i>");
 });
 
@@ -85,7 +94,7 @@ scenario(
     const accepted = ann.receives((message) => message.type === "waiting");
     await button(ann, "Go").click();
     await accepted;
-    const listening = ann.receives((message) => message.type === "news");
+    const listening = ann.receives((message) => message.position);
     await ann.goto(server.url);
     await listening;
 

@@ -121,7 +121,7 @@ async fn coming_back_plays_the_turns_and_shows_the_chat_that_were_missed() {
     assert_eq!(server.post(&bookmark, Some(&ann), json!({"seen": 0})).await.ok()["seen"], 1);
     server.crash_and_restart().await;
 
-    assert!(home.succeeds("matches", "").await.contains("your turn (4)"));
+    assert!(home.succeeds("matches", "").await.contains("your turn, "));
     let mut window = home.window(&format!("join {id}"));
     window.shows("WHILE YOU WERE AWAY").await;
     assert!(window.shows("Bo: see you tomorrow").await.contains("turn 4"));

@@ -50,6 +50,7 @@ mod queue;
 mod ratings;
 mod recovery;
 mod requests;
+mod screens;
 mod scripting;
 mod seating;
 mod sockets;

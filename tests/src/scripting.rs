@@ -61,7 +61,7 @@ async fn a_spectator_is_told_a_bots_race_to_its_end() {
     assert!(
         home.succeeds("matches", "")
             .await
-            .contains("road, race, oval, 1 lap     over             3 bots")
+            .contains("road, race, oval, 1 lap     over                  3 bots")
     );
 }
 

@@ -79,7 +79,7 @@ async fn the_lobby_leads_to_a_race_that_follows_resizes() {
     assert_eq!(wide.lines().count(), 40);
 
     window.press("xy").shows("ended by resignation.").await;
-    window.press("\x1b").shows("over             you, 3 bots").await;
+    window.press("\x1b").shows("over                  you, 3 bots").await;
     window
         .press(&["n", Window::DOWN, Window::DOWN, Window::RIGHT, "\r"].concat())
         .shows("road, race, dirt")
@@ -114,7 +114,7 @@ async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() 
     window.press(&[&Window::DOWN.repeat(4), "\r"].concat()).shows("Buy a buggy for $3100?").await;
     window.press("y").shows("You paid $3100").await;
     window.press(&[&Window::UP.repeat(2), "\r"].concat()).shows("Fit a gun").await;
-    window.press(&[Window::UP, Window::UP, "\ry"].concat()).shows("You paid $200").await;
+    window.press("\ry").shows("You paid $300").await;
     window.press("q").closes().await;
 
     let track = home.folder.path().join("pit.toml");
@@ -128,14 +128,17 @@ async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() 
     std::fs::write(&track, "\u{feff}Name = 'Pit'\r\n[Field]\r\nsize = 70\r\n").unwrap();
     let mut window = home.window(play);
     assert!(
-        window.shows("puts nothing at stake").await.contains("machine gun, rifle, oil dropper")
+        window
+            .shows("puts nothing at stake")
+            .await
+            .contains("machine gun, machine gun, oil dropper")
     );
     window.press("\r").shows("Pit · turn 1").await;
     window.press("e\t").shows("at #2's front: ").await;
     window.press("\r").shows("#1's machine gun").await;
     window.press("xy").shows("g garage").await;
-    window.press("g").shows("Last arena: you came 2nd, and earned $0.").await;
-    assert!(home.succeeds("garage", "").await.contains("You have $700."));
+    window.press("g").shows("There was no prize.").await;
+    assert!(home.succeeds("garage", "").await.contains("You have $600."));
 }
 
 #[tokio::test]

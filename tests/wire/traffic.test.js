@@ -120,7 +120,7 @@ class Auditor {
         assert.notEqual(message.type, "error", message.message);
       }
     };
-    send({ type: "hello", token, after: 0 });
+    send({ type: "hello", token, after: 0, news: true });
     await until("welcome");
     return { until, ask: (message, type) => (send(message), until(type)) };
   }
@@ -157,8 +157,12 @@ async function meet(audit) {
   const own = { ...(await audit.call("POST /guests")), game: "road" };
   await audit.call("POST /chat", { ...own, body: { text: "hello" } });
   const { players } = await audit.call("POST /account/mutes", { ...own, body: { name: "road" } });
+  await audit.call("POST /account/mutes/{account}", { ...own, ...players[0] });
+  await audit.call("POST /account/name", { ...own, body: { name: "Cy" } });
+  await audit.call("POST /toml", { body: { text: "size = 70" } });
   const [{ name }] = (await audit.call("GET /schedule")).events;
   await audit.call("POST /schedule/{event}/match", { ...own, event: name });
+  await audit.call("GET /games/{game}/queue/stakes", own);
   for (const method of ["POST", "GET", "DELETE"])
     await audit.call(`${method} /games/{game}/queue`, own);
   for (const table of ["leaderboard", "league", "records"])
@@ -178,9 +182,12 @@ async function play(audit, game, { options, orders, deed }) {
   const { id } = await audit.call("POST /matches", { token, body: { game, seats: 2, options } });
   const body = { entry: {} };
   audit.check(`games/${game}/schemas/entry`, body.entry);
+  await audit.call("POST /games/{game}/form", { token, game, body: { options, players: 2 } });
+  await audit.call("GET /matches/{id}/stakes", { token, id });
   await audit.call("POST /matches/{id}/stakes", { token, id, body });
   await audit.call("POST /matches/{id}/seats", { token, id, body });
   const one = await audit.follow(game, id, token);
+  await one.until("news");
   await audit.call("POST /matches/{id}/seats", { ...bo, id });
   await one.until("prompt");
   const other = await audit.follow(game, id, bo.token);
@@ -217,6 +224,7 @@ async function play(audit, game, { options, orders, deed }) {
   });
   await audit.call("POST /matches/{id}/start", { token, id: bots.id, body: { empty: "bots" } });
   await (await audit.follow(game, bots.id)).until("over");
+  await audit.call("GET /matches/{id}/log", { id: bots.id });
   const lines = await audit.call("GET /matches/{id}/replay", { id: bots.id });
   for (const line of lines) {
     audit.check("schemas/replay-line", line);

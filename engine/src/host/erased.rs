@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use serde::de::DeserializeOwned;
 use turnpike_protocol::{packed::Packed, replay::Submission};
 
-use super::{Error, Fault, LoadedHome, homes::Returning};
+use super::{Error, Fault, LoadedHome, Settled, homes::Returning};
 use crate::{
     Action, Arrival, Bot, Choice, Dice, Draft, Entrant, Feat, Game, Json, Move, Proposal, Refusal,
     Report, Seat, Secret, Standing, Status, Viewer,
@@ -39,7 +39,7 @@ pub(crate) trait ErasedState: Send + Sync {
     fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal>;
     fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault>;
     fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault>;
-    fn settle(&self, returning: Returning, loaded: &LoadedHome) -> Result<Json, Fault>;
+    fn settle(&self, returning: Returning, loaded: &LoadedHome) -> Result<Settled, Fault>;
 }
 
 pub(crate) struct Resolved {
@@ -225,7 +225,7 @@ impl<G: Game> ErasedState for TypedState<G> {
         Ok(Resolved { erased: Arc::new(erased), state, report })
     }
 
-    fn settle(&self, returning: Returning, loaded: &LoadedHome) -> Result<Json, Fault> {
+    fn settle(&self, returning: Returning, loaded: &LoadedHome) -> Result<Settled, Fault> {
         let home = G::HOME.ok_or_else(|| Fault(format!("{} has no homes", G::NAME)))?;
         (home.settle)(&self.scene, &self.state, returning, loaded)
     }

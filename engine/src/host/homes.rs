@@ -15,7 +15,7 @@ pub struct HomeRules<G: Game + ?Sized> {
 }
 
 type Settle<G> =
-    fn(&<G as Game>::Scene, &<G as Game>::State, Returning, &LoadedHome) -> Result<Json, Fault>;
+    fn(&<G as Game>::Scene, &<G as Game>::State, Returning, &LoadedHome) -> Result<Settled, Fault>;
 
 #[derive(Clone, Copy)]
 pub(super) struct HomeCalls {
@@ -23,6 +23,7 @@ pub(super) struct HomeCalls {
     look: fn(&LoadedHome) -> Result<Json, Fault>,
     roster: fn(&LoadedHome) -> Result<Vec<Resident>, Fault>,
     act: fn(&LoadedHome, &Json) -> Result<Json, Error>,
+    suggest: fn(&LoadedHome, &Json) -> Result<Option<Json>, Fault>,
     enter: fn(&LoadedHome, &Json, &Json) -> Result<Departure, Error>,
 }
 
@@ -34,6 +35,10 @@ impl<H: Home> HomeRules<H> {
             look: |loaded| Ok(Json::of(&H::look(&loaded.home::<H>()?, &loaded.visit::<H>()?))),
             roster: |loaded| Ok(H::roster(&loaded.home::<H>()?, &loaded.visit::<H>()?)),
             act: act::<H>,
+            suggest: |loaded, options| {
+                let options = read_back("options", options)?;
+                Ok(H::suggest(&loaded.home::<H>()?, &options, &loaded.visit::<H>()?))
+            },
             enter: enter::<H>,
         };
         let describe = |schemas: &mut Schemas| {
@@ -79,6 +84,14 @@ pub struct Departure {
     pub home: Json,
     pub party: Json,
     pub stakes: Vec<String>,
+    pub warning: Option<String>,
+}
+
+/// A home after a match's result has been applied to it.
+pub struct Settled {
+    pub home: Json,
+    /// What changed, in sentences.
+    pub changes: Vec<String>,
 }
 
 pub(crate) struct Returning<'a> {
@@ -127,18 +140,22 @@ impl LoadedHome {
         Ok(Self { home: catch_panic(|| (self.calls.act)(self, deed))?, ..self.clone() })
     }
 
+    pub fn suggest(&self, options: &Json) -> Result<Option<Json>, Fault> {
+        catch_panic(|| (self.calls.suggest)(self, options))
+    }
+
     pub fn enter(&self, options: &Json, entry: &Json) -> Result<Departure, Error> {
         catch_panic(|| (self.calls.enter)(self, options, entry))
     }
 
-    /// Applies the result of a match that ended at `position`, and returns the new home.
+    /// Applies the result of a match that ended at `position`.
     pub fn settle(
         mut self,
         id: MatchId,
         position: &Position,
         seat: Seat,
         same_address: Vec<Seat>,
-    ) -> Result<Json, Fault> {
+    ) -> Result<Settled, Fault> {
         let outcome = position.outcome().filter(|_| position.rules().name() == self.rules.name());
         let index = self.away.iter().position(|away| away.match_id == id);
         let (outcome, index) =
@@ -183,8 +200,8 @@ fn enter<H: Home>(loaded: &LoadedHome, options: &Json, entry: &Json) -> Result<D
     let (mut home, options) = (loaded.home::<H>()?, read_back("options", options)?);
     let entry = entry.read().map_err(Refusal::from)?;
     let party = H::enter(&mut home, &options, entry, &mut loaded.visit::<H>()?)?;
-    let stakes = H::stakes(&options, &party);
-    Ok(Departure { home: storable::<H>(&home)?, party: Json::of(&party), stakes })
+    let (stakes, warning) = (H::stakes(&options, &party), H::warning(&options, &party));
+    Ok(Departure { home: storable::<H>(&home)?, party: Json::of(&party), stakes, warning })
 }
 
 fn settle<H: Home>(
@@ -192,10 +209,13 @@ fn settle<H: Home>(
     state: &H::State,
     Returning { outcome, seat, party: Away { match_id, party }, same_address }: Returning,
     loaded: &LoadedHome,
-) -> Result<Json, Fault> {
+) -> Result<Settled, Fault> {
     let party = read_back("party", &party)?;
     let mut home = loaded.home::<H>()?;
     let ending = Ending { scene, state, outcome, seat, match_id, party, same_address };
     H::settle(&mut home, &ending, &mut loaded.visit::<H>()?);
-    storable::<H>(&home)
+    let before = loaded.home::<H>()?;
+    // A fault in the wording must not cost the player the match's result.
+    let changes = catch_panic::<_, Fault>(|| Ok(H::changes(&before, &home, &ending)));
+    Ok(Settled { home: storable::<H>(&home)?, changes: changes.unwrap_or_default() })
 }

@@ -14,7 +14,7 @@ mod wording;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use homes::{Departure, LoadedHome, StoredHome};
+pub use homes::{Departure, LoadedHome, Settled, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};

@@ -32,6 +32,7 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
             seats: Vec::new(),
             options: options.clone(),
             created_ms: 0,
+            deadline_ms: None,
             waiting: Vec::new(),
             summary: String::new(),
             private: false,

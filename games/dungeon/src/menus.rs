@@ -49,6 +49,23 @@ fn votes(view: &View) -> Vec<Choice> {
     ]
 }
 
+/// Why a skill would be wasted on a target.
+fn why_not(skill: &Skill, target: &Combatant) -> Option<String> {
+    let (heals, restores) = (skill.power + skill.amount > 0, skill.restores_mana > 0);
+    let is_of_use = skill.reach.is_hostile()
+        || skill.condition.is_some()
+        || heals && target.hp < target.max_hp
+        || restores && target.mana < target.max_mana;
+    let state = match target.hp {
+        0 => "is down",
+        _ if is_of_use => return None,
+        _ if heals => "is not hurt",
+        _ if restores => "needs no mana",
+        _ => return None,
+    };
+    Some(format!("{} {state}.", target.name))
+}
+
 struct HeroMenu<'a> {
     scene: &'a Scene,
     view: &'a View,
@@ -91,7 +108,8 @@ impl HeroMenu<'_> {
             (self.scene.skill(ability).map_or(0, |skill| skill.mana), self.hero);
         let barred =
             (price > *mana).then(|| format!("It takes {price} mana, and {name} has {mana}."));
-        Choice { note: format!("{price} mp"), barred, ..self.action(Verb::Ability, ability) }
+        let action = self.action(Verb::Ability, ability);
+        Choice { note: format!("{price} mp"), barred: barred.or(action.barred), ..action }
     }
 
     fn action(&self, verb: Verb, name: &str) -> Choice {
@@ -106,7 +124,7 @@ impl HeroMenu<'_> {
         };
         let target = |each: &Combatant| Choice {
             note: if each.hp == 0 { "down".into() } else { each.hp.to_string() },
-            barred: (each.hp == 0).then(|| format!("{} is down.", each.name)),
+            barred: why_not(aimed, each),
             subject: Some(each.id.0),
             orders: orders(Some(each.id)),
             ..entry(&each.name, "")
@@ -114,8 +132,10 @@ impl HeroMenu<'_> {
         // The fallen stay listed, so that the rows do not move under the cursor.
         let is_hostile = aimed.reach.is_hostile();
         let side = self.view.combatants.iter().filter(|each| each.seat.is_none() == is_hostile);
-        let choices = side.map(target).collect();
-        Choice { question: Some(format!("{label} whom?")), choices, ..choice }
+        let choices: Vec<_> = side.map(target).collect();
+        let barred = choices.iter().all(|each| each.barred.is_some());
+        let barred = barred.then(|| "Nobody needs it.".into());
+        Choice { question: Some(format!("{label} whom?")), barred, choices, ..choice }
     }
 
     fn about(&self, Skill { about, cost, ticks, .. }: &Skill) -> String {

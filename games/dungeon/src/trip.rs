@@ -55,7 +55,10 @@ impl Turn<'_> {
     }
 
     pub(crate) fn travel(&mut self, moves: &[Move<Orders>]) {
-        let vote = self.count_votes(moves);
+        let vote = self.count_votes(moves).unwrap_or_else(|| {
+            self.tell(Event::TimedOut);
+            Vote::Leave
+        });
         self.tell(Event::Decided { vote });
         match vote {
             Vote::Explore => self.explore(),
@@ -65,8 +68,8 @@ impl Turn<'_> {
     }
 
     /// The most votes win, and a tie goes to the more careful choice. Bots and stand-ins count only
-    /// when no player has a hero standing. If nobody votes, the party goes home with its loot.
-    fn count_votes(&self, moves: &[Move<Orders>]) -> Vote {
+    /// when no player has a hero standing. `None` if nobody has voted.
+    fn count_votes(&self, moves: &[Move<Orders>]) -> Option<Vote> {
         let by = |seat: turnpike_engine::Seat| self.state.members[seat.index()].by;
         let awaited = self.state.awaited();
         let players_decide = awaited.iter().any(|&seat| by(seat) == By::Player);
@@ -76,7 +79,7 @@ impl Turn<'_> {
             *counts.entry(vote).or_insert(0) += 1;
         }
         let most = counts.into_iter().max_by_key(|&(vote, count)| (count, vote));
-        most.filter(|_| !awaited.is_empty()).map_or(Vote::Leave, |(vote, _)| vote)
+        if awaited.is_empty() { Some(Vote::Leave) } else { most.map(|(vote, _)| vote) }
     }
 
     fn rest(&mut self) {

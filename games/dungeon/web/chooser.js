@@ -2,6 +2,7 @@
 
 import { update } from "../../app.js";
 import { el, h } from "../../dom.js";
+import { ask } from "../../input.js";
 import { button, hint } from "../../widgets.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
@@ -26,6 +27,8 @@ export class Chooser {
   #turn = 0;
   #heroId = NO_HERO;
   #isOpen = false;
+  /** The player is using the keyboard, so the focus follows the cursor for a screen reader. */
+  #leadsFocus = false;
   #context;
 
   /** @param {MatchContext} context */
@@ -136,21 +139,31 @@ export class Chooser {
   }
 
   /** @param {Choice | undefined} choice */
-  pick(choice) {
+  async pick(choice) {
     if (!choice || choice.barred) return;
     const { label, question, orders, choices } = choice;
+    const turn = this.#turn;
     if (choices) {
       const firstAllowed = choices.findIndex((each) => !each.barred);
       this.#path.push({ label, cursor: Math.max(0, firstAllowed) });
-    } else if (!question || confirm(question)) {
+    } else if (!question || (await ask(question, label))) {
       // On a clock the game merges each hero's action into the open turn.
       const id = this.#context.connection.submit(
-        { type: "orders", turn: this.#turn, orders },
+        { type: "orders", turn, orders },
         { adds: this.isOnClock },
       );
       this.#given.push({ id, orders });
       this.#updatePath();
+      update();
     }
+  }
+
+  keepFocus() {
+    const isFree = document.activeElement?.matches("body, main, .choices button");
+    /** @type {NodeListOf<HTMLElement>} */
+    const rows = document.querySelectorAll(".choices button");
+    const row = rows[this.#path.at(-1)?.cursor ?? -1];
+    if (this.#leadsFocus && isFree && row !== document.activeElement) row?.focus();
   }
 
   #back() {
@@ -163,13 +176,12 @@ export class Chooser {
     if (!open || length === 0) return false;
     if (key === "ArrowUp" || key === "ArrowDown")
       open.cursor = (open.cursor + (key === "ArrowUp" ? length - 1 : 1)) % length;
-    else if (key === "Enter") this.pick(this.choice);
+    else if (key === "Enter" || key === " ") void this.pick(this.choice);
     else if (["Escape", "Backspace", "ArrowLeft"].includes(key)) this.#back();
     else if (key === "n" && this.hero)
       this.selectHero((this.ready.find(({ id }) => id > this.#heroId) ?? this.ready[0]).id);
     else return false;
-    // Otherwise Enter would press the row that has the focus, and not the one under the cursor.
-    /** @type {HTMLElement | null} */ (document.querySelector(".choices :focus"))?.blur();
+    this.#leadsFocus = true;
     return true;
   }
 
@@ -182,13 +194,25 @@ export class Chooser {
         open.cursor = index;
         update();
       };
-      const words = [choice.label, el("small", choice.note)];
-      return button(words, () => (point(), this.pick(choice)), {
+      // A finger cannot hover, so on a touch screen each row says what it does.
+      const about = choice.barred ?? choice.about;
+      const words = [choice.label, el("small", choice.note), about && el("small.row-about", about)];
+      /** @param {MouseEvent} [event] */
+      const press = (event) => {
+        this.#leadsFocus = event?.detail === 0;
+        point();
+        void this.pick(choice);
+      };
+      return button(words, press, {
+        class: "game-keys",
         key: `${this.#heroId} ${this.#path.length}`,
         "aria-disabled": Boolean(choice.barred),
         "aria-current": index === open.cursor,
         onpointermove: point,
-        onfocus: point,
+        onkeydown: (/** @type {KeyboardEvent} */ { key }) => {
+          if (key === "Tab") this.#leadsFocus = false;
+        },
+        onfocus: () => this.#leadsFocus || point(),
       });
     };
     return [

@@ -2,7 +2,7 @@
 
 import { el, h } from "../../dom.js";
 import { portrait } from "./portraits.js";
-import { bar, button } from "../../widgets.js";
+import { bar, button, spoken } from "../../widgets.js";
 import { signed, title } from "../../words.js";
 import { isHero } from "./common.js";
 /** @import { momentReader } from "./moment.js" */
@@ -33,8 +33,9 @@ export function rooms({ rooms: all }) {
   const cells = all.map((room, index) =>
     h(
       "li",
-      { class: [room, index === here && "here"], title: title(room), "aria-label": title(room) },
-      ROOMS[room] ?? "?",
+      { class: [room, index === here && "here"], title: title(room) },
+      h("span", { "aria-hidden": true }, ROOMS[room] ?? "?"),
+      spoken(title(room) + (index === here ? ", where the party is" : "")),
     ),
   );
   return h("ol.rooms", { "aria-label": "Rooms" }, cells);

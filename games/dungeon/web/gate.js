@@ -3,9 +3,8 @@
 import { link } from "../../app.js";
 import { el, h } from "../../dom.js";
 import { start } from "../../lobby/start.js";
-import { bar, button, panel, select } from "../../widgets.js";
+import { aside, bar, button, panel, select } from "../../widgets.js";
 import { listed } from "../../words.js";
-import { goods } from "./common.js";
 /** @import { Town } from "./types.js" */
 
 const SYSTEMS = [
@@ -38,11 +37,17 @@ const PAUSES = [
   [false, "Meters fill"],
 ];
 
-/** @param {NonNullable<Town["last_trip"]>} trip */
-function homecoming({ reason, loot, news }) {
-  const defeat = reason === "defeat" && "It ended in defeat, and its loot was lost.";
-  const lines = news.map((line) => el("p.quiet", line));
-  return panel("The last trip", el("p", defeat || `It brought ${goods(loot)}.`), lines);
+/** @param {Town} town */
+function lastTrips({ last_trip, earlier_trips = [], dungeons }) {
+  const rows = [...(last_trip ? [last_trip] : []), ...earlier_trips].map((trip) =>
+    el(
+      "li",
+      el("div", el("strong", dungeons[trip.options.dungeon ?? 0].name), trip.changes?.join(" ")),
+      link(`m/${trip.match}?replay`, "Replay", { class: "button" }),
+    ),
+  );
+  const earlier = rows.length > 1 && aside("Earlier trips", el("ul.rows", rows.slice(1)));
+  return rows.length > 0 && panel("The last trip", el("ul.rows", rows[0]), earlier);
 }
 
 /** The settings start as they were on the last trip. @param {Town} first */
@@ -58,35 +63,33 @@ export function gate(first) {
   return (/** @type {Town} */ town) => {
     const going = town.adventurers.filter((each) => each.active && !each.in_match);
     const trips = new Set(town.adventurers.flatMap((each) => each.in_match ?? []));
-    const doubt =
-      going.length === 0
-        ? "Nobody active is at home. Send a volunteer?"
-        : going.some((each) => each.hp * 2 < each.max_hp) &&
-          "Bad wounds heal only in town. Set out anyway?";
     /** @param {number} dungeon */
     const setOut = (dungeon) => {
       const { initiative, clock } = system;
       const options = { dungeon, initiative, clock, pause_meters: clock && pauses };
-      if (!doubt || confirm(doubt)) void start({ game: "dungeon", seats, options });
+      void start({ game: "dungeon", seats, options });
     };
     const deepest = town.dungeons.findLastIndex((each) => each.open);
     const ways = town.dungeons.map(({ name, about, danger, level, explored, open }, index) =>
       h(
         "li.tile",
         { class: !open && "shut" },
-        el("h3", name),
+        el("h2", name),
         el("p", about),
         el("p.quiet", `Danger ${danger} · for level ${level} · ${explored}% explored`),
         bar(explored / 100),
         open
-          ? button("Set out", () => setOut(index), { class: index === deepest && "primary" })
+          ? button("Set out", () => setOut(index), {
+              class: index === deepest && "primary",
+              "aria-description": name,
+            })
           : el("p.quiet", "Shut until the one before is cleared."),
       ),
     );
     const names = listed(going.map(({ name, hp, max_hp }) => `${name} (${hp}/${max_hp})`));
     return [
       [...trips].map((id) => link(`m/${id}`, "Return to your trip", { class: "button primary" })),
-      town.last_trip && homecoming(town.last_trip),
+      lastTrips(town),
       panel(
         "Your party",
         el("p", going.length > 0 ? `Going: ${names}.` : "Nobody active is at home."),

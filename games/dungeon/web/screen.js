@@ -18,14 +18,19 @@ const SYSTEMS = { meter: "meter", turnpoints: "turn points", atb: "real time" };
 export function dungeonScreen(context) {
   /** @type {Scene} */
   const scene = context.scene;
-  const { playback, seat } = context;
+  const { playback, viewer } = context;
   const [chooser, moment] = [new Chooser(context), momentReader(playback)];
   /** Whom the viewer has clicked to look at, and what the menu pointed at then. @type {{ id: number, label?: string } | undefined} */
   let inspected;
   const canSkip = () => chooser.isPlaying && !chooser.isOnClock && !playback.isAtTheEnd;
 
-  /** The viewer's loot, or else the first player's. @param {View} view */
-  const loot = (view) => scene.dungeon !== null && goods(view.companies[seat ?? 0].loot);
+  /** The viewer's own loot, or else each player's, by name. @param {View} view */
+  function loot({ companies }) {
+    const own = companies.find((each) => each.seat === viewer);
+    if (scene.dungeon === null) return "";
+    if (own) return `Your loot: ${goods(own.loot)}`;
+    return dotted(...companies.map((each) => `${nameOf(context, each.seat)}: ${goods(each.loot)}`));
+  }
 
   /** @param {Combatant} each */
   function press({ id }) {
@@ -75,22 +80,27 @@ export function dungeonScreen(context) {
       return h(
         "div.dungeon-screen",
         { "--depth": scene.dungeon ?? 0 },
-        isFighting ? strip(shown) : el("p.haul", loot(view) && `Loot: ${loot(view)}`),
-        el(
+        isFighting ? strip(shown) : el("p.haul", loot(view)),
+        h(
           "div.cavern",
+          { tabindex: 0, role: "group", "aria-label": "The party and its surroundings" },
           isFighting
             ? el("div.side-of.foes", view.combatants.filter((each) => !isHero(each)).map(card))
             : rooms(view),
           el("div.side-of", view.combatants.filter(isHero).map(card)),
         ),
-        el("p.about", (!inspected && choice?.barred) || about),
+        h(
+          "p.about",
+          { class: !subject && "of-a-row", "aria-live": "polite" },
+          (!inspected && choice?.barred) || about,
+        ),
         el(
           "div.below",
           context.seat !== null && el("section.panel.menu", chooser.render() ?? skip),
           el(
             "section.panel",
             h("p.status", { role: "status" }, status()),
-            log([[{ text: scene.about, tone: "quiet" }], ...shown.logs]),
+            log([[{ text: scene.about, tone: "quiet" }], ...shown.logs], "The latest turns"),
           ),
         ),
       );
@@ -108,16 +118,17 @@ export function dungeonScreen(context) {
       return true;
     },
 
-    result({ outcome: { reason }, ending }) {
-      const clues = playback.turns.at(-1)?.events.filter((event) => event.kind === "clue");
-      const haul = loot(playback.latest);
+    result({ ending }) {
+      const notable = playback.turns.at(-1)?.log?.filter((each) => each.highlight);
       return [
         el("h2", ending),
-        haul && el("p", reason === "defeat" ? "The trip's loot is lost." : `Loot: ${haul}.`),
-        clues?.map(({ text }) => el("p.special", text)),
+        notable?.map(({ text, tone }) => h("p", { class: tone }, text)),
+        // A player is told what came home, by the server.
+        viewer === null && el("p", loot(playback.latest)),
       ];
     },
 
+    frame: () => chooser.keepFocus(),
     onMessage: (message) => chooser.onMessage(message),
     isOnClock: () => chooser.isOnClock,
   };

@@ -22,7 +22,7 @@ function adventurer(each, ...more) {
   return h(
     "li.tile.adventurer",
     { key: each.id, class: each.class },
-    el("h3", portrait(each.class), name, el("span.quiet", `${each.class} ${level}`)),
+    el("h2", portrait(each.class), name, el("span.quiet", `${each.class} ${level}`)),
     bar(hp / max_hp),
     el(
       "p",
@@ -53,7 +53,8 @@ function party(town, act) {
     const state = in_match ? "On a trip." : healing;
     const goal = next_level_at ? ` of ${next_level_at}` : "";
     const toggle = () => act({ do: "activate", adventurer: id, active: !active });
-    const dismiss = () => act({ do: "dismiss", adventurer: id }, `Dismiss ${name} for good?`);
+    const dismiss = () =>
+      act({ do: "dismiss", adventurer: id }, [`Dismiss ${name} for good?`, "Dismiss"]);
     return adventurer(
       each,
       el("p.quiet", `Experience ${experience}${goal}. ${state}`),
@@ -79,7 +80,7 @@ function tavern(town, act) {
       : "The tavern is empty. More will come after your next trip.";
   const recruits = town.recruits.map((each) => {
     const hire = () =>
-      act({ do: "hire", recruit: each.id }, `Hire ${each.name} for ${each.price} gold?`);
+      act({ do: "hire", recruit: each.id }, [`Hire ${each.name} for ${each.price} gold?`, "Hire"]);
     const props = ifAffordable(town, { gold: each.price, materials: 0 });
     return adventurer(each, button(`Hire, ${each.price} gold`, hire, props));
   });
@@ -90,8 +91,9 @@ function tavern(town, act) {
 function workshop(town, act) {
   /** @param {Town["recipes"][number]} ware */
   const row = ({ name, about, slot, price, spare }) => {
-    const question = `Spend ${goods(price)} on the ${spelled(name)}? You can give it to someone on the Party page.`;
-    const craft = () => act({ do: "craft", item: name }, slot ? question : undefined);
+    const use = slot ? " You can give it to someone on the Party page." : "";
+    const question = `Spend ${goods(price)} on the ${spelled(name)}?${use}`;
+    const craft = () => act({ do: "craft", item: name }, [question, "Craft"]);
     const words = [
       el("strong", title(name), spare > 0 && el("span.good", ` · ${spare} spare`)),
       about,
@@ -124,7 +126,7 @@ function farm(town, act) {
       price &&
         button(
           `Upgrade for ${goods(price)}`,
-          () => act({ do: "upgrade_farm" }, `Spend ${goods(price)} on the farm?`),
+          () => act({ do: "upgrade_farm" }, [`Spend ${goods(price)} on the farm?`, "Upgrade"]),
           ifAffordable(town, price),
         ),
     ),
@@ -134,7 +136,8 @@ function farm(town, act) {
 /** @param {Town} town @param {Act} act */
 function journal({ clues }, act) {
   const found = clues.map((clue) => el("p", clue));
-  const startOver = () => act({ do: "start_over" }, "Give up every adventurer, ware and dungeon?");
+  const startOver = () =>
+    act({ do: "start_over" }, ["Give up every adventurer, ware and dungeon?", "Start over"]);
   return [
     panel("Clues", found.length > 0 ? found : el("p.quiet", "You have found none yet.")),
     el("div", button("Start over", startOver)),
@@ -153,6 +156,7 @@ export function townScreen(first) {
     );
     return {
       balance: goods(town.purse),
+      hasProgress: Boolean(town.last_trip),
       body: [el("nav.row", tabs), h("div.stack", { key: open[0] }, open[1](town, act))],
     };
   });

@@ -246,6 +246,9 @@ export type Happening = {
       kind: "ran";
     }
   | {
+      kind: "timed_out";
+    }
+  | {
       kind: "decided";
       vote: Vote;
     }
@@ -275,6 +278,10 @@ export type Happening = {
  * How a trip went.
  */
 export interface Homecoming {
+  /**
+   * All that the trip changed in town, in sentences: what became of the loot, and then the `news`.
+   */
+  changes?: string[];
   loot: Goods;
   match: MatchId;
   /**
@@ -466,6 +473,10 @@ export interface Town {
    * In the order in which they open.
    */
   dungeons: Gate[];
+  /**
+   * The few trips before the last, newest first.
+   */
+  earlier_trips: Homecoming[];
   farm: Farm;
   last_trip: Homecoming | null;
   purse: Goods;

@@ -1,9 +1,9 @@
-//! Uses the solver for bots' orders, players' hints and level authors' reports.
+//! Uses the solver for bots' orders and level authors' reports.
 
 use std::{collections::BTreeMap, fmt};
 
 use turnpike_engine::{Draft, Refusal, Seat};
-use turnpike_raid_types::{Class, Hint, Level, Orders, Scene, Tile};
+use turnpike_raid_types::{Class, Level, Orders, Scene, Tile};
 
 use crate::{
     board::{Board, CLASSES, Moves},
@@ -31,13 +31,7 @@ pub(crate) fn bot(scene: &Scene, state: &State, seat: Seat, drafts: &[Draft<Orde
     moves.retain(|hero, _| state.owner(*hero) == Some(seat));
     // A restart needs every player's vote, so a stand-in must not block it.
     let restart = !scene.bots.contains(&seat) && drafts.iter().any(|draft| draft.orders.restart);
-    Orders { moves, restart }
-}
-
-pub(crate) fn hint(State { script, board, .. }: &State) -> Hint {
-    let plan = solver::search(script, *board, Opening::unconstrained(board), SERVER_EFFORT);
-    let moves = board.living().map(|hero| (hero, plan.moves[0][hero as usize].tile())).collect();
-    Hint { moves, wins_in_round: plan.end.is_won().then_some(plan.end.round.into()) }
+    Orders { moves, restart, declines: false }
 }
 
 /// The best sequence of moves that a long search found. It prints as a report for the level's author.

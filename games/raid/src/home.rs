@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use turnpike_engine::{Ending, Home, Refusal, Resident};
-use turnpike_raid_types::{Class, Deed, Entry, LevelRecord, Options, Progress, Symbol};
+use turnpike_raid_types::{
+    Class, Deed, Entry, LevelRecord, Options, Progress, Symbol, words::glyph,
+};
 
 use crate::{Raid, levels, view};
 
@@ -97,5 +99,17 @@ impl Home for Raid {
             let best = progress.best_rounds.entry(level).or_insert(rounds);
             *best = rounds.min(*best);
         }
+    }
+
+    fn changes(before: &StoredProgress, after: &StoredProgress, _: &Ending<Self>) -> Vec<String> {
+        let best = after.best_rounds.iter().filter_map(|(level, round)| {
+            match before.best_rounds.get(level) {
+                None => Some(format!("The level is on your record, as won in round {round}.")),
+                Some(was) => (round < was)
+                    .then(|| format!("A win in round {round} beats your best, round {was}.")),
+            }
+        });
+        let symbols = String::from_iter(after.known.difference(&before.known).map(|it| glyph(*it)));
+        best.chain((!symbols.is_empty()).then(|| format!("You now know {symbols}."))).collect()
     }
 }

@@ -5,6 +5,7 @@
 mod advice;
 mod board;
 mod heroes;
+mod hint;
 mod home;
 mod levels;
 mod presentation;
@@ -161,13 +162,9 @@ impl Questions for Raid {
     type Question = Question;
     type Answer = Hint;
 
-    fn answer(
-        _: &Scene,
-        state: &State,
-        _: Seat,
-        Question::Hint: Question,
-    ) -> Result<Hint, Refusal> {
-        Ok(advice::hint(state))
+    fn answer(scene: &Scene, state: &State, _: Seat, question: Question) -> Result<Hint, Refusal> {
+        let earlier = if let Question::HintAlong(rounds) = question { rounds } else { Vec::new() };
+        Ok(hint::hint(scene, state, &earlier))
     }
 }
 

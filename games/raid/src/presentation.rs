@@ -12,7 +12,7 @@ impl Presentation for Raid {
     const PAGE: Option<Dir<'static>> = Some(include_dir!("$CARGO_MANIFEST_DIR/web"));
 
     fn fields() -> Vec<Field> {
-        vec![Field::of_names("level", "Level", levels::SHIPPED.map(|(name, _)| name))]
+        vec![Field::of_names("level", "Level", levels::SHIPPED.map(|(name, _)| name)).or_a_file()]
     }
 
     fn quick_match() -> Option<QuickMatch> {

@@ -44,6 +44,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     ];
     const label = words.filter(Boolean).join(", ");
     const looks = [
+      "repeats",
       (tile[0] + tile[1]) % 2 === 1 && "odd",
       danger && "danger",
       isInReach && "reach",
@@ -79,7 +80,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     ];
     return h(
       "div.piece",
-      { key: hero.class, class: looks, ...at(planner.target(hero)) },
+      { key: hero.class, class: looks, "aria-hidden": true, ...at(planner.target(hero)) },
       portrait(hero.class),
       el("span.hearts", "♥".repeat(hero.hp)),
       glyphs(view.marks.filter((mark) => mark.on.includes(hero.class))),
@@ -99,7 +100,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
     squares,
     h(
       "div.piece.boss",
-      { class: bossLooks, ...at(view.boss.at) },
+      { class: bossLooks, "aria-hidden": true, ...at(view.boss.at) },
       portrait("boss"),
       blow > 0 && h("span.pop", { key: stepKey }, `−${blow}`),
     ),

@@ -30,7 +30,7 @@ export default {
     ["Backspace", "Stand still after all"],
     ["Enter", "End movement, or skip the round that is playing"],
     ["H", "Place your heroes as the solver would"],
-    ["R", "Ask to begin the level again"],
+    ["R, D", "Ask to begin the level again; decline an ally's request"],
   ],
   resignQuestion: "Resign? Any others take over your heroes.",
 };

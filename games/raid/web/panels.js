@@ -3,8 +3,8 @@
 import { el, h } from "../../dom.js";
 import { waitingText, nameOf } from "../../match/parts.js";
 import { portrait } from "./portraits.js";
-import { bar, button, panel } from "../../widgets.js";
-import { listed, signed, title } from "../../words.js";
+import { bar, button, panel, spoken } from "../../widgets.js";
+import { counted, listed, signed, title } from "../../words.js";
 import { glyph } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Planner } from "./planner.js" */
@@ -52,22 +52,23 @@ function heroRow(context, planner, hero) {
       ? "fallen"
       : forecast && (context.scene.bots.includes(hero.seat) ? "moves after you" : planned);
   const owner =
-    context.match.seats.length > 1 && hero.seat !== context.seat && nameOf(context, hero.seat);
+    context.match.seats.length > 1 && hero.seat !== context.viewer && nameOf(context, hero.seat);
   const words = [
     portrait(hero.class),
     el("span.who", title(hero.class), " ", el("bdi.quiet", owner), el("small", action)),
     h(
       "span.bad",
-      { title: "Hearts" },
+      { title: "Hearts", "aria-hidden": true },
       change !== 0 && h("span", { class: change > 0 && "good" }, `${signed(change)} `),
       pips(hero.hp, "♥", "♡"),
     ),
     h(
       "span.rp",
-      { title: "Resource points. A plus means that more are due" },
+      { title: "Resource points. A plus means that more are due", "aria-hidden": true },
       pips(hero.rp, "●", "○"),
       forecast?.rp_due && forecast.hp > 0 && "+",
     ),
+    spoken(`${counted(hero.hp, "heart")}, ${counted(hero.rp, "resource point")}`),
   ];
   return button(words, () => (planner.selected = hero.class), {
     class: ["hero", hero.class],
@@ -98,13 +99,29 @@ export function abilitiesPanel(scene, planner) {
   return panel(title(info.class), el("p.quiet", `Moves ${info.moves}; ${info.gains}`), rows);
 }
 
+/** What the board shows of the chosen hero, for a screen reader. @param {View} view @param {Planner} planner */
+export function whereabouts({ heroes, boss }, planner) {
+  const hero = heroes.find((each) => each.class === planner.selected);
+  const forecast = planner.forecast(planner.selected);
+  const place = (/** @type {number[]} */ [x, y]) => `column ${x + 1}, row ${y + 1}`;
+  const text =
+    hero &&
+    forecast &&
+    [
+      `${title(hero.class)} on ${place(planner.target(hero))}: `,
+      forecast.ability ? `${title(forecast.ability)}, ${forecast.damage} damage` : "no ability",
+      `, ${counted(forecast.hp, "heart")} left. The boss is on ${place(boss.at)}.`,
+    ].join("");
+  return spoken(text, { role: "status" });
+}
+
 /** @param {MatchContext} context @param {View} view @param {Planner} planner */
 export function status(context, view, planner) {
   const { plan, preview, own } = planner;
   if (!context.playback.isAtTheEnd) return "";
   if (!plan.isOpen || own.length === 0) return waitingText(context);
-  const asker = !plan.orders.restart && [...plan.allies].find(([, orders]) => orders.restart);
-  if (asker) return `${nameOf(context, asker[0])} asks to restart. Press Restart to agree.`;
+  const asker = planner.restartAsker;
+  if (asker !== undefined) return `${nameOf(context, asker)} asks to restart. Do you agree?`;
   if (plan.ready) return plan.isStored ? `Ready. ${waitingText(context)}` : "Sending your moves…";
   if (planner.advice) return planner.advice;
   if (plan.orders.restart) return "You have asked to restart. It needs everyone.";

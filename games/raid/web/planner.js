@@ -1,11 +1,12 @@
 // The player's moves for the open round, and what the server makes of them.
 
 import { Plan } from "../../match/plan.js";
+import { nameOf } from "../../match/parts.js";
 import { title } from "../../words.js";
 import { has, isSame } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
-/** @import { Hero, Orders, Preview, View } from "./types.js" */
+/** @import { Hero, Hint, Orders, Preview, View } from "./types.js" */
 /** @import { Tile } from "./common.js" */
 
 const LOOKING = "Looking for a win…";
@@ -17,6 +18,8 @@ export class Planner {
   advice = "";
   /** @type {Preview | undefined} */
   #preview;
+  /** The last hint's moves by round, for the next hint to keep to. @type {{ round: number, rounds: Hint["moves"][] }} */
+  #hinted = { round: 0, rounds: [] };
   #context;
 
   /** @param {MatchContext} context */
@@ -76,8 +79,7 @@ export class Planner {
     if (message.type === "prompt" && !this.own.some((hero) => hero.class === this.selected))
       this.selected = this.own[0]?.class ?? this.selected;
     if (message.type === "draft") this.#giveWay();
-    if (message.type === "draft" && this.plan.orders.restart && !this.plan.ready)
-      this.#commitIfAgreed();
+    if (message.type === "draft") this.#followRestartVotes();
     if (message.type === "prompt" || message.type === "draft" || before !== this.plan.orders)
       this.#askForForecast();
   }
@@ -131,11 +133,14 @@ export class Planner {
 
   askForHint() {
     this.advice = LOOKING;
-    this.#context.connection.send({ type: "ask", turn: this.plan.turn, question: "hint" });
+    const passed = this.#context.playback.latest.round - this.#hinted.round;
+    const question = { hint_along: passed < 0 ? [] : this.#hinted.rounds.slice(passed) };
+    this.#context.connection.send({ type: "ask", turn: this.plan.turn, question });
   }
 
-  /** @param {{ moves: Record<string, Tile>, wins_in_round: number | null }} hint */
-  #takeHint({ moves, wins_in_round }) {
+  /** @param {Hint & { moves: Record<string, Tile> }} hint */
+  #takeHint({ moves, wins_in_round, later = [] }) {
+    this.#hinted = { round: this.#context.playback.latest.round, rounds: [moves, ...later] };
     const own = Object.entries(moves).filter(([name]) =>
       this.own.some((hero) => hero.class === name),
     );
@@ -143,20 +148,50 @@ export class Planner {
       .map(([, tile]) => this.occupant(tile))
       .find((hero) => hero && hero.seat !== this.#context.seat);
     if (ally) return void (this.advice = `Hint: the ${title(ally.class)} should move first.`);
+    // Allies may play otherwise, so only a lone player is promised a round.
+    const isAlone = this.own.length === this.#living.length;
+    const win = isAlone ? `lead to a win in round ${wins_in_round}` : "can lead to a win";
     this.advice = wins_in_round
-      ? `Hint: these places lead to a win in round ${wins_in_round}${this.#allies.length > 0 ? ", if your allies take a hint too" : ""}.`
+      ? `Hint: these places ${win}.`
       : "Hint: no win was found from here. You can restart the level.";
     this.#move(Object.fromEntries(own));
   }
 
-  /** Until the others agree, a restart is only a draft, so that it cannot waste a round. */
-  toggleRestart() {
-    this.advice = "";
-    this.plan.change({ ...this.plan.orders, restart: !this.plan.orders.restart });
-    if (this.plan.orders.restart) this.#commitIfAgreed();
+  /** The ally whose request to restart awaits the player's answer. */
+  get restartAsker() {
+    const { orders, allies } = this.plan;
+    const asker = [...allies].find(([, draft]) => draft.restart)?.[0];
+    return orders.restart || orders.declines ? undefined : asker;
   }
 
-  #commitIfAgreed() {
-    if (this.#allies.every((hero) => this.plan.allies.get(hero.seat)?.restart)) this.plan.commit();
+  /** Until the others agree, a restart is only a draft, so that it cannot waste a round. @param {boolean} restart */
+  setRestart(restart) {
+    this.advice = "";
+    this.plan.change({ moves: this.plan.orders.moves, restart });
+    this.#followRestartVotes();
+  }
+
+  /** @param {boolean} declines */
+  setDeclines(declines) {
+    const orders = { ...this.plan.orders, declines };
+    if (this.plan.ready) this.plan.commit(orders);
+    else this.plan.change(orders);
+  }
+
+  #followRestartVotes() {
+    const { orders, allies, ready } = this.plan;
+    const decliner = [...allies].find(([, draft]) => draft.declines)?.[0];
+    if (orders.declines && ![...allies.values()].some((draft) => draft.restart)) {
+      this.setDeclines(false);
+    } else if (orders.restart && decliner !== undefined) {
+      this.plan.change({ moves: orders.moves });
+      this.advice = `${nameOf(this.#context, decliner)} wants to go on, so there is no restart.`;
+    } else if (
+      orders.restart &&
+      !ready &&
+      this.#allies.every((it) => allies.get(it.seat)?.restart)
+    ) {
+      this.plan.commit();
+    }
   }
 }

@@ -1,11 +1,12 @@
 // Raid's screen.
 
 import { el, h } from "../../dom.js";
+import { ask } from "../../input.js";
 import { start } from "../../lobby/start.js";
 import { button, hint, log } from "../../widgets.js";
 import { title } from "../../words.js";
 import { board } from "./board.js";
-import { abilitiesPanel, bossPanel, partyPanel, status } from "./panels.js";
+import { abilitiesPanel, bossPanel, partyPanel, status, whereabouts } from "./panels.js";
 import { Planner } from "./planner.js";
 import { moment } from "./round.js";
 import { isSame } from "./common.js";
@@ -20,7 +21,7 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 export function raidScreen(context) {
   /** @type {Scene} */
   const scene = context.scene;
-  const { playback, seat } = context;
+  const { playback } = context;
   const planner = new Planner(context);
   const isPlaying = () => planner.own.length > 0;
   let shownStepKey = "";
@@ -30,7 +31,14 @@ export function raidScreen(context) {
     playback.isAtTheEnd ? planner.plan.isOpen && action() : playback.seek(Infinity);
   const commit = command(() => planner.plan.ready || planner.plan.commit());
   const askForHint = command(() => planner.askForHint());
-  const restart = command(() => planner.toggleRestart());
+  const restart = command(async () => {
+    const { orders, turn } = planner.plan;
+    const isWanted =
+      !orders.restart && (await ask("Give up this attempt, and begin the level again?", "Restart"));
+    if (turn === planner.plan.turn && isWanted !== Boolean(orders.restart))
+      planner.setRestart(isWanted);
+  });
+  const decline = command(() => planner.restartAsker !== undefined && planner.setDeclines(true));
 
   /** @param {Tile} tile */
   function press(tile) {
@@ -52,18 +60,21 @@ export function raidScreen(context) {
       button(["Restart", hint("R")], restart, {
         "aria-pressed": Boolean(planner.plan.orders.restart),
       }),
+      planner.restartAsker !== undefined && button(["Decline", hint("D")], decline),
     );
 
   return {
     render() {
       const shown = moment(playback);
-      const sentences = shown.log.filter(({ text }, index, all) => text !== all[index - 1]?.text);
+      const isFirstRound = shown.view.round === 1;
       return el(
         "div.raid-screen",
+        isFirstRound && scene.about && el("p.level-about", scene.about),
         el(
           "div.arena",
           el("div.floor", board(scene, shown, planner, press)),
           h("p.status", { role: "status" }, status(context, shown.view, planner)),
+          whereabouts(shown.view, planner),
           isPlaying() && controls(),
         ),
         el(
@@ -71,7 +82,8 @@ export function raidScreen(context) {
           bossPanel(scene, shown.view, planner),
           partyPanel(context, shown.view, planner),
           abilitiesPanel(scene, planner),
-          sentences.length > 0 ? log([sentences]) : el("p.quiet", scene.about),
+          shown.log.length > 0 && log([shown.log], "The last round"),
+          !isFirstRound && el("p.quiet", scene.about),
         ),
       );
     },
@@ -99,7 +111,7 @@ export function raidScreen(context) {
       );
       const action = direction
         ? command(() => planner.step(direction))
-        : { Enter: commit, h: askForHint, r: restart, Backspace: stand }[key];
+        : { Enter: commit, h: askForHint, r: restart, d: decline, Backspace: stand }[key];
       action?.();
       return Boolean(action);
     },
@@ -109,7 +121,8 @@ export function raidScreen(context) {
       const bots = scene.bots.length;
       const level = scene.next_level;
       // Other players would have to be invited again, so only a lone player goes straight on.
-      const goesOn = outcome.reason === "victory" && level && seat !== null && seats === bots + 1;
+      const goesOn =
+        outcome.reason === "victory" && level && context.viewer !== null && seats === bots + 1;
       const playNext = () => start({ game: "raid", seats, bots, options: { level } });
       return [el("h2", ending), goesOn && button("Next level", playNext, { class: "primary" })];
     },

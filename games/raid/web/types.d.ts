@@ -238,6 +238,31 @@ export interface HeroSetup {
  */
 export interface Hint {
   /**
+   * The plan's moves for each later round, if it wins.
+   */
+  later?: {
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    cleric?: [number, number];
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    mage?: [number, number];
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    paladin?: [number, number];
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    rogue?: [number, number];
+  }[];
+  /**
    * A tile for every living hero, including other players' heroes.
    */
   moves: {
@@ -319,6 +344,10 @@ export interface Options {
 }
 export interface Orders {
   /**
+   * Tells an ally who has asked for a restart that this player wants to go on. The rules ignore it.
+   */
+  declines?: boolean;
+  /**
    * A hero who is left out stands still.
    */
   moves?: {
@@ -379,7 +408,32 @@ export interface Progress {
 /**
  * The `question` of an `ask` message.
  */
-export type Question = "hint";
+export type Question =
+  | "hint"
+  | {
+      hint_along: {
+        /**
+         * @minItems 2
+         * @maxItems 2
+         */
+        cleric?: [number, number];
+        /**
+         * @minItems 2
+         * @maxItems 2
+         */
+        mage?: [number, number];
+        /**
+         * @minItems 2
+         * @maxItems 2
+         */
+        paladin?: [number, number];
+        /**
+         * @minItems 2
+         * @maxItems 2
+         */
+        rogue?: [number, number];
+      }[];
+    };
 /**
  * The board, and what a client needs to describe the heroes. It holds nothing of the boss's script.
  */

@@ -12,7 +12,7 @@ impl Presentation for Road {
     const PAGE: Option<Dir<'static>> = Some(include_dir!("$CARGO_MANIFEST_DIR/web"));
 
     fn fields() -> Vec<Field> {
-        let tracks = |names: Vec<&str>| Field::of_names("track", "Track", names);
+        let tracks = |names: Vec<&str>| Field::of_names("track", "Track", names).or_a_file();
         let names = || track::SHIPPED.into_iter().map(|(name, _)| name);
         let (circuits, mut fields): (Vec<_>, Vec<_>) =
             names().partition(|name| track::is_a_circuit(name));

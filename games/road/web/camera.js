@@ -1,7 +1,7 @@
 // The viewer's own camera. It circles a car, or the middle of the track.
 
 import { clamp } from "../../widgets.js";
-import { turnBetween } from "./common.js";
+import { REDUCED_MOTION, turnBetween } from "./common.js";
 /** @import { Pose } from "./timeline.js" */
 
 /** @typedef {Pose & { tilt: number, distance: number }} Viewpoint What is looked at, in which direction, and from how far. */
@@ -62,19 +62,24 @@ export class Camera {
     this.#zoom = clamp(this.#zoom * factor, least, most);
   }
 
+  get #aimNow() {
+    return this.showsAll ? "all" : `car ${this.subject}`;
+  }
+
   /** @param {Pose} pose The subject's. @param {number} seconds @returns {Viewpoint} */
   advance(pose, seconds) {
     const wanted = this.showsAll ? this.#whole : { ...pose, ...this.#usual };
-    const [move, turn] = [EASING.move, EASING.turn].map((rate) =>
-      this.#viewpoint ? 1 - Math.exp(-rate * seconds) : 1,
-    );
+    const eased = (/** @type {number} */ rate) =>
+      this.#viewpoint ? 1 - Math.exp(-rate * seconds) : 1;
+    // With reduced motion, the view cuts to another car or the map, and does not fly there.
+    const [move, turn] = [REDUCED_MOTION.matches ? 1 : eased(EASING.move), eased(EASING.turn)];
+    const isCut = REDUCED_MOTION.matches && this.#aim !== this.#aimNow;
     const last = this.#viewpoint ?? wanted;
-    const aim = this.showsAll ? "all" : `car ${this.subject}`;
-    if (aim !== this.#aim) this.#lag = { x: last.x - wanted.x, y: last.y - wanted.y };
+    if (this.#aimNow !== this.#aim) this.#lag = { x: last.x - wanted.x, y: last.y - wanted.y };
     const orbit = last.yaw - this.#heading;
-    this.#aim = aim;
+    this.#aim = this.#aimNow;
     this.#lag = { x: this.#lag.x * (1 - move), y: this.#lag.y * (1 - move) };
-    this.#heading += turnBetween(this.#heading, wanted.yaw) * turn;
+    this.#heading += turnBetween(this.#heading, wanted.yaw) * (isCut ? 1 : turn);
     return (this.#viewpoint = {
       x: wanted.x + this.#lag.x,
       y: wanted.y + this.#lag.y,

@@ -13,8 +13,8 @@ import { isDriving } from "./common.js";
 const rounded = (value) => Math.round(clamp(value, -1, 1) * 100) / 100 + 0;
 
 export class Cockpit {
-  /** The gun that aiming applies to, or else all of the car's. @type {number | null} */
-  gun = null;
+  /** @type {{ car?: number, id: number | null }} */
+  #gun = { id: null };
   #chosen = -1;
   #context;
 
@@ -44,6 +44,15 @@ export class Cockpit {
   /** @returns {Vehicle | undefined} */
   get car() {
     return this.cars.find((each) => each.id === this.#chosen) ?? this.cars[0];
+  }
+
+  /** The gun that aiming applies to, or else all of the car's. It goes when its car does. */
+  get gun() {
+    return this.#gun.car === this.car?.id ? this.#gun.id : null;
+  }
+
+  set gun(id) {
+    this.#gun = { car: this.car?.id, id };
   }
 
   get vehicleOrders() {
@@ -155,6 +164,7 @@ export class Cockpit {
       "<": () => this.set({ steer: -1 }),
       ".": () => this.set({ steer: 1 }),
       ">": () => this.set({ steer: 1 }),
+      "/": () => this.set({ steer: -steer }),
       c: () => this.set({ steer: 0 }),
       g: () => this.set({ throttle: 1 }),
       b: () => this.set({ throttle: -1 }),

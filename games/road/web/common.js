@@ -8,6 +8,10 @@ export const TICKS = 32;
 /** With this much health or less, nobody can drive or shoot. */
 export const DOWN_AT = 25;
 
+/** A phone, either way up. The stylesheet has the same limits. */
+export const SMALL_SCREEN = matchMedia("(width < 760px), (height < 480px)");
+export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion)");
+
 /** @param {Vehicle} vehicle */
 export const isDriving = (vehicle) => vehicle.status === "driving";
 

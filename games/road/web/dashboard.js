@@ -1,11 +1,11 @@
 // The strip along the bottom: what the player should know, and their controls.
 
 import { el, h } from "../../dom.js";
-import { waitingText } from "../../match/parts.js";
+import { nameOf, waitingText } from "../../match/parts.js";
 import { button, hint } from "../../widgets.js";
-import { ordinal } from "../../words.js";
+import { listed, ordinal } from "../../words.js";
 import { pedal, wheel } from "./dials.js";
-import { kmh, numberOf } from "./common.js";
+import { isDriving, kmh, numberOf } from "./common.js";
 import { slideGauge } from "./slide.js";
 /** @import { Child } from "../../dom.js" */
 /** @import { MatchContext } from "../../games.js" */
@@ -32,7 +32,7 @@ function status(context, cockpit, car) {
   const isUnaimed =
     car.guns?.length && cockpit.ordersFor(car).guns?.every((gun) => gun.target === null);
   if (isUnaimed && cockpit.foesOf(car).length > 0)
-    return "Your guns have no target. Click a rival to aim.";
+    return "Your guns have no target. Choose a rival, or press Aim.";
   if (advice) return `Your move. ${advice.text}`;
   const corner = ghosts.endOf(car) && car.too_fast_for;
   return corner ? `Slowing in time: ${limit(corner)}.` : "Your move.";
@@ -40,29 +40,36 @@ function status(context, cockpit, car) {
 
 /** @param {MatchContext} context */
 function spectatorStatus(context) {
-  const { vehicles } = /** @type {View} */ (context.playback.latest);
-  const own = vehicles.filter((each) => each.seat === context.seat);
-  const finished = own.find((each) => each.status === "finished");
-  const out = own.length > 0 ? "You are out, and can watch the rest." : "";
-  const fate = finished ? `You finished ${ordinal(finished.place)}.` : out;
+  const { playback, viewer } = context;
+  // From the turn on show, so that it gives away nothing that has yet to play.
+  const { vehicles } = /** @type {View} */ (playback.viewBefore(playback.index));
+  const own = vehicles.filter((each) => each.seat === viewer);
+  const finished = own.filter((each) => each.status === "finished");
+  const places = finished.map(
+    ({ id, place }) => `${own.length > 1 ? `${numberOf(id)} ` : ""}finished ${ordinal(place)}`,
+  );
+  const out = own.length > 0 && !own.some(isDriving) ? "You are out, and can watch the rest." : "";
+  const fate = finished.length > 0 ? `${own.length > 1 ? "Your" : "You"} ${listed(places)}.` : out;
   return `${fate} ${waitingText(context)}`.trim();
 }
 
 /**
  * @param {MatchContext} context @param {Cockpit} cockpit
- * @param {{ id: number, speed: number, slide: number }} shown The car being shown, in mm/s and radians.
+ * @param {{ vehicle: Vehicle, speed: number, slide: number }} shown The car being driven, or else
+ *   followed, in mm/s and radians.
+ * @param {Child} guns
  */
-export function dashboard(context, cockpit, { id, speed, slide }) {
+export function dashboard(context, cockpit, { vehicle, speed, slide }, guns) {
   const { car, plan } = cockpit;
-  const ghost =
-    car?.id === id && context.playback.isAtTheEnd ? cockpit.ghosts.endOf(car) : undefined;
+  const ghost = car && context.playback.isAtTheEnd ? cockpit.ghosts.endOf(car) : undefined;
   const gauge = slideGauge(slide, ghost && ghost.slide / 1000);
   const speedometer = el("p.speed", el("strong", String(kmh(speed))), " km/h");
   const words = car ? status(context, cockpit, car) : spectatorStatus(context);
   const line = h("p.status", { role: "status" }, words);
   /** @param {Child[]} parts */
-  const strip = (...parts) => el("div.dashboard", line, el("div.console", parts));
-  if (!car) return strip(el("div.stack", speedometer, gauge));
+  const strip = (...parts) => el("div.dashboard", line, guns, el("div.console", parts));
+  const driver = el("bdi.whose", `${numberOf(vehicle.id)} ${nameOf(context, vehicle.seat)}`);
+  if (!car) return strip(el("div.stack", driver, speedometer, gauge));
   const { steer, throttle, handbrake } = cockpit.ordersFor(car);
   const label = !context.playback.isAtTheEnd ? "Skip" : plan.ready ? "Ready ✓" : "Go";
   return strip(
@@ -72,12 +79,16 @@ export function dashboard(context, cockpit, { id, speed, slide }) {
       speedometer,
       gauge,
       button([label, hint("Enter")], () => cockpit.go(), {
-        class: ["go", label === "Go" && "primary"],
+        class: ["go game-keys", label === "Go" && "primary"],
       }),
-      button(["Handbrake", hint("Space")], () => cockpit.set({ handbrake: !handbrake }), {
-        "aria-pressed": Boolean(handbrake),
-      }),
-      cockpit.cars.length > 1 && button(["Next car", hint("N")], () => cockpit.chooseNext()),
+      el(
+        "div.pair",
+        button(["Handbrake", hint("Space")], () => cockpit.set({ handbrake: !handbrake }), {
+          "aria-pressed": Boolean(handbrake),
+        }),
+        cockpit.cars.length > 1 &&
+          button(["Next car", hint("N")], () => cockpit.chooseNext(), { class: "repeats" }),
+      ),
     ),
     pedal(throttle, (value) => cockpit.set({ throttle: value })),
   );

@@ -7,6 +7,8 @@ import { stopFling } from "./gestures.js";
 
 /** The drag from the centre to full lock. */
 const WHEEL_PIXELS = 130;
+/** A finger cannot get nearer than this to the screen's edge. */
+const EDGE_PIXELS = 12;
 /** A dial this near to its middle snaps to it. */
 const NOTCH = 0.04;
 const WHEEL =
@@ -53,13 +55,19 @@ function dial(name, value, words, read, set, face) {
 const reading = (value, words) =>
   value === 0 ? words[1] : `${words[Math.sign(value) + 1]} ${Math.round(Math.abs(value) * 100)}`;
 
+/** Where the screen's edge is near, the wheel turns faster, so that one drag still reaches full lock. @param {number} steer @param {number} from @param {number} to */
+function turned(steer, from, to) {
+  const [room, rest] = to < from ? [from, 1 + steer] : [innerWidth - from, 1 - steer];
+  return steer + (to - from) * Math.max(1 / WHEEL_PIXELS, rest / Math.max(room - EDGE_PIXELS, 1));
+}
+
 /** @param {number} steer @param {(steer: number) => void} set */
 export const wheel = (steer, set) =>
   dial(
     "Wheel",
     steer,
     reading(steer, ["Left", "Straight", "Right"]),
-    (now, press) => steer + (now.x - press.x) / WHEEL_PIXELS,
+    (now, press) => turned(steer, press.x, now.x),
     set,
     icon(WHEEL),
   );

@@ -1,9 +1,11 @@
 // The gang: its people and cars, and what can be hired and bought.
 
+import { link } from "../../app.js";
 import { el, h } from "../../dom.js";
 import { homeScreen } from "../../lobby/home.js";
-import { bar, button, panel, select } from "../../widgets.js";
-import { listed, ordinal, timeLeft, title } from "../../words.js";
+import { aside, bar, button, panel, select } from "../../widgets.js";
+import { listed, ordinal, spelled, timeLeft, title } from "../../words.js";
+import { REDUCED_MOTION } from "./common.js";
 import { carPicture } from "./showroom.js";
 /** @import { Act } from "../../lobby/home.js" */
 /** @import { Gang, HomeFaces, Member, Recruit } from "./types.js" */
@@ -23,21 +25,29 @@ function plating(armour) {
   return el("p.quiet", `Armour: ${sides.join(", ")}`);
 }
 
-/** @param {Gang["results"][number]} result */
-function lastMatch({ mode, won, place, prize, killed, wounded }) {
-  return panel(
-    `Your last ${mode}`,
-    el("p", `You ${won ? "won" : `came ${ordinal(place)}`}, and earned ${dollars(prize)}.`),
-    killed.length > 0 && el("p.bad", `Killed: ${listed(killed)}.`),
-    wounded.length > 0 && el("p.bad", `Wounded: ${listed(wounded)}.`),
+/** @param {Gang["results"]} results */
+function lastMatches(results) {
+  const rows = results.map(({ match, mode, won, place, changes = [] }) =>
+    el(
+      "li",
+      el(
+        "div",
+        el("strong", `${title(mode)}: you ${won ? "won" : `came ${ordinal(place)}`}`),
+        changes.join(" "),
+      ),
+      link(`m/${match}?replay`, "Replay", { class: "button" }),
+    ),
   );
+  const earlier = rows.length > 1 && aside("Earlier matches", el("ul.rows", rows.slice(1)));
+  return rows.length > 0 && panel("Your last match", el("ul.rows", rows[0]), earlier);
 }
 
 /** @param {Gang["members"][number]} member @param {Act} act */
 function crewTile(member, act) {
   const { id, name, health, heals_in_ms, matches_won, matches_played, in_match } = member;
   const healing = heals_in_ms > 0 && !in_match ? `, whole in ${timeLeft(heals_in_ms)}` : "";
-  const dismiss = () => act({ do: "dismiss", member: id }, `Dismiss ${name} for good?`);
+  const dismiss = () =>
+    act({ do: "dismiss", member: id }, [`Dismiss ${name} for good?`, "Dismiss"]);
   return h(
     "li.tile",
     { key: id },
@@ -48,39 +58,62 @@ function crewTile(member, act) {
   );
 }
 
+/** @param {number} cost */
+const terms = (cost) => (cost < 0 ? `you get ${dollars(-cost)}` : `you pay ${dollars(cost)}`);
+
+/** The gun that is chosen in each mount's list, until it is fitted. @type {Map<string, string | null>} */
+const chosenGuns = new Map();
+
+/** @param {Gang} gang @param {Gang["cars"][number]} car @param {Gang["chassis"][number]["mounts"][number]} mount @param {Act} act */
+function mountField(gang, { id, guns, refits = [] }, mount, act) {
+  const [key, fitted] = [`${id} ${mount.id}`, guns.find((gun) => gun.id === mount.id)];
+  const offers = refits.filter((each) => each.mount === mount.id);
+  const chosen = offers.find((each) => each.weapon === chosenGuns.get(key));
+  const present = fitted ? title(fitted.weapon) + (fitted.broken ? ", broken" : "") : "Nothing";
+  /** @type {[string | null | undefined, string][]} */
+  const choices = [[undefined, present]];
+  for (const { weapon, cost } of offers)
+    choices.push([weapon, `${weapon ? title(weapon) : "Nothing"}: ${terms(cost)}`]);
+  const shown = chosen ? chosen.weapon : fitted?.weapon;
+  const about = gang.weapons.find((each) => each.name === shown)?.about;
+  const list = select(title(mount.name), choices, chosen?.weapon, (next) =>
+    chosenGuns.set(key, next),
+  );
+  if (!chosen) return [list, about && el("p.quiet", `${about}.`)];
+  const { weapon, cost } = chosen;
+  const steps = [
+    fitted && `sell the ${spelled(fitted.weapon)}`,
+    weapon && `fit a ${spelled(weapon)}`,
+  ];
+  const question = `If you ${steps.filter(Boolean).join(" and ")}, ${terms(cost)}.`;
+  const verb = weapon ? "Fit" : "Sell";
+  const fit = () =>
+    act({ do: "fit", car: id, mount: mount.id, weapon }, [question, verb], () =>
+      chosenGuns.delete(key),
+    );
+  const props = { class: "primary", disabled: cost > gang.money };
+  return [list, about && el("p.quiet", `${about}.`), button(`${verb}: ${terms(cost)}`, fit, props)];
+}
+
 /** @param {Gang} gang @param {Gang["cars"][number]} car @param {Act} act */
 function carTile(gang, car, act) {
-  const { id, chassis, hull, engine, flats = [], armour, guns, repair_price, sale_price } = car;
+  const { id, chassis, hull, engine, flats = [], armour, repair_price, sale_price } = car;
   const mounts = gang.chassis
     .find((each) => each.name === chassis)
-    ?.mounts.map((mount) => {
-      const fitted = guns.find((gun) => gun.id === mount.id);
-      /** @type {[string | null, string][]} */
-      const choices = [[null, "Nothing"]];
-      for (const { name, price } of gang.weapons) {
-        const note =
-          name !== fitted?.weapon ? `, ${dollars(price)}` : fitted.broken ? ", broken" : "";
-        if (mount.takes.includes(name)) choices.push([name, title(name) + note]);
-      }
-      const fittedAbout = gang.weapons.find((each) => each.name === fitted?.weapon)?.about;
-      const list = select(title(mount.name), choices, fitted?.weapon ?? null, (weapon) => {
-        const about = gang.weapons.find((each) => each.name === weapon);
-        const question = [
-          about && `${title(weapon)}: ${about.about}. Buy it for ${dollars(about.price)}?`,
-          fitted && "The gun that is there will be sold.",
-        ];
-        act({ do: "fit", car: id, mount: mount.id, weapon }, question.filter(Boolean).join(" "));
-      });
-      return [list, fittedAbout && el("p.quiet", `${fittedAbout}.`)];
-    });
+    ?.mounts.map((mount) => mountField(gang, car, mount, act));
+  const repair = () =>
+    act({ do: "repair", car: id }, [
+      `Repair the ${chassis} for ${dollars(repair_price)}?`,
+      "Repair",
+    ]);
   const buttons = [
     repair_price > 0 &&
-      button(`Repair, ${dollars(repair_price)}`, () => act({ do: "repair", car: id }), {
+      button(`Repair, ${dollars(repair_price)}`, repair, {
         class: "primary",
         disabled: repair_price > gang.money,
       }),
     button(`Sell, ${dollars(sale_price)}`, () =>
-      act({ do: "sell", car: id }, `Sell the ${chassis} for ${dollars(sale_price)}?`),
+      act({ do: "sell", car: id }, [`Sell the ${chassis} for ${dollars(sale_price)}?`, "Sell"]),
     ),
   ];
   return h(
@@ -99,8 +132,9 @@ export const garage = (first) =>
   homeScreen("road", "Garage", first, (gang, act) => {
     /** @param {string} verb @param {string} what @param {number} price @param {object} deed */
     function offer(verb, what, price, deed) {
-      const showTheGang = () => scrollTo({ top: 0, behavior: "smooth" });
-      const pay = () => act(deed, `${verb} ${what} for ${dollars(price)}?`, showTheGang);
+      const showTheGang = () =>
+        scrollTo({ top: 0, behavior: REDUCED_MOTION.matches ? "auto" : "smooth" });
+      const pay = () => act(deed, [`${verb} ${what} for ${dollars(price)}?`, verb], showTheGang);
       return button(`${verb}, ${dollars(price)}`, pay, { disabled: price > gang.money });
     }
     /** @param {string} heading @param {import("../../dom.js").Child[]} tiles @param {string} none */
@@ -132,8 +166,9 @@ export const garage = (first) =>
     );
     return {
       balance: dollars(gang.money),
+      hasProgress: gang.results.length + gang.cars.length > 0,
       body: [
-        gang.results.slice(0, 1).map(lastMatch),
+        lastMatches(gang.results),
         section("Crew", crew, "Nobody yet. Your first match brings a rookie."),
         section("Cars", cars, "None. You can always play in a stock car, for half of the prize."),
         section("For sale", showroom, ""),

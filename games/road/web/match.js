@@ -11,6 +11,7 @@ export default {
   keys: [
     ["← →", "Steer. With Shift, finely"],
     [", .", "Full lock, left or right"],
+    ["/", "The same turn of the wheel, the other way"],
     ["↑ ↓", "More gas; less, then brake"],
     ["C, G, B", "Centre the wheel, full gas, full brake"],
     ["Space", "Handbrake"],

@@ -12,7 +12,10 @@ const STOCK = ["sedan", "buggy", "muscle", "pickup", "van"];
 export function partyPicker({ id: matchId, options, seed_chosen }, entry, change, gang) {
   if (options.chassis || seed_chosen) return null;
   /** @type {VehicleEntry[]} */
-  const vehicles = entry?.vehicles ?? Array.from({ length: options.vehicles ?? 1 }, () => ({}));
+  const vehicles = Array.from(
+    { length: options.vehicles ?? 1 },
+    (_, index) => entry?.vehicles?.[index] ?? {},
+  );
   /** @param {{ in_match: string | null }} each */
   const isFree = ({ in_match }) => (in_match ?? matchId) === matchId;
   const cars = gang?.cars.filter((car) => isFree(car) && car.hull > 0 && car.engine > 0) ?? [];

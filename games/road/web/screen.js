@@ -9,11 +9,12 @@ import { Camera } from "./camera.js";
 import { Cockpit } from "./cockpit.js";
 import { dashboard } from "./dashboard.js";
 import { listenForGestures } from "./gestures.js";
-import { TICKS } from "./common.js";
+import { SMALL_SCREEN, TICKS, numberOf } from "./common.js";
+import { lesson } from "./lesson.js";
 import { slideOf } from "./slide.js";
 import { results, standings } from "./standings.js";
 import { Timeline } from "./timeline.js";
-import { aims, outlook, vitals } from "./vitals.js";
+import { aims, guns, outlook, vitals } from "./vitals.js";
 import { trackCanvas } from "./render/canvas.js";
 /** @import { GameScreen, MatchContext } from "../../games.js" */
 /** @import { Course, Vehicle } from "./types.js" */
@@ -30,10 +31,11 @@ const LAST_TURNS = 15;
 export function roadScreen(context) {
   /** @type {Course} */
   const scene = context.scene;
-  const { playback, seat } = context;
+  const { playback, viewer } = context;
   const [timeline, cockpit] = [new Timeline(playback), new Cockpit(context)];
   const view = trackCanvas(scene, timeline);
-  const [isArmed, isWide] = [scene.mode !== "race", innerWidth >= 760 && innerHeight >= 480];
+  const [isArmed, isWide] = [scene.mode !== "race", () => !SMALL_SCREEN.matches];
+  const renderLesson = context.teaches ? lesson(cockpit) : undefined;
   const { x, y, width, height } = view.bounds;
   const usual = scene.line.length > 0 ? { tilt: 0.42, distance: 21 } : { tilt: 0.5, distance: 30 };
   const camera = new Camera(usual, {
@@ -42,11 +44,16 @@ export function roadScreen(context) {
     y: y - height * 0.3,
     yaw: Math.PI / 2,
     tilt: 1,
-    distance: Math.max(width * (isWide ? 0.75 : 1.3), height * 1.6),
+    distance: Math.max(width * (isWide() ? 0.75 : 1.3), height * 1.6),
   });
   const ranking = memo();
   let [version, renderedAt, driven] = [0, 0, -1];
   const subject = () => timeline.view.vehicles[camera.subject];
+  const ownCars = () => timeline.view.vehicles.filter((each) => each.seat === viewer);
+  /** The car whose figures stand beside the controls: the one being driven, or else followed. */
+  const focus = () => timeline.view.vehicles[cockpit.car?.id ?? camera.subject];
+  const follows = () => [camera.subject, ...ownCars().map((car) => car.id)];
+  camera.follow(ownCars()[0]?.id ?? 0);
 
   /** @param {Vehicle} vehicle */
   function follow(vehicle) {
@@ -90,14 +97,14 @@ export function roadScreen(context) {
         ...(isArmed ? cockpit.foesOf(subject()) : []).slice(0, ARROWS_MAX).map((foe) => foe.id),
       ],
       subject: camera.subject,
-      seat,
+      seat: viewer,
       name: (vehicle) => nameOf(context, vehicle.seat),
     };
   }
 
   function recentLog() {
-    const followed = [camera.subject, ...cockpit.cars.map((car) => car.id)];
-    /** Keyed by text, so that a repeated sentence is shown once. */
+    const followed = follows();
+    /** By text, so that a repeated sentence is shown once, with its count. @type {Map<string, { count: number, tone?: string | null }>} */
     const lines = new Map();
     for (const { sentence } of timeline.recent(LOG.ticks)) {
       if (!sentence) continue;
@@ -105,16 +112,25 @@ export function roadScreen(context) {
       if (detail && !subjects.some((id) => followed.includes(id))) continue;
       // The tone is from the first subject's side, and what is bad for a rival is good for the viewer.
       const isRival = subjects.length > 0 && !followed.includes(subjects[0]);
-      lines.set(text, h("li", { class: isRival && tone ? OPPOSITE_TONES[tone] : tone }, text));
+      const count = (lines.get(text)?.count ?? 0) + 1;
+      lines.delete(text);
+      lines.set(text, { count, tone: isRival && tone ? OPPOSITE_TONES[tone] : tone });
     }
-    return el("ol.recent-log", [...lines.values()].slice(-LOG.lines));
+    const items = [...lines].map(([text, { count, tone }]) =>
+      h("li", { class: tone }, text, count > 1 && ` ×${count}`),
+    );
+    return el("ol.recent-log", items.slice(-LOG.lines));
   }
 
   const followNext = () =>
     follow(timeline.view.vehicles[(camera.subject + 1) % timeline.view.vehicles.length]);
 
   function cameraButtons() {
-    const named = (/** @type {string} */ label) => ({ "aria-label": label, title: label });
+    const named = (/** @type {string} */ label) => ({
+      class: "repeats",
+      "aria-label": label,
+      title: label,
+    });
     const goBehind = () => (camera.follow(cockpit.car?.id ?? camera.subject), camera.reset());
     return el(
       "div.camera-buttons",
@@ -129,35 +145,45 @@ export function roadScreen(context) {
     render() {
       version++;
       const { vehicles } = timeline.present();
-      const shown = vehicles[camera.subject];
-      const speed = playback.isAtTheEnd ? shown.speed : timeline.motion(shown).speed * 1000;
-      const slide = slideOf(timeline, shown);
+      const [vehicle, { car }] = [vehicles[focus().id], cockpit];
+      const speed = playback.isAtTheEnd ? vehicle.speed : timeline.motion(vehicle).speed * 1000;
+      const slide = slideOf(timeline, vehicle);
+      const gunStrip = isArmed && car && !isWide() && el("div.gun-strip", guns(cockpit, car));
       const statuses = vehicles.map((each) => each.status).join();
       return el(
         "div.road-screen",
         view.canvas,
-        ranking([timeline.view, statuses, camera.subject, context.waiting, context.seat], () =>
-          standings(context, vehicles, camera.subject, follow),
+        ranking(
+          [timeline.view, statuses, camera.subject, context.waiting, isWide(), playback.isAtTheEnd],
+          () => standings(context, vehicles, camera.subject, follow, isWide()),
         ),
-        recentLog(),
-        el("div.side", isArmed && vitals(cockpit, shown, vehicles, isWide), cameraButtons()),
-        dashboard(context, cockpit, { id: shown.id, speed, slide }),
+        el("div.top-centre", renderLesson?.(), recentLog()),
+        el(
+          "div.side",
+          isArmed && vitals(cockpit, vehicles[camera.subject], vehicles, isWide()),
+          cameraButtons(),
+        ),
+        dashboard(context, cockpit, { vehicle, speed, slide }, gunStrip),
       );
     },
 
     headline() {
-      const { laps_done, place } = subject();
+      const { id, seat, laps_done, place } = focus();
       const { vehicles, turns_left } = timeline.view;
       const isOver = turns_left === 0 || (playback.isAtTheEnd && context.match.status === "over");
       const turn =
         playback.playing?.turn ?? (cockpit.plan.turn || (playback.turns.at(-1)?.turn ?? 0) + 1);
       const race =
         scene.line.length > 0 &&
+        !isOver &&
         `lap ${Math.min(laps_done + 1, scene.laps)}/${scene.laps} · ${ordinal(place)} of ${vehicles.length}`;
       return dotted(
-        isWide && title(scene.track),
+        isWide() && title(scene.track),
+        race &&
+          (seat !== viewer || ownCars().length > 1) &&
+          `${numberOf(id)} ${nameOf(context, seat)}`,
         race,
-        !isOver && `turn ${turn}`,
+        isOver ? "the end" : `turn ${turn}`,
         !isOver && turns_left <= LAST_TURNS && `ends in ${turns_left}`,
       );
     },
@@ -166,7 +192,9 @@ export function roadScreen(context) {
 
     frame(seconds) {
       const { car } = cockpit;
-      if (car && car.id !== driven) camera.follow((driven = car.id));
+      // Not while a turn plays, or the view would leave a car before its end had been seen.
+      if (car && car.id !== driven && (playback.isAtTheEnd || driven < 0))
+        camera.follow((driven = car.id));
       const { vehicleOrders } = cockpit;
       cockpit.ghosts.follow(vehicleOrders);
       const viewpoint = camera.advance(timeline.pose(subject()), seconds);
@@ -181,7 +209,8 @@ export function roadScreen(context) {
       return event.key === "f" || cockpit.key(event) || camera.key(event.key);
     },
 
-    result: (over) => results(context, over, seat),
+    result: (over) => results(context, over),
+    follows,
     close: () => cockpit.plan.close(),
   };
 }

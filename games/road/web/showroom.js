@@ -15,7 +15,11 @@ const pictures = new Map();
 export function carPicture(chassis, paint, place) {
   const known = pictures.get(`${chassis} ${place}`);
   if (known) return known;
-  const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: WIDTH,
+    height: HEIGHT,
+    ariaHidden: "true",
+  });
   const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const pen = new Pen(ctx, WIDTH, HEIGHT, { x: 0, y: 0, yaw: 2.2, tilt: 0.28, distance: 12 });
   pen.focal = 1.7 * WIDTH;

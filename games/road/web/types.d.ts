@@ -627,6 +627,10 @@ export interface HomeFaces {
  */
 export type MatchId = string;
 export interface MatchResult {
+  /**
+   * All that the match changed in the gang, in sentences.
+   */
+  changes: string[];
   killed: string[];
   match: MatchId;
   mode: Mode;
@@ -751,6 +755,10 @@ export interface OwnCar {
   hull: number;
   id: CarId;
   in_match: MatchId | null;
+  /**
+   * Every change of gun that the car allows.
+   */
+  refits: Refit[];
   repair_price: number;
   /**
    * With its guns.
@@ -861,6 +869,20 @@ export interface Recruit {
    * From 1 to 10. Faster people fire earlier in a turn.
    */
   speed: number;
+}
+/**
+ * The terms of a `fit` deed.
+ */
+export interface Refit {
+  /**
+   * The new gun's price, less what the old one sells for. Below 0, the gang is paid.
+   */
+  cost: number;
+  mount: GunId;
+  /**
+   * Null leaves the mount empty.
+   */
+  weapon: string | null;
 }
 /**
  * A rocket that is in the air between turns.

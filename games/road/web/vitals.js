@@ -57,7 +57,7 @@ export function aims(cockpit, vehicle) {
 }
 
 /** @param {Cockpit} cockpit @param {Vehicle} vehicle */
-function guns(cockpit, vehicle) {
+export function guns(cockpit, vehicle) {
   const isDriven = cockpit.car?.id === vehicle.id;
   const rows = aims(cockpit, vehicle).map(({ gun, target, prospect }) => {
     const isChosen = isDriven && cockpit.gun === gun.id;
@@ -71,7 +71,7 @@ function guns(cockpit, vehicle) {
     const about =
       prospect?.side && !prospect.held
         ? `At its ${prospect.side}: ${reasons}.`
-        : `It reaches ${gun.range / 1000} m. Click a rival to aim this gun alone.`;
+        : `It reaches ${gun.range / 1000} m. Choose a rival to aim this gun alone.`;
     return [
       button(words, () => (cockpit.gun = isChosen ? null : gun.id), {
         class: "gun",
@@ -82,10 +82,10 @@ function guns(cockpit, vehicle) {
     ];
   });
   const orders = [
-    button(["Aim", hint("E")], () => cockpit.aimAtNext()),
+    button(["Aim", hint("E")], () => cockpit.aimAtNext(), { class: "repeats" }),
     button(["Hold fire", hint("Z")], () => cockpit.aim(null)),
   ];
-  return [rows, isDriven && rows.length > 0 && el("div.row", orders)];
+  return [rows, isDriven && rows.length > 0 && el("div.pair", orders)];
 }
 
 /** @param {Vehicle} vehicle */
@@ -105,15 +105,15 @@ function crew(vehicle) {
   return h("ul.crew", { "aria-label": "Crew" }, seat);
 }
 
-/** @param {Cockpit} cockpit @param {Vehicle} vehicle @param {Vehicle[]} vehicles @param {boolean} startsOpen */
-export function vitals(cockpit, vehicle, vehicles, startsOpen) {
+/** @param {Cockpit} cockpit @param {Vehicle} vehicle @param {Vehicle[]} vehicles @param {boolean} isWide On a small screen it starts closed, and the guns are with the controls. */
+export function vitals(cockpit, vehicle, vehicles, isWide) {
   const aimed = aims(cockpit, vehicle).find(
     ({ gun, target }) => target !== null && (cockpit.gun ?? gun.id) === gun.id,
   );
   const target = vehicles[aimed?.target ?? -1];
   return h(
     "details.glass.vitals",
-    { open: startsOpen },
+    { open: isWide },
     el(
       "summary",
       `${numberOf(vehicle.id)} ${title(vehicle.chassis)}`,
@@ -123,10 +123,10 @@ export function vitals(cockpit, vehicle, vehicles, startsOpen) {
       "div.stack",
       armour(vehicle),
       troubles(vehicle),
-      guns(cockpit, vehicle),
+      (isWide || cockpit.car?.id !== vehicle.id) && guns(cockpit, vehicle),
       crew(vehicle),
       target && [
-        el("h3", `Target: ${numberOf(target.id)} ${title(target.chassis)}`),
+        el("h2", `Target: ${numberOf(target.id)} ${title(target.chassis)}`),
         armour(target),
         troubles(target),
       ],

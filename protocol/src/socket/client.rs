@@ -48,6 +48,9 @@ pub struct Hello {
     /// If true, the server may send any message packed, as a binary message.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub packed: bool,
+    /// If true, the server also sends `news` of the account's other matches.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub news: bool,
 }
 
 impl std::fmt::Debug for Hello {
@@ -131,7 +134,8 @@ impl ClientMessage {
             "hello" => {
                 let (token, after) = (fields.optional("token")?, fields.optional("after")?);
                 let packed = fields.optional("packed")?.unwrap_or(false);
-                return Ok(Self::Hello(Hello { token, after, packed }));
+                let news = fields.optional("news")?.unwrap_or(false);
+                return Ok(Self::Hello(Hello { token, after, packed, news }));
             }
             "orders" => Self::Orders(Orders {
                 turn: fields.required("turn")?,

@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
 pub use server::{
-    Accepted, Answer, Chat, Draft, Over, Preview, Prompt, Resigned, Resolved, Roster, Scene,
-    ServerMessage, Waiting, Welcome,
+    Accepted, Answer, Chat, Draft, OtherMatches, Over, Preview, Prompt, Resigned, Resolved, Roster,
+    Scene, ServerMessage, Waiting, Welcome,
 };
 
 use crate::{Json, Malformed};

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::{Envelope, read_id};
 use crate::{
     AccountId, Failure, Json, Malformed, Match, Outcome, Seat, form::Choice, json::Tag,
-    log::Sentence, schema::title_by_type,
+    log::Sentence, schema::title_by_type, world::News,
 };
 
 /// What the server sends.
@@ -40,6 +40,8 @@ pub enum ServerMessage {
     Chat(Chat),
     /// The match has ended.
     Over(Over),
+    /// News of the account's other matches, if `hello` asked for it. It can come at any time.
+    News(OtherMatches),
     /// The answer to a `ping`.
     Pong,
     /// A message was refused, and changed nothing.
@@ -70,6 +72,7 @@ impl ServerMessage {
             "waiting" => Self::Waiting(Json::parse(text)?),
             "resigned" => Self::Resigned(Json::parse(text)?),
             "resolved" => Self::Resolved(Json::parse(text)?),
+            "news" => Self::News(Json::parse(text)?),
             "pong" => Self::Pong,
             "chat" => Self::Chat(Json::parse(text)?),
             "over" => Self::Over(Json::parse(text)?),
@@ -78,6 +81,13 @@ impl ServerMessage {
         };
         Ok(Envelope::new(message, read_id(id)?))
     }
+}
+
+/// What has happened in the account's other matches.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct OtherMatches {
+    /// The first message lists every turn that waits for the account, and is sent even if none does.
+    pub news: Vec<News>,
 }
 
 /// The answer to `hello`.

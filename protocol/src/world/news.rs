@@ -33,6 +33,8 @@ pub enum NewsKind {
     Over,
     /// It is a rematch in which a seat is reserved for the account.
     Rematch,
+    /// Its creator has removed the account from its waiting room.
+    Removed,
     /// A kind from a newer server.
     #[serde(other)]
     #[schemars(skip)]

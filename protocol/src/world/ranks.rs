@@ -118,6 +118,9 @@ pub struct Record {
 pub struct HistoryQuery {
     /// The name of the player to look up. Defaults to the caller.
     pub name: Option<String>,
+    /// Only the result of this match.
+    #[serde(rename = "match")]
+    pub match_id: Option<MatchId>,
     /// The page size, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
     /// The `next` cursor from the previous page.
@@ -178,4 +181,7 @@ pub struct Played {
     pub change: Option<i32>,
     /// The league points earned, if the match was a scheduled event.
     pub points: Option<u32>,
+    /// What the match changed in the player's home, in sentences. Only that player is shown them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub at_home: Vec<String>,
 }

@@ -1,6 +1,8 @@
 // What every screen shares: the login, notices, navigation and the render loop.
 
 import { el, h, patch } from "./dom.js";
+import { cancelQuestion, focusMain, listenForInput } from "./input.js";
+import { inBrowser } from "./storage.js";
 import { Client, Failure } from "./turnpike.js";
 import { button } from "./widgets.js";
 /** @import { Child } from "./dom.js" */
@@ -12,6 +14,8 @@ import { button } from "./widgets.js";
  * @property {() => string} title
  * @property {(seconds: number) => void} [frame] Before each frame, with the time since the last.
  * @property {(press: KeyPress) => boolean} [key] Returns whether it handled the key.
+ * @property {boolean} [hearsNews] Its own socket brings the account's news.
+ * @property {() => void} [onNews] It lists the account's matches itself, and is told when they change.
  * @property {() => void} [close]
  */
 /** @typedef {{ key: string, shiftKey: boolean }} KeyPress Letters are in lower case. */
@@ -32,7 +36,9 @@ let notice = "";
 let noticeTimer = 0;
 let isStale = false;
 let isBusy = false;
-let isUsingPointer = false;
+let isNewScreen = false;
+/** What is shown over every screen. @type {() => Child} */
+let overlay = () => null;
 
 /** What a visitor who has no login yet has typed as their name. */
 export const newcomer = { name: "" };
@@ -42,8 +48,8 @@ const storageKey = (kind) => `turnpike ${root.pathname} ${kind}`;
 
 /** @returns {Login | null} */
 function login() {
-  const stored = localStorage.getItem(storageKey("account"));
-  return JSON.parse(stored ?? localStorage.getItem(storageKey("guest")) ?? "null");
+  const stored = inBrowser.getItem(storageKey("account"));
+  return JSON.parse(stored ?? inBrowser.getItem(storageKey("guest")) ?? "null");
 }
 
 export const account = () => login()?.account;
@@ -52,35 +58,53 @@ export const account = () => login()?.account;
 const deviceKey = (name) => `turnpike ${root.pathname} device ${name.trim().toLowerCase()}`;
 
 /** The token that shows that this browser has logged in to an account before. Logging out keeps it. @param {string} name */
-export const deviceFor = (name) => localStorage.getItem(deviceKey(name)) ?? undefined;
+export const deviceFor = (name) => inBrowser.getItem(deviceKey(name)) ?? undefined;
 
 /** @param {Login} fresh */
 export function signIn(fresh) {
   if (fresh.account.id === account()?.id) signOut();
   const kind = fresh.account.guest ? "guest" : "account";
-  localStorage.setItem(storageKey(kind), JSON.stringify(fresh));
-  if (fresh.device) localStorage.setItem(deviceKey(fresh.account.name), fresh.device);
+  inBrowser.setItem(storageKey(kind), JSON.stringify(fresh));
+  if (fresh.device) inBrowser.setItem(deviceKey(fresh.account.name), fresh.device);
   client.token = fresh.token;
 }
 
 export function signOut() {
-  localStorage.removeItem(storageKey(account()?.guest ? "guest" : "account"));
+  inBrowser.removeItem(storageKey(account()?.guest ? "guest" : "account"));
   client.token = login()?.token;
 }
 
-/** Forgets a login that the server no longer knows. */
+/** Stores the account as the server now has it. @param {Account} account */
+export function updateAccount(account) {
+  const stored = login();
+  if (stored && JSON.stringify(stored.account) !== JSON.stringify(account))
+    signIn({ ...stored, account });
+}
+
+/** Forgets a login that the server no longer knows, and returns whether it did. @returns {Promise<boolean>} */
 export async function checkLogin() {
-  client.token = login()?.token;
+  const token = (client.token = login()?.token);
   try {
-    if (client.token) await client.call("GET", "account");
+    const found = token && (await client.call("GET", "account"));
+    if (found && token === client.token) updateAccount(found);
+    return false;
   } catch (error) {
-    if (!(error instanceof Failure && error.code === "unauthorized")) return;
+    const isRefused = error instanceof Failure && error.code === "unauthorized";
+    if (!isRefused || token !== client.token) return false;
     // A banned login is kept, or the next click would make a new guest.
-    if (error.banned) return notify(error.message);
+    if (error.banned) return (notify(error.message), false);
     signOut();
-    notify("The server no longer knows your login.");
+    notify("The server no longer knows your login. If its password has changed, log in again.");
     await checkLogin();
+    return true;
   }
+}
+
+/** Shows a failure. If its cause is a login that was ended elsewhere, it goes to the login form. @param {unknown} error */
+export async function report(error) {
+  const isRefused = error instanceof Failure && error.code === "unauthorized" && !error.banned;
+  if (isRefused && (await checkLogin())) go("?account");
+  else notify(inWords(error));
 }
 
 /** Becomes a guest, unless logged in. */
@@ -118,7 +142,7 @@ export async function runAction(action) {
   try {
     await action();
   } catch (error) {
-    notify(inWords(error));
+    void report(error);
   }
   isBusy = false;
   update();
@@ -129,16 +153,16 @@ export function poll(load, everyMs = POLL_MS) {
   let isWanted = true;
   void (async () => {
     while (isWanted) {
-      await load().then(update, (error) => isWanted && notify(error.message));
+      await load().then(update, (error) => (isWanted ? report(error) : undefined));
       await new Promise((resolve) => setTimeout(resolve, everyMs));
     }
   })();
   return () => void (isWanted = false);
 }
 
-/** @param {string} path Relative to the server's address. */
-export function go(path) {
-  history.pushState(null, "", new URL(path, root));
+/** @param {string} path Relative to the server's address. @param {object} [state] */
+export function go(path, state) {
+  history.pushState(state, "", new URL(path, root));
   refresh();
 }
 
@@ -167,7 +191,7 @@ export function header(...children) {
   const mark = h("img", { src: ICON, alt: "", width: 26, height: 26 });
   const brand = link("./", [mark, el("span", "Turnpike")], {
     class: "brand",
-    "aria-label": "Lobby",
+    "aria-label": "Turnpike lobby",
   });
   return el("header.masthead", brand, children);
 }
@@ -175,10 +199,14 @@ export function header(...children) {
 /** @param {Screen | undefined} next */
 export function show(next) {
   screen?.close?.();
-  screen = next;
+  cancelQuestion();
+  [screen, isNewScreen] = [next, true];
   patch(page, []);
   update();
 }
+
+/** @param {() => Child} render */
+export const setOverlay = (render) => void (overlay = render);
 
 /** Renders again at the next frame. The title is set at once, as a hidden tab has no frames. */
 export function update() {
@@ -201,7 +229,9 @@ function frame(nowMs) {
     screen?.frame?.((nowMs - lastFrameMs) / 1000);
     if (isStale) {
       isStale = false;
-      patch(page, [screen?.render(), notice && toast()]);
+      patch(page, [screen?.render(), el("div.toasts", notice && toast(), overlay())]);
+      if (isNewScreen && !page.querySelector("[autofocus]")) focusMain();
+      isNewScreen = false;
     }
   } catch (error) {
     // A damaged replay fails here, and would again at every frame.
@@ -215,42 +245,18 @@ function frame(nowMs) {
 export function errorScreen(text) {
   const reason = h("p.panel", { role: "alert" }, text);
   const wayOut = link("./", "To the lobby", { class: "button" });
-  return { title: () => "Turnpike", render: () => [header(), el("main.narrow", reason, wayOut)] };
+  const render = () => [header(el("h1", "Sorry")), el("main.narrow", reason, wayOut)];
+  return { title: () => "Turnpike", render };
 }
 
 requestAnimationFrame(frame);
 
-addEventListener("keydown", (event) => {
-  const { target, key } = event;
-  const isModified = event.ctrlKey || event.metaKey || event.altKey;
-  if (isModified || event.defaultPrevented || !(target instanceof Element)) return;
-  isUsingPointer = false;
-  const opened = document.querySelector(".drop[open]");
-  if (key === "Escape" && opened) return opened.removeAttribute("open");
-  // A control that has the focus keeps the keys that it uses itself.
-  const isPress = (key === "Enter" || key === " ") && target.matches("a, button, summary");
-  if (isPress || target.matches("input:not([type=range]), select")) return;
-  const press = { key: key.length === 1 ? key.toLowerCase() : key, shiftKey: event.shiftKey };
-  if (screen?.key?.(press)) {
-    event.preventDefault();
-    update();
-  }
-});
-
-// After a click, Enter should still play the turn, and not press that button again.
-addEventListener("click", ({ detail, target }) => {
-  if (detail > 0 && target instanceof Element)
-    /** @type {HTMLElement | null} */ (target.closest("button, summary"))?.blur();
-  update();
-});
-addEventListener("pointerdown", () => (isUsingPointer = true));
-addEventListener("change", ({ target }) => {
-  if (isUsingPointer && target instanceof HTMLSelectElement) target.blur();
-  update();
-});
+listenForInput((press) => screen?.key?.(press), update);
 
 // Another tab has logged in or out.
 addEventListener("storage", () => {
+  const before = client.token;
   client.token = login()?.token;
+  if (before && client.token !== before) refresh();
   update();
 });

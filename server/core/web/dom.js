@@ -99,6 +99,7 @@ function set(element, name, value) {
     if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? null);
   } else if (name.startsWith("--")) element.style.setProperty(name, value);
   else if (name.startsWith("aria-") && value !== undefined) element.setAttribute(name, value);
-  else if (value || value === 0) element.setAttribute(name, value === true ? "" : value);
+  else if (value || value === 0 || name === "alt")
+    element.setAttribute(name, value === true ? "" : value);
   else element.removeAttribute(name);
 }

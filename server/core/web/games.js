@@ -16,6 +16,8 @@ import { plainGame } from "./plain/game.js";
  * @property {any} scene
  * @property {Playback<any, any, any>} playback
  * @property {number | null} seat Null for a spectator, and after resigning or the end.
+ * @property {number | null} viewer The viewer's own seat, even then and in a replay.
+ * @property {boolean} [teaches] It is the player's first match, and they have not skipped the lesson.
  * @property {number[]} waiting
  * @property {Pick<Connection, "send" | "submit" | "isPending">} connection
  */
@@ -27,7 +29,9 @@ import { plainGame } from "./plain/game.js";
  * @property {(message: Message) => void} onMessage Called after the context has been updated.
  * @property {(press: KeyPress) => boolean} key Returns whether it handled the key.
  * @property {(over: LineOver) => Child} result
- * @property {(seconds: number) => boolean} [frame] Draws. Returns whether `render` must be called again.
+ * @property {(seconds: number) => boolean | void} [frame] Draws. It may return whether `render` must be
+ *   called again. Otherwise it is, whenever the playback has moved.
+ * @property {() => number[]} [follows] The subjects whose `detail` sentences the log shows.
  * @property {() => boolean} [isOnClock]
  * @property {() => void} [close]
  */
@@ -35,18 +39,21 @@ import { plainGame } from "./plain/game.js";
  * The default export of a game's `game.js`. What it leaves out is taken from the plain game.
  * @typedef {object} GameModule
  * @property {string} icon An SVG path on a grid of 24.
+ * @property {string} [picture] The address of the picture on its card in the lobby.
+ * @property {{ label: string, about: string, options: object }} [lesson] The quick match for a first visit.
  * @property {(context: MatchContext) => GameScreen} screen
  * @property {(turn: Turn<any, any, any>) => number} turnSeconds How long a turn's animation lasts.
  * @property {[keys: string, action: string][]} keys
  * @property {string} resignQuestion
  * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [partyPicker]
- * @property {boolean} [hasStakes] A player sees what they would risk before they are seated.
+ * @property {boolean} [hasStakes] A player sees what they would risk before the match can start.
  * @property {{ name: string, open: (home: any) => Screen | Promise<Screen> }} [home]
  * @property {() => Promise<{ default: Partial<GameModule> }>} [forMatches] Imports the fields that only a
  *   match needs, so that the lobby does not wait for them.
  */
 /** @typedef {GameModule & { name: string, info?: GameInfo }} Game It has no `info` if the server lacks it. */
-/** @typedef {Game & { info: GameInfo }} ServedGame */
+/** @typedef {Omit<Game, "screen"> & Partial<GameModule>} LobbyGame It may lack what only its matches need. */
+/** @typedef {LobbyGame & { info: GameInfo }} ServedGame */
 
 /** @type {GameInfo[] | undefined} */
 let served;
@@ -80,10 +87,9 @@ async function withPage(info) {
   return { ...plainGame, ...(await pages.get(name)), name, info };
 }
 
-/** Each game without what only its matches need. */
 export const loadGames = async () => Promise.all((await servedGames()).map(withPage));
 
-/** A game without what only its matches need. @param {string} name @returns {Promise<Game>} */
+/** @param {string} name @returns {Promise<LobbyGame>} */
 export async function loadGame(name) {
   const info = (await servedGames()).find((each) => each.name === name);
   return info ? withPage(info) : { ...plainGame, name };
@@ -91,9 +97,10 @@ export async function loadGame(name) {
 
 /** @param {string} name @returns {Promise<Game>} */
 export async function loadGameForAMatch(name) {
-  const game = await loadGame(name);
-  return { ...game, ...(await game.forMatches?.())?.default };
+  const inTheLobby = await loadGame(name);
+  const game = { ...inTheLobby, ...(await inTheLobby.forMatches?.())?.default };
+  return { ...game, screen: game.screen ?? (await import("./plain/screen.js")).plainScreen };
 }
 
-/** @param {Game[]} games @param {string} name */
+/** @param {LobbyGame[]} games @param {string} name */
 export const iconOf = (games, name) => (games.find((each) => each.name === name) ?? plainGame).icon;

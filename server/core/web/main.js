@@ -9,19 +9,23 @@ import {
   inWords,
   refresh,
   root,
+  setOverlay,
   show,
 } from "./app.js";
 import { loadGame, loadGameForAMatch } from "./games.js";
+import { accountScreen } from "./lobby/account.js";
 import { lobby } from "./lobby/lobby.js";
 import { leftOffAt, markSeen } from "./match/bookmark.js";
 import { liveMatch } from "./match/live.js";
-import { player, ranks } from "./world/ranks.js";
+import { followNews, newsNotice } from "./world/news.js";
 /** @import { Screen } from "./app.js" */
 /** @import { Match } from "./turnpike.js" */
 
 // A first race needs none of these, so they are fetched when they are used.
 const replays = () => Promise.all([import("./match/replay.js"), import("./match/recording.js")]);
 const queue = async (/** @type {string} */ game) => (await import("./world/queue.js")).queue(game);
+const ranks = async (/** @type {string} */ game) => (await import("./world/ranks.js")).ranks(game);
+const player = async (/** @type {string} */ who) => (await import("./world/ranks.js")).player(who);
 
 /** @returns {Promise<Screen>} */
 async function screenHere() {
@@ -38,13 +42,14 @@ async function screenHere() {
     const subject = query.get(name);
     if (subject) return open(subject);
   }
-  if (!code) return lobby();
+  if (!code) return query.has("account") ? accountScreen() : lobby();
   /** @type {Match} */
   const match = await client.call("GET", `matches/${code}`);
   const game = await loadGameForAMatch(match.game);
-  const isReplay =
-    match.turn > 0 && (query.has("turn") || (match.status === "over" && !history.state?.isLive));
-  const seen = isReplay || query.has("watch") ? undefined : await leftOffAt(match);
+  const wantsReplay = query.has("turn") || query.has("replay");
+  const seen = wantsReplay || query.has("watch") ? undefined : await leftOffAt(match);
+  const wantsResult = query.has("result") || history.state?.isLive;
+  const isReplay = match.turn > 0 && (wantsReplay || (match.status === "over" && !wantsResult));
   if (!isReplay && seen === undefined) return liveMatch(game, match, query.has("watch"));
   const [[{ replay }, { readReplay }], response] = await Promise.all([
     replays(),
@@ -53,7 +58,12 @@ async function screenHere() {
   const recording = readReplay(await response.text());
   if (seen === undefined)
     return replay(game, recording, { turn: Number(query.get("turn")), isLinked: true });
-  const onCaughtUp = () => runAction(() => markSeen(match, recording.turns.length).then(refresh));
+  const onCaughtUp = () =>
+    runAction(async () => {
+      await markSeen(match, recording.turns.length);
+      history.replaceState({ isLive: true }, "");
+      refresh();
+    });
   return replay(game, recording, { turn: seen + 1, isLinked: false, onCaughtUp });
 }
 
@@ -69,13 +79,17 @@ async function hasBeenUpgraded() {
 }
 
 let visits = 0;
+/** @type {(() => void) | undefined} */
+let stopNews;
 
 async function route() {
   const visit = ++visits;
   if (await hasBeenUpgraded()) return location.reload();
   const screen = await screenHere().catch((error) => errorScreen(inWords(error)));
-  if (visit === visits) show(screen);
-  else screen.close?.();
+  if (visit !== visits) return screen.close?.();
+  show(screen);
+  stopNews?.();
+  stopNews = screen.hearsNews ? undefined : followNews(screen.onNews);
 }
 
 addEventListener("popstate", route);
@@ -87,5 +101,6 @@ addEventListener("drop", (event) => {
   void runAction(async () => (await replays())[0].replayFile(file));
 });
 
+setOverlay(newsNotice);
 await checkLogin();
 await route();

@@ -425,6 +425,10 @@ export interface Field {
    */
   label: string;
   /**
+   * Whether a player's own TOML file may stand in place of the values.
+   */
+  takes_a_file?: boolean;
+  /**
    * The values to choose from. There is at least one.
    */
   values: FieldValue[];
@@ -472,6 +476,22 @@ export interface Form {
    * The keys of the options that appear in a match's `summary`.
    */
   summarised: string[];
+}
+/**
+ * `POST /games/{game}/form`: what has been chosen so far. The response is the [`Form`] with only the
+ * values that the server would then accept from the caller.
+ */
+export interface FormChoices {
+  /**
+   * The options, in the game's own format.
+   */
+  options?: {
+    [k: string]: unknown;
+  };
+  /**
+   * The value of the field `players`, which limits that of `bots`.
+   */
+  players?: number | null;
 }
 /**
  * A game that the server has.
@@ -568,6 +588,10 @@ export interface Hello {
    * The last turn that the client has seen. The server sends every later turn.
    */
   after?: number | null;
+  /**
+   * If true, the server also sends `news` of the account's other matches.
+   */
+  news?: boolean;
   /**
    * If true, the server may send any message packed, as a binary message.
    */
@@ -748,6 +772,11 @@ export interface Match {
    */
   creator: AccountId | null;
   /**
+   * When the waiting room expires, or the open turn stops waiting for players, as Unix time in
+   * milliseconds. On a socket, a running match has the prompt's `ms_left` instead.
+   */
+  deadline_ms?: number | null;
+  /**
    * The scheduled event that the match belongs to, if any. The match does not start before its time.
    */
   event: Occasion | null;
@@ -826,6 +855,19 @@ export interface Match {
  * A match's permanent id.
  */
 export type MatchId = string;
+/**
+ * A page of `GET /matches/{id}/log`: the sentences that the caller's seat, or a spectator, was sent.
+ */
+export interface MatchLog {
+  /**
+   * Pass this as `before` to get the page of earlier turns. Null if this page starts at turn 1.
+   */
+  next: number | null;
+  /**
+   * The turns that have any sentences, oldest first.
+   */
+  turns: TurnLog[];
+}
 /**
  * How far a match has got.
  */
@@ -908,6 +950,15 @@ export interface NewMatch {
   turn_ms?: number | null;
 }
 /**
+ * `POST /account/name`
+ */
+export interface NewName {
+  /**
+   * 1 to 32 characters.
+   */
+  name: string;
+}
+/**
  * `POST /account/password`
  */
 export interface NewPassword {
@@ -948,7 +999,7 @@ export interface News {
 /**
  * What has happened to one of an account's matches.
  */
-export type NewsKind = "started" | "turn" | "over" | "rematch";
+export type NewsKind = "started" | "turn" | "over" | "rematch" | "removed";
 /**
  * What the server sends on `GET /account/ws`.
  */
@@ -1018,6 +1069,15 @@ export interface Orders {
   turn: number;
 }
 /**
+ * What has happened in the account's other matches.
+ */
+export interface OtherMatches {
+  /**
+   * The first message lists every turn that waits for the account, and is sent even if none does.
+   */
+  news: News[];
+}
+/**
  * How a match ended.
  */
 export interface Outcome {
@@ -1081,6 +1141,10 @@ export interface Placed {
  * How a match went for one player.
  */
 export interface Played {
+  /**
+   * What the match changed in the player's home, in sentences. Only that player is shown them.
+   */
+  at_home?: string[];
   /**
    * How much the match changed the rating.
    */
@@ -1574,6 +1638,9 @@ export type ServerMessage = {
   | ({
       type: "over";
     } & Over)
+  | ({
+      type: "news";
+    } & OtherMatches)
   | {
       type: "pong";
     }
@@ -1582,9 +1649,13 @@ export type ServerMessage = {
     } & Failure)
 );
 /**
- * The response to `POST /matches/{id}/stakes`: what the caller would bring and risk by joining.
+ * The response to `GET` and `POST /matches/{id}/stakes`: what the caller would bring and risk by joining.
  */
 export interface Stakes {
+  /**
+   * The entry that these stakes are for. `GET` suggests one, to send when joining.
+   */
+  entry?: any;
   /**
    * The party that would go, in the game's own format. Null if nothing comes from home.
    */
@@ -1593,6 +1664,10 @@ export interface Stakes {
    * Sentences to show the player.
    */
   stakes: string[];
+  /**
+   * A reason to think again, which a client should have the player confirm before joining.
+   */
+  warning?: string | null;
 }
 /**
  * How a seat ranked.
@@ -1644,6 +1719,15 @@ export interface Submission {
    * The seat that submitted it.
    */
   seat: Seat;
+}
+/**
+ * `POST /toml`: a player's own file, such as a track. The response is its value as an option.
+ */
+export interface TomlFile {
+  /**
+   * The file's text, of at most 128 KiB.
+   */
+  text: string;
 }
 /**
  * How to colour a sentence.
@@ -1702,6 +1786,19 @@ export interface Turn {
    * The view after the turn.
    */
   view: any;
+}
+/**
+ * One turn's sentences.
+ */
+export interface TurnLog {
+  /**
+   * Its sentences, in order.
+   */
+  log: Sentence[];
+  /**
+   * The turn's number.
+   */
+  turn: number;
 }
 /**
  * The players that the open turn still waits for.

@@ -107,6 +107,10 @@ export type Listener = {
      * The last turn that is not wanted.
      */
     after?: number | undefined;
+    /**
+     * Whether to hear `news` of the account's other matches too.
+     */
+    news?: boolean | undefined;
 };
 export namespace wire {
     /**
@@ -375,6 +379,10 @@ export namespace wire {
        */
       after?: number | null;
       /**
+       * If true, the server also sends `news` of the account's other matches.
+       */
+      news?: boolean;
+      /**
        * If true, the server may send any message packed, as a binary message.
        */
       packed?: boolean;
@@ -399,6 +407,11 @@ export namespace wire {
        * The account that created or inherited the match, seated or not. Null for queued and scheduled ones.
        */
       creator: AccountId | null;
+      /**
+       * When the waiting room expires, or the open turn stops waiting for players, as Unix time in
+       * milliseconds. On a socket, a running match has the prompt's `ms_left` instead.
+       */
+      deadline_ms?: number | null;
       /**
        * The scheduled event that the match belongs to, if any. The match does not start before its time.
        */
@@ -483,6 +496,35 @@ export namespace wire {
      */
     export type MatchStatus = "open" | "running" | "over";
     /**
+     * A notification about a match, from `GET /account/ws` or `GET /account/events`.
+     */
+    export interface News {
+      /**
+       * The game's name.
+       */
+      game: string;
+      /**
+       * The link to the match.
+       */
+      link: string;
+      /**
+       * The match that it happened to.
+       */
+      match: MatchId;
+      /**
+       * The open turn, or the last one played.
+       */
+      turn: number;
+      /**
+       * What has happened.
+       */
+      type: NewsKind;
+    }
+    /**
+     * What has happened to one of an account's matches.
+     */
+    export type NewsKind = "started" | "turn" | "over" | "rematch" | "removed";
+    /**
      * One occurrence of a scheduled event.
      */
     export interface Occasion {
@@ -515,6 +557,15 @@ export namespace wire {
        * The turn number from the `prompt`.
        */
       turn: number;
+    }
+    /**
+     * What has happened in the account's other matches.
+     */
+    export interface OtherMatches {
+      /**
+       * The first message lists every turn that waits for the account, and is sent even if none does.
+       */
+      news: News[];
     }
     /**
      * How a match ended.
@@ -780,6 +831,9 @@ export namespace wire {
       | ({
           type: "over";
         } & Over)
+      | ({
+          type: "news";
+        } & OtherMatches)
       | {
           type: "pong";
         }

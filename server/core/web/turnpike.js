@@ -28,6 +28,7 @@
  * @property {(message: Message) => void} hear
  * @property {(link: Link) => void} [linked]
  * @property {number} [after] The last turn that is not wanted.
+ * @property {boolean} [news] Whether to hear `news` of the account's other matches too.
  */
 
 const TRIES = 5;
@@ -306,8 +307,9 @@ export class Connection {
   #open() {
     const socket = (this.#socket = new WebSocket(this.#url));
     const hello = { token: this.#token, after: this.#after, packed: this.#asksForPacked };
+    const wish = this.#listener.news && { news: true };
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...hello }));
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...hello, ...wish }));
     socket.onmessage = ({ data }) =>
       typeof data === "string" ? this.#receive(JSON.parse(data)) : this.#receivePacked(data);
     socket.onclose = ({ code }) => this.#onLost(FINAL_CLOSES.includes(code));

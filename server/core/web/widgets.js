@@ -13,6 +13,9 @@ export const button = (label, onclick, props) =>
 /** Shows a button's keyboard shortcut. @param {string} key */
 export const hint = (key) => h("kbd", { "aria-hidden": true }, key);
 
+/** Text for screen readers alone. @param {Child} text @param {Record<string, any>} [props] */
+export const spoken = (text, props) => h("span.spoken", props, text);
+
 /** A progress bar. Screen readers skip it, so put its numbers beside it. @param {number} share @param {string} [kind] */
 export const bar = (share, kind) => h("span.bar", { class: kind, "--share": clamp(share, 0, 1) });
 
@@ -69,7 +72,7 @@ export const tableRow = (tag, cells) => el("tr", ...cells.map((cell) => el(tag, 
  * The newest line comes first, so that the list needs no scrolling.
  * @param {{ text: string, tone?: string | null, continues?: boolean }[][]} turns Each turn's sentences.
  */
-export function log(turns) {
+export function log(turns, label = "Log") {
   /** @type {Child[][]} */
   const lines = [];
   for (const sentences of turns)
@@ -78,5 +81,15 @@ export function log(turns) {
       lines[0].push(lines[0].length > 0 && " ", h("span", { class: tone }, text));
     });
   const items = lines.map((line) => el("li", line));
-  return h("ol.log", { "aria-label": "Log", tabindex: 0 }, items);
+  return h("ol.log", { "aria-label": label, tabindex: 0 }, items);
+}
+
+/** Unlike `file.text()`, it follows a byte order mark, as on UTF-16. @param {Blob} file @returns {Promise<string>} */
+export function textOf(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 }

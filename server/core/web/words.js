@@ -18,9 +18,13 @@ export function timeLeft(ms) {
   const seconds = Math.max(0, Math.ceil(ms / 1000));
   if (seconds < 60) return `${seconds} s`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  return seconds < 172_800
-    ? `${Math.floor(seconds / 3600)} h`
-    : `${Math.floor(seconds / 86_400)} days`;
+  const minutes = Math.ceil(seconds / 60);
+  const hours = Math.ceil(minutes / 60);
+  const pair = (/** @type {string} */ large, /** @type {number} */ rest, unit = "h") =>
+    rest > 0 ? `${large} ${rest} ${unit}` : large;
+  return minutes <= 23 * 60
+    ? pair(`${Math.floor(minutes / 60)} h`, minutes % 60, "min")
+    : pair(counted(Math.floor(hours / 24), "day"), hours % 24);
 }
 
 /** @param {string[]} names */

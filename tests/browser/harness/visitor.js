@@ -1,10 +1,11 @@
 // Chromium, and what a visitor does in it.
 
 import { chromium } from "playwright-core";
-import { unpack } from "../../../server/core/web/turnpike.js";
+import { Client, unpack } from "../../../server/core/web/turnpike.js";
 
 export const LAPTOP = { viewport: { width: 1280, height: 720 } };
-export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 360 } };
 
 export const launch = () =>
   chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
@@ -25,9 +26,7 @@ export async function visit(browser, address, device = LAPTOP, report = console.
     "request",
     (request) => request.url().startsWith(new URL(address).origin) || report(request.url()),
   );
-  page.on("dialog", (dialog) =>
-    dialog.type() === "confirm" ? dialog.accept() : report(dialog.message()),
-  );
+  page.on("dialog", (dialog) => report(dialog.message()));
   const listeners = new Set();
   page.on("websocket", (socket) =>
     socket.on("framereceived", ({ payload }) =>
@@ -43,6 +42,33 @@ export async function visit(browser, address, device = LAPTOP, report = console.
 
 export const button = (page, name) =>
   page.getByRole("button", { name, exact: typeof name === "string" });
+
+export const link = (page, name) => page.getByRole("link", { name, exact: true }).first();
+
+/** Answers the question that the page has asked, and returns its text. */
+export async function answer(page, label) {
+  const dialog = page.getByRole("dialog");
+  const question = await dialog.getByRole("paragraph").innerText();
+  await button(dialog, label).click();
+  await dialog.waitFor({ state: "detached" });
+  return question;
+}
+
+export async function resign(page) {
+  await button(page, "Resign").click();
+  await answer(page, "Resign");
+}
+
+/** A client with the page's login, as its player would have on another device. */
+export async function clientOf(page) {
+  const token = await page.evaluate(() => {
+    const key = Object.keys(localStorage)
+      .sort()
+      .find((each) => /(account|guest)$/.test(each));
+    return JSON.parse(localStorage.getItem(key)).token;
+  });
+  return new Client(new URL(page.url()).origin, token);
+}
 
 export const sees = (page, text) =>
   page.getByText(text).filter({ visible: true }).first().waitFor();

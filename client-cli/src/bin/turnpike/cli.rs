@@ -109,6 +109,8 @@ pub(crate) enum Command {
     Town,
     /// List raid's levels, and your best on each
     Levels,
+    /// Change your name, while you are a guest
+    Rename { name: String },
     /// Make an account with a password. It keeps the characters that you had as a guest
     Register { name: String },
     /// Use your account on this machine

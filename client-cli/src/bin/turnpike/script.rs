@@ -8,7 +8,7 @@ use turnpike::{Update, protocol::socket::ServerMessage};
 use crate::{session::MatchHandle, text::printable};
 
 pub(crate) async fn relay(handle: &MatchHandle) -> anyhow::Result<()> {
-    let mut connection = handle.connect();
+    let mut connection = handle.connect(false);
     let mut lines = standard_input();
     let mut is_lost = false;
     loop {

@@ -127,26 +127,36 @@ impl MatchHandle {
     pub(crate) async fn take_seat(&self) -> anyhow::Result<()> {
         if self.intent != Intent::Watch && !self.is_seated() {
             let joined = self.session.client.join(self.info.id, &Join::default()).await;
-            // Cancel a match that its creator cannot join, or it stays in the lobby for an hour.
-            if joined.is_err() && self.intent == Intent::Host {
-                self.session.client.cancel(self.info.id).await.ok();
+            if joined.is_err() {
+                self.cancel_if_hosted().await;
             }
             joined?;
         }
         Ok(())
     }
 
+    /// Cancels a match that its creator cannot join, or it would stay in the lobby for an hour.
+    pub(crate) async fn cancel_if_hosted(&self) {
+        if self.intent == Intent::Host {
+            self.session.client.cancel(self.info.id).await.ok();
+        }
+    }
+
     pub(crate) fn is_seated(&self) -> bool {
         self.info.seat_of(self.session.account.id).is_some()
     }
 
-    pub(crate) fn connect(&self) -> turnpike::Connection {
+    /// A player who only watches does so without the token, which would take the seat from their other window.
+    pub(crate) fn is_anonymous(&self) -> bool {
+        self.intent == Intent::Watch && self.is_seated()
+    }
+
+    pub(crate) fn connect(&self, with_news: bool) -> turnpike::Connection {
         let client = &self.session.client;
-        // Watch anonymously: the token would take the seat from the player's other window.
-        let is_anonymous = self.intent == Intent::Watch && self.is_seated();
-        let client = if is_anonymous { &client.with_token(None) } else { client };
+        let client = if self.is_anonymous() { &client.with_token(None) } else { client };
+        let follow = if with_news { Client::follow_with_news } else { Client::follow };
         // A match that has only just begun is shown from its first turn.
-        client.follow(self.info.id, (self.info.turn <= 1).then_some(0))
+        follow(client, self.info.id, (self.info.turn <= 1).then_some(0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use turnpike::protocol::{AccountId, Match, MatchStatus, Occupant, http::Account};
+use turnpike::protocol::{AccountId, Match, MatchStatus, Occupant, http::Account, words::ordinal};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Replaces control characters, so that a server or a file cannot send terminal escape codes.
@@ -80,10 +80,13 @@ pub(crate) fn match_row(info: &Match, viewer: Option<&Account>) -> String {
     let status = match (info.status, &info.outcome) {
         (MatchStatus::Open, _) if is_invited => "rematch for you".into(),
         (MatchStatus::Open, _) => format!("open, {} free", count(Occupant::Empty) - reserved.len()),
-        _ if is_awaited => format!("your turn ({})", info.turn),
+        _ if is_awaited => match info.deadline_ms {
+            Some(deadline_ms) => format!("your turn, {}", time_until(deadline_ms)),
+            None => format!("your turn ({})", info.turn),
+        },
         (MatchStatus::Running, _) => format!("turn {}", info.turn),
         (_, Some(outcome)) if info.turn == 0 => outcome.reason.clone(),
-        (MatchStatus::Over, _) => "over".into(),
+        (MatchStatus::Over, _) => verdict(info, viewer).unwrap_or("over".into()),
     };
     let mut players: Vec<_> = (info.seats.iter().filter(|seat| seat.occupant == Occupant::Player))
         .map(|seat| match viewer {
@@ -99,14 +102,22 @@ pub(crate) fn match_row(info: &Match, viewer: Option<&Account>) -> String {
     match_columns(&info.code, &summary(info), &status, &players.join(", "))
 }
 
+/// How a match that is over went for its own player, if it had a winner.
+fn verdict(info: &Match, viewer: Option<&Account>) -> Option<String> {
+    let (standings, seat) = (&info.outcome.as_ref()?.standings, info.seat_of(viewer?.id)?);
+    let own = standings.iter().find(|each| each.seat == seat)?;
+    let place = format!("you came {} of {}", ordinal(own.place), standings.len());
+    standings.iter().any(|each| each.won).then(|| if own.won { "you won".into() } else { place })
+}
+
 fn match_columns(code: &str, game: &str, status: &str, players: &str) -> String {
     // The code is never truncated: a private match's is longer, and useless if cut.
-    format!("{:6}  {}  {}  {}", printable(code), fit(game, 26), fit(status, 15), printable(players))
+    format!("{:6}  {}  {}  {}", printable(code), fit(game, 26), fit(status, 20), printable(players))
 }
 
 #[cfg(test)]
 mod tests {
-    use turnpike::protocol::words::{ordinal, stopwatch};
+    use turnpike::protocol::words::stopwatch;
 
     use super::*;
 

@@ -109,7 +109,9 @@ impl Steward<'_> {
             position = position.play(Vec::new()).unwrap().position;
         }
         assert!(position.view(Viewer::Spectator).unwrap().read::<View>().unwrap().ready.is_empty());
-        self.keep(self.stay(Some((id, party))).settle(id, &position, Seat(0), Vec::new()).unwrap());
+        self.keep(
+            self.stay(Some((id, party))).settle(id, &position, Seat(0), Vec::new()).unwrap().home,
+        );
         self.now_ms += PAUSE_MS;
         position.turns_played()
     }

@@ -89,7 +89,8 @@ impl Owner {
             let view = position.view(turnpike_engine::Viewer::Spectator).unwrap().read().unwrap();
             if position.outcome().is_some() {
                 let (id, _) = self.away.last().unwrap();
-                self.home = Some(self.stay().settle(*id, &position, Seat(0), Vec::new()).unwrap());
+                self.home =
+                    Some(self.stay().settle(*id, &position, Seat(0), Vec::new()).unwrap().home);
                 self.away.pop();
                 return view;
             }
@@ -309,4 +310,20 @@ fn a_company_starts_where_its_slowest_member_stopped_and_bots_bring_hirelings() 
         view.combatants.iter().map(|each| (each.seat.unwrap().0, &*each.kind)).collect();
     assert_eq!(view.combatants[2].name, view.combatants[0].name.clone() + " 3");
     assert_eq!((view.explored, &heroes[2..]), (40, &[(2, "knight"), (3, "cleric")][..]));
+}
+
+#[test]
+fn the_town_lists_its_trips_and_warns_of_sending_out_a_fallen_party() {
+    let (mut owner, none) = (Owner::new(), Json::empty_object());
+    assert_eq!(owner.stay().enter(&none, &none).unwrap().warning, None);
+    owner.travel(json!({}), |_| json!({"vote": "leave"}));
+    owner.travel(json!({}), |(_, view)| match view.ready.first() {
+        Some(hero) => json!({"actions": [{"actor": hero, "do": "defend"}]}),
+        None => json!({"vote": "explore"}),
+    });
+    let town = owner.town();
+    assert_eq!(town.last_trip.unwrap().changes[0], "The party fell, and your loot was lost.");
+    assert_eq!(town.earlier_trips[0].changes, ["You brought no loot home."]);
+    let warning = owner.stay().enter(&none, &none).unwrap().warning.unwrap();
+    assert!(warning.starts_with("Bad wounds heal only in town: "), "{warning}");
 }

@@ -2,7 +2,7 @@
 
 use turnpike_dungeon_types::{Adventurer, Gate, Recipe, Recruit, Town};
 
-use super::{Person, StoredTown, Visit};
+use super::{Person, StoredTown, Visit, trips};
 use crate::{
     catalogue::{CATALOGUE, Place, Ware},
     words,
@@ -39,7 +39,8 @@ pub(super) fn look(town: &StoredTown, visit: &Visit) -> Town {
         farm: town.farm.look(visit.now_ms),
         dungeons: places().map(gate).collect(),
         clues: clues.collect(),
-        last_trip: town.last_trip.clone(),
+        last_trip: town.last_trip.clone().map(trips::in_words),
+        earlier_trips: town.earlier_trips.iter().cloned().map(trips::in_words).collect(),
     }
 }
 

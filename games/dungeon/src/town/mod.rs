@@ -42,6 +42,9 @@ pub struct StoredTown {
     /// By dungeon.
     pub(crate) progress: BTreeMap<usize, Progress>,
     last_trip: Option<Homecoming>,
+    /// Newest first.
+    #[serde(default)]
+    earlier_trips: Vec<Homecoming>,
 }
 
 impl Home for Dungeon {
@@ -60,6 +63,7 @@ impl Home for Dungeon {
             farm: Farm::new(visit.now_ms),
             progress: BTreeMap::new(),
             last_trip: None,
+            earlier_trips: Vec::new(),
         };
         town.ensure_a_hero(visit);
         town
@@ -90,12 +94,21 @@ impl Home for Dungeon {
         town.new_party(options, visit)
     }
 
+    fn warning(_: &Options, party: &Party) -> Option<String> {
+        party.warning()
+    }
+
     fn stakes(_: &Options, party: &Party) -> Vec<String> {
         party.stakes()
     }
 
     fn settle(town: &mut StoredTown, ending: &Ending<Self>, visit: &mut Visit) {
         town.settle_trip(ending, visit);
+    }
+
+    fn changes(_: &StoredTown, after: &StoredTown, ending: &Ending<Self>) -> Vec<String> {
+        let trip = after.last_trip.as_ref().filter(|trip| trip.match_id == ending.match_id);
+        trip.map(|trip| trips::in_words(trip.clone()).changes).unwrap_or_default()
     }
 }
 

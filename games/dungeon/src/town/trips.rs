@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use turnpike_dungeon_types::{Homecoming, Initiative, Options, Scene};
+use turnpike_dungeon_types::{Goods, Homecoming, Initiative, Options, Scene, words::goods};
 use turnpike_engine::{CharacterId, Ending, Refusal};
 use turnpike_protocol::words::spelled;
 
@@ -17,6 +17,7 @@ use crate::{
 
 /// The most that a party carries of each battle item.
 const CARRIED_MAX: u32 = 5;
+const EARLIER_TRIPS_KEPT: usize = 9;
 
 /// What a player takes on a trip. It is empty for a skirmish.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +28,27 @@ pub struct Party {
     pub(crate) progress: Progress,
 }
 
+/// Fills in `changes`, which is not stored.
+pub(super) fn in_words(mut trip: Homecoming) -> Homecoming {
+    let loot = match trip.reason.as_str() {
+        _ if trip.loot != Goods::default() => format!("You brought home {}.", goods(trip.loot)),
+        "defeat" => "The party fell, and your loot was lost.".into(),
+        _ => "You brought no loot home.".into(),
+    };
+    trip.changes = [loot].into_iter().chain(trip.news.clone()).collect();
+    trip
+}
+
 impl Party {
+    pub(super) fn warning(&self) -> Option<String> {
+        if let Some((None, _)) = self.heroes.first() {
+            return Some("Nobody active is at home, so a volunteer would go.".into());
+        }
+        let hurt = self.heroes.iter().map(|(_, hero)| hero).filter(|it| it.hp * 2 < it.max_hp);
+        let hurt = Vec::from_iter(hurt.map(|it| format!("{} ({}/{})", it.name, it.hp, it.max_hp)));
+        (!hurt.is_empty()).then(|| format!("Bad wounds heal only in town: {}.", hurt.join(", ")))
+    }
+
     pub(super) fn stakes(&self) -> Vec<String> {
         let stakes: &[&str] = match self.heroes.first() {
             None => &["Nothing is at stake."],
@@ -84,12 +105,15 @@ impl StoredTown {
         self.note_progress(trip.dungeon, member.progress, &mut news);
         self.find_recruits(visit);
         let reason = if member.resigned { "resigned" } else { &ending.outcome.reason };
+        self.earlier_trips.splice(..0, self.last_trip.take());
+        self.earlier_trips.truncate(EARLIER_TRIPS_KEPT);
         self.last_trip = Some(Homecoming {
             match_id: ending.match_id,
             reason: reason.into(),
             options: options_of(ending.scene),
             loot: member.loot,
             news,
+            changes: Vec::new(),
         });
     }
 

@@ -120,7 +120,7 @@ async fn a_terminal_goes_from_the_town_to_the_cave_and_back() {
     window.press("d").shows("Return to your trip").await;
     window.press("\r").shows("Where to?").await;
     window.press(Window::UP).press("\r\r").shows("The party has gone home.").await;
-    window.press("g").shows("The last trip brought 0 gold").await;
+    window.press("g").shows("You brought no loot home.").await;
     window.press("q").closes().await;
 }
 

@@ -48,6 +48,8 @@ pub enum Event {
     Ran {
         escaped: bool,
     },
+    /// The deadline passed with no vote, so the party goes home.
+    TimedOut,
     Decided {
         vote: Vote,
     },

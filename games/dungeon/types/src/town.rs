@@ -20,6 +20,9 @@ pub struct Town {
     /// The clues found so far, in story order.
     pub clues: Vec<String>,
     pub last_trip: Option<Homecoming>,
+    /// The few trips before the last, newest first.
+    #[serde(default)]
+    pub earlier_trips: Vec<Homecoming>,
 }
 
 /// A hero in town. The stats include equipment.
@@ -108,6 +111,9 @@ pub struct Homecoming {
     pub loot: Goods,
     /// Sentences: who fell, who learned what, and what has opened.
     pub news: Vec<String>,
+    /// All that the trip changed in town, in sentences: what became of the loot, and then the `news`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
 }
 
 /// The body of `POST /games/dungeon/home`.

@@ -56,6 +56,7 @@ pub fn narrate(
         Event::Jolted { target, .. } => effect(format!("{} is interrupted.", name(target))),
         Event::Ran { escaped: true } => effect("The party escapes.".into()),
         Event::Ran { escaped: false } => effect("The way is blocked.".into()),
+        Event::TimedOut => Sentence::new("Nobody voted in time.").as_highlight(),
         Event::Decided { vote: Vote::Explore } => Sentence::new("The party goes on."),
         Event::Decided { vote: Vote::Rest } => Sentence::new("The party rests."),
         Event::Decided { .. } => Sentence::new("The party goes home."),

@@ -22,13 +22,47 @@ fn every_shipped_level_has_a_winning_line_and_standing_still_wins_only_the_tutor
     }
 }
 
+impl Fight {
+    fn hint(&self, question: Value) -> Value {
+        self.position.answer(Seat(0), &Json::of(&question)).unwrap().read().unwrap()
+    }
+}
+
 #[test]
-fn following_hints_wins_every_shipped_level_and_so_do_bots() {
+fn hints_keep_to_the_round_that_they_promised_after_a_players_own_move() {
+    let mut fight = Fight::on(json!("archmage"));
+    let mut hint = fight.stay().hint(json!("hint"));
+    let promised = hint["wins_in_round"].as_u64().unwrap();
+    while fight.order(json!({"moves": hint["moves"]})).reason().is_none() {
+        hint = fight.hint(json!({"hint_along": hint["later"]}));
+        assert_eq!(hint["wins_in_round"], promised);
+    }
+    assert_eq!((fight.reason(), fight.position.turns_played()), (Some("victory"), promised as u32));
+}
+
+#[test]
+fn a_hint_never_waits_for_a_bots_hero_or_trusts_a_false_plan() {
+    for (name, _) in SHIPPED {
+        let fight = Fight::among(json!(name), entrants(&[By::Player, By::Bot])).unwrap();
+        let (hint, view) = (fight.hint(json!("hint")), fight.view());
+        let own = view["heroes"].as_array().unwrap().iter().filter(|hero| hero["seat"] == 0);
+        let classes = own.map(|hero| hero["class"].as_str().unwrap());
+        let moves = Value::from_iter(classes.map(|class| (class, hint["moves"][class].clone())));
+        fight.position.check(Seat(0), &Json::of(&json!({"moves": moves})), &[]).expect(name);
+    }
+    let fight = Fight::on(json!("tutorial"));
+    let far_off = json!({"rogue": [99, 99], "paladin": [0, 0], "cleric": [0, 0], "mage": [0, 0]});
+    assert_eq!(fight.hint(json!({"hint_along": [far_off]})), fight.hint(json!("hint")));
+}
+
+#[test]
+fn following_hints_wins_every_shipped_level_in_the_promised_round_and_so_do_bots() {
     for (name, _) in SHIPPED {
         let mut fight = Fight::on(json!(name));
+        let promised = fight.hint(json!("hint"))["wins_in_round"].take();
         while fight.reason().is_none() {
-            let hint: Value =
-                fight.position.answer(Seat(0), &Json::of("hint")).unwrap().read().unwrap();
+            let hint = fight.hint(json!("hint"));
+            assert_eq!(hint["wins_in_round"], promised, "{name}");
             fight.order(json!({"moves": hint["moves"]}));
         }
         assert_eq!(fight.reason(), Some("victory"), "hints on {name}");

@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { scenario } from "../../../../tests/browser/harness/scenario.js";
-import { button, codeOf, sees } from "../../../../tests/browser/harness/visitor.js";
+import {
+  answer,
+  button,
+  codeOf,
+  seatIn,
+  sees,
+  takeSeat,
+} from "../../../../tests/browser/harness/visitor.js";
 
 scenario("the tutorial is won by clicking heroes and tiles", async (server, open) => {
   const page = await open();
@@ -42,4 +49,46 @@ scenario("the tutorial is won by clicking heroes and tiles", async (server, open
   assert.equal((await server.replay(codeOf(page))).at(-1).outcome.reason, "victory");
   await page.getByRole("link", { name: "Levels" }).click();
   await sees(page, `Won in round ${round}`);
+});
+
+scenario("a held Enter plays one round, and agrees to no question", async (server, open) => {
+  const page = await seatIn(server, open, { game: "raid", seats: 1 });
+  await button(page, "End movement").waitFor();
+  await page.keyboard.down("Enter");
+  await sees(page, "round 2 of");
+  await button(page, "End movement").waitFor();
+  await page.keyboard.down("Enter");
+  await button(page, "Restart").click();
+  await page.getByRole("dialog").waitFor();
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await answer(page, "Cancel");
+  await page.keyboard.press("h");
+  await sees(page, "Hint:");
+  assert.equal(
+    (await server.replay(codeOf(page))).filter((line) => line.type === "turn").length,
+    1,
+  );
+});
+
+scenario("an ally's request to restart is declined, and then agreed to", async (server, open) => {
+  const ann = await seatIn(server, open, { game: "raid", seats: 2, turn_ms: 600_000 });
+  await button(ann, "Leave").waitFor();
+  const bo = await open(ann.url());
+  await takeSeat(bo, "Bo");
+  const restart = async (page) => {
+    await button(page, "Restart").click();
+    await answer(page, "Restart");
+  };
+  await restart(ann);
+  await button(bo, "Decline").click();
+  await sees(ann, "Bo wants to go on");
+  await restart(bo);
+  await sees(ann, "Bo asks to restart.");
+  const resolved = ann.receives((message) => message.type === "resolved");
+  await restart(ann);
+  assert.deepEqual(
+    (await resolved).events.map((event) => event.kind),
+    ["restarted"],
+  );
 });

@@ -134,8 +134,12 @@ async fn two_terminals_see_each_others_drafts_and_agree_to_restart() {
         window.shows("round 2 of 10").await;
         window.shows("Your move").await;
     }
-    ann.press("r");
+    ann.press("ry");
     bo.shows("Ann asks to restart").await;
-    bo.press("r");
+    bo.press("d");
+    ann.shows("An ally wants to go on").await;
+    bo.press("ry");
+    ann.shows("Bo asks to restart").await;
+    ann.press("ry");
     ann.shows("round 1 of 10 · attempt 2").await;
 }

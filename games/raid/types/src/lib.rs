@@ -101,6 +101,9 @@ pub struct Orders {
     /// The level begins again when every human asks for it in one turn.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub restart: bool,
+    /// Tells an ally who has asked for a restart that this player wants to go on. The rules ignore it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub declines: bool,
 }
 
 /// Refuses a hero who is named twice. A plain map would silently keep the last move.
@@ -129,10 +132,12 @@ fn each_hero_once<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Class, 
 }
 
 /// The `question` of an `ask` message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
     Hint,
+    /// A hint that keeps to the last one's `later` moves, if they still win.
+    HintAlong(Vec<BTreeMap<Class, Tile>>),
 }
 
 /// The first round's moves of the best plan that the solver found.
@@ -142,4 +147,7 @@ pub struct Hint {
     pub moves: BTreeMap<Class, Tile>,
     /// Absent if no win was found from here.
     pub wins_in_round: Option<u32>,
+    /// The plan's moves for each later round, if it wins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub later: Vec<BTreeMap<Class, Tile>>,
 }

@@ -88,17 +88,19 @@ fn fit(
         return Err(Refusal::new(why));
     }
     let old = rig.guns.iter().position(|gun| gun.id == id).map(|at| rig.guns.remove(at));
-    if old.as_ref().is_none_or(|old| !old.broken)
-        && old.as_ref().map(|old| &old.weapon) == weapon.map(|new| &new.name)
-    {
+    if !is_a_change(old.as_ref(), weapon) {
         return Err(Refusal::new(format!("the {} mount is like that already", mount.name)));
     }
     if let Some(weapon) = weapon {
         rig.guns.push(Fitting { id, weapon: weapon.name.clone(), broken: false });
     }
     rig.guns.sort_by_key(|gun| gun.id);
-    let (trade_in, price) =
-        (old.as_ref().map_or(0, prices::for_gun), weapon.map_or(0, |weapon| weapon.price));
-    gang.earn(trade_in.saturating_sub(price));
-    gang.pay(price.saturating_sub(trade_in))
+    let cost = prices::of_refit(old.as_ref(), weapon);
+    gang.earn(cost.min(0).unsigned_abs());
+    gang.pay(cost.max(0).unsigned_abs())
+}
+
+/// A broken gun may be replaced by one of its own kind.
+pub(super) fn is_a_change(old: Option<&Fitting>, new: Option<&Weapon>) -> bool {
+    old.is_some_and(|old| old.broken) || old.map(|old| &old.weapon) != new.map(|new| &new.name)
 }

@@ -52,6 +52,16 @@ pub(super) fn enter(
     Ok(party)
 }
 
+/// The gang's most valuable cars that can go, as a stock car earns only half of its prize.
+pub(super) fn own_cars(gang: &StoredGang, options: &Options, visit: &Visit) -> Option<Entry> {
+    let free = gang.cars.iter().filter(|car| car.current_match(visit).is_none());
+    let mut cars = Vec::from_iter(free.filter(|car| car.rig.hull > 0 && car.rig.engine > 0));
+    cars.sort_by_key(|car| Reverse(prices::for_car(&car.rig)));
+    let vehicles = cars.iter().map(|car| VehicleEntry { car: Some(car.id), ..Default::default() });
+    let vehicles = Vec::from_iter(vehicles.take(options.vehicles.unwrap_or(1) as usize));
+    (options.chassis.is_none() && !vehicles.is_empty()).then_some(Entry { vehicles })
+}
+
 pub(super) fn is_aboard(party: &Party, id: Option<CharacterId>) -> bool {
     party.vehicles.iter().flat_map(|each| &each.crew).any(|person| person.id == id)
 }

@@ -1,10 +1,10 @@
 //! The gang as its owner sees it, with what is for sale.
 
 use turnpike_road_types::{
-    ChassisOffer, Gang, Member, Mount, OwnCar, Person, Recruit, WeaponOffer,
+    ChassisOffer, Gang, Member, Mount, OwnCar, Person, Recruit, Refit, Rig, WeaponOffer,
 };
 
-use super::{StoredCar, StoredGang, StoredMember, Visit, prices};
+use super::{StoredCar, StoredGang, StoredMember, Visit, deeds::is_a_change, prices, settle};
 use crate::{
     catalogue::{CATALOGUE, Chassis, Weapon},
     units::milli,
@@ -23,6 +23,7 @@ pub(super) fn look(gang: &StoredGang, visit: &Visit) -> Gang {
         rig: car.rig.clone(),
         repair_price: prices::of_repair(&car.rig),
         sale_price: prices::for_car(&car.rig),
+        refits: refits(&car.rig),
         in_match: car.current_match(visit),
     };
     let recruit =
@@ -32,10 +33,23 @@ pub(super) fn look(gang: &StoredGang, visit: &Visit) -> Gang {
         members: gang.members.iter().map(member).collect(),
         cars: gang.cars.iter().map(car).collect(),
         recruits: gang.recruits.iter().map(recruit).collect(),
-        results: gang.results.clone(),
+        results: gang.results.iter().cloned().map(settle::in_words).collect(),
         chassis: CATALOGUE.chassis.iter().map(chassis_offer).collect(),
         weapons: CATALOGUE.weapons.iter().map(weapon_offer).collect(),
     }
+}
+
+fn refits(rig: &Rig) -> Vec<Refit> {
+    let mut refits = Vec::new();
+    for (id, mount) in Chassis::named(&rig.chassis).mounts() {
+        let old = rig.guns.iter().find(|gun| gun.id == id);
+        let weapons = CATALOGUE.weapons.iter().filter(|weapon| mount.takes(weapon));
+        for new in weapons.map(Some).chain([None]).filter(|&new| is_a_change(old, new)) {
+            let weapon = new.map(|weapon| weapon.name.clone());
+            refits.push(Refit { mount: id, weapon, cost: prices::of_refit(old, new) });
+        }
+    }
+    refits
 }
 
 fn chassis_offer(chassis: &Chassis) -> ChassisOffer {

@@ -8,7 +8,7 @@ mod prizes;
 mod settle;
 
 use serde::{Deserialize, Serialize};
-use turnpike_engine::{CharacterId, Ending, Home, MatchId, Refusal, Resident};
+use turnpike_engine::{CharacterId, Ending, Home, Json, MatchId, Refusal, Resident};
 use turnpike_road_types::{CarId, Deed, Entry, Gang, MatchResult, Options, Party, Person, Rig};
 
 use self::entry::is_aboard;
@@ -97,12 +97,20 @@ impl Home for Road {
         entry::enter(gang, options, entry, visit)
     }
 
+    fn suggest(gang: &StoredGang, options: &Options, visit: &Visit) -> Option<Json> {
+        entry::own_cars(gang, options, visit).as_ref().map(Json::of)
+    }
+
     fn stakes(options: &Options, party: &Party) -> Vec<String> {
         entry::stakes(options, party)
     }
 
     fn settle(gang: &mut StoredGang, ending: &Ending<Self>, visit: &mut Visit) {
         settle::settle(gang, ending, visit);
+    }
+
+    fn changes(_: &StoredGang, after: &StoredGang, _: &Ending<Self>) -> Vec<String> {
+        after.results.first().map(|result| result.changes.clone()).unwrap_or_default()
     }
 }
 

@@ -42,8 +42,13 @@ pub(super) fn of_repair(rig: &Rig) -> u32 {
 }
 
 /// A gun's sale price: half its new price, less the cost of repair.
-pub(super) fn for_gun(gun: &Fitting) -> u32 {
+fn for_gun(gun: &Fitting) -> u32 {
     Weapon::named(&gun.weapon).price / 2 - of_gun_repair(gun)
+}
+
+/// The cost of replacing a mount's gun. Below 0, the gang is paid.
+pub(super) fn of_refit(old: Option<&Fitting>, new: Option<&Weapon>) -> i32 {
+    new.map_or(0, |weapon| weapon.price) as i32 - old.map_or(0, for_gun) as i32
 }
 
 /// A car's sale price: half its new price, less the cost of repair, but at least a tenth.

@@ -3,7 +3,7 @@
 use turnpike_engine::{Ending, Standing};
 use turnpike_road_types::{MatchResult, Person};
 
-use super::{StoredGang, StoredMember, Visit, prizes};
+use super::{StoredCar, StoredGang, StoredMember, Visit, prices, prizes};
 use crate::{Road, state::Rider};
 
 const RESULTS_KEPT: usize = 10;
@@ -23,12 +23,15 @@ pub(super) fn settle(gang: &mut StoredGang, ending: &Ending<Road>, visit: &mut V
         prize: if scene.for_keeps { prizes::of(ending, standing) } else { 0 },
         wounded: Vec::new(),
         killed: Vec::new(),
+        changes: Vec::new(),
     };
+    let mut details = Vec::new();
     let cars = ending.state.cars.iter().filter(|car| car.seat == ending.seat);
     for (entered, car) in ending.party.vehicles.iter().zip(cars) {
         let garaged = gang.cars.iter_mut().find(|own| Some(own.id) == entered.car);
         if let Some(own) = garaged.filter(|_| scene.for_keeps && scene.mode.is_armed()) {
             own.rig = car.rig.clone();
+            details.extend(damage_in_words(own));
         }
         for (before, rider) in entered.crew.iter().zip(&car.crew) {
             let member = gang.members.iter_mut().find(|each| each.person.id == before.id);
@@ -37,18 +40,50 @@ pub(super) fn settle(gang: &mut StoredGang, ending: &Ending<Road>, visit: &mut V
             member.matches_won += u32::from(standing.won);
             if scene.for_keeps {
                 member.learn(rider);
+                let is_alive = rider.person.health > 0;
+                details.extend(learning_in_words(before, &member.person).filter(|_| is_alive));
                 member.apply_wounds(before, &rider.person, visit.now_ms, &mut result);
             }
         }
     }
     gang.members.retain(|member| member.person.health > 0);
     gang.earn(result.prize);
+    let mut result = in_words(result);
+    result.changes.extend(details);
     gang.results.insert(0, result);
     gang.results.truncate(RESULTS_KEPT);
     // Replace the oldest recruit, so that the offer changes after each match.
     gang.recruits.rotate_left(1);
     gang.recruits.pop();
     gang.find_recruits(visit);
+}
+
+/// Adds the sentences about the prize and the crew, unless the result has them. 0.1.0 stored none.
+pub(super) fn in_words(mut result: MatchResult) -> MatchResult {
+    if result.changes.is_empty() {
+        let killed = result.killed.iter().map(|name| format!("{name} was killed."));
+        let wounded = result.wounded.iter().map(|name| format!("{name} was wounded."));
+        let prize = match result.prize {
+            0 => "There was no prize.".into(),
+            prize => format!("You earned ${prize}."),
+        };
+        result.changes = killed.chain(wounded).chain([prize]).collect();
+    }
+    result
+}
+
+fn damage_in_words(StoredCar { id, rig }: &StoredCar) -> Option<String> {
+    let state = if rig.hull == 0 || rig.engine == 0 { "cannot move" } else { "is damaged" };
+    let (chassis, price) = (&rig.chassis, prices::of_repair(rig));
+    (price > 0).then(|| format!("Your {chassis} {} {state}. Repairs cost ${price}.", id.0))
+}
+
+fn learning_in_words(before: &Person, after: &Person) -> Option<String> {
+    let skills =
+        [("driving", before.driving, after.driving), ("gunnery", before.gunnery, after.gunnery)];
+    let risen = skills.into_iter().filter(|(_, was, now)| now > was);
+    let risen = Vec::from_iter(risen.map(|(skill, _, now)| format!("{skill} {now}")));
+    (!risen.is_empty()).then(|| format!("{} now has {}.", after.name, risen.join(" and ")))
 }
 
 impl StoredMember {

@@ -5,7 +5,7 @@ use turnpike_engine::{
     host::{LoadedHome, Position, Rules, StoredHome, Versioned},
 };
 use turnpike_protocol::replay::Submission;
-use turnpike_road_types::Gang;
+use turnpike_road_types::{Gang, Person};
 
 use super::*;
 use crate::{Road, gang::HEALING_MS_PER_POINT};
@@ -78,7 +78,7 @@ impl Account {
         while position.outcome().is_none() {
             position = position.resolve(std::mem::take(&mut orders)).unwrap().position;
         }
-        self.keep(self.stay().settle(id, &position, Seat(0), Vec::new()).unwrap());
+        self.keep(self.stay().settle(id, &position, Seat(0), Vec::new()).unwrap().home);
         self.away.pop();
         self.gang()
     }
@@ -137,12 +137,31 @@ fn a_win_brings_home_the_prize_the_damage_the_wounds_and_the_lessons() {
         (car.rig.armour.left, car.rig.engine, car.repair_price),
         (6, 65, 2 * 20 + 3 * 35 + 150)
     );
+    let Person { driving, gunnery, .. } = member.person;
+    let changes = [
+        format!("{name} was wounded."),
+        "You earned $1350.".into(),
+        "Your buggy 1 is damaged. Repairs cost $295.".into(),
+        format!("{name} now has driving {driving} and gunnery {gunnery}."),
+    ];
+    assert_eq!(result.changes, changes);
 
     let repaired = account.act(json!({"do": "repair", "car": 1})).unwrap();
     assert_eq!(
         (&repaired.cars[0].rig, repaired.money),
         (&before.cars[0].rig, gang.money - car.repair_price)
     );
+}
+
+#[test]
+fn every_refit_costs_what_the_garage_says() {
+    let before = with_a_buggy().gang();
+    assert!(before.cars[0].refits.len() > 5);
+    for refit in &before.cars[0].refits {
+        let deed = json!({"do": "fit", "car": 1, "mount": refit.mount, "weapon": refit.weapon});
+        let left = with_a_buggy().act(deed).ok().map(|gang| gang.money);
+        assert_eq!(left, before.money.checked_add_signed(-refit.cost), "{refit:?}");
+    }
 }
 
 #[test]

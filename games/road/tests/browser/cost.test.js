@@ -131,7 +131,8 @@ scenario(
     await promisify(execFile)(join(TARGET, "debug/turnpike"), plan.split(" "), { env });
     const shapeOf = (message) => [kindOf(message), Object.keys(message.orders.vehicles[0]).sort()];
     const [[hello, ...requests], ...others] = loaded.sockets;
-    assert.deepEqual([hello.packed, others], [relay.sockets[0][0].packed, []]);
+    const wishes = ({ packed, news }) => ({ packed, news });
+    assert.deepEqual([wishes(hello), others], [wishes(relay.sockets[0][0]), []]);
     assert.deepEqual(requests.filter(({ turn }) => turn === 1).map(shapeOf), sent.map(shapeOf));
   },
 );

@@ -44,7 +44,20 @@ pub struct OwnCar {
     pub repair_price: u32,
     /// With its guns.
     pub sale_price: u32,
+    /// Every change of gun that the car allows.
+    #[serde(default)]
+    pub refits: Vec<Refit>,
     pub in_match: Option<MatchId>,
+}
+
+/// The terms of a `fit` deed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Refit {
+    pub mount: GunId,
+    /// Null leaves the mount empty.
+    pub weapon: Option<String>,
+    /// The new gun's price, less what the old one sells for. Below 0, the gang is paid.
+    pub cost: i32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +78,9 @@ pub struct MatchResult {
     /// The names of the wounded.
     pub wounded: Vec<String>,
     pub killed: Vec<String>,
+    /// All that the match changed in the gang, in sentences.
+    #[serde(default)]
+    pub changes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

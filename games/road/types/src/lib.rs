@@ -23,7 +23,7 @@ pub use combat::{
 pub use event::{Blast, Event, Obstacle, Part};
 pub use gang::{
     Announced, Announcement, CarId, ChassisOffer, Deed, Entered, Entry, Gang, MatchResult, Member,
-    Mount, OwnCar, Party, Recruit, VehicleEntry, WeaponOffer,
+    Mount, OwnCar, Party, Recruit, Refit, VehicleEntry, WeaponOffer,
 };
 pub use options::{BotLevel, Mode, Options, Teams};
 pub use orders::{Controls, GunOrders, Orders, VehicleOrders};

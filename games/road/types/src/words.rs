@@ -25,8 +25,7 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
     let bad = |id, rest: &str| of(id, rest).with_tone(Tone::Bad);
     Some(match *event {
         Event::Lap { vehicle, lap, lap_ms, .. } => {
-            let text = format!("Lap {lap}: {}", stopwatch(lap_ms));
-            Sentence::new(text).about([vehicle.0]).as_detail()
+            of(vehicle, &format!(", lap {lap}: {}", stopwatch(lap_ms))).as_detail()
         }
         Event::Finished { vehicle, place, .. } => {
             of(vehicle, &format!(" finishes {}", ordinal(place))).as_highlight()
@@ -35,8 +34,8 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
         Event::Stalled { vehicle, .. } => bad(vehicle, " stalls").as_detail(),
         Event::Slide { vehicle, slide_ms, angle, .. } => {
             let seconds = slide_ms as f32 / 1000.0;
-            let text = format!("Good slide! {seconds:.1} s, out to {}°", degrees(angle));
-            Sentence::new(text).about([vehicle.0]).with_tone(Tone::Good).as_detail()
+            let text = format!(": Good slide! {seconds:.1} s, out to {}°", degrees(angle));
+            of(vehicle, &text).with_tone(Tone::Good).as_detail()
         }
         Event::Crash { vehicle, into, impact, .. } => {
             let crash = match into {

@@ -2,7 +2,7 @@
 // and nothing else, so they hang still between turns and are right after any seek. Only the flash of an
 // explosion burns in real time.
 
-import { TICKS, between, inMetres } from "../common.js";
+import { REDUCED_MOTION, TICKS, between, inMetres } from "../common.js";
 import { along } from "../timeline.js";
 import { offset, scatter } from "./pen.js";
 /** @import { Place } from "../common.js" */
@@ -102,7 +102,7 @@ export class Effects {
     this.#lastNow = this.#timeline.now;
     this.#flashes = this.#flashes.filter((flash) => (flash.seconds += seconds) < FLASH_SECONDS);
     for (const { event } of passed > 0 && passed <= TICKS ? this.#timeline.recent(passed) : []) {
-      if (event.kind !== "explosion") continue;
+      if (event.kind !== "explosion" || REDUCED_MOTION.matches) continue;
       const radius = Math.max(event.radius / 1000, 4);
       this.#flashes.push({ ...inMetres(event), radius, seconds: 0 });
     }

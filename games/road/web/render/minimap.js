@@ -7,7 +7,7 @@ import { shade } from "./pen.js";
 /** @import { Land } from "./land.js" */
 /** @import { Pen } from "./pen.js" */
 
-/** A lower view has no room for it. */
+/** A phone on its side has a lower view than this, and its wheel is in that corner. */
 const HEIGHT_MIN = 380;
 
 /** @param {Land} land */
@@ -17,11 +17,10 @@ export function minimap({ bounds, loops }) {
   );
   /** @param {Pen} pen @param {Placed[]} cars @param {number} subject */
   return ({ ctx, width, height }, cars, subject) => {
-    if (height < HEIGHT_MIN) return;
+    if (height < HEIGHT_MIN && width > 1.5 * height) return;
     const scale = clamp(width / 7, 84, 170) / Math.max(bounds.width, bounds.height);
     ctx.save();
-    // On a phone the controls are along the bottom.
-    ctx.translate(14, height - (width < 760 ? 200 : 14));
+    ctx.translate(14, height - 14);
     ctx.scale(scale, -scale);
     ctx.translate(bounds.width / 2 - bounds.x, bounds.height / 2 - bounds.y);
     Object.assign(ctx, { fillStyle: "#101218a0", strokeStyle: "#ffffffb0", lineWidth: 1 / scale });

@@ -119,7 +119,9 @@ fn handle(
         |socket| membership.with_peer(from, |peer| peer.subscriptions.get(&socket).cloned());
     match message {
         PeerMessage::Heartbeat { notified, online } => {
-            cluster.players.notifier.notify_here(&notified);
+            for (about, accounts) in &notified {
+                cluster.players.notifier.notify_here(*about, accounts);
+            }
             if let Some(WirePresence(report)) = online {
                 cluster.players.presence.receive_report(from, report, Instant::now());
             }

@@ -113,7 +113,7 @@ impl Membership {
 
     /// Brings a link up without waiting for the next heartbeat.
     pub(super) fn send_empty_heartbeat(&self, to: ServerId) {
-        self.send(to, &PeerMessage::Heartbeat { notified: Vec::new(), online: None });
+        self.send(to, &PeerMessage::Heartbeat { notified: Default::default(), online: None });
     }
 
     pub(super) fn send(&self, to: ServerId, message: &PeerMessage) {

@@ -21,7 +21,7 @@ use turnpike_protocol::{
 use crate::{
     matches::{Delivery, TurnQuery},
     model::{Address, Encoding, MissedTurns, Outgoing, ServerId},
-    players::presence::PresenceReport,
+    players::{notifier::Notified, presence::PresenceReport},
     room::{ClientHello, ClientInput, PlayerAction, SyncState, jobs::Query},
 };
 
@@ -43,7 +43,7 @@ pub(super) type SocketId = u64;
 #[serde(rename_all = "snake_case")]
 pub(super) enum PeerMessage {
     Heartbeat {
-        notified: Vec<AccountId>,
+        notified: Notified,
         online: Option<WirePresence>,
     },
     /// The sender has given up its lease.
@@ -246,7 +246,7 @@ mod tests {
     use super::*;
 
     /// Add a line for each new variant or field, and never edit one.
-    const PINNED: &str = r#"{"heartbeat":{"notified":["ID"],"online":{"looked":{"ID":"Ann"},"playing":{},"unnamed":1}}}
+    const PINNED: &str = r#"{"heartbeat":{"notified":{"ID":["ID"]},"online":{"looked":{"ID":"Ann"},"playing":{},"unnamed":1}}}
 "leaving"
 "notices"
 {"changed":{"id":"ID","has_started":true}}

@@ -80,8 +80,10 @@ pub(super) async fn publish(
     for (row, owner) in &changed {
         let has_started = row.status == MatchStatus::Running && committed.is_ok();
         lobby.router.notify_change(row.id, *owner, has_started).await;
+        // The news of a rematch is about the new match, and goes to the players of the old one.
+        for about in [row.id, id] {
+            lobby.players.notifier.notify(about, &Vec::from_iter(row.accounts()));
+        }
     }
-    let accounts = Vec::from_iter(changed.iter().flat_map(|(row, _)| row.accounts()));
-    lobby.players.notifier.notify(&accounts);
     Ok(committed.map(|()| changed.swap_remove(0).0)?)
 }

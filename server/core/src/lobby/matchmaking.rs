@@ -4,12 +4,16 @@
 use std::{sync::Arc, time::Duration};
 
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{AccountId, Code, Failure, Json, http::Join, world::Queued};
+use turnpike_protocol::{
+    AccountId, Code, Failure, Json,
+    http::{Join, Stakes},
+    world::Queued,
+};
 
 use super::{
     Lobby, Requester, Result, commit,
     grouping::{Candidate, groups},
-    new_row, parties, settings, start,
+    new_row, parties, settings, stakes, start,
 };
 use crate::{
     admission::JobOwner,
@@ -60,6 +64,12 @@ pub(crate) async fn join(
     tx.commit().await?;
     lobby.queue_joined.notify_one();
     poll(lobby, rules, account).await
+}
+
+/// The entry to offer the player for this queue, and what it would risk.
+pub(crate) async fn suggest(lobby: &Lobby, rules: Rules, player: &Requester) -> Result<Stakes> {
+    let settings = settings::check(rules, &lobby.config.queues[rules.name()].request)?;
+    stakes::of_suggestion(lobby, player, new_row(None, None, settings)).await
 }
 
 pub(crate) async fn poll(lobby: &Lobby, rules: Rules, account: AccountId) -> Result<Queued> {

@@ -5,12 +5,14 @@
 mod commit;
 pub(crate) mod config;
 pub(crate) mod events;
+pub(crate) mod form;
 mod grouping;
 pub(crate) mod matchmaking;
 mod parties;
 pub(crate) mod rematch;
 pub(crate) mod seats;
 mod settings;
+pub(crate) mod stakes;
 mod start;
 
 use std::{sync::Arc, time::Instant};
@@ -223,6 +225,7 @@ fn new_row(creator: Option<AccountId>, address: Option<Address>, settings: Setti
         started: false,
         turns_played: 0,
         waiting: Vec::new(),
+        wake_ms: None,
         players: Vec::new(),
         outcome: None,
         rematch: None,

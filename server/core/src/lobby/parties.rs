@@ -12,6 +12,9 @@ use crate::{
     support::{game_fault, game_refusal},
 };
 
+/// A larger entry still counts, but is not offered again. Four cars with their crews take under 1 KiB.
+const KEPT_ENTRY_BYTES_MAX: usize = 4096;
+
 /// A player and their party, ready to be seated. Nothing has been stored yet.
 #[derive(Clone)]
 pub(super) struct Joiner {
@@ -19,6 +22,7 @@ pub(super) struct Joiner {
     pub(super) party: Option<Party>,
     home: Option<HomeChange>,
     pub(super) stakes: Vec<String>,
+    pub(super) warning: Option<String>,
 }
 
 /// Builds a player's party for a match, replacing any that they already have in it.
@@ -38,13 +42,14 @@ pub(super) async fn bring(
         address: lobby.admission.limits.tracked(who.address),
         account_status: AccountStatus::Good,
     };
-    let mut joiner =
-        Joiner { player, party: None, home: None, stakes: vec!["Nothing is at stake.".into()] };
+    let stakes = vec!["Nothing is at stake.".into()];
+    let mut joiner = Joiner { player, party: None, home: None, stakes, warning: None };
     let home = match rules.has_homes() && !row.settings.seed_chosen {
         true => Some(Home::read(&lobby.store, who.id, rules).await?.recall_from(row.id)),
         false if entry.is_none() => return Ok(joiner),
         false => None,
     };
+    let kept_entry = entry.clone().filter(|entry| entry.text().len() <= KEPT_ENTRY_BYTES_MAX);
     let entry = entry.unwrap_or_else(Json::empty_object);
     let bringing = lobby.admission.rules_pool.run(owner, move || {
         let invalid = |error| game_refusal(Code::InvalidEntry, error);
@@ -53,14 +58,15 @@ pub(super) async fn bring(
                 let (loaded, change) = home.open().map_err(game_fault)?;
                 let departure = loaded.enter(&options, &entry).map_err(invalid)?;
                 joiner.home = Some(HomeChange { home: departure.home, ..change });
-                joiner.stakes = departure.stakes;
+                (joiner.stakes, joiner.warning) = (departure.stakes, departure.warning);
                 departure.party
             }
             None => rules.choose(&options, &entry).map_err(invalid)?,
         };
         joiner.player.announced = rules.announce(&json).map_err(game_fault)?;
         let stored = Versioned { json, rules_version: rules.version() };
-        joiner.party = Some(Party { stored, is_from_home: joiner.home.is_some() });
+        joiner.party =
+            Some(Party { stored, entry: kept_entry, is_from_home: joiner.home.is_some() });
         Ok(joiner)
     });
     bringing.await

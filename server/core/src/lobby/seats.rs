@@ -1,9 +1,6 @@
 //! Taking a seat in a waiting room, and leaving one.
 
-use turnpike_protocol::{
-    AccountId, Code, Failure, MatchId, MatchStatus, Seat,
-    http::{Join, Stakes},
-};
+use turnpike_protocol::{AccountId, Code, Failure, MatchId, MatchStatus, Seat, http::Join};
 
 use super::{Lobby, Requester, Result, commit, events, lock, parties, read, require_open, start};
 use crate::{
@@ -69,33 +66,21 @@ async fn check_new_player(
     row: &MatchRow,
     player: &Requester,
 ) -> Result<()> {
-    if tx.was_removed(row.id, player.id, player.address).await? {
-        let why = "The match's creator has removed you, or someone at your address, from it.";
-        return Err(Failure::new(Code::Forbidden, why));
-    }
+    check_not_removed(tx, row, player).await?;
     events::check_not_entered(tx, row, player.id).await?;
     commit::check_seat_limits(lobby, tx, player).await
 }
 
-/// What joining would bring and risk. It goes through the same steps, and stores none of them.
-pub(crate) async fn stakes(
-    lobby: &Lobby,
-    player: &Requester,
-    row: MatchRow,
-    request: Join,
-) -> Result<Stakes> {
-    let (rules, seat) = (lobby.games.rules(&row.settings.game)?, seat_for(&row, player.id)?);
-    if rules.has_homes() {
-        // Store a new home now, or joining would found a different one from another seed.
-        homes::found(&lobby.players, player.owner(), player.id, rules).await?;
+pub(super) async fn check_not_removed(tx: &mut Tx, row: &MatchRow, who: &Requester) -> Result<()> {
+    if tx.was_removed(row.id, who.id, who.address).await? {
+        let why = "The match's creator has removed you, or someone at your address, from it.";
+        return Err(Failure::new(Code::Forbidden, why));
     }
-    let joiner = parties::bring(lobby, player.owner(), &row, player, request.entry).await?;
-    joiner.clone().sit(lobby, Edit::of(row), seat).await?;
-    Ok(Stakes { party: joiner.party.map(|party| party.stored.json), stakes: joiner.stakes })
+    Ok(())
 }
 
 /// The player's own seat, the one that is reserved for them, or else the first that is free.
-fn seat_for(row: &MatchRow, account: AccountId) -> Result<Seat> {
+pub(super) fn seat_for(row: &MatchRow, account: AccountId) -> Result<Seat> {
     let full = |why| Failure::new(Code::MatchFull, why);
     let held_for = |holder| row.empty_seats().find(|&seat| row.reserved_for(seat) == holder);
     match row.status {
@@ -139,5 +124,7 @@ pub(crate) async fn unseat(
     }
     row.seating.reserved.remove(&seat);
     tx.leave_room(&row, holder).await?;
-    commit::publish(lobby, tx, id, &[]).await
+    let row = commit::publish(lobby, tx, id, &[]).await;
+    lobby.players.notifier.notify(id, &[holder]);
+    row
 }

@@ -35,7 +35,7 @@ impl Maintenance {
                     self.runtime.send_if_loaded(*id, Event::Reload).await;
                     let row = self.store.match_by_id(*id).await?;
                     let accounts = Vec::from_iter(row.iter().flat_map(MatchRow::accounts));
-                    self.players.notifier.notify_here(&accounts);
+                    self.players.notifier.notify_here(*id, &accounts);
                 }
                 Notice::Revoked(account) => drop(self.players.revocations.send(*account)),
                 Notice::Drain { server, is_on } => {

@@ -3,7 +3,8 @@
 use futures_util::TryStreamExt;
 use turnpike_engine::host::{Record, Rules};
 use turnpike_protocol::{
-    Code, Failure, Json, Seat,
+    Code, Failure, Json, Match, Seat,
+    log::TurnLog,
     replay::{self as lines, Header, Line, Over, Turn},
 };
 
@@ -48,6 +49,18 @@ impl ReplayWriter {
         scope: ReplayScope,
         origin: &str,
     ) -> Result<Self, Failure> {
+        Self::after(0, store, games, row, scope, origin).await
+    }
+
+    /// For the turns after `turn`.
+    pub(crate) async fn after(
+        turn: u32,
+        store: &Store,
+        games: &GameRegistry,
+        row: MatchRow,
+        scope: ReplayScope,
+        origin: &str,
+    ) -> Result<Self, Failure> {
         let why = "The match has not been played, so it has no replay.";
         let not_started = || Failure::new(Code::NotStarted, why);
         let setup = store.setup(row.id).await?.filter(|_| row.started).ok_or_else(not_started)?;
@@ -57,7 +70,7 @@ impl ReplayWriter {
         let rules = games.rules(&row.settings.game).ok();
         let header = Header {
             format: lines::FORMAT,
-            info: row.describe(origin, games),
+            info: Match { deadline_ms: None, ..row.describe(origin, games) },
             rules_version: setup.scene.rules_version,
             options: row.settings.options.clone(),
             entrants: setup.entrants,
@@ -67,7 +80,7 @@ impl ReplayWriter {
             redacted: false,
             narrated: true,
         };
-        let narrator = Narrator::after(store, rules, row.id, 0).await?;
+        let narrator = Narrator::after(store, rules, row.id, turn).await?;
         Ok(Self { scope, row, rules, header, narrator, redaction: Redaction::default() })
     }
 
@@ -87,6 +100,21 @@ impl ReplayWriter {
             Ok(text(&Line::Turn(turn)))
         };
         page.iter().map(line).collect()
+    }
+
+    /// In place of `turns`: only the sentences that a seat was sent, for the turns that have any.
+    pub(crate) fn logs(
+        &mut self,
+        page: &[CompressedTurn],
+        seat: Option<Seat>,
+    ) -> store::Result<Vec<TurnLog>> {
+        let mut turns = Vec::new();
+        for stored in page {
+            let mut log = self.narrator.read(stored)?.resolved_without_frames(seat).log;
+            log.iter_mut().for_each(|sentence| self.redaction.apply_to_text(&mut sentence.text));
+            turns.extend((!log.is_empty()).then_some(TurnLog { turn: stored.turn, log }));
+        }
+        Ok(turns)
     }
 
     /// Empty while the match runs.

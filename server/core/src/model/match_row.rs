@@ -40,6 +40,8 @@ pub(crate) struct MatchRow {
     pub(crate) started: bool,
     pub(crate) turns_played: u32,
     pub(crate) waiting: Vec<Seat>,
+    /// When something is next due, as it was read from the store. A running match's room has none.
+    pub(crate) wake_ms: Option<u64>,
     /// In seat order.
     pub(crate) players: Vec<Player>,
     pub(crate) outcome: Option<Outcome>,
@@ -145,6 +147,16 @@ impl MatchRow {
         (0..self.settings.seats).map(Seat).map(describe).collect()
     }
 
+    fn deadline_ms(&self) -> Option<u64> {
+        // A lone player's turn has no deadline, unless the creator chose one.
+        let is_timed = self.settings.turn_ms.is_some() || self.players.len() > 1;
+        self.wake_ms.filter(|_| match self.status {
+            MatchStatus::Open => self.heat.is_none(),
+            MatchStatus::Running => is_timed && !self.waiting.is_empty(),
+            MatchStatus::Over => false,
+        })
+    }
+
     /// The match as clients see it, with an invitation to the server at `origin`.
     pub(crate) fn describe(&self, origin: &str, games: &GameRegistry) -> Match {
         let (mut seats, rules) = (self.seats(), games.rules(&self.settings.game).ok());
@@ -172,6 +184,7 @@ impl MatchRow {
             turn_ms: self.settings.turn_ms,
             min_turn_ms: self.settings.min_turn_ms,
             created_ms: self.created_ms,
+            deadline_ms: self.deadline_ms(),
             outcome: self.outcome.clone(),
             rematch: self.rematch,
         }

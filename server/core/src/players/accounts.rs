@@ -68,7 +68,7 @@ pub(crate) async fn register(
     }
     let tracked = players.admission.limits.tracked(address);
     let added = match guest {
-        Some(_) => tx.register_guest(id, &name, &hash).await,
+        Some(_) => tx.update_guest(id, &name, Some(&hash)).await,
         None => tx.add_account(id, &name, Some(&hash), tracked).await,
     };
     match added {
@@ -76,6 +76,24 @@ pub(crate) async fn register(
         Err(error) if !error.is_duplicate() => Err(error.into()),
         _ => Err(name_taken(&name)),
     }
+}
+
+/// Only a guest's name can change, as any other account logs in by its name.
+pub(crate) async fn rename(
+    players: &Players,
+    address: Address,
+    account: Account,
+    name: &str,
+) -> Result<Account> {
+    players.admission.limits.sign_ins.check(&address)?;
+    let (name, mut tx) = (Name::chosen(name)?, players.store.begin().await?);
+    match tx.update_guest(account.id, &name, None).await {
+        Ok(true) => tx.commit().await?,
+        Ok(false) => return Err(Failure::new(Code::Forbidden, "Only a guest's name can change.")),
+        Err(error) if error.is_duplicate() => return Err(name_taken(&name)),
+        Err(error) => return Err(error.into()),
+    }
+    Ok(Account { name: name.shown, ..account })
 }
 
 /// Revokes every token of the account, and gives a new one.

@@ -22,10 +22,16 @@ pub(crate) struct Home {
 
 impl Home {
     pub(crate) async fn read(store: &Store, account: AccountId, rules: Rules) -> Result<Self> {
-        let unfounded =
-            || StoredHome { home: None, away: Vec::new(), seed: random::secret(), changes: 0 };
-        let stored = store.home(account, rules.name()).await?.unwrap_or_else(unfounded);
-        Ok(Self { account, rules, stored })
+        Ok(match store.home(account, rules.name()).await? {
+            Some(stored) => Self { account, rules, stored },
+            None => Self::unfounded(account, rules),
+        })
+    }
+
+    pub(crate) fn unfounded(account: AccountId, rules: Rules) -> Self {
+        let stored =
+            StoredHome { home: None, away: Vec::new(), seed: random::secret(), changes: 0 };
+        Self { account, rules, stored }
     }
 
     pub(crate) fn is_founded(&self) -> bool {

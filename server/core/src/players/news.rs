@@ -3,9 +3,10 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use tokio::{sync::watch, time::sleep};
+use futures_util::{Stream, stream};
+use tokio::{sync::Notify, time::sleep};
 use turnpike_protocol::{
-    Failure, MatchId,
+    AccountId, Failure, MatchId,
     world::{News, NewsKind},
 };
 
@@ -18,16 +19,80 @@ use crate::{
 const READING_GAP: Duration = Duration::from_millis(100);
 /// In case a notification was missed, as when the answer to a commit was lost.
 const READ_EVERY: Duration = Duration::from_secs(60);
+const RETRY_AFTER: Duration = Duration::from_secs(10);
 
-pub(crate) struct NewsFeed {
+/// Reads an account's news, and leaves out what it has read before.
+struct NewsReader {
     players: Arc<Players>,
+    account: AccountId,
+    origin: Arc<str>,
+    notified: Arc<Notify>,
+    /// Every match start and end up to this time has been read.
+    floor_ms: u64,
+    sent: HashSet<(MatchId, NewsKind, u32)>,
+}
+
+impl NewsReader {
+    fn new(
+        players: Arc<Players>,
+        account: AccountId,
+        origin: Arc<str>,
+        except: Option<MatchId>,
+    ) -> Self {
+        let notified = players.notifier.subscribe(account, except);
+        Self { players, account, origin, notified, floor_ms: now_ms(), sent: HashSet::new() }
+    }
+
+    async fn read(&mut self) -> Result<Vec<News>, Failure> {
+        let began_ms = now_ms();
+        // The clock has been set back.
+        if began_ms < self.floor_ms {
+            self.floor_ms = began_ms - COMMIT_MS_MAX;
+        }
+        let mut all = self.players.store.news(self.account, self.floor_ms, &self.origin).await?;
+        let key = |news: &News| (news.match_id, news.kind, news.turn);
+        let sent = std::mem::replace(&mut self.sent, all.iter().map(key).collect());
+        all.retain(|news| !sent.contains(&key(news)));
+        self.floor_ms = self.floor_ms.max(began_ms - COMMIT_MS_MAX);
+        Ok(all)
+    }
+}
+
+/// The news for a match's socket, which has the rest from the match and checks its own token.
+pub(crate) fn of_other_matches(
+    players: Arc<Players>,
+    account: AccountId,
+    origin: Arc<str>,
+    own: MatchId,
+) -> impl Stream<Item = Vec<News>> {
+    let reader = NewsReader::new(players, account, origin, Some(own));
+    reader.notified.notify_one();
+    stream::unfold((reader, true), move |(mut reader, is_first)| async move {
+        loop {
+            reader.notified.notified().await;
+            // Boxed, so that an idle socket does not hold the memory of a read.
+            let reading = Box::pin(async {
+                sleep(READING_GAP).await;
+                let mut news = reader.read().await;
+                while news.is_err() {
+                    sleep(RETRY_AFTER).await;
+                    news = reader.read().await;
+                }
+                news.unwrap_or_default()
+            });
+            let news = Vec::from_iter(reading.await.into_iter().filter(|it| it.match_id != own));
+            if is_first || !news.is_empty() {
+                return Some((news, (reader, false)));
+            }
+        }
+    })
+}
+
+/// A stream or a socket that carries only news, for as long as its token stays good.
+pub(crate) struct NewsFeed {
+    reader: NewsReader,
     shutdown: Shutdown,
     session: Session,
-    origin: Arc<str>,
-    notified: watch::Receiver<()>,
-    /// Every match start and end up to this time has been sent.
-    pub(crate) floor_ms: u64,
-    sent: HashSet<(MatchId, NewsKind, u32)>,
 }
 
 impl NewsFeed {
@@ -38,26 +103,20 @@ impl NewsFeed {
         origin: Arc<str>,
         floor_ms: Option<u64>,
     ) -> Self {
-        let notified = players.notifier.subscribe(session.account.id);
-        let now = now_ms();
-        let floor_ms = floor_ms.map_or(now, |floor_ms| floor_ms.clamp(now - IDLE_MS_MAX, now));
-        Self { players, shutdown, session, origin, notified, floor_ms, sent: HashSet::new() }
+        let mut reader = NewsReader::new(players, session.account.id, origin, None);
+        let now = reader.floor_ms;
+        reader.floor_ms = floor_ms.map_or(now, |floor_ms| floor_ms.clamp(now - IDLE_MS_MAX, now));
+        Self { reader, shutdown, session }
+    }
+
+    /// Every match start and end up to this time has been sent.
+    pub(crate) fn floor_ms(&self) -> u64 {
+        self.reader.floor_ms
     }
 
     /// Returns the news that this feed has not sent yet.
     pub(crate) async fn read(&mut self) -> Result<Vec<News>, Failure> {
-        let began_ms = now_ms();
-        // The clock has been set back.
-        if began_ms < self.floor_ms {
-            self.floor_ms = began_ms - COMMIT_MS_MAX;
-        }
-        let mut all =
-            self.players.store.news(self.session.account.id, self.floor_ms, &self.origin).await?;
-        let key = |news: &News| (news.match_id, news.kind, news.turn);
-        let sent = std::mem::replace(&mut self.sent, all.iter().map(key).collect());
-        all.retain(|news| !sent.contains(&key(news)));
-        self.floor_ms = self.floor_ms.max(began_ms - COMMIT_MS_MAX);
-        Ok(all)
+        self.reader.read().await
     }
 
     /// Waits until there may be news, and reads it. `None` ends the stream.
@@ -67,11 +126,11 @@ impl NewsFeed {
             biased;
             () = self.shutdown.token.cancelled() => return None,
             () = self.session.maybe_revoked() => true,
-            _ = self.notified.changed() => false,
+            () = self.reader.notified.notified() => false,
             () = sleep(READ_EVERY) => false,
         };
         if may_be_revoked || self.session.is_due() {
-            self.session.check(&self.players).await.ok()?;
+            self.session.check(&self.reader.players).await.ok()?;
         }
         self.read().await.ok()
     }

@@ -63,6 +63,7 @@ pub(crate) async fn of_players(
             rating,
             change: rating.map(|after| after - ratings::shown(own.strength)),
             points: event.map(|_| seasons::points(own, &contestants, is_cooperative)),
+            at_home: Vec::new(),
         };
         let stored = |new: Strength| {
             [new.rating, new.uncertainty].map(|each| (each * MILLIONTHS).round() as i64)

@@ -71,7 +71,7 @@ impl RunningMatch {
             }
         }
         Self {
-            row,
+            row: MatchRow { wake_ms: None, ..row },
             position,
             is_paused: false,
             epoch,

@@ -5,15 +5,21 @@ import {
   runAction,
   client,
   deviceFor,
+  header,
+  link,
   newcomer,
   refresh,
   signIn,
   signOut,
   notify,
   update,
+  updateAccount,
 } from "../app.js";
 import { el, h } from "../dom.js";
-import { aside, button, form, input } from "../widgets.js";
+import { ask } from "../input.js";
+import { isStorageBlocked } from "../storage.js";
+import { aside, button, form, input, panel } from "../widgets.js";
+/** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Account } from "../turnpike.js" */
 
@@ -41,12 +47,13 @@ const collapsible = (summary, submit, ...fields) =>
 /** @param {Account} own */
 function deletion({ name, guest }) {
   /** @param {Record<string, string>} fields */
-  const submit = (fields) =>
-    confirm(`Delete ${name}, with all its progress, for good?`) &&
+  const submit = async (fields) =>
+    (await ask(`Delete ${name}, with all its progress, for good?`, "Delete")) &&
     runAction(async () => {
       await client.call("DELETE", "account", fields);
       signOut();
       refresh();
+      notify(`${name} is deleted.`);
     });
   const proof = !guest && passwordField("Its password", "password");
   return collapsible("Delete the account", submit, proof);
@@ -82,16 +89,43 @@ function registered(own) {
   ];
 }
 
+/** @param {Account} own */
+function renaming(own) {
+  /** @param {Record<string, string>} fields */
+  const submit = (fields) =>
+    runAction(async () => {
+      updateAccount(await client.call("POST", "account/name", fields));
+      notify(`You are now ${account()?.name}.`);
+    });
+  const field = input("New name", { name: "name", required: true, autocomplete: "nickname" });
+  return [
+    el("p", "You are ", el("bdi", own.name), ", a guest."),
+    collapsible("Change your name", submit, field),
+  ];
+}
+
+/** Enter presses neither button. A name that is new, or is the guest's own, is one to register. @param {string} name */
+async function routeFor(name) {
+  const found = await client
+    .call("GET", `history?limit=1&name=${encodeURIComponent(name)}`)
+    .catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));
+  return !found || found.account === account()?.id ? "accounts" : "sessions";
+}
+
 export function accountPanel() {
   const own = account();
   if (own && !own.guest) return registered(own);
   /** @param {Record<string, string>} fields */
   const submit = ({ route, name, password }) =>
     runAction(async () => {
+      route ||= await routeFor(name);
       signIn(await client.call("POST", route, { name, password, device: deviceFor(name) }));
       refresh();
+      const done = route === "accounts" ? "have registered a new account," : "are logged in as";
+      notify(`You ${done} ${account()?.name}.`);
     });
   return [
+    own && renaming(own),
     el(
       "p.quiet",
       "Guests can play everything. Registering keeps your progress, and lets you use it elsewhere.",
@@ -103,6 +137,7 @@ export function accountPanel() {
       passwordField("Password", "password"),
       el(
         "div.row",
+        h("button.spoken", { tabindex: -1, "aria-hidden": true }),
         h("button", { name: "route", value: "sessions" }, "Log in"),
         h("button", { name: "route", value: "accounts" }, "Register"),
       ),
@@ -110,3 +145,29 @@ export function accountPanel() {
     own && deletion(own),
   ];
 }
+
+/** For a guest who has something to lose. Safari forgets a site's data after a week without a visit. */
+export const registerAdvice = () =>
+  account()?.guest &&
+  el(
+    "p.row.advice",
+    el("span", "Only this browser knows you, and it may forget."),
+    link("?account", "Register to keep your progress", { class: "button" }),
+  );
+
+export const storageWarning = () =>
+  isStorageBlocked &&
+  el("p.advice", "This browser blocks the site's data, so a reload will log you out.");
+
+/** @returns {Screen} */
+export const accountScreen = () => ({
+  title: () => "Account · Turnpike",
+  render: () => [
+    header(el("h1", "Your account")),
+    el(
+      "main.narrow",
+      panel("Account", accountPanel()),
+      link("./", "To the lobby", { class: "button" }),
+    ),
+  ],
+});

@@ -3,32 +3,25 @@
 import { account, runAction, client, go, header, link, poll, update } from "../app.js";
 import { el, h } from "../dom.js";
 import { iconOf, loadGames } from "../games.js";
+import { awaitsYou, ownSeat, verdict } from "../match/parts.js";
 import { Client } from "../turnpike.js";
 import { button, form, icon, input, panel } from "../widgets.js";
-import { title } from "../words.js";
-import { lobbyChat } from "../world/lobby-chat.js";
-import { followNews, notifyButton } from "../world/notifications.js";
-import { playerLink } from "../world/ranks.js";
+import { dotted, timeLeft, title } from "../words.js";
+import { lobbyChat, playerLink } from "../world/lobby-chat.js";
+import { notifyButton } from "../world/news.js";
 import { schedule } from "../world/schedule.js";
-import { accountPanel, nameField } from "./account.js";
+import { accountPanel, nameField, registerAdvice, storageWarning } from "./account.js";
 import { newMatchForm } from "./create.js";
 import { start } from "./start.js";
 /** @import { Screen } from "../app.js" */
-/** @import { Game, ServedGame } from "../games.js" */
+/** @import { ServedGame } from "../games.js" */
 /** @import { Match } from "../turnpike.js" */
 
 const OTHERS_SHOWN = 12;
 
 /** @param {Match} match */
-const ownSeat = (match) =>
-  match.seats.find((each) => each.account && each.account === account()?.id);
-
-/** @param {Match} match */
 const isReservedForYou = (match) =>
   match.seats.some((each) => each.reserved_for && each.reserved_for === account()?.id);
-
-/** @param {Match} match */
-const awaitsYou = (match) => match.waiting.includes(ownSeat(match)?.seat ?? -1);
 
 /** @param {Match} match */
 const urgency = (match) => (awaitsYou(match) ? 0 : { open: 1, running: 2, over: 3 }[match.status]);
@@ -49,6 +42,7 @@ export async function lobby() {
   const create = games.length > 0 ? newMatchForm(games) : () => "This server has no games.";
   /** @type {Match[][]} */
   let [yours, others] = [[], []];
+  let isLoaded = false;
   async function load() {
     const own = client.token
       ? ["status=running&limit=200", "status=open", "limit=8"].map((query) => `mine=true&${query}`)
@@ -59,20 +53,23 @@ export async function lobby() {
       if (error.banned) others = (await list(listed, new Client())).slice(0, OTHERS_SHOWN);
       throw error;
     });
-    const unseated = others.filter((match) => !ownSeat(match) && !isReservedForYou(match));
+    const unseated = others.filter((match) => ownSeat(match) === null && !isReservedForYou(match));
     /** @param {Match} match */
     const isHosted = (match) => match.status === "open" && match.creator === account()?.id;
     yours = [...yours, ...unseated.filter(isHosted)].sort(
       (one, other) => urgency(one) - urgency(other),
     );
     others = unseated.filter((match) => !isHosted(match)).slice(0, OTHERS_SHOWN);
+    isLoaded = true;
   }
+  // Before the first picture, or a player's matches would push the games down under the pointer.
+  if (client.token) await load().catch(() => {});
 
   const [chat, events] = [lobbyChat(), schedule(games)];
-  const stops = [
-    ...[load, chat.load, events.load].map((each) => poll(each)),
-    followNews(() => void load().then(update, () => {})),
-  ];
+  const stops = [load, chat.load, events.load].map((each) => poll(each));
+  const isNewcomer = () => yours.length === 0 && (isLoaded || !client.token);
+  const unfinished = () => yours.filter((match) => match.status !== "over");
+  const finished = () => yours.filter((match) => match.status === "over");
 
   /** @param {Match[]} matches */
   const rows = (matches) => el("ul.rows", ...matches.map((match) => row(games, match)));
@@ -81,16 +78,24 @@ export async function lobby() {
     el(
       "main.lobby",
       el("div.welcome", el("h1", "Take your turn."), nameField({ placeholder: "A guest" })),
-      el("div.games", games.map(card)),
+      storageWarning(),
+      unfinished().length > 0 && panel("Your matches", rows(unfinished()), notifyButton()),
+      isNewcomer() && firstMatch(games),
+      el(
+        "div.games",
+        games.map((game) => card(game, isNewcomer())),
+      ),
       el(
         "div.columns",
         el(
           "div.stack",
-          yours.length > 0 && panel("Your matches", rows(yours), notifyButton()),
+          finished().length > 0 && panel("Your results", rows(finished()), registerAdvice()),
           events.render(),
           panel(
             "On this server",
-            others.length > 0 ? rows(others) : el("p.quiet", "Nobody else is playing yet."),
+            others.length > 0
+              ? rows(others)
+              : el("p.quiet", isLoaded ? "Nobody else is playing yet." : "Loading…"),
           ),
           codeOrReplay(),
         ),
@@ -105,6 +110,7 @@ export async function lobby() {
   ];
   return {
     render,
+    onNews: () => void load().then(update, () => {}),
     close: () => stops.forEach((stop) => stop()),
     title: () => (yours.some(awaitsYou) ? "● Your turn · Turnpike" : "Turnpike"),
   };
@@ -128,19 +134,36 @@ function codeOrReplay() {
   );
 }
 
-/** @param {ServedGame} game */
-function card({ name, info, home, icon: drawing }) {
-  const { label, bots, options } = info.form.quick;
-  const play = () => start({ game: name, seats: 1 + bots, bots, options });
+/** @param {ServedGame} game @param {boolean} teaches @param {object} [more] Further options. */
+function playQuickly({ name, info }, teaches, more) {
+  const { bots, options } = info.form.quick;
+  return start(
+    { game: name, seats: 1 + bots, bots, options: { ...options, ...more } },
+    { teaches },
+  );
+}
+
+/** @param {ServedGame[]} games */
+function firstMatch(games) {
+  const game = games.find((each) => each.lesson);
+  if (!game?.lesson) return null;
+  const { label, about, options } = game.lesson;
+  const play = button(label, () => playQuickly(game, true, options), { class: "primary" });
+  return el("p.row.advice", el("span", el("strong", "New here? "), about), play);
+}
+
+/** @param {ServedGame} game @param {boolean} isNewcomer */
+function card(game, isNewcomer) {
+  const { name, info, home, picture } = game;
   return h(
     "section.card",
     { "data-game": name },
-    icon(drawing),
+    el("div.picture", picture ? h("img", { src: picture, alt: "" }) : icon(game.icon)),
     el("h2", title(name)),
     el("p", info.form.about),
     el(
       "div.row",
-      button(label, play, { class: "primary" }),
+      button(info.form.quick.label, () => playQuickly(game, isNewcomer), { class: "primary" }),
       link(`?queue=${name}`, "Find players", { class: "button" }),
       link(`?ranks=${name}`, "Ranks", { class: "button" }),
       home && link(`?home=${name}`, home.name, { class: "button" }),
@@ -148,14 +171,17 @@ function card({ name, info, home, icon: drawing }) {
   );
 }
 
-/** @param {Game[]} games @param {Match} match */
+/** @param {ServedGame[]} games @param {Match} match */
 function row(games, match) {
   const free = match.seats.filter((each) => each.occupant === "empty" && !each.reserved_for).length;
   const open = isReservedForYou(match) ? "a rematch, with a seat for you" : `${free} free`;
-  const state = { open, running: `turn ${match.turn}`, over: "over" }[match.status];
+  const state = { open, running: `turn ${match.turn}`, over: verdict(match) }[match.status];
   const canJoin = match.status === "open" && (free > 0 || isReservedForYou(match));
-  const whileOn = ownSeat(match) ? "Return" : canJoin ? "Join" : "Watch";
-  const action = match.status === "over" ? "Replay" : whileOn;
+  const isOwn = ownSeat(match) !== null;
+  const whileOn = isOwn ? "Return" : canJoin ? "Join" : "Watch";
+  const [action, query] =
+    match.status !== "over" ? [whileOn, ""] : isOwn ? ["Result", "?result"] : ["Replay", ""];
+  const left = isOwn && match.status === "running" && match.deadline_ms;
   const players = match.seats.filter((each) => each.occupant === "player").map((each) => each.name);
   return h(
     "li",
@@ -164,9 +190,16 @@ function row(games, match) {
     el(
       "div",
       el("strong", match.event?.name ?? title(match.game), " ", el("span.quiet", match.summary)),
-      el("bdi.quiet", [state, ...players].join(" · ")),
+      el(
+        "bdi.quiet",
+        dotted(
+          state,
+          Boolean(left) && `${timeLeft(Number(left) - client.now())} left`,
+          ...players.map(String),
+        ),
+      ),
     ),
-    link(`m/${match.code}`, awaitsYou(match) ? "Your turn" : action, {
+    link(`m/${match.code}${query}`, awaitsYou(match) ? "Your turn" : action, {
       class: ["button", awaitsYou(match) && "primary"],
     }),
   );

@@ -2,9 +2,10 @@
 
 import { client, update } from "../app.js";
 import { el, h } from "../dom.js";
+import { inTab } from "../storage.js";
 import { chatInput, transcript, chatText } from "../world/chat-widgets.js";
 /** @import { Chat } from "../protocol.js" */
-/** @import { Connection } from "../turnpike.js" */
+/** @import { Connection, Message } from "../turnpike.js" */
 
 const LINES_KEPT = 200;
 
@@ -14,8 +15,10 @@ export function chatBox(matchId) {
   /** @type {Chat[]} */
   let lines = [];
   /** The last line that has been shown in this tab. */
-  let read = sessionStorage.getItem(storageKey) ?? "";
+  let read = inTab.getItem(storageKey) ?? "";
   let isOpen = false;
+  /** The line that awaits its answer. The field keeps it until then. @type {{ id: number, clear: () => void } | undefined} */
+  let sent;
   const unread = () => lines.filter((chat) => chat.line > read).length;
 
   /** @param {Chat[]} more */
@@ -24,12 +27,17 @@ export function chatBox(matchId) {
     lines = [...all.values()]
       .sort((one, other) => (one.line < other.line ? -1 : 1))
       .slice(-LINES_KEPT);
-    if (isOpen) sessionStorage.setItem(storageKey, (read = lines.at(-1)?.line ?? ""));
+    if (isOpen) inTab.setItem(storageKey, (read = lines.at(-1)?.line ?? ""));
     update();
   }
 
   return {
-    add,
+    /** @param {Message} message */
+    onMessage(message) {
+      if (message.type === "chat") add([message]);
+      if (message.type === "chat" && message.id === sent?.id) sent?.clear();
+      if (message.id === sent?.id || message.type === "welcome") sent = undefined;
+    },
 
     /** A failure is ignored, as each new socket loads the log again. */
     loadLog: () =>
@@ -54,8 +62,7 @@ export function chatBox(matchId) {
         add([]);
       };
       const field = chatInput((text, clear) => {
-        connection.send({ type: "chat", text });
-        clear();
+        sent ??= { id: connection.send({ type: "chat", text }), clear };
       }, connection.link !== "up");
       return h(
         "details.drop.chat",

@@ -1,26 +1,40 @@
 // A live match: the connection, the waiting room, chat, the turn's clock and the result, around the
 // game's own screen.
 
-import { account, runAction, client, go, header, link, redirect, notify, update } from "../app.js";
+import {
+  account,
+  runAction,
+  client,
+  go,
+  header,
+  link,
+  redirect,
+  notify,
+  report,
+  update,
+} from "../app.js";
 import { el, h } from "../dom.js";
-import { Client } from "../turnpike.js";
-import { button } from "../widgets.js";
+import { ask } from "../input.js";
+import { takeSeat } from "../lobby/start.js";
+import { Client, Failure } from "../turnpike.js";
+import { button, clamp } from "../widgets.js";
 import { dotted, timeLeft, title } from "../words.js";
-import { ratingText } from "../world/ranks.js";
+import { hearNews } from "../world/news.js";
 import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
-import { entryFor, keepEntry } from "./entry.js";
+import { matchLog } from "./log.js";
 import { keysHelp } from "./parts.js";
 import { Playback } from "./playback.js";
+import { ownResult } from "./result.js";
 import { waitingRoom } from "./waiting.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Game, GameScreen, MatchContext } from "../games.js" */
 /** @import { Match, Message } from "../turnpike.js" */
-/** @import { History, LineOver } from "../protocol.js" */
+/** @import { LineOver } from "../protocol.js" */
 
 /** Enough for a screen to show its log and recent past after a reload. */
 const PAST_TURNS = 8;
-/** A viewer who is further behind than this skips ahead. */
+/** A spectator who is further behind than this skips ahead. A player who is awaited plays at most this fast. */
 const BACKLOG_MAX = 4;
 const HURRY_MS = 5000;
 
@@ -34,31 +48,45 @@ export function liveMatch(game, opened, onlyWatches) {
     hear: onMessage,
     linked: update,
     after,
+    news: true,
   });
   /** @type {MatchContext} */
-  const context = { match: opened, scene: null, playback, seat: null, waiting: [], connection };
+  const context = {
+    match: opened,
+    scene: null,
+    playback,
+    seat: null,
+    viewer: null,
+    waiting: [],
+    connection,
+    teaches: history.state?.teaches,
+  };
+  const log = matchLog(context, after + 1);
   /** @type {GameScreen | undefined} */
   let screen;
   /** @type {LineOver | undefined} */
   let over;
+  /** @type {ReturnType<typeof ownResult> | undefined} */
+  let renderOwnResult;
   /** Unlike `context.seat`, this is kept after resigning and after the end. @type {number | null} */
   let seat = null;
   /** @type {number | null} */
   let deadlineMs = null;
-  /** @type {number | null} */
-  let resignationId = null;
-  let [lastError, clockShown, ratingChange, isResultShown] = ["", "", "", true];
-  let [isAway, isHeldUp] = [false, false];
-  const resignedKey = `turnpike resigned ${opened.id} ${client.token?.slice(-6)}`;
+  let [lastError, clockShown, isResultShown] = ["", "", true];
+  let [isAway, isHeldUp, hasResigned, hasHeardNews] = [false, false, false, false];
 
   // A reload after the end comes back to the result, and not to the replay.
-  history.replaceState({ isLive: true }, "");
+  history.replaceState({ ...history.state, isLive: true }, "");
 
   /** @param {unknown} view */
   function showView(view) {
     // Missed turns came without their views, and would play against an old one.
-    if (playback.turns.length > 1 && playback.turns.at(-2)?.view === undefined)
+    if (screen && playback.turns.length > 1 && playback.turns.at(-2)?.view === undefined) {
+      const missed = playback.turns.length - playback.index;
       playback.seek(Infinity);
+      if (seat !== null)
+        notify(`${missed} turns passed while you were cut off. They are in the Log.`);
+    }
     playback.setLatestView(view);
     if (screen) return;
     playback.first ??= view;
@@ -74,6 +102,7 @@ export function liveMatch(game, opened, onlyWatches) {
       case "match":
         [context.match, seat] = [message.match, message.seat];
         followMove();
+        if (context.match.status === "open") room.onChange(seat);
         // In play, `match` follows a gap in which lines may have been missed.
         if (message.type === "welcome" || screen) void chat.loadLog();
         break;
@@ -84,16 +113,15 @@ export function liveMatch(game, opened, onlyWatches) {
         context.waiting = message.waiting;
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
         isAway = message.away?.includes(seat ?? -1) ?? false;
-        // A failure is harmless: the player would be shown some turns again.
-        if (seat !== null && !document.hidden)
-          markSeen(context.match, message.turn - 1).catch(() => {});
+        hasResigned = message.resigned?.includes(seat ?? -1) ?? false;
+        bookmark(message.turn - 1);
         break;
       case "waiting":
         context.waiting = message.waiting;
         break;
       case "resigned":
-        if (message.seat !== seat)
-          notify(`${context.match.seats[message.seat].name} has resigned.`);
+        if (message.seat === seat) hasResigned = true;
+        else notify(`${context.match.seats[message.seat].name} has resigned.`);
         break;
       case "resolved":
         [context.waiting, deadlineMs] = [[], null];
@@ -101,23 +129,26 @@ export function liveMatch(game, opened, onlyWatches) {
         break;
       case "over":
         [over, context.match.status, context.waiting, deadlineMs] = [message, "over", [], null];
-        if (seat !== null) loadRatingChange().then(update, (error) => notify(error.message));
+        context.match.outcome = message.outcome;
+        if (seat !== null) renderOwnResult = ownResult(opened.id);
+        bookmark(playback.turns.at(-1)?.turn ?? 0);
         break;
       case "accepted":
         isAway = false;
-        if (message.id === resignationId) sessionStorage.setItem(resignedKey, "yes");
         break;
-      case "chat":
-        chat.add([message]);
+      case "news":
+        void hearNews(message.news, hasHeardNews ? "all" : "urgent");
+        hasHeardNews = true;
         break;
       case "error":
         lastError = message.message;
         if (message.code === "unavailable" && !message.id) [isHeldUp, deadlineMs] = [true, null];
         // What is sent as a turn closes is no fault of the player's.
         if (!["stale_turn", "unavailable", "replaced"].includes(message.code))
-          notify(message.message);
+          void report(new Failure(message.code, message.message, message.banned));
     }
-    context.seat = over || sessionStorage.getItem(resignedKey) ? null : seat;
+    [context.seat, context.viewer] = [over || hasResigned ? null : seat, seat];
+    chat.onMessage(message);
     if (message.type === "prompt" || (message.type === "over" && message.view !== null))
       showView(message.view);
     screen?.onMessage(message);
@@ -130,24 +161,28 @@ export function liveMatch(game, opened, onlyWatches) {
     if (heat && !onlyWatches) redirect(`m/${heat}`);
   }
 
-  async function loadRatingChange() {
-    /** @type {History} */
-    const { results } = await client.call("GET", "history");
-    const played = results.filter((each) => each.match === opened.id);
-    ratingChange = played.map(ratingText).join("");
+  /** A failure is harmless: the player would be shown some turns again. @param {number} turn */
+  function bookmark(turn) {
+    if (seat !== null && !document.hidden) markSeen(context.match, turn).catch(() => {});
   }
 
-  const resign = () => (resignationId = connection.submit({ type: "resign" }));
+  const resign = async () =>
+    (await ask(game.resignQuestion, "Resign")) && connection.submit({ type: "resign" });
 
   const rematch = () =>
     runAction(async () => {
       const next = await client.call("POST", `matches/${opened.id}/rematch`);
-      const entry = entryFor(opened.id);
-      keepEntry(next.id, entry);
-      if (next.status === "open" && seat !== null && !game.hasStakes)
-        await client.call("POST", `matches/${next.id}/seats`, { entry });
-      go(`m/${next.code}`);
+      const sitsAtOnce = next.status === "open" && seat !== null && !game.hasStakes;
+      if (!sitsAtOnce || (await takeSeat(next.id))) go(`m/${next.code}`);
     });
+
+  const backlog = () => playback.turns.length - playback.position;
+
+  /** Every turn plays for a player, and only a turn that waits for them makes it play faster. */
+  function speed() {
+    if (seat === null || screen?.isOnClock?.()) return Math.max(1, backlog());
+    return context.waiting.includes(seat) ? clamp(backlog(), 1, BACKLOG_MAX) : 1;
+  }
 
   function clock() {
     if (screen?.isOnClock?.()) return "Live";
@@ -181,7 +216,7 @@ export function liveMatch(game, opened, onlyWatches) {
       "section.panel.result",
       { role: "status" },
       screen ? screen.result(over) : el("h2", over.ending),
-      ratingChange && el("p.name", ratingChange),
+      renderOwnResult?.(),
       el(
         "div.row",
         seat !== null || context.match.creator === account()?.id
@@ -190,7 +225,7 @@ export function liveMatch(game, opened, onlyWatches) {
         seat !== null &&
           game.home &&
           link(`?home=${game.name}`, game.home.name, { class: "button" }),
-        screen && link(`m/${opened.code}`, "Replay", { class: "button" }),
+        screen && link(`m/${opened.code}?replay`, "Replay", { class: "button" }),
         link("./", "Lobby", { class: "button" }),
         screen && button("Close", () => (isResultShown = false)),
       ),
@@ -212,18 +247,26 @@ export function liveMatch(game, opened, onlyWatches) {
         el("h1", screen?.headline() ?? `${title(game.name)}${summary && ` · ${summary}`}`),
         h("span.badge.end", { class: isLate && "late" }, clockShown),
         screen && keysHelp(game.keys),
+        screen && log.render(screen),
         chat.render(connection, Boolean(client.token) && !onlyWatches),
         !isResultShown && button("Result", () => (isResultShown = true)),
         canRewind && link(lastTurn, "Rewind", { class: "button" }),
-        canResign && button("Resign", () => confirm(game.resignQuestion) && resign()),
+        canResign && button("Resign", resign),
       ),
       banner && h("p.banner", { role: "alert" }, banner),
       isWaitingRoom
-        ? room(context.match, seat)
+        ? room.render(context.match, seat)
         : el(
             "main.game-screen",
             over && playback.isAtTheEnd && isResultShown && result(over),
             screen?.render(),
+            seat !== null &&
+              backlog() > 2 &&
+              !screen?.isOnClock?.() &&
+              button(over ? "Skip to the result" : "Skip to now", () => playback.seek(Infinity), {
+                class: "skip-ahead",
+              }),
+            screen && log.announcement(screen),
           ),
       chat.popup(),
     );
@@ -231,21 +274,23 @@ export function liveMatch(game, opened, onlyWatches) {
 
   return {
     render,
+    hearsNews: Boolean(client.token) && !onlyWatches,
     title() {
       const isAwaited = context.seat !== null && context.waiting.includes(context.seat);
       return `${isAwaited ? "● Your turn · " : ""}${title(game.name)} ${opened.code} · Turnpike`;
     },
     frame(seconds) {
-      const backlog = playback.turns.length - playback.position;
-      if (backlog > BACKLOG_MAX) playback.seek(playback.turns.length - 1);
-      const hasMoved = playback.play(seconds * Math.max(1, backlog));
+      if (seat === null && backlog() > BACKLOG_MAX) playback.seek(playback.turns.length - 1);
+      const [index, hasMoved] = [playback.index, playback.play(seconds, speed())];
       const [shown, isRedrawn] = [clockShown, screen?.frame?.(seconds) ?? hasMoved];
       clockShown = clock();
-      if (isRedrawn || shown !== clockShown || (hasMoved && playback.isAtTheEnd)) update();
+      if (isRedrawn || shown !== clockShown || playback.index !== index) update();
     },
     key(press) {
-      if (press.key !== "Escape" || !over) return screen?.key(press) ?? false;
-      isResultShown = !isResultShown;
+      if (press.key === "Escape" && over) isResultShown = !isResultShown;
+      else if (screen?.key(press)) return true;
+      else if (press.key === "Enter" && !playback.isAtTheEnd) playback.seek(Infinity);
+      else return false;
       return true;
     },
     close() {

@@ -1,9 +1,27 @@
 // What live matches and replays have in common.
 
-import { notify } from "../app.js";
+import { account, notify } from "../app.js";
 import { el } from "../dom.js";
-import { listed } from "../words.js";
+import { listed, ordinal } from "../words.js";
 /** @import { Game, MatchContext } from "../games.js" */
+/** @import { Match } from "../turnpike.js" */
+
+/** The seat of the account that is logged in. @param {Match} match */
+export const ownSeat = (match) =>
+  match.seats.find((each) => each.account && each.account === account()?.id)?.seat ?? null;
+
+/** @param {Match} match */
+export const awaitsYou = (match) => match.waiting.includes(ownSeat(match) ?? -1);
+
+/** How a match that is over went for its own player. @param {Match} match */
+export function verdict(match) {
+  const standings = match.outcome?.standings ?? [];
+  const own = standings.find((each) => each.seat === ownSeat(match));
+  if (!own) return "over";
+  if (own.won) return "you won";
+  const hasWinner = standings.some((each) => each.won);
+  return hasWinner ? `you came ${ordinal(own.place)} of ${standings.length}` : "over, with no win";
+}
 
 /** @param {MatchContext} context @param {number} seat */
 export const nameOf = (context, seat) => context.match.seats[seat]?.name ?? "?";

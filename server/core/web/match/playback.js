@@ -3,6 +3,9 @@
 import { clamp } from "../widgets.js";
 /** @import { Sentence } from "../protocol.js" */
 
+/** The first frame after a hidden tab is shown again is as long as it was hidden, and must skip nothing. */
+const FRAME_SECONDS_MAX = 0.5;
+
 /**
  * A turn that was missed while away has no view.
  * @template View, Event, Frames
@@ -72,9 +75,9 @@ export class Playback {
   }
 
   /** Advances the position, and returns whether it moved. @param {number} seconds */
-  play(seconds) {
+  play(seconds, haste = 1) {
     const before = this.position;
-    let left = this.paused ? 0 : seconds * this.speed;
+    let left = this.paused ? 0 : Math.min(seconds, FRAME_SECONDS_MAX) * this.speed * haste;
     while (left > 0 && this.playing) {
       const [length, next] = [this.seconds(this.playing), this.index + 1];
       const rest = length - this.elapsed;

@@ -1,19 +1,22 @@
 // A replay: the game's screen over a timeline.
 
 import { header, link, notify, root, runAction, show, update } from "../app.js";
-import { el, h } from "../dom.js";
+import { el, h, memo } from "../dom.js";
 import { loadGameForAMatch } from "../games.js";
-import { button, select } from "../widgets.js";
-import { copy, keysHelp } from "./parts.js";
+import { button, select, textOf } from "../widgets.js";
+import { matchLog } from "./log.js";
+import { copy, keysHelp, ownSeat } from "./parts.js";
 import { addSentences, readReplay } from "./recording.js";
 import { Playback } from "./playback.js";
+import { ownResult } from "./result.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Game } from "../games.js" */
 /** @import { Recording } from "./recording.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
-/** The timeline has room for about this many marks. */
-const MARK_SLOTS = 48;
+/** The least distance between two marks on the timeline, in pixels. */
+const MARK_GAP = matchMedia("(pointer: coarse)").matches ? 44 : 26;
+const TIMELINE_MARGIN = 48;
 const FINE_STEP = 1 / 32;
 /** @type {[string, string][]} */
 const KEYS = [
@@ -45,7 +48,10 @@ export async function replayFile(file) {
 export function replay(game, { match, scene, view, turns, over }, { turn, isLinked, onCaughtUp }) {
   const playback = new Playback(view, turns, game.turnSeconds);
   const connection = { send: () => 0, submit: () => 0, isPending: () => false };
-  const screen = game.screen({ match, scene, playback, seat: null, waiting: [], connection });
+  const viewer = ownSeat(match);
+  const context = { match, scene, playback, seat: null, viewer, waiting: [], connection };
+  const [screen, log] = [game.screen(context), matchLog(context, 1)];
+  const renderOwnResult = isLinked && over && viewer !== null ? ownResult(match.id) : undefined;
   const address = () => new URL(`m/${match.code}?turn=${playback.index + 1}`, root).href;
   let addressTimer = 0;
   let isResultShown = true;
@@ -70,21 +76,25 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
   const back = () => pauseAt(Math.ceil(playback.position) - 1);
   const forward = () => pauseAt(playback.index + 1);
 
-  /** @type {Map<number, { index: number, texts: Set<string> }>} */
-  const marks = new Map();
-  turns.forEach(({ log = [] }, index) => {
-    const slot = Math.floor((index * MARK_SLOTS) / turns.length);
-    const mark = marks.get(slot) ?? { index, texts: new Set() };
-    for (const { text, highlight } of log) if (highlight) mark.texts.add(text);
-    if (mark.texts.size > 0) marks.set(slot, mark);
-  });
+  /** Each notable turn has a mark, unless it is so near an earlier one that it must share that. @param {number} width */
+  function marksRow(width) {
+    /** @type {{ index: number, texts: string[] }[]} */
+    const marks = [];
+    turns.forEach(({ log = [] }, index) => {
+      const [last, texts] = [marks.at(-1), log.flatMap((it) => (it.highlight ? [it.text] : []))];
+      if (last && ((index - last.index) / turns.length) * width < MARK_GAP)
+        last.texts.push(...texts);
+      else if (texts.length > 0) marks.push({ index, texts });
+    });
+    const buttons = marks.map(({ index, texts }) => {
+      const label = `Turn ${index + 1}: ${[...new Set(texts)].slice(0, 4).join(" · ")}`;
+      const props = { title: label, "aria-label": label, "--at": index / turns.length };
+      return button("◆", () => pauseAt(index), props);
+    });
+    return el("div.marks", buttons);
+  }
 
-  const markButtons = [...marks.values()].map(({ index, texts }) => {
-    const label = `Turn ${index + 1}: ${[...texts].slice(0, 4).join(" · ")}`;
-    const props = { title: label, "aria-label": label, "--at": index / turns.length };
-    return button("◆", () => pauseAt(index), props);
-  });
-  const marksRow = el("div.marks", markButtons);
+  const marksOnce = memo();
   /** A real element, as it moves with every frame and the rest of the page does not. */
   const slider = Object.assign(document.createElement("input"), {
     type: "range",
@@ -101,12 +111,16 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
     const file = { href: `api/v1/matches/${match.id}/replay`, download: `${match.code}.jsonl` };
     return el(
       "footer.timeline",
-      el("div", marksRow, slider),
+      el(
+        "div",
+        marksOnce([innerWidth], () => marksRow(innerWidth - TIMELINE_MARGIN)),
+        slider,
+      ),
       el(
         "div.row",
-        button("‹", back, { "aria-label": "Previous turn" }),
+        button("‹", back, { class: "repeats", "aria-label": "Previous turn" }),
         button(isPlaying ? "Pause" : "Play", toggle, { class: "primary play" }),
-        button("›", forward, { "aria-label": "Next turn" }),
+        button("›", forward, { class: "repeats", "aria-label": "Next turn" }),
         el("output", place),
         select(
           "Speed",
@@ -128,7 +142,7 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
   function result() {
     if (!over || !playback.isAtTheEnd || !isResultShown) return null;
     const close = button("Close", () => (isResultShown = false));
-    return el("section.panel.result", screen.result(over), close);
+    return el("section.panel.result", screen.result(over), renderOwnResult?.(), close);
   }
 
   const keys = new Map([
@@ -160,8 +174,9 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
           el("span.badge.end", onCaughtUp ? "While you were away" : "Replay"),
           onCaughtUp && button("Skip to now", onCaughtUp, { class: "primary" }),
           keysHelp([...KEYS, ...game.keys]),
+          log.render(screen),
         ),
-        el("main.game-screen", screen.render(), result()),
+        el("main.game-screen", screen.render(), result(), log.announcement(screen)),
         timeline(),
       ),
     close() {
@@ -169,14 +184,4 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
       screen.close?.();
     },
   };
-}
-
-/** Unlike `file.text()`, it follows a byte order mark, as on UTF-16. @param {File} file @returns {Promise<string>} */
-function textOf(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
 }

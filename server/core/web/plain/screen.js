@@ -2,6 +2,7 @@
 
 import { client, notify, update } from "../app.js";
 import { el, h, memo } from "../dom.js";
+import { ask } from "../input.js";
 import { waitingText, nameOf } from "../match/parts.js";
 import { Plan } from "../match/plan.js";
 import { aside, button, form, input, log, panel } from "../widgets.js";
@@ -70,7 +71,9 @@ export function plainScreen(context) {
         question,
         menu.map(choiceControl),
       );
-    const pick = () => (!question || confirm(question)) && plan.commit(orders);
+    const { turn } = plan;
+    const pick = async () =>
+      (!question || (await ask(question, label))) && turn === plan.turn && plan.commit(orders);
     return el(
       "div.row",
       button(text, pick, { disabled: Boolean(barred) || !plan.isOpen }),
@@ -92,7 +95,7 @@ export function plainScreen(context) {
     );
     const seats = context.match.seats.map(({ seat, name }) => {
       const draft = plan.allies.has(seat) && el("code", JSON.stringify(plan.allies.get(seat)));
-      return el("li", `${seat} `, el("bdi", name), seat === context.seat && " (you)", " ", draft);
+      return el("li", `${seat} `, el("bdi", name), seat === context.viewer && " (you)", " ", draft);
     });
     const orders = context.seat !== null && [
       choices.length > 0 && h("div.choice-tree", { key: plan.turn }, choices.map(choiceControl)),
@@ -124,15 +127,18 @@ export function plainScreen(context) {
         orders && panel("Orders", orders),
         panel("Seats", el("ul", seats)),
         logs.length > 0 && panel("Log", log(logs)),
-        events.flat().length > 0 && panel("Events", log(events)),
+        events.flat().length > 0 && panel("Events", log(events, "Events")),
       ),
     );
   }
 
   return {
     render,
-    headline: () =>
-      `${title(match.game)} · after turn ${playback.turns[playback.index - 1]?.turn ?? 0}`,
+    headline() {
+      const turn = playback.playing?.turn ?? (playback.turns.at(-1)?.turn ?? 0) + 1;
+      const isOver = playback.isAtTheEnd && context.match.status === "over";
+      return `${title(match.game)} · ${isOver ? "the end" : `turn ${turn}`}`;
+    },
     onMessage(message) {
       plan.onMessage(message);
       if (message.type === "prompt") choices = message.choices ?? [];

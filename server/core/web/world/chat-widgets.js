@@ -14,7 +14,7 @@ export function transcript(lines, muted) {
   /** @param {Chat} chat */
   const mute = (chat) =>
     runAction(async () => {
-      await client.call("POST", "account/mutes", { name: chat.name });
+      await client.call("POST", `account/mutes/${chat.account}`);
       await muted(chat.account);
       notify(`${chat.name} is muted. The lobby has the list.`);
     });

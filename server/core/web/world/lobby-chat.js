@@ -1,11 +1,13 @@
 // The lobby's chat, who is online, and who has been muted.
 
-import { runAction, client, ensureLogin } from "../app.js";
+import { runAction, client, ensureLogin, link } from "../app.js";
 import { el, h } from "../dom.js";
 import { button, panel } from "../widgets.js";
-import { playerLink } from "./ranks.js";
 import { chatInput, transcript } from "./chat-widgets.js";
 /** @import { Chat, Online, Player } from "../protocol.js" */
+
+/** @param {string} name */
+export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, el("bdi", name));
 
 /** @param {Online["players"][number]} player */
 const onlinePlayer = ({ name, in_match }) =>
@@ -14,8 +16,8 @@ const onlinePlayer = ({ name, in_match }) =>
 export function lobbyChat() {
   /** @type {Chat[]} */
   let lines = [];
-  /** @type {Online} */
-  let online = { count: 0, players: [] };
+  /** Unset until it has loaded. @type {Online | undefined} */
+  let online;
   /** @type {Player[] | undefined} */
   let muted;
 
@@ -49,14 +51,17 @@ export function lobbyChat() {
   const render = () =>
     panel(
       "Lobby chat",
-      lines.length > 0 ? transcript(lines, reload) : el("p.quiet", "Nothing has been said yet."),
+      lines.length > 0
+        ? transcript(lines, reload)
+        : el("p.quiet", online ? "Nothing has been said yet." : "Loading…"),
       chatInput(say),
-      h(
-        "details.aside",
-        { key: "online" },
-        el("summary", `${online.count} online`),
-        el("ul.row", online.players.map(onlinePlayer)),
-      ),
+      online &&
+        h(
+          "details.aside",
+          { key: "online" },
+          el("summary", `${online.count} online`),
+          el("ul.row", online.players.map(onlinePlayer)),
+        ),
       muted?.[0] &&
         h(
           "details.aside",

@@ -5,6 +5,7 @@ import { el, h } from "../dom.js";
 import { button, panel } from "../widgets.js";
 import { counted, timeLeft, title } from "../words.js";
 /** @import { Screen } from "../app.js" */
+/** @import { Queued, Stakes } from "../protocol.js" */
 
 const POLL_MS = 500;
 
@@ -12,8 +13,10 @@ const POLL_MS = 500;
 export async function queue(game) {
   const path = `games/${encodeURIComponent(game)}/queue`;
   await ensureLogin();
-  /** @type {import("../protocol.js").Queued} */
-  let place = await client.call("POST", path);
+  /** @type {Stakes} */
+  const { entry, stakes, warning } = await client.call("GET", `${path}/stakes`);
+  /** @type {Queued} */
+  let place = await client.call("POST", path, { entry });
   let isWaiting = true;
 
   /** Replaces this address, so that going back does not join the queue again. @param {string} next */
@@ -55,13 +58,15 @@ export async function queue(game) {
       `Looking for a match of ${title(game)}`,
       h("p", { role: "status" }, others || "Nobody else is waiting yet."),
       el("p.quiet", `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
+      warning && el("p.bad", warning),
+      stakes.map((sentence) => el("p.quiet", sentence)),
       button("Leave the queue", leaveForTheLobby),
     );
   }
 
   return {
     title: () => "Looking for a match · Turnpike",
-    render: () => [header(), el("main.narrow", status())],
+    render: () => [header(el("h1", `${title(game)} queue`)), el("main.narrow", status())],
     close() {
       stop();
       removeEventListener("pagehide", leaveWithTheTab);

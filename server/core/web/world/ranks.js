@@ -1,28 +1,22 @@
 // A game's ratings, season and records, and a player's history.
 
 import { runAction, client, header, link } from "../app.js";
-import { el } from "../dom.js";
+import { el, h } from "../dom.js";
 import { loadGame } from "../games.js";
+import { ratingText } from "../match/result.js";
 import { button, input, panel, tableRow } from "../widgets.js";
-import { counted, dateTime, dotted, ordinal, signed, stopwatch, title } from "../words.js";
+import { dateTime, ordinal, stopwatch, title } from "../words.js";
+import { playerLink } from "./lobby-chat.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Played, Rating, Record } from "../protocol.js" */
-
-/** @param {string} name */
-export const playerLink = (name) => link(`?player=${encodeURIComponent(name)}`, el("bdi", name));
-
-/** What a match did to a player's rating and their season. @param {Played} result */
-export function ratingText({ rating, change, points }) {
-  const rated = change !== null && `Rating ${rating} (${signed(change)})`;
-  return dotted(rated, points !== null && counted(points, "point"));
-}
 
 /** @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty */
 function dataTable(headings, rows, ifEmpty) {
   if (rows.length === 0) return el("p.quiet", ifEmpty);
   const body = rows.map((cells) => tableRow("td", cells));
-  return el("table.data-table", el("thead", tableRow("th", headings)), el("tbody", body));
+  const table = el("table.data-table", el("thead", tableRow("th", headings)), el("tbody", body));
+  return h("div.scrolls", { tabindex: 0 }, table);
 }
 
 /** A first page, with a button that adds the next to its `list`. @param {string} path With a `?`. @param {string} list */
@@ -83,7 +77,11 @@ export async function ranks(game) {
       standings(league, "points", "Nobody has played one of its events."),
     );
     const rows = records.map(recordRow);
-    const best = dataTable(["", "#", "Player", "Best", ""], rows, "None has been set yet.");
+    const best = dataTable(
+      ["Board", "#", "Player", "Best", "Match"],
+      rows,
+      "None has been set yet.",
+    );
     return el(
       "div.columns",
       isRated && panel("Ratings", standings(ratings, "rating", unrated)),
@@ -114,9 +112,8 @@ export async function player(name) {
   const resultRow = (/** @type {Played} */ result) => [
     dateTime(result.ended_ms),
     result.event ?? title(result.game),
-    resultText(result),
-    ratingText(result),
-    result.match && link(`m/${result.match}`, "Replay"),
+    [resultText(result), el("div.quiet", ratingText(result))],
+    result.match && link(`m/${result.match}?replay`, "Replay"),
   ];
   function tables() {
     const ratings = dataTable(
@@ -125,7 +122,7 @@ export async function player(name) {
       "No rated match yet.",
     );
     const results = dataTable(
-      ["Ended", "Game", "Result", "", ""],
+      ["Ended", "Game", "Result", "Match"],
       history.results.map(resultRow),
       "No match has been played to its end.",
     );

@@ -3,9 +3,10 @@
 import { runAction, client, ensureLogin, go } from "../app.js";
 import { el, h } from "../dom.js";
 import { iconOf, loadGame } from "../games.js";
+import { takeSeat } from "../lobby/start.js";
 import { button, icon, panel } from "../widgets.js";
 import { dotted, timeLeft } from "../words.js";
-/** @import { Game } from "../games.js" */
+/** @import { ServedGame } from "../games.js" */
 /** @import { Event } from "../protocol.js" */
 
 /** Where there are stakes, the player sees them before they are seated. @param {Event} event */
@@ -13,11 +14,11 @@ const enter = ({ name, game }) =>
   runAction(async () => {
     await ensureLogin();
     const { id, code } = await client.call("POST", `schedule/${encodeURIComponent(name)}/match`);
-    if (!(await loadGame(game)).hasStakes) await client.call("POST", `matches/${id}/seats`);
+    if (!(await loadGame(game)).hasStakes) await takeSeat(id);
     go(`m/${code}`);
   });
 
-/** @param {Game[]} games @param {Event} event */
+/** @param {ServedGame[]} games @param {Event} event */
 function row(games, event) {
   const about = dotted(
     `in ${timeLeft(event.starts_ms - client.now())}`,
@@ -35,7 +36,7 @@ function row(games, event) {
   );
 }
 
-/** @param {Game[]} games */
+/** @param {ServedGame[]} games */
 export function schedule(games) {
   /** @type {Event[]} */
   let events = [];

@@ -8,7 +8,7 @@ use turnpike::{
     Client,
     protocol::{
         Code,
-        http::{Credentials, Farewell, NewPassword},
+        http::{Credentials, Farewell, Login, NewPassword},
     },
 };
 
@@ -29,6 +29,15 @@ impl Runner {
         let login =
             client.register(&Credentials::builder().name(name).password(password).build()).await?;
         self.print_account(&Session::save(&client, login)?, note)
+    }
+
+    pub(super) async fn rename(&self, name: &str) -> anyhow::Result<()> {
+        let Session { client, .. } = self.session().await?;
+        let (account, logins) = (client.rename(name).await?, Logins::for_server(client.server())?);
+        if let Some(login) = logins.current()? {
+            logins.save(&Login { account: account.clone(), ..login })?;
+        }
+        self.print_account(&Session { client, account }, None)
     }
 
     pub(super) async fn log_in(&self, name: String) -> anyhow::Result<()> {

@@ -83,6 +83,7 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Garage) => runner.home("road").await,
         Some(Command::Town) => runner.home("dungeon").await,
         Some(Command::Levels) => runner.home("raid").await,
+        Some(Command::Rename { name }) => runner.rename(&name).await,
         Some(Command::Register { name }) => runner.register(name).await,
         Some(Command::Login { name }) => runner.log_in(name).await,
         Some(Command::Logout) => runner.log_out().await,

@@ -45,6 +45,7 @@ fn sentence(News { kind, game, link, turn, .. }: &News) -> Option<String> {
         NewsKind::Turn => format!("Turn {turn} of {game} is waiting for you: {link}"),
         NewsKind::Over => format!("Your match of {game} is over: {link}"),
         NewsKind::Rematch => format!("A rematch of {game} has a seat for you: {link}"),
+        NewsKind::Removed => format!("The creator of a match of {game} has removed you: {link}"),
         _ => return None,
     }))
 }

@@ -10,16 +10,26 @@ use crossterm::event::{
 use futures_util::{
     FutureExt, StreamExt,
     future::{LocalBoxFuture, OptionFuture},
+    stream::LocalBoxStream,
 };
 use ratatui::layout::{Position, Rect, Size};
 use tokio::{task::JoinSet, time::Instant};
-use turnpike::{Connection, Update};
+use turnpike::{
+    Connection, Update,
+    protocol::{
+        Code,
+        socket::ServerMessage,
+        world::{News, NewsKind},
+    },
+};
 
 use super::{
     Action, NextScreen,
     games::GamePage,
+    held_key::HeldEnter,
     lobby::Lobby,
     match_screen::MatchScreen,
+    news::{self, NewsLine},
     queue::{self, QueueScreen},
     rankings::Rankings,
     requests::{self, Poll, Response, change_room, navigate},
@@ -51,6 +61,10 @@ struct App {
     /// A screen change is in progress. Others are ignored, so a double press makes only one match.
     is_navigating: bool,
     polling: Option<LocalBoxFuture<'static, anyhow::Result<Response>>>,
+    /// Unset while a match's own socket brings the news.
+    news_feed: Option<LocalBoxStream<'static, News>>,
+    news: NewsLine,
+    enter: HeldEnter,
     window: Size,
 }
 
@@ -63,6 +77,9 @@ pub(crate) async fn run(next: NextScreen, server: &str) -> anyhow::Result<()> {
         requests: JoinSet::new(),
         is_navigating: false,
         polling: None,
+        news_feed: None,
+        news: NewsLine::default(),
+        enter: HeldEnter::default(),
         window: Size::MAX,
     };
     app.switch_to(next)?;
@@ -98,6 +115,8 @@ impl App {
                 () = &mut stop => return Ok(()),
                 () = tokio::time::sleep_until(draw_at) => Event::Draw,
                 input = inputs.next() => Event::Input(input.context("The terminal has closed")??),
+                Some(()) = OptionFuture::from(self.enter.due().map(tokio::time::sleep_until)) => Event::EnterDue,
+                Some(Some(news)) = OptionFuture::from(self.news_feed.as_mut().map(StreamExt::next)) => Event::News(news),
                 Some(done) = self.requests.join_next() => Event::Responded(done?),
                 Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
                 Some(result) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(result),
@@ -117,14 +136,7 @@ impl App {
                 self.window = terminal.screen.size()?;
                 let wants_mouse = matches!(&self.screen, Screen::Match(it) if it.wants_mouse());
                 terminal.take_mouse(wants_mouse)?;
-                terminal.draw(|frame| match &self.screen {
-                    _ if widgets::is_too_small(self.window) => widgets::draw_too_small(frame),
-                    Screen::Lobby(lobby) => lobby.draw(frame),
-                    Screen::Game(page) => page.draw(frame),
-                    Screen::Rankings(rankings) => rankings.draw(frame),
-                    Screen::Queue(queue_screen) => queue_screen.draw(frame),
-                    Screen::Match(screen) => screen.draw(frame),
-                })?;
+                terminal.draw(|frame| self.draw(frame))?;
             }
             for action in self.update(event) {
                 match action {
@@ -135,11 +147,46 @@ impl App {
         }
     }
 
+    fn draw(&self, frame: &mut ratatui::Frame) {
+        match &self.screen {
+            _ if widgets::is_too_small(self.window) => return widgets::draw_too_small(frame),
+            Screen::Lobby(lobby) => lobby.draw(frame),
+            Screen::Game(page) => page.draw(frame),
+            Screen::Rankings(rankings) => rankings.draw(frame),
+            Screen::Queue(queue_screen) => queue_screen.draw(frame),
+            Screen::Match(screen) => screen.draw(frame),
+        }
+        self.news.draw(frame);
+    }
+
+    fn hear(&mut self, news: News) {
+        let is_known = match &self.screen {
+            Screen::Lobby(_) => news.kind == NewsKind::Turn,
+            Screen::Match(screen) => screen.id() == news.match_id,
+            _ => false,
+        };
+        self.news.hear(news, is_known);
+    }
+
+    fn press_enter(&mut self, times: usize) -> Vec<Action> {
+        (0..times).flat_map(|_| self.press(KeyCode::Enter.into())).collect()
+    }
+
     fn update(&mut self, event: Event) -> Vec<Action> {
         match (event, &mut self.screen) {
             (Event::Input(Input::Key(key)), _) if key.kind != KeyEventKind::Release => {
-                return self.press(key);
+                let deferred = match key.code {
+                    KeyCode::Enter if !self.enter.press(Instant::now()) => return Vec::new(),
+                    KeyCode::Enter => 0,
+                    _ => self.enter.interrupt(),
+                };
+                return self.press_enter(deferred).into_iter().chain(self.press(key)).collect();
             }
+            (Event::EnterDue, _) => {
+                let deferred = self.enter.take_deferred();
+                return self.press_enter(deferred);
+            }
+            (Event::News(news), _) => self.hear(news),
             (Event::Input(Input::Mouse(mouse)), Screen::Match(screen))
                 if mouse.kind == MouseEventKind::Down(MouseButton::Left)
                     && !widgets::is_too_small(self.window) =>
@@ -148,6 +195,10 @@ impl App {
                 return screen.click(Position::new(mouse.column, mouse.row), window);
             }
             (Event::Socket(Ok(Update::Message(received))), Screen::Match(screen)) => {
+                if let ServerMessage::News(others) = received.message {
+                    others.news.into_iter().for_each(|news| self.hear(news));
+                    return Vec::new();
+                }
                 let request = screen.request(&received.message).map(Action::Run);
                 let actions =
                     screen.receive(received.message, received.id.and_then(|id| id.as_u64()));
@@ -158,13 +209,13 @@ impl App {
             }
             (Event::Socket(Err(error)), Screen::Match(screen)) => {
                 self.connection = None;
-                screen.connection_ended(error.to_string());
+                screen.connection_ended(in_words(&error.into()));
             }
             (Event::Draw, Screen::Match(screen)) => {
                 return Vec::from_iter(screen.leave_finished_recap());
             }
             (Event::Polled(Err(error)), Screen::Lobby(lobby)) => {
-                lobby.set_matches(Err(format!("{error:#}")))
+                lobby.set_matches(Err(in_words(&error)))
             }
             (Event::Polled(Err(error)), _) => self.show_error(&error),
             (Event::Responded(Ok(response)) | Event::Polled(Ok(response)), _) => {
@@ -202,10 +253,14 @@ impl App {
                 lobby.merge_chat(chat);
                 lobby.online_and_event = Some((online, next_event));
             }
-            (Response::Games(games), Screen::Lobby(lobby)) => lobby.set_games(games),
-            (Response::ChatRead(None, lines), Screen::Lobby(lobby)) => lobby.merge_chat(lines),
+            (Response::Games(games), Screen::Lobby(lobby)) => return lobby.set_games(games),
+            (Response::FormNarrowed(game, chosen, form), Screen::Lobby(lobby)) => {
+                return lobby.form_narrowed(&game, &chosen, form);
+            }
+            (Response::ChatRead(None, lines), Screen::Lobby(lobby)) => lobby.chat_sent(lines),
             (Response::ChatRead(of, lines), Screen::Match(screen)) => screen.merge_chat(of, lines),
-            (Response::ResultRead(words), Screen::Match(screen)) => screen.rating_change = words,
+            (Response::ResultRead(played), Screen::Match(screen)) => screen.set_own_result(played),
+            (Response::LogRead(of, page), Screen::Match(screen)) => screen.merge_log(of, page),
             (Response::Home { home, is_by_own_deed }, Screen::Game(page)) => page
                 .home_changed(&home, is_by_own_deed)
                 .unwrap_or_else(|cause| page.show_error(cause.to_string())),
@@ -221,6 +276,13 @@ impl App {
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
         match (key.code, &mut self.screen) {
             (KeyCode::Char('c'), _) if key.modifiers == KeyModifiers::CONTROL => vec![Action::Quit],
+            (KeyCode::Char('g'), _) if key.modifiers == KeyModifiers::CONTROL => {
+                Vec::from_iter(self.news.destination().map(Action::Go))
+            }
+            (KeyCode::Char('x'), _) if key.modifiers == KeyModifiers::CONTROL => {
+                self.news.dismiss();
+                Vec::new()
+            }
             (KeyCode::Char('q'), _) if widgets::is_too_small(self.window) => vec![Action::Quit],
             // The window is too small to show what a key would do.
             _ if widgets::is_too_small(self.window) => Vec::new(),
@@ -238,7 +300,7 @@ impl App {
     }
 
     fn show_error(&mut self, error: &anyhow::Error) {
-        let message = format!("{error:#}");
+        let message = in_words(error);
         match &mut self.screen {
             Screen::Lobby(lobby) => lobby.show_error(message),
             Screen::Game(page) => page.show_error(message),
@@ -249,6 +311,7 @@ impl App {
     }
 
     fn switch_to(&mut self, next: NextScreen) -> anyhow::Result<()> {
+        let has_own_news = matches!(&next, NextScreen::Match(handle) if !handle.is_anonymous());
         let (screen, connection, session) = match next {
             NextScreen::Lobby(session) => {
                 let lobby = Lobby::new(session.account.clone(), session.client.server());
@@ -268,20 +331,31 @@ impl App {
             }
             NextScreen::Match(handle) => {
                 let screen = MatchScreen::live(handle.info.clone(), handle.session.account.id);
-                (Screen::Match(Box::new(screen)), Some(handle.connect()), Some(handle.session))
+                (Screen::Match(Box::new(screen)), Some(handle.connect(true)), Some(handle.session))
             }
             NextScreen::Replay(recording, session) => {
                 let viewer = session.as_ref().map(|session| session.account.id);
                 (Screen::Match(Box::new(MatchScreen::replay(*recording, viewer)?)), None, session)
             }
         };
+        let login_of = |session: &Session| (session.client.server().to_owned(), session.account.id);
+        if has_own_news || session.as_ref().map(login_of) != self.session.as_ref().map(login_of) {
+            self.news_feed = None;
+        }
+        if self.news_feed.is_none() && !has_own_news {
+            self.news_feed = session.as_ref().map(|session| news::follow(session.client.clone()));
+        }
         (self.screen, self.connection, self.session) = (screen, connection, session);
         self.poll(true);
-        if let Screen::Game(page) = &mut self.screen
-            && let Some(action) = page.start()
-        {
-            self.perform(action);
-        }
+        let first = match &mut self.screen {
+            Screen::Game(page) => page.start(),
+            Screen::Match(screen) => {
+                self.news.forget(screen.id());
+                screen.start()
+            }
+            _ => None,
+        };
+        first.into_iter().for_each(|action| self.perform(action));
         Ok(())
     }
 
@@ -332,8 +406,21 @@ impl App {
     }
 }
 
+/// The server's own words for a token that it has revoked are meant for programs.
+fn in_words(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        Some(turnpike::Error::Refused(it)) if it.code == Code::Unauthorized && !it.banned => {
+            "You have been logged out. Quit, and run `turnpike login NAME`.".into()
+        }
+        _ => format!("{error:#}"),
+    }
+}
+
 enum Event {
     Draw,
+    /// Presses of Enter have turned out not to be a held key's.
+    EnterDue,
+    News(News),
     Input(Input),
     Socket(Result<Update, turnpike::Error>),
     Responded(anyhow::Result<Response>),

@@ -32,8 +32,15 @@ impl Chat {
     /// Handles a typed `/mute NAME`. The log is then fetched again, without that player.
     pub(super) fn command(&mut self, typed: &str, match_id: Option<MatchId>) -> Option<Action> {
         let name = typed.trim().strip_prefix("/mute ")?;
+        // The speaker may have taken another name since.
+        let is_named = |it: &&socket::Chat| it.name.to_lowercase() == name.trim().to_lowercase();
+        let speaker = self.0.iter().map(|(_, message)| message).find(is_named);
+        let request = match speaker {
+            Some(speaker) => Request::MuteAccount(speaker.account, match_id),
+            None => Request::Mute(name.into(), match_id),
+        };
         self.0.clear();
-        Some(Action::Run(Request::Mute(name.into(), match_id)))
+        Some(Action::Run(request))
     }
 
     /// Draws the messages that arrived after `since` over the area, from the bottom up.

@@ -5,11 +5,11 @@ use ratatui::{Frame, style::Stylize, text::Line};
 use serde_json::{Map, Value};
 use turnpike::protocol::{
     Json,
-    form::Field,
+    form::{self, Field, FormChoices},
     http::{GameInfo, NewMatch},
 };
 
-use super::{keys::Key, widgets};
+use super::{Action, Request, keys::Key, widgets};
 use crate::text::fit;
 
 pub(super) struct Form {
@@ -20,6 +20,8 @@ pub(super) struct Form {
     row: usize,
     /// The values that the player has changed, by field key.
     chosen: Map<String, Value>,
+    /// The choices that the server was last asked about. Its answer replaces the game's form.
+    asked: Option<(usize, FormChoices)>,
 }
 
 impl Form {
@@ -27,7 +29,25 @@ impl Form {
         [("↑↓", "choose"), ("←→", "change"), ("Enter", "create"), ("Esc", "cancel")];
 
     pub(super) fn new(games: Vec<GameInfo>) -> Self {
-        Self { games, game: 0, row: 0, chosen: Map::new() }
+        Self { games, game: 0, row: 0, chosen: Map::new(), asked: None }
+    }
+
+    /// Asks the server which values it would accept, if the choices have changed.
+    pub(super) fn narrow(&mut self) -> Option<Action> {
+        let request = self.request()?;
+        let players = request.seats - request.bots.unwrap_or(0);
+        let options = request.options?.read().ok()?;
+        let chosen = FormChoices { options, players: players.try_into().ok() };
+        let before = self.asked.replace((self.game, chosen.clone()));
+        (before != self.asked).then_some(Action::Run(Request::NarrowForm(request.game, chosen)))
+    }
+
+    pub(super) fn narrowed(&mut self, game: &str, chosen: &FormChoices, form: form::Form) {
+        if let Some((index, asked)) = &self.asked
+            && (&*self.games[*index].name, asked) == (game, chosen)
+        {
+            self.games[*index].form = form;
+        }
     }
 
     /// The fields that apply, each with the index of its value.

@@ -12,6 +12,7 @@ use ratatui::{
 };
 use turnpike::protocol::{
     Match, MatchStatus,
+    form::{self, FormChoices},
     http::{Account, GameInfo},
     socket,
     world::Event,
@@ -38,6 +39,8 @@ pub(super) struct Lobby {
     games: Option<Vec<GameInfo>>,
     selected: usize,
     chat: Chat,
+    /// A line of chat that the server has not accepted, to be offered again.
+    unsent_chat: String,
     /// How many are online, and the next event.
     pub(super) online_and_event: Option<(u32, Option<Event>)>,
     dialog: Option<Dialog>,
@@ -70,11 +73,32 @@ impl Lobby {
         self.matches = Some(matches);
     }
 
-    pub(super) fn set_games(&mut self, games: Vec<GameInfo>) {
+    pub(super) fn set_games(&mut self, games: Vec<GameInfo>) -> Option<Action> {
         self.games = Some(games).filter(|games| !games.is_empty());
-        if let Some(Dialog::New(form)) = &mut self.dialog {
-            *form = Form::new(self.games.clone().unwrap_or_default());
-        }
+        matches!(self.dialog, Some(Dialog::New(_))).then(|| self.open_form())?
+    }
+
+    fn open_form(&mut self) -> Option<Action> {
+        let mut form = Form::new(self.games.clone().unwrap_or_default());
+        let narrowing = form.narrow();
+        self.dialog = Some(Dialog::New(form));
+        narrowing
+    }
+
+    pub(super) fn form_narrowed(
+        &mut self,
+        game: &str,
+        chosen: &FormChoices,
+        fields: form::Form,
+    ) -> Option<Action> {
+        let Some(Dialog::New(form)) = &mut self.dialog else { return None };
+        form.narrowed(game, chosen, fields);
+        form.narrow()
+    }
+
+    pub(super) fn chat_sent(&mut self, lines: Vec<socket::Chat>) {
+        self.unsent_chat.clear();
+        self.merge_chat(lines);
     }
 
     pub(super) fn merge_chat(&mut self, lines: Vec<socket::Chat>) {
@@ -104,6 +128,7 @@ impl Lobby {
         let seated =
             self.account.as_ref().is_some_and(|account| info.seat_of(account.id).is_some());
         Some(match (info.status, seated) {
+            (MatchStatus::Over, true) => ("result", Destination::Result(info.id)),
             (MatchStatus::Over, _) => ("replay", Destination::Replay(info.id)),
             (_, true) => ("return", Destination::Join(info.code.clone())),
             (MatchStatus::Open, false) => ("join", Destination::Join(info.code.clone())),
@@ -116,6 +141,7 @@ impl Lobby {
         let go = |destination: Option<Destination>| destination.map(Action::Go);
         match (&mut self.dialog, key.code) {
             (None, KeyCode::Char('q')) => return Some(Action::Quit),
+            (None, KeyCode::Char('n')) => return self.open_form(),
             (None, code) => return go(self.browse(code)),
             (Some(Dialog::Help), _) | (Some(Dialog::New(_) | Dialog::Queue(_)), KeyCode::Esc) => {
                 self.dialog = None;
@@ -131,7 +157,10 @@ impl Lobby {
             (Some(Dialog::New(form)), KeyCode::Enter) => {
                 return go(form.request().map(Destination::Create));
             }
-            (Some(Dialog::New(form)), code) => form.press(code),
+            (Some(Dialog::New(form)), code) => {
+                form.press(code);
+                return form.narrow();
+            }
             (Some(Dialog::Say(typing) | Dialog::Code(typing)), _) => match typing.press(key) {
                 Typed::More => {}
                 Typed::Cancelled => self.dialog = None,
@@ -139,6 +168,7 @@ impl Lobby {
                     return match self.dialog.take() {
                         Some(Dialog::Code(_)) => Some(Action::Go(Destination::Join(text))),
                         _ => {
+                            self.unsent_chat.clone_from(&text);
                             self.chat.command(&text, None).or(Some(Action::Run(Request::Say(text))))
                         }
                     };
@@ -158,9 +188,9 @@ impl Lobby {
             KeyCode::Char('r') => return Some(Destination::Rankings(rankings::RATINGS)),
             KeyCode::Char('o') => return Some(Destination::Rankings(rankings::ONLINE)),
             KeyCode::Char('f') => self.dialog = Some(Dialog::Queue(0)),
-            KeyCode::Char('t') => self.dialog = Some(Dialog::Say(Typing::default())),
-            KeyCode::Char('n') => {
-                self.dialog = Some(Dialog::New(Form::new(self.games.clone().unwrap_or_default())))
+            KeyCode::Char('t') => {
+                self.dialog =
+                    Some(Dialog::Say(Typing::starting_with(&std::mem::take(&mut self.unsent_chat))))
             }
             KeyCode::Char('j') => self.dialog = Some(Dialog::Code(Typing::default())),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),

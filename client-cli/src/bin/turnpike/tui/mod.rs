@@ -5,9 +5,11 @@ mod app;
 mod chat;
 mod form;
 pub(crate) mod games;
+mod held_key;
 mod keys;
 mod lobby;
 mod match_screen;
+mod news;
 mod queue;
 mod rankings;
 mod requests;
@@ -15,18 +17,20 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod waiting_room;
+mod warning;
 mod widgets;
 
 use anyhow::Context;
 pub(crate) use app::run;
 pub(crate) use queue::POLL_EVERY as QUEUE_POLL_EVERY;
 use turnpike::protocol::{
-    AccountId, Json, MatchId, MatchStatus, Seat,
-    http::{EmptySeats, Join, NewMatch},
+    AccountId, Json, MatchId, MatchStatus, Occupant, Seat,
+    form::FormChoices,
+    http::{EmptySeats, Join, NewMatch, Stakes},
     socket::{ClientMessage, TryOrders},
 };
 
-use self::{games::GamePage, queue::QueueScreen, rankings::Rankings};
+use self::{games::GamePage, queue::QueueScreen, rankings::Rankings, warning::Warning};
 use crate::{
     recording::Recording,
     session::{Intent, MatchHandle, Session, is_correspondence},
@@ -45,37 +49,76 @@ pub(crate) enum NextScreen {
 }
 
 impl NextScreen {
-    /// A match that has been played to its end opens as its replay.
+    /// A match that has been played to its end opens as its replay, unless its player has missed turns.
     pub(crate) async fn for_match(handle: MatchHandle) -> anyhow::Result<Self> {
-        if handle.info.status == MatchStatus::Over && handle.info.turn > 0 {
-            return Self::replay(handle.session, handle.info.id).await;
-        }
         let MatchHandle { session, info, intent } = &handle;
-        let is_back = *intent != Intent::Watch && handle.is_seated() && is_correspondence(info);
-        if is_back && info.turn > 1 {
-            let seen = session.client.bookmark(info.id).await?.seen;
-            if seen + 1 < info.turn {
-                let mut recording = Recording::parse(&session.client.replay(info.id).await?)?;
-                recording.seen = recording.turns.len().min(seen as usize);
-                return Ok(Self::Recap(Box::new(recording), handle.session));
+        if let Some(recap) = Self::recap(&handle).await? {
+            Ok(recap)
+        } else if info.status == MatchStatus::Over && info.turn > 0 {
+            Self::replay(session.clone(), info.id).await
+        } else if *intent != Intent::Watch && !handle.is_seated() {
+            let seating = Self::seat(&handle).await;
+            if seating.is_err() {
+                handle.cancel_if_hosted().await;
             }
+            Ok(seating?.unwrap_or_else(|| Self::Match(Box::new(handle))))
+        } else {
+            Ok(Self::Match(Box::new(handle)))
         }
-        let is_choosing =
-            *intent != Intent::Watch && info.status == MatchStatus::Open && !handle.is_seated();
-        let game = games::find(&info.game);
-        if is_choosing && game.has_party_picker() && !info.seed_chosen {
-            let home = session.client.home(&info.game).await?;
-            if let Some(picker) = game.open_party_picker(info, &home, *intent == Intent::Host) {
-                return Ok(Self::Game(handle.session, picker));
-            }
+    }
+
+    async fn recap(handle: &MatchHandle) -> anyhow::Result<Option<Self>> {
+        let MatchHandle { session, info, intent } = handle;
+        let played = info.turn.saturating_sub((info.status == MatchStatus::Running).into());
+        if *intent == Intent::Watch || !handle.is_seated() || !is_correspondence(info) {
+            return Ok(None);
         }
-        handle.take_seat().await?;
-        Ok(Self::Match(Box::new(handle)))
+        let seen = session.client.bookmark(info.id).await?.seen;
+        if seen >= played {
+            return Ok(None);
+        }
+        let mut recording = Recording::parse(&session.client.replay(info.id).await?)?;
+        recording.seen = recording.turns.len().min(seen as usize);
+        Ok(Some(Self::Recap(Box::new(recording), session.clone())))
+    }
+
+    /// Seats the player with the entry that the server suggests, or returns a page that asks first.
+    async fn seat(
+        MatchHandle { session, info, intent }: &MatchHandle,
+    ) -> anyhow::Result<Option<Self>> {
+        let (client, game, is_own) =
+            (&session.client, games::find(&info.game), *intent == Intent::Host);
+        let stakes = client.suggest_entry(info.id).await?;
+        let join = Join::builder().maybe_entry(stakes.entry).build();
+        if let Some(warning) = stakes.warning {
+            let page = Warning { info: info.clone(), join, warning, is_own, error: None };
+            return Ok(Some(Self::Game(session.clone(), Box::new(page))));
+        }
+        let mut picker = None;
+        if game.has_party_picker() && !info.seed_chosen {
+            let home = client.home(&info.game).await?;
+            picker = game.open_party_picker(info, &home, join.entry.as_ref(), is_own);
+        }
+        // A creator chooses from their seat, or friends could fill the match meanwhile.
+        let empty = info.seats.iter().filter(|seat| seat.occupant == Occupant::Empty).count();
+        if picker.is_none() || is_own && empty > 1 {
+            client.join(info.id, &join).await?;
+        }
+        Ok(picker.map(|picker| Self::Game(session.clone(), picker)))
+    }
+
+    /// The live screen, even of a match that is over, after any turns that the player has missed.
+    async fn result(handle: MatchHandle) -> anyhow::Result<Self> {
+        Ok(Self::recap(&handle).await?.unwrap_or_else(|| Self::Match(Box::new(handle))))
     }
 
     pub(crate) async fn queue(session: Session, game: String) -> anyhow::Result<Self> {
-        let queued = session.client.join_queue(&game, &Join::default()).await?;
-        Ok(Self::Queue(session, Box::new(QueueScreen::new(game, queued))))
+        let Stakes { entry, stakes, warning, .. } =
+            session.client.suggest_queue_entry(&game).await?;
+        let join = Join::builder().maybe_entry(entry).build();
+        let queued = session.client.join_queue(&game, &join).await?;
+        let stakes = warning.into_iter().chain(stakes).collect();
+        Ok(Self::Queue(session, Box::new(QueueScreen::new(game, queued, stakes))))
     }
 
     pub(crate) async fn home(session: Session, game: &str) -> anyhow::Result<Self> {
@@ -129,12 +172,17 @@ pub(crate) enum Request {
     Say(String),
     /// A player's name, and the match whose chat to reload (`None` for the lobby's).
     Mute(String, Option<MatchId>),
+    MuteAccount(AccountId, Option<MatchId>),
     Unmute(AccountId),
     /// Reads a match's chat.
     ReadChat(MatchId),
     Bookmark(MatchId, u32),
-    /// Asks what a match did to the player's rating.
+    /// Asks what a match did to the player's home and rating.
     ReadResult(MatchId),
+    /// Reads the page of a match's log that ends before this turn.
+    ReadLog(MatchId, u32),
+    /// Asks which values of a game's form the server would accept.
+    NarrowForm(String, FormChoices),
 }
 
 #[derive(Debug)]
@@ -160,6 +208,8 @@ pub(crate) enum Destination {
     /// Returns to a live match after a recap, and bookmarks this turn as seen.
     Resume(MatchId, u32),
     Watch(MatchId),
+    /// The result of one of the player's own matches.
+    Result(MatchId),
     Replay(MatchId),
     Rematch(MatchId),
 }

@@ -14,12 +14,14 @@ pub(crate) const POLL_EVERY: Duration = Duration::from_millis(500);
 pub(crate) struct QueueScreen {
     pub(super) game: String,
     queued: Queued,
+    /// What the player brings and risks, in sentences.
+    stakes: Vec<String>,
     error: Option<String>,
 }
 
 impl QueueScreen {
-    pub(super) fn new(game: String, queued: Queued) -> Self {
-        Self { game, queued, error: None }
+    pub(super) fn new(game: String, queued: Queued, stakes: Vec<String>) -> Self {
+        Self { game, queued, stakes, error: None }
     }
 
     pub(super) fn update(&mut self, queued: Queued) -> Option<Action> {
@@ -58,7 +60,9 @@ impl QueueScreen {
             false => ["You are no longer in the queue.", "Press Enter to join it again."]
                 .map(String::from),
         };
-        widgets::popup(frame, body, "Looking for a match", lines.map(Line::from).into());
+        let stakes = self.stakes.iter().map(|sentence| text::printable(sentence).dim().into());
+        let lines = lines.map(Line::from).into_iter().chain(stakes).collect();
+        widgets::wrapped_popup(frame, body, "Looking for a match", lines);
         frame.render_widget(Line::from_iter(self.error.as_deref()).red().bold(), status);
         keys::draw_bar(frame, bar, &[("Esc", "leave the queue"), ("q", "quit")]);
     }

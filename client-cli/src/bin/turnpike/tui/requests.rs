@@ -2,15 +2,17 @@
 
 use turnpike::protocol::{
     Json, Match, MatchId, MatchStatus,
+    form::{Form, FormChoices},
     http::{GameInfo, Join, MatchQuery, Stakes},
+    log::{LogQuery, MatchLog},
     socket::Chat,
-    world::{ChatQuery, Event, HistoryQuery, Queued},
+    world::{ChatQuery, Event, HistoryQuery, Played, Queued},
 };
 
 use super::{Destination, NextScreen, Request, RoomChange, chat::LINES_KEPT, rankings::Rankings};
 use crate::{
     session::{Intent, Session, locate},
-    tables::{self, Table, TableKind},
+    tables::{Table, TableKind},
     text,
 };
 
@@ -27,7 +29,9 @@ pub(super) enum Response {
     Stakes(Stakes, u64),
     /// The chat of a match, or of the lobby.
     ChatRead(Option<MatchId>, Vec<Chat>),
-    ResultRead(String),
+    ResultRead(Played),
+    LogRead(MatchId, MatchLog),
+    FormNarrowed(String, FormChoices, Form),
     Lobby {
         matches: Vec<Match>,
         chat: Vec<Chat>,
@@ -75,15 +79,25 @@ pub(super) async fn run(session: Session, request: Request) -> anyhow::Result<Re
             client.mute(&name).await?;
             Response::ChatRead(match_id, chat(&session, match_id).await?)
         }
+        Request::MuteAccount(account, match_id) => {
+            client.mute_account(account).await?;
+            Response::ChatRead(match_id, chat(&session, match_id).await?)
+        }
         Request::Unmute(account) => client.unmute(account).await.map(|_| Response::Done)?,
         Request::ReadChat(id) => Response::ChatRead(Some(id), chat(&session, Some(id)).await?),
         Request::Bookmark(id, seen) => {
             client.move_bookmark(id, seen).await.map(|_| Response::Done)?
         }
         Request::ReadResult(id) => {
-            let results = client.history(&HistoryQuery::default()).await?.results;
-            let result = results.iter().filter(|each| each.match_id == Some(id));
-            Response::ResultRead(result.map(tables::rating_change).collect())
+            let mut history = client.history(&HistoryQuery::builder().match_id(id).build()).await?;
+            history.results.pop().map_or(Response::Done, Response::ResultRead)
+        }
+        Request::ReadLog(id, turn) => {
+            Response::LogRead(id, client.log(id, &LogQuery { before: Some(turn) }).await?)
+        }
+        Request::NarrowForm(game, chosen) => {
+            let form = client.form(&game, &chosen).await?;
+            Response::FormNarrowed(game, chosen, form)
         }
     })
 }
@@ -131,7 +145,10 @@ pub(super) async fn navigate(session: Session, to: Destination) -> anyhow::Resul
         Destination::Event(name) => session.enter(&name).await?,
         Destination::Resume(id, seen) => {
             session.client.move_bookmark(id, seen).await?;
-            session.find(&id.to_string(), Intent::Join).await?
+            return NextScreen::result(session.find(&id.to_string(), Intent::Join).await?).await;
+        }
+        Destination::Result(id) => {
+            return NextScreen::result(session.find(&id.to_string(), Intent::Join).await?).await;
         }
         Destination::Replay(id) => return NextScreen::replay(session, id).await,
         Destination::Create(request) => session.create(&request).await?,

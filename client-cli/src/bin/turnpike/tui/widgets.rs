@@ -8,11 +8,12 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Block, Clear, List, ListState, Padding, Paragraph, Widget, Wrap},
 };
-use turnpike::protocol::log::Tone;
+use turnpike::protocol::log::{Sentence, Tone};
 use unicode_width::UnicodeWidthStr;
 
 const COLUMNS_MIN: u16 = 60;
 const ROWS_MIN: u16 = 16;
+const WRAPPED_COLUMNS_MAX: usize = 64;
 
 pub(super) fn is_too_small(window: Size) -> bool {
     window.width < COLUMNS_MIN || window.height < ROWS_MIN
@@ -35,6 +36,14 @@ pub(super) fn toned(text: &str, tone: Option<Tone>) -> Span<'static> {
     }
 }
 
+/// A sentence for a reader who follows these subjects, or `None` if it is a detail about others.
+pub(super) fn for_reader(sentence: &Sentence, followed: &[u16]) -> Option<Span<'static>> {
+    let is_followed = |subject| followed.contains(subject);
+    let tone = sentence.tone.filter(|_| sentence.subjects.first().is_none_or(is_followed));
+    let is_shown = !sentence.detail || sentence.subjects.iter().any(is_followed);
+    is_shown.then(|| toned(&sentence.text, tone))
+}
+
 /// Splits the window into the title, the body, the status line and the key bar.
 pub(super) fn rows(window: Rect) -> [Rect; 4] {
     let line = Constraint::Length(1);
@@ -54,9 +63,18 @@ pub(super) fn popup(frame: &mut Frame, within: Rect, title: &str, lines: Vec<Lin
     panel(frame, area, title, lines);
 }
 
+/// A popup whose long lines wrap.
+pub(super) fn wrapped_popup(frame: &mut Frame, within: Rect, title: &str, lines: Vec<Line>) {
+    let widest = lines.iter().map(Line::width).chain([title.width()]).max().unwrap_or(0);
+    let width = (widest.min(WRAPPED_COLUMNS_MAX) as u16).min(within.width.saturating_sub(4));
+    let text = Paragraph::new(lines).wrap(Wrap { trim: false });
+    let rows = Constraint::Length(text.line_count(width) as u16 + 2);
+    overlay(frame, within.centered(Constraint::Length(width + 4), rows), text.block(boxed(title)));
+}
+
 /// A popup that asks a question, to be answered with y or n.
 pub(super) fn confirmation(frame: &mut Frame, within: Rect, title: &str, question: &str) {
-    popup(frame, within, title, vec![format!("{question} (y/n)").into()]);
+    wrapped_popup(frame, within, title, vec![format!("{question} (y/n)").into()]);
 }
 
 /// A popup that lists choices, with a cursor on one.

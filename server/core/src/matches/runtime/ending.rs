@@ -1,7 +1,8 @@
 //! Stores a match's ending. The game's code for homes and results runs first, outside the transaction.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
+use turnpike_engine::host::Settled;
 use turnpike_protocol::{MatchId, Seat};
 
 use super::Runtime;
@@ -63,7 +64,9 @@ async fn settle(
     let settling = runtime.admission.rules_pool.run(owner, move || {
         let bring_home = |(seat, home, same_address): (Seat, Home, _)| {
             let settled = home.open().and_then(|(loaded, change)| {
-                Ok(HomeChange { home: loaded.settle(id, &position, seat, same_address)?, ..change })
+                let Settled { home, changes } = loaded.settle(id, &position, seat, same_address)?;
+                let sentences = (change.account, changes);
+                Ok((HomeChange { home, ..change }, sentences))
             });
             settled
                 .inspect_err(|fault| tracing::error!(%seat, "cannot apply the match to a player's home: {fault}"))
@@ -71,12 +74,15 @@ async fn settle(
         };
         (homes.into_iter().filter_map(bring_home).collect(), position.verdict(&away, &conduct))
     });
-    let (homes, verdict) = settling.await;
+    let ((homes, mut sentences), verdict): ((_, BTreeMap<_, _>), _) = settling.await;
     let mut settlement = Settlement { accounts, homes, ..Settlement::default() };
     match verdict {
         Ok(verdict) => {
             settlement.results =
                 results::of_players(&runtime.store, &row, &verdict, rules.is_cooperative()).await?;
+            for result in &mut settlement.results {
+                result.summary.at_home = sentences.remove(&result.account).unwrap_or_default();
+            }
             settlement.records = results::records(&row, &verdict);
         }
         Err(fault) => tracing::error!("no results are recorded for the match: {fault}"),

@@ -77,7 +77,7 @@ async fn drive(
                 Effect::SendUnencoded(to, body) => outputs.push((to, Output::Unencoded(body))),
                 Effect::Answered(to, request) => outputs.push((to, Output::Answered(request))),
                 Effect::Refusal(code) => runtime.metrics.count_refusal(code),
-                Effect::Notify(accounts) => runtime.players.notifier.notify(&accounts),
+                Effect::Notify(accounts) => runtime.players.notifier.notify(id, &accounts),
                 Effect::Load => {
                     let loaded = load(runtime, id, lease).map(|loaded| loaded.map(Event::Loaded));
                     work = Some(loaded.map(|event| (event, None)).instrument(span.clone()).boxed());

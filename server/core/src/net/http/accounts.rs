@@ -1,6 +1,8 @@
 use axum::{Json, extract::State, http::HeaderMap};
 use serde_json::Map;
-use turnpike_protocol::http::{Account, Credentials, Farewell, Login, NewGuest, NewPassword};
+use turnpike_protocol::http::{
+    Account, Credentials, Farewell, Login, NewGuest, NewName, NewPassword,
+};
 
 use super::{
     Created, Result, Shared,
@@ -69,6 +71,15 @@ pub(super) async fn log_out(
 
 pub(super) async fn own(Caller(account): Caller) -> Json<Account> {
     Json(account)
+}
+
+pub(super) async fn rename(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Body(request): Body<NewName>,
+) -> Result<Json<Account>> {
+    Ok(Json(accounts::rename(&services.players, sender.address, account, &request.name).await?))
 }
 
 pub(super) async fn change_password(

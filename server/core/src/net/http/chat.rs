@@ -72,19 +72,31 @@ pub(super) async fn mutes(State(services): Shared, Caller(account): Caller) -> R
 pub(super) async fn mute(
     State(services): Shared,
     sender: Sender,
-    Caller(account): Caller,
+    caller: Caller,
     Body(request): Body<Mute>,
 ) -> Result<Json<Mutes>> {
-    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     let muted = player_called(&services, &request.name).await?;
-    if muted.id == account.id {
+    mute_account(State(services), sender, caller, Path(muted.id)).await
+}
+
+pub(super) async fn mute_account(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Path(muted): Path<AccountId>,
+) -> Result<Json<Mutes>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    if !services.store.has_account(muted).await? {
+        return Err(Failure::new(Code::NotFound, "There is no such account here.").into());
+    }
+    if muted == account.id {
         return Err(Failure::new(Code::BadRequest, "You cannot mute yourself.").into());
     }
     if services.store.muted_by(account.id).await?.len() >= MUTES_MAX {
         let why = format!("You can mute at most {MUTES_MAX} players.");
         return Err(Failure::new(Code::BadRequest, why).into());
     }
-    services.store.mute(account.id, muted.id).await?;
+    services.store.mute(account.id, muted).await?;
     mutes(State(services), Caller(account)).await
 }
 

@@ -15,7 +15,7 @@ use super::{
     upgrade::{Upgraded, upgrade},
 };
 use crate::{
-    lobby::{self, Requester, rematch, seats},
+    lobby::{self, Requester, rematch, seats, stakes},
     net::ws::Target,
     store::tables::listing::{Filter, Scope},
     support::limits::PAGE_BYTES_MAX,
@@ -138,7 +138,18 @@ pub(super) async fn stakes(
 ) -> Result<Json<Stakes>> {
     services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     let player = Requester::new(account, sender.address);
-    Ok(Json(seats::stakes(&services.lobby, &player, row, request).await?))
+    Ok(Json(stakes::of_entry(&services.lobby, &player, row, request.entry).await?))
+}
+
+pub(super) async fn suggest_entry(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    PathMatch(row): PathMatch,
+) -> Result<Json<Stakes>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    let player = Requester::new(account, sender.address);
+    Ok(Json(stakes::of_suggestion(&services.lobby, &player, row).await?))
 }
 
 pub(super) async fn unseat(

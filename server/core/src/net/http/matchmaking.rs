@@ -8,7 +8,7 @@ use axum::{
 };
 use turnpike_protocol::{
     Match,
-    http::Join,
+    http::{Join, Stakes},
     world::{Queued, Schedule},
 };
 
@@ -28,6 +28,17 @@ pub(super) async fn join_queue(
     services.admission.limits.new_matches.check(Some(account.id), sender.address)?;
     let player = Requester::new(account, sender.address);
     Ok(Json(matchmaking::join(&services.lobby, rules, &player, request, &sender.key).await?))
+}
+
+pub(super) async fn suggest_entry(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    PathGame(rules): PathGame,
+) -> Result<Json<Stakes>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    let player = Requester::new(account, sender.address);
+    Ok(Json(matchmaking::suggest(&services.lobby, rules, &player).await?))
 }
 
 pub(super) async fn poll_queue(

@@ -5,8 +5,10 @@ mod assets;
 mod chat;
 mod extract;
 mod failure;
+mod forms;
 mod health;
 mod homes;
+mod log;
 mod matches;
 mod matchmaking;
 mod news;
@@ -59,6 +61,8 @@ pub(crate) struct Site {
 #[rustfmt::skip]
 fn api() -> Api {
     Api::new()
+        .add("GET /games", "list_games", matches::games, "The games that this server has")
+        .compress_those_above()
         .add("POST /guests", "become_guest", accounts::new_guest, "Make a guest account")
         .add("POST /accounts", "register", accounts::register, "Make an account, or make a guest into one")
         .add("POST /sessions", "log_in", accounts::log_in, "Get a new token")
@@ -66,10 +70,12 @@ fn api() -> Api {
         .add("GET /account", "get_account", accounts::own, "The token's owner")
         .add("DELETE /account", "delete_account", accounts::delete, "Delete the account for good")
         .add("POST /account/password", "change_password", accounts::change_password, "Change the password, and revoke every other token")
+        .add("POST /account/name", "rename_guest", accounts::rename, "Change a guest's name")
         .add("GET /account/events", "follow_account", news::listen, "Server-sent events: a match has started, waits for the caller or is over")
         .add("GET /account/ws", "follow_news", news::follow, "The same news on a WebSocket, in the `news-request` and `news-message` schemas")
         .add("GET /account/mutes", "list_mutes", chat::mutes, "The players whom the caller has muted")
         .add("POST /account/mutes", "mute", chat::mute, "Hide a player's chat, everywhere")
+        .add("POST /account/mutes/{account}", "mute_account", chat::mute_account, "The same by the account's id, which a new name does not change")
         .add("DELETE /account/mutes/{account}", "unmute", chat::unmute, "Show a muted player's chat again")
         .add("GET /chat", "get_lobby_chat", chat::lobby_chat, "The lobby's latest lines")
         .add("POST /chat", "say_in_lobby", chat::say, "Add a line to the lobby's chat")
@@ -78,16 +84,18 @@ fn api() -> Api {
         .add("GET /schedule", "get_schedule", matchmaking::schedule, "The next start of each event")
         .add("POST /schedule/{event}/match", "open_event", matchmaking::open_event, "The waiting room for an event's next start. It does not seat the caller")
         .add("GET /characters", "list_characters", homes::characters, "The account's characters in every game")
-        .add("GET /games", "list_games", matches::games, "The games that this server has")
+        .add("POST /games/{game}/form", "narrow_form", forms::narrow, "The form for a new match, with only the values that would be accepted")
+        .add("POST /toml", "read_toml", forms::read_toml, "A player's own file, such as a track, as the value of an option")
         .add("GET /games/{game}/home", "get_home", homes::look, "The account's home, in the game's `home` schema")
         .add("POST /games/{game}/home", "act_at_home", homes::act, "Do something at home, in the game's `deed` schema")
         .add("POST /games/{game}/queue", "join_queue", matchmaking::join_queue, "Look for a match")
+        .add("GET /games/{game}/queue/stakes", "suggest_queue_entry", matchmaking::suggest_entry, "The entry to offer the caller for the queue, and what it would bring and risk")
         .add("GET /games/{game}/queue", "poll_queue", matchmaking::poll_queue, "Whether one has been found. Asking keeps the caller's place")
         .add("DELETE /games/{game}/queue", "leave_queue", matchmaking::leave_queue, "Stop looking. One may have been found just before")
         .add("GET /games/{game}/leaderboard", "get_leaderboard", ranks::leaderboard, "A page of ratings, best first")
         .add("GET /games/{game}/league", "get_league", ranks::league, "A page of a season's points, best first")
         .add("GET /games/{game}/records", "get_records", ranks::records, "The best players on each of a game's record boards")
-        .add("POST /games/{game}/log", "narrate_turns", replay::log, "The sentences for turns of a saved replay that has none")
+        .add("POST /games/{game}/log", "narrate_turns", log::narrate, "The sentences for turns of a saved replay that has none")
         .add("GET /games/{game}/schemas/{name}", "get_game_schema", schemas::of_a_game, "One of a game's JSON Schemas")
         .add("GET /matches", "list_matches", matches::list, "A page of matches, newest first")
         .add("POST /matches", "create_match", matches::create, "Make a match. It does not seat its creator")
@@ -95,12 +103,14 @@ fn api() -> Api {
         .add("DELETE /matches/{id}", "cancel_match", matches::cancel, "Call a match off before the start")
         .add("POST /matches/{id}/seats", "join_match", matches::join, "Take a seat")
         .add("DELETE /matches/{id}/seats/{seat}", "empty_seat", matches::unseat, "Leave, or remove a player, before the start")
+        .add("GET /matches/{id}/stakes", "suggest_entry", matches::suggest_entry, "The entry to offer the caller, and what it would bring and risk")
         .add("POST /matches/{id}/stakes", "get_stakes", matches::stakes, "What joining would bring and risk")
         .add("POST /matches/{id}/start", "start_match", matches::start, "Start without waiting for the empty seats")
         .add("POST /matches/{id}/rematch", "call_rematch", matches::rematch, "The match that follows a finished one")
         .add("GET /matches/{id}/chat", "get_match_chat", chat::match_chat, "The match's latest lines")
         .add("GET /matches/{id}/bookmark", "get_bookmark", news::bookmark, "The last turn that the caller has been shown")
         .add("POST /matches/{id}/bookmark", "move_bookmark", news::move_bookmark, "Note that they have been shown a turn")
+        .add("GET /matches/{id}/log", "get_log", log::page, "A page of the match's events in words, starting with its latest turns")
         .add("GET /matches/{id}/replay", "get_replay", replay::download, "The replay, whose lines are in the `replay-line` schema")
         .add("GET /matches/{id}/ws", "follow_match", matches::follow, "The WebSocket, in the `client-message` and `server-message` schemas")
         .add("GET /schemas", "list_schemas", schemas::list, "Where every JSON Schema is")

@@ -60,12 +60,12 @@ pub(super) async fn listen(
     let session = Session::new(&services.players, token(&headers)?.into()).await?;
     let (players, shutdown) = (services.players.clone(), services.shutdown.clone());
     let mut feed = NewsFeed::new(players, shutdown, session, sender.origin, last);
-    let floor_ms = feed.floor_ms;
-    let first = events(feed.read().await?, floor_ms, feed.floor_ms);
-    let ready = Event::default().id(feed.floor_ms.to_string()).event("ready").data("{}");
+    let floor_ms = feed.floor_ms();
+    let first = events(feed.read().await?, floor_ms, feed.floor_ms());
+    let ready = Event::default().id(feed.floor_ms().to_string()).event("ready").data("{}");
     let later = stream::unfold((feed, counted), |(mut feed, counted)| async {
-        let floor_ms = feed.floor_ms;
-        let events = events(feed.next().await?, floor_ms, feed.floor_ms);
+        let floor_ms = feed.floor_ms();
+        let events = events(feed.next().await?, floor_ms, feed.floor_ms());
         Some((stream::iter(events), (feed, counted)))
     });
     let all = stream::iter(first.chain([ready])).chain(later.flatten()).map(Ok::<_, Infallible>);

@@ -11,6 +11,7 @@ use axum::{
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
+use tower_http::compression::CompressionLayer;
 use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION, world::News};
 
 use super::{
@@ -81,6 +82,11 @@ impl Api {
         self.paths[path][method.as_str().to_lowercase()] = self.operation.take();
         let filter = method.try_into().expect("axum knows the usual methods");
         Self { router: self.router.route(path, handler(filter)), ..self }
+    }
+
+    /// For large answers that hold no secret, and that a first visit to the page waits for.
+    pub(super) fn compress_those_above(self) -> Self {
+        Self { router: self.router.layer(CompressionLayer::new()), ..self }
     }
 
     /// The routes, and one more for their description.

@@ -121,7 +121,8 @@ pub(super) async fn history(
         None => caller.clone().ok_or_else(token_needed)?,
     };
     let is_own = caller.is_some_and(|caller| caller.id == player.id);
-    let mut results = services.store.results(player.id, is_own, after, limit + 1).await?;
+    let mut results =
+        services.store.results(player.id, is_own, query.match_id, after, limit + 1).await?;
     let next = end_page(&mut results, limit).map(|(id, _)| id.to_string());
     let ratings = services.store.ratings(player.id).await?;
     let results = results.into_iter().map(|(_, result)| result).collect();

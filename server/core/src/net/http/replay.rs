@@ -7,22 +7,17 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
-use serde_json::Value;
-use turnpike_protocol::{
-    Code, Failure, Json, MatchStatus,
-    log::{LogRequest, LogRequestTurn, Logs},
-};
+use turnpike_protocol::MatchStatus;
 
 use super::{
     Result, Shared,
-    extract::{self, Caller, PathGame, PathMatchId, Sender},
+    extract::{Caller, PathMatchId, Sender},
 };
 use crate::{
     admission::JobOwner,
     lobby::no_such_match,
     matches::replay::{ReplayScope, ReplayWriter},
     store::fair_share,
-    support::limits::VIEW_TEXT_BYTES_MAX,
 };
 
 pub(super) struct JsonLines(Body);
@@ -71,42 +66,4 @@ pub(super) async fn download(
         .chain(rest)
         .inspect_err(|error| tracing::error!("a replay broke off: {error}"));
     Ok(JsonLines(Body::from_stream(fair_share::inherited_by_stream(lines))))
-}
-
-/// Narrates turns for the web page, as replays saved by 0.1.0 have no sentences.
-pub(super) async fn log(
-    State(services): Shared,
-    sender: Sender,
-    PathGame(rules): PathGame,
-    extract::Body(request): extract::Body<LogRequest>,
-) -> Result<axum::Json<Logs>> {
-    let _permit = services.admission.limits.wait_to_download(sender.address).await?;
-    let LogRequest { mut view, turns, reason, scene } = request;
-    let owner = JobOwner::answer(sender.address, None);
-    let narrating = services.admission.rules_pool.run(owner, move || {
-        // A sentence may repeat a name from a view many times, so long ones could exhaust memory.
-        let is_too_long = |view: &Json| view.read().map_or(true, |view| has_long_text(&view));
-        if is_too_long(&view) || turns.iter().any(|turn| is_too_long(&turn.view)) {
-            let why = format!("A text in a view has at most {VIEW_TEXT_BYTES_MAX} bytes.");
-            return Err(Failure::new(Code::BadRequest, why));
-        }
-        let log = |turn: LogRequestTurn| {
-            let before = std::mem::replace(&mut view, turn.view);
-            let events = Vec::from_iter(turn.events.iter().enumerate());
-            rules.log(&events, [&|| Some(before.clone()), &|| Some(view.clone())])
-        };
-        let logs = turns.into_iter().map(log).collect();
-        let ending = reason.map(|reason| rules.ending(&reason, scene.as_ref().zip(Some(&view))));
-        Ok(Logs { logs, ending })
-    });
-    Ok(axum::Json(narrating.await?))
-}
-
-fn has_long_text(value: &Value) -> bool {
-    match value {
-        Value::String(text) => text.len() > VIEW_TEXT_BYTES_MAX,
-        Value::Array(items) => items.iter().any(has_long_text),
-        Value::Object(fields) => fields.values().any(has_long_text),
-        _ => false,
-    }
 }

@@ -75,11 +75,11 @@ async fn follow(
     let (players, shutdown) = (services.players.clone(), services.shutdown.clone());
     let mut feed = NewsFeed::new(players, shutdown, session, client.origin.clone(), position);
     let news = feed.read().await?;
-    send(socket, &NewsMessage::News { news, position: feed.floor_ms.to_string() }).await?;
+    send(socket, &NewsMessage::News { news, position: feed.floor_ms().to_string() }).await?;
 
     // As a stream, so that a read of the store is not cut short by what the client sends.
     let mut later = pin!(stream::unfold(feed, |mut feed| async {
-        Some(((feed.next().await?, feed.floor_ms), feed))
+        Some(((feed.next().await?, feed.floor_ms()), feed))
     }));
     let (mut pings, mut received_at) =
         (tokio::time::interval(PING_EVERY.get()), std::time::Instant::now());

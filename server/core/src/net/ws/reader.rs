@@ -2,12 +2,13 @@
 
 use std::{collections::VecDeque, pin::pin, sync::Arc};
 
-use futures_util::{SinkExt, StreamExt, future::OptionFuture};
+use futures_util::{SinkExt, StreamExt, future::OptionFuture, stream::BoxStream};
 use tokio::time::{Instant, sleep};
 use tokio_tungstenite::tungstenite::{self, Message};
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchId,
-    socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
+    socket::{ClientMessage, Envelope, Hello, OtherMatches, RequestId, ServerMessage, close},
+    world::News,
 };
 
 use super::{Socket, SocketClient, send_queue::SendQueue};
@@ -16,7 +17,7 @@ use crate::{
     matches::{MatchConnection, TurnQuery},
     model::{Encoding, encode},
     net::Services,
-    players::{chat, presence::PresenceGuard, sessions::Session},
+    players::{chat, news, presence::PresenceGuard, sessions::Session},
     room::{ClientHello, ClientInput, PlayerAction, jobs::Query},
     store::fair_share,
     support::{
@@ -43,6 +44,7 @@ pub(super) struct Reader<'a> {
     pub(super) connection: Option<Box<dyn MatchConnection>>,
     session: Option<Session>,
     presence: Option<PresenceGuard<'a>>,
+    news: Option<BoxStream<'static, Vec<News>>>,
 }
 
 /// A message that was not carried out, and the close code if that ends the socket.
@@ -68,8 +70,19 @@ impl<'a> Reader<'a> {
         socket: Socket,
         send_queue: &'a Arc<SendQueue>,
     ) -> Self {
-        let (read_ahead, connection, session, presence) = Default::default();
-        Self { services, id, client, socket, read_ahead, send_queue, connection, session, presence }
+        let (read_ahead, connection, session, presence, news) = Default::default();
+        Self {
+            services,
+            id,
+            client,
+            socket,
+            read_ahead,
+            send_queue,
+            connection,
+            session,
+            presence,
+            news,
+        }
     }
 
     /// Reads until the socket should close, and gives the close code.
@@ -89,6 +102,10 @@ impl<'a> Reader<'a> {
                     (None, self.check_session().await)
                 }
                 Some(()) = OptionFuture::from(maintenance) => (None, self.maintain().await),
+                Some(Some(news)) = OptionFuture::from(self.news.as_mut().map(StreamExt::next)) => {
+                    self.send_queue.send(encode(ServerMessage::News(OtherMatches { news }), None));
+                    continue;
+                }
                 () = &mut timer => {
                     if self.connection.is_some() && received_at.elapsed() >= SILENCE_MAX.get() {
                         return close::TRY_AGAIN;
@@ -197,6 +214,10 @@ impl<'a> Reader<'a> {
         }
         let account = self.session.as_ref().map(|session| session.account.clone());
         let origin = self.client.origin.clone();
+        self.news = self.account().filter(|_| hello.news).map(|account| {
+            let players = self.services.players.clone();
+            news::of_other_matches(players, account, origin.clone(), self.id).boxed()
+        });
         let encoding = if hello.packed { Encoding::Packed } else { Encoding::Json };
         let client_hello = ClientHello {
             account,
@@ -212,7 +233,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    async fn store_chat(&self, text: String) -> Result<ClientInput, Failure> {
+    async fn store_chat(&mut self, text: String) -> Result<ClientInput, Failure> {
         let nameless = || Failure::new(Code::Unauthorized, "To chat, say hello with a token.");
         let account = self.session.as_ref().ok_or_else(nameless)?.account.clone();
         let muted_by = self.services.store.muters_of(account.id).await?;

@@ -225,6 +225,7 @@ impl Rig {
             started: true,
             turns_played: 0,
             waiting: Vec::new(),
+            wake_ms: None,
             players: (0..humans).map(player).collect(),
             outcome: None,
             rematch: None,

@@ -43,6 +43,12 @@ impl Store {
         found.first().map(stored_account).transpose()
     }
 
+    /// False if no account has ever had this id, or its owner has deleted it.
+    pub(crate) async fn has_account(&self, id: AccountId) -> Result<bool> {
+        let select = "SELECT 1 FROM accounts WHERE id = $1 AND standing <> 'deleted'";
+        Ok(!self.db.read(sql!(select, id)).await?.is_empty())
+    }
+
     /// Of older accounts whose names look alike, all keep their names, and the first holds the skeleton.
     pub(crate) async fn fill_in_skeletons(&self) -> Result<()> {
         loop {
@@ -120,12 +126,13 @@ impl Tx {
         self.change(insert).await
     }
 
-    /// False if the account is a guest no longer. A taken name is a duplicate error.
-    pub(crate) async fn register_guest(
+    /// Gives a guest a name and, to register them, a password. False if the account is a guest no
+    /// longer. A taken name is a duplicate error.
+    pub(crate) async fn update_guest(
         &mut self,
         id: AccountId,
         name: &Name,
-        password_hash: &str,
+        password_hash: Option<&str>,
     ) -> Result<bool> {
         let update =
             "UPDATE accounts SET name = $2, name_key = $3, password_hash = $4, skeleton = $5

@@ -23,7 +23,7 @@ macro_rules! matches_among {
             "SELECT m.id, m.code, m.game, m.creator_id, m.creator_address, m.created_ms, m.status, m.seats, m.bots,
                     m.seed_chosen, m.private, m.rated, m.revision, m.turn_ms, m.min_turn_ms, m.rules_version,
                     m.rematch_id, m.event, m.event_ms, m.heat, once.seed, once.outcome, once.seating,
-                    turns_played, waiting, seat, account_id, a.name, standing, address, ",
+                    turns_played, waiting, wake_ms, seat, account_id, a.name, standing, address, ",
             $columns,
             " FROM matches m JOIN progress p ON p.match_id = m.id
              LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
@@ -91,6 +91,7 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
         started: row.maybe_number::<u32>("rules_version")?.is_some(),
         turns_played: row.number("turns_played")?,
         waiting: row.json::<Option<_>>("waiting")?.unwrap_or_default(),
+        wake_ms: row.maybe_number("wake_ms")?,
         players: Vec::new(),
         outcome: row.json("outcome")?,
         rematch: row.maybe_match("rematch_id")?,

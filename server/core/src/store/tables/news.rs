@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Store {
-    /// The starts, ends and rematches after a time, and every turn that waits for the account.
+    /// The starts, ends, rematches and removals after a time, and every turn that waits for the account.
     pub(crate) async fn news(
         &self,
         account: AccountId,
@@ -43,11 +43,14 @@ impl Store {
                 }
             }
         }
-        let rematches = "SELECT next.id, next.code, next.game
-                         FROM seats JOIN matches ended ON ended.id = match_id JOIN matches next ON next.id = ended.rematch_id
-                         WHERE account_id = $1 AND rematch_ms > $2 AND next.status = 'open'";
-        for row in self.db.read(sql!(rematches, account, after_ms)).await? {
-            all.push(news(&row, NewsKind::Rematch, 0)?);
+        let rooms = "SELECT next.id, next.code, next.game, true AS is_a_rematch
+                     FROM seats JOIN matches ended ON ended.id = match_id JOIN matches next ON next.id = ended.rematch_id
+                     WHERE account_id = $1 AND rematch_ms > $2 AND next.status = 'open'
+                     UNION ALL SELECT id, code, game, false FROM removals JOIN matches ON id = match_id
+                     WHERE account_id = $1 AND removed_ms > $2";
+        for row in self.db.read(sql!(rooms, account, after_ms)).await? {
+            let kind = if row.get("is_a_rematch")? { NewsKind::Rematch } else { NewsKind::Removed };
+            all.push(news(&row, kind, 0)?);
         }
         Ok(all)
     }

@@ -97,24 +97,29 @@ impl Store {
         self.db.read(sql!(select, account)).await?.iter().map(rating).collect()
     }
 
-    /// The latest first, each with its place in that order.
+    /// The latest first, each with its place in that order. Only their owner sees private matches
+    /// and changes at home.
     pub(crate) async fn results(
         &self,
         account: AccountId,
-        shows_private: bool,
+        is_own: bool,
+        only: Option<MatchId>,
         before: Option<Uuid>,
         limit: u32,
     ) -> Result<Vec<(Uuid, Played)>> {
         let select = "SELECT r.id, format, result, m.id AS shown
                       FROM results r LEFT JOIN matches m ON m.id = r.match_id AND ($2 OR NOT private)
-                      WHERE account_id = $1 AND r.id < $3 ORDER BY r.id DESC LIMIT $4";
+                      WHERE account_id = $1 AND r.id < $3 AND ($5 OR m.id = $6) ORDER BY r.id DESC LIMIT $4";
         let result = |row: &Row| {
             check_format(row.number("format")?)?;
             let mut result: Played = row.json("result")?;
             result.match_id = row.maybe_match("shown")?;
+            result.at_home.retain(|_| is_own);
             Ok((row.get("id")?, result))
         };
-        let page = sql!(select, account, shows_private, before.unwrap_or(Uuid::max()), limit);
+        let (before, only_id) =
+            (before.unwrap_or(Uuid::max()), only.map_or(Uuid::nil(), |id| id.0));
+        let page = sql!(select, account, is_own, before, limit, only.is_none(), only_id);
         self.db.read(page).await?.iter().map(result).collect()
     }
 }

@@ -152,9 +152,9 @@ impl Tx {
         account: AccountId,
         address: Option<Address>,
     ) -> Result<()> {
-        let insert = "INSERT INTO removals (match_id, account_id, address) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+        let insert = "INSERT INTO removals (match_id, account_id, address, removed_ms) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
         let address = address.as_ref().map(Json::of);
-        self.change(sql!(insert, id, account, address.as_ref())).await.map(drop)
+        self.change(sql!(insert, id, account, address.as_ref(), now_ms())).await.map(drop)
     }
 
     pub(crate) async fn was_removed(

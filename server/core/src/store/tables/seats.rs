@@ -14,6 +14,8 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Party {
     pub(crate) stored: Versioned,
+    /// What the player asked for, if anything.
+    pub(crate) entry: Option<Json>,
     /// If so, it is away until the seat is left or the match ends.
     pub(crate) is_from_home: bool,
 }
@@ -23,12 +25,36 @@ impl Store {
         let party = |row: &Row| {
             let stored =
                 Versioned { json: row.json("party")?, rules_version: row.number("party_version")? };
-            Ok((row.account()?, Party { stored, is_from_home: row.get("is_from_home")? }))
+            let (entry, is_from_home) = (row.json("entry")?, row.get("is_from_home")?);
+            Ok((row.account()?, Party { stored, entry, is_from_home }))
         };
         let select =
-            "SELECT account_id, party, party_version, away_from IS NOT NULL AS is_from_home
+            "SELECT account_id, party, party_version, entry, away_from IS NOT NULL AS is_from_home
                       FROM seats WHERE match_id = $1 AND party IS NOT NULL";
         self.db.read(sql!(select, id)).await?.iter().map(party).collect()
+    }
+
+    pub(crate) async fn entry(&self, id: MatchId, account: AccountId) -> Result<Option<Json>> {
+        let select = "SELECT entry FROM seats WHERE match_id = $1 AND account_id = $2";
+        self.db
+            .read(sql!(select, id, account))
+            .await?
+            .first()
+            .map_or(Ok(None), |row| row.json("entry"))
+    }
+
+    /// The account's entry in the match of which this one is the rematch.
+    pub(crate) async fn entry_before_rematch(
+        &self,
+        id: MatchId,
+        account: AccountId,
+    ) -> Result<Option<Json>> {
+        let select = "SELECT entry FROM matches JOIN seats ON match_id = id WHERE rematch_id = $1 AND account_id = $2";
+        self.db
+            .read(sql!(select, id, account))
+            .await?
+            .first()
+            .map_or(Ok(None), |row| row.json("entry"))
     }
 }
 
@@ -41,8 +67,8 @@ impl Tx {
     ) -> Result<()> {
         let address = player.address.as_ref().map(Json::of);
         let insert = sql!(
-            "INSERT INTO seats (match_id, seat, account_id, party, party_version, announced, away_from, address)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            "INSERT INTO seats (match_id, seat, account_id, party, party_version, announced, away_from, address, entry)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
             row.id,
             player.seat,
             player.account,
@@ -51,6 +77,7 @@ impl Tx {
             player.announced.as_ref(),
             party.filter(|party| party.is_from_home).map(|_| row.settings.game.as_str()),
             address.as_ref(),
+            party.and_then(|party| party.entry.as_ref()),
         );
         self.change(insert).await.map(drop)
     }

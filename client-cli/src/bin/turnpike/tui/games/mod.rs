@@ -21,7 +21,7 @@ use turnpike::protocol::{
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
 
-use super::{Action, keys::Key};
+use super::{Action, keys::Key, widgets};
 use crate::recording::Recording;
 
 /// The games that have screens. To add one, list it here and in the two items below.
@@ -97,6 +97,7 @@ pub(crate) trait GameClient: Sync {
         &self,
         _info: &Match,
         _home: &Json,
+        _suggested_entry: Option<&Json>,
         _is_creator: bool,
     ) -> Option<Box<dyn GamePage>> {
         None
@@ -176,6 +177,16 @@ pub(crate) trait GameScreen {
     fn is_playing(&self) -> bool;
     /// Whether playback has caught up with the latest turn.
     fn is_at_the_end(&self) -> bool;
+    /// How many turns playback has shown, so that the log gives nothing away.
+    fn turns_shown(&self) -> u32 {
+        u32::MAX
+    }
+
+    /// The subjects whose `detail` sentences the log shows.
+    fn followed_subjects(&self) -> Vec<u16> {
+        Vec::new()
+    }
+
     fn is_moving(&self) -> bool;
     fn pass_time(&mut self, elapsed: Duration);
 
@@ -222,9 +233,18 @@ pub(crate) struct MatchContext<'a> {
     pub(super) thinking: &'a [Seat],
     /// The outcome, once the screen has caught up with it.
     pub(super) result: Option<&'a Outcome>,
+    /// What the match has changed in the player's home, in sentences.
+    pub(super) at_home: &'a [String],
 }
 
 impl MatchContext<'_> {
+    /// Draws the game's own lines about the result, and then what has changed at home.
+    pub(super) fn draw_result(&self, frame: &mut Frame, area: Rect, mut lines: Vec<Line>) {
+        lines.extend((!self.at_home.is_empty()).then(Line::default));
+        lines.extend(self.at_home.iter().map(|text| widgets::toned(text, None).into()));
+        widgets::wrapped_popup(frame, area, "Result", lines);
+    }
+
     pub(super) fn name(&self, seat: Seat) -> &str {
         self.info.seats.get(seat.index()).and_then(|each| each.name.as_deref()).unwrap_or("?")
     }

@@ -12,7 +12,7 @@ use ratatui::{
 
 use super::{Abandon, Dialog, MatchScreen, SocketState};
 use crate::{
-    text,
+    tables, text,
     tui::{games::MatchContext, keys, widgets},
 };
 
@@ -31,6 +31,7 @@ impl MatchScreen {
             thinking: &self.thinking,
             ending: &self.ending,
             result: self.result(),
+            at_home: self.own_result.as_ref().map_or(&[], |played| &played.at_home),
         };
         let headline =
             self.game.as_ref().map_or_else(|| text::summary(&self.info), |game| game.headline());
@@ -65,6 +66,17 @@ impl MatchScreen {
             Some(Dialog::Confirm(Abandon::Cancel)) => {
                 widgets::confirmation(frame, body, "Cancel", "Call the match off for everyone?");
             }
+            Some(Dialog::Confirm(Abandon::Unseat(seat))) => {
+                let question = match self.info.seats.get(seat.index()).and_then(|it| it.name.as_ref()) {
+                    _ if self.seat == Some(*seat) => "Leave? Another player takes the match over. If there is none, it is called off.".into(),
+                    Some(name) => format!("Remove {}? They cannot come back.", text::printable(name)),
+                    None => "Open this seat to anyone?".into(),
+                };
+                widgets::confirmation(frame, body, "Seat", &question);
+            }
+            Some(Dialog::Log) => {
+                self.game.iter().for_each(|game| self.log.draw(frame, body, &**game))
+            }
             Some(Dialog::Help) => keys::draw_help(frame, &self.keys()),
             None => {}
         }
@@ -93,7 +105,11 @@ impl MatchScreen {
                 format!("{alarm}{} left", text::time_left(left.as_millis() as u64))
             }
             (_, None) if self.seat.is_none() => "WATCHING".into(),
-            (_, None) => self.result().map_or(String::new(), |_| self.rating_change.clone()),
+            (_, None) => self
+                .result()
+                .and(self.own_result.as_ref())
+                .map(tables::rating_change)
+                .unwrap_or_default(),
         }
     }
 
@@ -117,12 +133,31 @@ impl MatchScreen {
             _ if self.is_away => {
                 Line::from("A bot is standing in for you. Press any key to take over.").bold()
             }
+            (_, _, Some(game))
+                if self.outcome.is_some()
+                    && !game.is_at_the_end()
+                    && self.socket != SocketState::None =>
+            {
+                "The last turns are playing. Press Enter to skip to the result.".into()
+            }
+            _ if self.has_resigned && self.outcome.is_none() => {
+                format!("You have resigned. {}", context.waiting_text()).into()
+            }
             (_, _, Some(game)) => game.status(context),
+            _ if self.has_lost_seat => {
+                Line::from("You no longer have a seat: you have left, or the creator removed you.")
+                    .bold()
+            }
             _ if self.is_waiting_room() => match &self.info.event {
                 Some(event) => {
                     format!("The event starts in {}.", text::time_until(event.starts_ms)).into()
                 }
-                None => "The match starts when every seat is taken.".into(),
+                None => {
+                    let left = self.info.deadline_ms.map(text::time_until);
+                    let expiry = left.map(|left| format!(" Otherwise it expires in {left}."));
+                    format!("It starts when every seat is taken.{}", expiry.unwrap_or_default())
+                        .into()
+                }
             },
             _ => Line::default(),
         }

@@ -2,6 +2,7 @@
 //! waiting room, chat, the turn clock and leaving, and contains the game's own screen.
 
 mod draw;
+mod log;
 
 use std::time::Duration;
 
@@ -11,9 +12,12 @@ use ratatui::layout::{Position, Rect};
 use turnpike::protocol::{
     AccountId, Code, Json, Malformed, Match, MatchId, MatchStatus, Outcome, Seat,
     http::NewMatch,
+    log::MatchLog,
     socket::{self, ClientMessage, Roster, Say, ServerMessage, Welcome},
+    world::Played,
 };
 
+use self::log::Log;
 use super::{
     Action, Destination, Request, RoomChange,
     chat::Chat,
@@ -43,6 +47,9 @@ pub(super) struct MatchScreen {
     scene: Option<Json>,
     game: Option<Box<dyn GameScreen>>,
     chat: Chat,
+    /// A line of chat that the server has not accepted, to be offered again.
+    unsent_chat: String,
+    log: Log,
     dialog: Option<Dialog>,
     notice: Option<(Duration, String)>,
     /// The socket is open, but its server is waiting on another server. Orders may still arrive.
@@ -53,8 +60,11 @@ pub(super) struct MatchScreen {
     is_away: bool,
     /// This replays the turns that the player missed, and then switches to the live match.
     is_a_recap: bool,
-    /// What the match did to the player's rating and season.
-    pub(super) rating_change: String,
+    has_resigned: bool,
+    /// The player had a seat in the waiting room, and has none now.
+    has_lost_seat: bool,
+    /// What the match did to the player's home, rating and season.
+    own_result: Option<Played>,
 }
 
 #[derive(PartialEq)]
@@ -70,6 +80,7 @@ enum SocketState {
 enum Dialog {
     Chat(Typing),
     Confirm(Abandon),
+    Log,
     Help,
 }
 
@@ -77,10 +88,13 @@ enum Dialog {
 enum Abandon {
     Resign,
     Cancel,
+    /// The creator removes a player, or gives up their own seat and with it the match.
+    Unseat(Seat),
 }
 
 /// Orders number their ids from 1, so this cannot clash.
 const RESIGNATION_ID: u64 = 0;
+const CHAT_ID: u64 = u32::MAX as u64;
 
 impl MatchScreen {
     fn new(info: Match, viewer: Option<AccountId>, socket: SocketState) -> Self {
@@ -98,18 +112,47 @@ impl MatchScreen {
             scene: None,
             game: None,
             chat: Chat::default(),
+            unsent_chat: String::new(),
+            log: Log::default(),
             dialog: None,
             notice: None,
             is_stalled: false,
             has_unsent: false,
             is_away: false,
             is_a_recap: false,
-            rating_change: String::new(),
+            has_resigned: false,
+            has_lost_seat: false,
+            own_result: None,
         }
     }
 
     pub(super) fn live(info: Match, viewer: AccountId) -> Self {
         Self::new(info, Some(viewer), SocketState::Connecting)
+    }
+
+    pub(super) fn id(&self) -> MatchId {
+        self.info.id
+    }
+
+    /// The action to perform when the screen opens. A live match has no outcome yet.
+    pub(super) fn start(&self) -> Option<Action> {
+        self.outcome.as_ref().and(self.seat).map(|_| Action::Run(Request::ReadResult(self.info.id)))
+    }
+
+    pub(super) fn set_own_result(&mut self, played: Played) {
+        if played.match_id == Some(self.info.id) {
+            self.own_result = Some(played);
+        }
+    }
+
+    pub(super) fn merge_log(&mut self, of: MatchId, page: MatchLog) {
+        if of == self.info.id {
+            self.log.add_page(page);
+        }
+    }
+
+    fn fetch_more_of_the_log(&self) -> Option<Action> {
+        self.log.wanted_before().map(|turn| Action::Run(Request::ReadLog(self.info.id, turn)))
     }
 
     pub(super) fn replay(
@@ -126,6 +169,7 @@ impl MatchScreen {
         let first_human = screen.info.seats.iter().find(|seat| seat.account.is_some());
         let followed = screen.seat.or(first_human.map(|seat| seat.seat));
         screen.game = Some(client.replay(&recording, followed).context("The replay is damaged")?);
+        recording.turns.iter().for_each(|turn| screen.log.add(turn.turn, &turn.log));
         (screen.outcome, screen.ending) = (recording.outcome, recording.ending);
         Ok(screen)
     }
@@ -160,8 +204,8 @@ impl MatchScreen {
             (ServerMessage::Welcome(_), _) => Some(Request::ReadChat(id)),
             // During play, this message follows a gap in which chat may have been missed.
             (ServerMessage::Match(_), _) if self.game.is_some() => Some(Request::ReadChat(id)),
-            (ServerMessage::Prompt(prompt), Some(_)) if is_correspondence(&self.info) => {
-                Some(Request::Bookmark(id, prompt.turn.saturating_sub(1)))
+            (ServerMessage::Resolved(turn), Some(_)) if is_correspondence(&self.info) => {
+                Some(Request::Bookmark(id, turn.turn))
             }
             (ServerMessage::Over(_), Some(_)) => Some(Request::ReadResult(id)),
             _ => None,
@@ -244,6 +288,7 @@ impl MatchScreen {
             let game = &self.info.game;
             let opening = Opening { game, scene: &scene, seat: self.seat, turns_played, view };
             self.game = Some(games::find(game).live(opening)?);
+            self.log.missing_before = (turns_played > 0).then_some(turns_played + 1);
         }
         match (message, &mut self.game) {
             (
@@ -255,9 +300,7 @@ impl MatchScreen {
                 if let Some(heat) = heat.filter(|_| self.seat.is_some()) {
                     return Ok(vec![Action::Go(Destination::Join(heat.to_string()))]);
                 }
-                if self.seat.is_some() && seat.is_none() {
-                    self.show_notice("You no longer have a seat in this match.".into());
-                }
+                self.has_lost_seat = seat.is_none() && (self.has_lost_seat || self.seat.is_some());
                 (self.info, self.seat, self.socket) = (info, seat, SocketState::Up);
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
@@ -265,14 +308,20 @@ impl MatchScreen {
                 self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.thinking.clone_from(&prompt.waiting);
                 self.is_away = self.seat.is_some_and(|seat| prompt.away.contains(&seat));
-                return game.prompt(&prompt);
+                self.has_resigned = self.seat.is_some_and(|seat| prompt.resigned.contains(&seat));
+                let actions = game.prompt(&prompt)?;
+                return Ok(if self.has_resigned { Vec::new() } else { actions });
             }
             (ServerMessage::Resolved(resolved), Some(game)) => {
                 (self.deadline, self.thinking) = (None, Vec::new());
+                self.log.add(resolved.turn, &resolved.log);
                 game.resolved(&resolved)?;
             }
             (ServerMessage::Waiting(waiting), _) => self.thinking = waiting.waiting,
-            (ServerMessage::Resigned(resigned), _) if Some(resigned.seat) != self.seat => {
+            (ServerMessage::Resigned(resigned), _) if Some(resigned.seat) == self.seat => {
+                self.has_resigned = true
+            }
+            (ServerMessage::Resigned(resigned), _) => {
                 let seat = self.info.seats.get(resigned.seat.index());
                 let name = seat.and_then(|seat| seat.name.as_deref());
                 self.show_notice(format!("{} has resigned.", name.unwrap_or("A player")));
@@ -281,13 +330,19 @@ impl MatchScreen {
             (ServerMessage::Preview(preview), Some(game)) => game.preview(&preview)?,
             (ServerMessage::Draft(draft), Some(game)) => return game.draft(&draft),
             (ServerMessage::Answer(answer), Some(game)) => return game.answer(&answer),
-            (ServerMessage::Chat(message), _) => self.chat.insert(message, self.now),
+            (ServerMessage::Chat(message), _) => {
+                self.unsent_chat.retain(|_| id != Some(CHAT_ID));
+                self.chat.insert(message, self.now)
+            }
             (ServerMessage::Over(over), game) => {
                 (self.deadline, self.outcome, self.is_away) = (None, Some(over.outcome), false);
                 self.ending = over.ending;
                 game.as_mut().map(|game| game.over(over.view.as_ref())).transpose()?;
             }
             (ServerMessage::Error(failure), game) => match (failure.code, id) {
+                (_, Some(CHAT_ID)) => {
+                    self.show_notice(format!("{} Press t to say it again.", failure.message))
+                }
                 (Code::Unavailable, None) => (self.is_stalled, self.deadline) = (true, None),
                 // The connection resends the submission by itself.
                 (Code::Unavailable, Some(_)) => {}
@@ -321,7 +376,10 @@ impl MatchScreen {
         if self.is_waiting_room() {
             return self.is_the_creator().then_some(Abandon::Cancel);
         }
-        self.game.as_ref().filter(|game| game.is_playing()).map(|_| Abandon::Resign)
+        self.game
+            .as_ref()
+            .filter(|it| it.is_playing() && !self.has_resigned)
+            .map(|_| Abandon::Resign)
     }
 
     /// The name of the game's home, once the player may go there.
@@ -366,6 +424,7 @@ impl MatchScreen {
                 None => self.command(key),
             },
         };
+        actions.retain(|action| !(self.has_resigned && matches!(action, Action::Submit { .. })));
         if std::mem::take(&mut self.is_away) {
             actions.push(Action::Send(ClientMessage::Back, None));
         }
@@ -385,8 +444,9 @@ impl MatchScreen {
             (Dialog::Chat(mut typing), _) => match typing.press(key) {
                 Typed::Entered(text) => {
                     let command = self.chat.command(&text, Some(self.info.id));
+                    self.unsent_chat = if command.is_none() { text.clone() } else { String::new() };
                     let message = ClientMessage::Chat(Say::builder().text(text).build());
-                    return command.or(Some(Action::Send(message, None)));
+                    return command.or(Some(Action::Send(message, Some(CHAT_ID))));
                 }
                 Typed::More => self.dialog = Some(Dialog::Chat(typing)),
                 Typed::Cancelled => {}
@@ -397,6 +457,13 @@ impl MatchScreen {
             }
             (Dialog::Confirm(Abandon::Cancel), KeyCode::Char('y' | 'Y')) => {
                 return Some(Action::ChangeRoom(self.info.id, RoomChange::Cancel));
+            }
+            (Dialog::Confirm(Abandon::Unseat(seat)), KeyCode::Char('y' | 'Y')) => {
+                return Some(Action::ChangeRoom(self.info.id, RoomChange::Unseat(seat)));
+            }
+            (Dialog::Log, code) if self.log.scroll(code) => {
+                self.dialog = Some(Dialog::Log);
+                return self.fetch_more_of_the_log();
             }
             _ => {}
         }
@@ -415,7 +482,12 @@ impl MatchScreen {
             KeyCode::Esc => return go(Destination::Lobby),
             KeyCode::Enter if self.is_a_recap => return Vec::from_iter(self.resume_action()),
             KeyCode::Char('?') => self.dialog = Some(Dialog::Help),
-            KeyCode::Char('t') if is_live => self.dialog = Some(Dialog::Chat(Typing::default())),
+            KeyCode::Char('t') if is_live => {
+                let unsent = std::mem::take(&mut self.unsent_chat);
+                self.dialog = Some(Dialog::Chat(Typing::starting_with(&unsent)));
+            }
+            KeyCode::PageUp if self.game.is_some() => return self.open_log(),
+            KeyCode::Char('l') if self.log_key() == Some("l") => return self.open_log(),
             KeyCode::Char('x') => self.dialog = self.way_to_abandon().map(Dialog::Confirm),
             KeyCode::Char('m') => return self.rematch().map(Action::Go).into_iter().collect(),
             KeyCode::Char('r') if is_live && self.game.is_some() && self.result().is_some() => {
@@ -430,12 +502,31 @@ impl MatchScreen {
             code => match (self.is_waiting_room(), self.viewer, &mut self.game) {
                 (_, _, Some(game)) => return game.press(key),
                 (true, Some(viewer), _) => {
-                    return Vec::from_iter(self.waiting_room.press(code, &self.info, viewer));
+                    match self.waiting_room.press(code, &self.info, viewer) {
+                        Some(Action::ChangeRoom(_, RoomChange::Unseat(seat)))
+                            if self.is_the_creator() =>
+                        {
+                            self.dialog = Some(Dialog::Confirm(Abandon::Unseat(seat)))
+                        }
+                        action => return Vec::from_iter(action),
+                    }
                 }
                 _ => {}
             },
         }
         Vec::new()
+    }
+
+    /// `l`, unless the game has a use of its own for that.
+    fn log_key(&self) -> Option<&'static str> {
+        let is_taken = self.game.as_ref()?.keys().iter().any(|(key, _)| *key == "l");
+        Some(if is_taken { "PgUp" } else { "l" })
+    }
+
+    fn open_log(&mut self) -> Vec<Action> {
+        self.dialog = Some(Dialog::Log);
+        self.log.open();
+        Vec::from_iter(self.fetch_more_of_the_log())
     }
 
     fn keys(&self) -> Vec<Key> {
@@ -444,6 +535,7 @@ impl MatchScreen {
             Some(Dialog::Chat(_)) => return Typing::KEYS.into(),
             None if is_typing => return Typing::KEYS.into(),
             Some(Dialog::Confirm(_)) => return vec![("y", "yes"), ("n", "no")],
+            Some(Dialog::Log) => return vec![("↑↓", "scroll"), ("Esc", "close the log")],
             _ => {}
         }
         let ways_out = [("Esc", "lobby"), ("q", "quit")];
@@ -462,6 +554,7 @@ impl MatchScreen {
             }
             _ => {}
         }
+        keys.extend(self.log_key().map(|key| (key, "log")));
         keys.extend((self.socket != SocketState::None).then_some(("t", "chat")));
         keys.extend((self.way_to_abandon() == Some(Abandon::Resign)).then_some(("x", "resign")));
         keys.extend(ways_out.into_iter().filter(|_| self.result().is_none()));

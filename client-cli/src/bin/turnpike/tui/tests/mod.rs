@@ -184,8 +184,9 @@ fn the_result() {
     let mut viewer = Viewer::at_turn(8, Some(0));
     let mut over = messages().pop().unwrap();
     over["ending"] = json!("The race is over.");
+    let standing = |seat: u16| json!({"seat": seat, "place": seat + 1, "won": seat == 0});
     over["outcome"] =
-        json!({"reason": "finished", "standings": [{"seat": 0, "place": 1, "won": true}]});
+        json!({"reason": "finished", "standings": Vec::from_iter((0..4).map(standing))});
     for (vehicle, place) in over["view"]["vehicles"].as_array_mut().unwrap().iter_mut().zip(1..) {
         vehicle["place"] = json!(place);
         if place < 4 {
@@ -219,7 +220,7 @@ fn the_waiting_room() {
         viewer.press(keys).into_iter().map(change).collect::<Vec<_>>()
     };
     let unseat_bo = || RoomChange::Unseat(turnpike::protocol::Seat(1));
-    assert_eq!(changes(&mut creator, "kxnxy"), [unseat_bo(), RoomChange::Cancel]);
+    assert_eq!(changes(&mut creator, "knkyxnxy"), [unseat_bo(), RoomChange::Cancel]);
     assert_eq!(changes(&mut Viewer::arriving(&info, BO, Some(1)), "sdkxyl"), [unseat_bo()]);
 }
 

@@ -288,9 +288,10 @@ impl GameScreen for DungeonScreen {
         !self.playback.paused && !self.playback.is_at_the_end()
     }
 
-    /// Playback speeds up for a player who has fallen behind the match.
+    /// Playback speeds up only for a player whom the match is waiting for, or whose clock runs.
     fn pass_time(&mut self, elapsed: Duration) {
-        let hurry = if self.is_playing() { self.playback.backlog().max(1) } else { 1 };
+        let is_needed = self.is_on_clock() || !self.pages.is_empty();
+        let hurry = if self.is_playing() && is_needed { self.playback.backlog().max(1) } else { 1 };
         self.playback.play(elapsed * hurry as u32);
     }
 

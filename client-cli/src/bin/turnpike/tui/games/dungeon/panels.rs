@@ -27,7 +27,6 @@ use crate::{
 };
 
 const MENU_COLUMNS: u16 = 23;
-const RESULT_COLUMNS: u16 = 58;
 /// In a narrower window, the strip is beside the menu instead of beside the combatants.
 const WIDE_FROM: u16 = 78;
 
@@ -83,15 +82,22 @@ impl DungeonScreen {
         log
     }
 
-    /// The viewer's loot, or the first player's for a spectator.
+    /// The viewer's own loot, or else each player's, by name.
     fn loot(&self, view: &View, context: &MatchContext) -> Option<String> {
-        let own = view.companies.get(context.seat.map_or(0, |seat| seat.index()));
-        own.filter(|_| self.scene.dungeon.is_some()).map(|own| goods(own.loot))
+        let own = view.companies.iter().find(|each| Some(each.seat) == context.seat);
+        let all = view
+            .companies
+            .iter()
+            .map(|it| format!("{}: {}", context.name(it.seat), goods(it.loot)));
+        self.scene.dungeon.map(|_| match own {
+            Some(own) => format!("Your loot: {}", goods(own.loot)),
+            None => Vec::from_iter(all).join(" · "),
+        })
     }
 
     fn draw_log(&self, frame: &mut Frame, area: Rect, view: &View, context: &MatchContext) {
         let loot = self.loot(view, context).filter(|_| view.phase == Phase::Map);
-        let block = boxed(&loot.map_or("Log".into(), |loot| format!("Your loot: {loot}")));
+        let block = boxed(&loot.unwrap_or("Log".into()));
         let (inner, mut lines) = (block.inner(area), self.playback.log());
         lines.insert(0, self.scene.about.clone().into());
         let log = wrapped(lines);
@@ -100,20 +106,16 @@ impl DungeonScreen {
     }
 
     fn draw_result(&self, frame: &mut Frame, within: Rect, context: &MatchContext) {
-        let Some(outcome) = context.result else { return };
-        let mut lines = vec![Line::from(context.ending.to_owned()).bold()];
-        let loot = self.loot(&self.playback.latest, context);
-        lines.extend(loot.map(|loot| match outcome.reason.as_str() {
-            "defeat" => "The trip's loot is lost.".into(),
-            _ => format!("Loot: {loot}.").into(),
-        }));
-        for clue in self.playback.last_clues() {
-            lines.extend([Line::default(), clue.to_owned().light_magenta().into()]);
+        if context.result.is_none() {
+            return;
         }
-        let words = wrapped(lines);
-        let rows = words.line_count(RESULT_COLUMNS - 4) as u16 + 2;
-        let area = within.centered(Constraint::Length(RESULT_COLUMNS), Constraint::Length(rows));
-        widgets::overlay(frame, area, words.block(boxed("Result")));
+        let mut lines = vec![Line::from(context.ending.to_owned()).bold()];
+        let notable = self.playback.last_highlights().iter();
+        lines.extend(notable.map(|each| widgets::toned(&each.text, each.tone).into()));
+        // A player is told what came home, by the server.
+        let loot = self.loot(&self.playback.latest, context).filter(|_| context.seat.is_none());
+        lines.extend(loot.map(Line::from));
+        context.draw_result(frame, within, lines);
     }
 
     pub(super) fn status_line(&self, context: &MatchContext) -> Line<'static> {

@@ -30,6 +30,7 @@ struct Turn {
     before: View,
     events: Vec<Timed>,
     lines: Vec<(Duration, Line<'static>)>,
+    highlights: Vec<Sentence>,
     frames: Option<Frames>,
     length: Duration,
 }
@@ -94,7 +95,8 @@ impl Playback {
             timed.push((now, event));
         }
         self.latest.ready.clear();
-        self.turns.push(Turn { before, events: timed, lines, frames, length });
+        let highlights = log.iter().filter(|each| each.highlight).cloned().collect();
+        self.turns.push(Turn { before, events: timed, lines, highlights, frames, length });
         Ok(())
     }
 
@@ -174,12 +176,8 @@ impl Playback {
         lines
     }
 
-    /// The clues found in the last turn.
-    pub(super) fn last_clues(&self) -> impl Iterator<Item = &str> {
-        let events = self.turns.last().into_iter().flat_map(|turn| &turn.events);
-        events.filter_map(|(_, event)| match event {
-            Event::Clue { text } => Some(text.as_str()),
-            _ => None,
-        })
+    /// The notable sentences of the last turn, such as its clues.
+    pub(super) fn last_highlights(&self) -> &[Sentence] {
+        self.turns.last().map_or(&[], |turn| &turn.highlights)
     }
 }

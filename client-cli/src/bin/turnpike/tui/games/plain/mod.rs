@@ -134,7 +134,8 @@ fn result_lines(outcome: &Outcome, context: &MatchContext) -> Vec<String> {
         format!("{} {}{won}", ordinal(each.place), context.name(each.seat))
     });
     let ending = format!("Over: {}", context.ending.replace('_', " "));
-    vec![printable(&ending), printable(&Vec::from_iter(standings).join(", ")), String::new()]
+    let (result, gap) = ([ending, Vec::from_iter(standings).join(", ")], String::new());
+    result.iter().chain(context.at_home).chain([&gap]).map(|line| printable(line)).collect()
 }
 
 impl GameScreen for Plain {

@@ -21,7 +21,7 @@ use turnpike::protocol::{
     http::NewMatch,
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
-use turnpike_raid_types::{Class, Hero, Hint, Options, Scene, Tile, View};
+use turnpike_raid_types::{Class, Hero, Hint, Options, Question, Scene, Tile, View};
 
 use self::{board::Grid, plan::Plan, playback::Playback};
 use crate::recording::Recording;
@@ -42,6 +42,10 @@ pub(super) struct Raid {
     cursor: Option<Tile>,
     /// The last hint, in words.
     advice: Option<String>,
+    /// The round of the last hint, and its moves for that round and each later one.
+    hinted: (u32, Vec<BTreeMap<Class, Tile>>),
+    /// The next key answers whether to restart.
+    is_asking_to_restart: bool,
     is_live: bool,
 }
 
@@ -55,6 +59,8 @@ impl Raid {
             plan: Plan::default(),
             cursor: None,
             advice: None,
+            hinted: (0, Vec::new()),
+            is_asking_to_restart: false,
             is_live: true,
         }
     }
@@ -168,8 +174,20 @@ impl Raid {
                 self.chosen().map(|hero| hero.at).map(|at| self.place(at)).unwrap_or_default()
             }
             KeyCode::Enter => self.plan.commit(),
-            KeyCode::Char('r') => self.plan.toggle_restart(&self.others()),
-            KeyCode::Char('h') => vec![self.plan.ask_for_hint()],
+            KeyCode::Char('r') if self.plan.own.orders.restart => self.plan.set_restart(false, &[]),
+            KeyCode::Char('r') => {
+                self.is_asking_to_restart = true;
+                Vec::new()
+            }
+            KeyCode::Char('d') if self.plan.restart_asker().is_some() => {
+                self.plan.set_declines(true)
+            }
+            KeyCode::Char('h') => {
+                let (round, rounds) = &self.hinted;
+                let passed = self.view().round.checked_sub(*round);
+                let rest = passed.and_then(|passed| rounds.get(passed as usize..));
+                vec![self.plan.ask_for_hint(&Question::HintAlong(rest.unwrap_or_default().into()))]
+            }
             _ => Vec::new(),
         }
     }
@@ -203,7 +221,7 @@ impl GameScreen for Raid {
 
     fn resolved(&mut self, resolved: &Resolved) -> Result<(), Malformed> {
         self.plan.turn_closed();
-        (self.cursor, self.advice) = (None, None);
+        (self.cursor, self.advice, self.is_asking_to_restart) = (None, None, false);
         self.playback.add_round(&resolved.events, &resolved.log)
     }
 
@@ -222,8 +240,17 @@ impl GameScreen for Raid {
     fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
         let mut actions = self.plan.draft(draft)?;
         actions.extend(self.give_way());
-        if self.plan.own.orders.restart && self.plan.all_ask_to_restart(&self.others()) {
+        let asks = self.plan.own.orders.restart;
+        if asks && self.plan.all_ask_to_restart(&self.others()) {
             actions.extend(self.plan.commit());
+        } else if asks && self.plan.ally_who(|orders| orders.declines).is_some() {
+            self.advice = Some("An ally wants to go on, so there is no restart.".into());
+            actions.extend(self.plan.set_restart(false, &[]));
+        } else if self.plan.ally_who(|orders| orders.restart).is_none() {
+            actions.extend(self.plan.set_declines(false));
+        } else if self.plan.restart_asker().is_some() {
+            // The request needs the status line.
+            self.advice = None;
         }
         Ok(actions)
     }
@@ -237,12 +264,17 @@ impl GameScreen for Raid {
         let waits_for = occupants.find(|other| !self.is_own(other));
         let (advice, moves) = match (waits_for, hint.wins_in_round) {
             (Some(ally), _) => (format!("Hint: the {} should move first.", ally.class), Vec::new()),
+            // Allies may play otherwise, so only a lone player is promised a round.
+            (_, Some(_)) if self.own().count() < hint.moves.len() => {
+                ("Hint: these places can lead to a win.".into(), moves)
+            }
             (_, Some(round)) => {
                 (format!("Hint: these places lead to a win in round {round}."), moves)
             }
             (_, None) => ("Hint: no win was found from here. r restarts the level.".into(), moves),
         };
         (self.advice, self.cursor) = (Some(advice), None);
+        self.hinted = (self.playback.latest().round, [vec![hint.moves], hint.later].concat());
         Ok(self.plan.place(moves))
     }
 
@@ -270,6 +302,10 @@ impl GameScreen for Raid {
 
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
         self.advice = None;
+        if std::mem::take(&mut self.is_asking_to_restart) {
+            let agrees = key.code == KeyCode::Char('y');
+            return if agrees { self.plan.set_restart(true, &self.others()) } else { Vec::new() };
+        }
         match key.code {
             KeyCode::Tab | KeyCode::BackTab => self.select_next(key.code),
             KeyCode::Char(digit @ '1'..='4') => {
@@ -286,6 +322,7 @@ impl GameScreen for Raid {
 
     fn keys(&self) -> Vec<Key> {
         match self.is_playing() {
+            true if self.is_asking_to_restart => vec![("y", "yes"), ("n", "no")],
             true => vec![
                 ("Arrows", "move"),
                 ("Tab", "next hero"),
@@ -303,6 +340,10 @@ impl GameScreen for Raid {
                 ("Enter", "the end"),
             ],
         }
+    }
+
+    fn close_popup(&mut self) -> bool {
+        std::mem::take(&mut self.is_asking_to_restart)
     }
 
     fn wants_mouse(&self) -> bool {
@@ -346,7 +387,9 @@ impl GameScreen for Raid {
         self.draw_board(frame, &grid);
         self.draw_panels(frame, &grid, context);
         if context.result.is_some() {
-            widgets::popup(frame, area, "Result", vec![context.ending.to_owned().into()]);
+            context.draw_result(frame, area, vec![context.ending.to_owned().into()]);
+        } else if self.is_asking_to_restart {
+            widgets::confirmation(frame, area, "Restart", "Give up this attempt, and begin again?");
         }
         grid.below
     }

@@ -59,7 +59,6 @@ impl Raid {
         let sentences = self.playback.recent().flat_map(|step| &step.log);
         let mut log =
             Vec::from_iter(sentences.map(|each| Line::from(toned(&each.text, each.tone))));
-        log.dedup();
         let mut log = log.split_off(log.len().saturating_sub(grid.below.height.into()));
         if log.is_empty() {
             log.extend(self.scene.about.clone().map(|about| Line::from(about).italic()));
@@ -142,7 +141,7 @@ impl Raid {
 
     pub(super) fn status_line(&self, context: &MatchContext) -> Line<'static> {
         let waiting = context.waiting_text();
-        let asker = self.plan.allies.iter().find(|(_, ally)| ally.orders.restart);
+        let asker = self.plan.restart_asker();
         let unknown = self.plan.forecast.iter().flat_map(|forecast| &forecast.unknown);
         let unknown: String = unknown.map(|symbol| glyph(*symbol)).collect();
         let falls = |hero: &&Hero| self.forecast(hero.class).is_some_and(|it| it.hp == 0);
@@ -155,9 +154,12 @@ impl Raid {
             _ if self.plan.own.orders.restart => {
                 "You have asked to restart. It needs everyone.".into()
             }
-            (_, Some((seat, _)), _) => {
-                format!("{} asks to restart. Press r to agree.", context.name(*seat)).bold().into()
-            }
+            (_, Some(seat), _) => format!(
+                "{} asks to restart. Press r to agree, or d to decline.",
+                context.name(seat)
+            )
+            .bold()
+            .into(),
             _ if self.plan.own.ready && !self.plan.is_stored() => "Sending your moves…".into(),
             _ if self.plan.own.ready => format!("Ready. {waiting}").trim_end().to_owned().into(),
             _ if self.view().round == self.scene.rounds => {

@@ -103,12 +103,26 @@ impl Plan {
     }
 
     /// The request stays a draft until the others agree, so that it cannot waste a round.
-    pub(super) fn toggle_restart(&mut self, others: &[Seat]) -> Vec<Action> {
-        let is_agreed = self.all_ask_to_restart(others);
+    pub(super) fn set_restart(&mut self, restart: bool, others: &[Seat]) -> Vec<Action> {
+        let ready = restart && self.all_ask_to_restart(others);
         self.change(|own| {
-            own.orders.restart = !own.orders.restart;
-            own.ready = own.orders.restart && is_agreed;
+            (own.orders.restart, own.orders.declines, own.ready) = (restart, false, ready)
         })
+    }
+
+    pub(super) fn set_declines(&mut self, declines: bool) -> Vec<Action> {
+        self.change(|own| own.orders.declines = declines)
+    }
+
+    /// The first ally whose orders satisfy the predicate.
+    pub(super) fn ally_who(&self, is_it: fn(&Orders) -> bool) -> Option<Seat> {
+        self.allies.iter().find(|(_, ally)| is_it(&ally.orders)).map(|(&seat, _)| seat)
+    }
+
+    /// The ally whose request to restart awaits the player's answer.
+    pub(super) fn restart_asker(&self) -> Option<Seat> {
+        let has_answered = self.own.orders.restart || self.own.orders.declines;
+        self.ally_who(|orders| orders.restart).filter(|_| !has_answered)
     }
 
     pub(super) fn all_ask_to_restart(&self, others: &[Seat]) -> bool {
@@ -123,8 +137,8 @@ impl Plan {
         if self.own == before { Vec::new() } else { self.send() }
     }
 
-    pub(super) fn ask_for_hint(&self) -> Action {
-        let ask = Ask::builder().turn(self.turn).question(Json::of(&Question::Hint)).build();
+    pub(super) fn ask_for_hint(&self, question: &Question) -> Action {
+        let ask = Ask::builder().turn(self.turn).question(Json::of(question)).build();
         Action::Send(ClientMessage::Ask(ask), None)
     }
 

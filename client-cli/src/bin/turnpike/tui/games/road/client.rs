@@ -96,8 +96,10 @@ impl GameClient for RoadClient {
         &self,
         info: &Match,
         home: &Json,
+        suggested_entry: Option<&Json>,
         is_creator: bool,
     ) -> Option<Box<dyn GamePage>> {
-        Some(Box::new(PartyPicker::new(info.clone(), home.read().ok()?, is_creator)?))
+        let entry = suggested_entry.and_then(|entry| entry.read().ok()).unwrap_or_default();
+        Some(Box::new(PartyPicker::new(info.clone(), home.read().ok()?, entry, is_creator)?))
     }
 }

@@ -228,6 +228,7 @@ impl Cockpit {
             KeyCode::Down => nudge(&mut controls.throttle, -PEDAL_STEP),
             KeyCode::Char(',' | '<') => controls.steer = -1.0,
             KeyCode::Char('.' | '>') => controls.steer = 1.0,
+            KeyCode::Char('/') => controls.steer = 0.0 - controls.steer,
             KeyCode::Char('c') => controls.steer = 0.0,
             KeyCode::Char('g') => controls.throttle = 1.0,
             KeyCode::Char('b') => controls.throttle = -1.0,

@@ -31,6 +31,8 @@ const ROWS_PER_TICKER_LINE: usize = 5;
 const STANDINGS_ROWS_MIN: u16 = 2;
 const GAUGES_FROM_COLUMNS: u16 = 76;
 const NAMES_THE_GHOST_FROM_COLUMNS: u16 = 42;
+/// The verdict, the table's heading, the winner and the player.
+const RESULT_ROWS_MIN: usize = 5;
 const SMALL_MAP_ROWS: u16 = 7;
 /// From here on, the headline counts the turns down.
 const LAST_TURNS: u32 = 20;
@@ -54,6 +56,11 @@ impl RoadScreen {
         self.ghosts()?.ghosts.iter().find(|ghost| ghost.id == self.focus())
     }
 
+    /// Names the car that some figures are about, unless it is the one car that the player is driving.
+    fn label_of(&self, id: VehicleId) -> String {
+        if self.cockpit.ids().eq([id]) { String::new() } else { format!("#{} ", map::number(id)) }
+    }
+
     pub(super) fn title(&self) -> String {
         let (view, tick) = (self.timeline.view(), self.timeline.tick());
         let turn =
@@ -61,8 +68,12 @@ impl RoadScreen {
         let mut parts = vec![self.scene.track.clone(), format!("turn {turn}")];
         if let Some(vehicle) = self.focused().filter(|_| self.scene.mode.is_a_race()) {
             let laps = self.scene.laps;
-            parts.push(format!("lap {}/{laps}", vehicle.laps_done.saturating_add(1).min(laps)));
-            if tick >= TICKS {
+            let whose = self.label_of(vehicle.id);
+            parts.push(format!(
+                "{whose}lap {}/{laps}",
+                vehicle.laps_done.saturating_add(1).min(laps)
+            ));
+            if tick >= TICKS && (self.is_live || !self.is_at_the_end()) {
                 parts.push(format!("{} of {}", ordinal(vehicle.place), view.vehicles.len()));
             }
         }
@@ -88,15 +99,14 @@ impl RoadScreen {
         self.draw_explanation(frame, ground);
         self.draw_side(frame, side, context);
         frame.render_widget(self.dashboard(dashboard.width), dashboard);
-        if let Some(skipped) = self.log {
-            self.draw_log(frame, ground, skipped);
-        } else if let Some(outcome) = context.result {
-            let rows = usize::from(above.height).saturating_sub(2);
+        if let Some(outcome) = context.result {
+            let at_home = context.at_home.len() + usize::from(!context.at_home.is_empty());
+            let rows = usize::from(above.height).saturating_sub(2 + at_home).max(RESULT_ROWS_MIN);
             let lines = match self.scene.mode {
                 Mode::Practice => vec![context.ending.to_owned().into()],
                 mode => panels::results(self.timeline.view(), context, mode, outcome, rows),
             };
-            widgets::popup(frame, above, "Result", lines);
+            context.draw_result(frame, above, lines);
         }
         ground
     }
@@ -115,8 +125,13 @@ impl RoadScreen {
     }
 
     fn draw_ticker(&self, frame: &mut Frame, area: Rect) {
-        let mut lines: Vec<_> = self.log(TICKER_TICKS).map(|(_, line)| line).collect();
-        lines.dedup();
+        let all = Vec::from_iter(self.log(TICKER_TICKS));
+        let counted = |same: &[Line<'static>]| {
+            let mut line = same[0].clone();
+            line.extend((same.len() > 1).then(|| format!(" ×{}", same.len()).into()));
+            line
+        };
+        let mut lines = Vec::from_iter(all.chunk_by(PartialEq::eq).map(counted));
         let newest = lines
             .split_off(lines.len().saturating_sub(usize::from(area.height) / ROWS_PER_TICKER_LINE));
         for (line, row) in newest.into_iter().zip(area.rows()) {
@@ -185,6 +200,7 @@ impl RoadScreen {
         let controls = self.cockpit.controls(id).or_else(recorded);
         let ghost = self.ghost().filter(|ghost| ghost.id == id);
         let mut spans = panels::dashboard(speed, ghost, controls, width >= GAUGES_FROM_COLUMNS);
+        spans.insert(0, self.label_of(id).trim_end().to_owned().into());
         spans.push(format!(" {}", spelled(&dust::surface_under(&self.scene, pose.at))).into());
         spans.into()
     }
@@ -257,7 +273,9 @@ impl RoadScreen {
                 Some((VehicleStatus::Driving, _)) | None => String::new(),
                 Some(_) => "You are out, and can watch the rest. ".into(),
             };
-            return (done + &context.waiting_text()).into();
+            let is_behind = self.seat.is_some() && timeline.seconds_behind() > 2.0;
+            let rest = if is_behind { "Enter skips ahead.".into() } else { context.waiting_text() };
+            return (done + &rest).into();
         }
         let (first, tick, last) = (timeline.first_tick(), timeline.tick(), timeline.last_tick());
         let seconds = |tick| tick as f32 / TICKS as f32;

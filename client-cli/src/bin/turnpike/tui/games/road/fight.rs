@@ -3,11 +3,9 @@
 use ratatui::{
     Frame,
     layout::Rect,
-    style::Stylize,
     text::Line,
     widgets::{Paragraph, Wrap},
 };
-use turnpike::protocol::TICKS;
 use turnpike_road_types::{Armament, Gun, Vehicle, VehicleId, VehicleStatus};
 
 use super::{
@@ -116,30 +114,9 @@ impl RoadScreen {
     }
 
     /// The log of the last `ticks` before the playhead. Only followed cars get detail lines.
-    pub(super) fn log(&self, ticks: usize) -> impl Iterator<Item = (usize, Line<'static>)> {
-        let all = self.timeline.view().vehicles.iter();
-        let own = all.filter(|vehicle| Some(vehicle.seat) == self.seat && self.is_armed());
-        let followed = Vec::from_iter(own.map(|vehicle| vehicle.id.0).chain([self.focus().0]));
-        self.timeline.recent_log(ticks).filter_map(move |(tick, sentence)| {
-            let is_followed = |subject| followed.contains(subject);
-            let tone = sentence.tone.filter(|_| sentence.subjects.first().is_none_or(is_followed));
-            let is_shown = !sentence.detail || sentence.subjects.iter().any(is_followed);
-            is_shown.then(|| (tick, widgets::toned(&sentence.text, tone).into()))
-        })
-    }
-
-    /// All that has happened up to the playhead, less the newest `skipped` lines.
-    pub(super) fn draw_log(&self, frame: &mut Frame, area: Rect, skipped: usize) {
-        let rows = usize::from(area.height).saturating_sub(2);
-        let dated = |(tick, mut line): (usize, Line<'static>)| {
-            line.spans.insert(0, format!("{:>6.2}  ", tick as f32 / TICKS as f32).dim());
-            line
-        };
-        let mut lines: Vec<_> = self.log(self.timeline.tick()).map(dated).collect();
-        lines.dedup();
-        lines.truncate(lines.len().saturating_sub(skipped).max(rows));
-        let mut shown = lines.split_off(lines.len().saturating_sub(rows));
-        shown.extend(shown.is_empty().then(|| "Nothing has happened since you arrived.".into()));
-        widgets::panel(frame, area, "Log, by game-second", shown);
+    pub(super) fn log(&self, ticks: usize) -> impl Iterator<Item = Line<'static>> {
+        let followed = self.followed_subjects();
+        let sentences = self.timeline.recent_log(ticks);
+        sentences.filter_map(move |(_, it)| widgets::for_reader(it, &followed)).map(Line::from)
     }
 }

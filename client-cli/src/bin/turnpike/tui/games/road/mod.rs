@@ -38,7 +38,6 @@ use crate::tui::{
 
 /// How far back a live match can be rewound.
 const LIVE_TURNS_KEPT: usize = 600;
-const LOG_SCROLL_LINES: usize = 5;
 
 pub(super) struct RoadScreen {
     scene: Scene,
@@ -47,12 +46,12 @@ pub(super) struct RoadScreen {
     camera: Camera,
     cockpit: Cockpit,
     flashes: Vec<Flash>,
-    /// While the log is open, how many of its newest lines have been scrolled past.
-    log: Option<usize>,
     /// More turns may come.
     is_live: bool,
     /// The viewer is controlling playback, so it does not speed up to catch the live match.
     is_rewound: bool,
+    /// The camera is to move to the selected car, once the last one's end has been shown.
+    is_camera_behind: bool,
 }
 
 impl RoadScreen {
@@ -63,11 +62,11 @@ impl RoadScreen {
             timeline: Timeline::new(turns_played as usize, view),
             cockpit: Cockpit::default(),
             flashes: Vec::new(),
-            log: None,
             scene,
             seat,
             is_live: true,
             is_rewound: false,
+            is_camera_behind: false,
         }
     }
 
@@ -126,9 +125,8 @@ impl GameScreen for RoadScreen {
         let Some(seat) = self.seat else { return Ok(Vec::new()) };
         let before = self.cockpit.selected();
         let actions = self.cockpit.prompt(prompt, self.timeline.latest_view(), seat)?;
-        if let Some(id) = self.cockpit.selected().filter(|id| Some(*id) != before) {
-            self.camera.follow(id);
-        }
+        self.is_camera_behind |= self.cockpit.selected() != before;
+        self.pass_time(Duration::ZERO);
         Ok(actions)
     }
 
@@ -160,8 +158,14 @@ impl GameScreen for RoadScreen {
         self.cockpit.selected().is_some()
     }
 
-    fn close_popup(&mut self) -> bool {
-        self.log.take().is_some()
+    fn turns_shown(&self) -> u32 {
+        (self.timeline.tick() / TICKS) as u32
+    }
+
+    fn followed_subjects(&self) -> Vec<u16> {
+        let all = self.timeline.view().vehicles.iter();
+        let own = all.filter(|vehicle| Some(vehicle.seat) == self.seat);
+        own.map(|vehicle| vehicle.id.0).chain([self.focus().0]).collect()
     }
 
     fn is_at_the_end(&self) -> bool {
@@ -172,28 +176,27 @@ impl GameScreen for RoadScreen {
         !self.timeline.paused && !self.is_at_the_end() || !self.flashes.is_empty()
     }
 
-    /// A turn plays in one real second, or faster if a live match has got ahead of playback.
+    /// A turn plays in one real second, or faster if a live match has got ahead of playback. A player
+    /// who is out, or has finished, is not hurried past their own end.
     fn pass_time(&mut self, elapsed: Duration) {
         let tolerated = if self.is_playing() { 1.0 } else { 3.0 };
         let backlog = (self.timeline.seconds_behind() - tolerated).max(0.0);
-        let hurry = if self.is_live && !self.is_rewound { 1.0 + 2.0 * backlog } else { 1.0 };
+        let is_needed = self.is_playing() || self.seat.is_none();
+        let hurry =
+            if self.is_live && !self.is_rewound && is_needed { 1.0 + 2.0 * backlog } else { 1.0 };
         let before = self.timeline.tick();
         self.timeline.play(elapsed.mul_f64(hurry));
         self.flashes.retain_mut(|flash| flash.age(elapsed));
         let passed = self.timeline.recent_events(self.timeline.tick() - before);
         self.flashes.extend(passed.filter_map(|(_, event)| Flash::of(event)));
         self.is_rewound &= !self.is_at_the_end();
+        if self.is_at_the_end() && std::mem::take(&mut self.is_camera_behind) {
+            self.cockpit.selected().inspect(|id| self.camera.follow(*id));
+        }
     }
 
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
-        // Any other key closes the log, and then does what it always does.
-        self.log = match (self.log, key.code) {
-            (None, KeyCode::Char('l')) => Some(0),
-            (Some(skipped), KeyCode::Up) => Some(skipped + LOG_SCROLL_LINES),
-            (Some(skipped), KeyCode::Down) => Some(skipped.saturating_sub(LOG_SCROLL_LINES)),
-            _ => None,
-        };
-        if self.log.is_some() || self.camera.press(key.code, self.timeline.view().vehicles.len()) {
+        if self.camera.press(key.code, self.timeline.view().vehicles.len()) {
             return Vec::new();
         }
         if !self.is_playing() {
@@ -231,9 +234,6 @@ impl GameScreen for RoadScreen {
     }
 
     fn keys(&self) -> Vec<Key> {
-        if self.log.is_some() {
-            return vec![("↑↓", "scroll"), ("Esc", "close the log")];
-        }
         let mut keys = Vec::new();
         if self.is_playing() {
             let has_several = self.cockpit.ids().len() > 1;
@@ -250,6 +250,7 @@ impl GameScreen for RoadScreen {
                 ("c", "centre"),
                 ("b", "brake"),
                 ("g", "full gas"),
+                ("/", "opposite lock"),
                 ("Space", "handbrake"),
                 ("Shift ←→", "steer finely"),
                 ("f", "follow next"),
@@ -260,7 +261,6 @@ impl GameScreen for RoadScreen {
             keys.push(("f", "follow next"));
         }
         keys.extend([
-            ("l", "log"),
             ("o", "overview"),
             ("+ -", "zoom"),
             ("h", "heading/north up"),

@@ -20,9 +20,14 @@ pub(super) fn kmh(mm_per_s: i32) -> i32 {
 }
 
 /// The vehicles by place. If they do not all fit, the last row is given to the one in focus.
-fn ranked(view: &View, rows: usize, is_focus: impl Fn(&Vehicle) -> bool) -> Vec<&Vehicle> {
+fn ranked(
+    view: &View,
+    rows: usize,
+    place_of: impl Fn(&Vehicle) -> Option<u16>,
+    is_focus: impl Fn(&Vehicle) -> bool,
+) -> Vec<&Vehicle> {
     let mut vehicles: Vec<_> = view.vehicles.iter().collect();
-    vehicles.sort_by_key(|vehicle| vehicle.place);
+    vehicles.sort_by_key(|vehicle| (place_of(vehicle).unwrap_or(u16::MAX), vehicle.place));
     let focus = vehicles.iter().position(|vehicle| is_focus(vehicle));
     if let Some(focus) = focus.filter(|&at| at >= rows && rows > 0) {
         vehicles.swap(rows - 1, focus);
@@ -50,12 +55,22 @@ pub(super) fn standings(
         let number = format!("#{}", map::number(vehicle.id));
         let ally = if map::is_ally(vehicle, context.seat, view) { "ally " } else { "" };
         let name = fit(&format!("{number} {ally}{}", context.name(vehicle.seat)), 16);
-        let place = if placed { vehicle.place.to_string() } else { String::new() };
+        let place = match context.result {
+            _ if !placed => None,
+            Some(outcome) => final_place(outcome, vehicle),
+            None => Some(vehicle.place),
+        };
+        let place = place.map(|place| place.to_string()).unwrap_or_default();
         let cursor = if vehicle.id == focus { '›' } else { ' ' };
         let name = name.fg(map::colour(vehicle, context.seat, view));
         Line::from(vec![format!("{cursor}{place:>2} ").into(), name, format!(" {note}").into()])
     };
-    ranked(view, rows, |vehicle| vehicle.id == focus).into_iter().map(row).collect()
+    ranked(view, rows, |_| None, |vehicle| vehicle.id == focus).into_iter().map(row).collect()
+}
+
+/// At the end a place is a seat's, and so all of a seat's cars share it.
+fn final_place(outcome: &Outcome, vehicle: &Vehicle) -> Option<u16> {
+    outcome.standings.iter().find(|each| each.seat == vehicle.seat).map(|each| each.place)
 }
 
 pub(super) fn results(
@@ -71,6 +86,7 @@ pub(super) fn results(
         Some(standing) => format!(" You came {}.", ordinal(standing.place)),
         None => String::new(),
     };
+    let place_of = |vehicle: &Vehicle| final_place(outcome, vehicle);
     let columns = |place: &str, driver: &str, time: &str, best: &str| {
         format!("{place:>4}  {}  {time:>10}  {best:>8}", fit(driver, 22))
     };
@@ -88,7 +104,10 @@ pub(super) fn results(
             false => vehicle.best_lap_ms.map_or("-".into(), stopwatch),
         };
         let colour = map::colour(vehicle, context.seat, view);
-        Line::from(columns(&ordinal(vehicle.place), &driver, &time, &best).fg(colour))
+        Line::from(
+            columns(&place_of(vehicle).map_or("-".into(), ordinal), &driver, &time, &best)
+                .fg(colour),
+        )
     };
     let heading = match mode.is_armed() {
         true => columns("", "Player", "", "Points"),
@@ -97,7 +116,7 @@ pub(super) fn results(
     let verdict = Line::from(format!("{}{verdict}", context.ending)).bold();
     let mut lines = vec![verdict, Line::default(), Line::from(heading).dim()];
     let is_own = |vehicle: &Vehicle| Some(vehicle.seat) == context.seat;
-    let shown = ranked(view, rows.saturating_sub(lines.len()), is_own);
+    let shown = ranked(view, rows.saturating_sub(lines.len()), place_of, is_own);
     lines.extend(shown.into_iter().map(row));
     lines
 }

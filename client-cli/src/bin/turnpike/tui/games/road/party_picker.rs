@@ -43,17 +43,13 @@ fn can_go(car: &&OwnCar) -> bool {
 
 impl PartyPicker {
     /// `None` when there is nothing to choose and nothing to lose.
-    pub(crate) fn new(info: Match, gang: Gang, is_own: bool) -> Option<Self> {
+    pub(crate) fn new(info: Match, gang: Gang, mut entry: Entry, is_own: bool) -> Option<Self> {
         use turnpike_road_types::Mode::{Arena, Deathrace};
         let options: Options = info.options.read().ok()?;
-        let cars = gang.cars.iter().filter(can_go).filter(|_| options.chassis.is_none());
-        let mut vehicles: Vec<_> =
-            cars.map(|car| VehicleEntry { car: Some(car.id), ..Default::default() }).collect();
-        if vehicles.is_empty() && !matches!(options.mode, Some(Arena | Deathrace)) {
+        if entry.vehicles.is_empty() && !matches!(options.mode, Some(Arena | Deathrace)) {
             return None;
         }
-        vehicles.resize_with(options.vehicles.unwrap_or(1) as usize, VehicleEntry::default);
-        let entry = Entry { vehicles };
+        entry.vehicles.resize_with(options.vehicles.unwrap_or(1) as usize, VehicleEntry::default);
         Some(Self {
             info,
             options,

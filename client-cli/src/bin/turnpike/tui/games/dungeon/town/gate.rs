@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ratatui::style::Stylize;
 use turnpike::protocol::{Json, http::NewMatch};
-use turnpike_dungeon_types::{Clock, Gate, Initiative, Options, Town, words::goods};
+use turnpike_dungeon_types::{Clock, Gate, Initiative, Options, Town};
 
 use super::{RowAction, pages::Row};
 use crate::{
@@ -98,12 +98,8 @@ pub(super) fn rows(town: &Town, plan: Option<&Plan>) -> Vec<Row> {
         rows.extend([Row::text("")].into_iter().chain(plan.rows()));
     }
     if let Some(trip) = &town.last_trip {
-        let message = match trip.reason.as_str() {
-            "defeat" => "The last trip ended in defeat, and its loot was lost.".into(),
-            _ => format!("The last trip brought {}.", goods(trip.loot)),
-        };
-        rows.extend([Row::text(""), Row::text(message.bold())]);
-        rows.extend(trip.news.iter().map(|news| Row::text(news.clone())));
+        rows.extend([Row::text(""), Row::text("The last trip".bold())]);
+        rows.extend(trip.changes.iter().map(|change| Row::text(change.clone())));
     }
     rows
 }
@@ -124,15 +120,7 @@ fn dungeon_row(town: &Town, gate: &Gate, request: Option<NewMatch>) -> Row {
     let about = format!("{}\nGoing: {names}", gate.about);
     let row = Row::new(if gate.open { line.into() } else { line.dim() }, &about);
     let Some(set_out) = request.map(RowAction::SetOut) else { return row };
-    let action = match going.iter().any(|each| each.hp < each.max_hp / 2) {
-        _ if !gate.open => {
-            RowAction::Refuse("It opens when you have explored all of the one before.".into())
-        }
-        _ if going.is_empty() => {
-            set_out.if_confirmed("Nobody active is at home. Send a volunteer?".into())
-        }
-        true => set_out.if_confirmed("Bad wounds heal only in town. Set out anyway?".into()),
-        false => set_out,
-    };
+    let shut = RowAction::Refuse("It opens when you have explored all of the one before.".into());
+    let action = if gate.open { set_out } else { shut };
     row.on(("Enter", "set out"), action)
 }

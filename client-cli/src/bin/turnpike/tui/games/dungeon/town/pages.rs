@@ -159,11 +159,15 @@ fn ware(town: &Town, Recipe { name, about, slot, price, spare, .. }: &Recipe) ->
     let label = fit(&title(name), 13);
     let line = format!("{label} {kind:<7} {gold:>4} {materials:>4}  {spare:>5}  {about}");
     let (deed, made) = (Deed::Craft { item: name.clone() }, format!("Made: {}.", spelled(name)));
-    let crafting = match slot {
-        Some(_) => RowAction::Do(deed, format!("{made} Give it to someone on the Party page."))
-            .if_confirmed(format!("Spend {} on the {}?", goods(*price), spelled(name))),
-        None => RowAction::Do(deed, format!("{made} The party carries up to five of each item.")),
+    let next = match slot {
+        Some(_) => "Give it to someone on the Party page.",
+        None => "The party carries up to five of each item.",
     };
+    let crafting = RowAction::Do(deed, format!("{made} {next}")).if_confirmed(format!(
+        "Spend {} on the {}?",
+        goods(*price),
+        spelled(name)
+    ));
     Row::new(line, about).for_sale(town, *price, "craft", crafting)
 }
 
@@ -193,6 +197,11 @@ fn farm(town: &Town) -> Vec<Row> {
 fn journal(town: &Town, is_on_screen: bool) -> Vec<Row> {
     let mut rows: Vec<_> = town.clues.iter().map(|clue| Row::new(clue.clone(), clue)).collect();
     rows.extend(rows.is_empty().then(|| Row::text("You have found no clue yet.")));
+    for trip in town.last_trip.iter().chain(&town.earlier_trips) {
+        let place = trip.options.dungeon.and_then(|index| town.dungeons.get(index as usize));
+        let (place, changes) = (place.map_or("Trip", |gate| &gate.name), trip.changes.join(" "));
+        rows.push(Row::new(format!("{place}: {changes}"), &changes));
+    }
     if is_on_screen {
         let afresh = RowAction::Do(Deed::StartOver {}, "You begin again.".into());
         let afresh = afresh.if_confirmed("Give up every adventurer, ware and dungeon?".into());

@@ -7,12 +7,12 @@ use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin},
     style::Stylize,
-    text::{Line, Text},
-    widgets::List,
+    text::Line,
+    widgets::{List, Paragraph, Wrap},
 };
 pub(super) use rows::chassis_of;
 use turnpike::protocol::{Json, Malformed, words::spelled};
-use turnpike_road_types::{Deed, Gang, Mount, OwnCar};
+use turnpike_road_types::{Deed, Gang, Mount, OwnCar, Refit};
 
 use self::rows::Item;
 use crate::text::{fit, printable};
@@ -35,7 +35,13 @@ pub(super) struct Garage {
 enum Dialog {
     Confirm(String, Deed),
     /// The guns that a mount can take, and the index of the selected one.
-    Fit(Vec<(String, Deed)>, usize),
+    Fit(Vec<FitChoice>, usize),
+}
+
+struct FitChoice {
+    label: String,
+    question: String,
+    deed: Deed,
 }
 
 /// The garage as plain text.
@@ -97,19 +103,26 @@ impl Garage {
     }
 
     fn fitting(&self, car: &OwnCar, mount: &Mount) -> Dialog {
-        let fit_with = |weapon| Deed::Fit { car: car.id, mount: mount.id, weapon };
-        let weapons = self.gang.weapons.iter().filter(|weapon| mount.takes.contains(&weapon.name));
-        let choices = weapons.map(|weapon| {
-            let (name, metres) = (fit(&spelled(&weapon.name), 12), weapon.range / 1000);
-            let (price, damage, about) = (weapon.price, weapon.damage, &weapon.about);
-            let label = format!("{name} ${price:<4} {damage:>2} dmg {metres:>3} m  {about}");
-            (label, fit_with(Some(weapon.name.clone())))
-        });
-        let choices: Vec<_> = choices.chain([("nothing".into(), fit_with(None))]).collect();
-        let gun = car.rig.guns.iter().find(|gun| gun.id == mount.id);
-        let present = fit_with(gun.map(|gun| gun.weapon.clone()));
-        let chosen = choices.iter().position(|(_, deed)| *deed == present).unwrap_or(0);
-        Dialog::Fit(choices, chosen)
+        let old = car.rig.guns.iter().find(|gun| gun.id == mount.id);
+        let choice = |Refit { weapon, cost, .. }: &Refit| {
+            let terms = if *cost < 0 { format!("get ${}", -cost) } else { format!("pay ${cost}") };
+            let offer = self.gang.weapons.iter().find(|each| Some(&each.name) == weapon.as_ref());
+            let about = offer.map(|it| format!("{:>2} dmg {:>3} m", it.damage, it.range / 1000));
+            let name = fit(&weapon.as_ref().map_or("nothing".into(), spelled), 12);
+            let sale = old.map(|gun| format!("sell the {}", spelled(&gun.weapon)));
+            let purchase = weapon.as_ref().map(|name| format!("fit a {}", spelled(name)));
+            let steps = Vec::from_iter(sale.into_iter().chain(purchase)).join(" and ");
+            let purpose = offer.map(|it| format!("{}. ", it.about)).unwrap_or_default();
+            FitChoice {
+                label: format!("{name} {terms:<9} {}", about.unwrap_or_default()),
+                question: format!("{purpose}If you {steps}, you {terms}. Do so?"),
+                deed: Deed::Fit { car: car.id, mount: mount.id, weapon: weapon.clone() },
+            }
+        };
+        Dialog::Fit(
+            car.refits.iter().filter(|each| each.mount == mount.id).map(choice).collect(),
+            0,
+        )
     }
 
     fn keys(&self) -> Vec<Key> {
@@ -126,7 +139,7 @@ impl Garage {
             (_, Some(Item::Mount(..))) => &[("Enter", "fit a gun")],
             (_, Some(Item::Recruit(_))) => &[("Enter", "hire")],
             (_, Some(Item::Chassis(_))) => &[("Enter", "buy")],
-            (_, None) => &[],
+            (_, Some(Item::Result(_)) | None) => &[],
         };
         [&[("↑↓", "choose")], deeds, &[("Esc", "lobby"), ("q", "quit")]].concat()
     }
@@ -144,10 +157,8 @@ impl GamePage for Garage {
                 return Some(Action::AtHome("road", Json::of(&deed)));
             }
             (Some(Dialog::Fit(choices, chosen)), KeyCode::Enter) => {
-                let (label, deed) = choices.into_iter().nth(chosen)?;
-                let name = label.split('$').next().unwrap_or_default().trim().to_owned();
-                self.dialog =
-                    Some(Dialog::Confirm(format!("Fit {name}, and sell what is there?"), deed));
+                let FitChoice { question, deed, .. } = choices.into_iter().nth(chosen)?;
+                self.dialog = Some(Dialog::Confirm(question, deed));
             }
             (Some(Dialog::Fit(choices, chosen)), KeyCode::Up | KeyCode::Down) => {
                 let chosen = widgets::step(chosen, key.code, choices.len());
@@ -183,15 +194,18 @@ impl GamePage for Garage {
         } else {
             about.into_iter().map(|line| Line::from(line).dim()).collect()
         };
-        frame.render_widget(Text::from(description), details.inner(Margin::new(2, 0)));
+        frame.render_widget(
+            Paragraph::new(description).wrap(Wrap { trim: true }),
+            details.inner(Margin::new(2, 0)),
+        );
         keys::draw_bar(frame, bar, &self.keys());
         match &self.dialog {
             Some(Dialog::Confirm(question, _)) => {
                 widgets::confirmation(frame, list, "Garage", question)
             }
             Some(Dialog::Fit(choices, chosen)) => {
-                let labels = Vec::from_iter(choices.iter().map(|(label, _)| label.as_str()));
-                let title = "Fit a gun. The old one sells for half";
+                let labels = Vec::from_iter(choices.iter().map(|each| each.label.as_str()));
+                let title = "Fit a gun, and sell what is there";
                 widgets::menu(frame, list, title, &labels, *chosen);
             }
             None => {}

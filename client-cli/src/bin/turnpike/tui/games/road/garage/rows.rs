@@ -18,6 +18,7 @@ pub(super) enum Item<'a> {
     Mount(&'a OwnCar, &'a Mount),
     Recruit(&'a Recruit),
     Chassis(&'a ChassisOffer),
+    Result(&'a MatchResult),
 }
 
 /// A line, and its item if the row can be selected.
@@ -53,6 +54,10 @@ pub(super) fn rows(gang: &Gang) -> Vec<Row<'_>> {
         Line::from(format!("{} ${}  {}", fit(&each.name, 8), each.price, each.about))
     };
     rows.extend(gang.chassis.iter().map(|each| (offer(each), Some(Item::Chassis(each)))));
+    rows.extend((!gang.results.is_empty()).then(|| heading("LATEST MATCHES")));
+    let result =
+        |each: &MatchResult| Line::from(format!("{} {}", verdict(each), each.changes.join(" ")));
+    rows.extend(gang.results.iter().map(|each| (result(each), Some(Item::Result(each)))));
     rows
 }
 
@@ -60,16 +65,14 @@ pub(in crate::tui) fn chassis_of<'a>(gang: &'a Gang, name: &str) -> Option<&'a C
     gang.chassis.iter().find(|chassis| chassis.name == name)
 }
 
-fn results(result: &MatchResult) -> Vec<Line<'static>> {
+fn verdict(result: &MatchResult) -> String {
     let place = if result.won { "won".into() } else { format!("came {}", ordinal(result.place)) };
-    let names = |what: &str, names: &[String]| {
-        (!names.is_empty()).then(|| format!("{what}: {}.", names.join(", ")))
-    };
-    let fallen = [names("Killed", &result.killed), names("Wounded", &result.wounded)];
-    let summary =
-        format!("Last {}: you {place}, and earned ${}.", spelled(&result.mode), result.prize);
-    let fallen = fallen.into_iter().flatten().map(|text| Line::from(text).light_red());
-    [Line::from(summary).green()].into_iter().chain(fallen).collect()
+    format!("{}: you {place}.", spelled(&result.mode))
+}
+
+fn results(result: &MatchResult) -> Vec<Line<'static>> {
+    let changes = result.changes.iter().map(|text| Line::from(text.clone()));
+    [Line::from(format!("Last {}", verdict(result))).bold()].into_iter().chain(changes).collect()
 }
 
 fn skills(Person { name, health, driving, gunnery, speed, .. }: &Person) -> String {
@@ -129,6 +132,7 @@ pub(super) fn details(item: Item) -> Vec<String> {
         Item::Car(car) | Item::Mount(car, _) => {
             vec![armour(&car.rig.armour), format!("It would sell for ${}.", car.sale_price)]
         }
+        Item::Result(result) => vec![result.changes.join(" ")],
         Item::Chassis(offer) => {
             let weapons = offer.mounts.iter().filter_map(|mount| mount.weapon.as_ref());
             let guns: Vec<_> = weapons.map(spelled).collect();

@@ -116,6 +116,7 @@ fn gang() -> Gang {
     (gang["members"][0]["health"], gang["members"][0]["heals_in_ms"]) =
         (json!(35), json!(3_900_000));
     gang["results"] = json!([{"match": ANN, "mode": "arena", "place": 1, "won": true, "prize": 1350, "wounded": [name], "killed": ["Vik Ash"]}]);
+    gang["results"][0]["changes"] = json!(["Vik Ash was killed.", "You earned $1350."]);
     typed(&gang)
 }
 
@@ -137,12 +138,14 @@ fn nobody_joins_a_fight_before_seeing_the_stakes() {
     let mut stock_only = gang();
     stock_only.cars.clear();
     assert!(
-        PartyPicker::new(typed(&info), stock_only, true).is_none(),
+        PartyPicker::new(typed(&info), stock_only, Default::default(), true).is_none(),
         "a race has nothing to choose"
     );
 
     (info["options"], info["summary"]) = (json!({"mode": "arena"}), json!("arena, yard"));
-    let mut picker = PartyPicker::new(typed(&info), gang(), true).unwrap();
+    let mut picker =
+        PartyPicker::new(typed(&info), gang(), typed(&json!({"vehicles": [{"car": 1}]})), true)
+            .unwrap();
     picker.request_stakes();
     assert!(picker.press(key('\n')).is_none());
     picker.stakes_received(typed(&lines(GANG)[1]), 1);

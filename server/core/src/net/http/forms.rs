@@ -1,0 +1,36 @@
+//! What a client needs to fill in the form for a new match.
+
+use axum::extract::State;
+use turnpike_protocol::{
+    Code, Failure, Json,
+    form::{Form, FormChoices, TomlFile},
+};
+
+use super::{
+    Result, Shared,
+    extract::{Body, Caller, PathGame, Sender},
+};
+use crate::{admission::JobOwner, lobby::form};
+
+pub(super) async fn narrow(
+    State(services): Shared,
+    sender: Sender,
+    caller: Option<Caller>,
+    PathGame(rules): PathGame,
+    Body(chosen): Body<FormChoices>,
+) -> Result<axum::Json<Form>> {
+    let account = caller.map(|Caller(account)| account.id);
+    services.admission.limits.deeds.check(account, sender.address)?;
+    Ok(axum::Json(form::narrow(&services.lobby, sender.address, account, rules, chosen).await?))
+}
+
+pub(super) async fn read_toml(
+    State(services): Shared,
+    sender: Sender,
+    Body(file): Body<TomlFile>,
+) -> Result<axum::Json<Json>> {
+    services.admission.limits.deeds.check(None, sender.address)?;
+    let (pool, owner) = (&services.admission.rules_pool, JobOwner::answer(sender.address, None));
+    let content = pool.run(owner, move || Json::from_toml(file.text.as_bytes())).await;
+    Ok(axum::Json(content.map_err(|cause| Failure::new(Code::BadRequest, cause.to_string()))?))
+}
