@@ -163,6 +163,30 @@ async fn the_terminal_hears_news_in_a_home_and_keeps_a_matchs_log() {
     window.press("\x03").closes().await;
 
     let mut window = home.window(&format!("join {id}"));
-    window.shows("q quit").await;
+    window.shows("PgUp log").await;
     window.press("\x1b[5~").shows("1  The party goes on.").await;
+}
+
+#[tokio::test]
+async fn a_creator_who_is_still_choosing_a_party_is_taken_into_the_match() {
+    let server = Server::on(Database::sqlite()).await;
+    let home = Home::new(&server);
+    let mut window = home.window("new road --mode arena --turn 10m");
+    window.shows("may be wounded").await;
+    let id = server.get("matches", None).await["matches"][0]["id"].take();
+    server.join(id.as_str().unwrap(), &server.guest().await).await.ok();
+    window.shows("turn 1").await;
+}
+
+#[tokio::test]
+async fn a_form_refuses_wild_options_before_any_home_code_sees_them() {
+    let server = Server::on(Database::sqlite()).await;
+    for (game, options) in [
+        ("road", json!({"vehicles": 4_000_000_000_u32})),
+        ("road", json!({"mode": [], "laps": -1})),
+        ("dungeon", json!({"dungeon": 4_000_000_000_u32})),
+    ] {
+        let (path, chosen) = (format!("games/{game}/form"), json!({"options": options}));
+        server.post(&path, None, chosen).await.refused(400, "invalid_options");
+    }
 }

@@ -30,8 +30,9 @@ pub(crate) fn bot(scene: &Scene, state: &State, seat: Seat, drafts: &[Draft<Orde
     let mut moves = changes(&state.board, &plan.moves[0]);
     moves.retain(|hero, _| state.owner(*hero) == Some(seat));
     // A restart needs every player's vote, so a stand-in must not block it.
-    let restart = !scene.bots.contains(&seat) && drafts.iter().any(|draft| draft.orders.restart);
-    Orders { moves, restart, declines: false }
+    let restart =
+        !scene.bots.contains(&seat) && drafts.iter().any(|draft| draft.orders.asks_to_restart());
+    Orders { moves, restart: restart.then_some(true) }
 }
 
 /// The best sequence of moves that a long search found. It prints as a report for the level's author.

@@ -162,10 +162,10 @@ impl State {
         for each in turn.iter().filter(|each| each.orders().is_none()) {
             self.resign(each.seat);
         }
-        let asks = |seat| orders().any(|(each, orders)| each == seat && orders.restart);
+        let asks = |seat| orders().any(|(each, orders)| each == seat && orders.asks_to_restart());
         // A seat with no living hero is not waited for, so a restart does not need its vote.
         let is_agreed = self.seats_in_play().all(|(seat, by)| by == By::Bot || asks(seat));
-        if is_agreed && orders().any(|(_, orders)| orders.restart) {
+        if is_agreed && orders().any(|(_, orders)| orders.asks_to_restart()) {
             (self.board, self.attempt) = (self.script.start, self.attempt + 1);
             return vec![Event::Restarted];
         }

@@ -161,27 +161,27 @@ export class Planner {
   get restartAsker() {
     const { orders, allies } = this.plan;
     const asker = [...allies].find(([, draft]) => draft.restart)?.[0];
-    return orders.restart || orders.declines ? undefined : asker;
+    return orders.restart === undefined ? asker : undefined;
   }
 
   /** Until the others agree, a restart is only a draft, so that it cannot waste a round. @param {boolean} restart */
   setRestart(restart) {
     this.advice = "";
-    this.plan.change({ moves: this.plan.orders.moves, restart });
+    this.plan.change({ moves: this.plan.orders.moves, restart: restart || undefined });
     this.#followRestartVotes();
   }
 
   /** @param {boolean} declines */
   setDeclines(declines) {
-    const orders = { ...this.plan.orders, declines };
+    const orders = { ...this.plan.orders, restart: declines ? false : undefined };
     if (this.plan.ready) this.plan.commit(orders);
     else this.plan.change(orders);
   }
 
   #followRestartVotes() {
     const { orders, allies, ready } = this.plan;
-    const decliner = [...allies].find(([, draft]) => draft.declines)?.[0];
-    if (orders.declines && ![...allies.values()].some((draft) => draft.restart)) {
+    const decliner = [...allies].find(([, draft]) => draft.restart === false)?.[0];
+    if (orders.restart === false && ![...allies.values()].some((draft) => draft.restart)) {
       this.setDeclines(false);
     } else if (orders.restart && decliner !== undefined) {
       this.plan.change({ moves: orders.moves });

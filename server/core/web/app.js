@@ -253,6 +253,8 @@ requestAnimationFrame(frame);
 
 listenForInput((press) => screen?.key?.(press), update);
 
+addEventListener("resize", update);
+
 // Another tab has logged in or out.
 addEventListener("storage", () => {
   const before = client.token;

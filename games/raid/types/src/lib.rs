@@ -99,11 +99,15 @@ pub struct Orders {
     #[serde(default, deserialize_with = "each_hero_once")]
     pub moves: BTreeMap<Class, Tile>,
     /// The level begins again when every human asks for it in one turn.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub restart: bool,
-    /// Tells an ally who has asked for a restart that this player wants to go on. The rules ignore it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub declines: bool,
+    /// False tells an ally who has asked for one that this player wants to go on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restart: Option<bool>,
+}
+
+impl Orders {
+    pub fn asks_to_restart(&self) -> bool {
+        self.restart == Some(true)
+    }
 }
 
 /// Refuses a hero who is named twice. A plain map would silently keep the last move.

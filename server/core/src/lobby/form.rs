@@ -50,7 +50,9 @@ fn narrow_options(fields: &mut [Field], home: &LoadedHome, chosen: &Map<String, 
             let entered = home.enter(&Json::of(&options), &Json::empty_object());
             !matches!(entered, Err(Error::Refused(_)))
         });
-        earlier.extend(chosen.get(&key).map(|value| (key, value.clone())));
+        // A game's home code trusts its options, so it gets only values that the game itself offers.
+        let is_offered = |value: &&Value| field.values.iter().any(|each| each.value == **value);
+        earlier.extend(chosen.get(&key).filter(is_offered).map(|value| (key, value.clone())));
     }
 }
 

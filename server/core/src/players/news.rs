@@ -3,7 +3,6 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use futures_util::{Stream, stream};
 use tokio::{sync::Notify, time::sleep};
 use turnpike_protocol::{
     AccountId, Failure, MatchId,
@@ -59,33 +58,27 @@ impl NewsReader {
 }
 
 /// The news for a match's socket, which has the rest from the match and checks its own token.
-pub(crate) fn of_other_matches(
+pub(crate) async fn follow_other_matches(
     players: Arc<Players>,
     account: AccountId,
     origin: Arc<str>,
     own: MatchId,
-) -> impl Stream<Item = Vec<News>> {
-    let reader = NewsReader::new(players, account, origin, Some(own));
-    reader.notified.notify_one();
-    stream::unfold((reader, true), move |(mut reader, is_first)| async move {
-        loop {
-            reader.notified.notified().await;
-            // Boxed, so that an idle socket does not hold the memory of a read.
-            let reading = Box::pin(async {
-                sleep(READING_GAP).await;
-                let mut news = reader.read().await;
-                while news.is_err() {
-                    sleep(RETRY_AFTER).await;
-                    news = reader.read().await;
-                }
-                news.unwrap_or_default()
-            });
-            let news = Vec::from_iter(reading.await.into_iter().filter(|it| it.match_id != own));
-            if is_first || !news.is_empty() {
-                return Some((news, (reader, false)));
-            }
+    send: impl Fn(Vec<News>),
+) {
+    let (mut reader, mut is_first) = (NewsReader::new(players, account, origin, Some(own)), true);
+    loop {
+        sleep(READING_GAP).await;
+        // Boxed, so that an idle socket does not hold the memory of a read.
+        let Ok(mut news) = Box::pin(reader.read()).await else {
+            sleep(RETRY_AFTER).await;
+            continue;
+        };
+        news.retain(|each| each.match_id != own);
+        if std::mem::take(&mut is_first) || !news.is_empty() {
+            send(news);
         }
-    })
+        reader.notified.notified().await;
+    }
 }
 
 /// A stream or a socket that carries only news, for as long as its token stays good.

@@ -81,8 +81,8 @@ export function liveMatch(game, opened, onlyWatches) {
   /** @param {unknown} view */
   function showView(view) {
     // Missed turns came without their views, and would play against an old one.
-    if (screen && playback.turns.length > 1 && playback.turns.at(-2)?.view === undefined) {
-      const missed = playback.turns.length - playback.index;
+    const missed = playback.turns.length - playback.index;
+    if (screen && missed > 1 && playback.turns.at(-2)?.view === undefined) {
       playback.seek(Infinity);
       if (seat !== null)
         notify(`${missed} turns passed while you were cut off. They are in the Log.`);

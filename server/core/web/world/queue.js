@@ -2,6 +2,7 @@
 
 import { runAction, client, ensureLogin, go, header, poll, redirect } from "../app.js";
 import { el, h } from "../dom.js";
+import { goesAnyway } from "../lobby/start.js";
 import { button, panel } from "../widgets.js";
 import { counted, timeLeft, title } from "../words.js";
 /** @import { Screen } from "../app.js" */
@@ -15,6 +16,10 @@ export async function queue(game) {
   await ensureLogin();
   /** @type {Stakes} */
   const { entry, stakes, warning } = await client.call("GET", `${path}/stakes`);
+  if (!(await goesAnyway(warning ?? undefined))) {
+    redirect("./");
+    return { title: () => "Turnpike", render: () => null };
+  }
   /** @type {Queued} */
   let place = await client.call("POST", path, { entry });
   let isWaiting = true;
@@ -58,7 +63,6 @@ export async function queue(game) {
       `Looking for a match of ${title(game)}`,
       h("p", { role: "status" }, others || "Nobody else is waiting yet."),
       el("p.quiet", `Bots take the empty seats in ${timeLeft(place.bots_in_ms ?? 0)}.`),
-      warning && el("p.bad", warning),
       stakes.map((sentence) => el("p.quiet", sentence)),
       button("Leave the queue", leaveForTheLobby),
     );

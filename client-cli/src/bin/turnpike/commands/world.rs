@@ -20,7 +20,7 @@ impl Runner {
         self.require_screen()?;
         let session = self.session().await?;
         if !self.json {
-            return self.show(NextScreen::queue(session, game).await?).await;
+            return self.show(NextScreen::queue(session, game, false).await?).await;
         }
         session.client.join_queue(&game, &Join::default()).await?;
         let id = loop {

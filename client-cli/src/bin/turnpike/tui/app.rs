@@ -24,7 +24,7 @@ use turnpike::{
 };
 
 use super::{
-    Action, NextScreen,
+    Action, Destination, NextScreen,
     games::GamePage,
     held_key::HeldEnter,
     lobby::Lobby,
@@ -185,6 +185,12 @@ impl App {
             (Event::EnterDue, _) => {
                 let deferred = self.enter.take_deferred();
                 return self.press_enter(deferred);
+            }
+            (Event::News(news), Screen::Game(page))
+                if page.match_id() == Some(news.match_id)
+                    && matches!(news.kind, NewsKind::Started | NewsKind::Turn) =>
+            {
+                return vec![Action::Go(Destination::Join(news.match_id.to_string()))];
             }
             (Event::News(news), _) => self.hear(news),
             (Event::Input(Input::Mouse(mouse)), Screen::Match(screen))

@@ -34,6 +34,7 @@ use self::{games::GamePage, queue::QueueScreen, rankings::Rankings, warning::War
 use crate::{
     recording::Recording,
     session::{Intent, MatchHandle, Session, is_correspondence},
+    text,
 };
 
 /// A screen to switch to, with the data that it needs already fetched.
@@ -91,7 +92,9 @@ impl NextScreen {
         let stakes = client.suggest_entry(info.id).await?;
         let join = Join::builder().maybe_entry(stakes.entry).build();
         if let Some(warning) = stakes.warning {
-            let page = Warning { info: info.clone(), join, warning, is_own, error: None };
+            let (title, if_yes) = (text::summary(info), Destination::Seat(info.id, join));
+            let if_no = if is_own { Destination::CancelMatch(info.id) } else { Destination::Lobby };
+            let page = Warning { title, warning, if_yes, if_no, error: None };
             return Ok(Some(Self::Game(session.clone(), Box::new(page))));
         }
         let mut picker = None;
@@ -112,12 +115,20 @@ impl NextScreen {
         Ok(Self::recap(&handle).await?.unwrap_or_else(|| Self::Match(Box::new(handle))))
     }
 
-    pub(crate) async fn queue(session: Session, game: String) -> anyhow::Result<Self> {
+    pub(crate) async fn queue(
+        session: Session,
+        game: String,
+        is_confirmed: bool,
+    ) -> anyhow::Result<Self> {
         let Stakes { entry, stakes, warning, .. } =
             session.client.suggest_queue_entry(&game).await?;
+        if let Some(warning) = warning.filter(|_| !is_confirmed) {
+            let (if_yes, if_no) = (Destination::QueueAnyway(game.clone()), Destination::Lobby);
+            let page = Warning { title: game, warning, if_yes, if_no, error: None };
+            return Ok(Self::Game(session, Box::new(page)));
+        }
         let join = Join::builder().maybe_entry(entry).build();
         let queued = session.client.join_queue(&game, &join).await?;
-        let stakes = warning.into_iter().chain(stakes).collect();
         Ok(Self::Queue(session, Box::new(QueueScreen::new(game, queued, stakes))))
     }
 
@@ -185,7 +196,7 @@ pub(crate) enum Request {
     NarrowForm(String, FormChoices),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Destination {
     Lobby,
     Create(NewMatch),
@@ -202,6 +213,8 @@ pub(crate) enum Destination {
     /// The rankings screen, opened at this tab.
     Rankings(usize),
     Queue(String),
+    /// Joins a queue in spite of the game's warning.
+    QueueAnyway(String),
     /// Leaves the queue for the lobby, or for a match if one was just found.
     LeaveQueue(String),
     Event(String),

@@ -137,7 +137,8 @@ pub(super) async fn navigate(session: Session, to: Destination) -> anyhow::Resul
             let rankings = Box::new(Rankings::new(tab, games.collect()));
             return Ok(NextScreen::Rankings(session, rankings));
         }
-        Destination::Queue(game) => return NextScreen::queue(session, game).await,
+        Destination::Queue(game) => return NextScreen::queue(session, game, false).await,
+        Destination::QueueAnyway(game) => return NextScreen::queue(session, game, true).await,
         Destination::LeaveQueue(game) => match session.client.leave_queue(&game).await?.match_id {
             Some(id) => session.find(&id.to_string(), Intent::Join).await?,
             None => return Ok(NextScreen::Lobby(session)),

@@ -1,6 +1,6 @@
 //! Chat, who is online, and muting.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use axum::{
     Json,
@@ -8,6 +8,7 @@ use axum::{
 };
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchId,
+    http::Account,
     world::{ChatLog, ChatQuery, Mute, Mutes, Online, Remark},
 };
 
@@ -72,11 +73,12 @@ pub(super) async fn mutes(State(services): Shared, Caller(account): Caller) -> R
 pub(super) async fn mute(
     State(services): Shared,
     sender: Sender,
-    caller: Caller,
+    Caller(account): Caller,
     Body(request): Body<Mute>,
 ) -> Result<Json<Mutes>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
     let muted = player_called(&services, &request.name).await?;
-    mute_account(State(services), sender, caller, Path(muted.id)).await
+    add_mute(services, account, muted.id).await
 }
 
 pub(super) async fn mute_account(
@@ -89,6 +91,14 @@ pub(super) async fn mute_account(
     if !services.store.has_account(muted).await? {
         return Err(Failure::new(Code::NotFound, "There is no such account here.").into());
     }
+    add_mute(services, account, muted).await
+}
+
+async fn add_mute(
+    services: Arc<Services>,
+    account: Account,
+    muted: AccountId,
+) -> Result<Json<Mutes>> {
     if muted == account.id {
         return Err(Failure::new(Code::BadRequest, "You cannot mute yourself.").into());
     }

@@ -1,6 +1,7 @@
 //! What a client needs to fill in the form for a new match.
 
 use axum::extract::State;
+use serde_json::Value;
 use turnpike_protocol::{
     Code, Failure, Json,
     form::{Form, FormChoices, TomlFile},
@@ -20,7 +21,11 @@ pub(super) async fn narrow(
     Body(chosen): Body<FormChoices>,
 ) -> Result<axum::Json<Form>> {
     let account = caller.map(|Caller(account)| account.id);
-    services.admission.limits.deeds.check(account, sender.address)?;
+    // Each answer takes several setups, which cost most on a player's own track or level.
+    let (limits, has_a_file) =
+        (&services.admission.limits, chosen.options.values().any(Value::is_object));
+    let rate = if has_a_file { &limits.new_matches } else { &limits.questions };
+    rate.check(account, sender.address)?;
     Ok(axum::Json(form::narrow(&services.lobby, sender.address, account, rules, chosen).await?))
 }
 

@@ -2,13 +2,13 @@
 
 use std::{collections::VecDeque, pin::pin, sync::Arc};
 
-use futures_util::{SinkExt, StreamExt, future::OptionFuture, stream::BoxStream};
+use futures_util::{SinkExt, StreamExt, future::OptionFuture};
 use tokio::time::{Instant, sleep};
 use tokio_tungstenite::tungstenite::{self, Message};
+use tokio_util::task::AbortOnDropHandle;
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchId,
     socket::{ClientMessage, Envelope, Hello, OtherMatches, RequestId, ServerMessage, close},
-    world::News,
 };
 
 use super::{Socket, SocketClient, send_queue::SendQueue};
@@ -44,7 +44,7 @@ pub(super) struct Reader<'a> {
     pub(super) connection: Option<Box<dyn MatchConnection>>,
     session: Option<Session>,
     presence: Option<PresenceGuard<'a>>,
-    news: Option<BoxStream<'static, Vec<News>>>,
+    news: Option<AbortOnDropHandle<()>>,
 }
 
 /// A message that was not carried out, and the close code if that ends the socket.
@@ -102,10 +102,6 @@ impl<'a> Reader<'a> {
                     (None, self.check_session().await)
                 }
                 Some(()) = OptionFuture::from(maintenance) => (None, self.maintain().await),
-                Some(Some(news)) = OptionFuture::from(self.news.as_mut().map(StreamExt::next)) => {
-                    self.send_queue.send(encode(ServerMessage::News(OtherMatches { news }), None));
-                    continue;
-                }
                 () = &mut timer => {
                     if self.connection.is_some() && received_at.elapsed() >= SILENCE_MAX.get() {
                         return close::TRY_AGAIN;
@@ -206,6 +202,16 @@ impl<'a> Reader<'a> {
         Ok(self.connection()?.send(id, input).await?)
     }
 
+    /// In a task of its own, as a read that waited for this loop would hold its share of the database.
+    fn send_news(&self, account: AccountId) -> AbortOnDropHandle<()> {
+        let (players, origin) = (self.services.players.clone(), self.client.origin.clone());
+        let send_queue = self.send_queue.clone();
+        let send =
+            move |news| send_queue.send(encode(ServerMessage::News(OtherMatches { news }), None));
+        let following = news::follow_other_matches(players, account, origin, self.id, send);
+        AbortOnDropHandle::new(tokio::spawn(fair_share::inherited(following)))
+    }
+
     async fn hello(&mut self, hello: Hello, hello_id: Option<RequestId>) -> Result<(), Refusal> {
         if let Some(token) = hello.token {
             let session = Session::new(&self.services.players, token).await.map_err(fatal)?;
@@ -214,10 +220,7 @@ impl<'a> Reader<'a> {
         }
         let account = self.session.as_ref().map(|session| session.account.clone());
         let origin = self.client.origin.clone();
-        self.news = self.account().filter(|_| hello.news).map(|account| {
-            let players = self.services.players.clone();
-            news::of_other_matches(players, account, origin.clone(), self.id).boxed()
-        });
+        self.news = self.account().filter(|_| hello.news).map(|account| self.send_news(account));
         let encoding = if hello.packed { Encoding::Packed } else { Encoding::Json };
         let client_hello = ClientHello {
             account,
@@ -233,7 +236,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    async fn store_chat(&mut self, text: String) -> Result<ClientInput, Failure> {
+    async fn store_chat(&self, text: String) -> Result<ClientInput, Failure> {
         let nameless = || Failure::new(Code::Unauthorized, "To chat, say hello with a token.");
         let account = self.session.as_ref().ok_or_else(nameless)?.account.clone();
         let muted_by = self.services.store.muters_of(account.id).await?;

@@ -16,7 +16,7 @@ use ratatui::{
 };
 use serde_json::{Map, Value};
 use turnpike::protocol::{
-    Json, Malformed, Match, Outcome, Seat,
+    Json, Malformed, Match, MatchId, Outcome, Seat,
     http::{NewMatch, Stakes},
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
@@ -122,6 +122,11 @@ pub(crate) trait GamePage: Send {
 
     /// The action to perform when the page opens.
     fn start(&mut self) -> Option<Action> {
+        None
+    }
+
+    /// The match that the page prepares for. If that starts with the player seated, the page closes.
+    fn match_id(&self) -> Option<MatchId> {
         None
     }
 

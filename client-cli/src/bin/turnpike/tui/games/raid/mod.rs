@@ -21,7 +21,7 @@ use turnpike::protocol::{
     http::NewMatch,
     socket::{Answer, Draft, Preview, Prompt, Resolved},
 };
-use turnpike_raid_types::{Class, Hero, Hint, Options, Question, Scene, Tile, View};
+use turnpike_raid_types::{Class, Hero, Hint, Options, Orders, Question, Scene, Tile, View};
 
 use self::{board::Grid, plan::Plan, playback::Playback};
 use crate::recording::Recording;
@@ -174,7 +174,9 @@ impl Raid {
                 self.chosen().map(|hero| hero.at).map(|at| self.place(at)).unwrap_or_default()
             }
             KeyCode::Enter => self.plan.commit(),
-            KeyCode::Char('r') if self.plan.own.orders.restart => self.plan.set_restart(false, &[]),
+            KeyCode::Char('r') if self.plan.own.orders.asks_to_restart() => {
+                self.plan.set_restart(false, &[])
+            }
             KeyCode::Char('r') => {
                 self.is_asking_to_restart = true;
                 Vec::new()
@@ -240,13 +242,13 @@ impl GameScreen for Raid {
     fn draft(&mut self, draft: &Draft) -> Result<Vec<Action>, Malformed> {
         let mut actions = self.plan.draft(draft)?;
         actions.extend(self.give_way());
-        let asks = self.plan.own.orders.restart;
+        let asks = self.plan.own.orders.asks_to_restart();
         if asks && self.plan.all_ask_to_restart(&self.others()) {
             actions.extend(self.plan.commit());
-        } else if asks && self.plan.ally_who(|orders| orders.declines).is_some() {
+        } else if asks && self.plan.ally_who(|orders| orders.restart == Some(false)).is_some() {
             self.advice = Some("An ally wants to go on, so there is no restart.".into());
             actions.extend(self.plan.set_restart(false, &[]));
-        } else if self.plan.ally_who(|orders| orders.restart).is_none() {
+        } else if self.plan.ally_who(Orders::asks_to_restart).is_none() && !asks {
             actions.extend(self.plan.set_declines(false));
         } else if self.plan.restart_asker().is_some() {
             // The request needs the status line.

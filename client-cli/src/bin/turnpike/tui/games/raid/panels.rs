@@ -151,7 +151,7 @@ impl Raid {
             _ if !self.playback.is_at_the_end() => Line::default(),
             _ if !self.is_playing() => waiting.into(),
             (Some(advice), ..) => advice.clone().into(),
-            _ if self.plan.own.orders.restart => {
+            _ if self.plan.own.orders.asks_to_restart() => {
                 "You have asked to restart. It needs everyone.".into()
             }
             (_, Some(seat), _) => format!(

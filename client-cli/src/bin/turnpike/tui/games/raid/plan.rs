@@ -93,7 +93,7 @@ impl Plan {
     pub(super) fn place(&mut self, moves: impl IntoIterator<Item = (Class, Tile)>) -> Vec<Action> {
         self.change(|own| {
             own.orders.moves.extend(moves);
-            (own.orders.restart, own.ready) = (false, false);
+            (own.orders.restart, own.ready) = (own.orders.restart.filter(|asks| !asks), false);
         })
     }
 
@@ -105,13 +105,11 @@ impl Plan {
     /// The request stays a draft until the others agree, so that it cannot waste a round.
     pub(super) fn set_restart(&mut self, restart: bool, others: &[Seat]) -> Vec<Action> {
         let ready = restart && self.all_ask_to_restart(others);
-        self.change(|own| {
-            (own.orders.restart, own.orders.declines, own.ready) = (restart, false, ready)
-        })
+        self.change(|own| (own.orders.restart, own.ready) = (restart.then_some(true), ready))
     }
 
     pub(super) fn set_declines(&mut self, declines: bool) -> Vec<Action> {
-        self.change(|own| own.orders.declines = declines)
+        self.change(|own| own.orders.restart = declines.then_some(false))
     }
 
     /// The first ally whose orders satisfy the predicate.
@@ -121,12 +119,13 @@ impl Plan {
 
     /// The ally whose request to restart awaits the player's answer.
     pub(super) fn restart_asker(&self) -> Option<Seat> {
-        let has_answered = self.own.orders.restart || self.own.orders.declines;
-        self.ally_who(|orders| orders.restart).filter(|_| !has_answered)
+        self.ally_who(Orders::asks_to_restart).filter(|_| self.own.orders.restart.is_none())
     }
 
     pub(super) fn all_ask_to_restart(&self, others: &[Seat]) -> bool {
-        others.iter().all(|seat| self.allies.get(seat).is_some_and(|ally| ally.orders.restart))
+        others
+            .iter()
+            .all(|seat| self.allies.get(seat).is_some_and(|ally| ally.orders.asks_to_restart()))
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Intent)) -> Vec<Action> {

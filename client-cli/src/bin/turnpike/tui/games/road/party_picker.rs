@@ -9,7 +9,7 @@ use ratatui::{
     widgets::{List, Paragraph, Wrap},
 };
 use turnpike::protocol::{
-    CharacterId, Json, Match,
+    CharacterId, Json, Match, MatchId,
     http::{Join, Stakes},
     words::spelled,
 };
@@ -153,6 +153,10 @@ impl PartyPicker {
 }
 
 impl GamePage for PartyPicker {
+    fn match_id(&self) -> Option<MatchId> {
+        Some(self.info.id)
+    }
+
     fn show_error(&mut self, error: String) {
         self.error = Some(error);
     }
