@@ -36,6 +36,8 @@ scenario(
     await link(page, "To the lobby").click();
     await link(page, "Your turn").waitFor();
     const elsewhere = await open();
+    await pressEnter(elsewhere, "Pya");
+    assert.equal(await answer(elsewhere, "Cancel"), "Nobody is called Pya. Register that name?");
     await pressEnter(elsewhere, "pia");
     await sees(elsewhere, "You are logged in as Pia.");
 
@@ -55,12 +57,12 @@ scenario(
     const { id, code } = await bo.call("POST", "matches", { game: "raid", seats: 2 });
     await (await clientOf(page)).call("POST", `matches/${id}/seats`);
 
-    let isListening = page.receives((message) => "position" in message);
+    let isListening = page.receives((message) => message.type === "news");
     await page.goto(`${server.url}/?home=road`);
     await isListening;
     await bo.call("POST", `matches/${first}/seats`);
     await sees(page, "Your match of Road has started.");
-    isListening = page.receives((message) => message.type === "news" && !message.position);
+    isListening = page.receives((message) => message.type === "news");
     await link(page, "Play").click();
     await Promise.all([reachTurn(page, 1), isListening]);
     assert.equal(await page.getByText("Your match of").count(), 0);
@@ -144,4 +146,22 @@ scenario("with the site's data blocked, the page says so and plays", async (serv
   await sees(page, "a reload will log you out");
   await button(page, "Race bots").click();
   await reachTurn(page, 1);
+});
+
+scenario("news that comes between two screens is not lost", async (server, open) => {
+  const page = await seatIn(server, open, { game: "road", seats: 2 });
+  await button(page, "Leave").waitFor();
+  const [code, bo] = [codeOf(page), await server.guest()];
+  await bo.call("POST", `matches/${code}/seats`);
+  await resign(page);
+  await page.routeWebSocket(/account/, async (socket) => {
+    const hello = new Promise((sent) => socket.onMessage(sent));
+    await bo.call("POST", `matches/${code}/rematch`);
+    socket.connectToServer().send(await hello);
+  });
+  const isListening = page.receives((message) => message.type === "news");
+  await page.reload();
+  await isListening;
+  await link(page, "Garage").click();
+  await sees(page, "has a rematch, with a seat for you");
 });

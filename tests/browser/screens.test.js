@@ -72,6 +72,7 @@ const TOURS = {
     await answer(page, "Buy");
     await button(page, /^Sell/).waitFor();
     await check("garage");
+    const other = await (await server.guest()).call("POST", "matches", { game: "raid", seats: 1 });
     const options = { mode: "arena", vehicles: 2, chassis: "van", max_turns: 3 };
     await play(page, { game: "road", seats: 3, bots: 2, seed: "tour", options });
     await reachTurn(page, 1);
@@ -80,14 +81,17 @@ const TOURS = {
       await button(page, "Go").click();
       await reachTurn(page, turn);
     }
+    await (await clientOf(page)).call("POST", `matches/${other.id}/seats`);
+    await sees(page, "Your match of Raid has started.");
     await check("arena", button(page, "Aim"), page.locator(".gun").last(), ...controls);
+    await button(page, "Dismiss").click();
     await page.getByText("Log", { exact: true }).click();
     await page.getByRole("group", { name: "The whole log" }).waitFor();
     await check("log");
     await page.getByText("Log", { exact: true }).click();
     await button(page, "Go").click();
     await button(page, "Rematch").waitFor();
-    await check("result");
+    await check("result", page.locator(".results .pinned"), button(page, "Rematch"));
     await page.goto(`${page.url()}?turn=2`);
     await check("replay", button(page, "Next turn"), page.getByLabel("Timeline"));
   },
@@ -100,6 +104,8 @@ const TOURS = {
     await button(page, "End movement").click();
     await sees(page, "round 2 of");
     await check("raid-with-a-bot", button(page, "End movement"));
+    await page.goto(`${page.url()}?turn=1`);
+    await check("raid-replay", button(page, "Previous turn"), page.getByLabel("Timeline"));
     await page.goto(`${server.url}/?home=raid`);
     await button(page, "With a bot").first().waitFor();
     await check("levels");
@@ -118,6 +124,16 @@ const TOURS = {
     const enemies = ["Rat", "Bat"].map((name) => ({ name, hp: 100, str: 1, dex: 3 }));
     await play(page, { game: "dungeon", seats: 1, options: { skirmish: { party, enemies } } });
     await check("battle", button(page, /^Attack/));
+    await button(page, /^Flee/).click();
+    await answer(page, "Cancel");
+    await resign(page);
+    await button(page, "Rematch").waitFor();
+    await page.goto(`${page.url()}?turn=1`);
+    await check(
+      "dungeon-replay",
+      page.locator(".foes button").first(),
+      page.getByLabel("Timeline"),
+    );
   },
 };
 

@@ -98,7 +98,11 @@ impl HeroMenu<'_> {
             submenu(ability, format!("Abilities · {mana} mp"), abilities, untrained),
             submenu(item, "Items".into(), items, "You carry no items.".into()),
             plain(Verb::Defend),
-            Choice { note: format!("{}%", self.view.flee_chance), ..plain(Verb::Flee) },
+            Choice {
+                note: format!("{}%", self.view.flee_chance),
+                question: Some("Try to flee?".into()),
+                ..plain(Verb::Flee)
+            },
         ];
         Choice { subject: Some(id.0), choices, ..entry(name, "") }
     }

@@ -76,6 +76,7 @@ export function board(scene, { view, step, stepKey }, planner, press) {
       hero.class,
       (acting?.hero ?? chosen?.class) === hero.class && "chosen",
       reached?.with.includes(hero.class) && "reached",
+      planner.own.length > 0 && planner.own.every((own) => own.class !== hero.class) && "ally",
       hero.hp === 0 && "fallen",
     ];
     return h(

@@ -56,11 +56,12 @@ export function raidScreen(context) {
       button([playback.isAtTheEnd ? "End movement" : "Skip", hint("Enter")], commit, {
         class: planner.isPlanning && !planner.plan.ready && "primary",
       }),
-      button(["Hint", hint("H")], askForHint),
-      button(["Restart", hint("R")], restart, {
+      planner.restartAsker === undefined
+        ? button(["Hint", hint("H")], askForHint)
+        : button(["Decline", hint("D")], decline),
+      button([planner.restartAsker === undefined ? "Restart" : "Agree", hint("R")], restart, {
         "aria-pressed": Boolean(planner.plan.orders.restart),
       }),
-      planner.restartAsker !== undefined && button(["Decline", hint("D")], decline),
     );
 
   return {

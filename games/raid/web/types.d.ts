@@ -344,10 +344,6 @@ export interface Options {
 }
 export interface Orders {
   /**
-   * Tells an ally who has asked for a restart that this player wants to go on. The rules ignore it.
-   */
-  declines?: boolean;
-  /**
    * A hero who is left out stands still.
    */
   moves?: {
@@ -374,8 +370,9 @@ export interface Orders {
   };
   /**
    * The level begins again when every human asks for it in one turn.
+   * False tells an ally who has asked for one that this player wants to go on.
    */
-  restart?: boolean;
+  restart?: boolean | null;
 }
 /**
  * The result of the round with these orders and the allies' drafts. It ignores marks whose symbols

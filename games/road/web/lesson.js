@@ -5,16 +5,19 @@ import { button } from "../../widgets.js";
 /** @import { Cockpit } from "./cockpit.js" */
 /** @import { VehicleOrders } from "./types.js" */
 
+/** @param {string} keys */
+const orPress = (keys) => (matchMedia("(hover: none)").matches ? "" : `, or press ${keys}`);
+
 /** @type {{ control: string, text: string, isDone: (orders: VehicleOrders, speed: number) => boolean }[]} */
 const STEPS = [
   {
     control: "pedal",
-    text: "Drag the pedal up, or press ↑. The ghost ahead shows where you will be in one second.",
+    text: `Drag the pedal up${orPress("↑")}. The ghost ahead shows where you will be in one second.`,
     isDone: ({ throttle = 0 }) => throttle > 0,
   },
   {
     control: "wheel",
-    text: "Drag the wheel a little, or press ← or →, and watch the ghost follow.",
+    text: `Drag the wheel a little${orPress("← or →")}, and watch the ghost follow.`,
     isDone: ({ steer = 0 }, speed) => steer !== 0 || speed > 0,
   },
   {

@@ -21,7 +21,12 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
   const cars = gang?.cars.filter((car) => isFree(car) && car.hull > 0 && car.engine > 0) ?? [];
   const members = gang?.members.filter((each) => isFree(each) && each.health > DOWN_AT) ?? [];
 
-  return vehicles.map((vehicle, index) => {
+  const wrecks = gang?.cars.filter((car) => isFree(car) && !cars.includes(car)) ?? [];
+  const notes = wrecks.map(({ id, chassis }) =>
+    el("p.bad", `Your ${chassis} ${id} cannot go until it is repaired.`),
+  );
+
+  const fields = vehicles.map((vehicle, index) => {
     const put = (/** @type {VehicleEntry} */ next) =>
       change({ vehicles: vehicles.with(index, next) });
     const others = vehicles.filter((other) => other !== vehicle);
@@ -42,7 +47,9 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
         ...crew.filter((id) => id !== crew[place]),
       ];
       /** @type {[string | undefined, string][]} */
-      const people = [[undefined, place === 0 ? "The best free" : "A hired hand"]];
+      const people = [
+        [undefined, place === 0 ? "The best who is fit, or a new rookie" : "A hired hand"],
+      ];
       for (const { id, name, driving, gunnery } of members) {
         const skill = place === 0 ? `driving ${driving}` : `gunnery ${gunnery}`;
         if (id && !taken.includes(id)) people.push([id, `${name}: ${skill}`]);
@@ -65,4 +72,5 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
         Array.from({ length: Math.min(seats, crew.length + 1) }, (_, place) => seat(place)),
     );
   });
+  return [fields, notes];
 }

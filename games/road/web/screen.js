@@ -152,7 +152,7 @@ export function roadScreen(context) {
       const statuses = vehicles.map((each) => each.status).join();
       return el(
         "div.road-screen",
-        view.canvas,
+        el("div.track-view", view.canvas),
         ranking(
           [timeline.view, statuses, camera.subject, context.waiting, isWide(), playback.isAtTheEnd],
           () => standings(context, vehicles, camera.subject, follow, isWide()),

@@ -80,13 +80,16 @@ export function results(context, { outcome, ending }) {
   const fate = (vehicle) =>
     !isDriving(vehicle) ? vehicle.status : standingOf(vehicle.seat)?.won ? "won" : "still going";
   /** @param {Vehicle} vehicle */
-  const row = (vehicle) =>
-    tableRow("td", [
+  const cells = (vehicle) =>
+    [
       placeText(rank(vehicle)),
       [plate(vehicle), " ", el("bdi", nameOf(context, vehicle.seat))],
       vehicle.finish_ms ? stopwatch(vehicle.finish_ms) : fate(vehicle),
       isArmed ? vehicle.points : vehicle.best_lap_ms && stopwatch(vehicle.best_lap_ms),
-    ]);
+    ].map((cell) => el("td", cell));
+  const pinned = ranked(vehicles).find((each) => each.seat === context.viewer);
+  /** @param {Vehicle} vehicle */
+  const row = (vehicle) => h("tr", { class: vehicle === pinned && "pinned" }, cells(vehicle));
   const headings = tableRow("th", ["Place", "Driver", "Result", isArmed ? "Points" : "Best lap"]);
   const rows = ranked(vehicles)
     .sort((one, other) => rank(one) - rank(other))

@@ -88,6 +88,8 @@ impl ServerMessage {
 pub struct OtherMatches {
     /// The first message lists every turn that waits for the account, and is sent even if none does.
     pub news: Vec<News>,
+    /// Give this to `GET /account/ws` to go on from here.
+    pub position: String,
 }
 
 /// The answer to `hello`.

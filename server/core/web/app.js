@@ -100,11 +100,15 @@ export async function checkLogin() {
   }
 }
 
-/** Shows a failure. If its cause is a login that was ended elsewhere, it goes to the login form. @param {unknown} error */
-export async function report(error) {
+/**
+ * Shows a failure. If its cause is a login that was ended elsewhere, it goes to the login form.
+ * @param {unknown} error
+ * @param {boolean} [mayBeAPassword] Otherwise a refusal is of the token, and several may come at once.
+ */
+export async function report(error, mayBeAPassword) {
   const isRefused = error instanceof Failure && error.code === "unauthorized" && !error.banned;
   if (isRefused && (await checkLogin())) go("?account");
-  else notify(inWords(error));
+  else if (!isRefused || mayBeAPassword) notify(inWords(error));
 }
 
 /** Becomes a guest, unless logged in. */
@@ -142,7 +146,7 @@ export async function runAction(action) {
   try {
     await action();
   } catch (error) {
-    void report(error);
+    void report(error, true);
   }
   isBusy = false;
   update();
@@ -229,8 +233,10 @@ function frame(nowMs) {
     screen?.frame?.((nowMs - lastFrameMs) / 1000);
     if (isStale) {
       isStale = false;
+      const focused = document.activeElement;
       patch(page, [screen?.render(), el("div.toasts", notice && toast(), overlay())]);
-      if (isNewScreen && !page.querySelector("[autofocus]")) focusMain();
+      const isFocusLost = !focused?.isConnected && document.activeElement === document.body;
+      if (isFocusLost || (isNewScreen && !page.querySelector("[autofocus]"))) focusMain();
       isNewScreen = false;
     }
   } catch (error) {

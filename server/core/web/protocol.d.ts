@@ -1076,6 +1076,10 @@ export interface OtherMatches {
    * The first message lists every turn that waits for the account, and is sent even if none does.
    */
   news: News[];
+  /**
+   * Give this to `GET /account/ws` to go on from here.
+   */
+  position: string;
 }
 /**
  * How a match ended.

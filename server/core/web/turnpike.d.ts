@@ -566,6 +566,10 @@ export namespace wire {
        * The first message lists every turn that waits for the account, and is sent even if none does.
        */
       news: News[];
+      /**
+       * Give this to `GET /account/ws` to go on from here.
+       */
+      position: string;
     }
     /**
      * How a match ended.

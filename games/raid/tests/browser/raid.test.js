@@ -76,8 +76,8 @@ scenario("an ally's request to restart is declined, and then agreed to", async (
   await button(ann, "Leave").waitFor();
   const bo = await open(ann.url());
   await takeSeat(bo, "Bo");
-  const restart = async (page) => {
-    await button(page, "Restart").click();
+  const restart = async (page, label = "Restart") => {
+    await button(page, label).click();
     await answer(page, "Restart");
   };
   await restart(ann);
@@ -86,7 +86,7 @@ scenario("an ally's request to restart is declined, and then agreed to", async (
   await restart(bo);
   await sees(ann, "Bo asks to restart.");
   const resolved = ann.receives((message) => message.type === "resolved");
-  await restart(ann);
+  await restart(ann, "Agree");
   assert.deepEqual(
     (await resolved).events.map((event) => event.kind),
     ["restarted"],

@@ -93,9 +93,12 @@ function tag({ ctx }, text, { x, y }, paper, colour = "#fff") {
   ctx.fillText(text, x, y - 5);
 }
 
+/** A label with a name needs about this many pixels. */
+const NAMED_WIDTH = 72;
+
 /** Of two labels, by their places on the screen. @param {Place} one @param {Place | undefined} other */
-const overlap = (one, other) =>
-  other && Math.abs(other.x - one.x) < 46 && Math.abs(other.y - one.y) < 18;
+const overlap = (one, other, width = 46) =>
+  other && Math.abs(other.x - one.x) < width && Math.abs(other.y - one.y) < 18;
 
 /** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars @returns {Handle[]} */
 export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, name }, cars) {
@@ -112,7 +115,10 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
     const { vehicle, pose, spot } = car;
     const { id } = vehicle;
     const [aim, isOwn] = [targets.get(id), vehicle.seat === seat];
-    const isNamed = id === subject || (cars.length <= NAMES_MAX && (spot?.scale ?? 0) > 9);
+    const hasRoom = () =>
+      spot && !seen.some((other) => other !== car && overlap(spot, other.spot, NAMED_WIDTH));
+    const isNamed =
+      id === subject || (cars.length <= NAMES_MAX && (spot?.scale ?? 0) > 9 && hasRoom());
     const words = [
       aim !== undefined && "◎",
       plate(vehicle),

@@ -6,6 +6,7 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 use tokio::{sync::Notify, time::sleep};
 use turnpike_protocol::{
     AccountId, Failure, MatchId,
+    socket::OtherMatches,
     world::{News, NewsKind},
 };
 
@@ -18,6 +19,8 @@ use crate::{
 const READING_GAP: Duration = Duration::from_millis(100);
 /// In case a notification was missed, as when the answer to a commit was lost.
 const READ_EVERY: Duration = Duration::from_secs(60);
+/// A match's socket looks back this far, as its client has just closed another that had the news.
+const HANDOVER_MS: u64 = 3000;
 const RETRY_AFTER: Duration = Duration::from_secs(10);
 
 /// Reads an account's news, and leaves out what it has read before.
@@ -63,9 +66,10 @@ pub(crate) async fn follow_other_matches(
     account: AccountId,
     origin: Arc<str>,
     own: MatchId,
-    send: impl Fn(Vec<News>),
+    send: impl Fn(OtherMatches),
 ) {
     let (mut reader, mut is_first) = (NewsReader::new(players, account, origin, Some(own)), true);
+    reader.floor_ms -= HANDOVER_MS;
     loop {
         sleep(READING_GAP).await;
         // Boxed, so that an idle socket does not hold the memory of a read.
@@ -75,7 +79,7 @@ pub(crate) async fn follow_other_matches(
         };
         news.retain(|each| each.match_id != own);
         if std::mem::take(&mut is_first) || !news.is_empty() {
-            send(news);
+            send(OtherMatches { news, position: reader.floor_ms.to_string() });
         }
         reader.notified.notified().await;
     }

@@ -104,12 +104,13 @@ function renaming(own) {
   ];
 }
 
-/** Enter presses neither button. A name that is new, or is the guest's own, is one to register. @param {string} name */
+/** Enter presses neither button. A new name may be a mistyped one, so it asks first. @param {string} name */
 async function routeFor(name) {
   const found = await client
     .call("GET", `history?limit=1&name=${encodeURIComponent(name)}`)
     .catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));
-  return !found || found.account === account()?.id ? "accounts" : "sessions";
+  if (found) return found.account === account()?.id ? "accounts" : "sessions";
+  return (await ask(`Nobody is called ${name}. Register that name?`, "Register")) ? "accounts" : "";
 }
 
 export function accountPanel() {
@@ -119,6 +120,7 @@ export function accountPanel() {
   const submit = ({ route, name, password }) =>
     runAction(async () => {
       route ||= await routeFor(name);
+      if (!route) return;
       signIn(await client.call("POST", route, { name, password, device: deviceFor(name) }));
       refresh();
       const done = route === "accounts" ? "have registered a new account," : "are logged in as";

@@ -69,7 +69,9 @@ async function read(file) {
     const text = await textOf(file.slice(0, FILE_BYTES_READ));
     return { content: await client.call("POST", "toml", { text }) };
   } catch (error) {
-    return { fault: `Cannot read ${file.name}: ${inWords(error)}` };
+    const isHuge = error instanceof Failure && error.code === "too_large";
+    const cause = isHuge ? "it is not a TOML file of at most 128 KiB" : inWords(error);
+    return { fault: `Cannot read ${file.name}: ${cause}` };
   }
 }
 

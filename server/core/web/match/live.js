@@ -19,7 +19,7 @@ import { takeSeat } from "../lobby/start.js";
 import { Client, Failure } from "../turnpike.js";
 import { button, clamp } from "../widgets.js";
 import { dotted, timeLeft, title } from "../words.js";
-import { hearNews } from "../world/news.js";
+import { hearNews, markHeard } from "../world/news.js";
 import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
 import { matchLog } from "./log.js";
@@ -114,6 +114,7 @@ export function liveMatch(game, opened, onlyWatches) {
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
         isAway = message.away?.includes(seat ?? -1) ?? false;
         hasResigned = message.resigned?.includes(seat ?? -1) ?? false;
+        markHeard({ match: opened.id, type: "started" });
         bookmark(message.turn - 1);
         break;
       case "waiting":
@@ -130,6 +131,7 @@ export function liveMatch(game, opened, onlyWatches) {
       case "over":
         [over, context.match.status, context.waiting, deadlineMs] = [message, "over", [], null];
         context.match.outcome = message.outcome;
+        markHeard({ match: opened.id, type: "over" });
         if (seat !== null) renderOwnResult = ownResult(opened.id);
         bookmark(playback.turns.at(-1)?.turn ?? 0);
         break;
@@ -137,7 +139,7 @@ export function liveMatch(game, opened, onlyWatches) {
         isAway = false;
         break;
       case "news":
-        void hearNews(message.news, hasHeardNews ? "all" : "urgent");
+        void hearNews(message, hasHeardNews ? "all" : "urgent");
         hasHeardNews = true;
         break;
       case "error":

@@ -3,6 +3,7 @@
 import { client, link, report, update } from "../app.js";
 import { el, h } from "../dom.js";
 import { awaitsYou } from "../match/parts.js";
+import { inTab } from "../storage.js";
 import { Failure } from "../turnpike.js";
 import { button } from "../widgets.js";
 import { title } from "../words.js";
@@ -26,11 +27,23 @@ const WORDS = {
 
 /** The newest comes last. @type {News[]} */
 let unread = [];
-/** Each new socket repeats every turn that is waiting. @type {Set<string>} */
-const heard = new Set();
+const HEARD = { key: "turnpike news", kept: 100 };
+/** A new socket repeats some news, even after a reload. @type {Set<string>} */
+const heard = new Set(JSON.parse(inTab.getItem(HEARD.key) ?? "[]"));
 /** @type {Map<string, number>} */
 const dismissedMs = new Map();
 let recheckTimer = 0;
+/** Where the last screen's socket left off, and for which login. @type {{ token?: string, position?: string }} */
+let leftOff = {};
+
+/** @param {Pick<News, "match" | "type"> & { turn?: number }} news */
+const keyOf = ({ match, type, turn }) => [match, type, type === "turn" && turn].join();
+
+/** A match's own screen does this for its start and its end. @param {Parameters<typeof keyOf>[0]} news */
+export function markHeard(news) {
+  if (heard.has(keyOf(news))) return;
+  inTab.setItem(HEARD.key, JSON.stringify([...heard.add(keyOf(news))].slice(-HEARD.kept)));
+}
 
 const codeOf = (/** @type {News} */ news) => news.link.split("/").at(-1) ?? "";
 const isOnScreen = (/** @type {News} */ news) =>
@@ -80,13 +93,15 @@ function recheckSoon() {
 }
 
 /**
- * @param {News[]} batch
+ * @param {{ news: News[], position: string }} message
  * @param {"all" | "urgent" | "none"} wanted Which of it to announce. A socket's first batch has old news.
  */
-export async function hearNews(batch, wanted) {
-  const keyOf = (/** @type {News} */ news) => [news.match, news.type, news.turn].join();
-  let fresh = batch.filter((news) => wanted === "urgent" || !heard.has(keyOf(news)));
-  batch.forEach((news) => heard.add(keyOf(news)));
+export async function hearNews({ news: batch, position }, wanted) {
+  leftOff = { token: client.token, position };
+  let fresh = batch.filter(
+    (news) => (wanted === "urgent" && news.type === "turn") || !heard.has(keyOf(news)),
+  );
+  batch.forEach(markHeard);
   if (wanted === "none") return;
   if (wanted === "urgent" && fresh.some((news) => news.type === "turn" && !isOnScreen(news))) {
     /** @type {{ matches: Match[] }} */
@@ -123,9 +138,7 @@ export function newsNotice() {
 export function followNews(changed) {
   /** @type {WebSocket | undefined} */
   let socket;
-  /** Unset until the first batch. @type {string | undefined} */
-  let position;
-  let timer = 0;
+  let [timer, isFirstBatch] = [0, true];
 
   /** @param {number} ms @param {() => void} action */
   function setTimer(ms, action) {
@@ -156,14 +169,15 @@ export function followNews(changed) {
       void report(new Failure(message.code, message.message, message.banned));
     }
     if (message.type !== "news") return;
-    void hearNews(message.news, position ? "all" : changed ? "none" : "urgent");
-    position = message.position;
+    void hearNews(message, !isFirstBatch ? "all" : changed ? "none" : "urgent");
+    isFirstBatch = false;
     changed?.();
   }
 
   function open() {
     if (!client.token) return retry();
     socket = new WebSocket(new URL("account/ws", client.api).href.replace("http", "ws"));
+    const position = leftOff.token === client.token ? leftOff.position : undefined;
     socket.onopen = () =>
       socket?.send(JSON.stringify({ type: "hello", token: client.token, position }));
     socket.onmessage = receive;

@@ -6,7 +6,7 @@ use futures_util::{
     StreamExt,
     stream::{self, LocalBoxStream},
 };
-use ratatui::{Frame, layout::Rect, style::Stylize};
+use ratatui::{Frame, style::Stylize};
 use tokio::time::Instant;
 use turnpike::{
     Client, Newsfeed,
@@ -16,7 +16,7 @@ use turnpike::{
     },
 };
 
-use super::Destination;
+use super::{Destination, widgets};
 use crate::text::fit;
 
 const RETRY_AFTER: Duration = Duration::from_secs(2);
@@ -89,7 +89,8 @@ impl NewsLine {
 
     pub(super) fn draw(&self, frame: &mut Frame) {
         if let Some(sentence) = self.news().and_then(sentence) {
-            let row = Rect { y: 1, height: 1, ..frame.area() };
+            // Over the key bar, which is the one row that no game needs.
+            let [.., row] = widgets::rows(frame.area());
             let line = fit(&format!(" {sentence} Ctrl-G go, Ctrl-X hide"), row.width.into());
             frame.render_widget(line.yellow().reversed().bold(), row);
         }

@@ -8,7 +8,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_util::task::AbortOnDropHandle;
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchId,
-    socket::{ClientMessage, Envelope, Hello, OtherMatches, RequestId, ServerMessage, close},
+    socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
 use super::{Socket, SocketClient, send_queue::SendQueue};
@@ -206,8 +206,7 @@ impl<'a> Reader<'a> {
     fn send_news(&self, account: AccountId) -> AbortOnDropHandle<()> {
         let (players, origin) = (self.services.players.clone(), self.client.origin.clone());
         let send_queue = self.send_queue.clone();
-        let send =
-            move |news| send_queue.send(encode(ServerMessage::News(OtherMatches { news }), None));
+        let send = move |news| send_queue.send(encode(ServerMessage::News(news), None));
         let following = news::follow_other_matches(players, account, origin, self.id, send);
         AbortOnDropHandle::new(tokio::spawn(fair_share::inherited(following)))
     }
