@@ -67,10 +67,10 @@ export function raidScreen(context) {
   return {
     render() {
       const shown = moment(playback);
-      const isFirstRound = shown.view.round === 1;
+      const isOpening = shown.view.round === 1 && isPlaying();
       return el(
         "div.raid-screen",
-        isFirstRound && scene.about && el("p.level-about", scene.about),
+        isOpening && scene.about && el("p.level-about", scene.about),
         el(
           "div.arena",
           el("div.floor", board(scene, shown, planner, press)),
@@ -84,7 +84,7 @@ export function raidScreen(context) {
           partyPanel(context, shown.view, planner),
           abilitiesPanel(scene, planner),
           shown.log.length > 0 && log([shown.log], "The last round"),
-          !isFirstRound && el("p.quiet", scene.about),
+          !isOpening && el("p.quiet", scene.about),
         ),
       );
     },

@@ -47,9 +47,7 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
         ...crew.filter((id) => id !== crew[place]),
       ];
       /** @type {[string | undefined, string][]} */
-      const people = [
-        [undefined, place === 0 ? "The best who is fit, or a new rookie" : "A hired hand"],
-      ];
+      const people = [[undefined, place === 0 ? "The best, or a rookie" : "A hired hand"]];
       for (const { id, name, driving, gunnery } of members) {
         const skill = place === 0 ? `driving ${driving}` : `gunnery ${gunnery}`;
         if (id && !taken.includes(id)) people.push([id, `${name}: ${skill}`]);
