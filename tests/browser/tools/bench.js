@@ -53,7 +53,8 @@ async function frameTimes(mode, view) {
     browser,
     (await (await server.guest()).call("POST", "matches", request)).link,
   );
-  await page.getByRole("link", { name: "Replay" }).waitFor({ timeout: 120_000 });
+  const hasEnded = page.getByRole("link", { name: "Replay" }).or(page.getByLabel("Timeline"));
+  await hasEnded.waitFor({ timeout: 120_000 });
   await page.goto(`${page.url()}?turn=2`);
   if (view === "whole track") await button(page, "Map").click();
   else await page.getByRole("list", { name: "Standings" }).getByRole("button").last().click();
