@@ -30,8 +30,10 @@ impl Player<'_> {
     }
 
     async fn find_a_match(&self) -> String {
+        // As often as the page and the terminal ask.
         let (mut asking, mut has_joined) =
             (tokio::time::interval(Duration::from_millis(500)), false);
+        asking.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
             asking.tick().await;
             let answer =

@@ -3,6 +3,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures_util::future::join_all;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     AccountId, Code, Failure, Json,
@@ -25,6 +26,9 @@ use crate::{
 const ROUND_EVERY: Duration = Duration::from_millis(250);
 /// The interval while the queues are empty. Joining starts a round at once.
 const IDLE_ROUND_EVERY: Duration = Duration::from_secs(5);
+/// Each of a start's queries waits for a connection behind the players' polls, so one start at a
+/// time would fall behind a long queue. This many leave half of the connections to others.
+const STARTS_AT_ONCE: usize = 8;
 /// A poll is recorded at most this often, as that takes a write.
 const SAVE_EVERY_MS: u64 = limits::QUEUE_FRESH_MS / 4;
 
@@ -123,16 +127,20 @@ async fn match_up(lobby: &Lobby, rules: Rules) -> Result<bool> {
         waited_ms: now.saturating_sub(ticket.joined_ms),
     };
     let candidates: Vec<_> = tickets.iter().map(candidate).collect();
-    for group in groups(&candidates, queue.request.seats as usize, queue.wait_ms) {
-        let member = |index: usize| {
-            let (Ticket { account, address, entry, .. }, name) = tickets[index].clone();
-            (Requester { id: account, name, address }, entry)
-        };
-        match start_match(lobby, rules, group.into_iter().map(member).collect()).await {
-            Ok(()) => {}
-            Err((_, failure)) if failure.code == Code::Unavailable => return Err(failure),
-            // The player gets the reason on joining again.
-            Err((refused, _)) => lobby.store.leave_queue(refused, rules.name()).await?,
+    let member = |&index: &usize| {
+        let (Ticket { account, address, entry, .. }, name) = tickets[index].clone();
+        (Requester { id: account, name, address }, entry)
+    };
+    let groups = groups(&candidates, queue.request.seats as usize, queue.wait_ms);
+    for batch in groups.chunks(STARTS_AT_ONCE) {
+        let start = |group: &Vec<_>| start_match(lobby, rules, group.iter().map(member).collect());
+        for started in join_all(batch.iter().map(start)).await {
+            match started {
+                Ok(()) => {}
+                Err((_, failure)) if failure.code == Code::Unavailable => return Err(failure),
+                // The player gets the reason on joining again.
+                Err((refused, _)) => lobby.store.leave_queue(refused, rules.name()).await?,
+            }
         }
     }
     Ok(!tickets.is_empty())
