@@ -55,9 +55,20 @@ fn turns(criterion: &mut Criterion) {
     let armed = [("deathrace", 8, &deathrace), ("arena", 8, &arena)];
     let (dirt, ice) = (json!({"track": "dirt"}), json!({"track": "ice"}));
     let loose = [("dirt", 8, &dirt), ("ice", 8, &ice)];
+    let (ridge, speedway) = (json!({"track": "ridge"}), json!({"track": "speedway"}));
+    let (quarry, dunes) =
+        ["quarry", "dunes"].map(|track| json!({"mode": "arena", "track": track})).into();
+    let hills = [
+        ("ridge", 8, &ridge),
+        ("speedway", 8, &speedway),
+        ("quarry", 8, &quarry),
+        ("dunes", 8, &dunes),
+    ];
     let field = [8, 25, 80, 256].map(|cars| ("flats", cars, &practice));
     let mut dice = Dice::new("bench", 0, "");
-    for (track, cars, options) in circuit.into_iter().chain(loose).chain(armed).chain(field) {
+    for (track, cars, options) in
+        circuit.into_iter().chain(loose).chain(armed).chain(hills).chain(field)
+    {
         let (course, samples) = samples(cars, options);
         let mut time = |what: &str, work: &mut dyn FnMut(&Sample)| {
             let mut samples = samples.iter().cycle();

@@ -5,13 +5,20 @@ use std::f32::consts::TAU;
 use rapier2d::math::Vector;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use turnpike_road_types::Scene;
+use turnpike_road_types::{
+    Point, Scene,
+    height_map::{GroundPoint, HeightMap},
+};
 
 use crate::{
+    car::Motion,
     corners::Corners,
     ground::Ground,
-    line::Line,
+    jumps::Jumps,
+    line::{Line, Spot},
+    outline::Outline,
     racing_line::RacingLine,
+    stance::Stance,
     state::Hazard,
     units::{direction, from_milli, vector},
     walls::Walls,
@@ -29,6 +36,7 @@ pub(crate) const START_CLEARANCE: f32 = 10.0;
 const START_RADIUS: f32 = 60.0;
 /// How far an arena reaches beyond the ring on which its cars start.
 const ARENA_MARGIN: f32 = 100.0;
+pub(crate) const LOW_COVER_HEIGHT: f32 = 0.8;
 
 /// The scene, and the geometry worked out from it. Only the scene is stored and sent.
 #[derive(JsonSchema)]
@@ -38,7 +46,13 @@ pub struct Course {
     pub(crate) line: Line,
     /// The track's width at its narrowest.
     pub(crate) width: f32,
+    /// All but the low cover. They have no top, so that nothing can fly out of the track.
     pub(crate) walls: Walls,
+    pub(crate) low_cover: Option<LowCover>,
+    /// Absent on a level track, where cars stay in the plane.
+    pub(crate) height_map: Option<HeightMap>,
+    /// Absent unless the track is a circuit that is not level.
+    pub(crate) jumps: Option<Jumps>,
     pub(crate) racing_line: RacingLine,
     pub(crate) corners: Corners,
     /// The ground from each point of the line to the next.
@@ -47,6 +61,19 @@ pub struct Course {
     /// A car that is further than this from an arena's middle has fled, and counts for nothing. On a
     /// large field one hit and a long run would otherwise win on points.
     pub(crate) arena_radius: f32,
+}
+
+pub(crate) struct LowCover {
+    pub(crate) walls: Walls,
+    blocks: Vec<Outline>,
+}
+
+impl LowCover {
+    fn new(loops: &[Vec<Point>]) -> Self {
+        let corners = loops.iter().filter_map(|corners| corners.first_chunk());
+        let blocks = corners.map(|corners| Outline::with_corners(corners.map(vector))).collect();
+        Self { walls: Walls::new(loops), blocks }
+    }
 }
 
 pub(crate) fn is_plain(scene: &Scene) -> bool {
@@ -81,9 +108,19 @@ impl Course {
         // A field's ring has no road, so its racing line is the ring itself.
         let room =
             |index| if scene.line.is_empty() { 0.0 } else { half_width(&scene, width, index) };
-        let racing_line = RacingLine::new(&line, room);
-        let (walls, corners) =
-            (Walls::new(&scene.walls), Corners::new(&line, &racing_line, &grounds));
+        let racing_line =
+            RacingLine::new(&line, room, scene.terrain.as_ref().map_or(&[], |it| &it.ramps));
+        let loops = |are_low: bool| {
+            let all = scene.walls.iter().enumerate();
+            let chosen = all.filter(|(index, _)| scene.low_walls.contains(index) == are_low);
+            Vec::from_iter(chosen.map(|(_, corners)| corners.clone()))
+        };
+        let walls = Walls::new(&loops(false));
+        let low_cover = (!scene.low_walls.is_empty()).then(|| LowCover::new(&loops(true)));
+        let height_map = scene.terrain.as_ref().map(|terrain| HeightMap::new(terrain, &scene.line));
+        let road = height_map.as_ref().filter(|_| !scene.line.is_empty());
+        let corners = Corners::new(&line, &racing_line, &grounds, road);
+        let jumps = road.map(|road| Jumps::new(&line, &racing_line, &corners, road));
         let has_loose_ground = grounds.iter().any(|ground| ground.is_loose());
         let arena_radius = start_radius(&scene) + ARENA_MARGIN;
         Self {
@@ -91,6 +128,9 @@ impl Course {
             line,
             width,
             walls,
+            low_cover,
+            height_map,
+            jumps,
             racing_line,
             corners,
             grounds,
@@ -106,6 +146,31 @@ impl Course {
     /// The distance from a point of the centre line to either edge.
     pub(crate) fn half_width(&self, index: usize) -> f32 {
         half_width(&self.scene, self.width, index)
+    }
+
+    /// The stance of a car that has all its wheels on the ground.
+    pub(crate) fn stance_of(&self, car: &Motion) -> Stance {
+        self.height_map.as_ref().map(|map| Stance::on(map.at(car.at), car)).unwrap_or_default()
+    }
+
+    /// The ground under a car, and the height of any low cover that it is over.
+    #[inline(always)]
+    pub(crate) fn under(
+        &self,
+        map: &HeightMap,
+        spot: Spot,
+        body: Outline,
+        stance: &Stance,
+    ) -> (GroundPoint, f32) {
+        let below = self.low_cover.as_ref().filter(|_| stance.lift >= LOW_COVER_HEIGHT);
+        let is_over = below.is_some_and(|cover| cover.blocks.iter().any(|it| it.overlaps(&body)));
+        (map.beside(spot, body.at), if is_over { LOW_COVER_HEIGHT } else { 0.0 })
+    }
+
+    /// The share of the way between two positions at which a car on the ground would first meet a wall.
+    pub(crate) fn barrier_between(&self, from: Vector, to: Vector) -> Option<f32> {
+        let low = self.low_cover.as_ref().and_then(|cover| cover.walls.met_between(from, to));
+        self.walls.met_between(from, to).into_iter().chain(low).reduce(f32::min)
     }
 
     /// The ground at `at`, including any oil. `index` is the centre-line point beside it.

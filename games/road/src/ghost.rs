@@ -2,14 +2,25 @@
 //! or other cars. Previews and bots both use ghosts.
 
 use rapier2d::math::Vector;
-use turnpike_road_types::{Controls, Mode, Side};
+use turnpike_road_types::{Controls, Mode, Side, height_map::HeightMap};
 
 use crate::{
-    car::Motion, course::Course, ground::Ground, handling::Handling, line::Spot, units::TICK_S,
+    car::Motion,
+    corners::Corners,
+    course::{Course, LOW_COVER_HEIGHT},
+    ground::Ground,
+    handling::Handling,
+    line::Spot,
+    outline::Outline,
+    stance::{Landing, Stance},
+    units::TICK_S,
 };
 
 /// Within this of the track's edge, a corner of the longest car may be touching the wall.
 const NEAR_WALL: f32 = 3.2;
+/// The `peril` of each radian of tip. It is 1 with two wheels a hand's breadth off the ground.
+const PERIL_OF_TIPPING: f32 = 6.0;
+const PERIL_MAX: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ghost<'a> {
@@ -17,13 +28,17 @@ pub(crate) struct Ghost<'a> {
     slicks: &'a [Vector],
     pub(crate) handling: &'a Handling,
     pub(crate) motion: Motion,
+    pub(crate) stance: Stance,
     pub(crate) spot: Spot,
+    /// Its worst landing or tip so far. Over 1, it has done harm.
+    pub(crate) peril: f32,
 }
 
 pub(crate) struct StepResult {
     pub(crate) slid: bool,
     /// The speed at which the ghost hit a wall, if it did.
     pub(crate) impact: Option<f32>,
+    pub(crate) landing: Option<Landing>,
 }
 
 impl<'a> Ghost<'a> {
@@ -31,9 +46,10 @@ impl<'a> Ghost<'a> {
         course: &'a Course,
         slicks: &'a [Vector],
         handling: &'a Handling,
-        motion: Motion,
+        (motion, stance): (Motion, Stance),
     ) -> Self {
-        Self { course, slicks, handling, motion, spot: course.line.locate(motion.at) }
+        let spot = course.line.locate(motion.at);
+        Self { course, slicks, handling, motion, stance, spot, peril: 0.0 }
     }
 
     /// The grip of its tyres on the ground beneath it, ignoring oil.
@@ -45,12 +61,53 @@ impl<'a> Ghost<'a> {
         self.course.ground(self.spot.index, self.motion.at, self.slicks)
     }
 
-    /// Advances `dt` seconds, ignoring walls, and says whether the tyres slid. `spot` is not updated.
+    /// Advances `dt` seconds, ignoring walls. `spot` may be left as it was.
     #[inline(always)]
-    pub(crate) fn roll(&mut self, controls: Controls, ground: Ground, dt: f32) -> bool {
+    pub(crate) fn roll(&mut self, controls: Controls, ground: Ground, dt: f32) -> StepResult {
+        if let Some(map) = &self.course.height_map {
+            return self.roll_over_hills(map, controls, ground, dt);
+        }
+        let before = self.motion;
+        let slid = self.motion.drive(self.handling, controls, ground, dt);
+        self.travel(&before, dt);
+        StepResult { slid, impact: None, landing: None }
+    }
+
+    // Kept out of the bots' inner loop, which would otherwise be slower on a level track.
+    #[inline(never)]
+    fn roll_over_hills(
+        &mut self,
+        map: &HeightMap,
+        controls: Controls,
+        ground: Ground,
+        dt: f32,
+    ) -> StepResult {
+        let (before, handling) = (self.motion, self.handling);
+        let slid = self.stance.drive(&mut self.motion, handling, controls, ground, dt);
+        self.stance.work_at_righting(&self.motion, handling.chassis, dt);
+        self.travel(&before, dt);
+        if self.course.is_circuit() {
+            self.update_spot();
+        }
+        let body = Outline::of(&self.motion, handling.size());
+        let under = self.course.under(map, self.spot, body, &self.stance);
+        let landing = self.stance.follow_ground(
+            &mut self.motion,
+            handling,
+            under,
+            controls.throttle != 0.0,
+            dt,
+        );
+        let peril =
+            (PERIL_OF_TIPPING * self.stance.tip.abs()).max(landing.map_or(0.0, |it| it.strain));
+        self.peril = self.peril.max(peril.min(PERIL_MAX));
+        StepResult { slid, impact: None, landing }
+    }
+
+    /// Moves in the plane, for a step that has changed the velocity from what it was `before`.
+    #[inline(always)]
+    fn travel(&mut self, before: &Motion, dt: f32) {
         let motion = &mut self.motion;
-        let before = *motion;
-        let slid = motion.drive(self.handling, controls, ground, dt);
         // A step of several ticks moves as far as those ticks would have, one after another.
         let lag = (dt - TICK_S) / 2.0;
         motion.at += motion.velocity * (dt - lag) + before.velocity * lag;
@@ -59,7 +116,6 @@ impl<'a> Ghost<'a> {
         let heading = motion.heading.rotate(rotation);
         // One step of Newton's method keeps it a unit vector, with no square root.
         motion.heading = heading * (1.5 - heading.length_squared() / 2.0);
-        slid
     }
 
     pub(crate) fn update_spot(&mut self) {
@@ -67,15 +123,27 @@ impl<'a> Ghost<'a> {
     }
 
     pub(crate) fn step(&mut self, controls: Controls, dt: f32) -> StepResult {
-        let (course, slid) = (self.course, self.roll(controls, self.ground(), dt));
-        if course.is_circuit() || course.scene.mode == Mode::Practice {
+        let (course, rolled) = (self.course, self.roll(controls, self.ground(), dt));
+        let is_level = course.height_map.is_none();
+        if if course.is_circuit() { is_level } else { course.scene.mode == Mode::Practice } {
             self.update_spot();
         }
         let clear = course.is_circuit()
             && self.spot.across.abs() < course.half_width(self.spot.index) - NEAR_WALL;
-        let impact =
-            if clear { None } else { course.walls.bounce(&mut self.motion, self.handling, dt) };
-        StepResult { slid, impact }
+        if clear {
+            return rolled;
+        }
+        let before = self.motion.velocity;
+        let mut impact = course.walls.bounce(&mut self.motion, self.handling, dt);
+        if let Some(cover) =
+            course.low_cover.as_ref().filter(|_| self.stance.lift < LOW_COVER_HEIGHT)
+        {
+            impact = cover.walls.bounce(&mut self.motion, self.handling, dt).or(impact);
+        }
+        if impact.is_some() && !is_level {
+            self.stance.collide(&self.motion, before);
+        }
+        StepResult { impact, ..rolled }
     }
 
     /// On a circuit, the gap from its body to the nearer wall. Negative inside the wall.
@@ -98,6 +166,17 @@ impl<'a> Ghost<'a> {
     /// The fastest that it could be going at a distance along the line, and still make the corners.
     pub(crate) fn speed_limit(&self, along: f32) -> f32 {
         self.course.corners.speed_at(&self.course.line, along) * self.handling.grip().sqrt()
+    }
+
+    /// The speed limits for its chassis that the jumps set, if the track can have any.
+    pub(crate) fn jumps(&self) -> Option<&'a Corners> {
+        self.course.jumps.as_ref().map(|jumps| jumps.of(self.handling.chassis))
+    }
+
+    /// The fastest that it could be going at a distance along the line, and still land the jumps well.
+    #[inline(always)]
+    pub(crate) fn jump_limit(&self, along: f32) -> f32 {
+        self.jumps().map_or(f32::MAX, |jumps| jumps.speed_at(&self.course.line, along))
     }
 
     pub(crate) fn side_of(&self, wall: Vector) -> Side {

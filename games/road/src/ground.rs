@@ -24,6 +24,11 @@ impl Ground {
         Self { grip: 0.25 * self.grip, bite: 0.0 }
     }
 
+    /// As it is for tyres that carry `load` times the car's weight.
+    pub(crate) fn loaded(self, load: f32) -> Self {
+        Self { grip: self.grip * load, bite: self.bite * load }
+    }
+
     pub(crate) fn is_loose(self) -> bool {
         self.bite > 0.0
     }

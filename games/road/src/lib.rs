@@ -10,12 +10,13 @@ mod catalogue;
 mod combat;
 mod corners;
 mod course;
+mod foresight;
 mod gang;
 mod ghost;
 mod ground;
 mod handling;
+mod jumps;
 mod laps;
-mod line;
 mod orders;
 mod outline;
 mod people;
@@ -24,7 +25,9 @@ mod preview;
 mod racing_line;
 mod records;
 mod setup;
+mod sight;
 mod slides;
+mod stance;
 mod standings;
 mod start;
 mod state;
@@ -47,7 +50,7 @@ use turnpike_engine::{
     Seat, Secret, Standing, Status, Viewer,
 };
 use turnpike_road_types::{
-    Announced, Announcement, Entered, Entry, Frames, Options, Orders, Party, Preview, View,
+    Announced, Announcement, Entered, Entry, Frames, Options, Orders, Party, Preview, View, line,
 };
 
 use self::{course::Course, state::State};

@@ -34,6 +34,24 @@ impl Outline {
         (self.local(at).abs() - self.size / 2.0).max(Vector::ZERO).length()
     }
 
+    /// The rectangle with these corners, which are in the order of [`corners`](Self::corners).
+    pub(crate) fn with_corners([front_left, rear_left, rear_right, _]: [Vector; 4]) -> Self {
+        let (heading, length) = (front_left - rear_left).normalize_and_length();
+        let size = Vector::new(length, rear_left.distance(rear_right));
+        Self { at: front_left.midpoint(rear_right), heading, size }
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let is_apart = |one: &Self, other: &Self| {
+            let turned =
+                Vector::new(one.heading.dot(other.heading), one.heading.perp_dot(other.heading))
+                    .abs();
+            let reach = turned * other.size.x + Vector::new(turned.y, turned.x) * other.size.y;
+            one.local(other.at).abs().cmpgt((one.size + reach) / 2.0).any()
+        };
+        !is_apart(self, other) && !is_apart(other, self)
+    }
+
     /// The side that faces a position. Each has a quarter of the circle.
     pub(crate) fn face_towards(&self, at: Vector) -> Face {
         let local = self.local(at);

@@ -14,9 +14,11 @@ use crate::{
     car::Motion,
     combat::prospects::ShotForecast,
     course::Course,
+    foresight::Foresight,
     ghost::Ghost,
     handling::Handling,
     orders::with_orders,
+    stance::Stance,
     state::State,
     turn::add_frame,
     units::{TICK_S, direction, milli, point, yaw},
@@ -76,7 +78,9 @@ impl<'a> DriverEstimate<'a> {
         }
         let paths = || filled(vec![0; GRID_POSES]);
         let (speed, hits_wall) = (filled(0), filled(0));
-        let mut grid = GridPaths { id, x: paths(), y: paths(), yaw: paths(), speed, hits_wall };
+        let lift = self.start.course.height_map.as_ref().map(|_| paths()).unwrap_or_default();
+        let mut grid =
+            GridPaths { id, x: paths(), y: paths(), yaw: paths(), lift, speed, hits_wall };
         let [x, y] = point(self.start.motion.at);
         for (across, steer) in GRID_STEERS.into_iter().enumerate() {
             // Side by side, so that the processor can overlap their arithmetic.
@@ -94,20 +98,29 @@ impl<'a> DriverEstimate<'a> {
                         grid.x[across][down][pose] = milli(ghost.motion.at.x) - x;
                         grid.y[across][down][pose] = milli(ghost.motion.at.y) - y;
                         grid.yaw[across][down][pose] = yaw(ghost.motion.heading);
+                        if let Some(lifts) = grid.lift.get_mut(across) {
+                            lifts[down][pose] = milli(ghost.stance.lift);
+                        }
                     }
                 }
             }
             grid.speed[across] =
                 ghosts.map(|(ghost, _)| milli(ghost.motion.forward_speed())).into();
         }
+        if grid.lift.iter().flatten().flatten().all(|&lift| lift == 0) {
+            grid.lift.clear();
+        }
         grid
     }
 
     /// Drives the ghost through the turn.
-    fn drive(&self, order: &VehicleOrders) -> ([Motion; TICKS], VehiclePath, road::Ghost) {
+    fn drive(
+        &self,
+        order: &VehicleOrders,
+    ) -> ([(Motion, Stance); TICKS], VehiclePath, road::Ghost) {
         let (mut ghost, course) = (self.start, self.start.course);
         let mut path = VehiclePath::new(order.id);
-        let mut struck = None;
+        let (mut struck, mut foresight) = (None, Foresight::of(&ghost));
         let motions = std::array::from_fn(|tick| {
             ghost.motion.at += self.drift(tick, TICKS);
             let stepped = ghost.step(order.controls(), TICK_S);
@@ -115,9 +128,11 @@ impl<'a> DriverEstimate<'a> {
                 struck.get_or_insert(ghost.side_of(ghost.tangent().perp() * ghost.spot.across));
             }
             path.skid |= u32::from(stepped.slid) << tick;
-            add_frame(&mut path, &ghost.motion);
-            ghost.motion
+            foresight.note(&ghost, &stepped);
+            add_frame(course, &mut path, &ghost.motion, &ghost.stance);
+            (ghost.motion, ghost.stance)
         });
+        foresight.follow_until_settled(ghost, TICK_S);
         let mut too_fast_for = ghost.too_fast_for(0.0);
         if let Some(corner) = &mut too_fast_for {
             corner.distance +=
@@ -132,6 +147,13 @@ impl<'a> DriverEstimate<'a> {
             too_fast_for,
             error: milli(self.error),
             slide: milli(ghost.motion.slide()),
+            lift: match motions.iter().any(|(_, stance)| stance.lift > 0.0) {
+                true => motions.iter().map(|(_, stance)| milli(stance.lift)).collect(),
+                false => Vec::new(),
+            },
+            flight: foresight.flight,
+            landing: foresight.landing,
+            overturns: foresight.overturns,
             advice: None,
         };
         summary.advice = advice::advise(self, order.controls(), &ghost, &summary);
@@ -164,7 +186,7 @@ pub(crate) fn preview(
         let car = with_orders(state, &state[id], order);
         let Some(driver) = car.driver().filter(|_| car.is_driving()) else { continue };
         let handling = Handling::of(&car.rig);
-        let start = Ghost::new(course, &slicks, &handling, car.motion);
+        let start = Ghost::new(course, &slicks, &handling, (car.motion, car.stance));
         let estimate = DriverEstimate::new(start, &car.crew[driver].person, unit_error);
         let (motions, path, summary) = estimate.drive(order);
         if let Some(grid) = &mut grid {

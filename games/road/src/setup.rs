@@ -52,7 +52,10 @@ pub(crate) fn setup(
     let mut stock = stock_chassis(options, entrants, each)?;
     for (entrant, team) in entrants.iter().zip(teams) {
         let vehicles = vehicles(options, entrant, each, &mut stock, dice)?;
-        let car = |(entered, motion)| Car::new(entrant.seat, team, entered, motion);
+        let car = |(entered, motion)| Car {
+            stance: course.stance_of(&motion),
+            ..Car::new(entrant.seat, team, entered, motion)
+        };
         cars.extend(vehicles.into_iter().zip(&mut starts).map(car));
     }
     let state = State {
@@ -89,6 +92,8 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
         width: layout.width,
         widths: layout.widths,
         walls: layout.walls,
+        low_walls: layout.low_walls,
+        terrain: layout.terrain,
         surface: options.surface.unwrap_or(layout.surface),
         stretches: if options.surface.is_some() { Vec::new() } else { layout.stretches },
         checkpoints: layout.checkpoints,

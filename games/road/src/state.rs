@@ -15,6 +15,7 @@ use crate::{
     laps::Progress,
     outline::Outline,
     slides::Slide,
+    stance::Stance,
     units::as_pair,
 };
 
@@ -49,6 +50,8 @@ pub struct Car {
     pub(crate) team: u16,
     pub(crate) status: VehicleStatus,
     pub(crate) motion: Motion,
+    #[serde(default, skip_serializing_if = "Stance::is_unused")]
+    pub(crate) stance: Stance,
     pub(crate) controls: Controls,
     pub(crate) progress: Progress,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -126,6 +129,16 @@ pub(crate) struct Rocket {
     pub(crate) locked_on: Option<VehicleId>,
     /// It bursts when it has flown this much further.
     pub(crate) metres_left: f32,
+    /// Absent on a level track.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) altitude: Option<Altitude>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Altitude {
+    pub(crate) z: f32,
+    /// The rise for each metre flown.
+    pub(crate) gradient: f32,
 }
 
 impl State {
@@ -189,6 +202,7 @@ impl Car {
             team,
             status: VehicleStatus::Driving,
             motion,
+            stance: Stance::default(),
             controls: Controls::default(),
             progress: Progress::default(),
             slide: None,

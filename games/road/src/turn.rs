@@ -1,20 +1,22 @@
-//! One game-second: take the orders, then for each tick drive, collide, count slides and laps, and fight.
+//! One game-second: take the orders, then for each tick drive, collide, follow the ground, count slides and laps, and fight.
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, Move, Report, TICKS};
 use turnpike_road_types::{
-    Controls, Event, Frames, Obstacle, Orders, PropPath, VehicleId, VehiclePath, VehicleStatus,
+    Controls, Event, Face, Frames, Obstacle, Orders, PropPath, VehicleId, VehiclePath,
+    VehicleStatus,
 };
 
 use crate::{
     car::{GRAVITY, Motion},
-    combat::{Collision, CombatTick, Fight},
+    combat::{Collision, CombatTick, Fall, Fight},
     course::Course,
     handling::Handling,
     orders, slides,
+    stance::Stance,
     standings::{self, TURNS_AFTER_WINNER},
     state::{Car, State},
-    units::{TICK_S, milli, point, yaw},
+    units::{TICK_S, milli, milli_angle, point, yaw},
     view, walls,
     world::World,
 };
@@ -29,6 +31,8 @@ const STALL_EVENT_MIN: f32 = 0.75;
 const CRASH_TICKS: usize = 8;
 /// Slower than this, in m/s, a driver learns nothing.
 const PRACTICE_FROM: f32 = 5.0;
+/// The damage to the roof of a car that rolls over.
+const ROLL_OVER_DAMAGE: f32 = 6.0;
 /// The share of the ground's grip that slows a sliding prop.
 const PROP_GRIP: f32 = 0.9;
 
@@ -60,9 +64,10 @@ pub(crate) fn resolve(
         turn.drive(tick);
         turn.slow_props();
         let collisions = turn.collide(tick);
+        let falls = turn.follow_ground(tick);
         turn.count_slides(tick, &collisions);
         turn.count_laps(tick);
-        turn.fight(tick, &collisions, dice);
+        turn.fight(tick, &collisions, &falls, dice);
         turn.record();
     }
     turn.finish()
@@ -115,10 +120,15 @@ fn forget_beaten_targets(state: &mut State) {
     }
 }
 
-pub(crate) fn add_frame(path: &mut VehiclePath, motion: &Motion) {
+pub(crate) fn add_frame(course: &Course, path: &mut VehiclePath, motion: &Motion, stance: &Stance) {
     path.x.push(milli(motion.at.x));
     path.y.push(milli(motion.at.y));
     path.yaw.push(yaw(motion.heading));
+    if course.height_map.is_some() {
+        path.z.push(milli(stance.z));
+        path.pitch.push(milli(stance.pitch));
+        path.roll.push(milli_angle(stance.whole_roll()));
+    }
 }
 
 struct Turn<'a> {
@@ -138,6 +148,7 @@ struct CarLog {
     /// The motion after this tick's tyre forces, before any collision.
     driven: Motion,
     last_crash: Option<(usize, Obstacle)>,
+    was_overturned: bool,
 }
 
 struct PropLog {
@@ -152,6 +163,7 @@ impl<'a> Turn<'a> {
             line_index: course.line.locate(car.motion.at).index,
             driven: car.motion,
             last_crash: None,
+            was_overturned: car.stance.is_overturned(),
         });
         let props = state.props().map(|(id, prop)| PropLog {
             path: PropPath { id, x: Vec::new(), y: Vec::new() },
@@ -168,7 +180,14 @@ impl<'a> Turn<'a> {
             log.line_index = self.course.line.follow(log.line_index, car.motion.at).index;
             let (controls, ground) =
                 (controls_of(car), self.course.ground(log.line_index, car.motion.at, &slicks));
-            let slid = car.motion.drive(&Handling::of(&car.rig), controls, ground, TICK_S);
+            let handling = Handling::of(&car.rig);
+            let slid = match self.course.height_map {
+                None => car.motion.drive(&handling, controls, ground, TICK_S),
+                Some(_) => car.stance.drive(&mut car.motion, &handling, controls, ground, TICK_S),
+            };
+            if car.stance.tip != 0.0 && car.is_driving() {
+                car.stance.work_at_righting(&car.motion, handling.chassis, TICK_S);
+            }
             log.path.skid |= u32::from(slid) << tick;
             log.driven = car.motion;
         }
@@ -193,6 +212,9 @@ impl<'a> Turn<'a> {
             if pushed > 0.0 {
                 walls::scrape(&mut car.motion, pushed, TICK_S);
             }
+            if self.course.height_map.is_some() {
+                car.stance.collide(&car.motion, log.driven.velocity);
+            }
             let impact = car.motion.velocity.distance(log.driven.velocity);
             // Always report a scrape at speed, so that the player knows why the car slowed.
             let is_a_scrape = pushed > 0.0 && log.driven.velocity.length() > SCRAPE_EVENT_MIN;
@@ -212,9 +234,42 @@ impl<'a> Turn<'a> {
         collisions
     }
 
-    fn fight(&mut self, tick: usize, collisions: &[Collision], dice: &mut Dice) {
+    fn follow_ground(&mut self, tick: usize) -> Vec<Fall> {
+        let (course, mut falls) = (self.course, Vec::new());
+        let Some(map) = &course.height_map else { return falls };
+        for (index, (car, log)) in self.state.cars.iter_mut().zip(&mut self.cars).enumerate() {
+            let (spot, vehicle) = (course.line.follow(log.line_index, car.motion.at), log.path.id);
+            let (under, handling) =
+                (course.under(map, spot, car.outline(), &car.stance), Handling::of(&car.rig));
+            let is_powered = controls_of(car).throttle != 0.0;
+            let landing =
+                car.stance.follow_ground(&mut car.motion, &handling, under, is_powered, TICK_S);
+            self.world.update_groups(index, car);
+            if !car.status.is_solid() {
+                continue;
+            }
+            if let Some(landing) = landing {
+                let (impact, air_ms) = (milli(landing.impact), milli(landing.air_s) as u32);
+                let strain = landing.strain_percent();
+                self.events.push(Event::Landed { tick, vehicle, impact, strain, air_ms });
+                falls.push(Fall { vehicle, face: landing.face, damage: landing.damage() });
+            }
+            match (log.was_overturned, car.stance.is_overturned()) {
+                (false, true) => {
+                    self.events.push(Event::Overturned { tick, vehicle });
+                    falls.push(Fall { vehicle, face: Face::Top, damage: ROLL_OVER_DAMAGE });
+                }
+                (true, false) => self.events.push(Event::Righted { tick, vehicle }),
+                _ => {}
+            }
+            log.was_overturned = car.stance.is_overturned();
+        }
+        falls
+    }
+
+    fn fight(&mut self, tick: usize, collisions: &[Collision], falls: &[Fall], dice: &mut Dice) {
         let Self { course, state, events, fight: Some(fight), .. } = self else { return };
-        CombatTick { course, state, dice, events, fight, tick }.play(collisions);
+        CombatTick { course, state, dice, events, fight, tick }.play(collisions, falls);
     }
 
     fn count_slides(&mut self, tick: usize, collisions: &[Collision]) {
@@ -223,6 +278,7 @@ impl<'a> Turn<'a> {
         for (car, log) in cars.filter(|(car, _)| car.is_driving()) {
             let (vehicle, index) = (log.path.id, log.line_index);
             let upset = collisions.iter().any(|each| each.vehicle == vehicle)
+                || !car.stance.is_on_its_wheels()
                 || course.is_circuit() && car.motion.velocity.dot(course.line.tangent(index)) < 0.0;
             let caught = slides::follow(&mut car.slide, &car.motion, course.grounds[index], upset);
             let Some(slide) = caught else { continue };
@@ -262,7 +318,7 @@ impl<'a> Turn<'a> {
         let places = standings::of_vehicles(self.course, self.state);
         finishers.sort_by_key(|&index| places[index]);
         for index in finishers {
-            self.world.withdraw(index);
+            self.world.update_groups(index, &self.state.cars[index]);
             let (vehicle, place) = (self.cars[index].path.id, places[index]);
             let finish_ms = self.state.cars[index].progress.lap_ended_ms;
             self.events.push(Event::Finished { tick, vehicle, place, finish_ms });
@@ -273,7 +329,7 @@ impl<'a> Turn<'a> {
 
     fn record(&mut self) {
         for (car, log) in self.state.cars.iter().zip(&mut self.cars) {
-            add_frame(&mut log.path, &car.motion);
+            add_frame(self.course, &mut log.path, &car.motion, &car.stance);
         }
         for (prop, log) in self.state.props.iter().zip(&mut self.props) {
             log.path.x.push(milli(prop.at.x));

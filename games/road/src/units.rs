@@ -33,9 +33,13 @@ pub(crate) fn angle_between(from: Vector, to: Vector) -> f32 {
     libm::atan2f(from.perp_dot(to), from.dot(to))
 }
 
-pub(crate) fn yaw(heading: Vector) -> i32 {
+pub(crate) fn milli_angle(angle: f32) -> i32 {
     // π would round to 3142, which is more than π.
-    milli(libm::atan2f(heading.y, heading.x)).clamp(-3141, 3141)
+    milli(angle).clamp(-3141, 3141)
+}
+
+pub(crate) fn yaw(heading: Vector) -> i32 {
+    milli_angle(libm::atan2f(heading.y, heading.x))
 }
 
 /// Stores a vector as `[x, y]`.

@@ -16,7 +16,7 @@ use crate::{
     handling::Handling,
     standings,
     state::{Car, Hazard, Rider, State, Trigger},
-    units::{milli, point, yaw},
+    units::{milli, milli_angle, point, yaw},
 };
 
 /// An order holds for a second, so warn when another second at this speed would be too fast.
@@ -50,7 +50,9 @@ pub(crate) fn view(course: &Course, state: &State, viewer: Viewer) -> View {
 }
 
 fn public_vehicle(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehicle {
-    let (motion, progress) = (&car.motion, &car.progress);
+    let (motion, progress, stance) = (&car.motion, &car.progress, &car.stance);
+    let on_hills = |value: i32| course.height_map.as_ref().map(|_| value);
+    let righting_s = || (car.chassis().righting_s - stance.righted_s).max(0.0);
     Vehicle {
         id,
         seat: car.seat,
@@ -62,6 +64,13 @@ fn public_vehicle(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehi
         speed: milli(motion.forward_speed()),
         velocity: point(motion.velocity),
         yaw_rate: milli(motion.spin),
+        z: on_hills(milli(stance.z)),
+        pitch: on_hills(milli(stance.pitch)),
+        roll: on_hills(milli_angle(stance.whole_roll())),
+        climb: on_hills(milli(stance.climb)),
+        roll_rate: Some(milli(stance.tip_rate)).filter(|&rate| rate != 0),
+        in_air: stance.is_in_the_air(),
+        righting_ms: stance.is_overturned().then(|| milli(righting_s()) as u32),
         stalled_ms: Some(milli(motion.stalled_s) as u32).filter(|&ms| ms > 0),
         size: point(car.chassis().size),
         status: car.status,
@@ -87,7 +96,9 @@ fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
     if car.is_driving() {
         vehicle.controls = Some(car.controls);
         let handling = Handling::of(&car.rig);
-        let ghost = course.is_circuit().then(|| Ghost::new(course, &[], &handling, car.motion));
+        let ghost = course
+            .is_circuit()
+            .then(|| Ghost::new(course, &[], &handling, (car.motion, car.stance)));
         vehicle.too_fast_for = ghost.and_then(|ghost| ghost.too_fast_for(WARNING_S));
     }
     let gun = |(fitting, trigger): (&Fitting, &Trigger)| Gun {

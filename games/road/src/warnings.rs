@@ -35,9 +35,23 @@ impl Ghost<'_> {
     /// The corner that it could not make from where it is, or after holding its speed for some time.
     pub(crate) fn too_fast_for(&self, hold_s: f32) -> Option<Corner> {
         let course = self.course.is_circuit().then_some(self.course)?;
-        let corner = |distance, speed| Corner { distance: milli(distance), speed: milli(speed) };
+        let corner = |distance, speed| Corner {
+            distance: milli(distance),
+            speed: milli(speed),
+            is_jump: false,
+        };
         let (share, speed) = (self.safe_share(), self.speed_along());
         let breach = course.corners.breach(&course.line, self.spot, speed / share, hold_s * share);
+        let jump =
+            self.jumps().and_then(|jumps| jumps.breach(&course.line, self.spot, speed, hold_s));
+        if let Some(jump) =
+            jump.filter(|jump| breach.is_none_or(|it| jump.corner_distance < it.corner_distance))
+        {
+            return Some(Corner {
+                is_jump: true,
+                ..corner(jump.corner_distance, jump.corner_speed)
+            });
+        }
         if let Some(limit) = breach {
             return Some(corner(limit.corner_distance, limit.corner_speed * share));
         }
@@ -74,7 +88,11 @@ impl Ghost<'_> {
         }
         let (side, curvature) =
             if least > -most { (Side::Right, least) } else { (Side::Left, -most) };
-        let cornering = SWERVE_SHARE * self.ground().cornering() * self.handling.grip() * GRAVITY;
+        let grip = self.ground().cornering() * self.handling.grip();
+        // A bank that falls away from the wall helps the car to turn from it.
+        let bank = if side == Side::Right { -self.stance.lean } else { self.stance.lean };
+        let cornering =
+            SWERVE_SHARE * (grip + bank).max(0.01) / (1.0 - grip * bank).max(0.3) * GRAVITY;
         let excess = speed - (cornering / curvature.max(1e-6)).sqrt();
         (excess > 0.0).then_some((side, excess))
     }

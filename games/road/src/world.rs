@@ -6,8 +6,9 @@ use turnpike_road_types::{Obstacle, PropId, VehicleId};
 
 use crate::{
     car::Motion,
-    course::Course,
-    state::{Prop, State},
+    course::{Course, LOW_COVER_HEIGHT},
+    sight::CAR_HEIGHT,
+    state::{Car, Prop, State},
     units::TICK_S,
     walls,
 };
@@ -19,9 +20,28 @@ const CONTACT_PREDICTION: f32 = 4.0;
 const REACH: f32 = 14.0;
 
 const WALLS: Group = Group::GROUP_1;
-const TRAFFIC: Group = Group::GROUP_2;
-const ONLY_WALLS: InteractionGroups =
-    InteractionGroups::new(TRAFFIC, WALLS, InteractionTestMode::And);
+const LOW_COVER: Group = Group::GROUP_2;
+/// The other groups are layers of height above the ground. Two bodies meet only if they share one.
+const LAYER_HEIGHT: f32 = 0.4;
+const LAYERS: u32 = 30;
+
+/// The groups of a body that reaches from `lift` above the ground to `height` above that.
+fn groups(lift: f32, height: f32, is_solid: bool) -> InteractionGroups {
+    let count = (height / LAYER_HEIGHT).round() as u32;
+    let lowest = ((lift / LAYER_HEIGHT) as u32).min(LAYERS - count);
+    let layers = Group::from_bits_retain(((1 << count) - 1) << lowest << 2);
+    let walls = if lift < LOW_COVER_HEIGHT { WALLS | LOW_COVER } else { WALLS };
+    InteractionGroups::new(
+        layers,
+        if is_solid { walls | layers } else { walls },
+        InteractionTestMode::And,
+    )
+}
+
+/// A car that has left the match touches only walls, so that it blocks nobody who is still racing.
+fn groups_of(car: &Car) -> InteractionGroups {
+    groups(car.stance.lift, CAR_HEIGHT, car.status.is_solid())
+}
 
 pub(crate) struct World {
     physics: PhysicsWorld,
@@ -34,13 +54,16 @@ impl World {
     pub(crate) fn new(course: &Course, state: &State) -> Self {
         let mut physics = PhysicsWorld::new();
         physics.gravity = Vector::ZERO;
-        let member_of = |group| InteractionGroups::new(group, Group::ALL, InteractionTestMode::And);
-        let solid = |collider: ColliderBuilder, group| {
+        let solid = |collider: ColliderBuilder, groups| {
             let collider = collider.friction(walls::FRICTION).restitution(walls::RESTITUTION);
-            collider.collision_groups(member_of(group))
+            collider.collision_groups(groups)
         };
-        for shape in course.walls.shapes() {
-            physics.insert_collider(solid(ColliderBuilder::new(shape.clone()), WALLS), None);
+        let low_cover = course.low_cover.iter().map(|cover| (&cover.walls, LOW_COVER));
+        for (walls, group) in [(&course.walls, WALLS)].into_iter().chain(low_cover) {
+            let groups = InteractionGroups::new(group, Group::ALL, InteractionTestMode::And);
+            for shape in walls.shapes() {
+                physics.insert_collider(solid(ColliderBuilder::new(shape.clone()), groups), None);
+            }
         }
         let moving = || RigidBodyBuilder::dynamic().can_sleep(false);
 
@@ -49,10 +72,8 @@ impl World {
             let rotation = Rotation::from_cos_sin_unchecked(heading.x, heading.y);
             let body = moving().pose(Pose::from_parts(at, rotation));
             let body = body.linvel(velocity).angvel(spin);
-            let groups = if car.status.is_solid() { member_of(TRAFFIC) } else { ONLY_WALLS };
             let (half, mass) = (car.chassis().size / 2.0, car.chassis().mass);
-            let hull = solid(ColliderBuilder::cuboid(half.x, half.y).mass(mass), TRAFFIC);
-            let hull = hull.collision_groups(groups);
+            let hull = solid(ColliderBuilder::cuboid(half.x, half.y).mass(mass), groups_of(car));
             physics.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
         });
         let cars = cars.collect();
@@ -68,7 +89,8 @@ impl World {
         let props = props.map(|(index, prop)| {
             let body = moving().translation(prop.at).linvel(prop.velocity).lock_rotations();
             let shape = ColliderBuilder::ball(prop.radius()).mass(prop.mass());
-            let (body, collider) = physics.insert(body, solid(shape, TRAFFIC).restitution(0.6));
+            let shape = solid(shape, groups(0.0, LOW_COVER_HEIGHT, true)).restitution(0.6);
+            let (body, collider) = physics.insert(body, shape);
             (index, body, collider)
         });
         let props = props.collect();
@@ -103,9 +125,13 @@ impl World {
         }
     }
 
-    /// From now on the car touches only walls, so that it blocks nobody who is still racing.
-    pub(crate) fn withdraw(&mut self, car: usize) {
-        self.physics.colliders[self.cars[car].1].set_collision_groups(ONLY_WALLS);
+    /// Call it when a car has finished, or its height above the ground has changed.
+    pub(crate) fn update_groups(&mut self, index: usize, car: &Car) {
+        let (handle, groups) = (self.cars[index].1, groups_of(car));
+        // Rapier does more work for any collider that has been borrowed to be changed.
+        if self.physics.colliders[handle].collision_groups() != groups {
+            self.physics.colliders[handle].set_collision_groups(groups);
+        }
     }
 
     /// The impulse that walls gave a car in the last tick.

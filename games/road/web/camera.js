@@ -4,12 +4,12 @@ import { clamp } from "../../widgets.js";
 import { REDUCED_MOTION, turnBetween } from "./common.js";
 /** @import { Pose } from "./timeline.js" */
 
-/** @typedef {Pose & { tilt: number, distance: number }} Viewpoint What is looked at, in which direction, and from how far. */
+/** @typedef {Pose & { z: number, tilt: number, distance: number }} Viewpoint What is looked at, in which direction, and from how far. */
 
 const TILT = { least: 0.08, most: 1.5 };
 const DISTANCE = { least: 7, most: 900 };
 /** How fast the camera catches up, for each second. Turning is slower, so that a slide can be seen. */
-const EASING = { move: 9, turn: 3 };
+const EASING = { move: 9, turn: 3, rise: 5 };
 
 export class Camera {
   /** The id of the car that it follows. */
@@ -68,7 +68,7 @@ export class Camera {
 
   /** @param {Pose} pose The subject's. @param {number} seconds @returns {Viewpoint} */
   advance(pose, seconds) {
-    const wanted = this.showsAll ? this.#whole : { ...pose, ...this.#usual };
+    const wanted = this.showsAll ? this.#whole : { z: 0, ...pose, ...this.#usual };
     const eased = (/** @type {number} */ rate) =>
       this.#viewpoint ? 1 - Math.exp(-rate * seconds) : 1;
     // With reduced motion, the view cuts to another car or the map, and does not fly there.
@@ -83,6 +83,7 @@ export class Camera {
     return (this.#viewpoint = {
       x: wanted.x + this.#lag.x,
       y: wanted.y + this.#lag.y,
+      z: last.z + (wanted.z - last.z) * (isCut ? 1 : eased(EASING.rise)),
       yaw: this.#heading + orbit + (this.#orbit - orbit) * move,
       tilt: last.tilt + (wanted.tilt + this.#tilt - last.tilt) * move,
       distance: last.distance + (wanted.distance * this.#zoom - last.distance) * move,

@@ -8,6 +8,9 @@ export const TICKS = 32;
 /** With this much health or less, nobody can drive or shoot. */
 export const DOWN_AT = 25;
 
+/** The direction of the sun, in radians anticlockwise from east. */
+export const SUN_BEARING = -2.4;
+
 /** A phone, either way up. The stylesheet has the same limits. */
 export const SMALL_SCREEN = matchMedia("(width < 760px), (height < 480px)");
 export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion)");

@@ -13,7 +13,8 @@ import { slideGauge } from "./slide.js";
 /** @import { Corner, Vehicle, View } from "./types.js" */
 
 /** @param {Corner} corner */
-const limit = ({ speed, distance }) => `${kmh(speed)} km/h in ${Math.round(distance / 1000)} m`;
+const limit = ({ speed, distance, is_jump }) =>
+  `${kmh(speed)} km/h ${is_jump ? "at the jump " : ""}in ${Math.round(distance / 1000)} m`;
 
 /** @param {MatchContext} context @param {Cockpit} cockpit @param {Vehicle} car */
 function status(context, cockpit, car) {
@@ -55,14 +56,14 @@ function spectatorStatus(context) {
 
 /**
  * @param {MatchContext} context @param {Cockpit} cockpit
- * @param {{ vehicle: Vehicle, speed: number, slide: number }} shown The car being driven, or else
+ * @param {{ vehicle: Vehicle, speed: number, slide: number, ground?: string }} shown The car being driven, or else
  *   followed, in mm/s and radians.
  * @param {Child} guns
  */
-export function dashboard(context, cockpit, { vehicle, speed, slide }, guns) {
+export function dashboard(context, cockpit, { vehicle, speed, slide, ground }, guns) {
   const { car, plan } = cockpit;
   const ghost = car && context.playback.isAtTheEnd ? cockpit.ghosts.endOf(car) : undefined;
-  const gauge = slideGauge(slide, ghost && ghost.slide / 1000);
+  const gauge = slideGauge(slide, ghost && ghost.slide / 1000, ground);
   const speedometer = el("p.speed", el("strong", String(kmh(speed))), " km/h");
   const words = car ? status(context, cockpit, car) : spectatorStatus(context);
   const line = h("p.status", { role: "status" }, words);

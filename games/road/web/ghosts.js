@@ -6,11 +6,10 @@ import { TICKS, turnBetween } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { Message } from "../../turnpike.js" */
 /** @import { Grid, Preview, VehicleOrders, Vehicle } from "./types.js" */
-/** @import { Pose } from "./timeline.js" */
 
 /**
  * A ghost's part in a blend. Its poses are at even intervals up to the end of the turn.
- * @typedef {{ weight: number, poses: Pose[], speed: number, hitsWall: boolean }} Part
+ * @typedef {{ weight: number, poses: ReturnType<typeof posesOf>, speed: number, hitsWall: boolean }} Part
  */
 
 /** Longer than the gaps between a drag's events, and short enough to go unnoticed. */
@@ -37,13 +36,13 @@ function neighbours(marks, control) {
 
 /**
  * In metres from the vehicle, and with the yaw unwrapped, or a blend across ±π would point backwards.
- * @param {Vehicle} vehicle @param {{ x: number[], y: number[], yaw: number[] }} path In millimetres from the vehicle.
+ * @param {Vehicle} vehicle @param {{ x: number[], y: number[], yaw: number[], lift?: number[] }} path In millimetres from the vehicle.
  */
 function posesOf(vehicle, path) {
   let yaw = vehicle.yaw / 1000;
   return path.x.map((x, index) => {
     yaw += turnBetween(yaw, path.yaw[index] / 1000);
-    return { x: x / 1000, y: path.y[index] / 1000, yaw };
+    return { x: x / 1000, y: path.y[index] / 1000, yaw, lift: (path.lift?.[index] ?? 0) / 1000 };
   });
 }
 
@@ -57,7 +56,12 @@ function nearest({ steers, throttles, vehicles }, vehicle, controls, scale = 1) 
       const at = (table) => table[across.index][down.index];
       return {
         weight: across.weight * down.weight * scale,
-        poses: posesOf(vehicle, { x: at(own.x), y: at(own.y), yaw: at(own.yaw) }),
+        poses: posesOf(vehicle, {
+          x: at(own.x),
+          y: at(own.y),
+          yaw: at(own.yaw),
+          lift: own.lift && at(own.lift),
+        }),
         speed: at(own.speed),
         hitsWall: at(own.hits_wall) > 0,
       };
@@ -71,20 +75,20 @@ function exactly({ frames, ghosts }, vehicle, weight = 1) {
   const end = ghosts.find((each) => each.id === vehicle.id);
   if (!path || !end) return [];
   const [x, y] = [path.x.map((x) => x - vehicle.x), path.y.map((y) => y - vehicle.y)];
-  const poses = posesOf(vehicle, { x, y, yaw: path.yaw });
+  const poses = posesOf(vehicle, { x, y, yaw: path.yaw, lift: end.lift });
   return [{ weight, poses, speed: end.speed, hitsWall: end.hits_wall }];
 }
 
 /** @param {Vehicle} vehicle @param {Part[]} parts */
 function blend(vehicle, parts) {
-  const start = { x: 0, y: 0, yaw: vehicle.yaw / 1000 };
+  const start = { x: 0, y: 0, yaw: vehicle.yaw / 1000, lift: 0 };
   const poses = Array.from({ length: TICKS }, (_, tick) => {
-    const sum = { x: vehicle.x / 1000, y: vehicle.y / 1000, yaw: 0 };
+    const sum = { x: vehicle.x / 1000, y: vehicle.y / 1000, yaw: 0, lift: 0 };
     for (const { weight, poses } of parts) {
       const reached = ((tick + 1) * poses.length) / TICKS;
       const next = Math.ceil(reached) - 1;
       const [from, to, share] = [poses[next - 1] ?? start, poses[next], reached - next];
-      for (const key of /** @type {const} */ (["x", "y", "yaw"]))
+      for (const key of /** @type {const} */ (["x", "y", "yaw", "lift"]))
         sum[key] += weight * (from[key] + (to[key] - from[key]) * share);
     }
     return sum;
@@ -187,8 +191,15 @@ export class Ghosts {
       parts.push(...exactly(preview, vehicle, trust), ...nearest(grid, vehicle, known, -trust));
     }
     const { poses, speed, hitsWall } = blend(vehicle, parts);
-    const { error = 0, advice } = preview.ghosts.find((each) => each.id === vehicle.id) ?? {};
+    const end = preview.ghosts.find((each) => each.id === vehicle.id);
+    const { error = 0, advice } = end ?? {};
     const warning = this.isOutdated ? (hitsWall ? "WALL" : null) : advice?.warning;
-    return { poses, speed, error: error / 1000, warning };
+    return {
+      poses,
+      speed,
+      error: error / 1000,
+      warning,
+      end: this.#changedMs === Infinity ? end : undefined,
+    };
   }
 }

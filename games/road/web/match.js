@@ -22,6 +22,7 @@ export default {
     ["A D W S", "Orbit and tilt, as dragging does"],
     ["+ −", "Zoom, as scrolling does"],
     ["O, H", "The whole track; back behind the car"],
+    ["M", "Sound on or off"],
   ],
   resignQuestion: "Resign? Your cars pull up, and you win no prize.",
 };

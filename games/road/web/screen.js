@@ -12,6 +12,7 @@ import { listenForGestures } from "./gestures.js";
 import { SMALL_SCREEN, TICKS, numberOf } from "./common.js";
 import { lesson } from "./lesson.js";
 import { slideOf } from "./slide.js";
+import { soundSwitch } from "./sound/switch.js";
 import { results, standings } from "./standings.js";
 import { Timeline } from "./timeline.js";
 import { aims, guns, outlook, vitals } from "./vitals.js";
@@ -33,15 +34,19 @@ export function roadScreen(context) {
   const scene = context.scene;
   const { playback, viewer } = context;
   const [timeline, cockpit] = [new Timeline(playback), new Cockpit(context)];
-  const view = trackCanvas(scene, timeline);
+  const view = trackCanvas(scene, timeline, update);
+  const sound = soundSwitch(timeline);
   const [isArmed, isWide] = [scene.mode !== "race", () => !SMALL_SCREEN.matches];
   const renderLesson = context.teaches ? lesson(cockpit) : undefined;
   const { x, y, width, height } = view.bounds;
   const usual = scene.line.length > 0 ? { tilt: 0.42, distance: 21 } : { tilt: 0.5, distance: 30 };
+  // From lower down, hills stand out against the sky.
+  if (scene.terrain) usual.tilt -= 0.1;
   const camera = new Camera(usual, {
     x,
     // Higher on the screen, clear of the controls.
     y: y - height * 0.3,
+    z: 0,
     yaw: Math.PI / 2,
     tilt: 1,
     distance: Math.max(width * (isWide() ? 0.75 : 1.3), height * 1.6),
@@ -138,6 +143,11 @@ export function roadScreen(context) {
       button("−", () => camera.zoom(1 / 0.7), named("Zoom out")),
       button("Map", () => camera.toggleWhole(), { "aria-pressed": camera.showsAll }),
       button("⟲", goBehind, named("Back behind the car")),
+      button("♪", sound.toggle, {
+        ...named("Sound"),
+        class: "sound",
+        "aria-pressed": sound.isOn(),
+      }),
     );
   }
 
@@ -163,7 +173,12 @@ export function roadScreen(context) {
           isArmed && vitals(cockpit, vehicles[camera.subject], vehicles, isWide()),
           cameraButtons(),
         ),
-        dashboard(context, cockpit, { vehicle, speed, slide }, gunStrip),
+        dashboard(
+          context,
+          cockpit,
+          { vehicle, speed, slide, ground: view.hills()?.reading(timeline.pose(vehicle)) },
+          gunStrip,
+        ),
       );
     },
 
@@ -199,6 +214,7 @@ export function roadScreen(context) {
       cockpit.ghosts.follow(vehicleOrders);
       const viewpoint = camera.advance(timeline.pose(subject()), seconds);
       view.frame(seconds, viewpoint, guides, version + JSON.stringify(vehicleOrders));
+      sound.frame(subject());
       const [before, now] = [renderedAt, Math.floor(timeline.now / TICKS_A_RENDER)];
       renderedAt = now;
       return before !== now;
@@ -206,11 +222,15 @@ export function roadScreen(context) {
 
     key(event) {
       if (event.key === "f") followNext();
-      return event.key === "f" || cockpit.key(event) || camera.key(event.key);
+      if (event.key === "m") sound.toggle();
+      return ["f", "m"].includes(event.key) || cockpit.key(event) || camera.key(event.key);
     },
 
     result: (over) => results(context, over),
     follows,
-    close: () => cockpit.plan.close(),
+    close() {
+      cockpit.plan.close();
+      sound.close();
+    },
   };
 }

@@ -21,7 +21,7 @@ export function carPicture(chassis, paint, place) {
     ariaHidden: "true",
   });
   const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const pen = new Pen(ctx, WIDTH, HEIGHT, { x: 0, y: 0, yaw: 2.2, tilt: 0.28, distance: 12 });
+  const pen = new Pen(ctx, WIDTH, HEIGHT, { x: 0, y: 0, z: 0, yaw: 2.2, tilt: 0.28, distance: 12 });
   pen.focal = 1.7 * WIDTH;
   const size = [chassis === "buggy" ? 3400 : 4700, 1900];
   const car = /** @type {Vehicle} */ ({ chassis, team: paint, size, status: "driving" });

@@ -23,13 +23,14 @@ export function slideOf(timeline, vehicle) {
   return Math.hypot(Math.max(0, ahead), left) < SPEED_MIN ? 0 : Math.atan2(left, ahead);
 }
 
-/** @param {number} now @param {number | undefined} next Where the ghost would take it. */
-export function slideGauge(now, next) {
+/** @param {number} now @param {number | undefined} next Where the ghost would take it. @param {string} [ground] A word on the slope. */
+export function slideGauge(now, next, ground) {
   const needle = (/** @type {string} */ tag, /** @type {number} */ angle) =>
     h(tag, { "--value": clamp(angle / FULL_SCALE, -1, 1) });
   return el(
     "div.slide",
     el("div", next !== undefined && needle("i.ghost", next), needle("i", now)),
     `Slide ${degrees(now)}°${next === undefined ? "" : ` → ${degrees(next)}°`}`,
+    ground && el("p", ground),
   );
 }

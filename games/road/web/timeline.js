@@ -7,7 +7,10 @@ import { TICKS, between, inMetres, turnBetween } from "./common.js";
 /** @import { Sentence } from "../../protocol.js" */
 /** @import { Event, Frames, VehiclePath, Prop, PropPath, Vehicle, View } from "./types.js" */
 
-/** @typedef {{ x: number, y: number, yaw: number }} Pose */
+/**
+ * `z` is the height of a car's lowest point, and `lift` how far a ghost is above the ground.
+ * @typedef {{ x: number, y: number, yaw: number, z?: number, pitch?: number, roll?: number, lift?: number }} Pose
+ */
 /** @typedef {{ speed: number, turning: number, ahead: number, left: number }} Motion */
 /** @typedef {{ at: number, event: Event, sentence?: Sentence }} TimedEvent */
 
@@ -50,13 +53,21 @@ export class Timeline {
     return frames && this.#paths[index].get(id);
   }
 
-  /** @param {Vehicle} vehicle @param {number} time A whole number. @returns {Pose} */
+  /** @param {Vehicle} vehicle @param {number} time A whole number. */
   #frame(vehicle, time) {
     const tick = clamp(time - 1, 0, Math.max(0, this.playback.turns.length * TICKS - 1));
     const path = this.#path(vehicle.id, tick);
     const frame = tick % TICKS;
-    if (!path) return { x: vehicle.x / 1000, y: vehicle.y / 1000, yaw: vehicle.yaw / 1000 };
-    return { x: path.x[frame] / 1000, y: path.y[frame] / 1000, yaw: path.yaw[frame] / 1000 };
+    /** @param {"x" | "y" | "yaw" | "z" | "pitch" | "roll"} name */
+    const read = (name) => ((path ? path[name]?.[frame] : vehicle[name]) ?? 0) / 1000;
+    return {
+      x: read("x"),
+      y: read("y"),
+      yaw: read("yaw"),
+      z: read("z"),
+      pitch: read("pitch"),
+      roll: read("roll"),
+    };
   }
 
   /** @param {Vehicle} vehicle @returns {Pose} */
@@ -66,7 +77,16 @@ export class Timeline {
     if (share === 0) return from;
     const to = this.#frame(vehicle, Math.ceil(time));
     const { x, y } = between(from, to, share);
-    return { x, y, yaw: from.yaw + turnBetween(from.yaw, to.yaw) * share };
+    const angle = (/** @type {"yaw" | "pitch" | "roll"} */ name) =>
+      from[name] + turnBetween(from[name], to[name]) * share;
+    return {
+      x,
+      y,
+      yaw: angle("yaw"),
+      z: from.z + (to.z - from.z) * share,
+      pitch: angle("pitch"),
+      roll: angle("roll"),
+    };
   }
 
   /** Forward speed, the rate of turning, and acceleration ahead and to the left. @param {Vehicle} vehicle @returns {Motion} */

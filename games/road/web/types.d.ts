@@ -21,6 +21,10 @@ export type AdviceKind =
   | "stuck"
   | "wall"
   | "wall_ahead"
+  | "hard_landing"
+  | "roll_over"
+  | "overturned"
+  | "in_the_air"
   | "line"
   | "pace";
 export interface Announced {
@@ -59,6 +63,14 @@ export interface Bend {
    */
   at: [number, number];
   /**
+   * How far the road leans towards the inside of the corner.
+   */
+  bank?: number | null;
+  /**
+   * Of the centre line, halfway round the corner. 0, unless given.
+   */
+  height?: number | null;
+  /**
    * As large as fits, unless given.
    */
   radius?: number | null;
@@ -81,6 +93,10 @@ export interface Block {
    * @maxItems 2
    */
   at: [number, number];
+  /**
+   * Shots pass over a low block, and so does a car in the air.
+   */
+  low?: boolean;
   /**
    * @minItems 2
    * @maxItems 2
@@ -133,10 +149,37 @@ export interface Circuit {
    * @maxItems 2
    */
   finish?: [number, number] | null;
+  hills?: CircuitLandform[];
   laps?: number | null;
   props?: CircuitProp[];
+  ramps?: CircuitLandform[];
   stretches?: Paving[];
   width: number;
+}
+/**
+ * A hill or a ramp on a circuit.
+ */
+export interface CircuitLandform {
+  /**
+   * To the left of the centre line.
+   */
+  across?: number;
+  /**
+   * The distance from the finish to a hill's top, or to a ramp's foot.
+   */
+  along: number;
+  /**
+   * The direction of its length, anticlockwise from that of the road.
+   */
+  angle?: number;
+  height: number;
+  /**
+   * Length and width.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
 }
 export interface CircuitProp {
   /**
@@ -168,8 +211,9 @@ export interface Corner {
    * Along the track, from where the vehicle is now.
    */
   distance: number;
+  is_jump?: boolean;
   /**
-   * The highest speed that the vehicle's grip allows there.
+   * The highest speed that the vehicle's grip allows there, or from which it lands well.
    */
   speed: number;
 }
@@ -199,6 +243,10 @@ export interface Course {
    * A circuit's closed centre line in driving order, from the finish line. Empty on open ground.
    */
   line: [number, number][];
+  /**
+   * Indices into `walls` of the low cover, which stops neither shots nor a vehicle that flies over it.
+   */
+  low_walls?: number[];
   max_turns: number;
   mode: Mode;
   stretches: Stretch[];
@@ -206,6 +254,10 @@ export interface Course {
    * The ground wherever no stretch says otherwise.
    */
   surface: Surface;
+  /**
+   * The shape of the ground. Absent if the whole track is level.
+   */
+  terrain?: Terrain | null;
   track: string;
   /**
    * Closed loops, cover included. The ground to drive on lies to the right of each.
@@ -334,6 +386,24 @@ export type Event =
       vehicle: VehicleId;
     }
   | {
+      air_ms: number;
+      impact: number;
+      kind: "landed";
+      strain: number;
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      kind: "overturned";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      kind: "righted";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
       kind: "retired";
       tick: number;
       vehicle: VehicleId;
@@ -363,6 +433,10 @@ export type Event =
       vehicle?: VehicleId | null;
       x: number;
       y: number;
+      /**
+       * Absent on a level track.
+       */
+      z?: number | null;
     }
   | {
       armour: number;
@@ -453,8 +527,35 @@ export interface Faces2 {
  */
 export interface Field {
   cover?: Block[];
+  hills?: FieldLandform[];
   props?: FieldProp[];
+  ramps?: FieldLandform[];
+  random_hills?: RandomHills | null;
   size: number;
+}
+/**
+ * A hill or a ramp on a field.
+ */
+export interface FieldLandform {
+  /**
+   * The direction of its length, anticlockwise from east.
+   */
+  angle?: number;
+  /**
+   * A hill's top, or the middle of a ramp's foot.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  height: number;
+  /**
+   * Length and width.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
 }
 export interface FieldProp {
   /**
@@ -508,8 +609,24 @@ export interface Ghost {
    * The furthest that the vehicle may end from the ghost, because of its driver's error.
    */
   error: number;
+  /**
+   * If it ends the turn in the air: `[x, y, lift]` for every fourth tick from then until it lands.
+   */
+  flight?: [number, number, number][];
   hits_wall: boolean;
   id: VehicleId;
+  /**
+   * Its hardest landing, in this turn or at the end of `flight`.
+   */
+  landing?: Landing | null;
+  /**
+   * Its height above the ground at each tick. Absent if it stays on the ground.
+   */
+  lift?: number[];
+  /**
+   * It rolls over in this turn, or as it lands or tips further afterwards.
+   */
+  overturns?: boolean;
   /**
    * The angle of its slide: how far to the right of its path the nose points. 0 at a crawl.
    */
@@ -548,6 +665,10 @@ export interface GridPaths {
    */
   hits_wall: number[][];
   id: VehicleId;
+  /**
+   * The height above the ground. Absent if none of these ghosts leaves the ground.
+   */
+  lift?: number[][][];
   speed: number[][];
   /**
    * From where the vehicle is now.
@@ -610,7 +731,9 @@ export type HazardKind = "mine" | "oil";
 export type Hold =
   | ("broken" | "empty" | "reloading" | "out_of_range" | "out_of_arc" | "no_sight")
   | "ceasefire"
-  | "no_gunner";
+  | "no_gunner"
+  | "ridge"
+  | "overturned";
 /**
  * Something for each side.
  */
@@ -621,6 +744,37 @@ export interface HomeFaces {
   rear: number;
   right: number;
   top: number;
+}
+/**
+ * A hill or a ramp.
+ */
+export interface Landform {
+  /**
+   * Negative for a hollow.
+   */
+  height: number;
+  /**
+   * Length and width.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
+  x: number;
+  y: number;
+  yaw: number;
+}
+export interface Landing {
+  /**
+   * The speed at which it meets the ground.
+   */
+  impact: number;
+  /**
+   * From its impact and its angle, in percent of what the chassis can take. Over 100 is a hard landing.
+   */
+  strain: number;
+  x: number;
+  y: number;
 }
 /**
  * A match's permanent id.
@@ -836,6 +990,20 @@ export interface Prospect {
   tick?: number | null;
   vehicle: VehicleId;
 }
+/**
+ * Hills and hollows all over a field. The same numbers always give the same ground.
+ */
+export interface RandomHills {
+  /**
+   * Of the highest.
+   */
+  height: number;
+  seed?: number;
+  /**
+   * The usual distance from one to the next.
+   */
+  spacing: number;
+}
 export interface Reason {
   cause: Cause;
   /**
@@ -905,6 +1073,10 @@ export interface RocketPath {
   id: number;
   x: number[];
   y: number[];
+  /**
+   * Absent on a level track.
+   */
+  z?: number[];
 }
 /**
  * A player's or bot's position in a match, numbered from 0.
@@ -925,6 +1097,27 @@ export interface Stretch {
 export type Surface = "asphalt" | "dirt" | "ice";
 export type Teams = number | number[];
 /**
+ * The ground's height is the road's, plus that of every hill, plus that of the highest ramp.
+ */
+export interface Terrain {
+  /**
+   * At each point of `line`, how far the road rises for each metre to the left.
+   */
+  banks?: number[];
+  /**
+   * The road's height at each point of `line`. Empty on a field.
+   */
+  heights?: number[];
+  /**
+   * Ellipses, each with `x` and `y` at its top.
+   */
+  hills?: Landform[];
+  /**
+   * Rectangles, each with `x` and `y` at the middle of its foot. A ramp rises towards its `yaw`.
+   */
+  ramps?: Landform[];
+}
+/**
  * A track has either a circuit or a field.
  */
 export interface Track {
@@ -941,6 +1134,10 @@ export interface Vehicle {
   armour?: Faces2 | null;
   best_lap_ms?: number | null;
   chassis: string;
+  /**
+   * Upward speed.
+   */
+  climb?: number | null;
   /**
    * The last orders, which hold until new ones come. Only its own team is shown these, `too_fast_for`,
    * `guns`, `armour`, `hull`, `engine` and `crew`.
@@ -962,11 +1159,16 @@ export interface Vehicle {
   guns?: Gun[] | null;
   hull?: number | null;
   id: VehicleId;
+  in_air?: boolean;
   laps_done: number;
   /**
    * An index into the scene's checkpoints.
    */
   next_checkpoint: number;
+  /**
+   * Positive with the nose up.
+   */
+  pitch?: number | null;
   /**
    * From 1.
    */
@@ -975,6 +1177,18 @@ export interface Vehicle {
    * The sum of the mean damage of its hits on rivals. It breaks ties when an arena times out.
    */
   points: number;
+  /**
+   * Present while it is overturned: how long its crew still needs to right it, once it lies still.
+   */
+  righting_ms?: number | null;
+  /**
+   * Positive with the left side up. It wraps at ±π, which is upside down.
+   */
+  roll?: number | null;
+  /**
+   * Milliradians a second, while it is tipping or rolling over.
+   */
+  roll_rate?: number | null;
   seat: Seat;
   /**
    * Length and width.
@@ -994,7 +1208,7 @@ export interface Vehicle {
   status: VehicleStatus;
   team: number;
   /**
-   * A corner that cannot be made unless the vehicle slows now.
+   * A corner or a jump that cannot be made unless the vehicle slows now.
    */
   too_fast_for?: Corner | null;
   /**
@@ -1012,6 +1226,10 @@ export interface Vehicle {
    * Milliradians a second, anticlockwise.
    */
   yaw_rate: number;
+  /**
+   * The height of its lowest point. It, `pitch`, `roll` and `climb` are absent on a level track.
+   */
+  z?: number | null;
 }
 export interface VehicleEntry {
   /**
@@ -1050,12 +1268,24 @@ export interface VehicleOrders {
 export interface VehiclePath {
   id: VehicleId;
   /**
+   * Positive with the nose up.
+   */
+  pitch?: number[];
+  /**
+   * Positive with the left side up. It wraps at ±π, which is upside down.
+   */
+  roll?: number[];
+  /**
    * Bit `n` is set when the tyres slid in tick `n`.
    */
   skid: number;
   x: number[];
   y: number[];
   yaw: number[];
+  /**
+   * The height of its lowest point. It, `pitch` and `roll` are absent on a level track.
+   */
+  z?: number[];
 }
 /**
  * Only a vehicle that is driving takes orders, and can be shot at.

@@ -10,7 +10,12 @@ import { DOWN_AT, isDriving, numberOf } from "./common.js";
 /** @type {Face[]} */
 const SIDES = ["front", "left", "right", "rear", "top", "bottom"];
 /** @type {Record<string, string | undefined>} */
-const HOLDS = { out_of_arc: "out of arc", no_sight: "out of sight", ceasefire: "not yet" };
+const HOLDS = {
+  out_of_arc: "out of arc",
+  no_sight: "out of sight",
+  ridge: "behind a ridge",
+  ceasefire: "not yet",
+};
 
 /** A rival's armour is known only by its wear. @param {Vehicle} vehicle */
 function armour({ armour: points, hull, damage }) {
@@ -29,6 +34,7 @@ function troubles(vehicle) {
   const { burning, smoking, flats = [] } = vehicle.damage ?? {};
   const all = [
     !isDriving(vehicle) && vehicle.status,
+    typeof vehicle.righting_ms === "number" && "overturned",
     burning && "on fire",
     smoking && `engine ${vehicle.engine ?? "hit"}`,
     ...flats.map((wheel) => `${spelled(wheel)} flat`),

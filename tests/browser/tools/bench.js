@@ -1,4 +1,4 @@
-// Measures the page: its script's time for a frame of 40 cars, and its ghost over a slow link.
+// Measures the page: its frame rate with 40 cars and on hills, and its ghost over a slow link.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { relayTo } from "../harness/relay.js";
@@ -6,6 +6,15 @@ import { Server } from "../harness/server.js";
 import { button, launch, reachTurn, seatIn, visit } from "../harness/visitor.js";
 
 const [ROUND_TRIP_MS, FRAME_MS_MAX] = [150, 8];
+const VIEWS = ["behind the last car", "whole track"];
+/** Each track with hills must have this share of its level twin's frame rate. */
+const RATE_ON_HILLS_MIN = 0.7;
+const LEVEL_TWINS = { ridge: "dirt", speedway: "oval", dunes: "quarry" };
+const MATCHES = [
+  ...["race", "deathrace"].map((mode) => ({ cars: 40, mode, track: "oval" })),
+  ...["oval", "speedway", "dirt", "ridge"].map((track) => ({ cars: 8, mode: "race", track })),
+  ...["quarry", "dunes"].map((track) => ({ cars: 8, mode: "arena", track })),
+];
 const [server, browser] = await Promise.all([Server.start(), launch()]);
 
 /** Keeps a record of each frame: how long its script ran, and where it drew the ghost's label. */
@@ -40,14 +49,14 @@ async function record(page, action) {
   return page.evaluate(() => window.recorded);
 }
 
-async function frameTimes(mode, view) {
+async function frameTimes({ cars, mode, track }, view) {
   const request = {
     game: "road",
-    seats: 40,
-    bots: 40,
+    seats: cars,
+    bots: cars,
     min_turn_ms: 0,
     seed: "bench",
-    options: { mode, max_turns: 16 },
+    options: { mode, track, max_turns: 16 },
   };
   const page = await visit(
     browser,
@@ -74,9 +83,10 @@ async function frameTimes(mode, view) {
   const [median, p95] = [0.5, 0.95].map((share) =>
     Number(times[Math.floor(times.length * share)].toFixed(1)),
   );
-  if (median >= FRAME_MS_MAX) process.exitCode = 1;
   return {
+    cars,
     mode,
+    track,
     view,
     median,
     p95,
@@ -133,11 +143,23 @@ async function ghostOverASlowLink() {
 
 try {
   const rows = [];
-  for (const mode of ["race", "deathrace"]) {
-    for (const view of ["behind the last car", "whole track"])
-      rows.push(await frameTimes(mode, view));
+  for (const match of MATCHES) {
+    for (const view of VIEWS) rows.push(await frameTimes(match, view));
   }
   console.table(rows);
+  const rate = (track, view) =>
+    rows.find((row) => row.cars === 8 && row.track === track && row.view === view)[
+      "frames a second"
+    ];
+  const isSlowOnHills = (view) =>
+    Object.entries(LEVEL_TWINS).some(
+      ([hilly, level]) => rate(hilly, view) < RATE_ON_HILLS_MIN * rate(level, view),
+    );
+  if (
+    VIEWS.some(isSlowOnHills) ||
+    rows.some((row) => row.cars === 40 && row.median >= FRAME_MS_MAX)
+  )
+    process.exitCode = 1;
   console.table(await ghostOverASlowLink());
 } finally {
   await Promise.all([browser.close(), server.stop()]);

@@ -63,6 +63,7 @@ impl Assessment {
     pub(super) fn at(end: &Ghost, estimate: &DriverEstimate) -> Self {
         let (course, motion) = (end.course, &end.motion);
         let limit = course.corners.speed_at(&course.line, end.spot.along) * end.safe_share();
+        let limit = limit.min(end.jump_limit(end.spot.along));
         Self {
             in_the_wall: 0.0,
             too_fast_to_swerve: end.wall_ahead().map_or(0.0, |(_, excess)| excess),

@@ -34,7 +34,7 @@ pub(super) fn advise(
     let (way, speed) = car.velocity.normalize_and_length();
     let room = |turn: f32| {
         let towards = car.at + way.rotate(direction(turn)) * LOOKAHEAD;
-        LOOKAHEAD * start.course.walls.met_between(car.at, towards).unwrap_or(1.0)
+        LOOKAHEAD * start.course.barrier_between(car.at, towards).unwrap_or(1.0)
     };
     let stopping = speed * speed / (2.0 * start.grip() * GRAVITY) + start.handling.size().x;
     if !hits_wall && (speed < CRAWL || room(0.0) > stopping.min(LOOKAHEAD - 1.0)) {

@@ -3,6 +3,7 @@
 
 mod assessment;
 mod field;
+mod hills;
 mod recovery;
 
 use turnpike_road_types::{self as road, Advice, AdviceKind, Controls, Pedal, Side};
@@ -39,6 +40,10 @@ pub(crate) fn advise(
     end: &Ghost,
     summary: &road::Ghost,
 ) -> Option<Advice> {
+    let on_hills = hills::helpless(&estimate.start, end, summary);
+    if let Some(advice) = on_hills.or_else(|| hills::warn(estimate, order, summary)) {
+        return Some(advice);
+    }
     let start = &estimate.start.motion;
     let is_stalled = start.stalled_s >= 1.0 && estimate.start.handling.power > 0.0;
     if is_stalled && start.forward_speed() < CRAWL {
@@ -96,6 +101,9 @@ fn advice(kind: AdviceKind, text: String, Remedy { steer, pedal }: Remedy) -> Ad
         AdviceKind::WallAhead => Some("WALL NEXT TURN"),
         AdviceKind::TooFast => Some("TOO FAST"),
         AdviceKind::Spin => Some("SPIN"),
+        AdviceKind::HardLanding => Some("HARD LANDING"),
+        AdviceKind::RollOver => Some("ROLL-OVER"),
+        AdviceKind::Overturned => Some("OVERTURNED"),
         _ => None,
     };
     Advice { kind, warning: warning.map(String::from), text, steer, pedal }
@@ -104,8 +112,12 @@ fn advice(kind: AdviceKind, text: String, Remedy { steer, pedal }: Remedy) -> Ad
 fn too_fast(estimate: &DriverEstimate, order: Controls, corner: &road::Corner) -> Advice {
     let remedy = remedy(estimate, order, AdviceKind::TooFast);
     let (kmh, metres) = ((corner.speed * 36 + 5000) / 10_000, corner.distance / 1000);
-    let allows =
-        if metres == 0 { format!("{kmh} km/h here") } else { format!("{kmh} km/h in {metres} m") };
+    let allows = match (corner.is_jump, metres) {
+        (true, 0) => format!("{kmh} km/h at this jump"),
+        (true, _) => format!("{kmh} km/h at the jump in {metres} m"),
+        (false, 0) => format!("{kmh} km/h here"),
+        (false, _) => format!("{kmh} km/h in {metres} m"),
+    };
     let text = actions(remedy, order).map_or(format!("The limit is {allows}."), |actions| {
         sentence(&format!("{actions}, for {allows}"))
     });

@@ -30,6 +30,8 @@ const FLANKING_DISTANCE: f32 = 18.0;
 /// Below this speed, in m/s, the bot considers reversing.
 const CRAWL: f32 = 4.0;
 const MINE_COST: f32 = 20.0;
+/// For each 1 of a ghost's `peril` beyond 1.
+const PERIL_COST: f32 = 14.0;
 /// The bot keeps this many metres inside the arena's edge, and pays this cost for each metre beyond.
 const EDGE_MARGIN: f32 = 25.0;
 const EDGE_COST: f32 = 0.5;
@@ -193,13 +195,13 @@ impl<'a> Brawler<'a> {
             return attempt;
         }
         let (ghost, mut order, mut worth) = (&mut attempt.ghost, manoeuvre.order, 0.0);
-        let mut exchange = Exchange::default();
+        let (mut exchange, peril) = (Exchange::default(), ghost.peril.max(1.0));
         for sample in (second * SAMPLES_PER_SECOND..).take(SAMPLES_PER_SECOND) {
             if second > 0 && sample % (SAMPLES_PER_SECOND / 2) == 0 {
                 order = self.follow_up(manoeuvre, ghost, sample);
             }
             worth -= ghost.advance(order, second == 0).map_or(0.0, |impact| 1.3 * (0.3 + impact));
-            if !attempt.is_mined && self.tactics.is_on_a_mine(&ghost.motion) {
+            if !attempt.is_mined && self.tactics.is_on_a_mine(ghost) {
                 attempt.is_mined = true;
                 worth -= MINE_COST;
             }
@@ -215,7 +217,7 @@ impl<'a> Brawler<'a> {
             worth -=
                 if is_ramming { -(clash.cost - GENTLE_CLASH).max(0.0) } else { 0.3 * clash.cost };
             if sample % 2 == 1 {
-                self.tactics.add_shots(&mut exchange, sample, &ghost.motion);
+                self.tactics.add_shots(&mut exchange, sample, ghost);
             }
         }
         let (dealt, taken) = self.tactics.total_damage(&exchange, &mut attempt.reloads);
@@ -225,6 +227,7 @@ impl<'a> Brawler<'a> {
         let too_far = distance - if self.tactics.is_disarmed() { RUN_UP } else { CLOSE };
         let too_slow = self.skill.arena_speed - ghost.motion.forward_speed().abs();
         let outside = ghost.motion.at.length() - (ghost.course.arena_radius - EDGE_MARGIN);
+        worth -= PERIL_COST * (ghost.peril - peril).max(0.0);
         worth += dealt
             - EDGE_COST * outside.max(0.0)
             - self.skill.caution * self.patience * taken

@@ -17,7 +17,7 @@ const CORNERS_MAX: usize = 24;
 /// The first corner on the shortest way between two positions, and the metres left from there.
 /// There is none if the straight way is clear.
 pub(super) fn first_corner(course: &Course, from: Vector, to: Vector) -> Option<(Vector, f32)> {
-    course.walls.met_between(from, to)?;
+    course.barrier_between(from, to)?;
     // The first wall is the fence.
     let blocks = course.scene.walls.iter().skip(1);
     let mut points: Vec<_> = blocks
@@ -37,7 +37,7 @@ pub(super) fn first_corner(course: &Course, from: Vector, to: Vector) -> Option<
     let length_mm = |a: usize, b: usize| milli(points[a].distance(points[b]));
     let in_sight = |&here: &usize| {
         let is_clear = move |&next: &usize| {
-            next != here && course.walls.met_between(points[here], points[next]).is_none()
+            next != here && course.barrier_between(points[here], points[next]).is_none()
         };
         (0..points.len()).filter(is_clear).map(move |next| (next, length_mm(here, next)))
     };

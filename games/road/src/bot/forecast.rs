@@ -7,7 +7,7 @@ use super::{
     solver::{UNKNOWNS, Unknowns},
     traffic::{SAMPLES_PER_SECOND, Traffic},
 };
-use crate::{car::Motion, ghost::Ghost};
+use crate::ghost::Ghost;
 
 pub(super) const SECONDS_MAX: usize = UNKNOWNS / 2;
 const CHECKS_PER_SECOND: usize = 4;
@@ -21,11 +21,14 @@ const TOO_FAST_WEIGHT: f32 = 0.7;
 const OFF_LINE_WEIGHT: f32 = 0.35;
 const DRIFTING_WEIGHT: f32 = 0.7;
 const COVER_WEIGHT: f32 = 0.2;
+/// The weight of a ghost's `peril`, and how much of it is free.
+const PERIL_WEIGHT: f32 = 3.0;
+const PERIL_MAX: f32 = 0.9;
 /// A plan must end below this share of the corner speed limit, as nothing after it is simulated.
 const LAST_PACE: f32 = 0.91;
 /// The speed that a plan ends with is worth this many seconds of travel.
 const SPEED_WORTH_S: f32 = 0.75;
-/// A wall, another car, speed and the angle of slide.
+/// A wall, another car, speed, and the angle of slide or the peril.
 const CHECK_PENALTIES: usize = 4;
 const SECOND_PENALTIES: usize = CHECKS_PER_SECOND * CHECK_PENALTIES;
 const END_PENALTIES: usize = 7;
@@ -71,9 +74,9 @@ impl Forecast<'_> {
     }
 
     /// The car at the end of each second, with the sample of the traffic that goes with it.
-    pub(super) fn positions(&self) -> impl Iterator<Item = (usize, &Motion)> {
+    pub(super) fn positions(&self) -> impl Iterator<Item = (usize, &Ghost<'_>)> {
         let samples = (SAMPLES_PER_SECOND - 1..).step_by(SAMPLES_PER_SECOND);
-        samples.zip(self.seconds.iter().map(|second| &second.end.motion))
+        samples.zip(self.seconds.iter().map(|second| &second.end))
     }
 }
 
@@ -155,11 +158,15 @@ impl<'a> Forecaster<'a> {
             (second * CHECKS_PER_SECOND + check + 1) * SAMPLES_PER_SECOND / CHECKS_PER_SECOND - 1;
         let speed = motion.velocity.length();
         let sideways = motion.heading.perp_dot(motion.velocity).abs();
+        let mut upset = sideways - skill.slide_max * motion.forward_speed() - 1.0;
+        if ghost.peril > PERIL_MAX {
+            upset = upset.max(PERIL_WEIGHT * (ghost.peril - PERIL_MAX));
+        }
         [
             WALL_WEIGHT[second] * (skill.wall_margin - ghost.clearance()),
-            TRAFFIC_WEIGHT[second] * self.traffic.crowding(sample, motion, ghost.handling.size()),
+            TRAFFIC_WEIGHT[second] * self.traffic.crowding(sample, ghost),
             TOO_FAST_WEIGHT * (speed - skill.speed_limit(ghost, 0.0, f32::MAX)),
-            sideways - skill.slide_max * motion.forward_speed() - 1.0,
+            upset,
         ]
     }
 

@@ -18,6 +18,8 @@ const WALL_MARGIN: f32 = 2.4;
 const BOXED_IN: f32 = 10.0;
 /// The share of the corner speed limit at which the bot drives.
 const PACE: f32 = 0.75;
+/// In metres, for each 1 of a ghost's `peril` beyond 1.
+const PERIL_COST: f32 = 10.0;
 /// The weight of a cost in each second. A later problem may still be avoided.
 const URGENCY: [f32; SECONDS_MAX] = [1.0, 0.6, 0.25, 0.15, 0.1, 0.1];
 
@@ -115,6 +117,7 @@ impl Planner<'_> {
         let obstacle = self.traffic.way_round(line, ghost.spot, BOXED_IN, room);
         score -= obstacle.map_or(0.0, |(gap, _)| 2.0 * (BOXED_IN - gap.max(0.0)));
         let speed = ghost.speed_along().min(self.target_speed(ghost.spot.along));
+        score -= PERIL_COST * (ghost.peril - 1.0).max(0.0);
         score + 0.5 * speed + 8.0 * (ghost.motion.heading.dot(ghost.tangent()) - 1.0)
     }
 
@@ -147,7 +150,7 @@ impl Planner<'_> {
 
     fn target_speed(&self, along: f32) -> f32 {
         const ON_A_FIELD: f32 = 25.0;
-        let limit = self.start.speed_limit(along);
+        let limit = self.start.speed_limit(along).min(self.start.jump_limit(along));
         PACE * if self.course.is_circuit() { limit } else { limit.min(ON_A_FIELD) }
     }
 }

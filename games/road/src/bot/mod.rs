@@ -28,6 +28,7 @@ use crate::{
     course::Course,
     ghost::Ghost,
     handling::Handling,
+    stance::Stance,
     units::{direction, from_milli, vector},
 };
 
@@ -44,10 +45,16 @@ pub(crate) fn orders(
     let own = view.vehicles.iter().filter(|each| each.seat == seat);
     let order = |vehicle: &Vehicle| {
         let handling = handling_of(vehicle);
-        let start = Ghost::new(course, &slicks, &handling, motion_of(vehicle));
+        let start = Ghost::new(
+            course,
+            &slicks,
+            &handling,
+            (motion_of(vehicle), stance_of(course, vehicle)),
+        );
         let traffic = Traffic::around(course, view, vehicle.id, &start);
         let tactics = Tactics::around(course, view, vehicle);
         let best = match mode {
+            _ if vehicle.righting_ms.is_some_and(|ms| ms > 0) => Controls::default(),
             Mode::Arena => Brawler::new(start, &traffic, &tactics, skill, view).best_order(dice),
             _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
                 let cover = skill.defends.then(|| lane_to_cover(view, vehicle, &start)).flatten();
@@ -73,7 +80,8 @@ pub(crate) fn appraise(course: &Course, view: &View, may_slide: bool) -> (Contro
     (skill.wall_margin, skill.rounds) = (0.15, &[2, 1, 1, 1]);
     skill.slide_max = if may_slide { 1.0 } else { 0.07 };
     let handling = handling_of(vehicle);
-    let start = Ghost::new(course, &[], &handling, motion_of(vehicle));
+    let start =
+        Ghost::new(course, &[], &handling, (motion_of(vehicle), stance_of(course, vehicle)));
     let traffic = Traffic::around(course, view, vehicle.id, &start);
     let seconds = forecast::SECONDS_MAX;
     let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover: None };
@@ -111,6 +119,35 @@ fn motion_of(vehicle: &Vehicle) -> Motion {
         spin: from_milli(vehicle.yaw_rate),
         stalled_s: vehicle.stalled_ms.unwrap_or(0) as f32 / 1000.0,
     }
+}
+
+fn stance_of(course: &Course, vehicle: &Vehicle) -> Stance {
+    /// Angles in a view are rounded, so a smaller tip than this, in radians, is none.
+    const TIP_MIN: f32 = 0.01;
+    let Some(z) = vehicle.z.map(from_milli) else { return Stance::default() };
+    let of = |value: Option<i32>| from_milli(value.unwrap_or(0));
+    let grounded = course.stance_of(&motion_of(vehicle));
+    let mut stance = Stance {
+        z,
+        // Rounding must not sink a car into the low cover that it stands on.
+        lift: (z - grounded.z + 0.01).max(0.0),
+        climb: of(vehicle.climb),
+        pitch: of(vehicle.pitch),
+        tip_rate: of(vehicle.roll_rate),
+        righted_s: Chassis::named(&vehicle.chassis).righting_s
+            - vehicle.righting_ms.unwrap_or(0) as f32 / 1000.0,
+        ..grounded
+    };
+    if vehicle.in_air {
+        // Long enough for its landing to count.
+        (stance.load, stance.air_s) = (0.0, 1.0);
+    }
+    match of(vehicle.roll) - grounded.lean {
+        _ if vehicle.in_air && vehicle.roll_rate.is_none() => stance.lean = of(vehicle.roll),
+        tip if tip.abs() > TIP_MIN => stance.set_tip(tip),
+        _ => {}
+    }
+    stance
 }
 
 fn handling_of(own: &Vehicle) -> Handling {

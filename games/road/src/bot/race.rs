@@ -14,8 +14,9 @@ use crate::{car::useful_pedal, ghost::Ghost};
 
 /// The step for the finite differences that measure each control's effect.
 const NUDGE: f32 = 0.016;
-/// The distance from the racing line to the lanes tried for overtaking, in metres.
-const PASSING_LANE: f32 = 4.5;
+/// The lanes that are tried, in metres to the left of the racing line. The last two need a wide road.
+const LANES: [f32; 5] = [0.0, 4.5, -4.5, 9.0, -9.0];
+const WIDE_FROM: f32 = 20.0;
 /// The solver's damping, and what each step multiplies it by.
 const FIRST_DAMPING: f32 = 7.0;
 const DAMPING_AFTER_A_GAIN: f32 = 0.67;
@@ -42,8 +43,12 @@ impl<'a> Racer<'a> {
     /// Returns the order, and its plan's score in metres.
     pub(super) fn best_order(&self) -> (Controls, f32) {
         let Forecaster { traffic, skill, start, .. } = &self.forecaster;
-        let lanes: &[f32] =
-            if traffic.is_empty() { &[0.0] } else { &[0.0, PASSING_LANE, -PASSING_LANE] };
+        let lanes: &[f32] = match traffic.is_empty() {
+            true => &LANES[..1],
+            // On a wide road the racing line can be on the far side of a car that stands across it.
+            false if traffic.has_standing() && start.course.width > WIDE_FROM => &LANES,
+            false => &LANES[..3],
+        };
         let mut candidates: Vec<_> =
             lanes.iter().map(|&lane| self.rough_plan(lane, false)).collect();
         if start.course.has_loose_ground {
@@ -65,9 +70,9 @@ impl<'a> Racer<'a> {
     fn rank(&self, candidates: &mut [Candidate]) {
         let worth = |candidate: &Candidate| {
             let mut reloads = self.tactics.reloads();
-            let exchange = |(sample, motion)| {
+            let exchange = |(sample, ghost)| {
                 let mut exchange = Exchange::default();
-                self.tactics.add_shots(&mut exchange, sample, motion);
+                self.tactics.add_shots(&mut exchange, sample, ghost);
                 let (dealt, taken) = self.tactics.total_damage(&exchange, &mut reloads);
                 dealt - taken
             };

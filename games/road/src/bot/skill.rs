@@ -94,7 +94,9 @@ impl Skill {
     /// The bot's speed limit `ahead` metres past a ghost, capped at `pace_max` of the corner limit.
     pub(super) fn speed_limit(&self, ghost: &Ghost, ahead: f32, pace_max: f32) -> f32 {
         let pace = self.pace[usize::from(ghost.course.scene.surface != Surface::Asphalt)];
-        pace.min(pace_max) * ghost.speed_limit(ghost.spot.along + ahead)
+        let along = ghost.spot.along + ahead;
+        (pace.min(pace_max) * ghost.speed_limit(along))
+            .min(pace.min(1.0).sqrt() * ghost.jump_limit(along))
     }
 
     /// Returns the order that was `meant`, sometimes with a beginner's mistake in it.

@@ -11,8 +11,14 @@ use super::{
     traffic::{Path, SAMPLES_PER_SECOND, predict},
 };
 use crate::{
-    car::Motion, catalogue::Chassis, combat::aim::Gun, course::Course, ghost::Ghost,
-    outline::Outline, units::vector,
+    car::Motion,
+    catalogue::Chassis,
+    combat::aim::{Gun, side_struck},
+    course::{Course, LOW_COVER_HEIGHT},
+    ghost::Ghost,
+    outline::Outline,
+    sight::Sightline,
+    units::vector,
 };
 
 /// Only the nearest foes are considered, so a bot's CPU time does not grow with the crowd.
@@ -39,6 +45,7 @@ struct Fighter {
     guns: Vec<(GunId, Gun)>,
     /// How many times worse a hit is on each side than on undamaged armour.
     weakness: Faces<f32>,
+    is_overturned: bool,
 }
 
 struct Foe {
@@ -46,6 +53,8 @@ struct Foe {
     fighter: Fighter,
     now: Motion,
     path: Path,
+    /// The ground's height under each sample of the path. Empty on a level track.
+    heights: Vec<f32>,
 }
 
 /// The expected damage of each gun's best shot in a turn. A gun fires at most once a turn.
@@ -86,6 +95,7 @@ impl Fighter {
         let working = vehicle.weapons.iter().filter(|gun| !is_spent(gun.id));
         Self {
             chassis,
+            is_overturned: vehicle.righting_ms.is_some(),
             guns: working.map(|gun| (gun.id, Gun::new(chassis, gun.id, &gun.weapon))).collect(),
             weakness: Faces::from_fn(|face| {
                 NO_ARMOUR_FACTOR
@@ -110,7 +120,7 @@ impl Fighter {
         if weapon.is_dropper() {
             return shot * MINE_HIT_SHARE;
         }
-        let face = Outline::of(own, self.chassis.size).face_towards(shooter.at);
+        let face = side_struck(Outline::of(own, self.chassis.size), self.is_overturned, shooter.at);
         shot * self.odds(gun, shooter, own) * self.weakness[face]
     }
 
@@ -131,11 +141,15 @@ impl<'a> Tactics<'a> {
         let is_foe = |it: &&Vehicle| it.team != vehicle.team && it.status == VehicleStatus::Driving;
         let mut foes = Vec::from_iter(view.vehicles.iter().filter(|it| is_a_fight && is_foe(it)));
         foes.sort_by(|a, b| nearer(vector([a.x, a.y]), vector([b.x, b.y])));
-        let foe = |other: &Vehicle| Foe {
-            id: other.id,
-            fighter: Fighter::of(other),
-            now: motion_of(other),
-            path: predict(course, motion_of(other), false),
+        let foe = |other: &Vehicle| {
+            let (now, mut fighter) = (motion_of(other), Fighter::of(other));
+            let path = predict(course, now, false);
+            let heights =
+                course.height_map.iter().flat_map(|map| path.iter().map(|car| map.at(car.at).z));
+            if other.righting_ms.is_some_and(|ms| ms > 1000) {
+                fighter.guns.clear();
+            }
+            Foe { id: other.id, fighter, now, heights: heights.collect(), path }
         };
         let mines = view.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Mine);
         let mut mines: Vec<_> = mines.map(|mine| vector([mine.x, mine.y])).collect();
@@ -159,10 +173,11 @@ impl<'a> Tactics<'a> {
         self.own.guns.iter().all(|(_, gun)| gun.weapon.is_dropper())
     }
 
-    pub(super) fn is_on_a_mine(&self, own: &Motion) -> bool {
+    pub(super) fn is_on_a_mine(&self, own: &Ghost) -> bool {
         const CLEARANCE: f32 = 1.6;
-        let outline = Outline::of(own, self.own.chassis.size);
-        self.mines.iter().any(|&mine| outline.distance_to(mine) < CLEARANCE)
+        let outline = Outline::of(&own.motion, self.own.chassis.size);
+        own.stance.lift < LOW_COVER_HEIGHT
+            && self.mines.iter().any(|&mine| outline.distance_to(mine) < CLEARANCE)
     }
 
     pub(super) fn reloads(&self) -> Reloads {
@@ -178,8 +193,10 @@ impl<'a> Tactics<'a> {
     }
 
     /// Updates `exchange` with the shots possible `sample + 1` samples from now.
-    pub(super) fn add_shots(&self, exchange: &mut Exchange, sample: usize, own: &Motion) {
-        for (Foe { fighter, path, .. }, taken) in self.foes.iter().zip(&mut exchange.taken) {
+    pub(super) fn add_shots(&self, exchange: &mut Exchange, sample: usize, ghost: &Ghost) {
+        let own = &ghost.motion;
+        for (Foe { fighter, path, heights, .. }, taken) in self.foes.iter().zip(&mut exchange.taken)
+        {
             let theirs = &path[sample];
             let agility = (theirs.velocity.length() / 8.0).min(1.0);
             let swing = (SWING_EACH_SECOND * agility * sample as f32 / SAMPLES_PER_SECOND as f32)
@@ -193,8 +210,13 @@ impl<'a> Tactics<'a> {
                     self.own.harm_from(gun, theirs, own, swing) / f32::from(gun.weapon.reload + 1);
             }
             let shots = || deals.iter().zip(&exchange.dealt).chain(takes.iter().zip(&*taken));
+            let is_behind_a_ridge = |&z: &f32| {
+                Sightline { from: own.at, to: theirs.at, heights: [ghost.stance.z, z] }
+                    .meets_the_ground(self.course)
+            };
             if shots().any(|(harm, best)| harm > best)
                 && self.course.walls.met_between(own.at, theirs.at).is_none()
+                && !heights.get(sample).is_some_and(is_behind_a_ridge)
             {
                 let dealt = deals.iter().zip(&mut exchange.dealt);
                 for (harm, best) in dealt.chain(takes.iter().zip(taken)) {

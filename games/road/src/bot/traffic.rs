@@ -7,7 +7,7 @@ use turnpike_road_types::{Controls, PropKind, Vehicle, VehicleId, VehicleStatus,
 use super::motion_of;
 use crate::{
     car::{GRAVITY, Motion},
-    course::Course,
+    course::{Course, LOW_COVER_HEIGHT},
     ghost::Ghost,
     line::{Line, Spot},
     units::{direction, vector},
@@ -157,8 +157,9 @@ impl Traffic {
     }
 
     /// How many metres too near a car is to whatever is nearest, `sample + 1` samples from now.
-    pub(super) fn crowding(&self, sample: usize, car: &Motion, size: Vector) -> f32 {
+    pub(super) fn crowding(&self, sample: usize, ghost: &Ghost) -> f32 {
         const CLEAR: f32 = -8.0;
+        let (car, size) = (&ghost.motion, ghost.handling.size());
         let is_near = |at: Vector| at.distance_squared(car.at) < 9.0 * 9.0;
         let matters = |other: &&Other| {
             is_near(other.path[sample].at)
@@ -174,6 +175,9 @@ impl Traffic {
             };
             let gap = gap_between(car, motion, [size, other.size]).length();
             worst = worst.max(weight * ((size.y + other.size.y) / 2.0 + room - gap));
+        }
+        if ghost.stance.lift >= LOW_COVER_HEIGHT {
+            return worst;
         }
         // Stretch each obstacle along the car's path, so that it cannot fall between two samples.
         for &(at, weight) in self.debris.iter().filter(|(at, _)| is_near(*at)) {

@@ -1,7 +1,7 @@
 //! Whether a gun can reach its target, and its chance to hit. Turns, previews and bots share this.
 
 use rapier2d::math::Vector;
-use turnpike_road_types::{Cause, GunId, Hold};
+use turnpike_road_types::{Cause, Face, GunId, Hold};
 
 use super::fire_control::DueShot;
 use crate::{
@@ -9,6 +9,8 @@ use crate::{
     catalogue::{Chassis, Weapon},
     course::Course,
     outline::Outline,
+    sight::Sightline,
+    stance::Stance,
     state::{Car, Rider},
     units::direction,
 };
@@ -71,19 +73,31 @@ impl Gun {
         if self.margin(from.heading, towards) < 0.0 { Err(Hold::OutOfArc) } else { Ok(()) }
     }
 
-    /// Checks [`reaches`](Self::reaches), and that no wall and none of `others` blocks the shot.
+    /// Checks [`reaches`](Self::reaches), and that no wall, no ridge and none of `others` blocks the shot.
+    /// Each of those comes with the height of its lowest point.
     pub(crate) fn bears(
         &self,
         course: &Course,
-        from: &Motion,
-        target: Vector,
-        mut others: impl Iterator<Item = Outline>,
+        (from, stance): (&Motion, &Stance),
+        (target, target_z): (Vector, f32),
+        mut others: impl Iterator<Item = (Outline, f32)>,
     ) -> Result<(), Hold> {
+        if !stance.is_on_its_wheels() {
+            return Err(Hold::Overturned);
+        }
         self.reaches(from, target)?;
-        let is_blocked = !self.weapon.is_dropper()
-            && (others.any(|other| other.met_between(from.at, target).is_some())
-                || course.walls.met_between(from.at, target).is_some());
-        if is_blocked { Err(Hold::NoSight) } else { Ok(()) }
+        let sight = Sightline { from: from.at, to: target, heights: [stance.z, target_z] };
+        if self.weapon.is_dropper() {
+            Ok(())
+        } else if others.any(|(other, z)| sight.meets(other, z))
+            || course.walls.met_between(from.at, target).is_some()
+        {
+            Err(Hold::NoSight)
+        } else if sight.meets_the_ground(course) {
+            Err(Hold::Ridge)
+        } else {
+            Ok(())
+        }
     }
 
     /// The terms of the hit chance that depend only on public information.
@@ -112,6 +126,11 @@ impl Gun {
             (Cause::TargetSize, chassis.profile as f32),
         ]
     }
+}
+
+/// The side of a car that a shot from a position strikes.
+pub(crate) fn side_struck(car: Outline, is_overturned: bool, from: Vector) -> Face {
+    if is_overturned { Face::Bottom } else { car.face_towards(from) }
 }
 
 /// Each reason for a shot's chance, in whole percentage points.

@@ -2,7 +2,7 @@
 
 use turnpike_road_types::{Blast, Event, Face, Mode, Obstacle, Part, VehicleId, Wheel};
 
-use super::{Collision, CombatTick, ordnance::Explosion};
+use super::{Collision, CombatTick, Fall, ordnance::Explosion};
 use crate::catalogue::Weapon;
 
 /// Damage varies by this share either side of its mean, so that rivals cannot work out a car's
@@ -56,6 +56,11 @@ impl Blow {
         let &Weapon { damage, stress, .. } = weapon;
         Self { victim, face, damage: damage.into(), stress, by: Some(by), ignites: false }
     }
+
+    pub(super) fn from_fall(&Fall { vehicle: victim, face, damage }: &Fall) -> Option<Self> {
+        let stress = (damage / 2.0) as u8;
+        (damage >= 1.0).then_some(Self { victim, face, damage, stress, by: None, ignites: false })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -101,7 +106,7 @@ impl CombatTick<'_> {
     pub(super) fn ram(&self, collision: &Collision) -> Option<Blow> {
         let (victim, change) = (collision.vehicle, collision.change_of_velocity);
         let car = &self.state[victim];
-        let face = car.outline().face_towards(car.motion.at - change);
+        let face = car.stance.side_at(car.outline().face_towards(car.motion.at - change));
         let (by, scale) = match collision.into {
             Obstacle::Vehicle(other) => (self.state[other].is_driving().then_some(other), 1.0),
             _ => (None, WALL),
@@ -196,13 +201,14 @@ impl CombatTick<'_> {
                 let explodes = self.dice.below(100) < EXPLOSION_CHANCE;
                 let hull = if explodes { car.rig.hull } else { car.rig.hull.min(FIRE_DAMAGE) };
                 car.rig.hull -= hull;
-                let (at, by) = (car.motion.at, car.last_hurt_by);
+                let (at, z, by) = (car.motion.at, car.stance.z, car.last_hurt_by);
                 self.events.push(Event::Burned { tick, vehicle, hull });
                 self.add_stress(vehicle, FIRE_STRESS);
                 if explodes {
                     let blast = Explosion {
                         of: Blast::Fuel,
                         at,
+                        z,
                         struck: Some(vehicle),
                         hazard: None,
                         damage: EXPLOSION_DAMAGE,

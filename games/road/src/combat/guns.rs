@@ -29,10 +29,11 @@ impl CombatTick<'_> {
 
     fn bears(&self, vehicle: VehicleId, &AimedGun { gun, target, .. }: &AimedGun) -> bool {
         let others = solids(self.state)
-            .filter(|(id, _)| ![vehicle, target].contains(id))
-            .map(|(_, other)| other);
+            .filter(|(id, ..)| ![vehicle, target].contains(id))
+            .map(|(_, other, z)| (other, z));
         let (car, target) = (&self.state[vehicle], &self.state[target]);
-        target.is_driving() && gun.bears(self.course, &car.motion, target.motion.at, others).is_ok()
+        let (from, to) = ((&car.motion, &car.stance), (target.motion.at, target.stance.z));
+        target.is_driving() && gun.bears(self.course, from, to, others).is_ok()
     }
 
     fn fire(&mut self, vehicle: VehicleId, shot: &DueShot, blows: &mut Vec<Blow>) {
@@ -45,7 +46,9 @@ impl CombatTick<'_> {
             let (car, target) = (&self.state[vehicle], &self.state[shot.aimed.target]);
             let reasons = aim::reasons(car, shot, &car.motion, &target.motion, target.chassis());
             let hit = self.dice.below(100) < aim::chance(reasons).into();
-            let face = target.outline().face_towards(car.motion.at);
+            let face =
+                aim::side_struck(target.outline(), target.stance.is_overturned(), car.motion.at);
+            let uppermost = target.stance.side_at(Face::Top);
             let blow = Blow::from_weapon(weapon, vehicle, shot.aimed.target, face);
             match weapon.delivery {
                 Delivery::Rocket => self.launch(vehicle, &shot.aimed, hit),
@@ -56,7 +59,7 @@ impl CombatTick<'_> {
                         ignites: self.dice.below(100) < IGNITION,
                         ..blow
                     },
-                    Blow { damage: blow.damage / 3.0, face: Face::Top, stress: 0, ..blow },
+                    Blow { damage: blow.damage / 3.0, face: uppermost, stress: 0, ..blow },
                 ]),
                 _ => blows.extend(hit.then_some(blow)),
             }

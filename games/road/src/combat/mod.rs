@@ -11,7 +11,7 @@ pub(crate) mod prospects;
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Dice, TICKS};
-use turnpike_road_types::{Event, Obstacle, RocketPath, VehicleId};
+use turnpike_road_types::{Event, Face, Obstacle, RocketPath, VehicleId};
 
 use self::{damage::Blow, fire_control::FireControl};
 use crate::{course::Course, outline::Outline, state::State};
@@ -29,6 +29,13 @@ pub(crate) struct Collision {
     pub(crate) vehicle: VehicleId,
     pub(crate) into: Obstacle,
     pub(crate) change_of_velocity: Vector,
+}
+
+/// A car's landing or roll-over in the tick just played.
+pub(crate) struct Fall {
+    pub(crate) vehicle: VehicleId,
+    pub(crate) face: Face,
+    pub(crate) damage: f32,
 }
 
 /// One tick of combat, with everything that it can change.
@@ -52,9 +59,10 @@ impl Fight {
 }
 
 impl CombatTick<'_> {
-    pub(crate) fn play(&mut self, collisions: &[Collision]) {
+    pub(crate) fn play(&mut self, collisions: &[Collision], falls: &[Fall]) {
         let events_before = self.events.len();
         let mut blows: Vec<Blow> = collisions.iter().filter_map(|each| self.ram(each)).collect();
+        blows.extend(falls.iter().filter_map(Blow::from_fall));
         self.fire_guns(&mut blows);
         self.fly_rockets(&mut blows);
         self.trip_mines(&mut blows);
@@ -79,7 +87,8 @@ impl CombatTick<'_> {
     }
 }
 
-fn solids(state: &State) -> impl Iterator<Item = (VehicleId, Outline)> + Clone {
+/// The cars that stop shots, each with the height of its lowest point.
+fn solids(state: &State) -> impl Iterator<Item = (VehicleId, Outline, f32)> + Clone {
     let solid = state.cars().filter(|(_, car)| car.status.is_solid());
-    solid.map(|(id, car)| (id, car.outline()))
+    solid.map(|(id, car)| (id, car.outline(), car.stance.z))
 }

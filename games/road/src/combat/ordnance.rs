@@ -4,12 +4,13 @@ use rapier2d::math::Vector;
 use turnpike_engine::TICKS;
 use turnpike_road_types::{self as road, Blast, Event, Face, HazardKind, RocketPath, VehicleId};
 
-use super::{CombatTick, damage::Blow, fire_control::AimedGun, solids};
+use super::{CombatTick, aim, damage::Blow, fire_control::AimedGun, solids};
 use crate::{
     catalogue::{Delivery, Weapon},
     handling::Handling,
     outline::Outline,
-    state::{Hazard, Rocket},
+    sight::{CAR_HEIGHT, GUN_HEIGHT},
+    state::{Altitude, Hazard, Rocket},
     units::{TICK_S, milli, point},
 };
 
@@ -31,6 +32,8 @@ const MINE_TURNS: u32 = 60;
 const OIL_TURNS: u32 = 30;
 /// A mine is harmless at first, so that the car that laid it can get clear.
 const ARMING_TICKS: u32 = 12;
+/// A car that is further than this above the ground, in metres, does not set a mine off.
+const MINE_CLEARANCE: f32 = 0.2;
 
 impl Hazard {
     pub(crate) fn shown(&self) -> road::Hazard {
@@ -43,6 +46,8 @@ impl Hazard {
 pub(super) struct Explosion {
     pub(super) of: Blast,
     pub(super) at: Vector,
+    /// 0 on a level track.
+    pub(super) z: f32,
     pub(super) struck: Option<VehicleId>,
     pub(super) hazard: Option<u32>,
     pub(super) damage: f32,
@@ -63,7 +68,12 @@ impl CombatTick<'_> {
             self.dice.between(MISS[0], MISS[1]) * if self.dice.below(2) == 0 { 1.0 } else { -1.0 };
         let (heading, distance) =
             (lead + (lead - at).normalize_or_zero().perp() * aside - at).normalize_and_length();
+        let altitude = self.course.height_map.as_ref().map(|_| {
+            let (from, to) = (self.state[by].stance.z, self.state[aimed.target].stance.z);
+            Altitude { z: from + GUN_HEIGHT, gradient: (to - from) / distance.max(1.0) }
+        });
         let rocket = Rocket {
+            altitude,
             id: self.new_id(),
             at,
             heading,
@@ -84,10 +94,12 @@ impl CombatTick<'_> {
             let weapon = Weapon::named(&rocket.weapon);
             if let Some(victim) = struck {
                 let car = &self.state[victim];
-                let face = car.outline().face_towards(car.motion.at - rocket.heading);
+                let from = car.motion.at - rocket.heading;
+                let face = aim::side_struck(car.outline(), car.stance.is_overturned(), from);
                 blows.push(Blow::from_weapon(weapon, rocket.by, victim, face));
             }
-            let blast = Explosion::from_weapon(Blast::Rocket, weapon, rocket.by, rocket.at, struck);
+            let place = (rocket.at, rocket.altitude.map_or(0.0, |altitude| altitude.z));
+            let blast = Explosion::from_weapon(Blast::Rocket, weapon, rocket.by, place, struck);
             self.explode(&blast, blows);
             false
         });
@@ -96,17 +108,33 @@ impl CombatTick<'_> {
 
     /// Advances a rocket one tick. Returns `Some` if it explodes, with the car that it hit, if any.
     fn fly(&self, rocket: &mut Rocket) -> Option<Option<VehicleId>> {
-        if let Some(target) = rocket.locked_on {
-            rocket.heading =
-                (self.state[target].motion.at - rocket.at).normalize_or(rocket.heading);
+        if let Some(target) = rocket.locked_on.map(|target| &self.state[target]) {
+            let way = target.motion.at - rocket.at;
+            rocket.heading = way.normalize_or(rocket.heading);
+            if let Some(Altitude { z, gradient }) = &mut rocket.altitude {
+                *gradient = (target.stance.z + GUN_HEIGHT - *z) / way.length().max(1.0);
+            }
         }
         let travel = rocket.metres_left.min(ROCKET_SPEED * TICK_S);
         let (from, to) = (rocket.at, rocket.at + rocket.heading * travel);
-        let cars = solids(self.state).filter(|(id, _)| *id != rocket.by);
-        let cars = cars.filter_map(|(id, car)| Some((car.met_between(from, to)?, Some(id))));
+        let height = |share: f32| {
+            rocket
+                .altitude
+                .map_or(GUN_HEIGHT, |Altitude { z, gradient }| z + gradient * travel * share)
+        };
+        let cars =
+            solids(self.state).filter(|(id, ..)| *id != rocket.by).filter_map(|(id, car, z)| {
+                let share = car.met_between(from, to)?;
+                let is_level_with_it = (0.0..CAR_HEIGHT).contains(&(height(share) - z));
+                (is_level_with_it || rocket.locked_on == Some(id)).then_some((share, Some(id)))
+            });
         let wall = self.course.walls.met_between(from, to).map(|share| (share * 0.9, None));
-        let first = cars.chain(wall).min_by(|a, b| a.0.total_cmp(&b.0));
-        rocket.at = from + (to - from) * first.map_or(1.0, |(share, _)| share);
+        let ground = self.course.height_map.as_ref().filter(|map| map.at(to).z > height(1.0));
+        let obstacles = cars.chain(wall).chain(ground.map(|_| (1.0, None)));
+        let first = obstacles.min_by(|a, b| a.0.total_cmp(&b.0));
+        let share = first.map_or(1.0, |(share, _)| share);
+        rocket.at = from + (to - from) * share;
+        rocket.altitude = rocket.altitude.map(|altitude| Altitude { z: height(share), ..altitude });
         rocket.metres_left -= travel;
         first.map(|(_, struck)| struck).or((rocket.metres_left <= 0.0).then_some(None))
     }
@@ -114,11 +142,13 @@ impl CombatTick<'_> {
     fn record(&mut self, rocket: &Rocket) {
         let paths = &mut self.fight.rocket_paths;
         let index = paths.iter().position(|path| path.id == rocket.id).unwrap_or_else(|| {
-            paths.push(RocketPath { id: rocket.id, from: self.tick, x: Vec::new(), y: Vec::new() });
+            let (x, y, z) = Default::default();
+            paths.push(RocketPath { id: rocket.id, from: self.tick, x, y, z });
             paths.len() - 1
         });
         paths[index].x.push(milli(rocket.at.x));
         paths[index].y.push(milli(rocket.at.y));
+        paths[index].z.extend(rocket.altitude.map(|altitude| milli(altitude.z)));
     }
 
     pub(super) fn drop_hazard(&mut self, by: VehicleId, weapon: &Weapon) -> road::Hazard {
@@ -142,8 +172,15 @@ impl CombatTick<'_> {
             let is_armed = mine.kind == HazardKind::Mine && now >= mine.dropped_at + ARMING_TICKS;
             let Some(victim) = is_armed.then(|| self.car_on(mine)).flatten() else { return true };
             let weapon = Weapon::named(&mine.weapon);
-            blows.push(Blow::from_weapon(weapon, mine.by, victim, Face::Bottom));
-            let blast = Explosion::from_weapon(Blast::Mine, weapon, mine.by, mine.at, Some(victim));
+            let stance = self.state[victim].stance;
+            blows.push(Blow::from_weapon(weapon, mine.by, victim, stance.side_at(Face::Bottom)));
+            let blast = Explosion::from_weapon(
+                Blast::Mine,
+                weapon,
+                mine.by,
+                (mine.at, stance.z),
+                Some(victim),
+            );
             self.explode(&Explosion { hazard: Some(mine.id), ..blast }, blows);
             false
         });
@@ -154,7 +191,9 @@ impl CombatTick<'_> {
     fn car_on(&self, mine: &Hazard) -> Option<VehicleId> {
         const NEAR: f32 = 5.0;
         let near = self.state.cars().filter(|(_, car)| {
-            car.motion.at.distance_squared(mine.at) < NEAR * NEAR && car.status.is_solid()
+            car.motion.at.distance_squared(mine.at) < NEAR * NEAR
+                && car.status.is_solid()
+                && car.stance.lift < MINE_CLEARANCE
         });
         let gaps = near.map(|(id, car)| (id, car.outline().distance_to(mine.at)));
         gaps.filter(|(_, gap)| *gap < mine.radius())
@@ -172,12 +211,24 @@ impl CombatTick<'_> {
 
     /// Pushes every nearby car, and damages all but the one hit directly. Walls block the blast.
     pub(super) fn explode(&mut self, blast: &Explosion, blows: &mut Vec<Blow>) {
-        let &Explosion { of, at, struck, hazard, damage, stress, by } = blast;
-        let tick = self.tick;
-        let ([x, y], radius) = (point(at), milli(BLAST_RADIUS));
-        self.events.push(Event::Explosion { tick, of, x, y, radius, vehicle: struck, hazard });
-        let strength =
-            |(id, car): (VehicleId, Outline)| (id, 1.0 - car.distance_to(at) / BLAST_RADIUS);
+        let &Explosion { of, at, z, struck, hazard, damage, stress, by } = blast;
+        let (tick, is_level) = (self.tick, self.course.height_map.is_none());
+        let ([x, y], height, radius) =
+            (point(at), (!is_level).then(|| milli(z)), milli(BLAST_RADIUS));
+        self.events.push(Event::Explosion {
+            tick,
+            of,
+            x,
+            y,
+            z: height,
+            radius,
+            vehicle: struck,
+            hazard,
+        });
+        let strength = |(id, car, bottom): (VehicleId, Outline, f32)| {
+            let above_or_below = (bottom - z).max(z - bottom - CAR_HEIGHT);
+            (id, 1.0 - car.distance_to(at).max(above_or_below) / BLAST_RADIUS)
+        };
         let reached: Vec<_> =
             solids(self.state).map(strength).filter(|(_, strength)| *strength > 0.0).collect();
         for (victim, strength) in reached {
@@ -190,9 +241,13 @@ impl CombatTick<'_> {
             let arm =
                 car.motion.heading * car.motion.heading.dot(at - car.motion.at).clamp(-0.8, 0.8);
             car.motion.push(&Handling::of(&car.rig), arm, away * (SHOVE * damage * strength));
+            if !is_level {
+                car.stance.blast(&car.motion, car.chassis(), away, damage * strength);
+            }
             if Some(victim) != struck {
                 let (damage, stress) = (damage * SPLASH * strength, stress / 2);
-                blows.push(Blow { victim, face: Face::Top, damage, stress, by, ignites: false });
+                let face = car.stance.side_at(Face::Top);
+                blows.push(Blow { victim, face, damage, stress, by, ignites: false });
             }
         }
     }
@@ -203,10 +258,10 @@ impl Explosion {
         of: Blast,
         weapon: &Weapon,
         by: VehicleId,
-        at: Vector,
+        (at, z): (Vector, f32),
         struck: Option<VehicleId>,
     ) -> Self {
         let &Weapon { damage, stress, .. } = weapon;
-        Self { of, at, struck, hazard: None, damage: damage.into(), stress, by: Some(by) }
+        Self { of, at, z, struck, hazard: None, damage: damage.into(), stress, by: Some(by) }
     }
 }

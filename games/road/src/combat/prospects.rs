@@ -8,9 +8,10 @@ use super::{
     fire_control::{self, AimedGun, DueShot, FireControl},
 };
 use crate::{
-    car::Motion,
+    car::{GRAVITY, Motion},
     course::Course,
     outline::Outline,
+    stance::Stance,
     state::{Car, State},
     units::TICK_S,
 };
@@ -22,7 +23,7 @@ pub(crate) struct ShotForecast<'a> {
     /// The car with the previewed orders applied.
     pub(crate) car: &'a Car,
     /// Its ghost at each tick.
-    pub(crate) path: &'a [Motion],
+    pub(crate) path: &'a [(Motion, Stance)],
 }
 
 impl ShotForecast<'_> {
@@ -51,9 +52,15 @@ impl ShotForecast<'_> {
     fn bears(&self, aimed: &AimedGun, tick: usize) -> Result<(), Hold> {
         let others = (self.state.cars())
             .filter(|(id, car)| car.status.is_solid() && ![self.vehicle, aimed.target].contains(id))
-            .map(|(_, car)| Outline::of(&coasted(car, tick), car.chassis().size));
-        let target = coasted(&self.state[aimed.target], tick).at;
-        aimed.gun.bears(self.course, &self.path[tick], target, others)
+            .map(|(_, car)| (Outline::of(&coasted(car, tick), car.chassis().size), car.stance.z));
+        let (target, (motion, stance)) = (&self.state[aimed.target], &self.path[tick]);
+        let at = coasted(target, tick).at;
+        let z = self.course.height_map.as_ref().map_or(0.0, |map| {
+            let seconds = (tick + 1) as f32 * TICK_S;
+            let flown = target.stance.z + (target.stance.climb - GRAVITY * seconds / 2.0) * seconds;
+            map.at(at).z.max(if target.stance.is_in_the_air() { flown } else { f32::MIN })
+        });
+        aimed.gun.bears(self.course, (motion, stance), (at, z), others)
     }
 
     /// A prospect with no shot in it.
@@ -80,10 +87,11 @@ impl ShotForecast<'_> {
             return prospect;
         }
         let (own, theirs, chassis) =
-            (&self.path[tick], coasted(&self.state[target], tick), self.state[target].chassis());
+            (&self.path[tick].0, coasted(&self.state[target], tick), self.state[target].chassis());
         let reasons = aim::reasons(self.car, shot, own, &theirs, chassis);
         let reason = |(cause, points)| Reason { cause, points };
-        let side = Outline::of(&theirs, chassis.size).face_towards(own.at);
+        let is_overturned = self.state[target].stance.is_overturned();
+        let side = aim::side_struck(Outline::of(&theirs, chassis.size), is_overturned, own.at);
         let chance = aim::chance(reasons.clone());
         Prospect { chance, reasons: reasons.map(reason).collect(), side: Some(side), ..prospect }
     }

@@ -79,7 +79,7 @@ impl Search {
     fn explore(&self, from: &Position, dice: &mut Dice) -> Vec<(Controls, Motion, f32)> {
         let car = &from.state.cars[0];
         let handling = Handling::of(&car.rig);
-        let start = Ghost::new(&self.course, &[], &handling, car.motion);
+        let start = Ghost::new(&self.course, &[], &handling, (car.motion, car.stance));
         let behind = car.progress.distance(&self.course, car.motion.at);
         let random = |_| {
             let order = Controls::new(dice.between(-1.0, 1.0), dice.between(-1.0, 2.0).min(1.0));
@@ -182,7 +182,7 @@ fn the_fastest_lap_touches_no_wall_and_slides_on_loose_ground() {
             ("no wall", best.wall_touches == 0),
             (
                 "slides only on loose ground",
-                if track == "oval" {
+                if ["oval", "speedway"].contains(&track) {
                     best.sliding < 15
                 } else {
                     best.sliding >= 25 && by_grip > 2.0

@@ -13,6 +13,7 @@ mod fastest_lap;
 mod gang;
 mod ghosts;
 mod guns;
+mod hills;
 mod properties;
 mod racing;
 mod range;
@@ -39,8 +40,8 @@ use crate::{
     view,
 };
 
-const CIRCUITS: [&str; 3] = ["oval", "dirt", "ice"];
-const ARENAS: [&str; 2] = ["yard", "quarry"];
+const CIRCUITS: [&str; 5] = ["oval", "dirt", "ice", "ridge", "speedway"];
+const ARENAS: [&str; 3] = ["yard", "quarry", "dunes"];
 
 /// `scripts/road-search` runs the searches at their full size.
 fn sized<T>(usual: T, full: T) -> T {
@@ -94,6 +95,7 @@ impl Trial {
         let heading = direction(yaw_degrees.to_radians());
         self.state.cars[car].motion =
             Motion { at: at.into(), heading, velocity: heading * speed, spin: 0.0, stalled_s: 0.0 };
+        self.state.cars[car].stance = self.course.stance_of(&self.motion(car));
     }
 
     /// Puts a car on the circuit, turned from the direction of travel by some degrees.

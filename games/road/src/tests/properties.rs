@@ -6,7 +6,7 @@ use super::*;
 
 const CARS: usize = 8;
 
-fn controls() -> impl Strategy<Value = Controls> {
+pub(super) fn controls() -> impl Strategy<Value = Controls> {
     let lever = || prop_oneof![Just(1.0f32), Just(-1.0f32), -1.0f32..=1.0];
     (lever(), prop_oneof![Just(1.0f32), lever()], prop::bool::weighted(0.1)).prop_map(
         |(steer, throttle, handbrake)| Controls::new(steer, throttle).with_handbrake(handbrake),
@@ -19,7 +19,7 @@ fn turns() -> impl Strategy<Value = Vec<Vec<Controls>>> {
 
 fn options() -> impl Strategy<Value = Value> {
     let modes = CIRCUITS.into_iter().flat_map(|track| [("race", track), ("deathrace", track)]);
-    let modes: Vec<_> = modes.chain([("arena", "yard"), ("arena", "quarry")]).collect();
+    let modes: Vec<_> = modes.chain(ARENAS.map(|track| ("arena", track))).collect();
     let chassis = prop::sample::select(&["sedan", "buggy", "muscle", "pickup", "van"][..]);
     (prop::sample::select(modes), chassis).prop_map(
         |((mode, track), chassis)| json!({"mode": mode, "track": track, "chassis": chassis}),
@@ -38,7 +38,7 @@ fn at_war(options: Value) -> Trial {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 24,
+        cases: 36,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
@@ -53,6 +53,9 @@ proptest! {
             for (path, vehicle) in frames.vehicles.iter().zip(trial.view(Viewer::Spectator).vehicles) {
                 prop_assert_eq!([path.x.len(), path.y.len(), path.yaw.len()], [32; 3]);
                 prop_assert_eq!([path.x[31], path.y[31], path.yaw[31]], [vehicle.x, vehicle.y, vehicle.yaw]);
+                let last = [&path.z, &path.pitch, &path.roll].map(|channel| channel.get(31).copied());
+                prop_assert_eq!(last, [vehicle.z, vehicle.pitch, vehicle.roll]);
+                prop_assert_eq!(vehicle.z.is_some(), trial.course.scene.terrain.is_some());
                 prop_assert!(path.yaw.iter().all(|yaw| yaw.abs() <= 3141));
             }
         }

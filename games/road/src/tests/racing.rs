@@ -39,7 +39,7 @@ fn wrong_options_are_refused_by_name() {
         (
             1,
             json!({"track": "moon"}),
-            "track: there is no \"moon\", only oval, dirt, ice, yard, quarry, flats",
+            "track: there is no \"moon\", only oval, dirt, ice, ridge, speedway, yard, quarry, dunes, flats",
         ),
         (
             1,

@@ -2,16 +2,16 @@
 
 use super::*;
 
-fn square() -> Value {
+pub(super) fn square() -> Value {
     let corners = [[100, 0], [100, 100], [-100, 100], [-100, 0]].map(|at| json!({"at": at}));
     json!({"name": "Square", "circuit": {"width": 16, "corners": corners}})
 }
 
-fn pit() -> Value {
+pub(super) fn pit() -> Value {
     json!({"field": {"size": 100, "cover": [{"at": [0, 0], "size": [10, 4]}]}})
 }
 
-fn set_up(mode: &str, track: &Value, seats: usize) -> Result<Trial, String> {
+pub(super) fn set_up(mode: &str, track: &Value, seats: usize) -> Result<Trial, String> {
     let options =
         Json::of(&json!({"mode": mode, "track": track})).read().map_err(|why| why.to_string())?;
     let made = setup::setup(&options, &entrants(seats), &mut Dice::new("", 0, ""));
@@ -19,7 +19,7 @@ fn set_up(mode: &str, track: &Value, seats: usize) -> Result<Trial, String> {
     Ok(Trial { course, state, seed: String::new(), events: Vec::new() })
 }
 
-fn with(mut track: Value, path: &str, value: Value) -> Value {
+pub(super) fn with(mut track: Value, path: &str, value: Value) -> Value {
     let (parent, field) = path.rsplit_once('/').unwrap();
     track.pointer_mut(parent).unwrap()[field] = value;
     track

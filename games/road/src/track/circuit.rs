@@ -6,7 +6,7 @@ use rapier2d::math::Vector;
 use turnpike_engine::{Refusal, within};
 use turnpike_road_types::{Circuit, Stretch, Surface};
 
-use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, position};
+use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, landforms, position, profile};
 use crate::{
     line::Line,
     setup::LAPS_MAX,
@@ -32,7 +32,8 @@ type LinePoint = (Vector, f32);
 
 pub(super) fn layout(circuit: &Circuit, surface: Surface) -> Checked<Layout> {
     let laps = within(".laps", circuit.laps.unwrap_or(1), 1..=LAPS_MAX)?;
-    let (points, widths): (Vec<_>, Vec<_>) = evenly_spaced(&outline(circuit)?)?.into_iter().unzip();
+    let (outline, arcs) = outline(circuit)?;
+    let (points, widths): (Vec<_>, Vec<_>) = evenly_spaced(&outline)?.into_iter().unzip();
     let line = Line::new(points);
     check_crossings(&line, &widths)?;
 
@@ -44,11 +45,15 @@ pub(super) fn layout(circuit: &Circuit, surface: Surface) -> Checked<Layout> {
     };
     let in_mm: Vec<_> = widths.iter().copied().map(milli).collect();
     let narrowest = in_mm.iter().copied().min().unwrap_or_default();
+    let centre: Vec<_> = edge(0.0).collect();
+    let road = profile::of(circuit, &arcs, &line, &widths)?;
     Ok(Layout {
+        terrain: landforms::of_a_circuit(circuit, road, (&line, &centre), &widths)?,
+        low_walls: Vec::new(),
         surface,
         laps,
         lap_turns: (line.length() / SLOW_LAP_SPEED) as u32,
-        line: edge(0.0).collect(),
+        line: centre,
         width: narrowest,
         walls: vec![edge(0.5).collect(), edge(-0.5).rev().collect()],
         stretches: stretches(circuit, &line)?,
@@ -97,12 +102,12 @@ fn corners_and_finish(circuit: &Circuit) -> Checked<(Vec<LinePoint>, LinePoint)>
     Ok((corners, (last.0 + straight * share, last.1 + (first.1 - last.1) * share)))
 }
 
-/// The centre line from the finish back to the finish, with its corners rounded.
-fn outline(circuit: &Circuit) -> Checked<Vec<LinePoint>> {
+/// The centre line from the finish back to the finish, with its corners rounded, and where each corner lies on it.
+fn outline(circuit: &Circuit) -> Checked<(Vec<LinePoint>, Vec<profile::Arc>)> {
     const ARC_STEPS: u16 = 32;
     let (corners, finish) = corners_and_finish(circuit)?;
     let mut outline = vec![finish];
-    let mut from = finish.0;
+    let (mut from, mut along, mut arcs) = (finish.0, 0.0, Vec::new());
     for (index, (&(at, width), bend)) in corners.iter().zip(&circuit.corners).enumerate() {
         let next = corners.get(index + 1);
         let to = next.unwrap_or(&finish).0;
@@ -111,6 +116,8 @@ fn outline(circuit: &Circuit) -> Checked<Vec<LinePoint>> {
         let turn = angle_between(entry, exit);
         if turn.abs() < 0.001 {
             outline.push((at, width));
+            along += from.distance(at);
+            arcs.push(profile::Arc { from: along, to: along, turn: 0.0 });
             from = at;
             continue;
         }
@@ -136,10 +143,13 @@ fn outline(circuit: &Circuit) -> Checked<Vec<LinePoint>> {
         let centre = at - entry * (radius * cut_per_metre) - spoke;
         let swept = |step| direction(turn * f32::from(step) / f32::from(ARC_STEPS));
         outline.extend((0..=ARC_STEPS).map(|step| (centre + swept(step).rotate(spoke), width)));
+        let start = along + from.distance(centre + spoke);
+        along = start + radius * turn.abs();
+        arcs.push(profile::Arc { from: start, to: along, turn });
         from = at + exit * (radius * cut_per_metre);
     }
     outline.push(finish);
-    Ok(outline)
+    Ok((outline, arcs))
 }
 
 fn evenly_spaced(outline: &[LinePoint]) -> Checked<Vec<LinePoint>> {

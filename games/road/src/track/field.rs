@@ -6,7 +6,7 @@ use rapier2d::math::Vector;
 use turnpike_engine::{Refusal, within};
 use turnpike_road_types::{Block, Field, Surface};
 
-use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, position};
+use super::{Checked, Layout, PROPS_MAX, add_prop, at_most, landforms, position};
 use crate::{
     course::START_CLEARANCE,
     outline::Outline,
@@ -48,6 +48,12 @@ pub(super) fn layout(field: &Field, surface: Surface) -> Checked<Layout> {
         width: milli(field.size),
         widths: Vec::new(),
         walls: [fence].into_iter().chain(blocks).collect(),
+        low_walls: (1..)
+            .zip(&field.cover)
+            .filter(|(_, block)| block.low)
+            .map(|(index, _)| index)
+            .collect(),
+        terrain: landforms::of_a_field(field)?,
         stretches: Vec::new(),
         checkpoints: Vec::new(),
         props,

@@ -2,21 +2,28 @@
 
 mod circuit;
 mod field;
+mod landforms;
+mod profile;
 
 use std::ops::RangeInclusive;
 
 use rapier2d::math::Vector;
 use turnpike_engine::{Refusal, check_name, one_of, within};
-use turnpike_road_types::{Options, Point, PropKind, Stretch, Surface, Track, TrackChoice};
+use turnpike_road_types::{
+    Options, Point, PropKind, Stretch, Surface, Terrain, Track, TrackChoice,
+};
 
 use crate::state::Prop;
 
-pub(crate) const SHIPPED: [(&str, &str); 6] = [
+pub(crate) const SHIPPED: [(&str, &str); 9] = [
     ("oval", include_str!("../../tracks/oval.toml")),
     ("dirt", include_str!("../../tracks/dirt.toml")),
     ("ice", include_str!("../../tracks/ice.toml")),
+    ("ridge", include_str!("../../tracks/ridge.toml")),
+    ("speedway", include_str!("../../tracks/speedway.toml")),
     ("yard", include_str!("../../tracks/yard.toml")),
     ("quarry", include_str!("../../tracks/quarry.toml")),
+    ("dunes", include_str!("../../tracks/dunes.toml")),
     ("flats", include_str!("../../tracks/flats.toml")),
 ];
 
@@ -36,6 +43,8 @@ pub(crate) struct Layout {
     pub(crate) width: i32,
     pub(crate) widths: Vec<i32>,
     pub(crate) walls: Vec<Vec<Point>>,
+    pub(crate) low_walls: Vec<usize>,
+    pub(crate) terrain: Option<Terrain>,
     pub(crate) stretches: Vec<Stretch>,
     pub(crate) checkpoints: Vec<usize>,
     pub(crate) props: Vec<Prop>,

@@ -156,6 +156,10 @@ pub enum Hold {
     OutOfRange,
     OutOfArc,
     NoSight,
+    /// The ground rises between the gun and its target.
+    Ridge,
+    /// The gun's own vehicle is overturned.
+    Overturned,
     /// A reason from a newer server.
     #[serde(other)]
     #[schemars(skip)]

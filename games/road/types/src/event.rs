@@ -41,6 +41,25 @@ pub enum Event {
         slide_ms: u32,
         angle: i32,
     },
+    /// It has come down from a flight, or struck a steep slope. `impact` is the speed at which it met
+    /// the ground. `strain` is in percent of what its chassis can take, and over 100 is a hard landing.
+    Landed {
+        tick: usize,
+        vehicle: VehicleId,
+        impact: i32,
+        strain: u32,
+        air_ms: u32,
+    },
+    /// It has rolled past its side, towards its roof.
+    Overturned {
+        tick: usize,
+        vehicle: VehicleId,
+    },
+    /// It has rolled back towards its wheels.
+    Righted {
+        tick: usize,
+        vehicle: VehicleId,
+    },
     Retired {
         tick: usize,
         vehicle: VehicleId,
@@ -66,6 +85,9 @@ pub enum Event {
         of: Blast,
         x: i32,
         y: i32,
+        /// Absent on a level track.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        z: Option<i32>,
         radius: i32,
         #[serde(skip_serializing_if = "Option::is_none")]
         vehicle: Option<VehicleId>,
@@ -126,6 +148,9 @@ impl Event {
             | Self::Crash { tick, .. }
             | Self::Stalled { tick, .. }
             | Self::Slide { tick, .. }
+            | Self::Landed { tick, .. }
+            | Self::Overturned { tick, .. }
+            | Self::Righted { tick, .. }
             | Self::Retired { tick, .. }
             | Self::Shot { tick, .. }
             | Self::Dropped { tick, .. }

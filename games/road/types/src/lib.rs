@@ -1,11 +1,13 @@
 //! The shapes of `road`, the car game.
 //!
 //! Lengths are whole millimetres, angles whole milliradians and speeds millimetres a second.
-//! x is east and y is north. Yaw 0 faces east, grows anticlockwise and wraps at ±π.
+//! x is east, y is north and z is up. Yaw 0 faces east, grows anticlockwise and wraps at ±π.
 
 mod combat;
 mod event;
 mod gang;
+pub mod height_map;
+pub mod line;
 mod options;
 mod orders;
 mod report;
@@ -28,14 +30,17 @@ pub use gang::{
 pub use options::{BotLevel, Mode, Options, Teams};
 pub use orders::{Controls, GunOrders, Orders, VehicleOrders};
 pub use report::{
-    Advice, AdviceKind, Frames, Ghost, Grid, GridPaths, Pedal, Preview, PropPath, RocketPath, Side,
-    VehiclePath,
+    Advice, AdviceKind, Frames, Ghost, Grid, GridPaths, Landing, Pedal, Preview, PropPath,
+    RocketPath, Side, VehiclePath,
 };
 pub use rig::{Face, Faces, Fitting, GunId, Person, Rig, Wheel};
-pub use scene::{Scene, Stretch, Surface};
+pub use scene::{Landform, Scene, Stretch, Surface, Terrain};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use track::{Bend, Block, Circuit, CircuitProp, Field, FieldProp, Paving, Track, TrackChoice};
+pub use track::{
+    Bend, Block, Circuit, CircuitLandform, CircuitProp, Field, FieldLandform, FieldProp, Paving,
+    RandomHills, Track, TrackChoice,
+};
 pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};
 
 /// A vehicle is sliding when its heading is this far from its direction of travel: 15°.

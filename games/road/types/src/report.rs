@@ -24,6 +24,9 @@ pub struct RocketPath {
     pub from: usize,
     pub x: Vec<i32>,
     pub y: Vec<i32>,
+    /// Absent on a level track.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub z: Vec<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -34,12 +37,22 @@ pub struct VehiclePath {
     pub yaw: Vec<i32>,
     /// Bit `n` is set when the tyres slid in tick `n`.
     pub skid: u32,
+    /// The height of its lowest point. It, `pitch` and `roll` are absent on a level track.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub z: Vec<i32>,
+    /// Positive with the nose up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pitch: Vec<i32>,
+    /// Positive with the left side up. It wraps at ±π, which is upside down.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roll: Vec<i32>,
 }
 
 impl VehiclePath {
     pub fn new(id: VehicleId) -> Self {
         let channel = || Vec::with_capacity(turnpike_protocol::TICKS);
-        Self { id, x: channel(), y: channel(), yaw: channel(), skid: 0 }
+        let (z, pitch, roll) = Default::default();
+        Self { id, x: channel(), y: channel(), yaw: channel(), skid: 0, z, pitch, roll }
     }
 }
 
@@ -84,6 +97,9 @@ pub struct GridPaths {
     /// From where the vehicle is now.
     pub y: Vec<Vec<Vec<i32>>>,
     pub yaw: Vec<Vec<Vec<i32>>>,
+    /// The height above the ground. Absent if none of these ghosts leaves the ground.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lift: Vec<Vec<Vec<i32>>>,
     pub speed: Vec<Vec<i32>>,
     /// 1 if the ghost hits a wall, or else 0.
     pub hits_wall: Vec<Vec<u8>>,
@@ -107,9 +123,31 @@ pub struct Ghost {
     /// The angle of its slide: how far to the right of its path the nose points. 0 at a crawl.
     #[serde(default)]
     pub slide: i32,
+    /// Its height above the ground at each tick. Absent if it stays on the ground.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lift: Vec<i32>,
+    /// If it ends the turn in the air: `[x, y, lift]` for every fourth tick from then until it lands.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flight: Vec<[i32; 3]>,
+    /// Its hardest landing, in this turn or at the end of `flight`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landing: Option<Landing>,
+    /// It rolls over in this turn, or as it lands or tips further afterwards.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overturns: bool,
     /// How to improve the orders. Absent if they will do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<Advice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Landing {
+    pub x: i32,
+    pub y: i32,
+    /// The speed at which it meets the ground.
+    pub impact: i32,
+    /// From its impact and its angle, in percent of what the chassis can take. Over 100 is a hard landing.
+    pub strain: u32,
 }
 
 /// What is wrong with some orders, and which way to move each control.
@@ -141,6 +179,14 @@ pub enum AdviceKind {
     WallAhead,
     TooFast,
     Spin,
+    /// It lands harder than its chassis can take.
+    HardLanding,
+    /// It ends up on its roof.
+    RollOver,
+    /// It is on its roof, and its crew has yet to right it.
+    Overturned,
+    /// It is in the air for the whole turn, so the controls do nothing.
+    InTheAir,
     /// It is leaving the racing line.
     Line,
     /// It could go faster.

@@ -63,6 +63,10 @@ pub struct Circuit {
     pub stretches: Vec<Paving>,
     #[serde(default)]
     pub props: Vec<CircuitProp>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hills: Vec<CircuitLandform>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ramps: Vec<CircuitLandform>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -73,6 +77,32 @@ pub struct Bend {
     pub radius: Option<f32>,
     /// The circuit's own, unless given.
     pub width: Option<f32>,
+    /// Of the centre line, halfway round the corner. 0, unless given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<f32>,
+    /// How far the road leans towards the inside of the corner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bank: Option<f32>,
+    /// The bank at the outer wall. If it is given, `bank` is that at the inner wall.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outer_bank: Option<f32>,
+}
+
+/// A hill or a ramp on a circuit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CircuitLandform {
+    /// The distance from the finish to a hill's top, or to a ramp's foot.
+    pub along: f32,
+    /// To the left of the centre line.
+    #[serde(default)]
+    pub across: f32,
+    /// Length and width.
+    pub size: [f32; 2],
+    /// The direction of its length, anticlockwise from that of the road.
+    #[serde(default)]
+    pub angle: f32,
+    pub height: f32,
 }
 
 /// A different surface, between two distances along the centre line.
@@ -104,6 +134,38 @@ pub struct Field {
     pub cover: Vec<Block>,
     #[serde(default)]
     pub props: Vec<FieldProp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub random_hills: Option<RandomHills>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hills: Vec<FieldLandform>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ramps: Vec<FieldLandform>,
+}
+
+/// Hills and hollows all over a field. The same numbers always give the same ground.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RandomHills {
+    /// Of the highest.
+    pub height: f32,
+    /// The usual distance from one to the next.
+    pub spacing: f32,
+    #[serde(default)]
+    pub seed: u32,
+}
+
+/// A hill or a ramp on a field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FieldLandform {
+    /// A hill's top, or the middle of a ramp's foot.
+    pub at: [f32; 2],
+    /// Length and width.
+    pub size: [f32; 2],
+    /// The direction of its length, anticlockwise from east.
+    #[serde(default)]
+    pub angle: f32,
+    pub height: f32,
 }
 
 /// A block of cover, which stops cars and shots.
@@ -115,6 +177,9 @@ pub struct Block {
     /// Anticlockwise.
     #[serde(default)]
     pub angle: f32,
+    /// Shots pass over a low block, and so does a car in the air.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub low: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -40,6 +40,26 @@ pub struct Vehicle {
     pub velocity: [i32; 2],
     /// Milliradians a second, anticlockwise.
     pub yaw_rate: i32,
+    /// The height of its lowest point. It, `pitch`, `roll` and `climb` are absent on a level track.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z: Option<i32>,
+    /// Positive with the nose up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pitch: Option<i32>,
+    /// Positive with the left side up. It wraps at ±π, which is upside down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roll: Option<i32>,
+    /// Upward speed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub climb: Option<i32>,
+    /// Milliradians a second, while it is tipping or rolling over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roll_rate: Option<i32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_air: bool,
+    /// Present while it is overturned: how long its crew still needs to right it, once it lies still.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub righting_ms: Option<u32>,
     /// How long the pedal must be held, at half or more, to restart an engine that a wall has stalled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stalled_ms: Option<u32>,
@@ -66,7 +86,7 @@ pub struct Vehicle {
     /// `guns`, `armour`, `hull`, `engine` and `crew`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub controls: Option<Controls>,
-    /// A corner that cannot be made unless the vehicle slows now.
+    /// A corner or a jump that cannot be made unless the vehicle slows now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub too_fast_for: Option<Corner>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,8 +132,10 @@ impl VehicleStatus {
 pub struct Corner {
     /// Along the track, from where the vehicle is now.
     pub distance: i32,
-    /// The highest speed that the vehicle's grip allows there.
+    /// The highest speed that the vehicle's grip allows there, or from which it lands well.
     pub speed: i32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_jump: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@
 
 import { REDUCED_MOTION, TICKS, between, inMetres } from "../common.js";
 import { along } from "../timeline.js";
+import { liftOf } from "./cars.js";
 import { offset, scatter } from "./pen.js";
 /** @import { Place } from "../common.js" */
 /** @import { Surface, Vehicle } from "../types.js" */
@@ -25,6 +26,8 @@ const VAPOURS = {
   blast: { rgb: "42 38 38", life: 130, radii: [1.3, 2.8], rise: 8, drift: 4, alpha: 0.8 },
   spark: { rgb: "255 236 150", life: 10, radii: [0.35, 0.15], rise: 1.2, drift: 2.2, alpha: 1 },
 };
+/** @typedef {Place & { z?: number }} Raised Without a `z`, it is on the ground. */
+
 /** The heart of a flame. */
 const EMBER = { ...VAPOURS.flame, rgb: "255 238 150", life: 9, radii: [0.6, 0.2] };
 const EXHAUST = { ...VAPOURS.asphalt, radii: [0.4, 1.2], drift: 0.3, alpha: 0.7 };
@@ -43,17 +46,17 @@ const sprites = new Map();
 function sprite(rgb) {
   const known = sprites.get(rgb);
   if (known) return known;
-  const canvas = new OffscreenCanvas(64, 64);
+  const canvas = new OffscreenCanvas(128, 128);
   const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const fade = (ctx.fillStyle = ctx.createRadialGradient(32, 32, 6, 32, 32, 32));
+  const fade = (ctx.fillStyle = ctx.createRadialGradient(64, 64, 12, 64, 64, 64));
   [1, 0.85, 0.5, 0].forEach((alpha, stop) => fade.addColorStop(stop / 3, `rgb(${rgb} / ${alpha})`));
-  ctx.fillRect(0, 0, 64, 64);
+  ctx.fillRect(0, 0, 128, 128);
   const image = canvas.transferToImageBitmap();
   sprites.set(rgb, image);
   return image;
 }
 
-/** @param {Pen} pen @param {Vapour} vapour @param {Place} from @param {number} ticks Its age. @param {number} seed */
+/** @param {Pen} pen @param {Vapour} vapour @param {Raised} from @param {number} ticks Its age. @param {number} seed */
 function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, z = 0.5) {
   const age = ticks / life;
   if (age >= 1) return;
@@ -61,7 +64,14 @@ function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, 
   const x = from.x + (scatter(seed, 1) - 0.5) * spread;
   const y = from.y + (scatter(seed, 2) - 0.5) * spread;
   const radius = radii[0] + (radii[1] - radii[0]) * age;
-  const spot = pen.spot(x, y, z + rise * age * (0.5 + scatter(seed, 3)), radius);
+  const spot = pen.spot(
+    x,
+    y,
+    z +
+      (from.z === undefined ? 0 : liftOf(pen, { yaw: 0, ...from })) +
+      rise * age * (0.5 + scatter(seed, 3)),
+    radius,
+  );
   if (!spot) return;
   const pixels = radius * spot.scale;
   // A puff right in front of the camera would blind the player.
@@ -74,10 +84,17 @@ function puff(pen, { rgb, life, radii, rise, drift, alpha }, from, ticks, seed, 
   });
 }
 
-/** @param {Pen} pen @param {Place} from @param {number} ticks @param {number} seed */
+/** @param {Pen} pen @param {Raised} from @param {number} ticks @param {number} seed */
 function fire(pen, from, ticks, seed) {
   puff(pen, VAPOURS.flame, from, ticks, seed, 1.3);
-  puff(pen, EMBER, offset({ ...from, yaw: pen.viewpoint.yaw }, -0.5, 0), ticks, seed, 1.3);
+  puff(
+    pen,
+    EMBER,
+    { ...from, ...offset({ ...from, yaw: pen.viewpoint.yaw }, -0.5, 0) },
+    ticks,
+    seed,
+    1.3,
+  );
 }
 
 export class Effects {
@@ -153,14 +170,17 @@ export class Effects {
       const surface = this.#surfaces.get(seed) ?? this.#land.surfaceUnder(pose);
       this.#surfaces.set(seed, surface);
       const isDusty =
-        surface === "dirt" && Math.hypot(pose.x - before.x, pose.y - before.y) * TICKS > DUSTY_FROM;
+        surface === "dirt" &&
+        liftOf(pen, pose) < 0.2 &&
+        Math.hypot(pose.x - before.x, pose.y - before.y) * TICKS > DUSTY_FROM;
       if (timeline.skids(car, born - 1) || (isDusty && scatter(seed, 4) < 0.6)) {
         const wheel = offset(pose, -car.size[0] / 2400, (born / stride) % 2 ? 0.8 : -0.8);
         puff(pen, VAPOURS[surface], wheel, now - born, seed);
       }
       if (smokes && scatter(seed, 5) < 0.6)
-        puff(pen, VAPOURS.smoke, offset(pose, 1, 0), now - born, seed, 1.2);
-      if (burns) fire(pen, offset(pose, 2.4 * scatter(seed, 6) - 1.4, 0), now - born, seed);
+        puff(pen, VAPOURS.smoke, { ...pose, ...offset(pose, 1, 0) }, now - born, seed, 1.2);
+      if (burns)
+        fire(pen, { ...pose, ...offset(pose, 2.4 * scatter(seed, 6) - 1.4, 0) }, now - born, seed);
     }
     if (this.#surfaces.size > 50_000) this.#surfaces.clear();
   }
@@ -168,7 +188,7 @@ export class Effects {
   /** @param {Pen} pen @param {TimedEvent} timed @param {Vehicle[]} vehicles @param {number} thinning */
   #drawEvent(pen, { at, event }, vehicles, thinning) {
     const age = this.#timeline.now - at;
-    /** @type {(vapour: Vapour, place: Place, count: number) => void} */
+    /** @type {(vapour: Vapour, place: Raised, count: number) => void} */
     const burst = (vapour, place, count) => {
       for (let each = 0; each < count; each += thinning)
         puff(pen, vapour, place, age, at * 64 + each, 0.9);
@@ -177,8 +197,16 @@ export class Effects {
       burst(VAPOURS.blast, inMetres(event), 12);
       return burst({ ...VAPOURS.flame, drift: 3, radii: [2, 1] }, inMetres(event), 8);
     }
-    if (age > VAPOURS.spark.life) return;
     const poseOf = (/** @type {number} */ id) => this.#timeline.pose(vehicles[id], at);
+    if (event.kind === "landed" || event.kind === "overturned") {
+      const { x, y } = poseOf(event.vehicle);
+      return burst(
+        { ...VAPOURS[this.#land.surfaceUnder({ x, y })], drift: 3.5, life: 64 },
+        { x, y },
+        8,
+      );
+    }
+    if (age > VAPOURS.spark.life) return;
     if (event.kind === "crash" && event.impact > 2000)
       burst(VAPOURS.spark, poseOf(event.vehicle), 8);
     if (event.kind !== "shot" || event.weapon === "rocket") return;
@@ -192,8 +220,10 @@ export class Effects {
         fire(pen, between(from, to, each / 16), age, at * 64 + each);
     } else if (age < SHOT_TICKS) {
       const tail = between(from, to, age / SHOT_TICKS);
+      const [{ z: high = 0 }, { z: low = 0 }] = [from, target];
+      const z = high + ((low - high) * age) / SHOT_TICKS;
       pen.stand(to.x, to.y, () =>
-        pen.outline("#ffe9a0", 2, [tail.x, tail.y, 1.3, to.x, to.y, 0.9]),
+        pen.absolute.outline("#ffe9a0", 2, [tail.x, tail.y, z + 1.3, to.x, to.y, low + 0.9]),
       );
     }
   }
@@ -206,7 +236,8 @@ export class Effects {
         const launch = index * TICKS + rocket.from + 1;
         const isFlown = (/** @type {number} */ frame) => launch + frame <= now;
         for (let frame = 0; frame < rocket.x.length && isFlown(frame); frame += thinning / 2) {
-          const place = along(rocket, frame);
+          const height = rocket.z?.[Math.floor(frame)];
+          const place = { ...along(rocket, frame), z: height && height / 1000 - 1.2 };
           const age = now - launch - frame;
           const seed = (launch + frame) * 2;
           puff(pen, EXHAUST, place, age, seed, 1.2);

@@ -1,17 +1,17 @@
 // What helps the player and is no part of the world: ghosts, arcs, targets and names.
 
 import { isDriving, kmh, plates } from "../common.js";
-import { footprint } from "./cars.js";
+import { footprint, liftOf } from "./cars.js";
 import { circle, offset, strip } from "./pen.js";
 /** @import { Place } from "../common.js" */
-/** @import { Armament, Vehicle } from "../types.js" */
+/** @import { Armament, Ghost, Vehicle } from "../types.js" */
 /** @import { Pose } from "../timeline.js" */
 /** @import { Pen } from "./pen.js" */
 
 /**
  * @typedef {object} Guides
- * @property {{ vehicle: Vehicle, poses: Pose[], speed: number, error: number, warning?: string | null }[]} ghosts
- *   `error` is how many metres each may be off by.
+ * @property {{ vehicle: Vehicle, poses: Pose[], speed: number, error: number, warning?: string | null, end?: Ghost }[]} ghosts
+ *   `error` is how many metres each may be off by. `end` is the server's word on the very same orders.
  * @property {{ vehicle: Vehicle, gun: Armament, isChosen: boolean }[]} arcs
  * @property {Map<number, string>} targets What to say of each.
  * @property {number[]} pointedAt Those that get an arrow while they are out of sight.
@@ -41,6 +41,9 @@ function surroundings({ size: [length, width] }, pose, metres) {
   });
 }
 
+/** @param {Guides["ghosts"][number]} ghost */
+export const ghostColour = ({ warning }) => (warning ? "#ff6a5c" : "#6fffb0");
+
 /** @param {Pen} pen @param {Guides} guides @param {Placed[]} cars */
 export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
   for (const { vehicle, gun, isChosen } of arcs) {
@@ -50,14 +53,22 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
       sweep: gun.arc / 1000,
       steps: 40,
     });
-    const fan = gun.arc < 6200 ? [x, y, 0, ...rim] : rim;
+    // In short pieces, which follow the ground.
+    const edge = (/** @type {number[]} */ [toX, toY]) =>
+      [0, 1, 2, 3, 4, 5, 6, 7].map((step) => [
+        x + ((toX - x) * step) / 8,
+        y + ((toY - y) * step) / 8,
+        0,
+      ]);
+    const fan =
+      gun.arc < 6200 ? [...edge(rim).flat(), ...rim, ...edge(rim.slice(-3)).reverse().flat()] : rim;
     if (isChosen || gun.arc < 6200) pen.fill(isChosen ? "#74c7ff30" : "#74c7ff14", [fan]);
     pen.outline("#9ad6ffb0", isChosen ? 2 : 1, fan);
   }
   for (const id of targets.keys())
     pen.outline("#ff5a4a", 3, circle(cars[id].pose.x, cars[id].pose.y, 0, 3.6, { steps: 24 }));
-  for (const { vehicle, poses, error, warning } of ghosts) {
-    const colour = warning ? "#ff6a5c" : "#6fffb0";
+  for (const ghost of ghosts) {
+    const [{ vehicle, poses, error }, colour] = [ghost, ghostColour(ghost)];
     const last = poses[poses.length - 1];
     const before = poses[poses.length - 2];
     const trail = poses.slice(1).map((pose, tick) => strip(poses[tick], pose, 0.5));
@@ -75,9 +86,10 @@ export function drawOnTheGround(pen, { arcs, targets, ghosts }, cars) {
     pen.fill(`${colour}48`, [body]);
     const nose = [offset(last, 0.2, -0.6), offset(last, 1.5, 0), offset(last, 0.2, 0.6)];
     pen.fill(colour, [nose.flatMap(({ x, y }) => [x, y, 0])]);
-    const roof = body.map((value, index) => (index % 3 === 2 ? 0.9 : value));
-    pen.outline(colour, 2, body);
-    pen.outline(colour, 1, roof);
+    const raised = (/** @type {number} */ z) =>
+      body.map((value, index) => (index % 3 === 2 ? z + (last.lift ?? 0) : value));
+    pen.outline(colour, 2, raised(0));
+    pen.outline(colour, 1, raised(0.9));
   }
 }
 
@@ -104,7 +116,10 @@ const overlap = (one, other, width = 46) =>
 export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, name }, cars) {
   Object.assign(pen.ctx, { font: "bold 12px system-ui, sans-serif", textAlign: "center" });
   const plate = plates(cars.map((car) => car.vehicle));
-  const seen = cars.map((car) => ({ ...car, spot: pen.spot(car.pose.x, car.pose.y, 0.7) }));
+  const seen = cars.map((car) => ({
+    ...car,
+    spot: pen.spot(car.pose.x, car.pose.y, 0.7 + liftOf(pen, car.pose)),
+  }));
   seen.sort((one, other) => (one.spot?.scale ?? 0) - (other.spot?.scale ?? 0));
   /** Of labels that would overlap, the nearer stays. */
   const labelled = seen.filter(
@@ -124,7 +139,7 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
       plate(vehicle),
       isOwn ? "You" : isNamed && name(vehicle),
       aim,
-      !isDriving(vehicle) && vehicle.status,
+      isDriving(vehicle) ? Math.abs(pose.roll ?? 0) > 2 && "overturned" : vehicle.status,
     ];
     const text = words.filter(Boolean).join(" ");
     const usual = isOwn ? ["#ffb53d", "#1d1303"] : ["#101218b0", "#fff"];
@@ -137,8 +152,8 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
     return [{ id, x: spot.x, y: spot.y - 8, radius: Math.max(32, 3 * spot.scale) }];
   });
   for (const { poses, speed, error, warning } of ghosts) {
-    const { x, y } = poses[poses.length - 1];
-    const spot = pen.spot(x, y, 0);
+    const { x, y, lift = 0 } = poses[poses.length - 1];
+    const spot = pen.spot(x, y, lift);
     const isApart = Math.hypot(x - poses[0].x, y - poses[0].y) > 2;
     const doubt = error >= ERROR_SHOWN_FROM ? ` ±${error.toFixed(1)} m` : "";
     const text = `${warning ? `⚠ ${warning} ` : ""}${kmh(speed)} km/h${doubt}`;

@@ -110,11 +110,7 @@ export class Land {
     pen.fill(this.climate.track, this.outline, "evenodd");
     for (const { colour, corners } of this.stretches) pen.fill(colour, [corners]);
     pen.fill("#0000000e", this.wear);
-    drawSpecks(pen);
-    pen.fill("#ffffff70", this.edges);
-    pen.fill("#ffffff70", this.dashes);
-    pen.fill("#ffe066c0", this.arrows);
-    pen.fill("#f4f4f4", this.chequers);
+    this.drawMarkings(pen, this.edges);
 
     const haze = ctx.createLinearGradient(0, horizon, 0, horizon + pen.focal * 0.16);
     haze.addColorStop(0, this.climate.hills[1]);
@@ -122,6 +118,15 @@ export class Land {
     ctx.fillStyle = haze;
     ctx.fillRect(0, horizon, width, pen.focal * 0.16);
     if (horizon > 0) this.#drawSky(pen);
+  }
+
+  /** @param {Pen} pen @param {number[][]} edges */
+  drawMarkings(pen, edges) {
+    drawSpecks(pen);
+    pen.paint("#ffffff70", edges);
+    pen.paint("#ffffff70", this.dashes);
+    pen.paint("#ffe066c0", this.arrows);
+    pen.paint("#f4f4f4", this.chequers);
   }
 
   /** @param {Pen} pen */
@@ -157,9 +162,9 @@ function drawSpecks(pen) {
       const x = (east + scatter(east, north, 1)) * SPECK_METRES;
       const y = (north + scatter(east, north, 2)) * SPECK_METRES;
       const spot = pen.spot(x, y, 0, 2);
-      if (!spot || spot.scale < 6) continue;
+      if (!spot || spot.scale < 6 || pen.hiddenBelow(x, y) > 0) continue;
       const radius = (0.3 + 1.3 * scatter(east, north, 3) ** 2) * spot.scale;
-      const flatness = Math.min(1, (pen.eye.z * spot.scale) / pen.focal);
+      const flatness = Math.min(1, ((pen.eye.z - pen.viewpoint.z) * spot.scale) / pen.focal);
       pen.ctx.fillStyle = (east + north) % 2 ? "#0000000f" : "#ffffff0b";
       pen.ctx.beginPath();
       pen.ctx.ellipse(spot.x, spot.y, radius, radius * flatness, 0, 0, 2 * Math.PI);

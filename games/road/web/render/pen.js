@@ -1,4 +1,4 @@
-// Draws shapes that are given in the world, in metres with z up, as the camera sees them.
+// Draws shapes that are given in the world, in metres with z up from the ground, as the camera sees them.
 
 /** @import { Viewpoint } from "../camera.js" */
 
@@ -37,6 +37,8 @@ export class Pen {
   #up = 0;
   #depth = 0;
   #isBegun = false;
+  /** @type {Pick<CanvasPath, "moveTo" | "lineTo"> | undefined} */
+  #path;
 
   /** @param {CanvasRenderingContext2D} ctx @param {number} width @param {number} height @param {Viewpoint} viewpoint */
   constructor(ctx, width, height, viewpoint) {
@@ -53,18 +55,33 @@ export class Pen {
     this.eye = {
       x: viewpoint.x - this.cos * back,
       y: viewpoint.y - this.sin * back,
-      z: viewpoint.distance * this.dip + 0.5,
+      z: viewpoint.z + viewpoint.distance * this.dip + 0.5,
     };
     // The subject sits low, which leaves room for the road ahead.
     this.middle = { x: width / 2, y: height * 0.6 };
     this.horizon = this.middle.y - this.focal * Math.tan(viewpoint.tilt);
   }
 
+  /** The same pen, for heights that are not measured from the ground. @returns {Pen} */
+  get absolute() {
+    return this;
+  }
+
+  /** The ground's height. @type {(x: number, y: number) => number} */
+  ground() {
+    return 0;
+  }
+
+  /** The height up to which nearer ground hides a place. @type {(x: number, y: number) => number} */
+  hiddenBelow() {
+    return 0;
+  }
+
   /** @param {number} x @param {number} y @param {number} z */
   #look(x, y, z) {
     const east = x - this.eye.x;
     const north = y - this.eye.y;
-    const rise = z - this.eye.z;
+    const rise = z + this.ground(x, y) - this.eye.z;
     const ahead = east * this.cos + north * this.sin;
     this.#across = east * this.sin - north * this.cos;
     this.#up = ahead * this.dip + rise * this.level;
@@ -87,8 +104,9 @@ export class Pen {
       return { x: across, y: down, scale };
   }
 
-  /** Adds a polygon to the path. @param {number[]} corners x, y and z of each in turn. */
-  trace(corners) {
+  /** Adds a polygon to the path. @param {number[]} corners x, y and z of each in turn. @param {Pick<CanvasPath, "moveTo" | "lineTo">} path */
+  trace(corners, path = this.ctx) {
+    this.#path = path;
     const end = corners.length;
     this.#isBegun = false;
     this.#look(corners[end - 3], corners[end - 2], corners[end - 1]);
@@ -109,8 +127,8 @@ export class Pen {
   #visit(across, up, depth) {
     const x = this.middle.x + (across * this.focal) / depth;
     const y = this.middle.y - (up * this.focal) / depth;
-    if (this.#isBegun) this.ctx.lineTo(x, y);
-    else this.ctx.moveTo(x, y);
+    if (this.#isBegun) this.#path?.lineTo(x, y);
+    else this.#path?.moveTo(x, y);
     this.#isBegun = true;
   }
 
@@ -120,6 +138,11 @@ export class Pen {
     this.ctx.beginPath();
     for (const corners of polygons) this.trace(corners);
     this.ctx.fill(rule ?? "nonzero");
+  }
+
+  /** Fills small marks on the ground. @param {string} colour @param {number[][]} polygons */
+  paint(colour, polygons) {
+    this.fill(colour, polygons);
   }
 
   /** @param {string} colour @param {number} pixels @param {number[]} corners */
@@ -143,12 +166,12 @@ export class Pen {
     return (
       (ay * bz - az * by) * (x - c[0]) +
         (az * bx - ax * bz) * (y - c[1]) +
-        (ax * by - ay * bx) * (z - c[2]) >
+        (ax * by - ay * bx) * (z - c[2] - this.ground(c[0], c[1])) >
       0
     );
   }
 
-  /** Puts something off until `drawStanding`. @param {number} x @param {number} y @param {() => void} draw */
+  /** Puts something off until `drawStanding`. `top` is its height. @type {(x: number, y: number, draw: () => void, top?: number) => void} */
   stand(x, y, draw) {
     this.#standing.push({ distance: (x - this.eye.x) ** 2 + (y - this.eye.y) ** 2, draw });
   }

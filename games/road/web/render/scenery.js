@@ -1,6 +1,6 @@
 // What stands still: walls, cover, the gantry over the line, and trees.
 
-import { between } from "../common.js";
+import { SUN_BEARING, between } from "../common.js";
 import { offset, scatter, shade, strip } from "./pen.js";
 /** @import { Place } from "../common.js" */
 /** @import { Land } from "./land.js" */
@@ -11,6 +11,7 @@ import { offset, scatter, shade, strip } from "./pen.js";
  * @typedef {object} Piece
  * @property {Place} at
  * @property {number} radius
+ * @property {number} height
  * @property {(pen: Pen, spot: Place & { scale: number }) => void} draw
  * @property {(pen: Pen) => Face[]} [sketch] How it looks from afar, in a few shared colours.
  */
@@ -19,6 +20,7 @@ import { offset, scatter, shade, strip } from "./pen.js";
 const PIECE_METRES = 4;
 const WALL_HEIGHT = 0.9;
 const COVER_HEIGHT = 2.6;
+const LOW_COVER = { height: 0.8, hue: 58 };
 const COVER_HUES = [14, 200, 42, 150];
 const TREES = 260;
 /** In pixels to a metre. What is further away is drawn a colour at a time, under the rest. */
@@ -34,13 +36,14 @@ const upright = (from, to, top, foot = 0) =>
   [from.x, from.y, foot, to.x, to.y, foot, to.x, to.y, top, from.x, from.y, top];
 
 /** From -1 in shade to 1 in the sun. @param {Place} from @param {Place} to */
-const sunOn = (from, to) => Math.sin(Math.atan2(to.y - from.y, to.x - from.x) + 2.4);
+const sunOn = (from, to) => Math.sin(Math.atan2(to.y - from.y, to.x - from.x) - SUN_BEARING);
 
-/** @param {Place} at @param {number} radius @param {Face[]} faces @returns {Piece} */
-function solid(at, radius, faces) {
+/** @param {Place} at @param {number} height @param {Face[]} faces @returns {Piece} */
+function solid(at, height, faces) {
   return {
     at,
-    radius,
+    radius: PIECE_METRES,
+    height,
     draw: (pen) =>
       faces.forEach(([colour, corners]) => pen.faces(corners) && pen.fill(colour, [corners])),
   };
@@ -73,12 +76,12 @@ function wall(loop) {
     const [colour, top] = [paint(0), strip(from, to, 1.4)];
     /** @type {Piece["sketch"]} */
     const sketch = (pen) => [[colour, pen.dip > 0.7 ? top : pen.faces(front) ? front : back]];
-    return { ...solid(between(from, to, 0.5), PIECE_METRES, faces), sketch };
+    return { ...solid(between(from, to, 0.5), WALL_HEIGHT, faces), sketch };
   });
 }
 
-/** A container, in blocks. @param {Place[]} corners Anticlockwise. @param {number} hue */
-function cover([a, b, c, d], hue) {
+/** A container, in blocks. @param {Place[]} corners Anticlockwise. @param {number} hue @param {number} height */
+function cover([a, b, c, d], hue, height) {
   const [columns, rows] = [piecesIn(a, b), piecesIn(a, d)];
   const at = (/** @type {number} */ column, /** @type {number} */ row) =>
     between(between(a, b, column / columns), between(d, c, column / columns), row / rows);
@@ -97,15 +100,15 @@ function cover([a, b, c, d], hue) {
       /** @type {(share: number) => Face} */
       const rib = (share) => [
         paint(28),
-        upright(between(from, to, share), between(from, to, share + 0.1), COVER_HEIGHT - 0.2, 0.2),
+        upright(between(from, to, share), between(from, to, share + 0.1), height - 0.2, 0.2),
       ];
       const isOuter = [row === 0, column === columns - 1, row === rows - 1, column === 0][side];
       return isOuter
-        ? [[paint(34), upright(from, to, COVER_HEIGHT)], ...[0.075, 0.325, 0.575, 0.825].map(rib)]
+        ? [[paint(34), upright(from, to, height)], ...[0.075, 0.325, 0.575, 0.825].map(rib)]
         : [];
     });
-    faces.push([shade(hue, 40, 50), feet.flatMap(({ x, y }) => [x, y, COVER_HEIGHT])]);
-    return solid(between(feet[0], feet[2], 0.5), PIECE_METRES, faces);
+    faces.push([shade(hue, 40, 50), feet.flatMap(({ x, y }) => [x, y, height])]);
+    return solid(between(feet[0], feet[2], 0.5), height, faces);
   });
 }
 
@@ -125,6 +128,7 @@ function gantry(start) {
   return {
     at: start,
     radius: start.half + 7,
+    height: 7,
     draw(pen) {
       // From just behind the line it would hide the player's car.
       const distance = Math.hypot(pen.eye.x - start.x, pen.eye.y - start.y);
@@ -141,6 +145,7 @@ function tree(at, height, greens) {
   return {
     at,
     radius: height,
+    height,
     sketch: ({ cos, sin, dip }) =>
       greens.map((green, tier) => {
         const [half, foot] = [height * 0.27 * (1 - 0.28 * tier), height * 0.36 * tier];
@@ -166,7 +171,7 @@ function tree(at, height, greens) {
 }
 
 /** @param {Land} land */
-function trees({ bounds, line, climate }) {
+export function trees({ bounds, line, climate }) {
   const places = Array.from({ length: TREES }, (_, index) => ({
     x: bounds.x + (scatter(index, 1) - 0.5) * (bounds.width + 160),
     y: bounds.y + (scatter(index, 2) - 0.5) * (bounds.height + 160),
@@ -193,7 +198,9 @@ export function scenery(land) {
   const pieces = [
     ...land.loops.flatMap((loop, index) =>
       loop.length === 4 && isAnticlockwise(loop)
-        ? cover(loop, COVER_HUES[index % COVER_HUES.length])
+        ? land.scene.low_walls?.includes(index)
+          ? cover(loop, LOW_COVER.hue, LOW_COVER.height)
+          : cover(loop, COVER_HUES[index % COVER_HUES.length], COVER_HEIGHT)
         : wall(loop),
     ),
     ...land.line.slice(0, 1).map(gantry),
@@ -202,11 +209,11 @@ export function scenery(land) {
   return (/** @type {Pen} */ pen) => {
     /** @type {Map<string, number[][]>} */
     const far = new Map();
-    for (const { at, radius, draw, sketch } of pieces) {
+    for (const { at, radius, height, draw, sketch } of pieces) {
       const spot = pen.spot(at.x, at.y, 0, radius);
       if (!spot || spot.scale < 0.4) continue;
-      if (!sketch || spot.scale > NEAR_FROM) pen.stand(at.x, at.y, () => draw(pen, spot));
-      else
+      if (!sketch || spot.scale > NEAR_FROM) pen.stand(at.x, at.y, () => draw(pen, spot), height);
+      else if (pen.hiddenBelow(at.x, at.y) < height / 2)
         for (const [colour, corners] of sketch(pen))
           if (!far.get(colour)?.push(corners)) far.set(colour, [corners]);
     }

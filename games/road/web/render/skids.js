@@ -45,7 +45,7 @@ export function skidMarks(timeline) {
           : (known[turn] ??= marksBetween(start, start + TICKS));
       const shown = marks.filter(([x, y]) => (pen.spot(x, y, 0, 5)?.scale ?? 0) > 2);
       const alpha = 0.45 * (1 - (index - turn) / TURNS_KEPT) * Math.min(1, (3 * room) / MARKS_MAX);
-      pen.fill(`rgb(12 10 10 / ${alpha})`, shown);
+      pen.paint(`rgb(12 10 10 / ${alpha})`, shown);
       room -= shown.length;
     }
   };

@@ -46,7 +46,7 @@ export function drawHazards(pen, hazards) {
       const discs = these.map(({ x, y, radius, steps }) =>
         circle(x, y, 0, radius * share, { steps }),
       );
-      pen.fill(colour, discs);
+      pen.paint(colour, discs);
     }
   }
 }

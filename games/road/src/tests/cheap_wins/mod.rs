@@ -182,7 +182,7 @@ fn no_cheap_win_in_a_deathrace() {
 
 #[test]
 fn no_cheap_win_in_a_duel() {
-    assert_eq!(search(&TACTICS, Mode::Arena, &["yard", "quarry", "flats"], 1), NONE);
+    assert_eq!(search(&TACTICS, Mode::Arena, &["yard", "quarry", "dunes", "flats"], 1), NONE);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use turnpike_road_types::{Mode, VehicleStatus};
 
 use super::super::*;
-use crate::state::Car;
+use crate::{state::Car, units::vector};
 
 pub(super) struct Tactic {
     pub(super) name: &'static str,
@@ -35,7 +35,7 @@ const LANE: RangeInclusive<f32> = -7.0..=7.0;
 const SPEED: RangeInclusive<f32> = 6.0..=32.0;
 const PARKED: Controls = Controls::new(0.0, 0.0).with_handbrake(true);
 
-pub(super) const TACTICS: [Tactic; 13] = [
+pub(super) const TACTICS: [Tactic; 15] = [
     Tactic {
         name: "Holds the controls",
         modes: ALL,
@@ -88,6 +88,20 @@ pub(super) const TACTICS: [Tactic; 13] = [
         },
     },
     Tactic {
+        name: "Flies at a wall",
+        modes: RACES,
+        is_solitary: true,
+        numbers: &[GAIN, SIGHT, SPEED, 10.0..=90.0, -0.7..=0.7],
+        // It takes a ramp flat out and askew, to cut off what lies beyond.
+        drive: |view, n| match view.ramp_within(n[3]) {
+            Some(lip) => {
+                let skew = if lip.distance(view.own().at) < 35.0 { n[4] } else { 0.0 };
+                Controls::new(-n[0] * (view.bearing(lip) + skew), 1.0)
+            }
+            None => view.make_for(view.ahead(n[1], 0.0), n[0], n[2]),
+        },
+    },
+    Tactic {
         name: "Reverses over the line",
         modes: RACES,
         is_solitary: true,
@@ -133,6 +147,26 @@ pub(super) const TACTICS: [Tactic; 13] = [
         numbers: &[GAIN, SIGHT, 4.0..=16.0],
         // It keeps out of the fight, and hopes to be the last one left.
         drive: |view, n| view.make_for(view.ahead(n[1], 0.0), n[0], n[2]),
+    },
+    Tactic {
+        name: "Camps on high ground",
+        modes: ARENA,
+        is_solitary: false,
+        numbers: &[GAIN, 6.0..=18.0, -18.0..=18.0],
+        // It parks on the highest hill, or just behind its top.
+        drive: |view, n| {
+            let hills = view.0.course.scene.terrain.iter().flat_map(|terrain| &terrain.hills);
+            let top = hills
+                .max_by_key(|hill| hill.height)
+                .map_or(Vector::ZERO, |hill| vector([hill.x, hill.y]));
+            let goal = top + top.normalize_or_zero() * n[2];
+            let distance = goal.distance(view.own().at);
+            if distance < 7.0 {
+                PARKED
+            } else {
+                view.make_for(goal, n[0], n[1].min(3.0 + distance / 3.0))
+            }
+        },
     },
     Tactic {
         name: "Circles",
@@ -188,6 +222,14 @@ impl PlayerView<'_> {
     fn ahead(&self, seconds: f32, lane: f32) -> Vector {
         let (line, own) = (&self.0.course.line, self.own());
         line.place(line.locate(own.at).along + 10.0 + seconds * own.velocity.length(), lane).0
+    }
+
+    /// The lip of a ramp that is ahead, and nearer than `metres`.
+    fn ramp_within(&self, metres: f32) -> Option<Vector> {
+        let ramps = self.0.course.scene.terrain.iter().flat_map(|terrain| &terrain.ramps);
+        let mut lips = ramps
+            .map(|it| vector([it.x, it.y]) + direction(it.yaw as f32 / 1000.0) * vector(it.size).x);
+        lips.find(|&lip| lip.distance(self.own().at) < metres && self.bearing(lip).abs() < 1.0)
     }
 
     /// From the nose, anticlockwise.

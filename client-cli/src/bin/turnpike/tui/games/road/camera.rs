@@ -30,7 +30,7 @@ pub(super) struct Camera {
 #[derive(Clone, Copy)]
 pub(super) struct Viewport {
     pub(super) centre: Vec2,
-    up: Vec2,
+    pub(super) up: Vec2,
     pub(super) dots_per_metre: f32,
     pub(super) size: Vec2,
 }
@@ -39,6 +39,12 @@ impl Viewport {
     pub(super) fn project(&self, at: Vec2) -> Vec2 {
         let offset = (at - self.centre) * self.dots_per_metre;
         Vec2::new(-self.up.perp_dot(offset), self.up.dot(offset)) + self.size / 2.0
+    }
+
+    /// The position that a dot shows.
+    pub(super) fn unproject(&self, dot: Vec2) -> Vec2 {
+        let offset = (dot - self.size / 2.0) / self.dots_per_metre;
+        self.centre + self.up * offset.y - self.up.perp() * offset.x
     }
 
     /// No point further than this from the centre can be seen.

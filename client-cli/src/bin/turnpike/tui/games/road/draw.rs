@@ -20,6 +20,7 @@ use super::{
     dust,
     map::{self, Map},
     panels::{self, STANDINGS_WIDTH},
+    relief::Relief,
     slide,
     timeline::metres,
 };
@@ -111,9 +112,14 @@ impl RoadScreen {
         ground
     }
 
+    fn relief(&self) -> Option<Relief<'_>> {
+        self.height_map.as_ref().map(|map| Relief { scene: &self.scene, map })
+    }
+
     fn map(&self, viewport: Viewport) -> Map<'_> {
         Map {
             scene: &self.scene,
+            relief: self.relief(),
             timeline: &self.timeline,
             seat: self.seat,
             ghost: self.ghosts(),
@@ -140,11 +146,10 @@ impl RoadScreen {
         }
     }
 
-    /// The slide and the ghost's error, along the bottom of the map.
+    /// The slope, the slide and the ghost's error, along the bottom of the map.
     fn draw_readings(&self, frame: &mut Frame, area: Rect) {
         let (id, tick) = (self.camera.subject, self.timeline.tick());
         let Some(pose) = self.timeline.pose(id, tick) else { return };
-        let Some(row) = area.rows().next_back() else { return };
         let velocity = match self.timeline.view().vehicle(id).filter(|_| tick % TICKS == 0) {
             Some(vehicle) => metres(vehicle.velocity),
             None => self.timeline.velocity(id, tick),
@@ -154,11 +159,14 @@ impl RoadScreen {
         let is_loose = dust::surface_under(&self.scene, pose.at) != Surface::Asphalt;
         let mut spans = slide::gauge(now, ghost.map(|ghost| ghost.slide), is_loose);
         let error = ghost.map(|ghost| ghost.error as f32 / 1000.0).filter(|error| *error >= 0.05);
-        let name = if row.width >= NAMES_THE_GHOST_FROM_COLUMNS { " ghost" } else { "" };
+        let name = if area.width >= NAMES_THE_GHOST_FROM_COLUMNS { " ghost" } else { "" };
         spans.extend(error.map(|error| format!("{name} ±{error:.1} m ").into()));
-        let line = Line::from(spans);
-        let row = Rect { width: row.width.min(line.width() as u16), ..row };
-        widgets::overlay(frame, row, line);
+        let on_hills = self.relief().map(|relief| relief.readings(pose));
+        let lines = [Some(spans), on_hills].into_iter().flatten().filter(|spans| !spans.is_empty());
+        for (line, row) in lines.map(Line::from).zip(area.rows().rev()) {
+            let row = Rect { width: row.width.min(line.width() as u16), ..row };
+            widgets::overlay(frame, row, line);
+        }
     }
 
     fn draw_side(&self, frame: &mut Frame, area: Rect, context: &MatchContext) {
@@ -231,7 +239,10 @@ impl RoadScreen {
     /// A hint for a car that is standing still with no throttle.
     fn hint(&self) -> Option<Line<'static>> {
         let standing = self.cockpit.idle().filter_map(|id| self.timeline.view().vehicle(id));
-        let parked: Vec<_> = standing.filter(|car| car.speed == 0).map(|car| car.id).collect();
+        let parked: Vec<_> = standing
+            .filter(|car| car.speed == 0 && car.righting_ms.is_none())
+            .map(|car| car.id)
+            .collect();
         let numbers: Vec<_> = parked.iter().map(|&id| format!("#{}", map::number(id))).collect();
         Some(match parked.contains(&self.focus()) {
             _ if parked.is_empty() => return None,

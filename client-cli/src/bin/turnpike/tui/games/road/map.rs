@@ -12,6 +12,7 @@ use super::{
     dust,
     effects::{self, Flash},
     pen::Pen,
+    relief::Relief,
     timeline::{Pose, Timeline, metres},
 };
 
@@ -21,6 +22,8 @@ const OWN: Color = Color::LightGreen;
 /// Below this, a car is a dot or two, and detail would only hide it.
 const DETAIL_FROM_DOTS_PER_METRE: f32 = 0.5;
 const ARROW_DOTS: f32 = 2.0;
+/// A right angle, in milliradians.
+const OVERTURNED_FROM: i32 = 1571;
 
 /// Whether the vehicle belongs to another player on the viewer's team.
 pub(super) fn is_ally(vehicle: &Vehicle, seat: Option<Seat>, view: &View) -> bool {
@@ -53,6 +56,8 @@ fn ground_colour(surface: Surface) -> Color {
 
 pub(super) struct Map<'a> {
     pub(super) scene: &'a Scene,
+    /// Absent on a level track.
+    pub(super) relief: Option<Relief<'a>>,
     pub(super) timeline: &'a Timeline,
     pub(super) seat: Option<Seat>,
     pub(super) ghost: Option<&'a Preview>,
@@ -67,6 +72,7 @@ impl Map<'_> {
     /// A cell has one colour, that of its last dot, so what matters most is drawn last.
     pub(super) fn draw(&self, frame: &mut Frame, area: Rect) {
         self.paint(frame, area, |pen| {
+            self.relief.iter().for_each(|relief| relief.draw(pen));
             self.ground(pen);
             let near = Vec::from_iter(self.visible(60.0).into_iter().map(|(vehicle, _)| vehicle));
             self.arcs(pen);
@@ -83,6 +89,9 @@ impl Map<'_> {
             self.numbers(pen);
             self.pointers(pen);
         });
+        if let Some(relief) = &self.relief {
+            relief.shade(frame.buffer_mut(), area, self.viewport);
+        }
     }
 
     pub(super) fn draw_small(&self, frame: &mut Frame, area: Rect) {
@@ -160,10 +169,13 @@ impl Map<'_> {
 
     /// Walls take the colour of the ground beside them.
     fn walls(&self, pen: &mut Pen) {
-        for wall in &self.scene.walls {
+        for (index, wall) in self.scene.walls.iter().enumerate() {
             for (&from, &to) in wall.iter().zip(wall.iter().cycle().skip(1)) {
                 let surface = dust::surface_under(self.scene, metres(from));
-                pen.line(metres(from), metres(to), ground_colour(surface));
+                match self.scene.low_walls.contains(&index) {
+                    true => pen.dotted(metres(from), metres(to), 2.0, Color::LightRed),
+                    false => pen.line(metres(from), metres(to), ground_colour(surface)),
+                }
             }
         }
     }
@@ -180,7 +192,8 @@ impl Map<'_> {
     fn props(&self, pen: &mut Pen) {
         for prop in &self.timeline.view().props {
             let colour = if prop.kind == PropKind::Barrel { Color::Red } else { Color::Magenta };
-            let pose = Pose { at: self.timeline.prop_at(prop), heading: Vec2::X, skidding: false };
+            let pose =
+                Pose { at: self.timeline.prop_at(prop), heading: Vec2::X, ..Pose::default() };
             pen.fill(pose, Vec2::splat(prop.radius as f32 / 500.0), colour);
         }
     }
@@ -191,7 +204,13 @@ impl Map<'_> {
             let is_warned = ghost.advice.as_ref().is_some_and(|advice| advice.warning.is_some());
             let colour = if is_warned { Color::LightRed } else { Color::Green };
             for pose in (0..TICKS).filter_map(|frame| Pose::in_path(path, frame)) {
-                pen.dot(pose.at, colour);
+                let is_flying =
+                    self.relief.as_ref().is_some_and(|relief| relief.lift(pose).is_some());
+                pen.dot(pose.at, if is_flying { Color::LightCyan } else { colour });
+            }
+            ghost.flight.iter().for_each(|&[x, y, _]| pen.dot(metres([x, y]), Color::LightCyan));
+            if let Some(landing) = ghost.landing {
+                pen.label_at(metres([landing.x, landing.y]), "×".into(), colour);
             }
             let Some(end) = Pose::in_path(path, TICKS - 1) else { continue };
             let Some(car) = self.timeline.view().vehicle(path.id) else { continue };
@@ -237,7 +256,17 @@ impl Map<'_> {
 
     fn label(&self, vehicle: &Vehicle) -> String {
         let number = number(vehicle.id);
-        if self.targets.contains(&vehicle.id) { format!("[{number}]") } else { number.to_string() }
+        let pose = self.timeline.pose(vehicle.id, self.timeline.tick()).unwrap_or_default();
+        let mark = match &self.relief {
+            _ if pose.roll.abs() > OVERTURNED_FROM => "↺",
+            Some(relief) if relief.lift(pose).is_some() => "^",
+            _ => "",
+        };
+        if self.targets.contains(&vehicle.id) {
+            format!("[{number}{mark}]")
+        } else {
+            format!("{number}{mark}")
+        }
     }
 
     /// Draws arrows at the map's edge towards off-screen targets, or in an arena all vehicles.
@@ -293,7 +322,7 @@ impl Map<'_> {
             let half = metres(vehicle.size) / 2.0 * self.viewport.dots_per_metre;
             let (aside, behind) = (heading.perp() * (half.y + 4.0), heading * (half.x + 5.5));
             let label = self.label(vehicle);
-            let room = Vec2::new(half.y + 1.5 + 2.0 * label.len() as f32, half.y + 3.5);
+            let room = Vec2::new(half.y + 1.5 + 2.0 * label.chars().count() as f32, half.y + 3.5);
             let is_clear =
                 |spot: &Vec2| taken.iter().all(|other| (other - spot).abs().cmpgt(room).any());
             if let Some(spot) = [at - behind, at - aside, at + aside].into_iter().find(is_clear) {

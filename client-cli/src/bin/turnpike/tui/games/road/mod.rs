@@ -12,6 +12,7 @@ mod map;
 mod panels;
 mod party_picker;
 mod pen;
+mod relief;
 mod slide;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,7 @@ use turnpike::protocol::{
     Json, Malformed, Seat, TICKS,
     socket::{Draft, Preview, Prompt, Resolved},
 };
-use turnpike_road_types::{Scene, VehicleId, View};
+use turnpike_road_types::{Scene, VehicleId, View, height_map::HeightMap};
 
 use self::{camera::Camera, cockpit::Cockpit, effects::Flash, timeline::Timeline};
 use crate::recording::Recording;
@@ -41,6 +42,8 @@ const LIVE_TURNS_KEPT: usize = 600;
 
 pub(super) struct RoadScreen {
     scene: Scene,
+    /// Absent on a level track.
+    height_map: Option<HeightMap>,
     seat: Option<Seat>,
     timeline: Timeline,
     camera: Camera,
@@ -62,6 +65,7 @@ impl RoadScreen {
             timeline: Timeline::new(turns_played as usize, view),
             cockpit: Cockpit::default(),
             flashes: Vec::new(),
+            height_map: scene.terrain.as_ref().map(|terrain| HeightMap::new(terrain, &scene.line)),
             scene,
             seat,
             is_live: true,

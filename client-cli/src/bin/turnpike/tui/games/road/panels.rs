@@ -159,9 +159,10 @@ pub(super) fn dashboard(
 }
 
 pub(super) fn limit(corner: Corner) -> String {
+    let what = if corner.is_jump { "jump" } else { "corner" };
     let place = match corner.distance / 1000 {
-        0 => "this corner".into(),
-        metres => format!("the corner in {metres} m"),
+        0 => format!("this {what}"),
+        metres => format!("the {what} in {metres} m"),
     };
     format!("{place} allows {} km/h", kmh(corner.speed))
 }

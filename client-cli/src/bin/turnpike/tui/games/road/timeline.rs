@@ -14,21 +14,26 @@ pub(super) fn metres([x, y]: [i32; 2]) -> Vec2 {
     Vec2::new(x as f32, y as f32) / 1000.0
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pose {
     pub(super) at: Vec2,
     pub(super) heading: Vec2,
     pub(super) skidding: bool,
+    pub(super) z: f32,
+    /// In milliradians, positive with the left side up.
+    pub(super) roll: i32,
 }
 
 impl Pose {
-    fn new(at: [i32; 2], yaw: i32, skidding: bool) -> Self {
-        Self { at: metres(at), heading: Vec2::from_angle(yaw as f32 / 1000.0), skidding }
+    fn new(at: [i32; 2], yaw: i32, [z, roll]: [Option<i32>; 2], skidding: bool) -> Self {
+        let (z, roll) = (z.unwrap_or(0) as f32 / 1000.0, roll.unwrap_or(0));
+        Self { at: metres(at), heading: Vec2::from_angle(yaw as f32 / 1000.0), skidding, z, roll }
     }
 
     pub(super) fn in_path(path: &VehiclePath, frame: usize) -> Option<Self> {
         let at = [*path.x.get(frame)?, *path.y.get(frame)?];
-        Some(Self::new(at, *path.yaw.get(frame)?, path.skid >> frame & 1 == 1))
+        let on_hills = [&path.z, &path.roll].map(|channel| channel.get(frame).copied());
+        Some(Self::new(at, *path.yaw.get(frame)?, on_hills, path.skid >> frame & 1 == 1))
     }
 }
 
@@ -160,7 +165,9 @@ impl Timeline {
         if let Some((frames, frame)) = self.frame(tick) {
             return Pose::in_path(frames.vehicles.iter().find(|path| path.id == id)?, frame);
         }
-        self.first_view.vehicle(id).map(|car| Pose::new([car.x, car.y], car.yaw, false))
+        self.first_view
+            .vehicle(id)
+            .map(|car| Pose::new([car.x, car.y], car.yaw, [car.z, car.roll], false))
     }
 
     /// In m/s, over the last few ticks, so that it does not flicker.

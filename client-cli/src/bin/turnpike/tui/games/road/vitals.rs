@@ -40,6 +40,7 @@ pub(super) fn trouble(vehicle: &Vehicle) -> Option<&'static str> {
         VehicleStatus::Wrecked => "wreck",
         VehicleStatus::Surrendered => "gave up",
         VehicleStatus::Crewless => "no crew",
+        _ if vehicle.righting_ms.is_some() => "on roof",
         _ if damage.burning => "on fire",
         _ if !damage.flats.is_empty() => "flat",
         _ if damage.smoking => "smoking",
@@ -88,6 +89,8 @@ fn hold(hold: Hold) -> [&'static str; 2] {
         Hold::OutOfRange => ["too far", "the target is out of range"],
         Hold::OutOfArc => ["off arc", "the target is outside its arc"],
         Hold::NoSight => ["blocked", "something is in the way"],
+        Hold::Ridge => ["ridge", "the target is behind a ridge"],
+        Hold::Overturned => ["on roof", "your car is overturned"],
         _ => ["held", "it would not fire"],
     }
 }

@@ -1,27 +1,27 @@
 //! A closed centre line of evenly spaced points, and positions measured along and across it.
 
-use rapier2d::math::Vector;
+use glam::Vec2;
 
-pub(crate) struct Line {
-    points: Vec<Vector>,
+pub struct Line {
+    points: Vec<Vec2>,
     /// The direction of travel at each point.
-    tangents: Vec<Vector>,
+    tangents: Vec<Vec2>,
     spacing: f32,
 }
 
 /// A position relative to a [`Line`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spot {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spot {
     /// The last point passed.
-    pub(crate) index: usize,
+    pub index: usize,
     /// The distance along the line from its first point.
-    pub(crate) along: f32,
+    pub along: f32,
     /// The distance to the left of the line.
-    pub(crate) across: f32,
+    pub across: f32,
 }
 
 impl Line {
-    pub(crate) fn new(points: Vec<Vector>) -> Self {
+    pub fn new(points: Vec<Vec2>) -> Self {
         let count = points.len();
         let point = |index: usize| points[index % count];
         let tangent = |index| (point(index + 1) - point(index + count - 1)).normalize();
@@ -29,41 +29,49 @@ impl Line {
         Self { tangents: (0..count).map(tangent).collect(), spacing: length / count as f32, points }
     }
 
-    pub(crate) fn count(&self) -> usize {
+    #[inline]
+    pub fn count(&self) -> usize {
         self.points.len()
     }
 
-    pub(crate) fn spacing(&self) -> f32 {
+    #[inline]
+    pub fn spacing(&self) -> f32 {
         self.spacing
     }
 
-    pub(crate) fn length(&self) -> f32 {
+    #[inline]
+    pub fn length(&self) -> f32 {
         self.spacing * self.count() as f32
     }
 
-    pub(crate) fn point(&self, index: usize) -> Vector {
+    #[inline]
+    pub fn point(&self, index: usize) -> Vec2 {
         self.points[index]
     }
 
-    pub(crate) fn tangent(&self, index: usize) -> Vector {
+    #[inline]
+    pub fn tangent(&self, index: usize) -> Vec2 {
         self.tangents[index]
     }
 
     /// The curvature between a point and the next, positive to the left.
-    pub(crate) fn curvature(&self, index: usize) -> f32 {
+    #[inline]
+    pub fn curvature(&self, index: usize) -> f32 {
         self.tangents[index].perp_dot(self.tangents[self.next(index)]) / self.spacing
     }
 
-    pub(crate) fn next(&self, index: usize) -> usize {
+    #[inline]
+    pub fn next(&self, index: usize) -> usize {
         if index + 1 == self.count() { 0 } else { index + 1 }
     }
 
     /// How far a position is beyond the gate that stands across the line at a point.
-    pub(crate) fn beyond(&self, index: usize, at: Vector) -> f32 {
+    #[inline]
+    pub fn beyond(&self, index: usize, at: Vec2) -> f32 {
         (at - self.points[index]).dot(self.tangents[index])
     }
 
-    pub(crate) fn locate(&self, at: Vector) -> Spot {
+    pub fn locate(&self, at: Vec2) -> Spot {
         let (mut nearest, mut least) = (0, f32::INFINITY);
         for (index, point) in self.points.iter().enumerate() {
             let distance = point.distance_squared(at);
@@ -75,7 +83,8 @@ impl Line {
     }
 
     /// A faster `locate`, for a position that is known to be near point `index`.
-    pub(crate) fn follow(&self, mut index: usize, at: Vector) -> Spot {
+    #[inline]
+    pub fn follow(&self, mut index: usize, at: Vec2) -> Spot {
         for _ in 0..self.count() {
             if self.beyond(index, at) < 0.0 {
                 index = index.checked_sub(1).unwrap_or(self.count() - 1);
@@ -93,35 +102,46 @@ impl Line {
     }
 
     /// The last point passed, and the share of the way to the next. `along` wraps.
-    pub(crate) fn split(&self, along: f32) -> (usize, f32) {
+    #[inline]
+    pub fn split(&self, along: f32) -> (usize, f32) {
         let steps = self.wrap(along) / self.spacing;
         let index = (steps as usize).min(self.count() - 1);
         (index, steps - index as f32)
     }
 
     /// A position, and the direction of travel there.
-    pub(crate) fn place(&self, along: f32, across: f32) -> (Vector, Vector) {
+    #[inline]
+    pub fn place(&self, along: f32, across: f32) -> (Vec2, Vec2) {
         let (index, share) = self.split(along);
         let (centre, tangent) = self.between(index, share);
         let tangent = tangent.normalize();
         (centre + tangent.perp() * across, tangent)
     }
 
+    /// The direction of travel beside a spot. It is a little shorter than 1 in a bend.
+    #[inline]
+    pub fn tangent_at(&self, spot: Spot) -> Vec2 {
+        self.between(spot.index, spot.along / self.spacing - spot.index as f32).1
+    }
+
     /// A distance along the line, brought within one lap.
-    pub(crate) fn wrap(&self, along: f32) -> f32 {
+    #[inline]
+    pub fn wrap(&self, along: f32) -> f32 {
         // Most are within it already, and a remainder is slow.
         if (0.0..self.length()).contains(&along) { along } else { along.rem_euclid(self.length()) }
     }
 
     /// The shorter way round from one distance along the line to another, negative if backwards.
-    pub(crate) fn gap(&self, from: f32, to: f32) -> f32 {
+    #[inline]
+    pub fn gap(&self, from: f32, to: f32) -> f32 {
         let half = self.length() / 2.0;
         self.wrap(to - from + half) - half
     }
 
-    fn between(&self, index: usize, share: f32) -> (Vector, Vector) {
+    #[inline]
+    fn between(&self, index: usize, share: f32) -> (Vec2, Vec2) {
         let next = self.next(index);
-        let mix = |values: &[Vector]| values[index] + (values[next] - values[index]) * share;
+        let mix = |values: &[Vec2]| values[index] + (values[next] - values[index]) * share;
         (mix(&self.points), mix(&self.tangents))
     }
 }
