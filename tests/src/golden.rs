@@ -9,7 +9,7 @@ use crate::harness::program;
 const KINDS: [(&str, &str); 3] = [
     (
         "road",
-        "lap finished retired wall stalled slide vehicle prop shot dropped explosion damaged critical out",
+        "lap finished retired wall stalled slide vehicle prop shot dropped explosion damaged critical out landed overturned righted",
     ),
     ("raid", "moved ability attack hurt learned"),
     ("dungeon", "acted hurt healed affected jolted decided fight won treasure clue"),

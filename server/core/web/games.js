@@ -59,40 +59,50 @@ import { plainGame } from "./plain/game.js";
 let served;
 /** @type {Map<string, Promise<Partial<GameModule>>>} */
 const pages = new Map();
+/** @type {Map<string, Promise<unknown>>} */
+const styles = new Map();
 
 /** @returns {Promise<GameInfo[]>} */
 const servedGames = async () => (served ??= (await client.call("GET", "games")).games);
 
 /** @param {URL} folder @returns {Promise<Partial<GameModule>>} */
 async function loadPage(folder) {
-  const styles = new Promise((settle) => {
-    const href = new URL("game.css", folder);
-    const props = { rel: "stylesheet", href, onload: settle, onerror: settle };
-    document.head.append(Object.assign(document.createElement("link"), props));
-  });
   try {
-    return (await Promise.all([import(new URL("game.js", folder).href), styles]))[0].default;
+    return (await import(new URL("game.js", folder).href)).default;
   } catch (error) {
     console.error(`${folder}game.js did not load, so the plain screen is used.`, error);
     return {};
   }
 }
 
+/** @param {URL} folder */
+const loadStyles = (folder) =>
+  new Promise((settle) => {
+    const href = new URL("game.css", folder);
+    const props = { rel: "stylesheet", href, onload: settle, onerror: settle };
+    document.head.append(Object.assign(document.createElement("link"), props));
+  });
+
+/** It is beside this module, whose folder's name has the page's version in it. @param {GameInfo} info */
+const folderOf = ({ page }) => page && new URL(page.replace("web/", ""), import.meta.url);
+
 /** @param {GameInfo} info @returns {Promise<ServedGame>} */
 async function withPage(info) {
-  const { name, page } = info;
-  // Beside this module, whose folder's name has the page's version in it.
-  const folder = page && new URL(page.replace("web/", ""), import.meta.url);
+  const [{ name }, folder] = [info, folderOf(info)];
   if (folder && !pages.has(name)) pages.set(name, loadPage(folder));
   return { ...plainGame, ...(await pages.get(name)), name, info };
 }
 
+/** For the lobby, which needs no game's styles. */
 export const loadGames = async () => Promise.all((await servedGames()).map(withPage));
 
 /** @param {string} name @returns {Promise<LobbyGame>} */
 export async function loadGame(name) {
   const info = (await servedGames()).find((each) => each.name === name);
-  return info ? withPage(info) : { ...plainGame, name };
+  if (!info) return { ...plainGame, name };
+  const folder = folderOf(info);
+  if (folder && !styles.has(name)) styles.set(name, loadStyles(folder));
+  return (await Promise.all([withPage(info), styles.get(name)]))[0];
 }
 
 /** @param {string} name @returns {Promise<Game>} */

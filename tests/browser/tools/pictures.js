@@ -22,17 +22,35 @@ async function picture(request, play) {
   await server.stop();
 }
 
+/** Presses the keys that the status line names, and returns the last ghost. */
+async function followAdvice(page, press) {
+  const KEYS = { left: "ArrowLeft", right: "ArrowRight", up: "ArrowUp", down: "ArrowDown" };
+  const after = async (...keys) => {
+    const previewed = page.receives((message) => message.type === "preview");
+    await press(...keys);
+    return (await previewed).preview.ghosts[0];
+  };
+  await after(" ");
+  let ghost = await after(" ");
+  for (let presses = 0; presses < 14 && (ghost.advice?.steer || ghost.advice?.pedal); presses++)
+    ghost = await after(
+      ...[ghost.advice.steer, ghost.advice.pedal].flatMap((way) => KEYS[way] ?? []),
+    );
+  return ghost;
+}
+
 try {
-  const options = { mode: "deathrace", track: "dirt", bot_level: "hard" };
-  await picture({ game: "road", seats: 6, bots: 5, seed: "dust", options }, async (page, press) => {
-    await reachTurn(page, 1);
-    await press("g", "ArrowDown");
-    for (let turn = 2; turn <= 7; turn++) {
-      await press("Enter");
+  const options = { mode: "deathrace", track: "ridge", bot_level: "medium" };
+  const seed = process.env.SEED ?? "sunset";
+  await picture({ game: "road", seats: 7, bots: 6, seed, options }, async (page, press) => {
+    // It follows the advice until the ghost takes off.
+    for (let turn = 1; ; turn++) {
       await reachTurn(page, turn);
-      await press("v");
+      const ghost = await followAdvice(page, press);
+      if (ghost.flight?.length > 2) break;
+      await press("v", "Enter");
     }
-    await press("ArrowLeft", "ArrowLeft", "ArrowLeft", "d");
+    await press("z", ...(process.env.KEYS ?? "sd"));
   });
 
   await picture({ game: "raid", seats: 1, options: { level: "archmage" } }, async (page, press) => {

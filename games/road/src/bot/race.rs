@@ -56,8 +56,8 @@ impl<'a> Racer<'a> {
             candidates.extend(sliding.map(|&lane| self.rough_plan(lane, true)));
         }
         // Rough plans say little of which side to pass a standing car.
-        let extra_round = traffic.has_standing().then_some(&3);
-        for &kept in extra_round.into_iter().chain(skill.rounds) {
+        let extra_round = traffic.has_standing().then_some(lanes.len().max(3));
+        for kept in extra_round.into_iter().chain(skill.rounds.iter().copied()) {
             self.rank(&mut candidates);
             candidates.truncate(kept);
             candidates.iter_mut().for_each(|candidate| self.improve(candidate));

@@ -1,15 +1,17 @@
-//! A fight, the garage and the party picker.
+//! A fight, a jump, the garage and the party picker.
 
 use turnpike_road_types::Gang;
 
 use crossterm::event::KeyCode;
 use insta::assert_snapshot;
+use ratatui::{Terminal, backend::TestBackend, style::Color};
 use serde_json::{Value, json};
 
 use super::{garage::Garage, party_picker::PartyPicker};
 use crate::tui::{Action, Destination, games::GamePage, tests::*};
 
 const FIGHT: &str = include_str!("fight.jsonl");
+const JUMP: &str = include_str!("jump.jsonl");
 const GANG: &str = include_str!("gang.jsonl");
 
 fn recorded(kind: &str, turn: u64) -> Value {
@@ -157,4 +159,45 @@ fn nobody_joins_a_fight_before_seeing_the_stakes() {
     assert!(picker.press(key('\n')).is_none(), "that was the answer for the other car");
     picker.stakes_received(typed(&lines(GANG)[1]), 2);
     assert!(matches!(picker.press(key('\n')), Some(Action::Go(Destination::Seat(..)))));
+}
+
+/// At the prompt of a turn in which a car goes up a hill, off a ramp and onto its roof, with its ghost.
+fn jumping(turn: u64) -> Viewer {
+    let (messages, mut info) = (lines(JUMP), info("running"));
+    info["seats"].as_array_mut().unwrap().truncate(2);
+    let mut viewer = Viewer::arriving(&info, ANN, Some(0));
+    viewer.receive(&messages[1]);
+    let is_due = |message: &&Value| match message["type"].as_str().unwrap() {
+        "prompt" => message["turn"].as_u64() <= Some(turn),
+        "resolved" => message["turn"].as_u64() < Some(turn),
+        "preview" => message["turn"] == turn,
+        _ => false,
+    };
+    for message in messages.iter().filter(is_due) {
+        viewer.receive(message);
+        viewer.0.pass_time(SECOND);
+    }
+    viewer
+}
+
+#[test]
+fn a_jump_shows_its_gradient_flight_height_and_tilt() {
+    assert_snapshot!([6, 7, 10].map(|turn| jumping(turn).screen()).concat());
+}
+
+#[test]
+fn ground_that_rises_up_the_screen_is_lighter_than_ground_that_falls_and_a_level_track_has_no_shading()
+ {
+    let greys = |viewer: Viewer| {
+        let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        let screen = terminal.draw(|frame| viewer.0.draw(frame)).unwrap();
+        let grey = |row| match screen.buffer[(27, row)].bg {
+            Color::Indexed(grey) => Some(grey),
+            _ => None,
+        };
+        Vec::from_iter((0..24).filter_map(grey))
+    };
+    let [climbing, falling] = [3, 9].map(|turn| greys(jumping(turn)));
+    assert!(climbing.len() > 15 && climbing[8] > falling[8], "{climbing:?} {falling:?}");
+    assert!(greys(fighting(1)).is_empty());
 }
