@@ -12,12 +12,12 @@ use turnpike_road_types::{
 
 use crate::{
     car::Motion,
-    corners::Corners,
     ground::Ground,
     jumps::Jumps,
     line::{Line, Spot},
     outline::Outline,
     racing_line::RacingLine,
+    speed_limits::SpeedLimits,
     stance::Stance,
     state::Hazard,
     units::{direction, from_milli, vector},
@@ -54,7 +54,7 @@ pub struct Course {
     /// Absent unless the track is a circuit that is not level.
     pub(crate) jumps: Option<Jumps>,
     pub(crate) racing_line: RacingLine,
-    pub(crate) corners: Corners,
+    pub(crate) corners: SpeedLimits,
     /// The ground from each point of the line to the next.
     pub(crate) grounds: Vec<Ground>,
     pub(crate) has_loose_ground: bool,
@@ -102,7 +102,7 @@ impl Course {
             true if is_plain(&scene) => (ring(PLAIN_RING_RADIUS), PLAIN_RING_WIDTH),
             true => (ring(start_radius(&scene)), 2.0 * START_CLEARANCE),
         };
-        let line = Line::new(points);
+        let line = Line::new(points).with_widths(&scene.widths);
         let grounds: Vec<_> =
             (0..line.count()).map(|at| Ground::of(scene.surface_at(at))).collect();
         // A field's ring has no road, so its racing line is the ring itself.
@@ -117,9 +117,12 @@ impl Course {
         };
         let walls = Walls::new(&loops(false));
         let low_cover = (!scene.low_walls.is_empty()).then(|| LowCover::new(&loops(true)));
-        let height_map = scene.terrain.as_ref().map(|terrain| HeightMap::new(terrain, &scene.line));
+        let height_map = scene
+            .terrain
+            .as_ref()
+            .map(|terrain| HeightMap::new(terrain, &scene.line, &scene.widths));
         let road = height_map.as_ref().filter(|_| !scene.line.is_empty());
-        let corners = Corners::new(&line, &racing_line, &grounds, road);
+        let corners = SpeedLimits::new(&line, &racing_line, &grounds, road);
         let jumps = road.map(|road| Jumps::new(&line, &racing_line, &corners, road));
         let has_loose_ground = grounds.iter().any(|ground| ground.is_loose());
         let arena_radius = start_radius(&scene) + ARENA_MARGIN;

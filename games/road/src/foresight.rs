@@ -1,6 +1,6 @@
 //! How a ghost's flights and tips end. A car in the air takes no orders, so this looks past the end of the turn.
 
-use turnpike_road_types::{Controls, Landing};
+use turnpike_road_types::{Controls, Landing, Side};
 
 use crate::{
     ghost::{Ghost, StepResult},
@@ -16,6 +16,8 @@ pub(crate) struct Foresight {
     /// The hardest.
     pub(crate) landing: Option<Landing>,
     pub(crate) overturns: bool,
+    /// The side of a wall that it flies into after the turn.
+    pub(crate) wall_side: Option<Side>,
     /// The part that comes after the turn.
     pub(crate) flight: Vec<[i32; 3]>,
     was_overturned: bool,
@@ -24,7 +26,13 @@ pub(crate) struct Foresight {
 impl Foresight {
     pub(crate) fn of(start: &Ghost) -> Self {
         let was_overturned = start.stance.is_overturned();
-        Self { landing: None, overturns: false, flight: Vec::new(), was_overturned }
+        Self {
+            landing: None,
+            overturns: false,
+            wall_side: None,
+            flight: Vec::new(),
+            was_overturned,
+        }
     }
 
     /// Call it after each step of the ghost.
@@ -47,6 +55,9 @@ impl Foresight {
             }
             let stepped = ghost.step(Controls::default(), dt);
             self.note(&ghost, &stepped);
+            if is_flying && stepped.impact.is_some() {
+                self.wall_side.get_or_insert(ghost.side_of_the_nearer_wall());
+            }
             if is_flying && (step % FLIGHT_STRIDE == 0 || !ghost.stance.is_in_the_air()) {
                 let [x, y] = point(ghost.motion.at);
                 self.flight.push([x, y, milli(ghost.stance.lift)]);

@@ -6,13 +6,13 @@ use turnpike_road_types::{Controls, Mode, Side, height_map::HeightMap};
 
 use crate::{
     car::Motion,
-    corners::Corners,
     course::{Course, LOW_COVER_HEIGHT},
     ground::Ground,
     handling::Handling,
     line::Spot,
     outline::Outline,
-    stance::{Landing, Stance},
+    speed_limits::SpeedLimits,
+    stance::{Stance, Touchdown},
     units::TICK_S,
 };
 
@@ -38,7 +38,7 @@ pub(crate) struct StepResult {
     pub(crate) slid: bool,
     /// The speed at which the ghost hit a wall, if it did.
     pub(crate) impact: Option<f32>,
-    pub(crate) landing: Option<Landing>,
+    pub(crate) landing: Option<Touchdown>,
 }
 
 impl<'a> Ghost<'a> {
@@ -65,7 +65,7 @@ impl<'a> Ghost<'a> {
     #[inline(always)]
     pub(crate) fn roll(&mut self, controls: Controls, ground: Ground, dt: f32) -> StepResult {
         if let Some(map) = &self.course.height_map {
-            return self.roll_over_hills(map, controls, ground, dt);
+            return self.advance_on_hills(map, controls, ground, dt);
         }
         let before = self.motion;
         let slid = self.motion.drive(self.handling, controls, ground, dt);
@@ -75,7 +75,7 @@ impl<'a> Ghost<'a> {
 
     // Kept out of the bots' inner loop, which would otherwise be slower on a level track.
     #[inline(never)]
-    fn roll_over_hills(
+    fn advance_on_hills(
         &mut self,
         map: &HeightMap,
         controls: Controls,
@@ -125,7 +125,10 @@ impl<'a> Ghost<'a> {
     pub(crate) fn step(&mut self, controls: Controls, dt: f32) -> StepResult {
         let (course, rolled) = (self.course, self.roll(controls, self.ground(), dt));
         let is_level = course.height_map.is_none();
-        if if course.is_circuit() { is_level } else { course.scene.mode == Mode::Practice } {
+        // On a circuit with hills, `roll` has done it.
+        let needs_a_spot =
+            if course.is_circuit() { is_level } else { course.scene.mode == Mode::Practice };
+        if needs_a_spot {
             self.update_spot();
         }
         let clear = course.is_circuit()
@@ -169,7 +172,7 @@ impl<'a> Ghost<'a> {
     }
 
     /// The speed limits for its chassis that the jumps set, if the track can have any.
-    pub(crate) fn jumps(&self) -> Option<&'a Corners> {
+    pub(crate) fn jumps(&self) -> Option<&'a SpeedLimits> {
         self.course.jumps.as_ref().map(|jumps| jumps.of(self.handling.chassis))
     }
 
@@ -179,7 +182,9 @@ impl<'a> Ghost<'a> {
         self.jumps().map_or(f32::MAX, |jumps| jumps.speed_at(&self.course.line, along))
     }
 
-    pub(crate) fn side_of(&self, wall: Vector) -> Side {
+    /// On a circuit.
+    pub(crate) fn side_of_the_nearer_wall(&self) -> Side {
+        let wall = self.tangent().perp() * self.spot.across;
         if self.motion.heading.perp_dot(wall) > 0.0 { Side::Left } else { Side::Right }
     }
 }

@@ -5,9 +5,9 @@ use turnpike_road_types::height_map::HeightMap;
 use crate::{
     car::GRAVITY,
     catalogue::{CATALOGUE, Chassis},
-    corners::{Corners, UNLIMITED},
     line::Line,
     racing_line::RacingLine,
+    speed_limits::{SpeedLimits, UNLIMITED},
     stance::{slope_angle, strain},
 };
 
@@ -20,10 +20,10 @@ const STRAIN_MAX: f32 = 0.9;
 /// A car may land at this share of the limit for the corners ahead, as it needs a moment to settle.
 const LANDING_PACE: f32 = 0.9;
 /// A shorter flight than this, in seconds, costs too little braking to matter.
-const FLIGHT_MIN_S: f32 = 0.3;
+const LONG_FLIGHT_S: f32 = 0.3;
 
 /// The limits for each chassis, in the catalogue's order.
-pub(crate) struct Jumps(Vec<Corners>);
+pub(crate) struct Jumps(Vec<SpeedLimits>);
 
 /// The ground under the racing line.
 #[derive(Clone, Copy)]
@@ -70,7 +70,7 @@ impl Jumps {
     pub(crate) fn new(
         line: &Line,
         racing_line: &RacingLine,
-        corners: &Corners,
+        corners: &SpeedLimits,
         road: &HeightMap,
     ) -> Self {
         let along =
@@ -92,7 +92,9 @@ impl Jumps {
             while next < samples.len() {
                 let flight = flight(&samples, next, speed);
                 next = flight.as_ref().map_or(next + 1, |flight| flight.to);
-                let Some(flight) = flight.filter(|it| it.seconds >= FLIGHT_MIN_S) else { continue };
+                let Some(flight) = flight.filter(|it| it.seconds >= LONG_FLIGHT_S) else {
+                    continue;
+                };
                 let corner_limit = LANDING_PACE * corners.speed_at(line, along(flight.to));
                 for (chassis, limits) in CATALOGUE.chassis.iter().zip(&mut limits) {
                     let pitch = flight.pitch - chassis.nose_drop.to_radians() * flight.seconds;
@@ -110,7 +112,7 @@ impl Jumps {
         Self(limits.iter().map(|speeds| corners.with_speeds(line, speeds)).collect())
     }
 
-    pub(crate) fn of(&self, chassis: &Chassis) -> &Corners {
+    pub(crate) fn of(&self, chassis: &Chassis) -> &SpeedLimits {
         let index = CATALOGUE.chassis.iter().position(|each| std::ptr::eq(each, chassis));
         &self.0[index.expect("every chassis is in the catalogue")]
     }

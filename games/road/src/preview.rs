@@ -125,7 +125,7 @@ impl<'a> DriverEstimate<'a> {
             ghost.motion.at += self.drift(tick, TICKS);
             let stepped = ghost.step(order.controls(), TICK_S);
             if stepped.impact.is_some() {
-                struck.get_or_insert(ghost.side_of(ghost.tangent().perp() * ghost.spot.across));
+                struck.get_or_insert(ghost.side_of_the_nearer_wall());
             }
             path.skid |= u32::from(stepped.slid) << tick;
             foresight.note(&ghost, &stepped);
@@ -138,7 +138,9 @@ impl<'a> DriverEstimate<'a> {
             corner.distance +=
                 milli(course.line.gap(self.start.spot.along, ghost.spot.along).max(0.0));
         }
-        let wall_side = course.is_circuit().then(|| struck.or_else(|| Some(ghost.wall_ahead()?.0)));
+        let wall_side = course
+            .is_circuit()
+            .then(|| struck.or(foresight.wall_side).or_else(|| Some(ghost.wall_ahead()?.0)));
         let mut summary = road::Ghost {
             id: order.id,
             speed: milli(ghost.motion.forward_speed()),

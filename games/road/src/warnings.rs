@@ -22,7 +22,7 @@ const STEERING_LAG_S: f32 = 0.15;
 const BEND_FROM: f32 = 0.005;
 
 impl Ghost<'_> {
-    /// The share of [`Corners`](crate::corners::Corners)' limits that is safe for it.
+    /// The share of the corners' speed limits that is safe for it.
     pub(crate) fn safe_share(&self) -> f32 {
         let is_loose = self.course.scene.surface != Surface::Asphalt
             || self.course.grounds[self.spot.index].is_loose();

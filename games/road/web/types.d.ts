@@ -71,6 +71,10 @@ export interface Bend {
    */
   height?: number | null;
   /**
+   * The bank at the outer wall. If it is given, `bank` is that at the inner wall.
+   */
+  outer_bank?: number | null;
+  /**
    * As large as fits, unless given.
    */
   radius?: number | null;
@@ -1101,9 +1105,13 @@ export type Teams = number | number[];
  */
 export interface Terrain {
   /**
-   * At each point of `line`, how far the road rises for each metre to the left.
+   * At each point of `line`, how far the road rises for each metre to the left of it.
    */
   banks?: number[];
+  /**
+   * At each point of `line`, how much `banks` grows over 100 m to the left. Empty if they are all 0.
+   */
+  dishes?: number[];
   /**
    * The road's height at each point of `line`. Empty on a field.
    */
@@ -1178,7 +1186,7 @@ export interface Vehicle {
    */
   points: number;
   /**
-   * Present while it is overturned: how long its crew still needs to right it, once it lies still.
+   * Present while it is overturned: how long its crew still needs to right it, once it has slowed.
    */
   righting_ms?: number | null;
   /**

@@ -14,6 +14,7 @@ use crate::{
 
 /// Simulation steps for a turn. A coarse simulation is enough to compare two orders.
 const STEPS: usize = 12;
+const FLIGHT_STEPS_MAX: usize = 3 * STEPS;
 /// The clearance that the coarse simulation must leave to a wall, in metres.
 const WALL_MARGIN: f32 = 0.4;
 /// The drift from the path to the arrows that is tolerated on asphalt, in m/s.
@@ -56,6 +57,15 @@ impl Assessment {
                 ghost.update_spot();
                 in_the_wall = in_the_wall.max(WALL_MARGIN - ghost.clearance());
             }
+        }
+        // Nothing can be corrected until it lands.
+        let mut flying = ghost;
+        for _ in 0..FLIGHT_STEPS_MAX {
+            if !flying.stance.is_in_the_air() {
+                break;
+            }
+            flying.roll(order, flying.ground(), 1.0 / STEPS as f32);
+            in_the_wall = in_the_wall.max(WALL_MARGIN - flying.clearance());
         }
         Self { in_the_wall, ..Self::at(&ghost, estimate) }
     }

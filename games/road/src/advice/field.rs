@@ -3,11 +3,13 @@
 use turnpike_road_types::{Advice, AdviceKind, Controls, Mode, Pedal, Side};
 
 use super::{CRAWL, Remedy, actions, advice, sentence, short_of_full_lock};
-use crate::{car::GRAVITY, ghost::Ghost, units::direction};
+use crate::{car::GRAVITY, course::LOW_COVER_HEIGHT, ghost::Ghost, units::direction};
 
 /// The angle to each side at which to check for walls, in radians.
 const SIDE_ANGLE: f32 = 0.5;
 const LOOKAHEAD: f32 = 100.0;
+/// From a ramp, a slower car than this, in m/s, may come down short of low cover.
+const JUMP_SPEED_MIN: f32 = 10.0;
 /// A car is heading back into an arena if the cosine of its angle to the centre is above this.
 const INWARD_COS: f32 = 0.7;
 
@@ -32,9 +34,20 @@ pub(super) fn advise(
 ) -> Option<Advice> {
     let car = if hits_wall { &start.motion } else { &end.motion };
     let (way, speed) = car.velocity.normalize_and_length();
+    let (course, is_jumping) =
+        (start.course, is_jumping_low_cover(if hits_wall { start } else { end }));
+    if is_jumping && speed < JUMP_SPEED_MIN && order.throttle < 1.0 && !start.stance.is_in_the_air()
+    {
+        let remedy = Remedy { steer: None, pedal: Some(Pedal::Up) };
+        return Some(advice(AdviceKind::WallAhead, "To jump it, add gas.".into(), remedy));
+    }
     let room = |turn: f32| {
         let towards = car.at + way.rotate(direction(turn)) * LOOKAHEAD;
-        LOOKAHEAD * start.course.barrier_between(car.at, towards).unwrap_or(1.0)
+        let share = match is_jumping {
+            true => course.walls.met_between(car.at, towards),
+            false => course.barrier_between(car.at, towards),
+        };
+        LOOKAHEAD * share.unwrap_or(1.0)
     };
     let stopping = speed * speed / (2.0 * start.grip() * GRAVITY) + start.handling.size().x;
     if !hits_wall && (speed < CRAWL || room(0.0) > stopping.min(LOOKAHEAD - 1.0)) {
@@ -53,6 +66,25 @@ pub(super) fn advise(
     let text = actions(remedy, order)
         .map_or("It is too late to do more.".into(), |actions| sentence(&actions));
     Some(advice(kind, text, remedy))
+}
+
+/// Whether low cover lies ahead, and the car is above it or has a ramp on the way to it.
+fn is_jumping_low_cover(car: &Ghost) -> bool {
+    /// The ground is tried at each of so many metres before the cover.
+    const RAMP_WITHIN: u8 = 12;
+    const ALIGNED_COS: f32 = 0.9;
+    let (Some(cover), Some(map)) = (&car.course.low_cover, &car.course.height_map) else {
+        return false;
+    };
+    let (at, way) = (car.motion.at, car.motion.velocity.normalize_or_zero());
+    let Some(share) = cover.walls.met_between(at, at + way * LOOKAHEAD) else { return false };
+    let is_a_ramp = |before: u8| {
+        let place = at + way * (share * LOOKAHEAD - f32::from(before)).max(0.0);
+        let (ground, bare) = (map.beside(car.spot, place), map.without_ramps(car.spot, place));
+        let rise = ground.gradient - bare.gradient;
+        ground.z - bare.z > LOW_COVER_HEIGHT && rise.normalize_or_zero().dot(way) > ALIGNED_COS
+    };
+    car.stance.lift > LOW_COVER_HEIGHT || (1..=RAMP_WITHIN).any(is_a_ramp)
 }
 
 /// No wall marks an arena's edge on a large field, so this advice is the player's only warning.

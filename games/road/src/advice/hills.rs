@@ -13,11 +13,14 @@ const SWERVES: [f32; 2] = [-0.3, 0.3];
 const ROLL_OVER_COST: f32 = 2.0;
 const WALL_COST: f32 = 0.5;
 
-/// For a car whose controls can do nothing for the whole turn.
+/// For a car that is on its roof, or in the air for the whole turn.
 pub(super) fn helpless(start: &Ghost, end: &Ghost, summary: &road::Ghost) -> Option<Advice> {
-    if start.stance.is_overturned() && !end.stance.is_on_its_wheels() {
-        let turns = (start.handling.chassis.righting_s - start.stance.righted_s).ceil().max(1.0);
-        let text = format!("Your crew needs {turns} s at rest to right the car.");
+    if start.stance.is_overturned() {
+        let seconds = (start.handling.chassis.righting_s - start.stance.righted_s).ceil().max(1.0);
+        let text = match end.stance.is_overturned() {
+            true => format!("Your crew needs {seconds} s at rest to right the car."),
+            false => "The car is rolling back onto its wheels.".into(),
+        };
         return Some(advice(AdviceKind::Overturned, text, Remedy::default()));
     }
     let is_flying = start.stance.is_in_the_air() && end.stance.air_s >= 1.0;

@@ -81,7 +81,13 @@ fn is_blocked(start: &Ghost, order: Controls, seconds: f32) -> bool {
     let (mut ghost, dt) = (*start, 1.0 / STEPS_PER_SECOND as f32);
     for _ in 0..(seconds * STEPS_PER_SECOND as f32) as usize {
         let is_going_that_way = ghost.motion.forward_speed() * order.throttle > -0.1;
-        if ghost.step(order, dt).impact.is_some_and(|speed| speed > 0.0) && is_going_that_way {
+        // A car that is pinned against a wall uphill ends each step rolling back, with no speed into the wall.
+        let is_uphill = ghost.stance.pitch * order.throttle > 0.0;
+        if ghost
+            .step(order, dt)
+            .impact
+            .is_some_and(|speed| speed > 0.0 && is_going_that_way || is_uphill)
+        {
             return true;
         }
         if ghost.motion.heading.dot(ghost.tangent()) > STRAIGHT {

@@ -23,7 +23,7 @@ const DRIFTING_WEIGHT: f32 = 0.7;
 const COVER_WEIGHT: f32 = 0.2;
 /// The weight of a ghost's `peril`, and how much of it is free.
 const PERIL_WEIGHT: f32 = 3.0;
-const PERIL_MAX: f32 = 0.9;
+const PERIL_FREE: f32 = 0.9;
 /// A plan must end below this share of the corner speed limit, as nothing after it is simulated.
 const LAST_PACE: f32 = 0.91;
 /// The speed that a plan ends with is worth this many seconds of travel.
@@ -159,8 +159,8 @@ impl<'a> Forecaster<'a> {
         let speed = motion.velocity.length();
         let sideways = motion.heading.perp_dot(motion.velocity).abs();
         let mut upset = sideways - skill.slide_max * motion.forward_speed() - 1.0;
-        if ghost.peril > PERIL_MAX {
-            upset = upset.max(PERIL_WEIGHT * (ghost.peril - PERIL_MAX));
+        if ghost.peril > PERIL_FREE {
+            upset = upset.max(PERIL_WEIGHT * (ghost.peril - PERIL_FREE));
         }
         [
             WALL_WEIGHT[second] * (skill.wall_margin - ghost.clearance()),

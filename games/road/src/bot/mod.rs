@@ -39,7 +39,7 @@ pub(crate) fn orders(
     level: BotLevel,
     dice: &mut Dice,
 ) -> Orders {
-    let (skill, mode) = (Skill::of(level, seat), course.scene.mode);
+    let (skill, mode) = (Skill::of(level, seat).on(course), course.scene.mode);
     let oil = view.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Oil);
     let slicks: Vec<_> = oil.map(|slick| vector([slick.x, slick.y])).collect();
     let own = view.vehicles.iter().filter(|each| each.seat == seat);

@@ -3,7 +3,10 @@
 use turnpike_engine::{Dice, Seat};
 use turnpike_road_types::{BotLevel, Controls, Surface};
 
-use crate::ghost::Ghost;
+use crate::{course::Course, ghost::Ghost};
+
+/// In metres.
+const MARGIN_ON_HILLS: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Skill {
@@ -89,6 +92,12 @@ impl Skill {
             BotLevel::Mixed => [Self::EASY, Self::MEDIUM, Self::HARD][seat.index() % 3],
             BotLevel::Medium => Self::MEDIUM,
         }
+    }
+
+    /// On hills it leaves more room, as its long steps miss some of a crest's effect.
+    pub(super) fn on(self, course: &Course) -> Self {
+        let extra = if course.height_map.is_some() { MARGIN_ON_HILLS } else { 0.0 };
+        Self { wall_margin: self.wall_margin + extra, ..self }
     }
 
     /// The bot's speed limit `ahead` metres past a ghost, capped at `pace_max` of the corner limit.

@@ -13,8 +13,11 @@ use super::{
 use crate::{
     car::Motion,
     catalogue::Chassis,
-    combat::aim::{Gun, side_struck},
-    course::{Course, LOW_COVER_HEIGHT},
+    combat::{
+        aim::{Gun, side_struck},
+        ordnance::MINE_CLEARANCE,
+    },
+    course::Course,
     ghost::Ghost,
     outline::Outline,
     sight::Sightline,
@@ -176,7 +179,7 @@ impl<'a> Tactics<'a> {
     pub(super) fn is_on_a_mine(&self, own: &Ghost) -> bool {
         const CLEARANCE: f32 = 1.6;
         let outline = Outline::of(&own.motion, self.own.chassis.size);
-        own.stance.lift < LOW_COVER_HEIGHT
+        own.stance.lift < MINE_CLEARANCE
             && self.mines.iter().any(|&mine| outline.distance_to(mine) < CLEARANCE)
     }
 

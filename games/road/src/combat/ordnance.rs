@@ -33,7 +33,7 @@ const OIL_TURNS: u32 = 30;
 /// A mine is harmless at first, so that the car that laid it can get clear.
 const ARMING_TICKS: u32 = 12;
 /// A car that is further than this above the ground, in metres, does not set a mine off.
-const MINE_CLEARANCE: f32 = 0.2;
+pub(crate) const MINE_CLEARANCE: f32 = 0.2;
 
 impl Hazard {
     pub(crate) fn shown(&self) -> road::Hazard {

@@ -52,15 +52,23 @@ impl ShotForecast<'_> {
     fn bears(&self, aimed: &AimedGun, tick: usize) -> Result<(), Hold> {
         let others = (self.state.cars())
             .filter(|(id, car)| car.status.is_solid() && ![self.vehicle, aimed.target].contains(id))
-            .map(|(_, car)| (Outline::of(&coasted(car, tick), car.chassis().size), car.stance.z));
+            .map(|(_, car)| (car, Outline::of(&coasted(car, tick), car.chassis().size)));
         let (target, (motion, stance)) = (&self.state[aimed.target], &self.path[tick]);
         let at = coasted(target, tick).at;
-        let z = self.course.height_map.as_ref().map_or(0.0, |map| {
-            let seconds = (tick + 1) as f32 * TICK_S;
-            let flown = target.stance.z + (target.stance.climb - GRAVITY * seconds / 2.0) * seconds;
-            map.at(at).z.max(if target.stance.is_in_the_air() { flown } else { f32::MIN })
-        });
-        aimed.gun.bears(self.course, (motion, stance), (at, z), others)
+        // Few cars are in line, and on a circuit a height is slow to find.
+        let in_line = others.filter(|(_, outline)| outline.met_between(motion.at, at).is_some());
+        let others = in_line.map(|(car, outline)| (outline, self.coasted_z(car, tick)));
+        aimed.gun.bears(self.course, (motion, stance), (at, self.coasted_z(target, tick)), others)
+    }
+
+    fn coasted_z(&self, car: &Car, tick: usize) -> f32 {
+        let Some(map) = &self.course.height_map else { return 0.0 };
+        let (ground, stance) = (map.at(coasted(car, tick).at).z, &car.stance);
+        let seconds = (tick + 1) as f32 * TICK_S;
+        match stance.is_in_the_air() {
+            true => ground.max(stance.z + (stance.climb - GRAVITY * seconds / 2.0) * seconds),
+            false => ground + stance.lift,
+        }
     }
 
     /// A prospect with no shot in it.

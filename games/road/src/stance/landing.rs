@@ -25,7 +25,7 @@ const SIDEWAYS_ROLL: f32 = 0.35;
 const NOSE_FIRST: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Landing {
+pub(crate) struct Touchdown {
     /// The speed into the ground.
     pub(crate) impact: f32,
     /// Over 1, it is a hard landing.
@@ -40,7 +40,7 @@ pub(crate) fn strain(chassis: &Chassis, impact: f32, [pitch, roll, slide]: [f32;
     impact * (1.0 + askew) / chassis.landing
 }
 
-impl Landing {
+impl Touchdown {
     fn excess(&self) -> f32 {
         (self.strain - 1.0).max(0.0)
     }
@@ -68,7 +68,7 @@ impl Stance {
         handling: &Handling,
         level: &Self,
         impact: f32,
-    ) -> Landing {
+    ) -> Touchdown {
         // It comes down on the wheels of one side, and rocks from there.
         self.set_tip(self.tip + self.lean - level.lean);
         let (pitch, roll) = (self.pitch - level.pitch, self.tip_from_rest());
@@ -79,7 +79,7 @@ impl Stance {
             false => Face::Bottom,
         };
         let strain = strain(handling.chassis, impact, [pitch, roll, slide]);
-        let landing = Landing { impact, strain, air_s: self.air_s, face };
+        let landing = Touchdown { impact, strain, air_s: self.air_s, face };
         let kick = -SIDEWAYS_ROLL * impact * slide;
         self.add_tip_rate(kick + (HARD_ROLL * landing.excess()).copysign(kick + roll));
         car.velocity *= landing.speed_kept();

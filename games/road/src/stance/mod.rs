@@ -8,7 +8,7 @@ use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
 use turnpike_road_types::{Controls, height_map::GroundPoint};
 
-pub(crate) use self::landing::{Landing, strain};
+pub(crate) use self::landing::{Touchdown, strain};
 use crate::{
     car::{GRAVITY, Motion},
     ground::Ground,
@@ -23,12 +23,11 @@ const LOAD_MAX: f32 = 2.2;
 const HOLD_SPEED: f32 = 0.4;
 /// Below this speed, in m/s, the engine pays for a car's rise out of a slope, or it could not start up one.
 const CRAWL: f32 = 1.0;
-/// So that no hill strands a car, tyres that pull uphill gain this much grip for each radian of
-/// slope. It fades out by this speed, in m/s.
-const HILL_START_GRIP: f32 = 2.8;
-const HILL_START_SPEED: f32 = 8.0;
+/// So that no slope strands a car, a low gear cancels the pull of one that it drives up. That help
+/// is full from half pedal, and fades out by this speed, in m/s.
+const LOW_GEAR_SPEED: f32 = 8.0;
 /// The friction of a car's body on the ground, and the share of its spin that it loses in a second.
-const BODY_FRICTION: f32 = 0.55;
+const BODY_FRICTION: f32 = 0.75;
 const BODY_SPIN_LOSS: f32 = 3.0;
 /// The share of its spin that a car loses in each second in the air.
 const AIR_SPIN_LOSS: f32 = 1.2;
@@ -108,10 +107,8 @@ impl Stance {
             (car.velocity, car.spin, self.climb) = (Vector::ZERO, 0.0, 0.0);
             false
         } else if has_tyres {
-            let slowness = (1.0 - car.forward_speed().abs() / HILL_START_SPEED).max(0.0);
-            let grip = ground.grip
-                + HILL_START_GRIP * (self.pitch * controls.throttle).max(0.0) * slowness;
-            car.drive(handling, controls, Ground { grip, ..ground }.loaded(self.load), dt)
+            self.use_low_gear(car, handling, controls, dt);
+            car.drive(handling, controls, ground.loaded(self.load), dt)
         } else {
             car.velocity -= before.clamp_length_max(BODY_FRICTION * self.load * GRAVITY * dt);
             car.spin *= 1.0 - BODY_SPIN_LOSS * dt;
@@ -122,8 +119,20 @@ impl Stance {
         }
         let side_force = car.heading.perp_dot(car.velocity - before) / (GRAVITY * dt);
         let push = if is_held { 0.0 } else { self.tipping_force(car, side_force, ground) };
-        self.roll(car, handling.chassis, push, dt);
+        self.update_tip(car, handling.chassis, push, dt);
         slid && !self.is_in_the_air()
+    }
+
+    #[inline(always)]
+    fn use_low_gear(&self, car: &mut Motion, handling: &Handling, controls: Controls, dt: f32) {
+        let is_pulling = handling.power > 0.0 && car.stalled_s == 0.0 && !controls.handbrake;
+        if self.pitch * controls.throttle > 0.0 && is_pulling && !self.is_in_the_air() {
+            let speed = car.forward_speed().abs();
+            let share = (1.0 - speed / LOW_GEAR_SPEED).clamp(0.0, 1.0)
+                * (2.0 * controls.throttle.abs()).min(1.0);
+            let gradient = self.pitch * (1.0 + 0.45 * self.pitch * self.pitch);
+            car.velocity += car.heading * (GRAVITY * gradient * share * dt);
+        }
     }
 
     /// Moves the car up or down, after it has moved for `dt` seconds in the plane. `ground` is under
@@ -136,7 +145,7 @@ impl Stance {
         (ground, platform): (GroundPoint, f32),
         is_powered: bool,
         dt: f32,
-    ) -> Option<Landing> {
+    ) -> Option<Touchdown> {
         let (floor, gradient, air_s) = (ground.z + platform, ground.gradient, self.air_s);
         let (flown, mut climb) =
             (self.z + (self.climb - GRAVITY * dt / 2.0) * dt, self.climb - GRAVITY * dt);

@@ -28,6 +28,10 @@ const SETTLED: f32 = 0.4;
 const FOR_GRIP: f32 = 0.7;
 /// The tipping force of a side slope, in g for each radian.
 const FOR_LEAN: f32 = 1.35;
+/// It fades below this speed, in m/s, or a slow car on a steep bank would tumble all the way down.
+const LEAN_SPEED: f32 = 10.0;
+/// The crew can work at righting a car that is slower than this, in m/s. So a rival cannot keep it over by pushing it.
+const RIGHTING_SPEED_MAX: f32 = 6.0;
 /// Tyres that go sideways faster than this on loose ground, in m/s, dig in and trip the car. The force is in g for each m/s more.
 const TRIP_FROM: f32 = 11.0;
 const TRIP: f32 = 0.1;
@@ -94,11 +98,12 @@ impl Stance {
         let sideways = car.heading.perp_dot(car.velocity);
         let trip =
             if ground.is_loose() { TRIP * (sideways.abs() - TRIP_FROM).max(0.0) } else { 0.0 };
-        FOR_GRIP * side_force + (FOR_LEAN * self.lean - trip.copysign(sideways)) * self.load
+        let pace = (car.velocity.length_squared() / (LEAN_SPEED * LEAN_SPEED)).min(1.0);
+        FOR_GRIP * side_force + (FOR_LEAN * self.lean * pace - trip.copysign(sideways)) * self.load
     }
 
     #[inline(always)]
-    pub(super) fn roll(&mut self, car: &Motion, chassis: &Chassis, push: f32, dt: f32) {
+    pub(super) fn update_tip(&mut self, car: &Motion, chassis: &Chassis, push: f32, dt: f32) {
         let stability = if self.is_overturned() { ROOF_STABILITY } else { chassis.stability };
         let (angle, holding) = (self.tip_from_rest(), stability * self.load);
         let is_at_rest = angle == 0.0 && self.tip_rate == 0.0;
@@ -123,14 +128,14 @@ impl Stance {
         self.set_tip(self.rest() + next);
     }
 
-    /// Lets the crew work at righting the car for `dt` seconds, if it lies still on its roof.
+    /// Lets the crew work at righting the car for `dt` seconds, if it lies on its roof.
     pub(crate) fn work_at_righting(&mut self, car: &Motion, chassis: &Chassis, dt: f32) {
         if !self.is_overturned() {
             self.righted_s = 0.0;
-        } else if self.is_settled() && car.velocity == Vector::ZERO {
+        } else if car.velocity.length() < RIGHTING_SPEED_MAX {
             self.righted_s += dt;
-            if self.righted_s >= chassis.righting_s {
-                self.tip_rate = TUMBLE_RATE;
+            if self.righted_s >= chassis.righting_s && self.tip_rate.abs() < TUMBLE_RATE {
+                self.tip_rate = TUMBLE_RATE.copysign(self.tip_from_rest());
             }
         }
     }

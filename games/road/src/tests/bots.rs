@@ -70,8 +70,9 @@ fn headway(trial: &mut Trial, turns: u32) -> f32 {
 
 #[test]
 fn a_bot_gets_round_a_stopped_car_without_touching_it() {
-    for across in [-6.0, 0.0, 6.0] {
+    for side in [-1.0, 0.0, 1.0] {
         everywhere(2, |mut trial, along, case| {
+            let across = side * (trial.course.width / 2.0 - 3.0).max(6.0);
             trial.put_on_line(0, [along, across], 0.0, 10.0);
             trial.put_on_line(1, [along + 35.0, across], 90.0, 0.0);
             let gained = headway(&mut trial, 8);

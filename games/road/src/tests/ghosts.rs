@@ -99,10 +99,10 @@ fn the_limit_behind_the_warning_is_near_the_true_one() {
                 let limit = ghost.safe_share() * course.corners.speed_at(&course.line, along);
                 let limit = limit.min(ghost.jump_limit(along));
                 trial.put_on_line(0, [along, 0.0], 0.0, limit * share_of_limit);
-                // In an S, the middle of the road is far from the racing line, and has its own warning.
+                // In the S bends of `ridge`, the middle of the road is far from the racing line, and has its own warning.
                 let car = (trial.motion(0), trial.state.cars[0].stance);
-                let is_warned =
-                    Ghost::new(&trial.course, &[], &handling, car).wall_ahead().is_some();
+                let is_warned = trial.course.height_map.is_some()
+                    && Ghost::new(&trial.course, &[], &handling, car).wall_ahead().is_some();
                 (0..6).for_each(|_| drop(trial.let_bots_drive(1)));
                 trial.crashes().contains(&Obstacle::Wall) && (share_of_limit > 1.0 || !is_warned)
             });

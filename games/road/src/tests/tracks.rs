@@ -237,5 +237,5 @@ fn the_tracks_in_the_docs_are_accepted() {
         .skip(1)
         .map(|rest| toml::from_str(rest.split("```").next().unwrap()).unwrap());
     let errors: Vec<_> = examples.map(|track: Value| set_up("practice", &track, 8).err()).collect();
-    assert_eq!(errors, [None, None]);
+    assert_eq!(errors, [None, None, None, None]);
 }

@@ -48,7 +48,7 @@ pub(super) fn layout(circuit: &Circuit, surface: Surface) -> Checked<Layout> {
     let centre: Vec<_> = edge(0.0).collect();
     let road = profile::of(circuit, &arcs, &line, &widths)?;
     Ok(Layout {
-        terrain: landforms::of_a_circuit(circuit, road, (&line, &centre), &widths)?,
+        terrain: landforms::of_a_circuit(circuit, road, &line, (&centre, &in_mm))?,
         low_walls: Vec::new(),
         surface,
         laps,

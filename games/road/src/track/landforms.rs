@@ -14,7 +14,7 @@ use turnpike_road_types::{
 
 use super::{Checked, at_most, position};
 use crate::{
-    line::Line,
+    line::{Line, Spot},
     units::{direction, from_milli, milli, point, vector, yaw},
 };
 
@@ -28,6 +28,9 @@ const RAMP_HEIGHT: RangeInclusive<f32> = 0.1..=5.0;
 const HEIGHT_FOR_SIZE: f32 = 0.25;
 /// The steepest that hills may be where they add up: 45°.
 const GRADIENT_MAX: f32 = 1.0;
+/// That is checked in lanes this many metres apart, and on a field in so many rows and columns.
+const SLOPE_SAMPLE_GAP: f32 = 2.0;
+const FIELD_SAMPLES: u16 = 80;
 /// Random hills stand in at most this many rows and columns.
 const RANDOM_ROWS_MAX: f32 = 20.0;
 const RANDOM_SPACING: RangeInclusive<f32> = 20.0..=500.0;
@@ -91,13 +94,14 @@ impl Kind {
 pub(super) fn of_a_circuit(
     circuit: &Circuit,
     road: Terrain,
-    (line, points): (&Line, &[Point]),
-    widths: &[f32],
+    line: &Line,
+    (points, widths): (&[Point], &[i32]),
 ) -> Checked<Option<Terrain>> {
+    let half_width = |index: usize| from_milli(widths[index]) / 2.0;
     let placed = |kind: Kind, listed| {
         kind.all(listed, |name, &CircuitLandform { along, across, size, angle, height }| {
             let along = within(format!("{name}.along"), along, 0.0..=line.length().floor())?;
-            let room = (widths[line.split(along).0] / 2.0).ceil();
+            let room = half_width(line.split(along).0).ceil();
             let across = within(format!("{name}.across"), across, -room..=room)?;
             kind.checked(name, line.place(along, across), size, angle, height)
         })
@@ -107,11 +111,22 @@ pub(super) fn of_a_circuit(
         ramps: placed(Kind::Ramp, &circuit.ramps)?,
         ..road
     };
-    let is_on_the_road = |at: Vector| {
-        let spot = line.locate(at);
-        spot.across.abs() < widths[spot.index] / 2.0
-    };
-    finished(terrain, circuit.hills.len(), points, is_on_the_road)
+    let map = HeightMap::new(&terrain, points, widths);
+    let lanes = (0..line.count()).flat_map(|index| {
+        let count = (half_width(index) / SLOPE_SAMPLE_GAP) as i8;
+        let across = move |lane: i8| f32::from(lane) * SLOPE_SAMPLE_GAP;
+        (-count..=count).map(move |lane| Spot {
+            index,
+            along: index as f32 * line.spacing(),
+            across: across(lane),
+        })
+    });
+    check_slopes(
+        &map,
+        &terrain.hills,
+        lanes.map(|spot| (spot, line.place(spot.along, spot.across).0)),
+    )?;
+    Ok(unless_level(terrain))
 }
 
 /// `None` if the field is level.
@@ -131,7 +146,18 @@ pub(super) fn of_a_field(field: &Field) -> Checked<Option<Terrain>> {
         hills.extend(random_hills(numbers, field.size)?);
     }
     let terrain = Terrain { hills, ramps: placed(Kind::Ramp, &field.ramps)?, ..Terrain::default() };
-    finished(terrain, field.hills.len(), &[], is_inside)
+    let listed = &terrain.hills[..field.hills.len()];
+    let place = |nth: u16| Vector::new((nth % FIELD_SAMPLES).into(), (nth / FIELD_SAMPLES).into());
+    let grid = (0..FIELD_SAMPLES * FIELD_SAMPLES)
+        .map(|nth| (place(nth) / f32::from(FIELD_SAMPLES - 1) - 0.5) * field.size);
+    // On a large field a small hill can lie between the points of the grid.
+    let places = grid.chain(listed.iter().flat_map(flanks).filter(|&at| is_inside(at)));
+    check_slopes(
+        &HeightMap::new(&terrain, &[], &[]),
+        listed,
+        places.map(|at| (Spot::default(), at)),
+    )?;
+    Ok(unless_level(terrain))
 }
 
 fn random_hills(
@@ -167,34 +193,44 @@ fn random_hills(
     Ok((0..rows * rows).map(hill).collect())
 }
 
-/// Checks the slopes of the first `listed` hills, wherever a car can go.
-fn finished(
-    mut terrain: Terrain,
-    listed: usize,
-    line: &[Point],
-    is_reachable: impl Fn(Vector) -> bool,
-) -> Checked<Option<Terrain>> {
+/// Points all round a hill, where it is steepest and a little above and below.
+fn flanks(hill: &Landform) -> impl Iterator<Item = Vector> {
     const DIRECTIONS: u8 = 16;
-    /// Shares of the way from a hill's top to its foot. It is steepest at the second.
-    const RINGS: [f32; 3] = [0.3, 0.58, 0.85];
-    let map = HeightMap::new(&terrain, line);
-    for (index, hill) in terrain.hills.iter().enumerate().take(listed) {
-        let (facing, top) = (direction(from_milli(hill.yaw)), vector([hill.x, hill.y]));
-        let ways =
-            (0..DIRECTIONS).map(|nth| direction(TAU * f32::from(nth) / f32::from(DIRECTIONS)));
-        let spokes = ways.map(|way| facing.rotate(way * vector(hill.size) / 2.0));
-        let mut places = spokes.flat_map(|spoke| RINGS.map(|share| top + spoke * share));
-        let is_too_steep = |&at: &Vector| {
-            let ground = map.without_ramps(map.locate(at).unwrap_or_default(), at);
-            ground.gradient.length() > GRADIENT_MAX && is_reachable(at)
+    let (facing, top) = (direction(from_milli(hill.yaw)), vector([hill.x, hill.y]));
+    let ways = (0..DIRECTIONS).map(|nth| direction(TAU * f32::from(nth) / f32::from(DIRECTIONS)));
+    let spokes = ways.map(move |way| facing.rotate(way * vector(hill.size) / 2.0));
+    spokes.flat_map(move |spoke| [0.3, 0.58, 0.85].map(|share| top + spoke * share))
+}
+
+/// Refuses the last of the `listed` hills that covers a place where the ground is too steep. Roads
+/// and random hills have limits of their own.
+fn check_slopes(
+    map: &HeightMap,
+    listed: &[Landform],
+    places: impl Iterator<Item = (Spot, Vector)>,
+) -> Checked<()> {
+    if listed.is_empty() {
+        return Ok(());
+    }
+    for (_, at) in
+        places.filter(|&(spot, at)| map.without_ramps(spot, at).gradient.length() > GRADIENT_MAX)
+    {
+        let covers = |hill: &Landform| {
+            let offset = direction(-from_milli(hill.yaw)).rotate(at - vector([hill.x, hill.y]));
+            (offset / vector(hill.size)).length() < 0.5
         };
-        if let Some(Vector { x, y }) = places.find(is_too_steep) {
+        if let Some(index) = listed.iter().rposition(covers) {
+            let Vector { x, y } = at;
             let why = format!(
                 "with the ground that it stands on, it is steeper than 45° near [{x:.0}, {y:.0}]"
             );
             return Err(Refusal::at(format!(".hills[{index}].height"), why));
         }
     }
+    Ok(())
+}
+
+fn unless_level(mut terrain: Terrain) -> Option<Terrain> {
     terrain.hills.retain(|hill| hill.height != 0);
     let is_level = terrain
         .heights
@@ -204,5 +240,5 @@ fn finished(
         .all(|&value| value == 0)
         && terrain.hills.is_empty()
         && terrain.ramps.is_empty();
-    Ok((!is_level).then_some(terrain))
+    (!is_level).then_some(terrain)
 }

@@ -122,6 +122,21 @@ scenario(
   },
 );
 
+scenario("a cliff between two parts of a road is drawn", async (server, open) => {
+  const corners = [
+    [200, 0],
+    [200, 14],
+    [0, 14],
+    [-200, 14],
+    [-200, 0],
+    [-100, 0],
+  ].map((at, index) => ({ at, height: index === 2 ? 25 : 0 }));
+  const options = { track: { circuit: { width: 10, corners } } };
+  const page = await seatIn(server, open, { game: "road", seats: 1, options });
+  await sees(page, "Tilt 0°");
+  await floorIt(page, 1, 2);
+});
+
 /** Runs in the page. It listens to whatever is sent to the speakers. */
 function listen() {
   const { connect } = AudioNode.prototype;

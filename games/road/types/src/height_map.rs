@@ -57,14 +57,14 @@ fn metres([x, y]: Point) -> Vec2 {
 }
 
 impl HeightMap {
-    /// `line` is the scene's centre line, which is empty on a field.
-    pub fn new(terrain: &Terrain, line: &[Point]) -> Self {
+    /// The arguments are the scene's fields of those names.
+    pub fn new(terrain: &Terrain, line: &[Point], widths: &[i32]) -> Self {
         let ramp_reach = |ramp: &Shape| {
             let fall = ramp.height / RAMP_FALL;
             [Vec2::new(0.0, -ramp.size.y / 2.0 - fall), ramp.size * Vec2::new(1.0, 0.5) + fall]
         };
         Self {
-            road: (line.len() > 2).then(|| Road::new(terrain, line)),
+            road: (line.len() > 2).then(|| Road::new(terrain, line, widths)),
             hills: Landforms::new(&terrain.hills, |hill| [-hill.size / 2.0, hill.size / 2.0]),
             ramps: Landforms::new(&terrain.ramps, ramp_reach),
         }
@@ -105,8 +105,8 @@ impl HeightMap {
 }
 
 impl Road {
-    fn new(terrain: &Terrain, points: &[Point]) -> Self {
-        let line = Line::new(points.iter().copied().map(metres).collect());
+    fn new(terrain: &Terrain, points: &[Point], widths: &[i32]) -> Self {
+        let line = Line::new(points.iter().copied().map(metres).collect()).with_widths(widths);
         let count = line.count();
         let value = |index: usize| {
             let index = index % count;

@@ -7,6 +7,8 @@ pub struct Line {
     /// The direction of travel at each point.
     tangents: Vec<Vec2>,
     spacing: f32,
+    /// The square of the road's half width at each point. Empty if the width never changes.
+    reaches: Vec<f32>,
 }
 
 /// A position relative to a [`Line`].
@@ -20,13 +22,33 @@ pub struct Spot {
     pub across: f32,
 }
 
+/// The index of the first least value.
+fn least(values: impl Iterator<Item = f32>) -> usize {
+    let (mut found, mut least) = (0, f32::INFINITY);
+    for (index, value) in values.enumerate() {
+        if value < least {
+            (found, least) = (index, value);
+        }
+    }
+    found
+}
+
 impl Line {
     pub fn new(points: Vec<Vec2>) -> Self {
         let count = points.len();
         let point = |index: usize| points[index % count];
         let tangent = |index| (point(index + 1) - point(index + count - 1)).normalize();
         let length: f32 = (0..count).map(|index| point(index).distance(point(index + 1))).sum();
-        Self { tangents: (0..count).map(tangent).collect(), spacing: length / count as f32, points }
+        let (tangents, spacing) = ((0..count).map(tangent).collect(), length / count as f32);
+        Self { tangents, spacing, points, reaches: Vec::new() }
+    }
+
+    /// Gives it a scene's `widths`. The edge of a wide road can be nearer to the middle of a narrow
+    /// road beside it than to its own, and `locate` must still find its own.
+    #[must_use]
+    pub fn with_widths(self, widths: &[i32]) -> Self {
+        let reach = |&width: &i32| (width as f32 / 2000.0) * (width as f32 / 2000.0);
+        Self { reaches: widths.iter().map(reach).collect(), ..self }
     }
 
     #[inline]
@@ -72,13 +94,11 @@ impl Line {
     }
 
     pub fn locate(&self, at: Vec2) -> Spot {
-        let (mut nearest, mut least) = (0, f32::INFINITY);
-        for (index, point) in self.points.iter().enumerate() {
-            let distance = point.distance_squared(at);
-            if distance < least {
-                (nearest, least) = (index, distance);
-            }
-        }
+        let distances = self.points.iter().map(|point| point.distance_squared(at));
+        let nearest = match self.reaches.len() == self.count() {
+            true => least(distances.zip(&self.reaches).map(|(distance, reach)| distance - reach)),
+            false => least(distances),
+        };
         self.follow(nearest, at)
     }
 

@@ -57,7 +57,7 @@ pub struct Vehicle {
     pub roll_rate: Option<i32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_air: bool,
-    /// Present while it is overturned: how long its crew still needs to right it, once it lies still.
+    /// Present while it is overturned: how long its crew still needs to right it, once it has slowed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub righting_ms: Option<u32>,
     /// How long the pedal must be held, at half or more, to restart an engine that a wall has stalled.

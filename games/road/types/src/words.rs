@@ -37,10 +37,14 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
             let text = format!(": Good slide! {seconds:.1} s, out to {}°", degrees(angle));
             of(vehicle, &text).with_tone(Tone::Good).as_detail()
         }
+        Event::Landed { vehicle, strain, air_ms: ..200, .. } => {
+            let jolt = of(vehicle, " slams into the slope");
+            if strain > 100 { jolt.with_tone(Tone::Bad).as_highlight() } else { jolt.as_detail() }
+        }
         Event::Landed { vehicle, strain: 101.., .. } => bad(vehicle, " lands hard").as_highlight(),
         Event::Landed { vehicle, air_ms, .. } => {
             let text = format!(" lands after {:.1} s in the air", air_ms as f32 / 1000.0);
-            of(vehicle, &text).with_tone(Tone::Good).as_detail()
+            of(vehicle, &text).as_detail()
         }
         Event::Overturned { vehicle, .. } => bad(vehicle, " rolls over").as_highlight(),
         Event::Righted { vehicle, .. } => of(vehicle, " is back on its wheels"),

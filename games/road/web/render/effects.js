@@ -201,7 +201,7 @@ export class Effects {
     if (event.kind === "landed" || event.kind === "overturned") {
       const { x, y } = poseOf(event.vehicle);
       return burst(
-        { ...VAPOURS[this.#land.surfaceUnder({ x, y })], drift: 3.5, life: 64 },
+        { ...VAPOURS[this.#land.surfaceUnder({ x, y })], drift: 5, life: 48, alpha: 0.3 },
         { x, y },
         8,
       );

@@ -17,7 +17,7 @@ export class Synthesizer {
   #engine = new GainNode(this.#audio, { gain: 0 });
   #tyres = new GainNode(this.#audio, { gain: 0 });
   /** The second is an octave lower and a little out of tune, which makes the engine throb. */
-  #pistons = [
+  #oscillators = [
     new OscillatorNode(this.#audio, { type: "sawtooth" }),
     new OscillatorNode(this.#audio, { type: "square", detune: -1185 }),
   ];
@@ -30,9 +30,9 @@ export class Synthesizer {
       Float32Array.from({ length: this.#noise.length }, () => 2 * Math.random() - 1),
       0,
     );
-    const silencer = new BiquadFilterNode(audio, { type: "lowpass", frequency: 520, Q: 3 });
-    silencer.connect(this.#engine).connect(this.#output);
-    this.#pistons.forEach((piston) => (piston.connect(silencer), piston.start()));
+    const lowPass = new BiquadFilterNode(audio, { type: "lowpass", frequency: 520, Q: 3 });
+    lowPass.connect(this.#engine).connect(this.#output);
+    this.#oscillators.forEach((oscillator) => (oscillator.connect(lowPass), oscillator.start()));
     const hiss = new AudioBufferSourceNode(audio, { buffer: this.#noise, loop: true });
     hiss
       .connect(new BiquadFilterNode(audio, { type: "bandpass", frequency: 1150, Q: 4 }))
@@ -48,7 +48,8 @@ export class Synthesizer {
   drive({ hertz, engine, tyres }) {
     if (this.#audio.state !== "running") return;
     const now = this.#audio.currentTime;
-    for (const piston of this.#pistons) piston.frequency.setTargetAtTime(hertz, now, GLIDE_SECONDS);
+    for (const oscillator of this.#oscillators)
+      oscillator.frequency.setTargetAtTime(hertz, now, GLIDE_SECONDS);
     const hold = (/** @type {GainNode} */ { gain }, /** @type {number} */ volume) =>
       gain
         .cancelScheduledValues(now)

@@ -21,8 +21,8 @@ import { patchesOf } from "./surfaces.js";
 /** The camera stays this many metres above the ground, at these shares of the way back from its subject. */
 const CAMERA_CLEARANCE = 1.2;
 const CAMERA_SAMPLES = [0.25, 0.4, 0.55, 0.7, 0.85, 1];
-/** The gradient is measured over this many metres ahead. */
-const GRADIENT_AHEAD = 15;
+/** The gradient ahead is the steepest over any of these distances, so that a ramp shows. */
+const GRADIENT_AHEAD = [5, 10, 15];
 
 export class Hills {
   #land;
@@ -128,13 +128,14 @@ export class Hills {
 
   /** A car's height in the air, or else its tilt or the gradient ahead of it. @param {Pose} pose */
   reading(pose) {
-    const [ahead, ground] = [offset(pose, GRADIENT_AHEAD, 0), this.relief.height(pose.x, pose.y)];
+    const ground = this.relief.height(pose.x, pose.y);
     const [lift, tilt] = [(pose.z ?? 0) - ground, degrees(pose.roll ?? 0)];
     if (tilt > 45) return tilt > 120 ? "On its roof" : `Tilt ${tilt}°`;
     if (lift > 0.15) return `In the air ${lift.toFixed(1)} m`;
-    const percent = Math.round(
-      (100 * (this.relief.height(ahead.x, ahead.y) - ground)) / GRADIENT_AHEAD,
-    );
+    const [percent] = GRADIENT_AHEAD.map((metres) => {
+      const { x, y } = offset(pose, metres, 0);
+      return Math.round((100 * (this.relief.height(x, y) - ground)) / metres);
+    }).sort((one, other) => Math.abs(other) - Math.abs(one));
     return `${percent < 0 ? "↘" : percent > 0 ? "↗" : "→"} ${Math.abs(percent)}% · Tilt ${tilt}°`;
   }
 }

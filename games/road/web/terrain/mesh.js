@@ -31,6 +31,8 @@ export class Patch {
   #quarters;
   /** @type {Facet[] | undefined} */
   #facets;
+  /** In metres across the ground. Unlike its radius, it halves with each split, even on a cliff. */
+  #breadth;
 
   /** @param {Surface} surface @param {number} u @param {number} v @param {number} length In u. @param {number} width In v. */
   constructor(surface, u, v, length, width) {
@@ -42,6 +44,9 @@ export class Patch {
     const middle = (this.middle = at(0.5, 0.5));
     const gap = (/** @type {number[]} */ one, /** @type {number[]} */ other) =>
       Math.hypot(one[0] - other[0], one[1] - other[1], one[2] - other[2]);
+    this.#breadth =
+      Math.max(Math.hypot(a[0] - c[0], a[1] - c[1]), Math.hypot(b[0] - d[0], b[1] - d[1])) /
+      Math.SQRT2;
     this.radius = Math.max(...this.corners.map((corner) => gap(corner, middle)));
     const halves = [
       [at(0.5, 0), a, b],
@@ -62,7 +67,7 @@ export class Patch {
     const scale =
       pen.focal / Math.max(1, Math.sqrt(square + (middle[2] - pen.eye.z) ** 2) - radius / 2);
     if (
-      1.4 * radius > surface.finest &&
+      this.#breadth > surface.finest &&
       (error * scale > ERROR_MAX + ERROR_FOR_DISTANCE * distance ||
         1.4 * radius * scale > surface.widest)
     ) {

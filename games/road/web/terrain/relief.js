@@ -4,6 +4,7 @@
 import { clamp } from "../../../widgets.js";
 import { HeightMap } from "./height-map.js";
 /** @import { Land } from "../render/land.js" */
+/** @import { Spot } from "./height-map.js" */
 /** @import { Terrain } from "../types.js" */
 
 /** The road goes on for this many metres beyond a wall, and then a verge joins it to the country. */
@@ -60,12 +61,13 @@ export class Relief {
       let [nearest, least, sum, weights] = [0, Infinity, 0, 0];
       for (let index = 0; index < line.length; index += 2) {
         const square = (line[index].x - x) ** 2 + (line[index].y - y) ** 2 + 1;
-        if (square < least) [nearest, least] = [index, square];
+        const outside = square - line[index].half ** 2;
+        if (outside < least) [nearest, least] = [index, outside];
         sum += centres[index] / (square * square);
         weights += 1 / (square * square);
       }
       const { half } = line[nearest];
-      const distance = Math.max(0, Math.sqrt(least) - half);
+      const distance = Math.max(0, Math.sqrt(least + half ** 2) - half);
       const { along, across } = this.map.spot(nearest, x, y);
       const edge = this.map.road({ along, across: clamp(across, -half - VERGE, half + VERGE) });
       // It falls away from a high road, which makes a ridge of it.
@@ -108,10 +110,15 @@ export class Relief {
       clamp(Math.round((y - south) / gap), 0, SAMPLES - 1) * SAMPLES +
       clamp(Math.round((x - west) / gap), 0, SAMPLES - 1);
     if (this.#distances[sample] > SHOULDER + VERGE + gap) return this.country(x, y);
-    const spot = this.map.spot(this.#nearest[sample], x, y);
-    const road = this.map.road(spot) + this.map.hills(x, y);
-    const beyond =
-      Math.abs(spot.across) - line[Math.floor(spot.along) % line.length].half - SHOULDER;
+    const beyondThe = (/** @type {Spot} */ { along, across }) =>
+      Math.abs(across) - line[Math.floor(along) % line.length].half - SHOULDER;
+    let spot = this.map.spot(this.#nearest[sample], x, y);
+    // The sample may belong to another part of the road.
+    if (beyondThe(spot) > 0) {
+      const gaps = line.map((point) => (point.x - x) ** 2 + (point.y - y) ** 2 - point.half ** 2);
+      spot = this.map.spot(gaps.indexOf(Math.min(...gaps)), x, y);
+    }
+    const [road, beyond] = [this.map.road(spot) + this.map.hills(x, y), beyondThe(spot)];
     return beyond <= 0 ? road : road + (this.country(x, y) - road) * Math.min(1, beyond / VERGE);
   }
 

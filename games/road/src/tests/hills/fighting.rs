@@ -1,6 +1,6 @@
 //! Ridges, mines and low cover.
 
-use turnpike_road_types::{HazardKind, Hold};
+use turnpike_road_types::{HazardKind, Hold, Pedal};
 
 use super::*;
 use crate::state::Hazard;
@@ -115,4 +115,22 @@ fn shots_pass_over_low_cover() {
         trial.arm(SHOOTER, [Some("machine_gun"), None, None], TARGET);
         assert_eq!(fires(&mut trial), low);
     }
+}
+
+#[test]
+fn the_advice_on_a_ramp_before_low_cover_is_to_jump_it() {
+    let pedal = |y: f32, speed: f32| {
+        let mut trial = behind_a_block(true, 3.0);
+        trial.put(0, [-3.0 - speed, y], 0.0, speed);
+        trial
+            .preview(&[0], Controls::new(0.0, 0.25))
+            .ghosts
+            .remove(0)
+            .advice
+            .and_then(|advice| advice.pedal)
+    };
+    assert_eq!(
+        [pedal(0.0, 8.0), pedal(0.0, 16.0), pedal(20.0, 16.0)],
+        [Some(Pedal::Up), None, Some(Pedal::Down)]
+    );
 }

@@ -61,7 +61,12 @@ fn a_wrong_height_is_refused_with_its_field_and_the_cause() {
         (
             "hills",
             json!([hill([0, 0], 5.0), hill([1, 0], 5.0)]),
-            "hills[0].height: with the ground that it stands on, it is steeper than 45°",
+            "hills[1].height: with the ground that it stands on, it is steeper than 45°",
+        ),
+        (
+            "hills",
+            json!(vec![json!({"at": [50, 50], "size": [1000, 1000], "height": 50}); 40]),
+            "hills[39].height: with the ground",
         ),
         ("hills", json!(vec![hill([0, 0], 0.1); 41]), "hills: there may be 40 at most, not 41"),
         (

@@ -167,3 +167,37 @@ fn a_ram_knocks_a_car_back_onto_its_wheels() {
     trial.put_on_its_roof(1);
     assert!(ram(trial, 13.0).stance(1).is_on_its_wheels());
 }
+
+#[test]
+fn pushing_a_car_does_not_keep_it_on_its_roof() {
+    for chassis in CHASSIS {
+        let mut trial = Trial::on_a_plain("asphalt", 2);
+        trial.refit(SHOOTER, "pickup");
+        trial.refit(TARGET, chassis);
+        trial.put(0, [-5.3, 0.0], 0.0, 1.0);
+        trial.put(1, [0.0, 0.0], 0.0, 0.0);
+        trial.put_on_its_roof(1);
+        let turns = trial.state.cars[1].chassis().righting_s as u32 + 1;
+        assert_eq!(
+            pluck(&trial.hold(Controls::new(0.0, 1.0), turns), "righted", "vehicle"),
+            [1],
+            "{chassis}"
+        );
+    }
+}
+
+#[test]
+fn a_car_that_is_righted_on_the_steepest_bank_drives_off_on_its_wheels() {
+    for chassis in CHASSIS {
+        let mut trial = Trial::on_a_hillside("asphalt", 0.7);
+        trial.refit(SHOOTER, chassis);
+        trial.put(0, [0.0, 0.0], 0.0, 2.0);
+        trial.put_on_its_roof(0);
+        let events = trial.hold(Controls::new(0.0, 0.1), 9);
+        assert_eq!(
+            (pluck(&events, "righted", "vehicle").len(), trial.has_overturned(0)),
+            (1, false),
+            "{chassis}"
+        );
+    }
+}

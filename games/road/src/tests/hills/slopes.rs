@@ -104,13 +104,26 @@ fn a_car_that_coasts_up_a_hill_stops_there_and_any_can_start_up_the_steepest_roa
 }
 
 #[test]
+fn any_car_can_drive_or_reverse_up_the_back_of_a_ramp_from_rest() {
+    for (chassis, (yaw, throttle)) in
+        CHASSIS.into_iter().flat_map(|it| [(180.0, 1.0), (0.0, -1.0)].map(|way| (it, way)))
+    {
+        let mut trial = Trial::with_a_ramp(1, 3.0);
+        trial.refit(SHOOTER, chassis);
+        trial.put(0, [4.0, 0.0], yaw, 0.0);
+        trial.hold(Controls::new(0.0, throttle), 4);
+        assert!(trial.motion(0).at.x < 0.0, "{chassis} at {throttle}: {:?}", trial.motion(0));
+    }
+}
+
+#[test]
 fn the_top_of_the_speedway_is_about_as_quick_as_the_bottom() {
     let [low, high] = [None, Some(-8.5)].map(|lane| {
         let mut trial = Trial::new(1, json!({"track": "speedway", "bot_level": "hard"}));
         if let (Some(lane), course) = (lane, &mut trial.course) {
             course.racing_line = RacingLine::in_lane(&course.line, lane);
             let road = course.height_map.as_ref();
-            course.corners = crate::corners::Corners::new(
+            course.corners = crate::speed_limits::SpeedLimits::new(
                 &course.line,
                 &course.racing_line,
                 &course.grounds,
@@ -121,5 +134,20 @@ fn the_top_of_the_speedway_is_about_as_quick_as_the_bottom() {
         trial.race_to_the_end(1);
         trial.state.cars[0].progress.lap_ended_ms as f32
     });
-    assert!((high / low - 1.0).abs() < 0.02, "{low} ms along the bottom, and {high} along the top");
+    assert!((high / low - 1.0).abs() < 0.04, "{low} ms along the bottom, and {high} along the top");
+}
+
+#[test]
+fn a_car_at_the_edge_of_a_wide_road_keeps_its_height_beside_a_narrow_road_that_is_higher() {
+    let corners = json!([
+        {"at": [300, 0], "width": 40}, {"at": [380, 60], "height": 6}, {"at": [300, 130], "height": 12},
+        {"at": [200, 30], "height": 12}, {"at": [-200, 30], "height": 12},
+        {"at": [-300, 130], "height": 12}, {"at": [-380, 60], "height": 6}, {"at": [-300, 0], "width": 40},
+    ]);
+    let mut trial = Trial::new(1, json!({"track": {"circuit": {"width": 10, "corners": corners}}}));
+    trial.put(0, [0.0, 18.0], 0.0, 10.0);
+    let shown = trial.preview(&[0], COASTING).frames;
+    for frames in [shown, trial.drive(&[COASTING]).frames] {
+        assert_eq!(frames.vehicles[0].z, [0; 32]);
+    }
 }

@@ -65,7 +65,10 @@ impl RoadScreen {
             timeline: Timeline::new(turns_played as usize, view),
             cockpit: Cockpit::default(),
             flashes: Vec::new(),
-            height_map: scene.terrain.as_ref().map(|terrain| HeightMap::new(terrain, &scene.line)),
+            height_map: scene
+                .terrain
+                .as_ref()
+                .map(|terrain| HeightMap::new(terrain, &scene.line, &scene.widths)),
             scene,
             seat,
             is_live: true,

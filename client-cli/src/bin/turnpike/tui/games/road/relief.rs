@@ -26,8 +26,8 @@ const GREYS_FOR_GRADIENT: f32 = 13.0;
 const GREYS_FOR_HEIGHT: f32 = 0.35;
 /// The height from one contour line to the next, in metres, at a dot for each metre or closer.
 const CONTOUR_GAP: f32 = 1.0;
-/// The gradient is measured over this many metres ahead.
-const GRADIENT_AHEAD: f32 = 15.0;
+/// The gradient ahead is the steepest over any of these distances, so that a ramp shows.
+const GRADIENT_AHEAD: [f32; 3] = [5.0, 10.0, 15.0];
 /// Lower than this, in metres, a car is not said to be in the air.
 const LIFT_MIN: f32 = 0.15;
 /// A car that leans further than this, in degrees, is about to roll over. Past the second it is on its roof.
@@ -106,8 +106,11 @@ impl Relief<'_> {
 
     /// The gradient ahead of a car, its tilt, and its height in the air.
     pub(super) fn readings(&self, pose: Pose) -> Vec<Span<'static>> {
-        let rise = self.map.at(pose.at + pose.heading * GRADIENT_AHEAD).z - self.map.at(pose.at).z;
-        let percent = (100.0 * rise / GRADIENT_AHEAD).round() as i32;
+        let rise =
+            |metres: f32| self.map.at(pose.at + pose.heading * metres).z - self.map.at(pose.at).z;
+        let percents = GRADIENT_AHEAD.map(|metres| (100.0 * rise(metres) / metres).round() as i32);
+        let percent =
+            percents.into_iter().max_by_key(|percent| percent.unsigned_abs()).unwrap_or(0);
         let arrow = ['↘', '→', '↗'][(percent.signum() + 1) as usize];
         let tilt = match (degrees(pose.roll), if pose.roll > 0 { 'R' } else { 'L' }) {
             (0, _) => " tilt 0° ".into(),
@@ -116,6 +119,9 @@ impl Relief<'_> {
             (angle, side) => format!(" tilt {angle}°{side} ").into(),
         };
         let air = self.lift(pose).map(|lift| format!(" air {lift:.1} m ").light_cyan().bold());
-        [format!(" ahead {arrow}{}% ", percent.abs()).into(), tilt].into_iter().chain(air).collect()
+        [format!(" ahead {arrow}{}% ", percent.unsigned_abs()).into(), tilt]
+            .into_iter()
+            .chain(air)
+            .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! How fast a car can be going at each point of a circuit and still make the corners ahead.
+//! How fast a car can be going at each point of a circuit and still make the corners, or the jumps, ahead.
 
 use turnpike_road_types::height_map::HeightMap;
 
@@ -20,7 +20,7 @@ const CREST_RADIUS_MAX: f32 = 150.0;
 /// However steep the descent, a car is taken to brake with this many g.
 const BRAKING_MIN: f32 = 0.1;
 
-pub(crate) struct Corners {
+pub(crate) struct SpeedLimits {
     limits: Vec<Limit>,
     /// From each point to the next, how far a car can lower the square of its speed.
     braking: Vec<f32>,
@@ -67,7 +67,7 @@ impl Slopes {
     }
 }
 
-impl Corners {
+impl SpeedLimits {
     /// `road` is absent on a level track.
     pub(crate) fn new(
         line: &Line,
