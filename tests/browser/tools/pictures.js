@@ -40,17 +40,16 @@ async function followAdvice(page, press) {
 }
 
 try {
-  const options = { mode: "deathrace", track: "ridge", bot_level: "medium" };
-  const seed = process.env.SEED ?? "sunset";
-  await picture({ game: "road", seats: 7, bots: 6, seed, options }, async (page, press) => {
-    // It follows the advice until the ghost takes off.
+  const options = { track: "ridge", bot_level: "medium" };
+  await picture({ game: "road", seats: 8, bots: 7, seed: "b", options }, async (page, press) => {
+    // It follows the advice until it is in the air.
     for (let turn = 1; ; turn++) {
       await reachTurn(page, turn);
       const ghost = await followAdvice(page, press);
-      if (ghost.flight?.length > 2) break;
-      await press("v", "Enter");
+      if (ghost.lift?.[0] > 500) break;
+      await press("Enter");
     }
-    await press("z", ...(process.env.KEYS ?? "sd"));
+    await press(..."sddd");
   });
 
   await picture({ game: "raid", seats: 1, options: { level: "archmage" } }, async (page, press) => {

@@ -162,7 +162,7 @@ fn the_fastest_lap_touches_no_wall_and_slides_on_loose_ground() {
         "\n| Track | Race | Best lap | Wall touches | Turns in a slide | Gain from twice the width | With no slide | Hard bot's race | Its best lap |\n|{}",
         "---|".repeat(9)
     );
-    for track in CIRCUITS {
+    for track in chosen(&CIRCUITS) {
         let bot = Run::of(json!({"track": track, "bot_level": "hard"}), |trial| {
             drop(trial.let_bots_drive(1))
         });

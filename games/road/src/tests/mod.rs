@@ -48,6 +48,13 @@ fn sized<T>(usual: T, full: T) -> T {
     if std::env::var_os("TURNPIKE_FULL_SIZE").is_some() { full } else { usual }
 }
 
+/// Those that `scripts/road-search` has been asked for, or else all.
+fn chosen(tracks: &[&'static str]) -> Vec<&'static str> {
+    let names = sized(None, std::env::var("TURNPIKE_TRACKS").ok());
+    let is_chosen = |track: &&str| names.as_ref().is_none_or(|names| names.contains(track));
+    tracks.iter().copied().filter(is_chosen).collect()
+}
+
 fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(usize, &T) -> U + Sync) -> Vec<U> {
     items.par_iter().enumerate().map(|(index, item)| work(index, item)).collect()
 }

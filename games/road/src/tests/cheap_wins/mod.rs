@@ -132,9 +132,7 @@ fn search(tactics: &[Tactic], mode: Mode, tracks: &[&'static str], bots: u16) ->
     let all: Vec<_> = CATALOGUE.chassis.iter().map(|chassis| chassis.name.as_str()).collect();
     // Two lucky wins of a brawl in four are too likely.
     let matches = sized(if mode == Mode::Arena && bots > 1 { 3 } else { 2 }, 6);
-    let chosen = std::env::var("TURNPIKE_TRACKS").ok().filter(|_| sized(false, true));
-    let is_chosen = |track: &&str| chosen.as_ref().is_none_or(|names| names.contains(track));
-    let tracks = Vec::from_iter(tracks.iter().copied().filter(is_chosen));
+    let tracks = chosen(tracks);
     let tactics: Vec<_> = tactics.iter().filter(|tactic| tactic.modes.contains(&mode)).collect();
     let rows = in_parallel(&tactics, |nth, tactic| {
         let on_track = |(index, &track)| {

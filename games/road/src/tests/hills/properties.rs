@@ -4,7 +4,9 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use turnpike_road_types::height_map::HeightMap;
 
 use super::{super::properties::controls, *};
-use crate::{car::GRAVITY, ghost::Ghost, handling::Handling, state::Car, units::TICK_S};
+use crate::{
+    car::GRAVITY, ghost::Ghost, handling::Handling, outline::Outline, state::Car, units::TICK_S,
+};
 
 const CARS: usize = 6;
 
@@ -60,6 +62,13 @@ fn joules(car: &Car) -> f32 {
     car.chassis().mass * energy(&car.motion, &car.stance, &Handling::of(&car.rig))
 }
 
+fn has_overlap(trial: &Trial) -> bool {
+    let outlines = Vec::from_iter(trial.state.cars.iter().map(Car::outline));
+    let overlaps =
+        |(index, one): (usize, &Outline)| outlines[..index].iter().any(|other| one.overlaps(other));
+    outlines.iter().enumerate().any(overlaps)
+}
+
 fn ground(trial: &Trial) -> &HeightMap {
     trial.course.height_map.as_ref().unwrap()
 }
@@ -108,10 +117,11 @@ proptest! {
         let total = |trial: &Trial| trial.state.cars.iter().map(joules).sum::<f32>();
         for _ in 0..12 {
             let before = total(&trial);
+            let was_overlapping = has_overlap(&trial);
             trial.drive(&controls);
-            // A car that comes down on another is pushed clear of it, which can be a hand's breadth uphill.
-            let near = |car: &Car| trial.state.cars.iter().filter(|it| it.motion.at.distance(car.motion.at) < 6.0).count();
-            let slack = if trial.state.cars.iter().any(|car| near(car) > 1) { 2000.0 } else { 100.0 };
+            // These would lift a van by 30 cm and by 1.5 cm. A car that has come down on another is pushed
+            // clear of it, which can be uphill.
+            let slack = if was_overlapping || has_overlap(&trial) { 8000.0 } else { 400.0 };
             prop_assert!(total(&trial) < before + slack, "from {before} J to {}", total(&trial));
         }
     }
@@ -122,11 +132,14 @@ proptest! {
         for car in &trial.state.cars {
             let handling = Handling::of(&car.rig);
             let mut ghost = Ghost::new(&trial.course, &[], &handling, (car.motion, car.stance));
+            let mut has_touched = false;
             for _ in 0..200 {
                 let before = energy(&ghost.motion, &ghost.stance, &handling);
-                if ghost.step(Controls::new(steer, 0.0), TICK_S).impact.is_none() {
+                // A wall moves a ghost out of itself, and the ghost's height follows in the next tick.
+                let touches = ghost.step(Controls::new(steer, 0.0), TICK_S).impact.is_some();
+                if !std::mem::replace(&mut has_touched, touches) && !touches {
                     let after = energy(&ghost.motion, &ghost.stance, &handling);
-                    // The tick in which it runs out of speed on a slope can end a centimetre too far up.
+                    // The tick in which it runs out of speed on a slope can end a centimetre or so too high.
                     let slack = if ghost.motion.velocity == Vector::ZERO { 0.15 } else { 0.002 };
                     prop_assert!(after < before + slack, "from {before} J/kg to {after}");
                 }

@@ -25,7 +25,7 @@ const GREYS: [f32; 2] = [232.0, 242.0];
 const GREYS_FOR_GRADIENT: f32 = 13.0;
 const GREYS_FOR_HEIGHT: f32 = 0.35;
 /// The height from one contour line to the next, in metres, at a dot for each metre or closer.
-const CONTOUR_GAP: f32 = 1.0;
+const CONTOUR_GAP: f32 = 2.0;
 /// The gradient ahead is the steepest over any of these distances, so that a ramp shows.
 const GRADIENT_AHEAD: [f32; 3] = [5.0, 10.0, 15.0];
 /// Lower than this, in metres, a car is not said to be in the air.
