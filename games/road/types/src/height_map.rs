@@ -1,7 +1,7 @@
 //! The height and slope of a scene's ground at any position, in metres. The rules and the terminal
 //! both use it, and `web/terrain/height-map.js` must agree with it.
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
 use crate::{
     Landform, Point, Terrain,
@@ -204,13 +204,12 @@ impl Landforms {
         let cell_count = if shapes.is_empty() { 0 } else { GRID_CELLS * GRID_CELLS };
         let mut cells = vec![Vec::new(); cell_count as usize];
         for (index, shape) in (0..=u16::MAX).zip(&shapes) {
-            let [low, high] = bounds(shape).map(|corner| {
-                ((corner - south_west) * cells_per_metre)
-                    .as_uvec2()
-                    .min(UVec2::splat(GRID_CELLS - 1))
+            let [[west, south], [east, north]] = bounds(shape).map(|corner| {
+                let cell = (corner - south_west) * cells_per_metre;
+                cell.to_array().map(|place| (place as u32).min(GRID_CELLS - 1))
             });
-            for row in low.y..=high.y {
-                (low.x..=high.x)
+            for row in south..=north {
+                (west..=east)
                     .for_each(|column| cells[(row * GRID_CELLS + column) as usize].push(index));
             }
         }

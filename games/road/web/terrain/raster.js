@@ -43,7 +43,8 @@ export class Raster {
     this.#image = new ImageData(columns, rows);
     this.#pixels = new Int32Array(this.#image.data.buffer);
     this.#depths = new Int32Array(columns * Math.ceil(rows / DEPTH_ROWS));
-    [this.#lefts, this.#rights] = [new Float32Array(rows), new Float32Array(rows)];
+    this.#lefts = new Float32Array(rows);
+    this.#rights = new Float32Array(rows);
     this.#ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (
       new OffscreenCanvas(columns, rows).getContext("2d", { alpha: false })
     );
