@@ -111,7 +111,7 @@ async fn the_servers_reasons_are_passed_on() {
     for (line, expected) in [
         (
             "new road --track moon",
-            "there is no \"moon\", only oval, dirt, ice, yard, quarry, flats",
+            "there is no \"moon\", only oval, dirt, ice, ridge, speedway, yard, quarry, dunes, flats",
         ),
         ("new road --option colour=red", "unknown field `colour`"),
         ("new chess", "only road"),
