@@ -58,6 +58,7 @@ scenario("a locked dungeon is not offered", async (server, open) => {
   const page = await open();
   await page.getByLabel("Game").selectOption("Dungeon");
   const places = page.locator("label", { hasText: /^Dungeon/ }).locator("option");
+  await places.first().waitFor({ state: "attached" });
   await places.nth(1).waitFor({ state: "detached" });
   assert.equal(await places.count(), 1);
 });
