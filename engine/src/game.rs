@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     By, ChoiceRules, Dice, Entrant, Feat, HomeRules, Json, NarrationRules, Outcome, PartyRules,
-    PresentationRules, PreviewRules, QuestionRules, Report, Schemas, Seat, Secret, Standing,
+    PresentationRules, PreviewRules, QuestionRules, Report, Schemas, Seat, Secret,
+    SharedWorldRules, Standing,
 };
 
 pub(crate) const DEFAULT_TURNS_MAX: u32 = 100_000;
@@ -104,6 +105,8 @@ pub trait Game: 'static {
     const HAS_BOUNDED_TURNS: bool = false;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
+    /// `Some(SharedWorldRules::new())` in a game that implements [`SharedWorld`](crate::SharedWorld).
+    const SHARED_WORLD: Option<SharedWorldRules<Self>> = None;
     /// `Some(PreviewRules::new())` in a game that implements [`Previews`](crate::Previews).
     const PREVIEWS: Option<PreviewRules<Self>> = None;
     /// `Some(QuestionRules::new())` in a game that implements [`Questions`](crate::Questions).
@@ -478,6 +481,8 @@ pub enum Part {
     Orders,
     /// A [`Home::Home`](crate::Home::Home).
     Home,
+    /// A [`SharedWorld::World`](crate::SharedWorld::World).
+    World,
     /// The party that a seat brought to an unfinished match.
     Party,
     /// The name of a [record board](crate::Feat), as a JSON string. Renaming it moves its records.

@@ -3,7 +3,9 @@ use serde::{Serialize, de::DeserializeOwned};
 use turnpike_protocol::{CharacterId, MatchId};
 use uuid::Builder;
 
-use crate::{Dice, Game, Json, Outcome, Refusal, Seat, Standing};
+use crate::{
+    Dice, Game, Json, Outcome, Refusal, Seat, SharedWorld, Standing, shared_world::AnyWorld,
+};
 
 /// A **home** is what an account keeps between matches of a game, such as characters, vehicles and
 /// money. Enable it with [`Game::HOME`].
@@ -78,6 +80,8 @@ pub trait Home: Game {
     }
 }
 
+const NO_WORLD: &str = "the game has no shared world: set `Game::SHARED_WORLD`";
+
 /// The context in which a home is read or changed.
 #[non_exhaustive]
 pub struct Visit<P> {
@@ -87,12 +91,32 @@ pub struct Visit<P> {
     pub away: Vec<Away<P>>,
     /// These dice repeat until the home changes, so a player cannot retry for a better roll.
     pub dice: Dice,
+    pub(crate) world: Option<AnyWorld>,
+    pub(crate) may_have_changed_world: bool,
 }
 
 impl<P> Visit<P> {
     /// Creates a visit, for a game's own tests.
     pub fn new(now_ms: u64, away: Vec<Away<P>>, dice: Dice) -> Self {
-        Self { now_ms, away, dice }
+        Self { now_ms, away, dice, world: None, may_have_changed_world: false }
+    }
+
+    /// Adds a shared world to a visit, for a game's own tests.
+    #[must_use]
+    pub fn in_world<G: SharedWorld<Party = P>>(self, world: G::World) -> Self {
+        Self { world: Some(Box::new(world)), ..self }
+    }
+
+    /// The game's shared world. Panics unless [`Game::SHARED_WORLD`] is set.
+    pub fn world<G: SharedWorld<Party = P>>(&self) -> &G::World {
+        self.world.as_ref().and_then(|world| world.downcast_ref()).expect(NO_WORLD)
+    }
+
+    /// The shared world, for [`Home::act`] and [`Home::settle`] to change. Calling this in any other method
+    /// is a fault, as a player could undo `enter` by leaving the waiting room.
+    pub fn world_mut<G: SharedWorld<Party = P>>(&mut self) -> &mut G::World {
+        self.may_have_changed_world = true;
+        self.world.as_mut().and_then(|world| world.downcast_mut()).expect(NO_WORLD)
     }
 
     /// The match of the first away party that satisfies the predicate.

@@ -1,6 +1,6 @@
 //! The API for writing a Turnpike game: the [`Game`] trait, and [`Dice`], its only randomness.
-//! Optional traits add more: [`Previews`], [`Questions`], [`Parties`], [`Home`], [`Narration`],
-//! [`Choices`] and [`Presentation`].
+//! Optional traits add more: [`Previews`], [`Questions`], [`Parties`], [`Home`], [`SharedWorld`],
+//! [`Narration`], [`Choices`] and [`Presentation`].
 //!
 //! A turn is a pure function, so nothing here does IO or reads a clock. [`testkit`] checks any
 //! game, and [`initiative`] has ways to decide who acts next. `turnpike-server` hosts the games.
@@ -23,6 +23,7 @@ mod questions;
 mod report;
 mod schemas;
 mod secret;
+mod shared_world;
 pub mod testkit;
 
 pub use choices::{ChoiceRules, Choices};
@@ -43,6 +44,7 @@ pub use questions::{QuestionRules, Questions};
 pub use report::{Audience, Report};
 pub use schemas::Schemas;
 pub use secret::Secret;
+pub use shared_world::{SharedWorld, SharedWorldRules};
 pub use turnpike_protocol::{
     By, CharacterId, Entrant, Json, Malformed, MatchId, Outcome, Seat, Standing, TICKS,
     form::{Choice, Field, QuickMatch},

@@ -30,6 +30,7 @@ impl Schemas {
             G::PARTIES.map(|parties| parties.0.describe),
             G::NARRATION.map(|narration| narration.0.describe),
             G::HOME.map(|home| home.describe),
+            G::SHARED_WORLD.map(|world| world.0.describe),
             G::PREVIEWS.map(|previews| previews.describe),
             G::QUESTIONS.map(|questions| questions.describe),
         ];

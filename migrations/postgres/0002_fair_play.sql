@@ -50,3 +50,12 @@ CREATE TABLE storage_use (
     bytes BIGINT NOT NULL,
     PRIMARY KEY (day, address)
 );
+
+-- What all the players of a game share between matches.
+CREATE TABLE worlds (
+    game TEXT PRIMARY KEY,
+    changes BIGINT NOT NULL DEFAULT 0,
+    format BIGINT NOT NULL,
+    rules_version BIGINT NOT NULL,
+    world TEXT -- null until its first change
+);

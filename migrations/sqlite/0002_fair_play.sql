@@ -50,3 +50,12 @@ CREATE TABLE storage_use (
     bytes INTEGER NOT NULL,
     PRIMARY KEY (day, address)
 ) STRICT;
+
+-- What all the players of a game share between matches.
+CREATE TABLE worlds (
+    game TEXT PRIMARY KEY,
+    changes INTEGER NOT NULL DEFAULT 0,
+    format INTEGER NOT NULL,
+    rules_version INTEGER NOT NULL,
+    world TEXT -- null until its first change
+) STRICT;

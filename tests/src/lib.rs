@@ -65,3 +65,5 @@ mod gang;
 mod races;
 #[path = "../../games/raid/tests/end_to_end/raids.rs"]
 mod raids;
+#[path = "../../games/road/tests/end_to_end/wasteland.rs"]
+mod wasteland;

@@ -68,7 +68,7 @@ pub(super) fn load<G: Game>(scene: &Json, state: &Json) -> Result<Arc<dyn Erased
     Ok(Arc::new(TypedState::<G> { scene, state: read_back("state", state)? }))
 }
 
-pub(super) fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Result<T, Fault> {
+pub(crate) fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Result<T, Fault> {
     stored.read().map_err(|cause| Fault(format!("the {what} cannot be read: {cause}")))
 }
 

@@ -1,4 +1,4 @@
-//! A game's [`Home`] rules, with their types erased to JSON.
+//! A game's [`Home`] and [`SharedWorld`](crate::SharedWorld) rules, with their types erased to JSON.
 
 use turnpike_protocol::MatchId;
 
@@ -22,7 +22,7 @@ pub(super) struct HomeCalls {
     found: fn(&LoadedHome) -> Result<Json, Fault>,
     look: fn(&LoadedHome) -> Result<Json, Fault>,
     roster: fn(&LoadedHome) -> Result<Vec<Resident>, Fault>,
-    act: fn(&LoadedHome, &Json) -> Result<Json, Error>,
+    act: fn(&LoadedHome, &Json) -> Result<LoadedHome, Error>,
     suggest: fn(&LoadedHome, &Json) -> Result<Option<Json>, Fault>,
     enter: fn(&LoadedHome, &Json, &Json) -> Result<Departure, Error>,
 }
@@ -65,6 +65,8 @@ pub struct StoredHome {
     /// The secret `seed` and the number of `changes` so far together determine the home's dice.
     pub seed: String,
     pub changes: u32,
+    /// The game's shared world, if it has one that a player has changed.
+    pub world: Option<Versioned>,
 }
 
 /// A loaded home, upgraded to the current rules. Each change returns the new home to store.
@@ -73,6 +75,9 @@ pub struct LoadedHome {
     rules: Rules,
     calls: HomeCalls,
     home: Json,
+    /// The shared world as it was loaded, and what a deed has made of it.
+    world: Option<Json>,
+    changed_world: Option<Json>,
     away: Vec<Away<Json>>,
     seed: String,
     changes: u32,
@@ -90,7 +95,9 @@ pub struct Departure {
 /// A home after a match's result has been applied to it.
 pub struct Settled {
     pub home: Json,
-    /// What changed, in sentences.
+    /// The shared world, if the result has changed it.
+    pub world: Option<Json>,
+    /// What changed in the home, in sentences.
     pub changes: Vec<String>,
 }
 
@@ -106,14 +113,40 @@ impl Rules {
         self.home.is_some()
     }
 
+    pub fn has_a_shared_world(&self) -> bool {
+        self.world.is_some()
+    }
+
+    /// What anyone is shown of the shared world.
+    pub fn view_world(&self, stored: Option<Versioned>, now_ms: u64) -> Result<Json, Fault> {
+        let none = || Fault(format!("{} has no shared world", self.name()));
+        let (calls, world) = self.world.zip(self.load_world(stored, now_ms)?).ok_or_else(none)?;
+        catch_panic(|| (calls.view)(&world))
+    }
+
+    fn load_world(&self, stored: Option<Versioned>, now_ms: u64) -> Result<Option<Json>, Fault> {
+        let Some(calls) = self.world else { return Ok(None) };
+        let stored = stored.map(|world| self.upgrade(Part::World, world)).transpose()?;
+        catch_panic(|| (calls.advanced)(stored.as_ref(), now_ms)).map(Some)
+    }
+
     /// Loads a home, or creates one if the account has none.
     pub fn visit(&self, stored: StoredHome, now_ms: u64) -> Result<LoadedHome, Fault> {
         let calls = self.home.ok_or_else(|| Fault(format!("{} has no homes", self.name())))?;
         let upgraded = |(id, party)| Ok(Away::new(id, self.upgrade(Part::Party, party)?));
         let away = stored.away.into_iter().map(upgraded).collect::<Result<_, Fault>>()?;
         let StoredHome { seed, changes, .. } = stored;
-        let mut loaded =
-            LoadedHome { rules: *self, calls, home: Json::of(&()), away, seed, changes, now_ms };
+        let mut loaded = LoadedHome {
+            rules: *self,
+            calls,
+            home: Json::of(&()),
+            world: self.load_world(stored.world, now_ms)?,
+            changed_world: None,
+            away,
+            seed,
+            changes,
+            now_ms,
+        };
         loaded.home = match stored.home {
             Some(home) => self.upgrade(Part::Home, home)?,
             None => catch_panic(|| (calls.found)(&loaded))?,
@@ -128,6 +161,11 @@ impl LoadedHome {
         &self.home
     }
 
+    /// The shared world to store with it, if a deed has changed that.
+    pub fn changed_world(&self) -> Option<&Json> {
+        self.changed_world.as_ref()
+    }
+
     pub fn look(&self) -> Result<Json, Fault> {
         catch_panic(|| (self.calls.look)(self))
     }
@@ -137,7 +175,7 @@ impl LoadedHome {
     }
 
     pub fn act(&self, deed: &Json) -> Result<Self, Error> {
-        Ok(Self { home: catch_panic(|| (self.calls.act)(self, deed))?, ..self.clone() })
+        catch_panic(|| (self.calls.act)(self, deed))
     }
 
     pub fn suggest(&self, options: &Json) -> Result<Option<Json>, Fault> {
@@ -174,7 +212,29 @@ impl LoadedHome {
         let typed =
             |away: &Away<Json>| Ok(Away::new(away.match_id, read_back("party", &away.party)?));
         let away = self.away.iter().map(typed).collect::<Result<_, Fault>>()?;
-        Ok(Visit::new(self.now_ms, away, Dice::new(&self.seed, self.changes, "home")))
+        let mut visit = Visit::new(self.now_ms, away, Dice::new(&self.seed, self.changes, "home"));
+        let world = self.rules.world.zip(self.changed_world.as_ref().or(self.world.as_ref()));
+        visit.world = world.map(|(calls, json)| (calls.load)(json)).transpose()?;
+        Ok(visit)
+    }
+
+    /// The shared world after a visit, if it differs from the one that was loaded. It must read back,
+    /// or it would lock every player out.
+    fn world_after<P>(&self, visit: &Visit<P>) -> Result<Option<Json>, Fault> {
+        let world = visit.world.as_ref().filter(|_| visit.may_have_changed_world);
+        let Some((calls, world)) = self.rules.world.zip(world) else { return Ok(None) };
+        let json = (calls.save)(world);
+        match self.world.as_ref() == Some(&json) {
+            true => Ok(None),
+            false => (calls.load)(&json).map(|_| Some(json)),
+        }
+    }
+}
+
+fn check_world_is_unchanged<P>(visit: &Visit<P>, method: &str) -> Result<(), Fault> {
+    match visit.may_have_changed_world {
+        true => Err(Fault(format!("`{method}` may not change the shared world"))),
+        false => Ok(()),
     }
 }
 
@@ -186,20 +246,25 @@ fn storable<H: Home>(home: &H::Home) -> Result<Json, Fault> {
 
 /// Uses separate dice, because the first change may also run with `changes` at 0.
 fn found<H: Home>(loaded: &LoadedHome) -> Result<Json, Fault> {
-    let mut visit = Visit::new(loaded.now_ms, Vec::new(), Dice::new(&loaded.seed, 0, "found"));
-    storable::<H>(&H::found(&mut visit))
+    let mut visit = loaded.visit::<H>()?;
+    visit.dice = Dice::new(&loaded.seed, 0, "found");
+    let home = H::found(&mut visit);
+    check_world_is_unchanged(&visit, "found")?;
+    storable::<H>(&home)
 }
 
-fn act<H: Home>(loaded: &LoadedHome, deed: &Json) -> Result<Json, Error> {
-    let mut home = loaded.home::<H>()?;
-    H::act(&mut home, deed.read().map_err(Refusal::from)?, &mut loaded.visit::<H>()?)?;
-    Ok(storable::<H>(&home)?)
+fn act<H: Home>(loaded: &LoadedHome, deed: &Json) -> Result<LoadedHome, Error> {
+    let (mut home, mut visit) = (loaded.home::<H>()?, loaded.visit::<H>()?);
+    H::act(&mut home, deed.read().map_err(Refusal::from)?, &mut visit)?;
+    let (home, changed_world) = (storable::<H>(&home)?, loaded.world_after(&visit)?);
+    Ok(LoadedHome { home, changed_world, ..loaded.clone() })
 }
 
 fn enter<H: Home>(loaded: &LoadedHome, options: &Json, entry: &Json) -> Result<Departure, Error> {
     let (mut home, options) = (loaded.home::<H>()?, read_back("options", options)?);
-    let entry = entry.read().map_err(Refusal::from)?;
-    let party = H::enter(&mut home, &options, entry, &mut loaded.visit::<H>()?)?;
+    let (entry, mut visit) = (entry.read().map_err(Refusal::from)?, loaded.visit::<H>()?);
+    let party = H::enter(&mut home, &options, entry, &mut visit)?;
+    check_world_is_unchanged(&visit, "enter")?;
     let (stakes, warning) = (H::stakes(&options, &party), H::warning(&options, &party));
     Ok(Departure { home: storable::<H>(&home)?, party: Json::of(&party), stakes, warning })
 }
@@ -213,9 +278,11 @@ fn settle<H: Home>(
     let party = read_back("party", &party)?;
     let mut home = loaded.home::<H>()?;
     let ending = Ending { scene, state, outcome, seat, match_id, party, same_address };
-    H::settle(&mut home, &ending, &mut loaded.visit::<H>()?);
+    let mut visit = loaded.visit::<H>()?;
+    H::settle(&mut home, &ending, &mut visit);
     let before = loaded.home::<H>()?;
     // A fault in the wording must not cost the player the match's result.
     let changes = catch_panic::<_, Fault>(|| Ok(H::changes(&before, &home, &ending)));
-    Ok(Settled { home: storable::<H>(&home)?, changes: changes.unwrap_or_default() })
+    let (home, world) = (storable::<H>(&home)?, loaded.world_after(&visit)?);
+    Ok(Settled { home, world, changes: changes.unwrap_or_default() })
 }

@@ -11,6 +11,7 @@ use crate::{
     narration::NarrationCalls,
     parties::{PartyCalls, takes_no_entry},
     presentation::PresentationCalls,
+    shared_world::WorldCalls,
     within,
 };
 
@@ -43,6 +44,7 @@ pub struct Rules {
     pub(super) narration: Option<NarrationCalls>,
     pub(super) presentation: Option<PresentationCalls>,
     pub(super) home: Option<homes::HomeCalls>,
+    pub(super) world: Option<WorldCalls>,
     upgrade: fn(Part, u32, Json) -> Json,
 }
 
@@ -79,6 +81,7 @@ impl Rules {
             narration: G::NARRATION.map(|narration| narration.0),
             presentation: G::PRESENTATION.map(|presentation| presentation.0),
             home: G::HOME.map(|home| home.calls),
+            world: G::SHARED_WORLD.map(|world| world.0),
             upgrade: G::upgrade,
         }
     }

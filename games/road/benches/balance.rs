@@ -29,9 +29,15 @@ struct Duel {
 
 fn duel(sides: [&Side; 2], track: &str, seed: &str) -> Duel {
     let entrants = [0, 1].map(|seat| {
-        let entered =
-            sides[seat].rig.clone().map(|rig| Entered { rig, crew: Vec::new(), car: None });
-        let party = entered.map(|entered| Json::of(&Party { vehicles: vec![entered] }));
+        let entered = sides[seat].rig.clone().map(|rig| Entered {
+            rig,
+            crew: Vec::new(),
+            car: None,
+            gunners: Vec::new(),
+        });
+        let party = entered.map(|entered| {
+            Json::of(&Party { vehicles: vec![entered], briefing: None, is_local: false })
+        });
         Entrant::builder().seat(Seat(seat as u16)).by(By::Bot).name("").maybe_party(party).build()
     });
     // The two differ only in the strength of bot that the scene names.
@@ -137,13 +143,18 @@ fn round_robin(entries: &[(&str, Rig)], rivals: usize, missed: &mut Vec<String>)
 }
 
 fn rig(chassis: &ChassisOffer, weapons: &[Option<&str>]) -> Rig {
-    let fitted = chassis.mounts.iter().zip(weapons).filter_map(|(mount, weapon)| {
-        Some(Fitting { id: mount.id, weapon: (*weapon)?.into(), broken: false })
-    });
+    let fitted = chassis
+        .mounts
+        .iter()
+        .zip(weapons)
+        .filter_map(|(mount, weapon)| Some(Fitting::new(mount.id, (*weapon)?)));
     Rig {
         chassis: chassis.name.clone(),
         armour: chassis.armour,
         hull: chassis.hull,
+        build: Default::default(),
+        cargo: Default::default(),
+        tuning: None,
         engine: 100,
         guns: fitted.collect(),
         flats: Vec::new(),

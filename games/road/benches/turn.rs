@@ -1,6 +1,6 @@
 //! Measures the CPU time of road's rules, on positions taken from bots' matches.
 
-use std::hint::black_box;
+use std::{hint::black_box, iter::successors};
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use turnpike_engine::{
 };
 use turnpike_protocol::replay::Submission;
 use turnpike_road::Road;
-use turnpike_road_types::Orders;
+use turnpike_road_types::{Orders, VehicleStatus, View};
 
 type Course = <Road as Game>::Scene;
 type State = <Road as Game>::State;
@@ -106,5 +106,34 @@ fn turns(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, turns);
+/// Whole turns of four bots in built pickups against twelve pirates, while all sixteen are driving.
+fn scout(criterion: &mut Criterion) {
+    let armour = json!({"front": 60, "rear": 50, "left": 50, "right": 50, "top": 20, "bottom": 30});
+    let guns = [0, 1, 2].map(|id| json!({"id": id, "weapon": "heavy_gun"}));
+    let rig =
+        json!({"chassis": "pickup", "armour": armour, "hull": 64, "engine": 100, "guns": guns});
+    let briefing =
+        json!({"piracy": 400, "chief": "", "is_ambush": false, "hunts": false, "escorts": false});
+    let party =
+        Json::of(&json!({"vehicles": [{"car": 1, "rig": rig, "crew": []}], "briefing": briefing}));
+    let entrant = |seat| {
+        Entrant::builder().seat(Seat(seat)).by(By::Bot).name("").party(party.clone()).build()
+    };
+    let options = Json::of(&json!({"mode": "scout", "town": "saltpan"}));
+    let start =
+        Rules::of::<Road>().start(&options, (0..4).map(entrant).collect(), "bench").unwrap();
+    let all_drive = |position: &Position| {
+        let view: View = position.view(Viewer::Spectator).unwrap().read().unwrap();
+        view.vehicles.iter().filter(|car| car.status == VehicleStatus::Driving).count() == 16
+    };
+    let next = |position: &Position| Some(position.play(Vec::new()).unwrap().position);
+    let positions = Vec::from_iter(successors(Some(start.position), next).take_while(all_drive));
+    assert!(positions.len() >= 5, "only {} turns have sixteen cars", positions.len());
+    let mut positions = positions.iter().cycle();
+    criterion.bench_function("bots and turn/scout/16", |bencher| {
+        bencher.iter(|| black_box(positions.next().unwrap().play(Vec::new())).is_ok())
+    });
+}
+
+criterion_group!(benches, turns, scout);
 criterion_main!(benches);

@@ -1,11 +1,11 @@
-//! Loads the chassis and weapons that are defined in `data/`.
+//! Loads the chassis, weapons, engines and tyres that are defined in `data/`.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use rapier2d::math::Vector;
 use serde::Deserialize;
 use turnpike_engine::{Refusal, one_of};
-use turnpike_road_types::{Faces, Fitting, GunId, Rig};
+use turnpike_road_types::{Build, Faces, Fitting, GunId, Rig};
 
 use crate::units::{as_pair, milli};
 
@@ -17,10 +17,17 @@ pub(crate) struct Catalogue {
     pub(crate) chassis: Vec<Chassis>,
     #[serde(rename = "weapon")]
     pub(crate) weapons: Vec<Weapon>,
+    #[serde(rename = "engine")]
+    pub(crate) engines: Vec<Engine>,
+    pub(crate) tyres: Vec<Tyres>,
 }
 
 pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
-    let text = concat!(include_str!("../data/chassis.toml"), include_str!("../data/weapons.toml"));
+    let text = concat!(
+        include_str!("../data/chassis.toml"),
+        include_str!("../data/weapons.toml"),
+        include_str!("../data/parts.toml")
+    );
     toml::from_str(text).expect("the shipped catalogue is well formed")
 });
 
@@ -29,9 +36,15 @@ pub(crate) static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 pub(crate) struct Chassis {
     pub(crate) name: String,
     pub(crate) about: String,
+    #[serde(default)]
+    pub(crate) class: Class,
     /// The price without guns.
     pub(crate) price: u32,
+    #[serde(default = "usual_upkeep")]
+    pub(crate) upkeep: u32,
     pub(crate) seats: u8,
+    pub(crate) room: u32,
+    pub(crate) payload: i32,
     #[serde(with = "as_pair")]
     pub(crate) size: Vector,
     pub(crate) mass: f32,
@@ -55,13 +68,52 @@ pub(crate) struct Chassis {
     pub(crate) mounts: Vec<Mount>,
 }
 
+fn usual_upkeep() -> u32 {
+    1
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Class {
+    #[default]
+    Stock,
+    Junk,
+    Special,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Engine {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) price: u32,
+    pub(crate) power: u16,
+    pub(crate) mass: i32,
+    pub(crate) room: u32,
+    pub(crate) payload: i32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tyres {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) price: u32,
+    pub(crate) grip: u16,
+    pub(crate) loose_grip: u16,
+    pub(crate) mass: i32,
+    pub(crate) room: u32,
+    #[serde(default)]
+    pub(crate) never_blow: bool,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Mount {
     pub(crate) name: String,
     pub(crate) facing: f32,
     pub(crate) arc: f32,
-    pub(crate) weapon: String,
+    pub(crate) weapon: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +122,11 @@ pub(crate) struct Weapon {
     pub(crate) name: String,
     pub(crate) about: String,
     pub(crate) price: u32,
+    #[serde(default)]
+    pub(crate) is_basic: bool,
+    pub(crate) mass: i32,
+    pub(crate) room: u32,
+    pub(crate) rating: u32,
     pub(crate) delivery: Delivery,
     pub(crate) damage: u16,
     pub(crate) stress: u8,
@@ -96,6 +153,16 @@ impl Chassis {
         one_of(field, name, &CATALOGUE.chassis, |chassis| &chassis.name)
     }
 
+    /// Those that bots drive.
+    pub(crate) fn of_bots() -> Vec<&'static Self> {
+        CATALOGUE.chassis.iter().filter(|chassis| chassis.class == Class::Stock).collect()
+    }
+
+    /// Those that can be borrowed for any match.
+    pub(crate) fn lent() -> Vec<&'static Self> {
+        CATALOGUE.chassis.iter().filter(|chassis| chassis.class != Class::Special).collect()
+    }
+
     /// Looks up a name that has already been validated. Panics if it is unknown.
     pub(crate) fn named(name: &str) -> &'static Self {
         // Only a forged replay can name one that is unknown.
@@ -108,15 +175,17 @@ impl Chassis {
 
     /// A new, undamaged car of this chassis with its default guns.
     pub(crate) fn stock(&self) -> Rig {
-        let fitting =
-            |(id, it): (_, &Mount)| Fitting { id, weapon: it.weapon.clone(), broken: false };
+        let fitting = |(id, it): (_, &Mount)| Some(Fitting::new(id, it.weapon.as_ref()?));
         Rig {
             chassis: self.name.clone(),
             armour: self.armour,
             hull: self.hull,
             engine: 100,
-            guns: self.mounts().map(fitting).collect(),
+            guns: self.mounts().filter_map(fitting).collect(),
             flats: Vec::new(),
+            build: Build::default(),
+            cargo: BTreeMap::new(),
+            tuning: None,
         }
     }
 }
@@ -149,4 +218,26 @@ impl Weapon {
     pub(crate) fn is_dropper(&self) -> bool {
         matches!(self.delivery, Delivery::Mine | Delivery::Oil)
     }
+}
+
+impl Engine {
+    pub(crate) fn of(rig: &Rig) -> &'static Self {
+        let is_fitted = |engine: &&Self| rig.build.engine.as_ref() == Some(&engine.name);
+        CATALOGUE.engines.iter().find(is_fitted).unwrap_or(&CATALOGUE.engines[0])
+    }
+}
+
+impl Tyres {
+    pub(crate) fn of(rig: &Rig) -> &'static Self {
+        let is_fitted = |tyres: &&Self| rig.build.tyres.as_ref() == Some(&tyres.name);
+        CATALOGUE.tyres.iter().find(is_fitted).unwrap_or(&CATALOGUE.tyres[0])
+    }
+}
+
+/// The new price of a weapon, an engine or tyres. An unknown part is worth nothing.
+pub(crate) fn part_price(name: &str) -> u32 {
+    let weapons = CATALOGUE.weapons.iter().map(|it| (&it.name, it.price));
+    let engines = CATALOGUE.engines.iter().map(|it| (&it.name, it.price));
+    let tyres = CATALOGUE.tyres.iter().map(|it| (&it.name, it.price));
+    weapons.chain(engines).chain(tyres).find(|(it, _)| *it == name).map_or(0, |(_, price)| price)
 }

@@ -58,8 +58,9 @@ pub struct Course {
     /// The ground from each point of the line to the next.
     pub(crate) grounds: Vec<Ground>,
     pub(crate) has_loose_ground: bool,
+    pub(crate) has_firm_ground: bool,
     /// A car that is further than this from an arena's middle has fled, and counts for nothing. On a
-    /// large field one hit and a long run would otherwise win on points.
+    /// large field one hit and a long run would otherwise win on points. On a scout it is the exit radius.
     pub(crate) arena_radius: f32,
 }
 
@@ -125,7 +126,9 @@ impl Course {
         let corners = SpeedLimits::new(&line, &racing_line, &grounds, road);
         let jumps = road.map(|road| Jumps::new(&line, &racing_line, &corners, road));
         let has_loose_ground = grounds.iter().any(|ground| ground.is_loose());
-        let arena_radius = start_radius(&scene) + ARENA_MARGIN;
+        let has_firm_ground = grounds.iter().any(|ground| !ground.is_loose());
+        let arena_radius =
+            scene.exit_radius.map_or(start_radius(&scene) + ARENA_MARGIN, from_milli);
         Self {
             scene,
             line,
@@ -138,6 +141,7 @@ impl Course {
             corners,
             grounds,
             has_loose_ground,
+            has_firm_ground,
             arena_radius,
         }
     }

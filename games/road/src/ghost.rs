@@ -54,11 +54,19 @@ impl<'a> Ghost<'a> {
 
     /// The grip of its tyres on the ground beneath it, ignoring oil.
     pub(crate) fn grip(&self) -> f32 {
-        self.course.grounds[self.spot.index].grip * self.handling.grip()
+        self.handling.on(self.course.grounds[self.spot.index]).grip * self.handling.grip()
+    }
+
+    /// The share of the corners' speed limits that its tyres allow, on the worse of the track's surfaces.
+    #[inline(always)]
+    pub(crate) fn corner_share(&self) -> f32 {
+        let loose = if self.course.has_loose_ground { self.handling.on_loose_ground } else { 1.0 };
+        (self.handling.grip() * if self.course.has_firm_ground { loose.min(1.0) } else { loose })
+            .sqrt()
     }
 
     pub(crate) fn ground(&self) -> Ground {
-        self.course.ground(self.spot.index, self.motion.at, self.slicks)
+        self.handling.on(self.course.ground(self.spot.index, self.motion.at, self.slicks))
     }
 
     /// Advances `dt` seconds, ignoring walls. `spot` may be left as it was.
@@ -168,7 +176,7 @@ impl<'a> Ghost<'a> {
 
     /// The fastest that it could be going at a distance along the line, and still make the corners.
     pub(crate) fn speed_limit(&self, along: f32) -> f32 {
-        self.course.corners.speed_at(&self.course.line, along) * self.handling.grip().sqrt()
+        self.course.corners.speed_at(&self.course.line, along) * self.corner_share()
     }
 
     /// The speed limits for its chassis that the jumps set, if the track can have any.

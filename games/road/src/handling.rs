@@ -1,9 +1,9 @@
-//! A car's handling: its chassis's figures, reduced by its damage.
+//! A car's handling: its chassis's figures, changed by its build and reduced by its damage.
 
 use rapier2d::math::Vector;
 use turnpike_road_types::{Rig, Wheel};
 
-use crate::catalogue::Chassis;
+use crate::{catalogue::Chassis, ground::Ground};
 
 /// What is left of an axle's grip after each blown tyre.
 const FLAT_GRIP: f32 = 0.85;
@@ -25,6 +25,8 @@ pub(crate) struct Handling {
     pub(crate) power: f32,
     pub(crate) front_grip: f32,
     pub(crate) rear_grip: f32,
+    /// The tyres' grip on loose ground is this share of what the two above give.
+    pub(crate) on_loose_ground: f32,
     pub(crate) rolling_resistance: f32,
     /// The steering bias from blown tyres, which is added to `steer`.
     pub(crate) pull: f32,
@@ -40,9 +42,18 @@ impl Handling {
             power: if rig.engine == 0 { 0.0 } else { POWER_LEAST + (1.0 - POWER_LEAST) * health },
             front_grip: chassis.grip,
             rear_grip: chassis.grip * chassis.rear_grip,
+            on_loose_ground: 1.0,
             rolling_resistance: ROLLING_RESISTANCE,
             pull: 0.0,
         };
+        if let Some(tuning) = rig.tuning {
+            let grip = f32::from(tuning.grip_percent);
+            handling.mass += tuning.extra_kg as f32;
+            handling.power *= f32::from(tuning.power_percent) / 100.0;
+            handling.front_grip *= grip / 100.0;
+            handling.rear_grip *= grip / 100.0;
+            handling.on_loose_ground = f32::from(tuning.loose_grip_percent) / grip;
+        }
         for wheel in &rig.flats {
             let (grip, pull) = match wheel {
                 Wheel::FrontLeft => (&mut handling.front_grip, -FRONT_PULL),
@@ -55,6 +66,12 @@ impl Handling {
             handling.rolling_resistance += FLAT_RESISTANCE;
         }
         handling
+    }
+
+    /// The ground as it is for this car's tyres.
+    #[inline(always)]
+    pub(crate) fn on(&self, ground: Ground) -> Ground {
+        if ground.is_loose() { ground.loaded(self.on_loose_ground) } else { ground }
     }
 
     pub(crate) fn size(&self) -> Vector {

@@ -5,6 +5,7 @@
 
 mod advice;
 mod bot;
+mod build;
 mod car;
 mod catalogue;
 mod combat;
@@ -19,10 +20,12 @@ mod laps;
 mod orders;
 mod outline;
 mod people;
+mod physics;
 mod presentation;
 mod preview;
 mod racing_line;
 mod records;
+mod scout;
 mod setup;
 mod sight;
 mod slides;
@@ -40,17 +43,18 @@ mod units;
 mod view;
 mod walls;
 mod warnings;
-mod world;
+mod wasteland;
 
 use std::{ops::RangeInclusive, time::Duration};
 
 use turnpike_engine::{
     Bot, Dice, Entrant, Feat, Game, HomeRules, Json, Move, NarrationRules, Part, Parties,
     PartyRules, PresentationRules, PreviewRules, Previews, Proposal, Refusal, Report, Schemas,
-    Seat, Secret, Standing, Status, Viewer,
+    Seat, Secret, SharedWorldRules, Standing, Status, Viewer,
 };
 use turnpike_road_types::{
-    Announced, Announcement, Entered, Entry, Frames, Options, Orders, Party, Preview, View, line,
+    Announced, Announcement, Entered, Entry, Frames, Mode, Options, Orders, Party, Phase, Preview,
+    View, line,
 };
 
 use self::{course::Course, state::State};
@@ -61,6 +65,9 @@ pub struct Road;
 const FIRST_VEHICLE_TIME: Duration = Duration::from_secs(15);
 const FURTHER_VEHICLE_TIME: Duration = Duration::from_secs(5);
 
+/// Long enough for a squad to read its shares, and to talk over whether to push on.
+const CHOOSING_TIME: Duration = Duration::from_secs(60);
+
 impl Game for Road {
     const NAME: &str = "road";
     const SEATS: RangeInclusive<u16> = 1..=256;
@@ -69,6 +76,7 @@ impl Game for Road {
     const TAKES_ORDERS_OUT_OF_TURN: bool = true;
     const RANKS_RESIGNED_LAST: bool = false;
     const HOME: Option<HomeRules<Self>> = Some(HomeRules::new());
+    const SHARED_WORLD: Option<SharedWorldRules<Self>> = Some(SharedWorldRules::new());
     const PREVIEWS: Option<PreviewRules<Self>> = Some(PreviewRules::new());
     const NARRATION: Option<NarrationRules<Self>> = Some(NarrationRules::new());
     const PRESENTATION: Option<PresentationRules<Self>> = Some(PresentationRules::new());
@@ -121,6 +129,9 @@ impl Game for Road {
     }
 
     fn turn_time(_: &Course, state: &State) -> Duration {
+        if state.trip.as_ref().is_some_and(|trip| trip.phase == Phase::Choosing) {
+            return CHOOSING_TIME;
+        }
         let most = state.driving_by_seat().into_values().max().unwrap_or(1);
         FIRST_VEHICLE_TIME + FURTHER_VEHICLE_TIME * (most - 1)
     }
@@ -142,7 +153,7 @@ impl Game for Road {
     }
 
     fn is_ranked(course: &Course) -> bool {
-        course.scene.for_keeps
+        course.scene.for_keeps && course.scene.mode != Mode::Scout
     }
 
     fn feats(course: &Course, state: &State) -> Vec<Feat> {
@@ -203,13 +214,15 @@ impl Parties for Road {
             chassis: each.rig.chassis.clone(),
             driver: each.crew.first().map(|driver| driver.name.clone()),
         };
-        Announcement { vehicles: party.vehicles.iter().map(announced).collect() }
+        let hunts = party.briefing.as_ref().filter(|it| it.hunts).map(|it| it.chief.clone());
+        Announcement { vehicles: party.vehicles.iter().map(announced).collect(), hunts }
     }
 
     fn party_text(announcement: &Announcement) -> String {
         let vehicle = |Announced { chassis, driver, .. }: &Announced| {
             format!("{} in a {chassis}", driver.as_deref().unwrap_or("a hired hand"))
         };
-        Vec::from_iter(announcement.vehicles.iter().map(vehicle)).join(", ")
+        let hunt = announcement.hunts.iter().map(|chief| format!("hunting {chief}"));
+        Vec::from_iter(announcement.vehicles.iter().map(vehicle).chain(hunt)).join(", ")
     }
 }

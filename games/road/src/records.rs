@@ -4,6 +4,7 @@ use turnpike_engine::Feat;
 use turnpike_road_types::{Options, Scene};
 
 use crate::{
+    catalogue::Class,
     course::Course,
     state::{Car, State},
     track,
@@ -13,8 +14,12 @@ pub(crate) fn best_laps(course: &Course, state: &State) -> Vec<Feat> {
     if is_repaved(&course.scene) {
         return Vec::new();
     }
-    let board = board(&course.scene.track, state.began_under);
-    let best = |car: &Car| Some(Feat::fastest(car.seat, &board, car.progress.best_lap_ms?));
+    let usual = board(&course.scene.track, state.began_under);
+    let best = |car: &Car| {
+        let is_built = car.rig.tuning.is_some() || car.chassis().class == Class::Special;
+        let board = if is_built { format!("{usual} (built)") } else { usual.clone() };
+        Some(Feat::fastest(car.seat, board, car.progress.best_lap_ms?))
+    };
     state.cars.iter().filter_map(best).collect()
 }
 

@@ -1,13 +1,13 @@
 //! Builds the course and the starting state from a match's options and entrants.
 
 use turnpike_engine::{By, Dice, Entrant, Game, Refusal, within};
-use turnpike_road_types::{Entered, Mode, Options, Party, Scene, TrackChoice};
+use turnpike_road_types::{Entered, Mode, Options, Party, Rig, Scene, TrackChoice};
 
 use crate::{
-    Road,
-    catalogue::{CATALOGUE, Chassis, DEFAULT_CHASSIS},
+    Road, build,
+    catalogue::{Chassis, Class, DEFAULT_CHASSIS},
     course::Course,
-    people, start,
+    people, scout, start,
     state::{Car, State},
     teams,
     track::{self, Layout},
@@ -17,6 +17,7 @@ pub(crate) const LAPS_MAX: u32 = 100;
 const TURNS_DEFAULT: u32 = 300;
 /// Generous enough that the default turn limit never cuts a long race short.
 const TURNS_FOR_A_LAP: u32 = 100;
+const TURNS_FOR_A_SCOUT: u32 = 900;
 const TURNS_MAX: u32 = 10_000;
 const VEHICLES_FOR_A_SEAT_MAX: u32 = 4;
 /// On the grid, the front row would be a sitting target.
@@ -27,7 +28,9 @@ pub(crate) fn setup(
     entrants: &[Entrant],
     dice: &mut Dice,
 ) -> Result<(Course, State), Refusal> {
-    let mut layout = track::layout(options)?;
+    scout::check_options(options, entrants.len())?;
+    let mut layout =
+        if options.is_a_scout() { scout::ground(options, dice)? } else { track::layout(options)? };
     let props = std::mem::take(&mut layout.props);
     let mut course = Course::new(scene(options, layout)?);
     if course.is_circuit() {
@@ -49,7 +52,7 @@ pub(crate) fn setup(
     let car_teams: Vec<_> = teams.iter().flat_map(|&team| [team].repeat(each)).collect();
     let mut starts = start::places(&course, &car_teams, dice)?.into_iter();
     let mut cars = Vec::new();
-    let mut stock = stock_chassis(options, entrants, each)?;
+    let mut stock = stock_cars(options, entrants, each)?;
     for (entrant, team) in entrants.iter().zip(teams) {
         let vehicles = vehicles(options, entrant, each, &mut stock, dice)?;
         let car = |(entered, motion)| Car {
@@ -58,7 +61,7 @@ pub(crate) fn setup(
         };
         cars.extend(vehicles.into_iter().zip(&mut starts).map(car));
     }
-    let state = State {
+    let mut state = State {
         turns_played: 0,
         last_turn: course.scene.max_turns,
         last_stir: 0,
@@ -68,7 +71,11 @@ pub(crate) fn setup(
         rockets: Vec::new(),
         ordnance_made: 0,
         began_under: Road::RULES_VERSION,
+        trip: None,
     };
+    if options.is_a_scout() {
+        scout::set_out(&course, &mut state, options, entrants, dice)?;
+    }
     Ok((course, state))
 }
 
@@ -80,7 +87,11 @@ pub(crate) fn is_for_keeps(options: &Options) -> bool {
 fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
     let laps = within("laps", options.laps.unwrap_or(layout.laps), 1..=LAPS_MAX)?;
     let needed = TURNS_DEFAULT.max(laps * TURNS_FOR_A_LAP).max(layout.lap_turns * laps);
-    let max_turns = options.max_turns.unwrap_or(needed.min(TURNS_MAX));
+    let max_turns = options.max_turns.unwrap_or(if options.is_a_scout() {
+        TURNS_FOR_A_SCOUT
+    } else {
+        needed.min(TURNS_MAX)
+    });
     let mode = options.mode.unwrap_or_default();
     Ok(Scene {
         track: options.track_name().to_owned(),
@@ -100,6 +111,7 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
         guns_from_turn: if mode == Mode::Deathrace { DEATHRACE_GUNS_FROM_TURN } else { 1 },
         for_keeps: is_for_keeps(options),
         arrows: Vec::new(),
+        exit_radius: options.is_a_scout().then_some(scout::EXIT_RADIUS_MM),
     })
 }
 
@@ -108,26 +120,33 @@ fn brought(entrant: &Entrant) -> Result<Vec<Entered>, Refusal> {
     Ok(party.read::<Party>()?.vehicles)
 }
 
-/// Chooses the chassis of each vehicle that nobody brought. In a race, bots copy the players' in
-/// turn, or whoever picked the buggy would win on grip. In a fight, bots get a random one.
-fn stock_chassis(
+/// Chooses each vehicle that nobody brought. In a race, bots copy the players' cars in turn, or whoever
+/// had the buggy or the best engine would win. In a fight, bots get a random chassis.
+fn stock_cars(
     options: &Options,
     entrants: &[Entrant],
     each: usize,
-) -> Result<impl FnMut(By, &mut Dice) -> &'static Chassis, Refusal> {
+) -> Result<impl FnMut(By, &mut Dice) -> Rig, Refusal> {
     let usual = Chassis::find("chassis", options.chassis.as_deref().unwrap_or(DEFAULT_CHASSIS))?;
+    if usual.class == Class::Special && options.mode != Some(Mode::Practice) {
+        return Err(Refusal::at(
+            "chassis",
+            format!("the {} is lent only for practice", usual.name),
+        ));
+    }
     let mut players = Vec::new();
     for entrant in entrants {
-        players
-            .extend(brought(entrant)?.iter().take(each).map(|it| Chassis::named(&it.rig.chassis)));
+        players.extend(brought(entrant)?.iter().take(each).map(|it| build::repaired(&it.rig)));
     }
     let (mut players, mode) = (players.into_iter().cycle(), options.mode.unwrap_or_default());
     let is_chosen = options.chassis.is_some();
     Ok(move |by, dice: &mut Dice| match mode {
-        _ if is_chosen || by != By::Bot => usual,
-        Mode::Race => players.next().unwrap_or(usual),
-        Mode::Deathrace | Mode::Arena => dice.pick(&CATALOGUE.chassis).unwrap_or(usual),
-        Mode::Practice => usual,
+        _ if is_chosen || by != By::Bot => usual.stock(),
+        Mode::Race => players.next().unwrap_or_else(|| usual.stock()),
+        Mode::Deathrace | Mode::Arena | Mode::Scout => {
+            dice.pick(&Chassis::of_bots()).unwrap_or(&usual).stock()
+        }
+        Mode::Practice => usual.stock(),
     })
 }
 
@@ -136,17 +155,22 @@ fn vehicles(
     options: &Options,
     entrant: &Entrant,
     count: usize,
-    stock: &mut impl FnMut(By, &mut Dice) -> &'static Chassis,
+    stock: &mut impl FnMut(By, &mut Dice) -> Rig,
     dice: &mut Dice,
 ) -> Result<Vec<Entered>, Refusal> {
     let mode = options.mode.unwrap_or_default();
     let mut brought = brought(entrant)?.into_iter();
+    // A squad's players need not have the same number of cars.
+    let count =
+        if options.is_a_scout() && brought.len() > 0 { count.min(brought.len()) } else { count };
     let vehicle = |_| {
         let mut entered = brought.next().unwrap_or_else(|| Entered {
-            rig: stock(entrant.by, dice).stock(),
+            rig: stock(entrant.by, dice),
             crew: Vec::new(),
             car: None,
+            gunners: Vec::new(),
         });
+        entered.rig.tuning = build::tuning(&entered.rig).filter(|_| options.allows_builds());
         if !mode.is_armed() {
             entered.rig.guns.clear();
         }

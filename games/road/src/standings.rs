@@ -7,6 +7,7 @@ use turnpike_road_types::{Mode, VehicleStatus};
 
 use crate::{
     course::Course,
+    scout,
     state::{Car, State},
     units::milli,
 };
@@ -90,6 +91,9 @@ fn sorted(ranks: impl IntoIterator<Item = Rank>) -> Vec<Rank> {
 
 /// Each vehicle's place, by id.
 pub(crate) fn of_vehicles(course: &Course, state: &State) -> Vec<u16> {
+    if state.trip.is_some() {
+        return state.cars.iter().map(|car| car.team + 1).collect();
+    }
     let ranks = ranks(course, state);
     let sorted = sorted(ranks.iter().copied());
     ranks.into_iter().map(|rank| place(rank, &sorted)).collect()
@@ -98,6 +102,9 @@ pub(crate) fn of_vehicles(course: &Course, state: &State) -> Vec<u16> {
 /// A team ranks by its best vehicle. A seat that resigned ranks last, whatever its team does.
 /// A team wins by finishing first, or, if `survival_wins`, by being alone in first place.
 pub(crate) fn of_seats(course: &Course, state: &State, survival_wins: bool) -> Vec<Standing> {
+    if let Some(trip) = &state.trip {
+        return scout::standings(state, trip);
+    }
     let mut teams: BTreeMap<u16, Rank> = BTreeMap::new();
     for (car, rank) in state.cars.iter().zip(ranks(course, state)) {
         teams.entry(car.team).and_modify(|best| *best = rank.min(*best)).or_insert(rank);
@@ -122,7 +129,7 @@ pub(crate) fn of_seats(course: &Course, state: &State, survival_wins: bool) -> V
 pub(crate) fn last_turn(course: &Course, state: &State) -> u32 {
     let between_checkpoints = course.line.length() / course.scene.checkpoints.len().max(1) as f32;
     let lull = match course.scene.mode {
-        Mode::Arena => LULL_TURNS,
+        Mode::Arena | Mode::Scout => LULL_TURNS,
         Mode::Deathrace => LULL_TURNS.max((between_checkpoints / CRAWL) as u32),
         _ => return state.last_turn,
     };
@@ -137,7 +144,7 @@ fn are_allies<'a>(mut cars: impl Iterator<Item = &'a Car>) -> bool {
 pub(crate) fn is_decided(course: &Course, state: &State, resigning: &[Seat]) -> bool {
     let driving = || state.cars.iter().filter(|car| car.is_driving());
     let staying = || driving().filter(|car| !resigning.contains(&car.seat));
-    course.scene.mode != Mode::Practice
+    !matches!(course.scene.mode, Mode::Practice | Mode::Scout)
         && state.cars.iter().all(|car| car.status != VehicleStatus::Finished)
         && staying().next().is_some()
         && are_allies(staying())
@@ -145,6 +152,9 @@ pub(crate) fn is_decided(course: &Course, state: &State, resigning: &[Seat]) -> 
 }
 
 pub(crate) fn outcome(course: &Course, state: &State) -> Option<Outcome> {
+    if let Some(trip) = &state.trip {
+        return scout::outcome(state, trip);
+    }
     let mode = course.scene.mode;
     let any = |status| state.cars.iter().any(|car| car.status == status);
     let is_a_fight =

@@ -29,6 +29,10 @@ pub(crate) fn places(
     dice: &mut Dice,
 ) -> Result<Vec<Motion>, Refusal> {
     let count = teams.len();
+    if course.scene.mode == Mode::Scout {
+        // A scout places its cars anew for each fight.
+        return Ok(vec![Motion::at_rest(Vector::ZERO, Vector::X); count]);
+    }
     let on_the_plain = is_plain(&course.scene) && course.scene.mode == Mode::Practice;
     let room = match on_the_plain {
         _ if course.is_circuit() => grid_room(course),

@@ -6,7 +6,8 @@ use rapier2d::math::Vector;
 use serde::{Deserialize, Serialize};
 use turnpike_engine::Seat;
 use turnpike_road_types::{
-    Controls, Entered, HazardKind, Person, PropId, PropKind, Rig, VehicleId, VehicleStatus,
+    Controls, Entered, HazardKind, Person, PropId, PropKind, Rig, Specialism, VehicleId,
+    VehicleStatus,
 };
 
 use crate::{
@@ -14,6 +15,8 @@ use crate::{
     catalogue::{Chassis, Weapon},
     laps::Progress,
     outline::Outline,
+    people,
+    scout::{Npc, Trip},
     slides::Slide,
     stance::Stance,
     units::as_pair,
@@ -37,6 +40,8 @@ pub struct State {
     /// The rules version that the match began under, which selects the leaderboard for its laps.
     #[serde(default = "first_rules")]
     pub(crate) began_under: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) trip: Option<Trip>,
 }
 
 /// Rules version 1 did not store `began_under`.
@@ -72,9 +77,15 @@ pub struct Car {
     /// True until the car is first ordered to use the gas or the brake.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_parked: bool,
+    /// Present if its seat is no player's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) npc: Option<Npc>,
+    /// On a scout, the rules are driving it to the edge.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_fleeing: bool,
 }
 
-/// A gun's state during a match. None of it is kept in the garage.
+/// A gun's state during a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trigger {
     pub(crate) target: Option<VehicleId>,
@@ -83,6 +94,9 @@ pub(crate) struct Trigger {
     pub(crate) reload: u8,
     /// Its shots in a row at this target.
     pub(crate) sustained: u8,
+    /// The index in the crew of the one who has been told to fire it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) gunner: Option<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -161,7 +175,7 @@ impl State {
     /// The seats that still have vehicles to give orders to, and how many.
     pub(crate) fn driving_by_seat(&self) -> BTreeMap<Seat, u32> {
         let mut counts = BTreeMap::new();
-        for car in self.cars.iter().filter(|car| car.is_driving()) {
+        for car in self.cars.iter().filter(|car| car.is_driving() && car.npc.is_none()) {
             *counts.entry(car.seat).or_default() += 1;
         }
         counts
@@ -189,14 +203,18 @@ impl std::ops::IndexMut<VehicleId> for State {
 
 impl Car {
     pub(crate) fn new(seat: Seat, team: u16, entered: Entered, motion: Motion) -> Self {
-        let Entered { rig, crew, .. } = entered;
-        let loaded = rig.guns.iter().map(|gun| Trigger {
+        let Entered { rig, crew, gunners, .. } = entered;
+        let loaded = rig.guns.iter().enumerate().map(|(index, gun)| Trigger {
             target: None,
-            ammo: Weapon::named(&gun.weapon).ammo,
+            ammo: Weapon::named(&gun.weapon).ammo * (1 + u16::from(gun.spare_magazines)),
             reload: 0,
             sustained: 0,
+            gunner: gunners.get(index).copied().flatten(),
         });
-        let rider = |person| Rider { person, stress: 0, turns_driven: 0, shots_fired: 0 };
+        let rider = |person| {
+            let (person, stress) = people::with_injuries(person);
+            Rider { person, stress, turns_driven: 0, shots_fired: 0 }
+        };
         Self {
             seat,
             team,
@@ -215,6 +233,8 @@ impl Car {
             turns_outside: None,
             beaten_at: None,
             is_parked: true,
+            npc: None,
+            is_fleeing: false,
         }
     }
 
@@ -236,6 +256,14 @@ impl Car {
 
     pub(crate) fn outline(&self) -> Outline {
         Outline::of(&self.motion, self.chassis().size)
+    }
+
+    pub(crate) fn has_aboard(&self, specialism: Specialism) -> bool {
+        self.crew.iter().any(|rider| rider.person.is_able() && rider.person.is(specialism))
+    }
+
+    pub(crate) fn is_driven_by(&self, specialism: Specialism) -> bool {
+        self.driver().is_some_and(|driver| self.crew[driver].person.is(specialism))
     }
 
     /// The index of the driver, who is the first crew member still able to act.

@@ -3,9 +3,14 @@
 use turnpike_engine::{Game, Refusal, Seat};
 use turnpike_road_types::{Mode, Options, Teams};
 
-use crate::Road;
+use crate::{Road, scout::SQUAD_TEAM};
 
 pub(crate) fn of_seats(options: &Options, seats: usize) -> Result<Vec<u16>, Refusal> {
+    match options.teams {
+        Some(_) if options.is_a_scout() => return Err(Refusal::at("teams", "a scout is one team")),
+        None if options.is_a_scout() => return Ok(vec![SQUAD_TEAM; seats]),
+        _ => {}
+    }
     let numbers = (0..).take(seats);
     let allowed = seats..=usize::from(*Road::SEATS.end());
     let teams: Vec<u16> = match &options.teams {

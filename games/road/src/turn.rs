@@ -1,10 +1,10 @@
 //! One game-second: take the orders, then for each tick drive, collide, follow the ground, count slides and laps, and fight.
 
 use rapier2d::math::Vector;
-use turnpike_engine::{Dice, Move, Report, TICKS};
+use turnpike_engine::{Dice, Move, Report, TICKS, orders_of};
 use turnpike_road_types::{
-    Controls, Event, Face, Frames, Obstacle, Orders, PropPath, VehicleId, VehiclePath,
-    VehicleStatus,
+    Controls, Event, Face, Frames, Obstacle, Orders, PropPath, VehicleId, VehicleOrders,
+    VehiclePath, VehicleStatus,
 };
 
 use crate::{
@@ -12,13 +12,14 @@ use crate::{
     combat::{Collision, CombatTick, Fall, Fight},
     course::Course,
     handling::Handling,
-    orders, slides,
+    orders,
+    physics::Physics,
+    scout, slides,
     stance::Stance,
     standings::{self, TURNS_AFTER_WINNER},
     state::{Car, State},
     units::{TICK_S, milli, milli_angle, point, yaw},
     view, walls,
-    world::World,
 };
 
 /// A smaller change of velocity than this, in m/s, is a nudge and makes no event.
@@ -58,7 +59,22 @@ pub(crate) fn resolve(
     moves: &[Move<Orders>],
     dice: &mut Dice,
 ) -> PlayedTurn {
-    let events = take_orders(state, moves);
+    if state.trip.is_some() {
+        return scout::resolve(course, state, moves, dice);
+    }
+    let events = retire_resigned(state, moves);
+    let orders = players_orders(state, moves);
+    take_orders(state, orders);
+    play(course, state, events, dice)
+}
+
+/// Plays the ticks, with the orders that the cars hold. `events` are those that came before the first.
+pub(crate) fn play(
+    course: &Course,
+    state: &mut State,
+    events: Vec<Event>,
+    dice: &mut Dice,
+) -> PlayedTurn {
     let mut turn = Turn::new(course, state, events);
     for tick in 0..TICKS {
         turn.drive(tick);
@@ -73,24 +89,40 @@ pub(crate) fn resolve(
     turn.finish()
 }
 
-fn take_orders(state: &mut State, moves: &[Move<Orders>]) -> Vec<Event> {
+fn retire_resigned(state: &mut State, moves: &[Move<Orders>]) -> Vec<Event> {
     let mut events = Vec::new();
-    for vehicle in (0..state.cars.len() as u16).map(VehicleId) {
-        let car = &state[vehicle];
-        let own = moves.iter().find(|each| each.seat == car.seat && car.is_driving());
-        let Some(own) = own else { continue };
-        let Some(orders) = own.orders() else {
-            state[vehicle].status = VehicleStatus::Retired;
+    for (vehicle, car) in (0..).map(VehicleId).zip(&mut state.cars) {
+        if car.is_driving()
+            && moves.iter().any(|each| each.seat == car.seat && each.orders().is_none())
+        {
+            car.status = VehicleStatus::Retired;
             events.push(Event::Retired { tick: 0, vehicle });
-            continue;
-        };
-        if let Some(order) = orders.vehicles.iter().find(|order| order.id == vehicle) {
-            state[vehicle] = orders::with_orders(state, car, order);
-            let car = &mut state[vehicle];
-            car.is_parked &= car.controls.throttle == 0.0;
         }
     }
     events
+}
+
+/// Each seat's orders for its own cars. A forged replay skips `check`, and could name others.
+pub(crate) fn players_orders<'a>(
+    state: &State,
+    moves: &'a [Move<Orders>],
+) -> Vec<&'a VehicleOrders> {
+    let own = |(id, car): (VehicleId, &Car)| {
+        orders_of(moves, car.seat)?.vehicles.iter().find(|order| order.id == id)
+    };
+    state.cars().filter_map(own).collect()
+}
+
+pub(crate) fn take_orders<'a>(
+    state: &mut State,
+    orders: impl IntoIterator<Item = &'a VehicleOrders>,
+) {
+    for order in orders {
+        let Some(car) = state.car(order.id).filter(|car| car.is_driving()) else { continue };
+        state[order.id] = orders::with_orders(state, car, order);
+        let car = &mut state[order.id];
+        car.is_parked &= car.controls.throttle == 0.0;
+    }
 }
 
 /// A car that is out pulls up in a straight line and stays there, unless nobody is left to stop it.
@@ -111,7 +143,7 @@ fn note_practice(state: &mut State) {
     }
 }
 
-fn forget_beaten_targets(state: &mut State) {
+pub(crate) fn forget_beaten_targets(state: &mut State) {
     let driving: Vec<_> = state.cars.iter().map(Car::is_driving).collect();
     for (car, &can_shoot) in state.cars.iter_mut().zip(&driving) {
         for trigger in &mut car.triggers {
@@ -134,7 +166,7 @@ pub(crate) fn add_frame(course: &Course, path: &mut VehiclePath, motion: &Motion
 struct Turn<'a> {
     course: &'a Course,
     state: &'a mut State,
-    world: World,
+    physics: Physics,
     /// Absent in a race.
     fight: Option<Fight>,
     cars: Vec<CarLog>,
@@ -171,16 +203,15 @@ impl<'a> Turn<'a> {
         });
         let (cars, props) = (cars.collect(), props.collect());
         let fight = course.scene.mode.is_armed().then(|| Fight::new(course, state));
-        Self { course, fight, world: World::new(course, state), state, cars, props, events }
+        Self { course, fight, physics: Physics::new(course, state), state, cars, props, events }
     }
 
     fn drive(&mut self, tick: usize) {
         let slicks = self.state.slicks();
         for (car, log) in self.state.cars.iter_mut().zip(&mut self.cars) {
             log.line_index = self.course.line.follow(log.line_index, car.motion.at).index;
-            let (controls, ground) =
-                (controls_of(car), self.course.ground(log.line_index, car.motion.at, &slicks));
-            let handling = Handling::of(&car.rig);
+            let (controls, handling) = (controls_of(car), Handling::of(&car.rig));
+            let ground = handling.on(self.course.ground(log.line_index, car.motion.at, &slicks));
             let slid = match self.course.height_map {
                 None => car.motion.drive(&handling, controls, ground, TICK_S),
                 Some(_) => car.stance.drive(&mut car.motion, &handling, controls, ground, TICK_S),
@@ -202,13 +233,13 @@ impl<'a> Turn<'a> {
 
     fn collide(&mut self, tick: usize) -> Vec<Collision> {
         let mut collisions = Vec::new();
-        self.world.step(self.state);
+        self.physics.step(self.state);
         for (index, (car, log)) in self.state.cars.iter_mut().zip(&mut self.cars).enumerate() {
             let change_of_velocity = car.motion.velocity - log.driven.velocity;
             if change_of_velocity == Vector::ZERO {
                 continue;
             }
-            let pushed = self.world.wall_impulse(index) / car.chassis().mass;
+            let pushed = self.physics.wall_impulse(index) / Handling::of(&car.rig).mass;
             if pushed > 0.0 {
                 walls::scrape(&mut car.motion, pushed, TICK_S);
             }
@@ -221,7 +252,7 @@ impl<'a> Turn<'a> {
             if impact < CRASH_IMPACT_MIN && !is_a_scrape || !car.status.is_solid() {
                 continue;
             }
-            let (vehicle, into) = (log.path.id, self.world.struck_by(index));
+            let (vehicle, into) = (log.path.id, self.physics.struck_by(index));
             collisions.push(Collision { vehicle, into, change_of_velocity });
             let stalls =
                 log.driven.stalled_s < STALL_EVENT_MIN && car.motion.stalled_s >= STALL_EVENT_MIN;
@@ -244,7 +275,7 @@ impl<'a> Turn<'a> {
             let is_powered = controls_of(car).throttle != 0.0;
             let landing =
                 car.stance.follow_ground(&mut car.motion, &handling, under, is_powered, TICK_S);
-            self.world.update_groups(index, car);
+            self.physics.update_groups(index, car);
             if !car.status.is_solid() {
                 continue;
             }
@@ -318,7 +349,7 @@ impl<'a> Turn<'a> {
         let places = standings::of_vehicles(self.course, self.state);
         finishers.sort_by_key(|&index| places[index]);
         for index in finishers {
-            self.world.update_groups(index, &self.state.cars[index]);
+            self.physics.update_groups(index, &self.state.cars[index]);
             let (vehicle, place) = (self.cars[index].path.id, places[index]);
             let finish_ms = self.state.cars[index].progress.lap_ended_ms;
             self.events.push(Event::Finished { tick, vehicle, place, finish_ms });

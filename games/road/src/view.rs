@@ -9,11 +9,13 @@ use turnpike_road_types::{
 };
 
 use crate::{
+    build,
     catalogue::Weapon,
     combat::ordnance::ROCKET_SPEED,
     course::Course,
     ghost::Ghost,
     handling::Handling,
+    scout::{self, Role},
     standings,
     state::{Car, Hazard, Rider, State, Trigger},
     units::{milli, milli_angle, point, yaw},
@@ -24,10 +26,19 @@ const WARNING_S: f32 = 1.0;
 
 pub(crate) fn view(course: &Course, state: &State, viewer: Viewer) -> View {
     let team = if let Viewer::Seat(seat) = viewer { state.team_of(seat) } else { None };
+    showing_secrets(course, state, |car| Some(car.team) == team || viewer == Viewer::Revealed)
+}
+
+/// The view of someone who knows the secrets of some cars.
+pub(crate) fn showing_secrets(
+    course: &Course,
+    state: &State,
+    is_known: impl Fn(&Car) -> bool,
+) -> View {
     let places = standings::of_vehicles(course, state);
     let vehicles = state.cars().zip(places).map(|((id, car), place)| {
         let mut vehicle = public_vehicle(course, id, car, place);
-        if Some(car.team) == team || viewer == Viewer::Revealed {
+        if is_known(car) {
             add_secrets(&mut vehicle, course, car);
         }
         vehicle
@@ -46,6 +57,7 @@ pub(crate) fn view(course: &Course, state: &State, viewer: Viewer) -> View {
         hazards: state.hazards.iter().map(Hazard::shown).collect(),
         rockets: rockets.collect(),
         turns_left: standings::last_turn(course, state).saturating_sub(state.turns_played),
+        scout: state.trip.as_ref().map(|trip| scout::view(course, state, trip)),
     }
 }
 
@@ -57,6 +69,9 @@ fn public_vehicle(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehi
         id,
         seat: car.seat,
         team: car.team,
+        name: car.npc.as_ref().map(|npc| npc.name.clone()),
+        is_leader: car.npc.as_ref().is_some_and(|npc| npc.role == Role::Leader),
+        is_fleeing: car.is_fleeing && car.is_driving(),
         chassis: car.rig.chassis.clone(),
         x: milli(motion.at.x),
         y: milli(motion.at.y),
@@ -88,6 +103,7 @@ fn public_vehicle(course: &Course, id: VehicleId, car: &Car, place: u16) -> Vehi
         armour: None,
         hull: None,
         engine: None,
+        tuning: None,
         crew: None,
     }
 }
@@ -107,6 +123,7 @@ fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
         ammo: trigger.ammo,
         reload: trigger.reload,
         target: trigger.target,
+        gunner: trigger.gunner,
     };
     let crew = |rider: &Rider| {
         // Only the gang's owner may see character ids.
@@ -119,6 +136,7 @@ fn add_secrets(vehicle: &mut Vehicle, course: &Course, car: &Car) {
     vehicle.armour = Some(car.rig.armour);
     vehicle.hull = Some(car.rig.hull);
     vehicle.engine = Some(car.rig.engine);
+    vehicle.tuning = car.rig.tuning;
 }
 
 pub(crate) fn secrets(course: &Course, state: &State) -> Vec<Secret> {
@@ -133,7 +151,8 @@ pub(crate) fn secrets(course: &Course, state: &State) -> Vec<Secret> {
             ("hull", Json::of(&vehicle.hull)),
         ] {
             let fields = BTreeMap::from([("id", Json::of(&vehicle.id)), (name, value)]);
-            let mates = state.cars.iter().filter(|car| car.team == vehicle.team);
+            let mates =
+                state.cars.iter().filter(|car| car.team == vehicle.team && car.npc.is_none());
             secrets.push(Secret::new(name, &fields).known_to(mates.map(|car| car.seat)));
         }
     }
@@ -153,6 +172,7 @@ fn armament(car: &Car, fitting: &Fitting) -> Armament {
 
 fn damage(car: &Car) -> Damage {
     let (rig, chassis) = (&car.rig, car.chassis());
+    let armour = build::full_armour(rig);
     let wear = |left: u16, full: u16| match 3 * u32::from(left) {
         0 => Wear::Gone,
         thirds if thirds <= full.into() => Wear::Battered,
@@ -160,7 +180,7 @@ fn damage(car: &Car) -> Damage {
         _ => Wear::Sound,
     };
     Damage {
-        sides: Faces::from_fn(|face| wear(rig.armour[face], chassis.armour[face])),
+        sides: Faces::from_fn(|face| wear(rig.armour[face], armour[face])),
         body: wear(rig.hull, chassis.hull),
         smoking: rig.engine < 100,
         burning: car.burning > 0,
@@ -175,7 +195,10 @@ pub(crate) fn audience(state: &State, event: &Event) -> Audience {
         | Event::Burned { vehicle, .. }
         | Event::NewDriver { vehicle, .. }
         | Event::Critical { vehicle, part: Part::Gun { .. } | Part::Crew { .. }, .. } => {
-            let mates = state.cars.iter().filter(|car| car.team == state[vehicle].team);
+            let mates = state
+                .cars
+                .iter()
+                .filter(|car| car.team == state[vehicle].team && car.npc.is_none());
             let mut seats: Vec<_> = mates.map(|car| car.seat).collect();
             seats.dedup();
             Audience::Seats(seats)

@@ -28,8 +28,7 @@ impl Ghost<'_> {
             || self.course.grounds[self.spot.index].is_loose();
         let grip_left = (1.0 - self.motion.slide().abs() / from_milli(SLIDE_FROM)).max(0.0);
         let gripping = if is_loose { grip_left } else { 0.0 };
-        self.handling.grip().sqrt()
-            * (SAFE_SHARE - (SAFE_SHARE - SAFE_SHARE_WITHOUT_A_SLIDE) * gripping)
+        self.corner_share() * (SAFE_SHARE - (SAFE_SHARE - SAFE_SHARE_WITHOUT_A_SLIDE) * gripping)
     }
 
     /// The corner that it could not make from where it is, or after holding its speed for some time.

@@ -21,12 +21,12 @@ export class Cockpit {
   /** @param {MatchContext} context */
   constructor(context) {
     this.#context = context;
-    /** @type {Plan<{ vehicles: VehicleOrders[] }>} */
+    /** @type {Plan<{ vehicles: VehicleOrders[], push_on?: boolean }>} */
     this.plan = new Plan(
       context,
       () => ({ vehicles: /** @type {VehicleOrders[]} */ ([]) }),
       () =>
-        this.#vehicles.some(({ seat, team }) => seat !== context.seat && team === this.car?.team),
+        this.#vehicles.some(({ seat, team, name }) => !name && seat !== context.seat && team === this.car?.team),
     );
     this.ghosts = new Ghosts(context);
   }
@@ -70,7 +70,8 @@ export class Cockpit {
       id: gun.id,
       target: (fresh?.guns?.find((each) => each.id === gun.id) ?? gun).target,
     }));
-    return { id, steer, throttle, handbrake, guns: targets };
+    const gunners = fresh?.gunners ?? (guns ?? []).map((gun) => gun.gunner ?? null);
+    return { id, steer, throttle, handbrake, guns: targets, gunners };
   }
 
   /** Nearest first. @param {Vehicle} car */
@@ -126,6 +127,14 @@ export class Cockpit {
     );
   }
 
+  /** Gives the chosen gun to the next of the crew, and after the last to anyone. */
+  changeGunner() {
+    this.#change(({ gunners = [] }, car) => {
+      const next = (/** @type {number | null} */ now) => ((now ?? -1) + 1 < (car.crew?.length ?? 0) ? (now ?? -1) + 1 : null);
+      return car === this.car && { gunners: gunners.map((now, nth) => (car.guns?.[nth].id === this.gun ? next(now) : now)) };
+    });
+  }
+
   aimAtNext() {
     if (!this.car) return;
     const foes = this.foesOf(this.car).map((foe) => foe.id);
@@ -171,6 +180,7 @@ export class Cockpit {
       " ": () => this.set({ handbrake: !handbrake }),
       Enter: () => this.go(),
       e: () => this.aimAtNext(),
+      u: () => this.changeGunner(),
       z: () => this.aim(null),
       v: () => this.aimAllAtNearest(),
       n: () => this.chooseNext(),

@@ -1,5 +1,7 @@
 // What several of road's modules use. On the wire, lengths are millimetres and angles milliradians.
 
+import { nameOf } from "../../match/parts.js";
+/** @import { MatchContext } from "../../games.js" */
 /** @import { Vehicle } from "./types.js" */
 
 /** @typedef {{ x: number, y: number }} Place */
@@ -18,6 +20,9 @@ export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion)");
 /** @param {Vehicle} vehicle */
 export const isDriving = (vehicle) => vehicle.status === "driving";
 
+/** A star marks the pirates' leader. @param {MatchContext} context @param {Vehicle} vehicle */
+export const driverOf = (context, { seat, name, is_leader }) => (is_leader ? "★ " : "") + (name ?? nameOf(context, seat));
+
 /** What is painted on a car. @param {number} id */
 export const numberOf = (id) => `#${id + 1}`;
 
@@ -25,7 +30,7 @@ export const numberOf = (id) => `#${id + 1}`;
 export function plates(vehicles) {
   const count = (/** @type {"seat" | "team"} */ field) =>
     new Set(vehicles.map((each) => each[field])).size;
-  const hasTeams = count("team") < count("seat");
+  const hasTeams = count("team") < count("seat") && !vehicles.some((each) => each.name);
   return (/** @type {Vehicle} */ { id, team }) =>
     numberOf(id) + (hasTeams ? `\u00a0${String.fromCharCode(65 + team)}` : "");
 }

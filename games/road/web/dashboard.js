@@ -1,11 +1,11 @@
 // The strip along the bottom: what the player should know, and their controls.
 
 import { el, h } from "../../dom.js";
-import { nameOf, waitingText } from "../../match/parts.js";
+import { waitingText } from "../../match/parts.js";
 import { button, hint } from "../../widgets.js";
 import { listed, ordinal } from "../../words.js";
 import { pedal, wheel } from "./dials.js";
-import { isDriving, kmh, numberOf } from "./common.js";
+import { driverOf, isDriving, kmh, numberOf } from "./common.js";
 import { slideGauge } from "./slide.js";
 /** @import { Child } from "../../dom.js" */
 /** @import { MatchContext } from "../../games.js" */
@@ -49,7 +49,8 @@ function spectatorStatus(context) {
   const places = finished.map(
     ({ id, place }) => `${own.length > 1 ? `${numberOf(id)} ` : ""}finished ${ordinal(place)}`,
   );
-  const out = own.length > 0 && !own.some(isDriving) ? "You are out, and can watch the rest." : "";
+  const state = own.some(({ status }) => status === "escaped" || status === "home") ? "safe" : "out";
+  const out = own.length > 0 && !own.some(isDriving) ? `You are ${state}, and can watch the rest.` : "";
   const fate = finished.length > 0 ? `${own.length > 1 ? "Your" : "You"} ${listed(places)}.` : out;
   return `${fate} ${waitingText(context)}`.trim();
 }
@@ -69,7 +70,7 @@ export function dashboard(context, cockpit, { vehicle, speed, slide, ground }, g
   const line = h("p.status", { role: "status" }, words);
   /** @param {Child[]} parts */
   const strip = (...parts) => el("div.dashboard", line, guns, el("div.console", parts));
-  const driver = el("bdi.whose", `${numberOf(vehicle.id)} ${nameOf(context, vehicle.seat)}`);
+  const driver = el("bdi.whose", `${numberOf(vehicle.id)} ${driverOf(context, vehicle)}`);
   if (!car) return strip(el("div.stack", driver, speedometer, gauge));
   const { steer, throttle, handbrake } = cockpit.ordersFor(car);
   const label = !context.playback.isAtTheEnd ? "Skip" : plan.ready ? "Ready ✓" : "Go";

@@ -8,6 +8,6 @@ export default {
     options: { laps: 1 },
   },
   hasStakes: true,
-  home: { name: "Garage", open: async (home) => (await import("./garage.js")).garage(home) },
+  home: { name: "Wasteland", open: async (gang) => (await import("./home/home.js")).home(gang) },
   forMatches: () => import("./match.js"),
 };

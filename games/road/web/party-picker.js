@@ -6,7 +6,8 @@ import { DOWN_AT } from "./common.js";
 /** @import { Match } from "../../turnpike.js" */
 /** @import { Gang, VehicleEntry } from "./types.js" */
 
-const STOCK = ["sedan", "buggy", "muscle", "pickup", "van"];
+/** For a visitor, who has no gang yet. */
+const STOCK = ["sedan", "buggy", "muscle", "pickup", "van", "banger"];
 
 /** @param {Match} match @param {{ vehicles: VehicleEntry[] } | undefined} entry @param {(entry: unknown) => void} change @param {Gang | undefined} gang */
 export function partyPicker({ id: matchId, options, seed_chosen }, entry, change, gang) {
@@ -18,13 +19,18 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
   );
   /** @param {{ in_match: string | null }} each */
   const isFree = ({ in_match }) => (in_match ?? matchId) === matchId;
-  const cars = gang?.cars.filter((car) => isFree(car) && car.hull > 0 && car.engine > 0) ?? [];
+  /** Why one of the gang's cars is not offered. @param {Gang["cars"][number]} car */
+  function obstacle({ hull, engine, is_standard }) {
+    if (hull === 0 || engine === 0) return "cannot go until it is repaired";
+    if (options.mode === "scout")
+      return !options.ambush && (options.town ?? gang?.wasteland.towns[0].name) !== gang?.town && "is in another town";
+    return !is_standard && !options.builds && options.mode !== "practice" && "is not standard, and so cannot enter this match";
+  }
+  const cars = gang?.cars.filter((car) => isFree(car) && !obstacle(car)) ?? [];
   const members = gang?.members.filter((each) => isFree(each) && each.health > DOWN_AT) ?? [];
 
-  const wrecks = gang?.cars.filter((car) => isFree(car) && !cars.includes(car)) ?? [];
-  const notes = wrecks.map(({ id, chassis }) =>
-    el("p.bad", `Your ${chassis} ${id} cannot go until it is repaired.`),
-  );
+  const barred = gang?.cars.filter((car) => isFree(car) && obstacle(car)) ?? [];
+  const notes = barred.map((car) => el("p.bad", `Your ${car.chassis} ${car.id} ${obstacle(car)}.`));
 
   const fields = vehicles.map((vehicle, index) => {
     const put = (/** @type {VehicleEntry} */ next) =>
@@ -34,10 +40,8 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
     /** @type {[string | number, string][]} */
     const rides = STOCK.map((name) => [name, `A stock ${name}`]);
     for (const { id, chassis } of spare) rides.push([id, `Your ${chassis} ${id}`]);
-    const chassis =
-      cars.find((car) => car.id === vehicle.car)?.chassis ?? vehicle.stock ?? STOCK[0];
-    const isRace = (options.mode ?? "race") === "race";
-    const seats = isRace ? 1 : (gang?.chassis.find((each) => each.name === chassis)?.seats ?? 1);
+    const ride = cars.find((car) => car.id === vehicle.car) ?? gang?.stock.find(({ name }) => name === (vehicle.stock ?? STOCK[0]));
+    const seats = (options.mode ?? "race") === "race" ? 1 : (ride?.seats ?? 1);
     const crew = vehicle.crew ?? [];
 
     /** @param {number} place */

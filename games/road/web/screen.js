@@ -2,14 +2,13 @@
 
 import { update } from "../../app.js";
 import { el, h, memo } from "../../dom.js";
-import { nameOf } from "../../match/parts.js";
 import { button } from "../../widgets.js";
 import { dotted, ordinal, title } from "../../words.js";
 import { Camera } from "./camera.js";
 import { Cockpit } from "./cockpit.js";
 import { dashboard } from "./dashboard.js";
 import { listenForGestures } from "./gestures.js";
-import { SMALL_SCREEN, TICKS, numberOf } from "./common.js";
+import { SMALL_SCREEN, TICKS, driverOf, numberOf } from "./common.js";
 import { lesson } from "./lesson.js";
 import { slideOf } from "./slide.js";
 import { soundSwitch } from "./sound/switch.js";
@@ -51,12 +50,20 @@ export function roadScreen(context) {
     tilt: 1,
     distance: Math.max(width * (isWide() ? 0.75 : 1.3), height * 1.6),
   });
+  /** @type {ReturnType<typeof import("./scout.js").scoutPanel> | undefined} */
+  let choice;
+  if (scene.mode === "scout")
+    void import("./scout.js").then(({ scoutPanel }) => ((choice = scoutPanel(context, cockpit)), update()));
   const ranking = memo();
   let [version, renderedAt, driven] = [0, 0, -1];
-  const subject = () => timeline.view.vehicles[camera.subject];
+  /** Each fight of a scout has its own pirates, so the one that was followed may be gone. */
+  function subject() {
+    if (camera.subject >= timeline.view.vehicles.length) camera.subject = 0;
+    return timeline.view.vehicles[camera.subject];
+  }
   const ownCars = () => timeline.view.vehicles.filter((each) => each.seat === viewer);
   /** The car whose figures stand beside the controls: the one being driven, or else followed. */
-  const focus = () => timeline.view.vehicles[cockpit.car?.id ?? camera.subject];
+  const focus = () => timeline.view.vehicles[cockpit.car?.id ?? subject().id];
   const follows = () => [camera.subject, ...ownCars().map((car) => car.id)];
   camera.follow(ownCars()[0]?.id ?? 0);
 
@@ -101,9 +108,9 @@ export function roadScreen(context) {
         ...targets.keys(),
         ...(isArmed ? cockpit.foesOf(subject()) : []).slice(0, ARROWS_MAX).map((foe) => foe.id),
       ],
-      subject: camera.subject,
+      subject: subject().id,
       seat: viewer,
-      name: (vehicle) => nameOf(context, vehicle.seat),
+      name: (vehicle) => driverOf(context, vehicle),
     };
   }
 
@@ -170,10 +177,11 @@ export function roadScreen(context) {
         el("div.top-centre", renderLesson?.(), recentLog()),
         el(
           "div.side",
-          isArmed && vitals(cockpit, vehicles[camera.subject], vehicles, isWide()),
+          isArmed && vitals(cockpit, vehicles[subject().id], vehicles, isWide()),
           cameraButtons(),
         ),
-        dashboard(
+        choice?.render(),
+        !choice?.isChoosing() && dashboard(
           context,
           cockpit,
           { vehicle, speed, slide, ground: view.hills()?.reading(timeline.pose(vehicle)) },
@@ -184,7 +192,7 @@ export function roadScreen(context) {
 
     headline() {
       const { id, seat, laps_done, place } = focus();
-      const { vehicles, turns_left } = timeline.view;
+      const { vehicles, turns_left, scout } = timeline.view;
       const isOver = turns_left === 0 || (playback.isAtTheEnd && context.match.status === "over");
       const turn =
         playback.playing?.turn ?? (cockpit.plan.turn || (playback.turns.at(-1)?.turn ?? 0) + 1);
@@ -196,8 +204,10 @@ export function roadScreen(context) {
         isWide() && title(scene.track),
         race &&
           (seat !== viewer || ownCars().length > 1) &&
-          `${numberOf(id)} ${nameOf(context, seat)}`,
+          `${numberOf(id)} ${driverOf(context, focus())}`,
         race,
+        Boolean(scout) && `fight ${scout?.fight}/${scout?.fights_max}`,
+        isWide() && Boolean(scout) && `${scout?.band} ${scout?.pirate_rating} to your ${scout?.squad_rating}`,
         isOver ? "the end" : `turn ${turn}`,
         !isOver && turns_left <= LAST_TURNS && `ends in ${turns_left}`,
       );
@@ -223,7 +233,7 @@ export function roadScreen(context) {
     key(event) {
       if (event.key === "f") followNext();
       if (event.key === "m") sound.toggle();
-      return ["f", "m"].includes(event.key) || cockpit.key(event) || camera.key(event.key);
+      return ["f", "m"].includes(event.key) || choice?.key(event) || cockpit.key(event) || camera.key(event.key);
     },
 
     result: (over) => results(context, over),

@@ -1,10 +1,9 @@
 // Who is where: during a match, and at its end.
 
 import { el, h } from "../../dom.js";
-import { nameOf } from "../../match/parts.js";
 import { button, tableRow } from "../../widgets.js";
 import { ordinal, stopwatch } from "../../words.js";
-import { hueOf, isDriving, plates } from "./common.js";
+import { driverOf, hueOf, isDriving, plates } from "./common.js";
 /** @import { MatchContext } from "../../games.js" */
 /** @import { LineOver } from "../../protocol.js" */
 /** @import { Vehicle, View } from "./types.js" */
@@ -21,7 +20,7 @@ function painter(vehicles) {
 
 /** A car's own place, until the end. It is then its seat's, as in the result. @param {MatchContext} context @param {Vehicle} vehicle */
 function placeOf({ match, playback }, { seat, place }) {
-  const standings = playback.isAtTheEnd && match.outcome?.standings;
+  const standings = playback.isAtTheEnd && match.options.mode !== "scout" && match.outcome?.standings;
   return standings ? (standings.find((each) => each.seat === seat)?.place ?? 0) : place;
 }
 
@@ -37,12 +36,12 @@ export function standings(context, vehicles, subject, follow, isWide) {
   /** @param {Vehicle} vehicle */
   const row = (vehicle) => {
     const note = isDriving(vehicle)
-      ? vehicle.seat !== context.viewer && context.waiting.includes(vehicle.seat) && "thinking"
+      ? vehicle.is_fleeing ? "running" : vehicle.seat !== context.viewer && context.waiting.includes(vehicle.seat) && "thinking"
       : vehicle.status;
     const words = [
-      el("b", placeOf(context, vehicle) || "–"),
+      !context.scene.exit_radius && el("b", placeOf(context, vehicle) || "–"),
       plate(vehicle),
-      el("bdi", nameOf(context, vehicle.seat)),
+      el("bdi", driverOf(context, vehicle)),
       el("small", note),
     ];
     const choice = button(words, () => follow(vehicle), { "aria-pressed": vehicle.id === subject });
@@ -53,10 +52,10 @@ export function standings(context, vehicles, subject, follow, isWide) {
     .map(row);
   const list = h("ol", { "aria-label": "Standings. Choose a car to follow it" }, rows);
   if (isWide) return el("div.glass.standings", list);
-  const name = own.length > 0 ? "You" : nameOf(context, pinned.seat);
+  const name = own.length > 0 ? "You" : driverOf(context, pinned);
   const summary = el(
     "summary",
-    el("b", placeText(placeOf(context, pinned))),
+    !context.scene.exit_radius && el("b", placeText(placeOf(context, pinned))),
     plate(pinned),
     el("bdi", name),
   );
@@ -65,7 +64,8 @@ export function standings(context, vehicles, subject, follow, isWide) {
 
 /** A place is a seat's, as in the outcome, and so all of a seat's cars share it. @param {MatchContext} context @param {LineOver} over */
 export function results(context, { outcome, ending }) {
-  const { vehicles } = /** @type {View} */ (context.playback.latest);
+  const { vehicles, scout } = /** @type {View} */ (context.playback.latest);
+  if (scout) return [el("h2", ending), scout.report.map((text) => el("p.quiet", text))];
   const plate = painter(vehicles);
   const isArmed = context.scene.mode !== "race";
   const standingOf = (/** @type {number | null} */ seat) =>
@@ -83,7 +83,7 @@ export function results(context, { outcome, ending }) {
   const cells = (vehicle) =>
     [
       placeText(rank(vehicle)),
-      [plate(vehicle), " ", el("bdi", nameOf(context, vehicle.seat))],
+      [plate(vehicle), " ", el("bdi", driverOf(context, vehicle))],
       vehicle.finish_ms ? stopwatch(vehicle.finish_ms) : fate(vehicle),
       isArmed ? vehicle.points : vehicle.best_lap_ms && stopwatch(vehicle.best_lap_ms),
     ].map((cell) => el("td", cell));

@@ -34,6 +34,7 @@ function troubles(vehicle) {
   const { burning, smoking, flats = [] } = vehicle.damage ?? {};
   const all = [
     !isDriving(vehicle) && vehicle.status,
+    vehicle.is_fleeing && "running",
     typeof vehicle.righting_ms === "number" && "overturned",
     burning && "on fire",
     smoking && `engine ${vehicle.engine ?? "hit"}`,
@@ -52,20 +53,20 @@ export function outlook(gun, prospect) {
 
 /** Each gun with its target as ordered, and what it would do. @param {Cockpit} cockpit @param {Vehicle} vehicle */
 export function aims(cockpit, vehicle) {
-  const { guns } = cockpit.ordersFor(vehicle);
+  const { guns, gunners } = cockpit.ordersFor(vehicle);
   return (vehicle.guns ?? []).map((gun, index) => {
     const target = guns?.[index].target ?? null;
     const prospect = cockpit.ghosts.preview?.shots?.find(
       (each) => each.vehicle === vehicle.id && each.gun === gun.id && each.target === target,
     );
-    return { gun, target, prospect };
+    return { gun, target, prospect, gunner: vehicle.crew?.[gunners?.[index] ?? -1]?.name };
   });
 }
 
 /** @param {Cockpit} cockpit @param {Vehicle} vehicle */
 export function guns(cockpit, vehicle) {
   const isDriven = cockpit.car?.id === vehicle.id;
-  const rows = aims(cockpit, vehicle).map(({ gun, target, prospect }) => {
+  const rows = aims(cockpit, vehicle).map(({ gun, target, prospect, gunner }) => {
     const isChosen = isDriven && cockpit.gun === gun.id;
     const words = [
       el("span", title(gun.weapon), el("small", ` ×${gun.ammo}`)),
@@ -84,7 +85,9 @@ export function guns(cockpit, vehicle) {
         disabled: !isDriven,
         "aria-pressed": isChosen,
       }),
-      isChosen && el("p.quiet", about),
+      isChosen && [
+ el("p.quiet", about),
+ button([`Fired by ${gunner ?? "anyone"}`, hint("U")], () => cockpit.changeGunner(), { class: "repeats" })],
     ];
   });
   const orders = [

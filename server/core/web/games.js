@@ -44,7 +44,8 @@ import { plainGame } from "./plain/game.js";
  * @property {(context: MatchContext) => GameScreen} screen
  * @property {(turn: Turn<any, any, any>) => number} turnSeconds How long a turn's animation lasts.
  * @property {[keys: string, action: string][]} keys
- * @property {string} resignQuestion
+ * @property {string | ((match: Match) => string)} resignQuestion
+ * @property {(match: Match) => boolean} [offersARematch] By default every match does.
  * @property {(match: Match, entry: any, change: (entry: unknown) => void, home: any) => Child} [partyPicker]
  * @property {boolean} [hasStakes] A player sees what they would risk before the match can start.
  * @property {{ name: string, open: (home: any) => Screen | Promise<Screen> }} [home]

@@ -103,7 +103,8 @@ pub(crate) enum Command {
     Unmute { name: String },
     /// List your characters and their records
     Characters,
-    /// Open your gang's garage: its crew, cars and money
+    /// Open your gang's home in the wasteland: its town, the map, cars, trade and crew
+    #[command(visible_alias = "wasteland")]
     Garage,
     /// Open your town in dungeon: adventurers, workshop, farm and the way to each dungeon
     Town,

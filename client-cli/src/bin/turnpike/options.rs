@@ -31,7 +31,7 @@ pub(crate) struct MatchFlags {
     /// How many seats, counting the bots [default: the bots, plus 1 for play or 2 for new]
     #[arg(long, value_name = "N")]
     seats: Option<u32>,
-    /// How many of the seats go to bots [default: for play, 3 in road (1 in an arena), 0 in raid and
+    /// How many of the seats go to bots [default: for play, 3 in road (1 in an arena, 0 on a scout), 0 in raid and
     /// dungeon, and 1 or as many as another game needs; for new, 0]
     #[arg(long, value_name = "N")]
     bots: Option<u32>,

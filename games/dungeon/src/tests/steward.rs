@@ -77,6 +77,7 @@ impl Steward<'_> {
     fn stay(&self, away: Option<(MatchId, Json)>) -> LoadedHome {
         let current = |json| Versioned { json, rules_version: self.rules.version() };
         let stored = StoredHome {
+            world: None,
             home: self.home.clone().map(current),
             away: away.map(|(id, party)| (id, current(party))).into_iter().collect(),
             seed: self.seed.into(),

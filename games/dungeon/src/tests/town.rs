@@ -39,6 +39,7 @@ impl Owner {
     fn stay(&self) -> LoadedHome {
         let current = |json: &Json| Versioned { json: json.clone(), rules_version: 1 };
         let stored = StoredHome {
+            world: None,
             home: self.home.as_ref().map(current),
             away: self.away.iter().map(|(id, party)| (*id, current(party))).collect(),
             seed: "town".into(),

@@ -92,8 +92,12 @@ fn leaving_the_arena(order: Controls, end: &Ghost) -> Option<Advice> {
     let (inwards, distance) = (-end.motion.at).normalize_and_length();
     let outwards = (-end.motion.velocity.dot(inwards)).max(0.0);
     let stops_at = distance + outwards * outwards / (2.0 * end.grip() * GRAVITY);
-    if end.course.scene.mode != Mode::Arena || stops_at < end.course.arena_radius {
+    if !end.course.scene.mode.is_a_brawl() || stops_at < end.course.arena_radius {
         return None;
+    }
+    if end.course.scene.mode == Mode::Scout {
+        let text = "Past the ring you are out of the fight for good.".into();
+        return Some(advice(AdviceKind::Leaving, text, Remedy::default()));
     }
     let side = if end.motion.heading.perp_dot(inwards) > 0.0 { Side::Left } else { Side::Right };
     let is_inbound = end.motion.heading.dot(inwards) > INWARD_COS;

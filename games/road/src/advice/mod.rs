@@ -97,6 +97,7 @@ fn advice(kind: AdviceKind, text: String, Remedy { steer, pedal }: Remedy) -> Ad
         AdviceKind::Stalled => Some("STALLED"),
         AdviceKind::Stuck => Some("STUCK"),
         AdviceKind::WrongWay => Some("WRONG WAY"),
+        AdviceKind::Leaving => Some("LEAVING"),
         AdviceKind::Wall => Some("WALL"),
         AdviceKind::WallAhead => Some("WALL NEXT TURN"),
         AdviceKind::TooFast => Some("TOO FAST"),

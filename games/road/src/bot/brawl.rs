@@ -1,4 +1,4 @@
-//! Driving in an arena. A manoeuvre is scored in points of damage: those dealt, less those taken.
+//! Driving in an arena or on a scout. A manoeuvre is scored in points of damage: those dealt, less those taken.
 //! So a bot flanks to get out of a foe's arcs, puts cover between them while its own guns reload, and
 //! turns a stripped side away.
 
@@ -8,6 +8,7 @@ use turnpike_road_types::{Controls, View};
 
 use super::{
     Skill, detour, intercept,
+    skill::Ramming,
     tactics::{Exchange, Reloads, Tactics},
     traffic::{SAMPLES_PER_SECOND, Traffic},
 };
@@ -21,8 +22,9 @@ const STEADY: f32 = 10.0;
 const FAST: f32 = 24.0;
 /// The share of the grip used for accelerating.
 const TRACTION: f32 = 0.75;
-/// The bot tries to stay within this many metres of its foe.
-const CLOSE: f32 = 35.0;
+/// The cost of each metre that a fleeing bot has yet to go, and of each that a bot is too near its foe.
+const FLIGHT_COST: f32 = 0.5;
+const NEARNESS_COST: f32 = 0.15;
 /// A bot with no guns rams. It needs this run-up in metres, and a clash that costs more than this.
 const RUN_UP: f32 = 15.0;
 const GENTLE_CLASH: f32 = 9.0;
@@ -51,6 +53,7 @@ pub(super) struct Brawler<'a> {
     patience: f32,
     /// A detour or interception point, and the metres that remain from there to the foe.
     waypoint: Option<(Vector, f32)>,
+    is_fleeing: bool,
 }
 
 /// An order for the first second, and how to go on.
@@ -88,16 +91,29 @@ impl<'a> Brawler<'a> {
         view: &View,
     ) -> Self {
         let lull = LULL_TURNS.saturating_sub(view.turns_left) as f32;
+        let close = skill.range[1];
         let waypoint = tactics.foe_now().and_then(|foe| {
             let detour = (lull >= DETOUR_FROM_TURNS)
                 .then(|| detour::first_corner(start.course, start.motion.at, foe.at));
-            detour.flatten().map(|(corner, beyond)| (corner, beyond.max(CLOSE))).or_else(|| {
-                let (seconds, at) = intercept::earliest(&start, foe, CLOSE)?;
+            detour.flatten().map(|(corner, beyond)| (corner, beyond.max(close))).or_else(|| {
+                let (seconds, at) = intercept::earliest(&start, foe, close)?;
                 (seconds >= SECONDS).then_some((at, 0.0))
             })
         });
         let patience = (1.0 - lull / PATIENCE_TURNS).max(0.0);
-        Self { start, traffic, tactics, skill, patience, waypoint }
+        Self { start, traffic, tactics, skill, patience, waypoint, is_fleeing: false }
+    }
+
+    /// Makes for a point beyond the edge, and fires at whatever comes near.
+    pub(super) fn fleeing_to(self, exit: Vector) -> Self {
+        Self { waypoint: Some((exit, 0.0)), patience: 1.0, is_fleeing: true, ..self }
+    }
+
+    fn rams(&self) -> bool {
+        match self.skill.ramming {
+            Ramming::WhenDisarmed => !self.is_fleeing && self.tactics.is_disarmed(),
+            ramming => !self.is_fleeing && ramming == Ramming::Always,
+        }
     }
 
     /// The point to drive towards, `sample + 1` samples from now.
@@ -142,7 +158,8 @@ impl<'a> Brawler<'a> {
     }
 
     fn follow_up(&self, manoeuvre: Manoeuvre, ghost: &Ghost, sample: usize) -> Controls {
-        let (motion, throttle) = (&ghost.motion, self.throttle_for(ghost, STEADY));
+        let speed = if self.is_fleeing { FAST } else { STEADY };
+        let (motion, throttle) = (&ghost.motion, self.throttle_for(ghost, speed));
         let make_for = |goal: Vector| {
             let towards = (goal - motion.at).normalize_or_zero();
             let aside = motion.heading.perp_dot(towards);
@@ -207,8 +224,7 @@ impl<'a> Brawler<'a> {
             }
             let clash = self.traffic.clash(sample, &self.start, &ghost.motion);
             let is_near = |foe: Vector| foe.distance(ghost.motion.at) < 6.0;
-            let is_ramming =
-                self.tactics.is_disarmed() && self.tactics.foe_at(sample).is_some_and(is_near);
+            let is_ramming = self.rams() && self.tactics.foe_at(sample).is_some_and(is_near);
             if clash.blocked && !is_ramming {
                 attempt.score -=
                     CERTAINTY[second] * (15.0 + ghost.motion.velocity.length() - worth) + 10.0;
@@ -224,15 +240,19 @@ impl<'a> Brawler<'a> {
         let end = (second + 1) * SAMPLES_PER_SECOND - 1;
         let distance = self.goal(end).map_or(0.0, |goal| goal.distance(ghost.motion.at))
             + self.waypoint.map_or(0.0, |(_, beyond)| beyond);
-        let too_far = distance - if self.tactics.is_disarmed() { RUN_UP } else { CLOSE };
+        let too_far = distance - if self.rams() { RUN_UP } else { self.skill.range[1] };
         let too_slow = self.skill.arena_speed - ghost.motion.forward_speed().abs();
         let outside = ghost.motion.at.length() - (ghost.course.arena_radius - EDGE_MARGIN);
         worth -= PERIL_COST * (ghost.peril - peril).max(0.0);
-        worth += dealt
-            - EDGE_COST * outside.max(0.0)
-            - self.skill.caution * self.patience * taken
-            - (0.3 - 0.2 * self.patience) * too_far.max(0.0)
-            - 0.3 * too_slow.max(0.0);
+        worth += dealt - self.skill.caution * self.patience * taken - 0.3 * too_slow.max(0.0);
+        worth -= match self.is_fleeing {
+            true => FLIGHT_COST * distance,
+            false => {
+                EDGE_COST * outside.max(0.0)
+                    + (0.3 - 0.2 * self.patience) * too_far.max(0.0)
+                    + NEARNESS_COST * self.patience * (self.skill.range[0] - distance).max(0.0)
+            }
+        };
         attempt.score += CERTAINTY[second] * worth;
         attempt
     }

@@ -3,6 +3,7 @@
 
 mod brawl;
 mod detour;
+mod flight;
 mod forecast;
 mod intercept;
 mod manoeuvre;
@@ -15,7 +16,8 @@ mod traffic;
 
 use turnpike_engine::{Dice, Seat};
 use turnpike_road_types::{
-    BotLevel, Controls, HazardKind, Mode, Orders, Rig, Vehicle, VehicleOrders, VehicleStatus, View,
+    BotLevel, Controls, HazardKind, Mode, Orders, Phase, Rig, Vehicle, VehicleOrders,
+    VehicleStatus, View,
 };
 
 use self::{
@@ -30,6 +32,7 @@ use crate::{
     handling::Handling,
     stance::Stance,
     units::{direction, from_milli, vector},
+    wasteland::atlas::Band,
 };
 
 pub(crate) fn orders(
@@ -39,37 +42,74 @@ pub(crate) fn orders(
     level: BotLevel,
     dice: &mut Dice,
 ) -> Orders {
-    let (skill, mode) = (Skill::of(level, seat).on(course), course.scene.mode);
-    let oil = view.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Oil);
-    let slicks: Vec<_> = oil.map(|slick| vector([slick.x, slick.y])).collect();
-    let own = view.vehicles.iter().filter(|each| each.seat == seat);
+    let is_fighting = view.scout.as_ref().is_none_or(|scout| scout.phase == Phase::Fighting);
+    let own = view.vehicles.iter().filter(|each| each.seat == seat && is_fighting);
     let order = |vehicle: &Vehicle| {
-        let handling = handling_of(vehicle);
-        let start = Ghost::new(
-            course,
-            &slicks,
-            &handling,
-            (motion_of(vehicle), stance_of(course, vehicle)),
-        );
-        let traffic = Traffic::around(course, view, vehicle.id, &start);
-        let tactics = Tactics::around(course, view, vehicle);
-        let best = match mode {
-            _ if vehicle.righting_ms.is_some_and(|ms| ms > 0) => Controls::default(),
-            Mode::Arena => Brawler::new(start, &traffic, &tactics, skill, view).best_order(dice),
-            _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
-                let cover = skill.defends.then(|| lane_to_cover(view, vehicle, &start)).flatten();
-                let seconds = race::horizon(&start, &skill);
-                let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover };
-                let (best, _) = Racer { forecaster, tactics: &tactics }.best_order();
-                skill.add_mistake(best, vehicle.controls.unwrap_or_default(), dice)
-            }
-            _ => Planner { course, start, traffic: &traffic, skill }.best_order(dice),
-        };
-        let controls = Controls::new(rounded(best.steer), rounded(best.throttle));
-        VehicleOrders::new(vehicle.id, controls)
-            .with_guns(tactics.targets(start, controls, skill, dice))
+        let is_fleeing = view.scout.is_some() && flight::is_wise(view, vehicle);
+        drive(course, view, vehicle, Skill::of(level, seat), is_fleeing, dice)
     };
     own.filter(|each| each.status == VehicleStatus::Driving).map(order).collect()
+}
+
+/// Who drives a car that takes no seat's orders.
+#[derive(Clone, Copy)]
+pub(crate) enum Autopilot<'a> {
+    Pirate(&'a Band),
+    Client,
+    /// A player's crew, on their own.
+    Crew(BotLevel),
+}
+
+/// `view` must be that of the vehicle's own team.
+pub(crate) fn autopilot(
+    course: &Course,
+    view: &View,
+    vehicle: &Vehicle,
+    who: Autopilot,
+    dice: &mut Dice,
+) -> VehicleOrders {
+    let skill = match who {
+        Autopilot::Pirate(band) => Skill::of_a_pirate(band),
+        Autopilot::Client => Skill::CLIENT,
+        Autopilot::Crew(level) => Skill::of(level, vehicle.seat),
+    };
+    drive(course, view, vehicle, skill, vehicle.is_fleeing, dice)
+}
+
+fn drive(
+    course: &Course,
+    view: &View,
+    vehicle: &Vehicle,
+    skill: Skill,
+    is_fleeing: bool,
+    dice: &mut Dice,
+) -> VehicleOrders {
+    let (skill, handling) = (skill.on(course), handling_of(vehicle));
+    let oil = view.hazards.iter().filter(|hazard| hazard.kind == HazardKind::Oil);
+    let slicks: Vec<_> = oil.map(|slick| vector([slick.x, slick.y])).collect();
+    let start =
+        Ghost::new(course, &slicks, &handling, (motion_of(vehicle), stance_of(course, vehicle)));
+    let traffic = Traffic::around(course, view, vehicle.id, &start);
+    let tactics = Tactics::around(course, view, vehicle);
+    let brawler = || Brawler::new(start, &traffic, &tactics, skill, view);
+    let best = match course.scene.mode {
+        _ if vehicle.righting_ms.is_some_and(|ms| ms > 0) => Controls::default(),
+        _ if is_fleeing => {
+            brawler().fleeing_to(flight::exit(course, view, vehicle)).best_order(dice)
+        }
+        Mode::Arena | Mode::Scout => brawler().best_order(dice),
+        _ if course.is_circuit() && !needs_a_manoeuvre(&start, &traffic) => {
+            let cover = skill.defends.then(|| lane_to_cover(view, vehicle, &start)).flatten();
+            let seconds = race::horizon(&start, &skill);
+            let forecaster = Forecaster { start, traffic: &traffic, skill, seconds, cover };
+            let (best, _) = Racer { forecaster, tactics: &tactics }.best_order();
+            skill.add_mistake(best, vehicle.controls.unwrap_or_default(), dice)
+        }
+        _ => Planner { course, start, traffic: &traffic, skill }.best_order(dice),
+    };
+    let controls = Controls::new(rounded(best.steer), rounded(best.throttle));
+    VehicleOrders::new(vehicle.id, controls)
+        .with_guns(tactics.targets(start, controls, skill, dice))
 }
 
 /// For the fastest-lap search: the order that a hard bot would give a lone car if it left almost no
@@ -153,6 +193,7 @@ fn stance_of(course: &Course, vehicle: &Vehicle) -> Stance {
 fn handling_of(own: &Vehicle) -> Handling {
     let mut rig: Rig = Chassis::named(&own.chassis).stock();
     rig.engine = own.engine.unwrap_or(rig.engine);
+    rig.tuning = own.tuning;
     rig.flats = own.damage.as_ref().map(|damage| damage.flats.clone()).unwrap_or_default();
     Handling::of(&rig)
 }

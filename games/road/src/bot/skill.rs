@@ -3,10 +3,11 @@
 use turnpike_engine::{Dice, Seat};
 use turnpike_road_types::{BotLevel, Controls, Surface};
 
-use crate::{course::Course, ghost::Ghost};
+use crate::{course::Course, ghost::Ghost, wasteland::atlas::Band};
 
 /// In metres.
 const MARGIN_ON_HILLS: f32 = 0.3;
+const USUAL_RANGE: [f32; 2] = [0.0, 35.0];
 
 #[derive(Clone, Copy)]
 pub(super) struct Skill {
@@ -36,6 +37,16 @@ pub(super) struct Skill {
     pub(super) is_thorough: bool,
     /// The chance, in percent, that it gives each gun a target in a turn.
     pub(super) attention: u32,
+    /// The least and the most distance that it tries to keep from its foe in a brawl, in metres.
+    pub(super) range: [f32; 2],
+    pub(super) ramming: Ramming,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ramming {
+    Never,
+    WhenDisarmed,
+    Always,
 }
 
 impl Skill {
@@ -53,6 +64,8 @@ impl Skill {
         caution: 0.5,
         is_thorough: false,
         attention: 55,
+        range: USUAL_RANGE,
+        ramming: Ramming::WhenDisarmed,
     };
     const MEDIUM: Self = Self {
         pace: [0.97, 0.87],
@@ -68,6 +81,8 @@ impl Skill {
         caution: 0.9,
         is_thorough: false,
         attention: 95,
+        range: USUAL_RANGE,
+        ramming: Ramming::WhenDisarmed,
     };
     const HARD: Self = Self {
         pace: [1.3, 1.12],
@@ -83,6 +98,8 @@ impl Skill {
         caution: 0.9,
         is_thorough: true,
         attention: 100,
+        range: USUAL_RANGE,
+        ramming: Ramming::WhenDisarmed,
     };
 
     pub(super) fn of(level: BotLevel, seat: Seat) -> Self {
@@ -93,6 +110,15 @@ impl Skill {
             BotLevel::Medium => Self::MEDIUM,
         }
     }
+
+    pub(super) fn of_a_pirate(band: &Band) -> Self {
+        let skill = Self { range: band.range, ..Self::of(band.level, Seat(0)) };
+        if band.rams { Self { ramming: Ramming::Always, caution: 0.3, ..skill } } else { skill }
+    }
+
+    /// An escort's client keeps away from the pirates.
+    pub(super) const CLIENT: Self =
+        Self { range: [70.0, 130.0], ramming: Ramming::Never, ..Self::MEDIUM };
 
     /// On hills it leaves more room, as its long steps miss some of a crest's effect.
     pub(super) fn on(self, course: &Course) -> Self {

@@ -140,7 +140,7 @@ impl<'a> Tactics<'a> {
         let nearer =
             |a: Vector, b: Vector| a.distance_squared(here).total_cmp(&b.distance_squared(here));
         // In practice, bots are moving targets and hold their fire.
-        let is_a_fight = matches!(course.scene.mode, Mode::Arena | Mode::Deathrace);
+        let is_a_fight = matches!(course.scene.mode, Mode::Arena | Mode::Deathrace | Mode::Scout);
         let is_foe = |it: &&Vehicle| it.team != vehicle.team && it.status == VehicleStatus::Driving;
         let mut foes = Vec::from_iter(view.vehicles.iter().filter(|it| is_a_fight && is_foe(it)));
         foes.sort_by(|a, b| nearer(vector([a.x, a.y]), vector([b.x, b.y])));

@@ -1,12 +1,12 @@
 //! Whether a gun can reach its target, and its chance to hit. Turns, previews and bots share this.
 
 use rapier2d::math::Vector;
-use turnpike_road_types::{Cause, Face, GunId, Hold};
+use turnpike_road_types::{Cause, Face, GunId, Hold, Specialism};
 
 use super::fire_control::DueShot;
 use crate::{
     car::Motion,
-    catalogue::{Chassis, Weapon},
+    catalogue::{Chassis, Delivery, Weapon},
     course::Course,
     outline::Outline,
     sight::Sightline,
@@ -29,6 +29,9 @@ const FOR_CLOSING_A_METRE_A_SECOND: f32 = -0.4;
 const FOR_A_POINT_OF_SKILL: f32 = 0.4;
 const FOR_A_POINT_OF_HEALTH_LOST: f32 = -0.3;
 const FOR_A_POINT_OF_STRESS: f32 = -0.12;
+pub(crate) const FOR_A_MARKSMAN: f32 = 8.0;
+pub(crate) const FOR_A_ROCKETEER: f32 = 14.0;
+pub(crate) const FOR_DODGING: f32 = -8.0;
 /// The gunnery skill that neither adds to nor takes from a weapon's accuracy.
 const PAR_SKILL: f32 = 35.0;
 /// The target speed, in m/s, at which the bonus for a stationary target has faded to 0.
@@ -139,18 +142,33 @@ pub(crate) fn reasons(
     shot: &DueShot,
     from: &Motion,
     target: &Motion,
-    chassis: &Chassis,
+    target_car: &Car,
 ) -> impl Iterator<Item = (Cause, i32)> + Clone + use<> {
     let Rider { person, stress, .. } = &car.crew[shot.gunner];
     let sustained = car.triggers[shot.aimed.index].sustained.min(SUSTAINED_MAX);
+    let odds = shot.aimed.gun.odds(from, target, target_car.chassis());
+    let is_dodging =
+        target.velocity.length() >= MOVING_FROM && target_car.is_driven_by(Specialism::Dodger);
+    let for_specialism =
+        |specialism: &Specialism| match (specialism, shot.aimed.gun.weapon.delivery) {
+            (Specialism::Marksman, Delivery::Bullet) => FOR_A_MARKSMAN,
+            (Specialism::Rocketeer, Delivery::Rocket) => FOR_A_ROCKETEER,
+            (Specialism::Tracker, _) => {
+                let for_motion = odds.iter().filter(|(cause, _)| *cause == Cause::TargetMotion);
+                for_motion.map(|(_, points)| -points.min(0.0) / 2.0).sum()
+            }
+            _ => 0.0,
+        };
     let gunner = [
         (Cause::Skill, FOR_A_POINT_OF_SKILL * (f32::from(person.gunnery) - PAR_SKILL)),
         (Cause::Wounds, FOR_A_POINT_OF_HEALTH_LOST * (100.0 - f32::from(person.health))),
         (Cause::Stress, FOR_A_POINT_OF_STRESS * f32::from(*stress)),
         (Cause::Driving, if car.driver() == Some(shot.gunner) { FOR_DRIVING } else { 0.0 }),
         (Cause::SustainedFire, FOR_EACH_SUSTAINED_SHOT * f32::from(sustained)),
+        (Cause::Specialism, person.specialisms.iter().map(for_specialism).sum()),
+        (Cause::Dodging, if is_dodging { FOR_DODGING } else { 0.0 }),
     ];
-    let all = shot.aimed.gun.odds(from, target, chassis).into_iter().chain(gunner);
+    let all = odds.into_iter().chain(gunner);
     all.map(|(cause, points)| (cause, libm::roundf(points) as i32))
         .filter(|(_, points)| *points != 0)
 }

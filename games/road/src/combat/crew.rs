@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use turnpike_road_types::{Event, Mode, Part, VehicleId, VehicleStatus};
+use turnpike_road_types::{Event, Mode, Part, Specialism, VehicleId, VehicleStatus};
 
 use super::CombatTick;
 use crate::state::Car;
@@ -51,6 +51,8 @@ impl CombatTick<'_> {
 
     fn wound(&mut self, vehicle: VehicleId, crew: usize, harm: RangeInclusive<u32>) {
         let harm = harm.start() + self.dice.below(harm.end() - harm.start() + 1);
+        let harm =
+            if self.state[vehicle].has_aboard(Specialism::Medic) { harm * 2 / 3 } else { harm };
         let person = &mut self.state[vehicle].crew[crew].person;
         if person.health == 0 {
             return;

@@ -1,9 +1,9 @@
 //! What a blow does to a car: armour, then hull and critical hits, and fire.
 
-use turnpike_road_types::{Blast, Event, Face, Mode, Obstacle, Part, VehicleId, Wheel};
+use turnpike_road_types::{Blast, Event, Face, Mode, Obstacle, Part, Specialism, VehicleId, Wheel};
 
 use super::{Collision, CombatTick, Fall, ordnance::Explosion};
-use crate::catalogue::Weapon;
+use crate::catalogue::{Tyres, Weapon};
 
 /// Damage varies by this share either side of its mean, so that rivals cannot work out a car's
 /// exact armour by counting hits.
@@ -18,6 +18,8 @@ const RAM_FROM: f32 = 2.0;
 const RAM_DAMAGE_PER_METRE_A_SECOND: f32 = 2.6;
 /// The share of collision damage that a car takes on its front bumper, so that ramming pays.
 const BUMPER: f32 = 0.5;
+/// The share of collision damage that a car takes with a rammer at the wheel.
+const RAMMER: f32 = 0.5;
 /// The share of collision damage that walls and props do.
 const WALL: f32 = 0.6;
 
@@ -112,6 +114,7 @@ impl CombatTick<'_> {
             _ => (None, WALL),
         };
         let bumper = if face == Face::Front { BUMPER } else { 1.0 };
+        let scale = scale * if car.is_driven_by(Specialism::Rammer) { RAMMER } else { 1.0 };
         let damage = (change.length() - RAM_FROM) * RAM_DAMAGE_PER_METRE_A_SECOND * scale * bumper;
         let stress = (damage / 4.0) as u8;
         (damage >= 1.0).then_some(Blow { victim, face, damage, stress, by, ignites: false })
@@ -128,7 +131,7 @@ impl CombatTick<'_> {
         if let Some(rival) = by.filter(|&by| self.state[by].team != self.state[victim].team) {
             self.state[rival].points += libm::roundf(damage) as u32;
             self.state[victim].last_hurt_by = Some(rival);
-            if self.course.scene.mode == Mode::Arena {
+            if self.course.scene.mode.is_a_brawl() {
                 self.state.last_stir = self.state.turns_played + 1;
             }
         }
@@ -169,6 +172,7 @@ impl CombatTick<'_> {
                 rig.engine = rig.engine.saturating_sub(ENGINE_HIT);
                 Part::Engine
             }),
+            Vital::Tyre if Tyres::of(rig).never_blow => None,
             Vital::Tyre => {
                 let wheel =
                     dice.pick(wheels_behind(face)).filter(|wheel| !rig.flats.contains(wheel));

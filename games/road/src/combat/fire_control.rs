@@ -76,8 +76,9 @@ impl FireControl {
         &self.guns
     }
 
-    /// The shots of a tick. Each ready gunner takes the first gun that can reach its target. The
-    /// driver leaves one such gun for each gunner who is not ready yet.
+    /// The shots of a tick. A gun that has been given a gunner waits for them, and they fire no other.
+    /// Each other ready gunner takes the first gun that can reach its target. The driver leaves one
+    /// such gun for each gunner who is not ready yet.
     pub(crate) fn shots(
         &mut self,
         car: &Car,
@@ -88,15 +89,28 @@ impl FireControl {
         if self.crew.iter().all(|&(_, ready)| tick < ready) {
             return Vec::new();
         }
+        let gunner_of = |aimed: &AimedGun| {
+            let gunner = car.triggers[aimed.index].gunner.map(usize::from);
+            gunner.filter(|&seat| car.crew[seat].person.is_able())
+        };
+        let working = self.guns.iter().filter(|aimed| !car.rig.guns[aimed.index].broken);
+        let posts_of = |seat| working.clone().filter(move |aimed| gunner_of(aimed) == Some(seat));
+        let mut shots = Vec::new();
+        for &(gunner, _) in self.crew.iter().filter(|(_, ready)| tick >= *ready) {
+            shots.extend(
+                posts_of(gunner).find(|aimed| bears(aimed)).map(|&aimed| DueShot { aimed, gunner }),
+            );
+        }
         let mut bearing =
-            self.guns.iter().filter(|aimed| !car.rig.guns[aimed.index].broken && bears(aimed));
-        let (driver, mut shots) = (car.driver(), Vec::new());
-        let gunners = self.crew.iter().filter(|(seat, _)| Some(*seat) != driver);
+            working.clone().filter(|aimed| gunner_of(aimed).is_none() && bears(aimed));
+        let (driver, mut free) =
+            (car.driver(), self.crew.iter().filter(|(seat, _)| posts_of(*seat).next().is_none()));
+        let gunners = free.clone().filter(|(seat, _)| Some(*seat) != driver);
         let ready = gunners.clone().filter(|(_, ready)| tick >= *ready);
         let unready = gunners.filter(|(_, ready)| tick < *ready);
         let manned = ready.zip(&mut bearing);
         shots.extend(manned.map(|(&(gunner, _), &aimed)| DueShot { aimed, gunner }));
-        let driver = self.crew.iter().find(|&&(seat, ready)| Some(seat) == driver && tick >= ready);
+        let driver = free.find(|&&(seat, ready)| Some(seat) == driver && tick >= ready);
         if let Some(&(gunner, _)) = driver {
             shots.extend(bearing.nth(unready.count()).map(|&aimed| DueShot { aimed, gunner }));
         }

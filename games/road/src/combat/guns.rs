@@ -1,6 +1,6 @@
 //! Fires the guns that are due in a tick, and reloads them at the end of the turn.
 
-use turnpike_road_types::{Event, Face, VehicleId};
+use turnpike_road_types::{Event, Face, Specialism, VehicleId};
 
 use super::{
     CombatTick, aim,
@@ -44,7 +44,7 @@ impl CombatTick<'_> {
             self.events.push(Event::Dropped { tick, vehicle, gun, hazard });
         } else {
             let (car, target) = (&self.state[vehicle], &self.state[shot.aimed.target]);
-            let reasons = aim::reasons(car, shot, &car.motion, &target.motion, target.chassis());
+            let reasons = aim::reasons(car, shot, &car.motion, &target.motion, target);
             let hit = self.dice.below(100) < aim::chance(reasons).into();
             let face =
                 aim::side_struck(target.outline(), target.stance.is_overturned(), car.motion.at);
@@ -70,7 +70,8 @@ impl CombatTick<'_> {
         let trigger = &mut car.triggers[shot.aimed.index];
         trigger.ammo -= 1;
         trigger.sustained = trigger.sustained.saturating_add(1);
-        trigger.reload = weapon.reload;
+        let is_quick = weapon.reload > 1 && car.crew[shot.gunner].person.is(Specialism::Loader);
+        trigger.reload = weapon.reload - u8::from(is_quick);
         car.crew[shot.gunner].shots_fired += 1;
         self.fight.fired.push((vehicle, shot.aimed.index));
     }

@@ -240,9 +240,10 @@ impl CombatTick<'_> {
             // Push off-centre, so that the car also rotates.
             let arm =
                 car.motion.heading * car.motion.heading.dot(at - car.motion.at).clamp(-0.8, 0.8);
-            car.motion.push(&Handling::of(&car.rig), arm, away * (SHOVE * damage * strength));
+            let handling = Handling::of(&car.rig);
+            car.motion.push(&handling, arm, away * (SHOVE * damage * strength));
             if !is_level {
-                car.stance.blast(&car.motion, car.chassis(), away, damage * strength);
+                car.stance.blast(&car.motion, &handling, away, damage * strength);
             }
             if Some(victim) != struck {
                 let (damage, stress) = (damage * SPLASH * strength, stress / 2);

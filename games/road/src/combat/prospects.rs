@@ -96,7 +96,7 @@ impl ShotForecast<'_> {
         }
         let (own, theirs, chassis) =
             (&self.path[tick].0, coasted(&self.state[target], tick), self.state[target].chassis());
-        let reasons = aim::reasons(self.car, shot, own, &theirs, chassis);
+        let reasons = aim::reasons(self.car, shot, own, &theirs, &self.state[target]);
         let reason = |(cause, points)| Reason { cause, points };
         let is_overturned = self.state[target].stance.is_overturned();
         let side = aim::side_struck(Outline::of(&theirs, chassis.size), is_overturned, own.at);

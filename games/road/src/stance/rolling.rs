@@ -7,7 +7,7 @@ use rapier2d::math::Vector;
 use turnpike_road_types::Face;
 
 use super::Stance;
-use crate::{car::Motion, catalogue::Chassis, ground::Ground};
+use crate::{car::Motion, catalogue::Chassis, ground::Ground, handling::Handling};
 
 /// In radians from a resting position.
 const TIPPING_POINT: f32 = 0.8;
@@ -148,9 +148,9 @@ impl Stance {
     }
 
     /// A blast of so many points of damage throws the car up, and rolls it `away`.
-    pub(crate) fn blast(&mut self, car: &Motion, chassis: &Chassis, away: Vector, damage: f32) {
-        let force = damage * (SEDAN_MASS / chassis.mass).sqrt().sqrt();
-        let ease = 1.0 / (chassis.stability * chassis.stability);
+    pub(crate) fn blast(&mut self, car: &Motion, handling: &Handling, away: Vector, damage: f32) {
+        let force = damage * (SEDAN_MASS / handling.mass).sqrt().sqrt();
+        let ease = 1.0 / (handling.chassis.stability * handling.chassis.stability);
         self.add_tip_rate(-BLAST_ROLL * force * ease * car.heading.perp_dot(away));
         self.climb += BLAST_CLIMB * force;
         self.air_s = self.air_s.max(f32::EPSILON);

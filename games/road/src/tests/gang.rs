@@ -1,88 +1,9 @@
 //! The gang, through the same JSON as the server uses.
 
-use turnpike_engine::{
-    MatchId,
-    host::{LoadedHome, Position, Rules, StoredHome, Versioned},
-};
-use turnpike_protocol::replay::Submission;
-use turnpike_road_types::{Gang, Person};
+use turnpike_road_types::Person;
 
-use super::*;
-use crate::{Road, gang::HEALING_MS_PER_POINT};
-
-fn versioned(json: &Json) -> Versioned {
-    Versioned { json: json.clone(), rules_version: Rules::of::<Road>().version() }
-}
-
-#[derive(Default)]
-struct Account {
-    home: Option<Json>,
-    away: Vec<(MatchId, Json)>,
-    changes: u32,
-    now_ms: u64,
-}
-
-impl Account {
-    fn stay(&self) -> LoadedHome {
-        let away = self.away.iter().map(|(id, party)| (*id, versioned(party))).collect();
-        let stored = StoredHome {
-            home: self.home.as_ref().map(versioned),
-            away,
-            seed: "seed".into(),
-            changes: self.changes,
-        };
-        Rules::of::<Road>().visit(stored, self.now_ms).unwrap()
-    }
-
-    fn keep(&mut self, home: Json) {
-        (self.home, self.changes) = (Some(home), self.changes + 1);
-    }
-
-    fn gang(&self) -> Gang {
-        self.stay().look().unwrap().read().unwrap()
-    }
-
-    fn act(&mut self, deed: Value) -> Result<Gang, String> {
-        self.keep(
-            self.stay().act(&Json::of(&deed)).map_err(|why| why.to_string())?.stored().clone(),
-        );
-        Ok(self.gang())
-    }
-
-    fn enter(&mut self, options: &Value, entry: Value) -> Result<Vec<String>, String> {
-        let departure = self
-            .stay()
-            .enter(&Json::of(options), &Json::of(&entry))
-            .map_err(|why| why.to_string())?;
-        self.away.push((format!("{:032x}", self.changes).parse().unwrap(), departure.party));
-        self.keep(departure.home);
-        Ok(departure.stakes)
-    }
-
-    /// Plays the last match entered, against one rival or those in `teams`. `edit` changes the
-    /// starting state, and then nobody gives orders.
-    fn play(&mut self, options: &Value, edit: impl Fn(&mut State), resigns: Option<u16>) -> Gang {
-        let (rules, (id, party)) = (Rules::of::<Road>(), self.away.last().unwrap().clone());
-        let mut entrants = entrants(options["teams"].as_array().map_or(2, Vec::len));
-        entrants[0].party = Some(party);
-        let first = rules.start(&Json::of(options), entrants.clone(), "seed").unwrap();
-        let mut saved: Value = first.state.read().unwrap();
-        let mut state = serde_json::from_value(saved["game"].take()).unwrap();
-        edit(&mut state);
-        saved["game"] = serde_json::to_value(state).unwrap();
-        let mut position: Position = rules
-            .load(versioned(first.position.scene()), versioned(&Json::of(&saved)), entrants, "seed")
-            .unwrap();
-        let mut orders = Vec::from_iter(resigns.map(|seat| Submission::resignation(Seat(seat))));
-        orders.iter_mut().for_each(|each| each.decisive = position.is_decided_by(&[each.seat]));
-        while position.outcome().is_none() {
-            position = position.resolve(std::mem::take(&mut orders)).unwrap().position;
-        }
-        self.keep(self.stay().settle(id, &position, Seat(0), Vec::new()).unwrap().home);
-        self.away.pop();
-        self.gang()
-    }
-}
+use super::{account::Account, *};
+use crate::gang::HEALING_MS_PER_POINT;
 
 fn arena() -> Value {
     json!({"mode": "arena"})
@@ -151,17 +72,6 @@ fn a_win_brings_home_the_prize_the_damage_the_wounds_and_the_lessons() {
         (&repaired.cars[0].rig, repaired.money),
         (&before.cars[0].rig, gang.money - car.repair_price)
     );
-}
-
-#[test]
-fn every_refit_costs_what_the_garage_says() {
-    let before = with_a_buggy().gang();
-    assert!(before.cars[0].refits.len() > 5);
-    for refit in &before.cars[0].refits {
-        let deed = json!({"do": "fit", "car": 1, "mount": refit.mount, "weapon": refit.weapon});
-        let left = with_a_buggy().act(deed).ok().map(|gang| gang.money);
-        assert_eq!(left, before.money.checked_add_signed(-refit.cost), "{refit:?}");
-    }
 }
 
 #[test]

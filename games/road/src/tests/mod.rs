@@ -1,5 +1,6 @@
 //! Road's tests, and the `Trial` fixture that they share.
 
+mod account;
 mod advice;
 mod bots;
 mod brawling;
@@ -7,6 +8,7 @@ mod cheap_wins;
 mod contact;
 mod damage;
 mod driving;
+mod economy;
 mod endings;
 mod erring;
 mod fastest_lap;
@@ -20,6 +22,7 @@ mod range;
 mod secrets;
 mod sliding;
 mod tracks;
+mod wasteland;
 
 use rapier2d::math::Vector;
 use rayon::prelude::*;

@@ -30,13 +30,14 @@ impl Trial {
         let fitted = (0..)
             .map(GunId)
             .zip(weapons)
-            .filter_map(|(id, weapon)| Some(Fitting { id, weapon: weapon?.into(), broken: false }));
+            .filter_map(|(id, weapon)| Some(Fitting::new(id, weapon?)));
         let car = &mut self.state[car];
         car.rig.guns = fitted.collect();
-        car.triggers = vec![
-            Trigger { target: Some(target), ammo: 30, reload: 0, sustained: 0 };
-            car.rig.guns.len()
-        ];
+        car.triggers =
+            vec![
+                Trigger { target: Some(target), ammo: 30, reload: 0, sustained: 0, gunner: None };
+                car.rig.guns.len()
+            ];
     }
 
     pub(super) fn refit(&mut self, car: VehicleId, chassis: &str) {

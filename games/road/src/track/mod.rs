@@ -66,7 +66,7 @@ fn shipped(name: &str) -> Result<Track, Refusal> {
     toml::from_str(text).map_err(|cause| Refusal::new(format!("track: {cause}")))
 }
 
-fn lay_out(track: &Track) -> Checked<Layout> {
+pub(crate) fn lay_out(track: &Track) -> Checked<Layout> {
     if let Some(name) = &track.name {
         check_name(name, NAME_CHARS_MAX).map_err(|why| Refusal::at(".name", why))?;
     }

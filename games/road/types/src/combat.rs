@@ -27,6 +27,9 @@ pub struct Gun {
     pub reload: u8,
     pub broken: bool,
     pub target: Option<VehicleId>,
+    /// The index in the crew of the one who has been told to fire it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gunner: Option<u8>,
 }
 
 /// Someone aboard.
@@ -136,6 +139,9 @@ pub enum Cause {
     Stress,
     Driving,
     SustainedFire,
+    Specialism,
+    /// The target's driver is a dodger.
+    Dodging,
     /// A cause from a newer server.
     #[serde(other)]
     #[schemars(skip)]

@@ -126,12 +126,27 @@ pub enum Event {
         tick: usize,
         vehicle: VehicleId,
     },
-    /// The vehicle is beaten. `by` is the last rival to have hurt it.
+    /// The vehicle is beaten, or has left a scout. `by` is the last rival to have hurt it.
     Out {
         tick: usize,
         vehicle: VehicleId,
         status: VehicleStatus,
         by: Option<VehicleId>,
+    },
+    /// On a scout, it has begun to run from the fight.
+    Flees {
+        tick: usize,
+        vehicle: VehicleId,
+    },
+    /// A scout's pirates are all beaten or gone.
+    FightWon {
+        tick: usize,
+        fight: u8,
+    },
+    /// The squad has driven on to another fight. The frames and the next view have it in a new place, with new pirates.
+    PushedOn {
+        tick: usize,
+        fight: u8,
     },
     /// A kind from a newer server.
     #[serde(other)]
@@ -160,6 +175,9 @@ impl Event {
             | Self::NewDriver { tick, .. }
             | Self::Burned { tick, .. }
             | Self::FireOut { tick, .. }
+            | Self::Flees { tick, .. }
+            | Self::FightWon { tick, .. }
+            | Self::PushedOn { tick, .. }
             | Self::Out { tick, .. } => Some(tick),
             Self::Unknown => None,
         }

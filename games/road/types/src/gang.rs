@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Faces, GunId, Nullable, Person, Rig};
-use turnpike_protocol::{CharacterId, MatchId};
+use super::{Faces, GunId, Offer, Options, Person, Rig, Wasteland};
+use turnpike_protocol::MatchId;
 
 /// One of a gang's own cars.
 #[derive(
@@ -21,8 +21,92 @@ pub struct Gang {
     pub recruits: Vec<Recruit>,
     /// The results of its latest matches, newest first.
     pub results: Vec<MatchResult>,
+    /// Those that its town sells.
     pub chassis: Vec<ChassisOffer>,
     pub weapons: Vec<WeaponOffer>,
+    /// The cars that can be borrowed for any match.
+    pub stock: Vec<StockCar>,
+    /// The town that it is in, or has set out from.
+    pub town: String,
+    pub wasteland: Wasteland,
+    /// Present while it is held up on a road. It can do no business until it has played this match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ambush: Option<Outing>,
+    /// The scout from its town, and then the town's tracks.
+    pub outings: Vec<Outing>,
+    /// One for each road out of its town.
+    pub journeys: Vec<Offer>,
+    /// The jobs that it has taken, and then those on offer.
+    pub jobs: Vec<Job>,
+    /// The parts that it owns, and has not fitted.
+    pub spares: Vec<Spare>,
+    /// Its dead, the latest first.
+    pub memorial: Vec<Epitaph>,
+}
+
+/// A match that a client can offer to create.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Outing {
+    pub label: String,
+    pub about: String,
+    pub options: Options,
+    /// How many bots join the one player.
+    pub bots: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct StockCar {
+    pub name: String,
+    pub about: String,
+    pub seats: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct JobId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Job {
+    pub id: JobId,
+    pub kind: JobKind,
+    /// Where a delivery or an escort goes, or the town near which a hunt is.
+    pub town: String,
+    pub pay: u32,
+    pub is_taken: bool,
+    /// To take it, or to drop it.
+    pub offer: Offer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum JobKind {
+    Deliver,
+    Escort,
+    Hunt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Spare {
+    pub part: String,
+    pub count: u32,
+    /// To sell one.
+    pub offer: Offer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Epitaph {
+    pub name: String,
+    pub died_ms: u64,
+    #[serde(rename = "match")]
+    pub match_id: MatchId,
+    pub text: String,
+}
+
+/// One match in a member's record.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct FightRecord {
+    #[serde(rename = "match")]
+    pub match_id: MatchId,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +118,14 @@ pub struct Member {
     pub matches_played: u32,
     pub matches_won: u32,
     pub in_match: Option<MatchId>,
+    /// The vehicles that their crews have beaten.
+    pub vehicles_beaten: u32,
+    /// Their latest fights, newest first.
+    pub fights: Vec<FightRecord>,
+    /// Their specialisms and injuries, and their next threshold of skill, in sentences.
+    pub notes: Vec<String>,
+    /// The specialisms that they can choose, and the treatment of their injuries.
+    pub offers: Vec<Offer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,20 +136,41 @@ pub struct OwnCar {
     pub repair_price: u32,
     /// With its guns.
     pub sale_price: u32,
-    /// Every change of gun that the car allows.
-    #[serde(default)]
-    pub refits: Vec<Refit>,
     pub in_match: Option<MatchId>,
+    pub seats: u8,
+    /// It has only standard parts, and so can enter a match that does not allow `builds`.
+    pub is_standard: bool,
+    /// As it would be after repairs.
+    pub figures: Figures,
+    /// Its engine, tyres, guns and sides, with the changes that can be made to each.
+    pub slots: Vec<Slot>,
+    /// The goods that it can load and unload in this town.
+    pub trades: Vec<Offer>,
 }
 
-/// The terms of a `fit` deed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Figures {
+    /// With a crew of hired hands. A stock sedan's is 100.
+    pub combat_rating: u32,
+    pub mass_kg: u32,
+    pub mass_max_kg: u32,
+    pub room_used: u32,
+    pub room: u32,
+    /// From rest to 100 km/h on asphalt.
+    pub sprint_ms: u32,
+    pub top_speed_kmh: u32,
+    /// In percent of a stock sedan's, on asphalt, and on dirt or ice.
+    pub grip: u32,
+    pub loose_grip: u32,
+}
+
+/// One part of a car that can be changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Refit {
-    pub mount: GunId,
-    /// Null leaves the mount empty.
-    pub weapon: Option<String>,
-    /// The new gun's price, less what the old one sells for. Below 0, the gang is paid.
-    pub cost: i32,
+pub struct Slot {
+    pub name: String,
+    /// What is there now.
+    pub fitted: String,
+    pub offers: Vec<Offer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -81,6 +194,9 @@ pub struct MatchResult {
     /// All that the match changed in the gang, in sentences.
     #[serde(default)]
     pub changes: Vec<String>,
+    /// How a scout or an ambush went, in a few words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub headline: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -95,6 +211,7 @@ pub struct ChassisOffer {
     pub armour: Faces<u16>,
     pub hull: u16,
     pub mounts: Vec<Mount>,
+    pub figures: Figures,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -119,83 +236,4 @@ pub struct WeaponOffer {
     pub ammo: u16,
     /// The turns that it takes to reload after firing.
     pub reload: u8,
-}
-
-/// The body of `POST /games/road/home`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Deed {
-    Hire {
-        recruit: CharacterId,
-    },
-    Dismiss {
-        member: CharacterId,
-    },
-    Buy {
-        chassis: String,
-    },
-    Sell {
-        car: CarId,
-    },
-    Repair {
-        car: CarId,
-    },
-    /// The gun that was there is sold. With no `weapon`, the mount is left empty.
-    Fit {
-        car: CarId,
-        mount: GunId,
-        #[serde(deserialize_with = "Option::deserialize")]
-        #[schemars(with = "Nullable<String>")]
-        weapon: Option<String>,
-    },
-}
-
-/// Who and what to bring to a match. Whatever is left out is chosen for the player.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Entry {
-    #[serde(default)]
-    pub vehicles: Vec<VehicleEntry>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct VehicleEntry {
-    /// One of the gang's own cars.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub car: Option<CarId>,
-    /// The chassis of a stock car, to use instead of `car`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stock: Option<String>,
-    /// The driver first. Hired hands take the seats that are left.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub crew: Option<Vec<CharacterId>>,
-}
-
-/// Who and what a player has brought.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Party {
-    pub vehicles: Vec<Entered>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Entered {
-    /// Absent for a stock car.
-    pub car: Option<CarId>,
-    pub rig: Rig,
-    /// The driver first.
-    pub crew: Vec<Person>,
-}
-
-/// What the waiting room shows of a party.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Announcement {
-    pub vehicles: Vec<Announced>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Announced {
-    pub chassis: String,
-    /// Absent for a hired hand.
-    pub driver: Option<String>,
 }

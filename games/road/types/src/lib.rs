@@ -4,17 +4,22 @@
 //! x is east, y is north and z is up. Yaw 0 faces east, grows anticlockwise and wraps at ±π.
 
 mod combat;
+mod deed;
 mod event;
 mod gang;
 pub mod height_map;
 pub mod line;
 mod options;
 mod orders;
+mod party;
+mod person;
 mod report;
 mod rig;
 mod scene;
+mod scout;
 mod track;
 mod view;
+mod wasteland;
 pub mod words;
 
 use std::fmt;
@@ -22,26 +27,31 @@ use std::fmt;
 pub use combat::{
     Armament, Cause, Crew, Damage, Gun, Hazard, HazardKind, Hold, Prospect, Reason, Rocket, Wear,
 };
+pub use deed::{Deed, Offer};
 pub use event::{Blast, Event, Obstacle, Part};
 pub use gang::{
-    Announced, Announcement, CarId, ChassisOffer, Deed, Entered, Entry, Gang, MatchResult, Member,
-    Mount, OwnCar, Party, Recruit, Refit, VehicleEntry, WeaponOffer,
+    CarId, ChassisOffer, Epitaph, FightRecord, Figures, Gang, Job, JobId, JobKind, MatchResult,
+    Member, Mount, Outing, OwnCar, Recruit, Slot, Spare, StockCar, WeaponOffer,
 };
-pub use options::{BotLevel, Mode, Options, Teams};
+pub use options::{BotLevel, FIRST_TOWN, Mode, Options, Teams};
 pub use orders::{Controls, GunOrders, Orders, VehicleOrders};
+pub use party::{Announced, Announcement, Entered, Entry, Party, VehicleEntry};
+pub use person::{Injury, Person, Specialism};
 pub use report::{
     Advice, AdviceKind, Frames, Ghost, Grid, GridPaths, Landing, Pedal, Preview, PropPath,
     RocketPath, Side, VehiclePath,
 };
-pub use rig::{Face, Faces, Fitting, GunId, Person, Rig, Wheel};
+pub use rig::{Build, Face, Faces, Fitting, GunId, Rig, Tuning, Wheel};
 pub use scene::{Landform, Scene, Stretch, Surface, Terrain};
 use schemars::JsonSchema;
+pub use scout::{Briefing, Haul, Phase, Scout};
 use serde::{Deserialize, Serialize};
 pub use track::{
     Bend, Block, Circuit, CircuitLandform, CircuitProp, Field, FieldLandform, FieldProp, Paving,
     RandomHills, Track, TrackChoice,
 };
 pub use view::{Corner, Prop, PropKind, Vehicle, VehicleStatus, View};
+pub use wasteland::{Band, Highway, Price, Town, Wasteland};
 
 /// A vehicle is sliding when its heading is this far from its direction of travel: 15°.
 pub const SLIDE_FROM: i32 = 262;

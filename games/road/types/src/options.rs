@@ -6,6 +6,8 @@ use serde_untagged::UntaggedEnumVisitor;
 
 use super::{Surface, TrackChoice};
 
+pub const FIRST_TOWN: &str = "tollgate";
+
 /// What a match's creator chooses. Whatever is left out has a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,17 +33,40 @@ pub struct Options {
     /// Puts everyone in stock cars of this chassis.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chassis: Option<String>,
+    /// Lets cars with parts that are not standard into a race or an arena.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub builds: Option<bool>,
+    /// The town near which a scout is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub town: Option<String>,
+    /// Makes a scout the ambush that a gang has met on a road.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ambush: Option<bool>,
 }
 
 impl Options {
-    /// The chosen track's name, or that of the mode's default.
+    /// The chosen track's name, or that of the mode's default. On a scout it is the town's.
     pub fn track_name(&self) -> &str {
         let default = match self.mode.unwrap_or_default() {
             Mode::Race | Mode::Deathrace => "oval",
             Mode::Arena => "yard",
             Mode::Practice => "flats",
+            Mode::Scout => return self.town.as_deref().unwrap_or(FIRST_TOWN),
         };
         self.track.as_ref().map_or(default, TrackChoice::name)
+    }
+
+    pub fn is_a_scout(&self) -> bool {
+        self.mode == Some(Mode::Scout)
+    }
+
+    pub fn is_an_ambush(&self) -> bool {
+        self.is_a_scout() && self.ambush == Some(true)
+    }
+
+    /// Whether cars run as they are built, with the weight of what they carry.
+    pub fn allows_builds(&self) -> bool {
+        self.builds == Some(true) || matches!(self.mode, Some(Mode::Scout | Mode::Practice))
     }
 }
 
@@ -75,11 +100,18 @@ pub enum Mode {
     Arena,
     /// Guns work, nobody wins, and it ends at `max_turns`.
     Practice,
+    /// The players are one team, against pirates.
+    Scout,
 }
 
 impl Mode {
     pub fn is_armed(self) -> bool {
         self != Self::Race
+    }
+
+    /// Whether it is a fight on a field, with nothing to do but win it.
+    pub fn is_a_brawl(self) -> bool {
+        matches!(self, Self::Arena | Self::Scout)
     }
 
     pub fn is_a_race(self) -> bool {

@@ -10,11 +10,14 @@ use super::{GunId, Nullable, VehicleId};
 #[serde(deny_unknown_fields)]
 pub struct Orders {
     pub vehicles: Vec<VehicleOrders>,
+    /// After a scout has won a fight: look for another, instead of going home.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub push_on: bool,
 }
 
 impl FromIterator<VehicleOrders> for Orders {
     fn from_iter<I: IntoIterator<Item = VehicleOrders>>(vehicles: I) -> Self {
-        Self { vehicles: vehicles.into_iter().collect() }
+        Self { vehicles: vehicles.into_iter().collect(), push_on: false }
     }
 }
 
@@ -34,11 +37,15 @@ pub struct VehicleOrders {
     /// A gun that is left out keeps its target.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guns: Vec<GunOrders>,
+    /// Who fires each of the vehicle's guns, in their order: an index into its crew, or null for
+    /// anyone. If the list is left out, they stay as they are.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gunners: Vec<Option<u8>>,
 }
 
 impl VehicleOrders {
     pub fn new(id: VehicleId, Controls { steer, throttle, handbrake }: Controls) -> Self {
-        Self { id, steer, throttle, handbrake, guns: Vec::new() }
+        Self { id, steer, throttle, handbrake, guns: Vec::new(), gunners: Vec::new() }
     }
 
     #[must_use]

@@ -173,6 +173,8 @@ pub enum AdviceKind {
     /// Its nose is against a wall.
     Stuck,
     WrongWay,
+    /// It is about to leave a scout's fight.
+    Leaving,
     /// It hits a wall in this turn.
     Wall,
     /// It could not keep off a wall afterwards.

@@ -1,11 +1,12 @@
-//! A vehicle and its crew, as used both in a match and in the garage.
+//! A vehicle, as used both in a match and in the garage.
 
-use std::ops::{Index, IndexMut};
+use std::{
+    collections::BTreeMap,
+    ops::{Index, IndexMut},
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use turnpike_protocol::CharacterId;
 
 /// One of a vehicle's six sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -93,6 +94,47 @@ pub struct Rig {
     /// In order of id.
     #[serde(default)]
     pub guns: Vec<Fitting>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub build: Build,
+    /// The crates aboard, by the name of what is in them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub cargo: BTreeMap<String, u8>,
+    /// Set when a match begins, unless the vehicle drives as a stock one does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
+}
+
+impl Rig {
+    pub fn can_move(&self) -> bool {
+        self.hull > 0 && self.engine > 0
+    }
+}
+
+/// How a vehicle differs from a stock one, besides its guns. What is absent is standard.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Build {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tyres: Option<String>,
+    /// Each side's armour when it is undamaged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub armour: Option<Faces<u16>>,
+}
+
+/// What a vehicle's parts and load do to its physics. The percentages are of a stock vehicle's figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Tuning {
+    pub extra_kg: i32,
+    pub power_percent: u16,
+    /// On asphalt.
+    pub grip_percent: u16,
+    /// On dirt and ice.
+    pub loose_grip_percent: u16,
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -101,29 +143,13 @@ pub struct Fitting {
     pub weapon: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub broken: bool,
+    /// Each holds as much ammunition as the gun itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spare_magazines: u8,
 }
 
-/// Someone who can crew a vehicle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Person {
-    /// Absent for a hired hand, who belongs to no gang.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<CharacterId>,
-    pub name: String,
-    /// Up to 100. At 25 or less they can do nothing, and at 0 they are dead.
-    pub health: u8,
-    /// From 1 to 10. Faster people fire earlier in a turn.
-    pub speed: u8,
-    /// Up to 100. A better driver's ghost is more accurate.
-    pub driving: u8,
-    /// Up to 100.
-    pub gunnery: u8,
-}
-
-impl Person {
-    pub const DOWN_AT: u8 = 25;
-
-    pub fn is_able(&self) -> bool {
-        self.health > Self::DOWN_AT
+impl Fitting {
+    pub fn new(id: GunId, weapon: impl Into<String>) -> Self {
+        Self { id, weapon: weapon.into(), broken: false, spare_magazines: 0 }
     }
 }

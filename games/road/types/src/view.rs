@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Armament, Controls, Crew, Damage, Faces, Gun, Hazard, PropId, Rocket, VehicleId};
+use super::{
+    Armament, Controls, Crew, Damage, Faces, Gun, Hazard, PropId, Rocket, Scout, Tuning, VehicleId,
+};
 use turnpike_protocol::Seat;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -17,6 +19,8 @@ pub struct View {
     /// The turns until the match ends, if nothing changes. It drops when the winner finishes, and
     /// rises when a hit or a checkpoint ends a lull.
     pub turns_left: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scout: Option<Scout>,
 }
 
 impl View {
@@ -30,6 +34,15 @@ pub struct Vehicle {
     pub id: VehicleId,
     pub seat: Seat,
     pub team: u16,
+    /// Who drives it, if its seat is no player's: a pirate, or an escort's client.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// It leads the pirates.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_leader: bool,
+    /// It takes no orders, and is making for the edge.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_fleeing: bool,
     pub chassis: String,
     pub x: i32,
     pub y: i32,
@@ -83,7 +96,7 @@ pub struct Vehicle {
     /// The sum of the mean damage of its hits on rivals. It breaks ties when an arena times out.
     pub points: u32,
     /// The last orders, which hold until new ones come. Only its own team is shown these, `too_fast_for`,
-    /// `guns`, `armour`, `hull`, `engine` and `crew`.
+    /// `guns`, `armour`, `hull`, `engine`, `tuning` and `crew`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub controls: Option<Controls>,
     /// A corner or a jump that cannot be made unless the vehicle slows now.
@@ -98,6 +111,8 @@ pub struct Vehicle {
     /// In percent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
     /// The first member who can still act is the driver.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crew: Option<Vec<Crew>>,
@@ -115,6 +130,10 @@ pub enum VehicleStatus {
     Surrendered,
     /// Nobody aboard is able to drive. It coasts.
     Crewless,
+    /// It has run from a scout's fight, and got away.
+    Escaped,
+    /// It has gone home after a scout's fight was won.
+    Home,
     /// A status from a newer server.
     #[serde(other)]
     #[schemars(skip)]
@@ -124,7 +143,7 @@ pub enum VehicleStatus {
 impl VehicleStatus {
     /// Whether it stops cars and shots. Those that have left the match do not.
     pub fn is_solid(self) -> bool {
-        !matches!(self, Self::Finished | Self::Retired)
+        !matches!(self, Self::Finished | Self::Retired | Self::Escaped | Self::Home)
     }
 }
 

@@ -5,7 +5,7 @@ use turnpike_protocol::{
     words::{ordinal, spelled, stopwatch},
 };
 
-use crate::{Blast, Event, Obstacle, Part, Person, VehicleId, VehicleStatus, View};
+use crate::{Blast, Event, Figures, Obstacle, Part, Person, VehicleId, VehicleStatus, View};
 
 /// A crash with a smaller impact than this, in mm/s, is a detail and not a highlight.
 const NOTABLE_IMPACT: i32 = 6000;
@@ -13,6 +13,34 @@ const NOTABLE_IMPACT: i32 = 6000;
 /// The number painted on a car.
 pub fn plate(id: VehicleId) -> String {
     format!("#{}", u32::from(id.0) + 1)
+}
+
+/// As in `$12,500`.
+pub fn dollars(amount: u32) -> String {
+    let digits = amount.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    format!("${}", Vec::from_iter(groups).join(","))
+}
+
+/// As in `Ann, Bo and Cy`. `None` if there are no names.
+pub fn listed(names: &[String]) -> Option<String> {
+    match names.split_last()? {
+        (only, []) => Some(only.clone()),
+        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    }
+}
+
+/// A car's figures, each with its name and its unit.
+pub fn figures(of: &Figures) -> [(&'static str, String, String); 7] {
+    [
+        ("combat rating", of.combat_rating.to_string(), String::new()),
+        ("weight", of.mass_kg.to_string(), format!(" of {} kg", of.mass_max_kg)),
+        ("room used", of.room_used.to_string(), format!(" of {}", of.room)),
+        ("0 to 100 km/h", format!("{:.1}", of.sprint_ms as f32 / 1000.0), " s".into()),
+        ("top speed", of.top_speed_kmh.to_string(), " km/h".into()),
+        ("grip on asphalt", of.grip.to_string(), "%".into()),
+        ("grip on dirt", of.loose_grip.to_string(), "%".into()),
+    ]
 }
 
 /// Converts milliradians to whole degrees, dropping the sign.
@@ -102,6 +130,17 @@ pub fn narrate(event: &Event, _: &Lazy<View>, after: &Lazy<View>) -> Option<Sent
         Event::NewDriver { vehicle, crew, .. } => {
             bad(vehicle, &format!(": {} takes the wheel", crew_name(after, vehicle, crew)))
         }
+        Event::Flees { vehicle, .. } => bad(vehicle, " runs for it").as_highlight(),
+        Event::FightWon { .. } => {
+            Sentence::new("The pirates are beaten.").with_tone(Tone::Good).as_highlight()
+        }
+        Event::PushedOn { .. } => {
+            Sentence::new("The squad pushes on, and meets more pirates.").as_highlight()
+        }
+        Event::Out { vehicle, status: VehicleStatus::Escaped, .. } => {
+            of(vehicle, " gets away").as_highlight()
+        }
+        Event::Out { vehicle, status: VehicleStatus::Home, .. } => of(vehicle, " goes home"),
         Event::Out { vehicle, status, by, .. } => {
             let fate = match status {
                 VehicleStatus::Wrecked => "is wrecked",
@@ -145,6 +184,10 @@ pub fn ending(reason: &str) -> Option<String> {
         "finished" => "The race is over.",
         "last_standing" => "The fight is over.",
         "stalemate" => "The match ended after a long lull.",
+        "went_home" => "The squad has won, and gone home.",
+        "road_clear" => "The road is clear.",
+        "escaped" => "The squad has run, and got away.",
+        "defeated" => "The pirates have won.",
         "all_out" => "Nobody is left.",
         _ => return None,
     };

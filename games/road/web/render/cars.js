@@ -37,6 +37,9 @@ const BODIES = {
     box("glass", [-0.5, 0.38], [-0.49, 0.25], [1.3, 1.95], [0.44, 0.4]),
   ],
 };
+BODIES.hauler = BODIES.van;
+BODIES.enforcer = BODIES.van;
+BODIES.interceptor = BODIES.muscle;
 const SEDAN = [
   box("body", [-0.5, 0.5], [-0.48, 0.46], [0.25, 0.85]),
   box("glass", [-0.34, 0.22], [-0.22, 0.07], [0.85, 1.38], CABIN),
@@ -189,7 +192,7 @@ export function drawCar(onTheGround, vehicle, pose, motion, scale) {
   const nearSide = Math.sign(eyeLeft) || 1;
   const [hasWheels, hasTrim] = [scale > SHOWN_FROM.wheels, scale > SHOWN_FROM.trim && !isWreck];
   const seesSide = Math.abs(eyeLeft) > width / 2;
-  pen.ctx.globalAlpha = ["finished", "retired"].includes(vehicle.status) ? 0.45 : 1;
+  pen.ctx.globalAlpha = ["finished", "retired", "escaped", "home"].includes(vehicle.status) ? 0.45 : 1;
   function drawUpperParts() {
     (hasWheels ? upper : upper.slice(-1))
       .toSorted((one, other) => (one.foot[0] - other.foot[0]) * Math.sign(eyeAhead))

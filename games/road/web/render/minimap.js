@@ -11,10 +11,12 @@ import { shade } from "./pen.js";
 const HEIGHT_MIN = 380;
 
 /** @param {Land} land */
-export function minimap({ bounds, loops }) {
+export function minimap({ bounds, loops, scene }) {
   const walls = new Path2D(
     loops.map((loop) => `M${loop.map(({ x, y }) => `${x} ${y}`)}z`).join(""),
   );
+  const exit = new Path2D();
+  exit.arc(0, 0, (scene.exit_radius ?? 0) / 1000, 0, 7);
   /** @param {Pen} pen @param {Placed[]} cars @param {number} subject */
   return ({ ctx, width, height }, cars, subject) => {
     if (height < HEIGHT_MIN && width > 1.5 * height) return;
@@ -26,6 +28,7 @@ export function minimap({ bounds, loops }) {
     Object.assign(ctx, { fillStyle: "#101218a0", strokeStyle: "#ffffffb0", lineWidth: 1 / scale });
     ctx.fill(walls, "evenodd");
     ctx.stroke(walls);
+    ctx.stroke(exit);
     for (const { vehicle, pose } of [...cars, cars[subject]]) {
       const side = (vehicle.id === subject ? 9 : 5) / scale;
       ctx.fillStyle = shade(hueOf(vehicle), 85, 62);

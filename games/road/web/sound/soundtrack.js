@@ -10,6 +10,11 @@ import { Synthesizer } from "./synthesizer.js";
 const BURSTS = {
   machine_gun: { hertz: 1500, seconds: 0.07, volume: 0.5, count: 4 },
   rifle: { hertz: 2600, seconds: 0.3, volume: 0.7 },
+  pipe_gun: { hertz: 1900, seconds: 0.06, volume: 0.35, count: 2 },
+  heavy_gun: { hertz: 1000, seconds: 0.1, volume: 0.7, count: 3 },
+  chain_gun: { hertz: 1700, seconds: 0.04, volume: 0.6, count: 8 },
+  cannon: { hertz: 600, seconds: 0.6, volume: 1.2 },
+  rail_gun: { hertz: 3600, seconds: 0.5, volume: 0.9 },
   rocket: { hertz: 900, seconds: 0.8, volume: 0.5 },
   flamethrower: { hertz: 500, seconds: 0.7, volume: 0.5 },
   explosion: { hertz: 420, seconds: 1.3, volume: 1.6 },

@@ -23,6 +23,8 @@ const CAMERA_CLEARANCE = 1.2;
 const CAMERA_SAMPLES = [0.25, 0.4, 0.55, 0.7, 0.85, 1];
 /** The gradient ahead is the steepest over any of these distances, so that a ramp shows. */
 const GRADIENT_AHEAD = [5, 10, 15];
+/** The ring past which a car has left a scout. */
+const EXIT_DASHES = 240;
 
 export class Hills {
   #land;
@@ -30,6 +32,7 @@ export class Hills {
   #haze;
   #drawSky;
   #edges;
+  #exit;
   #shadows;
   #raster = new Raster(1, 1);
   /** The viewpoint that the raster shows. */
@@ -48,6 +51,11 @@ export class Hills {
       return [-0.915, 0.915].map((share) =>
         strip(offset(from, 0, from.half * share), offset(to, 0, to.half * share), 0.26),
       );
+    });
+    const exit = (land.scene.exit_radius ?? 0) / 1000;
+    this.#exit = Array.from({ length: exit && EXIT_DASHES }, (_, nth) => {
+      const at = (/** @type {number} */ turn) => offset({ x: 0, y: 0, yaw: (2 * Math.PI * turn) / EXIT_DASHES }, exit, 0);
+      return strip(at(nth), at(nth + 0.6), 2.5);
     });
     this.#shadows = trees.map(({ at, height }) => {
       const corners = [
@@ -97,6 +105,7 @@ export class Hills {
     }
     raster.drawOn(pen.ctx);
     land.drawMarkings(pen, this.#edges);
+    pen.paint("#6fffb0c0", this.#exit);
     pen.paint("#1a123038", this.#shadows);
   }
 

@@ -23,6 +23,6 @@ pub(crate) use self::{
     servers::{Capabilities, FORMAT, LEASE, Requirements, ServerId, ServerInfo, Takeover},
     writes::{
         Claim, FinalState, HomeChange, MatchSetup, MatchStart, Next, PlayerResult, Settlement,
-        Skill, Snapshot, Write, WriteResult,
+        Skill, Snapshot, WorldChange, Write, WriteResult,
     },
 };

@@ -58,12 +58,19 @@ pub(crate) struct Write {
     pub(crate) settlement: Option<Arc<Settlement>>,
 }
 
+impl Write {
+    pub(crate) fn changes_a_world(&self) -> bool {
+        self.settlement.as_ref().is_some_and(|settlement| settlement.world.is_some())
+    }
+}
+
 /// All that the end of a match changes beyond the match. It is worked out before the transaction.
 #[derive(Default)]
 pub(crate) struct Settlement {
     /// The players' accounts, in the order in which to lock them.
     pub(crate) accounts: Vec<AccountId>,
     pub(crate) homes: Vec<HomeChange>,
+    pub(crate) world: Option<WorldChange>,
     pub(crate) results: Vec<PlayerResult>,
     pub(crate) records: Vec<(AccountId, Feat)>,
 }
@@ -112,7 +119,7 @@ pub(crate) enum WriteResult {
     Stored,
     /// The match has been loaded again since, which raised its epoch. Nothing was stored.
     Fenced,
-    /// A home or a rating has changed since the settlement was worked out. Nothing was stored.
+    /// A home, a rating or the shared world has changed since the settlement was worked out. Nothing was stored.
     Outdated,
     /// It may have been stored, or may be yet. Only raising the epoch settles which.
     Unknown,
@@ -128,4 +135,14 @@ pub(crate) struct HomeChange {
     /// The change count of the home that this was computed from. 0 for a newly founded home.
     pub(crate) changes: u32,
     pub(crate) home: Json,
+}
+
+/// A shared world's new value, computed along with the changes to homes that it is stored with.
+#[derive(Clone)]
+pub(crate) struct WorldChange {
+    pub(crate) game: &'static str,
+    pub(crate) rules_version: u32,
+    /// The change count of the world that this was computed from.
+    pub(crate) changes: u64,
+    pub(crate) world: Json,
 }

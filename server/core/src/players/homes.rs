@@ -5,11 +5,14 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use turnpike_engine::host::{Fault, LoadedHome, Rules, StoredHome};
 use turnpike_protocol::{AccountId, Code, Failure, Json, MatchId};
 
-use super::Players;
+use super::{
+    Players,
+    worlds::{self, World},
+};
 use crate::{
-    admission::JobOwner,
-    model::HomeChange,
-    store::{RequestKey, Result, Store},
+    admission::{JobOwner, Urgency},
+    model::{HomeChange, WorldChange},
+    store::{RequestKey, Result, Store, fair_share},
     support::{EDIT_TRIES, contended, game_fault, game_refusal, now_ms, random},
 };
 
@@ -18,20 +21,19 @@ pub(crate) struct Home {
     account: AccountId,
     rules: Rules,
     stored: StoredHome,
+    pub(crate) world: World,
 }
 
 impl Home {
     pub(crate) async fn read(store: &Store, account: AccountId, rules: Rules) -> Result<Self> {
-        Ok(match store.home(account, rules.name()).await? {
-            Some(stored) => Self { account, rules, stored },
-            None => Self::unfounded(account, rules),
-        })
+        let (stored, world) =
+            (store.home(account, rules.name()).await?, World::read(store, rules).await?);
+        Ok(Self { account, rules, stored: stored.unwrap_or_else(empty), world })
     }
 
+    /// A home that has yet to be founded, in a shared world that nobody has changed.
     pub(crate) fn unfounded(account: AccountId, rules: Rules) -> Self {
-        let stored =
-            StoredHome { home: None, away: Vec::new(), seed: random::secret(), changes: 0 };
-        Self { account, rules, stored }
+        Self { account, rules, stored: empty(), world: World::default() }
     }
 
     pub(crate) fn is_founded(&self) -> bool {
@@ -50,13 +52,17 @@ impl Home {
 
     /// Runs the game's code. The returned change is a no-op, for the caller to fill in.
     pub(crate) fn open(self) -> Result<(LoadedHome, HomeChange), Fault> {
-        let Self { account, rules, stored } = self;
+        let Self { account, rules, stored, world } = self;
         let (seed, changes) = (stored.seed.clone(), stored.changes);
-        let loaded = rules.visit(stored, now_ms())?;
+        let loaded = rules.visit(StoredHome { world: world.stored, ..stored }, now_ms())?;
         let (game, rules_version, home) = (rules.name(), rules.version(), loaded.stored().clone());
         let change = HomeChange { account, game, rules_version, seed, changes, home };
         Ok((loaded, change))
     }
+}
+
+fn empty() -> StoredHome {
+    StoredHome { home: None, away: Vec::new(), seed: random::secret(), changes: 0, world: None }
 }
 
 /// Waits for this server's other changes to an account's homes. That only saves retries, as the store
@@ -106,26 +112,91 @@ pub(crate) async fn act(
     key: &RequestKey,
 ) -> Result<Json, Failure> {
     let _editing = lock_for_editing(players, account).await;
+    let deed = Deed { players, account, rules, deed, key };
     for _ in 0..EDIT_TRIES {
-        // In this order, so that a retry is never applied to the home that its first try changed.
-        let home = Home::read(&players.store, account, rules).await?;
-        if players.store.earlier_result(key, &deed).await?.is_some() {
-            return look(players, owner, account, rules).await;
-        }
-        let sent = deed.clone();
-        let acting = players.admission.rules_pool.run(owner, move || {
-            let (loaded, change) = home.open()?;
-            let loaded = loaded.act(&sent)?;
-            Ok((loaded.look()?, HomeChange { home: loaded.stored().clone(), ..change }))
-        });
-        let (look, change) =
-            acting.await.map_err(|error| game_refusal(Code::InvalidDeed, error))?;
-        let mut tx = players.store.begin().await?;
-        tx.lock_active_account(account).await?;
-        if tx.claim_key(key, &deed, account.0).await?.is_none() && tx.save_home(&change).await? {
-            tx.commit().await?;
+        let Some(outcome) = deed.work_out(owner).await? else { break };
+        let look = match outcome.world {
+            Some(_) => fair_share::as_one_transaction(deed.store_in_turn(outcome)).await?,
+            None => deed.store(outcome).await?,
+        };
+        if let Some(look) = look {
             return Ok(look);
         }
     }
-    Err(contended())
+    match players.store.earlier_result(key, &deed.deed).await? {
+        Some(_) => look(players, owner, account, rules).await,
+        None => Err(contended()),
+    }
+}
+
+struct Deed<'a> {
+    players: &'a Players,
+    account: AccountId,
+    rules: Rules,
+    deed: Json,
+    key: &'a RequestKey,
+}
+
+/// What a deed would change, and the player's view of the home afterwards.
+struct DeedOutcome {
+    home: HomeChange,
+    world: Option<WorldChange>,
+    look: Json,
+}
+
+impl Deed<'_> {
+    /// `None` if the request has been carried out before.
+    async fn work_out(&self, owner: JobOwner) -> Result<Option<DeedOutcome>, Failure> {
+        let &Self { players, account, rules, key, .. } = self;
+        // In this order, so that a retry is never applied to the home that its first try changed.
+        let home = Home::read(&players.store, account, rules).await?;
+        if players.store.earlier_result(key, &self.deed).await?.is_some() {
+            return Ok(None);
+        }
+        let (deed, world) = (self.deed.clone(), home.world.clone());
+        let acting = players.admission.rules_pool.run(owner, move || {
+            let (loaded, change) = home.open()?;
+            let loaded = loaded.act(&deed)?;
+            Ok(Some(DeedOutcome {
+                home: HomeChange { home: loaded.stored().clone(), ..change },
+                world: loaded.changed_world().map(|json| world.change_to(rules, json.clone())),
+                look: loaded.look()?,
+            }))
+        });
+        acting.await.map_err(|error| game_refusal(Code::InvalidDeed, error))
+    }
+
+    /// Returns the view of the home, or `None` if the outcome is out of date.
+    async fn store(&self, outcome: DeedOutcome) -> Result<Option<Json>, Failure> {
+        let mut tx = self.players.store.begin().await?;
+        tx.lock_active_account(self.account).await?;
+        if tx.claim_key(self.key, &self.deed, self.account.0).await?.is_some()
+            || !tx.save_home(&outcome.home).await?
+        {
+            return Ok(None);
+        }
+        if let Some(world) = &outcome.world {
+            if !tx.lock_world(world).await? {
+                return Ok(None);
+            }
+            tx.save_world(world).await?;
+        }
+        tx.commit().await?;
+        Ok(Some(outcome.look))
+    }
+
+    /// Stores a change to the shared world under this server's lock on it. If others got in first, the
+    /// deed is worked out again. That job is charged to no address, as every trader waits for it.
+    async fn store_in_turn(&self, outcome: DeedOutcome) -> Result<Option<Json>, Failure> {
+        let _editing = worlds::lock_for_editing(self.players, self.rules.name()).await;
+        if let Some(look) = self.store(outcome).await? {
+            return Ok(Some(look));
+        }
+        let pool = &self.players.admission.rules_pool;
+        let owner = pool.owner_for_match(Urgency::Turn, MatchId(self.account.0), &[]);
+        match self.work_out(owner).await? {
+            Some(outcome) => self.store(outcome).await,
+            None => Ok(None),
+        }
+    }
 }

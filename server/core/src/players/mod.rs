@@ -11,6 +11,7 @@ pub(crate) mod ratings;
 pub(crate) mod results;
 pub(crate) mod seasons;
 pub(crate) mod sessions;
+pub(crate) mod worlds;
 
 use std::sync::Arc;
 
@@ -31,12 +32,13 @@ pub(crate) struct Players {
     /// Accounts whose sockets have to check their tokens again.
     pub(crate) revocations: broadcast::Sender<AccountId>,
     home_locks: PerKey<AccountId, Mutex<()>>,
+    world_locks: PerKey<&'static str, Mutex<()>>,
 }
 
 impl Players {
     pub(crate) fn new(store: Arc<Store>, admission: Arc<Admission>) -> Self {
-        let (notifier, presence, home_locks) = Default::default();
+        let (notifier, presence, home_locks, world_locks) = Default::default();
         let revocations = broadcast::Sender::new(REVOCATIONS_KEPT);
-        Self { store, admission, notifier, presence, revocations, home_locks }
+        Self { store, admission, notifier, presence, revocations, home_locks, world_locks }
     }
 }

@@ -168,8 +168,9 @@ export function liveMatch(game, opened, onlyWatches) {
     if (seat !== null && !document.hidden) markSeen(context.match, turn).catch(() => {});
   }
 
+  const { resignQuestion: question, offersARematch } = game;
   const resign = async () =>
-    (await ask(game.resignQuestion, "Resign")) && connection.submit({ type: "resign" });
+    (await ask(typeof question === "string" ? question : question(opened), "Resign")) && connection.submit({ type: "resign" });
 
   const rematch = () =>
     runAction(async () => {
@@ -222,7 +223,7 @@ export function liveMatch(game, opened, onlyWatches) {
       el(
         "div.row",
         seat !== null || context.match.creator === account()?.id
-          ? button(rematchId ? "Join the rematch" : "Rematch", rematch)
+          ? offersARematch?.(opened) !== false && button(rematchId ? "Join the rematch" : "Rematch", rematch)
           : rematchId && link(`m/${rematchId}`, "To the rematch", { class: "button" }),
         seat !== null &&
           game.home &&

@@ -237,7 +237,10 @@ impl App {
     fn poll(&mut self, is_urgent: bool) {
         let (poll, delay) = match &self.screen {
             Screen::Lobby(_) => (Some(Poll::Lobby), POLL_EVERY),
-            Screen::Game(page) => (page.polled_home().map(Poll::Home), POLL_EVERY),
+            Screen::Game(page) => {
+                let with_open_matches = page.lists_open_matches();
+                (page.polled_home().map(|game| Poll::Home { game, with_open_matches }), POLL_EVERY)
+            }
             Screen::Rankings(rankings) => (Some(Poll::Rankings(rankings.table_kind())), POLL_EVERY),
             Screen::Queue(screen) => (Some(Poll::Queue(screen.game.clone())), queue::POLL_EVERY),
             _ => (None, Duration::ZERO),
@@ -267,9 +270,11 @@ impl App {
             (Response::ChatRead(of, lines), Screen::Match(screen)) => screen.merge_chat(of, lines),
             (Response::ResultRead(played), Screen::Match(screen)) => screen.set_own_result(played),
             (Response::LogRead(of, page), Screen::Match(screen)) => screen.merge_log(of, page),
-            (Response::Home { home, is_by_own_deed }, Screen::Game(page)) => page
-                .home_changed(&home, is_by_own_deed)
-                .unwrap_or_else(|cause| page.show_error(cause.to_string())),
+            (Response::Home { home, is_by_own_deed, open_matches }, Screen::Game(page)) => {
+                open_matches.into_iter().for_each(|matches| page.open_matches_changed(matches));
+                page.home_changed(&home, is_by_own_deed)
+                    .unwrap_or_else(|cause| page.show_error(cause.to_string()));
+            }
             (Response::Stakes(stakes, id), Screen::Game(page)) => page.stakes_received(stakes, id),
             (Response::Rankings(table), Screen::Rankings(rankings)) => rankings.show(table),
             (Response::Done, Screen::Rankings(_)) => return Some(Action::Refresh),
@@ -394,7 +399,7 @@ impl App {
             Action::AtHome(game, deed) => {
                 self.requests.spawn(async move {
                     let home = signed_in.await?.client.act_at_home(game, &deed).await?;
-                    Ok(Response::Home { home, is_by_own_deed: true })
+                    Ok(Response::Home { home, is_by_own_deed: true, open_matches: None })
                 });
             }
             Action::FetchStakes(id, join, request_id) => {

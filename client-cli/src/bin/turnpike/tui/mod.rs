@@ -91,12 +91,6 @@ impl NextScreen {
             (&session.client, games::find(&info.game), *intent == Intent::Host);
         let stakes = client.suggest_entry(info.id).await?;
         let join = Join::builder().maybe_entry(stakes.entry).build();
-        if let Some(warning) = stakes.warning {
-            let (title, if_yes) = (text::summary(info), Destination::Seat(info.id, join));
-            let if_no = if is_own { Destination::CancelMatch(info.id) } else { Destination::Lobby };
-            let page = Warning { title, warning, if_yes, if_no, error: None };
-            return Ok(Some(Self::Game(session.clone(), Box::new(page))));
-        }
         let mut picker = None;
         if game.has_party_picker() && !info.seed_chosen {
             let home = client.home(&info.game).await?;
@@ -105,6 +99,13 @@ impl NextScreen {
         // A creator chooses from their seat, or friends could fill the match meanwhile.
         let empty = info.seats.iter().filter(|seat| seat.occupant == Occupant::Empty).count();
         if picker.is_none() || is_own && empty > 1 {
+            if let Some(warning) = stakes.warning {
+                let (title, if_yes) = (text::summary(info), Destination::Seat(info.id, join));
+                let if_no =
+                    if is_own { Destination::CancelMatch(info.id) } else { Destination::Lobby };
+                let page = Warning { title, warning, if_yes, if_no, error: None };
+                return Ok(Some(Self::Game(session.clone(), Box::new(page))));
+            }
             client.join(info.id, &join).await?;
         }
         Ok(picker.map(|picker| Self::Game(session.clone(), picker)))
@@ -200,6 +201,8 @@ pub(crate) enum Request {
 pub(crate) enum Destination {
     Lobby,
     Create(NewMatch),
+    /// Creates a match, and takes a seat with a party that has been chosen.
+    CreateAndJoin(NewMatch, Join),
     /// An id, a code or a link.
     Join(String),
     /// Takes a seat, with a party that has been chosen.

@@ -25,6 +25,7 @@ pub(super) enum Response {
     Home {
         home: Json,
         is_by_own_deed: bool,
+        open_matches: Option<Vec<Match>>,
     },
     Stakes(Stakes, u64),
     /// The chat of a match, or of the lobby.
@@ -45,7 +46,7 @@ pub(super) enum Response {
 /// The data that a screen fetches periodically.
 pub(super) enum Poll {
     Lobby,
-    Home(&'static str),
+    Home { game: &'static str, with_open_matches: bool },
     Rankings(TableKind),
     Queue(String),
 }
@@ -59,8 +60,11 @@ pub(super) async fn poll(session: Session, poll: Poll) -> anyhow::Result<Respons
             online: client.online().await?.count,
             next_event: client.schedule().await?.events.into_iter().next(),
         },
-        Poll::Home(game) => {
-            Response::Home { home: client.home(game).await?, is_by_own_deed: false }
+        Poll::Home { game, with_open_matches } => {
+            let query = MatchQuery::builder().status(MatchStatus::Open).game(game.into()).build();
+            let open_matches =
+                if with_open_matches { Some(client.matches(&query).await?.matches) } else { None };
+            Response::Home { home: client.home(game).await?, is_by_own_deed: false, open_matches }
         }
         Poll::Rankings(table_kind) => Response::Rankings(table_kind.fetch(client).await?),
         Poll::Queue(game) => Response::Queue(client.queued(&game).await?),
@@ -153,6 +157,14 @@ pub(super) async fn navigate(session: Session, to: Destination) -> anyhow::Resul
         }
         Destination::Replay(id) => return NextScreen::replay(session, id).await,
         Destination::Create(request) => session.create(&request).await?,
+        Destination::CreateAndJoin(request, join) => {
+            let handle = session.create(&request).await?;
+            if let Err(refusal) = handle.session.client.join(handle.info.id, &join).await {
+                handle.cancel_if_hosted().await;
+                return Err(refusal.into());
+            }
+            handle.session.find(&handle.info.id.to_string(), Intent::Join).await?
+        }
         Destination::QuickMatch => {
             let games = session.client.games().await?.games;
             let first = games.first().ok_or_else(|| anyhow::anyhow!("The server has no games"))?;

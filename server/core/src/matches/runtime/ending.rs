@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use turnpike_engine::host::Settled;
-use turnpike_protocol::{MatchId, Seat};
+use turnpike_engine::host::{Position, Settled, Versioned};
+use turnpike_protocol::{AccountId, MatchId, Seat};
 
 use super::Runtime;
 use crate::{
@@ -11,13 +11,13 @@ use crate::{
     model::{FinalState, HomeChange, Settlement, Write, WriteResult},
     players::{
         homes::{self, Home},
-        results,
+        results, worlds,
     },
     store,
 };
 
 pub(super) async fn write(runtime: &Runtime, write: &Write, finish: &FinalState) -> WriteResult {
-    let mut editing = Vec::new();
+    let (mut editing, mut editing_world) = (Vec::new(), None);
     loop {
         let settlement = match settle(runtime, write.id, finish.clone()).await {
             Ok(settlement) => Arc::new(settlement),
@@ -26,10 +26,14 @@ pub(super) async fn write(runtime: &Runtime, write: &Write, finish: &FinalState)
                 return WriteResult::Unknown;
             }
         };
+        if let Some(world) = settlement.world.as_ref().filter(|_| editing_world.is_none()) {
+            editing_world = Some(worlds::lock_for_editing(&runtime.players, world.game).await);
+        }
         let settled = Write { settlement: Some(settlement.clone()), ..write.clone() };
         match runtime.store.write(settled).await {
             // Lock the homes, or a loser could delay the ending by changing theirs repeatedly.
             WriteResult::Outdated if editing.is_empty() => {
+                editing_world = None;
                 for &account in &settlement.accounts {
                     editing.push(homes::lock_for_editing(&runtime.players, account).await);
                 }
@@ -62,20 +66,10 @@ async fn settle(
     let accounts = players.iter().map(|player| player.account).collect();
     let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, &addresses);
     let settling = runtime.admission.rules_pool.run(owner, move || {
-        let bring_home = |(seat, home, same_address): (Seat, Home, _)| {
-            let settled = home.open().and_then(|(loaded, change)| {
-                let Settled { home, changes } = loaded.settle(id, &position, seat, same_address)?;
-                let sentences = (change.account, changes);
-                Ok((HomeChange { home, ..change }, sentences))
-            });
-            settled
-                .inspect_err(|fault| tracing::error!(%seat, "cannot apply the match to a player's home: {fault}"))
-                .ok()
-        };
-        (homes.into_iter().filter_map(bring_home).collect(), position.verdict(&away, &conduct))
+        (settle_homes(id, &position, homes), position.verdict(&away, &conduct))
     });
-    let ((homes, mut sentences), verdict): ((_, BTreeMap<_, _>), _) = settling.await;
-    let mut settlement = Settlement { accounts, homes, ..Settlement::default() };
+    let ((settlement, mut sentences), verdict) = settling.await;
+    let mut settlement = Settlement { accounts, ..settlement };
     match verdict {
         Ok(verdict) => {
             settlement.results =
@@ -88,4 +82,36 @@ async fn settle(
         Err(fault) => tracing::error!("no results are recorded for the match: {fault}"),
     }
     Ok(settlement)
+}
+
+/// Each home finds the shared world as the one before it left it. Also returns what changed in each
+/// home, in sentences.
+fn settle_homes(
+    id: MatchId,
+    position: &Position,
+    homes: Vec<(Seat, Home, Vec<Seat>)>,
+) -> (Settlement, BTreeMap<AccountId, Vec<String>>) {
+    let (mut settlement, mut sentences) = (Settlement::default(), BTreeMap::new());
+    let mut world = homes.first().map(|(_, home, _)| home.world.clone()).unwrap_or_default();
+    let rules = position.rules();
+    for (seat, mut home, same_address) in homes {
+        home.world = world.clone();
+        let settled = home.open().and_then(|(loaded, change)| {
+            Ok((loaded.settle(id, position, seat, same_address)?, change))
+        });
+        match settled {
+            Ok((Settled { home, world: changed, changes }, change)) => {
+                if let Some(json) = changed {
+                    settlement.world = Some(world.change_to(rules, json.clone()));
+                    world.stored = Some(Versioned { json, rules_version: rules.version() });
+                }
+                sentences.insert(change.account, changes);
+                settlement.homes.push(HomeChange { home, ..change });
+            }
+            Err(fault) => {
+                tracing::error!(%seat, "cannot apply the match to a player's home: {fault}")
+            }
+        }
+    }
+    (settlement, sentences)
 }

@@ -1,4 +1,4 @@
-//! What an account keeps between matches.
+//! What an account keeps between matches, and what all accounts share.
 
 use axum::extract::State;
 use turnpike_engine::host::Rules;
@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     admission::JobOwner,
-    players::homes::{self, Home},
+    players::{
+        homes::{self, Home},
+        worlds,
+    },
     support::game_fault,
 };
 
@@ -46,6 +49,19 @@ pub(super) async fn act(
     let owner = JobOwner::answer(sender.address, Some(account.id.0));
     let look = homes::act(&services.players, owner, account.id, rules, deed, &sender.key).await?;
     Ok(axum::Json(look))
+}
+
+pub(super) async fn view_world(
+    State(services): Shared,
+    sender: Sender,
+    PathGame(rules): PathGame,
+) -> Result<axum::Json<Json>> {
+    if !rules.has_a_shared_world() {
+        let why = format!("{} has no shared world.", rules.name());
+        return Err(Failure::new(Code::NotFound, why).into());
+    }
+    let owner = JobOwner::answer(sender.address, None);
+    Ok(axum::Json(worlds::view(&services.players, owner, rules).await?))
 }
 
 pub(super) async fn characters(

@@ -88,6 +88,7 @@ fn api() -> Api {
         .add("POST /toml", "read_toml", forms::read_toml, "A player's own file, such as a track, as the value of an option")
         .add("GET /games/{game}/home", "get_home", homes::look, "The account's home, in the game's `home` schema")
         .add("POST /games/{game}/home", "act_at_home", homes::act, "Do something at home, in the game's `deed` schema")
+        .add("GET /games/{game}/world", "get_world", homes::view_world, "What all the game's players share, in the game's `world` schema")
         .add("POST /games/{game}/queue", "join_queue", matchmaking::join_queue, "Look for a match")
         .add("GET /games/{game}/queue/stakes", "suggest_queue_entry", matchmaking::suggest_entry, "The entry to offer the caller for the queue, and what it would bring and risk")
         .add("GET /games/{game}/queue", "poll_queue", matchmaking::poll_queue, "Whether one has been found. Asking keeps the caller's place")

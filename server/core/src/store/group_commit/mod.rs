@@ -63,6 +63,8 @@ impl Writer {
         let mut batch = Vec::new();
         while queue.recv_many(&mut batch, BATCH_MAX).await > 0 {
             let began = Instant::now();
+            // A deed locks its account and then the world, so no account may be locked after a world.
+            batch.sort_by_key(|(write, _)| write.changes_a_world());
             let (writes, writers): (Vec<_>, Vec<oneshot::Sender<_>>) = batch.drain(..).unzip();
             let results = self.store_all(&writes).await;
             // Measured before answering, as each answer may trigger that match's next write.

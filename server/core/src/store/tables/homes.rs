@@ -28,7 +28,8 @@ fn stored_home(rows: &[Row]) -> Result<Option<StoredHome>> {
     }
     let rules_version = first.number("rules_version")?;
     let home = first.json::<Option<Json>>("home")?.map(|json| Versioned { json, rules_version });
-    Ok(Some(StoredHome { home, away, seed: first.get("seed")?, changes: first.number("changes")? }))
+    let (seed, changes) = (first.get("seed")?, first.number("changes")?);
+    Ok(Some(StoredHome { home, away, seed, changes, world: None }))
 }
 
 impl Store {

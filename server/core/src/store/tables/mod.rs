@@ -19,3 +19,4 @@ pub(crate) mod servers;
 pub(crate) mod storage;
 pub(crate) mod tokens;
 pub(crate) mod turns;
+pub(crate) mod worlds;

@@ -63,6 +63,9 @@ impl Write {
             for home in settlement.homes.iter().filter(|home| settled.contains(&home.account)) {
                 tx.save_home(home).await?;
             }
+            if let Some(world) = &settlement.world {
+                tx.save_world(world).await?;
+            }
             for result in settlement.results.iter().filter(|each| settled.contains(&each.account)) {
                 tx.add_result(self.id, result).await?;
             }
@@ -93,7 +96,10 @@ impl Write {
                 return Ok(None);
             }
         }
-        Ok(Some(locked))
+        match &settlement.world {
+            Some(world) if !tx.lock_world(world).await? => Ok(None),
+            _ => Ok(Some(locked)),
+        }
     }
 }
 

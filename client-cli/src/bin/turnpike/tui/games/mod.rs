@@ -135,6 +135,13 @@ pub(crate) trait GamePage: Send {
         None
     }
 
+    /// Whether the page is told of that game's waiting rooms with each poll.
+    fn lists_open_matches(&self) -> bool {
+        false
+    }
+
+    fn open_matches_changed(&mut self, _matches: Vec<Match>) {}
+
     fn home_changed(&mut self, _home: &Json, _is_by_own_deed: bool) -> Result<(), Malformed> {
         Ok(())
     }
@@ -176,6 +183,11 @@ pub(crate) trait GameScreen {
     /// A warning of what resigning now would lose, besides the match.
     fn resign_warning(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Whether playing the same match again makes sense.
+    fn offers_a_rematch(&self) -> bool {
+        true
     }
 
     /// Whether the viewer still has orders to give in this match.

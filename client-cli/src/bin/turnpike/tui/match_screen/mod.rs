@@ -406,7 +406,7 @@ impl MatchScreen {
 
     /// Those who took part can call a rematch or join it. Others can watch one that has been called.
     fn rematch(&self) -> Option<Destination> {
-        self.result()?;
+        self.result().filter(|_| self.game.as_ref().is_none_or(|game| game.offers_a_rematch()))?;
         match self.seat.is_some() || self.is_the_creator() {
             true => Some(Destination::Rematch(self.info.id)),
             false => self.info.rematch.map(Destination::Watch),

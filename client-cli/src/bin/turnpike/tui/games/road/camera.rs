@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 use glam::Vec2;
 use ratatui::layout::Rect;
-use turnpike_road_types::{Mode, Scene, VehicleId, VehicleStatus};
+use turnpike_road_types::{Scene, VehicleId, VehicleStatus};
 
 use super::timeline::{Timeline, metres};
 
@@ -129,7 +129,7 @@ impl Camera {
             Some(pose) => {
                 let size = dots(area);
                 let velocity = timeline.velocity(self.subject, timeline.tick());
-                let is_arena = scene.mode == Mode::Arena;
+                let is_arena = scene.mode.is_a_brawl();
                 let least =
                     if is_arena { self.span_to_nearest_rival(timeline, pose.at) } else { 0.0 };
                 let span = (SPAN_AT_REST + SPAN_FOR_SPEED * velocity.length()).max(least)

@@ -7,7 +7,7 @@ use turnpike_road_types::words;
 
 use super::{
     RoadScreen,
-    garage::{self, Garage},
+    home::{self, Home},
     party_picker::PartyPicker,
 };
 use crate::{
@@ -21,12 +21,18 @@ use crate::{
 
 #[derive(Args, serde::Serialize)]
 pub(crate) struct RoadFlags {
-    /// race, deathrace, arena or practice
-    #[arg(long, value_parser = Word(&["race", "deathrace", "arena", "practice"]), hide_possible_values = true)]
+    /// race, deathrace, arena, scout or practice
+    #[arg(long, value_parser = Word(&["race", "deathrace", "arena", "scout", "practice"]), hide_possible_values = true)]
     mode: Option<String>,
     /// A track's name, such as oval, or yard for an arena, or a TOML file
     #[arg(long, value_name = "NAME|FILE")]
     track: Option<String>,
+    /// The town that a scout is near [default: tollgate]
+    #[arg(long, value_name = "NAME", value_parser = |typed: &str| Ok::<_, String>(typed.to_lowercase()))]
+    town: Option<String>,
+    /// Let cars with parts that are not standard into a race or an arena [default: yes for play, no for new]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true", require_equals = true, hide_possible_values = true)]
+    builds: Option<bool>,
     /// [default: 2 on the oval, 1 on the longer tracks]
     #[arg(long, value_name = "N")]
     laps: Option<u32>,
@@ -39,8 +45,8 @@ pub(crate) struct RoadFlags {
     /// How many teams, or each seat's team, as in 0,0,1,1
     #[arg(long, value_name = "N|LIST", value_parser = teams)]
     teams: Option<Value>,
-    /// Put everyone in a stock sedan, buggy, muscle, pickup or van
-    #[arg(long, value_parser = Word(&["sedan", "buggy", "muscle", "pickup", "van"]), hide_possible_values = true)]
+    /// Put everyone in a stock sedan, buggy, muscle, pickup, van or banger
+    #[arg(long, value_parser = Word(&["sedan", "buggy", "muscle", "pickup", "van", "banger"]), hide_possible_values = true)]
     chassis: Option<String>,
     /// Repave the track with asphalt, dirt or ice
     #[arg(long, value_parser = Word(&["asphalt", "dirt", "ice"]), hide_possible_values = true)]
@@ -71,21 +77,25 @@ impl GameClient for RoadClient {
         recording.narrate(words::narrate, |reason, _, _| words::ending(reason));
     }
 
-    /// An arena gets one bot, as three against one is too hard for a newcomer.
+    /// An arena gets one bot, as three against one is too hard for a newcomer. A scout has pirates.
     fn usual_bots(&self, options: &Map<String, Value>) -> Option<u32> {
-        (options.get("mode")? == "arena" && !options.contains_key("teams")).then_some(1)
+        match options.get("mode")?.as_str()? {
+            "arena" if !options.contains_key("teams") => Some(1),
+            "scout" => Some(0),
+            _ => None,
+        }
     }
 
     fn home_key(&self) -> Option<Key> {
-        Some(("g", "garage"))
+        Some(("g", "wasteland"))
     }
 
     fn open_home(&self, home: &Json) -> Result<Option<Box<dyn GamePage>>, Malformed> {
-        Ok(Some(Box::new(Garage::new(home.read()?))))
+        Ok(Some(Box::new(Home::new(home.read()?))))
     }
 
     fn describe_home(&self, home: &Json) -> Result<Vec<String>, Malformed> {
-        Ok(garage::describe(&home.read()?).collect())
+        Ok(home::describe(home.read()?))
     }
 
     fn has_party_picker(&self) -> bool {

@@ -23,6 +23,9 @@ const PEDAL_STEP: f32 = 0.25;
 struct VehicleInput {
     controls: Controls,
     targets: BTreeMap<GunId, Option<VehicleId>>,
+    /// Who fires each gun, in the same order, and how many there are to choose from.
+    gunners: Vec<Option<u8>>,
+    crew: u8,
 }
 
 #[derive(Default)]
@@ -39,6 +42,9 @@ pub(super) struct Cockpit {
     committed: bool,
     /// The controls were changed after they had been committed.
     reopened: bool,
+    /// After a scout's win: the player's choice, and those that squad-mates have shared.
+    pushes_on: bool,
+    mates_push_on: BTreeMap<Seat, bool>,
     orders_sent: u64,
     orders_accepted: u64,
     pub(super) ghost: Option<Preview>,
@@ -55,12 +61,17 @@ pub(super) enum Commitment {
 impl VehicleInput {
     fn of(vehicle: &Vehicle) -> Option<Self> {
         let targets = vehicle.guns.iter().flatten().map(|gun| (gun.armament.id, gun.target));
-        Some(Self { controls: vehicle.controls?, targets: targets.collect() })
+        let gunners = vehicle.guns.iter().flatten().map(|gun| gun.gunner).collect();
+        let crew = vehicle.crew.as_ref().map_or(0, Vec::len) as u8;
+        Some(Self { controls: vehicle.controls?, targets: targets.collect(), gunners, crew })
     }
 
     fn apply(&mut self, order: &VehicleOrders) {
         self.controls = order.controls();
         self.targets.extend(order.guns.iter().map(|gun| (gun.id, gun.target)));
+        if !order.gunners.is_empty() {
+            self.gunners.clone_from(&order.gunners);
+        }
     }
 }
 
@@ -88,6 +99,25 @@ impl Cockpit {
     /// A gun's target as set this turn. The outer `None` means that the view's target applies.
     pub(super) fn target(&self, id: VehicleId, gun: GunId) -> Option<Option<VehicleId>> {
         self.input(id)?.targets.get(&gun).copied()
+    }
+
+    /// Who is to fire the `nth` of a vehicle's guns. The outer `None` means that the view's gunner applies.
+    pub(super) fn gunner(&self, id: VehicleId, nth: usize) -> Option<Option<u8>> {
+        self.input(id)?.gunners.get(nth).copied()
+    }
+
+    /// Whether the player has chosen to push on, once they have chosen.
+    pub(super) fn choice(&self) -> Option<bool> {
+        self.committed.then_some(self.pushes_on)
+    }
+
+    pub(super) fn mates_choices(&self) -> impl Iterator<Item = (Seat, bool)> {
+        self.mates_push_on.iter().map(|(&seat, &pushes_on)| (seat, pushes_on))
+    }
+
+    pub(super) fn choose(&mut self, pushes_on: bool) -> Vec<Action> {
+        (self.pushes_on, self.committed) = (pushes_on, false);
+        self.commit()
     }
 
     /// The vehicles whose throttle is zero.
@@ -124,6 +154,7 @@ impl Cockpit {
         if prompt.turn != self.turn {
             (self.committed, self.reopened, self.ghost) = (stored_ready, false, None);
             self.orders_accepted = self.orders_sent;
+            self.pushes_on = pending.is_some_and(|orders| orders.push_on);
         }
         (self.turn, self.is_open) = (prompt.turn, true);
         let shown = |(&id, input)| (id, self.inputs.get(&id).unwrap_or(input).clone());
@@ -146,6 +177,7 @@ impl Cockpit {
 
     pub(super) fn draft(&mut self, draft: &socket::Draft, view: &View) -> Result<(), Malformed> {
         let orders: Option<Orders> = draft.orders.as_ref().map(Json::read).transpose()?;
+        self.mates_push_on.extend(orders.iter().map(|orders| (draft.seat, orders.push_on)));
         self.drafts.retain(|id, _| view.vehicle(*id).is_some_and(|car| car.seat != draft.seat));
         for order in orders.iter().flat_map(|orders| &orders.vehicles) {
             if let Some(mut input) = view.vehicle(order.id).and_then(VehicleInput::of) {
@@ -159,6 +191,7 @@ impl Cockpit {
     pub(super) fn turn_closed(&mut self) {
         (self.is_open, self.ghost) = (false, None);
         self.drafts.clear();
+        self.mates_push_on.clear();
     }
 
     pub(super) fn accepted(&mut self, id: Option<u64>) {
@@ -211,9 +244,15 @@ impl Cockpit {
         let before = self.inputs.clone();
         let foes = |id| foes_of.get(&id).map_or(&[][..], Vec::as_slice);
         let is_shifted = key.modifiers.contains(KeyModifiers::SHIFT);
-        let Some(VehicleInput { controls, targets }) = self.inputs.get_mut(&id) else {
+        let Some(VehicleInput { controls, targets, gunners, crew }) = self.inputs.get_mut(&id)
+        else {
             return Vec::new();
         };
+        let gunner = targets
+            .keys()
+            .zip(gunners)
+            .find(|(each, _)| Some(**each) == gun)
+            .map(|(_, gunner)| gunner);
         let chosen = targets.iter_mut().filter(|(each, _)| gun.is_none_or(|gun| gun == **each));
         let mut chosen: Vec<_> = chosen.map(|(_, target)| target).collect();
         // Rounded, so that equal steps in both directions return exactly to the start.
@@ -240,6 +279,9 @@ impl Cockpit {
                 let next = after.or(foes(id).first()).copied();
                 chosen.iter_mut().for_each(|target| **target = next);
             }
+            KeyCode::Char('u') => gunner.into_iter().for_each(|gunner| {
+                *gunner = Some(gunner.map_or(0, |present| present + 1)).filter(|next| next < crew);
+            }),
             KeyCode::Char('v') => {
                 for (&id, input) in &mut self.inputs {
                     let nearest = foes(id).first().copied();
@@ -257,9 +299,10 @@ impl Cockpit {
 
     fn orders(&self) -> Json {
         let order = |(&id, input): (_, &VehicleInput)| {
-            VehicleOrders::new(id, input.controls).with_guns(input.targets.clone())
+            let order = VehicleOrders::new(id, input.controls).with_guns(input.targets.clone());
+            VehicleOrders { gunners: input.gunners.clone(), ..order }
         };
-        Json::of(&Orders::from_iter(self.inputs.iter().map(order)))
+        Json::of(&Orders { push_on: self.pushes_on, ..self.inputs.iter().map(order).collect() })
     }
 
     fn order(&mut self) -> Action {

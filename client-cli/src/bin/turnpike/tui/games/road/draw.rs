@@ -78,6 +78,15 @@ impl RoadScreen {
                 parts.push(format!("{} of {}", ordinal(vehicle.place), view.vehicles.len()));
             }
         }
+        if let Some(scout) = &view.scout {
+            parts.push(format!("fight {}/{}", scout.fight, scout.fights_max));
+            parts.push(format!(
+                "{} {} to your {}",
+                text::printable(&scout.band),
+                scout.pirate_rating,
+                scout.squad_rating
+            ));
+        }
         if self.is_armed() && turn < self.scene.guns_from_turn as usize {
             parts.push(format!("guns live in turn {}", self.scene.guns_from_turn));
         }
@@ -100,13 +109,22 @@ impl RoadScreen {
         self.draw_explanation(frame, ground);
         self.draw_side(frame, side, context);
         frame.render_widget(self.dashboard(dashboard.width), dashboard);
+        self.draw_choice(frame, above, context);
         if let Some(outcome) = context.result {
             let at_home = context.at_home.len() + usize::from(!context.at_home.is_empty());
             let rows = usize::from(above.height).saturating_sub(2 + at_home).max(RESULT_ROWS_MIN);
-            let lines = match self.scene.mode {
+            let mut lines = match self.scene.mode {
                 Mode::Practice => vec![context.ending.to_owned().into()],
                 mode => panels::results(self.timeline.view(), context, mode, outcome, rows),
             };
+            let report = self
+                .timeline
+                .view()
+                .scout
+                .iter()
+                .filter(|it| it.hauls.len() > 1)
+                .map(|it| it.report.join(" "));
+            lines.extend(report.map(|text| Line::from(text::printable(&text))));
             context.draw_result(frame, above, lines);
         }
         ground
@@ -225,6 +243,7 @@ impl RoadScreen {
             _ if !self.is_at_the_end() => Line::default(),
             Commitment::Sending => "Sending your orders…".into(),
             Commitment::Stored => named("Ready.", "Waiting for"),
+            _ if self.choosing().is_some() => named("Go home, or push on?", "Also thinking:"),
             Commitment::Rethinking => self
                 .warning()
                 .unwrap_or("You changed your orders. Press Enter again.".bold().into()),
@@ -279,6 +298,9 @@ impl RoadScreen {
             let done = match own.min_by_key(|car| car.place).map(|car| (car.status, car.place)) {
                 Some((VehicleStatus::Finished, place)) => {
                     format!("You finished {}. ", ordinal(place))
+                }
+                Some((VehicleStatus::Escaped | VehicleStatus::Home, _)) => {
+                    "You are safe, and can watch the rest. ".into()
                 }
                 Some((VehicleStatus::Retired, _)) => "You resigned. ".into(),
                 Some((VehicleStatus::Driving, _)) | None => String::new(),

@@ -22,15 +22,16 @@ impl RoadScreen {
 
     /// A vehicle's guns, if the viewer may see them, with their current targets.
     fn aims<'a>(&'a self, vehicle: &'a Vehicle) -> Vec<Aim<'a>> {
-        let aim = |gun: &'a Gun| {
+        let aim = |(nth, gun): (usize, &'a Gun)| {
             let target = self.cockpit.target(vehicle.id, gun.armament.id).unwrap_or(gun.target);
             let mut prospects = self.ghosts().into_iter().flat_map(|preview| &preview.shots);
             let prospect = prospects.find(|each| {
                 (each.vehicle, each.gun, Some(each.target)) == (vehicle.id, gun.armament.id, target)
             });
-            Aim { gun, target, prospect }
+            let gunner = self.cockpit.gunner(vehicle.id, nth).unwrap_or(gun.gunner);
+            Aim { gun, target, gunner, prospect }
         };
-        vehicle.guns.iter().flatten().map(aim).collect()
+        vehicle.guns.iter().flatten().enumerate().map(aim).collect()
     }
 
     /// The selected gun, or else all of the selected vehicle's.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use ratatui::{Frame, layout::Rect, style::Color, symbols::Marker, widgets::canvas::Canvas};
 use turnpike::protocol::{Seat, TICKS};
 use turnpike_road_types::{
-    Armament, Mode, Preview, PropKind, Scene, Surface, Vehicle, VehicleId, VehicleStatus, View,
+    Armament, Preview, PropKind, Scene, Surface, Vehicle, VehicleId, VehicleStatus, View,
 };
 
 use super::{
@@ -80,6 +80,7 @@ impl Map<'_> {
             effects::smoke(pen, self.timeline, &near);
             effects::hazards(pen, self.timeline);
             self.walls(pen);
+            self.exit_ring(pen);
             self.props(pen);
             effects::shots(pen, self.timeline);
             self.ghost(pen);
@@ -100,6 +101,7 @@ impl Map<'_> {
             for wall in self.scene.walls.iter().filter(|_| self.scene.line.is_empty()) {
                 pen.outline(wall.iter().copied().map(metres), Color::DarkGray);
             }
+            self.exit_ring(pen);
             self.vehicles(pen);
         });
     }
@@ -177,6 +179,12 @@ impl Map<'_> {
                     false => pen.line(metres(from), metres(to), ground_colour(surface)),
                 }
             }
+        }
+    }
+
+    fn exit_ring(&self, pen: &mut Pen) {
+        if let Some(radius) = self.scene.exit_radius {
+            pen.arc(Vec2::ZERO, metres([radius, 0]), std::f32::consts::TAU, 2.0, Color::LightGreen);
         }
     }
 
@@ -274,7 +282,7 @@ impl Map<'_> {
         let (half, tick) = (self.viewport.size / 2.0, self.timeline.tick());
         let matters = |car: &&Vehicle| {
             car.status == VehicleStatus::Driving
-                && (self.scene.mode == Mode::Arena || self.targets.contains(&car.id))
+                && (self.scene.mode.is_a_brawl() || self.targets.contains(&car.id))
         };
         let mut taken: Vec<Vec2> = Vec::new();
         for vehicle in self.timeline.view().vehicles.iter().filter(matters) {

@@ -7,12 +7,13 @@ mod draw;
 mod dust;
 mod effects;
 mod fight;
-mod garage;
+mod home;
 mod map;
 mod panels;
 mod party_picker;
 mod pen;
 mod relief;
+mod scout;
 mod slide;
 #[cfg(test)]
 mod tests;
@@ -27,7 +28,7 @@ use turnpike::protocol::{
     Json, Malformed, Seat, TICKS,
     socket::{Draft, Preview, Prompt, Resolved},
 };
-use turnpike_road_types::{Scene, VehicleId, View, height_map::HeightMap};
+use turnpike_road_types::{Phase, Scene, VehicleId, View, height_map::HeightMap};
 
 use self::{camera::Camera, cockpit::Cockpit, effects::Flash, timeline::Timeline};
 use crate::recording::Recording;
@@ -55,6 +56,8 @@ pub(super) struct RoadScreen {
     is_rewound: bool,
     /// The camera is to move to the selected car, once the last one's end has been shown.
     is_camera_behind: bool,
+    /// How long a scout's choice has been on the screen.
+    choosing_for: Duration,
 }
 
 impl RoadScreen {
@@ -74,6 +77,7 @@ impl RoadScreen {
             is_live: true,
             is_rewound: false,
             is_camera_behind: false,
+            choosing_for: Duration::ZERO,
         }
     }
 
@@ -161,6 +165,22 @@ impl GameScreen for RoadScreen {
         view.map(|view| view.read().map(|view| self.timeline.add_view(view))).transpose().map(drop)
     }
 
+    fn resign_warning(&self) -> Option<&'static str> {
+        let is_fighting = self
+            .timeline
+            .latest_view()
+            .scout
+            .as_ref()
+            .is_some_and(|it| it.phase == Phase::Fighting);
+        (is_fighting && self.is_playing()).then_some(
+            "Your crew drops its cargo and haul, and runs. If it is caught, the car is lost.",
+        )
+    }
+
+    fn offers_a_rematch(&self) -> bool {
+        self.timeline.latest_view().scout.as_ref().is_none_or(|scout| scout.fights_max > 1)
+    }
+
     fn is_playing(&self) -> bool {
         self.cockpit.selected().is_some()
     }
@@ -191,18 +211,26 @@ impl GameScreen for RoadScreen {
         let is_needed = self.is_playing() || self.seat.is_none();
         let hurry =
             if self.is_live && !self.is_rewound && is_needed { 1.0 + 2.0 * backlog } else { 1.0 };
+        self.choosing_for = self.choosing().map_or(Duration::ZERO, |_| self.choosing_for + elapsed);
         let before = self.timeline.tick();
         self.timeline.play(elapsed.mul_f64(hurry));
         self.flashes.retain_mut(|flash| flash.age(elapsed));
         let passed = self.timeline.recent_events(self.timeline.tick() - before);
         self.flashes.extend(passed.filter_map(|(_, event)| Flash::of(event)));
         self.is_rewound &= !self.is_at_the_end();
+        // Each fight of a scout has its own pirates.
+        if self.timeline.view().vehicle(self.camera.subject).is_none() {
+            self.camera.subject = VehicleId(0);
+        }
         if self.is_at_the_end() && std::mem::take(&mut self.is_camera_behind) {
             self.cockpit.selected().inspect(|id| self.camera.follow(*id));
         }
     }
 
     fn press(&mut self, key: KeyEvent) -> Vec<Action> {
+        if self.is_playing() && self.is_at_the_end() && self.choosing().is_some() {
+            return self.choose(key.code);
+        }
         if self.camera.press(key.code, self.timeline.view().vehicles.len()) {
             return Vec::new();
         }
@@ -241,6 +269,9 @@ impl GameScreen for RoadScreen {
     }
 
     fn keys(&self) -> Vec<Key> {
+        if self.is_playing() && self.choosing().is_some() {
+            return scout::KEYS.into();
+        }
         let mut keys = Vec::new();
         if self.is_playing() {
             let has_several = self.cockpit.ids().len() > 1;
@@ -248,7 +279,7 @@ impl GameScreen for RoadScreen {
             if self.is_armed() {
                 keys.extend([("e", "aim"), ("Tab", "next gun")]);
                 keys.extend(has_several.then_some(("n", "next car")));
-                keys.extend([("z", "hold fire"), ("v", "aim all cars")]);
+                keys.extend([("z", "hold fire"), ("v", "aim all cars"), ("u", "who fires it")]);
             } else if has_several {
                 keys.push(("Tab", "next car"));
             }

@@ -11,12 +11,18 @@ use turnpike::protocol::{
 use turnpike_road_types::{Controls, Corner, Ghost, Mode, Vehicle, VehicleId, VehicleStatus, View};
 
 use super::{MatchContext, map, vitals};
-use crate::text::fit;
+use crate::text::{fit, printable};
 
 pub(super) const STANDINGS_WIDTH: u16 = 25;
 
 pub(super) fn kmh(mm_per_s: i32) -> i32 {
     (mm_per_s as f32 * 0.0036).round() as i32
+}
+
+/// A star marks the pirates' leader.
+fn driver(vehicle: &Vehicle, context: &MatchContext) -> String {
+    let name = vehicle.name.as_deref().map_or(context.name(vehicle.seat).into(), printable);
+    if vehicle.is_leader { format!("*{name}") } else { name }
 }
 
 /// The vehicles by place. If they do not all fit, the last row is given to the one in focus.
@@ -47,14 +53,16 @@ pub(super) fn standings(
         let is_awaited = context.thinking.contains(&vehicle.seat);
         let note = match vehicle.status {
             VehicleStatus::Finished => "fin".into(),
+            VehicleStatus::Escaped => "ran".into(),
             status if status != VehicleStatus::Driving => "out".into(),
+            _ if vehicle.is_fleeing => "run".into(),
             _ if is_awaited && Some(vehicle.seat) != context.seat => "  …".into(),
             _ if !placed && vehicle.points > 0 => format!("{:>3}", vehicle.points),
             _ => String::new(),
         };
         let number = format!("#{}", map::number(vehicle.id));
         let ally = if map::is_ally(vehicle, context.seat, view) { "ally " } else { "" };
-        let name = fit(&format!("{number} {ally}{}", context.name(vehicle.seat)), 16);
+        let name = fit(&format!("{number} {ally}{}", driver(vehicle, context)), 16);
         let place = match context.result {
             _ if !placed => None,
             Some(outcome) => final_place(outcome, vehicle),
@@ -83,6 +91,7 @@ pub(super) fn results(
     let own = outcome.standings.iter().find(|standing| Some(standing.seat) == context.seat);
     let verdict = match own.filter(|_| outcome.standings.iter().any(|each| each.won)) {
         Some(standing) if standing.won => " You won!".into(),
+        Some(_) if mode == Mode::Scout => String::new(),
         Some(standing) => format!(" You came {}.", ordinal(standing.place)),
         None => String::new(),
     };
@@ -93,12 +102,12 @@ pub(super) fn results(
     let row = |vehicle: &Vehicle| {
         let unfinished = match vehicle.status {
             VehicleStatus::Retired => "resigned",
-            VehicleStatus::Driving if mode == Mode::Arena => "standing",
+            VehicleStatus::Driving if mode.is_a_brawl() => "standing",
             VehicleStatus::Driving => "unfinished",
             _ => vitals::trouble(vehicle).unwrap_or("out"),
         };
         let time = vehicle.finish_ms.map_or(unfinished.into(), stopwatch);
-        let driver = format!("#{} {}", map::number(vehicle.id), context.name(vehicle.seat));
+        let driver = format!("#{} {}", map::number(vehicle.id), self::driver(vehicle, context));
         let best = match mode.is_armed() {
             true => vehicle.points.to_string(),
             false => vehicle.best_lap_ms.map_or("-".into(), stopwatch),
@@ -116,7 +125,8 @@ pub(super) fn results(
     let verdict = Line::from(format!("{}{verdict}", context.ending)).bold();
     let mut lines = vec![verdict, Line::default(), Line::from(heading).dim()];
     let is_own = |vehicle: &Vehicle| Some(vehicle.seat) == context.seat;
-    let shown = ranked(view, rows.saturating_sub(lines.len()), place_of, is_own);
+    let mut shown = ranked(view, rows.saturating_sub(lines.len()), place_of, is_own);
+    shown.retain(|vehicle| vehicle.name.is_none());
     lines.extend(shown.into_iter().map(row));
     lines
 }

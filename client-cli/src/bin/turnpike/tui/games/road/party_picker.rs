@@ -13,9 +13,10 @@ use turnpike::protocol::{
     http::{Join, Stakes},
     words::spelled,
 };
-use turnpike_road_types::{Entered, Entry, Gang, Options, OwnCar, Party, Person, VehicleEntry};
+use turnpike_road_types::{
+    Entered, Entry, Gang, Options, OwnCar, Party, Person, StockCar, VehicleEntry,
+};
 
-use super::garage::chassis_of;
 use crate::text::{self, fit};
 use crate::tui::{Action, Destination, games::GamePage, keys, widgets};
 
@@ -28,6 +29,7 @@ pub(crate) struct PartyPicker {
     entry: Entry,
     /// The server's party for the entry, and what it risks. Joining waits until this is current.
     stakes: Option<(Party, Vec<String>)>,
+    warning: Option<String>,
     last_request_id: u64,
     are_stakes_stale: bool,
     selected: usize,
@@ -37,16 +39,12 @@ pub(crate) struct PartyPicker {
 /// A vehicle's index, and a seat in it (`None` for the car itself).
 type Slot = (usize, Option<usize>);
 
-fn can_go(car: &&OwnCar) -> bool {
-    car.in_match.is_none() && car.rig.hull > 0 && car.rig.engine > 0
-}
-
 impl PartyPicker {
     /// `None` when there is nothing to choose and nothing to lose.
     pub(crate) fn new(info: Match, gang: Gang, mut entry: Entry, is_own: bool) -> Option<Self> {
-        use turnpike_road_types::Mode::{Arena, Deathrace};
+        use turnpike_road_types::Mode::{Arena, Deathrace, Scout};
         let options: Options = info.options.read().ok()?;
-        if entry.vehicles.is_empty() && !matches!(options.mode, Some(Arena | Deathrace)) {
+        if entry.vehicles.is_empty() && !matches!(options.mode, Some(Arena | Deathrace | Scout)) {
             return None;
         }
         entry.vehicles.resize_with(options.vehicles.unwrap_or(1) as usize, VehicleEntry::default);
@@ -57,6 +55,7 @@ impl PartyPicker {
             gang,
             entry,
             stakes: None,
+            warning: None,
             last_request_id: 0,
             are_stakes_stale: true,
             selected: 0,
@@ -82,8 +81,33 @@ impl PartyPicker {
     }
 
     fn seats(&self, vehicle: &Entered) -> usize {
-        let chassis = chassis_of(&self.gang, &vehicle.rig.chassis);
-        chassis.filter(|_| self.is_armed()).map_or(1, |chassis| chassis.seats.into())
+        let own =
+            self.gang.cars.iter().find(|car| Some(car.id) == vehicle.car).map(|car| car.seats);
+        let seats = own.or(self.stock(&vehicle.rig.chassis).map(|stock| stock.seats));
+        seats.filter(|_| self.is_armed()).map_or(1, usize::from)
+    }
+
+    fn stock(&self, chassis: &str) -> Option<&StockCar> {
+        self.gang.stock.iter().find(|stock| stock.name == chassis)
+    }
+
+    /// Why one of the gang's cars is not offered, unless it is in another match.
+    fn obstacle(&self, car: &OwnCar) -> Option<&'static str> {
+        let is_elsewhere = self.options.is_a_scout()
+            && !self.options.is_an_ambush()
+            && self.options.track_name() != self.gang.town;
+        Some(match car {
+            _ if !car.rig.can_move() => "cannot go until it is repaired",
+            _ if is_elsewhere => "is in another town",
+            _ if !car.is_standard && !self.options.allows_builds() => {
+                "is not standard, and so cannot enter this match"
+            }
+            _ => return None,
+        })
+    }
+
+    fn is_free(&self, in_match: Option<MatchId>) -> bool {
+        in_match.is_none_or(|id| id == self.info.id)
     }
 
     fn slots(&self) -> Vec<Slot> {
@@ -100,9 +124,14 @@ impl PartyPicker {
             present.car == Some(car.id)
                 || self.entry.vehicles.iter().all(|other| other.car != Some(car.id))
         };
-        let spare = self.gang.cars.iter().filter(can_go).filter(is_spare);
+        let spare = self
+            .gang
+            .cars
+            .iter()
+            .filter(|car| self.is_free(car.in_match) && self.obstacle(car).is_none())
+            .filter(is_spare);
         let own = spare.map(|car| VehicleEntry { car: Some(car.id), ..Default::default() });
-        let names = self.gang.chassis.iter().map(|chassis| chassis.name.clone());
+        let names = self.gang.stock.iter().map(|stock| stock.name.clone());
         let stock = names.map(|name| VehicleEntry { stock: Some(name), ..Default::default() });
         let choices: Vec<_> = stock.chain(own).filter(|_| self.options.chassis.is_none()).collect();
         let at = choices.iter().position(|it| it.car == present.car && it.stock == present.stock);
@@ -122,7 +151,7 @@ impl PartyPicker {
         let elsewhere = self.entry.vehicles.iter().enumerate().filter(|(other, _)| *other != index);
         let taken: Vec<_> =
             elsewhere.flat_map(|(_, other)| other.crew.iter().flatten()).chain(&crew).collect();
-        let at_home = self.gang.members.iter().filter(|member| member.in_match.is_none());
+        let at_home = self.gang.members.iter().filter(|member| self.is_free(member.in_match));
         let able = at_home.map(|member| &member.person).filter(|person| person.is_able());
         let free = able.filter_map(|person| person.id).filter(|id| !taken.contains(&id));
         let choices: Vec<_> = free.map(Some).chain([None]).collect();
@@ -195,7 +224,11 @@ impl GamePage for PartyPicker {
     fn draw(&self, frame: &mut Frame) {
         let stakes =
             self.stakes.iter().flat_map(|(_, stakes)| stakes).map(|line| Line::from(line.as_str()));
-        let error = self.error.iter().map(|line| Line::from(line.as_str()).red().bold());
+        let error = self
+            .error
+            .iter()
+            .chain(&self.warning)
+            .map(|line| Line::from(line.as_str()).red().bold());
         let description =
             Text::from_iter([Line::from("At stake").bold()].into_iter().chain(stakes).chain(error));
         let description = Paragraph::new(description).wrap(Wrap { trim: true });
@@ -209,15 +242,19 @@ impl GamePage for PartyPicker {
         let slots = self.slots();
         let rows = widgets::with_cursor(List::new(slots.iter().map(|&slot| self.row(slot))), "› ");
         widgets::scrolled(frame, list, rows, Some(self.selected));
-        if let Some(&(index, _)) = slots.get(self.selected)
-            && let Some(chassis) = chassis_of(&self.gang, &self.vehicles()[index].rig.chassis)
-        {
-            let broken = self.gang.cars.iter().find(|car| car.in_match.is_none() && !can_go(car));
-            let broken = broken
-                .map(|car| format!("Your {} cannot go until it is repaired.", car.rig.chassis));
-            let lines = [format!("{}: {}.", chassis.name, chassis.about)].into_iter().chain(broken);
-            frame.render_widget(Text::from_iter(lines).dim(), about.inner(margin));
-        }
+        let selected = slots
+            .get(self.selected)
+            .and_then(|&(index, _)| self.stock(&self.vehicles()[index].rig.chassis));
+        let barred = self
+            .gang
+            .cars
+            .iter()
+            .find_map(|car| Some(format!("Your {} {}.", car.rig.chassis, self.obstacle(car)?)));
+        let lines = selected
+            .map(|stock| format!("{}: {}.", stock.name, stock.about))
+            .into_iter()
+            .chain(barred);
+        frame.render_widget(Text::from_iter(lines).dim(), about.inner(margin));
         frame.render_widget(description, stakes.inner(margin));
         let back = if self.is_own { "cancel" } else { "lobby" };
         let keys = [
@@ -235,6 +272,7 @@ impl GamePage for PartyPicker {
             && let Some(party) = stakes.party.and_then(|party| party.read().ok())
         {
             (self.stakes, self.are_stakes_stale) = (Some((party, stakes.stakes)), false);
+            self.warning = stakes.warning;
             self.selected = self.selected.min(self.slots().len().saturating_sub(1));
         }
     }

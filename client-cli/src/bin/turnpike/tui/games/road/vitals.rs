@@ -16,6 +16,8 @@ use crate::text::fit;
 pub(super) struct Aim<'a> {
     pub(super) gun: &'a Gun,
     pub(super) target: Option<VehicleId>,
+    /// The index in the crew of the one who has been told to fire it.
+    pub(super) gunner: Option<u8>,
     pub(super) prospect: Option<&'a Prospect>,
 }
 
@@ -40,6 +42,9 @@ pub(super) fn trouble(vehicle: &Vehicle) -> Option<&'static str> {
         VehicleStatus::Wrecked => "wreck",
         VehicleStatus::Surrendered => "gave up",
         VehicleStatus::Crewless => "no crew",
+        VehicleStatus::Escaped => "got away",
+        VehicleStatus::Home => "home",
+        _ if vehicle.is_fleeing => "running",
         _ if vehicle.righting_ms.is_some() => "on roof",
         _ if damage.burning => "on fire",
         _ if !damage.flats.is_empty() => "flat",
@@ -95,7 +100,10 @@ fn hold(hold: Hold) -> [&'static str; 2] {
     }
 }
 
-pub(super) fn gun(Aim { gun, target, prospect }: &Aim, selected: Option<GunId>) -> Line<'static> {
+pub(super) fn gun(
+    Aim { gun, target, prospect, .. }: &Aim,
+    selected: Option<GunId>,
+) -> Line<'static> {
     let cursor = if selected == Some(gun.armament.id) { "›" } else { " " };
     let outlook = match prospect.map(|prospect| (prospect.held, prospect.chance)) {
         _ if gun.broken => "broken".light_red(),
@@ -128,7 +136,13 @@ pub(super) fn crew(crew: &[Crew]) -> impl Iterator<Item = Line<'static>> {
 }
 
 /// What a gun would do, and why.
-pub(super) fn explanation(Aim { gun, target, prospect }: &Aim, crew: &[Crew]) -> String {
+pub(super) fn explanation(aim: &Aim, crew: &[Crew]) -> String {
+    let posted = aim.gunner.and_then(|gunner| crew.get(usize::from(gunner)));
+    posted.map(|it| format!("Only {} fires it. ", it.person.name)).unwrap_or_default()
+        + &outlook(aim, crew)
+}
+
+fn outlook(Aim { gun, target, prospect, .. }: &Aim, crew: &[Crew]) -> String {
     let name = spelled(&gun.armament.weapon);
     let Some((target, prospect)) = target.zip(*prospect) else {
         return format!("The {name} reaches {} m. Press e to aim it.", gun.armament.range / 1000);

@@ -1,4 +1,4 @@
-//! A fight, a jump, the garage and the party picker.
+//! A fight, a jump, a scout, the gang's home and the party picker.
 
 use turnpike_road_types::Gang;
 
@@ -7,11 +7,12 @@ use insta::assert_snapshot;
 use ratatui::{Terminal, backend::TestBackend, style::Color};
 use serde_json::{Value, json};
 
-use super::{garage::Garage, party_picker::PartyPicker};
+use super::{home::Home, party_picker::PartyPicker};
 use crate::tui::{Action, Destination, games::GamePage, tests::*};
 
 const FIGHT: &str = include_str!("fight.jsonl");
 const JUMP: &str = include_str!("jump.jsonl");
+const SCOUT: &str = include_str!("scout.jsonl");
 const GANG: &str = include_str!("gang.jsonl");
 
 fn recorded(kind: &str, turn: u64) -> Value {
@@ -122,16 +123,48 @@ fn gang() -> Gang {
     typed(&gang)
 }
 
+fn press(home: &mut Home, keys: &str) -> Option<Action> {
+    keys.chars().filter_map(|each| home.press(key(each))).last()
+}
+
 #[test]
-fn the_garage() {
-    let mut garage = Garage::new(gang());
-    let mut press = |keys: &str| keys.chars().filter_map(|each| garage.press(key(each))).last();
-    let Some(Action::AtHome("road", deed)) = press("↓\nnxx\ny") else { panic!() };
+fn every_tab_of_the_home_fits_a_small_terminal() {
+    let mut home = Home::new(gang());
+    let screens = ["1", "2↓", "3↓", "↓\n", "4", "5"].map(|keys| {
+        assert!(press(&mut home, keys).is_none());
+        render(80, 24, |frame| home.draw(frame))
+    });
+    assert_snapshot!(screens.concat());
+}
+
+#[test]
+fn a_deed_at_home_waits_for_a_yes() {
+    let mut home = Home::new(gang());
+    assert!(press(&mut home, "3\nnxx").is_none());
+    let Some(Action::AtHome("road", deed)) = press(&mut home, "\ny") else { panic!() };
     assert_eq!(deed.text(), r#"{"do":"repair","car":1}"#);
-    assert!(press("↓").is_none());
-    let list = render(80, 24, |frame| garage.draw(frame));
-    garage.press(key('\n'));
-    assert_snapshot!(list + &render(80, 16, |frame| garage.draw(frame)));
+}
+
+#[test]
+fn after_a_win_a_hasty_enter_chooses_nothing_and_p_pushes_on() {
+    let (messages, mut info) = (lines(SCOUT), info("running"));
+    info["seats"].as_array_mut().unwrap().truncate(1);
+    let mut viewer = Viewer::arriving(&info, ANN, Some(0));
+    viewer.receive(&messages[1]);
+    let mut prompt = messages.into_iter().find(|each| each["type"] == "prompt").unwrap();
+    viewer.receive(&prompt);
+    viewer.0.pass_time(SECOND);
+    let fighting = viewer.screen();
+
+    prompt["turn"] = json!(2);
+    prompt["view"]["scout"]["phase"] = json!("choosing");
+    prompt["view"]["scout"]["report"] = json!(["#1 gets $400 and pipe gun."]);
+    viewer.receive(&prompt);
+    viewer.0.pass_time(SECOND);
+    assert!(viewer.press("\n").is_empty());
+    assert_snapshot!(fighting + &viewer.screen());
+    assert_eq!(sent(viewer.press("p"))[0]["orders"]["push_on"], true);
+    assert!(viewer.screen().contains("You will push on."));
 }
 
 #[test]

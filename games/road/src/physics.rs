@@ -7,6 +7,7 @@ use turnpike_road_types::{Obstacle, PropId, VehicleId};
 use crate::{
     car::Motion,
     course::{Course, LOW_COVER_HEIGHT},
+    handling::Handling,
     sight::CAR_HEIGHT,
     state::{Car, Prop, State},
     units::TICK_S,
@@ -43,17 +44,17 @@ fn groups_of(car: &Car) -> InteractionGroups {
     groups(car.stance.lift, CAR_HEIGHT, car.status.is_solid())
 }
 
-pub(crate) struct World {
-    physics: PhysicsWorld,
+pub(crate) struct Physics {
+    rapier: PhysicsWorld,
     cars: Vec<(RigidBodyHandle, ColliderHandle)>,
     /// Only the props that might move this turn, each with its index in the state.
     props: Vec<(usize, RigidBodyHandle, ColliderHandle)>,
 }
 
-impl World {
+impl Physics {
     pub(crate) fn new(course: &Course, state: &State) -> Self {
-        let mut physics = PhysicsWorld::new();
-        physics.gravity = Vector::ZERO;
+        let mut rapier = PhysicsWorld::new();
+        rapier.gravity = Vector::ZERO;
         let solid = |collider: ColliderBuilder, groups| {
             let collider = collider.friction(walls::FRICTION).restitution(walls::RESTITUTION);
             collider.collision_groups(groups)
@@ -62,7 +63,7 @@ impl World {
         for (walls, group) in [(&course.walls, WALLS)].into_iter().chain(low_cover) {
             let groups = InteractionGroups::new(group, Group::ALL, InteractionTestMode::And);
             for shape in walls.shapes() {
-                physics.insert_collider(solid(ColliderBuilder::new(shape.clone()), groups), None);
+                rapier.insert_collider(solid(ColliderBuilder::new(shape.clone()), groups), None);
             }
         }
         let moving = || RigidBodyBuilder::dynamic().can_sleep(false);
@@ -72,9 +73,9 @@ impl World {
             let rotation = Rotation::from_cos_sin_unchecked(heading.x, heading.y);
             let body = moving().pose(Pose::from_parts(at, rotation));
             let body = body.linvel(velocity).angvel(spin);
-            let (half, mass) = (car.chassis().size / 2.0, car.chassis().mass);
+            let (half, mass) = (car.chassis().size / 2.0, Handling::of(&car.rig).mass);
             let hull = solid(ColliderBuilder::cuboid(half.x, half.y).mass(mass), groups_of(car));
-            physics.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
+            rapier.insert(body.soft_ccd_prediction(CONTACT_PREDICTION), hull)
         });
         let cars = cars.collect();
         // A prop costs as much as a car, and most lie still and out of everything's reach.
@@ -90,37 +91,37 @@ impl World {
             let body = moving().translation(prop.at).linvel(prop.velocity).lock_rotations();
             let shape = ColliderBuilder::ball(prop.radius()).mass(prop.mass());
             let shape = solid(shape, groups(0.0, LOW_COVER_HEIGHT, true)).restitution(0.6);
-            let (body, collider) = physics.insert(body, shape);
+            let (body, collider) = rapier.insert(body, shape);
             (index, body, collider)
         });
         let props = props.collect();
 
         // A zero-length step restores the contacts that the last turn ended with.
-        physics.integration_parameters.dt = 0.0;
-        physics.step();
-        physics.integration_parameters.dt = TICK_S;
-        Self { physics, cars, props }
+        rapier.integration_parameters.dt = 0.0;
+        rapier.step();
+        rapier.integration_parameters.dt = TICK_S;
+        Self { rapier, cars, props }
     }
 
     /// Plays one tick, from the state's velocities to its new positions.
     pub(crate) fn step(&mut self, state: &mut State) {
         for (car, (body, _)) in state.cars.iter().zip(&self.cars) {
-            let body = &mut self.physics.bodies[*body];
+            let body = &mut self.rapier.bodies[*body];
             body.set_linvel(car.motion.velocity, false);
             body.set_angvel(car.motion.spin, false);
         }
         for &(index, body, _) in &self.props {
-            self.physics.bodies[body].set_linvel(state.props[index].velocity, false);
+            self.rapier.bodies[body].set_linvel(state.props[index].velocity, false);
         }
-        self.physics.step();
+        self.rapier.step();
         for (car, (body, _)) in state.cars.iter_mut().zip(&self.cars) {
-            let body = &self.physics.bodies[*body];
+            let body = &self.rapier.bodies[*body];
             let heading = Vector::new(body.rotation().cos(), body.rotation().sin());
             let (at, velocity, spin) = (body.translation(), body.linvel(), body.angvel());
             car.motion = Motion { at, heading, velocity, spin, ..car.motion };
         }
         for &(index, body, _) in &self.props {
-            let (prop, body) = (&mut state.props[index], &self.physics.bodies[body]);
+            let (prop, body) = (&mut state.props[index], &self.rapier.bodies[body]);
             *prop = Prop { kind: prop.kind, at: body.translation(), velocity: body.linvel() };
         }
     }
@@ -129,16 +130,15 @@ impl World {
     pub(crate) fn update_groups(&mut self, index: usize, car: &Car) {
         let (handle, groups) = (self.cars[index].1, groups_of(car));
         // Rapier does more work for any collider that has been borrowed to be changed.
-        if self.physics.colliders[handle].collision_groups() != groups {
-            self.physics.colliders[handle].set_collision_groups(groups);
+        if self.rapier.colliders[handle].collision_groups() != groups {
+            self.rapier.colliders[handle].set_collision_groups(groups);
         }
     }
 
     /// The impulse that walls gave a car in the last tick.
     pub(crate) fn wall_impulse(&self, car: usize) -> f32 {
-        let is_wall =
-            |collider: ColliderHandle| self.physics.colliders[collider].parent().is_none();
-        (self.physics.contact_pairs_with(self.cars[car].1))
+        let is_wall = |collider: ColliderHandle| self.rapier.colliders[collider].parent().is_none();
+        (self.rapier.contact_pairs_with(self.cars[car].1))
             .filter(|pair| is_wall(pair.collider1) || is_wall(pair.collider2))
             .map(|pair| pair.total_impulse_magnitude())
             .sum()
@@ -147,7 +147,7 @@ impl World {
     /// What pushed a car hardest in the last tick.
     pub(crate) fn struck_by(&self, car: usize) -> Obstacle {
         let own = self.cars[car].1;
-        let hardest = (self.physics.contact_pairs_with(own))
+        let hardest = (self.rapier.contact_pairs_with(own))
             .max_by(|a, b| a.total_impulse_magnitude().total_cmp(&b.total_impulse_magnitude()))
             .filter(|pair| pair.total_impulse_magnitude() > 0.0);
         let other =

@@ -1,8 +1,8 @@
 // Pictures of cars at rest, for the garage.
 
-import { drawCar, footprint } from "./render/cars.js";
-import { Pen } from "./render/pen.js";
-/** @import { Vehicle } from "./types.js" */
+import { drawCar, footprint } from "../render/cars.js";
+import { Pen } from "../render/pen.js";
+/** @import { Vehicle } from "../types.js" */
 
 const [WIDTH, HEIGHT] = [440, 200];
 const PARKED = { x: 0, y: 0, yaw: 0 };
