@@ -162,6 +162,6 @@ scenario("news that comes between two screens is not lost", async (server, open)
   const isListening = page.receives((message) => message.type === "news");
   await page.reload();
   await isListening;
-  await link(page, "Garage").click();
+  await link(page, "Wasteland").click();
   await sees(page, "has a rematch, with a seat for you");
 });

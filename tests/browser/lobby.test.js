@@ -66,7 +66,8 @@ scenario(
     assert.match(await links.first().getAttribute("href"), new RegExp(`/m/${awaiting}$`));
     assert.match(await elsewhere.title(), /Your turn/);
 
-    await elsewhere.getByRole("link", { name: "Garage" }).click();
+    await elsewhere.getByRole("link", { name: "Wasteland" }).click();
+    await button(elsewhere, "Crew").click();
     await button(elsewhere, "In a match").waitFor();
     await elsewhere.goto(`${server.url}/m/ZZZZZZ`);
     await elsewhere.getByRole("link", { name: "To the lobby" }).click();
@@ -95,7 +96,8 @@ scenario("two tabs are one guest, whose choice of car outlasts a reload", async 
   await page.getByLabel("Car").selectOption("A stock van");
   await takeSeat(page, "Ann");
   await sees(page, /in a van/);
-  await idle.getByRole("link", { name: "Garage" }).click();
+  await idle.getByRole("link", { name: "Wasteland" }).click();
+  await button(idle, "Crew").click();
   await button(idle, "In a match").waitFor();
   await page.reload();
   await button(page, "Leave").waitFor();

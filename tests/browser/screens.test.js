@@ -67,7 +67,8 @@ const TOURS = {
     await reachTurn(page, 1);
     await check("race", button(page, "No tips"), ...controls);
     await resign(page);
-    await link(page, "Garage").click();
+    await link(page, "Wasteland").click();
+    await button(page, "Garage").click();
     await button(page, /^Buy/).first().click();
     await answer(page, "Buy");
     await button(page, /^Sell/).waitFor();

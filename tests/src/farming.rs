@@ -122,7 +122,7 @@ async fn second_accounts_cannot_leave_a_stranger_with_no_bot_to_race() {
 #[tokio::test]
 async fn a_rival_at_ones_own_address_is_worth_no_prize() {
     let server = Server::public(Database::sqlite(), "").await;
-    for (host, prize) in [(1, 150), (2, 250)] {
+    for (host, prize) in [(1, 20), (2, 24)] {
         let (ann, rival) = (server.guest_from(1).await, server.guest_from(host).await);
         let id = server.among(&[&ann, &rival], json!({"options": {"laps": 1}})).await;
         tokio::join!(

@@ -151,7 +151,7 @@ async fn the_terminal_hears_news_in_a_home_and_keeps_a_matchs_log() {
     let mut window = home.window(&format!("join {id}"));
     window.shows("it expires in").await;
     window.press("\x1b").shows("n new").await;
-    window.press("g").shows("$4000").await;
+    window.press("g").shows("$4,000").await;
     server.join(&id, &bo).await.ok();
     window.shows("Ctrl-G go").await;
     window.press("\x07").shows("Explore").await;

@@ -110,10 +110,13 @@ async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() 
     let server = Server::on(Database::sqlite()).await;
     let home = Home::new(&server);
     let mut window = home.window("garage");
-    window.shows("$4000").await;
-    window.press(&[&Window::DOWN.repeat(4), "\r"].concat()).shows("Buy a buggy for $3100?").await;
-    window.press("y").shows("You paid $3100").await;
-    window.press(&[&Window::UP.repeat(2), "\r"].concat()).shows("Fit a gun").await;
+    window.shows("$4,000").await;
+    window.press(&["3", Window::DOWN, "\r"].concat()).shows("Buy a buggy? You pay $3,100.").await;
+    window.press("y").shows("You paid $3,100").await;
+    window
+        .press(&[&Window::DOWN.repeat(3), "\r"].concat())
+        .shows("Nose gun, 120°: Flamethrower")
+        .await;
     window.press("\ry").shows("You paid $300").await;
     window.press("q").closes().await;
 
@@ -136,9 +139,9 @@ async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() 
     window.press("\r").shows("Pit · turn 1").await;
     window.press("e\t").shows("at #2's front: ").await;
     window.press("\r").shows("#1's machine gun").await;
-    window.press("xy").shows("g garage").await;
+    window.press("xy").shows("g wasteland").await;
     window.press("g").shows("There was no prize.").await;
-    assert!(home.succeeds("garage", "").await.contains("You have $600."));
+    assert!(home.succeeds("garage", "").await.contains("You have $600, and are in Tollgate."));
 }
 
 #[tokio::test]

@@ -26,7 +26,9 @@ export class Cockpit {
       context,
       () => ({ vehicles: /** @type {VehicleOrders[]} */ ([]) }),
       () =>
-        this.#vehicles.some(({ seat, team, name }) => !name && seat !== context.seat && team === this.car?.team),
+        this.#vehicles.some(
+          ({ seat, team, name }) => !name && seat !== context.seat && team === this.car?.team,
+        ),
     );
     this.ghosts = new Ghosts(context);
   }
@@ -130,8 +132,13 @@ export class Cockpit {
   /** Gives the chosen gun to the next of the crew, and after the last to anyone. */
   changeGunner() {
     this.#change(({ gunners = [] }, car) => {
-      const next = (/** @type {number | null} */ now) => ((now ?? -1) + 1 < (car.crew?.length ?? 0) ? (now ?? -1) + 1 : null);
-      return car === this.car && { gunners: gunners.map((now, nth) => (car.guns?.[nth].id === this.gun ? next(now) : now)) };
+      const next = (/** @type {number | null} */ now) =>
+        (now ?? -1) + 1 < (car.crew?.length ?? 0) ? (now ?? -1) + 1 : null;
+      return (
+        car === this.car && {
+          gunners: gunners.map((now, nth) => (car.guns?.[nth].id === this.gun ? next(now) : now)),
+        }
+      );
     });
   }
 

@@ -21,7 +21,8 @@ export const REDUCED_MOTION = matchMedia("(prefers-reduced-motion)");
 export const isDriving = (vehicle) => vehicle.status === "driving";
 
 /** A star marks the pirates' leader. @param {MatchContext} context @param {Vehicle} vehicle */
-export const driverOf = (context, { seat, name, is_leader }) => (is_leader ? "★ " : "") + (name ?? nameOf(context, seat));
+export const driverOf = (context, { seat, name, is_leader }) =>
+  (is_leader ? "★ " : "") + (name ?? nameOf(context, seat));
 
 /** What is painted on a car. @param {number} id */
 export const numberOf = (id) => `#${id + 1}`;

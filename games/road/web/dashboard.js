@@ -49,8 +49,11 @@ function spectatorStatus(context) {
   const places = finished.map(
     ({ id, place }) => `${own.length > 1 ? `${numberOf(id)} ` : ""}finished ${ordinal(place)}`,
   );
-  const state = own.some(({ status }) => status === "escaped" || status === "home") ? "safe" : "out";
-  const out = own.length > 0 && !own.some(isDriving) ? `You are ${state}, and can watch the rest.` : "";
+  const state = own.some(({ status }) => status === "escaped" || status === "home")
+    ? "safe"
+    : "out";
+  const out =
+    own.length > 0 && !own.some(isDriving) ? `You are ${state}, and can watch the rest.` : "";
   const fate = finished.length > 0 ? `${own.length > 1 ? "Your" : "You"} ${listed(places)}.` : out;
   return `${fate} ${waitingText(context)}`.trim();
 }

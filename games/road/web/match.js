@@ -26,6 +26,8 @@ export default {
     ["M", "Sound on or off"],
   ],
   resignQuestion: ({ options }) =>
- options.mode === "scout" ? "Resign? In a fight your crew drops its cargo and haul, and runs. If it is caught, the car is lost." : "Resign? Your cars pull up, and you win no prize.",
+    options.mode === "scout"
+      ? "Resign? In a fight your crew drops its cargo and haul, and runs. If it is caught, the car is lost."
+      : "Resign? Your cars pull up, and you win no prize.",
   offersARematch: ({ options }) => !options.ambush,
 };

@@ -23,8 +23,17 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
   function obstacle({ hull, engine, is_standard }) {
     if (hull === 0 || engine === 0) return "cannot go until it is repaired";
     if (options.mode === "scout")
-      return !options.ambush && (options.town ?? gang?.wasteland.towns[0].name) !== gang?.town && "is in another town";
-    return !is_standard && !options.builds && options.mode !== "practice" && "is not standard, and so cannot enter this match";
+      return (
+        !options.ambush &&
+        (options.town ?? gang?.wasteland.towns[0].name) !== gang?.town &&
+        "is in another town"
+      );
+    return (
+      !is_standard &&
+      !options.builds &&
+      options.mode !== "practice" &&
+      "is not standard, and so cannot enter this match"
+    );
   }
   const cars = gang?.cars.filter((car) => isFree(car) && !obstacle(car)) ?? [];
   const members = gang?.members.filter((each) => isFree(each) && each.health > DOWN_AT) ?? [];
@@ -40,7 +49,9 @@ export function partyPicker({ id: matchId, options, seed_chosen }, entry, change
     /** @type {[string | number, string][]} */
     const rides = STOCK.map((name) => [name, `A stock ${name}`]);
     for (const { id, chassis } of spare) rides.push([id, `Your ${chassis} ${id}`]);
-    const ride = cars.find((car) => car.id === vehicle.car) ?? gang?.stock.find(({ name }) => name === (vehicle.stock ?? STOCK[0]));
+    const ride =
+      cars.find((car) => car.id === vehicle.car) ??
+      gang?.stock.find(({ name }) => name === (vehicle.stock ?? STOCK[0]));
     const seats = (options.mode ?? "race") === "race" ? 1 : (ride?.seats ?? 1);
     const crew = vehicle.crew ?? [];
 

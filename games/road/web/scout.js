@@ -47,7 +47,9 @@ export function scoutPanel(context, { plan }) {
         el("h2", `Fight ${scout.fight} of ${scout.fights_max} is won`),
         scout.report.map((text) => el("p", text)),
         ownOutlook() && el("p.quiet", ownOutlook()?.join(" ")),
-        [...plan.allies].map(([seat, { push_on }]) => el("p.name", el("bdi", nameOf(context, seat)), ` will ${choice(push_on)}.`)),
+        [...plan.allies].map(([seat, { push_on }]) =>
+          el("p.name", el("bdi", nameOf(context, seat)), ` will ${choice(push_on)}.`),
+        ),
         canChoose() && el("div.row", option("Go home", "H", false), option("Push on", "P", true)),
       );
     },
@@ -55,7 +57,8 @@ export function scoutPanel(context, { plan }) {
     /** Returns whether it handled the key. @param {KeyPress} press */
     key({ key }) {
       if (!canChoose()) return false;
-      const isDue = key === "Enter" && !plan.ready && performance.now() > shownAtMs + ENTER_DELAY_MS;
+      const isDue =
+        key === "Enter" && !plan.ready && performance.now() > shownAtMs + ENTER_DELAY_MS;
       if (key === "p" || key === "h" || isDue) choose(key === "p");
       return !"adws+=-o".includes(key);
     },

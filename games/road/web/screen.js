@@ -53,7 +53,9 @@ export function roadScreen(context) {
   /** @type {ReturnType<typeof import("./scout.js").scoutPanel> | undefined} */
   let choice;
   if (scene.mode === "scout")
-    void import("./scout.js").then(({ scoutPanel }) => ((choice = scoutPanel(context, cockpit)), update()));
+    void import("./scout.js").then(
+      ({ scoutPanel }) => ((choice = scoutPanel(context, cockpit)), update()),
+    );
   const ranking = memo();
   let [version, renderedAt, driven] = [0, 0, -1];
   /** Each fight of a scout has its own pirates, so the one that was followed may be gone. */
@@ -181,12 +183,13 @@ export function roadScreen(context) {
           cameraButtons(),
         ),
         choice?.render(),
-        !choice?.isChoosing() && dashboard(
-          context,
-          cockpit,
-          { vehicle, speed, slide, ground: view.hills()?.reading(timeline.pose(vehicle)) },
-          gunStrip,
-        ),
+        !choice?.isChoosing() &&
+          dashboard(
+            context,
+            cockpit,
+            { vehicle, speed, slide, ground: view.hills()?.reading(timeline.pose(vehicle)) },
+            gunStrip,
+          ),
       );
     },
 
@@ -207,7 +210,9 @@ export function roadScreen(context) {
           `${numberOf(id)} ${driverOf(context, focus())}`,
         race,
         Boolean(scout) && `fight ${scout?.fight}/${scout?.fights_max}`,
-        isWide() && Boolean(scout) && `${scout?.band} ${scout?.pirate_rating} to your ${scout?.squad_rating}`,
+        isWide() &&
+          Boolean(scout) &&
+          `${scout?.band} ${scout?.pirate_rating} to your ${scout?.squad_rating}`,
         isOver ? "the end" : `turn ${turn}`,
         !isOver && turns_left <= LAST_TURNS && `ends in ${turns_left}`,
       );
@@ -233,7 +238,12 @@ export function roadScreen(context) {
     key(event) {
       if (event.key === "f") followNext();
       if (event.key === "m") sound.toggle();
-      return ["f", "m"].includes(event.key) || choice?.key(event) || cockpit.key(event) || camera.key(event.key);
+      return (
+        ["f", "m"].includes(event.key) ||
+        choice?.key(event) ||
+        cockpit.key(event) ||
+        camera.key(event.key)
+      );
     },
 
     result: (over) => results(context, over),

@@ -20,7 +20,8 @@ function painter(vehicles) {
 
 /** A car's own place, until the end. It is then its seat's, as in the result. @param {MatchContext} context @param {Vehicle} vehicle */
 function placeOf({ match, playback }, { seat, place }) {
-  const standings = playback.isAtTheEnd && match.options.mode !== "scout" && match.outcome?.standings;
+  const standings =
+    playback.isAtTheEnd && match.options.mode !== "scout" && match.outcome?.standings;
   return standings ? (standings.find((each) => each.seat === seat)?.place ?? 0) : place;
 }
 
@@ -36,7 +37,9 @@ export function standings(context, vehicles, subject, follow, isWide) {
   /** @param {Vehicle} vehicle */
   const row = (vehicle) => {
     const note = isDriving(vehicle)
-      ? vehicle.is_fleeing ? "running" : vehicle.seat !== context.viewer && context.waiting.includes(vehicle.seat) && "thinking"
+      ? vehicle.is_fleeing
+        ? "running"
+        : vehicle.seat !== context.viewer && context.waiting.includes(vehicle.seat) && "thinking"
       : vehicle.status;
     const words = [
       !context.scene.exit_radius && el("b", placeOf(context, vehicle) || "–"),

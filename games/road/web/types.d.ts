@@ -19,6 +19,7 @@ export type AdviceKind =
   | ("wrong_way" | "too_fast" | "spin")
   | "stalled"
   | "stuck"
+  | "leaving"
   | "wall"
   | "wall_ahead"
   | "hard_landing"
@@ -38,6 +39,10 @@ export interface Announced {
  * What the waiting room shows of a party.
  */
 export interface Announcement {
+  /**
+   * The pirate chief whom the player is hunting.
+   */
+  hunts?: string | null;
   vehicles: Announced[];
 }
 /**
@@ -55,6 +60,21 @@ export interface Armament {
   id: GunId;
   range: number;
   weapon: string;
+}
+/**
+ * The pirates of a town's region.
+ */
+export interface Band {
+  /**
+   * How they fight.
+   */
+  about: string;
+  chief: string;
+  name: string;
+  /**
+   * Their strength, in percent of the usual.
+   */
+  piracy: number;
 }
 export interface Bend {
   /**
@@ -109,20 +129,35 @@ export interface Block {
 }
 export type BotLevel = ("easy" | "medium" | "hard") | "mixed";
 /**
+ * How a vehicle differs from a stock one, besides its guns. What is absent is standard.
+ */
+export interface Build {
+  /**
+   * Each side's armour when it is undamaged.
+   */
+  armour?: HomeFaces | null;
+  engine?: string | null;
+  tyres?: string | null;
+}
+/**
  * One of a gang's own cars.
  */
 export type CarId = number;
 export type Cause =
-  | "weapon"
-  | "range"
-  | "own_motion"
-  | "target_motion"
-  | "target_size"
-  | "skill"
-  | "wounds"
-  | "stress"
-  | "driving"
-  | "sustained_fire";
+  | (
+      | "weapon"
+      | "range"
+      | "own_motion"
+      | "target_motion"
+      | "target_size"
+      | "skill"
+      | "wounds"
+      | "stress"
+      | "driving"
+      | "sustained_fire"
+      | "specialism"
+    )
+  | "dodging";
 /**
  * The id of one of an account's characters.
  */
@@ -130,6 +165,7 @@ export type CharacterId = string;
 export interface ChassisOffer {
   about: string;
   armour: HomeFaces;
+  figures: Figures;
   hull: number;
   mass_kg: number;
   mounts: Mount[];
@@ -235,6 +271,10 @@ export interface Course {
    */
   checkpoints: number[];
   /**
+   * On a scout, a vehicle that ends a turn this far from the middle has left the fight.
+   */
+  exit_radius?: number | null;
+  /**
    * Whether wounds, damage and prizes are applied to the players' gangs after the match.
    */
   for_keeps: boolean;
@@ -296,7 +336,12 @@ export interface Crew {
    * Absent for a hired hand, who belongs to no gang.
    */
   id?: CharacterId | null;
+  /**
+   * Wounds that do not heal. In a match, the figures above include their effects.
+   */
+  injuries?: Injury[];
   name: string;
+  specialisms?: Specialism[];
   /**
    * From 1 to 10. Faster people fire earlier in a turn.
    */
@@ -345,12 +390,85 @@ export type Deed =
       do: "fit";
       mount: GunId;
       weapon: string | null;
+    }
+  | {
+      car: CarId;
+      do: "install";
+      part: string;
+    }
+  | {
+      car: CarId;
+      do: "armour";
+      points: number;
+      side: Face;
+    }
+  | {
+      car: CarId;
+      do: "ammo";
+      mount: GunId;
+      spare_magazines: number;
+    }
+  | {
+      do: "sell_part";
+      part: string;
+    }
+  | {
+      car: CarId;
+      crates: number;
+      do: "buy_goods";
+      good: string;
+      /**
+       * The most to pay in all, as other players move the price.
+       */
+      limit?: number | null;
+    }
+  | {
+      car: CarId;
+      crates: number;
+      do: "sell_goods";
+      good: string;
+      /**
+       * The least to be paid in all.
+       */
+      limit?: number | null;
+    }
+  | {
+      do: "travel";
+      to: string;
+    }
+  | {
+      /**
+       * The car that carries a delivery.
+       */
+      car?: CarId | null;
+      do: "take_job";
+      job: JobId;
+    }
+  | {
+      do: "drop_job";
+      job: JobId;
+    }
+  | {
+      do: "specialise";
+      member: CharacterId;
+      specialism: Specialism;
+    }
+  | {
+      do: "treat";
+      injury: Injury;
+      member: CharacterId;
     };
 /**
  * Who and what to bring to a match. Whatever is left out is chosen for the player.
  */
 export interface Entry {
   vehicles?: VehicleEntry[];
+}
+export interface Epitaph {
+  died_ms: number;
+  match: MatchId;
+  name: string;
+  text: string;
 }
 /**
  * Something that happened. `tick` is an index into the frames.
@@ -499,6 +617,21 @@ export type Event =
       status: VehicleStatus;
       tick: number;
       vehicle: VehicleId;
+    }
+  | {
+      kind: "flees";
+      tick: number;
+      vehicle: VehicleId;
+    }
+  | {
+      fight: number;
+      kind: "fight_won";
+      tick: number;
+    }
+  | {
+      fight: number;
+      kind: "pushed_on";
+      tick: number;
     };
 /**
  * One of a vehicle's six sides.
@@ -569,9 +702,40 @@ export interface FieldProp {
   at: [number, number];
   kind: PropKind;
 }
+/**
+ * One match in a member's record.
+ */
+export interface FightRecord {
+  match: MatchId;
+  text: string;
+}
+export interface Figures {
+  /**
+   * With a crew of hired hands. A stock sedan's is 100.
+   */
+  combat_rating: number;
+  /**
+   * In percent of a stock sedan's, on asphalt, and on dirt or ice.
+   */
+  grip: number;
+  loose_grip: number;
+  mass_kg: number;
+  mass_max_kg: number;
+  room: number;
+  room_used: number;
+  /**
+   * From rest to 100 km/h on asphalt.
+   */
+  sprint_ms: number;
+  top_speed_kmh: number;
+}
 export interface Fitting {
   broken?: boolean;
   id: GunId;
+  /**
+   * Each holds as much ammunition as the gun itself.
+   */
+  spare_magazines?: number;
   weapon: string;
 }
 /**
@@ -590,15 +754,51 @@ export interface Frames {
  * The answer to `GET` and `POST /games/road/home`.
  */
 export interface Gang {
+  /**
+   * Present while it is held up on a road. It can do no business until it has played this match.
+   */
+  ambush?: Outing | null;
   cars: OwnCar[];
+  /**
+   * Those that its town sells.
+   */
   chassis: ChassisOffer[];
+  /**
+   * The jobs that it has taken, and then those on offer.
+   */
+  jobs: Job[];
+  /**
+   * One for each road out of its town.
+   */
+  journeys: Offer[];
   members: Member[];
+  /**
+   * Its dead, the latest first.
+   */
+  memorial: Epitaph[];
   money: number;
+  /**
+   * The scout from its town, and then the town's tracks.
+   */
+  outings: Outing[];
   recruits: Recruit[];
   /**
    * The results of its latest matches, newest first.
    */
   results: MatchResult[];
+  /**
+   * The parts that it owns, and has not fitted.
+   */
+  spares: Spare[];
+  /**
+   * The cars that can be borrowed for any match.
+   */
+  stock: StockCar[];
+  /**
+   * The town that it is in, or has set out from.
+   */
+  town: string;
+  wasteland: Wasteland;
   weapons: WeaponOffer[];
 }
 /**
@@ -698,6 +898,10 @@ export interface Gun {
    * The middle of its arc, anticlockwise from the vehicle's nose.
    */
   facing: number;
+  /**
+   * The index in the crew of the one who has been told to fire it.
+   */
+  gunner?: number | null;
   id: GunId;
   range: number;
   /**
@@ -718,6 +922,23 @@ export interface GunOrders {
    */
   target: VehicleId | null;
 }
+export interface Haul {
+  /**
+   * The chassis of each captured car.
+   */
+  cars: string[];
+  money: number;
+  /**
+   * While the squad is choosing: what this seat has, and what pushing on would risk, in sentences.
+   */
+  outlook?: string[];
+  parts: string[];
+  seat: Seat;
+  /**
+   * How many captured cars the seat could drive home.
+   */
+  spare_drivers: number;
+}
 /**
  * Something dropped on the ground.
  */
@@ -729,6 +950,21 @@ export interface Hazard {
   y: number;
 }
 export type HazardKind = "mine" | "oil";
+export interface Highway {
+  /**
+   * The chance of an ambush, in percent.
+   */
+  ambush_chance: number;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  between: [string, string];
+  /**
+   * From 1 to 5.
+   */
+  danger: number;
+}
 /**
  * The reason that a gun does not fire.
  */
@@ -738,6 +974,111 @@ export type Hold =
   | "no_gunner"
   | "ridge"
   | "overturned";
+export interface HomeBend {
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  /**
+   * How far the road leans towards the inside of the corner.
+   */
+  bank?: number | null;
+  /**
+   * Of the centre line, halfway round the corner. 0, unless given.
+   */
+  height?: number | null;
+  /**
+   * The bank at the outer wall. If it is given, `bank` is that at the inner wall.
+   */
+  outer_bank?: number | null;
+  /**
+   * As large as fits, unless given.
+   */
+  radius: number | null;
+  /**
+   * The circuit's own, unless given.
+   */
+  width: number | null;
+}
+/**
+ * A block of cover, which stops cars and shots.
+ */
+export interface HomeBlock {
+  /**
+   * Anticlockwise.
+   */
+  angle: number;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  /**
+   * Shots pass over a low block, and so does a car in the air.
+   */
+  low?: boolean;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
+}
+/**
+ * The centre line runs from the finish through each corner and back.
+ */
+export interface HomeCircuit {
+  corners: HomeBend[];
+  /**
+   * On the straight from the last corner to the first. Halfway along it, unless given.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  finish: [number, number] | null;
+  hills?: HomeCircuitLandform[];
+  laps: number | null;
+  props: HomeCircuitProp[];
+  ramps?: HomeCircuitLandform[];
+  stretches: Paving[];
+  width: number;
+}
+/**
+ * A hill or a ramp on a circuit.
+ */
+export interface HomeCircuitLandform {
+  /**
+   * To the left of the centre line.
+   */
+  across: number;
+  /**
+   * The distance from the finish to a hill's top, or to a ramp's foot.
+   */
+  along: number;
+  /**
+   * The direction of its length, anticlockwise from that of the road.
+   */
+  angle: number;
+  height: number;
+  /**
+   * Length and width.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
+}
+export interface HomeCircuitProp {
+  /**
+   * To the left of the centre line.
+   */
+  across: number;
+  /**
+   * The distance along the centre line from the finish.
+   */
+  along: number;
+  kind: PropKind;
+}
 /**
  * Something for each side.
  */
@@ -749,6 +1090,120 @@ export interface HomeFaces {
   right: number;
   top: number;
 }
+/**
+ * A walled square centred on `[0, 0]`.
+ */
+export interface HomeField {
+  cover: HomeBlock[];
+  hills?: HomeFieldLandform[];
+  props: FieldProp[];
+  ramps?: HomeFieldLandform[];
+  random_hills?: HomeRandomHills | null;
+  size: number;
+}
+/**
+ * A hill or a ramp on a field.
+ */
+export interface HomeFieldLandform {
+  /**
+   * The direction of its length, anticlockwise from east.
+   */
+  angle: number;
+  /**
+   * A hill's top, or the middle of a ramp's foot.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  height: number;
+  /**
+   * Length and width.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  size: [number, number];
+}
+/**
+ * What a match's creator chooses. Whatever is left out has a default.
+ */
+export interface HomeOptions {
+  /**
+   * Makes a scout the ambush that a gang has met on a road.
+   */
+  ambush?: boolean | null;
+  bot_level?: BotLevel | null;
+  /**
+   * Lets cars with parts that are not standard into a race or an arena.
+   */
+  builds?: boolean | null;
+  /**
+   * Puts everyone in stock cars of this chassis.
+   */
+  chassis?: string | null;
+  laps?: number | null;
+  max_turns?: number | null;
+  mode?: Mode | null;
+  /**
+   * Replaces the surface of the whole track.
+   */
+  surface?: Surface | null;
+  teams?: Teams | null;
+  /**
+   * The town near which a scout is.
+   */
+  town?: string | null;
+  track?: HomeTrackChoice | null;
+  /**
+   * The number of vehicles for each seat.
+   */
+  vehicles?: number | null;
+}
+/**
+ * Hills and hollows all over a field. The same numbers always give the same ground.
+ */
+export interface HomeRandomHills {
+  /**
+   * Of the highest.
+   */
+  height: number;
+  seed: number;
+  /**
+   * The usual distance from one to the next.
+   */
+  spacing: number;
+}
+/**
+ * A track has either a circuit or a field.
+ */
+export interface HomeTrack {
+  circuit: HomeCircuit | null;
+  field: HomeField | null;
+  name: string | null;
+  /**
+   * Asphalt, unless given.
+   */
+  surface: Surface | null;
+}
+export type HomeTrackChoice = string | HomeTrack;
+export type Injury = "bad_eye" | "bad_hand" | "bad_leg" | "bad_nerves";
+export interface Job {
+  id: JobId;
+  is_taken: boolean;
+  kind: JobKind;
+  /**
+   * To take it, or to drop it.
+   */
+  offer: Offer;
+  pay: number;
+  /**
+   * Where a delivery or an escort goes, or the town near which a hunt is.
+   */
+  town: string;
+}
+export type JobId = number;
+export type JobKind = "deliver" | "escort" | "hunt";
 /**
  * A hill or a ramp.
  */
@@ -789,6 +1244,10 @@ export interface MatchResult {
    * All that the match changed in the gang, in sentences.
    */
   changes: string[];
+  /**
+   * How a scout or an ambush went, in a few words.
+   */
+  headline?: string | null;
   killed: string[];
   match: MatchId;
   mode: Mode;
@@ -809,6 +1268,10 @@ export interface Member {
    */
   driving: number;
   /**
+   * Their latest fights, newest first.
+   */
+  fights: FightRecord[];
+  /**
    * Up to 100.
    */
   gunnery: number;
@@ -825,15 +1288,32 @@ export interface Member {
    */
   id?: CharacterId | null;
   in_match: MatchId | null;
+  /**
+   * Wounds that do not heal. In a match, the figures above include their effects.
+   */
+  injuries?: Injury[];
   matches_played: number;
   matches_won: number;
   name: string;
   /**
+   * Their specialisms and injuries, and their next threshold of skill, in sentences.
+   */
+  notes: string[];
+  /**
+   * The specialisms that they can choose, and the treatment of their injuries.
+   */
+  offers: Offer[];
+  specialisms?: Specialism[];
+  /**
    * From 1 to 10. Faster people fire earlier in a turn.
    */
   speed: number;
+  /**
+   * The vehicles that their crews have beaten.
+   */
+  vehicles_beaten: number;
 }
-export type Mode = "race" | "deathrace" | "arena" | "practice";
+export type Mode = "race" | "deathrace" | "arena" | "practice" | "scout";
 export interface Mount {
   arc: number;
   facing: number;
@@ -861,10 +1341,37 @@ export type Obstacle =
       kind: "prop";
     };
 /**
+ * A deed that a client can show as a choice, with all that the player should know first.
+ */
+export interface Offer {
+  /**
+   * Why it would be refused now.
+   */
+  barred?: string | null;
+  /**
+   * Below 0, the gang is paid.
+   */
+  cost: number;
+  deed: Deed;
+  /**
+   * What it would do, in sentences.
+   */
+  effect: string;
+  label: string;
+}
+/**
  * What a match's creator chooses. Whatever is left out has a default.
  */
 export interface Options {
+  /**
+   * Makes a scout the ambush that a gang has met on a road.
+   */
+  ambush?: boolean | null;
   bot_level?: BotLevel | null;
+  /**
+   * Lets cars with parts that are not standard into a race or an arena.
+   */
+  builds?: boolean | null;
   /**
    * Puts everyone in stock cars of this chassis.
    */
@@ -877,6 +1384,10 @@ export interface Options {
    */
   surface?: Surface | null;
   teams?: Teams | null;
+  /**
+   * The town near which a scout is.
+   */
+  town?: string | null;
   track?: TrackChoice | null;
   /**
    * The number of vehicles for each seat.
@@ -887,18 +1398,45 @@ export interface Options {
  * A vehicle that is left out keeps its last orders.
  */
 export interface Orders {
+  /**
+   * After a scout has won a fight: look for another, instead of going home.
+   */
+  push_on?: boolean;
   vehicles: VehicleOrders[];
+}
+/**
+ * A match that a client can offer to create.
+ */
+export interface Outing {
+  about: string;
+  /**
+   * How many bots join the one player.
+   */
+  bots: number;
+  label: string;
+  options: HomeOptions;
 }
 /**
  * A chassis, its guns, and the state that they are in.
  */
 export interface OwnCar {
   armour: HomeFaces;
+  build?: Build;
+  /**
+   * The crates aboard, by the name of what is in them.
+   */
+  cargo?: {
+    [k: string]: number;
+  };
   chassis: string;
   /**
    * In percent.
    */
   engine: number;
+  /**
+   * As it would be after repairs.
+   */
+  figures: Figures;
   /**
    * The blown tyres.
    */
@@ -914,14 +1452,27 @@ export interface OwnCar {
   id: CarId;
   in_match: MatchId | null;
   /**
-   * Every change of gun that the car allows.
+   * It has only standard parts, and so can enter a match that does not allow `builds`.
    */
-  refits: Refit[];
+  is_standard: boolean;
   repair_price: number;
   /**
    * With its guns.
    */
   sale_price: number;
+  seats: number;
+  /**
+   * Its engine, tyres, guns and sides, with the changes that can be made to each.
+   */
+  slots: Slot[];
+  /**
+   * The goods that it can load and unload in this town.
+   */
+  trades: Offer[];
+  /**
+   * Set when a match begins, unless the vehicle drives as a stock one does.
+   */
+  tuning?: Tuning | null;
 }
 /**
  * A different surface, between two distances along the centre line.
@@ -935,6 +1486,7 @@ export interface Paving {
  * Which way to move the throttle.
  */
 export type Pedal = "up" | "down";
+export type Phase = ("fighting" | "over") | "choosing";
 /**
  * Where each driver expects the orders to take the vehicle, allowing only for the ground and the
  * walls.
@@ -950,6 +1502,20 @@ export interface Preview {
    * One for each of their guns that has a target.
    */
   shots?: Prospect[];
+}
+/**
+ * The price of the next crate of a good.
+ */
+export interface Price {
+  /**
+   * What a gang pays. Absent unless the town makes the good.
+   */
+  buy?: number | null;
+  good: string;
+  /**
+   * What a gang is paid.
+   */
+  sell: number;
 }
 export interface Prop {
   id: PropId;
@@ -1035,26 +1601,17 @@ export interface Recruit {
    * Absent for a hired hand, who belongs to no gang.
    */
   id?: CharacterId | null;
+  /**
+   * Wounds that do not heal. In a match, the figures above include their effects.
+   */
+  injuries?: Injury[];
   name: string;
   price: number;
+  specialisms?: Specialism[];
   /**
    * From 1 to 10. Faster people fire earlier in a turn.
    */
   speed: number;
-}
-/**
- * The terms of a `fit` deed.
- */
-export interface Refit {
-  /**
-   * The new gun's price, less what the old one sells for. Below 0, the gang is paid.
-   */
-  cost: number;
-  mount: GunId;
-  /**
-   * Null leaves the mount empty.
-   */
-  weapon: string | null;
 }
 /**
  * A rocket that is in the air between turns.
@@ -1083,6 +1640,34 @@ export interface RocketPath {
   z?: number[];
 }
 /**
+ * How a scout stands.
+ */
+export interface Scout {
+  /**
+   * The name of the pirates' band.
+   */
+  band: string;
+  /**
+   * From 1.
+   */
+  fight: number;
+  fights_max: number;
+  /**
+   * What each seat has won so far.
+   */
+  hauls: Haul[];
+  phase: Phase;
+  pirate_rating: number;
+  /**
+   * How the last fight's salvage was shared, in sentences.
+   */
+  report: string[];
+  /**
+   * Each side's combat rating at the start of the fight. A stock sedan's is 100.
+   */
+  squad_rating: number;
+}
+/**
  * A player's or bot's position in a match, numbered from 0.
  */
 export type Seat = number;
@@ -1090,6 +1675,32 @@ export type Seat = number;
  * As the driver sees it.
  */
 export type Side = "left" | "right";
+/**
+ * One part of a car that can be changed.
+ */
+export interface Slot {
+  /**
+   * What is there now.
+   */
+  fitted: string;
+  name: string;
+  offers: Offer[];
+}
+export interface Spare {
+  count: number;
+  /**
+   * To sell one.
+   */
+  offer: Offer;
+  part: string;
+}
+export type Specialism =
+  "dodger" | "rammer" | "scavenger" | "medic" | "marksman" | "rocketeer" | "tracker" | "loader";
+export interface StockCar {
+  about: string;
+  name: string;
+  seats: number;
+}
 /**
  * The whole width of the track from `line[from]` up to `line[to]`.
  */
@@ -1125,6 +1736,32 @@ export interface Terrain {
    */
   ramps?: Landform[];
 }
+export interface Town {
+  about: string;
+  /**
+   * Its place on the map, from 0 to 100 east and south.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  at: [number, number];
+  /**
+   * From 1 to 5.
+   */
+  danger: number;
+  /**
+   * The parts that may be found near it, which no town sells.
+   */
+  finds: string[];
+  name: string;
+  pirates: Band;
+  prices: Price[];
+  /**
+   * The chassis, weapons, engines and tyres that it sells.
+   */
+  sells: string[];
+  tracks: string[];
+}
 /**
  * A track has either a circuit or a field.
  */
@@ -1138,6 +1775,21 @@ export interface Track {
   surface?: Surface | null;
 }
 export type TrackChoice = string | Track;
+/**
+ * What a vehicle's parts and load do to its physics. The percentages are of a stock vehicle's figures.
+ */
+export interface Tuning {
+  extra_kg: number;
+  /**
+   * On asphalt.
+   */
+  grip_percent: number;
+  /**
+   * On dirt and ice.
+   */
+  loose_grip_percent: number;
+  power_percent: number;
+}
 export interface Vehicle {
   armour?: Faces2 | null;
   best_lap_ms?: number | null;
@@ -1148,7 +1800,7 @@ export interface Vehicle {
   climb?: number | null;
   /**
    * The last orders, which hold until new ones come. Only its own team is shown these, `too_fast_for`,
-   * `guns`, `armour`, `hull`, `engine` and `crew`.
+   * `guns`, `armour`, `hull`, `engine`, `tuning` and `crew`.
    */
   controls?: Controls | null;
   /**
@@ -1168,7 +1820,19 @@ export interface Vehicle {
   hull?: number | null;
   id: VehicleId;
   in_air?: boolean;
+  /**
+   * It takes no orders, and is making for the edge.
+   */
+  is_fleeing?: boolean;
+  /**
+   * It leads the pirates.
+   */
+  is_leader?: boolean;
   laps_done: number;
+  /**
+   * Who drives it, if its seat is no player's: a pirate, or an escort's client.
+   */
+  name?: string | null;
   /**
    * An index into the scene's checkpoints.
    */
@@ -1219,6 +1883,7 @@ export interface Vehicle {
    * A corner or a jump that cannot be made unless the vehicle slows now.
    */
   too_fast_for?: Corner | null;
+  tuning?: Tuning | null;
   /**
    * Eastward and northward. In a slide it differs from where the vehicle points.
    *
@@ -1252,12 +1917,22 @@ export interface VehicleEntry {
    * The chassis of a stock car, to use instead of `car`.
    */
   stock?: string | null;
+  /**
+   * Makes a practice a test drive of a copy of `car`, with these changes unpaid for: each a `fit`,
+   * `install`, `armour` or `ammo`. The car itself stays at home.
+   */
+  trial?: Deed[] | null;
 }
 export type VehicleId = number;
 /**
  * A vehicle, its controls and its guns' targets.
  */
 export interface VehicleOrders {
+  /**
+   * Who fires each of the vehicle's guns, in their order: an index into its crew, or null for
+   * anyone. If the list is left out, they stay as they are.
+   */
+  gunners?: (number | null)[];
   /**
    * A gun that is left out keeps its target.
    */
@@ -1299,17 +1974,36 @@ export interface VehiclePath {
  * Only a vehicle that is driving takes orders, and can be shot at.
  */
 export type VehicleStatus =
-  ("driving" | "finished" | "wrecked" | "surrendered") | "retired" | "crewless";
+  | ("driving" | "finished" | "wrecked" | "surrendered")
+  | "retired"
+  | "crewless"
+  | "escaped"
+  | "home";
 export interface View {
   hazards?: Hazard[];
   props: Prop[];
   rockets?: Rocket[];
+  scout?: Scout | null;
   /**
    * The turns until the match ends, if nothing changes. It drops when the winner finishes, and
    * rises when a hit or a checkpoint ends a lull.
    */
   turns_left: number;
   vehicles: Vehicle[];
+}
+/**
+ * The answer to `GET /games/road/world`.
+ */
+export interface Wasteland {
+  /**
+   * Newest first.
+   */
+  news: string[];
+  roads: Highway[];
+  /**
+   * Every gang starts in the first.
+   */
+  towns: Town[];
 }
 export interface WeaponOffer {
   about: string;

@@ -86,8 +86,11 @@ export function guns(cockpit, vehicle) {
         "aria-pressed": isChosen,
       }),
       isChosen && [
- el("p.quiet", about),
- button([`Fired by ${gunner ?? "anyone"}`, hint("U")], () => cockpit.changeGunner(), { class: "repeats" })],
+        el("p.quiet", about),
+        button([`Fired by ${gunner ?? "anyone"}`, hint("U")], () => cockpit.changeGunner(), {
+          class: "repeats",
+        }),
+      ],
     ];
   });
   const orders = [

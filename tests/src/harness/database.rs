@@ -40,10 +40,19 @@ impl Database {
         }
     }
 
-    /// One column of text, from Postgres.
+    /// One column of text.
     pub(crate) async fn texts(&self, sql: &str) -> Vec<String> {
-        let mut connection = PgConnection::connect(&self.url()).await.unwrap();
-        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&mut connection).await.unwrap()
+        let (url, sql) = (self.url(), AssertSqlSafe(sql));
+        match self {
+            Self::Sqlite(_) => {
+                let mut connection = SqliteConnection::connect(&url).await.unwrap();
+                sqlx::query_scalar(sql).fetch_all(&mut connection).await.unwrap()
+            }
+            Self::Postgres { .. } => {
+                let mut connection = PgConnection::connect(&url).await.unwrap();
+                sqlx::query_scalar(sql).fetch_all(&mut connection).await.unwrap()
+            }
+        }
     }
 
     /// Goes behind the server's back, and gives the number of rows changed.

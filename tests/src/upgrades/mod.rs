@@ -133,6 +133,8 @@ async fn play_on(backup: &Path) {
         assert_eq!(server.replay(live).await[1]["orders"].as_array().unwrap().len(), 2);
         server.call(&format!("GET games/{game}/home"), Some(&ann)).await.ok();
     }
+    let gang = server.call("GET games/road/home", Some(&ann)).await.ok();
+    assert_eq!(json!([gang["town"], gang["money"]]), json!(["tollgate", 4000]));
     let characters = server.characters(&ann).await;
     assert!(
         characters.len() == 2

@@ -3,7 +3,7 @@
 use turnpike_road_types::{self as road, AdviceKind, Pedal, Side};
 
 use super::*;
-use crate::catalogue::CATALOGUE;
+use crate::catalogue::Chassis;
 
 const PRESSES_MAX: usize = 40;
 const ROOKIE: u8 = 37;
@@ -81,7 +81,7 @@ fn a_rookie_who_only_follows_the_advice_finishes_and_beats_easy_bots_more_often_
 fn the_advice_gets_every_chassis_round_every_circuit() {
     for (track, chassis) in CIRCUITS
         .into_iter()
-        .flat_map(|track| CATALOGUE.chassis.iter().map(move |it| (track, &it.name)))
+        .flat_map(|track| Chassis::lent().into_iter().map(move |it| (track, &it.name)))
     {
         let mut trial = Trial::new(1, json!({"track": track, "chassis": chassis, "max_turns": 70}));
         race_by_advice(&mut trial);

@@ -3,7 +3,7 @@
 use turnpike_road_types::Face;
 
 use super::{range::PARKED, *};
-use crate::{catalogue::CATALOGUE, outline::Outline};
+use crate::{catalogue::Chassis, outline::Outline};
 
 const BOT: VehicleId = VehicleId(1);
 
@@ -45,7 +45,7 @@ fn face_towards(trial: &Trial, car: usize, other: usize) -> Face {
 fn a_parked_or_circling_car_loses_in_every_chassis() {
     let seeds: Vec<u32> = (0..sized(4, 100)).collect();
     println!("\n| Wins against a hard bot | Parked | Circling |\n|---|---|---|");
-    for chassis in &CATALOGUE.chassis {
+    for chassis in Chassis::of_bots() {
         let [parked, circling] = [PARKED, Controls::new(-0.8, 0.5)].map(|controls| {
             let wins = in_parallel(&seeds, |nth, &seed| {
                 let mut trial = duel(ARENAS[nth % 2], &chassis.name, seed);

@@ -35,7 +35,7 @@ fn a_win_brings_home_the_prize_the_damage_the_wounds_and_the_lessons() {
     let expected = [
         format!("{name} may be wounded, or killed for good."),
         "Damage to your buggy stays until you pay for repairs.".into(),
-        "If it has a winner, you get $150, and $1200 for each rival vehicle beaten, up to 8."
+        "If it has a winner, you get $20, and $80 for each rival vehicle beaten, up to 5. A wreck earns nothing."
             .into(),
     ];
     assert_eq!(stakes, expected);
@@ -44,7 +44,7 @@ fn a_win_brings_home_the_prize_the_damage_the_wounds_and_the_lessons() {
     let (member, car, result) = (&gang.members[0], &gang.cars[0], &gang.results[0]);
     assert_eq!(
         (gang.money - before.money, result.prize, &result.wounded[..]),
-        (1350, 1350, &[name.clone()][..])
+        (100, 100, &[name.clone()][..])
     );
     assert_eq!(
         (member.person.health, member.matches_played, member.matches_won, member.in_match),
@@ -61,7 +61,7 @@ fn a_win_brings_home_the_prize_the_damage_the_wounds_and_the_lessons() {
     let Person { driving, gunnery, .. } = member.person;
     let changes = [
         format!("{name} was wounded."),
-        "You earned $1350.".into(),
+        "You earned $100.".into(),
         "Your buggy 1 is damaged. Repairs cost $295.".into(),
         format!("{name} now has driving {driving} and gunnery {gunnery}."),
     ];
@@ -117,7 +117,7 @@ fn the_dead_are_gone_for_good_and_a_ruined_gang_can_still_play() {
     );
     assert_eq!(
         (gang.members.len(), gang.results[0].killed.len(), gang.results[0].prize),
-        (0, 1, 150)
+        (0, 1, 0)
     );
     assert_eq!(
         account.enter(&arena(), own_car()),
@@ -125,7 +125,7 @@ fn the_dead_are_gone_for_good_and_a_ruined_gang_can_still_play() {
     );
 
     account.enter(&arena(), json!({})).unwrap();
-    assert_eq!(account.play(&arena(), a_costly_win, None).results[0].prize, 150 + 600);
+    assert_eq!(account.play(&arena(), a_costly_win, None).results[0].prize, 20 + 40);
 }
 
 #[test]
@@ -161,16 +161,16 @@ fn only_a_real_fight_pays_and_a_team_shares_the_purse() {
     let limited = |turns| json!({"mode": "arena", "max_turns": turns});
     for (options, edit, resigns, prize) in [
         (arena(), ahead, Some(0), 0),
-        (arena(), ahead, Some(1), 750),
+        (arena(), ahead, Some(1), 60),
         (arena(), shot_once, Some(1), 0),
         (arena(), |state| state.cars[1].rig.hull = 0, None, 0),
         (arena(), |state| state.turns_played = 30, Some(1), 0),
         (limited(19), ahead, None, 0),
         (limited(20), |state| state.cars[1].points = 3, None, 0),
         (team.clone(), |state| a_team_mate_wins(state, true), None, 0),
-        (team.clone(), |state| a_team_mate_wins(state, false), None, 150),
-        (limited(20), ahead, None, 750),
-        (team, a_costly_win, None, 350),
+        (team.clone(), |state| a_team_mate_wins(state, false), None, 20),
+        (limited(20), ahead, None, 60),
+        (team, a_costly_win, None, 33),
     ] {
         let mut account = Account::default();
         let stakes = account.enter(&options, json!({})).unwrap().concat();
@@ -193,7 +193,7 @@ fn a_rival_cannot_deny_a_racer_the_prize_by_resigning() {
         let progress = json!({"checkpoints_passed": 20, "lap_ended_ms": 0, "best_lap_ms": null});
         state.cars[0].progress = serde_json::from_value(progress).unwrap();
     };
-    for (edit, prize) in [(on_the_grid, 0), (far_ahead, 250)] {
+    for (edit, prize) in [(on_the_grid, 0), (far_ahead, 28)] {
         let (mut account, race) = (Account::default(), json!({"laps": 9}));
         account.enter(&race, json!({})).unwrap();
         assert_eq!(account.play(&race, edit, Some(1)).results[0].prize, prize);
@@ -250,10 +250,10 @@ fn hiring_fitting_and_selling_cost_what_they_say() {
 fn wrong_deeds_and_entries_are_refused_with_the_reason() {
     let mut account = with_a_buggy();
     for (deed, expected) in [
-        (json!({"do": "buy", "chassis": "van"}), "that costs $5900, and you have $900"),
+        (json!({"do": "buy", "chassis": "van"}), "that costs $5,900, and you have $900"),
         (
             json!({"do": "buy", "chassis": "tank"}),
-            "chassis: there is no \"tank\", only sedan, buggy, muscle, pickup, van",
+            "chassis: there is no \"tank\", only sedan, buggy, muscle, pickup, van, banger, hauler, enforcer, interceptor",
         ),
         (json!({"do": "repair", "car": 1}), "it needs no repair"),
         (json!({"do": "sell", "car": 2}), "your garage has no car 2"),

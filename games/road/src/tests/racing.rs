@@ -49,7 +49,7 @@ fn wrong_options_are_refused_by_name() {
         (
             1,
             json!({"chassis": "tank"}),
-            "chassis: there is no \"tank\", only sedan, buggy, muscle, pickup, van",
+            "chassis: there is no \"tank\", only sedan, buggy, muscle, pickup, van, banger, hauler, enforcer, interceptor",
         ),
         (3, json!({"teams": [0, 1]}), "teams: it lists 2 seats, and there are 3"),
         (3, json!({"teams": 1}), "teams: there must be at least 2"),

@@ -235,15 +235,16 @@ scenario(
   async (server, open) => {
     const page = await open(`${server.url}/?home=road`);
     const money = async () => (await (await clientOf(page)).call("GET", "games/road/home")).money;
+    await button(page, "Garage").click();
     await button(page, "Buy, $3,100").dblclick();
     await answer(page, "Buy");
     const mount = page.getByRole("combobox").first();
     await mount.focus();
     for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
     assert.equal(await money(), 900);
-    await button(page, /^Fit: /).click();
-    const [, verb, price] = (await answer(page, "Fit")).match(/you (pay|get) \$(\d+)/);
-    await button(page, /^Fit: /).waitFor({ state: "detached" });
+    await button(page, /^Fit, /).click();
+    const [, verb, price] = (await answer(page, "Fit")).match(/You (pay|get) \$(\d+)/);
+    await button(page, /^Fit, /).waitFor({ state: "detached" });
     assert.equal(await money(), 900 + (verb === "pay" ? -price : +price));
 
     await page.goto(server.url);
@@ -253,7 +254,8 @@ scenario(
     await button(page, /^Start.*bots/).click();
     await resign(page);
     await sees(page, "There was no prize.");
-    await link(page, "Garage").click();
+    await link(page, "Wasteland").click();
+    await button(page, "Garage").click();
     await button(page, /^Sell, /).click();
     await answer(page, "Sell");
     await sees(page, "You can always play in a stock car");

@@ -67,7 +67,7 @@ async fn wounds_and_winnings_come_home_once_through_a_crash(database: Database) 
     let (winner, loser) = (home(&server, &ann).await, home(&server, &bo).await);
     assert_eq!(
         (&winner["money"], &loser["money"]),
-        (&json!(4000), &json!(4000 - 3100 + 150)),
+        (&json!(4000), &json!(4000 - 3100)),
         "a rival who never fights back is worth no prize"
     );
     assert_eq!(

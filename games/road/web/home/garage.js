@@ -21,11 +21,18 @@ function testDrives(vehicle) {
   const drive = (track) =>
     runAction(async () => {
       const options = { mode: "practice", track, max_turns: TEST_DRIVE_TURNS };
-      const { id, code } = await client.call("POST", "matches", { game: "road", seats: 1, private: true, options });
-      await client.call("POST", `matches/${id}/seats`, { entry: { vehicles: [{ ...vehicle, crew: [] }] } }).catch(async (refusal) => {
-        await client.call("DELETE", `matches/${id}`);
-        throw refusal;
+      const { id, code } = await client.call("POST", "matches", {
+        game: "road",
+        seats: 1,
+        private: true,
+        options,
       });
+      await client
+        .call("POST", `matches/${id}/seats`, { entry: { vehicles: [{ ...vehicle, crew: [] }] } })
+        .catch(async (refusal) => {
+          await client.call("DELETE", `matches/${id}`);
+          throw refusal;
+        });
       go(`m/${code}`);
     });
   return Object.entries(TEST_TRACKS).map(([label, track]) => button(label, () => drive(track)));
@@ -41,7 +48,10 @@ function figures(of) {
     ["Top speed", `${of.top_speed_kmh} km/h`],
     ["Grip on asphalt, dirt", `${of.grip}%, ${of.loose_grip}%`],
   ];
-  return el("dl.figures", rows.map(([name, value]) => [el("dt", name), el("dd", value)]));
+  return el(
+    "dl.figures",
+    rows.map(([name, value]) => [el("dt", name), el("dd", value)]),
+  );
 }
 
 /** The one change that the player is considering. */
@@ -53,13 +63,18 @@ function slotField({ id }, { name, fitted, offers }, act) {
   const chosen = offers.find(({ label }) => considered.slot === slot && considered.label === label);
   /** @type {[string, string][]} */
   const choices = [["", fitted]];
-  for (const { label, cost } of offers) choices.push([label, cost ? `${label}: ${terms(cost)}` : label]);
+  for (const { label, cost } of offers)
+    choices.push([label, cost ? `${label}: ${terms(cost)}` : label]);
   const list = select(name, choices, chosen?.label, (label) => (considered = { slot, label }));
   const done = () => (considered = { slot: "", label: "" });
   const preview = chosen && [
     h("p", { role: "status" }, chosen.effect),
     whyNot(chosen),
-    el("div.row", offerButton(chosen, chosen.cost < 0 ? "Sell" : "Fit", act, done), testDrives({ car: id, trial: [chosen.deed] })),
+    el(
+      "div.row",
+      offerButton(chosen, chosen.cost < 0 ? "Sell" : "Fit", act, done),
+      testDrives({ car: id, trial: [chosen.deed] }),
+    ),
   ];
   return h("div.stack", { key: name, class: chosen && "considered" }, list, preview);
 }
@@ -67,10 +82,22 @@ function slotField({ id }, { name, fitted, offers }, act) {
 /** @param {Gang} gang @param {OwnCar} car @param {Act} act */
 function carPanel(gang, car, act) {
   const { id, chassis, hull, engine, flats = [], repair_price, sale_price, in_match } = car;
-  const repair = () => act({ do: "repair", car: id }, [`Repair the ${chassis} for ${dollars(repair_price)}?`, "Repair"]);
-  const sell = () => act({ do: "sell", car: id }, [`Sell the ${chassis}, with all that is fitted, for ${dollars(sale_price)}?`, "Sell"]);
+  const repair = () =>
+    act({ do: "repair", car: id }, [
+      `Repair the ${chassis} for ${dollars(repair_price)}?`,
+      "Repair",
+    ]);
+  const sell = () =>
+    act({ do: "sell", car: id }, [
+      `Sell the ${chassis}, with all that is fitted, for ${dollars(sale_price)}?`,
+      "Sell",
+    ]);
   const buttons = [
-    repair_price > 0 && button(`Repair, ${dollars(repair_price)}`, repair, { class: "primary", disabled: repair_price > gang.money }),
+    repair_price > 0 &&
+      button(`Repair, ${dollars(repair_price)}`, repair, {
+        class: "primary",
+        disabled: repair_price > gang.money,
+      }),
     button(`Sell, ${dollars(sale_price)}`, sell),
     testDrives({ car: id, trial: [] }),
   ];
@@ -80,16 +107,29 @@ function carPanel(gang, car, act) {
     el("p", `Hull ${hull} · engine ${engine}${flats.length > 0 ? ` · ${flats.length} flat` : ""}`),
     cargoOf(car) && el("p", `Cargo: ${cargoOf(car)}`),
     figures(car.figures),
-    in_match ? link(`m/${in_match}`, "It is in a match", { class: "button" }) : el("div.row", buttons),
+    in_match
+      ? link(`m/${in_match}`, "It is in a match", { class: "button" })
+      : el("div.row", buttons),
   );
-  const slots = !in_match && el("div.slots", car.slots.map((slot) => slotField(car, slot, act)));
+  const slots =
+    !in_match &&
+    el(
+      "div.slots",
+      car.slots.map((slot) => slotField(car, slot, act)),
+    );
   return panel(`${title(chassis)} ${id}`, el("div.workshop", summary, slots));
 }
 
 /** @param {Gang} gang @param {ChassisOffer} chassis @param {number} index @param {Act} act */
 function saleTile(gang, { name, about, seats, hull, mounts, price, figures: of }, index, act) {
-  const showTheCars = () => scrollTo({ top: 0, behavior: REDUCED_MOTION.matches ? "auto" : "smooth" });
-  const buy = () => act({ do: "buy", chassis: name }, [`Buy the ${name} for ${dollars(price)}?`, "Buy"], showTheCars);
+  const showTheCars = () =>
+    scrollTo({ top: 0, behavior: REDUCED_MOTION.matches ? "auto" : "smooth" });
+  const buy = () =>
+    act(
+      { do: "buy", chassis: name },
+      [`Buy the ${name} for ${dollars(price)}?`, "Buy"],
+      showTheCars,
+    );
   const guns = listed(mounts.flatMap(({ weapon }) => (weapon ? [title(weapon)] : [])));
   return el(
     "li.tile",
@@ -98,7 +138,11 @@ function saleTile(gang, { name, about, seats, hull, mounts, price, figures: of }
     el("p", `${about}.`),
     el("p.quiet", `${seats} seats · hull ${hull} · ${guns}`),
     figures(of),
-    el("div.row", button(`Buy, ${dollars(price)}`, buy, { disabled: price > gang.money }), testDrives({ stock: name })[0]),
+    el(
+      "div.row",
+      button(`Buy, ${dollars(price)}`, buy, { disabled: price > gang.money }),
+      testDrives({ stock: name })[0],
+    ),
   );
 }
 
@@ -107,5 +151,9 @@ export const garage = (gang, { act }) => [
   gang.cars.length > 0
     ? gang.cars.map((car) => carPanel(gang, car, act))
     : panel("Cars", el("p.quiet", "None. You can always play in a stock car, for less pay.")),
-  tilePanel("For sale", gang.chassis.map((each, index) => saleTile(gang, each, index, act)), ""),
+  tilePanel(
+    "For sale",
+    gang.chassis.map((each, index) => saleTile(gang, each, index, act)),
+    "",
+  ),
 ];

@@ -41,11 +41,16 @@ export function home(first) {
     if (hasArrived) notify(`You have reached ${title(gang.town)}.`);
     if (hasArrived || (gang.ambush && !last.ambush)) open("Town");
     last = gang;
-    const tabs = Object.keys(TABS).map((name) => button(name, () => open(name), { "aria-pressed": name === tab }));
+    const tabs = Object.keys(TABS).map((name) =>
+      button(name, () => open(name), { "aria-pressed": name === tab }),
+    );
     return {
       balance: dollars(gang.money),
       hasProgress: gang.results.length + gang.cars.length > 0,
-      body: [el("nav.row", tabs), h("div.stack", { key: tab }, TABS[tab](gang, { act, open, waitingRooms }))],
+      body: [
+        el("nav.row", tabs),
+        h("div.stack", { key: tab }, TABS[tab](gang, { act, open, waitingRooms })),
+      ],
     };
   });
   return { ...screen, close: () => (stop(), screen.close?.()) };

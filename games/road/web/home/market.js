@@ -8,20 +8,26 @@ import { dollars, offerRow } from "./offers.js";
 /** @import { Desk } from "./home.js" */
 
 /** @param {OwnCar} car */
-export const cargoOf = ({ cargo = {} }) => listed(Object.entries(cargo).map(([good, crates]) => `${crates} ${good}`));
+export const cargoOf = ({ cargo = {} }) =>
+  listed(Object.entries(cargo).map(([good, crates]) => `${crates} ${good}`));
 
 /** @param {Gang} gang */
 function prices({ town: here, wasteland: { towns } }) {
   const rows = towns.map(({ name, prices }) =>
     tableRow("td", [
       name === here ? el("strong", title(name)) : title(name),
-      ...prices.map(({ buy, sell }) => (buy ? el("span.good", `sells ${dollars(buy)}`) : dollars(sell))),
+      ...prices.map(({ buy, sell }) =>
+        buy ? el("span.good", `sells ${dollars(buy)}`) : dollars(sell),
+      ),
     ]),
   );
   const headings = tableRow("th", ["Town", ...towns[0].prices.map(({ good }) => title(good))]);
   return panel(
     "Prices",
-    el("p.quiet", "What each town pays for a crate, or asks for what it makes. Every trade moves a price, and it drifts back."),
+    el(
+      "p.quiet",
+      "What each town pays for a crate, or asks for what it makes. Every trade moves a price, and it drifts back.",
+    ),
     h("div.prices", { tabindex: 0 }, el("table", headings, rows)),
   );
 }
@@ -34,12 +40,19 @@ export function market(gang, { act }) {
     return panel(
       `${title(car.chassis)} ${car.id}`,
       el("p", `It carries ${cargoOf(car) || "nothing"}, and has ${free} to spare.`),
-      el("ul.rows.offers", car.trades.map((offer) => offerRow(offer, offer.cost > 0 ? "Buy" : "Sell", act))),
+      el(
+        "ul.rows.offers",
+        car.trades.map((offer) => offerRow(offer, offer.cost > 0 ? "Buy" : "Sell", act)),
+      ),
     );
   });
-  const spares = gang.spares.map(({ part, count, offer }) => offerRow(offer, "Sell one", act, `${title(part)} × ${count}`));
+  const spares = gang.spares.map(({ part, count, offer }) =>
+    offerRow(offer, "Sell one", act, `${title(part)} × ${count}`),
+  );
   return [
-    holds.length > 0 ? holds : panel("Cargo", el("p.quiet", "Goods ride in a car of your own, and you have none.")),
+    holds.length > 0
+      ? holds
+      : panel("Cargo", el("p.quiet", "Goods ride in a car of your own, and you have none.")),
     spares.length > 0 && panel("Spare parts", el("ul.rows.offers", spares)),
     prices(gang),
   ];

@@ -10,14 +10,17 @@ import { button, panel } from "../../../widgets.js";
 export const dollars = (amount) => `$${amount.toLocaleString("en")}`;
 
 /** @param {number} cost */
-export const terms = (cost) => (cost < 0 ? `you get ${dollars(-cost)}` : `you pay ${dollars(cost)}`);
+export const terms = (cost) =>
+  cost < 0 ? `you get ${dollars(-cost)}` : `you pay ${dollars(cost)}`;
 
 /** @param {string} text */
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** Asks the player, and then does the deed. @param {Offer} offer @param {string} verb @param {Act} act @param {() => void} [done] */
 export function offerButton({ label, effect, cost, deed, barred }, verb, act, done) {
-  const question = [`${label}?`, cost !== 0 && `${capital(terms(cost))}.`, effect].filter(Boolean).join(" ");
+  const question = [`${label}?`, cost !== 0 && `${capital(terms(cost))}.`, effect]
+    .filter(Boolean)
+    .join(" ");
   const text = cost === 0 ? verb : `${verb}, ${dollars(Math.abs(cost))}`;
   return button(text, () => act(deed, [question, verb], done), { disabled: Boolean(barred) });
 }
@@ -36,4 +39,9 @@ export const offerRow = (offer, verb, act, heading = offer.label) =>
 
 /** @param {string} heading @param {Child[]} tiles @param {string} none */
 export const tilePanel = (heading, tiles, none) =>
-  panel(heading, tiles.length > 0 ? h("ul.tiles", { class: tiles.length < 4 && "roomy" }, tiles) : el("p.quiet", none));
+  panel(
+    heading,
+    tiles.length > 0
+      ? h("ul.tiles", { class: tiles.length < 4 && "roomy" }, tiles)
+      : el("p.quiet", none),
+  );

@@ -20,8 +20,12 @@ function outingRow({ label, about, options, bots }, gang) {
   const isAScout = options.mode === "scout";
   /** @param {number} players */
   const go = (players) =>
-    start({ game: "road", seats: players + bots, bots, options }, { showsStakes: options.mode !== "race" });
-  const formASquad = async () => (gang.cars.length === 0 || (await ask(SQUAD_QUESTION, "Form a squad"))) && go(SQUAD_SEATS);
+    start(
+      { game: "road", seats: players + bots, bots, options },
+      { showsStakes: options.mode !== "race" },
+    );
+  const formASquad = async () =>
+    (gang.cars.length === 0 || (await ask(SQUAD_QUESTION, "Form a squad"))) && go(SQUAD_SEATS);
   const verb = options.ambush ? "Face it" : isAScout ? "Scout alone" : label.split(" ")[0];
   return h(
     "li",
@@ -42,7 +46,11 @@ function squadRow({ id, code, options, seats }, gang) {
   return h(
     "li",
     { key: id },
-    el("div", el("bdi.name", listed(names)), el("p.quiet", `Near ${title(near)}, ${free} free.${note}`)),
+    el(
+      "div",
+      el("bdi.name", listed(names)),
+      el("p.quiet", `Near ${title(near)}, ${free} free.${note}`),
+    ),
     link(`m/${code}`, "Join", { class: "button" }),
   );
 }
@@ -52,7 +60,11 @@ function lastMatches(results) {
   const rows = results.map(({ match, mode, won, place, headline, changes = [] }) =>
     el(
       "li",
-      el("div", el("strong", headline ?? `${title(mode)}: you ${won ? "won" : `came ${ordinal(place)}`}`), changes.join(" ")),
+      el(
+        "div",
+        el("strong", headline ?? `${title(mode)}: you ${won ? "won" : `came ${ordinal(place)}`}`),
+        changes.join(" "),
+      ),
       link(`m/${match}?replay`, "Replay", { class: "button" }),
     ),
   );
@@ -74,7 +86,10 @@ export function town(gang, { act, open, waitingRooms }) {
   );
   const advice = el(
     "p.row.advice",
-    el("span", "You have no car. A stock one earns a wage. Your own earns salvage, and can be lost."),
+    el(
+      "span",
+      "You have no car. A stock one earns a wage. Your own earns salvage, and can be lost.",
+    ),
     button("Buy a car", () => open("Garage")),
   );
   return [
@@ -84,9 +99,15 @@ export function town(gang, { act, open, waitingRooms }) {
           title(gang.town),
           el("p", `${here?.about}.`),
           gang.cars.length === 0 && advice,
-          el("ul.rows.offers", gang.outings.map((each) => outingRow(each, gang))),
+          el(
+            "ul.rows.offers",
+            gang.outings.map((each) => outingRow(each, gang)),
+          ),
         ),
-    panel("Squads forming", squads.length > 0 ? el("ul.rows.offers", squads) : el("p.quiet", "None now.")),
+    panel(
+      "Squads forming",
+      squads.length > 0 ? el("ul.rows.offers", squads) : el("p.quiet", "None now."),
+    ),
     lastMatches(gang.results),
     panel("Jobs", el("ul.rows.offers", jobs)),
   ];

@@ -192,7 +192,9 @@ export function drawCar(onTheGround, vehicle, pose, motion, scale) {
   const nearSide = Math.sign(eyeLeft) || 1;
   const [hasWheels, hasTrim] = [scale > SHOWN_FROM.wheels, scale > SHOWN_FROM.trim && !isWreck];
   const seesSide = Math.abs(eyeLeft) > width / 2;
-  pen.ctx.globalAlpha = ["finished", "retired", "escaped", "home"].includes(vehicle.status) ? 0.45 : 1;
+  pen.ctx.globalAlpha = ["finished", "retired", "escaped", "home"].includes(vehicle.status)
+    ? 0.45
+    : 1;
   function drawUpperParts() {
     (hasWheels ? upper : upper.slice(-1))
       .toSorted((one, other) => (one.foot[0] - other.foot[0]) * Math.sign(eyeAhead))

@@ -139,7 +139,11 @@ export function drawLabels(pen, { ghosts, targets, pointedAt, subject, seat, nam
       plate(vehicle),
       isOwn ? "You" : isNamed && name(vehicle),
       aim,
-      isDriving(vehicle) ? Math.abs(pose.roll ?? 0) > 2 ? "overturned" : vehicle.is_fleeing && "running" : vehicle.status,
+      isDriving(vehicle)
+        ? Math.abs(pose.roll ?? 0) > 2
+          ? "overturned"
+          : vehicle.is_fleeing && "running"
+        : vehicle.status,
     ];
     const text = words.filter(Boolean).join(" ");
     const usual = isOwn ? ["#ffb53d", "#1d1303"] : ["#101218b0", "#fff"];

@@ -71,7 +71,7 @@ export class Soundtrack {
   #burstOf(event, listener) {
     const timeline = this.#timeline;
     const burst = BURSTS[event.kind === "shot" ? event.weapon : event.kind];
-    if (!burst) return;
+    if (!burst || "fight" in event) return;
     const from =
       event.kind === "explosion"
         ? inMetres(event)

@@ -54,7 +54,8 @@ export class Hills {
     });
     const exit = (land.scene.exit_radius ?? 0) / 1000;
     this.#exit = Array.from({ length: exit && EXIT_DASHES }, (_, nth) => {
-      const at = (/** @type {number} */ turn) => offset({ x: 0, y: 0, yaw: (2 * Math.PI * turn) / EXIT_DASHES }, exit, 0);
+      const at = (/** @type {number} */ turn) =>
+        offset({ x: 0, y: 0, yaw: (2 * Math.PI * turn) / EXIT_DASHES }, exit, 0);
       return strip(at(nth), at(nth + 0.6), 2.5);
     });
     this.#shadows = trees.map(({ at, height }) => {

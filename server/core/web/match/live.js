@@ -170,7 +170,8 @@ export function liveMatch(game, opened, onlyWatches) {
 
   const { resignQuestion: question, offersARematch } = game;
   const resign = async () =>
-    (await ask(typeof question === "string" ? question : question(opened), "Resign")) && connection.submit({ type: "resign" });
+    (await ask(typeof question === "string" ? question : question(opened), "Resign")) &&
+    connection.submit({ type: "resign" });
 
   const rematch = () =>
     runAction(async () => {
@@ -223,7 +224,8 @@ export function liveMatch(game, opened, onlyWatches) {
       el(
         "div.row",
         seat !== null || context.match.creator === account()?.id
-          ? offersARematch?.(opened) !== false && button(rematchId ? "Join the rematch" : "Rematch", rematch)
+          ? offersARematch?.(opened) !== false &&
+              button(rematchId ? "Join the rematch" : "Rematch", rematch)
           : rematchId && link(`m/${rematchId}`, "To the rematch", { class: "button" }),
         seat !== null &&
           game.home &&

@@ -7,7 +7,7 @@ use turnpike_road_types::{Mode, VehicleStatus};
 
 use self::tactics::{PlayerView, TACTICS, Tactic};
 use super::*;
-use crate::catalogue::CATALOGUE;
+use crate::catalogue::Chassis;
 
 /// A tactic that has not won by now is taken to have lost a race.
 const RACE_TURNS_MAX: u32 = 90;
@@ -129,7 +129,7 @@ fn wins(
 
 /// Prints a table, and gives the tactics that win too often.
 fn search(tactics: &[Tactic], mode: Mode, tracks: &[&'static str], bots: u16) -> Vec<&'static str> {
-    let all: Vec<_> = CATALOGUE.chassis.iter().map(|chassis| chassis.name.as_str()).collect();
+    let all: Vec<_> = Chassis::of_bots().into_iter().map(|chassis| chassis.name.as_str()).collect();
     // Two lucky wins of a brawl in four are too likely.
     let matches = sized(if mode == Mode::Arena && bots > 1 { 3 } else { 2 }, 6);
     let tracks = chosen(tracks);

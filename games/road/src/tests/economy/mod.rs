@@ -80,7 +80,7 @@ fn mean(stories: &[Story], of: impl Fn(&Story) -> f32) -> f32 {
     stories.iter().map(of).sum::<f32>() / stories.len() as f32
 }
 
-/// The income of the best loop that can lose no car, as a hard bot plays it.
+/// The income of the best loop that can lose no car.
 fn best_risk_free_income() -> f32 {
     let loops = [
         ("one-lap races, 8 easy bots", json!({"laps": 1, "bot_level": "easy"}), 8, true),

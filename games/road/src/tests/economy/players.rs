@@ -23,7 +23,7 @@ const CHASSIS: [(&str, u32); 5] = [
     ("sedan", 3900),
     ("pickup", 20_000),
     ("enforcer", 110_000),
-    ("interceptor", 700_000),
+    ("interceptor", 710_000),
 ];
 const SPECIALISMS: [Specialism; 6] = [
     Specialism::Marksman,
@@ -265,6 +265,7 @@ impl Career {
 
     pub(super) fn grind(&mut self, options: &Options, bots: u16) {
         let car = self.look().cars.iter().find(|car| car.rig.can_move()).map(|car| in_car(car.id));
-        self.play(options, car.unwrap_or_default(), Company { bots, helpers: 0 }, Driver::Expert);
+        let driver = if options.is_a_scout() { Driver::Careful } else { Driver::Expert };
+        self.play(options, car.unwrap_or_default(), Company { bots, helpers: 0 }, driver);
     }
 }

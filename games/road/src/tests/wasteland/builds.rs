@@ -134,7 +134,7 @@ fn parts_armour_ammunition_and_cargo_compete_for_room_and_weight() {
     );
     account.act(water(5)).unwrap();
     let plate = json!({"do": "armour", "car": 1, "side": "top", "points": 28});
-    assert_eq!(account.act(plate).err().as_deref(), Some("it would be 11 kg too heavy"));
+    assert_eq!(account.act(plate).err().as_deref(), Some("it would be 12 kg too heavy"));
 }
 
 #[test]

@@ -130,14 +130,13 @@ fn each_player_goes_home_or_pushes_on_with_a_worn_car_to_stronger_pirates() {
     let (own, view) = (&trial.state.cars[0], trial.view(Viewer::Spectator));
     assert_eq!((own.rig.armour.front, own.triggers[0].ammo, own.rig.engine), (5, 7, 30));
     assert_eq!((trial.standing().fight, view.vehicles[1].status), (2, VehicleStatus::Home));
-    assert!(
-        trial.standing().pirate_rating > Trial::scouting(1, "tollgate", 0).standing().pirate_rating
-    );
     assert!(frames.vehicles.iter().map(|path| path.x[31]).eq(view.vehicles.iter().map(|it| it.x)));
 
     trial.win();
     trial.choose(&[true, true]);
     assert_eq!(trial.view(Viewer::Spectator).vehicles[2].name.as_deref(), Some("Mother Rook"));
+    let first = Trial::scouting(1, "tollgate", 0).standing().pirate_rating;
+    assert!(trial.standing().pirate_rating > first * 11 / 10);
     trial.win();
     let outcome = standings::outcome(&trial.course, &trial.state).unwrap();
     assert!(outcome.reason == "went_home" && outcome.standings.iter().all(|it| it.won));

@@ -94,7 +94,7 @@ fn beaten_pirates_weaken_for_everyone_and_recover() {
             && after.roads[1].ambush_chance < before.roads[1].ambush_chance
     );
     assert!(after.towns[2].prices[0].sell < before.towns[2].prices[0].sell);
-    account.now_ms = 24 * HOUR_MS;
+    account.now_ms = 72 * HOUR_MS;
     assert_eq!(account.gang().wasteland, before);
 }
 

@@ -187,7 +187,7 @@ fn nobody_joins_a_fight_before_seeing_the_stakes() {
     assert_snapshot!(render(80, 16, |frame| picker.draw(frame)));
 
     let Some(Action::FetchStakes(_, join, 2)) = picker.press(key('←')) else { panic!() };
-    assert_eq!(join.entry.unwrap().text(), r#"{"vehicles":[{"stock":"van"}]}"#);
+    assert_eq!(join.entry.unwrap().text(), r#"{"vehicles":[{"stock":"banger"}]}"#);
     picker.stakes_received(typed(&lines(GANG)[1]), 1);
     assert!(picker.press(key('\n')).is_none(), "that was the answer for the other car");
     picker.stakes_received(typed(&lines(GANG)[1]), 2);
