@@ -263,6 +263,8 @@ fn act<H: Home>(loaded: &LoadedHome, deed: &Json) -> Result<LoadedHome, Error> {
 fn enter<H: Home>(loaded: &LoadedHome, options: &Json, entry: &Json) -> Result<Departure, Error> {
     let (mut home, options) = (loaded.home::<H>()?, read_back("options", options)?);
     let (entry, mut visit) = (entry.read().map_err(Refusal::from)?, loaded.visit::<H>()?);
+    // A player can see what an entry would draw without making it, so deeds must not share these dice.
+    visit.dice = Dice::new(&loaded.seed, loaded.changes, "entry");
     let party = H::enter(&mut home, &options, entry, &mut visit)?;
     check_world_is_unchanged(&visit, "enter")?;
     let (stakes, warning) = (H::stakes(&options, &party), H::warning(&options, &party));

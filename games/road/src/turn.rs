@@ -136,7 +136,8 @@ fn controls_of(car: &Car) -> Controls {
 
 fn note_practice(state: &mut State) {
     let moving = state.cars.iter_mut().filter(|car| car.motion.velocity.length() > PRACTICE_FROM);
-    for car in moving.filter(|car| car.is_driving()) {
+    // A crew that runs by itself learns nothing, or resigning would train it.
+    for car in moving.filter(|car| car.is_driving() && !car.is_fleeing) {
         if let Some(driver) = car.driver() {
             car.crew[driver].turns_driven += 1;
         }

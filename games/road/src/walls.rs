@@ -35,8 +35,13 @@ const LISTED_SEGMENTS_MAX: usize = 64;
 pub(crate) struct Walls {
     /// One one-sided polyline for each loop. A car would snag on the seams between separate pieces.
     shapes: Vec<SharedShape>,
-    /// Each segment with its bounds, if there are few.
-    listed: Option<Vec<(Aabb, Segment)>>,
+    /// Each loop, if there are few segments.
+    listed: Option<Vec<ListedLoop>>,
+}
+
+struct ListedLoop {
+    bounds: Aabb,
+    segments: Vec<(Aabb, Segment)>,
 }
 
 impl Walls {
@@ -48,10 +53,13 @@ impl Walls {
             SharedShape::new(Polyline::with_flags(vertices, Some(edges), PolylineFlags::ORIENTED))
         };
         let shapes = Vec::from_iter(loops.iter().map(shape));
-        let segments =
-            shapes.iter().filter_map(|shape| shape.as_polyline()).flat_map(Polyline::segments);
+        let list = |line: &Polyline| ListedLoop {
+            bounds: line.local_aabb(),
+            segments: line.segments().map(|wall| (wall.local_aabb(), wall)).collect(),
+        };
         let are_few = loops.iter().map(Vec::len).sum::<usize>() <= LISTED_SEGMENTS_MAX;
-        let listed = are_few.then(|| segments.map(|wall| (wall.local_aabb(), wall)).collect());
+        let listed = are_few
+            .then(|| shapes.iter().filter_map(|shape| shape.as_polyline()).map(list).collect());
         Self { shapes, listed }
     }
 
@@ -76,7 +84,10 @@ impl Walls {
 
     fn for_each_segment(&self, around: &Aabb, mut visit: impl FnMut(Segment)) {
         if let Some(listed) = &self.listed {
-            let near = listed.iter().filter(|(bounds, _)| bounds.intersects(around));
+            let loops = listed.iter().filter(|each| each.bounds.intersects(around));
+            let near = loops
+                .flat_map(|each| &each.segments)
+                .filter(|(bounds, _)| bounds.intersects(around));
             return near.for_each(|&(_, wall)| visit(wall));
         }
         let near = self.shapes.iter().filter_map(|shape| shape.as_polyline());

@@ -72,8 +72,13 @@ export class Cockpit {
       id: gun.id,
       target: (fresh?.guns?.find((each) => each.id === gun.id) ?? gun).target,
     }));
-    const gunners = fresh?.gunners ?? (guns ?? []).map((gun) => gun.gunner ?? null);
-    return { id, steer, throttle, handbrake, guns: targets, gunners };
+    const changed = fresh?.gunners && { gunners: fresh.gunners };
+    return { id, steer, throttle, handbrake, guns: targets, ...changed };
+  }
+
+  /** Who is to fire each of a vehicle's guns. @param {Vehicle} car */
+  gunnersOf(car) {
+    return this.ordersFor(car).gunners ?? (car.guns ?? []).map((gun) => gun.gunner ?? null);
   }
 
   /** Nearest first. @param {Vehicle} car */
@@ -131,12 +136,12 @@ export class Cockpit {
 
   /** Gives the chosen gun to the next of the crew, and after the last to anyone. */
   changeGunner() {
-    this.#change(({ gunners = [] }, car) => {
+    this.#change((_, car) => {
       const next = (/** @type {number | null} */ now) =>
         (now ?? -1) + 1 < (car.crew?.length ?? 0) ? (now ?? -1) + 1 : null;
       return (
         car === this.car && {
-          gunners: gunners.map((now, nth) => (car.guns?.[nth].id === this.gun ? next(now) : now)),
+          gunners: this.gunnersOf(car).map((now, nth) => (car.guns?.[nth].id === this.gun ? next(now) : now)),
         }
       );
     });

@@ -53,13 +53,13 @@ export function outlook(gun, prospect) {
 
 /** Each gun with its target as ordered, and what it would do. @param {Cockpit} cockpit @param {Vehicle} vehicle */
 export function aims(cockpit, vehicle) {
-  const { guns, gunners } = cockpit.ordersFor(vehicle);
+  const [{ guns }, gunners] = [cockpit.ordersFor(vehicle), cockpit.gunnersOf(vehicle)];
   return (vehicle.guns ?? []).map((gun, index) => {
     const target = guns?.[index].target ?? null;
     const prospect = cockpit.ghosts.preview?.shots?.find(
       (each) => each.vehicle === vehicle.id && each.gun === gun.id && each.target === target,
     );
-    return { gun, target, prospect, gunner: vehicle.crew?.[gunners?.[index] ?? -1]?.name };
+    return { gun, target, prospect, gunner: vehicle.crew?.[gunners[index] ?? -1]?.name };
   });
 }
 

@@ -50,7 +50,10 @@ async function screenHere() {
   const seen = wantsReplay || query.has("watch") ? undefined : await leftOffAt(match);
   const wantsResult = query.has("result") || history.state?.isLive;
   const isReplay = match.turn > 0 && (wantsReplay || (match.status === "over" && !wantsResult));
-  if (!isReplay && seen === undefined) return liveMatch(game, match, query.has("watch"));
+  if (!isReplay && seen === undefined) {
+    const waiting = match.status === "open" ? await import("./match/waiting.js") : undefined;
+    return liveMatch(game, match, query.has("watch"), waiting?.waitingRoom);
+  }
   const [[{ replay }, { readReplay }], response] = await Promise.all([
     replays(),
     client.request("GET", `matches/${code}/replay`),

@@ -131,7 +131,10 @@ fn briefing(
         piracy: world.piracy_percent(town),
         chief: world.chief(town),
         is_ambush,
-        hunts: has_own_car && !is_ambush && gang.jobs.hunts_near(town),
+        hunts: has_own_car
+            && !is_ambush
+            && gang.jobs.hunts_near(town)
+            && !super::jobs::is_out_hunting(visit),
         escorts: destination.is_some_and(|to| gang.jobs.escorts_to(to)),
     })
 }

@@ -22,16 +22,16 @@ use crate::{
 };
 
 pub(super) fn headline(ending: &Ending<Road>, trip: &Trip) -> String {
-    let (member, mut cars) =
-        (&trip.members[ending.seat.index()], trip.cars_of(ending.state, ending.seat));
+    let (participant, mut cars) =
+        (&trip.participants[ending.seat.index()], trip.cars_of(ending.state, ending.seat));
     let end = match cars.clone().any(|(car, _)| car.status == VehicleStatus::Home)
-        && !member.has_bolted
+        && !participant.has_bolted
     {
         true => None,
         false if cars.any(|(car, _)| car.has_come_back()) => Some("ran"),
         false => Some("was beaten"),
     };
-    let wins = match member.fights_won {
+    let wins = match participant.fights_won {
         0 => None,
         1 => Some("won a fight".into()),
         count => Some(format!("won {count} fights")),
@@ -50,22 +50,23 @@ pub(super) fn settle(
     prize: &mut u32,
     visit: &mut Visit,
 ) -> Vec<String> {
-    let (member, town) = (&trip.members[ending.seat.index()], scout::town(ending.scene));
+    let (participant, town) = (&trip.participants[ending.seat.index()], scout::town(ending.scene));
     let cars_before = gang.cars.len();
     let mut sentences = leave_behind(gang, ending, trip);
     let cars_lost = cars_before - gang.cars.len();
-    let is_back = !member.has_bolted
+    let is_back = !participant.has_bolted
         && trip.cars_of(ending.state, ending.seat).any(|(car, _)| car.has_come_back());
     if is_back {
-        *prize = member.haul.money;
+        *prize = participant.haul.money;
         sentences.extend(bring_haul(gang, ending, trip));
-    } else if member.fights_won > 0 {
+    } else if participant.fights_won > 0 {
         sentences.push("Your haul is lost.".into());
     }
     let world = visit.world::<Road>();
-    let beats_the_chief = member.has_beaten_the_chief && world.chief(town) == trip.briefing.chief;
-    if member.rating_beaten > 0 || cars_lost > 0 {
-        visit.world_mut::<Road>().record_fights(town, member.rating_beaten, cars_lost);
+    let beats_the_chief =
+        participant.has_beaten_the_chief && world.chief(town) == trip.briefing.chief;
+    if participant.rating_beaten > 0 || cars_lost > 0 {
+        visit.world_mut::<Road>().record_fights(town, participant.rating_beaten, cars_lost);
     }
     if beats_the_chief {
         let driver = ending.party.vehicles.iter().flat_map(|each| &each.crew).next();
@@ -76,9 +77,12 @@ pub(super) fn settle(
             driver.map_or("A hired hand", |it| &it.name),
         );
     }
+    let is_hunting = ending.party.briefing.as_ref().is_some_and(|briefing| briefing.hunts);
     let showing = Showing {
-        fights_won: member.fights_won,
-        chief_of: (is_back && member.has_own_car && member.has_beaten_the_chief).then_some(town),
+        fights_won: participant.fights_won,
+        is_hunt_over: is_hunting && trip.participants.iter().any(|each| each.has_beaten_the_chief),
+        chief_of: (is_back && participant.has_own_car && participant.has_beaten_the_chief)
+            .then_some(town),
         client: trip.briefing.escorts.then(|| is_back && trip.is_client_safe(ending.state)),
     };
     sentences.extend(jobs::after_a_scout(gang, &showing));
@@ -88,7 +92,10 @@ pub(super) fn settle(
             sentences.push(format!("You have reached {}.", to.title()));
             sentences.extend(travel::arrive(gang, to, visit));
         }
-        Some(_) => sentences.push(format!("You are back in {}.", gang.town().title())),
+        Some(_) => {
+            let why = if participant.has_bolted { "Your crew turned round. " } else { "" };
+            sentences.push(format!("{why}You are back in {}.", gang.town().title()));
+        }
         None => {}
     }
     sentences
@@ -103,7 +110,7 @@ fn leave_behind(gang: &mut StoredGang, ending: &Ending<Road>, trip: &Trip) -> Ve
         let Some(own) = gang.car_mut(entered.car) else { continue };
         let (name, had_cargo) = (own.name(), !own.rig.cargo.is_empty());
         if car.has_come_back() {
-            if had_cargo && trip.members[ending.seat.index()].has_bolted {
+            if had_cargo && car.is_fleeing {
                 own.rig.cargo.clear();
                 sentences.push(format!("The crew of your {name} dropped its cargo."));
             }
@@ -136,7 +143,7 @@ fn in_words(parts: &[String]) -> Option<String> {
 }
 
 fn bring_haul(gang: &mut StoredGang, ending: &Ending<Road>, trip: &Trip) -> Vec<String> {
-    let haul = &trip.members[ending.seat.index()].haul;
+    let haul = &trip.participants[ending.seat.index()].haul;
     let (mut parts, mut sentences) = (haul.parts.clone(), Vec::new());
     let has_run =
         trip.cars_of(ending.state, ending.seat).all(|(car, _)| car.status != VehicleStatus::Home);

@@ -93,6 +93,10 @@ impl Jobs {
     }
 }
 
+pub(super) fn is_out_hunting(visit: &Visit) -> bool {
+    visit.match_of(|party| party.briefing.as_ref().is_some_and(|it| it.hunts)).is_some()
+}
+
 /// The free car with the most room for parcels.
 fn carrier(gang: &StoredGang, visit: &Visit) -> Result<CarId, Refusal> {
     let free =
@@ -123,6 +127,9 @@ pub(super) fn take(
 pub(super) fn give_up(gang: &mut StoredGang, id: JobId, visit: &Visit) -> Result<(), Refusal> {
     let kind = gang.jobs.taken.iter().find(|job| job.id == id).map(|job| job.kind);
     let kind = kind.ok_or_else(|| Refusal::new("you have not taken that job"))?;
+    if kind == JobKind::Hunt && is_out_hunting(visit) {
+        return Err(Refusal::new("your gang is out on that hunt"));
+    }
     let carrier = gang
         .cars
         .iter()
@@ -152,6 +159,8 @@ pub(super) fn on_arrival(gang: &mut StoredGang) -> Vec<String> {
 /// How a scout or an ambush went, as far as jobs care.
 pub(super) struct Showing {
     pub(super) fights_won: u8,
+    /// The gang was hunting, and someone in its squad has beaten the chief.
+    pub(super) is_hunt_over: bool,
     /// The town whose chief the gang has beaten, and come home to tell of it.
     pub(super) chief_of: Option<&'static Town>,
     /// Whether a client came through, if one was along.
@@ -168,6 +177,9 @@ pub(super) fn after_a_scout(gang: &mut StoredGang, showing: &Showing) -> Vec<Str
     {
         (pay, jobs.fights_until_a_hunt) = (hunt.pay, FIGHTS_BETWEEN_HUNTS);
         sentences.push(format!("The hunt pays {}.", dollars(hunt.pay)));
+    } else if showing.is_hunt_over && jobs.end(JobKind::Hunt).is_some() {
+        jobs.fights_until_a_hunt = FIGHTS_BETWEEN_HUNTS;
+        sentences.push("The chief is beaten, but you cannot claim the hunt's pay.".into());
     }
     match showing.client.and_then(|is_safe| Some((is_safe, jobs.end(JobKind::Escort)?))) {
         Some((true, escort)) => {

@@ -49,7 +49,7 @@ pub(super) fn look(gang: &StoredGang, visit: &Visit) -> Gang {
             .chassis
             .iter()
             .filter(|it| town.has_for_sale(&it.name))
-            .map(chassis_offer)
+            .map(|chassis| chassis_offer(chassis, town))
             .collect(),
         weapons: CATALOGUE
             .weapons
@@ -140,9 +140,12 @@ fn outings(town: &Town, world: &StoredWasteland) -> Vec<Outing> {
     [scout].into_iter().chain(town.tracks.iter().map(on_track)).collect()
 }
 
-fn chassis_offer(chassis: &Chassis) -> ChassisOffer {
+fn chassis_offer(chassis: &Chassis, town: &Town) -> ChassisOffer {
     let mounts = chassis.mounts().map(|(id, mount)| {
-        let takes = CATALOGUE.weapons.iter().filter(|weapon| mount.takes(weapon));
+        let takes = CATALOGUE
+            .weapons
+            .iter()
+            .filter(|weapon| mount.takes(weapon) && town.has_for_sale(&weapon.name));
         Mount {
             id,
             name: mount.name.clone(),

@@ -35,6 +35,12 @@ pub(super) fn of(options: &Options, party: &Party) -> Vec<String> {
     };
     if mode == Mode::Scout {
         stakes.extend(of_a_scout(party, cars));
+        stakes.extend(options.is_an_ambush().then(|| "If you resign, you turn back.".into()));
+        stakes.extend(
+            options
+                .max_turns
+                .map(|turns| format!("After {turns} turns it ends as if everyone had resigned.")),
+        );
         return stakes;
     }
     stakes.extend(

@@ -43,24 +43,25 @@ pub(crate) struct Trip {
     pub(crate) fight: u8,
     pub(crate) briefing: Briefing,
     /// By seat.
-    pub(crate) members: Vec<Member>,
+    pub(crate) participants: Vec<Participant>,
     /// One for each of the squad's cars.
     pub(crate) tallies: Vec<Tally>,
-    /// The combat ratings of the two sides in this fight.
-    ratings: [u32; 2],
+    /// Each side's combat rating as this fight began.
+    squad_rating: u32,
+    pirate_rating: u32,
     has_chief: bool,
     /// How the last fight's salvage was shared.
     pub(crate) report: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Member {
+pub(crate) struct Participant {
     is_bot: bool,
     /// A seat has either its own cars or stock ones, or it could let the stock ones take the risk.
     pub(crate) has_own_car: bool,
     /// It has resigned, or the turn limit has come.
     has_quit: bool,
-    /// It quit during a fight, and so its crews dropped their cargo and their haul.
+    /// It quit during a fight before any of its cars had got away, and so its haul was dropped.
     pub(crate) has_bolted: bool,
     /// The combat rating of the pirates that it has drawn to this fight, which is its claim on the salvage.
     claim: u32,
@@ -70,11 +71,11 @@ pub(crate) struct Member {
     /// Its share of the combat rating that the squad has beaten.
     pub(crate) rating_beaten: u32,
     pub(crate) has_beaten_the_chief: bool,
-    pub(crate) haul: Haul,
+    pub(crate) haul: StoredHaul,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Haul {
+pub(crate) struct StoredHaul {
     pub(crate) money: u32,
     pub(crate) parts: Vec<String>,
     pub(crate) cars: Vec<Rig>,
@@ -137,14 +138,18 @@ pub(crate) fn set_out(
     entrants: &[Entrant],
     dice: &mut Dice,
 ) -> Result<(), Refusal> {
-    let (mut members, mut tallies, mut briefings) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut participants, mut tallies, mut briefings) = (Vec::new(), Vec::new(), Vec::new());
     for entrant in entrants {
         let party: Option<Party> = entrant.party.as_ref().map(|party| party.read()).transpose()?;
         let has_own_car =
             party.iter().flat_map(|party| &party.vehicles).any(|each| each.car.is_some());
         let cars = state.cars.iter().filter(|car| car.seat == entrant.seat);
         tallies.extend(cars.map(|car| Tally { rating: car.rating(), ..Tally::default() }));
-        members.push(Member { is_bot: entrant.by == By::Bot, has_own_car, ..Member::default() });
+        participants.push(Participant {
+            is_bot: entrant.by == By::Bot,
+            has_own_car,
+            ..Participant::default()
+        });
         briefings.extend(party.and_then(|party| party.briefing));
     }
     let usual = || Briefing {
@@ -164,9 +169,10 @@ pub(crate) fn set_out(
         phase: Phase::Fighting,
         fight: 0,
         briefing,
-        members,
+        participants,
         tallies,
-        ratings: [0; 2],
+        squad_rating: 0,
+        pirate_rating: 0,
         has_chief: false,
         report: Vec::new(),
     };

@@ -35,7 +35,7 @@ pub(super) fn test_nerves(
             .filter_map(|(_, car)| car.npc.as_ref())
     };
     let is_routed = fighting().all(|npc| npc.role != Role::Leader)
-        && 2 * fighting().map(|npc| npc.rating).sum::<u32>() < trip.ratings[1];
+        && 2 * fighting().map(|npc| npc.rating).sum::<u32>() < trip.pirate_rating;
     let squad = Vec::from_iter(
         state
             .cars

@@ -32,16 +32,17 @@ const ARMOUR_PERCENTS: std::ops::RangeInclusive<u16> = 50..=160;
 /// more strength than pirates, and a bot does not.
 pub(super) fn wanted_rating(band: &Band, state: &State, trip: &mut Trip) -> u32 {
     let mut floors = 0;
-    for seat in Seat::all(trip.members.len()) {
+    for seat in Seat::all(trip.participants.len()) {
         let driving = trip.cars_of(state, seat).filter(|(car, _)| car.is_driving());
         let (cars, rating) =
             (driving.clone().count() as u32, driving.map(|(_, tally)| tally.rating).sum::<u32>());
-        let member = &mut trip.members[seat.index()];
-        let own_floors = cars.saturating_sub((!member.is_bot && !member.has_own_car).into());
-        member.claim = rating * FOR_RATING / 100 + own_floors * band.floor;
+        let participant = &mut trip.participants[seat.index()];
+        let own_floors =
+            cars.saturating_sub((!participant.is_bot && !participant.has_own_car).into());
+        participant.claim = rating * FOR_RATING / 100 + own_floors * band.floor;
         floors += own_floors;
     }
-    let claims: u32 = trip.members.iter().map(|member| member.claim).sum();
+    let claims: u32 = trip.participants.iter().map(|participant| participant.claim).sum();
     let percent = 100
         + FOR_EACH_FIGHT * u32::from(trip.fight - 1)
         + if trip.has_chief { FOR_A_CHIEF } else { 0 };
@@ -51,7 +52,7 @@ pub(super) fn wanted_rating(band: &Band, state: &State, trip: &mut Trip) -> u32 
 }
 
 /// A leader and at least one follower. The leader is the `chief`, if one is named.
-pub(super) fn muster(band: &Band, wanted: u32, chief: Option<&str>, dice: &mut Dice) -> Vec<Car> {
+pub(super) fn generate(band: &Band, wanted: u32, chief: Option<&str>, dice: &mut Dice) -> Vec<Car> {
     let rigs = Vec::from_iter(band.cars.iter().map(rig_of));
     let rated = |rig: &Rig| rating::of(rig, &[]);
     let leaders =

@@ -7,21 +7,25 @@ use turnpike_road_types::{
     words::{dollars, listed},
 };
 
-use super::{FIGHTS_MAX, Member, Trip, town};
+use super::{FIGHTS_MAX, Participant, Trip, town};
 use crate::{course::Course, state::State};
 
 pub(crate) fn view(course: &Course, state: &State, trip: &Trip) -> Scout {
-    let haul = |(seat, member): (Seat, &Member)| {
+    let haul = |(seat, participant): (Seat, &Participant)| {
         let spare_drivers = trip.spare_drivers(state, seat);
         let is_choosing = trip.phase == Phase::Choosing
             && trip.cars_of(state, seat).any(|(car, _)| car.is_driving());
         road::Haul {
             seat,
-            money: member.haul.money,
-            parts: member.haul.parts.clone(),
-            cars: member.haul.cars.iter().map(|rig| rig.chassis.clone()).collect(),
+            money: participant.haul.money,
+            parts: participant.haul.parts.clone(),
+            cars: participant.haul.cars.iter().map(|rig| rig.chassis.clone()).collect(),
             spare_drivers,
-            outlook: if is_choosing { outlook(trip, member, spare_drivers) } else { Vec::new() },
+            outlook: if is_choosing {
+                outlook(trip, participant, spare_drivers)
+            } else {
+                Vec::new()
+            },
         }
     };
     Scout {
@@ -29,14 +33,18 @@ pub(crate) fn view(course: &Course, state: &State, trip: &Trip) -> Scout {
         fight: trip.fight,
         fights_max: trip.fights_max(),
         band: town(course).band.name.clone(),
-        squad_rating: trip.ratings[0],
-        pirate_rating: trip.ratings[1],
-        hauls: (0..).map(Seat).zip(&trip.members).map(haul).collect(),
+        squad_rating: trip.squad_rating,
+        pirate_rating: trip.pirate_rating,
+        hauls: (0..).map(Seat).zip(&trip.participants).map(haul).collect(),
         report: trip.report.clone(),
     }
 }
 
-fn outlook(trip: &Trip, Member { haul, .. }: &Member, spare_drivers: usize) -> Vec<String> {
+fn outlook(
+    trip: &Trip,
+    Participant { haul, .. }: &Participant,
+    spare_drivers: usize,
+) -> Vec<String> {
     let cars = haul.cars.iter().map(|rig| format!("a captured {}", rig.chassis));
     let all = [dollars(haul.money)].into_iter().chain(haul.parts.iter().map(spelled)).chain(cars);
     let mut sentences =
@@ -62,10 +70,10 @@ fn outlook(trip: &Trip, Member { haul, .. }: &Member, spare_drivers: usize) -> V
 pub(crate) fn standings(state: &State, trip: &Trip) -> Vec<Standing> {
     let standing = |seat| {
         let has = |status| trip.cars_of(state, seat).any(|(car, _)| car.status == status);
-        let won = has(VehicleStatus::Home) && !trip.members[seat.index()].has_bolted;
+        let won = has(VehicleStatus::Home) && !trip.participants[seat.index()].has_bolted;
         Standing::new(seat, if won { 1 } else { 2 }, won)
     };
-    let mut standings = Vec::from_iter(Seat::all(trip.members.len()).map(standing));
+    let mut standings = Vec::from_iter(Seat::all(trip.participants.len()).map(standing));
     standings.sort_by_key(|standing| standing.place);
     standings
 }

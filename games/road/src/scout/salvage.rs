@@ -79,29 +79,29 @@ pub(super) fn share(course: &Course, state: &State, trip: &mut Trip, dice: &mut 
             car.npc.as_ref().is_some_and(|it| it.role == Role::Leader) && car.status.is_solid()
         });
     for share in &mut shares {
-        let member = &mut trip.members[share.seat.index()];
-        if !member.has_own_car {
+        let participant = &mut trip.participants[share.seat.index()];
+        if !participant.has_own_car {
             share.owed = (share.owed / WAGE_DIVISOR).min(WAGE_MAX);
         }
-        report.push(share.in_words(claims, member.has_own_car));
+        report.push(share.in_words(claims, participant.has_own_car));
         if share.earned > 0 {
-            member.fights_won += 1;
-            member.rating_beaten += salvage.rating_beaten * share.claim / claims;
-            member.has_beaten_the_chief |= is_chief_beaten;
+            participant.fights_won += 1;
+            participant.rating_beaten += salvage.rating_beaten * share.claim / claims;
+            participant.has_beaten_the_chief |= is_chief_beaten;
         }
-        member.haul.money += share.owed;
-        member.haul.parts.append(&mut share.parts);
+        participant.haul.money += share.owed;
+        participant.haul.parts.append(&mut share.parts);
     }
     let by_lot = if shares.len() > 1 { "By lot, " } else { "" };
     for part in salvage.finds {
         let winner = draw(&shares, claims, dice);
         report.push(lot_in_words(by_lot, winner, &format!("a rare find: {}", spelled(&part))));
-        winner.inspect(|share| trip.members[share.seat.index()].haul.parts.push(part.clone()));
+        winner.inspect(|share| trip.participants[share.seat.index()].haul.parts.push(part.clone()));
     }
     for rig in salvage.cars {
         let winner = draw(&shares, claims, dice);
         report.push(lot_in_words(by_lot, winner, &format!("a captured {}", rig.chassis)));
-        winner.inspect(|share| trip.members[share.seat.index()].haul.cars.push(rig.clone()));
+        winner.inspect(|share| trip.participants[share.seat.index()].haul.cars.push(rig.clone()));
     }
     trip.report = report;
 }
@@ -129,8 +129,9 @@ fn gather(town: &Town, state: &State, trip: &Trip, dice: &mut Dice) -> Salvage {
     }
     salvage.bounty = salvage.rating_beaten * town.band.bounty;
     // The chance is for each seat, so that a squad finds as much as its players would alone.
-    let seats = trip.members.iter().filter(|member| member.claim > 0).count() as u32;
-    let percent = salvage.rating_beaten * u32::from(trip.briefing.piracy) / trip.ratings[1].max(1);
+    let seats = trip.participants.iter().filter(|participant| participant.claim > 0).count() as u32;
+    let percent =
+        salvage.rating_beaten * u32::from(trip.briefing.piracy) / trip.pirate_rating.max(1);
     let luck = seats * percent * if trip.has_chief { CHIEFS_FINDS } else { 1 };
     let finds = town.finds.iter().filter(|(_, chance)| dice.below(100_000) < *chance * luck);
     salvage.finds = finds.map(|(part, _)| part.clone()).collect();
@@ -139,28 +140,29 @@ fn gather(town: &Town, state: &State, trip: &Trip, dice: &mut Dice) -> Salvage {
 
 /// A seat earns its whole share by doing half of that share of the damage, and still having a car there.
 fn shares(state: &State, trip: &Trip, whole: u32) -> Vec<Share> {
-    let members = || (0..).map(Seat).zip(&trip.members).filter(|(_, member)| member.claim > 0);
+    let members =
+        || (0..).map(Seat).zip(&trip.participants).filter(|(_, participant)| participant.claim > 0);
     let dealt = |seat: Seat| {
         trip.cars_of(state, seat).map(|(car, _)| car.points).sum::<u32>()
-            - trip.members[seat.index()].points_before
+            - trip.participants[seat.index()].points_before
     };
-    let claims: u32 = members().map(|(_, member)| member.claim).sum();
+    let claims: u32 = members().map(|(_, participant)| participant.claim).sum();
     let all_dealt: u32 = members().map(|(seat, _)| dealt(seat)).sum();
-    let share = |(seat, member): (Seat, &super::Member)| {
+    let share = |(seat, participant): (Seat, &super::Participant)| {
         let is_there =
-            !member.has_bolted && trip.cars_of(state, seat).any(|(car, _)| car.is_driving());
+            !participant.has_bolted && trip.cars_of(state, seat).any(|(car, _)| car.is_driving());
         let effort = 200 * u64::from(dealt(seat)) * u64::from(claims)
-            / u64::from(all_dealt.max(1) * member.claim);
+            / u64::from(all_dealt.max(1) * participant.claim);
         let earned = if is_there { effort.min(100) as u32 } else { 0 };
         let first_car = state.cars.iter().position(|car| car.seat == seat).unwrap_or(0);
         Share {
             seat,
             name: plate(VehicleId(first_car as u16)),
-            claim: member.claim,
+            claim: participant.claim,
             earned,
-            takes_goods: member.has_own_car,
-            owed: (u64::from(whole) * u64::from(member.claim * earned) / u64::from(100 * claims))
-                as u32,
+            takes_goods: participant.has_own_car,
+            owed: (u64::from(whole) * u64::from(participant.claim * earned)
+                / u64::from(100 * claims)) as u32,
             parts: Vec::new(),
         }
     };
@@ -179,8 +181,10 @@ fn draw<'a>(shares: &'a [Share], claims: u32, dice: &mut Dice) -> Option<&'a Sha
 fn lot_in_words(by_lot: &str, winner: Option<&Share>, what: &str) -> String {
     match winner {
         Some(share) => format!("{by_lot}{} takes {what}.", share.name),
-        None if by_lot.is_empty() => format!("The lender of the stock car takes {what}."),
-        None => format!("By lot, a lender or a share that was not earned takes {what}."),
+        None => format!(
+            "{by_lot}{} {what}, as stock cars and unearned shares get no salvage.",
+            if by_lot.is_empty() { "Nobody takes" } else { "nobody takes" }
+        ),
     }
 }
 

@@ -54,21 +54,26 @@ pub(crate) fn resolve(
 
 /// Whether every player has resigned, or the turn limit has come.
 fn must_end(state: &State, trip: &Trip) -> bool {
-    let mut players = trip.members.iter().filter(|member| !member.is_bot).peekable();
+    let mut players = trip.participants.iter().filter(|participant| !participant.is_bot).peekable();
     state.turns_played >= state.last_turn
-        || players.peek().is_some() && players.all(|member| member.has_quit)
+        || players.peek().is_some() && players.all(|participant| participant.has_quit)
 }
 
 /// In a fight the seat's crews run for it, and can still be hit. So resigning saves no car that its
 /// player could not have saved.
 fn quit(state: &mut State, trip: &mut Trip, seat: Seat, events: &mut Vec<Event>) {
-    let Some(member) = trip.members.get_mut(seat.index()) else { return };
-    member.has_quit = true;
+    let Some(participant) = trip.participants.get_mut(seat.index()) else { return };
+    participant.has_quit = true;
+    let has_got_away =
+        state.cars.iter().any(|car| car.seat == seat && car.has_come_back() && !car.is_fleeing);
     let own = (0..).map(VehicleId).zip(&mut state.cars).filter(|(_, car)| car.seat == seat);
     for (vehicle, car) in
         own.filter(|(_, car)| trip.phase == Phase::Fighting && car.is_driving() && !car.is_fleeing)
     {
-        (car.is_fleeing, member.has_bolted, member.haul) = (true, true, Default::default());
+        car.is_fleeing = true;
+        if !has_got_away {
+            (participant.has_bolted, participant.haul) = (true, Default::default());
+        }
         events.push(Event::Flees { tick: 0, vehicle });
     }
 }
@@ -151,7 +156,7 @@ fn run_unattended(
     dice: &mut Dice,
 ) {
     let mut later = state.clone();
-    for seat in Seat::all(trip.members.len()) {
+    for seat in Seat::all(trip.participants.len()) {
         quit(&mut later, trip, seat, &mut Vec::new());
     }
     for _ in 0..UNATTENDED_TURNS_MAX {
@@ -173,7 +178,10 @@ fn run_unattended(
         if after.status != car.status {
             events.push(Event::Out { tick: TICKS - 1, vehicle, status: after.status, by: None });
         }
+        let shots = Vec::from_iter(car.crew.iter().map(|rider| rider.shots_fired));
         *car = Car { motion: car.motion, stance: car.stance, ..after };
+        // Nobody learns from turns that the player did not spend.
+        car.crew.iter_mut().zip(shots).for_each(|(rider, shots)| rider.shots_fired = shots);
     }
 }
 
@@ -235,7 +243,8 @@ fn choose(
     let goes_on = state.cars.iter().any(has_chosen) && !must_end(state, trip);
     let stays = |car: &Car| {
         goes_on
-            && (has_chosen(car) || trip.members.get(car.seat.index()).is_some_and(|it| it.is_bot))
+            && (has_chosen(car)
+                || trip.participants.get(car.seat.index()).is_some_and(|it| it.is_bot))
     };
     let mut events = Vec::new();
     take_out_all(state, |car| !stays(car), VehicleStatus::Home, &mut events);
@@ -271,16 +280,16 @@ pub(super) fn begin_fight(course: &Course, state: &mut State, trip: &mut Trip, d
             .iter_mut()
             .for_each(|trigger| (trigger.target, trigger.reload, trigger.sustained) = (None, 0, 0));
     }
-    for (seat, member) in (0..).map(Seat).zip(&mut trip.members) {
-        member.points_before =
+    for (seat, participant) in (0..).map(Seat).zip(&mut trip.participants) {
+        participant.points_before =
             state.cars.iter().filter(|car| car.seat == seat).map(|car| car.points).sum();
     }
     let wanted = pirates::wanted_rating(band, state, trip);
     let driving = state.cars.iter().zip(&trip.tallies).filter(|(car, _)| car.is_driving());
     let pirates =
-        pirates::muster(band, wanted, trip.has_chief.then_some(&trip.briefing.chief), dice);
-    trip.ratings =
-        [driving.map(|(_, tally)| tally.rating).sum(), pirates.iter().map(Car::rating).sum()];
+        pirates::generate(band, wanted, trip.has_chief.then_some(&trip.briefing.chief), dice);
+    trip.squad_rating = driving.map(|(_, tally)| tally.rating).sum();
+    trip.pirate_rating = pirates.iter().map(Car::rating).sum();
     state.cars.extend(pirates);
     field::place(course, &mut state.cars, trip.briefing.is_ambush || trip.fight > 1, dice);
 }

@@ -13,7 +13,6 @@ import {
   resign,
   seatIn,
   sees,
-  takeSeat,
 } from "../../../../tests/browser/harness/visitor.js";
 
 const gangOf = async (page) => (await clientOf(page)).call("GET", "games/road/home");
@@ -76,9 +75,9 @@ scenario("a squad that is forming is listed, and a stranger joins it", async (se
   await button(leader, "Leave").waitFor();
   const stranger = await open(`${server.url}/?home=road`);
   await link(stranger, "Join").click();
-  await takeSeat(stranger, "Bea");
-  await sees(leader, "Bea");
-  await button(leader, /^Start (now|with \d+ player)/).click();
+  await button(stranger, "Take a seat").click();
+  await button(stranger, "Leave").waitFor();
+  await button(leader, "Start as we are").click();
   for (const page of [leader, stranger]) await reachTurn(page, 1);
   assert.deepEqual(await audit(stranger, "scout"), []);
 });
@@ -119,7 +118,6 @@ scenario(
     await sees(page, /fight 2/i);
     assert.deepEqual(await audit(page, "second fight"), []);
     await resign(page);
-    await link(page, "Wasteland").click();
     await link(page, "Replay").click();
     await button(page, "Pause").waitFor();
     for (const key of ["End", "Home", "End"]) await page.keyboard.press(key);

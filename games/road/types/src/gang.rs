@@ -222,7 +222,7 @@ pub struct Mount {
     pub arc: i32,
     /// The gun that it comes with.
     pub weapon: Option<String>,
-    /// The weapons that fit it.
+    /// The weapons for sale that fit it.
     pub takes: Vec<String>,
 }
 

@@ -13,7 +13,7 @@ const RAMP_FALL: f32 = 0.6;
 /// The share of a ramp's length over which it curves up from the ground. The rest is straight.
 const RAMP_CURVE: f32 = 0.5;
 /// The rows and columns of the grid that lists the landforms near each place.
-const GRID_CELLS: u32 = 24;
+const GRID_CELLS: u32 = 40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct GroundPoint {
@@ -41,6 +41,8 @@ struct Shape {
     at: Vec2,
     facing: Vec2,
     size: Vec2,
+    /// The inverse of half of the size.
+    per_metre: Vec2,
     height: f32,
 }
 
@@ -59,14 +61,19 @@ fn metres([x, y]: Point) -> Vec2 {
 impl HeightMap {
     /// The arguments are the scene's fields of those names.
     pub fn new(terrain: &Terrain, line: &[Point], widths: &[i32]) -> Self {
+        let hill_reach = |hill: &Shape| [-hill.size / 2.0, hill.size / 2.0];
+        let hill_is_near = |hill: &Shape, at: Vec2, distance: f32| {
+            (hill.local(at) * hill.per_metre).length()
+                < 1.0 + distance * hill.per_metre.max_element()
+        };
         let ramp_reach = |ramp: &Shape| {
             let fall = ramp.height / RAMP_FALL;
             [Vec2::new(0.0, -ramp.size.y / 2.0 - fall), ramp.size * Vec2::new(1.0, 0.5) + fall]
         };
         Self {
             road: (line.len() > 2).then(|| Road::new(terrain, line, widths)),
-            hills: Landforms::new(&terrain.hills, |hill| [-hill.size / 2.0, hill.size / 2.0]),
-            ramps: Landforms::new(&terrain.ramps, ramp_reach),
+            hills: Landforms::new(&terrain.hills, hill_reach, hill_is_near),
+            ramps: Landforms::new(&terrain.ramps, ramp_reach, |_, _, _| true),
         }
     }
 
@@ -93,12 +100,13 @@ impl HeightMap {
     pub fn without_ramps(&self, spot: Spot, at: Vec2) -> GroundPoint {
         let mut ground = self.road.as_ref().map(|road| road.beside(spot)).unwrap_or_default();
         for hill in self.hills.near(at) {
-            let per_metre = 2.0 / hill.size;
-            let offset = hill.local(at) * per_metre;
-            let inside = (1.0 - offset.length_squared()).max(0.0);
-            ground.z += hill.height * inside * inside;
-            ground.gradient +=
-                hill.facing.rotate(offset * per_metre) * (-4.0 * hill.height * inside);
+            let offset = hill.local(at) * hill.per_metre;
+            let inside = 1.0 - offset.length_squared();
+            if inside > 0.0 {
+                ground.z += hill.height * inside * inside;
+                ground.gradient +=
+                    hill.facing.rotate(offset * hill.per_metre) * (-4.0 * hill.height * inside);
+            }
         }
         ground
     }
@@ -179,13 +187,19 @@ impl Shape {
 
 impl Landforms {
     /// `reach` gives two opposite corners of a rectangle that holds a shape, in its own axes.
-    fn new(landforms: &[Landform], reach: impl Fn(&Shape) -> [Vec2; 2]) -> Self {
+    /// `is_near` must hold if a shape comes within a distance of a position.
+    fn new(
+        landforms: &[Landform],
+        reach: impl Fn(&Shape) -> [Vec2; 2],
+        is_near: impl Fn(&Shape, Vec2, f32) -> bool,
+    ) -> Self {
         let shape = |landform: &Landform| {
             let (sin, cos) = libm::sincosf(landform.yaw as f32 / 1000.0);
             Shape {
                 at: metres([landform.x, landform.y]),
                 facing: Vec2::new(cos, sin),
                 size: metres(landform.size),
+                per_metre: 2.0 / metres(landform.size),
                 height: landform.height as f32 / 1000.0,
             }
         };
@@ -201,6 +215,7 @@ impl Landforms {
         let south_west = corners().reduce(Vec2::min).unwrap_or_default();
         let north_east = corners().reduce(Vec2::max).unwrap_or_default();
         let cells_per_metre = GRID_CELLS as f32 / (north_east - south_west + 1.0);
+        let cell_radius = (0.51 / cells_per_metre).length();
         let cell_count = if shapes.is_empty() { 0 } else { GRID_CELLS * GRID_CELLS };
         let mut cells = vec![Vec::new(); cell_count as usize];
         for (index, shape) in (0..=u16::MAX).zip(&shapes) {
@@ -209,8 +224,12 @@ impl Landforms {
                 cell.to_array().map(|place| (place as u32).min(GRID_CELLS - 1))
             });
             for row in south..=north {
-                (west..=east)
-                    .for_each(|column| cells[(row * GRID_CELLS + column) as usize].push(index));
+                for column in west..=east {
+                    let middle = Vec2::new(column as f32, row as f32) + 0.5;
+                    if is_near(shape, south_west + middle / cells_per_metre, cell_radius) {
+                        cells[(row * GRID_CELLS + column) as usize].push(index);
+                    }
+                }
             }
         }
         Self {

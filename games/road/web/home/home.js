@@ -48,7 +48,7 @@ export function home(first) {
       balance: dollars(gang.money),
       hasProgress: gang.results.length + gang.cars.length > 0,
       body: [
-        el("nav.row", tabs),
+        el("nav.tabs", tabs),
         h("div.stack", { key: tab }, TABS[tab](gang, { act, open, waitingRooms })),
       ],
     };

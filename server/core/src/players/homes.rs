@@ -112,24 +112,24 @@ pub(crate) async fn act(
     key: &RequestKey,
 ) -> Result<Json, Failure> {
     let _editing = lock_for_editing(players, account).await;
-    let deed = Deed { players, account, rules, deed, key };
+    let request = DeedRequest { players, account, rules, deed, key };
     for _ in 0..EDIT_TRIES {
-        let Some(outcome) = deed.work_out(owner).await? else { break };
+        let Some(outcome) = request.work_out(owner).await? else { break };
         let look = match outcome.world {
-            Some(_) => fair_share::as_one_transaction(deed.store_in_turn(outcome)).await?,
-            None => deed.store(outcome).await?,
+            Some(_) => fair_share::as_one_transaction(request.store_in_turn(outcome)).await?,
+            None => request.store(outcome).await?,
         };
         if let Some(look) = look {
             return Ok(look);
         }
     }
-    match players.store.earlier_result(key, &deed.deed).await? {
+    match players.store.earlier_result(key, &request.deed).await? {
         Some(_) => look(players, owner, account, rules).await,
         None => Err(contended()),
     }
 }
 
-struct Deed<'a> {
+struct DeedRequest<'a> {
     players: &'a Players,
     account: AccountId,
     rules: Rules,
@@ -144,7 +144,7 @@ struct DeedOutcome {
     look: Json,
 }
 
-impl Deed<'_> {
+impl DeedRequest<'_> {
     /// `None` if the request has been carried out before.
     async fn work_out(&self, owner: JobOwner) -> Result<Option<DeedOutcome>, Failure> {
         let &Self { players, account, rules, key, .. } = self;

@@ -26,7 +26,6 @@ import { matchLog } from "./log.js";
 import { keysHelp } from "./parts.js";
 import { Playback } from "./playback.js";
 import { ownResult } from "./result.js";
-import { waitingRoom } from "./waiting.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Game, GameScreen, MatchContext } from "../games.js" */
 /** @import { Match, Message } from "../turnpike.js" */
@@ -38,10 +37,14 @@ const PAST_TURNS = 8;
 const BACKLOG_MAX = 4;
 const HURRY_MS = 5000;
 
-/** @param {Game} game @param {Match} opened @param {boolean} onlyWatches @returns {Screen} */
-export function liveMatch(game, opened, onlyWatches) {
+/**
+ * @param {Game} game @param {Match} opened @param {boolean} onlyWatches
+ * @param {typeof import("./waiting.js").waitingRoom} [waitingRoom] A match that has begun needs none.
+ * @returns {Screen}
+ */
+export function liveMatch(game, opened, onlyWatches, waitingRoom) {
   const chat = chatBox(opened.id);
-  const room = waitingRoom(game, opened, () => connection.close());
+  const room = waitingRoom?.(game, opened, () => connection.close());
   const playback = new Playback(/** @type {unknown} */ (undefined), [], game.turnSeconds);
   const after = Math.max(0, opened.turn - 1 - PAST_TURNS);
   const connection = (onlyWatches ? new Client() : client).follow(opened.id, {
@@ -102,7 +105,7 @@ export function liveMatch(game, opened, onlyWatches) {
       case "match":
         [context.match, seat] = [message.match, message.seat];
         followMove();
-        if (context.match.status === "open") room.onChange(seat);
+        if (context.match.status === "open") room?.onChange(seat);
         // In play, `match` follows a gap in which lines may have been missed.
         if (message.type === "welcome" || screen) void chat.loadLog();
         break;
@@ -260,7 +263,7 @@ export function liveMatch(game, opened, onlyWatches) {
       ),
       banner && h("p.banner", { role: "alert" }, banner),
       isWaitingRoom
-        ? room.render(context.match, seat)
+        ? room?.render(context.match, seat)
         : el(
             "main.game-screen",
             over && playback.isAtTheEnd && isResultShown && result(over),

@@ -24,6 +24,8 @@ pub(super) enum Driver {
     Reckless,
     /// A hard bot that always pushes on.
     Expert,
+    /// It stands still, and fires at whoever comes.
+    Parked,
     Resigns,
 }
 
@@ -167,6 +169,7 @@ impl Trial {
             self.state.trip.as_ref().is_some_and(|trip| trip.phase == Phase::Choosing);
         is_choosing
             && car.is_driving()
+            && driver != Driver::Parked
             && (is_fresh || matches!(driver, Driver::Reckless | Driver::Expert))
     }
 
@@ -179,6 +182,12 @@ impl Trial {
             Driver::Resigns => return Move::new(seat, Action::Resign),
             Driver::Careful => bot::orders(&self.course, &view, seat, BotLevel::Medium, &mut dice),
             Driver::Beginner => bot::orders(&self.course, &view, seat, BotLevel::Easy, &mut dice),
+            Driver::Parked => {
+                let mut orders =
+                    bot::orders(&self.course, &view, seat, BotLevel::Medium, &mut dice);
+                orders.vehicles.iter_mut().for_each(|car| car.throttle = 0.0);
+                orders
+            }
             Driver::Reckless | Driver::Expert => {
                 let who = Autopilot::Crew(if driver == Driver::Expert {
                     BotLevel::Hard

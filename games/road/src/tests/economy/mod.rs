@@ -10,6 +10,7 @@ use self::{
     players::*,
 };
 use super::*;
+use crate::catalogue::Chassis;
 
 fn options(json: Value) -> Options {
     Json::of(&json).read().unwrap()
@@ -107,7 +108,15 @@ fn best_risk_free_income() -> f32 {
         });
         mean(&stories, |story| story.income)
     };
-    loops.into_iter().map(income).fold(0.0, f32::max)
+    let parked = careers(
+        "Grinder: parked in a stock pickup near Cinder",
+        sized((2, 0.1), (4, 1.5)),
+        |career| {
+            let options = options(json!({"mode": "scout", "town": "cinder", "chassis": "pickup"}));
+            career.play(&options, Default::default(), Company::default(), Driver::Parked);
+        },
+    );
+    loops.into_iter().map(income).fold(mean(&parked, |story| story.income), f32::max)
 }
 
 #[test]
@@ -120,7 +129,9 @@ fn simulated_scouts_need_twenty_hours_for_the_best_car() {
         career.scout(Driver::Reckless, 25, alone)
     });
     assert!(mean(&careful, |story| story.income) > mean(&reckless, |story| story.income));
+    let best_car = Chassis::named("interceptor").price as f32;
     for story in careful.iter().chain(&reckless) {
+        assert!(20.0 * story.income < best_car);
         assert!(story.best_car_hours.is_none_or(|hours| hours >= 20.0));
     }
     assert!(careful.iter().all(|story| story.first_upgrade_hours.is_some_and(|hours| hours < 1.0)));
@@ -175,7 +186,7 @@ fn simulated_second_accounts_and_bots_are_not_worth_the_time() {
     // Each account's turns take as long as the first one's.
     for helpers in [1, 3] {
         let name = if helpers == 1 { "With a second account" } else { "With three more accounts" };
-        assert!(income(name, Company { bots: 0, helpers }) / f32::from(1 + helpers) < alone);
+        assert!(income(name, Company { bots: 0, helpers }) / f32::from(1 + helpers) < 0.9 * alone);
     }
     assert!(income("With three bots", Company { bots: 3, helpers: 0 }) < 1.5 * alone);
 }

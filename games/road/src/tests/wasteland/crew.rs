@@ -111,7 +111,7 @@ fn a_scavenger_strips_more() {
             let mut trial =
                 Trial::seeded(1, &json!({"mode": "scout", "town": "terminus"}), &seed.to_string());
             trial.state.cars[0].crew[0].person.specialisms = specialisms.into();
-            trial.state.trip.as_mut().unwrap().members[0].has_own_car = true;
+            trial.state.trip.as_mut().unwrap().participants[0].has_own_car = true;
             an_easy_win(&mut trial.state);
             trial.drive(&[]);
             trial.view(Viewer::Spectator).scout.unwrap().hauls[0].parts.len()
@@ -195,4 +195,21 @@ fn the_dead_go_on_the_memorial_with_their_record() {
             .text
             .ends_with(&format!("Matches: 2. Vehicles beaten: {}.", member.vehicles_beaten))
     );
+}
+
+#[test]
+fn a_crew_that_is_left_to_run_by_itself_learns_nothing() {
+    let (mut account, options) = (Account::default(), json!({"mode": "scout", "max_turns": 1}));
+    let skills = [(); 4].map(|()| {
+        assert!(
+            account
+                .enter(&options, json!({}))
+                .unwrap()
+                .concat()
+                .contains("as if everyone had resigned")
+        );
+        let person = account.play(&options, |_| {}, None).members.remove(0).person;
+        (person.driving, person.gunnery)
+    });
+    assert_eq!(skills, [skills[0]; 4]);
 }

@@ -106,7 +106,7 @@ fn a_player_is_told_that_a_car_left_behind_is_lost_and_it_never_pays() {
             && stakes[1].ends_with("with the cargo.")
     );
     let rich_and_wrecked = |state: &mut State| {
-        state.trip.as_mut().unwrap().members[0].haul.money = 50_000;
+        state.trip.as_mut().unwrap().participants[0].haul.money = 50_000;
         (state.cars[0].rig.hull, state.cars[0].rig.guns[0]) =
             (0, Fitting::new(GunId(0), "chain_gun"));
     };

@@ -161,7 +161,11 @@ fn neither_resigning_nor_a_turn_limit_saves_a_car_that_could_not_run() {
         for (engine, cars_left) in [(100, 1), (0, 0)] {
             let mut account = Account::with_car("sedan", "tollgate");
             account.enter(&options, own_car()).unwrap();
-            let gang = account.play(&options, |state| state.cars[0].rig.engine = engine, resigns);
+            let disarmed = |state: &mut State| {
+                state.cars[0].rig.engine = engine;
+                state.cars[0].triggers.iter_mut().for_each(|trigger| trigger.ammo = 0);
+            };
+            let gang = account.play(&options, disarmed, resigns);
             assert_eq!((gang.cars.len(), gang.results[0].prize), (cars_left, 0), "{options}");
         }
     }

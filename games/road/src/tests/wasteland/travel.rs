@@ -1,5 +1,7 @@
 //! Journeys, trade and jobs, and how the wasteland answers them.
 
+use std::collections::BTreeMap;
+
 use turnpike_road_types::{Job, JobKind};
 
 use super::*;
@@ -186,4 +188,66 @@ fn a_hunt_brings_out_the_chief_who_has_a_successor_and_is_not_offered_again_at_o
             .ends_with(&format!("beat Mother Rook near Tollgate. {chief} leads the Gleaners now."))
     );
     assert!(gang.jobs.iter().all(|job| job.kind != JobKind::Hunt));
+}
+
+#[test]
+fn a_hunt_serves_one_scout_and_ends_with_the_chief_whoever_beats_them() {
+    let mut account = Account::with_car("sedan", "tollgate");
+    account.act(json!({"do": "buy", "chassis": "sedan"})).unwrap();
+    let job = account.take(JobKind::Hunt);
+    account.enter(&scout(), own_car()).unwrap();
+    assert_eq!(
+        account.act(json!({"do": "drop_job", "job": job.id})).unwrap_err(),
+        "your gang is out on that hunt"
+    );
+    account.enter(&scout(), json!({"vehicles": [{"car": 2}]})).unwrap();
+    assert_eq!(account.away.pop().unwrap().1.read::<Value>().unwrap()["briefing"]["hunts"], false);
+
+    let by_another = |state: &mut State| {
+        state.trip.as_mut().unwrap().participants[0].has_beaten_the_chief = true;
+        state.cars[0].rig.hull = 0;
+    };
+    let gang = account.play(&scout(), by_another, None);
+    assert!(gang.jobs.iter().all(|job| job.kind != JobKind::Hunt));
+}
+
+#[test]
+fn the_rookie_of_a_dry_run_does_not_foretell_an_ambush() {
+    let mut account = Account::with_car("sedan", "tollgate");
+    let mut ambushes_by_driving = BTreeMap::<u64, [u32; 2]>::new();
+    for changes in 0..150 {
+        account.changes = changes;
+        let party = account.stay().enter(&Json::of(&scout()), &Json::of(&json!({}))).unwrap().party;
+        let driving = party.read::<Value>().unwrap()["vehicles"][0]["crew"][0]["driving"].as_u64();
+        let after =
+            account.stay().act(&Json::of(&json!({"do": "travel", "to": "saltpan"}))).unwrap();
+        let is_ambushed = after.stored().read::<Value>().unwrap()["ambush"].is_object();
+        ambushes_by_driving.entry(driving.unwrap()).or_default()[usize::from(is_ambushed)] += 1;
+    }
+    assert!(
+        ambushes_by_driving.values().flatten().all(|&count| count > 0),
+        "{ambushes_by_driving:?}"
+    );
+}
+
+#[test]
+fn a_car_that_has_got_away_keeps_its_cargo_and_arrives_though_its_player_then_resigns() {
+    let mut account = Account::with_car("sedan", "tollgate");
+    account.act(json!({"do": "buy", "chassis": "sedan"})).unwrap();
+    for car in [1, 2] {
+        account.act(json!({"do": "buy_goods", "car": car, "good": "water", "crates": 2})).unwrap();
+    }
+    let options: Value =
+        Json::of(&account.travel("saltpan", true).ambush.unwrap().options).read().unwrap();
+    assert!(
+        account
+            .enter(&options, json!({}))
+            .unwrap()
+            .concat()
+            .contains("If you resign, you turn back.")
+    );
+    let gang =
+        account.play(&options, |state| state.cars[0].status = VehicleStatus::Escaped, Some(0));
+    assert_eq!((gang.town.as_str(), gang.cars[0].rig.cargo["water"]), ("saltpan", 2));
+    assert!(gang.cars[1..].iter().all(|car| car.rig.cargo.is_empty()));
 }

@@ -19,7 +19,8 @@ use crate::{
 pub(super) async fn write(runtime: &Runtime, write: &Write, finish: &FinalState) -> WriteResult {
     let (mut editing, mut editing_world) = (Vec::new(), None);
     loop {
-        let settlement = match settle(runtime, write.id, finish.clone()).await {
+        let settling = settle(runtime, write.id, finish.clone(), editing_world.is_some());
+        let settlement = match settling.await {
             Ok(settlement) => Arc::new(settlement),
             Err(error) => {
                 tracing::error!("cannot settle the match yet: {error}");
@@ -49,6 +50,7 @@ async fn settle(
     runtime: &Runtime,
     id: MatchId,
     FinalState { position, away, conduct }: FinalState,
+    holds_the_world: bool,
 ) -> store::Result<Settlement> {
     let rules = position.rules();
     let Some(row) = runtime.store.match_by_id(id).await? else { return Ok(Settlement::default()) };
@@ -64,7 +66,9 @@ async fn settle(
         homes.extend(home.has_a_party_in(id).then_some((player.seat, home, same_address)));
     }
     let accounts = players.iter().map(|player| player.account).collect();
-    let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, &addresses);
+    // Every trader waits for a job that holds the world's lock, so no address's debts may delay it.
+    let charged = if holds_the_world { &[][..] } else { &addresses };
+    let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, charged);
     let settling = runtime.admission.rules_pool.run(owner, move || {
         (settle_homes(id, &position, homes), position.verdict(&away, &conduct))
     });

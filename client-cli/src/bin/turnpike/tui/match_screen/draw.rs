@@ -61,7 +61,7 @@ impl MatchScreen {
             Some(Dialog::Confirm(Abandon::Resign)) => {
                 let warning = self.game.as_ref().and_then(|game| game.resign_warning());
                 let lines = warning.into_iter().chain(["Give up this match for good? (y/n)"]);
-                widgets::popup(frame, body, "Resign", lines.map(Line::from).collect());
+                widgets::wrapped_popup(frame, body, "Resign", lines.map(Line::from).collect());
             }
             Some(Dialog::Confirm(Abandon::Cancel)) => {
                 widgets::confirmation(frame, body, "Cancel", "Call the match off for everyone?");

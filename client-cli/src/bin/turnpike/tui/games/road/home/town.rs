@@ -76,8 +76,7 @@ pub(super) fn town(gang: &Gang, open_matches: &[Match]) -> Vec<Row> {
         rows.extend([Row::new("AMBUSH".light_red().bold()), outing(ambush)]);
     } else {
         rows.push(Row::heading("GO OUT"));
-        let hint =
-            "You have no car. A stock one earns a wage, and your own earns salvage: see Garage.";
+        let hint = "A stock car earns only a wage. For salvage, buy your own in the Garage.";
         rows.extend(gang.cars.is_empty().then(|| Row::note(hint)));
         rows.extend(gang.outings.iter().map(outing));
     }
@@ -185,7 +184,8 @@ pub(super) fn places(gang: &Gang) -> Vec<Row> {
             None => Row::new(line.dim()).about(about_a_town(town)),
         }
     };
-    let news = gang.wasteland.news.iter().map(|text| Row::note(text).about([text.clone()]));
+    let news = &gang.wasteland.news;
+    let news = (!news.is_empty()).then(|| Row::new("News").about(news.clone()));
     gang.wasteland.towns.iter().map(place).chain(news).collect()
 }
 
