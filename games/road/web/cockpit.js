@@ -141,7 +141,9 @@ export class Cockpit {
         (now ?? -1) + 1 < (car.crew?.length ?? 0) ? (now ?? -1) + 1 : null;
       return (
         car === this.car && {
-          gunners: this.gunnersOf(car).map((now, nth) => (car.guns?.[nth].id === this.gun ? next(now) : now)),
+          gunners: this.gunnersOf(car).map((now, nth) =>
+            car.guns?.[nth].id === this.gun ? next(now) : now,
+          ),
         }
       );
     });

@@ -927,6 +927,10 @@ export interface Haul {
    * The chassis of each captured car.
    */
   cars: string[];
+  /**
+   * The seat has been a bot's from the start.
+   */
+  is_bot?: boolean;
   money: number;
   /**
    * While the squad is choosing: what this seat has, and what pushing on would risk, in sentences.
@@ -1320,7 +1324,7 @@ export interface Mount {
   id: GunId;
   name: string;
   /**
-   * The weapons that fit it.
+   * The weapons for sale that fit it.
    */
   takes: string[];
   /**

@@ -28,14 +28,17 @@ fn foes<'a>(view: &'a View, own: &Vehicle) -> impl Iterator<Item = &'a Vehicle> 
     view.vehicles.iter().filter(is_a_threat)
 }
 
-/// A bot may be standing in for a player, so it saves the car while it still can.
+/// A bot that stands in for a player saves the car while it still can. One in a seat of its own has
+/// nothing to lose, and would leave the squad to the pirates whom it has drawn.
 pub(super) fn is_wise(view: &View, own: &Vehicle) -> bool {
     let mut guns = own.guns.iter().flatten();
     let is_armed = guns.any(|gun| {
         !gun.broken && gun.ammo > 0 && !Weapon::named(&gun.armament.weapon).is_dropper()
     });
     let hull_min = HULL_SHARE_MIN * f32::from(Chassis::named(&own.chassis).hull);
-    (!is_armed || own.hull.is_some_and(|hull| f32::from(hull) < hull_min))
+    let mut hauls = view.scout.iter().flat_map(|scout| &scout.hauls);
+    let stands_in = hauls.any(|haul| haul.seat == own.seat && !haul.is_bot);
+    (!is_armed || stands_in && own.hull.is_some_and(|hull| f32::from(hull) < hull_min))
         && foes(view, own).next().is_some()
 }
 

@@ -17,6 +17,7 @@ pub(crate) fn view(course: &Course, state: &State, trip: &Trip) -> Scout {
             && trip.cars_of(state, seat).any(|(car, _)| car.is_driving());
         road::Haul {
             seat,
+            is_bot: participant.is_bot,
             money: participant.haul.money,
             parts: participant.haul.parts.clone(),
             cars: participant.haul.cars.iter().map(|rig| rig.chassis.clone()).collect(),

@@ -121,7 +121,9 @@ impl Town {
     /// Where a chassis or a part can be had, as the end of a sentence.
     pub(crate) fn source_of(thing: &str) -> String {
         let sellers = ATLAS.towns.iter().filter(|town| town.has_for_sale(thing));
-        match turnpike_road_types::words::listed(&Vec::from_iter(sellers.map(Self::title))) {
+        let sellers = Vec::from_iter(sellers.map(Self::title));
+        match turnpike_road_types::words::listed(&sellers) {
+            _ if sellers.len() == ATLAS.towns.len() => "is sold in every town".into(),
             Some(towns) => format!("is sold only in {towns}"),
             None => "is not sold anywhere, and can only be found".into(),
         }

@@ -48,6 +48,9 @@ pub enum Phase {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Haul {
     pub seat: Seat,
+    /// The seat has been a bot's from the start.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_bot: bool,
     pub money: u32,
     pub parts: Vec<String>,
     /// The chassis of each captured car.

@@ -131,8 +131,8 @@ fn simulated_scouts_need_twenty_hours_for_the_best_car() {
     assert!(mean(&careful, |story| story.income) > mean(&reckless, |story| story.income));
     let best_car = Chassis::named("interceptor").price as f32;
     for story in careful.iter().chain(&reckless) {
-        assert!(20.0 * story.income < best_car);
-        assert!(story.best_car_hours.is_none_or(|hours| hours >= 20.0));
+        // A career that is too short to get there is projected from its income.
+        assert!(story.best_car_hours.unwrap_or(best_car / story.income.max(1.0)) >= 20.0);
     }
     assert!(careful.iter().all(|story| story.first_upgrade_hours.is_some_and(|hours| hours < 1.0)));
 }
