@@ -111,7 +111,7 @@ async fn a_car_is_bought_fitted_and_taken_into_a_fight_on_a_players_own_track() 
     let home = Home::new(&server);
     let mut window = home.window("garage");
     window.shows("$4,000").await;
-    window.press(&["3", Window::DOWN, "\r"].concat()).shows("Buy a buggy? You pay $3,100.").await;
+    window.press(&["3", Window::DOWN, "\r"].concat()).shows("Buy the buggy? You pay $3,100.").await;
     window.press("y").shows("You paid $3,100").await;
     window
         .press(&[&Window::DOWN.repeat(3), "\r"].concat())
