@@ -57,6 +57,8 @@ scenario(
     const { id, code } = await bo.call("POST", "matches", { game: "raid", seats: 2 });
     await (await clientOf(page)).call("POST", `matches/${id}/seats`);
 
+    // The waiting room's socket gets news too.
+    await page.goto("about:blank");
     let isListening = page.receives((message) => message.type === "news");
     await page.goto(`${server.url}/?home=road`);
     await isListening;

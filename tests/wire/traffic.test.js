@@ -208,6 +208,8 @@ async function play(audit, game, { options, orders, deed }) {
     `games/${game}/schemas/home`,
     await audit.call("GET /games/{game}/home", { token, game }),
   );
+  if (game === "road")
+    audit.check("games/road/schemas/world", await audit.call("GET /games/{game}/world", { game }));
   await audit.call("GET /characters", { token });
   await audit.call("GET /history", { token });
   for (const { party } of (await audit.call("GET /matches/{id}", { id })).seats)

@@ -238,7 +238,7 @@ scenario(
     await button(page, "Garage").click();
     await button(page, "Buy, $3,100").dblclick();
     await answer(page, "Buy");
-    const mount = page.getByRole("combobox").first();
+    const mount = page.getByLabel("Cage gun");
     await mount.focus();
     for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
     assert.equal(await money(), 900);
