@@ -23,7 +23,7 @@ const CHASSIS: [(&str, u32); 5] = [
     ("sedan", 3900),
     ("pickup", 20_000),
     ("enforcer", 110_000),
-    ("interceptor", 710_000),
+    ("interceptor", 860_000),
 ];
 const SPECIALISMS: [Specialism; 6] = [
     Specialism::Marksman,
