@@ -34,6 +34,10 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
     }
 
+    pub(crate) fn has_rolled(&self) -> bool {
+        self.0.get_word_pos() > 0
+    }
+
     /// A uniformly distributed number from `low` to `high`.
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         const STEPS: u32 = 1 << f32::MANTISSA_DIGITS;

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    By, ChoiceRules, Dice, Entrant, Feat, HomeRules, Json, NarrationRules, Outcome, PartyRules,
-    PresentationRules, PreviewRules, QuestionRules, Report, Schemas, Seat, Secret,
-    SharedWorldRules, Standing,
+    By, ChoiceRules, ClockRules, Dice, Entrant, Feat, HomeRules, InstantOrderRules, Json,
+    NarrationRules, Outcome, PartyRules, PresentationRules, PreviewRules, QuestionRules, Report,
+    Schemas, Seat, Secret, SharedWorldRules, Standing, UndoRules,
 };
 
 pub(crate) const DEFAULT_TURNS_MAX: u32 = 100_000;
@@ -103,6 +103,12 @@ pub trait Game: 'static {
     /// are quick and no bot has to think, the server then plays them on the thread that serves the
     /// sockets, which costs less. A slow turn there would delay other matches.
     const HAS_BOUNDED_TURNS: bool = false;
+    /// `Some(ClockRules::new())` in a game that implements [`Clocks`](crate::Clocks).
+    const CLOCKS: Option<ClockRules<Self>> = None;
+    /// `Some(InstantOrderRules::new())` in a game that implements [`InstantOrders`](crate::InstantOrders).
+    const INSTANT_ORDERS: Option<InstantOrderRules<Self>> = None;
+    /// `Some(UndoRules::new())` in a game that implements [`Undo`](crate::Undo).
+    const UNDO: Option<UndoRules<Self>> = None;
     /// `Some(HomeRules::new())` in a game that implements [`Home`](crate::Home).
     const HOME: Option<HomeRules<Self>> = None;
     /// `Some(SharedWorldRules::new())` in a game that implements [`SharedWorld`](crate::SharedWorld).
@@ -178,14 +184,13 @@ pub trait Game: 'static {
     fn view(scene: &Self::Scene, state: &Self::State, viewer: Viewer) -> Self::View;
 
     /// Lists hidden values, so that [the test kit](crate::testkit) can check that they do not leak.
-    /// The server never calls this.
+    /// The server calls this only to refuse the [undo](crate::Undo) of a move that showed one.
     fn secrets(_scene: &Self::Scene, _state: &Self::State) -> Vec<Secret> {
         Vec::new()
     }
 
-    /// Randomises everything that the viewer may not know. [The test kit](crate::testkit) checks
-    /// that the view and the awaited seats stay the same, which finds a leak in any form, even a
-    /// bare number. The server never calls this.
+    /// Randomises everything that the viewer may not know. [The test kit](crate::testkit) checks that
+    /// views, events and frames do not give it away, in any form. The server never calls this.
     fn scramble(_scene: &Self::Scene, _state: &mut Self::State, _viewer: Viewer, _dice: &mut Dice) {
     }
 
@@ -326,6 +331,11 @@ pub enum Viewer {
 }
 
 impl Viewer {
+    /// Every viewer of a match with this many seats.
+    pub fn all(seats: usize) -> impl Iterator<Item = Self> {
+        Seat::all(seats).map(Self::Seat).chain([Self::Spectator, Self::Revealed])
+    }
+
     /// Whether the viewer may know what a seat knows.
     ///
     /// ```
@@ -336,6 +346,12 @@ impl Viewer {
     /// ```
     pub fn sees(self, seat: Seat) -> bool {
         self == Self::Seat(seat) || self == Self::Revealed
+    }
+}
+
+impl From<Seat> for Viewer {
+    fn from(seat: Seat) -> Self {
+        Self::Seat(seat)
     }
 }
 
@@ -430,12 +446,14 @@ pub struct Move<O> {
     pub by: By,
     /// Orders, or a resignation.
     pub action: Action<O>,
+    /// How long the seat took. It is measured only in a game with [`Clocks`](crate::Clocks).
+    pub thinking: Duration,
 }
 
 impl<O> Move<O> {
     /// Creates a player's move, for a game's own tests.
     pub fn new(seat: Seat, action: Action<O>) -> Self {
-        Self { seat, by: By::Player, action }
+        Self { seat, by: By::Player, action, thinking: Duration::ZERO }
     }
 
     /// The orders, or `None` for a resignation.

@@ -34,7 +34,9 @@ pub trait Home: Game {
     fn look(home: &Self::Home, visit: &Visit<Self::Party>) -> Self::HomeView;
 
     /// The home's characters, for `GET /characters`.
-    fn roster(home: &Self::Home, visit: &Visit<Self::Party>) -> Vec<Resident>;
+    fn roster(_home: &Self::Home, _visit: &Visit<Self::Party>) -> Vec<Resident> {
+        Vec::new()
+    }
 
     /// Performs a deed. After a refusal, all changes to the home are discarded.
     fn act(

@@ -3,7 +3,7 @@ use turnpike_protocol::packed::Packed;
 
 use crate::{Json, Seat, Sentence, Viewer};
 
-/// What happened in a turn: animation frames that everyone sees, and events with an audience each.
+/// What happened in a turn: events with an audience each, and animation frames for everyone or for each viewer.
 ///
 /// ```
 /// use serde_json::json;
@@ -19,13 +19,42 @@ use crate::{Json, Seat, Sentence, Viewer};
 pub struct Report {
     pub(crate) frames: Option<Packed>,
     events: Vec<(Audience, Json)>,
+    /// Frames that replace `frames` for one seat or, with `None`, in a revealed replay.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) private_frames: Vec<(Option<Seat>, Option<Packed>)>,
+    /// The indices of the events that are meant to show what is hidden. Only the test kit needs them.
+    #[serde(skip)]
+    pub(crate) revelations: Vec<usize>,
 }
 
 impl Report {
-    /// Sets the frames: whatever a client needs to animate the turn. Arrays of integers, or of `f64`s
-    /// rounded to four decimals or fewer, are sent and stored in about a byte for each number.
+    /// Sets the frames that **everyone** is sent: whatever a client needs to animate the turn. Arrays of
+    /// integers, or of `f64`s rounded to four decimals or fewer, take about a byte for each number.
     pub fn show(&mut self, frames: &impl Serialize) {
         self.frames = Some(Packed::of(frames));
+    }
+
+    /// Sets the frames of one seat or other [`Viewer`]. Those who are given none get a spectator's,
+    /// which [`show`](Self::show) also sets.
+    ///
+    /// ```
+    /// use turnpike_engine::{Json, Report, Seat, Viewer};
+    ///
+    /// let (mut report, path) = (Report::default(), [3, 4, 5]);
+    /// for viewer in Viewer::all(2).filter(|viewer| viewer.sees(Seat(1))) {
+    ///     report.show_to(viewer, &path);
+    /// }
+    /// assert_eq!(report.frames_for(Viewer::Seat(Seat(1))), Some(Json::of(&path)));
+    /// assert_eq!(report.frames_for(Viewer::Seat(Seat(0))), None);
+    /// ```
+    pub fn show_to(&mut self, viewer: impl Into<Viewer>, frames: &impl Serialize) {
+        let key = match viewer.into() {
+            Viewer::Spectator => return self.show(frames),
+            Viewer::Seat(seat) => Some(seat),
+            Viewer::Revealed => None,
+        };
+        self.private_frames.retain(|(other, _)| *other != key);
+        self.private_frames.push((key, Some(Packed::of(frames))));
     }
 
     /// Adds an event: an object with a `kind`.
@@ -33,10 +62,40 @@ impl Report {
         self.events.push((audience.into(), Json::of(event)));
     }
 
+    /// Like [`tell`](Self::tell), for an event that is meant to show something that the views go on
+    /// hiding, such as a glimpse of a ship. [The test kit](crate::testkit) does not count it as a leak.
+    pub fn reveal(&mut self, audience: impl Into<Audience>, event: &impl Serialize) {
+        self.revelations.push(self.events.len());
+        self.tell(audience, event);
+    }
+
+    /// The frames that a viewer is sent.
+    pub fn frames_for(&self, viewer: Viewer) -> Option<Json> {
+        self.packed_frames_for(viewer).map(Packed::to_json)
+    }
+
+    pub(crate) fn packed_frames_for(&self, viewer: Viewer) -> Option<&Packed> {
+        self.private_frames_for(viewer).or(self.frames.as_ref())
+    }
+
+    pub(crate) fn private_frames_for(&self, viewer: Viewer) -> Option<&Packed> {
+        let is_for = |key: Option<Seat>| viewer == key.map_or(Viewer::Revealed, Viewer::Seat);
+        self.private_frames.iter().find(|(key, _)| is_for(*key))?.1.as_ref()
+    }
+
+    /// A viewer's events, each with its index and whether it is public.
+    pub(crate) fn indexed_events(
+        &self,
+        viewer: Viewer,
+    ) -> impl Iterator<Item = (usize, bool, &Json)> {
+        let visible =
+            self.events.iter().enumerate().filter(move |(_, (to, _))| to.includes(viewer));
+        visible.map(|(index, (audience, event))| (index, *audience == Audience::Everyone, event))
+    }
+
     /// The events that a viewer is sent, in order.
     pub fn events_for(&self, viewer: Viewer) -> Vec<Json> {
-        let visible = self.events.iter().filter(|(audience, _)| audience.includes(viewer));
-        visible.map(|(_, event)| event.clone()).collect()
+        self.indexed_events(viewer).map(|(.., event)| event.clone()).collect()
     }
 
     /// The private events if `is_private`, or else the public ones, with their indices.
@@ -49,7 +108,7 @@ impl Report {
 
     /// The sentences for a viewer's events, with `event` reindexed into that viewer's event list.
     pub(crate) fn log_for(&self, viewer: Viewer, sentences: &[Sentence]) -> Vec<Sentence> {
-        let sent = (0..self.events.len()).filter(|&index| self.events[index].0.includes(viewer));
+        let sent = self.indexed_events(viewer).map(|(index, ..)| index);
         let renumbered = |(number, index)| {
             let mut sentence = sentences.iter().find(|each| each.event == index)?.clone();
             sentence.event = number;
@@ -59,9 +118,8 @@ impl Report {
     }
 
     pub(crate) fn has_secret_for(&self, seat: Seat) -> bool {
-        self.events.iter().any(|(audience, _)| {
-            *audience != Audience::Everyone && audience.includes(Viewer::Seat(seat))
-        })
+        self.private_frames_for(seat.into()).is_some()
+            || self.indexed_events(seat.into()).any(|(_, is_public, _)| !is_public)
     }
 }
 

@@ -43,6 +43,15 @@ impl Secret {
         self.is_in_tree(&tree(json))
     }
 
+    pub(crate) fn is_held_by(&self, seat: Option<Seat>) -> bool {
+        seat.is_some_and(|seat| self.holders.contains(&seat))
+    }
+
+    /// Two seats may hold equal cards, so holding any equal secret among `all` is enough.
+    pub(crate) fn is_kept_from(&self, seat: Option<Seat>, all: &[Self]) -> bool {
+        !all.iter().any(|twin| twin.pattern == self.pattern && twin.is_held_by(seat))
+    }
+
     pub(crate) fn is_blank(&self) -> bool {
         matches!(self.pattern.to_string().as_str(), "null" | "\"\"" | "[]" | "{}")
     }
@@ -58,6 +67,17 @@ impl Secret {
                 _ => false,
             }
     }
+}
+
+/// The secrets in `sent` that its receiver, a seat or a spectator, may not have.
+pub(crate) fn disclosed<'a>(
+    secrets: &'a [Secret],
+    seat: Option<Seat>,
+    sent: &Value,
+) -> impl Iterator<Item = &'a Secret> {
+    secrets
+        .iter()
+        .filter(move |secret| secret.is_in_tree(sent) && secret.is_kept_from(seat, secrets))
 }
 
 /// Converts through text, so that an `f32` has the same digits that a client receives.

@@ -278,7 +278,7 @@ impl Game for TwoFaced {
 #[test]
 fn a_false_claim_of_one_view_is_found() {
     let finding = Trial::<TwoFaced>::new().run().unwrap_err().to_string();
-    assert!(finding.ends_with("turn 1: `HAS_ONE_VIEW` is true, but the views differ"), "{finding}");
+    assert!(finding.contains("turn 1: `HAS_ONE_VIEW` is true, but the views differ"), "{finding}");
 }
 
 #[test]

@@ -32,6 +32,7 @@ CREATE INDEX removals_by_account ON removals (account_id);
 -- One row, which a running server keeps writing.
 CREATE TABLE heartbeat (
     alive_ms INTEGER NOT NULL,
+    queues_endings INTEGER NOT NULL DEFAULT false, -- a server with a hook for them has used this database
     padding BLOB -- written to test whether a full disk has room again
 ) STRICT;
 INSERT INTO heartbeat (alive_ms) VALUES (0);
@@ -59,3 +60,12 @@ CREATE TABLE worlds (
     rules_version INTEGER NOT NULL,
     world TEXT -- null until its first change
 ) STRICT;
+
+-- The ended matches that a game's own hook has yet to be told of.
+CREATE TABLE endings (
+    match_id BLOB PRIMARY KEY,
+    ended_ms INTEGER NOT NULL,
+    due_ms INTEGER NOT NULL,
+    tries INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX endings_by_due ON endings (due_ms);

@@ -186,6 +186,11 @@ impl Outcome {
         Self { reason: reason.into(), standings }
     }
 
+    /// An outcome in which all the seats share first place, and none wins.
+    pub fn draw(reason: impl Into<String>, seats: usize) -> Self {
+        Self::new(reason, Seat::all(seats).map(|seat| Standing::new(seat, 1, false)).collect())
+    }
+
     /// Ranks the seats by their scores, given in seat order. The highest wins, and ties share a place.
     ///
     /// ```

@@ -80,6 +80,9 @@ pub struct Header {
     pub seed: Option<String>,
     /// The view before turn 1.
     pub view: Json,
+    /// Each seat's clock before turn 1, in seat order. Absent if the seats have no clocks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub time_left_ms: Vec<u64>,
     /// A deleted player's name was removed from the game's data, so the replay cannot be verified.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,
@@ -111,6 +114,12 @@ pub struct Turn {
     /// What each seat submitted, in order of arrival. Withheld whenever the header's `seed` is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orders: Option<Vec<Submission>>,
+    /// How long each seat had been thinking, in seat order. Absent if the seats have no clocks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub thinking_ms: Vec<u64>,
+    /// Each seat's clock after the turn, not counting a wait that goes on. Absent like `thinking_ms`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub time_left_ms: Vec<u64>,
     /// The turn's animation, if the game has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<Json>,
@@ -139,14 +148,14 @@ pub struct RulesChange {
     pub state: Option<String>,
 }
 
-/// What one seat did in a turn: it gave orders, or resigned.
+/// What one seat did in a turn: it gave orders, took a move back, or resigned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Submission {
     /// The seat that submitted it.
     pub seat: Seat,
     /// Whether a player or a bot submitted it. A bot may stand in for an absent player.
     pub by: By,
-    /// The orders, in the game's own format. Absent for a resignation.
+    /// The orders, in the game's own format. Absent for an undo or a resignation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub orders: Option<Json>,
     /// Whether the seat resigned.
@@ -155,17 +164,32 @@ pub struct Submission {
     /// The resignation left one side with no rivals, and so ended the match.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub decisive: bool,
+    /// The orders acted at once, as a turn of their own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub instant: bool,
+    /// The seat took back its move of the turn before.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undo: bool,
 }
 
 impl Submission {
     /// Orders that the game has checked.
     pub fn orders(seat: Seat, by: By, orders: Json) -> Self {
-        Self { seat, by, orders: Some(orders), resign: false, decisive: false }
+        Self { orders: Some(orders), ..Self::empty(seat, by) }
     }
 
     /// A resignation by the player.
     pub fn resignation(seat: Seat) -> Self {
-        Self { seat, by: By::Player, orders: None, resign: true, decisive: false }
+        Self { resign: true, ..Self::empty(seat, By::Player) }
+    }
+
+    /// The player takes back their last move.
+    pub fn undo(seat: Seat) -> Self {
+        Self { undo: true, ..Self::empty(seat, By::Player) }
+    }
+
+    fn empty(seat: Seat, by: By) -> Self {
+        Self { seat, by, orders: None, resign: false, decisive: false, instant: false, undo: false }
     }
 
     /// A resignation that the server makes for an absent player.

@@ -58,6 +58,9 @@ fn a_server_message_carries_a_game_s_json_untouched() {
         ServerMessage::Prompt(Prompt {
             choices: Vec::new(),
             turn: 2,
+            first_turn: None,
+            clocks: Vec::new(),
+            can_undo: false,
             waiting: vec![],
             view: Json::of(&json!({"a": [1]})),
             ms_left: None,

@@ -1,4 +1,5 @@
 fn main() {
-    // The folder is embedded, and the compiler alone would not notice a new file in it.
+    // The folders are embedded, and the compiler alone would not notice a new file in them.
+    println!("cargo::rerun-if-changed=dev-web");
     println!("cargo::rerun-if-changed=web");
 }

@@ -13,4 +13,5 @@
 //! `default-features = false`, which leaves out the shipped games and their physics.
 
 #[doc(inline)]
-pub use turnpike_server_core::Server;
+pub use turnpike_server_core::{ApiError, Backend, BoxError, Caller, Extension, NoFlags, Server};
+pub use turnpike_server_core::{axum, clap, protocol};

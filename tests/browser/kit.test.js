@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { audit } from "./harness/audit.js";
 import { scenario } from "./harness/scenario.js";
 import { ROOT } from "./harness/server.js";
 import { answer, button, codeOf, resign, sees } from "./harness/visitor.js";
@@ -59,7 +60,7 @@ scenario(
 );
 
 scenario(
-  "a game with no screen is played and replayed as JSON",
+  "a game with no screen is played by a form or as JSON, and replayed",
   async (server, open) => {
     const page = await open();
     await button(page, "Play against bots").click();
@@ -69,10 +70,18 @@ scenario(
       await page.keyboard.press("Enter");
       await sees(page, answer);
     };
-    await order("draw", "That is not JSON");
-    await order('{"do": "block", "rank": 99}', "you do not hold that card");
-    await order('{"do": "draw"}', '1 {"kind":"drew"');
+    await button(page, "Send").click();
+    await sees(page, '1 {"kind":"drew"');
     await sees(page, '"deck_size": 33');
+    await page.getByLabel("Orders").selectOption("Rob");
+    await page.getByLabel("Victim").selectOption("Bot 2");
+    await page.getByLabel("Rank").fill("99");
+    assert.deepEqual(await audit(page, "form"), []);
+    await page.keyboard.press("Enter");
+    await sees(page, "you do not hold that card");
+    await page.getByText("For developers").click();
+    await order("draw", "That is not JSON");
+    await order('{"do": "draw"}', '"deck_size": 32');
     await page.getByText("The schema of orders").click();
     await sees(page, '"victim"');
     await resign(page);

@@ -40,6 +40,7 @@ mod kit;
 mod limits;
 mod load;
 mod lobby;
+mod naval;
 mod operating;
 mod ordeal;
 mod outages;

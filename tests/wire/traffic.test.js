@@ -194,6 +194,7 @@ async function play(audit, game, { options, orders, deed }) {
   if (game !== "dungeon") await one.ask({ type: "preview", turn: 1, orders, id: "a" }, "preview");
   if (game === "raid") await one.ask({ type: "ask", turn: 1, question: "hint" }, "answer");
   await one.ask({ type: "orders", turn: 9, orders }, "error");
+  await one.ask({ type: "undo", turn: 1 }, "error");
   await one.ask({ type: "ping" }, "pong");
   await one.ask({ type: "back" }, "accepted");
   await one.ask({ type: "chat", text: "hello" }, "chat");

@@ -1,19 +1,27 @@
 //! The one place where JSON becomes a game's own types, and back.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde::de::DeserializeOwned;
 use turnpike_protocol::{packed::Packed, replay::Submission};
 
 use super::{Error, Fault, LoadedHome, Settled, homes::Returning};
 use crate::{
-    Action, Arrival, Bot, Choice, Dice, Draft, Entrant, Feat, Game, Json, Move, Proposal, Refusal,
-    Report, Seat, Secret, Standing, Status, Viewer,
+    Action, Arrival, Bot, By, Choice, Dice, Draft, Entrant, Feat, Game, Json, Move, Proposal,
+    Refusal, Report, Seat, Secret, Standing, Status, Viewer,
 };
+
+/// How long each seat that the turn waited for took. Empty in a match without clocks.
+pub(crate) type Thinking = BTreeMap<Seat, Duration>;
 
 /// A game's scene and state, with their types erased.
 pub(crate) trait ErasedState: Send + Sync {
+    fn state(&self) -> Json;
+    /// Another state in the same scene.
+    fn with_state(&self, state: &Json) -> Result<Arc<dyn ErasedState>, Fault>;
     fn status(&self) -> Status;
+    fn time_left(&self) -> Vec<Duration>;
+    fn is_instant(&self, seat: Seat, orders: &Json) -> Result<bool, Refusal>;
     fn turn_time(&self) -> Duration;
     fn standings(&self) -> Option<Vec<Standing>>;
     fn team(&self, seat: Seat) -> u16;
@@ -37,8 +45,18 @@ pub(crate) trait ErasedState: Send + Sync {
         dice: &mut Dice,
     ) -> Result<Packed, Error>;
     fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Refusal>;
-    fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault>;
-    fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault>;
+    fn bot(
+        &self,
+        seat: Seat,
+        pending: &[Submission],
+        dice: Dice,
+    ) -> Result<Option<Submission>, Fault>;
+    fn resolve(
+        &self,
+        orders: &[Submission],
+        thinking: &Thinking,
+        dice: &mut Dice,
+    ) -> Result<Resolved, Fault>;
     fn settle(&self, returning: Returning, loaded: &LoadedHome) -> Result<Settled, Fault>;
 }
 
@@ -46,6 +64,8 @@ pub(crate) struct Resolved {
     pub(super) erased: Arc<dyn ErasedState>,
     pub(super) state: Json,
     pub(super) report: Report,
+    /// Whether the turn had one move, and the game would let its player take it back.
+    pub(super) may_undo: bool,
 }
 
 pub(super) fn keep_seats<G: Game>(options: &Json, kept: &[Seat]) -> Result<Json, Refusal> {
@@ -72,15 +92,58 @@ pub(crate) fn read_back<T: DeserializeOwned>(what: &str, stored: &Json) -> Resul
     stored.read().map_err(|cause| Fault(format!("the {what} cannot be read: {cause}")))
 }
 
-pub(crate) fn moves<G: Game>(orders: &[Submission]) -> Result<Vec<Move<G::Orders>>, Fault> {
-    let as_move = |each: &Submission| {
-        let action = match &each.orders {
-            Some(orders) => Action::Orders(read_back("orders", orders)?),
-            None => Action::Resign,
-        };
-        Ok(Move { seat: each.seat, by: each.by, action })
+fn to_move<G: Game>(each: &Submission, thinking: &Thinking) -> Result<Move<G::Orders>, Fault> {
+    let action = match &each.orders {
+        Some(orders) => Action::Orders(read_back("orders", orders)?),
+        None => Action::Resign,
     };
-    orders.iter().map(as_move).collect()
+    let thinking = thinking.get(&each.seat).copied().unwrap_or_default();
+    Ok(Move { seat: each.seat, by: each.by, action, thinking })
+}
+
+fn charge<G: Game>(
+    scene: &G::Scene,
+    state: &mut G::State,
+    thinking: impl IntoIterator<Item = (Seat, Duration)>,
+) {
+    if let Some(clocks) = G::CLOCKS {
+        thinking.into_iter().for_each(|(seat, time)| (clocks.charge)(scene, state, seat, time));
+    }
+}
+
+/// Plays a turn on the game's own types. If it is instant, only its first move is played.
+pub(crate) fn play<G: Game>(
+    scene: &G::Scene,
+    state: &mut G::State,
+    moves: &[Move<G::Orders>],
+    is_instant: bool,
+    thinking: &Thinking,
+    dice: &mut Dice,
+) -> Result<Report, Fault> {
+    let thinking = thinking.iter().map(|(&seat, &time)| (seat, time));
+    if !is_instant {
+        charge::<G>(scene, state, thinking);
+        return Ok(G::resolve(scene, state, moves, dice));
+    }
+    let (Some(rules), [Move { seat, action: Action::Orders(orders), .. }, ..]) =
+        (G::INSTANT_ORDERS, moves)
+    else {
+        return Err(Fault(format!("{} has no instant orders", G::NAME)));
+    };
+    let report = (rules.resolve)(scene, state, *seat, orders, dice);
+    let awaited = match G::status(scene, state) {
+        Status::Waiting(seats) => seats,
+        _ => Vec::new(),
+    };
+    charge::<G>(scene, state, thinking.filter(|(seat, _)| !awaited.contains(seat)));
+    Ok(report)
+}
+
+pub(crate) fn moves<G: Game>(
+    orders: &[Submission],
+    thinking: &Thinking,
+) -> Result<Vec<Move<G::Orders>>, Fault> {
+    orders.iter().map(|each| to_move::<G>(each, thinking)).collect()
 }
 
 struct TypedState<G: Game> {
@@ -112,6 +175,23 @@ impl<G: Game> TypedState<G> {
 }
 
 impl<G: Game> ErasedState for TypedState<G> {
+    fn state(&self) -> Json {
+        Json::of(&self.state)
+    }
+
+    fn with_state(&self, state: &Json) -> Result<Arc<dyn ErasedState>, Fault> {
+        Ok(Arc::new(Self { scene: self.scene.clone(), state: read_back("state", state)? }))
+    }
+
+    fn time_left(&self) -> Vec<Duration> {
+        G::CLOCKS.map(|clocks| (clocks.time_left)(&self.scene, &self.state)).unwrap_or_default()
+    }
+
+    fn is_instant(&self, seat: Seat, orders: &Json) -> Result<bool, Refusal> {
+        let Some(rules) = G::INSTANT_ORDERS else { return Ok(false) };
+        Ok((rules.is_instant)(&self.scene, &self.state, seat, &orders.read()?))
+    }
+
     fn status(&self) -> Status {
         G::status(&self.scene, &self.state)
     }
@@ -157,7 +237,7 @@ impl<G: Game> ErasedState for TypedState<G> {
     }
 
     fn secrets(&self) -> Vec<Secret> {
-        G::secrets(&self.scene, &self.state)
+        G::secrets(&self.scene, &self.state).into_iter().filter(|each| !each.is_blank()).collect()
     }
 
     fn scrambled(&self, viewer: Viewer, dice: &mut Dice) -> Arc<dyn ErasedState> {
@@ -204,7 +284,12 @@ impl<G: Game> ErasedState for TypedState<G> {
         (G::QUESTIONS.ok_or_else(none)?.answer)(&self.scene, &self.state, seat, question)
     }
 
-    fn bot(&self, seat: Seat, pending: &[Submission], dice: Dice) -> Result<Option<Json>, Fault> {
+    fn bot(
+        &self,
+        seat: Seat,
+        pending: &[Submission],
+        dice: Dice,
+    ) -> Result<Option<Submission>, Fault> {
         let mut bot = Bot { seat, drafts: self.drafts(seat, pending)?, dice };
         let Some(orders) = G::bot_with_state(&self.scene, &self.state, &mut bot) else {
             return Ok(None);
@@ -212,17 +297,33 @@ impl<G: Game> ErasedState for TypedState<G> {
         let proposal = Proposal { seat, orders, drafts: self.drafts(seat, pending)? };
         G::check(&self.scene, &self.state, &proposal)
             .map_err(|why| Fault(format!("the bot in seat {seat} gave illegal orders: {why}")))?;
-        Ok(Some(Json::of(&proposal.orders)))
+        let instant = G::INSTANT_ORDERS.is_some_and(|rules| {
+            (rules.is_instant)(&self.scene, &self.state, seat, &proposal.orders)
+        });
+        Ok(Some(Submission {
+            instant,
+            ..Submission::orders(seat, By::Bot, Json::of(&proposal.orders))
+        }))
     }
 
-    fn resolve(&self, orders: &[Submission], dice: &mut Dice) -> Result<Resolved, Fault> {
-        let moves = moves::<G>(orders)?;
-        let mut next = self.state.clone();
-        let report = G::resolve(&self.scene, &mut next, &moves, dice);
+    fn resolve(
+        &self,
+        orders: &[Submission],
+        thinking: &Thinking,
+        dice: &mut Dice,
+    ) -> Result<Resolved, Fault> {
+        let (moves, mut next) = (moves::<G>(orders, thinking)?, self.state.clone());
+        let is_instant = orders.iter().any(|each| each.instant);
+        let report = play::<G>(&self.scene, &mut next, &moves, is_instant, thinking, dice)?;
+        let may_undo = match (G::UNDO, &moves[..]) {
+            (Some(rules), [Move { seat, by: By::Player, action: Action::Orders(orders), .. }]) => {
+                rules.0(&self.scene, &self.state, &next, *seat, orders)
+            }
+            _ => false,
+        };
         // Continue from the serialized state, so that a server restart cannot change a result.
         let state = Json::of(&next);
-        let erased = Self { scene: self.scene.clone(), state: read_back("state", &state)? };
-        Ok(Resolved { erased: Arc::new(erased), state, report })
+        Ok(Resolved { erased: self.with_state(&state)?, state, report, may_undo })
     }
 
     fn settle(&self, returning: Returning, loaded: &LoadedHome) -> Result<Settled, Fault> {

@@ -178,6 +178,18 @@ impl LoadedHome {
         catch_panic(|| (self.calls.act)(self, deed))
     }
 
+    /// The home after a change that the server's own code makes.
+    pub fn changed_by<H: Home>(
+        &self,
+        change: &impl Fn(&mut H::Home) -> Result<(), Refusal>,
+    ) -> Result<Json, Error> {
+        catch_panic(|| {
+            let mut home = self.home::<H>()?;
+            change(&mut home)?;
+            Ok(storable::<H>(&home)?)
+        })
+    }
+
     pub fn suggest(&self, options: &Json) -> Result<Option<Json>, Fault> {
         catch_panic(|| (self.calls.suggest)(self, options))
     }
@@ -204,7 +216,7 @@ impl LoadedHome {
         })
     }
 
-    fn home<H: Home>(&self) -> Result<H::Home, Fault> {
+    pub fn home<H: Home>(&self) -> Result<H::Home, Fault> {
         read_back("home", &self.home)
     }
 

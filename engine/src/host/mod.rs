@@ -8,6 +8,8 @@ pub(crate) mod homes;
 mod position;
 mod record;
 mod rules;
+mod turn;
+mod undo;
 mod verdict;
 mod verify;
 mod wording;

@@ -2,15 +2,12 @@ use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use turnpike_protocol::{
-    packed::Packed,
-    replay::{RulesChange, Submission},
-};
+use turnpike_protocol::{packed::Packed, replay::Submission};
 
-use super::{Error, Fault, Record, Rules, catch_panic, erased::ErasedState};
+use super::{Error, Fault, Record, Rules, catch_panic, erased::ErasedState, undo::UndoPoint};
 use crate::{
     Arrival, By, Choice, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status,
-    Viewer,
+    Viewer, time_bank::ms,
 };
 
 /// A match between two turns. It never changes and is cheap to clone, so previews and the turn
@@ -27,6 +24,9 @@ struct Inner {
     /// Worked out once, as a room asks at every message.
     awaited: Vec<Seat>,
     turn_time: Duration,
+    time_left_ms: Vec<u64>,
+    uncounted_turns: u32,
+    undo: Option<UndoPoint>,
     /// The stored state that this position was loaded from, if an older rules version wrote it.
     older_state: Option<Json>,
 }
@@ -48,10 +48,28 @@ pub(super) struct Saved {
     /// A resignation in the last turn decided the match.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) conceded: bool,
+    /// Turns that do not count towards the game's limit, or a player could reach it with draw offers.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) uncounted_turns: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) undo: Option<UndoPoint>,
     pub(super) game: Json,
 }
 
+fn is_zero(count: &u32) -> bool {
+    *count == 0
+}
+
+impl Saved {
+    pub(super) fn at_the_start(game: Json) -> Self {
+        let (turns_played, resigned, abandoned, conceded, uncounted_turns, undo) =
+            Default::default();
+        Self { turns_played, resigned, abandoned, conceded, uncounted_turns, undo, game }
+    }
+}
+
 /// A new position, with the state and turn record to store for it.
+#[derive(Clone)]
 pub struct Step {
     pub position: Position,
     pub state: Json,
@@ -60,7 +78,7 @@ pub struct Step {
 
 impl Step {
     /// The game's own state, without the [`Saved`] wrapper.
-    pub(crate) fn game_state(&self) -> Json {
+    pub fn game_state(&self) -> Json {
         self.state.read::<Saved>().expect("a step's state was made from this type").game
     }
 }
@@ -90,7 +108,7 @@ impl Position {
                 }
                 Status::Over(outcome)
             }
-            _ if saved.turns_played >= constants.rules.turns_max => {
+            _ if saved.turns_played - saved.uncounted_turns >= constants.rules.turns_max => {
                 Status::Over(cut_short(Outcome::MAX_TURNS))
             }
             status => status,
@@ -106,7 +124,20 @@ impl Position {
         let (turns_played, turn_time) = (saved.turns_played, erased.turn_time());
         let is_human = |seat: &Seat| constants.entrants[seat.index()].by != By::Bot;
         let awaited = seats_to_act(&status, &constants, &resigned).filter(is_human).collect();
+        let mut time_left_ms = Vec::from_iter(erased.time_left().into_iter().map(ms));
+        let seats = constants.entrants.len();
+        assert!(
+            [0, seats].contains(&time_left_ms.len()),
+            "`time_left` must give a time for each of the {seats} seats, or none"
+        );
+        if matches!(status, Status::OnClock(_)) {
+            time_left_ms.clear();
+        }
         Self(Arc::new(Inner {
+            time_left_ms,
+            uncounted_turns: saved.uncounted_turns,
+            // The older state would need an upgrade of its own.
+            undo: saved.undo.clone().filter(|_| older_state.is_none()),
             constants,
             erased,
             turns_played,
@@ -118,6 +149,21 @@ impl Position {
         }))
     }
 
+    pub(super) fn followed_by(&self, erased: Arc<dyn ErasedState>, saved: &Saved) -> Self {
+        Self::new(self.0.constants.clone(), erased, saved, None)
+    }
+
+    /// The same point in the match with another state, for the test kit.
+    pub(crate) fn with_erased(&self, erased: Arc<dyn ErasedState>) -> Self {
+        let saved = Saved {
+            turns_played: self.0.turns_played,
+            resigned: self.0.resigned.clone(),
+            uncounted_turns: self.0.uncounted_turns,
+            ..Saved::at_the_start(Json::null())
+        };
+        self.followed_by(erased, &saved)
+    }
+
     pub(super) fn into_step(self, saved: &Saved, orders: Vec<Submission>, report: Report) -> Step {
         let state = Json::of(saved);
         let view = self.0.erased.view(Viewer::Spectator);
@@ -126,6 +172,8 @@ impl Position {
         let record = Record {
             turn: saved.turns_played,
             orders,
+            thinking_ms: Vec::new(),
+            time_left_ms: self.0.time_left_ms.clone(),
             report,
             revealed: revealed.filter(|revealed| *revealed != view),
             view,
@@ -173,6 +221,32 @@ impl Position {
         self.0.turn_time
     }
 
+    /// How long each seat may think, in seat order. Empty if the seats have no clocks.
+    pub fn time_left_ms(&self) -> &[u64] {
+        &self.0.time_left_ms
+    }
+
+    /// The seat whose last move can be taken back, as far as the rules go.
+    pub fn undoable_by(&self) -> Option<Seat> {
+        self.undo_target().map(|point| point.seat)
+    }
+
+    pub(super) fn undo_target(&self) -> Option<&UndoPoint> {
+        self.0.undo.as_ref().filter(|_| self.outcome().is_none())
+    }
+
+    pub(super) fn uncounted_turns(&self) -> u32 {
+        self.0.uncounted_turns
+    }
+
+    pub(super) fn older_state(&self) -> Option<&Json> {
+        self.0.older_state.as_ref()
+    }
+
+    pub(super) fn resigned(&self) -> &[Seat] {
+        &self.0.resigned
+    }
+
     pub fn is_on_clock(&self) -> bool {
         matches!(self.0.status, Status::OnClock(_))
     }
@@ -194,11 +268,7 @@ impl Position {
         self.0.awaited.iter().copied()
     }
 
-    fn is_bot(&self, seat: Seat) -> bool {
-        self.entrants()[seat.index()].by == By::Bot
-    }
-
-    fn seats_to_act(&self) -> impl Iterator<Item = Seat> {
+    pub(super) fn seats_to_act(&self) -> impl Iterator<Item = Seat> {
         seats_to_act(&self.0.status, &self.0.constants, &self.0.resigned)
     }
 
@@ -224,14 +294,20 @@ impl Position {
         if self.has_resigned(seat) || pending.iter().any(|each| each.seat == seat && each.resign) {
             return Err(Refusal::new("you have resigned").into());
         }
-        self.check_turn_of(seat)?;
+        self.check_turn_of(seat, orders)?;
         catch_panic(|| self.0.erased.check(seat, orders, pending))
     }
 
-    fn check_turn_of(&self, seat: Seat) -> Result<(), Refusal> {
-        let may_order =
-            self.rules().takes_orders_out_of_turn || self.seats_to_act().any(|each| each == seat);
-        if may_order { Ok(()) } else { Err(Refusal::new("it is not your turn")) }
+    /// Whether the orders act at once, as a turn of their own.
+    pub fn is_instant(&self, seat: Seat, orders: &Json) -> Result<bool, Error> {
+        catch_panic(|| Ok(self.0.erased.is_instant(seat, orders)?))
+    }
+
+    fn check_turn_of(&self, seat: Seat, orders: &Json) -> Result<(), Error> {
+        let may_order = self.rules().takes_orders_out_of_turn
+            || self.seats_to_act().any(|each| each == seat)
+            || self.is_instant(seat, orders)?;
+        if may_order { Ok(()) } else { Err(Refusal::new("it is not your turn").into()) }
     }
 
     /// Merges orders sent for `turn` into the open turn. `None` if they are too late or too early.
@@ -259,7 +335,7 @@ impl Position {
         pending: &[Submission],
         with_grid: bool,
     ) -> Result<Packed, Error> {
-        self.check_turn_of(seat)?;
+        self.check_turn_of(seat, orders)?;
         let mut dice = self.dice(&format!("preview {seat}"));
         catch_panic(|| self.0.erased.preview(seat, orders, pending, with_grid, &mut dice))
     }
@@ -268,65 +344,11 @@ impl Position {
         catch_panic(|| Ok(self.0.erased.answer(seat, question)?))
     }
 
-    /// Adds the bots' orders to the players', and plays the turn. A bot's error is a fault.
-    pub fn play(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
-        let (orders, faults) = self.ask_bots(&[], orders);
-        faults.into_iter().next().map_or_else(|| self.resolve(orders), Err)
-    }
-
-    /// The seats for which a bot gives the next orders, including those of the `away` players.
-    pub fn bots_to_act(&self, away: &[Seat]) -> impl Iterator<Item = Seat> {
-        self.seats_to_act().filter(|&seat| self.is_bot(seat) || away.contains(&seat))
-    }
-
-    /// Adds the orders of the bots, including stand-ins for the `away` players. A bot that panics
-    /// or breaks the rules adds no orders, and its fault is returned in the second list.
-    pub fn ask_bots(
-        &self,
-        away: &[Seat],
-        mut orders: Vec<Submission>,
-    ) -> (Vec<Submission>, Vec<Fault>) {
-        let mut faults = Vec::new();
-        for seat in self.bots_to_act(away) {
-            match catch_panic(|| {
-                self.0.erased.bot(seat, &orders, self.dice(&format!("bot {seat}")))
-            }) {
-                Ok(chosen) => orders.extend(chosen.map(|it| Submission::orders(seat, By::Bot, it))),
-                Err(fault) => faults.push(fault),
-            }
-        }
-        (orders, faults)
-    }
-
-    /// Plays the turn with exactly these orders.
-    pub fn resolve(&self, orders: Vec<Submission>) -> Result<Step, Fault> {
-        catch_panic(|| {
-            let next = self.0.erased.resolve(&orders, &mut self.resolve_dice())?;
-            let mut resigned = self.0.resigned.clone();
-            resigned.extend(orders.iter().filter(|each| each.resign).map(|each| each.seat));
-            let abandoned = orders.iter().any(|each| each.resign && each.by == By::Bot);
-            let saved = Saved {
-                turns_played: self.0.turns_played + 1,
-                resigned,
-                abandoned,
-                conceded: orders.iter().any(|each| each.decisive),
-                game: next.state,
-            };
-            let position = Self::new(self.0.constants.clone(), next.erased, &saved, None);
-            let mut step = position.into_step(&saved, orders, next.report);
-            step.record.rules_change = self.0.older_state.as_ref().map(|state| RulesChange {
-                rules_version: self.rules().version(),
-                state: Some(state.text().into()),
-            });
-            Ok(step)
-        })
-    }
-
     pub(crate) fn resolve_dice(&self) -> Dice {
         self.dice("resolve")
     }
 
-    fn dice(&self, purpose: &str) -> Dice {
+    pub(super) fn dice(&self, purpose: &str) -> Dice {
         Dice::new(&self.0.constants.seed, self.0.turns_played + 1, purpose)
     }
 }

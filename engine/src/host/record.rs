@@ -13,6 +13,10 @@ use crate::{Json, Report, Seat, Sentence, Viewer};
 pub struct Record {
     pub(super) turn: u32,
     pub(crate) orders: Vec<Submission>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) thinking_ms: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) time_left_ms: Vec<u64>,
     pub(crate) report: Report,
     /// What a spectator saw afterwards.
     pub(super) view: Json,
@@ -46,25 +50,31 @@ impl Record {
         self.revealed.as_ref().filter(|_| is_revealed).unwrap_or(&self.view)
     }
 
-    /// Whether a seat gets private events, so that its `resolved` differs from a spectator's.
+    /// Whether a seat gets private events or frames, so that its `resolved` differs from a spectator's.
     pub fn has_secret_for(&self, seat: Seat) -> bool {
         self.report.has_secret_for(seat)
     }
 
-    pub fn frames(&self) -> Option<&Packed> {
-        self.report.frames.as_ref()
+    /// The instant orders or the undo that the turn consists of, if it does.
+    pub fn lone_action(&self) -> Option<&Submission> {
+        self.orders.first().filter(|first| first.instant || first.undo)
     }
 
-    /// The frames are stored beside the rest of the record, in the bytes in which they are sent.
-    pub fn with_frames(mut self, frames: Option<Packed>) -> Self {
-        self.report.frames = frames;
-        self
+    pub fn frames(&self, seat: Option<Seat>) -> Option<&Packed> {
+        self.report.packed_frames_for(seat.into())
+    }
+
+    /// Everyone's frames, and then each private set. They are stored beside the rest of the record, in
+    /// the bytes in which they are sent.
+    pub fn frame_slots(&mut self) -> impl Iterator<Item = &mut Option<Packed>> {
+        let Report { frames, private_frames, .. } = &mut self.report;
+        [frames].into_iter().chain(private_frames.iter_mut().map(|(_, frames)| frames))
     }
 
     /// The `resolved` message for a seat, or for a spectator.
     pub fn resolved(&self, seat: Option<Seat>) -> Resolved {
         Resolved {
-            frames: self.frames().map(Packed::to_json),
+            frames: self.report.frames_for(seat.into()),
             ..self.resolved_without_frames(seat)
         }
     }
@@ -73,18 +83,21 @@ impl Record {
         Resolved {
             turn: self.turn,
             frames: None,
+            instant: self.lone_action().is_some_and(|action| action.instant),
             events: self.report.events_for(seat.into()),
             log: self.report.log_for(seat.into(), &self.sentences),
         }
     }
 
-    /// The replay line with the spectator's view and the events that `seat` received.
+    /// The replay line with the spectator's view and the events and frames that `seat` received.
     pub fn line_for(self, seat: Option<Seat>) -> replay::Turn {
         replay::Turn {
             turn: self.turn,
             events: self.report.events_for(seat.into()),
             log: self.report.log_for(seat.into(), &self.sentences),
-            frames: self.frames().map(Packed::to_json),
+            frames: self.report.frames_for(seat.into()),
+            thinking_ms: self.thinking_ms,
+            time_left_ms: self.time_left_ms,
             view: self.view,
             rules_change: self
                 .rules_change
@@ -98,7 +111,9 @@ impl Record {
     pub fn revealed_line(self) -> replay::Turn {
         replay::Turn {
             turn: self.turn,
-            frames: self.frames().map(Packed::to_json),
+            frames: self.report.frames_for(Viewer::Revealed),
+            thinking_ms: self.thinking_ms,
+            time_left_ms: self.time_left_ms,
             orders: Some(self.orders),
             events: self.report.events_for(Viewer::Revealed),
             log: self.report.log_for(Viewer::Revealed, &self.sentences),

@@ -28,7 +28,10 @@ pub struct Rules {
     is_cooperative: bool,
     answers_are_hints: bool,
     has_one_view: bool,
+    pub(crate) has_undo: bool,
     has_choices: bool,
+    pub(crate) has_clocks: bool,
+    has_instant_orders: bool,
     has_bounded_turns: bool,
     has_bounded_previews: bool,
     pub(super) takes_orders_out_of_turn: bool,
@@ -66,6 +69,9 @@ impl Rules {
             answers_are_hints: G::QUESTIONS.is_some_and(|questions| questions.are_hints),
             has_one_view: G::HAS_ONE_VIEW,
             has_choices: G::CHOICES.is_some(),
+            has_clocks: G::CLOCKS.is_some(),
+            has_instant_orders: G::INSTANT_ORDERS.is_some(),
+            has_undo: G::UNDO.is_some(),
             has_bounded_turns: G::HAS_BOUNDED_TURNS,
             has_bounded_previews: G::PREVIEWS.is_some_and(|previews| previews.are_bounded),
             takes_orders_out_of_turn: G::TAKES_ORDERS_OUT_OF_TURN,
@@ -118,8 +124,14 @@ impl Rules {
         self.has_one_view
     }
 
-    pub fn has_choices(&self) -> bool {
-        self.has_choices
+    /// Whether every seat's prompt is a spectator's as a turn opens.
+    pub fn has_one_prompt(&self) -> bool {
+        self.has_one_view
+            && !(self.has_choices || self.has_clocks || self.has_instant_orders || self.has_undo)
+    }
+
+    pub fn has_instant_orders(&self) -> bool {
+        self.has_instant_orders
     }
 
     pub fn has_bounded_turns(&self) -> bool {
@@ -168,13 +180,7 @@ impl Rules {
             let (scene, game) = (self.setup)(options, &entrants, &mut Self::setup_dice(seed))?;
             let erased = (self.load)(&scene, &game)?;
             let constants = MatchSetup { rules: *self, scene, entrants, seed: seed.to_owned() };
-            let saved = Saved {
-                turns_played: 0,
-                resigned: Vec::new(),
-                abandoned: false,
-                conceded: false,
-                game,
-            };
+            let saved = Saved::at_the_start(game);
             let position = Position::new(Arc::new(constants), erased, &saved, None);
             Ok(position.into_step(&saved, Vec::new(), Report::default()))
         })

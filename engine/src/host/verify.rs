@@ -127,6 +127,7 @@ impl Replay {
             let step = (rules.start(&header.options, header.entrants.clone(), &seed))
                 .map_err(|why| format!("the match cannot be set up: {why}"))?;
             compare("scene", &header.scene, step.position.scene())?;
+            compare("time_left_ms", &header.time_left_ms, &step.position.time_left_ms())?;
             compare("view", &header.view, &step.record.revealed_line().view)?;
             position = Some(step.position);
         }
@@ -207,8 +208,14 @@ fn is_server_ending(outcome: &Outcome) -> bool {
 }
 
 fn play(position: &Position, orders: Vec<Submission>, claimed: &Turn) -> Result<Position, String> {
-    let step = position.resolve(orders).map_err(|fault| fault.to_string())?;
+    let step =
+        position.resolve_timed(orders, &claimed.thinking_ms).map_err(|fault| fault.to_string())?;
     let actual = step.record.revealed_line();
+    if claimed.orders != actual.orders {
+        return Err("it has other orders beside an undo or instant orders".into());
+    }
+    compare("thinking_ms", &claimed.thinking_ms, &actual.thinking_ms)?;
+    compare("time_left_ms", &claimed.time_left_ms, &actual.time_left_ms)?;
     compare("frames", &claimed.frames, &actual.frames)?;
     compare("events", &claimed.events, &actual.events)?;
     compare("view", &claimed.view, &actual.view)?;
@@ -238,8 +245,16 @@ fn check_senders(
             "is not held by whoever gave its orders"
         } else if position.has_resigned(each.seat) {
             "had resigned"
-        } else if each.resign == each.orders.is_some() {
-            "must either give orders or resign"
+        } else if u8::from(each.resign) + u8::from(each.undo) + u8::from(each.orders.is_some()) != 1
+        {
+            "must either give orders, undo or resign"
+        } else if each.instant
+            && each
+                .orders
+                .as_ref()
+                .is_none_or(|orders| position.is_instant(each.seat, orders) != Ok(true))
+        {
+            "has orders that are marked as instant, but are not"
         } else if orders[..index].iter().any(|earlier| earlier.seat == each.seat) {
             "has two sets of orders"
         } else if each.decisive && !(each.resign && position.is_decided_by(&resigning)) {

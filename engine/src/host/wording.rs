@@ -79,6 +79,9 @@ impl Rules {
     /// Adds sentences to a turn's record. `before(is_revealed)` returns the view before the turn,
     /// chosen as in [`Record::stored_view`].
     pub fn narrate(&self, record: &mut Record, before: impl Fn(bool) -> Option<Json>) {
+        if record.lone_action().is_some_and(|action| action.undo) {
+            return record.sentences.push(Sentence::new("The last move is taken back."));
+        }
         for is_private in [false, true].into_iter().filter(|_| self.narration.is_some()) {
             let events = record.report.events_by_audience(is_private);
             let after = || Some(record.stored_view(is_private).clone());

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::Failure;
+use serde_json::Value;
+
+use super::{
+    Failure,
+    fog::{Played, Sent},
+};
 use crate::{
     Dice, Json, Refusal, Seat, Secret, Status, Viewer,
     host::{Error, Position, Step, catch_panic, compare::compare},
-    secret::tree,
+    secret::{disclosed, tree},
 };
 
 /// For each secret's name, whether it was found where it is allowed. That proves the search works.
@@ -14,7 +19,7 @@ use crate::{
 pub(super) struct LeakCheck(BTreeMap<&'static str, bool>);
 
 /// The JSON that one viewer is sent, each piece with a label for failure messages.
-type Sent = Vec<(&'static str, Json)>;
+type Pieces = Vec<(&'static str, Json)>;
 
 impl LeakCheck {
     pub(super) fn search(&mut self, steps: &[Step]) -> Result<(), Failure> {
@@ -22,7 +27,12 @@ impl LeakCheck {
             let before = index.checked_sub(1).map(|before| &steps[before].position);
             catch_panic(|| {
                 self.search_step(step, steps.get(index + 1))?;
-                Ok(before.map_or(Ok(()), |before| compare_logs(before, step))?)
+                let Some(played) = before.map(|before| Played { before, step }) else {
+                    return Ok(());
+                };
+                self.search_report(played)?;
+                check_undo(played)?;
+                Ok(compare_logs(played.before, step)?)
             })
             .map_err(|error: Error| (step.record.turn(), error.to_string()))?;
         }
@@ -30,39 +40,72 @@ impl LeakCheck {
     }
 
     fn search_step(&mut self, step: &Step, next: Option<&Step>) -> Result<(), Error> {
-        let mut secrets = step.position.erased().secrets();
-        secrets.retain(|secret| !secret.is_blank());
+        let secrets = step.position.erased().secrets();
         let state = tree(&step.game_state());
         for secret in &secrets {
             let was_found = self.0.entry(secret.name).or_default();
             *was_found = *was_found || secret.holders.is_empty() && secret.is_in_tree(&state);
         }
         for seat in Seat::all(step.position.entrants().len()).map(Some).chain([None]) {
-            self.read(seat, &sent_to(seat, step, next)?, &secrets)?;
+            for (place, json) in sent_to(seat, step, next)?.iter().filter(|_| !secrets.is_empty()) {
+                self.read(seat, place, json, &secrets, |_| false)?;
+            }
             scramble(&step.position, seat)?;
         }
         Ok(())
     }
 
-    fn read(&mut self, seat: Option<Seat>, sent: &Sent, secrets: &[Secret]) -> Result<(), Refusal> {
-        let sent = sent.iter().filter(|_| !secrets.is_empty());
-        let sent: Vec<_> = sent.map(|(place, json)| (place, tree(json))).collect();
-        let is_held = |secret: &Secret| seat.is_some_and(|seat| secret.holders.contains(&seat));
-        for secret @ Secret { name, pattern, .. } in secrets {
-            let Some((place, _)) = sent.iter().find(|(_, tree)| secret.is_in_tree(tree)) else {
-                continue;
-            };
-            if is_held(secret) {
-                self.0.insert(name, true);
-            // Two seats may hold equal cards.
-            } else if !secrets.iter().any(|twin| twin.pattern == *pattern && is_held(twin)) {
-                let who = name_of(seat);
-                return Err(Refusal::new(format!(
-                    "{who} is sent a secret in {place}: {name}, {pattern}"
-                )));
+    /// Events and frames tell of the whole turn, so they may hold what the viewer knew as it began.
+    fn search_report(&mut self, played: Played) -> Result<(), Error> {
+        let (secrets, report) =
+            (played.step.position.erased().secrets(), &played.step.record.report);
+        let seats = Seat::all(played.before.entrants().len()).map(Some).chain([None]);
+        for seat in seats.filter(|_| !secrets.is_empty()) {
+            let viewer = Viewer::from(seat);
+            let is_revelation = |index: &usize| report.revelations.contains(index);
+            let revelations =
+                report.indexed_events(viewer).filter(|(index, ..)| is_revelation(index));
+            let revelations = Json::of(&Vec::from_iter(revelations.map(|(.., event)| event)));
+            let events = report
+                .indexed_events(viewer)
+                .map(|(_, is_public, event)| ("an event", is_public, event.clone()));
+            let is_public = report.private_frames_for(viewer).is_none();
+            let frames = report.frames_for(viewer).map(|frames| ("the frames", is_public, frames));
+            for (place, is_public, json) in frames.into_iter().chain(events) {
+                self.read(seat, place, &json, &secrets, |secret| {
+                    secret.is_in(&revelations)
+                        || was_known(played.before, seat, secret)
+                        || !is_public && is_a_glimpse(played, secret)
+                })
+                .map_err(|leak| {
+                    Refusal::new(format!(
+                        "{leak}. If the turn is meant to show it, use `Report::reveal`"
+                    ))
+                })?;
             }
         }
         Ok(())
+    }
+
+    fn read(
+        &mut self,
+        seat: Option<Seat>,
+        place: &str,
+        json: &Json,
+        secrets: &[Secret],
+        is_allowed: impl Fn(&Secret) -> bool,
+    ) -> Result<(), Refusal> {
+        let sent = tree(json);
+        let held =
+            secrets.iter().filter(|secret| secret.is_held_by(seat) && secret.is_in_tree(&sent));
+        self.0.extend(held.map(|secret| (secret.name, true)));
+        match disclosed(secrets, seat, &sent).find(|secret| !is_allowed(secret)) {
+            Some(Secret { name, pattern, .. }) => Err(Refusal::new(format!(
+                "{} is sent a secret in {place}: {name}, {pattern}",
+                name_of(seat)
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn finish(self) -> Result<(), String> {
@@ -73,6 +116,51 @@ impl LeakCheck {
             )),
             None => Ok(()),
         }
+    }
+}
+
+/// Whether the viewer held the value before the turn, or it was on show and no secret then.
+fn was_known(before: &Position, seat: Option<Seat>, secret: &Secret) -> bool {
+    let secrets = before.erased().secrets();
+    if secrets.iter().any(|earlier| earlier.pattern == secret.pattern) {
+        return !secret.is_kept_from(seat, &secrets);
+    }
+    Seat::all(before.entrants().len()).any(|any| secret.is_in(&before.erased().view(any.into())))
+}
+
+/// Whether, in a game with fog, such a secret is sent only from some positions, as when a ship passes in sight.
+fn is_a_glimpse(played: Played, secret: &Secret) -> bool {
+    let is_kept = |Step { position, record, .. }: Step| {
+        let secrets = position.erased().secrets();
+        let is_sent_to = |seat: Seat| {
+            let sent =
+                (record.report.events_for(seat.into()), record.report.frames_for(seat.into()));
+            disclosed(&secrets, Some(seat), &tree(&Json::of(&sent)))
+                .any(|other| other.name == secret.name)
+        };
+        // A variant in which all who were sent it may now know it shows nothing.
+        let is_as_secret =
+            |other: &Secret| other.name == secret.name && other.holders == secret.holders;
+        secrets.iter().any(is_as_secret) && !Seat::all(position.entrants().len()).any(is_sent_to)
+    };
+    let mut scrambled = played.scrambled(Viewer::Spectator).peekable();
+    scrambled.peek().is_some()
+        && (scrambled.any(is_kept)
+            || played
+                .with_other_orders(Value::is_number)
+                .into_iter()
+                .any(|(_, step)| is_kept(step)))
+}
+
+/// A move that can be taken back must look the same to its player whatever is hidden from them.
+fn check_undo(played: Played) -> Result<(), Refusal> {
+    let Some(seat) = played.step.position.undoable_by() else { return Ok(()) };
+    let real = Sent::to(seat.into(), played.step);
+    match played.scrambled(seat.into()).any(|other| Sent::to(seat.into(), &other) != real) {
+        true => Err(Refusal::new(format!(
+            "seat {seat} may undo a move that told it something hidden. `may_undo` must refuse such a move"
+        ))),
+        false => Ok(()),
     }
 }
 
@@ -98,7 +186,7 @@ fn compare_logs(before: &Position, step: &Step) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn name_of(seat: Option<Seat>) -> String {
+pub(super) fn name_of(seat: Option<Seat>) -> String {
     seat.map_or("a spectator".into(), |seat| format!("seat {seat}"))
 }
 
@@ -111,22 +199,27 @@ fn scramble(position: &Position, seat: Option<Seat>) -> Result<(), Refusal> {
         (other, real) if other == real => Ok(()),
         (other, real) => Err(format!("the status is {other:?}, and not {real:?}")),
     };
-    compare("view", &other.view(viewer), &real.view(viewer)).and(waits).map_err(|difference| {
-        let who = name_of(seat);
-        Refusal::new(format!("{who} can tell that the state was scrambled: {difference}"))
-    })
+    let choices =
+        seat.map_or(Ok(()), |seat| compare("choices", &other.choices(seat), &real.choices(seat)));
+    let clocks = compare("time_left", &other.time_left(), &real.time_left());
+    compare("view", &other.view(viewer), &real.view(viewer))
+        .and(waits)
+        .and(choices)
+        .and(clocks)
+        .map_err(|difference| {
+            let who = name_of(seat);
+            Refusal::new(format!("{who} can tell that the state was scrambled: {difference}"))
+        })
 }
 
-/// Everything that a viewer is sent about a step's turn, and during the turn after it.
-fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent, Error> {
-    let (position, resolved) = (&step.position, step.record.resolved(seat));
+/// Everything that a viewer is sent between a step's turn and the next.
+fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Pieces, Error> {
+    let position = &step.position;
     let mut sent =
         vec![("the scene", position.scene().clone()), ("its view", position.view(seat.into())?)];
     if let Some(seat) = seat {
         sent.push(("its choices", Json::of(&position.choices(seat)?)));
     }
-    sent.extend(resolved.frames.map(|frames| ("the frames", frames)));
-    sent.extend(resolved.events.into_iter().map(|event| ("an event", event)));
     for each in next.iter().flat_map(|next| &next.record.orders) {
         let Some((seat, orders)) = seat.zip(each.orders.as_ref()) else { continue };
         if each.seat == seat {
@@ -137,7 +230,7 @@ fn sent_to(seat: Option<Seat>, step: &Step, next: Option<&Step>) -> Result<Sent,
                     Err(fault) => return Err(fault),
                 }
             }
-        } else if position.shares(each.seat, seat)? {
+        } else if !each.instant && position.shares(each.seat, seat)? {
             sent.push(("an ally's draft", orders.clone()));
         }
     }

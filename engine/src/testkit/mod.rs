@@ -7,22 +7,32 @@
 //! | Each state survives storage | A field that is skipped, or a number that is not finite |
 //! | [Secrets](crate::Game::secrets) are kept | One in the scene, or in a view, event, frame, choice, shared draft or preview that someone else gets |
 //! | Sentences show no more than a view | One that depends on a revealed view, in a seat's log |
-//! | [Scrambling](crate::Game::scramble) shows nothing | A view or a status that depends on what the viewer may not know |
+//! | [Scrambling](crate::Game::scramble) shows nothing | A view, a status, choices or clocks that depend on what the viewer may not know |
+//! | Events and frames keep the fog | A value that `scramble` hides, but that they give away in most turns, at each change, or along with all the rest |
+//! | An [undo](crate::Undo) takes back no discovery | A move that may be undone although it told its player something |
 //!
-//! Every check is repeated with players who miss turns and resign. The kit uses only the bot's
+//! The checks are repeated with players who miss turns, undo, resign and run out of time, all but the
+//! one on fog. A finding saves its match as a replay, which the page opens. The kit uses only the bot's
 //! orders, so [`Game::check`] needs its own tests. It does not search refusals or answers.
 
+mod fog;
 mod leaks;
 mod play;
 mod replay;
 mod storage;
 
-use std::marker::PhantomData;
+use std::{
+    marker::PhantomData,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 
-use self::{leaks::LeakCheck, play::Scenario};
-use crate::{Game, Json, host::Rules};
+use self::{fog::Leak, leaks::LeakCheck, play::Scenario};
+use crate::{
+    Game, Json,
+    host::{Error, Rules, Step, catch_panic},
+};
 
 /// Keeps the default check fast.
 const DEFAULT_SEATS_MAX: u16 = 8;
@@ -55,14 +65,37 @@ pub struct Trial<G> {
 }
 
 /// A problem that a trial found, with the seat count, seed and turn that reproduce it.
-#[derive(Clone, thiserror::Error)]
-#[error("{0}")]
-pub struct Finding(String);
+#[derive(Clone)]
+pub struct Finding {
+    message: String,
+    replay: Option<PathBuf>,
+}
+
+impl Finding {
+    fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), replay: None }
+    }
+
+    /// The saved replay of the match in which it was found, if it was found in one.
+    pub fn replay(&self) -> Option<&Path> {
+        self.replay.as_deref()
+    }
+}
+
+impl std::error::Error for Finding {}
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)?;
+        let Some(file) = &self.replay else { return Ok(()) };
+        write!(f, "\nTo watch the match, drop this file on the game's page: {}", file.display())
+    }
+}
 
 /// Prints the plain message, because a test that returns an error prints it with `Debug`.
 impl std::fmt::Debug for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
+        std::fmt::Display::fmt(self, f)
     }
 }
 
@@ -101,38 +134,75 @@ impl<G: Game> Trial<G> {
     /// Plays the matches, and stops at the first problem.
     pub fn run(self) -> Result<(), Finding> {
         if self.seats.is_empty() || self.matches == 0 {
-            return Err(Finding("the trial has no matches, so it would check nothing".into()));
+            return Err(Finding::new("the trial has no matches, so it would check nothing"));
         }
         let mut leaks = LeakCheck::default();
         for &seats in &self.seats {
+            let mut likely_leaks = 0;
             for seed in (0..self.matches).map(|seed| seed.to_string()) {
-                self.try_match(seats, &seed, &mut leaks).map_err(|(turn, cause)| {
-                    Finding(format!(
-                        "{}, {seats} seats, seed {seed:?}, turn {turn}: {cause}",
-                        G::NAME
-                    ))
-                })?;
+                self.try_match(seats, &seed, &mut leaks, &mut likely_leaks)?;
             }
         }
-        leaks.finish().map_err(|cause| Finding(format!("{}: {cause}", G::NAME)))
+        leaks.finish().map_err(|cause| Finding::new(format!("{}: {cause}", G::NAME)))
     }
 
-    fn try_match(&self, seats: u16, seed: &str, leaks: &mut LeakCheck) -> Result<(), Failure> {
-        let mut usual_length = 0;
-        for scenario in [Scenario::Bots, Scenario::OneResignsAtOnce, Scenario::AllResign] {
+    fn try_match(
+        &self,
+        seats: u16,
+        seed: &str,
+        leaks: &mut LeakCheck,
+        likely_leaks: &mut u32,
+    ) -> Result<(), Finding> {
+        let (rules, mut usual_length) = (Rules::of::<G>(), 0);
+        let on_clocks = rules.has_clocks.then_some(Scenario::RunOutOfTime);
+        for scenario in [Scenario::Bots, Scenario::OneResignsAtOnce, Scenario::AllResign]
+            .into_iter()
+            .chain(on_clocks)
+        {
+            let mut steps = Vec::new();
             let mut try_scenario = || {
-                let (rules, by) = (Rules::of::<G>(), scenario.by());
-                let first = (rules.start_alike(&self.options, by, seats, seed))
-                    .map_err(|why| (0, format!("the match cannot be set up: {why}")))?;
-                let steps = scenario.play(first, seed, usual_length)?;
+                let first = rules.start_alike(&self.options, scenario.by(), seats, seed);
+                steps.push(first.map_err(|why| (0, format!("the match cannot be set up: {why}")))?);
+                scenario.play(&mut steps, seed, usual_length)?;
                 usual_length = steps.len();
                 replay::verify(&self.options, seed, &steps)?;
                 storage::compare::<G>(&self.options, seed, &steps)?;
-                leaks.search(&steps)
+                leaks.search(&steps)?;
+                if scenario == Scenario::Bots {
+                    self.search_fog(&steps, likely_leaks)
+                } else {
+                    Ok(())
+                }
             };
-            try_scenario()
-                .map_err(|(turn, cause)| (turn, format!("{}{cause}", scenario.preface())))?;
+            if let Err((turn, cause)) = try_scenario() {
+                let place = format!("{}, {seats} seats, seed {seed:?}, turn {turn}", G::NAME);
+                return Err(self.finding(
+                    format!("{place}: {}{cause}", scenario.preface()),
+                    seed,
+                    &steps,
+                ));
+            }
         }
         Ok(())
+    }
+
+    fn search_fog(&self, steps: &[Step], likely_leaks: &mut u32) -> Result<(), Failure> {
+        match catch_panic(|| Ok(fog::search(steps)))
+            .map_err(|error: Error| (0, error.to_string()))?
+        {
+            Some(Leak::Certain(failure)) => Err(failure),
+            Some(Leak::Likely(failure)) => {
+                *likely_leaks += 1;
+                if 2 * *likely_leaks > self.matches { Err(failure) } else { Ok(()) }
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn finding(&self, message: String, seed: &str, steps: &[Step]) -> Finding {
+        match (!steps.is_empty()).then(|| replay::save(&self.options, seed, steps)).transpose() {
+            Ok(replay) => Finding { message, replay },
+            Err(cause) => Finding::new(format!("{message}\nThe match could not be saved: {cause}")),
+        }
     }
 }

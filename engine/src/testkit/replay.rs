@@ -1,35 +1,86 @@
-//! Writes a match's replay as the server would, and verifies it.
+//! Writes a match's replay as the server would, to verify it and to save it.
 
+use std::{io, path::PathBuf};
+
+use sha2::{Digest, Sha256};
 use turnpike_protocol::{
-    Match, MatchId, MatchStatus,
+    Match, MatchId, MatchStatus, Occupant, SeatInfo,
     replay::{Header, Line, Over},
 };
 use uuid::Uuid;
 
 use super::Failure;
 use crate::{
-    Json,
+    By, Entrant, Json,
     host::{Step, Verifier},
 };
 
 pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), Failure> {
-    let (first, last) = (&steps[0], &steps[steps.len() - 1].position);
-    let rules = [last.rules()];
-    let turns = steps[1..].iter().map(|step| Line::Turn(step.record.clone().revealed_line()));
-    let over =
-        last.outcome().map(|outcome| Over { outcome: outcome.clone(), ending: String::new() });
-
+    let rules = [steps[0].position.rules()];
     let mut verifier = Verifier::new(&rules);
-    let mut lines = [Line::Header(Box::new(Header {
+    let fed =
+        lines(options, seed, steps).try_for_each(|line| verifier.feed(Json::of(&line).text()));
+    fed.and_then(|()| verifier.finish()).map(drop).map_err(|flaw| {
+        let why = "the replay does not verify, so the rules depend on more than their arguments";
+        (flaw.turn, format!("{why}: {}", flaw.cause))
+    })
+}
+
+/// Saves the replay beside the test's program, which is under Cargo's `target` folder.
+pub(super) fn save(options: &Json, seed: &str, steps: &[Step]) -> io::Result<PathBuf> {
+    let mut narrated = steps.to_vec();
+    for (step, earlier) in narrated[1..].iter_mut().zip(steps) {
+        let rules = earlier.position.rules();
+        rules.narrate(&mut step.record, |is_revealed| {
+            Some(earlier.record.stored_view(is_revealed).clone())
+        });
+    }
+    let text = String::from_iter(
+        lines(options, seed, &narrated).map(|line| format!("{}\n", Json::of(&line).text())),
+    );
+    // Named by its content, as tests that run side by side may each find something.
+    let name = format!(
+        "{}-{}.jsonl",
+        steps[0].position.rules().name(),
+        hex::encode(&Sha256::digest(&text)[..4])
+    );
+    let folder = std::env::current_exe()?.with_file_name("findings");
+    std::fs::create_dir_all(&folder)?;
+    std::fs::write(folder.join(&name), text).map(|()| folder.join(name))
+}
+
+fn seat_of(entrant: &Entrant) -> SeatInfo {
+    let occupant = if entrant.by == By::Bot { Occupant::Bot } else { Occupant::Player };
+    let (account, reserved_for, party, party_text) = Default::default();
+    SeatInfo {
+        seat: entrant.seat,
+        occupant,
+        name: Some(entrant.name.clone()),
+        account,
+        reserved_for,
+        party,
+        party_text,
+    }
+}
+
+fn lines(options: &Json, seed: &str, steps: &[Step]) -> impl Iterator<Item = Line> {
+    let (first, last) = (steps[0].record.clone().revealed_line(), &steps[steps.len() - 1].position);
+    let turns = steps[1..].iter().map(|step| Line::Turn(step.record.clone().revealed_line()));
+    let over = last.outcome().map(|outcome| {
+        let last_view = steps[steps.len() - 1].record.spectator_view();
+        let ending = last.rules().ending(&outcome.reason, Some((last.scene(), last_view)));
+        Line::Over(Over { outcome: outcome.clone(), ending })
+    });
+    let header = Header {
         info: Match {
             id: MatchId(Uuid::nil()),
-            code: String::new(),
+            code: "TRIAL".into(),
             link: String::new(),
             game: last.rules().name().into(),
-            status: MatchStatus::Over,
+            status: if over.is_some() { MatchStatus::Over } else { MatchStatus::Running },
             turn: last.turns_played(),
             seed_chosen: true,
-            seats: Vec::new(),
+            seats: last.entrants().iter().map(seat_of).collect(),
             options: options.clone(),
             created_ms: 0,
             deadline_ms: None,
@@ -41,7 +92,7 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
             event: None,
             turn_ms: None,
             min_turn_ms: None,
-            outcome: None,
+            outcome: last.outcome().cloned(),
             rematch: None,
             moved: Default::default(),
         },
@@ -50,17 +101,11 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
         entrants: last.entrants().into(),
         scene: last.scene().clone(),
         seed: Some(seed.into()),
-        view: first.record.clone().revealed_line().view,
+        view: first.view,
+        time_left_ms: first.time_left_ms,
         format: turnpike_protocol::replay::FORMAT,
         redacted: false,
-        narrated: false,
-    }))]
-    .into_iter()
-    .chain(turns)
-    .chain(over.map(Line::Over));
-    let fed = lines.try_for_each(|line| verifier.feed(Json::of(&line).text()));
-    fed.and_then(|()| verifier.finish()).map(drop).map_err(|flaw| {
-        let why = "the replay does not verify, so the rules depend on more than their arguments";
-        (flaw.turn, format!("{why}: {}", flaw.cause))
-    })
+        narrated: true,
+    };
+    [Line::Header(Box::new(header))].into_iter().chain(turns).chain(over)
 }

@@ -12,13 +12,26 @@ pub(super) fn compare<G: Game>(options: &Json, seed: &str, steps: &[Step]) -> Re
     let difference = catch_panic::<_, Error>(|| {
         let options = options.read().map_err(crate::Refusal::from)?;
         let (scene, mut state) = G::setup(&options, entrants, &mut Rules::setup_dice(seed))?;
+        let mut earlier_state = state.clone();
         for (index, step) in steps.iter().enumerate() {
             turn = step.record.turn();
             let mut pairs = Vec::new();
-            if let Some(before) = steps[..index].last() {
-                let moves = erased::moves::<G>(&step.record.orders)?;
-                let report =
-                    G::resolve(&scene, &mut state, &moves, &mut before.position.resolve_dice());
+            let (record, lone) = (&step.record, step.record.lone_action());
+            if lone.is_some_and(|action| action.undo) {
+                state = earlier_state.clone();
+            } else if let Some(Step { position, .. }) = steps[..index].last() {
+                let (thinking, mut dice) =
+                    (position.thinking(&record.thinking_ms), position.resolve_dice());
+                let moves = erased::moves::<G>(&record.orders, &thinking)?;
+                earlier_state = state.clone();
+                let report = erased::play::<G>(
+                    &scene,
+                    &mut state,
+                    &moves,
+                    lone.is_some(),
+                    &thinking,
+                    &mut dice,
+                )?;
                 pairs.push(("report", Json::of(&step.record.report), Json::of(&report)));
             }
             pairs.push(("state", step.game_state(), Json::of(&state)));

@@ -26,6 +26,8 @@ pub enum ClientMessage {
     Preview(TryOrders),
     /// Asks the game a question, such as for a hint.
     Ask(Ask),
+    /// Takes back the seat's last move, if the prompt has `can_undo`.
+    Undo(Undo),
     /// Gives up the seat permanently. The server replies with `accepted`.
     Resign,
     /// Takes the seat back from the bot that is standing in. Sending orders does this too.
@@ -59,7 +61,7 @@ impl std::fmt::Debug for Hello {
     }
 }
 
-/// Replaces the seat's earlier orders for the turn.
+/// Replaces the seat's earlier orders for the turn, unless the game plays these ones at once.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
 #[non_exhaustive]
 pub struct Orders {
@@ -99,6 +101,14 @@ pub struct Ask {
     pub turn: u32,
     /// The question, in the game's own format.
     pub question: Json,
+}
+
+/// Takes back the seat's last move.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Builder)]
+#[non_exhaustive]
+pub struct Undo {
+    /// The open turn, so that a repeat of the message takes back nothing more.
+    pub turn: u32,
 }
 
 /// A line of chat.
@@ -151,13 +161,14 @@ impl ClientMessage {
                 turn: fields.required("turn")?,
                 question: fields.required("question")?,
             }),
+            "undo" => Self::Undo(Undo { turn: fields.required("turn")? }),
             "resign" => Self::Resign,
             "back" => Self::Back,
             "ping" => Self::Ping,
             "chat" => Self::Chat(Say { text: fields.required("text")? }),
             _ => {
                 return Err(Malformed(format!(
-                    "unknown type {kind:?}, expected hello, orders, preview, ask, resign, back, chat or ping"
+                    "unknown type {kind:?}, expected hello, orders, preview, ask, undo, resign, back, chat or ping"
                 )));
             }
         };

@@ -4,13 +4,13 @@
 mod client;
 mod server;
 
-pub use client::{Ask, ClientMessage, Hello, Orders, Say, TryOrders};
+pub use client::{Ask, ClientMessage, Hello, Orders, Say, TryOrders, Undo};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
 pub use server::{
     Accepted, Answer, Chat, Draft, OtherMatches, Over, Preview, Prompt, Resigned, Resolved, Roster,
-    Scene, ServerMessage, Waiting, Welcome,
+    Scene, SeatClock, ServerMessage, Waiting, Welcome,
 };
 
 use crate::{Json, Malformed};

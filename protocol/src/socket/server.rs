@@ -126,8 +126,17 @@ pub struct Scene {
 pub struct Prompt {
     /// The open turn's number, from 1.
     pub turn: u32,
-    /// The time until the deadline. Null if the turn has none.
+    /// Instant turns have been played since this turn opened, and orders may name any turn from it on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_turn: Option<u32>,
+    /// The time until this seat's deadline, or else the turn's. Null if there is none.
     pub ms_left: Option<u64>,
+    /// Each seat's clock, in seat order, if the game has clocks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clocks: Vec<SeatClock>,
+    /// Whether this seat may take back its last move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub can_undo: bool,
     /// The players that the turn waits for.
     pub waiting: Vec<Seat>,
     /// The players for whom a bot stands in.
@@ -145,7 +154,16 @@ pub struct Prompt {
     pub choices: Vec<Choice>,
 }
 
-/// The orders, or the resignation, are stored.
+/// One seat's thinking time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct SeatClock {
+    /// What the seat had left as the message was sent.
+    pub ms_left: u64,
+    /// Whether it is counting down.
+    pub running: bool,
+}
+
+/// The orders, the undo or the resignation are stored.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Accepted {
     /// The turn that the orders count in.
@@ -190,6 +208,9 @@ pub struct Waiting {
     pub turn: u32,
     /// The seats that are not ready yet.
     pub waiting: Vec<Seat>,
+    /// Each seat's clock, as in the prompt.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clocks: Vec<SeatClock>,
 }
 
 /// A resignation has been stored. It takes effect in the game when the turn is resolved.
@@ -206,9 +227,12 @@ pub struct Resigned {
 pub struct Resolved {
     /// The turn's number. Turns are numbered from 1, with no gaps.
     pub turn: u32,
-    /// The turn's animation, if the game has any.
+    /// The turn's animation for this seat or spectator, if the game has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frames: Option<Json>,
+    /// The turn was one seat's instant orders, so the other orders are still pending.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub instant: bool,
     /// The events that this seat or spectator may see, in order.
     pub events: Vec<Json>,
     /// The events in words.

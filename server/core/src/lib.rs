@@ -20,14 +20,24 @@ use std::process::ExitCode;
 
 use turnpike_engine::{Game, host::Rules};
 
-use self::support::limits;
+pub use self::net::extension::{ApiError, Backend, BoxError, Caller, Extension};
+use self::{
+    cli::program::{ExtensionSetup, Program},
+    support::limits,
+};
+
+pub use {axum, clap, turnpike_protocol as protocol};
+
+/// The flags of an [extension](Server::extension) that has none.
+#[derive(clap::Args)]
+pub struct NoFlags {}
 
 /// The games to serve.
 #[derive(Default)]
 #[must_use]
 pub struct Server {
     games: Vec<Rules>,
-    default_config: &'static str,
+    program: Program,
 }
 
 impl Server {
@@ -63,12 +73,33 @@ impl Server {
 
     /// Sets the queues and events to use where the host's `--config` file gives none, in the same
     /// TOML. Without any, each game has a queue of four and an event every hour.
-    pub fn default_config(self, toml: &'static str) -> Self {
-        Self { default_config: toml, ..self }
+    pub fn default_config(mut self, toml: &'static str) -> Self {
+        self.program.default_config = toml;
+        self
+    }
+
+    /// Sets the version that `--version` gives after the program's name, as `env!("CARGO_PKG_VERSION")`.
+    pub fn version(mut self, version: &'static str) -> Self {
+        self.program.version = Some(version);
+        self
+    }
+
+    /// Adds the program's own flags, routes and hooks. `start` is called with the flags once the database
+    /// is open, and an error from it stops the server. Other commands, such as `dev`, do not call it.
+    ///
+    /// # Panics
+    /// If it is called twice.
+    pub fn extension<F: clap::Args + 'static>(
+        mut self,
+        start: impl AsyncFnOnce(F, Backend) -> Result<Extension, BoxError> + 'static,
+    ) -> Self {
+        let earlier = self.program.extension.replace(ExtensionSetup::new(start));
+        assert!(earlier.is_none(), "a server has one extension, so merge the two");
+        self
     }
 
     /// Reads the command line, and serves until stopped or runs the command given.
     pub fn run(self) -> ExitCode {
-        cli::run(self.games, self.default_config)
+        cli::run(self.games, self.program)
     }
 }

@@ -7,7 +7,7 @@ import { plainGame } from "./plain/game.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Playback, Turn } from "./match/playback.js" */
 /** @import { GameInfo, LineOver, Match } from "./protocol.js" */
-/** @import { Connection, Message } from "./turnpike.js" */
+/** @import { Connection, Message, Prompt } from "./turnpike.js" */
 
 /**
  * What a game's screen is given. In a replay it has no seat, nobody is waited for, and nothing is sent.
@@ -19,6 +19,9 @@ import { plainGame } from "./plain/game.js";
  * @property {number | null} viewer The viewer's own seat, even then and in a replay.
  * @property {boolean} [teaches] It is the player's first match, and they have not skipped the lesson.
  * @property {number[]} waiting
+ * @property {any} view The view that the playback has come to.
+ * @property {Prompt | null} prompt The open turn, if there is one.
+ * @property {(orders: unknown) => void} order Sends final orders for the open turn.
  * @property {Pick<Connection, "send" | "submit" | "isPending">} connection
  */
 /**
@@ -41,7 +44,7 @@ import { plainGame } from "./plain/game.js";
  * @property {string} icon An SVG path on a grid of 24.
  * @property {string} [picture] The address of the picture on its card in the lobby.
  * @property {{ label: string, about: string, options: object }} [lesson] The quick match for a first visit.
- * @property {(context: MatchContext) => GameScreen} screen
+ * @property {(context: MatchContext) => Pick<GameScreen, "render"> & Partial<GameScreen>} screen
  * @property {(turn: Turn<any, any, any>) => number} turnSeconds How long a turn's animation lasts.
  * @property {[keys: string, action: string][]} keys
  * @property {string | ((match: Match) => string)} resignQuestion

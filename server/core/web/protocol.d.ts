@@ -1,6 +1,6 @@
 // @generated from the schemas by tests/wire/snapshots.test.js.
 /**
- * The orders, or the resignation, are stored.
+ * The orders, the undo or the resignation are stored.
  */
 export interface Accepted {
   /**
@@ -217,6 +217,13 @@ export type ClientMessage =
       id?: any;
       type: "ask";
     } & Ask)
+  | ({
+      /**
+       * Any value, echoed on the reply.
+       */
+      id?: any;
+      type: "undo";
+    } & Undo)
   | {
       /**
        * Any value, echoed on the reply.
@@ -575,6 +582,10 @@ export interface Header {
    * The random seed. Withheld while the match runs, and afterwards if the game keeps its secrets.
    */
   seed: string | null;
+  /**
+   * Each seat's clock before turn 1, in seat order. Absent if the seats have no clocks.
+   */
+  time_left_ms?: number[];
   /**
    * The view before turn 1.
    */
@@ -1052,7 +1063,7 @@ export interface Online {
   players: Present[];
 }
 /**
- * Replaces the seat's earlier orders for the turn.
+ * Replaces the seat's earlier orders for the turn, unless the game plays these ones at once.
  */
 export interface Orders {
   /**
@@ -1246,11 +1257,23 @@ export interface Prompt {
    */
   away?: Seat[];
   /**
+   * Whether this seat may take back its last move.
+   */
+  can_undo?: boolean;
+  /**
    * Menus of this seat's legal orders, if the game provides them.
    */
   choices?: Choice[];
   /**
-   * The time until the deadline. Null if the turn has none.
+   * Each seat's clock, in seat order, if the game has clocks.
+   */
+  clocks?: SeatClock[];
+  /**
+   * Instant turns have been played since this turn opened, and orders may name any turn from it on.
+   */
+  first_turn?: number | null;
+  /**
+   * The time until this seat's deadline, or else the turn's. Null if there is none.
    */
   ms_left: number | null;
   /**
@@ -1441,9 +1464,13 @@ export interface Resolved {
    */
   events: any[];
   /**
-   * The turn's animation, if the game has any.
+   * The turn's animation for this seat or spectator, if the game has any.
    */
   frames?: any;
+  /**
+   * The turn was one seat's instant orders, so the other orders are still pending.
+   */
+  instant?: boolean;
   /**
    * The events in words.
    */
@@ -1519,6 +1546,19 @@ export interface SchemaList {
  * A player's or bot's position in a match, numbered from 0.
  */
 export type Seat = number;
+/**
+ * One seat's thinking time.
+ */
+export interface SeatClock {
+  /**
+   * What the seat had left as the message was sent.
+   */
+  ms_left: number;
+  /**
+   * Whether it is counting down.
+   */
+  running: boolean;
+}
 /**
  * A seat, as anyone may know it.
  */
@@ -1700,7 +1740,7 @@ export interface Start {
   empty?: EmptySeats;
 }
 /**
- * What one seat did in a turn: it gave orders, or resigned.
+ * What one seat did in a turn: it gave orders, took a move back, or resigned.
  */
 export interface Submission {
   /**
@@ -1712,7 +1752,11 @@ export interface Submission {
    */
   decisive?: boolean;
   /**
-   * The orders, in the game's own format. Absent for a resignation.
+   * The orders acted at once, as a turn of their own.
+   */
+  instant?: boolean;
+  /**
+   * The orders, in the game's own format. Absent for an undo or a resignation.
    */
   orders?: any;
   /**
@@ -1723,6 +1767,10 @@ export interface Submission {
    * The seat that submitted it.
    */
   seat: Seat;
+  /**
+   * The seat took back its move of the turn before.
+   */
+  undo?: boolean;
 }
 /**
  * `POST /toml`: a player's own file, such as a track. The response is its value as an option.
@@ -1783,6 +1831,14 @@ export interface Turn {
    */
   rules_change?: RulesChange | null;
   /**
+   * How long each seat had been thinking, in seat order. Absent if the seats have no clocks.
+   */
+  thinking_ms?: number[];
+  /**
+   * Each seat's clock after the turn, not counting a wait that goes on. Absent like `thinking_ms`.
+   */
+  time_left_ms?: number[];
+  /**
    * The turn's number, from 1.
    */
   turn: number;
@@ -1805,9 +1861,22 @@ export interface TurnLog {
   turn: number;
 }
 /**
+ * Takes back the seat's last move.
+ */
+export interface Undo {
+  /**
+   * The open turn, so that a repeat of the message takes back nothing more.
+   */
+  turn: number;
+}
+/**
  * The players that the open turn still waits for.
  */
 export interface Waiting {
+  /**
+   * Each seat's clock, as in the prompt.
+   */
+  clocks?: SeatClock[];
   /**
    * The open turn.
    */

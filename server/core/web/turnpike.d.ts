@@ -52,7 +52,7 @@ export class Connection {
      */
     send(request: Request): number;
     /**
-     * Sends orders or a resignation, and returns the `id` that the answer will repeat. After a lost
+     * Sends orders, an undo or a resignation, and returns the `id` that the answer will repeat. After a lost
      * socket or an `unavailable` it is sent again, with the same id and turn, after the next prompt.
      * @param {Submission} request
      * @param {{ adds?: boolean }} [options] Orders replace earlier unanswered ones, unless `adds` is
@@ -97,7 +97,7 @@ export type Request = Exclude<wire.ClientMessage, {
     type: "hello";
 }>;
 export type Submission = Extract<Request, {
-    type: "orders" | "resign";
+    type: "orders" | "undo" | "resign";
 }>;
 export type Link = "connecting" | "up" | "lost" | "ended";
 export type Listener = {
@@ -114,7 +114,7 @@ export type Listener = {
 };
 export namespace wire {
     /**
-     * The orders, or the resignation, are stored.
+     * The orders, the undo or the resignation are stored.
      */
     export interface Accepted {
       /**
@@ -267,6 +267,13 @@ export namespace wire {
           id?: any;
           type: "ask";
         } & Ask)
+      | ({
+          /**
+           * Any value, echoed on the reply.
+           */
+          id?: any;
+          type: "undo";
+        } & Undo)
       | {
           /**
            * Any value, echoed on the reply.
@@ -542,7 +549,7 @@ export namespace wire {
      */
     export type Occupant = "empty" | "player" | "bot";
     /**
-     * Replaces the seat's earlier orders for the turn.
+     * Replaces the seat's earlier orders for the turn, unless the game plays these ones at once.
      */
     export interface Orders {
       /**
@@ -624,11 +631,23 @@ export namespace wire {
        */
       away?: Seat[];
       /**
+       * Whether this seat may take back its last move.
+       */
+      can_undo?: boolean;
+      /**
        * Menus of this seat's legal orders, if the game provides them.
        */
       choices?: Choice[];
       /**
-       * The time until the deadline. Null if the turn has none.
+       * Each seat's clock, in seat order, if the game has clocks.
+       */
+      clocks?: SeatClock[];
+      /**
+       * Instant turns have been played since this turn opened, and orders may name any turn from it on.
+       */
+      first_turn?: number | null;
+      /**
+       * The time until this seat's deadline, or else the turn's. Null if there is none.
        */
       ms_left: number | null;
       /**
@@ -674,9 +693,13 @@ export namespace wire {
        */
       events: any[];
       /**
-       * The turn's animation, if the game has any.
+       * The turn's animation for this seat or spectator, if the game has any.
        */
       frames?: any;
+      /**
+       * The turn was one seat's instant orders, so the other orders are still pending.
+       */
+      instant?: boolean;
       /**
        * The events in words.
        */
@@ -721,6 +744,19 @@ export namespace wire {
      * A player's or bot's position in a match, numbered from 0.
      */
     export type Seat = number;
+    /**
+     * One seat's thinking time.
+     */
+    export interface SeatClock {
+      /**
+       * What the seat had left as the message was sent.
+       */
+      ms_left: number;
+      /**
+       * Whether it is counting down.
+       */
+      running: boolean;
+    }
     /**
      * A seat, as anyone may know it.
      */
@@ -884,9 +920,22 @@ export namespace wire {
       turn: number;
     }
     /**
+     * Takes back the seat's last move.
+     */
+    export interface Undo {
+      /**
+       * The open turn, so that a repeat of the message takes back nothing more.
+       */
+      turn: number;
+    }
+    /**
      * The players that the open turn still waits for.
      */
     export interface Waiting {
+      /**
+       * Each seat's clock, as in the prompt.
+       */
+      clocks?: SeatClock[];
       /**
        * The open turn.
        */

@@ -21,7 +21,7 @@
  *   | Exclude<wire.ServerMessage, { type: "prompt" | "resolved" | "over" }>)} Message
  */
 /** @typedef {Exclude<wire.ClientMessage, { type: "hello" }>} Request */
-/** @typedef {Extract<Request, { type: "orders" | "resign" }>} Submission */
+/** @typedef {Extract<Request, { type: "orders" | "undo" | "resign" }>} Submission */
 /** @typedef {"connecting" | "up" | "lost" | "ended"} Link */
 /**
  * @typedef {object} Listener
@@ -270,7 +270,7 @@ export class Connection {
   }
 
   /**
-   * Sends orders or a resignation, and returns the `id` that the answer will repeat. After a lost
+   * Sends orders, an undo or a resignation, and returns the `id` that the answer will repeat. After a lost
    * socket or an `unavailable` it is sent again, with the same id and turn, after the next prompt.
    * @param {Submission} request
    * @param {{ adds?: boolean }} [options] Orders replace earlier unanswered ones, unless `adds` is

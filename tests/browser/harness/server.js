@@ -30,9 +30,10 @@ export class Server {
   async run() {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const flags = ["--listen", listen, "--database-url", `sqlite://${this.folder}/turnpike.db`];
+    if (this.words.includes("dev")) flags.splice(2);
     this.#process = spawn(join(PROGRAMS, this.words[0]), [...this.words.slice(1), ...flags], {
       stdio: ["ignore", "pipe", "inherit"],
-      env: { RUST_LOG: "warn", TURNPIKE_WAIT_MAX: "forever" },
+      env: { TMPDIR: this.folder, RUST_LOG: "warn", TURNPIKE_WAIT_MAX: "forever" },
     });
     const [greeting] = await once(createInterface(this.#process.stdout), "line");
     this.url = greeting.match(/http:[^,]+/)[0];

@@ -2,8 +2,10 @@
 
 mod admin;
 mod config;
+mod dev;
 mod durations;
 mod io_threads;
+pub(crate) mod program;
 mod serve;
 mod simulate;
 mod verify;
@@ -12,13 +14,17 @@ use std::{net::IpAddr, path::PathBuf, process::ExitCode, time::Duration};
 
 use axum::http::HeaderValue;
 use bytesize::ByteSize;
-use clap::{Args, Parser, Subcommand, ValueEnum, error::ContextKind};
+use clap::{
+    Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
+    error::{ContextKind, ErrorKind},
+    parser::ValueSource,
+};
 use ipnet::IpNet;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{Code, Failure};
 use url::{Position, Url};
 
-use self::simulate::Simulation;
+use self::{dev::Development, program::Program, serve::Mode, simulate::Simulation};
 use crate::lobby::config::Config;
 
 /// Serves turn-based matches until stopped.
@@ -31,7 +37,9 @@ struct Cli {
     command: Option<Command>,
 }
 
+// Without a group of this name, as a program may give it to its own flags too.
 #[derive(Args)]
+#[group(skip)]
 pub(crate) struct Flags {
     /// The address to serve on. Use 0.0.0.0:7420 to let other machines in
     #[arg(long, value_name = "ADDR", env = "TURNPIKE_LISTEN", default_value = "127.0.0.1:7420")]
@@ -126,13 +134,31 @@ enum Command {
     },
     /// Plays many matches of bots, with no database, and prints the results by seat
     Simulate(Simulation),
+    /// Serves a page on which a game's developer plays every seat, sees the state and steps back
+    Dev(Development),
     #[command(flatten)]
     Admin(admin::Command),
 }
 
-pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
+fn parse(program: Program) -> Result<(Cli, Mode), clap::Error> {
+    let mut command = program.customise(Cli::command());
+    let matches = command.try_get_matches_from_mut(std::env::args_os())?;
+    let cli = Cli::from_arg_matches(&matches)?;
+    let is_typed =
+        |id: &clap::Id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine);
+    if matches!(cli.command, Some(Command::Dev(_))) && matches.ids().any(is_typed) {
+        let why =
+            "`dev` makes a database of its own, and takes no flag but a --listen that follows it";
+        return Err(clap::Error::raw(ErrorKind::ArgumentConflict, why));
+    }
+    let extension = program.extension.filter(|_| cli.command.is_none());
+    Ok((cli, Mode::Ordinary(extension.map(|setup| (setup.read_flags)(&matches)).transpose()?)))
+}
+
+pub(crate) fn run(games: Vec<Rules>, program: Program) -> ExitCode {
+    let default_config = program.default_config;
+    let (cli, mode) = match parse(program) {
+        Ok(parsed) => parsed,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(mut wrong) => {
             wrong.remove(ContextKind::Usage);
@@ -143,9 +169,10 @@ pub(crate) fn run(games: Vec<Rules>, default_config: &str) -> ExitCode {
     let result = match cli.command {
         Some(Command::Verify { file }) => verify::file(&games, &file),
         Some(Command::Simulate(simulation)) => simulation.run(&games),
+        Some(Command::Dev(development)) => development.run(games, default_config),
         Some(Command::Admin(command)) => admin::run(&games, &cli.flags.database_url, command),
         None => Config::read(&games, default_config, cli.flags.config.as_deref())
-            .and_then(|config| serve::until_stopped(games, config, cli.flags)),
+            .and_then(|config| serve::until_stopped(games, config, cli.flags, mode)),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     print_error(&format!("error: {error:#}"));

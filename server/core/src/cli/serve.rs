@@ -13,7 +13,7 @@ use tokio::sync::{Notify, watch};
 use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
 
-use super::{Flags, LogFormat, Switch, io_threads};
+use super::{Flags, LogFormat, Switch, io_threads, program::Start};
 use crate::{
     admission::Admission,
     cluster::{Cluster, lease, metrics::ClusterMetrics, nats::NatsClient, router::ClusterRouter},
@@ -23,23 +23,34 @@ use crate::{
     model::GameRegistry,
     net::{
         Services,
-        http::{self, Site},
+        extension::{Backend, Extension},
+        http::{self, DevAccess, Site},
         listener,
         proxies::Proxies,
     },
     players::{Players, results},
     store::{Purpose, Store, tables::heartbeat::OUTAGE_MS_MIN},
-    support::{Metrics, PerKey, Shutdown},
+    support::{Metrics, PerKey, Shutdown, random},
 };
 
 /// Stopping sooner loses no data. The wait only lets sockets close cleanly.
 const STOP_WAIT_MAX: Duration = Duration::from_secs(3);
 
-pub(crate) fn until_stopped(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
-    io_threads::runtime(flags.io_threads)?.block_on(serve(games, config, flags))
+pub(crate) enum Mode {
+    Ordinary(Option<Start>),
+    Development,
 }
 
-async fn serve(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
+pub(crate) fn until_stopped(
+    games: Vec<Rules>,
+    config: Config,
+    flags: Flags,
+    mode: Mode,
+) -> Result<()> {
+    io_threads::runtime(flags.io_threads)?.block_on(serve(games, config, flags, mode))
+}
+
+async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> Result<()> {
     start_logging(flags.log_format);
     let connections_max =
         listener::connections_max().context("cannot raise the limit on open files")?;
@@ -57,7 +68,7 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
     let purpose =
         if flags.nats_url.is_some() { Purpose::ServingInACluster } else { Purpose::Serving };
     let mut store = Store::open(&flags.database_url, purpose).await?;
-    if store.is_new {
+    if store.is_new && matches!(mode, Mode::Ordinary(_)) {
         tracing::warn!("made a new, empty database in {}", store.place);
     }
     let mut database_lock = store.database_lock.take();
@@ -141,29 +152,44 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags) -> Result<()> {
         heartbeat: Heartbeat::new(),
         applied_notices,
     });
-    // A closed stdout must not stop the server.
-    std::io::stdout().write_all(greeting(&store, &games, address).as_bytes()).ok();
-
-    tokio::spawn(freezes::watch_for_freezes(runtime));
-    tokio::spawn(maintenance.clone().keep_beating());
-    tokio::spawn(maintenance.clone().keep_sweeping(lobby.clone()));
-    tokio::spawn(maintenance.clone().keep_cleaning(flags.keep_replays));
-    tokio::spawn(matchmaking::keep_matching(lobby.clone(), shutdown.clone()));
+    let dev =
+        matches!(mode, Mode::Development).then(|| DevAccess { address, secret: random::secret() });
     let services = Arc::new(Services {
         store: store.clone(),
         games,
         admission,
         players,
         router,
-        lobby,
-        maintenance,
+        lobby: lobby.clone(),
+        maintenance: maintenance.clone(),
         metrics,
         shutdown: shutdown.clone(),
         proxies: Proxies::new(flags.trusted_proxies),
-        public_url: flags.public_url,
+        public_url: dev.as_ref().map(DevAccess::url).or(flags.public_url),
     });
-    let site = Site { folder: flags.web_dir, origins: flags.allow_origin };
-    let routes = http::router(services.clone(), site);
+    let extension = match mode {
+        Mode::Ordinary(Some(start)) => {
+            start(Backend(services.clone())).await.map_err(|error| anyhow!(error))?
+        }
+        _ => Extension::new(),
+    };
+    if let Some(hook) = extension.on_match_end {
+        store.start_queueing_endings(cluster.is_none()).await?;
+        let origin = services.public_url.as_deref().unwrap_or_default().into();
+        tokio::spawn(maintenance.clone().keep_reporting_endings(hook, origin));
+    }
+    let greeting =
+        dev.as_ref().map_or_else(|| greeting(&store, &services.games, address), dev_greeting);
+    // A closed stdout must not stop the server.
+    std::io::stdout().write_all(greeting.as_bytes()).ok();
+
+    tokio::spawn(freezes::watch_for_freezes(runtime));
+    tokio::spawn(maintenance.clone().keep_beating());
+    tokio::spawn(maintenance.clone().keep_sweeping(lobby.clone()));
+    tokio::spawn(maintenance.keep_cleaning(flags.keep_replays));
+    tokio::spawn(matchmaking::keep_matching(lobby, shutdown.clone()));
+    let site = Site { folder: flags.web_dir, origins: flags.allow_origin, dev };
+    let routes = http::router(services.clone(), site, extension.routes);
     let listeners = (listener, for_proxies);
     shutdown.tasks.spawn(listener::until_stopped(services, listeners, routes, connections_max));
 
@@ -231,6 +257,14 @@ fn greeting(store: &Store, games: &GameRegistry, address: SocketAddr) -> String 
     format!(
         "{listening}To play, open http://{local} in a browser, or type in another terminal:\n\n    \
          {client} play {game}{server}\n\n"
+    )
+}
+
+fn dev_greeting(access: &DevAccess) -> String {
+    let url = access.url();
+    format!(
+        "Turnpike is listening on {url}, in development mode. Nothing is kept when it stops.\n\
+         Anyone with this link sees every secret of your game. Open it in a browser:\n\n    {url}/dev\n\n"
     )
 }
 

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use turnpike_protocol::{
     AccountId, Failure, Json, MatchId, Seat,
     http::Account,
-    socket::{Chat, Orders, RequestId},
+    socket::{Chat, Orders, RequestId, Undo},
 };
 
 use crate::{
@@ -143,6 +143,7 @@ enum ClientInputDef {
 #[serde(remote = "PlayerAction", rename_all = "snake_case")]
 enum PlayerActionDef {
     Orders(Orders),
+    Undo(Undo),
     Resign,
     Back,
 }

@@ -5,6 +5,7 @@
 mod commit;
 pub(crate) mod config;
 pub(crate) mod events;
+pub(crate) mod fork;
 pub(crate) mod form;
 mod grouping;
 pub(crate) mod matchmaking;
@@ -32,7 +33,11 @@ use crate::{
     model::{Address, GameRegistry, MatchRow, Seating, Settings},
     players::Players,
     store::{Edit, RequestKey, Store, Tx, fair_share},
-    support::{EDIT_TRIES, PerKey, contended, now_ms, random},
+    support::{
+        EDIT_TRIES, PerKey, contended,
+        limits::{CORRESPONDENCE_CLOCK_MS_MIN, TURN_MS},
+        now_ms, random,
+    },
 };
 
 type Result<T> = std::result::Result<T, Failure>;
@@ -120,7 +125,13 @@ pub(crate) async fn create(
 /// Sets the match up with bots in every seat, to report now what the start would refuse.
 pub(crate) fn dry_run(rules: Rules, request: &NewMatch) -> Result<Settings> {
     let mut edit = Edit::of_new(new_row(None, None, settings::check(rules, request)?));
-    start::set_up(rules, &mut edit).map(|()| edit.row.settings)
+    let longest_clock_ms = start::set_up(rules, &mut edit)?.time_left_ms().iter().copied().max();
+    let mut settings = edit.row.settings;
+    // Such a match is played by correspondence, which the lobby and the clients tell by its `turn_ms`.
+    if longest_clock_ms >= Some(CORRESPONDENCE_CLOCK_MS_MIN) {
+        settings.turn_ms.get_or_insert(*TURN_MS.end());
+    }
+    Ok(settings)
 }
 
 pub(crate) async fn start_now(

@@ -2,7 +2,7 @@
 
 use turnpike_engine::{
     Part,
-    host::{Rules, Versioned},
+    host::{Position, Rules, Step, Versioned},
 };
 use turnpike_protocol::{By, Code, Entrant, Occupant, Seat, SeatInfo};
 
@@ -40,7 +40,7 @@ pub(super) async fn with_seats(lobby: &Lobby, mut edit: Edit, kept: Vec<Seat>) -
     }
     let starting = lobby.admission.rules_pool.run(owner(lobby, &edit.row), move || {
         keep_seats(rules, &mut edit.row, &kept)?;
-        set_up(rules, &mut edit).map(|()| edit)
+        set_up(rules, &mut edit).map(|_| edit)
     });
     starting.await
 }
@@ -58,7 +58,7 @@ pub(super) fn keep_seats(rules: Rules, row: &mut MatchRow, kept: &[Seat]) -> Res
 }
 
 /// Runs the game's code. The edit must hold every party.
-pub(super) fn set_up(rules: Rules, edit: &mut Edit) -> Result<()> {
+pub(super) fn set_up(rules: Rules, edit: &mut Edit) -> Result<Position> {
     let Edit { row, parties, .. } = edit;
     row.started = true;
     row.seating.reserved.clear();
@@ -72,7 +72,13 @@ pub(super) fn set_up(rules: Rules, edit: &mut Edit) -> Result<()> {
     let entrants = row.seats().into_iter().map(entrant).collect::<Result<_>>()?;
     let step = rules.start(&row.settings.options, entrants, &row.settings.seed);
     let step = step.map_err(|error| game_refusal(Code::InvalidOptions, error))?;
-    let next = schedule::first(&row.settings, &step.position, now_ms());
+    Ok(begin_at(step, edit))
+}
+
+/// Makes the edit start its match from a step, and returns the position.
+pub(super) fn begin_at(step: Step, edit: &mut Edit) -> Position {
+    let (next, rules) =
+        (schedule::first(&edit.row.settings, &step.position, now_ms()), step.position.rules());
     let scene = Versioned { json: step.position.scene().clone(), rules_version: rules.version() };
     let setup = MatchSetup { entrants: step.position.entrants().into(), scene };
     let start = MatchStart {
@@ -82,5 +88,5 @@ pub(super) fn set_up(rules: Rules, edit: &mut Edit) -> Result<()> {
         next,
     };
     edit.transition = Transition::Starts(Box::new(start));
-    Ok(())
+    step.position
 }

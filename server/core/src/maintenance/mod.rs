@@ -1,6 +1,7 @@
 //! Periodic background tasks.
 
 pub(crate) mod cleanup;
+pub(crate) mod endings;
 pub(crate) mod heartbeat;
 pub(crate) mod notices;
 pub(crate) mod sweeper;

@@ -27,17 +27,19 @@ impl Maintenance {
 
     /// Sweeps, and waits for the next sweep. False if the server is stopping.
     async fn sweep(&self, lobby: &Lobby, was_down: &mut bool) -> bool {
-        let found = self.router.due_matches(now_ms() + LOOK_AHEAD_MS).await;
+        let began_ms = now_ms();
+        let found = self.router.due_matches(began_ms + LOOK_AHEAD_MS).await;
         match (&found, std::mem::replace(was_down, found.is_err())) {
             (Err(error), false) => {
                 tracing::error!("the database is unreachable: {error}");
-                self.runtime.set_up_since(u64::MAX);
+                self.runtime.set_down_since(began_ms - SWEEP_EVERY.as_millis() as u64);
             }
             // Even a match that wrote nothing meanwhile may have players who could not connect.
             (Ok(_), true) => {
                 tracing::info!("the database is back");
                 self.runtime.set_up_since(now_ms());
-                self.runtime.send_to_all(|| Event::OutageEnded);
+                let from_ms = self.runtime.downtime().map_or(began_ms, |downtime| downtime.from_ms);
+                self.runtime.send_to_all(|| Event::OutageEnded { from_ms });
             }
             _ => {}
         }

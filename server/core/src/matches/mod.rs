@@ -3,6 +3,7 @@
 pub(crate) mod narrator;
 mod redaction;
 pub(crate) mod replay;
+pub(crate) mod rerun;
 mod router;
 pub(crate) mod runtime;
 

@@ -68,6 +68,7 @@ impl ReplayWriter {
         let first =
             first.first().ok_or_else(not_started)?.decompress().map_err(store::Error::from)?;
         let rules = games.rules(&row.settings.game).ok();
+        let first = scope.line(first);
         let header = Header {
             format: lines::FORMAT,
             info: Match { deadline_ms: None, ..row.describe(origin, games) },
@@ -76,7 +77,8 @@ impl ReplayWriter {
             entrants: setup.entrants,
             scene: setup.scene.json,
             seed: (scope == ReplayScope::Whole).then(|| row.settings.seed.clone()),
-            view: scope.line(first).view,
+            view: first.view,
+            time_left_ms: first.time_left_ms,
             redacted: false,
             narrated: true,
         };

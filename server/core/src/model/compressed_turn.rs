@@ -1,6 +1,6 @@
 //! A turn's record as it is stored: one zstd frame, with a checksum, of sections that each start with
-//! their length. The first is the record's JSON. The second, if any, is everyone's packed frames, so
-//! frames for a smaller audience can follow in sections of their own.
+//! their length. The first is the record's JSON. The second, if any, is everyone's packed frames, and is
+//! empty if there are only private ones. Those follow, in the order in which the JSON lists their viewers.
 
 use std::cell::RefCell;
 
@@ -31,12 +31,14 @@ pub(crate) struct DamagedTurn(u32, String);
 impl CompressedTurn {
     pub(crate) fn new(record: &Record) -> Self {
         let mut sections = Vec::with_capacity(ENTROPY_CODED_BYTES_MIN);
+        let mut rest = record.clone();
+        let frames = Vec::from_iter(rest.frame_slots().map(Option::take));
         add_section(&mut sections, |bytes| {
-            let rest = record.clone().with_frames(None);
             serde_json::to_writer(bytes, &rest).expect("a record has a JSON form");
         });
-        if let Some(frames) = record.frames() {
-            add_section(&mut sections, |bytes| bytes.extend_from_slice(frames.as_bytes()));
+        for frames in frames.iter().filter(|_| frames.iter().any(Option::is_some)) {
+            let packed = frames.as_ref().map_or(&[][..], Packed::as_bytes);
+            add_section(&mut sections, |bytes| bytes.extend_from_slice(packed));
         }
         let bytes = compress(&sections).expect("compressing in memory cannot fail");
         Self { turn: record.turn(), format: FORMAT, bytes }
@@ -57,9 +59,12 @@ impl CompressedTurn {
             return Ok(Json::parse(&format_1::to_json(str::from_utf8(&bytes)?))?);
         }
         let mut rest = &bytes[..];
-        let record: Record = Json::parse(str::from_utf8(take_section(&mut rest)?)?)?;
-        let frames = (!rest.is_empty()).then(|| take_section(&mut rest)).transpose()?;
-        Ok(record.with_frames(frames.map(Packed::from_bytes).transpose()?))
+        let mut record: Record = Json::parse(str::from_utf8(take_section(&mut rest)?)?)?;
+        for slot in record.frame_slots() {
+            let section = if rest.is_empty() { &[] } else { take_section(&mut rest)? };
+            *slot = (!section.is_empty()).then(|| Packed::from_bytes(section)).transpose()?;
+        }
+        Ok(record)
     }
 }
 
@@ -96,8 +101,9 @@ mod tests {
     const PATH: [i32; 8] = [100, 110, 121, 133, 146, 160, 175, 191];
 
     fn stored() -> CompressedTurn {
-        let record: Record = Json::parse(JSON).unwrap();
-        CompressedTurn::new(&record.with_frames(Some(Packed::of(&PATH))))
+        let mut record: Record = Json::parse(JSON).unwrap();
+        record.frame_slots().for_each(|slot| *slot = Some(Packed::of(&PATH)));
+        CompressedTurn::new(&record)
     }
 
     /// Every stored turn depends on this form.

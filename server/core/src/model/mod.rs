@@ -18,7 +18,7 @@ pub(crate) use self::{
     games::GameRegistry,
     match_row::{AccountStatus, Heat, MatchRow, Player, Seating, Settings, link},
     names::Name,
-    open_turn::{Misses, OpenTurn, Outage, Pending},
+    open_turn::{InstantsSent, Misses, OpenTurn, Outage, Pending, UndoWindow},
     outgoing::{Encoding, MissedTurns, Outgoing, encode, encode_preview, encode_turn},
     servers::{Capabilities, FORMAT, LEASE, Requirements, ServerId, ServerInfo, Takeover},
     writes::{

@@ -48,7 +48,7 @@ pub(crate) fn encode(message: ServerMessage, id: Option<RequestId>) -> Outgoing 
 /// The `resolved` for a seat, or for a spectator.
 pub(crate) fn encode_turn(record: &Record, seat: Option<Seat>, encoding: Encoding) -> Outgoing {
     let resolved = record.resolved_without_frames(seat);
-    let Some(frames) = record.frames() else {
+    let Some(frames) = record.frames(seat) else {
         return encode(ServerMessage::Resolved(resolved), None);
     };
     let resolved = ServerMessage::Resolved(Resolved { frames: Some(Json::null()), ..resolved });

@@ -1,5 +1,6 @@
 //! The listener, HTTP and WebSockets. Nothing below this layer knows of them.
 
+pub(crate) mod extension;
 pub(crate) mod http;
 pub(crate) mod listener;
 pub(crate) mod proxies;

@@ -2,6 +2,7 @@
 
 pub(crate) mod accounts;
 pub(crate) mod chat;
+pub(crate) mod grants;
 pub(crate) mod homes;
 pub(crate) mod news;
 pub(crate) mod notifier;

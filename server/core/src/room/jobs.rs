@@ -29,6 +29,8 @@ pub(crate) struct Loaded {
     pub(crate) turn: OpenTurn,
     pub(crate) takeover: Option<Takeover>,
     pub(crate) outages: Vec<Outage>,
+    /// This server's own latest downtime, which may have been too short for `outages`.
+    pub(crate) downtime: Option<Outage>,
 }
 
 impl Loaded {
@@ -49,7 +51,7 @@ impl Loaded {
             let stored = Versioned { json: orders.clone(), rules_version: orders_version };
             *orders = rules.upgrade(Part::Orders, stored)?;
         }
-        Ok(Self { row, epoch, position, turn, takeover, outages })
+        Ok(Self { row, epoch, position, turn, takeover, outages, downtime: None })
     }
 }
 
@@ -57,6 +59,9 @@ impl Loaded {
 pub(crate) struct Resolve {
     pub(super) position: Position,
     pub(super) orders: Vec<Submission>,
+    /// A player's instant orders or undo, to play while `orders` wait.
+    pub(super) lone_action: Option<Submission>,
+    pub(super) thinking_ms: Vec<u64>,
     /// The players for whom bots stand in.
     pub(super) away: Vec<Seat>,
     /// The seats that are connected, and will want their views.
@@ -70,6 +75,8 @@ pub(crate) struct Resolution {
     pub(super) step: Step,
     pub(super) compressed: CompressedTurn,
     pub(super) views: Views,
+    /// After an instant turn, the seats whose pending orders are still good.
+    pub(super) still_pending: Vec<Seat>,
 }
 
 /// Views of one position that have been made already. `None` is a spectator.
@@ -92,9 +99,16 @@ impl Resolve {
     }
 
     pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
-        let (orders, faults) = self.position.ask_bots(&self.away, self.orders);
+        let rules = self.position.rules();
+        let pending = if rules.has_instant_orders() { self.orders.clone() } else { Vec::new() };
+        let (orders, faults) = match self.lone_action {
+            Some(action) => ([self.orders, vec![action]].concat(), Vec::new()),
+            None => self.position.ask_bots(&self.away, self.orders),
+        };
         faults.iter().for_each(|fault| tracing::error!("a bot gives no orders: {fault}"));
-        let (mut step, rules) = (self.position.resolve(orders)?, self.position.rules());
+        let mut step = self.position.resolve_timed(orders, &self.thinking_ms)?;
+        let is_instant = step.record.lone_action().is_some_and(|action| action.instant);
+        let still_pending = if is_instant { step.position.still_good(pending) } else { Vec::new() };
         rules.narrate(&mut step.record, |is_private| {
             let is_revealed = is_private && rules.reveals_replay();
             self.position.view(if is_revealed { Viewer::Revealed } else { Viewer::Spectator }).ok()
@@ -104,7 +118,12 @@ impl Resolve {
         for seat in self.seats.into_iter().filter(|_| !rules.has_one_view()) {
             views.extend(step.position.view(Viewer::Seat(seat)).map(|view| (Some(seat), view)));
         }
-        Ok(Box::new(Resolution { compressed: CompressedTurn::new(&step.record), step, views }))
+        Ok(Box::new(Resolution {
+            compressed: CompressedTurn::new(&step.record),
+            step,
+            views,
+            still_pending,
+        }))
     }
 }
 

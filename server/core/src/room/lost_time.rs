@@ -1,7 +1,10 @@
 //! Gives a turn back the time in which its players could not play.
 
-use super::{running::RunningMatch, schedule};
-use crate::{model::Outage, support::limits::DAY_MS};
+use super::{clocks, running::RunningMatch, schedule};
+use crate::{
+    model::{LEASE, Outage, Takeover},
+    support::limits::DAY_MS,
+};
 
 /// Servers' clocks may differ by this much without any having been set back.
 const CLOCK_SLACK_MS: u64 = 2000;
@@ -11,7 +14,40 @@ const GRACE_MS_MAX: u64 = 60_000;
 /// After a hand-over a turn has at least this long left, so that clients can resend orders.
 const HAND_OVER_GRACE_MS: u64 = 500;
 
+/// The downtime that a lost server or link has caused by the time that a cluster notices and recovers.
+pub(super) fn unnoticed(now_ms: u64) -> Outage {
+    let length_ms = LEASE.as_millis() as u64 + 2 * HAND_OVER_GRACE_MS;
+    Outage { from_ms: now_ms.saturating_sub(length_ms), until_ms: now_ms }
+}
+
 impl RunningMatch {
+    /// For a turn that has just been loaded. The outages may overlap.
+    pub(super) fn credit_clocks_on_loading(
+        &mut self,
+        mut outages: Vec<Outage>,
+        takeover: Option<Takeover>,
+        up_since_ms: u64,
+        now_ms: u64,
+    ) {
+        outages.extend(takeover.map(|takeover| match takeover {
+            Takeover::Expired => unnoticed(now_ms),
+            Takeover::HandedOver => {
+                Outage { from_ms: now_ms.saturating_sub(HAND_OVER_GRACE_MS), until_ms: now_ms }
+            }
+        }));
+        outages.sort_by_key(|outage| outage.from_ms);
+        outages.into_iter().for_each(|outage| _ = self.credit_clocks(outage));
+        // A match that no server could run is overdue, and nothing tells since when it was stuck.
+        let out_ms = clocks::last_runs_out_ms(&self.position, self.buffer.latest());
+        if let Some(out_ms) = out_ms.filter(|out_ms| out_ms + CLOCK_SLACK_MS < up_since_ms) {
+            let least_ms =
+                self.position.time_left_ms().iter().copied().fold(GRACE_MS_MAX, u64::min);
+            self.buffer.amend(|turn| {
+                turn.shift_clocks((now_ms.saturating_sub(out_ms) + least_ms).cast_signed())
+            });
+        }
+    }
+
     /// Returns whether the deadline had to be extended.
     pub(super) fn make_up_for_downtime(&mut self, up_since_ms: u64) -> bool {
         let later = self.end_after_downtime(up_since_ms).filter(|_| self.is_open());

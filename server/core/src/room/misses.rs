@@ -49,6 +49,7 @@ pub(super) fn abandonment(position: &Position, turn: &OpenTurn) -> Option<Vec<Su
     let the_rest_are_out = misses.values().any(|&count| count >= MISSES_WHEN_THE_REST_ARE_OUT);
     // A draft was acknowledged, so it is played however old it is.
     let lay_idle = turn.deadline_ms.is_none()
+        && turn.thinking_since_ms.is_empty()
         && turn.pending.is_empty()
         && !schedule::waiting(position, turn).is_empty();
     (all_have_left || the_rest_are_out || lay_idle)

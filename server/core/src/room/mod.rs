@@ -5,7 +5,10 @@
 //! back as an event. Nothing is acknowledged or broadcast until it has been stored.
 
 mod absence;
+mod actions;
+mod clocks;
 pub(crate) mod jobs;
+mod lone_actions;
 mod lost_time;
 mod misses;
 mod running;
@@ -35,7 +38,7 @@ pub(crate) use self::{
     write_buffer::PlayerAction,
 };
 use crate::{
-    model::{GameRegistry, MatchRow, Outgoing, Takeover, Write, WriteResult},
+    model::{GameRegistry, MatchRow, Outage, Outgoing, Takeover, Write, WriteResult},
     support::{Backoff, database_unavailable},
 };
 
@@ -55,7 +58,10 @@ pub(crate) enum Event {
     Changed,
     /// The stored match has changed: it was ended, a player was banned, or there was an outage.
     Reload,
-    OutageEnded,
+    /// Players could not play from this time until now.
+    OutageEnded {
+        from_ms: u64,
+    },
     /// The players on other servers are out of reach, or back in reach.
     Paused(bool),
     Loaded(Result<Box<Loaded>, LoadFailure>),
@@ -105,6 +111,8 @@ pub(crate) struct Room {
     up_since_ms: u64,
     /// Present from a failed load or write until a write succeeds.
     retries: Option<Backoff>,
+    /// When the first write began that has failed since the last one succeeded.
+    failing_since_ms: Option<u64>,
     /// Reload the match as soon as no job is in flight.
     needs_reload: bool,
     is_paused: bool,
@@ -136,6 +144,7 @@ impl Room {
             phase: Phase::Unloaded { retry_ms: None },
             up_since_ms,
             retries: None,
+            failing_since_ms: None,
             needs_reload: false,
             is_paused: false,
             epoch: 0,
@@ -183,7 +192,10 @@ impl Room {
         // First, so that orders never get into a turn whose deadline has passed.
         let has_time_passed = std::mem::replace(&mut self.handled_ms, now_ms) != now_ms;
         if has_time_passed
-            && !matches!(event, Event::OutageEnded | Event::Paused(_) | Event::ClockStepped(_))
+            && !matches!(
+                event,
+                Event::OutageEnded { .. } | Event::Paused(_) | Event::ClockStepped(_)
+            )
         {
             self.run_timers(now_ms);
         }
@@ -203,11 +215,11 @@ impl Room {
             Event::ConnectionLost(id) => {
                 let lost = self.subscribers.all.remove(&id);
                 if lost.is_some_and(|subscriber| subscriber.seat.is_some()) {
-                    self.make_up_for_downtime(now_ms);
+                    self.make_up_for_downtime(lost_time::unnoticed(now_ms));
                 }
             }
             Event::Input(subscriber, id, input) => {
-                if let Err(failure) = self.handle_input(subscriber, id.clone(), input) {
+                if let Err(failure) = self.handle_input(subscriber, id.clone(), input, now_ms) {
                     self.subscribers.answer(subscriber, ServerMessage::Error(failure), id);
                 }
             }
@@ -225,7 +237,9 @@ impl Room {
             }
             Event::Changed if self.is_changed_by_others() => self.load(),
             Event::Reload => self.needs_reload = true,
-            Event::OutageEnded => self.make_up_for_downtime(now_ms),
+            Event::OutageEnded { from_ms } => {
+                self.make_up_for_downtime(Outage { from_ms, until_ms: now_ms })
+            }
             Event::Paused(is_paused) => self.pause(is_paused, now_ms),
             Event::Loaded(loaded) => self.finish_loading(loaded, now_ms),
             Event::Written(WriteResult::Stored) => self.written(now_ms),
@@ -251,12 +265,13 @@ impl Room {
         matches!(self.phase, Phase::Waiting(_) | Phase::Over(..))
     }
 
-    fn make_up_for_downtime(&mut self, now_ms: u64) {
-        self.up_since_ms = now_ms;
-        if let Phase::Playing(running) = &mut self.phase
-            && running.make_up_for_downtime(now_ms)
-        {
-            self.synchronise(&self.subscribers.ids(), now_ms);
+    fn make_up_for_downtime(&mut self, outage: Outage) {
+        self.up_since_ms = outage.until_ms;
+        let Phase::Playing(running) = &mut self.phase else { return };
+        let clock_outage = Outage { until_ms: running.clock_ms(outage.until_ms), ..outage };
+        let has_clock_credit = running.credit_clocks(clock_outage) && running.is_open();
+        if running.make_up_for_downtime(outage.until_ms) || has_clock_credit {
+            self.synchronise(&self.subscribers.ids(), outage.until_ms);
         }
     }
 
@@ -266,7 +281,12 @@ impl Room {
             self.up_since_ms = now_ms;
         }
         let Phase::Playing(running) = &mut self.phase else { return };
-        running.is_paused = is_paused;
+        let paused_ms = running.paused_ms.take();
+        running.credit_clocks(match paused_ms {
+            Some(from_ms) => Outage { from_ms, until_ms: now_ms },
+            None => lost_time::unnoticed(now_ms),
+        });
+        running.paused_ms = is_paused.then_some(now_ms);
         running.make_up_for_downtime(self.up_since_ms);
         self.synchronise(&self.subscribers.ids(), now_ms);
     }
@@ -292,16 +312,25 @@ impl Room {
             self.up_since_ms = now_ms;
         }
         match loaded.map(|loaded| *loaded) {
-            Ok(Loaded { row, epoch, position, turn, takeover, outages }) => {
+            Ok(Loaded { row, epoch, position, turn, takeover, mut outages, downtime }) => {
                 self.epoch = epoch;
+                let failing =
+                    self.failing_since_ms.map(|from_ms| Outage { from_ms, until_ms: now_ms });
                 if takeover == Some(Takeover::Expired) {
                     self.up_since_ms = now_ms;
                 }
                 self.phase = match (row.status, position) {
                     (MatchStatus::Running, Some(position)) => {
                         let mut running = RunningMatch::resume(row, epoch, position, turn);
-                        running.is_paused = self.is_paused;
+                        running.paused_ms = self.is_paused.then_some(now_ms);
                         running.make_up_for_outages(&outages, now_ms);
+                        outages.extend(downtime.into_iter().chain(failing));
+                        running.credit_clocks_on_loading(
+                            outages,
+                            takeover,
+                            self.up_since_ms,
+                            now_ms,
+                        );
                         running.make_up_for_downtime(self.up_since_ms);
                         if takeover == Some(Takeover::HandedOver) {
                             running.make_up_for_hand_over(now_ms);
@@ -334,6 +363,7 @@ impl Room {
         let retry_ms = Some(now_ms + retries.next_delay().as_millis() as u64);
         let lost = std::mem::replace(&mut self.phase, Phase::Unloaded { retry_ms });
         if let Phase::Playing(running) = lost {
+            self.failing_since_ms.get_or_insert(running.writing_since_ms);
             for ActionRequest { subscriber, id, .. } in running.unanswered() {
                 let refusal = ServerMessage::Error(database_unavailable());
                 self.subscribers.answer(subscriber, refusal, id);
@@ -342,9 +372,9 @@ impl Room {
     }
 
     fn written(&mut self, now_ms: u64) {
-        self.retries = None;
+        (self.retries, self.failing_since_ms) = (None, None);
         let Phase::Playing(running) = &mut self.phase else { return };
-        let Some(stored_turn) = running.written(&mut self.subscribers) else { return };
+        let Some(stored_turn) = running.written(&mut self.subscribers, now_ms) else { return };
         if running.row.status == MatchStatus::Over {
             self.phase = Phase::Over(Box::new(running.row.clone()), Some(running.position.clone()));
         }
@@ -363,6 +393,7 @@ impl Room {
         subscriber: SubscriberId,
         id: Option<RequestId>,
         input: ClientInput,
+        at_ms: u64,
     ) -> Result<(), Failure> {
         let action = match input {
             ClientInput::Chat { line, muted_by } => {
@@ -375,7 +406,7 @@ impl Room {
         let hello_us =
             self.subscribers.all.get(&subscriber).and_then(|subscriber| subscriber.hello.hello_us);
         let (running, seat) = self.seated(subscriber)?;
-        running.take(ActionRequest { subscriber, id, seat, hello_us }, action)
+        running.take(ActionRequest { subscriber, id, seat, hello_us, at_ms }, action)
     }
 
     fn seated(&mut self, subscriber: SubscriberId) -> Result<(&mut RunningMatch, Seat), Failure> {

@@ -4,38 +4,45 @@ use std::collections::BTreeSet;
 
 use turnpike_engine::host::{Fault, Position, Record};
 use turnpike_protocol::{
-    By, Code, Failure, Json, MatchStatus, Outcome, Seat,
+    Code, Failure, Json, MatchStatus, Outcome, Seat,
     replay::Submission,
-    socket::{Accepted, Draft, Orders, Prompt, Resigned, ServerMessage, Waiting},
+    socket::{Accepted, Draft, Prompt, Resigned, SeatClock, ServerMessage, Waiting},
 };
 
 use super::{
-    Effect, absence,
+    Effect, absence, clocks,
     jobs::{QueryContext, Resolution, Resolve, Views},
-    misses, schedule,
+    lone_actions, misses, schedule,
     subscribers::{SubscriberId, Subscribers},
-    write_buffer::{ActionRequest, DeferredAction, PlayerAction, WriteBuffer, check_backlog},
+    write_buffer::{ActionRequest, DeferredAction, WriteBuffer},
 };
 use crate::{
-    model::{AccountStatus, Encoding, MatchRow, Next, OpenTurn, Pending, Write},
-    support::{game_failed, game_refusal},
+    model::{AccountStatus, Encoding, MatchRow, Next, OpenTurn, Outage, Pending, Write},
+    support::game_failed,
 };
 
 /// `waiting` goes out at most four times a second.
 const WAITING_GAP_MS: u64 = 250;
 
+/// A turn's clocks start as it is written. Giving back less than this is not worth another write.
+const SLOW_WRITE_MS: u64 = 50;
+
 /// A running match.
 pub(super) struct RunningMatch {
     pub(super) row: MatchRow,
     pub(super) position: Position,
-    /// While paused, the deadline does not close the turn.
-    pub(super) is_paused: bool,
+    /// Since when the match has been paused. Until that ends, no deadline or clock runs.
+    pub(super) paused_ms: Option<u64>,
+    /// When the latest write began.
+    pub(super) writing_since_ms: u64,
     epoch: u64,
     pub(super) buffer: WriteBuffer,
     phase: TurnPhase,
-    deferred: Vec<DeferredAction>,
+    /// The instant orders or the undo for which the turn has closed.
+    pub(super) lone_action: Option<(ActionRequest, Submission)>,
+    pub(super) deferred: Vec<DeferredAction>,
     /// Players who were away, and have sent orders too late to count.
-    returned: BTreeSet<Seat>,
+    pub(super) returned: BTreeSet<Seat>,
     waiting_sent: Vec<Seat>,
     waiting_quiet_until_ms: u64,
 }
@@ -73,7 +80,9 @@ impl RunningMatch {
         Self {
             row: MatchRow { wake_ms: None, ..row },
             position,
-            is_paused: false,
+            paused_ms: None,
+            writing_since_ms: 0,
+            lone_action: None,
             epoch,
             buffer,
             phase,
@@ -87,15 +96,34 @@ impl RunningMatch {
     /// The wall clock has stepped, and the turn keeps the time that it had.
     pub(super) fn apply_clock_step(&mut self, step_ms: i64, now_ms: u64) {
         self.waiting_quiet_until_ms = 0;
+        self.writing_since_ms = now_ms;
+        self.paused_ms = self.paused_ms.map(|ms| ms.saturating_add_signed(step_ms));
         match &mut self.phase {
-            TurnPhase::Open => self.buffer.amend(|turn| turn.shift(step_ms, now_ms)),
+            TurnPhase::Open | TurnPhase::Closed { .. } | TurnPhase::Resolving => {
+                self.buffer.amend(|turn| turn.shift(step_ms, now_ms))
+            }
             TurnPhase::Committing(_, next) => {
                 if let Next::Open { turn, .. } = &mut **next {
                     turn.shift(step_ms, now_ms);
                 }
             }
-            _ => {}
         }
+    }
+
+    /// Stops the seats' clocks for the length of an outage. Returns whether that changed them.
+    pub(super) fn credit_clocks(&mut self, outage: Outage) -> bool {
+        // The turn that is being stored has the time of its write given back when that ends.
+        let is_owed = !matches!(self.phase, TurnPhase::Committing(..))
+            && self.buffer.latest().uncredited_ms(outage) > 0;
+        if is_owed {
+            self.buffer.amend(|turn| turn.credit_clocks(outage));
+        }
+        is_owed
+    }
+
+    /// The time as the seats' clocks have it.
+    pub(super) fn clock_ms(&self, now_ms: u64) -> u64 {
+        self.paused_ms.unwrap_or(now_ms).min(now_ms)
     }
 
     /// Records that a seat had a hint, unless the turn has closed and the hint was of no use.
@@ -106,7 +134,7 @@ impl RunningMatch {
         }
     }
 
-    fn number(&self) -> u32 {
+    pub(super) fn number(&self) -> u32 {
         self.position.turns_played() + 1
     }
 
@@ -124,7 +152,7 @@ impl RunningMatch {
 
     fn closes_ms(&self) -> u64 {
         let (position, turn) = (&self.position, self.buffer.latest());
-        match self.is_paused {
+        match self.paused_ms.is_some() {
             true => schedule::settled_ms(position, turn).unwrap_or(u64::MAX),
             false => schedule::closes_ms(position, turn),
         }
@@ -148,7 +176,16 @@ impl RunningMatch {
     pub(super) fn prompt(&self, seat: Option<Seat>, view: Json, now_ms: u64) -> Prompt {
         let turn = &self.buffer.stored;
         let own = turn.pending.iter().find(|each| Some(each.submission.seat) == seat);
-        let deadline_ms = turn.deadline_ms.filter(|_| !self.is_paused);
+        let waiting = self.waiting();
+        let own_clock_ms = seat
+            .filter(|seat| waiting.contains(seat))
+            .and_then(|seat| clocks::runs_out_ms(&self.position, turn, seat));
+        let clock_ms = own_clock_ms.or_else(|| clocks::last_runs_out_ms(&self.position, turn));
+        let deadline_ms =
+            turn.deadline_ms.into_iter().chain(clock_ms).min().filter(|_| self.paused_ms.is_none());
+        let can_undo = |seat| {
+            lone_actions::check_undo(&self.position, turn, seat, self.clock_ms(now_ms)).is_ok()
+        };
         let resigning = schedule::resigning(turn);
         let has_resigned =
             |seat: &Seat| self.position.has_resigned(*seat) || resigning.contains(seat);
@@ -158,12 +195,20 @@ impl RunningMatch {
             choices: choices.unwrap_or_default(),
             turn: self.number(),
             ms_left: deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)),
-            waiting: self.waiting(),
+            first_turn: turn.first_turn,
+            clocks: self.clocks(&waiting, now_ms),
+            can_undo: seat.is_some_and(can_undo),
+            waiting,
             away: absence::away(&self.position, turn),
             resigned: self.position.humans().filter(has_resigned).collect(),
             view,
             orders: own.and_then(|own| own.submission.orders.clone()),
         }
+    }
+
+    fn clocks(&self, waiting: &[Seat], now_ms: u64) -> Vec<SeatClock> {
+        let running = if self.paused_ms.is_some() { &[] } else { waiting };
+        clocks::shown(&self.position, &self.buffer.stored, running, self.clock_ms(now_ms))
     }
 
     /// When the socket that gave a seat's orders said hello.
@@ -189,76 +234,39 @@ impl RunningMatch {
         matches!(self.phase, TurnPhase::Open)
     }
 
-    fn stale(&self, turn: u32) -> Failure {
-        let why = match self.is_open() {
-            true => format!("Turn {turn} is not open. Turn {} is.", self.number()),
-            false => format!("Turn {turn} is not open. Wait for the next prompt."),
-        };
-        Failure::new(Code::StaleTurn, why)
-    }
-
     pub(super) fn query(
         &self,
         seat: Seat,
         turn: u32,
         encoding: Encoding,
     ) -> Result<QueryContext, Failure> {
-        if !self.is_open() || turn != self.number() {
+        if !self.is_open() || self.meant_turn(turn) != self.number() {
             return Err(self.stale(turn));
         }
         let (position, pending) = (self.position.clone(), self.buffer.submissions());
         Ok(QueryContext { position, seat, pending, encoding })
     }
 
-    pub(super) fn take(
+    /// Closes the turn, to play one seat's instant orders or undo.
+    pub(super) fn play_alone(
         &mut self,
         request: ActionRequest,
-        action: PlayerAction,
+        action: Submission,
+        named: u32,
     ) -> Result<(), Failure> {
-        let is_late = matches!(&action, PlayerAction::Orders(sent) if sent.turn < self.number() || !self.is_open());
-        // Late orders still count as a return, as turns may close too fast for an away player.
-        if is_late && absence::away(&self.position, self.buffer.latest()).contains(&request.seat) {
-            self.returned.insert(request.seat);
+        // Otherwise a stream of them could hold back a turn that waits for nobody.
+        if self.closes_ms() <= request.at_ms {
+            return Err(Failure::new(Code::StaleTurn, format!("Turn {named} has closed.")));
         }
-        match action {
-            PlayerAction::Orders(sent) if self.is_open() => self.order(request, &sent),
-            PlayerAction::Resign if self.is_open() => self.resign(request),
-            PlayerAction::Back if self.is_open() => self.buffer.add(request, None),
-            // On a clock nobody can know when a turn closes, so orders are kept for the next.
-            PlayerAction::Orders(sent)
-                if !self.position.is_on_clock() || sent.turn > self.number() =>
-            {
-                Err(self.stale(sent.turn))
-            }
-            _ => {
-                check_backlog(self.deferred.iter().map(|(request, _)| request), request.seat)?;
-                self.deferred.push((request, action));
-                Ok(())
-            }
-        }
-    }
-
-    fn order(&mut self, request: ActionRequest, sent: &Orders) -> Result<(), Failure> {
-        let (seat, pending) = (request.seat, self.buffer.submissions());
-        let invalid = |error| game_refusal(Code::InvalidOrders, error);
-        let merged = self.position.merge(seat, sent.turn, &sent.orders, &pending);
-        let merged = merged.map_err(invalid)?.ok_or_else(|| self.stale(sent.turn))?;
-        let orders = self.position.check(seat, &merged, &pending).map_err(invalid)?;
-        let submission = Submission::orders(seat, By::Player, orders);
-        let pending = Pending { submission, ready: sent.ready, hello_us: request.hello_us };
-        self.buffer.add(request, Some(pending))
-    }
-
-    fn resign(&mut self, request: ActionRequest) -> Result<(), Failure> {
-        // A resignation that is sent again is acknowledged again.
-        let submission = Submission::resignation(request.seat);
-        let pending = Pending { submission, ready: true, hello_us: request.hello_us };
-        let is_new = !self.position.has_resigned(request.seat);
-        self.buffer.add(request, is_new.then_some(pending))
+        self.phase = TurnPhase::Closed { at_ms: request.at_ms };
+        self.lone_action = Some((request, action));
+        Ok(())
     }
 
     pub(super) fn unanswered(self) -> impl Iterator<Item = ActionRequest> {
-        self.buffer.unanswered().chain(self.deferred.into_iter().map(|(request, _)| request))
+        let (lone, deferred) =
+            (self.lone_action.map(|(request, _)| request), self.deferred.into_iter());
+        self.buffer.unanswered().chain(lone).chain(deferred.map(|(request, _)| request))
     }
 
     /// Does whatever has become due.
@@ -274,24 +282,34 @@ impl RunningMatch {
             && let Some(turn) = self.buffer.start_writing(now_ms).cloned()
         {
             let next = schedule::open(&self.position, turn);
+            self.writing_since_ms = now_ms;
             subscribers.effects.push(Effect::Write(self.write(next)));
         }
         match self.phase {
             TurnPhase::Open => self.broadcast_waiting(subscribers, now_ms),
             TurnPhase::Closed { at_ms } if !self.buffer.is_writing() => {
                 self.phase = TurnPhase::Resolving;
-                let (position, turn) = (self.position.clone(), self.buffer.latest());
-                let (orders, away) = match misses::abandonment(&position, turn) {
-                    Some(resignations) => (resignations, Vec::new()),
-                    None => (self.final_orders(), absence::away(&position, turn)),
-                };
-                let seats = subscribers.seats().map(|(_, seat)| seat).collect();
-                let addresses = self.row.owner_addresses(|seat| !self.position.has_resigned(seat));
-                let job = Resolve { position, orders, away, seats, addresses, closed_ms: at_ms };
-                subscribers.effects.push(Effect::Resolve(job));
+                subscribers.effects.push(Effect::Resolve(self.job(subscribers, at_ms)));
             }
             _ => {}
         }
+    }
+
+    fn job(&self, subscribers: &Subscribers, closed_ms: u64) -> Resolve {
+        let (position, turn) = (self.position.clone(), self.buffer.latest());
+        let lone_action = self.lone_action.as_ref().map(|(_, action)| action.clone());
+        let (orders, away) =
+            match lone_action.is_none().then(|| misses::abandonment(&position, turn)).flatten() {
+                Some(resignations) => (resignations, Vec::new()),
+                None => (self.final_orders(), absence::away(&position, turn)),
+            };
+        let seats = subscribers.seats().map(|(_, seat)| seat).collect();
+        let mut addresses = self.row.owner_addresses(|seat| !position.has_resigned(seat));
+        // First, so that one player's stream of instant orders does not use up another's allowance.
+        let sender = lone_action.as_ref().and_then(|action| self.row.player(action.seat)?.address);
+        addresses.splice(..0, sender);
+        let thinking_ms = clocks::thinking_ms(&position, turn, self.clock_ms(closed_ms));
+        Resolve { position, orders, lone_action, thinking_ms, away, seats, addresses, closed_ms }
     }
 
     fn final_orders(&self) -> Vec<Submission> {
@@ -307,7 +325,8 @@ impl RunningMatch {
             let waiting = self.waiting();
             self.waiting_sent.clone_from(&waiting);
             self.waiting_quiet_until_ms = now_ms + WAITING_GAP_MS;
-            let message = Waiting { turn: self.number(), waiting };
+            let message =
+                Waiting { turn: self.number(), clocks: self.clocks(&waiting, now_ms), waiting };
             subscribers.broadcast(ServerMessage::Waiting(message), |_, _| true);
         }
     }
@@ -331,22 +350,22 @@ impl RunningMatch {
         }
         let resolution = resolved.ok();
         let next = match &resolution {
-            Some(resolution) => {
-                let misses = misses::misses_after(&self.position, self.buffer.latest());
-                let conduct = misses::conduct_after(&self.position, self.buffer.latest());
-                let position = &resolution.step.position;
-                schedule::next(&self.row.settings, position, misses, conduct, now_ms)
-            }
+            Some(resolution) => self.next_after(resolution, now_ms),
             None => Next::Over(Outcome::new(Outcome::FAULT, Vec::new()), None),
         };
         let played =
             resolution.as_ref().map(|each| (each.compressed.clone(), each.step.state.clone()));
         subscribers.effects.push(Effect::Write(Write { played, ..self.write(next.clone()) }));
-        self.phase = TurnPhase::Committing(resolution, Box::new(next));
+        (self.phase, self.writing_since_ms) =
+            (TurnPhase::Committing(resolution, Box::new(next)), now_ms);
     }
 
     /// Handles a completed write. If it stored a resolved turn, the match moves on.
-    pub(super) fn written(&mut self, subscribers: &mut Subscribers) -> Option<StoredTurn> {
+    pub(super) fn written(
+        &mut self,
+        subscribers: &mut Subscribers,
+        now_ms: u64,
+    ) -> Option<StoredTurn> {
         let (resolution, next) = match std::mem::replace(&mut self.phase, TurnPhase::Open) {
             TurnPhase::Committing(resolution, next) => (resolution, *next),
             taking_orders => {
@@ -357,18 +376,27 @@ impl RunningMatch {
         };
         let deferred = std::mem::take(&mut self.deferred);
         let mut stored_turn = StoredTurn { record: None, views: Views::new(), deferred };
+        let mut lone_request = self.lone_action.take().map(|(request, _)| request);
         if let Some(resolution) = resolution {
             self.acknowledge(subscribers);
+            self.accept(lone_request.take(), subscribers);
             self.position = resolution.step.position;
             self.row.turns_played = self.position.turns_played();
             (stored_turn.record, stored_turn.views) =
                 (Some(resolution.step.record), resolution.views);
         }
-        for ActionRequest { subscriber, id, .. } in self.buffer.finish_writing() {
+        for ActionRequest { subscriber, id, .. } in
+            self.buffer.finish_writing().into_iter().chain(lone_request)
+        {
             subscribers.answer(subscriber, ServerMessage::Error(game_failed()), id);
         }
         match next {
-            Next::Open { turn, .. } => self.buffer = WriteBuffer::new(turn),
+            Next::Open { turn, .. } => {
+                self.buffer = WriteBuffer::new(turn);
+                if now_ms > self.writing_since_ms + SLOW_WRITE_MS {
+                    self.credit_clocks(Outage { from_ms: self.writing_since_ms, until_ms: now_ms });
+                }
+            }
             Next::Over(outcome, _) => {
                 (self.row.status, self.row.outcome) = (MatchStatus::Over, Some(outcome))
             }
@@ -394,15 +422,23 @@ impl RunningMatch {
         drafts
     }
 
+    fn accept(
+        &self,
+        requests: impl IntoIterator<Item = ActionRequest>,
+        subscribers: &mut Subscribers,
+    ) {
+        for ActionRequest { subscriber, id, .. } in requests {
+            let accepted = Accepted { turn: self.number() };
+            subscribers.answer(subscriber, ServerMessage::Accepted(accepted), id);
+        }
+    }
+
     fn acknowledge(&mut self, subscribers: &mut Subscribers) {
         let resigned_before = schedule::resigning(&self.buffer.stored);
         let requests = self.buffer.finish_writing();
         self.row.waiting = self.waiting();
         let drafts = self.changed_drafts(&requests, subscribers);
-        for ActionRequest { subscriber, id, .. } in requests {
-            let accepted = Accepted { turn: self.number() };
-            subscribers.answer(subscriber, ServerMessage::Accepted(accepted), id);
-        }
+        self.accept(requests, subscribers);
         for (subscriber, draft) in drafts {
             subscribers.send(subscriber, ServerMessage::Draft(draft), None);
         }

@@ -3,7 +3,7 @@
 use turnpike_engine::host::{Conduct, Position};
 use turnpike_protocol::Seat;
 
-use super::absence;
+use super::{absence, clocks};
 use crate::{
     model::{FinalState, Misses, Next, OpenTurn, Settings},
     support::limits::{IDLE_MS_MAX, SEATS, TURN_MS},
@@ -33,15 +33,14 @@ pub(super) fn next(
     }
     conduct.clock_changed |=
         runs_on_clock(position) && longest_ms(settings, position) != Some(game_turn_ms(position));
-    let turn = OpenTurn {
-        pending: Vec::new(),
+    let mut turn = OpenTurn {
         not_before_ms: now_ms + shortest_ms(settings, position),
         deadline_ms: longest_ms(settings, position).map(|length| now_ms + length),
-        idle_deadline_ms: None,
         misses,
-        credited_ms: None,
         conduct,
+        ..OpenTurn::default()
     };
+    clocks::start(position, &mut turn, now_ms);
     open(position, turn)
 }
 
@@ -69,6 +68,7 @@ pub(super) fn longest_ms(settings: &Settings, position: &Position) -> Option<u64
     let games_own = game_turn_ms(position);
     let length = match settings.turn_ms {
         chosen if runs_on_clock(position) => games_own.min(chosen.unwrap_or(games_own)),
+        chosen if !position.time_left_ms().is_empty() => chosen?,
         chosen => chosen.or(has_several_humans.then_some(games_own))?,
     };
     Some(length.max(shortest_ms(settings, position)))
@@ -88,7 +88,10 @@ pub(super) fn thinking(position: &Position, turn: &OpenTurn) -> impl Iterator<It
 
 /// When the turn closes if nothing more arrives.
 pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
-    settled_ms(position, turn).unwrap_or(end_ms(turn))
+    settled_ms(position, turn).unwrap_or_else(|| match clocks::last_runs_out_ms(position, turn) {
+        Some(out_ms) => out_ms.max(turn.not_before_ms).min(turn.deadline_ms.unwrap_or(u64::MAX)),
+        None => end_ms(turn),
+    })
 }
 
 pub(super) fn resigning(turn: &OpenTurn) -> Vec<Seat> {

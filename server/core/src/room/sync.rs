@@ -172,13 +172,17 @@ impl Room {
         } else if let Some(message) = build() {
             self.subscribers.send_unencoded(id, message);
         }
+        self.send_drafts(id, seat);
+        if matches!(&self.phase, Phase::Playing(running) if running.paused_ms.is_some()) {
+            self.subscribers.push(id, encode(ServerMessage::Error(paused()), None));
+        }
+    }
+
+    fn send_drafts(&mut self, id: SubscriberId, seat: Option<Seat>) {
         if let (Phase::Playing(running), Some(seat)) = (&self.phase, seat) {
             for draft in running.drafts_for(seat) {
                 self.subscribers.send(id, ServerMessage::Draft(draft), None);
             }
-        }
-        if matches!(&self.phase, Phase::Playing(running) if running.is_paused) {
-            self.subscribers.push(id, encode(ServerMessage::Error(paused()), None));
         }
     }
 
@@ -190,9 +194,8 @@ impl Room {
         mut views: Views,
         now_ms: u64,
     ) {
-        // No seat has orders yet, so its prompt differs from a spectator's only in its view and choices.
         let rules = self.phase.known().and_then(|(_, position)| position).map(Position::rules);
-        let is_one_prompt = rules.is_some_and(|rules| rules.has_one_view() && !rules.has_choices());
+        let is_one_prompt = rules.is_some_and(|rules| rules.has_one_prompt());
         // Each is made when the first socket needs it.
         let (mut public_turns, mut public_prompt) = ([None, None], None);
         for id in self.subscribers.ids() {
@@ -214,6 +217,8 @@ impl Room {
                 shared.iter().for_each(|shared| self.subscribers.push(id, shared.clone()));
             } else if let Some(message) = build(seat) {
                 self.subscribers.send_unencoded(id, message);
+                // Only those that an instant turn has left standing.
+                self.send_drafts(id, seat);
             }
         }
     }

@@ -3,7 +3,7 @@
 use turnpike_protocol::{
     Code, Failure, Seat,
     replay::Submission,
-    socket::{Orders, RequestId},
+    socket::{Orders, RequestId, Undo},
 };
 
 use super::subscribers::SubscriberId;
@@ -19,11 +19,14 @@ pub(super) struct ActionRequest {
     pub(super) id: Option<RequestId>,
     pub(super) seat: Seat,
     pub(super) hello_us: Option<u64>,
+    /// When it arrived.
+    pub(super) at_ms: u64,
 }
 
 /// A message from a player that has to be stored.
 pub(crate) enum PlayerAction {
     Orders(Orders),
+    Undo(Undo),
     Resign,
     Back,
 }
@@ -94,7 +97,7 @@ impl WriteBuffer {
         let pending = &mut self.queue().turn.pending;
         pending.retain(|earlier| earlier.submission.seat != seat);
         let submission = Submission::resignation(seat);
-        pending.push(Pending { submission, ready: true, hello_us: None });
+        pending.push(Pending { submission, ready: true, hello_us: None, thinking_ms: None });
     }
 
     /// Applies a change to every copy of the turn at once, and queues a write of it.

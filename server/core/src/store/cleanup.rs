@@ -4,7 +4,9 @@ use turnpike_protocol::{AccountId, MatchId};
 
 use super::{Result, Store, db::sql};
 use crate::support::{
-    limits::{DAY_MS, IDLE_MS_MAX, NEW_ACCOUNT_MS, QUEUE_MEMORY_MS, UNUSED_MS_MAX},
+    limits::{
+        DAY_MS, ENDING_RETRY_MS_MAX, IDLE_MS_MAX, NEW_ACCOUNT_MS, QUEUE_MEMORY_MS, UNUSED_MS_MAX,
+    },
     now_ms,
 };
 
@@ -25,6 +27,11 @@ impl Store {
         self.change(sql!("DELETE FROM queue WHERE seen_ms < $1", now_ms() - QUEUE_MEMORY_MS))
             .await?;
         self.change(sql!("DELETE FROM notices WHERE posted_ms < $1", now_ms() - DAY_MS)).await?;
+        self.change(sql!(
+            "DELETE FROM endings WHERE ended_ms < $1",
+            now_ms() - ENDING_RETRY_MS_MAX
+        ))
+        .await?;
         self.change(sql!("DELETE FROM storage_use WHERE day < $1", now_ms() / DAY_MS)).await?;
         self.change(sql!("DELETE FROM outages WHERE until_ms < $1", now_ms() - 4 * IDLE_MS_MAX))
             .await?;
@@ -68,9 +75,11 @@ impl Store {
         Ok(accounts.len() == BATCH as usize)
     }
 
-    /// Deletes one batch, sparing matches that hold a record. Returns whether there may be more.
+    /// Deletes one batch, sparing matches that hold a record or that a hook has yet to be told of.
+    /// Returns whether there may be more.
     pub(crate) async fn clear_matches_ended_before(&self, ms: u64) -> Result<bool> {
-        let old = "SELECT id FROM matches WHERE ended_ms < $1 AND id NOT IN (SELECT match_id FROM records) LIMIT $2";
+        let old = "SELECT id FROM matches WHERE ended_ms < $1 AND id NOT IN (SELECT match_id FROM records)
+                     AND id NOT IN (SELECT match_id FROM endings) LIMIT $2";
         let matches = self.db.read(sql!(old, ms, BATCH)).await?;
         for each in &matches {
             let (id, mut tx) = (MatchId(each.get("id")?), self.begin().await?);

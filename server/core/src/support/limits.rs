@@ -26,6 +26,9 @@ pub(crate) const DOWNLOADS: Count = Count::of("replays being sent to this addres
 pub(crate) const STORAGE_BYTES_A_DAY: u64 = 500_000_000;
 /// A seat's orders beyond this many that are still waiting to be stored are refused.
 pub(crate) const UNSTORED_ORDERS_MAX: usize = 256;
+/// Each is a stored turn, so these bound what one player can add to a match while it waits.
+pub(crate) const INSTANT_ORDERS_MAX: u32 = 1000;
+pub(crate) const UNDOS_MAX: u32 = 100;
 /// A socket whose match runs on another server is not read while this many await their answers.
 pub(crate) const FORWARDED_MESSAGES_MAX: usize = 32;
 
@@ -54,6 +57,8 @@ pub(crate) const RECORDS_KEPT: u32 = 10;
 pub(crate) const MUTES_MAX: usize = 1000;
 /// Longer turns are for players who come and go, so such a match takes nobody out of a queue.
 pub(crate) const LIVE_TURN_MS_MAX: u64 = 10 * 60 * 1000 - 1;
+/// With this much on a seat's clock, nobody plays the match in one sitting.
+pub(crate) const CORRESPONDENCE_CLOCK_MS_MIN: u64 = 12 * HOUR_MS;
 /// An account's sign-up address is kept this long, to distinguish second accounts from rivals.
 pub(crate) const NEW_ACCOUNT_MS: u64 = 7 * DAY_MS;
 /// Nobody gains rating by beating new accounts from an address that has made more than this.
@@ -81,6 +86,8 @@ pub(crate) const FILES_KEPT: u64 = 64;
 pub(crate) const MISSES_TO_ABANDON: u32 = 5;
 /// And so is one whose turn has no deadline, and has been open this long.
 pub(crate) const IDLE_MS_MAX: u64 = 14 * DAY_MS;
+/// A game's `on_match_end` that keeps failing is given up after this long.
+pub(crate) const ENDING_RETRY_MS_MAX: u64 = 30 * DAY_MS;
 /// A token that has not been used for this long expires, and so does a guest.
 pub(crate) const UNUSED_MS_MAX: u64 = 90 * DAY_MS;
 

@@ -22,14 +22,16 @@ import { dotted, timeLeft, title } from "../words.js";
 import { hearNews, markHeard } from "../world/news.js";
 import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
+import { clocksAfter, clocksRow } from "./clocks.js";
+import { matchContext, openScreen } from "./context.js";
 import { matchLog } from "./log.js";
 import { keysHelp } from "./parts.js";
 import { Playback } from "./playback.js";
 import { ownResult } from "./result.js";
 /** @import { Screen } from "../app.js" */
-/** @import { Game, GameScreen, MatchContext } from "../games.js" */
+/** @import { Game, GameScreen } from "../games.js" */
 /** @import { Match, Message } from "../turnpike.js" */
-/** @import { LineOver } from "../protocol.js" */
+/** @import { LineOver, SeatClock } from "../protocol.js" */
 
 /** Enough for a screen to show its log and recent past after a reload. */
 const PAST_TURNS = 8;
@@ -49,21 +51,18 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
   const after = Math.max(0, opened.turn - 1 - PAST_TURNS);
   const connection = (onlyWatches ? new Client() : client).follow(opened.id, {
     hear: onMessage,
-    linked: update,
+    linked: (link) => (link !== "up" && stopClocks(), update()),
     after,
     news: true,
   });
-  /** @type {MatchContext} */
-  const context = {
+  const context = matchContext({
     match: opened,
     scene: null,
     playback,
-    seat: null,
     viewer: null,
-    waiting: [],
     connection,
     teaches: history.state?.teaches,
-  };
+  });
   const log = matchLog(context, after + 1);
   /** @type {GameScreen | undefined} */
   let screen;
@@ -75,7 +74,9 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
   let seat = null;
   /** @type {number | null} */
   let deadlineMs = null;
-  let [lastError, clockShown, isResultShown] = ["", "", true];
+  /** The seats' clocks, as they were at a time. @type {{ all: SeatClock[], atMs: number }} */
+  let clocks = { all: [], atMs: 0 };
+  let [lastError, clockShown, timesShown, isResultShown] = ["", "", "", true];
   let [isAway, isHeldUp, hasResigned, hasHeardNews] = [false, false, false, false];
 
   // A reload after the end comes back to the result, and not to the replay.
@@ -94,7 +95,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
     if (screen) return;
     playback.first ??= view;
     playback.seek(Infinity);
-    screen = game.screen(context);
+    screen = openScreen(game, context);
   }
 
   /** @param {Message} message */
@@ -113,7 +114,8 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         context.scene ??= message.scene;
         break;
       case "prompt":
-        context.waiting = message.waiting;
+        [context.waiting, context.prompt] = [message.waiting, message];
+        clocks = { all: message.clocks ?? [], atMs: performance.now() };
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
         isAway = message.away?.includes(seat ?? -1) ?? false;
         hasResigned = message.resigned?.includes(seat ?? -1) ?? false;
@@ -122,6 +124,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         break;
       case "waiting":
         context.waiting = message.waiting;
+        clocks = { all: message.clocks ?? [], atMs: performance.now() };
         break;
       case "resigned":
         if (message.seat === seat) hasResigned = true;
@@ -129,11 +132,14 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         break;
       case "resolved":
         [context.waiting, deadlineMs] = [[], null];
+        if (!message.instant) context.prompt = null;
+        stopClocks();
         playback.turns.push(message);
         break;
       case "over":
         [over, context.match.status, context.waiting, deadlineMs] = [message, "over", [], null];
-        context.match.outcome = message.outcome;
+        [context.match.outcome, context.prompt] = [message.outcome, null];
+        stopClocks();
         markHeard({ match: opened.id, type: "over" });
         if (seat !== null) renderOwnResult = ownResult(opened.id);
         bookmark(playback.turns.at(-1)?.turn ?? 0);
@@ -148,6 +154,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
       case "error":
         lastError = message.message;
         if (message.code === "unavailable" && !message.id) [isHeldUp, deadlineMs] = [true, null];
+        if (isHeldUp) stopClocks();
         // What is sent as a turn closes is no fault of the player's.
         if (!["stale_turn", "unavailable", "replaced"].includes(message.code))
           void report(new Failure(message.code, message.message, message.banned));
@@ -159,6 +166,19 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
     screen?.onMessage(message);
     update();
   }
+
+  const clocksNow = () => clocksAfter(clocks.all, performance.now() - clocks.atMs);
+
+  function stopClocks() {
+    clocks = { all: clocksNow().map((each) => ({ ...each, running: false })), atMs: 0 };
+  }
+
+  /** Whether the deadline is only the end of a seat's clock, which is shown anyway. */
+  const isDeadlineAClock = () =>
+    clocks.all.length > 0 &&
+    (context.prompt?.clocks ?? []).some(
+      (each) => each.running && each.ms_left === context.prompt?.ms_left,
+    );
 
   /** An event's heats are evened out as it starts, which may move the player to another match. */
   function followMove() {
@@ -175,6 +195,8 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
   const resign = async () =>
     (await ask(typeof question === "string" ? question : question(opened), "Resign")) &&
     connection.submit({ type: "resign" });
+
+  const undo = () => connection.submit({ type: "undo", turn: context.prompt?.turn ?? 0 });
 
   const rematch = () =>
     runAction(async () => {
@@ -196,7 +218,10 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
     if (opened.event && context.match.status === "open")
       return `Starts in ${timeLeft(opened.event.starts_ms - client.now())}`;
     const left =
-      deadlineMs !== null && connection.link === "up" && timeLeft(deadlineMs - performance.now());
+      deadlineMs !== null &&
+      connection.link === "up" &&
+      !isDeadlineAClock() &&
+      timeLeft(deadlineMs - performance.now());
     if (context.seat === null && screen && !over)
       return dotted(seat === null ? "Watching" : "Resigned", left);
     return left ? `${left} left` : "";
@@ -259,8 +284,10 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         chat.render(connection, Boolean(client.token) && !onlyWatches),
         !isResultShown && button("Result", () => (isResultShown = true)),
         canRewind && link(lastTurn, "Rewind", { class: "button" }),
+        canResign && context.prompt?.can_undo && button("Undo", undo),
         canResign && button("Resign", resign),
       ),
+      clocksRow(context, clocksNow()),
       banner && h("p.banner", { role: "alert" }, banner),
       isWaitingRoom
         ? room?.render(context.match, seat)
@@ -290,9 +317,11 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
     frame(seconds) {
       if (seat === null && backlog() > BACKLOG_MAX) playback.seek(playback.turns.length - 1);
       const [index, hasMoved] = [playback.index, playback.play(seconds, speed())];
-      const [shown, isRedrawn] = [clockShown, screen?.frame?.(seconds) ?? hasMoved];
+      const isRedrawn = screen?.frame?.(seconds) ?? hasMoved;
+      const shown = timesShown;
       clockShown = clock();
-      if (isRedrawn || shown !== clockShown || playback.index !== index) update();
+      timesShown = [clockShown, ...clocksNow().map((each) => timeLeft(each.ms_left))].join();
+      if (isRedrawn || shown !== timesShown || playback.index !== index) update();
     },
     key(press) {
       if (press.key === "Escape" && over) isResultShown = !isResultShown;

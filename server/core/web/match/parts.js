@@ -38,7 +38,7 @@ export function waitingText(context) {
 /** @param {Game["keys"]} keys */
 export function keysHelp(keys) {
   const rows = keys.map(([key, action]) => [el("dt", key), el("dd", action)]);
-  return el("details.drop.keys", el("summary", "Keys"), el("dl.panel", rows));
+  return rows.length > 0 && el("details.drop.keys", el("summary", "Keys"), el("dl.panel", rows));
 }
 
 /** A page that came over plain HTTP has no clipboard, and shows the link instead. @param {string} address */

@@ -57,7 +57,9 @@ export class Plan {
   onMessage(message) {
     const { seat } = this.#context;
     if (message.type === "prompt") {
-      const hasChanges = message.turn === this.turn && !this.isStored;
+      // After instant orders, the same wait may go on under a new turn's number.
+      if (this.turn < (message.first_turn ?? message.turn)) this.#endTurn();
+      const hasChanges = !this.isStored;
       this.#stored = message.orders ?? this.#blank();
       [this.turn, this.isOpen] = [message.turn, seat !== null];
       this.#deadlineMs = performance.now() + (message.ms_left ?? Infinity);
@@ -65,6 +67,8 @@ export class Plan {
       if (hasChanges) return;
       this.orders = this.#stored;
       this.ready = Boolean(message.orders) && !this.#isAwaited;
+    } else if (message.type === "resolved" && message.instant) {
+      this.allies.clear();
     } else if (message.type === "resolved" || message.type === "over") {
       this.#endTurn();
     } else if (message.type === "draft") {

@@ -4,6 +4,8 @@ import { header, link, notify, root, runAction, show, update } from "../app.js";
 import { el, h, memo } from "../dom.js";
 import { loadGameForAMatch } from "../games.js";
 import { button, select, textOf } from "../widgets.js";
+import { clocksRow } from "./clocks.js";
+import { matchContext, openScreen } from "./context.js";
 import { matchLog } from "./log.js";
 import { copy, keysHelp, ownSeat } from "./parts.js";
 import { addSentences, readReplay } from "./recording.js";
@@ -41,16 +43,22 @@ export async function replayFile(file) {
 
 /**
  * @param {Game} game @param {Recording} recording
- * @param {{ turn: number, isLinked: boolean, onCaughtUp?: () => void }} opening A turn to wait at, and whether the
- *   server has the match. With `onCaughtUp`, it plays from that turn and then calls that.
+ * @param {{ turn: number, isLinked: boolean, onCaughtUp?: () => void, viewer?: number | null }} opening A turn
+ *   to wait at, and whether the server has the match. With `onCaughtUp`, it plays from that turn and then calls that.
  * @returns {Screen}
  */
-export function replay(game, { match, scene, view, turns, over }, { turn, isLinked, onCaughtUp }) {
+export function replay(game, recording, opening) {
+  const { match, scene, view, turns, over } = recording;
+  const { turn, isLinked, onCaughtUp, viewer = ownSeat(match) } = opening;
   const playback = new Playback(view, turns, game.turnSeconds);
   const connection = { send: () => 0, submit: () => 0, isPending: () => false };
-  const viewer = ownSeat(match);
-  const context = { match, scene, playback, seat: null, viewer, waiting: [], connection };
-  const [screen, log] = [game.screen(context), matchLog(context, 1)];
+  const context = matchContext({ match, scene, playback, viewer, connection });
+  const [screen, log] = [openScreen(game, context), matchLog(context, 1)];
+  const clocks = () =>
+    ((turns[playback.index - 1] ?? recording).time_left_ms ?? []).map((ms_left) => ({
+      ms_left,
+      running: false,
+    }));
   const renderOwnResult = isLinked && over && viewer !== null ? ownResult(match.id) : undefined;
   const address = () => new URL(`m/${match.code}?turn=${playback.index + 1}`, root).href;
   let addressTimer = 0;
@@ -176,6 +184,7 @@ export function replay(game, { match, scene, view, turns, over }, { turn, isLink
           keysHelp([...KEYS, ...game.keys]),
           log.render(screen),
         ),
+        clocksRow(context, clocks()),
         el("main.game-screen", screen.render(), result(), log.announcement(screen)),
         timeline(),
       ),

@@ -1,51 +1,36 @@
-// Shows any game: its view and events as JSON, its log, and its choices as buttons.
+// Shows any game: its view and events as JSON, its log, its choices as buttons, and a form for its orders.
 
 import { client, notify, update } from "../app.js";
 import { el, h, memo } from "../dom.js";
 import { ask } from "../input.js";
-import { waitingText, nameOf } from "../match/parts.js";
+import { waitingText } from "../match/parts.js";
 import { Plan } from "../match/plan.js";
 import { aside, button, form, input, log, panel } from "../widgets.js";
-import { ordinal, title } from "../words.js";
-/** @import { GameScreen, MatchContext } from "../games.js" */
+import { jsonBlock } from "./json.js";
+import { schemaForm } from "./schema-form.js";
+/** @import { GameModule, MatchContext } from "../games.js" */
 /** @import { Choice } from "../protocol.js" */
 
-const COLUMNS = 64;
 const TURNS_LOGGED = 50;
 
-/**
- * A value stays on one line if it is short.
- * @param {unknown} value @param {string} [indent] @returns {string}
- */
-function formatJson(value, indent = "") {
-  const line = JSON.stringify(value);
-  if (indent.length + line.length <= COLUMNS || typeof value !== "object" || !value) return line;
-  const [inner, isList] = [`${indent}  `, Array.isArray(value)];
-  if (Array.isArray(value) && value.every((item) => typeof item !== "object")) return line;
-  const parts = Object.entries(value).map(
-    ([key, part]) =>
-      `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${formatJson(part, inner)}`,
-  );
-  return `${line.at(0)}\n${parts.join(",\n")}\n${indent}${line.at(-1)}`;
-}
-
-/** @param {unknown} value */
-const jsonBlock = (value) => el("pre", formatJson(value));
-
-/** @param {MatchContext} context @returns {GameScreen} */
+/** @param {MatchContext} context @returns {ReturnType<GameModule["screen"]>} */
 export function plainScreen(context) {
   const { playback, match } = context;
   const plan = new Plan(context, () => /** @type {unknown} */ (undefined));
   const [sceneOnce, schemaOnce] = [memo(), memo()];
   /** @type {unknown} */
   let schema;
+  /** @type {ReturnType<typeof schemaForm> | undefined} */
+  let fields;
+  const names = match.seats.map(({ name }) => name ?? "?");
   /** @type {Choice[]} */
   let choices = [];
+  let hasHadChoices = false;
   if (context.seat !== null)
     void client
       .call("GET", `games/${match.game}/schemas/orders`)
       .then(
-        (found) => (schema = found),
+        (found) => ([schema, fields] = [found, schemaForm(found, names)]),
         (error) => notify(error.message),
       )
       .then(update);
@@ -71,9 +56,11 @@ export function plainScreen(context) {
         question,
         menu.map(choiceControl),
       );
-    const { turn } = plan;
+    const turn = context.prompt?.first_turn ?? plan.turn;
     const pick = async () =>
-      (!question || (await ask(question, label))) && turn === plan.turn && plan.commit(orders);
+      (!question || (await ask(question, label))) &&
+      turn === (context.prompt?.first_turn ?? plan.turn) &&
+      plan.commit(orders);
     return el(
       "div.row",
       button(text, pick, { disabled: Boolean(barred) || !plan.isOpen }),
@@ -97,29 +84,48 @@ export function plainScreen(context) {
       const draft = plan.allies.has(seat) && el("code", JSON.stringify(plan.allies.get(seat)));
       return el("li", `${seat} `, el("bdi", name), seat === context.viewer && " (you)", " ", draft);
     });
-    const orders = context.seat !== null && [
-      choices.length > 0 && h("div.choice-tree", { key: plan.turn }, choices.map(choiceControl)),
+    const send = h("button.primary", { disabled: !plan.isOpen }, "Send");
+    const byForm =
+      fields &&
       form(
-        "form.fields",
-        sendJson,
-        input("As JSON", {
-          name: "orders",
-          required: true,
-          autocomplete: "off",
-          autocapitalize: "off",
-          spellcheck: "false",
-        }),
-        h("button.primary", { disabled: !plan.isOpen }, "Send"),
-      ),
+        "form.orders",
+        () => (notify(""), plan.commit(fields?.value())),
+        fields.render("Orders"),
+        send,
+      );
+    const asText = {
+      name: "orders",
+      required: true,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+    };
+    const orders = context.seat !== null && [
+      choices.length > 0 &&
+        h(
+          "div.choice-tree",
+          { key: context.prompt?.first_turn ?? plan.turn },
+          choices.map(choiceControl),
+        ),
+      hasHadChoices ? aside("Other orders", byForm) : byForm,
       h("p", { role: "status" }, status()),
-      schema !== undefined &&
-        schemaOnce([], () => aside("The schema of orders", jsonBlock(schema))),
+      aside(
+        "For developers",
+        form(
+          "form.fields",
+          sendJson,
+          input("As JSON", asText),
+          h("button", { disabled: !plan.isOpen }, "Send the JSON"),
+        ),
+        schema !== undefined &&
+          schemaOnce([], () => aside("The schema of orders", jsonBlock(schema))),
+      ),
     ];
     return el(
       "div.plain",
       panel(
         "View",
-        jsonBlock(playback.viewBefore(playback.index)),
+        jsonBlock(context.view),
         context.scene !== null && sceneOnce([], () => aside("The scene", jsonBlock(context.scene))),
       ),
       el(
@@ -134,22 +140,11 @@ export function plainScreen(context) {
 
   return {
     render,
-    headline() {
-      const turn = playback.playing?.turn ?? (playback.turns.at(-1)?.turn ?? 0) + 1;
-      const isOver = playback.isAtTheEnd && context.match.status === "over";
-      return `${title(match.game)} · ${isOver ? "the end" : `turn ${turn}`}`;
-    },
     onMessage(message) {
       plan.onMessage(message);
       if (message.type === "prompt") choices = message.choices ?? [];
+      hasHadChoices ||= choices.length > 0;
     },
-    key: () => false,
-    result: ({ outcome, ending }) => [
-      el("h2", ending),
-      outcome.standings.map(({ seat, place, won }) =>
-        el("p", `${ordinal(place)} `, el("bdi", nameOf(context, seat)), won && " wins"),
-      ),
-    ],
     close: () => plan.close(),
   };
 }

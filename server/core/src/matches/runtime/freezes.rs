@@ -33,7 +33,9 @@ impl Runtime {
         let FreezeDetector { start, ran_ms, count } = &self.freezes;
         let elapsed_ms = start.elapsed().as_millis() as u64;
         // The count rises before `ran_ms` does, so no thread can miss a freeze. Two may count the same one.
-        if elapsed_ms > ran_ms.load(SeqCst) + FREEZE_MS_MIN {
+        let frozen_ms = elapsed_ms.saturating_sub(ran_ms.load(SeqCst));
+        if frozen_ms > FREEZE_MS_MIN {
+            self.down_since_ms.store(now_ms().saturating_sub(frozen_ms), SeqCst);
             self.up_since_ms.fetch_max(now_ms(), SeqCst);
             count.fetch_add(1, SeqCst);
             self.send_to_all(|| Event::Woken);

@@ -22,7 +22,7 @@ use turnpike_protocol::{Failure, MatchId};
 use self::{fan_out::Sink, freezes::FreezeDetector, lease::Lease};
 use crate::{
     admission::Admission,
-    model::GameRegistry,
+    model::{GameRegistry, Outage},
     players::Players,
     room::{ClientHello, Event, SubscriberId, jobs::QueryContext},
     store::Store,
@@ -63,6 +63,8 @@ pub(crate) struct Runtime {
     subscribers_made: AtomicU64,
     /// When players last became able to reach their matches. `u64::MAX` while they cannot.
     up_since_ms: AtomicU64,
+    /// When the downtime began that ended at `up_since_ms`, or 0 if this server has seen none.
+    down_since_ms: AtomicU64,
     is_paused: AtomicBool,
     freezes: FreezeDetector,
     /// Brings the next sweep for due matches forward.
@@ -90,6 +92,7 @@ impl Runtime {
             mailboxes: Mutex::default(),
             subscribers_made: 0.into(),
             up_since_ms: now_ms().into(),
+            down_since_ms: 0.into(),
             is_paused: false.into(),
             freezes: FreezeDetector::new(),
             sweep_is_due: Notify::new(),
@@ -139,10 +142,10 @@ impl Runtime {
     }
 
     /// Any event also makes a match's task check the lease, the pause flag and for freezes.
-    pub(crate) fn send_to_all(&self, event: fn() -> Event) {
+    pub(crate) fn send_to_all(&self, event: impl Fn() -> Event) {
         for mailbox in lock(&self.mailboxes).values() {
-            let mailbox = mailbox.clone();
-            tokio::spawn(async move { mailbox.send(Command::Event(event())).await.ok() });
+            let (mailbox, event) = (mailbox.clone(), event());
+            tokio::spawn(async move { mailbox.send(Command::Event(event)).await.ok() });
         }
     }
 
@@ -154,13 +157,29 @@ impl Runtime {
         self.up_since_ms.store(ms, Ordering::Relaxed);
     }
 
+    /// Notes that players have been unable to reach their matches since `ms`.
+    pub(crate) fn set_down_since(&self, ms: u64) {
+        self.down_since_ms.store(ms, Ordering::Relaxed);
+        self.set_up_since(u64::MAX);
+    }
+
+    /// The latest downtime that this server has seen. It may not have ended.
+    pub(crate) fn downtime(&self) -> Option<Outage> {
+        let from_ms = self.down_since_ms.load(Ordering::Relaxed);
+        (from_ms > 0).then(|| Outage { from_ms, until_ms: self.up_since_ms() })
+    }
+
     pub(crate) fn is_paused(&self) -> bool {
         self.is_paused.load(Ordering::Relaxed)
     }
 
     /// Stops every deadline, or starts them again with fresh time.
     pub(crate) fn set_paused(&self, is_paused: bool) {
-        self.set_up_since(if is_paused { u64::MAX } else { now_ms() });
+        if is_paused {
+            self.set_down_since(now_ms())
+        } else {
+            self.set_up_since(now_ms())
+        }
         self.is_paused.store(is_paused, Ordering::Relaxed);
         self.send_to_all(|| Event::Woken);
     }

@@ -168,7 +168,8 @@ async fn drive(
         let (now, step_ms) = clock.read();
         step_ms.into_iter().for_each(|step_ms| room.handle(Event::ClockStepped(step_ms), now));
         if std::mem::replace(&mut freezes, runtime.count_freezes()) != freezes {
-            room.handle(Event::OutageEnded, now);
+            let from_ms = runtime.downtime().map_or(now, |downtime| downtime.from_ms);
+            room.handle(Event::OutageEnded { from_ms }, now);
         }
         if room.is_paused() != runtime.is_paused() {
             room.handle(Event::Paused(!room.is_paused()), now);

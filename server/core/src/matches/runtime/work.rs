@@ -99,7 +99,12 @@ pub(super) async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Optio
                 let addresses = snapshot.row.owner_addresses(|_| true);
                 let owner = pool.owner_for_match(Urgency::Turn, id, &addresses);
                 match pool.run(owner, move || Loaded::restore(rules, *snapshot)).await {
-                    Ok(loaded) => return Some(Ok(Box::new(loaded))),
+                    Ok(loaded) => {
+                        return Some(Ok(Box::new(Loaded {
+                            downtime: runtime.downtime(),
+                            ..loaded
+                        })));
+                    }
                     Err(fault) => fault.to_string(),
                 }
             }

@@ -19,6 +19,7 @@ use sha2::{Digest, Sha256};
 use crate::model::GameRegistry;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
+static DEV_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/dev-web");
 
 /// Nothing inline, nothing from another host, and no way to turn text into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -50,9 +51,12 @@ pub(super) struct Asset {
 }
 
 impl Assets {
-    pub(super) fn of(games: &GameRegistry) -> Self {
+    pub(super) fn of(games: &GameRegistry, is_for_development: bool) -> Self {
         let mut by_path = BTreeMap::new();
         add_folder(&mut by_path, "", &FILES);
+        if is_for_development {
+            add_folder(&mut by_path, "dev-web", &DEV_FILES);
+        }
         for rules in &games.all {
             let prefix = format!("games/{}", rules.name());
             rules.page().inspect(|page| add_folder(&mut by_path, &prefix, page));

@@ -27,19 +27,24 @@ pub(super) struct Body<T>(pub(super) T);
 impl<T: DeserializeOwned> FromRequest<Arc<Services>> for Body<T> {
     type Rejection = Response;
 
-    async fn from_request(request: Request, services: &Arc<Services>) -> Result<Self, Response> {
-        let too_slow = |_| {
-            let why = format!("Send the body within {} seconds.", REQUEST_WAIT.get().as_secs());
-            Rejection(Failure::new(Code::TooSlow, why)).into_response()
-        };
-        let reading = String::from_request(request, services);
-        let text = tokio::time::timeout(REQUEST_WAIT.get(), reading).await;
-        let text = text.map_err(too_slow)?.map_err(IntoResponse::into_response)?;
+    async fn from_request(request: Request, _: &Arc<Services>) -> Result<Self, Response> {
+        let text: String = read_in_time(request).await?;
         let text = text.trim_start_matches('\u{feff}').trim();
         let body = Json::parse(&with_plain_integers(if text.is_empty() { "{}" } else { text }));
         let body = body.map_err(|cause| Failure::new(Code::BadRequest, cause.to_string()));
         body.map(Self).map_err(|failure| Rejection(failure).into_response())
     }
+}
+
+pub(in crate::net) async fn read_in_time<T: FromRequest<()>>(
+    request: Request,
+) -> Result<T, Response> {
+    let too_slow = |_| {
+        let why = format!("Send the body within {} seconds.", REQUEST_WAIT.get().as_secs());
+        Rejection(Failure::new(Code::TooSlow, why)).into_response()
+    };
+    let body = tokio::time::timeout(REQUEST_WAIT.get(), T::from_request(request, &())).await;
+    body.map_err(too_slow)?.map_err(IntoResponse::into_response)
 }
 
 pub(super) async fn player_called(services: &Services, name: &str) -> Result<Account> {
@@ -48,7 +53,7 @@ pub(super) async fn player_called(services: &Services, name: &str) -> Result<Acc
 }
 
 /// The account whose token came with the request.
-pub(super) struct Caller(pub(super) Account);
+pub(in crate::net) struct Caller(pub(in crate::net) Account);
 
 impl OptionalFromRequestParts<Arc<Services>> for Caller {
     type Rejection = Rejection;
@@ -78,7 +83,7 @@ impl FromRequestParts<Arc<Services>> for Caller {
     }
 }
 
-pub(super) fn token_needed() -> Rejection {
+pub(in crate::net) fn token_needed() -> Rejection {
     let why = "Send `Authorization: Bearer TOKEN`. POST /api/v1/guests gives a token.";
     Rejection(Failure::new(Code::Unauthorized, why))
 }

@@ -9,7 +9,11 @@ use turnpike_protocol::{Code, Failure};
 
 use crate::support::limits::BODY_BYTES_MAX;
 
-pub(super) struct Rejection(pub(super) Failure);
+pub(in crate::net) struct Rejection(pub(in crate::net) Failure);
+
+/// Marks the response of a game's own route, whose form is up to the game.
+#[derive(Clone)]
+pub(in crate::net) struct KeepAsItIs;
 
 impl<E: Into<Failure>> From<E> for Rejection {
     fn from(error: E) -> Self {
@@ -53,7 +57,10 @@ impl IntoResponse for Rejection {
 pub(super) async fn as_json(response: Response) -> Response {
     let json = HeaderValue::from_static("application/json");
     let is_json = response.headers().get(header::CONTENT_TYPE) == Some(&json);
-    if !response.status().is_client_error() || is_json {
+    if !response.status().is_client_error()
+        || is_json
+        || response.extensions().get::<KeepAsItIs>().is_some()
+    {
         return response;
     }
     let (mut head, body) = response.into_parts();

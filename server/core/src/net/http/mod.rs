@@ -3,8 +3,9 @@
 mod accounts;
 mod assets;
 mod chat;
-mod extract;
-mod failure;
+mod dev;
+pub(super) mod extract;
+pub(super) mod failure;
 mod forms;
 mod health;
 mod homes;
@@ -34,8 +35,9 @@ use serde::Serialize;
 use tower_http::cors::{AllowOrigin, Any, CorsLayer};
 use turnpike_protocol::{Code, Failure};
 
+pub(crate) use self::dev::DevAccess;
 use self::{extract::Sender, failure::Rejection, openapi::Api};
-use super::Services;
+use super::{Services, extension};
 use crate::{store::fair_share, support::limits::BODY_BYTES_MAX};
 
 type Shared = State<Arc<Services>>;
@@ -55,6 +57,8 @@ pub(crate) struct Site {
     pub(crate) folder: Option<PathBuf>,
     /// Other sites that may use the server.
     pub(crate) origins: Vec<HeaderValue>,
+    /// Present only in the development mode.
+    pub(crate) dev: Option<DevAccess>,
 }
 
 /// A route's name is its `operationId`, which generated clients use, so it never changes.
@@ -118,10 +122,11 @@ fn api() -> Api {
         .add("GET /schemas/{name}", "get_schema", schemas::of_the_protocol, "The JSON Schema of messages or replay lines")
 }
 
-pub(crate) fn router(services: Arc<Services>, site: Site) -> Router {
-    let api =
-        api().finish().layer(middleware::from_fn_with_state(services.clone(), limit_the_rate));
-    web::routes(&services.games, site.folder)
+pub(crate) fn router(services: Arc<Services>, site: Site, own_routes: Router) -> Router {
+    let dev_routes = site.dev.as_ref().map(|_| dev::routes()).unwrap_or_default();
+    let api = api().finish().merge(dev_routes).merge(extension::mount(own_routes, &services));
+    let api = api.layer(middleware::from_fn_with_state(services.clone(), limit_the_rate));
+    let routes = web::routes(&services.games, site.folder, site.dev.is_some())
         .nest("/api/v1", api)
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))
@@ -131,7 +136,11 @@ pub(crate) fn router(services: Arc<Services>, site: Site) -> Router {
         .layer(middleware::from_fn(web::not_found_as_a_page))
         .layer(middleware::from_fn_with_state(services.clone(), run_to_the_end))
         .layer(open_to(site.origins))
-        .with_state(services)
+        .with_state(services);
+    match site.dev {
+        Some(access) => access.guard(routes),
+        None => routes,
+    }
 }
 
 /// Tokens travel in a header and never as cookies, so another site cannot act as its visitor.

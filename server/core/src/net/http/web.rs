@@ -18,6 +18,9 @@ use super::assets::{Asset, Assets, Caching};
 use crate::{model::GameRegistry, net::Services};
 
 const PAGE: &str = include_str!("../../../web/index.html");
+const PAGE_SCRIPT: &str = r#"<script type="module" src="web/main.js"></script>"#;
+const DEV_PAGE_HEAD: &str = r#"<link rel="stylesheet" href="web/dev-web/dev.css" />
+    <script type="module" src="web/dev-web/main.js"></script>"#;
 const NOT_FOUND: &str = include_str!("../../../web/not-found.html");
 
 #[derive(serde::Deserialize)]
@@ -26,10 +29,18 @@ struct FilePath {
     path: PathBuf,
 }
 
-pub(super) fn routes(games: &GameRegistry, folder: Option<PathBuf>) -> Router<Arc<Services>> {
-    let assets = Arc::new(Assets::of(games));
+pub(super) fn routes(
+    games: &GameRegistry,
+    folder: Option<PathBuf>,
+    is_for_development: bool,
+) -> Router<Arc<Services>> {
+    let assets = Arc::new(Assets::of(games, is_for_development));
     // The page names its files by their version, so that a second visit asks for none of them.
-    let html = PAGE.replace(r#"="web/"#, &format!(r#"="web-{}/"#, assets.version));
+    let with_head = |head: &str| {
+        PAGE.replace(PAGE_SCRIPT, head)
+            .replace(r#"="web/"#, &format!(r#"="web-{}/"#, assets.version))
+    };
+    let (html, dev_html) = (with_head(PAGE_SCRIPT), with_head(DEV_PAGE_HEAD));
     // The page's links are relative, so that it also works under a proxy's path.
     let invitation = html.replacen(r#"<base href="./""#, r#"<base href="../""#, 1);
     let page = |html: String| {
@@ -43,8 +54,11 @@ pub(super) fn routes(games: &GameRegistry, folder: Option<PathBuf>) -> Router<Ar
         let asset = assets.by_path.get(&path).ok_or(StatusCode::NOT_FOUND);
         asset.map(|asset| asset.respond(&request, caching))
     });
-    let files =
+    let mut files =
         Router::new().route("/web/{*path}", file.clone()).route("/m/{id}/", get(without_the_slash));
+    if is_for_development {
+        files = files.route("/dev", page(dev_html));
+    }
     match folder.map(ServeDir::new) {
         None => files
             .route("/web-{version}/{*path}", file)

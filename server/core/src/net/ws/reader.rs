@@ -181,6 +181,7 @@ impl<'a> Reader<'a> {
             }
             _ if self.connection.is_none() => return Err(say_hello_first().into()),
             ClientMessage::Orders(orders) => ClientInput::Action(PlayerAction::Orders(orders)),
+            ClientMessage::Undo(undo) => ClientInput::Action(PlayerAction::Undo(undo)),
             ClientMessage::Resign => ClientInput::Action(PlayerAction::Resign),
             ClientMessage::Back => ClientInput::Action(PlayerAction::Back),
             ClientMessage::Chat(say) => {

@@ -1,9 +1,12 @@
 mod absence;
 mod clock;
 mod conduct;
+mod duel;
+mod lone_actions;
 mod lost_time;
 mod moving;
 mod rig;
+mod seat_clocks;
 mod simulation;
 
 use serde_json::json;
@@ -272,7 +275,7 @@ fn downtime_costs_nobody_a_turn() {
 fn an_outage_that_the_match_never_met_costs_no_turn_either() {
     let (mut rig, [ann, _]) = Rig::seated();
     rig.advance(TURN_MS - 1);
-    rig.handle(Event::OutageEnded);
+    rig.handle(Event::OutageEnded { from_ms: 0 });
     rig.settle();
     let prompt = rig.recv(ann).pop().unwrap();
     assert!(prompt["turn"] == 1 && prompt["ms_left"].as_u64().unwrap() >= TURN_MS, "{prompt}");

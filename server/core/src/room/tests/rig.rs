@@ -174,7 +174,8 @@ pub(super) struct Rig {
 }
 
 fn games() -> std::sync::Arc<crate::model::GameRegistry> {
-    crate::model::GameRegistry::new(vec![Rules::of::<Echo>()]).into()
+    crate::model::GameRegistry::new(vec![Rules::of::<Echo>(), Rules::of::<super::duel::Duel>()])
+        .into()
 }
 
 fn account(seat: u16) -> AccountId {
@@ -200,7 +201,11 @@ impl Rig {
         let by = |seat| if seat < humans { By::Player } else { By::Bot };
         let entrant = |seat| Entrant::builder().seat(Seat(seat)).by(by(seat)).name("").build();
         let entrants: Vec<_> = (0..settings.seats).map(entrant).collect();
-        let step = Rules::of::<Echo>().start(&settings.options, entrants.clone(), "seed").unwrap();
+        let step = games()
+            .rules(&settings.game)
+            .unwrap()
+            .start(&settings.options, entrants.clone(), "seed")
+            .unwrap();
         let Next::Open { turn: open_turn, .. } = schedule::first(&settings, &step.position, 0)
         else {
             unreachable!()
@@ -265,10 +270,13 @@ impl Rig {
 
     /// A new match with a socket for each seat, whose first messages have been discarded.
     pub(super) fn seated<const N: usize>() -> (Self, [SubscriberId; N]) {
-        let mut rig = Self::new(N as u16, |_| {});
-        let subscribers = std::array::from_fn(|seat| rig.connect(Some(seat as u16), None));
-        subscribers.iter().for_each(|&subscriber| drop(rig.recv(subscriber)));
-        (rig, subscribers)
+        Self::new(N as u16, |_| {}).with_sockets()
+    }
+
+    pub(super) fn with_sockets<const N: usize>(mut self) -> (Self, [SubscriberId; N]) {
+        let subscribers = std::array::from_fn(|seat| self.connect(Some(seat as u16), None));
+        subscribers.iter().for_each(|&subscriber| drop(self.recv(subscriber)));
+        (self, subscribers)
     }
 
     pub(super) fn open_turn(&self) -> &OpenTurn {
@@ -362,7 +370,8 @@ impl Rig {
         let event = match self.work.take().expect("no work is out") {
             Effect::Load => {
                 self.stored.snapshot.epoch += 1;
-                let loaded = Loaded::restore(Rules::of::<Echo>(), self.stored.snapshot.clone());
+                let rules = games().rules(&self.stored.snapshot.row.settings.game).unwrap();
+                let loaded = Loaded::restore(rules, self.stored.snapshot.clone());
                 Event::Loaded(Ok(Box::new(loaded.unwrap())))
             }
             Effect::Write(write) => Event::Written(self.stored.apply(&write)),

@@ -201,7 +201,7 @@ fn run(seed: u32, bug: InjectedBug) -> anyhow::Result<()> {
                 world.unstored = None;
                 players.iter_mut().for_each(|player| player.subscriber = None);
             }
-            (93, _) => rig.handle(Event::OutageEnded),
+            (93, _) => rig.handle(Event::OutageEnded { from_ms: rig.now_ms }),
             (94, _) => rig.handle(Event::Reload),
             (100..102, _) => {
                 rig.take_over();

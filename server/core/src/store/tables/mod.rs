@@ -2,6 +2,7 @@
 
 pub(crate) mod accounts;
 pub(crate) mod chat;
+pub(crate) mod endings;
 pub(crate) mod heartbeat;
 pub(crate) mod homes;
 pub(crate) mod listing;

@@ -167,6 +167,7 @@ impl Tx {
         let end = "UPDATE matches SET status = 'over', outcome = $2, ended_ms = $3, creator_address = NULL
                    WHERE id = $1";
         self.change(sql!(end, id, &Json::of(outcome), now_ms())).await?;
+        self.queue_ending(id).await?;
         self.change(sql!("DELETE FROM removals WHERE match_id = $1", id)).await?;
         let free =
             "UPDATE seats SET away_from = NULL, address = NULL, until_ms = $2 WHERE match_id = $1";

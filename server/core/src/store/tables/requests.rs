@@ -11,16 +11,28 @@ use crate::{
 };
 
 /// A request's key, if it has one, bound to its sender and its path.
-pub(crate) struct RequestKey(Option<[u8; 32]>);
+pub(crate) struct RequestKey {
+    hash: Option<[u8; 32]>,
+    memory_ms: u64,
+}
+
+/// Some thousands of years, which the database's integers still hold.
+const FOR_GOOD_MS: u64 = 1 << 47;
 
 impl RequestKey {
     pub(crate) fn new(sender: &[u8], path: &str, key: Option<&[u8]>) -> Self {
         let scope =
             Sha256::new().chain_update(Sha256::digest(sender)).chain_update(Sha256::digest(path));
-        Self(key.map(|key| scope.chain_update(key).finalize().into()))
+        Self { hash: key.map(|key| scope.chain_update(key).finalize().into()), ..Self::NONE }
     }
 
-    pub(crate) const NONE: Self = Self(None);
+    /// A key that a game's own code gives, which is never forgotten. No request can have the same one,
+    /// as a request's path starts with a slash.
+    pub(crate) fn for_good(game: &str, key: &str) -> Self {
+        Self { memory_ms: FOR_GOOD_MS, ..Self::new(b"", game, Some(key.as_bytes())) }
+    }
+
+    pub(crate) const NONE: Self = Self { hash: None, memory_ms: REQUEST_MEMORY_MS };
 }
 
 fn earlier_request(key: &[u8]) -> Statement<'_> {
@@ -43,7 +55,7 @@ impl Store {
         key: &RequestKey,
         content: &(impl serde::Serialize + Sync),
     ) -> Result<Option<Uuid>, Failure> {
-        let Some(key) = &key.0 else { return Ok(None) };
+        let Some(key) = &key.hash else { return Ok(None) };
         let earlier = self.db.read(earlier_request(key)).await?;
         subject_of(&earlier, &Sha256::digest(Json::of(content).text()))
     }
@@ -58,12 +70,12 @@ impl Tx {
         content: &(impl serde::Serialize + Sync),
         subject: Uuid,
     ) -> Result<Option<Uuid>, Failure> {
-        let Some(key) = &key.0 else { return Ok(None) };
+        let RequestKey { hash: Some(key), memory_ms } = key else { return Ok(None) };
         let content = Sha256::digest(Json::of(content).text());
         // If the first is still under way, this waits for it to commit or fail.
         let claim = "INSERT INTO requests (key_hash, content_hash, subject, expires_ms) VALUES ($1, $2, $3, $4)
              ON CONFLICT (key_hash) DO NOTHING";
-        let expires_ms = now_ms() + REQUEST_MEMORY_MS;
+        let expires_ms = now_ms() + memory_ms;
         if self.change(sql!(claim, &key[..], &content[..], subject, expires_ms)).await? {
             return Ok(None);
         }

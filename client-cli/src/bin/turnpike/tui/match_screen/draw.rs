@@ -24,7 +24,7 @@ const HURRY_FROM: Duration = Duration::from_secs(5);
 
 impl MatchScreen {
     pub(in crate::tui) fn draw(&self, frame: &mut Frame) {
-        let [title, body, status, bar] = widgets::rows(frame.area());
+        let [title, mut body, status, bar] = widgets::rows(frame.area());
         let context = MatchContext {
             info: &self.info,
             seat: self.seat,
@@ -37,6 +37,10 @@ impl MatchScreen {
             self.game.as_ref().map_or_else(|| text::summary(&self.info), |game| game.headline());
         let headline = format!("{} · {headline}", self.info.code);
         widgets::title_bar(frame, title, &headline, &self.clock());
+        if let Some(clocks) = self.clocks.line(self.now, &context) {
+            frame.render_widget(clocks, Rect { height: 1, ..body });
+            body = Rect { y: body.y + 1, height: body.height - 1, ..body };
+        }
 
         let chat = match (&self.game, self.viewer) {
             (Some(game), _) => game.draw(frame, body, &context),

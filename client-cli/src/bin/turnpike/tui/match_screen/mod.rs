@@ -1,6 +1,7 @@
 //! The screen for a match of any game, live or replayed. It handles the connection state, the
 //! waiting room, chat, the turn clock and leaving, and contains the game's own screen.
 
+mod clocks;
 mod draw;
 mod log;
 
@@ -13,11 +14,11 @@ use turnpike::protocol::{
     AccountId, Code, Json, Malformed, Match, MatchId, MatchStatus, Outcome, Seat,
     http::NewMatch,
     log::MatchLog,
-    socket::{self, ClientMessage, Roster, Say, ServerMessage, Welcome},
+    socket::{self, ClientMessage, Roster, Say, ServerMessage, Undo, Welcome},
     world::Played,
 };
 
-use self::log::Log;
+use self::{clocks::Clocks, log::Log};
 use super::{
     Action, Destination, Request, RoomChange,
     chat::Chat,
@@ -38,6 +39,9 @@ pub(super) struct MatchScreen {
     /// The time since the screen opened.
     now: Duration,
     deadline: Option<Duration>,
+    clocks: Clocks,
+    /// The open turn, if the player may take their last move back in it.
+    undo_turn: Option<u32>,
     thinking: Vec<Seat>,
     outcome: Option<Outcome>,
     /// The outcome in words.
@@ -95,6 +99,7 @@ enum Abandon {
 /// Orders number their ids from 1, so this cannot clash.
 const RESIGNATION_ID: u64 = 0;
 const CHAT_ID: u64 = u32::MAX as u64;
+const UNDO_ID: u64 = CHAT_ID - 1;
 
 impl MatchScreen {
     fn new(info: Match, viewer: Option<AccountId>, socket: SocketState) -> Self {
@@ -105,6 +110,8 @@ impl MatchScreen {
             socket,
             now: Duration::ZERO,
             deadline: None,
+            clocks: Clocks::default(),
+            undo_turn: None,
             thinking: Vec::new(),
             outcome: None,
             ending: String::new(),
@@ -233,11 +240,17 @@ impl MatchScreen {
         if !matches!(self.socket, SocketState::Lost(_)) {
             self.socket = SocketState::Lost(cause);
         }
-        self.deadline = None;
+        self.stop_time();
+    }
+
+    fn stop_time(&mut self) {
+        (self.deadline, self.undo_turn) = (None, None);
+        self.clocks.stop(self.now);
     }
 
     pub(super) fn connection_ended(&mut self, cause: String) {
-        (self.socket, self.deadline) = (SocketState::Ended(cause), None);
+        self.socket = SocketState::Ended(cause);
+        self.stop_time();
     }
 
     /// The message to print after the program leaves the full-screen view.
@@ -290,6 +303,10 @@ impl MatchScreen {
             self.game = Some(games::find(game).live(opening)?);
             self.log.missing_before = (turns_played > 0).then_some(turns_played + 1);
         }
+        let is_held_up = matches!(&message, ServerMessage::Error(failure) if failure.code == Code::Unavailable && id.is_none());
+        if is_held_up || matches!(message, ServerMessage::Resolved(_) | ServerMessage::Over(_)) {
+            self.stop_time();
+        }
         match (message, &mut self.game) {
             (
                 ServerMessage::Welcome(Welcome { info, seat, .. })
@@ -305,7 +322,10 @@ impl MatchScreen {
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
             (ServerMessage::Prompt(prompt), Some(game)) => {
-                self.deadline = prompt.ms_left.map(|ms| self.now + Duration::from_millis(ms));
+                self.clocks = Clocks::new(prompt.clocks.clone(), self.now);
+                let ms_left = prompt.ms_left.filter(|&ms| !self.clocks.end_in(ms));
+                self.deadline = ms_left.map(|ms| self.now + Duration::from_millis(ms));
+                self.undo_turn = prompt.can_undo.then_some(prompt.turn);
                 self.thinking.clone_from(&prompt.waiting);
                 self.is_away = self.seat.is_some_and(|seat| prompt.away.contains(&seat));
                 self.has_resigned = self.seat.is_some_and(|seat| prompt.resigned.contains(&seat));
@@ -313,11 +333,14 @@ impl MatchScreen {
                 return Ok(if self.has_resigned { Vec::new() } else { actions });
             }
             (ServerMessage::Resolved(resolved), Some(game)) => {
-                (self.deadline, self.thinking) = (None, Vec::new());
+                self.thinking.clear();
                 self.log.add(resolved.turn, &resolved.log);
                 game.resolved(&resolved)?;
             }
-            (ServerMessage::Waiting(waiting), _) => self.thinking = waiting.waiting,
+            (ServerMessage::Waiting(waiting), _) => {
+                (self.thinking, self.clocks) =
+                    (waiting.waiting, Clocks::new(waiting.clocks, self.now))
+            }
             (ServerMessage::Resigned(resigned), _) if Some(resigned.seat) == self.seat => {
                 self.has_resigned = true
             }
@@ -335,7 +358,7 @@ impl MatchScreen {
                 self.chat.insert(message, self.now)
             }
             (ServerMessage::Over(over), game) => {
-                (self.deadline, self.outcome, self.is_away) = (None, Some(over.outcome), false);
+                (self.outcome, self.is_away) = (Some(over.outcome), false);
                 self.ending = over.ending;
                 game.as_mut().map(|game| game.over(over.view.as_ref())).transpose()?;
             }
@@ -343,7 +366,7 @@ impl MatchScreen {
                 (_, Some(CHAT_ID)) => {
                     self.show_notice(format!("{} Press t to say it again.", failure.message))
                 }
-                (Code::Unavailable, None) => (self.is_stalled, self.deadline) = (true, None),
+                (Code::Unavailable, None) => self.is_stalled = true,
                 // The connection resends the submission by itself.
                 (Code::Unavailable, Some(_)) => {}
                 // A key pressed as the turn closed counts for the next one.
@@ -488,6 +511,11 @@ impl MatchScreen {
             }
             KeyCode::PageUp if self.game.is_some() => return self.open_log(),
             KeyCode::Char('l') if self.log_key() == Some("l") => return self.open_log(),
+            KeyCode::Char('u') if self.undo_turn.is_some() => {
+                let message =
+                    ClientMessage::Undo(Undo::builder().turn(self.undo_turn.unwrap_or(0)).build());
+                return vec![Action::Submit { message, id: UNDO_ID, adds: false }];
+            }
             KeyCode::Char('x') => self.dialog = self.way_to_abandon().map(Dialog::Confirm),
             KeyCode::Char('m') => return self.rematch().map(Action::Go).into_iter().collect(),
             KeyCode::Char('r') if is_live && self.game.is_some() && self.result().is_some() => {
@@ -554,6 +582,7 @@ impl MatchScreen {
             }
             _ => {}
         }
+        keys.extend(self.undo_turn.map(|_| ("u", "undo")));
         keys.extend(self.log_key().map(|key| (key, "log")));
         keys.extend((self.socket != SocketState::None).then_some(("t", "chat")));
         keys.extend((self.way_to_abandon() == Some(Abandon::Resign)).then_some(("x", "resign")));

@@ -27,7 +27,10 @@ use crate::tui::{
     keys::Key,
     widgets::{self, Typed, Typing},
 };
-use crate::{recording::Recording, text::printable};
+use crate::{
+    recording::Recording,
+    text::{printable, time_left},
+};
 
 const EVENTS_KEPT: usize = 100;
 /// Ratatui's scroll offset is a `u16`.
@@ -40,6 +43,8 @@ pub(super) struct Plain {
     seat: Option<Seat>,
     /// Every view of a replay, from before turn 1. A live match keeps only the latest.
     views: Vec<Value>,
+    /// In a replay, the seats' clocks at each of `views`.
+    clocks_ms: Vec<Vec<u64>>,
     is_a_replay: bool,
     is_over: bool,
     /// How many turns precede the view being shown.
@@ -76,7 +81,9 @@ impl Plain {
     fn replay(Recording { header, turns, seen, .. }: &Recording) -> Result<Self, Malformed> {
         let (game, scene, view) = (&header.info.game, &header.scene, &header.view);
         let mut plain = Self::live(Opening { game, scene, seat: None, turns_played: 0, view })?;
+        plain.clocks_ms.push(header.time_left_ms.clone());
         for turn in turns {
+            plain.clocks_ms.push(turn.time_left_ms.clone());
             plain.views.push(turn.view.read()?);
             plain.add_events(turn.turn, &turn.events, &turn.log);
         }
@@ -113,7 +120,10 @@ impl Plain {
     fn facts(&self, context: &MatchContext, columns: usize) -> Vec<String> {
         let seats = context.info.seats.iter().map(|each| {
             let own = if Some(each.seat) == context.seat { " (you)" } else { "" };
-            format!("{} {}{own}", each.seat, context.name(each.seat))
+            let clock =
+                self.clocks_ms.get(self.played as usize).and_then(|all| all.get(each.seat.index()));
+            let clock = clock.map(|&ms| format!(" {}", time_left(ms))).unwrap_or_default();
+            format!("{} {}{own}{clock}", each.seat, context.name(each.seat))
         });
         let mut facts = vec![printable(&format!("seats: {}", Vec::from_iter(seats).join(", ")))];
         for (seat, orders) in &self.drafts {

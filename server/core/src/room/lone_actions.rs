@@ -1,0 +1,126 @@
+//! Instant orders and undos. Each is a turn of its own, across which the players' time runs on.
+
+use turnpike_engine::host::Position;
+use turnpike_protocol::{By, Code, Failure, Seat, replay::Submission};
+
+use super::{clocks, jobs::Resolution, misses, running::RunningMatch, schedule};
+use crate::{
+    model::{InstantsSent, Next, OpenTurn, UndoWindow},
+    support::limits::{IDLE_MS_MAX, INSTANT_ORDERS_MAX, UNDOS_MAX},
+};
+
+/// Refuses instant orders that name `named`, if they could be a repeat or are one too many.
+pub(super) fn check_instant(turn: &OpenTurn, seat: Seat, named: u32) -> Result<(), Failure> {
+    let InstantsSent { last_turn, count } = turn.instants.get(&seat).copied().unwrap_or_default();
+    if named <= last_turn {
+        let why =
+            format!("Your instant orders were played as turn {last_turn}. Name a later turn.");
+        return Err(Failure::new(Code::StaleTurn, why));
+    }
+    let why = || format!("A seat may give {INSTANT_ORDERS_MAX} instant orders between two moves.");
+    (count < INSTANT_ORDERS_MAX).then_some(()).ok_or_else(|| Failure::new(Code::RateLimited, why()))
+}
+
+pub(super) fn check_undo(
+    position: &Position,
+    turn: &OpenTurn,
+    seat: Seat,
+    now_ms: u64,
+) -> Result<(), &'static str> {
+    let window = turn.undo.as_ref().filter(|_| position.undoable_by() == Some(seat));
+    let window = window.ok_or("You have no move that can be taken back.")?;
+    if turn.pending.iter().any(|each| each.submission.seat != seat || each.submission.resign) {
+        Err("Another player has acted since your move.")
+    } else if window.until_ms.is_some_and(|until_ms| until_ms <= now_ms) {
+        Err("The time that you had for that move is up.")
+    } else if window.undos >= UNDOS_MAX {
+        Err("You have taken this move back too often.")
+    } else {
+        Ok(())
+    }
+}
+
+impl RunningMatch {
+    /// What follows the turn that has just been resolved.
+    pub(super) fn next_after(&self, resolution: &Resolution, now_ms: u64) -> Next {
+        let (before, closed) = (&self.position, self.buffer.latest());
+        let (after, lone) = (&resolution.step.position, resolution.step.record.lone_action());
+        let mut conduct = misses::conduct_after(before, closed);
+        let mut misses =
+            lone.map_or_else(|| misses::misses_after(before, closed), |_| closed.misses.clone());
+        if let Some(action) = lone.filter(|action| action.by == By::Player) {
+            misses.remove(&action.seat);
+            conduct.silent.remove(&action.seat);
+        }
+        let next = schedule::next(&self.row.settings, after, misses, conduct, now_ms);
+        let is_usual = lone.is_none() && after.undoable_by().is_none() && self.paused_ms.is_none();
+        let mut turn = match next {
+            Next::Open { turn, .. } if !is_usual => turn,
+            next => return next,
+        };
+        let clock_ms = self.clock_ms(now_ms);
+        clocks::start(after, &mut turn, clock_ms);
+        if let Some(action) = lone {
+            for (seat, since_ms) in &mut turn.thinking_since_ms {
+                *since_ms = closed.thinking_since_ms.get(seat).copied().unwrap_or(*since_ms);
+            }
+            match closed.undo.as_ref().filter(|_| action.undo) {
+                Some(window) => reopen(window, action.seat, &mut turn),
+                None => self.carry_over(resolution, action, &mut turn, now_ms),
+            }
+        }
+        if let Some(seat) = after.undoable_by() {
+            let ends = [closed.deadline_ms, clocks::runs_out_ms(before, closed, seat)];
+            turn.reachable_ms = Some(clock_ms);
+            turn.undo = Some(Box::new(UndoWindow {
+                deadline_ms: closed.deadline_ms,
+                thinking_since_ms: closed.thinking_since_ms.get(&seat).copied(),
+                until_ms: ends.into_iter().flatten().min(),
+                undos: closed.undos,
+            }));
+        }
+        schedule::open(after, turn)
+    }
+
+    /// Moves what instant orders have not changed into the turn that follows them.
+    fn carry_over(
+        &self,
+        resolution: &Resolution,
+        action: &Submission,
+        turn: &mut OpenTurn,
+        now_ms: u64,
+    ) {
+        let (before, closed, after) =
+            (&self.position, self.buffer.latest(), &resolution.step.position);
+        for each in &closed.pending {
+            let seat = each.submission.seat;
+            if resolution.still_pending.contains(&seat) {
+                turn.pending.push(each.clone());
+            } else if let (true, Some(used_ms), Some(since_ms)) =
+                (each.ready, each.thinking_ms, turn.thinking_since_ms.get_mut(&seat))
+            {
+                // The player was not thinking while these orders stood.
+                *since_ms = self.clock_ms(now_ms) - used_ms;
+            }
+        }
+        let is_the_same_wait = before.humans().next().is_some()
+            && before.is_on_clock() == after.is_on_clock()
+            && after.awaited().all(|seat| before.awaited().any(|earlier| earlier == seat));
+        if !is_the_same_wait {
+            return;
+        }
+        (turn.not_before_ms, turn.deadline_ms) = (closed.not_before_ms, closed.deadline_ms);
+        (turn.credited_ms, turn.undos) = (closed.credited_ms, closed.undos);
+        turn.idle_deadline_ms = closed.deadline_ms.is_none().then_some(now_ms + IDLE_MS_MAX);
+        turn.first_turn = closed.first_turn.or(Some(after.turns_played()));
+        turn.instants.clone_from(&closed.instants);
+        let sent = turn.instants.entry(action.seat).or_default();
+        *sent = InstantsSent { last_turn: after.turns_played(), count: sent.count + 1 };
+    }
+}
+
+/// The player's time is as if they had never moved, so that an undo gains them none.
+fn reopen(window: &UndoWindow, seat: Seat, turn: &mut OpenTurn) {
+    (turn.deadline_ms, turn.undos) = (window.deadline_ms, window.undos + 1);
+    turn.thinking_since_ms.extend(window.thinking_since_ms.map(|since_ms| (seat, since_ms)));
+}

@@ -1,0 +1,65 @@
+//! The ended matches that a game's own hook has yet to be told of. Each is queued in the transaction
+//! that ends it, once any server with such a hook has used the database.
+
+use turnpike_protocol::MatchId;
+
+use crate::{
+    store::{Result, Row, Store, Tx, sql},
+    support::now_ms,
+};
+
+pub(crate) struct Ending {
+    pub(crate) id: MatchId,
+    /// Counting the one that is about to be made.
+    pub(crate) tries: u32,
+}
+
+impl Tx {
+    pub(super) async fn queue_ending(&mut self, id: MatchId) -> Result<()> {
+        let insert = "INSERT INTO endings (match_id, ended_ms, due_ms) SELECT id, ended_ms, ended_ms FROM matches
+                      WHERE id = $1 AND started_ms IS NOT NULL AND (SELECT queues_endings FROM heartbeat)";
+        self.change(sql!(insert, id)).await.map(drop)
+    }
+}
+
+impl Store {
+    /// A lone server knows that no call is under way, so it makes every ending due.
+    pub(crate) async fn start_queueing_endings(&self, is_alone: bool) -> Result<()> {
+        self.change(sql!("UPDATE heartbeat SET queues_endings = true")).await?;
+        match is_alone {
+            true => self.change(sql!("UPDATE endings SET due_ms = ended_ms")).await,
+            false => Ok(()),
+        }
+    }
+
+    /// Takes endings that are due, and keeps them from every server until `until_ms`.
+    pub(crate) async fn claim_endings(&self, count: u32, until_ms: u64) -> Result<Vec<Ending>> {
+        // A read first, so that an idle server writes nothing.
+        if self
+            .db
+            .read(sql!("SELECT 1 FROM endings WHERE due_ms <= $1 LIMIT 1", now_ms()))
+            .await?
+            .is_empty()
+        {
+            return Ok(Vec::new());
+        }
+        let claim = "UPDATE endings SET due_ms = $2, tries = tries + 1 WHERE due_ms <= $1
+                     AND match_id IN (SELECT match_id FROM endings WHERE due_ms <= $1 ORDER BY due_ms LIMIT $3)
+                     RETURNING match_id, tries";
+        let mut tx = self.begin().await?;
+        let rows = tx.read(sql!(claim, now_ms(), until_ms, count)).await?;
+        tx.commit().await?;
+        let ending = |row: &Row| {
+            Ok(Ending { id: MatchId(row.get("match_id")?), tries: row.number("tries")? })
+        };
+        rows.iter().map(ending).collect()
+    }
+
+    pub(crate) async fn postpone_ending(&self, id: MatchId, due_ms: u64) -> Result<()> {
+        self.change(sql!("UPDATE endings SET due_ms = $2 WHERE match_id = $1", id, due_ms)).await
+    }
+
+    pub(crate) async fn remove_ending(&self, id: MatchId) -> Result<()> {
+        self.change(sql!("DELETE FROM endings WHERE match_id = $1", id)).await
+    }
+}

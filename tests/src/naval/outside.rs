@@ -1,0 +1,75 @@
+//! Games built as another developer builds them: outside this workspace, from a git repository.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use tokio::process::Command;
+
+use super::duel;
+use crate::harness::*;
+
+/// It is kept between runs, so that only what has changed is compiled again.
+fn build_folder() -> PathBuf {
+    program("naval").ancestors().nth(2).unwrap().join("outside")
+}
+
+/// Runs a script in a folder, at a low priority, as other tests are running.
+async fn run(folder: &Path, script: &str) -> String {
+    let mut command = Command::new("nice");
+    command.args(["bash", "-euc", script]).current_dir(folder).kill_on_drop(true);
+    command.env("ROOT", Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap());
+    command
+        .env("CARGO_TARGET_DIR", build_folder())
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env("CARGO_INCREMENTAL", "0");
+    let output = command.output().await.unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Commits the working tree to a repository of its own, so that uncommitted changes are tested too.
+/// The same files give the same commit.
+const COMMIT: &str = r#"
+    export GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test GIT_{AUTHOR,COMMITTER}_DATE=2020-01-01T00:00:00Z
+    rm -rf "$CARGO_TARGET_DIR/turnpike" && git init --quiet "$CARGO_TARGET_DIR/turnpike" && cd "$_"
+    git --work-tree "$ROOT" add --all && git -c commit.gpgsign=false commit --quiet --message Snapshot
+    git reset --quiet --hard
+"#;
+
+const BUILD_NAVAL: &str = r#"
+    cargo new --quiet naval && cd naval && cp -r "$ROOT"/examples/naval/{build.rs,src,web} "$ROOT/Cargo.lock" .
+    cargo add --quiet --git "file://$CARGO_TARGET_DIR/turnpike" turnpike-engine
+    cargo add --quiet --git "file://$CARGO_TARGET_DIR/turnpike" turnpike-server --no-default-features
+    cargo add --quiet include_dir@0.7 schemars@1 serde@1 --features serde/derive
+    cargo test --lib && cargo build
+"#;
+
+const START_A_GAME: &str = r#"
+    "$CARGO_TARGET_DIR/turnpike/scripts/new-game" my-game && cd my-game
+    cargo test --locked
+"#;
+
+#[tokio::test]
+async fn the_example_builds_from_a_git_url_and_a_new_crate_works_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), COMMIT).await;
+    for script in [BUILD_NAVAL, START_A_GAME] {
+        assert!(run(folder.path(), script).await.contains("it_passes_the_test_kit ... ok"));
+    }
+    let [naval, new] = ["naval", "my-game"].map(|name| build_folder().join("debug").join(name));
+    for (program, name) in [(&naval, "naval"), (&new, "my-game")] {
+        let mut server = Server::of(program.to_str().unwrap(), Database::sqlite(), &[]).await;
+        let screen = server.call(&format!("GET /web/games/{name}/game.js"), None).await.ok();
+        assert!(screen.as_str().unwrap().contains("screen.js"));
+        assert!(
+            server.command(&["--version"]).await.unwrap().starts_with(&format!("{name} 0.1.0 "))
+        );
+        if name == "naval" {
+            duel(&mut server).await;
+        } else {
+            let (_, [mut ann, _]) = server.race(json!({"game": name})).await;
+            ann.order(1, json!({"take": 3})).await;
+            assert_eq!(ann.until("prompt").await["view"]["sticks"], 12);
+        }
+    }
+}
