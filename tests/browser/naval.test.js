@@ -26,11 +26,7 @@ scenario(
     await ownSquare(ann).click();
     await clocks(ann).getByText("4 days").waitFor();
     await sees(bo, "Your move.");
-    assert.deepEqual(
-      [...(await audit(ann, "naval")), ...(await audit(bo, "naval"))],
-      ),
-      [],
-    );
+    assert.deepEqual([...(await audit(ann, "naval")), ...(await audit(bo, "naval"))], []);
     assert.equal(await button(bo, "Undo").count(), 0);
     await ann.reload();
     await button(ann, "Undo").click();
