@@ -40,7 +40,7 @@ const BUILD_NAVAL: &str = r#"
     cargo new --quiet naval && cd naval && cp -r "$ROOT"/examples/naval/{build.rs,src,web} "$ROOT/Cargo.lock" .
     cargo add --quiet --git "file://$CARGO_TARGET_DIR/turnpike" turnpike-engine
     cargo add --quiet --git "file://$CARGO_TARGET_DIR/turnpike" turnpike-server --no-default-features
-    cargo add --quiet include_dir@0.7 schemars@1 serde@1 --features serde/derive
+    cargo add --quiet include_dir@0.7 schemars@1 && cargo add --quiet serde@1 --features derive
     cargo test --lib && cargo build
 "#;
 
