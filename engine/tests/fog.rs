@@ -28,6 +28,9 @@ enum Telling {
     Glimpse,
     OnePeek,
     FlareEveryFifthTurn,
+    FlareOnAllOnce,
+    /// In half of its turns, a ship fires, and everyone is told from where.
+    MuzzleFlash,
     MarkedFlareEveryTurn,
     OwnFrames,
     AllInFrames,
@@ -36,7 +39,8 @@ enum Telling {
     AllInEvents,
     OneInWords,
     EachMove,
-    AllOnce,
+    AllEverySecondTurn,
+    AllAtTheStart,
     AllToOneSeat,
     AllInEachSeatsFrames,
 }
@@ -44,7 +48,7 @@ enum Telling {
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 struct Setup {
     telling: Telling,
-    /// Seat 1 never moves.
+    /// No ship moves.
     is_anchored: bool,
     lists_secrets: bool,
     allows_undo: bool,
@@ -94,6 +98,10 @@ fn tell(telling: Telling, before: &Sea, after: &Sea, moves: &[Move<Orders>]) -> 
         match telling {
             Telling::HitOrMiss => report.tell(everyone.clone(), &about(json!([at, distance == 0]))),
             Telling::Distance => report.tell(everyone.clone(), &about(json!([at, distance]))),
+            Telling::MuzzleFlash if at[0] % 2 == 0 => report.tell(
+                everyone.clone(),
+                &about(json!([ships[seat.index()].x, ships[seat.index()].y])),
+            ),
             Telling::EachMove if before.ships != ships => {
                 report.tell(everyone.clone(), &about(json!(ships[seat.index()])))
             }
@@ -127,13 +135,15 @@ fn tell(telling: Telling, before: &Sea, after: &Sea, moves: &[Move<Orders>]) -> 
         (Telling::GridInFrames, _) => report.show(&Vec::from_iter(
             (0..SIZE * SIZE).map(|cell| ships.map(|ship| u8::from(ship.x * SIZE + ship.y == cell))),
         )),
-        (Telling::AllInEvents, _) => {
+        (Telling::AllInEvents, _)
+        | (Telling::AllAtTheStart, 1)
+        | (Telling::AllEverySecondTurn, 2 | 4 | 6 | 8 | 10 | 12 | 14) => {
             report.tell(everyone, &about(json!(ships.map(|ship| [ship.x, ship.y]))))
         }
-        (Telling::OneInWords, turn) if turn % 2 == 0 => {
+        (Telling::OneInWords, _) => {
             report.tell(everyone, &about(json!(format!("at {}-{}", ships[1].x, ships[1].y))))
         }
-        (Telling::AllOnce, 7) => report
+        (Telling::FlareOnAllOnce, 7) => report
             .tell(everyone, &about(json!([ships.map(|ship| [ship.x, ship.y]), after.treasure]))),
         (Telling::AllToOneSeat, _) => report.tell(Seat(0), &about(json!([ships[1].x, ships[1].y]))),
         (Telling::AllInEachSeatsFrames, _) => {
@@ -156,7 +166,11 @@ impl Game for Fog {
     type View = Vec<Ship>;
 
     fn setup(&setup: &Setup, _: &[Entrant], dice: &mut Dice) -> Result<(Setup, Sea), Refusal> {
-        let ships = [0, 1].map(|id| Ship { id, x: 4 + dice.below(4), y: 4 + dice.below(4) });
+        let ships = [0, 1].map(|id| Ship {
+            id,
+            x: 2 + 5 * u32::from(id) + dice.below(2),
+            y: 4 + dice.below(4),
+        });
         Ok((setup, Sea { turn: 0, ships, treasure: dice.below(1000) }))
     }
 
@@ -175,7 +189,7 @@ impl Game for Fog {
     fn resolve(setup: &Setup, sea: &mut Sea, moves: &[Move<Orders>], _: &mut Dice) -> Report {
         let before = sea.clone();
         sea.turn += 1;
-        for ship in sea.ships.iter_mut().filter(|ship| ship.id == 0 || !setup.is_anchored) {
+        for ship in sea.ships.iter_mut().filter(|_| !setup.is_anchored) {
             orders_of(moves, Seat(ship.id))
                 .into_iter()
                 .for_each(|orders| [ship.x, ship.y] = orders.to);
@@ -222,7 +236,7 @@ impl Undo for Fog {
     }
 }
 
-/// With a ship that sails and one that does not.
+/// With ships that sail, and with ships that do not.
 fn trials(telling: Telling, lists_secrets: bool) -> [Result<(), testkit::Finding>; 2] {
     [false, true].map(|is_anchored| {
         Trial::<Fog>::new()
@@ -242,6 +256,7 @@ fn what_a_turn_rightly_reveals_is_no_leak() {
         Glimpse,
         OnePeek,
         FlareEveryFifthTurn,
+        FlareOnAllOnce,
         MarkedFlareEveryTurn,
         OwnFrames,
     ] {
@@ -260,8 +275,7 @@ fn scramble_alone_finds_hidden_positions_in_events_and_frames_of_any_form() {
         (GridInFrames, "a spectator can work out state.ships."),
         (AllInEvents, "a spectator can work out state.ships."),
         (OneInWords, "a spectator can work out state.ships.1."),
-        (EachMove, "a spectator can work out state.ships."),
-        (AllOnce, "turn 7: the frames or public events give away every hidden value"),
+        (AllEverySecondTurn, "a spectator can work out state.ships."),
         (AllToOneSeat, "seat 0 can work out state.ships.1."),
         (AllInEachSeatsFrames, "can work out state.ships."),
     ] {
@@ -272,6 +286,14 @@ fn scramble_alone_finds_hidden_positions_in_events_and_frames_of_any_form() {
             );
         }
     }
+}
+
+#[test]
+fn a_position_stays_hidden_only_if_it_can_change_unseen() {
+    let passes = |telling| trials(telling, false).map(|result| result.is_ok());
+    assert_eq!(passes(Telling::MuzzleFlash), [true, false]);
+    assert_eq!(passes(Telling::AllAtTheStart), [true, false]);
+    assert_eq!(passes(Telling::EachMove), [false, true]);
 }
 
 #[test]

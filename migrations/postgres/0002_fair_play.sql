@@ -32,7 +32,7 @@ CREATE INDEX removals_by_account ON removals (account_id);
 -- One row, which a running server keeps writing.
 CREATE TABLE heartbeat (
     alive_ms BIGINT NOT NULL,
-    queues_endings BOOLEAN NOT NULL DEFAULT false, -- a server with a hook for them has used this database
+    queues_endings BOOLEAN NOT NULL DEFAULT false, -- the server has a hook for them
     padding BYTEA -- written to test whether a full disk has room again
 );
 INSERT INTO heartbeat (alive_ms) VALUES (0);

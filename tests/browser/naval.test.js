@@ -1,9 +1,12 @@
 // An outside game's own screen in the built-in page, with clocks, instant orders and undo, and the development mode.
 
 import assert from "node:assert/strict";
+import WebSocket from "ws";
 import { audit } from "./harness/audit.js";
 import { scenario } from "./harness/scenario.js";
 import { PHONE, button, link, seatIn, sees, takeSeat } from "./harness/visitor.js";
+
+globalThis.WebSocket ??= WebSocket;
 
 const ownSquare = (page) => page.locator(".chart button", { hasText: "●" });
 const clocks = (page) => page.getByRole("region", { name: "Clocks" });

@@ -75,7 +75,10 @@ impl Position {
                         &mut dice,
                     )?;
                     // A resignation that has been acknowledged must count, and there is no later turn.
-                    let is_over = matches!(next.erased.status(), Status::Over(_));
+                    let is_last = instant.by == By::Bot
+                        && self.turns_played() + 1 - self.uncounted_turns()
+                            >= self.rules().turns_max;
+                    let is_over = is_last || matches!(next.erased.status(), Status::Over(_));
                     orders.retain(|each| each.resign && is_over);
                     orders.insert(0, instant);
                     next

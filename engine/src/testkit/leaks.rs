@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     Failure,
-    fog::{Played, Sent},
+    fog::{Played, Sent, scrambles},
 };
 use crate::{
     Dice, Json, Refusal, Seat, Secret, Status, Viewer,
@@ -125,7 +125,16 @@ fn was_known(before: &Position, seat: Option<Seat>, secret: &Secret) -> bool {
     if secrets.iter().any(|earlier| earlier.pattern == secret.pattern) {
         return !secret.is_kept_from(seat, &secrets);
     }
-    Seat::all(before.entrants().len()).any(|any| secret.is_in(&before.erased().view(any.into())))
+    // Others may be shown it in another form than its owner is, in which case `scramble` leaves it alone.
+    let is_in_a_view = |position: &Position| {
+        Seat::all(position.entrants().len())
+            .any(|any| secret.is_in(&position.erased().view(any.into())))
+    };
+    let has_fog = scrambles(before, Viewer::Spectator).next().is_some();
+    secret.is_in(&before.erased().view(seat.into()))
+        || has_fog
+            && is_in_a_view(before)
+            && scrambles(before, seat.into()).all(|other| is_in_a_view(&other))
 }
 
 /// Whether, in a game with fog, such a secret is sent only from some positions, as when a ship passes in sight.
@@ -143,9 +152,8 @@ fn is_a_glimpse(played: Played, secret: &Secret) -> bool {
             |other: &Secret| other.name == secret.name && other.holders == secret.holders;
         secrets.iter().any(is_as_secret) && !Seat::all(position.entrants().len()).any(is_sent_to)
     };
-    let mut scrambled = played.scrambled(Viewer::Spectator).peekable();
-    scrambled.peek().is_some()
-        && (scrambled.any(is_kept)
+    scrambles(played.before, Viewer::Spectator).next().is_some()
+        && (played.legally_scrambled().any(is_kept)
             || played
                 .with_other_orders(Value::is_number)
                 .into_iter()

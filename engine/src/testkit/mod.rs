@@ -8,7 +8,7 @@
 //! | [Secrets](crate::Game::secrets) are kept | One in the scene, or in a view, event, frame, choice, shared draft or preview that someone else gets |
 //! | Sentences show no more than a view | One that depends on a revealed view, in a seat's log |
 //! | [Scrambling](crate::Game::scramble) shows nothing | A view, a status, choices or clocks that depend on what the viewer may not know |
-//! | Events and frames keep the fog | A value that `scramble` hides, but that they give away in most turns, at each change, or along with all the rest |
+//! | Events and frames keep the fog | A value that `scramble` hides, but that they give away so often that it is not really hidden |
 //! | An [undo](crate::Undo) takes back no discovery | A move that may be undone although it told its player something |
 //!
 //! The checks are repeated with players who miss turns, undo, resign and run out of time, all but the
@@ -28,7 +28,7 @@ use std::{
 
 use serde::Serialize;
 
-use self::{fog::Leak, leaks::LeakCheck, play::Scenario};
+use self::{leaks::LeakCheck, play::Scenario};
 use crate::{
     Game, Json,
     host::{Error, Rules, Step, catch_panic},
@@ -187,16 +187,10 @@ impl<G: Game> Trial<G> {
     }
 
     fn search_fog(&self, steps: &[Step], likely_leaks: &mut u32) -> Result<(), Failure> {
-        match catch_panic(|| Ok(fog::search(steps)))
-            .map_err(|error: Error| (0, error.to_string()))?
-        {
-            Some(Leak::Certain(failure)) => Err(failure),
-            Some(Leak::Likely(failure)) => {
-                *likely_leaks += 1;
-                if 2 * *likely_leaks > self.matches { Err(failure) } else { Ok(()) }
-            }
-            None => Ok(()),
-        }
+        let leak = catch_panic(|| Ok(fog::search(steps)))
+            .map_err(|error: Error| (0, error.to_string()))?;
+        *likely_leaks += u32::from(leak.is_some());
+        leak.filter(|_| 2 * *likely_leaks > self.matches).map_or(Ok(()), Err)
     }
 
     fn finding(&self, message: String, seed: &str, steps: &[Step]) -> Finding {

@@ -21,6 +21,7 @@ import { plainGame } from "./plain/game.js";
  * @property {number[]} waiting
  * @property {any} view The view that the playback has come to.
  * @property {Prompt | null} prompt The open turn, if there is one.
+ * @property {Set<number | undefined>} finalIds The unanswered requests of which the player is told if they are late.
  * @property {(orders: unknown) => void} order Sends final orders for the open turn.
  * @property {Pick<Connection, "send" | "submit" | "isPending">} connection
  */

@@ -21,7 +21,7 @@ pub(crate) struct Server {
     log: NamedTempFile,
     pub(super) config: Option<NamedTempFile>,
     process: Child,
-    http: reqwest::Client,
+    pub(crate) http: reqwest::Client,
 }
 
 #[derive(Clone)]

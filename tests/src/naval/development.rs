@@ -13,6 +13,7 @@ async fn development_server(untouched: &str) -> Server {
         "/usr/bin/env",
         &url,
         "TURNPIKE_ALLOW_ORIGIN=*",
+        "TURNPIKE_RATE_LIMITS=wrong",
         naval.to_str().unwrap(),
         "dev",
         "--listen",
@@ -90,6 +91,15 @@ async fn only_its_link_opens_it_and_an_ordinary_server_has_none_of_it() {
             with(name, value).await.refused(403, "forbidden");
         }
     }
+    let lobby = server
+        .request("GET /", None)
+        .build()
+        .unwrap()
+        .url()
+        .as_str()
+        .trim_end_matches('/')
+        .to_owned();
+    assert!(server.http.get(lobby).send().await.unwrap().url().path().ends_with('/'));
     let mut upgrade =
         format!("ws://{}/api/v1/matches/{id}/ws", server.address).into_client_request().unwrap();
     upgrade.headers_mut().insert("origin", "https://other.example".parse().unwrap());

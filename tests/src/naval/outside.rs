@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
 use tokio::process::Command;
 
 use super::duel;
@@ -44,32 +43,23 @@ const BUILD_NAVAL: &str = r#"
     cargo test --lib && cargo build
 "#;
 
+/// Building it too would take another minute, so `scripts/packages` does that. Its code is the workspace's `starter`.
 const START_A_GAME: &str = r#"
-    "$CARGO_TARGET_DIR/turnpike/scripts/new-game" my-game && cd my-game
-    cargo test --locked
+    "$CARGO_TARGET_DIR/turnpike/scripts/new-game" my-game && cd my-game && cargo tree --locked --depth 1
+    for file in build.rs src/*.rs tests/*.rs web/*; do sed s/my-game/starter/ "$file" | cmp - "$ROOT/examples/starter/$file"; done
+    ls Dockerfile docker-compose.yml .dockerignore tests/kit.rs web/game.js
+    for taken in . ../Bad; do if "$CARGO_TARGET_DIR/turnpike/scripts/new-game" "$PWD/$taken"; then exit 1; fi; done
 "#;
 
 #[tokio::test]
-async fn the_example_builds_from_a_git_url_and_a_new_crate_works_as_it_is() {
+async fn the_example_builds_from_a_git_url_and_one_command_starts_a_crate() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), COMMIT).await;
-    for script in [BUILD_NAVAL, START_A_GAME] {
-        assert!(run(folder.path(), script).await.contains("it_passes_the_test_kit ... ok"));
-    }
-    let [naval, new] = ["naval", "my-game"].map(|name| build_folder().join("debug").join(name));
-    for (program, name) in [(&naval, "naval"), (&new, "my-game")] {
-        let mut server = Server::of(program.to_str().unwrap(), Database::sqlite(), &[]).await;
-        let screen = server.call(&format!("GET /web/games/{name}/game.js"), None).await.ok();
-        assert!(screen.as_str().unwrap().contains("screen.js"));
-        assert!(
-            server.command(&["--version"]).await.unwrap().starts_with(&format!("{name} 0.1.0 "))
-        );
-        if name == "naval" {
-            duel(&mut server).await;
-        } else {
-            let (_, [mut ann, _]) = server.race(json!({"game": name})).await;
-            ann.order(1, json!({"take": 3})).await;
-            assert_eq!(ann.until("prompt").await["view"]["sticks"], 12);
-        }
-    }
+    assert!(run(folder.path(), START_A_GAME).await.contains("my-game/turnpike/server)"));
+    assert!(run(folder.path(), BUILD_NAVAL).await.contains("it_passes_the_test_kit ... ok"));
+    let naval = build_folder().join("debug/naval");
+    let mut server = Server::of(naval.to_str().unwrap(), Database::sqlite(), &[]).await;
+    let screen = server.call("GET /web/games/naval/game.js", None).await.ok();
+    assert!(screen.as_str().unwrap().contains("screen.js"));
+    duel(&mut server).await;
 }

@@ -1,40 +1,38 @@
 //! Finds events and frames that give away what [`Game::scramble`](crate::Game::scramble) hides.
 //!
-//! A turn may rightly disclose a hidden value, as a flare does. So it is a leak only if the value is
-//! disclosed so often that it is not really hidden, or if one turn tells everyone everything.
+//! A turn may rightly disclose a hidden value, as a flare or a gun's flash does. So it is a leak only
+//! if values are disclosed so often that they are not really hidden.
 
 mod disclosure;
 mod variants;
 
 use std::collections::BTreeMap;
 
-pub(super) use self::{disclosure::Sent, variants::Played};
+pub(super) use self::{
+    disclosure::Sent,
+    variants::{Played, scrambles},
+};
 use self::{
     disclosure::{Verdict, judge},
-    variants::hidden,
+    variants::{Alternatives, hidden},
 };
 use super::{Failure, leaks::name_of};
-use crate::{Seat, Viewer, host::Step, secret::tree};
+use crate::{
+    Seat, Viewer,
+    host::{Position, Step},
+    secret::tree,
+};
 
 /// A match is searched for this many turns, and then until its variants' states add up to `BYTES_MAX`.
 const TURNS_MIN: usize = 12;
 const BYTES_MAX: usize = 1_500_000;
-/// In percent of the turns. A public leak may come only with one player's moves. A private event is
-/// addressed on purpose, so it must come more often than that.
-const PUBLIC_SHARE: u32 = 40;
-const PRIVATE_SHARE: u32 = 75;
-const CHANGES_SHARE: u32 = 90;
-/// One position may take up to this many numbers.
-const VALUES_OF_ONE_THING: usize = 3;
+/// In percent.
+const NEARLY_ALWAYS: u32 = 90;
+/// Low enough for a leak that comes only with the moves of one of two players.
+const OFTEN: u32 = 40;
 
 const ADVICE: &str = "Tell such events only to seats that may know, and give frames to each viewer with \
     `Report::show_to`. If the turn is meant to show it, put it in the view or use `Report::reveal`";
-
-pub(super) enum Leak {
-    Certain(Failure),
-    /// Luck can cause this in one match, so most matches have to show it.
-    Likely(Failure),
-}
 
 #[derive(Default)]
 struct Tally {
@@ -45,25 +43,28 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, is_disclosed: bool, turn: u32, pointer: &str) {
+    fn add(&mut self, turn: u32, disclosed: Option<&str>) {
         self.turns += 1;
-        self.disclosures += u32::from(is_disclosed);
-        self.first = self.first.take().or(is_disclosed.then(|| (turn, pointer.into())));
+        self.disclosures += u32::from(disclosed.is_some());
+        self.first = self.first.take().or(disclosed.map(|pointer| (turn, pointer.into())));
     }
 }
 
 /// What one viewer could work out in one match.
 #[derive(Default)]
 struct Tallies {
-    by_value: BTreeMap<String, Tally>,
-    /// Only the turns in which a value changed. The items of a list count together.
-    changes: BTreeMap<String, Tally>,
+    /// With whether the value has ever changed.
+    by_value: BTreeMap<String, (Tally, bool)>,
+    /// Only the turns in which a value was new. The items of a list count together.
+    when_new: BTreeMap<String, Tally>,
+    /// For a spectator, the turns that disclosed several seats' values together.
+    of_several_seats: Tally,
 }
 
-pub(super) fn search(steps: &[Step]) -> Option<Leak> {
+/// The likeliest leak. Luck can cause one in a single match, so most matches have to show one.
+pub(super) fn search(steps: &[Step]) -> Option<Failure> {
     let seats = Seat::all(steps[0].position.entrants().len()).map(Some);
-    let mut tallies =
-        BTreeMap::from_iter(seats.chain([None]).map(|seat| (seat, Tallies::default())));
+    let mut all = BTreeMap::from_iter(seats.chain([None]).map(|seat| (seat, Tallies::default())));
     let (mut turns, mut bytes) = (0, 0);
     for pair in steps.windows(2).filter(|pair| pair[1].position.outcome().is_none()) {
         let played = Played { before: &pair[0].position, step: &pair[1] };
@@ -74,56 +75,77 @@ pub(super) fn search(steps: &[Step]) -> Option<Leak> {
         }
         let (other_orders, turn) = (played.with_other_orders(|_| true), played.step.record.turn());
         let [before, after] = [&pair[0], &pair[1]].map(|step| tree(&step.game_state()));
-        for (&seat, tallies) in &mut tallies {
+        for (&seat, tallies) in &mut all {
             let (verdicts, variants) = judge(played, seat.into(), &other_orders);
             bytes += (1 + variants) * played.step.state.text().len();
-            if seat.is_none() && is_everything(played, &verdicts) {
-                let why =
-                    format!("the frames or public events give away every hidden value. {ADVICE}");
-                return Some(Leak::Certain((turn, why)));
-            }
-            for (pointer, verdict) in verdicts {
-                let is_disclosed = verdict == Verdict::Disclosed;
-                if verdict != Verdict::Untested
-                    && before.pointer(&pointer) != after.pointer(&pointer)
-                {
+            for (pointer, &verdict) in verdicts.iter().filter(|(_, it)| **it != Verdict::Untested) {
+                let has_changed = before.pointer(pointer) != after.pointer(pointer);
+                let disclosed = (verdict == Verdict::Disclosed).then_some(pointer.as_str());
+                let (tally, ever_changed) = tallies.by_value.entry(pointer.clone()).or_default();
+                // A value that is only now hidden has been set, and not changed.
+                *ever_changed |= has_changed && tally.turns > 0;
+                tally.add(turn, disclosed);
+                if has_changed || turn == 1 && seat.is_none() {
                     let list = pointer.replace(|letter: char| letter.is_ascii_digit(), "");
-                    tallies.changes.entry(list).or_default().add(is_disclosed, turn, &pointer);
+                    tallies.when_new.entry(list).or_default().add(turn, disclosed);
                 }
-                tallies.by_value.entry(pointer.clone()).or_default().add(
-                    is_disclosed,
-                    turn,
-                    &pointer,
-                );
+            }
+            if seat.is_none() {
+                tallies.add_together(turn, &played.step.position, &verdicts);
             }
         }
         turns += 1;
     }
-    tallies.iter().find_map(|(&seat, tallies)| tallies.leak(seat)).map(Leak::Likely)
-}
-
-/// Whether all that is hidden from a spectator is disclosed, and that is more than one thing.
-fn is_everything(played: Played, verdicts: &BTreeMap<String, Verdict>) -> bool {
-    let position = &played.step.position;
-    let knows_a_part =
-        |seat| (1..verdicts.len()).contains(&hidden(position, Viewer::Seat(seat)).len());
-    verdicts.values().all(|&verdict| verdict == Verdict::Disclosed)
-        && (verdicts.len() > VALUES_OF_ONE_THING
-            || Seat::all(position.entrants().len()).any(knows_a_part))
+    all.iter().find_map(|(&seat, tallies)| tallies.leak(seat))
 }
 
 impl Tallies {
+    /// Counts a turn in which seats have something to hide from each other.
+    fn add_together(
+        &mut self,
+        turn: u32,
+        position: &Position,
+        verdicts: &BTreeMap<String, Verdict>,
+    ) {
+        let unknown = Vec::from_iter(
+            Seat::all(position.entrants().len()).map(|seat| hidden(position, seat.into())),
+        );
+        let are_of_several_seats = |pointers: &[&String]| {
+            let known_by = |unknown: &Alternatives| {
+                Vec::from_iter(pointers.iter().filter(|&&it| !unknown.contains_key(it)))
+            };
+            let known = Vec::from_iter(unknown.iter().map(known_by));
+            let knows_more =
+                |one: &Vec<_>, other: &Vec<_>| one.iter().any(|it| !other.contains(it));
+            known.iter().any(|one| {
+                known.iter().any(|other| knows_more(one, other) && knows_more(other, one))
+            })
+        };
+        let disclosed =
+            Vec::from_iter(verdicts.keys().filter(|&it| verdicts[it] == Verdict::Disclosed));
+        if are_of_several_seats(&Vec::from_iter(verdicts.keys())) {
+            self.of_several_seats
+                .add(turn, are_of_several_seats(&disclosed).then(|| disclosed[0].as_str()));
+        }
+    }
+
     fn leak(&self, seat: Option<Seat>) -> Option<Failure> {
-        let share = if seat.is_some() { PRIVATE_SHARE } else { PUBLIC_SHARE };
-        let often = self.by_value.values().map(|tally| (tally, share, "it is hidden"));
-        let at_changes = self.changes.values().map(|tally| (tally, CHANGES_SHARE, "it changes"));
-        often.chain(at_changes).find_map(|(Tally { turns, disclosures, first }, share, when)| {
+        let by_value = self.by_value.values().map(|(tally, ever_changed)| {
+            let share = if seat.is_none() && !ever_changed { OFTEN } else { NEARLY_ALWAYS };
+            (tally, share, "in which it is hidden")
+        });
+        let when_new = self
+            .when_new
+            .values()
+            .map(|tally| (tally, NEARLY_ALWAYS, "in which such a value is new"));
+        let together =
+            (&self.of_several_seats, OFTEN, "searched, along with another seat's values");
+        by_value.chain(when_new).chain([together]).find_map(|(tally, share, which)| {
+            let Tally { turns, disclosures, first } = tally;
             let (turn, pointer) = first.as_ref().filter(|_| *disclosures >= 2 && 100 * disclosures >= share * turns)?;
-            let who = name_of(seat);
-            Some((*turn, format!(
-                "{who} can work out state{} from the events or frames, in {disclosures} of the {turns} turns in which {when}. {ADVICE}",
-                pointer.replace('/', ".")
-            )))
+            let (who, value) = (name_of(seat), pointer.replace('/', "."));
+            let how_often = format!("in {disclosures} of the {turns} turns {which}");
+            Some((*turn, format!("{who} can work out state{value} from the events or frames, {how_often}. {ADVICE}")))
         })
     }
 }

@@ -37,6 +37,19 @@ impl Played<'_> {
             .filter_map(move |other| self.again(&other, self.step.record.orders.clone()))
     }
 
+    /// The turn from states in which all that is hidden is different, and its orders are still legal.
+    pub(in crate::testkit) fn legally_scrambled(self) -> impl Iterator<Item = Step> {
+        let orders = &self.step.record.orders;
+        let allows = move |other: &Position| {
+            orders.iter().all(|each| {
+                each.orders.as_ref().is_none_or(|json| other.check(each.seat, json, &[]).is_ok())
+            })
+        };
+        scrambles(self.before, Viewer::Spectator)
+            .filter(allows)
+            .filter_map(move |other| self.again(&other, orders.clone()))
+    }
+
     /// The turn from a state that differs at one pointer.
     pub(super) fn with_state(self, pointer: &str, value: &Value) -> Option<Step> {
         let state = replaced(&self.before.erased().state(), pointer, value)?;
@@ -86,7 +99,10 @@ impl Played<'_> {
 }
 
 /// Empty if scrambling changes nothing, as in a game without `scramble`.
-fn scrambles(position: &Position, viewer: Viewer) -> impl Iterator<Item = Position> {
+pub(in crate::testkit) fn scrambles(
+    position: &Position,
+    viewer: Viewer,
+) -> impl Iterator<Item = Position> {
     let real = position.erased().state();
     (0..SCRAMBLES).filter_map(move |sample| {
         let mut dice = Dice::new("scramble", position.turns_played(), &sample.to_string());

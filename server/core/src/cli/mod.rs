@@ -142,6 +142,9 @@ enum Command {
 
 fn parse(program: Program) -> Result<(Cli, Mode), clap::Error> {
     let mut command = program.customise(Cli::command());
+    if std::env::args_os().nth(1).is_some_and(|word| word == "dev") {
+        command = command.mut_args(|flag| flag.env(None));
+    }
     let matches = command.try_get_matches_from_mut(std::env::args_os())?;
     let cli = Cli::from_arg_matches(&matches)?;
     let is_typed =

@@ -54,7 +54,8 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> R
     start_logging(flags.log_format);
     let connections_max =
         listener::connections_max().context("cannot raise the limit on open files")?;
-    let stop = stop_signal().context("cannot listen for signals")?;
+    let stop =
+        stop_signal(matches!(mode, Mode::Development)).context("cannot listen for signals")?;
     let listener = listener::bind(&flags.listen).await.map_err(|cause| {
         anyhow!("cannot listen on {}: {cause}. Choose another address with --listen", flags.listen)
     })?;
@@ -173,8 +174,8 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> R
         }
         _ => Extension::new(),
     };
+    store.set_up_endings(extension.on_match_end.is_some(), cluster.is_none()).await?;
     if let Some(hook) = extension.on_match_end {
-        store.start_queueing_endings(cluster.is_none()).await?;
         let origin = services.public_url.as_deref().unwrap_or_default().into();
         tokio::spawn(maintenance.clone().keep_reporting_endings(hook, origin));
     }
@@ -268,20 +269,23 @@ fn dev_greeting(access: &DevAccess) -> String {
     )
 }
 
+/// A development server also stops when its terminal closes, so that it deletes its database.
 #[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+fn stop_signal(on_hangup: bool) -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut hangup = on_hangup.then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
+            Some(_) = futures_util::future::OptionFuture::from(hangup.as_mut().map(|it| it.recv())) => {}
         }
     })
 }
 
 #[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+fn stop_signal(_: bool) -> std::io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

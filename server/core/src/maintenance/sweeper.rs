@@ -32,12 +32,12 @@ impl Maintenance {
         match (&found, std::mem::replace(was_down, found.is_err())) {
             (Err(error), false) => {
                 tracing::error!("the database is unreachable: {error}");
-                self.runtime.set_down_since(began_ms - SWEEP_EVERY.as_millis() as u64);
+                self.runtime.begin_downtime(began_ms - SWEEP_EVERY.as_millis() as u64);
             }
             // Even a match that wrote nothing meanwhile may have players who could not connect.
             (Ok(_), true) => {
                 tracing::info!("the database is back");
-                self.runtime.set_up_since(now_ms());
+                self.runtime.end_downtime();
                 let from_ms = self.runtime.downtime().map_or(began_ms, |downtime| downtime.from_ms);
                 self.runtime.send_to_all(|| Event::OutageEnded { from_ms });
             }

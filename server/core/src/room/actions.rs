@@ -68,7 +68,7 @@ impl RunningMatch {
             false => self.position.merge(seat, turn, &sent.orders, &pending).map_err(invalid)?,
         };
         let merged = merged.ok_or_else(|| self.stale(sent.turn))?;
-        self.check_in_time(&request)?;
+        self.check_in_time(&request, instant)?;
         if instant {
             lone_actions::check_instant(self.buffer.latest(), seat, sent.turn)?;
         }
@@ -88,12 +88,16 @@ impl RunningMatch {
     }
 
     /// The turn may still be open for other seats, or the orders may have waited for an instant turn.
-    fn check_in_time(&self, request: &ActionRequest) -> Result<(), Failure> {
+    fn check_in_time(&self, request: &ActionRequest, is_instant: bool) -> Result<(), Failure> {
         let turn = self.buffer.latest();
         let deadline_ms =
             turn.deadline_ms.filter(|_| self.paused_ms.is_none() && !self.position.is_on_clock());
-        let mut ends =
-            clocks::runs_out_ms(&self.position, turn, request.seat).into_iter().chain(deadline_ms);
+        // Only new orders for the turn would start a stopped clock again.
+        let is_stopped = is_instant
+            && turn.pending.iter().any(|each| each.ready && each.submission.seat == request.seat);
+        let clock_ms =
+            clocks::runs_out_ms(&self.position, turn, request.seat).filter(|_| !is_stopped);
+        let mut ends = clock_ms.into_iter().chain(deadline_ms);
         match ends.any(|end_ms| end_ms <= self.clock_ms(request.at_ms)) {
             true => Err(Failure::new(Code::StaleTurn, "Your time for this turn has run out.")),
             false => Ok(()),

@@ -69,7 +69,10 @@ impl RunningMatch {
                 None => self.carry_over(resolution, action, &mut turn, now_ms),
             }
         }
-        if let Some(seat) = after.undoable_by() {
+        // An undo would not bring back a rival's orders that the move has made illegal.
+        let is_alone =
+            |&seat: &Seat| closed.pending.iter().all(|each| each.submission.seat == seat);
+        if let Some(seat) = after.undoable_by().filter(is_alone) {
             let ends = [closed.deadline_ms, clocks::runs_out_ms(before, closed, seat)];
             turn.reachable_ms = Some(clock_ms);
             turn.undo = Some(Box::new(UndoWindow {

@@ -39,12 +39,9 @@ impl RunningMatch {
         outages.into_iter().for_each(|outage| _ = self.credit_clocks(outage));
         // A match that no server could run is overdue, and nothing tells since when it was stuck.
         let out_ms = clocks::last_runs_out_ms(&self.position, self.buffer.latest());
-        if let Some(out_ms) = out_ms.filter(|out_ms| out_ms + CLOCK_SLACK_MS < up_since_ms) {
-            let least_ms =
-                self.position.time_left_ms().iter().copied().fold(GRACE_MS_MAX, u64::min);
-            self.buffer.amend(|turn| {
-                turn.shift_clocks((now_ms.saturating_sub(out_ms) + least_ms).cast_signed())
-            });
+        if out_ms.is_some_and(|out_ms| out_ms + CLOCK_SLACK_MS < up_since_ms) {
+            self.buffer
+                .amend(|turn| turn.thinking_since_ms.values_mut().for_each(|ms| *ms = now_ms));
         }
     }
 

@@ -26,6 +26,8 @@ const WAITING_GAP_MS: u64 = 250;
 
 /// A turn's clocks start as it is written. Giving back less than this is not worth another write.
 const SLOW_WRITE_MS: u64 = 50;
+/// Longer, or a player could stop their own clock with a stream of instant orders.
+const SLOW_INSTANT_WRITE_MS: u64 = 2000;
 
 /// A running match.
 pub(super) struct RunningMatch {
@@ -97,7 +99,11 @@ impl RunningMatch {
     pub(super) fn apply_clock_step(&mut self, step_ms: i64, now_ms: u64) {
         self.waiting_quiet_until_ms = 0;
         self.writing_since_ms = now_ms;
-        self.paused_ms = self.paused_ms.map(|ms| ms.saturating_add_signed(step_ms));
+        let closed_ms =
+            if let TurnPhase::Closed { at_ms } = &mut self.phase { Some(at_ms) } else { None };
+        let arrivals = self.deferred.iter_mut().map(|(request, _)| &mut request.at_ms);
+        let times = arrivals.chain(closed_ms).chain(&mut self.paused_ms);
+        times.for_each(|ms| *ms = ms.saturating_add_signed(step_ms));
         match &mut self.phase {
             TurnPhase::Open | TurnPhase::Closed { .. } | TurnPhase::Resolving => {
                 self.buffer.amend(|turn| turn.shift(step_ms, now_ms))
@@ -305,7 +311,7 @@ impl RunningMatch {
             };
         let seats = subscribers.seats().map(|(_, seat)| seat).collect();
         let mut addresses = self.row.owner_addresses(|seat| !position.has_resigned(seat));
-        // First, so that one player's stream of instant orders does not use up another's allowance.
+        // The sender's storage allowance is spent before any other player's.
         let sender = lone_action.as_ref().and_then(|action| self.row.player(action.seat)?.address);
         addresses.splice(..0, sender);
         let thinking_ms = clocks::thinking_ms(&position, turn, self.clock_ms(closed_ms));
@@ -392,8 +398,10 @@ impl RunningMatch {
         }
         match next {
             Next::Open { turn, .. } => {
+                let slow_ms =
+                    if turn.first_turn.is_some() { SLOW_INSTANT_WRITE_MS } else { SLOW_WRITE_MS };
                 self.buffer = WriteBuffer::new(turn);
-                if now_ms > self.writing_since_ms + SLOW_WRITE_MS {
+                if now_ms > self.writing_since_ms + slow_ms {
                     self.credit_clocks(Outage { from_ms: self.writing_since_ms, until_ms: now_ms });
                 }
             }

@@ -16,6 +16,7 @@ export function matchContext(parts) {
     seat: null,
     waiting: [],
     prompt: null,
+    finalIds: new Set(),
     get view() {
       return context.playback.viewBefore(context.playback.index);
     },
@@ -23,7 +24,9 @@ export function matchContext(parts) {
       const { seat, prompt, connection } = context;
       // They add to those that await an answer, as a draw offer must not replace a move.
       if (seat !== null && prompt)
-        connection.submit({ type: "orders", turn: prompt.turn, orders }, { adds: true });
+        context.finalIds.add(
+          connection.submit({ type: "orders", turn: prompt.turn, orders }, { adds: true }),
+        );
     },
   };
   return context;

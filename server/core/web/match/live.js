@@ -25,7 +25,7 @@ import { chatBox } from "./chat.js";
 import { clocksAfter, clocksRow } from "./clocks.js";
 import { matchContext, openScreen } from "./context.js";
 import { matchLog } from "./log.js";
-import { keysHelp } from "./parts.js";
+import { TOO_LATE, keysHelp } from "./parts.js";
 import { Playback } from "./playback.js";
 import { ownResult } from "./result.js";
 /** @import { Screen } from "../app.js" */
@@ -159,6 +159,8 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         if (!["stale_turn", "unavailable", "replaced"].includes(message.code))
           void report(new Failure(message.code, message.message, message.banned));
     }
+    const isAnswered = context.finalIds.delete(message.id);
+    if (isAnswered && message.type === "error" && message.code === "stale_turn") notify(TOO_LATE);
     [context.seat, context.viewer] = [over || hasResigned ? null : seat, seat];
     chat.onMessage(message);
     if (message.type === "prompt" || (message.type === "over" && message.view !== null))
@@ -196,7 +198,8 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
     (await ask(typeof question === "string" ? question : question(opened), "Resign")) &&
     connection.submit({ type: "resign" });
 
-  const undo = () => connection.submit({ type: "undo", turn: context.prompt?.turn ?? 0 });
+  const undo = () =>
+    context.finalIds.add(connection.submit({ type: "undo", turn: context.prompt?.turn ?? 0 }));
 
   const rematch = () =>
     runAction(async () => {

@@ -6,6 +6,8 @@ import { listed, ordinal } from "../words.js";
 /** @import { Game, MatchContext } from "../games.js" */
 /** @import { Match } from "../turnpike.js" */
 
+export const TOO_LATE = "That came too late, as the match had moved on.";
+
 /** The seat of the account that is logged in. @param {Match} match */
 export const ownSeat = (match) =>
   match.seats.find((each) => each.account && each.account === account()?.id)?.seat ?? null;

@@ -20,7 +20,14 @@ function resolved(schema, root) {
   const { $ref, ...own } = Object(schema);
   if (!$ref) return own;
   const name = decodeURIComponent($ref.split("/").at(-1));
-  return { name, ...resolved($ref === "#" ? root : root.$defs[name], root), ...own };
+  const target = resolved($ref === "#" ? root : root.$defs[name], root);
+  // A tagged variant that holds a struct has only its tag beside the reference.
+  const both = target.properties &&
+    own.properties && {
+      properties: { ...own.properties, ...target.properties },
+      required: [...(own.required ?? []), ...(target.required ?? [])],
+    };
+  return { name, ...target, ...own, ...both };
 }
 
 /** @param {Schema} given @param {Scope} outer @returns {Part} */
@@ -114,7 +121,10 @@ const merged = (parts) => ({
 /** @param {Schema} schema @param {Scope} scope @returns {Part} */
 function record({ properties = {}, required = [] }, scope) {
   const fields = Object.entries(properties).map(([key, field]) => {
-    const isNeeded = required.includes(key) || field.type === "boolean" || field.type === "array";
+    const isNeeded =
+      required.includes(key) ||
+      field.type === "boolean" ||
+      (field.type === "array" && !field.default?.length);
     return { key, field: isNeeded ? part(field, scope) : optional(field, scope) };
   });
   return {

@@ -3,7 +3,7 @@
 import { client, notify, update } from "../app.js";
 import { el, h, memo } from "../dom.js";
 import { ask } from "../input.js";
-import { waitingText } from "../match/parts.js";
+import { TOO_LATE, waitingText } from "../match/parts.js";
 import { Plan } from "../match/plan.js";
 import { aside, button, form, input, log, panel } from "../widgets.js";
 import { jsonBlock } from "./json.js";
@@ -35,6 +35,9 @@ export function plainScreen(context) {
       )
       .then(update);
 
+  /** It stays the same across instant turns. */
+  const waitBegan = () => context.prompt?.first_turn ?? plan.turn;
+
   /** @param {Record<string, string>} fields */
   function sendJson({ orders }) {
     notify("");
@@ -56,11 +59,9 @@ export function plainScreen(context) {
         question,
         menu.map(choiceControl),
       );
-    const turn = context.prompt?.first_turn ?? plan.turn;
+    const turn = waitBegan();
     const pick = async () =>
-      (!question || (await ask(question, label))) &&
-      turn === (context.prompt?.first_turn ?? plan.turn) &&
-      plan.commit(orders);
+      (!question || (await ask(question, label))) && turn === waitBegan() && plan.commit(orders);
     return el(
       "div.row",
       button(text, pick, { disabled: Boolean(barred) || !plan.isOpen }),
@@ -101,12 +102,7 @@ export function plainScreen(context) {
       spellcheck: "false",
     };
     const orders = context.seat !== null && [
-      choices.length > 0 &&
-        h(
-          "div.choice-tree",
-          { key: context.prompt?.first_turn ?? plan.turn },
-          choices.map(choiceControl),
-        ),
+      choices.length > 0 && h("div.choice-tree", { key: waitBegan() }, choices.map(choiceControl)),
       hasHadChoices ? aside("Other orders", byForm) : byForm,
       h("p", { role: "status" }, status()),
       aside(
@@ -143,6 +139,7 @@ export function plainScreen(context) {
     onMessage(message) {
       plan.onMessage(message);
       if (message.type === "prompt") choices = message.choices ?? [];
+      if (message.type === "error" && message.code === "stale_turn") notify(TOO_LATE);
       hasHadChoices ||= choices.length > 0;
     },
     close: () => plan.close(),

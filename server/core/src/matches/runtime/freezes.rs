@@ -9,7 +9,11 @@ use std::{
 };
 
 use super::Runtime;
-use crate::{room::Event, support::now_ms};
+use crate::{
+    model::Outage,
+    room::Event,
+    support::{lock, now_ms},
+};
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 const FREEZE_MS_MIN: u64 = 2000;
@@ -35,7 +39,9 @@ impl Runtime {
         // The count rises before `ran_ms` does, so no thread can miss a freeze. Two may count the same one.
         let frozen_ms = elapsed_ms.saturating_sub(ran_ms.load(SeqCst));
         if frozen_ms > FREEZE_MS_MIN {
-            self.down_since_ms.store(now_ms().saturating_sub(frozen_ms), SeqCst);
+            let freeze = Outage { from_ms: now_ms().saturating_sub(frozen_ms), until_ms: now_ms() };
+            let mut latest = lock(&self.downtime);
+            *latest = latest.filter(|latest| latest.until_ms == u64::MAX).or(Some(freeze));
             self.up_since_ms.fetch_max(now_ms(), SeqCst);
             count.fetch_add(1, SeqCst);
             self.send_to_all(|| Event::Woken);

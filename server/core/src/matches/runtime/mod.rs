@@ -63,8 +63,8 @@ pub(crate) struct Runtime {
     subscribers_made: AtomicU64,
     /// When players last became able to reach their matches. `u64::MAX` while they cannot.
     up_since_ms: AtomicU64,
-    /// When the downtime began that ended at `up_since_ms`, or 0 if this server has seen none.
-    down_since_ms: AtomicU64,
+    /// The latest downtime that this server has seen. It lasts until `u64::MAX` if it has not ended.
+    downtime: Mutex<Option<Outage>>,
     is_paused: AtomicBool,
     freezes: FreezeDetector,
     /// Brings the next sweep for due matches forward.
@@ -92,7 +92,7 @@ impl Runtime {
             mailboxes: Mutex::default(),
             subscribers_made: 0.into(),
             up_since_ms: now_ms().into(),
-            down_since_ms: 0.into(),
+            downtime: Mutex::default(),
             is_paused: false.into(),
             freezes: FreezeDetector::new(),
             sweep_is_due: Notify::new(),
@@ -157,16 +157,26 @@ impl Runtime {
         self.up_since_ms.store(ms, Ordering::Relaxed);
     }
 
-    /// Notes that players have been unable to reach their matches since `ms`.
-    pub(crate) fn set_down_since(&self, ms: u64) {
-        self.down_since_ms.store(ms, Ordering::Relaxed);
+    /// Notes that players have been unable to reach their matches since `from_ms`.
+    pub(crate) fn begin_downtime(&self, from_ms: u64) {
+        let mut latest = lock(&self.downtime);
+        let under_way = latest.filter(|latest| latest.until_ms == u64::MAX);
+        *latest = under_way.or(Some(Outage { from_ms, until_ms: u64::MAX }));
         self.set_up_since(u64::MAX);
     }
 
-    /// The latest downtime that this server has seen. It may not have ended.
+    pub(crate) fn end_downtime(&self) {
+        let now = now_ms();
+        lock(&self.downtime)
+            .iter_mut()
+            .for_each(|latest| latest.until_ms = latest.until_ms.min(now));
+        self.set_up_since(now);
+    }
+
+    /// The latest downtime that this server has seen, up to now.
     pub(crate) fn downtime(&self) -> Option<Outage> {
-        let from_ms = self.down_since_ms.load(Ordering::Relaxed);
-        (from_ms > 0).then(|| Outage { from_ms, until_ms: self.up_since_ms() })
+        lock(&self.downtime)
+            .map(|latest| Outage { until_ms: latest.until_ms.min(now_ms()), ..latest })
     }
 
     pub(crate) fn is_paused(&self) -> bool {
@@ -176,9 +186,9 @@ impl Runtime {
     /// Stops every deadline, or starts them again with fresh time.
     pub(crate) fn set_paused(&self, is_paused: bool) {
         if is_paused {
-            self.set_down_since(now_ms())
+            self.begin_downtime(now_ms())
         } else {
-            self.set_up_since(now_ms())
+            self.end_downtime()
         }
         self.is_paused.store(is_paused, Ordering::Relaxed);
         self.send_to_all(|| Event::Woken);

@@ -147,7 +147,7 @@ impl InstantOrders for Duel {
 
 impl Undo for Duel {
     fn may_undo(_: &Rules, _: &State, _: &State, _: Seat, &orders: &u32) -> bool {
-        orders != MOVE_THAT_IS_FINAL && (orders < OFFER || orders == INSTANT_MOVE)
+        orders != MOVE_THAT_IS_FINAL && orders != OFFER
     }
 }
 

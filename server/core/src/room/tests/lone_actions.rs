@@ -169,6 +169,16 @@ fn no_undo_crosses_a_roll_a_secret_or_another_players_act() {
 }
 
 #[test]
+fn instant_orders_that_may_have_spoilt_a_rivals_cannot_be_undone() {
+    for (rivals, can_undo) in [(None, json!(true)), (Some(MOVE_THAT_CAN_BE_BANNED), Value::Null)] {
+        let (mut rig, [ann, bo]) = Rig::duel(None, true);
+        rivals.inspect(|&orders| rig.play(bo, 1, orders));
+        rig.play(ann, 1, INSTANT_THAT_BANS);
+        assert_eq!(rig.last(ann)["can_undo"], can_undo);
+    }
+}
+
+#[test]
 fn undoing_again_and_again_reaches_its_limit_and_not_the_games() {
     let (mut rig, [ann, _]) = Rig::duel(None, false);
     for round in 0..=UNDOS_MAX {

@@ -61,6 +61,19 @@ fn each_seat_has_its_own_deadline_in_a_turn_that_waits_for_several() {
 }
 
 #[test]
+fn a_seat_whose_clock_has_stopped_can_give_instant_orders_at_any_time() {
+    let (mut rig, [ann, bo]) = Rig::duel(Some("1m+0s"), true);
+    rig.play(bo, 1, 1);
+    rig.advance(50_000);
+    rig.play(ann, 1, 1);
+    rig.play(ann, 2, 1);
+    rig.advance(20_000);
+    rig.play(ann, 2, OFFER);
+    assert_eq!(rig.last(ann)["turn"], 3);
+    assert_eq!(rig.seconds_left(), [10, 40]);
+}
+
+#[test]
 fn neither_a_draft_nor_orders_that_are_changed_later_stop_a_clock() {
     let (mut rig, [ann, bo, cy]) = Rig::duel(Some("1m+0s"), true);
     rig.order(ann, 1, 1, false);

@@ -1,5 +1,5 @@
 //! The ended matches that a game's own hook has yet to be told of. Each is queued in the transaction
-//! that ends it, once any server with such a hook has used the database.
+//! that ends it, while the database is that of a server with such a hook.
 
 use turnpike_protocol::MatchId;
 
@@ -23,13 +23,20 @@ impl Tx {
 }
 
 impl Store {
-    /// A lone server knows that no call is under way, so it makes every ending due.
-    pub(crate) async fn start_queueing_endings(&self, is_alone: bool) -> Result<()> {
-        self.change(sql!("UPDATE heartbeat SET queues_endings = true")).await?;
-        match is_alone {
-            true => self.change(sql!("UPDATE endings SET due_ms = ended_ms")).await,
-            false => Ok(()),
+    /// A lone server knows that no other has a hook, or a call under way.
+    pub(crate) async fn set_up_endings(&self, has_a_hook: bool, is_alone: bool) -> Result<()> {
+        let mut tx = self.begin().await?;
+        if has_a_hook || is_alone {
+            tx.change(sql!(
+                "UPDATE heartbeat SET queues_endings = $1 WHERE queues_endings <> $1",
+                has_a_hook
+            ))
+            .await?;
         }
+        if is_alone {
+            tx.change(sql!("UPDATE endings SET due_ms = ended_ms")).await?;
+        }
+        tx.commit().await
     }
 
     /// Takes endings that are due, and keeps them from every server until `until_ms`.

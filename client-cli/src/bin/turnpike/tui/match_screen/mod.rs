@@ -369,6 +369,9 @@ impl MatchScreen {
                 (Code::Unavailable, None) => self.is_stalled = true,
                 // The connection resends the submission by itself.
                 (Code::Unavailable, Some(_)) => {}
+                (Code::StaleTurn, Some(UNDO_ID)) => {
+                    self.show_notice("It is too late to undo.".into())
+                }
                 // A key pressed as the turn closed counts for the next one.
                 (Code::StaleTurn, _) => game.iter_mut().zip(id).for_each(|(it, id)| it.stale(id)),
                 _ => {

@@ -8,7 +8,7 @@ use axum::{
     extract::{Request, State},
     http::{HeaderMap, HeaderValue, header},
     middleware::{self, Next},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
 };
 use sha2::{Digest, Sha256};
 use turnpike_protocol::{Code, Failure};
@@ -73,6 +73,10 @@ impl DevAccess {
 async fn admit(State(access): State<Arc<DevAccess>>, request: Request, next: Next) -> Response {
     if let Err(why) = access.check(request.headers(), request.uri().path()) {
         return Rejection(Failure::new(Code::Forbidden, why)).into_response();
+    }
+    // The page's links are relative, so its address must end in a slash.
+    if !request.uri().path()[1..].contains('/') {
+        return Redirect::temporary(&format!("/{}/", access.secret)).into_response();
     }
     let mut response = next.run(request).await;
     // The development page shows each seat's page in a frame.

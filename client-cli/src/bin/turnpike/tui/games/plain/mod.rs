@@ -56,6 +56,8 @@ pub(super) struct Plain {
     last_typed: String,
     /// Why the typed orders are not valid JSON.
     parse_error: Option<Malformed>,
+    /// The last orders came after the match had moved on.
+    was_too_late: bool,
     /// The open turn's orders, and their id until they are answered.
     orders: Option<(Json, Option<u64>)>,
     last_id: u64,
@@ -91,7 +93,7 @@ impl Plain {
     }
 
     fn send(&mut self, orders: Json) -> Vec<Action> {
-        self.last_id += 1;
+        (self.last_id, self.was_too_late) = (self.last_id + 1, false);
         self.orders = Some((orders.clone(), Some(self.last_id)));
         let orders = Orders::builder().turn(self.played + 1).orders(orders).build();
         let message = ClientMessage::Orders(orders);
@@ -172,6 +174,7 @@ impl GameScreen for Plain {
     }
 
     fn stale(&mut self, id: u64) {
+        self.was_too_late = id == self.last_id;
         self.orders.take_if(|(_, awaited)| *awaited == Some(id));
     }
 
@@ -211,6 +214,7 @@ impl GameScreen for Plain {
         if let Some(typing) = self.typing.take() {
             return self.write(typing, key);
         }
+        self.was_too_late = false;
         let last = self.views.len() as u32 - 1;
         match key.code {
             KeyCode::Up => self.scroll.update(|row| row.saturating_sub(1)),
@@ -290,6 +294,9 @@ impl GameScreen for Plain {
         let others = context.waiting_text();
         match (&self.parse_error, &self.orders) {
             (Some(cause), _) => Line::from(format!("That is not JSON: {cause}")).red().bold(),
+            _ if self.was_too_late => {
+                Line::from("That came too late, as the match had moved on.").red().bold()
+            }
             (_, Some((_, Some(_)))) => "Sending…".into(),
             (_, Some((orders, None))) => {
                 printable(&format!("Ordered {}. {others}", orders.text())).into()
