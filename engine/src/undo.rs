@@ -5,7 +5,7 @@ use crate::{Game, Seat};
 /// An undo is a new turn, which puts the state back and tells everyone `{"kind": "undone", "seat"}`.
 /// The player gets no time back: their deadline and clock are as if they had never moved.
 ///
-/// The server itself refuses an undo once anyone else has moved or sent orders, or if the move was
+/// The server itself refuses an undo once anyone else has moved or given final orders, or if the move was
 /// made together with another seat's, used the dice, showed one of [`Game::secrets`] to anyone, or
 /// ended the match.
 pub trait Undo: Game {

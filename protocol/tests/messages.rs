@@ -61,6 +61,7 @@ fn a_server_message_carries_a_game_s_json_untouched() {
             first_turn: None,
             clocks: Vec::new(),
             can_undo: false,
+            undo_ms_left: None,
             waiting: vec![],
             view: Json::of(&json!({"a": [1]})),
             ms_left: None,

@@ -107,9 +107,10 @@ scenario(
     const original = page.url();
     for (const turn of [2, 1]) {
       await button(page, "Step back").click();
-      await sees(page, `After turn ${turn} of 3`);
+      await sees(page, `After turn ${turn}. The match is after turn 3.`);
     }
-    await red.getByText("The end", { exact: true }).waitFor();
+    await red.getByText("Replay", { exact: true }).waitFor();
+    await clocks(red).waitFor();
     await button(page, "Play on from here").click();
     await sees(page, "After turn 1, live");
     await button(red, "Sail").click();
@@ -118,6 +119,10 @@ scenario(
     await page.goBack();
     await sees(page, "After turn 3, live");
     assert.equal(page.url(), original);
+
+    const other = await open(original);
+    await link(blue, "Play here").click();
+    await link(other.frameLocator('iframe[title="Seat 0"]'), "Play here").waitFor();
 
     await page.getByText("New match").click();
     await page.getByLabel("Bots among them").fill("1");

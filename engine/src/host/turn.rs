@@ -135,7 +135,7 @@ impl Position {
         step
     }
 
-    /// The seats whose orders, which were pending before an instant turn, are still good after it.
+    /// The seats whose orders, which were pending before instant orders or an undo, are still good after it.
     pub fn still_good(&self, pending: Vec<Submission>) -> Vec<Seat> {
         let mut kept: Vec<Submission> = Vec::new();
         for each in pending {

@@ -137,6 +137,9 @@ pub struct Prompt {
     /// Whether this seat may take back its last move.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub can_undo: bool,
+    /// With `can_undo`, the time that the seat would have for its move after an undo, if that is limited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undo_ms_left: Option<u64>,
     /// The players that the turn waits for.
     pub waiting: Vec<Seat>,
     /// The players for whom a bot stands in.

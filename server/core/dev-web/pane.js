@@ -8,11 +8,13 @@ import { replay } from "../match/replay.js";
 /** @import { Match } from "../protocol.js" */
 
 /**
- * With a `recording`, the pane shows its end in place of the live match.
+ * With a `recording`, the pane plays its last turn in place of the live match.
  * @typedef {{ match: Match, seat: number | null, token?: string, recording?: Recording }} PaneContent
  */
 
 let requests = 0;
+/** @type {PaneContent | undefined} */
+let latest;
 
 /** @param {PaneContent} content */
 async function open({ match, seat, token, recording }) {
@@ -20,12 +22,32 @@ async function open({ match, seat, token, recording }) {
   if (request !== requests) return;
   show(undefined);
   client.token = token;
-  const opening = { turn: Infinity, isLinked: false, viewer: seat };
+  const opening = {
+    turn: recording?.turns.length ?? 0,
+    isLinked: false,
+    viewer: seat,
+    plays: true,
+  };
   show(recording ? replay(game, recording, opening) : liveMatch(game, match, seat === null));
 }
 
 document.body.classList.add("pane");
-addEventListener("message", ({ source, data }) => {
-  if (source === parent) open(data).catch((error) => show(errorScreen(inWords(error))));
-});
+/** @param {PaneContent} content */
+const openOrSayWhy = (content) => open(content).catch((error) => show(errorScreen(inWords(error))));
+
+addEventListener(
+  "message",
+  ({ source, data }) => source === parent && openOrSayWhy((latest = data)),
+);
+
+/** The only links on show are those that take a seat back from another tab, or watch. @param {MouseEvent} event */
+function onClick(event) {
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!link || !latest) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void openOrSayWhy(link.search === "?watch" ? { ...latest, seat: null } : latest);
+}
+
+addEventListener("click", onClick, { capture: true });
 parent.postMessage("ready", location.origin);

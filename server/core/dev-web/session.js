@@ -4,7 +4,7 @@ import { client, report, root, update } from "../app.js";
 import { Client, Failure } from "../turnpike.js";
 /** @import { Match, Resolved, Submission } from "../protocol.js" */
 
-/** @typedef {{ orders: Submission[], state: unknown, sent: (Resolved & { view: unknown })[] }} DevTurn */
+/** @typedef {{ orders: Submission[], state: unknown, time_left_ms: number[], is_over: boolean, sent: (Resolved & { view: unknown })[] }} DevTurn */
 /** @typedef {{ game: string, seats: number, bots: number, options: unknown, seed?: string }} Setup */
 
 /** The longest that the server allows, so that no stand-in plays while the developer reads. */

@@ -16,6 +16,15 @@ const games = (await client.call("GET", "games")).games;
 /** @param {GameInfo} game */
 const usualSeats = (game) => Math.min(Math.max(game.min_seats, 2), game.max_seats);
 
+/** @param {string} text */
+function optionsFrom(text) {
+  try {
+    return JSON.parse(text || "{}");
+  } catch (cause) {
+    throw new Error(`The options are not JSON: ${inWords(cause)}`, { cause });
+  }
+}
+
 /** @param {Session} session */
 function newMatchForm({ match }) {
   let game = games.find(({ name }) => name === match.game) ?? games[0];
@@ -32,7 +41,7 @@ function newMatchForm({ match }) {
       const [seats, bots, options] = [
         Number(fields.seats),
         Number(fields.bots),
-        JSON.parse(fields.options || "{}"),
+        optionsFrom(fields.options),
       ];
       go(
         `dev?match=${await startMatch({ game: game.name, seats, bots, options, seed: fields.seed || undefined })}`,
@@ -85,10 +94,16 @@ function pane(session, seat) {
 
   /** @param {number | null} turn */
   async function post(turn) {
-    const [{ view }, ...turns] = session.turns
+    const [{ view, time_left_ms }, ...turns] = session.turns
       .slice(0, (turn ?? 0) + 1)
-      .map((each) => each.sent[at]);
-    const past = { match: { ...match, status: "running" }, scene: session.scene, view, turns };
+      .map((each) => ({ ...each.sent[at], time_left_ms: each.time_left_ms }));
+    const past = {
+      match: { ...match, status: "running" },
+      scene: session.scene,
+      view,
+      time_left_ms,
+      turns,
+    };
     const recording =
       turn === null ? undefined : /** @type {Recording} */ (/** @type {unknown} */ (past));
     const latest = recording ? match : await client.call("GET", `matches/${match.id}`);
@@ -143,6 +158,16 @@ function workbench(session) {
   );
   addEventListener("message", onMessage);
 
+  /** @param {number} turn */
+  function place(turn) {
+    const [shown, isOver] = [
+      turn === 0 ? "The start" : `After turn ${turn}`,
+      session.turns[last()].is_over,
+    ];
+    if (pinned === null) return `${shown}, ${isOver ? "the end" : "live"}`;
+    return `${shown}. The match ${isOver ? "ended" : "is"} after turn ${last()}.`;
+  }
+
   function render() {
     const turn = pinned ?? last();
     const { state, orders } = session.turns[turn];
@@ -179,10 +204,7 @@ function workbench(session) {
           "aria-label": "Step on",
           disabled: pinned === null,
         }),
-        el(
-          "output",
-          `${turn === 0 ? "The start" : `After turn ${turn}`}${pinned === null ? ", live" : ` of ${last()}`}`,
-        ),
+        el("output", place(turn)),
         pinned !== null && [
           button("Play on from here", playOn, { class: "primary" }),
           button("Back to live", () => (pinned = null)),

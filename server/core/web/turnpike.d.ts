@@ -663,6 +663,10 @@ export namespace wire {
        */
       turn: number;
       /**
+       * With `can_undo`, the time that the seat would have for its move after an undo, if that is limited.
+       */
+      undo_ms_left?: number | null;
+      /**
        * Everything that this seat or spectator may know, in the game's own format.
        */
       view: any;

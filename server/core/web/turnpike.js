@@ -192,6 +192,7 @@ export class Client {
    */
   async request(method, path, body) {
     const headers = new Headers(this.token ? { Authorization: `Bearer ${this.token}` } : {});
+    if (body !== undefined) headers.set("Content-Type", "application/json");
     // `randomUUID` is missing from pages that come over plain HTTP.
     if (method === "POST")
       headers.set("Idempotency-Key", crypto.getRandomValues(new Uint32Array(4)).join("-"));

@@ -25,6 +25,10 @@ async fn a_voucher_is_granted_once_and_to_one_account(database: Database) {
         .post("ext/vouchers", Some(&ann), json!({"code": "x".repeat(300_000)}))
         .await
         .refused(413, "too_large");
+    let unread =
+        server.post("ext/vouchers", Some(&ann), json!({})).await.refused(422, "bad_request");
+    assert!(unread.contains("`code`"), "{unread}");
+    server.call("GET ext/vouchers", Some(&ann)).await.refused(405, "method_not_allowed");
     server.call("GET ext/none", Some(&ann)).await.refused(404, "not_found");
 
     let tries = (0..8).map(|_| server.post("ext/vouchers", Some(&ann), one.clone()));

@@ -75,7 +75,7 @@ pub(crate) struct Resolution {
     pub(super) step: Step,
     pub(super) compressed: CompressedTurn,
     pub(super) views: Views,
-    /// After an instant turn, the seats whose pending orders are still good.
+    /// After instant orders or an undo, the seats whose pending orders are still good.
     pub(super) still_pending: Vec<Seat>,
 }
 
@@ -100,15 +100,19 @@ impl Resolve {
 
     pub(crate) fn run(self) -> Result<Box<Resolution>, Fault> {
         let rules = self.position.rules();
-        let pending = if rules.has_instant_orders() { self.orders.clone() } else { Vec::new() };
+        let may_be_lone = rules.has_instant_orders() || self.lone_action.is_some();
+        let mut pending = if may_be_lone { self.orders.clone() } else { Vec::new() };
         let (orders, faults) = match self.lone_action {
             Some(action) => ([self.orders, vec![action]].concat(), Vec::new()),
             None => self.position.ask_bots(&self.away, self.orders),
         };
         faults.iter().for_each(|fault| tracing::error!("a bot gives no orders: {fault}"));
         let mut step = self.position.resolve_timed(orders, &self.thinking_ms)?;
-        let is_instant = step.record.lone_action().is_some_and(|action| action.instant);
-        let still_pending = if is_instant { step.position.still_good(pending) } else { Vec::new() };
+        // Whoever takes a move back also drops what they meant to follow it with.
+        let lone = step.record.lone_action();
+        pending
+            .retain(|each| lone.is_some_and(|action| action.instant || action.seat != each.seat));
+        let still_pending = step.position.still_good(pending);
         rules.narrate(&mut step.record, |is_private| {
             let is_revealed = is_private && rules.reveals_replay();
             self.position.view(if is_revealed { Viewer::Revealed } else { Viewer::Spectator }).ok()

@@ -1,12 +1,12 @@
 //! Instant orders and undos. Each is a turn of its own, across which the players' time runs on.
 
 use turnpike_engine::host::Position;
-use turnpike_protocol::{By, Code, Failure, Seat, replay::Submission};
+use turnpike_protocol::{By, Code, Failure, Seat};
 
 use super::{clocks, jobs::Resolution, misses, running::RunningMatch, schedule};
 use crate::{
     model::{InstantsSent, Next, OpenTurn, UndoWindow},
-    support::limits::{IDLE_MS_MAX, INSTANT_ORDERS_MAX, UNDOS_MAX},
+    support::limits::{IDLE_MS_MAX, INSTANT_ORDERS_MAX, UNDOS_AMONG_RIVALS_MAX, UNDOS_MAX},
 };
 
 /// Refuses instant orders that name `named`, if they could be a repeat or are one too many.
@@ -29,11 +29,18 @@ pub(super) fn check_undo(
 ) -> Result<(), &'static str> {
     let window = turn.undo.as_ref().filter(|_| position.undoable_by() == Some(seat));
     let window = window.ok_or("You have no move that can be taken back.")?;
-    if turn.pending.iter().any(|each| each.submission.seat != seat || each.submission.resign) {
+    let undos_max =
+        if position.humans().nth(1).is_some() { UNDOS_AMONG_RIVALS_MAX } else { UNDOS_MAX };
+    // A rival's draft is no move, and a refusal would reveal it.
+    if turn
+        .pending
+        .iter()
+        .any(|each| each.ready && each.submission.seat != seat || each.submission.resign)
+    {
         Err("Another player has acted since your move.")
     } else if window.until_ms.is_some_and(|until_ms| until_ms <= now_ms) {
         Err("The time that you had for that move is up.")
-    } else if window.undos >= UNDOS_MAX {
+    } else if window.undos >= undos_max {
         Err("You have taken this move back too often.")
     } else {
         Ok(())
@@ -64,15 +71,18 @@ impl RunningMatch {
             for (seat, since_ms) in &mut turn.thinking_since_ms {
                 *since_ms = closed.thinking_since_ms.get(seat).copied().unwrap_or(*since_ms);
             }
+            self.keep_pending(resolution, &mut turn, clock_ms);
             match closed.undo.as_ref().filter(|_| action.undo) {
                 Some(window) => reopen(window, action.seat, &mut turn),
-                None => self.carry_over(resolution, action, &mut turn, now_ms),
+                None => self.continue_wait(after, action.seat, &mut turn, now_ms),
             }
         }
         // An undo would not bring back a rival's orders that the move has made illegal.
-        let is_alone =
-            |&seat: &Seat| closed.pending.iter().all(|each| each.submission.seat == seat);
-        if let Some(seat) = after.undoable_by().filter(is_alone) {
+        let spoilt_none = |&seat: &Seat| {
+            let mut seats = closed.pending.iter().map(|each| each.submission.seat);
+            seats.all(|other| other == seat || resolution.still_pending.contains(&other))
+        };
+        if let Some(seat) = after.undoable_by().filter(spoilt_none) {
             let ends = [closed.deadline_ms, clocks::runs_out_ms(before, closed, seat)];
             turn.reachable_ms = Some(clock_ms);
             turn.undo = Some(Box::new(UndoWindow {
@@ -85,17 +95,8 @@ impl RunningMatch {
         schedule::open(after, turn)
     }
 
-    /// Moves what instant orders have not changed into the turn that follows them.
-    fn carry_over(
-        &self,
-        resolution: &Resolution,
-        action: &Submission,
-        turn: &mut OpenTurn,
-        now_ms: u64,
-    ) {
-        let (before, closed, after) =
-            (&self.position, self.buffer.latest(), &resolution.step.position);
-        for each in &closed.pending {
+    fn keep_pending(&self, resolution: &Resolution, turn: &mut OpenTurn, clock_ms: u64) {
+        for each in &self.buffer.latest().pending {
             let seat = each.submission.seat;
             if resolution.still_pending.contains(&seat) {
                 turn.pending.push(each.clone());
@@ -103,9 +104,14 @@ impl RunningMatch {
                 (each.ready, each.thinking_ms, turn.thinking_since_ms.get_mut(&seat))
             {
                 // The player was not thinking while these orders stood.
-                *since_ms = self.clock_ms(now_ms) - used_ms;
+                *since_ms = clock_ms.saturating_sub(used_ms);
             }
         }
+    }
+
+    /// After a seat's instant orders, the deadline stands unless the match now waits for someone new.
+    fn continue_wait(&self, after: &Position, seat: Seat, turn: &mut OpenTurn, now_ms: u64) {
+        let (before, closed) = (&self.position, self.buffer.latest());
         let is_the_same_wait = before.humans().next().is_some()
             && before.is_on_clock() == after.is_on_clock()
             && after.awaited().all(|seat| before.awaited().any(|earlier| earlier == seat));
@@ -117,7 +123,7 @@ impl RunningMatch {
         turn.idle_deadline_ms = closed.deadline_ms.is_none().then_some(now_ms + IDLE_MS_MAX);
         turn.first_turn = closed.first_turn.or(Some(after.turns_played()));
         turn.instants.clone_from(&closed.instants);
-        let sent = turn.instants.entry(action.seat).or_default();
+        let sent = turn.instants.entry(seat).or_default();
         *sent = InstantsSent { last_turn: after.turns_played(), count: sent.count + 1 };
     }
 }

@@ -189,9 +189,10 @@ impl RunningMatch {
         let clock_ms = own_clock_ms.or_else(|| clocks::last_runs_out_ms(&self.position, turn));
         let deadline_ms =
             turn.deadline_ms.into_iter().chain(clock_ms).min().filter(|_| self.paused_ms.is_none());
-        let can_undo = |seat| {
+        let can_undo = seat.is_some_and(|seat| {
             lone_actions::check_undo(&self.position, turn, seat, self.clock_ms(now_ms)).is_ok()
-        };
+        });
+        let undo_until_ms = turn.undo.as_ref().filter(|_| can_undo).and_then(|undo| undo.until_ms);
         let resigning = schedule::resigning(turn);
         let has_resigned =
             |seat: &Seat| self.position.has_resigned(*seat) || resigning.contains(seat);
@@ -203,7 +204,9 @@ impl RunningMatch {
             ms_left: deadline_ms.map(|deadline_ms| deadline_ms.saturating_sub(now_ms)),
             first_turn: turn.first_turn,
             clocks: self.clocks(&waiting, now_ms),
-            can_undo: seat.is_some_and(can_undo),
+            can_undo,
+            undo_ms_left: undo_until_ms
+                .map(|until_ms| until_ms.saturating_sub(self.clock_ms(now_ms))),
             waiting,
             away: absence::away(&self.position, turn),
             resigned: self.position.humans().filter(has_resigned).collect(),

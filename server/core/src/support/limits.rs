@@ -29,6 +29,8 @@ pub(crate) const UNSTORED_ORDERS_MAX: usize = 256;
 /// Each is a stored turn, so these bound what one player can add to a match while it waits.
 pub(crate) const INSTANT_ORDERS_MAX: u32 = 1000;
 pub(crate) const UNDOS_MAX: u32 = 100;
+/// Each undo makes a rival's move come too late, so with rivals only a slip or two is forgiven.
+pub(crate) const UNDOS_AMONG_RIVALS_MAX: u32 = 3;
 /// A socket whose match runs on another server is not read while this many await their answers.
 pub(crate) const FORWARDED_MESSAGES_MAX: usize = 32;
 

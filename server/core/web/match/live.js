@@ -38,6 +38,7 @@ const PAST_TURNS = 8;
 /** A spectator who is further behind than this skips ahead. A player who is awaited plays at most this fast. */
 const BACKLOG_MAX = 4;
 const HURRY_MS = 5000;
+const UNDO_WARNING_MS = 60_000;
 
 /**
  * @param {Game} game @param {Match} opened @param {boolean} onlyWatches
@@ -76,6 +77,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
   let deadlineMs = null;
   /** The seats' clocks, as they were at a time. @type {{ all: SeatClock[], atMs: number }} */
   let clocks = { all: [], atMs: 0 };
+  let promptedMs = 0;
   let [lastError, clockShown, timesShown, isResultShown] = ["", "", "", true];
   let [isAway, isHeldUp, hasResigned, hasHeardNews] = [false, false, false, false];
 
@@ -114,7 +116,11 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         context.scene ??= message.scene;
         break;
       case "prompt":
-        [context.waiting, context.prompt] = [message.waiting, message];
+        [context.waiting, context.prompt, promptedMs] = [
+          message.waiting,
+          message,
+          performance.now(),
+        ];
         clocks = { all: message.clocks ?? [], atMs: performance.now() };
         deadlineMs = message.ms_left === null ? null : performance.now() + message.ms_left;
         isAway = message.away?.includes(seat ?? -1) ?? false;
@@ -197,6 +203,13 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
   const resign = async () =>
     (await ask(typeof question === "string" ? question : question(opened), "Resign")) &&
     connection.submit({ type: "resign" });
+
+  /** The rival's thinking time becomes the player's own, so the label warns when that leaves little. */
+  function undoLabel() {
+    const ms = (context.prompt?.undo_ms_left ?? Infinity) - (performance.now() - promptedMs);
+    if (!context.prompt?.can_undo || ms <= 0) return "";
+    return ms < UNDO_WARNING_MS ? `Undo, with ${timeLeft(ms)} left` : "Undo";
+  }
 
   const undo = () =>
     context.finalIds.add(connection.submit({ type: "undo", turn: context.prompt?.turn ?? 0 }));
@@ -287,7 +300,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         chat.render(connection, Boolean(client.token) && !onlyWatches),
         !isResultShown && button("Result", () => (isResultShown = true)),
         canRewind && link(lastTurn, "Rewind", { class: "button" }),
-        canResign && context.prompt?.can_undo && button("Undo", undo),
+        canResign && undoLabel() && button(undoLabel(), undo),
         canResign && button("Resign", resign),
       ),
       clocksRow(context, clocksNow()),
@@ -323,7 +336,11 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
       const isRedrawn = screen?.frame?.(seconds) ?? hasMoved;
       const shown = timesShown;
       clockShown = clock();
-      timesShown = [clockShown, ...clocksNow().map((each) => timeLeft(each.ms_left))].join();
+      timesShown = [
+        clockShown,
+        undoLabel(),
+        ...clocksNow().map((each) => timeLeft(each.ms_left)),
+      ].join();
       if (isRedrawn || shown !== timesShown || playback.index !== index) update();
     },
     key(press) {

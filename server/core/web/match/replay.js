@@ -43,7 +43,7 @@ export async function replayFile(file) {
 
 /**
  * @param {Game} game @param {Recording} recording
- * @param {{ turn: number, isLinked: boolean, onCaughtUp?: () => void, viewer?: number | null }} opening A turn
+ * @param {{ turn: number, isLinked: boolean, onCaughtUp?: () => void, viewer?: number | null, plays?: boolean }} opening A turn
  *   to wait at, and whether the server has the match. With `onCaughtUp`, it plays from that turn and then calls that.
  * @returns {Screen}
  */
@@ -63,7 +63,7 @@ export function replay(game, recording, opening) {
   const address = () => new URL(`m/${match.code}?turn=${playback.index + 1}`, root).href;
   let addressTimer = 0;
   let isResultShown = true;
-  playback.paused = turn > 0 && !onCaughtUp;
+  playback.paused = turn > 0 && !onCaughtUp && !opening.plays;
   playback.seek(turn > 0 ? turn - 1 : 0);
 
   /** The address is updated after a delay, as browsers limit calls to `replaceState`. @param {number} position */

@@ -7,13 +7,16 @@ import { title } from "../words.js";
 
 /** @typedef {Record<string, any>} Schema */
 /** The controls for one value, which keep what has been entered. @typedef {{ render: (label: string) => Child, value: () => any }} Part */
-/** @typedef {{ root: Schema, seats: string[], depth: number }} Scope */
+/** @typedef {{ root: Schema, seats: string[], own: number | null, depth: number }} Scope */
 
 /** A type may contain itself, so below this depth nothing is chosen until the player chooses. */
 const DEPTH_UNFOLDED = 5;
 
-/** @param {Schema} root @param {string[]} seats The seats' names, to offer where a value is a seat. */
-export const schemaForm = (root, seats) => part(root, { root, seats, depth: 0 });
+/**
+ * @param {Schema} root @param {string[]} seats The seats' names, to offer where a value is a seat.
+ * @param {number | null} own The player's own seat, which is seldom the one meant.
+ */
+export const schemaForm = (root, seats, own) => part(root, { root, seats, own, depth: 0 });
 
 /** @param {Schema} schema @param {Schema} root @returns {Schema} */
 function resolved(schema, root) {
@@ -45,7 +48,7 @@ function part(given, outer) {
   if (schema.name === "Seat")
     return choice(
       scope.seats.map((name, seat) => ({ const: seat, title: name })),
-      schema,
+      { default: scope.own === 0 ? 1 : 0, ...schema },
       scope,
     );
   const kinds = variants(schema, scope.root);
@@ -120,7 +123,9 @@ const merged = (parts) => ({
 
 /** @param {Schema} schema @param {Scope} scope @returns {Part} */
 function record({ properties = {}, required = [] }, scope) {
-  const fields = Object.entries(properties).map(([key, field]) => {
+  // The properties come sorted by name, but `required` has the order in which they were declared.
+  const fields = [...new Set([...required, ...Object.keys(properties)])].map((key) => {
+    const field = properties[key] ?? {};
     const isNeeded =
       required.includes(key) ||
       field.type === "boolean" ||
@@ -185,10 +190,9 @@ function list({ items: itemSchema = {}, minItems = 0, maxItems = Infinity }, sco
           }),
       ]),
       items.length < maxItems &&
-        button("Add", () => items.push(part(itemSchema, scope)), {
+        button(`Add to ${label}`, () => items.push(part(itemSchema, scope)), {
           class: "repeats",
           key: "add",
-          "aria-label": `Add to ${label}`,
         }),
     );
   return { render, value: () => items.map((item) => item.value()) };
@@ -235,8 +239,11 @@ function typed({ type, minimum, maximum, maxLength, description, default: usual 
         step: type === "integer" ? 1 : "any",
       }
     : { maxlength: maxLength, autocomplete: "off" };
+  // Rust's own limits, as of a `u8`, are not worth showing.
+  const range = minimum !== undefined && maximum < 127 ? `${minimum} to ${maximum}` : undefined;
   return {
-    render: (label) => input(label, { ...limits, title: description, value: text, oninput }),
+    render: (label) =>
+      input(label, { ...limits, placeholder: range, title: description, value: text, oninput }),
     value() {
       if (type) return isNumber ? Number(text) : text;
       try {

@@ -30,7 +30,7 @@ export function plainScreen(context) {
     void client
       .call("GET", `games/${match.game}/schemas/orders`)
       .then(
-        (found) => ([schema, fields] = [found, schemaForm(found, names)]),
+        (found) => ([schema, fields] = [found, schemaForm(found, names, context.seat)]),
         (error) => notify(error.message),
       )
       .then(update);

@@ -17,7 +17,7 @@ use crate::net::{
     Services,
     http::{
         extract::{self, read_in_time, token_needed},
-        failure::{KeepAsItIs, Rejection},
+        failure::Rejection,
     },
 };
 
@@ -88,7 +88,5 @@ async fn prepare(State(services): State<Arc<Services>>, request: Request, next: 
         Err(refusal) => return refusal,
     };
     head.extensions.insert(services);
-    let mut response = next.run(Request::from_parts(head, body.into())).await;
-    response.extensions_mut().insert(KeepAsItIs);
-    response
+    next.run(Request::from_parts(head, body.into())).await
 }

@@ -11,10 +11,6 @@ use crate::support::limits::BODY_BYTES_MAX;
 
 pub(in crate::net) struct Rejection(pub(in crate::net) Failure);
 
-/// Marks the response of a game's own route, whose form is up to the game.
-#[derive(Clone)]
-pub(in crate::net) struct KeepAsItIs;
-
 impl<E: Into<Failure>> From<E> for Rejection {
     fn from(error: E) -> Self {
         Self(error.into())
@@ -53,19 +49,18 @@ impl IntoResponse for Rejection {
     }
 }
 
-/// Rewrites the plain-text refusals that axum makes before a handler runs.
+/// Rewrites the plain-text refusals of axum, which it makes before a handler runs, and of a game's own routes.
 pub(super) async fn as_json(response: Response) -> Response {
     let json = HeaderValue::from_static("application/json");
     let is_json = response.headers().get(header::CONTENT_TYPE) == Some(&json);
-    if !response.status().is_client_error()
-        || is_json
-        || response.extensions().get::<KeepAsItIs>().is_some()
-    {
+    if !response.status().is_client_error() || is_json {
         return response;
     }
     let (mut head, body) = response.into_parts();
+    let text = axum::body::to_bytes(body, BODY_BYTES_MAX).await.unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
     let failure = match head.status {
-        StatusCode::NOT_FOUND => {
+        StatusCode::NOT_FOUND if text.is_empty() => {
             Failure::new(Code::NotFound, "There is no such route. The API is under /api/v1.")
         }
         StatusCode::METHOD_NOT_ALLOWED => {
@@ -74,9 +69,12 @@ pub(super) async fn as_json(response: Response) -> Response {
         StatusCode::PAYLOAD_TOO_LARGE => {
             Failure::new(Code::TooLarge, format!("A body has at most {BODY_BYTES_MAX} bytes."))
         }
-        _ => {
-            let text = axum::body::to_bytes(body, BODY_BYTES_MAX).await.unwrap_or_default();
-            Failure::new(Code::BadRequest, String::from_utf8_lossy(&text))
+        other => {
+            let mut codes = [Code::Unauthorized, Code::Forbidden, Code::NotFound].into_iter();
+            Failure::new(
+                codes.find(|&code| status(code) == other).unwrap_or(Code::BadRequest),
+                text,
+            )
         }
     };
     head.headers.remove(header::CONTENT_LENGTH);

@@ -8,7 +8,7 @@ use turnpike_engine::{Dice, Json};
 use super::{duel::*, rig::*};
 use crate::{
     room::PlayerAction,
-    support::limits::{INSTANT_ORDERS_MAX, UNDOS_MAX},
+    support::limits::{INSTANT_ORDERS_MAX, UNDOS_AMONG_RIVALS_MAX, UNDOS_MAX},
 };
 
 fn orders_played(message: &Value) -> Vec<u64> {
@@ -144,18 +144,17 @@ fn an_undo_is_a_new_turn_with_the_old_deadline_even_after_a_crash() {
 
 #[test]
 fn no_undo_crosses_a_roll_a_secret_or_another_players_act() {
-    for (own, rivals, is_final) in [
-        (MOVE_THAT_ROLLS, None, true),
-        (MOVE_THAT_SHOWS_A_SECRET, None, true),
-        (MOVE_THAT_IS_FINAL, None, true),
-        (1, Some(MOVE_THAT_IS_FINAL), true),
-        (1, Some(1), true),
-        (1, Some(1), false),
-        (1, Some(OFFER), true),
+    for (own, rivals) in [
+        (MOVE_THAT_ROLLS, None),
+        (MOVE_THAT_SHOWS_A_SECRET, None),
+        (MOVE_THAT_IS_FINAL, None),
+        (1, Some(MOVE_THAT_IS_FINAL)),
+        (1, Some(1)),
+        (1, Some(OFFER)),
     ] {
         let (mut rig, [ann, bo]) = Rig::duel(None, false);
         rig.play(ann, 1, own);
-        rivals.inspect(|&orders| rig.order(bo, 2, orders, is_final));
+        rivals.inspect(|&orders| rig.order(bo, 2, orders, true));
         rig.settle();
         rig.undo(ann, rig.stored.turns.len() as u32 + 1);
         assert_eq!(rig.last(ann)["code"], "invalid_orders", "{own} {rivals:?}");
@@ -179,14 +178,32 @@ fn instant_orders_that_may_have_spoilt_a_rivals_cannot_be_undone() {
 }
 
 #[test]
-fn undoing_again_and_again_reaches_its_limit_and_not_the_games() {
-    let (mut rig, [ann, _]) = Rig::duel(None, false);
-    for round in 0..=UNDOS_MAX {
-        rig.play(ann, 2 * round + 1, 1);
-        rig.undo(ann, 2 * round + 2);
+fn a_rivals_draft_prevents_no_undo_and_stands_if_it_still_can() {
+    for (is_simultaneous, own, kept) in [(false, 1, Value::Null), (true, INSTANT_MOVE, json!(2))] {
+        let (mut rig, [ann, bo]) = Rig::duel(None, is_simultaneous);
+        rig.play(ann, 1, own);
+        rig.order(bo, 2, 2, false);
+        rig.undo(ann, 2);
+        let prompt = rig.last(bo);
+        assert_eq!((&prompt["turn"], &prompt["orders"]), (&json!(3), &kept));
     }
-    assert_eq!(rig.last(ann)["message"], "You have taken this move back too often.");
-    assert!(rig.stored.turns.len() as u32 > MOVES_MAX);
+}
+
+#[test]
+fn undoing_again_and_again_reaches_its_limit_and_not_the_games() {
+    let (with_a_rival, [ann, _]) = Rig::duel(None, false);
+    let (alone, [bo]) = Rig::duel(None, false);
+    for (mut rig, player, limit) in
+        [(with_a_rival, ann, UNDOS_AMONG_RIVALS_MAX), (alone, bo, UNDOS_MAX)]
+    {
+        for round in 0..=limit {
+            rig.play(player, 2 * round + 1, 1);
+            rig.undo(player, 2 * round + 2);
+        }
+        assert_eq!(rig.last(player)["message"], "You have taken this move back too often.");
+        assert_eq!(rig.stored.turns.len() as u32, 2 * limit + 1);
+    }
+    const { assert!(UNDOS_MAX > MOVES_MAX) };
 }
 
 /// Players send offers and moves, and repeat those that go unanswered, while writes fail and servers crash.

@@ -194,6 +194,7 @@ fn an_undo_costs_its_player_all_the_time_since_and_the_increment() {
     let (mut rig, [ann, _]) = Rig::duel(Some("1m+5s"), false);
     rig.advance(10_000);
     rig.play(ann, 1, 1);
+    assert_eq!(rig.last(ann)["undo_ms_left"], 50_000);
     rig.advance(20_000);
     assert_eq!(rig.seconds_left(), [55, 40]);
     rig.undo(ann, 2);

@@ -6,7 +6,7 @@ use ratatui::{
     Frame,
     layout::Rect,
     style::Stylize,
-    text::Line,
+    text::{Line, Span},
     widgets::{Paragraph, Wrap},
 };
 
@@ -20,6 +20,7 @@ const CHAT_SHOWN_FOR: Duration = Duration::from_secs(15);
 /// More rows would let a chatter hide the match. Opening the chat shows all of it.
 const CHAT_ROWS_OVER_PLAY: u16 = 3;
 const NOTICE_ROWS_MAX: usize = 4;
+const UNDO_WARNING_FROM: Duration = Duration::from_mins(1);
 const HURRY_FROM: Duration = Duration::from_secs(5);
 
 impl MatchScreen {
@@ -147,7 +148,17 @@ impl MatchScreen {
             _ if self.has_resigned && self.outcome.is_none() => {
                 format!("You have resigned. {}", context.waiting_text()).into()
             }
-            (_, _, Some(game)) => game.status(context),
+            (_, _, Some(game)) => {
+                // The rival's thinking time becomes the player's own.
+                let left =
+                    self.undo_turn.and(self.undo_until).map(|until| until.saturating_sub(self.now));
+                let warning = left.filter(|left| *left < UNDO_WARNING_FROM).map(|left| {
+                    format!(" An undo leaves you {}.", text::time_left(left.as_millis() as u64))
+                });
+                let mut status = game.status(context);
+                status.extend(warning.map(Span::from));
+                status
+            }
             _ if self.has_lost_seat => {
                 Line::from("You no longer have a seat: you have left, or the creator removed you.")
                     .bold()

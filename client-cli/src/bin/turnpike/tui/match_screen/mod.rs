@@ -42,6 +42,8 @@ pub(super) struct MatchScreen {
     clocks: Clocks,
     /// The open turn, if the player may take their last move back in it.
     undo_turn: Option<u32>,
+    /// When the time for that move would be up.
+    undo_until: Option<Duration>,
     thinking: Vec<Seat>,
     outcome: Option<Outcome>,
     /// The outcome in words.
@@ -112,6 +114,7 @@ impl MatchScreen {
             deadline: None,
             clocks: Clocks::default(),
             undo_turn: None,
+            undo_until: None,
             thinking: Vec::new(),
             outcome: None,
             ending: String::new(),
@@ -221,6 +224,7 @@ impl MatchScreen {
 
     pub(super) fn pass_time(&mut self, elapsed: Duration) {
         self.now += elapsed;
+        self.undo_turn.take_if(|_| self.undo_until.is_some_and(|until| until <= self.now));
         self.notice.take_if(|(at, _)| *at + NOTICE_SHOWN_FOR < self.now);
         if let Some(game) = &mut self.game {
             game.pass_time(elapsed);
@@ -326,6 +330,8 @@ impl MatchScreen {
                 let ms_left = prompt.ms_left.filter(|&ms| !self.clocks.end_in(ms));
                 self.deadline = ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.undo_turn = prompt.can_undo.then_some(prompt.turn);
+                self.undo_until =
+                    prompt.undo_ms_left.map(|ms| self.now + Duration::from_millis(ms));
                 self.thinking.clone_from(&prompt.waiting);
                 self.is_away = self.seat.is_some_and(|seat| prompt.away.contains(&seat));
                 self.has_resigned = self.seat.is_some_and(|seat| prompt.resigned.contains(&seat));

@@ -46,6 +46,8 @@ struct Turns {
 struct Turn {
     orders: Vec<Submission>,
     state: Json,
+    time_left_ms: Vec<u64>,
+    is_over: bool,
     /// One for each seat, and then a spectator's.
     sent: Vec<Sent>,
 }
@@ -65,7 +67,15 @@ impl Turn {
             Ok(Sent { view, resolved: step.record.resolved(seat) })
         });
         let orders = step.record.clone().revealed_line().orders.unwrap_or_default();
-        Ok(Self { orders, state: step.game_state(), sent: sent.collect::<Result<_>>()? })
+        let (time_left_ms, is_over) =
+            (step.position.time_left_ms().into(), step.position.outcome().is_some());
+        Ok(Self {
+            orders,
+            time_left_ms,
+            is_over,
+            state: step.game_state(),
+            sent: sent.collect::<Result<_>>()?,
+        })
     }
 }
 
