@@ -117,6 +117,16 @@ impl Report {
         sent.enumerate().filter_map(renumbered).collect()
     }
 
+    /// Each event with its audience, for a developer to read.
+    pub(crate) fn in_full(&self) -> impl Iterator<Item = String> {
+        self.events.iter().map(|(audience, event)| match audience {
+            Audience::Everyone => format!("To everyone: {}", event.text()),
+            Audience::Seats(seats) => {
+                format!("To seats {}: {}", Json::of(seats).text(), event.text())
+            }
+        })
+    }
+
     pub(crate) fn has_secret_for(&self, seat: Seat) -> bool {
         self.private_frames_for(seat.into()).is_some()
             || self.indexed_events(seat.into()).any(|(_, is_public, _)| !is_public)

@@ -39,7 +39,7 @@ enum Telling {
     AllInEvents,
     OneInWords,
     EachMove,
-    AllEverySecondTurn,
+    AllEveryThirdTurn,
     AllAtTheStart,
     AllToOneSeat,
     AllInEachSeatsFrames,
@@ -137,7 +137,7 @@ fn tell(telling: Telling, before: &Sea, after: &Sea, moves: &[Move<Orders>]) -> 
         )),
         (Telling::AllInEvents, _)
         | (Telling::AllAtTheStart, 1)
-        | (Telling::AllEverySecondTurn, 2 | 4 | 6 | 8 | 10 | 12 | 14) => {
+        | (Telling::AllEveryThirdTurn, 3 | 6 | 9 | 12 | 15) => {
             report.tell(everyone, &about(json!(ships.map(|ship| [ship.x, ship.y]))))
         }
         (Telling::OneInWords, _) => {
@@ -275,7 +275,7 @@ fn scramble_alone_finds_hidden_positions_in_events_and_frames_of_any_form() {
         (GridInFrames, "a spectator can work out state.ships."),
         (AllInEvents, "a spectator can work out state.ships."),
         (OneInWords, "a spectator can work out state.ships.1."),
-        (AllEverySecondTurn, "a spectator can work out state.ships."),
+        (AllEveryThirdTurn, "a spectator can work out state.ships."),
         (AllToOneSeat, "seat 0 can work out state.ships.1."),
         (AllInEachSeatsFrames, "can work out state.ships."),
     ] {
@@ -294,6 +294,17 @@ fn a_position_stays_hidden_only_if_it_can_change_unseen() {
     assert_eq!(passes(Telling::MuzzleFlash), [true, false]);
     assert_eq!(passes(Telling::AllAtTheStart), [true, false]);
     assert_eq!(passes(Telling::EachMove), [false, true]);
+}
+
+#[test]
+fn a_strict_trial_allows_only_what_is_marked_or_tells_no_value() {
+    use Telling::*;
+    let passes = |telling| {
+        let setup = Setup { telling, is_anchored: false, lists_secrets: false, allows_undo: false };
+        Trial::<Fog>::new().options(&setup).strict().run().is_ok()
+    };
+    assert_eq!([HitOrMiss, OwnFrames, MarkedFlareEveryTurn].map(passes), [true; 3]);
+    assert_eq!([OnePeek, FlareOnAllOnce, MuzzleFlash].map(passes), [false; 3]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import WebSocket from "ws";
 import { audit } from "./harness/audit.js";
 import { scenario } from "./harness/scenario.js";
-import { PHONE, button, link, seatIn, sees, takeSeat } from "./harness/visitor.js";
+import { PHONE, button, codeOf, link, seatIn, sees, takeSeat } from "./harness/visitor.js";
 
 globalThis.WebSocket ??= WebSocket;
 
@@ -47,13 +47,13 @@ scenario(
 );
 
 scenario(
-  "a clock counts down to a loss, and a half-filled form outlasts a rival's instant orders",
+  "a half-filled form outlasts a rival's instant orders",
   async (server, open) => {
     const bo = await server.guest("Bo");
     const match = await bo.call("POST", "matches", {
       game: "naval",
       seats: 2,
-      options: { clock: "8s+1s" },
+      options: { clock: "1h+1s" },
     });
     const ann = await open();
     await ann.route("**/games/naval/game.js", (route) => route.abort());
@@ -75,11 +75,25 @@ scenario(
     const fired = ann.receives(({ frames }) => frames);
     await button(ann, "Send").click();
     assert.deepEqual((await fired).frames.to, { x: 3, y: 4 });
-    await clocks(ann)
-      .locator(".late", { hasText: "Bo" })
-      .getByText(/^[1-5] s$/)
-      .waitFor();
+  },
+  ["naval"],
+);
+
+scenario(
+  "a clock counts down to a loss",
+  async (server, open) => {
+    const request = { game: "naval", seats: 2, options: { clock: "5s+1s" } };
+    const ann = await seatIn(server, open, request);
+    await button(ann, "Leave").waitFor();
+    await ann.evaluate(() => {
+      window.shown = new Set();
+      const note = () => window.shown.add(document.querySelector(".clocks .late b")?.textContent);
+      new MutationObserver(note).observe(document.body, { subtree: true, characterData: true });
+    });
+    await (await server.guest()).call("POST", `matches/${codeOf(ann)}/seats`);
     await sees(ann, "Out Of Time");
+    const seconds = (await ann.evaluate(() => [...window.shown])).filter(Boolean).map(parseFloat);
+    assert.ok(seconds.length >= 2 && seconds[0] > seconds.at(-1), String(seconds));
   },
   ["naval"],
 );

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { scenario } from "./harness/scenario.js";
-import { ROOT } from "./harness/server.js";
+import { ROOT, TARGET } from "./harness/server.js";
 import { button, sees } from "./harness/visitor.js";
 
 async function drop(page, text) {
@@ -159,4 +160,18 @@ scenario(
     await button(page, "Close").waitFor();
   },
   ["heist"],
+);
+
+scenario(
+  "the match of a test kit's finding opens, with the finding on its timeline",
+  async (server, open) => {
+    const program = `${TARGET}/debug/examples/tally-server`;
+    const file = execFileSync(program, { env: { TALLY_TRIAL: "1" }, encoding: "utf8" });
+    const page = await open();
+    await button(page, "Create").waitFor();
+    await drop(page, await readFile(file, "utf8"));
+    await button(page, /^Turn 3: The test kit.*does not rank each seat once/).click();
+    await sees(page, "Turn 3 of 3");
+  },
+  ["examples/tally-server"],
 );

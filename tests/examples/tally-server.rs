@@ -1,5 +1,6 @@
 //! A server of one cheap game, for what the shipped ones cannot show: a panic, and a change of rules.
-//! `TALLY_RULES=2` serves the later rules.
+//! `TALLY_RULES=2` serves the later rules. With `TALLY_TRIAL`, it prints where the test kit has saved a
+//! match, whose outcome ranks nobody.
 
 use std::{ops::RangeInclusive, process::ExitCode};
 
@@ -117,6 +118,11 @@ impl<const VERSION: u32> Home for Tally<VERSION> {
 }
 
 fn main() -> ExitCode {
+    if std::env::var_os("TALLY_TRIAL").is_some() {
+        let finding = testkit::Trial::<Tally<1>>::new().options(&3).run().unwrap_err();
+        print!("{}", finding.replay().unwrap().display());
+        return ExitCode::SUCCESS;
+    }
     match std::env::var("TALLY_RULES").as_deref() {
         Ok("2") => Server::new().game::<Tally<2>>().run(),
         _ => Server::new().game::<Tally<1>>().run(),

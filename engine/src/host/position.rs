@@ -122,8 +122,6 @@ impl Position {
             }
         }
         let (turns_played, turn_time) = (saved.turns_played, erased.turn_time());
-        let is_human = |seat: &Seat| constants.entrants[seat.index()].by != By::Bot;
-        let awaited = seats_to_act(&status, &constants, &resigned).filter(is_human).collect();
         let mut time_left_ms = Vec::from_iter(erased.time_left().into_iter().map(ms));
         let seats = constants.entrants.len();
         assert!(
@@ -133,6 +131,9 @@ impl Position {
         if matches!(status, Status::OnClock(_)) {
             time_left_ms.clear();
         }
+        let is_human = |seat: &Seat| constants.entrants[seat.index()].by != By::Bot;
+        let to_act = seats_to_act(&status, &constants, &resigned, &time_left_ms);
+        let awaited = to_act.filter(is_human).collect();
         Self(Arc::new(Inner {
             time_left_ms,
             uncounted_turns: saved.uncounted_turns,
@@ -269,7 +270,7 @@ impl Position {
     }
 
     pub(super) fn seats_to_act(&self) -> impl Iterator<Item = Seat> {
-        seats_to_act(&self.0.status, &self.0.constants, &self.0.resigned)
+        seats_to_act(&self.0.status, &self.0.constants, &self.0.resigned, &self.0.time_left_ms)
     }
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
@@ -304,10 +305,12 @@ impl Position {
     }
 
     fn check_turn_of(&self, seat: Seat, orders: &Json) -> Result<(), Error> {
-        let may_order = self.rules().takes_orders_out_of_turn
+        let has_time = self.0.time_left_ms.get(seat.index()) != Some(&0);
+        let may_order = has_time && self.rules().takes_orders_out_of_turn
             || self.seats_to_act().any(|each| each == seat)
             || self.is_instant(seat, orders)?;
-        if may_order { Ok(()) } else { Err(Refusal::new("it is not your turn").into()) }
+        let why = if has_time { "it is not your turn" } else { "you have run out of time" };
+        if may_order { Ok(()) } else { Err(Refusal::new(why).into()) }
     }
 
     /// Merges orders sent for `turn` into the open turn. `None` if they are too late or too early.
@@ -357,13 +360,15 @@ fn seats_to_act(
     status: &Status,
     setup: &MatchSetup,
     resigned: &[Seat],
+    time_left_ms: &[u64],
 ) -> impl Iterator<Item = Seat> {
     let seats = match status {
         Status::Waiting(seats) | Status::OnClock(seats) => seats.as_slice(),
         Status::Over(_) => &[],
     };
     let exists = |seat: &Seat| seat.index() < setup.entrants.len();
-    seats.iter().copied().filter(exists).filter(|seat| !resigned.contains(seat))
+    let has_time = |seat: &Seat| time_left_ms.get(seat.index()) != Some(&0);
+    seats.iter().copied().filter(exists).filter(has_time).filter(|seat| !resigned.contains(seat))
 }
 
 pub(super) fn hash_of(state: &Json) -> String {

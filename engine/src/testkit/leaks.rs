@@ -153,7 +153,7 @@ fn is_a_glimpse(played: Played, secret: &Secret) -> bool {
         secrets.iter().any(is_as_secret) && !Seat::all(position.entrants().len()).any(is_sent_to)
     };
     scrambles(played.before, Viewer::Spectator).next().is_some()
-        && (played.legally_scrambled().any(is_kept)
+        && (played.scrambled(Viewer::Spectator).any(is_kept)
             || played
                 .with_other_orders(Value::is_number)
                 .into_iter()
@@ -163,10 +163,13 @@ fn is_a_glimpse(played: Played, secret: &Secret) -> bool {
 /// A move that can be taken back must look the same to its player whatever is hidden from them.
 fn check_undo(played: Played) -> Result<(), Refusal> {
     let Some(seat) = played.step.position.undoable_by() else { return Ok(()) };
-    let real = Sent::to(seat.into(), played.step);
+    let (real, orders) =
+        (Sent::to(seat.into(), played.step), Json::of(&played.step.record.orders[0].orders));
+    let orders = orders.text();
     match played.scrambled(seat.into()).any(|other| Sent::to(seat.into(), &other) != real) {
         true => Err(Refusal::new(format!(
-            "seat {seat} may undo a move that told it something hidden. `may_undo` must refuse such a move"
+            "seat {seat} may undo a move that told it something hidden: its view, events or frames after {orders} \
+             change with `scramble`. If they should, `may_undo` must refuse such a move. If not, they leak"
         ))),
         false => Ok(()),
     }

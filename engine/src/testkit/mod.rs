@@ -61,6 +61,7 @@ pub struct Trial<G> {
     options: Json,
     seats: Vec<u16>,
     matches: u32,
+    is_strict: bool,
     game: PhantomData<G>,
 }
 
@@ -113,7 +114,13 @@ impl<G: Game> Trial<G> {
     pub fn new() -> Self {
         let (fewest, most) = G::SEATS.into_inner();
         let seats = (fewest..=most.min(DEFAULT_SEATS_MAX).max(fewest)).collect();
-        Self { options: Json::empty_object(), seats, matches: 3, game: PhantomData }
+        Self {
+            options: Json::empty_object(),
+            seats,
+            matches: 3,
+            is_strict: false,
+            game: PhantomData,
+        }
     }
 
     /// The options of every match.
@@ -129,6 +136,12 @@ impl<G: Game> Trial<G> {
     /// How many matches to play for each number of seats. Their seeds are `"0"`, `"1"` and so on.
     pub fn matches(self, matches: u32) -> Self {
         Self { matches, ..self }
+    }
+
+    /// Also fails if events or frames give a hidden value away only now and then, unless
+    /// [`Report::reveal`](crate::Report::reveal) says that they are meant to.
+    pub fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
     }
 
     /// Plays the matches, and stops at the first problem.
@@ -176,25 +189,25 @@ impl<G: Game> Trial<G> {
             };
             if let Err((turn, cause)) = try_scenario() {
                 let place = format!("{}, {seats} seats, seed {seed:?}, turn {turn}", G::NAME);
-                return Err(self.finding(
-                    format!("{place}: {}{cause}", scenario.preface()),
-                    seed,
-                    &steps,
-                ));
+                let message = format!("{place}: {}{cause}", scenario.preface());
+                return Err(self.finding(message, seed, &steps, (turn, cause)));
             }
         }
         Ok(())
     }
 
     fn search_fog(&self, steps: &[Step], likely_leaks: &mut u32) -> Result<(), Failure> {
-        let leak = catch_panic(|| Ok(fog::search(steps)))
+        let leak = catch_panic(|| Ok(fog::search(steps, self.is_strict)))
             .map_err(|error: Error| (0, error.to_string()))?;
         *likely_leaks += u32::from(leak.is_some());
-        leak.filter(|_| 2 * *likely_leaks > self.matches).map_or(Ok(()), Err)
+        leak.filter(|_| self.is_strict || 2 * *likely_leaks > self.matches).map_or(Ok(()), Err)
     }
 
-    fn finding(&self, message: String, seed: &str, steps: &[Step]) -> Finding {
-        match (!steps.is_empty()).then(|| replay::save(&self.options, seed, steps)).transpose() {
+    fn finding(&self, message: String, seed: &str, steps: &[Step], failure: Failure) -> Finding {
+        match (!steps.is_empty())
+            .then(|| replay::save(&self.options, seed, steps, failure))
+            .transpose()
+        {
             Ok(replay) => Finding { message, replay },
             Err(cause) => Finding::new(format!("{message}\nThe match could not be saved: {cause}")),
         }

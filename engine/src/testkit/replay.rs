@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::Failure;
 use crate::{
-    By, Entrant, Json,
+    By, Entrant, Json, Sentence, Tone,
     host::{Step, Verifier},
 };
 
@@ -26,18 +26,27 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
     })
 }
 
-/// Saves the replay beside the test's program, which is under Cargo's `target` folder.
-pub(super) fn save(options: &Json, seed: &str, steps: &[Step]) -> io::Result<PathBuf> {
-    let mut narrated = steps.to_vec();
-    for (step, earlier) in narrated[1..].iter_mut().zip(steps) {
-        let rules = earlier.position.rules();
-        rules.narrate(&mut step.record, |is_revealed| {
-            Some(earlier.record.stored_view(is_revealed).clone())
-        });
+/// Saves the replay beside the test's program, which is under Cargo's `target` folder. Its log has
+/// every event with its audience, and the failure, which is marked on the timeline.
+pub(super) fn save(
+    options: &Json,
+    seed: &str,
+    steps: &[Step],
+    (failed_turn, cause): Failure,
+) -> io::Result<PathBuf> {
+    let mut text = String::new();
+    for mut line in lines(options, seed, steps) {
+        if let Line::Turn(turn) = &mut line {
+            turn.log =
+                steps[turn.turn as usize].record.report.in_full().map(Sentence::new).collect();
+            if turn.turn as usize == (failed_turn as usize).clamp(1, steps.len() - 1) {
+                let finding =
+                    Sentence::new(format!("The test kit, in turn {failed_turn}: {cause}"));
+                turn.log.push(finding.with_tone(Tone::Bad).as_highlight());
+            }
+        }
+        text += &format!("{}\n", Json::of(&line).text());
     }
-    let text = String::from_iter(
-        lines(options, seed, &narrated).map(|line| format!("{}\n", Json::of(&line).text())),
-    );
     // Named by its content, as tests that run side by side may each find something.
     let name = format!(
         "{}-{}.jsonl",

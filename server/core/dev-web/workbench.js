@@ -2,6 +2,7 @@
 
 import { client, errorScreen, go, inWords, redirect, runAction, show, update } from "../app.js";
 import { el, h, memo } from "../dom.js";
+import { replayFile } from "../match/replay.js";
 import { jsonBlock } from "../plain/json.js";
 import { aside, button, form, input, panel, select } from "../widgets.js";
 import { Session, startMatch } from "./session.js";
@@ -241,4 +242,10 @@ async function route() {
 
 const routeOrSayWhy = () => route().catch((error) => show(errorScreen(inWords(error))));
 addEventListener("popstate", routeOrSayWhy);
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  const file = event.dataTransfer?.files[0];
+  event.preventDefault();
+  if (file) void runAction(() => replayFile(file));
+});
 await routeOrSayWhy();

@@ -1,7 +1,7 @@
 // What a game's own screen may import, as `../../screen.js`. These names are kept from release to
 // release, unlike those of the page's other modules.
 
-export { client, notify, runAction, update } from "./app.js";
+export { client, header, notify, runAction, update } from "./app.js";
 export { el, h } from "./dom.js";
 export { ask } from "./input.js";
 export { nameOf, waitingText } from "./match/parts.js";

@@ -57,12 +57,12 @@ struct Tallies {
     by_value: BTreeMap<String, (Tally, bool)>,
     /// Only the turns in which a value was new. The items of a list count together.
     when_new: BTreeMap<String, Tally>,
-    /// For a spectator, the turns that disclosed several seats' values together.
+    /// Of the turns that disclosed anything to a spectator, those with several seats' values together.
     of_several_seats: Tally,
 }
 
 /// The likeliest leak. Luck can cause one in a single match, so most matches have to show one.
-pub(super) fn search(steps: &[Step]) -> Option<Failure> {
+pub(super) fn search(steps: &[Step], is_strict: bool) -> Option<Failure> {
     let seats = Seat::all(steps[0].position.entrants().len()).map(Some);
     let mut all = BTreeMap::from_iter(seats.chain([None]).map(|seat| (seat, Tallies::default())));
     let (mut turns, mut bytes) = (0, 0);
@@ -96,11 +96,10 @@ pub(super) fn search(steps: &[Step]) -> Option<Failure> {
         }
         turns += 1;
     }
-    all.iter().find_map(|(&seat, tallies)| tallies.leak(seat))
+    all.iter().find_map(|(&seat, tallies)| tallies.leak(seat, is_strict))
 }
 
 impl Tallies {
-    /// Counts a turn in which seats have something to hide from each other.
     fn add_together(
         &mut self,
         turn: u32,
@@ -123,13 +122,13 @@ impl Tallies {
         };
         let disclosed =
             Vec::from_iter(verdicts.keys().filter(|&it| verdicts[it] == Verdict::Disclosed));
-        if are_of_several_seats(&Vec::from_iter(verdicts.keys())) {
+        if !disclosed.is_empty() && are_of_several_seats(&Vec::from_iter(verdicts.keys())) {
             self.of_several_seats
                 .add(turn, are_of_several_seats(&disclosed).then(|| disclosed[0].as_str()));
         }
     }
 
-    fn leak(&self, seat: Option<Seat>) -> Option<Failure> {
+    fn leak(&self, seat: Option<Seat>, is_strict: bool) -> Option<Failure> {
         let by_value = self.by_value.values().map(|(tally, ever_changed)| {
             let share = if seat.is_none() && !ever_changed { OFTEN } else { NEARLY_ALWAYS };
             (tally, share, "in which it is hidden")
@@ -138,11 +137,15 @@ impl Tallies {
             .when_new
             .values()
             .map(|tally| (tally, NEARLY_ALWAYS, "in which such a value is new"));
-        let together =
-            (&self.of_several_seats, OFTEN, "searched, along with another seat's values");
+        let together = (
+            &self.of_several_seats,
+            NEARLY_ALWAYS,
+            "that disclose anything, along with another seat's values",
+        );
         by_value.chain(when_new).chain([together]).find_map(|(tally, share, which)| {
             let Tally { turns, disclosures, first } = tally;
-            let (turn, pointer) = first.as_ref().filter(|_| *disclosures >= 2 && 100 * disclosures >= share * turns)?;
+            let is_too_often = *disclosures >= 2 && 100 * disclosures >= share * turns;
+            let (turn, pointer) = first.as_ref().filter(|_| is_strict || is_too_often)?;
             let (who, value) = (name_of(seat), pointer.replace('/', "."));
             let how_often = format!("in {disclosures} of the {turns} turns {which}");
             Some((*turn, format!("{who} can work out state{value} from the events or frames, {how_often}. {ADVICE}")))

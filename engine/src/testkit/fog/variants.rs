@@ -26,8 +26,16 @@ pub(in crate::testkit) struct Played<'a> {
 }
 
 impl Played<'_> {
-    /// `None` if the game fails on it, as the state may be one that play could never reach.
+    /// `None` if the orders are illegal there, or if the game fails on it, as the state may be one that
+    /// play could never reach.
     fn again(self, before: &Position, orders: Vec<Submission>) -> Option<Step> {
+        for Submission { seat, orders, instant, .. } in &orders {
+            let Some(orders) = orders else { continue };
+            before
+                .check(*seat, orders, &[])
+                .ok()
+                .filter(|_| before.is_instant(*seat, orders) == Ok(*instant))?;
+        }
         before.resolve_timed(orders, &self.step.record.thinking_ms).ok()
     }
 
@@ -35,19 +43,6 @@ impl Played<'_> {
     pub(in crate::testkit) fn scrambled(self, viewer: Viewer) -> impl Iterator<Item = Step> {
         scrambles(self.before, viewer)
             .filter_map(move |other| self.again(&other, self.step.record.orders.clone()))
-    }
-
-    /// The turn from states in which all that is hidden is different, and its orders are still legal.
-    pub(in crate::testkit) fn legally_scrambled(self) -> impl Iterator<Item = Step> {
-        let orders = &self.step.record.orders;
-        let allows = move |other: &Position| {
-            orders.iter().all(|each| {
-                each.orders.as_ref().is_none_or(|json| other.check(each.seat, json, &[]).is_ok())
-            })
-        };
-        scrambles(self.before, Viewer::Spectator)
-            .filter(allows)
-            .filter_map(move |other| self.again(&other, orders.clone()))
     }
 
     /// The turn from a state that differs at one pointer.
@@ -66,20 +61,17 @@ impl Played<'_> {
         is_wanted: fn(&Value) -> bool,
     ) -> Vec<(Seat, Step)> {
         let (all, mut variants) = (&self.step.record.orders, Vec::new());
-        for (index, Submission { seat, orders, instant, .. }) in all.iter().enumerate() {
+        for (index, Submission { seat, orders, .. }) in all.iter().enumerate() {
             let Some(orders) = orders else { continue };
             for (pointer, values) in alternatives(&tree(orders), self.other_orders(*seat)) {
                 let changed = values
                     .iter()
                     .filter(|value| is_wanted(value))
                     .filter_map(|value| replaced(orders, &pointer, value));
-                for other in changed.filter_map(|other| self.before.check(*seat, &other, &[]).ok())
-                {
-                    if self.before.is_instant(*seat, &other) == Ok(*instant) {
-                        let mut all = all.clone();
-                        all[index].orders = Some(other);
-                        variants.extend(self.again(self.before, all).map(|step| (*seat, step)));
-                    }
+                for other in changed {
+                    let mut all = all.clone();
+                    all[index].orders = Some(other);
+                    variants.extend(self.again(self.before, all).map(|step| (*seat, step)));
                 }
             }
         }

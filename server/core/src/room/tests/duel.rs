@@ -68,7 +68,10 @@ impl Game for Duel {
 
     fn status(_: &Rules, state: &State) -> Status {
         let has_time = |seat| state.bank.as_ref().is_none_or(|bank| !bank.has_run_out(seat));
-        match Seat::all(state.seats).all(has_time) && !state.has_played(INSTANT_THAT_ENDS) {
+        // Of three, the others play on.
+        let are_enough =
+            Seat::all(state.seats).filter(|&seat| has_time(seat)).count() >= state.seats.min(2);
+        match are_enough && !state.has_played(INSTANT_THAT_ENDS) {
             true => Status::Waiting(state.awaited.clone()),
             false => Status::Over(Outcome::by_score("done", Seat::all(state.seats).map(has_time))),
         }

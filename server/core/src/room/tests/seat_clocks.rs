@@ -74,6 +74,24 @@ fn a_seat_whose_clock_has_stopped_can_give_instant_orders_at_any_time() {
 }
 
 #[test]
+fn a_seat_with_no_time_is_not_awaited_and_gets_no_stand_in() {
+    let (mut rig, [ann, bo, cy]) = Rig::duel(Some("1m+0s"), true);
+    for turn in 1..=5 {
+        [bo, cy].into_iter().for_each(|player| rig.play(player, turn, 2));
+        rig.advance(if turn == 1 { 60_000 } else { 0 });
+        rig.settle();
+    }
+    let prompt = rig.last(ann);
+    assert_eq!(
+        json!([prompt["turn"], prompt["waiting"], prompt["away"]]),
+        json!([6, [1, 2], null])
+    );
+    assert!(prompt["view"]["played"].as_array().unwrap().iter().all(|each| each[0] != 0));
+    rig.play(ann, 6, 1);
+    assert_eq!(rig.last(ann)["message"], "you have run out of time");
+}
+
+#[test]
 fn neither_a_draft_nor_orders_that_are_changed_later_stop_a_clock() {
     let (mut rig, [ann, bo, cy]) = Rig::duel(Some("1m+0s"), true);
     rig.order(ann, 1, 1, false);
