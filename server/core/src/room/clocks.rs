@@ -3,7 +3,7 @@
 use turnpike_engine::host::Position;
 use turnpike_protocol::{Seat, socket::SeatClock};
 
-use super::{absence, schedule};
+use super::absence;
 use crate::model::OpenTurn;
 
 /// Starts the clocks of the players whom a new turn waits for.
@@ -17,12 +17,6 @@ pub(super) fn start(position: &Position, turn: &mut OpenTurn, now_ms: u64) {
 /// When a seat's time runs out, if the turn waits for it.
 pub(super) fn runs_out_ms(position: &Position, turn: &OpenTurn, seat: Seat) -> Option<u64> {
     Some(turn.thinking_since_ms.get(&seat)? + position.time_left_ms().get(seat.index())?)
-}
-
-/// When the last player who is still thinking runs out of time.
-pub(super) fn last_runs_out_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
-    turn.thinking_since_ms.first_key_value()?;
-    schedule::thinking(position, turn).filter_map(|seat| runs_out_ms(position, turn, seat)).max()
 }
 
 pub(super) fn elapsed_ms(turn: &OpenTurn, seat: Seat, now_ms: u64) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! Gives a turn back the time in which its players could not play.
 
-use super::{clocks, running::RunningMatch, schedule};
+use super::{running::RunningMatch, schedule};
 use crate::{
     model::{LEASE, Outage, Takeover},
     support::limits::DAY_MS,
@@ -38,7 +38,7 @@ impl RunningMatch {
         outages.sort_by_key(|outage| outage.from_ms);
         outages.into_iter().for_each(|outage| _ = self.credit_clocks(outage));
         // A match that no server could run is overdue, and nothing tells since when it was stuck.
-        let out_ms = clocks::last_runs_out_ms(&self.position, self.buffer.latest());
+        let out_ms = schedule::last_runs_out_ms(&self.position, self.buffer.latest());
         if out_ms.is_some_and(|out_ms| out_ms + CLOCK_SLACK_MS < up_since_ms) {
             self.buffer
                 .amend(|turn| turn.thinking_since_ms.values_mut().for_each(|ms| *ms = now_ms));

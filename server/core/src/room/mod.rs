@@ -11,6 +11,7 @@ pub(crate) mod jobs;
 mod lone_actions;
 mod lost_time;
 mod misses;
+mod next_turn;
 mod running;
 pub(crate) mod schedule;
 mod subscribers;
@@ -99,7 +100,7 @@ pub(crate) enum Effect {
     /// Wakes these accounts' news feeds.
     Notify(Vec<AccountId>),
     Load,
-    Write(Write),
+    Write(Box<Write>),
     Resolve(Resolve),
 }
 

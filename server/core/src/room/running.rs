@@ -186,7 +186,7 @@ impl RunningMatch {
         let own_clock_ms = seat
             .filter(|seat| waiting.contains(seat))
             .and_then(|seat| clocks::runs_out_ms(&self.position, turn, seat));
-        let clock_ms = own_clock_ms.or_else(|| clocks::last_runs_out_ms(&self.position, turn));
+        let clock_ms = own_clock_ms.or_else(|| schedule::last_runs_out_ms(&self.position, turn));
         let deadline_ms =
             turn.deadline_ms.into_iter().chain(clock_ms).min().filter(|_| self.paused_ms.is_none());
         let can_undo = seat.is_some_and(|seat| {
@@ -292,7 +292,7 @@ impl RunningMatch {
         {
             let next = schedule::open(&self.position, turn);
             self.writing_since_ms = now_ms;
-            subscribers.effects.push(Effect::Write(self.write(next)));
+            subscribers.effects.push(Effect::Write(self.write(next).into()));
         }
         match self.phase {
             TurnPhase::Open => self.broadcast_waiting(subscribers, now_ms),
@@ -364,7 +364,9 @@ impl RunningMatch {
         };
         let played =
             resolution.as_ref().map(|each| (each.compressed.clone(), each.step.state.clone()));
-        subscribers.effects.push(Effect::Write(Write { played, ..self.write(next.clone()) }));
+        subscribers
+            .effects
+            .push(Effect::Write(Write { played, ..self.write(next.clone()) }.into()));
         (self.phase, self.writing_since_ms) =
             (TurnPhase::Committing(resolution, Box::new(next)), now_ms);
     }

@@ -88,10 +88,16 @@ pub(super) fn thinking(position: &Position, turn: &OpenTurn) -> impl Iterator<It
 
 /// When the turn closes if nothing more arrives.
 pub(super) fn closes_ms(position: &Position, turn: &OpenTurn) -> u64 {
-    settled_ms(position, turn).unwrap_or_else(|| match clocks::last_runs_out_ms(position, turn) {
+    settled_ms(position, turn).unwrap_or_else(|| match last_runs_out_ms(position, turn) {
         Some(out_ms) => out_ms.max(turn.not_before_ms).min(turn.deadline_ms.unwrap_or(u64::MAX)),
         None => end_ms(turn),
     })
+}
+
+/// When the last player who is still thinking runs out of time.
+pub(super) fn last_runs_out_ms(position: &Position, turn: &OpenTurn) -> Option<u64> {
+    turn.thinking_since_ms.first_key_value()?;
+    thinking(position, turn).filter_map(|seat| clocks::runs_out_ms(position, turn, seat)).max()
 }
 
 pub(super) fn resigning(turn: &OpenTurn) -> Vec<Seat> {

@@ -83,7 +83,7 @@ async fn drive(
                     work = Some(loaded.map(|event| (event, None)).instrument(span.clone()).boxed());
                 }
                 Effect::Write(write) => {
-                    let written = commit(runtime, write, closing.take());
+                    let written = commit(runtime, *write, closing.take());
                     work = Some(
                         written.map(|event| (Some(event), None)).instrument(span.clone()).boxed(),
                     );

@@ -1,7 +1,6 @@
 //! What a game's own program adds to the server: routes, and a hook for matches that end.
 
 mod backend;
-mod routes;
 
 use std::sync::Arc;
 
@@ -9,11 +8,8 @@ use axum::Router;
 use futures_util::FutureExt;
 use turnpike_protocol::Match;
 
-pub(crate) use self::routes::mount;
-pub use self::{
-    backend::Backend,
-    routes::{ApiError, Caller},
-};
+pub use self::backend::Backend;
+pub use super::http::own_routes::{ApiError, Caller};
 use crate::maintenance::endings::EndingHook;
 
 /// Any error. `?` converts to it.

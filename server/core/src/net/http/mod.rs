@@ -4,8 +4,8 @@ mod accounts;
 mod assets;
 mod chat;
 mod dev;
-pub(super) mod extract;
-pub(super) mod failure;
+mod extract;
+mod failure;
 mod forms;
 mod health;
 mod homes;
@@ -14,6 +14,7 @@ mod matches;
 mod matchmaking;
 mod news;
 mod openapi;
+pub(super) mod own_routes;
 mod paging;
 mod ranks;
 mod replay;
@@ -37,7 +38,7 @@ use turnpike_protocol::{Code, Failure};
 
 pub(crate) use self::dev::DevAccess;
 use self::{extract::Sender, failure::Rejection, openapi::Api};
-use super::{Services, extension};
+use super::Services;
 use crate::{store::fair_share, support::limits::BODY_BYTES_MAX};
 
 type Shared = State<Arc<Services>>;
@@ -122,9 +123,9 @@ fn api() -> Api {
         .add("GET /schemas/{name}", "get_schema", schemas::of_the_protocol, "The JSON Schema of messages or replay lines")
 }
 
-pub(crate) fn router(services: Arc<Services>, site: Site, own_routes: Router) -> Router {
+pub(crate) fn router(services: Arc<Services>, site: Site, extension: Router) -> Router {
     let dev_routes = site.dev.as_ref().map(|_| dev::routes()).unwrap_or_default();
-    let api = api().finish().merge(dev_routes).merge(extension::mount(own_routes, &services));
+    let api = api().finish().merge(dev_routes).merge(own_routes::mount(extension, &services));
     let api = api.layer(middleware::from_fn_with_state(services.clone(), limit_the_rate));
     let routes = web::routes(&services.games, site.folder, site.dev.is_some())
         .nest("/api/v1", api)

@@ -386,7 +386,7 @@ impl Rig {
         match self.work.take() {
             Some(Effect::Write(write)) => {
                 self.handle(Event::Written(WriteResult::Unknown));
-                return Some(write);
+                return Some(*write);
             }
             Some(Effect::Load) => self.handle(Event::Loaded(Err(LoadFailure::Unavailable))),
             other => self.work = other,
@@ -427,7 +427,7 @@ impl Rig {
         self.is_on_former_owner.retain(|_, is_with| *is_with);
         let lost = self.work.take();
         self.carry_out();
-        if let Some(Effect::Write(write)) = lost { Some(write) } else { None }
+        if let Some(Effect::Write(write)) = lost { Some(*write) } else { None }
     }
 
     pub(super) fn connect(&mut self, seat: Option<u16>, after: Option<u32>) -> SubscriberId {

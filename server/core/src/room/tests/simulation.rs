@@ -122,7 +122,7 @@ impl World {
         match self.rig.work.take_if(|work| matches!(work, Effect::Write(write) if is_early(write)))
         {
             Some(Effect::Write(write)) => {
-                self.unstored = Some(write);
+                self.unstored = Some(*write);
                 self.rig.handle(Event::Written(WriteResult::Stored));
             }
             _ if self.rig.work.is_some() => self.rig.finish(),

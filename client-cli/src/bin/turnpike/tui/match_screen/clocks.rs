@@ -50,7 +50,7 @@ impl Clocks {
             let name = if Some(seat) == context.seat {
                 "You".into()
             } else {
-                text::printable(&context.name(seat))
+                text::printable(context.name(seat))
             };
             let name = text::fit(&name, NAME_COLUMNS_MAX);
             let text = format!(

@@ -13,13 +13,11 @@ use axum::{
 use turnpike_engine::Refusal;
 use turnpike_protocol::{Code, Failure, http::Account};
 
-use crate::net::{
-    Services,
-    http::{
-        extract::{self, read_in_time, token_needed},
-        failure::Rejection,
-    },
+use super::{
+    extract::{self, read_in_time, token_needed},
+    failure::Rejection,
 };
+use crate::net::Services;
 
 /// The account whose token came with the request. A handler that takes this is not called without a
 /// good token. One that takes `Option<Caller>` is also called with no token.
@@ -72,7 +70,7 @@ impl<S: Sync> FromRequestParts<S> for Caller {
     }
 }
 
-pub(crate) fn mount(routes: Router, services: &Arc<Services>) -> Router<Arc<Services>> {
+pub(super) fn mount(routes: Router, services: &Arc<Services>) -> Router<Arc<Services>> {
     if !routes.has_routes() {
         return Router::new();
     }
