@@ -7,7 +7,7 @@ const { values: flags } = parseArgs({
     rounds: { type: "string", default: "5" },
     servers: {
       type: "string",
-      default: "colyseus,colyseus-bun,turnpike,turnpike-client,floor,floor-packed,boardgame",
+      default: "colyseus,colyseus-bun,turnpike,turnpike-client,turnpike-script,floor,floor-packed,boardgame,turnpike-boardgame",
     },
     scenarios: { type: "string", default: "throughput,idle,rested,crash" },
   },
@@ -35,6 +35,8 @@ const ROWS = [
 const RATIOS = [
   ["turnpike-client", "colyseus-bun"],
   ["turnpike", "colyseus"],
+  ["turnpike-script", "colyseus"],
+  ["turnpike-boardgame", "boardgame"],
 ];
 
 /** @param {string} statement */

@@ -34,6 +34,12 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
     }
 
+    /// Not `Clone`, as rolls on a copy would go unnoticed by the check on undos.
+    #[doc(hidden)]
+    pub fn duplicate(&self) -> Self {
+        Self(self.0.clone())
+    }
+
     pub(crate) fn has_rolled(&self) -> bool {
         self.0.get_word_pos() > 0
     }

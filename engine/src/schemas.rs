@@ -49,6 +49,12 @@ impl Schemas {
         self.add::<T>(name, SchemaSettings::draft2020_12().for_deserialize())
     }
 
+    /// Adds a schema that was written by hand.
+    pub fn insert(&mut self, name: &'static str, schema: Json) -> &mut Self {
+        self.0.insert(name, schema);
+        self
+    }
+
     /// The names and schemas, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Json)> {
         self.0.iter().map(|(name, schema)| (*name, schema))

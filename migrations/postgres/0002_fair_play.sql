@@ -69,3 +69,14 @@ CREATE TABLE endings (
     tries BIGINT NOT NULL DEFAULT 0
 );
 CREATE INDEX endings_by_due ON endings (due_ms);
+
+-- Every version of every script that has been served, by its SHA-256.
+CREATE TABLE scripts (
+    hash TEXT PRIMARY KEY,
+    file TEXT NOT NULL,
+    source BYTEA NOT NULL
+);
+ALTER TABLE matches ADD COLUMN script TEXT; -- the hash of the one that it began with
+
+ALTER TABLE matches ADD COLUMN alias TEXT; -- a name that its players agreed on. It is forgotten at the end
+CREATE UNIQUE INDEX matches_by_alias ON matches (game, alias) WHERE alias IS NOT NULL;

@@ -3,6 +3,52 @@ import bgio from "boardgame.io/dist/cjs/client.js";
 import multiplayer from "boardgame.io/dist/cjs/multiplayer.js";
 import { PLAYERS } from "../drift.js";
 import { driftGame } from "../servers/boardgame-game.js";
+/** @import { Context, OnTurn, Player } from "../match.js" */
+
+/**
+ * Plays a seat with boardgame.io's client.
+ * @param {any} transport @param {Context} context @param {any} ticket @param {OnTurn} onTurn
+ * @returns {Promise<Player>}
+ */
+export async function playThrough(transport, { variant }, ticket, onTurn) {
+  const client = bgio.Client({
+    ...ticket,
+    game: driftGame({ ignoreStaleStateID: variant !== "strict" }),
+    numPlayers: PLAYERS,
+    debug: false,
+    multiplayer: transport,
+  });
+    /** @type {PromiseWithResolvers<void>} */
+    const synced = Promise.withResolvers();
+    let turn = Infinity;
+    /** @type {{turn: number, onAck?: () => void} | undefined} */
+    let sent;
+    let isStopped = false;
+  const stopOnce = () => isStopped || ((isStopped = true), client.stop());
+  client.subscribe((state) => {
+      if (!state) return;
+      // The harness reconnects with clients of its own.
+      if (!state.isConnected && turn < Infinity) return void setImmediate(stopOnce);
+      const { G } = state;
+      synced.resolve();
+      // Moves get no reply, so the acknowledgement is the first update that shows the move.
+      if (sent && (G.turn > sent.turn || G.orders[ticket.playerID])) {
+        sent.onAck?.();
+        sent = undefined;
+      }
+      if (G.turn > turn) onTurn(turn, G.frames);
+      turn = G.turn;
+    });
+    client.start();
+    await synced.promise;
+    return {
+      order(turn, order, onAck) {
+        sent = { turn, onAck };
+        client.moves.order(turn, order);
+      },
+      status: async () => ({ turn, ordered: client.getState()?.G.orders[ticket.playerID] }),
+    };
+}
 
 /** @type {import('../match.js').Adapter} */
 export default {
@@ -25,42 +71,9 @@ export default {
     return tickets;
   },
 
-  async connect({ port, variant }, ticket, onTurn) {
-    const client = bgio.Client({
-      ...ticket,
-      game: driftGame({ ignoreStaleStateID: variant !== "strict" }),
-      numPlayers: PLAYERS,
-      debug: false,
-      multiplayer: multiplayer.SocketIO({
-        server: `127.0.0.1:${port}`,
-        socketOpts: { transports: ["websocket"], forceNew: true, reconnection: false },
-      }),
-    });
-    /** @type {PromiseWithResolvers<void>} */
-    const synced = Promise.withResolvers();
-    let turn = Infinity;
-    /** @type {{turn: number, onAck?: () => void} | undefined} */
-    let sent;
-    client.subscribe((state) => {
-      if (!state) return;
-      const { G } = state;
-      synced.resolve();
-      // Moves get no reply, so the acknowledgement is the first update that shows the move.
-      if (sent && (G.turn > sent.turn || G.orders[ticket.playerID])) {
-        sent.onAck?.();
-        sent = undefined;
-      }
-      if (G.turn > turn) onTurn(turn, G.frames);
-      turn = G.turn;
-    });
-    client.start();
-    await synced.promise;
-    return {
-      order(turn, order, onAck) {
-        sent = { turn, onAck };
-        client.moves.order(turn, order);
-      },
-      status: async () => ({ turn, ordered: client.getState()?.G.orders[ticket.playerID] }),
-    };
+  connect(context, ticket, onTurn) {
+    const socketOpts = { transports: ["websocket"], forceNew: true, reconnection: false };
+    const transport = multiplayer.SocketIO({ server: `127.0.0.1:${context.port}`, socketOpts });
+    return playThrough(transport, context, ticket, onTurn);
   },
 };

@@ -149,6 +149,10 @@ pub struct NewMatch {
     /// If true, only people with the match's link can find it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub private: Option<bool>,
+    /// A name that the players have agreed on, of up to 100 bytes. If an unfinished match of this game
+    /// has it, that match is returned and none is made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
 }
 
 /// The query of `GET /matches`.
@@ -185,6 +189,9 @@ pub struct Join {
     /// What to bring to the match, such as characters from home, in the game's own format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<Json>,
+    /// The seat to take, if not the first that is free. The route for stakes ignores it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
 }
 
 /// The response to `POST /matches/{id}/seats`.

@@ -70,6 +70,9 @@ pub struct Header {
     pub info: Match,
     /// The game's rules version when the match began.
     pub rules_version: u32,
+    /// If the game is a script, the SHA-256 of the one that the whole match was played on, in hex.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
     /// The match's options, in the game's own format.
     pub options: Json,
     /// Who held each seat, in seat order.

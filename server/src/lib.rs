@@ -10,8 +10,10 @@
 //! ```
 //!
 //! That program has the flags and the commands of `turnpike-server`. Depend on this crate with
-//! `default-features = false`, which leaves out the shipped games and their physics.
+//! `default-features = false`, which leaves out the shipped games and the script engine.
 
+#[cfg(feature = "scripts")]
+pub use turnpike_script_engine::JAVASCRIPT;
 #[doc(inline)]
 pub use turnpike_server_core::{ApiError, Backend, BoxError, Caller, Extension, NoFlags, Server};
 pub use turnpike_server_core::{axum, clap, protocol};

@@ -20,6 +20,8 @@ fn main() -> ExitCode {
     // The library names no game, so a game's own command is taken here.
     if std::env::args_os().nth(1).is_none_or(|command| command != "solve") {
         let server = Server::new().game::<Road>().game::<Raid>().game::<Dungeon>();
+        #[cfg(feature = "scripts")]
+        let server = server.scripts(turnpike_server::JAVASCRIPT);
         return server.default_config(include_str!("../schedule.toml")).run();
     }
     solve(&Solve::parse_from(std::env::args_os().skip(1)).level).unwrap_or_else(|error| {

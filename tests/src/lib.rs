@@ -53,6 +53,7 @@ mod recovery;
 mod requests;
 mod screens;
 mod scripting;
+mod scripts;
 mod seating;
 mod sockets;
 mod terminal;

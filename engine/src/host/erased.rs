@@ -131,8 +131,8 @@ pub(crate) fn play<G: Game>(
         return Err(Fault(format!("{} has no instant orders", G::NAME)));
     };
     let report = (rules.resolve)(scene, state, *seat, orders, dice);
-    let awaited = match G::status(scene, state) {
-        Status::Waiting(seats) => seats,
+    let awaited = match (thinking.len() > 0).then(|| G::status(scene, state)) {
+        Some(Status::Waiting(seats)) => seats,
         _ => Vec::new(),
     };
     charge::<G>(scene, state, thinking.filter(|(seat, _)| !awaited.contains(seat)));

@@ -121,13 +121,13 @@ impl Rules {
     pub fn view_world(&self, stored: Option<Versioned>, now_ms: u64) -> Result<Json, Fault> {
         let none = || Fault(format!("{} has no shared world", self.name()));
         let (calls, world) = self.world.zip(self.load_world(stored, now_ms)?).ok_or_else(none)?;
-        catch_panic(|| (calls.view)(&world))
+        self.call(|| (calls.view)(&world))
     }
 
     fn load_world(&self, stored: Option<Versioned>, now_ms: u64) -> Result<Option<Json>, Fault> {
         let Some(calls) = self.world else { return Ok(None) };
         let stored = stored.map(|world| self.upgrade(Part::World, world)).transpose()?;
-        catch_panic(|| (calls.advanced)(stored.as_ref(), now_ms)).map(Some)
+        self.call(|| (calls.advanced)(stored.as_ref(), now_ms)).map(Some)
     }
 
     /// Loads a home, or creates one if the account has none.
@@ -149,7 +149,7 @@ impl Rules {
         };
         loaded.home = match stored.home {
             Some(home) => self.upgrade(Part::Home, home)?,
-            None => catch_panic(|| (calls.found)(&loaded))?,
+            None => self.call(|| (calls.found)(&loaded))?,
         };
         Ok(loaded)
     }
@@ -167,15 +167,15 @@ impl LoadedHome {
     }
 
     pub fn look(&self) -> Result<Json, Fault> {
-        catch_panic(|| (self.calls.look)(self))
+        self.rules.call(|| (self.calls.look)(self))
     }
 
     pub fn roster(&self) -> Result<Vec<Resident>, Fault> {
-        catch_panic(|| (self.calls.roster)(self))
+        self.rules.call(|| (self.calls.roster)(self))
     }
 
     pub fn act(&self, deed: &Json) -> Result<Self, Error> {
-        catch_panic(|| (self.calls.act)(self, deed))
+        self.rules.call(|| (self.calls.act)(self, deed))
     }
 
     /// The home after a change that the server's own code makes.
@@ -183,7 +183,7 @@ impl LoadedHome {
         &self,
         change: &impl Fn(&mut H::Home) -> Result<(), Refusal>,
     ) -> Result<Json, Error> {
-        catch_panic(|| {
+        self.rules.call(|| {
             let mut home = self.home::<H>()?;
             change(&mut home)?;
             Ok(storable::<H>(&home)?)
@@ -191,11 +191,11 @@ impl LoadedHome {
     }
 
     pub fn suggest(&self, options: &Json) -> Result<Option<Json>, Fault> {
-        catch_panic(|| (self.calls.suggest)(self, options))
+        self.rules.call(|| (self.calls.suggest)(self, options))
     }
 
     pub fn enter(&self, options: &Json, entry: &Json) -> Result<Departure, Error> {
-        catch_panic(|| (self.calls.enter)(self, options, entry))
+        self.rules.call(|| (self.calls.enter)(self, options, entry))
     }
 
     /// Applies the result of a match that ended at `position`.
@@ -211,7 +211,7 @@ impl LoadedHome {
         let (outcome, index) =
             outcome.zip(index).ok_or_else(|| Fault("no party is due from that match".into()))?;
         let party = self.away.remove(index);
-        catch_panic(|| {
+        self.rules.call(|| {
             position.erased().settle(Returning { outcome, seat, party, same_address }, &self)
         })
     }

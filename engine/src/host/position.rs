@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use turnpike_protocol::{packed::Packed, replay::Submission};
 
-use super::{Error, Fault, Record, Rules, catch_panic, erased::ErasedState, undo::UndoPoint};
+use super::{
+    Caller, Error, Fault, Record, Rules, catch_panic, erased::ErasedState, undo::UndoPoint,
+};
 use crate::{
     Arrival, By, Choice, Dice, Entrant, Json, Outcome, Refusal, Report, Seat, Standing, Status,
     Viewer, time_bank::ms,
@@ -90,6 +92,16 @@ impl Position {
         saved: &Saved,
         older_state: Option<Json>,
     ) -> Self {
+        let setup = constants.clone();
+        setup.enter(saved.turns_played, || Self::evaluate(constants, erased, saved, older_state))
+    }
+
+    fn evaluate(
+        constants: Arc<MatchSetup>,
+        erased: Arc<dyn ErasedState>,
+        saved: &Saved,
+        older_state: Option<Json>,
+    ) -> Self {
         let resigned = saved.resigned.clone();
         let cut_short = |reason| {
             let standings = erased.standings().unwrap_or_else(|| constants.rank_last(&resigned));
@@ -150,6 +162,19 @@ impl Position {
         }))
     }
 
+    /// Runs the game's code for this position.
+    pub(crate) fn call<T, E: From<Fault>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        catch_panic(|| self.enter(work))
+    }
+
+    /// Like [`call`](Self::call), for a caller that catches faults itself.
+    pub(crate) fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.0.constants.enter(self.0.turns_played, work)
+    }
+
     pub(super) fn followed_by(&self, erased: Arc<dyn ErasedState>, saved: &Saved) -> Self {
         Self::new(self.0.constants.clone(), erased, saved, None)
     }
@@ -167,9 +192,10 @@ impl Position {
 
     pub(super) fn into_step(self, saved: &Saved, orders: Vec<Submission>, report: Report) -> Step {
         let state = Json::of(saved);
-        let view = self.0.erased.view(Viewer::Spectator);
+        let view_for = |viewer| self.enter(|| self.0.erased.view(viewer));
+        let view = view_for(Viewer::Spectator);
         let may_differ = self.rules().reveals_replay() && !self.rules().has_one_view();
-        let revealed = may_differ.then(|| self.0.erased.view(Viewer::Revealed));
+        let revealed = may_differ.then(|| view_for(Viewer::Revealed));
         let record = Record {
             turn: saved.turns_played,
             orders,
@@ -260,8 +286,7 @@ impl Position {
     pub fn is_decided_by(&self, resigning: &[Seat]) -> bool {
         let stays = |seat: &Seat| !self.has_resigned(*seat) && !resigning.contains(seat);
         let staying = Vec::from_iter(Seat::all(self.entrants().len()).filter(stays));
-        catch_panic::<_, Fault>(|| Ok(self.0.erased.is_decided(resigning, &staying)))
-            .unwrap_or(false)
+        self.call::<_, Fault>(|| Ok(self.0.erased.is_decided(resigning, &staying))).unwrap_or(false)
     }
 
     /// The humans that the next turn waits for or, on a clock, asks for orders.
@@ -275,19 +300,19 @@ impl Position {
 
     pub fn view(&self, viewer: Viewer) -> Result<Json, Fault> {
         let viewer = if self.rules().has_one_view() { Viewer::Spectator } else { viewer };
-        catch_panic(|| Ok(self.0.erased.view(viewer)))
+        self.call(|| Ok(self.0.erased.view(viewer)))
     }
 
     /// What a seat can do in the next turn.
     pub fn choices(&self, seat: Seat) -> Result<Vec<Choice>, Fault> {
-        catch_panic(|| {
+        self.call(|| {
             Ok(if self.has_resigned(seat) { Vec::new() } else { self.0.erased.choices(seat) })
         })
     }
 
     /// Whether `ally` sees the pending orders of `seat`.
     pub fn shares(&self, seat: Seat, ally: Seat) -> Result<bool, Fault> {
-        catch_panic(|| Ok(seat != ally && self.0.erased.shares(seat, ally)))
+        self.call(|| Ok(seat != ally && self.0.erased.shares(seat, ally)))
     }
 
     /// Checks a seat's orders, and returns them in the form to store.
@@ -296,12 +321,12 @@ impl Position {
             return Err(Refusal::new("you have resigned").into());
         }
         self.check_turn_of(seat, orders)?;
-        catch_panic(|| self.0.erased.check(seat, orders, pending))
+        self.call(|| self.0.erased.check(seat, orders, pending))
     }
 
     /// Whether the orders act at once, as a turn of their own.
     pub fn is_instant(&self, seat: Seat, orders: &Json) -> Result<bool, Error> {
-        catch_panic(|| Ok(self.0.erased.is_instant(seat, orders)?))
+        self.call(|| Ok(self.0.erased.is_instant(seat, orders)?))
     }
 
     fn check_turn_of(&self, seat: Seat, orders: &Json) -> Result<(), Error> {
@@ -325,7 +350,7 @@ impl Position {
             Some(turns_late) if self.is_on_clock() && turn > 0 => {
                 let own = pending.iter().find(|each| each.seat == seat);
                 let earlier = own.and_then(|own| own.orders.as_ref());
-                catch_panic(|| self.0.erased.merge(Arrival { seat, orders, turns_late, earlier }))
+                self.call(|| self.0.erased.merge(Arrival { seat, orders, turns_late, earlier }))
             }
             turns_late => Ok((turns_late == Some(0)).then(|| orders.clone())),
         }
@@ -340,11 +365,11 @@ impl Position {
     ) -> Result<Packed, Error> {
         self.check_turn_of(seat, orders)?;
         let mut dice = self.dice(&format!("preview {seat}"));
-        catch_panic(|| self.0.erased.preview(seat, orders, pending, with_grid, &mut dice))
+        self.call(|| self.0.erased.preview(seat, orders, pending, with_grid, &mut dice))
     }
 
     pub fn answer(&self, seat: Seat, question: &Json) -> Result<Json, Error> {
-        catch_panic(|| Ok(self.0.erased.answer(seat, question)?))
+        self.call(|| Ok(self.0.erased.answer(seat, question)?))
     }
 
     pub(crate) fn resolve_dice(&self) -> Dice {
@@ -388,6 +413,13 @@ fn demote(standings: &mut [Standing], resigned: &[Seat]) {
 }
 
 impl MatchSetup {
+    fn enter<T>(self: &Arc<Self>, turns_played: u32, work: impl FnOnce() -> T) -> T {
+        if self.rules.script().is_none() {
+            return work();
+        }
+        Caller { rules: self.rules, setup: Some(self.clone()), turn: turns_played + 1 }.run(work)
+    }
+
     fn humans(&self) -> impl Iterator<Item = Seat> {
         self.entrants.iter().filter(|each| each.by == By::Player).map(|each| each.seat)
     }

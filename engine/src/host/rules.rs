@@ -1,7 +1,7 @@
 use std::{cmp::Ordering, ops::RangeInclusive, sync::Arc};
 
 use super::{
-    Error, Fault, Position, Step, catch_panic,
+    Caller, Error, Fault, Position, Script, Step, catch_panic,
     erased::{self, ErasedState},
     homes,
     position::{MatchSetup, Saved},
@@ -49,6 +49,7 @@ pub struct Rules {
     pub(super) home: Option<homes::HomeCalls>,
     pub(super) world: Option<WorldCalls>,
     upgrade: fn(Part, u32, Json) -> Json,
+    script: Option<&'static Script>,
 }
 
 /// Stored JSON, and the rules version that wrote it.
@@ -89,7 +90,53 @@ impl Rules {
             home: G::HOME.map(|home| home.calls),
             world: G::SHARED_WORLD.map(|world| world.0),
             upgrade: G::upgrade,
+            script: None,
         }
+    }
+
+    /// The rules of a script. `G` implements every optional trait, and this keeps those that it uses.
+    pub fn of_script<G: Game>(script: &'static Script) -> Self {
+        let (all, declared) = (Self::of::<G>(), &script.declared);
+        let summarised = Vec::from_iter(declared.summarised.iter().map(String::as_str)).leak();
+        let own = |calls| PresentationCalls { about: &declared.about, summarised, ..calls };
+        Self {
+            name: &declared.name,
+            version: declared.version,
+            seats: declared.seats,
+            reveals_replay: declared.reveals_replay,
+            is_cooperative: declared.cooperative,
+            answers_are_hints: script.has("answer") && declared.answers_are_hints,
+            has_one_view: declared.one_view,
+            has_choices: script.has("choices"),
+            has_clocks: script.has("timeLeft"),
+            has_instant_orders: script.has("isInstant"),
+            has_undo: script.has("mayUndo"),
+            takes_orders_out_of_turn: declared.takes_orders_out_of_turn,
+            ranks_resigned_last: declared.ranks_resigned_last,
+            turns_max: declared.turns_max,
+            parties: all.parties.filter(|_| script.has("parties.announce")),
+            narration: all.narration.filter(|_| script.has("narrate") || script.has("ending")),
+            presentation: all.presentation.map(own),
+            home: all.home.filter(|_| script.has("home.found")),
+            world: all.world.filter(|_| script.has("world.create")),
+            script: Some(script),
+            ..all
+        }
+    }
+
+    pub fn script(&self) -> Option<&'static Script> {
+        self.script
+    }
+
+    /// Runs the game's code outside a match.
+    pub(crate) fn call<T, E: From<Fault>>(
+        &self,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        catch_panic(|| match self.script {
+            Some(_) => Caller { rules: *self, setup: None, turn: 0 }.run(work),
+            None => work(),
+        })
     }
 
     pub fn name(&self) -> &'static str {
@@ -105,7 +152,7 @@ impl Rules {
     }
 
     pub fn schemas(&self) -> Schemas {
-        (self.schemas)()
+        self.script.map_or_else(self.schemas, |script| script.schemas.clone())
     }
 
     pub fn reveals_replay(&self) -> bool {
@@ -143,40 +190,40 @@ impl Rules {
     }
 
     pub fn check_clock(&self, options: &Json, clock: Clock) -> Result<(), Error> {
-        catch_panic(|| Ok((self.check_clock)(options, clock)?))
+        self.call(|| Ok((self.check_clock)(options, clock)?))
     }
 
     /// The options of a match that starts with only some of its seats.
     pub fn keep_seats(&self, options: &Json, kept: &[Seat]) -> Result<Json, Error> {
-        catch_panic(|| Ok((self.keep_seats)(options, kept)?))
+        self.call(|| Ok((self.keep_seats)(options, kept)?))
     }
 
     /// Parses options, and returns them in the form to store.
     pub fn read_options(&self, options: &Json) -> Result<Json, Error> {
-        catch_panic(|| Ok((self.read_options)(options)?))
+        self.call(|| Ok((self.read_options)(options)?))
     }
 
     /// Builds a party from `entry` for a player who brings nothing from a home.
     pub fn choose(&self, options: &Json, entry: &Json) -> Result<Json, Error> {
-        catch_panic(|| Ok((self.parties.ok_or_else(takes_no_entry)?.choose)(options, entry)?))
+        self.call(|| Ok((self.parties.ok_or_else(takes_no_entry)?.choose)(options, entry)?))
     }
 
     pub fn admit(&self, announced: &Json, others: &[Json]) -> Result<(), Error> {
-        catch_panic(|| {
+        self.call(|| {
             Ok(self.parties.map_or(Ok(()), |parties| (parties.admit)(announced, others))?)
         })
     }
 
     /// What everyone may know of a party.
     pub fn announce(&self, party: &Json) -> Result<Option<Json>, Fault> {
-        let announced = catch_panic(|| Ok(self.parties.map(|parties| (parties.announce)(party))))?;
+        let announced = self.call(|| Ok(self.parties.map(|parties| (parties.announce)(party))))?;
         announced.transpose().map_err(|cause| Fault(format!("the party cannot be read: {cause}")))
     }
 
     /// Sets a match up. The step's record is turn 0, which holds only the first view.
     pub fn start(&self, options: &Json, entrants: Vec<Entrant>, seed: &str) -> Result<Step, Error> {
         within("seats", entrants.len(), self.seats.0.into()..=self.seats.1.into())?;
-        catch_panic(|| {
+        self.call(|| {
             let (scene, game) = (self.setup)(options, &entrants, &mut Self::setup_dice(seed))?;
             let erased = (self.load)(&scene, &game)?;
             let constants = MatchSetup { rules: *self, scene, entrants, seed: seed.to_owned() };
@@ -216,7 +263,7 @@ impl Rules {
         let older_state = (state.rules_version < self.version).then(|| state.json.clone());
         saved.game = self.upgrade(Part::State, Versioned { json: saved.game, ..state })?;
         let scene = self.upgrade(Part::Scene, scene)?;
-        catch_panic(|| {
+        self.call(|| {
             let erased = (self.load)(&scene, &saved.game)?;
             let constants = MatchSetup { rules: *self, scene, entrants, seed: seed.to_owned() };
             Ok(Position::new(Arc::new(constants), erased, &saved, older_state))
@@ -227,7 +274,7 @@ impl Rules {
     pub fn upgrade(&self, part: Part, stored: Versioned) -> Result<Json, Fault> {
         let Versioned { json, rules_version } = stored;
         match rules_version.cmp(&self.version) {
-            Ordering::Less => catch_panic(|| Ok((self.upgrade)(part, rules_version, json))),
+            Ordering::Less => self.call(|| Ok((self.upgrade)(part, rules_version, json))),
             Ordering::Equal => Ok(json),
             Ordering::Greater => Err(Fault(format!(
                 "it was stored under {} rules version {rules_version}, and this program has {}",

@@ -5,7 +5,7 @@ use std::time::Duration;
 use turnpike_protocol::replay::{RulesChange, Submission};
 
 use super::{
-    Fault, Position, Step, catch_panic,
+    Fault, Position, Step,
     erased::{Resolved, Thinking},
     position::Saved,
 };
@@ -35,7 +35,7 @@ impl Position {
         let mut faults = Vec::new();
         for seat in self.bots_to_act(away) {
             let dice = self.dice(&format!("bot {seat}"));
-            match catch_panic(|| self.erased().bot(seat, &orders, dice)) {
+            match self.call(|| self.erased().bot(seat, &orders, dice)) {
                 Ok(chosen) => orders.extend(chosen),
                 Err(fault) => faults.push(fault),
             }
@@ -58,7 +58,7 @@ impl Position {
         mut orders: Vec<Submission>,
         thinking_ms: &[u64],
     ) -> Result<Step, Fault> {
-        catch_panic(|| {
+        self.call(|| {
             if let Some(undo) = orders.iter().find(|each| each.undo) {
                 return self.undo(undo.clone());
             }
@@ -78,8 +78,8 @@ impl Position {
                     let is_last = instant.by == By::Bot
                         && self.turns_played() + 1 - self.uncounted_turns()
                             >= self.rules().turns_max;
-                    let is_over = is_last || matches!(next.erased.status(), Status::Over(_));
-                    orders.retain(|each| each.resign && is_over);
+                    let is_over = || is_last || matches!(next.erased.status(), Status::Over(_));
+                    orders.retain(|each| each.resign && is_over());
                     orders.insert(0, instant);
                     next
                 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Position, catch_panic};
+use super::{Fault, Position};
 use crate::{By, Feat, Seat};
 
 /// How the players have taken part so far. The server tracks this, as the rules cannot see it.
@@ -51,7 +51,7 @@ pub struct Placing {
 impl Position {
     /// `away` are the players for whom a bot stood in at the end.
     pub fn verdict(&self, away: &[Seat], conduct: &Conduct) -> Result<Verdict, Fault> {
-        catch_panic(|| {
+        self.call(|| {
             let mut sides = BTreeMap::<u16, SideSize>::new();
             for entrant in self.entrants() {
                 let side = sides.entry(self.erased().team(entrant.seat)).or_default();

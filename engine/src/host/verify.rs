@@ -110,6 +110,9 @@ impl Replay {
         let game = &header.info.game;
         let rules = *(games.iter().find(|rules| rules.name() == game))
             .ok_or_else(|| format!("this program has no game called {game:?}"))?;
+        if header.script.as_ref() != rules.script().map(|script| &script.hash) {
+            return Err(format!("it was played on other rules than this program's {game:?}"));
+        }
         if header.redacted {
             return Err("the replay was redacted: the game used the name of a player who has \
                         since deleted their account"

@@ -3,7 +3,7 @@
 use include_dir::Dir;
 use turnpike_protocol::form::Form;
 
-use super::{Fault, Record, Rules, catch_panic};
+use super::{Fault, Record, Rules};
 use crate::{Field, Json, Outcome, QuickMatch, Sentence};
 
 /// Keeps a form's lists of seat counts short.
@@ -18,11 +18,11 @@ const TURN_TIMES: [(u64, &str); 7] = [
     (259_200_000, "Three days"),
 ];
 
-fn or_default<T: Default>(work: impl FnOnce() -> Option<T>) -> T {
-    catch_panic::<_, Fault>(|| Ok(work())).ok().flatten().unwrap_or_default()
-}
-
 impl Rules {
+    fn or_default<T: Default>(&self, work: impl FnOnce() -> Option<T>) -> T {
+        self.call::<_, Fault>(|| Ok(work())).ok().flatten().unwrap_or_default()
+    }
+
     pub fn page(&self) -> Option<Dir<'static>> {
         (self.presentation?.page)()
     }
@@ -31,7 +31,7 @@ impl Rules {
         let (fewest, most) = self.seats().into_inner();
         let bots = fewest.max(most.min(2)) - 1;
         let label = if bots > 0 { "Play against bots" } else { "Play" }.into();
-        let quick = or_default(|| Some((self.presentation?.quick_match)()));
+        let quick = self.or_default(|| Some((self.presentation?.quick_match)()));
         let count = |key, label, default: u16| {
             let mut field = Field::of_numbers(key, label, 0..=most.min(FORM_SEATS_MAX).max(fewest));
             field.default = default.into();
@@ -40,7 +40,7 @@ impl Rules {
         let summarised = self.presentation.map(|own| own.summarised).unwrap_or_default();
         Form {
             about: self.presentation.map_or("", |own| own.about).into(),
-            options: or_default(|| Some((self.presentation?.fields)())),
+            options: self.or_default(|| Some((self.presentation?.fields)())),
             settings: vec![
                 count("players", "Players", most.min(2)),
                 count("bots", "Bots", fewest.saturating_sub(2)),
@@ -57,11 +57,11 @@ impl Rules {
     }
 
     pub fn party_text(&self, announced: &Json) -> Option<String> {
-        Some(or_default(|| (self.parties?.text)(announced))).filter(|text| !text.is_empty())
+        Some(self.or_default(|| (self.parties?.text)(announced))).filter(|text| !text.is_empty())
     }
 
     pub fn ending(&self, reason: &str, scene_and_view: Option<(&Json, &Json)>) -> String {
-        let own = or_default(|| {
+        let own = self.or_default(|| {
             Some((self.narration?.ending)(reason, scene_and_view?.0, scene_and_view?.1))
         });
         own.unwrap_or_else(|| Outcome::in_words(reason))
@@ -73,7 +73,7 @@ impl Rules {
         events: &[(usize, &Json)],
         views: [&dyn Fn() -> Option<Json>; 2],
     ) -> Vec<Sentence> {
-        or_default(|| Some((self.narration?.narrate)(events, views)))
+        self.or_default(|| Some((self.narration?.narrate)(events, views)))
     }
 
     /// Adds sentences to a turn's record. `before(is_revealed)` returns the view before the turn,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Dice, Json, Refusal, Seat, Secret, Status, Viewer,
-    host::{Error, Position, Step, catch_panic, compare::compare},
+    host::{Error, Position, Step, compare::compare},
     secret::{disclosed, tree},
 };
 
@@ -25,16 +25,17 @@ impl LeakCheck {
     pub(super) fn search(&mut self, steps: &[Step]) -> Result<(), Failure> {
         for (index, step) in steps.iter().enumerate() {
             let before = index.checked_sub(1).map(|before| &steps[before].position);
-            catch_panic(|| {
-                self.search_step(step, steps.get(index + 1))?;
-                let Some(played) = before.map(|before| Played { before, step }) else {
-                    return Ok(());
-                };
-                self.search_report(played)?;
-                check_undo(played)?;
-                Ok(compare_logs(played.before, step)?)
-            })
-            .map_err(|error: Error| (step.record.turn(), error.to_string()))?;
+            step.position
+                .call(|| {
+                    self.search_step(step, steps.get(index + 1))?;
+                    let Some(played) = before.map(|before| Played { before, step }) else {
+                        return Ok(());
+                    };
+                    self.search_report(played)?;
+                    check_undo(played)?;
+                    Ok(compare_logs(played.before, step)?)
+                })
+                .map_err(|error: Error| (step.record.turn(), error.to_string()))?;
         }
         Ok(())
     }

@@ -31,7 +31,7 @@ use serde::Serialize;
 use self::{leaks::LeakCheck, play::Scenario};
 use crate::{
     Game, Json,
-    host::{Error, Rules, Step, catch_panic},
+    host::{Error, Rules, Step},
 };
 
 /// Keeps the default check fast.
@@ -58,6 +58,7 @@ pub fn check<G: Game>() {
 /// ```
 #[must_use]
 pub struct Trial<G> {
+    rules: Rules,
     options: Json,
     seats: Vec<u16>,
     matches: u32,
@@ -73,7 +74,8 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), replay: None }
     }
 
@@ -112,9 +114,16 @@ impl<G: Game> Default for Trial<G> {
 impl<G: Game> Trial<G> {
     /// Three matches with the default options, for each number of seats up to eight.
     pub fn new() -> Self {
-        let (fewest, most) = G::SEATS.into_inner();
+        Self::of_rules(Rules::of::<G>())
+    }
+
+    /// For a script, whose rules are not its type's.
+    #[doc(hidden)]
+    pub fn of_rules(rules: Rules) -> Self {
+        let (fewest, most) = rules.seats().into_inner();
         let seats = (fewest..=most.min(DEFAULT_SEATS_MAX).max(fewest)).collect();
         Self {
+            rules,
             options: Json::empty_object(),
             seats,
             matches: 3,
@@ -156,7 +165,7 @@ impl<G: Game> Trial<G> {
                 self.try_match(seats, &seed, &mut leaks, &mut likely_leaks)?;
             }
         }
-        leaks.finish().map_err(|cause| Finding::new(format!("{}: {cause}", G::NAME)))
+        leaks.finish().map_err(|cause| Finding::new(format!("{}: {cause}", self.rules.name())))
     }
 
     fn try_match(
@@ -166,7 +175,7 @@ impl<G: Game> Trial<G> {
         leaks: &mut LeakCheck,
         likely_leaks: &mut u32,
     ) -> Result<(), Finding> {
-        let (rules, mut usual_length) = (Rules::of::<G>(), 0);
+        let (rules, mut usual_length) = (self.rules, 0);
         let on_clocks = rules.has_clocks.then_some(Scenario::RunOutOfTime);
         for scenario in [Scenario::Bots, Scenario::OneResignsAtOnce, Scenario::AllResign]
             .into_iter()
@@ -188,7 +197,7 @@ impl<G: Game> Trial<G> {
                 }
             };
             if let Err((turn, cause)) = try_scenario() {
-                let place = format!("{}, {seats} seats, seed {seed:?}, turn {turn}", G::NAME);
+                let place = format!("{}, {seats} seats, seed {seed:?}, turn {turn}", rules.name());
                 let message = format!("{place}: {}{cause}", scenario.preface());
                 return Err(self.finding(message, seed, &steps, (turn, cause)));
             }
@@ -197,7 +206,9 @@ impl<G: Game> Trial<G> {
     }
 
     fn search_fog(&self, steps: &[Step], likely_leaks: &mut u32) -> Result<(), Failure> {
-        let leak = catch_panic(|| Ok(fog::search(steps, self.is_strict)))
+        let leak = steps[0]
+            .position
+            .call(|| Ok(fog::search(steps, self.is_strict)))
             .map_err(|error: Error| (0, error.to_string()))?;
         *likely_leaks += u32::from(leak.is_some());
         leak.filter(|_| self.is_strict || 2 * *likely_leaks > self.matches).map_or(Ok(()), Err)

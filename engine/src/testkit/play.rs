@@ -6,7 +6,7 @@ use super::Failure;
 use crate::{
     By, Dice, Seat, Status, Viewer,
     game::DEFAULT_TURNS_MAX,
-    host::{MISSES_FOR_A_STAND_IN, Position, Step},
+    host::{Fault, MISSES_FOR_A_STAND_IN, Position, Step},
     secret::tree,
 };
 
@@ -100,7 +100,8 @@ fn play_turn(
     leaving: Vec<Seat>,
     thinking_ms: &[u64],
 ) -> Result<Step, String> {
-    if let Status::Waiting(seats) | Status::OnClock(seats) = position.erased().status()
+    if let Status::Waiting(seats) | Status::OnClock(seats) =
+        position.enter(|| position.erased().status())
         && let Some(seat) = seats.iter().find(|seat| seat.index() >= position.entrants().len())
     {
         return Err(format!("it waits for seat {seat}, which does not exist"));
@@ -127,7 +128,10 @@ fn play_turn(
 
 fn check_one_view(Step { position, record, .. }: &Step) -> Result<(), &'static str> {
     let mut viewers = Viewer::all(position.entrants().len());
-    let differs = |viewer| position.erased().view(viewer) != *record.spectator_view();
+    let differs = |viewer| {
+        position.call::<_, Fault>(|| Ok(position.erased().view(viewer))).as_ref()
+            != Ok(record.spectator_view())
+    };
     match position.rules().has_one_view() && viewers.any(differs) {
         true => Err("`HAS_ONE_VIEW` is true, but the views differ"),
         false => Ok(()),

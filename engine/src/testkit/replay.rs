@@ -26,7 +26,7 @@ pub(super) fn verify(options: &Json, seed: &str, steps: &[Step]) -> Result<(), F
     })
 }
 
-/// Saves the replay beside the test's program, which is under Cargo's `target` folder. Its log has
+/// Saves the replay under Cargo's `target` folder or, for a script, under the current one. Its log has
 /// every event with its audience, and the failure, which is marked on the timeline.
 pub(super) fn save(
     options: &Json,
@@ -53,7 +53,10 @@ pub(super) fn save(
         steps[0].position.rules().name(),
         hex::encode(&Sha256::digest(&text)[..4])
     );
-    let folder = std::env::current_exe()?.with_file_name("findings");
+    let folder = match steps[0].position.rules().script() {
+        Some(_) => PathBuf::from("findings"),
+        None => std::env::current_exe()?.with_file_name("findings"),
+    };
     std::fs::create_dir_all(&folder)?;
     std::fs::write(folder.join(&name), text).map(|()| folder.join(name))
 }
@@ -106,6 +109,7 @@ fn lines(options: &Json, seed: &str, steps: &[Step]) -> impl Iterator<Item = Lin
             moved: Default::default(),
         },
         rules_version: last.rules().version(),
+        script: last.rules().script().map(|script| script.hash.clone()),
         options: options.clone(),
         entrants: last.entrants().into(),
         scene: last.scene().clone(),

@@ -3,13 +3,13 @@
 use super::Failure;
 use crate::{
     Game, Json, Seat, Viewer,
-    host::{self, Error, Rules, Step, catch_panic, erased},
+    host::{self, Error, Rules, Step, erased},
 };
 
 pub(super) fn compare<G: Game>(options: &Json, seed: &str, steps: &[Step]) -> Result<(), Failure> {
     let mut turn = 0;
     let entrants = steps[0].position.entrants();
-    let difference = catch_panic::<_, Error>(|| {
+    let difference = steps[0].position.rules().call::<_, Error>(|| {
         let options = options.read().map_err(crate::Refusal::from)?;
         let (scene, mut state) = G::setup(&options, entrants, &mut Rules::setup_dice(seed))?;
         let mut earlier_state = state.clone();
@@ -24,19 +24,21 @@ pub(super) fn compare<G: Game>(options: &Json, seed: &str, steps: &[Step]) -> Re
                     (position.thinking(&record.thinking_ms), position.resolve_dice());
                 let moves = erased::moves::<G>(&record.orders, &thinking)?;
                 earlier_state = state.clone();
-                let report = erased::play::<G>(
-                    &scene,
-                    &mut state,
-                    &moves,
-                    lone.is_some(),
-                    &thinking,
-                    &mut dice,
-                )?;
+                let report = position.call(|| {
+                    erased::play::<G>(
+                        &scene,
+                        &mut state,
+                        &moves,
+                        lone.is_some(),
+                        &thinking,
+                        &mut dice,
+                    )
+                })?;
                 pairs.push(("report", Json::of(&step.record.report), Json::of(&report)));
             }
             pairs.push(("state", step.game_state(), Json::of(&state)));
             for viewer in Seat::all(entrants.len()).map(Viewer::Seat).chain([Viewer::Spectator]) {
-                let view = Json::of(&G::view(&scene, &state, viewer));
+                let view = Json::of(&step.position.enter(|| G::view(&scene, &state, viewer)));
                 pairs.push(("view", step.position.view(viewer)?, view));
             }
             let differs = |(name, stored, kept): &(&str, Json, Json)| {

@@ -18,9 +18,12 @@ async function playerOf(seat) {
   return player;
 }
 
+/** By seat. They are kept, as a login takes much of the time that a reload may. @type {Client[]} */
+const players = [];
+
 /** @param {number} count */
 const playersOf = (count) =>
-  Promise.all(Array.from({ length: count }, (_, seat) => playerOf(seat)));
+  Promise.all(Array.from({ length: count }, async (_, seat) => (players[seat] ??= await playerOf(seat))));
 
 /** Returns the new match's code. @param {Setup} setup @returns {Promise<string>} */
 export async function startMatch(setup) {

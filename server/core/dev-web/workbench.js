@@ -5,6 +5,7 @@ import { el, h, memo } from "../dom.js";
 import { replayFile } from "../match/replay.js";
 import { jsonBlock } from "../plain/json.js";
 import { aside, button, form, input, panel, select } from "../widgets.js";
+import { keepReloading, messages } from "./reloading.js";
 import { Session, startMatch } from "./session.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Recording } from "../match/recording.js" */
@@ -212,6 +213,7 @@ function workbench(session) {
         ],
         el("details.drop.end", el("summary", "New match"), el("div.panel", newMatch())),
       ),
+      messages(),
       el(
         "main.workbench",
         stateOnce([turn], facts),
@@ -233,14 +235,24 @@ function workbench(session) {
   };
 }
 
+/** @type {Session | undefined} */
+let open;
+
 async function route() {
   const code = new URLSearchParams(location.search).get("match");
-  if (code) return show(workbench(await Session.open(code)));
+  if (code) return show(workbench((open = await Session.open(code))));
   const setup = { game: games[0].name, seats: usualSeats(games[0]), bots: 0, options: {} };
   redirect(`dev?match=${await startMatch(setup)}`);
 }
 
-const routeOrSayWhy = () => route().catch((error) => show(errorScreen(inWords(error))));
+/** @param {unknown} error */
+function sayWhy(error) {
+  const screen = errorScreen(inWords(error));
+  open = undefined;
+  show({ ...screen, render: () => [messages(), screen.render()] });
+}
+
+const routeOrSayWhy = () => route().catch(sayWhy);
 addEventListener("popstate", routeOrSayWhy);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
@@ -249,3 +261,4 @@ addEventListener("drop", (event) => {
   if (file) void runAction(() => replayFile(file));
 });
 await routeOrSayWhy();
+void keepReloading(() => open, () => redirect("dev"));

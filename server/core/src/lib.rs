@@ -18,13 +18,13 @@ mod support;
 
 use std::process::ExitCode;
 
-use turnpike_engine::{Game, host::Rules};
-
-pub use self::net::extension::{ApiError, Backend, BoxError, Caller, Extension};
-use self::{
-    cli::program::{ExtensionSetup, Program},
-    support::limits,
+use turnpike_engine::{
+    Game,
+    host::{Rules, ScriptEngine},
 };
+
+use self::cli::program::{ExtensionSetup, Program};
+pub use self::net::extension::{ApiError, Backend, BoxError, Caller, Extension};
 
 pub use {axum, clap, turnpike_protocol as protocol};
 
@@ -52,22 +52,14 @@ impl Server {
     /// If another game has the same name, or its [`NAME`](Game::NAME) or [`SEATS`](Game::SEATS) is not
     /// allowed.
     pub fn game<G: Game>(mut self) -> Self {
-        let is_plain = |letter| matches!(letter, 'a'..='z' | '0'..='9' | '-' | '_');
-        assert!(
-            !G::NAME.is_empty() && G::NAME.chars().all(is_plain),
-            "a game's NAME has small letters, digits, - and _, unlike {:?}",
-            G::NAME
-        );
-        let (fewest, most) = G::SEATS.into_inner();
-        assert!(
-            fewest <= most && [fewest, most].iter().all(|&end| limits::SEATS.contains(&end.into())),
-            "the SEATS of {} must be a range within {:?}",
-            G::NAME,
-            limits::SEATS
-        );
-        let taken = self.games.iter().any(|game| game.name() == G::NAME);
-        assert!(!taken, "two games are called {}", G::NAME);
+        model::check_game(Rules::of::<G>(), &self.games).unwrap_or_else(|why| panic!("{why}"));
         self.games.push(Rules::of::<G>());
+        self
+    }
+
+    /// Lets `--games` serve scripts too. Pass `turnpike_server::JAVASCRIPT`, from the feature `scripts`.
+    pub fn scripts(mut self, engine: ScriptEngine) -> Self {
+        self.program.script_engine = Some(engine);
         self
     }
 

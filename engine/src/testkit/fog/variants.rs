@@ -7,7 +7,7 @@ use turnpike_protocol::replay::Submission;
 
 use crate::{
     Dice, Json, Seat, Viewer,
-    host::{Fault, Position, Step, catch_panic},
+    host::{Fault, Position, Step},
     secret::tree,
 };
 
@@ -48,7 +48,7 @@ impl Played<'_> {
     /// The turn from a state that differs at one pointer.
     pub(super) fn with_state(self, pointer: &str, value: &Value) -> Option<Step> {
         let state = replaced(&self.before.erased().state(), pointer, value)?;
-        let other = catch_panic::<_, Fault>(|| {
+        let other = self.before.call::<_, Fault>(|| {
             Ok(self.before.with_erased(self.before.erased().with_state(&state)?))
         });
         self.again(&other.ok()?, self.step.record.orders.clone())
@@ -85,7 +85,7 @@ impl Played<'_> {
         positions.zip(0..).filter_map(move |(position, sample)| {
             let dice =
                 Dice::new("other orders", position.turns_played(), &format!("{seat} {sample}"));
-            Some(tree(&catch_panic(|| position.erased().bot(seat, &[], dice)).ok()??.orders?))
+            Some(tree(&position.call(|| position.erased().bot(seat, &[], dice)).ok()??.orders?))
         })
     }
 }

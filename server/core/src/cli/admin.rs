@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use futures_util::TryStreamExt;
 use tempfile::NamedTempFile;
-use turnpike_engine::host::Rules;
 use turnpike_protocol::MatchStatus;
 
 use crate::{
@@ -64,7 +63,7 @@ pub(crate) enum Command {
 }
 
 #[tokio::main]
-pub(crate) async fn run(games: &[Rules], database_url: &str, command: Command) -> Result<()> {
+pub(crate) async fn run(games: &GameRegistry, database_url: &str, command: Command) -> Result<()> {
     let purpose =
         if let Command::Backup { .. } = command { Purpose::Backup } else { Purpose::Command };
     let store = Store::open(database_url, purpose).await?;
@@ -168,10 +167,9 @@ async fn back_up(store: &Store, path: &Path) -> Result<String> {
     finish(draft, path).map(|()| format!("Copied {} to {}.", store.place, path.display()))
 }
 
-async fn export(games: &[Rules], store: &Store, target: &str, path: &Path) -> Result<String> {
+async fn export(games: &GameRegistry, store: &Store, target: &str, path: &Path) -> Result<String> {
     let row = match_called(store, target).await?;
-    let games = GameRegistry::new(games.into());
-    let mut writer = ReplayWriter::new(store, &games, row.clone(), ReplayScope::Whole, "").await?;
+    let mut writer = ReplayWriter::new(store, games, row.clone(), ReplayScope::Whole, "").await?;
     let mut draft = draft_of(path)?;
     draft.write_all(writer.header().as_bytes())?;
     let mut pages = pin!(store.history(row.id, 1..=row.turns_played));

@@ -18,8 +18,6 @@ use crate::{
     support::limits::DAY_MS,
 };
 
-const USUAL_SEATS: u16 = 4;
-const USUAL_WAIT_MS: u64 = 20_000;
 const HOUR_MS: u64 = DAY_MS / 24;
 
 #[derive(Default, Deserialize)]
@@ -60,10 +58,8 @@ struct RawEvent {
 
 impl Config {
     pub(crate) fn read(games: &[Rules], defaults: &str, file: Option<&Path>) -> Result<Self> {
-        let queues =
-            games.iter().map(|rules| Ok((rules.name(), queue(rules, RawQueue::default())?)));
-        let queues = queues.collect::<Result<_>>()?;
-        let mut config = Self { queues, events: hourly(games), rates_rooms: false };
+        let mut config =
+            Self { queues: BTreeMap::new(), events: hourly(games), rates_rooms: false };
         config.apply(games, defaults.as_bytes()).context("in the default config")?;
         if let Some(file) = file {
             let mut apply = || config.apply(games, std::fs::File::open(file)?)?.check(games);
@@ -131,16 +127,18 @@ fn request(
     turn: Option<String>,
     options: Option<Json>,
 ) -> Result<NewMatch> {
-    let usual = USUAL_SEATS.clamp(*rules.seats().start(), *rules.seats().end());
+    let usual = QueueConfig::usual(rules).request.seats;
     let turn_ms = turn.map(|turn| ms("turn", &turn)).transpose()?;
-    let request = NewMatch::builder().game(rules.name()).seats(seats.unwrap_or(usual).into());
+    let request = NewMatch::builder().game(rules.name()).seats(seats.map_or(usual, u32::from));
     Ok(request.maybe_turn_ms(turn_ms).maybe_options(options).build())
 }
 
 fn queue(rules: &Rules, raw: RawQueue) -> Result<QueueConfig> {
     Ok(QueueConfig {
         request: request(rules, raw.seats, raw.turn, raw.options)?,
-        wait_ms: raw.wait.map_or(Ok(USUAL_WAIT_MS), |wait| ms("wait", &wait))?,
+        wait_ms: raw
+            .wait
+            .map_or(Ok(QueueConfig::usual(rules).wait_ms), |wait| ms("wait", &wait))?,
     })
 }
 

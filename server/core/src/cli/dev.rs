@@ -1,19 +1,22 @@
 //! The development mode: a server for one developer, which shows every secret and keeps nothing.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use anyhow::Context;
 use clap::Args;
-use turnpike_engine::host::Rules;
 
 use super::{
     Flags, LogFormat, Switch,
+    games::Games,
     serve::{self, Mode},
 };
 use crate::lobby::config::Config;
 
 #[derive(Args)]
 pub(crate) struct Development {
+    /// A folder of games that are written in JavaScript. Saving one replays the open match
+    #[arg(value_name = "DIR")]
+    pub(super) folder: Option<PathBuf>,
     /// The address to serve on, which must be a loopback one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7430", value_parser = loopback)]
     listen: SocketAddr,
@@ -21,7 +24,10 @@ pub(crate) struct Development {
 
 impl Development {
     /// It takes nothing from the server's flags or their variables, which may name a real database.
-    pub(crate) fn run(self, games: Vec<Rules>, default_config: &str) -> anyhow::Result<()> {
+    pub(crate) fn run(self, games: Games, default_config: &str) -> anyhow::Result<()> {
+        if let Some((path, folder)) = self.folder.as_ref().zip(games.folder.as_ref()) {
+            anyhow::ensure!(!folder.games().is_empty(), "{} has no NAME.js in it", path.display());
+        }
         let folder = tempfile::tempdir().context("cannot make a folder for the database")?;
         let flags = Flags {
             listen: self.listen.to_string(),
@@ -30,6 +36,7 @@ impl Development {
             name: None,
             public_url: None,
             config: None,
+            games: None,
             rate_limits: Switch::Off,
             wait_max: Duration::MAX,
             io_threads: None,
@@ -41,7 +48,7 @@ impl Development {
             keep_replays: Duration::MAX,
             log_format: LogFormat::Text,
         };
-        let config = Config::read(&games, default_config, None)?;
+        let config = Config::read(&games.registry.served().all, default_config, None)?;
         serve::until_stopped(games, config, flags, Mode::Development)
     }
 }

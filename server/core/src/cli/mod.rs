@@ -4,10 +4,13 @@ mod admin;
 mod config;
 mod dev;
 mod durations;
+mod games;
 mod io_threads;
+mod logging;
 pub(crate) mod program;
 mod serve;
 mod simulate;
+mod test;
 mod verify;
 
 use std::{net::IpAddr, path::PathBuf, process::ExitCode, time::Duration};
@@ -24,7 +27,9 @@ use turnpike_engine::host::Rules;
 use turnpike_protocol::{Code, Failure};
 use url::{Position, Url};
 
-use self::{dev::Development, program::Program, serve::Mode, simulate::Simulation};
+use self::{
+    dev::Development, games::Games, program::Program, serve::Mode, simulate::Simulation, test::Test,
+};
 use crate::lobby::config::Config;
 
 /// Serves turn-based matches until stopped.
@@ -61,6 +66,10 @@ pub(crate) struct Flags {
     /// The address to put in invitations [default: the one that a request came to]
     #[arg(long, value_name = "URL", env = "TURNPIKE_PUBLIC_URL", value_parser = web_address)]
     pub(crate) public_url: Option<String>,
+
+    /// A folder of games that are written in JavaScript. Each NAME.js in it is served, and reloaded when it changes
+    #[arg(long, value_name = "DIR", env = "TURNPIKE_GAMES", global = true)]
+    games: Option<PathBuf>,
 
     /// A TOML file of scheduled events, and of each game's queue
     #[arg(long, value_name = "FILE", env = "TURNPIKE_CONFIG")]
@@ -134,6 +143,8 @@ enum Command {
     },
     /// Plays many matches of bots, with no database, and prints the results by seat
     Simulate(Simulation),
+    /// Runs the test kit on the scripts in --games
+    Test(Test),
     /// Serves a page on which a game's developer plays every seat, sees the state and steps back
     Dev(Development),
     #[command(flatten)]
@@ -150,8 +161,7 @@ fn parse(program: Program) -> Result<(Cli, Mode), clap::Error> {
     let is_typed =
         |id: &clap::Id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine);
     if matches!(cli.command, Some(Command::Dev(_))) && matches.ids().any(is_typed) {
-        let why =
-            "`dev` makes a database of its own, and takes no flag but a --listen that follows it";
+        let why = "`dev` makes a database of its own, and takes only a folder of games and a --listen that follow it";
         return Err(clap::Error::raw(ErrorKind::ArgumentConflict, why));
     }
     let extension = program.extension.filter(|_| cli.command.is_none());
@@ -159,7 +169,7 @@ fn parse(program: Program) -> Result<(Cli, Mode), clap::Error> {
 }
 
 pub(crate) fn run(games: Vec<Rules>, program: Program) -> ExitCode {
-    let default_config = program.default_config;
+    let (default_config, engine) = (program.default_config, program.script_engine);
     let (cli, mode) = match parse(program) {
         Ok(parsed) => parsed,
         Err(help) if !help.use_stderr() => help.exit(),
@@ -169,14 +179,28 @@ pub(crate) fn run(games: Vec<Rules>, program: Program) -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    let result = match cli.command {
-        Some(Command::Verify { file }) => verify::file(&games, &file),
-        Some(Command::Simulate(simulation)) => simulation.run(&games),
-        Some(Command::Dev(development)) => development.run(games, default_config),
-        Some(Command::Admin(command)) => admin::run(&games, &cli.flags.database_url, command),
-        None => Config::read(&games, default_config, cli.flags.config.as_deref())
-            .and_then(|config| serve::until_stopped(games, config, cli.flags, mode)),
+    let folder = match &cli.command {
+        Some(Command::Dev(development)) => development.folder.as_deref(),
+        // A script that does not load must not keep a host from a backup.
+        Some(Command::Admin(_)) => None,
+        _ => cli.flags.games.as_deref(),
     };
+    if matches!(cli.command, Some(Command::Simulate(_) | Command::Test(_))) {
+        logging::for_a_command();
+    }
+    let result = Games::load(games, engine, folder).and_then(|games| match cli.command {
+        Some(Command::Verify { file }) => verify::file(&games, &cli.flags.database_url, &file),
+        Some(Command::Simulate(simulation)) => simulation.run(&games),
+        Some(Command::Test(test)) => test.run(&games),
+        Some(Command::Dev(development)) => development.run(games, default_config),
+        Some(Command::Admin(command)) => {
+            admin::run(&games.registry, &cli.flags.database_url, command)
+        }
+        None => {
+            Config::read(&games.registry.served().all, default_config, cli.flags.config.as_deref())
+                .and_then(|config| serve::until_stopped(games, config, cli.flags, mode))
+        }
+    });
     let Err(error) = result else { return ExitCode::SUCCESS };
     print_error(&format!("error: {error:#}"));
     ExitCode::FAILURE

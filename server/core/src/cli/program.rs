@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, Args, Command};
 use futures_util::{FutureExt, future::LocalBoxFuture};
+use turnpike_engine::host::ScriptEngine;
 
 use crate::net::extension::{Backend, BoxError, Extension};
 
@@ -17,6 +18,7 @@ type ReadFlags = Box<dyn FnOnce(&ArgMatches) -> Result<Start, clap::Error>>;
 #[derive(Default)]
 pub(crate) struct Program {
     pub(crate) version: Option<&'static str>,
+    pub(crate) script_engine: Option<ScriptEngine>,
     pub(crate) default_config: &'static str,
     pub(crate) extension: Option<ExtensionSetup>,
 }

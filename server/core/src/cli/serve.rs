@@ -1,7 +1,7 @@
 //! Starting and stopping.
 
 use std::{
-    io::{IsTerminal, Write},
+    io::Write,
     net::SocketAddr,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
@@ -10,15 +10,14 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use gethostname::gethostname;
 use tokio::sync::{Notify, watch};
-use tracing_subscriber::EnvFilter;
 use turnpike_engine::host::Rules;
 
-use super::{Flags, LogFormat, Switch, io_threads, program::Start};
+use super::{Flags, Switch, games::Games, io_threads, logging, program::Start};
 use crate::{
     admission::Admission,
     cluster::{Cluster, lease, metrics::ClusterMetrics, nats::NatsClient, router::ClusterRouter},
     lobby::{Lobby, config::Config, matchmaking},
-    maintenance::{Maintenance, heartbeat::Heartbeat, notices::AppliedNotices},
+    maintenance::{Maintenance, heartbeat::Heartbeat, notices::AppliedNotices, reloading},
     matches::{LocalRouter, MatchRouter, Runtime, runtime::freezes},
     model::GameRegistry,
     net::{
@@ -28,7 +27,7 @@ use crate::{
         listener,
         proxies::Proxies,
     },
-    players::{Players, results},
+    players::Players,
     store::{Purpose, Store, tables::heartbeat::OUTAGE_MS_MIN},
     support::{Metrics, PerKey, Shutdown, random},
 };
@@ -41,17 +40,12 @@ pub(crate) enum Mode {
     Development,
 }
 
-pub(crate) fn until_stopped(
-    games: Vec<Rules>,
-    config: Config,
-    flags: Flags,
-    mode: Mode,
-) -> Result<()> {
+pub(crate) fn until_stopped(games: Games, config: Config, flags: Flags, mode: Mode) -> Result<()> {
     io_threads::runtime(flags.io_threads)?.block_on(serve(games, config, flags, mode))
 }
 
-async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> Result<()> {
-    start_logging(flags.log_format);
+async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result<()> {
+    logging::for_serving(flags.log_format, matches!(mode, Mode::Development));
     let connections_max =
         listener::connections_max().context("cannot raise the limit on open files")?;
     let stop =
@@ -79,11 +73,17 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> R
             "the database is inside --web-dir, where anyone could download it. Keep the page in a folder of its own"
         );
     }
+    if let Some((folder, games)) = flags.web_dir.as_ref().zip(flags.games.as_ref()) {
+        ensure!(
+            !games.canonicalize()?.starts_with(folder.canonicalize()?),
+            "--games is inside --web-dir, where anyone could download the rules. Keep them in a folder of their own"
+        );
+    }
     let address = listener.local_addr()?;
     let name = flags.name.unwrap_or(format!("{}:{}", gethostname().display(), address.port()));
 
     // The layers, from the bottom up.
-    let (store, games) = (Arc::new(store), Arc::new(GameRegistry::new(games)));
+    let (store, script_folder, games) = (Arc::new(store), games.folder, Arc::new(games.registry));
     let (mut metrics, shutdown) = (Metrics::new(), Shutdown::default());
     let nats = flags.nats_url.map(|url| (url, ClusterMetrics::register(&mut metrics)));
     let (metrics, has_limits) = (Arc::new(metrics), flags.rate_limits == Switch::On);
@@ -93,8 +93,8 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> R
     let players = Arc::new(Players::new(store.clone(), admission.clone()));
     admission.storage.sync_with_store(&store).await?;
     store.fill_in_skeletons().await?;
-    for &rules in &games.all {
-        results::upgrade_boards(&store, rules).await?;
+    for &rules in &games.served().all {
+        reloading::prepare(&store, rules).await?;
     }
     // A lone server knows that any gap since the last heartbeat was an outage.
     store.beat(if nats.is_some() { OUTAGE_MS_MIN } else { 0 }).await?;
@@ -151,6 +151,7 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> R
         shutdown: shutdown.clone(),
         server_name: name,
         heartbeat: Heartbeat::new(),
+        script_problems: Mutex::default(),
         applied_notices,
     });
     let dev =
@@ -186,6 +187,10 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> R
 
     tokio::spawn(freezes::watch_for_freezes(runtime));
     tokio::spawn(maintenance.clone().keep_beating());
+    if let Some(folder) = script_folder {
+        let every = Duration::from_millis(if dev.is_some() { 50 } else { 500 });
+        tokio::spawn(maintenance.clone().keep_reloading(services.games.clone(), folder, every));
+    }
     tokio::spawn(maintenance.clone().keep_sweeping(lobby.clone()));
     tokio::spawn(maintenance.keep_cleaning(flags.keep_replays));
     tokio::spawn(matchmaking::keep_matching(lobby, shutdown.clone()));
@@ -219,31 +224,11 @@ async fn serve(games: Vec<Rules>, config: Config, flags: Flags, mode: Mode) -> R
     ending
 }
 
-/// A program that has set up its own logging keeps it.
-fn start_logging(format: LogFormat) {
-    let filter = EnvFilter::try_from_default_env()
-        .unwrap_or_else(|_| "info,sqlx=error,async_nats=warn".into());
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
-    let logs = logs.with_writer(std::io::stderr);
-    let has_colour = std::io::stderr().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
-    let started = match format {
-        LogFormat::Text => logs.with_ansi(has_colour).try_init(),
-        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).try_init(),
-    };
-    if started.is_ok() {
-        std::panic::set_hook(Box::new(|panic| {
-            let at = panic.location().map(tracing::field::display);
-            tracing::error!(cause = panic.payload_as_str(), at, "a panic");
-        }));
-    }
-}
-
 fn greeting(store: &Store, games: &GameRegistry, address: SocketAddr) -> String {
     const CLIENT_DEFAULT: &str = "127.0.0.1:7420";
     let listening =
         format!("Turnpike is listening on http://{address}, and storing in {}.\n", store.place);
-    let Some(game) = games.all.first().map(Rules::name) else { return listening };
+    let Some(game) = games.served().all.first().map(Rules::name) else { return listening };
     let local = match address.ip().is_unspecified() {
         true => format!("127.0.0.1:{}", address.port()),
         false => address.to_string(),

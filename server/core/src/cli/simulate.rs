@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{anyhow, bail};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -15,6 +15,8 @@ use turnpike_engine::{
     By, Json, Outcome,
     host::{Error, Rules},
 };
+
+use super::games::Games;
 
 const USUAL_SEATS: u16 = 4;
 
@@ -56,13 +58,8 @@ struct SeatResults {
 }
 
 impl Simulation {
-    pub(crate) fn run(&self, games: &[Rules]) -> anyhow::Result<()> {
-        let is_named = |rules: &&Rules| {
-            self.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(rules.name()))
-        };
-        let known = Vec::from_iter(games.iter().map(Rules::name)).join(", ");
-        let unknown = || format!("there is no such game here, only {known}");
-        let rules = *games.iter().find(is_named).with_context(unknown)?;
+    pub(crate) fn run(&self, games: &Games) -> anyhow::Result<()> {
+        let rules = games.called(self.game.as_deref())?;
         let (fewest, most) = rules.seats().into_inner();
         let start = Instant::now();
         let results =

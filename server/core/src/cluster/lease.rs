@@ -30,7 +30,7 @@ fn own_info(cluster: &Cluster) -> ServerInfo {
         name: cluster.name.clone(),
         version: env!("CARGO_PKG_VERSION").into(),
         has_pinned_wire: true,
-        capabilities: cluster.runtime.games.capabilities.clone(),
+        capabilities: cluster.runtime.games.served().capabilities.clone(),
         is_draining: cluster.admission.is_draining(),
         has_nats: cluster.nats.is_working(),
         up_since_ms: cluster.runtime.up_since_ms(),

@@ -27,12 +27,17 @@ mod tests {
     /// Each server has a version of the rules, and may be draining.
     fn places(servers: &[(u32, bool)], rules_version: u32) -> Vec<Option<u128>> {
         let info = |&(version, is_draining): &(u32, bool)| ServerInfo {
-            capabilities: Capabilities { format: 1, games: [("road".into(), version)].into() },
+            capabilities: Capabilities {
+                format: 1,
+                games: [("road".into(), version)].into(),
+                runs_scripts: false,
+            },
             is_draining,
             ..ServerInfo::default()
         };
         let infos: Vec<_> = servers.iter().map(info).collect();
-        let requirements = Requirements { format: 1, game: "road".into(), rules_version };
+        let requirements =
+            Requirements { format: 1, game: "road".into(), rules_version, is_on_a_script: false };
         let ids = || (0..).map(|number| ServerId(Uuid::from_u128(number)));
         let place = |id| choose(MatchId(Uuid::from_u128(id)), &requirements, ids().zip(&infos));
         (0..1200).map(|id| place(id).map(|server| server.0.as_u128())).collect()

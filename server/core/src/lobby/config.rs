@@ -2,22 +2,37 @@
 
 use std::collections::BTreeMap;
 
+use turnpike_engine::host::Rules;
 use turnpike_protocol::http::NewMatch;
 
 use crate::model::Name;
 
+const USUAL_SEATS: u16 = 4;
+const USUAL_WAIT_MS: u64 = 20_000;
+
 pub(crate) struct Config {
-    /// One for every game.
+    /// Those that differ from [`QueueConfig::usual`].
     pub(crate) queues: BTreeMap<&'static str, QueueConfig>,
     pub(crate) events: Vec<EventConfig>,
     /// Whether players' own rooms are rated, as the queue and the events are.
     pub(crate) rates_rooms: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct QueueConfig {
     pub(crate) request: NewMatch,
     /// How long a player waits before bots fill the seats.
     pub(crate) wait_ms: u64,
+}
+
+impl QueueConfig {
+    pub(crate) fn usual(rules: &Rules) -> Self {
+        let seats = USUAL_SEATS.clamp(*rules.seats().start(), *rules.seats().end());
+        Self {
+            request: NewMatch::builder().game(rules.name()).seats(seats.into()).build(),
+            wait_ms: USUAL_WAIT_MS,
+        }
+    }
 }
 
 pub(crate) struct EventConfig {
@@ -40,6 +55,10 @@ impl EventConfig {
 }
 
 impl Config {
+    pub(crate) fn queue(&self, rules: &Rules) -> QueueConfig {
+        self.queues.get(rules.name()).cloned().unwrap_or_else(|| QueueConfig::usual(rules))
+    }
+
     pub(crate) fn event(&self, name: &Name) -> Option<&EventConfig> {
         self.events.iter().find(|event| event.name.key == name.key)
     }

@@ -23,7 +23,7 @@ pub(crate) async fn narrow(
     rules: Rules,
     chosen: FormChoices,
 ) -> Result<Form> {
-    let mut form = lobby.games.form(rules.name()).cloned().unwrap_or_default();
+    let mut form = lobby.games.served().form(rules.name()).cloned().unwrap_or_default();
     let home = match account {
         _ if !rules.has_homes() => None,
         Some(account) => Some(Home::read(&lobby.store, account, rules).await?),

@@ -72,7 +72,7 @@ pub(crate) async fn join(
 
 /// The entry to offer the player for this queue, and what it would risk.
 pub(crate) async fn suggest(lobby: &Lobby, rules: Rules, player: &Requester) -> Result<Stakes> {
-    let settings = settings::check(rules, &lobby.config.queues[rules.name()].request)?;
+    let settings = settings::check(rules, &lobby.config.queue(&rules).request)?;
     stakes::of_suggestion(lobby, player, new_row(None, None, settings)).await
 }
 
@@ -93,7 +93,8 @@ pub(crate) async fn poll(lobby: &Lobby, rules: Rules, account: AccountId) -> Res
         }
     }
     let waiting = ticket.as_ref().filter(|ticket| ticket.found.is_none());
-    let bots_ms = waiting.map(|ticket| ticket.joined_ms + lobby.config.queues[game].wait_ms);
+    let wait_ms = lobby.config.queue(&lobby.games.rules(game)?).wait_ms;
+    let bots_ms = waiting.map(|ticket| ticket.joined_ms + wait_ms);
     Ok(Queued {
         match_id: ticket.as_ref().and_then(|ticket| ticket.found),
         queued: waiting.is_some(),
@@ -105,7 +106,7 @@ pub(crate) async fn poll(lobby: &Lobby, rules: Rules, account: AccountId) -> Res
 pub(crate) async fn keep_matching(lobby: Arc<Lobby>, shutdown: Shutdown) {
     loop {
         let mut is_anyone_waiting = false;
-        for &rules in &lobby.games.all {
+        for &rules in &lobby.games.served().all {
             // A failure is logged where it happens, and the next round tries again. In a cluster
             // every server does this, and of two that want one ticket, the first gets it.
             is_anyone_waiting |= match_up(&lobby, rules).await.unwrap_or(false);
@@ -121,7 +122,7 @@ pub(crate) async fn keep_matching(lobby: Arc<Lobby>, shutdown: Shutdown) {
 /// Runs one round for a game. Returns whether anyone was waiting.
 async fn match_up(lobby: &Lobby, rules: Rules) -> Result<bool> {
     let Ok(tickets) = lobby.store.waiting(rules.name()).await else { return Ok(false) };
-    let (queue, now) = (&lobby.config.queues[rules.name()], now_ms());
+    let (queue, now) = (&lobby.config.queue(&rules), now_ms());
     let candidate = |(ticket, _): &(Ticket, String)| Candidate {
         rating: ticket.rating,
         waited_ms: now.saturating_sub(ticket.joined_ms),
@@ -180,7 +181,7 @@ async fn seat_all(
     oldest: &Requester,
     owner: Option<JobOwner>,
 ) -> GroupResult<Edit> {
-    let settings = settings::check(rules, &lobby.config.queues[rules.name()].request)
+    let settings = settings::check(rules, &lobby.config.queue(&rules).request)
         .map_err(|why| (oldest.id, why))?;
     let mut edit = Edit::of_new(new_row(None, owner.and_then(|owner| owner.address), settings));
     let mut seats: Vec<_> = edit.row.empty_seats().collect();

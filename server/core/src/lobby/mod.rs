@@ -109,9 +109,15 @@ pub(crate) async fn create(
     settings.rated &= lobby.config.rates_rooms;
     for _ in 0..EDIT_TRIES {
         let row = new_row(Some(creator.id), Some(creator.address), settings.clone());
-        let edit = start::if_full(lobby, Edit::of_new(row)).await?;
+        let mut edit = start::if_full(lobby, Edit::of_new(row)).await?;
+        edit.alias.clone_from(&request.alias);
         let mut tx = lobby.store.begin().await?;
         tx.lock_active_account(creator.id).await?;
+        if let Some(alias) = &request.alias
+            && let Some(row) = tx.match_by_alias(rules.name(), alias).await?
+        {
+            return Ok(row);
+        }
         if let Some(first) = tx.claim_key(key, request, edit.row.id.0).await? {
             return existing(&mut tx, MatchId(first)).await;
         }
@@ -234,6 +240,7 @@ fn new_row(creator: Option<AccountId>, address: Option<Address>, settings: Setti
         settings,
         status: MatchStatus::Open,
         started: false,
+        script: None,
         turns_played: 0,
         waiting: Vec::new(),
         wake_ms: None,

@@ -30,7 +30,7 @@ pub(crate) async fn join(
                 let why = "That request seated you, and you have left since. Join with a new Idempotency-Key.";
                 return Err(Failure::new(Code::KeyReused, why));
             }
-            _ => seat_for(&before, player.id)?,
+            _ => chosen_seat(&before, player.id, request.seat)?,
         };
         // Before locking the room, as the pool may keep a heavy user waiting.
         let joiner =
@@ -42,7 +42,7 @@ pub(crate) async fn join(
             if !is_new && (before.seat_of(player.id).is_none() || row.status != MatchStatus::Open) {
                 return Ok(None);
             }
-            let seat = seat_for(&row, player.id)?;
+            let seat = chosen_seat(&row, player.id, request.seat)?;
             let edit = start::if_full(lobby, joiner.sit(lobby, Edit::of(row), seat).await?).await?;
             let mut tx = lobby.store.begin().await?;
             tx.lock_active_account(player.id).await?;
@@ -77,6 +77,15 @@ pub(super) async fn check_not_removed(tx: &mut Tx, row: &MatchRow, who: &Request
         return Err(Failure::new(Code::Forbidden, why));
     }
     Ok(())
+}
+
+/// A player who has a seat already, or for whom one is reserved, gets that one whatever they want.
+fn chosen_seat(row: &MatchRow, account: AccountId, wanted: Option<Seat>) -> Result<Seat> {
+    let usual = seat_for(row, account)?;
+    let is_theirs = row.seat_of(account).is_some() || row.reserved_for(usual).is_some();
+    let Some(wanted) = wanted.filter(|_| !is_theirs) else { return Ok(usual) };
+    let free = row.empty_seats().find(|&seat| seat == wanted && row.reserved_for(seat).is_none());
+    free.ok_or_else(|| Failure::new(Code::MatchFull, format!("Seat {wanted} is not free.")))
 }
 
 /// The player's own seat, the one that is reserved for them, or else the first that is free.

@@ -7,7 +7,7 @@ use crate::{
     model::Settings,
     support::{
         game_refusal,
-        limits::{SEATS, SEED_BYTES_MAX, TURN_MS, within},
+        limits::{ALIAS_BYTES, SEATS, SEED_BYTES_MAX, TURN_MS, within},
         random,
     },
 };
@@ -22,6 +22,12 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
         request.min_turn_ms.map(|ms| within("min_turn_ms", ms, shortest)).transpose()?;
     if request.seed.as_ref().is_some_and(|seed| seed.len() > SEED_BYTES_MAX) {
         let why = format!("seed: must be at most {SEED_BYTES_MAX} bytes");
+        return Err(Failure::new(Code::BadRequest, why));
+    }
+    let is_unfit =
+        |alias: &String| !ALIAS_BYTES.contains(&alias.len()) || alias.contains(char::is_control);
+    if request.alias.as_ref().is_some_and(is_unfit) {
+        let why = format!("alias: must be one line of 1 to {} bytes", ALIAS_BYTES.end());
         return Err(Failure::new(Code::BadRequest, why));
     }
     let options = request.options.clone().unwrap_or_else(Json::empty_object);

@@ -82,6 +82,7 @@ pub(super) fn begin_at(step: Step, edit: &mut Edit) -> Position {
     let scene = Versioned { json: step.position.scene().clone(), rules_version: rules.version() };
     let setup = MatchSetup { entrants: step.position.entrants().into(), scene };
     let start = MatchStart {
+        script: rules.script().map(|script| script.hash.as_str()),
         setup,
         first_turn: CompressedTurn::new(&step.record),
         state: step.state,

@@ -4,6 +4,8 @@ pub(crate) mod cleanup;
 pub(crate) mod endings;
 pub(crate) mod heartbeat;
 pub(crate) mod notices;
+pub(crate) mod reloading;
+pub(crate) mod script_folder;
 pub(crate) mod sweeper;
 
 use std::sync::Arc;
@@ -26,5 +28,7 @@ pub(crate) struct Maintenance {
     pub(crate) shutdown: Shutdown,
     pub(crate) server_name: String,
     pub(crate) heartbeat: Heartbeat,
+    /// Why some of the scripts in `--games` do not load.
+    pub(crate) script_problems: std::sync::Mutex<Vec<String>>,
     pub(crate) applied_notices: AppliedNotices,
 }

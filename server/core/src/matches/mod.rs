@@ -5,6 +5,7 @@ mod redaction;
 pub(crate) mod replay;
 pub(crate) mod rerun;
 mod router;
+pub(crate) mod rules;
 pub(crate) mod runtime;
 
 pub(crate) use self::{

@@ -8,7 +8,7 @@ use turnpike_protocol::{
     replay::{self as lines, Header, Line, Over, Turn},
 };
 
-use super::{narrator::Narrator, redaction::Redaction};
+use super::{narrator::Narrator, redaction::Redaction, rules};
 use crate::{
     model::{CompressedTurn, GameRegistry, MatchRow},
     store::{self, Store},
@@ -67,12 +67,13 @@ impl ReplayWriter {
         let first: Vec<_> = store.history(row.id, 0..=0).try_concat().await?;
         let first =
             first.first().ok_or_else(not_started)?.decompress().map_err(store::Error::from)?;
-        let rules = games.rules(&row.settings.game).ok();
+        let rules = rules::if_known(store, games, &row).await?;
         let first = scope.line(first);
         let header = Header {
             format: lines::FORMAT,
             info: Match { deadline_ms: None, ..row.describe(origin, games) },
             rules_version: setup.scene.rules_version,
+            script: row.script.clone(),
             options: row.settings.options.clone(),
             entrants: setup.entrants,
             scene: setup.scene.json,

@@ -1,8 +1,8 @@
 //! Plays a stored match again from its seed and orders, to get the states that the store no longer has.
 
 use futures_util::TryStreamExt;
-use turnpike_engine::host::{Rules, Step};
-use turnpike_protocol::{Code, Entrant, Failure};
+use turnpike_engine::host::{Position, Rules, Step};
+use turnpike_protocol::{Code, Entrant, Failure, replay::Turn};
 
 use crate::{
     model::{CompressedTurn, MatchRow},
@@ -37,30 +37,73 @@ impl Rerun {
 
     /// Runs the game's code. The first step is the match's start.
     pub(crate) fn steps(self) -> Result<Vec<Step>, Failure> {
-        let failed = |why: String| {
-            Failure::new(Code::Internal, format!("The match cannot be played again: {why}"))
-        };
-        let first =
-            self.rules.start(&self.row.settings.options, self.entrants, &self.row.settings.seed);
-        let mut steps = vec![first.map_err(|error| failed(error.to_string()))?];
+        let mut steps = vec![self.start()?];
         for stored in &self.turns {
-            let (record, last) =
-                (stored.decompress().map_err(store::Error::from)?, &steps[steps.len() - 1]);
-            let line = record.clone().revealed_line();
+            let record = stored.decompress().map_err(store::Error::from)?;
             let step =
-                last.position.resolve_timed(line.orders.unwrap_or_default(), &line.thinking_ms);
-            let mut step = step.map_err(|fault| failed(fault.to_string()))?;
+                next(&steps[steps.len() - 1], record.clone().revealed_line()).map_err(failed)?;
             if !record.led_to(&step.state) {
+                let turn = stored.turn;
                 return Err(failed(format!(
-                    "turn {} gives another state, so the rules are not pure.",
-                    line.turn
+                    "turn {turn} gives another state, so the rules are not pure."
                 )));
             }
-            self.rules.narrate(&mut step.record, |is_revealed| {
-                Some(last.record.stored_view(is_revealed).clone())
-            });
             steps.push(step);
         }
         Ok(steps)
     }
+
+    /// For rules that have changed. Returns the steps for as long as the match stays open under them, and
+    /// if that leaves turns out, why.
+    pub(crate) fn steps_while_open(self) -> Result<(Vec<Step>, Option<String>), Failure> {
+        let mut steps = vec![self.start()?];
+        for stored in &self.turns {
+            let line = stored.decompress().map_err(store::Error::from)?.revealed_line();
+            let last = &steps[steps.len() - 1];
+            let why = match check_orders(&last.position, &line).and_then(|()| next(last, line)) {
+                Ok(step) if step.position.outcome().is_none() => {
+                    steps.push(step);
+                    continue;
+                }
+                Ok(_) => "it ends the match".into(),
+                Err(why) => why,
+            };
+            return Ok((
+                steps,
+                Some(format!("The replay stopped before turn {}, as {why}", stored.turn)),
+            ));
+        }
+        Ok((steps, None))
+    }
+
+    fn start(&self) -> Result<Step, Failure> {
+        let first = self.rules.start(
+            &self.row.settings.options,
+            self.entrants.clone(),
+            &self.row.settings.seed,
+        );
+        first.map_err(|error| failed(error.to_string()))
+    }
+}
+
+fn failed(why: String) -> Failure {
+    Failure::new(Code::Internal, format!("The match cannot be played again: {why}"))
+}
+
+fn check_orders(position: &Position, line: &Turn) -> Result<(), String> {
+    line.orders.iter().flatten().try_for_each(|each| {
+        let checked = each.orders.as_ref().map(|orders| position.check(each.seat, orders, &[]));
+        checked
+            .transpose()
+            .map(drop)
+            .map_err(|why| format!("the orders of seat {} are refused: {why}", each.seat))
+    })
+}
+
+fn next(last: &Step, line: Turn) -> Result<Step, String> {
+    let step = last.position.resolve_timed(line.orders.unwrap_or_default(), &line.thinking_ms);
+    let mut step = step.map_err(|fault| fault.to_string())?;
+    let before = |is_revealed| Some(last.record.stored_view(is_revealed).clone());
+    last.position.rules().narrate(&mut step.record, before);
+    Ok(step)
 }

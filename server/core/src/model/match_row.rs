@@ -38,6 +38,8 @@ pub(crate) struct MatchRow {
     pub(crate) settings: Settings,
     pub(crate) status: MatchStatus,
     pub(crate) started: bool,
+    /// The hash of the script that it began with, if its game is one.
+    pub(crate) script: Option<String>,
     pub(crate) turns_played: u32,
     pub(crate) waiting: Vec<Seat>,
     /// When something is next due, as it was read from the store. A running match's room has none.

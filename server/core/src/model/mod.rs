@@ -15,7 +15,7 @@ mod writes;
 pub(crate) use self::{
     address::Address,
     compressed_turn::{CompressedTurn, DamagedTurn},
-    games::GameRegistry,
+    games::{GameRegistry, Screen, ServedGames, check_game},
     match_row::{AccountStatus, Heat, MatchRow, Player, Seating, Settings, link},
     names::Name,
     open_turn::{InstantsSent, Misses, OpenTurn, Outage, Pending, UndoWindow},

@@ -44,6 +44,9 @@ pub(crate) struct ServerInfo {
 pub(crate) struct Capabilities {
     pub(crate) format: u32,
     pub(crate) games: BTreeMap<String, u32>,
+    /// If so, it can run a match of any script, which it takes from the database.
+    #[serde(default)]
+    pub(crate) runs_scripts: bool,
 }
 
 /// What a match was last written with.
@@ -51,12 +54,16 @@ pub(crate) struct Requirements {
     pub(crate) format: u32,
     pub(crate) game: String,
     pub(crate) rules_version: u32,
+    pub(crate) is_on_a_script: bool,
 }
 
 impl Capabilities {
     pub(crate) fn meet(&self, requirements: &Requirements) -> bool {
-        self.format >= requirements.format
-            && self.games.get(&requirements.game) >= Some(&requirements.rules_version)
+        let has_the_rules = match requirements.is_on_a_script {
+            true => self.runs_scripts,
+            false => self.games.get(&requirements.game) >= Some(&requirements.rules_version),
+        };
+        self.format >= requirements.format && has_the_rules
     }
 }
 

@@ -89,6 +89,8 @@ pub(crate) type Skill = [i64; 2];
 
 /// A match that has been set up, and has yet to be stored.
 pub(crate) struct MatchStart {
+    /// The hash of the game's script, if it is one.
+    pub(crate) script: Option<&'static str>,
     pub(crate) setup: MatchSetup,
     pub(crate) first_turn: CompressedTurn,
     pub(crate) state: Json,

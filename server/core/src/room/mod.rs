@@ -163,6 +163,17 @@ impl Room {
         Some(running.row.turns_played + 1)
     }
 
+    /// The match's row, if handling this event may run a script.
+    pub(crate) fn row_if_scripted<'a>(&'a self, event: &'a Event) -> Option<&'a MatchRow> {
+        let row = match (event, &self.phase) {
+            (Event::Loaded(Ok(loaded)), _) => &loaded.row,
+            (_, Phase::Playing(running)) => &running.row,
+            (_, Phase::Over(row, _)) => &**row,
+            _ => return None,
+        };
+        row.script.is_some().then_some(row)
+    }
+
     pub(crate) fn is_paused(&self) -> bool {
         self.is_paused
     }

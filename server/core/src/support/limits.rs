@@ -38,6 +38,9 @@ pub(crate) const NAME_CHARS_MAX: usize = 32;
 pub(crate) const CHAT_CHARS_MAX: usize = 500;
 pub(crate) const PASSWORD_CHARS: RangeInclusive<usize> = 8..=256;
 pub(crate) const SEED_BYTES_MAX: usize = 1024;
+pub(crate) const ALIAS_BYTES: RangeInclusive<usize> = 1..=100;
+/// A script's screen is held in memory.
+pub(crate) const SCREEN_BYTES_MAX: u64 = 64 << 20;
 /// Each takes 19 MiB and most of a core. Others wait their turn.
 pub(crate) const PASSWORD_HASHES_MAX: usize = 2;
 

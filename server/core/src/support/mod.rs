@@ -8,6 +8,7 @@ mod locks;
 pub(crate) mod metrics;
 mod per_key;
 pub(crate) mod random;
+pub(crate) mod recent_log;
 mod shutdown;
 
 pub(crate) use self::{

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use turnpike_engine::host::{Position, Settled, Versioned};
+use turnpike_engine::host::{Position, Rules, Settled, Versioned};
 use turnpike_protocol::{AccountId, MatchId, Seat};
 
 use super::Runtime;
@@ -52,7 +52,11 @@ async fn settle(
     FinalState { position, away, conduct }: FinalState,
     holds_the_world: bool,
 ) -> store::Result<Settlement> {
-    let rules = position.rules();
+    // A home may have been changed since under a newer script than the match's own.
+    let newest = runtime.games.rules(position.rules().name()).ok();
+    let rules = newest
+        .filter(|newest| newest.version() > position.rules().version())
+        .unwrap_or(position.rules());
     let Some(row) = runtime.store.match_by_id(id).await? else { return Ok(Settlement::default()) };
     let (addresses, mut players) = (row.owner_addresses(|_| true), row.players.clone());
     players.sort_by_key(|player| player.account);
@@ -70,7 +74,7 @@ async fn settle(
     let charged = if holds_the_world { &[][..] } else { &addresses };
     let owner = runtime.admission.rules_pool.owner_for_match(Urgency::Turn, id, charged);
     let settling = runtime.admission.rules_pool.run(owner, move || {
-        (settle_homes(id, &position, homes), position.verdict(&away, &conduct))
+        (settle_homes(id, rules, &position, homes), position.verdict(&away, &conduct))
     });
     let ((settlement, mut sentences), verdict) = settling.await;
     let mut settlement = Settlement { accounts, ..settlement };
@@ -92,12 +96,12 @@ async fn settle(
 /// home, in sentences.
 fn settle_homes(
     id: MatchId,
+    rules: Rules,
     position: &Position,
     homes: Vec<(Seat, Home, Vec<Seat>)>,
 ) -> (Settlement, BTreeMap<AccountId, Vec<String>>) {
     let (mut settlement, mut sentences) = (Settlement::default(), BTreeMap::new());
     let mut world = homes.first().map(|(_, home, _)| home.world.clone()).unwrap_or_default();
-    let rules = position.rules();
     for (seat, mut home, same_address) in homes {
         home.world = world.clone();
         let settled = home.open().and_then(|(loaded, change)| {

@@ -18,7 +18,7 @@ use super::{
     work::{Closing, WorkDone, commit, load, resolve, used_up},
 };
 use crate::{
-    admission::{JobStats, storage::renewal_ms},
+    admission::{JobStats, Urgency, storage::renewal_ms},
     room::{Effect, Event, Room},
     support::{GaugeGuard, clock::StepDetector, lock, now_ms},
 };
@@ -166,14 +166,33 @@ async fn drive(
             sinks.remove(subscriber);
         }
         let (now, step_ms) = clock.read();
-        step_ms.into_iter().for_each(|step_ms| room.handle(Event::ClockStepped(step_ms), now));
-        if std::mem::replace(&mut freezes, runtime.count_freezes()) != freezes {
-            let from_ms = runtime.downtime().map_or(now, |downtime| downtime.from_ms);
-            room.handle(Event::OutageEnded { from_ms }, now);
+        let has_frozen = std::mem::replace(&mut freezes, runtime.count_freezes()) != freezes;
+        let outage_from_ms =
+            has_frozen.then(|| runtime.downtime().map_or(now, |downtime| downtime.from_ms));
+        let addresses = room.row_if_scripted(&event).map(|row| row.owner_addresses(|_| true));
+        let is_paused = runtime.is_paused();
+        let handle = move |room: &mut Room| {
+            step_ms.into_iter().for_each(|step_ms| room.handle(Event::ClockStepped(step_ms), now));
+            outage_from_ms
+                .into_iter()
+                .for_each(|from_ms| room.handle(Event::OutageEnded { from_ms }, now));
+            if room.is_paused() != is_paused {
+                room.handle(Event::Paused(is_paused), now);
+            }
+            room.handle(event, now);
+        };
+        match addresses {
+            None => span.in_scope(|| handle(&mut room)),
+            // Even a script's `check` may loop, and must not stop the thread that serves the sockets.
+            Some(addresses) => {
+                let pool = &runtime.admission.rules_pool;
+                let handling =
+                    pool.run(pool.owner_for_match(Urgency::Turn, id, &addresses), move || {
+                        handle(&mut room);
+                        room
+                    });
+                room = Box::pin(handling.instrument(span.clone())).await;
+            }
         }
-        if room.is_paused() != runtime.is_paused() {
-            room.handle(Event::Paused(!room.is_paused()), now);
-        }
-        span.in_scope(|| room.handle(event, now));
     }
 }

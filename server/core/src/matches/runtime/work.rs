@@ -7,7 +7,8 @@ use turnpike_protocol::{Code, Failure, MatchId};
 use super::{Runtime, UNRUNNABLE_RETRY_MS, ending, lease::Lease};
 use crate::{
     admission::{Admission, JobStats, Urgency, storage::ROW_BYTES},
-    model::{Address, Claim, Next, Takeover, Write, WriteResult},
+    matches::rules,
+    model::{Address, Claim, Next, Snapshot, Takeover, Write, WriteResult},
     room::{
         Event, LoadFailure,
         jobs::{Loaded, Resolve},
@@ -87,30 +88,15 @@ pub(super) async fn commit(runtime: &Runtime, write: Write, closing: Option<Clos
 
 /// `None` if the match is another server's.
 pub(super) async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Option<LoadResult> {
-    let cause = match runtime.store.claim(id, lease.server, &runtime.games.capabilities).await {
+    let claimed = runtime.store.claim(id, lease.server, &runtime.games.served().capabilities).await;
+    let restored = match claimed {
         Ok(Claim::Refused) => return None,
-        Ok(Claim::Granted(snapshot)) => match runtime.games.rules(&snapshot.row.settings.game) {
-            Ok(rules) => {
-                snapshot.takeover.inspect(|how| match how {
-                    Takeover::HandedOver => _ = runtime.metrics.hand_overs.inc(),
-                    Takeover::Expired => _ = runtime.metrics.takeovers.inc(),
-                });
-                let pool = &runtime.admission.rules_pool;
-                let addresses = snapshot.row.owner_addresses(|_| true);
-                let owner = pool.owner_for_match(Urgency::Turn, id, &addresses);
-                match pool.run(owner, move || Loaded::restore(rules, *snapshot)).await {
-                    Ok(loaded) => {
-                        return Some(Ok(Box::new(Loaded {
-                            downtime: runtime.downtime(),
-                            ..loaded
-                        })));
-                    }
-                    Err(fault) => fault.to_string(),
-                }
-            }
-            Err(unknown) => unknown.message,
-        },
-        Ok(Claim::NoSuchMatch) => "it is not in the database".into(),
+        Ok(Claim::Granted(snapshot)) => restore(runtime, *snapshot).await,
+        Ok(Claim::NoSuchMatch) => Err(store::Error::Unreadable("it is not in the database".into())),
+        Err(error) => Err(error),
+    };
+    let cause = match restored {
+        Ok(loaded) => return Some(Ok(Box::new(loaded))),
         Err(store::Error::Unreadable(cause)) => cause,
         Err(error) => {
             tracing::warn!("cannot load the match yet: {error}");
@@ -121,4 +107,17 @@ pub(super) async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Optio
     runtime.store.postpone(id, now_ms() + UNRUNNABLE_RETRY_MS).await.ok();
     let why = "This server cannot run the match. Its log says why.";
     Some(Err(LoadFailure::Unrunnable(Failure::new(Code::Internal, why))))
+}
+
+async fn restore(runtime: &Runtime, snapshot: Snapshot) -> store::Result<Loaded> {
+    let rules = rules::of_match(&runtime.store, &runtime.games, &snapshot.row).await?;
+    snapshot.takeover.inspect(|how| match how {
+        Takeover::HandedOver => _ = runtime.metrics.hand_overs.inc(),
+        Takeover::Expired => _ = runtime.metrics.takeovers.inc(),
+    });
+    let (pool, addresses) = (&runtime.admission.rules_pool, snapshot.row.owner_addresses(|_| true));
+    let owner = pool.owner_for_match(Urgency::Turn, snapshot.row.id, &addresses);
+    let restored = pool.run(owner, move || Loaded::restore(rules, snapshot)).await;
+    let loaded = restored.map_err(|fault| store::Error::Unreadable(fault.to_string()))?;
+    Ok(Loaded { downtime: runtime.downtime(), ..loaded })
 }

@@ -1,4 +1,4 @@
-//! The files that are built into the program: the page's own, and each game's.
+//! The files of the page, and of each game's screen.
 
 use std::{
     collections::BTreeMap,
@@ -16,7 +16,7 @@ use flate2::{Compression, write::GzEncoder};
 use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
-use crate::model::GameRegistry;
+use crate::model::ServedGames;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web");
 static DEV_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/dev-web");
@@ -51,7 +51,7 @@ pub(super) struct Asset {
 }
 
 impl Assets {
-    pub(super) fn of(games: &GameRegistry, is_for_development: bool) -> Self {
+    pub(super) fn of(games: &ServedGames, is_for_development: bool) -> Self {
         let mut by_path = BTreeMap::new();
         add_folder(&mut by_path, "", &FILES);
         if is_for_development {
@@ -60,6 +60,11 @@ impl Assets {
         for rules in &games.all {
             let prefix = format!("games/{}", rules.name());
             rules.page().inspect(|page| add_folder(&mut by_path, &prefix, page));
+            for (path, content) in
+                games.screens.get(rules.name()).into_iter().flat_map(|screen| screen.iter())
+            {
+                by_path.insert(Path::new(&prefix).join(path), Asset::new(path, content.clone()));
+            }
         }
         let listing = by_path.iter().map(|(path, asset)| format!("{path:?}{}", asset.etag));
         Self { version: short_hash(String::from_iter(listing).as_bytes()), by_path }

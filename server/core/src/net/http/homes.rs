@@ -70,7 +70,7 @@ pub(super) async fn characters(
     Caller(account): Caller,
 ) -> Result<axum::Json<Characters>> {
     let mut characters = Vec::new();
-    for rules in services.games.all.iter().filter(|rules| rules.has_homes()) {
+    for rules in services.games.served().all.iter().filter(|rules| rules.has_homes()) {
         let home = Home::read(&services.store, account.id, *rules).await?;
         if !home.is_founded() {
             continue;

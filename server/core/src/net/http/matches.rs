@@ -25,6 +25,7 @@ use crate::{
 const AWAITING: &str = "w";
 
 pub(super) async fn games(State(services): Shared) -> Json<Games> {
+    let served = services.games.served();
     let info = |rules: &Rules| {
         let (fewest, most) = rules.seats().into_inner();
         GameInfo {
@@ -33,11 +34,11 @@ pub(super) async fn games(State(services): Shared) -> Json<Games> {
             min_seats: fewest,
             max_seats: most,
             cooperative: rules.is_cooperative(),
-            form: services.games.form(rules.name()).cloned().unwrap_or_default(),
-            page: rules.page().map(|_| format!("web/games/{}/", rules.name())),
+            form: served.form(rules.name()).cloned().unwrap_or_default(),
+            page: served.has_a_page(rules).then(|| format!("web/games/{}/", rules.name())),
         }
     };
-    Json(Games { games: services.games.all.iter().map(info).collect() })
+    Json(Games { games: served.all.iter().map(info).collect() })
 }
 
 pub(super) async fn list(
@@ -193,6 +194,6 @@ pub(super) async fn follow(
     PathMatch(row): PathMatch,
     request: Request,
 ) -> Result<Upgraded> {
-    let rules = services.games.rules(&row.settings.game).ok();
+    let rules = crate::matches::rules::if_known(&services.store, &services.games, &row).await?;
     upgrade(&services, sender, &request, Target::Match(row.id, rules.map(Box::new)))
 }

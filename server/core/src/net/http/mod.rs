@@ -127,7 +127,7 @@ pub(crate) fn router(services: Arc<Services>, site: Site, extension: Router) -> 
     let dev_routes = site.dev.as_ref().map(|_| dev::routes()).unwrap_or_default();
     let api = api().finish().merge(dev_routes).merge(own_routes::mount(extension, &services));
     let api = api.layer(middleware::from_fn_with_state(services.clone(), limit_the_rate));
-    let routes = web::routes(&services.games, site.folder, site.dev.is_some())
+    let routes = web::routes(services.games.clone(), site.folder, site.dev.is_some())
         .nest("/api/v1", api)
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))

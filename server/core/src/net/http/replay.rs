@@ -16,7 +16,10 @@ use super::{
 use crate::{
     admission::JobOwner,
     lobby::no_such_match,
-    matches::replay::{ReplayScope, ReplayWriter},
+    matches::{
+        replay::{ReplayScope, ReplayWriter},
+        rules,
+    },
     store::fair_share,
 };
 
@@ -36,7 +39,7 @@ pub(super) async fn download(
 ) -> Result<JsonLines> {
     let permit = services.admission.limits.wait_to_download(sender.address).await?;
     let row = services.store.match_by_id(id).await?.ok_or_else(no_such_match)?;
-    let rules = services.games.rules(&row.settings.game).ok();
+    let rules = rules::if_known(&services.store, &services.games, &row).await?;
     let reveals = rules.is_some_and(|rules| rules.reveals_replay());
     let seat = caller.and_then(|Caller(account)| row.seat_of(account.id));
     let scope = match row.status {

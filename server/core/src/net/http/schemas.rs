@@ -24,7 +24,7 @@ static PROTOCOL: LazyLock<Schemas> = LazyLock::new(|| {
 
 pub(super) async fn list(State(services): Shared) -> axum::Json<SchemaList> {
     let mut paths: Vec<_> = PROTOCOL.iter().map(|(name, _)| format!("schemas/{name}")).collect();
-    for (game, schemas) in services.games.schemas() {
+    for (game, schemas) in services.games.served().schemas() {
         paths.extend(schemas.iter().map(|(name, _)| format!("games/{game}/schemas/{name}")));
     }
     axum::Json(SchemaList { schemas: paths })
@@ -38,7 +38,7 @@ pub(super) async fn of_a_game(
     State(services): Shared,
     Path((game, name)): Path<(String, String)>,
 ) -> Result<axum::Json<Json>> {
-    find(services.games.schemas().get(game.as_str()), &name)
+    find(services.games.served().schemas().get(game.as_str()), &name)
 }
 
 fn find(schemas: Option<&Schemas>, wanted: &str) -> Result<axum::Json<Json>> {

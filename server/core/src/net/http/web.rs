@@ -1,6 +1,9 @@
 //! The browser client, which is embedded from `web/` and from each game's page, or a host's own page in its place.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
 
 use axum::{
     Router,
@@ -15,7 +18,11 @@ use tower_http::services::ServeDir;
 use url::form_urlencoded::byte_serialize;
 
 use super::assets::{Asset, Assets, Caching};
-use crate::{model::GameRegistry, net::Services};
+use crate::{
+    model::{GameRegistry, ServedGames},
+    net::Services,
+    support::lock,
+};
 
 const PAGE: &str = include_str!("../../../web/index.html");
 const PAGE_SCRIPT: &str = r#"<script type="module" src="web/main.js"></script>"#;
@@ -29,25 +36,51 @@ struct FilePath {
     path: PathBuf,
 }
 
+/// All that is served of the page while the games stay the same.
+struct Pages {
+    generation: u64,
+    assets: Assets,
+    lobby: Asset,
+    invitation: Asset,
+    development: Asset,
+}
+
+impl Pages {
+    fn of(games: &ServedGames, is_for_development: bool) -> Arc<Self> {
+        let assets = Assets::of(games, is_for_development);
+        // The page names its files by their version, so that a second visit asks for none of them.
+        let with_head = |head: &str| {
+            PAGE.replace(PAGE_SCRIPT, head)
+                .replace(r#"="web/"#, &format!(r#"="web-{}/"#, assets.version))
+        };
+        let (html, dev_html) = (with_head(PAGE_SCRIPT), with_head(DEV_PAGE_HEAD));
+        // The page's links are relative, so that it also works under a proxy's path.
+        let invitation = html.replacen(r#"<base href="./""#, r#"<base href="../""#, 1);
+        let [lobby, invitation, development] = [html, invitation, dev_html].map(Asset::page);
+        Arc::new(Self { generation: games.generation, assets, lobby, invitation, development })
+    }
+}
+
 pub(super) fn routes(
-    games: &GameRegistry,
+    games: Arc<GameRegistry>,
     folder: Option<PathBuf>,
     is_for_development: bool,
 ) -> Router<Arc<Services>> {
-    let assets = Arc::new(Assets::of(games, is_for_development));
-    // The page names its files by their version, so that a second visit asks for none of them.
-    let with_head = |head: &str| {
-        PAGE.replace(PAGE_SCRIPT, head)
-            .replace(r#"="web/"#, &format!(r#"="web-{}/"#, assets.version))
+    let latest = Arc::new(Mutex::new(Pages::of(&games.served(), is_for_development)));
+    let pages = move || {
+        let (mut latest, served) = (lock(&latest), games.served());
+        if latest.generation != served.generation {
+            *latest = Pages::of(&served, is_for_development);
+        }
+        latest.clone()
     };
-    let (html, dev_html) = (with_head(PAGE_SCRIPT), with_head(DEV_PAGE_HEAD));
-    // The page's links are relative, so that it also works under a proxy's path.
-    let invitation = html.replacen(r#"<base href="./""#, r#"<base href="../""#, 1);
-    let page = |html: String| {
-        let page = Arc::new(Asset::page(html));
-        get(async move |request: HeaderMap| page.respond(&request, Caching::Revalidate))
+    let page = |pick: fn(&Pages) -> &Asset| {
+        let pages = pages.clone();
+        get(async move |request: HeaderMap| pick(&pages()).respond(&request, Caching::Revalidate))
     };
+    let current = pages.clone();
     let file = get(async move |Path(FilePath { version, path }), request: HeaderMap| {
+        let assets = &current().assets;
         // A page from before an upgrade gets today's files, and must not keep them under its version.
         let is_current = version.as_ref() == Some(&assets.version);
         let caching = if is_current { Caching::Forever } else { Caching::Revalidate };
@@ -57,13 +90,13 @@ pub(super) fn routes(
     let mut files =
         Router::new().route("/web/{*path}", file.clone()).route("/m/{id}/", get(without_the_slash));
     if is_for_development {
-        files = files.route("/dev", page(dev_html));
+        files = files.route("/dev", page(|pages| &pages.development));
     }
     match folder.map(ServeDir::new) {
         None => files
             .route("/web-{version}/{*path}", file)
-            .route("/", page(html))
-            .route("/m/{id}", page(invitation)),
+            .route("/", page(|pages| &pages.lobby))
+            .route("/m/{id}", page(|pages| &pages.invitation)),
         Some(folder) => files
             .route("/m/{id}", get(own_invitation))
             .fallback(|request| own_file(folder, request)),

@@ -91,7 +91,7 @@ fn orders_that_come_between_two_turns_count_in_the_second_or_get_an_error() {
 
 #[test]
 fn a_games_own_turn_time_is_held_within_the_limits() {
-    for (on_clock, length_ms) in [(true, 100), (false, 14 * crate::limits::DAY_MS)] {
+    for (on_clock, length_ms) in [(true, 100), (false, 14 * crate::support::limits::DAY_MS)] {
         let rig = Rig::new(9, |settings| {
             (settings.turn_ms, settings.options) = (None, turnpike_engine::Json::of(&on_clock))
         });

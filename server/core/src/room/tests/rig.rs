@@ -174,8 +174,11 @@ pub(super) struct Rig {
 }
 
 fn games() -> std::sync::Arc<crate::model::GameRegistry> {
-    crate::model::GameRegistry::new(vec![Rules::of::<Echo>(), Rules::of::<super::duel::Duel>()])
-        .into()
+    crate::model::GameRegistry::new(
+        vec![Rules::of::<Echo>(), Rules::of::<super::duel::Duel>()],
+        None,
+    )
+    .into()
 }
 
 fn account(seat: u16) -> AccountId {
@@ -219,6 +222,7 @@ impl Rig {
             account_status: AccountStatus::Good,
         };
         let row = MatchRow {
+            script: None,
             id: MatchId(Uuid::from_u128(123_456_789)),
             code: "CODE".into(),
             creator: None,

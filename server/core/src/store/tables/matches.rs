@@ -22,7 +22,7 @@ macro_rules! matches_among {
         concat!(
             "SELECT m.id, m.code, m.game, m.creator_id, m.creator_address, m.created_ms, m.status, m.seats, m.bots,
                     m.seed_chosen, m.private, m.rated, m.revision, m.turn_ms, m.min_turn_ms, m.rules_version,
-                    m.rematch_id, m.event, m.event_ms, m.heat, once.seed, once.outcome, once.seating,
+                    m.script, m.rematch_id, m.event, m.event_ms, m.heat, once.seed, once.outcome, once.seating,
                     turns_played, waiting, wake_ms, seat, account_id, a.name, standing, address, ",
             $columns,
             " FROM matches m JOIN progress p ON p.match_id = m.id
@@ -89,6 +89,7 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
         },
         status: Json::of(row.get::<&str>("status")?).read()?,
         started: row.maybe_number::<u32>("rules_version")?.is_some(),
+        script: row.get("script")?,
         turns_played: row.number("turns_played")?,
         waiting: row.json::<Option<_>>("waiting")?.unwrap_or_default(),
         wake_ms: row.maybe_number("wake_ms")?,
@@ -123,6 +124,16 @@ impl Store {
 }
 
 impl Tx {
+    /// The unfinished match that has this alias.
+    pub(crate) async fn match_by_alias(
+        &mut self,
+        game: &str,
+        alias: &str,
+    ) -> Result<Option<MatchRow>> {
+        let select = matches_among!(whole: "SELECT id FROM matches WHERE game = $1 AND alias = $2");
+        Ok(to_matches(&self.read(sql!(select, game, alias)).await?)?.pop())
+    }
+
     /// The code of the unfinished heat in which an account has a seat.
     pub(crate) async fn heat_entered(
         &mut self,

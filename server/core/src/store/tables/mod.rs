@@ -15,6 +15,7 @@ pub(crate) mod ranks;
 pub(crate) mod requests;
 pub(crate) mod results;
 pub(crate) mod rooms;
+mod scripts;
 pub(crate) mod seats;
 pub(crate) mod servers;
 pub(crate) mod storage;

@@ -122,7 +122,7 @@ impl Tx {
         let brief = brief_options(&row.settings.options);
         self.change(sql!(
             "UPDATE matches SET status = 'running', seats = $2, rules_version = $3, entrants = $4,
-                 scene = $5, started_ms = $6, options = $7, brief_options = $8 WHERE id = $1",
+                 scene = $5, started_ms = $6, options = $7, brief_options = $8, script = $9 WHERE id = $1",
             id,
             row.settings.seats,
             rules_version,
@@ -131,6 +131,7 @@ impl Tx {
             now_ms(),
             &row.settings.options,
             brief.as_ref(),
+            start.script,
         ))
         .await?;
         let Some(progress) = self.raise_epoch(id).await? else { return Ok(()) };
@@ -164,7 +165,7 @@ impl Tx {
     }
 
     async fn end_match(&mut self, id: MatchId, outcome: &Outcome) -> Result<()> {
-        let end = "UPDATE matches SET status = 'over', outcome = $2, ended_ms = $3, creator_address = NULL
+        let end = "UPDATE matches SET status = 'over', outcome = $2, ended_ms = $3, creator_address = NULL, alias = NULL
                    WHERE id = $1";
         self.change(sql!(end, id, &Json::of(outcome), now_ms())).await?;
         self.queue_ending(id).await?;
@@ -215,7 +216,8 @@ impl Store {
         };
         let Some(takeover) = owned else { return Ok(Claim::Refused) };
         let Some(row) = tx.match_by_id(id).await? else { return Ok(Claim::NoSuchMatch) };
-        let requirements = Requirements::of(row.settings.game.clone(), &progress)?;
+        let requirements =
+            Requirements::of(row.settings.game.clone(), row.script.is_some(), &progress)?;
         if !capabilities.meet(&requirements) && taker.is_some() {
             // This server owned the waiting room, and a newer one has started the match.
             if servers::server(&progress, "owner")? == taker {
@@ -223,8 +225,12 @@ impl Store {
                 tx.commit().await?;
             }
             return Ok(Claim::Refused);
+        } else if requirements.is_on_a_script && !capabilities.runs_scripts {
+            return Err(Error::Unreadable(
+                "its game is a script, and this program has no script engine".into(),
+            ));
         } else if !capabilities.meet(&requirements) {
-            let Requirements { format, game, rules_version } = requirements;
+            let Requirements { format, game, rules_version, .. } = requirements;
             return Err(Error::Unreadable(format!(
                 "it needs a newer server: format {format}, and version {rules_version} of {game:?}"
             )));
@@ -266,7 +272,9 @@ impl Store {
                      WHERE wake_ms <= $1 ORDER BY wake_ms LIMIT $2";
         let shared = "SELECT match_id, wake_ms, state IS NOT NULL AS started, format, orders_version,
                           CASE WHEN owner IS DISTINCT FROM $3
-                              THEN (SELECT game FROM matches WHERE id = match_id) END AS game
+                              THEN (SELECT game FROM matches WHERE id = match_id) END AS game,
+                          CASE WHEN owner IS DISTINCT FROM $3
+                              THEN (SELECT script FROM matches WHERE id = match_id) END AS script
                       FROM progress WHERE wake_ms <= $1
                           AND (owner IS NULL OR owner NOT IN (SELECT id FROM live_servers WHERE id <> $3))
                       ORDER BY wake_ms LIMIT $2";

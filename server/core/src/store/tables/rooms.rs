@@ -23,6 +23,8 @@ pub(crate) struct Edit {
     pub(crate) parties: BTreeMap<AccountId, Party>,
     pub(crate) homes: Vec<HomeChange>,
     pub(crate) transition: Transition,
+    /// That of a new match.
+    pub(crate) alias: Option<String>,
 }
 
 pub(crate) enum Transition {
@@ -33,8 +35,8 @@ pub(crate) enum Transition {
 
 impl Edit {
     pub(crate) fn of_new(row: MatchRow) -> Self {
-        let (arrivals, parties, homes) = Default::default();
-        Self { row, stored: None, arrivals, parties, homes, transition: Transition::Waits }
+        let (arrivals, parties, homes, alias) = Default::default();
+        Self { row, stored: None, arrivals, parties, homes, transition: Transition::Waits, alias }
     }
 
     pub(crate) fn of(row: MatchRow) -> Self {
@@ -52,11 +54,11 @@ impl Edit {
 }
 
 impl Tx {
-    /// False if the room or a home has changed meanwhile, or a new match's code or heat is taken.
+    /// False if the room or a home has changed meanwhile, or a new match's code, alias or heat is taken.
     /// The transaction must then be dropped. The arrivals' accounts must be locked.
     pub(crate) async fn apply(&mut self, edit: &Edit) -> Result<bool> {
         let (row, stored) = (&edit.row, edit.stored.as_deref().unwrap_or_default());
-        if !(if edit.is_new() { self.add_match(row).await? } else { self.revise(row).await? }) {
+        if !(if edit.is_new() { self.add_match(edit).await? } else { self.revise(row).await? }) {
             return Ok(false);
         }
         for change in &edit.homes {
@@ -86,14 +88,14 @@ impl Tx {
         Ok(true)
     }
 
-    async fn add_match(&mut self, row: &MatchRow) -> Result<bool> {
+    async fn add_match(&mut self, Edit { row, alias, .. }: &Edit) -> Result<bool> {
         let (settings, address) = (&row.settings, row.address.as_ref().map(Json::of));
         let (seating, brief) = (Json::of(&row.seating), brief_options(&settings.options));
         let insert = sql!(
             "INSERT INTO matches (id, code, game, creator_id, created_ms, status, seats, bots,
                                   options, seed, seed_chosen, turn_ms, min_turn_ms, private,
-                                  creator_address, event, event_ms, heat, rated, seating, brief_options)
-             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+                                  creator_address, event, event_ms, heat, rated, seating, brief_options, alias)
+             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
              ON CONFLICT DO NOTHING",
             row.id,
             row.code.as_str(),
@@ -115,6 +117,7 @@ impl Tx {
             settings.rated,
             &seating,
             brief.as_ref(),
+            alias.as_deref(),
         );
         let expires_ms = match &row.heat {
             Some(heat) => heat.occasion.starts_ms,

@@ -11,15 +11,16 @@ use crate::{
 };
 
 impl Requirements {
-    pub(crate) fn of(game: String, progress: &Row) -> Result<Self> {
+    pub(crate) fn of(game: String, is_on_a_script: bool, progress: &Row) -> Result<Self> {
         let (format, rules_version) =
             (progress.number("format")?, progress.number("orders_version")?);
-        Ok(Self { format, game, rules_version })
+        Ok(Self { format, game, rules_version, is_on_a_script })
     }
 
     /// `None` if the row's `game` is null.
     pub(crate) fn if_game_is_set(row: &Row) -> Result<Option<Self>> {
-        row.get::<Option<_>>("game")?.map(|game| Self::of(game, row)).transpose()
+        let of = |game| Self::of(game, row.get::<Option<&str>>("script")?.is_some(), row);
+        row.get::<Option<_>>("game")?.map(of).transpose()
     }
 }
 
@@ -92,7 +93,7 @@ impl Store {
 
     pub(crate) async fn locate(&self, id: MatchId) -> Result<MatchLocation> {
         let select = "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint AS now_us,
-                          s.id AS owner, epoch, format, orders_version, game
+                          s.id AS owner, epoch, format, orders_version, game, script
                       FROM (VALUES ($1::uuid)) AS sought (id) LEFT JOIN matches m USING (id)
                       LEFT JOIN progress ON match_id = m.id LEFT JOIN live_servers s ON s.id = owner";
         let row = self.db.read(sql!(select, id)).await?.pop().ok_or(sqlx::Error::RowNotFound)?;

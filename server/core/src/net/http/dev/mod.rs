@@ -19,14 +19,38 @@ use super::{
     extract::{Body, PathMatch, Sender},
 };
 use crate::{
-    admission::JobOwner, lobby::fork, matches::rerun::Rerun, model::MatchRow, net::Services,
-    support::game_fault,
+    admission::JobOwner,
+    lobby::fork,
+    matches::{rerun::Rerun, rules},
+    model::MatchRow,
+    net::Services,
+    support::{game_fault, lock, recent_log},
 };
 
 pub(super) fn routes() -> Router<Arc<Services>> {
     Router::new()
         .route("/dev/matches/{id}/turns", get(turns))
         .route("/dev/matches/{id}/forks", post(create_fork))
+        .route("/dev/matches/{id}/reloads", post(reload))
+        .route("/dev/status", get(status))
+}
+
+#[derive(Serialize)]
+struct Status {
+    /// It changes when a script or a screen has.
+    generation: u64,
+    /// Why some scripts do not load.
+    problems: Vec<String>,
+    log: Vec<recent_log::Line>,
+}
+
+async fn status(State(services): Shared) -> axum::Json<Status> {
+    let problems = lock(&services.maintenance.script_problems).clone();
+    axum::Json(Status {
+        generation: services.games.served().generation,
+        problems,
+        log: recent_log::lines(),
+    })
 }
 
 #[derive(Deserialize)]
@@ -85,7 +109,7 @@ async fn rerun(
     row: MatchRow,
     turn: u32,
 ) -> Result<Vec<Step>> {
-    let rules = services.games.rules(&row.settings.game)?;
+    let rules = rules::of_match(&services.store, &services.games, &row).await?;
     let rerun = Rerun::up_to(turn, &services.store, rules, row).await?;
     Ok(services
         .admission
@@ -123,4 +147,28 @@ async fn create_fork(
     Ok(Created(
         fork::create(&services.lobby, row, steps).await?.describe(&sender.origin, &services.games),
     ))
+}
+
+#[derive(Serialize)]
+struct Reloaded {
+    code: String,
+    /// The last that the copy has.
+    turn: u32,
+    /// Why the copy lacks some of the turns.
+    stopped: Option<String>,
+}
+
+/// Copies a match by playing its orders under the rules that new matches take.
+async fn reload(
+    State(services): Shared,
+    sender: Sender,
+    PathMatch(row): PathMatch,
+) -> Result<Created<Reloaded>> {
+    let rules = services.games.rules(&row.settings.game)?;
+    let rerun = Rerun::up_to(row.turns_played, &services.store, rules, row.clone()).await?;
+    let owner = JobOwner::answer(sender.address, None);
+    let (steps, stopped) =
+        services.admission.rules_pool.run(owner, || rerun.steps_while_open()).await?;
+    let copy = fork::create(&services.lobby, row, steps).await?;
+    Ok(Created(Reloaded { code: copy.code, turn: copy.turns_played, stopped }))
 }

@@ -1,0 +1,184 @@
+// Makes a boardgame.io game into a Turnpike script. Each of its actions is one turn, which is instant
+// unless the match waits for that player alone.
+
+import { nameOf } from "./name.js";
+import { activeIn, rulesOf } from "./rules.js";
+/** @import { Action, Settings } from "../../types/boardgame.js" */
+/** @import { Game, Report, Status } from "../../types/game.js" */
+/** @import { Played, Table } from "./rules.js" */
+
+/**
+ * @typedef {object} State
+ * @property {Table} table
+ * @property {number[]} bots
+ * @property {number[] | null} due While this is set, the match waits for these bots and for no player.
+ * @property {number} instants The instant turns since the last other one.
+ * @property {number} idle The turns since anyone last acted.
+ */
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const USUAL_SEATS_MAX = 32;
+/** The server limits a seat's instant orders between two other turns, so an empty one is played this often. */
+const INSTANTS_MAX = 500;
+/** Skipping the players who have left does not move every game on. */
+const IDLE_TURNS_MAX = 100;
+const BOT_TRIES_MAX = 50;
+const CHOICES_MAX = 200;
+
+/** @param {Table} table */
+const activeSeats = (table) =>
+  activeIn(table)
+    .filter((id) => /^(0|[1-9]\d*)$/.test(id) && Number(id) < table.ctx.numPlayers)
+    .map(Number);
+
+/** @param {State} state */
+const waitingIn = ({ table, due }) => activeSeats(table).filter((seat) => !due || due.includes(seat));
+
+/** Reads the usual forms of `ctx.gameover`. Any other is a draw. @param {any} gameover @param {number} seats @returns {Status} */
+function outcomeOf(gameover, seats) {
+  const all = Array.from({ length: seats }, (_, seat) => seat);
+  const among = (/** @type {unknown} */ ids) => all.filter((seat) => [ids].flat().some((id) => `${id}` === `${seat}`));
+  const { winner, winners = winner, loser, losers = loser, scores } = Object(gameover);
+  const [named, beaten] = [among(typeof gameover === "object" ? winners : gameover), among(losers)];
+  const won = named.length === 0 && beaten.length > 0 ? all.filter((seat) => !beaten.includes(seat)) : named;
+  if (won.length === 0 && all.every((seat) => Number.isFinite(scores?.[seat])))
+    return { scores: all.map((seat) => scores[seat]) };
+  return { scores: all.map((seat) => Number(won.includes(seat))), winners: won, reason: won.length ? "finished" : "draw" };
+}
+
+/** Everyone is sent the log without redacted arguments, and their own player gets it whole. @param {Report} report @param {any[]} log */
+function tell(report, log) {
+  const hidden = (/** @type {any} */ { redact, ...entry }) =>
+    redact ? { ...entry, action: { ...entry.action, payload: { ...entry.action.payload, args: null } } } : entry;
+  report.tell("everyone", { kind: "log", entries: log.map(hidden) });
+  const owner = log.find((entry) => entry.redact)?.action.payload.playerID;
+  if (owner !== undefined) report.tell(Number(owner), { kind: "own_log", entries: log });
+}
+
+/** @template T @param {() => T} work @returns {T | undefined} */
+function unlessItFails(work) {
+  try {
+    return work();
+  } catch (error) {
+    console.log(error);
+    return undefined;
+  }
+}
+
+/** @param {any} definition @param {Settings} [settings] @returns {Game<State, unknown, Action>} */
+export function fromBoardgame(definition, { scores, ...settings } = {}) {
+  const rules = rulesOf(definition);
+  const { game } = rules;
+  const hasBots = Boolean(game.ai?.enumerate);
+
+  /** A bot is asked only when no player is waited for, so active bots get a turn after each player's action. @param {State} state */
+  function giveBotsATurn(state) {
+    const active = activeSeats(state.table);
+    const bots = active.filter((seat) => state.bots.includes(seat));
+    const isMixed = hasBots && bots.length > 0 && bots.length < active.length;
+    state.due = isMixed ? bots : state.instants >= INSTANTS_MAX ? [] : null;
+  }
+
+  /** @param {State} state @param {{ seat: number, orders: Action, kept?: unknown }} move @param {Report} report */
+  function apply(state, { seat, orders, kept }, report) {
+    // Since `check`, another move of this turn or `Math.random` may have made it illegal.
+    const played = /** @type {Played | undefined} */ (kept) ?? unlessItFails(() => rules.play(structuredClone(state.table), `${seat}`, orders));
+    if (typeof played === "object") {
+      [state.table, state.idle] = [played.table, 0];
+      tell(report, played.log);
+    } else report.tell(seat, { kind: "refused", why: played ?? "the game failed on that move" });
+    if (!state.bots.includes(seat)) return giveBotsATurn(state);
+    const due = state.due?.filter((bot) => bot !== seat) ?? [];
+    state.due = due.length > 0 ? due : null;
+  }
+
+  /** @param {State} state @param {string[]} absent @param {Report} report */
+  function skip(state, absent, report) {
+    const { turn } = state.table.ctx;
+    for (const id of absent) {
+      const { table } = state;
+      if (table.ctx.turn !== turn || !activeIn(table).includes(id)) continue;
+      const played = unlessItFails(() => rules.skip(structuredClone(table), id));
+      if (typeof played !== "object") continue;
+      state.table = played.table;
+      tell(report, played.log);
+    }
+    giveBotsATurn(state);
+  }
+
+  /** Many a `playerView` was never run for a spectator. @param {Table} table @param {number | null} seat */
+  function view(table, seat) {
+    if (seat !== null) return rules.view(table, `${seat}`);
+    return unlessItFails(() => rules.view(table, null)) ?? { G: null, ctx: table.ctx, plugins: {}, _stateID: table._stateID };
+  }
+
+  /** @type {Partial<Game<State, unknown, Action>>} */
+  const withBots = {
+    botWithState({ state, seat, dice }) {
+      const listed = dice.shuffle(rules.enumerate(structuredClone(state.table), `${seat}`));
+      const isLegal = (/** @type {Action} */ action) =>
+        typeof unlessItFails(() => rules.play(structuredClone(state.table), `${seat}`, action)) === "object";
+      return listed.slice(0, BOT_TRIES_MAX).find(isLegal);
+    },
+
+    choices({ state, seat }) {
+      if (!activeSeats(state.table).includes(seat)) return [];
+      // From the seat's own view, so that the list gives nothing away.
+      const listed = unlessItFails(() => rules.enumerate(view(state.table, seat), `${seat}`)) ?? [];
+      return listed.slice(0, CHOICES_MAX).map((orders) => ({
+        label: `${orders.move ?? orders.event}(${[orders.args ?? []].flat().map((each) => JSON.stringify(each)).join(", ")})`,
+        orders,
+      }));
+    },
+  };
+
+  return {
+    name: nameOf(game.name),
+    seats: [game.minPlayers ?? 1, game.maxPlayers ?? USUAL_SEATS_MAX],
+    turnMs: 14 * DAY_MS,
+    // Setting the reducer up costs more than a move does.
+    reuseModule: true,
+    looseJson: true,
+    ...(hasBots && withBots),
+
+    setup({ options, seats, entrants, dice, refuse }) {
+      const problem = game.validateSetupData?.(options.setupData, seats);
+      if (problem !== undefined) refuse(problem);
+      const bots = entrants.filter(({ by }) => by === "bot").map(({ seat }) => seat);
+      const state = { table: rules.start(seats, options.setupData, dice.uuid()), bots, due: null, instants: 0, idle: 0 };
+      giveBotsATurn(state);
+      return state;
+    },
+
+    status({ state, seats }) {
+      const { G, ctx } = state.table;
+      if (ctx.gameover !== undefined) return scores ? { scores: scores({ G, ctx }) } : outcomeOf(ctx.gameover, seats);
+      if (state.idle >= IDLE_TURNS_MAX) return { scores: Array(seats).fill(0), winners: [], reason: "stalled" };
+      return { waiting: waitingIn(state) };
+    },
+
+    isInstant: ({ seat, waiting }) => waiting.length !== 1 || waiting[0] !== seat,
+
+    check({ state, seat, orders, keep }) {
+      const played = rules.play(state.table, `${seat}`, orders);
+      return typeof played === "string" ? played : keep(played);
+    },
+
+    resolveInstant({ state, seat, orders, kept, report }) {
+      state.instants++;
+      apply(state, { seat, orders, kept }, report);
+    },
+
+    resolve({ state, moves, report }) {
+      const [wasDue, active] = [state.due !== null, activeIn(state.table)];
+      const acted = moves.flatMap(({ seat, orders, kept }) => (orders ? [{ seat, orders, kept }] : []));
+      [state.due, state.instants, state.idle] = [null, 0, state.idle + 1];
+      acted.forEach((move, index) => apply(state, index === 0 ? move : { ...move, kept: undefined }, report));
+      if (acted.length === 0 && !wasDue) skip(state, active, report);
+    },
+
+    view: ({ state, seat }) => view(state.table, seat),
+    views: ({ state, seats }) => Array.from({ length: seats + 1 }, (_, seat) => view(state.table, seat < seats ? seat : null)),
+    ...settings,
+  };
+}

@@ -1,0 +1,261 @@
+//! Calls one of a script's functions.
+
+use std::{cell::RefCell, rc::Rc};
+
+use lru::LruCache;
+use rquickjs::{Ctx, Function, Object, Value};
+use serde::{Serialize, de::DeserializeOwned};
+use turnpike_engine::{
+    Dice, Json, Refusal, Report,
+    host::{Caller, Fault, Script},
+};
+
+use crate::{
+    data::{Converter, Data},
+    game::{Scene, State},
+    host_functions::{EFFECTS, Effects},
+    limits::SCRIPTS_OF_A_THREAD,
+    load::Code,
+    realm::{EPOCH_MS, Realm, Thrown, one_line},
+};
+
+thread_local! {
+    /// By the script's address.
+    static REALMS: RefCell<LruCache<*const Script, Rc<Realm>>> = RefCell::new(LruCache::new(SCRIPTS_OF_A_THREAD));
+}
+
+#[must_use]
+pub(crate) struct Call<'a> {
+    caller: Caller,
+    function: &'static str,
+    /// The fields of a JSON object, each followed by a comma.
+    arguments: String,
+    /// The script parses these only if it reads them.
+    scene: Option<&'a Scene>,
+    state: Option<&'a Json>,
+    dice: Option<&'a mut Dice>,
+    changed: Vec<&'static str>,
+    needs_result: bool,
+    now_ms: Option<u64>,
+}
+
+pub(crate) struct Returned {
+    function: &'static str,
+    /// Null if the function returned nothing.
+    pub(crate) value: Data,
+    /// The arguments that were named with [`Call::changing`], in that order.
+    pub(crate) changed: Vec<Json>,
+    pub(crate) report: Report,
+    /// What was passed to `keep`, unless it may depend on `Math.random`.
+    pub(crate) kept: Option<Json>,
+}
+
+/// Whether the current script has a function.
+pub(crate) fn has(function: &str) -> bool {
+    Caller::current().script().has(function)
+}
+
+/// What went wrong in a function, with its place in the script.
+fn failure(function: &str, cause: &str) -> String {
+    let script = Caller::current().script();
+    let line = Code::of(script).lines.get(function).copied().unwrap_or(1);
+    format!("`{function}` ({}:{line}) failed: {cause}", script.file)
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn to(function: &'static str) -> Self {
+        let (arguments, scene, state, dice, changed, now_ms) = Default::default();
+        Self {
+            caller: Caller::current(),
+            function,
+            arguments,
+            scene,
+            state,
+            dice,
+            changed,
+            needs_result: true,
+            now_ms,
+        }
+    }
+
+    /// `None` if the script lacks the function.
+    pub(crate) fn to_optional(function: &'static str) -> Option<Self> {
+        Some(Self::to(function)).filter(|call| call.caller.script().has(function))
+    }
+
+    pub(crate) fn with(mut self, name: &str, value: &impl Serialize) -> Self {
+        self.arguments += &format!("\"{name}\":{},", Json::of(value).text());
+        self
+    }
+
+    pub(crate) fn in_scene(self, scene: &'a Scene) -> Self {
+        let (seats, turn) = (self.caller.seats(), self.caller.turn);
+        let call = Self { scene: Some(scene), ..self };
+        match seats {
+            Some(seats) => call.with("seats", &seats).with("turn", &turn),
+            None => call,
+        }
+    }
+
+    pub(crate) fn at(self, scene: &'a Scene, state: &'a State) -> Self {
+        Self { state: Some(&state.json), ..self.in_scene(scene) }
+    }
+
+    pub(crate) fn rolling(self, dice: &'a mut Dice) -> Self {
+        Self { dice: Some(dice), ..self }
+    }
+
+    /// Reads an argument back after the call. The function may then end in any expression, so its result
+    /// is ignored unless it is a string.
+    pub(crate) fn changing(mut self, argument: &'static str) -> Self {
+        self.changed.push(argument);
+        Self { needs_result: false, ..self }
+    }
+
+    pub(crate) fn with_its_result(self) -> Self {
+        Self { needs_result: true, ..self }
+    }
+
+    /// Sets `Date` and the argument `now`, outside a match.
+    pub(crate) fn when(self, now_ms: u64) -> Self {
+        Self { now_ms: Some(now_ms), ..self }.with("now", &now_ms)
+    }
+
+    /// Any failure is the game's fault.
+    pub(crate) fn run(self) -> Returned {
+        let function = self.function;
+        self.run_or_refuse().unwrap_or_else(|refusal| {
+            Fault::raise(failure(function, &format!("it cannot refuse, but said: {refusal}")))
+        })
+    }
+
+    pub(crate) fn run_or_refuse(self) -> Result<Returned, Refusal> {
+        self.attempt().unwrap_or_else(|message| Fault::raise(message))
+    }
+
+    /// For a function that is given a client's input unchecked, so that an error only refuses that input.
+    pub(crate) fn run_on_input(self, what: &str) -> Result<Returned, Refusal> {
+        self.attempt().unwrap_or_else(|message| {
+            tracing::warn!("{message}");
+            Err(Refusal::new(format!("the game could not make sense of {what}")))
+        })
+    }
+
+    fn attempt(mut self) -> Result<Result<Returned, Refusal>, String> {
+        let (script, function) = (self.caller.script(), self.function);
+        let known = REALMS.with_borrow_mut(|realms| realms.get(&(script as *const _)).cloned());
+        let result = match known.map(|realm| self.attempt_in(realm)) {
+            // Other matches' modules or garbage may have taken the memory.
+            None | Some(Err(Thrown { is_out_of_memory: true, .. })) => {
+                self.attempt_in(Realm::new(&script.file, &Code::of(script).function)?.into())
+            }
+            Some(result) => result,
+        };
+        result.map_err(|thrown| failure(function, &thrown.message))
+    }
+
+    fn attempt_in(&mut self, realm: Rc<Realm>) -> Result<Result<Returned, Refusal>, Thrown> {
+        let script = self.caller.script();
+        let match_key =
+            self.scene.filter(|_| Code::of(script).reuses_module).map(|scene| scene.key);
+        let result = realm.with_game(match_key, |ctx, bridge, game| self.call(ctx, &bridge, game));
+        let is_spoilt =
+            realm.has_leftovers() || result.as_ref().is_err_and(|thrown| thrown.is_out_of_memory);
+        REALMS.with_borrow_mut(|realms| match is_spoilt {
+            true => realms.pop(&(script as *const _)),
+            false => realms.put(script, realm),
+        });
+        let Effects { dice, report, kept, .. } = EFFECTS.take();
+        let result = result?;
+        let kept = kept.filter(|_| dice.is_none());
+        if let Some((own, rolled)) = self.dice.as_deref_mut().zip(dice) {
+            *own = rolled;
+        }
+        Ok(result.map(|(value, changed)| Returned {
+            function: self.function,
+            value,
+            changed,
+            report,
+            kept,
+        }))
+    }
+
+    fn call<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        bridge: &Object<'js>,
+        game: Value<'js>,
+    ) -> rquickjs::Result<Result<(Data, Vec<Json>), Refusal>> {
+        let is_loose = Code::of(self.caller.script()).has_loose_json;
+        EFFECTS.set(Effects {
+            function: self.function,
+            dice: self.dice.as_deref().map(Dice::duplicate),
+            now_ms: self.now_ms.unwrap_or(EPOCH_MS + 1000 * u64::from(self.caller.turn)) as f64,
+            is_loose,
+            seats: self.caller.seats().unwrap_or(0),
+            ..Effects::default()
+        });
+        let arguments = ctx.json_parse(format!("{{{}}}", self.arguments.trim_end_matches(',')))?;
+        let (scene, state) =
+            (self.scene.map(|scene| scene.json.text()), self.state.map(Json::text));
+        let called: Object = bridge.get::<_, Function>("call")?.call((
+            game,
+            self.function,
+            arguments,
+            scene,
+            state,
+        ))?;
+        if let Some(refusal) = called.get::<_, Option<rquickjs::String>>("refusal")? {
+            return Ok(Err(Refusal::new(one_line(&refusal.to_string_lossy()?))));
+        }
+        let convert = |name, value| Converter::new(ctx, is_loose).convert(name, value);
+        let (value, arguments): (Value, Object) = (called.get("value")?, called.get("given")?);
+        let is_wanted = self.needs_result || value.is_string();
+        let value = if is_wanted { convert("result", value)? } else { Data::Null };
+        let changed =
+            self.changed.iter().map(|&name| Ok(Json::of(&convert(name, arguments.get(name)?)?)));
+        Ok(Ok((value, changed.collect::<rquickjs::Result<_>>()?)))
+    }
+}
+
+impl Returned {
+    pub(crate) fn json(&self) -> Json {
+        Json::of(&self.value)
+    }
+
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> T {
+        self.json().read().unwrap_or_else(|cause| self.fail(&cause.to_string()))
+    }
+
+    pub(crate) fn fail(&self, cause: &str) -> ! {
+        Fault::raise(failure(self.function, &one_line(&format!("its result is wrong: {cause}"))))
+    }
+
+    /// As `if` would take it.
+    pub(crate) fn is_true(&self) -> bool {
+        match &self.value {
+            Data::Null | Data::Bool(false) | Data::Integer(0) => false,
+            Data::Text(text) => !text.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// For a function that returns a sentence to refuse, and otherwise nothing.
+    pub(crate) fn unless_refused(self) -> Result<Self, Refusal> {
+        match &self.value {
+            _ if !self.is_true() => Ok(self),
+            Data::Text(why) => Err(Refusal::new(one_line(why))),
+            _ => {
+                tracing::warn!(
+                    "{}",
+                    failure(self.function, "it must return a sentence to refuse, or nothing")
+                );
+                Err(Refusal::new("the game refuses that"))
+            }
+        }
+    }
+
+    pub(crate) fn first_changed(&mut self) -> Json {
+        self.changed.remove(0)
+    }
+}
