@@ -10,6 +10,7 @@ x-server: &server
     TURNPIKE_NATS_URL: nats://nats:4222
     # Only the balancer can reach them.
     TURNPIKE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    TURNPIKE_GAMES: /games
     TURNPIKE_PUBLIC_URL:
     TURNPIKE_ALLOW_ORIGIN:
     TURNPIKE_RATE_LIMITS:
@@ -19,6 +20,8 @@ x-server: &server
     RUST_LOG:
     TURNPIKE_KEEP_REPLAYS:
     TURNPIKE_LOG_FORMAT:
+  volumes:
+    - ${TURNPIKE_GAMES_FOLDER:-./my-games}:/games:ro
   depends_on:
     postgres:
       condition: service_healthy

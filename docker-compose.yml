@@ -9,6 +9,7 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD:-turnpike}
       # It is not published, so only the two proxies below can reach it.
       TURNPIKE_PROXY_LISTEN: 0.0.0.0:7421
+      TURNPIKE_GAMES: /games
       TURNPIKE_PUBLIC_URL:
       TURNPIKE_ALLOW_ORIGIN:
       TURNPIKE_RATE_LIMITS:
@@ -23,6 +24,7 @@ services:
       - ${TURNPIKE_PUBLISH:-127.0.0.1:7420}:7420
     volumes:
       - home:/home/turnpike
+      - ${TURNPIKE_GAMES_FOLDER:-./my-games}:/games:ro
     depends_on:
       postgres:
         condition: service_healthy

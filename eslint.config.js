@@ -2,14 +2,14 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", ".venv"] },
+  { ignores: ["target", ".venv", "js/src/turnpike.js"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] },
   },
   {
-    files: ["peers/**", "tests/**", "games/*/tests/**"],
+    files: ["js/**", "peers/**", "tests/**", "games/*/tests/**"],
     languageOptions: { globals: globals.node },
   },
 ];

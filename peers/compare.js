@@ -7,7 +7,8 @@ const { values: flags } = parseArgs({
     rounds: { type: "string", default: "5" },
     servers: {
       type: "string",
-      default: "colyseus,colyseus-bun,turnpike,turnpike-client,turnpike-script,floor,floor-packed,boardgame,turnpike-boardgame",
+      default:
+        "colyseus,colyseus-bun,turnpike,turnpike-client,turnpike-script,floor,floor-packed,boardgame,turnpike-boardgame",
     },
     scenarios: { type: "string", default: "throughput,idle,rested,crash" },
   },

@@ -19,7 +19,8 @@ export default {
 
   check({ state, seat, orders }) {
     const coins = state.coins[seat];
-    if (!Number.isInteger(orders.bid) || orders.bid < 0 || orders.bid > coins) return `bid 0 to ${coins} coins`;
+    if (!Number.isInteger(orders.bid) || orders.bid < 0 || orders.bid > coins)
+      return `bid 0 to ${coins} coins`;
   },
 
   resolve({ state, moves, report }) {
@@ -38,7 +39,10 @@ export default {
   bot: ({ view, seat, dice }) => ({ bid: Math.min(view.coins[seat], dice.below(view.prize + 1)) }),
 
   choices: ({ state, seat }) =>
-    Array.from({ length: state.coins[seat] + 1 }, (_, bid) => ({ label: `Bid ${bid}`, orders: { bid } })),
+    Array.from({ length: state.coins[seat] + 1 }, (_, bid) => ({
+      label: `Bid ${bid}`,
+      orders: { bid },
+    })),
 
   narrate: ({ event }) => `The bids for ${event.prize} were ${event.bids.join(", ")}.`,
 

@@ -5,7 +5,19 @@ import { basename, dirname, join, parse, resolve } from "node:path";
 import esbuild from "esbuild";
 
 /** What a game's code may import for its board's sake. */
-const ASSETS = [".css", ".scss", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp3", ".ogg", ".wav"];
+const ASSETS = [
+  ".css",
+  ".scss",
+  ".png",
+  ".jpg",
+  ".jpeg",
+  ".gif",
+  ".svg",
+  ".webp",
+  ".mp3",
+  ".ogg",
+  ".wav",
+];
 const BROWSER_NAMES = ["window", "document", "localStorage", "sessionStorage"];
 /** esbuild puts this before each use of those globals, and leaves local variables of the same names alone. */
 const MARK = "__turnpikeGlobal_";
@@ -15,8 +27,13 @@ function browserUses(bundle) {
   // esbuild heads each file's code with its path.
   const files = bundle.split(/^\s*\/\/ (?=\S+\.\w+$)/m).map((part) => part.split("\n"));
   return files
-    .filter(([path, ...lines]) => !path.includes("node_modules/") && !lines.some((line) => line.includes(`typeof ${MARK}`)))
-    .flatMap(([path, ...lines]) => lines.filter((line) => line.includes(MARK)).map((line) => ({ path, line: line.trim() })))
+    .filter(
+      ([path, ...lines]) =>
+        !path.includes("node_modules/") && !lines.some((line) => line.includes(`typeof ${MARK}`)),
+    )
+    .flatMap(([path, ...lines]) =>
+      lines.filter((line) => line.includes(MARK)).map((line) => ({ path, line: line.trim() })),
+    )
     .map(({ path, line }) => ({
       text: `${path} uses \`${line.match(`${MARK}(\\w+)`)?.[1]}\`, but the rules run on the server, which is not a browser: ${line.replaceAll(MARK, "")}`,
     }));
@@ -41,9 +58,25 @@ const checkAndWrite = {
   },
 };
 
+/** The adapter means boardgame.io's copy of Immer, which a project need not have as its own. @type {esbuild.Plugin} */
+const immerOfBoardgame = {
+  name: "immer",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^immer$/ }, async ({ importer, resolveDir, kind }) => {
+      if (!/boardgame[\\/]rules\.js$/.test(importer)) return undefined;
+      const { path } = await bundler.resolve("boardgame.io/internal", { resolveDir, kind });
+      return path
+        ? bundler.resolve("immer", { resolveDir: dirname(path), kind })
+        : { external: true };
+    });
+  },
+};
+
 /** @param {string[]} entries @param {string} folder @param {boolean} watches */
 export async function build(entries, folder, watches) {
-  const spoilt = entries.find((entry) => resolve(entry) === resolve(folder, `${parse(entry).name}.js`));
+  const spoilt = entries.find(
+    (entry) => resolve(entry) === resolve(folder, `${parse(entry).name}.js`),
+  );
   if (spoilt) throw new Error(`The bundle would replace ${spoilt}. Give --out another folder.`);
   const context = await esbuild.context({
     entryPoints: entries,
@@ -60,7 +93,7 @@ export async function build(entries, folder, watches) {
       ...Object.fromEntries(BROWSER_NAMES.map((name) => [name, MARK + name])),
     },
     loader: { ".js": "jsx", ...Object.fromEntries(ASSETS.map((ending) => [ending, "empty"])) },
-    plugins: [checkAndWrite],
+    plugins: [immerOfBoardgame, checkAndWrite],
     logLevel: "warning",
   });
   if (watches) return context.watch();

@@ -12,8 +12,11 @@ const TEMPLATE = join(PACKAGE, "template");
 export function create(folder) {
   const name = basename(resolve(folder));
   if (!/^[a-z0-9][a-z0-9_-]*$/.test(name))
-    throw new Error(`The folder's name is the game's, which has small letters, digits, - and _, unlike "${name}".`);
-  if (existsSync(folder) && readdirSync(folder).length > 0) throw new Error(`${folder} is not empty.`);
+    throw new Error(
+      `The folder's name is the game's, which has small letters, digits, - and _, unlike "${name}".`,
+    );
+  if (existsSync(folder) && readdirSync(folder).length > 0)
+    throw new Error(`${folder} is not empty.`);
   for (const path of readdirSync(TEMPLATE, { recursive: true, encoding: "utf8" })) {
     if (statSync(join(TEMPLATE, path)).isDirectory()) continue;
     // npm leaves a .gitignore out of a package.
@@ -23,6 +26,12 @@ export function create(folder) {
   }
   // The project gets a copy of this very package, so that it needs no registry to have it.
   const env = { ...process.env, npm_config_pack_destination: resolve(folder) };
-  execSync("npm pack --ignore-scripts --silent", { cwd: PACKAGE, env, stdio: ["ignore", "ignore", "inherit"] });
-  console.log(`Made ${name}. Next:\n\n    cd ${folder}\n    npm install\n    npm run build\n    turnpike-server dev games\n`);
+  execSync("npm pack --ignore-scripts --silent", {
+    cwd: PACKAGE,
+    env,
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  console.log(
+    `Made ${name}. Next:\n\n    cd ${folder}\n    npm install\n    npm run build\n    turnpike-server dev games\n`,
+  );
 }

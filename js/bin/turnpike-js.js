@@ -10,12 +10,17 @@ const USAGE = `Usage:
 try {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { out: { type: "string", default: "games" }, watch: { type: "boolean" }, help: { type: "boolean", short: "h" } },
+    options: {
+      out: { type: "string", default: "games" },
+      watch: { type: "boolean" },
+      help: { type: "boolean", short: "h" },
+    },
   });
   const [command, ...paths] = positionals;
   if (values.help) console.log(USAGE);
   else if (command === "new" && paths.length === 1) create(paths[0]);
-  else if (command === "build" && paths.length > 0) await build(paths, values.out, Boolean(values.watch));
+  else if (command === "build" && paths.length > 0)
+    await build(paths, values.out, Boolean(values.watch));
   else throw new Error(USAGE);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

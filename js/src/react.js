@@ -36,9 +36,19 @@ function after(state, message) {
     case "accepted":
       return { ...state, error: null };
     case "resolved":
-      return { ...state, events: [...state.events, ...message.events].slice(-EVENTS_KEPT), frames: message.frames ?? null };
+      return {
+        ...state,
+        events: [...state.events, ...message.events].slice(-EVENTS_KEPT),
+        frames: message.frames ?? null,
+      };
     case "over":
-      return { ...state, prompt: null, waiting: [], view: message.view ?? state.view, outcome: message.outcome };
+      return {
+        ...state,
+        prompt: null,
+        waiting: [],
+        view: message.view ?? state.view,
+        outcome: message.outcome,
+      };
     case "error":
       return message.code === "unavailable" ? state : { ...state, error: message.message };
     default:
@@ -57,7 +67,8 @@ export function useMatch(client, code) {
   useEffect(() => {
     if (!code) return;
     let state = NOTHING;
-    const change = (/** @type {MatchState<any>} */ next) => setKnown({ key, state: (state = next) });
+    const change = (/** @type {MatchState<any>} */ next) =>
+      setKnown({ key, state: (state = next) });
     const opened = client.follow(code, {
       hear: (message) => change(after(state, message)),
       linked: (link) => change({ ...state, link }),
@@ -69,10 +80,20 @@ export function useMatch(client, code) {
   const state = known.key === key ? known.state : NOTHING;
   const turn = state.prompt?.turn;
   const order = useCallback(
-    (/** @type {unknown} */ orders) => void (turn && connection.current?.submit({ type: "orders", turn, orders })),
+    (/** @type {unknown} */ orders) =>
+      void (turn && connection.current?.submit({ type: "orders", turn, orders })),
     [turn],
   );
-  const undo = useCallback(() => void (turn && connection.current?.submit({ type: "undo", turn })), [turn]);
+  const undo = useCallback(
+    () => void (turn && connection.current?.submit({ type: "undo", turn })),
+    [turn],
+  );
   const resign = useCallback(() => void connection.current?.submit({ type: "resign" }), []);
-  return { ...state, isAwaited: state.seat !== null && state.waiting.includes(state.seat), order, undo, resign };
+  return {
+    ...state,
+    isAwaited: state.seat !== null && state.waiting.includes(state.seat),
+    order,
+    undo,
+    resign,
+  };
 }

@@ -10,7 +10,19 @@ export interface Action {
 }
 
 export type Settings = Partial<
-  Pick<Game, "name" | "seats" | "version" | "about" | "fields" | "quickMatch" | "turnMs" | "turnsMax" | "cooperative" | "revealsReplay">
+  Pick<
+    Game,
+    | "name"
+    | "seats"
+    | "version"
+    | "about"
+    | "fields"
+    | "quickMatch"
+    | "turnMs"
+    | "turnsMax"
+    | "cooperative"
+    | "revealsReplay"
+  >
 > & {
   /** One for each seat, if `ctx.gameover` does not say who won. The highest wins. */
   scores?(given: { G: any; ctx: any }): number[];

@@ -38,9 +38,8 @@ export interface Entrant {
   party: any;
 }
 
-export type Move<Orders> = { seat: Seat; by: "player" | "bot"; thinkingMs: number; kept?: unknown } & (
-  | { orders: Orders; resigned?: undefined }
-  | { orders?: undefined; resigned: true }
+export type Move<Orders> = { seat: Seat; by: "player" | "bot"; thinkingMs: number } & (
+  { orders: Orders; resigned?: undefined } | { orders?: undefined; resigned: true }
 );
 
 export interface Choice<Orders> {
@@ -84,12 +83,19 @@ export interface Standing {
 type Verdict = string | false | null | undefined | void;
 type Nothing = null | undefined | void;
 type Refuses = { refuse(why: string): never };
+/** `refuse` is for a `trial`, which only a game with `checkByPlaying` has. */
+type Playing<Event> = Refuses & { dice: Dice; report: Report<Event>; trial?: true };
 type InMatch<Scene> = { scene: Scene; seats: number; turn: number };
 type At<State, Scene> = InMatch<Scene> & { state: State };
 type Viewer = { seat: Seat | null; revealed: boolean };
 type Proposal<Orders> = { seat: Seat; orders: Orders; drafts: { seat: Seat; orders: Orders }[] };
 type BotInputs<Orders> = Omit<Proposal<Orders>, "orders"> & { dice: Dice };
-type Start<Options> = Refuses & { options: Options; seats: number; entrants: Entrant[]; dice: Dice };
+type Start<Options> = Refuses & {
+  options: Options;
+  seats: number;
+  entrants: Entrant[];
+  dice: Dice;
+};
 type Visit = { now: number; away: { matchId: string; party: any }[]; world: any };
 type AtHome = Visit & { home: any };
 type Ending<State, Scene> = {
@@ -109,7 +115,13 @@ export interface Home<State, Scene, Options> {
   act?(given: AtHome & Refuses & { deed: any; dice: Dice }): Verdict;
   enter?(given: AtHome & Refuses & { options: Options; entry: any; dice: Dice }): unknown;
   settle?(given: AtHome & Ending<State, Scene> & { dice: Dice }): unknown;
-  roster?(given: AtHome): { id: string; name: string; matchesPlayed?: number; matchesWon?: number; inMatch?: string | null }[];
+  roster?(given: AtHome): {
+    id: string;
+    name: string;
+    matchesPlayed?: number;
+    matchesWon?: number;
+    inMatch?: string | null;
+  }[];
   suggest?(given: AtHome & { options: Options }): unknown;
   warning?(given: { options: Options; party: any }): Verdict;
   stakes?(given: { options: Options; party: any }): string[];
@@ -117,7 +129,14 @@ export interface Home<State, Scene, Options> {
 }
 
 /** `State`, `View` and `Scene` are inferred from `setup`, `view` and `scene`, so write those before their users. */
-export interface Game<State = any, View = any, Orders = any, Event = AnyEvent, Options = Record<string, any>, Scene = null> {
+export interface Game<
+  State = any,
+  View = any,
+  Orders = any,
+  Event = AnyEvent,
+  Options = Record<string, any>,
+  Scene = null,
+> {
   name: string;
   seats: number | readonly [fewest: number, most: number];
   version?: number;
@@ -128,8 +147,8 @@ export interface Game<State = any, View = any, Orders = any, Event = AnyEvent, O
   setup(given: Start<NoInfer<Options>> & { scene: Scene }): State;
   status(given: At<State, Scene>): Status;
   /** `orders` are whatever a client sent, until this has checked them. */
-  check(given: At<State, Scene> & Proposal<Orders> & Refuses & { keep(value: unknown): void }): Verdict;
-  resolve(given: At<State, Scene> & { moves: Move<Orders>[]; dice: Dice; report: Report<Event> }): unknown;
+  check(given: At<State, Scene> & Proposal<Orders> & Refuses): Verdict;
+  resolve(given: At<State, Scene> & Playing<Event> & { moves: Move<Orders>[] }): unknown;
   view(given: At<State, Scene> & Viewer): View;
   views?(given: At<State, Scene>): NoInfer<View>[];
   bot?(given: InMatch<Scene> & BotInputs<Orders> & { view: View }): NoInfer<Orders> | Nothing;
@@ -138,16 +157,37 @@ export interface Game<State = any, View = any, Orders = any, Event = AnyEvent, O
   turnMs?: number | ((given: At<State, Scene>) => number);
   timeLeft?(given: At<State, Scene>): number[] | Nothing;
   charge?(given: At<State, Scene> & { seat: Seat; thinkingMs: number }): unknown;
-  checkClock?(given: { options: Options; turnMs: number | null; minTurnMs: number | null }): Verdict;
-  merge?(given: At<State, Scene> & { seat: Seat; orders: Orders; turnsLate: number; earlier: Orders | null }): NoInfer<Orders> | Nothing;
+  checkClock?(given: {
+    options: Options;
+    turnMs: number | null;
+    minTurnMs: number | null;
+  }): Verdict;
+  merge?(
+    given: At<State, Scene> & {
+      seat: Seat;
+      orders: Orders;
+      turnsLate: number;
+      earlier: Orders | null;
+    },
+  ): NoInfer<Orders> | Nothing;
   isInstant?(given: At<State, Scene> & { seat: Seat; orders: Orders; waiting: Seat[] }): boolean;
-  resolveInstant?(given: At<State, Scene> & { seat: Seat; orders: Orders; kept?: unknown; dice: Dice; report: Report<Event> }): unknown;
-  mayUndo?(given: InMatch<Scene> & { before: State; after: State; seat: Seat; orders: Orders }): boolean;
+  resolveInstant?(
+    given: At<State, Scene> & Playing<Event> & { seat: Seat; orders: Orders },
+  ): unknown;
+  mayUndo?(
+    given: InMatch<Scene> & { before: State; after: State; seat: Seat; orders: Orders },
+  ): boolean;
   shares?(given: At<State, Scene> & { seat: Seat; ally: Seat }): boolean;
-  preview?(given: At<State, Scene> & Proposal<Orders> & Refuses & { grid: boolean; dice: Dice }): unknown;
+  preview?(
+    given: At<State, Scene> & Proposal<Orders> & Refuses & { grid: boolean; dice: Dice },
+  ): unknown;
   answer?(given: At<State, Scene> & Refuses & { seat: Seat; question: any }): unknown;
   choices?(given: At<State, Scene> & { seat: Seat }): Choice<NoInfer<Orders>>[] | Nothing;
-  narrate?(given: { event: Event; before: View | null; after: View | null }): string | Sentence | Nothing;
+  narrate?(given: {
+    event: Event;
+    before: View | null;
+    after: View | null;
+  }): string | Sentence | Nothing;
   ending?(given: { reason: string; scene: Scene; view: View | null }): string | Nothing;
 
   standings?(given: At<State, Scene>): number[] | Nothing;
@@ -155,14 +195,24 @@ export interface Game<State = any, View = any, Orders = any, Event = AnyEvent, O
   isDecided?(given: At<State, Scene> & { resigning: Seat[]; staying: Seat[] }): boolean;
   hasPlayed?(given: At<State, Scene> & { seat: Seat }): boolean;
   isRanked?(given: InMatch<Scene>): boolean;
-  feats?(given: At<State, Scene>): { seat: Seat; board: string; score: number; unit: string; higherIsBetter?: boolean }[];
+  feats?(
+    given: At<State, Scene>,
+  ): { seat: Seat; board: string; score: number; unit: string; higherIsBetter?: boolean }[];
   keepSeats?(given: Refuses & { options: Options; kept: Seat[] }): unknown;
-  upgrade?(given: { part: "scene" | "state" | "orders" | "home" | "world" | "party" | "board"; version: number; stored: any }): unknown;
+  upgrade?(given: {
+    part: "scene" | "state" | "orders" | "home" | "world" | "party" | "board";
+    version: number;
+    stored: any;
+  }): unknown;
   secrets?(given: At<State, Scene>): { name: string; value: unknown; knownTo?: Seat[] }[];
   scramble?(given: At<State, Scene> & Viewer & { dice: Dice }): unknown;
 
   home?: Home<State, Scene, Options>;
-  world?: { create(given: object): unknown; view(given: { world: any }): unknown; advance?(given: { world: any; now: number }): unknown };
+  world?: {
+    create(given: object): unknown;
+    view(given: { world: any }): unknown;
+    advance?(given: { world: any; now: number }): unknown;
+  };
   parties?: {
     announce(given: { party: any }): { text?: string; [field: string]: unknown };
     choose?(given: Refuses & { options: Options; entry: any }): unknown;
@@ -183,11 +233,19 @@ export interface Game<State = any, View = any, Orders = any, Event = AnyEvent, O
   oneView?: boolean;
   answersAreHints?: boolean;
   reuseModule?: boolean;
+  checkByPlaying?: boolean;
   looseJson?: boolean;
 }
 
 /** Returns the game as it is, with its types inferred. */
-export function defineGame<State, View, Orders = any, Event = AnyEvent, Options = Record<string, any>, Scene = null>(
+export function defineGame<
+  State,
+  View,
+  Orders = any,
+  Event = AnyEvent,
+  Options = Record<string, any>,
+  Scene = null,
+>(
   game: Game<State, View, Orders, Event, Options, Scene>,
 ): Game<State, View, Orders, Event, Options, Scene>;
 

@@ -26,4 +26,9 @@ export interface MatchState<G> {
 export function useMatch<G = Game>(
   client: Client,
   code?: string | null,
-): MatchState<G> & { isAwaited: boolean; order(orders: OrdersOf<G>): void; undo(): void; resign(): void };
+): MatchState<G> & {
+  isAwaited: boolean;
+  order(orders: OrdersOf<G>): void;
+  undo(): void;
+  resign(): void;
+};

@@ -18,36 +18,36 @@ export async function playThrough(transport, { variant }, ticket, onTurn) {
     debug: false,
     multiplayer: transport,
   });
-    /** @type {PromiseWithResolvers<void>} */
-    const synced = Promise.withResolvers();
-    let turn = Infinity;
-    /** @type {{turn: number, onAck?: () => void} | undefined} */
-    let sent;
-    let isStopped = false;
+  /** @type {PromiseWithResolvers<void>} */
+  const synced = Promise.withResolvers();
+  let turn = Infinity;
+  /** @type {{turn: number, onAck?: () => void} | undefined} */
+  let sent;
+  let isStopped = false;
   const stopOnce = () => isStopped || ((isStopped = true), client.stop());
   client.subscribe((state) => {
-      if (!state) return;
-      // The harness reconnects with clients of its own.
-      if (!state.isConnected && turn < Infinity) return void setImmediate(stopOnce);
-      const { G } = state;
-      synced.resolve();
-      // Moves get no reply, so the acknowledgement is the first update that shows the move.
-      if (sent && (G.turn > sent.turn || G.orders[ticket.playerID])) {
-        sent.onAck?.();
-        sent = undefined;
-      }
-      if (G.turn > turn) onTurn(turn, G.frames);
-      turn = G.turn;
-    });
-    client.start();
-    await synced.promise;
-    return {
-      order(turn, order, onAck) {
-        sent = { turn, onAck };
-        client.moves.order(turn, order);
-      },
-      status: async () => ({ turn, ordered: client.getState()?.G.orders[ticket.playerID] }),
-    };
+    if (!state) return;
+    // The harness reconnects with clients of its own.
+    if (!state.isConnected && turn < Infinity) return void setImmediate(stopOnce);
+    const { G } = state;
+    synced.resolve();
+    // Moves get no reply, so the acknowledgement is the first update that shows the move.
+    if (sent && (G.turn > sent.turn || G.orders[ticket.playerID])) {
+      sent.onAck?.();
+      sent = undefined;
+    }
+    if (G.turn > turn) onTurn(turn, G.frames);
+    turn = G.turn;
+  });
+  client.start();
+  await synced.promise;
+  return {
+    order(turn, order, onAck) {
+      sent = { turn, onAck };
+      client.moves.order(turn, order);
+    },
+    status: async () => ({ turn, ordered: client.getState()?.G.orders[ticket.playerID] }),
+  };
 }
 
 /** @type {import('../match.js').Adapter} */

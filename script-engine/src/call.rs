@@ -6,7 +6,7 @@ use lru::LruCache;
 use rquickjs::{Ctx, Function, Object, Value};
 use serde::{Serialize, de::DeserializeOwned};
 use turnpike_engine::{
-    Dice, Json, Refusal, Report,
+    Dice, Json, Refusal, Report, Seat,
     host::{Caller, Fault, Script},
 };
 
@@ -18,6 +18,9 @@ use crate::{
     load::Code,
     realm::{EPOCH_MS, Realm, Thrown, one_line},
 };
+
+/// More than a match has seats.
+const VIEWS_MAX: usize = 300;
 
 thread_local! {
     /// By the script's address.
@@ -37,6 +40,7 @@ pub(crate) struct Call<'a> {
     changed: Vec<&'static str>,
     needs_result: bool,
     now_ms: Option<u64>,
+    seat: Option<Seat>,
 }
 
 pub(crate) struct Returned {
@@ -46,8 +50,8 @@ pub(crate) struct Returned {
     /// The arguments that were named with [`Call::changing`], in that order.
     pub(crate) changed: Vec<Json>,
     pub(crate) report: Report,
-    /// What was passed to `keep`, unless it may depend on `Math.random`.
-    pub(crate) kept: Option<Json>,
+    /// Whether the function had no dice, and did not call `Math.random`.
+    pub(crate) is_certain: bool,
 }
 
 /// Whether the current script has a function.
@@ -64,7 +68,7 @@ fn failure(function: &str, cause: &str) -> String {
 
 impl<'a> Call<'a> {
     pub(crate) fn to(function: &'static str) -> Self {
-        let (arguments, scene, state, dice, changed, now_ms) = Default::default();
+        let (arguments, scene, state, dice, changed, now_ms, seat) = Default::default();
         Self {
             caller: Caller::current(),
             function,
@@ -75,6 +79,7 @@ impl<'a> Call<'a> {
             changed,
             needs_result: true,
             now_ms,
+            seat,
         }
     }
 
@@ -99,6 +104,11 @@ impl<'a> Call<'a> {
 
     pub(crate) fn at(self, scene: &'a Scene, state: &'a State) -> Self {
         Self { state: Some(&state.json), ..self.in_scene(scene) }
+    }
+
+    /// The seat whose input this call is about.
+    pub(crate) fn by(self, seat: Seat) -> Self {
+        Self { seat: Some(seat), ..self }.with("seat", &seat)
     }
 
     pub(crate) fn rolling(self, dice: &'a mut Dice) -> Self {
@@ -130,28 +140,41 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn run_or_refuse(self) -> Result<Returned, Refusal> {
-        self.attempt().unwrap_or_else(|message| Fault::raise(message))
+        self.attempt().unwrap_or_else(|thrown| Fault::raise(thrown.message))
     }
 
     /// For a function that is given a client's input unchecked, so that an error only refuses that input.
     pub(crate) fn run_on_input(self, what: &str) -> Result<Returned, Refusal> {
-        self.attempt().unwrap_or_else(|message| {
-            tracing::warn!("{message}");
+        let sender = self.scene.zip(self.seat);
+        if sender.is_some_and(|(scene, seat)| scene.has_timed_out_too_often(seat)) {
+            return Err(Refusal::new(
+                "the game took too long over your last messages, so wait a little",
+            ));
+        }
+        self.attempt().unwrap_or_else(|thrown| {
+            tracing::warn!("{}", thrown.message);
+            sender
+                .filter(|_| thrown.is_out_of_time)
+                .inspect(|(scene, seat)| scene.note_time_out(*seat));
             Err(Refusal::new(format!("the game could not make sense of {what}")))
         })
     }
 
-    fn attempt(mut self) -> Result<Result<Returned, Refusal>, String> {
+    fn attempt(mut self) -> Result<Result<Returned, Refusal>, Thrown> {
         let (script, function) = (self.caller.script(), self.function);
         let known = REALMS.with_borrow_mut(|realms| realms.get(&(script as *const _)).cloned());
         let result = match known.map(|realm| self.attempt_in(realm)) {
             // Other matches' modules or garbage may have taken the memory.
             None | Some(Err(Thrown { is_out_of_memory: true, .. })) => {
-                self.attempt_in(Realm::new(&script.file, &Code::of(script).function)?.into())
+                let failed =
+                    |message| Thrown { message, is_out_of_memory: false, is_out_of_time: false };
+                self.attempt_in(
+                    Realm::new(&script.file, &Code::of(script).function).map_err(failed)?.into(),
+                )
             }
             Some(result) => result,
         };
-        result.map_err(|thrown| failure(function, &thrown.message))
+        result.map_err(|thrown| Thrown { message: failure(function, &thrown.message), ..thrown })
     }
 
     fn attempt_in(&mut self, realm: Rc<Realm>) -> Result<Result<Returned, Refusal>, Thrown> {
@@ -165,9 +188,9 @@ impl<'a> Call<'a> {
             true => realms.pop(&(script as *const _)),
             false => realms.put(script, realm),
         });
-        let Effects { dice, report, kept, .. } = EFFECTS.take();
+        let Effects { dice, report, .. } = EFFECTS.take();
         let result = result?;
-        let kept = kept.filter(|_| dice.is_none());
+        let is_certain = dice.is_none();
         if let Some((own, rolled)) = self.dice.as_deref_mut().zip(dice) {
             *own = rolled;
         }
@@ -176,7 +199,7 @@ impl<'a> Call<'a> {
             value,
             changed,
             report,
-            kept,
+            is_certain,
         }))
     }
 
@@ -210,8 +233,19 @@ impl<'a> Call<'a> {
         }
         let convert = |name, value| Converter::new(ctx, is_loose).convert(name, value);
         let (value, arguments): (Value, Object) = (called.get("value")?, called.get("given")?);
-        let is_wanted = self.needs_result || value.is_string();
-        let value = if is_wanted { convert("result", value)? } else { Data::Null };
+        let value = match value.as_array().filter(|_| self.function == "views") {
+            Some(views) => {
+                let mut converter = Converter::new(ctx, is_loose);
+                let views = converter
+                    .convert_views(views.iter().take(VIEWS_MAX).collect::<Result<_, _>>()?)?;
+                converter.bytes = 0;
+                // If the state was changed for one view, that may show in the others.
+                let after = converter.convert("state", arguments.get("state")?)?.to_json();
+                if Some(&after) == self.state { views } else { Data::Null }
+            }
+            None if self.needs_result || value.is_string() => convert("result", value)?,
+            None => Data::Null,
+        };
         let changed =
             self.changed.iter().map(|&name| Ok(Json::of(&convert(name, arguments.get(name)?)?)));
         Ok(Ok((value, changed.collect::<rquickjs::Result<_>>()?)))
@@ -220,7 +254,7 @@ impl<'a> Call<'a> {
 
 impl Returned {
     pub(crate) fn json(&self) -> Json {
-        Json::of(&self.value)
+        self.value.to_json()
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&self) -> T {

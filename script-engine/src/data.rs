@@ -1,6 +1,6 @@
 //! JSON on its way out of a script, and from a client on its way in.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap};
 
 use rquickjs::{
     Ctx, Exception, Function, Object, Type, Value, atom::PredefinedAtom, function::This,
@@ -23,6 +23,7 @@ pub(crate) enum Data {
     Array(Vec<Data>),
     #[serde(serialize_with = "as_a_map")]
     Object(Vec<(String, Data)>),
+    Encoded(Json),
 }
 
 fn as_a_map<S: Serializer>(fields: &[(String, Data)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -30,6 +31,10 @@ fn as_a_map<S: Serializer>(fields: &[(String, Data)], serializer: S) -> Result<S
 }
 
 impl Data {
+    pub(crate) fn to_json(&self) -> Json {
+        if let Self::Encoded(json) = self { json.clone() } else { Json::of(self) }
+    }
+
     /// Frames are packed only in arrays of one kind of number, and JavaScript cannot tell 1 from 1.0.
     pub(crate) fn with_uniform_arrays(mut self) -> Self {
         self.make_arrays_uniform();
@@ -76,6 +81,8 @@ pub(crate) struct Converter<'js> {
     is_loose: bool,
     /// About as many as the JSON of all the values so far takes.
     pub(crate) bytes: usize,
+    /// In a list of views, the parts that have been encoded. Most are in every view.
+    shared: Option<HashMap<Value<'js>, Json>>,
 }
 
 enum Unfit {
@@ -103,7 +110,17 @@ impl Unfit {
 impl<'js> Converter<'js> {
     pub(crate) fn new(ctx: &Ctx<'js>, is_loose: bool) -> Self {
         let object_prototype = ctx.globals().get_prototype();
-        Self { ctx: ctx.clone(), object_prototype, is_loose, bytes: 0 }
+        Self { ctx: ctx.clone(), object_prototype, is_loose, bytes: 0, shared: None }
+    }
+
+    /// Each view may be as large as a value.
+    pub(crate) fn convert_views(&mut self, views: Vec<Value<'js>>) -> rquickjs::Result<Data> {
+        self.shared = Some(HashMap::new());
+        let convert = |view| {
+            self.bytes = 0;
+            self.convert("view", view)
+        };
+        views.into_iter().map(convert).collect::<Result<_, _>>().map(Data::Array)
     }
 
     /// Throws an error that calls the value `name`. `undefined` gives null.
@@ -128,6 +145,23 @@ impl<'js> Converter<'js> {
 
     /// `None` for a value that an object leaves out.
     fn walk(&mut self, value: Value<'js>, depth: usize) -> Result<Option<Data>, Unfit> {
+        const SHARED_DEPTH_MAX: usize = 2;
+        let Some(shared) = self.shared.as_ref().filter(|_| value.is_object()) else {
+            return self.walk_anew(value, depth);
+        };
+        if let Some(json) = shared.get(&value).cloned() {
+            return self.count(json.text().len()).map(|()| Some(Data::Encoded(json)));
+        } else if depth > SHARED_DEPTH_MAX {
+            return self.walk_anew(value, depth);
+        }
+        let json = self.walk_anew(value.clone(), depth)?.map(|data| data.to_json());
+        self.shared
+            .iter_mut()
+            .for_each(|shared| shared.extend(json.clone().map(|json| (value.clone(), json))));
+        Ok(json.map(Data::Encoded))
+    }
+
+    fn walk_anew(&mut self, value: Value<'js>, depth: usize) -> Result<Option<Data>, Unfit> {
         const INTEGER_LIMIT: f64 = (1_u64 << 53) as f64;
         if depth > VALUE_DEPTH_MAX {
             let why = format!("contains itself, or is nested more than {VALUE_DEPTH_MAX} deep");

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use rquickjs::{Coerced, Ctx, Exception, Function, Object, Result, Value, function::Opt};
-use turnpike_engine::{Audience, Dice, Json, Report, Seat, Viewer, host::Caller};
+use turnpike_engine::{Audience, Dice, Report, Seat, Viewer, host::Caller};
 
 use crate::data::Converter;
 
@@ -18,7 +18,6 @@ pub(crate) struct Effects {
     pub(crate) seats: usize,
     pub(crate) report: Report,
     pub(crate) report_bytes: usize,
-    pub(crate) kept: Option<Json>,
 }
 
 thread_local! {
@@ -86,13 +85,6 @@ fn show<'js>(ctx: Ctx<'js>, to: Value<'js>, frames: Value<'js>) -> Result<()> {
     })
 }
 
-fn keep<'js>(ctx: Ctx<'js>, value: Value<'js>) -> Result<()> {
-    let is_loose = EFFECTS.with_borrow(|effects| effects.is_loose);
-    let kept = Json::of(&Converter::new(&ctx, is_loose).convert("kept", value)?);
-    EFFECTS.with_borrow_mut(|effects| effects.kept = Some(kept));
-    Ok(())
-}
-
 fn log(text: rquickjs::String) -> Result<()> {
     tracing::debug!(target: "script", "{}", crate::realm::one_line(&text.to_string_lossy()?));
     Ok(())
@@ -134,7 +126,6 @@ pub(crate) fn all<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
     host.set("now", Function::new(ctx.clone(), || EFFECTS.with_borrow(|effects| effects.now_ms))?)?;
     host.set("tell", Function::new(ctx.clone(), tell)?)?;
     host.set("show", Function::new(ctx.clone(), show)?)?;
-    host.set("keep", Function::new(ctx.clone(), keep)?)?;
     host.set("log", Function::new(ctx.clone(), log)?)?;
     host.set(
         "isLogged",

@@ -5,6 +5,8 @@ use std::{num::NonZeroUsize, time::Duration};
 
 /// CPU time, so that a busy machine fails no match.
 pub(crate) const CALL_TIME_MAX: Duration = Duration::from_secs(1);
+/// A seat whose input has made a function run out of time this often, within so long, is refused at once.
+pub(crate) const TIME_OUTS_MAX: (usize, Duration) = (3, Duration::from_secs(30));
 pub(crate) const MEMORY_BYTES_MAX: usize = 64 << 20;
 /// Half of the stack that Rust gives a thread.
 pub(crate) const STACK_BYTES_MAX: usize = 1 << 20;

@@ -25,6 +25,8 @@ pub(crate) struct Code {
     pub(crate) reuses_module: bool,
     #[serde(rename = "looseJson")]
     pub(crate) has_loose_json: bool,
+    #[serde(rename = "checkByPlaying")]
+    pub(crate) checks_by_playing: bool,
     /// Absent if it is a function.
     pub(crate) turn_ms: Option<f64>,
     pub(crate) fields: Vec<Field>,

@@ -53,6 +53,7 @@ pub(crate) struct Realm {
 pub(crate) struct Thrown {
     pub(crate) message: String,
     pub(crate) is_out_of_memory: bool,
+    pub(crate) is_out_of_time: bool,
 }
 
 struct Stopwatch {
@@ -175,7 +176,7 @@ impl Realm {
                 MEMORY_BYTES_MAX >> 20
             );
         }
-        Thrown { message, is_out_of_memory }
+        Thrown { message, is_out_of_memory, is_out_of_time: self.stopwatch.has_run_out.get() }
     }
 
     /// Callbacks of promises are never run, and would pile up.

@@ -16,13 +16,19 @@ cpSync(EXAMPLE, folder, { recursive: true });
 after(() => rmSync(folder, { recursive: true }));
 
 const original = (file) => readFileSync(join(EXAMPLE, file), "utf8");
-const save = (file, from, to) => writeFileSync(join(folder, file), original(file).replace(from, to));
+const save = (file, from, to) =>
+  writeFileSync(join(folder, file), original(file).replace(from, to));
 
 test("the tutorial shows the example's own code", () => {
   const tutorial = readFileSync(join(ROOT, "docs/developers/tutorial.md"), "utf8");
   const blocks = [...tutorial.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
   const [rules, screen] = ["bids.js", "bids/game.js"].map(original);
-  const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean).sort();
+  const lines = (text) =>
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean)
+      .sort();
   assert.deepEqual(lines(blocks.join("")), lines(rules + screen));
 });
 
@@ -34,7 +40,10 @@ scenario(
     for (let round = 1; round <= 6; round++) {
       await button(page, "Bid 2").click();
       await sees(page, `${12 - 2 * round} coins`);
-      await page.getByText("The bids for").nth(round - 1).waitFor();
+      await page
+        .getByText("The bids for")
+        .nth(round - 1)
+        .waitFor();
       if (round === 1) assert.deepEqual(await audit(page, "bids"), []);
     }
     await sees(page, "All sold");
@@ -59,7 +68,11 @@ scenario(
     await sees(page, "After turn 2, live");
     save("bids.js", "status(", "status((");
     await alert(/bids\.js does not load: SyntaxError.*bids\.js:\d+/);
-    save("bids.js", "state.coins[seat] -= bid;", "console.log('paying', bid); state.coins[seat] -= bid > 4 ? oops : bid;");
+    save(
+      "bids.js",
+      "state.coins[seat] -= bid;",
+      "console.log('paying', bid); state.coins[seat] -= bid > 4 ? oops : bid;",
+    );
     await alert(/stopped before turn 2.*oops is not defined.*bids\.js:\d+/);
     await sees(page, "After turn 1, live");
     await page.getByText("What the script has logged").click();

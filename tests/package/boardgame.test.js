@@ -30,7 +30,10 @@ function boardClient(context, name, options, settings) {
   client.subscribe(() => changes.emit("change"));
   client.start();
   context.after(() => client.stop());
-  return Object.assign(client, { errors, until: (holds) => until(changes, () => holds(client.getState())) });
+  return Object.assign(client, {
+    errors,
+    until: (holds) => until(changes, () => holds(client.getState())),
+  });
 }
 
 test("a client cannot act for another seat, send a disabled event, or end the game", async (context) => {
@@ -49,10 +52,16 @@ test("a client cannot act for another seat, send a disabled event, or end the ga
   ])
     assert.match(await order(0, orders), why);
   const climb = await table(context, { game: "climb" });
-  assert.match(await climb.order(0, { move: "step", args: [{ size: 1 }], playerID: "1" }), /not your turn/);
+  assert.match(
+    await climb.order(0, { move: "step", args: [{ size: 1 }], playerID: "1" }),
+    /not your turn/,
+  );
   assert.match(await climb.order(1, { event: "endGame" }), /own rules/);
   assert.match(await climb.order(1, { move: "step", args: [null] }), /could not make sense/);
-  await assert.rejects(table(context, { game: "cards", options: { setupData: { goal: 99 } } }), /at most 50/);
+  await assert.rejects(
+    table(context, { game: "cards", options: { setupData: { goal: 99 } } }),
+    /at most 50/,
+  );
 });
 
 test("nobody is sent the seed, another's hand or a redacted move, live or in a replay", async (context) => {
@@ -63,9 +72,16 @@ test("nobody is sent the seed, another's hand or a redacted move, live or in a r
   await send(1, { type: "resign" });
   const sent = [...viewers.map(({ heard }) => heard), await server.replay(match.code)];
   for (const [seat, messages] of sent.entries()) {
-    const own = new Set([hands[0][1], ...(hands[seat] ?? []), ...(viewers[seat]?.last.view.G.hand ?? [])]);
+    const own = new Set([
+      hands[0][1],
+      ...(hands[seat] ?? []),
+      ...(viewers[seat]?.last.view.G.hand ?? []),
+    ]);
     const text = JSON.stringify(messages);
-    assert.deepEqual(text.match(/card-\d+/g).filter((card) => !own.has(card)), []);
+    assert.deepEqual(
+      text.match(/card-\d+/g).filter((card) => !own.has(card)),
+      [],
+    );
     assert.doesNotMatch(text, /prngstate|"seed":"/);
   }
   const other = await table(context, { game: "cards" });
@@ -73,12 +89,29 @@ test("nobody is sent the seed, another's hand or a redacted move, live or in a r
 });
 
 test("bots play from `ai.enumerate`, also beside a player who is always active", async (context) => {
-  assert.match(await run(project.folder, "turnpike-server", "test", "cards", "--games", "games", "--matches", "1", "--seats", "3"), /passes/);
+  assert.match(
+    await run(
+      project.folder,
+      "turnpike-server",
+      "test",
+      "cards",
+      "--games",
+      "games",
+      "--matches",
+      "1",
+      "--seats",
+      "3",
+    ),
+    /passes/,
+  );
   const { order, viewers } = await table(context, { game: "race", seats: 3, bots: 2 });
   assert.deepEqual(viewers[0].last.choices[0].label, "run()");
   for (let step = 0; step < 8; step++) await order(0, { move: "run" });
   const { view, outcome } = viewers[0].last;
-  assert.deepEqual([view.G.runners[0].steps, outcome.standings[0].seat > 0, viewers[1].last.view.G], [8, true, null]);
+  assert.deepEqual(
+    [view.G.runners[0].steps, outcome.standings[0].seat > 0, viewers[1].last.view.G],
+    [8, true, null],
+  );
 });
 
 test("a player who resigns or misses the deadline is skipped, and the replay verifies", async (context) => {
@@ -88,16 +121,27 @@ test("a player who resigns or misses the deadline is skipped, and the replay ver
   while (viewers[0].last.type !== "over") await order(viewers[0].last.waiting[0], { move: "leap" });
   assert.equal(viewers[0].last.outcome.standings.at(-1).seat, 1);
   server.command("export", match.code, join(project.folder, "climb.jsonl"));
-  assert.match(await run(project.folder, "turnpike-server", "verify", "climb.jsonl", "--games", "games"), /is true/);
+  assert.match(
+    await run(project.folder, "turnpike-server", "verify", "climb.jsonl", "--games", "games"),
+    /is true/,
+  );
   const timed = await table(context, { game: "climb", seats: 3, turn_ms: 300 });
   await timed.settle(1);
-  assert.equal(timed.viewers[0].heard.find(({ events }) => events).events[0].entries[0].action.payload.type, "endTurn");
+  assert.equal(
+    timed.viewers[0].heard.find(({ events }) => events).events[0].entries[0].action.payload.type,
+    "endTurn",
+  );
 });
 
 test("boardgame.io's clients meet by their matchID, move in bursts, undo, chat and outlive a crash", async (context) => {
-  const [ann, bo, watcher] = ["1", "0", undefined].map((playerID) => boardClient(context, "climb", { playerID, matchID: "summit" }));
+  const [ann, bo, watcher] = ["1", "0", undefined].map((playerID) =>
+    boardClient(context, "climb", { playerID, matchID: "summit" }),
+  );
   await Promise.all([ann, bo, watcher].map((client) => client.until((state) => state)));
-  assert.deepEqual([ann, bo].map((client) => client.getState().isActive), [true, false]);
+  assert.deepEqual(
+    [ann, bo].map((client) => client.getState().isActive),
+    [true, false],
+  );
   ann.moves.step({ size: 2 });
   ann.moves.step({ size: 1 });
   assert.deepEqual(ann.getState().G.heights, [0, 3]);
@@ -110,14 +154,25 @@ test("boardgame.io's clients meet by their matchID, move in bursts, undo, chat a
   await ann.until(({ isConnected }) => !isConnected);
   ann.moves.step({ size: 2 });
   await server.run();
-  await Promise.all([ann, bo].map((client) => client.until(({ G, log }) => G.heights[1] === 4 && log.length === 4)));
-  assert.deepEqual(bo.log.map(({ action }) => action.type), ["MAKE_MOVE", "MAKE_MOVE", "UNDO", "MAKE_MOVE"]);
+  await Promise.all(
+    [ann, bo].map((client) => client.until(({ G, log }) => G.heights[1] === 4 && log.length === 4)),
+  );
+  assert.deepEqual(
+    bo.log.map(({ action }) => action.type),
+    ["MAKE_MOVE", "MAKE_MOVE", "UNDO", "MAKE_MOVE"],
+  );
   bo.sendChatMessage({ wave: true });
   await ann.until(() => ann.chatMessages.length);
-  assert.deepEqual([ann.chatMessages[0].sender, ann.chatMessages[0].payload], ["0", { wave: true }]);
+  assert.deepEqual(
+    [ann.chatMessages[0].sender, ann.chatMessages[0].payload],
+    ["0", { wave: true }],
+  );
   ann.events.endGame({ winner: "1" });
   await ann.until(() => ann.errors.length);
-  assert.deepEqual([ann.errors, ann.getState().ctx.gameover], [["only the game's own rules can end it"], undefined]);
+  assert.deepEqual(
+    [ann.errors, ann.getState().ctx.gameover],
+    [["only the game's own rules can end it"], undefined],
+  );
 });
 
 test("a late client gets a filtered `initialState` and log, and cannot take another's seat", async (context) => {
@@ -126,8 +181,14 @@ test("a late client gets a filtered `initialState` and log, and cannot take anot
   await seated.order(0, { move: "bury", args: [card] });
   const watcher = boardClient(context, "cards", { matchID: seated.match.code });
   await watcher.until((state) => state);
-  assert.deepEqual([watcher.log[0].action.payload.type, watcher.log[0].action.payload.args], ["bury", null]);
-  assert.doesNotMatch(JSON.stringify([watcher.getInitialState(), watcher.getState()]), /card-|seed/);
+  assert.deepEqual(
+    [watcher.log[0].action.payload.type, watcher.log[0].action.payload.args],
+    ["bury", null],
+  );
+  assert.doesNotMatch(
+    JSON.stringify([watcher.getInitialState(), watcher.getState()]),
+    /card-|seed/,
+  );
   const thief = boardClient(context, "cards", { matchID: seated.match.code, playerID: "0" });
   await thief.until(() => thief.errors.length);
   assert.deepEqual([thief.getState(), /taken/.test(thief.errors[0])], [null, true]);
@@ -135,18 +196,36 @@ test("a late client gets a filtered `initialState` and log, and cannot take anot
 
 test("moves that are made together all count, past the server's limit on instant orders", async (context) => {
   const options = (playerID) => ({ playerID, matchID: "marathon" });
-  const runners = ["0", "1"].map((id) => boardClient(context, "race", options(id), { setupData: { goal: 1010 } }));
+  const runners = ["0", "1"].map((id) =>
+    boardClient(context, "race", options(id), { setupData: { goal: 1010 } }),
+  );
   await Promise.all(runners.map((client) => client.until((state) => state)));
-  for (let step = 0; step < 1010; step++) runners.slice(0, step < 40 ? 2 : 1).forEach((client) => client.moves.run());
+  for (let step = 0; step < 1010; step++)
+    runners.slice(0, step < 40 ? 2 : 1).forEach((client) => client.moves.run());
   await runners[1].until(({ ctx }) => ctx.gameover || runners.some(({ errors }) => errors.length));
-  assert.deepEqual([runners[1].getState().G.runners, runners.flatMap(({ errors }) => errors)], [[{ steps: 1010 }, { steps: 40 }], []]);
+  assert.deepEqual(
+    [runners[1].getState().G.runners, runners.flatMap(({ errors }) => errors)],
+    [[{ steps: 1010 }, { steps: 40 }], []],
+  );
 });
 
 test("a game that needs `window` is refused, and one that only has the word is not", async () => {
-  await project.write("needs.js", `export default { moves: { save: () => window.alert("saved") } };`);
-  await assert.rejects(project.tool("build", "needs.js", "--out", "other"), /needs\.js uses `window`, but the rules run on the server/);
-  await project.write("glass.js", `export default { panes: ({ window }) => window.length ** 2, text: "window.open" };`);
-  await project.write("careful.js", `export default { name: typeof window === "undefined" ? "server" : window.name };`);
+  await project.write(
+    "needs.js",
+    `export default { moves: { save: () => window.alert("saved") } };`,
+  );
+  await assert.rejects(
+    project.tool("build", "needs.js", "--out", "other"),
+    /needs\.js uses `window`, but the rules run on the server/,
+  );
+  await project.write(
+    "glass.js",
+    `export default { panes: ({ window }) => window.length ** 2, text: "window.open" };`,
+  );
+  await project.write(
+    "careful.js",
+    `export default { name: typeof window === "undefined" ? "server" : window.name };`,
+  );
   await project.tool("build", "glass.js", "careful.js", "--out", "other");
   assert.match(await readFile(join(project.folder, "other/glass.js"), "utf8"), /Math\.pow/);
 });

@@ -9,7 +9,8 @@ const [SEATS, ACTIONS_MAX, SEEDS] = [3, 250, [1, 2]];
 const stored = (value) => JSON.parse(JSON.stringify(value));
 
 function randomPicks(seed) {
-  return (items) => items[Math.floor(((seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff) * items.length)];
+  return (items) =>
+    items[Math.floor(((seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff) * items.length)];
 }
 
 /** Its store goes through JSON, as a database's does. */
@@ -18,7 +19,8 @@ function oracle({ Master, InitializeGame, getFilterPlayerView }, game, setupData
   const store = {
     type: () => 0,
     fetch: () => ({ state: stored(own.state) }),
-    setState: (_, state, log = []) => Object.assign(own, { state: stored(state), log: [...own.log, ...stored(log)] }),
+    setState: (_, state, log = []) =>
+      Object.assign(own, { state: stored(state), log: [...own.log, ...stored(log)] }),
   };
   const master = new Master(game, store, { sendAll() {} });
   return Object.assign(own, {
@@ -31,7 +33,10 @@ function oracle({ Master, InitializeGame, getFilterPlayerView }, game, setupData
     },
     sentTo(playerID) {
       const update = { type: "update", args: ["", { ...own.state, deltalog: own.log }] };
-      const [, { G, ctx, plugins, _stateID }, log] = getFilterPlayerView(master.game)(playerID, update).args;
+      const [, { G, ctx, plugins, _stateID }, log] = getFilterPlayerView(master.game)(
+        playerID,
+        update,
+      ).args;
       return stored({ view: { G, ctx, plugins, _stateID }, log });
     },
   });
@@ -45,11 +50,18 @@ function sentTo({ heard, last }) {
 }
 
 /** boardgame.io leaves `redact: false` and a hidden `redact` in or out as it happens to. */
-const comparable = (sent) => JSON.parse(JSON.stringify(sent), (key, value) => (key === "redact" ? undefined : value));
+const comparable = (sent) =>
+  JSON.parse(JSON.stringify(sent), (key, value) => (key === "redact" ? undefined : value));
 
-export async function compareWithOracle(project, names) {
+/** `games` has, for each name, what besides its moves must come up. Returns a function that adds the tests. */
+export async function prepareComparison(project, games) {
+  const names = Object.keys(games);
   // Both sides then roll the same dice.
-  for (const name of names) await project.write(`src/seeded-${name}.js`, `import game from "./${name}.js"; export default { ...game, seed: 7 };`);
+  for (const name of names)
+    await project.write(
+      `src/seeded-${name}.js`,
+      `import game from "./${name}.js"; export default { ...game, seed: 7 };`,
+    );
   const server = await project.serve(names.map((name) => `seeded-${name}`));
   const library = await project.import(`
     export { Client } from "turnpike";
@@ -57,34 +69,55 @@ export async function compareWithOracle(project, names) {
     export { InitializeGame, getFilterPlayerView } from "boardgame.io/internal";
     ${names.map((name) => `export { default as ${name} } from "./src/seeded-${name}.js";`).join("\n")}`);
 
-  for (const name of names)
-    await test(`random play of ${name} gives what boardgame.io's own server does`, async (context) => {
+  const addTest = (name) =>
+    test(`random play of ${name} gives what boardgame.io's own server does`, async (context) => {
       context.mock.method(console, "error", () => {});
       context.mock.method(console, "log", () => {});
       const [game, played] = [library[name], new Set()];
       for (const seed of SEEDS) {
         const [pick, setupData] = [randomPicks(seed * 999), { goal: 10 + 10 * seed }];
         const theirs = oracle(library, game, setupData);
-        const ours = await sitDown(library.Client, server, { game: name, seats: SEATS, options: { setupData } });
+        const ours = await sitDown(library.Client, server, {
+          game: name,
+          seats: SEATS,
+          options: { setupData },
+        });
         context.after(ours.close);
-        for (let count = 0; count < ACTIONS_MAX && theirs.state.ctx.gameover === undefined; count++) {
+        for (
+          let count = 0;
+          count < ACTIONS_MAX && theirs.state.ctx.gameover === undefined;
+          count++
+        ) {
           const { G, ctx } = theirs.state;
           const active = Object.keys(ctx.activePlayers ?? { [ctx.currentPlayer]: null });
           const playerID = pick([...active, ...active, ...active, pick(ctx.playOrder)]);
-          const action = pick([...game.ai.enumerate(G, ctx, playerID), { undo: true }, { redo: true }]);
+          const action = pick([
+            ...game.ai.enumerate(G, ctx, playerID),
+            { undo: true },
+            { redo: true },
+          ]);
           const refusal = await ours.order(Number(playerID), action);
           const place = `seed ${seed}, action ${count} by ${playerID}: ${JSON.stringify(action)}, ${refusal}`;
           assert.equal(refusal === undefined, await theirs.accepts(playerID, action), place);
           played.add(refusal ? "a refusal" : (action.move ?? Object.keys(action)[0]));
           // That game's view fails for a spectator.
-          for (const [seat, viewer] of ours.viewers.slice(0, name === "race" ? SEATS : undefined).entries())
-            assert.deepEqual(comparable(sentTo(viewer)), comparable(theirs.sentTo(seat < SEATS ? `${seat}` : null)), place);
+          for (const [seat, viewer] of ours.viewers
+            .slice(0, name === "race" ? SEATS : undefined)
+            .entries())
+            assert.deepEqual(
+              comparable(sentTo(viewer)),
+              comparable(theirs.sentTo(seat < SEATS ? `${seat}` : null)),
+              place,
+            );
         }
         assert.equal(ours.viewers[0].last.type === "over", theirs.state.ctx.gameover !== undefined);
       }
       const moves = new library.Master(game).game.moveNames;
-      const expected = [...moves, "a refusal", ...(game.disableUndo ? [] : ["undo", "event"])];
-      assert.deepEqual(expected.filter((kind) => !played.has(kind)), []);
+      const expected = [...moves, "a refusal", ...games[name]];
+      assert.deepEqual(
+        expected.filter((kind) => !played.has(kind)),
+        [],
+      );
     });
-  return server;
+  return () => names.forEach(addTest);
 }

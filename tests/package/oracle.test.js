@@ -1,5 +1,12 @@
-import { compareWithOracle } from "./oracle.js";
+import { prepareComparison } from "./oracle.js";
 import { newProject } from "./project.js";
 
-const projects = await Promise.all([newProject(), newProject("boardgame.io-0.49")]);
-await Promise.all([compareWithOracle(projects[0], ["cards", "climb", "race"]), compareWithOracle(projects[1], ["older"])]);
+const comparisons = await Promise.all([
+  prepareComparison(await newProject(), {
+    cards: ["event"],
+    climb: ["event", "undo", "redo"],
+    race: [],
+  }),
+  prepareComparison(await newProject("boardgame.io-0.49"), { older: ["event", "undo"] }),
+]);
+comparisons.forEach((addTests) => addTests());

@@ -21,7 +21,10 @@ async function serve(context, ...flags) {
 async function site(name, source) {
   const folder = join(project.folder, name);
   await mkdir(folder);
-  await project.write(`${name}/index.html`, '<div id="root"></div><script type="module" src="page.js"></script>');
+  await project.write(
+    `${name}/index.html`,
+    '<div id="root"></div><script type="module" src="page.js"></script>',
+  );
   const start = `import React, { StrictMode } from "react"; import { createRoot } from "react-dom/client";`;
   const end = `createRoot(document.getElementById("root")).render(<StrictMode><App /></StrictMode>);`;
   await project.bundle(start + source + end, "browser", join(folder, "page.js"));
@@ -34,7 +37,12 @@ test("one command makes a project that installs, passes its test and is played",
   await assert.rejects(project.tool("new", "../my-game"), /not empty/);
   await install(folder);
   assert.match(await run(folder, "npm", "test"), /my-game passes/);
-  const page = await visit(browser, (await serve(context, "--games", join(folder, "games"))).url, undefined, assert.fail);
+  const page = await visit(
+    browser,
+    (await serve(context, "--games", join(folder, "games"))).url,
+    undefined,
+    assert.fail,
+  );
   await button(page, "Play against bots").first().click();
   const before = await page.getByText(/Sticks left: \d/).innerText();
   await button(page, "Take 1").click();
@@ -74,8 +82,19 @@ test("the types infer a game's state, orders and view, and refuse what does not 
     view?.secret;
     export const others = [fromBoardgame({}, { turnMs: 1 }), Turnpike({ server: "localhost" })];`,
   );
-  const flags = ["--strict", "--noEmit", "--target", "es2022", "--module", "nodenext", "--types", "node"];
-  await run(project.folder, join(ROOT, "node_modules/.bin/tsc"), "types.ts", ...flags).catch(({ stdout }) => assert.fail(stdout));
+  const flags = [
+    "--strict",
+    "--noEmit",
+    "--target",
+    "es2022",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+  ];
+  await run(project.folder, join(ROOT, "node_modules/.bin/tsc"), "types.ts", ...flags).catch(
+    ({ stdout }) => assert.fail(stdout),
+  );
 });
 
 test("the client plays from Node, and the hook from React across a crash", async (context) => {
@@ -89,7 +108,13 @@ test("the client plays from Node, and the hook from React across a crash", async
         {[5, 99].map((bid) => <button key={bid} disabled={!isAwaited} onClick={() => order({ bid })}>Bid {bid}</button>)}</>;
     }`,
   );
-  const server = await serve(context, "--games", join(ROOT, "examples/scripts"), "--web-dir", folder);
+  const server = await serve(
+    context,
+    "--games",
+    join(ROOT, "examples/scripts"),
+    "--web-dir",
+    folder,
+  );
   const ann = await server.guest();
   const { code } = await ann.call("POST", "matches", { game: "bids", seats: 2 });
   await ann.call("POST", `matches/${code}/seats`);
@@ -107,7 +132,12 @@ test("the client plays from Node, and the hook from React across a crash", async
     });`,
   );
   const bot = run(project.folder, process.execPath, "bot.js");
-  const page = await visit(browser, `${server.url}/?token=${ann.token}&code=${code}`, undefined, assert.fail);
+  const page = await visit(
+    browser,
+    `${server.url}/?token=${ann.token}&code=${code}`,
+    undefined,
+    assert.fail,
+  );
   await button(page, "Bid 99").click();
   await sees(page, "bid 0 to 12 coins");
   await button(page, "Bid 5").click();

@@ -11,12 +11,18 @@ import { ROOT, Server, TARGET } from "../browser/harness/server.js";
 
 export async function run(folder, program, ...words) {
   // Without what `npm test` sets, which would point npm back at the checkout.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(config_local|package|lifecycle)/.test(name));
-  const env = { ...Object.fromEntries(inherited), PATH: `${join(TARGET, "debug")}:${process.env.PATH}` };
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^npm_(config_local|package|lifecycle)/.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(inherited),
+    PATH: `${join(TARGET, "debug")}:${process.env.PATH}`,
+  };
   return (await promisify(execFile)(program, words, { cwd: folder, env })).stdout;
 }
 
-export const install = (folder, ...words) => run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...words);
+export const install = (folder, ...words) =>
+  run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...words);
 
 /** `boardgame` names the checkout's package to use as the project's own boardgame.io. */
 export async function newProject(boardgame = "boardgame.io") {
@@ -28,10 +34,17 @@ export async function newProject(boardgame = "boardgame.io") {
   const folder = join(root, "project");
   await mkdir(folder);
   await writeFile(join(folder, "package.json"), '{ "type": "module" }');
-  await install(folder, `./${(await run(folder, "npm", "pack", "--silent", "../checkout/js")).trim()}`);
+  await install(
+    folder,
+    `./${(await run(folder, "npm", "pack", "--silent", "../checkout/js")).trim()}`,
+  );
   await rm(join(root, "checkout"), { recursive: true });
-  const link = (from, to = from) => symlink(join(ROOT, "node_modules", from), join(folder, "node_modules", to));
-  await Promise.all([link(boardgame, "boardgame.io"), ...["react", "react-dom", "@types"].map((name) => link(name))]);
+  const link = (from, to = from) =>
+    symlink(join(ROOT, "node_modules", from), join(folder, "node_modules", to));
+  await Promise.all([
+    link(boardgame, "boardgame.io"),
+    ...["react", "react-dom", "@types"].map((name) => link(name)),
+  ]);
   await cp(new URL("games", import.meta.url), join(folder, "src"), { recursive: true });
 
   const write = (path, text) => writeFile(join(folder, path), text);
@@ -45,8 +58,20 @@ export async function newProject(boardgame = "boardgame.io") {
     /** Bundles a module of the project's, as Node cannot import boardgame.io's folders. */
     async bundle(text, platform, out) {
       await write(`entry-${++modules}.jsx`, text);
-      const flags = ["--bundle", "--format=esm", `--platform=${platform}`, "--main-fields=browser,module,main", "--external:ws", `--outfile=${out}`];
-      await run(folder, join(folder, "node_modules/.bin/esbuild"), `entry-${modules}.jsx`, ...flags);
+      const flags = [
+        "--bundle",
+        "--format=esm",
+        `--platform=${platform}`,
+        "--main-fields=browser,module,main",
+        "--external:ws",
+        `--outfile=${out}`,
+      ];
+      await run(
+        folder,
+        join(folder, "node_modules/.bin/esbuild"),
+        `entry-${modules}.jsx`,
+        ...flags,
+      );
     },
 
     async import(text) {
@@ -58,9 +83,19 @@ export async function newProject(boardgame = "boardgame.io") {
     /** Builds the boardgame.io games of these names in `src`, and serves them. */
     async serve(names, ...flags) {
       for (const name of names)
-        await write(`${name}.js`, `import { fromBoardgame } from "turnpike/boardgame";\nimport game from "./src/${name}.js";\nexport default fromBoardgame(game);`);
+        await write(
+          `${name}.js`,
+          `import { fromBoardgame } from "turnpike/boardgame";\nimport game from "./src/${name}.js";\nexport default fromBoardgame(game);`,
+        );
       await tool("build", ...names.map((name) => `${name}.js`));
-      const server = await Server.start(["turnpike-server", "--games", join(folder, "games"), "--rate-limits", "off", ...flags]);
+      const server = await Server.start([
+        "turnpike-server",
+        "--games",
+        join(folder, "games"),
+        "--rate-limits",
+        "off",
+        ...flags,
+      ]);
       after(() => server.stop());
       return server;
     },

@@ -10,7 +10,8 @@ export async function until(emitter, holds) {
 export async function sitDown(Client, server, request) {
   const humans = request.seats - (request.bots ?? 0);
   const clients = [];
-  while (clients.length < humans) clients.push(new Client(server.url, (await server.guest()).token));
+  while (clients.length < humans)
+    clients.push(new Client(server.url, (await server.guest()).token));
   const match = await clients[0].call("POST", "matches", request);
   for (const client of clients) await client.call("POST", `matches/${match.id}/seats`);
   const changes = new EventEmitter().setMaxListeners(0);
@@ -26,7 +27,11 @@ export async function sitDown(Client, server, request) {
   });
   /** Until everyone has been asked for a turn after this one that is not a bot's, or the match is over. */
   const settle = (turn) =>
-    until(changes, () => viewers.every(({ last }) => last?.type === "over" || (last?.turn > turn && last.waiting.length > 0)));
+    until(changes, () =>
+      viewers.every(
+        ({ last }) => last?.type === "over" || (last?.turn > turn && last.waiting.length > 0),
+      ),
+    );
   await settle(0);
 
   /** Returns the reason if the server refuses. */

@@ -1,6 +1,6 @@
 //! The tutorial's code is this crate's, so that what a reader copies has been compiled and tested.
 
-const TUTORIAL: &str = include_str!("../../../docs/developers/tutorial.md");
+const TUTORIAL: &str = include_str!("../../../docs/developers/rust-tutorial.md");
 
 fn blocks(language: &str) -> impl Iterator<Item = &str> {
     TUTORIAL.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))

@@ -5,7 +5,7 @@ import { nameOf } from "./name.js";
 import { activeIn, rulesOf } from "./rules.js";
 /** @import { Action, Settings } from "../../types/boardgame.js" */
 /** @import { Game, Report, Status } from "../../types/game.js" */
-/** @import { Played, Table } from "./rules.js" */
+/** @import { Table } from "./rules.js" */
 
 /**
  * @typedef {object} State
@@ -15,6 +15,8 @@ import { activeIn, rulesOf } from "./rules.js";
  * @property {number} instants The instant turns since the last other one.
  * @property {number} idle The turns since anyone last acted.
  */
+
+/** @typedef {{ report: Report, trial?: boolean, refuse: (why: string) => never }} Turn */
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const USUAL_SEATS_MAX = 32;
@@ -32,24 +34,33 @@ const activeSeats = (table) =>
     .map(Number);
 
 /** @param {State} state */
-const waitingIn = ({ table, due }) => activeSeats(table).filter((seat) => !due || due.includes(seat));
+const waitingIn = ({ table, due }) =>
+  activeSeats(table).filter((seat) => !due || due.includes(seat));
 
 /** Reads the usual forms of `ctx.gameover`. Any other is a draw. @param {any} gameover @param {number} seats @returns {Status} */
 function outcomeOf(gameover, seats) {
   const all = Array.from({ length: seats }, (_, seat) => seat);
-  const among = (/** @type {unknown} */ ids) => all.filter((seat) => [ids].flat().some((id) => `${id}` === `${seat}`));
+  const among = (/** @type {unknown} */ ids) =>
+    all.filter((seat) => [ids].flat().some((id) => `${id}` === `${seat}`));
   const { winner, winners = winner, loser, losers = loser, scores } = Object(gameover);
   const [named, beaten] = [among(typeof gameover === "object" ? winners : gameover), among(losers)];
-  const won = named.length === 0 && beaten.length > 0 ? all.filter((seat) => !beaten.includes(seat)) : named;
+  const won =
+    named.length === 0 && beaten.length > 0 ? all.filter((seat) => !beaten.includes(seat)) : named;
   if (won.length === 0 && all.every((seat) => Number.isFinite(scores?.[seat])))
     return { scores: all.map((seat) => scores[seat]) };
-  return { scores: all.map((seat) => Number(won.includes(seat))), winners: won, reason: won.length ? "finished" : "draw" };
+  return {
+    scores: all.map((seat) => Number(won.includes(seat))),
+    winners: won,
+    reason: won.length ? "finished" : "draw",
+  };
 }
 
 /** Everyone is sent the log without redacted arguments, and their own player gets it whole. @param {Report} report @param {any[]} log */
 function tell(report, log) {
   const hidden = (/** @type {any} */ { redact, ...entry }) =>
-    redact ? { ...entry, action: { ...entry.action, payload: { ...entry.action.payload, args: null } } } : entry;
+    redact
+      ? { ...entry, action: { ...entry.action, payload: { ...entry.action.payload, args: null } } }
+      : entry;
   report.tell("everyone", { kind: "log", entries: log.map(hidden) });
   const owner = log.find((entry) => entry.redact)?.action.payload.playerID;
   if (owner !== undefined) report.tell(Number(owner), { kind: "own_log", entries: log });
@@ -79,14 +90,18 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
     state.due = isMixed ? bots : state.instants >= INSTANTS_MAX ? [] : null;
   }
 
-  /** @param {State} state @param {{ seat: number, orders: Action, kept?: unknown }} move @param {Report} report */
-  function apply(state, { seat, orders, kept }, report) {
-    // Since `check`, another move of this turn or `Math.random` may have made it illegal.
-    const played = /** @type {Played | undefined} */ (kept) ?? unlessItFails(() => rules.play(structuredClone(state.table), `${seat}`, orders));
+  /** @param {State} state @param {number} seat @param {Action} orders @param {Turn} turn */
+  function apply(state, seat, orders, { report, trial, refuse }) {
+    const play = (/** @type {Table} */ table) => rules.play(table, `${seat}`, orders);
+    // Since its trial, another move of this turn or `Math.random` may have made it illegal.
+    const played = trial
+      ? play(state.table)
+      : unlessItFails(() => play(structuredClone(state.table)));
     if (typeof played === "object") {
       [state.table, state.idle] = [played.table, 0];
       tell(report, played.log);
-    } else report.tell(seat, { kind: "refused", why: played ?? "the game failed on that move" });
+    } else if (trial) refuse(`${played}`);
+    else report.tell(seat, { kind: "refused", why: played ?? "the game failed on that move" });
     if (!state.bots.includes(seat)) return giveBotsATurn(state);
     const due = state.due?.filter((bot) => bot !== seat) ?? [];
     state.due = due.length > 0 ? due : null;
@@ -109,7 +124,14 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
   /** Many a `playerView` was never run for a spectator. @param {Table} table @param {number | null} seat */
   function view(table, seat) {
     if (seat !== null) return rules.view(table, `${seat}`);
-    return unlessItFails(() => rules.view(table, null)) ?? { G: null, ctx: table.ctx, plugins: {}, _stateID: table._stateID };
+    return (
+      unlessItFails(() => rules.view(table, null)) ?? {
+        G: null,
+        ctx: table.ctx,
+        plugins: {},
+        _stateID: table._stateID,
+      }
+    );
   }
 
   /** @type {Partial<Game<State, unknown, Action>>} */
@@ -117,7 +139,9 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
     botWithState({ state, seat, dice }) {
       const listed = dice.shuffle(rules.enumerate(structuredClone(state.table), `${seat}`));
       const isLegal = (/** @type {Action} */ action) =>
-        typeof unlessItFails(() => rules.play(structuredClone(state.table), `${seat}`, action)) === "object";
+        !rules.check(action) &&
+        typeof unlessItFails(() => rules.play(structuredClone(state.table), `${seat}`, action)) ===
+          "object";
       return listed.slice(0, BOT_TRIES_MAX).find(isLegal);
     },
 
@@ -126,7 +150,10 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
       // From the seat's own view, so that the list gives nothing away.
       const listed = unlessItFails(() => rules.enumerate(view(state.table, seat), `${seat}`)) ?? [];
       return listed.slice(0, CHOICES_MAX).map((orders) => ({
-        label: `${orders.move ?? orders.event}(${[orders.args ?? []].flat().map((each) => JSON.stringify(each)).join(", ")})`,
+        label: `${orders.move ?? orders.event}(${[orders.args ?? []]
+          .flat()
+          .map((each) => JSON.stringify(each))
+          .join(", ")})`,
         orders,
       }));
     },
@@ -138,6 +165,7 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
     turnMs: 14 * DAY_MS,
     // Setting the reducer up costs more than a move does.
     reuseModule: true,
+    checkByPlaying: true,
     looseJson: true,
     ...(hasBots && withBots),
 
@@ -145,40 +173,48 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
       const problem = game.validateSetupData?.(options.setupData, seats);
       if (problem !== undefined) refuse(problem);
       const bots = entrants.filter(({ by }) => by === "bot").map(({ seat }) => seat);
-      const state = { table: rules.start(seats, options.setupData, dice.uuid()), bots, due: null, instants: 0, idle: 0 };
+      const state = {
+        table: rules.start(seats, options.setupData, dice.uuid()),
+        bots,
+        due: null,
+        instants: 0,
+        idle: 0,
+      };
       giveBotsATurn(state);
       return state;
     },
 
     status({ state, seats }) {
       const { G, ctx } = state.table;
-      if (ctx.gameover !== undefined) return scores ? { scores: scores({ G, ctx }) } : outcomeOf(ctx.gameover, seats);
-      if (state.idle >= IDLE_TURNS_MAX) return { scores: Array(seats).fill(0), winners: [], reason: "stalled" };
+      if (ctx.gameover !== undefined)
+        return scores ? { scores: scores({ G, ctx }) } : outcomeOf(ctx.gameover, seats);
+      if (state.idle >= IDLE_TURNS_MAX)
+        return { scores: Array(seats).fill(0), winners: [], reason: "stalled" };
       return { waiting: waitingIn(state) };
     },
 
     isInstant: ({ seat, waiting }) => waiting.length !== 1 || waiting[0] !== seat,
 
-    check({ state, seat, orders, keep }) {
-      const played = rules.play(state.table, `${seat}`, orders);
-      return typeof played === "string" ? played : keep(played);
-    },
+    check: ({ orders }) => rules.check(orders),
 
-    resolveInstant({ state, seat, orders, kept, report }) {
+    resolveInstant({ state, seat, orders, report, trial, refuse }) {
       state.instants++;
-      apply(state, { seat, orders, kept }, report);
+      apply(state, seat, orders, { report, trial, refuse });
     },
 
-    resolve({ state, moves, report }) {
-      const [wasDue, active] = [state.due !== null, activeIn(state.table)];
-      const acted = moves.flatMap(({ seat, orders, kept }) => (orders ? [{ seat, orders, kept }] : []));
+    resolve({ state, moves, report, trial, refuse }) {
+      const wasDue = state.due !== null;
       [state.due, state.instants, state.idle] = [null, 0, state.idle + 1];
-      acted.forEach((move, index) => apply(state, index === 0 ? move : { ...move, kept: undefined }, report));
-      if (acted.length === 0 && !wasDue) skip(state, active, report);
+      for (const { seat, orders } of moves)
+        if (orders) apply(state, seat, orders, { report, trial, refuse });
+      if (!wasDue && moves.every(({ orders }) => !orders))
+        skip(state, activeIn(state.table), report);
     },
 
     view: ({ state, seat }) => view(state.table, seat),
-    views: ({ state, seats }) => Array.from({ length: seats + 1 }, (_, seat) => view(state.table, seat < seats ? seat : null)),
+
+    views: ({ state, seats }) =>
+      Array.from({ length: seats + 1 }, (_, seat) => view(state.table, seat < seats ? seat : null)),
     ...settings,
   };
 }

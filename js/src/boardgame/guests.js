@@ -10,7 +10,8 @@ async function logIn(server, key, name) {
   const storage = typeof window === "undefined" ? undefined : window.localStorage;
   const earlier = storage?.getItem(key);
   try {
-    if (earlier) return await new Client(server, earlier).call("GET", "account").then(() => earlier);
+    if (earlier)
+      return await new Client(server, earlier).call("GET", "account").then(() => earlier);
   } catch (error) {
     if (!(error instanceof Failure && error.code === "unauthorized")) throw error;
   }

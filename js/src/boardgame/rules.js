@@ -1,6 +1,7 @@
 // Runs boardgame.io's own reducer, behind the checks that it leaves to its server or to nobody.
 
 import { CreateGameReducer, InitializeGame, ProcessGameConfig } from "boardgame.io/internal";
+import { setAutoFreeze } from "immer";
 /** @import { Action } from "../../types/boardgame.js" */
 
 /**
@@ -37,10 +38,13 @@ const tableOf = ({ G, ctx, plugins, _stateID, _undo, _redo }) => ({
 });
 
 /** The ids of the players who may act. A client's event can put any text among them. @param {Table} table @returns {string[]} */
-export const activeIn = ({ ctx }) => (ctx.activePlayers ? Object.keys(ctx.activePlayers) : [ctx.currentPlayer]);
+export const activeIn = ({ ctx }) =>
+  ctx.activePlayers ? Object.keys(ctx.activePlayers) : [ctx.currentPlayer];
 
 /** @param {any} definition */
 export function rulesOf(definition) {
+  // Each call has a state of its own, and freezing it would be a third of a move's cost.
+  setAutoFreeze(false);
   /** @type {any} */
   const game = ProcessGameConfig(definition);
   /** @type {(state: any, action: any) => any} */
@@ -63,36 +67,52 @@ export function rulesOf(definition) {
 
     /** @param {number} numPlayers @param {unknown} setupData @param {string} seed */
     start: (numPlayers, setupData, seed) =>
-      tableOf(InitializeGame({ game: { ...game, seed: game.seed ?? seed }, numPlayers, setupData })),
+      tableOf(
+        InitializeGame({ game: { ...game, seed: game.seed ?? seed }, numPlayers, setupData }),
+      ),
 
-    /** Returns a sentence if it refuses. It may spoil `table`. @param {Table} table @param {string} playerID @param {Action} action */
-    play(table, playerID, action) {
-      const { move, event, args = [], undo, redo } = action;
+    /** Returns a sentence for an action that no client may ever send. @param {Action} action */
+    check({ move, event, undo, redo }) {
+      if ([move, event, undo, redo].filter((part) => part !== undefined).length !== 1)
+        return "orders have one of `move`, `event`, `undo` and `redo`";
+      if (move !== undefined && !game.moveNames.includes(move)) return "there is no such move";
+      if (event === "endGame") return "only the game's own rules can end it";
+      if (event !== undefined && !game.flow.enabledEventNames.includes(event))
+        return "this game does not let players send that event";
+      return undefined;
+    },
+
+    /** Plays a checked action, or returns a sentence. It may spoil `table`. @param {Table} table @param {string} playerID @param {Action} action */
+    play(table, playerID, { move, event, args = [], undo }) {
       const active = activeIn(table);
       if (table.ctx.gameover !== undefined) return "the game is over";
       if (!active.includes(playerID)) return "it is not your turn";
-      if ([move, event, undo, redo].filter((part) => part !== undefined).length !== 1)
-        return "orders have one of `move`, `event`, `undo` and `redo`";
-      if (move !== undefined) {
-        if (!game.moveNames.includes(move)) return "there is no such move";
-        return reduce(table, "MAKE_MOVE", { type: move, args, playerID });
-      }
-      if (event !== undefined) {
-        if (event === "endGame") return "only the game's own rules can end it";
-        if (!game.flow.enabledEventNames.includes(event)) return "this game does not let players send that event";
-        return reduce(table, "GAME_EVENT", { type: event, args, playerID });
-      }
+      if (move !== undefined) return reduce(table, "MAKE_MOVE", { type: move, args, playerID });
+      if (event !== undefined) return reduce(table, "GAME_EVENT", { type: event, args, playerID });
       if (active.length > 1) return "nobody can undo or redo while several players are active";
-      const [_undo, _redo] = [table._undo, table._redo].map((texts) => texts.map((text) => JSON.parse(text)));
-      return reduce({ ...table, _undo, _redo }, undo ? "UNDO" : "REDO", { type: null, args: null, playerID });
+      const [_undo, _redo] = [table._undo, table._redo].map((texts) =>
+        texts.map((text) => JSON.parse(text)),
+      );
+      return reduce({ ...table, _undo, _redo }, undo ? "UNDO" : "REDO", {
+        type: null,
+        args: null,
+        playerID,
+      });
     },
 
     /** Ends a player's stage or turn for them, however few moves they have made. @param {Table} table @param {string} playerID */
     skip(table, playerID) {
       const { ctx } = table;
-      const _activePlayersMinMoves = ctx._activePlayersMinMoves && { ...ctx._activePlayersMinMoves, [playerID]: 0 };
+      const _activePlayersMinMoves = ctx._activePlayersMinMoves && {
+        ...ctx._activePlayersMinMoves,
+        [playerID]: 0,
+      };
       const type = ctx.activePlayers ? "endStage" : "pass";
-      return reduce({ ...table, ctx: { ...ctx, ...(ctx.activePlayers && { _activePlayersMinMoves }) } }, "GAME_EVENT", { type, args: [], playerID });
+      return reduce(
+        { ...table, ctx: { ...ctx, ...(ctx.activePlayers && { _activePlayersMinMoves }) } },
+        "GAME_EVENT",
+        { type, args: [], playerID },
+      );
     },
 
     /** @param {Table} table @param {string | null} playerID */
@@ -100,8 +120,11 @@ export function rulesOf(definition) {
       /** @type {Record<string, any>} */
       const shown = { ...plugins, random: {} };
       for (const { name, playerView } of game.plugins)
-        if (playerView) shown[name] = { data: playerView({ G, ctx, game, data: plugins[name]?.data, playerID }) };
-      const seen = takesOneObject ? game.playerView({ G, ctx, playerID }) : game.playerView(G, ctx, playerID);
+        if (playerView)
+          shown[name] = { data: playerView({ G, ctx, game, data: plugins[name]?.data, playerID }) };
+      const seen = takesOneObject
+        ? game.playerView({ G, ctx, playerID })
+        : game.playerView(G, ctx, playerID);
       return { G: seen, ctx, plugins: shown, _stateID };
     },
 
@@ -109,7 +132,9 @@ export function rulesOf(definition) {
     enumerate({ G, ctx }, playerID) {
       /** @param {any} listed */
       const actionOf = ({ type, payload, move, event, args }) =>
-        payload ? { [type === "GAME_EVENT" ? "event" : "move"]: payload.type, args: payload.args } : { move, event, args };
+        payload
+          ? { [type === "GAME_EVENT" ? "event" : "move"]: payload.type, args: payload.args }
+          : { move, event, args };
       return (game.ai.enumerate(G, ctx, playerID) ?? []).map(actionOf);
     },
   };

@@ -12,7 +12,8 @@
 /** @typedef {{ orders: Action, ignoresStaleState: boolean, id?: number, turn?: number, ownEntries?: number, answer?: "accepted" | "stale" }} Queued */
 
 /** @param {Match} match */
-const metadataOf = ({ seats }) => seats.map(({ seat, name }) => ({ id: seat, name: name ?? undefined }));
+const metadataOf = ({ seats }) =>
+  seats.map(({ seat, name }) => ({ id: seat, name: name ?? undefined }));
 
 /** Anything other than a string is sent as its JSON. @param {string} text */
 function payloadOf(text) {
@@ -62,7 +63,10 @@ export class Session {
 
   /** @param {unknown} payload */
   say(payload) {
-    this.#connection.send({ type: "chat", text: typeof payload === "string" ? payload : JSON.stringify(payload) });
+    this.#connection.send({
+      type: "chat",
+      text: typeof payload === "string" ? payload : JSON.stringify(payload),
+    });
   }
 
   /** Also takes back what the client has shown of moves that were not played. */
@@ -70,7 +74,12 @@ export class Session {
     if (!this.#state) return;
     [this.#needsSync, this.#surelyLogged] = [false, this.#log.length];
     const filteredMetadata = metadataOf(this.#match);
-    this.#listener.notify("sync", { state: this.#state, log: [...this.#log], initialState: this.#firstState, filteredMetadata });
+    this.#listener.notify("sync", {
+      state: this.#state,
+      log: [...this.#log],
+      initialState: this.#firstState,
+      filteredMetadata,
+    });
   }
 
   close() {
@@ -97,7 +106,13 @@ export class Session {
         const winner = outcome.standings.find(({ won }) => won)?.seat.toString();
         const last = view ?? this.#state;
         [this.#prompt, this.#queue, this.#needsSync] = [undefined, [], true];
-        return last && this.#show({ ...last, ctx: { gameover: { reason: outcome.reason, winner }, ...last.ctx } });
+        return (
+          last &&
+          this.#show({
+            ...last,
+            ctx: { gameover: { reason: outcome.reason, winner }, ...last.ctx },
+          })
+        );
       }
       case "accepted":
         if (isAnswer) [first.answer, first.turn] = ["accepted", message.turn];
@@ -109,7 +124,11 @@ export class Session {
         first.answer = "stale";
         return this.#advance();
       case "chat":
-        return this.#listener.notify("chat", { id: message.line, sender: message.seat?.toString() ?? null, payload: payloadOf(message.text) });
+        return this.#listener.notify("chat", {
+          id: message.line,
+          sender: message.seat?.toString() ?? null,
+          payload: payloadOf(message.text),
+        });
     }
   }
 
@@ -143,10 +162,15 @@ export class Session {
     if (!first || !prompt || prompt.waiting.length === 0) return;
     if (first.turn === undefined) {
       [first.turn, first.ownEntries] = [prompt.turn, this.#countOwnEntries()];
-      first.id = this.#connection.submit({ type: "orders", turn: prompt.turn, orders: first.orders });
+      first.id = this.#connection.submit({
+        type: "orders",
+        turn: prompt.turn,
+        orders: first.orders,
+      });
     } else if (first.answer && prompt.turn > first.turn) {
       // After a lost socket, an action that has been played is sent again, and is then stale.
-      if (first.answer === "accepted" || this.#countOwnEntries() !== first.ownEntries) this.#queue.shift();
+      if (first.answer === "accepted" || this.#countOwnEntries() !== first.ownEntries)
+        this.#queue.shift();
       else if (first.ignoresStaleState) first.turn = first.answer = first.id = undefined;
       else return this.#refuse("another player's move came first");
       this.#advance();

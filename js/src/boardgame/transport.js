@@ -10,7 +10,8 @@ import { Session } from "./session.js";
 const RETRY_MS = 2000;
 
 /** As `SocketIO` does, it takes a bare host, and by default the page's own. @param {string} [server] */
-const addressOf = (server = location.origin) => (/^https?:/.test(server) ? server : `http://${server}`);
+const addressOf = (server = location.origin) =>
+  /^https?:/.test(server) ? server : `http://${server}`;
 
 /** boardgame.io does not export its base class in every version, and this needs nothing from it. */
 class Transport {
@@ -25,8 +26,12 @@ class Transport {
 
   /** @param {TransportSettings} settings @param {any} client What boardgame.io's client passes. */
   constructor(settings, client) {
-    if (!client.transportDataCallback) throw new Error("Turnpike's transport needs boardgame.io 0.49 or later.");
-    [this.#settings, this.#client] = [settings, { ...client, matchID: client.matchID || "default" }];
+    if (!client.transportDataCallback)
+      throw new Error("Turnpike's transport needs boardgame.io 0.49 or later.");
+    [this.#settings, this.#client] = [
+      settings,
+      { ...client, matchID: client.matchID || "default" },
+    ];
   }
 
   connect() {
@@ -37,7 +42,8 @@ class Transport {
       (error) => {
         if (attempt !== this.#attempt) return;
         this.#report(error);
-        if (error.code === "unavailable") setTimeout(() => attempt === this.#attempt && this.connect(), RETRY_MS);
+        if (error.code === "unavailable")
+          setTimeout(() => attempt === this.#attempt && this.connect(), RETRY_MS);
       },
     );
   }
@@ -52,18 +58,36 @@ class Transport {
   async #join() {
     const { gameName, matchID, playerID = null, credentials, numPlayers = 2 } = this.#client;
     const { token, playerName, setupData, bots } = this.#settings;
-    const [server, game] = [addressOf(this.#settings.server), this.#settings.game ?? nameOf(gameName)];
-    const client = new Client(server, token ?? credentials ?? (await guestToken(server, playerID, playerName)));
+    const [server, game] = [
+      addressOf(this.#settings.server),
+      this.#settings.game ?? nameOf(gameName),
+    ];
+    const client = new Client(
+      server,
+      token ?? credentials ?? (await guestToken(server, playerID, playerName)),
+    );
     /** @type {Match | undefined} */
-    const known = await client.call("GET", `matches/${encodeURIComponent(matchID)}`).catch((error) => {
-      if (error.code !== "not_found") throw error;
-    });
-    const wanted = { game, alias: matchID, seats: numPlayers, bots, private: true, options: { setupData } };
+    const known = await client
+      .call("GET", `matches/${encodeURIComponent(matchID)}`)
+      .catch((error) => {
+        if (error.code !== "not_found") throw error;
+      });
+    const wanted = {
+      game,
+      alias: matchID,
+      seats: numPlayers,
+      bots,
+      private: true,
+      options: { setupData },
+    };
     /** @type {Match} */
     const match = known?.game === game ? known : await client.call("POST", "matches", wanted);
     if (playerID === null) return [new Client(server), match];
-    const { seat } = await client.call("POST", `matches/${match.id}/seats`, { seat: Number(playerID) });
-    if (`${seat}` !== `${playerID}`) throw new Failure("forbidden", `This account plays seat ${seat}, and not ${playerID}.`);
+    const { seat } = await client.call("POST", `matches/${match.id}/seats`, {
+      seat: Number(playerID),
+    });
+    if (`${seat}` !== `${playerID}`)
+      throw new Failure("forbidden", `This account plays seat ${seat}, and not ${playerID}.`);
     return [client, match];
   }
 
@@ -98,7 +122,12 @@ class Transport {
   /** @param {any} state @param {{ type: string, payload: any }} action */
   sendAction(state, { type, payload: { type: name, args, playerID } }) {
     const move = type === "MAKE_MOVE" && this.#client.game.flow.getMove(state.ctx, name, playerID);
-    const orders = { MAKE_MOVE: { move: name, args }, GAME_EVENT: { event: name, args }, UNDO: { undo: true }, REDO: { redo: true } }[type];
+    const orders = {
+      MAKE_MOVE: { move: name, args },
+      GAME_EVENT: { event: name, args },
+      UNDO: { undo: true },
+      REDO: { redo: true },
+    }[type];
     if (orders) return this.#session?.act(orders, Boolean(move?.ignoreStaleStateID));
     this.#report(new Failure("invalid_orders", "a client cannot change a plugin's data"));
     queueMicrotask(() => this.requestSync());
@@ -136,4 +165,7 @@ class Transport {
 }
 
 /** @param {TransportSettings} [settings] */
-export const Turnpike = (settings = {}) => (/** @type {unknown} */ client) => new Transport(settings, client);
+export const Turnpike =
+  (settings = {}) =>
+  (/** @type {unknown} */ client) =>
+    new Transport(settings, client);

@@ -18,7 +18,8 @@ export default defineGame({
 
   check({ state, orders }) {
     const most = Math.min(3, state.sticks);
-    if (!Number.isInteger(orders.take) || orders.take < 1 || orders.take > most) return `take 1 to ${most} sticks`;
+    if (!Number.isInteger(orders.take) || orders.take < 1 || orders.take > most)
+      return `take 1 to ${most} sticks`;
   },
 
   resolve({ state, seats, moves, report }) {

@@ -5,11 +5,12 @@ mod optional;
 mod shapes;
 mod stored;
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::{ops::RangeInclusive, sync::Arc, time::Duration};
 
 use turnpike_engine::{host::Caller, *};
 
 use self::shapes::{ScriptFeat, ScriptMove, ScriptSecret, ScriptStatus, drafts, duration};
+use self::stored::Played;
 pub(crate) use self::stored::{Options, Scene, State};
 use crate::{
     call::{Call, has},
@@ -25,10 +26,33 @@ fn optional<'a>(function: &'static str, scene: &'a Scene, state: &'a State) -> O
 }
 
 /// Replaces the state with what a function makes of it.
-fn change(state: &mut State, call: impl FnOnce(&State) -> Option<crate::call::Returned>) -> Report {
-    let Some(mut returned) = call(state) else { return Report::default() };
-    *state = State::new(returned.first_changed());
-    returned.report
+fn change(state: &mut State, play: impl FnOnce(&State) -> Option<Played>) -> Report {
+    let Some((next, report)) = play(state) else { return Report::default() };
+    *state = State::new(next);
+    report
+}
+
+fn played(call: Call) -> Played {
+    let mut returned = call.changing("state").run();
+    (returned.first_changed(), returned.report)
+}
+
+/// Plays the orders as if they were the turn's only ones. If they turn out to be, they need no second playing.
+fn try_playing(
+    scene: &Scene,
+    state: &State,
+    Proposal { seat, orders, .. }: &Proposal<Input>,
+) -> Result<(), Refusal> {
+    let call = match ScriptGame::is_instant(scene, state, *seat, orders) {
+        true => Call::to("resolveInstant").with("orders", orders),
+        false => Call::to("resolve").with("moves", &[ScriptMove::trial(*seat, orders)]),
+    };
+    let call = call.at(scene, state).by(*seat).with("trial", &true).changing("state");
+    let mut returned = call.run_on_input("these orders")?;
+    if returned.is_certain {
+        state.memo.keep_trial(*seat, orders, (returned.first_changed(), returned.report));
+    }
+    Ok(())
 }
 
 fn for_viewer(call: Call, viewer: Viewer) -> Call {
@@ -37,7 +61,7 @@ fn for_viewer(call: Call, viewer: Viewer) -> Call {
 }
 
 fn for_proposal<'a>(call: Call<'a>, proposal: &Proposal<Input>) -> Call<'a> {
-    call.with("seat", &proposal.seat)
+    call.by(proposal.seat)
         .with("orders", &proposal.orders)
         .with("drafts", &drafts(&proposal.drafts))
 }
@@ -117,41 +141,51 @@ impl Game for ScriptGame {
 
     fn check(scene: &Scene, state: &State, proposal: &Proposal<Input>) -> Result<(), Refusal> {
         let call = for_proposal(Call::to("check").at(scene, state), proposal);
-        let returned = call.run_on_input("these orders")?.unless_refused()?;
-        state.memo.keep(proposal.seat, &proposal.orders, returned.kept);
-        Ok(())
+        call.run_on_input("these orders")?.unless_refused()?;
+        match Code::of(Caller::current().script()).checks_by_playing {
+            true => try_playing(scene, state, proposal),
+            false => Ok(()),
+        }
     }
 
     fn resolve(scene: &Scene, state: &mut State, moves: &[Move<Input>], dice: &mut Dice) -> Report {
         change(state, |state| {
-            let moves = Vec::from_iter(moves.iter().map(|each| ScriptMove::of(each, state)));
-            Some(
-                Call::to("resolve")
-                    .at(scene, state)
-                    .with("moves", &moves)
-                    .rolling(dice)
-                    .changing("state")
-                    .run(),
-            )
+            let tried = match moves {
+                [only] if only.by == By::Player && only.thinking.is_zero() => {
+                    only.orders().and_then(|orders| state.memo.take_trial(only.seat, orders))
+                }
+                _ => None,
+            };
+            let moves = || Vec::from_iter(moves.iter().map(ScriptMove::of));
+            tried.or_else(|| {
+                Some(played(
+                    Call::to("resolve").at(scene, state).with("moves", &moves()).rolling(dice),
+                ))
+            })
         })
     }
 
     fn view(scene: &Scene, state: &State, viewer: Viewer) -> Json {
         let seats = Caller::current().seats().unwrap_or(0);
+        let one = || for_viewer(Call::to("view").at(scene, state), viewer).run().json();
         let Some(all) = optional("views", scene, state).filter(|_| viewer != Viewer::Revealed)
         else {
-            return for_viewer(Call::to("view").at(scene, state), viewer).run().json();
+            return one();
         };
         let views = state.memo.views.for_this_turn(|| {
             let returned = all.run();
             match &returned.value {
+                Data::Null => Arc::default(),
                 Data::Array(views) if views.len() == seats + 1 => {
-                    views.iter().map(Json::of).collect()
+                    views.iter().map(Data::to_json).collect()
                 }
                 _ => returned.fail("it must list a view for each seat, and then a spectator's"),
             }
         });
-        views[if let Viewer::Seat(seat) = viewer { seat.index() } else { seats }].clone()
+        views
+            .get(if let Viewer::Seat(seat) = viewer { seat.index() } else { seats })
+            .cloned()
+            .unwrap_or_else(one)
     }
 
     fn secrets(scene: &Scene, state: &State) -> Vec<Secret> {
@@ -162,12 +196,7 @@ impl Game for ScriptGame {
 
     fn scramble(scene: &Scene, state: &mut State, viewer: Viewer, dice: &mut Dice) {
         change(state, |state| {
-            Some(
-                for_viewer(optional("scramble", scene, state)?, viewer)
-                    .rolling(dice)
-                    .changing("state")
-                    .run(),
-            )
+            Some(played(for_viewer(optional("scramble", scene, state)?, viewer).rolling(dice)))
         });
     }
 
@@ -180,7 +209,7 @@ impl Game for ScriptGame {
         let Some(call) = optional("merge", scene, state) else {
             return (arrival.turns_late == 0).then_some(arrival.orders);
         };
-        let call = call.with("seat", &arrival.seat).with("orders", &arrival.orders);
+        let call = call.by(arrival.seat).with("orders", &arrival.orders);
         let call = call.with("turnsLate", &arrival.turns_late).with("earlier", &arrival.earlier);
         call.run_on_input("these orders").ok()?.read()
     }

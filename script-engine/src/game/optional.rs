@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use turnpike_engine::{host::Caller, *};
 
-use super::{Scene, ScriptGame, State, change, for_proposal, optional, shapes::duration};
+use super::{Scene, ScriptGame, State, change, for_proposal, optional, played, shapes::duration};
 use crate::{
     call::Call,
     data::{Data, Input},
@@ -26,8 +26,11 @@ impl Clocks for ScriptGame {
 
     fn charge(scene: &Scene, state: &mut State, seat: Seat, thinking: Duration) {
         change(state, |state| {
-            let call = optional("charge", scene, state)?.with("seat", &seat);
-            Some(call.with("thinkingMs", &thinking.as_millis()).changing("state").run())
+            Some(played(
+                optional("charge", scene, state)?
+                    .by(seat)
+                    .with("thinkingMs", &thinking.as_millis()),
+            ))
         });
     }
 }
@@ -39,7 +42,7 @@ impl InstantOrders for ScriptGame {
             else {
                 return false;
             };
-            let call = call.with("seat", &seat).with("orders", orders).with("waiting", &waiting);
+            let call = call.by(seat).with("orders", orders).with("waiting", &waiting);
             call.run_on_input("these orders").is_ok_and(|returned| returned.is_true())
         })
     }
@@ -52,14 +55,8 @@ impl InstantOrders for ScriptGame {
         dice: &mut Dice,
     ) -> Report {
         change(state, |state| {
-            let mut call = Call::to("resolveInstant")
-                .at(scene, state)
-                .with("seat", &seat)
-                .with("orders", orders);
-            if let Some(kept) = state.memo.kept(seat, orders) {
-                call = call.with("kept", &kept);
-            }
-            Some(call.rolling(dice).changing("state").run())
+            let call = Call::to("resolveInstant").at(scene, state).by(seat).with("orders", orders);
+            state.memo.take_trial(seat, orders).or_else(|| Some(played(call.rolling(dice))))
         })
     }
 }
@@ -116,11 +113,7 @@ impl Questions for ScriptGame {
     fn answer(scene: &Scene, state: &State, seat: Seat, question: Input) -> Result<Data, Refusal> {
         let call = optional("answer", scene, state)
             .ok_or_else(|| Refusal::new("this game answers no questions"))?;
-        Ok(call
-            .with("seat", &seat)
-            .with("question", &question)
-            .run_on_input("that question")?
-            .value)
+        Ok(call.by(seat).with("question", &question).run_on_input("that question")?.value)
     }
 }
 

@@ -12,7 +12,6 @@ use turnpike_engine::{
     host::{Caller, Fault},
 };
 
-use super::State;
 use crate::data::Input;
 
 /// A negative time is none, and the server cuts a long one to 14 days.
@@ -59,15 +58,16 @@ pub(super) struct ScriptMove<'a> {
     resigned: bool,
     by: By,
     thinking_ms: u128,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    kept: Option<Json>,
 }
 
 impl<'a> ScriptMove<'a> {
-    pub(super) fn of(each: &'a Move<Input>, state: &State) -> Self {
+    pub(super) fn of(each: &'a Move<Input>) -> Self {
         let (seat, orders, thinking_ms) = (each.seat, each.orders(), each.thinking.as_millis());
-        let kept = orders.and_then(|orders| state.memo.kept(seat, orders));
-        Self { seat, orders, resigned: orders.is_none(), by: each.by, thinking_ms, kept }
+        Self { seat, orders, resigned: orders.is_none(), by: each.by, thinking_ms }
+    }
+
+    pub(super) fn trial(seat: Seat, orders: &'a Input) -> Self {
+        Self { seat, orders: Some(orders), resigned: false, by: By::Player, thinking_ms: 0 }
     }
 }
 

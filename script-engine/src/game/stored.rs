@@ -6,13 +6,14 @@ use std::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
+    time::Instant,
 };
 
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Map, Value};
-use turnpike_engine::{Json, Seat, Status, host::Caller};
+use turnpike_engine::{Json, Report, Seat, Status, host::Caller};
 
-use crate::{data::Input, load::Code};
+use crate::{data::Input, limits::TIME_OUTS_MAX, load::Code};
 
 /// Each option that has a field is one of the field's values, and by default its default.
 #[derive(Serialize)]
@@ -60,6 +61,8 @@ pub(crate) struct Scene {
     /// That of the script that the match is played on.
     #[serde(skip, default = "current_version")]
     pub(super) rules_version: u32,
+    #[serde(skip)]
+    time_outs: Mutex<Vec<(Seat, Instant)>>,
 }
 
 fn new_key() -> u64 {
@@ -73,7 +76,17 @@ fn current_version() -> u32 {
 
 impl Scene {
     pub(super) fn new(json: Json) -> Self {
-        Self { json, key: new_key(), rules_version: current_version() }
+        Self { json, key: new_key(), rules_version: current_version(), time_outs: Mutex::default() }
+    }
+
+    pub(crate) fn note_time_out(&self, seat: Seat) {
+        lock(&self.time_outs).push((seat, Instant::now()));
+    }
+
+    pub(crate) fn has_timed_out_too_often(&self, seat: Seat) -> bool {
+        let mut time_outs = lock(&self.time_outs);
+        time_outs.retain(|(_, at)| at.elapsed() < TIME_OUTS_MAX.1);
+        time_outs.iter().filter(|(other, _)| *other == seat).count() >= TIME_OUTS_MAX.0
     }
 }
 
@@ -98,8 +111,8 @@ pub(super) struct Memo {
     pub(super) views: PerTurn<Arc<[Json]>>,
     /// A room asks this whenever it sets its timer, which it does on a thread that serves sockets.
     decided: Mutex<Option<(Vec<Seat>, bool)>>,
-    /// Each seat's last checked orders, with what `check` kept.
-    kept: Mutex<BTreeMap<Seat, (Json, Json)>>,
+    /// With `checkByPlaying`, the last orders that were tried, and what came of them.
+    tried: Mutex<Option<(Seat, Json, Played)>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -117,15 +130,19 @@ impl Memo {
         decided.insert((resigning.into(), ask())).1
     }
 
-    pub(super) fn keep(&self, seat: Seat, orders: &Input, kept: Option<Json>) {
-        lock(&self.kept).extend(kept.map(|kept| (seat, (orders.0.clone(), kept))));
+    pub(super) fn keep_trial(&self, seat: Seat, orders: &Input, played: Played) {
+        *lock(&self.tried) = Some((seat, orders.0.clone(), played));
     }
 
-    pub(super) fn kept(&self, seat: Seat, orders: &Input) -> Option<Json> {
-        let (checked, kept) = lock(&self.kept).remove(&seat)?;
-        (checked == orders.0).then_some(kept)
+    pub(super) fn take_trial(&self, seat: Seat, orders: &Input) -> Option<Played> {
+        let (_, _, played) =
+            lock(&self.tried).take_if(|tried| (tried.0, &tried.1) == (seat, &orders.0))?;
+        Some(played)
     }
 }
+
+/// The state after a turn, and its report.
+pub(super) type Played = (Json, Report);
 
 /// A result may depend on the turn too, through `Date` or `Math.random`.
 pub(super) struct PerTurn<T>(OnceLock<(u32, T)>);

@@ -1,6 +1,6 @@
 // Makes the one argument of each of a script's functions, and calls it.
 
-(/** @param {import("./host.js").Host} host */ (host) => {
+/** @param {import("./host.js").Host} host */ (host) => {
   /** @template {object} T @param {T} object */
   function frozen(object) {
     for (const value of Object.values(object)) Object.freeze(value);
@@ -13,10 +13,12 @@
     throw new RangeError(`dice.below takes a whole number from 0 to 2³² - 1, and not ${bound}`);
   }
 
-  const hex = (/** @type {number} */ digits) => Array.from({ length: digits }, () => below(16).toString(16)).join("");
+  const hex = (/** @type {number} */ digits) =>
+    Array.from({ length: digits }, () => below(16).toString(16)).join("");
   const dice = frozen({
     below,
-    between: (/** @type {number} */ low, /** @type {number} */ high) => low + (high - low) * Math.random(),
+    between: (/** @type {number} */ low, /** @type {number} */ high) =>
+      low + (high - low) * Math.random(),
     pick: (/** @type {unknown[]} */ items) => items[below(items.length)],
     shuffle: (/** @type {unknown[]} */ items) => {
       for (let last = items.length - 1; last > 0; last--) {
@@ -30,7 +32,8 @@
 
   /** @param {unknown} to @param {any} event @param {boolean} isMeant */
   function tell(to, event, isMeant) {
-    if (typeof event?.kind !== "string") throw new TypeError("an event is an object with a `kind`, after its audience");
+    if (typeof event?.kind !== "string")
+      throw new TypeError("an event is an object with a `kind`, after its audience");
     host.tell(to === "everyone" ? null : Array.isArray(to) ? to : [to], event, isMeant);
   }
 
@@ -43,13 +46,10 @@
 
   /** The sentences of the errors that `refuse` has thrown. @type {WeakMap<object, string>} */
   const refusals = new WeakMap();
-  const { refuse, keep } = frozen({
-    refuse: (/** @type {unknown} */ why) => {
-      const error = new Error(String(why));
-      refusals.set(error, error.message);
-      throw error;
-    },
-    keep: (/** @type {unknown} */ value) => host.keep(value),
+  const refuse = Object.freeze((/** @type {unknown} */ why) => {
+    const error = new Error(String(why));
+    refusals.set(error, error.message);
+    throw error;
   });
 
   return {
@@ -70,7 +70,6 @@
         dice,
         report,
         refuse,
-        keep,
         get scene() {
           return sceneText && (scene ??= JSON.parse(sceneText));
         },
@@ -96,4 +95,4 @@
       return { value, given };
     },
   };
-});
+};

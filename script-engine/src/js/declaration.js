@@ -1,17 +1,26 @@
 // Checks the shape of a script's game, and lists what it declares. `load.rs` reads the result.
 
-(() => {
+() => {
   const REQUIRED = ["setup", "status", "check", "resolve", "view"];
-  const OPTIONAL = `scene checkClock keepSeats views secrets scramble merge standings team isDecided hasPlayed
+  const OPTIONAL =
+    `scene checkClock keepSeats views secrets scramble merge standings team isDecided hasPlayed
     isRanked feats shares bot botWithState upgrade timeLeft charge isInstant resolveInstant mayUndo preview
     answer choices narrate ending`.split(/\s+/);
   /** Each group's required functions, and its optional ones. @type {Record<string, [string[], string[]]>} */
   const GROUPS = {
-    home: [["found", "look"], ["roster", "act", "enter", "suggest", "warning", "stakes", "settle", "changes"]],
+    home: [
+      ["found", "look"],
+      ["roster", "act", "enter", "suggest", "warning", "stakes", "settle", "changes"],
+    ],
     world: [["create", "view"], ["advance"]],
     parties: [["announce"], ["choose", "admit"]],
   };
-  const NEEDS = { isInstant: "resolveInstant", resolveInstant: "isInstant", charge: "timeLeft", world: "home" };
+  const NEEDS = {
+    isInstant: "resolveInstant",
+    resolveInstant: "isInstant",
+    charge: "timeLeft",
+    world: "home",
+  };
   const DEFAULTS = {
     version: 1,
     about: "",
@@ -25,6 +34,7 @@
     answersAreHints: true,
     reuseModule: false,
     looseJson: false,
+    checkByPlaying: false,
     turnMs: 30_000,
   };
   const OTHERS = ["name", "seats", "fields", "quickMatch", "schemas"];
@@ -46,15 +56,21 @@
   /** @param {any} owner @param {string} prefix @param {string[]} required @param {string[]} optional @returns {[string, number][]} */
   function linesOf(owner, prefix, required, optional) {
     const present = [...required, ...optional.filter((name) => owner[name] !== undefined)];
-    for (const name of present) ensure(typeof owner[name] === "function", `\`${prefix}${name}\` must be a function`);
+    for (const name of present)
+      ensure(typeof owner[name] === "function", `\`${prefix}${name}\` must be a function`);
     return present.map((name) => [prefix + name, owner[name].lineNumber ?? 1]);
   }
 
   /** In the form that clients are sent. @param {any} field */
   function fieldOf({ key, label = key, values, default: chosen, when, takesAFile }) {
-    ensure(Array.isArray(values) && values.length > 0, `the field \`${key}\` needs a list of \`values\``);
+    ensure(
+      Array.isArray(values) && values.length > 0,
+      `the field \`${key}\` needs a list of \`values\``,
+    );
     /** @type {{ value: unknown }[]} */
-    const offered = values.map((/** @type {any} */ each) => (each?.label ? each : { value: each, label: String(each) }));
+    const offered = values.map((/** @type {any} */ each) =>
+      each?.label ? each : { value: each, label: String(each) },
+    );
     const index = chosen === undefined ? 0 : offered.findIndex(({ value }) => value === chosen);
     ensure(index >= 0, `the \`default\` of the field \`${key}\` must be one of its \`values\``);
     return { key, label, values: offered, default: index, when, takes_a_file: takesAFile };
@@ -67,11 +83,17 @@
       game.status || !(game.moves || game.phases),
       "it looks like a boardgame.io game, so export `fromBoardgame(game)` from turnpike/boardgame",
     );
-    checkSpelling(game, [...REQUIRED, ...OPTIONAL, ...OTHERS, ...Object.keys({ ...GROUPS, ...DEFAULTS })]);
+    checkSpelling(game, [
+      ...REQUIRED,
+      ...OPTIONAL,
+      ...OTHERS,
+      ...Object.keys({ ...GROUPS, ...DEFAULTS }),
+    ]);
     ensure(typeof game.name === "string", "it needs a `name`");
     const seats = typeof game.seats === "number" ? [game.seats, game.seats] : game.seats;
     ensure(seats?.length === 2, "it needs `seats`: the fewest and the most, as in [2, 4]");
-    for (const [one, other] of Object.entries(NEEDS)) ensure(!game[one] || game[other], `\`${one}\` needs \`${other}\` too`);
+    for (const [one, other] of Object.entries(NEEDS))
+      ensure(!game[one] || game[other], `\`${one}\` needs \`${other}\` too`);
     const isTimeComputed = typeof game.turnMs === "function";
     const lines = linesOf(game, "", REQUIRED, isTimeComputed ? [...OPTIONAL, "turnMs"] : OPTIONAL);
     for (const [group, names] of Object.entries(GROUPS).filter(([group]) => game[group])) {
@@ -79,7 +101,9 @@
       lines.push(...linesOf(game[group], `${group}.`, ...names));
     }
     return {
-      ...Object.fromEntries(Object.entries(DEFAULTS).map(([key, usual]) => [key, game[key] ?? usual])),
+      ...Object.fromEntries(
+        Object.entries(DEFAULTS).map(([key, usual]) => [key, game[key] ?? usual]),
+      ),
       ...(isTimeComputed && { turnMs: null }),
       name: game.name,
       seats,
@@ -90,4 +114,4 @@
       schemas: { options: {}, orders: {}, scene: {}, view: {}, ...game.schemas },
     };
   };
-});
+};

@@ -1,6 +1,6 @@
 // Freezes every built-in object, so that no call can leave anything in one.
 
-(() => {
+() => {
   const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Object;
   /** What no global name leads to. @type {unknown[]} */
   const reached = [
@@ -15,7 +15,12 @@
     "".matchAll(/./g),
   ];
   const iterators = /** @type {any} */ (globalThis).Iterator;
-  reached.push(iterators.from([]).drop(0), iterators.from({ next() {} }), iterators.concat?.(), iterators.zip?.([]));
+  reached.push(
+    iterators.from([]).drop(0),
+    iterators.from({ next() {} }),
+    iterators.concat?.(),
+    iterators.zip?.([]),
+  );
 
   /**
    * Assigning a key fails if a frozen prototype has it, as in `counts[word] = 1` for the word "constructor".
@@ -30,14 +35,19 @@
       defineProperty(prototype, key, {
         get: () => value,
         set(own) {
-          defineProperty(this, key, { value: own, writable: true, enumerable: true, configurable: true });
+          defineProperty(this, key, {
+            value: own,
+            writable: true,
+            enumerable: true,
+            configurable: true,
+          });
         },
       });
     }
   }
 
   allowOverriding(Object.prototype, Object.getOwnPropertyNames(Object.prototype));
-  allowOverriding(Function.prototype, ["constructor", "toString", "apply", "bind", "call"]);
+  allowOverriding(Function.prototype, ["constructor", "toString", "bind"]);
   allowOverriding(Array.prototype, ["toString"]);
   for (const { prototype } of [Error, TypeError, RangeError, SyntaxError, ReferenceError])
     allowOverriding(prototype, ["constructor", "name", "message", "toString"]);
@@ -53,4 +63,4 @@
       reached.push(value, get, set);
     }
   }
-});
+};

@@ -1,7 +1,7 @@
 // Replaces the built-in objects whose results would depend on the machine, and adds a few that
 // packages expect.
 
-(/** @param {import("./host.js").Host} host */ (host) => {
+/** @param {import("./host.js").Host} host */ (host) => {
   const global = /** @type {Record<string, any>} */ (globalThis);
   /** @param {object} target @param {Record<string, unknown>} values */
   function define(target, values) {
@@ -11,12 +11,15 @@
 
   const { hypot } = host.math;
   define(Math, host.math);
-  define(Math, { hypot: (/** @type {number[]} */ ...all) => all.reduce((sum, each) => hypot(sum, each), 0) });
+  define(Math, {
+    hypot: (/** @type {number[]} */ ...all) => all.reduce((sum, each) => hypot(sum, each), 0),
+  });
 
   // Local time is UTC.
   const [SystemDate, dates] = [Date, /** @type {Record<string, any>} */ (Date.prototype)];
   const { parse, UTC } = SystemDate;
-  const ZONE = /(z|gmt|utc?|[ecmp][sd]t|:\d\d(\.\d+)?\s*[+-]\d\d(:?\d\d)?|gmt[+-]\d+)\s*(\(.*\))?$/i;
+  const ZONE =
+    /(z|gmt|utc?|[ecmp][sd]t|:\d\d(\.\d+)?\s*[+-]\d\d(:?\d\d)?|gmt[+-]\d+)\s*(\(.*\))?$/i;
   const ISO_DAY = /^[+-]?\d+(-\d\d){0,2}$/;
   const parseInUtc = (/** @type {unknown} */ given) => {
     const text = String(given).trim();
@@ -37,7 +40,12 @@
     if (/^[gs]etUTC/.test(name)) dates[name.replace("UTC", "")] = dates[name];
   for (const name of Object.getOwnPropertyNames(dates))
     if (/^to(Locale)?(Date|Time)?String$/.test(name)) dates[name] = dates.toUTCString;
-  define(dates, { constructor: TurnDate, getTimezoneOffset: () => 0, getYear: undefined, setYear: undefined });
+  define(dates, {
+    constructor: TurnDate,
+    getTimezoneOffset: () => 0,
+    getYear: undefined,
+    setYear: undefined,
+  });
 
   /** @param {any} value @param {Map<unknown, unknown>} copies @returns {any} */
   function copy(value, copies) {
@@ -49,7 +57,8 @@
     const Kind = [Map, Set, Array].find((kind) => value instanceof kind) ?? Object;
     const clone = Reflect.construct(Kind, Kind === Array ? [value.length] : []);
     copies.set(value, clone);
-    if (Kind === Map) for (const [key, item] of value) clone.set(copy(key, copies), copy(item, copies));
+    if (Kind === Map)
+      for (const [key, item] of value) clone.set(copy(key, copies), copy(item, copies));
     else if (Kind === Set) for (const item of value) clone.add(copy(item, copies));
     else for (const key of Object.keys(value)) setOwn(clone, key, copy(value[key], copies));
     return clone;
@@ -58,28 +67,40 @@
   /** @param {any} target @param {string} key @param {unknown} value */
   function setOwn(target, key, value) {
     if (key !== "__proto__") target[key] = value;
-    else Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
+    else
+      Object.defineProperty(target, key, {
+        value,
+        writable: true,
+        enumerable: true,
+        configurable: true,
+      });
   }
 
   /** @param {unknown} value */
   function shown(value) {
     try {
-      return typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value) : String(value);
+      return typeof value === "object" && !(value instanceof Error)
+        ? JSON.stringify(value)
+        : String(value);
     } catch {
       return "(a value that JSON cannot hold)";
     }
   }
-  const log = (/** @type {unknown[]} */ ...all) => void (host.isLogged() && host.log(all.map(shown).join(" ")));
+  const log = (/** @type {unknown[]} */ ...all) =>
+    void (host.isLogged() && host.log(all.map(shown).join(" ")));
   const LEVELS = ["log", "info", "debug", "warn", "error", "trace", "dir", "table", "assert"];
   const SILENT = ["group", "groupCollapsed", "groupEnd", "time", "timeEnd", "count", "clear"];
 
   define(global, {
     Date: TurnDate,
     structuredClone: (/** @type {unknown} */ value) => copy(value, new Map()),
-    console: Object.fromEntries([...LEVELS.map((name) => [name, log]), ...SILENT.map((name) => [name, () => {}])]),
+    console: Object.fromEntries([
+      ...LEVELS.map((name) => [name, log]),
+      ...SILENT.map((name) => [name, () => {}]),
+    ]),
     process: { env: { NODE_ENV: "production" } },
   });
   for (const name of ["Atomics", "SharedArrayBuffer", "queueMicrotask"]) delete global[name];
   // Their setters keep a value in the runtime, where freezing does not reach.
   define(Error, { stackTraceLimit: 10, prepareStackTrace: undefined });
-});
+};

@@ -6,7 +6,6 @@ export interface Host {
   /** Null stands for everyone. */
   tell(seats: unknown[] | null, event: unknown, isMeant: boolean): void;
   show(viewer: unknown, frames: unknown): void;
-  keep(value: unknown): void;
   log(text: string): void;
   isLogged(): boolean;
 }

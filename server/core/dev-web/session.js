@@ -23,7 +23,9 @@ const players = [];
 
 /** @param {number} count */
 const playersOf = (count) =>
-  Promise.all(Array.from({ length: count }, async (_, seat) => (players[seat] ??= await playerOf(seat))));
+  Promise.all(
+    Array.from({ length: count }, async (_, seat) => (players[seat] ??= await playerOf(seat))),
+  );
 
 /** Returns the new match's code. @param {Setup} setup @returns {Promise<string>} */
 export async function startMatch(setup) {

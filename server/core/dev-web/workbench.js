@@ -261,4 +261,7 @@ addEventListener("drop", (event) => {
   if (file) void runAction(() => replayFile(file));
 });
 await routeOrSayWhy();
-void keepReloading(() => open, () => redirect("dev"));
+void keepReloading(
+  () => open,
+  () => redirect("dev"),
+);

@@ -579,6 +579,10 @@ export interface Header {
    */
   scene: any;
   /**
+   * If the game is a script, the SHA-256 of the one that the whole match was played on, in hex.
+   */
+  script?: string | null;
+  /**
    * The random seed. Withheld while the match runs, and afterwards if the game keeps its secrets.
    */
   seed: string | null;
@@ -645,6 +649,10 @@ export interface Join {
    * What to bring to the match, such as characters from home, in the game's own format.
    */
   entry?: any;
+  /**
+   * The seat to take, if not the first that is free. The route for stakes ignores it.
+   */
+  seat?: Seat | null;
 }
 /**
  * A page of `GET /games/{game}/leaderboard`.
@@ -927,6 +935,11 @@ export interface NewGuest {
  * `POST /matches`
  */
 export interface NewMatch {
+  /**
+   * A name that the players have agreed on, of up to 100 bytes. If an unfinished match of this game
+   * has it, that match is returned and none is made.
+   */
+  alias?: string | null;
   /**
    * The number of bots, which take the last seats. Defaults to 0.
    */

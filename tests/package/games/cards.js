@@ -13,16 +13,31 @@ export default {
   minPlayers: 2,
   maxPlayers: 4,
   events: { endPhase: false, setPhase: false, setActivePlayers: false, setStage: false },
-  plugins: [PluginPlayer({ setup: () => ({ plays: 0 }), playerView: (players, id) => ({ [id]: players[id] }) })],
+  plugins: [
+    PluginPlayer({
+      setup: () => ({ plays: 0 }),
+      playerView: (players, id) => ({ [id]: players[id] }),
+    }),
+  ],
   validateSetupData: (data) => (data?.goal > 50 ? "the goal is at most 50" : undefined),
 
   setup({ ctx, random }, data) {
     const deck = random.Shuffle(Array.from({ length: 60 }, (_, index) => `card-${index + 10}`));
     const each = (make) => Object.fromEntries(ctx.playOrder.map((id) => [id, make()]));
-    return { hands: each(() => deck.splice(0, 4)), scores: each(() => 0), deck, goal: data?.goal ?? 20 };
+    return {
+      hands: each(() => deck.splice(0, 4)),
+      scores: each(() => 0),
+      deck,
+      goal: data?.goal ?? 20,
+    };
   },
 
-  playerView: ({ G, playerID }) => ({ scores: G.scores, goal: G.goal, left: G.deck.length, hand: G.hands[playerID] }),
+  playerView: ({ G, playerID }) => ({
+    scores: G.scores,
+    goal: G.goal,
+    left: G.deck.length,
+    hand: G.hands[playerID],
+  }),
 
   phases: {
     burying: {
@@ -44,7 +59,11 @@ export default {
         order: TurnOrder.RESET,
         onBegin: ({ G, ctx }) => void G.hands[ctx.currentPlayer].push(...G.deck.splice(0, 1)),
         stages: {
-          paying: { moves: { pay: ({ G, playerID, random }) => void (G.scores[playerID] -= random.D4() - 1) } },
+          paying: {
+            moves: {
+              pay: ({ G, playerID, random }) => void (G.scores[playerID] -= random.D4() - 1),
+            },
+          },
         },
       },
       moves: {
@@ -58,7 +77,8 @@ export default {
           client: false,
           undoable: false,
         },
-        tax: ({ events }) => events.setActivePlayers({ others: "paying", maxMoves: 1, revert: true }),
+        tax: ({ events }) =>
+          events.setActivePlayers({ others: "paying", maxMoves: 1, revert: true }),
       },
     },
   },

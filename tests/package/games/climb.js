@@ -10,8 +10,14 @@ export default {
       if (size !== 1 && size !== 2) return INVALID_MOVE;
       G.heights[playerID] += size;
     },
-    look: { move: ({ G }) => ({ ...G, angles: [...G.angles.slice(-3), Math.sin(G.heights[0]) ** 2] }), noLimit: true },
-    leap: { move: ({ G, playerID, random }) => void (G.heights[playerID] += random.Die(3)), undoable: ({ G }) => G.heights[0] % 2 === 0 },
+    look: {
+      move: ({ G }) => ({ ...G, angles: [...G.angles.slice(-3), Math.sin(G.heights[0]) ** 2] }),
+      noLimit: true,
+    },
+    leap: {
+      move: ({ G, playerID, random }) => void (G.heights[playerID] += random.Die(3)),
+      undoable: ({ G }) => G.heights[0] % 2 === 0,
+    },
   },
   turn: {
     minMoves: 1,

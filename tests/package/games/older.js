@@ -23,9 +23,17 @@ export default {
     },
     shuffle: (G, ctx) => ctx.events.setActivePlayers({ others: "voting", maxMoves: 1 }),
   },
-  turn: { maxMoves: 3, stages: { voting: { moves: { vote: (G, ctx) => void (G.secret = ctx.random.D20()) } } } },
+  turn: {
+    maxMoves: 3,
+    stages: { voting: { moves: { vote: (G, ctx) => void (G.secret = ctx.random.D20()) } } },
+  },
   endIf: (G) => G.tries <= 0,
   ai: {
-    enumerate: () => [{ move: "shuffle" }, { move: "vote" }, { event: "endTurn" }, ...[1, 2, 3, 4, 5, 6].map((number) => ({ move: "guess", args: [number] }))],
+    enumerate: () => [
+      { move: "shuffle" },
+      { move: "vote" },
+      { event: "endTurn" },
+      ...[1, 2, 3, 4, 5, 6].map((number) => ({ move: "guess", args: [number] })),
+    ],
   },
 };

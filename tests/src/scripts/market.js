@@ -9,8 +9,17 @@ export default {
   schemas: { orders: { type: "object" } },
 
   scene: ({ options }) => ({ goal: options.goal }),
-  setup: ({ entrants }) => ({ pot: 0, mover: 0, waves: 0, clocks: [60_000, 60_000], hats: entrants.map(({ party }) => party?.hat) }),
-  status: ({ scene, state }) => (state.pot < scene.goal ? { waiting: [state.mover] } : { scores: [state.mover, 1 - state.mover], reason: "full" }),
+  setup: ({ entrants }) => ({
+    pot: 0,
+    mover: 0,
+    waves: 0,
+    clocks: [60_000, 60_000],
+    hats: entrants.map(({ party }) => party?.hat),
+  }),
+  status: ({ scene, state }) =>
+    state.pot < scene.goal
+      ? { waiting: [state.mover] }
+      : { scores: [state.mover, 1 - state.mover], reason: "full" },
   check: ({ orders }) => !orders.wave && ![1, 2, 3].includes(orders.add) && "add 1 to 3",
   resolve({ state, moves, report }) {
     const add = moves[0]?.orders?.add ?? 1;
@@ -26,12 +35,16 @@ export default {
   resolveInstant: ({ state }) => state.waves++,
   mayUndo: ({ orders }) => orders.add === 1,
   preview: ({ state, orders }) => ({ pot: state.pot + orders.add }),
-  answer: ({ scene, state, question, refuse }) => (question === "left" ? scene.goal - state.pot : refuse("ask what is left")),
+  answer: ({ scene, state, question, refuse }) =>
+    question === "left" ? scene.goal - state.pot : refuse("ask what is left"),
   answersAreHints: false,
   choices: () => [{ label: "One", orders: { add: 1 } }],
-  narrate: ({ event, after }) => event.kind === "added" && { text: `The pot is ${after.pot}.`, tone: "good" },
+  narrate: ({ event, after }) =>
+    event.kind === "added" && { text: `The pot is ${after.pot}.`, tone: "good" },
   ending: ({ scene }) => `It reached ${scene.goal}.`,
-  feats: ({ state }) => [{ seat: 1 - state.mover, board: "pot", score: state.pot, unit: "coins", higherIsBetter: true }],
+  feats: ({ state }) => [
+    { seat: 1 - state.mover, board: "pot", score: state.pot, unit: "coins", higherIsBetter: true },
+  ],
 
   home: {
     found: ({ dice }) => ({ coins: 10, hat: "none", id: dice.uuid() }),
@@ -49,6 +62,7 @@ export default {
   world: { create: () => ({ price: 7 }), view: ({ world }) => world },
   parties: {
     announce: ({ party }) => ({ text: `in ${party.hat}` }),
-    admit: ({ announced, seated }) => seated.some(({ text }) => text === announced.text) && "someone wears that",
+    admit: ({ announced, seated }) =>
+      seated.some(({ text }) => text === announced.text) && "someone wears that",
   },
 };

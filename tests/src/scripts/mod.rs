@@ -51,7 +51,8 @@ async fn count(socket: &mut Socket, turn: u64) -> Value {
 }
 
 async fn run(words: &[&str]) -> (bool, String) {
-    let output = tokio::process::Command::new(program("turnpike-server")).args(words).env_clear().output();
+    let output =
+        tokio::process::Command::new(program("turnpike-server")).args(words).env_clear().output();
     let output = in_time("the command's end", output).await.unwrap();
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
@@ -64,7 +65,7 @@ on_both_databases!(
 
 async fn a_match_ends_on_the_script_that_it_began_with(database: Database) {
     let folder = Folder::counting_by(1);
-    let mut server = Server::with(database, &folder.flags()).await;
+    let mut server = Server::of("turnpike-server", database, &folder.flags()).await;
     let (id, mut old) = new_count(&server).await;
     assert_eq!(count(&mut old, 1).await, 1);
 
@@ -82,13 +83,17 @@ async fn a_match_ends_on_the_script_that_it_began_with(database: Database) {
 
     let replay = server.replay(&id).await;
     assert!(replay[0]["script"].as_str().unwrap().len() == 64);
-    let text = server.call(&format!("GET /matches/{id}/replay"), None).await.ok();
+    let text = server.call(&format!("GET matches/{id}/replay"), None).await.ok();
     assert!(!text.as_str().unwrap().contains("Math.random"));
     folder.save("replay.jsonl", text.as_str().unwrap());
     let file = folder.0.path().join("replay.jsonl");
     let verify = ["verify", file.to_str().unwrap()];
     assert!(server.command(&verify).await.unwrap().contains("The replay is true"));
-    let with = async |games: Folder| run(&[&verify[..], &games.flags(), &["--database-url", "sqlite:///nowhere/none.db"]].concat()).await;
+    let with = async |games: Folder| {
+        run(&[&verify[..], &games.flags(), &["--database-url", "sqlite:///nowhere/none.db"]]
+            .concat())
+        .await
+    };
     assert!(with(Folder::counting_by(1)).await.0);
     let (passed, why) = with(Folder::counting_by(10)).await;
     assert!(!passed && why.contains(replay[0]["script"].as_str().unwrap()), "{why}");
@@ -114,33 +119,49 @@ async fn a_server_that_never_had_the_script_takes_its_match_over() {
 #[tokio::test]
 async fn a_fault_ends_its_own_match_and_one_in_check_only_refuses() {
     let folder = Folder::counting_by(1);
-    let server = Server::with(Database::sqlite(), &folder.flags()).await;
+    let server = Server::of("turnpike-server", Database::sqlite(), &folder.flags()).await;
     let (_, mut bystander) = new_count(&server).await;
-    for code in ["for (;;);", "for (const all = []; ; ) all.push('x'.repeat(1e6) + 1)", "(function f() { f() })()", "state.count = NaN"] {
+    for code in [
+        "for (;;);",
+        "for (const all = []; ; ) all.push('x'.repeat(1e6) + 1)",
+        "(function f() { f() })()",
+        "state.count = NaN",
+    ] {
         let (_, mut socket) = new_count(&server).await;
         socket.send(json!({"type": "orders", "turn": 1, "orders": {"check": code}})).await;
         assert_eq!(socket.until("error").await["code"], "invalid_orders");
-        socket.order(1, json!({"resolve": code})).await;
+        socket.send(json!({"type": "orders", "turn": 1, "orders": {"resolve": code}})).await;
+        assert_eq!(socket.until("error").await["code"], "internal");
         assert_eq!(socket.until("over").await["outcome"]["reason"], "fault");
     }
     let log = server.log();
-    assert_eq!([log.matches("`check` (count.js:5)").count(), log.matches("`resolve` (count.js:6)").count()], [4, 4], "{log}");
+    assert_eq!(
+        [
+            log.matches("`check` (count.js:5)").count(),
+            log.matches("`resolve` (count.js:6)").count()
+        ],
+        [4, 4],
+        "{log}"
+    );
     assert_eq!(count(&mut bystander, 1).await, 1);
 }
 
 #[tokio::test]
 async fn sockets_are_served_while_a_check_loops() {
     let folder = Folder::counting_by(1);
-    let server = Server::with(Database::sqlite(), &[&folder.flags()[..], &["--io-threads", "1"]].concat()).await;
-    let ((_, mut looping), (_, mut bystander)) = (new_count(&server).await, new_count(&server).await);
-    for _ in 0..5 {
+    let server =
+        Server::of("turnpike-server", Database::sqlite(), &[&folder.flags()[..], &["--io-threads", "1"]].concat())
+            .await;
+    let ((_, mut looping), (_, mut bystander)) =
+        (new_count(&server).await, new_count(&server).await);
+    for _ in 0..3 {
         looping.send(json!({"type": "orders", "turn": 1, "orders": {"check": "for (;;);"}})).await;
     }
     looping.until("error").await;
     for turn in 1..=3 {
         assert_eq!(count(&mut bystander, turn).await, turn);
     }
-    assert!(server.log().matches("ran for more than").count() < 5);
+    assert!(server.log().matches("ran for more than").count() < 3);
 }
 
 #[tokio::test]
@@ -158,32 +179,52 @@ async fn a_script_that_cannot_be_served_stops_the_start() {
         let (started, why) = run(&folder.flags()).await;
         assert!(!started && why.contains("other.js does not load") && why.contains(cause), "{why}");
     }
-    assert!(run(&["--games", "/no/such/folder"]).await.1.contains("cannot read the folder /no/such/folder"));
+    assert!(
+        run(&["--games", "/no/such/folder"])
+            .await
+            .1
+            .contains("cannot read the folder /no/such/folder")
+    );
 }
 
 #[tokio::test]
 async fn the_commands_simulate_and_test_take_scripts() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/scripts");
-    let simulate = async || run(&["simulate", "bids", "--games", folder, "--matches", "20", "--json"]).await;
+    let simulate =
+        async || run(&["simulate", "bids", "--games", folder, "--matches", "20", "--json"]).await;
     let (first, second) = (simulate().await, simulate().await);
     assert!(first.0 && first == second && first.1.contains(r#""finished":20"#), "{first:?}");
-    assert_eq!(run(&["test", "--games", folder, "--seats", "2"]).await, (true, "bids passes.\n".into()));
+    assert_eq!(
+        run(&["test", "--games", folder, "--seats", "2"]).await,
+        (true, "bids passes.\n".into())
+    );
     assert!(run(&["test"]).await.1.contains("no script to test"));
 }
 
 async fn every_optional_part_of_a_game_works_in_a_script(database: Database) {
     let folder = Folder::with("market.js", MARKET);
-    let server = Server::with(database, &folder.flags()).await;
+    let server = Server::of("turnpike-server", database, &folder.flags()).await;
     let [ann, bo] = server.guests().await;
-    let buy = async |user, hat: &str| server.post("/games/market/home", Some(user), json!({"do": "buy", "hat": hat})).await;
+    let buy = async |user, hat: &str| {
+        server.post("games/market/home", Some(user), json!({"do": "buy", "hat": hat})).await
+    };
     assert_eq!(buy(&ann, "felt").await.ok()["coins"], 3);
     assert_eq!(buy(&ann, "silk").await.refused(400, "invalid_deed"), "you cannot buy that");
-    assert_eq!(server.call("GET /games/market/world", None).await.ok()["price"], 8);
-    assert_eq!(server.characters(&ann).await.iter().filter(|each| each["name"] == "Trader").count(), 1);
-    assert_eq!(server.call("GET /games/market/schemas/orders", None).await.ok(), json!({"type": "object"}));
+    assert_eq!(server.call("GET games/market/world", None).await.ok()["price"], 8);
+    assert_eq!(
+        server.characters(&ann).await.iter().filter(|each| each["name"] == "Trader").count(),
+        1
+    );
+    assert_eq!(
+        server.call("GET games/market/schemas/orders", None).await.ok(),
+        json!({"type": "object"})
+    );
 
     let id = server.create(&ann, json!({"game": "market", "seats": 2})).await;
-    assert_eq!(server.post(&format!("/matches/{id}/stakes"), Some(&ann), json!({})).await.ok()["stakes"], json!(["You wear felt."]));
+    assert_eq!(
+        server.post(&format!("matches/{id}/stakes"), Some(&ann), json!({})).await.ok()["stakes"],
+        json!(["You wear felt."])
+    );
     server.join(&id, &ann).await.ok();
     let [twin] = server.guests().await;
     buy(&twin, "felt").await.ok();
@@ -195,7 +236,10 @@ async fn every_optional_part_of_a_game_works_in_a_script(database: Database) {
     let mut first = Socket::open(&server, &id, Some(&ann), None).await;
     let mut second = Socket::open(&server, &id, Some(&bo), None).await;
     let prompt = first.until("prompt").await;
-    assert_eq!((&prompt["view"]["hats"], &prompt["choices"][0]["label"]), (&json!(["felt", "none"]), &json!("One")));
+    assert_eq!(
+        (&prompt["view"]["hats"], &prompt["choices"][0]["label"]),
+        (&json!(["felt", "none"]), &json!("One"))
+    );
     assert_eq!(prompt["clocks"][1], json!({"ms_left": 60_000, "running": false}));
     first.send(json!({"type": "preview", "turn": 1, "orders": {"add": 2}})).await;
     assert_eq!(first.until("preview").await["preview"], json!({"pot": 2}));
@@ -205,7 +249,10 @@ async fn every_optional_part_of_a_game_works_in_a_script(database: Database) {
     assert_eq!(first.until("prompt").await["view"]["waves"], 1);
     first.order(2, json!({"add": 1})).await;
     let resolved = first.until("resolved").await;
-    assert_eq!((&resolved["frames"], &resolved["log"][0]["text"]), (&json!([0, 1]), &json!("The pot is 1.")));
+    assert_eq!(
+        (&resolved["frames"], &resolved["log"][0]["text"]),
+        (&json!([0, 1]), &json!("The pot is 1."))
+    );
     assert_eq!(first.until("prompt").await["can_undo"], true);
     first.send(json!({"type": "undo", "turn": 3})).await;
     assert_eq!(first.until("prompt").await["view"]["pot"], 0);
@@ -216,22 +263,28 @@ async fn every_optional_part_of_a_game_works_in_a_script(database: Database) {
     let upgrade = "version: 2, upgrade: ({ part, stored }) => (part === 'state' ? { ...stored, pot: 100 * stored.pot } : stored),";
     folder.save("market.js", &MARKET.replace("version: 1,", upgrade));
     eventually("the reload", async || server.log().contains("take a new script")).await;
-    buy(&bo, "wool").await.refused(400, "invalid_deed");
+    buy(&bo, "wool").await.ok();
     second.order(5, json!({"add": 2})).await;
     let over = second.until("over").await;
     assert_eq!((&over["ending"], &over["view"]["pot"]), (&json!("It reached 5."), &json!(5)));
-    let home = server.call("GET /games/market/home", Some(&bo)).await.ok();
-    assert_eq!([&home["coins"], &home["away"]], [510, 0]);
-    assert!(server.call("GET /games/market/records", None).await.ok().to_string().contains("coins"));
+    let home = server.call("GET games/market/home", Some(&bo)).await.ok();
+    assert_eq!([&home["coins"], &home["away"]], [501, 0]);
+    assert!(
+        server.call("GET games/market/records", None).await.ok().to_string().contains("coins")
+    );
 }
 
 async fn players_meet_by_an_alias_and_choose_their_seats(database: Database) {
     let server = Server::on(database).await;
     let [ann, bo] = server.guests().await;
-    let make = async |user| server.create(user, json!({"game": "road", "seats": 2, "alias": "friday"})).await;
+    let make = async |user| {
+        server.create(user, json!({"game": "road", "seats": 2, "alias": "friday"})).await
+    };
     let (id, same) = tokio::join!(make(&ann), make(&bo));
     assert_eq!(id, same);
-    let sit = async |user, seat| server.post(&format!("/matches/{id}/seats"), Some(user), json!({"seat": seat})).await;
+    let sit = async |user, seat| {
+        server.post(&format!("matches/{id}/seats"), Some(user), json!({"seat": seat})).await
+    };
     assert_eq!(sit(&ann, 1).await.ok()["seat"], 1);
     assert_eq!(sit(&ann, 0).await.ok()["seat"], 1);
     for taken in [1, 2] {

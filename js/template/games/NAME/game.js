@@ -8,7 +8,9 @@ const screen = (context) => ({
   render() {
     const [{ sticks }, isAwaited] = [context.view, context.waiting.includes(context.seat ?? -1)];
     const take = (/** @type {number} */ take) =>
-      button(`Take ${take}`, () => context.order({ take }), { disabled: !isAwaited || take > sticks });
+      button(`Take ${take}`, () => context.order({ take }), {
+        disabled: !isAwaited || take > sticks,
+      });
     return el(
       "div.narrow.stack",
       el("h2", `Sticks left: ${sticks}`),

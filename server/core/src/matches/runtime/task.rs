@@ -1,6 +1,11 @@
 //! Feeds one room its events, and carries out its effects.
 
-use std::{collections::BTreeMap, pin::pin, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    pin::pin,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use futures_util::{
     FutureExt,
@@ -33,6 +38,9 @@ const TIMER_SLACK: Duration = Duration::from_millis(1);
 /// A bounded turn is played on the match's own task while its recent turns took less than this.
 const QUICK_TURN_MAX: Duration = Duration::from_micros(300);
 
+/// A script's room takes the input that has come together in one job, up to so much and for so long.
+const SCRIPTED_BATCH_MAX: (usize, Duration) = (16, Duration::from_millis(2));
+
 pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut mailbox: mpsc::Receiver<Command>) {
     let lease = lock(&runtime.lease).clone().filter(|lease| lease.is_held());
     let released = match &lease {
@@ -57,6 +65,8 @@ async fn drive(
     let mut sinks = BTreeMap::new();
     let mut work: Option<BoxFuture<'_, WorkDone>> = None;
     let mut loading = false;
+    // Commands that have left the mailbox, and come before those in it.
+    let mut taken = VecDeque::new();
     let _counted = GaugeGuard::in_gauge(&runtime.metrics.matches);
     let (mut turn, mut span) = (None, match_span(id, None));
     let (mut closing, mut clock) = (None, StepDetector::new());
@@ -110,12 +120,15 @@ async fn drive(
 
         // Orders often come together. Those that close the turn then never set the timer.
         let has_only_commands = work.is_none() && !mailbox.is_empty() && !timer.is_elapsed();
-        let command = if has_only_commands && !runtime.shutdown.token.is_cancelled() {
+        let is_stopping = runtime.shutdown.token.is_cancelled();
+        let command = if let Some(command) = taken.pop_front_if(|_| !loading && !is_stopping) {
+            command
+        } else if has_only_commands && !is_stopping {
             mailbox.recv().await?
         } else {
             let now = now_ms();
             let idle = room.is_idle(now + LOOK_AHEAD_MS);
-            if idle && runtime.release(id, mailbox) {
+            if idle && taken.is_empty() && runtime.release(id, mailbox) {
                 return Some(());
             }
             let sleep_ms =
@@ -185,13 +198,24 @@ async fn drive(
             None => span.in_scope(|| handle(&mut room)),
             // Even a script's `check` may loop, and must not stop the thread that serves the sockets.
             Some(addresses) => {
+                let room_for = SCRIPTED_BATCH_MAX.0.saturating_sub(taken.len());
+                taken.extend(std::iter::from_fn(|| mailbox.try_recv().ok()).take(room_for));
                 let pool = &runtime.admission.rules_pool;
                 let handling =
                     pool.run(pool.owner_for_match(Urgency::Turn, id, &addresses), move || {
+                        let start = Instant::now();
                         handle(&mut room);
-                        room
+                        while room.turn().is_some()
+                            && start.elapsed() < SCRIPTED_BATCH_MAX.1
+                            && let Some(Command::Event(input)) = taken.pop_front_if(|next| {
+                                matches!(next, Command::Event(Event::Input(..)))
+                            })
+                        {
+                            room.handle(input, now);
+                        }
+                        (room, taken)
                     });
-                room = Box::pin(handling.instrument(span.clone())).await;
+                (room, taken) = Box::pin(handling.instrument(span.clone())).await;
             }
         }
     }
