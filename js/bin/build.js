@@ -1,6 +1,7 @@
 // Bundles a game's rules into the one file that the server takes.
 
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { basename, dirname, join, parse, resolve } from "node:path";
 import esbuild from "esbuild";
 
@@ -45,6 +46,11 @@ const checkAndWrite = {
   setup(bundler) {
     bundler.onEnd(({ errors, outputFiles = [] }) => {
       const uses = outputFiles.flatMap(({ text }) => browserUses(text));
+      // As when an editor has emptied the file, to write it again.
+      if (
+        outputFiles.some(({ path, text }) => path.endsWith(".js") && !/\bas default\b/.test(text))
+      )
+        uses.push({ text: "The file must export its game, as in `export default …`" });
       if (errors.length + uses.length > 0) return { errors: uses };
       for (const { path, text } of outputFiles.filter(({ path }) => path.endsWith(".js"))) {
         // In one step, as a server may be watching.
@@ -72,6 +78,22 @@ const immerOfBoardgame = {
   },
 };
 
+/** A game may import one of Node's modules for code that its rules never run. @type {esbuild.Plugin} */
+const withoutNode = {
+  name: "node",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, async ({ path, resolveDir, kind, pluginData }) => {
+      if (!isBuiltin(path) || pluginData) return undefined;
+      const { errors } = await bundler.resolve(path, { resolveDir, kind, pluginData: true });
+      const warnings = [{ text: `The rules cannot use Node's modules, so "${path}" is empty` }];
+      return errors.length > 0 ? { path, namespace: "empty", warnings } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: "empty" }, () => ({
+      contents: "module.exports = {};",
+    }));
+  },
+};
+
 /** @param {string[]} entries @param {string} folder @param {boolean} watches */
 export async function build(entries, folder, watches) {
   const spoilt = entries.find(
@@ -93,7 +115,7 @@ export async function build(entries, folder, watches) {
       ...Object.fromEntries(BROWSER_NAMES.map((name) => [name, MARK + name])),
     },
     loader: { ".js": "jsx", ...Object.fromEntries(ASSETS.map((ending) => [ending, "empty"])) },
-    plugins: [immerOfBoardgame, checkAndWrite],
+    plugins: [immerOfBoardgame, withoutNode, checkAndWrite],
     logLevel: "warning",
   });
   if (watches) return context.watch();

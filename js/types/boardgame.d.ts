@@ -19,6 +19,7 @@ export type Settings = Partial<
     | "fields"
     | "quickMatch"
     | "turnMs"
+    | "cpuMs"
     | "turnsMax"
     | "cooperative"
     | "revealsReplay"

@@ -6,6 +6,7 @@ export type Seat = number;
 export interface Dice {
   /** A whole number from 0 to `bound` - 1. */
   below(bound: number): number;
+  /** A whole number from `low` to `high`, both included. */
   between(low: number, high: number): number;
   pick<Item>(items: readonly Item[]): Item;
   /** Shuffles in place, and returns the same array. */
@@ -79,7 +80,7 @@ export interface Standing {
   won: boolean;
 }
 
-/** A sentence refuses. */
+/** A sentence refuses. Anything else accepts, so that `isWrong && "why"` works. */
 type Verdict = string | false | null | undefined | void;
 type Nothing = null | undefined | void;
 type Refuses = { refuse(why: string): never };
@@ -226,6 +227,7 @@ export interface Game<
   /** JSON Schemas by name. That of `orders` gives a game with no screen its form. */
   schemas?: Record<string, object>;
   turnsMax?: number;
+  cpuMs?: number;
   revealsReplay?: boolean;
   takesOrdersOutOfTurn?: boolean;
   ranksResignedLast?: boolean;
@@ -241,7 +243,7 @@ export interface Game<
 export function defineGame<
   State,
   View,
-  Orders = any,
+  const Orders = any,
   Event = AnyEvent,
   Options = Record<string, any>,
   Scene = null,

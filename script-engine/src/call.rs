@@ -7,7 +7,7 @@ use rquickjs::{Ctx, Function, Object, Value};
 use serde::{Serialize, de::DeserializeOwned};
 use turnpike_engine::{
     Dice, Json, Refusal, Report, Seat,
-    host::{Caller, Fault, Script},
+    host::{CallWatch, Caller, Fault, Script, WatchedCall},
 };
 
 use crate::{
@@ -62,8 +62,7 @@ pub(crate) fn has(function: &str) -> bool {
 /// What went wrong in a function, with its place in the script.
 fn failure(function: &str, cause: &str) -> String {
     let script = Caller::current().script();
-    let line = Code::of(script).lines.get(function).copied().unwrap_or(1);
-    format!("`{function}` ({}:{line}) failed: {cause}", script.file)
+    format!("`{function}` ({}:{}) failed: {cause}", script.file, Code::of(script).line_of(function))
 }
 
 impl<'a> Call<'a> {
@@ -156,11 +155,27 @@ impl<'a> Call<'a> {
             sender
                 .filter(|_| thrown.is_out_of_time)
                 .inspect(|(scene, seat)| scene.note_time_out(*seat));
-            Err(Refusal::new(format!("the game could not make sense of {what}")))
+            let why = if thrown.is_out_of_time {
+                "took too long over"
+            } else {
+                "could not make sense of"
+            };
+            Err(Refusal::new(format!("the game {why} {what}")))
         })
     }
 
-    fn attempt(mut self) -> Result<Result<Returned, Refusal>, Thrown> {
+    /// `None` after an error, which is logged.
+    pub(crate) fn run_if_it_can(self) -> Option<Returned> {
+        self.attempt().inspect_err(|thrown| tracing::warn!("{}", thrown.message)).ok()?.ok()
+    }
+
+    fn attempt(self) -> Result<Result<Returned, Refusal>, Thrown> {
+        let (script, function) = (self.caller.script(), self.function);
+        let watched = WatchedCall { script, function, line: Code::of(script).line_of(function) };
+        CallWatch::of_this_thread().during(watched, || self.attempt_with_memory())
+    }
+
+    fn attempt_with_memory(mut self) -> Result<Result<Returned, Refusal>, Thrown> {
         let (script, function) = (self.caller.script(), self.function);
         let known = REALMS.with_borrow_mut(|realms| realms.get(&(script as *const _)).cloned());
         let result = match known.map(|realm| self.attempt_in(realm)) {
@@ -168,9 +183,7 @@ impl<'a> Call<'a> {
             None | Some(Err(Thrown { is_out_of_memory: true, .. })) => {
                 let failed =
                     |message| Thrown { message, is_out_of_memory: false, is_out_of_time: false };
-                self.attempt_in(
-                    Realm::new(&script.file, &Code::of(script).function).map_err(failed)?.into(),
-                )
+                self.attempt_in(Realm::of(script).map_err(failed)?.into())
             }
             Some(result) => result,
         };

@@ -39,7 +39,8 @@ fn seat(ctx: &Ctx, value: &Value) -> Result<Seat> {
     let seats = EFFECTS.with_borrow(|effects| effects.seats);
     let seat =
         value.as_number().filter(|seat| seat.fract() == 0.0 && (0.0..seats as f64).contains(seat));
-    let why = || format!("a seat is a whole number from 0 to {}", seats.saturating_sub(1));
+    let why =
+        || format!("that must be \"everyone\", or a seat from 0 to {}", seats.saturating_sub(1));
     seat.map(|seat| Seat(seat as u16)).ok_or_else(|| Exception::throw_range(ctx, &why()))
 }
 

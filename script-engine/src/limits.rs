@@ -3,8 +3,8 @@
 
 use std::{num::NonZeroUsize, time::Duration};
 
-/// CPU time, so that a busy machine fails no match.
-pub(crate) const CALL_TIME_MAX: Duration = Duration::from_secs(1);
+/// CPU time, so that a busy machine fails no match. A script sets that of its functions, as `cpuMs`.
+pub(crate) const LOAD_TIME_MAX: Duration = Duration::from_secs(1);
 /// A seat whose input has made a function run out of time this often, within so long, is refused at once.
 pub(crate) const TIME_OUTS_MAX: (usize, Duration) = (3, Duration::from_secs(30));
 pub(crate) const MEMORY_BYTES_MAX: usize = 64 << 20;
@@ -20,5 +20,6 @@ pub(crate) const SOURCE_BYTES_MAX: usize = 16 << 20;
 
 /// A thread compiles a script again once it has run this many others since.
 pub(crate) const SCRIPTS_OF_A_THREAD: NonZeroUsize = NonZeroUsize::new(32).unwrap();
-/// With `reuseModule`, a thread keeps a script's module for this many matches.
-pub(crate) const MODULES_OF_A_SCRIPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
+/// With `reuseModule`, a thread keeps a script's module for this many matches, in this much more memory.
+pub(crate) const MODULES_OF_A_SCRIPT: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+pub(crate) const MODULES_BYTES_MAX: usize = 32 << 20;

@@ -19,8 +19,11 @@ pub(crate) struct Code {
     /// The module, as a function.
     #[serde(skip)]
     pub(crate) function: String,
+    /// The memory that one copy of the module takes.
+    #[serde(skip)]
+    pub(crate) module_bytes: usize,
     /// Where each of its functions begins.
-    pub(crate) lines: BTreeMap<String, u32>,
+    lines: BTreeMap<String, u32>,
     #[serde(rename = "reuseModule")]
     pub(crate) reuses_module: bool,
     #[serde(rename = "looseJson")]
@@ -35,6 +38,10 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    pub(crate) fn line_of(&self, function: &str) -> u32 {
+        self.lines.get(function).copied().unwrap_or(1)
+    }
+
     pub(crate) fn of(script: &Script) -> &Self {
         script.code.downcast_ref().expect("this crate loaded the script")
     }
@@ -54,13 +61,19 @@ fn read(file: &str, content: &[u8]) -> Result<Rules, String> {
     // A checkout on Windows must give the same hash.
     let source = source.replace("\r\n", "\n");
     let function = module::as_a_function(file, &source)?;
-    let declaration = Realm::new(file, &function)?.with_game(None, |ctx, bridge, game| {
+    let realm = Realm::new(file, &function)?;
+    let bytes_before = realm.bytes_used();
+    let declaration = realm.with_game(Some(0), |ctx, bridge, game| {
         let declared = bridge.get::<_, Function>("declare")?.call((game,))?;
         Converter::new(ctx, false).convert("game", declared).map(|data| Json::of(&data))
     });
     let declaration = declaration.map_err(|thrown| thrown.message)?;
     let declared: Declaration = declaration.read().map_err(|cause| cause.to_string())?;
-    let mut code = Code { function, ..declaration.read().map_err(|cause| cause.to_string())? };
+    let mut code = Code {
+        function,
+        module_bytes: realm.bytes_used().saturating_sub(bytes_before),
+        ..declaration.read().map_err(|cause| cause.to_string())?
+    };
     let mut schemas = Schemas::default();
     for (name, schema) in std::mem::take(&mut code.schemas) {
         schemas.insert(name.leak(), schema);

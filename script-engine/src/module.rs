@@ -38,7 +38,9 @@ pub(crate) fn as_a_function(file: &str, source: &str) -> Result<String, String> 
     }
     let game = game.ok_or(NO_DEFAULT)?;
     let body = body.strip_prefix("#!").map_or(body.clone(), |rest| format!("//{rest}"));
-    Ok(format!("(function(globalThis){{let $turnpikeGame;{body}\n;return {game}}})"))
+    Ok(format!(
+        "((globalThis,global,Reflect)=>function(){{let $turnpikeGame;{body}\n;return {game}}}())"
+    ))
 }
 
 enum Exported<'a> {

@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    num::NonZeroUsize,
     rc::Rc,
     time::{Duration, Instant},
 };
@@ -13,11 +14,14 @@ use rquickjs::{
     Value,
     context::{EvalOptions, intrinsic},
 };
-use turnpike_engine::Dice;
+use turnpike_engine::{Dice, host::Script};
 
 use crate::{
     host_functions::{self, EFFECTS, Effects},
-    limits::{CALL_TIME_MAX, MEMORY_BYTES_MAX, MODULES_OF_A_SCRIPT, STACK_BYTES_MAX},
+    limits::{
+        LOAD_TIME_MAX, MEMORY_BYTES_MAX, MODULES_BYTES_MAX, MODULES_OF_A_SCRIPT, STACK_BYTES_MAX,
+    },
+    load::Code,
 };
 
 /// 2000-01-01 in UTC. `Date` gives this plus a second for each turn.
@@ -57,6 +61,7 @@ pub(crate) struct Thrown {
 }
 
 struct Stopwatch {
+    limit: Cell<Duration>,
     started: Cell<Instant>,
     /// Reading CPU time is a system call, so it starts only once a call has proved slow.
     slow_since: Cell<Option<ThreadTime>>,
@@ -73,7 +78,7 @@ impl Stopwatch {
     fn check(&self) -> bool {
         const SLOW: Duration = Duration::from_millis(10);
         match self.slow_since.get() {
-            Some(since) => self.has_run_out.set(since.elapsed() > CALL_TIME_MAX),
+            Some(since) => self.has_run_out.set(since.elapsed() > self.limit.get()),
             None => {
                 self.slow_since.set((self.started.get().elapsed() > SLOW).then(ThreadTime::now))
             }
@@ -113,12 +118,40 @@ impl Realm {
             compile().catch(&ctx).map_err(|error| describe_error(&error, file))
         })?;
         let (slow_since, has_run_out) = Default::default();
-        let stopwatch =
-            Rc::new(Stopwatch { started: Instant::now().into(), slow_since, has_run_out });
+        let stopwatch = Rc::new(Stopwatch {
+            limit: LOAD_TIME_MAX.into(),
+            started: Instant::now().into(),
+            slow_since,
+            has_run_out,
+        });
         let watched = stopwatch.clone();
         runtime.set_interrupt_handler(Some(Box::new(move || watched.check())));
         let modules = LruCache::new(MODULES_OF_A_SCRIPT).into();
         Ok(Self { modules, script, bridge, context, runtime, stopwatch, file: file.into() })
+    }
+
+    pub(crate) fn of(script: &Script) -> Result<Self, String> {
+        let code = Code::of(script);
+        let realm = Self::new(&script.file, &code.function)?;
+        realm.stopwatch.limit.set(Duration::from_millis(script.declared.cpu_ms.into()));
+        if code.reuses_module {
+            // A script may catch "out of memory", so other matches' modules must never cause it. Garbage
+            // is collected when the heap has grown by half.
+            let fitting = NonZeroUsize::new(MODULES_BYTES_MAX / code.module_bytes.max(1));
+            realm
+                .modules
+                .borrow_mut()
+                .resize(fitting.unwrap_or(NonZeroUsize::MIN).min(MODULES_OF_A_SCRIPT));
+            realm
+                .runtime
+                .set_memory_limit(realm.bytes_used() + MEMORY_BYTES_MAX + 2 * MODULES_BYTES_MAX);
+        }
+        Ok(realm)
+    }
+
+    pub(crate) fn bytes_used(&self) -> usize {
+        self.runtime.run_gc();
+        self.runtime.memory_usage().malloc_size as usize
     }
 
     /// Calls `work` with the bridge and the script's game. That is a new one, unless the last call with
@@ -167,12 +200,13 @@ impl Realm {
         let is_null = matches!(error, CaughtError::Value(value) if value.is_null());
         let is_out_of_memory = is_null || message.contains(OUT_OF_MEMORY);
         if self.stopwatch.has_run_out.get() {
-            let why = format!("it ran for more than {CALL_TIME_MAX:?}");
+            let why = format!("it ran for more than {:?}", self.stopwatch.limit.get());
             message = message.replacen("InternalError: interrupted", &why, 1);
         } else if is_out_of_memory {
             let place = message.find(", at ").map_or("", |start| &message[start..]);
             message = format!(
-                "it ran {OUT_OF_MEMORY}, of which it has {} MiB{place}",
+                "it {}ran {OUT_OF_MEMORY}, of which it has {} MiB{place}",
+                if is_null { "threw null, or " } else { "" },
                 MEMORY_BYTES_MAX >> 20
             );
         }
@@ -216,7 +250,7 @@ fn hint(error: &str) -> &'static str {
     };
     if lacks(&["window", "document", "localStorage", "sessionStorage", "navigator", "alert"]) {
         ". The rules run on the server, which is not a browser"
-    } else if lacks(&["setTimeout", "setInterval", "fetch", "crypto", "performance", "Intl"]) {
+    } else if lacks(&["setTimeout", "setInterval", "fetch", "performance", "Intl"]) {
         ". The rules have no timers, network or other input than their arguments"
     } else if lacks(&["require", "module", "exports"]) || error.contains("could not load module") {
         ". A script is one ES module with no imports, so bundle it, as `turnpike-js build` does"

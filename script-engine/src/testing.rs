@@ -29,30 +29,45 @@ pub(crate) fn test(rules: Rules, plan: &TestPlan) -> Result<(), Finding> {
 fn try_malformed_orders(rules: Rules, options: &Json, seats: u16) -> Result<(), String> {
     let first = rules.start_alike(options, By::Bot, seats, "0");
     let mut position = first.map_err(|error| error.to_string())?.position;
+    let (mut tried, mut refused) = (0, 0);
     while position.outcome().is_none() && position.turns_played() < TURNS_TRIED {
         let (orders, _) = position.ask_bots(&[], Vec::new());
         let own = orders.first().and_then(|first| first.orders.as_ref()?.read().ok());
         for malformed in own.iter().flat_map(variants) {
-            try_playing(&position, orders.clone(), &Json::of(&malformed)).map_err(|fault| {
+            tried += 1;
+            let was_accepted = try_playing(&position, orders.clone(), &Json::of(&malformed)).map_err(|fault| {
                 let turn = position.turns_played() + 1;
                 format!("turn {turn}: `check` accepts the orders {malformed}, with which a player could end the match: {fault}")
             })?;
+            refused += u32::from(!was_accepted);
         }
         position = position.resolve(orders).map_err(|fault| fault.to_string())?.position;
+    }
+    if tried == 0 {
+        tracing::warn!(
+            "no `bot` of {} gave orders, so `check` and most of `resolve` were not tested",
+            rules.name()
+        );
+    } else if refused == 0 {
+        tracing::warn!(
+            "`check` of {} refused no malformed orders. It must return a sentence to refuse: false accepts",
+            rules.name()
+        );
     }
     Ok(())
 }
 
+/// Returns whether `check` accepted them.
 fn try_playing(
     position: &Position,
     mut all: Vec<Submission>,
     malformed: &Json,
-) -> Result<(), String> {
+) -> Result<bool, String> {
     let seat = all[0].seat;
-    let Ok(checked) = position.check(seat, malformed, &[]) else { return Ok(()) };
+    let Ok(checked) = position.check(seat, malformed, &[]) else { return Ok(false) };
     let instant = position.is_instant(seat, &checked) == Ok(true);
     all[0] = Submission { instant, ..Submission::orders(seat, By::Bot, checked) };
-    position.resolve(all).map(drop).map_err(|fault| fault.to_string())
+    position.resolve(all).map(|_| true).map_err(|fault| fault.to_string())
 }
 
 fn variants(orders: &Value) -> Vec<Value> {

@@ -111,7 +111,7 @@ fn nothing_outside_the_state_outlives_a_call() {
         state.counts = [++calls, seen.push(1), count(), globalThis.mine];
         const generator = Object.getPrototypeOf(function* () {}).prototype;
         const shared = [Math, Math.sin, JSON, Object.prototype, Array.prototype.map, Date, console.log, dice,
-            dice.below, report.tell, refuse, process.env, generator, Object.getPrototypeOf([].values()),
+            dice.below, dice.below.prototype ?? Math, crypto, report.tell, refuse, process.env, generator, Object.getPrototypeOf([].values()),
             Function('return this')(), ({}).hasOwnProperty, Error];
         state.open = shared.filter((each) => Reflect.set(each, 'left', 1)).length;
         state.limit = [Error.stackTraceLimit, Reflect.set(Error, 'stackTraceLimit', 3)];
@@ -137,6 +137,16 @@ fn a_reused_module_serves_one_match_alone() {
 }
 
 #[test]
+fn the_modules_of_other_matches_leave_a_call_its_memory() {
+    let table = "const table = Array.from({ length: 20_000 }, (_, id) => ({ id }));";
+    let resolve = "reuseModule: true, resolve({ state }) { try { state.n = new Uint8Array(40e6).length + table.length } catch {} }";
+    let rules = game(table, resolve);
+    for _ in 0..40 {
+        assert_eq!(state(&play(&start(rules, ""), json!(1)).unwrap())["n"], 40_020_000);
+    }
+}
+
+#[test]
 fn frozen_prototypes_do_not_get_in_the_way_of_usual_code() {
     let expression = "(() => {
         const counts = {};
@@ -145,6 +155,7 @@ fn frozen_prototypes_do_not_get_in_the_way_of_usual_code() {
         Old.prototype = Object.create(Error.prototype);
         Old.prototype.constructor = Old;
         class Own extends TypeError { constructor() { super(); this.name = 'Own'; this.message = 'x'; } }
+        Reflect.metadata = global.Reflect.other = crypto.getRandomValues(new Uint8Array(9)).length;
         return [counts, String(new Own()), structuredClone(new Map([[1, { a: [2] }]])).get(1)];
     })()";
     assert_eq!(
@@ -185,6 +196,8 @@ fn each_fault_names_its_cause_and_line_and_spares_the_next_match() {
         ("/(a+)+b/.test('a'.repeat(99))", "ran for more than 1s"),
         ("for (const all = []; ; ) all.push(Array(1e5).fill(1))", "out of memory"),
         ("(function deeper() { deeper() })()", "stack size"),
+        ("const all = []; all[4e9] = 1; all.join()", "an array has 4000000001 items"),
+        ("return { ...Object.assign(state, { a: 1 }) }", "Change `state` itself"),
         ("state.a.b.c = 1", "TypeError"),
         ("throw 'a text\\nwith two lines'", "a text with two lines"),
         ("state.big = 'x'.repeat(3e6)", "state is over the limit of 2 MiB"),
@@ -270,7 +283,10 @@ fn the_state_keeps_the_order_of_its_keys_and_survives_half_an_emoji() {
     let rules =
         game("", "setup: () => ({ z: 1, a: ['😀'[0], undefined, -0, 1.5], gone: undefined })");
     let first = rules.start_alike(&Json::empty_object(), By::Bot, 2, "").unwrap();
-    assert_eq!(first.game_state().text(), "{\"z\":1,\"a\":[\"\u{fffd}\u{fffd}\u{fffd}\",null,0,1.5]}");
+    assert_eq!(
+        first.game_state().text(),
+        "{\"z\":1,\"a\":[\"\u{fffd}\u{fffd}\u{fffd}\",null,0,1.5]}"
+    );
 }
 
 #[test]
@@ -336,6 +352,9 @@ fn views_are_made_together_or_singly() {
     let position = start(game("", fields), "");
     let views = Vec::from_iter(Viewer::all(2).map(|viewer| position.view(viewer).unwrap()));
     assert_eq!(Json::of(&views).text(), r#"["a","b","all",[null,true]]"#);
+    let failing =
+        start(game("", "views() { throw 1 }, view: ({ seat }) => seat === 1 ? seat.a.b : 0"), "");
+    assert!(failing.view(Seat(0).into()).is_ok() && failing.view(Seat(1).into()).is_err());
     let careless = "views: ({ state }) => [0, 1, 2].map((seat) => Object.assign(state, { seat })), view: ({ seat }) => seat";
     assert_eq!(start(game("", careless), "").view(Seat(1).into()).unwrap().text(), "1");
 }

@@ -47,6 +47,10 @@ scenario(
       if (round === 1) assert.deepEqual(await audit(page, "bids"), []);
     }
     await sees(page, "All sold");
+    const { link } = await (
+      await server.guest()
+    ).call("POST", "matches", { game: "bids", seats: 2 });
+    await (await open(link)).getByRole("heading", { name: "Bids", exact: true }).waitFor();
   },
   ["turnpike-server", "--games", EXAMPLE],
 );
@@ -84,6 +88,8 @@ scenario(
 
     save("bids/game.js", "The prize is worth", "Up for sale:");
     await sees(seats[0], "Up for sale:");
+    save("bids/game.js", "nameOf, ", "nameOff, ");
+    await alert(/The screen failed: SyntaxError.*nameOff/);
   },
   ["turnpike-server", "dev", folder],
 );

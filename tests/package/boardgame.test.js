@@ -8,7 +8,8 @@ import { test } from "node:test";
 import { newProject, run } from "./project.js";
 import { sitDown, until } from "./table.js";
 
-const project = await newProject();
+const [project, oldProject] = await Promise.all([newProject(), newProject("boardgame.io-0.39")]);
+const oldServer = await oldProject.serve(["older"]);
 const server = await project.serve(["cards", "climb", "race"]);
 const { Client, BoardClient, Turnpike, ...games } = await project.import(`
   export { Client } from "turnpike";
@@ -206,6 +207,42 @@ test("moves that are made together all count, past the server's limit on instant
   assert.deepEqual(
     [runners[1].getState().G.runners, runners.flatMap(({ errors }) => errors)],
     [[{ steps: 1010 }, { steps: 40 }], []],
+  );
+});
+
+test("a client's event that leaves nobody active does not stall the match", async (context) => {
+  for (const value of [{}, { "": "waking" }, { 9: "waking" }]) {
+    const { order, viewers } = await table(context, { game: "climb", seats: 3 });
+    await order(1, { event: "setActivePlayers", args: [{ value, minMoves: 5 }] });
+    assert.equal(viewers[0].last.type, "prompt");
+  }
+});
+
+test("the client of boardgame.io 0.39 connects too", async (context) => {
+  const old = await oldProject.import(`
+    export { Client } from "boardgame.io/client";
+    export { Turnpike } from "turnpike/boardgame-client";
+    export { default as game } from "./src/older.js";`);
+  const changes = new EventEmitter();
+  const clients = ["0", "1"].map((playerID) => {
+    const client = old.Client({
+      game: old.game,
+      playerID,
+      gameID: "old",
+      debug: false,
+      multiplayer: old.Turnpike({ server: oldServer.url }),
+    });
+    client.subscribe(() => changes.emit("change"));
+    client.start();
+    context.after(() => client.stop());
+    return client;
+  });
+  await until(changes, () => clients.every((client) => client.getState()));
+  clients[0].moves.guess(99);
+  await until(changes, () => clients.every((client) => client.getState().G.tries === 29));
+  assert.deepEqual(
+    clients.map((client) => client.getState().log[0].action.payload.args),
+    [[99], null],
   );
 });
 

@@ -91,11 +91,11 @@ export async function prepareComparison(project, games) {
           const { G, ctx } = theirs.state;
           const active = Object.keys(ctx.activePlayers ?? { [ctx.currentPlayer]: null });
           const playerID = pick([...active, ...active, ...active, pick(ctx.playOrder)]);
-          const action = pick([
-            ...game.ai.enumerate(G, ctx, playerID),
-            { undo: true },
-            { redo: true },
-          ]);
+          const undos =
+            theirs.state._redo.length > 0
+              ? Array(8).fill({ redo: true })
+              : [{ undo: true }, { redo: true }];
+          const action = pick([...game.ai.enumerate(G, ctx, playerID), { undo: true }, ...undos]);
           const refusal = await ours.order(Number(playerID), action);
           const place = `seed ${seed}, action ${count} by ${playerID}: ${JSON.stringify(action)}, ${refusal}`;
           assert.equal(refusal === undefined, await theirs.accepts(playerID, action), place);

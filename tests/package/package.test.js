@@ -73,6 +73,12 @@ test("the types infer a game's state, orders and view, and refuse what does not 
       // @ts-expect-error
       bot: ({ view }) => ({ add: view.secret }),
     });
+    export const union = defineGame({
+      name: "dice", seats: 2, types: {} as { orders: { do: "bid"; count: number } | { do: "call" } },
+      setup: () => ({ bid: 0 }), status: () => ({ waiting: [0] }), check() {}, resolve() {}, view: ({ state }) => state,
+      bot: ({ view }) => (view.bid > 2 ? { do: "call" } : { do: "bid", count: 3 }),
+      choices: () => [{ label: "Call", orders: { do: "call" } }],
+    });
     export const state: StateOf<typeof game> = { pot: 1, secret: "" };
     const { view, order } = useMatch<typeof game>(new Client("http://localhost"), "CODE");
     order({ add: view?.pot ?? 0 });

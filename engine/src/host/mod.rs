@@ -21,7 +21,7 @@ pub use homes::{Departure, LoadedHome, Settled, StoredHome};
 pub use position::{Position, Step};
 pub use record::Record;
 pub use rules::{Rules, Versioned};
-pub use script::{Caller, Declaration, Script, ScriptEngine, TestPlan};
+pub use script::{CallWatch, Caller, Declaration, Script, ScriptEngine, TestPlan, WatchedCall};
 pub use verdict::{Conduct, Placing, Verdict};
 pub use verify::{Checked, Flaw, Span, Verifier};
 
@@ -36,6 +36,10 @@ pub const MISSES_FOR_A_STAND_IN: u32 = 2;
 pub struct Fault(String);
 
 impl Fault {
+    pub fn new(message: String) -> Self {
+        Self(message)
+    }
+
     /// Fails the game's current call. Unlike a panic, it runs no hook and keeps the message as it is.
     pub fn raise(message: String) -> ! {
         resume_unwind(Box::new(Self(message)))

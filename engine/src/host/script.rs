@@ -1,7 +1,11 @@
 //! Games whose rules are loaded while the server runs. They all share one [`Game`](crate::Game) type,
 //! which asks [`Caller::current`] whose rules it is to play.
 
-use std::{any::Any, cell::RefCell, sync::Arc};
+use std::{
+    any::Any,
+    cell::RefCell,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use super::{Rules, position::MatchSetup};
 use crate::{Dice, Schemas, testkit::Finding};
@@ -32,6 +36,8 @@ pub struct Declaration {
     pub takes_orders_out_of_turn: bool,
     pub ranks_resigned_last: bool,
     pub turns_max: u32,
+    /// The CPU time that one call may take.
+    pub cpu_ms: u32,
     pub cooperative: bool,
     pub one_view: bool,
     pub answers_are_hints: bool,
@@ -105,5 +111,47 @@ impl Caller {
         }
         let _outer = Restore(CURRENT.replace(Some(self)));
         work()
+    }
+}
+
+/// The script's function that a thread is running. Another thread can read it, to find a call that is
+/// stuck inside a built-in function, where it cannot be interrupted.
+#[derive(Clone, Default)]
+pub struct CallWatch(Arc<Mutex<(u64, Option<WatchedCall>)>>);
+
+#[derive(Clone, Copy)]
+pub struct WatchedCall {
+    pub script: &'static Script,
+    pub function: &'static str,
+    pub line: u32,
+}
+
+impl CallWatch {
+    pub fn of_this_thread() -> Self {
+        thread_local!(static OWN: CallWatch = CallWatch::default());
+        OWN.with(Self::clone)
+    }
+
+    /// The call, with a number that no other call on its thread has.
+    pub fn current(&self) -> Option<(u64, WatchedCall)> {
+        let (number, call) = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Some((number, call?))
+    }
+
+    pub fn during<T>(&self, call: WatchedCall, work: impl FnOnce() -> T) -> T {
+        struct End<'a>(&'a CallWatch);
+        impl Drop for End<'_> {
+            fn drop(&mut self) {
+                self.0.set(None);
+            }
+        }
+        self.set(Some(call));
+        let _end = End(self);
+        work()
+    }
+
+    fn set(&self, call: Option<WatchedCall>) {
+        let mut watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *watched = (watched.0 + 1, call);
     }
 }

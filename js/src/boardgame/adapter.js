@@ -42,7 +42,11 @@ function outcomeOf(gameover, seats) {
   const all = Array.from({ length: seats }, (_, seat) => seat);
   const among = (/** @type {unknown} */ ids) =>
     all.filter((seat) => [ids].flat().some((id) => `${id}` === `${seat}`));
-  const { winner, winners = winner, loser, losers = loser, scores } = Object(gameover);
+  const { winner, winners = winner, loser, losers = loser, scoreboard } = Object(gameover);
+  const listed =
+    Array.isArray(scoreboard) &&
+    Object.fromEntries(scoreboard.map((each) => [each?.playerID, each?.score]));
+  const scores = Object(gameover).scores ?? listed;
   const [named, beaten] = [among(typeof gameover === "object" ? winners : gameover), among(losers)];
   const won =
     named.length === 0 && beaten.length > 0 ? all.filter((seat) => !beaten.includes(seat)) : named;
@@ -71,6 +75,8 @@ function unlessItFails(work) {
   try {
     return work();
   } catch (error) {
+    // Whether memory runs out depends on more than this match, so that must not change a result.
+    if (error === null || String(error).endsWith("out of memory")) throw error;
     console.log(error);
     return undefined;
   }
@@ -107,12 +113,13 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
     state.due = due.length > 0 ? due : null;
   }
 
-  /** @param {State} state @param {string[]} absent @param {Report} report */
-  function skip(state, absent, report) {
-    const { turn } = state.table.ctx;
-    for (const id of absent) {
+  /** @param {State} state @param {Report} report */
+  function skip(state, report) {
+    const [{ turn }, seats] = [state.table.ctx, activeSeats(state.table)];
+    // A client's event can leave no real player active, which must not stall the match.
+    for (const id of seats.length > 0 ? seats.map(String) : [null]) {
       const { table } = state;
-      if (table.ctx.turn !== turn || !activeIn(table).includes(id)) continue;
+      if (table.ctx.turn !== turn || (id !== null && !activeIn(table).includes(id))) continue;
       const played = unlessItFails(() => rules.skip(structuredClone(table), id));
       if (typeof played !== "object") continue;
       state.table = played.table;
@@ -138,11 +145,18 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
   const withBots = {
     botWithState({ state, seat, dice }) {
       const listed = dice.shuffle(rules.enumerate(structuredClone(state.table), `${seat}`));
-      const isLegal = (/** @type {Action} */ action) =>
-        !rules.check(action) &&
-        typeof unlessItFails(() => rules.play(structuredClone(state.table), `${seat}`, action)) ===
-          "object";
-      return listed.slice(0, BOT_TRIES_MAX).find(isLegal);
+      let [error, isAnyRefused] = [/** @type {unknown} */ (undefined), false];
+      for (const action of listed.slice(0, BOT_TRIES_MAX).filter((each) => !rules.check(each))) {
+        try {
+          if (typeof rules.play(structuredClone(state.table), `${seat}`, action) === "object")
+            return action;
+          isAnyRefused = true;
+        } catch (thrown) {
+          error = thrown;
+        }
+      }
+      if (error !== undefined && !isAnyRefused) throw error;
+      return undefined;
     },
 
     choices({ state, seat }) {
@@ -163,6 +177,8 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
     name: nameOf(game.name),
     seats: [game.minPlayers ?? 1, game.maxPlayers ?? USUAL_SEATS_MAX],
     turnMs: 14 * DAY_MS,
+    // These games were written for an engine that is many times faster.
+    cpuMs: 10_000,
     // Setting the reducer up costs more than a move does.
     reuseModule: true,
     checkByPlaying: true,
@@ -207,8 +223,7 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
       [state.due, state.instants, state.idle] = [null, 0, state.idle + 1];
       for (const { seat, orders } of moves)
         if (orders) apply(state, seat, orders, { report, trial, refuse });
-      if (!wasDue && moves.every(({ orders }) => !orders))
-        skip(state, activeIn(state.table), report);
+      if (!wasDue && moves.every(({ orders }) => !orders)) skip(state, report);
     },
 
     view: ({ state, seat }) => view(state.table, seat),

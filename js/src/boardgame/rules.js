@@ -100,9 +100,10 @@ export function rulesOf(definition) {
       });
     },
 
-    /** Ends a player's stage or turn for them, however few moves they have made. @param {Table} table @param {string} playerID */
-    skip(table, playerID) {
-      const { ctx } = table;
+    /** Ends a player's stage or turn for them, however few moves they have made. With null, it ends the turn. @param {Table} table @param {string | null} id */
+    skip(table, id) {
+      const ctx = id === null ? { ...table.ctx, activePlayers: null } : table.ctx;
+      const playerID = id ?? ctx.currentPlayer;
       const _activePlayersMinMoves = ctx._activePlayersMinMoves && {
         ...ctx._activePlayersMinMoves,
         [playerID]: 0,

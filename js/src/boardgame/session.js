@@ -46,7 +46,8 @@ export class Session {
 
   /** @param {Client} client @param {Match} match @param {Listener} listener */
   constructor(client, match, listener) {
-    [this.#match, this.#listener] = [match, listener];
+    this.#match = match;
+    this.#listener = listener;
     this.#connection = client.follow(match.id, {
       after: 0,
       hear: (message) => this.#hear(message),

@@ -26,12 +26,8 @@ class Transport {
 
   /** @param {TransportSettings} settings @param {any} client What boardgame.io's client passes. */
   constructor(settings, client) {
-    if (!client.transportDataCallback)
-      throw new Error("Turnpike's transport needs boardgame.io 0.49 or later.");
-    [this.#settings, this.#client] = [
-      settings,
-      { ...client, matchID: client.matchID || "default" },
-    ];
+    this.#settings = settings;
+    this.#client = { ...client, matchID: client.matchID || client.gameID || "default" };
   }
 
   connect() {
@@ -41,7 +37,10 @@ class Transport {
       ([client, match]) => attempt === this.#attempt && this.#follow(client, match),
       (error) => {
         if (attempt !== this.#attempt) return;
-        this.#report(error);
+        const hint = " If this page has another origin, the server needs it in --allow-origin.";
+        this.#report(
+          error.code === "unavailable" ? new Failure(error.code, error.message + hint) : error,
+        );
         if (error.code === "unavailable")
           setTimeout(() => attempt === this.#attempt && this.connect(), RETRY_MS);
       },
@@ -66,9 +65,14 @@ class Transport {
       server,
       token ?? credentials ?? (await guestToken(server, playerID, playerName)),
     );
+    // So that a reload shows the match that has just ended, and does not begin another of that name.
+    const [tab, key] = [
+      typeof window === "undefined" ? undefined : window.sessionStorage,
+      `turnpike.${server}.${game}.${matchID}`,
+    ];
     /** @type {Match | undefined} */
     const known = await client
-      .call("GET", `matches/${encodeURIComponent(matchID)}`)
+      .call("GET", `matches/${encodeURIComponent(tab?.getItem(key) ?? matchID)}`)
       .catch((error) => {
         if (error.code !== "not_found") throw error;
       });
@@ -82,6 +86,7 @@ class Transport {
     };
     /** @type {Match} */
     const match = known?.game === game ? known : await client.call("POST", "matches", wanted);
+    tab?.setItem(key, match.id);
     if (playerID === null) return [new Client(server), match];
     const { seat } = await client.call("POST", `matches/${match.id}/seats`, {
       seat: Number(playerID),
@@ -94,6 +99,8 @@ class Transport {
   /** @param {Client} client @param {Match} match */
   #follow(client, match) {
     const { matchID, transportDataCallback } = this.#client;
+    if (match.seed_chosen)
+      console.warn("Turnpike: this match's creator chose its seed, and can foresee every roll.");
     this.#session = new Session(client, match, {
       notify: (type, ...data) => transportDataCallback({ type, args: [matchID, ...data] }),
       connected: (isConnected) => this.#setConnected(isConnected),
@@ -119,9 +126,10 @@ class Transport {
     this.#onConnectionStatus = listener;
   }
 
-  /** @param {any} state @param {{ type: string, payload: any }} action */
-  sendAction(state, { type, payload: { type: name, args, playerID } }) {
-    const move = type === "MAKE_MOVE" && this.#client.game.flow.getMove(state.ctx, name, playerID);
+  /** @param {any} state @param {{ type: string, payload?: any }} action */
+  sendAction(state, { type, payload }) {
+    const { type: name, args, playerID } = payload ?? {};
+    const move = type === "MAKE_MOVE" && this.#client.game?.flow.getMove(state.ctx, name, playerID);
     const orders = {
       MAKE_MOVE: { move: name, args },
       GAME_EVENT: { event: name, args },
@@ -164,8 +172,42 @@ class Transport {
   }
 }
 
+/** Before 0.49, a transport wrote to the client's store itself, and its methods had other names. */
+class OlderTransport extends Transport {
+  /** @type {Record<string, (data: unknown) => void>} */
+  #listeners;
+
+  /** @param {TransportSettings} settings @param {any} client */
+  constructor(settings, { store, ...client }) {
+    /** @type {Record<string, (...data: any[]) => void>} */
+    const listeners = {
+      sync(info) {
+        listeners.matchData?.(info.filteredMetadata);
+        store.dispatch({ type: "SYNC", ...info, clientOnly: true });
+      },
+      update(state, deltalog) {
+        if (state._stateID >= store.getState()._stateID)
+          store.dispatch({ type: "UPDATE", state, deltalog, clientOnly: true });
+      },
+    };
+    /** @param {{ type: string, args: unknown[] }} data */
+    const transportDataCallback = ({ type, args }) => listeners[type]?.(...args.slice(1));
+    super(settings, { ...client, transportDataCallback });
+    this.#listeners = listeners;
+  }
+
+  onAction = this.sendAction;
+  onChatMessage = this.sendChatMessage;
+  updateGameID = this.updateMatchID;
+  subscribe = this.subscribeToConnectionStatus;
+  subscribeMatchData = (/** @type {() => void} */ listener) =>
+    (this.#listeners.matchData = listener);
+  subscribeGameMetadata = this.subscribeMatchData;
+  subscribeChatMessage = (/** @type {() => void} */ listener) => (this.#listeners.chat = listener);
+}
+
 /** @param {TransportSettings} [settings] */
 export const Turnpike =
   (settings = {}) =>
-  (/** @type {unknown} */ client) =>
-    new Transport(settings, client);
+  (/** @type {any} */ client) =>
+    new (client.transportDataCallback ? Transport : OlderTransport)(settings, client);

@@ -173,7 +173,8 @@ impl Game for ScriptGame {
             return one();
         };
         let views = state.memo.views.for_this_turn(|| {
-            let returned = all.run();
+            // One seat's failure is then that seat's alone, and does not end the match.
+            let Some(returned) = all.run_if_it_can() else { return Arc::default() };
             match &returned.value {
                 Data::Null => Arc::default(),
                 Data::Array(views) if views.len() == seats + 1 => {

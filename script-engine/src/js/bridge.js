@@ -7,18 +7,17 @@
     return Object.freeze(object);
   }
 
-  /** @param {number} bound */
-  function below(bound) {
+  /** An arrow, which has no `prototype` to keep things in. @param {number} bound */
+  const below = (bound) => {
     if (Number.isInteger(bound) && bound >= 0 && bound < 2 ** 32) return host.below(bound);
     throw new RangeError(`dice.below takes a whole number from 0 to 2³² - 1, and not ${bound}`);
-  }
+  };
 
   const hex = (/** @type {number} */ digits) =>
     Array.from({ length: digits }, () => below(16).toString(16)).join("");
   const dice = frozen({
     below,
-    between: (/** @type {number} */ low, /** @type {number} */ high) =>
-      low + (high - low) * Math.random(),
+    between: (/** @type {number} */ low, /** @type {number} */ high) => low + below(high - low + 1),
     pick: (/** @type {unknown[]} */ items) => items[below(items.length)],
     shuffle: (/** @type {unknown[]} */ items) => {
       for (let last = items.length - 1; last > 0; last--) {
@@ -52,9 +51,26 @@
     throw error;
   });
 
+  /** @param {unknown} value @param {{ state: any }} given */
+  function isAnotherState(value, given) {
+    if (
+      typeof value !== "object" ||
+      value === null ||
+      value === given.state ||
+      Array.isArray(value)
+    )
+      return false;
+    const keys = Object.keys(given.state);
+    return keys.length > 0 && keys.every((key) => key in value);
+  }
+
   return {
-    /** The script gets a `globalThis` that it may add to. @param {(global: object) => unknown} script */
-    instantiate: (script) => script(Object.create(globalThis)),
+    /** The script gets a `globalThis` and a `Reflect` that packages may add to. @param {(...own: object[]) => unknown} script */
+    instantiate(script) {
+      const reflect = Object.create(Reflect);
+      const global = Object.create(globalThis, { Reflect: { value: reflect } });
+      return script(global, global, reflect);
+    },
 
     /**
      * @param {any} game @param {string} path @param {object} fields
@@ -92,6 +108,8 @@
         return { refusal };
       }
       if (value instanceof Promise) throw new TypeError("the rules cannot be async");
+      if (path.startsWith("resolve") && isAnotherState(value, given))
+        throw new TypeError("it returned a new state, which is ignored. Change `state` itself");
       return { value, given };
     },
   };

@@ -36,6 +36,7 @@
     looseJson: false,
     checkByPlaying: false,
     turnMs: 30_000,
+    cpuMs: 1000,
   };
   const OTHERS = ["name", "seats", "fields", "quickMatch", "schemas"];
 
@@ -94,6 +95,7 @@
     ensure(seats?.length === 2, "it needs `seats`: the fewest and the most, as in [2, 4]");
     for (const [one, other] of Object.entries(NEEDS))
       ensure(!game[one] || game[other], `\`${one}\` needs \`${other}\` too`);
+    ensure(!(game.cpuMs < 1 || game.cpuMs > 30_000), "`cpuMs` must be from 1 to 30000");
     const isTimeComputed = typeof game.turnMs === "function";
     const lines = linesOf(game, "", REQUIRED, isTimeComputed ? [...OPTIONAL, "turnMs"] : OPTIONAL);
     for (const [group, names] of Object.entries(GROUPS).filter(([group]) => game[group])) {

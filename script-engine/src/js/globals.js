@@ -47,6 +47,35 @@
     setYear: undefined,
   });
 
+  // These cannot be interrupted, and `cells[orders.at] = 1` can make an array of billions of holes.
+  const LENGTH_MAX = 2 ** 22;
+  const arrays = /** @type {Record<string, any>} */ (Array.prototype);
+  /** @param {any} array */
+  function checkLength(array) {
+    if (array?.length > LENGTH_MAX)
+      throw new RangeError(`an array has ${array.length} items, and the limit is ${LENGTH_MAX}`);
+  }
+  for (const name of "concat copyWithin flat flatMap join reverse shift slice sort splice toLocaleString unshift".split(
+    " ",
+  )) {
+    const [original, takesArrays] = [arrays[name], name === "concat"];
+    define(arrays, {
+      /** @param {unknown[]} given */
+      [name](...given) {
+        if (/** @type {any} */ (this).length > LENGTH_MAX) checkLength(this);
+        if (takesArrays) given.forEach(checkLength);
+        return Reflect.apply(original, this, given);
+      },
+    });
+  }
+
+  /** For packages that make ids. @param {Uint8Array} array */
+  function getRandomValues(array) {
+    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+    for (let index = 0; index < bytes.length; index++) bytes[index] = host.below(256);
+    return array;
+  }
+
   /** @param {any} value @param {Map<unknown, unknown>} copies @returns {any} */
   function copy(value, copies) {
     if (typeof value === "function") throw new TypeError("a function cannot be cloned");
@@ -93,6 +122,7 @@
 
   define(global, {
     Date: TurnDate,
+    crypto: { getRandomValues },
     structuredClone: (/** @type {unknown} */ value) => copy(value, new Map()),
     console: Object.fromEntries([
       ...LEVELS.map((name) => [name, log]),

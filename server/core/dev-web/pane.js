@@ -49,5 +49,16 @@ function onClick(event) {
   void openOrSayWhy(link.search === "?watch" ? { ...latest, seat: null } : latest);
 }
 
+/** The page around shows it. @param {Event} event */
+function reportToParent(event) {
+  const { error } = /** @type {ErrorEvent} */ (event);
+  const place = String(error?.stack).match(/games\/([^\s)]+:\d+)/)?.[1];
+  parent.postMessage(
+    { failure: `The screen failed: ${error}${place ? `, at ${place}` : ""}` },
+    location.origin,
+  );
+}
+
+for (const type of ["error", "screenerror"]) addEventListener(type, reportToParent);
 addEventListener("click", onClick, { capture: true });
 parent.postMessage("ready", location.origin);

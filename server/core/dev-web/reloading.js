@@ -23,6 +23,11 @@ function clear() {
   [clearedUpTo, notice] = [status.log.at(-1)?.number ?? 0, null];
 }
 
+addEventListener("message", ({ origin, data }) => {
+  if (origin === location.origin && data?.failure) notice = data.failure;
+  update();
+});
+
 /** @param {Session} session */
 async function reload({ match, turns }) {
   const isUnplayed = shortened?.copy === match.code && shortened.turns === turns.length;

@@ -116,8 +116,8 @@ function pane(session, seat) {
 
   return {
     /** @param {MessageEvent} event */
-    onMessage: ({ source }) =>
-      source === frame.contentWindow && ([isReady, posted] = [true, undefined]),
+    onMessage: ({ source, data }) =>
+      source === frame.contentWindow && data === "ready" && ([isReady, posted] = [true, undefined]),
     /** @param {number} turn @param {boolean} isLive */
     render(turn, isLive) {
       const wanted = isLive && !isBot ? null : turn;

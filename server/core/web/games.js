@@ -76,6 +76,7 @@ async function loadPage(folder) {
     return (await import(new URL("game.js", folder).href)).default;
   } catch (error) {
     console.error(`${folder}game.js did not load, so the plain screen is used.`, error);
+    dispatchEvent(new ErrorEvent("screenerror", { error }));
     return {};
   }
 }

@@ -313,6 +313,8 @@ export class Connection {
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...hello, ...wish }));
     socket.onmessage = ({ data }) =>
       typeof data === "string" ? this.#receive(JSON.parse(data)) : this.#receivePacked(data);
+    // Under Node, an error with no listener ends the program. A close follows it.
+    socket.onerror = () => {};
     socket.onclose = ({ code }) => this.#onLost(FINAL_CLOSES.includes(code));
     this.#setTimer(ANSWER_WAIT_MS.hello, () => this.#onLost(false));
   }

@@ -149,9 +149,12 @@ async fn a_fault_ends_its_own_match_and_one_in_check_only_refuses() {
 #[tokio::test]
 async fn sockets_are_served_while_a_check_loops() {
     let folder = Folder::counting_by(1);
-    let server =
-        Server::of("turnpike-server", Database::sqlite(), &[&folder.flags()[..], &["--io-threads", "1"]].concat())
-            .await;
+    let server = Server::of(
+        "turnpike-server",
+        Database::sqlite(),
+        &[&folder.flags()[..], &["--io-threads", "1"]].concat(),
+    )
+    .await;
     let ((_, mut looping), (_, mut bystander)) =
         (new_count(&server).await, new_count(&server).await);
     for _ in 0..3 {
@@ -162,6 +165,40 @@ async fn sockets_are_served_while_a_check_loops() {
         assert_eq!(count(&mut bystander, turn).await, turn);
     }
     assert!(server.log().matches("ran for more than").count() < 3);
+}
+
+#[tokio::test]
+async fn calls_that_cannot_be_interrupted_end_their_matches_and_spare_the_server() {
+    let folder = Folder::counting_by(1);
+    let server = Server::of("turnpike-server", Database::sqlite(), &folder.flags()).await;
+    let (stuck, deep) = (
+        "'a'.repeat(4e6).indexOf('a'.repeat(2e6) + 'b')",
+        "let i = [1].values(); for (let n = 1e5; n--; ) i = i.drop(0); i.next(); throw 1",
+    );
+    let mut ids = Vec::new();
+    for orders in [json!({"resolve": deep}), json!({"resolve": stuck}), json!({"check": stuck})] {
+        let (id, mut socket) = new_count(&server).await;
+        socket.send(json!({"type": "orders", "turn": 1, "orders": orders})).await;
+        ids.push((id, socket));
+    }
+    for ((id, _), reason) in ids.iter().zip(["fault", "fault", "stopped"]) {
+        eventually("the end", async || server.info(id).await["outcome"]["reason"] == reason).await;
+    }
+    assert!(server.log().contains("`check` (count.js:5) is stuck"));
+    assert_eq!(count(&mut new_count(&server).await.1, 1).await, 1);
+}
+
+#[tokio::test]
+async fn a_stream_of_slow_orders_does_not_hold_back_an_acknowledgement() {
+    let folder = Folder::counting_by(1);
+    let server = Server::of("turnpike-server", Database::sqlite(), &folder.flags()).await;
+    let (_, mut socket) = new_count(&server).await;
+    socket.send(json!({"type": "orders", "turn": 1, "orders": {}, "ready": false})).await;
+    for _ in 0..150 {
+        socket.send(json!({"type": "orders", "turn": 1, "orders": {"check": "for (let n = 1e6; n--; ); throw 1"}})).await;
+    }
+    while socket.until("accepted|error").await["type"] == "error" {}
+    assert!(socket.seen("error").len() < 100);
 }
 
 #[tokio::test]
@@ -269,9 +306,7 @@ async fn every_optional_part_of_a_game_works_in_a_script(database: Database) {
     assert_eq!((&over["ending"], &over["view"]["pot"]), (&json!("It reached 5."), &json!(5)));
     let home = server.call("GET games/market/home", Some(&bo)).await.ok();
     assert_eq!([&home["coins"], &home["away"]], [501, 0]);
-    assert!(
-        server.call("GET games/market/records", None).await.ok().to_string().contains("coins")
-    );
+    assert!(server.call("GET games/market/records", None).await.ok().to_string().contains("coins"));
 }
 
 async fn players_meet_by_an_alias_and_choose_their_seats(database: Database) {
@@ -292,6 +327,8 @@ async fn players_meet_by_an_alias_and_choose_their_seats(database: Database) {
     }
     assert_eq!(sit(&bo, 0).await.ok()["seat"], 0);
     assert_eq!(make(&bo).await, id);
+    let seeded = json!({"game": "road", "seats": 2, "alias": "other", "seed": "known"});
+    server.post("matches", Some(&ann), seeded).await.refused(400, "bad_request");
     server.command(&["end", &id]).await.unwrap();
     assert_ne!(make(&bo).await, id);
 }

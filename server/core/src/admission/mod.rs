@@ -4,6 +4,7 @@ pub(crate) mod overload;
 mod pool;
 mod rate_limits;
 pub(crate) mod storage;
+mod watchdog;
 
 use std::{
     sync::{

@@ -16,8 +16,11 @@ use tokio::sync::oneshot;
 use turnpike_protocol::MatchId;
 use uuid::Uuid;
 
+use super::watchdog::{self, Stuck};
 use crate::{model::Address, support::lock};
 
+/// A script's built-in functions can recurse as far as its memory allows. Only the pages in use cost anything.
+const STACK_BYTES: usize = 256 << 20;
 const USE_HALF_LIFE: Duration = Duration::from_secs(2);
 /// A user is light below this decayed CPU time, which is about a tenth of a core sustained.
 const LIGHT_SECONDS_MAX: f64 = 0.3;
@@ -97,6 +100,7 @@ struct Job {
     owner: JobOwner,
     /// Returns a callback that delivers the result. Call it after recording the CPU time.
     work: Box<dyn FnOnce() -> Callback + Send>,
+    stuck: Option<oneshot::Sender<Stuck>>,
 }
 
 /// Its argument is how long the job ran.
@@ -200,10 +204,13 @@ impl Pool {
     pub(crate) fn new(threads: usize, judges_by_address: bool) -> Self {
         let queue = Mutex::new(Queue { free: threads, judges_by_address, ..Queue::default() });
         let pool = Self(Arc::new(Inner { queue, job_added: Condvar::new() }));
-        for pool in std::iter::repeat_n(pool.clone(), threads) {
-            std::thread::spawn(move || pool.work());
-        }
+        (0..threads).for_each(|_| pool.add_thread());
         pool
+    }
+
+    fn add_thread(&self) {
+        let (pool, thread) = (self.clone(), std::thread::Builder::new().stack_size(STACK_BYTES));
+        thread.spawn(move || pool.work()).expect("the system can start a thread");
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -233,7 +240,20 @@ impl Pool {
         owner: JobOwner,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> T {
-        self.run_queued(owner, job).await.0
+        self.run_queued(owner, job, None).await.0
+    }
+
+    /// Like [`run_with_stats`](Self::run_with_stats), but it gives up on a job in which a script is stuck.
+    pub(crate) async fn run_script<T: Send + 'static>(
+        &self,
+        owner: JobOwner,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<(T, JobStats), Stuck> {
+        let (stuck, is_stuck) = oneshot::channel();
+        tokio::select! {
+            done = self.run_queued(owner, job, Some(stuck)) => Ok(done),
+            Ok(stuck) = is_stuck => Err(stuck),
+        }
     }
 
     /// Pass `is_quick` only for a job that is sure to take under a millisecond or so.
@@ -245,7 +265,7 @@ impl Pool {
     ) -> (T, JobStats) {
         let start = Instant::now();
         if !(is_quick && self.queue().may_skip_the_queue(owner, start)) {
-            return self.run_queued(owner, job).await;
+            return self.run_queued(owner, job, None).await;
         }
         let (result, end) = (job(), Instant::now());
         let (mut queue, keys) = (self.queue(), owner.usage_keys().into_iter());
@@ -257,6 +277,7 @@ impl Pool {
         &self,
         owner: JobOwner,
         job: impl FnOnce() -> T + Send + 'static,
+        stuck: Option<oneshot::Sender<Stuck>>,
     ) -> (T, JobStats) {
         let ((answer, answered), span) = (oneshot::channel(), tracing::Span::current());
         let work = Box::new(move || -> Callback {
@@ -265,7 +286,7 @@ impl Pool {
         });
         let (_queued, was_light, has_a_free_thread) = {
             let mut queue = self.queue();
-            let position = queue.join(Job { owner, work }, Instant::now());
+            let position = queue.join(Job { owner, work, stuck }, Instant::now());
             (QueuedJob(self, position), queue.light.contains_key(&position), queue.free > 0)
         };
         if has_a_free_thread {
@@ -276,15 +297,24 @@ impl Pool {
     }
 
     fn work(&self) {
+        let pool = self.clone();
+        let watched = watchdog::watch_this_thread(move || {
+            pool.queue().free += 1;
+            pool.add_thread();
+        });
         loop {
-            let Job { owner, work } = self.wait_for_a_job();
+            let Job { owner, work, stuck } = self.wait_for_a_job();
+            watched.begin_job(stuck);
             let start = Instant::now();
             let deliver = work();
-            let (end, mut queue) = (Instant::now(), self.queue());
+            let (was_replaced, end, mut queue) = (watched.end_job(), Instant::now(), self.queue());
             queue.charge(owner, end - start, end);
-            queue.free += 1;
+            queue.free += usize::from(!was_replaced);
             drop(queue);
             deliver(end - start);
+            if was_replaced {
+                return;
+            }
         }
     }
 
@@ -326,7 +356,7 @@ mod tests {
             let deliver = deliver.clone();
             let work =
                 Box::new(move || Box::new(move |_| deliver.send(index).unwrap()) as Callback);
-            queue.join(Job { owner, work }, start + Duration::from_secs(seconds));
+            queue.join(Job { stuck: None, owner, work }, start + Duration::from_secs(seconds));
         }
         std::iter::from_fn(|| queue.next()).for_each(|job| (job.work)()(Duration::ZERO));
         delivered.try_iter().collect()

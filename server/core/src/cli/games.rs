@@ -41,6 +41,11 @@ impl Games {
             .iter()
             .find(|rules| name.is_none_or(|name| name.eq_ignore_ascii_case(rules.name())));
         let known = || Vec::from_iter(all.iter().map(Rules::name)).join(", ");
-        found.copied().with_context(|| format!("there is no such game here, only {}", known()))
+        let hint = name
+            .filter(|name| Path::new(name).is_dir())
+            .map(|name| format!(". For that folder, write --games {name}"));
+        found.copied().with_context(|| {
+            format!("there is no such game here, only {}{}", known(), hint.unwrap_or_default())
+        })
     }
 }

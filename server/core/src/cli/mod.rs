@@ -154,7 +154,7 @@ enum Command {
 fn parse(program: Program) -> Result<(Cli, Mode), clap::Error> {
     let mut command = program.customise(Cli::command());
     if std::env::args_os().nth(1).is_some_and(|word| word == "dev") {
-        command = command.mut_args(|flag| flag.env(None));
+        command = command.mut_args(|flag| flag.env(None).hide(true));
     }
     let matches = command.try_get_matches_from_mut(std::env::args_os())?;
     let cli = Cli::from_arg_matches(&matches)?;

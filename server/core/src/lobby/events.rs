@@ -70,7 +70,12 @@ pub(crate) async fn waiting_room(
             return Ok(heat.clone());
         }
         lobby.check_capacity(address)?;
-        let settings = settings::check(lobby.games.rules(&event.request.game)?, &event.request)?;
+        let settings = settings::check_on_the_pool(
+            lobby,
+            lobby.games.rules(&event.request.game)?,
+            event.request.clone(),
+        )
+        .await?;
         let mut row = new_row(None, None, settings);
         row.heat = Some(Heat { occasion, number: heats.len() as u32 });
         // Someone else may have opened the same heat just now.

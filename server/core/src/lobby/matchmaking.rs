@@ -72,7 +72,8 @@ pub(crate) async fn join(
 
 /// The entry to offer the player for this queue, and what it would risk.
 pub(crate) async fn suggest(lobby: &Lobby, rules: Rules, player: &Requester) -> Result<Stakes> {
-    let settings = settings::check(rules, &lobby.config.queue(&rules).request)?;
+    let settings =
+        settings::check_on_the_pool(lobby, rules, lobby.config.queue(&rules).request).await?;
     stakes::of_suggestion(lobby, player, new_row(None, None, settings)).await
 }
 
@@ -181,7 +182,8 @@ async fn seat_all(
     oldest: &Requester,
     owner: Option<JobOwner>,
 ) -> GroupResult<Edit> {
-    let settings = settings::check(rules, &lobby.config.queue(&rules).request)
+    let settings = settings::check_on_the_pool(lobby, rules, lobby.config.queue(&rules).request)
+        .await
         .map_err(|why| (oldest.id, why))?;
     let mut edit = Edit::of_new(new_row(None, owner.and_then(|owner| owner.address), settings));
     let mut seats: Vec<_> = edit.row.empty_seats().collect();

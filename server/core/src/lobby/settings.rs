@@ -4,6 +4,7 @@ use turnpike_engine::{Clock, host::Rules};
 use turnpike_protocol::{Code, Failure, Json, http::NewMatch};
 
 use crate::{
+    admission::{JobOwner, Urgency},
     model::Settings,
     support::{
         game_refusal,
@@ -30,6 +31,10 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
         let why = format!("alias: must be one line of 1 to {} bytes", ALIAS_BYTES.end());
         return Err(Failure::new(Code::BadRequest, why));
     }
+    if request.alias.is_some() && request.seed.is_some() {
+        let why = "alias: cannot go with a seed, as the other players would not know that every roll is foreseen";
+        return Err(Failure::new(Code::BadRequest, why));
+    }
     let options = request.options.clone().unwrap_or_else(Json::empty_object);
     let invalid = |error| game_refusal(Code::InvalidOptions, error);
     let (options, mut clock) = (rules.read_options(&options).map_err(invalid)?, Clock::default());
@@ -48,4 +53,14 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
         turn_ms,
         min_turn_ms,
     })
+}
+
+/// For the queue and the events, whose requests no player has made.
+pub(super) async fn check_on_the_pool(
+    lobby: &super::Lobby,
+    rules: Rules,
+    request: NewMatch,
+) -> Result<Settings, Failure> {
+    let owner = JobOwner { urgency: Urgency::Turn, address: None, subject: None };
+    lobby.admission.rules_pool.run(owner, move || check(rules, &request)).await
 }

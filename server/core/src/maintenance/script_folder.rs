@@ -45,15 +45,8 @@ fn files_in(folder: &Path, depth: usize) -> io::Result<Stamps> {
             Ok((about, path)) if about.is_file() => {
                 _ = stamps.insert(path, (about.len(), about.modified().ok()))
             }
+            Err(error) if error.depth() == 0 => return Err(error.into()),
             // An editor's lock is a link that leads nowhere, and its temporary files come and go.
-            Err(error)
-                if error.depth() == 0
-                    || error
-                        .io_error()
-                        .is_some_and(|cause| cause.kind() != io::ErrorKind::NotFound) =>
-            {
-                return Err(error.into());
-            }
             _ => {}
         }
     }

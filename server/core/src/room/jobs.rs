@@ -92,6 +92,10 @@ impl Resolve {
         self.orders.iter().any(|each| each.resign)
     }
 
+    pub(crate) fn is_scripted(&self) -> bool {
+        self.position.rules().script().is_some()
+    }
+
     /// Whether it can be trusted to take about as long as the turns before it.
     pub(crate) fn is_bounded(&self) -> bool {
         self.position.rules().has_bounded_turns()

@@ -293,7 +293,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
     return el(
       "div.match",
       header(
-        el("h1", screen?.headline() ?? `${title(game.name)}${summary && ` · ${summary}`}`),
+        el("h1", screen?.headline() ?? `${title(game.name)}${summary ? ` · ${summary}` : ""}`),
         h("span.badge.end", { class: isLate && "late" }, clockShown),
         screen && keysHelp(game.keys),
         screen && log.render(screen),

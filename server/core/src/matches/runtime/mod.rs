@@ -5,6 +5,7 @@ pub(crate) mod fan_out;
 pub(crate) mod freezes;
 pub(crate) mod handle;
 pub(crate) mod lease;
+mod scripted;
 mod task;
 mod work;
 

@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, VecDeque},
     pin::pin,
     sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use futures_util::{
@@ -19,11 +19,11 @@ use super::{
     Command, LOOK_AHEAD_MS, Runtime,
     fan_out::{Output, fan_out},
     lease::Lease,
-    match_span,
+    match_span, scripted,
     work::{Closing, WorkDone, commit, load, resolve, used_up},
 };
 use crate::{
-    admission::{JobStats, Urgency, storage::renewal_ms},
+    admission::{JobStats, storage::renewal_ms},
     room::{Effect, Event, Room},
     support::{GaugeGuard, clock::StepDetector, lock, now_ms},
 };
@@ -37,9 +37,6 @@ const TIMER_SLACK: Duration = Duration::from_millis(1);
 
 /// A bounded turn is played on the match's own task while its recent turns took less than this.
 const QUICK_TURN_MAX: Duration = Duration::from_micros(300);
-
-/// A script's room takes the input that has come together in one job, up to so much and for so long.
-const SCRIPTED_BATCH_MAX: (usize, Duration) = (16, Duration::from_millis(2));
 
 pub(super) async fn run(runtime: Arc<Runtime>, id: MatchId, mut mailbox: mpsc::Receiver<Command>) {
     let lease = lock(&runtime.lease).clone().filter(|lease| lease.is_held());
@@ -196,26 +193,17 @@ async fn drive(
         };
         match addresses {
             None => span.in_scope(|| handle(&mut room)),
-            // Even a script's `check` may loop, and must not stop the thread that serves the sockets.
             Some(addresses) => {
-                let room_for = SCRIPTED_BATCH_MAX.0.saturating_sub(taken.len());
-                taken.extend(std::iter::from_fn(|| mailbox.try_recv().ok()).take(room_for));
-                let pool = &runtime.admission.rules_pool;
-                let handling =
-                    pool.run(pool.owner_for_match(Urgency::Turn, id, &addresses), move || {
-                        let start = Instant::now();
-                        handle(&mut room);
-                        while room.turn().is_some()
-                            && start.elapsed() < SCRIPTED_BATCH_MAX.1
-                            && let Some(Command::Event(input)) = taken.pop_front_if(|next| {
-                                matches!(next, Command::Event(Event::Input(..)))
-                            })
-                        {
-                            room.handle(input, now);
-                        }
-                        (room, taken)
-                    });
-                (room, taken) = Box::pin(handling.instrument(span.clone())).await;
+                // Only while no work is in flight, or a stream of input would keep its result waiting.
+                if taken.is_empty() && work.is_none() {
+                    taken.extend(
+                        std::iter::from_fn(|| mailbox.try_recv().ok()).take(scripted::BATCH_MAX),
+                    );
+                }
+                let handling = scripted::handle(runtime, id, addresses, (room, taken), handle, now);
+                (room, taken) =
+                    Box::pin(scripted::beside(&mut work, handling).instrument(span.clone()))
+                        .await?;
             }
         }
     }

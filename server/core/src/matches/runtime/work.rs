@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use turnpike_engine::host::Fault;
 use turnpike_protocol::{Code, Failure, MatchId};
 
 use super::{Runtime, UNRUNNABLE_RETRY_MS, ending, lease::Lease};
@@ -50,7 +51,14 @@ pub(super) async fn resolve(
     let (charged_to, now) = (storage.who_to_charge(&job.addresses), Instant::now());
     let since_closing = Duration::from_millis(now_ms().saturating_sub(job.closed_ms));
     let at = now.checked_sub(since_closing).unwrap_or(now);
-    let (resolved, resolving) = rules_pool.run_with_stats(owner, is_quick, || job.run()).await;
+    let done = match job.is_scripted() {
+        true => rules_pool.run_script(owner, || job.run()).await,
+        false => Ok(rules_pool.run_with_stats(owner, is_quick, || job.run()).await),
+    };
+    let (resolved, resolving) = match done {
+        Ok(done) => done,
+        Err(stuck) => return (Some(Event::Resolved(Err(Fault::new(stuck.to_string())))), None),
+    };
     runtime.metrics.resolve_seconds.observe(resolving.took.as_secs_f64());
     (Some(Event::Resolved(resolved)), Some(Closing { at, resolving, charged_to }))
 }

@@ -148,12 +148,15 @@ pub(crate) fn router(services: Arc<Services>, site: Site, extension: Router) -> 
 fn open_to(origins: Vec<HeaderValue>) -> CorsLayer {
     let [key, last_event] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
     let is_for_all = origins.iter().any(|origin| origin == "*");
+    // With no other site allowed, these would only add to each of the page's many files.
+    let (exposed, varied) =
+        (!origins.is_empty()).then_some((header::RETRY_AFTER, header::ORIGIN)).unzip();
     CorsLayer::new()
         .allow_origin(if is_for_all { AllowOrigin::any() } else { AllowOrigin::list(origins) })
         .allow_methods(Any)
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, key, last_event])
-        .expose_headers([header::RETRY_AFTER])
-        .vary([header::ORIGIN])
+        .expose_headers(Vec::from_iter(exposed))
+        .vary(Vec::from_iter(varied))
 }
 
 async fn limit_the_rate(
