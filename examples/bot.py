@@ -1,7 +1,11 @@
-"""Races one of the server's bots. Usage: python bot.py [http://127.0.0.1:7420]"""
+"""Races one of the server's bots. Usage: python bot.py [http://127.0.0.1:7420]
+
+Under `turnpike tournament`, it plays the match that the environment names.
+"""
 
 import asyncio
 import json
+import os
 import sys
 from math import atan2, dist, remainder, tanh, tau
 from typing import Any
@@ -30,12 +34,17 @@ def drive(car: Any, line: list[list[int]]) -> dict[str, float]:
 
 
 async def race(api: str) -> Any:
-    token = post(f"{api}/guests")["token"]
-    match = post(f"{api}/matches", token, game="road", seats=2, bots=1)
-    print(match["link"], flush=True)
-    seat = post(f"{api}/matches/{match['id']}/seats", token)["seat"]
+    token, match_id = os.getenv("TURNPIKE_TOKEN", ""), os.getenv("TURNPIKE_MATCH")
+    if not token:
+        token = post(f"{api}/guests")["token"]
+        post(f"{api}/account/bot", token)  # keeps it off the people's tables
+    if not match_id:
+        match = post(f"{api}/matches", token, game="road", seats=2, bots=1)
+        match_id = match["id"]
+        print(match["link"], flush=True)
+    seat = post(f"{api}/matches/{match_id}/seats", token)["seat"]
     hello = {"type": "hello", "token": token, "after": 0}
-    socket_url = f"{api}/matches/{match['id']}/ws".replace("http", "ws", 1)
+    socket_url = f"{api}/matches/{match_id}/ws".replace("http", "ws", 1)
     async for socket in connect(socket_url):  # reconnects on each pass, with backoff
         try:
             await socket.send(json.dumps(hello))
@@ -58,7 +67,8 @@ async def race(api: str) -> Any:
                 raise
 
 
-server = sys.argv[1].rstrip("/") if len(sys.argv) > 1 else "http://127.0.0.1:7420"
+usual_server = os.getenv("TURNPIKE_SERVER", "http://127.0.0.1:7420")
+server = (sys.argv[1] if len(sys.argv) > 1 else usual_server).rstrip("/")
 car = asyncio.run(race(f"{server}/api/v1"))
 finished = car["status"] == "finished"
 print(f"Finished in place {car['place']}." if finished else "Did not finish.")

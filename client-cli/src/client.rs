@@ -17,6 +17,7 @@ use turnpike_protocol::{
         Matches, NewGuest, NewMatch, NewName, NewPassword, Seated, Stakes, Start,
     },
     log::{LogQuery, MatchLog},
+    logins::{FinishLogin, LoginOptions, NewLogin, StartedLogin},
 };
 use url::Url;
 use uuid::Uuid;
@@ -85,7 +86,32 @@ impl Client {
 
     /// Makes a guest account. Without a name, the server picks one.
     pub async fn guest(&self, name: Option<String>) -> Result<Login, Error> {
-        self.post(&["guests"], &NewGuest { name }).await
+        self.sign_up_as_a_guest(&NewGuest { name, invitation: None }).await
+    }
+
+    /// Like [`guest`](Self::guest), for a server that may need an invitation.
+    pub async fn sign_up_as_a_guest(&self, request: &NewGuest) -> Result<Login, Error> {
+        self.post(&["guests"], request).await
+    }
+
+    /// Who may sign up, and the outside login providers.
+    pub async fn login_options(&self) -> Result<LoginOptions, Error> {
+        self.json(self.request(Method::GET, &["logins"])).await
+    }
+
+    /// Starts logging in through an outside provider, whose page the player then opens in a browser.
+    pub async fn start_login(&self, request: &NewLogin) -> Result<StartedLogin, Error> {
+        self.post(&["logins"], request).await
+    }
+
+    /// Finishes that login. If this client is logged in as a guest, the guest becomes the account.
+    pub async fn finish_login(&self, request: &FinishLogin) -> Result<Login, Error> {
+        self.post(&["logins", "finish"], request).await
+    }
+
+    /// Marks the account as a bot's, which puts it in the bots' tables. Only the host can undo that.
+    pub async fn mark_as_a_bot(&self) -> Result<Account, Error> {
+        self.post(&["account", "bot"], &Json::empty_object()).await
     }
 
     /// Makes an account. If this client is logged in as a guest, the guest becomes the account.
@@ -108,7 +134,7 @@ impl Client {
         self.post(&["account", "password"], request).await
     }
 
-    /// Changes a guest's name.
+    /// Changes the name that others see. The login stays as it is.
     pub async fn rename(&self, name: &str) -> Result<Account, Error> {
         self.post(&["account", "name"], &NewName { name: name.into() }).await
     }
@@ -226,8 +252,16 @@ impl Client {
         Connection::open(self.match_socket_url(id), self.hello(after, true))
     }
 
+    /// Like [`follow`](Self::follow), as a spectator even if the account has a seat.
+    pub fn watch(&self, id: MatchId, after: Option<u32>, with_news: bool) -> Connection {
+        Connection::open(
+            self.match_socket_url(id),
+            Hello { watch: true, ..self.hello(after, with_news) },
+        )
+    }
+
     fn hello(&self, after: Option<u32>, news: bool) -> Hello {
-        Hello { token: self.token.clone(), after, packed: true, news }
+        Hello { token: self.token.clone(), after, packed: true, news, watch: false }
     }
 
     fn match_socket_url(&self, id: MatchId) -> String {

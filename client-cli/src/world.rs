@@ -5,8 +5,9 @@ use turnpike_protocol::{
     AccountId, Json, Match, MatchId,
     http::{Join, Stakes},
     world::{
-        Bookmark, ChatLog, ChatQuery, History, HistoryQuery, Leaderboard, League, LeagueQuery,
-        Mute, Mutes, Online, PageQuery, Queued, Records, Remark, Schedule,
+        Announced, Bookmark, ChatLog, ChatQuery, History, HistoryQuery, Leaderboard, League,
+        LeagueQuery, Mute, Mutes, NewReport, Online, PageQuery, Queued, Records, RecordsQuery,
+        Remark, Schedule,
     },
 };
 
@@ -56,6 +57,22 @@ impl Client {
     /// The best players on each of a game's record boards.
     pub async fn records(&self, game: &str) -> Result<Records, Error> {
         self.json(self.request(Method::GET, &["games", game, "records"])).await
+    }
+
+    /// The same for bot accounts.
+    pub async fn bot_records(&self, game: &str) -> Result<Records, Error> {
+        let request = self.request(Method::GET, &["games", game, "records"]);
+        self.json(request.query(&RecordsQuery { bots: Some(true) })).await
+    }
+
+    /// The host's message to every player.
+    pub async fn announcement(&self) -> Result<Announced, Error> {
+        self.json(self.request(Method::GET, &["announcement"])).await
+    }
+
+    /// Reports a line of chat or a name to the server's moderators.
+    pub async fn report(&self, report: &NewReport) -> Result<(), Error> {
+        self.post::<Json>(&["reports"], report).await.map(drop)
     }
 
     /// A player's ratings, and a page of their results.

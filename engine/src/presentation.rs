@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 
 use include_dir::Dir;
 
-use crate::{Field, Game, QuickMatch};
+use crate::{Field, Game, Json, QuickMatch};
 
 /// A game's lobby listing and browser screens. Enable it with [`Game::PRESENTATION`].
 pub trait Presentation: Game {
@@ -23,6 +23,11 @@ pub trait Presentation: Game {
     fn quick_match() -> Option<QuickMatch> {
         None
     }
+
+    /// A picture in text of the map that these options choose, for the command `check`.
+    fn draw(_options: &Self::Options) -> Option<String> {
+        None
+    }
 }
 
 /// The value of [`Game::PRESENTATION`].
@@ -35,6 +40,7 @@ pub(crate) struct PresentationCalls {
     pub(crate) page: fn() -> Option<Dir<'static>>,
     pub(crate) fields: fn() -> Vec<Field>,
     pub(crate) quick_match: fn() -> Option<QuickMatch>,
+    pub(crate) draw: fn(&Json) -> Option<String>,
 }
 
 #[expect(clippy::new_without_default, reason = "it is only made for a constant")]
@@ -47,6 +53,7 @@ impl<G: Presentation> PresentationRules<G> {
             page: || G::PAGE,
             fields: G::fields,
             quick_match: G::quick_match,
+            draw: |options| G::draw(&options.read().ok()?),
         };
         Self(calls, PhantomData)
     }

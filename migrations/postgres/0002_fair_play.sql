@@ -80,3 +80,118 @@ ALTER TABLE matches ADD COLUMN script TEXT; -- the hash of the one that it began
 
 ALTER TABLE matches ADD COLUMN alias TEXT; -- a name that its players agreed on. It is forgotten at the end
 CREATE UNIQUE INDEX matches_by_alias ON matches (game, alias) WHERE alias IS NOT NULL;
+
+ALTER TABLE accounts ADD COLUMN login TEXT; -- the name that goes with the password, which never changes
+ALTER TABLE accounts ADD COLUMN login_key TEXT;
+UPDATE accounts SET login = name, login_key = name_key WHERE password_hash IS NOT NULL;
+CREATE UNIQUE INDEX accounts_by_login ON accounts (login_key) WHERE login_key IS NOT NULL;
+ALTER TABLE accounts ADD COLUMN is_outside BOOLEAN NOT NULL DEFAULT false; -- it has a row in `identities`
+ALTER TABLE accounts ADD COLUMN is_bot BOOLEAN NOT NULL DEFAULT false;
+ALTER TABLE accounts ADD COLUMN role TEXT NOT NULL DEFAULT 'player';
+ALTER TABLE accounts ADD COLUMN invitation TEXT; -- the code that it signed up with
+ALTER TABLE accounts ADD COLUMN ban_reason TEXT;
+ALTER TABLE accounts ADD COLUMN banned_until_ms BIGINT; -- null if the ban has no end
+ALTER TABLE accounts ADD COLUMN silence_reason TEXT;
+ALTER TABLE accounts ADD COLUMN silenced_until_ms BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE accounts ADD COLUMN name_locked_until_ms BIGINT NOT NULL DEFAULT 0; -- a moderator chose the name
+CREATE INDEX accounts_by_end_of_ban ON accounts (banned_until_ms) WHERE banned_until_ms IS NOT NULL;
+
+ALTER TABLE seats ADD COLUMN is_removed BOOLEAN NOT NULL DEFAULT false; -- by a moderator, after the start
+ALTER TABLE matches ADD COLUMN league TEXT;
+CREATE INDEX chat_by_line ON chat (id);
+
+-- Ended matches are numbered when the host asks for them, so that a late commit cannot slip behind a cursor.
+ALTER TABLE matches ADD COLUMN ending_number BIGINT;
+ALTER TABLE heartbeat ADD COLUMN endings_numbered BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX matches_by_ending_number ON matches (ending_number) WHERE ending_number IS NOT NULL;
+CREATE INDEX unnumbered_endings ON matches (ended_ms) WHERE ending_number IS NULL AND ended_ms IS NOT NULL AND started_ms IS NOT NULL;
+
+-- Who an account is at an outside provider, or in the host's own system, whose issuer is 'host'.
+CREATE TABLE identities (
+    issuer TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    account_id UUID NOT NULL,
+    PRIMARY KEY (issuer, subject)
+);
+CREATE INDEX identities_by_account ON identities (account_id);
+
+-- Outside logins that have begun.
+CREATE TABLE login_attempts (
+    state TEXT PRIMARY KEY,
+    secret_hash BYTEA NOT NULL UNIQUE,
+    attempt TEXT NOT NULL,
+    result TEXT, -- set when the browser comes back from the provider
+    expires_ms BIGINT NOT NULL
+);
+
+CREATE TABLE invitations (
+    id UUID PRIMARY KEY, -- sorts by time, as do the ids below
+    code TEXT NOT NULL UNIQUE,
+    note TEXT,
+    uses BIGINT NOT NULL,
+    used BIGINT NOT NULL DEFAULT 0,
+    expires_ms BIGINT NOT NULL
+);
+
+-- Players' reports that no moderator has closed yet.
+CREATE TABLE reports (
+    id UUID PRIMARY KEY,
+    reporter_id UUID NOT NULL,
+    account_id UUID NOT NULL,
+    line_id UUID NOT NULL, -- all zeros for a name
+    match_id UUID,
+    text TEXT NOT NULL, -- the line or the name, as it was
+    reason TEXT,
+    created_ms BIGINT NOT NULL,
+    UNIQUE (account_id, line_id, reporter_id)
+);
+CREATE INDEX reports_by_reporter ON reports (reporter_id);
+
+CREATE TABLE announcements (
+    id UUID PRIMARY KEY,
+    text TEXT NOT NULL,
+    until_ms BIGINT NOT NULL,
+    is_of_a_drain BOOLEAN NOT NULL
+);
+
+CREATE TABLE audit_log (
+    id UUID PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    source TEXT NOT NULL,
+    actor_id UUID,
+    action TEXT NOT NULL,
+    account_id UUID, -- the one that was acted on
+    detail TEXT NOT NULL
+);
+CREATE INDEX audit_log_by_account ON audit_log (account_id) WHERE account_id IS NOT NULL;
+CREATE INDEX audit_log_by_time ON audit_log (at_ms);
+
+-- Each server's load over the last hour.
+CREATE TABLE samples (
+    server TEXT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    sample TEXT NOT NULL,
+    PRIMARY KEY (server, at_ms)
+);
+
+-- The config's webhooks, without their addresses, so that the host's commands can queue for them too.
+CREATE TABLE webhooks (
+    event TEXT NOT NULL,
+    webhook TEXT NOT NULL,
+    PRIMARY KEY (event, webhook)
+);
+
+-- The events that a webhook's receiver has yet to accept.
+CREATE TABLE deliveries (
+    match_id UUID NOT NULL,
+    webhook TEXT NOT NULL,
+    event TEXT NOT NULL,
+    turn BIGINT NOT NULL,
+    waiting TEXT,
+    queued_ms BIGINT NOT NULL,
+    due_ms BIGINT, -- null once it has been given up
+    tries BIGINT NOT NULL DEFAULT 0,
+    error TEXT,
+    PRIMARY KEY (match_id, webhook, event, turn)
+);
+CREATE INDEX deliveries_by_due ON deliveries (webhook, due_ms);

@@ -2,12 +2,31 @@
 
 use std::io::Read;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{Json, Malformed, with_plain_integers};
 
 /// Four times the largest allowed track, and half of the request size limit.
 const BYTES_MAX: u64 = 128 * 1024;
+
+/// Marks a track or a level as one of the host's own files. Only the server can set it, in the field `hosted`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Hosted {
+    /// The file's name, by which players choose it.
+    pub name: String,
+    /// A short hash of the file's content.
+    pub edition: String,
+}
+
+impl Hosted {
+    /// The name for its record board, which changes when the file is edited.
+    pub fn board(&self) -> String {
+        format!("{} ({})", self.name, self.edition)
+    }
+}
 
 /// Whether a player typed a file path, rather than the name of a built-in track or level.
 pub fn is_a_path(typed: &str) -> bool {

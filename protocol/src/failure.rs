@@ -81,6 +81,8 @@ pub enum Code {
     NotOver,
     /// The `Idempotency-Key` was used for another request.
     KeyReused,
+    /// What was to be replaced has changed since it was read.
+    Outdated,
     /// The sender has no seat in the match.
     NotSeated,
     /// The turn that was named is not open.

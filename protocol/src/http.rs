@@ -13,6 +13,9 @@ pub struct NewGuest {
     /// The guest's name. If omitted, the server picks one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// An invitation's code, for a server that takes new players only by invitation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invitation: Option<String>,
 }
 
 /// `POST /account/name`
@@ -37,6 +40,9 @@ pub struct Credentials {
     /// The `device` from an earlier login to this account. It stops others' wrong guesses locking you out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
+    /// An invitation's code, for a server that takes new players only by invitation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invitation: Option<String>,
 }
 
 /// `POST /account/password`
@@ -83,6 +89,51 @@ pub struct Account {
     pub name: String,
     /// A guest has no password, so the token is the only way in.
     pub guest: bool,
+    /// The name to log in with, if the player has changed their name since registering.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub login: Option<String>,
+    /// The account has no password, and logs in through an outside provider or the host's own system.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outside: bool,
+    /// Whether a program plays on this account.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
+    /// What the account may do under `/host`.
+    #[serde(default, skip_serializing_if = "Role::is_player")]
+    pub role: Role,
+}
+
+impl Account {
+    /// A guest's account.
+    pub fn of_a_guest(id: AccountId, name: String) -> Self {
+        Self { id, name, guest: true, login: None, outside: false, bot: false, role: Role::Player }
+    }
+
+    /// The name that goes with the account's password.
+    pub fn login_name(&self) -> &str {
+        self.login.as_ref().unwrap_or(&self.name)
+    }
+}
+
+/// An account's authority. Each role may do all that the one before it may.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// No authority.
+    #[default]
+    Player,
+    /// May see the console, and act on players.
+    Moderator,
+    /// May do everything.
+    Host,
+}
+
+impl Role {
+    fn is_player(&self) -> bool {
+        *self == Self::Player
+    }
 }
 
 /// `GET /games`

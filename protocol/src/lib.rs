@@ -20,6 +20,7 @@ pub mod http;
 mod ids;
 mod json;
 pub mod log;
+pub mod logins;
 mod matches;
 mod numbers;
 pub mod packed;
@@ -30,7 +31,7 @@ mod timeouts;
 pub mod words;
 pub mod world;
 
-pub use content::{TomlPart, decode_text, is_a_path};
+pub use content::{Hosted, TomlPart, decode_text, is_a_path};
 pub use failure::{Code, Failure};
 pub use ids::{AccountId, CharacterId, MatchId, Seat};
 pub use json::{Json, Malformed};

@@ -100,6 +100,12 @@ pub struct SeatInfo {
     /// A short description of `party`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub party_text: Option<String>,
+    /// Whether the player's account is marked as a bot's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot_account: bool,
+    /// Whether a moderator has removed the player from the running match.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
 }
 
 /// What holds a seat.

@@ -17,8 +17,13 @@ scenario("with eight tabs on the lobby, each loads and is notified", async (serv
   let last;
   for (let count = 0; count < 8; count++) {
     last = await ann.context().newPage();
+    // The lobby lists what has happened before its socket opened, and announces only what follows.
+    const isListening = new Promise((heard) =>
+      last.on("websocket", (socket) => socket.on("framereceived", heard)),
+    );
     await last.goto(server.url);
     await sees(last, "Your matches");
+    await isListening;
   }
   await (await server.guest()).call("POST", `matches/${codeOf(ann)}/seats`);
   await sees(last, /Your match of Road/);

@@ -24,6 +24,7 @@ mod accounts;
 mod bans;
 mod chat;
 mod cluster;
+mod community;
 mod correspondence;
 mod damage;
 mod databases;

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { on, once } from "node:events";
 import { test } from "node:test";
-import Ajv from "ajv/dist/2020.js";
 import WebSocket from "ws";
-import { Server } from "../browser/harness/server.js";
+import { Provider } from "../browser/harness/provider.js";
+import { HOST_KEY, Server } from "../browser/harness/server.js";
+import { Auditor } from "./auditor.js";
 
 const GAMES = {
   road: {
@@ -20,111 +21,6 @@ const GAMES = {
     deed: { do: "start_over" },
   },
 };
-
-class Auditor {
-  #ajv = new Ajv({ strict: false, validateFormats: false });
-  /** The schemas, routes and types of message that have not been met yet. */
-  unmet = new Set();
-
-  async open(server) {
-    this.api = `${server.url}/api/v1/`;
-    const get = async (path) => (await fetch(this.api + path)).json();
-    this.openapi = await get("openapi.json");
-    this.#ajv.addSchema(this.openapi, "openapi");
-    for (const [path, methods] of Object.entries(this.openapi.paths))
-      for (const method in methods) this.unmet.add(`${method.toUpperCase()} ${path}`);
-    for (const path of (await get("schemas")).schemas) {
-      const schema = await get(path);
-      this.#ajv.addSchema(schema, path);
-      const types = path.startsWith("schemas/")
-        ? schema.oneOf.map((each) => ` ${each.properties.type.const}`)
-        : [""];
-      for (const type of types) this.unmet.add(path + type);
-    }
-    return this;
-  }
-
-  fits(schema, value) {
-    return this.#ajv.validate(schema, value);
-  }
-
-  check(schema, value) {
-    assert.ok(
-      this.fits(schema, value),
-      `${schema}: ${this.#ajv.errorsText()} in ${JSON.stringify(value)}`,
-    );
-    this.unmet.delete(schema.startsWith("schemas/") ? `${schema} ${value.type}` : schema);
-  }
-
-  /** Checks the parts of a message, or of a replay's line, that belong to its game. */
-  checkParts(game, message) {
-    const part = (name, value) =>
-      (value ?? null) !== null && this.check(`games/${game}/schemas/${name}`, value);
-    for (const name of ["scene", "view", "frames", "preview", "question", "answer", "options"])
-      part(name, message[name]);
-    for (const event of message.events ?? []) part("event", event);
-    for (const { orders } of message.type === "turn" ? message.orders : [message])
-      part("orders", orders);
-  }
-
-  /** `route` is as OpenAPI has it, and `fields` fill its gaps. */
-  async call(route, { token, body, query = "", ...fields } = {}) {
-    const [method, path] = route.split(" ");
-    const operation = this.openapi.paths[path][method.toLowerCase()];
-    const checkBody = ({ content }, value) => {
-      const { schema } = content["application/json"];
-      if (schema.$ref) this.check(`openapi${schema.$ref}`, value);
-      else assert.ok(this.fits(schema, value), route);
-    };
-    if (body) checkBody(operation.requestBody, body);
-    const url = this.api + path.slice(1).replace(/\{(\w+)\}/g, (_, name) => fields[name]) + query;
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
-    const described = operation.responses[response.ok ? response.status : "default"];
-    if (response.ok) this.unmet.delete(route);
-    if (response.ok && !token) assert.notDeepEqual(operation.security, [{ token: [] }], route);
-    if (described.content["text/event-stream"]) {
-      const reader = response.body.getReader();
-      const [, data] = Buffer.from((await reader.read()).value)
-        .toString()
-        .match(/^data: (.*)/m);
-      this.check(`openapi${described.content["text/event-stream"].schema.$ref}`, JSON.parse(data));
-      return reader.cancel();
-    }
-    const text = await response.text();
-    if (described.content["application/jsonl"])
-      return text
-        .trim()
-        .split("\n")
-        .map((line) => JSON.parse(line));
-    checkBody(described, JSON.parse(text));
-    return JSON.parse(text);
-  }
-
-  async follow(game, id, token) {
-    const socket = new WebSocket(`${this.api.replace("http", "ws")}matches/${id}/ws`);
-    const messages = on(socket, "message");
-    await once(socket, "open");
-    this.unmet.delete("GET /matches/{id}/ws");
-    const send = (message) => {
-      this.check("schemas/client-message", message);
-      this.checkParts(game, message);
-      socket.send(JSON.stringify(message));
-    };
-    const until = async (type) => {
-      for (;;) {
-        const message = JSON.parse((await messages.next()).value[0]);
-        this.check("schemas/server-message", message);
-        this.checkParts(game, message);
-        if (message.type === type) return message;
-        assert.notEqual(message.type, "error", message.message);
-      }
-    };
-    send({ type: "hello", token, after: 0, news: true });
-    await until("welcome");
-    return { until, ask: (message, type) => (send(message), until(type)) };
-  }
-}
 
 async function useAccounts(audit) {
   const body = { name: "Ann", password: "correct horse" };
@@ -169,6 +65,74 @@ async function meet(audit) {
     await audit.call(`GET /games/{game}/${table}`, own);
   for (const path of ["chat", "online", "account/mutes"]) await audit.call(`GET /${path}`, own);
   await audit.call("DELETE /account/mutes/{account}", { ...own, ...players[0] });
+}
+
+async function logInOutside(audit, provider) {
+  const [name] = (await audit.call("GET /logins")).providers;
+  const body = { provider: name, shows_code: true };
+  const { url, secret } = await audit.call("POST /logins", { body });
+  provider.user = { sub: "1" };
+  const query = new URL(await provider.follow(url)).search;
+  const page = await audit.call("GET /logins/{provider}/callback", { provider: name, query });
+  const [code] = page.match(/\b[0-9A-Z]{8}\b/);
+  const login = await audit.call("POST /logins/finish", { body: { secret, code } });
+  await audit.call("POST /account/bot", login);
+}
+
+async function host(audit) {
+  const call = async (route, fields) => {
+    const answer = await audit.call(route.replace(" ", " /host/"), { token: HOST_KEY, ...fields });
+    assert.equal(answer.message, undefined, route);
+    return answer;
+  };
+  const { token } = await call("POST sessions", { body: { external_id: "7", name: "Di" } });
+  const { account } = await call("POST accounts", { body: { name: "Ed" } });
+  const seats = [{ external_id: "7" }, { account: account.id }];
+  const request = { game: "road", seats, rated: true, options: { max_turns: 2 } };
+  const { id } = await call("POST matches", { body: request });
+  const [ed, di] = [{ account: "Ed", game: "road" }, await audit.follow("road", id, token)];
+  const { password } = await call("POST accounts/{account}/password", ed);
+  const his = await audit.call("POST /sessions", { body: { name: "Ed", password } });
+  const other = await audit.follow("road", id, his.token);
+
+  const { line } = await di.ask({ type: "chat", text: "rude" }, "chat");
+  await audit.call("POST /reports", { token: his.token, body: { line, reason: "rude" } });
+  await call("DELETE reports/{report}", { report: (await call("GET reports")).reports[0].id });
+  await call("DELETE chat/{line}", { line });
+  await di.until("chat_deleted");
+  await call("POST announcement", { body: { text: "hello" } });
+  await di.until("announcement");
+  await audit.call("GET /announcement");
+  await call("DELETE announcement");
+  await call("GET matches");
+  for (const turn of [1, 2]) {
+    for (const [seat, socket] of [di, other].entries()) {
+      const orders = { vehicles: [{ id: seat, steer: 0, throttle: 1 }] };
+      await socket.ask({ type: "orders", turn, orders }, "accepted");
+    }
+    await di.until(turn === 1 ? "prompt" : "over");
+  }
+  await call("DELETE accounts/{account}/rating", ed);
+  const next = await call("POST matches", { body: { ...request, seats: [...seats, {}] } });
+  await call("DELETE matches/{id}/seats/{seat}", { id: next.id, seat: 1 });
+  await call("DELETE matches/{id}", next);
+
+  const home = await call("GET accounts/{account}/homes/{game}", { ...ed, game: "raid" });
+  await call("POST accounts/{account}/homes/{game}", { ...ed, game: "raid", body: home });
+  for (const [mark, body] of [["bot"], ["silence", {}], ["ban", { duration_ms: 60_000 }]]) {
+    await call(`POST accounts/{account}/${mark}`, { ...ed, body });
+    await call("GET accounts/{account}", ed);
+    await call(`DELETE accounts/{account}/${mark}`, ed);
+  }
+  await call("POST accounts/{account}/role", { ...ed, body: { role: "moderator" } });
+  await call("POST accounts/{account}/name", { ...ed, body: { name: "Eddy" } });
+  const invitation = await call("POST invitations", { body: { uses: 2 } });
+  for (const list of ["status", "audit", "webhooks", "accounts", "invitations", "endings"])
+    await call(`GET ${list}`);
+  await call("DELETE invitations/{code}", invitation);
+  await call("DELETE accounts/{account}", { account: account.id });
+  await call("POST webhooks/retry");
+  for (const route of ["POST drain", "POST undrain"]) await call(route, { body: {} });
 }
 
 async function play(audit, game, { options, orders, deed }) {
@@ -250,14 +214,19 @@ test(
   "every route, message and shape is met, and fits its schema",
   { timeout: 120_000 },
   async (context) => {
-    const server = await Server.start();
-    context.after(() => server.stop());
+    const provider = await Provider.start();
+    const flags = ["--host-key", HOST_KEY, "--config", provider.config];
+    const server = await Server.start(["turnpike-server", ...flags]);
+    context.after(() => Promise.all([server.stop(), provider.stop()]));
+    provider.register(server);
     const audit = await new Auditor().open(server);
     await useAccounts(audit);
     for (const { name } of (await audit.call("GET /games")).games)
       await play(audit, name, GAMES[name]);
     await meet(audit);
     await followNews(audit);
+    await logInOutside(audit, provider);
+    await host(audit);
     await audit.call("GET /matches", { query: "?limit=2" });
     await audit.call("GET /schemas");
     await audit.call("GET /schemas/{name}", { name: "replay-line" });

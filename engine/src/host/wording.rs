@@ -56,6 +56,10 @@ impl Rules {
         }
     }
 
+    pub fn draw(&self, options: &Json) -> String {
+        self.or_default(|| (self.presentation?.draw)(options))
+    }
+
     pub fn party_text(&self, announced: &Json) -> Option<String> {
         Some(self.or_default(|| (self.parties?.text)(announced))).filter(|text| !text.is_empty())
     }

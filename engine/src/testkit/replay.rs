@@ -65,6 +65,8 @@ fn seat_of(entrant: &Entrant) -> SeatInfo {
     let occupant = if entrant.by == By::Bot { Occupant::Bot } else { Occupant::Player };
     let (account, reserved_for, party, party_text) = Default::default();
     SeatInfo {
+        bot_account: false,
+        removed: false,
         seat: entrant.seat,
         occupant,
         name: Some(entrant.name.clone()),

@@ -88,7 +88,7 @@ impl Home for Raid {
     }
 
     fn stakes(_: &Options, _: &Party) -> Vec<String> {
-        vec!["There is nothing to lose. A win on a shipped level goes on your record.".into()]
+        vec!["There is nothing to lose. A win on a listed level goes on your record.".into()]
     }
 
     fn settle(progress: &mut StoredProgress, ending: &Ending<Self>, _: &mut Visit) {

@@ -81,7 +81,7 @@ impl Game for Raid {
         let scene = Scene {
             name: level.name,
             about: level.about,
-            level: shipped.map(String::from),
+            level: shipped.map(String::from).or(level.hosted.map(|hosted| hosted.board())),
             next_level: next.map(|(name, _)| name.to_string()),
             width: level.width,
             height: level.height,

@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 use turnpike_engine::{Field, Lazy, Narration, Presentation, QuickMatch, Sentence};
-use turnpike_raid_types::{Event, Scene, View, words};
+use turnpike_raid_types::{Event, Options, Scene, View, words};
 
 use crate::{Raid, levels};
 
@@ -17,6 +17,25 @@ impl Presentation for Raid {
 
     fn quick_match() -> Option<QuickMatch> {
         Some(QuickMatch { label: "Play the tutorial".into(), ..QuickMatch::default() })
+    }
+
+    /// The board as the first round begins.
+    fn draw(options: &Options) -> Option<String> {
+        let level = levels::chosen(options).ok()?;
+        let script = levels::script(&level).ok()?;
+        let attacked = Vec::from_iter(script.pending(&script.start).flat_map(|(_, it)| &it.tiles));
+        let tile = |at| match level.heroes.iter().find(|hero| hero.at == at) {
+            Some(hero) => hero.class.to_string().chars().take(2).collect(),
+            None if level.boss.at == at => "@@".into(),
+            None if attacked.iter().any(|spot| spot.tile() == at) => "!!".into(),
+            None => "..".to_owned(),
+        };
+        let row = |y| Vec::from_iter((0..level.width).map(|x| tile([x, y]))).join(" ") + "\n";
+        Some(format!(
+            "{}@@ boss, !! attacked. The heroes have {} rounds. `solve` tells whether they can win.",
+            String::from_iter((0..level.height).map(row)),
+            script.last_round()
+        ))
     }
 }
 

@@ -292,6 +292,19 @@ export interface Hint {
    */
   wins_in_round: number | null;
 }
+/**
+ * Marks a track or a level as one of the host's own files. Only the server can set it, in the field `hosted`.
+ */
+export interface Hosted {
+  /**
+   * A short hash of the file's content.
+   */
+  edition: string;
+  /**
+   * The file's name, by which players choose it.
+   */
+  name: string;
+}
 export interface Level {
   /**
    * A one-line description for players.
@@ -301,6 +314,10 @@ export interface Level {
   boss: BossSetup;
   height: number;
   heroes: HeroSetup[];
+  /**
+   * Set by the server on one of its host's own files.
+   */
+  hosted?: Hosted | null;
   name: string;
   /**
    * Defaults to 10.
@@ -445,7 +462,7 @@ export interface Scene {
   classes: ClassInfo[];
   height: number;
   /**
-   * The name in the options, if it is a shipped level.
+   * Its record board: a shipped level's name, or the name and edition of one of the host's. Null for a player's own.
    */
   level: string | null;
   name: string;

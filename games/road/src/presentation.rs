@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 use turnpike_engine::{Field, Lazy, Narration, Presentation, QuickMatch, Sentence};
-use turnpike_road_types::{Event, View, words};
+use turnpike_road_types::{Event, Options, View, words};
 
 use crate::{Road, course::Course, track, wasteland::atlas::ATLAS};
 
@@ -47,6 +47,10 @@ impl Presentation for Road {
             .into_iter()
             .collect();
         Some(QuickMatch { label: "Race bots".into(), bots: 3, options })
+    }
+
+    fn draw(options: &Options) -> Option<String> {
+        track::layout(options).ok().map(|layout| track::drawing::of(&layout))
     }
 }
 

@@ -11,10 +11,11 @@ use crate::{
 };
 
 pub(crate) fn best_laps(course: &Course, state: &State) -> Vec<Feat> {
-    if is_repaved(&course.scene) {
-        return Vec::new();
-    }
-    let usual = board(&course.scene.track, state.began_under);
+    let usual = match &course.scene.board {
+        Some(of_the_hosts_track) => of_the_hosts_track.clone(),
+        None if is_repaved(&course.scene) => return Vec::new(),
+        None => board(&course.scene.track, state.began_under),
+    };
     let best = |car: &Car| {
         let is_built = car.rig.tuning.is_some() || car.chassis().class == Class::Special;
         let board = if is_built { format!("{usual} (built)") } else { usual.clone() };

@@ -81,7 +81,9 @@ pub(crate) fn setup(
 
 /// Whether results affect the gang. A player's own track could be a trap, or rigged to pay.
 pub(crate) fn is_for_keeps(options: &Options) -> bool {
-    options.mode != Some(Mode::Practice) && !matches!(options.track, Some(TrackChoice::Own(_)))
+    let is_a_players =
+        matches!(&options.track, Some(TrackChoice::Own(own)) if own.hosted.is_none());
+    options.mode != Some(Mode::Practice) && !is_a_players
 }
 
 fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
@@ -93,7 +95,9 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
         needed.min(TURNS_MAX)
     });
     let mode = options.mode.unwrap_or_default();
+    let hosted = options.track.as_ref().and_then(TrackChoice::hosted);
     Ok(Scene {
+        board: hosted.filter(|_| options.surface.is_none()).map(|hosted| hosted.board()),
         track: options.track_name().to_owned(),
         mode,
         laps,

@@ -265,6 +265,10 @@ export interface Course {
    * Arrows that mark a fast line round a circuit, each as `[x, y, yaw]`.
    */
   arrows?: [number, number, number][];
+  /**
+   * On one of the host's tracks, the record board for its laps.
+   */
+  board?: string | null;
   bot_level: BotLevel;
   /**
    * Indices into `line`, to be passed in order. The first is the finish line.
@@ -1184,6 +1188,10 @@ export interface HomeRandomHills {
 export interface HomeTrack {
   circuit: HomeCircuit | null;
   field: HomeField | null;
+  /**
+   * Set by the server on one of its host's own files.
+   */
+  hosted?: Hosted | null;
   name: string | null;
   /**
    * Asphalt, unless given.
@@ -1191,6 +1199,19 @@ export interface HomeTrack {
   surface: Surface | null;
 }
 export type HomeTrackChoice = string | HomeTrack;
+/**
+ * Marks a track or a level as one of the host's own files. Only the server can set it, in the field `hosted`.
+ */
+export interface Hosted {
+  /**
+   * A short hash of the file's content.
+   */
+  edition: string;
+  /**
+   * The file's name, by which players choose it.
+   */
+  name: string;
+}
 export type Injury = "bad_eye" | "bad_hand" | "bad_leg" | "bad_nerves";
 export interface Job {
   id: JobId;
@@ -1772,6 +1793,10 @@ export interface Town {
 export interface Track {
   circuit?: Circuit | null;
   field?: Field | null;
+  /**
+   * Set by the server on one of its host's own files.
+   */
+  hosted?: Hosted | null;
   name?: string | null;
   /**
    * Asphalt, unless given.

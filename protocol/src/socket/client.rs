@@ -53,6 +53,9 @@ pub struct Hello {
     /// If true, the server also sends `news` of the account's other matches.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub news: bool,
+    /// If true, the client is a spectator even if its account has a seat.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub watch: bool,
 }
 
 impl std::fmt::Debug for Hello {
@@ -145,7 +148,8 @@ impl ClientMessage {
                 let (token, after) = (fields.optional("token")?, fields.optional("after")?);
                 let packed = fields.optional("packed")?.unwrap_or(false);
                 let news = fields.optional("news")?.unwrap_or(false);
-                return Ok(Self::Hello(Hello { token, after, packed, news }));
+                let watch = fields.optional("watch")?.unwrap_or(false);
+                return Ok(Self::Hello(Hello { token, after, packed, news, watch }));
             }
             "orders" => Self::Orders(Orders {
                 turn: fields.required("turn")?,

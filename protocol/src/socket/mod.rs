@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
 pub use server::{
-    Accepted, Answer, Chat, Draft, OtherMatches, Over, Preview, Prompt, Resigned, Resolved, Roster,
-    Scene, SeatClock, ServerMessage, Waiting, Welcome,
+    Accepted, Answer, Chat, ChatDeleted, Draft, OtherMatches, Over, Preview, Prompt, Resigned,
+    Resolved, Roster, Scene, SeatClock, ServerMessage, Waiting, Welcome,
 };
 
 use crate::{Json, Malformed};

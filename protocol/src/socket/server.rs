@@ -4,8 +4,12 @@ use uuid::Uuid;
 
 use super::{Envelope, read_id};
 use crate::{
-    AccountId, Failure, Json, Malformed, Match, Outcome, Seat, form::Choice, json::Tag,
-    log::Sentence, schema::title_by_type, world::News,
+    AccountId, Failure, Json, Malformed, Match, Outcome, Seat,
+    form::Choice,
+    json::Tag,
+    log::Sentence,
+    schema::title_by_type,
+    world::{Announced, News},
 };
 
 /// What the server sends.
@@ -38,6 +42,10 @@ pub enum ServerMessage {
     Resolved(Resolved),
     /// A line of chat.
     Chat(Chat),
+    /// A moderator has deleted a line of chat.
+    ChatDeleted(ChatDeleted),
+    /// The host has made an announcement, or withdrawn one. It can come at any time.
+    Announcement(Announced),
     /// The match has ended.
     Over(Over),
     /// News of the account's other matches, if `hello` asked for it. It can come at any time.
@@ -75,6 +83,8 @@ impl ServerMessage {
             "news" => Self::News(Json::parse(text)?),
             "pong" => Self::Pong,
             "chat" => Self::Chat(Json::parse(text)?),
+            "chat_deleted" => Self::ChatDeleted(Json::parse(text)?),
+            "announcement" => Self::Announcement(Json::parse(text)?),
             "over" => Self::Over(Json::parse(text)?),
             "error" => Self::Error(Json::parse(text)?),
             _ => Self::Unknown,
@@ -258,6 +268,13 @@ pub struct Chat {
     pub line: Uuid,
     /// When the line was sent, as Unix time in milliseconds.
     pub sent_ms: u64,
+}
+
+/// A line of chat that is to be shown no longer.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ChatDeleted {
+    /// The line's id.
+    pub line: Uuid,
 }
 
 /// The end of the match.

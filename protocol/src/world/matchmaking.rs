@@ -40,6 +40,12 @@ pub struct Event {
     pub every_ms: u64,
     /// The next start, as Unix time in milliseconds.
     pub starts_ms: u64,
+    /// The league that its points count for, besides the season.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub league: Option<String>,
+    /// The next start's number, from 1, if the event has rounds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u64>,
     /// How many players have entered for the next start.
     pub entrants: u32,
     /// The match in which the caller has a seat, if they have entered.

@@ -9,6 +9,8 @@ use crate::{AccountId, MatchId};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PageQuery {
+    /// If true, it lists bot accounts instead of people.
+    pub bots: Option<bool>,
     /// The page size, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
     /// The `next` cursor from the previous page.
@@ -48,6 +50,10 @@ pub struct Ranked {
 pub struct LeagueQuery {
     /// A month, such as `2027-01`. Defaults to the current month.
     pub season: Option<String>,
+    /// One of the names in `leagues`, in place of a season.
+    pub league: Option<String>,
+    /// If true, it lists bot accounts instead of people.
+    pub bots: Option<bool>,
     /// The page size, from 1 to 200. Defaults to 50.
     pub limit: Option<u32>,
     /// The `next` cursor from the previous page.
@@ -57,8 +63,11 @@ pub struct LeagueQuery {
 /// A page of `GET /games/{game}/league`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct League {
-    /// The season's month, in UTC.
+    /// The season's month in UTC, or the league's name.
     pub season: String,
+    /// The names of all the game's leagues.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leagues: Vec<String>,
     /// The players on this page, best first.
     pub players: Vec<Placed>,
     /// Pass this as `after` to get the next page. Null on the last page.
@@ -80,6 +89,13 @@ pub struct Placed {
     pub played: u32,
     /// How many of those events they won.
     pub won: u32,
+}
+
+/// The query of `GET /games/{game}/records`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct RecordsQuery {
+    /// If true, it lists bot accounts instead of people.
+    pub bots: Option<bool>,
 }
 
 /// `GET /games/{game}/records`
@@ -134,6 +150,9 @@ pub struct History {
     pub account: AccountId,
     /// The player's name.
     pub name: String,
+    /// Whether the account is marked as a bot's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
     /// A rating for each game in which they have played a rated match.
     pub ratings: Vec<Rating>,
     /// Their match results, newest first.

@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 // docs/contributors/architecture.md says which of these layers may import which.
+mod administration;
 mod admission;
 mod cli;
 mod cluster;

@@ -12,6 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["cli"],
     &["net", "cluster"],
     &["maintenance"],
+    &["administration"],
     &["lobby"],
     &["matches"],
     &["players"],

@@ -14,7 +14,7 @@ import { button } from "./widgets.js";
  * @property {() => string} title
  * @property {(seconds: number) => void} [frame] Before each frame, with the time since the last.
  * @property {(press: KeyPress) => boolean} [key] Returns whether it handled the key.
- * @property {boolean} [hearsNews] Its own socket brings the account's news.
+ * @property {boolean} [hearsNews] Its own socket brings the account's news, and announcements.
  * @property {() => void} [onNews] It lists the account's matches itself, and is told when they change.
  * @property {() => void} [close]
  */
@@ -43,6 +43,12 @@ let overlay = () => null;
 /** What a visitor who has no login yet has typed as their name. */
 export const newcomer = { name: "" };
 
+/** Who may sign up on this server, and through which providers. @type {import("./protocol.js").LoginOptions} */
+export const loginOptions = { signups: "open", providers: [] };
+
+/** What the server says of a ban on the stored login, if there is one. */
+export let banNotice = "";
+
 /** A guest's login has its own key, so that it is still there after logging out of an account. @param {"account" | "guest"} kind */
 const storageKey = (kind) => `turnpike ${root.pathname} ${kind}`;
 
@@ -53,6 +59,9 @@ function login() {
 }
 
 export const account = () => login()?.account;
+
+/** Whether the account is a moderator's or a host's. */
+export const isStaff = () => (account()?.role ?? "player") !== "player";
 
 /** @param {string} name */
 const deviceKey = (name) => `turnpike ${root.pathname} device ${name.trim().toLowerCase()}`;
@@ -65,13 +74,14 @@ export function signIn(fresh) {
   if (fresh.account.id === account()?.id) signOut();
   const kind = fresh.account.guest ? "guest" : "account";
   inBrowser.setItem(storageKey(kind), JSON.stringify(fresh));
-  if (fresh.device) inBrowser.setItem(deviceKey(fresh.account.name), fresh.device);
-  client.token = fresh.token;
+  const { login, name } = fresh.account;
+  if (fresh.device) inBrowser.setItem(deviceKey(login ?? name), fresh.device);
+  [client.token, banNotice] = [fresh.token, ""];
 }
 
 export function signOut() {
   inBrowser.removeItem(storageKey(account()?.guest ? "guest" : "account"));
-  client.token = login()?.token;
+  [client.token, banNotice] = [login()?.token, ""];
 }
 
 /** Stores the account as the server now has it. @param {Account} account */
@@ -87,12 +97,13 @@ export async function checkLogin() {
   try {
     const found = token && (await client.call("GET", "account"));
     if (found && token === client.token) updateAccount(found);
+    banNotice = "";
     return false;
   } catch (error) {
     const isRefused = error instanceof Failure && error.code === "unauthorized";
     if (!isRefused || token !== client.token) return false;
     // A banned login is kept, or the next click would make a new guest.
-    if (error.banned) return (notify(error.message), false);
+    if (error.banned) return (notify((banNotice = error.message)), false);
     signOut();
     notify("The server no longer knows your login. If its password has changed, log in again.");
     await checkLogin();
@@ -107,6 +118,10 @@ export async function checkLogin() {
  */
 export async function report(error, mayBeAPassword) {
   const isRefused = error instanceof Failure && error.code === "unauthorized" && !error.banned;
+  if (error instanceof Failure && error.banned && !mayBeAPassword && !banNotice) {
+    banNotice = error.message;
+    if (loginOptions.signups !== "open") return refresh();
+  }
   if (isRefused && (await checkLogin())) go("?account");
   else if (!isRefused || mayBeAPassword) notify(inWords(error));
 }

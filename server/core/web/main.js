@@ -2,11 +2,13 @@
 
 import {
   runAction,
+  banNotice,
   checkLogin,
   client,
   ensureLogin,
   errorScreen,
   inWords,
+  loginOptions,
   refresh,
   root,
   setOverlay,
@@ -17,6 +19,7 @@ import { accountScreen } from "./lobby/account.js";
 import { lobby } from "./lobby/lobby.js";
 import { leftOffAt, markSeen } from "./match/bookmark.js";
 import { liveMatch } from "./match/live.js";
+import { announcementNotice, followAnnouncements } from "./world/announcement.js";
 import { followNews, newsNotice } from "./world/news.js";
 /** @import { Screen } from "./app.js" */
 /** @import { Match } from "./turnpike.js" */
@@ -29,8 +32,13 @@ const player = async (/** @type {string} */ who) => (await import("./world/ranks
 
 /** @returns {Promise<Screen>} */
 async function screenHere() {
+  const returned = new URLSearchParams(location.search).get("login");
+  if (returned) await (await import("./lobby/outside-login.js")).finish(returned);
   const query = new URLSearchParams(location.search);
   const [, code] = location.pathname.slice(root.pathname.length).match(/^m\/([^/]+)/) ?? [];
+  const isLockedOut = loginOptions.signups !== "open" && (!client.token || banNotice);
+  if (isLockedOut) return (await import("./lobby/members-only.js")).membersOnly(query);
+  if (query.has("console")) return (await import("./console/console.js")).openConsole(query);
   const homeGame = query.get("home");
   if (homeGame) {
     const { home } = await loadGame(homeGame);
@@ -82,8 +90,8 @@ async function hasBeenUpgraded() {
 }
 
 let visits = 0;
-/** @type {(() => void) | undefined} */
-let stopNews;
+/** @type {(() => void)[]} */
+let stops = [];
 
 async function route() {
   const visit = ++visits;
@@ -91,8 +99,8 @@ async function route() {
   const screen = await screenHere().catch((error) => errorScreen(inWords(error)));
   if (visit !== visits) return screen.close?.();
   show(screen);
-  stopNews?.();
-  stopNews = screen.hearsNews ? undefined : followNews(screen.onNews);
+  stops.forEach((stop) => stop());
+  stops = screen.hearsNews ? [] : [followNews(screen.onNews), followAnnouncements()];
 }
 
 addEventListener("popstate", route);
@@ -104,6 +112,8 @@ addEventListener("drop", (event) => {
   void runAction(async () => (await replays())[0].replayFile(file));
 });
 
-setOverlay(newsNotice);
-await checkLogin();
+setOverlay(() => [announcementNotice(), newsNotice()]);
+// If the server cannot be reached, the screen's own requests say so.
+const [options] = await Promise.all([client.call("GET", "logins").catch(() => {}), checkLogin()]);
+Object.assign(loginOptions, options);
 await route();

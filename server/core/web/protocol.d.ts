@@ -13,6 +13,10 @@ export interface Accepted {
  */
 export interface Account {
   /**
+   * Whether a program plays on this account.
+   */
+  bot?: boolean;
+  /**
    * A guest has no password, so the token is the only way in.
    */
   guest: boolean;
@@ -21,14 +25,94 @@ export interface Account {
    */
   id: AccountId;
   /**
+   * The name to log in with, if the player has changed their name since registering.
+   */
+  login?: string | null;
+  /**
    * The name, as its owner wrote it.
    */
   name: string;
+  /**
+   * The account has no password, and logs in through an outside provider or the host's own system.
+   */
+  outside?: boolean;
+  /**
+   * What the account may do under `/host`.
+   */
+  role?: Role;
+}
+/**
+ * An account, as moderators see it.
+ */
+export interface AccountDetails {
+  ban: Sanction | null;
+  /**
+   * Whether a program plays on this account.
+   */
+  bot?: boolean;
+  created_ms: number;
+  external_id: string | null;
+  /**
+   * A guest has no password, so the token is the only way in.
+   */
+  guest: boolean;
+  /**
+   * The id does not change when a guest registers.
+   */
+  id: AccountId;
+  /**
+   * The code that it signed up with.
+   */
+  invitation: string | null;
+  /**
+   * The name to log in with, if the player has changed their name since registering.
+   */
+  login?: string | null;
+  /**
+   * The name, as its owner wrote it.
+   */
+  name: string;
+  /**
+   * The account has no password, and logs in through an outside provider or the host's own system.
+   */
+  outside?: boolean;
+  /**
+   * What the account may do under `/host`.
+   */
+  role?: Role;
+  /**
+   * When it was last used, to within a day.
+   */
+  seen_ms: number;
+  silence: Sanction | null;
 }
 /**
  * An account's id. Guests have one too.
  */
 export type AccountId = string;
+/**
+ * A kind of account to list.
+ */
+export type AccountKind = "banned" | "silenced" | "staff" | "bots";
+/**
+ * A page of accounts, newest first.
+ */
+export interface AccountList {
+  accounts: AccountDetails[];
+  /**
+   * Pass this as `after` to get the next page. Null on the last page.
+   */
+  next: string | null;
+}
+/**
+ * `GET /announcement`, and the socket's message `announcement`.
+ */
+export interface Announced {
+  /**
+   * What to show in place of any earlier one. Null if there is none.
+   */
+  announcement: HostAnnouncement | null;
+}
 /**
  * The game's answer to a question.
  */
@@ -54,6 +138,40 @@ export interface Ask {
    * The open turn.
    */
   turn: number;
+}
+/**
+ * Something that the host or a moderator did.
+ */
+export interface AuditEntry {
+  /**
+   * Such as `ban` or `delete-line`.
+   */
+  action: string;
+  /**
+   * Set if the source is an account.
+   */
+  actor: Player | null;
+  at_ms: number;
+  detail: string;
+  id: string;
+  /**
+   * Who was acted on.
+   */
+  player: Player | null;
+  /**
+   * `account`, `key` or `command`.
+   */
+  source: string;
+}
+/**
+ * A page of the audit log, newest first.
+ */
+export interface AuditLog {
+  entries: AuditEntry[];
+  /**
+   * Pass this as `after` to get the next page. Null on the last page.
+   */
+  next: string | null;
 }
 /**
  * `GET` and `POST /matches/{id}/bookmark`
@@ -138,6 +256,15 @@ export interface Chat {
    * The text, as it was written.
    */
   text: string;
+}
+/**
+ * A line of chat that is to be shown no longer.
+ */
+export interface ChatDeleted {
+  /**
+   * The line's id.
+   */
+  line: string;
 }
 /**
  * `GET /chat` and `GET /matches/{id}/chat`
@@ -276,6 +403,7 @@ export type Code =
   | "not_started"
   | "not_over"
   | "key_reused"
+  | "outdated"
   | "not_seated"
   | "stale_turn"
   | "replaced"
@@ -293,6 +421,10 @@ export interface Credentials {
    * The `device` from an earlier login to this account. It stops others' wrong guesses locking you out.
    */
   device?: string | null;
+  /**
+   * An invitation's code, for a server that takes new players only by invitation.
+   */
+  invitation?: string | null;
   /**
    * 1 to 32 characters.
    */
@@ -324,9 +456,32 @@ export interface Draft {
   turn: number;
 }
 /**
+ * `POST /host/drain` and `POST /host/undrain`
+ */
+export interface Drain {
+  /**
+   * What a drain announces. One of every server has a default.
+   */
+  message?: string | null;
+  /**
+   * Defaults to every server.
+   */
+  server?: string | null;
+}
+/**
  * What becomes of the seats that nobody took.
  */
 export type EmptySeats = "bots" | "drop";
+/**
+ * A page of the matches that were played and have ended. Each comes once.
+ */
+export interface Endings {
+  matches: HostMatch[];
+  /**
+   * Pass this as `after` for those that follow, even if there are none yet.
+   */
+  next: string;
+}
 /**
  * A seat and its occupant, as the game's setup receives them.
  */
@@ -365,6 +520,10 @@ export interface Event {
    */
   game: string;
   /**
+   * The league that its points count for, besides the season.
+   */
+  league?: string | null;
+  /**
    * The match in which the caller has a seat, if they have entered.
    */
   match: MatchId | null;
@@ -377,6 +536,10 @@ export interface Event {
    */
   options: any;
   /**
+   * The next start's number, from 1, if the event has rounds.
+   */
+  round?: number | null;
+  /**
    * The next start, as Unix time in milliseconds.
    */
   starts_ms: number;
@@ -384,6 +547,31 @@ export interface Event {
    * A few words that summarise the options.
    */
   summary: string;
+}
+/**
+ * A delivery that has failed.
+ */
+export interface FailedWebhook {
+  error: string;
+  event: string;
+  match: string;
+  /**
+   * Null if it has been given up.
+   */
+  next_try_ms: number | null;
+  queued_ms: number;
+  tries: number;
+  webhook: string;
+}
+/**
+ * The newest deliveries that have failed, and have not succeeded since.
+ */
+export interface FailedWebhooks {
+  /**
+   * How many there are in all.
+   */
+  count: number;
+  deliveries: FailedWebhook[];
 }
 /**
  * The body of a failed request, and of an `error` message.
@@ -458,6 +646,23 @@ export interface FieldValue {
    * The value to send. If it is null, leave the key out of the request.
    */
   value: any;
+}
+/**
+ * `POST /logins/finish`
+ */
+export interface FinishLogin {
+  /**
+   * The code that the browser was given.
+   */
+  code: string;
+  /**
+   * An invitation's code, for a server that takes new players only by invitation.
+   */
+  invitation?: string | null;
+  /**
+   * From `POST /logins`.
+   */
+  secret: string;
 }
 /**
  * The form for a new match.
@@ -615,6 +820,10 @@ export interface Hello {
    * The account's token. Send it here, not in an HTTP header.
    */
   token?: string | null;
+  /**
+   * If true, the client is a spectator even if its account has a seat.
+   */
+  watch?: boolean;
 }
 /**
  * A page of `GET /history`.
@@ -624,6 +833,10 @@ export interface History {
    * The player's account.
    */
   account: AccountId;
+  /**
+   * Whether the account is marked as a bot's.
+   */
+  bot?: boolean;
   /**
    * The player's name.
    */
@@ -640,6 +853,163 @@ export interface History {
    * Their match results, newest first.
    */
   results: Played[];
+}
+/**
+ * The host's message to every player.
+ */
+export interface HostAnnouncement {
+  /**
+   * Lets a client keep it hidden once the player has dismissed it.
+   */
+  id: string;
+  /**
+   * One line of up to 500 characters.
+   */
+  text: string;
+  /**
+   * When to stop showing it, as Unix time in milliseconds.
+   */
+  until_ms: number;
+}
+/**
+ * A match, as the host's own system is told of it.
+ */
+export interface HostMatch {
+  /**
+   * Accepted wherever `id` is. Unless the match is private, it is short enough to tell a friend.
+   */
+  code: string;
+  /**
+   * When the match was created, as Unix time in milliseconds.
+   */
+  created_ms: number;
+  /**
+   * The account that created or inherited the match, seated or not. Null for queued and scheduled ones.
+   */
+  creator: AccountId | null;
+  /**
+   * When the waiting room expires, or the open turn stops waiting for players, as Unix time in
+   * milliseconds. On a socket, a running match has the prompt's `ms_left` instead.
+   */
+  deadline_ms?: number | null;
+  /**
+   * The scheduled event that the match belongs to, if any. The match does not start before its time.
+   */
+  event: Occasion | null;
+  /**
+   * Those of the players who have one.
+   */
+  external_ids: {
+    [k: string]: string;
+  };
+  /**
+   * The game's name.
+   */
+  game: string;
+  /**
+   * The match's permanent id.
+   */
+  id: MatchId;
+  /**
+   * The link that invites others to the match.
+   */
+  link: string;
+  /**
+   * The minimum turn length that the creator chose, if any.
+   */
+  min_turn_ms: number | null;
+  /**
+   * Accounts that were moved to another heat when the event began, each with that heat's match.
+   */
+  moved?: {
+    [k: string]: MatchId;
+  };
+  /**
+   * The match's options, in the game's own format.
+   */
+  options: any;
+  /**
+   * How it ended, once it has.
+   */
+  outcome: Outcome | null;
+  /**
+   * Whether the match is unlisted, with an id and a code that cannot be guessed.
+   */
+  private: boolean;
+  /**
+   * Whether the match was created as rated. Whether it counts also depends on how it is played.
+   */
+  rated: boolean;
+  /**
+   * The match that follows this one, once a player has asked for it.
+   */
+  rematch: MatchId | null;
+  /**
+   * Every seat, in order.
+   */
+  seats: SeatInfo[];
+  /**
+   * Whether the creator chose the seed, and so can predict every roll.
+   */
+  seed_chosen: boolean;
+  /**
+   * Whether the match is open, running or over.
+   */
+  status: MatchStatus;
+  /**
+   * A few words that summarise the options.
+   */
+  summary?: string;
+  /**
+   * 0 before the start, then the open turn, and at the end the last one played.
+   */
+  turn: number;
+  /**
+   * The deadline that the creator chose, if any.
+   */
+  turn_ms: number | null;
+  /**
+   * The players whom the open turn waits for.
+   */
+  waiting: Seat[];
+}
+/**
+ * `GET /host/status`
+ */
+export interface HostStatus {
+  online: Online;
+  /**
+   * Those that have run in the last hour.
+   */
+  servers: ServerHistory[];
+}
+/**
+ * What lets someone sign up under `--signups invite`.
+ */
+export interface Invitation {
+  code: string;
+  expires_ms: number;
+  link: string;
+  note: string | null;
+  used: number;
+  uses: number;
+}
+/**
+ * A page of the invitations that can still be used, newest first.
+ */
+export interface InvitationList {
+  invitations: Invitation[];
+  /**
+   * Pass this as `after` to get the next page. Null on the last page.
+   */
+  next: string | null;
+}
+/**
+ * A password that the server has made up. It is shown only this once.
+ */
+export interface IssuedPassword {
+  account: Account;
+  password: string;
 }
 /**
  * `POST /matches/{id}/seats` and `POST /matches/{id}/stakes`
@@ -672,6 +1042,10 @@ export interface Leaderboard {
  */
 export interface League {
   /**
+   * The names of all the game's leagues.
+   */
+  leagues?: string[];
+  /**
    * Pass this as `after` to get the next page. Null on the last page.
    */
   next: string | null;
@@ -680,7 +1054,7 @@ export interface League {
    */
   players: Placed[];
   /**
-   * The season's month, in UTC.
+   * The season's month in UTC, or the league's name.
    */
   season: string;
 }
@@ -709,6 +1083,120 @@ export interface LineOver {
    * How the match ended.
    */
   outcome: Outcome;
+}
+/**
+ * A match that is not over.
+ */
+export interface LiveMatch {
+  /**
+   * Accepted wherever `id` is. Unless the match is private, it is short enough to tell a friend.
+   */
+  code: string;
+  /**
+   * The seats whose players are connected to this match or another.
+   */
+  connected: Seat[];
+  /**
+   * When the match was created, as Unix time in milliseconds.
+   */
+  created_ms: number;
+  /**
+   * The account that created or inherited the match, seated or not. Null for queued and scheduled ones.
+   */
+  creator: AccountId | null;
+  /**
+   * When the waiting room expires, or the open turn stops waiting for players, as Unix time in
+   * milliseconds. On a socket, a running match has the prompt's `ms_left` instead.
+   */
+  deadline_ms?: number | null;
+  /**
+   * The scheduled event that the match belongs to, if any. The match does not start before its time.
+   */
+  event: Occasion | null;
+  /**
+   * The game's name.
+   */
+  game: string;
+  /**
+   * The match's permanent id.
+   */
+  id: MatchId;
+  /**
+   * The link that invites others to the match.
+   */
+  link: string;
+  /**
+   * The minimum turn length that the creator chose, if any.
+   */
+  min_turn_ms: number | null;
+  /**
+   * Accounts that were moved to another heat when the event began, each with that heat's match.
+   */
+  moved?: {
+    [k: string]: MatchId;
+  };
+  /**
+   * The match's options, in the game's own format.
+   */
+  options: any;
+  /**
+   * How it ended, once it has.
+   */
+  outcome: Outcome | null;
+  /**
+   * Whether the match is unlisted, with an id and a code that cannot be guessed.
+   */
+  private: boolean;
+  /**
+   * Whether the match was created as rated. Whether it counts also depends on how it is played.
+   */
+  rated: boolean;
+  /**
+   * The match that follows this one, once a player has asked for it.
+   */
+  rematch: MatchId | null;
+  /**
+   * Every seat, in order.
+   */
+  seats: SeatInfo[];
+  /**
+   * Whether the creator chose the seed, and so can predict every roll.
+   */
+  seed_chosen: boolean;
+  /**
+   * Whether the match is open, running or over.
+   */
+  status: MatchStatus;
+  /**
+   * A few words that summarise the options.
+   */
+  summary?: string;
+  /**
+   * 0 before the start, then the open turn, and at the end the last one played.
+   */
+  turn: number;
+  /**
+   * The deadline that the creator chose, if any.
+   */
+  turn_ms: number | null;
+  /**
+   * The players whom the open turn waits for.
+   */
+  waiting: Seat[];
+  /**
+   * When the open turn, or the waiting room, opened.
+   */
+  waiting_since_ms: number;
+}
+/**
+ * A page of the matches that are not over, newest first.
+ */
+export interface LiveMatches {
+  matches: LiveMatch[];
+  /**
+   * Pass this as `after` to get the next page. Null on the last page.
+   */
+  next: string | null;
 }
 /**
  * `POST /games/{game}/log`: asks the server to narrate turns of a saved replay that has no `log`.
@@ -760,6 +1248,19 @@ export interface Login {
    * Send it in `Authorization: Bearer`, and in a socket's `hello`.
    */
   token: string;
+}
+/**
+ * `GET /logins`
+ */
+export interface LoginOptions {
+  /**
+   * The names of the outside providers.
+   */
+  providers: string[];
+  /**
+   * Who may sign up.
+   */
+  signups: Signups;
 }
 /**
  * The response to `POST /games/{game}/log`.
@@ -923,13 +1424,99 @@ export interface Mutes {
   players: Player[];
 }
 /**
+ * A seat's player, by one of two ids. With neither, the game's own bot has the seat.
+ */
+export interface NamedSeat {
+  account?: AccountId | null;
+  /**
+   * What the player brings, in the game's own format.
+   */
+  entry?: any;
+  external_id?: string | null;
+}
+/**
+ * `POST /host/accounts`
+ */
+export interface NewAccount {
+  /**
+   * Its name, which is its login too.
+   */
+  name: string;
+}
+/**
+ * `POST /host/announcement`
+ */
+export interface NewAnnouncement {
+  /**
+   * Defaults to 15 minutes.
+   */
+  duration_ms?: number | null;
+  /**
+   * Up to 500 characters.
+   */
+  text: string;
+}
+/**
  * `POST /guests`
  */
 export interface NewGuest {
   /**
+   * An invitation's code, for a server that takes new players only by invitation.
+   */
+  invitation?: string | null;
+  /**
    * The guest's name. If omitted, the server picks one.
    */
   name?: string | null;
+}
+/**
+ * `POST /host/matches`. Its other fields are as in `POST /matches`.
+ */
+export interface NewHostMatch {
+  game: string;
+  min_turn_ms?: number | null;
+  options?: any;
+  private?: boolean | null;
+  /**
+   * Whether it counts for ratings, as a match of the queue does.
+   */
+  rated?: boolean;
+  /**
+   * Every seat, in order.
+   */
+  seats: NamedSeat[];
+  seed?: string | null;
+  turn_ms?: number | null;
+}
+/**
+ * `POST /host/invitations`
+ */
+export interface NewInvitation {
+  /**
+   * Defaults to a week.
+   */
+  duration_ms?: number | null;
+  /**
+   * Who it is for.
+   */
+  note?: string | null;
+  /**
+   * How many accounts it can make. Defaults to 1.
+   */
+  uses?: number | null;
+}
+/**
+ * `POST /logins`
+ */
+export interface NewLogin {
+  /**
+   * A name from `GET /logins`.
+   */
+  provider: string;
+  /**
+   * If true, the browser ends by showing the code. If not, it is sent to the server's page, with `?login=CODE`.
+   */
+  shows_code?: boolean;
 }
 /**
  * `POST /matches`
@@ -994,6 +1581,59 @@ export interface NewPassword {
    * The current password.
    */
   password: string;
+}
+/**
+ * `POST /reports`. It has either a `line` or a `name`.
+ */
+export interface NewReport {
+  /**
+   * The id of a line of chat.
+   */
+  line?: string | null;
+  /**
+   * A player's name.
+   */
+  name?: string | null;
+  /**
+   * Up to 200 characters for the moderators.
+   */
+  reason?: string | null;
+}
+/**
+ * `POST /host/accounts/{account}/role`
+ */
+export interface NewRole {
+  role: Role;
+}
+/**
+ * A ban or a silence.
+ */
+export interface NewSanction {
+  /**
+   * By default a ban has no end, and a silence lasts an hour.
+   */
+  duration_ms?: number | null;
+  /**
+   * Up to 200 characters, which the player is told.
+   */
+  reason?: string | null;
+}
+/**
+ * `POST /host/sessions`
+ */
+export interface NewSession {
+  /**
+   * Marks a new account as a bot's.
+   */
+  bot?: boolean;
+  /**
+   * The user's id in the host's own system, of up to 200 characters.
+   */
+  external_id: string;
+  /**
+   * The name for a new account. If it is taken, a number is added.
+   */
+  name?: string | null;
 }
 /**
  * A notification about a match, from `GET /account/ws` or `GET /account/events`.
@@ -1232,6 +1872,31 @@ export interface Player {
   name: string;
 }
 /**
+ * A player's report of a line or a name.
+ */
+export interface PlayerReport {
+  created_ms: number;
+  id: string;
+  /**
+   * Null for a name.
+   */
+  line: string | null;
+  /**
+   * The match in which the line was said.
+   */
+  match: string | null;
+  /**
+   * Who is reported.
+   */
+  player: Player;
+  reason: string | null;
+  reporter: string;
+  /**
+   * The line or the name, as it was.
+   */
+  text: string;
+}
+/**
  * Someone who is online.
  */
 export interface Present {
@@ -1405,6 +2070,16 @@ export interface Rating {
   won: number;
 }
 /**
+ * A home as it is stored, which includes what its player is not shown.
+ */
+export interface RawHome {
+  home: any;
+  /**
+   * It counts the changes. A new home is stored only if this is still the count.
+   */
+  revision: number;
+}
+/**
  * A player's best result on one record board.
  */
 export interface Record {
@@ -1460,6 +2135,16 @@ export interface Remark {
   text: string;
 }
 /**
+ * A page of open reports, newest first.
+ */
+export interface ReportList {
+  /**
+   * Pass this as `after` to get the next page. Null on the last page.
+   */
+  next: string | null;
+  reports: PlayerReport[];
+}
+/**
  * A resignation has been stored. It takes effect in the game when the turn is resolved.
  */
 export interface Resigned {
@@ -1498,6 +2183,10 @@ export interface Resolved {
   turn: number;
 }
 /**
+ * An account's authority. Each role may do all that the one before it may.
+ */
+export type Role = "player" | "moderator" | "host";
+/**
  * A player joined or left, or the match started.
  */
 export interface Roster {
@@ -1522,6 +2211,32 @@ export interface RulesChange {
    * The state that the older rules left, as the exact text that was hashed. Withheld like `hash`.
    */
   state?: string | null;
+}
+/**
+ * A server at one time. The counts of turns and errors are since the sample before.
+ */
+export interface Sample {
+  at_ms: number;
+  /**
+   * Why its config file, as it now is, has been refused.
+   */
+  config_problem: string | null;
+  errors: number;
+  is_draining: boolean;
+  late_turns: number;
+  matches: number;
+  sockets: number;
+  turns: number;
+}
+/**
+ * A ban or a silence that is in force.
+ */
+export interface Sanction {
+  reason: string | null;
+  /**
+   * Null for a ban with no end.
+   */
+  until_ms: number | null;
 }
 /**
  * A line of chat.
@@ -1585,6 +2300,10 @@ export interface SeatInfo {
    */
   account: AccountId | null;
   /**
+   * Whether the player's account is marked as a bot's.
+   */
+  bot_account?: boolean;
+  /**
    * The player's or bot's name. Null for an empty seat.
    */
   name: string | null;
@@ -1600,6 +2319,10 @@ export interface SeatInfo {
    * A short description of `party`.
    */
   party_text?: string | null;
+  /**
+   * Whether a moderator has removed the player from the running match.
+   */
+  removed?: boolean;
   /**
    * In a rematch, the only account that may take this empty seat.
    */
@@ -1652,6 +2375,17 @@ export interface Sentence {
   tone?: Tone | null;
 }
 /**
+ * One server's recent load.
+ */
+export interface ServerHistory {
+  is_up: boolean;
+  name: string;
+  /**
+   * One for every 10 seconds, oldest first.
+   */
+  samples: Sample[];
+}
+/**
  * A message and its `id`.
  */
 export type ServerMessage = {
@@ -1697,6 +2431,12 @@ export type ServerMessage = {
       type: "chat";
     } & Chat)
   | ({
+      type: "chat_deleted";
+    } & ChatDeleted)
+  | ({
+      type: "announcement";
+    } & Announced)
+  | ({
       type: "over";
     } & Over)
   | ({
@@ -1709,6 +2449,10 @@ export type ServerMessage = {
       type: "error";
     } & Failure)
 );
+/**
+ * Who may make a new account, or become a guest.
+ */
+export type Signups = "open" | "invite" | "closed";
 /**
  * The response to `GET` and `POST /matches/{id}/stakes`: what the caller would bring and risk by joining.
  */
@@ -1755,6 +2499,19 @@ export interface Start {
    * What to do with empty seats. Defaults to `bots`.
    */
   empty?: EmptySeats;
+}
+/**
+ * An outside login that has begun.
+ */
+export interface StartedLogin {
+  /**
+   * Keep this for `POST /logins/finish`.
+   */
+  secret: string;
+  /**
+   * The provider's page, for the player to open in a browser.
+   */
+  url: string;
 }
 /**
  * What one seat did in a turn: it gave orders, took a move back, or resigned.

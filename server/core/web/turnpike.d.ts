@@ -111,6 +111,10 @@ export type Listener = {
      * Whether to hear `news` of the account's other matches too.
      */
     news?: boolean | undefined;
+    /**
+     * Whether to be a spectator even if the account has a seat.
+     */
+    watch?: boolean | undefined;
 };
 export namespace wire {
     /**
@@ -127,6 +131,10 @@ export namespace wire {
      */
     export interface Account {
       /**
+       * Whether a program plays on this account.
+       */
+      bot?: boolean;
+      /**
        * A guest has no password, so the token is the only way in.
        */
       guest: boolean;
@@ -135,14 +143,35 @@ export namespace wire {
        */
       id: AccountId;
       /**
+       * The name to log in with, if the player has changed their name since registering.
+       */
+      login?: string | null;
+      /**
        * The name, as its owner wrote it.
        */
       name: string;
+      /**
+       * The account has no password, and logs in through an outside provider or the host's own system.
+       */
+      outside?: boolean;
+      /**
+       * What the account may do under `/host`.
+       */
+      role?: Role;
     }
     /**
      * An account's id. Guests have one too.
      */
     export type AccountId = string;
+    /**
+     * `GET /announcement`, and the socket's message `announcement`.
+     */
+    export interface Announced {
+      /**
+       * What to show in place of any earlier one. Null if there is none.
+       */
+      announcement: HostAnnouncement | null;
+    }
     /**
      * The game's answer to a question.
      */
@@ -197,6 +226,15 @@ export namespace wire {
        * The text, as it was written.
        */
       text: string;
+    }
+    /**
+     * A line of chat that is to be shown no longer.
+     */
+    export interface ChatDeleted {
+      /**
+       * The line's id.
+       */
+      line: string;
     }
     /**
      * Something that a seat can pick in the open turn: orders to send, or a menu of further choices.
@@ -326,6 +364,7 @@ export namespace wire {
       | "not_started"
       | "not_over"
       | "key_reused"
+      | "outdated"
       | "not_seated"
       | "stale_turn"
       | "replaced"
@@ -397,6 +436,27 @@ export namespace wire {
        * The account's token. Send it here, not in an HTTP header.
        */
       token?: string | null;
+      /**
+       * If true, the client is a spectator even if its account has a seat.
+       */
+      watch?: boolean;
+    }
+    /**
+     * The host's message to every player.
+     */
+    export interface HostAnnouncement {
+      /**
+       * Lets a client keep it hidden once the player has dismissed it.
+       */
+      id: string;
+      /**
+       * One line of up to 500 characters.
+       */
+      text: string;
+      /**
+       * When to stop showing it, as Unix time in milliseconds.
+       */
+      until_ms: number;
     }
     /**
      * What anyone may know about a match.
@@ -714,6 +774,10 @@ export namespace wire {
       turn: number;
     }
     /**
+     * An account's authority. Each role may do all that the one before it may.
+     */
+    export type Role = "player" | "moderator" | "host";
+    /**
      * A player joined or left, or the match started.
      */
     export interface Roster {
@@ -770,6 +834,10 @@ export namespace wire {
        */
       account: AccountId | null;
       /**
+       * Whether the player's account is marked as a bot's.
+       */
+      bot_account?: boolean;
+      /**
        * The player's or bot's name. Null for an empty seat.
        */
       name: string | null;
@@ -785,6 +853,10 @@ export namespace wire {
        * A short description of `party`.
        */
       party_text?: string | null;
+      /**
+       * Whether a moderator has removed the player from the running match.
+       */
+      removed?: boolean;
       /**
        * In a rematch, the only account that may take this empty seat.
        */
@@ -872,6 +944,12 @@ export namespace wire {
       | ({
           type: "chat";
         } & Chat)
+      | ({
+          type: "chat_deleted";
+        } & ChatDeleted)
+      | ({
+          type: "announcement";
+        } & Announced)
       | ({
           type: "over";
         } & Over)

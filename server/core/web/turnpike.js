@@ -29,6 +29,7 @@
  * @property {(link: Link) => void} [linked]
  * @property {number} [after] The last turn that is not wanted.
  * @property {boolean} [news] Whether to hear `news` of the account's other matches too.
+ * @property {boolean} [watch] Whether to be a spectator even if the account has a seat.
  */
 
 const TRIES = 5;
@@ -308,7 +309,8 @@ export class Connection {
   #open() {
     const socket = (this.#socket = new WebSocket(this.#url));
     const hello = { token: this.#token, after: this.#after, packed: this.#asksForPacked };
-    const wish = this.#listener.news && { news: true };
+    const { news, watch } = this.#listener;
+    const wish = { ...(news && { news }), ...(watch && { watch }) };
     socket.binaryType = "arraybuffer";
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", ...hello, ...wish }));
     socket.onmessage = ({ data }) =>

@@ -12,6 +12,7 @@ import { Client } from "../../../server/core/web/turnpike.js";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
+export const HOST_KEY = "a-key-of-the-host-for-tests";
 const PROGRAMS = join(TARGET, "debug");
 
 export class Server {
@@ -49,10 +50,18 @@ export class Server {
     await rm(this.folder, { recursive: true });
   }
 
-  /** Runs one of the host's commands. */
+  /** Runs one of the host's commands, and gives what it printed. */
   command(...words) {
     const database = ["--database-url", `sqlite://${this.folder}/turnpike.db`];
-    execFileSync(join(PROGRAMS, this.words[0]), [...words, ...database], { env: {} });
+    const program = join(PROGRAMS, this.words[0]);
+    return execFileSync(program, [...words, ...database], { env: {}, encoding: "utf8" });
+  }
+
+  /** A client for a user of the host's own system. The server needs `HOST_KEY`. */
+  async member(name) {
+    const request = { external_id: name, name };
+    const login = await new Client(this.url, HOST_KEY).call("POST", "host/sessions", request);
+    return Object.assign(new Client(this.url, login.token), { login });
   }
 
   /** Uses the page's own module, outside any page. */

@@ -22,10 +22,11 @@ export async function visit(browser, address, device = LAPTOP, report = console.
     "console",
     (message) => /Content Security|Trusted/.test(message.text()) && report(message.text()),
   );
-  page.on(
-    "request",
-    (request) => request.url().startsWith(new URL(address).origin) || report(request.url()),
-  );
+  page.allowedOrigins = [new URL(address).origin];
+  page.on("request", (request) => {
+    const url = request.url();
+    if (!page.allowedOrigins.some((origin) => url.startsWith(origin))) report(url);
+  });
   page.on("dialog", (dialog) => report(dialog.message()));
   const listeners = new Set();
   page.on("websocket", (socket) =>

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
 use crate::{
     load,
     options::{GameName, MatchFlags},
+    tournament,
 };
 
 /// Plays, watches and replays matches on a Turnpike server. With no command, opens the lobby.
@@ -24,8 +25,21 @@ pub(crate) struct Cli {
     #[arg(long = "name", id = "guest_name", global = true, value_name = "NAME")]
     pub(crate) guest_name: Option<String>,
 
+    /// An invitation's code, if this is the first time and the server needs one
+    #[arg(long, global = true, value_name = "CODE")]
+    pub(crate) invitation: Option<String>,
+
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
+}
+
+#[derive(Args)]
+pub(crate) struct TableFlags {
+    #[command(flatten)]
+    pub(crate) named: GameName,
+    /// List bot accounts instead of people
+    #[arg(long)]
+    pub(crate) bots: bool,
 }
 
 #[derive(Subcommand)]
@@ -80,17 +94,20 @@ pub(crate) enum Command {
         follow: bool,
     },
     /// List the best ratings
-    Leaderboard(GameName),
-    /// List the points that a season's events have given
+    Leaderboard(TableFlags),
+    /// List the points that a season's or a league's events have given
     League {
         #[command(flatten)]
-        game: GameName,
+        table: TableFlags,
+        /// A league's name, in place of a season
+        #[arg(long, value_name = "NAME", conflicts_with = "season")]
+        league: Option<String>,
         /// A month, such as 2027-01 [default: this one]
         #[arg(long, value_name = "MONTH")]
         season: Option<String>,
     },
     /// List the records, such as each track's best laps
-    Records(GameName),
+    Records(TableFlags),
     /// List your ratings and latest results, or another player's
     History { name: Option<String> },
     /// Read the lobby's chat, or say something in it
@@ -101,6 +118,8 @@ pub(crate) enum Command {
     Mute { name: Option<String> },
     /// Show a muted player's chat again
     Unmute { name: String },
+    /// Report a player to the moderators: their latest line in the lobby, or else their name
+    Report { name: String, reason: Vec<String> },
     /// List your characters and their records
     Characters,
     /// Open your gang's home in the wasteland: its town, the map, cars, trade and crew
@@ -110,12 +129,19 @@ pub(crate) enum Command {
     Town,
     /// List raid's levels, and your best on each
     Levels,
-    /// Change your name, while you are a guest
+    /// Change the name that others see. Your login stays as it is
     Rename { name: String },
     /// Make an account with a password. It keeps the characters that you had as a guest
     Register { name: String },
     /// Use your account on this machine
-    Login { name: String },
+    Login {
+        /// The name that you registered
+        #[arg(required_unless_present = "provider", conflicts_with = "provider")]
+        name: Option<String>,
+        /// Log in through one of the server's outside providers, in a browser
+        #[arg(long = "with", value_name = "PROVIDER")]
+        provider: Option<String>,
+    },
     /// End your account's login on this machine, and go back to being a guest
     Logout,
     /// Change your password, which logs you out everywhere else
@@ -133,6 +159,11 @@ pub(crate) enum Command {
     ///
     /// It makes guests, who play private matches of road. The server needs --rate-limits off.
     Load(load::Plan),
+    /// Play bot programs against each other, and print the standings
+    ///
+    /// Each program is run once for each match, with TURNPIKE_SERVER, TURNPIKE_TOKEN and TURNPIKE_MATCH set.
+    /// It has to take a seat in that match, and play it to its end.
+    Tournament(tournament::Plan),
     /// Print a script that makes your shell complete these commands
     Completions { shell: clap_complete::Shell },
 }

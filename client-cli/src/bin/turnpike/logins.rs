@@ -46,7 +46,7 @@ impl Logins {
             .with_context(|| format!("Cannot save the login in {}", path.display()))?;
         if let Some(device) = &login.device {
             let mut devices = self.devices();
-            devices.insert(login.account.name.to_lowercase(), device.clone());
+            devices.insert(login.account.login_name().to_lowercase(), device.clone());
             write(&self.devices_file(), &devices)?;
         }
         let is_same = |was: Login| was.account.id == login.account.id;

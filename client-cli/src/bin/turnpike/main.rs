@@ -11,6 +11,7 @@ mod script;
 mod session;
 mod tables;
 mod text;
+mod tournament;
 mod tui;
 mod word_parser;
 

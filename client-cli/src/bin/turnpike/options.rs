@@ -117,13 +117,13 @@ impl MatchFlags {
     }
 }
 
-fn deadline(typed: &str) -> Result<Duration, String> {
+pub(crate) fn deadline(typed: &str) -> Result<Duration, String> {
     let time = humantime::parse_duration(typed).map_err(|cause| cause.to_string())?;
     let allowed = Duration::from_millis(100)..=Duration::from_hours(14 * 24);
     if allowed.contains(&time) { Ok(time) } else { Err("it must be from 100ms to 14days".into()) }
 }
 
-fn named_value(typed: &str) -> Result<(String, Value), &'static str> {
+pub(crate) fn named_value(typed: &str) -> Result<(String, Value), &'static str> {
     let (name, value) = typed.split_once('=').ok_or("it should look like laps=3")?;
     Ok((name.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
 }

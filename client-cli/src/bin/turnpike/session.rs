@@ -7,7 +7,8 @@ use turnpike::{
     Client, Error,
     protocol::{
         Code, Match, MatchId, MatchStatus,
-        http::{Account, Join, Login, MatchQuery, NewMatch},
+        http::{Account, Join, Login, MatchQuery, NewGuest, NewMatch},
+        logins::Signups,
     },
 };
 
@@ -39,6 +40,14 @@ pub(crate) fn is_correspondence(info: &Match) -> bool {
     info.turn_ms >= Some(10 * 60 * 1000)
 }
 
+/// `TURNPIKE_TOKEN`, unless a link has led to another server than `TURNPIKE_SERVER`.
+fn given_token(client: &Client) -> Option<String> {
+    let server = Client::new(&std::env::var("TURNPIKE_SERVER").ok()?).ok()?;
+    std::env::var("TURNPIKE_TOKEN")
+        .ok()
+        .filter(|token| !token.is_empty() && server.server() == client.server())
+}
+
 /// Splits a match link into its server and its code. Anything else names a match on `server`.
 pub(crate) fn locate<'a>(target: &'a str, server: &'a str) -> (&'a str, &'a str) {
     let target = target.trim();
@@ -57,6 +66,11 @@ impl Session {
 
     /// The saved login, if it is still valid. A ban is an error, so that no new guest replaces it.
     pub(crate) async fn saved(client: &Client) -> anyhow::Result<Option<Self>> {
+        if let Some(token) = given_token(client) {
+            let client = client.with_token(Some(token));
+            let account = client.account().await.context("TURNPIKE_TOKEN was refused")?;
+            return Ok(Some(Self::new(client, account)));
+        }
         let Some(login) = Logins::for_server(client.server())?.current()? else { return Ok(None) };
         let client = client.with_token(Some(login.token));
         match client.account().await {
@@ -68,20 +82,43 @@ impl Session {
     }
 
     /// The saved login, or else a new guest.
-    pub(crate) async fn open(server: &str, guest_name: Option<String>) -> anyhow::Result<Self> {
+    pub(crate) async fn open(server: &str, newcomer: &NewGuest) -> anyhow::Result<Self> {
         let client = Client::new(server)?;
         if let Some(session) = Self::saved(&client).await? {
             return Ok(session);
         }
         // A registered player can log in again, so do not silently make them a guest.
         let expired = Logins::for_server(client.server())?.current()?;
-        if let Some(Login { account: Account { name, guest: false, .. }, .. }) = expired {
-            bail!(
-                "The server no longer knows your login. Run `turnpike login {name:?}`, or \
-                 `turnpike register {name:?}` if its database is new"
-            );
+        match expired.map(|login| login.account).filter(|account| !account.guest) {
+            Some(Account { outside: true, .. }) => {
+                bail!("The server no longer knows your login. Run `turnpike login --with PROVIDER`")
+            }
+            Some(account) => bail!(
+                "The server no longer knows your login. Run `turnpike login {0:?}`, or \
+                 `turnpike register {0:?}` if its database is new",
+                account.login_name()
+            ),
+            None => {}
         }
-        Self::save(&client, client.guest(guest_name).await?)
+        match client.sign_up_as_a_guest(newcomer).await {
+            Err(Error::Refused(failure)) if failure.code == Code::Forbidden => {
+                let options = client.login_options().await?;
+                let providers = options
+                    .providers
+                    .iter()
+                    .map(|name| format!(", or `turnpike login --with {name}`"));
+                let invited = if options.signups == Signups::Invite {
+                    " With an invitation, add --invitation CODE."
+                } else {
+                    ""
+                };
+                bail!(
+                    "{failure} To log in, run `turnpike login NAME`{}.{invited}",
+                    String::from_iter(providers)
+                )
+            }
+            login => Self::save(&client, login?),
+        }
     }
 
     pub(crate) fn save(client: &Client, login: Login) -> anyhow::Result<Self> {
@@ -146,17 +183,17 @@ impl MatchHandle {
         self.info.seat_of(self.session.account.id).is_some()
     }
 
-    /// A player who only watches does so without the token, which would take the seat from their other window.
-    pub(crate) fn is_anonymous(&self) -> bool {
-        self.intent == Intent::Watch && self.is_seated()
-    }
-
     pub(crate) fn connect(&self, with_news: bool) -> turnpike::Connection {
-        let client = &self.session.client;
-        let client = if self.is_anonymous() { &client.with_token(None) } else { client };
-        let follow = if with_news { Client::follow_with_news } else { Client::follow };
         // A match that has only just begun is shown from its first turn.
-        follow(client, self.info.id, (self.info.turn <= 1).then_some(0))
+        let (client, after) = (&self.session.client, (self.info.turn <= 1).then_some(0));
+        match with_news {
+            // Following would take the seat from the player's other window.
+            _ if self.intent == Intent::Watch && self.is_seated() => {
+                client.watch(self.info.id, after, with_news)
+            }
+            true => client.follow_with_news(self.info.id, after),
+            false => client.follow(self.info.id, after),
+        }
     }
 }
 

@@ -16,10 +16,21 @@ const ROWS_MAX: u32 = 100;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TableKind {
     Events,
-    Leaderboard(String),
-    /// A game, and a season (`None` for the current one).
-    League(String, Option<String>),
-    Records(String),
+    Leaderboard {
+        game: String,
+        bots: bool,
+    },
+    /// With neither a season nor a league, it is the current season.
+    League {
+        game: String,
+        bots: bool,
+        season: Option<String>,
+        league: Option<String>,
+    },
+    Records {
+        game: String,
+        bots: bool,
+    },
     /// A player's name, or `None` for the viewer's own history.
     History(Option<String>),
     Online,
@@ -34,6 +45,8 @@ pub(crate) struct Table {
     pub(crate) rows: Vec<(String, RowTarget)>,
     /// Shown instead of the heading when there are no rows.
     pub(crate) if_empty: &'static str,
+    /// The game's leagues, in a table of points.
+    pub(crate) leagues: Vec<String>,
 }
 
 /// What a row refers to, which decides what Enter does on it.
@@ -49,7 +62,9 @@ impl Table {
     pub(crate) fn lines(&self) -> Vec<String> {
         let heading = if self.rows.is_empty() { self.if_empty } else { &self.heading };
         let rows = self.rows.iter().map(|(row, _)| row.clone());
-        [self.title.clone(), heading.into()].into_iter().chain(rows).collect()
+        let leagues = (!self.leagues.is_empty())
+            .then(|| printable(&format!("Leagues: {}", self.leagues.join(", "))));
+        [self.title.clone(), heading.into()].into_iter().chain(rows).chain(leagues).collect()
     }
 }
 
@@ -57,9 +72,14 @@ impl TableKind {
     pub(crate) async fn fetch(&self, client: &Client) -> Result<Table, Error> {
         match self {
             Self::Events => events(client).await,
-            Self::Leaderboard(game) => leaderboard(client, game).await,
-            Self::League(game, season) => league(client, game, season.clone()).await,
-            Self::Records(game) => records(client, game).await,
+            Self::Leaderboard { game, bots } => leaderboard(client, game, *bots).await,
+            Self::League { game, bots, season, league: name } => {
+                let query =
+                    LeagueQuery::builder().maybe_season(season.clone()).maybe_league(name.clone());
+                league(client, game, query.maybe_bots(bots.then_some(true)).limit(ROWS_MAX).build())
+                    .await
+            }
+            Self::Records { game, bots } => records(client, game, *bots).await,
             Self::History(name) => history(client, name.clone()).await,
             Self::Online => online(client).await,
             Self::Muted => muted(client).await,
@@ -74,22 +94,29 @@ fn table(
     rows: Vec<(String, RowTarget)>,
     if_empty: &'static str,
 ) -> Result<Table, Error> {
-    Ok(Table { json: Json::of(json), title: printable(title), heading, rows, if_empty })
+    Ok(Table {
+        json: Json::of(json),
+        title: printable(title),
+        heading,
+        rows,
+        if_empty,
+        leagues: Vec::new(),
+    })
 }
 
 async fn events(client: &Client) -> Result<Table, Error> {
     let schedule = client.schedule().await?;
     let columns = |name: &str, game: &str, start: &str, every: &str, entered: &str| {
-        format!("{}  {}  {start:10}  {every:7}  {entered}", fit(name, 16), fit(game, 22))
+        format!("{}  {}  {start:21}  {every:6}  {entered}", fit(name, 14), fit(game, 17))
     };
     let rows = schedule.events.iter().map(|event| {
         let (game, start) =
-            (text::game_summary(&event.game, &event.summary), text::time_until(event.starts_ms));
+            (text::game_summary(&event.game, &event.summary), text::start_time(event.starts_ms));
         let entered = format!("{}{}", event.entrants, event.match_id.map_or("", |_| ", with you"));
         let row = columns(&event.name, &game, &start, &text::time_left(event.every_ms), &entered);
         (row, RowTarget::Event(event.name.clone()))
     });
-    let heading = columns("EVENT", "GAME", "STARTS IN", "EVERY", "ENTERED");
+    let heading = columns("EVENT", "GAME", "STARTS, YOUR TIME", "EVERY", "ENTERED");
     let title = "Events give points for the season.";
     table(&schedule, title, heading, rows.collect(), "This server has no scheduled events.")
 }
@@ -103,8 +130,17 @@ fn ranking_row(rank: u32, name: &str, score: i64, played: u32, won: u32) -> (Str
     (row, RowTarget::Player(name.into()))
 }
 
-async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
-    let board = client.leaderboard(game, &PageQuery::builder().limit(ROWS_MAX).build()).await?;
+fn of_bots(bots: bool) -> &'static str {
+    if bots { ", among bots" } else { "" }
+}
+
+async fn leaderboard(client: &Client, game: &str, bots: bool) -> Result<Table, Error> {
+    let board = client
+        .leaderboard(
+            game,
+            &PageQuery::builder().maybe_bots(bots.then_some(true)).limit(ROWS_MAX).build(),
+        )
+        .await?;
     let players = board.players.iter();
     let rows = players
         .map(|each| ranking_row(each.rank, &each.name, each.rating.into(), each.played, each.won));
@@ -113,25 +149,28 @@ async fn leaderboard(client: &Client, game: &str) -> Result<Table, Error> {
         true => "Its players are allies, so it has none. It has records and seasons.",
         false => "Nobody has one yet. It takes a match against another player.",
     };
-    let title = format!("Ratings in {game}");
+    let title = format!("Ratings in {game}{}", of_bots(bots));
     table(&board, &title, ranking_heading("RATING"), rows.collect(), if_empty)
 }
 
-async fn league(client: &Client, game: &str, season: Option<String>) -> Result<Table, Error> {
-    let query = LeagueQuery::builder().maybe_season(season).limit(ROWS_MAX).build();
+async fn league(client: &Client, game: &str, query: LeagueQuery) -> Result<Table, Error> {
     let league = client.league(game, &query).await?;
     let players = league.players.iter();
     let rows = players
         .map(|each| ranking_row(each.rank, &each.name, each.points.into(), each.played, each.won));
-    let title = format!("The season {} in {game}", league.season);
+    let kind = if query.league.is_some() { "" } else { "The season " };
+    let title = format!("{kind}{} in {game}{}", league.season, of_bots(query.bots.is_some()));
     let if_empty = "Nobody has played one of its events.";
-    table(&league, &title, ranking_heading("POINTS"), rows.collect(), if_empty)
+    let table = table(&league, &title, ranking_heading("POINTS"), rows.collect(), if_empty)?;
+    Ok(Table { leagues: league.leagues, ..table })
 }
 
-async fn records(client: &Client, game: &str) -> Result<Table, Error> {
-    let all = client.records(game).await?;
+async fn records(client: &Client, game: &str, bots: bool) -> Result<Table, Error> {
+    let all = if bots { client.bot_records(game).await? } else { client.records(game).await? };
+    let width =
+        all.records.iter().map(|record| record.board.chars().count()).fold(14, usize::max).min(40);
     let columns = |board: &str, rank: &str, name: &str, score: &str, replay: &str| {
-        format!("{}  {rank:>2}  {}  {}  {replay}", fit(board, 14), fit(name, 14), fit(score, 9))
+        format!("{}  {rank:>2}  {}  {}  {replay}", fit(board, width), fit(name, 14), fit(score, 9))
     };
     let row = |record: &Record| {
         let score = match record.unit.as_str() {
@@ -144,7 +183,13 @@ async fn records(client: &Client, game: &str) -> Result<Table, Error> {
     };
     let (heading, rows) =
         (columns("BOARD", "#", "NAME", "BEST", "REPLAY"), all.records.iter().map(row).collect());
-    table(&all, &format!("Records in {game}"), heading, rows, "None has been set yet.")
+    table(
+        &all,
+        &format!("Records in {game}{}", of_bots(bots)),
+        heading,
+        rows,
+        "None has been set yet.",
+    )
 }
 
 /// Describes the rating change and the season points that a match gave a player.
@@ -176,7 +221,9 @@ async fn history(client: &Client, name: Option<String>) -> Result<Table, Error> 
         (row, result.match_id.map_or(RowTarget::None, RowTarget::Match))
     };
     let ratings = history.ratings.iter().map(|each| format!(" · {} in {}", each.rating, each.game));
-    let title = history.name.clone() + &String::from_iter(ratings);
+    let title = history.name.clone()
+        + if history.bot { " (a bot)" } else { "" }
+        + &String::from_iter(ratings);
     let rows = history.results.iter().map(row).collect();
     let heading = columns("ENDED", "GAME", "RESULT", "");
     table(&history, &title, heading, rows, "No match has been played to its end.")

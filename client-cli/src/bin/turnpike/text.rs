@@ -40,13 +40,24 @@ pub(crate) fn time_left(ms: u64) -> String {
 pub(crate) static CLOCK_OFFSET_MS: AtomicI64 = AtomicI64::new(0);
 
 /// The time by the server's clock, since it is compared with the server's timestamps.
-fn now_ms() -> u64 {
+pub(crate) fn now_ms() -> u64 {
     let own_ms = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
     own_ms.saturating_add_signed(CLOCK_OFFSET_MS.load(Ordering::Relaxed))
 }
 
 pub(crate) fn time_until(ms: u64) -> String {
     time_left(ms.saturating_sub(now_ms()))
+}
+
+/// A time in this machine's time zone, and how soon it is.
+pub(crate) fn start_time(ms: u64) -> String {
+    let time = jiff::Timestamp::from_millisecond(ms.cast_signed()).unwrap_or_default();
+    let (time, left_ms) =
+        (time.to_zoned(jiff::tz::TimeZone::system()), ms.saturating_sub(now_ms()));
+    match left_ms < 86_400_000 {
+        true => format!("{}, in {}", time.strftime("%R"), time_left(left_ms)),
+        false => time.strftime("%a %-d %b, %R").to_string(),
+    }
 }
 
 /// Formats the time since a timestamp in its largest unit, such as "3h ago".

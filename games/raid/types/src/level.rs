@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
+use turnpike_protocol::Hosted;
 
 use super::{Class, Tile};
 
@@ -44,6 +45,9 @@ pub struct Level {
     pub heroes: Vec<HeroSetup>,
     #[serde(default)]
     pub attacks: Vec<Attack>,
+    /// Set by the server on one of its host's own files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hosted: Option<Hosted>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -9,7 +9,7 @@ use turnpike_protocol::Seat;
 pub struct Scene {
     pub name: String,
     pub about: Option<String>,
-    /// The name in the options, if it is a shipped level.
+    /// Its record board: a shipped level's name, or the name and edition of one of the host's. Null for a player's own.
     pub level: Option<String>,
     /// The shipped level that follows it.
     pub next_level: Option<String>,

@@ -46,6 +46,7 @@ pub(crate) fn ground(options: &Options, dice: &mut Dice) -> Result<Layout, Refus
     let field =
         Field { size: SIZE, cover, props, random_hills: Some(hills), hills: Vec::new(), ramps };
     track::lay_out(&Track {
+        hosted: None,
         name: None,
         surface: Some(Surface::Dirt),
         circuit: None,

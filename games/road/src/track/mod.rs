@@ -1,6 +1,7 @@
 //! Validates a shipped track or a player's own, and turns it into a centre line and walls.
 
 mod circuit;
+pub(crate) mod drawing;
 mod field;
 mod landforms;
 mod profile;

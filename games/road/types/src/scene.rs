@@ -40,6 +40,9 @@ pub struct Scene {
     pub guns_from_turn: u32,
     /// Whether wounds, damage and prizes are applied to the players' gangs after the match.
     pub for_keeps: bool,
+    /// On one of the host's tracks, the record board for its laps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
     /// On a scout, a vehicle that ends a turn this far from the middle has left the fight.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exit_radius: Option<i32>,

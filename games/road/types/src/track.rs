@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
+use turnpike_protocol::Hosted;
 
 use super::{PropKind, Surface};
 
@@ -37,6 +38,11 @@ impl TrackChoice {
             Self::Own(track) => track.name.as_deref().unwrap_or("own track"),
         }
     }
+
+    pub fn hosted(&self) -> Option<&Hosted> {
+        let Self::Own(track) = self else { return None };
+        track.hosted.as_ref()
+    }
 }
 
 /// A track has either a circuit or a field.
@@ -48,6 +54,9 @@ pub struct Track {
     pub surface: Option<Surface>,
     pub circuit: Option<Circuit>,
     pub field: Option<Field>,
+    /// Set by the server on one of its host's own files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hosted: Option<Hosted>,
 }
 
 /// The centre line runs from the finish through each corner and back.

@@ -4,13 +4,13 @@ use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use anyhow::Context;
 use clap::Args;
+use turnpike_protocol::logins::Signups;
 
 use super::{
     Flags, LogFormat, Switch,
     games::Games,
     serve::{self, Mode},
 };
-use crate::lobby::config::Config;
 
 #[derive(Args)]
 pub(crate) struct Development {
@@ -24,7 +24,7 @@ pub(crate) struct Development {
 
 impl Development {
     /// It takes nothing from the server's flags or their variables, which may name a real database.
-    pub(crate) fn run(self, games: Games, default_config: &str) -> anyhow::Result<()> {
+    pub(crate) fn run(self, games: Games, default_config: &'static str) -> anyhow::Result<()> {
         if let Some((path, folder)) = self.folder.as_ref().zip(games.folder.as_ref()) {
             anyhow::ensure!(!folder.games().is_empty(), "{} has no NAME.js in it", path.display());
         }
@@ -36,6 +36,9 @@ impl Development {
             name: None,
             public_url: None,
             config: None,
+            content: None,
+            signups: Signups::Open,
+            host_key: None,
             games: None,
             rate_limits: Switch::Off,
             wait_max: Duration::MAX,
@@ -48,8 +51,7 @@ impl Development {
             keep_replays: Duration::MAX,
             log_format: LogFormat::Text,
         };
-        let config = Config::read(&games.registry.served().all, default_config, None)?;
-        serve::until_stopped(games, config, flags, Mode::Development)
+        serve::until_stopped(games, default_config, flags, Mode::Development)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line. It is the only layer that wires the others together.
 
 mod admin;
+mod check;
 mod config;
 mod dev;
 mod durations;
@@ -24,13 +25,12 @@ use clap::{
 };
 use ipnet::IpNet;
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{Code, Failure};
+use turnpike_protocol::{Code, Failure, logins::Signups};
 use url::{Position, Url};
 
 use self::{
     dev::Development, games::Games, program::Program, serve::Mode, simulate::Simulation, test::Test,
 };
-use crate::lobby::config::Config;
 
 /// Serves turn-based matches until stopped.
 #[derive(Parser)]
@@ -71,9 +71,27 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "DIR", env = "TURNPIKE_GAMES", global = true)]
     games: Option<PathBuf>,
 
-    /// A TOML file of scheduled events, and of each game's queue
+    /// A TOML file of events, queues, login providers and webhooks. It is read again when it changes
     #[arg(long, value_name = "FILE", env = "TURNPIKE_CONFIG")]
     config: Option<PathBuf>,
+
+    /// A folder of your own tracks and levels, as GAME/NAME.toml. It is read again when it changes
+    #[arg(long, value_name = "DIR", env = "TURNPIKE_CONTENT")]
+    content: Option<PathBuf>,
+
+    /// Who may become a guest or register. Unless it is `open`, reading needs a login too
+    #[arg(
+        long,
+        value_name = "open|invite|closed",
+        env = "TURNPIKE_SIGNUPS",
+        default_value = "open"
+    )]
+    #[arg(value_parser = signups)]
+    pub(crate) signups: Signups,
+
+    /// The bearer token with which your own programs use the routes under /api/v1/host
+    #[arg(long, value_name = "KEY", env = "TURNPIKE_HOST_KEY", hide_env_values = true)]
+    pub(crate) host_key: Option<String>,
 
     /// `off` lifts the limits on rates and counts, but not on sizes. It is for benchmarks
     #[arg(long, value_name = "on|off", env = "TURNPIKE_RATE_LIMITS", default_value = "on")]
@@ -141,6 +159,8 @@ enum Command {
         /// A saved replay
         file: PathBuf,
     },
+    /// Checks a track or a level, and draws it
+    Check { file: PathBuf },
     /// Plays many matches of bots, with no database, and prints the results by seat
     Simulate(Simulation),
     /// Runs the test kit on the scripts in --games
@@ -190,20 +210,21 @@ pub(crate) fn run(games: Vec<Rules>, program: Program) -> ExitCode {
     }
     let result = Games::load(games, engine, folder).and_then(|games| match cli.command {
         Some(Command::Verify { file }) => verify::file(&games, &cli.flags.database_url, &file),
+        Some(Command::Check { file }) => check::file(&games, &file),
         Some(Command::Simulate(simulation)) => simulation.run(&games),
         Some(Command::Test(test)) => test.run(&games),
         Some(Command::Dev(development)) => development.run(games, default_config),
-        Some(Command::Admin(command)) => {
-            admin::run(&games.registry, &cli.flags.database_url, command)
-        }
-        None => {
-            Config::read(&games.registry.served().all, default_config, cli.flags.config.as_deref())
-                .and_then(|config| serve::until_stopped(games, config, cli.flags, mode))
-        }
+        Some(Command::Admin(command)) => admin::run(&games.registry, &cli.flags, command),
+        None => serve::until_stopped(games, default_config, cli.flags, mode),
     });
     let Err(error) = result else { return ExitCode::SUCCESS };
     print_error(&format!("error: {error:#}"));
     ExitCode::FAILURE
+}
+
+fn signups(text: &str) -> Result<Signups, &'static str> {
+    serde_json::from_value(text.trim().to_lowercase().into())
+        .or(Err("it must be open, invite or closed"))
 }
 
 fn web_address(text: &str) -> Result<String, &'static str> {

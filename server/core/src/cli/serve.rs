@@ -11,18 +11,28 @@ use anyhow::{Context, Result, anyhow, ensure};
 use gethostname::gethostname;
 use tokio::sync::{Notify, watch};
 use turnpike_engine::host::Rules;
+use turnpike_protocol::logins::Signups;
 
-use super::{Flags, Switch, games::Games, io_threads, logging, program::Start};
+use super::{
+    Flags, Switch,
+    config::{
+        Sources,
+        watch::{Fingerprint, keep_watching},
+    },
+    games::Games,
+    io_threads, logging,
+    program::Start,
+};
 use crate::{
     admission::Admission,
     cluster::{Cluster, lease, metrics::ClusterMetrics, nats::NatsClient, router::ClusterRouter},
     lobby::{Lobby, config::Config, matchmaking},
     maintenance::{Maintenance, heartbeat::Heartbeat, notices::AppliedNotices, reloading},
     matches::{LocalRouter, MatchRouter, Runtime, runtime::freezes},
-    model::GameRegistry,
     net::{
         Services,
         extension::{Backend, Extension},
+        host_key::HostKey,
         http::{self, DevAccess, Site},
         listener,
         proxies::Proxies,
@@ -40,11 +50,31 @@ pub(crate) enum Mode {
     Development,
 }
 
-pub(crate) fn until_stopped(games: Games, config: Config, flags: Flags, mode: Mode) -> Result<()> {
+pub(crate) fn until_stopped(
+    games: Games,
+    default_config: &'static str,
+    flags: Flags,
+    mode: Mode,
+) -> Result<()> {
+    let sources = Sources {
+        defaults: default_config,
+        file: flags.config.clone(),
+        content: flags.content.clone(),
+    };
+    let served = games.registry.served();
+    // Taken first, so that a change while the files are being read is noticed.
+    let fingerprint = sources.fingerprint(served.generation);
+    let config = (Config::read(&served.all, &sources)?, sources, fingerprint);
     io_threads::runtime(flags.io_threads)?.block_on(serve(games, config, flags, mode))
 }
 
-async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result<()> {
+async fn serve(
+    games: Games,
+    (config, sources, fingerprint): (Config, Sources, Fingerprint),
+    flags: Flags,
+    mode: Mode,
+) -> Result<()> {
+    let host_key = flags.host_key.as_deref().map(HostKey::new).transpose()?;
     logging::for_serving(flags.log_format, matches!(mode, Mode::Development));
     let connections_max =
         listener::connections_max().context("cannot raise the limit on open files")?;
@@ -67,17 +97,17 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
         tracing::warn!("made a new, empty database in {}", store.place);
     }
     let mut database_lock = store.database_lock.take();
-    if let Some((folder, file)) = flags.web_dir.as_ref().zip(store.file.as_ref()) {
-        ensure!(
-            !file.canonicalize()?.starts_with(folder.canonicalize()?),
-            "the database is inside --web-dir, where anyone could download it. Keep the page in a folder of its own"
-        );
-    }
-    if let Some((folder, games)) = flags.web_dir.as_ref().zip(flags.games.as_ref()) {
-        ensure!(
-            !games.canonicalize()?.starts_with(folder.canonicalize()?),
-            "--games is inside --web-dir, where anyone could download the rules. Keep them in a folder of their own"
-        );
+    if let Some(folder) = &flags.web_dir {
+        let secrets =
+            [("the database", &store.file), ("--games", &flags.games), ("--config", &flags.config)];
+        for (what, path) in
+            secrets.into_iter().filter_map(|(what, path)| Some((what, path.as_ref()?)))
+        {
+            ensure!(
+                !path.canonicalize()?.starts_with(folder.canonicalize()?),
+                "{what} is inside --web-dir, where anyone could download it. Keep the page in a folder of its own"
+            );
+        }
     }
     let address = listener.local_addr()?;
     let name = flags.name.unwrap_or(format!("{}:{}", gethostname().display(), address.port()));
@@ -90,7 +120,7 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
     let admission =
         Admission::new(has_limits, flags.storage_per_address, flags.wait_max, metrics.clone());
     let admission = Arc::new(admission);
-    let players = Arc::new(Players::new(store.clone(), admission.clone()));
+    let players = Arc::new(Players::new(store.clone(), admission.clone(), flags.signups));
     admission.storage.sync_with_store(&store).await?;
     store.fill_in_skeletons().await?;
     for &rules in &games.served().all {
@@ -98,6 +128,14 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
     }
     // A lone server knows that any gap since the last heartbeat was an outage.
     store.beat(if nats.is_some() { OUTAGE_MS_MIN } else { 0 }).await?;
+    // A server of a cluster that has no config leaves the others' webhooks as they are.
+    if nats.is_none() || sources.file.is_some() {
+        store.set_webhooks(&config.webhooks).await?;
+    }
+    // This server takes new matches, so the restart that a drain announced is over.
+    let mut tx = store.begin().await?;
+    tx.end_announcements(true).await?;
+    tx.commit().await?;
     let applied_notices = AppliedNotices::all_so_far(&store).await?;
     let runtime = Arc::new(Runtime::new(
         store.clone(),
@@ -138,7 +176,7 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
         admission: admission.clone(),
         players: players.clone(),
         router: router.clone(),
-        config,
+        config: watch::Sender::new(Arc::new(config)),
         queue_joined: Notify::new(),
         room_locks: PerKey::default(),
     });
@@ -152,8 +190,11 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
         server_name: name,
         heartbeat: Heartbeat::new(),
         script_problems: Mutex::default(),
+        config_problem: Mutex::default(),
+        sample_is_due: Notify::new(),
         applied_notices,
     });
+    maintenance.load_announcement().await?;
     let dev =
         matches!(mode, Mode::Development).then(|| DevAccess { address, secret: random::secret() });
     let services = Arc::new(Services {
@@ -167,6 +208,7 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
         metrics,
         shutdown: shutdown.clone(),
         proxies: Proxies::new(flags.trusted_proxies),
+        host_key,
         public_url: dev.as_ref().map(DevAccess::url).or(flags.public_url),
     });
     let extension = match mode {
@@ -176,17 +218,21 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
         _ => Extension::new(),
     };
     store.set_up_endings(extension.on_match_end.is_some(), cluster.is_none()).await?;
+    let origin: Arc<str> = services.public_url.as_deref().unwrap_or_default().into();
+    tokio::spawn(
+        maintenance.clone().keep_sending_webhooks(lobby.config.subscribe(), origin.clone()),
+    );
     if let Some(hook) = extension.on_match_end {
-        let origin = services.public_url.as_deref().unwrap_or_default().into();
         tokio::spawn(maintenance.clone().keep_reporting_endings(hook, origin));
     }
-    let greeting =
-        dev.as_ref().map_or_else(|| greeting(&store, &services.games, address), dev_greeting);
+    let greeting = dev.as_ref().map_or_else(|| greeting(&services, address), dev_greeting);
     // A closed stdout must not stop the server.
     std::io::stdout().write_all(greeting.as_bytes()).ok();
 
     tokio::spawn(freezes::watch_for_freezes(runtime));
     tokio::spawn(maintenance.clone().keep_beating());
+    tokio::spawn(maintenance.clone().keep_sampling(services.metrics.clone()));
+    tokio::spawn(keep_watching(sources, fingerprint, lobby.clone(), maintenance.clone()));
     if let Some(folder) = script_folder {
         let every = Duration::from_millis(if dev.is_some() { 50 } else { 500 });
         tokio::spawn(maintenance.clone().keep_reloading(services.games.clone(), folder, every));
@@ -224,10 +270,21 @@ async fn serve(games: Games, config: Config, flags: Flags, mode: Mode) -> Result
     ending
 }
 
-fn greeting(store: &Store, games: &GameRegistry, address: SocketAddr) -> String {
+fn greeting(Services { store, games, players, .. }: &Services, address: SocketAddr) -> String {
     const CLIENT_DEFAULT: &str = "127.0.0.1:7420";
     let listening =
         format!("Turnpike is listening on http://{address}, and storing in {}.\n", store.place);
+    match players.signups {
+        Signups::Open => {}
+        Signups::Invite => {
+            return listening
+                + "New players need an invitation, which the command `invite` makes.\n";
+        }
+        Signups::Closed => {
+            return listening
+                + "Sign-ups are closed. The command `add-account` makes an account.\n";
+        }
+    }
     let Some(game) = games.served().all.first().map(Rules::name) else { return listening };
     let local = match address.ip().is_unspecified() {
         true => format!("127.0.0.1:{}", address.port()),

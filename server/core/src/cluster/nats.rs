@@ -10,7 +10,6 @@ use async_nats::{Client, ConnectOptions, Event, ServerAddr, Subscriber, connecti
 use bytes::Bytes;
 use futures_util::StreamExt;
 use percent_encoding::percent_decode_str;
-use rustls::{ClientConfig, RootCertStore, crypto::ring};
 use tokio::{
     sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
     time::{Instant, interval},
@@ -20,7 +19,10 @@ use super::{
     metrics::ClusterMetrics,
     peer_link::{HEARTBEAT_EVERY, PEER_SILENCE_MAX},
 };
-use crate::{model::ServerId, support::lock};
+use crate::{
+    model::ServerId,
+    support::{lock, tls},
+};
 
 /// Past this, messages are dropped. It is the most that NATS keeps for a slow reader by default.
 const BACKLOG_BYTES_MAX: usize = 64 << 20;
@@ -57,22 +59,6 @@ fn options(address: &ServerAddr) -> ConnectOptions {
     }
 }
 
-/// The public roots are built in, as a slim image has none of its own.
-fn tls() -> ClientConfig {
-    let mut roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    // The provider is named, since a program may link more than one.
-    #[expect(
-        deprecated,
-        reason = "it lacks post-quantum key exchange, but aws-lc is slow to build"
-    )]
-    let provider = Arc::new(ring::default_provider());
-    let config = ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .expect("ring supports the default versions of TLS");
-    config.with_root_certificates(roots).with_no_client_auth()
-}
-
 impl NatsClient {
     pub(crate) async fn connect(urls: &str, name: &str, metrics: &ClusterMetrics) -> Result<Self> {
         let addresses: Result<Vec<ServerAddr>, _> =
@@ -81,7 +67,7 @@ impl NatsClient {
         let place = format!("NATS at {}:{}", addresses[0].host(), addresses[0].port());
         let disconnected = Arc::new(Notify::new());
         let on_loss = disconnected.clone();
-        let mut options = options(&addresses[0]).tls_client_config(tls());
+        let mut options = options(&addresses[0]).tls_client_config(tls::client_config());
         // Having a config would otherwise demand TLS.
         if addresses.iter().all(|address| address.scheme() != "tls") {
             options = options.tls_optional();

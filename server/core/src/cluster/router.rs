@@ -62,7 +62,8 @@ impl MatchRouter for ClusterRouter {
                 Some(Some(owner)) => own.extend((owner == membership.id).then_some(due)),
                 // Wait before postponing it, as a server that is new enough may be restarting.
                 Some(None) if due.wake_ms + UNRUNNABLE_RETRY_MS < now_ms() => {
-                    let span = match_span(due.id, None);
+                    let row = store.match_by_id(due.id).await.ok().flatten();
+                    let span = match_span(due.id, row.as_ref().map(|row| &*row.code), None);
                     span.in_scope(|| tracing::error!("no server is new enough for the match"));
                     store.postpone(due.id, now_ms() + UNRUNNABLE_RETRY_MS).await.ok();
                 }

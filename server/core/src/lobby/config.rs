@@ -1,21 +1,26 @@
-//! What the host has chosen for the queues, the scheduled events and ratings.
+//! What the host has chosen in the config file and the folder of content.
 
 use std::collections::BTreeMap;
 
 use turnpike_engine::host::Rules;
 use turnpike_protocol::http::NewMatch;
 
-use crate::model::Name;
+use super::{Calendar, content::Content};
+use crate::model::{Name, outside_logins::Provider, webhooks::Webhook};
 
 const USUAL_SEATS: u16 = 4;
 const USUAL_WAIT_MS: u64 = 20_000;
 
+#[derive(Default)]
 pub(crate) struct Config {
     /// Those that differ from [`QueueConfig::usual`].
     pub(crate) queues: BTreeMap<&'static str, QueueConfig>,
     pub(crate) events: Vec<EventConfig>,
     /// Whether players' own rooms are rated, as the queue and the events are.
     pub(crate) rates_rooms: bool,
+    pub(crate) providers: Vec<Provider>,
+    pub(crate) webhooks: Vec<Webhook>,
+    pub(crate) content: Content,
 }
 
 #[derive(Clone)]
@@ -37,20 +42,17 @@ impl QueueConfig {
 
 pub(crate) struct EventConfig {
     pub(crate) name: Name,
-    /// Its `seats` are the most that one match takes.
-    pub(crate) request: NewMatch,
+    /// The match of each round, in a cycle. There is at least one, and its `seats` are the most that a heat takes.
+    pub(crate) rounds: Vec<NewMatch>,
     /// Bots bring the entrants up to this many.
     pub(crate) fill: u16,
-    pub(crate) every_ms: u64,
-    /// The time of any one occurrence, past or future.
-    pub(crate) from_ms: u64,
+    pub(crate) calendar: Calendar,
+    pub(crate) league: Option<Name>,
 }
 
 impl EventConfig {
-    pub(crate) fn next_start_ms(&self, now_ms: u64) -> u64 {
-        let since_ms =
-            (i128::from(now_ms) - i128::from(self.from_ms)).rem_euclid(self.every_ms.into());
-        now_ms + self.every_ms - since_ms as u64
+    pub(crate) fn request(&self, number: i64) -> &NewMatch {
+        &self.rounds[number.rem_euclid(self.rounds.len() as i64) as usize]
     }
 }
 

@@ -1,28 +1,31 @@
 //! Scheduled events. An event exists only in the config until someone enters it. Then it is a
 //! waiting room with a start time, so a restart has nothing to catch up on or to repeat.
 
-use std::collections::HashSet;
-
-use turnpike_engine::host::Rules;
 use turnpike_protocol::{
-    AccountId, Code, Failure, Json, MatchStatus, Seat,
+    AccountId, Code, Failure, Json, MatchStatus,
     world::{self, Occasion},
 };
 
-use super::{Lobby, Result, commit, config::EventConfig, new_row, parties, settings, start};
+use super::{Lobby, Result, commit, config::EventConfig, new_row, settings};
 use crate::{
-    model::{Address, Heat, MatchRow, Name},
-    store::{Edit, Transition, Tx},
+    model::{Address, Heat, MatchRow, Name, Settings},
+    store::{Edit, Tx},
     support::{EDIT_TRIES, contended, now_ms},
 };
 
-/// An event that fell due during downtime is cancelled if the server came back this much later.
-const LATE_MS_MAX: u64 = 3000;
-/// An event is also cancelled if it is this overdue, as after the machine has slept.
-const OVERSLEPT_MS_MAX: u64 = 60_000;
+/// An event's next start, and its number.
+fn next(event: &EventConfig) -> Option<(Occasion, i64)> {
+    let start = event.calendar.next(now_ms())?;
+    Some((Occasion { name: event.name.shown.clone(), starts_ms: start.at_ms }, start.number))
+}
 
-fn next(event: &EventConfig) -> Occasion {
-    Occasion { name: event.name.shown.clone(), starts_ms: event.next_start_ms(now_ms()) }
+fn league(event: &EventConfig) -> Option<String> {
+    event.league.as_ref().map(|league| league.shown.clone())
+}
+
+async fn settings_of(lobby: &Lobby, event: &EventConfig, number: i64) -> Result<Settings> {
+    let request = event.request(number).clone();
+    settings::check_on_the_pool(lobby, lobby.games.rules(&request.game)?, request).await
 }
 
 fn own_heat(heats: &[MatchRow], account: AccountId) -> Option<&MatchRow> {
@@ -32,16 +35,19 @@ fn own_heat(heats: &[MatchRow], account: AccountId) -> Option<&MatchRow> {
 /// The soonest first.
 pub(crate) async fn list(lobby: &Lobby, reader: Option<AccountId>) -> Result<Vec<world::Event>> {
     let mut listed = Vec::new();
-    for event in &lobby.config.events {
-        let occasion = next(event);
+    for event in &lobby.config().events {
+        let Some((occasion, number)) = next(event) else { continue };
+        let request = event.request(number);
         let heats = lobby.store.heats(&occasion).await?;
-        let options = event.request.options.clone().unwrap_or_else(Json::empty_object);
+        let options = request.options.clone().unwrap_or_else(Json::empty_object);
         listed.push(world::Event {
             name: occasion.name,
-            game: event.request.game.clone(),
-            summary: lobby.games.summary(&event.request.game, &options),
+            game: request.game.clone(),
+            summary: lobby.games.summary(&request.game, &options),
             options,
-            every_ms: event.every_ms,
+            every_ms: event.calendar.every_ms,
+            league: league(event),
+            round: event.calendar.begins_at_from.then(|| number.unsigned_abs() + 1),
             starts_ms: occasion.starts_ms,
             entrants: heats.iter().map(|heat| heat.players.len() as u32).sum(),
             match_id: reader.and_then(|reader| own_heat(&heats, reader)).map(|heat| heat.id),
@@ -58,26 +64,23 @@ pub(crate) async fn waiting_room(
     address: Address,
     name: &str,
 ) -> Result<MatchRow> {
-    let unknown = || format!("The schedule has no event called {name:?}.");
-    let event = Name::new(name).ok().and_then(|name| lobby.config.event(&name));
-    let event = event.ok_or_else(|| Failure::new(Code::NotFound, unknown()))?;
+    let unknown =
+        || Failure::new(Code::NotFound, format!("The schedule has no event called {name:?}."));
+    let config = lobby.config();
+    let event = Name::new(name).ok().and_then(|name| config.event(&name)).ok_or_else(unknown)?;
     let has_room =
         |heat: &&MatchRow| heat.status == MatchStatus::Open && heat.empty_seats().next().is_some();
     for _ in 0..EDIT_TRIES {
-        let occasion = next(event);
+        let (occasion, number) = next(event).ok_or_else(unknown)?;
         let heats = lobby.store.heats(&occasion).await?;
         if let Some(heat) = own_heat(&heats, account).or(heats.iter().rfind(has_room)) {
             return Ok(heat.clone());
         }
         lobby.check_capacity(address)?;
-        let settings = settings::check_on_the_pool(
-            lobby,
-            lobby.games.rules(&event.request.game)?,
-            event.request.clone(),
-        )
-        .await?;
-        let mut row = new_row(None, None, settings);
-        row.heat = Some(Heat { occasion, number: heats.len() as u32 });
+        let mut row = new_row(None, None, settings_of(lobby, event, number).await?);
+        let number =
+            heats.iter().filter_map(|row| row.heat.as_ref()).map(|heat| heat.number + 1).max();
+        row.heat = Some(Heat { occasion, number: number.unwrap_or(0), league: league(event) });
         // Someone else may have opened the same heat just now.
         let tx = lobby.store.begin().await?;
         if let Some(row) = commit::edit(lobby, tx, Edit::of_new(row)).await? {
@@ -85,6 +88,30 @@ pub(crate) async fn waiting_room(
         }
     }
     Err(contended())
+}
+
+/// Gives the heats that players have entered the time, the league and the options that the config now has.
+pub(crate) async fn follow_config(lobby: &Lobby) -> Result<()> {
+    let config = lobby.config();
+    for mut row in lobby.store.heats_after(now_ms()).await?.into_iter().rev() {
+        let Some(heat) = row.heat.clone() else { continue };
+        let Some(event) = config.event(&Name::new(&heat.occasion.name)?) else { continue };
+        let Some((occasion, number)) = next(event) else { continue };
+        let Settings { game, options, turn_ms, .. } = settings_of(lobby, event, number).await?;
+        let moved = Heat { occasion, league: league(event), ..heat };
+        let is_same = (Some(&moved), &options, turn_ms)
+            == (row.heat.as_ref(), &row.settings.options, row.settings.turn_ms);
+        if game != row.settings.game || is_same {
+            continue;
+        }
+        (row.settings.options, row.settings.turn_ms) = (options, turn_ms);
+        let mut tx = lobby.store.begin().await?;
+        if !tx.reschedule(&row, &moved).await? {
+            return Err(contended());
+        }
+        commit::publish(lobby, tx, row.id, &[]).await?;
+    }
+    Ok(())
 }
 
 /// Refuses a second seat in one event. The account must be locked.
@@ -100,88 +127,5 @@ pub(super) fn require_in_time(row: &MatchRow) -> Result<()> {
     match row.heat.as_ref().is_some_and(|heat| heat.occasion.starts_ms <= now_ms()) {
         true => Err(Failure::new(Code::AlreadyStarted, "The event is starting.")),
         false => Ok(()),
-    }
-}
-
-/// Starts all of an event's heats together, or calls them off. If one has changed meanwhile, nothing
-/// is stored, and the next sweep tries again.
-pub(super) async fn start(lobby: &Lobby, occasion: &Occasion, up_since_ms: u64) -> Result<()> {
-    let (stored, mut heats) = (lobby.store.heats(occasion).await?, Vec::new());
-    for row in stored.into_iter().rev().filter(|row| row.status == MatchStatus::Open) {
-        let mut edit = Edit::of(row);
-        (edit.parties, edit.transition) =
-            (lobby.store.parties(edit.row.id).await?, Transition::Expires);
-        heats.push(edit);
-    }
-    let Some(first) = heats.first().map(|heat| heat.row.clone()) else { return Ok(()) };
-    let is_missed = occasion.starts_ms + LATE_MS_MAX < up_since_ms
-        || occasion.starts_ms + OVERSLEPT_MS_MAX < now_ms();
-    let event = Name::new(&occasion.name).ok().and_then(|name| lobby.config.event(&name));
-    let rules = lobby.games.rules(&first.settings.game).ok();
-    if let Some((event, rules)) = event.filter(|_| !is_missed).zip(rules) {
-        let fill = event.fill;
-        let starting = lobby.admission.rules_pool.run(start::owner(lobby, &first), move || {
-            even_out(rules, &mut heats);
-            for heat in heats.iter_mut().filter(|heat| !heat.row.players.is_empty()) {
-                set_up(rules, heat, fill);
-            }
-            heats
-        });
-        heats = starting.await;
-    }
-    let mut tx = lobby.store.begin().await?;
-    for heat in &heats {
-        if !commit::apply(lobby, &mut tx, heat).await? {
-            return Err(contended());
-        }
-    }
-    let others = Vec::from_iter(heats[1..].iter().map(|heat| heat.row.id));
-    commit::publish(lobby, tx, first.id, &others).await.map(drop)
-}
-
-/// Moves entrants until they are in as few heats as can hold them, and those are of one size.
-fn even_out(rules: Rules, heats: &mut [Edit]) {
-    let entrants: usize = heats.iter().map(|heat| heat.row.players.len()).sum();
-    let seats = heats.iter().map(|heat| heat.row.settings.seats).min().unwrap_or(1);
-    let needed = entrants.div_ceil(seats.into()).clamp(1, heats.len());
-    let size = |nth: usize| if nth < needed { (entrants + needed - 1 - nth) / needed } else { 0 };
-    for (from, to) in (0..heats.len()).flat_map(|from| (0..needed).map(move |to| (from, to))) {
-        let Ok([giver, taker]) = heats.get_disjoint_mut([from, to]) else { continue };
-        while giver.row.players.len() > size(from) && taker.row.players.len() < size(to) {
-            let fits = |player: &_| parties::check_party(rules, &taker.row, player).is_ok();
-            let Some(index) = giver.row.players.iter().rposition(fits) else { break };
-            let Some(seat) = taker.row.empty_seats().next() else { break };
-            let mut player = giver.row.players.remove(index);
-            player.seat = seat;
-            giver.row.seating.moved.insert(player.account, taker.row.id);
-            taker.parties.extend(giver.parties.remove_entry(&player.account));
-            taker.row.players.push(player);
-        }
-    }
-}
-
-/// Entrants from one address displace one bot between them, or second accounts could clear the field.
-fn set_up(rules: Rules, heat: &mut Edit, fill: u16) {
-    let mut row = heat.row.clone();
-    let addresses = Vec::from_iter(row.players.iter().filter_map(|player| player.address));
-    let repeats = addresses.len() - HashSet::<&Address>::from_iter(&addresses).len();
-    let extra_bots = if rules.is_cooperative() { 0 } else { repeats as u16 };
-    // Second accounts that filled a heat would leave a stranger nobody to earn points against.
-    let is_crowded_out =
-        extra_bots > 0 && repeats + 1 < addresses.len() && row.empty_seats().next().is_none();
-    if is_crowded_out && rules.seats().contains(&(row.settings.seats + 1)) {
-        heat.row.settings.seats += 1;
-        if start::set_up(rules, heat).is_ok() {
-            return;
-        }
-        heat.row = row.clone();
-    }
-    let seats = (fill + extra_bots).clamp(row.players.len() as u16, row.settings.seats);
-    row.players.iter_mut().zip(0..).for_each(|(player, seat)| player.seat = Seat(seat));
-    let kept = start::keep_seats(rules, &mut row, &Vec::from_iter(Seat::all(seats.into())));
-    let waiting = std::mem::replace(&mut heat.row, row);
-    if let Err(refusal) = kept.and_then(|()| start::set_up(rules, heat)) {
-        tracing::error!(code = waiting.code, "the event cannot start: {refusal}");
-        heat.row = waiting;
     }
 }

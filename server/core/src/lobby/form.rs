@@ -9,11 +9,18 @@ use turnpike_protocol::{
     http::NewMatch,
 };
 
-use super::{Lobby, Result, dry_run, settings};
+use super::{Lobby, Result, content::Content, dry_run, settings};
 use crate::{admission::JobOwner, model::Address, players::homes::Home, support::game_fault};
 
 /// Each count of seats up to this is tried. Above it, the counts that work are taken to have no gaps.
 const SEATS_TRIED_SINGLY: u16 = 8;
+
+/// A game's form, with the host's own files among its values.
+pub(crate) fn of(lobby: &Lobby, rules: Rules) -> Form {
+    let mut form = lobby.games.served().form(rules.name()).cloned().unwrap_or_default();
+    lobby.config().content.add_to(rules, &mut form);
+    form
+}
 
 /// A refusal means that no match can have the chosen options, as with a faulty track file.
 pub(crate) async fn narrow(
@@ -23,7 +30,7 @@ pub(crate) async fn narrow(
     rules: Rules,
     chosen: FormChoices,
 ) -> Result<Form> {
-    let mut form = lobby.games.served().form(rules.name()).cloned().unwrap_or_default();
+    let (mut form, config) = (of(lobby, rules), lobby.config());
     let home = match account {
         _ if !rules.has_homes() => None,
         Some(account) => Some(Home::read(&lobby.store, account, rules).await?),
@@ -32,22 +39,29 @@ pub(crate) async fn narrow(
     let owner = JobOwner::answer(address, account.map(|account| account.0));
     let narrowing = lobby.admission.rules_pool.run(owner, move || {
         if let Some((home, _)) = home.map(Home::open).transpose().map_err(game_fault)? {
-            narrow_options(&mut form.options, &home, &chosen.options);
+            narrow_options(&mut form.options, &home, &chosen.options, |options| {
+                config.content.resolve(rules, options)
+            });
         }
-        narrow_settings(&mut form.settings, rules, &chosen).map(|()| form)
+        narrow_settings(&mut form.settings, rules, &config.content, &chosen).map(|()| form)
     });
     narrowing.await
 }
 
 /// Drops the values that the player's home could not enter with, such as a locked level.
-fn narrow_options(fields: &mut [Field], home: &LoadedHome, chosen: &Map<String, Value>) {
+fn narrow_options(
+    fields: &mut [Field],
+    home: &LoadedHome,
+    chosen: &Map<String, Value>,
+    resolve: impl Fn(Json) -> Json,
+) {
     let mut earlier = Map::new();
     for field in fields.iter_mut().filter(|field| field.applies(chosen)) {
         let key = field.key.clone();
         keep(field, |value| {
             let mut options = earlier.clone();
             options.extend((!value.is_null()).then(|| (key.clone(), value.clone())));
-            let entered = home.enter(&Json::of(&options), &Json::empty_object());
+            let entered = home.enter(&resolve(Json::of(&options)), &Json::empty_object());
             !matches!(entered, Err(Error::Refused(_)))
         });
         // A game's home code trusts its options, so it gets only values that the game itself offers.
@@ -56,13 +70,18 @@ fn narrow_options(fields: &mut [Field], home: &LoadedHome, chosen: &Map<String, 
     }
 }
 
-fn narrow_settings(fields: &mut [Field], rules: Rules, chosen: &FormChoices) -> Result<()> {
+fn narrow_settings(
+    fields: &mut [Field],
+    rules: Rules,
+    content: &Content,
+    chosen: &FormChoices,
+) -> Result<()> {
     let options = Json::of(&chosen.options);
     let request = |seats: u16, turn_ms| {
         let request = NewMatch::builder().game(rules.name()).seats(seats.into());
         request.maybe_turn_ms(turn_ms).options(options.clone()).build()
     };
-    let try_seats = |seats| dry_run(rules, &request(seats, None)).map(drop);
+    let try_seats = |seats| dry_run(rules, content, &request(seats, None)).map(drop);
     let (fewest, most) = rules.seats().into_inner();
     let tried_singly = most.min(SEATS_TRIED_SINGLY.max(fewest));
     let mut counts = Vec::from_iter((fewest..=tried_singly).filter(|&it| try_seats(it).is_ok()));
@@ -86,7 +105,7 @@ fn narrow_settings(fields: &mut [Field], rules: Rules, chosen: &FormChoices) -> 
             }
             "bots" => keep(field, |value| counts.contains(&(players + number(value)))),
             "turn_ms" => keep(field, |value| {
-                settings::check(rules, &request(smallest, value.as_u64())).is_ok()
+                settings::check(rules, content, &request(smallest, value.as_u64())).is_ok()
             }),
             _ => {}
         }

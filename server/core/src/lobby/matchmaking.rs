@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     AccountId, Code, Failure, Json,
-    http::{Join, Stakes},
+    http::{Account, Join, Stakes},
     world::Queued,
 };
 
@@ -73,7 +73,7 @@ pub(crate) async fn join(
 /// The entry to offer the player for this queue, and what it would risk.
 pub(crate) async fn suggest(lobby: &Lobby, rules: Rules, player: &Requester) -> Result<Stakes> {
     let settings =
-        settings::check_on_the_pool(lobby, rules, lobby.config.queue(&rules).request).await?;
+        settings::check_on_the_pool(lobby, rules, lobby.config().queue(&rules).request).await?;
     stakes::of_suggestion(lobby, player, new_row(None, None, settings)).await
 }
 
@@ -94,7 +94,7 @@ pub(crate) async fn poll(lobby: &Lobby, rules: Rules, account: AccountId) -> Res
         }
     }
     let waiting = ticket.as_ref().filter(|ticket| ticket.found.is_none());
-    let wait_ms = lobby.config.queue(&lobby.games.rules(game)?).wait_ms;
+    let wait_ms = lobby.config().queue(&lobby.games.rules(game)?).wait_ms;
     let bots_ms = waiting.map(|ticket| ticket.joined_ms + wait_ms);
     Ok(Queued {
         match_id: ticket.as_ref().and_then(|ticket| ticket.found),
@@ -123,15 +123,15 @@ pub(crate) async fn keep_matching(lobby: Arc<Lobby>, shutdown: Shutdown) {
 /// Runs one round for a game. Returns whether anyone was waiting.
 async fn match_up(lobby: &Lobby, rules: Rules) -> Result<bool> {
     let Ok(tickets) = lobby.store.waiting(rules.name()).await else { return Ok(false) };
-    let (queue, now) = (&lobby.config.queue(&rules), now_ms());
-    let candidate = |(ticket, _): &(Ticket, String)| Candidate {
+    let (queue, now) = (&lobby.config().queue(&rules), now_ms());
+    let candidate = |(ticket, _): &(Ticket, Account)| Candidate {
         rating: ticket.rating,
         waited_ms: now.saturating_sub(ticket.joined_ms),
     };
     let candidates: Vec<_> = tickets.iter().map(candidate).collect();
     let member = |&index: &usize| {
-        let (Ticket { account, address, entry, .. }, name) = tickets[index].clone();
-        (Requester { id: account, name, address }, entry)
+        let (Ticket { address, entry, .. }, account) = tickets[index].clone();
+        (Requester::new(account, address), entry)
     };
     let groups = groups(&candidates, queue.request.seats as usize, queue.wait_ms);
     for batch in groups.chunks(STARTS_AT_ONCE) {
@@ -182,7 +182,7 @@ async fn seat_all(
     oldest: &Requester,
     owner: Option<JobOwner>,
 ) -> GroupResult<Edit> {
-    let settings = settings::check_on_the_pool(lobby, rules, lobby.config.queue(&rules).request)
+    let settings = settings::check_on_the_pool(lobby, rules, lobby.config().queue(&rules).request)
         .await
         .map_err(|why| (oldest.id, why))?;
     let mut edit = Edit::of_new(new_row(None, owner.and_then(|owner| owner.address), settings));

@@ -2,13 +2,17 @@
 //! game's code on the rules pool. One transaction then stores it, unless the room has changed, in
 //! which case it is worked out again. So any number of requests can arrive at once.
 
+mod calendar;
 mod commit;
 pub(crate) mod config;
+pub(crate) mod content;
+mod event_start;
 pub(crate) mod events;
 pub(crate) mod fork;
 pub(crate) mod form;
 mod grouping;
 pub(crate) mod matchmaking;
+pub(crate) mod named_seats;
 mod parties;
 pub(crate) mod rematch;
 pub(crate) mod seats;
@@ -18,7 +22,7 @@ mod start;
 
 use std::{sync::Arc, time::Instant};
 
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::{Mutex, Notify, watch};
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchId, MatchStatus, Occupant, Outcome,
@@ -26,7 +30,8 @@ use turnpike_protocol::{
 };
 use uuid::Uuid;
 
-use self::config::Config;
+pub(crate) use self::calendar::Calendar;
+use self::{config::Config, content::Content};
 use crate::{
     admission::{Admission, JobOwner, overload::busy},
     matches::MatchRouter,
@@ -48,13 +53,18 @@ pub(crate) struct Lobby {
     pub(crate) admission: Arc<Admission>,
     pub(crate) players: Arc<Players>,
     pub(crate) router: Arc<dyn MatchRouter>,
-    pub(crate) config: Config,
+    /// It is replaced when its files change.
+    pub(crate) config: watch::Sender<Arc<Config>>,
     /// Wakes matchmaking when a player joins a queue.
     pub(crate) queue_joined: Notify,
     pub(crate) room_locks: PerKey<MatchId, Mutex<()>>,
 }
 
 impl Lobby {
+    pub(crate) fn config(&self) -> Arc<Config> {
+        self.config.borrow().clone()
+    }
+
     /// Serialises this server's edits to a room, which only saves retries. It takes the caller's
     /// database share before the lock, or a throttled address could hold the lock while waiting.
     async fn edit_room<T>(&self, id: MatchId, edit: impl Future<Output = T>) -> T {
@@ -67,11 +77,16 @@ impl Lobby {
 
     /// Refuses a new match while the server drains or is overloaded, or the address has no storage left.
     fn check_capacity(&self, address: Address) -> Result<()> {
+        self.check_not_draining()?;
+        self.admission.storage.check_new_match(address)?;
+        self.admission.overload.check_new_match(address, Instant::now())
+    }
+
+    fn check_not_draining(&self) -> Result<()> {
         if self.admission.is_draining() && !self.router.has_a_peer_taking_matches() {
             return Err(busy("The host is letting matches finish, and takes no new ones for now."));
         }
-        self.admission.storage.check_new_match(address)?;
-        self.admission.overload.check_new_match(address, Instant::now())
+        Ok(())
     }
 }
 
@@ -104,9 +119,13 @@ pub(crate) async fn create(
     key: &RequestKey,
 ) -> Result<MatchRow> {
     let (rules, trial) = (lobby.games.rules(&request.game)?, request.clone());
-    let mut settings =
-        lobby.admission.rules_pool.run(creator.owner(), move || dry_run(rules, &trial)).await?;
-    settings.rated &= lobby.config.rates_rooms;
+    let config = lobby.config();
+    let mut settings = lobby
+        .admission
+        .rules_pool
+        .run(creator.owner(), move || dry_run(rules, &config.content, &trial))
+        .await?;
+    settings.rated &= lobby.config().rates_rooms;
     for _ in 0..EDIT_TRIES {
         let row = new_row(Some(creator.id), Some(creator.address), settings.clone());
         let mut edit = start::if_full(lobby, Edit::of_new(row)).await?;
@@ -129,8 +148,8 @@ pub(crate) async fn create(
 }
 
 /// Sets the match up with bots in every seat, to report now what the start would refuse.
-pub(crate) fn dry_run(rules: Rules, request: &NewMatch) -> Result<Settings> {
-    let mut edit = Edit::of_new(new_row(None, None, settings::check(rules, request)?));
+pub(crate) fn dry_run(rules: Rules, content: &Content, request: &NewMatch) -> Result<Settings> {
+    let mut edit = Edit::of_new(new_row(None, None, settings::check(rules, content, request)?));
     let longest_clock_ms = start::set_up(rules, &mut edit)?.time_left_ms().iter().copied().max();
     let mut settings = edit.row.settings;
     // Such a match is played by correspondence, which the lobby and the clients tell by its `turn_ms`.
@@ -184,7 +203,7 @@ pub(crate) async fn cancel(lobby: &Lobby, account: AccountId, id: MatchId) -> Re
 /// A waiting room's time has come: an event starts if it can, and anything else expires.
 pub(crate) async fn time_out(lobby: &Lobby, id: MatchId, up_since_ms: u64) -> Result<()> {
     if let Some(heat) = read(lobby, id).await?.heat {
-        return events::start(lobby, &heat.occasion, up_since_ms).await;
+        return event_start::start(lobby, &heat.occasion, up_since_ms).await;
     }
     let (tx, row) = lock(lobby, id).await?;
     call_off(lobby, tx, &row, Outcome::EXPIRED).await.map(drop)

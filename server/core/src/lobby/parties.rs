@@ -1,12 +1,12 @@
 //! What a player brings to a seat.
 
 use turnpike_engine::host::{Rules, Versioned};
-use turnpike_protocol::{Code, Json, Seat};
+use turnpike_protocol::{AccountId, Code, Json, Seat};
 
 use super::{Lobby, Requester, Result, start};
 use crate::{
     admission::JobOwner,
-    model::{AccountStatus, HomeChange, MatchRow, Player},
+    model::{AccountStatus, Address, HomeChange, MatchRow, Player},
     players::homes::Home,
     store::{Edit, tables::seats::Party},
     support::{game_fault, game_refusal},
@@ -18,9 +18,9 @@ const KEPT_ENTRY_BYTES_MAX: usize = 4096;
 /// A player and their party, ready to be seated. Nothing has been stored yet.
 #[derive(Clone)]
 pub(super) struct Joiner {
-    player: Player,
+    pub(super) player: Player,
     pub(super) party: Option<Party>,
-    home: Option<HomeChange>,
+    pub(super) home: Option<HomeChange>,
     pub(super) stakes: Vec<String>,
     pub(super) warning: Option<String>,
 }
@@ -33,19 +33,36 @@ pub(super) async fn bring(
     who: &Requester,
     entry: Option<Json>,
 ) -> Result<Joiner> {
-    let (rules, options) = (lobby.games.rules(&row.settings.game)?, row.settings.options.clone());
-    let player = Player {
+    let player = new_player(who.id, &who.name, lobby.admission.limits.tracked(who.address));
+    bring_for(lobby, owner, row, player, entry).await
+}
+
+pub(super) fn new_player(account: AccountId, name: &str, address: Option<Address>) -> Player {
+    Player {
         seat: Seat(0),
-        account: who.id,
-        name: who.name.clone(),
+        account,
+        name: name.into(),
         announced: None,
-        address: lobby.admission.limits.tracked(who.address),
+        address,
         account_status: AccountStatus::Good,
-    };
+        is_bot: false,
+        is_removed: false,
+    }
+}
+
+pub(super) async fn bring_for(
+    lobby: &Lobby,
+    owner: JobOwner,
+    row: &MatchRow,
+    player: Player,
+    entry: Option<Json>,
+) -> Result<Joiner> {
+    let (rules, options) = (lobby.games.rules(&row.settings.game)?, row.settings.options.clone());
+    let account = player.account;
     let stakes = vec!["Nothing is at stake.".into()];
     let mut joiner = Joiner { player, party: None, home: None, stakes, warning: None };
     let home = match rules.has_homes() && !row.settings.seed_chosen {
-        true => Some(Home::read(&lobby.store, who.id, rules).await?.recall_from(row.id)),
+        true => Some(Home::read(&lobby.store, account, rules).await?.recall_from(row.id)),
         false if entry.is_none() => return Ok(joiner),
         false => None,
     };
@@ -81,6 +98,13 @@ pub(super) fn check_party(rules: Rules, row: &MatchRow, player: &Player) -> Resu
 }
 
 impl Joiner {
+    /// Leaves the party at home, as an event takes it from there only when it starts.
+    pub(super) fn staying_at_home(mut self) -> Self {
+        self.home = None;
+        self.party.iter_mut().for_each(|party| party.is_from_home = false);
+        self
+    }
+
     /// Adds the player to an edit, unless the game refuses their party.
     pub(super) async fn sit(self, lobby: &Lobby, mut edit: Edit, seat: Seat) -> Result<Edit> {
         let (rules, player) =

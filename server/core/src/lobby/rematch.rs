@@ -58,12 +58,13 @@ fn row_after(lobby: &Lobby, ended: &MatchRow, caller: &Requester) -> Result<Matc
         true => ended.players.last().map_or(0, |last| last.seat.0 + 1),
         false => old.seats - old.bots,
     };
+    let rules = lobby.games.rules(&old.game)?;
     let settings = Settings {
+        // The host may have edited or removed the track since.
+        options: lobby.config().content.resolve(rules, old.options),
         bots: old.seats - seats_for_humans,
         seed: if old.seed_chosen { old.seed.clone() } else { random::secret() },
-        rated: lobby.config.rates_rooms
-            && !old.seed_chosen
-            && !lobby.games.rules(&old.game)?.is_cooperative(),
+        rated: lobby.config().rates_rooms && !old.seed_chosen && !rules.is_cooperative(),
         ..old
     };
     let mut row = new_row(Some(caller.id), Some(caller.address), settings);

@@ -2,7 +2,11 @@
 
 use turnpike_protocol::{AccountId, Code, Failure, MatchId, MatchStatus, Seat, http::Join};
 
-use super::{Lobby, Requester, Result, commit, events, lock, parties, read, require_open, start};
+use super::{
+    Lobby, Requester, Result, commit, events, lock,
+    parties::{self, Joiner},
+    read, require_open, start,
+};
 use crate::{
     model::MatchRow,
     players::homes,
@@ -33,8 +37,7 @@ pub(crate) async fn join(
             _ => chosen_seat(&before, player.id, request.seat)?,
         };
         // Before locking the room, as the pool may keep a heavy user waiting.
-        let joiner =
-            parties::bring(lobby, player.owner(), &before, player, request.entry.clone()).await?;
+        let joiner = bring(lobby, &before, player, request).await?;
 
         let sitting = async {
             let row = read(lobby, id).await?;
@@ -60,6 +63,21 @@ pub(crate) async fn join(
     Err(contended())
 }
 
+async fn bring(
+    lobby: &Lobby,
+    row: &MatchRow,
+    player: &Requester,
+    request: &Join,
+) -> Result<Joiner> {
+    let (rules, is_an_event) = (lobby.games.rules(&row.settings.game)?, row.heat.is_some());
+    if is_an_event && rules.has_homes() {
+        // Store a new home now, or the start would found a different one from another seed.
+        homes::found(&lobby.players, player.owner(), player.id, rules).await?;
+    }
+    let joiner = parties::bring(lobby, player.owner(), row, player, request.entry.clone()).await?;
+    Ok(if is_an_event { joiner.staying_at_home() } else { joiner })
+}
+
 async fn check_new_player(
     lobby: &Lobby,
     tx: &mut Tx,
@@ -73,7 +91,7 @@ async fn check_new_player(
 
 pub(super) async fn check_not_removed(tx: &mut Tx, row: &MatchRow, who: &Requester) -> Result<()> {
     if tx.was_removed(row.id, who.id, who.address).await? {
-        let why = "The match's creator has removed you, or someone at your address, from it.";
+        let why = "The match's creator or a moderator has removed you, or someone at your address, from it.";
         return Err(Failure::new(Code::Forbidden, why));
     }
     Ok(())

@@ -3,6 +3,7 @@ use std::time::Duration;
 use turnpike_engine::{Clock, host::Rules};
 use turnpike_protocol::{Code, Failure, Json, http::NewMatch};
 
+use super::content::Content;
 use crate::{
     admission::{JobOwner, Urgency},
     model::Settings,
@@ -14,7 +15,11 @@ use crate::{
 };
 
 /// Validates a request for a match, except for what only the game's setup can check.
-pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failure> {
+pub(super) fn check(
+    rules: Rules,
+    content: &Content,
+    request: &NewMatch,
+) -> Result<Settings, Failure> {
     let seats = within("seats", request.seats, SEATS)?;
     let bots = within("bots", request.bots.unwrap_or(0), 0..=seats)?;
     let turn_ms = request.turn_ms.map(|ms| within("turn_ms", ms, TURN_MS)).transpose()?;
@@ -38,6 +43,8 @@ pub(super) fn check(rules: Rules, request: &NewMatch) -> Result<Settings, Failur
     let options = request.options.clone().unwrap_or_else(Json::empty_object);
     let invalid = |error| game_refusal(Code::InvalidOptions, error);
     let (options, mut clock) = (rules.read_options(&options).map_err(invalid)?, Clock::default());
+    // Only now, as reading has left one way to write the options.
+    let options = content.resolve(rules, options);
     (clock.turn, clock.min_turn) =
         (turn_ms.map(Duration::from_millis), min_turn_ms.map(Duration::from_millis));
     rules.check_clock(&options, clock).map_err(invalid)?;
@@ -62,5 +69,6 @@ pub(super) async fn check_on_the_pool(
     request: NewMatch,
 ) -> Result<Settings, Failure> {
     let owner = JobOwner { urgency: Urgency::Turn, address: None, subject: None };
-    lobby.admission.rules_pool.run(owner, move || check(rules, &request)).await
+    let config = lobby.config();
+    lobby.admission.rules_pool.run(owner, move || check(rules, &config.content, &request)).await
 }

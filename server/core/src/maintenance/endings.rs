@@ -9,7 +9,6 @@ use turnpike_protocol::Match;
 
 use super::Maintenance;
 use crate::{
-    model::AccountStatus,
     store::{self, tables::endings::Ending},
     support::now_ms,
 };
@@ -63,12 +62,7 @@ impl Maintenance {
         let Some(row) = self.store.match_by_id(id).await? else {
             return self.store.remove_ending(id).await;
         };
-        let mut ended = row.describe(&origin, &self.runtime.games);
-        for player in
-            row.players.iter().filter(|each| each.account_status == AccountStatus::Deleted)
-        {
-            ended.seats[player.seat.index()].account = None;
-        }
+        let ended = row.describe_to_the_host(&origin, &self.runtime.games);
         // In a task of its own, so that a panic is only a failure.
         let call = AbortOnDropHandle::new(tokio::spawn(async move { hook(ended).await }));
         let cause = match timeout(CALL_TIME_MAX, call).await {
@@ -77,7 +71,12 @@ impl Maintenance {
             Ok(Err(_)) => "it panicked".into(),
             Err(_) => format!("it took over {} seconds", CALL_TIME_MAX.as_secs()),
         };
-        tracing::warn!("match" = %id, tries, cause, "`on_match_end` failed, and will be called again");
+        tracing::warn!(
+            code = row.code,
+            tries,
+            cause,
+            "`on_match_end` failed, and will be called again"
+        );
         let wait_ms =
             RETRY_MS_FIRST.saturating_mul(2_u64.saturating_pow(tries - 1)).min(RETRY_MS_MAX);
         self.store.postpone_ending(id, now_ms() + wait_ms).await

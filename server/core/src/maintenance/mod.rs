@@ -5,8 +5,11 @@ pub(crate) mod endings;
 pub(crate) mod heartbeat;
 pub(crate) mod notices;
 pub(crate) mod reloading;
+mod sampling;
 pub(crate) mod script_folder;
 pub(crate) mod sweeper;
+mod webhook_bodies;
+mod webhooks;
 
 use std::sync::Arc;
 
@@ -30,5 +33,9 @@ pub(crate) struct Maintenance {
     pub(crate) heartbeat: Heartbeat,
     /// Why some of the scripts in `--games` do not load.
     pub(crate) script_problems: std::sync::Mutex<Vec<String>>,
+    /// Why the config or the content, as they now are, have been refused.
+    pub(crate) config_problem: std::sync::Mutex<Option<String>>,
+    /// Brings the next sample of the load forward.
+    pub(crate) sample_is_due: tokio::sync::Notify,
     pub(crate) applied_notices: AppliedNotices,
 }

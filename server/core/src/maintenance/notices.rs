@@ -41,12 +41,22 @@ impl Maintenance {
                 Notice::Drain { server, is_on } => {
                     if server.as_ref().is_none_or(|name| *name == self.server_name) {
                         self.admission.set_draining(*is_on);
+                        self.sample_is_due.notify_one();
                     }
+                }
+                Notice::AnnouncementChanged => self.load_announcement().await?,
+                Notice::ChatDeleted { place, line } => {
+                    self.players.bulletins.delete_chat(*place, *line)
                 }
             }
         }
         let ids = notices.into_iter().map(|(id, _)| id).collect();
         *lock(&self.applied_notices.0) = (began_ms - COMMIT_MS_MAX, ids);
+        Ok(())
+    }
+
+    pub(crate) async fn load_announcement(&self) -> store::Result<()> {
+        self.players.bulletins.set_announcement(self.store.announcement().await?);
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! Polls the store for work that no request triggers: deadlines, notices, and waiting rooms that
+//! Polls the store for work that no request triggers: deadlines, notices, the ends of bans, and waiting rooms that
 //! are due to start or expire.
 
 use std::{sync::Arc, time::Duration};
@@ -53,6 +53,9 @@ impl Maintenance {
         }
         if !*was_down && let Err(error) = self.apply_notices().await {
             tracing::warn!("cannot read the notices: {error}");
+        }
+        if !*was_down && let Err(error) = self.store.lift_expired_bans().await {
+            tracing::warn!("cannot lift the bans that have ended: {error}");
         }
         let rest = async {
             tokio::time::sleep(SWEEP_GAP_MIN).await;

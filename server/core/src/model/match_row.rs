@@ -69,6 +69,7 @@ pub(crate) struct Seating {
 pub(crate) struct Heat {
     pub(crate) occasion: Occasion,
     pub(crate) number: u32,
+    pub(crate) league: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +82,16 @@ pub(crate) struct Player {
     /// Where they joined from, while the match lasts and limits are on.
     pub(crate) address: Option<Address>,
     pub(crate) account_status: AccountStatus,
+    pub(crate) is_bot: bool,
+    /// A moderator has removed them from the running match.
+    pub(crate) is_removed: bool,
+}
+
+impl Player {
+    /// If not, the match resigns their seat when it is loaded.
+    pub(crate) fn may_play(&self) -> bool {
+        self.account_status == AccountStatus::Good && !self.is_removed
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -144,7 +155,17 @@ impl MatchRow {
             };
             let account = player.map(|player| player.account);
             let party = player.and_then(|player| player.announced.clone());
-            SeatInfo { seat, occupant, name, account, reserved_for, party, party_text: None }
+            SeatInfo {
+                seat,
+                occupant,
+                name,
+                account,
+                reserved_for,
+                party,
+                party_text: None,
+                bot_account: player.is_some_and(|player| player.is_bot),
+                removed: player.is_some_and(|player| player.is_removed),
+            }
         };
         (0..self.settings.seats).map(Seat).map(describe).collect()
     }
@@ -190,6 +211,15 @@ impl MatchRow {
             outcome: self.outcome.clone(),
             rematch: self.rematch,
         }
+    }
+
+    /// The match as the host's own code is told of it, without the ids of deleted accounts.
+    pub(crate) fn describe_to_the_host(&self, origin: &str, games: &GameRegistry) -> Match {
+        let mut info = self.describe(origin, games);
+        for player in self.players.iter().filter(|it| it.account_status == AccountStatus::Deleted) {
+            info.seats[player.seat.index()].account = None;
+        }
+        info
     }
 }
 

@@ -7,7 +7,10 @@ use turnpike_protocol::{Code, Failure, Seat};
 use unicode_normalization::UnicodeNormalization;
 
 use super::text;
-use crate::support::limits::{NAME_CHARS_MAX, SEATS};
+use crate::support::{
+    limits::{NAME_CHARS_MAX, SEATS},
+    random,
+};
 
 pub(crate) const DELETED: &str = "Deleted player";
 
@@ -21,6 +24,16 @@ pub(crate) fn of_a_bot(seat: Seat) -> String {
     format!("Bot {}", seat.0 + 1)
 }
 
+/// A name for a guest who has chosen none.
+pub(crate) fn of_a_guest() -> String {
+    format!("Guest {}", random::code())
+}
+
+pub(crate) fn is_made_up(name: &str) -> bool {
+    name.strip_prefix("Guest ").and_then(random::parse_code).is_some()
+}
+
+#[derive(Clone)]
 pub(crate) struct Name {
     pub(crate) shown: String,
     /// The same for any two ways of typing one name, by case or by encoding.

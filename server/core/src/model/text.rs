@@ -8,7 +8,7 @@ use turnpike_engine::check_name;
 use turnpike_protocol::{Code, Failure};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::support::limits::CHAT_CHARS_MAX;
+use crate::support::limits::{CHAT_CHARS_MAX, NOTE_CHARS_MAX};
 
 /// UTS 39 allows a letter this many. More would paint over the lines above and below.
 const MARKS_IN_A_ROW_MAX: usize = 4;
@@ -22,6 +22,13 @@ pub(crate) fn chat(typed: &str) -> Result<String, Failure> {
         if is_blank(&text) { checked("A chat line", "", CHAT_CHARS_MAX) } else { Ok(text) }
     });
     checked.map_err(|why| Failure::new(Code::BadMessage, why))
+}
+
+/// An optional reason or note. A blank one counts as none.
+pub(crate) fn note(what: &str, typed: Option<&str>) -> Result<Option<String>, Failure> {
+    let note = typed.filter(|typed| !is_blank(typed)).map(|it| checked(what, it, NOTE_CHARS_MAX));
+    let note = note.transpose().map_err(|why| Failure::new(Code::BadRequest, why))?;
+    Ok(note.as_deref().map(without_stacked_marks))
 }
 
 /// Trimmed and normalised.

@@ -80,8 +80,8 @@ pub(crate) struct PlayerResult {
     pub(crate) summary: Played,
     /// The stored skill that it was worked out from, if any, and the new one.
     pub(crate) skill_change: Option<(Option<Skill>, Skill)>,
-    /// The season that its points count for.
-    pub(crate) season: Option<String>,
+    /// The tables that its points count for: a season's, and a league's.
+    pub(crate) tables: Vec<String>,
 }
 
 /// A rating's mean and its uncertainty, in millionths.

@@ -147,11 +147,9 @@ async fn serve(
     let unread = Box::pin(answer_requests(&services, &mut stream, &connection, router)).await;
     let Some((unread, (target, client))) = unread.zip(connection.upgraded.get()) else { return };
     let share = services.admission.limits.database_share(client.address);
-    match *target {
-        Target::Match(id, ref rules) => {
-            let rules = rules.as_deref().copied();
-            fair_share::within(share, ws::serve(&services, (id, rules), client, stream, unread))
-                .await
+    match target {
+        Target::Match(followed) => {
+            fair_share::within(share, ws::serve(&services, followed, client, stream, unread)).await
         }
         Target::News => {
             Box::pin(fair_share::within(share, ws::news::serve(&services, client, stream, unread)))

@@ -1,6 +1,7 @@
 //! The listener, HTTP and WebSockets. Nothing below this layer knows of them.
 
 pub(crate) mod extension;
+pub(crate) mod host_key;
 pub(crate) mod http;
 pub(crate) mod listener;
 pub(crate) mod proxies;
@@ -8,7 +9,7 @@ pub(crate) mod ws;
 
 use std::sync::Arc;
 
-use self::proxies::Proxies;
+use self::{host_key::HostKey, proxies::Proxies};
 use crate::{
     admission::Admission,
     lobby::Lobby,
@@ -32,5 +33,6 @@ pub(crate) struct Services {
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) shutdown: Shutdown,
     pub(crate) proxies: Proxies,
+    pub(crate) host_key: Option<HostKey>,
     pub(crate) public_url: Option<String>,
 }

@@ -6,12 +6,17 @@ use turnpike_protocol::{
 };
 use uuid::Uuid;
 
-use super::{Players, passwords, sessions::banned};
+use super::{Players, passwords, signups};
 use crate::{
     admission::{Admission, JobOwner},
-    model::{Address, Name},
-    store::{RequestKey, Tx, tables::accounts::StoredAccount},
-    support::random,
+    model::{Address, Name, names},
+    store::{
+        RequestKey, Tx,
+        tables::{
+            accounts::{SignUp, StoredAccount},
+            notices::Notice,
+        },
+    },
 };
 
 const GUEST_NAME_TRIES: usize = 20;
@@ -31,14 +36,17 @@ pub(crate) async fn new_guest(
     let mut tx = players.store.begin().await?;
     if let Some(first) = tx.claim_key(key, request, id.0).await? {
         // Once the account has a password, only that lets anyone in.
-        return match tx.account(AccountId(first)).await? {
+        return match tx.account(AccountId(first)).await?.map(|stored| stored.account) {
             Some(guest) if guest.guest => commit_with_token(tx, guest.id, None).await,
             _ => Err(Failure::new(Code::KeyReused, "That guest has registered since. Log in.")),
         };
     }
+    let invitation =
+        signups::allow(players.signups, &mut tx, request.invitation.as_deref()).await?;
+    let new = SignUp { id, password_hash: None, address, invitation };
     for _ in 0..GUEST_NAME_TRIES {
-        let made_up = Name::new(&format!("Guest {}", random::code()))?;
-        if tx.add_account(id, chosen.as_ref().unwrap_or(&made_up), None, address).await? {
+        let made_up = Name::new(&names::of_a_guest())?;
+        if tx.add_account(&new, chosen.as_ref().unwrap_or(&made_up)).await? {
             return commit_with_token(tx, id, None).await;
         } else if let Some(name) = &chosen {
             return Err(name_taken(name));
@@ -47,7 +55,7 @@ pub(crate) async fn new_guest(
     Err(Failure::new(Code::NameTaken, "No free guest name was found. Choose one."))
 }
 
-/// Makes an account, or gives a guest's account a name and a password.
+/// Makes an account, or gives a guest's account a name and a password. A guest has signed up already.
 pub(crate) async fn register(
     players: &Players,
     address: Address,
@@ -66,34 +74,63 @@ pub(crate) async fn register(
         drop(tx);
         return log_in(players, address, request, None).await;
     }
-    let tracked = players.admission.limits.tracked(address);
-    let added = match guest {
-        Some(_) => tx.update_guest(id, &name, Some(&hash)).await,
-        None => tx.add_account(id, &name, Some(&hash), tracked).await,
-    };
-    match added {
-        Ok(true) => commit_with_token(tx, id, Some(&hash)).await,
-        Err(error) if !error.is_duplicate() => Err(error.into()),
-        _ => Err(name_taken(&name)),
+    if guest.is_some() {
+        let own = tx.read_active_account(id).await?;
+        if !own.account.guest {
+            return Err(Failure::new(Code::Forbidden, "That guest has registered since. Log in."));
+        } else if own.account.name != name.shown {
+            own.check_may_rename()?;
+        }
+        set_name(&mut tx, id, &name).await?;
+        tx.add_password(id, &hash).await?;
+    } else {
+        let invitation =
+            signups::allow(players.signups, &mut tx, request.invitation.as_deref()).await?;
+        let address = players.admission.limits.tracked(address);
+        if !tx
+            .add_account(&SignUp { id, password_hash: Some(&hash), address, invitation }, &name)
+            .await?
+        {
+            return Err(name_taken(&name));
+        }
     }
+    commit_with_token(tx, id, Some(&hash)).await
 }
 
-/// Only a guest's name can change, as any other account logs in by its name.
+/// The login stays as it is.
 pub(crate) async fn rename(
     players: &Players,
     address: Address,
-    account: Account,
+    id: AccountId,
     name: &str,
 ) -> Result<Account> {
     players.admission.limits.sign_ins.check(&address)?;
     let (name, mut tx) = (Name::chosen(name)?, players.store.begin().await?);
-    match tx.update_guest(account.id, &name, None).await {
-        Ok(true) => tx.commit().await?,
-        Ok(false) => return Err(Failure::new(Code::Forbidden, "Only a guest's name can change.")),
-        Err(error) if error.is_duplicate() => return Err(name_taken(&name)),
-        Err(error) => return Err(error.into()),
+    tx.read_active_account(id).await?.check_may_rename()?;
+    set_name(&mut tx, id, &name).await?;
+    tx.add_notice(Notice::Revoked(id)).await?;
+    commit_and_read(tx, id).await
+}
+
+pub(crate) async fn set_name(tx: &mut Tx, id: AccountId, name: &Name) -> Result<()> {
+    match tx.rename(id, name).await {
+        Ok(true) => Ok(()),
+        Err(error) if !error.is_duplicate() => Err(error.into()),
+        _ => Err(name_taken(name)),
     }
-    Ok(Account { name: name.shown, ..account })
+}
+
+/// Only the host can undo it, or a player could move between the tables at will.
+pub(crate) async fn mark_as_a_bot(players: &Players, id: AccountId) -> Result<Account> {
+    let mut tx = players.store.begin().await?;
+    tx.lock_active_account(id).await?;
+    tx.set_bot(id, true).await?;
+    commit_and_read(tx, id).await
+}
+
+async fn commit_and_read(mut tx: Tx, id: AccountId) -> Result<Account> {
+    let account = tx.read_active_account(id).await?.account;
+    Ok(tx.commit().await.map(|()| account)?)
 }
 
 /// Revokes every token of the account, and gives a new one.
@@ -105,6 +142,11 @@ pub(crate) async fn change_password(
 ) -> Result<Login> {
     if account.guest {
         return Err(Failure::new(Code::Forbidden, "A guest has no password. Register instead."));
+    } else if account.outside {
+        return Err(Failure::new(
+            Code::Forbidden,
+            "This account logs in elsewhere, and has no password.",
+        ));
     }
     let old_hash = confirm_password(players, address, account, password).await?;
     let new_hash = hashing(players, address, move || passwords::hash(&new_password)).await??;
@@ -119,7 +161,13 @@ pub(crate) async fn delete(
     account: &Account,
     password: Option<String>,
 ) -> Result<()> {
-    if !account.guest {
+    if account.outside {
+        let details = players.store.account_details(account.id).await?;
+        if details.is_some_and(|details| details.external_id.is_some()) {
+            let why = "This account belongs to the host's own system. Ask the host to delete it.";
+            return Err(Failure::new(Code::Forbidden, why));
+        }
+    } else if !account.guest {
         confirm_password(players, address, account, password.unwrap_or_default()).await?;
     }
     let mut tx = players.store.begin().await?;
@@ -143,11 +191,12 @@ async fn try_password(
     token_holder: Option<AccountId>,
 ) -> Result<Option<(AccountId, String)>> {
     let Admission { limits, password_pool, .. } = &*players.admission;
-    let holder = players.store.account_by_name(&Name::new(&name)?).await?;
-    let Some(StoredAccount { account, password_hash: Some(hash), is_banned }) = holder else {
+    let holder = players.store.account_by_login(&Name::new(&name)?).await?;
+    let Some(holder @ StoredAccount { account, password_hash: Some(hash), .. }) = &holder else {
         limits.sign_ins.check(&address)?;
         return Ok(None);
     };
+    let hash = hash.clone();
     let is_known = token_holder == Some(account.id)
         || device.is_some_and(|shown| passwords::is_device_secret(&shown, &hash));
     let check = move || passwords::is_right(&password, &hash).then_some(hash);
@@ -161,10 +210,8 @@ async fn try_password(
         limits.guesses_from_anywhere.check(&account.id)?;
         hashing(players, address, check).await?
     };
-    match fitting {
-        Some(_) if is_banned => Err(banned(Code::Forbidden)),
-        fitting => Ok(fitting.map(|hash| (account.id, hash))),
-    }
+    let Some(hash) = fitting else { return Ok(None) };
+    holder.check_not_banned(Code::Forbidden).map(|()| Some((account.id, hash)))
 }
 
 /// Ensures that a stolen token alone cannot take over or delete an account. Returns the hash.
@@ -174,7 +221,7 @@ async fn confirm_password(
     account: &Account,
     password: String,
 ) -> Result<String> {
-    let credentials = Credentials::builder().name(&account.name).password(password).build();
+    let credentials = Credentials::builder().name(account.login_name()).password(password).build();
     let fitting = try_password(players, address, credentials, Some(account.id)).await?;
     let wrong = || Failure::new(Code::Forbidden, "That is not your present password.");
     fitting.map(|(_, hash)| hash).ok_or_else(wrong)
@@ -191,9 +238,13 @@ pub(crate) async fn log_in(
     commit_with_token(players.store.begin().await?, id, Some(&hash)).await
 }
 
-async fn commit_with_token(mut tx: Tx, id: AccountId, hash: Option<&str>) -> Result<Login> {
+pub(super) async fn commit_with_token(
+    mut tx: Tx,
+    id: AccountId,
+    hash: Option<&str>,
+) -> Result<Login> {
     let token = tx.issue_token(id, hash).await?.ok_or_else(wrong_login)?;
-    let account = tx.account(id).await?.ok_or_else(wrong_login)?;
+    let account = tx.account(id).await?.ok_or_else(wrong_login)?.account;
     tx.commit().await?;
     Ok(Login { token, account, device: hash.map(passwords::device_secret) })
 }
@@ -207,7 +258,7 @@ async fn hashing<T: Send + 'static>(
     Ok(players.admission.password_pool.run(JobOwner::answer(address, None), job).await)
 }
 
-fn name_taken(name: &Name) -> Failure {
+pub(crate) fn name_taken(name: &Name) -> Failure {
     let why =
         format!("The name {} is taken, or looks like one that is. Choose another.", name.shown);
     Failure::new(Code::NameTaken, why)

@@ -23,11 +23,20 @@ fn owner(players: &Players, account: AccountId) -> JobOwner {
     players.admission.rules_pool.owner_for_match(Urgency::Turn, MatchId(account.0), &[])
 }
 
-pub(crate) async fn load(
+/// Runs the game's code on an account's home.
+pub(crate) async fn run<T: Send + 'static>(
+    players: &Players,
+    account: AccountId,
+    job: impl FnOnce() -> T + Send + 'static,
+) -> T {
+    players.admission.rules_pool.run(owner(players, account), job).await
+}
+
+pub(crate) async fn open(
     players: &Players,
     account: AccountId,
     rules: Rules,
-) -> Result<LoadedHome, Failure> {
+) -> Result<(LoadedHome, HomeChange), Failure> {
     let owner = owner(players, account);
     let home =
         homes::found(players, owner, account, rules).await.map_err(|failure| {
@@ -36,7 +45,7 @@ pub(crate) async fn load(
                 _ => failure,
             }
         })?;
-    Ok(players.admission.rules_pool.run(owner, || home.open()).await.map_err(game_fault)?.0)
+    run(players, account, || home.open()).await.map_err(game_fault)
 }
 
 /// False if the change with this key has been made before.
@@ -54,7 +63,7 @@ pub(crate) async fn apply(
         if store.earlier_result(&key, &account).await.map_err(in_own_words)?.is_some() {
             return Ok(false);
         }
-        let changing = players.admission.rules_pool.run(owner(players, account), move || {
+        let changing = run(players, account, move || {
             let (loaded, unchanged) = home.open()?;
             Ok(HomeChange { home: change(&loaded)?, ..unchanged })
         });
@@ -71,7 +80,7 @@ pub(crate) async fn apply(
     Err(contended())
 }
 
-fn no_such_account() -> Failure {
+pub(crate) fn no_such_account() -> Failure {
     Failure::new(Code::NotFound, "There is no such account.")
 }
 

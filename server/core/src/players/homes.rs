@@ -2,7 +2,7 @@
 //! any transaction, and its result is stored only if the home has not changed meanwhile.
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
-use turnpike_engine::host::{Fault, LoadedHome, Rules, StoredHome};
+use turnpike_engine::host::{Fault, LoadedHome, Rules, StoredHome, Versioned};
 use turnpike_protocol::{AccountId, Code, Failure, Json, MatchId};
 
 use super::{
@@ -42,6 +42,12 @@ impl Home {
 
     pub(crate) fn has_a_party_in(&self, id: MatchId) -> bool {
         self.stored.away.iter().any(|(away, _)| *away == id)
+    }
+
+    /// With other content, which the game's code has yet to accept.
+    pub(crate) fn replaced_by(mut self, json: Json) -> Self {
+        self.stored.home = Some(Versioned { json, rules_version: self.rules.version() });
+        self
     }
 
     /// As if its party had left that match.

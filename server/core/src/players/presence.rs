@@ -56,6 +56,19 @@ impl Presence {
         PresenceGuard(self, account.id)
     }
 
+    pub(crate) fn rename(&self, account: &Account) {
+        if let Some((name, _)) = self.state().in_matches.get_mut(&account.id) {
+            name.clone_from(&account.name);
+        }
+    }
+
+    /// Of another server's players, it knows only those whom that server lists.
+    pub(crate) fn is_in_a_match(&self, id: AccountId) -> bool {
+        let State { in_matches, elsewhere, .. } = &*self.state();
+        let mut reports = elsewhere.values().filter(|(_, at)| at.elapsed() < REPORT_LASTS);
+        in_matches.contains_key(&id) || reports.any(|(report, _)| report.playing.contains_key(&id))
+    }
+
     pub(crate) fn drop_idle_entries(&self) {
         self.state().in_the_lobby.retain(|_, (_, looked)| looked.elapsed() < LOOK_LASTS);
     }
@@ -129,7 +142,7 @@ mod tests {
     #[test]
     fn a_look_lasts_ten_seconds_and_a_socket_until_it_closes() {
         let (presence, start) = (Presence::default(), Instant::now());
-        let ann = Account { id: AccountId(uuid::Uuid::nil()), name: "Ann".into(), guest: true };
+        let ann = Account::of_a_guest(AccountId(uuid::Uuid::nil()), "Ann".into());
         let count = |seconds| presence.look(None, start + Duration::from_secs(seconds)).count;
         presence.look(Some(ann.clone()), start);
         assert_eq!([count(9), count(10)], [1, 0]);

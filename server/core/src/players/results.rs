@@ -45,11 +45,17 @@ pub(crate) async fn of_players(
             contestant.addresses.extend(inputs.signup_address);
             contestant.is_one_of_many = inputs.is_one_of_many;
         }
-        players.push((player.account, skill));
+        players.push((player.account, skill, player.is_bot));
         contestants.push(contestant);
     }
-    let result = |((account, skill), own): (_, &Contestant)| {
-        let strength = is_rated.then(|| ratings::after(own, &contestants)).flatten();
+    // People are rated only against people, and bot accounts only against each other.
+    let [people, bots] = [false, true].map(|of_bots| {
+        let alike = players.iter().zip(&contestants).filter(|((.., is_bot), _)| *is_bot == of_bots);
+        Vec::from_iter(alike.map(|(_, contestant)| contestant.clone()))
+    });
+    let result = |((account, skill, is_bot), own): (_, &Contestant)| {
+        let strength =
+            is_rated.then(|| ratings::after(own, if is_bot { &bots } else { &people })).flatten();
         let rating = strength.map(ratings::shown);
         let summary = Played {
             match_id: None,
@@ -70,7 +76,14 @@ pub(crate) async fn of_players(
         };
         let skill_change = strength.map(|new| (skill, stored(new)));
         let season = event.map(|event| seasons::at(event.starts_ms));
-        PlayerResult { account, summary, skill_change, season }
+        let league =
+            row.heat.as_ref().and_then(|heat| heat.league.as_deref()).map(seasons::of_a_league);
+        PlayerResult {
+            account,
+            summary,
+            skill_change,
+            tables: season.into_iter().chain(league).collect(),
+        }
     };
     Ok(players.into_iter().zip(&contestants).map(result).collect())
 }

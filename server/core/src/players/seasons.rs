@@ -1,4 +1,4 @@
-//! The points that scheduled events give. Each game has a table for each month.
+//! The points that scheduled events give. Each game has a table for each month, and one for each league.
 
 use jiff::{Timestamp, civil::Date};
 
@@ -11,6 +11,13 @@ const POINTS: [u32; 8] = [10, 8, 6, 5, 4, 3, 2, 1];
 pub(crate) fn at(ms: u64) -> String {
     let time = Timestamp::from_millisecond(ms.cast_signed()).unwrap_or(Timestamp::MAX);
     time.strftime("%Y-%m").to_string()
+}
+
+/// Sets a league's table apart from the months'.
+pub(crate) const LEAGUE_PREFIX: &str = "league:";
+
+pub(crate) fn of_a_league(name: &str) -> String {
+    format!("{LEAGUE_PREFIX}{name}")
 }
 
 pub(crate) fn is_one(typed: &str) -> bool {

@@ -39,7 +39,9 @@ impl Session {
 
     pub(crate) async fn check(&mut self, players: &Players) -> Result<(), Failure> {
         self.check_at = Instant::now() + CHECK_EVERY;
-        authenticate(players, &self.token).await.map(drop)
+        self.account = authenticate(players, &self.token).await?;
+        players.presence.rename(&self.account);
+        Ok(())
     }
 }
 
@@ -47,11 +49,6 @@ pub(crate) async fn authenticate(players: &Players, token: &str) -> Result<Accou
     let why = "That token is not valid here. Log in, or become a guest.";
     let holder = players.store.account_by_token(token).await?;
     let holder = holder.ok_or_else(|| Failure::new(Code::Unauthorized, why))?;
-    if holder.is_banned { Err(banned(Code::Unauthorized)) } else { Ok(holder.account) }
-}
-
-pub(crate) fn banned(code: Code) -> Failure {
-    let mut failure = Failure::new(code, "The host has banned this account.");
-    failure.banned = true;
-    failure
+    holder.check_not_banned(Code::Unauthorized)?;
+    Ok(holder.account)
 }

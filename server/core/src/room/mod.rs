@@ -163,6 +163,10 @@ impl Room {
         Some(running.row.turns_played + 1)
     }
 
+    pub(crate) fn code(&self) -> Option<&str> {
+        self.phase.known().map(|(row, _)| row.code.as_str())
+    }
+
     /// The match's row, if handling this event may run a script.
     pub(crate) fn row_if_scripted<'a>(&'a self, event: &'a Event) -> Option<&'a MatchRow> {
         let row = match (event, &self.phase) {

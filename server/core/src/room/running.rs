@@ -17,7 +17,7 @@ use super::{
     write_buffer::{ActionRequest, DeferredAction, WriteBuffer},
 };
 use crate::{
-    model::{AccountStatus, Encoding, MatchRow, Next, OpenTurn, Outage, Pending, Write},
+    model::{Encoding, MatchRow, Next, OpenTurn, Outage, Pending, Write},
     support::game_failed,
 };
 
@@ -73,7 +73,7 @@ impl RunningMatch {
         let waiting_sent = schedule::waiting(&position, &turn);
         let resigning = schedule::resigning(&turn);
         let (mut buffer, phase, deferred) = (WriteBuffer::new(turn), TurnPhase::Open, Vec::new());
-        let barred = row.players.iter().filter(|each| each.account_status != AccountStatus::Good);
+        let barred = row.players.iter().filter(|each| !each.may_play());
         for seat in barred.map(|player| player.seat) {
             if !position.has_resigned(seat) && !resigning.contains(&seat) {
                 buffer.resign_for(seat);

@@ -5,7 +5,8 @@ use turnpike_protocol::{AccountId, MatchId};
 use super::{Result, Store, db::sql};
 use crate::support::{
     limits::{
-        DAY_MS, ENDING_RETRY_MS_MAX, IDLE_MS_MAX, NEW_ACCOUNT_MS, QUEUE_MEMORY_MS, UNUSED_MS_MAX,
+        AUDIT_MS, DAY_MS, ENDING_RETRY_MS_MAX, HOUR_MS, IDLE_MS_MAX, NEW_ACCOUNT_MS,
+        QUEUE_MEMORY_MS, UNUSED_MS_MAX, WEBHOOK_KEPT_MS,
     },
     now_ms,
 };
@@ -15,7 +16,7 @@ const BATCH: u32 = 200;
 
 macro_rules! is_an_unused_guest {
     () => {
-        "password_hash IS NULL AND standing <> 'deleted' AND seen_ms < $1
+        "password_hash IS NULL AND NOT is_outside AND standing <> 'deleted' AND seen_ms < $1
          AND NOT EXISTS (SELECT 1 FROM seats JOIN matches m ON m.id = match_id
                          WHERE account_id = accounts.id AND status <> 'over')"
     };
@@ -35,6 +36,16 @@ impl Store {
         self.change(sql!("DELETE FROM storage_use WHERE day < $1", now_ms() / DAY_MS)).await?;
         self.change(sql!("DELETE FROM outages WHERE until_ms < $1", now_ms() - 4 * IDLE_MS_MAX))
             .await?;
+        for (statement, age_ms) in [
+            ("DELETE FROM login_attempts WHERE expires_ms < $1", 0),
+            ("DELETE FROM invitations WHERE expires_ms < $1", 0),
+            ("DELETE FROM samples WHERE at_ms < $1", HOUR_MS),
+            ("DELETE FROM deliveries WHERE queued_ms < $1", WEBHOOK_KEPT_MS),
+            ("DELETE FROM reports WHERE created_ms < $1", AUDIT_MS),
+            ("DELETE FROM audit_log WHERE at_ms < $1", AUDIT_MS),
+        ] {
+            self.change(sql!(statement, now_ms() - age_ms)).await?;
+        }
         let forget = "UPDATE accounts SET signup_address = NULL WHERE signup_address IS NOT NULL AND created_ms < $1";
         self.change(sql!(forget, now_ms() - NEW_ACCOUNT_MS)).await?;
         self.change(sql!("DELETE FROM tokens WHERE expires_ms < $1", now_ms())).await
@@ -75,11 +86,11 @@ impl Store {
         Ok(accounts.len() == BATCH as usize)
     }
 
-    /// Deletes one batch, sparing matches that hold a record or that a hook has yet to be told of.
+    /// Deletes one batch, sparing matches that hold a record or that a hook or a webhook has yet to be told of.
     /// Returns whether there may be more.
     pub(crate) async fn clear_matches_ended_before(&self, ms: u64) -> Result<bool> {
         let old = "SELECT id FROM matches WHERE ended_ms < $1 AND id NOT IN (SELECT match_id FROM records)
-                     AND id NOT IN (SELECT match_id FROM endings) LIMIT $2";
+                     AND id NOT IN (SELECT match_id FROM endings) AND id NOT IN (SELECT match_id FROM deliveries) LIMIT $2";
         let matches = self.db.read(sql!(old, ms, BATCH)).await?;
         for each in &matches {
             let (id, mut tx) = (MatchId(each.get("id")?), self.begin().await?);

@@ -8,7 +8,8 @@ use super::failures::too_many;
 
 /// In a view that a client sends to be narrated. It is well above any name or description in a shipped game.
 pub(crate) const VIEW_TEXT_BYTES_MAX: usize = 512;
-const HOUR_MS: u64 = 60 * 60 * 1000;
+pub(crate) const MINUTE_MS: u64 = 60 * 1000;
+pub(crate) const HOUR_MS: u64 = 60 * MINUTE_MS;
 pub(crate) const DAY_MS: u64 = 24 * HOUR_MS;
 
 /// A larger body gets 413.
@@ -37,6 +38,24 @@ pub(crate) const FORWARDED_MESSAGES_MAX: usize = 32;
 pub(crate) const NAME_CHARS_MAX: usize = 32;
 pub(crate) const CHAT_CHARS_MAX: usize = 500;
 pub(crate) const PASSWORD_CHARS: RangeInclusive<usize> = 8..=256;
+/// Of a ban's or a report's reason, an invitation's note, and an `external_id`.
+pub(crate) const NOTE_CHARS_MAX: usize = 200;
+/// Twenty random letters cannot be guessed at any rate that a server can answer.
+pub(crate) const HOST_KEY_CHARS_MIN: usize = 20;
+/// For a ban, a silence, an invitation or an announcement.
+pub(crate) const DURATION_MS: RangeInclusive<u64> = 1000..=3660 * DAY_MS;
+pub(crate) const INVITATION_USES: RangeInclusive<u32> = 1..=1_000_000;
+/// Enough to sign in at a provider that sends a code by e-mail.
+pub(crate) const OUTSIDE_LOGIN_MS: u64 = 15 * MINUTE_MS;
+/// A player cannot change a name that a moderator gave them for this long.
+pub(crate) const NAME_LOCK_MS: u64 = 7 * DAY_MS;
+pub(crate) const OPEN_REPORTS: Count = Count::of("reports of yours that await a moderator", 20);
+/// The audit log and unread reports are kept this long.
+pub(crate) const AUDIT_MS: u64 = 366 * DAY_MS;
+/// A webhook that keeps failing is retried for this long, which covers a weekend.
+pub(crate) const WEBHOOK_RETRY_MS_MAX: u64 = 3 * DAY_MS;
+/// The host can have it sent again until it is this old.
+pub(crate) const WEBHOOK_KEPT_MS: u64 = 30 * DAY_MS;
 pub(crate) const SEED_BYTES_MAX: usize = 1024;
 pub(crate) const ALIAS_BYTES: RangeInclusive<usize> = 1..=100;
 /// A script's screen is held in memory.

@@ -23,6 +23,7 @@ pub(crate) struct Metrics {
     pub(crate) turns: Counter,
     pub(crate) late_turns: Counter,
     pub(crate) failed_writes: Counter,
+    pub(crate) errors: Counter,
     pub(crate) resolve_seconds: Histogram,
     pub(crate) commit_seconds: Histogram,
     pub(crate) draining: Gauge,
@@ -52,6 +53,7 @@ impl Metrics {
             turns: listed(all, "turns", "Turns stored", counter()),
             late_turns: listed(all, "late_turns", "Turns stored over 250 ms late", counter()),
             failed_writes: listed(all, "failed_writes", "Writes of matches that failed", counter()),
+            errors: listed(all, "errors", "Requests, writes and games that failed", counter()),
             resolve_seconds: listed(all, "resolve_seconds", "Time to play a turn", seconds()),
             commit_seconds: listed(all, "commit_seconds", "Time to store a write", seconds()),
             refusals: listed(all, "refusals", "Failed requests and messages", Family::default()),
@@ -63,6 +65,7 @@ impl Metrics {
     }
 
     pub(crate) fn count_refusal(&self, code: Code) {
+        self.errors.inc_by(matches!(code, Code::Internal | Code::Unavailable).into());
         let code = Json::of(&code).text().trim_matches('"').to_owned();
         self.refusals.get_or_create(&[("code", code)]).inc();
     }

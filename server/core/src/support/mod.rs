@@ -6,10 +6,12 @@ mod failures;
 pub(crate) mod limits;
 mod locks;
 pub(crate) mod metrics;
+pub(crate) mod outgoing_http;
 mod per_key;
 pub(crate) mod random;
 pub(crate) mod recent_log;
 mod shutdown;
+pub(crate) mod tls;
 
 pub(crate) use self::{
     backoff::Backoff,

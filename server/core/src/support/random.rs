@@ -48,7 +48,7 @@ pub(crate) fn secret_code() -> String {
     letters(SECRET_CODE_LENGTH)
 }
 
-fn letters(count: usize) -> String {
+pub(crate) fn letters(count: usize) -> String {
     let mut dice = dice();
     (0..count).filter_map(|_| dice.pick(CODE_LETTERS)).map(|&byte| char::from(byte)).collect()
 }

@@ -7,6 +7,7 @@ import {
   deviceFor,
   header,
   link,
+  loginOptions,
   newcomer,
   refresh,
   signIn,
@@ -37,15 +38,28 @@ export const nameField = (props) =>
   });
 
 /** @param {string} label @param {string} name @param {string} autocomplete */
-const passwordField = (label, name, autocomplete = "current-password") =>
+export const passwordField = (label, name, autocomplete = "current-password") =>
   input(label, { name, type: "password", required: true, autocomplete });
+
+/** @param {string} verb @param {() => string} [invitation] */
+export function providerButtons(verb, invitation) {
+  /** @param {string} name */
+  const begin = (name) =>
+    runAction(async () =>
+      (await import("./outside-login.js")).begin(name, invitation?.() || undefined),
+    );
+  const all = loginOptions.providers.map((name) =>
+    button(`${verb} with ${name}`, () => begin(name)),
+  );
+  return all.length > 0 && el("div.row", all);
+}
 
 /** @param {string} summary @param {Parameters<typeof form>[1]} submit @param {Child[]} fields */
 const collapsible = (summary, submit, ...fields) =>
   aside(summary, form("form.fields", submit, fields, el("button", summary)));
 
 /** @param {Account} own */
-function deletion({ name, guest }) {
+function deletion({ name, guest, outside }) {
   /** @param {Record<string, string>} fields */
   const submit = async (fields) =>
     (await ask(`Delete ${name}, with all its progress, for good?`, "Delete")) &&
@@ -55,7 +69,7 @@ function deletion({ name, guest }) {
       refresh();
       notify(`${name} is deleted.`);
     });
-  const proof = !guest && passwordField("Its password", "password");
+  const proof = !guest && !outside && passwordField("Its password", "password");
   return collapsible("Delete the account", submit, proof);
 }
 
@@ -77,20 +91,26 @@ function registered(own) {
       notify("The password is changed, and you are logged out everywhere else.");
     });
   return [
-    el("p", "You are ", el("bdi", own.name), "."),
-    button("Log out", logOut),
-    collapsible(
-      "Change the password",
-      change,
-      passwordField("The present one", "password"),
-      passwordField("The new one", "new_password", "new-password"),
+    el(
+      "p",
+      ["You are ", el("bdi", own.name)],
+      own.login && [", and you log in as ", el("bdi", own.login)],
+      ".",
     ),
+    button("Log out", logOut),
+    renaming(),
+    !own.outside &&
+      collapsible(
+        "Change the password",
+        change,
+        passwordField("The present one", "password"),
+        passwordField("The new one", "new_password", "new-password"),
+      ),
     deletion(own),
   ];
 }
 
-/** @param {Account} own */
-function renaming(own) {
+function renaming() {
   /** @param {Record<string, string>} fields */
   const submit = (fields) =>
     runAction(async () => {
@@ -98,19 +118,16 @@ function renaming(own) {
       notify(`You are now ${account()?.name}.`);
     });
   const field = input("New name", { name: "name", required: true, autocomplete: "nickname" });
-  return [
-    el("p", "You are ", el("bdi", own.name), ", a guest."),
-    collapsible("Change your name", submit, field),
-  ];
+  return collapsible("Change your name", submit, field);
 }
 
-/** Enter presses neither button. A new name may be a mistyped one, so it asks first. @param {string} name */
+/** Enter presses neither button. A new name may be a mistyped one, and has no route. @param {string} name */
 async function routeFor(name) {
   const found = await client
     .call("GET", `history?limit=1&name=${encodeURIComponent(name)}`)
     .catch((error) => (error.code === "not_found" ? null : Promise.reject(error)));
-  if (found) return found.account === account()?.id ? "accounts" : "sessions";
-  return (await ask(`Nobody is called ${name}. Register that name?`, "Register")) ? "accounts" : "";
+  if (!found) return "";
+  return found.account === account()?.id ? "accounts" : "sessions";
 }
 
 export function accountPanel() {
@@ -119,15 +136,22 @@ export function accountPanel() {
   /** @param {Record<string, string>} fields */
   const submit = ({ route, name, password }) =>
     runAction(async () => {
+      const body = { name, password, device: deviceFor(name) };
       route ||= await routeFor(name);
-      if (!route) return;
-      signIn(await client.call("POST", route, { name, password, device: deviceFor(name) }));
+      // A player who has changed their name still logs in with the old one, which nobody is called.
+      const login = await client.call("POST", route || "sessions", body).catch(async (error) => {
+        if (route || error.code !== "unauthorized") throw error;
+        if (!(await ask(`Nobody is called ${name}. Register that name?`, "Register"))) return null;
+        return client.call("POST", (route = "accounts"), body);
+      });
+      if (!login) return;
+      signIn(login);
       refresh();
       const done = route === "accounts" ? "have registered a new account," : "are logged in as";
       notify(`You ${done} ${account()?.name}.`);
     });
   return [
-    own && renaming(own),
+    own && [el("p", "You are ", el("bdi", own.name), ", a guest."), renaming()],
     el(
       "p.quiet",
       "Guests can play everything. Registering keeps your progress, and lets you use it elsewhere.",
@@ -144,6 +168,7 @@ export function accountPanel() {
         h("button", { name: "route", value: "accounts" }, "Register"),
       ),
     ),
+    providerButtons("Log in"),
     own && deletion(own),
   ];
 }

@@ -1,6 +1,6 @@
 // The front page: the games, your matches, and everyone else's.
 
-import { account, runAction, client, go, header, link, poll, update } from "../app.js";
+import { account, runAction, client, go, header, isStaff, link, poll, update } from "../app.js";
 import { el, h } from "../dom.js";
 import { iconOf, loadGames } from "../games.js";
 import { awaitsYou, ownSeat, verdict } from "../match/parts.js";
@@ -50,7 +50,8 @@ export async function lobby() {
     const listed = ["status=open", `limit=${OTHERS_SHOWN}`];
     [yours, others] = await Promise.all([list(own), list(listed)]).catch(async (error) => {
       // A banned player's token is refused, but they may see what any visitor sees.
-      if (error.banned) others = (await list(listed, new Client())).slice(0, OTHERS_SHOWN);
+      if (error.banned)
+        others = (await list(listed, new Client()).catch(() => [])).slice(0, OTHERS_SHOWN);
       throw error;
     });
     const unseated = others.filter((match) => ownSeat(match) === null && !isReservedForYou(match));
@@ -74,7 +75,10 @@ export async function lobby() {
   /** @param {Match[]} matches */
   const rows = (matches) => el("ul.rows", ...matches.map((match) => row(games, match)));
   const render = () => [
-    header(el("span.quiet.end", client.token && playerLink(account()?.name ?? ""))),
+    header(
+      el("span.quiet.end", client.token && playerLink(account()?.name ?? "")),
+      isStaff() && link("?console", "Console", { class: "button" }),
+    ),
     el(
       "main.lobby",
       el("div.welcome", el("h1", "Take your turn."), nameField({ placeholder: "A guest" })),

@@ -19,12 +19,15 @@ export function chatBox(matchId) {
   let isOpen = false;
   /** The line that awaits its answer. The field keeps it until then. @type {{ id: number, clear: () => void } | undefined} */
   let sent;
+  /** A log that was asked for before a deletion may still have the line. @type {Set<string>} */
+  const deleted = new Set();
   const unread = () => lines.filter((chat) => chat.line > read).length;
 
   /** @param {Chat[]} more */
   function add(more) {
     const all = new Map([...lines, ...more].map((chat) => [chat.line, chat]));
     lines = [...all.values()]
+      .filter((chat) => !deleted.has(chat.line))
       .sort((one, other) => (one.line < other.line ? -1 : 1))
       .slice(-LINES_KEPT);
     if (isOpen) inTab.setItem(storageKey, (read = lines.at(-1)?.line ?? ""));
@@ -35,16 +38,21 @@ export function chatBox(matchId) {
     /** @param {Message} message */
     onMessage(message) {
       if (message.type === "chat") add([message]);
+      if (message.type === "chat_deleted" && deleted.add(message.line)) add([]);
       if (message.type === "chat" && message.id === sent?.id) sent?.clear();
       if (message.id === sent?.id || message.type === "welcome") sent = undefined;
     },
 
     /** A failure is ignored, as each new socket loads the log again. */
-    loadLog: () =>
-      client.call("GET", `matches/${matchId}/chat?limit=${LINES_KEPT}`).then(
-        (log) => add(log.lines),
-        () => {},
-      ),
+    async loadLog() {
+      const known = new Set(lines);
+      const path = `matches/${matchId}/chat?limit=${LINES_KEPT}`;
+      const log = await client.call("GET", path).catch(() => null);
+      if (!log) return;
+      // Lines may have been deleted while there was no socket.
+      lines = lines.filter((chat) => !known.has(chat));
+      add(log.lines);
+    },
 
     /** The last line, while it is unread. */
     popup() {

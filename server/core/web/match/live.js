@@ -16,9 +16,10 @@ import {
 import { el, h } from "../dom.js";
 import { ask } from "../input.js";
 import { takeSeat } from "../lobby/start.js";
-import { Client, Failure } from "../turnpike.js";
+import { Failure } from "../turnpike.js";
 import { button, clamp } from "../widgets.js";
 import { dotted, timeLeft, title } from "../words.js";
+import { setAnnouncement } from "../world/announcement.js";
 import { hearNews, markHeard } from "../world/news.js";
 import { markSeen } from "./bookmark.js";
 import { chatBox } from "./chat.js";
@@ -50,11 +51,12 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
   const room = waitingRoom?.(game, opened, () => connection.close());
   const playback = new Playback(/** @type {unknown} */ (undefined), [], game.turnSeconds);
   const after = Math.max(0, opened.turn - 1 - PAST_TURNS);
-  const connection = (onlyWatches ? new Client() : client).follow(opened.id, {
+  const connection = client.follow(opened.id, {
     hear: onMessage,
     linked: (link) => (link !== "up" && stopClocks(), update()),
     after,
     news: true,
+    watch: onlyWatches,
   });
   const context = matchContext({
     match: opened,
@@ -107,6 +109,8 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
       case "welcome":
       case "match":
         [context.match, seat] = [message.match, message.seat];
+        // One that still stands follows the welcome.
+        if (message.type === "welcome") setAnnouncement(null);
         followMove();
         if (context.match.status === "open") room?.onChange(seat);
         // In play, `match` follows a gap in which lines may have been missed.
@@ -156,6 +160,9 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
       case "news":
         void hearNews(message, hasHeardNews ? "all" : "urgent");
         hasHeardNews = true;
+        break;
+      case "announcement":
+        setAnnouncement(message.announcement);
         break;
       case "error":
         lastError = message.message;
@@ -247,6 +254,8 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
     if (connection.link === "lost") return "Connection lost. Reconnecting…";
     if (isHeldUp && connection.link === "up")
       return "The server is held up. Play resumes by itself.";
+    const own = context.match.seats.find((each) => each.account === account()?.id);
+    if (own?.removed) return "A moderator has removed you from this match.";
     if (isAway && !over && connection.link === "up")
       return [
         "A bot is standing in for you. ",
@@ -297,7 +306,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
         h("span.badge.end", { class: isLate && "late" }, clockShown),
         screen && keysHelp(game.keys),
         screen && log.render(screen),
-        chat.render(connection, Boolean(client.token) && !onlyWatches),
+        chat.render(connection, Boolean(client.token)),
         !isResultShown && button("Result", () => (isResultShown = true)),
         canRewind && link(lastTurn, "Rewind", { class: "button" }),
         canResign && undoLabel() && button(undoLabel(), undo),
@@ -325,7 +334,7 @@ export function liveMatch(game, opened, onlyWatches, waitingRoom) {
 
   return {
     render,
-    hearsNews: Boolean(client.token) && !onlyWatches,
+    hearsNews: true,
     title() {
       const isAwaited = context.seat !== null && context.waiting.includes(context.seat);
       return `${isAwaited ? "● Your turn · " : ""}${title(game.name)} ${opened.code} · Turnpike`;

@@ -1,6 +1,6 @@
 // Parses a replay, and fetches the sentences that a file saved by 0.1.0 lacks.
 
-import { Client } from "../turnpike.js";
+import { client } from "../app.js";
 import { title } from "../words.js";
 /** @import { Header, LineOver, LogRequest, Logs, Turn } from "../protocol.js" */
 
@@ -46,7 +46,7 @@ export function readReplay(text) {
 /** Asks the server for each turn's `log`, and for the `ending`. @param {Recording} recording */
 export async function addSentences({ match, scene, view, turns, over }) {
   /** @type {(request: LogRequest) => Promise<Logs>} */
-  const ask = (request) => new Client().call("POST", `games/${match.game}/log`, request);
+  const ask = (request) => client.call("POST", `games/${match.game}/log`, request);
   const bytes = (/** @type {unknown} */ value) => new Blob([JSON.stringify(value)]).size;
   const parts = turns.map(({ events, view }) => ({ events, view }));
   const sizes = parts.map(bytes);

@@ -116,7 +116,7 @@ export function waitingRoom(game, opened, stopListening) {
       const leave = async () => (!isCreator || (await ask(LEAVING_AS_CREATOR, "Leave"))) && free();
       return el(
         "li",
-        el("div", name, party),
+        el("div", name, each.bot_account && el("span.quiet", "A bot account"), party),
         canOpen && button("Open to anyone", free),
         canEmpty && (each.seat === seat ? button("Leave", leave) : button("Remove", remove)),
       );

@@ -1,10 +1,16 @@
 // The chat log and its input field, in the lobby and in a match.
 
-import { account, runAction, client, notify } from "../app.js";
+import { account, runAction, client, isStaff, notify } from "../app.js";
 import { el, h } from "../dom.js";
 import { button, form } from "../widgets.js";
 import { dateTime } from "../words.js";
 /** @import { Chat } from "../protocol.js" */
+
+const reporting = () => import("./reporting.js");
+
+/** @param {string} label @param {string} spoken @param {() => unknown} action */
+const slight = (label, spoken, action) =>
+  button(label, action, { class: "slight", "aria-label": spoken });
 
 /** @param {Chat} chat */
 export const chatText = ({ name, text }) => [el("bdi.name", name), " ", el("bdi", text)];
@@ -25,8 +31,16 @@ export function transcript(lines, muted) {
       { key: chat.line, title: dateTime(chat.sent_ms) },
       el("span", chatText(chat)),
       client.token &&
-        chat.account !== account()?.id &&
-        button("Mute", () => mute(chat), { class: "slight", "aria-label": `Mute ${chat.name}` }),
+        chat.account !== account()?.id && [
+          slight("Mute", `Mute ${chat.name}`, () => mute(chat)),
+          isStaff()
+            ? slight("Delete", `Delete the line of ${chat.name}`, () =>
+                runAction(async () => (await reporting()).deleteLine(chat)),
+              )
+            : slight("Report", `Report the line of ${chat.name}`, () =>
+                runAction(async () => (await reporting()).reportLine(chat)),
+              ),
+        ],
     );
   return h("ol.transcript", { "aria-label": "Chat", tabindex: 0 }, lines.toReversed().map(line));
 }

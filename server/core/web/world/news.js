@@ -22,7 +22,7 @@ const WORDS = {
   turn: ["is waiting for you", "Play", ""],
   over: ["is over", "See the result", "?result"],
   rematch: ["has a rematch, with a seat for you", "Join", ""],
-  removed: ["will start without you: its creator has removed you", "Watch", "?watch"],
+  removed: ["goes on without you, as you have been removed", "Watch", "?watch"],
 };
 
 /** The newest comes last. @type {News[]} */

@@ -1,23 +1,17 @@
 // A game's ratings, season and records, and a player's history.
 
-import { runAction, client, header, link } from "../app.js";
-import { el, h } from "../dom.js";
+import { account, runAction, client, header, isStaff, link } from "../app.js";
+import { el } from "../dom.js";
 import { loadGame } from "../games.js";
 import { ratingText } from "../match/result.js";
-import { button, input, panel, tableRow } from "../widgets.js";
+import { button, input, panel, select } from "../widgets.js";
 import { dateTime, ordinal, stopwatch, title } from "../words.js";
 import { playerLink } from "./lobby-chat.js";
+import { reportName } from "./reporting.js";
+import { dataTable } from "./tables.js";
 /** @import { Screen } from "../app.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Played, Rating, Record } from "../protocol.js" */
-
-/** @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty */
-function dataTable(headings, rows, ifEmpty) {
-  if (rows.length === 0) return el("p.quiet", ifEmpty);
-  const body = rows.map((cells) => tableRow("td", cells));
-  const table = el("table.data-table", el("thead", tableRow("th", headings)), el("tbody", body));
-  return h("div.scrolls", { tabindex: 0 }, table);
-}
 
 /** A first page, with a button that adds the next to its `list`. @param {string} path With a `?`. @param {string} list */
 async function paged(path, list) {
@@ -57,24 +51,48 @@ const recordRow = ({ board, rank, name, score, unit, match }) => [
 /** @param {string} game @returns {Promise<Screen>} */
 export async function ranks(game) {
   const path = `games/${encodeURIComponent(game)}`;
-  const [ratings, { records }, { info }] = await Promise.all([
-    paged(`${path}/leaderboard?`, "players"),
-    client.call("GET", `${path}/records`),
+  const query = new URLSearchParams(location.search);
+  const isOfBots = query.has("bots");
+  /** @param {string} [more] */
+  const seasonOf = (more = "") => paged(`${path}/league?bots=${isOfBots}&${more}`, "players");
+  const [ratings, { records }, { info }, thisSeason] = await Promise.all([
+    paged(`${path}/leaderboard?bots=${isOfBots}`, "players"),
+    client.call("GET", `${path}/records?bots=${isOfBots}`),
     loadGame(game),
+    seasonOf(),
   ]);
-  const leagueOf = (query = "") => paged(`${path}/league?${query}`, "players");
-  let league = await leagueOf();
+  /** @param {string} name */
+  const leagueOf = (name) => seasonOf(`league=${encodeURIComponent(name)}`);
+  /** @type {string[]} */
+  const leagues = thisSeason.leagues ?? [];
+  let [month, league] = [thisSeason, leagues.length > 0 && (await leagueOf(leagues[0]))];
   const isRated = !info?.cooperative;
   /** @param {{ target: HTMLInputElement }} event */
   const onchange = ({ target: { value } }) =>
-    value &&
-    runAction(async () => (league = await leagueOf(`season=${encodeURIComponent(value)}`)));
+    value && runAction(async () => (month = await seasonOf(`season=${encodeURIComponent(value)}`)));
+  const leaguePanel = () =>
+    panel(
+      "Leagues",
+      select(
+        "League",
+        leagues.map((name) => [name, name]),
+        league.season,
+        (name) => runAction(async () => (league = await leagueOf(name))),
+      ),
+      standings(league, "points", "Nobody has played one of its rounds."),
+    );
+  const heading = `${title(game)} ranks${isOfBots ? " of bots" : ""}`;
+  const otherTables = link(
+    `?ranks=${encodeURIComponent(game)}${isOfBots ? "" : "&bots"}`,
+    isOfBots ? "People" : "Bots",
+    { class: "button end" },
+  );
   function columns() {
-    const unrated = "Nobody has one yet. It takes a match against another player.";
+    const unrated = `Nobody has one yet. It takes a match against another ${isOfBots ? "bot account" : "player"}.`;
     const season = panel(
       "Season",
-      input("Month", { type: "month", value: league.season, onchange }),
-      standings(league, "points", "Nobody has played one of its events."),
+      input("Month", { type: "month", value: month.season, onchange }),
+      standings(month, "points", "Nobody has played one of its events."),
     );
     const rows = records.map(recordRow);
     const best = dataTable(
@@ -85,12 +103,12 @@ export async function ranks(game) {
     return el(
       "div.columns",
       isRated && panel("Ratings", standings(ratings, "rating", unrated)),
-      el("div.stack", season, panel("Records", best)),
+      el("div.stack", league && leaguePanel(), season, panel("Records", best)),
     );
   }
   return {
-    title: () => `${title(game)} ranks · Turnpike`,
-    render: () => [header(el("h1", `${title(game)} ranks`)), el("main.lobby", columns())],
+    title: () => `${heading} · Turnpike`,
+    render: () => [header(el("h1", heading), otherTables), el("main.lobby", columns())],
   };
 }
 
@@ -128,8 +146,13 @@ export async function player(name) {
     );
     return [panel("Ratings", ratings), panel("History", results, history.more())];
   }
+  const isAnother = Boolean(client.token) && history.account !== account()?.id;
+  const action = isStaff()
+    ? link(`?console=accounts&account=${history.account}`, "Moderate", { class: "button end" })
+    : button("Report the name", () => runAction(() => reportName(history.name)), { class: "end" });
+  const heading = el("h1", el("bdi", history.name), history.bot && " (a bot account)");
   return {
     title: () => `${history.name} · Turnpike`,
-    render: () => [header(el("h1", el("bdi", history.name))), el("main.lobby", tables())],
+    render: () => [header(heading, isAnother && action), el("main.lobby", tables())],
   };
 }

@@ -5,7 +5,7 @@ import { el, h } from "../dom.js";
 import { iconOf, loadGame } from "../games.js";
 import { takeSeat } from "../lobby/start.js";
 import { button, icon, panel } from "../widgets.js";
-import { dotted, timeLeft } from "../words.js";
+import { dateTime, dotted, timeLeft } from "../words.js";
 /** @import { ServedGame } from "../games.js" */
 /** @import { Event } from "../protocol.js" */
 
@@ -21,7 +21,10 @@ const enter = ({ name, game }) =>
 /** @param {ServedGame[]} games @param {Event} event */
 function row(games, event) {
   const about = dotted(
+    dateTime(event.starts_ms),
     `in ${timeLeft(event.starts_ms - client.now())}`,
+    event.league ?? false,
+    Boolean(event.round) && `round ${event.round}`,
     event.entrants > 0 && `${event.entrants} entered`,
   );
   const heading = el("strong", event.name, " ", el("span.quiet", event.summary));

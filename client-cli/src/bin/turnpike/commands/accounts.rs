@@ -9,6 +9,7 @@ use turnpike::{
     protocol::{
         Code,
         http::{Credentials, Farewell, Login, NewPassword},
+        logins::{FinishLogin, NewLogin, StartedLogin},
     },
 };
 
@@ -26,18 +27,26 @@ impl Runner {
         });
         let client = saved.map_or(client, |saved| saved.client);
         let password = choose_password()?;
-        let login =
-            client.register(&Credentials::builder().name(name).password(password).build()).await?;
+        let login = client
+            .register(
+                &Credentials::builder()
+                    .name(name)
+                    .password(password)
+                    .maybe_invitation(self.newcomer.invitation.clone())
+                    .build(),
+            )
+            .await?;
         self.print_account(&Session::save(&client, login)?, note)
     }
 
     pub(super) async fn rename(&self, name: &str) -> anyhow::Result<()> {
         let Session { client, .. } = self.session().await?;
         let (account, logins) = (client.rename(name).await?, Logins::for_server(client.server())?);
-        if let Some(login) = logins.current()? {
+        if let Some(login) = logins.current()?.filter(|login| login.account.id == account.id) {
             logins.save(&Login { account: account.clone(), ..login })?;
         }
-        self.print_account(&Session { client, account }, None)
+        let note = account.login.as_ref().map(|login| format!("You still log in as {login}."));
+        self.print_account(&Session { client, account }, note)
     }
 
     pub(super) async fn log_in(&self, name: String) -> anyhow::Result<()> {
@@ -46,7 +55,34 @@ impl Runner {
         let device = Logins::for_server(client.server())?.device(&name);
         let credentials = Credentials::builder().name(name).maybe_device(device);
         let credentials = credentials.password(ask_password("Password: ")?).build();
-        let session = Session::save(&client, client.log_in(&credentials).await?)?;
+        self.finish_logging_in(&client, client.log_in(&credentials).await?)
+    }
+
+    /// The player carries a code over from the browser, which may be on another machine.
+    pub(super) async fn log_in_with(&self, provider: String) -> anyhow::Result<()> {
+        let client = Client::new(&self.server)?;
+        let StartedLogin { url, secret } =
+            client.start_login(&NewLogin { provider, shows_code: true }).await?;
+        eprint!(
+            "Log in at this address, in a browser:\n\n{}\n\nThen type the code that it shows: ",
+            printable(&url)
+        );
+        // The server chose the address, so it must be no file or program.
+        if std::io::stdin().is_terminal()
+            && (url.starts_with("https://") || url.starts_with("http://"))
+        {
+            open::that_detached(&url).ok();
+        }
+        let code = std::io::stdin().lines().next().context("No code was given")??;
+        let guest = Session::saved(&client).await?.filter(|saved| saved.account.guest);
+        let request = FinishLogin { secret, code, invitation: self.newcomer.invitation.clone() };
+        let login =
+            guest.as_ref().map_or(&client, |guest| &guest.client).finish_login(&request).await?;
+        self.finish_logging_in(&client, login)
+    }
+
+    fn finish_logging_in(&self, client: &Client, login: Login) -> anyhow::Result<()> {
+        let session = Session::save(client, login)?;
         let guest = Logins::for_server(client.server())?.guest()?.map(|guest| guest.account.name);
         let note = guest.map(|name| format!("`turnpike logout` goes back to {name}."));
         self.print_account(&session, note)
@@ -77,6 +113,8 @@ impl Runner {
         let Session { client, account } = self.saved_session().await?;
         if account.guest {
             bail!("A guest has no password. `turnpike register NAME` gives you one");
+        } else if account.outside {
+            bail!("Your account logs in elsewhere, and has no password");
         }
         let request = NewPassword::builder().password(ask_password("Present password: ")?);
         let login =
@@ -90,7 +128,8 @@ impl Runner {
         if name.trim().to_lowercase() != account.name.to_lowercase() {
             bail!("You are {}, not {name}. Nothing was deleted", account.name);
         }
-        let password = (!account.guest).then(|| ask_password("Password: ")).transpose()?;
+        let password =
+            (!account.guest && !account.outside).then(|| ask_password("Password: ")).transpose()?;
         client.delete_account(&Farewell::builder().maybe_password(password).build()).await?;
         Logins::for_server(client.server())?.forget(&account)?;
         let message = printable(&format!("{} is deleted.", account.name));

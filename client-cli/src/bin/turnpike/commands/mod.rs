@@ -17,13 +17,13 @@ use turnpike::{
     Client,
     protocol::{
         Json,
-        http::{GameInfo, MatchQuery, NewMatch},
+        http::{GameInfo, MatchQuery, NewGuest, NewMatch},
         is_a_path, replay,
     },
 };
 
 use crate::{
-    cli::{Cli, Command},
+    cli::{Cli, Command, TableFlags},
     load,
     options::MatchFlags,
     recording::Recording,
@@ -31,11 +31,13 @@ use crate::{
     session::{Intent, MatchHandle, Session, locate},
     tables::TableKind,
     text::{self, fit, printable},
+    tournament,
     tui::{self, NextScreen, games},
 };
 
 pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
-    let runner = Runner { server: cli.server, json: cli.json, guest_name: cli.guest_name };
+    let newcomer = NewGuest { name: cli.guest_name, invitation: cli.invitation };
+    let runner = Runner { server: cli.server, json: cli.json, newcomer };
     match cli.command {
         None if runner.json => runner.matches(false).await,
         None => {
@@ -67,25 +69,29 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Events) => runner.print_table(TableKind::Events).await,
         Some(Command::Enter { event }) => runner.enter(&event.join(" ")).await,
         Some(Command::Wait { follow }) => runner.wait(follow).await,
-        Some(Command::Leaderboard(named)) => {
-            runner.print_table(TableKind::Leaderboard(named.game)).await
+        Some(Command::Leaderboard(TableFlags { named, bots })) => {
+            runner.print_table(TableKind::Leaderboard { game: named.game, bots }).await
         }
-        Some(Command::League { game, season }) => {
-            runner.print_table(TableKind::League(game.game, season)).await
+        Some(Command::League { table: TableFlags { named, bots }, season, league }) => {
+            runner.print_table(TableKind::League { game: named.game, bots, season, league }).await
         }
-        Some(Command::Records(named)) => runner.print_table(TableKind::Records(named.game)).await,
+        Some(Command::Records(TableFlags { named, bots })) => {
+            runner.print_table(TableKind::Records { game: named.game, bots }).await
+        }
         Some(Command::History { name }) => runner.print_table(TableKind::History(name)).await,
         Some(Command::Chat { text }) => runner.chat(&text.join(" ")).await,
         Some(Command::Online) => runner.print_table(TableKind::Online).await,
         Some(Command::Mute { name }) => runner.mute(name).await,
         Some(Command::Unmute { name }) => runner.unmute(&name).await,
+        Some(Command::Report { name, reason }) => runner.report(&name, &reason.join(" ")).await,
         Some(Command::Characters) => runner.characters().await,
         Some(Command::Garage) => runner.home("road").await,
         Some(Command::Town) => runner.home("dungeon").await,
         Some(Command::Levels) => runner.home("raid").await,
         Some(Command::Rename { name }) => runner.rename(&name).await,
         Some(Command::Register { name }) => runner.register(name).await,
-        Some(Command::Login { name }) => runner.log_in(name).await,
+        Some(Command::Login { provider: Some(provider), .. }) => runner.log_in_with(provider).await,
+        Some(Command::Login { name, .. }) => runner.log_in(name.unwrap_or_default()).await,
         Some(Command::Logout) => runner.log_out().await,
         Some(Command::Password) => runner.change_password().await,
         Some(Command::DeleteAccount { name }) => runner.delete_account(&name).await,
@@ -102,6 +108,15 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
             anyhow::ensure!(report.turns_missed == 0, "Turns were missed");
             Ok(())
         }
+        Some(Command::Tournament(plan)) => {
+            let standings = tournament::run(
+                plan,
+                Client::new(&runner.server)?,
+                runner.newcomer.invitation.clone(),
+            )
+            .await?;
+            runner.print(&standings, standings.lines())
+        }
         Some(Command::Ping) => {
             let client = Client::new(&runner.server)?;
             client.ready().await?;
@@ -113,7 +128,8 @@ pub(crate) async fn run(cli: Cli) -> anyhow::Result<()> {
 struct Runner {
     server: String,
     json: bool,
-    guest_name: Option<String>,
+    /// What to sign up with, if there is no login yet.
+    newcomer: NewGuest,
 }
 
 fn has_terminal() -> bool {
@@ -133,7 +149,7 @@ fn save_new(path: &Path, text: &str) -> std::io::Result<()> {
 
 impl Runner {
     async fn session(&self) -> anyhow::Result<Session> {
-        Session::open(&self.server, self.guest_name.clone()).await
+        Session::open(&self.server, &self.newcomer).await
     }
 
     async fn request(
@@ -158,7 +174,7 @@ impl Runner {
     async fn find_and_open(&self, target: &str, intent: Intent) -> anyhow::Result<()> {
         self.require_screen()?;
         let (server, code) = locate(target, &self.server);
-        let session = Session::open(server, self.guest_name.clone()).await?;
+        let session = Session::open(server, &self.newcomer).await?;
         self.open_match(session.find(code, intent).await?).await
     }
 

@@ -80,6 +80,14 @@ impl Runner {
         self.print_table(TableKind::Muted).await
     }
 
+    pub(super) async fn report(&self, name: &str, reason: &str) -> anyhow::Result<()> {
+        let client = self.session().await?.client;
+        let lines = client.chat(None, &ChatQuery::builder().limit(200).build()).await?.lines;
+        let report = tui::report_of(name, reason, lines.iter().rev());
+        client.report(&report).await?;
+        self.print(&report, [tui::REPORTED.into()])
+    }
+
     pub(super) async fn unmute(&self, name: &str) -> anyhow::Result<()> {
         let client = self.session().await?.client;
         let mut muted = client.mutes().await?.players.into_iter();

@@ -19,12 +19,14 @@ use turnpike::{
     protocol::{
         Code,
         socket::ServerMessage,
-        world::{News, NewsKind},
+        world::{Announced, News, NewsKind},
     },
 };
 
 use super::{
     Action, Destination, NextScreen,
+    announcement::{self, AnnouncementBar},
+    chat::REPORTED,
     games::GamePage,
     held_key::HeldEnter,
     lobby::Lobby,
@@ -64,6 +66,9 @@ struct App {
     /// Unset while a match's own socket brings the news.
     news_feed: Option<LocalBoxStream<'static, News>>,
     news: NewsLine,
+    /// Unset while a match's own socket brings them.
+    announcements: Option<LocalBoxStream<'static, Announced>>,
+    announcement: AnnouncementBar,
     enter: HeldEnter,
     window: Size,
 }
@@ -79,6 +84,8 @@ pub(crate) async fn run(next: NextScreen, server: &str) -> anyhow::Result<()> {
         polling: None,
         news_feed: None,
         news: NewsLine::default(),
+        announcements: None,
+        announcement: AnnouncementBar::default(),
         enter: HeldEnter::default(),
         window: Size::MAX,
     };
@@ -117,6 +124,7 @@ impl App {
                 input = inputs.next() => Event::Input(input.context("The terminal has closed")??),
                 Some(()) = OptionFuture::from(self.enter.due().map(tokio::time::sleep_until)) => Event::EnterDue,
                 Some(Some(news)) = OptionFuture::from(self.news_feed.as_mut().map(StreamExt::next)) => Event::News(news),
+                Some(Some(latest)) = OptionFuture::from(self.announcements.as_mut().map(StreamExt::next)) => Event::Announced(latest),
                 Some(done) = self.requests.join_next() => Event::Responded(done?),
                 Some(update) = OptionFuture::from(self.connection.as_mut().map(Connection::next)) => Event::Socket(update),
                 Some(result) = OptionFuture::from(self.polling.as_mut()) => Event::Polled(result),
@@ -156,6 +164,7 @@ impl App {
             Screen::Queue(queue_screen) => queue_screen.draw(frame),
             Screen::Match(screen) => screen.draw(frame),
         }
+        self.announcement.draw(frame);
         self.news.draw(frame);
     }
 
@@ -193,6 +202,7 @@ impl App {
                 return vec![Action::Go(Destination::Join(news.match_id.to_string()))];
             }
             (Event::News(news), _) => self.hear(news),
+            (Event::Announced(latest), _) => self.announcement.set(latest),
             (Event::Input(Input::Mouse(mouse)), Screen::Match(screen))
                 if mouse.kind == MouseEventKind::Down(MouseButton::Left)
                     && !widgets::is_too_small(self.window) =>
@@ -201,6 +211,12 @@ impl App {
                 return screen.click(Position::new(mouse.column, mouse.row), window);
             }
             (Event::Socket(Ok(Update::Message(received))), Screen::Match(screen)) => {
+                match &received.message {
+                    ServerMessage::Announcement(latest) => self.announcement.set(latest.clone()),
+                    // Any that still stands is sent again.
+                    ServerMessage::Welcome(_) => self.announcement.set(Announced::default()),
+                    _ => {}
+                }
                 if let ServerMessage::News(others) = received.message {
                     others.news.into_iter().for_each(|news| self.hear(news));
                     return Vec::new();
@@ -266,6 +282,8 @@ impl App {
             (Response::FormNarrowed(game, chosen, form), Screen::Lobby(lobby)) => {
                 return lobby.form_narrowed(&game, &chosen, form);
             }
+            (Response::Reported, Screen::Lobby(lobby)) => lobby.report_sent(),
+            (Response::Reported, Screen::Match(screen)) => screen.show_notice(REPORTED.into()),
             (Response::ChatRead(None, lines), Screen::Lobby(lobby)) => lobby.chat_sent(lines),
             (Response::ChatRead(of, lines), Screen::Match(screen)) => screen.merge_chat(of, lines),
             (Response::ResultRead(played), Screen::Match(screen)) => screen.set_own_result(played),
@@ -291,7 +309,9 @@ impl App {
                 Vec::from_iter(self.news.destination().map(Action::Go))
             }
             (KeyCode::Char('x'), _) if key.modifiers == KeyModifiers::CONTROL => {
-                self.news.dismiss();
+                if !self.news.dismiss() {
+                    self.announcement.dismiss();
+                }
                 Vec::new()
             }
             (KeyCode::Char('q'), _) if widgets::is_too_small(self.window) => vec![Action::Quit],
@@ -322,7 +342,7 @@ impl App {
     }
 
     fn switch_to(&mut self, next: NextScreen) -> anyhow::Result<()> {
-        let has_own_news = matches!(&next, NextScreen::Match(handle) if !handle.is_anonymous());
+        let has_own_news = matches!(&next, NextScreen::Match(_));
         let (screen, connection, session) = match next {
             NextScreen::Lobby(session) => {
                 let lobby = Lobby::new(session.account.clone(), session.client.server());
@@ -356,6 +376,10 @@ impl App {
         if self.news_feed.is_none() && !has_own_news {
             self.news_feed = session.as_ref().map(|session| news::follow(session.client.clone()));
         }
+        self.announcements = session
+            .as_ref()
+            .filter(|_| !has_own_news)
+            .map(|it| announcement::follow(it.client.clone()));
         (self.screen, self.connection, self.session) = (screen, connection, session);
         self.poll(true);
         let first = match &mut self.screen {
@@ -375,7 +399,7 @@ impl App {
         let signed_in = async move {
             match session {
                 Some(session) => Ok(session),
-                None => Session::open(&server, None).await,
+                None => Session::open(&server, &Default::default()).await,
             }
         };
         match action {
@@ -432,6 +456,7 @@ enum Event {
     /// Presses of Enter have turned out not to be a held key's.
     EnterDue,
     News(News),
+    Announced(Announced),
     Input(Input),
     Socket(Result<Update, turnpike::Error>),
     Responded(anyhow::Result<Response>),

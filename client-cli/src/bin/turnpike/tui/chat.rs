@@ -10,11 +10,28 @@ use ratatui::{
     text::Line,
     widgets::{Clear, Paragraph, Wrap},
 };
-use turnpike::protocol::{MatchId, socket};
+use turnpike::protocol::{MatchId, socket, world::NewReport};
+use uuid::Uuid;
 
 use super::{Action, Request};
 
 pub(super) const LINES_KEPT: usize = 50;
+/// A line that came this recently may be missing from a log that was fetched meanwhile.
+const FETCH_TIME_MAX: Duration = Duration::from_secs(2);
+
+pub(crate) const REPORTED: &str = "The moderators have your report.";
+
+/// A report of the first of these lines that a player said, or else of their name.
+pub(crate) fn report_of<'a>(
+    name: &str,
+    reason: &str,
+    mut lines: impl Iterator<Item = &'a socket::Chat>,
+) -> NewReport {
+    let line =
+        lines.find(|it| it.name.to_lowercase() == name.trim().to_lowercase()).map(|it| it.line);
+    let reason = Some(reason.trim().to_owned()).filter(|reason| !reason.is_empty());
+    NewReport { line, name: line.is_none().then(|| name.into()), reason }
+}
 
 /// Chat messages, newest first, each with the time at which it arrived.
 #[derive(Default)]
@@ -29,8 +46,33 @@ impl Chat {
         }
     }
 
-    /// Handles a typed `/mute NAME`. The log is then fetched again, without that player.
+    pub(super) fn remove(&mut self, line: Uuid) {
+        self.0.retain(|(_, message)| message.line != line);
+    }
+
+    /// Adds a fetched log. An earlier line that it lacks was deleted while the socket was down.
+    pub(super) fn merge(&mut self, log: Vec<socket::Chat>, now: Duration) {
+        let is_listed = |line| log.iter().any(|message| message.line == line);
+        self.0.retain(|(at, message)| is_listed(message.line) || *at + FETCH_TIME_MAX > now);
+        log.into_iter().for_each(|message| self.insert(message, now));
+    }
+
+    /// Handles a typed `/report NAME: REASON`, or `/mute NAME`, after which the log is fetched again.
     pub(super) fn command(&mut self, typed: &str, match_id: Option<MatchId>) -> Option<Action> {
+        if let Some(rest) = typed.trim().strip_prefix("/report ") {
+            let lines = || self.0.iter().map(|(_, message)| message);
+            // A name may have a colon in it.
+            let speaker = lines().filter_map(|it| Some((&*it.name, rest.strip_prefix(&it.name)?)));
+            let split = speaker
+                .filter(|(_, rest)| rest.is_empty() || rest.starts_with(':'))
+                .max_by_key(|it| it.0.len());
+            let (name, reason) = split.or(rest.split_once(':')).unwrap_or((rest, ""));
+            return Some(Action::Run(Request::Report(report_of(
+                name,
+                reason.trim_start_matches(':'),
+                lines(),
+            ))));
+        }
         let name = typed.trim().strip_prefix("/mute ")?;
         // The speaker may have taken another name since.
         let is_named = |it: &&socket::Chat| it.name.to_lowercase() == name.trim().to_lowercase();

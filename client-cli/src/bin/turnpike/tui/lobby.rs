@@ -20,7 +20,7 @@ use turnpike::protocol::{
 
 use super::{
     Action, Destination, Request,
-    chat::Chat,
+    chat::{Chat, REPORTED},
     form::Form,
     games,
     keys::{self, Key},
@@ -99,6 +99,11 @@ impl Lobby {
     pub(super) fn chat_sent(&mut self, lines: Vec<socket::Chat>) {
         self.unsent_chat.clear();
         self.merge_chat(lines);
+    }
+
+    pub(super) fn report_sent(&mut self) {
+        self.unsent_chat.clear();
+        self.show_error(REPORTED.into());
     }
 
     pub(super) fn merge_chat(&mut self, lines: Vec<socket::Chat>) {

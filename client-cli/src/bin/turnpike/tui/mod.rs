@@ -1,6 +1,7 @@
 //! The screens. Each takes keys, messages and elapsed time, and returns [`Action`]s. Only [`app`]
 //! and [`requests`] do IO.
 
+mod announcement;
 mod app;
 mod chat;
 mod form;
@@ -22,12 +23,14 @@ mod widgets;
 
 use anyhow::Context;
 pub(crate) use app::run;
+pub(crate) use chat::{REPORTED, report_of};
 pub(crate) use queue::POLL_EVERY as QUEUE_POLL_EVERY;
 use turnpike::protocol::{
     AccountId, Json, MatchId, MatchStatus, Occupant, Seat,
     form::FormChoices,
     http::{EmptySeats, Join, NewMatch, Stakes},
     socket::{ClientMessage, TryOrders},
+    world::NewReport,
 };
 
 use self::{games::GamePage, queue::QueueScreen, rankings::Rankings, warning::Warning};
@@ -186,6 +189,7 @@ pub(crate) enum Request {
     Mute(String, Option<MatchId>),
     MuteAccount(AccountId, Option<MatchId>),
     Unmute(AccountId),
+    Report(NewReport),
     /// Reads a match's chat.
     ReadChat(MatchId),
     Bookmark(MatchId, u32),

@@ -75,8 +75,11 @@ impl NewsLine {
         self.shown.take_if(|(news, _)| news.match_id == id);
     }
 
-    pub(super) fn dismiss(&mut self) {
+    /// Returns whether there was a line to hide.
+    pub(super) fn dismiss(&mut self) -> bool {
+        let was_shown = self.news().is_some();
         self.shown = None;
+        was_shown
     }
 
     pub(super) fn destination(&self) -> Option<Destination> {

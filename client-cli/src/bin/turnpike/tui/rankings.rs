@@ -19,6 +19,7 @@ use crate::tables::{RowTarget, Table, TableKind};
 const TABS: [&str; 7] = ["Events", "Ratings", "Season", "Records", "History", "Online", "Muted"];
 pub(super) const EVENTS: usize = 0;
 pub(super) const RATINGS: usize = 1;
+const SEASON: usize = 2;
 const HISTORY: usize = 4;
 pub(super) const ONLINE: usize = 5;
 
@@ -28,6 +29,9 @@ pub(crate) struct Rankings {
     games: Vec<String>,
     /// Whose history to show, if not the viewer's.
     player: Option<String>,
+    /// The league to show, if not the season.
+    league: Option<String>,
+    of_bots: bool,
     table: Option<Table>,
     selected: usize,
     notice: Line<'static>,
@@ -35,16 +39,26 @@ pub(crate) struct Rankings {
 
 impl Rankings {
     pub(super) fn new(tab: usize, games: Vec<String>) -> Self {
-        Self { tab, games, player: None, table: None, selected: 0, notice: Line::default() }
+        Self {
+            tab,
+            games,
+            player: None,
+            league: None,
+            of_bots: false,
+            table: None,
+            selected: 0,
+            notice: Line::default(),
+        }
     }
 
     pub(super) fn table_kind(&self) -> TableKind {
         let game = self.games.first().cloned().unwrap_or_default();
+        let bots = self.of_bots;
         match self.tab {
             EVENTS => TableKind::Events,
-            RATINGS => TableKind::Leaderboard(game),
-            2 => TableKind::League(game, None),
-            3 => TableKind::Records(game),
+            RATINGS => TableKind::Leaderboard { game, bots },
+            SEASON => TableKind::League { game, bots, season: None, league: self.league.clone() },
+            3 => TableKind::Records { game, bots },
             HISTORY => TableKind::History(self.player.clone()),
             ONLINE => TableKind::Online,
             _ => TableKind::Muted,
@@ -65,8 +79,16 @@ impl Rankings {
         row.map_or(&RowTarget::None, |(_, target)| target)
     }
 
+    fn is_of_a_game(&self) -> bool {
+        (RATINGS..HISTORY).contains(&self.tab)
+    }
+
     fn can_switch_game(&self) -> bool {
-        (RATINGS..HISTORY).contains(&self.tab) && self.games.len() > 1
+        self.is_of_a_game() && self.games.len() > 1
+    }
+
+    fn leagues(&self) -> &[String] {
+        self.table.as_ref().map_or(&[], |table| &table.leagues)
     }
 
     fn open_tab(&mut self, tab: usize, player: Option<String>) -> Action {
@@ -84,6 +106,16 @@ impl Rankings {
             }
             (KeyCode::Char('g'), _) if self.can_switch_game() => {
                 self.games.rotate_left(1);
+                self.league = None;
+                self.open_tab(self.tab, None)
+            }
+            (KeyCode::Char('b'), _) if self.is_of_a_game() => {
+                self.of_bots = !self.of_bots;
+                self.open_tab(self.tab, None)
+            }
+            (KeyCode::Char('l'), _) if !self.leagues().is_empty() => {
+                let shown = self.leagues().iter().position(|it| Some(it) == self.league.as_ref());
+                self.league = self.leagues().get(shown.map_or(0, |at| at + 1)).cloned();
                 self.open_tab(self.tab, None)
             }
             (KeyCode::Enter, RowTarget::Event(name)) => {
@@ -118,6 +150,10 @@ impl Rankings {
             RowTarget::Muted(_) => &[("Enter", "unmute")],
         });
         keys.extend(self.can_switch_game().then_some(("g", "game")));
+        keys.extend((!self.leagues().is_empty()).then_some(("l", "league")));
+        keys.extend(
+            self.is_of_a_game().then_some(("b", if self.of_bots { "people" } else { "bots" })),
+        );
         keys.extend([("Esc", "lobby"), ("q", "quit")]);
         keys
     }

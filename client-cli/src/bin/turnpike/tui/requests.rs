@@ -22,6 +22,7 @@ pub(super) enum Response {
     Games(Vec<GameInfo>),
     /// The request succeeded, and returned nothing to show.
     Done,
+    Reported,
     Home {
         home: Json,
         is_by_own_deed: bool,
@@ -87,6 +88,7 @@ pub(super) async fn run(session: Session, request: Request) -> anyhow::Result<Re
             client.mute_account(account).await?;
             Response::ChatRead(match_id, chat(&session, match_id).await?)
         }
+        Request::Report(report) => client.report(&report).await.map(|()| Response::Reported)?,
         Request::Unmute(account) => client.unmute(account).await.map(|_| Response::Done)?,
         Request::ReadChat(id) => Response::ChatRead(Some(id), chat(&session, Some(id)).await?),
         Request::Bookmark(id, seen) => {
@@ -174,7 +176,7 @@ pub(super) async fn navigate(session: Session, to: Destination) -> anyhow::Resul
         Destination::Watch(id) => session.find(&id.to_string(), Intent::Watch).await?,
         Destination::Join(target) => {
             let (server, code) = locate(&target, session.client.server());
-            Session::open(server, None).await?.find(code, Intent::Join).await?
+            Session::open(server, &Default::default()).await?.find(code, Intent::Join).await?
         }
     };
     NextScreen::for_match(handle).await

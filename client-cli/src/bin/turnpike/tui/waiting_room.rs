@@ -98,6 +98,7 @@ impl WaitingRoom {
             let notes = [
                 (seat.account == Some(viewer)).then(|| "you".into()),
                 (seat.account.is_some() && seat.account == info.creator).then(|| "creator".into()),
+                seat.bot_account.then(|| "bot account".into()),
                 seat.party_text.clone(),
             ];
             let notes = notes.into_iter().flatten().collect::<Vec<String>>().join(", ");

@@ -204,6 +204,6 @@ impl Runtime {
 }
 
 /// The span has error level, so that no log filter strips it from an error.
-pub(crate) fn match_span(id: MatchId, turn: Option<u32>) -> tracing::Span {
-    tracing::error_span!(parent: None, "match", "match" = %id, turn)
+pub(crate) fn match_span(id: MatchId, code: Option<&str>, turn: Option<u32>) -> tracing::Span {
+    tracing::error_span!(parent: None, "match", code = code.map(tracing::field::display), "match" = %id, turn)
 }

@@ -65,15 +65,17 @@ async fn drive(
     // Commands that have left the mailbox, and come before those in it.
     let mut taken = VecDeque::new();
     let _counted = GaugeGuard::in_gauge(&runtime.metrics.matches);
-    let (mut turn, mut span) = (None, match_span(id, None));
+    // Once the match has loaded, the turn that the span names.
+    let (mut spanned, mut span) = (None, match_span(id, None, None));
     let (mut closing, mut clock) = (None, StepDetector::new());
     // A moving average, which is unknown until a turn has been played.
     let mut turn_time: Option<Duration> = None;
     let mut stopping = pin!(runtime.shutdown.token.cancelled());
     let (mut timer, mut has_fired) = (pin!(tokio::time::sleep(Duration::MAX)), false);
     loop {
-        if room.turn().is_some_and(|open| Some(open) != turn) {
-            (turn, span) = (room.turn(), match_span(id, room.turn()));
+        let turn = room.turn().or(spanned.flatten());
+        if let Some(code) = room.code().filter(|_| spanned != Some(turn)) {
+            (spanned, span) = (Some(turn), match_span(id, Some(code), turn));
         }
         let effects = room.take_effects();
         let mut outputs = Vec::with_capacity(effects.len());

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use turnpike_engine::host::Fault;
-use turnpike_protocol::{Code, Failure, MatchId};
+use turnpike_protocol::{Code, Failure, MatchId, Outcome};
 
 use super::{Runtime, UNRUNNABLE_RETRY_MS, ending, lease::Lease};
 use crate::{
@@ -76,6 +76,7 @@ pub(super) async fn commit(runtime: &Runtime, write: Write, closing: Option<Clos
     if written != WriteResult::Stored {
         tracing::warn!(?written, "a write was not confirmed, so the match is loaded again");
         metrics.failed_writes.inc();
+        metrics.errors.inc();
         return Event::Written(written);
     }
     if let Some(Closing { at, resolving, charged_to }) = closing.filter(|_| is_a_turn) {
@@ -89,6 +90,7 @@ pub(super) async fn commit(runtime: &Runtime, write: Write, closing: Option<Clos
         }
     }
     if let Some(reason) = ending {
+        metrics.errors.inc_by((reason == Outcome::FAULT).into());
         tracing::info!(reason, "the match is over");
     }
     Event::Written(written)
@@ -97,9 +99,13 @@ pub(super) async fn commit(runtime: &Runtime, write: Write, closing: Option<Clos
 /// `None` if the match is another server's.
 pub(super) async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Option<LoadResult> {
     let claimed = runtime.store.claim(id, lease.server, &runtime.games.served().capabilities).await;
+    let mut code = None;
     let restored = match claimed {
         Ok(Claim::Refused) => return None,
-        Ok(Claim::Granted(snapshot)) => restore(runtime, *snapshot).await,
+        Ok(Claim::Granted(snapshot)) => {
+            code = Some(snapshot.row.code.clone());
+            restore(runtime, *snapshot).await
+        }
         Ok(Claim::NoSuchMatch) => Err(store::Error::Unreadable("it is not in the database".into())),
         Err(error) => Err(error),
     };
@@ -107,11 +113,11 @@ pub(super) async fn load(runtime: &Runtime, id: MatchId, lease: &Lease) -> Optio
         Ok(loaded) => return Some(Ok(Box::new(loaded))),
         Err(store::Error::Unreadable(cause)) => cause,
         Err(error) => {
-            tracing::warn!("cannot load the match yet: {error}");
+            tracing::warn!(code, "cannot load the match yet: {error}");
             return Some(Err(LoadFailure::Unavailable));
         }
     };
-    tracing::error!("cannot run the match: {cause}");
+    tracing::error!(code, "cannot run the match: {cause}");
     runtime.store.postpone(id, now_ms() + UNRUNNABLE_RETRY_MS).await.ok();
     let why = "This server cannot run the match. Its log says why.";
     Some(Err(LoadFailure::Unrunnable(Failure::new(Code::Internal, why))))

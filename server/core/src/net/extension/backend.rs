@@ -21,8 +21,8 @@ impl Backend {
     /// An account's home in a game, as it is stored. It is founded if the account has none yet.
     pub async fn home<G: Home>(&self, account: AccountId) -> Result<G::Home, ApiError> {
         let (players, rules) = (self.0.players.clone(), self.0.games.rules(G::NAME)?);
-        let home = self.run_to_the_end(async move { grants::load(&players, account, rules).await });
-        Ok(home.await?.home::<G>().map_err(game_fault)?)
+        let home = self.run_to_the_end(async move { grants::open(&players, account, rules).await });
+        Ok(home.await?.0.home::<G>().map_err(game_fault)?)
     }
 
     /// Changes an account's home in a way that its player could not ask for, such as granting a purchase.

@@ -1,16 +1,13 @@
 use axum::{Json, extract::State, http::HeaderMap};
-use serde_json::Map;
 use turnpike_protocol::http::{
     Account, Credentials, Farewell, Login, NewGuest, NewName, NewPassword,
 };
 
 use super::{
-    Created, Result, Shared,
+    Created, Done, Result, Shared,
     extract::{Body, Caller, Sender, token},
 };
 use crate::{net::Services, players::accounts, store::RequestKey};
-
-type EmptyResponse = Json<Map<String, serde_json::Value>>;
 
 pub(super) async fn new_guest(
     State(services): Shared,
@@ -61,12 +58,12 @@ pub(super) async fn log_out(
     State(services): Shared,
     Caller(account): Caller,
     headers: HeaderMap,
-) -> Result<EmptyResponse> {
+) -> Result<Done> {
     let mut tx = services.store.begin().await?;
     tx.revoke_token(account.id, token(&headers)?).await?;
     tx.commit().await?;
     services.maintenance.apply_notices_everywhere().await;
-    Ok(EmptyResponse::default())
+    Ok(Done::default())
 }
 
 pub(super) async fn own(Caller(account): Caller) -> Json<Account> {
@@ -79,7 +76,16 @@ pub(super) async fn rename(
     Caller(account): Caller,
     Body(request): Body<NewName>,
 ) -> Result<Json<Account>> {
-    Ok(Json(accounts::rename(&services.players, sender.address, account, &request.name).await?))
+    Ok(Json(accounts::rename(&services.players, sender.address, account.id, &request.name).await?))
+}
+
+pub(super) async fn mark_as_a_bot(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+) -> Result<Json<Account>> {
+    services.admission.limits.deeds.check(Some(account.id), sender.address)?;
+    Ok(Json(accounts::mark_as_a_bot(&services.players, account.id).await?))
 }
 
 pub(super) async fn change_password(
@@ -99,9 +105,9 @@ pub(super) async fn delete(
     sender: Sender,
     Caller(account): Caller,
     Body(request): Body<Farewell>,
-) -> Result<EmptyResponse> {
+) -> Result<Done> {
     accounts::delete(&services.players, sender.address, &account, request.password).await?;
     services.maintenance.apply_notices_everywhere().await;
     services.maintenance.sweep_now();
-    Ok(EmptyResponse::default())
+    Ok(Done::default())
 }

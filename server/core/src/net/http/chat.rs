@@ -1,4 +1,4 @@
-//! Chat, who is online, and muting.
+//! Chat, announcements, who is online, muting and reporting.
 
 use std::{sync::Arc, time::Instant};
 
@@ -9,15 +9,19 @@ use axum::{
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchId,
     http::Account,
-    world::{ChatLog, ChatQuery, Mute, Mutes, Online, Remark},
+    world::{Announced, ChatLog, ChatQuery, Mute, Mutes, NewReport, Online, Remark},
 };
 
 use super::{
-    Result, Shared,
+    Done, Result, Shared,
     extract::{Body, Caller, PathMatch, Sender, player_called},
     paging::page_size,
 };
-use crate::{net::Services, players::chat, support::limits::MUTES_MAX};
+use crate::{
+    net::Services,
+    players::{chat, reports},
+    support::limits::MUTES_MAX,
+};
 
 async fn log(
     services: &Services,
@@ -60,6 +64,21 @@ pub(super) async fn say(
     services.admission.limits.chat.check(Some(caller.0.id), sender.address)?;
     chat::say_in_lobby(&services.players, &caller.0, &remark, &sender.key).await?;
     log(&services, None, Some(caller), false, ChatQuery::default()).await
+}
+
+pub(super) async fn announcement(State(services): Shared) -> Json<Announced> {
+    Json(services.players.bulletins.announced())
+}
+
+pub(super) async fn report(
+    State(services): Shared,
+    sender: Sender,
+    Caller(account): Caller,
+    Body(report): Body<NewReport>,
+) -> Result<Done> {
+    services.admission.limits.chat.check(Some(account.id), sender.address)?;
+    reports::file(&services.players, account.id, &report).await?;
+    Ok(Done::default())
 }
 
 pub(super) async fn online(State(services): Shared, caller: Option<Caller>) -> Json<Online> {

@@ -1,13 +1,13 @@
 //! What handlers take from a request.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use axum::{
     extract::{FromRequest, FromRequestParts, OptionalFromRequestParts, Path, Request},
     http::{HeaderMap, header, request::Parts, uri::Authority},
     response::{IntoResponse, Response},
 };
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account, with_plain_integers};
 
@@ -59,11 +59,21 @@ impl OptionalFromRequestParts<Arc<Services>> for Caller {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, state: &Arc<Services>) -> Result<Option<Self>> {
-        if !parts.headers.contains_key(header::AUTHORIZATION) {
+        if !parts.headers.contains_key(header::AUTHORIZATION)
+            || has_the_host_key(state, &parts.headers)
+        {
             return Ok(None);
+        }
+        // On a server for members only, the token has been checked already.
+        if let Some(account) = parts.extensions.get::<Account>() {
+            return Ok(Some(Self(account.clone())));
         }
         Ok(Some(Self(authenticate(&state.players, token(&parts.headers)?).await?)))
     }
+}
+
+pub(super) fn has_the_host_key(services: &Services, headers: &HeaderMap) -> bool {
+    services.host_key.as_ref().is_some_and(|key| token(headers).is_ok_and(|token| key.is(token)))
 }
 
 pub(super) fn token(headers: &HeaderMap) -> Result<&str> {
@@ -95,12 +105,7 @@ impl FromRequestParts<Arc<Services>> for PathMatchId {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Params {
-            id: String,
-        }
-        let path = <Path<Params> as FromRequestParts<_>>::from_request_parts(parts, services).await;
-        let Path(Params { id }) = path.map_err(|_| no_such_match())?;
+        let id = path_parameter(parts, "id").await;
         Ok(Self(services.store.match_called(&id).await?.ok_or_else(no_such_match)?))
     }
 }
@@ -120,12 +125,19 @@ impl FromRequestParts<Arc<Services>> for PathMatch {
 /// The game that the path names.
 pub(super) struct PathGame(pub(super) Rules);
 
+/// One of the path's parameters, or nothing if it cannot be read.
+pub(super) async fn path_parameter(parts: &mut Parts, name: &str) -> String {
+    let all =
+        <Path<HashMap<String, String>> as FromRequestParts<()>>::from_request_parts(parts, &())
+            .await;
+    all.ok().and_then(|Path(mut all)| all.remove(name)).unwrap_or_default()
+}
+
 impl FromRequestParts<Arc<Services>> for PathGame {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
-        let path = <Path<String> as FromRequestParts<_>>::from_request_parts(parts, services).await;
-        let rules = services.games.rules(&path.map(|Path(game)| game).unwrap_or_default());
+        let rules = services.games.rules(&path_parameter(parts, "game").await);
         Ok(Self(rules.map_err(|unknown| Failure::new(Code::NotFound, unknown.message))?))
     }
 }

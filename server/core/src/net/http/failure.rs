@@ -26,6 +26,7 @@ fn status(code: Code) -> StatusCode {
         | Code::MatchFull
         | Code::AlreadyStarted
         | Code::NotStarted
+        | Code::Outdated
         | Code::NotOver => StatusCode::CONFLICT,
         Code::KeyReused => StatusCode::UNPROCESSABLE_ENTITY,
         Code::TooSlow => StatusCode::REQUEST_TIMEOUT,

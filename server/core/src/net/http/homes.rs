@@ -20,7 +20,7 @@ use crate::{
     support::game_fault,
 };
 
-fn with_homes(PathGame(rules): PathGame) -> Result<Rules> {
+pub(super) fn with_homes(PathGame(rules): PathGame) -> Result<Rules> {
     if !rules.has_homes() {
         return Err(Failure::new(Code::NotFound, format!("{} has no homes.", rules.name())).into());
     }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     lobby::{self, Requester, rematch, seats, stakes},
-    net::ws::Target,
+    net::ws::{Followed, Target},
     store::tables::listing::{Filter, Scope},
     support::limits::PAGE_BYTES_MAX,
 };
@@ -34,7 +34,7 @@ pub(super) async fn games(State(services): Shared) -> Json<Games> {
             min_seats: fewest,
             max_seats: most,
             cooperative: rules.is_cooperative(),
-            form: served.form(rules.name()).cloned().unwrap_or_default(),
+            form: lobby::form::of(&services.lobby, *rules),
             page: served.has_a_page(rules).then(|| format!("web/games/{}/", rules.name())),
         }
     };
@@ -195,5 +195,10 @@ pub(super) async fn follow(
     request: Request,
 ) -> Result<Upgraded> {
     let rules = crate::matches::rules::if_known(&services.store, &services.games, &row).await?;
-    upgrade(&services, sender, &request, Target::Match(row.id, rules.map(Box::new)))
+    upgrade(
+        &services,
+        sender,
+        &request,
+        Target::Match(Box::new(Followed { id: row.id, code: row.code, rules })),
+    )
 }

@@ -1,5 +1,6 @@
 //! The routes.
 
+mod access;
 mod accounts;
 mod assets;
 mod chat;
@@ -9,7 +10,9 @@ mod failure;
 mod forms;
 mod health;
 mod homes;
+mod host;
 mod log;
+mod logins;
 mod matches;
 mod matchmaking;
 mod news;
@@ -44,6 +47,9 @@ use crate::{store::fair_share, support::limits::BODY_BYTES_MAX};
 type Shared = State<Arc<Services>>;
 type Result<T, E = Rejection> = std::result::Result<T, E>;
 
+/// `{}`.
+type Done = Json<serde_json::Map<String, serde_json::Value>>;
+
 struct Created<T>(T);
 
 impl<T: Serialize> IntoResponse for Created<T> {
@@ -64,20 +70,33 @@ pub(crate) struct Site {
 
 /// A route's name is its `operationId`, which generated clients use, so it never changes.
 #[rustfmt::skip]
-fn api() -> Api {
-    Api::new()
+fn api(services: &Arc<Services>) -> Api {
+    let api = Api::new()
         .add("GET /games", "list_games", matches::games, "The games that this server has")
         .compress_those_above()
         .add("POST /guests", "become_guest", accounts::new_guest, "Make a guest account")
         .add("POST /accounts", "register", accounts::register, "Make an account, or make a guest into one")
         .add("POST /sessions", "log_in", accounts::log_in, "Get a new token")
+        .add("GET /logins", "get_login_options", logins::options, "Who may sign up, and the outside providers")
+        .add("POST /logins", "start_login", logins::start, "Start logging in through an outside provider")
+        .add("GET /logins/{provider}/callback", "return_from_provider", logins::call_back, "Where the provider sends the browser back to")
+        .add("POST /logins/finish", "finish_login", logins::finish, "Get the token of an outside login. With a guest's token, that guest becomes the account")
+        .add("GET /schemas", "list_schemas", schemas::list, "Where every JSON Schema is")
+        .add("GET /schemas/{name}", "get_schema", schemas::of_the_protocol, "The JSON Schema of messages or replay lines")
+        .add("GET /games/{game}/schemas/{name}", "get_game_schema", schemas::of_a_game, "One of a game's JSON Schemas")
+        // A socket sends its token in `hello`.
+        .add("GET /account/ws", "follow_news", news::follow, "The same news on a WebSocket, in the `news-request` and `news-message` schemas")
+        .add("GET /matches/{id}/ws", "follow_match", matches::follow, "The WebSocket, in the `client-message` and `server-message` schemas")
+        .for_members_from_here(services)
         .add("DELETE /sessions", "log_out", accounts::log_out, "Revoke this token")
         .add("GET /account", "get_account", accounts::own, "The token's owner")
         .add("DELETE /account", "delete_account", accounts::delete, "Delete the account for good")
         .add("POST /account/password", "change_password", accounts::change_password, "Change the password, and revoke every other token")
-        .add("POST /account/name", "rename_guest", accounts::rename, "Change a guest's name")
+        .add("POST /account/name", "rename_guest", accounts::rename, "Change the name that others see. The login stays as it is")
+        .add("POST /account/bot", "mark_as_bot", accounts::mark_as_a_bot, "Mark the account as a bot's. Only the host can undo it")
+        .add("GET /announcement", "get_announcement", chat::announcement, "The host's message to every player")
+        .add("POST /reports", "report", chat::report, "Report a line of chat or a name to the moderators")
         .add("GET /account/events", "follow_account", news::listen, "Server-sent events: a match has started, waits for the caller or is over")
-        .add("GET /account/ws", "follow_news", news::follow, "The same news on a WebSocket, in the `news-request` and `news-message` schemas")
         .add("GET /account/mutes", "list_mutes", chat::mutes, "The players whom the caller has muted")
         .add("POST /account/mutes", "mute", chat::mute, "Hide a player's chat, everywhere")
         .add("POST /account/mutes/{account}", "mute_account", chat::mute_account, "The same by the account's id, which a new name does not change")
@@ -102,7 +121,6 @@ fn api() -> Api {
         .add("GET /games/{game}/league", "get_league", ranks::league, "A page of a season's points, best first")
         .add("GET /games/{game}/records", "get_records", ranks::records, "The best players on each of a game's record boards")
         .add("POST /games/{game}/log", "narrate_turns", log::narrate, "The sentences for turns of a saved replay that has none")
-        .add("GET /games/{game}/schemas/{name}", "get_game_schema", schemas::of_a_game, "One of a game's JSON Schemas")
         .add("GET /matches", "list_matches", matches::list, "A page of matches, newest first")
         .add("POST /matches", "create_match", matches::create, "Make a match. It does not seat its creator")
         .add("GET /matches/{id}", "get_match", matches::one, "A match, by its id or its code")
@@ -117,15 +135,14 @@ fn api() -> Api {
         .add("GET /matches/{id}/bookmark", "get_bookmark", news::bookmark, "The last turn that the caller has been shown")
         .add("POST /matches/{id}/bookmark", "move_bookmark", news::move_bookmark, "Note that they have been shown a turn")
         .add("GET /matches/{id}/log", "get_log", log::page, "A page of the match's events in words, starting with its latest turns")
-        .add("GET /matches/{id}/replay", "get_replay", replay::download, "The replay, whose lines are in the `replay-line` schema")
-        .add("GET /matches/{id}/ws", "follow_match", matches::follow, "The WebSocket, in the `client-message` and `server-message` schemas")
-        .add("GET /schemas", "list_schemas", schemas::list, "Where every JSON Schema is")
-        .add("GET /schemas/{name}", "get_schema", schemas::of_the_protocol, "The JSON Schema of messages or replay lines")
+        .add("GET /matches/{id}/replay", "get_replay", replay::download, "The replay, whose lines are in the `replay-line` schema");
+    host::add_routes(api)
 }
 
 pub(crate) fn router(services: Arc<Services>, site: Site, extension: Router) -> Router {
     let dev_routes = site.dev.as_ref().map(|_| dev::routes()).unwrap_or_default();
-    let api = api().finish().merge(dev_routes).merge(own_routes::mount(extension, &services));
+    let api =
+        api(&services).finish().merge(dev_routes).merge(own_routes::mount(extension, &services));
     let api = api.layer(middleware::from_fn_with_state(services.clone(), limit_the_rate));
     let routes = web::routes(services.games.clone(), site.folder, site.dev.is_some())
         .nest("/api/v1", api)
@@ -165,6 +182,10 @@ async fn limit_the_rate(
     request: Request,
     next: Next,
 ) -> Result<Response> {
+    // One address of the host's own system acts for all of its users.
+    if extract::has_the_host_key(&services, request.headers()) {
+        return Ok(next.run(request).await);
+    }
     services.admission.limits.requests.check(&sender.address)?;
     let share = services.admission.limits.database_share(sender.address);
     Ok(fair_share::within(share, next.run(request)).await)

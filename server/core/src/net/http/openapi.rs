@@ -7,16 +7,20 @@ use axum::{
     extract::{Path, Query, Request},
     handler::Handler,
     http::{HeaderMap, Method},
+    middleware::from_fn_with_state,
     routing::{MethodFilter, MethodRouter, get, on},
 };
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
 use tower_http::compression::CompressionLayer;
-use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION, world::News};
+use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION, logins::Signups, world::News};
 
 use super::{
     Created, Result, Shared,
+    access::{Host, Moderator, require_a_login},
     extract::{Body, Caller, PathGame, PathMatch, PathMatchId, Sender},
+    host::PathAccount,
+    logins::ToTheBrowser,
     news::EventStream,
     replay::JsonLines,
     upgrade::Upgraded,
@@ -26,6 +30,8 @@ use crate::net::Services;
 pub(super) struct Api {
     router: Router<Arc<Services>>,
     paths: Value,
+    /// Set while the routes that are added need a login.
+    members_only: Option<Arc<Services>>,
     /// The operation that is being described.
     operation: Value,
     requests: SchemaGenerator,
@@ -39,6 +45,7 @@ impl Api {
         Self {
             router: Router::new(),
             paths: json!({}),
+            members_only: None,
             operation: Value::Null,
             requests: settings.clone().for_deserialize().into_generator(),
             answers: settings.for_serialize().into_generator(),
@@ -79,9 +86,19 @@ impl Api {
             self.parameter(json!({"name": "Idempotency-Key", "in": "header", "description": about, "schema": {"type": "string"}}));
         }
         describe(&mut self);
+        let mut handler = handler(method.clone().try_into().expect("axum knows the usual methods"));
+        if let Some(services) = &self.members_only {
+            self.operation["security"] = json!([{"token": []}]);
+            handler = handler.route_layer(from_fn_with_state(services.clone(), require_a_login));
+        }
         self.paths[path][method.as_str().to_lowercase()] = self.operation.take();
-        let filter = method.try_into().expect("axum knows the usual methods");
-        Self { router: self.router.route(path, handler(filter)), ..self }
+        Self { router: self.router.route(path, handler), ..self }
+    }
+
+    /// Unless sign-ups are open, every route that is added from now on needs a login.
+    pub(super) fn for_members_from_here(self, services: &Arc<Services>) -> Self {
+        let is_open = services.players.signups == Signups::Open;
+        Self { members_only: (!is_open).then(|| services.clone()), ..self }
     }
 
     /// For large answers that hold no secret, and that a first visit to the page waits for.
@@ -126,6 +143,7 @@ impl Part for Shared {}
 impl Part for Sender {}
 impl Part for PathMatch {}
 impl Part for PathGame {}
+impl Part for PathAccount {}
 impl Part for PathMatchId {}
 impl Part for HeaderMap {}
 impl Part for Request {}
@@ -134,6 +152,30 @@ impl<T> Part for Path<T> {}
 impl Part for Caller {
     fn describe(api: &mut Api) {
         api.operation["security"] = json!([{"token": []}]);
+    }
+}
+
+impl Part for Moderator {
+    fn describe(api: &mut Api) {
+        Caller::describe(api);
+        api.operation["description"] = json!("For a moderator, a host, or the host's key.");
+    }
+}
+
+impl Part for Host {
+    fn describe(api: &mut Api) {
+        Caller::describe(api);
+        api.operation["description"] = json!("For a host, or the host's key.");
+    }
+}
+
+impl Part for ToTheBrowser {
+    fn describe(api: &mut Api) {
+        let content = json!({"text/plain": {"schema": {"type": "string"}}});
+        api.operation["responses"]["200"] =
+            json!({"description": "The code, to type into a terminal", "content": content});
+        api.operation["responses"]["303"] =
+            json!({"description": "To the page, with `?login=CODE`"});
     }
 }
 
@@ -226,3 +268,4 @@ described!(A B);
 described!(A B C);
 described!(A B C D);
 described!(A B C D E);
+described!(A B C D E G);

@@ -1,5 +1,7 @@
 //! Leaderboards, seasons' tables, records and histories.
 
+use std::collections::HashSet;
+
 use axum::{
     Json,
     extract::{Query, State},
@@ -7,7 +9,8 @@ use axum::{
 use turnpike_protocol::{
     AccountId, Code, Failure,
     world::{
-        History, HistoryQuery, Leaderboard, League, LeagueQuery, PageQuery, Placed, Ranked, Records,
+        History, HistoryQuery, Leaderboard, League, LeagueQuery, PageQuery, Placed, Ranked,
+        Records, RecordsQuery,
     },
 };
 
@@ -16,7 +19,9 @@ use super::{
     extract::{Caller, PathGame, player_called, token_needed},
     paging::{bad_cursor, end_page, page_size},
 };
-use crate::{net::Services, players::seasons, store::tables::ranks::RankRow, support::now_ms};
+use crate::{
+    model::Name, net::Services, players::seasons, store::tables::ranks::RankRow, support::now_ms,
+};
 
 /// Identifies the last row of a page.
 #[derive(Clone, Copy)]
@@ -51,13 +56,15 @@ async fn page(
     services: &Services,
     game: &str,
     season: Option<&str>,
+    bots: Option<bool>,
     limit: Option<u32>,
     after: Option<String>,
 ) -> Result<(impl Iterator<Item = (u32, RankRow)> + use<>, Option<String>)> {
     let mut last =
         after.map(|after| Cursor::read(&after).ok_or_else(|| bad_cursor("after"))).transpose()?;
     let (limit, below) = (page_size(limit)?, last.map(|last| (last.score, last.account)));
-    let mut lines = services.store.table(game, season, below, limit + 1).await?;
+    let mut lines =
+        services.store.table(game, season, bots == Some(true), below, limit + 1).await?;
     let has_more = end_page(&mut lines, limit).is_some();
     let ranks = Vec::from_iter(lines.iter().map(|line| {
         let cursor = Cursor::at(line, last);
@@ -74,7 +81,8 @@ pub(super) async fn leaderboard(
     PathGame(rules): PathGame,
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Leaderboard>> {
-    let (lines, next) = page(&services, rules.name(), None, query.limit, query.after).await?;
+    let (lines, next) =
+        page(&services, rules.name(), None, query.bots, query.limit, query.after).await?;
     let players = lines.map(|(rank, row)| {
         let RankRow { account, name, score: rating, played, won } = row;
         Ranked { rank, account, name, rating, played, won }
@@ -87,25 +95,55 @@ pub(super) async fn league(
     PathGame(rules): PathGame,
     Query(query): Query<LeagueQuery>,
 ) -> Result<Json<League>> {
-    let season = query.season.unwrap_or_else(|| seasons::at(now_ms()));
-    if !seasons::is_one(&season) {
-        let why = "season: must be a month, such as 2027-01";
-        return Err(Failure::new(Code::BadRequest, why).into());
-    }
+    let leagues = leagues_of(&services, rules.name()).await?;
+    let (season, table) = match (query.league, query.season) {
+        (Some(typed), None) => {
+            let key = Name::new(&typed)?.key;
+            let found =
+                leagues.iter().find(|name| Name::new(name).is_ok_and(|name| name.key == key));
+            let unknown = || {
+                Failure::new(
+                    Code::NotFound,
+                    format!("{} has no league called {typed:?}.", rules.name()),
+                )
+            };
+            found.map(|name| (name.clone(), seasons::of_a_league(name))).ok_or_else(unknown)?
+        }
+        (None, None) => (seasons::at(now_ms()), seasons::at(now_ms())),
+        (None, Some(season)) if seasons::is_one(&season) => (season.clone(), season),
+        _ => {
+            let why = "season: must be a month, such as 2027-01, and cannot go with a league";
+            return Err(Failure::new(Code::BadRequest, why).into());
+        }
+    };
     let (lines, next) =
-        page(&services, rules.name(), Some(&season), query.limit, query.after).await?;
+        page(&services, rules.name(), Some(&table), query.bots, query.limit, query.after).await?;
     let players = lines.map(|(rank, RankRow { account, name, score, played, won })| {
         let points = score.unsigned_abs();
         Placed { rank, account, name, points, played, won }
     });
-    Ok(Json(League { season, players: players.collect(), next }))
+    Ok(Json(League { season, leagues, players: players.collect(), next }))
+}
+
+/// Those in the config, and then those that are over.
+async fn leagues_of(services: &Services, game: &str) -> Result<Vec<String>> {
+    let config = services.lobby.config();
+    let events = config.events.iter().filter(|event| event.request(0).game == game);
+    let mut names = Vec::from_iter(events.filter_map(|event| Some(event.league.clone()?.shown)));
+    names.extend(services.store.tables_of_points(game, seasons::LEAGUE_PREFIX).await?);
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.clone()));
+    Ok(names)
 }
 
 pub(super) async fn records(
     State(services): Shared,
     PathGame(rules): PathGame,
+    Query(query): Query<RecordsQuery>,
 ) -> Result<Json<Records>> {
-    Ok(Json(Records { records: services.store.records(rules.name()).await? }))
+    Ok(Json(Records {
+        records: services.store.records(rules.name(), query.bots == Some(true)).await?,
+    }))
 }
 
 pub(super) async fn history(
@@ -126,5 +164,12 @@ pub(super) async fn history(
     let next = end_page(&mut results, limit).map(|(id, _)| id.to_string());
     let ratings = services.store.ratings(player.id).await?;
     let results = results.into_iter().map(|(_, result)| result).collect();
-    Ok(Json(History { account: player.id, name: player.name, ratings, results, next }))
+    Ok(Json(History {
+        account: player.id,
+        name: player.name,
+        bot: player.bot,
+        ratings,
+        results,
+        next,
+    }))
 }

@@ -45,8 +45,14 @@ type Socket = WebSocketStream<Join<OwnedReadHalf, ControlFrames>>;
 
 /// What a socket follows.
 pub(crate) enum Target {
-    Match(MatchId, Option<Box<Rules>>),
+    Match(Box<Followed>),
     News,
+}
+
+pub(crate) struct Followed {
+    pub(crate) id: MatchId,
+    pub(crate) code: String,
+    pub(crate) rules: Option<Rules>,
 }
 
 /// What is known of a socket before its `hello`.
@@ -66,7 +72,7 @@ fn config() -> WebSocketConfig {
 /// `read_ahead` holds the bytes that arrived right after the upgrade request.
 pub(crate) async fn serve(
     services: &Arc<Services>,
-    (id, rules): (MatchId, Option<Rules>),
+    followed: &Followed,
     client: &SocketClient,
     stream: TcpStream,
     read_ahead: Vec<u8>,
@@ -78,7 +84,7 @@ pub(crate) async fn serve(
     let halves = tokio::io::join(incoming, ControlFrames(send_queue.clone()));
     let socket =
         Socket::from_partially_read(halves, read_ahead, Role::Server, Some(config())).await;
-    let mut reader = Reader::new(services, id, client, socket, &send_queue);
+    let mut reader = Reader::new(services, followed.id, client, socket, &send_queue);
 
     let reading = async {
         let code = reader.run().await;
@@ -90,7 +96,7 @@ pub(crate) async fn serve(
     let code = tokio::select! {
         biased;
         () = services.shutdown.token.cancelled() => close::RESTARTING,
-        code = write(services, (id, rules), client, &send_queue) => code,
+        code = write(services, followed, client, &send_queue) => code,
         code = reading => code,
     };
     if let Some(mut connection) = reader.connection.take() {
@@ -104,7 +110,7 @@ pub(crate) async fn serve(
 /// Drains the send queue, fetching missed turns as needed. Returns the close code.
 async fn write(
     services: &Services,
-    of: (MatchId, Option<Rules>),
+    of: &Followed,
     client: &SocketClient,
     send_queue: &SendQueue,
 ) -> u16 {
@@ -124,11 +130,11 @@ async fn write(
 
 async fn first_page(
     services: &Services,
-    (id, rules): (MatchId, Option<Rules>),
+    &Followed { id, ref code, rules }: &Followed,
     client: &SocketClient,
     MissedTurns { turns, seat, encoding }: MissedTurns,
 ) -> Option<Vec<Outgoing>> {
-    let span = match_span(id, Some(*turns.start()));
+    let span = match_span(id, Some(code), Some(*turns.start()));
     let mut narrator = Narrator::after(&services.store, rules, id, turns.start() - 1).await.ok()?;
     let page = pin!(services.store.history(id, turns)).next().await?;
     let mut encode_page = move |page: Vec<CompressedTurn>| {

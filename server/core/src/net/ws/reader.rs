@@ -8,6 +8,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_util::task::AbortOnDropHandle;
 use turnpike_protocol::{
     AccountId, Code, Failure, MatchId,
+    logins::Signups,
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
@@ -17,7 +18,7 @@ use crate::{
     matches::{MatchConnection, TurnQuery},
     model::{Encoding, encode},
     net::Services,
-    players::{chat, news, presence::PresenceGuard, sessions::Session},
+    players::{chat, news, presence::PresenceGuard, sessions::Session, signups::members_only},
     room::{ClientHello, ClientInput, PlayerAction, jobs::Query},
     store::fair_share,
     support::{
@@ -90,9 +91,12 @@ impl<'a> Reader<'a> {
         // One timer covers hello, pings and silence, and is not reset for each message.
         let mut timer = pin!(sleep(HELLO_WAIT.get()));
         let mut received_at = Instant::now();
+        // Subscribed before `hello` reads the announcement, so that none falls between the two.
+        let mut bulletins = self.services.players.bulletins.subscribe();
         loop {
             let can_take_a_message =
                 self.connection.as_ref().is_none_or(|connection| connection.can_take_a_message());
+            let has_said_hello = self.connection.is_some();
             let maintenance =
                 self.connection.as_mut().map(|connection| connection.needs_maintenance());
             let (id, result) = tokio::select! {
@@ -102,6 +106,12 @@ impl<'a> Reader<'a> {
                     (None, self.check_session().await)
                 }
                 Some(()) = OptionFuture::from(maintenance) => (None, self.maintain().await),
+                Ok((place, message)) = bulletins.recv(), if has_said_hello => {
+                    if place.is_none_or(|place| place == self.id) {
+                        self.send_queue.send_after_welcome(message);
+                    }
+                    (None, Ok(()))
+                }
                 () = &mut timer => {
                     if self.connection.is_some() && received_at.elapsed() >= SILENCE_MAX.get() {
                         return close::TRY_AGAIN;
@@ -217,8 +227,11 @@ impl<'a> Reader<'a> {
             let session = Session::new(&self.services.players, token).await.map_err(fatal)?;
             let session = self.session.insert(session);
             self.presence = Some(self.services.players.presence.enter_match(&session.account));
+        } else if self.services.players.signups != Signups::Open {
+            return Err(fatal(members_only()));
         }
-        let account = self.session.as_ref().map(|session| session.account.clone());
+        let account =
+            self.session.as_ref().filter(|_| !hello.watch).map(|session| session.account.clone());
         let origin = self.client.origin.clone();
         self.news = self.account().filter(|_| hello.news).map(|account| self.send_news(account));
         let encoding = if hello.packed { Encoding::Packed } else { Encoding::Json };
@@ -230,6 +243,11 @@ impl<'a> Reader<'a> {
             origin,
             ..ClientHello::default()
         };
+        let announced = self.services.players.bulletins.announced();
+        if announced.announcement.is_some() {
+            self.send_queue
+                .send_after_welcome(encode(ServerMessage::Announcement(announced), None));
+        }
         let connecting =
             self.services.router.connect(self.id, client_hello, self.send_queue.clone());
         self.connection = Some(connecting.await.map_err(fatal)?);

@@ -97,6 +97,10 @@ struct Queue {
     /// Once one message has been dropped so is every later one, so the reader never sees a gap.
     state: QueueState,
     full_since: Option<Instant>,
+    /// Whether the match has sent its first message.
+    is_welcomed: bool,
+    /// What is to follow that message.
+    after_welcome: Option<Box<Outgoing>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -218,8 +222,19 @@ impl SendQueue {
     }
 
     pub(crate) fn send(&self, outgoing: Outgoing) {
-        self.push(outgoing);
+        self.add(outgoing.into());
         self.flush();
+    }
+
+    /// `welcome` has to come first, so until then it holds the latest such message back.
+    pub(crate) fn send_after_welcome(&self, outgoing: Outgoing) {
+        let mut queue = self.queue();
+        if !queue.is_welcomed {
+            queue.after_welcome = Some(Box::new(outgoing));
+            return;
+        }
+        drop(queue);
+        self.send(outgoing);
     }
 
     /// Writes whenever the socket has room, until there is an [`Interruption`]. Cancel-safe.
@@ -273,6 +288,12 @@ impl SendQueue {
 impl SocketWriter for SendQueue {
     fn push(&self, outgoing: Outgoing) {
         self.add(outgoing.into());
+        let mut queue = self.queue();
+        queue.is_welcomed = true;
+        if let Some(held) = queue.after_welcome.take() {
+            drop(queue);
+            self.add((*held).into());
+        }
     }
 
     /// What the socket has no room for is left to [`SendQueue::drain`].

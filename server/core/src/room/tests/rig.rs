@@ -220,6 +220,8 @@ impl Rig {
             announced: None,
             address: None,
             account_status: AccountStatus::Good,
+            is_bot: false,
+            is_removed: false,
         };
         let row = MatchRow {
             script: None,
@@ -442,8 +444,7 @@ impl Rig {
         let subscriber = SubscriberId(self.received.len() as u64);
         self.is_on_former_owner.insert(subscriber, false);
         self.received.insert(subscriber, Vec::new());
-        let account =
-            seat.map(|seat| Account { id: account(seat), name: "Ann".into(), guest: true });
+        let account = seat.map(|seat| Account::of_a_guest(account(seat), "Ann".into()));
         self.handle(Event::Subscribed(subscriber, ClientHello { account, ..hello }));
         subscriber
     }

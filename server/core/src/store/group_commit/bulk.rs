@@ -7,11 +7,12 @@ use turnpike_protocol::Json;
 use uuid::Uuid;
 
 use crate::{
-    model::{FORMAT, Write, WriteResult},
+    model::{FORMAT, Write, WriteResult, webhooks},
     store::{
         Result,
         db::{postgres, timed},
     },
+    support::now_ms,
 };
 
 /// Planning each batch would cost more than storing it, and the one plan has to suit the table
@@ -25,13 +26,16 @@ const STORE_ALL: &str = "
             orders_version = w.rules_version, format = $11,
             state = COALESCE(w.state, p.state), turns_played = COALESCE(w.turn, p.turns_played),
             rules_version = CASE WHEN w.turn IS NULL THEN p.rules_version ELSE w.rules_version END
-        FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-            AS w (id, epoch, turns_played, rules_version, open_turn, wake_ms, waiting, state, turn, record)
+        FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $12)
+            AS w (id, epoch, turns_played, rules_version, open_turn, wake_ms, waiting, state, turn, record, begins_a_wait)
         WHERE p.match_id = w.id AND p.epoch = w.epoch AND p.turns_played = w.turns_played
-        RETURNING w.id, w.turn, w.rules_version, w.record
+        RETURNING w.id, w.turn, w.rules_version, w.record, w.waiting, w.begins_a_wait
     ), played AS (
         INSERT INTO turns (match_id, turn, format, rules_version, record)
         SELECT id, turn, $11, rules_version, record FROM fenced_in WHERE turn IS NOT NULL
+    ), queued AS (
+        INSERT INTO deliveries (match_id, webhook, event, turn, waiting, queued_ms, due_ms)
+        SELECT id, webhook, event, turn + 1, waiting, $14, $14 FROM fenced_in, webhooks WHERE begins_a_wait AND event = $13
     )
     SELECT id FROM fenced_in";
 
@@ -83,7 +87,10 @@ async fn store(connection: &mut PgConnection, writes: &[Write]) -> Result<Vec<Wr
         .bind(column(&played, |played| played.map(|(_, state)| state.text())))
         .bind(column(&played, |played| played.map(|(record, _)| i64::from(record.turn))))
         .bind(column(&played, |played| played.map(|(record, _)| &record.bytes[..])))
-        .bind(i64::from(FORMAT));
+        .bind(i64::from(FORMAT))
+        .bind(column(writes, Write::begins_a_wait))
+        .bind(webhooks::MATCH_TURN)
+        .bind(now_ms().cast_signed());
     // `fetch_all` reads past the rows, to the confirmation that the statement has committed.
     let stored = HashSet::<Uuid>::from_iter(timed(statement.fetch_all(connection)).await?);
     Ok(column(writes, |write| {

@@ -1,34 +1,68 @@
-use turnpike_protocol::{AccountId, Code, Failure, Json, MatchId, MatchStatus, http::Account};
+use turnpike_protocol::{
+    AccountId, Code, Failure, Json, MatchId, MatchStatus,
+    http::{Account, Role},
+};
 
 use super::notices::Notice;
 use crate::{
-    model::{Address, Name, names},
-    store::{Result, Row, Store, Tx, sql},
+    model::{Address, Name, host_api::Sanction, names},
+    store::{Error, Result, Row, Store, Tx, sql},
     support::now_ms,
 };
 
 /// Older accounts get their skeletons this many to a transaction.
 const SKELETON_BATCH: u32 = 500;
 
-pub(crate) fn account(row: &Row) -> Result<Account> {
-    Ok(Account {
-        id: AccountId(row.get("id")?),
-        name: row.get("name")?,
-        guest: row.get::<Option<&str>>("password_hash")?.is_none(),
-    })
+/// The columns that [`stored_account`] reads.
+macro_rules! account_columns {
+    () => {
+        "id, name, password_hash, standing, login, is_outside, is_bot, role, ban_reason, banned_until_ms,
+         silence_reason, silenced_until_ms, name_locked_until_ms"
+    };
 }
+pub(crate) use account_columns;
 
 /// An account, with what only the server may know of it.
 pub(crate) struct StoredAccount {
     pub(crate) account: Account,
     pub(crate) password_hash: Option<String>,
-    pub(crate) is_banned: bool,
+    pub(crate) ban: Option<Sanction>,
+    pub(crate) silence: Option<Sanction>,
+    pub(crate) name_locked_until_ms: u64,
 }
 
 pub(crate) fn stored_account(row: &Row) -> Result<StoredAccount> {
+    let (name, password_hash): (String, Option<_>) = (row.get("name")?, row.get("password_hash")?);
+    let outside: bool = row.get("is_outside")?;
+    let account = Account {
+        id: AccountId(row.get("id")?),
+        guest: password_hash.is_none() && !outside,
+        login: row.get::<Option<String>>("login")?.filter(|login| *login != name),
+        name,
+        outside,
+        bot: row.get("is_bot")?,
+        role: Json::of(row.get::<&str>("role")?).read()?,
+    };
+    let sanction = |reason, until| -> Result<_> {
+        Ok(Sanction { reason: row.get(reason)?, until_ms: row.maybe_number(until)? })
+    };
     let is_banned = row.get::<&str>("standing")? == "banned";
-    let account = account(row)?;
-    Ok(StoredAccount { account, password_hash: row.get("password_hash")?, is_banned })
+    let silence = sanction("silence_reason", "silenced_until_ms")?;
+    Ok(StoredAccount {
+        account,
+        password_hash,
+        ban: is_banned.then_some(sanction("ban_reason", "banned_until_ms")?),
+        silence: (silence.until_ms > Some(now_ms())).then_some(silence),
+        name_locked_until_ms: row.number("name_locked_until_ms")?,
+    })
+}
+
+/// An account that is about to be made.
+pub(crate) struct SignUp<'a> {
+    pub(crate) id: AccountId,
+    pub(crate) password_hash: Option<&'a str>,
+    pub(crate) address: Option<Address>,
+    pub(crate) invitation: Option<String>,
 }
 
 /// No name has a control character, so this can stand in a unique column and clash with none.
@@ -37,9 +71,20 @@ fn no_name(id: AccountId) -> String {
 }
 
 impl Store {
+    /// The account that has this name, or else this login. No account has another's login as its name.
     pub(crate) async fn account_by_name(&self, name: &Name) -> Result<Option<StoredAccount>> {
-        let select = "SELECT id, name, password_hash, standing FROM accounts WHERE name_key = $1";
+        let select = concat!(
+            "SELECT ",
+            account_columns!(),
+            " FROM accounts WHERE name_key = $1 OR login_key = $1"
+        );
         let found = self.db.read(sql!(select, name.key.as_str())).await?;
+        found.first().map(stored_account).transpose()
+    }
+
+    pub(crate) async fn account_by_login(&self, login: &Name) -> Result<Option<StoredAccount>> {
+        let select = concat!("SELECT ", account_columns!(), " FROM accounts WHERE login_key = $1");
+        let found = self.db.read(sql!(select, login.key.as_str())).await?;
         found.first().map(stored_account).transpose()
     }
 
@@ -85,9 +130,13 @@ impl Store {
 }
 
 impl Tx {
-    pub(crate) async fn account(&mut self, id: AccountId) -> Result<Option<Account>> {
-        let found = sql!("SELECT id, name, password_hash FROM accounts WHERE id = $1", id);
-        self.read(found).await?.first().map(account).transpose()
+    pub(crate) async fn account(&mut self, id: AccountId) -> Result<Option<StoredAccount>> {
+        let select = concat!(
+            "SELECT ",
+            account_columns!(),
+            " FROM accounts WHERE id = $1 AND standing <> 'deleted'"
+        );
+        self.read(sql!(select, id)).await?.first().map(stored_account).transpose()
     }
 
     /// Whatever writes for an account locks it before anything else, so that such transactions
@@ -108,38 +157,54 @@ impl Tx {
         }
     }
 
-    /// False if the name is taken.
-    pub(crate) async fn add_account(
+    /// The same, and reads it.
+    pub(crate) async fn read_active_account(
         &mut self,
         id: AccountId,
-        name: &Name,
-        password_hash: Option<&str>,
-        address: Option<Address>,
-    ) -> Result<bool> {
-        let address = address.as_ref().map(Json::of);
-        let insert = "INSERT INTO accounts (id, name, name_key, password_hash, created_ms, seen_ms, skeleton, signup_address)
-             VALUES ($1, $2, $3, $4, $5, $5, $6, $7) ON CONFLICT DO NOTHING";
-        let (shown, key) = (name.shown.as_str(), name.key.as_str());
-        let skeleton = names::skeleton(shown);
-        let insert =
-            sql!(insert, id, shown, key, password_hash, now_ms(), &*skeleton, address.as_ref());
-        self.change(insert).await
+    ) -> Result<StoredAccount, Failure> {
+        self.lock_active_account(id).await?;
+        Ok(self.account(id).await?.ok_or(Error::from(sqlx::Error::RowNotFound))?)
     }
 
-    /// Gives a guest a name and, to register them, a password. False if the account is a guest no
-    /// longer. A taken name is a duplicate error.
-    pub(crate) async fn update_guest(
-        &mut self,
-        id: AccountId,
-        name: &Name,
-        password_hash: Option<&str>,
-    ) -> Result<bool> {
-        let update =
-            "UPDATE accounts SET name = $2, name_key = $3, password_hash = $4, skeleton = $5
-             WHERE id = $1 AND password_hash IS NULL AND standing = 'good'";
-        let (shown, key) = (name.shown.as_str(), name.key.as_str());
-        let skeleton = names::skeleton(shown);
-        self.change(sql!(update, id, shown, key, password_hash, skeleton.as_str())).await
+    /// False if the name is taken. With a password, the name is its login too.
+    pub(crate) async fn add_account(&mut self, new: &SignUp<'_>, name: &Name) -> Result<bool> {
+        let insert = "INSERT INTO accounts (id, name, name_key, created_ms, seen_ms, skeleton, signup_address, invitation)
+                      SELECT $1, $2, $3, $4, $4, $5, $6, $7 WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE login_key = $3)
+                      ON CONFLICT DO NOTHING";
+        let (shown, key, skeleton) = (&*name.shown, &*name.key, names::skeleton(&name.shown));
+        let (address, invitation) = (new.address.as_ref().map(Json::of), new.invitation.as_deref());
+        let insert =
+            sql!(insert, new.id, shown, key, now_ms(), &*skeleton, address.as_ref(), invitation);
+        let is_added = self.change(insert).await?;
+        if let Some(hash) = new.password_hash.filter(|_| is_added) {
+            self.add_password(new.id, hash).await?;
+        }
+        Ok(is_added)
+    }
+
+    /// Makes the account's present name its login.
+    pub(crate) async fn add_password(&mut self, id: AccountId, hash: &str) -> Result<()> {
+        let add = "UPDATE accounts SET password_hash = $2, login = name, login_key = name_key WHERE id = $1";
+        self.change(sql!(add, id, hash)).await.map(drop)
+    }
+
+    /// False if the name is taken. Losing a race for it is a duplicate error.
+    pub(crate) async fn rename(&mut self, id: AccountId, name: &Name) -> Result<bool> {
+        let rename = "UPDATE accounts SET name = $2, name_key = $3, skeleton = $4 WHERE id = $1 AND NOT EXISTS (
+                          SELECT 1 FROM accounts WHERE id <> $1 AND (name_key = $3 OR login_key = $3 OR skeleton = $4))";
+        let skeleton = names::skeleton(&name.shown);
+        self.change(sql!(rename, id, &*name.shown, &*name.key, &*skeleton)).await
+    }
+
+    pub(crate) async fn set_role(&mut self, id: AccountId, role: Role) -> Result<()> {
+        let role: String = Json::of(&role).read()?;
+        self.change(sql!("UPDATE accounts SET role = $2 WHERE id = $1", id, &*role)).await.map(drop)
+    }
+
+    pub(crate) async fn set_bot(&mut self, id: AccountId, is_bot: bool) -> Result<()> {
+        self.change(sql!("UPDATE accounts SET is_bot = $2 WHERE id = $1", id, is_bot))
+            .await
+            .map(drop)
     }
 
     /// Logs it out everywhere. False if its password is no longer the one that was checked.
@@ -157,18 +222,8 @@ impl Tx {
         Ok(is_changed)
     }
 
-    /// A ban leaves the tokens, which are refused until it is lifted. A guest has no other way back.
-    pub(crate) async fn set_banned(&mut self, id: AccountId, is_banned: bool) -> Result<()> {
-        let change = "UPDATE accounts SET standing = $2 WHERE id = $1 AND standing <> 'deleted'";
-        self.change(sql!(change, id, if is_banned { "banned" } else { "good" })).await?;
-        if is_banned {
-            self.withdraw(id).await?;
-        }
-        self.add_notice(Notice::Revoked(id)).await
-    }
-
     /// Takes a locked account out of its queues and waiting rooms, and has its running matches loaded again.
-    async fn withdraw(&mut self, id: AccountId) -> Result<()> {
+    pub(super) async fn withdraw(&mut self, id: AccountId) -> Result<()> {
         self.change(sql!("DELETE FROM queue WHERE account_id = $1", id)).await?;
         let unfinished = "SELECT id, status FROM seats JOIN matches ON id = match_id
                           WHERE account_id = $1 AND status <> 'over'
@@ -192,7 +247,8 @@ impl Tx {
     pub(crate) async fn delete_account(&mut self, id: AccountId) -> Result<()> {
         let empty =
             "UPDATE accounts SET name = $3, name_key = $2, skeleton = $2, password_hash = NULL,
-                         standing = 'deleted' WHERE id = $1";
+                         standing = 'deleted', login = NULL, login_key = NULL, role = 'player', invitation = NULL,
+                         ban_reason = NULL, banned_until_ms = NULL, silence_reason = NULL WHERE id = $1";
         // Leave rooms before renaming: a rename blocks transactions that hold a room and seat it.
         self.lock_account(id).await?;
         self.withdraw(id).await?;
@@ -218,6 +274,9 @@ impl Tx {
             "DELETE FROM records WHERE account_id = $1",
             "DELETE FROM chat WHERE account_id = $1",
             "DELETE FROM mutes WHERE account_id = $1 OR muted_id = $1",
+            "DELETE FROM identities WHERE account_id = $1",
+            "DELETE FROM reports WHERE account_id = $1 OR reporter_id = $1",
+            "UPDATE audit_log SET detail = '' WHERE account_id = $1",
         ] {
             self.change(sql!(statement, id)).await?;
         }

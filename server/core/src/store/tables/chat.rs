@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use turnpike_protocol::{AccountId, MatchId, Seat, http::Account, socket::Chat, world::Player};
 use uuid::Uuid;
 
+use super::notices::Notice;
 use crate::{
     store::{Result, Row, Store, Tx, sql},
     support::{limits::CHAT_LINES_KEPT, now_ms},
@@ -14,7 +15,21 @@ fn id_of(place: Option<MatchId>) -> Uuid {
     place.map_or(Uuid::nil(), |id| id.0)
 }
 
+pub(crate) struct StoredLine {
+    pub(crate) id: Uuid,
+    pub(crate) speaker: AccountId,
+    pub(crate) place: Option<MatchId>,
+    pub(crate) text: String,
+}
+
 impl Tx {
+    pub(crate) async fn delete_line(&mut self, line: &StoredLine) -> Result<()> {
+        self.change(sql!("DELETE FROM chat WHERE id = $1", line.id)).await?;
+        // The lobby's chat is polled.
+        let Some(place) = line.place else { return Ok(()) };
+        self.add_notice(Notice::ChatDeleted { place, line: line.id }).await
+    }
+
     pub(crate) async fn add_chat(
         &mut self,
         place: Option<MatchId>,
@@ -34,6 +49,15 @@ impl Tx {
 }
 
 impl Store {
+    pub(crate) async fn chat_line(&self, id: Uuid) -> Result<Option<StoredLine>> {
+        let line = |row: &Row| {
+            let place = row.maybe_match("match_id")?.filter(|place| !place.0.is_nil());
+            Ok(StoredLine { id, speaker: row.account()?, place, text: row.get("text")? })
+        };
+        let select = sql!("SELECT match_id, account_id, text FROM chat WHERE id = $1", id);
+        self.db.read(select).await?.first().map(line).transpose()
+    }
+
     /// The latest, oldest first, without the banned and those whom the reader has muted.
     pub(crate) async fn chat(
         &self,

@@ -1,5 +1,5 @@
 //! The ended matches that a game's own hook has yet to be told of. Each is queued in the transaction
-//! that ends it, while the database is that of a server with such a hook.
+//! that ends it, while the database is that of a server with such a hook. The host's API reads them by a cursor instead.
 
 use turnpike_protocol::MatchId;
 
@@ -60,6 +60,28 @@ impl Store {
             Ok(Ending { id: MatchId(row.get("match_id")?), tries: row.number("tries")? })
         };
         rows.iter().map(ending).collect()
+    }
+
+    /// The matches that were played and ended after number `after`, each with its number. A match is
+    /// numbered only once it is committed, and under a lock, so none can come in behind a cursor.
+    pub(crate) async fn ended_after(&self, after: u64, limit: u32) -> Result<Vec<(u64, MatchId)>> {
+        let mut tx = self.begin().await?;
+        let lock = sql!(
+            "UPDATE heartbeat SET endings_numbered = endings_numbered RETURNING endings_numbered"
+        );
+        let last: u64 = tx.read_one(lock).await?.number("endings_numbered")?;
+        let number = "UPDATE matches SET ending_number = $1 + nth FROM (
+                          SELECT id, row_number() OVER (ORDER BY ended_ms, id) AS nth FROM (
+                              SELECT id, ended_ms FROM matches
+                              WHERE ending_number IS NULL AND ended_ms IS NOT NULL AND started_ms IS NOT NULL
+                              ORDER BY ended_ms LIMIT $2) oldest
+                      ) numbered WHERE matches.id = numbered.id RETURNING ending_number";
+        let count = tx.read(sql!(number, last, limit)).await?.len() as u64;
+        tx.change(sql!("UPDATE heartbeat SET endings_numbered = $1", last + count)).await?;
+        let select = "SELECT ending_number, id FROM matches WHERE ending_number > $1 ORDER BY ending_number LIMIT $2";
+        let rows = tx.read(sql!(select, after, limit)).await?;
+        tx.commit().await?;
+        rows.iter().map(|row| Ok((row.number("ending_number")?, MatchId(row.get("id")?)))).collect()
     }
 
     pub(crate) async fn postpone_ending(&self, id: MatchId, due_ms: u64) -> Result<()> {

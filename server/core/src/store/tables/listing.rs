@@ -34,7 +34,8 @@ pub(crate) struct Filter<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
     Public,
-    Private,
+    /// Every match that is not over, private ones too.
+    Unfinished,
     /// A player's own, whose open turn waits for them.
     Awaiting(AccountId),
     /// The rest of their own, and the rematches that have a seat reserved for them.
@@ -78,8 +79,8 @@ impl Store {
         macro_rules! everyones {
             ($condition:literal $(, $argument:expr)*) => {
                 sql!(
-                    matches_among!(for a list: "SELECT id FROM matches WHERE id < $1 AND private = $3", $condition, " ORDER BY id DESC LIMIT $2"),
-                    before, limit, scope == Scope::Private $(, $argument)*
+                    matches_among!(for a list: "SELECT id FROM matches WHERE id < $1 AND private = false", $condition, " ORDER BY id DESC LIMIT $2"),
+                    before, limit $(, $argument)*
                 )
             };
         }
@@ -97,15 +98,22 @@ impl Store {
             };
         }
         let page = match (scope, game, status) {
+            (Scope::Unfinished, ..) => {
+                let select = matches_among!(for a list:
+                    "SELECT id FROM matches WHERE private IN (true, false) AND status IN ('open', 'running') AND id < $1
+                     ORDER BY id DESC LIMIT $2"
+                );
+                sql!(select, before, limit)
+            }
             (Scope::NotAwaiting(account), ..) if !is_unfinished => own!(account, ""),
             (Scope::Awaiting(account) | Scope::NotAwaiting(account), ..) => {
                 own!(account, " AND until_ms = $7", UNFINISHED)
             }
             (_, None, None) => everyones!(""),
-            (_, Some(game), None) => everyones!(" AND game = $4", game),
-            (_, None, Some(status)) => everyones!(" AND status = $4", status),
+            (_, Some(game), None) => everyones!(" AND game = $3", game),
+            (_, None, Some(status)) => everyones!(" AND status = $3", status),
             (_, Some(game), Some(status)) => {
-                everyones!(" AND game = $4 AND status = $5", game, status)
+                everyones!(" AND game = $3 AND status = $4", game, status)
             }
         };
         let mut rows = to_matches(&self.db.read(page).await?)?;

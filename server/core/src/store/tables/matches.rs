@@ -22,8 +22,8 @@ macro_rules! matches_among {
         concat!(
             "SELECT m.id, m.code, m.game, m.creator_id, m.creator_address, m.created_ms, m.status, m.seats, m.bots,
                     m.seed_chosen, m.private, m.rated, m.revision, m.turn_ms, m.min_turn_ms, m.rules_version,
-                    m.script, m.rematch_id, m.event, m.event_ms, m.heat, once.seed, once.outcome, once.seating,
-                    turns_played, waiting, wake_ms, seat, account_id, a.name, standing, address, ",
+                    m.script, m.rematch_id, m.event, m.event_ms, m.heat, m.league, once.seed, once.outcome, once.seating,
+                    turns_played, waiting, wake_ms, seat, account_id, a.name, standing, address, is_bot, is_removed, ",
             $columns,
             " FROM matches m JOIN progress p ON p.match_id = m.id
              LEFT JOIN seats s ON s.match_id = m.id LEFT JOIN accounts a ON a.id = s.account_id
@@ -56,6 +56,8 @@ pub(crate) fn to_matches(rows: &[Row]) -> Result<Vec<MatchRow>> {
                 announced: row.json("announced")?,
                 address: row.json("address")?,
                 account_status: Json::of(row.get::<&str>("standing")?).read()?,
+                is_bot: row.get("is_bot")?,
+                is_removed: row.get("is_removed")?,
             });
         }
     }
@@ -66,7 +68,7 @@ fn match_row(id: MatchId, row: &Row) -> Result<MatchRow> {
     let seed = String::from_utf8(row.get("seed")?);
     let heat = |name| -> Result<_> {
         let occasion = Occasion { name, starts_ms: row.number("event_ms")? };
-        Ok(Heat { occasion, number: row.number("heat")? })
+        Ok(Heat { occasion, number: row.number("heat")?, league: row.get("league")? })
     };
     Ok(MatchRow {
         id,
@@ -106,6 +108,12 @@ impl Store {
         let select =
             matches_among!(whole: "SELECT id FROM matches WHERE event = $1 AND event_ms = $2");
         to_matches(&self.db.read(sql!(select, occasion.name.as_str(), occasion.starts_ms)).await?)
+    }
+
+    /// The heats that wait for a start after this time.
+    pub(crate) async fn heats_after(&self, ms: u64) -> Result<Vec<MatchRow>> {
+        let select = matches_among!(whole: "SELECT id FROM matches WHERE private IN (true, false) AND status = 'open' AND event_ms > $1");
+        to_matches(&self.db.read(sql!(select, ms)).await?)
     }
 
     pub(crate) async fn match_by_id(&self, id: MatchId) -> Result<Option<MatchRow>> {

@@ -1,20 +1,30 @@
 //! The statements, in one file for each table or small group of tables.
 
+mod account_list;
 pub(crate) mod accounts;
+mod announcements;
+mod audit_log;
 pub(crate) mod chat;
+mod deliveries;
 pub(crate) mod endings;
 pub(crate) mod heartbeat;
 pub(crate) mod homes;
+mod identities;
+mod invitations;
 pub(crate) mod listing;
+mod login_attempts;
 pub(crate) mod matches;
 pub(crate) mod news;
 pub(crate) mod notices;
 pub(crate) mod progress;
 pub(crate) mod queue;
 pub(crate) mod ranks;
+mod reports;
 pub(crate) mod requests;
 pub(crate) mod results;
 pub(crate) mod rooms;
+mod samples;
+mod sanctions;
 mod scripts;
 pub(crate) mod seats;
 pub(crate) mod servers;

@@ -16,10 +16,18 @@ pub(crate) enum Notice {
     /// The match was changed in the store, by something other than its room.
     #[serde(rename = "overruled")]
     MatchChanged(MatchId),
-    /// Some of the account's tokens are no longer good.
+    /// Some of the account's tokens are no longer good, or its name has changed.
     Revoked(AccountId),
     /// With no name, it is for every server.
-    Drain { server: Option<String>, is_on: bool },
+    Drain {
+        server: Option<String>,
+        is_on: bool,
+    },
+    AnnouncementChanged,
+    ChatDeleted {
+        place: MatchId,
+        line: Uuid,
+    },
 }
 
 impl Tx {

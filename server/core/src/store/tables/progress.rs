@@ -8,7 +8,7 @@ use super::{listing::brief_options, notices::Notice, servers};
 use crate::{
     model::{
         Capabilities, Claim, FORMAT, MatchRow, MatchSetup, MatchStart, Next, OpenTurn,
-        Requirements, ServerId, Snapshot, Write, WriteResult,
+        Requirements, ServerId, Snapshot, Write, WriteResult, webhooks,
     },
     store::{Error, Result, Row, Statement, Store, Tx, sql},
     support::now_ms,
@@ -29,6 +29,12 @@ impl Write {
         };
         let turn = Json::of(turn);
         OpenColumns { turn: Some(turn), wake_ms: Some(*wake_ms), waiting: Some(Json::of(waiting)) }
+    }
+
+    /// Whether it opens a turn that waits for a player. An instant turn only goes on with the same wait.
+    pub(crate) fn begins_a_wait(&self) -> bool {
+        let Next::Open { turn, waiting, .. } = &self.next else { return false };
+        self.played.is_some() && turn.first_turn.is_none() && !waiting.is_empty()
     }
 
     pub(crate) async fn apply(&self, tx: &mut Tx) -> Result<WriteResult> {
@@ -58,6 +64,10 @@ impl Write {
         }
         if let Some((record, _)) = &self.played {
             tx.add_turn(self.id, self.rules_version, record).await?;
+            if self.begins_a_wait() {
+                tx.queue_webhooks(webhooks::MATCH_TURN, self.id, record.turn + 1, waiting.as_ref())
+                    .await?;
+            }
         }
         if let Some(settlement) = &self.settlement {
             for home in settlement.homes.iter().filter(|home| settled.contains(&home.account)) {
@@ -139,6 +149,8 @@ impl Tx {
         let (epoch, next) = (progress.number("epoch")?, start.next.clone());
         let write =
             Write { id, epoch, turns_played: 0, rules_version, played, next, settlement: None };
+        let waiting = write.open_columns().waiting;
+        self.queue_webhooks(webhooks::MATCH_STARTED, id, 1, waiting.as_ref()).await?;
         write.apply(self).await.map(drop)
     }
 
@@ -169,6 +181,7 @@ impl Tx {
                    WHERE id = $1";
         self.change(sql!(end, id, &Json::of(outcome), now_ms())).await?;
         self.queue_ending(id).await?;
+        self.queue_webhooks(webhooks::MATCH_OVER, id, 0, None).await?;
         self.change(sql!("DELETE FROM removals WHERE match_id = $1", id)).await?;
         let free =
             "UPDATE seats SET away_from = NULL, address = NULL, until_ms = $2 WHERE match_id = $1";
@@ -259,6 +272,11 @@ impl Store {
             orders_version: requirements.rules_version,
             takeover,
         })))
+    }
+
+    pub(crate) async fn open_turn(&self, id: MatchId) -> Result<Option<OpenTurn>> {
+        let select = sql!("SELECT open_turn FROM progress WHERE match_id = $1", id);
+        self.db.read(select).await?.first().map_or(Ok(None), |row| row.json("open_turn"))
     }
 
     pub(crate) async fn setup(&self, id: MatchId) -> Result<Option<MatchSetup>> {

@@ -1,7 +1,8 @@
 //! Those who are waiting for a match.
 
-use turnpike_protocol::{AccountId, Json, MatchId};
+use turnpike_protocol::{AccountId, Json, MatchId, http::Account};
 
+use super::accounts::{account_columns, stored_account};
 use crate::{
     model::Address,
     store::{Result, Row, Store, Tx, sql},
@@ -51,16 +52,17 @@ impl Store {
         self.db.read(select).await?.first().map(ticket).transpose()
     }
 
-    /// The tickets polled recently, with their players' names, the longest waiting first.
-    pub(crate) async fn waiting(&self, game: &str) -> Result<Vec<(Ticket, String)>> {
+    /// The tickets polled recently, with their players' accounts, the longest waiting first.
+    pub(crate) async fn waiting(&self, game: &str) -> Result<Vec<(Ticket, Account)>> {
         let select = concat!(
-            "SELECT queue.*, name",
+            "SELECT queue.*, ",
+            account_columns!(),
             present_in_the_queue!(),
             " ORDER BY joined_ms LIMIT $4"
         );
         let rows =
             self.db.read(sql!(select, game, now_ms(), limits::QUEUE_FRESH_MS, ROUND_MAX)).await?;
-        rows.iter().map(|row| Ok((ticket(row)?, row.get("name")?))).collect()
+        rows.iter().map(|row| Ok((ticket(row)?, stored_account(row)?.account))).collect()
     }
 
     pub(crate) async fn count_waiting(&self, game: &str) -> Result<u32> {

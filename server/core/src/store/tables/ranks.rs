@@ -26,7 +26,7 @@ macro_rules! lines_of {
             "SELECT account_id, name, score, played, won FROM ",
             $table,
             " JOIN accounts ON id = account_id
-             WHERE game = $1 AND (score, account_id) < ($2, $3) AND standing = 'good'",
+             WHERE game = $1 AND (score, account_id) < ($2, $3) AND standing = 'good' AND is_bot = $5",
             $condition,
             " ORDER BY score DESC, account_id DESC LIMIT $4"
         )
@@ -34,20 +34,29 @@ macro_rules! lines_of {
 }
 
 impl Store {
-    /// By a season's points, or else by rating. Best first, from below a score and its account.
+    /// By a season's or a league's points, or else by rating. Best first, from below a score and its account.
     pub(crate) async fn table(
         &self,
         game: &str,
         season: Option<&str>,
+        of_bots: bool,
         below: Option<(i32, AccountId)>,
         limit: u32,
     ) -> Result<Vec<RankRow>> {
         let (score, account) = below.unwrap_or((i32::MAX, AccountId(Uuid::max())));
         let page = match season {
             Some(season) => {
-                sql!(lines_of!("points", " AND season = $5"), game, score, account, limit, season)
+                sql!(
+                    lines_of!("points", " AND season = $6"),
+                    game,
+                    score,
+                    account,
+                    limit,
+                    of_bots,
+                    season
+                )
             }
-            None => sql!(lines_of!("ratings", ""), game, score, account, limit),
+            None => sql!(lines_of!("ratings", ""), game, score, account, limit, of_bots),
         };
         let line = |row: &Row| {
             Ok(RankRow {
@@ -61,12 +70,19 @@ impl Store {
         self.db.read(page).await?.iter().map(line).collect()
     }
 
-    pub(crate) async fn records(&self, game: &str) -> Result<Vec<Record>> {
+    /// The names of a game's tables of points that start with `prefix`, without it.
+    pub(crate) async fn tables_of_points(&self, game: &str, prefix: &str) -> Result<Vec<String>> {
+        let select = "SELECT DISTINCT season FROM points WHERE game = $1 AND season LIKE $2 || '%'";
+        let name = |row: &Row| Ok(row.get::<&str>("season")?[prefix.len()..].into());
+        self.db.read(sql!(select, game, prefix)).await?.iter().map(name).collect()
+    }
+
+    pub(crate) async fn records(&self, game: &str, of_bots: bool) -> Result<Vec<Record>> {
         let select = "SELECT * FROM (
                           SELECT board, account_id, name, abs(demerit) AS score, unit, match_id, set_ms,
                               rank() OVER (PARTITION BY board ORDER BY demerit) AS place,
                               row_number() OVER (PARTITION BY board ORDER BY demerit, set_ms, account_id) AS line
-                          FROM records JOIN accounts ON id = account_id WHERE game = $1 AND standing = 'good'
+                          FROM records JOIN accounts ON id = account_id WHERE game = $1 AND standing = 'good' AND is_bot = $3
                       ) lines WHERE line <= $2 ORDER BY board, line";
         let record = |row: &Row| {
             Ok(Record {
@@ -80,7 +96,7 @@ impl Store {
                 set_ms: row.number("set_ms")?,
             })
         };
-        self.db.read(sql!(select, game, RECORDS_KEPT)).await?.iter().map(record).collect()
+        self.db.read(sql!(select, game, RECORDS_KEPT, of_bots)).await?.iter().map(record).collect()
     }
 
     pub(crate) async fn ratings(&self, account: AccountId) -> Result<Vec<Rating>> {

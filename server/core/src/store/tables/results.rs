@@ -71,7 +71,7 @@ impl Tx {
 
     /// The account must be locked.
     pub(super) async fn add_result(&mut self, id: MatchId, result: &PlayerResult) -> Result<()> {
-        let &PlayerResult { account, ref summary, skill_change, ref season } = result;
+        let &PlayerResult { account, ref summary, skill_change, ref tables } = result;
         let (game, won) = (summary.game.as_str(), u32::from(summary.won));
         if let Some((_, [skill, doubt])) = skill_change {
             let save = "INSERT INTO ratings (account_id, game, skill, doubt, score, played, won) VALUES ($1, $2, $3, $4, $5, 1, $6)
@@ -79,7 +79,7 @@ impl Tx {
                         SET skill = $3, doubt = $4, score = $5, played = ratings.played + 1, won = ratings.won + $6";
             self.change(sql!(save, account, game, skill, doubt, summary.rating, won)).await?;
         }
-        if let Some(season) = season {
+        for season in tables {
             let add = "INSERT INTO points (account_id, game, season, score, played, won) VALUES ($1, $2, $3, $4, 1, $5)
                        ON CONFLICT (account_id, game, season) DO UPDATE
                        SET score = points.score + $4, played = points.played + 1, won = points.won + $5";
@@ -107,15 +107,21 @@ impl Tx {
         // The banned hold no place, and keep their rows in case the ban is lifted.
         let trim = "DELETE FROM records WHERE game = $1 AND board = $2 AND account_id IN (
                         SELECT account_id FROM records JOIN accounts ON id = account_id
-                        WHERE game = $1 AND board = $2 AND standing = 'good'
+                        WHERE game = $1 AND board = $2 AND standing = 'good' AND is_bot = (SELECT is_bot FROM accounts WHERE id = $4)
                         ORDER BY demerit, set_ms, account_id LIMIT 1000000 OFFSET $3)";
         let board = feat.board.replace(char::is_control, " ");
         let demerit = i64::from(feat.score) * if feat.higher_is_better { -1 } else { 1 };
         let improve =
             sql!(improve, id, board.as_str(), account, demerit, feat.unit, now_ms(), rules_version);
         for improved in self.read(improve).await? {
-            self.change(sql!(trim, improved.get::<&str>("game")?, board.as_str(), RECORDS_KEPT))
-                .await?;
+            self.change(sql!(
+                trim,
+                improved.get::<&str>("game")?,
+                board.as_str(),
+                RECORDS_KEPT,
+                account
+            ))
+            .await?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use turnpike_protocol::{AccountId, Json, MatchId, Outcome};
 
 use super::{listing::brief_options, seats::Party};
 use crate::{
-    model::{Address, FORMAT, HomeChange, MatchRow, MatchStart, Player},
+    model::{Address, FORMAT, Heat, HomeChange, MatchRow, MatchStart, Player},
     store::{Result, Tx, sql},
     support::{limits, now_ms},
 };
@@ -94,8 +94,8 @@ impl Tx {
         let insert = sql!(
             "INSERT INTO matches (id, code, game, creator_id, created_ms, status, seats, bots,
                                   options, seed, seed_chosen, turn_ms, min_turn_ms, private,
-                                  creator_address, event, event_ms, heat, rated, seating, brief_options, alias)
-             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
+                                  creator_address, event, event_ms, heat, rated, seating, brief_options, alias, league)
+             VALUES ($1, $2, $3, $4, $5, 'open', $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
              ON CONFLICT DO NOTHING",
             row.id,
             row.code.as_str(),
@@ -118,6 +118,7 @@ impl Tx {
             &seating,
             brief.as_ref(),
             alias.as_deref(),
+            row.heat.as_ref().and_then(|heat| heat.league.as_deref()),
         );
         let expires_ms = match &row.heat {
             Some(heat) => heat.occasion.starts_ms,
@@ -133,6 +134,29 @@ impl Tx {
         let revise = "UPDATE matches SET revision = revision + 1, creator_id = $3, seating = $4
                       WHERE id = $1 AND revision = $2 AND status = 'open'";
         self.change(sql!(revise, row.id, row.revision, row.creator, &Json::of(&row.seating))).await
+    }
+
+    /// Stores a heat's new time, league and options. False if the room has changed since it was read.
+    pub(crate) async fn reschedule(&mut self, row: &MatchRow, heat: &Heat) -> Result<bool> {
+        let update = "UPDATE matches SET revision = revision + 1, event_ms = $3, league = $4, options = $5, brief_options = $6,
+                          turn_ms = $7, event = $8, heat = CASE WHEN event_ms = $3 AND event = $8 THEN heat ELSE
+                              (SELECT COALESCE(max(heat) + 1, 0) FROM matches other WHERE other.event = $8 AND other.event_ms = $3) END
+                      WHERE id = $1 AND revision = $2 AND status = 'open'";
+        let (starts_ms, options) = (heat.occasion.starts_ms, &row.settings.options);
+        let (league, brief) = (heat.league.as_deref(), brief_options(options));
+        let update = sql!(
+            update,
+            row.id,
+            row.revision,
+            starts_ms,
+            league,
+            options,
+            brief.as_ref(),
+            row.settings.turn_ms,
+            &*heat.occasion.name
+        );
+        let wake = sql!("UPDATE progress SET wake_ms = $2 WHERE match_id = $1", row.id, starts_ms);
+        Ok(self.change(update).await? && self.change(wake).await?)
     }
 
     /// Takes an account out of a locked waiting room. A creator's room passes to another player, and

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use turnpike_protocol::AccountId;
 
 use super::{
-    accounts::{StoredAccount, stored_account},
+    accounts::{StoredAccount, account_columns, stored_account},
     notices::Notice,
 };
 use crate::{
@@ -21,9 +21,12 @@ impl Store {
     /// The token's owner, unless it has been deleted. Its use is noted once a day, as that takes a write.
     pub(crate) async fn account_by_token(&self, token: &str) -> Result<Option<StoredAccount>> {
         let (hash, now) = (hash(token), now_ms());
-        let select = "SELECT id, name, password_hash, standing, expires_ms
-                      FROM accounts JOIN tokens ON account_id = id
-                      WHERE hash = $1 AND expires_ms > $2 AND standing <> 'deleted'";
+        let select = concat!(
+            "SELECT ",
+            account_columns!(),
+            ", expires_ms FROM accounts JOIN tokens ON account_id = id
+             WHERE hash = $1 AND expires_ms > $2 AND standing <> 'deleted'"
+        );
         let Some(row) = self.db.read(sql!(select, &hash[..], now)).await?.pop() else {
             return Ok(None);
         };

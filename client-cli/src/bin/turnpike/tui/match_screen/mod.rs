@@ -203,7 +203,7 @@ impl MatchScreen {
 
     pub(super) fn merge_chat(&mut self, of: Option<MatchId>, lines: Vec<socket::Chat>) {
         if of == Some(self.info.id) {
-            lines.into_iter().for_each(|message| self.chat.insert(message, self.now));
+            self.chat.merge(lines, self.now);
         }
     }
 
@@ -322,6 +322,10 @@ impl MatchScreen {
                     return Ok(vec![Action::Go(Destination::Join(heat.to_string()))]);
                 }
                 self.has_lost_seat = seat.is_none() && (self.has_lost_seat || self.seat.is_some());
+                if seat.and_then(|seat| info.seats.get(seat.index())).is_some_and(|own| own.removed)
+                {
+                    self.show_notice("A moderator has removed you from this match.".into());
+                }
                 (self.info, self.seat, self.socket) = (info, seat, SocketState::Up);
             }
             (ServerMessage::Scene(scene), None) => self.scene = Some(scene.scene),
@@ -363,6 +367,7 @@ impl MatchScreen {
                 self.unsent_chat.retain(|_| id != Some(CHAT_ID));
                 self.chat.insert(message, self.now)
             }
+            (ServerMessage::ChatDeleted(deleted), _) => self.chat.remove(deleted.line),
             (ServerMessage::Over(over), game) => {
                 (self.outcome, self.is_away) = (Some(over.outcome), false);
                 self.ending = over.ending;

@@ -1,0 +1,88 @@
+//! Bans, silences, names, chat and reports.
+
+use turnpike_protocol::{AccountId, Code, Failure};
+use uuid::Uuid;
+
+use super::{Result, check_is_another, end_ms, lock_target};
+use crate::{
+    model::{
+        Actor, Name,
+        host_api::{NewSanction, Sanction},
+        text,
+    },
+    players::accounts::set_name,
+    store::Store,
+    support::{
+        limits::{HOUR_MS, NAME_LOCK_MS},
+        now_ms,
+    },
+};
+
+fn sanction(request: &NewSanction, usual_ms: Option<u64>) -> Result<Sanction> {
+    let until_ms = request.duration_ms.or(usual_ms).map(end_ms).transpose()?;
+    Ok(Sanction { reason: text::note("A reason", request.reason.as_deref())?, until_ms })
+}
+
+/// With no request, it lifts the ban.
+pub(crate) async fn set_ban(
+    store: &Store,
+    actor: &Actor,
+    id: AccountId,
+    request: Option<&NewSanction>,
+) -> Result<Option<Sanction>> {
+    check_is_another(actor, id)?;
+    let ban = request.map(|request| sanction(request, None)).transpose()?;
+    let (mut tx, _) = lock_target(store, actor, id).await?;
+    tx.set_ban(id, ban.as_ref()).await?;
+    let action = if ban.is_some() { "ban" } else { "unban" };
+    tx.commit_audited(actor, action, Some(id), &detail(ban.as_ref())).await?;
+    if ban.is_some() {
+        store.wake_matches_of(id).await?;
+    }
+    Ok(ban)
+}
+
+pub(crate) async fn set_silence(
+    store: &Store,
+    actor: &Actor,
+    id: AccountId,
+    request: Option<&NewSanction>,
+) -> Result<Option<Sanction>> {
+    let silence = request.map(|request| sanction(request, Some(HOUR_MS))).transpose()?;
+    let (mut tx, _) = lock_target(store, actor, id).await?;
+    tx.set_silence(id, silence.as_ref()).await?;
+    let action = if silence.is_some() { "silence" } else { "unsilence" };
+    tx.commit_audited(actor, action, Some(id), &detail(silence.as_ref())).await?;
+    Ok(silence)
+}
+
+fn detail(sanction: Option<&Sanction>) -> String {
+    sanction.map(|it| it.in_words().trim_start_matches(['.', ' ']).into()).unwrap_or_default()
+}
+
+pub(crate) async fn rename(store: &Store, actor: &Actor, id: AccountId, name: &str) -> Result<()> {
+    let name = Name::chosen(name)?;
+    let (mut tx, target) = lock_target(store, actor, id).await?;
+    set_name(&mut tx, id, &name).await?;
+    tx.lock_name(id, now_ms() + NAME_LOCK_MS).await?;
+    let detail = format!("from {} to {}", target.account.name, name.shown);
+    Ok(tx.commit_audited(actor, "rename", Some(id), &detail).await?)
+}
+
+pub(crate) async fn delete_line(store: &Store, actor: &Actor, id: Uuid) -> Result<()> {
+    let line = store.chat_line(id).await?;
+    let line = line.ok_or_else(|| Failure::new(Code::NotFound, "That line is gone already."))?;
+    let (mut tx, _) = lock_target(store, actor, line.speaker).await?;
+    tx.delete_line(&line).await?;
+    Ok(tx.commit_audited(actor, "delete-line", Some(line.speaker), &line.text).await?)
+}
+
+/// Closes everyone's reports of the same line or name.
+pub(crate) async fn close_report(store: &Store, actor: &Actor, id: Uuid) -> Result<()> {
+    let report = store.report(id).await?;
+    let report =
+        report.ok_or_else(|| Failure::new(Code::NotFound, "That report is closed already."))?;
+    let (mut tx, _) = lock_target(store, actor, report.player.account).await?;
+    tx.delete_reports_like(&report).await?;
+    Ok(tx.commit_audited(actor, "close-report", Some(report.player.account), &report.text).await?)
+}

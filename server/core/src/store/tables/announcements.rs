@@ -1,0 +1,49 @@
+//! The host's announcements. The latest one that has not ended is shown.
+
+use turnpike_protocol::world::HostAnnouncement;
+use uuid::Uuid;
+
+use super::notices::Notice;
+use crate::{
+    store::{Result, Row, Store, Tx, sql},
+    support::now_ms,
+};
+
+impl Tx {
+    /// It replaces the earlier one of its kind.
+    pub(crate) async fn add_announcement(
+        &mut self,
+        text: &str,
+        until_ms: u64,
+        is_of_a_drain: bool,
+    ) -> Result<()> {
+        self.change(sql!("DELETE FROM announcements WHERE is_of_a_drain = $1", is_of_a_drain))
+            .await?;
+        let insert =
+            "INSERT INTO announcements (id, text, until_ms, is_of_a_drain) VALUES ($1, $2, $3, $4)";
+        self.change(sql!(insert, Uuid::now_v7(), text, until_ms, is_of_a_drain)).await?;
+        self.add_notice(Notice::AnnouncementChanged).await
+    }
+
+    pub(crate) async fn end_announcements(&mut self, only_of_a_drain: bool) -> Result<()> {
+        let delete = "DELETE FROM announcements WHERE is_of_a_drain OR NOT $1";
+        if self.change(sql!(delete, only_of_a_drain)).await? {
+            self.add_notice(Notice::AnnouncementChanged).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Store {
+    pub(crate) async fn announcement(&self) -> Result<Option<HostAnnouncement>> {
+        let select = "SELECT id, text, until_ms FROM announcements WHERE until_ms > $1 ORDER BY id DESC LIMIT 1";
+        let announcement = |row: &Row| {
+            Ok(HostAnnouncement {
+                id: row.get("id")?,
+                text: row.get("text")?,
+                until_ms: row.number("until_ms")?,
+            })
+        };
+        self.db.read(sql!(select, now_ms())).await?.first().map(announcement).transpose()
+    }
+}
