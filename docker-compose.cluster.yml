@@ -11,6 +11,10 @@ x-server: &server
     # Only the balancer can reach them.
     TURNPIKE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     TURNPIKE_GAMES: /games
+    TURNPIKE_CONTENT: /config
+    TURNPIKE_CONFIG:
+    TURNPIKE_SIGNUPS:
+    TURNPIKE_HOST_KEY:
     TURNPIKE_PUBLIC_URL:
     TURNPIKE_ALLOW_ORIGIN:
     TURNPIKE_RATE_LIMITS:
@@ -22,6 +26,7 @@ x-server: &server
     TURNPIKE_LOG_FORMAT:
   volumes:
     - ${TURNPIKE_GAMES_FOLDER:-./my-games}:/games:ro
+    - ${TURNPIKE_CONFIG_FOLDER:-./my-config}:/config:ro
   depends_on:
     postgres:
       condition: service_healthy

@@ -10,6 +10,10 @@ services:
       # It is not published, so only the two proxies below can reach it.
       TURNPIKE_PROXY_LISTEN: 0.0.0.0:7421
       TURNPIKE_GAMES: /games
+      TURNPIKE_CONTENT: /config
+      TURNPIKE_CONFIG:
+      TURNPIKE_SIGNUPS:
+      TURNPIKE_HOST_KEY:
       TURNPIKE_PUBLIC_URL:
       TURNPIKE_ALLOW_ORIGIN:
       TURNPIKE_RATE_LIMITS:
@@ -25,6 +29,7 @@ services:
     volumes:
       - home:/home/turnpike
       - ${TURNPIKE_GAMES_FOLDER:-./my-games}:/games:ro
+      - ${TURNPIKE_CONFIG_FOLDER:-./my-config}:/config:ro
     depends_on:
       postgres:
         condition: service_healthy
