@@ -88,7 +88,7 @@ async fn an_event_that_was_missed_or_is_empty_is_not_held(database: Database) {
             "expired"
         );
     }
-    assert_eq!(server.characters(&ann).await[0]["in_match"], Value::Null);
+    assert_eq!(server.characters(&ann).await, [Value::Null; 0], "nobody left home");
     server.call("POST schedule/Nothing/match", Some(&ann)).await.refused(404, "not_found");
 }
 

@@ -15,7 +15,8 @@ async fn a_name_that_looks_like_another_is_refused_and_older_ones_still_log_in(d
         server.register("Placeholder").await;
         let key = name.to_lowercase();
         let rename = format!(
-            "UPDATE accounts SET name = '{name}', name_key = '{key}' WHERE name = 'Placeholder'"
+            "UPDATE accounts SET name = '{name}', name_key = '{key}', login = '{name}', login_key = '{key}'
+             WHERE name = 'Placeholder'"
         );
         server.database.execute(&format!("{rename}; UPDATE accounts SET skeleton = NULL")).await;
     }

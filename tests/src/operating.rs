@@ -20,7 +20,7 @@ async fn the_host_lists_and_ends_matches_bans_and_resets_passwords(database: Dat
     socket.until("prompt").await;
     let listed = server.command(&["matches"]).await.unwrap();
     let row: Vec<_> = listed.lines().nth(1).unwrap().split_whitespace().collect();
-    assert_eq!(row[1..], ["road", "2", "Ann"]);
+    assert_eq!(row[1..5], ["road", "2", "Ann", "Ann"]);
 
     server.command(&["end", row[0]]).await.unwrap();
     assert_eq!(socket.until("over").await["outcome"]["reason"], "stopped");

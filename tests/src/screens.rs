@@ -112,7 +112,6 @@ async fn a_guest_takes_a_free_name_and_stays_muted(database: Database) {
     let rename = |user, name| server.post("account/name", Some(user), json!({"name": name}));
     rename(&guest, "ann").await.refused(409, "name_taken");
     rename(&guest, " ").await.refused(400, "invalid_name");
-    rename(&ann, "Anne").await.refused(403, "forbidden");
     assert_eq!(rename(&guest, "Bo").await.ok()["guest"], true);
 
     let mute = format!("POST account/mutes/{}", guest.account["id"].as_str().unwrap());

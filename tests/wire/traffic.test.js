@@ -114,7 +114,7 @@ async function host(audit) {
   }
   await call("DELETE accounts/{account}/rating", ed);
   const next = await call("POST matches", { body: { ...request, seats: [...seats, {}] } });
-  await call("DELETE matches/{id}/seats/{seat}", { id: next.id, seat: 1 });
+  await call("DELETE matches/{id}/players/{account}", { id: next.id, ...ed });
   await call("DELETE matches/{id}", next);
 
   const home = await call("GET accounts/{account}/homes/{game}", { ...ed, game: "raid" });
@@ -124,6 +124,7 @@ async function host(audit) {
     await call("GET accounts/{account}", ed);
     await call(`DELETE accounts/{account}/${mark}`, ed);
   }
+  await call("DELETE accounts/{account}/sessions", ed);
   await call("POST accounts/{account}/role", { ...ed, body: { role: "moderator" } });
   await call("POST accounts/{account}/name", { ...ed, body: { name: "Eddy" } });
   const invitation = await call("POST invitations", { body: { uses: 2 } });

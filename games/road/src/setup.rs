@@ -98,7 +98,11 @@ fn scene(options: &Options, layout: Layout) -> Result<Scene, Refusal> {
     let hosted = options.track.as_ref().and_then(TrackChoice::hosted);
     Ok(Scene {
         board: hosted.filter(|_| options.surface.is_none()).map(|hosted| hosted.board()),
-        track: options.track_name().to_owned(),
+        // Repaved, it has no board, and the `name` in its file could be a shipped track's.
+        track: match hosted.filter(|_| options.surface.is_some()) {
+            Some(hosted) => hosted.name.clone(),
+            None => options.track_name().to_owned(),
+        },
         mode,
         laps,
         max_turns: within("max_turns", max_turns, 1..=TURNS_MAX)?,

@@ -29,7 +29,7 @@ const FOR_MODERATORS: &str = "GET /host/status, GET /host/audit, POST /host/anno
     POST /host/accounts/{account}/name, DELETE /host/chat/{line}, GET /host/reports,
     DELETE /host/reports/{report}, GET /host/invitations, POST /host/invitations,
     DELETE /host/invitations/{code}, GET /host/matches, DELETE /host/matches/{id},
-    DELETE /host/matches/{id}/seats/{seat}";
+    DELETE /host/matches/{id}/players/{account}";
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 enum Caller {

@@ -37,7 +37,10 @@ async fn moderation_on_one_server_reaches_the_sockets_of_another() {
     console.as_host(&format!("POST host/accounts/{}/silence", troll.id()), json!({})).await.ok();
     his.send(json!({"type": "chat", "text": "rude"})).await;
     assert_eq!(his.until("error").await["code"], "forbidden");
-    fleet.servers[1].as_host(&format!("DELETE host/matches/{id}/seats/1"), Value::Null).await.ok();
+    fleet.servers[1]
+        .as_host(&format!("DELETE host/matches/{id}/players/{}", troll.id()), Value::Null)
+        .await
+        .ok();
     assert_eq!(hers.until("resigned").await["seat"], 1);
     console.as_host(&format!("POST host/accounts/{}/ban", troll.id()), json!({})).await.ok();
     his.is_shut_out().await;

@@ -19,18 +19,21 @@ async fn a_track_of_the_host_pays_and_has_records_until_it_is_edited(database: D
     club.solo(&club.guest().await, json!({"game": "raid", "options": {"level": "cellar"}})).await;
 
     let ann = club.member("Ann").await;
-    let race = async |track: Value| {
-        let settings = json!({"options": {"track": track, "laps": 1}, "bots": 1});
-        let id = club.among(&[&ann], settings).await;
+    let race = async |options: Value| {
+        let id = club.among(&[&ann], json!({"options": options, "bots": 1})).await;
         cruise_until(&club, &id, &ann, 14.0, |_| false).await;
         id
     };
     let boards = async || club.column("games/road/records", None, "records", "board").await;
     let money = async || club.get("games/road/home", Some(&ann)).await["money"].as_u64().unwrap();
     let before = money().await;
-    let first = race(json!("club")).await;
+    let first = race(json!({"track": "club", "laps": 1})).await;
     let [board] = &boards().await[..] else { panic!("{:?}", boards().await) };
     assert!(board.as_str().unwrap().starts_with("club") && money().await > before, "{board}");
+
+    club.edit("road/twin.toml", &format!("name = 'oval'\n{OVAL}")).await;
+    race(json!({"track": "twin", "laps": 1, "surface": "asphalt"})).await;
+    assert_eq!(boards().await.len(), 1, "it is not the shipped oval");
 
     // A player's own file cannot pass for the host's.
     let own = club.info(&first).await["options"]["track"].take();
@@ -45,7 +48,7 @@ async fn a_track_of_the_host_pays_and_has_records_until_it_is_edited(database: D
     assert_eq!(stored(&forged).await["hosted"], Value::Null);
 
     club.edit("road/Club.toml", &OVAL.replace("width = 18", "width = 20")).await;
-    race(json!("club")).await;
+    race(json!({"track": "club", "laps": 1})).await;
     let now = boards().await;
     assert!(now.iter().any(|new| new != board), "{now:?}");
     club.verified_replay(&first).await;

@@ -79,6 +79,33 @@ async fn the_config_is_read_again_and_a_wrong_one_changes_nothing(database: Data
     assert!(after["starts_ms"].as_u64() > before["events"][0]["starts_ms"].as_u64());
     assert_eq!(json!([after["entrants"], after["match"]]), json!([1, heat]));
     assert_eq!(club.info(&heat).await["event"]["starts_ms"], after["starts_ms"]);
+
+    let ended = "from = 2021-01-02T19:00:00\nuntil = 2021-01-09T19:00:00";
+    club.edit("config.toml", &event("Cup", ended)).await;
+    club.start_events().await;
+    assert_eq!(club.outcome(&heat).await["reason"], "expired");
+}
+
+#[tokio::test]
+async fn nobody_goes_in_the_place_of_an_entered_character_who_is_away() {
+    let club = Club::open(Database::sqlite(), &event("Cup", "")).await;
+    let (ann, mut hired) = (club.member("Ann").await, Vec::new());
+    for _ in 0..2 {
+        let recruit = club.get("games/road/home", Some(&ann)).await["recruits"][0]["id"].take();
+        let deed = json!({"do": "hire", "recruit": recruit});
+        club.post("games/road/home", Some(&ann), deed).await.ok();
+        hired.push(recruit);
+    }
+    let heat = club.call("POST schedule/Cup/match", Some(&ann)).await.ok()["id"].take();
+    let (heat, other) = (heat.as_str().unwrap(), club.create(&ann, json!({"seats": 1})).await);
+    for id in [heat, &other] {
+        let entry = json!({"entry": {"vehicles": [{"crew": [hired[0]]}]}});
+        club.post(&format!("matches/{id}/seats"), Some(&ann), entry).await.ok();
+    }
+    club.start_events().await;
+    assert_eq!(club.info(heat).await["status"], "running");
+    let places = club.column("characters", Some(&ann), "characters", "in_match").await;
+    assert!(places.contains(&json!(other)) && !places.contains(&json!(heat)), "{places:?}");
 }
 
 #[tokio::test]

@@ -22,6 +22,10 @@ async fn a_guest_keeps_their_account_and_a_name_selects_none(database: Database)
         first.account,
         json!({"id": guest.id(), "name": "Bo", "guest": false, "outside": true})
     );
+    club.call("GET account", Some(&guest)).await.refused(401, "unauthorized");
+    club.command(&["log-out", "Bo"]).await.unwrap();
+    eventually("the log-out", async || club.call("GET account", Some(&first)).await.status == 401)
+        .await;
     let again = discord.log_in(&club, Some(&other_guest), ("1", "Renamed")).await.user();
     assert_eq!(again.account, first.account);
     assert_eq!(club.get("account", Some(&other_guest)).await["guest"], true);

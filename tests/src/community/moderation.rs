@@ -8,6 +8,7 @@ on_both_databases!(
     a_reported_line_is_deleted_everywhere_and_its_speaker_silenced,
     a_renamed_player_keeps_their_login_and_cannot_change_the_name_back,
     a_removed_player_resigns_and_cannot_come_back,
+    a_player_who_is_removed_before_an_event_cannot_chat_there_or_enter_another_heat,
     a_ban_tells_its_reason_and_ends_by_itself,
     a_moderator_cannot_act_on_a_host,
     an_announcement_reaches_sockets_old_and_new_and_drain_gives_one,
@@ -113,6 +114,26 @@ async fn a_removed_player_resigns_and_cannot_come_back(database: Database) {
     assert_eq!(club.last_result(&troll).await["quit"], true);
 }
 
+async fn a_player_who_is_removed_before_an_event_cannot_chat_there_or_enter_another_heat(
+    database: Database,
+) {
+    let config = "[[events]]\nname = 'Cup'\ngame = 'road'\nevery = '365days'\nseats = 2";
+    let club = Club::open(database, config).await;
+    let ([ann, bo], troll) = (club.guests().await, club.member("Troll").await);
+    let heat = club.enter("Cup", &troll).await;
+    let mut his = Socket::open(&club, &heat, Some(&troll), None).await;
+    let removal = format!("DELETE host/matches/{heat}/players/Troll");
+    club.as_host(&removal, Value::Null).await.ok();
+    his.send(json!({"type": "chat", "text": "rude"})).await;
+    assert_eq!(his.until("error|chat").await["code"], "forbidden");
+    for user in [&ann, &bo] {
+        club.enter("Cup", user).await;
+    }
+    club.as_host(&removal, Value::Null).await.refused(404, "not_found");
+    let other = club.call("POST schedule/Cup/match", Some(&troll)).await.ok()["id"].take();
+    club.join(other.as_str().unwrap(), &troll).await.refused(403, "forbidden");
+}
+
 async fn a_ban_tells_its_reason_and_ends_by_itself(database: Database) {
     let club = Club::open(database, "").await;
     let troll = club.register("Troll").await;
@@ -152,7 +173,7 @@ async fn a_moderator_cannot_act_on_a_host(database: Database) {
         (format!("DELETE host/chat/{line}"), Value::Null),
         (format!("DELETE host/reports/{}", report.as_str().unwrap()), Value::Null),
         (format!("DELETE host/matches/{id}"), Value::Null),
-        (format!("DELETE host/matches/{id}/seats/0"), Value::Null),
+        (format!("DELETE host/matches/{id}/players/Hal"), Value::Null),
     ] {
         club.as_user(&mo, &route, body).await.refused(403, "forbidden");
     }
@@ -181,9 +202,31 @@ async fn an_announcement_reaches_sockets_old_and_new_and_drain_gives_one(databas
     club.command(&["drain"]).await.unwrap();
     let text = next(&mut socket).await;
     assert!(text.as_str().unwrap().contains("restart"), "{text}");
+    let mo = club.staff("Mo", "moderator").await;
+    club.call("DELETE host/announcement", Some(&mo)).await.ok();
     assert_eq!(club.get("announcement", None).await["announcement"]["text"], text);
+    club.post("host/announcement", Some(&mo), json!({"text": "Hi", "duration_ms": 1000}))
+        .await
+        .ok();
+    while next(&mut socket).await != text {}
     club.crash_and_restart().await;
     assert_eq!(club.get("announcement", None).await["announcement"], Value::Null);
+}
+
+#[tokio::test]
+async fn a_mute_holds_for_someone_who_only_watches() {
+    let club = Club::open(Database::sqlite(), "").await;
+    let (ann, troll) = (club.member("Ann").await, club.member("Troll").await);
+    let (id, [mut hers, mut his]) = club.duel([&ann, &troll], json!({})).await;
+    club.post("account/mutes", Some(&ann), json!({"name": "Troll"})).await.ok();
+    let mut watcher = Socket::connect(&club, &id).await;
+    watcher.send(json!({"type": "hello", "token": ann.token, "watch": true})).await;
+    watcher.until("prompt").await;
+    for (socket, text) in [(&mut his, "rude"), (&mut hers, "hello")] {
+        socket.send(json!({"type": "chat", "text": text})).await;
+        socket.until("chat").await;
+    }
+    assert_eq!(watcher.until("chat").await["text"], "hello");
 }
 
 #[tokio::test]

@@ -107,7 +107,7 @@ fn table(
 async fn events(client: &Client) -> Result<Table, Error> {
     let schedule = client.schedule().await?;
     let columns = |name: &str, game: &str, start: &str, every: &str, entered: &str| {
-        format!("{}  {}  {start:21}  {every:6}  {entered}", fit(name, 14), fit(game, 17))
+        format!("{}  {}  {start:17}  {every:7}  {entered}", fit(name, 16), fit(game, 16))
     };
     let rows = schedule.events.iter().map(|event| {
         let (game, start) =

@@ -104,6 +104,16 @@ pub(crate) async fn reset_password(
     Ok(IssuedPassword { account: target.account, password })
 }
 
+pub(crate) async fn log_out(store: &Store, actor: &Actor, id: AccountId) -> Result<()> {
+    let (mut tx, target) = lock_target(store, actor, id).await?;
+    if target.account.guest {
+        let why = format!("{} is a guest, and could never log in again.", target.account.name);
+        return Err(Failure::new(Code::BadRequest, why));
+    }
+    tx.revoke_all_tokens(id).await?;
+    Ok(tx.commit_audited(actor, "log-out", Some(id), "").await?)
+}
+
 pub(crate) async fn reset_rating(
     store: &Store,
     actor: &Actor,

@@ -1,6 +1,6 @@
 //! Looking at unfinished matches, ending one, and removing a player from one.
 
-use turnpike_protocol::{Code, Failure, MatchId, MatchStatus, Seat};
+use turnpike_protocol::{AccountId, Code, Failure, MatchId, MatchStatus};
 
 use super::{Result, check_may_act_on, lock_target};
 use crate::{
@@ -65,13 +65,20 @@ pub(crate) async fn end(store: &Store, actor: &Actor, row: &MatchRow) -> Result<
 }
 
 /// Before the start it frees the seat, and after the start the player resigns. They cannot come back.
-pub(crate) async fn remove(store: &Store, actor: &Actor, row: &MatchRow, seat: Seat) -> Result<()> {
-    let empty = || Failure::new(Code::NotFound, format!("Seat {seat} has no player."));
-    let account = row.player(seat).ok_or_else(empty)?.account;
-    let (mut tx, _) = lock_target(store, actor, account).await?;
+pub(crate) async fn remove(
+    store: &Store,
+    actor: &Actor,
+    row: &MatchRow,
+    account: AccountId,
+) -> Result<()> {
+    let (mut tx, target) = lock_target(store, actor, account).await?;
     // A running match is not locked, as that could deadlock with a batch that ends it.
     let locked = if row.status == MatchStatus::Open { tx.lock_match(row.id).await? } else { None };
     let row = locked.as_ref().unwrap_or(row);
+    if row.seat_of(account).is_none() {
+        let why = format!("{} has no seat in {}", target.account.name, row.code);
+        return Err(Failure::new(Code::NotFound, why));
+    }
     match row.status {
         MatchStatus::Open => {
             tx.record_removal(row.id, account, None).await?;

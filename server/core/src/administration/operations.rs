@@ -1,6 +1,6 @@
 //! Announcements, draining, the servers' load, and webhooks that have failed.
 
-use turnpike_protocol::{Code, Failure};
+use turnpike_protocol::{Code, Failure, http::Role};
 
 use super::{Result, end_ms};
 use crate::{
@@ -25,7 +25,7 @@ fn announcement_text(typed: &str) -> Result<String> {
     })
 }
 
-/// With no request, it withdraws the present one.
+/// With no request, it withdraws the present one. Only a host withdraws a drain's.
 pub(crate) async fn announce(
     store: &Store,
     actor: &Actor,
@@ -33,7 +33,10 @@ pub(crate) async fn announce(
 ) -> Result<()> {
     let mut tx = store.begin().await?;
     let Some(request) = request else {
-        tx.end_announcements(false).await?;
+        tx.end_announcement(false).await?;
+        if actor.role() == Role::Host {
+            tx.end_announcement(true).await?;
+        }
         return Ok(tx.commit_audited(actor, "unannounce", None, "").await?);
     };
     let text = announcement_text(&request.text)?;
@@ -62,7 +65,7 @@ pub(crate) async fn set_draining(
             tx.add_announcement(&announcement_text(text)?, now_ms() + DAY_MS, true).await?
         }
         (true, None) => {}
-        (false, _) => tx.end_announcements(true).await?,
+        (false, _) => tx.end_announcement(true).await?,
     }
     let detail = server.clone().unwrap_or_default();
     tx.add_notice(Notice::Drain { server, is_on }).await?;

@@ -112,6 +112,7 @@ struct PresenceReportDef {
 #[serde(remote = "ClientHello")]
 struct ClientHelloDef {
     account: Option<Account>,
+    only_watches: bool,
     after: Option<u32>,
     #[serde(with = "EncodingDef")]
     encoding: Encoding,
@@ -251,7 +252,7 @@ mod tests {
 "leaving"
 "notices"
 {"changed":{"id":"ID","has_started":true}}
-{"subscribe":[1,"ID",{"account":{"id":"ID","name":"Ann","guest":true},"after":2,"encoding":"packed","hello_id":3,"origin":"","sync_state":"new","hello_us":4,"epoch":5}]}
+{"subscribe":[1,"ID",{"account":{"id":"ID","name":"Ann","guest":true},"only_watches":false,"after":2,"encoding":"packed","hello_id":3,"origin":"","sync_state":"new","hello_us":4,"epoch":5}]}
 {"request":[1,{"input":[null,{"action":{"orders":{"turn":1,"orders":{},"ready":true}}}]}]}
 {"request":[1,{"input":[null,{"action":"resign"}]}]}
 {"request":[1,{"input":["a",{"action":"back"}]}]}

@@ -32,10 +32,13 @@ impl Calendar {
         let starts = (first..first + 6).filter_map(|number| {
             Some(NextStart { number, at_ms: self.start_ms(number)?.try_into().ok()? })
         });
-        let last_ms = self.until.and_then(|until| self.ms_of(until)).unwrap_or(i64::MAX);
         starts
-            .filter(|it| it.at_ms > after_ms && it.at_ms.cast_signed() <= last_ms)
+            .filter(|it| it.at_ms > after_ms && !self.has_ended_by(it.at_ms))
             .min_by_key(|it| it.at_ms)
+    }
+
+    pub(crate) fn has_ended_by(&self, ms: u64) -> bool {
+        self.until.and_then(|until| self.ms_of(until)).is_some_and(|last| ms.cast_signed() > last)
     }
 
     fn start_ms(&self, number: i64) -> Option<i64> {

@@ -70,11 +70,16 @@ async fn work_out(
         || occasion.starts_ms + OVERSLEPT_MS_MAX < now_ms();
     let config = lobby.config();
     let event = Name::new(&occasion.name).ok().and_then(|name| config.event(&name));
+    let event = event.filter(|event| {
+        event.request(0).game == first.settings.game
+            && !event.calendar.has_ended_by(occasion.starts_ms)
+    });
     let rules = lobby.games.rules(&first.settings.game).ok();
     let Some((event, rules)) = event.filter(|_| !is_missed).zip(rules) else {
         return Ok((heats, homes));
     };
-    for heat in heats.iter_mut().filter(|_| rules.has_homes()) {
+    // Even with no homes, as the config may have changed the options since a party was chosen.
+    for heat in &mut heats {
         for index in 0..heat.row.players.len() {
             let account = heat.row.players[index].account;
             let may_bring = changed.iter().filter(|&&other| other == account).count() < HOME_TRIES;
@@ -94,7 +99,7 @@ async fn work_out(
     Ok((starting.await, homes))
 }
 
-/// Brings what an entrant asked for. If that is away or gone, they bring what an empty entry does, or else nothing.
+/// Brings what an entrant asked for. If that is away or gone they bring nothing, so that no other character is put at risk.
 async fn fetch_party(
     lobby: &Lobby,
     heat: &mut Edit,
@@ -109,19 +114,19 @@ async fn fetch_party(
     let asked_for = heat.parties.remove(&player.account).and_then(|party| party.entry);
     heat.arrivals.insert(player.account);
     heat.row.players[index] = player.clone();
-    for entry in asked_for.map(Some).into_iter().chain([None]).filter(|_| may_bring) {
-        let owner = start::owner(lobby, &heat.row);
-        match parties::bring_for(lobby, owner, &heat.row, player.clone(), entry).await {
-            Ok(joiner) => {
-                heat.parties.extend(joiner.party.map(|party| (player.account, party)));
-                heat.row.players[index] = joiner.player;
-                return Ok(joiner.home);
-            }
-            Err(failure) if failure.code == Code::Unavailable => return Err(failure),
-            Err(_) => {}
-        }
+    if !may_bring {
+        return Ok(None);
     }
-    Ok(None)
+    let owner = start::owner(lobby, &heat.row);
+    match parties::bring_for(lobby, owner, &heat.row, player.clone(), asked_for).await {
+        Ok(joiner) => {
+            heat.parties.extend(joiner.party.map(|party| (player.account, party)));
+            heat.row.players[index] = joiner.player;
+            Ok(joiner.home)
+        }
+        Err(failure) if failure.code == Code::Unavailable => Err(failure),
+        Err(_) => Ok(None),
+    }
 }
 
 /// Moves entrants until they are in as few heats as can hold them, and those are of one size.

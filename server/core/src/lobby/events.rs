@@ -114,9 +114,12 @@ pub(crate) async fn follow_config(lobby: &Lobby) -> Result<()> {
     Ok(())
 }
 
-/// Refuses a second seat in one event. The account must be locked.
+/// Refuses a second seat in one event, and a player who was removed from it. The account must be locked.
 pub(super) async fn check_not_entered(tx: &mut Tx, row: &MatchRow, who: AccountId) -> Result<()> {
     let Some(heat) = &row.heat else { return Ok(()) };
+    if tx.was_removed_from_a_heat(&heat.occasion, who).await? {
+        return Err(Failure::new(Code::Forbidden, "A moderator has removed you from this event."));
+    }
     let Some(code) = tx.heat_entered(&heat.occasion, who).await? else { return Ok(()) };
     let why = format!("You have entered this event already, in the match {code}.");
     Err(Failure::new(Code::Forbidden, why))

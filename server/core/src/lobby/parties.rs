@@ -66,7 +66,10 @@ pub(super) async fn bring_for(
         false if entry.is_none() => return Ok(joiner),
         false => None,
     };
-    let kept_entry = entry.clone().filter(|entry| entry.text().len() <= KEPT_ENTRY_BYTES_MAX);
+    // An event makes the party from its entry again at the start.
+    let kept_entry = entry
+        .clone()
+        .filter(|entry| row.heat.is_some() || entry.text().len() <= KEPT_ENTRY_BYTES_MAX);
     let entry = entry.unwrap_or_else(Json::empty_object);
     let bringing = lobby.admission.rules_pool.run(owner, move || {
         let invalid = |error| game_refusal(Code::InvalidEntry, error);

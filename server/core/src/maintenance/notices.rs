@@ -50,6 +50,10 @@ impl Maintenance {
                 }
             }
         }
+        // A drain's announcement may be behind it.
+        if self.players.bulletins.has_expired() {
+            self.load_announcement().await?;
+        }
         let ids = notices.into_iter().map(|(id, _)| id).collect();
         *lock(&self.applied_notices.0) = (began_ms - COMMIT_MS_MAX, ids);
         Ok(())

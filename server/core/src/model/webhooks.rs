@@ -9,7 +9,7 @@ pub(crate) const MATCH_TURN: &str = "match.turn";
 pub(crate) const MATCH_OVER: &str = "match.over";
 pub(crate) const EVENTS: [&str; 3] = [MATCH_STARTED, MATCH_TURN, MATCH_OVER];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Webhook {
     /// What the queue and the console call it. Unlike the URL, it is no secret.
     pub(crate) name: String,

@@ -43,6 +43,10 @@ impl Bulletins {
         }
     }
 
+    pub(crate) fn has_expired(&self) -> bool {
+        lock(&self.announcement).as_ref().is_some_and(|it| it.until_ms <= now_ms())
+    }
+
     pub(crate) fn set_announcement(&self, announcement: Option<HostAnnouncement>) {
         let mut present = lock(&self.announcement);
         if *present != announcement {

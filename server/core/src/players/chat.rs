@@ -43,7 +43,7 @@ pub(crate) async fn say_in_match(
     let mut tx = players.store.begin().await?;
     let speaker = &lock_speaker(&mut tx, speaker).await?;
     if tx.is_removed_from(id, speaker.id).await? {
-        return Err(Failure::new(Code::Forbidden, "A moderator has removed you from this match."));
+        return Err(Failure::new(Code::Forbidden, "You have been removed from this match."));
     }
     let line = tx.add_chat(Some(id), speaker, Uuid::now_v7(), text).await?;
     Ok(tx.commit().await.map(|()| line)?)

@@ -63,6 +63,8 @@ async fn convert_guest(tx: &mut Tx, id: AccountId, identity: &Identity) -> Resul
             "That guest has registered since. Log in again.",
         ));
     }
+    // Someone else may have played as this guest, in a shared browser.
+    tx.revoke_all_tokens(id).await?;
     let takes_a_name = names::is_made_up(&own.account.name) && own.check_may_rename().is_ok();
     for name in candidates(identity).into_iter().filter(|_| takes_a_name) {
         if tx.rename(id, &name).await? {

@@ -22,6 +22,8 @@ pub(crate) struct SubscriberId(pub(crate) u64);
 #[derive(Clone, Default)]
 pub(crate) struct ClientHello {
     pub(crate) account: Option<Account>,
+    /// It is a spectator, even if its account has a seat.
+    pub(crate) only_watches: bool,
     pub(crate) after: Option<u32>,
     pub(crate) encoding: Encoding,
     pub(crate) hello_id: Option<RequestId>,

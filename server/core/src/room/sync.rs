@@ -9,7 +9,7 @@ use turnpike_protocol::{
 };
 
 use super::{
-    Phase, Room,
+    ClientHello, Phase, Room,
     jobs::Views,
     subscribers::{SubscriberId, SyncState},
 };
@@ -113,7 +113,9 @@ impl Room {
     fn catch_up(&mut self, id: SubscriberId, cache: &mut SyncCache, now_ms: u64) {
         let Some((row, position)) = self.phase.known() else { return };
         let Some(subscriber) = self.subscribers.all.get(&id) else { return };
-        let seat = subscriber.hello.account.as_ref().and_then(|account| row.seat_of(account.id));
+        let ClientHello { account, only_watches, .. } = &subscriber.hello;
+        let seat =
+            account.as_ref().filter(|_| !only_watches).and_then(|account| row.seat_of(account.id));
         if let (Phase::Playing(running), Some(seat), Some(hello_us)) =
             (&self.phase, seat, subscriber.hello.hello_us)
             && running.hello_us_of_orders(seat) > Some(hello_us)

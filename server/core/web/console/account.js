@@ -48,6 +48,9 @@ export function oneAccount(id) {
     const resetPassword = async () =>
       (await ask(`Give ${name} a new password, and log them out everywhere?`, "Reset")) &&
       showPassword(await client.call("POST", `${path}/password`));
+    const logOut = async () =>
+      (await ask(`Log ${name} out everywhere?`, "Log out")) &&
+      client.call("DELETE", `${path}/sessions`);
     const resetRatings = async () =>
       (await ask(`Put ${name} back at a newcomer's rating in every game?`, "Reset")) &&
       client.call("DELETE", `${path}/rating`);
@@ -63,6 +66,7 @@ export function oneAccount(id) {
         client.call(bot ? "DELETE" : "POST", `${path}/bot`),
       ),
       !guest && !outside && action("Reset the password", resetPassword),
+      !guest && action("Log out everywhere", logOut),
       action("Reset the ratings", resetRatings),
       button("Delete", () => runAction(remove)),
     ];

@@ -25,7 +25,7 @@ export function matches() {
   function seatLine({ id, code, connected }, { seat, account, name, removed }) {
     const remove = async () =>
       (await ask(`Remove ${name} from ${code}? They cannot come back.`, "Remove")) &&
-      client.call("DELETE", `host/matches/${id}/seats/${seat}`);
+      client.call("DELETE", `host/matches/${id}/players/${account}`);
     const state = removed ? "removed" : !connected.includes(seat) && "not connected";
     return h(
       "li.row",

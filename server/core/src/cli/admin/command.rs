@@ -87,6 +87,8 @@ pub(crate) enum Command {
     Rename { name: String, new_name: String },
     /// Gives an account a new password, prints it, and logs the account out everywhere
     ResetPassword { name: String },
+    /// Logs an account out everywhere
+    LogOut { name: String },
     /// Puts a player back at a newcomer's rating, in one game or in all
     ResetRating { name: String, game: Option<String> },
     /// Lists the chat of the lobby or of a match, with each line's id

@@ -86,10 +86,7 @@ async fn carry_out(
         Command::Remove { target, name } => {
             let (row, account) =
                 (match_called(store, &target).await?, account_called(store, &name).await?);
-            let seat = row
-                .seat_of(account.id)
-                .with_context(|| format!("{} has no seat in {}", account.name, row.code))?;
-            matches::remove(store, ACTOR, &row, seat).await?;
+            matches::remove(store, ACTOR, &row, account.id).await?;
             format!("{} is removed from {}.", account.name, row.code)
         }
         Command::Invite { uses, duration_ms, note } => {
@@ -128,6 +125,9 @@ async fn carry_out(
         }
         Command::UnmarkBot { name } => {
             on_account!(name, accounts::set_bot, false => |()| "is marked as a person.")
+        }
+        Command::LogOut { name } => {
+            on_account!(name, accounts::log_out => |()| "is logged out everywhere.")
         }
         Command::ResetRating { name, game } => {
             let of_game = game

@@ -66,8 +66,10 @@ pub(crate) async fn keep_watching(
                 None => tracing::info!("read the config again"),
             }
             if let Ok(config) = config {
+                // Storing them cuts every back-off short, so only a change does it.
+                is_stored &= config.webhooks == lobby.config().webhooks;
+                are_heats_current = false;
                 lobby.config.send_replace(Arc::new(config));
-                (is_stored, are_heats_current) = (sources.file.is_none(), false);
             }
             *lock(&maintenance.config_problem) = problem;
             maintenance.sample_is_due.notify_one();

@@ -230,13 +230,13 @@ impl<'a> Reader<'a> {
         } else if self.services.players.signups != Signups::Open {
             return Err(fatal(members_only()));
         }
-        let account =
-            self.session.as_ref().filter(|_| !hello.watch).map(|session| session.account.clone());
+        let account = self.session.as_ref().map(|session| session.account.clone());
         let origin = self.client.origin.clone();
         self.news = self.account().filter(|_| hello.news).map(|account| self.send_news(account));
         let encoding = if hello.packed { Encoding::Packed } else { Encoding::Json };
         let client_hello = ClientHello {
             account,
+            only_watches: hello.watch,
             after: hello.after,
             encoding,
             hello_id,

@@ -25,9 +25,9 @@ impl Tx {
         self.add_notice(Notice::AnnouncementChanged).await
     }
 
-    pub(crate) async fn end_announcements(&mut self, only_of_a_drain: bool) -> Result<()> {
-        let delete = "DELETE FROM announcements WHERE is_of_a_drain OR NOT $1";
-        if self.change(sql!(delete, only_of_a_drain)).await? {
+    pub(crate) async fn end_announcement(&mut self, is_of_a_drain: bool) -> Result<()> {
+        let delete = "DELETE FROM announcements WHERE is_of_a_drain = $1";
+        if self.change(sql!(delete, is_of_a_drain)).await? {
             self.add_notice(Notice::AnnouncementChanged).await?;
         }
         Ok(())

@@ -155,6 +155,17 @@ impl Tx {
         rows.first().map(|row| row.get("code")).transpose()
     }
 
+    pub(crate) async fn was_removed_from_a_heat(
+        &mut self,
+        occasion: &Occasion,
+        account: AccountId,
+    ) -> Result<bool> {
+        let select = "SELECT 1 FROM removals JOIN matches ON id = match_id
+                      WHERE account_id = $1 AND event = $2 AND event_ms = $3";
+        let select = sql!(select, account, occasion.name.as_str(), occasion.starts_ms);
+        Ok(!self.read(select).await?.is_empty())
+    }
+
     pub(crate) async fn match_by_id(&mut self, id: MatchId) -> Result<Option<MatchRow>> {
         Ok(to_matches(&self.read(by_id(id)).await?)?.pop())
     }

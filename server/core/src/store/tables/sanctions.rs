@@ -58,7 +58,8 @@ impl Tx {
         id: MatchId,
         account: AccountId,
     ) -> Result<bool> {
-        let select = "SELECT 1 FROM seats WHERE match_id = $1 AND account_id = $2 AND is_removed";
+        let select = "SELECT 1 FROM seats WHERE match_id = $1 AND account_id = $2 AND is_removed
+                      UNION ALL SELECT 1 FROM removals WHERE match_id = $1 AND account_id = $2";
         Ok(!self.read(sql!(select, id, account)).await?.is_empty())
     }
 }

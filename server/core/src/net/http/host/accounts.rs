@@ -86,6 +86,15 @@ pub(super) async fn reset_password(
     take_effect(&services).await.map(|_| Json(issued))
 }
 
+pub(super) async fn log_out(
+    Host(actor): Host,
+    State(services): Shared,
+    PathAccount(id): PathAccount,
+) -> Result<Done> {
+    accounts::log_out(&services.store, &actor, id).await?;
+    take_effect(&services).await
+}
+
 pub(super) async fn reset_rating(
     Host(actor): Host,
     State(services): Shared,

@@ -1,10 +1,10 @@
 use axum::{
     Json,
-    extract::{Path, Query, State},
+    extract::{Query, State},
 };
-use turnpike_protocol::{MatchId, Seat};
+use turnpike_protocol::MatchId;
 
-use super::take_effect;
+use super::{PathAccount, take_effect};
 use crate::{
     administration::matches::{self, with_external_ids},
     lobby::named_seats,
@@ -64,9 +64,9 @@ pub(super) async fn remove(
     Moderator(actor): Moderator,
     State(services): Shared,
     PathMatch(row): PathMatch,
-    Path((_, seat)): Path<(String, u16)>,
+    PathAccount(id): PathAccount,
 ) -> Result<Done> {
-    matches::remove(&services.store, &actor, &row, Seat(seat)).await?;
+    matches::remove(&services.store, &actor, &row, id).await?;
     take_effect(&services).await
 }
 

@@ -35,6 +35,7 @@ pub(super) fn add_routes(api: Api) -> Api {
         .add("DELETE /host/accounts/{account}", "delete_any_account", accounts::delete, "Delete an account for good")
         .add("POST /host/accounts/{account}/role", "set_role", accounts::set_role, "Make an account a player, a moderator or a host")
         .add("POST /host/accounts/{account}/password", "reset_password", accounts::reset_password, "Give it a new password, and revoke its tokens")
+        .add("DELETE /host/accounts/{account}/sessions", "log_out_everywhere", accounts::log_out, "Revoke all its tokens")
         .add("DELETE /host/accounts/{account}/rating", "reset_rating", accounts::reset_rating, "Put it back at a newcomer's rating")
         .add("POST /host/accounts/{account}/bot", "mark_any_as_bot", accounts::set_bot::<true>, "Mark it as a bot's")
         .add("DELETE /host/accounts/{account}/bot", "unmark_bot", accounts::set_bot::<false>, "Mark it as a person's")
@@ -54,7 +55,7 @@ pub(super) fn add_routes(api: Api) -> Api {
         .add("GET /host/matches", "list_live_matches", matches::live, "A page of the matches that are not over, private ones too")
         .add("POST /host/matches", "start_named_match", matches::create, "Start a match with these players")
         .add("DELETE /host/matches/{id}", "end_match", matches::end, "End a match with no result")
-        .add("DELETE /host/matches/{id}/seats/{seat}", "remove_player", matches::remove, "Remove a player. After the start, they resign")
+        .add("DELETE /host/matches/{id}/players/{account}", "remove_player", matches::remove, "Remove a player. After the start, they resign")
         .add("GET /host/endings", "list_endings", matches::endings, "The matches that have ended since a cursor")
 }
 
