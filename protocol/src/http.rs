@@ -131,7 +131,7 @@ pub enum Role {
 }
 
 impl Role {
-    fn is_player(&self) -> bool {
+    pub(crate) fn is_player(&self) -> bool {
         *self == Self::Player
     }
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { audit } from "./harness/audit.js";
+import { audit, isInSight } from "./harness/audit.js";
 import { scenario } from "./harness/scenario.js";
 import { HOST_KEY } from "./harness/server.js";
 import { PHONE, answer, button, link, reachTurn, sees } from "./harness/visitor.js";
@@ -110,7 +110,15 @@ scenario(
     await sees(desk, `${TROLL} is silenced.`);
     await say();
     await sees(his, /silenced you for 1h. Reason: Be kind/);
+    await sees(desk, /which is gone/);
+    await button(desk, "Close").focus();
+    await ann.call("POST", "reports", { name: TROLL });
+    await button(desk, "Rename").waitFor();
+    await desk.keyboard.press("Enter");
+    assert.ok((await answer(desk, "Close")).includes(MARKUP), "the focus stays with its report");
+    await desk.getByText(/which is gone/).waitFor({ state: "detached" });
     await button(desk, "Close").click();
+    await answer(desk, "Close");
     await sees(desk, "There are none.");
 
     await link(desk, "Overview").click();
@@ -119,7 +127,10 @@ scenario(
     for (const page of [hers, desk]) await sees(page, "From the host: <i>Race at eight</i>");
     assert.equal(await button(desk, "Drain").count(), 0);
     faults.push(...(await audit(desk, "console-overview")), ...(await audit(hers, "announced")));
+    for (const part of [hers.getByText(/ left$/), button(hers, "Go")])
+      assert.ok(await isInSight(part));
     await button(desk, "Dismiss the announcement").click();
+    await mo.call("POST", "chat", { text: "hello" });
 
     await link(desk, "Matches").click();
     await sees(desk, `Ann, ${TROLL}`);
@@ -135,25 +146,29 @@ scenario(
     await button(desk, "Unban").waitFor();
     faults.push(...(await audit(desk, "console-account")));
     await sees(his, "You are banned");
-    await sees(his, `The host has banned this account for 1h. Reason: ${MARKUP}`);
+    await sees(his, `The host has banned this account. Reason: ${MARKUP}`);
     const actions = await desk.locator("tbody td:nth-child(3)").allInnerTexts();
     assert.deepEqual(actions, [
       "ban",
       "remove",
+      "close-report",
       "close-report",
       "silence",
       "delete-line",
       "session",
     ]);
 
+    await duel([ann, mo]);
     const phone = await openAs(server, open, mo, "?console=webhooks", PHONE);
     await sees(phone, /^match.started of/);
     await button(phone, "Dismiss the announcement").click();
-    for (const section of ["Webhooks", "Overview", "Accounts", "Audit"]) {
+    for (const section of ["Webhooks", "Overview", "Matches", "Accounts", "Audit"]) {
       await link(phone, section).click();
       await phone.locator("[aria-current]", { hasText: section }).waitFor();
       faults.push(...(await audit(phone, `console-${section.toLowerCase()}`)));
     }
+    await phone.goto(server.url);
+    assert.equal(await phone.locator(".role").innerText(), "moderator");
     assert.deepEqual(faults, []);
   },
   CLUB,

@@ -21,6 +21,7 @@ type Settle<G> =
 pub(super) struct HomeCalls {
     found: fn(&LoadedHome) -> Result<Json, Fault>,
     look: fn(&LoadedHome) -> Result<Json, Fault>,
+    reread: fn(&LoadedHome) -> Result<Json, Fault>,
     roster: fn(&LoadedHome) -> Result<Vec<Resident>, Fault>,
     act: fn(&LoadedHome, &Json) -> Result<LoadedHome, Error>,
     suggest: fn(&LoadedHome, &Json) -> Result<Option<Json>, Fault>,
@@ -33,6 +34,7 @@ impl<H: Home> HomeRules<H> {
         let calls = HomeCalls {
             found: found::<H>,
             look: |loaded| Ok(Json::of(&H::look(&loaded.home::<H>()?, &loaded.visit::<H>()?))),
+            reread: |loaded| Ok(Json::of(&loaded.home::<H>()?)),
             roster: |loaded| Ok(H::roster(&loaded.home::<H>()?, &loaded.visit::<H>()?)),
             act: act::<H>,
             suggest: |loaded, options| {
@@ -168,6 +170,11 @@ impl LoadedHome {
 
     pub fn look(&self) -> Result<Json, Fault> {
         self.rules.call(|| (self.calls.look)(self))
+    }
+
+    /// The home as the game would store it, after reading it.
+    pub fn reread(&self) -> Result<Json, Fault> {
+        self.rules.call(|| (self.calls.reread)(self))
     }
 
     pub fn roster(&self) -> Result<Vec<Resident>, Fault> {

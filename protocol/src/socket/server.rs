@@ -6,6 +6,7 @@ use super::{Envelope, read_id};
 use crate::{
     AccountId, Failure, Json, Malformed, Match, Outcome, Seat,
     form::Choice,
+    http::Role,
     json::Tag,
     log::Sentence,
     schema::title_by_type,
@@ -264,6 +265,9 @@ pub struct Chat {
     pub seat: Option<Seat>,
     /// The sender's account.
     pub account: AccountId,
+    /// The sender's role, if they are a host or a moderator.
+    #[serde(default, skip_serializing_if = "Role::is_player")]
+    pub role: Role,
     /// The line's id, which sorts by time. Use it to deduplicate live lines against the chat log.
     pub line: Uuid,
     /// When the line was sent, as Unix time in milliseconds.

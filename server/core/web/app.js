@@ -37,8 +37,8 @@ let noticeTimer = 0;
 let isStale = false;
 let isBusy = false;
 let isNewScreen = false;
-/** What is shown over every screen. @type {() => Child} */
-let overlay = () => null;
+/** What is shown above every screen, and what is shown over it. @type {(() => Child)[]} */
+let [topBar, overlay] = [];
 
 /** What a visitor who has no login yet has typed as their name. */
 export const newcomer = { name: "" };
@@ -224,8 +224,8 @@ export function show(next) {
   update();
 }
 
-/** @param {() => Child} render */
-export const setOverlay = (render) => void (overlay = render);
+/** @param {() => Child} above @param {() => Child} over */
+export const setSharedParts = (above, over) => void ([topBar, overlay] = [above, over]);
 
 /** Renders again at the next frame. The title is set at once, as a hidden tab has no frames. */
 export function update() {
@@ -249,7 +249,7 @@ function frame(nowMs) {
     if (isStale) {
       isStale = false;
       const focused = document.activeElement;
-      patch(page, [screen?.render(), el("div.toasts", notice && toast(), overlay())]);
+      patch(page, [topBar?.(), screen?.render(), el("div.toasts", notice && toast(), overlay?.())]);
       const isFocusLost = !focused?.isConnected && document.activeElement === document.body;
       if (isFocusLost || (isNewScreen && !page.querySelector("[autofocus]"))) focusMain();
       isNewScreen = false;

@@ -11,7 +11,7 @@ import {
   loginOptions,
   refresh,
   root,
-  setOverlay,
+  setSharedParts,
   show,
 } from "./app.js";
 import { loadGame, loadGameForAMatch } from "./games.js";
@@ -19,7 +19,7 @@ import { accountScreen } from "./lobby/account.js";
 import { lobby } from "./lobby/lobby.js";
 import { leftOffAt, markSeen } from "./match/bookmark.js";
 import { liveMatch } from "./match/live.js";
-import { announcementNotice, followAnnouncements } from "./world/announcement.js";
+import { announcementBar, followAnnouncements } from "./world/announcement.js";
 import { followNews, newsNotice } from "./world/news.js";
 /** @import { Screen } from "./app.js" */
 /** @import { Match } from "./turnpike.js" */
@@ -112,7 +112,7 @@ addEventListener("drop", (event) => {
   void runAction(async () => (await replays())[0].replayFile(file));
 });
 
-setOverlay(() => [announcementNotice(), newsNotice()]);
+setSharedParts(announcementBar, newsNotice);
 // If the server cannot be reached, the screen's own requests say so.
 const [options] = await Promise.all([client.call("GET", "logins").catch(() => {}), checkLogin()]);
 Object.assign(loginOptions, options);

@@ -245,6 +245,10 @@ export interface Chat {
    */
   name: string;
   /**
+   * The sender's role, if they are a host or a moderator.
+   */
+  role?: Role;
+  /**
    * The sender's seat. Null for a spectator, and in the lobby.
    */
   seat: Seat | null;
@@ -1877,6 +1881,12 @@ export interface Player {
 export interface PlayerReport {
   created_ms: number;
   id: string;
+  is_banned: boolean;
+  /**
+   * Whether the line is no longer in its chat, or the player no longer has the name.
+   */
+  is_gone: boolean;
+  is_silenced: boolean;
   /**
    * Null for a name.
    */

@@ -215,6 +215,10 @@ export namespace wire {
        */
       name: string;
       /**
+       * The sender's role, if they are a host or a moderator.
+       */
+      role?: Role;
+      /**
        * The sender's seat. Null for a spectator, and in the lobby.
        */
       seat: Seat | null;

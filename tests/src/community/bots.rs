@@ -22,7 +22,10 @@ async fn bot_accounts_are_marked_and_have_tables_of_their_own(database: Database
     play_out(&mut sockets).await;
     assert_eq!([table(false).await, table(true).await], [[""; 0]; 2], "neither rates the other");
     for pair in [[&robot, &droid], [&ann, &bo]] {
-        play_out(&mut club.duel(pair, json!({})).await.1).await;
+        let (_, mut sockets) = club.duel(pair, json!({})).await;
+        let is_refused = club.call("POST account/bot", Some(pair[1])).await.status == 403;
+        assert_eq!(is_refused, pair[1].id() == bo.id(), "a person cannot void a match that way");
+        play_out(&mut sockets).await;
     }
     assert_eq!([table(false).await, table(true).await], [["Ann", "Bo"], ["Robot", "Droid"]]);
     club.command(&["mark-bot", "Ann"]).await.unwrap();
@@ -47,6 +50,13 @@ async fn a_round_robin_ranks_programs_and_one_that_fails_forfeits() {
         json!([row(0), row(1), row(2)]),
         json!([["3: sh\tfast", 4, 0, 0], ["2: sh\tslow", 2, 2, 0], ["1: false", 0, 4, 4]])
     );
+    let intruder = format!(
+        "unset TURNPIKE_TOKEN; {} join $TURNPIKE_MATCH --json",
+        program("turnpike").display()
+    );
+    std::fs::write(home.folder.path().join("cheat"), intruder).unwrap();
+    let refusal = home.fails("tournament road --bot sh\tfast --bot sh\tcheat", "").await;
+    assert!(refusal.contains("third account"), "{refusal}");
     let least = standings[0]["interval"][0].as_f64().unwrap();
     assert!((least - 0.51).abs() < 0.01, "{least}");
 }

@@ -6,7 +6,7 @@ use super::*;
 
 on_both_databases!(a_track_of_the_host_pays_and_has_records_until_it_is_edited);
 
-const OVAL: &str = include_str!("../../../games/road/tracks/oval.toml");
+pub(super) const OVAL: &str = include_str!("../../../games/road/tracks/oval.toml");
 const LEVEL: &str = include_str!("../../../games/raid/levels/ogre.toml");
 
 async fn a_track_of_the_host_pays_and_has_records_until_it_is_edited(database: Database) {
@@ -19,6 +19,9 @@ async fn a_track_of_the_host_pays_and_has_records_until_it_is_edited(database: D
     club.solo(&club.guest().await, json!({"game": "raid", "options": {"level": "cellar"}})).await;
 
     let ann = club.member("Ann").await;
+    let mistyped = json!({"game": "road", "seats": 1, "options": {"track": "clbu"}});
+    let refusal = club.post("matches", Some(&ann), mistyped).await.refused(400, "invalid_options");
+    assert!(refusal.ends_with("The host adds club"), "{refusal}");
     let race = async |options: Value| {
         let id = club.among(&[&ann], json!({"options": options, "bots": 1})).await;
         cruise_until(&club, &id, &ann, 14.0, |_| false).await;
@@ -65,6 +68,11 @@ async fn a_file_is_checked_and_drawn_and_a_wrong_one_names_its_cause() {
         let drawn = server.command(&["check", &files.path(name)]).await.unwrap();
         assert!(drawn.contains(verdict) && drawn.lines().count() > 8, "{drawn}");
     }
+    files.write("config.toml", "[queues.road]\nwait = 'soon'");
+    let refusal = server.command(&["check", &files.path("config.toml")]).await.unwrap_err();
+    assert!(refusal.contains("As a config") && refusal.contains("wait"), "{refusal}");
+    files.write("config.toml", "[queues.road]\nwait = '1m'");
+    assert!(server.command(&["check", &files.path("config.toml")]).await.unwrap().contains("good"));
     files.write("road/club.toml", &OVAL.replace("width = 18", "width = 1"));
     let checked = server.command(&["check", &files.path("road/club.toml")]).await.unwrap_err();
     for refusal in [checked, refusal_to_start(&[&files.flags()[1]]).await] {

@@ -80,6 +80,11 @@ async fn a_home_is_replaced_only_as_it_was_read(database: Database) {
     let mut stored = club.get(path, Some(&key())).await;
     let broken = json!({"revision": stored["revision"], "home": {"money": "lots"}});
     club.post(path, Some(&key()), broken).await.refused(400, "bad_request");
+    let mut mistyped = stored.clone();
+    mistyped["home"]["mony"] = json!(5);
+    assert!(
+        club.post(path, Some(&key()), mistyped).await.refused(400, "bad_request").contains("mony")
+    );
     assert!(stored["home"]["money"].is_number(), "{stored}");
     stored["home"]["money"] = json!(123_456);
     club.post(path, Some(&key()), stored.clone()).await.ok();

@@ -54,6 +54,15 @@ async fn a_league_has_its_own_table_and_entering_locks_nobody(database: Database
         club.get("games/road/league", None).await["leagues"],
         json!(["Winter Cup", "Sprints"])
     );
+
+    club.edit("config.toml", &event("Next", "league = 'WINTER cup'")).await;
+    let heat = club.enter("Next", &ann).await;
+    club.enter("Next", &bo).await;
+    club.start_events().await;
+    tokio::join!(club.sprint(&heat, &ann, 1.0), club.sprint(&heat, &bo, 0.1));
+    let cup = club.get("games/road/league?league=Winter Cup", None).await;
+    assert_eq!(json!([cup["leagues"], cup["players"][0]["points"]]), json!([["WINTER cup"], 20]));
+    club.edit("config.toml", &config).await;
     let shown = Home::new(&club).succeeds("league --league=sprints", "").await;
     assert!(!shown.contains("Ann"), "{shown}");
 }

@@ -33,6 +33,7 @@ async fn a_reported_line_is_deleted_everywhere_and_its_speaker_silenced(database
     club.call(&route, Some(&mo)).await.ok();
     assert_eq!(hers.until("chat_deleted").await["line"], line);
     assert_eq!(club.get(&format!("matches/{id}/chat"), Some(&ann)).await["lines"], json!([]));
+    assert_eq!(club.column("host/reports", Some(&mo), "reports", "is_gone").await, [true]);
     club.command(&["close-report", reports[0]["id"].as_str().unwrap()]).await.unwrap();
     assert_eq!(club.get("host/reports", Some(&mo)).await["reports"], json!([]));
 
@@ -44,6 +45,10 @@ async fn a_reported_line_is_deleted_everywhere_and_its_speaker_silenced(database
     club.post("account/name", Some(&troll), json!({"name": "Rude"}))
         .await
         .refused(403, "forbidden");
+    club.call("DELETE account", Some(&troll)).await.refused(403, "forbidden");
+    let track = club.post("toml", Some(&troll), json!({"text": content::OVAL})).await.ok();
+    let request = json!({"game": "road", "seats": 2, "options": {"track": track}});
+    club.post("matches", Some(&troll), request).await.refused(403, "forbidden");
     his.order(1, drive(1, 0.0, 1.0)).await;
     club.command(&["unsilence", "Troll"]).await.unwrap();
     club.post("chat", Some(&troll), json!({"text": "sorry"})).await.ok();
@@ -112,6 +117,23 @@ async fn a_removed_player_resigns_and_cannot_come_back(database: Database) {
     club.sprint(&id, &ann, 1.0).await;
     club.verified_replay(&id).await;
     assert_eq!(club.last_result(&troll).await["quit"], true);
+    club.call(&format!("POST matches/{id}/rematch"), Some(&troll)).await.refused(403, "forbidden");
+    let rematch = club.call(&format!("POST matches/{id}/rematch"), Some(&ann)).await.ok();
+    assert_eq!(rematch["seats"][1]["reserved_for"], Value::Null);
+}
+
+#[tokio::test]
+async fn a_moderator_gains_no_rating_by_removing_or_banning_their_rival() {
+    let club = Club::open(Database::sqlite(), "ratings.rooms = true").await;
+    let (mo, ann) = (club.staff("Mo", "moderator").await, club.member("Ann").await);
+    for route in ["DELETE host/matches/ID/players/Ann", "POST host/accounts/Ann/ban"] {
+        let (id, mut sockets) = club.duel([&mo, &ann], json!({})).await;
+        play_turn(&mut sockets, 1).await;
+        club.call(&route.replace("ID", &id), Some(&mo)).await.ok();
+        sockets[0].until("over").await;
+        let result = club.last_result(&mo).await;
+        assert_eq!(json!([result["match"], result["rating"]]), json!([id, null]));
+    }
 }
 
 async fn a_player_who_is_removed_before_an_event_cannot_chat_there_or_enter_another_heat(
@@ -161,7 +183,9 @@ async fn a_moderator_cannot_act_on_a_host(database: Database) {
     let said = club.post("chat", Some(&host), json!({"text": "hello"})).await.ok();
     let line = said["lines"][0]["line"].as_str().unwrap();
     club.post("reports", Some(&host), json!({"name": "Mo"})).await.ok();
-    let report = club.get("host/reports", Some(&mo)).await["reports"][0]["id"].take();
+    assert_eq!(said["lines"][0]["role"], "host");
+    assert_eq!(club.get("host/reports", Some(&mo)).await["reports"], json!([]));
+    let report = club.get("host/reports", Some(&host)).await["reports"][0]["id"].take();
     for (route, body) in [
         ("POST host/accounts/Hal/ban".into(), json!({})),
         ("POST host/accounts/Hal/silence".into(), json!({})),

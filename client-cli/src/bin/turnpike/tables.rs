@@ -107,17 +107,22 @@ fn table(
 async fn events(client: &Client) -> Result<Table, Error> {
     let schedule = client.schedule().await?;
     let columns = |name: &str, game: &str, start: &str, every: &str, entered: &str| {
-        format!("{}  {}  {start:17}  {every:7}  {entered}", fit(name, 16), fit(game, 16))
+        format!("{}  {start:17}  {every:7}  {entered:11}  {game}", fit(name, 16))
     };
     let rows = schedule.events.iter().map(|event| {
         let (game, start) =
             (text::game_summary(&event.game, &event.summary), text::start_time(event.starts_ms));
         let entered = format!("{}{}", event.entrants, event.match_id.map_or("", |_| ", with you"));
-        let row = columns(&event.name, &game, &start, &text::time_left(event.every_ms), &entered);
-        (row, RowTarget::Event(event.name.clone()))
+        let round = event.round.map(|round| format!("round {round}"));
+        let game = Vec::from_iter([Some(game), event.league.clone(), round].into_iter().flatten());
+        let (game, every) = (printable(&game.join(", ")), text::time_left(event.every_ms));
+        (
+            columns(&event.name, &game, &start, &every, &entered),
+            RowTarget::Event(event.name.clone()),
+        )
     });
     let heading = columns("EVENT", "GAME", "STARTS, YOUR TIME", "EVERY", "ENTERED");
-    let title = "Events give points for the season.";
+    let title = "Events give points for the season, and for their league if they have one.";
     table(&schedule, title, heading, rows.collect(), "This server has no scheduled events.")
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use turnpike::protocol::http::Role;
 use turnpike::protocol::{AccountId, Match, MatchStatus, Occupant, http::Account, words::ordinal};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -47,6 +48,15 @@ pub(crate) fn now_ms() -> u64 {
 
 pub(crate) fn time_until(ms: u64) -> String {
     time_left(ms.saturating_sub(now_ms()))
+}
+
+/// Marks the chat of hosts and moderators. It goes before the name, where no name can start with it.
+pub(crate) fn role_mark(role: Role) -> &'static str {
+    match role {
+        Role::Player => "",
+        Role::Moderator => "[moderator] ",
+        Role::Host => "[host] ",
+    }
 }
 
 /// A time in this machine's time zone, and how soon it is.

@@ -1,7 +1,8 @@
 //! Reading and replacing a player's home, as it is stored.
 
+use serde_json::{Map, Value, json};
 use turnpike_engine::host::{Fault, Rules};
-use turnpike_protocol::{AccountId, Code, Failure};
+use turnpike_protocol::{AccountId, Code, Failure, Json};
 
 use super::{Result, lock_target};
 use crate::{
@@ -18,6 +19,18 @@ pub(crate) async fn read(players: &Players, id: AccountId, rules: Rules) -> Resu
     Ok(RawHome { revision: change.changes, home: change.home })
 }
 
+/// A game may skip a field that it does not know, so a mistyped one would change nothing. It may
+/// also leave out one that is empty.
+fn dropped_key(sent: &Json, kept: &Json) -> Option<String> {
+    let [sent, kept] =
+        [sent, kept].map(|home| home.read::<Map<String, Value>>().unwrap_or_default());
+    let empty = [json!(null), json!(false), json!(0), json!(""), json!([]), json!({})];
+    let mut fields = sent.into_iter();
+    fields
+        .find(|(key, value)| !kept.contains_key(key) && !empty.contains(value))
+        .map(|(key, _)| key)
+}
+
 pub(crate) async fn replace(
     (store, players): (&Store, &Players),
     actor: &Actor,
@@ -30,10 +43,13 @@ pub(crate) async fn replace(
     let checking = grants::run(players, id, move || {
         let (loaded, change) = home.open()?;
         // A home that the game cannot show would lock its player out.
-        loaded.look().and(loaded.roster()).map(|_| change)
+        loaded.look().and(loaded.roster()).and(loaded.reread()).map(|kept| (change, kept))
     });
     let unfit = |fault: Fault| Failure::new(Code::BadRequest, format!("home: {fault}"));
-    let change = checking.await.map_err(unfit)?;
+    let (change, kept) = checking.await.map_err(unfit)?;
+    if let Some(key) = dropped_key(&new.home, &kept) {
+        return Err(Failure::new(Code::BadRequest, format!("home: it has no field {key:?}")));
+    }
     let (mut tx, _) = lock_target(store, actor, id).await?;
     if tx.claim_key(key, new, id.0).await?.is_some() {
         return Ok(());

@@ -1,22 +1,34 @@
-//! The command `check`, for a track or a level.
+//! The command `check`, for a track, a level or a config.
 
 use std::{io::Write, path::Path};
 
 use anyhow::{Context, Result, bail};
 use turnpike_engine::host::Rules;
 
-use super::{config::content, games::Games};
+use super::{
+    config::{Sources, content},
+    games::Games,
+};
+use crate::lobby::config::Config;
 
 /// The file's game is the one that its folder is named after, or else the first that takes it.
-pub(super) fn file(games: &Games, path: &Path) -> Result<()> {
+pub(super) fn file(games: &Games, path: &Path, as_a_config: Sources) -> Result<()> {
     let path = &std::path::absolute(path)?;
     std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     let mut candidates = games.registry.served().all.clone();
     candidates.retain(|rules| rules.form().options.iter().any(|field| field.takes_a_file));
+    let mut refusals = Vec::new();
     if let Ok(own) = games.called(Some(&content::folder_name(path))) {
         candidates = vec![own];
+    } else {
+        match Config::read(&games.registry.served().all, &as_a_config) {
+            Ok(config) => {
+                println!("It is a good config. Scheduled events: {}.", config.events.len());
+                return Ok(());
+            }
+            Err(refusal) => refusals.push(format!("As a config, {refusal:#}")),
+        }
     }
-    let mut refusals = Vec::new();
     for rules in candidates {
         match describe(rules, path) {
             Ok(text) => {
@@ -27,7 +39,7 @@ pub(super) fn file(games: &Games, path: &Path) -> Result<()> {
             Err(refusal) => refusals.push(format!("For {}, {refusal:#}", rules.name())),
         }
     }
-    bail!("no game takes {}. {}", path.display(), refusals.join(". "))
+    bail!("{} cannot be used.\n{}", path.display(), refusals.join("\n"))
 }
 
 fn describe(rules: Rules, path: &Path) -> Result<String> {
@@ -39,7 +51,10 @@ fn describe(rules: Rules, path: &Path) -> Result<String> {
     let listing = content::name_of(path).and_then(|name| {
         content::check_name_is_free(rules, &name)?;
         let edition = file.value["hosted"]["edition"].as_str().unwrap_or_default();
-        Ok(format!("In --content it is {name}, in edition {edition}."))
+        Ok(format!(
+            "As {}/{name}.toml in --content, it is {name}, in edition {edition}.",
+            rules.name()
+        ))
     });
     Ok(format!(
         "{}\nIt is a good {} for {}{}. {}",

@@ -29,7 +29,8 @@ use turnpike_protocol::{Code, Failure, logins::Signups};
 use url::{Position, Url};
 
 use self::{
-    dev::Development, games::Games, program::Program, serve::Mode, simulate::Simulation, test::Test,
+    config::Sources, dev::Development, games::Games, program::Program, serve::Mode,
+    simulate::Simulation, test::Test,
 };
 
 /// Serves turn-based matches until stopped.
@@ -159,7 +160,7 @@ enum Command {
         /// A saved replay
         file: PathBuf,
     },
-    /// Checks a track or a level, and draws it
+    /// Checks a config file, or checks a track or a level and draws it
     Check { file: PathBuf },
     /// Plays many matches of bots, with no database, and prints the results by seat
     Simulate(Simulation),
@@ -210,7 +211,14 @@ pub(crate) fn run(games: Vec<Rules>, program: Program) -> ExitCode {
     }
     let result = Games::load(games, engine, folder).and_then(|games| match cli.command {
         Some(Command::Verify { file }) => verify::file(&games, &cli.flags.database_url, &file),
-        Some(Command::Check { file }) => check::file(&games, &file),
+        Some(Command::Check { file }) => {
+            let content = cli.flags.content.clone();
+            check::file(
+                &games,
+                &file,
+                Sources { defaults: default_config, file: Some(file.clone()), content },
+            )
+        }
         Some(Command::Simulate(simulation)) => simulation.run(&games),
         Some(Command::Test(test)) => test.run(&games),
         Some(Command::Dev(development)) => development.run(games, default_config),

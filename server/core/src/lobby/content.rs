@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
-    Hosted, Json,
+    Failure, Hosted, Json,
     form::{Field, Form},
 };
 
@@ -46,6 +46,31 @@ impl Content {
             }
         }
         if is_changed { Json::of(&fields) } else { options }
+    }
+
+    /// The values of the options that take a file.
+    fn choices(&self, rules: Rules, options: &Json) -> Vec<(String, Value)> {
+        let Some(game) = self.0.get(rules.name()) else { return Vec::new() };
+        let fields = options.read::<Map<String, Value>>().unwrap_or_default();
+        fields.into_iter().filter(|(key, _)| game.keys.contains(key)).collect()
+    }
+
+    pub(super) fn has_a_players_file(&self, rules: Rules, options: &Json) -> bool {
+        self.choices(rules, options).iter().any(|(_, it)| it.is_object() && it.get(MARK).is_none())
+    }
+
+    /// Adds the host's names to a game's refusal of a name, which lists only the game's own.
+    pub(super) fn explain(&self, rules: Rules, options: &Json, mut refusal: Failure) -> Failure {
+        let is_refused = |(key, value): &(String, Value)| {
+            value.is_string() && refusal.message.starts_with(&format!("{key}:"))
+        };
+        let names =
+            self.0.get(rules.name()).into_iter().flat_map(|game| game.files.keys().cloned());
+        let names = Vec::from_iter(names).join(", ");
+        if !names.is_empty() && self.choices(rules, options).iter().any(is_refused) {
+            refusal.message += &format!(". The host adds {names}");
+        }
+        refusal
     }
 
     pub(super) fn add_to(&self, rules: Rules, form: &mut Form) {

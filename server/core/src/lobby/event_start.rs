@@ -68,6 +68,13 @@ async fn work_out(
     let Some(first) = heats.first().map(|heat| heat.row.clone()) else { return Ok((heats, homes)) };
     let is_missed = occasion.starts_ms + LATE_MS_MAX < up_since_ms
         || occasion.starts_ms + OVERSLEPT_MS_MAX < now_ms();
+    if is_missed {
+        tracing::warn!(
+            code = first.code,
+            event = occasion.name,
+            "an event is cancelled, as the server was down at its start"
+        );
+    }
     let config = lobby.config();
     let event = Name::new(&occasion.name).ok().and_then(|name| config.event(&name));
     let event = event.filter(|event| {

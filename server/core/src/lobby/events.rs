@@ -9,6 +9,7 @@ use turnpike_protocol::{
 use super::{Lobby, Result, commit, config::EventConfig, new_row, settings};
 use crate::{
     model::{Address, Heat, MatchRow, Name, Settings},
+    players::seasons::LEAGUE_PREFIX,
     store::{Edit, Tx},
     support::{EDIT_TRIES, contended, now_ms},
 };
@@ -19,8 +20,12 @@ fn next(event: &EventConfig) -> Option<(Occasion, i64)> {
     Some((Occasion { name: event.name.shown.clone(), starts_ms: start.at_ms }, start.number))
 }
 
-fn league(event: &EventConfig) -> Option<String> {
-    event.league.as_ref().map(|league| league.shown.clone())
+/// The league as its table is spelled, so that a change of letter case starts no new table.
+async fn stored_league(lobby: &Lobby, event: &EventConfig) -> Result<Option<String>> {
+    let Some(league) = &event.league else { return Ok(None) };
+    let stored = lobby.store.tables_of_points(&event.request(0).game, LEAGUE_PREFIX).await?;
+    let same = stored.into_iter().find(|name| Name::new(name).is_ok_and(|it| it.key == league.key));
+    Ok(same.or(Some(league.shown.clone())))
 }
 
 async fn settings_of(lobby: &Lobby, event: &EventConfig, number: i64) -> Result<Settings> {
@@ -46,7 +51,7 @@ pub(crate) async fn list(lobby: &Lobby, reader: Option<AccountId>) -> Result<Vec
             summary: lobby.games.summary(&request.game, &options),
             options,
             every_ms: event.calendar.every_ms,
-            league: league(event),
+            league: event.league.as_ref().map(|league| league.shown.clone()),
             round: event.calendar.begins_at_from.then(|| number.unsigned_abs() + 1),
             starts_ms: occasion.starts_ms,
             entrants: heats.iter().map(|heat| heat.players.len() as u32).sum(),
@@ -80,7 +85,8 @@ pub(crate) async fn waiting_room(
         let mut row = new_row(None, None, settings_of(lobby, event, number).await?);
         let number =
             heats.iter().filter_map(|row| row.heat.as_ref()).map(|heat| heat.number + 1).max();
-        row.heat = Some(Heat { occasion, number: number.unwrap_or(0), league: league(event) });
+        let league = stored_league(lobby, event).await?;
+        row.heat = Some(Heat { occasion, number: number.unwrap_or(0), league });
         // Someone else may have opened the same heat just now.
         let tx = lobby.store.begin().await?;
         if let Some(row) = commit::edit(lobby, tx, Edit::of_new(row)).await? {
@@ -98,7 +104,7 @@ pub(crate) async fn follow_config(lobby: &Lobby) -> Result<()> {
         let Some(event) = config.event(&Name::new(&heat.occasion.name)?) else { continue };
         let Some((occasion, number)) = next(event) else { continue };
         let Settings { game, options, turn_ms, .. } = settings_of(lobby, event, number).await?;
-        let moved = Heat { occasion, league: league(event), ..heat };
+        let moved = Heat { occasion, league: stored_league(lobby, event).await?, ..heat };
         let is_same = (Some(&moved), &options, turn_ms)
             == (row.heat.as_ref(), &row.settings.options, row.settings.turn_ms);
         if game != row.settings.game || is_same {

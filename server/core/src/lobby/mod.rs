@@ -131,6 +131,11 @@ pub(crate) async fn create(
         let mut edit = start::if_full(lobby, Edit::of_new(row)).await?;
         edit.alias.clone_from(&request.alias);
         let mut tx = lobby.store.begin().await?;
+        // Everyone would see the file's name.
+        if !settings.private && lobby.config().content.has_a_players_file(rules, &settings.options)
+        {
+            tx.read_active_account(creator.id).await?.check_not_silenced()?;
+        }
         tx.lock_active_account(creator.id).await?;
         if let Some(alias) = &request.alias
             && let Some(row) = tx.match_by_alias(rules.name(), alias).await?
@@ -150,7 +155,10 @@ pub(crate) async fn create(
 /// Sets the match up with bots in every seat, to report now what the start would refuse.
 pub(crate) fn dry_run(rules: Rules, content: &Content, request: &NewMatch) -> Result<Settings> {
     let mut edit = Edit::of_new(new_row(None, None, settings::check(rules, content, request)?));
-    let longest_clock_ms = start::set_up(rules, &mut edit)?.time_left_ms().iter().copied().max();
+    let options = edit.row.settings.options.clone();
+    let position =
+        start::set_up(rules, &mut edit).map_err(|why| content.explain(rules, &options, why));
+    let longest_clock_ms = position?.time_left_ms().iter().copied().max();
     let mut settings = edit.row.settings;
     // Such a match is played by correspondence, which the lobby and the clients tell by its `turn_ms`.
     if longest_clock_ms >= Some(CORRESPONDENCE_CLOCK_MS_MIN) {

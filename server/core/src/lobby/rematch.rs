@@ -18,7 +18,8 @@ pub(crate) async fn rematch(
 ) -> Result<MatchRow> {
     for _ in 0..EDIT_TRIES {
         let ended = read(lobby, id).await?;
-        if ended.creator != Some(caller.id) && ended.seat_of(caller.id).is_none() {
+        let own = ended.players.iter().find(|player| player.account == caller.id);
+        if !own.map_or(ended.creator == Some(caller.id), |player| !player.is_removed) {
             let why = "Only a match's players can ask for a rematch.";
             return Err(Failure::new(Code::Forbidden, why));
         }
@@ -69,9 +70,8 @@ fn row_after(lobby: &Lobby, ended: &MatchRow, caller: &Requester) -> Result<Matc
     };
     let mut row = new_row(Some(caller.id), Some(caller.address), settings);
     let reservation = |seat| match ended.player(seat) {
-        Some(player) => {
-            (player.account_status == AccountStatus::Good).then_some((seat, Some(player.account)))
-        }
+        Some(player) => (player.account_status == AccountStatus::Good && !player.is_removed)
+            .then_some((seat, Some(player.account))),
         None => ended.started.then_some((seat, None)),
     };
     row.seating.reserved = Seat::all(seats_for_humans.into()).filter_map(reservation).collect();

@@ -17,7 +17,9 @@ pub(crate) const DELETED: &str = "Deleted player";
 /// The skeletons of names that the server itself shows, or that could impersonate it.
 static RESERVED: LazyLock<HashSet<String>> = LazyLock::new(|| {
     let bots = Seat::all(*SEATS.end() as usize).map(of_a_bot);
-    bots.chain(["Host".into(), DELETED.into()]).map(|name| skeleton(&name)).collect()
+    bots.chain(["Host", "The Host", DELETED].map(String::from))
+        .map(|name| skeleton(&name))
+        .collect()
 });
 
 pub(crate) fn of_a_bot(seat: Seat) -> String {
@@ -56,13 +58,22 @@ impl Name {
             Err(invalid("A name needs a character that can be seen.".into()))
         } else if text::without_stacked_marks(&name.shown) != name.shown {
             Err(invalid("A name cannot stack so many accents on one letter.".into()))
-        } else if [&name.shown, &name.key].iter().any(|form| RESERVED.contains(&skeleton(form))) {
+        } else if [&name.shown, &name.key].iter().any(|form| is_reserved(form)) {
             let shown = name.shown;
             Err(invalid(format!("The name {shown} is reserved for the server. Choose another.")))
         } else {
             Ok(name)
         }
     }
+}
+
+/// Also a name that could pass for the mark which clients put before the chat of hosts and moderators.
+fn is_reserved(name: &str) -> bool {
+    let bare = name.trim_matches(|each: char| !each.is_alphanumeric());
+    let has_a_mark = |mark| skeleton(name).starts_with(&skeleton(mark));
+    RESERVED.contains(&skeleton(name))
+        || RESERVED.contains(&skeleton(bare))
+        || ["[host]", "[moderator]"].into_iter().any(has_a_mark)
 }
 
 fn invalid(why: String) -> Failure {
@@ -151,6 +162,10 @@ mod tests {
             "Bot 2",
             "bot  1O",
             "H\u{43e}st",
+            "[Host]",
+            "Host:",
+            "the host.",
+            "[moderator] Mo",
             "DELETED PLAYER",
             &stacked,
             &"a".repeat(33),
@@ -172,6 +187,7 @@ mod tests {
             "བསྒྲུབས",
             "น้ำผึ้ง",
             "Botond",
+            "Ghost",
             "bot2",
             "👩\u{200d}🚀",
         ] {

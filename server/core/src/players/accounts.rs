@@ -123,7 +123,10 @@ pub(crate) async fn set_name(tx: &mut Tx, id: AccountId, name: &Name) -> Result<
 /// Only the host can undo it, or a player could move between the tables at will.
 pub(crate) async fn mark_as_a_bot(players: &Players, id: AccountId) -> Result<Account> {
     let mut tx = players.store.begin().await?;
-    tx.lock_active_account(id).await?;
+    // It would void the match for the rival, who may be winning.
+    if !tx.read_active_account(id).await?.account.bot && tx.is_in_a_rated_match(id).await? {
+        return Err(Failure::new(Code::Forbidden, "Finish your rated matches first."));
+    }
     tx.set_bot(id, true).await?;
     commit_and_read(tx, id).await
 }
@@ -171,6 +174,13 @@ pub(crate) async fn delete(
         confirm_password(players, address, account, password.unwrap_or_default()).await?;
     }
     let mut tx = players.store.begin().await?;
+    // Otherwise they could sign up again, and chat at once.
+    tx.read_active_account(account.id).await?.check_not_silenced().map_err(|why| {
+        Failure::new(
+            why.code,
+            format!("Only the host can delete this account now. {}", why.message),
+        )
+    })?;
     tx.delete_account(account.id).await?;
     tx.commit().await?;
     // If this fails, each match resigns the seat when it is next loaded.

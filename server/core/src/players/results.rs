@@ -11,7 +11,7 @@ use super::{
     seasons,
 };
 use crate::{
-    model::{MatchRow, PlayerResult},
+    model::{AccountStatus, MatchRow, PlayerResult},
     store::{self, Store},
     support::now_ms,
 };
@@ -45,17 +45,20 @@ pub(crate) async fn of_players(
             contestant.addresses.extend(inputs.signup_address);
             contestant.is_one_of_many = inputs.is_one_of_many;
         }
-        players.push((player.account, skill, player.is_bot));
+        // Otherwise a moderator could win by removing or banning their rival.
+        let was_ejected = player.is_removed || player.account_status == AccountStatus::Banned;
+        players.push((player.account, skill, (!was_ejected).then_some(player.is_bot)));
         contestants.push(contestant);
     }
     // People are rated only against people, and bot accounts only against each other.
     let [people, bots] = [false, true].map(|of_bots| {
-        let alike = players.iter().zip(&contestants).filter(|((.., is_bot), _)| *is_bot == of_bots);
+        let alike =
+            players.iter().zip(&contestants).filter(|((.., is_bot), _)| *is_bot == Some(of_bots));
         Vec::from_iter(alike.map(|(_, contestant)| contestant.clone()))
     });
-    let result = |((account, skill, is_bot), own): (_, &Contestant)| {
-        let strength =
-            is_rated.then(|| ratings::after(own, if is_bot { &bots } else { &people })).flatten();
+    let result = |((account, skill, is_bot), own): ((_, _, Option<bool>), &Contestant)| {
+        let field = is_bot.filter(|_| is_rated).map(|is_bot| if is_bot { &bots } else { &people });
+        let strength = field.and_then(|field| ratings::after(own, field));
         let rating = strength.map(ratings::shown);
         let summary = Played {
             match_id: None,

@@ -5,7 +5,6 @@ import { el } from "../dom.js";
 import { askWithForm } from "../form-dialog.js";
 import { form, input, panel, select } from "../widgets.js";
 import { dateTime, dotted, title } from "../words.js";
-import { dataTable } from "../world/tables.js";
 import { accountLink, actionsOf, isHost, pagedList } from "./parts.js";
 import { describe } from "./sanctions.js";
 /** @import { AccountDetails, IssuedPassword } from "../protocol.js" */
@@ -68,8 +67,7 @@ export function accounts() {
         el("button", "Search"),
         isHost() && actionsOf(list.load)("Add an account", add),
       ),
-      dataTable(["Name", "Standing", "Joined"], list.items.map(row), "There are none."),
-      list.buttons(),
+      list.render(["Name", "Standing", "Joined"], row),
     );
   return { load: list.load, render };
 }

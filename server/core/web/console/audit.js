@@ -3,7 +3,6 @@
 import { el } from "../dom.js";
 import { panel, select } from "../widgets.js";
 import { dateTime } from "../words.js";
-import { dataTable } from "../world/tables.js";
 import { accountLink, pagedList } from "./parts.js";
 /** @import { AuditEntry } from "../protocol.js" */
 
@@ -35,8 +34,7 @@ export function audit(account = "") {
     panel(
       "Audit log",
       !account && el("div.fields", choice()),
-      dataTable(HEADINGS, list.items.map(row), "Nothing has been done."),
-      list.buttons(),
+      list.render(HEADINGS, row, "Nothing has been done."),
     );
   return { load: list.load, render };
 }

@@ -7,7 +7,6 @@ import { ask } from "../input.js";
 import { copy } from "../match/parts.js";
 import { form, input, panel } from "../widgets.js";
 import { dateTime } from "../words.js";
-import { dataTable } from "../world/tables.js";
 import { DAY_MS, actionsOf, pagedList } from "./parts.js";
 /** @import { Invitation } from "../protocol.js" */
 
@@ -58,8 +57,7 @@ export function invitations() {
         choiceField("Good for", "ms", DURATIONS),
         el("button.primary", "Invite"),
       ),
-      dataTable(["Code", "Used", "Expires", "Actions"], list.items.map(row), "None can be used."),
-      list.buttons(),
+      list.render(["Code", "Used", "Expires", "Actions"], row, "None can be used."),
     );
   return { load: list.load, render };
 }

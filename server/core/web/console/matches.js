@@ -5,7 +5,6 @@ import { el, h } from "../dom.js";
 import { ask } from "../input.js";
 import { panel } from "../widgets.js";
 import { dotted, timeLeft, title } from "../words.js";
-import { dataTable } from "../world/tables.js";
 import { accountLink, actionsOf, matchLink, pagedList } from "./parts.js";
 /** @import { LiveMatch, SeatInfo } from "../protocol.js" */
 
@@ -43,16 +42,17 @@ export function matches() {
       (await ask(`End ${code} for everyone, with no result?`, "End it")) &&
       client.call("DELETE", `host/matches/${id}`);
     const about = dotted(
-      title(game),
+      match.event?.name ?? title(game),
+      match.summary ?? false,
       status === "running" && `turn ${turn}`,
       match.private && "private",
     );
     return [
       [matchLink(code), el("div.quiet", about)],
       el("ul", ...seats.filter((each) => each.account).map((each) => seatLine(match, each))),
-      awaited(match),
+      [el("span.quiet.in-place-of-a-heading", "Waits for "), awaited(match)],
       [
-        timeLeft(client.now() - match.waiting_since_ms),
+        !(match.event && status === "open") && timeLeft(client.now() - match.waiting_since_ms),
         deadline_ms && el("div.quiet", `${timeLeft(deadline_ms - client.now())} left`),
       ],
       action("End", end, `End ${code}`),
@@ -62,11 +62,6 @@ export function matches() {
   const headings = ["Match", "Players", "Waits for", "Has waited", "Action"];
   return {
     load: list.load,
-    render: () =>
-      panel(
-        "Live matches",
-        dataTable(headings, list.items.map(row), "There are none."),
-        list.buttons(),
-      ),
+    render: () => panel("Live matches", list.render(headings, row)),
   };
 }

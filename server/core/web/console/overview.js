@@ -4,7 +4,7 @@ import { client, notify } from "../app.js";
 import { el, h } from "../dom.js";
 import { askWithForm, choiceField } from "../form-dialog.js";
 import { input, panel } from "../widgets.js";
-import { counted, dateTime, timeLeft } from "../words.js";
+import { counted, dateTime } from "../words.js";
 import { chart } from "./chart.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS, accountLink, actionsOf, isHost } from "./parts.js";
 /** @import { HostAnnouncement, HostStatus, ServerHistory } from "../protocol.js" */
@@ -30,7 +30,7 @@ async function announce() {
 /** @param {string | undefined} server Without one, it drains them all. */
 async function drain(server) {
   const answer = await askWithForm(
-    `${server ?? "The server"} will take no new matches until it is restarted.`,
+    `${server ?? "The server"} will take no new matches until it is restarted or undrained.`,
     "Drain",
     input("What to announce", { name: "message", maxlength: 500, autocomplete: "off" }),
   );
@@ -60,14 +60,13 @@ export function overview() {
     /** @param {"matches" | "sockets" | "turns" | "late_turns" | "errors"} key */
     const series = (key) => samples.map((sample) => sample[key]);
     const state = !is_up ? "Down" : last?.is_draining ? "Draining" : "Up";
-    const span = timeLeft((last?.at_ms ?? 0) - (samples[0]?.at_ms ?? 0));
     return panel(
       `Server ${name}`,
       el(
         "div.row",
         h("strong", { class: state === "Up" ? "good" : "bad" }, state),
-        el("span.quiet", `The charts cover ${span}, in steps of 10 s.`),
-        isHost() && is_up && action("Drain", () => drain(server)),
+        el("span.quiet", `Since ${dateTime(samples[0].at_ms)}, in steps of 10 s.`),
+        isHost() && state === "Up" && action("Drain", () => drain(server)),
         isHost() &&
           last?.is_draining &&
           action("Undrain", () => client.call("POST", "host/undrain", { server })),

@@ -3,6 +3,7 @@
 import { account, client, link, runAction } from "../app.js";
 import { el } from "../dom.js";
 import { button } from "../widgets.js";
+import { dataTable } from "../world/tables.js";
 /** @import { Child } from "../dom.js" */
 
 /** `load` is called every few seconds. @typedef {{ load: () => Promise<void>, render: () => Child }} Section */
@@ -48,13 +49,16 @@ export function pagedList(path, field, filters = {}) {
       Object.assign(filters, changes);
       return turnTo("");
     },
-    buttons: () =>
-      (after || next) &&
-      el(
-        "div.row",
+    /** @param {string[]} headings @param {(item: any) => Child[]} row @returns {Child} */
+    render(headings, row, ifEmpty = "There are none.") {
+      const keys = list.items.map((item) => item.id ?? item.code);
+      const buttons = [
         after && button("Newest", () => turnTo("")),
         next && button("Older", () => turnTo(next ?? "")),
-      ),
+      ];
+      const table = dataTable(headings, list.items.map(row), ifEmpty, keys);
+      return [table, (after || next) && el("div.row", buttons)];
+    },
   };
   /** @param {string} cursor */
   function turnTo(cursor) {

@@ -27,7 +27,7 @@ export async function impose(kind, id, name) {
     [`${verb} `, el("bdi", name), `? ${effect}`],
     verb,
     input("Reason, which they are told", { name: "reason", maxlength: 200, autocomplete: "off" }),
-    choiceField("For", "ms", kind === "ban" ? [...DURATIONS, [0, "Ever"]] : DURATIONS),
+    choiceField("How long", "ms", kind === "ban" ? [[0, "No end"], ...DURATIONS] : DURATIONS),
   );
   if (!answer) return;
   const body = { reason: answer.reason.trim() || undefined, duration_ms: +answer.ms || undefined };

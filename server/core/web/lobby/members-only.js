@@ -31,7 +31,8 @@ const enter = (route, body) =>
 const nameField = (label) =>
   input(label, { name: "name", required: true, autocomplete: "username" });
 
-function logIn() {
+/** @param {{ code: string }} invitation */
+function logIn(invitation) {
   /** @param {Record<string, string>} fields */
   const submit = ({ name, password }) =>
     enter("sessions", { name, password, device: deviceFor(name) });
@@ -39,7 +40,7 @@ function logIn() {
   return panel(
     "Members",
     form("form.fields", submit, fields, el("button", "Log in")),
-    providerButtons("Log in"),
+    providerButtons("Log in", () => invitation.code),
   );
 }
 
@@ -74,8 +75,10 @@ export function membersOnly(query) {
       return panel("You are banned", h("p", { role: "alert" }, banNotice), el("div.row", logOut));
     }
     if (loginOptions.signups === "closed")
-      return [logIn(), el("p.quiet", "To become a member, ask the host for an account.")];
-    return query.has("invitation") ? [signUp(invitation), logIn()] : [logIn(), signUp(invitation)];
+      return [logIn(invitation), el("p.quiet", "To become a member, ask the host for an account.")];
+    return query.has("invitation")
+      ? [signUp(invitation), logIn(invitation)]
+      : [logIn(invitation), signUp(invitation)];
   }
   return {
     title: () => "Members only · Turnpike",

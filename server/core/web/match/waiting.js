@@ -152,7 +152,7 @@ export function waitingRoom(game, opened, stopListening) {
         el(
           "p.quiet",
           match.event
-            ? `${match.event.name} starts on ${dateTime(match.event.starts_ms)}, and gives points for the season.`
+            ? `${match.event.name} starts on ${dateTime(match.event.starts_ms)}, and gives points for the season, and for its league if it has one.`
             : "The match starts when every seat is taken.",
           match.deadline_ms &&
             ` If it has not started by ${dateTime(match.deadline_ms)}, it expires.`,

@@ -1,4 +1,4 @@
-// The host's message to every player, over every screen.
+// The host's message to every player, above every screen.
 
 import { client, loginOptions, poll, update } from "../app.js";
 import { el, h } from "../dom.js";
@@ -29,12 +29,12 @@ export const followAnnouncements = () =>
     setAnnouncement((await client.call("GET", "announcement").catch(kept)).announcement);
   }, POLL_MS);
 
-export function announcementNotice() {
+export function announcementBar() {
   if (!current || current.until_ms < client.now() || current.id === inTab.getItem(DISMISSED))
     return null;
   const { id, text } = current;
   return h(
-    "p.toast.announcement",
+    "p.announcement",
     { role: "alert", key: id },
     el("span", el("strong", "From the host: "), el("bdi", text)),
     button("×", () => inTab.setItem(DISMISSED, id), { "aria-label": "Dismiss the announcement" }),

@@ -13,7 +13,12 @@ const slight = (label, spoken, action) =>
   button(label, action, { class: "slight", "aria-label": spoken });
 
 /** @param {Chat} chat */
-export const chatText = ({ name, text }) => [el("bdi.name", name), " ", el("bdi", text)];
+export const chatText = ({ name, text, role }) => [
+  role && el("b.role", role),
+  el("bdi.name", name),
+  " ",
+  el("bdi", text),
+];
 
 /** @param {Chat[]} lines @param {(account: string) => unknown} muted */
 export function transcript(lines, muted) {

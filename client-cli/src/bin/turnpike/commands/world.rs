@@ -67,7 +67,12 @@ impl Runner {
         };
         let lines = log.lines.iter().map(|message| {
             let when = text::time_since(message.sent_ms);
-            printable(&format!("{when:>11}  {}: {}", message.name, message.text))
+            printable(&format!(
+                "{when:>11}  {}{}: {}",
+                text::role_mark(message.role),
+                message.name,
+                message.text
+            ))
         });
         let if_empty = log.lines.is_empty().then(|| "Nothing has been said yet.".into());
         self.print(&log, lines.chain(if_empty))

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, process::Stdio, time::Duration};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use tokio::{
     process::{Child, Command},
     time::{Instant, interval},
@@ -56,7 +56,7 @@ pub(super) async fn play(
     // One after the other, so that each gets the seat that is its turn.
     for (side, bot) in bots.iter().enumerate() {
         programs.push(bot.start(organiser.server(), info)?);
-        if !takes_a_seat(organiser, info, bot, &mut programs[side]).await? {
+        if !takes_a_seat(organiser, info, (bots, side), &mut programs[side]).await? {
             organiser.cancel(info.id).await.ok();
             return Ok(DuelResult::Forfeited { by: side, why: "took no seat" });
         }
@@ -89,7 +89,7 @@ pub(super) async fn play(
 async fn takes_a_seat(
     organiser: &Client,
     info: &Match,
-    bot: &Bot,
+    (pair, side): ([&Bot; 2], usize),
     program: &mut Child,
 ) -> anyhow::Result<bool> {
     let (began, mut polls) = (Instant::now(), interval(SEATING_POLL_EVERY));
@@ -97,7 +97,16 @@ async fn takes_a_seat(
         polls.tick().await;
         let is_too_late = program.try_wait()?.is_some() || began.elapsed() > SEATING_TIME_MAX;
         let now = organiser.find(&info.code).await?;
-        if now.seat_of(bot.account).is_some() {
+        let mut seated = now.seats.iter().filter_map(|seat| seat.account);
+        // Either could have done it, to make the other forfeit.
+        ensure!(
+            seated.all(|account| pair.iter().any(|bot| bot.account == account)),
+            "`{}` or `{}` has seated a third account in {}, so the results cannot be trusted",
+            pair[0].words.join(" "),
+            pair[1].words.join(" "),
+            info.code
+        );
+        if now.seat_of(pair[side].account).is_some() {
             return Ok(true);
         } else if is_too_late || now.status != MatchStatus::Open {
             return Ok(false);

@@ -14,6 +14,7 @@ use turnpike::protocol::{MatchId, socket, world::NewReport};
 use uuid::Uuid;
 
 use super::{Action, Request};
+use crate::text::role_mark;
 
 pub(super) const LINES_KEPT: usize = 50;
 /// A line that came this recently may be missing from a log that was fetched meanwhile.
@@ -91,7 +92,11 @@ impl Chat {
         for (_, message) in self.0.iter().filter(|(at, _)| *at >= since) {
             let watching = if message.seat.is_none() { unseated } else { "" };
             let speaker = format!("{}{watching}: ", message.name).bold();
-            let line = Line::from(vec![speaker, message.text.as_str().into()]);
+            let line = Line::from(vec![
+                role_mark(message.role).bold().reversed(),
+                speaker,
+                message.text.as_str().into(),
+            ]);
             let width = (line.width() as u16 + 2).min(area.width);
             let paragraph = Paragraph::new(line).wrap(Wrap { trim: false });
             let height = (paragraph.line_count(width.saturating_sub(1)) as u16).min(area.height);

@@ -86,13 +86,9 @@ pub(super) async fn unfinished_matches(store: &Store) -> Result<String> {
                 joined(row.waiting.iter().filter_map(|&seat| Some(&row.player(seat)?.name)));
             let awaited =
                 if awaited.is_empty() { awaited } else { format!("{awaited} ({waited})") };
-            [
-                row.code,
-                row.settings.game,
-                turn,
-                joined(row.players.iter().map(|it| &it.name)),
-                awaited,
-            ]
+            let players = row.players.iter().filter(|it| !it.is_removed).map(|it| &it.name);
+            let players = joined(players);
+            [row.code, row.settings.game, turn, players, awaited]
         }));
     }
     Ok(table(["CODE", "GAME", "TURN", "PLAYERS", "WAITS FOR"], rows))
@@ -162,16 +158,18 @@ pub(super) async fn chat(store: &Store, place: Option<MatchId>) -> Result<String
 }
 
 pub(super) async fn reports(store: &Store) -> Result<String> {
-    let reports = store.reports(Uuid::max(), ROWS_MAX).await?.into_iter().map(|report| {
-        let place =
-            report.match_code.map_or("the lobby".into(), |code| format!("the match {code}"));
-        let what =
-            report.line.map_or("the name".into(), |line| format!("the line {line}, in {place}"));
-        let reason = report.reason.map(|it| format!("\n  Reason: {it}")).unwrap_or_default();
-        let (id, reporter, name, text) =
-            (report.id, report.reporter, report.player.name, report.text);
-        format!("Report {id}\n  {reporter} reports {name} for {what}:\n  > {text}{reason}")
-    });
+    let reports =
+        store.reports(Role::Host, Uuid::max(), ROWS_MAX).await?.into_iter().map(|report| {
+            let place =
+                report.match_code.map_or("the lobby".into(), |code| format!("the match {code}"));
+            let what = report
+                .line
+                .map_or("the name".into(), |line| format!("the line {line}, in {place}"));
+            let reason = report.reason.map(|it| format!("\n  Reason: {it}")).unwrap_or_default();
+            let (id, reporter, name, text) =
+                (report.id, report.reporter, report.player.name, report.text);
+            format!("Report {id}\n  {reporter} reports {name} for {what}:\n  > {text}{reason}")
+        });
     let reports = Vec::from_iter(reports);
     Ok(if reports.is_empty() { "No report is open.".into() } else { reports.join("\n") })
 }

@@ -90,13 +90,14 @@ async fn carry_out(
             format!("{} is removed from {}.", account.name, row.code)
         }
         Command::Invite { uses, duration_ms, note } => {
-            let (request, origin) =
-                (NewInvitation { uses, duration_ms, note }, origin.unwrap_or("YOUR-ADDRESS"));
+            let advice = "\nPut the server's address in the link, or set TURNPIKE_PUBLIC_URL to have it filled in.";
+            let (origin, advice) = origin.map_or(("YOUR-ADDRESS", advice), |origin| (origin, ""));
+            let request = NewInvitation { uses, duration_ms, note };
             let made =
                 invitations::create(store, ACTOR, &request, origin, &RequestKey::NONE).await?;
             let (code, uses, time) = (made.code, made.uses, time_until(made.expires_ms));
             format!(
-                "The invitation {code} lets in {uses}, for {time}. Send its code, or its link:\n{}",
+                "The invitation {code} lets in {uses}, for {time}. Send its code, or its link:\n{}{advice}",
                 made.link
             )
         }

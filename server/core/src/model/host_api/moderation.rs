@@ -27,6 +27,10 @@ pub(crate) struct PlayerReport {
     /// The line or the name, as it was.
     pub(crate) text: String,
     pub(crate) reason: Option<String>,
+    /// Whether the line is no longer in its chat, or the player no longer has the name.
+    pub(crate) is_gone: bool,
+    pub(crate) is_silenced: bool,
+    pub(crate) is_banned: bool,
 }
 
 /// `POST /host/announcement`

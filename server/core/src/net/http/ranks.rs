@@ -95,12 +95,15 @@ pub(super) async fn league(
     PathGame(rules): PathGame,
     Query(query): Query<LeagueQuery>,
 ) -> Result<Json<League>> {
-    let leagues = leagues_of(&services, rules.name()).await?;
+    let stored = services.store.tables_of_points(rules.name(), seasons::LEAGUE_PREFIX).await?;
+    let leagues = leagues_of(&services, rules.name(), &stored);
     let (season, table) = match (query.league, query.season) {
         (Some(typed), None) => {
             let key = Name::new(&typed)?.key;
-            let found =
-                leagues.iter().find(|name| Name::new(name).is_ok_and(|name| name.key == key));
+            let found = stored
+                .iter()
+                .chain(&leagues)
+                .find(|name| Name::new(name).is_ok_and(|name| name.key == key));
             let unknown = || {
                 Failure::new(
                     Code::NotFound,
@@ -126,14 +129,14 @@ pub(super) async fn league(
 }
 
 /// Those in the config, and then those that are over.
-async fn leagues_of(services: &Services, game: &str) -> Result<Vec<String>> {
+fn leagues_of(services: &Services, game: &str, stored: &[String]) -> Vec<String> {
     let config = services.lobby.config();
     let events = config.events.iter().filter(|event| event.request(0).game == game);
     let mut names = Vec::from_iter(events.filter_map(|event| Some(event.league.clone()?.shown)));
-    names.extend(services.store.tables_of_points(game, seasons::LEAGUE_PREFIX).await?);
+    names.extend_from_slice(stored);
     let mut seen = HashSet::new();
-    names.retain(|name| seen.insert(name.clone()));
-    Ok(names)
+    names.retain(|name| seen.insert(Name::new(name).ok().map(|name| name.key)));
+    names
 }
 
 pub(super) async fn records(

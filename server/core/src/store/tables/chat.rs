@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use turnpike_protocol::{AccountId, MatchId, Seat, http::Account, socket::Chat, world::Player};
+use turnpike_protocol::{
+    AccountId, Json, MatchId, Seat, http::Account, socket::Chat, world::Player,
+};
 use uuid::Uuid;
 
 use super::notices::Notice;
@@ -44,7 +46,7 @@ impl Tx {
                       AND id <= (SELECT id FROM chat WHERE match_id = $1 ORDER BY id DESC LIMIT 1 OFFSET $2)";
         self.change(sql!(trim, place, CHAT_LINES_KEPT)).await?;
         let name = speaker.name.clone();
-        Ok(Chat { line, account: speaker.id, name, text, sent_ms, seat: None })
+        Ok(Chat { line, account: speaker.id, role: speaker.role, name, text, sent_ms, seat: None })
     }
 }
 
@@ -66,7 +68,7 @@ impl Store {
         of_players_only: bool,
         limit: u32,
     ) -> Result<Vec<Chat>> {
-        let select = "SELECT c.id, c.account_id, name, text, sent_ms, seat
+        let select = "SELECT c.id, c.account_id, name, role, text, sent_ms, seat
                       FROM chat c JOIN accounts a ON a.id = c.account_id
                       LEFT JOIN seats s ON s.match_id = c.match_id AND s.account_id = c.account_id
                       WHERE c.match_id = $1 AND standing = 'good' AND (seat IS NOT NULL OR NOT $4)
@@ -77,6 +79,7 @@ impl Store {
                 line: row.get("id")?,
                 account: row.account()?,
                 name: row.get("name")?,
+                role: Json::of(row.get::<&str>("role")?).read()?,
                 text: row.get("text")?,
                 sent_ms: row.number("sent_ms")?,
                 seat: row.maybe_number("seat")?.map(Seat),

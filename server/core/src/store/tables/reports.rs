@@ -1,6 +1,6 @@
 //! Players' reports. Closing one deletes it, and the audit log keeps what it said.
 
-use turnpike_protocol::{AccountId, world::Player};
+use turnpike_protocol::{AccountId, http::Role, world::Player};
 use uuid::Uuid;
 
 use super::chat::StoredLine;
@@ -13,7 +13,8 @@ use crate::{
 macro_rules! reports_where {
     ($condition:literal) => {
         concat!(
-            "SELECT r.id, r.created_ms, reporter.name AS reporter, account_id, a.name, line_id, code, text, reason
+            "SELECT r.id, r.created_ms, reporter.name AS reporter, account_id, a.name, line_id, code, r.text, reason,
+                 a.standing, a.silenced_until_ms, EXISTS (SELECT 1 FROM chat WHERE chat.id = line_id) AS is_in_chat
              FROM reports r JOIN accounts a ON a.id = account_id JOIN accounts reporter ON reporter.id = reporter_id
              LEFT JOIN matches m ON m.id = match_id WHERE ",
             $condition
@@ -22,12 +23,19 @@ macro_rules! reports_where {
 }
 
 fn report(row: &Row) -> Result<PlayerReport> {
+    let line = Some(row.get::<Uuid>("line_id")?).filter(|line| !line.is_nil());
     Ok(PlayerReport {
+        is_gone: match line {
+            Some(_) => !row.get::<bool>("is_in_chat")?,
+            None => row.get::<&str>("name")? != row.get::<&str>("text")?,
+        },
+        is_silenced: row.number::<u64>("silenced_until_ms")? > now_ms(),
+        is_banned: row.get::<&str>("standing")? == "banned",
         id: row.get("id")?,
         created_ms: row.number("created_ms")?,
         reporter: row.get("reporter")?,
         player: Player { account: row.account()?, name: row.get("name")? },
-        line: Some(row.get::<Uuid>("line_id")?).filter(|line| !line.is_nil()),
+        line,
         match_code: row.get("code")?,
         text: row.get("text")?,
         reason: row.get("reason")?,
@@ -71,9 +79,20 @@ impl Store {
         self.db.read(sql!(reports_where!("r.id = $1"), id)).await?.first().map(report).transpose()
     }
 
-    /// The newest first.
-    pub(crate) async fn reports(&self, before: Uuid, limit: u32) -> Result<Vec<PlayerReport>> {
-        let select = reports_where!("r.id < $1 ORDER BY r.id DESC LIMIT $2");
-        self.db.read(sql!(select, before, limit)).await?.iter().map(report).collect()
+    /// The newest first. Only a host may know who has reported a moderator.
+    pub(crate) async fn reports(
+        &self,
+        reader: Role,
+        before: Uuid,
+        limit: u32,
+    ) -> Result<Vec<PlayerReport>> {
+        let select =
+            reports_where!("r.id < $1 AND (a.role = 'player' OR $3) ORDER BY r.id DESC LIMIT $2");
+        self.db
+            .read(sql!(select, before, limit, reader == Role::Host))
+            .await?
+            .iter()
+            .map(report)
+            .collect()
     }
 }

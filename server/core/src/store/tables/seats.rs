@@ -98,4 +98,10 @@ impl Tx {
         let counts = self.read_one(sql!(count, account, &Json::of(&address), UNFINISHED)).await?;
         Ok((counts.number("by_account")?, counts.number("by_address")?))
     }
+
+    pub(crate) async fn is_in_a_rated_match(&mut self, account: AccountId) -> Result<bool> {
+        let select = "SELECT 1 FROM seats JOIN matches ON id = match_id
+                      WHERE account_id = $1 AND until_ms = $2 AND rated AND status = 'running' LIMIT 1";
+        Ok(!self.read(sql!(select, account, UNFINISHED)).await?.is_empty())
+    }
 }

@@ -77,12 +77,13 @@ pub(super) async fn delete_line(
 }
 
 pub(super) async fn reports(
-    _: Moderator,
+    Moderator(actor): Moderator,
     State(services): Shared,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<ReportList>> {
     let page = Page::new(query.after.as_deref(), query.limit)?;
-    let mut reports = services.store.reports(page.before, page.rows_to_read()).await?;
+    let mut reports =
+        services.store.reports(actor.role(), page.before, page.rows_to_read()).await?;
     let next = page.end(&mut reports, |it| it.id);
     Ok(Json(ReportList { reports, next }))
 }
