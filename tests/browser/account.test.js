@@ -87,7 +87,7 @@ scenario("a removed player is told, and the creator is asked first", async (serv
   await button(guest, "Take a seat").click();
   await button(host, "Remove").click();
   assert.equal(await answer(host, "Remove"), "Remove Bo? They cannot come back.");
-  await sees(guest, "creator has removed you");
+  await sees(guest, "or a moderator has removed you");
   assert.ok(await button(guest, "Take a seat").isDisabled());
 });
 

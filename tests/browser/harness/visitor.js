@@ -7,8 +7,9 @@ export const LAPTOP = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 export const SIDEWAYS = { ...PHONE, viewport: { width: 640, height: 360 } };
 
+/** The headless shell has no browser window around each page, which saves much of a test's time. */
 export const launch = () =>
-  chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+  chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium-headless-shell" });
 
 /** A socket's message, in either encoding. */
 export const parse = (payload) =>

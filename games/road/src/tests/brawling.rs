@@ -42,6 +42,7 @@ fn face_towards(trial: &Trial, car: usize, other: usize) -> Face {
 }
 
 #[test]
+#[ignore = "it is slow, so scripts/road-search runs it"]
 fn a_parked_or_circling_car_loses_in_every_chassis() {
     let seeds: Vec<u32> = (0..sized(4, 100)).collect();
     println!("\n| Wins against a hard bot | Parked | Circling |\n|---|---|---|");

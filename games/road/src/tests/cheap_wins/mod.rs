@@ -178,6 +178,7 @@ fn no_cheap_win_in_a_race() {
 }
 
 #[test]
+#[ignore = "it is slow, so scripts/road-search runs it"]
 fn no_cheap_win_in_a_deathrace() {
     assert_eq!(search(&TACTICS, Mode::Deathrace, &CIRCUITS, 3), NONE);
 }

@@ -138,6 +138,7 @@ fn simulated_scouts_need_twenty_hours_for_the_best_car() {
 }
 
 #[test]
+#[ignore = "it is slow, so scripts/road-search runs it"]
 fn simulated_risk_pays_three_times_what_safety_does() {
     let safe = best_risk_free_income();
     let newcomers =
@@ -150,6 +151,7 @@ fn simulated_risk_pays_three_times_what_safety_does() {
 }
 
 #[test]
+#[ignore = "it is slow, so scripts/road-search runs it"]
 fn simulated_first_scouts_take_five_to_fifteen_minutes() {
     let stories = careers("Beginner", (sized(12, 100), 0.01), |career| {
         career.scout(Driver::Beginner, 0, Company::default())
@@ -164,6 +166,7 @@ fn simulated_first_scouts_take_five_to_fifteen_minutes() {
 }
 
 #[test]
+#[ignore = "it is slow, so scripts/road-search runs it"]
 fn simulated_traders_earn_a_living_unless_they_give_up_at_every_ambush() {
     let size = sized((2, 1.0), (4, 8.0));
     let fighting = careers("Trader", size, |career| career.trade(Driver::Careful));
@@ -175,6 +178,7 @@ fn simulated_traders_earn_a_living_unless_they_give_up_at_every_ambush() {
 }
 
 #[test]
+#[ignore = "it is slow, so scripts/road-search runs it"]
 fn simulated_second_accounts_and_bots_are_not_worth_the_time() {
     let size = sized((2, 1.0), (8, EARLY_HOURS));
     let income = |name, company| {

@@ -9,7 +9,9 @@ use axum::{
 };
 use serde::de::DeserializeOwned;
 use turnpike_engine::host::Rules;
-use turnpike_protocol::{Code, Failure, Json, MatchId, http::Account, with_plain_integers};
+use turnpike_protocol::{
+    AccountId, Code, Failure, Json, MatchId, http::Account, with_plain_integers,
+};
 
 use super::{Result, failure::Rejection};
 use crate::{
@@ -18,7 +20,10 @@ use crate::{
     net::{Services, listener::Connection},
     players::sessions::authenticate,
     store::RequestKey,
-    support::{limits::REQUEST_WAIT, random},
+    support::{
+        limits::{NAME_CHARS_MAX, REQUEST_WAIT},
+        random,
+    },
 };
 
 /// A JSON body, whatever its `Content-Type`. An empty one is `{}`.
@@ -126,7 +131,7 @@ impl FromRequestParts<Arc<Services>> for PathMatch {
 pub(super) struct PathGame(pub(super) Rules);
 
 /// One of the path's parameters, or nothing if it cannot be read.
-pub(super) async fn path_parameter(parts: &mut Parts, name: &str) -> String {
+async fn path_parameter(parts: &mut Parts, name: &str) -> String {
     let all =
         <Path<HashMap<String, String>> as FromRequestParts<()>>::from_request_parts(parts, &())
             .await;
@@ -176,5 +181,21 @@ impl FromRequestParts<Arc<Services>> for Sender {
         let key = RequestKey::new(&sender, parts.uri.path(), sent_key);
         let is_key_guessable = sent_key.is_some_and(|key| !random::is_unguessable(key));
         Ok(Self { address, connection: connection.clone(), origin, key, is_key_guessable })
+    }
+}
+
+/// The account that the path names by its id or its name. There may be no such id.
+pub(super) struct PathAccount(pub(super) AccountId);
+
+impl FromRequestParts<Arc<Services>> for PathAccount {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
+        let typed = path_parameter(parts, "account").await;
+        // An id without its hyphens fits in a name, with which a player could pass for someone else.
+        match typed.parse().ok().filter(|_| typed.len() > NAME_CHARS_MAX) {
+            Some(id) => Ok(Self(id)),
+            None => Ok(Self(player_called(services, &typed).await?.id)),
+        }
     }
 }

@@ -18,8 +18,7 @@ use turnpike_protocol::{Failure, Json, PROTOCOL_VERSION, logins::Signups, world:
 use super::{
     Created, Result, Shared,
     access::{Host, Moderator, require_a_login},
-    extract::{Body, Caller, PathGame, PathMatch, PathMatchId, Sender},
-    host::PathAccount,
+    extract::{Body, Caller, PathAccount, PathGame, PathMatch, PathMatchId, Sender},
     logins::ToTheBrowser,
     news::EventStream,
     replay::JsonLines,

@@ -5,18 +5,8 @@ mod matches;
 mod moderation;
 mod operations;
 
-use std::sync::Arc;
-
-use axum::{extract::FromRequestParts, http::request::Parts};
-use turnpike_protocol::AccountId;
-
-use super::{
-    Done, Result,
-    extract::{path_parameter, player_called},
-    failure::Rejection,
-    openapi::Api,
-};
-use crate::{net::Services, support::limits::NAME_CHARS_MAX};
+use super::{Done, Result, extract::PathAccount, openapi::Api};
+use crate::net::Services;
 
 #[rustfmt::skip]
 pub(super) fn add_routes(api: Api) -> Api {
@@ -57,22 +47,6 @@ pub(super) fn add_routes(api: Api) -> Api {
         .add("DELETE /host/matches/{id}", "end_match", matches::end, "End a match with no result")
         .add("DELETE /host/matches/{id}/players/{account}", "remove_player", matches::remove, "Remove a player. After the start, they resign")
         .add("GET /host/endings", "list_endings", matches::endings, "The matches that have ended since a cursor")
-}
-
-/// The account that the path names by its id or its name. There may be no such id.
-pub(super) struct PathAccount(AccountId);
-
-impl FromRequestParts<Arc<Services>> for PathAccount {
-    type Rejection = Rejection;
-
-    async fn from_request_parts(parts: &mut Parts, services: &Arc<Services>) -> Result<Self> {
-        let typed = path_parameter(parts, "account").await;
-        // An id without its hyphens fits in a name, with which a player could pass for someone else.
-        match typed.parse().ok().filter(|_| typed.len() > NAME_CHARS_MAX) {
-            Some(id) => Ok(Self(id)),
-            None => Ok(Self(player_called(services, &typed).await?.id)),
-        }
-    }
 }
 
 /// Has every server act on what was just stored.
