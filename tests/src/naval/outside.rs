@@ -12,10 +12,9 @@ fn build_folder() -> PathBuf {
     program("naval").ancestors().nth(2).unwrap().into()
 }
 
-/// Runs a script in a folder, at a low priority, as other tests are running.
 async fn run(folder: &Path, script: &str) -> String {
-    let mut command = Command::new("nice");
-    command.args(["bash", "-euc", script]).current_dir(folder).kill_on_drop(true);
+    let mut command = Command::new("bash");
+    command.args(["-euc", script]).current_dir(folder).kill_on_drop(true);
     command.env("ROOT", Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap());
     command.env("CARGO_TARGET_DIR", build_folder());
     let output = command.output().await.unwrap();
