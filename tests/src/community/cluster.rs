@@ -47,6 +47,38 @@ async fn moderation_on_one_server_reaches_the_sockets_of_another() {
 }
 
 #[tokio::test]
+async fn a_league_night_on_the_track_of_the_host_spans_servers_that_read_the_config_again() {
+    let files = Files::with("events = []");
+    let fleet = fleet_of_two(&files, "open").await;
+    let [one, other] = [&fleet.servers[0], &fleet.servers[1]];
+    files.write("road/harbour.toml", content::OVAL);
+    files.write(
+        "config.toml",
+        "[[events]]\nname = 'Night'\ngame = 'road'\nevery = '365days'\nseats = 2\nleague = 'Cup'
+         options = {track = 'harbour', max_turns = 2}",
+    );
+    for server in [one, other] {
+        eventually("the new config", async || {
+            server.column("schedule", None, "events", "name").await == ["Night"]
+        })
+        .await;
+    }
+    let (ann, bo) = (one.member("Ann").await, other.member("Bo").await);
+    let heat = one.enter("Night", &ann).await;
+    assert_eq!(other.enter("Night", &bo).await, heat);
+    other.start_events().await;
+    tokio::join!(one.sprint(&heat, &ann, 1.0), other.sprint(&heat, &bo, 0.1));
+    assert_eq!(other.info(&heat).await["options"]["track"]["hosted"]["name"], "harbour");
+    let table = async |query: &str| {
+        other.column(&format!("games/road/league?league=Cup{query}"), None, "players", "name").await
+    };
+    assert_eq!(table("").await, ["Ann", "Bo"]);
+    one.as_host("POST host/accounts/Ann/bot", Value::Null).await.ok();
+    assert_eq!([table("").await, table("&bots=true").await], [["Bo"], ["Ann"]]);
+    assert_eq!(one.column("host/endings", Some(&key()), "matches", "id").await, [json!(heat)]);
+}
+
+#[tokio::test]
 async fn an_outside_login_may_meet_a_different_server_at_each_step() {
     let discord = Discord::start().await;
     let files = Files::with(&discord.config());

@@ -43,7 +43,7 @@ async fn a_voucher_is_granted_once_and_to_one_account(database: Database) {
     assert_eq!(server.replay(&id).await[0]["view"]["boats"][0]["pennant"], "golden");
 }
 
-async fn lines_of(file: &Path, count: usize) -> Vec<String> {
+pub(super) async fn lines_of(file: &Path, count: usize) -> Vec<String> {
     let read = || {
         Vec::from_iter(std::fs::read_to_string(file).unwrap_or_default().lines().map(String::from))
     };

@@ -1,6 +1,7 @@
 //! Clocks, instant orders, undo, private frames, extensions and the development mode, through the
 //! example that uses them all.
 
+mod cluster;
 mod development;
 mod extension;
 mod outside;
