@@ -91,6 +91,8 @@ ALTER TABLE accounts ADD COLUMN role TEXT NOT NULL DEFAULT 'player';
 ALTER TABLE accounts ADD COLUMN invitation TEXT; -- the code that it signed up with
 ALTER TABLE accounts ADD COLUMN ban_reason TEXT;
 ALTER TABLE accounts ADD COLUMN banned_until_ms BIGINT; -- null if the ban has no end
+ALTER TABLE accounts ADD COLUMN is_ban_by_host BOOLEAN NOT NULL DEFAULT true; -- as every older ban is
+ALTER TABLE accounts ADD COLUMN is_silence_by_host BOOLEAN NOT NULL DEFAULT true;
 ALTER TABLE accounts ADD COLUMN silence_reason TEXT;
 ALTER TABLE accounts ADD COLUMN silenced_until_ms BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE accounts ADD COLUMN name_locked_until_ms BIGINT NOT NULL DEFAULT 0; -- a moderator chose the name
@@ -151,7 +153,8 @@ CREATE TABLE announcements (
     id UUID PRIMARY KEY,
     text TEXT NOT NULL,
     until_ms BIGINT NOT NULL,
-    is_of_a_drain BOOLEAN NOT NULL
+    is_of_a_drain BOOLEAN NOT NULL,
+    is_by_host BOOLEAN NOT NULL
 );
 
 CREATE TABLE audit_log (

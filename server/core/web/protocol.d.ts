@@ -2242,6 +2242,10 @@ export interface Sample {
  * A ban or a silence that is in force.
  */
 export interface Sanction {
+  /**
+   * A moderator cannot lift or replace one that a host imposed.
+   */
+  by_host: boolean;
   reason: string | null;
   /**
    * Null for a ban with no end.

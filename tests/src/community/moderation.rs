@@ -11,6 +11,7 @@ on_both_databases!(
     a_player_who_is_removed_before_an_event_cannot_chat_there_or_enter_another_heat,
     a_ban_tells_its_reason_and_ends_by_itself,
     a_moderator_cannot_act_on_a_host,
+    a_moderator_cannot_undo_what_a_host_did,
     an_announcement_reaches_sockets_old_and_new_and_drain_gives_one,
 );
 
@@ -209,6 +210,27 @@ async fn a_moderator_cannot_act_on_a_host(database: Database) {
     club.call("GET host/status", Some(&mo)).await.refused(403, "forbidden");
 }
 
+async fn a_moderator_cannot_undo_what_a_host_did(database: Database) {
+    let club = Club::open(database, "").await;
+    let (host, mo) = (club.staff("Hal", "host").await, club.staff("Mo", "moderator").await);
+    club.member("Troll").await;
+    for (path, body) in [
+        ("host/accounts/Troll/silence", json!({})),
+        ("host/accounts/Troll/ban", json!({})),
+        ("host/announcement", json!({"text": "Race at eight"})),
+    ] {
+        let lift = format!("DELETE {path}");
+        club.post(path, Some(&mo), body.clone()).await.ok();
+        club.call(&lift, Some(&mo)).await.ok();
+        club.post(path, Some(&mo), body.clone()).await.ok();
+        club.post(path, Some(&host), body.clone()).await.ok();
+        club.call(&lift, Some(&mo)).await.refused(403, "forbidden");
+        club.post(path, Some(&mo), body.clone()).await.refused(403, "forbidden");
+        club.call(&lift, Some(&host)).await.ok();
+        club.post(path, Some(&mo), body).await.ok();
+    }
+}
+
 async fn an_announcement_reaches_sockets_old_and_new_and_drain_gives_one(database: Database) {
     let mut club = Club::open(database, "").await;
     let (id, mut socket) = club.solo(&club.guest().await, json!({"turn_ms": 600_000})).await;
@@ -227,11 +249,8 @@ async fn an_announcement_reaches_sockets_old_and_new_and_drain_gives_one(databas
     let text = next(&mut socket).await;
     assert!(text.as_str().unwrap().contains("restart"), "{text}");
     let mo = club.staff("Mo", "moderator").await;
-    club.call("DELETE host/announcement", Some(&mo)).await.ok();
-    assert_eq!(club.get("announcement", None).await["announcement"]["text"], text);
-    club.post("host/announcement", Some(&mo), json!({"text": "Hi", "duration_ms": 1000}))
-        .await
-        .ok();
+    club.call("DELETE host/announcement", Some(&mo)).await.refused(403, "forbidden");
+    club.as_host("POST host/announcement", json!({"text": "Hi", "duration_ms": 1000})).await.ok();
     while next(&mut socket).await != text {}
     club.crash_and_restart().await;
     assert_eq!(club.get("announcement", None).await["announcement"], Value::Null);

@@ -7,6 +7,7 @@ use super::*;
 
 on_both_databases!(
     an_invitation_has_so_many_uses_and_can_expire_or_be_revoked,
+    a_banned_player_cannot_come_back_with_the_same_invitation,
     a_closed_server_has_only_the_accounts_that_its_host_makes,
 );
 
@@ -40,6 +41,24 @@ async fn an_invitation_has_so_many_uses_and_can_expire_or_be_revoked(database: D
     assert!(club.command(&["invitations"]).await.unwrap().contains(&code));
     club.database.execute("UPDATE invitations SET expires_ms = 1").await;
     join(&code).await.refused(403, "forbidden");
+}
+
+async fn a_banned_player_cannot_come_back_with_the_same_invitation(database: Database) {
+    let club = Club::with(database, "invite", Files::with("")).await;
+    let join = async |name: &str, code: &str| {
+        club.post("guests", None, json!({"name": name, "invitation": code})).await
+    };
+    let (shared, other) =
+        (club.invitation(json!({"uses": 9})).await, club.invitation(json!({})).await);
+    let ann = join("Ann", &shared).await.user();
+    join("Troll", &shared).await.user();
+    let told = club.command(&["ban", "Troll"]).await.unwrap();
+    assert!(told.contains(&format!("{shared}, so it is revoked")), "{told}");
+    join("Ogre", &shared).await.refused(403, "forbidden");
+    club.get("account", Some(&ann)).await;
+    join("Bo", &other).await.user();
+    assert_eq!(club.command(&["ban", "Bo"]).await.unwrap(), "Bo is banned.\n", "his is used up");
+    assert_eq!(club.audited().await, ["invite", "invite", "revoke", "ban", "ban"]);
 }
 
 async fn a_closed_server_has_only_the_accounts_that_its_host_makes(database: Database) {

@@ -33,13 +33,17 @@ async fn lock_target(store: &Store, actor: &Actor, id: AccountId) -> Result<(Tx,
 
 /// Not on another moderator either, or two could lift each other's sanctions.
 fn check_may_act_on(actor: &Actor, target: Role) -> Result<()> {
-    if actor.role() != Role::Host && target != Role::Player {
+    if !actor.is_host() && target != Role::Player {
         return Err(Failure::new(
             Code::Forbidden,
             "A moderator cannot act on a host or a moderator.",
         ));
     }
     Ok(())
+}
+
+fn only_a_host_changes(what: &str) -> Failure {
+    Failure::new(Code::Forbidden, format!("That {what} is a host's, so only a host can change it."))
 }
 
 /// Keeps a host from locking themselves out of the console.

@@ -3,7 +3,7 @@
 use turnpike_protocol::{AccountId, Code, Failure};
 use uuid::Uuid;
 
-use super::{Result, check_is_another, end_ms, lock_target};
+use super::{Result, check_is_another, end_ms, lock_target, only_a_host_changes};
 use crate::{
     model::{
         Actor, Name,
@@ -18,38 +18,58 @@ use crate::{
     },
 };
 
-fn sanction(request: &NewSanction, usual_ms: Option<u64>) -> Result<Sanction> {
+fn sanction(actor: &Actor, request: &NewSanction, usual_ms: Option<u64>) -> Result<Sanction> {
     let until_ms = request.duration_ms.or(usual_ms).map(end_ms).transpose()?;
-    Ok(Sanction { reason: text::note("A reason", request.reason.as_deref())?, until_ms })
+    let reason = text::note("A reason", request.reason.as_deref())?;
+    Ok(Sanction { reason, until_ms, by_host: actor.is_host() })
 }
 
-/// With no request, it lifts the ban.
-pub(crate) async fn set_ban(
+fn check_may_change(actor: &Actor, what: &str, present: Option<&Sanction>) -> Result<()> {
+    match present.is_some_and(|it| it.by_host) && !actor.is_host() {
+        true => Err(only_a_host_changes(what)),
+        false => Ok(()),
+    }
+}
+
+/// The player could come back with the invitation that they signed up with, so this also revokes it, and
+/// gives its code.
+pub(crate) async fn ban(
     store: &Store,
     actor: &Actor,
     id: AccountId,
-    request: Option<&NewSanction>,
-) -> Result<Option<Sanction>> {
+    request: &NewSanction,
+) -> Result<(Sanction, Option<String>)> {
     check_is_another(actor, id)?;
-    let ban = request.map(|request| sanction(request, None)).transpose()?;
-    let (mut tx, _) = lock_target(store, actor, id).await?;
-    tx.set_ban(id, ban.as_ref()).await?;
-    let action = if ban.is_some() { "ban" } else { "unban" };
-    tx.commit_audited(actor, action, Some(id), &detail(ban.as_ref())).await?;
-    if ban.is_some() {
-        store.wake_matches_of(id).await?;
+    let ban = sanction(actor, request, None)?;
+    let (mut tx, target) = lock_target(store, actor, id).await?;
+    check_may_change(actor, "ban", target.ban.as_ref())?;
+    tx.set_ban(id, Some(&ban)).await?;
+    let revoked = tx.delete_invitation_of(id).await?;
+    if let Some(code) = &revoked {
+        tx.audit(actor, "revoke", Some(id), code).await?;
     }
-    Ok(ban)
+    tx.commit_audited(actor, "ban", Some(id), &detail(Some(&ban))).await?;
+    store.wake_matches_of(id).await?;
+    Ok((ban, revoked))
 }
 
+pub(crate) async fn unban(store: &Store, actor: &Actor, id: AccountId) -> Result<()> {
+    let (mut tx, target) = lock_target(store, actor, id).await?;
+    check_may_change(actor, "ban", target.ban.as_ref())?;
+    tx.set_ban(id, None).await?;
+    Ok(tx.commit_audited(actor, "unban", Some(id), "").await?)
+}
+
+/// With no request, it lifts the silence.
 pub(crate) async fn set_silence(
     store: &Store,
     actor: &Actor,
     id: AccountId,
     request: Option<&NewSanction>,
 ) -> Result<Option<Sanction>> {
-    let silence = request.map(|request| sanction(request, Some(HOUR_MS))).transpose()?;
-    let (mut tx, _) = lock_target(store, actor, id).await?;
+    let silence = request.map(|request| sanction(actor, request, Some(HOUR_MS))).transpose()?;
+    let (mut tx, target) = lock_target(store, actor, id).await?;
+    check_may_change(actor, "silence", target.silence.as_ref())?;
     tx.set_silence(id, silence.as_ref()).await?;
     let action = if silence.is_some() { "silence" } else { "unsilence" };
     tx.commit_audited(actor, action, Some(id), &detail(silence.as_ref())).await?;

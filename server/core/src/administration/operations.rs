@@ -1,8 +1,8 @@
 //! Announcements, draining, the servers' load, and webhooks that have failed.
 
-use turnpike_protocol::{Code, Failure, http::Role};
+use turnpike_protocol::{Code, Failure};
 
-use super::{Result, end_ms};
+use super::{Result, end_ms, only_a_host_changes};
 use crate::{
     model::{
         Actor,
@@ -25,23 +25,26 @@ fn announcement_text(typed: &str) -> Result<String> {
     })
 }
 
-/// With no request, it withdraws the present one. Only a host withdraws a drain's.
+/// With no request, it withdraws the present one.
 pub(crate) async fn announce(
     store: &Store,
     actor: &Actor,
     request: Option<&NewAnnouncement>,
 ) -> Result<()> {
     let mut tx = store.begin().await?;
+    if !actor.is_host() && tx.has_announcement_by_a_host().await? {
+        return Err(only_a_host_changes("announcement"));
+    }
     let Some(request) = request else {
         tx.end_announcement(false).await?;
-        if actor.role() == Role::Host {
+        if actor.is_host() {
             tx.end_announcement(true).await?;
         }
         return Ok(tx.commit_audited(actor, "unannounce", None, "").await?);
     };
     let text = announcement_text(&request.text)?;
-    tx.add_announcement(&text, end_ms(request.duration_ms.unwrap_or(15 * MINUTE_MS))?, false)
-        .await?;
+    let until_ms = end_ms(request.duration_ms.unwrap_or(15 * MINUTE_MS))?;
+    tx.add_announcement(&text, until_ms, false, actor).await?;
     Ok(tx.commit_audited(actor, "announce", None, &text).await?)
 }
 
@@ -62,7 +65,7 @@ pub(crate) async fn set_draining(
     let mut tx = store.begin().await?;
     match (is_on, message) {
         (true, Some(text)) => {
-            tx.add_announcement(&announcement_text(text)?, now_ms() + DAY_MS, true).await?
+            tx.add_announcement(&announcement_text(text)?, now_ms() + DAY_MS, true, actor).await?
         }
         (true, None) => {}
         (false, _) => tx.end_announcement(true).await?,

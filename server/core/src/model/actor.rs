@@ -15,6 +15,10 @@ impl Actor {
         self.account().map_or(Role::Host, |account| account.role)
     }
 
+    pub(crate) fn is_host(&self) -> bool {
+        self.role() == Role::Host
+    }
+
     pub(crate) fn account(&self) -> Option<&Account> {
         let Self::Account(account) = self else { return None };
         Some(account)

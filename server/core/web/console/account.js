@@ -25,10 +25,11 @@ export function oneAccount(id) {
 
   const moderatorsActions = ({ id, name, ban, silence } = details) => [
     silence
-      ? action("Unsilence", () => client.call("DELETE", `${path}/silence`))
+      ? (isHost() || !silence.by_host) &&
+        action("Unsilence", () => client.call("DELETE", `${path}/silence`))
       : action("Silence", () => impose("silence", id, name)),
     ban
-      ? action("Unban", () => client.call("DELETE", `${path}/ban`))
+      ? (isHost() || !ban.by_host) && action("Unban", () => client.call("DELETE", `${path}/ban`))
       : action("Ban", () => impose("ban", id, name)),
     action("Rename", () => rename(id, name)),
   ];

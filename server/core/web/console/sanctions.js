@@ -21,7 +21,10 @@ const DURATIONS = [
 export async function impose(kind, id, name) {
   const [verb, effect] =
     kind === "ban"
-      ? ["Ban", "They will be shut out, and resign their matches."]
+      ? [
+          "Ban",
+          "They will be shut out, and resign their matches. Any invitation that they signed up with is revoked.",
+        ]
       : ["Silence", "They can still play, but not chat."];
   const answer = await askWithForm(
     [`${verb} `, el("bdi", name), `? ${effect}`],
@@ -50,6 +53,6 @@ export const describe = (adjective, sanction) =>
   sanction &&
   el(
     "div.bad",
-    `${adjective} ${sanction.until_ms ? `until ${dateTime(sanction.until_ms)}` : "for good"}`,
+    `${adjective} ${sanction.by_host ? "by a host " : ""}${sanction.until_ms ? `until ${dateTime(sanction.until_ms)}` : "for good"}`,
     sanction.reason && [": ", el("bdi", sanction.reason)],
   );

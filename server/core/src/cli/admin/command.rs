@@ -75,7 +75,7 @@ pub(crate) enum Command {
     MarkBot { name: String },
     /// Marks an account as a person's
     UnmarkBot { name: String },
-    /// Shuts an account out, by default for good. It resigns its matches, and leaves its rooms and queues
+    /// Shuts an account out, by default for good. It resigns its matches, and the invitation that it signed up with is revoked
     Ban(SanctionArgs),
     /// Lets a banned account back in
     Unban { name: String },

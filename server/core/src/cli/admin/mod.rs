@@ -51,9 +51,6 @@ async fn carry_out(
             format!("{} {}", account.name, $text(result))
         }};
     }
-    let sanction = |verb: &str, it: Option<Sanction>| {
-        format!("is {verb}{}", it.map(|it| it.in_words()).unwrap_or_default())
-    };
     Ok(match command {
         Command::Status => lists::status(store).await?,
         Command::Matches => lists::unfinished_matches(store).await?,
@@ -138,13 +135,13 @@ async fn carry_out(
             on_account!(name, accounts::reset_rating, game.as_deref() => |()| format!("starts afresh{of_game}."))
         }
         Command::Ban(args) => {
-            on_account!(args.name, moderation::set_ban, Some(&args.request()) => |it| sanction("banned", it))
+            on_account!(args.name, moderation::ban, &args.request() => describe_ban)
         }
         Command::Unban { name } => {
-            on_account!(name, moderation::set_ban, None => |_| "may play again.")
+            on_account!(name, moderation::unban => |()| "may play again.")
         }
         Command::Silence(args) => {
-            on_account!(args.name, moderation::set_silence, Some(&args.request()) => |it| sanction("silenced", it))
+            on_account!(args.name, moderation::set_silence, Some(&args.request()) => describe_silence)
         }
         Command::Unsilence { name } => {
             on_account!(name, moderation::set_silence, None => |_| "may chat again.")
@@ -177,6 +174,19 @@ async fn carry_out(
         Command::Drain { server, message } => drain(store, Drain { server, message }, true).await?,
         Command::Undrain { server } => drain(store, Drain { server, message: None }, false).await?,
     })
+}
+
+fn describe_ban((ban, revoked): (Sanction, Option<String>)) -> String {
+    let revoked = revoked.map(|code| {
+        format!(
+            "\nThey signed up with the invitation {code}, so it is revoked. `invite` makes another."
+        )
+    });
+    format!("is banned{}{}", ban.in_words(), revoked.unwrap_or_default())
+}
+
+fn describe_silence(silence: Option<Sanction>) -> String {
+    format!("is silenced{}", silence.map(|it| it.in_words()).unwrap_or_default())
 }
 
 async fn drain(store: &Store, request: Drain, is_on: bool) -> Result<String> {

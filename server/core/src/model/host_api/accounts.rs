@@ -97,6 +97,8 @@ pub(crate) struct Sanction {
     pub(crate) reason: Option<String>,
     /// Null for a ban with no end.
     pub(crate) until_ms: Option<u64>,
+    /// A moderator cannot lift or replace one that a host imposed.
+    pub(crate) by_host: bool,
 }
 
 /// A ban or a silence.

@@ -17,7 +17,7 @@ const SKELETON_BATCH: u32 = 500;
 macro_rules! account_columns {
     () => {
         "id, name, password_hash, standing, login, is_outside, is_bot, role, ban_reason, banned_until_ms,
-         silence_reason, silenced_until_ms, name_locked_until_ms"
+         is_ban_by_host, silence_reason, silenced_until_ms, is_silence_by_host, name_locked_until_ms"
     };
 }
 pub(crate) use account_columns;
@@ -43,15 +43,16 @@ pub(crate) fn stored_account(row: &Row) -> Result<StoredAccount> {
         bot: row.get("is_bot")?,
         role: Json::of(row.get::<&str>("role")?).read()?,
     };
-    let sanction = |reason, until| -> Result<_> {
-        Ok(Sanction { reason: row.get(reason)?, until_ms: row.maybe_number(until)? })
+    let sanction = |reason, until, by_host| -> Result<_> {
+        let until_ms = row.maybe_number(until)?;
+        Ok(Sanction { reason: row.get(reason)?, until_ms, by_host: row.get(by_host)? })
     };
     let is_banned = row.get::<&str>("standing")? == "banned";
-    let silence = sanction("silence_reason", "silenced_until_ms")?;
+    let silence = sanction("silence_reason", "silenced_until_ms", "is_silence_by_host")?;
     Ok(StoredAccount {
         account,
         password_hash,
-        ban: is_banned.then_some(sanction("ban_reason", "banned_until_ms")?),
+        ban: is_banned.then_some(sanction("ban_reason", "banned_until_ms", "is_ban_by_host")?),
         silence: (silence.until_ms > Some(now_ms())).then_some(silence),
         name_locked_until_ms: row.number("name_locked_until_ms")?,
     })

@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 use super::notices::Notice;
 use crate::{
+    model::Actor,
     store::{Result, Row, Store, Tx, sql},
     support::now_ms,
 };
@@ -16,13 +17,19 @@ impl Tx {
         text: &str,
         until_ms: u64,
         is_of_a_drain: bool,
+        actor: &Actor,
     ) -> Result<()> {
         self.change(sql!("DELETE FROM announcements WHERE is_of_a_drain = $1", is_of_a_drain))
             .await?;
-        let insert =
-            "INSERT INTO announcements (id, text, until_ms, is_of_a_drain) VALUES ($1, $2, $3, $4)";
-        self.change(sql!(insert, Uuid::now_v7(), text, until_ms, is_of_a_drain)).await?;
+        let insert = "INSERT INTO announcements (id, text, until_ms, is_of_a_drain, is_by_host) VALUES ($1, $2, $3, $4, $5)";
+        self.change(sql!(insert, Uuid::now_v7(), text, until_ms, is_of_a_drain, actor.is_host()))
+            .await?;
         self.add_notice(Notice::AnnouncementChanged).await
+    }
+
+    pub(crate) async fn has_announcement_by_a_host(&mut self) -> Result<bool> {
+        let select = "SELECT 1 FROM announcements WHERE is_by_host AND until_ms > $1";
+        Ok(!self.read(sql!(select, now_ms())).await?.is_empty())
     }
 
     pub(crate) async fn end_announcement(&mut self, is_of_a_drain: bool) -> Result<()> {

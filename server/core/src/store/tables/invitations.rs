@@ -1,5 +1,6 @@
 //! Invitations to sign up.
 
+use turnpike_protocol::AccountId;
 use uuid::Uuid;
 
 use crate::{
@@ -46,6 +47,14 @@ impl Tx {
     pub(crate) async fn use_invitation(&mut self, code: &str) -> Result<bool> {
         let update = "UPDATE invitations SET used = used + 1 WHERE code = $1 AND used < uses AND expires_ms > $2";
         self.change(sql!(update, code, now_ms())).await
+    }
+
+    /// Deletes the invitation that an account signed up with, and gives its code, if it could still be used.
+    pub(crate) async fn delete_invitation_of(&mut self, id: AccountId) -> Result<Option<String>> {
+        let delete =
+            "DELETE FROM invitations WHERE code = (SELECT invitation FROM accounts WHERE id = $1)
+                      AND used < uses AND expires_ms > $2 RETURNING code";
+        self.read(sql!(delete, id, now_ms())).await?.first().map(|row| row.get("code")).transpose()
     }
 
     pub(crate) async fn delete_invitation(&mut self, code: &str) -> Result<bool> {

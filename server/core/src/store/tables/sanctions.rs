@@ -12,10 +12,12 @@ use crate::{
 impl Tx {
     /// A ban leaves the tokens, which are refused until it is lifted. A guest has no other way back.
     pub(crate) async fn set_ban(&mut self, id: AccountId, ban: Option<&Sanction>) -> Result<()> {
-        let change = "UPDATE accounts SET standing = $2, ban_reason = $3, banned_until_ms = $4 WHERE id = $1";
+        let change = "UPDATE accounts SET standing = $2, ban_reason = $3, banned_until_ms = $4, is_ban_by_host = $5
+                      WHERE id = $1";
         let standing = if ban.is_some() { "banned" } else { "good" };
         let (reason, until_ms) = ban.map(|ban| (ban.reason.as_deref(), ban.until_ms)).unzip();
-        self.change(sql!(change, id, standing, reason, until_ms)).await?;
+        let by_host = ban.is_some_and(|ban| ban.by_host);
+        self.change(sql!(change, id, standing, reason, until_ms, by_host)).await?;
         if ban.is_some() {
             self.withdraw(id).await?;
         }
@@ -27,9 +29,11 @@ impl Tx {
         id: AccountId,
         silence: Option<&Sanction>,
     ) -> Result<()> {
-        let change = "UPDATE accounts SET silence_reason = $2, silenced_until_ms = COALESCE($3, 0) WHERE id = $1";
+        let change = "UPDATE accounts SET silence_reason = $2, silenced_until_ms = COALESCE($3, 0), is_silence_by_host = $4
+                      WHERE id = $1";
         let (reason, until_ms) = silence.map(|it| (it.reason.as_deref(), it.until_ms)).unzip();
-        self.change(sql!(change, id, reason, until_ms)).await.map(drop)
+        let by_host = silence.is_some_and(|it| it.by_host);
+        self.change(sql!(change, id, reason, until_ms, by_host)).await.map(drop)
     }
 
     /// Keeps the player from changing their name, and has every screen that shows it told of the present one.

@@ -31,7 +31,7 @@ pub(super) fn add_routes(api: Api) -> Api {
         .add("DELETE /host/accounts/{account}/bot", "unmark_bot", accounts::set_bot::<false>, "Mark it as a person's")
         .add("GET /host/accounts/{account}/homes/{game}", "get_any_home", accounts::home, "Its home in a game, as it is stored")
         .add("POST /host/accounts/{account}/homes/{game}", "replace_home", accounts::replace_home, "Replace that home, unless it has changed since it was read")
-        .add("POST /host/accounts/{account}/ban", "ban", moderation::ban, "Shut it out, and resign its matches")
+        .add("POST /host/accounts/{account}/ban", "ban", moderation::ban, "Shut it out, resign its matches, and revoke the invitation that it signed up with")
         .add("DELETE /host/accounts/{account}/ban", "unban", moderation::unban, "Lift its ban")
         .add("POST /host/accounts/{account}/silence", "silence", moderation::silence, "Keep it from chatting for a time")
         .add("DELETE /host/accounts/{account}/silence", "unsilence", moderation::unsilence, "Let it chat again")

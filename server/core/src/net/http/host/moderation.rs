@@ -25,7 +25,7 @@ pub(super) async fn ban(
     PathAccount(id): PathAccount,
     Body(request): Body<NewSanction>,
 ) -> Result<Done> {
-    moderation::set_ban(&services.store, &actor, id, Some(&request)).await?;
+    moderation::ban(&services.store, &actor, id, &request).await?;
     take_effect(&services).await
 }
 
@@ -34,7 +34,7 @@ pub(super) async fn unban(
     State(services): Shared,
     PathAccount(id): PathAccount,
 ) -> Result<Done> {
-    moderation::set_ban(&services.store, &actor, id, None).await?;
+    moderation::unban(&services.store, &actor, id).await?;
     take_effect(&services).await
 }
 
