@@ -4,6 +4,7 @@ import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, parse, resolve } from "node:path";
 import esbuild from "esbuild";
+import { quickerImmer } from "./immer.js";
 
 /** What a game's code may import for its board's sake. */
 const ASSETS = [
@@ -64,20 +65,6 @@ const checkAndWrite = {
   },
 };
 
-/** The adapter means boardgame.io's copy of Immer, which a project need not have as its own. @type {esbuild.Plugin} */
-const immerOfBoardgame = {
-  name: "immer",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^immer$/ }, async ({ importer, resolveDir, kind }) => {
-      if (!/boardgame[\\/]rules\.js$/.test(importer)) return undefined;
-      const { path } = await bundler.resolve("boardgame.io/internal", { resolveDir, kind });
-      return path
-        ? bundler.resolve("immer", { resolveDir: dirname(path), kind })
-        : { external: true };
-    });
-  },
-};
-
 /** A game may import one of Node's modules for code that its rules never run. @type {esbuild.Plugin} */
 const withoutNode = {
   name: "node",
@@ -115,7 +102,7 @@ export async function build(entries, folder, watches) {
       ...Object.fromEntries(BROWSER_NAMES.map((name) => [name, MARK + name])),
     },
     loader: { ".js": "jsx", ...Object.fromEntries(ASSETS.map((ending) => [ending, "empty"])) },
-    plugins: [immerOfBoardgame, withoutNode, checkAndWrite],
+    plugins: [quickerImmer, withoutNode, checkAndWrite],
     logLevel: "warning",
   });
   if (watches) return context.watch();

@@ -11,7 +11,8 @@ use turnpike_engine::{
 };
 
 use crate::{
-    data::{Converter, Data},
+    convert::Converter,
+    data::Data,
     game::{Scene, State},
     host_functions::{EFFECTS, Effects},
     limits::SCRIPTS_OF_A_THREAD,
@@ -32,7 +33,7 @@ pub(crate) struct Call<'a> {
     caller: Caller,
     function: &'static str,
     /// The fields of a JSON object, each followed by a comma.
-    arguments: String,
+    arguments: Vec<u8>,
     /// The script parses these only if it reads them.
     scene: Option<&'a Scene>,
     state: Option<&'a Json>,
@@ -49,6 +50,8 @@ pub(crate) struct Returned {
     pub(crate) value: Data,
     /// The arguments that were named with [`Call::changing`], in that order.
     pub(crate) changed: Vec<Json>,
+    /// The list that `views` returned, unless it changed the state. Its `value` is then null.
+    pub(crate) views: Option<Vec<Json>>,
     pub(crate) report: Report,
     /// Whether the function had no dice, and did not call `Math.random`.
     pub(crate) is_certain: bool,
@@ -88,7 +91,9 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn with(mut self, name: &str, value: &impl Serialize) -> Self {
-        self.arguments += &format!("\"{name}\":{},", Json::of(value).text());
+        self.arguments.extend([b"\"", name.as_bytes(), b"\":"].into_iter().flatten());
+        serde_json::to_writer(&mut self.arguments, value).expect("an argument has a JSON form");
+        self.arguments.push(b',');
         self
     }
 
@@ -207,13 +212,7 @@ impl<'a> Call<'a> {
         if let Some((own, rolled)) = self.dice.as_deref_mut().zip(dice) {
             *own = rolled;
         }
-        Ok(result.map(|(value, changed)| Returned {
-            function: self.function,
-            value,
-            changed,
-            report,
-            is_certain,
-        }))
+        Ok(result.map(|returned| Returned { report, is_certain, ..returned }))
     }
 
     fn call<'js>(
@@ -221,7 +220,7 @@ impl<'a> Call<'a> {
         ctx: &Ctx<'js>,
         bridge: &Object<'js>,
         game: Value<'js>,
-    ) -> rquickjs::Result<Result<(Data, Vec<Json>), Refusal>> {
+    ) -> rquickjs::Result<Result<Returned, Refusal>> {
         let is_loose = Code::of(self.caller.script()).has_loose_json;
         EFFECTS.set(Effects {
             function: self.function,
@@ -231,7 +230,8 @@ impl<'a> Call<'a> {
             seats: self.caller.seats().unwrap_or(0),
             ..Effects::default()
         });
-        let arguments = ctx.json_parse(format!("{{{}}}", self.arguments.trim_end_matches(',')))?;
+        let fields = self.arguments.strip_suffix(b",").unwrap_or_default();
+        let arguments = ctx.json_parse([b"{", fields, b"}"].concat())?;
         let (scene, state) =
             (self.scene.map(|scene| scene.json.text()), self.state.map(Json::text));
         let called: Object = bridge.get::<_, Function>("call")?.call((
@@ -246,22 +246,25 @@ impl<'a> Call<'a> {
         }
         let convert = |name, value| Converter::new(ctx, is_loose).convert(name, value);
         let (value, arguments): (Value, Object) = (called.get("value")?, called.get("given")?);
-        let value = match value.as_array().filter(|_| self.function == "views") {
-            Some(views) => {
-                let mut converter = Converter::new(ctx, is_loose);
-                let views = converter
-                    .convert_views(views.iter().take(VIEWS_MAX).collect::<Result<_, _>>()?)?;
-                converter.bytes = 0;
-                // If the state was changed for one view, that may show in the others.
-                let after = converter.convert("state", arguments.get("state")?)?.to_json();
-                if Some(&after) == self.state { views } else { Data::Null }
+        let listed = value.as_array().filter(|_| self.function == "views");
+        let (value, views) = match listed.zip(self.state) {
+            Some((views, before)) => {
+                let (views, state) = (views.iter().take(VIEWS_MAX), arguments.get("state")?);
+                (Data::Null, Converter::new(ctx, is_loose).convert_views(views, state, before)?)
             }
-            None if self.needs_result || value.is_string() => convert("result", value)?,
-            None => Data::Null,
+            None if self.needs_result || value.is_string() => (convert("result", value)?, None),
+            None => (Data::Null, None),
         };
         let changed =
-            self.changed.iter().map(|&name| Ok(Json::of(&convert(name, arguments.get(name)?)?)));
-        Ok(Ok((value, changed.collect::<rquickjs::Result<_>>()?)))
+            self.changed.iter().map(|&name| Ok(convert(name, arguments.get(name)?)?.to_json()));
+        Ok(Ok(Returned {
+            function: self.function,
+            value,
+            changed: changed.collect::<rquickjs::Result<_>>()?,
+            views,
+            report: Report::default(),
+            is_certain: false,
+        }))
     }
 }
 

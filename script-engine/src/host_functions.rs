@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rquickjs::{Coerced, Ctx, Exception, Function, Object, Result, Value, function::Opt};
 use turnpike_engine::{Audience, Dice, Report, Seat, Viewer, host::Caller};
 
-use crate::data::Converter;
+use crate::convert::Converter;
 
 /// What one call reads and leaves, beside its arguments and its result.
 #[derive(Default)]

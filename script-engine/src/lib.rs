@@ -4,9 +4,11 @@
 //! among frozen built-in objects, so nothing that a script keeps outside its state outlives the call.
 
 mod call;
+mod convert;
 mod data;
 mod game;
 mod host_functions;
+mod input;
 mod limits;
 mod load;
 mod module;

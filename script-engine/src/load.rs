@@ -10,7 +10,7 @@ use turnpike_engine::{
     host::{Declaration, Rules, Script},
 };
 
-use crate::{data::Converter, game::ScriptGame, limits::SOURCE_BYTES_MAX, module, realm::Realm};
+use crate::{convert::Converter, game::ScriptGame, limits::SOURCE_BYTES_MAX, module, realm::Realm};
 
 /// The part of a [`Script`] that only this crate reads.
 #[derive(Deserialize)]

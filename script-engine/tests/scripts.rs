@@ -360,6 +360,28 @@ fn views_are_made_together_or_singly() {
 }
 
 #[test]
+fn what_status_does_to_the_state_shows_in_no_view() {
+    for (change, expected) in [("", "[0,[1]]"), ("state.list.push(2);", "[\"alone\",[1]]")] {
+        let fields = format!(
+            "reuseModule: true, setup: () => ({{ list: [1] }}),
+            status({{ state }}) {{ state.list.length; {change} return {{ waiting: [0] }} }},
+            views: ({{ state }}) => [0, 1, 2].map((seat) => [seat, state.list]),
+            view: ({{ state }}) => ['alone', state.list]"
+        );
+        assert_eq!(start(game("", &fields), "").view(Seat(0).into()).unwrap().text(), expected);
+    }
+}
+
+#[test]
+fn whether_orders_are_instant_depends_on_their_seat_and_on_them() {
+    let fields = "resolveInstant() {}, isInstant: ({ seat, orders }) => seat === orders";
+    let position = start(game("", fields), "");
+    let is_instant = |(seat, orders)| position.is_instant(Seat(seat), &Json::of(&orders)).unwrap();
+    let answers = [(0, 0), (0, 0), (0, 1), (1, 1), (1, 0)].map(is_instant);
+    assert_eq!(answers, [true, true, false, true, false]);
+}
+
+#[test]
 fn the_test_kit_passes_a_good_script_and_finds_a_leak_and_a_lax_check() {
     std::env::set_current_dir(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let good = include_str!("../../examples/scripts/bids.js");

@@ -246,6 +246,24 @@ test("the client of boardgame.io 0.39 connects too", async (context) => {
   );
 });
 
+test("a game that uses Immer itself is given Immer's drafts, and no other game is", async (context) => {
+  await project.link("immer");
+  for (const [name, imports, seen, expected] of [
+    ["drafts", 'import { original } from "immer";', "original(G).count", 0],
+    ["copies", "", 'G[Symbol.for("immer-state")] === undefined', true],
+  ]) {
+    const moves = `{ add({ G }) { G.count++; G.seen = ${seen}; } }`;
+    await project.write(
+      `src/${name}.js`,
+      `${imports} export default { name: "${name}", setup: () => ({ count: 0 }), moves: ${moves} };`,
+    );
+    const seated = await sitDown(Client, await project.serve([name]), { game: name, seats: 2 });
+    context.after(seated.close);
+    await seated.order(0, { move: "add" });
+    assert.deepEqual(seated.viewers[0].last.view.G, { count: 1, seen: expected });
+  }
+});
+
 test("a game that needs `window` is refused, and one that only has the word is not", async () => {
   await project.write(
     "needs.js",

@@ -8,7 +8,7 @@ import { sitDown } from "./table.js";
 const [SEATS, ACTIONS_MAX, SEEDS] = [3, 250, [1, 2]];
 const stored = (value) => JSON.parse(JSON.stringify(value));
 
-function randomPicks(seed) {
+export function randomPicks(seed) {
   return (items) =>
     items[Math.floor(((seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff) * items.length)];
 }

@@ -52,6 +52,7 @@ export async function newProject(boardgame = "boardgame.io") {
   let modules = 0;
   return {
     folder,
+    link,
     write,
     tool,
 

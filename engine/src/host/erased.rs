@@ -1,6 +1,6 @@
 //! The one place where JSON becomes a game's own types, and back.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{any::Any, collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde::de::DeserializeOwned;
 use turnpike_protocol::{packed::Packed, replay::Submission};
@@ -229,7 +229,9 @@ impl<G: Game> ErasedState for TypedState<G> {
     }
 
     fn view(&self, viewer: Viewer) -> Json {
-        Json::of(&G::view(&self.scene, &self.state, viewer))
+        let view = G::view(&self.scene, &self.state, viewer);
+        // A script's view is JSON already, and encoding it would copy it and parse it again.
+        (&view as &dyn Any).downcast_ref().cloned().unwrap_or_else(|| Json::of(&view))
     }
 
     fn choices(&self, seat: Seat) -> Vec<Choice> {

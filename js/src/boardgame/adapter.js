@@ -28,14 +28,16 @@ const BOT_TRIES_MAX = 50;
 const CHOICES_MAX = 200;
 
 /** @param {Table} table */
-const activeSeats = (table) =>
-  activeIn(table)
-    .filter((id) => /^(0|[1-9]\d*)$/.test(id) && Number(id) < table.ctx.numPlayers)
-    .map(Number);
+function activeSeats({ ctx }) {
+  const [active, seats] = [ctx.activePlayers || { [ctx.currentPlayer]: null }, []];
+  for (let seat = 0; seat < ctx.numPlayers; seat++)
+    if (Object.hasOwn(active, seat)) seats.push(seat);
+  return seats;
+}
 
 /** @param {State} state */
 const waitingIn = ({ table, due }) =>
-  activeSeats(table).filter((seat) => !due || due.includes(seat));
+  due ? activeSeats(table).filter((seat) => due.includes(seat)) : activeSeats(table);
 
 /** Reads the usual forms of `ctx.gameover`. Any other is a draw. @param {any} gameover @param {number} seats @returns {Status} */
 function outcomeOf(gameover, seats) {
@@ -90,9 +92,9 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
 
   /** A bot is asked only when no player is waited for, so active bots get a turn after each player's action. @param {State} state */
   function giveBotsATurn(state) {
-    const active = activeSeats(state.table);
+    const active = hasBots && state.bots.length > 0 ? activeSeats(state.table) : [];
     const bots = active.filter((seat) => state.bots.includes(seat));
-    const isMixed = hasBots && bots.length > 0 && bots.length < active.length;
+    const isMixed = bots.length > 0 && bots.length < active.length;
     state.due = isMixed ? bots : state.instants >= INSTANTS_MAX ? [] : null;
   }
 
@@ -129,10 +131,10 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
   }
 
   /** Many a `playerView` was never run for a spectator. @param {Table} table @param {number | null} seat */
-  function view(table, seat) {
-    if (seat !== null) return rules.view(table, `${seat}`);
+  function view(table, seat, viewOf = rules.viewsOf(table)) {
+    if (seat !== null) return viewOf(`${seat}`);
     return (
-      unlessItFails(() => rules.view(table, null)) ?? {
+      unlessItFails(() => viewOf(null)) ?? {
         G: null,
         ctx: table.ctx,
         plugins: {},
@@ -228,8 +230,11 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
 
     view: ({ state, seat }) => view(state.table, seat),
 
-    views: ({ state, seats }) =>
-      Array.from({ length: seats + 1 }, (_, seat) => view(state.table, seat < seats ? seat : null)),
+    views({ state: { table }, seats }) {
+      const [viewOf, all] = [rules.viewsOf(table), []];
+      for (let seat = 0; seat < seats; seat++) all.push(view(table, seat, viewOf));
+      return [...all, view(table, null, viewOf)];
+    },
     ...settings,
   };
 }

@@ -1,7 +1,6 @@
 // Runs boardgame.io's own reducer, behind the checks that it leaves to its server or to nobody.
 
 import { CreateGameReducer, InitializeGame, ProcessGameConfig } from "boardgame.io/internal";
-import { setAutoFreeze } from "immer";
 /** @import { Action } from "../../types/boardgame.js" */
 
 /**
@@ -21,6 +20,7 @@ const ERRORS = {
 
 /** @param {unknown[]} entries @param {number} newest The index of the end to keep. */
 function stored(entries, newest) {
+  if (entries.length === 0) return [];
   const texts = entries.map((entry) => (typeof entry === "string" ? entry : JSON.stringify(entry)));
   let chars = texts.reduce((sum, text) => sum + text.length, 0);
   while (chars > UNDO_CHARS_MAX) chars -= (newest === 0 ? texts.pop() : texts.shift())?.length ?? 0;
@@ -43,14 +43,13 @@ export const activeIn = ({ ctx }) =>
 
 /** @param {any} definition */
 export function rulesOf(definition) {
-  // Each call has a state of its own, and freezing it would be a third of a move's cost.
-  setAutoFreeze(false);
   /** @type {any} */
   const game = ProcessGameConfig(definition);
   /** @type {(state: any, action: any) => any} */
   const reducer = CreateGameReducer({ game });
   // Before 0.50, the default view returns its first argument.
   const takesOneObject = /** @type {any} */ (ProcessGameConfig({})).playerView({ G: 0 }) === 0;
+  const filteredPlugins = game.plugins.filter((/** @type {any} */ plugin) => plugin.playerView);
 
   /** @param {Table} table @param {string} type @param {object} payload @returns {Played | string} */
   function reduce(table, type, payload) {
@@ -116,17 +115,20 @@ export function rulesOf(definition) {
       );
     },
 
-    /** @param {Table} table @param {string | null} playerID */
-    view({ G, ctx, plugins, _stateID }, playerID) {
-      /** @type {Record<string, any>} */
-      const shown = { ...plugins, random: {} };
-      for (const { name, playerView } of game.plugins)
-        if (playerView)
-          shown[name] = { data: playerView({ G, ctx, game, data: plugins[name]?.data, playerID }) };
-      const seen = takesOneObject
-        ? game.playerView({ G, ctx, playerID })
-        : game.playerView(G, ctx, playerID);
-      return { G: seen, ctx, plugins: shown, _stateID };
+    /** Returns the function that gives each player's view. Views share what they can, so that it is encoded once. @param {Table} table */
+    viewsOf({ G, ctx, plugins, _stateID }) {
+      const withoutSeed = { ...plugins, random: {} };
+      return (/** @type {string | null} */ playerID) => {
+        let shown = withoutSeed;
+        for (const { name, playerView } of filteredPlugins) {
+          const data = playerView({ G, ctx, game, data: plugins[name]?.data, playerID });
+          shown = { ...shown, [name]: { data } };
+        }
+        const seen = takesOneObject
+          ? game.playerView({ G, ctx, playerID })
+          : game.playerView(G, ctx, playerID);
+        return { G: seen, ctx, plugins: shown, _stateID };
+      };
     },
 
     /** @param {{ G: any, ctx: any }} table @param {string} playerID @returns {Action[]} */

@@ -9,7 +9,7 @@ use turnpike_engine::{
 use super::{Options, Scene, ScriptGame, State};
 use crate::{
     call::{Call, Returned, has},
-    data::Input,
+    input::Input,
 };
 
 #[derive(Serialize)]

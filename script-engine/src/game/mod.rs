@@ -14,7 +14,8 @@ use self::stored::Played;
 pub(crate) use self::stored::{Options, Scene, State};
 use crate::{
     call::{Call, has},
-    data::{Data, Input},
+    data::Data,
+    input::Input,
     load::Code,
 };
 
@@ -175,11 +176,9 @@ impl Game for ScriptGame {
         let views = state.memo.views.for_this_turn(|| {
             // One seat's failure is then that seat's alone, and does not end the match.
             let Some(returned) = all.run_if_it_can() else { return Arc::default() };
-            match &returned.value {
-                Data::Null => Arc::default(),
-                Data::Array(views) if views.len() == seats + 1 => {
-                    views.iter().map(Data::to_json).collect()
-                }
+            match (&returned.views, &returned.value) {
+                (None, Data::Null) => Arc::default(),
+                (Some(views), _) if views.len() == seats + 1 => views[..].into(),
                 _ => returned.fail("it must list a view for each seat, and then a spectator's"),
             }
         });

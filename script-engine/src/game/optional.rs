@@ -6,11 +6,7 @@ use serde::Deserialize;
 use turnpike_engine::{host::Caller, *};
 
 use super::{Scene, ScriptGame, State, change, for_proposal, optional, played, shapes::duration};
-use crate::{
-    call::Call,
-    data::{Data, Input},
-    load::Code,
-};
+use crate::{call::Call, data::Data, input::Input, load::Code};
 
 impl Clocks for ScriptGame {
     fn time_left(scene: &Scene, state: &State) -> Vec<Duration> {
@@ -37,7 +33,8 @@ impl Clocks for ScriptGame {
 
 impl InstantOrders for ScriptGame {
     fn is_instant(scene: &Scene, state: &State, seat: Seat, orders: &Input) -> bool {
-        optional("isInstant", scene, state).is_some_and(|call| {
+        let Some(call) = optional("isInstant", scene, state) else { return false };
+        state.memo.is_instant(seat, orders, || {
             let (Status::Waiting(waiting) | Status::OnClock(waiting)) = Self::status(scene, state)
             else {
                 return false;

@@ -12,7 +12,7 @@ use turnpike_engine::{
     host::{Caller, Fault},
 };
 
-use crate::data::Input;
+use crate::input::Input;
 
 /// A negative time is none, and the server cuts a long one to 14 days.
 pub(super) fn duration(ms: f64) -> Duration {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Map, Value};
 use turnpike_engine::{Json, Report, Seat, Status, host::Caller};
 
-use crate::{data::Input, limits::TIME_OUTS_MAX, load::Code};
+use crate::{input::Input, limits::TIME_OUTS_MAX, load::Code};
 
 /// Each option that has a field is one of the field's values, and by default its default.
 #[derive(Serialize)]
@@ -111,6 +111,8 @@ pub(super) struct Memo {
     pub(super) views: PerTurn<Arc<[Json]>>,
     /// A room asks this whenever it sets its timer, which it does on a thread that serves sockets.
     decided: Mutex<Option<(Vec<Seat>, bool)>>,
+    /// The last orders that `isInstant` was asked about, as both a room and `check` ask.
+    instant: Mutex<Option<(Seat, Json, bool)>>,
     /// With `checkByPlaying`, the last orders that were tried, and what came of them.
     tried: Mutex<Option<(Seat, Json, Played)>>,
 }
@@ -128,6 +130,19 @@ impl Memo {
         // If the script fails, this answer stands.
         *decided = Some((resigning.into(), false));
         decided.insert((resigning.into(), ask())).1
+    }
+
+    pub(super) fn is_instant(
+        &self,
+        seat: Seat,
+        orders: &Input,
+        ask: impl FnOnce() -> bool,
+    ) -> bool {
+        let known =
+            lock(&self.instant).take().filter(|last| (last.0, &last.1) == (seat, &orders.0));
+        let answer = known.map_or_else(ask, |(.., answer)| answer);
+        *lock(&self.instant) = Some((seat, orders.0.clone(), answer));
+        answer
     }
 
     pub(super) fn keep_trial(&self, seat: Seat, orders: &Input, played: Played) {

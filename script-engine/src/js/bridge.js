@@ -64,6 +64,9 @@
     return keys.length > 0 && keys.every((key) => key in value);
   }
 
+  /** The call of `status` just before, if there was one. @type {{ game: any, stateText?: string, given: { state: any } } | undefined} */
+  let statusCall;
+
   return {
     /** The script gets a `globalThis` and a `Reflect` that packages may add to. @param {(...own: object[]) => unknown} script */
     instantiate(script) {
@@ -81,6 +84,11 @@
       let scene;
       /** @type {unknown} */
       let state;
+      // `views` saves a parse. Its result is dropped if either function has changed the state.
+      if (path === "views" && statusCall?.game === game && statusCall.stateText === stateText)
+        [state, stateText] = [statusCall.given.state, undefined];
+      statusCall = undefined;
+      const unparsed = stateText;
       const given = {
         ...fields,
         dice,
@@ -110,6 +118,7 @@
       if (value instanceof Promise) throw new TypeError("the rules cannot be async");
       if (path.startsWith("resolve") && isAnotherState(value, given))
         throw new TypeError("it returned a new state, which is ignored. Change `state` itself");
+      if (path === "status" && game.views) statusCall = { game, stateText: unparsed, given };
       return { value, given };
     },
   };
