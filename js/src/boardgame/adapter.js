@@ -29,7 +29,8 @@ const CHOICES_MAX = 200;
 
 /** @param {Table} table */
 function activeSeats({ ctx }) {
-  const [active, seats] = [ctx.activePlayers || { [ctx.currentPlayer]: null }, []];
+  const active = ctx.activePlayers || { [ctx.currentPlayer]: null };
+  const seats = [];
   for (let seat = 0; seat < ctx.numPlayers; seat++)
     if (Object.hasOwn(active, seat)) seats.push(seat);
   return seats;
@@ -231,7 +232,8 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
     view: ({ state, seat }) => view(state.table, seat),
 
     views({ state: { table }, seats }) {
-      const [viewOf, all] = [rules.viewsOf(table), []];
+      const viewOf = rules.viewsOf(table);
+      const all = [];
       for (let seat = 0; seat < seats; seat++) all.push(view(table, seat, viewOf));
       return [...all, view(table, null, viewOf)];
     },
