@@ -4,6 +4,7 @@ import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, parse, resolve } from "node:path";
 import esbuild from "esbuild";
+import { ownFiles } from "./bundle.js";
 import { quickerImmer } from "./immer.js";
 
 /** What a game's code may import for its board's sake. */
@@ -26,14 +27,9 @@ const MARK = "__turnpikeGlobal_";
 
 /** The uses of a browser's globals in the author's own files, other than in a file that first tests for one. @param {string} bundle */
 function browserUses(bundle) {
-  // esbuild heads each file's code with its path.
-  const files = bundle.split(/^\s*\/\/ (?=\S+\.\w+$)/m).map((part) => part.split("\n"));
-  return files
-    .filter(
-      ([path, ...lines]) =>
-        !path.includes("node_modules/") && !lines.some((line) => line.includes(`typeof ${MARK}`)),
-    )
-    .flatMap(([path, ...lines]) =>
+  return ownFiles(bundle)
+    .filter(({ lines }) => !lines.some((line) => line.includes(`typeof ${MARK}`)))
+    .flatMap(({ path, lines }) =>
       lines.filter((line) => line.includes(MARK)).map((line) => ({ path, line: line.trim() })),
     )
     .map(({ path, line }) => ({

@@ -1,18 +1,19 @@
-// Gives boardgame.io a quicker `produce` than Immer's, unless other code in the bundle uses Immer too.
+// Gives boardgame.io a quicker `produce` than Immer's, unless the game could tell the two apart.
 
 import { readFile } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ownFiles } from "./bundle.js";
 
 const COPYING = fileURLToPath(new URL("../src/boardgame/produce.js", import.meta.url));
-/** Stands for a boolean that is known only once every import has been seen. */
+/** Stands for a boolean that is known only once the whole game has been bundled. */
 const MARK = "__turnpikeNeedsDrafts";
 // Each call has a state of its own, and freezing it would be a third of a move's cost.
 const SUBSTITUTE = `
 import { produce as drafting, setAutoFreeze } from "immer";
-import { produce as copying } from ${JSON.stringify(COPYING)};
+import { canCopy, produceByCopying } from ${JSON.stringify(COPYING)};
 setAutoFreeze(false);
-const produce = ${MARK} ? drafting : copying;
+const produce = (base, recipe) => (!${MARK} && canCopy(base) ? produceByCopying : drafting)(base, recipe);
 export * from "immer";
 export { produce, produce as default };`;
 
@@ -22,17 +23,23 @@ const isInBoardgame = (folder) =>
     .then((text) => JSON.parse(text).name === "boardgame.io")
     .catch(() => false);
 
+/** In an array, `delete` leaves a hole, where Immer leaves `undefined`. @param {string} bundle */
+const deletesByIndex = (bundle) =>
+  ownFiles(bundle).some(({ lines }) => lines.some((line) => /\bdelete .*\[/.test(line)));
+
 /** @type {import("esbuild").Plugin} */
 export const quickerImmer = {
   name: "immer",
   setup(bundler) {
     // Such functions as Immer's `current` and `original` work only on its own drafts.
-    let needsDrafts = false;
-    bundler.onStart(() => void (needsDrafts = false));
+    let importsImmer = false;
+    bundler.onStart(() => void (importsImmer = false));
     bundler.onResolve({ filter: /^immer($|\/)/, namespace: "file" }, async ({ resolveDir }) => {
+      // The path goes into the bundle, whose hash should be the same on every system.
+      const path = relative(".", resolveDir).replaceAll(sep, "/");
       if (await isInBoardgame(resolveDir))
-        return { namespace: "immer", path: relative(".", resolveDir), pluginData: resolveDir };
-      needsDrafts = true;
+        return { namespace: "immer", path, pluginData: resolveDir };
+      importsImmer = true;
       return undefined;
     });
     bundler.onLoad({ filter: /./, namespace: "immer" }, ({ pluginData }) => ({
@@ -40,8 +47,10 @@ export const quickerImmer = {
       resolveDir: pluginData,
     }));
     bundler.onEnd(({ outputFiles = [] }) => {
-      for (const file of outputFiles)
+      for (const file of outputFiles) {
+        const needsDrafts = importsImmer || deletesByIndex(file.text);
         file.contents = Buffer.from(file.text.replaceAll(MARK, `${needsDrafts}`));
+      }
     });
   },
 };

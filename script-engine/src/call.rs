@@ -50,7 +50,7 @@ pub(crate) struct Returned {
     pub(crate) value: Data,
     /// The arguments that were named with [`Call::changing`], in that order.
     pub(crate) changed: Vec<Json>,
-    /// The list that `views` returned, unless it changed the state. Its `value` is then null.
+    /// What the script's `views` returned, in place of `value`. `None` if that function changed the state.
     pub(crate) views: Option<Vec<Json>>,
     pub(crate) report: Report,
     /// Whether the function had no dice, and did not call `Math.random`.

@@ -56,7 +56,7 @@ impl<'js> Converter<'js> {
         Self { ctx: ctx.clone(), object_prototype, is_loose, bytes: 0, shared: None }
     }
 
-    /// `None` if making them has changed `state` from `before`, as a change for one view may show in the others.
+    /// `None` if the script has changed `state` from `before`, since a change made for one view may show in the others.
     pub(crate) fn convert_views(
         mut self,
         views: impl Iterator<Item = rquickjs::Result<Value<'js>>>,

@@ -246,22 +246,48 @@ test("the client of boardgame.io 0.39 connects too", async (context) => {
   );
 });
 
-test("a game that uses Immer itself is given Immer's drafts, and no other game is", async (context) => {
+test("a move is given Immer's drafts only if the game could tell them from copies", async (context) => {
   await project.link("immer");
   for (const [name, imports, seen, expected] of [
     ["drafts", 'import { original } from "immer";', "original(G).count", 0],
+    ["holes", "", "((list) => (delete list[0], list.indexOf(undefined)))(G.list)", 0],
     ["copies", "", 'G[Symbol.for("immer-state")] === undefined', true],
   ]) {
     const moves = `{ add({ G }) { G.count++; G.seen = ${seen}; } }`;
     await project.write(
       `src/${name}.js`,
-      `${imports} export default { name: "${name}", setup: () => ({ count: 0 }), moves: ${moves} };`,
+      `${imports} export default { name: "${name}", setup: () => ({ count: 0, list: [1] }), moves: ${moves} };`,
     );
     const seated = await sitDown(Client, await project.serve([name]), { game: name, seats: 2 });
     context.after(seated.close);
     await seated.order(0, { move: "add" });
-    assert.deepEqual(seated.viewers[0].last.view.G, { count: 1, seen: expected });
+    const { G } = seated.viewers[0].last.view;
+    assert.deepEqual([G.count, G.seen], [1, expected]);
   }
+});
+
+test("an object that a move or `setup` puts in two places is still one after a hook has read it", async (context) => {
+  await project.write(
+    "src/same.js",
+    `const read = ({ G }) => void G.cards.length;
+    export default {
+      name: "same",
+      setup: () => ((card) => ({ cards: [{}, card], first: card }))({}),
+      moves: { pick({ G }) { G.picked = G.cards[0]; } },
+      phases: {
+        only: {
+          start: true,
+          onBegin: read,
+          turn: { onMove: read, order: { first: ({ G }) => G.cards.indexOf(G.first), next: () => 0 } },
+        },
+      },
+      endIf: ({ G }) => G.picked && { at: G.cards.indexOf(G.picked) },
+    };`,
+  );
+  const seated = await sitDown(Client, await project.serve(["same"]), { game: "same", seats: 2 });
+  context.after(seated.close);
+  await seated.order(1, { move: "pick" });
+  assert.deepEqual(seated.viewers[1].last.view.ctx.gameover, { at: 0 });
 });
 
 test("a game that needs `window` is refused, and one that only has the word is not", async () => {

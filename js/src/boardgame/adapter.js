@@ -27,6 +27,9 @@ const IDLE_TURNS_MAX = 100;
 const BOT_TRIES_MAX = 50;
 const CHOICES_MAX = 200;
 
+/** A copy that is as it would be after being stored. @param {Table} table @returns {Table} */
+const reparsed = (table) => JSON.parse(JSON.stringify(table));
+
 /** @param {Table} table */
 function activeSeats({ ctx }) {
   const active = ctx.activePlayers || { [ctx.currentPlayer]: null };
@@ -103,9 +106,7 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
   function apply(state, seat, orders, { report, trial, refuse }) {
     const play = (/** @type {Table} */ table) => rules.play(table, `${seat}`, orders);
     // Since its trial, another move of this turn or `Math.random` may have made it illegal.
-    const played = trial
-      ? play(state.table)
-      : unlessItFails(() => play(structuredClone(state.table)));
+    const played = trial ? play(state.table) : unlessItFails(() => play(reparsed(state.table)));
     if (typeof played === "object") {
       [state.table, state.idle] = [played.table, 0];
       tell(report, played.log);
@@ -123,7 +124,7 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
     for (const id of seats.length > 0 ? seats.map(String) : [null]) {
       const { table } = state;
       if (table.ctx.turn !== turn || (id !== null && !activeIn(table).includes(id))) continue;
-      const played = unlessItFails(() => rules.skip(structuredClone(table), id));
+      const played = unlessItFails(() => rules.skip(reparsed(table), id));
       if (typeof played !== "object") continue;
       state.table = played.table;
       tell(report, played.log);
@@ -147,11 +148,11 @@ export function fromBoardgame(definition, { scores, ...settings } = {}) {
   /** @type {Partial<Game<State, unknown, Action>>} */
   const withBots = {
     botWithState({ state, seat, dice }) {
-      const listed = dice.shuffle(rules.enumerate(structuredClone(state.table), `${seat}`));
+      const listed = dice.shuffle(rules.enumerate(reparsed(state.table), `${seat}`));
       let [error, isAnyRefused] = [/** @type {unknown} */ (undefined), false];
       for (const action of listed.slice(0, BOT_TRIES_MAX).filter((each) => !rules.check(each))) {
         try {
-          if (typeof rules.play(structuredClone(state.table), `${seat}`, action) === "object")
+          if (typeof rules.play(reparsed(state.table), `${seat}`, action) === "object")
             return action;
           isAnyRefused = true;
         } catch (thrown) {

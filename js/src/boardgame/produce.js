@@ -1,23 +1,32 @@
-// What boardgame.io's moves and hooks run in, in place of Immer's `produce`. Immer wraps each object that is
-// read in a proxy, which in an interpreter takes longer than all the rest of a move. This copies each
-// field of `G` that is read instead, and gives the same results.
+// A quicker `produce` for the move or hook that an action begins with. Immer wraps each object that is read
+// in a proxy, which in an interpreter takes longer than all the rest of a move. This copies each field of
+// `G` that is read instead. A copy is another object, which only goes unnoticed in a `G` that has just
+// been parsed from JSON, where no object is in two places. Any other `G` is left to Immer.
 
-/** Like Immer, it leaves an instance of a class as it is. @param {unknown} value @returns {value is Record<string, any>} */
-function isPlain(value) {
-  if (typeof value !== "object" || value === null) return false;
-  const prototype = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null || Array.isArray(value);
+/** @type {unknown} */
+let parsedG;
+
+/** @param {unknown} value @returns {value is Record<string, any>} */
+const isObject = (value) => typeof value === "object" && value !== null;
+
+/** @template T @param {unknown} G It has just been parsed from JSON. @param {() => T} action */
+export function withParsed(G, action) {
+  parsedG = G;
+  try {
+    return action();
+  } finally {
+    parsedG = undefined;
+  }
 }
 
-/** @param {object} object */
-const shallowCopy = (object) =>
-  Object.getPrototypeOf(object) ? { ...object } : Object.assign(Object.create(null), object);
+/** @param {unknown} base */
+export const canCopy = (base) => base === parsedG && isObject(base) && !Array.isArray(base);
 
-/** An object that is in two places becomes two objects, as it does in Immer. @param {any} value @returns {any} */
+/** @param {any} value @returns {any} */
 function copy(value) {
+  if (!isObject(value)) return value;
   if (Array.isArray(value)) return value.map(copy);
-  if (!isPlain(value)) return value;
-  const own = shallowCopy(value);
+  const own = { ...value };
   for (const key of Object.keys(own)) if (typeof own[key] === "object") own[key] = copy(own[key]);
   return own;
 }
@@ -25,7 +34,8 @@ function copy(value) {
 /** @param {unknown} one @param {unknown} other @returns {boolean} */
 function isEqual(one, other) {
   if (Object.is(one, other)) return true;
-  if (!isPlain(one) || !isPlain(other) || Array.isArray(one) !== Array.isArray(other)) return false;
+  if (!isObject(one) || !isObject(other) || Array.isArray(one) !== Array.isArray(other))
+    return false;
   const keys = Object.keys(one);
   return (
     keys.length === Object.keys(other).length &&
@@ -33,21 +43,16 @@ function isEqual(one, other) {
   );
 }
 
-/** Copies each of `base`'s fields into `next` when it is first read. @param {any} next @param {any} base */
-const copyingOnRead = (next, base) =>
-  new Proxy(next, {
+/** @param {any} base One that `canCopy` accepts. @param {(draft: any) => unknown} recipe */
+export function produceByCopying(base, recipe) {
+  const next = { ...base };
+  const draft = new Proxy(next, {
     get(_, key) {
       const value = next[key];
       const isShared = typeof value === "object" && value === base[key] && Object.hasOwn(next, key);
       return isShared ? (next[key] = copy(value)) : value;
     },
   });
-
-/** @param {any} base @param {(draft: any) => unknown} recipe */
-export function produce(base, recipe) {
-  const hasFields = isPlain(base) && !Array.isArray(base);
-  const next = hasFields ? shallowCopy(base) : copy(base);
-  const draft = hasFields ? copyingOnRead(next, base) : next;
   const result = recipe(draft);
   if (result === undefined || result === draft) return next;
   // Otherwise `({ G }) => G.count++` would turn `G` into a number.

@@ -34,6 +34,10 @@ impl Clocks for ScriptGame {
 impl InstantOrders for ScriptGame {
     fn is_instant(scene: &Scene, state: &State, seat: Seat, orders: &Input) -> bool {
         let Some(call) = optional("isInstant", scene, state) else { return false };
+        // `check` refuses such a seat's orders for a while, and this answer must not outlast that.
+        if scene.has_timed_out_too_often(seat) {
+            return false;
+        }
         state.memo.is_instant(seat, orders, || {
             let (Status::Waiting(waiting) | Status::OnClock(waiting)) = Self::status(scene, state)
             else {

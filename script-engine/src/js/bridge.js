@@ -84,9 +84,10 @@
       let scene;
       /** @type {unknown} */
       let state;
-      // `views` saves a parse. Its result is dropped if either function has changed the state.
-      if (path === "views" && statusCall?.game === game && statusCall.stateText === stateText)
-        [state, stateText] = [statusCall.given.state, undefined];
+      // `views` reuses the state that `status` parsed. The server drops the views if that state's JSON has changed.
+      const earlier = path === "views" ? statusCall : undefined;
+      if (earlier && earlier.game === game && earlier.stateText === stateText)
+        [state, stateText] = [earlier.given.state, undefined];
       statusCall = undefined;
       const unparsed = stateText;
       const given = {

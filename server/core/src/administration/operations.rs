@@ -35,10 +35,10 @@ pub(crate) async fn announce(
     if !actor.is_host() && tx.has_announcement_by_a_host().await? {
         return Err(only_a_host_changes("announcement"));
     }
+    tx.withdraw_announcement(actor).await?;
     let Some(request) = request else {
-        tx.end_announcement(false).await?;
         if actor.is_host() {
-            tx.end_announcement(true).await?;
+            tx.end_drain_announcement().await?;
         }
         return Ok(tx.commit_audited(actor, "unannounce", None, "").await?);
     };
@@ -65,10 +65,11 @@ pub(crate) async fn set_draining(
     let mut tx = store.begin().await?;
     match (is_on, message) {
         (true, Some(text)) => {
+            tx.end_drain_announcement().await?;
             tx.add_announcement(&announcement_text(text)?, now_ms() + DAY_MS, true, actor).await?
         }
         (true, None) => {}
-        (false, _) => tx.end_announcement(true).await?,
+        (false, _) => tx.end_drain_announcement().await?,
     }
     let detail = server.clone().unwrap_or_default();
     tx.add_notice(Notice::Drain { server, is_on }).await?;

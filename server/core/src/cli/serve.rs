@@ -134,7 +134,7 @@ async fn serve(
     }
     // This server takes new matches, so the restart that a drain announced is over.
     let mut tx = store.begin().await?;
-    tx.end_announcement(true).await?;
+    tx.end_drain_announcement().await?;
     tx.commit().await?;
     let applied_notices = AppliedNotices::all_so_far(&store).await?;
     let runtime = Arc::new(Runtime::new(

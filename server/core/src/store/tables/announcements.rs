@@ -1,4 +1,4 @@
-//! The host's announcements. The latest one that has not ended is shown.
+//! The host's announcements. Of those that have not ended, a host's is shown before a moderator's, and then the latest.
 
 use turnpike_protocol::world::HostAnnouncement;
 use uuid::Uuid;
@@ -11,7 +11,6 @@ use crate::{
 };
 
 impl Tx {
-    /// It replaces the earlier one of its kind.
     pub(crate) async fn add_announcement(
         &mut self,
         text: &str,
@@ -19,8 +18,6 @@ impl Tx {
         is_of_a_drain: bool,
         actor: &Actor,
     ) -> Result<()> {
-        self.change(sql!("DELETE FROM announcements WHERE is_of_a_drain = $1", is_of_a_drain))
-            .await?;
         let insert = "INSERT INTO announcements (id, text, until_ms, is_of_a_drain, is_by_host) VALUES ($1, $2, $3, $4, $5)";
         self.change(sql!(insert, Uuid::now_v7(), text, until_ms, is_of_a_drain, actor.is_host()))
             .await?;
@@ -32,9 +29,15 @@ impl Tx {
         Ok(!self.read(sql!(select, now_ms())).await?.is_empty())
     }
 
-    pub(crate) async fn end_announcement(&mut self, is_of_a_drain: bool) -> Result<()> {
-        let delete = "DELETE FROM announcements WHERE is_of_a_drain = $1";
-        if self.change(sql!(delete, is_of_a_drain)).await? {
+    /// Ends the one that is not a drain's. A moderator spares a host's, which may have come since they looked.
+    pub(crate) async fn withdraw_announcement(&mut self, actor: &Actor) -> Result<()> {
+        let delete = "DELETE FROM announcements WHERE NOT is_of_a_drain AND (NOT is_by_host OR $1)";
+        self.change(sql!(delete, actor.is_host())).await?;
+        self.add_notice(Notice::AnnouncementChanged).await
+    }
+
+    pub(crate) async fn end_drain_announcement(&mut self) -> Result<()> {
+        if self.change(sql!("DELETE FROM announcements WHERE is_of_a_drain")).await? {
             self.add_notice(Notice::AnnouncementChanged).await?;
         }
         Ok(())
@@ -43,7 +46,7 @@ impl Tx {
 
 impl Store {
     pub(crate) async fn announcement(&self) -> Result<Option<HostAnnouncement>> {
-        let select = "SELECT id, text, until_ms FROM announcements WHERE until_ms > $1 ORDER BY id DESC LIMIT 1";
+        let select = "SELECT id, text, until_ms FROM announcements WHERE until_ms > $1 ORDER BY is_by_host DESC, id DESC LIMIT 1";
         let announcement = |row: &Row| {
             Ok(HostAnnouncement {
                 id: row.get("id")?,
