@@ -11,9 +11,9 @@ const MARK = "__turnpikeNeedsDrafts";
 // Each call has a state of its own, and freezing it would be a third of a move's cost.
 const SUBSTITUTE = `
 import { produce as drafting, setAutoFreeze } from "immer";
-import { canCopy, produceByCopying } from ${JSON.stringify(COPYING)};
+import { produce as copying } from ${JSON.stringify(COPYING)};
 setAutoFreeze(false);
-const produce = (base, recipe) => (!${MARK} && canCopy(base) ? produceByCopying : drafting)(base, recipe);
+const produce = ${MARK} ? drafting : copying;
 export * from "immer";
 export { produce, produce as default };`;
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
-import { canCopy, produceByCopying, withParsed } from "../../js/src/boardgame/produce.js";
+import { produce } from "../../js/src/boardgame/produce.js";
 import { randomPicks } from "./oracle.js";
 
 const { Immer } = createRequire(import.meta.resolve("boardgame.io"))("immer");
@@ -13,16 +13,13 @@ const isObject = (value) => typeof value === "object" && value !== null;
 const objectsIn = (value) =>
   isObject(value) ? [value, ...Object.values(value).flatMap(objectsIn)] : [];
 
-const reparsed = (value) => JSON.parse(JSON.stringify(value));
+/** For each object in some states, the first place in which it is. */
+const identities = (states) => objectsIn(states).map((object, _, all) => all.indexOf(object));
 
 function firstState() {
   const player = { hand: [{ rank: 1 }, { rank: 2 }], score: 0 };
-  const players = [player, player];
-  return reparsed({ players, first: player, cells: Array(3), none: null, round: 1 });
+  return { players: Array(2).fill(player), first: player, cells: Array(3), none: null, round: 1 };
 }
-
-/** For each object in a state, the first place in which it is. */
-const identities = (state) => objectsIn(state).map((object, _, all) => all.indexOf(object));
 
 /** Changes `G` as moves do, and notes what it reads. The same picks give the same changes. */
 function randomRecipe(pick, seen) {
@@ -48,36 +45,43 @@ function randomRecipe(pick, seen) {
   };
 }
 
-test("moves give Immer's states, with the same objects shared, and leave the earlier states alone", () => {
+test("a move and the hooks after it give Immer's states, share what it shares, and leave the earlier ones alone", () => {
   for (let seed = 1; seed <= 2000; seed++) {
-    const [ours, theirs] = [produceByCopying, immer.produce].map((run) => {
+    const [ours, theirs] = [produce, immer.produce].map((run) => {
       const [pick, seen, states] = [randomPicks(seed * 999), [], [firstState()]];
-      while (states.length < 5) {
-        const next = run(states.at(-1), randomRecipe(pick, seen));
-        seen.push(identities(next));
-        states.push(reparsed(next));
-      }
-      return JSON.stringify({ seen, states });
+      while (states.length < 5) states.push(run(states.at(-1), randomRecipe(pick, seen)));
+      return { text: JSON.stringify({ seen, states }), firsts: identities(states) };
     });
-    assert.equal(ours, theirs, `seed ${seed}`);
+    assert.equal(ours.text, theirs.text, `seed ${seed}`);
+    // Ours also keeps an object that was changed and then changed back.
+    const isSplit = theirs.firsts.some((first, at) => ours.firsts[first] !== ours.firsts[at]);
+    assert.ok(!isSplit, `seed ${seed} made two objects of one`);
   }
 });
 
-test("only the object that has just been parsed is copied", () => {
-  const G = firstState();
-  assert.ok(withParsed(G, () => canCopy(G) && !canCopy(firstState())));
-  assert.ok(!canCopy(G));
-  for (const other of [[], 1, null]) assert.ok(!withParsed(other, () => canCopy(other)));
-});
-
-test("a change together with a new `G` is refused, and `__proto__` is a field like any other", () => {
-  for (const run of [produceByCopying, immer.produce]) {
-    for (const recipe of [(G) => G.round++, (G) => G.cells.push(1), (G) => delete G.first.score])
-      assert.throws(() => run(firstState(), recipe));
+test("it takes any `G`, and refuses a change together with a new `G`, as Immer does", () => {
+  class Counter {
+    count = 0;
+  }
+  const frozen = Object.freeze({ deck: Object.freeze([1, 2]) });
+  for (const run of [produce, immer.produce]) {
+    const texts = (base, recipe) => JSON.stringify([run(base, recipe), base]);
     const hostile = JSON.parse('{"in":{"__proto__":{"count":0}}}');
-    assert.deepEqual(
-      run(hostile, (G) => [G.in.count]),
-      [undefined],
-    );
+    for (const [base, recipe, expected] of [
+      [[{ count: 0 }], (G) => void G[0].count++, '[[{"count":1}],[{"count":0}]]'],
+      [1, (G) => G + 1, "[2,1]"],
+      [null, () => {}, "[null,null]"],
+      [frozen, (G) => void G.deck.pop(), '[{"deck":[1]},{"deck":[1,2]}]'],
+      [{ own: new Counter() }, (G) => G.own instanceof Counter, '[true,{"own":{"count":0}}]'],
+      [hostile, (G) => [G.in.count], '[[null],{"in":{"__proto__":{"count":0}}}]'],
+    ])
+      assert.equal(texts(base, recipe), expected);
+    for (const recipe of [
+      (G) => G.round++,
+      (G) => G.cells.push(1),
+      (G) => delete G.first.score,
+      (G) => (G.cells = Array(3)),
+    ])
+      assert.throws(() => run(firstState(), recipe));
   }
 });

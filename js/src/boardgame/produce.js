@@ -1,62 +1,78 @@
-// A quicker `produce` for the move or hook that an action begins with. Immer wraps each object that is read
-// in a proxy, which in an interpreter takes longer than all the rest of a move. This copies each field of
-// `G` that is read instead. A copy is another object, which only goes unnoticed in a `G` that has just
-// been parsed from JSON, where no object is in two places. Any other `G` is left to Immer.
+// What boardgame.io's moves and hooks run in, in place of Immer's `produce`. Immer wraps each object that is
+// read in a proxy, which in an interpreter takes longer than all the rest of a move. This copies each field
+// of `G` that is read instead, and afterwards puts back the original of each object that has not changed.
 
-/** @type {unknown} */
-let parsedG;
+/** @typedef {Map<unknown, any>} Originals The original of each copy. */
 
-/** @param {unknown} value @returns {value is Record<string, any>} */
-const isObject = (value) => typeof value === "object" && value !== null;
-
-/** @template T @param {unknown} G It has just been parsed from JSON. @param {() => T} action */
-export function withParsed(G, action) {
-  parsedG = G;
-  try {
-    return action();
-  } finally {
-    parsedG = undefined;
-  }
+/** Like Immer, it leaves an instance of a class as it is. @param {unknown} value @returns {value is Record<string, any>} */
+function isPlain(value) {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null || Array.isArray(value);
 }
 
-/** @param {unknown} base */
-export const canCopy = (base) => base === parsedG && isObject(base) && !Array.isArray(base);
+/** @param {object} object */
+function shallowCopy(object) {
+  if (Array.isArray(object)) return object.slice();
+  return Object.getPrototypeOf(object) ? { ...object } : Object.assign(Object.create(null), object);
+}
 
-/** @param {any} value @returns {any} */
-function copy(value) {
-  if (!isObject(value)) return value;
-  if (Array.isArray(value)) return value.map(copy);
-  const own = { ...value };
-  for (const key of Object.keys(own)) if (typeof own[key] === "object") own[key] = copy(own[key]);
+/** An object that is in two places gets two copies, as it gets two drafts. @param {any} value @param {Originals} originals */
+function copy(value, originals) {
+  if (!isPlain(value)) return value;
+  const own = shallowCopy(value);
+  originals.set(own, value);
+  for (const key of Object.keys(own))
+    if (typeof own[key] === "object") own[key] = copy(own[key], originals);
   return own;
 }
 
-/** @param {unknown} one @param {unknown} other @returns {boolean} */
-function isEqual(one, other) {
-  if (Object.is(one, other)) return true;
-  if (!isObject(one) || !isObject(other) || Array.isArray(one) !== Array.isArray(other))
-    return false;
+/** @param {any} one @param {any} other */
+function isShallowEqual(one, other) {
   const keys = Object.keys(one);
-  return (
-    keys.length === Object.keys(other).length &&
-    keys.every((key) => Object.hasOwn(other, key) && isEqual(one[key], other[key]))
-  );
+  const otherKeys = Object.keys(other);
+  if (keys.length !== otherKeys.length || !Object.is(one.length, other.length)) return false;
+  return keys.every((key, at) => key === otherKeys[at] && Object.is(one[key], other[key]));
 }
 
-/** @param {any} base One that `canCopy` accepts. @param {(draft: any) => unknown} recipe */
-export function produceByCopying(base, recipe) {
-  const next = { ...base };
-  const draft = new Proxy(next, {
+/** Replaces each unchanged copy with its original, as `endIf` may compare objects with `===`. @param {any} value @param {Originals} originals */
+function restore(value, originals) {
+  if (!isPlain(value)) return value;
+  const original = originals.get(value);
+  // An array's keys would each be made into a string.
+  const keys = Array.isArray(value) ? undefined : Object.keys(value);
+  for (let at = (keys ?? value).length - 1; at >= 0; at--) {
+    const key = keys ? keys[at] : at;
+    const child = value[key];
+    if (typeof child !== "object" || child === original?.[key]) continue;
+    const restored = restore(child, originals);
+    if (restored !== child) value[key] = restored;
+  }
+  return original && isShallowEqual(value, original) ? original : value;
+}
+
+/** Copies each of `base`'s fields into `next` when it is first read. @param {any} next @param {any} base @param {Originals} originals */
+const copyingOnRead = (next, base, originals) =>
+  new Proxy(next, {
     get(_, key) {
       const value = next[key];
       const isShared = typeof value === "object" && value === base[key] && Object.hasOwn(next, key);
-      return isShared ? (next[key] = copy(value)) : value;
+      return isShared ? (next[key] = copy(value, originals)) : value;
     },
   });
+
+/** @param {any} base @param {(draft: any) => unknown} recipe */
+export function produce(base, recipe) {
+  /** @type {Originals} */
+  const originals = new Map();
+  const hasFields = isPlain(base) && !Array.isArray(base);
+  const next = hasFields ? shallowCopy(base) : copy(base, originals);
+  if (hasFields) originals.set(next, base);
+  const draft = hasFields ? copyingOnRead(next, base, originals) : next;
   const result = recipe(draft);
-  if (result === undefined || result === draft) return next;
+  if (result === undefined || result === draft) return restore(next, originals);
   // Otherwise `({ G }) => G.count++` would turn `G` into a number.
-  if (!isEqual(next, base))
+  if (!Object.is(restore(next, originals), base))
     throw new Error("a move or a hook changed `G`, and also returned a new one");
-  return result;
+  return restore(result, originals);
 }

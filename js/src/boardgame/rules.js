@@ -1,7 +1,6 @@
 // Runs boardgame.io's own reducer, behind the checks that it leaves to its server or to nobody.
 
 import { CreateGameReducer, InitializeGame, ProcessGameConfig } from "boardgame.io/internal";
-import { withParsed } from "./produce.js";
 /** @import { Action } from "../../types/boardgame.js" */
 
 /**
@@ -54,7 +53,7 @@ export function rulesOf(definition) {
 
   /** @param {Table} table @param {string} type @param {object} payload @returns {Played | string} */
   function reduce(table, type, payload) {
-    const next = withParsed(table.G, () => reducer(table, { type, payload }));
+    const next = reducer(table, { type, payload });
     const error = /** @type {keyof ERRORS | undefined} */ (next.transients?.error?.type);
     // Older versions refuse by changing nothing.
     const isSame = next._stateID === table._stateID && next.G === table.G && next.ctx === table.ctx;
@@ -82,7 +81,7 @@ export function rulesOf(definition) {
       return undefined;
     },
 
-    /** Plays a checked action, or returns a sentence. `table` has just been parsed from JSON, and may be spoilt. @param {Table} table @param {string} playerID @param {Action} action */
+    /** Plays a checked action, or returns a sentence. It may spoil `table`. @param {Table} table @param {string} playerID @param {Action} action */
     play(table, playerID, { move, event, args = [], undo }) {
       const active = activeIn(table);
       if (table.ctx.gameover !== undefined) return "the game is over";
