@@ -8,11 +8,10 @@ import { ownFiles } from "./bundle.js";
 const COPYING = fileURLToPath(new URL("../src/boardgame/produce.js", import.meta.url));
 /** Stands for a boolean that is known only once the whole game has been bundled. */
 const MARK = "__turnpikeNeedsDrafts";
-// Each call has a state of its own, and freezing it would be a third of a move's cost.
+// Immer's freezing stays on: without it, Immer can leave a revoked draft in the state.
 const SUBSTITUTE = `
-import { produce as drafting, setAutoFreeze } from "immer";
+import { produce as drafting } from "immer";
 import { produce as copying } from ${JSON.stringify(COPYING)};
-setAutoFreeze(false);
 const produce = ${MARK} ? drafting : copying;
 export * from "immer";
 export { produce, produce as default };`;
@@ -23,9 +22,11 @@ const isInBoardgame = (folder) =>
     .then((text) => JSON.parse(text).name === "boardgame.io")
     .catch(() => false);
 
-/** In an array, `delete` leaves a hole, where Immer leaves `undefined`. @param {string} bundle */
+/** In an array, `delete` leaves a hole, where Immer leaves `undefined`. */
+const DELETES_BY_INDEX = /\bdelete .*\[|\b(unset|deleteProperty)\b/;
+/** @param {string} bundle */
 const deletesByIndex = (bundle) =>
-  ownFiles(bundle).some(({ lines }) => lines.some((line) => /\bdelete .*\[/.test(line)));
+  ownFiles(bundle).some(({ lines }) => lines.some((line) => DELETES_BY_INDEX.test(line)));
 
 /** @type {import("esbuild").Plugin} */
 export const quickerImmer = {

@@ -251,6 +251,9 @@ test("a move is given Immer's drafts only if the game could tell them from copie
   for (const [name, imports, seen, expected] of [
     ["drafts", 'import { original } from "immer";', "original(G).count", 0],
     ["holes", "", "((list) => (delete list[0], list.indexOf(undefined)))(G.list)", 0],
+    ["unset", "", "((list) => (Reflect.deleteProperty(list, 0), 0 in list))(G.list)", true],
+    // Immer leaves a revoked draft in the new object if it is told not to freeze.
+    ["wrapped", 'import "immer";', "(G.list.push(2), { list: G.list })", { list: [1, 2] }],
     ["copies", "", 'G[Symbol.for("immer-state")] === undefined', true],
   ]) {
     const moves = `{ add({ G }) { G.count++; G.seen = ${seen}; } }`;

@@ -6,8 +6,7 @@ import { test } from "node:test";
 import { produce } from "../../js/src/boardgame/produce.js";
 import { randomPicks } from "./oracle.js";
 
-const { Immer } = createRequire(import.meta.resolve("boardgame.io"))("immer");
-const immer = new Immer({ autoFreeze: false });
+const immer = createRequire(import.meta.resolve("boardgame.io"))("immer");
 
 const isObject = (value) => typeof value === "object" && value !== null;
 const objectsIn = (value) =>
@@ -32,6 +31,7 @@ function randomRecipe(pick, seen) {
     (one) => (one[keyOf(one)] = pick([0, 1, "text", null])),
     (one) => (one[keyOf(one)] = Array(2).fill({ rank: 3 })),
     (one, other) => objectsIn(other).includes(one) || (one[keyOf(one)] = other),
+    (one, other) => objectsIn(other).includes(one) || (one[keyOf(one)] = { wrapped: other }),
     (one) => (Array.isArray(one) ? one.shift() : delete one[keyOf(one)]),
     (one) => Array.isArray(one) && one.push({ rank: one.length }),
     (one) => Array.isArray(one) && one.reverse(),
@@ -73,6 +73,7 @@ test("it takes any `G`, and refuses a change together with a new `G`, as Immer d
       [null, () => {}, "[null,null]"],
       [frozen, (G) => void G.deck.pop(), '[{"deck":[1]},{"deck":[1,2]}]'],
       [{ own: new Counter() }, (G) => G.own instanceof Counter, '[true,{"own":{"count":0}}]'],
+      [{ match: /(?<file>e)/.exec("e4") }, (G) => G.match.groups.file, '["e",{"match":["e","e"]}]'],
       [hostile, (G) => [G.in.count], '[[null],{"in":{"__proto__":{"count":0}}}]'],
     ])
       assert.equal(texts(base, recipe), expected);

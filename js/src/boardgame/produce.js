@@ -22,8 +22,11 @@ function copy(value, originals) {
   if (!isPlain(value)) return value;
   const own = shallowCopy(value);
   originals.set(own, value);
-  for (const key of Object.keys(own))
-    if (typeof own[key] === "object") own[key] = copy(own[key], originals);
+  // `slice` drops an array's named fields, such as a match's `groups`.
+  for (const key of Object.keys(value)) {
+    const child = value[key];
+    own[key] = typeof child === "object" ? copy(child, originals) : child;
+  }
   return own;
 }
 
@@ -39,10 +42,7 @@ function isShallowEqual(one, other) {
 function restore(value, originals) {
   if (!isPlain(value)) return value;
   const original = originals.get(value);
-  // An array's keys would each be made into a string.
-  const keys = Array.isArray(value) ? undefined : Object.keys(value);
-  for (let at = (keys ?? value).length - 1; at >= 0; at--) {
-    const key = keys ? keys[at] : at;
+  for (const key of Object.keys(value)) {
     const child = value[key];
     if (typeof child !== "object" || child === original?.[key]) continue;
     const restored = restore(child, originals);
