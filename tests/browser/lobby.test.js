@@ -103,3 +103,17 @@ scenario("two tabs are one guest, whose choice of car outlasts a reload", async 
   await button(page, "Leave").waitFor();
   assert.equal(await page.getByLabel("Car").locator(":checked").innerText(), "A stock van");
 });
+
+scenario("Create takes choices that were made since the last frame", async (server, open) => {
+  const page = await open();
+  await button(page, "Create").waitFor();
+  await page.evaluate(() => new Promise((stopped) => (window.requestAnimationFrame = stopped)));
+  await page.getByLabel("Game").selectOption("Raid");
+  await page.getByLabel("Time for a turn").selectOption("A day");
+  const sent = page.waitForRequest(
+    (each) => each.method() === "POST" && /matches$/.test(each.url()),
+  );
+  await button(page, "Create").click();
+  const { game, turn_ms } = (await sent).postDataJSON();
+  assert.deepEqual({ game, turn_ms }, { game: "raid", turn_ms: 86_400_000 });
+});

@@ -69,7 +69,7 @@ const TOURS = {
     await resign(page);
     await link(page, "Wasteland").click();
     await button(page, "Garage").click();
-    await button(page, /^Buy/).first().click();
+    await button(page, /^Buy,/).first().click();
     await answer(page, "Buy");
     await button(page, /^Sell/).waitFor();
     await check("garage");

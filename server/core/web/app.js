@@ -244,8 +244,14 @@ let lastFrameMs = 0;
 /** @param {number} nowMs */
 function frame(nowMs) {
   requestAnimationFrame(frame);
+  draw((nowMs - lastFrameMs) / 1000);
+  lastFrameMs = nowMs;
+}
+
+/** @param {number} seconds How far to advance animations. */
+function draw(seconds) {
   try {
-    screen?.frame?.((nowMs - lastFrameMs) / 1000);
+    screen?.frame?.(seconds);
     if (isStale) {
       isStale = false;
       const focused = document.activeElement;
@@ -259,7 +265,6 @@ function frame(nowMs) {
     show(errorScreen(`This cannot be shown: ${error}`));
     reportError(error);
   }
-  lastFrameMs = nowMs;
 }
 
 /** @param {string} text @returns {Screen} */
@@ -273,6 +278,10 @@ export function errorScreen(text) {
 requestAnimationFrame(frame);
 
 listenForInput((press) => screen?.key?.(press), update);
+
+// A control shows its new value at once, so its form must not be submitted with the last frame's values.
+// It is a microtask because `patch` fires this event too, when it removes a field that is being edited.
+addEventListener("change", () => queueMicrotask(() => (update(), draw(0))));
 
 addEventListener("resize", update);
 

@@ -1,6 +1,7 @@
 // A question that is answered by filling in a form.
 
 import { el, h, patch } from "./dom.js";
+import { openDialog } from "./input.js";
 import { button, form } from "./widgets.js";
 /** @import { Child } from "./dom.js" */
 
@@ -10,7 +11,7 @@ import { button, form } from "./widgets.js";
  * @returns {Promise<Record<string, string> | undefined>} Nothing, if it was cancelled.
  */
 export async function askWithForm(question, yes, ...fields) {
-  if (document.querySelector("dialog")) return undefined;
+  if (openDialog()) return undefined;
   const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: yes });
   /** @type {Record<string, string> | undefined} */
   let answer;

@@ -6,13 +6,17 @@ import { button } from "./widgets.js";
 
 let isUsingPointer = false;
 
+/** An answered question stays in the page, closed, until the next frame. */
+export const openDialog = () =>
+  /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]"));
+
 /**
  * Asks before something that costs money or cannot be undone. A held Enter would accept the browser's own question.
  * @param {string} question @param {string} yes The label of the button that agrees.
  * @returns {Promise<boolean>}
  */
 export async function ask(question, yes) {
-  if (document.querySelector("dialog")) return false;
+  if (openDialog()) return false;
   const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: question });
   const no = button("Cancel", () => dialog.close(), { autofocus: true });
   const agree = button(yes, () => dialog.close("yes"), { class: "primary" });
@@ -24,7 +28,7 @@ export async function ask(question, yes) {
 }
 
 /** A question must not outlive the screen that asked it. */
-export const cancelQuestion = () => document.querySelector("dialog")?.close();
+export const cancelQuestion = () => openDialog()?.close();
 
 /** Moves the focus to where keys are the screen's own. */
 export function focusMain() {
@@ -42,7 +46,7 @@ export function listenForInput(onKey, update) {
     const isInAField = target.matches("input:not([type=range]), select");
     const isPress = key === "Enter" || (key === " " && !isInAField);
     if (isPress && event.repeat) return event.preventDefault();
-    if (document.querySelector("dialog")) return;
+    if (openDialog()) return;
     const opened = document.querySelector(".drop[open]");
     if (key === "Escape" && opened) return opened.removeAttribute("open");
     // A focused control keeps the keys that it uses itself, unless it is one of the game's own.
@@ -81,6 +85,5 @@ export function listenForInput(onKey, update) {
   addEventListener("pointerdown", () => (isUsingPointer = true));
   addEventListener("change", ({ target }) => {
     if (isUsingPointer && target instanceof HTMLSelectElement) target.blur();
-    update();
   });
 }

@@ -15,9 +15,17 @@ export const launch = () =>
 export const parse = (payload) =>
   typeof payload === "string" ? JSON.parse(payload) : unpack(payload);
 
+/** The page redraws at its next frame, so late frames expose a test that acts on the old screen. */
+function delayFrames(delayMs) {
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), delayMs);
+}
+
 /** Opens a page in a profile of its own. */
 export async function visit(browser, address, device = LAPTOP, report = console.error) {
   const page = await (await browser.newContext(device)).newPage();
+  const frameDelayMs = Number(process.env.TURNPIKE_FRAME_DELAY_MS);
+  if (frameDelayMs) await page.addInitScript(delayFrames, frameDelayMs);
   page.on("pageerror", (error) => report(error.stack));
   page.on(
     "console",

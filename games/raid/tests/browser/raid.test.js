@@ -71,6 +71,16 @@ scenario("a held Enter plays one round, and agrees to no question", async (serve
   );
 });
 
+scenario("a key acts as soon as a question is answered", async (server, open) => {
+  const page = await seatIn(server, open, { game: "raid", seats: 1 });
+  await button(page, "Restart").click();
+  await button(page, "Cancel").evaluate((cancel) => {
+    cancel.click();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "h", bubbles: true }));
+  });
+  await sees(page, "Hint:");
+});
+
 scenario("an ally's request to restart is declined, and then agreed to", async (server, open) => {
   const ann = await seatIn(server, open, { game: "raid", seats: 2, turn_ms: 600_000 });
   await button(ann, "Leave").waitFor();
