@@ -69,9 +69,16 @@ async fn a_closed_server_has_only_the_accounts_that_its_host_makes(database: Dat
     let ann = club.log_in("Ann", issued["password"].as_str().unwrap()).await.user();
     let id = club.among(&[&ann], json!({"bots": 1})).await;
 
-    let mut stranger = Socket::connect(&club, &id).await;
-    stranger.send(json!({"type": "hello"})).await;
-    assert_eq!(stranger.read().await["code"], "unauthorized");
+    for (name, token) in [&id, "ZZZZZZ"].into_iter().flat_map(|it| [(it, None), (it, Some("x"))]) {
+        let mut stranger = Socket::connect(&club, name).await;
+        stranger.send(json!({"type": "hello", "token": token})).await;
+        assert_eq!(stranger.read().await["code"], "unauthorized");
+        club.call(&format!("GET matches/{name}/ws"), None).await.refused(400, "bad_request");
+    }
+    let mut lost = Socket::connect(&club, "ZZZZZZ").await;
+    lost.send(json!({"type": "hello", "token": ann.token})).await;
+    assert_eq!(lost.read().await["code"], "not_found");
+    assert_eq!(lost.until("close").await["code"], 1008);
     let mut own = Socket::open(&club, &id, Some(&ann), None).await;
     let mut watcher = Socket::connect(&club, &id).await;
     watcher.send(json!({"type": "hello", "token": ann.token, "watch": true})).await;

@@ -4,8 +4,9 @@ use axum::{
 };
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{
-    Match, Seat,
+    Code, Match, Seat,
     http::{GameInfo, Games, Join, MatchQuery, Matches, NewMatch, Seated, Stakes, Start},
+    logins::Signups,
 };
 
 use super::{
@@ -16,6 +17,7 @@ use super::{
 };
 use crate::{
     lobby::{self, Requester, rematch, seats, stakes},
+    matches::rules,
     net::ws::{Followed, Target},
     store::tables::listing::{Filter, Scope},
     support::limits::PAGE_BYTES_MAX,
@@ -191,14 +193,18 @@ pub(super) async fn cancel(
 pub(super) async fn follow(
     State(services): Shared,
     sender: Sender,
-    PathMatch(row): PathMatch,
+    found: Result<PathMatch>,
     request: Request,
 ) -> Result<Upgraded> {
-    let rules = crate::matches::rules::if_known(&services.store, &services.games, &row).await?;
-    upgrade(
-        &services,
-        sender,
-        &request,
-        Target::Match(Box::new(Followed { id: row.id, code: row.code, rules })),
-    )
+    let is_open = services.players.signups == Signups::Open;
+    let followed = match found {
+        Ok(PathMatch(row)) => {
+            let rules = rules::if_known(&services.store, &services.games, &row).await?;
+            Followed { id: row.id, code: row.code, rules }
+        }
+        // The token comes only with `hello`, and a 404 would tell a stranger which codes exist.
+        Err(missing) if missing.0.code == Code::NotFound && !is_open => Followed::UNKNOWN,
+        Err(rejection) => return Err(rejection),
+    };
+    upgrade(&services, sender, &request, Target::Match(Box::new(followed)))
 }

@@ -19,6 +19,7 @@ use tokio_tungstenite::{
 use tracing::Instrument;
 use turnpike_engine::host::Rules;
 use turnpike_protocol::{MatchId, socket::close};
+use uuid::Uuid;
 
 use self::{
     reader::Reader,
@@ -53,6 +54,12 @@ pub(crate) struct Followed {
     pub(crate) id: MatchId,
     pub(crate) code: String,
     pub(crate) rules: Option<Rules>,
+}
+
+impl Followed {
+    /// Stands for a match that does not exist, where only members may learn that.
+    pub(crate) const UNKNOWN: Self =
+        Self { id: MatchId(Uuid::nil()), code: String::new(), rules: None };
 }
 
 /// What is known of a socket before its `hello`.

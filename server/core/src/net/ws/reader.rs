@@ -12,9 +12,10 @@ use turnpike_protocol::{
     socket::{ClientMessage, Envelope, Hello, RequestId, ServerMessage, close},
 };
 
-use super::{Socket, SocketClient, send_queue::SendQueue};
+use super::{Followed, Socket, SocketClient, send_queue::SendQueue};
 use crate::{
     admission::AccountRate,
+    lobby::no_such_match,
     matches::{MatchConnection, TurnQuery},
     model::{Encoding, encode},
     net::Services,
@@ -229,6 +230,9 @@ impl<'a> Reader<'a> {
             self.presence = Some(self.services.players.presence.enter_match(&session.account));
         } else if self.services.players.signups != Signups::Open {
             return Err(fatal(members_only()));
+        }
+        if self.id == Followed::UNKNOWN.id {
+            return Err(Refusal(no_such_match(), Some(close::REFUSED)));
         }
         let account = self.session.as_ref().map(|session| session.account.clone());
         let origin = self.client.origin.clone();
