@@ -192,7 +192,10 @@ test("a late client gets a filtered `initialState` and log, and cannot take anot
   );
   const thief = boardClient(context, "cards", { matchID: seated.match.code, playerID: "0" });
   await thief.until(() => thief.errors.length);
-  assert.deepEqual([thief.getState(), /taken/.test(thief.errors[0])], [null, true]);
+  assert.deepEqual(
+    [thief.getState(), thief.errors],
+    [null, ["Seat 0 cannot be taken. To watch, leave playerID out."]],
+  );
 });
 
 test("moves that are made together all count, past the server's limit on instant orders", async (context) => {

@@ -88,9 +88,13 @@ class Transport {
     const match = known?.game === game ? known : await client.call("POST", "matches", wanted);
     tab?.setItem(key, match.id);
     if (playerID === null) return [new Client(server), match];
-    const { seat } = await client.call("POST", `matches/${match.id}/seats`, {
-      seat: Number(playerID),
-    });
+    const { seat } = await client
+      .call("POST", `matches/${match.id}/seats`, { seat: Number(playerID) })
+      .catch((error) => {
+        if (error.code !== "match_full") throw error;
+        const why = `Seat ${playerID} cannot be taken. To watch, leave playerID out.`;
+        throw new Failure(error.code, why);
+      });
     if (`${seat}` !== `${playerID}`)
       throw new Failure("forbidden", `This account plays seat ${seat}, and not ${playerID}.`);
     return [client, match];
