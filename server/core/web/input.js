@@ -3,12 +3,34 @@
 import { el, patch } from "./dom.js";
 import { button } from "./widgets.js";
 /** @import { KeyPress } from "./app.js" */
+/** @import { Child } from "./dom.js" */
 
 let isUsingPointer = false;
 
-/** An answered question stays in the page, closed, until the next frame. */
-export const openDialog = () =>
+/** A dialog that Escape has closed stays in the page until the next frame. */
+const openDialog = () =>
   /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]"));
+
+/**
+ * Shows a modal dialog, unless one is open. Closing it in any other way than by `answer` gives nothing.
+ * @template T
+ * @param {string} label @param {(answer: (value?: T) => void) => Child[]} describe
+ * @returns {Promise<T | undefined>}
+ */
+export const showDialog = (label, describe) =>
+  new Promise((resolve) => {
+    if (openDialog()) return resolve(undefined);
+    const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: label });
+    // The `close` event comes a frame later, and the next key must not overtake the answer.
+    const answer = (/** @type {T | undefined} */ value) => {
+      dialog.close();
+      dialog.remove();
+      resolve(value);
+    };
+    dialog.onclose = () => answer(undefined);
+    patch(dialog, describe(answer));
+    document.body.appendChild(dialog).showModal();
+  });
 
 /**
  * Asks before something that costs money or cannot be undone. A held Enter would accept the browser's own question.
@@ -16,15 +38,12 @@ export const openDialog = () =>
  * @returns {Promise<boolean>}
  */
 export async function ask(question, yes) {
-  if (openDialog()) return false;
-  const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: question });
-  const no = button("Cancel", () => dialog.close(), { autofocus: true });
-  const agree = button(yes, () => dialog.close("yes"), { class: "primary" });
-  patch(dialog, [el("p", question), el("div.row", no, agree)]);
-  document.body.appendChild(dialog).showModal();
-  await new Promise((closed) => (dialog.onclose = closed));
-  dialog.remove();
-  return dialog.returnValue === "yes";
+  const isAgreed = await showDialog(question, (answer) => {
+    const no = button("Cancel", () => answer(), { autofocus: true });
+    const agree = button(yes, () => answer(true), { class: "primary" });
+    return [el("p", question), el("div.row", no, agree)];
+  });
+  return Boolean(isAgreed);
 }
 
 /** A question must not outlive the screen that asked it. */

@@ -71,14 +71,21 @@ scenario("a held Enter plays one round, and agrees to no question", async (serve
   );
 });
 
-scenario("a key acts as soon as a question is answered", async (server, open) => {
+scenario("a key right after an answer acts, and does not overtake it", async (server, open) => {
   const page = await seatIn(server, open, { game: "raid", seats: 1 });
-  await button(page, "Restart").click();
-  await button(page, "Cancel").evaluate((cancel) => {
-    cancel.click();
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "h", bubbles: true }));
-  });
+  async function answerAndPress(label, key) {
+    await button(page, "Restart").click();
+    await button(page.getByRole("dialog"), label).evaluate(async (choice, key) => {
+      choice.click();
+      // Microtasks run between two real events, but a frame need not.
+      for (let count = 0; count < 20; count++) await null;
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    }, key);
+  }
+  await answerAndPress("Cancel", "h");
   await sees(page, "Hint:");
+  await answerAndPress("Restart", "Enter");
+  await sees(page, "attempt 2");
 });
 
 scenario("an ally's request to restart is declined, and then agreed to", async (server, open) => {
