@@ -119,3 +119,15 @@ scenario(
     await sees(ann, "see you tomorrow");
   },
 );
+
+scenario("a season's month can be typed", async (server, open) => {
+  const page = await open(`${server.url}/?ranks=road`, { locale: "en-US" });
+  const asked = page.waitForResponse(/season=2025-11/);
+  await page.getByLabel("Month").focus();
+  await page.keyboard.type("11");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("2025");
+  assert.ok((await asked).ok());
+  assert.equal(await page.getByLabel("Month").inputValue(), "2025-11");
+  assert.equal(await page.getByRole("alert").count(), 0);
+});

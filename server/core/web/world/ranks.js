@@ -1,6 +1,6 @@
 // A game's ratings, season and records, and a player's history.
 
-import { account, runAction, client, header, isStaff, link } from "../app.js";
+import { account, runAction, client, header, isStaff, link, report, update } from "../app.js";
 import { el } from "../dom.js";
 import { loadGame } from "../games.js";
 import { ratingText } from "../match/result.js";
@@ -67,17 +67,30 @@ export async function ranks(game) {
   const leagues = thisSeason.leagues ?? [];
   let [month, league] = [thisSeason, leagues.length > 0 && (await leagueOf(leagues[0]))];
   const isRated = !info?.cooperative;
+  /** What the controls show. The tables follow when they have loaded. */
+  const chosen = { month: thisSeason.season, league: leagues[0] };
   /** @param {{ target: HTMLInputElement }} event */
-  const onchange = ({ target: { value } }) =>
-    value && runAction(async () => (month = await seasonOf(`season=${encodeURIComponent(value)}`)));
+  function chooseMonth({ target }) {
+    const name = (chosen.month = target.value);
+    // A year that is half typed is not valid.
+    if (!name || !target.validity.valid) return;
+    seasonOf(`season=${encodeURIComponent(name)}`)
+      .then((found) => name === chosen.month && (month = found), report)
+      .finally(update);
+  }
+  /** @param {string} name */
+  const chooseLeague = (name) =>
+    leagueOf((chosen.league = name))
+      .then((found) => name === chosen.league && (league = found), report)
+      .finally(update);
   const leaguePanel = () =>
     panel(
       "Leagues",
       select(
         "League",
         leagues.map((name) => [name, name]),
-        league.season,
-        (name) => runAction(async () => (league = await leagueOf(name))),
+        chosen.league,
+        chooseLeague,
       ),
       standings(league, "points", "Nobody has played one of its rounds."),
     );
@@ -91,7 +104,13 @@ export async function ranks(game) {
     const unrated = `Nobody has one yet. It takes a match against another ${isOfBots ? "bot account" : "player"}.`;
     const season = panel(
       "Season",
-      input("Month", { type: "month", value: month.season, onchange }),
+      input("Month", {
+        type: "month",
+        min: "2000-01",
+        max: "9999-12",
+        value: chosen.month,
+        onchange: chooseMonth,
+      }),
       standings(month, "points", "Nobody has played one of its events."),
     );
     const rows = records.map(recordRow);
