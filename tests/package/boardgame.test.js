@@ -194,7 +194,7 @@ test("a late client gets a filtered `initialState` and log, and cannot take anot
   await thief.until(() => thief.errors.length);
   assert.deepEqual(
     [thief.getState(), thief.errors],
-    [null, ["Seat 0 cannot be taken. To watch, leave playerID out."]],
+    [null, ["Every seat is taken. You can still watch. To watch, leave playerID out."]],
   );
 });
 

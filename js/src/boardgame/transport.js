@@ -92,8 +92,7 @@ class Transport {
       .call("POST", `matches/${match.id}/seats`, { seat: Number(playerID) })
       .catch((error) => {
         if (error.code !== "match_full") throw error;
-        const why = `Seat ${playerID} cannot be taken. To watch, leave playerID out.`;
-        throw new Failure(error.code, why);
+        throw new Failure(error.code, `${error.message} To watch, leave playerID out.`);
       });
     if (`${seat}` !== `${playerID}`)
       throw new Failure("forbidden", `This account plays seat ${seat}, and not ${playerID}.`);
