@@ -58,7 +58,7 @@ impl<M: Serialize> Envelope<M> {
 
 /// WebSocket close codes, which tell a client whether to reconnect.
 pub mod close {
-    /// The token or the first message was refused. Do not retry with the same one.
+    /// The token or the first message was refused, or the match does not exist. Do not retry with the same ones.
     pub const REFUSED: u16 = 1008;
     /// The message was over the size limit.
     pub const TOO_LARGE: u16 = 1009;
