@@ -63,7 +63,7 @@ async def race(api: str) -> Any:
                         answer = {"turn": message["turn"], "orders": orders}
                         await socket.send(json.dumps({"type": "orders", **answer}))
         except ConnectionClosed:
-            if socket.close_code in (1008, 4000):  # refused for good, or our seat was taken
+            if socket.close_code in (1008, 4000):  # refused, or our seat was taken
                 raise
 
 
