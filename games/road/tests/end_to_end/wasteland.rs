@@ -159,6 +159,8 @@ async fn a_squads_salvage_comes_home_once_through_a_leaver_and_a_crash(database:
     let id = server
         .create(&users[0], json!({"seats": 3, "turn_ms": 600_000, "options": {"mode": "scout"}}))
         .await;
+    // A few random fights are lost, so the seed is made empty. One in the request would remove the stakes.
+    assert_eq!(server.database.execute("UPDATE matches SET seed = substr(seed, 1, 0)").await, 1);
     let mut sockets = Vec::new();
     for user in &users {
         give_a_fort(&server, user).await;
@@ -180,9 +182,11 @@ async fn a_squads_salvage_comes_home_once_through_a_leaver_and_a_crash(database:
         let prompts = join_all(sockets.iter_mut().map(|socket| socket.until("prompt|over"))).await;
         let (Some(turn), view) = (prompts[0]["turn"].as_u64(), &prompts[0]["view"]) else { break };
         for (own, socket) in sockets.iter_mut().enumerate() {
-            socket
-                .send(json!({"type": "orders", "turn": turn, "orders": hold_ground(view, own)}))
-                .await;
+            // The turn may close without a seat whose car is beaten, or whose orders outlived the crash.
+            if prompts[own]["waiting"].as_array().unwrap().contains(&json!(own)) {
+                let orders = hold_ground(view, own);
+                socket.send(json!({"type": "orders", "turn": turn, "orders": orders})).await;
+            }
         }
         // The last turn and its settlement are being stored now, or are about to be.
         if view["scout"]["phase"] == "choosing" && !std::mem::replace(&mut has_crashed, true) {
