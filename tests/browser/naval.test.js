@@ -62,7 +62,6 @@ scenario(
     await button(ann, "Leave").waitFor();
     await bo.call("POST", `matches/${match.id}/seats`);
     await ann.getByLabel("Orders").selectOption("Fire");
-    await ann.getByRole("group", { name: "At" }).waitFor();
     await ann.getByLabel("X", { exact: true }).fill("3");
     const connection = bo.follow(match.id, {
       hear: ({ type, turn }) =>

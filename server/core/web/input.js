@@ -8,7 +8,7 @@ import { button } from "./widgets.js";
 let isUsingPointer = false;
 
 /** A dialog that Escape has closed stays in the page until the next frame. */
-const openDialog = () =>
+const currentDialog = () =>
   /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]"));
 
 /**
@@ -19,7 +19,7 @@ const openDialog = () =>
  */
 export const showDialog = (label, describe) =>
   new Promise((resolve) => {
-    if (openDialog()) return resolve(undefined);
+    if (currentDialog()) return resolve(undefined);
     const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: label });
     // The `close` event comes a frame later, and the next key must not overtake the answer.
     const answer = (/** @type {T | undefined} */ value) => {
@@ -47,7 +47,7 @@ export async function ask(question, yes) {
 }
 
 /** A question must not outlive the screen that asked it. */
-export const cancelQuestion = () => openDialog()?.close();
+export const cancelQuestion = () => currentDialog()?.close();
 
 /** Moves the focus to where keys are the screen's own. */
 export function focusMain() {
@@ -65,7 +65,7 @@ export function listenForInput(onKey, update) {
     const isInAField = target.matches("input:not([type=range]), select");
     const isPress = key === "Enter" || (key === " " && !isInAField);
     if (isPress && event.repeat) return event.preventDefault();
-    if (openDialog()) return;
+    if (currentDialog()) return;
     const opened = document.querySelector(".drop[open]");
     if (key === "Escape" && opened) return opened.removeAttribute("open");
     // A focused control keeps the keys that it uses itself, unless it is one of the game's own.
